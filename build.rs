@@ -1,0 +1,2 @@
+//! Zips the built-in packs into the program.
+fn main() {}

@@ -1,0 +1,1 @@
+//! Behaviour trees: how they tick, halt and survive an edit.

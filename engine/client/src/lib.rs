@@ -1,0 +1,1 @@
+//! The window: picture, sound, input and menus.

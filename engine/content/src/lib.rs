@@ -1,0 +1,1 @@
+//! Layers TOML into definitions and checks them against schemas.

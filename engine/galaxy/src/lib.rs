@@ -1,0 +1,1 @@
+//! Generates spiral galaxies from a seed and definitions.

@@ -1,0 +1,1 @@
+//! Turns packs into a catalog, at start-up and on every edit.

@@ -1,0 +1,1 @@
+//! The Luau sandbox that packs' scripts run in.

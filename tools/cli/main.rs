@@ -1,0 +1,2 @@
+//! The `starloom` program.
+fn main() {}
