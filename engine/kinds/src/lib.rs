@@ -1,1 +1,93 @@
-//! The kinds of definition that the engine understands.
+//! The kinds of definition that the engine understands: characters, weapons, planets and the rest.
+//!
+//! Each kind is declared once, with the `kind!` macro: its fields, their defaults, their checks and their manual text.
+//! That declaration yields the Rust type that the simulation and the window read, and the JSON Schema (see
+//! [`schemas`]) from which the loader checks packs and writes the reference. Units are metres, seconds, kilograms and
+//! degrees. Y is up, and a thing's front is toward +z.
+
+#[macro_use]
+mod declare;
+
+mod character;
+mod effect;
+mod galaxy;
+mod look;
+mod mode;
+mod planet;
+mod prop;
+mod script;
+mod sound;
+mod values;
+mod vehicle;
+mod weapon;
+
+pub use character::{Character, Recharge};
+pub use declare::{Kind, KindSchema};
+pub use effect::{Effect, Emitter};
+pub use galaxy::{Galaxy, Star};
+pub use look::{Motion, Part, Parts, Shape};
+pub use mode::{Action, Choice, Gravity, Mode, Sky, Team};
+pub use planet::{Atmosphere, Planet, PlanetColors, Rings, Scatter, Terrain};
+pub use prop::{Collider, ColliderShape, Prop};
+pub use script::{Behavior, NodePatch, Rule};
+pub use sound::{Channel, Sound};
+pub use values::{Color, EntityId, FreeTable, Id, ImageFile, ModelFile, Ref, ScriptFile, SoundFile};
+pub use vehicle::{Engine, Vehicle};
+pub use weapon::{Burst, Projectile, Weapon};
+
+/// Every kind that the engine declares, in the order of the manual.
+pub fn schemas() -> Vec<KindSchema> {
+    vec![
+        KindSchema::of::<Character>(),
+        KindSchema::of::<Weapon>(),
+        KindSchema::of::<Vehicle>(),
+        KindSchema::of::<Prop>(),
+        KindSchema::of::<Planet>(),
+        KindSchema::of::<Star>(),
+        KindSchema::of::<Galaxy>(),
+        KindSchema::of::<Behavior>(),
+        KindSchema::of::<Mode>(),
+        KindSchema::of::<Rule>(),
+        KindSchema::of::<Sound>(),
+        KindSchema::of::<Effect>(),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn field_names(schema: &Value, names: &mut Vec<String>) {
+        let Some(object) = schema.as_object() else { return };
+        if let Some(Value::Object(fields)) = object.get("properties") {
+            names.extend(fields.keys().cloned());
+        }
+        object.values().for_each(|inner| field_names(inner, names));
+    }
+
+    #[test]
+    fn no_field_is_named_like_a_word_of_the_pack_format() {
+        let reserved =
+            ["unset", "add", "multiply", "append", "remove", "extends", "abstract", "hidden", "when", "final", "formerly"];
+        let mut names = Vec::new();
+        schemas().iter().for_each(|kind| field_names(&kind.schema, &mut names));
+        assert!(names.contains(&"speed".to_owned()));
+        assert_eq!(names.iter().find(|name| reserved.contains(&name.as_str())), None);
+    }
+
+    #[test]
+    fn a_part_of_a_table_keeps_the_other_defaults() {
+        let weapon: Weapon = serde_json::from_value(json!({ "projectile": { "speed": 7 } })).unwrap();
+        assert_eq!(weapon.projectile, Projectile { speed: 7.0, ..Projectile::default() });
+    }
+
+    #[test]
+    fn colours_are_six_hex_digits() {
+        assert_eq!(Color::parse("#FF8000"), Some(Color([255, 128, 0])));
+        for wrong in ["ff8000", "#f80", "#+f+f+f", "#ff80é"] {
+            assert_eq!(Color::parse(wrong), None, "{wrong}");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Galaxies and the classes of star in them.
+
+use crate::{Color, Ref};
+
+kind! {
+    /// A class of star.
+    Star as "star" {
+        /// The colour of its light.
+        color: Color = Color::hex(0xfff1d6),
+        /// Its size beside other classes.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        size: f32 = 1.0,
+        /// Its weight against other classes, in equal bands from a galaxy's centre to its rim.
+        #[schemars(inner(range(min = 0)))]
+        distribution: Vec<f32> = vec![1.0],
+    }
+}
+
+kind! {
+    /// The shape of a spiral galaxy. Its stars come from this and a seed.
+    Galaxy as "galaxy" {
+        /// How many stars it has.
+        #[schemars(range(max = 100_000_000))]
+        stars: u32 = 50_000,
+        /// How many spiral arms it has.
+        #[schemars(range(max = 64))]
+        arms: u32 = 2,
+        /// The distance from its centre to its rim.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        radius: f32 = 500.0,
+        /// The classes that its stars are drawn from. An empty list means all.
+        star_classes: Vec<Ref<Star>> = Vec::new(),
+        /// The angle between an arm and a circle about the centre. Small angles wind tightly.
+        #[schemars(range(min = 1, max = 90))]
+        pitch: f32 = 18.0,
+        /// How far stars stray from their arm, as a fraction of the gap between arms.
+        #[schemars(range(min = 0))]
+        spread: f32 = 0.15,
+        /// The fraction of stars in the central bulge.
+        #[schemars(range(min = 0, max = 1))]
+        bulge: f32 = 0.2,
+        /// Its thickness at the centre, as a fraction of `radius`. It thins toward the rim.
+        #[schemars(range(min = 0))]
+        thickness: f32 = 0.06,
+        /// The half-length of a straight bar from whose ends the arms start, as a fraction of `radius`.
+        #[schemars(range(min = 0, max = 1))]
+        bar: f32 = 0.0,
+    }
+}

@@ -1,0 +1,108 @@
+//! Games.
+
+use std::collections::BTreeMap;
+
+use crate::{Color, FreeTable, Galaxy, Ref, ScriptFile, Sound, Star};
+
+kind! {
+    /// A game: what is spawned, and how it is won. Every mode appears in the main menu.
+    Mode as "mode" {
+        /// The script that returns its handlers. Without one, the mode is an empty space.
+        script: Option<ScriptFile> = None,
+        /// What its handlers read as `game.params`.
+        params: FreeTable = FreeTable::default(),
+        /// Names and colours, by the word that scripts use for a team. A team not listed gets a colour from its word.
+        teams: BTreeMap<String, Team> = BTreeMap::new(),
+        /// Whether shots hurt the shooter's team.
+        friendly_fire: bool = false,
+        /// How things are pulled.
+        gravity: Gravity = Gravity::Zones,
+        /// The pull everywhere, where `gravity` is `uniform`.
+        uniform_gravity: [f32; 3] = [0.0, -9.8, 0.0],
+        /// What the lobby asks before a match. Scripts read the answers as `game.choices`.
+        choices: BTreeMap<String, Choice> = BTreeMap::new(),
+        /// Keys of the mode's own. A press arrives as an `action` event.
+        actions: BTreeMap<String, Action> = BTreeMap::new(),
+        /// Whether players may open the palette, which spawns any definition of any pack.
+        palette: bool = false,
+        /// The backdrop and the light.
+        sky: Sky = Sky::default(),
+        /// Looped until a script changes it.
+        music: Option<Ref<Sound>> = None,
+    }
+}
+
+table! {
+    /// A side in a match.
+    Team {
+        /// The name that players see.
+        name: String = String::new(),
+        /// The colour of its people, ships and shots.
+        color: Color = Color::hex(0xcccccc),
+    }
+}
+
+words! {
+    /// How things are pulled.
+    Gravity {
+        /// Inside a planet's zone, an even pull to that one planet.
+        Zones,
+        /// The sum of every planet's pull, which falls with the square of the distance.
+        InverseSquare,
+        /// The same pull everywhere.
+        Uniform,
+    }
+}
+
+table! {
+    /// A question in the lobby: among definitions with `kind`, among words with `options`, else a number.
+    Choice {
+        /// The label that players see.
+        name: String = String::new(),
+        /// Choices are shown from lowest to highest.
+        order: i32 = 0,
+        /// Offers every definition of this kind that is not hidden.
+        kind: Option<String> = None,
+        /// Offers only those of `kind` that have this tag.
+        tag: Option<String> = None,
+        /// The words to offer.
+        options: Vec<String> = Vec::new(),
+        /// The word or whole id that is chosen at first. Without it, the first on offer.
+        selected: Option<String> = None,
+        /// The number that is chosen at first.
+        number: f64 = 0.0,
+        /// The lowest number on offer.
+        min: f64 = 0.0,
+        /// The highest number on offer.
+        max: f64 = 10.0,
+        /// The gap between numbers on offer.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        step: f64 = 1.0,
+    }
+}
+
+table! {
+    /// A key of a mode's own.
+    Action {
+        /// What the list of controls calls it.
+        name: String = String::new(),
+        /// Its key until the player rebinds it: a letter, a digit, or a name such as `F2`.
+        key: String = String::new(),
+    }
+}
+
+table! {
+    /// What is seen behind everything, and what lights it.
+    Sky {
+        /// A galaxy in the distance, generated from the match's seed.
+        galaxy: Option<Ref<Galaxy>> = None,
+        /// The direction in which that galaxy lies.
+        galaxy_direction: [f32; 3] = [0.0, 0.3, 1.0],
+        /// The class of the sun, which gives the light its colour.
+        sun: Option<Ref<Star>> = None,
+        /// The direction in which the sun lies.
+        sun_direction: [f32; 3] = [0.6, 0.7, -0.4],
+        /// The light on the night side.
+        ambient: Color = Color::hex(0x4a5878),
+    }
+}

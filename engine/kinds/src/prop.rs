@@ -1,0 +1,52 @@
+//! Things that stand about.
+
+use crate::{Effect, FreeTable, ImageFile, ModelFile, Parts, Ref};
+
+kind! {
+    /// Scenery and cover: a rock, a tree, a crate.
+    Prop as "prop" {
+        /// What blocks walkers and shots. It stands on the origin.
+        collider: Collider = Collider::default(),
+        /// With a mass it tumbles and can be pushed; at 0 it is fixed in place.
+        #[schemars(range(min = 0))]
+        mass: f32 = 0.0,
+        /// The damage that breaks it. Without this it cannot be broken.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        health: Option<f32> = None,
+        /// Values that every pack's scripts can read and write as `entity.stats`.
+        stats: FreeTable = FreeTable::default(),
+        /// A glTF model, which takes the place of `parts`.
+        model: Option<ModelFile> = None,
+        /// Its look, from primitives. The origin is at its foot. With no look, it is drawn as its collider.
+        parts: Parts = Parts::new(),
+        /// Its picture in menus.
+        icon: Option<ImageFile> = None,
+        /// Shown where it breaks.
+        death_effect: Option<Ref<Effect>> = None,
+    }
+}
+
+table! {
+    /// A solid shape.
+    Collider {
+        /// Its form.
+        shape: ColliderShape = ColliderShape::Box,
+        /// Its width, height and length. A sphere and a cylinder take their diameter from the width.
+        #[schemars(inner(range(min = 0.01, max = 100000)))]
+        size: [f32; 3] = [1.0; 3],
+    }
+}
+
+words! {
+    /// The form of a collider.
+    ColliderShape {
+        /// Everything passes through.
+        None,
+        /// A cuboid.
+        Box,
+        /// A ball.
+        Sphere,
+        /// An upright cylinder.
+        Cylinder,
+    }
+}

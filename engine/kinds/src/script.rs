@@ -1,0 +1,44 @@
+//! The kinds that are mostly a script: behaviours and rules.
+
+use std::collections::BTreeMap;
+
+use crate::{FreeTable, Mode, Ref, ScriptFile};
+
+kind! {
+    /// A behaviour tree that plays a character or a vehicle.
+    Behavior as "behavior" {
+        /// The script that returns the tree. Without one, the agent does nothing.
+        script: Option<ScriptFile> = None,
+        /// What the tree reads as `agent.params`.
+        params: FreeTable = FreeTable::default(),
+        /// Changes to single branches, by the name of their node.
+        nodes: BTreeMap<String, NodePatch> = BTreeMap::new(),
+        /// How many times a second the tree is ticked.
+        #[schemars(extend("exclusiveMinimum" = 0), range(max = 60))]
+        think_rate: f32 = 60.0,
+    }
+}
+
+table! {
+    /// A change to one named node of a tree.
+    NodePatch {
+        /// A behaviour that takes the node's place. In its script, `bt.original()` is the node that it replaces.
+        replace: Option<Ref<Behavior>> = None,
+        /// Behaviours that become siblings before the node.
+        before: Vec<Ref<Behavior>> = Vec::new(),
+        /// Behaviours that become siblings after the node.
+        after: Vec<Ref<Behavior>> = Vec::new(),
+    }
+}
+
+kind! {
+    /// A script that runs beside a mode's.
+    Rule as "rule" {
+        /// The script that returns its handlers.
+        script: Option<ScriptFile> = None,
+        /// What its handlers read as `game.params`.
+        params: FreeTable = FreeTable::default(),
+        /// The modes that it runs in. An empty list means all.
+        modes: Vec<Ref<Mode>> = Vec::new(),
+    }
+}

@@ -1,0 +1,75 @@
+//! Things that fly.
+
+use std::collections::BTreeMap;
+
+use crate::{Behavior, Color, Effect, FreeTable, ImageFile, ModelFile, Parts, Recharge, Ref, Sound, Weapon};
+
+kind! {
+    /// A ship, flown by the character who has boarded it or by a behaviour tree of its own.
+    Vehicle as "vehicle" {
+        /// The damage that destroys it.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        health: f32 = 300.0,
+        /// Damage absorbed before health is touched.
+        #[schemars(range(min = 0))]
+        shield: f32 = 0.0,
+        /// How the shield comes back.
+        recharge: Recharge = Recharge::default(),
+        /// Its top speed.
+        #[schemars(range(min = 0))]
+        speed: f32 = 40.0,
+        /// How quickly it changes speed, in metres a second each second.
+        #[schemars(range(min = 0))]
+        acceleration: f32 = 30.0,
+        /// Degrees a second that it turns.
+        #[schemars(range(min = 0))]
+        turn: f32 = 110.0,
+        /// The heavier it is, the less it is knocked about.
+        #[schemars(range(min = 0.001))]
+        mass: f32 = 1500.0,
+        /// The radius of the ball that collides and is hit.
+        #[schemars(range(min = 0.01, max = 10000))]
+        radius: f32 = 2.0,
+        /// The height of its centre when landed.
+        #[schemars(range(min = 0))]
+        clearance: f32 = 1.2,
+        /// What it is armed with.
+        weapons: Vec<Ref<Weapon>> = Vec::new(),
+        /// Where shots start.
+        muzzle: [f32; 3] = [0.0, 0.0, 2.5],
+        /// The tree that flies it while nobody is aboard.
+        behavior: Option<Ref<Behavior>> = None,
+        /// Overrides for that behaviour's `params`.
+        behavior_params: FreeTable = FreeTable::default(),
+        /// Values that every pack's scripts can read and write as `entity.stats`.
+        stats: FreeTable = FreeTable::default(),
+        /// A glTF model, which takes the place of `parts`.
+        model: Option<ModelFile> = None,
+        /// Its look, from primitives. The origin is at its centre.
+        parts: Parts = Parts::new(),
+        /// Its flames and trails, by name.
+        engines: BTreeMap<String, Engine> = BTreeMap::new(),
+        /// Its picture in menus.
+        icon: Option<ImageFile> = None,
+        /// Looped while it flies.
+        engine_sound: Option<Ref<Sound>> = None,
+        /// Shown where it is destroyed.
+        death_effect: Option<Ref<Effect>> = None,
+    }
+}
+
+table! {
+    /// A flame that grows with thrust and lays a trail.
+    Engine {
+        /// Where the flame starts.
+        position: [f32; 3] = [0.0, 0.0, -2.0],
+        /// The flame's radius.
+        #[schemars(range(min = 0))]
+        radius: f32 = 0.3,
+        /// Its colour. Without one it takes the team's.
+        color: Option<Color> = None,
+        /// Seconds for which the trail stays.
+        #[schemars(range(min = 0, max = 30))]
+        trail: f32 = 1.2,
+    }
+}
