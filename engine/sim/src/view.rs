@@ -1,0 +1,185 @@
+//! What the window may see of a match: plain copies, with no way back into the simulation.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use starloom_kinds::{EntityId, Id};
+
+use crate::{PlayerId, Widget};
+
+/// The kinds of definition that can be spawned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ThingKind {
+    /// A `character`.
+    Character,
+    /// A `vehicle`.
+    Vehicle,
+    /// A `prop`.
+    Prop,
+    /// A `planet`.
+    Planet,
+}
+
+impl ThingKind {
+    /// Every kind that can be spawned.
+    pub const ALL: [Self; 4] = [Self::Character, Self::Vehicle, Self::Prop, Self::Planet];
+
+    /// The word that packs write.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Character => "character",
+            Self::Vehicle => "vehicle",
+            Self::Prop => "prop",
+            Self::Planet => "planet",
+        }
+    }
+
+    /// The kind that packs write as `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+}
+
+/// One moment of a match.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// How many ticks have run.
+    pub tick: u64,
+    /// Everything alive and not dormant, in order of id.
+    pub things: Vec<ThingView>,
+    /// Shots in flight, in order of serial.
+    pub shots: Vec<ShotView>,
+    /// The `sound` to loop.
+    pub music: Option<Id>,
+}
+
+impl View {
+    /// The thing with this id, unless it is dead or dormant.
+    pub fn thing(&self, id: EntityId) -> Option<&ThingView> {
+        self.things.binary_search_by_key(&id, |thing| thing.id).ok().map(|index| &self.things[index])
+    }
+}
+
+/// A character, vehicle, prop or planet.
+#[derive(Clone, Copy, Debug)]
+pub struct ThingView {
+    /// Its id.
+    pub id: EntityId,
+    /// The kind of its definition.
+    pub kind: ThingKind,
+    /// The id of its definition.
+    pub definition: Id,
+    /// Its side.
+    pub team: Option<Id>,
+    /// The foot of a character or prop; the centre of a vehicle or planet.
+    pub position: Vec3,
+    /// Takes +z to its front and +y to its top. A planet is never turned.
+    pub rotation: Quat,
+    /// Metres a second.
+    pub velocity: Vec3,
+    /// The direction against gravity where it is, if there is any.
+    pub gravity_up: Option<Vec3>,
+    /// The planet whose zone it is in.
+    pub planet: Option<EntityId>,
+    /// Whether a character is on its feet, or a vehicle has landed.
+    pub grounded: bool,
+    /// How hard it is trying to move, from 0 to 1.
+    pub effort: f32,
+    /// The direction in which its weapon points.
+    pub aim: Vec3,
+    /// Health now and at most. Both are 0 for what cannot be hurt.
+    pub health: [f32; 2],
+    /// Shield now and at most.
+    pub shield: [f32; 2],
+    /// The `weapon` in hand.
+    pub weapon: Option<Id>,
+    /// How far that weapon is from being ready, from 1 down to 0.
+    pub cooling: f32,
+    /// The vehicle that a character is inside. It is not drawn meanwhile.
+    pub aboard: Option<EntityId>,
+    /// The character who is inside a vehicle.
+    pub pilot: Option<EntityId>,
+}
+
+/// A shot in flight.
+#[derive(Clone, Copy, Debug)]
+pub struct ShotView {
+    /// Counts up with each shot of the match.
+    pub serial: u64,
+    /// The `weapon` that fired it.
+    pub weapon: Id,
+    /// The shooter's side.
+    pub team: Option<Id>,
+    /// Where it is.
+    pub position: Vec3,
+    /// Metres a second.
+    pub velocity: Vec3,
+    /// How far it has flown.
+    pub flown: f32,
+}
+
+/// What one player is shown.
+#[derive(Clone, Debug, Default)]
+pub struct PlayerView {
+    /// The character or vehicle that they play. Without one they watch.
+    pub entity: Option<EntityId>,
+    /// A vehicle near enough to board.
+    pub can_board: Option<EntityId>,
+    /// Whether they are aboard a vehicle that has landed.
+    pub can_leave: bool,
+    /// The widgets that scripts have set for them, each with its key.
+    pub hud: Vec<(Id, std::sync::Arc<Widget>)>,
+}
+
+/// Something that happened in a tick, to be shown or heard.
+#[derive(Clone, Debug)]
+pub enum Cue {
+    /// A weapon fired a round. Its sound is a cue of its own.
+    Fired {
+        /// Who fired.
+        by: EntityId,
+        /// The `weapon`.
+        weapon: Id,
+        /// The muzzle.
+        position: Vec3,
+        /// The aim.
+        direction: Vec3,
+    },
+    /// Something took damage.
+    Hurt {
+        /// What was hurt.
+        entity: EntityId,
+        /// Who did it.
+        by: Option<EntityId>,
+        /// How much.
+        amount: f32,
+        /// Whether its shield took it all.
+        shielded: bool,
+    },
+    /// Something died, and is in no later view.
+    Died {
+        /// It, as it last was.
+        thing: ThingView,
+        /// Who did it.
+        by: Option<EntityId>,
+    },
+    /// An `effect` to show. Its sound is a cue of its own.
+    Effect {
+        /// The `effect`; without one, a small flash.
+        effect: Option<Id>,
+        /// Where.
+        position: Vec3,
+        /// Away from the surface that was hit, or up.
+        direction: Vec3,
+        /// Whose colour to use.
+        team: Option<Id>,
+    },
+    /// A `sound` to play once.
+    Sound {
+        /// The `sound`.
+        sound: Id,
+        /// Where from; without this, alike in both ears.
+        position: Option<Vec3>,
+        /// The only player who hears it.
+        only: Option<PlayerId>,
+    },
+}

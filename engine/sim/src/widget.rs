@@ -1,0 +1,89 @@
+//! The trees of widgets that scripts put on a player's screen.
+
+use serde::{Deserialize, Serialize};
+use starloom_kinds::{Color, Id};
+
+/// A piece of HUD, with its children.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Widget {
+    /// What it is.
+    pub kind: WidgetKind,
+    /// Where on the screen it sits. Only a tree's root has a say.
+    pub anchor: Anchor,
+    /// The colour of its text, bar or picture.
+    pub color: Option<Color>,
+    /// The height of its text or picture, or the width of its bar, as a multiple of the usual.
+    pub scale: f32,
+}
+
+/// The sorts of widget.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum WidgetKind {
+    /// A line of text.
+    Text(Text),
+    /// A bar with a caption.
+    Bar {
+        /// How full it is, from 0 to 1.
+        value: f32,
+        /// The caption.
+        text: Text,
+    },
+    /// A button. A click comes back as [`Command::Click`](crate::Command::Click).
+    Button {
+        /// What the click is called.
+        id: Id,
+        /// The caption.
+        text: Text,
+    },
+    /// A picture, by its whole file reference.
+    Image(Id),
+    /// Children from left to right.
+    Row(Vec<Widget>),
+    /// Children from top to bottom.
+    Column(Vec<Widget>),
+    /// A column on a backing.
+    Panel(Vec<Widget>),
+}
+
+/// A place on the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Anchor {
+    TopLeft,
+    #[default]
+    Top,
+    TopRight,
+    Left,
+    Center,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight,
+}
+
+/// Words that the window puts into the player's language.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Text {
+    /// The id of a Fluent message.
+    pub key: Option<String>,
+    /// What is shown where no language has that message.
+    pub fallback: String,
+    /// The message's variables.
+    pub arguments: Vec<(String, Argument)>,
+}
+
+/// A variable of a message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Argument {
+    /// A number, which can choose a plural.
+    Number(f64),
+    /// Text, shown as it is.
+    Word(String),
+    /// The translated name of a definition.
+    Name {
+        /// Its kind.
+        kind: Id,
+        /// Its id.
+        id: Id,
+    },
+}
