@@ -1,5 +1,57 @@
-//! Finds, reads, orders and watches packs.
+//! Finds, reads, orders and watches packs. It knows nothing of what is defined in them.
+//!
+//! ```text
+//! Sources ─► Scanner ─► Scan ─► choose ─► order ─► the packs to load
+//!    │          ▲       Packs      ▲        ▲
+//!    └─► Watcher ─ Changes         └ Profile┘
+//! ```
+//!
+//! A [`Scanner`] turns zips and folders into immutable [`Pack`]s, and reads again only what a [`Watcher`]'s [`Changes`]
+//! name. [`choose`] and [`order`] are pure functions of those packs and the player's [`Profile`]. Broken input is data,
+//! a [`Diagnostic`], and never a panic. A [`Library`] does a player's jobs, such as installing, on disk.
 
+mod archive;
+mod atomic;
+mod choose;
 mod diagnostic;
+mod error;
+mod file;
+mod folders;
+mod hash;
+mod library;
+pub mod limits;
+mod manifest;
+mod order;
+mod pack;
+mod path;
+mod profile;
+mod read;
+mod scan;
+mod store;
+mod switch;
+mod syntax;
+mod text;
+mod watch;
 
-pub use diagnostic::{Diagnostic, Severity};
+pub use archive::write_zip;
+pub use atomic::{write_atomically, write_atomically_with};
+pub use choose::{Choice, choose};
+pub use diagnostic::{Diagnostic, Lines, Severity, Span, nearest};
+pub use error::Error;
+pub use file::File;
+pub use folders::Folders;
+pub use hash::Hash;
+pub use library::{Installed, Library, Removed};
+pub use manifest::{
+    Dependency, FORMAT, MANIFEST, Manifest, Replacement, Setting, SettingKind, SettingValue, is_valid_id, parse_version,
+    suggest_id,
+};
+pub use order::{Order, Placed, Status, order};
+pub use pack::{Found, NotFound, Origin, Pack, Role};
+pub use profile::{Difference, ModList, Profile, Profiles};
+pub use scan::{BuiltIn, Scan, Scanner, Sources};
+pub use semver::{Version, VersionReq};
+pub use switch::{dependants, requirements};
+pub use syntax::parse_toml;
+pub use text::printable;
+pub use watch::{Changes, Watcher};

@@ -1,0 +1,57 @@
+//! One file of a pack.
+
+use std::io;
+use std::sync::Arc;
+
+use crate::store::Stored;
+use crate::{Diagnostic, Hash, path};
+
+/// A file as it was when its pack was read. Overwriting or deleting the original changes nothing here.
+#[derive(Debug)]
+pub struct File {
+    pub(crate) path: String,
+    pub(crate) hash: Hash,
+    pub(crate) size: u64,
+    pub(crate) stored: Stored,
+    /// What is wrong with it, kept here so that reusing the file keeps the error too.
+    pub(crate) problem: Option<Diagnostic>,
+}
+
+impl File {
+    /// The path from the pack's root: forward slashes, composed Unicode (NFC), and the author's capitals.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Whether the path ends in `.extension`, in any case.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        path::extension(&self.path).eq_ignore_ascii_case(extension)
+    }
+
+    /// The hash of [`bytes`](Self::bytes).
+    pub fn hash(&self) -> Hash {
+        self.hash
+    }
+
+    /// The length of [`bytes`](Self::bytes).
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Whether the pack's diagnostics already hold an error for it, such as a Git LFS pointer, so that decoding it
+    /// would only repeat that.
+    pub fn is_damaged(&self) -> bool {
+        self.problem.is_some()
+    }
+
+    /// Its contents. Small files are shared from memory, and large ones are read back from a private copy on disk.
+    pub fn bytes(&self) -> io::Result<Arc<[u8]>> {
+        self.stored.bytes()
+    }
+
+    /// Its contents, for a text file (`.toml`, `.lua`, `.luau`, `.ftl`, `.gltf` and the like): UTF-8, with `\n` line
+    /// ends and no byte-order mark, however it was saved.
+    pub fn text(&self) -> io::Result<Arc<str>> {
+        self.stored.text()
+    }
+}

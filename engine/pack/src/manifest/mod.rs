@@ -1,0 +1,131 @@
+//! `pack.toml`: who a pack is, and what it needs.
+
+mod fields;
+mod parse;
+mod setting;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use semver::{Version, VersionReq};
+
+pub use parse::parse_version;
+pub use setting::{Setting, SettingKind, SettingValue};
+
+use crate::{Diagnostic, Span};
+
+/// The manifest's path in every pack.
+pub const MANIFEST: &str = "pack.toml";
+/// The newest pack format that this build reads.
+pub const FORMAT: i64 = 1;
+
+/// A pack's manifest. Where it has errors, this holds whatever could be read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Manifest {
+    /// The pack's only identity. Where no id could be read it is a label such as `mod.zip`, which is no valid id.
+    pub id: String,
+    /// 0.0.0 where it could not be read.
+    pub version: Version,
+    /// The name shown to players; the id where none is given.
+    pub name: String,
+    /// Empty where none is given.
+    pub description: String,
+    /// Who made it.
+    pub authors: Vec<String>,
+    /// The terms on which others may use it.
+    pub license: Option<String>,
+    /// Where to find out more.
+    pub homepage: Option<String>,
+    /// The path of an image in the pack, spelt as the file is.
+    pub icon: Option<String>,
+    /// The packs that load before it, by id.
+    pub dependencies: Vec<Dependency>,
+    /// The packs that it refuses to load beside, by id. None is `optional`.
+    pub incompatible: Vec<Dependency>,
+    /// Dependencies' assets that it stands in for.
+    pub replace: Vec<Replacement>,
+    /// What players can tune, by name.
+    pub settings: BTreeMap<String, Setting>,
+    /// The text that the spans point into.
+    pub text: Arc<str>,
+}
+
+/// Another pack, as a manifest names it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dependency {
+    /// The other pack's id.
+    pub id: String,
+    /// The versions meant.
+    pub range: VersionReq,
+    /// Whether the pack loads without it.
+    pub optional: bool,
+    /// Where it is written.
+    pub span: Span,
+}
+
+impl Dependency {
+    /// Whether `version` is in the range. As in Cargo, except that `*` also takes a pre-release.
+    pub fn accepts(&self, version: &Version) -> bool {
+        self.range.comparators.is_empty() || self.range.matches(version)
+    }
+}
+
+/// A line of `[replace]`: `"pack:target" = "with"`. Both paths are as written, for [`Pack::find`](crate::Pack::find).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replacement {
+    /// The id of the pack whose asset is replaced.
+    pub pack: String,
+    /// The asset's path in that pack.
+    pub target: String,
+    /// The file that takes its place.
+    pub with: String,
+    /// Where `"pack:target"` is written.
+    pub target_span: Span,
+    /// Where `with` is written.
+    pub with_span: Span,
+}
+
+impl Manifest {
+    /// Stands in for a manifest that could not be read.
+    pub(crate) fn unknown(label: &str) -> Self {
+        Self {
+            id: label.into(),
+            version: Version::new(0, 0, 0),
+            name: label.into(),
+            description: String::new(),
+            authors: Vec::new(),
+            license: None,
+            homepage: None,
+            icon: None,
+            dependencies: Vec::new(),
+            incompatible: Vec::new(),
+            replace: Vec::new(),
+            settings: BTreeMap::new(),
+            text: "".into(),
+        }
+    }
+
+    /// The direct dependency with this id, required or optional.
+    pub fn dependency(&self, id: &str) -> Option<&Dependency> {
+        self.dependencies.iter().find(|dependency| dependency.id == id)
+    }
+
+    /// Blames this pack for `diagnostic`, at `span` of its manifest.
+    pub fn blame(&self, diagnostic: Diagnostic, span: &Span) -> Diagnostic {
+        diagnostic.in_pack(&self.id).in_file(MANIFEST).at(&self.text, span.clone())
+    }
+}
+
+/// Whether `id` has the form of a pack's id, `[a-z][a-z0-9_]*`.
+pub fn is_valid_id(id: &str) -> bool {
+    id.starts_with(|c: char| c.is_ascii_lowercase())
+        && id.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == b'_')
+}
+
+/// The valid id nearest to what someone typed: `My Mod` gives `my_mod`.
+pub fn suggest_id(typed: &str) -> String {
+    let lower = typed.to_lowercase();
+    let words: Vec<_> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let id = words.join("_");
+    if is_valid_id(&id) { id } else { format!("mod_{id}").trim_end_matches('_').into() }
+}

@@ -1,0 +1,206 @@
+//! One version of one pack, as read.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use semver::Version;
+
+use crate::{Diagnostic, File, Hash, Manifest, is_valid_id, path};
+
+/// Where a pack was found.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origin {
+    /// The zip or folder. For a built-in zip it is only a name.
+    pub path: PathBuf,
+    /// The folder inside `path` that holds the manifest; empty where there is no wrapper.
+    pub inner: String,
+    /// Whether `path` is a zip.
+    pub zipped: bool,
+    /// How it came to be loaded.
+    pub role: Role,
+}
+
+/// How a pack came to be loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    /// It ships with the program.
+    BuiltIn,
+    /// It is in the mods folder.
+    Mod,
+    /// It was asked for by path, as in `check PATH`. It is enabled, and wins over other copies of its id.
+    Named,
+}
+
+impl Origin {
+    /// The folder in which the pack can be edited, unless it is a zip.
+    pub fn folder(&self) -> Option<PathBuf> {
+        (!self.zipped).then(|| self.path.join(&self.inner).components().collect())
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.folder().as_ref().unwrap_or(&self.path).display().fmt(out)
+    }
+}
+
+/// An immutable pack: its manifest and its files, with wrappers and litter gone and text in one encoding.
+///
+/// A broken pack is a `Pack` too. Its [`diagnostics`](Self::diagnostics) say what is wrong, and it holds whatever could
+/// be read, so that later checks can add their errors to the same report.
+#[derive(Debug)]
+pub struct Pack {
+    pub(crate) manifest: Manifest,
+    pub(crate) origin: Origin,
+    pub(crate) hash: Hash,
+    /// Sorted by path.
+    pub(crate) files: Vec<Arc<File>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) readable: bool,
+    pub(crate) by_lowercase: OnceLock<FxHashMap<String, usize>>,
+}
+
+/// The file that a reference means.
+#[derive(Clone, Debug)]
+pub struct Found<'a> {
+    /// The file.
+    pub file: &'a Arc<File>,
+    /// The reference has other capitals than the file.
+    pub case_differs: bool,
+    /// The reference has backslashes.
+    pub slash_differs: bool,
+}
+
+impl Found<'_> {
+    /// The warning due to the author of `reference`, if any, yet to be placed. Unicode form earns none.
+    pub fn warning(&self, reference: &str) -> Option<Diagnostic> {
+        let how = match (self.case_differs, self.slash_differs) {
+            (false, false) => return None,
+            (true, false) => "letter case",
+            (false, true) => "slash direction",
+            (true, true) => "letter case and slash direction",
+        };
+        let message = format!("`{reference}` differs from the file's name in {how}");
+        Some(Diagnostic::warning("file-spelling", message).with_help(format!("write `{}`", self.file.path())))
+    }
+}
+
+/// Why a reference means no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotFound {
+    /// It is absolute, or climbs out of the pack.
+    Outside,
+    /// The pack has no such file.
+    Missing,
+}
+
+impl Pack {
+    /// Makes a mod from `(path, contents)` pairs, by the rules that apply to a folder.
+    pub fn from_files<P: AsRef<str>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, B)>) -> Arc<Self> {
+        crate::read::from_memory(files.into_iter().map(|(path, bytes)| (path.as_ref().into(), bytes.as_ref().into())).collect())
+    }
+
+    /// Its id; see [`Manifest::id`].
+    pub fn id(&self) -> &str {
+        &self.manifest.id
+    }
+
+    /// Its version.
+    pub fn version(&self) -> &Version {
+        &self.manifest.version
+    }
+
+    /// Its manifest.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// Where it was found.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Whether it ships with the program.
+    pub fn is_built_in(&self) -> bool {
+        self.origin.role == Role::BuiltIn
+    }
+
+    /// Covers every file's path and contents, and any errors met in reading them. The origin does not count.
+    pub fn hash(&self) -> Hash {
+        self.hash
+    }
+
+    /// The problems with its manifest and files.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether one of [`diagnostics`](Self::diagnostics) fails it.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// False where there is nothing worth checking further: a damaged zip, a broken limit, no id, a newer format.
+    pub fn is_readable(&self) -> bool {
+        self.readable
+    }
+
+    /// Whether its id is known.
+    pub fn is_identified(&self) -> bool {
+        is_valid_id(self.id())
+    }
+
+    /// Every file, sorted by path.
+    pub fn files(&self) -> &[Arc<File>] {
+        &self.files
+    }
+
+    /// The files at any depth under a top folder such as `"content"`, in whatever case it is spelt, sorted by path.
+    pub fn files_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a Arc<File>> {
+        self.files.iter().filter(move |file| path::is_under(file.path(), folder))
+    }
+
+    /// The file with exactly this path.
+    pub fn file(&self, path: &str) -> Option<&Arc<File>> {
+        self.files.binary_search_by(|file| file.path().cmp(path)).ok().map(|index| &self.files[index])
+    }
+
+    /// The file that a path from the pack's root means, as people write it: in any case, slash or Unicode form, with
+    /// `.` and `..`.
+    pub fn find(&self, reference: &str) -> Result<Found<'_>, NotFound> {
+        let path = path::normalise(reference).ok_or(NotFound::Outside)?;
+        let slash_differs = reference.contains('\\');
+        if let Some(file) = self.file(&path) {
+            return Ok(Found { file, case_differs: false, slash_differs });
+        }
+        let index = self.by_lowercase.get_or_init(|| {
+            self.files.iter().enumerate().rev().map(|(index, file)| (file.path().to_lowercase(), index)).collect()
+        });
+        let index = index.get(&path.to_lowercase()).ok_or(NotFound::Missing)?;
+        Ok(Found { file: &self.files[*index], case_differs: true, slash_differs })
+    }
+
+    /// Like [`find`](Self::find), for a reference that starts from the folder of the file `from`.
+    pub fn find_beside(&self, from: &str, reference: &str) -> Result<Found<'_>, NotFound> {
+        if path::is_absolute(reference) {
+            return Err(NotFound::Outside);
+        }
+        self.find(&format!("{}{reference}", &from[..from.rfind('/').map_or(0, |slash| slash + 1)]))
+    }
+
+    /// The error for a `reference` that [`find`](Self::find) refused, with the nearest file, yet to be placed.
+    pub fn not_found(&self, reference: &str, why: NotFound) -> Diagnostic {
+        if why == NotFound::Outside {
+            return Diagnostic::error("outside-pack", format!("`{reference}` is outside the pack"))
+                .with_help("copy the file into the pack, and write its path from the folder that holds pack.toml");
+        }
+        let error = Diagnostic::error("missing-file", format!("`{}` has no file `{reference}`", self.id()));
+        let name = path::file_name(reference);
+        match self.files.iter().find(|file| path::file_name(file.path()).eq_ignore_ascii_case(name)) {
+            Some(moved) => error.with_help(format!("did you mean `{}`?", moved.path())),
+            None => error.suggesting(reference, self.files.iter().map(|file| file.path())),
+        }
+    }
+}

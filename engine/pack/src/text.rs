@@ -1,0 +1,91 @@
+//! Text on its way in from an editor, and on its way out to a terminal.
+
+use std::borrow::Cow;
+
+use crate::Diagnostic;
+
+/// Makes a stranger's text safe to print on one line: control characters, line ends included, and the marks that
+/// reorder text become visible escapes such as `\u{1b}`. Tabs stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let acts = |c: char| {
+        (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(acts) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if acts(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe.into()
+}
+
+/// Turns a text file as any editor saved it into UTF-8 with `\n` line ends and no byte-order mark.
+///
+/// Where the encoding is unknown, the result is the nearest readable text, with an error at the first bad byte.
+pub(crate) fn decode(mut bytes: Vec<u8>) -> (String, Option<Diagnostic>) {
+    let (text, damaged) = match bytes[..] {
+        [0xff, 0xfe, ref units @ ..] => from_utf16(units, u16::from_le_bytes),
+        [0xfe, 0xff, ref units @ ..] => from_utf16(units, u16::from_be_bytes),
+        [1..=0x7f, 0, 1..=0x7f, 0, ..] => from_utf16(&bytes, u16::from_le_bytes),
+        [0, 1..=0x7f, 0, 1..=0x7f, ..] => from_utf16(&bytes, u16::from_be_bytes),
+        _ => match String::from_utf8(std::mem::take(&mut bytes)) {
+            Ok(text) => (text, false),
+            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), true),
+        },
+    };
+    let text = with_plain_line_ends(text);
+    let problem = damaged.then(|| {
+        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(text.len());
+        Diagnostic::error("encoding", "this file is not UTF-8 text, so a character here cannot be read")
+            .with_help("save it again with the encoding UTF-8")
+            .at(&text, at..at)
+    });
+    (text, problem)
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
+    let (pairs, odd) = bytes.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+    match String::from_utf16(&units) {
+        Ok(text) => (text, !odd.is_empty()),
+        Err(_) => (String::from_utf16_lossy(&units), true),
+    }
+}
+
+fn with_plain_line_ends(mut text: String) -> String {
+    let marks = text.len() - text.trim_start_matches('\u{feff}').len();
+    text.drain(..marks);
+    if text.contains('\r') { text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_editor_gives_the_same_text() {
+        let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+        for bytes in [
+            "ab = \"星\"\n".into(),
+            "\u{feff}ab = \"星\"\r\n".into(),
+            "ab = \"星\"\r".into(),
+            utf16("\u{feff}ab = \"星\"\r\n", u16::to_le_bytes),
+            utf16("\u{feff}ab = \"星\"\n", u16::to_be_bytes),
+            utf16("ab = \"星\"\n", u16::to_le_bytes),
+        ] {
+            assert_eq!(decode(bytes), ("ab = \"星\"\n".into(), None));
+        }
+    }
+
+    #[test]
+    fn a_legacy_encoding_is_an_error_at_its_first_letter() {
+        let problem = decode(b"a = 1\nname = \"Caf\xe9\"".to_vec()).1.unwrap();
+        assert_eq!((problem.line, problem.column), (Some(2), Some(12)));
+    }
+
+    #[test]
+    fn escape_codes_are_shown_and_not_obeyed() {
+        assert_eq!(printable("é\u{1b}[2J\n\u{9b}\u{202e}\t"), "é\\u{1b}[2J\\n\\u{9b}\\u{202e}\t");
+    }
+}
