@@ -1,0 +1,82 @@
+//! Printing. Colour is dropped where the stream is not a terminal, and a closed pipe is no panic.
+//!
+//! Text that comes from a pack must pass through [`printable`] first.
+
+use std::fmt::Arguments;
+use std::io::{ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+use starloom_pack::{Error, printable};
+
+/// For what went well.
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+/// For errors.
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+/// For warnings.
+pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
+/// For names and things to type.
+pub const BOLD: Style = Style::new().bold();
+/// For details.
+pub const DIM: Style = Style::new().dimmed();
+
+/// Prints a line of a command's result, on standard output.
+macro_rules! say {
+    () => { say!("") };
+    ($($format:tt)+) => { $crate::output::to_stdout(format_args!($($format)+)) };
+}
+
+/// Prints a line that is not the result, such as progress or a problem, on standard error.
+macro_rules! note {
+    () => { note!("") };
+    ($($format:tt)+) => { $crate::output::to_stderr(format_args!($($format)+)) };
+}
+
+/// Use `say!`.
+pub fn to_stdout(line: Arguments) {
+    exit_unless_written(anstream::stdout().write_all(format!("{line}\n").as_bytes()));
+}
+
+/// Use `note!`.
+pub fn to_stderr(line: Arguments) {
+    // There is nowhere left to report a failure.
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Prints `value` as one line of JSON, flushed at once.
+pub fn json(value: &impl serde::Serialize) {
+    let written = serde_json::to_string(value).map_err(std::io::Error::from).and_then(|text| {
+        // JSON leaves these controls raw, and some terminals obey them.
+        let is_control = |c| ('\u{7f}'..='\u{9f}').contains(&c);
+        let mut line = String::with_capacity(text.len() + 1);
+        for c in text.chars() {
+            if is_control(c) { line += &format!("\\u{:04x}", c as u32) } else { line.push(c) }
+        }
+        std::io::stdout().write_all((line + "\n").as_bytes())
+    });
+    exit_unless_written(written);
+}
+
+/// Prints the error that stopped a command.
+pub fn failure(error: &Error, as_json: bool) {
+    if as_json {
+        let Error { message, help, diagnostics } = error;
+        json(&serde_json::json!({ "event": "error", "message": message, "help": help, "diagnostics": diagnostics }));
+    }
+    error.diagnostics.iter().for_each(|diagnostic| note!("{diagnostic}"));
+    note!("{BAD}error{BAD:#}: {}", printable(&error.message));
+    if let Some(help) = &error.help {
+        note!("{BOLD}help{BOLD:#}: {}", printable(help));
+    }
+}
+
+fn exit_unless_written(written: std::io::Result<()>) {
+    match written {
+        Ok(()) => {}
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) => {
+            note!("{BAD}error{BAD:#}: cannot write the output: {error}");
+            std::process::exit(1)
+        }
+    }
+}
