@@ -1,1 +1,5 @@
 //! The window: picture, sound, input and menus.
+
+mod assets;
+mod quality;
+mod stage;

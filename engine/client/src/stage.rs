@@ -1,0 +1,100 @@
+//! What is on show: the latest two moments of a match, and how far the picture is between them.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use starloom_kinds::{EntityId, Id, Mode};
+use starloom_loader::Catalog;
+use starloom_sim::{Cue, ThingView, View};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Stage>()
+        .init_resource::<CameraShake>()
+        .init_resource::<Unfinished>()
+        .add_message::<Cued>()
+        .configure_sets(Update, (Frame::Simulate, Frame::PlaceCamera, Frame::Draw).chain());
+}
+
+/// The steps of a frame, which run in this order in `Update`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Frame {
+    /// Swaps in reloads, sends commands, runs ticks, and fills the [`Stage`].
+    Simulate,
+    /// Sets the [`MainCamera`]'s transform and field of view.
+    PlaceCamera,
+    /// Turns the stage into picture and sound.
+    Draw,
+}
+
+/// The match that is on show, whether it is being played or is the menu's backdrop.
+#[derive(Resource, Default)]
+pub struct Stage {
+    /// Today's definitions. A reload swaps the `Arc`.
+    pub catalog: Arc<Catalog>,
+    /// The match's `mode`. Without one the stage is empty.
+    pub mode: Option<Id>,
+    /// The match's seed.
+    pub seed: u64,
+    /// Changes when another match takes the stage, after which entity ids mean other things.
+    pub generation: u64,
+    /// The tick before `current`.
+    pub previous: View,
+    /// The latest tick.
+    pub current: View,
+    /// How far the picture is from `previous` (0) to `current` (1).
+    pub blend: f32,
+    /// Seconds of match time in the picture. It stands still while the match is paused.
+    pub time: f64,
+    /// Seconds of match time since the last frame.
+    pub delta: f32,
+    /// The character or vehicle that this window's player plays.
+    pub player: Option<EntityId>,
+}
+
+impl Stage {
+    /// Where a thing of the `current` view is drawn in this frame.
+    pub fn pose(&self, thing: &ThingView) -> Transform {
+        let before = self.previous.thing(thing.id).filter(|before| !jumped(before, thing)).unwrap_or(thing);
+        Transform::from_translation(before.position.lerp(thing.position, self.blend))
+            .with_rotation(before.rotation.slerp(thing.rotation, self.blend))
+    }
+
+    /// The definition of the match's mode, unless it has gone.
+    pub fn mode(&self) -> Option<&Arc<Mode>> {
+        self.catalog.get::<Mode>(self.mode?)
+    }
+}
+
+/// Whether a thing was put somewhere else, and so should not be seen on its way there.
+fn jumped(before: &ThingView, now: &ThingView) -> bool {
+    before.position.distance(now.position) > 2.0 + now.velocity.length().max(before.velocity.length()) / 30.0
+}
+
+/// Something that happened in a tick of this frame.
+#[derive(Message, Clone, Debug, Deref)]
+pub struct Cued(pub Cue);
+
+/// Marks the one camera, which is spawned in `PreStartup` with a `Camera3d`.
+#[derive(Component, Default)]
+pub struct MainCamera;
+
+/// How hard the camera is being shaken. It dies down by itself.
+#[derive(Resource, Default)]
+pub struct CameraShake {
+    /// From 0, still, to 1, a blast at one's feet.
+    pub strength: f32,
+}
+
+impl CameraShake {
+    /// Shakes it harder.
+    pub fn add(&mut self, strength: f32) {
+        self.strength = (self.strength + strength).clamp(0.0, 1.0);
+    }
+}
+
+/// Set in each frame by the drawing code, so that a screenshot can wait for the whole picture.
+#[derive(Resource, Default)]
+pub struct Unfinished {
+    /// How many meshes, textures and the like are still being made in the background.
+    pub jobs: usize,
+}
