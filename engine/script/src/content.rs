@@ -1,0 +1,57 @@
+//! What scripts read of the loaded packs. The loader implements these traits.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use starloom_kinds::{Behavior, Id, Mode, Rule};
+use starloom_pack::{File, Pack};
+
+use crate::Script;
+
+/// What running a script's top level and joining trees needs. A load in progress can give this much.
+pub trait Sources {
+    /// A loaded pack.
+    fn pack(&self, id: &str) -> Option<&Pack>;
+
+    /// Whether `other` is a loaded dependency of `pack`, direct or indirect.
+    fn depends_on(&self, pack: &str, other: &str) -> bool;
+
+    /// What [`compile`](crate::compile) made of a Lua file of a loaded pack, unless it failed.
+    fn script(&self, file: &File) -> Option<Script>;
+
+    /// The id that a definition has now: `id` itself, or the one that lists it under `formerly`.
+    fn current_id(&self, kind: &str, id: &str) -> Option<Id>;
+
+    /// A finished behaviour.
+    fn behavior(&self, id: Id) -> Option<Arc<Behavior>>;
+}
+
+/// All that a running match's scripts read.
+pub trait Content: Sources {
+    /// The ids of the loaded packs, in load order.
+    fn pack_ids(&self) -> Vec<&str>;
+
+    /// The value of each of a pack's settings.
+    fn settings(&self, pack: &str) -> serde_json::Map<String, Json>;
+
+    /// A finished mode.
+    fn mode(&self, id: Id) -> Option<Arc<Mode>>;
+
+    /// A finished rule.
+    fn rule(&self, id: Id) -> Option<Arc<Rule>>;
+
+    /// The name that the other methods take for the kind that `pack` writes as `name`, if there is such a kind.
+    fn kind(&self, name: &str, pack: &str) -> Option<String>;
+
+    /// The definitions of a kind, in any order, without the abstract ones.
+    fn ids(&self, kind: &str) -> Vec<Id>;
+
+    /// Whether a definition is kept out of menus and random choices.
+    fn is_hidden(&self, kind: &str, id: Id) -> bool;
+
+    /// Whether a definition has a tag.
+    fn has_tag(&self, kind: &str, id: Id, tag: &str) -> bool;
+
+    /// A finished definition of any kind, with its defaults filled in.
+    fn json(&self, kind: &str, id: Id) -> Option<Json>;
+}
