@@ -11,6 +11,11 @@ kind! {
         emitters: BTreeMap<String, Emitter> = BTreeMap::new(),
         /// Played where it happens.
         sound: Option<Ref<Sound>> = None,
+        /// How far its flash lights the surroundings, at high quality.
+        #[schemars(range(min = 0))]
+        light: f32 = 0.0,
+        /// The colour of that light. Without one it takes the team's.
+        light_color: Option<Color> = None,
         /// How hard it shakes a camera nearby.
         #[schemars(range(min = 0, max = 10))]
         shake: f32 = 0.0,
@@ -31,6 +36,14 @@ table! {
         /// The largest angle between their course and the effect's direction.
         #[schemars(range(min = 0, max = 180))]
         spread: f32 = 180.0,
+        /// Their acceleration along the effect's direction: smoke rises, and debris falls with less than 0.
+        rise: f32 = 0.0,
+        /// How quickly they slow down. At 0 they never do.
+        #[schemars(range(min = 0))]
+        drag: f32 = 3.0,
+        /// Draws each as a streak, as long as its flight in this many seconds.
+        #[schemars(range(min = 0))]
+        streak: f32 = 0.0,
         /// The longest that they last.
         #[schemars(extend("exclusiveMinimum" = 0), range(max = 60))]
         seconds: f32 = 0.5,

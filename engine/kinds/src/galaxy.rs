@@ -7,7 +7,7 @@ kind! {
     Star as "star" {
         /// The colour of its light.
         color: Color = Color::hex(0xfff1d6),
-        /// Its size beside other classes.
+        /// Its size beside other classes, as a sun and in a galaxy.
         #[schemars(extend("exclusiveMinimum" = 0))]
         size: f32 = 1.0,
         /// Its weight against other classes, in equal bands from a galaxy's centre to its rim.
@@ -22,7 +22,7 @@ kind! {
         /// How many stars it has.
         #[schemars(range(max = 100_000_000))]
         stars: u32 = 50_000,
-        /// How many spiral arms it has.
+        /// How many spiral arms it has. With none, its disc is even all round.
         #[schemars(range(max = 64))]
         arms: u32 = 2,
         /// The distance from its centre to its rim.
@@ -36,9 +36,18 @@ kind! {
         /// How far stars stray from their arm, as a fraction of the gap between arms.
         #[schemars(range(min = 0))]
         spread: f32 = 0.15,
+        /// The fraction of the disc's stars that follow no arm.
+        #[schemars(range(min = 0, max = 1))]
+        scatter: f32 = 0.2,
         /// The fraction of stars in the central bulge.
         #[schemars(range(min = 0, max = 1))]
         bulge: f32 = 0.2,
+        /// How far most of the bulge reaches, as a fraction of `radius`.
+        #[schemars(range(min = 0, max = 1))]
+        bulge_radius: f32 = 0.2,
+        /// Where the disc starts, as a fraction of `radius`. A wide hole makes a ring galaxy.
+        #[schemars(range(min = 0, max = 1))]
+        hole: f32 = 0.0,
         /// Its thickness at the centre, as a fraction of `radius`. It thins toward the rim.
         #[schemars(range(min = 0))]
         thickness: f32 = 0.06,

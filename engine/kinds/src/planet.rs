@@ -54,12 +54,17 @@ table! {
     PlanetColors {
         /// Water.
         sea: Color = Color::hex(0x2a7fc9),
+        /// How brightly the sea shines by itself, as lava does.
+        #[schemars(range(min = 0))]
+        sea_glow: f32 = 0.0,
         /// Beaches.
         shore: Color = Color::hex(0xe6d49a),
         /// Most of the land.
         land: Color = Color::hex(0x62b04f),
         /// Hills.
         hill: Color = Color::hex(0x3d8450),
+        /// Steep slopes.
+        cliff: Color = Color::hex(0x8a8378),
         /// The highest ground.
         peak: Color = Color::hex(0xe9edf0),
     }
@@ -76,6 +81,8 @@ table! {
         /// How many clouds drift in it.
         #[schemars(range(max = 1000))]
         clouds: u32 = 0,
+        /// Their colour.
+        cloud_color: Color = Color::hex(0xffffff),
     }
 }
 
