@@ -1,0 +1,151 @@
+//! Makes any star of one galaxy.
+
+use rayon::prelude::*;
+use starloom_kinds::{Galaxy, Id, Star};
+
+use crate::classes::Classes;
+use crate::dice::Dice;
+use crate::shape::{self, Place};
+
+/// One galaxy: a definition, its classes of star and a seed.
+pub struct Generator {
+    galaxy: Galaxy,
+    classes: Classes,
+    dice: Dice,
+}
+
+/// A star of a galaxy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlacedStar {
+    /// Where it is.
+    pub place: Place,
+    /// Its `star` definition, unless the galaxy has none to draw from.
+    pub class: Option<Id>,
+}
+
+impl Generator {
+    /// `classes` are those on offer, in any order. A galaxy that lists `star_classes` takes only those.
+    pub fn new<'a>(galaxy: &Galaxy, classes: impl IntoIterator<Item = (Id, &'a Star)>, seed: u64) -> Self {
+        let listed = &galaxy.star_classes;
+        let taken = classes.into_iter().filter(|(id, _)| listed.is_empty() || listed.iter().any(|one| one.id == *id));
+        Self { galaxy: galaxy.clone(), classes: Classes::new(taken), dice: Dice::new(seed) }
+    }
+
+    /// Where star `index` is, or would be if the galaxy had that many.
+    pub fn place(&self, index: u32) -> Place {
+        shape::place(&self.galaxy, self.dice.branch(index.into()))
+    }
+
+    /// Star `index`.
+    pub fn star(&self, index: u32) -> PlacedStar {
+        let place = self.place(index);
+        PlacedStar { place, class: self.classes.draw(self.dice.branch(index.into()), place.w) }
+    }
+
+    /// Every star, in order of index, made on all cores.
+    pub fn stars(&self) -> impl IndexedParallelIterator<Item = PlacedStar> {
+        (0..self.galaxy.stars).into_par_iter().map(|index| self.star(index))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec3Swizzles};
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    type Weights<'a> = [(&'a str, &'a [f32])];
+
+    const CLASSES: &Weights = &[("t:a", &[10.0, 0.0, 30.0]), ("t:b", &[30.0, 0.0, 0.0, 0.0, 10.0, 10.0])];
+
+    fn generate(fields: Value, weights: &Weights, seed: u64) -> Vec<PlacedStar> {
+        let galaxy: Galaxy = serde_json::from_value(fields).unwrap();
+        let class = |row: &[f32]| Star { distribution: row.to_vec(), ..Star::default() };
+        let classes: Vec<_> = weights.iter().map(|(id, row)| (Id::from(id), class(row))).collect();
+        Generator::new(&galaxy, classes.iter().map(|(id, star)| (*id, star)), seed).stars().collect()
+    }
+
+    fn between(stars: &[PlacedStar], from: f32, to: f32) -> Vec<PlacedStar> {
+        stars.iter().filter(|star| (from..to).contains(&star.place.w)).copied().collect()
+    }
+
+    /// The strength and phase of the pattern that repeats `order` times round a thin ring.
+    fn wave(stars: &[PlacedStar], order: u32, w: f32) -> Vec2 {
+        let ring = between(stars, w, w + 0.03);
+        let waves = ring.iter().map(|star| Vec2::from_angle(star.place.position.xz().to_angle() * order as f32));
+        waves.sum::<Vec2>() / ring.len() as f32
+    }
+
+    #[test]
+    fn classes_follow_their_weights_and_share_evenly_where_all_are_zero() {
+        let stars = generate(json!({}), CLASSES, 1);
+        for (from, to, share) in [(0.0, 0.16, 0.25), (0.17, 0.33, 1.0), (0.34, 0.66, 0.5), (0.67, 1.0, 0.75)] {
+            let band = between(&stars, from, to);
+            let found = band.iter().filter(|star| star.class == Some("t:a".into())).count() as f32 / band.len() as f32;
+            assert!((found - share).abs() < 0.02, "{found} from {from}");
+        }
+    }
+
+    #[test]
+    fn a_new_class_changes_only_the_stars_that_take_it() {
+        let before = generate(json!({ "stars": 5000 }), CLASSES, 1);
+        let after = generate(json!({ "stars": 5000 }), &[CLASSES[1], ("t:new", &[9.0, 0.0]), CLASSES[0]], 1);
+        let changed: Vec<_> = before.iter().zip(&after).filter(|(old, new)| old != new).collect();
+        assert!(changed.len() > 500);
+        assert!(changed.iter().all(|(old, new)| **new == PlacedStar { class: Some("t:new".into()), ..**old }));
+    }
+
+    #[test]
+    fn more_stars_keep_the_old_and_another_seed_moves_them_all() {
+        let few = generate(json!({ "stars": 100 }), CLASSES, 1);
+        assert_eq!(few, generate(json!({ "stars": 300 }), CLASSES, 1)[..100]);
+        assert!(generate(json!({ "stars": 100 }), CLASSES, 2).iter().all(|star| !few.contains(star)));
+    }
+
+    #[test]
+    fn only_listed_classes_are_drawn() {
+        let classes = |fields, weights| generate(fields, weights, 1).into_iter().map(|star| star.class);
+        assert!(classes(json!({ "stars": 99, "star_classes": ["t:b"] }), CLASSES).all(|id| id == Some("t:b".into())));
+        assert!(classes(json!({ "stars": 99 }), &[("t:none", &[])]).all(|id| id == Some("t:none".into())));
+        assert!(classes(json!({ "stars": 99 }), &[]).all(|id| id.is_none()));
+    }
+
+    #[test]
+    fn arms_wind_at_their_pitch() {
+        for arms in [1, 2, 5] {
+            let stars = generate(json!({ "arms": arms, "pitch": 30 }), CLASSES, 1);
+            let strength = |order: &u32| wave(&stars, *order, 0.6).length();
+            assert_eq!((1..8).max_by(|one, other| strength(one).total_cmp(&strength(other))), Some(arms));
+            let turn = wave(&stars, arms, 0.5).angle_to(wave(&stars, arms, 0.6)) / arms as f32;
+            assert!((turn - (0.615_f32 / 0.515).ln() / 30_f32.to_radians().tan()).abs() < 0.12, "{turn}");
+        }
+    }
+
+    #[test]
+    fn a_bar_is_straight_a_ring_is_hollow_and_a_disc_thins_outward() {
+        let barred = generate(json!({ "bar": 0.5, "bulge": 0 }), CLASSES, 1);
+        assert!([0.2, 0.45].iter().all(|&w| wave(&barred, 2, w).to_angle().abs() < 0.1));
+        let depth = |from, to| {
+            let band = between(&barred, from, to);
+            band.iter().map(|star| star.place.position.y.abs()).sum::<f32>() / band.len() as f32
+        };
+        assert!(depth(0.0, 0.2) > 2.0 * depth(0.8, 1.0));
+        let ring = generate(json!({ "hole": 0.7, "bulge": 0, "arms": 0, "stars": 999 }), CLASSES, 1);
+        assert_eq!(between(&ring, 0.7, 1.01).len(), 999);
+    }
+
+    #[test]
+    fn w_is_the_distance_in_the_plane_at_every_extreme() {
+        for fields in [
+            json!({ "stars": 2000, "bulge": 1, "bulge_radius": 1 }),
+            json!({ "stars": 2000, "pitch": 90, "hole": 1, "arms": 64 }),
+            json!({ "stars": 2000, "pitch": 1, "bar": 1, "spread": 100, "thickness": 0 }),
+        ] {
+            for PlacedStar { place, .. } in generate(fields, CLASSES, 3) {
+                assert!((0.0..=1.0).contains(&place.w));
+                assert!((place.position.xz().length() / 500.0 - place.w).abs() < 1e-5);
+            }
+        }
+    }
+}
