@@ -21,6 +21,12 @@ table! {
         /// The width of its top as a fraction of its bottom's.
         #[schemars(range(min = 0))]
         taper: f32 = 1.0,
+        /// How much is cut off a box's edges.
+        #[schemars(range(min = 0))]
+        bevel: f32 = 0.0,
+        /// How many faces a round shape has about y.
+        #[schemars(range(min = 3, max = 64))]
+        sides: u32 = 8,
         /// Its colour. With `team`, a tint on the team's.
         color: Color = Color::hex(0xffffff),
         /// Whether it takes the team's colour.

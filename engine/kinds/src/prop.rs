@@ -19,6 +19,9 @@ kind! {
         model: Option<ModelFile> = None,
         /// Its look, from primitives. The origin is at its foot. With no look, it is drawn as its collider.
         parts: Parts = Parts::new(),
+        /// Multiplies the size of its `model` or `parts`, and nothing else.
+        #[schemars(range(min = 0.0001, max = 100000))]
+        look_scale: f32 = 1.0,
         /// Its picture in menus.
         icon: Option<ImageFile> = None,
         /// Shown where it breaks.

@@ -47,6 +47,9 @@ kind! {
         model: Option<ModelFile> = None,
         /// Its look, from primitives. The origin is at its centre.
         parts: Parts = Parts::new(),
+        /// Multiplies the size of its `model` or `parts`, and nothing else.
+        #[schemars(range(min = 0.0001, max = 100000))]
+        look_scale: f32 = 1.0,
         /// Its flames and trails, by name.
         engines: BTreeMap<String, Engine> = BTreeMap::new(),
         /// Its picture in menus.

@@ -35,6 +35,9 @@ kind! {
         model: Option<ModelFile> = None,
         /// Its look, from primitives. The origin is at the grip.
         parts: Parts = Parts::new(),
+        /// Multiplies the size of its `model` or `parts`, and nothing else.
+        #[schemars(range(min = 0.0001, max = 100000))]
+        look_scale: f32 = 1.0,
         /// Its picture in menus and the HUD.
         icon: Option<ImageFile> = None,
         /// Played for each round.
