@@ -1,6 +1,6 @@
 //! Things that walk.
 
-use crate::{Behavior, Effect, FreeTable, ImageFile, ModelFile, Parts, Ref, Sound, Weapon};
+use crate::{Behavior, Effect, FreeTable, ImageFile, ModelFile, Parts, Ref, Sound, Steering, Weapon};
 
 kind! {
     /// Someone who walks, jumps and shoots, played by a person or by a behaviour tree.
@@ -36,6 +36,8 @@ kind! {
         behavior: Option<Ref<Behavior>> = None,
         /// Overrides for that behaviour's `params`.
         behavior_params: FreeTable = FreeTable::default(),
+        /// How its behaviour keeps clear of obstacles.
+        steering: Steering = Steering::default(),
         /// Values that every pack's scripts can read and write as `entity.stats`.
         stats: FreeTable = FreeTable::default(),
         /// A glTF model, which takes the place of `parts`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Behavior, Color, Effect, FreeTable, ImageFile, ModelFile, Parts, Recharge, Ref, Sound, Weapon};
+use crate::{Behavior, Color, Effect, FreeTable, ImageFile, ModelFile, Parts, Recharge, Ref, Sound, Steering, Weapon};
 
 kind! {
     /// A ship, flown by the character who has boarded it or by a behaviour tree of its own.
@@ -41,6 +41,8 @@ kind! {
         behavior: Option<Ref<Behavior>> = None,
         /// Overrides for that behaviour's `params`.
         behavior_params: FreeTable = FreeTable::default(),
+        /// How its behaviour keeps clear of obstacles.
+        steering: Steering = Steering::default(),
         /// Values that every pack's scripts can read and write as `entity.stats`.
         stats: FreeTable = FreeTable::default(),
         /// A glTF model, which takes the place of `parts`.
