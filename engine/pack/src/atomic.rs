@@ -40,6 +40,26 @@ pub(crate) fn sync_folder(folder: &Path) {
     let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
 }
 
+/// Keeps other Starloom programs from changing a folder, on the systems that can lock one.
+pub(crate) struct FolderLock {
+    _held: Option<fs::File>,
+}
+
+impl FolderLock {
+    /// Makes the folder and waits for it. Whatever in it then starts with `unfinished` was left by a killed program,
+    /// and is deleted.
+    pub(crate) fn take(folder: &Path, unfinished: &str) -> Self {
+        let held =
+            fs::create_dir_all(folder).and_then(|()| fs::File::open(folder)).ok().filter(|file| file.lock().is_ok());
+        for entry in held.iter().flat_map(|_| fs::read_dir(folder)).flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(unfinished) {
+                let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+            }
+        }
+        Self { _held: held }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -49,7 +69,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/file");
         write_atomically(&path, b"old").unwrap();
-        let failed = write_atomically_with(&path, |file| file.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into())));
+        let failed =
+            write_atomically_with(&path, |file| file.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into())));
         assert_eq!(failed.unwrap_err().kind(), io::ErrorKind::StorageFull);
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);

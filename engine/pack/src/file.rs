@@ -41,7 +41,7 @@ impl File {
     /// Whether the pack's diagnostics already hold an error for it, such as a Git LFS pointer, so that decoding it
     /// would only repeat that.
     pub fn is_damaged(&self) -> bool {
-        self.problem.is_some()
+        self.problem.as_ref().is_some_and(Diagnostic::is_error)
     }
 
     /// Its contents. Small files are shared from memory, and large ones are read back from a private copy on disk.

@@ -20,9 +20,11 @@ impl Folders {
             return Self::under(Path::new(&home));
         }
         match directories::ProjectDirs::from("", "", "Starloom") {
-            Some(usual) => {
-                Self { config: usual.config_dir().into(), data: usual.data_dir().into(), cache: usual.cache_dir().into() }
-            }
+            Some(usual) => Self {
+                config: usual.config_dir().into(),
+                data: usual.data_dir().into(),
+                cache: usual.cache_dir().into(),
+            },
             None => Self::under(Path::new(".starloom")),
         }
     }

@@ -17,6 +17,7 @@ mod diagnostic;
 mod error;
 mod file;
 mod folders;
+mod graph;
 mod hash;
 mod library;
 pub mod limits;
@@ -27,6 +28,7 @@ mod path;
 mod profile;
 mod read;
 mod scan;
+mod stamp;
 mod store;
 mod switch;
 mod syntax;
@@ -43,13 +45,13 @@ pub use folders::Folders;
 pub use hash::Hash;
 pub use library::{Installed, Library, Removed};
 pub use manifest::{
-    Dependency, FORMAT, MANIFEST, Manifest, Replacement, Setting, SettingKind, SettingValue, is_valid_id, parse_version,
-    suggest_id,
+    Dependency, FORMAT, MANIFEST, Manifest, Replacement, Setting, SettingKind, SettingValue, is_valid_id,
+    parse_version, suggest_id,
 };
 pub use order::{Order, Placed, Status, order};
 pub use pack::{Found, NotFound, Origin, Pack, Role};
 pub use profile::{Difference, ModList, Profile, Profiles};
-pub use scan::{BuiltIn, Scan, Scanner, Sources};
+pub use scan::{BuiltIn, Scan, Scanner, Sources, read_packs};
 pub use semver::{Version, VersionReq};
 pub use switch::{dependants, requirements};
 pub use syntax::parse_toml;

@@ -99,7 +99,9 @@ pub enum NotFound {
 impl Pack {
     /// Makes a mod from `(path, contents)` pairs, by the rules that apply to a folder.
     pub fn from_files<P: AsRef<str>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, B)>) -> Arc<Self> {
-        crate::read::from_memory(files.into_iter().map(|(path, bytes)| (path.as_ref().into(), bytes.as_ref().into())).collect())
+        crate::read::from_memory(
+            files.into_iter().map(|(path, bytes)| (path.as_ref().into(), bytes.as_ref().into())).collect(),
+        )
     }
 
     /// Its id; see [`Manifest::id`].
@@ -187,7 +189,7 @@ impl Pack {
         if path::is_absolute(reference) {
             return Err(NotFound::Outside);
         }
-        self.find(&format!("{}{reference}", &from[..from.rfind('/').map_or(0, |slash| slash + 1)]))
+        self.find(&format!("{}{reference}", path::folder(from)))
     }
 
     /// The error for a `reference` that [`find`](Self::find) refused, with the nearest file, yet to be placed.

@@ -47,8 +47,10 @@ fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
         let here = at..at + c.len_utf8();
         let (before, after) = (&line[..at], &line[here.end..]);
         let problem = match c {
-            '#' if before.trim_end().ends_with('=') => Diagnostic::error("syntax", "`#` starts a comment, so this has no value")
-                .with_help("a colour goes in quotes: \"#ff8800\""),
+            '#' if before.trim_end().ends_with('=') => {
+                Diagnostic::error("syntax", "`#` starts a comment, so this has no value")
+                    .with_help("a colour goes in quotes: \"#ff8800\"")
+            }
             '#' => return None,
             '"' | '\'' => {
                 quote = Some(c);
@@ -62,7 +64,9 @@ fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
                 return Some(decimal_comma(line, at));
             }
             '“' | '”' | '„' | '‘' | '’' | '‚' | '«' | '»' => curly_quote(c),
-            '−' | '–' | '—' => Diagnostic::error("syntax", format!("`{c}` is a typographic dash")).with_help("type a plain `-`"),
+            '−' | '–' | '—' => {
+                Diagnostic::error("syntax", format!("`{c}` is a typographic dash")).with_help("type a plain `-`")
+            }
             '\u{a0}' | '\u{2000}'..='\u{200d}' | '\u{202f}' | '\u{2060}' | '\u{3000}' | '\u{feff}' => {
                 Diagnostic::error("syntax", format!("there is an invisible character here (U+{:04X})", c as u32))
                     .with_help("delete it, or type a plain space; it often comes with text copied from a web page")
@@ -72,8 +76,10 @@ fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
             '/' | '-' if after.starts_with(c) && (before.is_empty() || before.ends_with([' ', '\t'])) => {
                 Diagnostic::error("syntax", format!("`{c}{c}` does not start a comment in TOML")).with_help("write `#`")
             }
-            ':' if line.starts_with('[') && !line.contains('=') => Diagnostic::error("syntax", "a name with `:` needs quotes")
-                .with_help("write it as in [patch.weapon.\"pack:name\"]"),
+            ':' if line.starts_with('[') && !line.contains('=') => {
+                Diagnostic::error("syntax", "a name with `:` needs quotes")
+                    .with_help("write it as in [patch.weapon.\"pack:name\"]")
+            }
             ':' if !line.contains('=') => Diagnostic::error("syntax", "a field is set with `=`, not `:`"),
             _ => continue,
         };
@@ -97,7 +103,8 @@ fn decimal_comma(line: &str, comma: usize) -> (Diagnostic, Span) {
     let whole = &line[line[..comma].trim_end_matches(is_digit).len()..comma];
     let rest = &line[comma + 1..];
     let fraction = &rest[..rest.len() - rest.trim_start_matches(is_digit).len()];
-    let or_thousands = if fraction.len() == 3 { format!(", or {whole}{fraction} if you meant thousands") } else { String::new() };
+    let or_thousands =
+        if fraction.len() == 3 { format!(", or {whole}{fraction} if you meant thousands") } else { String::new() };
     let problem = Diagnostic::error("decimal-comma", "a number is written with a decimal point, not a comma")
         .with_help(format!("write {whole:.20}.{fraction:.20}{or_thousands}"));
     (problem, comma - whole.len()..comma + 1 + fraction.len())
@@ -125,9 +132,13 @@ fn reworded(message: &str, found: &str) -> Diagnostic {
         "missing escaped value" | "too few unicode value digits" => {
             error("a backslash in quotes starts an escape", "write paths with `/`, and a real backslash as `\\\\`")
         }
-        "invalid basic string" | "invalid literal string" => error("this text is not closed", "end it with a quote on the same line"),
+        "invalid basic string" | "invalid literal string" => {
+            error("this text is not closed", "end it with a quote on the same line")
+        }
         "key with no value" => error("this line sets nothing", "write `name = value`, or start a comment with `#`"),
-        "unclosed table" => error("this heading is not closed", "end it with `]`, and quote a name that has spaces or signs"),
+        "unclosed table" => {
+            error("this heading is not closed", "end it with `]`, and quote a name that has spaces or signs")
+        }
         _ => Diagnostic::error("syntax", message),
     }
 }
@@ -139,7 +150,10 @@ mod tests {
     #[track_caller]
     fn check(text: &str, expected: &[(u32, &str)]) {
         let errors = parse_toml(text).1;
-        let matches = errors.iter().zip(expected).all(|(e, (line, words))| e.line == Some(*line) && e.to_string().contains(words));
+        let matches = errors
+            .iter()
+            .zip(expected)
+            .all(|(e, (line, words))| e.line == Some(*line) && e.to_string().contains(words));
         assert!(matches && errors.len() == expected.len(), "{text:?} gave {errors:#?}");
     }
 

@@ -7,9 +7,8 @@ use crate::Diagnostic;
 /// Makes a stranger's text safe to print on one line: control characters, line ends included, and the marks that
 /// reorder text become visible escapes such as `\u{1b}`. Tabs stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let acts = |c: char| {
-        (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let acts =
+        |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(acts) {
         return text.into();
     }
@@ -18,6 +17,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         if acts(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
     }
     safe.into()
+}
+
+/// Whether a file of unknown type is beyond doubt text.
+pub(crate) fn is_plainly_text(bytes: &[u8]) -> bool {
+    let is_clean = |(text, damaged): (String, bool)| !damaged && !text.contains('\0');
+    match bytes {
+        [0xff, 0xfe, units @ ..] => is_clean(from_utf16(units, u16::from_le_bytes)),
+        [0xfe, 0xff, units @ ..] => is_clean(from_utf16(units, u16::from_be_bytes)),
+        _ => !bytes.contains(&0) && str::from_utf8(bytes).is_ok(),
+    }
 }
 
 /// Turns a text file as any editor saved it into UTF-8 with `\n` line ends and no byte-order mark.

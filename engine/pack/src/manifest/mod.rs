@@ -10,6 +10,7 @@ use std::sync::Arc;
 use semver::{Version, VersionReq};
 
 pub use parse::parse_version;
+pub(crate) use parse::{Parsed, parse};
 pub use setting::{Setting, SettingKind, SettingValue};
 
 use crate::{Diagnostic, Span};

@@ -62,7 +62,8 @@ impl Profile {
     pub fn settings_of(&self, manifest: &Manifest) -> (BTreeMap<String, SettingValue>, Vec<Diagnostic>) {
         let (mut values, mut warnings) = (BTreeMap::new(), Vec::new());
         for (name, setting) in &manifest.settings {
-            let chosen = self.settings.get(&manifest.id).and_then(|chosen| chosen.get(name)).unwrap_or(&setting.default);
+            let chosen =
+                self.settings.get(&manifest.id).and_then(|chosen| chosen.get(name)).unwrap_or(&setting.default);
             let value = match (&setting.kind, chosen) {
                 (kind, chosen) if kind.allows(chosen) => chosen.clone(),
                 (SettingKind::Number { min, max }, SettingValue::Number(number)) if number.is_finite() => {
@@ -71,9 +72,11 @@ impl Profile {
                 _ => setting.default.clone(),
             };
             if value != *chosen {
-                let message = format!("your profile sets `{name}` to {chosen}, but it must be {}; using {value}", setting.kind);
+                let message =
+                    format!("your profile sets `{name}` to {chosen}, but it must be {}; using {value}", setting.kind);
                 let help = format!("choose again with `starloom set {} {name} VALUE`", manifest.id);
-                warnings.push(manifest.blame(Diagnostic::warning("stale-setting", message).with_help(help), &setting.span));
+                warnings
+                    .push(manifest.blame(Diagnostic::warning("stale-setting", message).with_help(help), &setting.span));
             }
             values.insert(name.clone(), value);
         }

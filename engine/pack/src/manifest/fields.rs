@@ -1,0 +1,115 @@
+//! Takes typed values out of a manifest's TOML, and collects what is wrong with them.
+
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use crate::{Diagnostic, Lines, MANIFEST, Span};
+
+/// A manifest with more problems than this is not one.
+const MOST_PROBLEMS: usize = 100;
+
+pub(super) type Key<'a> = Spanned<DeString<'a>>;
+pub(super) type Value<'a> = Spanned<DeValue<'a>>;
+
+pub(super) struct Fields<'a> {
+    text: &'a str,
+    lines: Lines<'a>,
+    pub(super) problems: Vec<Diagnostic>,
+}
+
+impl<'a> Fields<'a> {
+    pub(super) fn new(text: &'a str, problems: Vec<Diagnostic>) -> Self {
+        let problems = problems.into_iter().map(|problem| problem.in_file(MANIFEST)).collect();
+        Self { text, lines: Lines::new(text), problems }
+    }
+
+    /// Records a problem, unless its line is not even TOML and so has one already.
+    pub(super) fn report(&mut self, problem: Diagnostic, span: Span) {
+        let line = Some(self.lines.number(span.start));
+        let is_garbled = |earlier: &Diagnostic| earlier.line == line && !earlier.code.ends_with("-field");
+        if self.problems.len() < MOST_PROBLEMS && !self.problems.iter().any(is_garbled) {
+            self.problems.push(self.lines.place(problem.in_file(MANIFEST), span));
+        }
+    }
+
+    pub(super) fn invalid(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Diagnostic::error("invalid-field", message).with_help(help), span);
+    }
+
+    pub(super) fn missing(&mut self, span: Span, message: impl Into<String>, example: &str) {
+        self.report(
+            Diagnostic::error("missing-field", message).with_help(format!("add a line such as `{example}`")),
+            span,
+        );
+    }
+
+    pub(super) fn only(&mut self, table: &DeTable, known: &[&str]) {
+        for key in table.keys().filter(|key| !known.contains(&key.get_ref().as_ref())).take(MOST_PROBLEMS) {
+            let problem = Diagnostic::error("unknown-field", format!("unknown field `{:.80}`", key.get_ref()))
+                .with_help(format!("the fields here are {}", known.join(", ")))
+                .suggesting(key.get_ref(), known);
+            self.report(problem, key.span());
+        }
+    }
+
+    pub(super) fn string<'v>(&mut self, name: &str, value: &'v Value) -> Option<&'v str> {
+        let written =
+            self.text.get(value.span()).filter(|written| written.len() < 40 && !written.starts_with(['[', '{']));
+        let example = format!("\"{}\"", written.unwrap_or("text"));
+        self.expect(value.get_ref().as_str(), name, value, "text in quotes", &example)
+    }
+
+    /// A list of strings, or one string that stands for a list of one.
+    pub(super) fn strings(&mut self, name: &str, value: &Value) -> Vec<String> {
+        match value.get_ref().as_array() {
+            Some(list) => list.iter().filter_map(|item| self.string(name, item).map(String::from)).collect(),
+            None => self.string(name, value).map(String::from).into_iter().collect(),
+        }
+    }
+
+    pub(super) fn boolean(&mut self, name: &str, value: &Value) -> Option<bool> {
+        self.expect(value.get_ref().as_bool(), name, value, "true or false", "true")
+    }
+
+    pub(super) fn number(&mut self, name: &str, value: &Value) -> Option<f64> {
+        let number = match value.get_ref() {
+            DeValue::Integer(n) => i64::from_str_radix(n.as_str(), n.radix()).ok().map(|n| n as f64),
+            DeValue::Float(n) => n.as_str().parse().ok(),
+            _ => None,
+        };
+        let wanted = if number.is_some() { "a finite number, not NaN or infinity" } else { "a number" };
+        self.expect(number.filter(|n| n.is_finite()), name, value, wanted, "1")
+    }
+
+    pub(super) fn table<'v, 't>(&mut self, name: &str, value: &'v Value<'t>) -> Option<&'v DeTable<'t>> {
+        if !value.get_ref().is_table() {
+            let help = format!("write the heading [{name}], and under it one `name = value` a line");
+            self.invalid(value.span(), format!("`{name}` must be a table"), help);
+        }
+        value.get_ref().as_table()
+    }
+
+    /// The optional string `name` of `table`.
+    pub(super) fn text_of(&mut self, table: &DeTable, name: &str) -> Option<String> {
+        self.string(name, table.get(name)?).map(String::from)
+    }
+
+    /// The entries, sorted by key, of the optional table `name` of `table`.
+    pub(super) fn entries_of<'v, 't>(
+        &mut self,
+        table: &'v DeTable<'t>,
+        name: &str,
+    ) -> Vec<(&'v Key<'t>, &'v Value<'t>)> {
+        let mut entries: Vec<_> =
+            table.get(name).and_then(|value| self.table(name, value)).into_iter().flatten().collect();
+        entries.sort_by_key(|(key, _)| key.get_ref());
+        entries
+    }
+
+    fn expect<T>(&mut self, found: Option<T>, name: &str, value: &Value, wanted: &str, example: &str) -> Option<T> {
+        if found.is_none() {
+            self.invalid(value.span(), format!("`{name}` must be {wanted}"), format!("write it as in {example}"));
+        }
+        found
+    }
+}

@@ -1,0 +1,319 @@
+//! Which packs load, and in what order.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::graph::{self, Edges};
+use crate::{Dependency, Diagnostic, Pack, Profile, Role};
+
+/// The most problems with other packs that are listed for one pack.
+const MOST_PROBLEMS: usize = 100;
+/// A longer cycle is printed for one of its members only.
+const LONG_CYCLE: usize = 32;
+
+/// What became of a pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It is in use.
+    Loaded,
+    /// It, or a pack that it requires, has an error.
+    Failed,
+    /// The player switched it off.
+    Disabled,
+    /// Another copy of its id is used.
+    Shadowed,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Loaded => "loaded",
+            Self::Failed => "failed",
+            Self::Disabled => "disabled",
+            Self::Shadowed => "shadowed",
+        })
+    }
+}
+
+/// A pack with its place in the load order.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    /// The pack.
+    pub pack: Arc<Pack>,
+    /// Its direct dependencies, as indices of earlier packs in [`Order::loaded`]. An optional one that is not here
+    /// counts as absent.
+    pub dependencies: Vec<usize>,
+}
+
+/// The outcome of [`order`].
+#[derive(Clone, Debug, Default)]
+pub struct Order {
+    /// In load order.
+    pub loaded: Vec<Placed>,
+    /// The packs that are broken, or whose needs are not met.
+    pub failed: Vec<Arc<Pack>>,
+    /// The packs that are switched off.
+    pub disabled: Vec<Arc<Pack>>,
+    /// The problems between packs. Those inside one are in [`Pack::diagnostics`].
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Orders `packs`, which hold one copy of each id in any order.
+///
+/// Packs that are unreadable or `broken` fail, and take those that require them along. A caller that wants to look for
+/// more errors in a pack that already has some can leave it out of `broken` at first.
+pub fn order(packs: &[Arc<Pack>], profile: &Profile, broken: impl Fn(&Pack) -> bool) -> Order {
+    let mut packs: Vec<_> = packs.iter().collect();
+    // From here on a pack is known by its place in this list, and the lower number goes first wherever there is a choice.
+    packs.sort_by_cached_key(|&pack| (profile.priority_of(pack.id()), !pack.is_built_in(), pack.id(), pack.origin()));
+    let status = |pack: &&Arc<Pack>| match pack.origin().role {
+        role if role != Role::Named && !profile.is_enabled(pack.id()) => Status::Disabled,
+        _ if !pack.is_readable() || broken(pack) => Status::Failed,
+        _ => Status::Loaded,
+    };
+    let mut plan = Plan {
+        status: packs.iter().map(status).collect(),
+        by_id: packs.iter().enumerate().map(|(number, pack)| (pack.id(), number)).collect(),
+        problems: vec![Vec::new(); packs.len()],
+        packs,
+    };
+    let mut edges = plan.required_edges();
+    plan.fail_cycles(&edges);
+    plan.fail_dependants(&edges);
+    plan.fail_incompatible();
+    plan.fail_dependants(&edges);
+    plan.blame_failed_dependencies(&edges);
+    plan.add_optional_edges(&mut edges);
+    plan.finish(&edges)
+}
+
+struct Plan<'a> {
+    packs: Vec<&'a Arc<Pack>>,
+    by_id: FxHashMap<&'a str, usize>,
+    status: Vec<Status>,
+    problems: Vec<Vec<Diagnostic>>,
+}
+
+impl<'a> Plan<'a> {
+    fn with_status(&self, wanted: Status) -> impl Iterator<Item = usize> {
+        (0..self.packs.len()).filter(move |&number| self.status[number] == wanted)
+    }
+
+    fn id(&self, number: usize) -> &'a str {
+        self.packs[number].id()
+    }
+
+    /// The pack that `named` names, if it is going to load.
+    fn loading(&self, named: &Dependency) -> Option<usize> {
+        self.by_id.get(named.id.as_str()).copied().filter(|&other| self.status[other] == Status::Loaded)
+    }
+
+    /// Reports `problem` at the line where pack `number` names the pack `other`.
+    fn report(&mut self, number: usize, other: usize, problem: Diagnostic) {
+        if let Some(named) = self.packs[number].manifest().dependency(self.id(other)) {
+            self.report_at(number, named, problem);
+        }
+    }
+
+    fn report_at(&mut self, number: usize, named: &Dependency, problem: Diagnostic) {
+        if problem.is_error() {
+            self.status[number] = Status::Failed;
+        }
+        if self.problems[number].len() < MOST_PROBLEMS {
+            self.problems[number].push(self.packs[number].manifest().blame(problem, &named.span));
+        }
+    }
+
+    /// The required dependencies that are there. A pack fails for each that is not.
+    fn required_edges(&mut self) -> Edges {
+        let mut edges = vec![Vec::new(); self.packs.len()];
+        for (number, pack) in self.packs.clone().into_iter().enumerate() {
+            if self.status[number] == Status::Disabled {
+                continue;
+            }
+            for needed in pack.manifest().dependencies.iter().filter(|needed| !needed.optional) {
+                match self.meet(pack, needed) {
+                    Ok(other) => edges[number].push(other),
+                    Err(problem) => self.report_at(number, needed, *problem),
+                }
+                if self.problems[number].len() == MOST_PROBLEMS {
+                    break;
+                }
+            }
+        }
+        edges
+    }
+
+    fn meet(&self, pack: &Pack, needed: &Dependency) -> Result<usize, Box<Diagnostic>> {
+        let (id, Dependency { id: other_id, range, .. }) = (pack.id(), needed);
+        let problem = match self.by_id.get(other_id.as_str()).map(|&other| (other, self.packs[other].version())) {
+            None => {
+                let near = crate::nearest(other_id, self.by_id.keys().filter(|other| **other != id));
+                let typo = near.map(|near| format!(" (or did its author mean `{near}`?)")).unwrap_or_default();
+                Diagnostic::error(
+                    "missing-dependency",
+                    format!("`{id}` needs `{other_id}` {range}, which is not installed"),
+                )
+                .with_help(format!("install `{other_id}`{typo}, or disable `{id}`"))
+            }
+            Some((other, _)) if self.status[other] == Status::Disabled => {
+                Diagnostic::error("disabled-dependency", format!("`{id}` needs `{other_id}`, which is disabled"))
+                    .with_help(format!("enable `{other_id}`, or disable `{id}`"))
+            }
+            Some((other, version)) if self.packs[other].is_readable() && !needed.accepts(version) => {
+                let message = format!("`{id}` needs `{other_id}` {range}, but version {version} is installed");
+                Diagnostic::error("dependency-version", message)
+                    .with_help(format!("install a version of `{other_id}` in that range, or another version of `{id}`"))
+            }
+            Some((other, _)) => return Ok(other),
+        };
+        Err(problem.into())
+    }
+
+    fn describe(&self, route: &[usize]) -> String {
+        route.iter().map(|&number| self.id(number)).collect::<Vec<_>>().join(" -> ")
+    }
+
+    fn fail_cycles(&mut self, edges: &Edges) {
+        for knot in graph::knots(edges) {
+            for &member in &knot {
+                let Some(&next) = edges[member].iter().find(|next| knot.binary_search(next).is_ok()) else { continue };
+                let route =
+                    (knot.len() <= LONG_CYCLE || member == knot[0]).then(|| graph::route(edges, member, member));
+                let (next, cycle) = match route.flatten() {
+                    Some(route) => (route[1], self.describe(&route)),
+                    None => (next, format!("see `{}`", self.id(knot[0]))),
+                };
+                let problem =
+                    Diagnostic::error("dependency-cycle", format!("packs need each other in a cycle: {cycle}"));
+                self.report(member, next, problem.with_help("remove one of these dependencies, or make it optional"));
+            }
+        }
+    }
+
+    fn fail_dependants(&mut self, edges: &Edges) {
+        let mut marked = vec![false; edges.len()];
+        for number in graph::flood(&graph::reversed(edges), self.with_status(Status::Failed), &mut marked) {
+            self.status[number] = Status::Failed;
+        }
+    }
+
+    fn blame_failed_dependencies(&mut self, edges: &Edges) {
+        for (number, needs) in edges.iter().enumerate() {
+            let is_in_cycle = self.problems[number].iter().any(|problem| problem.code == "dependency-cycle");
+            for &other in needs.iter().filter(|_| !is_in_cycle) {
+                if self.status[other] == Status::Failed {
+                    let (id, other_id) = (self.id(number), self.id(other));
+                    let problem = Diagnostic::error(
+                        "failed-dependency",
+                        format!("`{id}` needs `{other_id}`, which failed to load"),
+                    );
+                    self.report(number, other, problem.with_help(format!("fix `{other_id}` first")));
+                }
+            }
+        }
+    }
+
+    /// All clashes are found before any pack fails, so the order of the packs decides nothing.
+    fn fail_incompatible(&mut self) {
+        let mut clashes = Vec::new();
+        for (number, &pack) in
+            self.packs.iter().enumerate().filter(|(number, _)| self.status[*number] != Status::Disabled)
+        {
+            for named in &pack.manifest().incompatible {
+                let other =
+                    self.loading(named).filter(|&other| other != number && named.accepts(self.packs[other].version()));
+                clashes.extend(other.map(|other| (number, named, self.packs[other].version())));
+            }
+        }
+        for (number, named, version) in clashes {
+            let (id, other) = (self.id(number), &named.id);
+            let problem = Diagnostic::error("incompatible", format!("`{id}` is incompatible with `{other}` {version}"));
+            self.report_at(number, named, problem.with_help(format!("disable `{id}` or `{other}`")));
+        }
+    }
+
+    /// The optional dependencies that will load and are in range.
+    fn optional_edges(&mut self) -> Vec<(usize, usize)> {
+        let mut found = Vec::new();
+        for number in self.with_status(Status::Loaded).collect::<Vec<_>>() {
+            let pack = self.packs[number];
+            for wanted in pack.manifest().dependencies.iter().filter(|wanted| wanted.optional) {
+                let Some(other) = self.loading(wanted) else { continue };
+                let version = self.packs[other].version();
+                if wanted.accepts(version) {
+                    found.push((number, other));
+                    continue;
+                }
+                let (id, Dependency { id: other, range, .. }) = (pack.id(), wanted);
+                let message = format!(
+                    "`{id}` works with `{other}` {range}, but version {version} is installed, so it counts as absent"
+                );
+                self.report_at(number, wanted, Diagnostic::warning("optional-version", message));
+            }
+        }
+        found
+    }
+
+    /// Adds each optional edge that closes no cycle. Later packs' edges go first, so the one that is dropped is that of
+    /// the pack that would load first anyway.
+    fn add_optional_edges(&mut self, edges: &mut Edges) {
+        let optional = self.optional_edges();
+        let mut all = edges.clone();
+        optional.iter().for_each(|&(from, to)| all[from].push(to));
+        let mut knot_of = vec![None; edges.len()];
+        for (knot, members) in graph::knots(&all).into_iter().enumerate() {
+            members.into_iter().for_each(|member| knot_of[member] = Some(knot));
+        }
+        for (from, to) in optional.into_iter().rev() {
+            let may_close_cycle = knot_of[from].is_some() && knot_of[from] == knot_of[to];
+            let way_back = if from == to {
+                Some(vec![to])
+            } else {
+                may_close_cycle.then(|| graph::route(edges, to, from)).flatten()
+            };
+            let Some(way_back) = way_back else {
+                edges[from].push(to);
+                continue;
+            };
+            let (id, other, cycle) = (self.id(from), self.id(to), self.describe(&way_back));
+            let message = format!(
+                "the cycle {id} -> {cycle} is broken at this optional dependency: `{id}` loads as if `{other}` were absent"
+            );
+            self.report(from, to, Diagnostic::warning("optional-cycle", message));
+        }
+    }
+
+    fn finish(self, edges: &Edges) -> Order {
+        let dependants = graph::reversed(edges);
+        let mut waiting: Vec<_> = edges.iter().map(Vec::len).collect();
+        let mut ready: BinaryHeap<_> =
+            self.with_status(Status::Loaded).filter(|&number| waiting[number] == 0).map(Reverse).collect();
+        let (mut loaded, mut place) = (Vec::new(), vec![0; edges.len()]);
+        while let Some(Reverse(number)) = ready.pop() {
+            place[number] = loaded.len();
+            let mut dependencies: Vec<_> = edges[number].iter().map(|&other| place[other]).collect();
+            dependencies.sort_unstable();
+            loaded.push(Placed { pack: self.packs[number].clone(), dependencies });
+            for &dependant in &dependants[number] {
+                waiting[dependant] -= 1;
+                if waiting[dependant] == 0 && self.status[dependant] == Status::Loaded {
+                    ready.push(Reverse(dependant));
+                }
+            }
+        }
+        let all = |status| self.with_status(status).map(|number| self.packs[number].clone()).collect();
+        Order {
+            loaded,
+            failed: all(Status::Failed),
+            disabled: all(Status::Disabled),
+            diagnostics: self.problems.concat(),
+        }
+    }
+}

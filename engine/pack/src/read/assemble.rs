@@ -1,0 +1,216 @@
+//! Makes a pack of a list of files: manifest first, then the limits, then everything else.
+
+use std::io::ErrorKind;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use semver::Version;
+
+use super::{Container, Entry, Listing, Reading, contents};
+use crate::error::reason;
+use crate::limits::{self, describe};
+use crate::manifest::{self, Parsed};
+use crate::path::{self, Marker};
+use crate::{Diagnostic, File, Hash, MANIFEST, Manifest, Origin, Pack, Role, Span};
+
+pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Container, before: &Reading) -> Arc<Pack> {
+    let Listing { mut entries, problems, refusal } = listing;
+    let earlier = before.packs.iter().find(|pack| pack.origin == origin);
+    let mut draft = Draft { pack: blank(origin), container, earlier, before };
+    draft.pack.diagnostics = problems;
+    draft.pack.diagnostics.sort_by(|a, b| a.file.cmp(&b.file));
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+
+    let icon_span = draft.read_manifest(&mut entries);
+    let mut refusals = broken_limits(&entries);
+    refusals.extend(refusal.filter(|_| refusals.is_empty()));
+    draft.pack.readable &= refusals.is_empty();
+    draft.pack.diagnostics.extend(refusals);
+    if draft.pack.readable {
+        draft.pack.diagnostics.extend(confusable_names(&entries));
+        entries.dedup_by(|a, b| a.path == b.path);
+        draft.pack.readable = entries.iter().filter(|entry| entry.path != MANIFEST).all(|entry| draft.read(entry));
+        draft.pack.files.sort_by(|a, b| a.path.cmp(&b.path));
+    }
+    if draft.pack.readable {
+        resolve_icon(&mut draft.pack, &icon_span);
+    } else {
+        draft.pack.manifest.icon = None;
+        draft.pack.files.retain(|file| file.path == MANIFEST);
+    }
+    finish(draft.pack, earlier)
+}
+
+/// A pack of which nothing can be read, because of `problem`.
+pub(crate) fn refused(origin: Origin, problem: Diagnostic, earlier: Option<&Arc<Pack>>) -> Arc<Pack> {
+    finish(Pack { diagnostics: vec![problem], ..blank(origin) }, earlier)
+}
+
+struct Draft<'a> {
+    pack: Pack,
+    container: &'a mut dyn Container,
+    /// The pack that was last read from the same place.
+    earlier: Option<&'a Arc<Pack>>,
+    before: &'a Reading,
+}
+
+impl Draft<'_> {
+    /// Reads the manifest, whatever its entry is called, and returns where it names an icon.
+    fn read_manifest(&mut self, entries: &mut [Entry]) -> Span {
+        let rank = |entry: &Entry| Some((path::marker(&entry.path)?, entry.path != MANIFEST));
+        let Some(entry) = entries.iter_mut().filter(|entry| rank(entry).is_some()).min_by_key(|entry| rank(entry))
+        else {
+            let problem = Diagnostic::error("no-manifest", format!("{} has no {MANIFEST}", self.pack.origin))
+                .with_help("a pack needs one beside its content folder, with `format`, `id` and `version`");
+            self.pack.diagnostics.push(problem.in_file(MANIFEST));
+            return 0..0;
+        };
+        let name = std::mem::replace(&mut entry.path, MANIFEST.into());
+        if path::marker(&name) == Some(Marker::Misnamed) {
+            let problem = Diagnostic::error("misnamed-manifest", format!("the manifest is called `{name}`"))
+                .with_help("rename it to pack.toml; Windows and macOS hide the last ending unless told to show it");
+            self.pack.diagnostics.push(problem.in_file(name));
+        }
+        let is_read = entry.size <= limits::TEXT_BYTES && self.read(entry);
+        let Some(text) = self.pack.files.first().filter(|_| is_read).and_then(|file| file.text().ok()) else {
+            return 0..0;
+        };
+        let Parsed { manifest, problems, understood, icon_span } = manifest::parse(&text, self.pack.id());
+        self.pack.manifest = manifest;
+        self.pack.diagnostics.extend(problems);
+        self.pack.readable = understood && self.pack.is_identified();
+        icon_span
+    }
+
+    /// Adds a file to the pack. False where it cannot be read, and so reading should stop.
+    fn read(&mut self, entry: &Entry) -> bool {
+        let earlier = self.earlier.and_then(|pack| pack.file(&entry.path));
+        let is_untouched = entry.stamp.is_some() && self.before.stamps.get(&entry.path) == entry.stamp.as_ref();
+        let keep_all = self.pack.origin.role == Role::Named;
+        let read = match earlier {
+            Some(file) if is_untouched => Ok(file.clone()),
+            _ => self.container.open(entry.key).and_then(|from| contents::read(entry, from, keep_all)).map(|file| {
+                let is_same = |old: &&Arc<File>| old.hash == file.hash && old.problem == file.problem;
+                earlier.filter(is_same).cloned().unwrap_or_else(|| Arc::new(file))
+            }),
+        };
+        match read {
+            Ok(file) => {
+                self.pack.diagnostics.extend(file.problem.clone());
+                self.pack.files.push(file);
+            }
+            // An editor's temporary file, gone since the listing.
+            Err(error) if error.kind() == ErrorKind::NotFound && entry.path != MANIFEST => {}
+            Err(error) => {
+                let message = format!("cannot read `{}` in {}: {}", entry.path, self.pack.origin, reason(&error));
+                let mut problem = Diagnostic::error("unreadable", message).in_file(&entry.path);
+                if self.pack.origin.zipped && error.raw_os_error().is_none() {
+                    problem = problem.with_help("the zip is damaged: download or make it again");
+                }
+                self.pack.diagnostics.push(problem);
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// A pack of which nothing is known yet. Until it has an id it goes by its file's name, with a `/` where that could
+/// be mistaken for an id.
+fn blank(origin: Origin) -> Pack {
+    let mut label = origin.path.file_name().unwrap_or(origin.path.as_os_str()).to_string_lossy().into_owned();
+    if !origin.zipped || !origin.inner.is_empty() || !label.contains('.') {
+        label = format!("{label}/{}", origin.inner);
+    }
+    Pack {
+        manifest: Manifest::unknown(&label),
+        origin,
+        hash: Hash::default(),
+        files: Vec::new(),
+        diagnostics: Vec::new(),
+        readable: false,
+        by_lowercase: OnceLock::new(),
+    }
+}
+
+fn broken_limits(entries: &[Entry]) -> Vec<Diagnostic> {
+    let help = "leave out what the game does not need, or split it into several packs";
+    if entries.len() > limits::PACK_FILES {
+        let message = format!("this pack has more files than the limit, {}", limits::PACK_FILES);
+        return vec![Diagnostic::error("limit", message).with_help(help)];
+    }
+    let total = entries.iter().fold(0u64, |total, entry| total.saturating_add(entry.size));
+    if total > limits::PACK_BYTES {
+        let message =
+            format!("this pack unpacks to {}, and the limit is {}", describe(total), describe(limits::PACK_BYTES));
+        let mut problem = Diagnostic::error("limit", message).with_help(help);
+        problem.file = entries.iter().max_by_key(|entry| entry.size).map(|largest| largest.path.clone());
+        return vec![problem];
+    }
+    let too_large = entries.iter().filter_map(|Entry { path, size, .. }| {
+        let (limit, what) = path::size_limit(path);
+        (*size > limit).then(|| {
+            let message = format!("`{path}` is {}, and the limit for {what} is {}", describe(*size), describe(limit));
+            Diagnostic::error("limit", message).with_help("make it smaller, or split it").in_file(path)
+        })
+    });
+    too_large.collect()
+}
+
+fn confusable_names(entries: &[Entry]) -> Vec<Diagnostic> {
+    let mut seen = FxHashMap::default();
+    let problems = entries.iter().filter_map(|Entry { path, .. }| {
+        let problem = match seen.insert(path.to_lowercase(), path) {
+            Some(other) if other == path => {
+                Diagnostic::error("duplicate-file", format!("two files are called `{path}`"))
+                    .with_help("their names differ only in slashes or in how accents are stored; delete one")
+            }
+            Some(other) => {
+                Diagnostic::warning("duplicate-file", format!("`{path}` and `{other}` differ only in letter case"))
+                    .with_help("on Windows and macOS one overwrites the other; rename one")
+            }
+            None => {
+                let meant = path.strip_suffix(".txt").filter(|meant| path::is_in_use(meant))?;
+                path::has_extension(meant, &["toml", "lua", "luau", "ftl"]).then_some(())?;
+                Diagnostic::warning("misnamed-file", format!("`{path}` is not loaded, because its name ends in .txt"))
+                    .with_help(format!("rename it to `{meant}`"))
+            }
+        };
+        Some(problem.in_file(path))
+    });
+    problems.collect()
+}
+
+fn resolve_icon(pack: &mut Pack, span: &Span) {
+    let Some(written) = pack.manifest.icon.take() else { return };
+    let (icon, problem) = match pack.find(&written) {
+        Ok(found) => (Some(found.file.path.clone()), found.warning(&written)),
+        Err(why) => (None, Some(pack.not_found(&written, why))),
+    };
+    pack.manifest.icon = icon;
+    pack.diagnostics.extend(problem.map(|problem| pack.manifest.blame(problem, span)));
+}
+
+/// Hashes the pack, and gives back the `earlier` one where nothing has changed.
+fn finish(mut pack: Pack, earlier: Option<&Arc<Pack>>) -> Arc<Pack> {
+    // A pack in the middle of a save is still the same pack, even while its manifest cannot say so.
+    if let Some(earlier) = earlier.filter(|earlier| earlier.is_identified() && pack.has_errors()) {
+        if !pack.is_identified() {
+            pack.manifest.id.clone_from(&earlier.manifest.id);
+            pack.manifest.name.clone_from(&earlier.manifest.name);
+        }
+        if pack.manifest.version == Version::new(0, 0, 0) {
+            pack.manifest.version.clone_from(earlier.version());
+        }
+    }
+    for problem in &mut pack.diagnostics {
+        problem.pack = Some(pack.manifest.id.clone());
+    }
+    let files = pack.files.iter().flat_map(|file| [file.path.as_bytes(), file.hash.as_ref()]);
+    let errors = pack.diagnostics.iter().filter(|problem| problem.is_error()).map(|error| error.message.as_bytes());
+    pack.hash = Hash::of_parts(files.chain(errors));
+    match earlier {
+        Some(earlier) if earlier.hash == pack.hash && earlier.diagnostics == pack.diagnostics => earlier.clone(),
+        _ => Arc::new(pack),
+    }
+}

@@ -1,0 +1,108 @@
+//! Turns zips and folders into packs.
+//!
+//! A zip and a folder differ only in how their files are listed and opened. Both give a [`Listing`] and a [`Container`]
+//! to [`assemble`], which applies the format's rules.
+
+mod assemble;
+mod contents;
+pub(crate) mod discover;
+pub(crate) mod folder;
+pub(crate) mod zipped;
+
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use assemble::assemble;
+pub(crate) use assemble::refused;
+
+use crate::stamp::Stamp;
+use crate::{Diagnostic, Origin, Pack, Role, path};
+
+/// A file that has been listed, and not yet read.
+#[derive(Clone)]
+struct Entry {
+    /// Normalised, from the pack's root.
+    path: String,
+    /// What its container claims.
+    size: u64,
+    /// What its container knows it by.
+    key: usize,
+    stamp: Option<Stamp>,
+}
+
+/// The files of one pack, without litter, and the problems met in listing them.
+#[derive(Default)]
+struct Listing {
+    entries: Vec<Entry>,
+    problems: Vec<Diagnostic>,
+    /// A reason to read nothing but the manifest.
+    refusal: Option<Diagnostic>,
+}
+
+impl Listing {
+    /// Leaves a file out. That fails the pack if the engine would have used it.
+    fn leave_out(&mut self, path: &str, code: &str, why: &str, help: &str) {
+        let message = format!("`{path}` {why}");
+        let problem =
+            if path::is_in_use(path) { Diagnostic::error(code, message) } else { Diagnostic::warning(code, message) };
+        self.problems.push(problem.with_help(help).in_file(path));
+    }
+
+    fn leave_out_link(&mut self, path: &str) {
+        let why = "is a link to something that is not a file inside the pack";
+        self.leave_out(path, "outside-pack", why, "put a copy in its place: nothing outside a pack is read");
+    }
+}
+
+/// Opens the files of a [`Listing`].
+trait Container {
+    fn open(&mut self, key: usize) -> io::Result<Box<dyn Read + '_>>;
+}
+
+/// What one zip or pack folder held when it was last read.
+#[derive(Clone, Default)]
+pub(crate) struct Reading {
+    pub(crate) packs: Vec<Arc<Pack>>,
+    /// A zip's stamp.
+    stamp: Option<Stamp>,
+    /// The stamps of a folder's files, by path.
+    stamps: FxHashMap<String, Stamp>,
+}
+
+impl Reading {
+    fn of(packs: Vec<Arc<Pack>>) -> Self {
+        Self { packs, ..Self::default() }
+    }
+
+    /// The reading of something that cannot be opened. Each pack that it held before keeps its id, so that the version
+    /// that is running is not taken to have been removed.
+    pub(crate) fn failed(origin: Origin, problem: Diagnostic, before: &Self) -> Self {
+        let known = before.packs.iter().filter(|pack| pack.is_identified());
+        let packs: Vec<_> = known.map(|pack| refused(pack.origin().clone(), problem.clone(), Some(pack))).collect();
+        Self::of(if packs.is_empty() { vec![refused(origin, problem, before.packs.first())] } else { packs })
+    }
+}
+
+struct InMemory(Vec<(String, Vec<u8>)>);
+
+impl Container for InMemory {
+    fn open(&mut self, key: usize) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(&self.0[key].1[..]))
+    }
+}
+
+pub(crate) fn from_memory(files: Vec<(String, Vec<u8>)>) -> Arc<Pack> {
+    let mut listing = Listing::default();
+    for (key, (name, bytes)) in files.iter().enumerate() {
+        match path::normalise(name) {
+            Some(path) if path.split('/').any(path::is_litter) => {}
+            Some(path) => listing.entries.push(Entry { path, size: bytes.len() as u64, key, stamp: None }),
+            None => listing.refusal = Some(Diagnostic::error("outside-pack", format!("`{name}` is outside the pack"))),
+        }
+    }
+    let origin = Origin { path: PathBuf::from("(memory)"), inner: String::new(), zipped: true, role: Role::Mod };
+    assemble(origin, listing, &mut InMemory(files), &Reading::default())
+}

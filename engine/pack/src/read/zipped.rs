@@ -1,0 +1,254 @@
+//! Reads the packs in a zip.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::sync::Arc;
+
+use zip::read::ZipIterable;
+use zip::{CompressionMethod, ZipArchive};
+
+use super::contents::Exactly;
+use super::{Container, Entry, Listing, Reading, assemble, refused};
+use crate::error::reason;
+use crate::limits::{self, describe};
+use crate::path::{self, Marker};
+use crate::stamp::Stamp;
+use crate::{Diagnostic, Origin, Pack, store};
+
+/// A zip may hold several packs, folders and litter, but not endlessly many.
+const MOST_ENTRIES: usize = 4 * limits::PACK_FILES;
+const MOST_BYTES: u64 = 4 * limits::PACK_BYTES;
+/// A zip up to this size is read with one call to the system.
+const SMALL: u64 = 1 << 20;
+
+impl<R: Read + Seek> Container for ZipArchive<R> {
+    fn open(&mut self, key: usize) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(self.by_index(key)?))
+    }
+}
+
+/// Reads the zip at `origin`, unless it is untouched since `before`.
+pub(crate) fn read(origin: Origin, before: &Reading) -> Reading {
+    let mut stamp = None;
+    let opened = fs::File::open(&origin.path).and_then(|mut file| {
+        let metadata = file.metadata()?;
+        stamp = Stamp::settled(&metadata);
+        if stamp.is_some() && stamp == before.stamp {
+            return Ok(before.clone());
+        }
+        if metadata.len() > SMALL {
+            return Ok(read_from(BufReader::with_capacity(1 << 16, file), origin.clone(), before));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        file.by_ref().take(2 * SMALL).read_to_end(&mut bytes)?;
+        Ok(read_from(Cursor::new(&bytes[..]), origin.clone(), before))
+    });
+    match opened {
+        // A failure may be the system's, such as a full disk, and so is worth another try.
+        Ok(reading) => {
+            Reading { stamp: stamp.filter(|_| reading.packs.iter().all(|pack| pack.is_readable())), ..reading }
+        }
+        Err(error) => {
+            let problem = Diagnostic::error("unreadable", format!("cannot read {origin}: {}", reason(&error)));
+            Reading::failed(origin, problem, before)
+        }
+    }
+}
+
+/// Reads a zip from anywhere.
+pub(crate) fn read_from(from: impl Read + Seek, origin: Origin, before: &Reading) -> Reading {
+    let mut allowance = MOST_BYTES;
+    match packs_in(from, &origin, before, &mut allowance) {
+        Ok(packs) => Reading::of(packs),
+        Err(problem) => Reading::failed(origin, *problem, before),
+    }
+}
+
+/// `origin.inner` is empty, or else the path of this zip inside another. `allowance` is shared between them.
+fn packs_in(
+    mut from: impl Read + Seek,
+    origin: &Origin,
+    before: &Reading,
+    allowance: &mut u64,
+) -> Result<Vec<Arc<Pack>>, Box<Diagnostic>> {
+    let name = origin.path.join(&origin.inner).components().as_path().display().to_string();
+    let mut head = Vec::new();
+    let size = from.by_ref().take(16).read_to_end(&mut head).and_then(|_| from.seek(io::SeekFrom::End(0))).unwrap_or(0);
+    // Opening a zip holds its whole index in memory, so a large one is counted first.
+    if size > SMALL && ZipIterable::try_new(&mut from, Default::default()).is_ok_and(|zip| zip.len() > MOST_ENTRIES) {
+        let message = format!("{name} has more files than the limit for a pack, {}", limits::PACK_FILES);
+        return Err(Diagnostic::error("limit", message).into());
+    }
+    let mut zip = ZipArchive::new(from).map_err(|_| not_a_zip(&name, &head))?;
+    let Index { entries, links, refusal } = index(&mut zip, &name)?;
+    let (mut listings, strays) = group(entries, links);
+    let inner_zips: Vec<_> = strays
+        .iter()
+        .filter(|entry| origin.inner.is_empty() && path::has_extension(&entry.path, &["zip", "rar", "7z"]))
+        .collect();
+
+    let wanted = listings.values().flat_map(|listing| &listing.entries).chain(inner_zips.iter().copied());
+    let claimed = wanted.fold(0u64, |total, entry| total.saturating_add(entry.size));
+    let refusal = refusal.or_else(|| (claimed > *allowance).then(|| too_large(&name, claimed)));
+    *allowance = allowance.saturating_sub(claimed);
+    if let Some(refusal) = refusal {
+        if listings.len() != 1 {
+            return Err(refusal.into());
+        }
+        // The manifest is still read, so that the report can say which pack this is.
+        listings.values_mut().for_each(|listing| listing.refusal = Some(refusal.clone()));
+    }
+
+    let within = |inner: &str| {
+        let inner = format!("{}/{inner}", origin.inner).trim_matches('/').into();
+        Origin { inner, ..origin.clone() }
+    };
+    let mut packs: Vec<_> =
+        listings.into_iter().map(|(root, listing)| assemble(within(&root), listing, &mut zip, before)).collect();
+    for entry in inner_zips.into_iter().take_while(|_| claimed <= MOST_BYTES) {
+        let origin = within(&entry.path);
+        let unpacked = unpack(&mut zip, entry).map_err(|_| not_a_zip(&name, b"PK").into());
+        let found = unpacked.and_then(|file| packs_in(BufReader::new(file), &origin, before, allowance));
+        packs.extend(found.unwrap_or_else(|problem| vec![refused(origin, *problem, None)]));
+    }
+    Ok(packs)
+}
+
+fn unpack(zip: &mut dyn Container, entry: &Entry) -> io::Result<fs::File> {
+    let mut file = store::temporary_file()?;
+    io::copy(&mut Exactly { from: zip.open(entry.key)?, left: entry.size }, &mut file)?;
+    file.rewind().map(|()| file)
+}
+
+#[derive(Default)]
+struct Index {
+    /// With paths from the zip's root.
+    entries: Vec<Entry>,
+    /// Each symbolic link, and the path that it leads to if that is inside the zip.
+    links: Vec<(String, Option<String>)>,
+    refusal: Option<Diagnostic>,
+}
+
+fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, Box<Diagnostic>> {
+    let mut index = Index::default();
+    let remake = "make the zip again with your system's own tool, or with `starloom pack`";
+    if zip.has_duplicate_names() {
+        index.refusal =
+            Some(Diagnostic::error("duplicate-file", format!("{name} has two files of one name")).with_help(remake));
+    }
+    for key in 0..zip.len() {
+        let entry = zip.by_index_data(key).map_err(|_| not_a_zip(name, b"PK"))?;
+        let written = entry.name().map_err(|_| not_a_zip(name, b"PK"))?;
+        if written.ends_with(['/', '\\']) {
+            continue;
+        }
+        let Some(path) = path::normalise(&written) else {
+            let message = format!("{name} has a file that would land outside it, `{written:.200}`");
+            index.refusal = Some(Diagnostic::error("outside-pack", message).with_help(remake));
+            continue;
+        };
+        if path.is_empty() || path.split('/').any(path::is_litter) {
+            continue;
+        }
+        if entry.encrypted() {
+            let problem = Diagnostic::error("encrypted-zip", format!("{name} is encrypted with a password"));
+            return Err(problem.with_help("unzip it with the password, and put the folder in its place").into());
+        }
+        if ![CompressionMethod::STORE, CompressionMethod::DEFLATE, CompressionMethod::DEFLATE64]
+            .contains(&entry.compression())
+        {
+            let message =
+                format!("{name} uses a compression method other than Deflate, such as BZip2, LZMA or Zstandard");
+            return Err(Diagnostic::error("unsupported-zip", message)
+                .with_help(format!("unzip it, or {remake}"))
+                .into());
+        }
+        if entry.is_symlink() {
+            let target = zip.open(key).and_then(|link| io::read_to_string(link.take(4096))).ok();
+            let target = target.filter(|target| !path::is_absolute(target));
+            let target = target.and_then(|target| path::normalise(&format!("{}{target}", path::folder(&path))));
+            index.links.push((path, target));
+        } else {
+            index.entries.push(Entry { path, size: entry.size(), key, stamp: None });
+        }
+    }
+    Ok(index)
+}
+
+/// Sorts entries into packs, by the folder that holds the manifest. Also returns the entries outside any.
+fn group(mut entries: Vec<Entry>, links: Vec<(String, Option<String>)>) -> (BTreeMap<String, Listing>, Vec<Entry>) {
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    let marked = |marker| {
+        let found = entries.iter().filter(|entry| path::marker(path::file_name(&entry.path)) == Some(marker));
+        found.map(|entry| path::folder(&entry.path).to_owned()).collect::<Vec<_>>()
+    };
+    let mut roots = [marked(Marker::Manifest), marked(Marker::Misnamed)].concat();
+    if roots.is_empty() {
+        // Definitions with no manifest were meant as a pack, and their author should hear what is missing.
+        let definitions = entries.iter().filter(|entry| path::has_extension(&entry.path, &["toml"]));
+        let root_of = |entry: &Entry| Some(path::folder(&entry.path).strip_suffix("content/")?.to_owned());
+        roots.extend(definitions.filter_map(root_of).find(|root| root.is_empty() || root.ends_with('/')));
+    }
+    // A manifest inside a pack, such as an example, is only one of its files.
+    roots.sort();
+    roots.dedup_by(|inner, outer| inner.starts_with(outer.as_str()));
+
+    let root_of = |path: &str| {
+        roots[..roots.partition_point(|root| root.as_str() <= path)].last().filter(|root| path.starts_with(*root))
+    };
+    let mut listings: BTreeMap<String, Listing> = BTreeMap::new();
+    for (path, target) in links {
+        let Some(root) = root_of(&path) else { continue };
+        let listing = listings.entry(root.clone()).or_default();
+        let target = target.filter(|target| target.starts_with(root));
+        match target.and_then(|target| entries.binary_search_by(|entry| entry.path.cmp(&target)).ok()) {
+            Some(found) => listing.entries.push(Entry { path: path[root.len()..].into(), ..entries[found].clone() }),
+            None => listing.leave_out_link(&path[root.len()..]),
+        }
+    }
+    let mut strays = Vec::new();
+    for mut entry in entries {
+        let Some(root) = root_of(&entry.path) else {
+            strays.push(entry);
+            continue;
+        };
+        entry.path.drain(..root.len());
+        listings.entry(root.clone()).or_default().entries.push(entry);
+    }
+    (listings, strays)
+}
+
+fn too_large(name: &str, claimed: u64) -> Diagnostic {
+    let message = format!(
+        "{name} unpacks to {}, and the limit for a pack is {}",
+        describe(claimed),
+        describe(limits::PACK_BYTES)
+    );
+    Diagnostic::error("limit", message)
+}
+
+/// Says what a file that does not open as a zip really is, going by its first bytes.
+fn not_a_zip(name: &str, head: &[u8]) -> Diagnostic {
+    let other_archive = |kind: &str| {
+        Diagnostic::error("not-a-zip", format!("{name} is {kind} archive, and only zips and folders can be packs"))
+            .with_help("unpack it, and put the folder in its place")
+    };
+    let damaged = |what: &str| {
+        Diagnostic::error("damaged-zip", format!("{name} is {what}")).with_help("download or make it again")
+    };
+    match head.trim_ascii_start() {
+        [b'P', b'K', ..] => damaged("cut off or damaged"),
+        [b'R', b'a', b'r', b'!', ..] => other_archive("a RAR"),
+        [b'7', b'z', ..] => other_archive("a 7-Zip (7z)"),
+        [0x1f, 0x8b, ..] => other_archive("a gzip"),
+        _ if path::has_extension(name, &["rar"]) => other_archive("a RAR"),
+        _ if path::has_extension(name, &["7z"]) => other_archive("a 7-Zip (7z)"),
+        [] => damaged("empty, as after a download that was cut off"),
+        [b'<', ..] => damaged("a web page, and not the zip that it links to"),
+        start if start.starts_with(b"version https://") => {
+            damaged("a Git LFS pointer, and not the zip that it stands for")
+        }
+        _ => damaged("not a zip"),
+    }
+}

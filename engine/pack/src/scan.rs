@@ -1,0 +1,253 @@
+//! Reads every pack once, and after that only what has changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Cursor, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use crate::error::reason;
+use crate::read::discover::{children, discover};
+use crate::read::{self, Reading};
+use crate::{Changes, Diagnostic, MANIFEST, Origin, Pack, Profile, Role, path};
+
+/// A pack that is zipped into the program.
+#[derive(Clone, Copy)]
+pub struct BuiltIn {
+    /// The zip's file name.
+    pub name: &'static str,
+    /// The zip.
+    pub zip: &'static [u8],
+    /// The folder that it was made from. While that exists and differs from the zip, it is used instead.
+    pub folder: Option<&'static str>,
+}
+
+impl std::fmt::Debug for BuiltIn {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(self.name)
+    }
+}
+
+/// Where packs, and the player's choices about them, come from.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    /// The packs that ship with the program.
+    pub built_in: Vec<BuiltIn>,
+    /// The mods folder, which need not exist; none where mods are switched off.
+    pub mods: Option<PathBuf>,
+    /// Further zips and folders; see [`Role::Named`].
+    pub named: Vec<PathBuf>,
+    /// The profile's file, which need not exist.
+    pub profile: Option<PathBuf>,
+}
+
+/// Everything that was found.
+#[derive(Clone, Debug, Default)]
+pub struct Scan {
+    /// Broken packs and several copies of one id included. A pack that has not changed is the same `Arc` as before.
+    pub packs: Vec<Arc<Pack>>,
+    /// The problems that belong to no pack.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads [`Sources`], in parallel, and remembers what it read. It keeps no file open.
+pub struct Scanner {
+    sources: Sources,
+    /// The packs in each of `sources.built_in`.
+    built_in: Vec<Vec<Arc<Pack>>>,
+    /// Each item of the mods folder, named path and built-in pack's folder.
+    roots: BTreeMap<(Role, PathBuf), Root>,
+    mods_problem: Option<Diagnostic>,
+    has_scanned: bool,
+    last_good_profile: Profile,
+    on_progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
+}
+
+#[derive(Default)]
+struct Root {
+    readings: BTreeMap<Origin, Reading>,
+    problem: Option<Diagnostic>,
+}
+
+impl Scanner {
+    /// A scanner that has read nothing yet.
+    pub fn new(mut sources: Sources) -> Self {
+        for path in &mut sources.named {
+            *path = pack_path(path);
+        }
+        Self {
+            sources,
+            built_in: Vec::new(),
+            roots: BTreeMap::new(),
+            mods_problem: None,
+            has_scanned: false,
+            last_good_profile: Profile::default(),
+            on_progress: None,
+        }
+    }
+
+    /// What it reads.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Has `report(done, total)` called, from any thread, as each zip or folder is read.
+    pub fn on_progress(&mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) {
+        self.on_progress = Some(Box::new(report));
+    }
+
+    /// Reads the profile's file. Where that is damaged, gives the last profile that was not, and the errors.
+    pub fn profile(&mut self) -> (Profile, Vec<Diagnostic>) {
+        let mut problems = Vec::new();
+        match self.sources.profile.as_deref().map(Profile::read) {
+            Some(Ok(profile)) => self.last_good_profile = profile,
+            Some(Err(error)) => {
+                let problem = error.diagnostics.into_iter().next().unwrap_or_default();
+                let message = [error.message, problem.message].join(": ").trim_end_matches(": ").into();
+                problems.push(Diagnostic { code: "damaged-profile".into(), message, help: error.help, ..problem });
+            }
+            None => {}
+        }
+        (self.last_good_profile.clone(), problems)
+    }
+
+    /// Looks at everything. Files that are untouched since the last scan are not read again.
+    pub fn scan(&mut self) -> Scan {
+        self.rescan(&Changes::everything())
+    }
+
+    /// Looks only at the zips and folders that `changes` name.
+    pub fn rescan(&mut self, changes: &Changes) -> Scan {
+        let stale = self.stale_roots(changes);
+        let jobs: Vec<_> = stale.into_iter().map(|key| (self.roots.remove(&key).unwrap_or_default(), key)).collect();
+        let (done, total) = (AtomicUsize::new(0), jobs.len());
+        let read_one = |(before, key): (Root, (Role, PathBuf))| {
+            let root = Root::read(&key.1, key.0, &before);
+            self.on_progress.iter().for_each(|report| report(done.fetch_add(1, Relaxed) + 1, total));
+            (!root.readings.is_empty() || root.problem.is_some()).then_some((key, root))
+        };
+        let unread = &self.sources.built_in[self.built_in.len()..];
+        let (roots, built_in): (Vec<_>, Vec<_>) = rayon::join(
+            || jobs.into_par_iter().filter_map(read_one).collect(),
+            || unread.par_iter().map(BuiltIn::read).collect(),
+        );
+        self.roots.extend(roots);
+        self.built_in.extend(built_in);
+        self.has_scanned = true;
+        self.result()
+    }
+
+    fn stale_roots(&mut self, changes: &Changes) -> BTreeSet<(Role, PathBuf)> {
+        let everything = changes.everything || !self.has_scanned;
+        let folders =
+            self.sources.built_in.iter().filter_map(|pack| Some((Role::BuiltIn, PathBuf::from(pack.folder?))));
+        let mut stale: BTreeSet<_> =
+            folders.chain(self.sources.named.iter().map(|path| (Role::Named, path.clone()))).collect();
+        stale.retain(|(_, root)| everything || changes.paths.iter().any(|path| path.starts_with(root)));
+        let Some(mods) = &self.sources.mods else { return stale };
+        if everything || changes.paths.contains(mods) {
+            stale.extend(self.roots.keys().filter(|(role, _)| *role == Role::Mod).cloned());
+            let items = children(mods);
+            self.mods_problem = items.as_ref().err().filter(|error| error.kind() != ErrorKind::NotFound).map(|error| {
+                Diagnostic::error(
+                    "unreadable",
+                    format!("cannot read the mods folder {}: {}", mods.display(), reason(error)),
+                )
+            });
+            stale.extend(items.into_iter().flatten().map(|(item, _)| (Role::Mod, item)));
+        }
+        stale.extend(changes.paths.iter().filter_map(|path| Some((Role::Mod, item_of(mods, path)?))));
+        stale
+    }
+
+    fn result(&self) -> Scan {
+        let mut packs = Vec::new();
+        for (source, zipped) in self.sources.built_in.iter().zip(&self.built_in) {
+            let root = source.folder.and_then(|folder| self.roots.get(&(Role::BuiltIn, folder.into())));
+            let edited =
+                root.filter(|root| !root.packs().map(|pack| pack.hash()).eq(zipped.iter().map(|pack| pack.hash())));
+            match edited {
+                Some(root) => packs.extend(root.packs().cloned()),
+                None => packs.extend(zipped.iter().cloned()),
+            }
+        }
+        let with_role =
+            |wanted| self.roots.iter().filter(move |((role, _), _)| *role == wanted).flat_map(|(_, root)| root.packs());
+        packs.extend(with_role(Role::Mod).cloned());
+        for named in with_role(Role::Named) {
+            packs.retain(|other| !is_same_copy(other, named));
+            packs.push(named.clone());
+        }
+        let problems = self.roots.values().filter_map(|root| root.problem.clone());
+        Scan { packs, diagnostics: self.mods_problem.iter().cloned().chain(problems).collect() }
+    }
+}
+
+/// The packs in one zip or folder. There is at least one: where none is found, a broken pack says so.
+pub fn read_packs(path: &Path) -> Vec<Arc<Pack>> {
+    Scanner::new(Sources { named: vec![path.into()], ..Sources::default() }).scan().packs
+}
+
+/// The item directly in the folder `mods` that `path` is or is inside, unless that is litter.
+pub(crate) fn item_of(mods: &Path, path: &Path) -> Option<PathBuf> {
+    let name = path.strip_prefix(mods).ok()?.iter().next()?;
+    (!path::is_litter(&name.to_string_lossy())).then(|| mods.join(name))
+}
+
+/// Someone who names a manifest means its folder.
+pub(crate) fn pack_path(path: &Path) -> PathBuf {
+    match path.parent().filter(|_| path.ends_with(MANIFEST) && path.is_file()) {
+        Some(folder) if folder.as_os_str().is_empty() => ".".into(),
+        Some(folder) => folder.into(),
+        None => path.into(),
+    }
+}
+
+fn is_same_copy(a: &Pack, b: &Pack) -> bool {
+    let place = |origin: &Origin| {
+        let real = std::fs::canonicalize(origin.folder().as_ref().unwrap_or(&origin.path));
+        real.ok().map(|real| (real, origin.zipped.then(|| origin.inner.clone())))
+    };
+    a.id() == b.id() && place(a.origin()).is_some_and(|here| Some(here) == place(b.origin()))
+}
+
+impl BuiltIn {
+    fn read(&self) -> Vec<Arc<Pack>> {
+        let path = Path::new("(built in)").join(self.name);
+        let origin = Origin { path, inner: String::new(), zipped: true, role: Role::BuiltIn };
+        read::zipped::read_from(Cursor::new(self.zip), origin, &Reading::default()).packs
+    }
+}
+
+impl Root {
+    fn read(path: &Path, role: Role, before: &Self) -> Self {
+        let nothing = Reading::default();
+        let read_one = |origin: Origin| {
+            let before = before.readings.get(&origin).unwrap_or(&nothing);
+            let read = if origin.zipped { read::zipped::read } else { read::folder::read };
+            (origin.clone(), read(origin, before))
+        };
+        let origins = discover(path, role, &|origin| before.readings.contains_key(origin)).origins;
+        let mut root = Self { readings: origins.into_par_iter().map(read_one).collect(), problem: None };
+        if role == Role::Named && root.packs().next().is_none() {
+            let origin = Origin { path: path.into(), inner: String::new(), zipped: !path.is_dir(), role };
+            let problem = match path.metadata() {
+                Ok(_) => {
+                    Diagnostic::error("no-manifest", format!("{origin} is not a pack: there is no {MANIFEST} in it"))
+                }
+                Err(error) => Diagnostic::error("unreadable", format!("cannot read {origin}: {}", reason(&error))),
+            };
+            root.readings.insert(origin.clone(), Reading::failed(origin, problem, &nothing));
+        } else if root.readings.is_empty() && path.is_symlink() && !path.exists() {
+            let problem = Diagnostic::warning("broken-link", format!("{} is a link to nothing", path.display()));
+            root.problem = Some(problem.with_help("point it at the pack's new place, or delete it"));
+        }
+        root
+    }
+
+    fn packs(&self) -> impl Iterator<Item = &Arc<Pack>> {
+        self.readings.values().flat_map(|reading| &reading.packs)
+    }
+}
