@@ -1,1 +1,3 @@
-//! End-to-end tests.
+//! End-to-end tests: they run the program as its users do. They are one test program, because each costs a link.
+
+mod support;

@@ -1,0 +1,52 @@
+//! A running program that prints one JSON event a line.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+/// Only a test that is failing waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The program is killed when this is dropped.
+pub struct Live {
+    child: Child,
+    lines: Receiver<String>,
+    /// Every event read so far.
+    pub seen: Vec<Value>,
+}
+
+impl Live {
+    pub fn start(mut command: Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { child, lines, seen: Vec::new() }
+    }
+
+    /// Reads on to the next event of this kind whose `message`, if it has one, starts with `prefix`.
+    #[track_caller]
+    pub fn until(&mut self, kind: &str, prefix: &str) -> Value {
+        let deadline = Instant::now() + PATIENCE;
+        while let Some(line) =
+            deadline.checked_duration_since(Instant::now()).and_then(|left| self.lines.recv_timeout(left).ok())
+        {
+            let event: Value = serde_json::from_str(&line).unwrap();
+            self.seen.push(event.clone());
+            if event["event"] == kind && event["message"].as_str().unwrap_or("").starts_with(prefix) {
+                return event;
+            }
+        }
+        panic!("no {kind} {prefix:?}; the last events were {:?}", &self.seen[self.seen.len().saturating_sub(3)..]);
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
