@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::sync::Arc;
 
-use zip::read::ZipIterable;
+use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::contents::Exactly;
@@ -75,8 +75,10 @@ fn packs_in(
     let name = origin.path.join(&origin.inner).components().as_path().display().to_string();
     let mut head = Vec::new();
     let size = from.by_ref().take(16).read_to_end(&mut head).and_then(|_| from.seek(io::SeekFrom::End(0))).unwrap_or(0);
-    // Opening a zip holds its whole index in memory, so a large one is counted first.
-    if size > SMALL && ZipIterable::try_new(&mut from, Default::default()).is_ok_and(|zip| zip.len() > MOST_ENTRIES) {
+    // Opening a zip makes room for as many entries as it claims, up to one a byte, so a large one is counted first.
+    if size > MOST_ENTRIES as u64
+        && ZipIterable::try_new(&mut from, Default::default()).is_ok_and(|zip| zip.len() > MOST_ENTRIES)
+    {
         let message = format!("{name} has more files than the limit for a pack, {}", limits::PACK_FILES);
         return Err(Diagnostic::error("limit", message).into());
     }
