@@ -32,6 +32,8 @@ mod stamp;
 mod store;
 mod switch;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod text;
 mod watch;
 
