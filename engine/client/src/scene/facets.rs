@@ -1,0 +1,117 @@
+//! Gathers flat-shaded triangles, and textured quads, into meshes.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+
+/// What a vertex carries besides its place. Each finish in `solid.wgsl` says what the numbers mean to it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Coat {
+    pub color: Vec4,
+    pub extra: Vec2,
+}
+
+impl Coat {
+    /// An opaque colour with no glow.
+    pub fn plain(color: Vec3) -> Self {
+        Self { color: color.extend(1.0), extra: Vec2::ZERO }
+    }
+}
+
+/// A mesh of flat faces in the making.
+#[derive(Clone, Default)]
+pub struct Facets {
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    coats: Vec<Coat>,
+    indices: Vec<u32>,
+}
+
+impl Facets {
+    /// Adds a flat, convex face whose corners run anticlockwise as seen from outside. One of no area is left out.
+    pub fn face(&mut self, corners: &[Vec3], coat: Coat) {
+        let fan = corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0]));
+        if let Some(normal) = fan.sum::<Vec3>().try_normalize() {
+            self.face_toward(normal, corners.iter().map(|&corner| (corner, coat)));
+        }
+    }
+
+    /// Adds a face that is lit as if it faced `normal`, with a coat for each corner.
+    pub fn face_toward(&mut self, normal: Vec3, corners: impl IntoIterator<Item = (Vec3, Coat)>) {
+        let first = self.positions.len() as u32;
+        for (position, coat) in corners {
+            self.positions.push(position);
+            self.normals.push(normal);
+            self.coats.push(coat);
+        }
+        self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
+    }
+
+    /// Adds a copy of `other`, moved, turned and evenly scaled, and with its colours multiplied by `shade`.
+    pub fn append(&mut self, other: &Self, transform: Transform, shade: f32) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(other.positions.iter().map(|&position| transform * position));
+        self.normals.extend(other.normals.iter().map(|&normal| transform.rotation * normal));
+        let shade = Vec3::splat(shade).extend(1.0);
+        self.coats.extend(other.coats.iter().map(|&coat| Coat { color: coat.color * shade, ..coat }));
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+    }
+
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    /// The mesh, unless there is nothing in it.
+    pub fn mesh(&self) -> Option<Mesh> {
+        let (colors, extras) = self.coats.iter().map(|coat| (coat.color, coat.extra)).unzip();
+        let mesh = mesh(self.positions.clone(), extras, colors, self.indices.clone());
+        (!self.indices.is_empty()).then(|| mesh.with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals.clone()))
+    }
+
+    /// The space inside the faces, which is less than 0 if they are inside out.
+    #[cfg(test)]
+    pub fn volume(&self) -> f32 {
+        let triangles = self.indices.as_chunks().0.iter().map(|corners| corners.map(|at| self.positions[at as usize]));
+        triangles.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+    }
+}
+
+/// A mesh of sprites in the making.
+#[derive(Default)]
+pub struct Quads {
+    positions: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    colors: Vec<Vec4>,
+}
+
+impl Quads {
+    /// All of a texture.
+    pub const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
+
+    /// Adds the part `uv` of the texture, reaching `right` and `up` from `center`.
+    pub fn square(&mut self, center: Vec3, [right, up]: [Vec3; 2], uv: Rect, color: Vec4) {
+        self.strip([center + up, center - up], [right; 2], uv, [color; 2]);
+    }
+
+    /// Adds the part `uv` of the texture, from its top at one end to its bottom at the other.
+    pub fn strip(&mut self, ends: [Vec3; 2], sides: [Vec3; 2], uv: Rect, colors: [Vec4; 2]) {
+        self.positions.extend([ends[0] - sides[0], ends[0] + sides[0], ends[1] + sides[1], ends[1] - sides[1]]);
+        self.uvs.extend([uv.min, vec2(uv.max.x, uv.min.y), uv.max, vec2(uv.min.x, uv.max.y)]);
+        self.colors.extend([colors[0], colors[0], colors[1], colors[1]]);
+    }
+
+    /// The mesh, unless there is nothing in it. The quads are gone afterwards, and their room is kept.
+    pub fn take_mesh(&mut self) -> Option<Mesh> {
+        let indices = (0..self.positions.len() as u32 / 4).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|at| quad * 4 + at));
+        let (positions, uvs) = (self.positions.drain(..).collect::<Vec<_>>(), self.uvs.drain(..).collect());
+        (!positions.is_empty()).then(|| mesh(positions, uvs, self.colors.drain(..).collect(), indices.collect()))
+    }
+}
+
+fn mesh(positions: Vec<Vec3>, uvs: Vec<Vec2>, colors: Vec<Vec4>, indices: Vec<u32>) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+        .with_inserted_indices(Indices::U32(indices))
+}

@@ -1,0 +1,116 @@
+//! What a definition says about how it looks, and nothing else, so that an edit to its numbers redraws nothing.
+
+use std::sync::LazyLock;
+
+use bevy::gltf::Gltf;
+use bevy::prelude::*;
+use serde::Deserialize;
+use starloom_kinds::{
+    Character, Collider, ColliderShape, Color, Id, ModelFile, Part, Parts, Prop, Shape, Vehicle, Weapon,
+};
+use starloom_loader::Catalog;
+
+#[derive(Deserialize)]
+struct Defaults {
+    character: Parts,
+    weapon: Parts,
+    vehicle: Parts,
+}
+
+static DEFAULTS: LazyLock<Defaults> =
+    LazyLock::new(|| toml::from_str(include_str!("defaults.toml")).expect("a test reads the same text"));
+
+/// A definition that has a look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Character(Id),
+    Weapon(Id),
+    Vehicle(Id),
+    Prop(Id),
+}
+
+/// A model or parts, with a scale.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Design {
+    pub model: Option<Handle<Gltf>>,
+    /// Empty where there is a model.
+    pub parts: Parts,
+    pub scale: f32,
+    /// Whether the definition gave no look, and this stands in.
+    pub is_default: bool,
+}
+
+impl Design {
+    /// The design of `subject`, unless its definition has gone.
+    pub fn of(subject: Subject, catalog: &Catalog, load: impl Fn(Id) -> Option<Handle<Gltf>>) -> Option<Self> {
+        let choose = |model: Option<ModelFile>, parts: &Parts, scale: f32, (stand_in, fit): (&Parts, f32)| {
+            let model = model.and_then(|model| load(model.0));
+            let is_default = model.is_none() && parts.is_empty();
+            let parts = if model.is_some() { Parts::new() } else if is_default { stand_in.clone() } else { parts.clone() };
+            Self { model, parts, scale: if is_default { fit * scale } else { scale }, is_default }
+        };
+        Some(match subject {
+            Subject::Character(id) => {
+                let it = catalog.get::<Character>(id)?;
+                choose(it.model, &it.parts, it.look_scale, (&DEFAULTS.character, it.height / 1.8))
+            }
+            Subject::Weapon(id) => {
+                let it = catalog.get::<Weapon>(id)?;
+                choose(it.model, &it.parts, it.look_scale, (&DEFAULTS.weapon, 1.0))
+            }
+            Subject::Vehicle(id) => {
+                let it = catalog.get::<Vehicle>(id)?;
+                choose(it.model, &it.parts, it.look_scale, (&DEFAULTS.vehicle, it.radius / 2.0))
+            }
+            Subject::Prop(id) => {
+                let it = catalog.get::<Prop>(id)?;
+                choose(it.model, &it.parts, it.look_scale, (&as_parts(&it.collider), 1.0))
+            }
+        })
+    }
+}
+
+fn as_parts(collider: &Collider) -> Parts {
+    let [width, height, _] = collider.size;
+    let (shape, size) = match collider.shape {
+        ColliderShape::None => return Parts::new(),
+        ColliderShape::Box => (Shape::Box, collider.size),
+        ColliderShape::Sphere => (Shape::Sphere, [width; 3]),
+        ColliderShape::Cylinder => (Shape::Cylinder, [width, height, width]),
+    };
+    let (position, bevel) = ([0.0, size[1] / 2.0, 0.0], Vec3::from(size).min_element() * 0.06);
+    let part = Part { shape, size, position, bevel, sides: 12, team: true, color: Color::hex(0xe0e0e0), ..default() };
+    Parts::from([(String::new(), part)])
+}
+
+#[cfg(test)]
+mod tests {
+    use starloom_loader::load_fixture;
+
+    use super::*;
+
+    fn design(subject: fn(Id) -> Subject, text: &str) -> Design {
+        let catalog = load_fixture(&[("t/content/a.toml", text)]).catalog;
+        Design::of(subject("t:x".into()), &catalog, |_| None).unwrap()
+    }
+
+    #[test]
+    fn a_bare_definition_can_be_seen_at_its_own_size() {
+        let check = |subject, text, scale| {
+            let design = design(subject, text);
+            assert!(design.is_default && !design.parts.is_empty());
+            assert_eq!(design.scale, scale, "{text}");
+        };
+        check(Subject::Character, "[character.x]\nheight = 3.6", 2.0);
+        check(Subject::Weapon, "[weapon.x]", 1.0);
+        check(Subject::Vehicle, "[vehicle.x]\nradius = 6", 3.0);
+        check(Subject::Prop, "[prop.x]", 1.0);
+    }
+
+    #[test]
+    fn only_an_edit_to_the_look_changes_the_design() {
+        let weapon = |text| design(Subject::Weapon, &format!("[weapon.x]\nparts.a.glow = 1\n{text}"));
+        assert_eq!(weapon(""), weapon("damage = 99"));
+        assert_ne!(weapon(""), weapon("parts.a.team = true"));
+    }
+}

@@ -1,0 +1,39 @@
+//! Tells the shader a thing's team, and how hard it was just hit, through each of its meshes' tag.
+
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+use starloom_kinds::Color;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, (tint_new_meshes, spread_changes).chain());
+}
+
+/// Applies to every mesh below its entity.
+#[derive(Component, Clone, Copy, Default, PartialEq)]
+pub struct Tint(u32);
+
+impl Tint {
+    /// The team's colour in the low three bytes, then four bits each of `hurt` and `shield`, which run from 0 to 1.
+    pub fn new(team: Color, hurt: f32, shield: f32) -> Self {
+        let [red, green, blue] = team.0;
+        let level = |strength: f32| (strength.clamp(0.0, 1.0) * 15.0) as u8;
+        Self(u32::from_le_bytes([red, green, blue, level(hurt) | level(shield) << 4]))
+    }
+}
+
+fn tint_new_meshes(mut meshes: Query<(Entity, &mut MeshTag), Added<MeshTag>>, parents: Query<&ChildOf>, tints: Query<&Tint>) {
+    for (entity, mut tag) in &mut meshes {
+        if let Some(tint) = parents.iter_ancestors(entity).find_map(|ancestor| tints.get(ancestor).ok()) {
+            tag.0 = tint.0;
+        }
+    }
+}
+
+fn spread_changes(tints: Query<(Entity, &Tint), Changed<Tint>>, children: Query<&Children>, mut tags: Query<&mut MeshTag>) {
+    for (entity, tint) in &tints {
+        let mut tags = tags.iter_many_mut(children.iter_descendants(entity));
+        while let Some(mut tag) = tags.fetch_next() {
+            tag.0 = tint.0;
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The three materials: lit solids, air, and sprites.
+//!
+//! Bevy's `StandardMaterial` is several times too slow on a software renderer, and knows nothing of a planet's night.
+
+use bevy::asset::{embedded_asset, embedded_path};
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey, MeshPipelineKey};
+use bevy::prelude::*;
+use bevy::render::render_resource::{
+    AsBindGroup, Face, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+};
+use bevy::render::storage::ShaderBuffer;
+use bevy::shader::{ShaderRef, load_shader_library};
+
+use super::lighting::{Globe, Lighting};
+
+type Specialized = Result<(), SpecializedMeshPipelineError>;
+
+pub fn plugin(app: &mut App) {
+    load_shader_library!(app, "shaders/environment.wgsl");
+    embedded_asset!(app, "shaders/solid.wgsl");
+    embedded_asset!(app, "shaders/air.wgsl");
+    embedded_asset!(app, "shaders/sprite.wgsl");
+    app.add_plugins((
+        MaterialPlugin::<Solid>::default(),
+        MaterialPlugin::<Air>::default(),
+        MaterialPlugin::<Sprite>::default(),
+    ));
+}
+
+fn shader(path: std::path::PathBuf) -> ShaderRef {
+    bevy::asset::AssetPath::from_path_buf(path).with_source("embedded").into()
+}
+
+/// Turns on the shader's blocks that are marked with `names`. High quality is the only one with several samples.
+fn define(descriptor: &mut RenderPipelineDescriptor, key: MeshPipelineKey, names: &[&str]) {
+    let names = names.iter().copied().chain((key.msaa_samples() > 1).then_some("HIGH_QUALITY"));
+    for name in names {
+        descriptor.vertex.shader_defs.push(name.into());
+        descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(name.into()));
+    }
+}
+
+/// What a [`Solid`] covers. Each is a pipeline of its own, which pays for nothing that the others need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Finish {
+    /// A planet's land, scenery and clouds.
+    Ground,
+    /// A planet's land, coloured by a map in longitude and latitude.
+    Map,
+    Water,
+    Rings,
+    /// A thing made of parts.
+    Parts,
+    /// A thing's glTF model.
+    Model { is_two_sided: bool },
+}
+
+/// Anything that the sun lights.
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Finish)]
+pub struct Solid {
+    #[storage(0, read_only)]
+    environment: Handle<ShaderBuffer>,
+    #[uniform(1)]
+    pub paint: Paint,
+    #[texture(2)]
+    #[sampler(3)]
+    pub texture: Option<Handle<Image>>,
+    #[texture(4)]
+    #[sampler(5)]
+    pub glow_texture: Option<Handle<Image>>,
+    pub alpha_mode: AlphaMode,
+    finish: Finish,
+}
+
+/// A [`Solid`]'s numbers. Only a model uses any but `globe`.
+#[derive(ShaderType, Clone, Default)]
+pub struct Paint {
+    /// The planet that it is a part of. Things go by the one nearest to the camera.
+    pub globe: Globe,
+    pub uv_transform: Mat3,
+    pub color: Vec4,
+    pub glow: Vec3,
+    /// 1 if it takes the team's colour.
+    pub team: f32,
+    /// 0 if it is shown as it is, unlit.
+    pub lit: f32,
+    pub roughness: f32,
+    /// What is less opaque than this is not drawn.
+    pub cutoff: f32,
+}
+
+impl Solid {
+    pub fn new(finish: Finish, lighting: &Lighting) -> Self {
+        let alpha_mode = if finish == Finish::Rings { AlphaMode::Blend } else { AlphaMode::Opaque };
+        let environment = lighting.buffer.clone();
+        Self { environment, paint: default(), texture: None, glow_texture: None, alpha_mode, finish }
+    }
+}
+
+impl From<&Solid> for Finish {
+    fn from(solid: &Solid) -> Self {
+        solid.finish
+    }
+}
+
+impl Material for Solid {
+    fn fragment_shader() -> ShaderRef {
+        shader(embedded_path!("shaders/solid.wgsl"))
+    }
+
+    fn prepass_fragment_shader() -> ShaderRef {
+        shader(embedded_path!("shaders/solid.wgsl"))
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        self.alpha_mode
+    }
+
+    /// Rings share their centre with their planet's air, and are drawn over it.
+    fn depth_bias(&self) -> f32 {
+        if self.finish == Finish::Rings { 1.0 } else { 0.0 }
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Specialized {
+        let names: &[_] = match key.bind_group_data {
+            Finish::Ground => &["PAINTED"],
+            Finish::Map => &["MAP"],
+            Finish::Water => &["WATER"],
+            Finish::Rings => &["RINGS"],
+            Finish::Parts => &["THING", "PAINTED"],
+            Finish::Model { .. } => &["THING", "MODEL"],
+        };
+        define(descriptor, key.mesh_key, names);
+        if matches!(key.bind_group_data, Finish::Rings | Finish::Model { is_two_sided: true }) {
+            descriptor.primitive.cull_mode = None;
+        }
+        Ok(())
+    }
+}
+
+/// An atmosphere, drawn on the inside of a ball: a rim from without, and the sky from within.
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub struct Air {
+    #[storage(0, read_only)]
+    pub environment: Handle<ShaderBuffer>,
+    #[uniform(1)]
+    pub globe: Globe,
+}
+
+impl Material for Air {
+    fn fragment_shader() -> ShaderRef {
+        shader(embedded_path!("shaders/air.wgsl"))
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Premultiplied
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        _: MaterialPipelineKey<Self>,
+    ) -> Specialized {
+        descriptor.primitive.cull_mode = Some(Face::Front);
+        Ok(())
+    }
+}
+
+/// Where a [`Sprite`] is, from the back to the front.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layer {
+    /// Infinitely far, so that positions are directions. Daylight all but hides it.
+    Stars,
+    /// As far, and bright enough to show by day.
+    Sky,
+    /// A shadow on the ground.
+    Shadow,
+    /// Among solid things, and over the air.
+    Near,
+}
+
+/// Unlit quads. A vertex's colour is light that is added, and its alpha is how much of what is behind is taken away.
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Layer)]
+pub struct Sprite {
+    #[storage(0, read_only)]
+    environment: Handle<ShaderBuffer>,
+    #[texture(1)]
+    #[sampler(2)]
+    texture: Handle<Image>,
+    layer: Layer,
+}
+
+impl Sprite {
+    pub fn new(layer: Layer, texture: Handle<Image>, lighting: &Lighting) -> Self {
+        Self { environment: lighting.buffer.clone(), texture, layer }
+    }
+}
+
+impl From<&Sprite> for Layer {
+    fn from(sprite: &Sprite) -> Self {
+        sprite.layer
+    }
+}
+
+impl Material for Sprite {
+    fn vertex_shader() -> ShaderRef {
+        shader(embedded_path!("shaders/sprite.wgsl"))
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Premultiplied
+    }
+
+    /// Bevy draws what is transparent in order of depth plus this.
+    fn depth_bias(&self) -> f32 {
+        match self.layer {
+            Layer::Stars => -3e12,
+            Layer::Sky => -2e12,
+            Layer::Shadow => -1e12,
+            Layer::Near => 1e12,
+        }
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Specialized {
+        let names: &[_] = match key.bind_group_data {
+            Layer::Stars => &["DISTANT", "FAINT"],
+            Layer::Sky => &["DISTANT"],
+            Layer::Shadow | Layer::Near => &[],
+        };
+        define(descriptor, key.mesh_key, names);
+        descriptor.primitive.cull_mode = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! What is above a planet's ground: its atmosphere, clouds and rings.
+
+use std::f32::consts::TAU;
+
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use starloom_kinds::{Part, Planet, Shape};
+
+use super::{Paints, Workshop};
+use crate::scene::color::linear;
+use crate::scene::facets::{Coat, Facets};
+use crate::scene::look::add_part;
+use crate::scene::random_direction;
+use crate::stage::Stage;
+
+/// The air fades to nothing at this many times its depth, as `air.wgsl` also has it.
+const REACH: f32 = 1.6;
+/// Radians a second.
+const WIND: f64 = 0.012;
+const RING_BANDS: u32 = 22;
+const RING_SEGMENTS: u32 = 96;
+
+/// Turns about the planet's axis.
+#[derive(Component)]
+pub struct Clouds;
+
+pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Workshop) {
+    let Workshop { commands, meshes, .. } = workshop;
+    let mut random = Pcg32::seed_from_u64(planet.terrain.seed.into());
+    if planet.atmosphere.depth > 0.0 {
+        // A little larger, so that its flat faces clear the round air.
+        let ball = Sphere::new(planet.radius * (1.0 + planet.atmosphere.depth * REACH) * 1.03).mesh().uv(24, 12);
+        commands.spawn((Mesh3d(meshes.add(ball)), MeshMaterial3d(paints.air.clone()), ChildOf(root)));
+    }
+    if let Some(rings) = rings(planet, &mut random).mesh() {
+        let tilt = Transform::from_rotation(Quat::from_rotation_z(planet.rings.tilt.to_radians()));
+        commands.spawn((Mesh3d(meshes.add(rings)), MeshMaterial3d(paints.rings.clone()), NotShadowCaster, tilt, ChildOf(root)));
+    }
+    for _ in 0..planet.atmosphere.clouds {
+        if let Some(cloud) = cloud(planet, &mut random).mesh() {
+            commands.spawn((Clouds, Mesh3d(meshes.add(cloud)), MeshMaterial3d(paints.scenery.clone()), ChildOf(root)));
+        }
+    }
+}
+
+/// A row of lumps, largest in the middle.
+fn cloud(planet: &Planet, random: &mut Pcg32) -> Facets {
+    let air = planet.radius * planet.atmosphere.depth.clamp(0.1, 0.5);
+    let height = planet.radius + planet.terrain.height + air * random.random_range(0.75..1.05);
+    let turn = Quat::from_rotation_arc(Vec3::Y, random_direction(random, Vec3::Y, 180.0));
+    let placement = Mat4::from_quat(turn * Quat::from_rotation_y(random.random::<f32>() * TAU));
+    let size = air * random.random_range(0.2..0.34);
+    let mut facets = Facets::default();
+    for (along, share) in [(-0.62, 0.62), (0.0, 1.0), (0.55, 0.75), (1.0, 0.45)] {
+        let width = size * share * random.random_range(0.85..1.15);
+        let lump = Part {
+            shape: Shape::Rock,
+            sides: 7,
+            size: [width * 1.15, width * 0.62, width],
+            position: [along * size, height + width * 0.15, size * random.random_range(-0.2..0.2)],
+            color: planet.atmosphere.cloud_color,
+            glow: 0.12,
+            ..default()
+        };
+        add_part(&mut facets, &lump, placement);
+    }
+    facets
+}
+
+/// Flat bands of differing brightness, with a gap here and there.
+fn rings(planet: &Planet, random: &mut Pcg32) -> Facets {
+    let mut facets = Facets::default();
+    let rings = &planet.rings;
+    for band in (0..RING_BANDS).filter(|_| rings.width > 0.0) {
+        let edge = |band: u32| planet.radius * (rings.inner + rings.width * band as f32 / RING_BANDS as f32);
+        let body = ((band as f32 + 0.7) / (RING_BANDS as f32 + 0.4) * TAU / 2.0).sin().sqrt();
+        let opacity = if band % 9 == 5 { 0.06 } else { body * random.random_range(0.45..0.9) };
+        let coat = Coat { color: (linear(rings.color) * random.random_range(0.6..1.05)).extend(opacity), ..default() };
+        for segment in 0..RING_SEGMENTS {
+            let [from, to] = [segment, segment + 1].map(|at| Quat::from_rotation_y(at as f32 * TAU / RING_SEGMENTS as f32) * Vec3::Z);
+            facets.face(&[from * edge(band), from * edge(band + 1), to * edge(band + 1), to * edge(band)], coat);
+        }
+    }
+    facets
+}
+
+pub fn drift(stage: Res<Stage>, mut clouds: Query<&mut Transform, With<Clouds>>) {
+    let turn = Transform::from_rotation(Quat::from_rotation_y((stage.time * WIND % f64::from(TAU)) as f32));
+    clouds.iter_mut().for_each(|mut transform| _ = transform.set_if_neq(turn));
+}

@@ -1,0 +1,150 @@
+//! The facets of one patch of land and sea.
+
+use bevy::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use starloom_kinds::Planet;
+use starloom_sim::Surface;
+
+use super::patch::{Patch, SEGMENTS};
+use crate::scene::color::linear;
+use crate::scene::facets::{Coat, Facets};
+use crate::scene::smoothstep;
+
+/// A corner of a facet.
+#[derive(Clone, Copy)]
+struct Sample {
+    up: Vec3,
+    elevation: f32,
+    /// The distance from the planet's centre.
+    ground: f32,
+}
+
+/// The land and the water of `patch`, from the planet's centre.
+pub fn facets(patch: &Patch, planet: &Planet, surface: &Surface) -> (Facets, Facets) {
+    let rows: Vec<Vec<_>> =
+        (0..=SEGMENTS).map(|row| (0..=row).map(|column| sample(patch, row, column, planet, surface)).collect()).collect();
+    let mut painter = Painter {
+        planet,
+        random: Pcg32::seed_from_u64(patch.id),
+        sea_depth: planet.radius - surface.lowest(),
+        skirt: patch.span() * planet.radius / SEGMENTS as f32 * 0.3,
+        land: default(),
+        water: default(),
+    };
+    for (row, [upper, lower]) in rows.array_windows().enumerate() {
+        for column in 0..=row {
+            let edges = [column == 0, row == SEGMENTS - 1, column == row];
+            painter.facet([upper[column], lower[column], lower[column + 1]], edges);
+            if column < row {
+                painter.facet([upper[column], lower[column + 1], upper[column + 1]], [false; 3]);
+            }
+        }
+    }
+    (painter.land, painter.water)
+}
+
+fn sample(patch: &Patch, row: usize, column: usize, planet: &Planet, surface: &Surface) -> Sample {
+    let [a, b, c] = patch.corners;
+    let point = (a * (SEGMENTS - row) as f32 + b * (row - column) as f32 + c * column as f32) / SEGMENTS as f32;
+    // A smooth wobble breaks up the grid, and moves a point that two patches share alike in both.
+    let facet = patch.span() / SEGMENTS as f32;
+    let wobble = ((point.yzx() * 2.9 + point.zxy() * 4.3) / facet).map(f32::sin) * facet * 0.17;
+    let up = (point + wobble).normalize();
+    // A map shows its own seas, so they are drawn as level ground.
+    let floor = if planet.texture.is_some() { planet.radius } else { 0.0 };
+    Sample { up, elevation: surface.elevation(up), ground: surface.ground(up).max(floor) }
+}
+
+struct Painter<'a> {
+    planet: &'a Planet,
+    random: Pcg32,
+    sea_depth: f32,
+    /// How far the skirts hang that hide the cracks between a patch and a coarser neighbour.
+    skirt: f32,
+    land: Facets,
+    water: Facets,
+}
+
+impl Painter<'_> {
+    /// `edges` says, from each corner to the next, whether that is the edge of the patch.
+    fn facet(&mut self, samples: [Sample; 3], edges: [bool; 3]) {
+        let (radius, chance) = (self.planet.radius, self.random.random::<f32>());
+        if samples.iter().any(|sample| sample.ground >= radius) {
+            let corners = samples.map(|sample| sample.up * sample.ground);
+            let steepness = normal(corners).cross(samples[0].up).length();
+            let elevation = samples.iter().map(|sample| sample.elevation).sum::<f32>() / 3.0;
+            let coat = Coat::plain(self.land_color(elevation, steepness) * (0.94 + 0.12 * chance));
+            add_with_skirts(&mut self.land, corners.map(|corner| (corner, coat)), edges, self.skirt);
+        }
+        if samples.iter().any(|sample| sample.ground < radius) {
+            let corners = samples.map(|sample| (sample.up * radius, self.sea_coat(sample, chance)));
+            add_with_skirts(&mut self.water, corners, edges, self.skirt);
+        }
+    }
+
+    fn land_color(&self, elevation: f32, steepness: f32) -> Vec3 {
+        let colors = &self.planet.colors;
+        let layers = [
+            (colors.land, smoothstep(0.05, 0.09, elevation)),
+            (colors.hill, smoothstep(0.25, 0.7, elevation)),
+            (colors.cliff, smoothstep(0.5, 0.62, steepness)),
+            (colors.peak, smoothstep(0.84, 0.92, elevation)),
+        ];
+        layers.into_iter().fold(linear(colors.shore), |below, (color, cover)| below.lerp(linear(color), cover))
+    }
+
+    fn sea_coat(&self, sample: Sample, phase: f32) -> Coat {
+        let colors = &self.planet.colors;
+        let sea = linear(colors.sea);
+        let shallows = (sea * 1.25).lerp(sea.map(f32::sqrt), 0.6).lerp(linear(colors.shore), 0.12);
+        let color = shallows.lerp(sea * 0.8, smoothstep(0.0, 0.55, -sample.elevation));
+        let depth = (self.planet.radius - sample.ground) / self.sea_depth;
+        Coat { color: color.extend(colors.sea_glow), extra: vec2(depth, phase) }
+    }
+}
+
+fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a).normalize_or(a.normalize())
+}
+
+fn add_with_skirts(facets: &mut Facets, corners: [(Vec3, Coat); 3], edges: [bool; 3], skirt: f32) {
+    let normal = normal(corners.map(|(corner, _)| corner));
+    facets.face_toward(normal, corners);
+    for edge in (0..3).filter(|&edge| edges[edge]) {
+        let [from, to] = [corners[edge], corners[(edge + 1) % 3]];
+        let lowered = |(corner, coat): (Vec3, Coat)| (corner - corner.normalize() * skirt, coat);
+        facets.face_toward(normal, [to, from, lowered(from), lowered(to)]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::patch;
+    use super::*;
+
+    #[test]
+    fn the_land_that_is_drawn_is_the_ground_that_is_walked_on() {
+        let planet = Planet::default();
+        let surface = Surface::new(&planet);
+        for patch in patch::FACES[3].quarters() {
+            let corner = |row, column| sample(&patch, row, column, &planet, &surface);
+            for (row, column) in (0..SEGMENTS).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+                let corners = [corner(row, column), corner(row + 1, column), corner(row + 1, column + 1)];
+                let middle = corners.iter().map(|sample| sample.up * sample.ground).sum::<Vec3>() / 3.0;
+                assert!((middle.length() - surface.ground(middle.normalize())).abs() < 0.15);
+            }
+        }
+    }
+
+    #[test]
+    fn a_planet_with_a_map_or_no_sea_has_no_water() {
+        let has_water = |planet: Planet| {
+            let surface = Surface::new(&planet);
+            patch::FACES.iter().any(|patch| facets(patch, &planet, &surface).1.mesh().is_some())
+        };
+        assert!(has_water(Planet::default()));
+        assert!(!has_water(Planet { texture: Some(starloom_kinds::ImageFile("t:a.png".into())), ..default() }));
+        assert!(!has_water(Planet { terrain: starloom_kinds::Terrain { sea: 0.0, ..default() }, ..default() }));
+    }
+}

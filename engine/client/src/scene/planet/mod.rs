@@ -1,0 +1,170 @@
+//! Draws planets.
+//!
+//! A planet's ground is a tree of triangular patches, each meshed when it first comes over the horizon, and finer near
+//! the camera. So a planet of any size costs about the same, and matches the ground that is walked on.
+
+mod air;
+mod ground;
+mod patch;
+mod scenery;
+
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+use rustc_hash::FxHashMap;
+use starloom_kinds::{EntityId, Planet};
+use starloom_pack::Hash;
+use starloom_sim::{Surface, ThingKind};
+
+use self::patch::Patch;
+use self::scenery::Groves;
+use super::lighting::{Globe, Lighting};
+use super::look::Wardrobe;
+use super::materials::{Air, Finish, Solid};
+use super::{Changes, Step, pictures, shown_if};
+use crate::stage::Stage;
+
+/// A patch that has been out of sight for this many frames is dropped.
+const PATCH_MEMORY: u32 = 600;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Planets>()
+        .add_systems(Update, (follow_view, show_ground, scenery::show, air::drift).chain().in_set(Step::Solids));
+}
+
+/// The planets on the stage.
+#[derive(Resource, Default)]
+pub struct Planets(FxHashMap<EntityId, Drawn>);
+
+impl Planets {
+    /// The centre and the ground of a planet.
+    pub fn surface(&self, id: EntityId) -> Option<(&Globe, &Surface)> {
+        self.0.get(&id).map(|drawn| (&drawn.globe, &drawn.surface))
+    }
+}
+
+/// One planet, and what it was made from.
+struct Drawn {
+    planet: Arc<Planet>,
+    map: Option<Hash>,
+    surface: Surface,
+    globe: Globe,
+    /// At its centre, and above all its entities.
+    root: Entity,
+    paints: Paints,
+    /// Each patch's entity, and for how many frames it has been out of sight.
+    patches: FxHashMap<u64, (Entity, u32)>,
+    groves: Option<Groves>,
+}
+
+/// A planet's own materials, which know where it is.
+struct Paints {
+    land: Handle<Solid>,
+    scenery: Handle<Solid>,
+    water: Handle<Solid>,
+    rings: Handle<Solid>,
+    air: Handle<Air>,
+}
+
+#[derive(SystemParam)]
+struct Workshop<'w, 's> {
+    commands: Commands<'w, 's>,
+    lighting: Res<'w, Lighting>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    images: ResMut<'w, Assets<Image>>,
+    solids: ResMut<'w, Assets<Solid>>,
+    airs: ResMut<'w, Assets<Air>>,
+}
+
+impl Drawn {
+    fn new(planet: Arc<Planet>, map: Option<starloom_loader::Asset>, workshop: &mut Workshop) -> Self {
+        let texture = map.as_ref().and_then(|map| pictures::planet_map(&map.bytes)).map(|map| workshop.images.add(map));
+        let mut land = Solid::new(if texture.is_some() { Finish::Map } else { Finish::Ground }, &workshop.lighting);
+        land.texture = texture;
+        let [scenery, water, rings] =
+            [Finish::Ground, Finish::Water, Finish::Rings].map(|finish| workshop.solids.add(Solid::new(finish, &workshop.lighting)));
+        let air = workshop.airs.add(Air { environment: workshop.lighting.buffer.clone(), globe: default() });
+        let paints = Paints { land: workshop.solids.add(land), scenery, water, rings, air };
+        let root = workshop.commands.spawn((Transform::default(), Visibility::default())).id();
+        air::spawn(&planet, root, &paints, workshop);
+        let (surface, map) = (Surface::new(&planet), map.map(|map| map.hash));
+        Self { planet, map, surface, globe: default(), root, paints, patches: default(), groves: None }
+    }
+
+    fn move_to(&mut self, center: Vec3, workshop: &mut Workshop) {
+        let globe = Globe::of(&self.planet, center);
+        if std::mem::replace(&mut self.globe, globe) == globe {
+            return;
+        }
+        workshop.commands.entity(self.root).insert(Transform::from_translation(center));
+        let Paints { land, scenery, water, rings, air } = &self.paints;
+        for handle in [land, scenery, water, rings] {
+            workshop.solids.get_mut(handle).into_iter().for_each(|mut solid| solid.paint.globe = globe);
+        }
+        workshop.airs.get_mut(air).into_iter().for_each(|mut air| air.globe = globe);
+    }
+
+    fn spawn_patch(&self, patch: &Patch, commands: &mut Commands, meshes: &mut Assets<Mesh>) -> Entity {
+        let (land, water) = ground::facets(patch, &self.planet, &self.surface);
+        let entity = commands.spawn((Transform::default(), Visibility::default(), ChildOf(self.root))).id();
+        if let Some(land) = land.mesh() {
+            commands.spawn((Mesh3d(meshes.add(land)), MeshMaterial3d(self.paints.land.clone()), ChildOf(entity)));
+        }
+        if let Some(water) = water.mesh() {
+            let water = (Mesh3d(meshes.add(water)), MeshMaterial3d(self.paints.water.clone()), NotShadowCaster);
+            commands.spawn((water, ChildOf(entity)));
+        }
+        entity
+    }
+}
+
+/// Whether two versions of a planet differ in nothing that is drawn.
+fn looks_alike(one: &Arc<Planet>, other: &Arc<Planet>) -> bool {
+    let Planet { name, description, tags, gravity, zone, icon, .. } = Planet::clone(one);
+    Arc::ptr_eq(one, other) || **one == Planet { name, description, tags, gravity, zone, icon, ..Planet::clone(other) }
+}
+
+fn follow_view(stage: Res<Stage>, changes: Res<Changes>, mut planets: ResMut<Planets>, mut workshop: Workshop) {
+    let map_of = |planet: &Planet| stage.catalog.asset(&planet.texture?.0);
+    let is_stale = |id: &EntityId, drawn: &mut Drawn| {
+        let thing = stage.current.thing(*id).filter(|thing| thing.kind == ThingKind::Planet);
+        thing.and_then(|thing| stage.catalog.get::<Planet>(thing.definition)).is_none_or(|planet| {
+            changes.any() && !(looks_alike(planet, &drawn.planet) && map_of(planet).map(|map| map.hash) == drawn.map)
+        })
+    };
+    for (_, drawn) in planets.0.extract_if(is_stale) {
+        workshop.commands.entity(drawn.root).despawn();
+    }
+    for thing in stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Planet) {
+        let Some(planet) = stage.catalog.get::<Planet>(thing.definition) else { continue };
+        let drawn = planets.0.entry(thing.id).or_insert_with(|| Drawn::new(planet.clone(), map_of(planet), &mut workshop));
+        drawn.move_to(stage.pose(thing).translation, &mut workshop);
+    }
+}
+
+fn show_ground(
+    mut commands: Commands,
+    lighting: Res<Lighting>,
+    mut planets: ResMut<Planets>,
+    mut wardrobe: Wardrobe,
+    mut visibilities: Query<&mut Visibility>,
+) {
+    for drawn in planets.0.values_mut() {
+        drawn.patches.values_mut().for_each(|(_, unseen)| *unseen += 1);
+        for patch in patch::in_sight(lighting.eye.translation - drawn.globe.center, &drawn.surface) {
+            let known = drawn.patches.get(&patch.id).map(|(entity, _)| *entity);
+            let entity = known.unwrap_or_else(|| drawn.spawn_patch(&patch, &mut commands, &mut wardrobe.meshes));
+            drawn.patches.insert(patch.id, (entity, 0));
+        }
+        for (_, (entity, _)) in drawn.patches.extract_if(|_, (_, unseen)| *unseen > PATCH_MEMORY) {
+            commands.entity(entity).despawn();
+        }
+        for &(entity, unseen) in drawn.patches.values() {
+            if let Ok(mut visibility) = visibilities.get_mut(entity) {
+                visibility.set_if_neq(shown_if(unseen == 0));
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+// Unlit quads, whose colour is added to the picture and whose alpha is taken from it.
+
+#import bevy_pbr::{forward_io::Vertex, mesh_functions::get_world_from_local, mesh_view_bindings::view}
+#import starloom::environment::{environment, tone}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var sprite_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var sprite_sampler: sampler;
+
+struct Corner {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) color: vec4f,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Corner {
+    var color = in.color;
+#ifdef FAINT
+    color *= 1.0 - 0.8 * environment.daylight;
+#endif
+#ifdef DISTANT
+    // A direction has no place, so it stays put as the camera moves, and lies behind everything.
+    let position = view.clip_from_world * vec4f(in.position, 0.0);
+#else
+    let position = view.clip_from_world * (get_world_from_local(in.instance_index) * vec4f(in.position, 1.0));
+#endif
+    return Corner(position, in.uv, color);
+}
+
+@fragment
+fn fragment(in: Corner) -> @location(0) vec4f {
+    let texel = textureSampleLevel(sprite_texture, sprite_sampler, in.uv, 0.0);
+    return vec4f(tone(texel.rgb * texel.a * in.color.rgb), texel.a * in.color.a);
+}

@@ -1,0 +1,59 @@
+//! Poses a galaxy in the sky: a photograph of all its light, and over that its first stars one by one.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use image::RgbaImage;
+use starloom_galaxy::Generator;
+use starloom_kinds::{Galaxy, Id, Star};
+
+use super::{add_dot, photograph};
+use crate::quality::Quality;
+use crate::scene::color::linear;
+use crate::scene::facets::Quads;
+
+/// The tangent of the angle from the galaxy's centre to its rim.
+const SIZE: f32 = 0.5;
+/// Radians by which its long axis leans from the level.
+const LEAN: f32 = 0.38;
+
+/// All that a galaxy's picture depends on.
+#[derive(Clone, PartialEq)]
+pub struct Sitter {
+    pub galaxy: Arc<Galaxy>,
+    pub classes: Vec<(Id, Arc<Star>)>,
+    pub seed: u64,
+    pub direction: Vec3,
+    pub quality: Quality,
+}
+
+pub struct Portrait {
+    /// Where the photograph hangs.
+    pub frame: Quads,
+    pub photograph: RgbaImage,
+    pub stars: Quads,
+}
+
+impl Sitter {
+    pub fn portray(&self) -> Portrait {
+        let generator = Generator::new(&self.galaxy, self.classes.iter().map(|(id, class)| (*id, &**class)), self.seed);
+        let facing = Transform::default().looking_to(self.direction, Vec3::Y).rotation * Quat::from_rotation_z(LEAN);
+        let [right, up] = [Vec3::X, Vec3::Y].map(|axis| facing * axis * SIZE);
+        let (width, count) = if self.quality == Quality::High { (1280, 9000) } else { (768, 1500) };
+
+        let mut frame = Quads::default();
+        let sides = [right * photograph::FIELD.x, up * photograph::FIELD.y];
+        frame.square(self.direction, sides, Quads::WHOLE, Vec3::splat(1.15).extend(0.0));
+
+        let (mut stars, classless) = (Quads::default(), Star::default());
+        for index in 0..self.galaxy.stars.min(count) {
+            let star = generator.star(index);
+            let class = self.classes.iter().find(|(id, _)| Some(*id) == star.class).map_or(&classless, |(_, class)| class);
+            let at = photograph::project(star.place.position / self.galaxy.radius);
+            let brightness = (12.0 / (12.0 + index as f32)).powf(0.4) * class.size.min(4.0).sqrt();
+            let direction = self.direction + right * at.x + up * at.y;
+            add_dot(&mut stars, direction, 0.0016 + 0.002 * brightness, linear(class.color) * brightness * 2.2);
+        }
+        Portrait { frame, photograph: photograph::take(&generator, &self.galaxy, width), stars }
+    }
+}
