@@ -1,1 +1,32 @@
-//! Layers TOML into definitions and checks them against schemas.
+//! Layers TOML into definitions, and checks them against schemas given at run time. It knows no particular kind.
+//!
+//! ```text
+//! text ─► Document ─► Names ─► Unit ─────► Recipe ──────► Definition
+//!         parsed,     who      checked     each one's     finished, shared,
+//!         with spans  defines  layers of   layers, in     decoded on first use
+//!                     what     operations  order
+//! ```
+//!
+//! [`Build::new`] runs every stage, and is a pure function of its [`Input`]s. Earlier builds are its only cache: a
+//! stage takes their result where it can tell that the inputs are the same. A value holds only what differs from its
+//! kind's defaults and nothing of where it came from: [`Build::explain`] and error messages replay its layers on demand.
+
+mod build;
+mod compile;
+mod definition;
+mod document;
+mod layer;
+mod names;
+mod resolve;
+mod schema;
+mod scope;
+mod source;
+mod value;
+
+pub use build::{Build, Explanation, KindView, Problem, Step};
+pub use compile::AssetUse;
+pub use definition::Definition;
+pub use resolve::Conflict;
+pub use schema::{AssetClass, Field, KindSchema, Record, Type, editor_schema};
+pub use scope::Input;
+

@@ -1,0 +1,168 @@
+//! Runs the stages in order, taking from earlier builds whatever is still true.
+
+mod query;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use starloom_pack::{Diagnostic, File};
+use ustr::Ustr;
+
+pub use query::{Explanation, KindView, Step};
+
+use crate::compile::{Compiler, Surroundings, Unit};
+use crate::document::Document;
+use crate::names::{Names, Placed};
+use crate::resolve::{Conflict, Earlier, Plan, Resolved, Resolver};
+use crate::schema::{KindSchema, declare};
+use crate::scope::{Input, Scopes};
+use crate::value::{Value, fingerprint, mix};
+
+/// An error or a warning, and the packs that had a hand in it.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// What is wrong, and which pack is blamed.
+    pub diagnostic: Diagnostic,
+    /// Inputs that wrote to the same field. Without one of them, the problem may go away.
+    pub involved: Vec<usize>,
+}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, involved: Vec::new() }
+    }
+}
+
+/// Every definition of a list of packs. Where it has errors, the values that they touch are only a best effort.
+#[derive(Debug, Default)]
+pub struct Build {
+    scopes: Scopes,
+    names: Names,
+    schemas: Vec<Arc<KindSchema>>,
+    /// One for each document, and then one for each declared kind.
+    units: Vec<Arc<Unit>>,
+    plans: Vec<Plan>,
+    resolved: Vec<Vec<Resolved>>,
+    conflicts: Vec<Conflict>,
+    problems: Vec<Problem>,
+}
+
+/// What earlier builds made of each file, by its pack and path.
+type Compiled<'a> = FxHashMap<(Ustr, &'a str), smallvec::SmallVec<[&'a Arc<Unit>; 2]>>;
+
+impl Build {
+    /// Builds `inputs`, which are in load order, with the `engine`'s kinds. `earlier` builds only make it faster, and
+    /// a definition that has not changed is shared with the first of them that has it.
+    pub fn new(engine: &[Arc<KindSchema>], inputs: Vec<Input>, earlier: &[&Self]) -> Self {
+        let mut compiled = Compiled::default();
+        for unit in earlier.iter().flat_map(|build| &build.units) {
+            compiled.entry((unit.document.source.pack, &unit.document.source.path)).or_default().push(unit);
+        }
+        let scopes = Scopes::new(inputs);
+        let documents = parse(&scopes, &compiled);
+        let mut diagnostics: Vec<_> = documents.iter().flat_map(|(_, document)| &document.diagnostics).cloned().collect();
+        let names = Names::new(engine, &scopes, &documents, &mut diagnostics);
+        let around = Surroundings { scopes: &scopes, names: &names, documents: &documents };
+        let (declared, declarations): (Vec<_>, Vec<_>) = declare_kinds(around).unzip();
+        let schemas = [engine, &declared].concat();
+        let mut units = compile(around, &schemas, &compiled);
+        let plans = Plan::for_kinds(&names, &scopes, &documents, &units, &mut diagnostics);
+        units.extend(declarations);
+        diagnostics.extend(units.iter().flat_map(|unit| &unit.diagnostics).cloned());
+        let problems = diagnostics.into_iter().map(Problem::from).collect();
+        let mut build = Self { scopes, names, schemas, units, plans, problems, ..Self::default() };
+        build.resolve(earlier);
+        build
+    }
+
+    fn resolver(&self, kind: usize) -> Resolver<'_> {
+        let Self { scopes, units, .. } = self;
+        Resolver { schema: &self.schemas[kind], names: &self.names.kinds[kind], plan: &self.plans[kind], units, scopes }
+    }
+
+    fn resolve(&mut self, earlier: &[&Self]) {
+        let ids: Vec<_> = self.scopes.ids.iter().map(fingerprint).collect();
+        let relations = sum_over_dependencies(&self.scopes, &ids);
+        let resolve = |kind: usize| {
+            let resolver = self.resolver(kind);
+            let earlier: Vec<_> = earlier.iter().filter_map(|build| build.as_earlier(resolver.names.name)).collect();
+            let (resolved, mut conflicts) = (resolver.resolve(&earlier, &relations), Vec::new());
+            let mut problems = resolver.errors(&resolved);
+            problems.extend(resolver.skips(&resolved).into_iter().map(Problem::from));
+            problems.extend(resolver.conflicts(&resolved, self.label(kind), &mut conflicts).into_iter().map(Problem::from));
+            (resolved, problems, conflicts)
+        };
+        for (resolved, problems, conflicts) in (0..self.schemas.len()).into_par_iter().map(resolve).collect::<Vec<_>>() {
+            self.resolved.push(resolved);
+            self.problems.extend(problems);
+            self.conflicts.extend(conflicts);
+        }
+    }
+
+    fn as_earlier(&self, kind: Ustr) -> Option<Earlier<'_>> {
+        self.names.kind(kind).map(|kind| (&self.names.kinds[kind], self.resolved[kind].as_slice()))
+    }
+}
+
+fn parse(scopes: &Scopes, compiled: &Compiled) -> Vec<Placed> {
+    let mut files: Vec<(usize, &File)> = Vec::new();
+    for (pack, input) in scopes.inputs.iter().enumerate() {
+        let content = input.pack.files_in("content").filter(|file| file.has_extension("toml") && !file.is_damaged());
+        files.extend(content.map(|file| (pack, &**file)));
+    }
+    let document = |(pack, file): (usize, &File)| {
+        let mut known = compiled.get(&(scopes.ids[pack], file.path())).into_iter().flatten().map(|unit| &unit.document);
+        let known = known.find(|document| document.hash == file.hash()).cloned();
+        (pack, known.unwrap_or_else(|| Arc::new(Document::parse(scopes.ids[pack], file))))
+    };
+    files.into_par_iter().map(document).collect()
+}
+
+/// Each declared kind's schema, and a unit that holds its problems and the files that its defaults name.
+fn declare_kinds(around: Surroundings) -> impl Iterator<Item = (Arc<KindSchema>, Arc<Unit>)> {
+    around.names.kinds.iter().filter_map(move |kind| {
+        let (pack, document, position) = kind.declared?;
+        let document = &around.documents[document].1;
+        let mut compiler = Compiler::new(around, pack, &document.source);
+        let schema = declare(kind.name, &document.outline.declarations[position], &mut compiler);
+        Some((Arc::new(schema), Arc::new(compiler.finish(document, Vec::new(), None))))
+    })
+}
+
+fn compile(around: Surroundings, schemas: &[Arc<KindSchema>], compiled: &Compiled) -> Vec<Arc<Unit>> {
+    let scopes = scope_fingerprints(around, schemas);
+    let unit = |placed: &Placed| {
+        let (scope, source) = (scopes[placed.0], &placed.1.source);
+        let mut known = compiled.get(&(source.pack, source.path.as_str())).into_iter().flatten().copied();
+        let known = known.find(|unit| Arc::ptr_eq(&unit.document, &placed.1) && unit.is_current(around, scope));
+        known.cloned().unwrap_or_else(|| Arc::new(Unit::compile(around, schemas, placed, scope)))
+    };
+    around.documents.par_iter().map(unit).collect()
+}
+
+/// For each pack, a fingerprint of the packs, settings and kinds that it can see.
+fn scope_fingerprints(around: Surroundings, schemas: &[Arc<KindSchema>]) -> Vec<u64> {
+    let offered = |input: &Input| {
+        let settings: Vec<_> = input.settings.iter().map(|(name, value)| (name, Value::from(value))).collect();
+        fingerprint((input.pack.id(), settings))
+    };
+    let mut offers: Vec<_> = around.scopes.inputs.iter().map(offered).collect();
+    let mut engine = 0;
+    for (kind, schema) in around.names.kinds.iter().zip(schemas) {
+        let holder = kind.declared.map_or(&mut engine, |(pack, ..)| &mut offers[pack]);
+        *holder = mix(*holder, schema.fingerprint);
+    }
+    let own = |(input, seen): (&Input, u64)| {
+        let declared: Vec<_> = input.pack.manifest().dependencies.iter().map(|needed| (&needed.id, needed.optional)).collect();
+        let present: Vec<_> = input.dependencies.iter().map(|&other| around.scopes.ids[other]).collect();
+        fingerprint((engine, seen, declared, present, input.is_doomed))
+    };
+    around.scopes.inputs.iter().zip(sum_over_dependencies(around.scopes, &offers)).map(own).collect()
+}
+
+/// A sum, so that the order of a pack's dependencies does not count.
+fn sum_over_dependencies(scopes: &Scopes, fingerprints: &[u64]) -> Vec<u64> {
+    let sum = |pack| scopes.seen_by(pack).fold(0, |sum: u64, seen| sum.wrapping_add(fingerprints[seen]));
+    (0..scopes.inputs.len()).map(sum).collect()
+}

@@ -1,0 +1,239 @@
+//! What can be asked of a build.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+use starloom_pack::Diagnostic;
+use ustr::Ustr;
+
+use super::{Build, Problem};
+use crate::layer::{Target, Verb, dotted, undotted};
+use crate::resolve::{Conflict, Moment};
+use crate::schema::Type;
+use crate::scope::{Input, Standing};
+use crate::value::Table;
+use crate::{AssetUse, Definition, KindSchema};
+
+impl Build {
+    /// The packs, in load order.
+    pub fn inputs(&self) -> &[Input] {
+        &self.scopes.inputs
+    }
+
+    /// The place of a pack among the [`inputs`](Self::inputs).
+    pub fn index_of(&self, pack: &str) -> Option<usize> {
+        self.scopes.index_of(pack)
+    }
+
+    /// Whether `other` is `pack` or one of its dependencies, direct or indirect.
+    pub fn sees(&self, pack: usize, other: usize) -> bool {
+        self.scopes.sees(pack, other)
+    }
+
+    /// The input that `pack` means by the id `other`. `Ok(None)` for a dependency that is not loaded, and an error
+    /// yet to be placed for a pack that is no dependency.
+    pub fn dependency(&self, pack: usize, other: &str) -> Result<Option<usize>, Box<Diagnostic>> {
+        match self.scopes.standing(pack, other) {
+            Standing::Visible(index) => Ok(Some(index)),
+            Standing::Absent | Standing::Unknown => Ok(None),
+            Standing::Stranger => Err(Box::new(self.scopes.stranger(pack, other, false))),
+        }
+    }
+
+    /// Every error and warning.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// The fields on which packs conflict.
+    pub fn conflicts(&self) -> &[Conflict] {
+        &self.conflicts
+    }
+
+    /// Shows `check` each file that a field names, and places the problems that it returns.
+    pub fn check_assets(&self, mut check: impl FnMut(&AssetUse) -> Option<Diagnostic>) -> Vec<Diagnostic> {
+        let uses = self.units.iter().flat_map(|unit| unit.assets.iter().map(move |asset| (&unit.document.source, asset)));
+        uses.filter_map(|(source, asset)| Some(source.place(check(asset)?, asset.span))).collect()
+    }
+
+    /// The engine's kinds, and then the declared ones in load order.
+    pub fn kinds(&self) -> impl Iterator<Item = KindView<'_>> {
+        (0..self.schemas.len()).map(|kind| KindView { build: self, kind })
+    }
+
+    /// The kind that `name` means outside any pack: the engine's, or else the one declared kind of that name.
+    pub fn kind(&self, name: &str) -> Option<KindView<'_>> {
+        let exact = self.names.kinds.iter().position(|kind| kind.name == name);
+        let kind = exact.or_else(|| <[usize; 1]>::try_from(self.names.declared_as(name)).ok().map(|[kind]| kind))?;
+        Some(KindView { build: self, kind })
+    }
+
+    /// The kind that `name` means in a pack.
+    pub fn kind_in(&self, pack: &str, name: &str) -> Option<KindView<'_>> {
+        let kind = self.names.kind_for(&self.scopes, self.index_of(pack)?, name).ok()?;
+        Some(KindView { build: self, kind })
+    }
+
+    pub(super) fn label(&self, kind: usize) -> &'static str {
+        let short = self.schemas[kind].short_name();
+        if self.kind(short).is_some_and(|meant| meant.kind == kind) { short } else { self.schemas[kind].name.as_str() }
+    }
+}
+
+/// The definitions of one kind. Every id given to it may be a former one.
+#[derive(Clone, Copy)]
+pub struct KindView<'a> {
+    build: &'a Build,
+    kind: usize,
+}
+
+impl<'a> KindView<'a> {
+    /// Its fields.
+    pub fn schema(self) -> &'a KindSchema {
+        &self.build.schemas[self.kind]
+    }
+
+    /// The shortest name that [`Build::kind`] takes for it.
+    pub fn label(self) -> &'static str {
+        self.build.label(self.kind)
+    }
+
+    /// The definitions that are not abstract, by load order and then id.
+    pub fn definitions(self) -> impl Iterator<Item = (Ustr, &'a Arc<Definition>)> {
+        let all = self.build.names.kinds[self.kind].all.iter().zip(&self.build.resolved[self.kind]);
+        all.filter(|(name, _)| !name.is_abstract).map(|(name, resolved)| (name.id, &resolved.definition))
+    }
+
+    /// The ids of the definitions that are only parents.
+    pub fn abstract_ids(self) -> impl Iterator<Item = Ustr> {
+        self.build.names.kinds[self.kind].all.iter().filter(|name| name.is_abstract).map(|name| name.id)
+    }
+
+    /// A definition that is not abstract, and its current id.
+    pub fn get(self, id: Ustr) -> Option<(Ustr, &'a Arc<Definition>)> {
+        let names = &self.build.names.kinds[self.kind];
+        let slot = names.slot(id).filter(|&slot| !names.all[slot].is_abstract)?;
+        Some((names.all[slot].id, &self.build.resolved[self.kind][slot].definition))
+    }
+
+    /// A definition with its defaults filled in, even an abstract one, which says `"abstract": true`.
+    pub fn show(self, id: Ustr) -> Option<Json> {
+        let names = &self.build.names.kinds[self.kind];
+        let slot = names.slot(id)?;
+        let mut json = self.build.resolved[self.kind][slot].definition.to_json(self.schema());
+        if names.all[slot].is_abstract {
+            json["abstract"] = true.into();
+        }
+        Some(json)
+    }
+
+    /// Every step that made a definition, or one field of it such as `projectile.speed`. `None` for an unknown id, and
+    /// an error for a field that the definition cannot have.
+    pub fn explain(self, id: Ustr, field: Option<&str>) -> Option<Result<Explanation, Box<Diagnostic>>> {
+        let slot = self.build.names.kinds[self.kind].slot(id)?;
+        let (resolver, root) = (self.build.resolver(self.kind), &self.schema().root);
+        let path = field.map(undotted).unwrap_or_default();
+        let value = |fields: &Table, path: &[Ustr]| match path {
+            [] => root.complete_table(fields),
+            _ => root.lookup(fields, path).map_or(Json::Null, |(holds, value)| holds.complete(value)),
+        };
+        let default = value(&Table::default(), &path);
+        let mut steps = vec![Step { op: "default", field: dotted(&path), value: default, ..Step::default() }];
+        let fields = resolver.replay(&resolver.history(slot, &self.build.resolved[self.kind][slot]), |moment, fields| {
+            if moment.op.touches(&path) {
+                let shown = if moment.op.path.len() > path.len() { &moment.op.path } else { &path };
+                steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment) });
+            }
+        });
+        let value = value(&fields, &path);
+        let unknown = (steps.len() == 1 && value.is_null()).then(|| unknown_field(root, &fields, &path)).flatten();
+        Some(unknown.map_or(Ok(Explanation { value, steps }), |error| Err(Box::new(error))))
+    }
+
+    /// Blames the last write to `field` of a definition, or else its heading, for `diagnostic`.
+    pub fn blame(self, id: Ustr, field: &[&str], diagnostic: Diagnostic) -> Diagnostic {
+        let (names, resolver) = (&self.build.names.kinds[self.kind], self.build.resolver(self.kind));
+        let Some(slot) = names.slot(id) else { return diagnostic };
+        let path: Vec<_> = field.iter().map(|key| Ustr::from(key)).collect();
+        let history = resolver.history(slot, &self.build.resolved[self.kind][slot]);
+        let write = history.iter().rev().find_map(|id| Some((id.unit, resolver.layer(*id).ops.iter().rfind(|op| op.touches(&path))?.span)));
+        let (unit, span) = write.unwrap_or((names.all[slot].document, names.all[slot].span));
+        self.build.units[unit as usize].document.source.place(diagnostic, span)
+    }
+
+    fn step(self, Moment { layer, op, .. }: Moment) -> Step {
+        let source = &self.build.units[layer.unit as usize].document.source;
+        let layer = match &self.build.resolver(self.kind).layer(layer).target {
+            Target::Own(id, _) => id.to_string(),
+            Target::Named(id) => format!("patch to {id}"),
+            Target::Final(id) => format!("final patch to {id}"),
+            Target::Tagged(tag) => format!("patch to #{tag}"),
+            Target::All => "patch to *".into(),
+        };
+        Step {
+            op: op.verb.word(),
+            operand: (op.verb != Verb::Unset).then(|| op.operand.to_json()),
+            layer: Some(layer),
+            pack: Some(source.pack.to_string()),
+            file: Some(source.path.clone()),
+            line: Some(source.line(op.span)),
+            ..Step::default()
+        }
+    }
+}
+
+/// `None` for an optional field that is merely absent.
+fn unknown_field(root: &Type, fields: &Table, path: &[Ustr]) -> Option<Diagnostic> {
+    let mut holder = root;
+    for (depth, key) in path.iter().enumerate() {
+        let keys: Vec<_> = match (holder, root.lookup(fields, &path[..depth])) {
+            (Type::Record(record), _) => record.fields().map(|(name, _)| name).collect(),
+            (_, Some((_, crate::value::Value::Table(table)))) => table.iter().map(|(key, _)| key.as_str()).collect(),
+            _ => Vec::new(),
+        };
+        match holder.child(*key).filter(|_| matches!(holder, Type::Record(_)) || keys.contains(&key.as_str())) {
+            Some((holds, _)) => holder = holds,
+            None => {
+                let message = format!("there is no field `{}`", dotted(&path[..=depth]));
+                return Some(Diagnostic::error("unknown-field", message).suggesting(key, keys));
+            }
+        }
+    }
+    None
+}
+
+/// How a value came to be.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Explanation {
+    /// The finished value; null for an optional field that is absent.
+    pub value: Json,
+    /// The default, and then each write in order.
+    pub steps: Vec<Step>,
+}
+
+/// One write.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Step {
+    /// `default`, `unset`, `set`, `add`, `multiply`, `append` or `remove`.
+    pub op: &'static str,
+    /// The field that `value` is of; empty for the whole definition.
+    pub field: String,
+    /// The field's value after this step.
+    pub value: Json,
+    /// What the step set, added, multiplied by, appended or removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operand: Option<Json>,
+    /// The definition whose body it is in, or the patch, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    /// The pack that wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pack: Option<String>,
+    /// The path inside that pack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Counts from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+}

@@ -1,0 +1,167 @@
+//! Checks one document against the schemas, and turns its blocks into layers.
+
+mod literal;
+mod operations;
+mod references;
+
+use std::sync::Arc;
+
+use starloom_pack::Diagnostic;
+use ustr::Ustr;
+
+use crate::document::{Block, Document, Raw, Section};
+use crate::layer::{Layer, Parent, Target};
+use crate::names::{Names, NoKind, Placed};
+use crate::schema::{AssetClass, KindSchema};
+use crate::scope::{Scopes, Standing};
+use crate::source::{Report, Source, Span};
+use crate::value::fingerprint;
+
+/// Everything outside a document that its meaning depends on, schemas apart.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub scopes: &'a Scopes,
+    pub names: &'a Names,
+    pub documents: &'a [Placed],
+}
+
+/// A file that a definition names, and what it must hold.
+#[derive(Clone, Debug)]
+pub struct AssetUse {
+    /// Whole, and spelt as the file is: `pack:assets/rock.png`.
+    pub reference: Ustr,
+    /// What the field expects.
+    pub class: AssetClass,
+    pub(crate) span: Span,
+}
+
+/// An id that a document names, and what it meant.
+#[derive(Debug)]
+struct Link {
+    kind: Ustr,
+    written: Ustr,
+    current: Ustr,
+    is_abstract: bool,
+}
+
+/// A compiled document.
+#[derive(Debug)]
+pub(crate) struct Unit {
+    pub document: Arc<Document>,
+    pub layers: Vec<Layer>,
+    pub assets: Vec<AssetUse>,
+    pub diagnostics: Vec<Diagnostic>,
+    links: Vec<Link>,
+    /// Covers the kinds, settings and dependencies that its pack could see. `None` where a name was not found.
+    scope: Option<u64>,
+}
+
+impl Unit {
+    pub fn compile(around: Surroundings, schemas: &[Arc<KindSchema>], placed: &Placed, scope: u64) -> Self {
+        let (pack, document) = placed;
+        let mut compiler = Compiler::new(around, *pack, &document.source);
+        let mut layers = Vec::with_capacity(document.outline.sections.iter().map(|section| section.blocks.len()).sum());
+        if around.scopes.holds(*pack, &document.outline.when, &mut compiler.report) {
+            document.outline.sections.iter().for_each(|section| compiler.section(section, schemas, &mut layers));
+        }
+        compiler.finish(document, layers, Some(scope))
+    }
+
+    /// Whether compiling its document again would give the same.
+    pub fn is_current(&self, around: Surroundings, scope: u64) -> bool {
+        let is_linked = |link: &Link| {
+            let name = around.names.kind(link.kind).and_then(|kind| around.names.kinds[kind].get(link.written));
+            name.is_some_and(|name| name.id == link.current && name.is_abstract == link.is_abstract)
+        };
+        let is_there = |asset: &AssetUse| {
+            let (pack, path) = asset.reference.split_once(':').unwrap_or_default();
+            around.scopes.index_of(pack).is_some_and(|pack| around.scopes.inputs[pack].pack.file(path).is_some())
+        };
+        self.scope == Some(scope) && self.links.iter().all(is_linked) && self.assets.iter().all(is_there)
+    }
+}
+
+/// Reads the values of one document.
+pub(crate) struct Compiler<'a> {
+    around: Surroundings<'a>,
+    pack: usize,
+    pub report: Report<'a>,
+    links: Vec<Link>,
+    assets: Vec<AssetUse>,
+    /// Whether a name was passed over in silence, because an error elsewhere may be why it is missing.
+    has_gaps: bool,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(around: Surroundings<'a>, pack: usize, source: &'a Source) -> Self {
+        Self { around, pack, report: Report::new(source), links: Vec::new(), assets: Vec::new(), has_gaps: false }
+    }
+
+    /// A unit with a problem is never used again: its advice depends on everything around it.
+    pub fn finish(mut self, document: &Arc<Document>, layers: Vec<Layer>, scope: Option<u64>) -> Unit {
+        let scope = scope.filter(|_| self.report.diagnostics.is_empty() && !self.has_gaps);
+        // What the parser made of a line that it refused is not what its author wrote.
+        let is_parsed = |problem: &Diagnostic| document.diagnostics.iter().all(|syntax| syntax.line != problem.line);
+        self.report.diagnostics.retain(|problem| !document.is_partial || is_parsed(problem));
+        self.links.shrink_to_fit();
+        let Self { links, assets, report, .. } = self;
+        Unit { document: document.clone(), layers, assets, diagnostics: report.diagnostics, links, scope }
+    }
+
+    fn section(&mut self, section: &Section, schemas: &[Arc<KindSchema>], layers: &mut Vec<Layer>) {
+        let blocks: Vec<_> = section.blocks.iter().filter(|block| self.applies(block, section.is_patch)).collect();
+        let kind = match self.around.names.kind_for(self.around.scopes, self.pack, &section.kind) {
+            Ok(kind) => &schemas[kind],
+            Err(NoKind::Absent) if section.is_patch => return,
+            Err(_) if blocks.is_empty() => return,
+            Err(why) => return self.no_kind(&section.kind, section.span, &why).unwrap_or_default(),
+        };
+        layers.extend(blocks.into_iter().filter_map(|block| self.layer(block, section.is_patch, kind)));
+    }
+
+    fn applies(&mut self, block: &Block, is_patch: bool) -> bool {
+        let scopes = self.around.scopes;
+        let is_absent = |(owner, _)| scopes.standing(self.pack, owner) == Standing::Absent;
+        let has_no_target = is_patch && !block.name.starts_with('#') && block.name.split_once(':').is_some_and(is_absent);
+        scopes.holds(self.pack, &block.heading().when, &mut self.report) && !has_no_target
+    }
+
+    fn layer(&mut self, block: &Block, is_patch: bool, kind: &KindSchema) -> Option<Layer> {
+        let ops = self.operations(&block.entries, kind);
+        let (target, span) = if is_patch { (self.patch_target(block, kind)?, block.span) } else { self.own_target(block, kind) };
+        let content: Vec<_> = ops.iter().map(|op| (op.verb, &op.path, &op.operand)).collect();
+        let fingerprint = fingerprint((self.around.scopes.ids[self.pack], &target, content));
+        Some(Layer { kind: kind.name, target, span, ops: ops.into(), fingerprint })
+    }
+
+    fn own_target(&mut self, block: &Block, kind: &KindSchema) -> (Target, Span) {
+        let Some(extends) = crate::document::find(&block.entries, "extends").map(|entry| &entry.node) else {
+            return (Target::Own(block.name, Parent::Defaults), block.span);
+        };
+        let parent = match &extends.raw {
+            Raw::Text(parent) => self.definition(kind.name, parent, extends.span, true),
+            other => self.report.add(extends.span, || {
+                Diagnostic::error("wrong-type", format!("`extends` must be one id in quotes, but it is {}", other.describe()))
+            }),
+        };
+        (Target::Own(block.name, parent.map_or(Parent::Unknown, Parent::Extends)), extends.span)
+    }
+
+    fn patch_target(&mut self, block: &Block, kind: &KindSchema) -> Option<Target> {
+        let is_final = block.heading().is_final;
+        let selector = match block.name.strip_prefix('#') {
+            Some(tag) => Target::Tagged(tag.into()),
+            None if block.name == "*" => Target::All,
+            None => {
+                let id = self.definition(kind.name, &block.name, block.span, true)?;
+                return Some(if is_final { Target::Final(id) } else { Target::Named(id) });
+            }
+        };
+        if is_final {
+            let message = format!("a `{}` patch cannot be `final`", block.name);
+            let help = "only a patch that names one definition can have the last word";
+            return self.report.add(block.span, || Diagnostic::error("misplaced", message).with_help(help));
+        }
+        Some(selector)
+    }
+}

@@ -1,0 +1,138 @@
+//! Flattens a block's tables and operators into single writes.
+
+use starloom_pack::Diagnostic;
+use ustr::Ustr;
+
+use super::Compiler;
+use crate::document::{Entry, Node, Raw};
+use crate::layer::{Op, Path, Verb, dotted, undotted};
+use crate::schema::{KindSchema, RESERVED, Type};
+use crate::source::listed;
+use crate::value::Value;
+
+impl Compiler<'_> {
+    /// In the order in which they apply.
+    pub(super) fn operations(&mut self, entries: &[Entry], kind: &KindSchema) -> Vec<Op> {
+        let mut walk = Walk { compiler: self, kind, path: Path::new(), ops: Vec::with_capacity(entries.len()) };
+        for entry in entries {
+            match entry.key.as_str() {
+                "extends" => {}
+                "unset" => walk.unset(&entry.node),
+                "add" => walk.operator(Verb::Add, entry),
+                "multiply" => walk.operator(Verb::Multiply, entry),
+                "append" => walk.operator(Verb::Append, entry),
+                "remove" => walk.operator(Verb::Remove, entry),
+                _ => walk.entry(Verb::Set, entry, &kind.root),
+            }
+        }
+        walk.ops.sort_by_key(|op| op.verb);
+        walk.ops
+    }
+}
+
+struct Walk<'w, 'a> {
+    compiler: &'w mut Compiler<'a>,
+    kind: &'w KindSchema,
+    path: Path,
+    ops: Vec<Op>,
+}
+
+impl Walk<'_, '_> {
+    fn operator(&mut self, verb: Verb, entry: &Entry) {
+        if let Raw::Table(entries) = &entry.node.raw {
+            return entries.iter().for_each(|entry| self.entry(verb, entry, &self.kind.root));
+        }
+        let example = if verb < Verb::Append { "FIELD = 2" } else { "tags = [\"word\"]" };
+        let error = Diagnostic::error("wrong-type", format!("`{}` must name a field", entry.key));
+        self.compiler.report.add::<()>(entry.span, || error.with_help(format!("write `{}.{example}`", entry.key)));
+    }
+
+    fn entry(&mut self, verb: Verb, entry: &Entry, holder: &Type) {
+        let Some((holds, _)) = holder.child(entry.key) else {
+            self.compiler.report.add::<()>(entry.span, || unknown_field(self.kind, holder, &self.path, entry.key));
+            return;
+        };
+        self.path.push(entry.key);
+        match (&entry.node.raw, holds) {
+            (Raw::Table(entries), Type::Record(_) | Type::Map(_)) => self.table(verb, entry, entries, holds),
+            (Raw::Table(entries), Type::Free) if !super::literal::is_special(entries) => self.table(verb, entry, entries, holds),
+            _ => {
+                let operand = self.operand(verb, entry, holds);
+                self.ops.extend(operand.map(|operand| Op { verb, path: self.path.clone(), operand, span: entry.span }));
+            }
+        }
+        self.path.pop();
+    }
+
+    fn table(&mut self, verb: Verb, entry: &Entry, entries: &[Entry], holds: &Type) {
+        if entries.is_empty() && verb == Verb::Set {
+            self.ops.push(Op { verb, path: self.path.clone(), operand: Value::empty_table(), span: entry.span });
+        }
+        entries.iter().for_each(|entry| self.entry(verb, entry, holds));
+    }
+
+    fn operand(&mut self, verb: Verb, entry: &Entry, holds: &Type) -> Option<Value> {
+        let expected = match (verb, holds) {
+            (Verb::Set, _) | (Verb::Append | Verb::Remove, Type::List(_, None)) => holds,
+            (Verb::Add | Verb::Multiply, Type::Number(_) | Type::Free) => &Type::Number(Default::default()),
+            (Verb::Append | Verb::Remove, Type::Free) => &Type::List(Box::new(Type::Free), None),
+            _ => return self.compiler.report.add(entry.span, || wrong_operator(verb, &self.path, holds)),
+        };
+        self.compiler.literal(&entry.node, expected, &self.path)
+    }
+
+    fn unset(&mut self, node: &Node) {
+        let problem = || {
+            Diagnostic::error("wrong-type", "`unset` must be a list of fields in quotes")
+                .with_help("write it as in unset = [\"description\", \"params.size\"]")
+        };
+        let Raw::List(items) = &node.raw else { return self.compiler.report.add(node.span, problem).unwrap_or_default() };
+        for item in items {
+            let path = match &item.raw {
+                Raw::Text(text) => Some(undotted(text)).filter(|path| self.is_field(path, item)),
+                _ => self.compiler.report.add(item.span, problem),
+            };
+            self.ops.extend(path.map(|path| Op { verb: Verb::Unset, path, operand: Value::empty_table(), span: item.span }));
+        }
+    }
+
+    fn is_field(&mut self, path: &[Ustr], written: &Node) -> bool {
+        let step = |holder, (depth, key): (usize, &Ustr)| match Type::child(holder, *key) {
+            Some((holds, _)) => Some(holds),
+            None => self.compiler.report.add(written.span, || unknown_field(self.kind, holder, &path[..depth], *key)),
+        };
+        path.iter().enumerate().try_fold(&self.kind.root, step).is_some()
+    }
+}
+
+fn wrong_operator(verb: Verb, path: &[Ustr], holds: &Type) -> Diagnostic {
+    let (field, word) = (dotted(path), verb.word());
+    let needs = if verb < Verb::Append { "a number" } else { "a list that can grow and shrink" };
+    let help = match (verb, holds) {
+        (Verb::Add, Type::List(_, None)) => format!("write `append.{field}`"),
+        (Verb::Append, Type::Number(_)) => format!("write `add.{field}`"),
+        (Verb::Remove, Type::Map(_)) => format!("write `unset = [\"{field}.KEY\"]`"),
+        (_, Type::Map(_) | Type::Record(_)) => format!("name what is inside it: `{field}.KEY`"),
+        _ => format!("set it instead: `{field} = ...`"),
+    };
+    Diagnostic::error("wrong-operator", format!("`{word}` needs {needs}, but `{field}` is {}", holds.describe())).with_help(help)
+}
+
+fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> Diagnostic {
+    let within = dotted(path);
+    let owner = if path.is_empty() { format!("the kind `{}`", kind.short_name()) } else { format!("`{within}`") };
+    let error = Diagnostic::error("unknown-field", format!("{owner} has no field `{key}`"));
+    let Type::Record(record) = holder else { return error.with_help(format!("it is {}", holder.describe())) };
+    if RESERVED.contains(&key.as_str()) {
+        let is_operator = ["add", "multiply", "append", "remove"].contains(&key.as_str());
+        let help = if is_operator { format!("the operator comes first: `{key}.{within}.FIELD`") } else { "move it up".into() };
+        return error.with_help(format!("`{key}` belongs directly under the definition's heading; {help}"));
+    }
+    let names = || record.fields().map(|(name, _)| name);
+    let is_inside = |holds: &Type| matches!(holds, Type::Record(_)) && holds.child(key).is_some();
+    let help = match record.fields().find(|(_, field)| is_inside(&field.holds)) {
+        Some((table, _)) => format!("did you mean `{table}.{key}`?"),
+        None => format!("its fields are {}", listed(names())),
+    };
+    error.with_help(help).suggesting(&key, names().chain(RESERVED.into_iter().filter(|_| path.is_empty())))
+}

@@ -1,0 +1,148 @@
+//! Makes ids, paths and settings whole. A bare name means the pack that wrote it.
+
+use starloom_pack::{Diagnostic, NotFound, is_valid_id};
+use ustr::Ustr;
+
+use super::{AssetUse, Compiler, Link};
+use crate::document::{Node, Raw};
+use crate::names::{KindNames, NoKind};
+use crate::schema::AssetClass;
+use crate::scope::Standing;
+use crate::source::{Span, listed};
+use crate::value::Value;
+
+impl Compiler<'_> {
+    /// Splits `pack:name` or `name`, and checks that the pack can be seen from here.
+    fn owner<'t>(&mut self, written: &'t str, span: Span) -> Option<(usize, &'t str)> {
+        let Some((owner, name)) = written.split_once(':') else { return Some((self.pack, written)) };
+        let (scopes, pack) = (self.around.scopes, self.pack);
+        match scopes.standing(pack, owner) {
+            Standing::Visible(owner) => Some((owner, name)),
+            Standing::Unknown => self.pass_over(),
+            Standing::Stranger => self.report.add(span, || scopes.stranger(pack, owner, false)),
+            Standing::Absent => self.report.add(span, || {
+                let message = format!("`{written}` is in `{owner}`, an optional dependency that is not loaded");
+                Diagnostic::error("absent-dependency", message)
+                    .with_help(format!("move this to a definition or patch that has `when = [\"{owner}\"]`"))
+            }),
+        }
+    }
+
+    fn pass_over<T>(&mut self) -> Option<T> {
+        self.has_gaps = true;
+        None
+    }
+
+    /// Whether a syntax error, or a file that could not be read, may be why `pack` seems to have no `name`.
+    fn may_hide(&self, pack: usize, name: &str) -> bool {
+        let documents = self.around.documents;
+        let first = documents.partition_point(|placed| placed.0 < pack);
+        let mut own = documents[first..].iter().take_while(|placed| placed.0 == pack);
+        own.any(|(_, document)| document.may_hide(name))
+            || self.around.scopes.inputs[pack].pack.files_in("content").any(|file| file.is_damaged())
+    }
+
+    /// The current id of the definition that `written` means.
+    pub(super) fn definition(&mut self, kind: Ustr, written: &str, span: Span, may_be_abstract: bool) -> Option<Ustr> {
+        let (owner, name) = self.owner(written, span)?;
+        let names = &self.around.names.kinds[self.around.names.kind(kind)?];
+        let whole = if name.len() == written.len() { &[&self.around.scopes.ids[owner], ":", name].concat() } else { written };
+        match Ustr::from_existing(whole).and_then(|id| Some((id, names.get(id)?))) {
+            Some((_, found)) if found.is_abstract && !may_be_abstract => self.report.add(span, || {
+                Diagnostic::error("abstract-reference", format!("{kind} `{}` is abstract: it is only a parent", found.id))
+                    .with_help("name a definition that extends it")
+            }),
+            Some((written, found)) => {
+                self.links.push(Link { kind, written, current: found.id, is_abstract: found.is_abstract });
+                Some(found.id)
+            }
+            None if self.may_hide(owner, &format!(".{name}]")) => self.pass_over(),
+            None => {
+                let (around, pack) = (self.around, self.pack);
+                self.report.add(span, || missing_definition(around, pack, names, owner, name))
+            }
+        }
+    }
+
+    pub(super) fn asset(&mut self, written: &str, span: Span, class: AssetClass) -> Option<Ustr> {
+        // `C:\...` names a drive, and is refused as outside the pack.
+        let has_owner = written.split_once(':').is_some_and(|(owner, path)| is_valid_id(owner) && !path.starts_with(['/', '\\']));
+        let (owner, path) = if has_owner { self.owner(written, span)? } else { (self.pack, written) };
+        let scopes = self.around.scopes;
+        let pack = &scopes.inputs[owner].pack;
+        let found = match pack.find(path) {
+            Ok(found) => found,
+            Err(why) => {
+                let has_it = |other: &usize| why == NotFound::Missing && scopes.inputs[*other].pack.file(path).is_some();
+                let here = self.pack;
+                return self.report.add(span, || match scopes.seen_by(here).find(has_it) {
+                    Some(other) => pack.not_found(path, why).with_help(format!("did you mean `{}:{path}`?", scopes.ids[other])),
+                    None => pack.not_found(path, why),
+                });
+            }
+        };
+        if let Some(warning) = found.warning(path) {
+            self.report.add::<()>(span, || warning);
+        }
+        // A file that only matches in another Unicode form could give way to a closer match.
+        self.has_gaps |= found.file.path() != path;
+        let reference = Ustr::from(&[pack.id(), ":", found.file.path()].concat());
+        self.assets.push(AssetUse { reference, class, span });
+        Some(reference)
+    }
+
+    pub(super) fn setting(&mut self, written: &str, span: Span) -> Option<Value> {
+        let (owner, name) = self.owner(written, span)?;
+        let input = &self.around.scopes.inputs[owner];
+        match input.settings.get(name) {
+            Some(value) => Some(value.into()),
+            None if input.pack.has_errors() && input.pack.manifest().text.contains(name) => self.pass_over(),
+            None => self.report.add(span, || {
+                Diagnostic::error("unknown-setting", format!("`{}` has no setting `{name}`", input.pack.id()))
+                    .with_help(format!("declare it under [settings.{name}] in pack.toml"))
+                    .suggesting(name, input.settings.keys())
+            }),
+        }
+    }
+
+    /// The exact name of the kind that a string names.
+    pub(crate) fn kind_named(&mut self, node: &Node) -> Option<Ustr> {
+        let Raw::Text(word) = &node.raw else {
+            return self.report.add(node.span, || Diagnostic::error("wrong-type", "`kind` must be a kind's name in quotes"));
+        };
+        match self.around.names.kind_for(self.around.scopes, self.pack, word) {
+            Ok(kind) => Some(self.around.names.kinds[kind].name),
+            Err(why) => self.no_kind(word, node.span, &why),
+        }
+    }
+
+    pub(super) fn no_kind<T>(&mut self, word: &str, span: Span, why: &NoKind) -> Option<T> {
+        let (around, pack) = (self.around, self.pack);
+        let declaration = format!("kind.{}", word.rsplit(':').next().unwrap_or(word));
+        if around.scopes.is_blind(pack) || around.scopes.seen_by(pack).any(|seen| self.may_hide(seen, &declaration)) {
+            return self.pass_over();
+        }
+        self.report.add(span, || around.names.no_kind(around.scopes, pack, word, why))
+    }
+}
+
+fn missing_definition(around: super::Surroundings, pack: usize, names: &KindNames, owner: usize, name: &str) -> Diagnostic {
+    let id_in = |pack: usize| Ustr::from_existing(&format!("{}:{name}", around.scopes.ids[pack]));
+    let error = Diagnostic::error("missing-reference", format!("there is no {} `{}:{name}`", names.name, around.scopes.ids[owner]));
+    let defines = |pack: usize| names.get(id_in(pack)?).map(|found| found.id);
+    let own = || names.of_pack(owner).iter().filter_map(|found| Some(found.id.as_str().split_once(':')?.1));
+    let other_kind = || around.names.kinds.iter().find(|kind| id_in(owner).is_some_and(|id| kind.get(id).is_some()));
+    let help = if let Some(id) = around.scopes.seen_by(pack).find_map(defines) {
+        format!("did you mean `{id}`? An id with no pack means the pack that writes it")
+    } else if let Some(near) = starloom_pack::nearest(name, own()) {
+        let prefix = if owner == pack { String::new() } else { format!("{}:", around.scopes.ids[owner]) };
+        format!("did you mean `{prefix}{near}`?")
+    } else if let Some(kind) = other_kind() {
+        format!("that id is of the kind `{}`", kind.name)
+    } else if let Some(id) = (0..around.scopes.ids.len()).find_map(defines) {
+        format!("to use `{id}`, write it so, and add its pack under [dependencies] in pack.toml")
+    } else {
+        format!("of this kind, `{}` has {}", around.scopes.ids[owner], listed(own()))
+    };
+    error.with_help(help)
+}

@@ -1,0 +1,133 @@
+//! Finds the write, and so the pack, that made a definition invalid.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use starloom_pack::{Diagnostic, nearest};
+use ustr::Ustr;
+
+use super::{LayerId, Moment, Resolved, Resolver};
+use crate::build::Problem;
+use crate::layer::{Op, Target, Verb, dotted};
+use crate::schema::Violation;
+use crate::value::{Table, Value};
+
+/// Finding a culprit replays the definition, so only so many of one definition's faults are followed up.
+const MOST_FAULTS: usize = 100;
+
+/// Something wrong with a definition, and the operation after which it was so.
+struct Fault<'a> {
+    path: Vec<Ustr>,
+    cause: Option<Moment<'a>>,
+    what: String,
+    help: Option<String>,
+}
+
+/// What is wrong where `op` has nothing to work on.
+pub(super) fn miss(op: &Op) -> String {
+    let (needs, verb) = match op.verb {
+        Verb::Add => ("number", "add to"),
+        Verb::Multiply => ("number", "multiply"),
+        Verb::Append => ("list", "append to"),
+        _ => ("list", "remove from"),
+    };
+    format!("there is no {needs} `{}` to {verb}", dotted(&op.path))
+}
+
+impl<'a> Resolver<'a> {
+    /// An error for each write that makes a definition invalid. One that reaches many children is reported once.
+    pub fn errors(&self, resolved: &[Resolved]) -> Vec<Problem> {
+        let has_required = !self.schema.root.omissions(&Table::default()).is_empty();
+        let (mut problems, mut blamed) = (Vec::new(), FxHashSet::default());
+        for slot in self.plan.generations.iter().flatten().map(|&slot| slot as usize) {
+            let Resolved { heritage, definition, remarks, .. } = &resolved[slot];
+            let is_concrete = !self.names.all[slot].is_abstract;
+            let is_valid = heritage.is_valid
+                && remarks.as_ref().is_none_or(|remarks| !remarks.has_bad_final)
+                && !(has_required && is_concrete && !self.schema.root.omissions(&definition.fields).is_empty());
+            if is_valid || self.is_orphan(slot) {
+                continue;
+            }
+            let mut layers = self.history(slot, &resolved[slot]);
+            if !heritage.is_valid {
+                layers.truncate(layers.len() - self.plan.recipes[slot].finals().len());
+            }
+            for fault in self.faults(&layers, is_concrete) {
+                let cause = fault.cause.map(|cause| self.culprit(cause, &fault.path, &layers, is_concrete));
+                if cause.is_none_or(|cause| blamed.insert((cause.layer, cause.op.span))) {
+                    problems.push(self.problem(slot, fault, cause, &layers));
+                }
+            }
+        }
+        problems
+    }
+
+    fn faults(&self, layers: &[LayerId], is_concrete: bool) -> Vec<Fault<'a>> {
+        let root = &self.schema.root;
+        let (mut faults, mut spoiled) = (Vec::new(), FxHashMap::<&[Ustr], Moment>::default());
+        let fields = self.replay(layers, |moment, fields| {
+            let path = moment.op.path.as_slice();
+            if moment.has_missed && faults.len() < MOST_FAULTS {
+                let help = Some(self.advice(path, fields));
+                faults.push(Fault { path: path.into(), cause: Some(moment), what: miss(moment.op), help });
+            } else if root.lookup(fields, path).is_some_and(|(holds, value)| holds.broken_by(value).is_none()) {
+                spoiled.remove(path);
+            } else {
+                spoiled.entry(path).or_insert(moment);
+            }
+        });
+        let omissions = if is_concrete { root.omissions(&fields) } else { Vec::new() };
+        let fault = |Violation { path, rule, found }| {
+            let what = match found {
+                Some(found) => format!("`{}` comes to {found}, but it must be {rule}", dotted(&path)),
+                None => format!("`{}` has no default, and must be set to {rule}", dotted(&path)),
+            };
+            Fault { cause: spoiled.get(path.as_slice()).copied(), path, what, help: None }
+        };
+        faults.extend(root.violations(&fields).into_iter().chain(omissions).take(MOST_FAULTS).map(fault));
+        faults
+    }
+
+    /// For an operator that found nothing at `path`: the nearest key that is there.
+    fn advice(&self, path: &[Ustr], fields: &Table) -> String {
+        let lookup = |depth| self.schema.root.lookup(fields, &path[..depth]).map(|(_, value)| value);
+        let depth = (1..=path.len()).take_while(|&depth| lookup(depth).is_some()).count();
+        let near = match (lookup(depth), path.get(depth)) {
+            (Some(Value::Table(table)), Some(key)) => nearest(key, table.iter().map(|(key, _)| key)),
+            (Some(value), None) => return format!("it is {value}"),
+            _ => None,
+        };
+        near.map_or_else(|| "set it first, with `=`".into(), |key| format!("did you mean `{key}`?"))
+    }
+
+    /// A patch to a parent applies before the child's own layers, though its pack may be a stranger to the child's.
+    /// Where the child is sound without such patches, the last of them is at fault.
+    fn culprit(&self, cause: Moment<'a>, path: &[Ustr], layers: &[LayerId], is_concrete: bool) -> Moment<'a> {
+        let is_body = matches!(self.layer(cause.layer).target, Target::Own(..));
+        let is_foreign = |id: &LayerId| {
+            let is_later = id.pack > cause.layer.pack || (is_body && !self.scopes.sees(cause.layer.pack as usize, id.pack as usize));
+            is_later && matches!(self.layer(*id).target, Target::Named(_))
+        };
+        let write = |layer: &LayerId| {
+            let op = self.layer(*layer).ops.iter().rfind(|op| op.touches(path))?;
+            Some(Moment { layer: *layer, op, has_missed: false })
+        };
+        let earlier = layers.iter().take_while(|id| **id != cause.layer);
+        let Some(last) = earlier.filter(|id| is_foreign(id)).filter_map(write).last() else { return cause };
+        let native: Vec<_> = layers.iter().copied().filter(|id| !is_foreign(id)).collect();
+        if self.faults(&native, is_concrete).iter().any(|fault| fault.path == path) { cause } else { last }
+    }
+
+    fn problem(&self, slot: usize, fault: Fault, cause: Option<Moment>, layers: &[LayerId]) -> Problem {
+        let name = &self.names.all[slot];
+        let (unit, span) = cause.map_or((name.document, name.span), |cause| (cause.layer.unit, cause.op.span));
+        let writes = layers.iter().flat_map(|id| self.layer(*id).ops.iter().map(move |op| (id, op)));
+        let writes: Vec<_> = writes.filter(|(_, op)| op.touches(&fault.path)).collect();
+        let others = writes.iter().filter(|(id, op)| (id.unit, op.span) != (unit, span));
+        let addresses: Vec<_> = others.rev().take(3).map(|(id, op)| self.units[id.unit as usize].document.source.address(op.span)).collect();
+        let also = (!addresses.is_empty()).then(|| format!("it is also written at {}", addresses.join(", ")));
+        let error = Diagnostic::error("invalid-result", format!("in {} `{}`, {}", self.names.name, name.id, fault.what));
+        Problem {
+            diagnostic: self.units[unit as usize].document.source.place(Diagnostic { help: fault.help.or(also), ..error }, span),
+            involved: writes.iter().map(|(id, _)| id.pack as usize).collect(),
+        }
+    }
+}

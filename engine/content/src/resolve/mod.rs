@@ -1,0 +1,219 @@
+//! Applies each definition's layers.
+//!
+//! There are two results for each definition: what its children inherit (its parent, its body and the patches that
+//! name it), and the finished value (with `"*"`, `"#tag"` and `final` patches). Each is known by a key that covers
+//! exactly the layers that made it, so an edit recomputes only what it reaches.
+
+mod blame;
+mod conflict;
+mod plan;
+mod warnings;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use conflict::Conflict;
+pub(crate) use plan::{LayerId, Plan};
+
+use crate::compile::Unit;
+use crate::definition::{Definition, tags};
+use crate::layer::{Layer, Target};
+use crate::names::KindNames;
+use crate::schema::{HIDDEN, KindSchema, Type};
+use crate::scope::Scopes;
+use crate::value::{Table, mix};
+use conflict::Clash;
+use plan::Ancestry;
+
+/// Splitting less work than this among threads costs more than it saves.
+const LEAST_BATCH: usize = 512;
+
+/// Steps 1 to 3 of a definition.
+#[derive(Clone, Debug)]
+struct Heritage {
+    key: u64,
+    fields: Arc<Table>,
+    is_valid: bool,
+}
+
+/// What went amiss in finishing a definition. It has no places, so it stays true when lines move.
+#[derive(Debug, Default)]
+struct Remarks {
+    /// Each selector that would have made it invalid, by its place in the plan, with the reason.
+    skipped: Vec<(usize, String)>,
+    clashes: Vec<Clash>,
+    has_bad_final: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Resolved {
+    heritage: Heritage,
+    key: u64,
+    pub definition: Arc<Definition>,
+    remarks: Option<Arc<Remarks>>,
+}
+
+/// One kind's layers, and the work on them.
+#[derive(Clone, Copy)]
+pub(crate) struct Resolver<'a> {
+    pub schema: &'a KindSchema,
+    pub names: &'a KindNames,
+    pub plan: &'a Plan,
+    pub units: &'a [Arc<Unit>],
+    pub scopes: &'a Scopes,
+}
+
+/// A kind as an earlier build resolved it.
+pub(crate) type Earlier<'a> = (&'a KindNames, &'a [Resolved]);
+
+impl<'a> Resolver<'a> {
+    pub fn layer(&self, id: LayerId) -> &'a Layer {
+        &self.units[id.unit as usize].layers[id.index as usize]
+    }
+
+    /// `relations` has a fingerprint of each pack's dependencies, on which conflicts depend.
+    pub fn resolve(&self, earlier: &[Earlier], relations: &[u64]) -> Vec<Resolved> {
+        let fold = |key, id: &LayerId| mix(mix(key, self.layer(*id).fingerprint), relations[id.pack as usize]);
+        let selectors_key = self.plan.selectors.iter().fold(0, fold);
+        let finish = |(slot, heritage): (usize, Heritage)| {
+            let recipe = &self.plan.recipes[slot];
+            let key = mix(mix(heritage.key, selectors_key), self.names.all[slot].is_abstract.into());
+            let key = recipe.patches.iter().fold(key, fold);
+            let mut before = self.before(earlier, slot);
+            before.find(|before| before.key == key).cloned().unwrap_or_else(|| self.finish(slot, heritage, key, earlier))
+        };
+        self.heritages(earlier).into_par_iter().enumerate().with_min_len(LEAST_BATCH).map(finish).collect()
+    }
+
+    /// What earlier builds made of the definition in `slot`. Most edits move no definition, which spares a search.
+    fn before<'e>(&self, earlier: &'e [Earlier], slot: usize) -> impl Iterator<Item = &'e Resolved> {
+        let id = self.names.all[slot].id;
+        earlier.iter().filter_map(move |(names, resolved)| {
+            let has_stayed = names.all.get(slot).is_some_and(|name| name.id == id);
+            resolved.get(if has_stayed { slot } else { names.slot(id)? })
+        })
+    }
+
+    fn heritages(&self, earlier: &[Earlier]) -> Vec<Heritage> {
+        let mut done: Vec<Option<Heritage>> = vec![None; self.plan.recipes.len()];
+        for generation in &self.plan.generations {
+            let inherit = |&slot: &u32| {
+                let recipe = &self.plan.recipes[slot as usize];
+                let parent = recipe.parent().and_then(|parent| done[parent].as_ref());
+                let start = parent.map_or(self.schema.fingerprint, |parent| parent.key);
+                let key = self.inheritable(slot as usize).fold(start, |key, id| mix(key, self.layer(id).fingerprint));
+                let before = self.before(earlier, slot as usize).map(|before| &before.heritage).find(|before| before.key == key);
+                before.cloned().unwrap_or_else(|| self.inherit(slot as usize, parent, key))
+            };
+            let heritages: Vec<_> = generation.par_iter().with_min_len(LEAST_BATCH).map(inherit).collect();
+            generation.iter().zip(heritages).for_each(|(&slot, heritage)| done[slot as usize] = Some(heritage));
+        }
+        done.into_iter().flatten().collect()
+    }
+
+    /// A definition's body and the patches that its children inherit.
+    fn inheritable(&self, slot: usize) -> impl Iterator<Item = LayerId> {
+        let recipe = &self.plan.recipes[slot];
+        recipe.body.into_iter().chain(recipe.named().iter().copied())
+    }
+
+    fn inherit(&self, slot: usize, parent: Option<&Heritage>, key: u64) -> Heritage {
+        let root = &self.schema.root;
+        let mut fields = match parent {
+            Some(parent) => parent.fields.with_room(0),
+            None => Table::default().with_room(self.plan.recipes[slot].body.map_or(0, |id| self.layer(id).ops.len())),
+        };
+        fields.remove(*HIDDEN);
+        let misses = self.inheritable(slot).filter(|id| !self.layer(*id).apply(&mut fields, root)).count();
+        Heritage { key, is_valid: misses == 0 && root.violations(&fields).is_empty(), fields: Arc::new(fields) }
+    }
+
+    /// The selectors that match a definition, each with its place in the plan.
+    fn selectors(&self, slot: usize, heritage: &Heritage) -> impl Iterator<Item = (usize, LayerId)> {
+        let is_selectable = heritage.is_valid && !self.names.all[slot].is_abstract;
+        self.plan.selectors.iter().copied().enumerate().filter(move |(_, id)| match &self.layer(*id).target {
+            Target::Tagged(tag) => is_selectable && tags(&heritage.fields).any(|own| own == &**tag),
+            _ => is_selectable,
+        })
+    }
+
+    fn finish(&self, slot: usize, heritage: Heritage, key: u64, earlier: &[Earlier]) -> Resolved {
+        let (root, recipe) = (&self.schema.root, &self.plan.recipes[slot]);
+        let (mut fields, mut remarks, mut applied) = (heritage.fields.clone(), Remarks::default(), Vec::new());
+        for (place, id) in self.selectors(slot, &heritage) {
+            match try_selector(self.layer(id), &fields, root) {
+                Ok(changed) => {
+                    fields = Arc::new(changed);
+                    applied.push(id);
+                }
+                Err(reason) => remarks.skipped.push((place, reason)),
+            }
+        }
+        for id in recipe.finals() {
+            remarks.has_bad_final |= !self.layer(*id).apply(Arc::make_mut(&mut fields), root);
+        }
+        remarks.has_bad_final |= !recipe.finals().is_empty() && !root.violations(&fields).is_empty();
+        remarks.clashes = self.clashes(slot, &applied);
+        let same = self.before(earlier, slot).map(|before| &before.definition).find(|before| before.fields == fields);
+        let definition = same.cloned().unwrap_or_else(|| Arc::new(Definition::new(fields)));
+        let has_remarks = remarks.has_bad_final || !remarks.skipped.is_empty() || !remarks.clashes.is_empty();
+        Resolved { heritage, key, definition, remarks: has_remarks.then(|| Arc::new(remarks)) }
+    }
+
+    /// The layers of a definition's ancestors, the oldest first, and then its own body.
+    fn lineage(&self, slot: usize) -> Vec<LayerId> {
+        let ancestors: Vec<_> = std::iter::successors(self.plan.recipes[slot].parent(), |&at| self.plan.recipes[at].parent()).collect();
+        ancestors.iter().rev().flat_map(|&ancestor| self.inheritable(ancestor)).chain(self.plan.recipes[slot].body).collect()
+    }
+
+    /// Every layer that made a definition, in order.
+    pub fn history(&self, slot: usize, resolved: &Resolved) -> Vec<LayerId> {
+        let recipe = &self.plan.recipes[slot];
+        let is_skipped = |place| resolved.remarks.iter().flat_map(|remarks| &remarks.skipped).any(|skip| skip.0 == place);
+        let selectors = self.selectors(slot, &resolved.heritage).filter(|(place, _)| !is_skipped(*place)).map(|(_, id)| id);
+        let patches = recipe.named().iter().copied().chain(selectors).chain(recipe.finals().iter().copied());
+        self.lineage(slot).into_iter().chain(patches).collect()
+    }
+
+    /// Applies `layers` to the defaults, and shows `watch` the fields after each operation.
+    pub fn replay(&self, layers: &[LayerId], mut watch: impl FnMut(Moment<'a>, &Table)) -> Table {
+        let mut fields = Table::default();
+        let last_body = layers.iter().rposition(|id| matches!(self.layer(*id).target, Target::Own(..))).unwrap_or(0);
+        for (place, &layer) in layers.iter().enumerate() {
+            for op in self.layer(layer).ops.iter().filter(|op| place >= last_body || op.path[0] != *HIDDEN) {
+                let has_missed = op.apply(&mut fields, &self.schema.root).is_err();
+                watch(Moment { layer, op, has_missed }, &fields);
+            }
+        }
+        fields
+    }
+
+    /// Whether a broken `extends`, reported elsewhere, leaves the definition's value unknown.
+    fn is_orphan(&self, slot: usize) -> bool {
+        let mut line = std::iter::successors(Some(slot), |&at| self.plan.recipes[at].parent());
+        line.any(|at| self.plan.recipes[at].ancestry == Ancestry::Broken)
+    }
+}
+
+/// One operation in a replay.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub layer: LayerId,
+    pub op: &'a crate::layer::Op,
+    has_missed: bool,
+}
+
+/// The fields after a `"*"` or `"#tag"` patch, or why it must be skipped.
+fn try_selector(layer: &Layer, fields: &Table, root: &Type) -> Result<Table, String> {
+    let mut changed = fields.clone();
+    if let Some(op) = layer.ops.iter().find(|op| op.apply(&mut changed, root).is_err()) {
+        return Err(blame::miss(op));
+    }
+    let has_unset = layer.ops.first().is_some_and(|op| op.verb == crate::layer::Verb::Unset);
+    let omissions = if has_unset { root.omissions(&changed) } else { Vec::new() };
+    match root.violations(&changed).iter().chain(&omissions).next() {
+        Some(violation) => Err(format!("`{}` must be {}", crate::layer::dotted(&violation.path), violation.rule)),
+        None => Ok(changed),
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads `[kind.NAME.fields]`, by which a pack declares a kind of its own.
+
+use starloom_pack::{Diagnostic, is_valid_id};
+use ustr::Ustr;
+
+use super::{AssetClass, Bounds, Field, KindSchema, RESERVED, Record, Type};
+use crate::compile::Compiler;
+use crate::document::{Entry, Node, Raw, find};
+use crate::source::listed;
+use crate::value::Value;
+
+const TYPES: [&str; 8] = ["number", "integer", "boolean", "string", "asset", "reference", "list", "map"];
+
+/// The schema that a declaration gives. A field with a mistake takes anything, so that its uses raise no more errors.
+pub(crate) fn declare(name: Ustr, declaration: &Entry, compiler: &mut Compiler) -> KindSchema {
+    let entries = compiler.table(&declaration.node, "a kind").unwrap_or_default();
+    compiler.refuse_others(entries, &["fields", "description"]);
+    let mut record = common_fields();
+    let fields = find(entries, "fields").and_then(|fields| compiler.table(&fields.node, "`fields`"));
+    let mut fields: Vec<_> = fields.unwrap_or_default().iter().collect();
+    fields.sort_by_key(|entry| entry.span);
+    for entry in fields {
+        let refusal = if RESERVED.contains(&entry.key.as_str()) {
+            Some("it is a word of the pack format")
+        } else if record.0.contains_key(&entry.key) {
+            Some("every kind has it already")
+        } else {
+            (!is_valid_id(&entry.key.to_lowercase())).then_some("use letters, digits and `_`, starting with a letter")
+        };
+        if let Some(why) = refusal {
+            let message = format!("a field cannot be called `{}`: {why}", entry.key);
+            compiler.report.add::<()>(entry.span, || Diagnostic::error("bad-kind", message));
+        } else {
+            record.0.insert(entry.key, field(entry, compiler).unwrap_or_else(|| Field::new(Type::Free, None)));
+        }
+    }
+    KindSchema::new(name, description(entries, compiler), record)
+}
+
+fn common_fields() -> Record {
+    let text = || Field::new(Type::Text, Some(Value::Text("".into())));
+    let tags = Field::new(Type::List(Box::new(Type::Text), None), Some(Value::empty_list()));
+    let fields = [
+        ("name", text(), "The name that players see."),
+        ("description", text(), "A sentence or two for menus."),
+        ("tags", tags, "Words by which patches and scripts select this definition."),
+    ];
+    Record(fields.map(|(name, field, about)| (name.into(), Field { description: about.into(), ..field })).into_iter().collect())
+}
+
+fn description(entries: &[Entry], compiler: &mut Compiler) -> String {
+    option(entries, "description", &Type::Text, compiler).and_then(|text| text.as_str().map(Into::into)).unwrap_or_default()
+}
+
+fn option(entries: &[Entry], key: &str, holds: &Type, compiler: &mut Compiler) -> Option<Value> {
+    let entry = find(entries, key)?;
+    compiler.literal(&entry.node, holds, &[entry.key])
+}
+
+fn field(entry: &Entry, compiler: &mut Compiler) -> Option<Field> {
+    let (holds, entries) = read_type(&entry.node, &["default", "optional", "description"], compiler)?;
+    let is_optional = option(entries, "optional", &Type::Boolean, compiler) == Some(Value::Boolean(true));
+    let default = match (find(entries, "default"), &holds) {
+        (Some(default), _) => Some(compiler.literal(&default.node, &holds, &[entry.key])?),
+        (None, _) if is_optional => None,
+        (None, Type::List(..)) => Some(Value::empty_list()),
+        (None, Type::Map(_)) => Some(Value::empty_table()),
+        (None, _) => None,
+    };
+    let is_required = default.is_none() && !is_optional;
+    Some(Field { holds, description: description(entries, compiler), is_required, default })
+}
+
+/// Reads `{ type = ... }`, which may also have the keys `more`.
+fn read_type<'n>(node: &'n Node, more: &[&str], compiler: &mut Compiler) -> Option<(Type, &'n [Entry])> {
+    let needs = |what: &'static str| move || Diagnostic::error("bad-kind", format!("this needs {what}"));
+    let Raw::Table(entries) = &node.raw else {
+        return compiler.report.add(node.span, needs("to be a table such as { type = \"number\", default = 1 }"));
+    };
+    let Some(written) = find(entries, "type") else {
+        return compiler.report.add(node.span, || needs("a `type`")().with_help(format!("there are {}", listed(TYPES))));
+    };
+    let types = Type::Choice(TYPES.map(|name| (name.into(), String::new())).into());
+    let name = compiler.literal(&written.node, &types, &[written.key])?;
+    let mut item = || match find(entries, "of") {
+        Some(of) => read_type(&of.node, &[], compiler).map(|(holds, _)| Box::new(holds)),
+        None => Some(Box::new(Type::Free)),
+    };
+    let (holds, keys): (_, &[&str]) = match name.as_str()? {
+        "list" => (Type::List(item()?, None), &["of"]),
+        "map" => (Type::Map(item()?), &["of"]),
+        "boolean" => (Type::Boolean, &[]),
+        "string" => (Type::Text, &[]),
+        "asset" => (Type::Asset(AssetClass::Any), &[]),
+        "reference" => {
+            let kind = find(entries, "kind")
+                .or_else(|| compiler.report.add(node.span, needs("the `kind` that it refers to, as in kind = \"weapon\"")))?;
+            (Type::Reference(compiler.kind_named(&kind.node)?), &["kind"])
+        }
+        name => (Type::Number(bounds(node, entries, name == "integer", compiler)?), &["min", "max"]),
+    };
+    compiler.refuse_others(entries, &[&["type"], keys, more].concat());
+    Some((holds, entries))
+}
+
+fn bounds(node: &Node, entries: &[Entry], is_whole: bool, compiler: &mut Compiler) -> Option<Bounds> {
+    let [min, max] = ["min", "max"].map(|key| match option(entries, key, &Type::Number(Bounds::default()), compiler) {
+        Some(Value::Number(bound)) => Some(bound),
+        _ => None,
+    });
+    if min.zip(max).is_some_and(|(min, max)| min > max) {
+        return compiler.report.add(node.span, || Diagnostic::error("bad-kind", "`min` is above `max`, so no number fits"));
+    }
+    Some(Bounds { is_whole, min, max, ..Bounds::default() })
+}

@@ -1,0 +1,303 @@
+//! What a kind's fields are. The engine's kinds and those that packs declare are described alike.
+
+mod declared;
+mod editor;
+mod json;
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde_json::Value as Json;
+use ustr::Ustr;
+
+pub(crate) use declared::declare;
+pub use editor::editor_schema;
+
+use crate::source::listed;
+use crate::value::{LARGEST_WHOLE, Table, Value, fingerprint};
+
+/// The words of the pack format, which no field may be called.
+pub(crate) const RESERVED: [&str; 11] =
+    ["unset", "add", "multiply", "append", "remove", "extends", "abstract", "hidden", "when", "final", "formerly"];
+
+/// `hidden` is layered, explained and fought over like a field, but never inherited.
+pub(crate) static HIDDEN: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("hidden"));
+pub(crate) static TAGS: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("tags"));
+
+/// One kind of definition.
+#[derive(Debug)]
+pub struct KindSchema {
+    /// `weapon` for one of the engine's, and `pack:recipe` for one that a pack declares.
+    pub name: Ustr,
+    /// What it is for.
+    pub description: String,
+    /// Always a [`Type::Record`].
+    pub root: Type,
+    pub(crate) fingerprint: u64,
+}
+
+impl KindSchema {
+    fn new(name: Ustr, description: String, mut record: Record) -> Self {
+        let about = "Keeps the definition out of menus and random choices. It is not inherited.";
+        record.0.insert(*HIDDEN, Field { description: about.into(), ..Field::new(Type::Boolean, None) });
+        let root = Type::Record(record);
+        Self { name, fingerprint: fingerprint(format!("{name} {description} {root:?}")), description, root }
+    }
+
+    /// Its name without the pack that declares it.
+    pub fn short_name(&self) -> &'static str {
+        self.name.as_str().rsplit(':').next().unwrap_or_default()
+    }
+}
+
+/// A table with fixed fields.
+#[derive(Clone, Debug, Default)]
+pub struct Record(IndexMap<Ustr, Field, FxBuildHasher>);
+
+impl Record {
+    /// The fields, in the order of their declaration.
+    pub fn fields(&self) -> impl Iterator<Item = (&'static str, &Field)> {
+        self.0.iter().filter(|(name, _)| **name != *HIDDEN).map(|(name, field)| (name.as_str(), field))
+    }
+}
+
+/// One field of a [`Record`].
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// What it holds.
+    pub holds: Type,
+    /// What it is for.
+    pub description: String,
+    /// Whether each definition must set it, because it has no default and is not optional.
+    pub is_required: bool,
+    pub(crate) default: Option<Value>,
+}
+
+impl Field {
+    fn new(holds: Type, default: Option<Value>) -> Self {
+        Self { holds, description: String::new(), is_required: false, default }
+    }
+
+    /// Its value where no layer sets it.
+    pub fn default(&self) -> Option<Json> {
+        self.default.as_ref().map(|default| self.holds.complete(default))
+    }
+}
+
+/// What a field holds.
+#[derive(Clone, Debug)]
+pub enum Type {
+    /// True or false.
+    Boolean,
+    /// A finite number.
+    Number(Bounds),
+    /// Any text.
+    Text,
+    /// `"#rrggbb"`.
+    Color,
+    /// One of these words, each with its description.
+    Choice(Vec<(String, String)>),
+    /// The id of a definition of this kind.
+    Reference(Ustr),
+    /// The path of a file.
+    Asset(AssetClass),
+    /// Items of one type; exactly this many, where a length is given.
+    List(Box<Type>, Option<usize>),
+    /// Values of one type, under keys that the pack chooses.
+    Map(Box<Type>),
+    /// Fixed fields.
+    Record(Record),
+    /// Any plain data.
+    Free,
+}
+
+/// What a file must hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AssetClass {
+    /// PNG or JPEG.
+    Image,
+    /// glTF.
+    Model,
+    /// Ogg Vorbis or WAV.
+    Sound,
+    /// Lua.
+    Script,
+    /// Whatever the pack likes.
+    Any,
+}
+
+impl AssetClass {
+    /// Such as "an image (PNG or JPEG)".
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Image => "an image (PNG or JPEG)",
+            Self::Model => "a model (glTF)",
+            Self::Sound => "a sound (Ogg Vorbis or WAV)",
+            Self::Script => "a Lua script",
+            Self::Any => "a file",
+        }
+    }
+}
+
+/// The numbers that a field takes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bounds {
+    is_whole: bool,
+    min: Option<f64>,
+    /// Whether `min` itself is refused.
+    is_above: bool,
+    max: Option<f64>,
+    /// The least and greatest that the engine can store, where that is less than an `f64` can.
+    storage: Option<(f64, f64)>,
+}
+
+impl Bounds {
+    pub(crate) fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    fn settle(&self, number: f64) -> f64 {
+        if self.is_whole { number.round() } else { number }
+    }
+
+    /// The rule that `number` breaks, to follow "must be".
+    fn broken_by(&self, number: f64) -> Option<String> {
+        let number = self.settle(number);
+        let widest = if self.is_whole { LARGEST_WHOLE } else { f64::MAX };
+        let (least, most) = self.storage.unwrap_or((-widest, widest));
+        let (least, most) = (self.min.unwrap_or(least).max(least), self.max.unwrap_or(most).min(most));
+        // A number that an `f32` rounds to the bound is not above it.
+        let stored = if self.storage.is_some() && !self.is_whole { f64::from(number as f32) } else { number };
+        if !number.is_finite() {
+            Some("a finite number, not NaN or infinity".into())
+        } else if self.is_above && number.min(stored) <= least {
+            Some(format!("above {}", Value::Number(least)))
+        } else if number < least {
+            Some(format!("at least {}", Value::Number(least)))
+        } else {
+            (number > most).then(|| format!("at most {}", Value::Number(most)))
+        }
+    }
+
+    fn describe(&self) -> String {
+        let noun = if self.is_whole { "a whole number" } else { "a number" };
+        match (self.min, self.is_above, self.max) {
+            (Some(min), false, Some(max)) => format!("{noun} from {min} to {max}"),
+            (Some(min), true, Some(max)) => format!("{noun} above {min}, at most {max}"),
+            (Some(min), false, None) => format!("{noun}, at least {min}"),
+            (Some(min), true, None) => format!("{noun} above {min}"),
+            (None, _, Some(max)) => format!("{noun}, at most {max}"),
+            (None, _, None) => noun.into(),
+        }
+    }
+}
+
+/// A value that its type does not allow.
+#[derive(Clone, Debug)]
+pub(crate) struct Violation {
+    pub path: Vec<Ustr>,
+    /// Follows "must be".
+    pub rule: String,
+    /// `None` for a required field that is not set.
+    pub found: Option<Value>,
+}
+
+impl Type {
+    /// In a modder's words, to follow "must be".
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Boolean => "true or false".into(),
+            Self::Number(bounds) => bounds.describe(),
+            Self::Text => "text".into(),
+            Self::Color => "a colour, \"#rrggbb\"".into(),
+            Self::Choice(words) => format!("one of {}", listed(words.iter().map(|word| &word.0))),
+            Self::Reference(kind) => format!("the id of one `{kind}`"),
+            Self::Asset(class) => format!("the path of {}", class.describe()),
+            Self::List(item, Some(length)) => format!("a list of {length}, each {}", item.describe()),
+            Self::List(item, None) => format!("a list, each {}", item.describe()),
+            Self::Map(item) if matches!(**item, Self::Free) => "a free table".into(),
+            Self::Map(item) => format!("a map of names, each to {}", item.describe()),
+            Self::Record(_) => "a table".into(),
+            Self::Free => "plain data".into(),
+        }
+    }
+
+    /// The type and default of what is under `key`.
+    pub(crate) fn child(&self, key: Ustr) -> Option<(&Self, Option<&Value>)> {
+        match self {
+            Self::Record(record) => record.0.get(&key).map(|field| (&field.holds, field.default.as_ref())),
+            Self::Map(item) => Some((item, None)),
+            Self::Free => Some((self, None)),
+            _ => None,
+        }
+    }
+
+    /// What is at `path` in a table of this type, written or by default.
+    pub(crate) fn lookup<'a>(&'a self, table: &'a Table, path: &[Ustr]) -> Option<(&'a Self, &'a Value)> {
+        let (key, rest) = path.split_first()?;
+        let (holds, default) = self.child(*key)?;
+        match (table.get(*key).or(default)?, rest) {
+            (value, []) => Some((holds, value)),
+            (Value::Table(inner), _) => holds.lookup(inner, rest),
+            _ => None,
+        }
+    }
+
+    /// The value with its defaults filled in and its whole numbers rounded.
+    pub(crate) fn complete(&self, value: &Value) -> Json {
+        match (self, value) {
+            (Self::Number(bounds), Value::Number(number)) => Value::Number(bounds.settle(*number)).to_json(),
+            (Self::List(item, _), Value::List(items)) => items.iter().map(|value| item.complete(value)).collect(),
+            (_, Value::Table(table)) => self.complete_table(table),
+            _ => value.to_json(),
+        }
+    }
+
+    pub(crate) fn complete_table(&self, table: &Table) -> Json {
+        let entry = |key: Ustr| self.lookup(table, &[key]).map(|(holds, value)| (key.as_str(), holds.complete(value)));
+        match self {
+            Self::Record(record) => record.0.keys().copied().filter_map(entry).collect(),
+            _ => table.iter().map(|(key, _)| key).filter_map(entry).collect(),
+        }
+    }
+
+    /// The rule that a value breaks, to follow "must be". Its form was checked when it was read, so this is about
+    /// what arithmetic and list operators can change.
+    pub(crate) fn broken_by(&self, value: &Value) -> Option<String> {
+        match (self, value) {
+            (Self::Number(bounds), Value::Number(number)) => bounds.broken_by(*number),
+            (Self::Free, Value::Number(number)) => Bounds::default().broken_by(*number),
+            (Self::List(_, Some(length)), Value::List(items)) if items.len() != *length => Some(self.describe()),
+            _ => None,
+        }
+    }
+
+    /// Everything that is wrong in a table of this type, required fields apart.
+    pub(crate) fn violations(&self, table: &Table) -> Vec<Violation> {
+        let mut violations = Vec::new();
+        for (key, value) in table.iter().filter(|entry| matches!(entry.1, Value::Number(_) | Value::List(_) | Value::Table(_))) {
+            let Some((holds, _)) = self.child(key) else { continue };
+            if let Value::Table(inner) = value {
+                violations.extend(holds.violations(inner).into_iter().map(|violation| violation.under(key)));
+            } else if let Some(rule) = holds.broken_by(value) {
+                violations.push(Violation { path: vec![key], rule, found: Some(value.clone()) });
+            }
+        }
+        violations
+    }
+
+    /// The required fields that a table of this type lacks. Only a kind's own fields can be required.
+    pub(crate) fn omissions(&self, table: &Table) -> Vec<Violation> {
+        let Self::Record(record) = self else { return Vec::new() };
+        let lacking = record.0.iter().filter(|(name, field)| field.is_required && table.get(**name).is_none());
+        lacking.map(|(name, field)| Violation { path: vec![*name], rule: field.holds.describe(), found: None }).collect()
+    }
+}
+
+impl Violation {
+    fn under(mut self, key: Ustr) -> Self {
+        self.path.insert(0, key);
+        self
+    }
+}

@@ -1,0 +1,135 @@
+//! What each pack can see: its dependencies, direct or indirect.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use starloom_pack::{Diagnostic, Pack, SettingValue};
+use ustr::Ustr;
+
+use crate::document::Word;
+use crate::source::Report;
+
+/// One pack's part in a build.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// Its files and manifest.
+    pub pack: Arc<Pack>,
+    /// The inputs that it depends on directly.
+    pub dependencies: Vec<usize>,
+    /// The value in force for each of its settings.
+    pub settings: BTreeMap<String, SettingValue>,
+    /// It is known not to load, and is here only so that its author hears of every error. Its patches do not apply.
+    pub is_doomed: bool,
+}
+
+/// How one pack stands to another that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Itself, or a dependency that is loaded.
+    Visible(usize),
+    /// An optional dependency that is not loaded.
+    Absent,
+    /// It cannot be told, because a required dependency is missing. That has been reported.
+    Unknown,
+    Stranger,
+}
+
+/// The packs of a build, and who depends on whom.
+#[derive(Debug, Default)]
+pub struct Scopes {
+    pub inputs: Vec<Input>,
+    pub ids: Vec<Ustr>,
+    by_id: FxHashMap<&'static str, usize>,
+    /// For each pack, one bit for itself and for each pack that it depends on.
+    closures: Vec<Vec<u64>>,
+}
+
+impl Scopes {
+    pub fn new(inputs: Vec<Input>) -> Self {
+        let ids: Vec<_> = inputs.iter().map(|input| Ustr::from(input.pack.id())).collect();
+        let by_id = ids.iter().enumerate().map(|(index, id)| (id.as_str(), index)).collect();
+        Self { closures: closures(&inputs), inputs, ids, by_id }
+    }
+
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        self.by_id.get(id).copied()
+    }
+
+    /// Whether `other` is `pack` or one of its dependencies.
+    pub fn sees(&self, pack: usize, other: usize) -> bool {
+        self.closures[pack][other / 64] >> (other % 64) & 1 == 1
+    }
+
+    /// `pack` and its dependencies, in load order.
+    pub fn seen_by(&self, pack: usize) -> impl Iterator<Item = usize> {
+        self.closures[pack].iter().enumerate().flat_map(|(word, &bits)| {
+            let rest = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+            rest.take_while(|&bits| bits != 0).map(move |bits| word * 64 + bits.trailing_zeros() as usize)
+        })
+    }
+
+    pub fn standing(&self, pack: usize, other: &str) -> Standing {
+        let index = self.index_of(other).filter(|&other| self.sees(pack, other));
+        let input = &self.inputs[pack];
+        match (index, input.pack.manifest().dependency(other)) {
+            // At a version outside its range it is absent, even where another dependency brings it in.
+            (Some(index), Some(direct)) if direct.optional && !input.dependencies.contains(&index) => Standing::Absent,
+            (Some(index), _) => Standing::Visible(index),
+            (None, Some(direct)) if direct.optional => Standing::Absent,
+            _ if self.is_blind(pack) => Standing::Unknown,
+            _ => Standing::Stranger,
+        }
+    }
+
+    /// Whether a dependency that `pack` requires is missing, so that what it would supply is unknown.
+    pub fn is_blind(&self, pack: usize) -> bool {
+        let is_short = |pack: usize| {
+            let Input { pack, dependencies, .. } = &self.inputs[pack];
+            let is_present = |id: &str| self.index_of(id).is_some_and(|index| dependencies.contains(&index));
+            pack.manifest().dependencies.iter().any(|needed| !needed.optional && !is_present(&needed.id))
+        };
+        self.inputs[pack].is_doomed && self.seen_by(pack).any(is_short)
+    }
+
+    /// Whether every pack that a `when` names is loaded. Reports those that are no dependency.
+    pub fn holds(&self, pack: usize, when: &[Word], report: &mut Report) -> bool {
+        let mut is_loaded = |&(other, span): &Word| match self.standing(pack, &other) {
+            Standing::Visible(_) => true,
+            Standing::Absent | Standing::Unknown => false,
+            Standing::Stranger => report.add(span, || self.stranger(pack, &other, true)).unwrap_or(false),
+        };
+        when.iter().filter(|word| !is_loaded(word)).count() == 0
+    }
+
+    /// The error for naming a pack that is no dependency.
+    pub fn stranger(&self, pack: usize, other: &str, is_optional: bool) -> Diagnostic {
+        let range = if is_optional { "{ version = \"*\", optional = true }" } else { "\"*\"" };
+        let error = Diagnostic::error("undeclared-dependency", format!("`{other}` is not a dependency of `{}`", self.ids[pack]))
+            .with_help(format!("add `{other} = {range}` under [dependencies] in pack.toml"));
+        let declared = self.inputs[pack].pack.manifest().dependencies.iter().map(|dependency| dependency.id.as_str());
+        let known = self.seen_by(pack).map(|seen| self.ids[seen].as_str()).chain(declared);
+        if self.index_of(other).is_some() { error } else { error.suggesting(other, known) }
+    }
+}
+
+/// Dependencies come first, so one pass is enough unless a cycle was broken at an optional dependency.
+fn closures(inputs: &[Input]) -> Vec<Vec<u64>> {
+    let mut closures = vec![vec![0u64; inputs.len().div_ceil(64)]; inputs.len()];
+    let looks_ahead = inputs.iter().enumerate().any(|(pack, input)| input.dependencies.iter().any(|&other| other > pack));
+    loop {
+        let mut has_grown = false;
+        for (pack, input) in inputs.iter().enumerate() {
+            let mut seen = closures[pack].clone();
+            seen[pack / 64] |= 1 << (pack % 64);
+            for &other in &input.dependencies {
+                seen.iter_mut().zip(&closures[other]).for_each(|(bits, more)| *bits |= more);
+            }
+            has_grown |= seen != closures[pack];
+            closures[pack] = seen;
+        }
+        if !(looks_ahead && has_grown) {
+            return closures;
+        }
+    }
+}

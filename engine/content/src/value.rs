@@ -1,0 +1,193 @@
+//! Plain data, cheap to copy.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use starloom_pack::SettingValue;
+use ustr::Ustr;
+
+/// The largest whole number below which every other has an exact `f64`.
+pub const LARGEST_WHOLE: f64 = 9_007_199_254_740_991.0;
+
+/// A field's value. Lists and tables are shared until written to.
+#[derive(Clone, Debug)]
+pub enum Value {
+    Boolean(bool),
+    Number(f64),
+    Text(Arc<str>),
+    /// A whole reference to a definition or a file. It equals the same text.
+    Reference(Ustr),
+    List(Arc<Vec<Value>>),
+    Table(Arc<Table>),
+}
+
+impl Value {
+    pub fn empty_list() -> Self {
+        Self::List(Arc::default())
+    }
+
+    pub fn empty_table() -> Self {
+        Self::Table(Arc::default())
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Reference(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// `None` for null, which stands for an absent field.
+    pub fn from_json(json: &Json) -> Option<Self> {
+        Some(match json {
+            Json::Null => return None,
+            Json::Bool(on) => Self::Boolean(*on),
+            Json::Number(number) => Self::Number(number.as_f64()?),
+            Json::String(text) => Self::Text(text.as_str().into()),
+            Json::Array(items) => Self::List(Arc::new(items.iter().filter_map(Self::from_json).collect())),
+            Json::Object(entries) => Self::Table(Arc::new(
+                entries.iter().filter_map(|(key, value)| Some((Ustr::from(key), Self::from_json(value)?))).collect(),
+            )),
+        })
+    }
+
+    /// As it stands, with no defaults filled in. A whole number has no decimal point.
+    pub fn to_json(&self) -> Json {
+        match self {
+            Self::Boolean(on) => (*on).into(),
+            Self::Number(number) if number.fract() == 0.0 && number.abs() <= LARGEST_WHOLE => (*number as i64).into(),
+            Self::Number(number) => (*number).into(),
+            Self::Text(_) | Self::Reference(_) => self.as_str().into(),
+            Self::List(items) => items.iter().map(Self::to_json).collect(),
+            Self::Table(table) => table.iter().map(|(key, value)| (key.as_str(), value.to_json())).collect(),
+        }
+    }
+}
+
+impl From<&SettingValue> for Value {
+    fn from(setting: &SettingValue) -> Self {
+        match setting {
+            SettingValue::Boolean(on) => Self::Boolean(*on),
+            SettingValue::Number(number) => Self::Number(*number),
+            SettingValue::Choice(word) => Self::Text(word.as_str().into()),
+        }
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Boolean(a), Self::Boolean(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a == b,
+            (Self::Table(a), Self::Table(b)) => a == b,
+            _ => self.as_str().is_some_and(|text| other.as_str() == Some(text)),
+        }
+    }
+}
+
+/// NaN is refused on the way in, and arithmetic that makes one is an error.
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Boolean(on) => (0u8, on).hash(state),
+            // Adding zero turns -0 into 0, which it equals.
+            Self::Number(number) => (1u8, (number + 0.0).to_bits()).hash(state),
+            Self::Text(_) | Self::Reference(_) => (2u8, self.as_str()).hash(state),
+            Self::List(items) => (3u8, items).hash(state),
+            Self::Table(table) => (4u8, table).hash(state),
+        }
+    }
+}
+
+/// For a message: short, whatever its size.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Boolean(on) => write!(out, "{on}"),
+            Self::Number(number) if number.abs() > LARGEST_WHOLE => write!(out, "{number:e}"),
+            Self::Number(number) => write!(out, "{number}"),
+            Self::Text(_) | Self::Reference(_) => write!(out, "\"{:.60}\"", self.as_str().unwrap_or_default()),
+            Self::List(items) => write!(out, "a list of {}", items.len()),
+            Self::Table(_) => write!(out, "a table"),
+        }
+    }
+}
+
+/// Values by key, in the order of the keys' text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Table(Vec<(Ustr, Value)>);
+
+impl Table {
+    /// Up to this size, comparing each key's address beats comparing a few keys' text.
+    const SMALL: usize = 24;
+
+    /// A copy with room for `more` keys.
+    pub fn with_room(&self, more: usize) -> Self {
+        let mut entries = Vec::with_capacity(self.0.len() + more);
+        entries.extend_from_slice(&self.0);
+        Self(entries)
+    }
+
+    fn position(&self, key: Ustr) -> Option<usize> {
+        if self.0.len() <= Self::SMALL {
+            self.0.iter().position(|entry| entry.0 == key)
+        } else {
+            self.0.binary_search_by(|entry| entry.0.cmp(&key)).ok()
+        }
+    }
+
+    pub fn get(&self, key: Ustr) -> Option<&Value> {
+        self.position(key).map(|index| &self.0[index].1)
+    }
+
+    pub fn get_mut(&mut self, key: Ustr) -> Option<&mut Value> {
+        self.position(key).map(|index| &mut self.0[index].1)
+    }
+
+    pub fn set(&mut self, key: Ustr, value: Value) {
+        match self.position(key) {
+            Some(index) => self.0[index].1 = value,
+            // Keys mostly arrive in order.
+            None if self.0.last().is_none_or(|last| last.0 < key) => self.0.push((key, value)),
+            None => self.0.insert(self.0.partition_point(|entry| entry.0 < key), (key, value)),
+        }
+    }
+
+    pub fn remove(&mut self, key: Ustr) {
+        if let Some(index) = self.position(key) {
+            self.0.remove(index);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Ustr, &Value)> {
+        self.0.iter().map(|(key, value)| (*key, value))
+    }
+}
+
+/// The keys must be distinct.
+impl FromIterator<(Ustr, Value)> for Table {
+    fn from_iter<I: IntoIterator<Item = (Ustr, Value)>>(entries: I) -> Self {
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        entries.sort_by_key(|entry| entry.0);
+        Self(entries)
+    }
+}
+
+/// A hash of content, by which a later build knows that it has the same input.
+pub fn fingerprint(content: impl Hash) -> u64 {
+    let mut hasher = std::hash::DefaultHasher::new();
+    content.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Folds one more fingerprint into `key`. The order counts.
+pub fn mix(key: u64, next: u64) -> u64 {
+    let mixed = (key.rotate_left(23) ^ next).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    mixed ^ (mixed >> 32)
+}
