@@ -1,1 +1,32 @@
-//! Turns packs into a catalog, at start-up and on every edit.
+//! Turns packs into a [`Catalog`], at start-up and on every edit.
+//!
+//! ```text
+//! packs, profile ─► order ─► round ─► errors? ─ no ─► Catalog
+//!                     ▲                  │
+//!                     └─ fail the packs at fault
+//! ```
+//!
+//! A *round* builds the definitions of one list of packs, tries their images, models, sounds, translations and
+//! scripts, and gives a catalog and its problems. [`load_packs`] repeats rounds until one has no error, so a broken pack
+//! fails alone. It is a pure function, for which earlier rounds are only a cache.
+//!
+//! History lives outside it. A [`Session`] knows the version of each pack that is running, and keeps that one while a
+//! newer one is broken or would break another pack. A [`Reloader`] drives a session from the file watcher, on a thread
+//! of its own.
+
+mod catalog;
+mod load;
+mod progress;
+mod reload;
+mod round;
+pub mod schemas;
+mod settle;
+mod trial;
+
+pub use catalog::{Argument, Asset, Catalog, LoadedPack};
+pub use load::{Loaded, PackReport, load, load_fixture, load_packs};
+pub use progress::Progress;
+pub use reload::{Reload, Reloader, Session};
+pub use starloom_content::{Conflict, Explanation, KindView, Step};
+pub use starloom_pack::Status;
+pub use trial::AssetFormat;

@@ -38,6 +38,8 @@ impl From<Diagnostic> for Problem {
 #[derive(Debug, Default)]
 pub struct Build {
     scopes: Scopes,
+    /// For each pack, a fingerprint of the ids of its dependencies.
+    relations: Vec<u64>,
     names: Names,
     schemas: Vec<Arc<KindSchema>>,
     /// One for each document, and then one for each declared kind.
@@ -83,11 +85,11 @@ impl Build {
 
     fn resolve(&mut self, earlier: &[&Self]) {
         let ids: Vec<_> = self.scopes.ids.iter().map(fingerprint).collect();
-        let relations = sum_over_dependencies(&self.scopes, &ids);
+        self.relations = sum_over_dependencies(&self.scopes, &ids);
         let resolve = |kind: usize| {
             let resolver = self.resolver(kind);
             let earlier: Vec<_> = earlier.iter().filter_map(|build| build.as_earlier(resolver.names.name)).collect();
-            let (resolved, mut conflicts) = (resolver.resolve(&earlier, &relations), Vec::new());
+            let (resolved, mut conflicts) = (resolver.resolve(&earlier, &self.relations), Vec::new());
             let mut problems = resolver.errors(&resolved);
             problems.extend(resolver.skips(&resolved).into_iter().map(Problem::from));
             problems.extend(resolver.conflicts(&resolved, self.label(kind), &mut conflicts).into_iter().map(Problem::from));

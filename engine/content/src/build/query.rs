@@ -31,6 +31,11 @@ impl Build {
         self.scopes.sees(pack, other)
     }
 
+    /// A number that changes when the set of packs that `pack` [`sees`](Self::sees) does.
+    pub fn relations(&self, pack: usize) -> u64 {
+        self.relations[pack]
+    }
+
     /// The input that `pack` means by the id `other`. `Ok(None)` for a dependency that is not loaded, and an error
     /// yet to be placed for a pack that is no dependency.
     pub fn dependency(&self, pack: usize, other: &str) -> Result<Option<usize>, Box<Diagnostic>> {

@@ -1,0 +1,96 @@
+//! A catalog's files, after `[replace]`.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use starloom_content::{Explanation, Step};
+use starloom_kinds::Id;
+use starloom_pack::{Diagnostic, Hash, Lines, MANIFEST};
+
+use crate::round::Located;
+use crate::{AssetFormat, Catalog};
+
+/// A file of a loaded pack.
+#[derive(Clone, Debug)]
+pub struct Asset {
+    /// Where it really is, after `[replace]`: `pack:assets/rock.png`.
+    pub reference: String,
+    /// Covers its bytes and, for a model, those of the files that it names.
+    pub hash: Hash,
+    /// Its contents.
+    pub bytes: Arc<[u8]>,
+    /// What it was decoded as, on trial.
+    pub format: AssetFormat,
+}
+
+impl Catalog {
+    /// The file that a whole reference means, or the one that replaces it. A large file is read from disk.
+    pub fn asset(&self, reference: &str) -> Option<Asset> {
+        self.read(Located::find(&self.build, reference)?)
+    }
+
+    /// The [`hash`](Asset::hash) that [`asset`](Self::asset) would give, without reading the file.
+    pub fn asset_hash(&self, reference: &str) -> Option<Hash> {
+        let at = self.assets.follow(&self.build, Located::find(&self.build, reference)?);
+        Some(self.assets.hash(&self.build, &self.files, at))
+    }
+
+    /// The file that a URI in a model means, or the one that replaces it.
+    pub fn asset_beside(&self, model: &Asset, uri: &str) -> Option<Asset> {
+        self.read(Located::find(&self.build, &model.reference)?.beside(&self.build, uri).ok()?)
+    }
+
+    pub(super) fn read(&self, at: Located) -> Option<Asset> {
+        let at = self.assets.follow(&self.build, at);
+        Some(Asset {
+            reference: at.reference(&self.build),
+            hash: self.assets.hash(&self.build, &self.files, at),
+            bytes: at.file.bytes().ok()?,
+            format: self.files.media(at.file).map_or(AssetFormat::Other, |media| media.format),
+        })
+    }
+
+    /// A definition for a person to read: even an abstract one, and with the files that are really used.
+    pub fn show(&self, kind: &str, id: Id) -> Option<Json> {
+        let mut shown = self.kind(kind)?.show(id)?;
+        self.apply_replacements(&mut shown, "", &mut Vec::new());
+        Some(shown)
+    }
+
+    /// Every step that made a definition, or one field of it. `None` for an unknown id, and an error for an unknown field.
+    pub fn explain(&self, kind: &str, id: Id, field: Option<&str>) -> Option<Result<Explanation, Box<Diagnostic>>> {
+        Some(self.kind(kind)?.explain(id, field)?.map(|Explanation { mut value, mut steps }| {
+            self.apply_replacements(&mut value, field.unwrap_or_default(), &mut steps);
+            Explanation { value, steps }
+        }))
+    }
+
+    fn apply_replacements(&self, value: &mut Json, field: &str, steps: &mut Vec<Step>) {
+        match value {
+            Json::Array(items) => items.iter_mut().for_each(|item| self.apply_replacements(item, field, steps)),
+            Json::Object(entries) => {
+                for (key, item) in entries {
+                    self.apply_replacements(item, format!("{field}.{key}").trim_start_matches('.'), steps);
+                }
+            }
+            Json::String(text) => {
+                let Some(at) = Located::find(&self.build, text) else { return };
+                for substitute in self.assets.substitutes(&self.build, at) {
+                    let manifest = substitute.located().owner(&self.build).manifest();
+                    *text = substitute.located().reference(&self.build);
+                    steps.push(Step {
+                        op: "set",
+                        field: field.into(),
+                        value: text.as_str().into(),
+                        operand: Some(text.as_str().into()),
+                        layer: Some("[replace]".into()),
+                        pack: Some(manifest.id.clone()),
+                        file: Some(MANIFEST.into()),
+                        line: Some(Lines::new(&manifest.text).number(substitute.line.target_span.start)),
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! All loaded content, as one immutable value.
+
+mod assets;
+mod scripting;
+mod translations;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use starloom_content::{Build, Conflict, Definition, KindView};
+use starloom_kinds::{Id, Kind};
+use starloom_pack::{Hash, Pack, SettingValue};
+
+pub use assets::Asset;
+pub use translations::Argument;
+pub(crate) use translations::{Translations, language_of};
+
+use crate::round::{Assets, Files};
+
+/// Every definition, asset, script and translation of the packs that loaded. A reload makes a new one, in which a
+/// definition that has not changed has the same `Arc` as before.
+///
+/// A `kind` is a name such as `weapon`. A declared kind is `recipe`, or `pack:recipe` where two packs share the name.
+/// Every id given may be one that a definition lists under `formerly`.
+#[derive(Default)]
+pub struct Catalog {
+    pub(crate) build: Build,
+    pub(crate) files: Files,
+    pub(crate) assets: Assets,
+    translations: Translations,
+    packs: Vec<LoadedPack>,
+    conflicts: Vec<Conflict>,
+    hash: Hash,
+}
+
+/// A pack that runs.
+#[derive(Clone, Debug)]
+pub struct LoadedPack {
+    /// Its manifest and files.
+    pub pack: Arc<Pack>,
+    /// The value in force for each of its settings.
+    pub settings: BTreeMap<String, SettingValue>,
+}
+
+impl Catalog {
+    pub(crate) fn new(build: Build, files: Files, assets: Assets, translations: Translations) -> Self {
+        let packs = build.inputs().iter().map(|input| LoadedPack { pack: input.pack.clone(), settings: input.settings.clone() });
+        let packs: Vec<_> = packs.collect();
+        let part = |loaded: &LoadedPack| [loaded.pack.hash().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat();
+        let hash = Hash::of_parts(packs.iter().map(part));
+        let conflicts = [build.conflicts(), &assets.conflicts].concat();
+        Self { build, files, assets, translations, packs, conflicts, hash }
+    }
+
+    /// Covers the packs' files, order and settings, and so everything in the catalog.
+    pub fn hash(&self) -> Hash {
+        self.hash
+    }
+
+    /// The packs, in load order.
+    pub fn packs(&self) -> &[LoadedPack] {
+        &self.packs
+    }
+
+    /// A loaded pack.
+    pub fn pack(&self, id: &str) -> Option<&LoadedPack> {
+        self.build.index_of(id).map(|index| &self.packs[index])
+    }
+
+    /// A definition that is not abstract. The first call for each decodes it.
+    pub fn get<K: Kind>(&self, id: Id) -> Option<&Arc<K>> {
+        let kind = self.kind(K::NAME)?;
+        kind.get(id)?.1.decoded(kind.schema())
+    }
+
+    /// Every definition of a kind that is not abstract, by load order and then id. It decodes each, so a long menu is
+    /// quicker from [`ids`](Self::ids) and [`name`](Self::name).
+    pub fn all<K: Kind>(&self) -> impl Iterator<Item = (Id, &Arc<K>)> {
+        let kind = self.kind(K::NAME).into_iter();
+        kind.flat_map(|kind| kind.definitions().filter_map(move |(id, definition)| Some((id, definition.decoded(kind.schema())?))))
+    }
+
+    /// The names of the kinds: the engine's, and then the declared ones.
+    pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
+        self.build.kinds().map(KindView::label)
+    }
+
+    /// A kind's schema and definitions.
+    pub fn kind(&self, kind: &str) -> Option<KindView<'_>> {
+        self.build.kind(kind)
+    }
+
+    /// Every kind that a name could mean. There are several where packs declare kinds of one name.
+    pub fn kinds_called<'a>(&'a self, name: &'a str) -> impl Iterator<Item = KindView<'a>> {
+        self.build.kinds().filter(move |kind| kind.schema().name == name || kind.schema().short_name() == name)
+    }
+
+    /// The ids of a kind, without the abstract ones, by load order and then id.
+    pub fn ids<'a>(&'a self, kind: &str) -> impl Iterator<Item = Id> + use<'a> {
+        self.kind(kind).into_iter().flat_map(KindView::definitions).map(|(id, _)| id)
+    }
+
+    /// The id that a definition has now.
+    pub fn current_id(&self, kind: &str, id: Id) -> Option<Id> {
+        self.kind(kind)?.get(id).map(|(id, _)| id)
+    }
+
+    fn definition(&self, kind: &str, id: Id) -> Option<&Definition> {
+        self.kind(kind)?.get(id).map(|(_, definition)| &**definition)
+    }
+
+    /// Whether a definition is kept out of menus and random choices.
+    pub fn is_hidden(&self, kind: &str, id: Id) -> bool {
+        self.definition(kind, id).is_some_and(Definition::is_hidden)
+    }
+
+    /// A definition's tags.
+    pub fn tags<'a>(&'a self, kind: &str, id: Id) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.definition(kind, id).into_iter().flat_map(Definition::tags)
+    }
+
+    /// A definition that is not abstract, with its defaults filled in.
+    pub fn json(&self, kind: &str, id: Id) -> Option<Json> {
+        Some(self.definition(kind, id)?.to_json(self.kind(kind)?.schema()))
+    }
+
+    /// The fields on which packs conflict. Two packs that replace one asset are listed under the kind `asset`.
+    pub fn conflicts(&self) -> &[Conflict] {
+        &self.conflicts
+    }
+}
+
+impl std::fmt::Debug for Catalog {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "Catalog({:?}, {} packs)", self.hash, self.packs.len())
+    }
+}

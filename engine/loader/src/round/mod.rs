@@ -1,0 +1,49 @@
+//! Builds and checks one list of packs.
+
+mod assets;
+mod files;
+mod scripts;
+
+use std::sync::{Arc, LazyLock};
+
+use starloom_content::{Build, Input, KindSchema, Problem};
+
+pub(crate) use assets::{Assets, Located};
+pub(crate) use files::Files;
+
+use crate::catalog::Translations;
+use crate::progress::Stage;
+use crate::{Catalog, Progress};
+use scripts::ScriptChecks;
+
+/// The kinds that the engine declares.
+pub(crate) static ENGINE_KINDS: LazyLock<Vec<Arc<KindSchema>>> = LazyLock::new(|| {
+    starloom_kinds::schemas().iter().map(|kind| Arc::new(KindSchema::from_json(kind.name, &kind.schema))).collect()
+});
+
+/// A catalog, which may run only if none of the problems is an error. Each problem names one of its packs.
+pub(crate) struct Round {
+    pub catalog: Arc<Catalog>,
+    pub problems: Vec<Problem>,
+    script_checks: ScriptChecks,
+}
+
+impl Round {
+    pub fn new(inputs: Vec<Input>, earlier: &[&Self], progress: &Progress) -> Self {
+        let catalogs: Vec<_> = earlier.iter().map(|round| &*round.catalog).collect();
+        let mut diagnostics: Vec<_> = inputs.iter().flat_map(|input| input.pack.diagnostics()).cloned().collect();
+        progress.reach(Stage::Defining, 0, 1);
+        let build = Build::new(&ENGINE_KINDS, inputs, &catalogs.iter().map(|catalog| &catalog.build).collect::<Vec<_>>());
+        let mut files = Files::default();
+        let assets = Assets::check(&build, &mut files, &catalogs, progress, &mut diagnostics);
+        let translations = Translations::new(&build, &files);
+        let catalog = Catalog::new(build, files, assets, translations);
+        let mut problems = catalog.build.problems().to_vec();
+        problems.extend(diagnostics.into_iter().map(Problem::from));
+        progress.reach(Stage::Scripting, 0, 1);
+        let earlier_checks: Vec<_> = earlier.iter().map(|round| &round.script_checks).collect();
+        let script_checks = ScriptChecks::run(&catalog, &earlier_checks, &mut problems);
+        progress.reach(Stage::Scripting, 1, 1);
+        Self { catalog: Arc::new(catalog), problems, script_checks }
+    }
+}

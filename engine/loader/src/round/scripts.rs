@@ -1,0 +1,96 @@
+//! Runs the top level of each behaviour's, mode's and rule's script on trial, again only when what it read has changed.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use starloom_content::{Definition, Problem};
+use starloom_kinds::{Behavior, Id, Kind, Mode, Rule, ScriptFile};
+use starloom_script::{Checked, check_behavior, check_handlers};
+
+use crate::Catalog;
+
+/// A definition that has a script, by its kind and id.
+type Subject = (&'static str, Id);
+
+struct Check {
+    checked: Checked,
+    read: Read,
+}
+
+/// The state of everything that a check read.
+struct Read {
+    packs: Vec<Option<u64>>,
+    definitions: Vec<Option<(Id, Arc<Definition>)>>,
+}
+
+impl Read {
+    fn now(catalog: &Catalog, fingerprints: &[u64], (kind, id): Subject, checked: &Checked) -> Self {
+        let definition = |kind, id| catalog.build.kind(kind)?.get(id).map(|(id, definition)| (id, definition.clone()));
+        Self {
+            packs: checked.packs.iter().map(|pack| catalog.build.index_of(pack).map(|pack| fingerprints[pack])).collect(),
+            definitions: checked.behaviors.iter().map(|&id| definition(Behavior::NAME, id)).chain([definition(kind, id)]).collect(),
+        }
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        let address = |known: &Option<(Id, Arc<Definition>)>| known.as_ref().map(|(id, definition)| (*id, Arc::as_ptr(definition)));
+        self.packs == other.packs && self.definitions.iter().map(address).eq(other.definitions.iter().map(address))
+    }
+}
+
+pub(super) struct ScriptChecks(FxHashMap<Subject, Arc<Check>>);
+
+impl ScriptChecks {
+    pub fn run(catalog: &Catalog, earlier: &[&Self], problems: &mut Vec<Problem>) -> Self {
+        let fingerprints: Vec<_> = (0..catalog.packs().len()).map(|pack| fingerprint(catalog, pack)).collect();
+        let kinds = [Behavior::NAME, Mode::NAME, Rule::NAME];
+        let subjects: Vec<_> = kinds.into_iter().flat_map(|kind| catalog.ids(kind).map(move |id| (kind, id))).collect();
+        let check = |subject: Subject| {
+            let read = |checked: &Checked| Read::now(catalog, &fingerprints, subject, checked);
+            let mut known = earlier.iter().filter_map(|checks| checks.0.get(&subject));
+            let known = known.find(|check| check.read.is_same(&read(&check.checked))).cloned();
+            let fresh = || trial(catalog, subject).map(|checked| Arc::new(Check { read: read(&checked), checked }));
+            Some((subject, known.or_else(fresh)?))
+        };
+        let checks: Vec<_> = subjects.into_par_iter().filter_map(check).collect();
+        let mut seen = FxHashSet::default();
+        let found = checks.iter().flat_map(|(subject, check)| placed(catalog, *subject, &check.checked));
+        problems.extend(found.filter(|problem| seen.insert(problem.diagnostic.clone())));
+        Self(checks.into_iter().collect())
+    }
+}
+
+fn trial(catalog: &Catalog, (kind, id): Subject) -> Option<Checked> {
+    if kind == Behavior::NAME {
+        return Some(check_behavior(catalog, id));
+    }
+    let script = catalog.build.kind(kind)?.get(id)?.1.text("script")?;
+    Some(check_handlers(catalog, ScriptFile(script.into())))
+}
+
+fn placed(catalog: &Catalog, (kind, id): Subject, checked: &Checked) -> impl Iterator<Item = Problem> {
+    let build = &catalog.build;
+    checked.problems.iter().filter_map(move |problem| {
+        let diagnostic = problem.diagnostic.clone();
+        if problem.field.is_empty() && diagnostic.pack.as_deref().is_some_and(|pack| build.index_of(pack).is_some()) {
+            return Some(diagnostic.into());
+        }
+        let field: Vec<_> = problem.field.iter().map(String::as_str).collect();
+        let diagnostic = build.kind(kind)?.blame(id, if field.is_empty() { &["script"] } else { &field }, diagnostic);
+        Some(Problem { diagnostic, involved: checked.packs.iter().filter_map(|pack| build.index_of(pack)).collect() })
+    })
+}
+
+/// Covers what a script can learn of a pack: its files' names, its Lua, and its dependencies.
+fn fingerprint(catalog: &Catalog, pack: usize) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let files = &catalog.packs()[pack].pack;
+    catalog.build.relations(pack).hash(&mut hasher);
+    files.manifest().dependencies.iter().for_each(|needed| (&needed.id, needed.optional).hash(&mut hasher));
+    for file in files.files() {
+        (file.path(), catalog.files.script(file).map(|_| file.hash())).hash(&mut hasher);
+    }
+    hasher.finish()
+}
