@@ -5,8 +5,15 @@
 #[macro_use]
 mod output;
 
+mod check;
 mod completions;
+mod conflicts;
 mod context;
+mod explain;
+mod list;
+mod load;
+mod print;
+mod show;
 
 use std::process::ExitCode;
 
@@ -33,6 +40,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Load every pack, and report every problem
+    Check(check::Args),
+    /// List the packs in load order, or the ids of a kind
+    List(list::Args),
+    /// Print a finished definition
+    Show(show::Args),
+    /// Print every step that made a value, with its pack, file and line
+    Explain(explain::Args),
+    /// List the fields on which packs conflict
+    Conflicts,
     /// Print the completion script for a shell
     Completions(completions::Args),
 }
@@ -49,6 +66,11 @@ fn main() -> ExitCode {
 fn dispatch(command: Option<Command>, context: &Context) -> Outcome {
     match command {
         None => Ok(Cli::command().print_help().map(|()| ExitCode::SUCCESS)?),
+        Some(Command::Check(args)) => check::run(args, context),
+        Some(Command::List(args)) => list::run(args, context),
+        Some(Command::Show(args)) => show::run(args, context),
+        Some(Command::Explain(args)) => explain::run(args, context),
+        Some(Command::Conflicts) => conflicts::run(context),
         Some(Command::Completions(args)) => completions::run(args),
     }
 }

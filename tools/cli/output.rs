@@ -62,7 +62,7 @@ pub fn failure(error: &Error, as_json: bool) {
         let Error { message, help, diagnostics } = error;
         json(&serde_json::json!({ "event": "error", "message": message, "help": help, "diagnostics": diagnostics }));
     }
-    error.diagnostics.iter().for_each(|diagnostic| note!("{diagnostic}"));
+    crate::print::diagnostics(&error.diagnostics);
     note!("{BAD}error{BAD:#}: {}", printable(&error.message));
     if let Some(help) = &error.help {
         note!("{BOLD}help{BOLD:#}: {}", printable(help));

@@ -106,7 +106,8 @@ impl Catalog {
         })
     }
 
-    /// The message `key`, or `key.attribute`, in `language` or else in English.
+    /// The message `key`, or `key.attribute`, in `language` or else in English. The window has its own words for a key
+    /// that starts with `ui-`, so for such a key only `language` counts.
     pub fn translate(&self, language: &str, key: &str, arguments: &[(&str, Argument)]) -> Option<String> {
         let mut values = FluentArgs::with_capacity(arguments.len());
         for (name, argument) in arguments {
@@ -115,7 +116,8 @@ impl Catalog {
                 Argument::Number(number) => values.set(*name, *number),
             }
         }
-        [language, FALLBACK].into_iter().find_map(|language| self.translations.format(language, key, Some(&values)))
+        let fallback = (!key.starts_with("ui-")).then_some(FALLBACK);
+        [language].into_iter().chain(fallback).find_map(|language| self.translations.format(language, key, Some(&values)))
     }
 
     /// What players call a definition: its translation, or its `name`, or else its id without the pack.

@@ -1,5 +1,6 @@
 //! Watches the sources, and loads them again on a thread of its own.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -14,6 +15,7 @@ const SWEEP: Duration = Duration::from_millis(500);
 enum Request {
     Changed(Changes),
     SetProfile(Profile),
+    FollowProfile(PathBuf),
     Rescan,
     Stop,
 }
@@ -30,11 +32,8 @@ impl Reloader {
     /// Returns at once. The first [`Reload`] is the load from scratch, and the watcher is ready before it is sent.
     pub fn start(sources: Sources, profile: Profile) -> Self {
         let ((requests, inbox), (outbox, reloads), progress) = (channel(), channel(), Progress::default());
-        let (on_change, shared) = (requests.clone(), progress.clone());
-        std::thread::spawn(move || {
-            let _watcher = Watcher::start(&sources, move |changes| drop(on_change.send(Request::Changed(changes))));
-            Worker::new(sources, profile, shared, outbox).run(&inbox);
-        });
+        let (own, shared) = (requests.clone(), progress.clone());
+        std::thread::spawn(move || Worker::new(Lookout::new(sources, own, &shared), profile, shared, outbox).run(&inbox));
         Self { requests, reloads: Mutex::new(reloads), progress }
     }
 
@@ -63,6 +62,12 @@ impl Reloader {
         self.request(Request::SetProfile(profile));
     }
 
+    /// Like [`set_profile`](Self::set_profile), and from now on the profile's file is the one at `path`.
+    pub fn switch_profile(&self, path: PathBuf, profile: Profile) {
+        self.request(Request::FollowProfile(path));
+        self.set_profile(profile);
+    }
+
     /// Reads every source again, without waiting for the watcher. An outcome always follows.
     pub fn rescan(&self) {
         self.request(Request::Rescan);
@@ -80,8 +85,29 @@ impl Drop for Reloader {
     }
 }
 
-struct Worker {
+/// A scanner, and the watcher that tells it where to look.
+struct Lookout {
     scanner: Scanner,
+    requests: Sender<Request>,
+    _watcher: Watcher,
+}
+
+impl Lookout {
+    fn new(sources: Sources, requests: Sender<Request>, progress: &Progress) -> Self {
+        let on_change = requests.clone();
+        let _watcher = Watcher::start(&sources, move |changes| drop(on_change.send(Request::Changed(changes))));
+        Self { scanner: crate::load::scanner(sources, progress), requests, _watcher }
+    }
+
+    fn follow_profile(&mut self, path: PathBuf) {
+        let sources = Sources { profile: Some(path), ..self.scanner.sources().clone() };
+        *self = Self::new(sources, self.requests.clone(), &Progress::default());
+        self.scanner.scan();
+    }
+}
+
+struct Worker {
+    lookout: Lookout,
     session: Session,
     profile: Profile,
     /// The profile's file as last read, to tell an edit to it from a mere event.
@@ -94,14 +120,13 @@ struct Worker {
 }
 
 impl Worker {
-    fn new(sources: Sources, profile: Profile, progress: Progress, outbox: Sender<Reload>) -> Self {
-        let mut scanner = crate::load::scanner(sources, &progress);
-        let saved_profile = scanner.profile().0;
-        Self { scanner, session: Session::new(progress), profile, saved_profile, last_input: None, outbox, catalogs: Vec::new() }
+    fn new(mut lookout: Lookout, profile: Profile, progress: Progress, outbox: Sender<Reload>) -> Self {
+        let saved_profile = lookout.scanner.profile().0;
+        Self { lookout, session: Session::new(progress), profile, saved_profile, last_input: None, outbox, catalogs: Vec::new() }
     }
 
     fn run(mut self, inbox: &Receiver<Request>) {
-        let (start, scan) = (Instant::now(), self.scanner.scan());
+        let (start, scan) = (Instant::now(), self.lookout.scanner.scan());
         self.load(scan, start, true);
         loop {
             let patience = if self.catalogs.len() > 1 { SWEEP } else { Duration::MAX };
@@ -117,16 +142,17 @@ impl Worker {
     fn serve(&mut self, requests: impl Iterator<Item = Request>) -> bool {
         let (start, mut changes, mut chosen, mut is_asked) = (Instant::now(), Changes::default(), None, false);
         for request in requests {
-            is_asked |= !matches!(request, Request::Changed(_));
+            is_asked |= matches!(request, Request::SetProfile(_) | Request::Rescan);
             match request {
                 Request::Changed(more) => changes.merge(more),
                 Request::Rescan => changes.merge(Changes::everything()),
                 Request::SetProfile(profile) => chosen = Some(profile),
+                Request::FollowProfile(path) => self.lookout.follow_profile(path),
                 Request::Stop => return false,
             }
         }
-        let mut scan = self.scanner.rescan(&changes);
-        let (saved, problems) = self.scanner.profile();
+        let mut scan = self.lookout.scanner.rescan(&changes);
+        let (saved, problems) = self.lookout.scanner.profile();
         scan.diagnostics.extend(problems);
         let edited = (saved != self.saved_profile).then(|| saved.clone());
         self.saved_profile = saved;
