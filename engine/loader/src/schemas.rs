@@ -1,9 +1,9 @@
-//! What is generated from the kinds: the JSON Schema for TOML editors, and the reference.
+//! What is generated from the kinds: JSON Schemas for TOML editors, and the reference.
 
 use std::fmt::Write;
 
-use serde_json::Value as Json;
-use starloom_content::{KindSchema, Record, Type, editor_schema};
+use serde_json::{Value as Json, json};
+use starloom_content::{Record, Type, editor_schema};
 
 use crate::Catalog;
 use crate::round::ENGINE_KINDS;
@@ -13,16 +13,58 @@ pub fn engine_content() -> Json {
     editor_schema(ENGINE_KINDS.iter().map(|kind| (vec![kind.name.as_str()], &**kind)))
 }
 
-impl Catalog {
-    /// The schema of a content file in a loaded pack: the engine's kinds, and those that it and its dependencies declare.
-    pub fn editor_schema(&self, pack: &str) -> Json {
-        let names = |kind: &'_ KindSchema| {
-            let means_it = |name: &&str| self.build.kind_in(pack, name).is_some_and(|meant| meant.schema().name == kind.name);
-            [kind.short_name(), kind.name.as_str()].into_iter().filter(means_it).collect::<Vec<_>>()
-        };
-        let kinds = self.build.kinds().map(|kind| (names(kind.schema()), kind.schema())).filter(|(names, _)| !names.is_empty());
-        if self.pack(pack).is_some() { editor_schema(kinds) } else { engine_content() }
-    }
+/// The schema of a content file in a pack that depends on `packs`, with the kinds that they and their own dependencies
+/// declare. To include a pack's own kinds, name it too.
+pub fn content(catalog: &Catalog, packs: &[&str]) -> Json {
+    let build = &catalog.build;
+    let is_seen = |owner: usize| packs.iter().filter_map(|pack| build.index_of(pack)).any(|pack| build.sees(pack, owner));
+    let declared = build.kinds().map(|kind| kind.schema()).filter(|kind| {
+        kind.name.split_once(':').and_then(|(owner, _)| build.index_of(owner)).is_some_and(is_seen)
+    });
+    let engine = ENGINE_KINDS.iter().map(|kind| (vec![kind.name.as_str()], &**kind));
+    editor_schema(engine.chain(declared.map(|kind| (vec![kind.short_name(), kind.name.as_str()], kind))))
+}
+
+/// The schema of `pack.toml`.
+pub fn manifest() -> Json {
+    let text = |description: &str| json!({ "type": "string", "description": description });
+    let map = |description: &str, item: Json| json!({ "type": "object", "description": description, "additionalProperties": item });
+    let closed = |required: &[&str], properties: Json| {
+        json!({ "type": "object", "required": required, "properties": properties, "additionalProperties": false })
+    };
+    let range = text("A range of versions as in Cargo: \"1\", \">=1.1\" or \"*\".");
+    let optional = json!({ "type": "boolean", "description": "Whether this pack loads without it." });
+    let dependency = json!({ "anyOf": [range, closed(&[], json!({ "version": range, "optional": optional }))] });
+    let words = json!({ "type": "array", "items": { "type": "string" } });
+    let setting = json!({
+        "type": { "enum": ["number", "boolean", "choice"] },
+        "name": text("The label that players see."),
+        "description": text("What it does."),
+        "default": { "type": ["number", "boolean", "string"], "description": "Its value until the player chooses another." },
+        "min": { "type": "number" },
+        "max": { "type": "number" },
+        "choices": words,
+    });
+    let fields = json!({
+        "format": { "const": starloom_pack::FORMAT, "description": "The version of the pack format." },
+        "id": { "type": "string", "pattern": "^[a-z][a-z0-9_]*$", "description": "The pack's only identity." },
+        "version": text("A semantic version. \"1.2\" means 1.2.0."),
+        "name": text("The name that players see."),
+        "description": text("A sentence or two for the Mods screen."),
+        "authors": words,
+        "license": text("The terms on which others may use it."),
+        "homepage": text("Where to find out more."),
+        "icon": text("The path of a PNG or JPEG file in the pack."),
+        "engine": text("The versions of Starloom that it works with, such as \">=0.1\"."),
+        "dependencies": map("The packs that load before it, by id.", dependency),
+        "incompatible": map("The packs that it refuses to load beside, by id.", range),
+        "replace": map("Dependencies' assets, each with the file of this pack that takes its place.", json!({ "type": "string" })),
+        "settings": map("What players can tune. Scripts and definitions read these.", closed(&["type"], setting)),
+    });
+    let mut schema = closed(&["format", "id", "version"], fields);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "Starloom pack manifest".into();
+    schema
 }
 
 /// The manual's page on every field of the engine's kinds, in Markdown.
