@@ -38,7 +38,8 @@ fn summarise(loaded: &Loaded) {
     let definitions = catalog.kinds().map(|kind| catalog.ids(kind).count()).sum();
     let errors = loaded.errors().count();
     let warnings = loaded.diagnostics.len() - errors;
-    let with = |status| loaded.packs.iter().filter(move |report| report.status == status).map(|report| printable(&report.id));
+    let with =
+        |status| loaded.packs.iter().filter(move |report| report.status == status).map(|report| printable(&report.id));
     for (status, style) in [(Status::Disabled, WARN), (Status::Failed, BAD)] {
         let ids: Vec<_> = with(status).collect();
         if !ids.is_empty() {
@@ -51,5 +52,9 @@ fn summarise(loaded: &Loaded) {
         (_, 0) => (BAD, count(errors, "error")),
         _ => (BAD, format!("{} and {}", count(errors, "error"), count(warnings, "warning"))),
     };
-    say!("Loaded {} with {}: {style}{verdict}{style:#}.", count(catalog.packs().len(), "pack"), count(definitions, "definition"));
+    say!(
+        "Loaded {} with {}: {style}{verdict}{style:#}.",
+        count(catalog.packs().len(), "pack"),
+        count(definitions, "definition")
+    );
 }

@@ -21,7 +21,8 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let loaded = load::load(context)?;
     let (kind, id) = load::definition(&loaded, &args.definition.kind, &args.definition.id)?;
     let field = args.field.as_deref();
-    let explained = loaded.catalog.explain(kind, id, field).ok_or_else(|| Error::new(format!("there is no {kind} `{id}`")))?;
+    let explained =
+        loaded.catalog.explain(kind, id, field).ok_or_else(|| Error::new(format!("there is no {kind} `{id}`")))?;
     let explanation = explained.map_err(|unknown| {
         let help = unknown.help.unwrap_or_else(|| format!("`starloom show {kind} {id}` lists its fields"));
         Error::new(format!("in {kind} `{id}`, {}", unknown.message)).with_help(help)
@@ -38,8 +39,14 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     steps.sort_by_key(|step| step.field.split('.').next());
     print::table(&steps.into_iter().map(row).collect::<Vec<_>>());
     let is_here = |on: &str| field.is_none_or(|field| format!("{on}.").starts_with(&format!("{field}.")));
-    for conflict in loaded.catalog.conflicts().iter().filter(|it| it.kind == kind && id == it.id && is_here(&it.field)) {
-        say!("{WARN}conflict{WARN:#}: {} on {}; {} wins", conflict.packs.join(" and "), printable(&conflict.field), conflict.winner);
+    for conflict in loaded.catalog.conflicts().iter().filter(|it| it.kind == kind && id == it.id && is_here(&it.field))
+    {
+        say!(
+            "{WARN}conflict{WARN:#}: {} on {}; {} wins",
+            conflict.packs.join(" and "),
+            printable(&conflict.field),
+            conflict.winner
+        );
     }
     load::mention_failures(&loaded);
     Ok(ExitCode::SUCCESS)

@@ -52,7 +52,11 @@ fn definitions(loaded: &Loaded, kind: &str, as_json: bool) -> Result<(), Error> 
         let tags: Vec<_> = definition.tags().map(|tag| format!("#{}", printable(tag))).collect();
         let hidden = if definition.is_hidden() { format!("{WARN}hidden{WARN:#} ") } else { String::new() };
         let tags = if tags.is_empty() { String::new() } else { format!("{DIM}{}{DIM:#}", tags.join(" ")) };
-        vec![format!("{BOLD}{id}{BOLD:#}"), printable(definition.text("name").unwrap_or_default()).into(), hidden + &tags]
+        vec![
+            format!("{BOLD}{id}{BOLD:#}"),
+            printable(definition.text("name").unwrap_or_default()).into(),
+            hidden + &tags,
+        ]
     });
     print::table(&rows.collect::<Vec<_>>());
     Ok(())

@@ -30,7 +30,8 @@ pub fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     let (working, finished) = std::sync::mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+            let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
             let (bar, start) = (ProgressBar::new(100).with_style(style), Instant::now());
             while finished.recv_timeout(Duration::from_millis(50)) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
                 if start.elapsed() > PATIENCE {
@@ -57,14 +58,19 @@ pub fn mention_failures(loaded: &Loaded) {
 pub fn kinds<'a>(loaded: &'a Loaded, name: &'a str) -> Result<Vec<KindView<'a>>, Error> {
     let kinds: Vec<_> = loaded.catalog.kinds_called(name).collect();
     let known: Vec<_> = loaded.catalog.kinds().collect();
-    let unknown = Error::new(format!("there is no kind `{name}`")).with_help(format!("the kinds are {}", known.join(", ")));
+    let unknown =
+        Error::new(format!("there is no kind `{name}`")).with_help(format!("the kinds are {}", known.join(", ")));
     if kinds.is_empty() { Err(unknown.suggesting(name, known)) } else { Ok(kinds) }
 }
 
 /// The kind and id that a command's arguments name. The id may lack its pack, where only one pack has it.
 pub fn definition(loaded: &Loaded, kind: &str, typed: &str) -> Result<(&'static str, Id), Error> {
     let kinds = kinds(loaded, kind)?;
-    let ids = || kinds.iter().flat_map(|kind| kind.definitions().map(|(id, _)| id).chain(kind.abstract_ids()).map(|id| (kind.label(), id)));
+    let ids = || {
+        kinds.iter().flat_map(|kind| {
+            kind.definitions().map(|(id, _)| id).chain(kind.abstract_ids()).map(|id| (kind.label(), id))
+        })
+    };
     let own_name = |id: &str| id.rsplit(':').next().unwrap_or_default().to_owned();
     let has_it = |kind: &&KindView| kind.show(Id::from(typed)).is_some();
     if let Some(kind) = kinds.iter().find(has_it) {
@@ -75,7 +81,9 @@ pub fn definition(loaded: &Loaded, kind: &str, typed: &str) -> Result<(&'static 
     let report = typed.split_once(':').and_then(|(pack, _)| loaded.report(pack));
     Err(match (namesakes.as_slice(), report.map(|report| (&report.id, report.status))) {
         (&[only], _) if !typed.contains(':') => return Ok(only),
-        (_, Some((pack, Status::Disabled))) => error.with_help(format!("`{pack}` is disabled; `starloom enable {pack}` loads it")),
+        (_, Some((pack, Status::Disabled))) => {
+            error.with_help(format!("`{pack}` is disabled; `starloom enable {pack}` loads it"))
+        }
         (_, Some((pack, Status::Failed))) => error
             .with_help(format!("`{pack}` failed to load"))
             .because(loaded.errors().filter(|problem| problem.pack.as_ref() == Some(pack)).cloned()),

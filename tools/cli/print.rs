@@ -11,7 +11,8 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
 /// A diagnostic in colour, over several lines. Nothing in it can act on a terminal.
 pub fn render(diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(printable(&diagnostic.code)));
+    let mut group =
+        Group::with_title(level.primary_title(printable(&diagnostic.message)).id(printable(&diagnostic.code)));
     let names: Vec<_> = diagnostic.pack.iter().chain(&diagnostic.file).map(|name| printable(name)).collect();
     let path = names.join(":");
     if let (Some(source), Some(line)) = (&diagnostic.source, diagnostic.line) {
@@ -50,10 +51,15 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn table(rows: &[Vec<String>]) {
     let width = |cell: &String| anstream::adapter::strip_str(cell).map(|text| text.chars().count()).sum::<usize>();
     // One long cell pushes only its own row out.
-    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).filter(|&width| width <= 48).max();
-    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|column| widest(column).unwrap_or(0)).collect();
+    let widest =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).filter(|&width| width <= 48).max();
+    let widths: Vec<_> =
+        (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|column| widest(column).unwrap_or(0)).collect();
     for row in rows {
-        let cells = row.iter().zip(&widths).map(|(cell, room)| format!("{cell}{:1$}", "", room.saturating_sub(width(cell)) + 2));
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, room)| format!("{cell}{:1$}", "", room.saturating_sub(width(cell)) + 2));
         say!("{}", cells.collect::<String>().trim_end());
     }
 }
@@ -65,7 +71,8 @@ pub fn value(value: &serde_json::Value) -> String {
         Value::Null => "(absent)".into(),
         Value::Array(items) => format!("[{}]", items.iter().map(self::value).collect::<Vec<_>>().join(", ")),
         Value::Object(entries) if !entries.is_empty() => {
-            let entries: Vec<_> = entries.iter().map(|(name, item)| format!("{} = {}", key(name), self::value(item))).collect();
+            let entries: Vec<_> =
+                entries.iter().map(|(name, item)| format!("{} = {}", key(name), self::value(item))).collect();
             format!("{{ {} }}", entries.join(", "))
         }
         plain => printable(&plain.to_string()).into(),

@@ -267,7 +267,8 @@ impl<'a> Reader<'a> {
         let raw = match value.get_ref() {
             DeValue::Boolean(on) => Raw::Boolean(*on),
             DeValue::Integer(whole) => Raw::Number(
-                i64::from_str_radix(whole.as_str(), whole.radix()).map_or_else(|_| decimal(whole.as_str()), |n| n as f64),
+                i64::from_str_radix(whole.as_str(), whole.radix())
+                    .map_or_else(|_| decimal(whole.as_str()), |n| n as f64),
             ),
             DeValue::Float(number) => Raw::Number(decimal(number.as_str())),
             DeValue::String(text) => Raw::Text(text.as_ref().into()),

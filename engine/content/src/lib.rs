@@ -29,4 +29,3 @@ pub use definition::Definition;
 pub use resolve::Conflict;
 pub use schema::{AssetClass, Field, KindSchema, Record, Type, editor_schema};
 pub use scope::Input;
-

@@ -70,10 +70,16 @@ pub struct Names {
 
 impl Names {
     /// Mistakes in a heading are left for the compiler, which meets them too. Only clashes are reported here.
-    pub fn new(engine: &[Arc<KindSchema>], scopes: &Scopes, documents: &[Placed], clashes: &mut Vec<Diagnostic>) -> Self {
+    pub fn new(
+        engine: &[Arc<KindSchema>],
+        scopes: &Scopes,
+        documents: &[Placed],
+        clashes: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut names = Self::default();
         engine.iter().for_each(|kind| names.add_kind(kind.name, None));
-        let is_active = |(pack, document): &Placed| scopes.holds(*pack, &document.outline.when, &mut Report::new(&document.source));
+        let is_active =
+            |(pack, document): &Placed| scopes.holds(*pack, &document.outline.when, &mut Report::new(&document.source));
         let active: Vec<_> = documents.iter().enumerate().filter(|(_, placed)| is_active(placed)).collect();
         active.iter().for_each(|(index, _)| names.declare_kinds(documents, *index, clashes));
         let mut renamed = Vec::new();
@@ -81,7 +87,9 @@ impl Names {
             let mut unheard = Report::new(&document.source);
             for section in document.outline.sections.iter().filter(|section| !section.is_patch) {
                 let Ok(kind) = names.kind_for(scopes, *pack, &section.kind) else { continue };
-                for block in section.blocks.iter().filter(|block| scopes.holds(*pack, &block.heading().when, &mut unheard)) {
+                for block in
+                    section.blocks.iter().filter(|block| scopes.holds(*pack, &block.heading().when, &mut unheard))
+                {
                     let (pack, document, is_abstract) = (*pack as u32, index as u32, block.heading().is_abstract);
                     names.kinds[kind].all.push(Name { id: block.name, pack, document, span: block.span, is_abstract });
                     renamed.extend((!block.heading().formerly.is_empty()).then_some((kind, index, block)));
@@ -108,10 +116,14 @@ impl Names {
             let problem = if let Some((_, first, position)) = earlier {
                 let first = &documents[first].1;
                 let first = first.source.address(first.outline.declarations[position].span);
-                Diagnostic::error("duplicate-id", format!("the kind `{}` is declared twice: here and at {first}", entry.key))
+                Diagnostic::error(
+                    "duplicate-id",
+                    format!("the kind `{}` is declared twice: here and at {first}", entry.key),
+                )
             } else if !is_valid_id(&entry.key) || ["kind", "patch", "when"].contains(&entry.key.as_str()) {
-                Diagnostic::error("bad-kind", format!("a kind cannot be called `{}`", entry.key))
-                    .with_help("use lower-case letters, digits and `_`, and none of the words `kind`, `patch` and `when`")
+                Diagnostic::error("bad-kind", format!("a kind cannot be called `{}`", entry.key)).with_help(
+                    "use lower-case letters, digits and `_`, and none of the words `kind`, `patch` and `when`",
+                )
             } else {
                 self.declared_by_short_name.entry(entry.key.as_str()).or_default().push(self.kinds.len());
                 self.add_kind(name, Some((*pack, index, position)));
@@ -161,13 +173,17 @@ impl Names {
                 Diagnostic::error("ambiguous-kind", format!("`{word}` could mean any of {}", whole_names(kinds)))
                     .with_help(format!("write the one that you mean in quotes: \"{}\"", self.kinds[kinds[0]].name))
             }
-            (NoKind::Absent, Some(owner)) => unknown.with_help(format!("`{owner}` is not loaded; add `when = [\"{owner}\"]`")),
-            (_, Some(owner)) if scopes.standing(pack, owner) == Standing::Stranger => scopes.stranger(pack, owner, false),
-            _ if !self.declared_as(word).is_empty() => {
-                unknown.with_help(format!("to use {}, depend on its pack in pack.toml", whole_names(self.declared_as(word))))
+            (NoKind::Absent, Some(owner)) => {
+                unknown.with_help(format!("`{owner}` is not loaded; add `when = [\"{owner}\"]`"))
             }
+            (_, Some(owner)) if scopes.standing(pack, owner) == Standing::Stranger => {
+                scopes.stranger(pack, owner, false)
+            }
+            _ if !self.declared_as(word).is_empty() => unknown
+                .with_help(format!("to use {}, depend on its pack in pack.toml", whole_names(self.declared_as(word)))),
             _ => {
-                let seen = self.kinds.iter().filter(|kind| kind.declared.is_none_or(|(owner, ..)| scopes.sees(pack, owner)));
+                let seen =
+                    self.kinds.iter().filter(|kind| kind.declared.is_none_or(|(owner, ..)| scopes.sees(pack, owner)));
                 let known: Vec<_> = seen.filter_map(|kind| kind.name.as_str().rsplit(':').next()).collect();
                 let unknown = unknown.with_help(format!("the kinds are {}", listed(&known)));
                 let word = word.rsplit(':').next().unwrap_or(word);
@@ -185,7 +201,8 @@ impl KindNames {
             if again.id == first.id {
                 let first = source(first).address(first.span);
                 let message = format!("{} `{}` is defined twice: here and at {first}", self.name, again.id);
-                let error = Diagnostic::error("duplicate-id", message).with_help("rename one, or make this one a patch");
+                let error =
+                    Diagnostic::error("duplicate-id", message).with_help("rename one, or make this one a patch");
                 clashes.push(source(again).place(error, again.span));
             }
             again.id == first.id
@@ -199,11 +216,15 @@ impl KindNames {
             let (owner, name) = former.split_once(':').unwrap_or((&document.source.pack, former));
             let id = Ustr::from(&format!("{owner}:{name}"));
             let problem = match self.get(id) {
-                _ if !is_valid_id(owner) || !is_valid_name(name) => Diagnostic::error("bad-id", format!("`{former}` is not an id")),
+                _ if !is_valid_id(owner) || !is_valid_name(name) => {
+                    Diagnostic::error("bad-id", format!("`{former}` is not an id"))
+                }
                 // Between packs the first keeps it, so that neither can fail the other.
                 Some(holder) if holder.pack as usize != *pack => continue,
-                Some(holder) => Diagnostic::error("duplicate-id", format!("`{former}` already means {} `{}`", self.name, holder.id))
-                    .with_help("`formerly` lists ids that are no longer in use"),
+                Some(holder) => {
+                    Diagnostic::error("duplicate-id", format!("`{former}` already means {} `{}`", self.name, holder.id))
+                        .with_help("`formerly` lists ids that are no longer in use")
+                }
                 None => {
                     self.slots.insert(id, slot as u32);
                     continue;

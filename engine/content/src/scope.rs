@@ -105,8 +105,11 @@ impl Scopes {
     /// The error for naming a pack that is no dependency.
     pub fn stranger(&self, pack: usize, other: &str, is_optional: bool) -> Diagnostic {
         let range = if is_optional { "{ version = \"*\", optional = true }" } else { "\"*\"" };
-        let error = Diagnostic::error("undeclared-dependency", format!("`{other}` is not a dependency of `{}`", self.ids[pack]))
-            .with_help(format!("add `{other} = {range}` under [dependencies] in pack.toml"));
+        let error = Diagnostic::error(
+            "undeclared-dependency",
+            format!("`{other}` is not a dependency of `{}`", self.ids[pack]),
+        )
+        .with_help(format!("add `{other} = {range}` under [dependencies] in pack.toml"));
         let declared = self.inputs[pack].pack.manifest().dependencies.iter().map(|dependency| dependency.id.as_str());
         let known = self.seen_by(pack).map(|seen| self.ids[seen].as_str()).chain(declared);
         if self.index_of(other).is_some() { error } else { error.suggesting(other, known) }
@@ -116,7 +119,8 @@ impl Scopes {
 /// Dependencies come first, so one pass is enough unless a cycle was broken at an optional dependency.
 fn closures(inputs: &[Input]) -> Vec<Vec<u64>> {
     let mut closures = vec![vec![0u64; inputs.len().div_ceil(64)]; inputs.len()];
-    let looks_ahead = inputs.iter().enumerate().any(|(pack, input)| input.dependencies.iter().any(|&other| other > pack));
+    let looks_ahead =
+        inputs.iter().enumerate().any(|(pack, input)| input.dependencies.iter().any(|&other| other > pack));
     loop {
         let mut has_grown = false;
         for (pack, input) in inputs.iter().enumerate() {

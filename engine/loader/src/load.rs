@@ -62,7 +62,11 @@ fn lossy<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<
 impl PackReport {
     pub(crate) fn new(pack: &Arc<Pack>, status: Status) -> Self {
         let origin = pack.origin();
-        let path = if origin.zipped || origin.inner.is_empty() { origin.path.clone() } else { origin.path.join(&origin.inner) };
+        let path = if origin.zipped || origin.inner.is_empty() {
+            origin.path.clone()
+        } else {
+            origin.path.join(&origin.inner)
+        };
         let (id, version) = (pack.id().into(), pack.version().clone());
         Self { id, version, path, hash: pack.hash(), status, pack: pack.clone(), is_held: false }
     }

@@ -17,10 +17,12 @@ pub fn engine_content() -> Json {
 /// declare. To include a pack's own kinds, name it too.
 pub fn content(catalog: &Catalog, packs: &[&str]) -> Json {
     let build = &catalog.build;
-    let is_seen = |owner: usize| packs.iter().filter_map(|pack| build.index_of(pack)).any(|pack| build.sees(pack, owner));
-    let declared = build.kinds().map(|kind| kind.schema()).filter(|kind| {
-        kind.name.split_once(':').and_then(|(owner, _)| build.index_of(owner)).is_some_and(is_seen)
-    });
+    let is_seen =
+        |owner: usize| packs.iter().filter_map(|pack| build.index_of(pack)).any(|pack| build.sees(pack, owner));
+    let declared = build
+        .kinds()
+        .map(|kind| kind.schema())
+        .filter(|kind| kind.name.split_once(':').and_then(|(owner, _)| build.index_of(owner)).is_some_and(is_seen));
     let engine = ENGINE_KINDS.iter().map(|kind| (vec![kind.name.as_str()], &**kind));
     editor_schema(engine.chain(declared.map(|kind| (vec![kind.short_name(), kind.name.as_str()], kind))))
 }
@@ -29,9 +31,7 @@ pub fn content(catalog: &Catalog, packs: &[&str]) -> Json {
 pub fn manifest() -> Json {
     let text = |description: &str| json!({ "type": "string", "description": description });
     let map = |description: &str, item: Json| json!({ "type": "object", "description": description, "additionalProperties": item });
-    let closed = |required: &[&str], properties: Json| {
-        json!({ "type": "object", "required": required, "properties": properties, "additionalProperties": false })
-    };
+    let closed = |required: &[&str], properties: Json| json!({ "type": "object", "required": required, "properties": properties, "additionalProperties": false });
     let range = text("A range of versions as in Cargo: \"1\", \">=1.1\" or \"*\".");
     let optional = json!({ "type": "boolean", "description": "Whether this pack loads without it." });
     let dependency = json!({ "anyOf": [range, closed(&[], json!({ "version": range, "optional": optional }))] });
@@ -79,7 +79,10 @@ pub fn reference() -> String {
     let links: Vec<_> = ENGINE_KINDS.iter().map(|kind| format!("[{0}](#{0})", kind.name)).collect();
     page += &(links.join(" · ") + "\n");
     for kind in ENGINE_KINDS.iter() {
-        page += &format!("\n## {}\n\n{}\n\n| field | holds | default | meaning |\n|---|---|---|---|\n", kind.name, kind.description);
+        page += &format!(
+            "\n## {}\n\n{}\n\n| field | holds | default | meaning |\n|---|---|---|---|\n",
+            kind.name, kind.description
+        );
         if let Type::Record(record) = &kind.root {
             write_rows(&mut page, record, "");
         }
@@ -100,9 +103,16 @@ fn write_rows(page: &mut String, record: &Record, prefix: &str) {
         };
         let mut meaning = field.description.clone();
         if let Type::Choice(words) = inner {
-            meaning.extend(words.iter().filter(|word| !word.1.is_empty()).map(|(word, about)| format!("<br>`{word}`: {about}")));
+            meaning.extend(
+                words.iter().filter(|word| !word.1.is_empty()).map(|(word, about)| format!("<br>`{word}`: {about}")),
+            );
         }
-        let _ = writeln!(page, "| `{prefix}{name}` | {} | {default} | {} |", field.holds.describe(), meaning.replace('|', "\\|"));
+        let _ = writeln!(
+            page,
+            "| `{prefix}{name}` | {} | {default} | {} |",
+            field.holds.describe(),
+            meaning.replace('|', "\\|")
+        );
         if let Type::Record(inner) = inner {
             write_rows(page, inner, &format!("{prefix}{name}{suffix}."));
         }

@@ -83,7 +83,8 @@ fn inputs(order: &Order, with_failed: bool, profile: &Profile, warnings: &mut Ve
         warnings.extend(stale);
         Input { pack: pack.clone(), dependencies, settings, is_doomed }
     };
-    let mut inputs: Vec<_> = order.loaded.iter().map(|placed| input(&placed.pack, placed.dependencies.clone(), false)).collect();
+    let mut inputs: Vec<_> =
+        order.loaded.iter().map(|placed| input(&placed.pack, placed.dependencies.clone(), false)).collect();
     let doomed: Vec<_> = order.failed.iter().filter(|pack| with_failed && pack.is_readable()).collect();
     let all = order.loaded.iter().map(|placed| &placed.pack).chain(doomed.iter().copied());
     let by_id: FxHashMap<_, _> = all.enumerate().map(|(index, pack)| (pack.id(), (index, pack))).collect();
@@ -121,12 +122,16 @@ impl Verdicts {
             pack.into_iter().for_each(|pack| problems.entry(pack).or_default().push(problem));
         }
         let is_doomed = |pack: usize| build.inputs()[pack].is_doomed;
-        let has_error = |pack: &usize| !is_doomed(*pack) && problems[pack].iter().any(|problem| problem.diagnostic.is_error());
+        let has_error =
+            |pack: &usize| !is_doomed(*pack) && problems[pack].iter().any(|problem| problem.diagnostic.is_error());
         let broken: Vec<_> = problems.keys().copied().filter(has_error).collect();
-        let is_shaky = |pack: usize, apart_from: usize| broken.iter().any(|&other| other != apart_from && build.sees(pack, other));
+        let is_shaky =
+            |pack: usize, apart_from: usize| broken.iter().any(|&other| other != apart_from && build.sees(pack, other));
         let is_sure = |pack: usize, problem: &Problem| problem.involved.iter().all(|&other| !is_shaky(other, pack));
-        let has_sure_error = |pack: usize| problems[&pack].iter().any(|problem| problem.diagnostic.is_error() && is_sure(pack, problem));
-        let mut guilty: Vec<_> = broken.iter().copied().filter(|&pack| !is_shaky(pack, pack) && has_sure_error(pack)).collect();
+        let has_sure_error =
+            |pack: usize| problems[&pack].iter().any(|problem| problem.diagnostic.is_error() && is_sure(pack, problem));
+        let mut guilty: Vec<_> =
+            broken.iter().copied().filter(|&pack| !is_shaky(pack, pack) && has_sure_error(pack)).collect();
         if guilty.is_empty() {
             guilty.extend(broken.iter().rfind(|&&pack| !is_shaky(pack, pack)).or(broken.first()));
         }
@@ -134,7 +139,10 @@ impl Verdicts {
             let is_guilty = guilty.contains(&pack);
             let kept = problems.iter().filter(|problem| is_guilty || is_sure(pack, problem));
             let record = if is_guilty { &mut self.condemned } else { &mut self.noted };
-            record.insert(build.inputs()[pack].pack.id().into(), kept.map(|problem| problem.diagnostic.clone()).collect());
+            record.insert(
+                build.inputs()[pack].pack.id().into(),
+                kept.map(|problem| problem.diagnostic.clone()).collect(),
+            );
         }
         broken.is_empty() && !(0..build.inputs().len()).any(is_doomed)
     }

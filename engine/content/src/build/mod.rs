@@ -63,7 +63,8 @@ impl Build {
         }
         let scopes = Scopes::new(inputs);
         let documents = parse(&scopes, &compiled);
-        let mut diagnostics: Vec<_> = documents.iter().flat_map(|(_, document)| &document.diagnostics).cloned().collect();
+        let mut diagnostics: Vec<_> =
+            documents.iter().flat_map(|(_, document)| &document.diagnostics).cloned().collect();
         let names = Names::new(engine, &scopes, &documents, &mut diagnostics);
         let around = Surroundings { scopes: &scopes, names: &names, documents: &documents };
         let (declared, declarations): (Vec<_>, Vec<_>) = declare_kinds(around).unzip();
@@ -92,10 +93,12 @@ impl Build {
             let (resolved, mut conflicts) = (resolver.resolve(&earlier, &self.relations), Vec::new());
             let mut problems = resolver.errors(&resolved);
             problems.extend(resolver.skips(&resolved).into_iter().map(Problem::from));
-            problems.extend(resolver.conflicts(&resolved, self.label(kind), &mut conflicts).into_iter().map(Problem::from));
+            problems
+                .extend(resolver.conflicts(&resolved, self.label(kind), &mut conflicts).into_iter().map(Problem::from));
             (resolved, problems, conflicts)
         };
-        for (resolved, problems, conflicts) in (0..self.schemas.len()).into_par_iter().map(resolve).collect::<Vec<_>>() {
+        for (resolved, problems, conflicts) in (0..self.schemas.len()).into_par_iter().map(resolve).collect::<Vec<_>>()
+        {
             self.resolved.push(resolved);
             self.problems.extend(problems);
             self.conflicts.extend(conflicts);
@@ -156,7 +159,8 @@ fn scope_fingerprints(around: Surroundings, schemas: &[Arc<KindSchema>]) -> Vec<
         *holder = mix(*holder, schema.fingerprint);
     }
     let own = |(input, seen): (&Input, u64)| {
-        let declared: Vec<_> = input.pack.manifest().dependencies.iter().map(|needed| (&needed.id, needed.optional)).collect();
+        let declared: Vec<_> =
+            input.pack.manifest().dependencies.iter().map(|needed| (&needed.id, needed.optional)).collect();
         let present: Vec<_> = input.dependencies.iter().map(|&other| around.scopes.ids[other]).collect();
         fingerprint((engine, seen, declared, present, input.is_doomed))
     };

@@ -58,7 +58,8 @@ impl Build {
 
     /// Shows `check` each file that a field names, and places the problems that it returns.
     pub fn check_assets(&self, mut check: impl FnMut(&AssetUse) -> Option<Diagnostic>) -> Vec<Diagnostic> {
-        let uses = self.units.iter().flat_map(|unit| unit.assets.iter().map(move |asset| (&unit.document.source, asset)));
+        let uses =
+            self.units.iter().flat_map(|unit| unit.assets.iter().map(move |asset| (&unit.document.source, asset)));
         uses.filter_map(|(source, asset)| Some(source.place(check(asset)?, asset.span))).collect()
     }
 
@@ -145,12 +146,13 @@ impl<'a> KindView<'a> {
         };
         let default = value(&Table::default(), &path);
         let mut steps = vec![Step { op: "default", field: dotted(&path), value: default, ..Step::default() }];
-        let fields = resolver.replay(&resolver.history(slot, &self.build.resolved[self.kind][slot]), |moment, fields| {
-            if moment.op.touches(&path) {
-                let shown = if moment.op.path.len() > path.len() { &moment.op.path } else { &path };
-                steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment) });
-            }
-        });
+        let fields =
+            resolver.replay(&resolver.history(slot, &self.build.resolved[self.kind][slot]), |moment, fields| {
+                if moment.op.touches(&path) {
+                    let shown = if moment.op.path.len() > path.len() { &moment.op.path } else { &path };
+                    steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment) });
+                }
+            });
         let value = value(&fields, &path);
         let unknown = (steps.len() == 1 && value.is_null()).then(|| unknown_field(root, &fields, &path)).flatten();
         Some(unknown.map_or(Ok(Explanation { value, steps }), |error| Err(Box::new(error))))
@@ -162,7 +164,10 @@ impl<'a> KindView<'a> {
         let Some(slot) = names.slot(id) else { return diagnostic };
         let path: Vec<_> = field.iter().map(|key| Ustr::from(key)).collect();
         let history = resolver.history(slot, &self.build.resolved[self.kind][slot]);
-        let write = history.iter().rev().find_map(|id| Some((id.unit, resolver.layer(*id).ops.iter().rfind(|op| op.touches(&path))?.span)));
+        let write = history
+            .iter()
+            .rev()
+            .find_map(|id| Some((id.unit, resolver.layer(*id).ops.iter().rfind(|op| op.touches(&path))?.span)));
         let (unit, span) = write.unwrap_or((names.all[slot].document, names.all[slot].span));
         self.build.units[unit as usize].document.source.place(diagnostic, span)
     }

@@ -51,7 +51,8 @@ impl Compiler<'_> {
     }
 
     fn text(&mut self, text: &Arc<str>, node: &Node, holds: &Type, path: &[Ustr]) -> Option<Value> {
-        let is_color = || text.len() == 7 && text.strip_prefix('#').is_some_and(|hex| hex.bytes().all(|c| c.is_ascii_hexdigit()));
+        let is_color =
+            || text.len() == 7 && text.strip_prefix('#').is_some_and(|hex| hex.bytes().all(|c| c.is_ascii_hexdigit()));
         match holds {
             Type::Text | Type::Free => Some(Value::Text(text.clone())),
             Type::Color if is_color() => Some(Value::Text(text.clone())),
@@ -86,7 +87,8 @@ impl Compiler<'_> {
                 (value @ Value::Boolean(_), Type::Boolean | Type::Free) => Some(value),
                 (Value::Text(word), _) => self.literal(&Node { raw: Raw::Text(word), span: node.span }, holds, path),
                 (value, _) => self.report.add(node.span, || {
-                    let message = format!("`{}` must be {}, but the setting `{name}` is {value}", dotted(path), holds.describe());
+                    let message =
+                        format!("`{}` must be {}, but the setting `{name}` is {value}", dotted(path), holds.describe());
                     Diagnostic::error("wrong-type", message)
                 }),
             };
@@ -94,7 +96,9 @@ impl Compiler<'_> {
         let (Type::Free, Some(id)) = (holds, find(entries, "ref")) else { return self.mismatch(node, holds, path) };
         let Some(kind) = find(entries, "kind") else {
             let error = Diagnostic::error("bad-reference", "this reference does not say which kind it refers to");
-            return self.report.add(node.span, || error.with_help("write it as in { ref = \"name\", kind = \"weapon\" }"));
+            return self
+                .report
+                .add(node.span, || error.with_help("write it as in { ref = \"name\", kind = \"weapon\" }"));
         };
         let kind = self.kind_named(&kind.node)?;
         self.literal(&id.node, &Type::Reference(kind), path)
@@ -135,12 +139,18 @@ fn advise(error: Diagnostic, written: &Raw, holds: &Type, field: &str) -> Diagno
         (Raw::Text(text), Type::Number(_)) if is_number(&text.replace(',', ".")) => {
             error.with_help("take the quotes away, and write a decimal point in place of the comma")
         }
-        (Raw::Text(text), Type::Boolean) if matches!(&**text, "true" | "false") => error.with_help("take the quotes away"),
+        (Raw::Text(text), Type::Boolean) if matches!(&**text, "true" | "false") => {
+            error.with_help("take the quotes away")
+        }
         (Raw::Text(text), Type::Choice(words)) => error.suggesting(text, words.iter().map(|word| &word.0)),
         (Raw::Text(text), Type::List(_, None)) => error.with_help(format!("write [\"{text:.60}\"]")),
         (Raw::Number(_) | Raw::Boolean(_) | Raw::Date, Type::Text | Type::Free) => error.with_help("put it in quotes"),
-        (Raw::List(_), Type::Map(_)) => error.with_help(format!("give each a name, as in `{field}.first`, so that a patch can change one")),
-        (_, Type::Record(record)) => error.with_help(format!("its fields are {}", listed(record.fields().map(|field| field.0)))),
+        (Raw::List(_), Type::Map(_)) => {
+            error.with_help(format!("give each a name, as in `{field}.first`, so that a patch can change one"))
+        }
+        (_, Type::Record(record)) => {
+            error.with_help(format!("its fields are {}", listed(record.fields().map(|field| field.0))))
+        }
         _ => error,
     }
 }

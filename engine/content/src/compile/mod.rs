@@ -122,13 +122,15 @@ impl<'a> Compiler<'a> {
     fn applies(&mut self, block: &Block, is_patch: bool) -> bool {
         let scopes = self.around.scopes;
         let is_absent = |(owner, _)| scopes.standing(self.pack, owner) == Standing::Absent;
-        let has_no_target = is_patch && !block.name.starts_with('#') && block.name.split_once(':').is_some_and(is_absent);
+        let has_no_target =
+            is_patch && !block.name.starts_with('#') && block.name.split_once(':').is_some_and(is_absent);
         scopes.holds(self.pack, &block.heading().when, &mut self.report) && !has_no_target
     }
 
     fn layer(&mut self, block: &Block, is_patch: bool, kind: &KindSchema) -> Option<Layer> {
         let ops = self.operations(&block.entries, kind);
-        let (target, span) = if is_patch { (self.patch_target(block, kind)?, block.span) } else { self.own_target(block, kind) };
+        let (target, span) =
+            if is_patch { (self.patch_target(block, kind)?, block.span) } else { self.own_target(block, kind) };
         let content: Vec<_> = ops.iter().map(|op| (op.verb, &op.path, &op.operand)).collect();
         let fingerprint = fingerprint((self.around.scopes.ids[self.pack], &target, content));
         Some(Layer { kind: kind.name, target, span, ops: ops.into(), fingerprint })
@@ -141,7 +143,10 @@ impl<'a> Compiler<'a> {
         let parent = match &extends.raw {
             Raw::Text(parent) => self.definition(kind.name, parent, extends.span, true),
             other => self.report.add(extends.span, || {
-                Diagnostic::error("wrong-type", format!("`extends` must be one id in quotes, but it is {}", other.describe()))
+                Diagnostic::error(
+                    "wrong-type",
+                    format!("`extends` must be one id in quotes, but it is {}", other.describe()),
+                )
             }),
         };
         (Target::Own(block.name, parent.map_or(Parent::Unknown, Parent::Extends)), extends.span)

@@ -55,7 +55,9 @@ impl Walk<'_, '_> {
         self.path.push(entry.key);
         match (&entry.node.raw, holds) {
             (Raw::Table(entries), Type::Record(_) | Type::Map(_)) => self.table(verb, entry, entries, holds),
-            (Raw::Table(entries), Type::Free) if !super::literal::is_special(entries) => self.table(verb, entry, entries, holds),
+            (Raw::Table(entries), Type::Free) if !super::literal::is_special(entries) => {
+                self.table(verb, entry, entries, holds)
+            }
             _ => {
                 let operand = self.operand(verb, entry, holds);
                 self.ops.extend(operand.map(|operand| Op { verb, path: self.path.clone(), operand, span: entry.span }));
@@ -86,13 +88,20 @@ impl Walk<'_, '_> {
             Diagnostic::error("wrong-type", "`unset` must be a list of fields in quotes")
                 .with_help("write it as in unset = [\"description\", \"params.size\"]")
         };
-        let Raw::List(items) = &node.raw else { return self.compiler.report.add(node.span, problem).unwrap_or_default() };
+        let Raw::List(items) = &node.raw else {
+            return self.compiler.report.add(node.span, problem).unwrap_or_default();
+        };
         for item in items {
             let path = match &item.raw {
                 Raw::Text(text) => Some(undotted(text)).filter(|path| self.is_field(path, item)),
                 _ => self.compiler.report.add(item.span, problem),
             };
-            self.ops.extend(path.map(|path| Op { verb: Verb::Unset, path, operand: Value::empty_table(), span: item.span }));
+            self.ops.extend(path.map(|path| Op {
+                verb: Verb::Unset,
+                path,
+                operand: Value::empty_table(),
+                span: item.span,
+            }));
         }
     }
 
@@ -115,7 +124,8 @@ fn wrong_operator(verb: Verb, path: &[Ustr], holds: &Type) -> Diagnostic {
         (_, Type::Map(_) | Type::Record(_)) => format!("name what is inside it: `{field}.KEY`"),
         _ => format!("set it instead: `{field} = ...`"),
     };
-    Diagnostic::error("wrong-operator", format!("`{word}` needs {needs}, but `{field}` is {}", holds.describe())).with_help(help)
+    Diagnostic::error("wrong-operator", format!("`{word}` needs {needs}, but `{field}` is {}", holds.describe()))
+        .with_help(help)
 }
 
 fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> Diagnostic {
@@ -125,7 +135,8 @@ fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> 
     let Type::Record(record) = holder else { return error.with_help(format!("it is {}", holder.describe())) };
     if RESERVED.contains(&key.as_str()) {
         let is_operator = ["add", "multiply", "append", "remove"].contains(&key.as_str());
-        let help = if is_operator { format!("the operator comes first: `{key}.{within}.FIELD`") } else { "move it up".into() };
+        let help =
+            if is_operator { format!("the operator comes first: `{key}.{within}.FIELD`") } else { "move it up".into() };
         return error.with_help(format!("`{key}` belongs directly under the definition's heading; {help}"));
     }
     let names = || record.fields().map(|(name, _)| name);

@@ -46,11 +46,15 @@ impl Compiler<'_> {
     pub(super) fn definition(&mut self, kind: Ustr, written: &str, span: Span, may_be_abstract: bool) -> Option<Ustr> {
         let (owner, name) = self.owner(written, span)?;
         let names = &self.around.names.kinds[self.around.names.kind(kind)?];
-        let whole = if name.len() == written.len() { &[&self.around.scopes.ids[owner], ":", name].concat() } else { written };
+        let whole =
+            if name.len() == written.len() { &[&self.around.scopes.ids[owner], ":", name].concat() } else { written };
         match Ustr::from_existing(whole).and_then(|id| Some((id, names.get(id)?))) {
             Some((_, found)) if found.is_abstract && !may_be_abstract => self.report.add(span, || {
-                Diagnostic::error("abstract-reference", format!("{kind} `{}` is abstract: it is only a parent", found.id))
-                    .with_help("name a definition that extends it")
+                Diagnostic::error(
+                    "abstract-reference",
+                    format!("{kind} `{}` is abstract: it is only a parent", found.id),
+                )
+                .with_help("name a definition that extends it")
             }),
             Some((written, found)) => {
                 self.links.push(Link { kind, written, current: found.id, is_abstract: found.is_abstract });
@@ -66,17 +70,21 @@ impl Compiler<'_> {
 
     pub(super) fn asset(&mut self, written: &str, span: Span, class: AssetClass) -> Option<Ustr> {
         // `C:\...` names a drive, and is refused as outside the pack.
-        let has_owner = written.split_once(':').is_some_and(|(owner, path)| is_valid_id(owner) && !path.starts_with(['/', '\\']));
+        let has_owner =
+            written.split_once(':').is_some_and(|(owner, path)| is_valid_id(owner) && !path.starts_with(['/', '\\']));
         let (owner, path) = if has_owner { self.owner(written, span)? } else { (self.pack, written) };
         let scopes = self.around.scopes;
         let pack = &scopes.inputs[owner].pack;
         let found = match pack.find(path) {
             Ok(found) => found,
             Err(why) => {
-                let has_it = |other: &usize| why == NotFound::Missing && scopes.inputs[*other].pack.file(path).is_some();
+                let has_it =
+                    |other: &usize| why == NotFound::Missing && scopes.inputs[*other].pack.file(path).is_some();
                 let here = self.pack;
                 return self.report.add(span, || match scopes.seen_by(here).find(has_it) {
-                    Some(other) => pack.not_found(path, why).with_help(format!("did you mean `{}:{path}`?", scopes.ids[other])),
+                    Some(other) => {
+                        pack.not_found(path, why).with_help(format!("did you mean `{}:{path}`?", scopes.ids[other]))
+                    }
                     None => pack.not_found(path, why),
                 });
             }
@@ -108,7 +116,9 @@ impl Compiler<'_> {
     /// The exact name of the kind that a string names.
     pub(crate) fn kind_named(&mut self, node: &Node) -> Option<Ustr> {
         let Raw::Text(word) = &node.raw else {
-            return self.report.add(node.span, || Diagnostic::error("wrong-type", "`kind` must be a kind's name in quotes"));
+            return self
+                .report
+                .add(node.span, || Diagnostic::error("wrong-type", "`kind` must be a kind's name in quotes"));
         };
         match self.around.names.kind_for(self.around.scopes, self.pack, word) {
             Ok(kind) => Some(self.around.names.kinds[kind].name),
@@ -126,9 +136,18 @@ impl Compiler<'_> {
     }
 }
 
-fn missing_definition(around: super::Surroundings, pack: usize, names: &KindNames, owner: usize, name: &str) -> Diagnostic {
+fn missing_definition(
+    around: super::Surroundings,
+    pack: usize,
+    names: &KindNames,
+    owner: usize,
+    name: &str,
+) -> Diagnostic {
     let id_in = |pack: usize| Ustr::from_existing(&format!("{}:{name}", around.scopes.ids[pack]));
-    let error = Diagnostic::error("missing-reference", format!("there is no {} `{}:{name}`", names.name, around.scopes.ids[owner]));
+    let error = Diagnostic::error(
+        "missing-reference",
+        format!("there is no {} `{}:{name}`", names.name, around.scopes.ids[owner]),
+    );
     let defines = |pack: usize| names.get(id_in(pack)?).map(|found| found.id);
     let own = || names.of_pack(owner).iter().filter_map(|found| Some(found.id.as_str().split_once(':')?.1));
     let other_kind = || around.names.kinds.iter().find(|kind| id_in(owner).is_some_and(|id| kind.get(id).is_some()));

@@ -103,7 +103,8 @@ impl<'a> Resolver<'a> {
     fn culprit(&self, cause: Moment<'a>, path: &[Ustr], layers: &[LayerId], is_concrete: bool) -> Moment<'a> {
         let is_body = matches!(self.layer(cause.layer).target, Target::Own(..));
         let is_foreign = |id: &LayerId| {
-            let is_later = id.pack > cause.layer.pack || (is_body && !self.scopes.sees(cause.layer.pack as usize, id.pack as usize));
+            let is_later = id.pack > cause.layer.pack
+                || (is_body && !self.scopes.sees(cause.layer.pack as usize, id.pack as usize));
             is_later && matches!(self.layer(*id).target, Target::Named(_))
         };
         let write = |layer: &LayerId| {
@@ -122,11 +123,19 @@ impl<'a> Resolver<'a> {
         let writes = layers.iter().flat_map(|id| self.layer(*id).ops.iter().map(move |op| (id, op)));
         let writes: Vec<_> = writes.filter(|(_, op)| op.touches(&fault.path)).collect();
         let others = writes.iter().filter(|(id, op)| (id.unit, op.span) != (unit, span));
-        let addresses: Vec<_> = others.rev().take(3).map(|(id, op)| self.units[id.unit as usize].document.source.address(op.span)).collect();
+        let addresses: Vec<_> = others
+            .rev()
+            .take(3)
+            .map(|(id, op)| self.units[id.unit as usize].document.source.address(op.span))
+            .collect();
         let also = (!addresses.is_empty()).then(|| format!("it is also written at {}", addresses.join(", ")));
-        let error = Diagnostic::error("invalid-result", format!("in {} `{}`, {}", self.names.name, name.id, fault.what));
+        let error =
+            Diagnostic::error("invalid-result", format!("in {} `{}`, {}", self.names.name, name.id, fault.what));
         Problem {
-            diagnostic: self.units[unit as usize].document.source.place(Diagnostic { help: fault.help.or(also), ..error }, span),
+            diagnostic: self.units[unit as usize]
+                .document
+                .source
+                .place(Diagnostic { help: fault.help.or(also), ..error }, span),
             involved: writes.iter().map(|(id, _)| id.pack as usize).collect(),
         }
     }

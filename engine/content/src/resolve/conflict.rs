@@ -63,13 +63,15 @@ impl<'a> Resolver<'a> {
         }
         let in_step = |(step, layers): (usize, &[LayerId])| layers.iter().map(|id| (step, *id)).collect::<Vec<_>>();
         let layers = steps.into_iter().enumerate().flat_map(in_step);
-        let writes = layers.flat_map(|(step, id)| self.layer(id).ops.iter().map(move |op| (step, id.pack as usize, op)));
+        let writes =
+            layers.flat_map(|(step, id)| self.layer(id).ops.iter().map(move |op| (step, id.pack as usize, op)));
         let writes: Vec<_> = writes.collect();
         let mut by_path = BTreeMap::<&[Ustr], Vec<usize>>::new();
         writes.iter().enumerate().for_each(|(place, write)| by_path.entry(&write.2.path).or_default().push(place));
         let start = std::cell::LazyCell::new(|| self.replay(&self.lineage(slot), |_, _| {}));
         let clash = |path: &&[Ustr]| {
-            let mut places: Vec<_> = (1..=path.len()).filter_map(|depth| by_path.get(&path[..depth])).flatten().collect();
+            let mut places: Vec<_> =
+                (1..=path.len()).filter_map(|depth| by_path.get(&path[..depth])).flatten().collect();
             places.sort();
             let writers = writers(places.into_iter().map(|&place| writes[place]).filter(|write| write.2.touches(path)));
             let packs = self.rivals(path, &writers, || &start);
@@ -85,7 +87,15 @@ impl<'a> Resolver<'a> {
         }
         let overwrites: Vec<_> = writers.iter().map(|writer| writer.ops.iter().any(|op| op.overwrites(path))).collect();
         let outcome = |swapped: &Range<usize>| {
-            let at = |place| if place == swapped.start { swapped.end } else if place == swapped.end { swapped.start } else { place };
+            let at = |place| {
+                if place == swapped.start {
+                    swapped.end
+                } else if place == swapped.end {
+                    swapped.start
+                } else {
+                    place
+                }
+            };
             let from = (0..writers.len()).rfind(|&place| overwrites[at(place)]).unwrap_or(0);
             let mut fields = start().clone();
             for op in (from..writers.len()).flat_map(|place| &writers[at(place)].ops) {
@@ -100,10 +110,15 @@ impl<'a> Resolver<'a> {
             for earlier in (0..later).rev().take_while(|&earlier| writers[earlier].step == writers[later].step) {
                 let (a, b) = (&writers[earlier], &writers[later]);
                 let is_known = is_rival[earlier] && is_rival[later];
-                if is_known || self.scopes.sees(a.pack, b.pack) || self.scopes.sees(b.pack, a.pack) || a.agrees_with(b) {
+                if is_known || self.scopes.sees(a.pack, b.pack) || self.scopes.sees(b.pack, a.pack) || a.agrees_with(b)
+                {
                     continue;
                 }
-                if !is_same(actual.as_ref(), outcome(&(earlier..later)).as_ref(), overwrites[earlier] || overwrites[later]) {
+                if !is_same(
+                    actual.as_ref(),
+                    outcome(&(earlier..later)).as_ref(),
+                    overwrites[earlier] || overwrites[later],
+                ) {
                     (is_rival[earlier], is_rival[later]) = (true, true);
                 }
             }

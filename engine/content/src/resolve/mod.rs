@@ -81,7 +81,10 @@ impl<'a> Resolver<'a> {
             let key = mix(mix(heritage.key, selectors_key), self.names.all[slot].is_abstract.into());
             let key = recipe.patches.iter().fold(key, fold);
             let mut before = self.before(earlier, slot);
-            before.find(|before| before.key == key).cloned().unwrap_or_else(|| self.finish(slot, heritage, key, earlier))
+            before
+                .find(|before| before.key == key)
+                .cloned()
+                .unwrap_or_else(|| self.finish(slot, heritage, key, earlier))
         };
         self.heritages(earlier).into_par_iter().enumerate().with_min_len(LEAST_BATCH).map(finish).collect()
     }
@@ -103,7 +106,8 @@ impl<'a> Resolver<'a> {
                 let parent = recipe.parent().and_then(|parent| done[parent].as_ref());
                 let start = parent.map_or(self.schema.fingerprint, |parent| parent.key);
                 let key = self.inheritable(slot as usize).fold(start, |key, id| mix(key, self.layer(id).fingerprint));
-                let before = self.before(earlier, slot as usize).map(|before| &before.heritage).find(|before| before.key == key);
+                let before =
+                    self.before(earlier, slot as usize).map(|before| &before.heritage).find(|before| before.key == key);
                 before.cloned().unwrap_or_else(|| self.inherit(slot as usize, parent, key))
             };
             let heritages: Vec<_> = generation.par_iter().with_min_len(LEAST_BATCH).map(inherit).collect();
@@ -163,15 +167,23 @@ impl<'a> Resolver<'a> {
 
     /// The layers of a definition's ancestors, the oldest first, and then its own body.
     fn lineage(&self, slot: usize) -> Vec<LayerId> {
-        let ancestors: Vec<_> = std::iter::successors(self.plan.recipes[slot].parent(), |&at| self.plan.recipes[at].parent()).collect();
-        ancestors.iter().rev().flat_map(|&ancestor| self.inheritable(ancestor)).chain(self.plan.recipes[slot].body).collect()
+        let ancestors: Vec<_> =
+            std::iter::successors(self.plan.recipes[slot].parent(), |&at| self.plan.recipes[at].parent()).collect();
+        ancestors
+            .iter()
+            .rev()
+            .flat_map(|&ancestor| self.inheritable(ancestor))
+            .chain(self.plan.recipes[slot].body)
+            .collect()
     }
 
     /// Every layer that made a definition, in order.
     pub fn history(&self, slot: usize, resolved: &Resolved) -> Vec<LayerId> {
         let recipe = &self.plan.recipes[slot];
-        let is_skipped = |place| resolved.remarks.iter().flat_map(|remarks| &remarks.skipped).any(|skip| skip.0 == place);
-        let selectors = self.selectors(slot, &resolved.heritage).filter(|(place, _)| !is_skipped(*place)).map(|(_, id)| id);
+        let is_skipped =
+            |place| resolved.remarks.iter().flat_map(|remarks| &remarks.skipped).any(|skip| skip.0 == place);
+        let selectors =
+            self.selectors(slot, &resolved.heritage).filter(|(place, _)| !is_skipped(*place)).map(|(_, id)| id);
         let patches = recipe.named().iter().copied().chain(selectors).chain(recipe.finals().iter().copied());
         self.lineage(slot).into_iter().chain(patches).collect()
     }

@@ -67,7 +67,13 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// One plan for each kind. `units` are in load order, and then by path.
-    pub fn for_kinds(names: &Names, scopes: &Scopes, documents: &[Placed], units: &[Arc<Unit>], errors: &mut Vec<Diagnostic>) -> Vec<Self> {
+    pub fn for_kinds(
+        names: &Names,
+        scopes: &Scopes,
+        documents: &[Placed],
+        units: &[Arc<Unit>],
+        errors: &mut Vec<Diagnostic>,
+    ) -> Vec<Self> {
         let empty = |kind: &KindNames| Self { recipes: vec![Recipe::default(); kind.all.len()], ..Self::default() };
         let mut plans: Vec<_> = names.kinds.iter().map(empty).collect();
         for (unit_index, (unit, (pack, _))) in units.iter().zip(documents).enumerate() {
@@ -88,7 +94,9 @@ impl Plan {
     }
 
     fn add(&mut self, layer: LayerId, target: &Target, names: &KindNames) {
-        let (Target::Own(id, _) | Target::Named(id) | Target::Final(id)) = target else { return self.selectors.push(layer) };
+        let (Target::Own(id, _) | Target::Named(id) | Target::Final(id)) = target else {
+            return self.selectors.push(layer);
+        };
         let Some(recipe) = names.slot(*id).map(|slot| &mut self.recipes[slot]) else { return };
         match target {
             Target::Own(..) if recipe.body.is_some() => {}
@@ -96,7 +104,9 @@ impl Plan {
                 recipe.body = Some(layer);
                 recipe.ancestry = match parent {
                     Parent::Defaults => Ancestry::Defaults,
-                    Parent::Extends(id) => names.slot(*id).map_or(Ancestry::Broken, |slot| Ancestry::Parent(slot as u32)),
+                    Parent::Extends(id) => {
+                        names.slot(*id).map_or(Ancestry::Broken, |slot| Ancestry::Parent(slot as u32))
+                    }
                     Parent::Unknown => Ancestry::Broken,
                 };
             }
@@ -135,7 +145,8 @@ impl Plan {
             while let Some(slot) = chain.pop() {
                 levels[slot] = self.recipes[slot].parent().map_or(0, |parent| levels[parent] + 1);
                 if levels[slot] > MOST_LEVELS {
-                    let message = format!("`{}` is past the limit of {MOST_LEVELS} levels of `extends`", names.all[slot].id);
+                    let message =
+                        format!("`{}` is past the limit of {MOST_LEVELS} levels of `extends`", names.all[slot].id);
                     report(&mut self.recipes[slot], Diagnostic::error("extends-too-deep", message));
                     levels[slot] = 0;
                 }

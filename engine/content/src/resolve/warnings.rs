@@ -20,7 +20,8 @@ impl Resolver<'_> {
         let warn = |((selector, reason), ids): ((usize, &str), Vec<Ustr>)| {
             let id = self.plan.selectors[selector];
             let message = format!("this patch skips {} {}, because {reason}", self.names.name, listed(ids));
-            let warning = Diagnostic::warning("patch-skipped", message).with_help("it still applies to the others that it selects");
+            let warning = Diagnostic::warning("patch-skipped", message)
+                .with_help("it still applies to the others that it selects");
             self.units[id.unit as usize].document.source.place(warning, self.layer(id).span)
         };
         skipped.into_iter().map(warn).collect()
@@ -34,9 +35,18 @@ impl Resolver<'_> {
                 let (id, Some(&winner)) = (self.names.all[slot].id, clash.packs.last()) else { continue };
                 let mut packs: Vec<_> = clash.packs.iter().map(Ustr::to_string).collect();
                 packs.sort_by_key(|pack| self.scopes.index_of(pack));
-                conflicts.push(Conflict { kind: label.into(), id: id.to_string(), field: dotted(&clash.path), packs, winner: winner.to_string() });
-                let is_winner = |id: &LayerId| self.scopes.ids[id.pack as usize] == winner && !matches!(self.layer(*id).target, Target::Own(..));
-                let write = |id: LayerId| Some((id.unit, self.layer(id).ops.iter().rfind(|op| op.touches(&clash.path))?.span));
+                conflicts.push(Conflict {
+                    kind: label.into(),
+                    id: id.to_string(),
+                    field: dotted(&clash.path),
+                    packs,
+                    winner: winner.to_string(),
+                });
+                let is_winner = |id: &LayerId| {
+                    self.scopes.ids[id.pack as usize] == winner && !matches!(self.layer(*id).target, Target::Own(..))
+                };
+                let write =
+                    |id: LayerId| Some((id.unit, self.layer(id).ops.iter().rfind(|op| op.touches(&clash.path))?.span));
                 if let Some(place) = self.history(slot, resolved).into_iter().rev().filter(is_winner).find_map(write) {
                     by_write.entry((place, &clash.path, &clash.packs)).or_default().push(id);
                 }
@@ -46,7 +56,10 @@ impl Resolver<'_> {
         for (((unit, span), path, packs), ids) in by_write {
             let source = &self.units[unit as usize].document.source;
             let message = format!("{} conflict on `{}` of {label} {}", listed(packs), dotted(path), listed(ids));
-            let help = format!("`{}` loads later, so its write applies last; change their priority, or settle it with a `final` patch", source.pack);
+            let help = format!(
+                "`{}` loads later, so its write applies last; change their priority, or settle it with a `final` patch",
+                source.pack
+            );
             warnings.push(source.place(Diagnostic::warning("conflict", message).with_help(help), span));
         }
         warnings

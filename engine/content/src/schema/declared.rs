@@ -45,11 +45,18 @@ fn common_fields() -> Record {
         ("description", text(), "A sentence or two for menus."),
         ("tags", tags, "Words by which patches and scripts select this definition."),
     ];
-    Record(fields.map(|(name, field, about)| (name.into(), Field { description: about.into(), ..field })).into_iter().collect())
+    Record(
+        fields
+            .map(|(name, field, about)| (name.into(), Field { description: about.into(), ..field }))
+            .into_iter()
+            .collect(),
+    )
 }
 
 fn description(entries: &[Entry], compiler: &mut Compiler) -> String {
-    option(entries, "description", &Type::Text, compiler).and_then(|text| text.as_str().map(Into::into)).unwrap_or_default()
+    option(entries, "description", &Type::Text, compiler)
+        .and_then(|text| text.as_str().map(Into::into))
+        .unwrap_or_default()
 }
 
 fn option(entries: &[Entry], key: &str, holds: &Type, compiler: &mut Compiler) -> Option<Value> {
@@ -78,7 +85,9 @@ fn read_type<'n>(node: &'n Node, more: &[&str], compiler: &mut Compiler) -> Opti
         return compiler.report.add(node.span, needs("to be a table such as { type = \"number\", default = 1 }"));
     };
     let Some(written) = find(entries, "type") else {
-        return compiler.report.add(node.span, || needs("a `type`")().with_help(format!("there are {}", listed(TYPES))));
+        return compiler
+            .report
+            .add(node.span, || needs("a `type`")().with_help(format!("there are {}", listed(TYPES))));
     };
     let types = Type::Choice(TYPES.map(|name| (name.into(), String::new())).into());
     let name = compiler.literal(&written.node, &types, &[written.key])?;
@@ -93,8 +102,9 @@ fn read_type<'n>(node: &'n Node, more: &[&str], compiler: &mut Compiler) -> Opti
         "string" => (Type::Text, &[]),
         "asset" => (Type::Asset(AssetClass::Any), &[]),
         "reference" => {
-            let kind = find(entries, "kind")
-                .or_else(|| compiler.report.add(node.span, needs("the `kind` that it refers to, as in kind = \"weapon\"")))?;
+            let kind = find(entries, "kind").or_else(|| {
+                compiler.report.add(node.span, needs("the `kind` that it refers to, as in kind = \"weapon\""))
+            })?;
             (Type::Reference(compiler.kind_named(&kind.node)?), &["kind"])
         }
         name => (Type::Number(bounds(node, entries, name == "integer", compiler)?), &["min", "max"]),
@@ -109,7 +119,9 @@ fn bounds(node: &Node, entries: &[Entry], is_whole: bool, compiler: &mut Compile
         _ => None,
     });
     if min.zip(max).is_some_and(|(min, max)| min > max) {
-        return compiler.report.add(node.span, || Diagnostic::error("bad-kind", "`min` is above `max`, so no number fits"));
+        return compiler
+            .report
+            .add(node.span, || Diagnostic::error("bad-kind", "`min` is above `max`, so no number fits"));
     }
     Some(Bounds { is_whole, min, max, ..Bounds::default() })
 }

@@ -17,7 +17,10 @@ pub fn editor_schema<'a>(kinds: impl IntoIterator<Item = (Vec<&'a str>, &'a Kind
         }
     }
     files.insert("when".into(), link("when"));
-    files.insert("patch".into(), described(closed(patches), "Changes definitions: by id, by \"#tag\", or all of a kind with \"*\"."));
+    files.insert(
+        "patch".into(),
+        described(closed(patches), "Changes definitions: by id, by \"#tag\", or all of a kind with \"*\"."),
+    );
     let declaration = closed(json!({ "description": { "type": "string" }, "fields": map_of(link("field")) }));
     files.insert("kind".into(), described(map_of(declaration), "Declares kinds of this pack's own."));
     json!({
@@ -139,7 +142,9 @@ fn operand(holds: &Type, verb: Verb) -> Option<Json> {
         (Type::Number(bounds), Verb::Set) => or_setting(number(bounds)),
         (Type::Boolean, Verb::Set) => or_setting(json!({ "type": "boolean" })),
         (Type::Color, Verb::Set) => or_setting(json!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$" })),
-        (Type::Choice(words), Verb::Set) => or_setting(json!({ "enum": words.iter().map(|word| &word.0).collect::<Vec<_>>() })),
+        (Type::Choice(words), Verb::Set) => {
+            or_setting(json!({ "enum": words.iter().map(|word| &word.0).collect::<Vec<_>>() }))
+        }
         (Type::Text | Type::Reference(_) | Type::Asset(_), Verb::Set) => or_setting(json!({ "type": "string" })),
         _ => return None,
     })

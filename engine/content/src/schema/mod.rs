@@ -276,7 +276,9 @@ impl Type {
     /// Everything that is wrong in a table of this type, required fields apart.
     pub(crate) fn violations(&self, table: &Table) -> Vec<Violation> {
         let mut violations = Vec::new();
-        for (key, value) in table.iter().filter(|entry| matches!(entry.1, Value::Number(_) | Value::List(_) | Value::Table(_))) {
+        for (key, value) in
+            table.iter().filter(|entry| matches!(entry.1, Value::Number(_) | Value::List(_) | Value::Table(_)))
+        {
             let Some((holds, _)) = self.child(key) else { continue };
             if let Value::Table(inner) = value {
                 violations.extend(holds.violations(inner).into_iter().map(|violation| violation.under(key)));
@@ -291,7 +293,9 @@ impl Type {
     pub(crate) fn omissions(&self, table: &Table) -> Vec<Violation> {
         let Self::Record(record) = self else { return Vec::new() };
         let lacking = record.0.iter().filter(|(name, field)| field.is_required && table.get(**name).is_none());
-        lacking.map(|(name, field)| Violation { path: vec![*name], rule: field.holds.describe(), found: None }).collect()
+        lacking
+            .map(|(name, field)| Violation { path: vec![*name], rule: field.holds.describe(), found: None })
+            .collect()
     }
 }
 

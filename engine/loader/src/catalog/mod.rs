@@ -45,9 +45,13 @@ pub struct LoadedPack {
 
 impl Catalog {
     pub(crate) fn new(build: Build, files: Files, assets: Assets, translations: Translations) -> Self {
-        let packs = build.inputs().iter().map(|input| LoadedPack { pack: input.pack.clone(), settings: input.settings.clone() });
+        let packs = build
+            .inputs()
+            .iter()
+            .map(|input| LoadedPack { pack: input.pack.clone(), settings: input.settings.clone() });
         let packs: Vec<_> = packs.collect();
-        let part = |loaded: &LoadedPack| [loaded.pack.hash().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat();
+        let part =
+            |loaded: &LoadedPack| [loaded.pack.hash().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat();
         let hash = Hash::of_parts(packs.iter().map(part));
         let conflicts = [build.conflicts(), &assets.conflicts].concat();
         Self { build, files, assets, translations, packs, conflicts, hash }
@@ -78,7 +82,9 @@ impl Catalog {
     /// quicker from [`ids`](Self::ids) and [`name`](Self::name).
     pub fn all<K: Kind>(&self) -> impl Iterator<Item = (Id, &Arc<K>)> {
         let kind = self.kind(K::NAME).into_iter();
-        kind.flat_map(|kind| kind.definitions().filter_map(move |(id, definition)| Some((id, definition.decoded(kind.schema())?))))
+        kind.flat_map(|kind| {
+            kind.definitions().filter_map(move |(id, definition)| Some((id, definition.decoded(kind.schema())?)))
+        })
     }
 
     /// The names of the kinds: the engine's, and then the declared ones.

@@ -15,7 +15,8 @@ impl Sources for Catalog {
     }
 
     fn depends_on(&self, pack: &str, other: &str) -> bool {
-        let is_seen = |pack| self.build.index_of(other).is_some() && matches!(self.build.dependency(pack, other), Ok(Some(_)));
+        let is_seen =
+            |pack| self.build.index_of(other).is_some() && matches!(self.build.dependency(pack, other), Ok(Some(_)));
         pack != other && self.build.index_of(pack).is_some_and(is_seen)
     }
 
@@ -39,7 +40,11 @@ impl Content for Catalog {
 
     fn settings(&self, pack: &str) -> Map<String, Json> {
         let json = |value: &SettingValue| serde_json::to_value(value).unwrap_or_default();
-        self.pack(pack).into_iter().flat_map(|loaded| &loaded.settings).map(|(name, value)| (name.clone(), json(value))).collect()
+        self.pack(pack)
+            .into_iter()
+            .flat_map(|loaded| &loaded.settings)
+            .map(|(name, value)| (name.clone(), json(value)))
+            .collect()
     }
 
     fn mode(&self, id: Id) -> Option<Arc<Mode>> {

@@ -50,7 +50,12 @@ pub(crate) fn language_of(file: &File) -> Option<String> {
 impl Translations {
     pub fn new(build: &Build, files: &Files) -> Self {
         let mut languages = BTreeMap::<_, Language>::new();
-        for file in build.inputs().iter().flat_map(|input| input.pack.files_in("locale")).filter(|file| file.has_extension("ftl")) {
+        for file in build
+            .inputs()
+            .iter()
+            .flat_map(|input| input.pack.files_in("locale"))
+            .filter(|file| file.has_extension("ftl"))
+        {
             if let Some((language, resource)) = language_of(file).zip(files.translation(file)) {
                 languages.entry(language).or_default().resources.push(resource.clone());
             }
@@ -65,9 +70,11 @@ impl Translations {
             let language = self.languages.get(name)?;
             let bundle = language.bundle.get_or_init(|| bundle(name, &language.resources));
             let message = bundle.get_message(key)?;
-            let pattern = attribute.map_or(message.value(), |name| message.get_attribute(name).map(|found| found.value()))?;
+            let pattern =
+                attribute.map_or(message.value(), |name| message.get_attribute(name).map(|found| found.value()))?;
             // Fluent panics on choosing a plural for a number too long to count its digits.
-            catch_unwind(AssertUnwindSafe(|| bundle.format_pattern(pattern, arguments, &mut Vec::new()).into_owned())).ok()
+            catch_unwind(AssertUnwindSafe(|| bundle.format_pattern(pattern, arguments, &mut Vec::new()).into_owned()))
+                .ok()
         })
     }
 }
@@ -100,7 +107,8 @@ impl Catalog {
     pub fn fonts(&self) -> &[Asset] {
         self.translations.fonts.get_or_init(|| {
             let packs = self.packs().iter().enumerate();
-            let files = packs.flat_map(|(pack, loaded)| loaded.pack.files_in("locale").map(move |file| Located { pack, file }));
+            let files =
+                packs.flat_map(|(pack, loaded)| loaded.pack.files_in("locale").map(move |file| Located { pack, file }));
             let tried = files.filter(|at| self.files.media(at.file).is_some());
             tried.filter_map(|at| self.read(at)).filter(|asset| asset.format == AssetFormat::Font).collect()
         })
@@ -117,7 +125,10 @@ impl Catalog {
             }
         }
         let fallback = (!key.starts_with("ui-")).then_some(FALLBACK);
-        [language].into_iter().chain(fallback).find_map(|language| self.translations.format(language, key, Some(&values)))
+        [language]
+            .into_iter()
+            .chain(fallback)
+            .find_map(|language| self.translations.format(language, key, Some(&values)))
     }
 
     /// What players call a definition: its translation, or its `name`, or else its id without the pack.

@@ -16,12 +16,17 @@ pub(super) struct Selection {
 }
 
 /// Loads `chosen` through `attempt`, with the version that `running` has in the place of each edit that must wait.
-pub(super) fn select(chosen: &[Arc<Pack>], running: &Catalog, mut attempt: impl FnMut(&[Arc<Pack>]) -> Settled) -> Selection {
+pub(super) fn select(
+    chosen: &[Arc<Pack>],
+    running: &Catalog,
+    mut attempt: impl FnMut(&[Arc<Pack>]) -> Settled,
+) -> Selection {
     let last_good = |id: &str| running.pack(id).map(|loaded| &loaded.pack);
     let is_edited = |pack: &&Arc<Pack>| last_good(pack.id()).is_some_and(|old| old.hash() != pack.hash());
     let edited: BTreeSet<_> = chosen.iter().filter(is_edited).map(|pack| pack.id()).collect();
     let mut without = |held: &BTreeSet<&str>| {
-        let version = |pack: &Arc<Pack>| last_good(pack.id()).filter(|_| held.contains(pack.id())).unwrap_or(pack).clone();
+        let version =
+            |pack: &Arc<Pack>| last_good(pack.id()).filter(|_| held.contains(pack.id())).unwrap_or(pack).clone();
         attempt(&chosen.iter().map(version).collect::<Vec<_>>())
     };
 
@@ -43,7 +48,11 @@ pub(super) fn select(chosen: &[Arc<Pack>], running: &Catalog, mut attempt: impl 
     for id in held.clone() {
         held.remove(id);
         let trial = with_every_edit.take_if(|_| held.is_empty()).unwrap_or_else(|| without(&held));
-        let lost: Vec<_> = trial.failed.iter().filter(|pack| settled.has_loaded(pack.id()) && last_good(pack.id()).is_some()).collect();
+        let lost: Vec<_> = trial
+            .failed
+            .iter()
+            .filter(|pack| settled.has_loaded(pack.id()) && last_good(pack.id()).is_some())
+            .collect();
         if lost.is_empty() {
             settled = trial;
         } else {
@@ -57,7 +66,9 @@ pub(super) fn select(chosen: &[Arc<Pack>], running: &Catalog, mut attempt: impl 
 /// Those of `packs` that did not fail merely because another of them did.
 fn root_causes<'a>(packs: &[&'a Arc<Pack>]) -> Vec<&'a Arc<Pack>> {
     let ids: BTreeSet<_> = packs.iter().map(|pack| pack.id()).collect();
-    let is_root = |pack: &&Arc<Pack>| pack.manifest().dependencies.iter().all(|needed| needed.optional || !ids.contains(needed.id.as_str()));
+    let is_root = |pack: &&Arc<Pack>| {
+        pack.manifest().dependencies.iter().all(|needed| needed.optional || !ids.contains(needed.id.as_str()))
+    };
     let roots: Vec<_> = packs.iter().copied().filter(is_root).collect();
     if roots.is_empty() { packs.into() } else { roots }
 }
@@ -67,23 +78,31 @@ fn suspects<'a>(casualties: &[&Arc<Pack>], edits: &BTreeSet<&'a str>) -> BTreeSe
     let roots = root_causes(casualties);
     let tests: [&dyn Fn(&Pack, &str) -> bool; 3] =
         [&|root, id| root.id() == id, &|root, id| root.manifest().dependency(id).is_some(), &|_, _| true];
-    let matching = |test: &dyn Fn(&Pack, &str) -> bool| edits.iter().copied().filter(|id| roots.iter().any(|root| test(root, id))).collect();
+    let matching = |test: &dyn Fn(&Pack, &str) -> bool| {
+        edits.iter().copied().filter(|id| roots.iter().any(|root| test(root, id))).collect()
+    };
     tests.into_iter().map(matching).find(|found: &BTreeSet<_>| !found.is_empty()).unwrap_or_default()
 }
 
 /// Why the edit to `id` waits, given the packs that were `lost` in a `trial` of it.
 fn explain(id: &str, lost: &[&Arc<Pack>], trial: &Settled) -> Vec<Diagnostic> {
     let errors_of = |id: &str| {
-        let errors = trial.diagnostics.iter().filter(|problem| problem.is_error() && problem.pack.as_deref() == Some(id));
+        let errors =
+            trial.diagnostics.iter().filter(|problem| problem.is_error() && problem.pack.as_deref() == Some(id));
         errors.cloned().collect::<Vec<_>>()
     };
     if trial.has_failed(id) && root_causes(lost).iter().any(|root| root.id() == id) {
         return errors_of(id);
     }
     let explain = |victim: &Arc<Pack>| {
-        let message = format!("the edit to `{id}` is held back, because it would fail `{}`, which is running", victim.id());
-        let help = format!("undo the edit, or fix or disable `{}`; a definition that is renamed can keep its old id with `formerly`", victim.id());
-        std::iter::once(Diagnostic::error("held-back", message).with_help(help).in_pack(id)).chain(errors_of(victim.id()))
+        let message =
+            format!("the edit to `{id}` is held back, because it would fail `{}`, which is running", victim.id());
+        let help = format!(
+            "undo the edit, or fix or disable `{}`; a definition that is renamed can keep its old id with `formerly`",
+            victim.id()
+        );
+        std::iter::once(Diagnostic::error("held-back", message).with_help(help).in_pack(id))
+            .chain(errors_of(victim.id()))
     };
     root_causes(lost).into_iter().flat_map(explain).collect()
 }

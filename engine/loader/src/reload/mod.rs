@@ -67,18 +67,30 @@ impl Session {
         let is_new = self.running.is_none() || before.hash() != settled.round.catalog.hash();
         let catalog = if is_new { settled.round.catalog.clone() } else { before.clone() };
         let loaded = settled.round.catalog.packs().iter().map(|loaded| (&loaded.pack, Status::Loaded));
-        let others = [(&settled.failed, Status::Failed), (&settled.disabled, Status::Disabled), (&choice.shadowed, Status::Shadowed)];
+        let others = [
+            (&settled.failed, Status::Failed),
+            (&settled.disabled, Status::Disabled),
+            (&choice.shadowed, Status::Shadowed),
+        ];
         let others = others.into_iter().flat_map(|(packs, status)| packs.iter().map(move |pack| (pack, status)));
         let report = |(pack, status): (&Arc<Pack>, Status)| PackReport {
             is_held: status == Status::Loaded && held.iter().any(|id| id == pack.id()),
             ..PackReport::new(pack, status)
         };
         let packs = loaded.chain(others).map(report).collect();
-        let diagnostics = in_order([scan.diagnostics.clone(), choice.diagnostics, settled.diagnostics, reasons].concat());
+        let diagnostics =
+            in_order([scan.diagnostics.clone(), choice.diagnostics, settled.diagnostics, reasons].concat());
         let (rejected, has_new_errors) = self.rejections(&diagnostics, &choice.chosen);
         let changed = changed_packs(&before, &catalog);
         self.running = Some(catalog.clone());
-        Reload { loaded: Loaded { catalog, packs, diagnostics }, is_new, changed, elapsed: start.elapsed(), rejected, has_new_errors }
+        Reload {
+            loaded: Loaded { catalog, packs, diagnostics },
+            is_new,
+            changed,
+            elapsed: start.elapsed(),
+            rejected,
+            has_new_errors,
+        }
     }
 
     /// Frees what the last update made obsolete. The next update would, so this only chooses the moment.

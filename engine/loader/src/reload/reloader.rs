@@ -1,7 +1,7 @@
 //! Watches the sources, and loads them again on a thread of its own.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,9 @@ impl Reloader {
     pub fn start(sources: Sources, profile: Profile) -> Self {
         let ((requests, inbox), (outbox, reloads), progress) = (channel(), channel(), Progress::default());
         let (own, shared) = (requests.clone(), progress.clone());
-        std::thread::spawn(move || Worker::new(Lookout::new(sources, own, &shared), profile, shared, outbox).run(&inbox));
+        std::thread::spawn(move || {
+            Worker::new(Lookout::new(sources, own, &shared), profile, shared, outbox).run(&inbox)
+        });
         Self { requests, reloads: Mutex::new(reloads), progress }
     }
 
@@ -122,7 +124,15 @@ struct Worker {
 impl Worker {
     fn new(mut lookout: Lookout, profile: Profile, progress: Progress, outbox: Sender<Reload>) -> Self {
         let saved_profile = lookout.scanner.profile().0;
-        Self { lookout, session: Session::new(progress), profile, saved_profile, last_input: None, outbox, catalogs: Vec::new() }
+        Self {
+            lookout,
+            session: Session::new(progress),
+            profile,
+            saved_profile,
+            last_input: None,
+            outbox,
+            catalogs: Vec::new(),
+        }
     }
 
     fn run(mut self, inbox: &Receiver<Request>) {
@@ -130,11 +140,12 @@ impl Worker {
         self.load(scan, start, true);
         loop {
             let patience = if self.catalogs.len() > 1 { SWEEP } else { Duration::MAX };
-            match inbox.recv_timeout(patience) {
-                Ok(first) if !self.serve(std::iter::once(first).chain(inbox.try_iter())) => return,
-                Err(RecvTimeoutError::Disconnected) => return,
-                _ => self.sweep(),
+            // The lookout holds a sender, so the only error is the timeout.
+            let first = inbox.recv_timeout(patience);
+            if first.is_ok_and(|first| !self.serve(std::iter::once(first).chain(inbox.try_iter()))) {
+                return;
             }
+            self.sweep();
         }
     }
 

@@ -66,27 +66,46 @@ pub(crate) struct Assets {
 
 impl Assets {
     /// Tries every file of `build`, into `files`.
-    pub fn check(build: &Build, files: &mut Files, earlier: &[&Catalog], progress: &Progress, problems: &mut Vec<Diagnostic>) -> Self {
+    pub fn check(
+        build: &Build,
+        files: &mut Files,
+        earlier: &[&Catalog],
+        progress: &Progress,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut assets = Self::default();
         let lines = assets.replace(build, problems);
         let mut wanted = wanted_files(build);
-        wanted.extend(lines.iter().filter(|(target, _)| is_media(target.file)).map(|(_, with)| (with.0, Purpose::Media)));
+        wanted
+            .extend(lines.iter().filter(|(target, _)| is_media(target.file)).map(|(_, with)| (with.0, Purpose::Media)));
         let mut seen = FxHashSet::default();
         let mut try_all = |files: &mut Files, wanted: &[(Located, Purpose)], problems: &mut _| {
-            let new = wanted.iter().filter(|(at, purpose)| seen.insert((at.pack, std::ptr::from_ref(at.file), *purpose)));
+            let new =
+                wanted.iter().filter(|(at, purpose)| seen.insert((at.pack, std::ptr::from_ref(at.file), *purpose)));
             let new: Vec<_> = new.map(|(at, purpose)| (at.owner(build), at.file, *purpose)).collect();
             files.try_all(&new, earlier, progress, problems);
         };
         try_all(files, &wanted, problems);
-        let models: Vec<_> = wanted.iter().map(|wanted| wanted.0).filter(|at| files.media(at.file).is_some_and(Media::is_model)).collect();
-        let textures = models.iter().flat_map(|&model| parts(build, files, model)).filter(|part| part.1).map(|part| part.0);
-        let textures: Vec<_> = textures.flat_map(|at| [at, assets.follow(build, at)]).map(|at| (at, Purpose::Media)).collect();
+        let models: Vec<_> = wanted
+            .iter()
+            .map(|wanted| wanted.0)
+            .filter(|at| files.media(at.file).is_some_and(Media::is_model))
+            .collect();
+        let textures =
+            models.iter().flat_map(|&model| parts(build, files, model)).filter(|part| part.1).map(|part| part.0);
+        let textures: Vec<_> =
+            textures.flat_map(|at| [at, assets.follow(build, at)]).map(|at| (at, Purpose::Media)).collect();
         try_all(files, &textures, problems);
-        problems.extend(build.check_assets(|used| wrong_class(files, Located::find(build, &used.reference)?.file, used.class)));
+        problems.extend(
+            build.check_assets(|used| wrong_class(files, Located::find(build, &used.reference)?.file, used.class)),
+        );
         problems.extend(icons_and_fonts(build, files));
         for (target, (with, line)) in lines {
             let class = files.media(target.file).map_or(AssetClass::Any, |media| media.format.class());
-            problems.extend(wrong_class(files, with.file, class).map(|error| with.owner(build).manifest().blame(error, &line.with_span)));
+            problems.extend(
+                wrong_class(files, with.file, class)
+                    .map(|error| with.owner(build).manifest().blame(error, &line.with_span)),
+            );
         }
         assets.check_models(build, files, &models, earlier, problems);
         assets
@@ -96,7 +115,9 @@ impl Assets {
     pub fn substitutes<'a>(&'a self, build: &'a Build, at: Located) -> impl Iterator<Item = &'a Substitute> + use<'a> {
         let first = if self.substitutes.is_empty() { None } else { self.substitutes.get(&at.reference(build)) };
         // Each step leads to a later pack, so this ends.
-        std::iter::successors(first, |last| self.substitutes.get(&last.located().reference(build)).filter(|next| next.pack > last.pack))
+        std::iter::successors(first, |last| {
+            self.substitutes.get(&last.located().reference(build)).filter(|next| next.pack > last.pack)
+        })
     }
 
     /// The file that is used in the place of `at`.
@@ -111,21 +132,35 @@ impl Assets {
     }
 
     /// Puts each pack's `[replace]` in force, and returns every sound line with its target and its file.
-    fn replace<'a>(&mut self, build: &'a Build, problems: &mut Vec<Diagnostic>) -> Vec<(Located<'a>, (Located<'a>, &'a Replacement))> {
+    fn replace<'a>(
+        &mut self,
+        build: &'a Build,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Vec<(Located<'a>, (Located<'a>, &'a Replacement))> {
         let mut lines = Vec::new();
         for (pack, input) in build.inputs().iter().enumerate() {
             for line in &input.pack.manifest().replace {
                 let Some((target, file)) = read_replacement(build, pack, line, problems) else { continue };
                 lines.push((target, (Located { pack, file }, line)));
                 let substitute = Substitute { pack, line: line.clone(), file: file.clone() };
-                let earlier = if input.is_doomed { None } else { self.substitutes.insert(target.reference(build), substitute) };
-                if let Some(rival) = earlier.filter(|rival| !build.sees(pack, rival.pack) && rival.file.hash() != file.hash()) {
+                let earlier =
+                    if input.is_doomed { None } else { self.substitutes.insert(target.reference(build), substitute) };
+                if let Some(rival) =
+                    earlier.filter(|rival| !build.sees(pack, rival.pack) && rival.file.hash() != file.hash())
+                {
                     let [loser, winner] = [rival.pack, pack].map(|pack| build.inputs()[pack].pack.id().to_owned());
                     let id = target.reference(build);
-                    let warning = Diagnostic::warning("conflict", format!("`{loser}` and `{winner}` both replace `{id}`"))
-                        .with_help(format!("`{winner}` loads later, so its file is used; their priority decides"));
+                    let warning =
+                        Diagnostic::warning("conflict", format!("`{loser}` and `{winner}` both replace `{id}`"))
+                            .with_help(format!("`{winner}` loads later, so its file is used; their priority decides"));
                     problems.push(input.pack.manifest().blame(warning, &line.target_span));
-                    self.conflicts.push(Conflict { kind: "asset".into(), id, field: "file".into(), packs: vec![loser, winner.clone()], winner });
+                    self.conflicts.push(Conflict {
+                        kind: "asset".into(),
+                        id,
+                        field: "file".into(),
+                        packs: vec![loser, winner.clone()],
+                        winner,
+                    });
                 }
             }
         }
@@ -133,19 +168,32 @@ impl Assets {
     }
 
     /// A model must hold together as its author made it, and again with other packs' buffers in the place of its own.
-    fn check_models(&mut self, build: &Build, files: &Files, models: &[Located], earlier: &[&Catalog], problems: &mut Vec<Diagnostic>) {
+    fn check_models(
+        &mut self,
+        build: &Build,
+        files: &Files,
+        models: &[Located],
+        earlier: &[&Catalog],
+        problems: &mut Vec<Diagnostic>,
+    ) {
         let mut trials = Vec::new();
         for &model in models {
             let Some(own) = buffers(build, files, model, problems) else { continue };
             let replaced: Vec<_> = own.iter().map(|&buffer| self.follow(build, buffer)).collect();
-            let culprit = own.iter().filter_map(|&buffer| self.substitutes(build, buffer).last()).max_by_key(|line| line.pack);
+            let culprit =
+                own.iter().filter_map(|&buffer| self.substitutes(build, buffer).last()).max_by_key(|line| line.pack);
             trials.push((model, own, None));
             trials.extend(culprit.map(|culprit| (model, replaced, Some(culprit))));
         }
         let try_model = |(model, buffers, _): &(Located, Vec<Located>, _)| {
             let key = Hash::of_parts([model].into_iter().chain(buffers).map(|at| at.file.hash()));
             let known = earlier.iter().find_map(|catalog| catalog.assets.models.get(&key)).cloned();
-            (key, known.unwrap_or_else(|| trial::whole_model(model.file, &buffers.iter().map(|at| at.file).collect::<Vec<_>>())))
+            (
+                key,
+                known.unwrap_or_else(|| {
+                    trial::whole_model(model.file, &buffers.iter().map(|at| at.file).collect::<Vec<_>>())
+                }),
+            )
         };
         let outcomes: Vec<_> = trials.par_iter().map(try_model).collect();
         let mut is_sound = true;
@@ -169,7 +217,9 @@ fn wanted_files(build: &Build) -> Vec<(Located<'_>, Purpose)> {
     let mut wanted = Vec::new();
     for (pack, input) in build.inputs().iter().enumerate() {
         let icon = icon(&input.pack).map(|file| (file, Purpose::Media));
-        wanted.extend(Purpose::of_files(&input.pack).chain(icon).map(|(file, purpose)| (Located { pack, file }, purpose)));
+        wanted.extend(
+            Purpose::of_files(&input.pack).chain(icon).map(|(file, purpose)| (Located { pack, file }, purpose)),
+        );
     }
     build.check_assets(|used| {
         let at = Located::find(build, &used.reference)?;
@@ -195,8 +245,10 @@ fn is_lua(file: &File) -> bool {
 
 /// Whether a file is an image, a sound or a model, by its name or its first bytes.
 fn is_media(file: &File) -> bool {
-    let is_named_so = ["glb", "gltf", "png", "jpg", "jpeg", "ogg", "wav"].iter().any(|extension| file.has_extension(extension));
-    is_named_so || file.bytes().is_ok_and(|bytes| !matches!(AssetFormat::of(&bytes), AssetFormat::Other | AssetFormat::Gltf))
+    let is_named_so =
+        ["glb", "gltf", "png", "jpg", "jpeg", "ogg", "wav"].iter().any(|extension| file.has_extension(extension));
+    is_named_so
+        || file.bytes().is_ok_and(|bytes| !matches!(AssetFormat::of(&bytes), AssetFormat::Other | AssetFormat::Gltf))
 }
 
 /// A file that failed its trial has its error already.
@@ -206,7 +258,10 @@ fn wrong_class(files: &Files, file: &File, class: AssetClass) -> Option<Diagnost
         AssetClass::Script => Some("not named .lua or .luau").filter(|_| !is_lua(file))?,
         _ => Some(files.media(file)?.format).filter(|format| format.class() != class)?.describe(),
     };
-    Some(Diagnostic::error("wrong-asset", format!("this must be {}, but `{}` is {actual}", class.describe(), file.path())))
+    Some(Diagnostic::error(
+        "wrong-asset",
+        format!("this must be {}, but `{}` is {actual}", class.describe(), file.path()),
+    ))
 }
 
 fn icons_and_fonts(build: &Build, files: &Files) -> Vec<Diagnostic> {
@@ -217,12 +272,18 @@ fn icons_and_fonts(build: &Build, files: &Files) -> Vec<Diagnostic> {
         problems.extend(wrong_icon.map(|error| pack.manifest().blame(error, &(at..at + "icon".len()))));
         for file in pack.files_in("locale").filter(|file| file.has_extension("ttf") || file.has_extension("otf")) {
             let format = files.media(file).map(|media| media.format).filter(|format| *format != AssetFormat::Font);
-            let error = |format: AssetFormat| Diagnostic::error("wrong-asset", format!("this is {}, not a font", format.describe()));
+            let error = |format: AssetFormat| {
+                Diagnostic::error("wrong-asset", format!("this is {}, not a font", format.describe()))
+            };
             problems.extend(format.map(|format| error(format).in_pack(pack.id()).in_file(file.path())));
         }
-        for file in pack.files_in("locale").filter(|file| file.has_extension("ftl") && crate::catalog::language_of(file).is_none()) {
-            let warning = Diagnostic::warning("unknown-language", "this file is not named after a language, so it is not used")
-                .with_help("name it as in locale/de.ftl or locale/pt-BR.ftl");
+        for file in pack
+            .files_in("locale")
+            .filter(|file| file.has_extension("ftl") && crate::catalog::language_of(file).is_none())
+        {
+            let warning =
+                Diagnostic::warning("unknown-language", "this file is not named after a language, so it is not used")
+                    .with_help("name it as in locale/de.ftl or locale/pt-BR.ftl");
             problems.push(warning.in_pack(pack.id()).in_file(file.path()));
         }
     }
@@ -236,7 +297,12 @@ fn parts<'a>(build: &'a Build, files: &Files, model: Located<'a>) -> impl Iterat
 }
 
 /// A model's external buffers, if all are there. Reports what is amiss with any file that it names.
-fn buffers<'a>(build: &'a Build, files: &Files, model: Located<'a>, problems: &mut Vec<Diagnostic>) -> Option<Vec<Located<'a>>> {
+fn buffers<'a>(
+    build: &'a Build,
+    files: &Files,
+    model: Located<'a>,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<Vec<Located<'a>>> {
     let (pack, mut buffers) = (model.owner(build), Vec::new());
     for link in &files.media(model.file)?.links {
         let found = model.beside(build, &link.uri);
@@ -245,8 +311,15 @@ fn buffers<'a>(build: &'a Build, files: &Files, model: Located<'a>, problems: &m
             Ok(_) => None,
             Err(why) => Some(pack.not_found(&link.uri, why)),
         };
-        let spelling = || pack.find_beside(model.file.path(), &link.uri).ok()?.warning(&link.uri).map(|warning| Diagnostic { help: None, ..warning });
-        if let Some(problem) = problem.or_else(spelling).map(|problem| problem.in_pack(pack.id()).in_file(model.file.path())) {
+        let spelling = || {
+            pack.find_beside(model.file.path(), &link.uri)
+                .ok()?
+                .warning(&link.uri)
+                .map(|warning| Diagnostic { help: None, ..warning })
+        };
+        if let Some(problem) =
+            problem.or_else(spelling).map(|problem| problem.in_pack(pack.id()).in_file(model.file.path()))
+        {
             let text = model.file.text().ok().filter(|_| model.file.has_extension("gltf")).unwrap_or_default();
             problems.push(match text.find(&link.uri) {
                 Some(at) => problem.at(&text, at..at + link.uri.len()),
@@ -259,17 +332,26 @@ fn buffers<'a>(build: &'a Build, files: &Files, model: Located<'a>, problems: &m
 }
 
 /// A line's target and the file that takes its place. `None` also where its pack is an absent optional dependency.
-fn read_replacement<'a>(build: &'a Build, pack: usize, line: &Replacement, problems: &mut Vec<Diagnostic>) -> Option<(Located<'a>, &'a Arc<File>)> {
+fn read_replacement<'a>(
+    build: &'a Build,
+    pack: usize,
+    line: &Replacement,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<(Located<'a>, &'a Arc<File>)> {
     let manifest = build.inputs()[pack].pack.manifest();
     let find = |owner: usize, path: &str, span, problems: &mut Vec<_>| {
         let owner = &build.inputs()[owner].pack;
-        let found = owner.find(path).map_err(|why| problems.push(manifest.blame(owner.not_found(path, why), span))).ok()?;
+        let found =
+            owner.find(path).map_err(|why| problems.push(manifest.blame(owner.not_found(path, why), span))).ok()?;
         problems.extend(found.warning(path).map(|warning| manifest.blame(warning, span)));
         Some(found.file)
     };
     let own_path = line.with.strip_prefix(&format!("{}:", manifest.id)).unwrap_or(&line.with);
     let with = find(pack, own_path, &line.with_span, problems);
-    let owner = build.dependency(pack, &line.pack).map_err(|error| problems.push(manifest.blame(*error, &line.target_span))).ok()??;
+    let owner = build
+        .dependency(pack, &line.pack)
+        .map_err(|error| problems.push(manifest.blame(*error, &line.target_span)))
+        .ok()??;
     let target = find(owner, &line.target, &line.target_span, problems)?;
     if owner == pack || is_lua(target) || target.has_extension("toml") || target.has_extension("ftl") {
         let error = Diagnostic::error("bad-replacement", "only a dependency's asset can be replaced")

@@ -33,7 +33,8 @@ impl Purpose {
             ("locale", &["ttf", "otf"], Purpose::Media),
         ];
         PLACES.into_iter().flat_map(move |(folder, extensions, purpose)| {
-            let files = pack.files_in(folder).filter(|file| extensions.iter().any(|extension| file.has_extension(extension)));
+            let files =
+                pack.files_in(folder).filter(|file| extensions.iter().any(|extension| file.has_extension(extension)));
             files.map(move |file| (file, purpose))
         })
     }
@@ -54,7 +55,13 @@ pub(crate) struct Files(FxHashMap<(Hash, Purpose), Outcome>);
 
 impl Files {
     /// Tries those of `wanted` that neither this round nor an earlier one has, and reports every one that fails.
-    pub fn try_all(&mut self, wanted: &[(&Pack, &File, Purpose)], earlier: &[&Catalog], progress: &Progress, errors: &mut Vec<Diagnostic>) {
+    pub fn try_all(
+        &mut self,
+        wanted: &[(&Pack, &File, Purpose)],
+        earlier: &[&Catalog],
+        progress: &Progress,
+        errors: &mut Vec<Diagnostic>,
+    ) {
         let wanted = || wanted.iter().filter(|(_, file, _)| !file.is_damaged());
         let mut untried = FxHashMap::default();
         for &(_, file, purpose) in wanted() {
@@ -96,8 +103,12 @@ impl Files {
 fn try_file(file: &File, purpose: Purpose) -> Result<Tried, Vec<Diagnostic>> {
     let unreadable = |error| vec![Diagnostic::error("unreadable", format!("cannot read this file: {error}"))];
     match purpose {
-        Purpose::Script => starloom_script::compile(&file.text().map_err(unreadable)?).map(Tried::Script).map_err(|error| vec![Diagnostic::clone(&error)]),
+        Purpose::Script => {
+            starloom_script::compile(&file.text().map_err(unreadable)?).map(Tried::Script).map_err(|error| vec![error])
+        }
         Purpose::Translation => trial::translation(&file.text().map_err(unreadable)?).map(Tried::Translation),
-        Purpose::Media => trial::media(&file.bytes().map_err(unreadable)?).map(Tried::Media).map_err(|refusal| vec![refusal.into()]),
+        Purpose::Media => {
+            trial::media(&file.bytes().map_err(unreadable)?).map(Tried::Media).map_err(|refusal| vec![refusal.into()])
+        }
     }
 }

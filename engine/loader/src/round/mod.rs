@@ -33,7 +33,8 @@ impl Round {
         let catalogs: Vec<_> = earlier.iter().map(|round| &*round.catalog).collect();
         let mut diagnostics: Vec<_> = inputs.iter().flat_map(|input| input.pack.diagnostics()).cloned().collect();
         progress.reach(Stage::Defining, 0, 1);
-        let build = Build::new(&ENGINE_KINDS, inputs, &catalogs.iter().map(|catalog| &catalog.build).collect::<Vec<_>>());
+        let build =
+            Build::new(&ENGINE_KINDS, inputs, &catalogs.iter().map(|catalog| &catalog.build).collect::<Vec<_>>());
         let mut files = Files::default();
         let assets = Assets::check(&build, &mut files, &catalogs, progress, &mut diagnostics);
         let translations = Translations::new(&build, &files);

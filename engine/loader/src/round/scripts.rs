@@ -29,13 +29,24 @@ impl Read {
     fn now(catalog: &Catalog, fingerprints: &[u64], (kind, id): Subject, checked: &Checked) -> Self {
         let definition = |kind, id| catalog.build.kind(kind)?.get(id).map(|(id, definition)| (id, definition.clone()));
         Self {
-            packs: checked.packs.iter().map(|pack| catalog.build.index_of(pack).map(|pack| fingerprints[pack])).collect(),
-            definitions: checked.behaviors.iter().map(|&id| definition(Behavior::NAME, id)).chain([definition(kind, id)]).collect(),
+            packs: checked
+                .packs
+                .iter()
+                .map(|pack| catalog.build.index_of(pack).map(|pack| fingerprints[pack]))
+                .collect(),
+            definitions: checked
+                .behaviors
+                .iter()
+                .map(|&id| definition(Behavior::NAME, id))
+                .chain([definition(kind, id)])
+                .collect(),
         }
     }
 
     fn is_same(&self, other: &Self) -> bool {
-        let address = |known: &Option<(Id, Arc<Definition>)>| known.as_ref().map(|(id, definition)| (*id, Arc::as_ptr(definition)));
+        let address = |known: &Option<(Id, Arc<Definition>)>| {
+            known.as_ref().map(|(id, definition)| (*id, Arc::as_ptr(definition)))
+        };
         self.packs == other.packs && self.definitions.iter().map(address).eq(other.definitions.iter().map(address))
     }
 }

@@ -42,7 +42,10 @@ impl AssetFormat {
             [b'g', b'l', b'T', b'F', ..] => Self::Glb,
             [b'O', b'g', b'g', b'S', ..] => Self::Ogg,
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => Self::Wav,
-            [0, 1, 0, 0, ..] | [b'O', b'T', b'T', b'O', ..] | [b't', b'r', b'u', b'e', 0, ..] | [b't', b't', b'c', b'f', ..] => Self::Font,
+            [0, 1, 0, 0, ..]
+            | [b'O', b'T', b'T', b'O', ..]
+            | [b't', b'r', b'u', b'e', 0, ..]
+            | [b't', b't', b'c', b'f', ..] => Self::Font,
             _ if bytes.trim_ascii_start().starts_with(b"{") => Self::Gltf,
             _ => Self::Other,
         }
@@ -131,12 +134,14 @@ pub(crate) fn whole_model(file: &File, buffers: &[&File]) -> Result<(), Refusal>
 
 /// A decoder that panics here would have panicked in the game.
 fn guarded<T>(decode: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
-    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(Refusal::damaged("file", "its decoder gave up on it")))
+    catch_unwind(AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(Refusal::damaged("file", "its decoder gave up on it")))
 }
 
 fn font(bytes: &[u8]) -> Result<(), Refusal> {
     use skrifa::raw::TableProvider;
-    let tables = skrifa::FontRef::from_index(bytes, 0).and_then(|font| font.head().and(font.hhea()).and(font.cmap()).map(drop));
+    let tables =
+        skrifa::FontRef::from_index(bytes, 0).and_then(|font| font.head().and(font.hhea()).and(font.cmap()).map(drop));
     tables.map_err(|error| Refusal::damaged("font", error))
 }
 
@@ -160,11 +165,14 @@ fn unknown(bytes: &[u8]) -> Refusal {
         (0, b"wOF", "a web font", "use the .ttf or .otf form of it"),
         (0, b"<", "a web page or an SVG drawing", "download the file itself, or export it again"),
     ];
-    let known = signatures.iter().find(|(at, signature, ..)| bytes.get(*at..).is_some_and(|rest| rest.starts_with(signature)));
+    let known =
+        signatures.iter().find(|(at, signature, ..)| bytes.get(*at..).is_some_and(|rest| rest.starts_with(signature)));
     let (what, help) = match known {
         Some((_, _, what, help)) => (*what, *help),
         None if bytes.is_empty() => ("empty", "copy it into the pack again"),
-        None => ("in no format that a pack can use", "images are PNG or JPEG, sounds Ogg Vorbis or WAV, and models glTF"),
+        None => {
+            ("in no format that a pack can use", "images are PNG or JPEG, sounds Ogg Vorbis or WAV, and models glTF")
+        }
     };
     Refusal { code: "bad-asset", message: format!("this file is {what}"), help }
 }

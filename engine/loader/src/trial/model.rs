@@ -46,7 +46,9 @@ pub(super) fn check(bytes: &[u8], external: &[Arc<[u8]>]) -> Result<(), Refusal>
         let data = match buffer.source() {
             gltf::buffer::Source::Bin => gltf.blob.as_deref().map(Cow::from),
             gltf::buffer::Source::Uri(uri) => match embedded(uri)? {
-                Some((media, data)) if ["application/octet-stream", "application/gltf-buffer"].contains(&&*media) => Some(data.into()),
+                Some((media, data)) if ["application/octet-stream", "application/gltf-buffer"].contains(&&*media) => {
+                    Some(data.into())
+                }
                 Some((media, _)) => return refuse(format!("buffer {} is embedded as `{media}`", buffer.index())),
                 None => external.next().map(|data| Cow::from(&**data)),
             },
@@ -61,23 +63,31 @@ pub(super) fn check(bytes: &[u8], external: &[Arc<[u8]>]) -> Result<(), Refusal>
 fn parse(bytes: &[u8]) -> Result<Gltf, Refusal> {
     let unchecked = Gltf::from_slice_without_validation(bytes).or_else(refuse)?;
     let root = unchecked.document.into_json();
-    if let Some(extension) = root.extensions_required.iter().find(|name| !json::extensions::ENABLED_EXTENSIONS.contains(&name.as_str())) {
+    if let Some(extension) =
+        root.extensions_required.iter().find(|name| !json::extensions::ENABLED_EXTENSIONS.contains(&name.as_str()))
+    {
         let refusal = Refusal::damaged("model", format!("it needs the glTF extension `{extension}`"));
         return Err(Refusal { help: "export it again without compression, and with PNG or JPEG textures", ..refusal });
     }
     // The crate's own validation follows this index before it checks it.
     let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let mut positions = primitives.filter_map(|primitive| primitive.attributes.get(&Checked::Valid(Semantic::Positions)));
+    let mut positions =
+        primitives.filter_map(|primitive| primitive.attributes.get(&Checked::Valid(Semantic::Positions)));
     require(positions.all(|index| index.value() < root.accessors.len()), || "a mesh's positions are missing".into())?;
-    let has_data = |image: &json::Image| if image.buffer_view.is_some() { image.mime_type.is_some() } else { image.uri.is_some() };
+    let has_data =
+        |image: &json::Image| if image.buffer_view.is_some() { image.mime_type.is_some() } else { image.uri.is_some() };
     require(root.images.iter().all(has_data), || "an image has no data".into())?;
     let has_lens = |camera: &json::Camera| match camera.type_ {
         Checked::Valid(json::camera::Type::Orthographic) => camera.orthographic.is_some(),
         _ => camera.perspective.is_some(),
     };
     require(root.cameras.iter().all(has_lens), || "a camera has no projection".into())?;
-    let is_sound = |channel: &json::animation::Channel| channel.target.node.value() < root.nodes.len() && channel.target.path != Checked::Invalid;
-    require(root.animations.iter().flat_map(|animation| &animation.channels).all(is_sound), || "an animation moves something that is not there".into())?;
+    let is_sound = |channel: &json::animation::Channel| {
+        channel.target.node.value() < root.nodes.len() && channel.target.path != Checked::Invalid
+    };
+    require(root.animations.iter().flat_map(|animation| &animation.channels).all(is_sound), || {
+        "an animation moves something that is not there".into()
+    })?;
     let document = Document::from_json(root).or_else(|error| refuse(format!("{:.300}", error.to_string())))?;
     Ok(Gltf { document, blob: unchecked.blob })
 }
@@ -87,7 +97,9 @@ fn used_images(document: &Document) -> std::collections::BTreeSet<usize> {
 }
 
 fn decoded(uri: &str) -> Result<Cow<'_, str>, Refusal> {
-    percent_encoding::percent_decode_str(uri).decode_utf8().or_else(|_| refuse(format!("the path `{uri:.100}` is not UTF-8")))
+    percent_encoding::percent_decode_str(uri)
+        .decode_utf8()
+        .or_else(|_| refuse(format!("the path `{uri:.100}` is not UTF-8")))
 }
 
 /// The media type and bytes of a `data:` URI.
@@ -96,13 +108,16 @@ fn embedded(uri: &str) -> Result<Option<(String, Vec<u8>)>, Refusal> {
     let Some(uri) = uri.strip_prefix("data:") else { return Ok(None) };
     let Some((media, data)) = uri.split_once(',') else { return refuse("its embedded data is cut off") };
     let Some(media) = media.strip_suffix(";base64") else { return Ok(Some((media.into(), data.into()))) };
-    let data = base64::engine::general_purpose::STANDARD.decode(data).or_else(|_| refuse("its embedded data is damaged"))?;
+    let data =
+        base64::engine::general_purpose::STANDARD.decode(data).or_else(|_| refuse("its embedded data is damaged"))?;
     Ok(Some((media.into(), data)))
 }
 
 fn check_image(document: &Document, index: usize, buffers: &[Cow<[u8]>]) -> Result<(), Refusal> {
     let bytes = match document.images().nth(index).map(|image| image.source()) {
-        Some(gltf::image::Source::View { view, .. }) => Cow::from(&buffers[view.buffer().index()][view.offset()..][..view.length()]),
+        Some(gltf::image::Source::View { view, .. }) => {
+            Cow::from(&buffers[view.buffer().index()][view.offset()..][..view.length()])
+        }
         Some(gltf::image::Source::Uri { uri, .. }) => match embedded(uri)? {
             Some((_, bytes)) => bytes.into(),
             None => return Ok(()),
@@ -110,8 +125,10 @@ fn check_image(document: &Document, index: usize, buffers: &[Cow<[u8]>]) -> Resu
         None => return Ok(()),
     };
     match AssetFormat::of(&bytes) {
-        format @ (AssetFormat::Png | AssetFormat::Jpeg) => image::decode(&bytes, format)
-            .map_err(|refusal| Refusal { message: format!("in image {index} of this model: {}", refusal.message), ..refusal }),
+        format @ (AssetFormat::Png | AssetFormat::Jpeg) => image::decode(&bytes, format).map_err(|refusal| Refusal {
+            message: format!("in image {index} of this model: {}", refusal.message),
+            ..refusal
+        }),
         _ => refuse(format!("image {index} is neither PNG nor JPEG")),
     }
 }
@@ -119,7 +136,9 @@ fn check_image(document: &Document, index: usize, buffers: &[Cow<[u8]>]) -> Resu
 /// The nodes must form trees of a sane depth, and each skin's joints must be in the scene that uses it.
 fn check_nodes(document: &Document) -> Result<(), Refusal> {
     let mut parents = vec![None; document.nodes().len()];
-    for (parent, child) in document.nodes().flat_map(|node| node.children().map(move |child| (node.index(), child.index()))) {
+    for (parent, child) in
+        document.nodes().flat_map(|node| node.children().map(move |child| (node.index(), child.index())))
+    {
         require(parents[child].replace(parent).is_none(), || format!("node {child} has two parents"))?;
     }
     for node in 0..parents.len() {
@@ -128,7 +147,9 @@ fn check_nodes(document: &Document) -> Result<(), Refusal> {
     }
     for skin in document.skins() {
         let (index, joints) = (skin.index(), skin.joints().len());
-        require((1..=MOST_JOINTS).contains(&joints), || format!("skin {index} has {joints} joints, and 1 to {MOST_JOINTS} can be drawn"))?;
+        require((1..=MOST_JOINTS).contains(&joints), || {
+            format!("skin {index} has {joints} joints, and 1 to {MOST_JOINTS} can be drawn")
+        })?;
     }
     for scene in document.scenes() {
         let (mut waiting, mut members) = (scene.nodes().collect::<Vec<_>>(), std::collections::BTreeMap::new());
@@ -138,7 +159,9 @@ fn check_nodes(document: &Document) -> Result<(), Refusal> {
             require(members.insert(index, node).is_none(), || format!("node {index} is in a scene twice"))?;
         }
         let mut joints = members.values().filter_map(gltf::Node::skin).flat_map(|skin| skin.joints());
-        require(joints.all(|joint| members.contains_key(&joint.index())), || "a skin has a joint outside its scene".into())?;
+        require(joints.all(|joint| members.contains_key(&joint.index())), || {
+            "a skin has a joint outside its scene".into()
+        })?;
     }
     Ok(())
 }

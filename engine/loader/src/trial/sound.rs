@@ -23,7 +23,10 @@ fn check_length(what: &str, samples: usize) -> Result<(), Refusal> {
 pub(super) fn decode_ogg(bytes: &[u8]) -> Result<(), Refusal> {
     const WHAT: &str = "Ogg sound";
     if bytes[..bytes.len().min(64)].windows(8).any(|word| word == b"OpusHead") {
-        return Err(Refusal { help: "save it as Ogg Vorbis or WAV", ..Refusal::damaged(WHAT, "it is Opus, not Vorbis") });
+        return Err(Refusal {
+            help: "save it as Ogg Vorbis or WAV",
+            ..Refusal::damaged(WHAT, "it is Opus, not Vorbis")
+        });
     }
     let damaged = |error| Refusal::damaged(WHAT, format!("it is damaged or cut off ({error})"));
     let mut reader = OggStreamReader::new(Cursor::new(bytes)).map_err(damaged)?;

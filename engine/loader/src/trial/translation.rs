@@ -11,7 +11,8 @@ const MOST_ERRORS: usize = 100;
 
 pub(crate) fn translation(text: &str) -> Result<Arc<FluentResource>, Vec<Diagnostic>> {
     if let Some(line) = overgrown_line(text) {
-        let error = Diagnostic::error("limit", format!("this message is past the limit of {MOST_BRACKETS} opening brackets"));
+        let error =
+            Diagnostic::error("limit", format!("this message is past the limit of {MOST_BRACKETS} opening brackets"));
         return Err(vec![error.at_line(text, line)]);
     }
     FluentResource::try_new(text.into()).map(Arc::new).map_err(|(_, errors)| {
@@ -20,7 +21,8 @@ pub(crate) fn translation(text: &str) -> Result<Arc<FluentResource>, Vec<Diagnos
             let problem = Diagnostic::error("syntax", format!("this is not valid Fluent: {error}"))
                 .with_help("a message is `name = text`, and its `.description = text` is indented on the next line");
             // An unclosed `{` is noticed only in the next message, but the text that was given up is this one.
-            let last = error.slice.as_ref().and_then(|junk| Some(junk.start + text.get(junk.clone())?.trim_end().len()));
+            let last =
+                error.slice.as_ref().and_then(|junk| Some(junk.start + text.get(junk.clone())?.trim_end().len()));
             lines.place(problem, error.pos.start.min(last.unwrap_or(usize::MAX))..error.pos.end)
         };
         errors.iter().take(MOST_ERRORS).map(place).collect()
