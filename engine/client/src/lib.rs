@@ -2,4 +2,5 @@
 
 mod assets;
 mod quality;
+mod scene;
 mod stage;

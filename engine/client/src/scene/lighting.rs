@@ -121,8 +121,9 @@ fn survey(stage: Res<Stage>, camera: Single<&Transform, With<MainCamera>>, mut l
     let sky = stage.mode().map_or_else(Sky::default, |mode| mode.sky.clone());
     let (sun_direction, class) = sun(&stage, &sky);
     let planets = stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Planet);
-    let globes = planets
-        .filter_map(|thing| Some(Globe::of(stage.catalog.get::<Planet>(thing.definition)?, stage.pose(thing).translation)));
+    let globes = planets.filter_map(|thing| {
+        Some(Globe::of(stage.catalog.get::<Planet>(thing.definition)?, stage.pose(thing).translation))
+    });
     let nearest = globes.min_by(|one, other| one.altitude(eye).total_cmp(&other.altitude(eye))).unwrap_or_default();
     lighting.eye = **camera;
     lighting.environment = Environment {
@@ -143,8 +144,12 @@ fn survey(stage: Res<Stage>, camera: Single<&Transform, With<MainCamera>>, mut l
 struct Sun;
 
 fn spawn_sun(mut commands: Commands) {
-    let cascades =
-        CascadeShadowConfigBuilder { num_cascades: 3, first_cascade_far_bound: 18.0, maximum_distance: 140.0, ..default() };
+    let cascades = CascadeShadowConfigBuilder {
+        num_cascades: 3,
+        first_cascade_far_bound: 18.0,
+        maximum_distance: 140.0,
+        ..default()
+    };
     commands.spawn((Sun, DirectionalLight { shadow_depth_bias: 0.04, ..default() }, cascades.build()));
 }
 
@@ -160,7 +165,8 @@ fn aim_sun(
 
 fn upload(mut lighting: ResMut<Lighting>, mut buffers: ResMut<Assets<ShaderBuffer>>) {
     let Lighting { buffer, eye, environment, lamps } = &mut *lighting;
-    let prominence = |lamp: &Lamp| lamp.color.max_element() * lamp.reach / (1.0 + lamp.position.distance(eye.translation));
+    let prominence =
+        |lamp: &Lamp| lamp.color.max_element() * lamp.reach / (1.0 + lamp.position.distance(eye.translation));
     lamps.sort_unstable_by(|one, other| prominence(other).total_cmp(&prominence(one)));
     environment.lamp_count = lamps.len().min(LAMPS) as u32;
     environment.lamps.iter_mut().zip(lamps.drain(..)).for_each(|(slot, lamp)| *slot = lamp);

@@ -53,7 +53,9 @@ pub enum Finish {
     /// A thing made of parts.
     Parts,
     /// A thing's glTF model.
-    Model { is_two_sided: bool },
+    Model {
+        is_two_sided: bool,
+    },
 }
 
 /// Anything that the sun lights.

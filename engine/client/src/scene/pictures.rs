@@ -16,7 +16,9 @@ pub fn decode(bytes: &[u8], side: u32) -> Option<RgbaImage> {
     // The loader has refused whatever is over the pack format's own limit.
     reader.no_limits();
     let picture = reader.decode().ok()?;
-    Some(if picture.width().max(picture.height()) > side { picture.thumbnail(side, side) } else { picture }.into_rgba8())
+    Some(
+        if picture.width().max(picture.height()) > side { picture.thumbnail(side, side) } else { picture }.into_rgba8(),
+    )
 }
 
 pub fn texture(picture: RgbaImage) -> Image {
@@ -34,7 +36,8 @@ pub fn planet_map(bytes: &[u8]) -> Option<Image> {
         map.data.as_mut()?.extend_from_slice(&level);
         map.texture_descriptor.mip_level_count += 1;
     }
-    let sampler = ImageSamplerDescriptor { address_mode_u: ImageAddressMode::Repeat, ..ImageSamplerDescriptor::linear() };
+    let sampler =
+        ImageSamplerDescriptor { address_mode_u: ImageAddressMode::Repeat, ..ImageSamplerDescriptor::linear() };
     map.sampler = ImageSampler::Descriptor(sampler);
     Some(map)
 }
@@ -45,7 +48,12 @@ pub fn tile(bytes: &[u8], side: u32) -> Option<RgbaImage> {
     let fit = |length: u32| (length * side / picture.width().max(picture.height())).max(1);
     let picture = imageops::resize(&picture, fit(picture.width()), fit(picture.height()), FilterType::Triangle);
     let mut tile = RgbaImage::new(side, side);
-    imageops::replace(&mut tile, &picture, ((side - picture.width()) / 2).into(), ((side - picture.height()) / 2).into());
+    imageops::replace(
+        &mut tile,
+        &picture,
+        ((side - picture.width()) / 2).into(),
+        ((side - picture.height()) / 2).into(),
+    );
     Some(tile)
 }
 

@@ -92,7 +92,9 @@ fn read_cues(
             Cue::Died { thing, .. } => thing.id,
             Cue::Effect { .. } | Cue::Sound { .. } => continue,
         };
-        let Some(Ok((entity, mut figure, mut posture, pose))) = ids.get(&id).map(|&it| figures.get_mut(it)) else { continue };
+        let Some(Ok((entity, mut figure, mut posture, pose))) = ids.get(&id).map(|&it| figures.get_mut(it)) else {
+            continue;
+        };
         match cue {
             Cue::Fired { .. } => (posture.recoil, posture.has_just_fired) = (1.0, true),
             Cue::Hurt { shielded: true, .. } => figure.shimmer = 1.0,
@@ -115,7 +117,8 @@ fn follow_view(mut commands: Commands, stage: Res<Stage>, mut ids: ResMut<Figure
         if let Some(Ok(mut figure)) = ids.get(&thing.id).map(|&entity| figures.get_mut(entity)) {
             (figure.thing, figure.team) = (thing, team);
         } else {
-            let figure = Figure { thing, look: None, muzzle: None, weapon: None, holder: None, team, hurt: 0.0, shimmer: 0.0 };
+            let figure =
+                Figure { thing, look: None, muzzle: None, weapon: None, holder: None, team, hurt: 0.0, shimmer: 0.0 };
             ids.0.insert(thing.id, commands.spawn(figure).id());
         }
     }
@@ -140,7 +143,9 @@ fn dress(mut commands: Commands, mut wardrobe: Wardrobe, mut figures: Query<(Ent
         if !is_same(&weapon, &figure.weapon) {
             figure.holder.into_iter().for_each(|holder| commands.entity(holder).despawn());
             figure.holder = weapon.as_ref().map(|look| {
-                let holder = commands.spawn((Transform::default(), Visibility::default(), Posture::default(), ChildOf(entity))).id();
+                let holder = commands
+                    .spawn((Transform::default(), Visibility::default(), Posture::default(), ChildOf(entity)))
+                    .id();
                 look.dress(&mut commands, holder);
                 holder
             });
@@ -158,7 +163,8 @@ fn pose(
     for (mut figure, mut posture, mut transform, mut visibility, mut tint) in &mut figures {
         let (thing, size) = (figure.thing, figure.size());
         let mut pose = stage.pose(&thing);
-        let is_out_of_sight = pose.translation.distance(eye) > SIGHT * size || lighting.nearest().hides(eye, pose.translation, size);
+        let is_out_of_sight =
+            pose.translation.distance(eye) > SIGHT * size || lighting.nearest().hides(eye, pose.translation, size);
         visibility.set_if_neq(shown_if(thing.aboard.is_none() && !is_out_of_sight));
         tint.set_if_neq(figure.fade_flashes(stage.delta));
         posture.recoil = (posture.recoil - stage.delta * 7.0).max(0.0);
@@ -201,7 +207,9 @@ fn hold_weapons(
         let locate = |node: Option<Entity>| Some(nodes.get(node?).ok()?.reparented_to(frame).translation);
         figure.muzzle = rig.and_then(|rig| locate(rig.muzzle));
         posture.grip = None;
-        let Some(Ok((mut transform, mut held, held_rig))) = figure.holder.map(|it| holders.get_mut(it)) else { continue };
+        let Some(Ok((mut transform, mut held, held_rig))) = figure.holder.map(|it| holders.get_mut(it)) else {
+            continue;
+        };
         let thing = figure.thing;
         let grip = match thing.kind {
             ThingKind::Character => stage.catalog.get::<Character>(thing.definition).map(|it| it.hand),

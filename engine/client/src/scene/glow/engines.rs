@@ -60,23 +60,34 @@ pub fn draw(
         trail.points.retain(|(_, laid)| (0.0..f64::from(trail.seconds)).contains(&(stage.time - laid)));
         !changes.stage && (!trail.points.is_empty() || trail.thrust > 0.0)
     });
-    trails.iter_mut().filter(|((id, _), _)| stage.current.thing(*id).is_none()).for_each(|(_, trail)| trail.thrust = 0.0);
+    trails
+        .iter_mut()
+        .filter(|((id, _), _)| stage.current.thing(*id).is_none())
+        .for_each(|(_, trail)| trail.thrust = 0.0);
     for (figure, pose) in figures.iter().filter(|(figure, _)| figure.thing.kind == ThingKind::Vehicle) {
         let thing = &figure.thing;
         let Some(vehicle) = stage.catalog.get::<Vehicle>(thing.definition) else { continue };
         let needs_one = vehicle.engines.is_empty() && figure.look.as_ref().is_some_and(|look| look.is_default());
-        let stand_in = needs_one.then(|| Engine { position: [0.0, 0.0, -vehicle.radius], radius: 0.15 * vehicle.radius, ..default() });
+        let stand_in = needs_one.then(|| Engine {
+            position: [0.0, 0.0, -vehicle.radius],
+            radius: 0.15 * vehicle.radius,
+            ..default()
+        });
         for (index, engine) in vehicle.engines.values().chain(&stand_in).enumerate() {
             let trail = trails.entry((thing.id, index)).or_default();
             let wanted = if thing.grounded { thing.effort } else { thing.effort.max(0.2) };
             trail.thrust = trail.thrust.lerp(wanted, 1.0 - (-stage.delta * 6.0).exp());
             trail.seconds = engine.trail;
             if trail.thrust > 0.02 {
-                let (position, color) = (*pose * Vec3::from(engine.position), own_or_team(engine.color, &stage, thing.team));
+                let (position, color) =
+                    (*pose * Vec3::from(engine.position), own_or_team(engine.color, &stage, thing.team));
                 let flicker = 1.0 + 0.12 * (stage.time * 47.0 + index as f64 * 2.0).sin() as f32;
                 flame(&mut glows, position, pose.rotation * Vec3::NEG_Z * flicker, engine.radius, color, trail.thrust);
                 lighting.add_lamp(position, engine.radius * 18.0, color * trail.thrust);
-                trail.extend(Knot { position, width: engine.radius * 2.4, color: shine(color, 1.4, trail.thrust) }, stage.time);
+                trail.extend(
+                    Knot { position, width: engine.radius * 2.4, color: shine(color, 1.4, trail.thrust) },
+                    stage.time,
+                );
             }
         }
     }

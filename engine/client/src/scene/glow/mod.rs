@@ -104,7 +104,8 @@ impl Glows {
         let dot = Icons::dot();
         let section = Rect::new(dot.min.x, dot.center().y, dot.max.x, dot.center().y);
         for index in 1..knots.len() {
-            let course = |at: usize| knots[(at + 1).min(knots.len() - 1)].position - knots[at.saturating_sub(1)].position;
+            let course =
+                |at: usize| knots[(at + 1).min(knots.len() - 1)].position - knots[at.saturating_sub(1)].position;
             let pair = [index - 1, index];
             let sides = pair.map(|at| self.side(&knots[at], course(at)));
             self.batch.quads.strip(pair.map(|at| knots[at].position), sides, section, pair.map(|at| knots[at].color));

@@ -25,8 +25,12 @@ const LIGHT: f32 = 0.3;
 const SHAKE_REACH: f32 = 9.0;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Particles { pool: VecDeque::with_capacity(POOL), lights: Vec::new(), random: Pcg32::seed_from_u64(0) })
-        .add_systems(Update, emit.in_set(Step::Prepare));
+    app.insert_resource(Particles {
+        pool: VecDeque::with_capacity(POOL),
+        lights: Vec::new(),
+        random: Pcg32::seed_from_u64(0),
+    })
+    .add_systems(Update, emit.in_set(Step::Prepare));
 }
 
 #[derive(Resource)]
@@ -74,7 +78,8 @@ impl Particles {
         self.pool.drain(..(self.pool.len() + count).saturating_sub(POOL).min(self.pool.len()));
         let random = &mut self.random;
         // A lone particle is a flash or a wave, which should be just as its author wrote it.
-        let vary = |random: &mut Pcg32, least: f32| if emitter.count > 1 { random.random_range(least..1.0) } else { 1.0 };
+        let vary =
+            |random: &mut Pcg32, least: f32| if emitter.count > 1 { random.random_range(least..1.0) } else { 1.0 };
         self.pool.extend((0..count).map(|_| Particle {
             born,
             seconds: emitter.seconds * vary(random, 0.55),
@@ -119,20 +124,33 @@ fn emit(
             particles.burst(emitter, position, direction, own_or_team(emitter.color, &stage, team), share, stage.time);
         }
         let color = own_or_team(effect.light_color, &stage, team);
-        particles.lights.push(Light { born: stage.time, position: position + direction * 0.5, reach: effect.light, color });
+        particles.lights.push(Light {
+            born: stage.time,
+            position: position + direction * 0.5,
+            reach: effect.light,
+            color,
+        });
         shake.add(effect.shake / (1.0 + (position.distance(lighting.eye.translation) / SHAKE_REACH).powi(2)));
     }
 }
 
-pub fn draw(stage: Res<Stage>, particles: Res<Particles>, icons: Res<Icons>, mut lighting: ResMut<Lighting>, mut glows: ResMut<Glows>) {
-    let (smoke, fire) = (particles.pool.iter().filter(|it| it.glow == 0.0), particles.pool.iter().filter(|it| it.glow > 0.0));
+pub fn draw(
+    stage: Res<Stage>,
+    particles: Res<Particles>,
+    icons: Res<Icons>,
+    mut lighting: ResMut<Lighting>,
+    mut glows: ResMut<Glows>,
+) {
+    let (smoke, fire) =
+        (particles.pool.iter().filter(|it| it.glow == 0.0), particles.pool.iter().filter(|it| it.glow > 0.0));
     for particle in smoke.chain(fire) {
         let Some(uv) = particle.sprite.map_or(Some(Icons::dot()), |file| icons.square(file)) else { continue };
         let age = (stage.time - particle.born) as f32;
         let (spent, position) = (age / particle.seconds, particle.position(age));
         let width = particle.size[0].lerp(particle.size[1], spent);
         // One that is about to fill the screen fades instead, which also spares a software renderer.
-        let opacity = smoothstep(1.0, 0.4, spent) * smoothstep(0.4, 1.2, position.distance(lighting.eye.translation) / width);
+        let opacity =
+            smoothstep(1.0, 0.4, spent) * smoothstep(0.4, 1.2, position.distance(lighting.eye.translation) / width);
         let color = particle.colors[0].lerp(particle.colors[1], spent);
         let color = if particle.glow > 0.0 {
             shine(color, particle.glow, opacity)
@@ -148,7 +166,11 @@ pub fn draw(stage: Res<Stage>, particles: Res<Particles>, icons: Res<Icons>, mut
         }
     }
     for light in &particles.lights {
-        lighting.add_lamp(light.position, light.reach, light.color * 4.0 * (1.0 - (stage.time - light.born) as f32 / LIGHT));
+        lighting.add_lamp(
+            light.position,
+            light.reach,
+            light.color * 4.0 * (1.0 - (stage.time - light.born) as f32 / LIGHT),
+        );
     }
 }
 

@@ -24,14 +24,19 @@ fn place(shot: &ShotView, blend: f32) -> (Vec3, f32) {
 
 pub fn draw(stage: Res<Stage>, mut glows: ResMut<Glows>, mut lighting: ResMut<Lighting>) {
     for shot in &stage.current.shots {
-        let Some(Weapon { projectile, .. }) = stage.catalog.get::<Weapon>(shot.weapon).map(|it| &**it) else { continue };
+        let Some(Weapon { projectile, .. }) = stage.catalog.get::<Weapon>(shot.weapon).map(|it| &**it) else {
+            continue;
+        };
         let color = own_or_team(projectile.color, &stage, shot.team);
         let (head, flown) = place(shot, stage.blend);
         let tail = head - shot.velocity.normalize_or_zero() * projectile.trail.min(flown);
         // A halo in the shot's colour, then a core that is nearly white.
         for (width, color) in [(7.0, shine(color, 2.5, 1.0)), (2.2, shine(color + 0.5, 2.0, 1.0))] {
             let width = width * projectile.radius;
-            glows.ribbon(&[Knot { position: head, width, color }, Knot { position: tail, width: width * 0.4, color: color * 0.1 }]);
+            glows.ribbon(&[
+                Knot { position: head, width, color },
+                Knot { position: tail, width: width * 0.4, color: color * 0.1 },
+            ]);
             glows.dot(head, width * 1.2, color);
         }
         lighting.add_lamp(head, 2.5 + 14.0 * projectile.radius, color * 1.2);
@@ -71,7 +76,11 @@ pub fn flash(
         let position = figure.muzzle.map_or(carried, |muzzle| *pose * muzzle);
         let color = own_or_team(weapon.projectile.color, &stage, figure.thing.team);
         let size = 0.3 + 3.0 * weapon.projectile.radius.min(2.0);
-        let flame = |along: f32| Knot { position: position + flash.direction * size * along, width: size, color: shine(color + 0.3, 3.0, 1.0) };
+        let flame = |along: f32| Knot {
+            position: position + flash.direction * size * along,
+            width: size,
+            color: shine(color + 0.3, 3.0, 1.0),
+        };
         glows.dot(position, size * 1.6, shine(color, 2.0, 0.8));
         glows.streak([flame(-0.5), flame(1.9)], Icons::dot());
         lighting.add_lamp(position, size * 8.0, color + 0.3);

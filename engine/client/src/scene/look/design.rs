@@ -46,7 +46,13 @@ impl Design {
         let choose = |model: Option<ModelFile>, parts: &Parts, scale: f32, (stand_in, fit): (&Parts, f32)| {
             let model = model.and_then(|model| load(model.0));
             let is_default = model.is_none() && parts.is_empty();
-            let parts = if model.is_some() { Parts::new() } else if is_default { stand_in.clone() } else { parts.clone() };
+            let parts = if model.is_some() {
+                Parts::new()
+            } else if is_default {
+                stand_in.clone()
+            } else {
+                parts.clone()
+            };
             Self { model, parts, scale: if is_default { fit * scale } else { scale }, is_default }
         };
         Some(match subject {

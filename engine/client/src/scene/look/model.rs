@@ -129,7 +129,8 @@ fn find_rig(
 ) {
     let Ok((Model(handle), &ChildOf(owner))) = models.get(ready.entity) else { return };
     let Some(gltf) = gltfs.get(handle) else { return };
-    let clip = |word| gltf.named_animations.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, clip)| clip);
+    let clip =
+        |word| gltf.named_animations.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, clip)| clip);
     let mut found = ["idle", "walk", "fire", "die"].map(clip);
     if found.iter().all(Option::is_none) {
         found[0] = gltf.animations.first();
@@ -157,7 +158,8 @@ fn play_clips(
     for (clips, mut player, mut transitions) in &mut players {
         let posture = postures.get(clips.owner).copied().unwrap_or_default();
         let playing = transitions.get_main_animation();
-        let is_firing = playing == clips.fire && playing.and_then(|clip| player.animation(clip)).is_some_and(|clip| !clip.is_finished());
+        let is_firing = playing == clips.fire
+            && playing.and_then(|clip| player.animation(clip)).is_some_and(|clip| !clip.is_finished());
         let once = if posture.is_dead { clips.die } else { clips.fire.filter(|_| posture.has_just_fired || is_firing) };
         let wanted = once.or(clips.walk.filter(|_| posture.pace > 0.15)).or(clips.idle);
         match wanted {

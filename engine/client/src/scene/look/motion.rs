@@ -73,7 +73,9 @@ impl Joint {
             (Motion::Bob, _) => return Transform::from_translation(Vec3::Y * wave(2.0).sin() * BOB),
             (Motion::Spin, _) => Quat::from_rotation_y(wave(SPIN) * self.side),
             (Motion::Leg, _) => Quat::from_axis_angle(Vec3::Y.cross(posture.heading).normalize_or(Vec3::X), swing),
-            (Motion::Arm, Some(grip)) => Quat::from_rotation_arc(Vec3::NEG_Y, (grip - self.pivot).normalize_or(Vec3::Z)),
+            (Motion::Arm, Some(grip)) => {
+                Quat::from_rotation_arc(Vec3::NEG_Y, (grip - self.pivot).normalize_or(Vec3::Z))
+            }
             (Motion::Arm, None) => {
                 let breath = 0.08 + 0.03 * wave(2.0).sin() + 0.6 * posture.airborne;
                 Quat::from_rotation_x(-swing) * Quat::from_rotation_z(self.side * breath)

@@ -95,7 +95,8 @@ fn bevelled(cut: Vec3) -> Vec<Ring> {
 
 /// Staggers a ball's rings and dents it, the same way each time for the same part.
 fn roughen(mut rings: Vec<Ring>, part: &Part) -> Vec<Ring> {
-    let seed = part.size.iter().chain(&part.position).fold(0, |seed: u64, n| seed.rotate_left(9) ^ u64::from(n.to_bits()));
+    let seed =
+        part.size.iter().chain(&part.position).fold(0, |seed: u64, n| seed.rotate_left(9) ^ u64::from(n.to_bits()));
     let mut random = Pcg32::seed_from_u64(seed);
     let last = rings.len() - 1;
     for (index, ring) in rings.iter_mut().enumerate() {

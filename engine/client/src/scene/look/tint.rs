@@ -21,7 +21,11 @@ impl Tint {
     }
 }
 
-fn tint_new_meshes(mut meshes: Query<(Entity, &mut MeshTag), Added<MeshTag>>, parents: Query<&ChildOf>, tints: Query<&Tint>) {
+fn tint_new_meshes(
+    mut meshes: Query<(Entity, &mut MeshTag), Added<MeshTag>>,
+    parents: Query<&ChildOf>,
+    tints: Query<&Tint>,
+) {
     for (entity, mut tag) in &mut meshes {
         if let Some(tint) = parents.iter_ancestors(entity).find_map(|ancestor| tints.get(ancestor).ok()) {
             tag.0 = tint.0;
@@ -29,7 +33,11 @@ fn tint_new_meshes(mut meshes: Query<(Entity, &mut MeshTag), Added<MeshTag>>, pa
     }
 }
 
-fn spread_changes(tints: Query<(Entity, &Tint), Changed<Tint>>, children: Query<&Children>, mut tags: Query<&mut MeshTag>) {
+fn spread_changes(
+    tints: Query<(Entity, &Tint), Changed<Tint>>,
+    children: Query<&Children>,
+    mut tags: Query<&mut MeshTag>,
+) {
     for (entity, tint) in &tints {
         let mut tags = tags.iter_many_mut(children.iter_descendants(entity));
         while let Some(mut tag) = tags.fetch_next() {

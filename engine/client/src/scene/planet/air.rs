@@ -36,7 +36,13 @@ pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Work
     }
     if let Some(rings) = rings(planet, &mut random).mesh() {
         let tilt = Transform::from_rotation(Quat::from_rotation_z(planet.rings.tilt.to_radians()));
-        commands.spawn((Mesh3d(meshes.add(rings)), MeshMaterial3d(paints.rings.clone()), NotShadowCaster, tilt, ChildOf(root)));
+        commands.spawn((
+            Mesh3d(meshes.add(rings)),
+            MeshMaterial3d(paints.rings.clone()),
+            NotShadowCaster,
+            tilt,
+            ChildOf(root),
+        ));
     }
     for _ in 0..planet.atmosphere.clouds {
         if let Some(cloud) = cloud(planet, &mut random).mesh() {
@@ -79,7 +85,8 @@ fn rings(planet: &Planet, random: &mut Pcg32) -> Facets {
         let opacity = if band % 9 == 5 { 0.06 } else { body * random.random_range(0.45..0.9) };
         let coat = Coat { color: (linear(rings.color) * random.random_range(0.6..1.05)).extend(opacity), ..default() };
         for segment in 0..RING_SEGMENTS {
-            let [from, to] = [segment, segment + 1].map(|at| Quat::from_rotation_y(at as f32 * TAU / RING_SEGMENTS as f32) * Vec3::Z);
+            let [from, to] = [segment, segment + 1]
+                .map(|at| Quat::from_rotation_y(at as f32 * TAU / RING_SEGMENTS as f32) * Vec3::Z);
             facets.face(&[from * edge(band), from * edge(band + 1), to * edge(band + 1), to * edge(band)], coat);
         }
     }

@@ -22,8 +22,9 @@ struct Sample {
 
 /// The land and the water of `patch`, from the planet's centre.
 pub fn facets(patch: &Patch, planet: &Planet, surface: &Surface) -> (Facets, Facets) {
-    let rows: Vec<Vec<_>> =
-        (0..=SEGMENTS).map(|row| (0..=row).map(|column| sample(patch, row, column, planet, surface)).collect()).collect();
+    let rows: Vec<Vec<_>> = (0..=SEGMENTS)
+        .map(|row| (0..=row).map(|column| sample(patch, row, column, planet, surface)).collect())
+        .collect();
     let mut painter = Painter {
         planet,
         random: Pcg32::seed_from_u64(patch.id),

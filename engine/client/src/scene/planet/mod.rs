@@ -83,8 +83,8 @@ impl Drawn {
         let texture = map.as_ref().and_then(|map| pictures::planet_map(&map.bytes)).map(|map| workshop.images.add(map));
         let mut land = Solid::new(if texture.is_some() { Finish::Map } else { Finish::Ground }, &workshop.lighting);
         land.texture = texture;
-        let [scenery, water, rings] =
-            [Finish::Ground, Finish::Water, Finish::Rings].map(|finish| workshop.solids.add(Solid::new(finish, &workshop.lighting)));
+        let [scenery, water, rings] = [Finish::Ground, Finish::Water, Finish::Rings]
+            .map(|finish| workshop.solids.add(Solid::new(finish, &workshop.lighting)));
         let air = workshop.airs.add(Air { environment: workshop.lighting.buffer.clone(), globe: default() });
         let paints = Paints { land: workshop.solids.add(land), scenery, water, rings, air };
         let root = workshop.commands.spawn((Transform::default(), Visibility::default())).id();
@@ -139,7 +139,8 @@ fn follow_view(stage: Res<Stage>, changes: Res<Changes>, mut planets: ResMut<Pla
     }
     for thing in stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Planet) {
         let Some(planet) = stage.catalog.get::<Planet>(thing.definition) else { continue };
-        let drawn = planets.0.entry(thing.id).or_insert_with(|| Drawn::new(planet.clone(), map_of(planet), &mut workshop));
+        let drawn =
+            planets.0.entry(thing.id).or_insert_with(|| Drawn::new(planet.clone(), map_of(planet), &mut workshop));
         drawn.move_to(stage.pose(thing).translation, &mut workshop);
     }
 }

@@ -28,11 +28,12 @@ pub struct Patch {
 pub static FACES: LazyLock<Vec<Patch>> = LazyLock::new(|| {
     let golden = (1.0 + 5.0_f32.sqrt()) / 2.0;
     let quarter = [(1.0, golden), (-1.0, golden), (1.0, -golden), (-1.0, -golden)];
-    let corners = quarter.map(|(a, b)| [vec3(0.0, a, b), vec3(a, b, 0.0), vec3(b, 0.0, a)].map(Vec3::normalize)).concat();
+    let corners =
+        quarter.map(|(a, b)| [vec3(0.0, a, b), vec3(a, b, 0.0), vec3(b, 0.0, a)].map(Vec3::normalize)).concat();
     let triples = (0..12).flat_map(|a| (a + 1..12).flat_map(move |b| (a + 1..12).map(move |c| [a, b, c])));
-    let faces = triples.map(|triple| triple.map(|at| corners[at])).filter(|&[a, b, c]| {
-        a.dot(b) > 0.4 && b.dot(c) > 0.4 && c.dot(a) > 0.4 && a.dot(b.cross(c)) > 0.1
-    });
+    let faces = triples
+        .map(|triple| triple.map(|at| corners[at]))
+        .filter(|&[a, b, c]| a.dot(b) > 0.4 && b.dot(c) > 0.4 && c.dot(a) > 0.4 && a.dot(b.cross(c)) > 0.1);
     faces.zip(32..).map(|(corners, id)| Patch { id, corners, depth: 0 }).collect()
 });
 
@@ -97,7 +98,9 @@ mod tests {
             assert!(patches.len() < 400, "{} patches at {radius}", patches.len());
             let is_underfoot = |patch: &&Patch| {
                 let [a, b, c] = patch.corners;
-                [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| from.as_dvec3().cross(to.as_dvec3()).dot(up.as_dvec3()) >= 0.0)
+                [(a, b), (b, c), (c, a)]
+                    .iter()
+                    .all(|&(from, to)| from.as_dvec3().cross(to.as_dvec3()).dot(up.as_dvec3()) >= 0.0)
             };
             assert!(patches.iter().find(is_underfoot).unwrap().span() * surface.lowest() <= FINEST * SEGMENTS as f32);
         }

@@ -11,12 +11,12 @@ use starloom_sim::Scenery;
 
 use super::patch::{FACES, Patch};
 use super::{Drawn, Planets};
+use crate::quality::Quality;
 use crate::scene::facets::{Facets, Quads};
 use crate::scene::glow::{BlobShadow, Blobs};
 use crate::scene::lighting::Lighting;
 use crate::scene::look::{Look, Subject, Tint, Wardrobe, is_same};
 use crate::scene::{Changes, color, shown_if};
-use crate::quality::Quality;
 use crate::stage::Stage;
 
 /// Scenery is left out when it is further away than this many times its size, at high and at low quality.
@@ -67,7 +67,14 @@ impl Grove {
         distance < sight * self.height && self.patch.is_in_sight(eye, floor, top + self.height)
     }
 
-    fn spawn(&self, drawn: &Drawn, tint: Tint, blobs: &Blobs, commands: &mut Commands, meshes: &mut Assets<Mesh>) -> Entity {
+    fn spawn(
+        &self,
+        drawn: &Drawn,
+        tint: Tint,
+        blobs: &Blobs,
+        commands: &mut Commands,
+        meshes: &mut Assets<Mesh>,
+    ) -> Entity {
         let grove = commands.spawn((Transform::default(), Visibility::default(), tint, ChildOf(drawn.root))).id();
         let (mut facets, mut shadows) = (Facets::default(), Quads::default());
         let mut random = Pcg32::seed_from_u64(self.patch.id);
@@ -106,7 +113,8 @@ pub fn show(
     let sight = SIGHT[usize::from(*quality == Quality::Low)];
     for drawn in planets.0.values_mut() {
         let stale = drawn.groves.take_if(|groves| {
-            changes.any() && groves.looks.iter().any(|(prop, look)| !is_same(look, &wardrobe.look(Subject::Prop(*prop))))
+            changes.any()
+                && groves.looks.iter().any(|(prop, look)| !is_same(look, &wardrobe.look(Subject::Prop(*prop))))
         });
         for entity in stale.into_iter().flat_map(|stale| stale.groves).filter_map(|grove| grove.entity) {
             commands.entity(entity).despawn();

@@ -48,7 +48,8 @@ impl Sitter {
         let (mut stars, classless) = (Quads::default(), Star::default());
         for index in 0..self.galaxy.stars.min(count) {
             let star = generator.star(index);
-            let class = self.classes.iter().find(|(id, _)| Some(*id) == star.class).map_or(&classless, |(_, class)| class);
+            let class =
+                self.classes.iter().find(|(id, _)| Some(*id) == star.class).map_or(&classless, |(_, class)| class);
             let at = photograph::project(star.place.position / self.galaxy.radius);
             let brightness = (12.0 / (12.0 + index as f32)).powf(0.4) * class.size.min(4.0).sqrt();
             let direction = self.direction + right * at.x + up * at.y;

@@ -47,7 +47,8 @@ struct Gallery<'w, 's> {
 impl Gallery<'_, '_> {
     fn hang(&mut self, mut quads: Quads, layer: Layer, picture: image::RgbaImage) -> Option<Entity> {
         let mesh = self.meshes.add(quads.take_mesh()?);
-        let material = self.sprites.add(Sprite::new(layer, self.images.add(pictures::texture(picture)), &self.lighting));
+        let material =
+            self.sprites.add(Sprite::new(layer, self.images.add(pictures::texture(picture)), &self.lighting));
         Some(self.commands.spawn((Mesh3d(mesh), MeshMaterial3d(material), NoFrustumCulling)).id())
     }
 
@@ -89,7 +90,8 @@ fn start_galaxy(stage: Res<Stage>, quality: Res<Quality>, mut backdrop: ResMut<B
     if sitter == backdrop.sitter {
         return;
     }
-    backdrop.developing = sitter.clone().map(|sitter| AsyncComputeTaskPool::get().spawn(async move { sitter.portray() }));
+    backdrop.developing =
+        sitter.clone().map(|sitter| AsyncComputeTaskPool::get().spawn(async move { sitter.portray() }));
     if sitter.is_none() {
         gallery.take_down(std::mem::take(&mut backdrop.galaxy));
     }

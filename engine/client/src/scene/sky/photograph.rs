@@ -59,7 +59,8 @@ impl Plate {
     fn blurred(&self, reach: f32) -> Self {
         let (mut cells, pull) = (self.0.clone(), 1.0 / (1.0 + reach));
         let (width, height) = (GRID.x as usize, GRID.y as usize);
-        let lines = (0..height).map(|row| (row * width, 1, width)).chain((0..width).map(|column| (column, width, height)));
+        let lines =
+            (0..height).map(|row| (row * width, 1, width)).chain((0..width).map(|column| (column, width, height)));
         for (first, step, length) in lines {
             let mut average = Vec4::ZERO;
             for index in (0..length).chain((0..length).rev()).map(|index| first + index * step) {
