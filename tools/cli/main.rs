@@ -5,14 +5,28 @@
 #[macro_use]
 mod output;
 
+mod bisect;
 mod check;
 mod completions;
 mod conflicts;
 mod context;
+mod editor;
+mod enable;
+mod examine;
 mod explain;
+mod install;
+mod installed;
 mod list;
 mod load;
+mod new;
+mod pack;
+mod pin;
 mod print;
+mod priority;
+mod profile;
+mod remove;
+mod restore;
+mod set;
 mod show;
 
 use std::process::ExitCode;
@@ -50,6 +64,34 @@ enum Command {
     Explain(explain::Args),
     /// List the fields on which packs conflict
     Conflicts,
+    /// Make a working pack in the mods folder, with a script, a test and editor completion
+    New(new::Args),
+    /// Set up or refresh editor completion in a pack's folder
+    Editor(editor::Args),
+    /// Check a pack, then zip it, the same byte for byte on every run
+    Pack(pack::Args),
+    /// Put packs in the mods folder, in place of other versions of them
+    Install(install::Args),
+    /// Take a pack out of the mods folder; `restore` undoes it
+    Remove(remove::Args),
+    /// Bring back a pack that was removed or replaced
+    Restore(restore::Args),
+    /// Switch packs on, with the packs that they need
+    Enable(enable::Args),
+    /// Switch packs off, with the packs that need them
+    Disable(enable::Args),
+    /// Show or change a pack's settings
+    Set(set::Args),
+    /// Show or change a pack's place in the load order
+    Priority(priority::Args),
+    /// Choose which version of a pack is used
+    Pin(pin::Args),
+    /// Go back to the highest version of a pack
+    Unpin(pin::UnpinArgs),
+    /// List, switch, export and import sets of choices
+    Profile(profile::Args),
+    /// Find the fewest mods under which something fails
+    Bisect(bisect::Args),
     /// Print the completion script for a shell
     Completions(completions::Args),
 }
@@ -71,6 +113,20 @@ fn dispatch(command: Option<Command>, context: &Context) -> Outcome {
         Some(Command::Show(args)) => show::run(args, context),
         Some(Command::Explain(args)) => explain::run(args, context),
         Some(Command::Conflicts) => conflicts::run(context),
+        Some(Command::New(args)) => new::run(args, context),
+        Some(Command::Editor(args)) => editor::run(args, context),
+        Some(Command::Pack(args)) => pack::run(args, context),
+        Some(Command::Install(args)) => install::run(args, context),
+        Some(Command::Remove(args)) => remove::run(args, context),
+        Some(Command::Restore(args)) => restore::run(args, context),
+        Some(Command::Enable(args)) => enable::run(args, context, true),
+        Some(Command::Disable(args)) => enable::run(args, context, false),
+        Some(Command::Set(args)) => set::run(args, context),
+        Some(Command::Priority(args)) => priority::run(args, context),
+        Some(Command::Pin(args)) => pin::run(args, context),
+        Some(Command::Unpin(args)) => pin::unpin(args, context),
+        Some(Command::Profile(args)) => profile::run(args, context),
+        Some(Command::Bisect(args)) => bisect::run(args, context),
         Some(Command::Completions(args)) => completions::run(args),
     }
 }

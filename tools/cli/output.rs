@@ -4,8 +4,11 @@
 
 use std::fmt::Arguments;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish};
 use starloom_pack::{Error, printable};
 
 /// For what went well.
@@ -67,6 +70,18 @@ pub fn failure(error: &Error, as_json: bool) {
     if let Some(help) = &error.help {
         note!("{BOLD}help{BOLD:#}: {}", printable(help));
     }
+}
+
+/// A path that is safe to print.
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
+}
+
+/// Shows on a terminal that work of unknown length goes on, until it is dropped.
+pub fn spinner(activity: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(activity).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
 }
 
 fn exit_unless_written(written: std::io::Result<()>) {

@@ -1,0 +1,109 @@
+//! `starloom editor`
+//!
+//! Everything that it writes has a name that starts with a dot, and so is no part of the pack, its hash or its zip.
+
+use std::fs;
+use std::path::{Component, Path};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use starloom_loader::schemas;
+use starloom_pack::{Error, Pack, write_atomically};
+
+use crate::examine::load_alone;
+use crate::installed::Installed;
+use crate::output::{self, GOOD, shown};
+use crate::{Context, Outcome};
+
+/// The folder of generated files, which are replaced each time.
+const GENERATED: &str = ".starloom";
+
+/// Written only where there is none, because the author may have changed them.
+const SETTINGS: [(&str, &str); 3] = [
+    (".taplo.toml", include_str!("template/taplo.toml")),
+    (".vscode/settings.json", include_str!("template/settings.json")),
+    (".vscode/extensions.json", include_str!("template/extensions.json")),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The id of a pack that is a folder
+    id: String,
+}
+
+pub fn run(Args { id }: Args, context: &Context) -> Outcome {
+    let installed = Installed::read(context)?;
+    let pack = installed.get(&id)?;
+    let folder = pack.origin().folder().ok_or_else(|| {
+        Error::new(format!("`{id}` is a zip, {}", pack.origin())).with_help("unzip it into the mods folder to edit it")
+    })?;
+    set_up(&folder, pack, &installed)?;
+    if context.json {
+        output::json(&json!({ "id": id, "path": folder.to_string_lossy() }));
+    } else {
+        say!("{GOOD}Set up{GOOD:#} completion in {}, for Taplo (Even Better TOML) and luau-lsp", shown(&folder));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Writes what editors need to complete and check `pack`, which is in `folder`.
+pub fn set_up(folder: &Path, pack: &Arc<Pack>, installed: &Installed) -> Result<(), Error> {
+    // A downloaded pack could bring links here that lead to any file of the user's.
+    let mut own = [GENERATED, ".vscode", ".taplo.toml", ".luaurc"].into_iter().map(|name| folder.join(name));
+    if let Some(link) = own.find(|path| path.is_symlink()) {
+        return Err(Error::new(format!("{} is a link, and nothing is written outside the pack", link.display())));
+    }
+    let catalog = load_alone(std::slice::from_ref(pack), &installed.all, &installed.profile).catalog;
+    // The dependencies are named too, so that their kinds are there even while this pack has errors.
+    let seen: Vec<_> =
+        pack.manifest().dependencies.iter().map(|needed| needed.id.as_str()).chain([pack.id()]).collect();
+
+    let generated = folder.join(GENERATED);
+    if generated.exists() {
+        fs::remove_dir_all(&generated).map_err(Error::io("replace", &generated))?;
+    }
+    write(&generated.join(".gitignore"), "*\n")?;
+    write(&generated.join("pack.json"), &format!("{:#}\n", schemas::manifest()))?;
+    write(&generated.join("content.json"), &format!("{:#}\n", schemas::content(&catalog, &seen)))?;
+
+    let mut aliases = vec![(pack.id(), "./scripts/lib".to_owned())];
+    for other in catalog.packs().iter().map(|loaded| &loaded.pack).filter(|other| other.id() != pack.id()) {
+        copy_libraries(other, &generated.join("lib").join(other.id()))?;
+        aliases.push((other.id(), format!("./{GENERATED}/lib/{}", other.id())));
+    }
+    add_aliases(&folder.join(".luaurc"), aliases)?;
+    let mut missing = SETTINGS
+        .iter()
+        .map(|(path, text)| (folder.join(path), text))
+        .filter(|(path, _)| path.symlink_metadata().is_err());
+    missing.try_for_each(|(path, text)| write(&path, text))
+}
+
+/// An editor cannot see into a zip, so `require("@pack/x")` is pointed at a copy.
+fn copy_libraries(pack: &Pack, to: &Path) -> Result<(), Error> {
+    for file in pack.files_in("scripts/lib").filter(|file| file.has_extension("lua") || file.has_extension("luau")) {
+        let inner = Path::new(&file.path()["scripts/lib/".len()..]);
+        if inner.components().all(|part| matches!(part, Component::Normal(_))) {
+            write(&to.join(inner), &file.text()?)?;
+        }
+    }
+    Ok(())
+}
+
+fn add_aliases(path: &Path, aliases: Vec<(&str, String)>) -> Result<(), Error> {
+    let text = if path.exists() { fs::read_to_string(path).map_err(Error::io("read", path))? } else { "{}".into() };
+    let is_usable =
+        |config: &Value| config.is_object() && (config["aliases"].is_null() || config["aliases"].is_object());
+    let mut config = serde_json::from_str(&text).ok().filter(is_usable).ok_or_else(|| {
+        Error::new(format!("{} is not plain JSON, so its aliases were not updated", path.display()))
+            .with_help("take out its comments and trailing commas, or delete it")
+    })?;
+    aliases.into_iter().for_each(|(id, folder)| config["aliases"][id] = folder.into());
+    write(path, &format!("{config:#}\n"))
+}
+
+/// Writes a text file, and the folders above it.
+pub fn write(path: &Path, text: &str) -> Result<(), Error> {
+    write_atomically(path, text.as_bytes()).map_err(Error::io("write", path))
+}

@@ -1,0 +1,13 @@
+-- Armour: whoever has this pack's stat takes less from every hit.
+
+local handlers: Handlers = {
+	before = {
+		damage = function(game, event)
+			if event.entity.stats.{id}_armored then
+				event.amount *= 1 - settings.armor
+			end
+		end,
+	},
+}
+
+return handlers
