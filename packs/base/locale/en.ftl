@@ -1,0 +1,9 @@
+# Text that scripts show. The English names of definitions are in the TOML files.
+
+sandbox-score =
+    { $team ->
+        [blue] Blue
+        [red] Red
+       *[other] { $team }
+    } { $kills }
+sandbox-respawn = Back in { $seconds }

@@ -1,0 +1,55 @@
+--!strict
+-- Follows a path over a planet, and finds another when the goal moves or the way is blocked.
+
+local places = require("./places")
+
+local travel = {}
+
+-- Kept between ticks, usually in an action's `state`.
+export type Journey = { goal: vector?, waypoints: { vector }?, last_moved: number? }
+
+-- A path is kept until its goal has drifted by this fraction of the distance left.
+local DRIFT = 0.25
+-- A waypoint this near has been reached.
+local REACHED = 0.8
+-- Seconds without headway before the walker hops and looks for another way.
+local PATIENCE = 0.7
+
+local function is_stuck(agent: Agent, journey: Journey): boolean
+	local now = agent.game.time
+	if not journey.last_moved or vector.magnitude(agent.velocity) > 0.5 then
+		journey.last_moved = now
+	end
+	return now - (journey.last_moved or now) > PATIENCE
+end
+
+-- Gives one think's orders. Succeeds `within` so many metres of the goal, or as near as there is room to stand.
+function travel.walk(agent: Agent, journey: Journey, goal: vector, within: number): Status
+	local distance = vector.magnitude(agent:course_to(goal))
+	if distance <= within then
+		return bt.SUCCESS
+	end
+
+	local stuck = is_stuck(agent, journey)
+	if stuck or not journey.goal or vector.magnitude(goal - journey.goal) > distance * DRIFT then
+		journey.goal, journey.waypoints, journey.last_moved = goal, agent:path_to(goal), nil
+	end
+	if stuck then
+		agent:jump()
+	end
+
+	local waypoints = journey.waypoints
+	if not waypoints then
+		return bt.FAILURE
+	end
+	while #waypoints > 0 and vector.magnitude(agent:course_to(waypoints[1])) < REACHED do
+		table.remove(waypoints, 1)
+	end
+	if #waypoints == 0 then
+		return bt.SUCCESS
+	end
+	agent:move(agent:steer(places.direction(agent:course_to(waypoints[1]))))
+	return bt.RUNNING
+end
+
+return travel
