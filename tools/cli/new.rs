@@ -1,11 +1,10 @@
 //! `starloom new`
 
-use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
 use serde_json::json;
-use starloom_pack::{Error, MANIFEST, read_packs, suggest_id};
+use starloom_pack::{Error, Library, MANIFEST, read_packs, suggest_id};
 
 use crate::installed::Installed;
 use crate::output::{self, BOLD, GOOD, shown};
@@ -41,29 +40,18 @@ fn pack_id(typed: &str) -> Result<String, String> {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let (id, installed) = (&args.id, Installed::read(context)?);
-    let folder = context.mods.join(id);
     if let Ok(existing) = installed.get(id) {
         return Err(Error::new(format!("there is already a pack `{id}`, at {}", existing.origin()))
             .with_help("choose another id"));
     }
-    if folder.symlink_metadata().is_ok() {
-        return Err(
-            Error::new(format!("{} already exists", folder.display())).with_help("choose another id, or move it away")
-        );
-    }
-
-    // It is made under a hidden name, so that a running game sees all of it at once, and a failure leaves nothing.
-    let cannot_write = Error::io("write to", &context.mods);
-    fs::create_dir_all(&context.mods).map_err(&cannot_write)?;
-    let staging = tempfile::Builder::new().prefix(".starloom-new-").tempdir_in(&context.mods).map_err(&cannot_write)?;
-    let draft = staging.path().join(id);
-    write_template(&draft, &args, &installed)?;
-    let pack = read_packs(&draft).remove(0);
-    if pack.has_errors() {
-        return Err(Error::new("no pack was made").because(pack.diagnostics().to_vec()));
-    }
-    editor::set_up(&draft, &pack, &installed)?;
-    fs::rename(&draft, &folder).map_err(&cannot_write)?;
+    let folder = Library::new(&context.mods).create(id, |draft| {
+        write_template(draft, &args, &installed)?;
+        let pack = read_packs(draft).remove(0);
+        if pack.has_errors() {
+            return Err(Error::new("no pack was made").because(pack.diagnostics().to_vec()));
+        }
+        editor::set_up(draft, &pack, &installed)
+    })?;
 
     if context.json {
         output::json(&json!({ "id": id, "path": folder.to_string_lossy() }));

@@ -85,6 +85,22 @@ impl Library {
         Ok(installed.collect())
     }
 
+    /// Makes the folder `name` with `fill`, which is given a hidden place to work in. A running game sees all of it at
+    /// once, and a failure leaves nothing.
+    pub fn create(&self, name: &str, fill: impl FnOnce(&Path) -> Result<(), Error>) -> Result<PathBuf, Error> {
+        let (_lock, folder) = (FolderLock::take(&self.mods, STAGING), self.mods.join(name));
+        if folder.symlink_metadata().is_ok() {
+            return Err(Error::new(format!("{} already exists", folder.display()))
+                .with_help("choose another id, or move it away"));
+        }
+        let cannot_write = Error::io("write to", &self.mods);
+        let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.mods).map_err(&cannot_write)?;
+        let draft = staging.path().join("pack");
+        fill(&draft)?;
+        fs::rename(draft, &folder).map_err(&cannot_write)?;
+        Ok(folder)
+    }
+
     /// Takes every copy of `id` out of the mods folder. [`restore`](Self::restore) undoes it.
     pub fn remove(&self, id: &str) -> Result<Vec<Removed>, Error> {
         let _lock = self.mods.exists().then(|| FolderLock::take(&self.mods, STAGING));

@@ -1,0 +1,2 @@
+weapon-railgun-railgun = Schienenkanone
+    .description = Lädt langsam und schlägt in beide Richtungen aus.
