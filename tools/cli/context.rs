@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use starloom_pack::{BuiltIn, Error, Folders, Profile, Profiles, Sources};
+use starloom_pack::{BuiltIn, Error, Folders, Profile, Profiles, Sources, printable};
+
+use crate::output::{WARN, shown};
 
 const BUILT_IN: &[BuiltIn] = &include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
@@ -45,6 +47,16 @@ impl Context {
     pub fn new(options: Options) -> Result<Self, Error> {
         let folders = Folders::locate();
         let local = Path::new("mods");
+        // Both are made when first written to, so a slip in either would otherwise pass for "no mods" or "no choices".
+        if let Some(mods) = options.mods.as_ref().filter(|mods| !mods.exists()) {
+            note!("{WARN}note{WARN:#}: there is no folder {} yet", shown(mods));
+        }
+        if let Some(name) = options.profile.as_ref().filter(|name| !Profiles::new(&folders).exists(name)) {
+            note!(
+                "{WARN}note{WARN:#}: there is no profile `{}` yet, so it starts with every pack enabled",
+                printable(name)
+            );
+        }
         let mods = options.mods.unwrap_or_else(|| if local.is_dir() { local.into() } else { folders.mods() });
         if mods.exists() && !mods.is_dir() {
             return Err(Error::new(format!("the mods folder, {}, is a file", mods.display()))

@@ -48,17 +48,16 @@ enum Action {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let profiles = context.profiles();
-    let exists = |name: &str| profiles.names().iter().any(|known| known == name) || profiles.path(name).exists();
     let (done, name) = match args.action.unwrap_or(Action::List) {
         Action::List => return list(context),
         Action::Export { file } => return export(&file, context),
         Action::Import { file } => return import(&file, context),
-        Action::Use { name } | Action::Delete { name } if !exists(&name) => {
+        Action::Use { name } | Action::Delete { name } if !profiles.exists(&name) => {
             let error =
                 Error::new(format!("there is no profile `{name}`")).with_help("`starloom profile list` shows them");
             return Err(error.suggesting(&name, profiles.names()));
         }
-        Action::New { name, .. } if exists(&name) => {
+        Action::New { name, .. } if profiles.exists(&name) => {
             return Err(Error::new(format!("there is already a profile `{name}`")));
         }
         Action::Use { name } | Action::Delete { name } if name.ends_with(".toml") => {

@@ -243,6 +243,12 @@ impl Root {
         } else if root.readings.is_empty() && path.is_symlink() && !path.exists() {
             let problem = Diagnostic::warning("broken-link", format!("{} is a link to nothing", path.display()));
             root.problem = Some(problem.with_help("point it at the pack's new place, or delete it"));
+        } else if role == Role::Mod && path.ends_with(MANIFEST) && path.is_file() {
+            let problem = Diagnostic::warning(
+                "loose-pack",
+                format!("{} is not loaded, as it lies loose in the mods folder", path.display()),
+            );
+            root.problem = Some(problem.with_help("move it and the rest of its pack into a folder of their own there"));
         }
         root
     }

@@ -64,6 +64,9 @@ fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
                 return Some(decimal_comma(line, at));
             }
             '“' | '”' | '„' | '‘' | '’' | '‚' | '«' | '»' => curly_quote(c),
+            '`' if at == 0 && after.starts_with("``") => {
+                Diagnostic::error("syntax", "this is the fence of a Markdown code block").with_help("delete the line")
+            }
             '−' | '–' | '—' => {
                 Diagnostic::error("syntax", format!("`{c}` is a typographic dash")).with_help("type a plain `-`")
             }
@@ -171,6 +174,7 @@ mod tests {
         check("a = NaN", &[(1, "finite")]);
         check("a = #ff0000", &[(1, "colour")]);
         check("a = \"assets\\gun.png\"", &[(1, "backslash")]);
+        check("```toml", &[(1, "Markdown")]);
         check("a: 1", &[(1, "`=`")]);
         check("// note", &[(1, "`#`")]);
         check("[patch.weapon.a:b]", &[(1, "needs quotes")]);

@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let context = with_options_of(&args.command, context)?;
+    let context = with_options_of(&args.command, context);
     let installed = Installed::read(&context)?;
     // Switching off a mod that stands in for a built-in pack would switch off that pack too, so it stays on.
     let built_in: Vec<_> = installed.all.iter().filter(|pack| pack.is_built_in()).map(|pack| pack.id()).collect();
@@ -68,12 +68,14 @@ pub fn run(args: Args, context: &Context) -> Outcome {
 }
 
 /// Checks the command's usage. Its own `--mods`, `--profile` and `--json` apply to the search too.
-fn with_options_of(command: &[OsString], context: &Context) -> Result<Context, Error> {
-    let mut options = Cli::parse_from(std::iter::once(&"starloom".into()).chain(command)).options;
-    options.mods.get_or_insert_with(|| context.mods.clone());
-    options.profile.get_or_insert_with(|| context.profile_name.clone());
-    options.json |= context.json;
-    Context::new(options)
+fn with_options_of(command: &[OsString], context: &Context) -> Context {
+    let options = Cli::parse_from(std::iter::once(&"starloom".into()).chain(command)).options;
+    Context {
+        json: options.json || context.json,
+        mods: options.mods.unwrap_or_else(|| context.mods.clone()),
+        profile_name: options.profile.unwrap_or_else(|| context.profile_name.clone()),
+        ..context.clone()
+    }
 }
 
 struct Trials<'a> {

@@ -108,7 +108,13 @@ impl<'a> Fields<'a> {
 
     fn expect<T>(&mut self, found: Option<T>, name: &str, value: &Value, wanted: &str, example: &str) -> Option<T> {
         if found.is_none() {
-            self.invalid(value.span(), format!("`{name}` must be {wanted}"), format!("write it as in {example}"));
+            let is_only_quoted = value.get_ref().as_str().is_some_and(|text| DeValue::parse(text).is_ok());
+            let help = if is_only_quoted {
+                "take away the quotes".into()
+            } else {
+                format!("write, for example, `{name} = {example}`")
+            };
+            self.invalid(value.span(), format!("`{name}` must be {wanted}"), help);
         }
         found
     }

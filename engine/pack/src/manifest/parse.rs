@@ -305,6 +305,7 @@ mod tests {
             "format = 1.0\nid = \"My Mod\"\nversion = 1.2\nlicence = \"MIT\"\n[dependencies]\na = \"one\"\nname = \"Mine\"",
             &[(2, "`my_mod`"), (3, "\"1.2\""), (4, "`license`"), (6, "range"), (7, "move this line")],
         );
+        check("format = \"1\"\nid = \"m\"\nversion = \"1\"", &[(1, "take away the quotes")]);
         check("", &[(1, "`format`"), (1, "`id`"), (1, "`version`")]);
         check("format = 1\nid = “m”\nversion = \"1\"", &[(2, "curly")]);
     }

@@ -47,6 +47,11 @@ impl Profiles {
         names
     }
 
+    /// Whether it is one of the [`names`](Self::names), or a file that exists.
+    pub fn exists(&self, name: &str) -> bool {
+        name == Profile::DEFAULT || self.path(name).exists() || name == self.current()
+    }
+
     /// The profile that is used where none is asked for.
     pub fn current(&self) -> String {
         let name = fs::read_to_string(self.folder.join("current")).unwrap_or_default().trim().to_owned();

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::path::{self, Marker};
-use crate::{Origin, Role};
+use crate::{MANIFEST, Origin, Role};
 
 /// How many wrapper folders may lie around a pack.
 const DEEPEST: usize = 12;
@@ -46,7 +46,9 @@ impl Search<'_> {
             let home = path.parent().and_then(|parent| fs::canonicalize(parent).ok());
             let leads_back =
                 |real: &PathBuf| home.as_ref().is_some_and(|home| home.starts_with(real)) || self.linked.contains(real);
-            if self.role != Role::Named && real.as_ref().is_some_and(leads_back) {
+            // A search stops at a pack, so a link to one cannot make it go round.
+            let is_pack = || path.join(MANIFEST).is_file();
+            if self.role != Role::Named && real.as_ref().is_some_and(leads_back) && !is_pack() {
                 return;
             }
             self.linked.extend(real);

@@ -142,7 +142,9 @@ fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, B
     for key in 0..zip.len() {
         let entry = zip.by_index_data(key).map_err(|_| not_a_zip(name, b"PK"))?;
         let written = entry.name().map_err(|_| not_a_zip(name, b"PK"))?;
-        if written.ends_with(['/', '\\']) {
+        // Some tools mark a folder only by its attributes.
+        let is_folder = entry.size() == 0 && entry.unix_mode().is_some_and(|mode| mode & 0o170_000 == 0o040_000);
+        if is_folder || written.ends_with(['/', '\\']) {
             continue;
         }
         let Some(path) = path::normalise(&written) else {

@@ -92,6 +92,8 @@ fn collections_are_searched_and_strays_ignored() {
     disk.write("mods/notes/todo.txt", "hello");
     disk.write("mods/f.zip.crdownload", "PK");
     assert_eq!(summary(&disk.scan()), "a@1 b@1 c@1 d@1 e@1");
+    disk.put("mods", &files("loose", "1"));
+    assert_eq!(Scanner::new(disk.sources()).scan().diagnostics[0].code, "loose-pack");
 }
 
 #[test]

@@ -92,7 +92,10 @@ impl Drop for Watcher {
 }
 
 fn run(mut targets: Targets, messages: &Receiver<Message>, mut on_change: impl FnMut(Changes)) {
-    let (mut pending, mut to_repeat) = (Changes::default(), Changes::default());
+    let mut pending = Changes::default();
+    // A file can be written in a new folder before the system has begun to watch it, so such a folder is reported
+    // again after a whole round.
+    let (mut new_folders, mut to_repeat) = (Changes::default(), Changes::default());
     let mut next_round = Instant::now() + ROUND;
     // While changes are pending: when the first came, and when to report them.
     let mut wait: Option<(Instant, Instant)> = None;
@@ -116,22 +119,22 @@ fn run(mut targets: Targets, messages: &Receiver<Message>, mut on_change: impl F
                     (now + if is_removal { QUIET_AFTER_REMOVAL } else { QUIET }).min(first + LONGEST_WAIT),
                 ));
             }
-            // A file can be written in a new folder before the system has begun to watch it.
             if kind == EventKind::Create(CreateKind::Folder) {
-                to_repeat.merge(changes.clone());
+                new_folders.merge(changes.clone());
             }
             pending.merge(changes);
         }
         if now < wait.map_or(next_round, |(_, due)| due) {
             continue;
         }
-        if wait.take().is_none() {
-            pending.merge(std::mem::take(&mut to_repeat));
+        wait = None;
+        if now >= next_round {
+            pending.merge(std::mem::replace(&mut to_repeat, std::mem::take(&mut new_folders)));
             pending.merge(targets.poll());
+            next_round = Instant::now() + ROUND;
         }
         let replaced = targets.refresh(&pending);
         pending.merge(replaced);
-        next_round = Instant::now() + ROUND;
         if !pending.is_empty() {
             on_change(std::mem::take(&mut pending));
         }
