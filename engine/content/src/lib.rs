@@ -26,6 +26,6 @@ mod value;
 pub use build::{Build, Explanation, KindView, Problem, Step};
 pub use compile::AssetUse;
 pub use definition::Definition;
-pub use resolve::Conflict;
+pub use resolve::{Conflict, Vetoes};
 pub use schema::{AssetClass, Field, KindSchema, Record, Type, editor_schema};
 pub use scope::Input;

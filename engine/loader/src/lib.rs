@@ -30,3 +30,6 @@ pub use reload::{Reload, Reloader, Session};
 pub use starloom_content::{Conflict, Explanation, KindView, Step};
 pub use starloom_pack::Status;
 pub use trial::AssetFormat;
+
+#[cfg(test)]
+mod tests;

@@ -14,7 +14,7 @@ pub use query::{Explanation, KindView, Step};
 use crate::compile::{Compiler, Surroundings, Unit};
 use crate::document::Document;
 use crate::names::{Names, Placed};
-use crate::resolve::{Conflict, Earlier, Plan, Resolved, Resolver};
+use crate::resolve::{Conflict, Earlier, Plan, Resolved, Resolver, Vetoes};
 use crate::schema::{KindSchema, declare};
 use crate::scope::{Input, Scopes};
 use crate::value::{Value, fingerprint, mix};
@@ -45,6 +45,7 @@ pub struct Build {
     /// One for each document, and then one for each declared kind.
     units: Vec<Arc<Unit>>,
     plans: Vec<Plan>,
+    vetoes: Vetoes,
     resolved: Vec<Vec<Resolved>>,
     conflicts: Vec<Conflict>,
     problems: Vec<Problem>,
@@ -56,7 +57,7 @@ type Compiled<'a> = FxHashMap<(Ustr, &'a str), smallvec::SmallVec<[&'a Arc<Unit>
 impl Build {
     /// Builds `inputs`, which are in load order, with the `engine`'s kinds. `earlier` builds only make it faster, and
     /// a definition that has not changed is shared with the first of them that has it.
-    pub fn new(engine: &[Arc<KindSchema>], inputs: Vec<Input>, earlier: &[&Self]) -> Self {
+    pub fn new(engine: &[Arc<KindSchema>], inputs: Vec<Input>, vetoes: Vetoes, earlier: &[&Self]) -> Self {
         let mut compiled = Compiled::default();
         for unit in earlier.iter().flat_map(|build| &build.units) {
             compiled.entry((unit.document.source.pack, &unit.document.source.path)).or_default().push(unit);
@@ -74,14 +75,21 @@ impl Build {
         units.extend(declarations);
         diagnostics.extend(units.iter().flat_map(|unit| &unit.diagnostics).cloned());
         let problems = diagnostics.into_iter().map(Problem::from).collect();
-        let mut build = Self { scopes, names, schemas, units, plans, problems, ..Self::default() };
+        let mut build = Self { scopes, names, schemas, units, plans, vetoes, problems, ..Self::default() };
         build.resolve(earlier);
         build
     }
 
     fn resolver(&self, kind: usize) -> Resolver<'_> {
-        let Self { scopes, units, .. } = self;
-        Resolver { schema: &self.schemas[kind], names: &self.names.kinds[kind], plan: &self.plans[kind], units, scopes }
+        let Self { scopes, units, vetoes, .. } = self;
+        Resolver {
+            schema: &self.schemas[kind],
+            names: &self.names.kinds[kind],
+            plan: &self.plans[kind],
+            units,
+            scopes,
+            vetoes,
+        }
     }
 
     fn resolve(&mut self, earlier: &[&Self]) {

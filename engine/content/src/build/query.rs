@@ -9,7 +9,7 @@ use ustr::Ustr;
 
 use super::{Build, Problem};
 use crate::layer::{Target, Verb, dotted, undotted};
-use crate::resolve::{Conflict, Moment};
+use crate::resolve::{Conflict, Moment, Veto, Vetoes};
 use crate::schema::Type;
 use crate::scope::{Input, Standing};
 use crate::value::Table;
@@ -158,18 +158,26 @@ impl<'a> KindView<'a> {
         Some(unknown.map_or(Ok(Explanation { value, steps }), |error| Err(Box::new(error))))
     }
 
-    /// Blames the last write to `field` of a definition, or else its heading, for `diagnostic`.
-    pub fn blame(self, id: Ustr, field: &[&str], diagnostic: Diagnostic) -> Diagnostic {
+    /// Blames the last write to `field` of a definition, or else its heading, for `diagnostic`. Where that write is a
+    /// `"*"` or `"#tag"` patch there is no error: the patch joins `vetoes`, and the definitions must be built again.
+    pub fn blame(self, id: Ustr, field: &[&str], diagnostic: Diagnostic, vetoes: &mut Vetoes) -> Option<Diagnostic> {
         let (names, resolver) = (&self.build.names.kinds[self.kind], self.build.resolver(self.kind));
-        let Some(slot) = names.slot(id) else { return diagnostic };
+        let slot = names.slot(id)?;
         let path: Vec<_> = field.iter().map(|key| Ustr::from(key)).collect();
         let history = resolver.history(slot, &self.build.resolved[self.kind][slot]);
         let write = history
             .iter()
             .rev()
-            .find_map(|id| Some((id.unit, resolver.layer(*id).ops.iter().rfind(|op| op.touches(&path))?.span)));
-        let (unit, span) = write.unwrap_or((names.all[slot].document, names.all[slot].span));
-        self.build.units[unit as usize].document.source.place(diagnostic, span)
+            .find_map(|&id| Some((id, resolver.layer(id).ops.iter().rfind(|op| op.touches(&path))?)));
+        let layer = write.map(|(id, _)| resolver.layer(id));
+        if let Some(selector) = layer.filter(|layer| matches!(layer.target, Target::All | Target::Tagged(_))) {
+            let veto = Veto { kind: names.name, patch: selector.fingerprint, reason: diagnostic.message };
+            vetoes.0.entry(names.all[slot].id).or_default().push(veto);
+            return None;
+        }
+        let (unit, span) =
+            write.map_or((names.all[slot].document, names.all[slot].span), |(id, op)| (id.unit, op.span));
+        Some(self.build.units[unit as usize].document.source.place(diagnostic, span))
     }
 
     fn step(self, Moment { layer, op, .. }: Moment) -> Step {

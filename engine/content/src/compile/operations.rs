@@ -141,9 +141,9 @@ fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> 
     }
     let names = || record.fields().map(|(name, _)| name);
     let is_inside = |holds: &Type| matches!(holds, Type::Record(_)) && holds.child(key).is_some();
-    let help = match record.fields().find(|(_, field)| is_inside(&field.holds)) {
-        Some((table, _)) => format!("did you mean `{table}.{key}`?"),
-        None => format!("its fields are {}", listed(names())),
-    };
-    error.with_help(help).suggesting(&key, names().chain(RESERVED.into_iter().filter(|_| path.is_empty())))
+    if let Some((table, _)) = record.fields().find(|(_, field)| is_inside(&field.holds)) {
+        return error.with_help(format!("did you mean `{table}.{key}`?"));
+    }
+    let words = RESERVED.into_iter().filter(|_| path.is_empty());
+    error.with_help(format!("its fields are {}", listed(names()))).suggesting(&key, names().chain(words))
 }

@@ -99,7 +99,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A patch to a parent applies before the child's own layers, though its pack may be a stranger to the child's.
-    /// Where the child is sound without such patches, the last of them is at fault.
+    /// Where the child is sound without such patches, the one that tips it over is at fault.
     fn culprit(&self, cause: Moment<'a>, path: &[Ustr], layers: &[LayerId], is_concrete: bool) -> Moment<'a> {
         let is_body = matches!(self.layer(cause.layer).target, Target::Own(..));
         let is_foreign = |id: &LayerId| {
@@ -112,9 +112,14 @@ impl<'a> Resolver<'a> {
             Some(Moment { layer: *layer, op, has_missed: false })
         };
         let earlier = layers.iter().take_while(|id| **id != cause.layer);
-        let Some(last) = earlier.filter(|id| is_foreign(id)).filter_map(write).last() else { return cause };
-        let native: Vec<_> = layers.iter().copied().filter(|id| !is_foreign(id)).collect();
-        if self.faults(&native, is_concrete).iter().any(|fault| fault.path == path) { cause } else { last }
+        let suspects: Vec<_> = earlier.filter(|id| is_foreign(id)).filter_map(write).collect();
+        let is_sound_before = |count: &usize| {
+            let later: FxHashSet<_> = suspects[*count..].iter().map(|suspect| suspect.layer).collect();
+            let kept: Vec<_> = layers.iter().copied().filter(|id| !later.contains(id)).collect();
+            self.faults(&kept, is_concrete).iter().all(|fault| fault.path != path)
+        };
+        let sound = (0..suspects.len()).collect::<Vec<_>>().partition_point(is_sound_before);
+        sound.checked_sub(1).map_or(cause, |last| suspects[last])
     }
 
     fn problem(&self, slot: usize, fault: Fault, cause: Option<Moment>, layers: &[LayerId]) -> Problem {

@@ -58,7 +58,11 @@ impl<'a> Resolver<'a> {
     pub(super) fn clashes(&self, slot: usize, selectors: &[LayerId]) -> Vec<Clash> {
         let recipe = &self.plan.recipes[slot];
         let steps = [recipe.named(), selectors, recipe.finals()];
-        if steps.iter().all(|step| step.iter().all(|id| id.pack == step[0].pack)) {
+        let is_shared = |step: &[LayerId]| step.iter().any(|id| id.pack != step[0].pack);
+        if !(is_shared(recipe.named())
+            || is_shared(recipe.finals())
+            || (self.plan.may_selectors_clash && is_shared(selectors)))
+        {
             return Vec::new();
         }
         let in_step = |(step, layers): (usize, &[LayerId])| layers.iter().map(|id| (step, *id)).collect::<Vec<_>>();

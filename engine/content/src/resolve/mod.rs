@@ -12,17 +12,19 @@ mod warnings;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use smallvec::SmallVec;
+use ustr::{Ustr, UstrMap};
 
 pub use conflict::Conflict;
 pub(crate) use plan::{LayerId, Plan};
 
 use crate::compile::Unit;
 use crate::definition::{Definition, tags};
-use crate::layer::{Layer, Target};
+use crate::layer::{Layer, Op, Target, dotted};
 use crate::names::KindNames;
 use crate::schema::{HIDDEN, KindSchema, Type};
 use crate::scope::Scopes;
-use crate::value::{Table, mix};
+use crate::value::{Table, fingerprint, mix};
 use conflict::Clash;
 use plan::Ancestry;
 
@@ -62,6 +64,19 @@ pub(crate) struct Resolver<'a> {
     pub plan: &'a Plan,
     pub units: &'a [Arc<Unit>],
     pub scopes: &'a Scopes,
+    pub vetoes: &'a Vetoes,
+}
+
+/// The `"*"` and `"#tag"` patches that must skip a definition for a reason that its schema cannot show, by its id.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Vetoes(pub(crate) UstrMap<Vec<Veto>>);
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub(crate) struct Veto {
+    pub kind: Ustr,
+    /// The layer's fingerprint.
+    pub patch: u64,
+    pub reason: String,
 }
 
 /// A kind as an earlier build resolved it.
@@ -79,7 +94,7 @@ impl<'a> Resolver<'a> {
         let finish = |(slot, heritage): (usize, Heritage)| {
             let recipe = &self.plan.recipes[slot];
             let key = mix(mix(heritage.key, selectors_key), self.names.all[slot].is_abstract.into());
-            let key = recipe.patches.iter().fold(key, fold);
+            let key = self.vetoes(slot).map(fingerprint).fold(recipe.patches.iter().fold(key, fold), mix);
             let mut before = self.before(earlier, slot);
             before
                 .find(|before| before.key == key)
@@ -87,6 +102,10 @@ impl<'a> Resolver<'a> {
                 .unwrap_or_else(|| self.finish(slot, heritage, key, earlier))
         };
         self.heritages(earlier).into_par_iter().enumerate().with_min_len(LEAST_BATCH).map(finish).collect()
+    }
+
+    fn vetoes(&self, slot: usize) -> impl Iterator<Item = &Veto> {
+        self.vetoes.0.get(&self.names.all[slot].id).into_iter().flatten().filter(|veto| veto.kind == self.names.name)
     }
 
     /// What earlier builds made of the definition in `slot`. Most edits move no definition, which spares a search.
@@ -144,13 +163,15 @@ impl<'a> Resolver<'a> {
 
     fn finish(&self, slot: usize, heritage: Heritage, key: u64, earlier: &[Earlier]) -> Resolved {
         let (root, recipe) = (&self.schema.root, &self.plan.recipes[slot]);
-        let (mut fields, mut remarks, mut applied) = (heritage.fields.clone(), Remarks::default(), Vec::new());
+        let (mut fields, mut remarks, mut applied) =
+            (heritage.fields.clone(), Remarks::default(), SmallVec::<[_; 8]>::new());
         for (place, id) in self.selectors(slot, &heritage) {
-            match try_selector(self.layer(id), &fields, root) {
-                Ok(changed) => {
-                    fields = Arc::new(changed);
-                    applied.push(id);
-                }
+            let layer = self.layer(id);
+            let veto = self.vetoes(slot).find(|veto| veto.patch == layer.fingerprint);
+            match veto
+                .map_or_else(|| try_selector(layer, Arc::make_mut(&mut fields), root), |veto| Err(veto.reason.clone()))
+            {
+                Ok(()) => applied.push(id),
                 Err(reason) => remarks.skipped.push((place, reason)),
             }
         }
@@ -212,20 +233,27 @@ impl<'a> Resolver<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
     pub layer: LayerId,
-    pub op: &'a crate::layer::Op,
+    pub op: &'a Op,
     has_missed: bool,
 }
 
-/// The fields after a `"*"` or `"#tag"` patch, or why it must be skipped.
-fn try_selector(layer: &Layer, fields: &Table, root: &Type) -> Result<Table, String> {
-    let mut changed = fields.clone();
-    if let Some(op) = layer.ops.iter().find(|op| op.apply(&mut changed, root).is_err()) {
-        return Err(blame::miss(op));
+/// Applies a `"*"` or `"#tag"` patch to valid fields, or leaves them as they were and says why it must be skipped.
+fn try_selector(layer: &Layer, fields: &mut Table, root: &Type) -> Result<(), String> {
+    let before: SmallVec<[_; 4]> = layer.ops.iter().map(|op| (op.path[0], fields.get(op.path[0]).cloned())).collect();
+    let missed = layer.ops.iter().find(|op| op.apply(fields, root).is_err()).map(blame::miss);
+    let invalid = |op: &Op| {
+        let rule = match root.lookup(fields, &op.path) {
+            Some((holds, value)) => holds.broken_by(value)?,
+            None => root.omissions(fields).into_iter().find(|omission| *omission.path == *op.path)?.rule,
+        };
+        Some(format!("`{}` must be {rule}", dotted(&op.path)))
+    };
+    let Some(reason) = missed.or_else(|| layer.ops.iter().find_map(invalid)) else { return Ok(()) };
+    for (key, value) in before {
+        match value {
+            Some(value) => fields.set(key, value),
+            None => fields.remove(key),
+        }
     }
-    let has_unset = layer.ops.first().is_some_and(|op| op.verb == crate::layer::Verb::Unset);
-    let omissions = if has_unset { root.omissions(&changed) } else { Vec::new() };
-    match root.violations(&changed).iter().chain(&omissions).next() {
-        Some(violation) => Err(format!("`{}` must be {}", crate::layer::dotted(&violation.path), violation.rule)),
-        None => Ok(changed),
-    }
+    Err(reason)
 }

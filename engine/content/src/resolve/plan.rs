@@ -5,7 +5,7 @@ use std::sync::Arc;
 use starloom_pack::Diagnostic;
 
 use crate::compile::Unit;
-use crate::layer::{Parent, Target};
+use crate::layer::{Parent, Target, Verb};
 use crate::names::{KindNames, Names, Placed};
 use crate::scope::Scopes;
 
@@ -61,6 +61,8 @@ pub(crate) struct Plan {
     pub(super) recipes: Vec<Recipe>,
     /// The `"*"` and `"#tag"` patches.
     pub(super) selectors: Vec<LayerId>,
+    /// Whether two packs' selectors write under one field, other than by one operator that commutes.
+    pub(super) may_selectors_clash: bool,
     /// The slots of definitions with no parent, then of their children, and so on.
     pub(super) generations: Vec<Vec<u32>>,
 }
@@ -89,7 +91,10 @@ impl Plan {
                 }
             }
         }
-        plans.iter_mut().zip(&names.kinds).for_each(|(plan, names)| plan.rank(names, units, errors));
+        for (plan, names) in plans.iter_mut().zip(&names.kinds) {
+            plan.rank(names, units, errors);
+            plan.may_selectors_clash = may_clash(&plan.selectors, units);
+        }
         plans
     }
 
@@ -155,6 +160,18 @@ impl Plan {
             }
         }
     }
+}
+
+fn may_clash(layers: &[LayerId], units: &[Arc<Unit>]) -> bool {
+    let mut writes = ustr::UstrMap::<Vec<_>>::default();
+    for id in layers {
+        let ops = units[id.unit as usize].layers[id.index as usize].ops.iter();
+        ops.for_each(|op| writes.entry(op.path[0]).or_default().push((id.pack, op.verb)));
+    }
+    writes.values().any(|writes| {
+        let (pack, verb) = writes[0];
+        writes.iter().any(|write| write.0 != pack) && writes.iter().any(|write| write.1 != verb || verb == Verb::Set)
+    })
 }
 
 fn cycle<'a>(members: impl Iterator<Item = &'a str>) -> Diagnostic {

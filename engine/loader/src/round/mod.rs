@@ -6,7 +6,7 @@ mod scripts;
 
 use std::sync::{Arc, LazyLock};
 
-use starloom_content::{Build, Input, KindSchema, Problem};
+use starloom_content::{Build, Input, KindSchema, Problem, Vetoes};
 
 pub(crate) use assets::{Assets, Located};
 pub(crate) use files::Files;
@@ -29,12 +29,31 @@ pub(crate) struct Round {
 }
 
 impl Round {
+    /// That a `"*"` or `"#tag"` patch does not fit a tree shows only when the tree is joined. It is then vetoed for that
+    /// behaviour, and the round is built again.
     pub fn new(inputs: Vec<Input>, earlier: &[&Self], progress: &Progress) -> Self {
+        let (mut vetoes, mut last) = (Vetoes::default(), None);
+        loop {
+            let before = vetoes.clone();
+            let round =
+                Self::attempt(inputs.clone(), &mut vetoes, &[earlier, last.as_ref().as_slice()].concat(), progress);
+            if vetoes == before {
+                return round;
+            }
+            last = Some(round);
+        }
+    }
+
+    fn attempt(inputs: Vec<Input>, vetoes: &mut Vetoes, earlier: &[&Self], progress: &Progress) -> Self {
         let catalogs: Vec<_> = earlier.iter().map(|round| &*round.catalog).collect();
         let mut diagnostics: Vec<_> = inputs.iter().flat_map(|input| input.pack.diagnostics()).cloned().collect();
         progress.reach(Stage::Defining, 0, 1);
-        let build =
-            Build::new(&ENGINE_KINDS, inputs, &catalogs.iter().map(|catalog| &catalog.build).collect::<Vec<_>>());
+        let build = Build::new(
+            &ENGINE_KINDS,
+            inputs,
+            vetoes.clone(),
+            &catalogs.iter().map(|catalog| &catalog.build).collect::<Vec<_>>(),
+        );
         let mut files = Files::default();
         let assets = Assets::check(&build, &mut files, &catalogs, progress, &mut diagnostics);
         let translations = Translations::new(&build, &files);
@@ -43,7 +62,7 @@ impl Round {
         problems.extend(diagnostics.into_iter().map(Problem::from));
         progress.reach(Stage::Scripting, 0, 1);
         let earlier_checks: Vec<_> = earlier.iter().map(|round| &round.script_checks).collect();
-        let script_checks = ScriptChecks::run(&catalog, &earlier_checks, &mut problems);
+        let script_checks = ScriptChecks::run(&catalog, &earlier_checks, vetoes, &mut problems);
         progress.reach(Stage::Scripting, 1, 1);
         Self { catalog: Arc::new(catalog), problems, script_checks }
     }

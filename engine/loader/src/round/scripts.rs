@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use starloom_content::{Definition, Problem};
+use starloom_content::{Definition, Problem, Vetoes};
 use starloom_kinds::{Behavior, Id, Kind, Mode, Rule, ScriptFile};
 use starloom_script::{Checked, check_behavior, check_handlers};
 
@@ -54,7 +54,7 @@ impl Read {
 pub(super) struct ScriptChecks(FxHashMap<Subject, Arc<Check>>);
 
 impl ScriptChecks {
-    pub fn run(catalog: &Catalog, earlier: &[&Self], problems: &mut Vec<Problem>) -> Self {
+    pub fn run(catalog: &Catalog, earlier: &[&Self], vetoes: &mut Vetoes, problems: &mut Vec<Problem>) -> Self {
         let fingerprints: Vec<_> = (0..catalog.packs().len()).map(|pack| fingerprint(catalog, pack)).collect();
         let kinds = [Behavior::NAME, Mode::NAME, Rule::NAME];
         let subjects: Vec<_> = kinds.into_iter().flat_map(|kind| catalog.ids(kind).map(move |id| (kind, id))).collect();
@@ -67,8 +67,10 @@ impl ScriptChecks {
         };
         let checks: Vec<_> = subjects.into_par_iter().filter_map(check).collect();
         let mut seen = FxHashSet::default();
-        let found = checks.iter().flat_map(|(subject, check)| placed(catalog, *subject, &check.checked));
-        problems.extend(found.filter(|problem| seen.insert(problem.diagnostic.clone())));
+        for (subject, check) in &checks {
+            let found = placed(catalog, *subject, &check.checked, vetoes);
+            problems.extend(found.filter(|problem| seen.insert(problem.diagnostic.clone())));
+        }
         Self(checks.into_iter().collect())
     }
 }
@@ -81,7 +83,12 @@ fn trial(catalog: &Catalog, (kind, id): Subject) -> Option<Checked> {
     Some(check_handlers(catalog, ScriptFile(script.into())))
 }
 
-fn placed(catalog: &Catalog, (kind, id): Subject, checked: &Checked) -> impl Iterator<Item = Problem> {
+fn placed(
+    catalog: &Catalog,
+    (kind, id): Subject,
+    checked: &Checked,
+    vetoes: &mut Vetoes,
+) -> impl Iterator<Item = Problem> {
     let build = &catalog.build;
     checked.problems.iter().filter_map(move |problem| {
         let diagnostic = problem.diagnostic.clone();
@@ -89,7 +96,8 @@ fn placed(catalog: &Catalog, (kind, id): Subject, checked: &Checked) -> impl Ite
             return Some(diagnostic.into());
         }
         let field: Vec<_> = problem.field.iter().map(String::as_str).collect();
-        let diagnostic = build.kind(kind)?.blame(id, if field.is_empty() { &["script"] } else { &field }, diagnostic);
+        let diagnostic =
+            build.kind(kind)?.blame(id, if field.is_empty() { &["script"] } else { &field }, diagnostic, vetoes)?;
         Some(Problem { diagnostic, involved: checked.packs.iter().filter_map(|pack| build.index_of(pack)).collect() })
     })
 }

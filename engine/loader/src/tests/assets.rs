@@ -1,0 +1,130 @@
+//! Files that definitions name, their trials, and `[replace]`.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageFormat};
+
+use super::{check_problems, check_values, failed, load_with};
+use crate::AssetFormat;
+
+pub fn encoded(image: &DynamicImage, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+pub fn png(width: u32) -> Vec<u8> {
+    encoded(&DynamicImage::new_luma16(width, 2), ImageFormat::Png)
+}
+
+pub fn wav(sample_rate: u32, samples: usize) -> Vec<u8> {
+    let spec =
+        hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let mut bytes = Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();
+    (0..samples).for_each(|sample| writer.write_sample(sample as i16).unwrap());
+    writer.finalize().unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn a_file_is_known_by_its_bytes_and_its_reference_becomes_its_real_path() {
+    let jpeg = encoded(&DynamicImage::new_rgb8(9, 9), ImageFormat::Jpeg);
+    let loaded = load_with(
+        "== a\n[planet.p]\ntexture = 'Art\\ROCK.png'\n== b: a\n[planet.p]\nextends = \"a:p\"",
+        &[("0/art/rock.png", &jpeg)],
+    );
+    check_problems(&loaded, &["file-spelling a:2 write `art/rock.png`"]);
+    check_values(&loaded, &[("planet b:p texture", "\"a:art/rock.png\"")]);
+    let asset = loaded.catalog.asset("a:art/rock.png").unwrap();
+    assert_eq!((asset.format, &*asset.bytes), (AssetFormat::Jpeg, &*jpeg));
+}
+
+#[test]
+fn a_reference_must_be_to_the_right_sort_of_file_inside_a_pack() {
+    for (path, expected) in [
+        ("assets/rok.png", "missing-file a:2 did you mean `assets/rock.png`?"),
+        ("../rock.png", "outside-pack a:2"),
+        ("C:/rock.png", "outside-pack a:2"),
+        ("c:/rock.png", "outside-pack a:2"),
+        ("other:assets/rock.png", "undeclared-dependency a:2"),
+        ("assets/boom.wav", "wrong-asset a:2 is a WAV sound"),
+    ] {
+        let files = [("0/assets/rock.png", &png(1)[..]), ("0/assets/boom.wav", &wav(8000, 9))];
+        check_problems(&load_with(&format!("== a\n[planet.p]\ntexture = \"{path}\""), &files), &[expected]);
+    }
+}
+
+#[test]
+fn a_file_that_does_not_decode_fails_its_pack_even_if_no_definition_names_it() {
+    let (png_bytes, wav_bytes) = (png(300), wav(8000, 99));
+    let jpeg = encoded(&DynamicImage::new_rgb8(99, 99), ImageFormat::Jpeg);
+    for (path, bytes, expected) in [
+        ("assets/x.png", &png_bytes[..png_bytes.len() - 20], "bad-asset a:0 cut off"),
+        ("assets/x.png", &png(16_385)[..40], "limit a:0 16385 by 2 pixels"),
+        ("assets/x.png", b"RIFF....WEBPVP8 ", "bad-asset a:0 WebP"),
+        ("assets/x.png", b"", "bad-asset a:0 empty"),
+        ("assets/x.jpg", &jpeg[..jpeg.len() - 20], "bad-asset a:0 cut off"),
+        ("assets/x.wav", &wav_bytes[..99], "bad-asset a:0 cut off"),
+        ("assets/x.wav", &wav(8000, 0), "bad-asset a:0 no samples"),
+        ("assets/x.wav", &wav(100_000_000, 9), "bad-asset a:0 samples a second"),
+        ("assets/x.ogg", b"OggS\0\0\0\0\0\0\0\0OpusHead", "bad-asset a:0 Opus"),
+        ("assets/x.ogg", b"OggS\0\0\0\0", "bad-asset a:0 damaged"),
+        ("locale/x.ttf", b"OTTO\0\0\0\0\0\0\0\0", "bad-asset a:0 font"),
+        ("locale/x.ttf", &png_bytes, "wrong-asset a:0 not a font"),
+    ] {
+        check_problems(&load_with("== a", &[(&format!("0/{path}"), bytes)]), &[expected]);
+    }
+    check_problems(&load_with("== a", &[("0/assets/x.png", &png(16_384)), ("0/assets/notes.txt", b"anything")]), &[]);
+}
+
+const ROCK: &str = "== a\n[planet.p]\ntexture = \"assets/rock.png\"\n";
+
+fn replacer(heading: &str, target: &str) -> String {
+    format!("== {heading}\n-- pack.toml\n[replace]\n\"{target}\" = \"new.png\"\n")
+}
+
+#[test]
+fn a_replacement_stands_in_wherever_the_asset_is_used() {
+    let fixture = [
+        ROCK,
+        &replacer("b: a", "a:assets/rock.png"),
+        &replacer("c: b", "b:new.png"),
+        &replacer("d: ghost?", "ghost:x.png"),
+    ];
+    let loaded = load_with(
+        &fixture.concat(),
+        &[("0/assets/rock.png", &png(1)), ("1/new.png", &png(2)), ("2/new.png", &png(3)), ("3/new.png", &png(4))],
+    );
+    check_problems(&loaded, &[]);
+    assert_eq!(*loaded.catalog.asset("a:assets/rock.png").unwrap().bytes, png(3));
+    check_values(&loaded, &[("planet a:p texture", "\"c:new.png\"")]);
+    let steps = loaded.catalog.explain("planet", "a:p".into(), Some("texture")).unwrap().unwrap().steps;
+    assert_eq!(steps.iter().filter_map(|step| step.pack.as_deref()).collect::<String>(), "abc");
+}
+
+#[test]
+fn a_bad_replacement_fails_the_pack_that_replaces() {
+    for (heading, target, bytes, expected) in [
+        ("b: a", "a:assets/rok.png", png(2), "missing-file b:7"),
+        ("b", "a:assets/rock.png", png(2), "undeclared-dependency b:6"),
+        ("b: a", "a:content/a.toml", png(2), "bad-replacement b:7"),
+        ("b: a", "a:assets/rock.png", wav(8000, 9), "wrong-asset b:7"),
+        ("b: a", "a:assets/rock.png", b"junk".into(), "bad-asset b:0"),
+    ] {
+        let loaded = load_with(
+            &[ROCK, &replacer(heading, target)].concat(),
+            &[("0/assets/rock.png", &png(1)), ("1/new.png", &bytes)],
+        );
+        check_problems(&loaded, &[expected]);
+        assert_eq!(failed(&loaded), ["b"]);
+    }
+}
+
+#[test]
+fn of_two_strangers_that_replace_one_asset_the_later_wins_with_a_warning() {
+    let fixture = [ROCK, &replacer("b: a", "a:assets/rock.png"), &replacer("c: a", "a:assets/rock.png")].concat();
+    let loaded = load_with(&fixture, &[("0/assets/rock.png", &png(1)), ("1/new.png", &png(2)), ("2/new.png", &png(3))]);
+    check_problems(&loaded, &["conflict c:7 `b` and `c` both replace"]);
+    assert_eq!(loaded.catalog.asset("a:assets/rock.png").unwrap().reference, "c:new.png");
+}
