@@ -2,13 +2,11 @@
 //!
 //! Bevy's `StandardMaterial` is several times too slow on a software renderer, and knows nothing of a planet's night.
 
-use bevy::asset::{embedded_asset, embedded_path};
+use bevy::asset::{embedded_asset, embedded_path, load_internal_asset, uuid_handle};
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey, MeshPipelineKey};
 use bevy::prelude::*;
-use bevy::render::render_resource::{
-    AsBindGroup, Face, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
-};
+use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError};
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::{ShaderRef, load_shader_library};
 
@@ -16,7 +14,12 @@ use super::lighting::{Globe, Lighting};
 
 type Specialized = Result<(), SpecializedMeshPipelineError>;
 
+/// Takes the place of `solid.wgsl` at low quality.
+const QUICK: Handle<Shader> = uuid_handle!("6f0c1d4e-52b7-4a0e-9a53-0d8e7c41b2a9");
+
 pub fn plugin(app: &mut App) {
+    load_internal_asset!(app, QUICK, "shaders/quick.wgsl", Shader::from_wgsl);
+    load_shader_library!(app, "shaders/light.wgsl");
     load_shader_library!(app, "shaders/environment.wgsl");
     embedded_asset!(app, "shaders/solid.wgsl");
     embedded_asset!(app, "shaders/air.wgsl");
@@ -32,9 +35,14 @@ fn shader(path: std::path::PathBuf) -> ShaderRef {
     bevy::asset::AssetPath::from_path_buf(path).with_source("embedded").into()
 }
 
-/// Turns on the shader's blocks that are marked with `names`. High quality is the only one with several samples.
+/// High quality is the only one with several samples a pixel, so a pipeline's key tells which it is for.
+fn is_high_quality(key: MeshPipelineKey) -> bool {
+    key.msaa_samples() > 1
+}
+
+/// Turns on the shader's blocks that are marked with `names`.
 fn define(descriptor: &mut RenderPipelineDescriptor, key: MeshPipelineKey, names: &[&str]) {
-    let names = names.iter().copied().chain((key.msaa_samples() > 1).then_some("HIGH_QUALITY"));
+    let names = names.iter().copied().chain(is_high_quality(key).then_some("HIGH_QUALITY"));
     for name in names {
         descriptor.vertex.shader_defs.push(name.into());
         descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(name.into()));
@@ -44,8 +52,10 @@ fn define(descriptor: &mut RenderPipelineDescriptor, key: MeshPipelineKey, names
 /// What a [`Solid`] covers. Each is a pipeline of its own, which pays for nothing that the others need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Finish {
-    /// A planet's land, scenery and clouds.
+    /// A planet's land and undergrowth.
     Ground,
+    /// A planet's trees, rocks and clouds, which dissolve near the camera.
+    Scenery,
     /// A planet's land, coloured by a map in longitude and latitude.
     Map,
     Water,
@@ -133,6 +143,7 @@ impl Material for Solid {
     ) -> Specialized {
         let names: &[_] = match key.bind_group_data {
             Finish::Ground => &["PAINTED"],
+            Finish::Scenery => &["PAINTED", "DISSOLVES"],
             Finish::Map => &["MAP"],
             Finish::Water => &["WATER"],
             Finish::Rings => &["RINGS"],
@@ -140,6 +151,12 @@ impl Material for Solid {
             Finish::Model { .. } => &["THING", "MODEL"],
         };
         define(descriptor, key.mesh_key, names);
+        let is_faceted = !matches!(key.bind_group_data, Finish::Rings | Finish::Model { .. });
+        let is_shadow = descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into());
+        if is_faceted && !is_shadow && !is_high_quality(key.mesh_key) {
+            descriptor.vertex.shader = QUICK;
+            descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader = QUICK);
+        }
         if matches!(key.bind_group_data, Finish::Rings | Finish::Model { is_two_sided: true }) {
             descriptor.primitive.cull_mode = None;
         }
@@ -147,7 +164,7 @@ impl Material for Solid {
     }
 }
 
-/// An atmosphere, drawn on the inside of a ball: a rim from without, and the sky from within.
+/// An atmosphere: a rim from without, and the sky from within.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub struct Air {
     #[storage(0, read_only)]
@@ -157,8 +174,12 @@ pub struct Air {
 }
 
 impl Material for Air {
-    fn fragment_shader() -> ShaderRef {
+    fn vertex_shader() -> ShaderRef {
         shader(embedded_path!("shaders/air.wgsl"))
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
     }
 
     fn alpha_mode(&self) -> AlphaMode {
@@ -175,7 +196,7 @@ impl Material for Air {
         _: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Specialized {
-        descriptor.primitive.cull_mode = Some(Face::Front);
+        descriptor.primitive.cull_mode = None;
         Ok(())
     }
 }

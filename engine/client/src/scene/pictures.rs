@@ -1,7 +1,7 @@
 //! Turns packs' image files, and pictures of our own, into textures.
 
 use bevy::asset::RenderAssetUsages;
-use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use image::imageops::{self, FilterType};
@@ -21,9 +21,10 @@ pub fn decode(bytes: &[u8], side: u32) -> Option<RgbaImage> {
     )
 }
 
+/// A texture whose bytes reach the shader as they are.
 pub fn texture(picture: RgbaImage) -> Image {
     let size = Extent3d { width: picture.width(), height: picture.height(), depth_or_array_layers: 1 };
-    let format = TextureFormat::Rgba8UnormSrgb;
+    let format = TextureFormat::Rgba8Unorm;
     Image::new(size, TextureDimension::D2, picture.into_raw(), format, RenderAssetUsages::RENDER_WORLD)
 }
 
@@ -36,8 +37,11 @@ pub fn planet_map(bytes: &[u8]) -> Option<Image> {
         map.data.as_mut()?.extend_from_slice(&level);
         map.texture_descriptor.mip_level_count += 1;
     }
-    let sampler =
-        ImageSamplerDescriptor { address_mode_u: ImageAddressMode::Repeat, ..ImageSamplerDescriptor::linear() };
+    let sampler = ImageSamplerDescriptor {
+        address_mode_u: ImageAddressMode::Repeat,
+        mipmap_filter: ImageFilterMode::Nearest,
+        ..ImageSamplerDescriptor::linear()
+    };
     map.sampler = ImageSampler::Descriptor(sampler);
     Some(map)
 }

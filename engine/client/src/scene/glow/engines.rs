@@ -29,7 +29,14 @@ pub struct Trail {
 
 impl Trail {
     /// The newest point follows the engine until it is time to leave it behind.
-    fn extend(&mut self, knot: Knot, time: f64) {
+    fn extend(&mut self, knot: Knot, time: f64, speed: f32) {
+        // A ship that was put somewhere else did not fly there.
+        let is_cut = |&(last, laid): &(Knot, f64)| {
+            last.position.distance(knot.position) > 10.0 + 3.0 * speed * (time - laid) as f32
+        };
+        if self.points.front().is_some_and(is_cut) {
+            self.points.clear();
+        }
         if self.points.get(1).is_some_and(|(_, laid)| time - laid < f64::from(self.seconds / POINTS)) {
             self.points.pop_front();
         }
@@ -87,6 +94,7 @@ pub fn draw(
                 trail.extend(
                     Knot { position, width: engine.radius * 2.4, color: shine(color, 1.4, trail.thrust) },
                     stage.time,
+                    thing.velocity.length(),
                 );
             }
         }

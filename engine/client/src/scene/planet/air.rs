@@ -2,7 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::NoAutoAabb;
 use bevy::light::NotShadowCaster;
+use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -30,9 +34,9 @@ pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Work
     let Workshop { commands, meshes, .. } = workshop;
     let mut random = Pcg32::seed_from_u64(planet.terrain.seed.into());
     if planet.atmosphere.depth > 0.0 {
-        // A little larger, so that its flat faces clear the round air.
-        let ball = Sphere::new(planet.radius * (1.0 + planet.atmosphere.depth * REACH) * 1.03).mesh().uv(24, 12);
-        commands.spawn((Mesh3d(meshes.add(ball)), MeshMaterial3d(paints.air.clone()), ChildOf(root)));
+        let top = Vec3::splat(planet.radius * (1.0 + planet.atmosphere.depth * REACH));
+        let bounds = (Aabb::from_min_max(-top, top), NoAutoAabb);
+        commands.spawn((Mesh3d(meshes.add(halo())), MeshMaterial3d(paints.air.clone()), bounds, ChildOf(root)));
     }
     if let Some(rings) = rings(planet, &mut random).mesh() {
         let tilt = Transform::from_rotation(Quat::from_rotation_z(planet.rings.tilt.to_radians()));
@@ -51,23 +55,40 @@ pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Work
     }
 }
 
+/// The rings that `air.wgsl` lays round a planet. A corner's x and y say which way it lies, and its z how far out.
+fn halo() -> Mesh {
+    const RINGS: u16 = 28;
+    const SPOKES: u16 = 48;
+    let corner = |index: u16| {
+        Vec2::from_angle(f32::from(index % SPOKES) * TAU / f32::from(SPOKES))
+            .extend(f32::from(index / SPOKES) / f32::from(RINGS))
+    };
+    let quads = (0..RINGS * SPOKES).flat_map(|here| {
+        let next = here - here % SPOKES + (here + 1) % SPOKES;
+        [here, next, next + SPOKES, here, next + SPOKES, here + SPOKES]
+    });
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, (0..(RINGS + 1) * SPOKES).map(corner).collect::<Vec<_>>())
+        .with_inserted_indices(Indices::U16(quads.collect()))
+}
+
 /// A row of lumps, largest in the middle.
 fn cloud(planet: &Planet, random: &mut Pcg32) -> Facets {
     let air = planet.radius * planet.atmosphere.depth.clamp(0.1, 0.5);
-    let height = planet.radius + planet.terrain.height + air * random.random_range(0.75..1.05);
+    let height = planet.radius + planet.terrain.height + air * random.random_range(0.62..0.85);
     let turn = Quat::from_rotation_arc(Vec3::Y, random_direction(random, Vec3::Y, 180.0));
     let placement = Mat4::from_quat(turn * Quat::from_rotation_y(random.random::<f32>() * TAU));
-    let size = air * random.random_range(0.2..0.34);
+    let size = air * random.random_range(0.26..0.42);
     let mut facets = Facets::default();
     for (along, share) in [(-0.62, 0.62), (0.0, 1.0), (0.55, 0.75), (1.0, 0.45)] {
         let width = size * share * random.random_range(0.85..1.15);
         let lump = Part {
             shape: Shape::Rock,
-            sides: 7,
-            size: [width * 1.15, width * 0.62, width],
+            sides: 6,
+            size: [width * 1.15, width * 0.66, width],
             position: [along * size, height + width * 0.15, size * random.random_range(-0.2..0.2)],
             color: planet.atmosphere.cloud_color,
-            glow: 0.12,
+            glow: 0.2,
             ..default()
         };
         add_part(&mut facets, &lump, placement);

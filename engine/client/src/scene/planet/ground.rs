@@ -6,7 +6,7 @@ use rand_pcg::Pcg32;
 use starloom_kinds::Planet;
 use starloom_sim::Surface;
 
-use super::patch::{Patch, SEGMENTS};
+use super::patch::Patch;
 use crate::scene::color::linear;
 use crate::scene::facets::{Coat, Facets};
 use crate::scene::smoothstep;
@@ -22,20 +22,21 @@ struct Sample {
 
 /// The land and the water of `patch`, from the planet's centre.
 pub fn facets(patch: &Patch, planet: &Planet, surface: &Surface) -> (Facets, Facets) {
-    let rows: Vec<Vec<_>> = (0..=SEGMENTS)
+    let rows: Vec<Vec<_>> = (0..=patch.segments())
         .map(|row| (0..=row).map(|column| sample(patch, row, column, planet, surface)).collect())
         .collect();
     let mut painter = Painter {
         planet,
         random: Pcg32::seed_from_u64(patch.id),
         sea_depth: planet.radius - surface.lowest(),
-        skirt: patch.span() * planet.radius / SEGMENTS as f32 * 0.3,
+        skirt: patch.span() * planet.radius / patch.segments() as f32 * 0.3,
         land: default(),
         water: default(),
     };
     for (row, [upper, lower]) in rows.array_windows().enumerate() {
         for column in 0..=row {
-            let edges = [column == 0, row == SEGMENTS - 1, column == row];
+            let edges =
+                [column == 0, row == patch.segments() - 1, column == row].map(|is_edge| is_edge && !patch.is_afar);
             painter.facet([upper[column], lower[column], lower[column + 1]], edges);
             if column < row {
                 painter.facet([upper[column], lower[column + 1], upper[column + 1]], [false; 3]);
@@ -47,9 +48,10 @@ pub fn facets(patch: &Patch, planet: &Planet, surface: &Surface) -> (Facets, Fac
 
 fn sample(patch: &Patch, row: usize, column: usize, planet: &Planet, surface: &Surface) -> Sample {
     let [a, b, c] = patch.corners;
-    let point = (a * (SEGMENTS - row) as f32 + b * (row - column) as f32 + c * column as f32) / SEGMENTS as f32;
+    let point =
+        (a * (patch.segments() - row) as f32 + b * (row - column) as f32 + c * column as f32) / patch.segments() as f32;
     // A smooth wobble breaks up the grid, and moves a point that two patches share alike in both.
-    let facet = patch.span() / SEGMENTS as f32;
+    let facet = patch.span() / patch.segments() as f32;
     let wobble = ((point.yzx() * 2.9 + point.zxy() * 4.3) / facet).map(f32::sin) * facet * 0.17;
     let up = (point + wobble).normalize();
     // A map shows its own seas, so they are drawn as level ground.
@@ -75,7 +77,7 @@ impl Painter<'_> {
             let corners = samples.map(|sample| sample.up * sample.ground);
             let steepness = normal(corners).cross(samples[0].up).length();
             let elevation = samples.iter().map(|sample| sample.elevation).sum::<f32>() / 3.0;
-            let coat = Coat::plain(self.land_color(elevation, steepness) * (0.94 + 0.12 * chance));
+            let coat = Coat::plain(self.land_color(elevation, steepness) * (0.92 + 0.16 * chance));
             add_with_skirts(&mut self.land, corners.map(|corner| (corner, coat)), edges, self.skirt);
         }
         if samples.iter().any(|sample| sample.ground < radius) {
@@ -110,7 +112,9 @@ fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
 }
 
 fn add_with_skirts(facets: &mut Facets, corners: [(Vec3, Coat); 3], edges: [bool; 3], skirt: f32) {
-    let normal = normal(corners.map(|(corner, _)| corner));
+    // Facets are lit as if they were steeper than they are, so that gentle ground still shows them.
+    let (up, normal) = (corners[0].0.normalize(), normal(corners.map(|(corner, _)| corner)));
+    let normal = (normal + (normal - up) * 0.6).normalize_or(normal);
     facets.face_toward(normal, corners);
     for edge in (0..3).filter(|&edge| edges[edge]) {
         let [from, to] = [corners[edge], corners[(edge + 1) % 3]];
@@ -130,7 +134,7 @@ mod tests {
         let surface = Surface::new(&planet);
         for patch in patch::FACES[3].quarters() {
             let corner = |row, column| sample(&patch, row, column, &planet, &surface);
-            for (row, column) in (0..SEGMENTS).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+            for (row, column) in (0..patch.segments()).flat_map(|row| (0..=row).map(move |column| (row, column))) {
                 let corners = [corner(row, column), corner(row + 1, column), corner(row + 1, column + 1)];
                 let middle = corners.iter().map(|sample| sample.up * sample.ground).sum::<Vec3>() / 3.0;
                 assert!((middle.length() - surface.ground(middle.normalize())).abs() < 0.15);

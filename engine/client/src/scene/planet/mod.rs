@@ -21,7 +21,7 @@ use starloom_sim::{Surface, ThingKind};
 use self::patch::Patch;
 use self::scenery::Groves;
 use super::lighting::{Globe, Lighting};
-use super::look::Wardrobe;
+
 use super::materials::{Air, Finish, Solid};
 use super::{Changes, Step, pictures, shown_if};
 use crate::stage::Stage;
@@ -62,6 +62,7 @@ struct Drawn {
 /// A planet's own materials, which know where it is.
 struct Paints {
     land: Handle<Solid>,
+    undergrowth: Handle<Solid>,
     scenery: Handle<Solid>,
     water: Handle<Solid>,
     rings: Handle<Solid>,
@@ -83,10 +84,10 @@ impl Drawn {
         let texture = map.as_ref().and_then(|map| pictures::planet_map(&map.bytes)).map(|map| workshop.images.add(map));
         let mut land = Solid::new(if texture.is_some() { Finish::Map } else { Finish::Ground }, &workshop.lighting);
         land.texture = texture;
-        let [scenery, water, rings] = [Finish::Ground, Finish::Water, Finish::Rings]
+        let [undergrowth, scenery, water, rings] = [Finish::Ground, Finish::Scenery, Finish::Water, Finish::Rings]
             .map(|finish| workshop.solids.add(Solid::new(finish, &workshop.lighting)));
         let air = workshop.airs.add(Air { environment: workshop.lighting.buffer.clone(), globe: default() });
-        let paints = Paints { land: workshop.solids.add(land), scenery, water, rings, air };
+        let paints = Paints { land: workshop.solids.add(land), undergrowth, scenery, water, rings, air };
         let root = workshop.commands.spawn((Transform::default(), Visibility::default())).id();
         air::spawn(&planet, root, &paints, workshop);
         let (surface, map) = (Surface::new(&planet), map.map(|map| map.hash));
@@ -99,8 +100,8 @@ impl Drawn {
             return;
         }
         workshop.commands.entity(self.root).insert(Transform::from_translation(center));
-        let Paints { land, scenery, water, rings, air } = &self.paints;
-        for handle in [land, scenery, water, rings] {
+        let Paints { land, undergrowth, scenery, water, rings, air } = &self.paints;
+        for handle in [land, undergrowth, scenery, water, rings] {
             workshop.solids.get_mut(handle).into_iter().for_each(|mut solid| solid.paint.globe = globe);
         }
         workshop.airs.get_mut(air).into_iter().for_each(|mut air| air.globe = globe);
@@ -149,14 +150,14 @@ fn show_ground(
     mut commands: Commands,
     lighting: Res<Lighting>,
     mut planets: ResMut<Planets>,
-    mut wardrobe: Wardrobe,
+    mut meshes: ResMut<Assets<Mesh>>,
     mut visibilities: Query<&mut Visibility>,
 ) {
     for drawn in planets.0.values_mut() {
         drawn.patches.values_mut().for_each(|(_, unseen)| *unseen += 1);
         for patch in patch::in_sight(lighting.eye.translation - drawn.globe.center, &drawn.surface) {
             let known = drawn.patches.get(&patch.id).map(|(entity, _)| *entity);
-            let entity = known.unwrap_or_else(|| drawn.spawn_patch(&patch, &mut commands, &mut wardrobe.meshes));
+            let entity = known.unwrap_or_else(|| drawn.spawn_patch(&patch, &mut commands, &mut meshes));
             drawn.patches.insert(patch.id, (entity, 0));
         }
         for (_, (entity, _)) in drawn.patches.extract_if(|_, (_, unseen)| *unseen > PATCH_MEMORY) {

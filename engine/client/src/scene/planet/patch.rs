@@ -6,13 +6,15 @@ use bevy::prelude::*;
 use starloom_sim::Surface;
 
 /// Facets along a patch's edge.
-pub const SEGMENTS: usize = 16;
+const SEGMENTS: usize = 16;
 /// A patch is not divided once its facets are narrower than this many metres.
 const FINEST: f32 = 1.9;
 /// Nor once it has been divided this often, past which single precision cannot tell its corners apart.
 const DEEPEST: u32 = 13;
 /// A patch is divided when the camera is nearer than this many times its edge.
 const NEAR: f32 = 1.7;
+/// From further than this many radii, a planet has half as many facets along each edge.
+const AFAR: f32 = 5.5;
 
 /// A triangle on a face of an icosahedron, which stands for the ground above it.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +24,8 @@ pub struct Patch {
     /// Anticlockwise from outside. They stay on the flat face, so that neighbours agree on the points between.
     pub corners: [Vec3; 3],
     depth: u32,
+    /// Whether the whole planet is drawn coarsely, and so has no cracks to hide.
+    pub is_afar: bool,
 }
 
 /// The twenty largest patches.
@@ -34,7 +38,7 @@ pub static FACES: LazyLock<Vec<Patch>> = LazyLock::new(|| {
     let faces = triples
         .map(|triple| triple.map(|at| corners[at]))
         .filter(|&[a, b, c]| a.dot(b) > 0.4 && b.dot(c) > 0.4 && c.dot(a) > 0.4 && a.dot(b.cross(c)) > 0.1);
-    faces.zip(32..).map(|(corners, id)| Patch { id, corners, depth: 0 }).collect()
+    faces.zip(32..).map(|(corners, id)| Patch { id, corners, depth: 0, is_afar: false }).collect()
 });
 
 impl Patch {
@@ -48,12 +52,22 @@ impl Patch {
         1.15 / (1 << self.depth) as f32
     }
 
+    /// Facets along its edge.
+    pub fn segments(&self) -> usize {
+        if self.is_afar { SEGMENTS / 2 } else { SEGMENTS }
+    }
+
     /// The four patches that it divides into.
     pub fn quarters(&self) -> [Self; 4] {
         let [a, b, c] = self.corners;
         let [ab, bc, ca] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];
         let quarters = [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]];
-        std::array::from_fn(|at| Self { id: self.id << 2 | at as u64, corners: quarters[at], depth: self.depth + 1 })
+        std::array::from_fn(|at| Self {
+            id: self.id << 2 | at as u64,
+            corners: quarters[at],
+            depth: self.depth + 1,
+            ..*self
+        })
     }
 
     /// Whether anything on it, up to `top` from the centre, can be seen from `eye` over a ball of radius `floor`.
@@ -67,6 +81,9 @@ impl Patch {
 /// The patches that draw the ground for a camera at `eye`, from the planet's centre.
 pub fn in_sight(eye: Vec3, surface: &Surface) -> Vec<Patch> {
     let (mut open, mut chosen) = (FACES.clone(), Vec::new());
+    if eye.length() > AFAR * surface.highest() {
+        open.iter_mut().for_each(|face| *face = Patch { id: face.id - 32, is_afar: true, ..*face });
+    }
     while let Some(patch) = open.pop() {
         if !patch.is_in_sight(eye, surface.lowest(), surface.highest()) {
             continue;

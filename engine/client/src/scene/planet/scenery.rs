@@ -20,7 +20,7 @@ use crate::scene::{Changes, color, shown_if};
 use crate::stage::Stage;
 
 /// Scenery is left out when it is further away than this many times its size, at high and at low quality.
-const SIGHT: [f32; 2] = [160.0, 70.0];
+const SIGHT: [f32; 2] = [120.0, 45.0];
 /// Scenery lower than this is undergrowth, which has groves of its own so that it is left out sooner.
 const UNDERGROWTH: f32 = 0.8;
 /// How tall a model is taken to be, since that is not known until it has loaded.
@@ -92,7 +92,8 @@ impl Grove {
             }
         }
         if let Some(mesh) = facets.mesh() {
-            commands.spawn((Mesh3d(meshes.add(mesh)), MeshMaterial3d(drawn.paints.scenery.clone()), ChildOf(grove)));
+            let paint = if self.height < UNDERGROWTH { &drawn.paints.undergrowth } else { &drawn.paints.scenery };
+            commands.spawn((Mesh3d(meshes.add(mesh)), MeshMaterial3d(paint.clone()), ChildOf(grove)));
         }
         if let Some(mesh) = shadows.take_mesh() {
             commands.spawn((BlobShadow, Mesh3d(meshes.add(mesh)), blobs.material.clone(), ChildOf(grove)));

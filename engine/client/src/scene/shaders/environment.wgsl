@@ -38,13 +38,14 @@ fn sunlight(noon: f32, radii: f32) -> f32 {
 
 // 1 where the sun is on the horizon.
 fn dusk(noon: f32) -> f32 {
-    return 1.0 - smoothstep(0.0, 0.4, abs(noon + 0.03));
+    return 1.0 - smoothstep(0.1, 0.42, abs(noon + 0.1));
 }
 
-// The light of air that is thick enough to hide all behind it.
-fn air_light(air: vec3f, noon: f32) -> vec3f {
-    let day = mix(air, SUNSET, 0.6 * dusk(noon));
-    return mix(air * 0.07 + vec3f(0.012, 0.004, 0.03), day, smoothstep(-0.45, 0.15, noon));
+// The colour of air that hides `cover` of what is behind it. At dusk, thin air is violet and thick air is orange.
+fn air_light(air: vec3f, noon: f32, cover: f32) -> vec3f {
+    let evening = mix(air * vec3f(2.2, 0.5, 0.9), SUNSET * vec3f(1.25, 0.9, 0.8), smoothstep(0.12, 0.6, cover));
+    let day = mix(air, evening, dusk(noon));
+    return mix(air * 0.11 + vec3f(0.008, 0.004, 0.03), day, smoothstep(-0.45, 0.15, noon));
 }
 
 // Brings what is brighter than the screen toward white without shifting its hue. High quality keeps some to bloom.

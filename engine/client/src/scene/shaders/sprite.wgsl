@@ -30,5 +30,6 @@ fn vertex(in: Vertex) -> Corner {
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4f {
     let texel = textureSampleLevel(sprite_texture, sprite_sampler, in.uv, 0.0);
-    return vec4f(tone(texel.rgb * texel.a * in.color.rgb), texel.a * in.color.a);
+    // Squaring is near enough to sRGB, and several times quicker than having a software renderer decode it.
+    return vec4f(tone(texel.rgb * texel.rgb * texel.a * in.color.rgb), texel.a * in.color.a);
 }

@@ -41,9 +41,7 @@ impl Sitter {
         let [right, up] = [Vec3::X, Vec3::Y].map(|axis| facing * axis * SIZE);
         let (width, count) = if self.quality == Quality::High { (1280, 9000) } else { (768, 1500) };
 
-        let mut frame = Quads::default();
-        let sides = [right * photograph::FIELD.x, up * photograph::FIELD.y];
-        frame.square(self.direction, sides, Quads::WHOLE, Vec3::splat(1.15).extend(0.0));
+        let frame = oval(self.direction, right * photograph::FIELD.x, up * photograph::FIELD.y);
 
         let (mut stars, classless) = (Quads::default(), Star::default());
         for index in 0..self.galaxy.stars.min(count) {
@@ -52,9 +50,24 @@ impl Sitter {
                 self.classes.iter().find(|(id, _)| Some(*id) == star.class).map_or(&classless, |(_, class)| class);
             let at = photograph::project(star.place.position / self.galaxy.radius);
             let brightness = (12.0 / (12.0 + index as f32)).powf(0.4) * class.size.min(4.0).sqrt();
+            // In the bulge, single stars are lost in the glare.
+            let brightness = brightness * (0.25 + 3.0 * star.place.w).min(1.0);
             let direction = self.direction + right * at.x + up * at.y;
             add_dot(&mut stars, direction, 0.0016 + 0.002 * brightness, linear(class.color) * brightness * 2.2);
         }
         Portrait { frame, photograph: photograph::take(&generator, &self.galaxy, width), stars }
     }
+}
+
+/// The photograph in level slices that leave out its black corners.
+fn oval(center: Vec3, right: Vec3, up: Vec3) -> Quads {
+    const SLICES: u32 = 16;
+    let mut quads = Quads::default();
+    for slice in 0..SLICES {
+        let heights = [slice, slice + 1].map(|edge| 1.0 - 2.0 * edge as f32 / SLICES as f32);
+        let width = (1.0 - heights[0].abs().min(heights[1].abs()).powi(2)).sqrt();
+        let uv = Rect::new(0.5 - width / 2.0, 0.5 - heights[0] / 2.0, 0.5 + width / 2.0, 0.5 - heights[1] / 2.0);
+        quads.strip(heights.map(|height| center + up * height), [right * width; 2], uv, [vec4(1.2, 1.2, 1.2, 0.0); 2]);
+    }
+    quads
 }

@@ -20,9 +20,9 @@ const SAMPLES: u32 = 200_000;
 /// Cells across a plate.
 const GRID: UVec2 = uvec2(400, 250);
 
-const OLD: Vec3 = vec3(1.0, 0.66, 0.34);
+const OLD: Vec3 = vec3(1.0, 0.6, 0.27);
 const YOUNG: Vec3 = vec3(0.26, 0.48, 1.0);
-const DISC: Vec3 = vec3(0.5, 0.42, 0.75);
+const DISC: Vec3 = vec3(0.36, 0.36, 0.85);
 const GAS: Vec3 = vec3(1.0, 0.22, 0.45);
 /// Dust stops blue light best, and so reddens what it does not hide.
 const DUST: Vec3 = vec3(0.7, 1.0, 1.35);
@@ -79,14 +79,14 @@ fn densities(place: &Place) -> Vec4 {
         Population::Disc => Vec4::Y,
         Population::Arm { stray } => {
             let young = smoothstep(0.08, 0.4, place.w);
-            let ridge = 0.5 + 1.2 * (-stray * stray * 2.0).exp();
+            let ridge = 0.7 + 0.8 * (-stray * stray * 2.0).exp();
             let lane = (-(stray - 0.6).powi(2) * 9.0).exp() * smoothstep(0.04, 0.16, place.w);
             vec4((1.0 - young) * 0.6, 0.0, young * ridge, lane)
         }
     }
 }
 
-/// A picture `width` pixels wide, to be added to the sky.
+/// A picture `width` pixels wide, to be squared and added to the sky.
 pub fn take(generator: &Generator, galaxy: &Galaxy, width: u32) -> RgbaImage {
     // A density of 1 is that of all the stars spread evenly over the picture.
     let weight = GRID.element_product() as f32 / SAMPLES as f32;
@@ -102,6 +102,7 @@ pub fn take(generator: &Generator, galaxy: &Galaxy, width: u32) -> RgbaImage {
     noise.set_fractal_gain(Some(0.65));
     noise.set_frequency(Some(11.0));
 
+    let winding = (0.7 / galaxy.pitch.to_radians().tan()).min(3.0);
     let size = vec2(width as f32, (width as f32 * FIELD.y / FIELD.x).round());
     RgbaImage::from_fn(width, size.y as u32, |x, y| {
         let at = ((vec2(x as f32, y as f32) + 0.5) / size * 2.0 - 1.0) * FIELD * vec2(1.0, -1.0);
@@ -109,20 +110,25 @@ pub fn take(generator: &Generator, galaxy: &Galaxy, width: u32) -> RgbaImage {
         if vignette == 0.0 {
             return Rgba([0, 0, 0, 255]);
         }
-        let clumps = [0.0, 7.0].map(|shift| noise.get_noise_2d(at.x + shift, at.y / TILT.x));
+        // The noise is wound as the arms are, which draws it out along them.
+        let flat = at / vec2(1.0, TILT.x);
+        let wound = Vec2::from_angle(-winding * flat.length().max(0.05).ln()).rotate(flat);
+        let clumps = [noise.get_noise_2d(flat.x, flat.y), noise.get_noise_2d(wound.x * 0.4 + 7.0, wound.y * 0.4)];
         let light = shade(sharp.get(at), soft.get(at), clumps) * exposure * vignette;
         // Film saturates gently, so the core burns out to white and keeps a warm edge.
-        let developed = Srgba::from(LinearRgba::from_vec3(1.0 - (-light).exp()));
-        Rgba(developed.to_u8_array())
+        let developed = (1.0 - (-light).exp()).map(f32::sqrt);
+        Rgba((developed.extend(1.0) * 255.0).round().as_u8vec4().to_array())
     })
 }
 
 fn shade(sharp: Vec4, soft: Vec4, [clumps, wisps]: [f32; 2]) -> Vec3 {
     let arms = sharp.z.lerp(soft.z, 0.3);
-    let young = YOUNG * 0.13 * arms * (1.0 + 1.1 * clumps).max(0.1);
-    let gas = GAS * 0.16 * arms.min(5.0) * smoothstep(0.36, 0.62, clumps);
-    let old = OLD * (0.1 * soft.x.max(0.0).powf(0.75) + 0.007 * sharp.x);
-    let dust = sharp.w.min(1.6) * (0.9 + 2.2 * wisps).max(0.0) + 0.5 * smoothstep(0.1, 0.6, wisps) * soft.z.min(1.0);
+    let young = YOUNG * 0.17 * arms * (1.0 + 0.9 * clumps).max(0.1);
+    let gas = GAS * 0.2 * arms.min(5.0) * smoothstep(0.36, 0.62, clumps);
+    let old = OLD * (0.15 * soft.x.max(0.0).powf(0.8) + 0.008 * sharp.x);
+    // Dust lies in threads, along the lines where the noise crosses zero.
+    let threads = smoothstep(0.22, 0.0, wisps.abs());
+    let dust = sharp.w.min(1.5) * (0.35 + 0.8 * threads) + 0.3 * threads * (soft.z + soft.y).min(1.5) / 1.5;
     // Part of the bulge is on this side of the dust.
     (young + gas + DISC * 0.14 * soft.y + old * 0.6) * (-DUST * dust).exp() + old * 0.4
 }

@@ -41,12 +41,12 @@ pub fn sun(direction: Vec3, class: &Star) -> Quads {
     quads
 }
 
-/// A disc in its glare. The glare is in the colour channels, whose sRGB steps are fine enough for faint light.
+/// A disc in its glare. The glare is in the colour channels, which the shader squares, so that faint light has fine steps.
 pub fn sun_picture() -> RgbaImage {
     let light = |distance: f32| {
         smoothstep(0.14, 0.12, distance).max(0.012 / (distance + 0.08).powf(1.7) * (1.0 - distance).powi(2))
     };
-    let mut picture = pictures::dot(256, |distance| Srgba::gamma_function_inverse(light(distance)));
+    let mut picture = pictures::dot(256, |distance| light(distance).sqrt());
     picture.pixels_mut().for_each(|pixel| pixel.0 = [pixel[3], pixel[3], pixel[3], 255]);
     picture
 }
