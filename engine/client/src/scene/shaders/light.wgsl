@@ -1,0 +1,138 @@
+// Lights a solid: the sun unless a planet is in the way, the sky by day, the mode's ambient light by night, then haze.
+#define_import_path starloom::light
+
+#import bevy_pbr::mesh_view_bindings::view
+#import starloom::environment::{Globe, environment, SUNSET, sunlight, dusk, air_light, tone}
+
+struct Paint {
+    globe: Globe,
+    uv_transform: mat3x3f,
+    color: vec4f,
+    glow: vec3f,
+    team: f32,
+    lit: f32,
+    roughness: f32,
+    cutoff: f32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> paint: Paint;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var color_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var color_sampler: sampler;
+
+const TAU = 6.2831853;
+
+struct Surface {
+    color: vec3f,
+    glow: vec3f,
+    normal: vec3f,
+    gloss: f32,
+}
+
+// A point, with its bearings from its planet and from the camera.
+struct Spot {
+    position: vec3f,
+    globe: Globe,
+    up: vec3f,
+    height: f32,
+    radii: f32,
+    // The sine of the sun's height.
+    noon: f32,
+    toward_eye: vec3f,
+    range: f32,
+}
+
+fn locate(position: vec3f) -> Spot {
+#ifdef THING
+    let globe = environment.nearest;
+#else
+    let globe = paint.globe;
+#endif
+    let height = max(distance(position, globe.center), 0.001);
+    let up = (position - globe.center) / height;
+    let range = distance(view.world_position, position);
+    let radii = height / max(globe.radius, 1e-6);
+    let noon = dot(up, environment.sun_direction);
+    return Spot(position, globe, up, height, radii, noon, (view.world_position - position) / range, range);
+}
+
+// `tint.rs` packs a thing's tag. Scenery has none, and takes the colour of no team.
+fn team_color(tag: u32) -> vec3f {
+#ifdef THING
+    return pow(unpack4x8unorm(tag).rgb, vec3f(2.2));
+#else
+    return vec3f(0.69, 0.58, 0.39);
+#endif
+}
+
+// `extra` holds a facet's glow, and whether it takes the team's colour.
+fn painted(color: vec4f, extra: vec2f, normal: vec3f, tag: u32) -> Surface {
+    let tinted = color.rgb * mix(vec3f(1.0), team_color(tag), extra.y);
+    return Surface(tinted, tinted * extra.x, normal, 0.0);
+}
+
+// `extra` holds the depth and a facet's own phase, and alpha holds the glow.
+fn water(color: vec4f, extra: vec2f, normal: vec3f, foam: f32) -> Surface {
+    let swell = sin(environment.time * 1.3 + extra.y * TAU + vec3f(0.0, 2.1, 4.6) * (1.0 + extra.y * 7.0));
+    let molten = min(color.a, 1.0);
+    let surf = mix(vec3f(0.85, 0.92, 0.95), vec3f(1.0, 0.6, 0.12), molten);
+    let foamy = mix(color.rgb * (1.0 + 0.09 * swell.x), surf, foam * 0.85);
+    return Surface(foamy * (1.0 - 0.8 * molten), foamy * color.a, normalize(normal + swell * 0.06), 1.0 - molten);
+}
+
+// Above 0 where the water is shallow enough to foam.
+fn surf_line(depth: f32, up: vec3f) -> f32 {
+    return (0.2 + 0.08 * sin(environment.time * 1.5 + dot(up, vec3f(23.0, 17.0, 29.0))) - depth) * 30.0;
+}
+
+fn map_color(up: vec3f) -> vec3f {
+    let uv = vec2f(atan2(up.x, up.z) / TAU + 0.5, atan2(length(up.xz), up.y) * 2.0 / TAU);
+    // Longitude jumps by a whole turn at the date line, which must not be taken for a tiny, distant texture.
+    let across = dpdx(uv);
+    let down = dpdy(uv);
+    let texel = textureSampleGrad(color_texture, color_sampler, uv, across - round(across), down - round(down)).rgb;
+    // A cubic that follows sRGB, and is quicker than having a software renderer decode it.
+    return texel * (texel * (texel * 0.305306 + 0.682171) + 0.012523);
+}
+
+// Scenery dissolves as it comes up to the camera, so that a tree never blocks the view.
+fn is_dissolved(pixel: vec4f) -> bool {
+    let cell = vec2u(pixel.xy) & vec2u(1u);
+    return (1.0 / pixel.w - 3.0) * 4.0 < f32(((cell.x ^ cell.y) << 1u) | cell.y);
+}
+
+// `unshadowed` runs from 0 to 1, and `lamps` is light from nearby flashes.
+fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) -> vec3f {
+    let sun = environment.sun_direction;
+    let normal = surface.normal;
+    // Near a planet, light comes from its sky and is reddened by its air. In space it comes from all round.
+    let near = 1.0 - smoothstep(1.6, 2.4, spot.radii);
+    let airy = near * saturate(spot.globe.depth * 8.0);
+    let reddened = environment.sun_color * mix(vec3f(1.0), SUNSET * 1.3, 0.8 * dusk(spot.noon) * airy);
+    let direct = reddened * sunlight(spot.noon, spot.radii) * unshadowed;
+    let facing = dot(normal, spot.toward_eye);
+    let skyward = 0.5 + 0.5 * mix(facing, dot(normal, spot.up), near);
+    let day = mix(0.45, smoothstep(-0.4, 0.35, spot.noon), near);
+    let sky = mix(vec3f(0.22, 0.22, 0.21), mix(vec3f(0.3), spot.globe.air * 0.28 + 0.19, airy), skyward);
+    // Night light has a direction too, or the facets would all look alike.
+    let moon = saturate(dot(normal, normalize(spot.up * 0.5 - sun)));
+    let night = environment.ambient * (0.6 + 0.5 * skyward + 1.1 * moon);
+    var light = direct * saturate(dot(normal, sun)) * 0.9 + mix(night, sky, day) + lamps;
+    light += SUNSET * 0.22 * dusk(spot.noon) * day * airy * (1.0 + dot(normal, sun));
+    let edge = 1.0 - saturate(facing);
+#ifdef THING
+    // A thing stands out from the ground, above all by night.
+    light += 0.06 + 0.2 * edge * edge + 0.2 * (1.0 - day) * (1.0 - edge);
+#endif
+    var color = surface.color * light + surface.glow;
+#ifndef PAINTED
+    color += direct * surface.gloss * 0.6 * pow(saturate(dot(normal, normalize(sun + spot.toward_eye))), 160.0);
+#endif
+#ifdef THING
+    let hurt = f32((tag >> 24u) & 15u) / 15.0;
+    let shield = f32(tag >> 28u) / 15.0 * (0.6 + 0.4 * sin(spot.height * 22.0 - environment.time * 30.0));
+    color = mix(color, vec3f(1.6, 1.2, 1.0), hurt * 0.8) + vec3f(0.25, 0.8, 1.5) * shield * (0.35 + edge);
+#endif
+    let grazing = 1.0 - saturate(dot(spot.up, spot.toward_eye));
+    let far = saturate(spot.range / max(spot.globe.radius, 1e-6) * 0.8 - 0.12);
+    return mix(tone(color), air_light(spot.globe.air, spot.noon, 1.0), airy * far * (0.03 + 0.42 * grazing * grazing * grazing));
+}

@@ -1,0 +1,57 @@
+// Lights a solid corner by corner, for low quality. Facets are flat, so little is lost, and a pixel costs next to nothing.
+// Where colour varies within a facet, its corners are lit twice and a pixel only chooses between the two.
+
+#import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
+#import starloom::light::{Surface, locate, painted, water, surf_line, map_color, is_dissolved, shade}
+
+struct Corner {
+    @builtin(position) position: vec4f,
+    @location(0) color: vec3f,
+#ifndef PAINTED
+    @location(1) other_color: vec3f,
+    @location(2) choice: vec3f,
+#endif
+}
+
+@vertex
+fn vertex(in: Vertex) -> Corner {
+    let pose = get_world_from_local(in.instance_index);
+    let position = pose * vec4f(in.position, 1.0);
+    let normal = normalize((pose * vec4f(in.normal, 0.0)).xyz);
+    let spot = locate(position.xyz);
+    let none = vec3f(0.0);
+    var out: Corner;
+    out.position = view.clip_from_world * position;
+#ifdef PAINTED
+    let tag = get_tag(in.instance_index);
+    out.color = shade(spot, painted(in.color, in.uv, normal, tag), tag, 1.0, none);
+#endif
+#ifdef WATER
+    out.color = shade(spot, water(in.color, in.uv, normal, 0.0), 0u, 1.0, none);
+    out.other_color = shade(spot, water(in.color, in.uv, normal, 1.0), 0u, 1.0, none);
+    out.choice = vec3f(surf_line(in.uv.x, spot.up));
+#endif
+#ifdef MAP
+    out.color = shade(spot, Surface(none, none, normal, 0.0), 0u, 1.0, none);
+    out.other_color = shade(spot, Surface(vec3f(1.0), none, normal, 0.0), 0u, 1.0, none);
+    out.choice = spot.up;
+#endif
+    return out;
+}
+
+@fragment
+fn fragment(in: Corner) -> @location(0) vec4f {
+    var color = in.color;
+#ifdef WATER
+    color = mix(color, in.other_color, saturate(in.choice.x));
+#endif
+#ifdef MAP
+    color = mix(color, in.other_color, map_color(in.choice));
+#endif
+#ifdef DISSOLVES
+    if is_dissolved(in.position) {
+        discard;
+    }
+#endif
+    return vec4f(color, 1.0);
+}
