@@ -16,15 +16,60 @@ pub struct Event {
 
 /// Every event of the engine, in the order of the manual.
 pub const EVENTS: &[Event] = &[
-    Event { name: "spawned", fields: "entity: Entity, player: number?", has_before: false, doc: "Something has been spawned. `player` is who asked for it from the palette." },
-    Event { name: "fired", fields: "entity: Entity, weapon: string", has_before: false, doc: "A weapon has fired a round." },
-    Event { name: "damage", fields: "entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?", has_before: true, doc: "Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's." },
-    Event { name: "died", fields: "entity: Entity, killer: Entity?, team: string?, weapon: string?", has_before: true, doc: "Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's." },
-    Event { name: "boarded", fields: "entity: Entity, vehicle: Entity", has_before: false, doc: "A character has boarded a vehicle." },
-    Event { name: "left", fields: "entity: Entity, vehicle: Entity", has_before: false, doc: "A character is out of its vehicle." },
-    Event { name: "joined", fields: "player: number", has_before: false, doc: "A person has joined the match, after `start`. Give them something to play with `game:control`." },
-    Event { name: "action", fields: "player: number, action: string", has_before: false, doc: "A player has pressed one of the mode's `actions`." },
-    Event { name: "click", fields: "player: number, button: string", has_before: false, doc: "A player has clicked the HUD button with this `id`." },
+    Event {
+        name: "spawned",
+        fields: "entity: Entity, player: number?",
+        has_before: false,
+        doc: "Something has been spawned. `player` is who asked for it from the palette.",
+    },
+    Event {
+        name: "fired",
+        fields: "entity: Entity, weapon: string",
+        has_before: false,
+        doc: "A weapon has fired a round.",
+    },
+    Event {
+        name: "damage",
+        fields: "entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?",
+        has_before: true,
+        doc: "Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's.",
+    },
+    Event {
+        name: "died",
+        fields: "entity: Entity, killer: Entity?, team: string?, weapon: string?",
+        has_before: true,
+        doc: "Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's.",
+    },
+    Event {
+        name: "boarded",
+        fields: "entity: Entity, vehicle: Entity",
+        has_before: false,
+        doc: "A character has boarded a vehicle.",
+    },
+    Event {
+        name: "left",
+        fields: "entity: Entity, vehicle: Entity",
+        has_before: false,
+        doc: "A character is out of its vehicle.",
+    },
+    Event {
+        name: "joined",
+        fields: "player: number",
+        has_before: false,
+        doc: "A person has joined the match, after `start`. Give them something to play with `game:control`.",
+    },
+    Event {
+        name: "action",
+        fields: "player: number, action: string",
+        has_before: false,
+        doc: "A player has pressed one of the mode's `actions`.",
+    },
+    Event {
+        name: "click",
+        fields: "player: number, button: string",
+        has_before: false,
+        doc: "A player has clicked the HUD button with this `id`.",
+    },
 ];
 
 pub(crate) fn find(name: &str) -> Option<&'static Event> {

@@ -31,6 +31,7 @@ pub trait Host: 'static {
     /// Sets a stat. [`Data::Nil`] removes it.
     fn set_stat(&mut self, entity: EntityId, name: &str, value: Data) -> Result<(), String>;
 
-    /// Queues a pack's own event, to be given to `before` and then `on` within this tick, like the engine's.
-    fn emit(&mut self, name: String, event: Data);
+    /// Queues a pack's own event, to be given to `before` and then `on` within this tick, like the engine's. An
+    /// error, as for an endless chain of events, is raised in the script.
+    fn emit(&mut self, pack: Id, name: String, event: Data) -> Result<(), String>;
 }

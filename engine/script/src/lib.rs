@@ -1,12 +1,38 @@
-//! The Luau sandbox that packs' scripts run in. So far it has only the signatures that the loader calls.
-#![allow(missing_docs, reason = "the sandbox replaces this file")]
+//! Everything that runs packs' Lua: the sandbox, trees, modes and rules, and their saved state.
+//!
+//! At load time, [`compile`] turns a file into a [`Script`], and [`check_behavior`] and [`check_handlers`] run it on
+//! trial. In a match, [`Scripts`] keeps a VM for each pack, reads the packs through [`Content`], and reaches the world
+//! through [`Host`] and whatever an [`Api`] declares. Only [`Data`] crosses from one VM to another or to the engine.
+//!
+//! A [`ScriptState`] restored in fresh VMs goes on exactly as the match that it was taken from. So nothing that a script
+//! can see, its count of steps included, may depend on addresses, on the collector, on a table's history, or on what a
+//! VM happens to have loaded already.
+
+mod api;
+mod check;
+mod compile;
 mod content;
-pub use content::*;
-use starloom_kinds::{Id, ScriptFile};
-use starloom_pack::Diagnostic;
-#[derive(Clone)] pub struct Script;
-#[derive(Default, Clone)] pub struct Checked { pub problems: Vec<Problem>, pub packs: Vec<Id>, pub behaviors: Vec<Id> }
-#[derive(Clone)] pub struct Problem { pub diagnostic: Diagnostic, pub field: Vec<String> }
-pub fn compile(_: &str) -> Result<Script, Diagnostic> { Ok(Script) }
-pub fn check_behavior(_: &dyn Sources, _: Id) -> Checked { Checked::default() }
-pub fn check_handlers(_: &dyn Sources, _: ScriptFile) -> Checked { Checked::default() }
+mod copy;
+mod data;
+mod events;
+mod handlers;
+mod host;
+pub mod limits;
+mod runtime;
+mod sandbox;
+mod state;
+mod tree;
+
+pub use api::{Api, Arguments, Call, FromData, Options};
+pub use check::{Checked, Problem, check_behavior, check_handlers};
+pub use compile::{Script, compile};
+pub use content::{Content, Sources};
+pub use data::Data;
+pub use events::{EVENTS, Event};
+pub use host::Host;
+pub use runtime::{NodeView, Output, Scripts, Stop, Test, TestStep, TreeView};
+pub use starloom_behavior::Status;
+pub use state::{Difference, ScriptState};
+
+#[cfg(test)]
+mod tests;

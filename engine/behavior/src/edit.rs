@@ -1,0 +1,155 @@
+//! Carrying an agent's progress to another version of its tree, directly or through a save.
+
+use serde::{Deserialize, Serialize};
+
+use crate::progress::NodeState;
+use crate::{Kind, NodeIndex, Progress, Status, Tree};
+
+/// Where each node of an old tree is in a new one. It is worked out once for all the agents on a tree.
+#[derive(Clone, Debug)]
+pub struct Edit(Vec<Fate>);
+
+#[derive(Clone, Copy, Debug)]
+struct Fate {
+    /// Its parent in the old tree.
+    parent: Option<NodeIndex>,
+    to: Option<NodeIndex>,
+    /// Whether it is still the same kind of node. One that is not keeps its children and loses its own counts.
+    same_kind: bool,
+    is_action: bool,
+}
+
+/// A node's state in a save, which outlasts changes to the tree. Nodes with nothing to remember are left out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SavedNode {
+    /// Its parent's place among the saved nodes, which is before its own.
+    pub parent: Option<u32>,
+    /// The last part of its path.
+    pub segment: String,
+    /// Its [`Kind::label`].
+    pub kind: String,
+    /// Whether it is running.
+    pub running: bool,
+    /// Whether it succeeded, if it has ended in this run of a parallel node or a random selector.
+    pub mark: Option<bool>,
+    /// Rounds, or a flag, by its kind.
+    pub count: u32,
+    /// The tick that its time counts from.
+    pub since: u64,
+}
+
+impl Edit {
+    /// Matches the nodes of two trees by path.
+    pub fn between(old: &Tree, new: &Tree) -> Self {
+        Self::matching((0..old.len()).map(|node| (old.parent(node), old.segment(node), old.kind(node).label())), new)
+    }
+
+    fn matching<'a>(old: impl Iterator<Item = (Option<NodeIndex>, &'a str, &'a str)>, new: &Tree) -> Self {
+        let leaves = [Kind::Wait(0), Kind::WaitFor, Kind::Condition, Kind::Action].map(Kind::label);
+        let mut fates: Vec<Fate> = Vec::new();
+        for (parent, segment, label) in old {
+            let found = match parent {
+                None => new.find(None, segment),
+                Some(parent) => fates.get(parent).and_then(|fate| new.find(Some(fate.to?), segment)),
+            };
+            let same_kind = found.is_some_and(|to| new.kind(to).label() == label);
+            let to = found.filter(|&to| same_kind || !(new.kind(to).is_leaf() || leaves.contains(&label)));
+            fates.push(Fate { parent, to, same_kind, is_action: label == Kind::Action.label() });
+        }
+        Self(fates)
+    }
+
+    /// Where a node of the old tree is in the new one, if it is still there.
+    pub fn follow(&self, node: NodeIndex) -> Option<NodeIndex> {
+        self.0.get(node)?.to
+    }
+
+    /// The progress through `new` that goes on from `old`. Each running action that cannot go on is given to `halt`,
+    /// by its place in the old tree.
+    pub fn carry(&self, old: &Progress, new: &Tree, now: u64, mut halt: impl FnMut(NodeIndex)) -> Progress {
+        let mut carried = Progress::new(new);
+        let mut starting_over = Vec::new();
+        for (node, (fate, &state)) in self.0.iter().zip(&old.0).enumerate() {
+            let parent = fate.parent.and_then(|parent| self.0.get(parent));
+            let new_parent = parent.and_then(|parent| parent.to);
+            let goes_on = state.is_running() && fate.to.is_some() && has_room(&carried, new, new_parent);
+            if state.is_running() && !goes_on {
+                starting_over.extend(new_parent);
+                if fate.is_action {
+                    halt(node);
+                }
+                continue;
+            }
+            let Some(to) = fate.to else { continue };
+            let parent_goes_on = new_parent.is_some_and(|parent| carried.0[parent].is_running());
+            let mark = state.mark.filter(|_| parent_goes_on && parent.is_some_and(|parent| parent.same_kind));
+            carried.0[to] = match fate.same_kind {
+                true => NodeState { mark, ..state },
+                false => NodeState { status: state.status, mark, ..fresh(new.kind(to), goes_on, now) },
+            };
+        }
+        for node in starting_over {
+            let state = carried.0[node];
+            if state.is_running() {
+                carried.0[node] = NodeState { status: state.status, mark: None, ..fresh(new.kind(node), true, now) };
+                new.children(node).for_each(|child| carried.0[child].mark = None);
+            }
+        }
+        carried
+    }
+}
+
+/// Whether one more child can be running under `parent`. Only a parallel node has several, and it may have been
+/// turned into something else.
+fn has_room(progress: &Progress, tree: &Tree, parent: Option<NodeIndex>) -> bool {
+    parent.is_none_or(|parent| {
+        let is_parallel = matches!(tree.kind(parent), Kind::Parallel { .. });
+        progress.0[parent].is_running() && (is_parallel || progress.running_child(tree, parent).is_none())
+    })
+}
+
+fn fresh(kind: Kind, running: bool, now: u64) -> NodeState {
+    let since = if running && matches!(kind, Kind::Timeout(_)) { now } else { 0 };
+    NodeState { since, ..NodeState::default() }
+}
+
+impl Progress {
+    /// The nodes that have something to remember, and their ancestors, each with its place in `tree`.
+    pub fn save(&self, tree: &Tree) -> Vec<(NodeIndex, SavedNode)> {
+        let mut wanted = vec![false; tree.len()];
+        for (node, state) in self.0.iter().enumerate().rev() {
+            wanted[node] |= state.is_running() || state.mark.is_some() || state.count > 0;
+            if let Some(parent) = tree.parent(node) {
+                wanted[parent] |= wanted[node];
+            }
+        }
+        let nodes: Vec<_> = (0..tree.len()).filter(|&node| wanted[node]).collect();
+        let save = |node: NodeIndex| {
+            let state = self.0[node];
+            SavedNode {
+                parent: tree.parent(node).map(|parent| nodes.partition_point(|&other| other < parent) as u32),
+                segment: tree.segment(node).to_owned(),
+                kind: tree.kind(node).label().to_owned(),
+                running: state.is_running(),
+                mark: state.mark,
+                count: state.count,
+                since: state.since,
+            }
+        };
+        nodes.iter().map(|&node| (node, save(node))).collect()
+    }
+
+    /// Progress from a save, by the rules of an edit, and where each saved node went. The code of an action that has
+    /// gone has gone too, so nothing is halted.
+    pub fn restore(saved: &[SavedNode], tree: &Tree, now: u64) -> (Self, Edit) {
+        let outline = saved.iter().map(|node| (node.parent.map(|at| at as usize), &*node.segment, &*node.kind));
+        let edit = Edit::matching(outline, tree);
+        let state = |node: &SavedNode| NodeState {
+            status: node.running.then_some(Status::Running),
+            mark: node.mark,
+            count: node.count,
+            since: node.since,
+        };
+        (edit.carry(&Self(saved.iter().map(state).collect()), tree, now, |_| {}), edit)
+    }
+}

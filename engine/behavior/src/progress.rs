@@ -1,0 +1,123 @@
+//! One agent's place in a tree.
+
+use crate::{Kind, NodeIndex, Tree};
+
+/// What a tick of a node gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It has ended well.
+    Success,
+    /// It has ended badly.
+    Failure,
+    /// It needs another tick.
+    Running,
+}
+
+impl From<bool> for Status {
+    fn from(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct NodeState {
+    /// What its last tick gave, unless it was halted since. Only `Running` affects what happens next.
+    pub status: Option<Status>,
+    /// Whether it succeeded, if it has ended in this run of a parent that does not tick a child twice.
+    pub mark: Option<bool>,
+    /// A loop's rounds. For `once`, 1 after a success and 2 after a failure; else 1 while `cooldown` has fired or
+    /// `wait_for` has heard.
+    pub count: u32,
+    /// When a `wait` or `timeout` started, or a `cooldown` fired.
+    pub since: u64,
+}
+
+impl NodeState {
+    pub fn is_running(self) -> bool {
+        self.status == Some(Status::Running)
+    }
+}
+
+/// The state of every node of one tree, for one agent.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Progress(pub(crate) Box<[NodeState]>);
+
+impl Progress {
+    /// The progress of an agent that has not yet thought.
+    pub fn new(tree: &Tree) -> Self {
+        Self(vec![NodeState::default(); tree.len()].into())
+    }
+
+    /// What a node's last tick gave. A node that was halted or never reached has no status.
+    pub fn status(&self, node: NodeIndex) -> Option<Status> {
+        self.0[node].status
+    }
+
+    /// Tells a `wait_for` node that its event has come. Returns whether it was waiting.
+    pub fn hear(&mut self, node: NodeIndex) -> bool {
+        let state = &mut self.0[node];
+        let was_waiting = state.is_running() && state.count == 0;
+        state.count += u32::from(was_waiting);
+        was_waiting
+    }
+
+    /// If ticking would do nothing before some tick or event, that tick; `u64::MAX` where only an event will do.
+    pub fn idle_until(&self, tree: &Tree) -> Option<u64> {
+        if tree.is_empty() { Some(u64::MAX) } else { self.deadline(tree, 0) }
+    }
+
+    fn deadline(&self, tree: &Tree, node: NodeIndex) -> Option<u64> {
+        let state = self.0[node];
+        let own = match tree.kind(node) {
+            _ if !state.is_running() => return None,
+            Kind::Wait(ticks) => return Some(state.since.saturating_add(ticks)),
+            Kind::WaitFor => return (state.count == 0).then_some(u64::MAX),
+            Kind::Timeout(ticks) => state.since.saturating_add(ticks),
+            Kind::Parallel { success, failure } => {
+                let unfinished = tree.children(node).filter(|&child| self.0[child].mark.is_none());
+                let earliest = unfinished.map(|child| self.deadline(tree, child)).min().flatten();
+                return earliest.filter(|_| self.tally(tree, node).verdict(success, failure).is_none());
+            }
+            kind if kind.is_leaf() || kind.is_reactive() => return None,
+            _ => u64::MAX,
+        };
+        Some(own.min(self.deadline(tree, self.running_child(tree, node)?)?))
+    }
+
+    pub(crate) fn running_child(&self, tree: &Tree, node: NodeIndex) -> Option<NodeIndex> {
+        tree.children(node).find(|&child| self.0[child].is_running())
+    }
+
+    pub(crate) fn tally(&self, tree: &Tree, node: NodeIndex) -> Tally {
+        let mut tally = Tally::default();
+        for child in tree.children(node) {
+            tally.children += 1;
+            tally.add(self.0[child].mark);
+        }
+        tally
+    }
+}
+
+/// How the children of a parallel node have fared.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    children: u32,
+    successes: u32,
+    failures: u32,
+}
+
+impl Tally {
+    pub fn add(&mut self, mark: Option<bool>) {
+        self.successes += u32::from(mark == Some(true));
+        self.failures += u32::from(mark == Some(false));
+    }
+
+    /// How the node ends, if it does.
+    pub fn verdict(self, success: Option<u32>, failure: u32) -> Option<Status> {
+        let needed = success.unwrap_or(self.children);
+        if self.successes >= needed {
+            return Some(Status::Success);
+        }
+        (self.failures >= failure || self.children - self.failures < needed).then_some(Status::Failure)
+    }
+}

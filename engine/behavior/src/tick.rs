@@ -1,0 +1,256 @@
+//! What each kind of node does when it is ticked or halted.
+
+use smallvec::SmallVec;
+
+use crate::Status::{Failure, Running, Success};
+use crate::{Kind, NodeIndex, Progress, Status, Tree};
+
+/// One agent's conditions, actions, scores and dice.
+pub trait Leaves {
+    /// Whether a condition holds.
+    fn condition(&mut self, node: NodeIndex) -> bool;
+
+    /// Ticks an action. `starting` is true on the first tick of each run.
+    fn action(&mut self, node: NodeIndex, starting: bool) -> Status;
+
+    /// Cuts off a running action.
+    fn halt(&mut self, node: NodeIndex);
+
+    /// An option's score. One that has none is not tried.
+    fn score(&mut self, node: NodeIndex) -> Option<f64>;
+
+    /// A random number below `count`, for a random selector.
+    fn pick(&mut self, node: NodeIndex, count: usize) -> usize;
+}
+
+impl Progress {
+    /// Ticks the root at the time `now`. After it has ended, the next tick starts it afresh.
+    pub fn tick(&mut self, tree: &Tree, now: u64, leaves: &mut impl Leaves) -> Status {
+        if tree.is_empty() { Running } else { Ticker { tree, progress: self, now, leaves }.tick(0) }
+    }
+
+    /// Halts whatever is running. Cooldowns and `once` nodes keep what they know.
+    pub fn halt(&mut self, tree: &Tree, mut halt_action: impl FnMut(NodeIndex)) {
+        if !tree.is_empty() {
+            self.halt_branch(tree, 0, &mut halt_action);
+        }
+    }
+
+    fn halt_branch(&mut self, tree: &Tree, top: NodeIndex, halt_action: &mut impl FnMut(NodeIndex)) {
+        let mut node = top;
+        while node < tree.end(top) {
+            if node != top {
+                self.0[node].mark = None;
+            }
+            if !self.0[node].is_running() {
+                node = tree.end(node);
+                continue;
+            }
+            self.0[node].status = None;
+            self.end_run(tree.kind(node), node);
+            if tree.kind(node) == Kind::Action {
+                halt_action(node);
+            }
+            node += 1;
+        }
+    }
+
+    /// Forgets what belongs to a single run of a node.
+    fn end_run(&mut self, kind: Kind, node: NodeIndex) {
+        if !matches!(kind, Kind::Cooldown(_) | Kind::Once) {
+            (self.0[node].count, self.0[node].since) = (0, 0);
+        }
+    }
+}
+
+struct Ticker<'a, L> {
+    tree: &'a Tree,
+    progress: &'a mut Progress,
+    now: u64,
+    leaves: &'a mut L,
+}
+
+impl<L: Leaves> Ticker<'_, L> {
+    fn tick(&mut self, node: NodeIndex) -> Status {
+        let (kind, child) = (self.tree.kind(node), node + 1);
+        let status = match kind {
+            Kind::Condition => self.leaves.condition(node).into(),
+            Kind::Action => self.leaves.action(node, !self.is_running(node)),
+            Kind::Sequence => self.in_turn(node, Success),
+            Kind::Selector => self.in_turn(node, Failure),
+            Kind::ReactiveSequence => self.reactive(node, self.tree.children(node), Success),
+            Kind::ReactiveSelector => self.reactive(node, self.tree.children(node), Failure),
+            Kind::Parallel { success, failure } => self.parallel(node, success, failure),
+            Kind::RandomSelector => self.at_random(node),
+            Kind::UtilitySelector { hysteresis } => self.by_score(node, hysteresis),
+            Kind::Invert => self.changing(child, Failure, Success),
+            Kind::Succeed => self.changing(child, Success, Success),
+            Kind::Fail => self.changing(child, Failure, Failure),
+            Kind::Loop(rounds) => self.repeat(node, rounds, Success),
+            Kind::Retry(rounds) => self.repeat(node, rounds, Failure),
+            Kind::Timeout(ticks) => self.timeout(node, ticks),
+            Kind::Cooldown(ticks) => self.cooldown(node, ticks),
+            Kind::Once => self.once(node),
+            Kind::Option | Kind::Subtree => self.tick(child),
+            Kind::Wait(ticks) if self.elapsed(node) >= ticks => Success,
+            Kind::WaitFor if self.progress.0[node].count > 0 => Success,
+            Kind::Wait(_) | Kind::WaitFor => Running,
+        };
+        self.progress.0[node].status = Some(status);
+        if status != Running {
+            self.progress.end_run(kind, node);
+        }
+        status
+    }
+
+    fn is_running(&self, node: NodeIndex) -> bool {
+        self.progress.0[node].is_running()
+    }
+
+    fn halt(&mut self, node: NodeIndex) {
+        if self.is_running(node) {
+            self.progress.halt_branch(self.tree, node, &mut |action| self.leaves.halt(action));
+        }
+    }
+
+    /// Halts a node's children in order, and clears their marks.
+    fn reset_children(&mut self, node: NodeIndex) {
+        for child in self.tree.children(node) {
+            self.halt(child);
+            self.progress.0[child].mark = None;
+        }
+    }
+
+    /// The ticks since this run of the node began.
+    fn elapsed(&mut self, node: NodeIndex) -> u64 {
+        let state = &mut self.progress.0[node];
+        if !state.is_running() {
+            state.since = self.now;
+        }
+        self.now.saturating_sub(state.since)
+    }
+
+    fn in_turn(&mut self, node: NodeIndex, going_on: Status) -> Status {
+        let mut child = self.progress.running_child(self.tree, node).unwrap_or(node + 1);
+        while child < self.tree.end(node) {
+            let status = self.tick(child);
+            if status != going_on {
+                return status;
+            }
+            child = self.tree.end(child);
+        }
+        going_on
+    }
+
+    fn reactive(&mut self, node: NodeIndex, order: impl Iterator<Item = NodeIndex>, going_on: Status) -> Status {
+        let earlier = self.progress.running_child(self.tree, node);
+        let decided = order.map(|child| (child, self.tick(child))).find(|&(_, status)| status != going_on);
+        if let Some(earlier) = earlier.filter(|&earlier| decided != Some((earlier, Running))) {
+            self.halt(earlier);
+        }
+        decided.map_or(going_on, |(_, status)| status)
+    }
+
+    fn parallel(&mut self, node: NodeIndex, success: Option<u32>, failure: u32) -> Status {
+        let mut tally = self.progress.tally(self.tree, node);
+        for child in self.tree.children(node) {
+            if self.progress.0[child].mark.is_none() {
+                let status = self.tick(child);
+                self.progress.0[child].mark = (status != Running).then_some(status == Success);
+                tally.add(self.progress.0[child].mark);
+            }
+            if tally.verdict(success, failure).is_some() {
+                break;
+            }
+        }
+        let Some(verdict) = tally.verdict(success, failure) else { return Running };
+        self.reset_children(node);
+        verdict
+    }
+
+    fn at_random(&mut self, node: NodeIndex) -> Status {
+        let mut untried: SmallVec<[NodeIndex; 16]> =
+            self.tree.children(node).filter(|&child| self.progress.0[child].mark.is_none()).collect();
+        let mut running = untried.iter().position(|&child| self.is_running(child));
+        let mut status = Failure;
+        while status == Failure && !untried.is_empty() {
+            let child = untried.remove(running.take().unwrap_or_else(|| self.leaves.pick(node, untried.len())));
+            status = self.tick(child);
+            self.progress.0[child].mark = (status == Failure).then_some(false);
+        }
+        if status != Running {
+            self.reset_children(node);
+        }
+        status
+    }
+
+    fn by_score(&mut self, node: NodeIndex, hysteresis: f64) -> Status {
+        let mut scored = SmallVec::<[(NodeIndex, f64); 16]>::new();
+        for child in self.tree.children(node) {
+            let score = self.tree.option(child).and_then(|option| self.leaves.score(option));
+            scored.extend(score.map(|score| (child, score + if self.is_running(child) { hysteresis } else { 0.0 })));
+        }
+        // The running child wins a tie, and otherwise the first.
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1).then(self.is_running(b.0).cmp(&self.is_running(a.0))));
+        self.reactive(node, scored.iter().map(|&(child, _)| child), Failure)
+    }
+
+    fn changing(&mut self, child: NodeIndex, on_success: Status, on_failure: Status) -> Status {
+        match self.tick(child) {
+            Success => on_success,
+            Failure => on_failure,
+            Running => Running,
+        }
+    }
+
+    fn repeat(&mut self, node: NodeIndex, rounds: Option<u32>, going_on: Status) -> Status {
+        loop {
+            let resumed = self.is_running(node + 1);
+            let status = self.tick(node + 1);
+            if status != going_on {
+                return status;
+            }
+            let count = &mut self.progress.0[node].count;
+            *count = count.saturating_add(1);
+            if rounds.is_some_and(|rounds| *count >= rounds) {
+                return going_on;
+            }
+            if !resumed {
+                return Running;
+            }
+        }
+    }
+
+    fn timeout(&mut self, node: NodeIndex, ticks: u64) -> Status {
+        if self.elapsed(node) >= ticks && self.is_running(node) {
+            self.halt(node + 1);
+            return Failure;
+        }
+        self.tick(node + 1)
+    }
+
+    fn cooldown(&mut self, node: NodeIndex, ticks: u64) -> Status {
+        let state = self.progress.0[node];
+        if !state.is_running() && state.count > 0 && self.now.saturating_sub(state.since) < ticks {
+            return Failure;
+        }
+        let status = self.tick(node + 1);
+        let state = &mut self.progress.0[node];
+        (state.count, state.since) = if status == Success { (1, self.now) } else { (0, 0) };
+        status
+    }
+
+    fn once(&mut self, node: NodeIndex) -> Status {
+        let state = self.progress.0[node];
+        if state.count > 0 && !state.is_running() {
+            return (state.count == 1).into();
+        }
+        let status = self.tick(node + 1);
+        self.progress.0[node].count = match status {
+            Running => 0,
+            Success => 1,
+            Failure => 2,
+        };
+        status
+    }
+}

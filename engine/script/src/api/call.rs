@@ -1,0 +1,72 @@
+//! What a declared function knows of the script that is calling it.
+
+use mlua::Value;
+use starloom_kinds::{EntityId, Id};
+
+use super::Arguments;
+use crate::Data;
+use crate::copy::{Reader, entity_of, writing_steps};
+use crate::runtime::{Shared, Vm};
+use crate::sandbox::{caller, split_file, whole_id};
+
+/// A call from a script into the engine.
+pub struct Call<'a> {
+    pub(crate) shared: &'a Shared,
+    pub(crate) vm: &'a Vm,
+    /// The entity or the game, then the arguments.
+    pub(crate) values: &'a [Value],
+}
+
+impl Call<'_> {
+    /// The pack that the script runs as.
+    pub fn pack(&self) -> Id {
+        self.vm.pack
+    }
+
+    /// A bare id or file path, as one of the pack whose file makes the call. A whole one stays as it is, whichever
+    /// pack it names, because scripts hand whole ids to each other.
+    pub fn whole_id(&self, id: &str) -> String {
+        whole_id(id, || self.file_pack())
+    }
+
+    /// Counts work against the script's budget. Pass an error on: the script is over.
+    pub fn charge(&self, steps: u64) -> Result<(), String> {
+        self.vm.sandbox.charge(steps).map_err(|error| error.to_string())
+    }
+
+    /// The next number of the script's `math.random`, from 0 up to but not including 1.
+    pub fn random(&self) -> f64 {
+        self.vm.random(self.shared)
+    }
+
+    /// The pack whose file makes the call.
+    pub(crate) fn file_pack(&self) -> &'static str {
+        caller(&self.vm.sandbox.lua).map_or(self.vm.pack.as_str(), |(file, _)| split_file(file.as_str()).0)
+    }
+
+    /// The entity before the colon.
+    pub(crate) fn entity(&self) -> Result<EntityId, String> {
+        self.values.first().and_then(|value| entity_of(value.as_table()?)).ok_or_else(|| "call it with a colon".into())
+    }
+
+    pub(crate) fn expect_game(&self) -> Result<(), String> {
+        let is_game = self.values.first().and_then(Value::as_table) == Some(&self.vm.game);
+        if is_game { Ok(()) } else { Err("call it with a colon".into()) }
+    }
+
+    pub(crate) fn arguments<A: Arguments>(&self) -> Result<A, String> {
+        A::take(&|place| self.values.get(place).map_or(Ok(Data::Nil), |value| self.read(value)))
+    }
+
+    pub(crate) fn read(&self, value: &Value) -> Result<Data, String> {
+        let mut reader = Reader::new();
+        let data = reader.read(value);
+        self.charge(reader.steps())?;
+        data
+    }
+
+    pub(crate) fn write(&self, data: &Data, frozen: bool) -> mlua::Result<Value> {
+        self.vm.sandbox.charge(writing_steps(data))?;
+        self.vm.write(self.shared, data, frozen)
+    }
+}

@@ -1,0 +1,196 @@
+//! The functions and fields of `game` and of entities. Each is declared once, and that yields its binding, its Luau
+//! type and its entry in the reference.
+
+mod call;
+mod describe;
+mod values;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use starloom_kinds::EntityId;
+
+pub use self::call::Call;
+pub use self::values::{Arguments, FromData, Options};
+use crate::Data;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Game,
+    Entity,
+}
+
+impl Owner {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Game => "game",
+            Self::Entity => "entity",
+        }
+    }
+
+    /// How a script writes one of its members: `game.tick`, `entity:damage`.
+    pub fn label(self, role: Role, name: &str) -> String {
+        format!("{}{}{name}", self.name(), if role == Role::Method { ':' } else { '.' })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Method,
+    Getter,
+    Setter,
+}
+
+/// One field or method, or the setter of a field.
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    pub owner: Owner,
+    pub role: Role,
+    pub name: String,
+    /// A field's Luau type, or a method's parameters and result.
+    pub signature: String,
+    pub doc: String,
+    pub section: String,
+}
+
+#[derive(Clone, Debug)]
+struct Alias {
+    name: String,
+    luau: String,
+    doc: String,
+}
+
+type Body<H> = Rc<dyn Fn(&RefCell<H>, &Call) -> Result<Data, String>>;
+
+/// A member, bound to the host of one match.
+pub(crate) type Bound = (Member, Rc<dyn Fn(&Call) -> Result<Data, String>>);
+
+/// What a host `H` offers to scripts.
+///
+/// Signatures are written as in Luau, without `self`: `(amount: number, by: Entity?): boolean`. An `Err` becomes an
+/// error in the script, after the member's name.
+pub struct Api<H> {
+    members: Vec<(Member, Body<H>)>,
+    aliases: Vec<Alias>,
+    section: String,
+}
+
+impl<H> Default for Api<H> {
+    fn default() -> Self {
+        Self { members: Vec::new(), aliases: Vec::new(), section: "The world".into() }
+    }
+}
+
+impl<H: 'static> Api<H> {
+    /// Nothing yet but what every match has, such as `game.tick` and `entity.memory`.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Puts the members that follow under this heading in the reference.
+    pub fn section(&mut self, title: &str) {
+        title.clone_into(&mut self.section);
+    }
+
+    /// Declares a type that signatures can name.
+    pub fn type_alias(&mut self, name: &str, luau: &str, doc: &str) {
+        self.aliases.push(Alias { name: name.into(), luau: luau.into(), doc: doc.into() });
+    }
+
+    /// Declares `game:name(...)`.
+    pub fn game_method<A: Arguments, R: Into<Data>>(
+        &mut self,
+        name: &str,
+        signature: &str,
+        doc: &str,
+        method: impl Fn(&mut H, &Call, A) -> Result<R, String> + 'static,
+    ) {
+        self.declare(Owner::Game, Role::Method, [name, signature, doc], move |host, call| {
+            call.expect_game()?;
+            let arguments = call.arguments()?;
+            method(&mut host.borrow_mut(), call, arguments).map(Into::into)
+        });
+    }
+
+    /// Declares `entity:name(...)`.
+    pub fn entity_method<A: Arguments, R: Into<Data>>(
+        &mut self,
+        name: &str,
+        signature: &str,
+        doc: &str,
+        method: impl Fn(&mut H, &Call, EntityId, A) -> Result<R, String> + 'static,
+    ) {
+        self.declare(Owner::Entity, Role::Method, [name, signature, doc], move |host, call| {
+            let (entity, arguments) = (call.entity()?, call.arguments()?);
+            method(&mut host.borrow_mut(), call, entity, arguments).map(Into::into)
+        });
+    }
+
+    /// Declares `game.name`, which scripts can only read.
+    pub fn game_field<R: Into<Data>>(
+        &mut self,
+        name: &str,
+        luau_type: &str,
+        doc: &str,
+        get: impl Fn(&H) -> Result<R, String> + 'static,
+    ) {
+        self.declare(Owner::Game, Role::Getter, [name, luau_type, doc], move |host, _| {
+            get(&host.borrow()).map(Into::into)
+        });
+    }
+
+    /// Declares `entity.name`, which scripts can only read. Where `get` fails for an entity that is gone, the value
+    /// comes from what was given to [`Scripts::forget`](crate::Scripts::forget).
+    pub fn entity_field<R: Into<Data>>(
+        &mut self,
+        name: &str,
+        luau_type: &str,
+        doc: &str,
+        get: impl Fn(&H, EntityId) -> Result<R, String> + 'static,
+    ) {
+        let (key, is_optional) = (name.to_owned(), luau_type.ends_with('?'));
+        self.declare(Owner::Entity, Role::Getter, [name, luau_type, doc], move |host, call| {
+            let entity = call.entity()?;
+            get(&host.borrow(), entity).map(Into::into).or_else(|why| {
+                let last = call.shared.remains.borrow().get(&entity).map(|last| last.get(&key).clone());
+                last.filter(|last| is_optional || !last.is_nil()).ok_or(why)
+            })
+        });
+    }
+
+    /// Declares `entity.name`, which scripts can read and assign.
+    pub fn entity_property<R: Into<Data>, V: FromData>(
+        &mut self,
+        name: &str,
+        luau_type: &str,
+        doc: &str,
+        get: impl Fn(&H, EntityId) -> Result<R, String> + 'static,
+        set: impl Fn(&mut H, EntityId, V) -> Result<(), String> + 'static,
+    ) {
+        self.entity_field(name, luau_type, doc, get);
+        self.declare(Owner::Entity, Role::Setter, [name, luau_type, doc], move |host, call| {
+            let (entity, value) = (call.entity()?, V::from_data(call.arguments()?)?);
+            set(&mut host.borrow_mut(), entity, value).map(Into::into)
+        });
+    }
+
+    fn declare(
+        &mut self,
+        owner: Owner,
+        role: Role,
+        texts: [&str; 3],
+        body: impl Fn(&RefCell<H>, &Call) -> Result<Data, String> + 'static,
+    ) {
+        let [name, signature, doc] = texts.map(str::to_owned);
+        let member = Member { owner, role, name, signature, doc, section: self.section.clone() };
+        self.members.push((member, Rc::new(body)));
+    }
+
+    pub(crate) fn bind(&self, host: &Rc<RefCell<H>>) -> Vec<Bound> {
+        let bind = |(member, body): &(Member, Body<H>)| -> Bound {
+            let (host, body) = (host.clone(), body.clone());
+            (member.clone(), Rc::new(move |call: &Call| body(&host, call)))
+        };
+        self.members.iter().map(bind).collect()
+    }
+}

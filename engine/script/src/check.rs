@@ -1,0 +1,107 @@
+//! Trial runs, which tell the loader whether a script's top level runs and returns what it should.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use mlua::Value;
+use starloom_kinds::{Behavior, Id, ScriptFile};
+use starloom_pack::{Diagnostic, File, Pack};
+
+use crate::handlers::Handlers;
+use crate::sandbox::{Sandbox, unlimited};
+use crate::{Script, Sources, tree};
+
+/// The result of a trial run, and what it depends on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Checked {
+    /// What is wrong. Trials of behaviours that share a script find the same problems in it.
+    pub problems: Vec<Problem>,
+    /// The packs, present or not, whose Lua files, file lists and dependencies it depends on.
+    pub packs: Vec<Id>,
+    /// The behaviours, present or not, whose definitions it depends on.
+    pub behaviors: Vec<Id>,
+}
+
+/// Something wrong with a script, or with a patch to its tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// What is wrong. Unless there is a `field`, it has its place, and its pack is the one at fault.
+    pub diagnostic: Diagnostic,
+    /// The field of the checked definition that is at fault, such as `nodes`, `fight`, `replace`; or nothing.
+    pub field: Vec<String>,
+}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, field: Vec::new() }
+    }
+}
+
+/// Runs a behaviour's script, and joins its tree with its subtrees and patches.
+pub fn check_behavior(sources: &dyn Sources, behavior: Id) -> Checked {
+    trial(sources, |sandbox, sources| tree::assemble(sources, behavior, &|script| sandbox.load(sources, script)).2)
+}
+
+/// Runs a mode's or rule's script, and looks at the handlers that it returns.
+pub fn check_handlers(sources: &dyn Sources, script: ScriptFile) -> Checked {
+    trial(sources, |sandbox, sources| {
+        Handlers::load(sandbox, sources, script.0).1.into_iter().map(Into::into).collect()
+    })
+}
+
+thread_local! {
+    /// Nothing that a script can reach in a sandbox can be changed, so one serves every trial on its thread.
+    static SCRATCH: RefCell<Option<Sandbox>> = const { RefCell::new(None) };
+}
+
+fn trial(sources: &dyn Sources, run: impl FnOnce(&Sandbox, &dyn Sources) -> Vec<Problem>) -> Checked {
+    let sandbox = SCRATCH.take().unwrap_or_else(Sandbox::new);
+    let watched = Watched { sources, packs: RefCell::default(), behaviors: RefCell::default() };
+    let problems = sandbox.lua.scope(|scope| {
+        let require = scope.create_function(|_, name: Value| sandbox.require(&watched, &name))?;
+        unlimited(&sandbox.lua, || sandbox.hooks.raw_set("require", require));
+        Ok(run(&sandbox, &watched))
+    });
+    sandbox.forget_all();
+    // What one trial leaves behind must not count against the next.
+    if sandbox.lua.used_memory() < 8 << 20 {
+        SCRATCH.set(Some(sandbox));
+    }
+    let ids = |names: RefCell<BTreeSet<String>>| names.into_inner().iter().map(|name| Id::from(name)).collect();
+    let problems = problems.expect("a scratch VM has room for one function");
+    Checked { problems, packs: ids(watched.packs), behaviors: ids(watched.behaviors) }
+}
+
+/// Sources that note what is asked of them.
+struct Watched<'a> {
+    sources: &'a dyn Sources,
+    packs: RefCell<BTreeSet<String>>,
+    behaviors: RefCell<BTreeSet<String>>,
+}
+
+impl Sources for Watched<'_> {
+    fn pack(&self, id: &str) -> Option<&Pack> {
+        self.packs.borrow_mut().insert(id.to_owned());
+        self.sources.pack(id)
+    }
+
+    fn depends_on(&self, pack: &str, other: &str) -> bool {
+        self.packs.borrow_mut().extend([pack.to_owned(), other.to_owned()]);
+        self.sources.depends_on(pack, other)
+    }
+
+    fn script(&self, file: &File) -> Option<Script> {
+        self.sources.script(file)
+    }
+
+    fn current_id(&self, kind: &str, id: &str) -> Option<Id> {
+        self.behaviors.borrow_mut().insert(id.to_owned());
+        self.sources.current_id(kind, id)
+    }
+
+    fn behavior(&self, id: Id) -> Option<Arc<Behavior>> {
+        self.behaviors.borrow_mut().insert(id.as_str().to_owned());
+        self.sources.behavior(id)
+    }
+}

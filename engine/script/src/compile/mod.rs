@@ -1,0 +1,142 @@
+//! From a file's text to bytecode. Packs only ever supply text.
+
+mod hints;
+mod lexer;
+mod rewrite;
+
+use std::fmt;
+use std::sync::Arc;
+
+use mlua::chunk::Compiler;
+use starloom_pack::{Diagnostic, Lines};
+
+pub(crate) use self::rewrite::{LENGTH, LOOP};
+
+/// Library functions for which the compiler must take no shortcut. Either the sandbox replaces them, or the shortcut
+/// gives way to an ordinary call, which is a step, whenever the collector is due or the stack is short.
+const NO_SHORTCUT: [&str; 8] =
+    ["rawlen", "setmetatable", "string.char", "string.sub", "table.insert", "table.unpack", "tostring", "unpack"];
+
+/// A compiled Lua file. It does not know its path, so one serves every file with the same text.
+#[derive(Clone)]
+pub struct Script {
+    pub(crate) text: Arc<str>,
+    pub(crate) bytecode: Arc<[u8]>,
+}
+
+impl fmt::Debug for Script {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Script({} bytes)", self.text.len())
+    }
+}
+
+pub(crate) fn compiler() -> Compiler {
+    Compiler::new().set_disabled_builtins(NO_SHORTCUT).set_mutable_globals(["packs", "settings"])
+}
+
+/// Compiles a Lua file. The error has a line, and is yet to be given its pack and file.
+pub fn compile(text: &str) -> Result<Script, Diagnostic> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let compiler = compiler();
+    let compile = |source: &str| compiler.compile(source).map_err(|error| syntax_error(text, &error));
+    // The text as written goes first, so that errors speak of what its author sees.
+    let mut bytecode = compile(text)?;
+    refuse_weak_tables(text)?;
+    if let Some(rewritten) = rewrite::rewrite(text) {
+        bytecode = compile(&rewritten)?;
+    }
+    Ok(Script { text: text.into(), bytecode: bytecode.into() })
+}
+
+/// `setmetatable` refuses a weak table too, but cannot see a mode that is assigned after it.
+fn refuse_weak_tables(text: &str) -> Result<(), Diagnostic> {
+    let is_mode = |token: &lexer::Token| token.text.trim_matches(['"', '\'', '`']) == "__mode";
+    let Some(token) = text.contains("__mode").then(|| lexer::Lexer::new(text).find(is_mode)).flatten() else {
+        return Ok(());
+    };
+    Err(Diagnostic::error("script-syntax", "weak tables are not available, because they empty at unforeseeable times")
+        .with_help("use an ordinary table, and remove entries yourself")
+        .at(text, token.start..token.end()))
+}
+
+fn syntax_error(text: &str, error: &mlua::Error) -> Diagnostic {
+    let report = match error {
+        mlua::Error::SyntaxError { message, .. } => message.clone(),
+        other => other.to_string(),
+    };
+    let placed = report.split_once(": ").and_then(|(line, message)| Some((line.parse::<u32>().ok()?, message)));
+    let (line, message) = placed.unwrap_or((1, &report));
+    let diagnostic = Diagnostic::error("script-syntax", message);
+    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum();
+    let lines = Lines::new(text);
+    match hints::hint(text, lines.around(start), message) {
+        Some((span, advice)) => lines.place(diagnostic.with_help(advice), span),
+        None => diagnostic.at_line(text, line),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(source: &str, expected: &str) {
+        let rewritten = rewrite::rewrite(source).unwrap_or_else(|| source.to_owned());
+        assert_eq!(rewritten.replace(LOOP, "LOOP").replace(LENGTH, "LENGTH"), expected);
+        compile(source).unwrap();
+    }
+
+    #[test]
+    fn loops_and_lengths_are_wrapped_on_their_own_lines() {
+        check("for k, v in t do end", "for k, v in LOOP( t ) do end");
+        check("for k in next, t -- in\ndo end", "for k in LOOP( next, t -- in\n) do end");
+        check("for i = 1, #t do end return#a.b+1", "for i = 1,  LENGTH^t do end return LENGTH^a.b+1");
+        check("print(`{#t} in \\u{23} { f{#t} } #`)", "print(`{ LENGTH^t} in \\u{23} { f{ LENGTH^t} } #`)");
+    }
+
+    #[test]
+    fn strings_and_comments_are_left_alone() {
+        let source = "local a, b = 'in \\' #', [=[ ]] in # ]=] --[[ in\n# ]] return \"é\\\\\" -- #";
+        check(source, source);
+    }
+
+    #[test]
+    fn a_function_in_a_header_does_not_end_it() {
+        check("for k in f(function() do end end) do end", "for k in LOOP( f(function() do end end) ) do end");
+        check(
+            "for k in function() for j in t do if j then return if a then b else c end end end do do end end",
+            "for k in LOOP( function() for j in LOOP( t ) do if j then return if a then b else c end end end ) do do end end",
+        );
+        check("for k in if a then b else c do end", "for k in LOOP( if a then b else c ) do end");
+    }
+
+    #[test]
+    fn syntax_that_luau_lacks_says_what_to_write() {
+        for (source, advice) in [
+            ("for i = 1, 2 do goto next end", "continue"),
+            ("::top::", "continue"),
+            ("local x <const> = 1", "leave it out"),
+            ("local x = a & 1", "bit32.band"),
+            ("local x = a | 1", "bit32.bor"),
+            ("local x = a ~ 1", "bit32.bxor"),
+            ("local x = a << 1", "bit32.lshift"),
+            ("local x = a >> 1", "bit32.rshift"),
+            ("if a != b then end", "~="),
+            ("print(“a”)", "curly"),
+            ("local weak = { __mode = 'k' }", "ordinary table"),
+        ] {
+            let error = compile(&format!("-- first\n{source}")).unwrap_err();
+            assert_eq!(error.line, Some(2), "{error}");
+            assert!(error.help.as_ref().is_some_and(|help| help.contains(advice)), "{source}: {error}");
+        }
+    }
+
+    #[test]
+    fn deep_nesting_is_an_error() {
+        for piece in ["(", "{", "#", "function() return ", "a .. ", "a + ", "a.", "if a then a else ", "`{"] {
+            compile(&format!("return {}a", piece.repeat(100_000))).unwrap_err();
+        }
+        compile(&"do ".repeat(100_000)).unwrap_err();
+        compile(&format!("type T = {}", "{".repeat(100_000))).unwrap_err();
+    }
+}

@@ -1,0 +1,42 @@
+//! What a script may use. The manual's page on the sandbox lists the same figures.
+
+use std::time::Duration;
+
+/// The steps that one call from the engine may take. A call, a return and a round of a loop are a step each.
+pub const STEPS: u64 = 5_000_000;
+
+/// How long one call may run, as a last resort against work that steps do not count.
+pub const TIME: Duration = Duration::from_secs(1);
+
+/// The bytes that a pack's VM may hold.
+pub const MEMORY: usize = 256 << 20;
+
+/// How many overruns suspend a script.
+pub const OVERRUNS: u32 = 3;
+
+/// The log lines that a pack may print in one tick.
+pub const LOG_LINES: u32 = 1_000;
+
+/// The characters at which a log line or an error's message is cut.
+pub const LINE_LENGTH: usize = 1_000;
+
+/// The bytes that one copy of plain data may take.
+pub const COPY: usize = 32 << 20;
+
+/// How deep tables may nest in a copy of plain data.
+pub const COPY_DEPTH: usize = 64;
+
+/// The bytes that a pack's timers may hold.
+pub const TIMERS: usize = 64 << 20;
+
+/// How deep `game:call`s may nest, and likewise `require`s.
+pub const NESTING: usize = 24;
+
+/// The nodes in a tree, subtrees and patches included.
+pub const NODES: usize = 10_000;
+
+/// How deep a tree may be.
+pub const TREE_DEPTH: usize = 200;
+
+/// How many dead entities are remembered before those that no pack refers to start to be forgotten.
+pub const REMAINS: usize = 16_384;

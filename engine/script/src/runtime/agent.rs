@@ -1,0 +1,209 @@
+//! Calls one agent's conditions and actions as its tree is ticked.
+
+use std::rc::Rc;
+
+use mlua::{Function, Table, Value};
+use smallvec::SmallVec;
+use starloom_behavior::{Leaves, NodeIndex, Status};
+use starloom_kinds::{EntityId, Id};
+
+use super::brain::{Brain, Node, Params};
+use super::{Shared, Vm};
+use crate::Data;
+use crate::sandbox::{Fault, kind_of};
+use crate::tree::Detail;
+
+/// The `state` table of a running action.
+pub(super) struct Run {
+    pub node: NodeIndex,
+    /// Whose VM the table is in.
+    pub pack: Id,
+    pub state: Table,
+}
+
+/// An entity, as its tree's VMs see it.
+pub(super) struct Agent {
+    pub entity: EntityId,
+    pub brain: Rc<Brain>,
+    pub params: Rc<Params>,
+    /// Its handle in each of the brain's VMs.
+    handles: SmallVec<[Table; 1]>,
+    pub runs: Vec<Run>,
+}
+
+impl Agent {
+    /// Puts the params on the entity's handles.
+    pub fn attach(shared: &Shared, entity: EntityId, brain: Rc<Brain>, params: Rc<Params>) -> Self {
+        let handle = |(vm, params): (&Rc<Vm>, &Table)| {
+            let handle = vm.engine(|| vm.handle(shared, entity));
+            vm.set_field(&handle, "params", params);
+            handle
+        };
+        Self {
+            entity,
+            handles: brain.vms.iter().zip(&params.tables).map(handle).collect(),
+            brain,
+            params,
+            runs: Vec::new(),
+        }
+    }
+
+    /// Takes the params off the entity's handles, and gives the runs that are left.
+    pub fn detach(self) -> Vec<Run> {
+        for (vm, handle) in self.brain.vms.iter().zip(&self.handles) {
+            vm.set_field(handle, "params", Value::Nil);
+        }
+        self.runs
+    }
+
+    /// Takes up the runs of another version of its tree, whose nodes `follow` finds in this one.
+    pub fn adopt(&mut self, runs: Vec<Run>, follow: impl Fn(NodeIndex) -> Option<NodeIndex>) {
+        let moved = runs.into_iter().filter_map(|run| Some(Run { node: follow(run.node)?, ..run }));
+        self.runs = moved.filter(|run| self.brain.vm(run.node).pack == run.pack).collect();
+    }
+
+    /// Runs `body` with this agent's leaves and random streams. Also returns whether any Lua ran.
+    #[inline]
+    pub fn with_leaves<T>(&mut self, shared: &Shared, body: impl FnOnce(&Brain, &mut Caller) -> T) -> (T, bool) {
+        let Self { entity, brain, params, handles, runs } = self;
+        let outer = shared.thinker.replace(*entity);
+        let mut caller = Caller { shared, brain, params, handles, runs, has_called: false };
+        let result = body(brain, &mut caller);
+        shared.thinker.set(outer);
+        (result, caller.has_called)
+    }
+
+    /// Puts an event in the agent's memory, if the `wait_for` that heard it asks for that.
+    pub fn keep_event(&self, shared: &Shared, index: NodeIndex, event: &Data) {
+        let (node, vm) = (&self.brain.nodes[index], self.brain.vm(index));
+        let Detail::Event { into: Some(key), .. } = &node.plan.spec.detail else { return };
+        let memory = self.handles[node.vm].raw_get::<Table>("memory");
+        if let Err(error) = memory.and_then(|memory| memory.raw_set(key.as_str(), vm.write(shared, event, false)?)) {
+            node.fail(shared, Fault::from_error(&error));
+        }
+    }
+}
+
+pub(super) struct Caller<'a> {
+    shared: &'a Shared,
+    brain: &'a Brain,
+    params: &'a Params,
+    handles: &'a [Table],
+    runs: &'a mut Vec<Run>,
+    has_called: bool,
+}
+
+impl Caller<'_> {
+    #[inline]
+    fn call(&mut self, node: &Node, function: &Function, state: Option<&Table>) -> Option<Value> {
+        self.has_called = true;
+        let (vm, handle) = (&self.brain.vms[node.vm], &self.handles[node.vm]);
+        if node.view != node.vm {
+            vm.set_field(handle, "params", &self.params.tables[node.view]);
+        }
+        let result = vm.guard(self.shared, node.plan.script, function, || match state {
+            None => function.call(handle),
+            Some(state) => function.call((handle, state)),
+        });
+        if node.view != node.vm {
+            vm.set_field(handle, "params", &self.params.tables[node.vm]);
+        }
+        result
+    }
+
+    /// The status that a value names, if it is one of `bt`'s.
+    #[inline]
+    fn status(&self, node: &Node, value: &Value) -> Option<Status> {
+        let address = value.as_string()?.to_pointer();
+        let place = self.brain.vms[node.vm].statuses.iter().position(|(_, known)| *known == address)?;
+        Some([Status::Success, Status::Failure, Status::Running][place])
+    }
+
+    #[cold]
+    fn refuse<T>(&self, node: &Node, message: impl Into<String>) -> Option<T> {
+        node.fail(self.shared, Fault::new(message));
+        None
+    }
+
+    /// Takes an action's `state`, for as long as one of its functions runs.
+    #[inline]
+    fn take_state(&mut self, index: NodeIndex) -> Option<Run> {
+        if let Some(place) = self.runs.iter().position(|run| run.node == index) {
+            return Some(self.runs.swap_remove(place));
+        } else if !self.brain.nodes[index].takes_state {
+            return None;
+        }
+        let vm = self.brain.vm(index);
+        Some(Run { node: index, pack: vm.pack, state: vm.engine(|| vm.sandbox.lua.create_table()) })
+    }
+
+    #[inline]
+    fn run_condition(&mut self, node: &Node) -> Option<bool> {
+        let Some(holds) = &node.plan.tick else {
+            return self
+                .refuse(node, "`bt.original()` stands for a replaced node, but this behaviour replaces none here");
+        };
+        match self.call(node, holds, None)? {
+            Value::Nil => Some(false),
+            Value::Boolean(holds) => Some(holds),
+            other => match self.status(node, &other) {
+                Some(Status::Running) => self.refuse(node, "a condition cannot return bt.RUNNING; make it an action"),
+                status => Some(status != Some(Status::Failure)),
+            },
+        }
+    }
+
+    #[inline]
+    fn run_action(&mut self, node: &Node, starting: bool, state: Option<&Table>) -> Option<Status> {
+        if starting && let Some(start) = &node.plan.start {
+            self.call(node, start, state)?;
+        }
+        let Some(tick) = &node.plan.tick else { return Some(Status::Success) };
+        match self.call(node, tick, state)? {
+            Value::Nil => Some(Status::Success),
+            Value::Boolean(succeeded) => Some(succeeded.into()),
+            other => self.status(node, &other).or_else(|| {
+                let wanted = "bt.SUCCESS, bt.FAILURE, bt.RUNNING, true, false or nothing";
+                self.refuse(node, format!("an action must return {wanted}, not {}", kind_of(&other)))
+            }),
+        }
+    }
+}
+
+impl Leaves for Caller<'_> {
+    fn condition(&mut self, index: NodeIndex) -> bool {
+        self.run_condition(&self.brain.nodes[index]).unwrap_or(false)
+    }
+
+    fn action(&mut self, index: NodeIndex, starting: bool) -> Status {
+        let run = self.take_state(index);
+        let state = run.as_ref().map(|run| &run.state);
+        let status = self.run_action(&self.brain.nodes[index], starting, state).unwrap_or(Status::Failure);
+        if let (Some(run), Status::Running) = (run, status) {
+            self.runs.push(run);
+        }
+        status
+    }
+
+    fn halt(&mut self, index: NodeIndex) {
+        let (node, run) = (&self.brain.nodes[index], self.take_state(index));
+        if let Some(halt) = &node.plan.halt {
+            self.call(node, halt, run.as_ref().map(|run| &run.state));
+        }
+    }
+
+    fn score(&mut self, index: NodeIndex) -> Option<f64> {
+        let node = &self.brain.nodes[index];
+        match self.call(node, node.plan.tick.as_ref()?, None)? {
+            Value::Nil | Value::Boolean(false) => None,
+            Value::Integer(score) => Some(score as f64),
+            Value::Number(score) if score.is_nan() => self.refuse(node, "a score must be a number or nil, not NaN"),
+            Value::Number(score) => Some(score),
+            other => self.refuse(node, format!("a score must be a number or nil, not {}", kind_of(&other))),
+        }
+    }
+
+    fn pick(&mut self, index: NodeIndex, count: usize) -> usize {
+        ((self.brain.vm(index).random(self.shared) * count as f64) as usize).min(count - 1)
+    }
+}

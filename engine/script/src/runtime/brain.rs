@@ -1,0 +1,135 @@
+//! A behaviour's plan, bound to the VMs that its leaves run in, and shared by every agent that it plays.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+
+use mlua::Table;
+use starloom_behavior::{NodeIndex, Tree};
+use starloom_kinds::Id;
+
+use super::{Shared, Vm};
+use crate::Data;
+use crate::sandbox::{Fault, split_file};
+use crate::tree::{Detail, Plan, PlanNode, Reading, TICK_RATE, assemble};
+
+pub(super) struct Brain {
+    pub behavior: Id,
+    pub tree: Tree,
+    pub nodes: Vec<Node>,
+    /// The ticks from one think to the next.
+    pub period: u64,
+    pub vms: Vec<Rc<Vm>>,
+    /// The `wait_for` nodes, by event.
+    pub waits: BTreeMap<String, Vec<NodeIndex>>,
+    /// The VM and the params of each `agent.params` table. The first for each VM are those of the root.
+    views: Vec<(usize, Data)>,
+    /// Agents with the same `behavior_params` share their tables.
+    params: RefCell<BTreeMap<Data, Weak<Params>>>,
+    reading: Reading,
+}
+
+pub(super) struct Node {
+    pub plan: PlanNode,
+    /// Its place in [`Brain::vms`].
+    pub vm: usize,
+    /// Its place in [`Params::tables`]. Where that equals `vm`, the agent's handle already holds the right table.
+    pub view: usize,
+    /// Whether any of its functions can see a second argument. Most cannot, and so need no `state` table.
+    pub takes_state: bool,
+}
+
+/// What `agent.params` is in each part of a tree.
+pub(super) struct Params {
+    pub overrides: Data,
+    pub tables: Vec<Table>,
+}
+
+impl Node {
+    /// Reports a fault at the line that declares this node.
+    #[cold]
+    pub fn fail(&self, shared: &Shared, mut fault: Fault) {
+        fault.or_at(&self.plan.spec.file, Some(self.plan.spec.line));
+        shared.fault(fault, self.plan.script, None, 0);
+    }
+
+    /// Whether it waits for an event whoever that is about.
+    pub fn hears_anyone(&self) -> bool {
+        matches!(self.plan.spec.detail, Detail::Event { anyone: true, .. })
+    }
+}
+
+impl Brain {
+    /// Runs what the behaviour needs. If that fails, the fault is reported and the tree is empty.
+    pub fn new(shared: &Shared, behavior: Id) -> Self {
+        let content = shared.content();
+        let vm_of = |script: Id| shared.vm(split_file(&script).0.into());
+        let (plan, reading, problems) =
+            assemble(&*content, behavior, &|script| vm_of(script).sandbox.load(&*content, script));
+        for mut problem in problems {
+            problem.diagnostic.pack.get_or_insert_with(|| split_file(&behavior).0.to_owned());
+            shared.report(problem.diagnostic);
+        }
+        let Plan { tree, nodes, scopes } = plan;
+        let mut vms: Vec<Rc<Vm>> = Vec::new();
+        let in_vms: Vec<_> = nodes.iter().map(|node| place_of(&mut vms, vm_of(node.script), Rc::ptr_eq)).collect();
+        let mut views: Vec<_> = (0..vms.len()).map(|vm| (vm, 0)).collect();
+        let mut waits: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let bind = |(index, (plan, vm)): (NodeIndex, (PlanNode, usize))| {
+            if let Detail::Event { name, .. } = &plan.spec.detail {
+                waits.entry(name.clone()).or_default().push(index);
+            }
+            let functions = [&plan.start, &plan.tick, &plan.halt].into_iter().flatten();
+            let takes_state = functions.map(mlua::Function::info).any(|info| info.is_vararg || info.num_params > 1);
+            Node { view: place_of(&mut views, (vm, plan.scope), PartialEq::eq), vm, takes_state, plan }
+        };
+        let nodes = nodes.into_iter().zip(in_vms).enumerate().map(bind).collect();
+        let rate = content.behavior(behavior).map_or(TICK_RATE, |behavior| behavior.think_rate.into());
+        Self {
+            behavior,
+            tree,
+            nodes,
+            period: (TICK_RATE / rate).round().clamp(1.0, u32::MAX.into()) as u64,
+            vms,
+            waits,
+            views: views.into_iter().map(|(vm, scope)| (vm, scopes[scope].clone())).collect(),
+            params: RefCell::default(),
+            reading,
+        }
+    }
+
+    /// Whether it would be made the same again. The VMs must have forgotten their changed files, and run none since.
+    pub fn is_current(&self, shared: &Shared) -> bool {
+        let is_loaded = |&script: &Id| shared.vm(split_file(&script).0.into()).sandbox.has_loaded(script);
+        self.reading.holds(&*shared.content()) && self.reading.scripts.iter().all(is_loaded)
+    }
+
+    pub fn params(&self, shared: &Shared, overrides: Data) -> Rc<Params> {
+        let mut known = self.params.borrow_mut();
+        if let Some(params) = known.get(&overrides).and_then(Weak::upgrade) {
+            return params;
+        } else if known.len().is_power_of_two() {
+            known.retain(|_, params| params.strong_count() > 0);
+        }
+        let table = |(vm, scope): &(usize, Data)| {
+            let mut params = scope.clone();
+            params.merge(&overrides);
+            self.vms[*vm].params_table(shared, &params)
+        };
+        let params = Rc::new(Params { tables: self.views.iter().map(table).collect(), overrides: overrides.clone() });
+        known.insert(overrides, Rc::downgrade(&params));
+        params
+    }
+
+    pub fn vm(&self, node: NodeIndex) -> &Vm {
+        &self.vms[self.nodes[node].vm]
+    }
+}
+
+/// Where `item` is in `list`, once it has been added if it was not there.
+fn place_of<T>(list: &mut Vec<T>, item: T, same: impl Fn(&T, &T) -> bool) -> usize {
+    list.iter().position(|known| same(known, &item)).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}

@@ -1,0 +1,72 @@
+//! A read-only look at an agent's tree.
+
+use starloom_behavior::Status;
+use starloom_kinds::{EntityId, Id};
+
+use super::Scripts;
+use crate::sandbox::split_file;
+
+/// An agent's tree, with subtrees and patches in place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeView {
+    /// The behaviour that plays it.
+    pub behavior: Id,
+    /// Whether it is waiting at no cost.
+    pub asleep: bool,
+    /// In depth-first order.
+    pub nodes: Vec<NodeView>,
+}
+
+/// One node of a [`TreeView`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NodeView {
+    /// Its identity, which edits and saves keep.
+    pub path: String,
+    /// Its name, if it has one.
+    pub name: Option<String>,
+    /// Its builder's name in `bt`.
+    pub kind: &'static str,
+    /// How many ancestors it has.
+    pub depth: usize,
+    /// The pack whose file declares it.
+    pub pack: Id,
+    /// That file's path.
+    pub file: &'static str,
+    /// The line in that file.
+    pub line: u32,
+    /// What its last tick gave. One that was halted, or has not been reached since a load, has none.
+    pub status: Option<Status>,
+}
+
+impl Scripts {
+    /// The tree that is playing an entity.
+    pub fn inspect(&self, entity: EntityId) -> Option<TreeView> {
+        let mind = self.minds.get(entity)?;
+        let (brain, tree) = (&mind.agent.brain, &mind.agent.brain.tree);
+        let view = |node: usize| {
+            let spec = &brain.nodes[node].plan.spec;
+            let (pack, file) = split_file(spec.file.as_str());
+            NodeView {
+                path: tree.path(node),
+                name: tree.name(node).map(str::to_owned),
+                kind: tree.kind(node).label(),
+                depth: tree.ancestors(node).count(),
+                pack: pack.into(),
+                file,
+                line: spec.line,
+                status: mind.progress.status(node),
+            }
+        };
+        Some(TreeView { behavior: brain.behavior, asleep: mind.asleep, nodes: (0..tree.len()).map(view).collect() })
+    }
+
+    /// What an entity is doing: the name of its first running leaf, or of the nearest named node above that.
+    pub fn activity(&self, entity: EntityId) -> Option<String> {
+        let mind = self.minds.get(entity)?;
+        let tree = &mind.agent.brain.tree;
+        let is_running = |node| mind.progress.status(node) == Some(Status::Running);
+        let leaf = (0..tree.len()).find(|&node| tree.kind(node).is_leaf() && is_running(node))?;
+        let name = [leaf].into_iter().chain(tree.ancestors(leaf)).find_map(|node| tree.name(node));
+        Some(name.unwrap_or(tree.kind(leaf).label()).to_owned())
+    }
+}

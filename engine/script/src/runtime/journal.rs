@@ -1,0 +1,134 @@
+//! What scripts have printed and what has gone wrong in them. None of it is state: a loaded match reports afresh.
+
+use std::collections::BTreeMap;
+
+use mlua::Function;
+use starloom_kinds::Id;
+use starloom_pack::{Diagnostic, Hash};
+
+use super::{Shared, Stop, Vm};
+use crate::limits;
+use crate::sandbox::{Cause, Fault, caller, place};
+
+/// Something that a match's scripts have to tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Output {
+    /// A script's `print`.
+    Log {
+        /// When.
+        tick: u64,
+        /// The pack that the script ran as.
+        pack: Id,
+        /// The arguments, joined by tabs. It may hold control characters.
+        message: String,
+    },
+    /// A fault that has not happened before in this version of its pack.
+    Fault {
+        /// When.
+        tick: u64,
+        /// What and where.
+        diagnostic: Diagnostic,
+    },
+    /// A known fault has now happened 10, 100, 1,000... times.
+    Repeated {
+        /// When.
+        tick: u64,
+        /// Its first report.
+        diagnostic: Diagnostic,
+        /// How many times in all.
+        count: u64,
+    },
+    /// The clock stopped a call.
+    Stopped(Stop),
+}
+
+/// A fault's file, line and code. Its message may differ each time.
+type Key = (String, Option<u32>, String);
+
+#[derive(Default)]
+pub(crate) struct Journal {
+    pub output: Vec<Output>,
+    known: BTreeMap<Key, Known>,
+    /// The lines that each pack has printed in this tick.
+    pub printed: BTreeMap<Id, u32>,
+}
+
+struct Known {
+    diagnostic: Diagnostic,
+    count: u64,
+    /// The packs that its stack runs through, as they were.
+    packs: Vec<(String, Option<Hash>)>,
+}
+
+impl Journal {
+    pub fn faults(&self) -> Vec<(Diagnostic, u64)> {
+        self.known.values().map(|known| (known.diagnostic.clone(), known.count)).collect()
+    }
+
+    /// Lets the faults of changed packs be reported again.
+    pub fn forget_changed(&mut self, hash: impl Fn(&str) -> Option<Hash>) {
+        self.known.retain(|_, known| known.packs.iter().all(|(pack, was)| hash(pack) == *was));
+    }
+}
+
+impl Shared {
+    pub fn log(&self, vm: &Vm, message: impl FnOnce() -> String) {
+        let mut journal = self.journal.borrow_mut();
+        let printed = journal.printed.entry(vm.pack).or_default();
+        *printed = printed.saturating_add(1);
+        if *printed <= limits::LOG_LINES {
+            journal.output.push(Output::Log { tick: self.tick(), pack: vm.pack, message: message() });
+        } else if *printed == limits::LOG_LINES + 1 {
+            drop(journal);
+            let mut fault = Fault::overrun(Cause::Log, "");
+            caller(&vm.sandbox.lua).iter().for_each(|(file, line)| fault.or_at(file, Some(*line)));
+            self.report(fault.diagnostic(&*self.content()));
+        }
+    }
+
+    /// Deals with the fault of a call. One that has no place gets that of `function`, or else of `script`.
+    #[cold]
+    pub fn fault(&self, mut fault: Fault, script: Id, function: Option<&Function>, call: u64) {
+        let content = self.content();
+        if let Some(info) = function.filter(|_| fault.frames.is_empty()).map(Function::info)
+            && let Some(file) =
+                info.source.as_ref().and_then(|name| name.strip_prefix('=')).filter(|name| name.contains(':'))
+        {
+            fault.or_at(file, info.line_defined.map(|line| line as u32));
+        }
+        fault.or_at(&script, None);
+        if let Cause::Time(step) = fault.cause {
+            self.journal.borrow_mut().output.push(Output::Stopped(Stop { tick: self.tick(), call, step }));
+        }
+        let frame = &fault.frames[0];
+        self.record((frame.file.clone(), frame.line, fault.code().into()), || fault.diagnostic(&*content));
+        if fault.is_overrun() && self.warden.count_overrun(script, &*content) {
+            let message =
+                format!("`{script}` has overrun {} times, and is suspended until its pack changes", limits::OVERRUNS);
+            let line = fault.frames.iter().find(|frame| script == frame.file.as_str()).and_then(|frame| frame.line);
+            self.report(place(Diagnostic::error("script-suspended", message), &script, line, &*content));
+        }
+    }
+
+    /// Reports a problem that has its place.
+    pub fn report(&self, diagnostic: Diagnostic) {
+        let [pack, file] = [&diagnostic.pack, &diagnostic.file].map(|part| part.as_deref().unwrap_or_default());
+        self.record((format!("{pack}:{file}"), diagnostic.line, diagnostic.code.clone()), || diagnostic);
+    }
+
+    fn record(&self, key: Key, diagnostic: impl FnOnce() -> Diagnostic) {
+        let (tick, journal) = (self.tick(), &mut *self.journal.borrow_mut());
+        let known = journal.known.entry(key).or_insert_with(|| {
+            let (diagnostic, content) = (diagnostic(), self.content());
+            let packs = diagnostic.stack.iter().filter_map(|frame| Some(frame.split_once(':')?.0));
+            let hashed = |pack: &str| (pack.to_owned(), content.pack(pack).map(|pack| pack.hash()));
+            Known { packs: packs.chain(diagnostic.pack.as_deref()).map(hashed).collect(), count: 0, diagnostic }
+        });
+        known.count += 1;
+        if known.count == 1 {
+            journal.output.push(Output::Fault { tick, diagnostic: known.diagnostic.clone() });
+        } else if known.count == 10_u64.pow(known.count.ilog10()) {
+            journal.output.push(Output::Repeated { tick, diagnostic: known.diagnostic.clone(), count: known.count });
+        }
+    }
+}

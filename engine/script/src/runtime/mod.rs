@@ -1,0 +1,242 @@
+//! The scripts of one match.
+//!
+//! [`Scripts`] is what the simulation drives. [`Shared`] is the part that scripts' calls reach back into, so all of it
+//! sits in cells, and none of those is borrowed while Lua runs. Minds are outside it: no script can reach them.
+
+mod agenda;
+mod agent;
+mod bindings;
+mod brain;
+mod builtins;
+mod globals;
+mod heap;
+mod inspect;
+mod journal;
+mod minds;
+mod programs;
+mod snapshot;
+mod testing;
+mod timers;
+mod vm;
+mod warden;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::time::Duration;
+
+use starloom_kinds::{EntityId, Id};
+use starloom_pack::Diagnostic;
+
+pub(crate) use self::builtins::BUILTINS;
+pub use self::inspect::{NodeView, TreeView};
+pub use self::journal::Output;
+pub use self::testing::{Test, TestStep};
+pub(crate) use self::vm::Vm;
+pub use self::warden::Stop;
+use crate::api::Bound;
+use crate::{Api, Content, Data, Host, limits};
+
+/// Every script of a match, and all their state.
+///
+/// In each tick, once [`Host::tick`] has gone up, call [`begin_tick`](Self::begin_tick),
+/// [`tick_handlers`](Self::tick_handlers) and [`think`](Self::think). The host must not be borrowed during any call.
+pub struct Scripts {
+    minds: minds::Minds,
+    started: programs::Started,
+    /// Whether the content has changed since `started` was brought up to date.
+    is_pending: bool,
+    /// How many dead entities may be remembered before the next look at which still matter.
+    remains_limit: usize,
+    shared: Rc<Shared>,
+}
+
+pub(crate) struct Shared {
+    this: Weak<Self>,
+    content: RefCell<Arc<dyn Content>>,
+    host: Rc<RefCell<dyn Host>>,
+    members: Vec<Bound>,
+    mode: Cell<Id>,
+    seed: u64,
+    /// The entity whose tree is running, or 0.
+    thinker: Cell<EntityId>,
+    /// How many `game:call`s are under way.
+    call_depth: Cell<usize>,
+    time_limit: Cell<Duration>,
+    warden: warden::Warden,
+    journal: RefCell<journal::Journal>,
+    timers: RefCell<timers::Timers>,
+    /// What stays readable of each entity that is gone.
+    pub remains: RefCell<BTreeMap<EntityId, Data>>,
+    /// The mode and rules, once they have been needed.
+    programs: RefCell<Option<Rc<programs::Programs>>>,
+    /// An absent pack keeps its VM, because its memory is there.
+    vms: RefCell<BTreeMap<Id, Rc<Vm>>>,
+}
+
+impl Shared {
+    fn tick(&self) -> u64 {
+        self.host.borrow().tick()
+    }
+
+    fn content(&self) -> Arc<dyn Content> {
+        self.content.borrow().clone()
+    }
+
+    fn vm(&self, pack: Id) -> Rc<Vm> {
+        self.vms.borrow_mut().entry(pack).or_insert_with(|| Vm::new(self, pack)).clone()
+    }
+
+    fn programs(&self) -> Rc<programs::Programs> {
+        let known = self.programs.borrow().clone();
+        known.unwrap_or_else(|| {
+            let programs = Rc::new(programs::Programs::load(self));
+            self.programs.borrow_mut().insert(programs).clone()
+        })
+    }
+}
+
+impl Scripts {
+    /// The scripts of a new match. Nothing runs yet.
+    pub fn new<H: Host>(content: Arc<dyn Content>, api: &Api<H>, host: Rc<RefCell<H>>, mode: Id, seed: u64) -> Self {
+        let shared = Rc::new_cyclic(|this| Shared {
+            this: this.clone(),
+            mode: Cell::new(content.current_id("mode", &mode).unwrap_or(mode)),
+            content: RefCell::new(content),
+            members: api.bind(&host),
+            host,
+            seed,
+            thinker: Cell::new(EntityId(0)),
+            call_depth: Cell::new(0),
+            time_limit: Cell::new(limits::TIME),
+            warden: warden::Warden::default(),
+            journal: RefCell::default(),
+            timers: RefCell::default(),
+            remains: RefCell::default(),
+            programs: RefCell::default(),
+            vms: RefCell::default(),
+        });
+        let mut minds = minds::Minds::default();
+        minds.agenda.taken = shared.tick();
+        shared.warden.begin_tick(shared.tick());
+        Self { minds, started: BTreeMap::new(), is_pending: true, remains_limit: limits::REMAINS, shared }
+    }
+
+    /// The match's mode, by the id that it has now.
+    pub fn mode(&self) -> Id {
+        self.shared.mode.get()
+    }
+
+    /// Takes up new content between two ticks, once the host has.
+    ///
+    /// Changed files and those that require them run anew. Every mind follows [`Host::mind`], keeping the state of the
+    /// nodes that are still there. Whatever belongs to an absent pack waits for its return.
+    pub fn reload(&mut self, content: Arc<dyn Content>) {
+        let shared = &*self.shared;
+        shared.content.replace(content.clone());
+        shared.programs.take();
+        shared.mode.update(|mode| content.current_id("mode", &mode).unwrap_or(mode));
+        let renamed = |((kind, id), version): ((String, String), String)| {
+            let id = content.current_id(&kind, &id).map_or(id, |id| id.as_str().to_owned());
+            ((kind, id), version)
+        };
+        self.started = std::mem::take(&mut self.started).into_iter().map(renamed).collect();
+        self.is_pending = true;
+        shared.warden.pardon_changed(&*content);
+        shared.journal.borrow_mut().forget_changed(|pack| content.pack(pack).map(|pack| pack.hash()));
+        shared.timers.borrow_mut().follow_packs(shared.tick(), |pack| content.pack(pack).is_some());
+        for vm in shared.vms.borrow().values() {
+            vm.params.take();
+            vm.sandbox.forget_changed(&*content);
+        }
+        self.minds.reload(shared);
+    }
+
+    /// Runs `migrate` for each mode or rule whose pack has changed version, and `start` for each that is new.
+    pub fn start_pending(&mut self) {
+        if std::mem::take(&mut self.is_pending) {
+            self.shared.programs().start_pending(&self.shared, &mut self.started);
+        }
+    }
+
+    /// Moves `game.tick` on, runs what is pending, and gives the host the events of the timers that are due.
+    pub fn begin_tick(&mut self) {
+        let tick = self.shared.tick();
+        self.shared.warden.begin_tick(tick);
+        self.shared.journal.borrow_mut().printed.clear();
+        self.shared.vms.borrow().values().for_each(|vm| vm.set_tick(tick));
+        self.start_pending();
+        while let Some(timer) = self.shared.timers.borrow_mut().pop_due(tick) {
+            let queued = self.shared.host.borrow_mut().emit(timer.pack.as_str().into(), timer.name, timer.event);
+            if let Err(why) = queued {
+                let diagnostic = Diagnostic::error("script-timer", format!("a timer's event was dropped: {why}"));
+                self.shared.report(diagnostic.in_pack(timer.pack));
+            }
+        }
+    }
+
+    /// Runs the `tick` handlers of the mode and rules.
+    pub fn tick_handlers(&mut self) {
+        self.shared.programs().tick(&self.shared);
+    }
+
+    /// Ticks the tree of every agent whose turn it is, in the order of their ids.
+    pub fn think(&mut self) {
+        self.minds.think(&self.shared);
+    }
+
+    /// Attaches, changes, or halts and detaches an entity's tree, as [`Host::mind`] now says.
+    pub fn sync_mind(&mut self, entity: EntityId) {
+        self.minds.sync(&self.shared, entity, &mut Default::default());
+    }
+
+    /// Halts the tree of an entity that is gone for good, and drops every pack's memory of it. The fields of the table
+    /// `last` stay readable.
+    pub fn forget(&mut self, entity: EntityId, last: Data) {
+        self.shared.remains.borrow_mut().insert(entity, last);
+        self.minds.retire(&self.shared, entity);
+        self.minds.dormant.remove(&entity);
+        self.shared.vms.borrow().values().for_each(|vm| vm.forget(entity));
+        if self.shared.remains.borrow().len() > self.remains_limit {
+            self.prune_remains();
+        }
+    }
+
+    /// Whether anything could hear an event. If not, there is no need to make it.
+    pub fn listens(&self, name: &str) -> bool {
+        self.shared.programs().listens(name) || self.minds.listens(name)
+    }
+
+    /// Gives an event to the `before` handlers, and returns it as they left it, unless one cancelled it.
+    pub fn before(&mut self, name: &str, event: Data) -> Option<Data> {
+        self.shared.programs().before(&self.shared, name, event)
+    }
+
+    /// Gives an event to the `on` handlers, and then to the trees that wait for it.
+    pub fn on(&mut self, name: &str, event: &Data) {
+        self.shared.programs().on(&self.shared, name, event);
+        self.minds.hear(&self.shared, name, event);
+    }
+
+    /// What has been printed and what has gone wrong since the last call, in order.
+    pub fn take_output(&mut self) -> Vec<Output> {
+        std::mem::take(&mut self.shared.journal.borrow_mut().output)
+    }
+
+    /// Each fault of the running packs, and how often it has happened.
+    pub fn faults(&self) -> Vec<(Diagnostic, u64)> {
+        self.shared.journal.borrow().faults()
+    }
+
+    /// Has a call stopped where the clock stopped it in a recording. Call it before that tick.
+    pub fn expect_stop(&mut self, stop: Stop) {
+        self.shared.warden.expect(stop);
+    }
+
+    /// Changes how long one call may run. A replay needs more, lest a slower machine stop what the recording did not.
+    pub fn set_time_limit(&mut self, limit: Duration) {
+        self.shared.time_limit.set(limit);
+        self.shared.vms.borrow().values().for_each(|vm| vm.sandbox.meter.time_limit.set(limit));
+    }
+}

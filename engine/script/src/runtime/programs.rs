@@ -1,0 +1,198 @@
+//! The running mode and rules: starting and migrating them, and calling their handlers and exports.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use mlua::{Function, MultiValue, Table, Value};
+use rustc_hash::FxHashMap;
+use starloom_kinds::{FreeTable, Id, ScriptFile};
+
+use super::bindings::refuse;
+use super::{Shared, Vm};
+use crate::copy::Reader;
+use crate::handlers::Handlers;
+use crate::sandbox::{split_file, suggestion};
+use crate::{Call, Data, limits};
+
+/// The version of its pack that each mode and rule that has ever started last ran under, by kind and id.
+pub(crate) type Started = BTreeMap<(String, String), String>;
+
+struct Program {
+    kind: &'static str,
+    id: Id,
+    script: Id,
+    version: String,
+    params: Table,
+    handlers: Handlers,
+    vm: Rc<Vm>,
+}
+
+type Listeners = FxHashMap<String, Vec<(Rc<Program>, Function)>>;
+
+/// The mode, then its rules in load order. Those whose definitions are absent are dormant, and are not here.
+#[derive(Default)]
+pub(crate) struct Programs {
+    all: Vec<Rc<Program>>,
+    before: Listeners,
+    on: Listeners,
+}
+
+impl Program {
+    fn load(
+        shared: &Shared,
+        kind: &'static str,
+        id: Id,
+        script: Option<ScriptFile>,
+        params: &FreeTable,
+    ) -> Option<Self> {
+        let (content, script) = (shared.content(), script?.0);
+        let pack = content.pack(split_file(&script).0)?;
+        let vm = shared.vm(pack.id().into());
+        let (handlers, problems) = Handlers::load(&vm.sandbox, &*content, script);
+        problems.into_iter().for_each(|problem| shared.report(problem));
+        let params = vm.params_table(shared, &params.into());
+        Some(Self { kind, id, script, version: pack.version().to_string(), params, handlers, vm })
+    }
+
+    /// Runs `body`, which calls `function`, with this program's `game.params`.
+    fn run<T>(&self, shared: &Shared, function: &Function, body: impl FnOnce(&Vm) -> mlua::Result<T>) -> Option<T> {
+        let outer = self.vm.params.replace(Some(self.params.clone()));
+        let result = self.vm.guard(shared, self.script, function, || body(&self.vm));
+        self.vm.params.replace(outer);
+        result
+    }
+
+    /// Calls a handler with `game` and a copy of `argument`.
+    fn handle(&self, shared: &Shared, function: &Function, argument: &Data) {
+        self.run(shared, function, |vm| function.call::<()>((&vm.game, vm.write(shared, argument, false)?)));
+    }
+}
+
+impl Programs {
+    pub fn load(shared: &Shared) -> Self {
+        let (content, mode) = (shared.content(), shared.mode.get());
+        let order: FxHashMap<_, _> = content.pack_ids().into_iter().zip(0..).collect();
+        let mut rules = content.ids("rule");
+        rules.sort_by_key(|id| (order.get(split_file(id).0).copied(), *id));
+        let rule = |id| {
+            let rule =
+                content.rule(id).filter(|rule| rule.modes.is_empty() || rule.modes.iter().any(|to| to.id == mode))?;
+            Program::load(shared, "rule", id, rule.script, &rule.params)
+        };
+        let first =
+            content.mode(mode).and_then(|found| Program::load(shared, "mode", mode, found.script, &found.params));
+        let mut programs = Self::default();
+        for program in first.into_iter().chain(rules.into_iter().filter_map(rule)).map(Rc::new) {
+            let Handlers { before, on, .. } = &program.handlers;
+            for (handlers, listeners) in [(before, &mut programs.before), (on, &mut programs.on)] {
+                for (name, function) in handlers {
+                    listeners.entry(name.clone()).or_default().push((program.clone(), function.clone()));
+                }
+            }
+            programs.all.push(program);
+        }
+        programs
+    }
+
+    /// Migrates those whose packs have changed version, and then starts the new ones, which may call on them.
+    pub fn start_pending(&self, shared: &Shared, started: &mut Started) {
+        let mut new = Vec::new();
+        for program in &self.all {
+            let key = (program.kind.to_owned(), program.id.as_str().to_owned());
+            match (started.insert(key, program.version.clone()), &program.handlers.migrate) {
+                (None, _) => new.push(program),
+                (Some(from), Some(migrate)) if from != program.version => program.handle(shared, migrate, &from.into()),
+                _ => {}
+            }
+        }
+        for program in new {
+            program.handlers.start.iter().for_each(|start| program.handle(shared, start, &Data::Nil));
+        }
+    }
+
+    pub fn tick(&self, shared: &Shared) {
+        for program in &self.all {
+            program.handlers.tick.iter().for_each(|tick| program.handle(shared, tick, &Data::Nil));
+        }
+    }
+
+    pub fn listens(&self, name: &str) -> bool {
+        self.before.contains_key(name) || self.on.contains_key(name)
+    }
+
+    /// A handler that fails leaves the event as it found it.
+    pub fn before(&self, shared: &Shared, name: &str, mut event: Data) -> Option<Data> {
+        for (program, function) in self.before.get(name).into_iter().flatten() {
+            let changed = program.run(shared, function, |vm| {
+                let copy = vm.write(shared, &event, false)?;
+                function.call::<()>((&vm.game, &copy))?;
+                Reader::new().read(&copy).map_err(|why| refuse(format!("the event cannot be passed on: {why}")))
+            });
+            event = changed.unwrap_or(event);
+            if event.get("cancel").is_truthy() {
+                return None;
+            }
+        }
+        Some(event)
+    }
+
+    pub fn on(&self, shared: &Shared, name: &str, event: &Data) {
+        for (program, function) in self.on.get(name).into_iter().flatten() {
+            program.handle(shared, function, event);
+        }
+    }
+
+    fn export(&self, shared: &Shared, asked: &str, name: &str) -> Result<(&Program, &Function), String> {
+        let content = shared.content();
+        let ids = ["mode", "rule"].map(|kind| (kind, content.current_id(kind, asked)));
+        let named = self.all.iter().filter(|program| ids.contains(&(program.kind, Some(program.id))));
+        if let Some(found) = named.clone().find_map(|program| Some((&**program, program.handlers.exports.get(name)?))) {
+            return Ok(found);
+        }
+        Err(match named.clone().next() {
+            Some(_) => {
+                let exports = named.flat_map(|program| program.handlers.exports.keys());
+                format!("`{asked}` exports no `{name}`{}", suggestion(name, exports))
+            }
+            None => {
+                let running = self.all.iter().map(|program| program.id.as_str());
+                format!("no mode or rule `{asked}` is running{}", suggestion(asked, running))
+            }
+        })
+    }
+}
+
+/// `game:call`. The export has a budget of its own, so that no pack can make another overrun; its caller pays after.
+pub(super) fn call_export(call: &Call) -> mlua::Result<MultiValue> {
+    let shared = call.shared;
+    let (id, name): (String, String) = call.expect_game().and_then(|()| call.arguments()).map_err(refuse)?;
+    let (id, content, programs) = (call.whole_id(&id), shared.content(), shared.programs());
+    let target = split_file(&id).0;
+    let reaches = |pack: &str| pack == target || content.depends_on(pack, target);
+    if !reaches(&call.pack()) && !reaches(call.file_pack()) {
+        return Err(refuse(format!("`{target}` is not a loaded dependency of `{}`", call.pack())));
+    } else if shared.call_depth.get() >= limits::NESTING {
+        return Err(refuse(format!("exports call each other more than {} deep", limits::NESTING)));
+    }
+    let (program, function) = programs.export(shared, &id, &name).map_err(refuse)?;
+    let arguments =
+        call.values[3..].iter().map(|value| call.read(value)).collect::<Result<Vec<_>, _>>().map_err(refuse)?;
+    let mut ran = false;
+    shared.call_depth.update(|depth| depth + 1);
+    let results = program.run(shared, function, |vm| {
+        ran = true;
+        let copies = arguments.iter().map(|argument| vm.write(shared, argument, false));
+        let copies =
+            [Ok(Value::Table(vm.game.clone()))].into_iter().chain(copies).collect::<mlua::Result<MultiValue>>()?;
+        let (results, mut reader) = (function.call::<MultiValue>(copies)?, Reader::new());
+        let copied = results.iter().map(|value| reader.read(value)).collect::<Result<Vec<_>, _>>();
+        copied.map_err(|why| refuse(format!("the result of `{name}` cannot be passed on: {why}")))
+    });
+    shared.call_depth.update(|depth| depth - 1);
+    // An export that failed may have overrun, which is not its caller's fault.
+    let spent = if ran { program.vm.sandbox.meter.spent() } else { 0 };
+    call.vm.sandbox.charge(20 + if results.is_some() { spent } else { spent.min(limits::STEPS / 8) })?;
+    let results =
+        results.ok_or_else(|| refuse(format!("`{name}` of `{id}` {}", if ran { "failed" } else { "is suspended" })))?;
+    results.iter().map(|result| call.write(result, false)).collect()
+}

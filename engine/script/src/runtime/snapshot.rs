@@ -1,0 +1,154 @@
+//! From running scripts to their saved state, and back.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::Table;
+use starloom_kinds::{EntityId, Id};
+use starloom_pack::Diagnostic;
+
+use super::agent::Run;
+use super::heap::{Scan, rebuild};
+use super::minds::Dormant;
+use super::timers::Timers;
+use super::{Scripts, Vm};
+use crate::state::{MindState, PackState, Root, Saved, State, Versioned};
+use crate::{Api, Content, Data, Host, ScriptState, limits};
+
+/// The `state` tables of running actions, by the pack whose VM they are in.
+type Runs<'a> = BTreeMap<Id, Vec<(Root, &'a Table)>>;
+
+impl Scripts {
+    /// The state of all scripts, between two ticks. Taking it changes nothing.
+    ///
+    /// A value in memory that is not plain data is left out, with an error that names its key.
+    pub fn snapshot(&self) -> (ScriptState, Vec<Diagnostic>) {
+        let (shared, mut problems) = (&*self.shared, Vec::new());
+        let (minds, runs) = self.save_minds();
+        let pack = |vm: &Rc<Vm>| {
+            let runs = runs.get(&vm.pack).map_or(&[][..], Vec::as_slice);
+            (vm.pack.as_str().to_owned(), save_pack(vm, runs, &mut problems))
+        };
+        let packs = shared.vms.borrow().values().map(pack).filter(|(_, pack)| *pack != PackState::default()).collect();
+        let timers = shared.timers.borrow();
+        let state = State {
+            mode: shared.mode.get().as_str().to_owned(),
+            seed: shared.seed,
+            started: self.started.clone(),
+            packs,
+            minds,
+            timers_started: timers.started,
+            timers: timers.all.clone(),
+            remains: shared.remains.borrow().clone(),
+            remains_limit: self.remains_limit as u64,
+            overruns: shared.warden.save(),
+        };
+        (ScriptState(Versioned::One(state)), problems)
+    }
+
+    fn save_minds(&self) -> (BTreeMap<EntityId, MindState>, Runs<'_>) {
+        let (mut minds, mut runs) = (BTreeMap::new(), Runs::new());
+        for mind in self.minds.iter() {
+            let (entity, brain) = (mind.agent.entity, &mind.agent.brain);
+            let (places, nodes): (Vec<_>, Vec<_>) = mind.progress.save(&brain.tree).into_iter().unzip();
+            for run in &mind.agent.runs {
+                let place = places.partition_point(|&node| node < run.node);
+                runs.entry(run.pack).or_default().push((Root::Run(entity, place as u32), &run.state));
+            }
+            minds
+                .insert(entity, MindState { behavior: brain.behavior.as_str().to_owned(), asleep: mind.asleep, nodes });
+        }
+        for (&entity, Dormant { behavior, nodes, runs: kept, asleep }) in &self.minds.dormant {
+            for run in kept {
+                runs.entry(run.pack).or_default().push((Root::Run(entity, run.node as u32), &run.state));
+            }
+            minds.insert(
+                entity,
+                MindState { behavior: behavior.as_str().to_owned(), asleep: *asleep, nodes: nodes.clone() },
+            );
+        }
+        (minds, runs)
+    }
+
+    /// Scripts that go on from a saved state, in fresh VMs. The host must be restored first.
+    ///
+    /// Content that has changed since is taken up as by [`reload`](Self::reload). The minds that were saved follow
+    /// [`Host::mind`]; an entity that had none needs [`sync_mind`](Self::sync_mind).
+    pub fn restore<H: Host>(
+        content: Arc<dyn Content>,
+        api: &Api<H>,
+        host: Rc<RefCell<H>>,
+        state: &ScriptState,
+    ) -> Result<Self, String> {
+        let state = state.current();
+        let mut scripts = Self::new(content.clone(), api, host, state.mode.as_str().into(), state.seed);
+        let shared = &*scripts.shared;
+        for (&entity, MindState { behavior, asleep, nodes }) in &state.minds {
+            let dormant =
+                Dormant { behavior: behavior.as_str().into(), nodes: nodes.clone(), runs: Vec::new(), asleep: *asleep };
+            scripts.minds.dormant.insert(entity, dormant);
+        }
+        for (id, PackState { heap, streams }) in &state.packs {
+            if !heap.is_sound() {
+                return Err(format!("the memory of the pack `{id}` is damaged"));
+            }
+            let vm = shared.vm(id.as_str().into());
+            vm.streams.replace(streams.clone().into_iter().collect());
+            let place = |root, table| match root {
+                Root::Game => vm.set_field(&vm.game, "memory", table),
+                Root::Entity(entity) => vm.set_field(&vm.engine(|| vm.handle(shared, entity)), "memory", table),
+                Root::Run(entity, node) => {
+                    let run = Run { node: node as usize, pack: vm.pack, state: table };
+                    scripts.minds.dormant.entry(entity).and_modify(|mind| mind.runs.push(run));
+                }
+            };
+            vm.engine(|| rebuild(shared, &vm, heap, place));
+        }
+        shared.timers.replace(Timers::restore(state.timers_started, &state.timers));
+        shared.remains.replace(state.remains.clone());
+        shared.warden.restore(&state.overruns);
+        scripts.remains_limit = state.remains_limit as usize;
+        scripts.started = state.started.clone();
+        scripts.reload(content);
+        Ok(scripts)
+    }
+
+    /// Forgets the earliest-spawned of the dead that no memory or timer refers to, so that a long match stays small.
+    pub(super) fn prune_remains(&mut self) {
+        let (state, _) = self.snapshot();
+        let tables = state.current().packs.values().flat_map(|pack| &pack.heap.tables);
+        let values = tables.flat_map(|table| &table.fields).flat_map(|&(key, value)| [key, value]);
+        let mut wanted: BTreeSet<_> =
+            values.filter_map(|value| if let Saved::Entity(entity) = value { Some(entity) } else { None }).collect();
+        state.current().timers.values().for_each(|timer| note_entities(&timer.event, &mut wanted));
+        let mut remains = self.shared.remains.borrow_mut();
+        wanted.extend(remains.keys().rev().take(limits::REMAINS / 2));
+        remains.retain(|entity, _| wanted.contains(entity));
+        self.remains_limit = limits::REMAINS.max(2 * remains.len());
+    }
+}
+
+fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<Diagnostic>) -> PackState {
+    let (heap, refusals) = vm.engine(|| {
+        let mut scan = Scan::new(vm)?;
+        scan.add_root(Root::Game, &vm.game.raw_get("memory")?)?;
+        vm.handles
+            .for_each(|id: u64, handle: Table| scan.add_root(Root::Entity(EntityId(id)), &handle.raw_get("memory")?))?;
+        runs.iter().try_for_each(|&(root, state)| scan.add_root(root, state))?;
+        scan.finish()
+    });
+    problems.extend(refusals.into_iter().map(|(root, what)| {
+        let whose = root.entity().map(|entity| format!(" (entity {entity})")).unwrap_or_default();
+        Diagnostic::error("script-not-plain", format!("{what}, which cannot be saved{whose}"))
+            .with_help("memory holds only numbers, strings, booleans, vectors, entities and tables of those")
+            .in_pack(vm.pack.as_str())
+    }));
+    PackState { heap, streams: vm.streams.borrow().iter().map(|(&entity, &drawn)| (entity, drawn)).collect() }
+}
+
+fn note_entities(data: &Data, entities: &mut BTreeSet<EntityId>) {
+    entities.extend(data.as_entity());
+    data.fields().flat_map(|(key, value)| [key, value]).for_each(|inner| note_entities(inner, entities));
+}

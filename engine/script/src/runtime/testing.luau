@@ -1,0 +1,49 @@
+-- The `t` that a pack's test is given. A test is a coroutine, which yields to have its match made or run.
+
+local natives, game = ...
+
+local function check_options(name, options, known)
+	if type(options) ~= "table" then
+		error(`t:{name} takes a table of options`)
+	end
+	for key, value in options do
+		if not known[key] then
+			natives.unknown(`t:{name}`, key, known)
+		elseif type(value) ~= "number" or not (value >= 0 and value < 2 ^ 53) then
+			error(`t:{name} needs \`{key}\` to be a number, 0 or more`)
+		end
+	end
+end
+
+local t, has_started = {}, false
+
+function t:start(mode, options)
+	if type(mode) ~= "string" then
+		error("t:start takes a mode's id; call it with a colon")
+	elseif has_started then
+		error("a test has one match; start another in a test of its own")
+	end
+	check_options("start", options or {}, { seed = true })
+	local refusal = coroutine.yield(natives.whole_id(mode), options and options.seed or 0)
+	if refusal then
+		error(refusal)
+	end
+	has_started = true
+	return game
+end
+
+function t:run(length)
+	check_options("run", length, { seconds = true, ticks = true })
+	if not has_started then
+		error("there is no match to run; call t:start first")
+	elseif (length.seconds == nil) == (length.ticks == nil) then
+		error("t:run takes either `seconds` or `ticks`")
+	end
+	coroutine.yield(nil, length.ticks or math.ceil(length.seconds * 60 - 1e-4))
+end
+
+return natives.seal(t, {
+	__index = function(_, key)
+		natives.unknown("t", key, t)
+	end,
+})

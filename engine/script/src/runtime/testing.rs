@@ -1,0 +1,119 @@
+//! A pack's Lua tests, which run in the pack's own VM in a real match, and so see its memory.
+//!
+//! The match has to exist before the test says which it wants. So a test is first run in any match, up to its
+//! `t:start`, and then again from its top in the right one. Nothing before `t:start` can reach the game.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use mlua::{Function, IntoLua, Lua, MultiValue, Table, Thread, Value};
+use starloom_kinds::Id;
+use starloom_pack::{Diagnostic, Pack};
+
+use super::{Scripts, Vm};
+use crate::sandbox::{Fault, Prelude, Terms, caller, is_lua, prelude, split_file, suggestion, unknown_global};
+
+static TESTING: Prelude = prelude!("testing.luau");
+
+/// One `test(name, function(t) ... end)`, bound to the match whose scripts it came from.
+pub struct Test {
+    /// What its file calls it.
+    pub name: String,
+    /// The line that declares it.
+    pub line: u32,
+    file: Id,
+    body: Function,
+    thread: Option<Thread>,
+    /// The error that its `t:start` is to raise.
+    refusal: Option<String>,
+}
+
+/// What a test needs next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TestStep {
+    /// A match that has just started. If this one is not that, run the test again in one that is.
+    Start {
+        /// Its mode, which exists.
+        mode: Id,
+        /// Its seed.
+        seed: u64,
+    },
+    /// That its match run for this many ticks.
+    Run(u64),
+    /// Nothing: it has passed.
+    Passed,
+}
+
+impl Test {
+    /// The files of a pack that may hold tests, as `pack:path`.
+    pub fn files(pack: &Pack) -> Vec<Id> {
+        let files = pack.files_in("tests").filter(|file| is_lua(file));
+        files.map(|file| Id::from(&format!("{}:{}", pack.id(), file.path()))).collect()
+    }
+}
+
+impl Scripts {
+    /// Runs a test file's top level, and gives the tests that it declares.
+    pub fn tests(&mut self, file: Id) -> Result<Vec<Test>, Diagnostic> {
+        let (content, vm) = (self.shared.content(), self.shared.vm(split_file(&file).0.into()));
+        let (lua, found) = (&vm.sandbox.lua, Rc::new(RefCell::new(Vec::new())));
+        let sink = found.clone();
+        let declare = move |lua: &Lua, arguments| {
+            let (Value::String(name), Value::Function(body)) = arguments else {
+                return Err(mlua::Error::runtime("`test` takes a name and a function"));
+            };
+            let (name, (_, line)) = (name.to_string_lossy(), caller(lua)?);
+            sink.borrow_mut().push(Test { name, line, file, body, thread: None, refusal: None });
+            Ok(())
+        };
+        let declare = vm.engine(|| lua.create_function(declare));
+        let global = move |_: &Lua, (key, globals): (Value, Table)| match key.as_string() {
+            Some(name) if name == "test" => Ok(declare.clone()),
+            _ => Err(unknown_global(&key, &globals)),
+        };
+        let usual: Function = vm.engine(|| vm.sandbox.hooks.raw_get("global"));
+        vm.engine(|| vm.sandbox.hooks.raw_set("global", lua.create_function(global)?));
+        vm.sandbox.forget(file);
+        let loaded = vm.sandbox.load(&*content, file);
+        vm.engine(|| vm.sandbox.hooks.raw_set("global", usual));
+        loaded.map(|_| found.take()).map_err(|fault| self.failure(*fault, file, None))
+    }
+
+    /// Runs a test until it needs something or ends. An error is its failure.
+    pub fn resume_test(&mut self, test: &mut Test) -> Result<TestStep, Diagnostic> {
+        let (content, vm) = (self.shared.content(), self.shared.vm(split_file(&test.file).0.into()));
+        let step = vm.sandbox.meter.run(&vm.sandbox.lua, Terms::CALL, || resume(&vm, test));
+        match step.map_err(|fault| self.failure(*fault, test.file, Some(test.line)))? {
+            None => Ok(TestStep::Passed),
+            Some((None, ticks)) => Ok(TestStep::Run(ticks as u64)),
+            Some((Some(asked), seed)) => {
+                if let Some(mode) = content.current_id("mode", &asked).filter(|&mode| content.mode(mode).is_some()) {
+                    return Ok(TestStep::Start { mode, seed: seed as u64 });
+                }
+                let modes = content.ids("mode").into_iter().map(|mode| mode.as_str());
+                test.refusal = Some(format!("there is no mode `{asked}`{}", suggestion(&asked, modes)));
+                self.resume_test(test)
+            }
+        }
+    }
+
+    fn failure(&self, mut fault: Fault, file: Id, line: Option<u32>) -> Diagnostic {
+        fault.or_at(&file, line);
+        Diagnostic { code: "test-failed".into(), ..fault.diagnostic(&*self.shared.content()) }
+    }
+}
+
+/// What the test yields, unless it ends: a mode and a seed, or no mode and a count of ticks.
+fn resume(vm: &Vm, test: &mut Test) -> mlua::Result<Option<(Option<String>, f64)>> {
+    let (thread, argument) = match test.thread.take() {
+        Some(thread) => (thread, test.refusal.take().into_lua(&vm.sandbox.lua)?),
+        None => {
+            let t = vm.sandbox.prelude(&TESTING)?.call((&vm.sandbox.natives, &vm.game))?;
+            (vm.sandbox.lua.create_thread(test.body.clone())?, t)
+        }
+    };
+    let yielded: MultiValue = thread.resume(argument)?;
+    let request = thread.is_resumable().then(|| vm.sandbox.lua.unpack_multi(yielded)).transpose();
+    test.thread = Some(thread);
+    request
+}

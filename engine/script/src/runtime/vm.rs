@@ -1,0 +1,171 @@
+//! One pack's VM in a match: its `game`, its handles on entities, its random streams, and calling into it.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+
+use mlua::{Function, IntoLua, Table, Value};
+use rustc_hash::FxHashMap;
+use starloom_kinds::{EntityId, Id};
+use starloom_pack::Hash;
+
+use super::{Shared, bindings};
+use crate::copy::Writer;
+use crate::sandbox::{Mark, Sandbox, seal, unlimited};
+use crate::tree::{STATUSES, TICK_RATE};
+use crate::{Call, Data};
+
+pub(crate) struct Vm {
+    pub pack: Id,
+    pub game: Table,
+    /// The handles on entities that exist, by id. They hold the entities' `memory`.
+    pub handles: Table,
+    /// The handles on entities that are gone, held weakly: they have no state, only an identity.
+    gone: Table,
+    /// Those of entities and of stats. They are made after the VM, because their functions refer to it.
+    pub metatables: OnceCell<(Table, Table)>,
+    /// `game.params` while a mode's or rule's handler runs, and otherwise the mode's, once they have been read.
+    pub params: RefCell<Option<Table>>,
+    /// How many numbers each entity's stream has given. The pack's own is that of entity 0.
+    pub streams: RefCell<FxHashMap<EntityId, u64>>,
+    stream_seed: u64,
+    /// The strings of [`STATUSES`], which Luau interns, so that a result is recognised by its address.
+    pub statuses: [(mlua::LuaString, *const std::ffi::c_void); 3],
+    pub sandbox: Sandbox,
+}
+
+impl Vm {
+    pub fn new(shared: &Shared, pack: Id) -> Rc<Self> {
+        let sandbox = Sandbox::new();
+        sandbox.meter.time_limit.set(shared.time_limit.get());
+        let lua = sandbox.lua.clone();
+        unlimited(&lua, || {
+            let (game, gone) = (lua.create_table()?, lua.create_table()?);
+            gone.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
+            game.raw_set(Mark::Game.key(), true)?;
+            game.raw_set("memory", lua.create_table()?)?;
+            let status = |name| lua.create_string(name).map(|text| (text.clone(), text.to_pointer()));
+            let seed = Hash::of_parts([&shared.seed.to_le_bytes(), pack.as_bytes()]).0;
+            let vm = Rc::new(Self {
+                pack,
+                game,
+                handles: lua.create_table()?,
+                gone,
+                metatables: OnceCell::new(),
+                params: RefCell::default(),
+                streams: RefCell::default(),
+                stream_seed: u64::from_le_bytes(std::array::from_fn(|index| seed[index])),
+                statuses: [status(STATUSES[0])?, status(STATUSES[1])?, status(STATUSES[2])?],
+                sandbox,
+            });
+            bindings::install(&vm, shared, &Link { shared: shared.this.clone(), vm: Rc::downgrade(&vm) })?;
+            vm.set_tick(shared.tick());
+            Ok(vm)
+        })
+    }
+
+    /// Does the engine's own work in the VM, outside the pack's memory limit.
+    pub fn engine<T>(&self, work: impl FnOnce() -> mlua::Result<T>) -> T {
+        unlimited(&self.sandbox.lua, work)
+    }
+
+    /// Sets a plain field of `game` or of a handle, which scripts cannot.
+    pub fn set_field(&self, table: &Table, key: &str, value: impl IntoLua) {
+        table.set_readonly(false);
+        self.engine(|| table.raw_set(key, value));
+        table.set_readonly(true);
+    }
+
+    pub fn set_tick(&self, tick: u64) {
+        self.set_field(&self.game, "tick", tick as f64);
+        self.set_field(&self.game, "time", tick as f64 / TICK_RATE);
+    }
+
+    /// The one table that stands for an entity in this VM.
+    pub fn handle(&self, shared: &Shared, entity: EntityId) -> mlua::Result<Table> {
+        let id = entity.0 as f64;
+        if let Some(handle) = self.handles.raw_get(id)? {
+            return Ok(handle);
+        } else if let Some(handle) = self.gone.raw_get(id)? {
+            return Ok(handle);
+        }
+        let lua = &self.sandbox.lua;
+        let handle = lua.create_table_with_capacity(0, 5)?;
+        let exists = shared.host.borrow().exists(entity);
+        // The first key in is sure of its own slot, where Luau looks first.
+        if exists {
+            handle.raw_set("memory", lua.create_table()?)?;
+        }
+        handle.raw_set("id", id)?;
+        handle.raw_set("game", &self.game)?;
+        handle.raw_set(Mark::Entity.key(), id)?;
+        self.metatables.get().iter().try_for_each(|(metatable, _)| seal(&handle, metatable))?;
+        if exists { &self.handles } else { &self.gone }.raw_set(id, &handle)?;
+        Ok(handle)
+    }
+
+    /// Drops what the pack keeps on an entity that is gone for good.
+    pub fn forget(&self, entity: EntityId) {
+        self.streams.borrow_mut().remove(&entity);
+        let id = entity.0 as f64;
+        let Ok(Some(handle)) = self.handles.raw_get::<Option<Table>>(id) else { return };
+        self.set_field(&handle, "memory", Value::Nil);
+        self.engine(|| self.handles.raw_set(id, Value::Nil).and_then(|()| self.gone.raw_set(id, handle)));
+    }
+
+    pub fn write(&self, shared: &Shared, data: &Data, frozen: bool) -> mlua::Result<Value> {
+        Writer { lua: &self.sandbox.lua, entity: &|entity| self.handle(shared, entity), frozen }.write(data)
+    }
+
+    /// A read-only copy of params.
+    pub fn params_table(&self, shared: &Shared, params: &Data) -> Table {
+        let value = self.engine(|| self.write(shared, params, true));
+        value.as_table().cloned().unwrap_or_else(|| self.params_table(shared, &Data::table()))
+    }
+
+    /// The next number from 0 up to 1 in the stream of this pack and the thinking entity. It is SplitMix64, which
+    /// needs no state but a count.
+    pub fn random(&self, shared: &Shared) -> f64 {
+        const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+        fn mix(mut bits: u64) -> u64 {
+            bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+            bits ^ (bits >> 31)
+        }
+        let (entity, mut streams) = (shared.thinker.get(), self.streams.borrow_mut());
+        let drawn = streams.entry(entity).or_default();
+        *drawn = drawn.wrapping_add(1);
+        let start = mix(self.stream_seed.wrapping_add(entity.0.wrapping_mul(GAMMA)));
+        (mix(start.wrapping_add(drawn.wrapping_mul(GAMMA))) >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    /// Runs `body`, which calls `function`, on a budget, unless `script` is suspended. A fault is reported, and gives
+    /// nothing.
+    #[inline]
+    pub fn guard<T>(
+        &self,
+        shared: &Shared,
+        script: Id,
+        function: &Function,
+        body: impl FnOnce() -> mlua::Result<T>,
+    ) -> Option<T> {
+        let (call, terms) = shared.warden.admit(script)?;
+        let result = self.sandbox.meter.run(&self.sandbox.lua, terms, body);
+        result.map_err(|fault| shared.fault(*fault, script, Some(function), call)).ok()
+    }
+}
+
+/// The way back from a Lua function to its VM and match, which own it.
+#[derive(Clone)]
+pub(crate) struct Link {
+    shared: Weak<Shared>,
+    vm: Weak<Vm>,
+}
+
+impl Link {
+    pub fn call<T>(&self, values: &[Value], body: impl FnOnce(&Call) -> mlua::Result<T>) -> mlua::Result<T> {
+        let (Some(shared), Some(vm)) = (self.shared.upgrade(), self.vm.upgrade()) else {
+            return Err(mlua::Error::CallbackDestructed);
+        };
+        body(&Call { shared: &shared, vm: &vm, values })
+    }
+}

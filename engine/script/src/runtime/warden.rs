@@ -1,0 +1,100 @@
+//! Decides whether a call may run and on what terms: suspends scripts that keep overrunning, and stops a call in a
+//! replay where the clock stopped it in the recording.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use starloom_kinds::Id;
+use starloom_pack::Hash;
+
+use crate::sandbox::{Terms, split_file};
+use crate::state::Overruns;
+use crate::{Content, limits};
+
+/// A call that the clock stopped. This is the one thing that scripts do that depends on the machine, so a recording
+/// holds it as a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stop {
+    /// The tick that it happened in.
+    pub tick: u64,
+    /// Which call of that tick it was, counted from 1.
+    pub call: u64,
+    /// The step at which it was stopped.
+    pub step: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Warden {
+    tick: Cell<u64>,
+    /// The calls that this tick has had.
+    calls: Cell<u64>,
+    /// Whether there is any overrun or expected stop. Usually there is none, and nothing is looked up.
+    is_alert: Cell<bool>,
+    overruns: RefCell<BTreeMap<Id, Overruns>>,
+    stops: RefCell<BTreeMap<(u64, u64), u64>>,
+}
+
+impl Warden {
+    pub fn begin_tick(&self, tick: u64) {
+        self.tick.set(tick);
+        self.calls.set(0);
+        self.stops.borrow_mut().retain(|&(due, _), _| due >= tick);
+        self.is_alert.set(!self.overruns.borrow().is_empty() || !self.stops.borrow().is_empty());
+    }
+
+    /// The number of the next call and its terms, unless `script` is suspended.
+    #[inline]
+    pub fn admit(&self, script: Id) -> Option<(u64, Terms)> {
+        let call = self.calls.get() + 1;
+        self.calls.set(call);
+        if self.is_alert.get() {
+            self.terms(script, call).map(|terms| (call, terms))
+        } else {
+            Some((call, Terms::CALL))
+        }
+    }
+
+    #[cold]
+    fn terms(&self, script: Id, call: u64) -> Option<Terms> {
+        let is_suspended =
+            self.overruns.borrow().get(&script).is_some_and(|overruns| overruns.count >= limits::OVERRUNS);
+        let stop_at = self.stops.borrow().get(&(self.tick.get(), call)).map_or(u64::MAX, |&step| step.max(1));
+        (!is_suspended).then_some(Terms { stop_at, ..Terms::CALL })
+    }
+
+    pub fn expect(&self, stop: Stop) {
+        self.stops.borrow_mut().insert((stop.tick, stop.call), stop.step);
+        self.is_alert.set(true);
+    }
+
+    /// Counts an overrun. Returns whether it is the one that suspends the script.
+    pub fn count_overrun(&self, script: Id, content: &dyn Content) -> bool {
+        self.is_alert.set(true);
+        let mut overruns = self.overruns.borrow_mut();
+        let record = overruns.entry(script).or_insert_with(|| Overruns { count: 0, code: code(script, content) });
+        record.count += 1;
+        record.count == limits::OVERRUNS
+    }
+
+    /// Gives a clean record to the scripts whose packs have changed.
+    pub fn pardon_changed(&self, content: &dyn Content) {
+        self.overruns.borrow_mut().retain(|&script, overruns| overruns.code == code(script, content));
+    }
+
+    pub fn save(&self) -> BTreeMap<String, Overruns> {
+        self.overruns.borrow().iter().map(|(script, overruns)| (script.as_str().to_owned(), *overruns)).collect()
+    }
+
+    pub fn restore(&self, saved: &BTreeMap<String, Overruns>) {
+        self.overruns.replace(saved.iter().map(|(script, overruns)| (Id::from(script), *overruns)).collect());
+        self.is_alert.set(true);
+    }
+}
+
+/// The hash of a script's pack and of its dependencies, since the fault may lie in a library.
+fn code(script: Id, content: &dyn Content) -> Hash {
+    let own = split_file(script.as_str()).0;
+    let ids = content.pack_ids().into_iter().filter(|&id| id == own || content.depends_on(own, id));
+    Hash::of_parts(ids.filter_map(|id| Some(content.pack(id)?.hash())))
+}

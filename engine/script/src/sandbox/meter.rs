@@ -1,0 +1,171 @@
+//! Counts the steps, time and memory of the call that a VM is running, and stops it when it overruns.
+
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+
+use mlua::Lua;
+
+use super::fault::{Cause, Fault};
+use crate::limits;
+
+/// The steps between looks at the clock and at memory.
+const STRIDE: u64 = 16;
+
+/// How a call is run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Terms {
+    /// Whether it is a file's top level, which must not reach the match.
+    pub top_level: bool,
+    /// The step at which the clock stopped this call in the match that is being replayed.
+    pub stop_at: u64,
+}
+
+impl Terms {
+    pub const CALL: Self = Self { top_level: false, stop_at: u64::MAX };
+    pub const TOP_LEVEL: Self = Self { top_level: true, ..Self::CALL };
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    terms: Terms,
+    number: u64,
+    /// Set at the first look, so that a short call never reads the clock.
+    started: Option<Instant>,
+}
+
+pub(crate) struct Meter {
+    steps: Cell<u64>,
+    /// The step of the next look. It is 0 once the call has overrun, so that every further step fails.
+    next_look: Cell<u64>,
+    frame: Cell<Frame>,
+    calls: Cell<u64>,
+    overrun: RefCell<Option<Fault>>,
+    /// The steps that the last call to end took.
+    spent: Cell<u64>,
+    pub time_limit: Cell<Duration>,
+    collect_at: Cell<usize>,
+    /// The call, the bytes in use and the stack when memory was last seen growing near its limit. Luau's own error has
+    /// no place.
+    growth: RefCell<(u64, usize, String)>,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        Self {
+            steps: Cell::new(0),
+            next_look: Cell::new(u64::MAX),
+            frame: Cell::new(Frame { terms: Terms::CALL, number: 0, started: None }),
+            calls: Cell::new(0),
+            overrun: RefCell::default(),
+            spent: Cell::new(0),
+            time_limit: Cell::new(limits::TIME),
+            collect_at: Cell::new(limits::MEMORY / 2),
+            growth: RefCell::default(),
+        }
+    }
+
+    /// Runs `body` on a budget of its own. Whatever call it interrupts goes on afterwards where it was.
+    #[inline]
+    pub fn run<T>(&self, lua: &Lua, terms: Terms, body: impl FnOnce() -> mlua::Result<T>) -> Result<T, Box<Fault>> {
+        self.calls.set(self.calls.get() + 1);
+        let frame = self.frame.replace(Frame { terms, number: self.calls.get(), started: None });
+        let (steps, next_look) = (self.steps.replace(0), self.next_look.replace(STRIDE.min(terms.stop_at)));
+        let result = match body() {
+            Ok(value) if self.next_look.get() > 0 => Ok(value),
+            result => Err(self.explain(lua, result.err())),
+        };
+        self.spent.set(self.steps.replace(steps));
+        self.next_look.set(next_look);
+        self.frame.set(frame);
+        result
+    }
+
+    #[cold]
+    fn explain(&self, lua: &Lua, error: Option<mlua::Error>) -> Box<Fault> {
+        let mut fault = self.overrun.take().or_else(|| error.as_ref().map(Fault::from_error)).unwrap_or_default();
+        if fault.cause == Cause::Memory {
+            let (call, _, stack) = self.growth.take();
+            if call == self.call_number() {
+                fault = Fault::overrun(Cause::Memory, &stack);
+            }
+            // The limit counts garbage, and the call's own has just become that.
+            _ = lua.gc_collect();
+        }
+        Box::new(fault)
+    }
+
+    #[inline]
+    pub fn charge(&self, lua: &Lua, steps: u64) -> mlua::Result<()> {
+        let total = self.steps.get().saturating_add(steps);
+        self.steps.set(total);
+        if total < self.next_look.get() { Ok(()) } else { self.look(lua) }
+    }
+
+    #[cold]
+    fn look(&self, lua: &Lua) -> mlua::Result<()> {
+        let (steps, mut frame) = (self.steps.get(), self.frame.get());
+        if self.next_look.get() == 0 {
+            return Err(stopped());
+        } else if steps >= frame.terms.stop_at {
+            return Err(self.stop(lua, Cause::Time(steps)));
+        } else if steps > limits::STEPS {
+            return Err(self.stop(lua, Cause::Steps));
+        }
+        let now = Instant::now();
+        if now - *frame.started.get_or_insert(now) > self.time_limit.get() {
+            return Err(self.stop(lua, Cause::Time(steps)));
+        }
+        self.frame.set(frame);
+        self.next_look.set((steps + STRIDE).min(frame.terms.stop_at));
+        self.watch_memory(lua)
+    }
+
+    /// Collects before the limit is reached, so that garbage seldom counts against a pack.
+    fn watch_memory(&self, lua: &Lua) -> mlua::Result<()> {
+        let threshold = |used: usize| used.midpoint(limits::MEMORY).max(used + (16 << 20));
+        let used = lua.used_memory();
+        if used > self.collect_at.get() {
+            lua.gc_collect()?;
+            self.collect_at.set(threshold(lua.used_memory()));
+        }
+        self.collect_at.set(self.collect_at.get().min(threshold(used)));
+        if used > limits::MEMORY / 4 && used.abs_diff(self.growth.borrow().1) > 64 << 10 {
+            let stack = stack(lua);
+            self.growth.replace((self.call_number(), used, stack));
+        }
+        Ok(())
+    }
+
+    /// Ends the running call for good, here.
+    pub fn stop(&self, lua: &Lua, cause: Cause) -> mlua::Error {
+        self.latch(Fault::overrun(cause, &stack(lua)))
+    }
+
+    /// Ends the running call for good, with this fault unless it has one already.
+    pub fn latch(&self, fault: Fault) -> mlua::Error {
+        self.overrun.borrow_mut().get_or_insert(fault);
+        self.next_look.set(0);
+        stopped()
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
+    /// A number that is the same throughout a call, and different in any other.
+    pub fn call_number(&self) -> u64 {
+        self.frame.get().number
+    }
+
+    pub fn is_top_level(&self) -> bool {
+        self.frame.get().terms.top_level
+    }
+}
+
+fn stopped() -> mlua::Error {
+    mlua::Error::runtime("the script has overrun")
+}
+
+fn stack(lua: &Lua) -> String {
+    super::unlimited(lua, || lua.traceback(None, 0)).to_string_lossy()
+}

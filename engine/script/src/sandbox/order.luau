@@ -1,0 +1,206 @@
+-- Loops and lengths that depend on a table's contents alone, never on its history or on addresses.
+--
+-- The same holds for the steps that they take: no function here leaves a native loop early, or branches on the
+-- order in which that loop meets keys.
+
+local natives = ...
+local ENTITY, charge, metafield, call_number = natives.ENTITY, natives.charge, natives.metafield, natives.call_number
+local next, sort = next, table.sort
+
+-- A border found by fixed probes. For a list without gaps, it is the length.
+local function border(t)
+	if rawget(t, 8) == nil then
+		return if rawget(t, 7) ~= nil then 7
+			elseif rawget(t, 6) ~= nil then 6
+			elseif rawget(t, 5) ~= nil then 5
+			elseif rawget(t, 4) ~= nil then 4
+			elseif rawget(t, 3) ~= nil then 3
+			elseif rawget(t, 2) ~= nil then 2
+			elseif rawget(t, 1) ~= nil then 1
+			else 0
+	end
+	local n = 8
+	while rawget(t, n + 256) ~= nil do
+		local stride = 256
+		while stride < 2 ^ 26 and rawget(t, n + stride * 8) ~= nil do
+			stride *= 8
+		end
+		n += stride
+	end
+	-- Unrolled, because each round of a loop would cost a step.
+	if rawget(t, n + 128) ~= nil then n += 128 end
+	if rawget(t, n + 64) ~= nil then n += 64 end
+	if rawget(t, n + 32) ~= nil then n += 32 end
+	if rawget(t, n + 16) ~= nil then n += 16 end
+	if rawget(t, n + 8) ~= nil then n += 8 end
+	if rawget(t, n + 4) ~= nil then n += 4 end
+	if rawget(t, n + 2) ~= nil then n += 2 end
+	if rawget(t, n + 1) ~= nil then n += 1 end
+	return n
+end
+
+-- A table's keys by kind, unsorted. If they are just 1 to n, only n.
+local function survey(t)
+	local count, highest, is_list = 0, 0, true
+	for key in next, t do
+		count += 1
+		if type(key) == "number" and key >= 1 and key // 1 == key then
+			highest = math.max(highest, key)
+		else
+			is_list = false
+		end
+	end
+	if is_list and highest == count then
+		return count
+	end
+	local numbers, strings, ids, entities, is_orderable = {}, {}, {}, {}, true
+	for key in next, t do
+		local kind = type(key)
+		if kind == "string" then
+			strings[#strings + 1] = key
+		elseif kind == "number" then
+			numbers[#numbers + 1] = key
+		elseif kind == "table" and rawget(key, ENTITY) then
+			ids[#ids + 1] = key.id
+			entities[key.id] = key
+		elseif kind ~= "boolean" then
+			is_orderable = false
+		end
+	end
+	if not is_orderable then
+		error("this table cannot be looped over: only numbers, strings, booleans and entities have an order as keys")
+	end
+	return count, numbers, strings, ids, entities
+end
+
+local function sorted_keys(t, count, keys, strings, ids, entities)
+	if count > 16 then
+		charge(count * math.log(count, 2) / 4)
+	end
+	sort(keys)
+	sort(strings)
+	sort(ids)
+	table.move(strings, 1, #strings, #keys + 1, keys)
+	if rawget(t, false) ~= nil then keys[#keys + 1] = false end
+	if rawget(t, true) ~= nil then keys[#keys + 1] = true end
+	for _, id in ids do
+		keys[#keys + 1] = entities[id]
+	end
+	return keys
+end
+
+-- Skips what the loop removes before reaching it. Of what it adds, only items appended to a list are visited.
+local function iterate(t)
+	local count, numbers, strings, ids, entities = survey(t)
+	local keys = numbers and sorted_keys(t, count, numbers, strings, ids, entities)
+	local at = 0
+	if keys then
+		return function()
+			while at < count do
+				at += 1
+				local value = rawget(t, keys[at])
+				if value ~= nil then
+					return keys[at], value
+				end
+			end
+			return nil
+		end
+	end
+	return function()
+		repeat
+			at += 1
+			local value = rawget(t, at)
+			if value ~= nil then
+				return at, value
+			end
+		until at > count
+		return nil
+	end
+end
+
+local function least(list)
+	local found = list[1]
+	for _, item in list do
+		found = if item < found then item else found
+	end
+	return found
+end
+
+local function first_key(t)
+	local count, numbers, strings, ids, entities = survey(t)
+	if numbers == nil then
+		return if count > 0 then 1 else nil
+	end
+	return if #numbers > 0 then least(numbers)
+		elseif #strings > 0 then least(strings)
+		elseif rawget(t, false) ~= nil then false
+		elseif rawget(t, true) ~= nil then true
+		else entities[least(ids)]
+end
+
+-- An iterator that has just given `key`, which need not be in the table any more.
+local function keys_after(t, key)
+	local copy = { [key] = true }
+	for other in next, t do
+		copy[other] = true
+	end
+	local step = iterate(copy)
+	repeat until rawequal(step(), key)
+	return step
+end
+
+-- Where `next` has got to in each table, so that a walk sorts once. Only the call that began a walk goes on with it.
+local walks = setmetatable({}, { __mode = "k" })
+
+-- A table with the key CONTENTS is a window on the engine, and gives a copy of its fields when called.
+local function ordered_next(t, key)
+	if type(t) ~= "table" then
+		error(`invalid argument #1 to 'next' (table expected, got {type(t)})`)
+	end
+	t = rawget(t, natives.CONTENTS) and t() or t
+	local walk = walks[t]
+	if key == nil then
+		walks[t] = nil
+		key = first_key(t)
+	else
+		local call = call_number()
+		if walk == nil or walk.call ~= call or not rawequal(walk.last, key) then
+			walk = { call = call, step = keys_after(t, key), last = key }
+			walks[t] = walk
+		end
+		repeat
+			key = walk.step()
+		until key == nil or rawget(t, key) ~= nil
+		walk.last = key
+	end
+	if key == nil then
+		return nil
+	end
+	return key, rawget(t, key)
+end
+
+-- Stands around the expressions of every `for ... in`.
+local function loop(iterator, state, control)
+	if iterator == ordered_next and control == nil and type(state) == "table" then
+		return iterate(rawget(state, natives.CONTENTS) and state() or state)
+	elseif type(iterator) ~= "table" then
+		return iterator, state, control
+	elseif getmetatable(iterator) ~= nil then
+		local custom = metafield(iterator, "__iter")
+		if custom ~= nil then
+			return loop(custom(iterator))
+		elseif metafield(iterator, "__call") ~= nil then
+			return iterator, state, control
+		end
+	end
+	return iterate(iterator)
+end
+
+local function ordered_pairs(t)
+	if type(t) ~= "table" then
+		error(`invalid argument #1 to 'pairs' (table expected, got {type(t)})`)
+	end
+	return ordered_next, t, nil
+end
+
+return { border = border, loop = loop, next = ordered_next, pairs = ordered_pairs }

@@ -1,0 +1,177 @@
+//! The saved state of a match's scripts.
+//!
+//! These types are the save format: add a version rather than changing one. They hold text where the runtime holds
+//! interned ids, and paths where it holds places in a tree.
+
+mod compare;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use starloom_behavior::SavedNode;
+use starloom_kinds::EntityId;
+use starloom_pack::Hash;
+
+pub use self::compare::Difference;
+use crate::Data;
+
+/// All that [`Scripts::restore`](crate::Scripts::restore) needs to go on from a moment between two ticks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScriptState(pub(crate) Versioned);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Versioned {
+    One(State),
+}
+
+impl ScriptState {
+    pub(crate) fn current(&self) -> &State {
+        let Versioned::One(state) = &self.0;
+        state
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub mode: String,
+    pub seed: u64,
+    /// The version that each mode and rule last ran under, by kind and id.
+    pub started: BTreeMap<(String, String), String>,
+    /// Those with nothing to remember are left out.
+    pub packs: BTreeMap<String, PackState>,
+    pub minds: BTreeMap<EntityId, MindState>,
+    pub timers_started: u64,
+    pub timers: BTreeMap<u64, Timer>,
+    pub remains: BTreeMap<EntityId, Data>,
+    pub remains_limit: u64,
+    /// By script.
+    pub overruns: BTreeMap<String, Overruns>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PackState {
+    pub heap: Heap,
+    /// How many random numbers each entity has drawn. The pack's own count is under 0.
+    pub streams: BTreeMap<EntityId, u64>,
+}
+
+/// A pack's lasting tables, numbered in the order in which a sorted walk from the roots meets them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Heap {
+    /// An empty table that nothing else refers to is left out.
+    pub roots: BTreeMap<Root, u32>,
+    pub tables: Vec<SavedTable>,
+    pub strings: Vec<Vec<u8>>,
+}
+
+/// A way into a pack's lasting tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Root {
+    /// `game.memory`.
+    Game,
+    /// An entity's `memory`.
+    Entity(EntityId),
+    /// The `state` of a running action, by its place among its mind's saved nodes.
+    Run(EntityId, u32),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedTable {
+    pub frozen: bool,
+    /// In the order of [`Heap::order`].
+    pub fields: Vec<(Saved, Saved)>,
+}
+
+/// A value. Numbers are kept as their bits, so that every one equals itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Saved {
+    Bool(bool),
+    Number([u8; 8]),
+    Text(u32),
+    Vector([u32; 3]),
+    Entity(EntityId),
+    Table(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MindState {
+    pub behavior: String,
+    pub asleep: bool,
+    pub nodes: Vec<SavedNode>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timer {
+    pub pack: String,
+    /// The tick that it fires on; while it is paused, the ticks that are left.
+    pub due: u64,
+    pub every: Option<u64>,
+    pub is_paused: bool,
+    pub name: String,
+    pub event: Data,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Overruns {
+    pub count: u32,
+    /// The hash of the code that overran.
+    pub code: Hash,
+}
+
+impl Root {
+    pub fn entity(self) -> Option<EntityId> {
+        match self {
+            Self::Game => None,
+            Self::Entity(entity) | Self::Run(entity, _) => Some(entity),
+        }
+    }
+
+    /// What scripts call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Game => "game.memory",
+            Self::Entity(_) => "memory",
+            Self::Run(..) => "state",
+        }
+    }
+}
+
+impl Heap {
+    /// A value as plain data, for a message. A table is given without its fields.
+    pub fn plain(&self, value: Saved) -> Data {
+        match value {
+            Saved::Bool(value) => value.into(),
+            Saved::Number(bytes) => f64::from_le_bytes(bytes).into(),
+            Saved::Text(index) => String::from_utf8_lossy(&self.strings[index as usize]).into_owned().into(),
+            Saved::Vector(bits) => glam::Vec3::from(bits.map(f32::from_bits)).into(),
+            Saved::Entity(entity) => entity.into(),
+            Saved::Table(_) => Data::table(),
+        }
+    }
+
+    /// The order of keys, which for `a` in this heap and `b` in `other` depends on neither's numbering.
+    pub fn order(&self, a: Saved, other: &Self, b: Saved) -> std::cmp::Ordering {
+        let without_text = |heap: &Self, value| if let Saved::Text(_) = value { "".into() } else { heap.plain(value) };
+        match (a, b) {
+            (Saved::Text(a), Saved::Text(b)) => self.strings[a as usize].cmp(&other.strings[b as usize]),
+            _ => without_text(self, a).cmp(&without_text(other, b)),
+        }
+    }
+
+    /// Whether every number in it leads somewhere, and Lua would take every key.
+    pub fn is_sound(&self) -> bool {
+        let exists = |value: Saved| match value {
+            Saved::Text(index) => (index as usize) < self.strings.len(),
+            Saved::Table(index) => (index as usize) < self.tables.len(),
+            _ => true,
+        };
+        let is_key = |key: Saved| match key {
+            Saved::Number(bytes) => !f64::from_le_bytes(bytes).is_nan(),
+            Saved::Vector(bits) => !bits.map(f32::from_bits).into_iter().any(f32::is_nan),
+            key => !matches!(key, Saved::Table(_)),
+        };
+        let mut fields = self.tables.iter().flat_map(|table| &table.fields);
+        self.roots.values().all(|&index| exists(Saved::Table(index)))
+            && fields.all(|&(key, value)| exists(key) && is_key(key) && exists(value))
+    }
+}

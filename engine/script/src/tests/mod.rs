@@ -1,0 +1,6 @@
+//! Tests.
+
+#[test]
+fn boots() {
+    crate::sandbox::Sandbox::new();
+}

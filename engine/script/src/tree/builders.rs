@@ -1,0 +1,319 @@
+//! The functions in `bt`. Each checks what it is given, so that an error has the line that declared the node.
+//!
+//! A node is a frozen table of its children and functions. Only what holds no Lua value is kept in Rust, since the
+//! collector could not see through that to free an edited tree.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use mlua::{AnyUserData, Lua, Table, Value};
+use starloom_behavior::Kind;
+use starloom_kinds::Id;
+
+use super::{STATUSES, ticks};
+use crate::copy::Reader;
+use crate::sandbox::{Mark, advice, caller, key_name, kind_of, seal, split_file, whole_id};
+use crate::{Data, EVENTS, events, limits};
+
+/// What a script said of a node, apart from its children and functions.
+#[derive(Debug)]
+pub(crate) struct Spec {
+    pub kind: Kind,
+    pub name: Option<String>,
+    pub detail: Detail,
+    pub file: Id,
+    pub line: u32,
+    /// Its nodes and its depth. Reusing a node can make a few lines stand for a vast tree.
+    extent: (usize, usize),
+}
+
+#[derive(Debug, Default)]
+pub(crate) enum Detail {
+    #[default]
+    None,
+    Event {
+        name: String,
+        into: Option<String>,
+        anyone: bool,
+    },
+    Subtree {
+        behavior: String,
+        params: Data,
+    },
+    Original,
+}
+
+impl Spec {
+    /// The description of a node, if `value` is one.
+    pub fn of(value: &Value) -> Option<Rc<Self>> {
+        let holder: AnyUserData = value.as_table()?.raw_get(Mark::Node.key()).ok()?;
+        holder.borrow::<Rc<Self>>().ok().map(|spec| spec.clone())
+    }
+}
+
+/// A function in `bt`, as it is bound, typed and documented.
+pub(crate) struct Builder {
+    pub name: &'static str,
+    pub takes: Takes,
+    pub doc: &'static str,
+    build: fn(&mut Draft) -> Result<Kind, String>,
+}
+
+pub(crate) enum Takes {
+    /// One table of children, a `name`, and these options, each with its Luau type.
+    Table(&'static [(&'static str, &'static str)]),
+    /// Arguments, as Luau declares them.
+    Arguments(&'static str),
+}
+
+const SECONDS: &[(&str, &str)] = &[("seconds", "number")];
+
+const fn table(
+    name: &'static str,
+    options: &'static [(&'static str, &'static str)],
+    build: fn(&mut Draft) -> Result<Kind, String>,
+    doc: &'static str,
+) -> Builder {
+    Builder { name, takes: Takes::Table(options), doc, build }
+}
+
+#[rustfmt::skip]
+pub(crate) const BUILDERS: &[Builder] = &[
+    Builder {
+        name: "condition", takes: Takes::Arguments("name: string, holds: (agent: Agent) -> any"), build: Draft::condition,
+        doc: "Succeeds if the function returns anything but `false` or `nil`.",
+    },
+    Builder {
+        name: "action", takes: Takes::Arguments("name: string, run: ActionTick | ActionSteps"), build: Draft::action,
+        doc: "Does something, over any number of ticks. `true` and nothing mean success, and `false` failure.",
+    },
+    table("sequence", &[], |_| Ok(Kind::Sequence), "Runs its children in turn until one fails."),
+    table("selector", &[], |_| Ok(Kind::Selector), "Runs its children in turn until one succeeds."),
+    table("reactive_sequence", &[], |_| Ok(Kind::ReactiveSequence), "A sequence that starts from its first child every tick."),
+    table("reactive_selector", &[], |_| Ok(Kind::ReactiveSelector), "A selector that starts from its first child every tick."),
+    table("parallel", &[("success", "number?"), ("failure", "number?")], Draft::parallel,
+        "Ticks all its unfinished children. Ends at `success` successes (default: all) or `failure` failures (default: 1)."),
+    table("random_selector", &[], |_| Ok(Kind::RandomSelector), "A selector that tries its children in a random order."),
+    table("utility_selector", &[("hysteresis", "number?")],
+        |draft| Ok(Kind::UtilitySelector { hysteresis: draft.amount("hysteresis")?.unwrap_or(0.0) }),
+        "Tries its `bt.option`s from the highest score down, every tick. The running one gains `hysteresis`."),
+    table("option", &[("score", "(agent: Agent) -> number?")], Draft::option,
+        "Scores its child for a utility selector. While the score is `nil`, the child is not tried."),
+    table("invert", &[], |_| Ok(Kind::Invert), "Swaps its child's success and failure."),
+    table("succeed", &[], |_| Ok(Kind::Succeed), "Succeeds when its child ends."),
+    table("fail", &[], |_| Ok(Kind::Fail), "Fails when its child ends."),
+    table("loop", &[("times", "number?")], |draft| Ok(Kind::Loop(draft.count("times")?)),
+        "Repeats its child until it fails, or has succeeded `times` times."),
+    table("retry", &[("attempts", "number?")], |draft| Ok(Kind::Retry(draft.count("attempts")?)),
+        "Repeats its child until it succeeds, or has failed `attempts` times."),
+    table("timeout", SECONDS, |draft| draft.ticks().map(Kind::Timeout), "Halts its child and fails after `seconds`."),
+    table("cooldown", SECONDS, |draft| draft.ticks().map(Kind::Cooldown), "Fails for `seconds` after its child has succeeded."),
+    table("once", &[], |_| Ok(Kind::Once), "Runs its child to its end once, and gives that result ever after."),
+    table("wait", SECONDS, |draft| draft.ticks().map(Kind::Wait), "Succeeds after `seconds`."),
+    table("wait_for", &[("event", "string"), ("into", "string?"), ("anyone", "boolean?")], Draft::wait_for,
+        "Succeeds after an event whose `entity` is this agent, or that has none; with `anyone`, whoever it is about. \
+         `into` names a key of `agent.memory` to put the event in."),
+    Builder {
+        name: "subtree", takes: Takes::Arguments("behavior: string, params: { [string]: any }?"), build: Draft::subtree,
+        doc: "Another behaviour's tree, run as its own pack, with `params` laid over its own.",
+    },
+    Builder {
+        name: "original", takes: Takes::Arguments(""), build: Draft::original,
+        doc: "In a behaviour that replaces a node of another, the node that it replaces.",
+    },
+];
+
+/// A node being built.
+pub(crate) struct Draft {
+    pack: &'static str,
+    arguments: (Value, Value),
+    options: BTreeMap<String, Value>,
+    children: Vec<Value>,
+    name: Option<String>,
+    detail: Detail,
+    functions: Vec<(&'static str, Value)>,
+}
+
+/// The table `bt`.
+pub(crate) fn builders(lua: &Lua) -> mlua::Result<Table> {
+    let (bt, metatable) = (lua.create_table_from(STATUSES.map(|status| (status, status)))?, lua.create_table()?);
+    for builder in BUILDERS {
+        let metatable = metatable.clone();
+        bt.set(builder.name, lua.create_function(move |lua, arguments| node(lua, builder, arguments, &metatable))?)?;
+    }
+    Ok(bt)
+}
+
+fn node(lua: &Lua, builder: &Builder, arguments: (Value, Value), metatable: &Table) -> mlua::Result<Table> {
+    let (file, line) = caller(lua)?;
+    let mut draft = Draft {
+        pack: split_file(file.as_str()).0,
+        arguments,
+        options: BTreeMap::new(),
+        children: Vec::new(),
+        name: None,
+        detail: Detail::None,
+        functions: Vec::new(),
+    };
+    let checked = draft.check(builder).map_err(|why| mlua::Error::runtime(format!("bt.{} {why}", builder.name)));
+    let (kind, extent) = checked?;
+    let node = lua.create_sequence_from(draft.children)?;
+    draft.functions.into_iter().try_for_each(|(key, function)| node.raw_set(key, function))?;
+    let spec = Spec { kind, name: draft.name, detail: draft.detail, file, line, extent };
+    node.raw_set(Mark::Node.key(), lua.create_any_userdata(Rc::new(spec))?)?;
+    seal(&node, metatable)?;
+    Ok(node)
+}
+
+impl Draft {
+    fn check(&mut self, builder: &Builder) -> Result<(Kind, (usize, usize)), String> {
+        if let Takes::Table(options) = builder.takes {
+            let allowed: Vec<_> = options.iter().map(|(name, _)| *name).chain(["name"]).collect();
+            self.spread(&self.arguments.0.clone(), &allowed)?;
+            self.name = self.text("name")?;
+        }
+        let kind = (builder.build)(self)?;
+        let count = self.children.len();
+        if (kind.is_leaf() || kind == Kind::Subtree) && count > 0 {
+            return Err("takes no children".into());
+        } else if !kind.is_leaf() && !kind.is_composite() && kind != Kind::Subtree && count != 1 {
+            return Err(format!("takes one child, not {count}; several go in a bt.sequence"));
+        }
+        let mut extent = (1, 1);
+        for (child, place) in self.children.iter().zip(1..) {
+            let spec =
+                Spec::of(child).ok_or_else(|| format!("takes nodes, but child {place} is {}", kind_of(child)))?;
+            extent = (extent.0 + spec.extent.0, extent.1.max(1 + spec.extent.1));
+        }
+        if extent.0 > limits::NODES || extent.1 > limits::TREE_DEPTH {
+            return Err(format!("makes a tree of over {} nodes, or over {} deep", limits::NODES, limits::TREE_DEPTH));
+        }
+        Ok((kind, extent))
+    }
+
+    /// Takes a table apart into options and children.
+    fn spread(&mut self, value: &Value, allowed: &[&str]) -> Result<(), String> {
+        let Some(table) = value.as_table().filter(|table| !table.has_metatable()) else {
+            return Err(format!("takes a table in braces, not {}", kind_of(value)));
+        };
+        let mut children = BTreeMap::new();
+        for (key, value) in table.pairs::<Value, Value>().flatten() {
+            match key {
+                Value::Integer(place @ 1..) => children.insert(place, value),
+                key => self.options.insert(key_name(&key), value),
+            };
+        }
+        if let Some(unknown) = self.options.keys().find(|key| !allowed.contains(&key.as_str())) {
+            let advice = advice(unknown, allowed, &format!("it takes `{}`", allowed.join("`, `")));
+            return Err(format!("has no option `{unknown}`{advice}"));
+        } else if let Some((_, gap)) = children.keys().zip(1..).find(|(place, expected)| *place != expected) {
+            return Err(format!("takes nodes, but child {gap} is nil"));
+        }
+        self.children = children.into_values().collect();
+        Ok(())
+    }
+
+    fn option_as<T>(&self, key: &str, wanted: &str, read: impl Fn(&Value) -> Option<T>) -> Result<Option<T>, String> {
+        self.options
+            .get(key)
+            .map(|value| read(value).ok_or_else(|| format!("needs `{key}` to be {wanted}")))
+            .transpose()
+    }
+
+    fn text(&self, key: &str) -> Result<Option<String>, String> {
+        self.option_as(key, "a string of 1 to 200 bytes", short_text)
+    }
+
+    fn amount(&self, key: &str) -> Result<Option<f64>, String> {
+        self.option_as(key, "a number, 0 or more", |value| number(value).filter(|number| *number >= 0.0))
+    }
+
+    fn count(&self, key: &str) -> Result<Option<u32>, String> {
+        let whole = |value: &Value| u32::try_from(value.as_integer()?).ok().filter(|count| *count > 0);
+        self.option_as(key, "a whole number, 1 or more", whole)
+    }
+
+    fn ticks(&self) -> Result<u64, String> {
+        self.amount("seconds")?.map(ticks).ok_or_else(|| "needs `seconds`".into())
+    }
+
+    fn function(&mut self, key: &str, role: &'static str) -> Result<bool, String> {
+        let function = self.option_as(key, "a function", |value| value.is_function().then(|| value.clone()))?;
+        Ok(function.map(|function| self.functions.push((role, function))).is_some())
+    }
+
+    fn first_argument(&self, what: &str) -> Result<String, String> {
+        short_text(&self.arguments.0).ok_or_else(|| format!("takes {what} first, as a string of 1 to 200 bytes"))
+    }
+
+    fn condition(&mut self) -> Result<Kind, String> {
+        self.name = Some(self.first_argument("a name")?);
+        let function = self.arguments.1.clone();
+        if !function.is_function() {
+            return Err(format!("takes a function after its name, not {}", kind_of(&function)));
+        }
+        self.functions.push(("tick", function));
+        Ok(Kind::Condition)
+    }
+
+    fn action(&mut self) -> Result<Kind, String> {
+        let steps = self.arguments.1.clone();
+        if !steps.is_table() {
+            return self.condition().map(|_| Kind::Action);
+        }
+        self.name = Some(self.first_argument("a name")?);
+        let roles = ["start", "tick", "halt"];
+        self.spread(&steps, &roles)?;
+        roles.into_iter().try_for_each(|role| self.function(role, role).map(drop))?;
+        Ok(Kind::Action)
+    }
+
+    fn parallel(&mut self) -> Result<Kind, String> {
+        let (success, children) = (self.count("success")?, self.children.len());
+        if let Some(needed) = success.filter(|&needed| needed as usize > children) {
+            return Err(format!("can never have {needed} successes, with {children} children"));
+        }
+        Ok(Kind::Parallel { success, failure: self.count("failure")?.unwrap_or(1) })
+    }
+
+    fn option(&mut self) -> Result<Kind, String> {
+        if self.function("score", "tick")? { Ok(Kind::Option) } else { Err("needs a `score` function".into()) }
+    }
+
+    fn wait_for(&mut self) -> Result<Kind, String> {
+        let event = self.text("event")?.ok_or("needs `event`")?;
+        if events::find(&event).is_none() && !events::is_pack_event(&event) {
+            let own = format!("a pack's own is written `{}:{event}`", self.pack);
+            let advice = advice(&event, EVENTS.iter().map(|event| event.name), &own);
+            return Err(format!("knows no event `{event}`{advice}"));
+        }
+        let anyone = self.option_as("anyone", "true or false", Value::as_boolean)?.unwrap_or(false);
+        self.detail = Detail::Event { name: event, into: self.text("into")?, anyone };
+        Ok(Kind::WaitFor)
+    }
+
+    fn subtree(&mut self) -> Result<Kind, String> {
+        let behavior = whole_id(&self.first_argument("a behaviour's id")?, || self.pack);
+        let params = Reader::new().read(&self.arguments.1).map_err(|why| format!("cannot take these params: {why}"))?;
+        if !params.is_nil() && params.as_table().is_none() {
+            return Err(format!("takes params as a table, not {}", params.kind()));
+        }
+        self.name = Some(behavior.clone());
+        self.detail = Detail::Subtree { behavior, params };
+        Ok(Kind::Subtree)
+    }
+
+    fn original(&mut self) -> Result<Kind, String> {
+        self.detail = Detail::Original;
+        Ok(Kind::Condition)
+    }
+}
+
+fn short_text(value: &Value) -> Option<String> {
+    let text = value.as_string().filter(|text| (1..=200).contains(&text.as_bytes().len()))?;
+    Some(text.to_string_lossy())
+}
+
+fn number(value: &Value) -> Option<f64> {
+    value.as_number().or(value.as_integer().map(|whole| whole as f64))
+}

@@ -1,0 +1,18 @@
+//! Trees: the `bt` builders that scripts declare them with, and joining several packs' declarations into one plan.
+
+mod builders;
+mod plan;
+
+pub(crate) use self::builders::{BUILDERS, Detail, Spec, builders};
+pub(crate) use self::plan::{Plan, PlanNode, Reading, assemble};
+
+/// The values of `bt.SUCCESS`, `bt.FAILURE` and `bt.RUNNING`, which are their own names.
+pub(crate) const STATUSES: [&str; 3] = ["SUCCESS", "FAILURE", "RUNNING"];
+
+/// Simulation ticks in a second.
+pub(crate) const TICK_RATE: f64 = 60.0;
+
+/// The first whole number of ticks that lasts `seconds`.
+pub(crate) fn ticks(seconds: f64) -> u64 {
+    (seconds * TICK_RATE - 1e-4).ceil() as u64
+}

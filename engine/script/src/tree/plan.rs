@@ -1,0 +1,323 @@
+//! Joins a behaviour's tree, its subtrees and the patches to its branches into one flat tree.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{Function, Value};
+use starloom_behavior::{Kind, NodeIndex, Tree, TreeBuilder};
+use starloom_kinds::{Behavior, Id};
+use starloom_pack::Diagnostic;
+
+use super::{Detail, Spec};
+use crate::sandbox::{Cause, Fault, kind_of, place, return_line, split_file};
+use crate::{Data, Problem, Sources, limits};
+
+/// A behaviour, ready to run.
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub tree: Tree,
+    pub nodes: Vec<PlanNode>,
+    /// The params in force at the root, then in each other part, before the character's are laid over them.
+    pub scopes: Vec<Data>,
+}
+
+#[derive(Clone)]
+pub(crate) struct PlanNode {
+    /// What declared it. A node that the engine adds has the spec of the one that it stands at.
+    pub spec: Rc<Spec>,
+    /// The behaviour's script that it is part of, whose pack it runs as.
+    pub script: Id,
+    pub scope: usize,
+    pub start: Option<Function>,
+    /// Also a condition's function, and an option's score.
+    pub tick: Option<Function>,
+    pub halt: Option<Function>,
+}
+
+/// What a plan was made from.
+#[derive(Default)]
+pub(crate) struct Reading {
+    /// Each behaviour that was asked for, and what was found.
+    pub behaviors: BTreeMap<String, Option<(Id, Arc<Behavior>)>>,
+    pub scripts: Vec<Id>,
+}
+
+impl Reading {
+    /// Whether every behaviour is still as it was.
+    pub fn holds(&self, sources: &dyn Sources) -> bool {
+        self.behaviors.iter().all(|(asked, found)| find(sources, asked) == *found)
+    }
+}
+
+fn find(sources: &dyn Sources, id: &str) -> Option<(Id, Arc<Behavior>)> {
+    let id = sources.current_id("behavior", id)?;
+    Some((id, sources.behavior(id)?))
+}
+
+/// Makes the plan of a behaviour. `load` runs a script and gives what it returns. A plan that cannot be made is empty,
+/// and comes with those of its problems that are not another behaviour's to report.
+pub(crate) fn assemble(
+    sources: &dyn Sources,
+    behavior: Id,
+    load: &dyn Fn(Id) -> Result<Value, Box<Fault>>,
+) -> (Plan, Reading, Vec<Problem>) {
+    let mut joiner = Joiner {
+        sources,
+        load,
+        root: behavior,
+        builder: TreeBuilder::default(),
+        plan: Plan::default(),
+        blames: Vec::new(),
+        reading: Reading::default(),
+        problems: Vec::new(),
+        failed: false,
+        depth: 0,
+    };
+    match joiner.look_up(behavior.as_str()) {
+        Some((id, definition)) => joiner.behavior(id, &definition, &Data::Nil, Link::default()),
+        None => joiner.plan.scopes.push(Data::table()),
+    }
+    joiner.plan.tree = std::mem::take(&mut joiner.builder).finish();
+    joiner.check_options();
+    let Joiner { mut plan, reading, problems, failed, .. } = joiner;
+    if failed {
+        (plan.tree, plan.nodes) = Default::default();
+    }
+    (plan, reading, problems)
+}
+
+/// A field of a behaviour's `nodes`: the behaviour, the node's name, and `replace`, `before` or `after`.
+type Patch = (Id, String, &'static str);
+
+/// How a behaviour came to be part of the tree.
+#[derive(Clone, Default)]
+struct Link<'a> {
+    outer: Option<&'a Site<'a>>,
+    patch: Option<Patch>,
+    /// The node of the outer behaviour that it replaces.
+    original: Option<&'a Value>,
+}
+
+/// One use of a behaviour in the tree.
+struct Site<'a> {
+    id: Id,
+    definition: &'a Behavior,
+    script: Id,
+    scope: usize,
+    link: Link<'a>,
+}
+
+impl<'a> Site<'a> {
+    fn outwards(&'a self) -> impl Iterator<Item = &'a Site<'a>> {
+        std::iter::successors(Some(self), |site| site.link.outer)
+    }
+}
+
+struct Joiner<'a> {
+    sources: &'a dyn Sources,
+    load: &'a dyn Fn(Id) -> Result<Value, Box<Fault>>,
+    root: Id,
+    builder: TreeBuilder,
+    plan: Plan,
+    /// For each node, the patch that it stands for.
+    blames: Vec<Option<Patch>>,
+    reading: Reading,
+    problems: Vec<Problem>,
+    failed: bool,
+    depth: usize,
+}
+
+impl Joiner<'_> {
+    fn look_up(&mut self, id: &str) -> Option<(Id, Arc<Behavior>)> {
+        self.reading.behaviors.entry(id.to_owned()).or_insert_with(|| find(self.sources, id)).clone()
+    }
+
+    fn report(&mut self, problem: Problem) {
+        self.failed = true;
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    /// Reports a problem against the patch that caused it, or else at the node.
+    fn refuse(&mut self, patch: Option<&Patch>, spec: &Spec, diagnostic: Diagnostic) {
+        self.failed = true;
+        match patch {
+            None => self.report(place(diagnostic, &spec.file, Some(spec.line), self.sources).into()),
+            Some((owner, name, field)) if *owner == self.root => {
+                self.report(Problem { diagnostic, field: ["nodes", name, field].map(str::to_owned).into() });
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn behavior(&mut self, id: Id, definition: &Behavior, params: &Data, link: Link) {
+        let mut scope = link.outer.map_or_else(Data::table, |outer| self.plan.scopes[outer.scope].clone());
+        scope.merge(&(&definition.params).into());
+        scope.merge(params);
+        let scopes = &mut self.plan.scopes;
+        let scope = scopes.iter().position(|known| *known == scope).unwrap_or_else(|| {
+            scopes.push(scope);
+            scopes.len() - 1
+        });
+        let Some(script) = definition.script.map(|script| script.0) else {
+            return self.check_patches(id, definition, &Value::Nil);
+        };
+        if let Some(root) = self.run(script) {
+            self.check_patches(id, definition, &root);
+            self.patched(&root, &Site { id, definition, script, scope, link }, false);
+        }
+    }
+
+    fn run(&mut self, script: Id) -> Option<Value> {
+        if !self.reading.scripts.contains(&script) {
+            self.reading.scripts.push(script);
+        }
+        let mut fault = match (self.load)(script) {
+            Ok(root) if Spec::of(&root).is_some() => return Some(root),
+            Ok(other) => {
+                let mut fault = Fault::new(format!("a behaviour's script must return a tree, not {}", kind_of(&other)));
+                fault.or_at(&script, return_line(&script, self.sources));
+                fault
+            }
+            Err(fault) => *fault,
+        };
+        fault.or_at(&script, None);
+        self.failed = true;
+        if fault.cause != Cause::Uncompiled {
+            self.report(fault.blaming(split_file(&script).0, self.sources).into());
+        }
+        None
+    }
+
+    fn check_patches(&mut self, id: Id, definition: &Behavior, root: &Value) {
+        if id != self.root || definition.nodes.is_empty() {
+            return;
+        }
+        let mut names = BTreeMap::new();
+        count_names(root, &mut names);
+        for (name, patch) in &definition.nodes {
+            let diagnostic = match names.get(name) {
+                Some(1) => continue,
+                Some(count) => Diagnostic::error("ambiguous-node", format!("`{id}` has {count} nodes named `{name}`"))
+                    .with_help("only a node with a name of its own can be patched"),
+                None => Diagnostic::error("unknown-node", format!("`{id}` has no node named `{name}`"))
+                    .with_help(format!(
+                        "its nodes are `{}`",
+                        names.keys().take(40).cloned().collect::<Vec<_>>().join("`, `")
+                    ))
+                    .suggesting(name, names.keys()),
+            };
+            let used = [("replace", patch.replace.is_some()), ("before", !patch.before.is_empty())];
+            let field = used.into_iter().find(|(_, is_used)| *is_used).map_or("after", |(field, _)| field);
+            self.report(Problem { diagnostic, field: ["nodes", name, field].map(str::to_owned).into() });
+        }
+    }
+
+    /// Adds a node with whatever its behaviour's `nodes` puts around it or in its place.
+    fn patched(&mut self, node: &Value, site: &Site, can_have_siblings: bool) {
+        let Some(spec) = Spec::of(node) else { return };
+        let Some((name, patch)) = spec.name.as_ref().and_then(|name| site.definition.nodes.get_key_value(name)) else {
+            return self.node(node, site);
+        };
+        let link = |field, original| Link { outer: Some(site), patch: Some((site.id, name.clone(), field)), original };
+        let needs_sequence = !(can_have_siblings || patch.before.is_empty() && patch.after.is_empty());
+        if needs_sequence && !self.open(Kind::Sequence, None, &spec, site, None) {
+            return;
+        }
+        patch.before.iter().for_each(|other| self.include(&other.id, &Data::Nil, &spec, site, link("before", None)));
+        match patch.replace {
+            Some(other) => self.include(&other.id, &Data::Nil, &spec, site, link("replace", Some(node))),
+            None => self.node(node, site),
+        }
+        patch.after.iter().for_each(|other| self.include(&other.id, &Data::Nil, &spec, site, link("after", None)));
+        if needs_sequence {
+            self.close();
+        }
+    }
+
+    fn node(&mut self, node: &Value, site: &Site) {
+        let (Some(spec), Some(table)) = (Spec::of(node), node.as_table()) else { return };
+        if let (Detail::Original, Some(original), Some(outer)) = (&spec.detail, site.link.original, site.link.outer) {
+            return self.node(original, outer);
+        } else if let Detail::Subtree { behavior, params } = &spec.detail {
+            return self.include(behavior, params, &spec, site, Link { outer: Some(site), ..Link::default() });
+        } else if !self.open(spec.kind, spec.name.as_deref(), &spec, site, None) {
+            return;
+        }
+        if let Some(added) = self.plan.nodes.last_mut() {
+            [added.start, added.tick, added.halt] = ["start", "tick", "halt"].map(|role| table.raw_get(role).ok());
+        }
+        for child in table.sequence_values::<Value>().flatten() {
+            self.patched(&child, site, spec.kind.is_composite());
+        }
+        self.close();
+    }
+
+    /// Adds another behaviour's tree, under a node that is named after it.
+    fn include(&mut self, asked: &str, params: &Data, spec: &Rc<Spec>, site: &Site, link: Link) {
+        let (own, other) = (split_file(&site.script).0, split_file(asked).0);
+        let is_reachable = link.patch.is_some() || own == other || self.sources.depends_on(own, other);
+        let Some((id, definition)) = self.look_up(asked).filter(|_| is_reachable) else {
+            let mut diagnostic = Diagnostic::error("unknown-subtree", format!("there is no behaviour `{asked}`"));
+            diagnostic.help = (!is_reachable).then(|| format!("`{other}` is not a loaded dependency of `{own}`"));
+            return self.refuse(link.patch.as_ref(), spec, diagnostic);
+        };
+        if site.outwards().any(|outer| outer.id == id) {
+            let cycle: Vec<_> = site.outwards().take_while(|outer| outer.id != id).collect();
+            let patch = cycle.iter().rev().map(|site| &site.link).chain([&link]).find_map(|link| link.patch.as_ref());
+            let names: String = cycle.iter().rev().map(|site| format!("{} → ", site.id)).collect();
+            let diagnostic = Diagnostic::error("subtree-cycle", format!("a tree contains itself: {id} → {names}{id}"))
+                .with_help("to wrap the node that is being replaced, use `bt.original()`");
+            return self.refuse(patch, spec, diagnostic);
+        }
+        // A behaviour with no script has nothing to do, and an empty sequence succeeds at that.
+        let kind = if definition.script.is_some() { Kind::Subtree } else { Kind::Sequence };
+        if self.open(kind, Some(asked), spec, site, link.patch.clone()) {
+            self.behavior(id, &definition, params, link);
+            self.close();
+        }
+    }
+
+    fn open(&mut self, kind: Kind, name: Option<&str>, spec: &Rc<Spec>, site: &Site, patch: Option<Patch>) -> bool {
+        if self.plan.nodes.len() >= limits::NODES || self.depth >= limits::TREE_DEPTH {
+            if !self.failed {
+                let message =
+                    format!("`{}` has over {} nodes, or is over {} deep", self.root, limits::NODES, limits::TREE_DEPTH);
+                let outermost = site.outwards().filter_map(|site| site.link.patch.as_ref()).last();
+                let top = self.plan.nodes[0].spec.clone();
+                self.refuse(outermost, &top, Diagnostic::error("tree-too-large", message));
+            }
+            return false;
+        }
+        self.builder.open(kind, name);
+        self.depth += 1;
+        self.blames.push(patch);
+        let Site { script, scope, .. } = *site;
+        self.plan.nodes.push(PlanNode { spec: spec.clone(), script, scope, start: None, tick: None, halt: None });
+        true
+    }
+
+    fn close(&mut self) {
+        self.builder.close();
+        self.depth -= 1;
+    }
+
+    fn check_options(&mut self) {
+        let tree = &self.plan.tree;
+        let selectors = (0..tree.len()).filter(|&node| matches!(tree.kind(node), Kind::UtilitySelector { .. }));
+        let children = selectors.filter(|_| !self.failed).flat_map(|node| tree.children(node));
+        for child in children.filter(|&child| tree.option(child).is_none()).collect::<Vec<NodeIndex>>() {
+            let diagnostic = Diagnostic::error("unscored-node", "a child of a utility selector has no score")
+                .with_help("wrap it in `bt.option { score = function(agent) ... end, child }`");
+            self.refuse(self.blames[child].clone().as_ref(), &self.plan.nodes[child].spec.clone(), diagnostic);
+        }
+    }
+}
+
+fn count_names(node: &Value, names: &mut BTreeMap<String, usize>) {
+    let (Some(spec), Some(table)) = (Spec::of(node), node.as_table()) else { return };
+    spec.name.iter().for_each(|name| *names.entry(name.clone()).or_default() += 1);
+    table.sequence_values::<Value>().flatten().for_each(|child| count_names(&child, names));
+}
