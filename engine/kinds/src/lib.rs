@@ -71,8 +71,10 @@ mod tests {
 
     #[test]
     fn no_field_is_named_like_a_word_of_the_pack_format() {
-        let reserved =
-            ["unset", "add", "multiply", "append", "remove", "extends", "abstract", "hidden", "when", "final", "formerly"];
+        let reserved = [
+            "unset", "add", "multiply", "append", "remove", "extends", "abstract", "hidden", "when", "final",
+            "formerly",
+        ];
         let mut names = Vec::new();
         schemas().iter().for_each(|kind| field_names(&kind.schema, &mut names));
         assert!(names.contains(&"speed".to_owned()));

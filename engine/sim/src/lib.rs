@@ -1,11 +1,46 @@
-//! The deterministic simulation of a match.
+//! The deterministic simulation of a match: bodies, gravity, combat, the script API, reloads and saves.
+//!
+//! A [`Sim`] is a plain value that owns a Bevy world of its own and the packs' script runtime. [`Command`]s go in
+//! between ticks, and [`View`]s, [`Cue`]s and [`Report`]s come out. The same build, packs, seed and commands give the
+//! same state, which a [`Save`] captures whole, a [`Replay`] makes again, and a [`Twin`] checks.
+//!
+//! Inside, `world` holds the components and systems, and `space` answers where things are. Neither calls a script:
+//! they queue events, which `dispatch` hands to the scripts between phases. `api` is what scripts call back.
 
+mod api;
 mod command;
+mod dispatch;
+mod lobby;
+mod report;
+mod save;
+mod sim;
+mod space;
 mod terrain;
+#[cfg(test)]
+mod tests;
+mod twin;
 mod view;
 mod widget;
+mod world;
 
+pub use api::{Arena, api};
 pub use command::{Answer, Command, Orders, PlayerId, Setup};
+pub use lobby::{default_answer, offers};
+pub use report::{Outcome, Report, Tally};
+pub use save::{PackDifference, PackStamp, Playback, Replay, Save, Summary};
+pub use sim::Sim;
+pub use space::Hit;
 pub use terrain::{Scenery, Surface};
+pub use twin::{Divergence, Twin};
 pub use view::{Cue, PlayerView, ShotView, ThingKind, ThingView, View};
 pub use widget::{Anchor, Argument, Text, Widget, WidgetKind};
+
+/// How often the simulation ticks.
+pub const TICKS_PER_SECOND: u32 = 60;
+
+/// Nothing may be put further from the origin than this, in metres.
+const EDGE_OF_SPACE: f32 = 1e9;
+
+fn is_in_reach(point: glam::Vec3) -> bool {
+    point.is_finite() && point.abs().max_element() <= EDGE_OF_SPACE
+}

@@ -93,9 +93,13 @@ impl Surface {
 
     /// Where `planet`'s scenery stands. Each entry of `scatter` has a stream of its own, so adding one moves no other.
     pub fn scenery(&self, planet: &Planet) -> Vec<Scenery> {
+        self.scenery_where(planet, |_| true)
+    }
+
+    pub(crate) fn scenery_where(&self, planet: &Planet, is_wanted: impl Fn(Id) -> bool) -> Vec<Scenery> {
         let mut placed = Vec::new();
         for (name, scatter) in &planet.scatter {
-            let Some(prop) = scatter.prop else { continue };
+            let Some(prop) = scatter.prop.filter(|prop| is_wanted(prop.id)) else { continue };
             let mut random = Pcg32::from_seed(stream(planet.terrain.seed, name));
             let [low, high] = scatter.elevation;
             let [small, large] = scatter.scale;
@@ -105,7 +109,8 @@ impl Surface {
                 placed.push(Scenery {
                     prop: prop.id,
                     position: up * self.ground(up),
-                    rotation: Quat::from_rotation_arc(Vec3::Y, up) * Quat::from_rotation_y(random.random::<f32>() * TAU),
+                    rotation: Quat::from_rotation_arc(Vec3::Y, up)
+                        * Quat::from_rotation_y(random.random::<f32>() * TAU),
                     scale: small + (large - small) * random.random::<f32>(),
                 });
             }

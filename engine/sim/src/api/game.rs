@@ -1,0 +1,135 @@
+//! The match: spawning, players, and its end.
+
+use glam::Vec3;
+use starloom_kinds::EntityId;
+use starloom_script::{Api, Call, Data, Options};
+
+use super::filter::{self, Filter};
+use super::{Arena, Reply, admit, definition, living, name, player, point};
+use crate::world::life::{self, MOST_THINGS, Refusal, Spawn};
+use crate::world::{Content, Match, Mind, Players, Roster, Thing, players};
+use crate::{Answer, Outcome, ThingKind, lobby};
+
+/// The steps that a spawn costs, which let one call make well over 10,000.
+const SPAWN_COST: u64 = 100;
+/// A planet lays out its scenery and stirs everything else.
+pub const PLANET_COST: u64 = 10_000;
+/// Parameters given to one entity are held outside the pack's memory limit.
+const HEAVIEST_PARAMS: usize = 16 << 10;
+
+pub fn declare(api: &mut Api<Arena>) {
+    api.section("The match");
+    api.type_alias(
+        "SpawnOptions",
+        "{ team: string?, position: vector?, forward: vector?, velocity: vector?, behavior: string?, params: { [string]: any }? }",
+        "How to spawn. A position below a planet's ground is lifted onto it. `behavior` and `params` override the \
+         definition's `behavior` and `behavior_params`.",
+    );
+    api.game_method(
+        "spawn",
+        "(kind: string, id: string, options: SpawnOptions?): Entity",
+        "Spawns a `character`, `vehicle`, `prop` or `planet`.",
+        spawn,
+    );
+    filter::declare(api);
+    api.game_method(
+        "entities",
+        "(filter: Filter?): { Entity }",
+        "The living entities, in spawn order.",
+        |world: &mut Arena, call: &Call, filter: Data| {
+            let (filter, mut ids) = (Filter::read(call, &filter)?, world.resource::<Roster>().ids());
+            call.charge(ids.len() as u64)?;
+            ids.retain(|&id| filter.keeps(world, id));
+            Ok(ids)
+        },
+    );
+    api.game_field("choices", "{ [string]: any }", "The answers to the mode's lobby, by the choice's key.", choices);
+    api.game_method(
+        "finish",
+        "(result: { winner: string? }?): ()",
+        "Ends the match after this tick. The first call decides. With no `winner` it is a draw.",
+        |world: &mut Arena, _: &Call, result: Data| {
+            let winner = result.get("winner").read::<Option<String>>().map_err(|why| format!("`winner`: {why}"))?;
+            world.resource_mut::<Match>().outcome.get_or_insert(Outcome { winner });
+            Ok(())
+        },
+    );
+    declare_players(api);
+}
+
+fn declare_players(api: &mut Api<Arena>) {
+    api.section("Players");
+    api.game_method(
+        "players",
+        "(): { number }",
+        "The people in the match. There are none when the AI has every seat.",
+        |world: &mut Arena, _: &Call, (): ()| {
+            Ok(world.resource::<Players>().each.keys().map(|player| u32::from(player.0)).collect::<Vec<_>>())
+        },
+    );
+    api.game_method(
+        "control",
+        "(player: number, entity: Entity?): ()",
+        "Hands a character or vehicle to a player, and halts its tree. What they played before goes back to its own. \
+         With nil they watch.",
+        |world: &mut Arena, _: &Call, (number, entity): (u32, Option<EntityId>)| {
+            let player = player(world, number)?;
+            let kind = entity.map(|id| living::<Thing>(world, id)).transpose()?.map(|thing| thing.kind);
+            if let Some(kind @ (ThingKind::Prop | ThingKind::Planet)) = kind {
+                return Err(format!("a player can control a character or a vehicle, but not a {}", kind.name()));
+            }
+            players::control(world, player, entity);
+            Ok(())
+        },
+    );
+    api.game_method(
+        "controlled",
+        "(player: number): Entity?",
+        "What a player plays. It is nil once that has died.",
+        |world: &mut Arena, _: &Call, number: u32| Ok(world.resource::<Players>().each[&player(world, number)?].entity),
+    );
+}
+
+fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, Data)) -> Reply<EntityId> {
+    let kind = filter::kind(&kind)?;
+    let things = world.resource::<Roster>().living.len() as u64;
+    call.charge(if kind == ThingKind::Planet { PLANET_COST + things } else { SPAWN_COST })?;
+    admit(world, call)?;
+    let options = Options::new(&options, &["team", "position", "forward", "velocity", "behavior", "params"])?;
+    let spawn = Spawn {
+        kind,
+        definition: definition(world, call, kind.name(), &id)?,
+        position: point(options.get::<Option<Vec3>>("position")?.unwrap_or_default())?,
+        forward: options.get("forward")?,
+        velocity: options.get::<Option<Vec3>>("velocity")?.unwrap_or_default(),
+        team: options.get::<Option<String>>("team")?.as_deref().map(name).transpose()?,
+        mind: mind(world, call, options.get("behavior")?, options.get("params")?)?,
+        spawner: Some(call.pack()),
+        player: None,
+    };
+    life::spawn(world, spawn).map_err(|refusal| match refusal {
+        Refusal::NoDefinition => format!("the {} `{id}` is abstract, so it is only a parent", kind.name()),
+        Refusal::TooMany => format!("a pack may have {MOST_THINGS} entities in a match, and this one has that many"),
+    })
+}
+
+/// Reads a script's choice of behaviour and parameters for one entity.
+pub fn mind(world: &Arena, call: &Call, behavior: Option<String>, params: Data) -> Reply<Mind> {
+    if !params.is_nil() && params.as_table().is_none() {
+        return Err(format!("`params` is a table, not {}", params.kind()));
+    }
+    if params.weight() > HEAVIEST_PARAMS {
+        return Err(format!("`params` may take {} KiB; keep more than that in `memory`", HEAVIEST_PARAMS >> 10));
+    }
+    let behavior = behavior.map(|id| definition(world, call, "behavior", &id)).transpose()?;
+    Ok(Mind { behavior, params: (!params.is_nil()).then(|| params.into()) })
+}
+
+fn choices(world: &Arena) -> Reply<Data> {
+    let (Content { catalog, mode }, given) = (world.resource::<Content>(), &world.resource::<Match>().setup.choices);
+    let answer = |key: &String, choice| match lobby::answer(catalog, choice, given.get(key)) {
+        Answer::Word(word) => Data::from(word),
+        Answer::Number(number) => number.into(),
+    };
+    Ok(mode.choices.iter().map(|(key, choice)| (key.as_str(), answer(key, choice))).collect())
+}

@@ -1,0 +1,100 @@
+//! The world as scripts see it. Each declaration yields a binding, a Luau type and an entry in the reference.
+
+mod entity;
+mod filter;
+mod game;
+mod host;
+mod hud;
+mod orders;
+mod senses;
+
+use bevy::ecs::prelude::*;
+use glam::Vec3;
+pub use host::Arena;
+use starloom_kinds::{EntityId, Id};
+use starloom_script::{Api, Call, Data};
+
+use crate::world::{Body, Content, Events, Lookup, Players, Thing};
+use crate::{EDGE_OF_SPACE, PlayerId, is_in_reach};
+
+/// What a binding gives back: its value, or the script's error.
+type Reply<T> = Result<T, String>;
+
+/// Team names and widget keys are interned for the life of the program, so they are kept short.
+const LONGEST_NAME: usize = 100;
+
+/// Every function and field that the simulation offers to scripts.
+pub fn api() -> Api<Arena> {
+    let mut api = Api::new();
+    game::declare(&mut api);
+    entity::declare(&mut api);
+    orders::declare(&mut api);
+    senses::declare(&mut api);
+    hud::declare(&mut api);
+    api
+}
+
+fn gone(id: EntityId) -> String {
+    format!("entity {id} is dead or dormant; check its `valid` first")
+}
+
+fn living<C: Component>(world: &World, id: EntityId) -> Reply<&C> {
+    world.part(id).ok_or_else(|| gone(id))
+}
+
+fn thing(world: &World, id: EntityId) -> Reply<&Thing> {
+    world.last_known(id, |parts| &parts.thing).ok_or_else(|| gone(id))
+}
+
+fn body(world: &World, id: EntityId) -> Reply<&Body> {
+    world.last_known(id, |parts| &parts.body).ok_or_else(|| gone(id))
+}
+
+fn point(point: Vec3) -> Reply<Vec3> {
+    is_in_reach(point)
+        .then_some(point)
+        .ok_or_else(|| format!("{point} is more than {EDGE_OF_SPACE:e} metres from the origin"))
+}
+
+/// An argument that may be an entity, which stands for its centre, or a point.
+fn place(world: &World, target: &Data) -> Reply<Vec3> {
+    match *target {
+        Data::Entity(id) => Ok(body(world, id)?.center()),
+        Data::Vector(vector) => point(vector),
+        _ => Err(format!("expected an entity or a vector, not {}", target.kind())),
+    }
+}
+
+fn name(text: &str) -> Reply<Id> {
+    (text.len() <= LONGEST_NAME)
+        .then(|| text.into())
+        .ok_or_else(|| format!("a name is at most {LONGEST_NAME} bytes long"))
+}
+
+fn player(world: &World, number: u32) -> Reply<PlayerId> {
+    let player =
+        u8::try_from(number).ok().map(PlayerId).filter(|player| world.resource::<Players>().each.contains_key(player));
+    player.ok_or_else(|| format!("there is no player {number}; `game:players()` lists those there are"))
+}
+
+/// The whole id of an existing definition.
+fn definition(world: &World, call: &Call, kind: &str, id: &str) -> Reply<Id> {
+    let (catalog, whole) = (&world.resource::<Content>().catalog, call.whole_id(id));
+    Id::from_existing(&whole).and_then(|id| catalog.current_id(kind, id)).ok_or_else(|| {
+        let hint = starloom_pack::nearest(&whole, catalog.ids(kind)).map(|near| format!("; did you mean `{near}`?"));
+        format!("there is no {kind} `{whole}`{}", hint.unwrap_or_default())
+    })
+}
+
+/// One of a fixed set of words.
+fn word<T: Copy>(what: &str, given: &str, words: &[(&str, T)]) -> Reply<T> {
+    words.iter().find(|(word, _)| *word == given).map(|&(_, value)| value).ok_or_else(|| {
+        let words: Vec<&str> = words.iter().map(|&(word, _)| word).collect();
+        format!("`{given}` is no {what}; write one of {}", words.join(", "))
+    })
+}
+
+/// Asks leave to queue an event.
+fn admit(world: &mut World, call: &Call) -> Reply<()> {
+    world.resource_mut::<Events>().admit(call.pack())
+}

@@ -1,0 +1,188 @@
+//! Finding out what is where.
+
+use glam::Vec3;
+use starloom_kinds::{EntityId, SteeringMethod};
+use starloom_script::{Api, Call, Data, Options};
+
+use super::filter::Filter;
+use super::{Arena, Reply, body, gone, living, place, point, word};
+use crate::ThingKind;
+use crate::space::{self, Ray, Space};
+use crate::world::{Body, Lookup, Thing};
+
+/// The steps that casting one ray costs.
+const RAY_COST: u64 = 100;
+/// The steps that testing one place for a path costs.
+const PROBE_COST: u64 = 20;
+/// How far up its body, from the centre, a character's eyes are.
+const EYE_HEIGHT: f32 = 0.7;
+
+pub fn declare(api: &mut Api<Arena>) {
+    api.section("Senses");
+    declare_searches(api);
+    declare_sight(api);
+    declare_ways(api);
+}
+
+fn declare_searches(api: &mut Api<Arena>) {
+    api.entity_method(
+        "distance_to",
+        "(target: Entity | vector): number",
+        "The straight distance from its centre to a target's.",
+        |world: &mut Arena, _: &Call, id, target: Data| Ok(body(world, id)?.center().distance(place(world, &target)?)),
+    );
+    api.entity_method(
+        "nearest_enemy",
+        "(range: number?): Entity?",
+        "The nearest character or vehicle of another team, seen or not. Without `range`, however far.",
+        |world: &mut Arena, call: &Call, id, range: Option<f32>| {
+            let (own, center) = (living::<Thing>(world, id)?, living::<Body>(world, id)?.center());
+            let (range, mut nearest, mut met) = (range.unwrap_or(f32::MAX), None, 0);
+            world.resource::<Space>().grid.near(center, range, |other| {
+                met += 1;
+                if other.kind != ThingKind::Prop && own.is_enemy_of(other.team) {
+                    let found = (other.solid.center.distance(center), other.id);
+                    nearest = if found.0 <= range && nearest.is_none_or(|nearest| found < nearest) {
+                        Some(found)
+                    } else {
+                        nearest
+                    };
+                }
+            });
+            call.charge(met)?;
+            Ok(nearest.map(|(_, id)| id))
+        },
+    );
+    api.entity_method(
+        "nearby",
+        "(range: number, filter: Filter?): { Entity }",
+        "The other characters, vehicles and props within range, nearest first.",
+        |world: &mut Arena, call: &Call, id, (range, filter): (f32, Data)| {
+            let mut found = near(world, call, body(world, id)?.center(), range, &filter)?;
+            found.retain(|&other| other != world.carrier(id));
+            Ok(found)
+        },
+    );
+    api.game_method(
+        "near",
+        "(position: vector, range: number, filter: Filter?): { Entity }",
+        "The characters, vehicles and props within range of a point, nearest first.",
+        |world: &mut Arena, call: &Call, (position, range, filter): (Vec3, f32, Data)| {
+            near(world, call, point(position)?, range, &filter)
+        },
+    );
+    api.game_method(
+        "gravity",
+        "(position: vector): vector",
+        "The pull of gravity at a point.",
+        |world: &mut Arena, _: &Call, position: Vec3| Ok(world.resource::<Space>().pull(point(position)?)),
+    );
+    api.entity_method(
+        "surface",
+        "(direction: vector, height: number?): vector",
+        "For a planet: the point on its ground in this direction from its centre, or `height` above that.",
+        |world: &mut Arena, _: &Call, id, (direction, height): (Vec3, Option<f32>)| {
+            living::<Thing>(world, id)?;
+            let globe =
+                world.resource::<Space>().globe(id).ok_or("only a planet has a surface; try `entity.planet`")?;
+            let up = direction.normalize_or(Vec3::Y);
+            Ok(globe.center + up * (globe.surface.ground(up) + height.unwrap_or(0.0)))
+        },
+    );
+}
+
+fn declare_sight(api: &mut Api<Arena>) {
+    api.entity_method(
+        "can_see",
+        "(target: Entity | vector, view: { range: number?, angle: number? }?): boolean",
+        "Whether nothing but characters stands between its eyes and a target. `angle` is the whole width of its \
+         field of view, in degrees; by default it sees all round, however far.",
+        can_see,
+    );
+    api.type_alias(
+        "Hit",
+        "{ entity: Entity, position: vector, normal: vector, distance: number }",
+        "Where a ray ended. A planet's ground and scenery count as that planet.",
+    );
+    api.game_method(
+        "raycast",
+        "(origin: vector, direction: vector, length: number, ignore: Entity?): Hit?",
+        "The first thing on a line.",
+        |world: &mut Arena, call: &Call, (origin, direction, length, ignore): (Vec3, Vec3, f32, Option<EntityId>)| {
+            call.charge(RAY_COST)?;
+            let direction = direction.try_normalize().ok_or("a ray's direction cannot be zero")?;
+            let ray = Ray {
+                origin: point(origin)?,
+                direction,
+                length: length.clamp(0.0, crate::EDGE_OF_SPACE),
+                thickness: 0.0,
+            };
+            let hit = world.resource::<Space>().cast(ray, |other| Some(other.id) != ignore.map(|id| world.carrier(id)));
+            Ok(hit.map(|hit| {
+                let found = Data::table().with("entity", hit.entity).with("distance", hit.distance);
+                found.with("position", hit.position).with("normal", hit.normal)
+            }))
+        },
+    );
+}
+
+fn declare_ways(api: &mut Api<Arena>) {
+    api.entity_method(
+        "path_to",
+        "(target: Entity | vector): { vector }?",
+        "Waypoints over the ground of its planet, round scenery, props and vehicles, to the free place nearest the \
+         target. It is nil where there is no way. Off a planet, the only waypoint is the target.",
+        |world: &mut Arena, call: &Call, id, target: Data| {
+            let (body, target, space) = (living::<Body>(world, id)?, place(world, &target)?, world.resource::<Space>());
+            let Some(globe) = space.globe_at(body.center()) else { return Ok(Some(vec![target])) };
+            let path = space::find_path(space, globe, body.position, target, body.build.form.half_width());
+            call.charge(path.probes as u64 * PROBE_COST)?;
+            Ok(path.waypoints)
+        },
+    );
+    api.entity_method(
+        "steer",
+        "(direction: vector, method: (\"feelers\" | \"field\")?): vector",
+        "A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.",
+        |world: &mut Arena, call: &Call, id, (direction, method): (Vec3, Option<String>)| {
+            let (id, space) = (world.carrier(id), world.resource::<Space>());
+            let (agent, definition) = space.grid.get(id).zip(world.definition(id)).ok_or_else(|| gone(id))?;
+            let steering = definition.steering().ok_or("only characters and vehicles steer")?;
+            let methods = [("feelers", SteeringMethod::Feelers), ("field", SteeringMethod::Field)];
+            let method = method.map_or(Ok(steering.method), |method| word("way to steer", &method, &methods))?;
+            call.charge(RAY_COST * (5 + 2 * steering.feelers.len() as u64))?;
+            Ok(space::steer(space, agent, steering, method, definition.speed(), point(direction)?))
+        },
+    );
+}
+
+fn near(world: &Arena, call: &Call, center: Vec3, range: f32, filter: &Data) -> Reply<Vec<EntityId>> {
+    let (filter, mut found) = (Filter::read(call, filter)?, Vec::new());
+    world
+        .resource::<Space>()
+        .grid
+        .near(center, range, |other| found.push((other.solid.center.distance(center), other.id)));
+    call.charge(found.len() as u64 * 4)?;
+    found.retain(|&(distance, id)| distance <= range && filter.keeps(world, id));
+    found.sort_unstable_by_key(|&(distance, id)| (distance.to_bits(), id));
+    Ok(found.into_iter().map(|(_, id)| id).collect())
+}
+
+fn can_see(world: &mut Arena, call: &Call, id: EntityId, (target, view): (Data, Data)) -> Reply<bool> {
+    let view = Options::new(&view, &["range", "angle"])?;
+    let (range, angle) = (view.get::<Option<f32>>("range")?, view.get::<Option<f32>>("angle")?);
+    let (id, seen) = (world.carrier(id), target.as_entity().map(|other| world.carrier(other)));
+    if seen.is_some_and(|seen| world.part::<Body>(seen).is_none()) {
+        return Ok(false);
+    }
+    let body = living::<Body>(world, id)?;
+    let ray = Ray::between(body.center() + body.up() * body.build.lift * EYE_HEIGHT, place(world, &target)?);
+    let is_in_view =
+        angle.is_none_or(|angle| body.forward().angle_between(ray.direction) <= (angle / 2.0).to_radians());
+    if !is_in_view || range.is_some_and(|range| ray.length > range) {
+        return Ok(false);
+    }
+    call.charge(RAY_COST)?;
+    let hit = world.resource::<Space>().cast(ray, |other| other.id != id && other.kind != ThingKind::Character);
+    Ok(hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1))
+}

@@ -1,0 +1,57 @@
+//! What a mode's lobby offers, and what its answers come to.
+
+use starloom_kinds::{Choice, Mode};
+use starloom_loader::Catalog;
+use starloom_pack::Error;
+
+use crate::{Answer, Setup};
+
+/// The words or whole ids on offer. There are none where the choice is a number.
+pub fn offers(catalog: &Catalog, choice: &Choice) -> Vec<String> {
+    let Some(kind) = &choice.kind else { return choice.options.clone() };
+    let has_tag = |id| choice.tag.as_ref().is_none_or(|wanted| catalog.tags(kind, id).any(|tag| tag == wanted));
+    catalog.ids(kind).filter(|&id| !catalog.is_hidden(kind, id) && has_tag(id)).map(|id| id.to_string()).collect()
+}
+
+/// What is chosen until the player chooses.
+pub fn default_answer(catalog: &Catalog, choice: &Choice) -> Answer {
+    answer(catalog, choice, None)
+}
+
+/// `given` where that is still on offer, and otherwise the default.
+pub(crate) fn answer(catalog: &Catalog, choice: &Choice, given: Option<&Answer>) -> Answer {
+    if is_number(choice) {
+        let number = if let Some(&Answer::Number(number)) = given { number } else { choice.number };
+        return Answer::Number(number.min(choice.max).max(choice.min));
+    }
+    let offers = offers(catalog, choice);
+    let given = if let Some(Answer::Word(word)) = given { Some(word) } else { None };
+    let wished = [given, choice.selected.as_ref()].into_iter().flatten().find(|word| offers.contains(word));
+    Answer::Word(wished.or(offers.first()).cloned().unwrap_or_default())
+}
+
+fn is_number(choice: &Choice) -> bool {
+    choice.kind.is_none() && choice.options.is_empty()
+}
+
+impl Setup {
+    /// Answers one of the lobby's choices with text that someone has typed.
+    pub fn choose(&mut self, catalog: &Catalog, key: &str, text: &str) -> Result<(), Error> {
+        // Starting the match will say that the mode is missing.
+        let Some(mode) = catalog.get::<Mode>(self.mode) else { return Ok(()) };
+        let choice = mode.choices.get(key).ok_or_else(|| {
+            Error::new(format!("the mode `{}` has no choice `{key}`", self.mode)).suggesting(key, mode.choices.keys())
+        })?;
+        let given =
+            if is_number(choice) { text.parse().ok().map(Answer::Number) } else { Some(Answer::Word(text.to_owned())) };
+        let given = given.filter(|given| answer(catalog, choice, Some(given)) == *given).ok_or_else(|| {
+            let refusal = Error::new(format!("`{text}` is not on offer for `{key}`"));
+            match is_number(choice) {
+                true => refusal.with_help(format!("choose a number from {} to {}", choice.min, choice.max)),
+                false => refusal.suggesting(text, offers(catalog, choice)),
+            }
+        })?;
+        self.choices.insert(key.to_owned(), given);
+        Ok(())
+    }
+}

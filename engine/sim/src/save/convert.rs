@@ -1,0 +1,250 @@
+//! From a world to records, and back.
+
+use std::sync::Arc;
+
+use bevy::ecs::world::World;
+use bevy_rapier3d::rapier::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
+use glam::{Quat, Vec3};
+use starloom_kinds::EntityId;
+use starloom_loader::Catalog;
+
+use super::records::{KindRecord, PlayerRecord, SetupRecord, ShotRecord, ThingRecord, WidgetRecord, WorldRecord};
+use crate::world::players::Hud;
+use crate::world::{
+    self, Arms, Body, Build, Controls, Definition, Health, Match, Mind, Parts, Physics, Player, Players, Roster, Seat,
+    Shot, Shots, Stats, Thing, life,
+};
+use crate::{Answer, Orders, Outcome, PlayerId, Setup, ThingKind};
+
+pub fn capture(world: &World) -> WorldRecord {
+    let (state, roster) = (world.resource::<Match>(), world.resource::<Roster>());
+    let (shots, players) = (world.resource::<Shots>(), world.resource::<Players>());
+    let living = roster
+        .living
+        .values()
+        .filter_map(|&entity| Parts::copy_of(world, entity))
+        .map(|parts| thing_record(parts, false));
+    let mut things: Vec<_> =
+        living.chain(roster.dormant.values().map(|parts| thing_record(parts.clone(), true))).collect();
+    things.sort_unstable_by_key(|thing| thing.id);
+    let player_record = |(number, seat): (&PlayerId, &Player)| PlayerRecord {
+        number: number.0,
+        entity: seat.entity.map(|id| id.0),
+        hud: hud_record(&seat.hud),
+    };
+    WorldRecord {
+        setup: (&state.setup).into(),
+        tick: state.tick,
+        outcome: state.outcome.clone().map(|outcome| outcome.winner),
+        music: state.music,
+        random: state.random.clone(),
+        last_id: roster.last_id,
+        things,
+        last_shot: shots.last_serial,
+        shots: shots.flying.iter().map(ShotRecord::from).collect(),
+        players: players.each.iter().map(player_record).collect(),
+        hud: hud_record(&players.hud),
+    }
+}
+
+/// The world as it was saved, not yet fitted to `catalog`. Without `physics`, nothing has a rigid body.
+pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<PhysicsWorld>) -> World {
+    let setup = Setup::from(&record.setup);
+    let mut world = world::empty(catalog.clone(), setup.clone());
+    let outcome = record.outcome.clone().map(|winner| Outcome { winner });
+    world.insert_resource(Match {
+        setup,
+        tick: record.tick,
+        outcome,
+        music: record.music,
+        random: record.random.clone(),
+    });
+    world.insert_resource(Shots {
+        flying: record.shots.iter().map(Shot::from).collect(),
+        last_serial: record.last_shot,
+    });
+    let player = |seat: &PlayerRecord| {
+        (PlayerId(seat.number), Player { entity: seat.entity.map(EntityId), hud: hud(&seat.hud) })
+    };
+    world.insert_resource(Players { each: record.players.iter().map(player).collect(), hud: hud(&record.hud) });
+    world.resource_mut::<Roster>().last_id = record.last_id;
+    for thing in &record.things {
+        let parts = parts(thing, &catalog, physics.is_some());
+        let mut roster = world.resource_mut::<Roster>();
+        thing.spawner.into_iter().for_each(|pack| *roster.spawned_by.entry(pack).or_default() += 1);
+        if thing.dormant {
+            roster.dormant.insert(parts.thing.id, parts);
+        } else {
+            life::enter(&mut world, parts);
+        }
+    }
+    physics.into_iter().for_each(|physics| world.insert_resource(Physics(physics)));
+    world
+}
+
+fn thing_record(parts: Parts, dormant: bool) -> ThingRecord {
+    let Parts { thing, body, health, arms, controls, seat, mind, stats } = parts;
+    ThingRecord {
+        id: thing.id.0,
+        kind: match thing.kind {
+            ThingKind::Character => KindRecord::Character,
+            ThingKind::Vehicle => KindRecord::Vehicle,
+            ThingKind::Prop => KindRecord::Prop,
+            ThingKind::Planet => KindRecord::Planet,
+        },
+        definition: thing.definition,
+        team: thing.team,
+        spawner: thing.spawner,
+        dormant,
+        position: body.position.into(),
+        rotation: body.rotation.into(),
+        velocity: body.velocity.into(),
+        spin: body.spin.into(),
+        grounded: body.is_grounded,
+        busy: body.is_busy,
+        still: body.is_still,
+        rigid: body.rigid.map(RigidBodyHandle::into_raw_parts),
+        footing: body.footing.map(ColliderHandle::into_raw_parts),
+        health: health.health,
+        max_health: health.max_health,
+        shield: health.shield,
+        max_shield: health.max_shield,
+        last_hurt: health.last_hurt,
+        weapon_slot: arms.slot,
+        given_weapon: arms.given,
+        last_round: arms.last_round,
+        rounds_left: arms.rounds_left,
+        movement: controls.orders.movement.into(),
+        aim: controls.orders.aim.map(Into::into),
+        fire: controls.orders.fire,
+        jump: controls.orders.jump,
+        player: controls.player.map(|player| player.0),
+        has_mind: controls.has_mind,
+        aboard: seat.aboard.map(|id| id.0),
+        pilot: seat.pilot.map(|id| id.0),
+        borrowed: seat.is_borrowed,
+        behavior: mind.behavior,
+        params: mind.params.map(|params| *params),
+        stats: stats.0,
+    }
+}
+
+fn parts(record: &ThingRecord, catalog: &Catalog, has_physics: bool) -> Parts {
+    let kind = match record.kind {
+        KindRecord::Character => ThingKind::Character,
+        KindRecord::Vehicle => ThingKind::Vehicle,
+        KindRecord::Prop => ThingKind::Prop,
+        KindRecord::Planet => ThingKind::Planet,
+    };
+    let &ThingRecord {
+        definition, team, spawner, health, max_health, shield, max_shield, last_hurt, fire, jump, ..
+    } = record;
+    let handle = |raw: Option<(u32, u32)>| raw.filter(|_| has_physics);
+    let body = Body {
+        position: record.position.into(),
+        rotation: Quat::from_array(record.rotation),
+        velocity: record.velocity.into(),
+        spin: record.spin.into(),
+        is_grounded: record.grounded,
+        is_busy: record.busy,
+        is_still: record.still,
+        build: Definition::find(catalog, kind, definition).map_or(Build::NOTHING, Definition::build),
+        rigid: handle(record.rigid).map(|(index, generation)| RigidBodyHandle::from_raw_parts(index, generation)),
+        footing: handle(record.footing).map(|(index, generation)| ColliderHandle::from_raw_parts(index, generation)),
+    };
+    let orders = Orders { movement: record.movement.into(), aim: record.aim.map(Vec3::from), fire, jump };
+    Parts {
+        thing: Thing { id: EntityId(record.id), kind, definition, team, spawner },
+        body,
+        health: Health { health, max_health, shield, max_shield, last_hurt },
+        arms: Arms {
+            slot: record.weapon_slot,
+            given: record.given_weapon,
+            last_round: record.last_round,
+            rounds_left: record.rounds_left,
+        },
+        controls: Controls { orders, player: record.player.map(PlayerId), has_mind: record.has_mind },
+        seat: Seat {
+            aboard: record.aboard.map(EntityId),
+            pilot: record.pilot.map(EntityId),
+            is_borrowed: record.borrowed,
+        },
+        mind: Mind { behavior: record.behavior, params: record.params.clone().map(Box::new) },
+        stats: Stats(record.stats.clone()),
+    }
+}
+
+fn hud_record(hud: &Hud) -> Vec<WidgetRecord> {
+    hud.iter()
+        .filter_map(|(&(pack, key), widget)| {
+            Some(WidgetRecord { pack, key, widget: serde_json::to_string(widget).ok()? })
+        })
+        .collect()
+}
+
+fn hud(records: &[WidgetRecord]) -> Hud {
+    records
+        .iter()
+        .filter_map(|record| Some(((record.pack, record.key), serde_json::from_str(&record.widget).ok()?)))
+        .collect()
+}
+
+impl From<&Setup> for SetupRecord {
+    fn from(setup: &Setup) -> Self {
+        let &Setup { mode, seed, players, .. } = setup;
+        let mut record = Self { mode, seed, players, words: [].into(), numbers: [].into() };
+        for (key, answer) in setup.choices.clone() {
+            match answer {
+                Answer::Word(word) => _ = record.words.insert(key, word),
+                Answer::Number(number) => _ = record.numbers.insert(key, number),
+            }
+        }
+        record
+    }
+}
+
+impl From<&SetupRecord> for Setup {
+    fn from(record: &SetupRecord) -> Self {
+        let words = record.words.iter().map(|(key, word)| (key.clone(), Answer::Word(word.clone())));
+        let numbers = record.numbers.iter().map(|(key, &number)| (key.clone(), Answer::Number(number)));
+        Self { mode: record.mode, seed: record.seed, players: record.players, choices: words.chain(numbers).collect() }
+    }
+}
+
+impl From<&Shot> for ShotRecord {
+    fn from(&Shot { serial, weapon, shooter, by, team, quarry, position, velocity, flown, age }: &Shot) -> Self {
+        let (shooter, by, quarry) = (shooter.0, by.0, quarry.map(|id| id.0));
+        Self {
+            serial,
+            weapon,
+            shooter,
+            by,
+            team,
+            quarry,
+            position: position.into(),
+            velocity: velocity.into(),
+            flown,
+            age,
+        }
+    }
+}
+
+impl From<&ShotRecord> for Shot {
+    fn from(
+        &ShotRecord { serial, weapon, shooter, by, team, quarry, position, velocity, flown, age }: &ShotRecord,
+    ) -> Self {
+        let (shooter, by, quarry) = (EntityId(shooter), EntityId(by), quarry.map(EntityId));
+        Self {
+            serial,
+            weapon,
+            shooter,
+            by,
+            team,
+            quarry,
+            position: position.into(),
+            velocity: velocity.into(),
+            flown,
+            age,
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Saves and replays.
+//!
+//! `records` are the types that a file is made of, `convert` fills them from a world and a world from them, and
+//! `container` wraps them with a version and a checksum.
+
+mod container;
+mod convert;
+mod records;
+mod replay;
+mod stamps;
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use container::Container;
+pub(crate) use records::{ThingRecord, WorldRecord};
+pub(crate) use replay::{Entry, PATIENCE};
+pub use replay::{Playback, Replay};
+use serde::{Deserialize, Serialize};
+pub use stamps::{PackDifference, PackStamp};
+use starloom_kinds::Id;
+use starloom_loader::Catalog;
+use starloom_pack::{Error, Hash};
+use starloom_script::{ScriptState, Scripts};
+
+use crate::world::{Event, Events, Physics, Roster, life, refit};
+use crate::{Arena, Sim, api};
+
+const SAVE: Container = Container { noun: "save", magic: *b"STARLOOM SAVE\n\x1a\0", version: 1 };
+
+/// The whole state of a match.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Save {
+    packs: Vec<PackStamp>,
+    /// The hash of the definitions that it was played under.
+    catalog: Hash,
+    world: WorldRecord,
+    scripts: ScriptState,
+    physics: PhysicsRecord,
+}
+
+/// Rapier's contacts and caches, with which a loaded match goes on exactly as the saved one did. Another build ignores
+/// them, and makes the bodies again from their poses and velocities.
+#[derive(Clone, Serialize, Deserialize)]
+struct PhysicsRecord {
+    build: String,
+    bytes: Vec<u8>,
+}
+
+/// What a list of saves shows.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// The `mode`.
+    pub mode: Id,
+    /// How many ticks had run.
+    pub tick: u64,
+    /// The packs that were loaded, in load order.
+    pub packs: Vec<PackStamp>,
+}
+
+impl Save {
+    /// Reads a save, of this or any earlier version.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        SAVE.read(path)
+    }
+
+    /// Writes it so that a kill or a full disk leaves what was at `path` whole.
+    pub fn write(&self, path: &Path) -> Result<(), Error> {
+        SAVE.write(self, path)
+    }
+
+    /// It, after a round trip through the bytes of its file, less the compression.
+    pub(crate) fn reencoded(&self) -> Result<Self, Error> {
+        postcard::to_stdvec(self).and_then(|bytes| postcard::from_bytes(&bytes)).map_err(unsaveable)
+    }
+
+    /// Its mode, tick and packs.
+    pub fn summary(&self) -> Summary {
+        Summary { mode: self.world.setup.mode, tick: self.world.tick, packs: self.packs.clone() }
+    }
+
+    /// How today's packs differ from those that it was saved with.
+    pub fn differences(&self, catalog: &Catalog) -> Vec<PackDifference> {
+        stamps::differences(&self.packs, catalog)
+    }
+}
+
+fn physics_build() -> String {
+    format!("{} rapier {}", env!("CARGO_PKG_VERSION"), bevy_rapier3d::rapier::VERSION)
+}
+
+fn unsaveable(error: postcard::Error) -> Error {
+    Error::new(format!("the match cannot be saved: {error}"))
+}
+
+impl Sim {
+    /// Captures the match, and changes nothing in it. Anything in `memory` that is not plain data is left out, and
+    /// reported as its script's fault.
+    pub fn save(&mut self) -> Result<Save, Error> {
+        let ((world, scripts), catalog) = (self.state(), self.catalog());
+        let bytes = postcard::to_stdvec(&self.world().resource::<Physics>().0).map_err(unsaveable)?;
+        let physics = PhysicsRecord { build: physics_build(), bytes };
+        Ok(Save { packs: stamps::of(&catalog), catalog: catalog.hash(), world, scripts, physics })
+    }
+
+    /// Goes on from a save, under today's packs. What belongs to an absent pack lies dormant until it returns.
+    pub fn load(catalog: Arc<Catalog>, save: &Save) -> Result<Self, Error> {
+        let same_build = Some(&save.physics).filter(|physics| physics.build == physics_build());
+        let physics = same_build.and_then(|physics| postcard::from_bytes(&physics.bytes).ok());
+        let is_exact = physics.is_some() && save.catalog == catalog.hash();
+        let mut world = convert::restore(&save.world, catalog.clone(), physics.filter(|_| is_exact));
+        refit::fit_all(&mut world, &catalog);
+        for id in world.resource::<Roster>().ids() {
+            if !is_exact {
+                life::reshape(&mut world, id, |_| {});
+            }
+            world.resource_mut::<Events>().push(Event::MindChanged(id));
+        }
+        let arena = Rc::new(RefCell::new(Arena(world)));
+        let scripts = Scripts::restore(catalog, &api(), arena.clone(), &save.scripts)
+            .map_err(|why| Error::new(format!("the save's script state cannot be restored: {why}")))?;
+        let mut sim = Self::of(arena, scripts);
+        sim.settle();
+        Ok(sim)
+    }
+
+    /// A hash of all the state. Two matches with equal hashes go on alike.
+    pub fn hash(&mut self) -> Hash {
+        let (world, scripts) = self.state();
+        let world = postcard::to_stdvec(&world).unwrap_or_default();
+        Hash::of_parts([world.as_slice(), scripts.fingerprint().as_ref()])
+    }
+
+    pub(crate) fn state(&mut self) -> (WorldRecord, ScriptState) {
+        let (scripts, problems) = self.scripts.snapshot();
+        self.report_unsaveable(problems);
+        (convert::capture(&self.world()), scripts)
+    }
+}

@@ -1,0 +1,121 @@
+//! Save format 1. Files in this format must open for ever, so a change to any type here is a new format, with the old
+//! types kept and a migration from them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use starloom_kinds::Id;
+use starloom_script::Data;
+
+pub type Vector = [f32; 3];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorldRecord {
+    pub setup: SetupRecord,
+    pub tick: u64,
+    /// Whether the match is over, and then who won.
+    pub outcome: Option<Option<String>>,
+    pub music: Option<Option<Id>>,
+    /// The state and increment of the PCG generator.
+    pub random: rand_pcg::Pcg32,
+    pub last_id: u64,
+    /// In order of id.
+    pub things: Vec<ThingRecord>,
+    pub last_shot: u64,
+    pub shots: Vec<ShotRecord>,
+    pub players: Vec<PlayerRecord>,
+    pub hud: Vec<WidgetRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SetupRecord {
+    pub mode: Id,
+    pub seed: u64,
+    pub players: u8,
+    pub words: BTreeMap<String, String>,
+    pub numbers: BTreeMap<String, f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ThingRecord {
+    pub id: u64,
+    pub kind: KindRecord,
+    pub definition: Id,
+    pub team: Option<Id>,
+    pub spawner: Option<Id>,
+    pub dormant: bool,
+
+    pub position: Vector,
+    pub rotation: [f32; 4],
+    pub velocity: Vector,
+    pub spin: Vector,
+    pub grounded: bool,
+    pub busy: bool,
+    pub still: bool,
+    /// Index and generation in the physics record. They mean nothing without it.
+    pub rigid: Option<(u32, u32)>,
+    pub footing: Option<(u32, u32)>,
+
+    pub health: f32,
+    pub max_health: f32,
+    pub shield: f32,
+    pub max_shield: f32,
+    pub last_hurt: u64,
+
+    pub weapon_slot: u32,
+    pub given_weapon: Option<Id>,
+    pub last_round: Option<u64>,
+    pub rounds_left: u32,
+
+    pub movement: Vector,
+    pub aim: Option<Vector>,
+    pub fire: bool,
+    pub jump: bool,
+    pub player: Option<u8>,
+    pub has_mind: bool,
+
+    pub aboard: Option<u64>,
+    pub pilot: Option<u64>,
+    pub borrowed: bool,
+
+    pub behavior: Option<Id>,
+    pub params: Option<Data>,
+    pub stats: BTreeMap<String, Data>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum KindRecord {
+    Character,
+    Vehicle,
+    Prop,
+    Planet,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShotRecord {
+    pub serial: u64,
+    pub weapon: Id,
+    pub shooter: u64,
+    pub by: u64,
+    pub team: Option<Id>,
+    pub quarry: Option<u64>,
+    pub position: Vector,
+    pub velocity: Vector,
+    pub flown: f32,
+    pub age: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayerRecord {
+    pub number: u8,
+    pub entity: Option<u64>,
+    pub hud: Vec<WidgetRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WidgetRecord {
+    pub pack: Id,
+    pub key: Id,
+    /// JSON, which names its fields, so that widgets can gain new ones without a new format.
+    pub widget: String,
+}

@@ -1,0 +1,136 @@
+//! A match as its start and everything that then came from outside.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use starloom_loader::Catalog;
+use starloom_pack::{Error, Hash};
+use starloom_script::Stop;
+
+use super::container::Container;
+use super::records::SetupRecord;
+use super::{PackDifference, PackStamp, Save, stamps};
+use crate::{Command, PlayerId, Sim};
+
+const REPLAY: Container = Container { noun: "replay", magic: *b"STARLOOM REPLAY\n", version: 1 };
+
+/// In a replay, calls are stopped where the recording says. This only ends one that an edit has since made slow.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+
+/// A recorded match.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Replay {
+    packs: Vec<PackStamp>,
+    start: Start,
+    /// Each with the number of ticks that had run, in the order in which they came. An entry is kept as JSON, which
+    /// names its fields, so that commands can gain new ones without a new format.
+    entries: Vec<(u64, String)>,
+    /// The calls that ran out of time.
+    stops: Vec<Stop>,
+    end_tick: u64,
+    end_hash: Hash,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+enum Start {
+    New(SetupRecord),
+    Loaded(Box<Save>),
+}
+
+/// Something that reached the match between two ticks.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Entry {
+    Command(PlayerId, Command),
+    /// The packs changed. A replay has only today's, so it reloads those.
+    Reload,
+}
+
+impl Replay {
+    /// Reads a replay, of this or any earlier version.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        REPLAY.read(path)
+    }
+
+    /// Writes it so that a kill or a full disk leaves what was at `path` whole.
+    pub fn write(&self, path: &Path) -> Result<(), Error> {
+        REPLAY.write(self, path)
+    }
+
+    /// How today's packs differ from those that it started with.
+    pub fn differences(&self, catalog: &Catalog) -> Vec<PackDifference> {
+        stamps::differences(&self.packs, catalog)
+    }
+
+    /// The tick at which the recording ended, and the hash of the state then.
+    pub fn end(&self) -> (u64, Hash) {
+        (self.end_tick, self.end_hash)
+    }
+
+    /// The match at its start, under today's packs, and the commands to feed it.
+    pub fn play(self, catalog: Arc<Catalog>) -> Result<(Sim, Playback), Error> {
+        let entry = |(tick, json): &(u64, String)| serde_json::from_str(json).map(|entry| (*tick, entry));
+        let entries = self.entries.iter().rev().map(entry).collect::<Result<_, _>>().map_err(|error| {
+            Error::new(format!("the replay holds a command that this Starloom does not know: {error}"))
+                .with_help("update Starloom")
+        })?;
+        let mut sim = match &self.start {
+            Start::New(setup) => Sim::unstarted(catalog, setup.into())?,
+            Start::Loaded(save) => Sim::load(catalog, save)?,
+        };
+        sim.scripts.set_time_limit(PATIENCE);
+        self.stops.iter().for_each(|&stop| sim.scripts.expect_stop(stop));
+        if let Start::New(_) = self.start {
+            sim.start();
+        }
+        Ok((sim, Playback { entries }))
+    }
+
+    pub(crate) fn add(&mut self, tick: u64, entry: Entry) {
+        self.entries.extend(serde_json::to_string(&entry).ok().map(|json| (tick, json)));
+    }
+
+    pub(crate) fn add_stop(&mut self, stop: Stop) {
+        self.stops.push(stop);
+    }
+}
+
+/// The commands of a replay that are yet to come.
+pub struct Playback {
+    /// The next is last.
+    entries: Vec<(u64, Entry)>,
+}
+
+impl Playback {
+    /// Gives `sim`, and its twin if it has one, what came before its next tick.
+    pub fn feed(&mut self, sim: &mut Sim, mut twin: Option<&mut Sim>) {
+        while let Some((_, entry)) = self.entries.pop_if(|(tick, _)| *tick <= sim.tick()) {
+            for sim in std::iter::once(&mut *sim).chain(twin.as_deref_mut()) {
+                match &entry {
+                    Entry::Command(player, command) => sim.submit(*player, command.clone()),
+                    Entry::Reload => sim.reload(sim.catalog()),
+                }
+            }
+        }
+    }
+}
+
+impl Sim {
+    /// Starts to record. A match in which nothing has happened yet is recorded by its setup, so that a replay runs
+    /// today's `start` handlers; any other is recorded from a save.
+    pub fn start_recording(&mut self) -> Result<(), Error> {
+        let start =
+            if self.is_untouched { Start::New((&self.setup()).into()) } else { Start::Loaded(self.save()?.into()) };
+        let (packs, stops) = (stamps::of(&self.catalog()), self.stops.clone());
+        self.recording =
+            Some(Replay { packs, start, entries: Vec::new(), stops, end_tick: 0, end_hash: Hash::default() });
+        Ok(())
+    }
+
+    /// Ends the recording, if there is one.
+    pub fn take_recording(&mut self) -> Option<Replay> {
+        let replay = self.recording.take()?;
+        Some(Replay { end_tick: self.tick(), end_hash: self.hash(), ..replay })
+    }
+}

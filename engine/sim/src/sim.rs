@@ -1,0 +1,234 @@
+//! A running match.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use bevy::ecs::prelude::*;
+use glam::Vec3;
+use starloom_kinds::{EntityId, Id, Mode};
+use starloom_loader::Catalog;
+use starloom_pack::{Diagnostic, Error};
+use starloom_script::{Output, Scripts, Stop, TreeView};
+
+use crate::save::{Entry, Replay};
+use crate::space::{Ray, Space};
+use crate::world::{self, Content, Cues, Lookup, Match, look, players, refit};
+use crate::{Arena, Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, Setup, Tally, View, api};
+
+/// A match: its world, and the scripts that run it.
+pub struct Sim {
+    /// Shared with the scripts' bindings. No borrow of it is held across a call into Lua.
+    pub(crate) arena: Rc<RefCell<Arena>>,
+    pub(crate) scripts: Scripts,
+    pub(crate) tally: Tally,
+    pub(crate) recording: Option<Replay>,
+    /// Whether it is just as its setup made it, with no tick, command or reload since.
+    pub(crate) is_untouched: bool,
+    /// The calls that ran out of time in the last tick. They are the one thing that the clock decides.
+    pub(crate) stops: Vec<Stop>,
+    /// Problems with what scripts keep in memory, so that each is reported once.
+    unsaveable: Vec<Diagnostic>,
+    reports: Vec<Report>,
+    schedule: Schedule,
+}
+
+impl Sim {
+    /// Starts a match: the mode's and the rules' `start` run, and the players join.
+    pub fn new(catalog: Arc<Catalog>, setup: Setup) -> Result<Self, Error> {
+        let mut sim = Self::unstarted(catalog, setup)?;
+        sim.start();
+        Ok(sim)
+    }
+
+    pub(crate) fn unstarted(catalog: Arc<Catalog>, mut setup: Setup) -> Result<Self, Error> {
+        let Some(mode) = catalog.current_id("mode", setup.mode).filter(|&mode| catalog.get::<Mode>(mode).is_some())
+        else {
+            return Err(Error::new(format!("there is no mode `{}`", setup.mode))
+                .with_help("`starloom list mode` shows the modes, and `starloom check` the packs that failed")
+                .suggesting(&setup.mode, catalog.ids("mode")));
+        };
+        setup.mode = mode;
+        let seed = setup.seed;
+        let arena = Rc::new(RefCell::new(Arena(world::empty(catalog.clone(), setup))));
+        let scripts = Scripts::new(catalog, &api(), arena.clone(), mode, seed);
+        Ok(Self::of(arena, scripts))
+    }
+
+    pub(crate) fn of(arena: Rc<RefCell<Arena>>, scripts: Scripts) -> Self {
+        Self {
+            arena,
+            scripts,
+            tally: Tally::default(),
+            recording: None,
+            is_untouched: false,
+            stops: Vec::new(),
+            unsaveable: Vec::new(),
+            reports: Vec::new(),
+            schedule: world::schedule(),
+        }
+    }
+
+    pub(crate) fn start(&mut self) {
+        let people = (1..=self.setup().players).map(PlayerId);
+        people.clone().for_each(|player| players::seat(&mut self.world_mut(), player));
+        self.with_scripts(Scripts::start_pending);
+        people.for_each(|player| players::announce(&mut self.world_mut(), player));
+        self.settle();
+        self.is_untouched = true;
+    }
+
+    /// Runs one tick, unless the match is over.
+    pub fn step(&mut self) {
+        if self.outcome().is_some() {
+            return;
+        }
+        self.is_untouched = false;
+        self.stops.clear();
+        self.world_mut().resource_mut::<Match>().tick += 1;
+        self.with_scripts(Scripts::begin_tick);
+        self.with_scripts(Scripts::tick_handlers);
+        self.with_scripts(Scripts::think);
+        self.schedule.run(&mut self.arena.borrow_mut());
+        self.settle();
+        self.world_mut().clear_trackers();
+    }
+
+    /// Carries out a player's command now, between two ticks.
+    pub fn submit(&mut self, player: PlayerId, command: Command) {
+        players::obey(&mut self.world_mut(), player, &command);
+        self.record(Entry::Command(player, command));
+        self.settle();
+    }
+
+    /// Swaps in new definitions and scripts now, between two ticks. Whatever is alive keeps its state.
+    pub fn reload(&mut self, catalog: Arc<Catalog>) {
+        self.record(Entry::Reload);
+        refit::refit(&mut self.world_mut(), catalog.clone());
+        self.with_scripts(|scripts| scripts.reload(catalog));
+    }
+
+    /// Lends the script runtime, then handles the events that it has caused.
+    pub fn with_scripts<R>(&mut self, act: impl FnOnce(&mut Scripts) -> R) -> R {
+        let result = act(&mut self.scripts);
+        self.settle();
+        result
+    }
+
+    /// Handles every queued event, and gathers what the scripts have said.
+    pub(crate) fn settle(&mut self) {
+        self.dispatch_events();
+        for output in self.scripts.take_output() {
+            match output {
+                Output::Log { tick, pack, message } => self.reports.push(Report::Log { tick, pack, message }),
+                Output::Fault { tick, diagnostic } => self.reports.push(Report::Fault { tick, diagnostic, count: 1 }),
+                Output::Repeated { tick, diagnostic, count } => {
+                    self.reports.push(Report::Fault { tick, diagnostic, count })
+                }
+                Output::Stopped(stop) => {
+                    self.stops.push(stop);
+                    self.recording.iter_mut().for_each(|replay| replay.add_stop(stop));
+                }
+            }
+        }
+    }
+
+    fn record(&mut self, entry: Entry) {
+        let tick = self.tick();
+        self.is_untouched = false;
+        if let Some(replay) = &mut self.recording {
+            replay.add(tick, entry);
+        }
+    }
+
+    pub(crate) fn report_unsaveable(&mut self, problems: Vec<Diagnostic>) {
+        for diagnostic in problems {
+            if !self.unsaveable.contains(&diagnostic) {
+                self.unsaveable.push(diagnostic.clone());
+                self.reports.push(Report::Fault { tick: self.tick(), diagnostic, count: 1 });
+            }
+        }
+    }
+
+    pub(crate) fn world(&self) -> Ref<'_, World> {
+        Ref::map(self.arena.borrow(), |arena| &arena.0)
+    }
+
+    pub(crate) fn world_mut(&self) -> RefMut<'_, World> {
+        RefMut::map(self.arena.borrow_mut(), |arena| &mut arena.0)
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.world().resource::<Match>().tick
+    }
+
+    /// How the match began.
+    pub fn setup(&self) -> Setup {
+        self.world().resource::<Match>().setup.clone()
+    }
+
+    /// The definitions in force.
+    pub fn catalog(&self) -> Arc<Catalog> {
+        self.world().resource::<Content>().catalog.clone()
+    }
+
+    /// How the match ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.world().resource::<Match>().outcome.clone()
+    }
+
+    /// Whether the mode's pack has gone. The mode goes on from where it was when the pack returns.
+    pub fn is_dormant(&self) -> bool {
+        let mode: Id = self.world().resource::<Match>().setup.mode;
+        self.catalog().get::<Mode>(mode).is_none()
+    }
+
+    /// Totals of damage and kills.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// Fills `view` with the present moment, reusing its memory.
+    pub fn view(&self, view: &mut View) {
+        look::everything(&self.world(), view);
+    }
+
+    /// What is shown to one player.
+    pub fn player(&self, player: PlayerId) -> PlayerView {
+        look::player(&self.world(), player)
+    }
+
+    /// The first thing on a line, other than `ignore` and the vehicle that it is aboard.
+    pub fn raycast(&self, origin: Vec3, direction: Vec3, length: f32, ignore: Option<EntityId>) -> Option<Hit> {
+        let world = self.world();
+        let ignore = ignore.map(|id| world.carrier(id));
+        let ray = Ray { origin, direction: direction.try_normalize()?, length, thickness: 0.0 };
+        world.resource::<Space>().cast(ray, |other| Some(other.id) != ignore)
+    }
+
+    /// The name of the leaf that an agent's tree is running.
+    pub fn doing(&self, entity: EntityId) -> Option<String> {
+        self.scripts.activity(entity)
+    }
+
+    /// An agent's tree, with the state of each node.
+    pub fn tree(&self, entity: EntityId) -> Option<TreeView> {
+        self.scripts.inspect(entity)
+    }
+
+    /// What there has been to see and hear since this was last called.
+    pub fn take_cues(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.world_mut().resource_mut::<Cues>().0)
+    }
+
+    /// The logs and faults since this was last called.
+    pub fn take_reports(&mut self) -> Vec<Report> {
+        std::mem::take(&mut self.reports)
+    }
+
+    /// Every script fault so far, with how often it has happened.
+    pub fn faults(&self) -> Vec<(Diagnostic, u64)> {
+        self.scripts.faults()
+    }
+}

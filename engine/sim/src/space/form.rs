@@ -1,0 +1,122 @@
+//! The solid shapes of things.
+
+use bevy_rapier3d::parry::query::Ray as ParryRay;
+use bevy_rapier3d::parry::shape::{Ball, Capsule, Cuboid, Cylinder, Shape, SharedShape};
+use bevy_rapier3d::prelude::Collider as ShapeBuilder;
+use glam::{Quat, Vec3};
+use starloom_kinds::{Collider, ColliderShape};
+
+/// A convex shape about its own centre.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// Everything passes through.
+    None,
+    Ball {
+        radius: f32,
+    },
+    Capsule {
+        radius: f32,
+        half_height: f32,
+    },
+    Cylinder {
+        radius: f32,
+        half_height: f32,
+    },
+    Box {
+        half: Vec3,
+    },
+}
+
+impl Form {
+    /// A prop's collider at a scale.
+    pub fn of_collider(collider: &Collider, scale: f32) -> Self {
+        let half = Vec3::from(collider.size) * scale / 2.0;
+        match collider.shape {
+            ColliderShape::None => Self::None,
+            ColliderShape::Box => Self::Box { half },
+            ColliderShape::Sphere => Self::Ball { radius: half.x },
+            ColliderShape::Cylinder => Self::Cylinder { radius: half.x, half_height: half.y },
+        }
+    }
+
+    /// From its lowest point to its centre.
+    pub fn half_height(self) -> f32 {
+        match self {
+            Self::None => 0.0,
+            Self::Ball { radius } => radius,
+            Self::Capsule { half_height, .. } | Self::Cylinder { half_height, .. } => half_height,
+            Self::Box { half } => half.y,
+        }
+    }
+
+    /// From its upright axis to its side.
+    pub fn half_width(self) -> f32 {
+        match self {
+            Self::None => 0.0,
+            Self::Ball { radius } | Self::Capsule { radius, .. } | Self::Cylinder { radius, .. } => radius,
+            Self::Box { half } => half.x.max(half.z),
+        }
+    }
+
+    /// The radius of a ball that holds it.
+    pub fn bound(self) -> f32 {
+        match self {
+            Self::None | Self::Ball { .. } | Self::Capsule { .. } => self.half_height(),
+            Self::Cylinder { radius, half_height } => radius.hypot(half_height),
+            Self::Box { half } => half.length(),
+        }
+    }
+
+    /// The same shape for a rigid body.
+    pub fn shared(self) -> Option<SharedShape> {
+        let built = match self {
+            Self::None => return None,
+            Self::Ball { radius } => ShapeBuilder::ball(radius),
+            Self::Capsule { radius, half_height } => ShapeBuilder::capsule_y(half_height - radius, radius),
+            Self::Cylinder { radius, half_height } => ShapeBuilder::cylinder(half_height, radius),
+            Self::Box { half } => ShapeBuilder::cuboid(half.x, half.y, half.z),
+        };
+        Some(built.raw)
+    }
+
+    /// Lends the shape, grown by `margin` all round, without allocating.
+    fn with_shape<R>(self, margin: f32, ask: impl FnOnce(&dyn Shape) -> Option<R>) -> Option<R> {
+        match self {
+            Self::None => None,
+            Self::Ball { radius } => ask(&Ball::new(radius + margin)),
+            Self::Capsule { radius, half_height } => ask(&Capsule::new_y(half_height - radius, radius + margin)),
+            Self::Cylinder { radius, half_height } => ask(&Cylinder::new(half_height + margin, radius + margin)),
+            Self::Box { half } => ask(&Cuboid::new(half + margin)),
+        }
+    }
+}
+
+/// A form at a place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Solid {
+    pub form: Form,
+    pub center: Vec3,
+    pub rotation: Quat,
+}
+
+impl Solid {
+    /// How far along a ray of this thickness it is first touched, and which way its surface faces there.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, length: f32, thickness: f32) -> Option<(f32, Vec3)> {
+        let along = (self.center - origin).dot(direction).clamp(0.0, length);
+        let reach = self.form.bound() + thickness * 2.0;
+        if (origin + direction * along).distance_squared(self.center) > reach * reach {
+            return None;
+        }
+        let inverse = self.rotation.inverse();
+        let ray = ParryRay::new(inverse * (origin - self.center), inverse * direction);
+        let hit = self.form.with_shape(thickness, |shape| shape.cast_local_ray_and_get_normal(&ray, length, true))?;
+        Some((hit.time_of_impact, (self.rotation * hit.normal).normalize_or(-direction)))
+    }
+
+    /// Its point that is nearest to `point`, which is `point` itself from inside.
+    pub fn nearest(&self, point: Vec3) -> Option<Vec3> {
+        let local = self.rotation.inverse() * (point - self.center);
+        let nearest = self.form.with_shape(0.0, |shape| Some(shape.project_local_point(local, true).point))?;
+        Some(self.center + self.rotation * nearest)
+    }
+}

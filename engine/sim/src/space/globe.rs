@@ -1,0 +1,120 @@
+//! A planet at its place in a match.
+
+use std::sync::Arc;
+
+use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use glam::Vec3;
+use starloom_kinds::{EntityId, Id, Planet, Prop};
+use starloom_loader::Catalog;
+
+use super::{Form, Solid};
+use crate::{Scenery, Surface};
+
+/// Hills are sampled at least this often along a ray, in metres, on a planet of ordinary size.
+const RAY_STEP: f32 = 0.75;
+const MOST_RAY_STEPS: f32 = 512.0;
+
+/// A planet's ground, zone and solid scenery.
+pub struct Globe {
+    pub id: EntityId,
+    pub center: Vec3,
+    pub planet: Arc<Planet>,
+    pub surface: Surface,
+    pub scenery: Vec<Solid>,
+    scenery_by_place: Bvh,
+    /// The form of each prop that is scattered, to notice an edit to one.
+    scattered: Vec<Form>,
+}
+
+impl Globe {
+    pub fn new(id: EntityId, center: Vec3, planet: Arc<Planet>, catalog: &Catalog) -> Self {
+        let surface = Surface::new(&planet);
+        let solid = |piece: Scenery| {
+            let form = form_of(piece.prop, piece.scale, catalog);
+            Solid {
+                form,
+                center: center + piece.position + piece.rotation * Vec3::Y * form.half_height(),
+                rotation: piece.rotation,
+            }
+        };
+        let pieces = surface.scenery_where(&planet, |prop| form_of(prop, 1.0, catalog) != Form::None);
+        let scenery: Vec<Solid> = pieces.into_iter().map(solid).collect();
+        let bounds: Vec<Aabb> = scenery.iter().map(|solid| cube(solid.center, solid.form.bound())).collect();
+        let scenery_by_place = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+        let scattered = scattered_forms(&planet, catalog).collect();
+        Self { id, center, planet, surface, scenery, scenery_by_place, scattered }
+    }
+
+    /// Whether it is what `planet` and its props describe.
+    pub fn is_current(&self, planet: &Arc<Planet>, catalog: &Catalog) -> bool {
+        self.planet == *planet && scattered_forms(planet, catalog).eq(self.scattered.iter().copied())
+    }
+
+    /// Whether `point` is in its zone, which always covers its hills.
+    pub fn holds(&self, point: Vec3) -> bool {
+        let reach = (self.planet.radius * (1.0 + self.planet.zone)).max(self.surface.highest() * 1.1);
+        self.center.distance_squared(point) <= reach * reach
+    }
+
+    pub fn up(&self, point: Vec3) -> Vec3 {
+        (point - self.center).normalize_or(Vec3::Y)
+    }
+
+    /// The ground straight below or above `point`.
+    pub fn ground_at(&self, point: Vec3) -> Vec3 {
+        let up = self.up(point);
+        self.center + up * self.surface.ground(up)
+    }
+
+    /// The height of `point` above the ground; negative below it.
+    pub fn altitude(&self, point: Vec3) -> f32 {
+        self.center.distance(point) - self.surface.ground(self.up(point))
+    }
+
+    pub fn inverse_square_pull(&self, point: Vec3) -> Vec3 {
+        let radii = (self.center.distance(point) / self.planet.radius).max(1.0);
+        -self.up(point) * self.planet.gravity / (radii * radii)
+    }
+
+    pub fn scenery_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = &Solid> {
+        let bounds = cube(point, radius);
+        self.scenery_by_place
+            .leaves(move |node| node.aabb().intersects(&bounds))
+            .map(|index| &self.scenery[index as usize])
+    }
+
+    /// How far along a ray the ground is first met.
+    pub fn cast_at_ground(&self, origin: Vec3, direction: Vec3, length: f32) -> Option<f32> {
+        let closest = (self.center - origin).dot(direction);
+        let miss_squared = (origin + direction * closest).distance_squared(self.center);
+        let half_chord = (self.surface.highest().powi(2) - miss_squared).sqrt();
+        // A ray that passes wide has no chord, and NaN fails every comparison.
+        if !(closest + half_chord >= 0.0 && closest - half_chord <= length) {
+            return None;
+        }
+        let (enter, leave) = ((closest - half_chord).max(0.0), (closest + half_chord).min(length));
+        let is_below = |distance: f32| self.altitude(origin + direction * distance) <= 0.0;
+        let steps = ((leave - enter) / RAY_STEP).ceil().clamp(1.0, MOST_RAY_STEPS);
+        let at = |step: u32| enter + (leave - enter) * step as f32 / steps;
+        let first_below = (0..=steps as u32).find(|&step| is_below(at(step)))?;
+        let (mut above, mut below) = (at(first_below.saturating_sub(1)), at(first_below));
+        for _ in 0..8 {
+            let middle = above.midpoint(below);
+            *(if is_below(middle) { &mut below } else { &mut above }) = middle;
+        }
+        Some(above)
+    }
+}
+
+fn form_of(prop: Id, scale: f32, catalog: &Catalog) -> Form {
+    catalog.get::<Prop>(prop).map_or(Form::None, |prop| Form::of_collider(&prop.collider, scale))
+}
+
+fn scattered_forms(planet: &Planet, catalog: &Catalog) -> impl Iterator<Item = Form> {
+    planet.scatter.values().filter_map(|scatter| Some(form_of(scatter.prop?.id, 1.0, catalog)))
+}
+
+fn cube(center: Vec3, half: f32) -> Aabb {
+    Aabb::from_half_extents(center, Vec3::splat(half))
+}

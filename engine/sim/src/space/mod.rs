@@ -1,0 +1,79 @@
+//! Where everything is: gravity, ground, neighbours and rays.
+//!
+//! [`Space`] is derived from the things in a match and is never saved, so no answer of its may depend on the order in
+//! which it was filled. It answers at once after a spawn, and for things that have no rigid body.
+
+mod form;
+mod globe;
+mod grid;
+mod paths;
+mod rays;
+mod steering;
+
+use bevy::ecs::resource::Resource;
+pub use form::{Form, Solid};
+use glam::Vec3;
+pub use globe::Globe;
+pub use grid::{Grid, Occupant};
+pub use paths::find_path;
+pub use rays::{Hit, Ray};
+use starloom_kinds::{EntityId, Gravity};
+pub use steering::steer;
+
+/// The planets, and everything else by place.
+#[derive(Resource)]
+pub struct Space {
+    /// In order of id.
+    pub globes: Vec<Globe>,
+    pub grid: Grid,
+    pub gravity: Gravity,
+    pub uniform_gravity: Vec3,
+}
+
+impl Default for Space {
+    fn default() -> Self {
+        Self { globes: Vec::new(), grid: Grid::default(), gravity: Gravity::Zones, uniform_gravity: Vec3::ZERO }
+    }
+}
+
+impl Space {
+    /// The planet with this id.
+    pub fn globe(&self, id: EntityId) -> Option<&Globe> {
+        self.globes.binary_search_by_key(&id, |globe| globe.id).ok().map(|index| &self.globes[index])
+    }
+
+    /// Of the planets whose zone holds `point`, the one whose surface is nearest.
+    pub fn globe_at(&self, point: Vec3) -> Option<&Globe> {
+        let altitude = |globe: &Globe| globe.center.distance(point) - globe.planet.radius;
+        self.globes.iter().filter(|globe| globe.holds(point)).min_by(|a, b| altitude(a).total_cmp(&altitude(b)))
+    }
+
+    /// The acceleration of gravity at `point`.
+    pub fn pull(&self, point: Vec3) -> Vec3 {
+        match self.gravity {
+            Gravity::Zones => self.globe_at(point).map_or(Vec3::ZERO, |globe| -globe.up(point) * globe.planet.gravity),
+            Gravity::InverseSquare => self.globes.iter().map(|globe| globe.inverse_square_pull(point)).sum(),
+            Gravity::Uniform => self.uniform_gravity,
+        }
+    }
+
+    /// The way that someone standing at `point` would call up.
+    pub fn up(&self, point: Vec3) -> Option<Vec3> {
+        match self.globe_at(point) {
+            Some(globe) if self.gravity != Gravity::Uniform => Some(globe.up(point)),
+            _ => (-self.pull(point)).try_normalize(),
+        }
+    }
+
+    /// Calls `visit` with whatever may stand within `radius` of `point` and in a walker's way, in no fixed order.
+    fn obstacles_near(
+        &self,
+        globe: Option<&Globe>,
+        point: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(Option<&Occupant>, &Solid),
+    ) {
+        self.grid.near(point, radius, |occupant| visit(Some(occupant), &occupant.solid));
+        globe.into_iter().flat_map(|globe| globe.scenery_near(point, radius)).for_each(|solid| visit(None, solid));
+    }
+}

@@ -1,0 +1,143 @@
+//! Paths on foot over a whole planet.
+//!
+//! The ground is searched as the lattice points on a cube's surface, blown up to a sphere. That has no poles and no
+//! seams, and it is never stored: whether a point is blocked is asked of the match as it is now.
+
+use std::cell::RefCell;
+use std::f32::consts::FRAC_PI_4;
+
+use glam::{IVec3, Vec3};
+use pathfinding::prelude::{astar, bfs_reach};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Globe, Space};
+use crate::ThingKind;
+
+/// The gap between lattice points, in metres.
+const SPACING: f32 = 1.0;
+/// Obstacles are looked for at this height above the ground.
+const KNEE_HEIGHT: f32 = 0.5;
+/// Room left between a walker and what it passes.
+const MARGIN: f32 = 0.25;
+/// A search gives up after testing this many places.
+const MOST_PROBES: usize = 40_000;
+/// A start or goal inside an obstacle is moved to the nearest free point among this many.
+const MOST_NUDGES: usize = 400;
+/// Overrating the distance left makes the search head for the goal, for a slightly longer way.
+const HASTE: f32 = 1.3;
+/// Waypoints are no further apart than this, in radians, so that the way between two is never in doubt.
+const LONGEST_LEG: f32 = 1.0;
+
+/// The outcome of a search.
+pub struct Path {
+    /// Points on the ground, without the start. `None` where there is no way.
+    pub waypoints: Option<Vec<Vec3>>,
+    /// How many places were tested, which is what the search cost.
+    pub probes: usize,
+}
+
+/// A way over `globe` for a walker of this radius, round scenery, props and vehicles.
+pub fn find_path(space: &Space, globe: &Globe, from: Vec3, to: Vec3, radius: f32) -> Path {
+    let half = (globe.planet.radius * FRAC_PI_4 / SPACING).clamp(4.0, 1e6) as i32;
+    let search = Search { space, globe, radius: radius + MARGIN, half, known: RefCell::default(), probes: 0.into() };
+    let directions = search.run(globe.up(from), globe.up(to));
+    let on_ground = |up: Vec3| globe.center + up * globe.surface.ground(up);
+    Path { waypoints: directions.map(|all| all.into_iter().map(on_ground).collect()), probes: search.probes.get() }
+}
+
+struct Search<'a> {
+    space: &'a Space,
+    globe: &'a Globe,
+    radius: f32,
+    /// Lattice coordinates run from minus this to plus this.
+    half: i32,
+    /// The direction of each point tested so far, where it is free.
+    known: RefCell<FxHashMap<IVec3, Option<Vec3>>>,
+    probes: std::cell::Cell<usize>,
+}
+
+impl Search<'_> {
+    fn run(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
+        if self.is_clear(from, to) {
+            return Some(vec![to]);
+        }
+        let ((start, _), (goal, goal_direction)) = (self.free_point_near(from)?, self.free_point_near(to)?);
+        let left = |point: &IVec3| (self.centimetres(self.direction(*point), goal_direction) as f32 * HASTE) as u64;
+        let (points, _) = astar(&start, |&point| self.steps_from(point), left, |&point| point == goal)?;
+        let mut directions: Vec<Vec3> = points.into_iter().map(|point| self.direction(point)).collect();
+        directions.extend(self.is_free(to).then_some(to));
+        Some(self.straightened(from, &directions))
+    }
+
+    /// Keeps only the corners. Doubling the stride keeps the cost near to linear in the path's length.
+    fn straightened(&self, mut from: Vec3, mut rest: &[Vec3]) -> Vec<Vec3> {
+        let mut corners = Vec::new();
+        while !rest.is_empty() {
+            let strides = std::iter::successors(Some(1), |stride| (stride + 1 < rest.len()).then_some(stride * 2));
+            let reached =
+                strides.map(|stride| stride.min(rest.len() - 1)).take_while(|&at| self.is_clear(from, rest[at]));
+            let furthest = reached.last().unwrap_or(0);
+            from = rest[furthest];
+            corners.push(from);
+            rest = &rest[furthest + 1..];
+        }
+        corners
+    }
+
+    fn steps_from(&self, point: IVec3) -> SmallVec<[(IVec3, u64); 8]> {
+        let here = self.direction(point);
+        self.neighbours(point).filter_map(|next| Some((next, self.centimetres(here, self.free(next)?)))).collect()
+    }
+
+    fn neighbours(&self, point: IVec3) -> impl Iterator<Item = IVec3> + use<> {
+        let half = self.half;
+        let around = (0..27).map(move |index| point + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1);
+        around.filter(move |&next| next != point && next.abs().max_element() == half)
+    }
+
+    fn free_point_near(&self, direction: Vec3) -> Option<(IVec3, Vec3)> {
+        let on_cube = direction / direction.abs().max_element();
+        let nearest = (on_cube.map(f32::atan) / FRAC_PI_4 * self.half as f32).round().as_ivec3();
+        let around = bfs_reach(nearest, |&point| self.neighbours(point));
+        around.take(MOST_NUDGES).find_map(|point| Some((point, self.free(point)?)))
+    }
+
+    /// The tangent evens out the spacing, which would otherwise crowd at the cube's corners.
+    fn direction(&self, point: IVec3) -> Vec3 {
+        (point.as_vec3() / self.half as f32 * FRAC_PI_4).map(f32::tan).normalize()
+    }
+
+    fn centimetres(&self, from: Vec3, to: Vec3) -> u64 {
+        (2.0 * (from.distance(to) / 2.0).min(1.0).asin() * self.globe.planet.radius * 100.0) as u64
+    }
+
+    fn free(&self, point: IVec3) -> Option<Vec3> {
+        *self
+            .known
+            .borrow_mut()
+            .entry(point)
+            .or_insert_with(|| Some(self.direction(point)).filter(|&up| self.is_free(up)))
+    }
+
+    fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let angle = from.angle_between(to);
+        let steps = (angle * self.globe.planet.radius / (SPACING / 2.0)).ceil().max(1.0);
+        angle <= LONGEST_LEG
+            && (1..=steps as u32).all(|step| self.is_free(from.lerp(to, step as f32 / steps).normalize()))
+    }
+
+    fn is_free(&self, up: Vec3) -> bool {
+        if self.probes.get() >= MOST_PROBES {
+            return false;
+        }
+        self.probes.set(self.probes.get() + 1);
+        let knee = self.globe.center + up * (self.globe.surface.ground(up) + KNEE_HEIGHT);
+        let mut is_free = true;
+        self.space.obstacles_near(Some(self.globe), knee, self.radius, |occupant, solid| {
+            let stays_put = occupant.is_none_or(|occupant| occupant.kind != ThingKind::Character);
+            is_free &= !(stays_put && solid.nearest(knee).is_some_and(|point| point.distance(knee) < self.radius));
+        });
+        is_free
+    }
+}

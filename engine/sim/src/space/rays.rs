@@ -1,0 +1,64 @@
+//! What a straight line meets first.
+
+use glam::Vec3;
+use starloom_kinds::EntityId;
+
+use super::{Occupant, Solid, Space};
+
+/// A line segment with a thickness.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub origin: Vec3,
+    /// Of length 1.
+    pub direction: Vec3,
+    pub length: f32,
+    /// Things count as this much fatter. The ground does not.
+    pub thickness: f32,
+}
+
+impl Ray {
+    /// The thin ray from one point to another.
+    pub fn between(from: Vec3, to: Vec3) -> Self {
+        Self { origin: from, direction: (to - from).normalize_or(Vec3::Z), length: from.distance(to), thickness: 0.0 }
+    }
+}
+
+/// Where a ray ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The point that was hit.
+    pub position: Vec3,
+    /// The way that the surface faces there.
+    pub normal: Vec3,
+    /// How far the ray had come.
+    pub distance: f32,
+    /// What was hit. Scenery counts as its planet.
+    pub entity: EntityId,
+}
+
+impl Space {
+    /// The first ground, scenery or thing on `ray`. Things pass unless `blocks` says so.
+    pub fn cast(&self, ray: Ray, blocks: impl Fn(&Occupant) -> bool) -> Option<Hit> {
+        let Ray { origin, direction, length, thickness } = ray;
+        let mut first: Option<Hit> = None;
+        let mut offer = |entity: EntityId, found: Option<(f32, Vec3)>| {
+            let Some((distance, normal)) = found else { return };
+            if first.is_none_or(|first| (distance, entity) < (first.distance, first.entity)) {
+                first = Some(Hit { position: origin + direction * distance, normal, distance, entity });
+            }
+        };
+        let cast = |solid: &Solid| solid.cast(origin, direction, length, thickness);
+        let (middle, reach) = (origin + direction * length / 2.0, length / 2.0 + thickness);
+        self.grid.near(middle, reach, |occupant| {
+            if blocks(occupant) {
+                offer(occupant.id, cast(&occupant.solid));
+            }
+        });
+        for globe in &self.globes {
+            globe.scenery_near(middle, reach).for_each(|solid| offer(globe.id, cast(solid)));
+            let with_normal = |distance| (distance, globe.surface.normal(globe.up(origin + direction * distance)));
+            offer(globe.id, globe.cast_at_ground(origin, direction, length).map(with_normal));
+        }
+        first
+    }
+}

@@ -1,0 +1,118 @@
+//! Bends a course round whatever is in its way.
+
+use glam::{Quat, Vec3};
+use smallvec::SmallVec;
+use starloom_kinds::{Feeler, Steering, SteeringMethod};
+
+use super::{Occupant, Ray, Space};
+use crate::ThingKind;
+
+/// How hard an obstacle that is touched pushes, beside a wish of length 1.
+const STRENGTH: f32 = 2.5;
+/// The feelers of an agent whose definition lists none: direction and length.
+const FAN: [([f32; 3], f32); 5] = [
+    ([0.0, 0.0, 1.0], 1.0),
+    ([0.5, 0.0, 1.0], 0.7),
+    ([-0.5, 0.0, 1.0], 0.7),
+    ([0.0, 0.5, 1.0], 0.7),
+    ([0.0, -0.5, 1.0], 0.7),
+];
+
+/// `wish`, turned away from obstacles and with its length kept.
+pub fn steer(
+    space: &Space,
+    agent: &Occupant,
+    steering: &Steering,
+    method: SteeringMethod,
+    speed: f32,
+    wish: Vec3,
+) -> Vec3 {
+    let Some(course) = wish.try_normalize() else { return Vec3::ZERO };
+    let senses = Senses { space, agent, course, reach: agent.solid.form.half_width() + speed * steering.foresight };
+    let push = match method {
+        SteeringMethod::Feelers => senses.felt(steering),
+        SteeringMethod::Field => senses.field(),
+    };
+    (course + push * STRENGTH).normalize_or(course) * wish.length()
+}
+
+struct Senses<'a> {
+    space: &'a Space,
+    agent: &'a Occupant,
+    course: Vec3,
+    reach: f32,
+}
+
+impl Senses<'_> {
+    fn is_walker(&self) -> bool {
+        self.agent.kind == ThingKind::Character
+    }
+
+    fn up(&self) -> Vec3 {
+        self.agent.solid.rotation * Vec3::Y
+    }
+
+    fn felt(&self, steering: &Steering) -> Vec3 {
+        // A walker can step in any direction whichever way it faces, so its feelers point where it is going.
+        let rotation = match self.is_walker() {
+            true => crate::world::facing(self.course, self.up()).unwrap_or(self.agent.solid.rotation),
+            false => self.agent.solid.rotation,
+        };
+        if steering.feelers.is_empty() {
+            let feeler = |(direction, length)| Feeler { direction, length, ..Feeler::default() };
+            return FAN.into_iter().map(|ray| self.feel(&feeler(ray), rotation, Vec3::ONE)).sum();
+        }
+        let twin = |feeler: &Feeler| feeler.mirror.then(|| self.feel(feeler, rotation, Vec3::new(-1.0, 1.0, 1.0)));
+        steering
+            .feelers
+            .values()
+            .map(|feeler| self.feel(feeler, rotation, Vec3::ONE) + twin(feeler).unwrap_or_default())
+            .sum()
+    }
+
+    fn feel(&self, feeler: &Feeler, rotation: Quat, flip: Vec3) -> Vec3 {
+        let ray = Ray {
+            origin: self.agent.solid.center + rotation * (Vec3::from(feeler.position) * flip),
+            direction: rotation * (Vec3::from(feeler.direction) * flip).normalize_or(Vec3::Z),
+            length: feeler.length * self.reach,
+            thickness: self.agent.solid.form.half_width() / 2.0,
+        };
+        let Some(hit) = self.space.cast(ray, |other| other.id != self.agent.id) else { return Vec3::ZERO };
+        let is_underfoot = self.is_walker() && hit.normal.dot(self.up()) > 0.5;
+        if is_underfoot {
+            Vec3::ZERO
+        } else {
+            self.deflect(hit.normal, 1.0 - hit.distance / ray.length.max(f32::EPSILON))
+        }
+    }
+
+    fn field(&self) -> Vec3 {
+        let center = self.agent.solid.center;
+        let repel = |nearest: Vec3| {
+            let away = (center - nearest).normalize_or(-self.course);
+            let nearness = (1.0 - center.distance(nearest) / self.reach).max(0.0);
+            self.deflect(away, nearness * nearness * (0.5 - away.dot(self.course)).clamp(0.0, 1.0) * 2.0)
+        };
+        let mut pushes = SmallVec::<[Vec3; 16]>::new();
+        self.space.obstacles_near(self.space.globe_at(center), center, self.reach, |other, solid| {
+            if other.is_none_or(|other| other.id != self.agent.id) {
+                pushes.extend(solid.nearest(center).map(repel));
+            }
+        });
+        if !self.is_walker() {
+            pushes.extend(self.space.globes.iter().map(|globe| repel(globe.ground_at(center))));
+        }
+        // Obstacles come in no fixed order, and a sum of floats depends on its order.
+        pushes.sort_unstable_by_key(|push| push.to_array().map(f32::to_bits));
+        pushes.into_iter().sum()
+    }
+
+    /// Pushes mostly across the course, so that an obstacle dead ahead is passed and not merely braked for.
+    fn deflect(&self, away: Vec3, urgency: f32) -> Vec3 {
+        let away = if self.is_walker() { away.reject_from_normalized(self.up()) } else { away };
+        let across = away.reject_from_normalized(self.course).try_normalize();
+        let across =
+            across.unwrap_or_else(|| self.course.cross(self.up()).normalize_or(self.up().any_orthonormal_vector()));
+        (across + away * 0.3) * urgency
+    }
+}

@@ -1,0 +1,176 @@
+//! Walking, flying, paths and steering.
+
+use glam::Vec3;
+
+use super::*;
+use crate::world::{Busy, Physics};
+use crate::{Command, Orders};
+
+const WORLD: &str = "
+[planet.hills]
+radius = 30
+[planet.ball]
+radius = 30
+terrain = { height = 0, sea = 0 }
+[character.c]
+[vehicle.ship]
+[prop.crate]
+mass = 20
+[prop.wall]
+collider.size = [16, 3, 1]
+";
+
+/// A planet (1) with the player (2) at its north pole, and whatever `more` spawns.
+fn on_planet(planet: &str, more: &str, tree: &str) -> Sim {
+    let spawn = format!(
+        "game:spawn('planet', '{planet}') game:control(1, game:spawn('character', 'c', {{ position = v(0, 1, 0) }})) {more}"
+    );
+    start(catalog(WORLD, &at_start(&spawn), tree))
+}
+
+fn order(sim: &mut Sim, orders: Orders) {
+    sim.submit(PLAYER, Command::Orders(orders));
+}
+
+fn go(sim: &mut Sim, movement: Vec3) {
+    order(sim, Orders { movement, ..Orders::default() });
+}
+
+#[test]
+fn a_walker_goes_all_the_way_round_on_its_feet() {
+    let mut sim = on_planet("hills", "", "");
+    let mut lowest = f32::MAX;
+    for _ in 0..2200 {
+        let walker = thing(&sim, 2);
+        assert!(walker.grounded && (walker.rotation * Vec3::Y).dot(walker.position.normalize()) > 0.99, "{walker:?}");
+        lowest = lowest.min(walker.position.y);
+        go(&mut sim, Vec3::X.cross(walker.position.normalize()));
+        sim.step();
+    }
+    assert!(lowest < -29.0 && thing(&sim, 2).position.y > 0.0, "{lowest} {:?}", thing(&sim, 2));
+}
+
+#[test]
+fn a_jump_rises_as_high_as_its_speed_and_gravity_say() {
+    let mut sim = on_planet("ball", "", "");
+    order(&mut sim, Orders { jump: true, ..Orders::default() });
+    sim.step();
+    go(&mut sim, Vec3::ZERO);
+    let heights = (0..80).map(|_| (sim.step(), thing(&sim, 2).position.length() - 30.0).1);
+    let peak = heights.fold(0.0, f32::max);
+    assert!((peak - 8.0 * 8.0 / (2.0 * 18.0)).abs() < 0.1, "{peak}");
+    assert!(thing(&sim, 2).grounded);
+}
+
+#[test]
+fn each_way_of_gravity_pulls_as_described() {
+    let check = |gravity: &str, expected: &str| {
+        let content = format!("[planet.p]\nradius = 10\ngravity = 8\n[patch.mode.m]\ngravity = '{gravity}'");
+        let script =
+            "game:spawn('planet', 'p') print(game:gravity(v(0, 15, 0)).y // 0.01, game:gravity(v(0, 40, 0)).y // 0.01)";
+        assert_eq!(run(&mut start(catalog(&content, &at_start(script), "")), 0.0), [expected], "{gravity}");
+    };
+    check("zones", "-800\t0");
+    check("inverse_square", "-356\t-50");
+    check("uniform", "-981\t-981");
+}
+
+#[test]
+fn what_stands_still_costs_nothing() {
+    let mut sim = on_planet("hills", "game:spawn('prop', 'crate', { position = v(0, 0, 36) })", "");
+    run(&mut sim, 6.0);
+    assert_eq!(sim.world_mut().resource_mut::<Busy>().in_order().count(), 0);
+    assert_eq!(sim.world().resource::<Physics>().moving().count(), 0);
+    let fallen = thing(&sim, 3).position.length();
+    assert!((29.0..34.0).contains(&fallen), "{fallen}");
+
+    let mut crowd = start(catalog(
+        WORLD,
+        &at_start("for i = 1, 50 do game:spawn('character', 'c', { position = v(i * 5, 0, 0) }) end"),
+        "",
+    ));
+    run(&mut crowd, 0.1);
+    assert_eq!(crowd.world().resource::<Physics>().0.bodies.len(), 0);
+}
+
+#[test]
+fn a_wall_stops_a_walker() {
+    let mut sim = on_planet("ball", "game:spawn('prop', 'wall', { position = v(0, 20, 3) })", "");
+    go(&mut sim, Vec3::Z);
+    run(&mut sim, 2.0);
+    assert!((3.0..4.0).contains(&thing(&sim, 2).position.z), "{:?}", thing(&sim, 2));
+}
+
+#[test]
+fn a_ship_is_boarded_flown_landed_and_left() {
+    let mut sim = on_planet("hills", "game:spawn('vehicle', 'ship', { position = v(3, 28, 0) })", "");
+    assert_eq!(sim.player(PLAYER).can_board, Some(EntityId(3)));
+    sim.submit(PLAYER, Command::Interact);
+    go(&mut sim, Vec3::new(0.0, 0.3, 0.3));
+    run(&mut sim, 1.2);
+    sim.submit(PLAYER, Command::Interact);
+    let (pilot, ship) = (thing(&sim, 2), thing(&sim, 3));
+    assert!(
+        pilot.aboard == Some(ship.id) && pilot.position == ship.position && ship.position.length() > 40.0,
+        "{ship:?}"
+    );
+
+    go(&mut sim, Vec3::ZERO);
+    run(&mut sim, 8.0);
+    assert!(sim.player(PLAYER).can_leave);
+    sim.submit(PLAYER, Command::Interact);
+    run(&mut sim, 1.0);
+    let (pilot, ship) = (thing(&sim, 2), thing(&sim, 3));
+    assert!(
+        pilot.aboard.is_none() && pilot.grounded && (2.0..5.0).contains(&pilot.position.distance(ship.position)),
+        "{pilot:?}"
+    );
+}
+
+#[test]
+fn a_path_leads_round_a_wall_anywhere_on_the_sphere() {
+    let follow = "bt.action('follow', function(agent, state)
+        state.path = state.path or agent:path_to(agent.params.goal)
+        if agent:move_to(state.path[1], 0.3) then table.remove(state.path, 1) end
+        if #state.path == 0 then print('arrived', agent:distance_to(agent.params.goal) < 2) agent:remove() end
+        return bt.RUNNING
+    end)";
+    // The middle of a face, a pole, an edge and a corner of the cube that is searched.
+    for up in ["1, 0, 0", "0, -1, 0", "1, 0, 1", "-1, -1, 1"] {
+        let spawn = format!(
+            "local planet, up = game:entities()[1], vector.normalize(v({up}))
+             local along = vector.normalize(vector.cross(up, v(0.3, 0.2, 0.9)))
+             game:spawn('prop', 'wall', {{ position = planet:surface(up), forward = along }})
+             local from, goal = planet:surface(up - along * 0.15), planet:surface(up + along * 0.15)
+             game:spawn('character', 'c', {{ position = from, behavior = 'b', params = {{ goal = goal }} }})"
+        );
+        assert_eq!(run(&mut on_planet("ball", &spawn, follow), 8.0), ["arrived\ttrue"], "{up}");
+    }
+}
+
+#[test]
+fn there_is_a_path_to_the_far_side_and_none_into_a_pen() {
+    let script = "local walker = game:entities()[2]
+        local far = walker:path_to(v(0, -30, 0))
+        print(#far > 2, vector.magnitude(far[#far] - v(0, -30, 0)) < 0.1)
+        for _, side in { v(0, 1, 0), v(0, -1, 0), v(0, 0, 1), v(0, 0, -1) } do
+            game:spawn('prop', 'wall', { position = v(28, 0, 0) + side * 4, forward = side })
+        end
+        print(walker:path_to(v(30, 0, 0)))";
+    assert_eq!(run(&mut on_planet("ball", script, ""), 0.0), ["true\ttrue", "nil"]);
+}
+
+#[test]
+fn both_ways_of_steering_take_a_ship_past_a_rock_dead_ahead() {
+    for method in ["feelers", "field"] {
+        let content = format!(
+            "[vehicle.ship]\nbehavior = 'b'\nspeed = 25\nsteering = {{ method = '{method}', foresight = 1.5 }}\n[prop.rock]\ncollider = {{ shape = 'sphere', size = [20, 20, 20] }}"
+        );
+        let spawn = "game:spawn('vehicle', 'ship') game:spawn('prop', 'rock', { position = v(0, -10, 80) })";
+        let fly = "bt.action('fly', function(agent) agent:move(agent:steer(vector.normalize(agent:course_to(v(0, 0, 400))))) return bt.RUNNING end)";
+        let mut sim = start(catalog(&content, &at_start(spawn), fly));
+        let gaps = (0..480).map(|_| (sim.step(), thing(&sim, 1).position.distance(Vec3::Z * 80.0) - 12.0).1);
+        let nearest = gaps.fold(f32::MAX, f32::min);
+        assert!(nearest > 0.3 && thing(&sim, 1).position.z > 110.0, "{method}: {nearest} {:?}", thing(&sim, 1));
+    }
+}

@@ -1,0 +1,68 @@
+//! What lives keeps its state through an edit.
+
+use super::*;
+
+const SPAWN: &str = "game:spawn('planet', 'p') game:spawn('character', 'c', { position = v(0, 1, 0) }):damage(25)";
+
+fn version(content: &str) -> Arc<Catalog> {
+    let count =
+        "bt.action('count', function(agent) agent.memory.n = (agent.memory.n or 0) + 1 print(agent.memory.n) end)";
+    catalog(content, &at_start(SPAWN), count)
+}
+
+#[test]
+fn health_keeps_its_fraction() {
+    let mut sim = start(version("[planet.p]\n[character.c]"));
+    sim.reload(version("[planet.p]\n[character.c]\nhealth = 200\nshield = 30"));
+    assert_eq!((thing(&sim, 2).health, thing(&sim, 2).shield), ([150.0, 200.0], [30.0, 30.0]));
+}
+
+#[test]
+fn whoever_stands_on_a_planet_follows_its_ground() {
+    let with_radius = |radius: u32| {
+        version(&format!("[character.c]\n[planet.p]\nradius = {radius}\nterrain = {{ height = 0, sea = 0 }}"))
+    };
+    let mut sim = start(with_radius(40));
+    for radius in [50, 35] {
+        run(&mut sim, 1.0);
+        sim.reload(with_radius(radius));
+        run(&mut sim, 3.0);
+        assert!((thing(&sim, 2).position.length() - radius as f32).abs() < 0.01, "{:?}", thing(&sim, 2));
+    }
+}
+
+#[test]
+fn what_loses_its_definition_lies_dormant_and_comes_back_as_it_was() {
+    let (with, without) = (version("[planet.p]\n[character.c]\nbehavior = 'b'"), version("[planet.p]"));
+    let mut sim = start(with.clone());
+    assert_eq!(run(&mut sim, 2.0 / 60.0), ["1", "2"]);
+    let before = thing(&sim, 2);
+    sim.reload(without.clone());
+    assert_eq!((run(&mut sim, 1.0), find(&sim, 2).is_none()), (vec![], true));
+
+    let mut sim = Sim::load(without, &sim.save().unwrap()).unwrap();
+    sim.reload(with);
+    assert_eq!(run(&mut sim, 1.0 / 60.0), ["3"]);
+    assert_eq!((thing(&sim, 2).position, thing(&sim, 2).health), (before.position, before.health));
+}
+
+#[test]
+fn a_renamed_definition_keeps_its_living() {
+    let mut sim = start(version("[planet.p]\n[character.c]"));
+    sim.reload(version("[planet.p]\n[character.d]\nformerly = ['c']\nhealth = 40"));
+    assert_eq!((thing(&sim, 2).definition.as_str(), thing(&sim, 2).health), ("t:d", [30.0, 40.0]));
+}
+
+#[test]
+fn a_behaviour_can_be_given_and_taken_by_an_edit() {
+    let walker = |fields: &str| {
+        let walk = "bt.action('walk', function(agent) agent:move(v(1, 0, 0)) return bt.RUNNING end)";
+        catalog(&format!("[character.c]\n{fields}"), &at_start("game:spawn('character', 'c')"), walk)
+    };
+    let mut sim = start(walker(""));
+    for (fields, speed) in [("behavior = 'b'", 6.0), ("behavior = 'b'\nspeed = 9", 9.0), ("", 0.0)] {
+        sim.reload(walker(fields));
+        run(&mut sim, 0.5);
+        assert_eq!(thing(&sim, 1).velocity.x, speed);
+    }
+}

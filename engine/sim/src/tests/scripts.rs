@@ -1,0 +1,108 @@
+//! The world's functions, as scripts meet them.
+
+use super::*;
+use crate::{Anchor, Answer, Command, Outcome, WidgetKind};
+
+const THINGS: &str = "[character.guard]\ntags = ['calm']\nstats.rank = 1\n[prop.rock]\n[planet.p]";
+
+#[track_caller]
+fn check(script: &str, expected: &str) {
+    assert_eq!(run(&mut start(catalog(THINGS, &at_start(script), "")), 0.0).join("\n"), expected);
+}
+
+#[track_caller]
+fn check_fault(handlers: &str, expected: &str) {
+    let mut sim = start(catalog(THINGS, handlers, ""));
+    sim.step();
+    let faults = sim.faults();
+    assert!(
+        matches!(&faults[..], [(fault, _)] if fault.message.contains(expected) && fault.line == Some(1)),
+        "{faults:?}"
+    );
+}
+
+#[test]
+fn searches_filter_and_sort() {
+    let script = "local red = game:spawn('character', 'guard', { team = 'red' })
+        game:spawn('character', 'guard', { team = 'blue', position = v(9, 0, 0) })
+        game:spawn('prop', 'rock', { team = 'blue', position = v(2, 0, 0) })
+        game:spawn('character', 'guard', { position = v(5, 0, 0) })
+        local function ids(list) local text = '' for _, found in list do text ..= found.id end return text end
+        print(ids(red:nearby(20)), ids(red:nearby(6)), ids(red:nearby(20, { enemy_of = 'red' })), ids(game:near(v(9, 0, 0), 20, { tag = 'calm' })))
+        print(ids(game:entities { team = 'blue' }), ids(game:entities { definition = 'rock' }), red:nearest_enemy().id, red:nearest_enemy(8))";
+    check(script, "342\t34\t32\t241\n23\t3\t2\tnil");
+}
+
+#[test]
+fn stats_start_from_the_definition() {
+    check(
+        "local g = game:spawn('character', 'guard') print(g.stats.rank) g.stats.rank += 1 print(g.stats.rank) g.stats.rank = nil print(g.stats.rank)",
+        "1\n2\nnil",
+    );
+}
+
+#[test]
+fn mistakes_are_named_with_their_line() {
+    let check = |script: &str, expected| check_fault(&at_start(script), expected);
+    check("game:spawn('character', 'gaurd')", "did you mean `t:guard`");
+    check("game:spawn('weapon', 'guard')", "no kind of entity");
+    check("game:spawn('character', 'guard', { postion = v(0, 0, 0) })", "position");
+    check("game:spawn('character', 'guard', { position = v(1e20, 0, 0) })", "from the origin");
+    check("game:spawn('character', 'guard'):damage(-1)", "negative");
+    check("game:control(2, nil)", "no player 2");
+    check("game:control(1, game:spawn('prop', 'rock'))", "not a prop");
+    check("game:hud('a', { bar = 1, button = 'b' })", "cannot be both");
+    check("game:hud('a', { color = 'red' })", "no colour");
+    check("local g = game:spawn('character', 'guard') g:remove() g:push(v(1, 0, 0))", "dead or dormant");
+}
+
+#[test]
+fn an_endless_chain_of_events_is_cut_at_the_line_that_feeds_it() {
+    let spawn = at_start("game:spawn('character', 'guard'):damage(0)");
+    check_fault(
+        &(spawn.clone() + "on = { damage = function(_, event) event.entity:damage(0) end }"),
+        "events keep causing events",
+    );
+    check_fault(
+        &(spawn + "on = { spawned = function(game) for _ = 1, 2 do game:spawn('prop', 'rock'):remove() end end }"),
+        "events keep",
+    );
+}
+
+#[test]
+fn no_push_overflows_a_position() {
+    let script =
+        "game:spawn('planet', 'p') for _ = 1, 3 do game:spawn('character', 'guard'):push(v(3e38, 3e38, -3e38)) end";
+    let mut sim = start(catalog(THINGS, &at_start(script), ""));
+    run(&mut sim, 1.0);
+    assert!((2..=4).all(|id| thing(&sim, id).position.is_finite()));
+}
+
+#[test]
+fn a_button_is_shown_and_its_click_comes_back() {
+    let handlers = "on = {
+        joined = function(game, event) game:hud('menu', { anchor = 'left', button = 'quit', text = 'Quit' }, event.player) end,
+        click = function(game, event) game:finish { winner = event.button } end }";
+    let mut sim = start(catalog("", handlers, ""));
+    let (_, widget) = sim.player(PLAYER).hud.remove(0);
+    let (&WidgetKind::Button { id, .. }, Anchor::Left) = (&widget.kind, widget.anchor) else { panic!("{widget:?}") };
+    assert!(sim.player(PlayerId(2)).hud.is_empty());
+    sim.submit(PLAYER, Command::Click(id));
+    assert_eq!(sim.outcome(), Some(Outcome { winner: Some("quit".into()) }));
+}
+
+#[test]
+fn lobby_answers_fall_back_to_what_is_on_offer() {
+    let lobby = "[character.a]\n[character.b]\n[patch.mode.m.choices]\nhero.kind = 'character'\nsize = { number = 3, max = 5 }\npace = { options = ['slow', 'fast'], selected = 'fast' }";
+    let catalog = catalog(lobby, &at_start("print(game.choices.hero, game.choices.size, game.choices.pace)"), "");
+    let check = |choices: &[(&str, Answer)], expected: &str| {
+        let choices = choices.iter().map(|(key, answer)| (key.to_string(), answer.clone())).collect();
+        let mut sim = Sim::new(catalog.clone(), Setup { choices, ..Setup::new("t:m".into(), 0) }).unwrap();
+        assert_eq!(run(&mut sim, 0.0), [expected]);
+    };
+    check(&[], "t:a\t3\tfast");
+    check(
+        &[("hero", Answer::Word("t:b".into())), ("size", Answer::Number(9.0)), ("pace", Answer::Word("gone".into()))],
+        "t:b\t5\tfast",
+    );
+}

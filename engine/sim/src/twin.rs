@@ -1,0 +1,119 @@
+//! Proves that a save holds all of a match, by running a twin that is saved, restored and reloaded again and again.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value;
+use starloom_kinds::EntityId;
+use starloom_pack::Error;
+
+use crate::save::{PATIENCE, ThingRecord, WorldRecord};
+use crate::{Report, Sim};
+
+/// Ticks between two restorations. A prime, so that it keeps in step with no timer.
+const INTERVAL: u64 = 23;
+
+/// A second copy of a match, which is disturbed while the first is not.
+pub struct Twin {
+    sim: Sim,
+}
+
+/// The first thing in which a match and its twin differ.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Divergence {
+    /// When.
+    pub tick: u64,
+    /// The pack whose state it is, if it is a script's.
+    pub pack: Option<String>,
+    /// The entity whose state it is, if it is one's.
+    pub entity: Option<EntityId>,
+    /// What differs.
+    pub field: String,
+}
+
+impl fmt::Display for Divergence {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "at tick {}, `{}`", self.tick, self.field)?;
+        self.entity.map_or(Ok(()), |entity| write!(out, " of entity {entity}"))?;
+        self.pack.as_ref().map_or(Ok(()), |pack| write!(out, " in pack {pack}"))
+    }
+}
+
+impl Twin {
+    /// A twin of `original` as it is now.
+    pub fn of(original: &mut Sim) -> Result<Self, Error> {
+        let mut sim = Sim::load(original.catalog(), &original.save()?.reencoded()?)?;
+        sim.scripts.set_time_limit(PATIENCE);
+        sim.reload(original.catalog());
+        Ok(Self { sim })
+    }
+
+    /// The twin's match, to be given every command and reload that the original gets.
+    pub fn sim(&mut self) -> &mut Sim {
+        &mut self.sim
+    }
+
+    /// Follows `original` through the tick that it has just run, in which it made `reports`, and compares the two.
+    pub fn follow(&mut self, original: &mut Sim, reports: &[Report]) -> Result<Option<Divergence>, Error> {
+        original.stops.iter().for_each(|&stop| self.sim.scripts.expect_stop(stop));
+        self.sim.take_reports();
+        self.sim.step();
+        let divergence = self.compare(original, reports);
+        if divergence.is_none() && self.sim.tick().is_multiple_of(INTERVAL) {
+            *self = Self::of(&mut self.sim)?;
+        }
+        Ok(divergence)
+    }
+
+    fn compare(&mut self, original: &mut Sim, reports: &[Report]) -> Option<Divergence> {
+        let tick = original.tick();
+        let ((world, scripts), (twin_world, twin_scripts)) = (original.state(), self.sim.state());
+        let twin_reports = self.sim.take_reports();
+        if let Some(found) = scripts.difference(&twin_scripts) {
+            return Some(Divergence { tick, pack: found.pack, entity: found.entity, field: found.field });
+        }
+        if world != twin_world {
+            let (entity, field) = first_difference(&world, &twin_world);
+            return Some(Divergence { tick, pack: None, entity, field });
+        }
+        let (said, twin_said) = (logs(reports), logs(&twin_reports));
+        let line = (0..said.len().max(twin_said.len())).find(|&line| said.get(line) != twin_said.get(line))?;
+        let pack = said.get(line).or(twin_said.get(line)).map(|(pack, _)| pack.to_string());
+        Some(Divergence { tick, pack, entity: None, field: "log".to_owned() })
+    }
+}
+
+fn logs(reports: &[Report]) -> Vec<(&str, &str)> {
+    let mut lines = Vec::new();
+    for report in reports {
+        if let Report::Log { pack, message, .. } = report {
+            lines.push((pack.as_str(), message.as_str()));
+        }
+    }
+    lines
+}
+
+fn first_difference(one: &WorldRecord, other: &WorldRecord) -> (Option<EntityId>, String) {
+    let Some((one, other)) = one.things.iter().zip(&other.things).find(|(one, other)| one != other) else {
+        let without_things = |world: &WorldRecord| WorldRecord { things: Vec::new(), ..world.clone() };
+        return (
+            None,
+            differing_field(&without_things(one), &without_things(other)).unwrap_or_else(|| "entities".to_owned()),
+        );
+    };
+    let field = if one.stats != other.stats {
+        "stats".to_owned()
+    } else {
+        // JSON cannot hold tables with keys of any type, so those two are compared apart.
+        let plain = |thing: &ThingRecord| ThingRecord { stats: [].into(), params: None, ..thing.clone() };
+        differing_field(&plain(one), &plain(other)).unwrap_or_else(|| "params".to_owned())
+    };
+    (Some(EntityId(one.id.min(other.id))), field)
+}
+
+fn differing_field<T: Serialize>(one: &T, other: &T) -> Option<String> {
+    let (Value::Object(one), other) = (serde_json::to_value(one).ok()?, serde_json::to_value(other).ok()?) else {
+        return None;
+    };
+    one.into_iter().find(|(field, value)| other.get(field) != Some(value)).map(|(field, _)| field)
+}

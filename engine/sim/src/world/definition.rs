@@ -1,0 +1,137 @@
+//! What the four kinds of thing have in common.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use starloom_kinds::{
+    Behavior, Character, FreeTable, Id, Kind, Planet, Prop, Recharge, Ref, Steering, Vehicle, Weapon,
+};
+use starloom_loader::Catalog;
+
+use super::{Build, Thing};
+use crate::ThingKind;
+use crate::space::Form;
+
+/// A thing's definition, whichever its kind.
+#[derive(Clone, Copy)]
+pub enum Definition<'a> {
+    Character(&'a Character),
+    Vehicle(&'a Vehicle),
+    Prop(&'a Prop),
+    Planet(&'a Arc<Planet>),
+}
+
+/// Reads a field that characters and vehicles share.
+macro_rules! of_agent {
+    ($definition:expr, $agent:ident => $value:expr) => {
+        match $definition {
+            Self::Character($agent) => Some($value),
+            Self::Vehicle($agent) => Some($value),
+            Self::Prop(_) | Self::Planet(_) => None,
+        }
+    };
+}
+
+impl<'a> Definition<'a> {
+    pub fn find(catalog: &'a Catalog, kind: ThingKind, id: Id) -> Option<Self> {
+        Some(match kind {
+            ThingKind::Character => Self::Character(catalog.get::<Character>(id)?),
+            ThingKind::Vehicle => Self::Vehicle(catalog.get::<Vehicle>(id)?),
+            ThingKind::Prop => Self::Prop(catalog.get::<Prop>(id)?),
+            ThingKind::Planet => Self::Planet(catalog.get::<Planet>(id)?),
+        })
+    }
+
+    pub fn of(catalog: &'a Catalog, thing: &Thing) -> Option<Self> {
+        Self::find(catalog, thing.kind, thing.definition)
+    }
+
+    pub fn tags(self) -> &'a [String] {
+        match self {
+            Self::Character(character) => character.tags(),
+            Self::Vehicle(vehicle) => vehicle.tags(),
+            Self::Prop(prop) => prop.tags(),
+            Self::Planet(planet) => planet.tags(),
+        }
+    }
+
+    /// 0 for what cannot be hurt.
+    pub fn health(self) -> f32 {
+        match self {
+            Self::Prop(prop) => prop.health,
+            _ => of_agent!(self, agent => agent.health),
+        }
+        .unwrap_or(0.0)
+    }
+
+    pub fn shield(self) -> f32 {
+        of_agent!(self, agent => agent.shield).unwrap_or(0.0)
+    }
+
+    pub fn recharge(self) -> Option<&'a Recharge> {
+        of_agent!(self, agent => &agent.recharge)
+    }
+
+    pub fn speed(self) -> f32 {
+        of_agent!(self, agent => agent.speed).unwrap_or(0.0)
+    }
+
+    pub fn steering(self) -> Option<&'a Steering> {
+        of_agent!(self, agent => &agent.steering)
+    }
+
+    pub fn weapons(self) -> &'a [Ref<Weapon>] {
+        of_agent!(self, agent => agent.weapons.as_slice()).unwrap_or_default()
+    }
+
+    pub fn mind(self) -> Option<(Option<Ref<Behavior>>, &'a FreeTable)> {
+        of_agent!(self, agent => (agent.behavior, &agent.behavior_params))
+    }
+
+    pub fn stats(self) -> Option<&'a FreeTable> {
+        match self {
+            Self::Prop(prop) => Some(&prop.stats),
+            _ => of_agent!(self, agent => &agent.stats),
+        }
+    }
+
+    pub fn death_effect(self) -> Option<Id> {
+        let effect = match self {
+            Self::Prop(prop) => prop.death_effect,
+            _ => of_agent!(self, agent => agent.death_effect).flatten(),
+        };
+        effect.map(|effect| effect.id)
+    }
+
+    /// Where its shots start, in its own frame.
+    pub fn muzzle(self) -> Vec3 {
+        match self {
+            Self::Character(character) => character.hand.into(),
+            Self::Vehicle(vehicle) => vehicle.muzzle.into(),
+            Self::Prop(_) | Self::Planet(_) => Vec3::ZERO,
+        }
+    }
+
+    /// The height of its origin when it stands on the ground.
+    pub fn clearance(self) -> f32 {
+        if let Self::Vehicle(vehicle) = self { vehicle.clearance } else { 0.0 }
+    }
+
+    pub fn build(self) -> Build {
+        let standing = |form: Form, mass| Build { form, lift: form.half_height(), mass };
+        match self {
+            Self::Character(character) => {
+                let half_height = (character.height / 2.0).max(character.radius);
+                standing(Form::Capsule { radius: character.radius, half_height }, character.mass)
+            }
+            Self::Vehicle(vehicle) => {
+                Build { form: Form::Ball { radius: vehicle.radius }, lift: 0.0, mass: vehicle.mass }
+            }
+            Self::Prop(prop) => match Form::of_collider(&prop.collider, 1.0) {
+                Form::None => Build::NOTHING,
+                form => standing(form, prop.mass),
+            },
+            Self::Planet(_) => Build::NOTHING,
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What has happened: events for scripts, and cues for the window.
+
+use std::collections::VecDeque;
+
+use bevy::ecs::prelude::*;
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use starloom_kinds::{Effect, EntityId, Id, Ref, Sound};
+use starloom_loader::Catalog;
+use starloom_script::Data;
+
+use crate::{Cue, PlayerId};
+
+/// Cues that nobody takes, as in a match with no window, stop piling up here.
+const MOST_CUES: usize = 4096;
+const LONGEST_CHAIN: u32 = 100;
+const MOST_CAUSED: u32 = 50_000;
+
+/// Damage that is yet to be dealt.
+#[derive(Clone, Copy, Debug)]
+pub struct Damage {
+    pub entity: EntityId,
+    pub amount: f32,
+    pub by: Option<EntityId>,
+    /// The attacker's side, which outlives the attacker.
+    pub team: Option<Id>,
+    pub weapon: Option<Id>,
+}
+
+/// Something that scripts must hear of, or that must wait until no script is running.
+#[derive(Clone, Debug)]
+pub enum Event {
+    Spawned {
+        entity: EntityId,
+        player: Option<PlayerId>,
+    },
+    Fired {
+        entity: EntityId,
+        weapon: Id,
+    },
+    Damage(Damage),
+    Died(Damage),
+    Boarded {
+        entity: EntityId,
+        vehicle: EntityId,
+    },
+    Left {
+        entity: EntityId,
+        vehicle: EntityId,
+    },
+    Joined(PlayerId),
+    Action {
+        player: PlayerId,
+        action: Id,
+    },
+    Click {
+        player: PlayerId,
+        button: Id,
+    },
+    /// An event of a pack's own.
+    Emitted {
+        name: String,
+        data: Data,
+    },
+    /// Which tree should play this thing may have changed.
+    MindChanged(EntityId),
+    /// The last event that names this departed thing has been handled.
+    Gone(EntityId),
+}
+
+/// The queue of events. It is empty between ticks, so it is never saved.
+#[derive(Resource, Default)]
+pub struct Events {
+    queue: VecDeque<(Event, u32)>,
+    /// How many events led to the one being handled; 0 outside any handler.
+    depth: u32,
+    /// How many events each pack's handlers have caused since the queue was last empty.
+    caused: FxHashMap<Id, u32>,
+}
+
+impl Events {
+    pub fn push(&mut self, event: Event) {
+        self.queue.push_back((event, self.depth + 1));
+    }
+
+    pub fn pop(&mut self) -> Option<Event> {
+        let (event, depth) = self.queue.pop_front().unzip();
+        self.depth = depth.unwrap_or(0);
+        if event.is_none() {
+            self.caused.clear();
+        }
+        event
+    }
+
+    /// Asked before a script queues an event. Refusing there ends an endless chain with a file and a line.
+    pub fn admit(&mut self, pack: Id) -> Result<(), String> {
+        if self.depth == 0 {
+            return Ok(());
+        }
+        let caused = self.caused.entry(pack).or_default();
+        *caused += 1;
+        if self.depth >= LONGEST_CHAIN || *caused > MOST_CAUSED {
+            return Err(format!(
+                "events keep causing events (the limits are {LONGEST_CHAIN} in a chain and {MOST_CAUSED} in all); \
+                 does this handler cause the event that it handles?"
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// What the window has yet to show or play. It is no part of the state.
+#[derive(Resource, Default)]
+pub struct Cues(pub Vec<Cue>);
+
+impl Cues {
+    pub fn push(&mut self, cue: Cue) {
+        if self.0.len() < MOST_CUES {
+            self.0.push(cue);
+        }
+    }
+
+    pub fn sound(&mut self, sound: Option<Ref<Sound>>, position: Vec3) {
+        if let Some(sound) = sound {
+            self.push(Cue::Sound { sound: sound.id, position: Some(position), only: None });
+        }
+    }
+
+    pub fn effect(&mut self, catalog: &Catalog, effect: Option<Id>, position: Vec3, direction: Vec3, team: Option<Id>) {
+        self.push(Cue::Effect { effect, position, direction, team });
+        self.sound(effect.and_then(|effect| catalog.get::<Effect>(effect)?.sound), position);
+    }
+}

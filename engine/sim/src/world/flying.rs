@@ -1,0 +1,79 @@
+//! How a vehicle moves. Its engines hold it up, so gravity only tells it which way is down.
+
+use glam::{Quat, Vec3};
+use starloom_kinds::Vehicle;
+
+use super::body::upright;
+use super::{Body, DT, facing};
+use crate::Orders;
+use crate::space::Space;
+
+/// The speed at which an idle ship sinks near the ground. Higher up it sinks faster.
+const SINK_SPEED: f32 = 3.0;
+/// Touching the ground faster than this is a skim, not a landing.
+const LANDING_SPEED: f32 = 6.0;
+/// Below this height an idle ship levels out, wherever its pilot looks.
+const FLARE_HEIGHT: f32 = 6.0;
+/// The least upward speed with which a landed ship that is told to move leaves the ground.
+const TAKE_OFF_SPEED: f32 = 5.0;
+
+/// Obeys `orders` for one tick. It returns the acceleration that gravity adds, which is none.
+pub fn fly(body: &mut Body, vehicle: &Vehicle, orders: &Orders, space: &Space) -> Vec3 {
+    let globe = space.globe_at(body.position);
+    let ground = globe.map(|globe| (globe.up(body.position), globe.altitude(body.position) - vehicle.clearance));
+    let movement = orders.movement.clamp_length_max(1.0);
+    let is_idle = movement == Vec3::ZERO;
+    let turn = vehicle.turn.to_radians() * DT;
+
+    if let Some((up, _)) = ground.filter(|_| body.is_grounded) {
+        if is_idle || movement.normalize().dot(up) < -0.8 {
+            body.velocity = Vec3::ZERO;
+            body.is_still = body.turn_toward(upright(body.rotation, up), turn);
+            return Vec3::ZERO;
+        }
+        body.velocity += up * TAKE_OFF_SPEED.min(vehicle.speed);
+    }
+    body.is_grounded = false;
+
+    let wanted = match ground {
+        Some((up, height)) if is_idle => -up * (SINK_SPEED + height * 0.5).min(vehicle.speed),
+        _ => movement * vehicle.speed,
+    };
+    body.velocity = body.velocity.move_towards(wanted, vehicle.acceleration * DT);
+
+    let look = orders.aim.map_or(movement, |point| point - body.position).normalize_or(body.forward());
+    let goal = match ground {
+        Some((up, height)) if is_idle && (height < FLARE_HEIGHT || orders.aim.is_none()) => {
+            facing(look, up).unwrap_or_else(|| upright(body.rotation, up))
+        }
+        _ => pointing(body.rotation, look, ground.map(|(up, _)| up)),
+    };
+    body.is_still = body.turn_toward(goal, turn) && wanted == Vec3::ZERO && body.velocity == Vec3::ZERO;
+    Vec3::ZERO
+}
+
+/// The rotation with its nose along `look`, and its wings level where there is an `up` and it is not climbing steeply.
+fn pointing(rotation: Quat, look: Vec3, up: Option<Vec3>) -> Quat {
+    let level = up
+        .filter(|up| up.dot(look).abs() < 0.95)
+        .and_then(|up| facing(look, up.reject_from_normalized(look).normalize()));
+    level.unwrap_or_else(|| (Quat::from_rotation_arc(rotation * Vec3::Z, look) * rotation).normalize())
+}
+
+/// Keeps a vehicle above the ground, and lands it if it has come down slowly.
+pub fn touch_down(body: &mut Body, vehicle: &Vehicle, space: &Space) {
+    let Some(globe) = space.globe_at(body.position) else { return body.is_grounded = false };
+    let (up, height) = (globe.up(body.position), globe.altitude(body.position) - vehicle.clearance);
+    if height > 0.05 {
+        body.is_still &= !std::mem::take(&mut body.is_grounded);
+        return;
+    }
+    if height < -1e-3 {
+        body.position -= up * height;
+    }
+    let climb = body.velocity.dot(up);
+    if climb <= 0.0 {
+        body.velocity -= up * climb;
+        body.is_grounded |= body.velocity.length() < LANDING_SPEED;
+    }
+}

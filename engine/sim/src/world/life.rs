@@ -1,0 +1,228 @@
+//! Things entering and leaving the world.
+
+use bevy::ecs::prelude::*;
+use glam::{Quat, Vec3};
+use starloom_kinds::{EntityId, Id};
+
+use super::body::upright;
+use super::{
+    Body, Content, Definition, Event, Events, Health, Lookup, Mind, Parts, Physics, Roster, Seat, Thing, facing,
+    players, seats,
+};
+use crate::space::{Globe, Space};
+use crate::{PlayerId, ThingKind};
+
+/// How many things one pack may have in a match.
+pub const MOST_THINGS: usize = 100_000;
+
+/// What to spawn, and where.
+pub struct Spawn {
+    pub kind: ThingKind,
+    pub definition: Id,
+    pub position: Vec3,
+    pub forward: Option<Vec3>,
+    pub velocity: Vec3,
+    pub team: Option<Id>,
+    pub mind: Mind,
+    pub spawner: Option<Id>,
+    /// The player who asked for it from the palette.
+    pub player: Option<PlayerId>,
+}
+
+/// Why nothing was spawned.
+#[derive(Debug)]
+pub enum Refusal {
+    NoDefinition,
+    TooMany,
+}
+
+pub fn spawn(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
+    let catalog = world.resource::<Content>().catalog.clone();
+    let definition = Definition::find(&catalog, spawn.kind, spawn.definition).ok_or(Refusal::NoDefinition)?;
+    let mut roster = world.resource_mut::<Roster>();
+    if let Some(pack) = spawn.spawner {
+        let count = roster.spawned_by.entry(pack).or_default();
+        if *count >= MOST_THINGS {
+            return Err(Refusal::TooMany);
+        }
+        *count += 1;
+    }
+    roster.last_id += 1;
+    let id = EntityId(roster.last_id);
+
+    let current_id = catalog.current_id(spawn.kind.name(), spawn.definition).unwrap_or(spawn.definition);
+    let thing = Thing { id, kind: spawn.kind, definition: current_id, team: spawn.team, spawner: spawn.spawner };
+    let mut body = Body::new(spawn.position, Quat::IDENTITY, definition.build());
+    stand(&mut body, definition, spawn.forward, world.resource());
+    body.push(spawn.velocity * body.build.mass);
+    let mut health = Health::default();
+    health.fit(definition);
+    let parts = Parts {
+        thing,
+        body,
+        health,
+        mind: spawn.mind,
+        arms: default(),
+        controls: default(),
+        seat: default(),
+        stats: default(),
+    };
+    enter(world, parts);
+    solidify_if_fixed(world, id);
+    world.rouse(id);
+    if spawn.kind == ThingKind::Planet {
+        rouse_all(world);
+    }
+    let mut events = world.resource_mut::<Events>();
+    events.push(Event::MindChanged(id));
+    events.push(Event::Spawned { entity: id, player: spawn.player });
+    Ok(id)
+}
+
+fn default<T: Default>() -> T {
+    T::default()
+}
+
+/// Stands a body upright, facing `forward`, and lifts it out of the ground.
+fn stand(body: &mut Body, definition: Definition, forward: Option<Vec3>, space: &Space) {
+    if let Definition::Planet(_) = definition {
+        return;
+    }
+    let gravity_up = space.up(body.position);
+    let up = gravity_up.unwrap_or(body.up());
+    body.rotation = match forward.and_then(Vec3::try_normalize) {
+        Some(forward) if gravity_up.is_none() && matches!(definition, Definition::Vehicle(_)) => {
+            let up = up.reject_from_normalized(forward).normalize_or(forward.any_orthonormal_vector());
+            facing(forward, up)
+        }
+        forward => forward.and_then(|forward| facing(forward, up)),
+    }
+    .unwrap_or_else(|| upright(body.rotation, up));
+    let touching =
+        space.globe_at(body.position).filter(|globe| globe.altitude(body.position) <= definition.clearance() + 0.05);
+    body.is_grounded = touching.is_some();
+    if let Some(globe) = touching {
+        body.position = globe.ground_at(body.position) + globe.up(body.position) * definition.clearance();
+    }
+}
+
+/// Moves a thing at once, and stops it.
+pub fn teleport(world: &mut World, id: EntityId, position: Vec3, forward: Option<Vec3>) {
+    let Some((definition, mut body)) = world.definition(id).zip(world.part::<Body>(id).cloned()) else { return };
+    (body.position, body.velocity, body.spin, body.is_still) = (position, Vec3::ZERO, Vec3::ZERO, false);
+    stand(&mut body, definition, forward, world.resource());
+    reshape(world, id, |old| *old = Body { rigid: None, footing: None, is_busy: old.is_busy, ..body });
+}
+
+/// Changes a body in a way that its rigid body cannot follow, and so makes that anew.
+pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) {
+    with_physics(world, id, |physics, _, body| {
+        physics.dissolve(body);
+        change(body);
+        body.is_still = false;
+    });
+    file(world, id);
+    solidify_if_fixed(world, id);
+    world.rouse(id);
+    if world.part::<Thing>(id).is_some_and(|thing| thing.kind == ThingKind::Planet) {
+        rouse_all(world);
+    }
+}
+
+/// Puts a whole thing into the world, as it is.
+pub fn enter(world: &mut World, mut parts: Parts) {
+    let (id, was_busy) = (parts.thing.id, std::mem::take(&mut parts.body.is_busy));
+    let entity = world.spawn(parts).id();
+    world.resource_mut::<Roster>().living.insert(id, entity);
+    file(world, id);
+    if was_busy {
+        world.rouse(id);
+    }
+}
+
+/// Takes a whole thing out of the world.
+pub fn withdraw(world: &mut World, id: EntityId) -> Option<Parts> {
+    with_physics(world, id, |physics, _, body| physics.dissolve(body));
+    let entity = world.resource_mut::<Roster>().living.remove(&id)?;
+    let parts = world.entity_mut(entity).take::<Parts>()?;
+    world.despawn(entity);
+    file(world, id);
+    if parts.thing.kind == ThingKind::Planet {
+        rouse_all(world);
+    }
+    world.resource_mut::<Events>().push(Event::MindChanged(id));
+    Some(parts)
+}
+
+/// Removes a thing for good. Scripts hear `farewell` while its memory can still be read.
+pub fn despawn(world: &mut World, id: EntityId, farewell: Option<Event>) {
+    seats::part_company(world, id);
+    players::release(world, id);
+    let Some(parts) = withdraw(world, id) else { return };
+    let mut roster = world.resource_mut::<Roster>();
+    if let Some(count) = parts.thing.spawner.and_then(|pack| roster.spawned_by.get_mut(&pack)) {
+        *count -= 1;
+    }
+    roster.departed.insert(id, parts);
+    let mut events = world.resource_mut::<Events>();
+    farewell.into_iter().chain([Event::Gone(id)]).for_each(|event| events.push(event));
+}
+
+/// Brings [`Space`] up to date with one thing.
+fn file(world: &mut World, id: EntityId) {
+    file_occupant(world, id);
+    let globe = match world.part::<Body>(id).zip(world.definition(id)) {
+        Some((body, Definition::Planet(planet))) => {
+            Some(Globe::new(id, body.position, planet.clone(), &world.resource::<Content>().catalog))
+        }
+        _ => None,
+    };
+    let globes = &mut world.resource_mut::<Space>().into_inner().globes;
+    let (start, end) = (globes.partition_point(|globe| globe.id < id), globes.partition_point(|globe| globe.id <= id));
+    globes.splice(start..end, globe);
+}
+
+/// Brings the grid up to date with one thing. Planets and passengers are not in it.
+pub fn file_occupant(world: &mut World, id: EntityId) {
+    let is_outside = world.part::<Seat>(id).is_some_and(|seat| seat.aboard.is_none());
+    let thing = world.part::<Thing>(id).filter(|thing| is_outside && thing.kind != ThingKind::Planet);
+    let occupant = thing.zip(world.part::<Body>(id)).map(|(thing, body)| body.occupant(thing));
+    let grid = &mut world.resource_mut::<Space>().into_inner().grid;
+    match occupant {
+        Some(occupant) => grid.place(occupant),
+        None => grid.remove(id),
+    }
+}
+
+/// What never moves gets its rigid body at once: nothing else would make one.
+pub fn solidify_if_fixed(world: &mut World, id: EntityId) {
+    world.resource_scope(|world, space: Mut<Space>| {
+        with_physics(world, id, |physics, thing, body| match space.globe(id) {
+            Some(globe) => physics.solidify_scenery(globe, body),
+            None if body.build.mass == 0.0 => physics.solidify(thing, body),
+            None => {}
+        });
+    });
+}
+
+/// Has everything look at its footing again, because the ground or gravity has changed.
+pub fn rouse_all(world: &mut World) {
+    for id in world.resource::<Roster>().ids() {
+        with_physics(world, id, |physics, thing, body| {
+            body.is_still = false;
+            // A sleeping prop would otherwise stay on the slab of the hill that was.
+            if thing.kind == ThingKind::Prop && body.build.mass > 0.0 {
+                physics.dissolve(body);
+            }
+        });
+        world.rouse(id);
+    }
+}
+
+pub fn with_physics(world: &mut World, id: EntityId, act: impl FnOnce(&mut Physics, &Thing, &mut Body)) {
+    let Some((thing, mut body)) = world.part::<Thing>(id).copied().zip(world.part::<Body>(id).cloned()) else { return };
+    act(&mut world.resource_mut::<Physics>(), &thing, &mut body);
+    if let Some(stored) = world.part_mut::<Body>(id) {
+        *stored = body;
+    }
+}

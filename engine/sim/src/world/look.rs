@@ -1,0 +1,71 @@
+//! Copies the world into views.
+
+use bevy::ecs::prelude::*;
+use starloom_kinds::EntityId;
+
+use super::arms::line_of_fire;
+use super::{Arms, Body, Content, Controls, Health, Lookup, Match, Players, Roster, Seat, Shots, Thing, seats};
+use crate::space::Space;
+use crate::{PlayerId, PlayerView, ShotView, ThingKind, ThingView, View};
+
+pub fn everything(world: &World, view: &mut View) {
+    let state = world.resource::<Match>();
+    view.tick = state.tick;
+    view.music = state.music.unwrap_or(world.resource::<Content>().mode.music.map(|music| music.id));
+    view.things.clear();
+    view.things.extend(world.resource::<Roster>().living.keys().filter_map(|&id| thing(world, id)));
+    view.things.sort_unstable_by_key(|thing| thing.id);
+    view.shots.clear();
+    view.shots.extend(world.resource::<Shots>().flying.iter().map(|shot| ShotView {
+        serial: shot.serial,
+        weapon: shot.weapon,
+        team: shot.team,
+        position: shot.position,
+        velocity: shot.velocity,
+        flown: shot.flown,
+    }));
+}
+
+pub fn thing(world: &World, id: EntityId) -> Option<ThingView> {
+    let entity = world.entity(*world.resource::<Roster>().living.get(&id)?);
+    let (thing, body, health, arms, seat) = entity.get_components::<(&Thing, &Body, &Health, &Arms, &Seat)>().ok()?;
+    let definition = world.definition(id)?;
+    let orders = world.part::<Controls>(seat.pilot.unwrap_or(id))?.orders;
+    let weapon = arms.weapon(definition, &world.resource::<Content>().catalog);
+    let space = Some(world.resource::<Space>()).filter(|_| thing.kind != ThingKind::Planet);
+    Some(ThingView {
+        id,
+        kind: thing.kind,
+        definition: thing.definition,
+        team: thing.team,
+        position: body.position,
+        rotation: body.rotation,
+        velocity: body.velocity,
+        gravity_up: space.and_then(|space| space.up(body.center())),
+        planet: space.and_then(|space| space.globe_at(body.position)).map(|globe| globe.id),
+        grounded: body.is_grounded,
+        effort: orders.movement.length().min(1.0),
+        aim: line_of_fire(thing, body, definition, &orders).1,
+        health: [health.health, health.max_health],
+        shield: [health.shield, health.max_shield],
+        weapon: weapon.map(|(id, _)| id),
+        cooling: weapon.map_or(0.0, |(_, weapon)| arms.cooling(weapon, world.resource::<Match>().tick)),
+        aboard: seat.aboard,
+        pilot: seat.pilot,
+    })
+}
+
+pub fn player(world: &World, player: PlayerId) -> PlayerView {
+    let (players, catalog) = (world.resource::<Players>(), &world.resource::<Content>().catalog);
+    let seat = players.each.get(&player);
+    let entity = seat.and_then(|seat| seat.entity).filter(|id| world.resource::<Roster>().living.contains_key(id));
+    let mut hud = players.hud.clone();
+    hud.extend(seat.into_iter().flat_map(|seat| seat.hud.clone()));
+    hud.retain(|(pack, _), _| catalog.pack(pack).is_some());
+    PlayerView {
+        entity,
+        can_board: entity.and_then(|id| seats::vehicle_in_reach(world, id)),
+        can_leave: entity.is_some_and(|id| seats::can_leave(world, id)),
+        hud: hud.into_iter().map(|((pack, key), widget)| (format!("{pack}:{key}").into(), widget)).collect(),
+    }
+}

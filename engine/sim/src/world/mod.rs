@@ -1,0 +1,119 @@
+//! The Bevy world of a match, and the schedule that moves it on by one tick. Nothing here calls a script.
+
+mod arms;
+mod body;
+pub mod damage;
+mod definition;
+mod events;
+mod flying;
+pub mod life;
+pub mod look;
+mod motion;
+mod physics;
+pub mod players;
+pub mod refit;
+pub mod seats;
+mod shots;
+mod things;
+mod walking;
+
+use std::sync::Arc;
+
+pub use arms::{Arms, aim_to_hit};
+use bevy::ecs::prelude::*;
+use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
+pub use body::{Body, Build, facing};
+pub use damage::Health;
+pub use definition::Definition;
+pub use events::{Cues, Damage, Event, Events};
+pub use physics::Physics;
+pub use players::{Player, Players};
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+pub use shots::{Shot, Shots};
+use starloom_kinds::{Id, Mode};
+use starloom_loader::Catalog;
+pub use things::{Busy, Controls, Lookup, Mind, Parts, Roster, Seat, Stats, Thing, behavior_of};
+
+use crate::space::Space;
+use crate::{Outcome, Setup, TICKS_PER_SECOND};
+
+/// The length of a tick, in seconds.
+pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+/// The definitions in force.
+#[derive(Resource)]
+pub struct Content {
+    pub catalog: Arc<Catalog>,
+    /// The match's mode, or a plain one while that is dormant.
+    pub mode: Arc<Mode>,
+}
+
+/// The state that belongs to no one thing.
+#[derive(Resource)]
+pub struct Match {
+    pub setup: Setup,
+    pub tick: u64,
+    pub outcome: Option<Outcome>,
+    /// What a script has chosen in place of the mode's music; `Some(None)` is silence.
+    pub music: Option<Option<Id>>,
+    /// For the spread of shots. Scripts have streams of their own.
+    pub random: Pcg32,
+}
+
+/// A world with nothing in it.
+pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
+    let mut world = World::new();
+    world.insert_resource(Content { catalog: catalog.clone(), mode: Arc::default() });
+    let random = Pcg32::seed_from_u64(setup.seed);
+    world.insert_resource(Match { setup, tick: 0, outcome: None, music: None, random });
+    world.init_resource::<Roster>();
+    world.init_resource::<Busy>();
+    world.init_resource::<Space>();
+    world.init_resource::<Physics>();
+    world.init_resource::<Shots>();
+    world.init_resource::<Players>();
+    world.init_resource::<Events>();
+    world.init_resource::<Cues>();
+    refit::adopt(&mut world, catalog);
+    world
+}
+
+/// The stages of a tick, after the scripts have given their orders.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+enum Stage {
+    Move,
+    Fight,
+    Rest,
+}
+
+/// The systems of one tick. Any two whose order could matter and is not stated are an error.
+pub fn schedule() -> Schedule {
+    let mut schedule = Schedule::default();
+    schedule.set_executor(SingleThreadedExecutor::default());
+    schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
+    schedule.configure_sets((Stage::Move, Stage::Fight, Stage::Rest).chain()).add_systems((
+        (motion::drive, motion::solidify_neighbours, motion::step_physics, motion::settle).chain().in_set(Stage::Move),
+        (arms::fire, shots::fly, damage::recharge_shields).chain().in_set(Stage::Fight),
+        motion::let_idle_things_rest.in_set(Stage::Rest),
+    ));
+    schedule
+}
+
+/// The nearest whole number of ticks.
+pub fn ticks(seconds: f32) -> u64 {
+    (seconds * TICKS_PER_SECOND as f32).round() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_systems_have_an_ambiguous_order() {
+        let mut world = empty(Arc::default(), Setup::new("t:m".into(), 0));
+        let mut schedule = schedule();
+        schedule.initialize(&mut world).unwrap();
+        assert!(schedule.graph().conflicting_systems().is_empty());
+    }
+}

@@ -1,0 +1,178 @@
+//! Rapier's world, which keeps things out of each other.
+//!
+//! The ground is not in it. Walkers and ships are held up by the terrain's own function, which no speed can tunnel
+//! through and which adds nothing to a snapshot. A tumbling prop needs real contacts, so each gets a slab of its own
+//! that follows the hillside under it.
+
+use bevy::ecs::prelude::*;
+use bevy_rapier3d::rapier::prelude::*;
+use glam::{Quat, Vec3};
+use starloom_kinds::EntityId;
+
+use super::body::TOP_SPEED;
+use super::{Body, DT, Thing};
+use crate::ThingKind;
+use crate::space::Globe;
+
+const SOLIDS: Group = Group::GROUP_1;
+const LOOSE_PROPS: Group = Group::GROUP_2;
+const FOOTINGS: Group = Group::GROUP_3;
+/// A slab is moved once its prop has gone this far across it, since each move wakes the prop.
+const FOOTING_SLACK: f32 = 0.25;
+const FOOTING_HALF_DEPTH: f32 = 1.0;
+
+/// The rigid bodies of a match. A body's `user_data` is its thing's id.
+#[derive(Resource)]
+pub struct Physics(pub PhysicsWorld);
+
+impl Default for Physics {
+    fn default() -> Self {
+        let mut world = PhysicsWorld::new();
+        world.gravity = Vec3::ZERO;
+        world.integration_parameters.dt = DT;
+        world.integration_parameters.normalized_max_linear_velocity = TOP_SPEED;
+        world.integration_parameters.num_solver_iterations = 2;
+        Self(world)
+    }
+}
+
+impl Physics {
+    /// Gives a thing its rigid body, if it has a shape and no body yet.
+    pub fn solidify(&mut self, thing: &Thing, body: &mut Body) {
+        if body.rigid.is_some() {
+            return;
+        }
+        let Some(shape) = body.build.form.shared() else { return };
+        let collider = ColliderBuilder::new(shape).translation(Vec3::Y * body.build.lift).user_data(thing.id.0.into());
+        let (rigid, collider) = match thing.kind {
+            _ if body.build.mass == 0.0 => {
+                (RigidBodyBuilder::fixed(), collider.collision_groups(groups(SOLIDS, Group::ALL)))
+            }
+            ThingKind::Prop => (
+                RigidBodyBuilder::dynamic().angular_damping(0.8),
+                collider.mass(body.build.mass).friction(0.9).collision_groups(groups(LOOSE_PROPS, Group::ALL)),
+            ),
+            // Walkers and ships turn by their controls alone, slide along what they touch, and a walker moves no ship.
+            _ => (
+                RigidBodyBuilder::dynamic()
+                    .lock_rotations()
+                    .dominance_group(i8::from(thing.kind == ThingKind::Vehicle)),
+                collider
+                    .mass(body.build.mass)
+                    .friction(0.0)
+                    .friction_combine_rule(CoefficientCombineRule::Min)
+                    .collision_groups(groups(SOLIDS, Group::ALL)),
+            ),
+        };
+        let rigid = rigid.pose(pose(body)).linvel(body.velocity).angvel(body.spin).user_data(thing.id.0.into());
+        body.rigid = Some(self.0.insert(rigid, collider).0);
+    }
+
+    /// Gives a planet one fixed body that holds all its scenery.
+    pub fn solidify_scenery(&mut self, globe: &Globe, body: &mut Body) {
+        if body.rigid.is_some() || globe.scenery.is_empty() {
+            return;
+        }
+        let rigid = self.0.insert_body(RigidBodyBuilder::fixed().user_data(globe.id.0.into()));
+        for (solid, shape) in globe.scenery.iter().filter_map(|solid| Some((solid, solid.form.shared()?))) {
+            let collider = ColliderBuilder::new(shape).position(Pose::from_parts(solid.center, solid.rotation));
+            self.0.insert_collider(collider.collision_groups(groups(SOLIDS, Group::ALL)), Some(rigid));
+        }
+        body.rigid = Some(rigid);
+    }
+
+    /// Takes a thing's rigid body away.
+    pub fn dissolve(&mut self, body: &mut Body) {
+        if let Some(rigid) = body.rigid.take() {
+            self.0.remove_body(rigid);
+        }
+        self.remove_footing(body);
+    }
+
+    /// Brings the rigid body into line with `body`, under this acceleration.
+    pub fn send(&mut self, body: &Body, acceleration: Vec3) {
+        let Some(rigid) = body.rigid.and_then(|handle| self.0.bodies.get_mut(handle)) else { return };
+        let has_changed = *rigid.position() != pose(body) || rigid.linvel() != body.velocity;
+        if has_changed {
+            rigid.set_position(pose(body), true);
+            rigid.set_linvel(body.velocity, true);
+        }
+        rigid.reset_forces(false);
+        rigid.add_force(acceleration * body.build.mass, false);
+    }
+
+    /// Reads the outcome of a step back into `body`, and says whether Rapier has let it fall asleep.
+    pub fn receive(&self, body: &mut Body) -> bool {
+        let Some(rigid) = body.rigid.and_then(|handle| self.0.bodies.get(handle)) else { return false };
+        (body.position, body.rotation) = (rigid.translation(), *rigid.rotation());
+        (body.velocity, body.spin) = (rigid.linvel(), rigid.angvel());
+        rigid.is_sleeping()
+    }
+
+    /// Keeps a loose prop's slab on the ground below it.
+    pub fn keep_footing(&mut self, id: EntityId, body: &mut Body, globe: Option<&Globe>) {
+        let Some(globe) = globe else { return self.remove_footing(body) };
+        let ground = globe.ground_at(body.center());
+        let top = |slab: &Collider| slab.position().transform_point(Vec3::Y * FOOTING_HALF_DEPTH);
+        let slab = body.footing.and_then(|handle| self.0.colliders.get(handle));
+        if slab.is_some_and(|slab| top(slab).distance(ground) < FOOTING_SLACK) {
+            return;
+        }
+        let normal = globe.surface.normal(globe.up(ground));
+        let place = Pose::from_parts(ground - normal * FOOTING_HALF_DEPTH, Quat::from_rotation_arc(Vec3::Y, normal));
+        match body.footing.and_then(|handle| self.0.colliders.get_mut(handle)) {
+            Some(slab) => slab.set_position(place),
+            None => {
+                let half_width = body.build.form.bound() + 1.0;
+                let slab = ColliderBuilder::cuboid(half_width, FOOTING_HALF_DEPTH, half_width)
+                    .position(place)
+                    .friction(0.9)
+                    .collision_groups(groups(FOOTINGS, LOOSE_PROPS))
+                    .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
+                    .user_data(id.0.into());
+                body.footing = Some(self.0.insert_collider(slab, None));
+            }
+        }
+    }
+
+    pub fn step(&mut self) {
+        if !self.0.bodies.is_empty() {
+            self.0.step_with_events(&OwnFootingOnly, &());
+        }
+    }
+
+    /// The things that the last step set in motion or left so.
+    pub fn moving(&self) -> impl Iterator<Item = EntityId> {
+        self.0.active_bodies().map(|(_, rigid)| EntityId(rigid.user_data as u64))
+    }
+
+    /// Whether a step has moved the rigid body away from `body`.
+    pub fn has_displaced(&self, body: &Body) -> bool {
+        body.rigid.and_then(|handle| self.0.bodies.get(handle)).is_some_and(|rigid| {
+            rigid.translation().distance_squared(body.position) > 1e-6 || rigid.angvel() != body.spin
+        })
+    }
+
+    fn remove_footing(&mut self, body: &mut Body) {
+        if let Some(slab) = body.footing.take() {
+            self.0.remove_collider(slab);
+        }
+    }
+}
+
+struct OwnFootingOnly;
+
+impl PhysicsHooks for OwnFootingOnly {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let owner = |handle| pair.colliders.get(handle).map(|collider| collider.user_data);
+        (owner(pair.collider1) == owner(pair.collider2)).then_some(SolverFlags::COMPUTE_IMPULSES)
+    }
+}
+
+fn groups(member: Group, touches: Group) -> InteractionGroups {
+    InteractionGroups::new(member, touches, InteractionTestMode::And)
+}
+
+fn pose(body: &Body) -> Pose {
+    Pose::from_parts(body.position, body.rotation)
+}

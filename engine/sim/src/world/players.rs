@@ -1,0 +1,144 @@
+//! The people in a match, and what their commands do.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::ecs::prelude::*;
+use glam::Vec3;
+use starloom_kinds::{EntityId, Id, Weapon};
+
+use super::life::{self, Spawn};
+use super::{Arms, Body, Content, Controls, Cues, Definition, Event, Events, Lookup, Mind, seats};
+use crate::{Command, Orders, PlayerId, Widget, is_in_reach};
+
+/// Widgets by the pack that set them and their key. They are hidden while that pack is absent.
+pub type Hud = BTreeMap<(Id, Id), Arc<Widget>>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Player {
+    pub entity: Option<EntityId>,
+    pub hud: Hud,
+}
+
+#[derive(Resource, Clone, Debug, Default)]
+pub struct Players {
+    pub each: BTreeMap<PlayerId, Player>,
+    /// What everyone sees.
+    pub hud: Hud,
+}
+
+/// Makes room for a player, so that a mode's `start` already sees them.
+pub fn seat(world: &mut World, player: PlayerId) {
+    world.resource_mut::<Players>().each.insert(player, Player::default());
+}
+
+pub fn announce(world: &mut World, player: PlayerId) {
+    world.resource_mut::<Events>().push(Event::Joined(player));
+}
+
+/// Hands `entity` to `player`. What they played before goes back to its tree.
+pub fn control(world: &mut World, player: PlayerId, entity: Option<EntityId>) {
+    let before = world.resource::<Players>().each.get(&player).and_then(|seat| seat.entity);
+    before.into_iter().chain(entity).for_each(|id| release(world, id));
+    if let Some(seat) = world.resource_mut::<Players>().each.get_mut(&player) {
+        seat.entity = entity;
+    }
+    if let Some(controls) = entity.and_then(|id| world.part_mut::<Controls>(id)) {
+        controls.player = Some(player);
+    }
+}
+
+/// Takes `id` away from whoever plays it.
+pub fn release(world: &mut World, id: EntityId) {
+    let Some(controls) = world.part_mut::<Controls>(id).map(std::mem::take) else { return };
+    let mut players = world.resource_mut::<Players>();
+    if let Some(seat) = controls.player.and_then(|player| players.each.get_mut(&player)) {
+        seat.entity = None;
+    }
+    world.resource_mut::<Events>().push(Event::MindChanged(id));
+}
+
+/// Changes a thing's orders. Keyboards and trees both come through here.
+pub fn order(world: &mut World, id: EntityId, change: impl FnOnce(&mut Orders)) {
+    let Some(controls) = world.part_mut::<Controls>(id) else { return };
+    let was_jumping = controls.orders.jump;
+    change(&mut controls.orders);
+    if controls.orders.jump && !was_jumping {
+        cue_jump(world, id);
+    }
+    world.rouse(world.carrier(id));
+}
+
+fn cue_jump(world: &mut World, id: EntityId) {
+    let standing = world.part::<Body>(id).filter(|body| body.is_grounded && world.carrier(id) == id);
+    if let Some((body, Definition::Character(character))) = standing.zip(world.definition(id)) {
+        let (sound, position) = (character.jump_sound, body.position);
+        world.resource_mut::<Cues>().sound(sound, position);
+    }
+}
+
+/// Takes the weapon at `slot` in the list of `id` or of its vehicle, and says whether there is one.
+pub fn select_weapon(world: &mut World, id: EntityId, slot: impl FnOnce(u32, u32) -> u32) -> bool {
+    let id = world.carrier(id);
+    let count = world.definition(id).map_or(0, |definition| definition.weapons().len() as u32);
+    let Some(arms) = world.part_mut::<Arms>(id).filter(|_| count > 0) else { return false };
+    let slot = slot(arms.slot, count);
+    if slot < count && (slot != arms.slot || arms.given.is_some()) {
+        arms.select(slot);
+    }
+    slot < count
+}
+
+/// Puts any weapon in the hand of `id`, or on its vehicle, and says whether there is such a weapon.
+pub fn equip(world: &mut World, id: EntityId, weapon: Id) -> bool {
+    let exists = world.resource::<Content>().catalog.get::<Weapon>(weapon).is_some();
+    if let Some(arms) = world.part_mut::<Arms>(world.carrier(id)).filter(|_| exists) {
+        (arms.given, arms.rounds_left) = (Some(weapon), 0);
+    }
+    exists
+}
+
+/// Carries out a command. One that makes no sense, as a damaged replay might hold, does nothing.
+pub fn obey(world: &mut World, player: PlayerId, command: &Command) {
+    let Some(entity) = world.resource::<Players>().each.get(&player).map(|seat| seat.entity) else { return };
+    let mode = world.resource::<Content>().mode.clone();
+    match (command, entity) {
+        (&Command::Orders(orders), Some(id)) if is_in_reach(orders.movement) && orders.aim.is_none_or(is_in_reach) => {
+            order(world, id, |stored| *stored = orders);
+        }
+        (&Command::SelectWeapon(slot), Some(id)) => _ = select_weapon(world, id, |_, _| slot),
+        (&Command::CycleWeapon(by), Some(id)) => {
+            select_weapon(world, id, |slot, count| (i64::from(slot) + i64::from(by)).rem_euclid(count.into()) as u32);
+        }
+        (Command::Interact, Some(id)) => match seats::vehicle_in_reach(world, id) {
+            Some(vehicle) => _ = seats::board(world, id, vehicle),
+            None => _ = seats::leave(world, id),
+        },
+        (&Command::Action(action), _) if mode.actions.contains_key(action.as_str()) => {
+            world.resource_mut::<Events>().push(Event::Action { player, action });
+        }
+        (&Command::Click(button), _) => world.resource_mut::<Events>().push(Event::Click { player, button }),
+        (&Command::Equip(weapon), Some(id)) if mode.palette => _ = equip(world, id, weapon),
+        (&Command::Spawn { kind, definition, position, team }, _) if mode.palette && is_in_reach(position) => {
+            let forward = entity.and_then(|id| world.part::<Body>(id)).map(Body::forward);
+            let (velocity, mind, player) = (Vec3::ZERO, Mind::default(), Some(player));
+            // The definition may have gone since the palette was drawn, and then there is nothing to do.
+            _ = life::spawn(
+                world,
+                Spawn { kind, definition, position, forward, velocity, team, mind, spawner: None, player },
+            );
+        }
+        _ => {}
+    }
+}
+
+/// Stops a thing whose behaviour has been taken from it, so that its last orders do not stand for ever.
+pub fn drop_orders_of_the_mindless(world: &mut World, id: EntityId) {
+    let has_mind = super::behavior_of(world, id).is_some();
+    if let Some(controls) = world.part_mut::<Controls>(id).filter(|controls| controls.has_mind != has_mind) {
+        controls.has_mind = has_mind;
+        if !has_mind && controls.player.is_none() {
+            controls.orders = Orders::default();
+        }
+    }
+}

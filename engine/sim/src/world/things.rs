@@ -1,0 +1,188 @@
+//! What every thing in a match is made of, and how one is found by its id.
+
+use std::collections::BTreeMap;
+
+use bevy::ecs::component::Mutable;
+use bevy::ecs::prelude::*;
+use rustc_hash::FxHashMap;
+use starloom_kinds::{Behavior, EntityId, Id};
+use starloom_script::Data;
+
+use super::{Arms, Body, Content, Definition, Health};
+use crate::{Orders, PlayerId, ThingKind};
+
+/// Who a thing is.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Thing {
+    pub id: EntityId,
+    pub kind: ThingKind,
+    pub definition: Id,
+    pub team: Option<Id>,
+    /// The pack whose script spawned it, and whose limit it counts against.
+    pub spawner: Option<Id>,
+}
+
+impl Thing {
+    /// Whether `team` is a side, and not this one's.
+    pub fn is_enemy_of(&self, team: Option<Id>) -> bool {
+        team.is_some() && team != self.team
+    }
+}
+
+/// The orders in force, and the person who gives them, if one does.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Controls {
+    pub orders: Orders,
+    pub player: Option<PlayerId>,
+    /// Whether a tree gives them.
+    pub has_mind: bool,
+}
+
+/// Ties a character to the vehicle that it is in.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Seat {
+    pub aboard: Option<EntityId>,
+    pub pilot: Option<EntityId>,
+    /// Whether this vehicle has a team only because its pilot does.
+    pub is_borrowed: bool,
+}
+
+/// What a script has chosen in place of the definition's behaviour and its parameters.
+#[derive(Component, Clone, Debug, Default)]
+pub struct Mind {
+    pub behavior: Option<Id>,
+    pub params: Option<Box<Data>>,
+}
+
+/// The behaviour that should be playing `id`. There is none while a person plays it or a pilot flies it.
+pub fn behavior_of(world: &World, id: EntityId) -> Option<Id> {
+    if world.part::<Controls>(id)?.player.is_some() || world.part::<Seat>(id)?.pilot.is_some() {
+        return None;
+    }
+    let exists = |&behavior: &Id| world.resource::<Content>().catalog.get::<Behavior>(behavior).is_some();
+    let (defined, _) = world.definition(id)?.mind()?;
+    world.part::<Mind>(id)?.behavior.filter(exists).or(defined.map(|behavior| behavior.id))
+}
+
+/// The stats that scripts have written. The rest are read from the definition, and so follow its edits.
+#[derive(Component, Clone, Debug, Default)]
+pub struct Stats(pub BTreeMap<String, Data>);
+
+/// A whole thing, outside the world: about to be spawned, dormant, or just dead.
+#[derive(Bundle, Clone, Debug)]
+pub struct Parts {
+    pub thing: Thing,
+    pub body: Body,
+    pub health: Health,
+    pub arms: Arms,
+    pub controls: Controls,
+    pub seat: Seat,
+    pub mind: Mind,
+    pub stats: Stats,
+}
+
+impl Parts {
+    pub fn copy_of(world: &World, entity: Entity) -> Option<Self> {
+        let entity = world.entity(entity);
+        Some(Self {
+            thing: *entity.get()?,
+            body: entity.get::<Body>()?.clone(),
+            health: *entity.get()?,
+            arms: *entity.get()?,
+            controls: *entity.get()?,
+            seat: *entity.get()?,
+            mind: entity.get::<Mind>()?.clone(),
+            stats: entity.get::<Stats>()?.clone(),
+        })
+    }
+}
+
+/// Every thing of the match, by id.
+#[derive(Resource, Default)]
+pub struct Roster {
+    pub living: FxHashMap<EntityId, Entity>,
+    /// Things whose definition has gone.
+    pub dormant: BTreeMap<EntityId, Parts>,
+    /// Things that have left in this tick, kept until scripts have heard of it.
+    pub departed: FxHashMap<EntityId, Parts>,
+    pub last_id: u64,
+    /// How many living or dormant things each pack has spawned.
+    pub spawned_by: FxHashMap<Id, usize>,
+}
+
+impl Roster {
+    /// The living, in spawn order.
+    pub fn ids(&self) -> Vec<EntityId> {
+        let mut ids: Vec<EntityId> = self.living.keys().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+}
+
+/// The things that have something to do. Systems walk this list, so that the rest cost nothing.
+#[derive(Resource, Default)]
+pub struct Busy(Vec<(EntityId, Entity)>);
+
+impl Busy {
+    pub fn mark(&mut self, id: EntityId, entity: Entity, body: &mut Body) {
+        if !std::mem::replace(&mut body.is_busy, true) {
+            self.0.push((id, entity));
+        }
+    }
+
+    /// The busy, in order of id. Some may have died since they were marked.
+    pub fn in_order(&mut self) -> impl Iterator<Item = Entity> {
+        self.0.sort_unstable();
+        self.0.iter().map(|&(_, entity)| entity)
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(Entity) -> bool) {
+        self.0.retain(|&(_, entity)| keep(entity));
+    }
+}
+
+/// Reaches a living thing's components by its id.
+pub trait Lookup {
+    fn part<C: Component>(&self, id: EntityId) -> Option<&C>;
+    fn part_mut<C: Component<Mutability = Mutable>>(&mut self, id: EntityId) -> Option<&mut C>;
+    /// A component of something living, or else what `pick` finds in something dormant or just dead.
+    fn last_known<C: Component>(&self, id: EntityId, pick: fn(&Parts) -> &C) -> Option<&C>;
+    fn definition(&self, id: EntityId) -> Option<Definition<'_>>;
+    /// The vehicle that `id` is aboard, or else `id`: the one that its orders move.
+    fn carrier(&self, id: EntityId) -> EntityId;
+    /// Puts it on the list of things that have something to do.
+    fn rouse(&mut self, id: EntityId);
+}
+
+impl Lookup for World {
+    fn part<C: Component>(&self, id: EntityId) -> Option<&C> {
+        self.get(*self.resource::<Roster>().living.get(&id)?)
+    }
+
+    fn part_mut<C: Component<Mutability = Mutable>>(&mut self, id: EntityId) -> Option<&mut C> {
+        let entity = *self.resource::<Roster>().living.get(&id)?;
+        self.get_mut(entity).map(Mut::into_inner)
+    }
+
+    fn last_known<C: Component>(&self, id: EntityId, pick: fn(&Parts) -> &C) -> Option<&C> {
+        self.part(id).or_else(|| {
+            let roster = self.resource::<Roster>();
+            roster.departed.get(&id).or(roster.dormant.get(&id)).map(pick)
+        })
+    }
+
+    fn definition(&self, id: EntityId) -> Option<Definition<'_>> {
+        Definition::of(&self.resource::<Content>().catalog, self.last_known(id, |parts| &parts.thing)?)
+    }
+
+    fn carrier(&self, id: EntityId) -> EntityId {
+        self.part::<Seat>(id).and_then(|seat| seat.aboard).unwrap_or(id)
+    }
+
+    fn rouse(&mut self, id: EntityId) {
+        let Some(&entity) = self.resource::<Roster>().living.get(&id) else { return };
+        if self.get_mut::<Body>(entity).is_some_and(|mut body| !std::mem::replace(&mut body.is_busy, true)) {
+            self.resource_mut::<Busy>().0.push((id, entity));
+        }
+    }
+}

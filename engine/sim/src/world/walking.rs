@@ -1,0 +1,88 @@
+//! How a character moves.
+
+use glam::Vec3;
+use starloom_kinds::Character;
+
+use super::body::upright;
+use super::{Body, DT, Thing, facing};
+use crate::space::{Ray, Space};
+use crate::{Orders, ThingKind};
+
+/// Seconds from a standstill to top speed, on the ground and off it.
+const GROUND_RESPONSE: f32 = 0.12;
+const AIR_RESPONSE: f32 = 0.6;
+/// Even the slowest walker brakes as hard as one of this speed, so that a shove does not slide it for ever.
+const SLOWEST_GRIP: f32 = 4.0;
+/// Radians a second.
+const TURN_RATE: f32 = 16.0;
+/// A walker on its feet follows ground that falls away by up to this much in a tick.
+const STEP_DOWN: f32 = 0.3;
+
+/// Obeys `orders` for one tick, and returns the acceleration that gravity adds.
+pub fn walk(body: &mut Body, character: &Character, orders: &Orders, space: &Space, pull: Vec3) -> Vec3 {
+    let gravity_up = space.up(body.center());
+    let up = gravity_up.unwrap_or(body.up());
+    let effort = orders.movement.length().min(1.0);
+    let grip = character.speed.max(SLOWEST_GRIP) * DT;
+
+    // With nothing to stand on, a character swims: it can go any way, and stops when it stops trying.
+    let (course, rise) = match gravity_up {
+        Some(up) => (orders.movement.reject_from_normalized(up), up * body.velocity.dot(up)),
+        None => (orders.movement, Vec3::ZERO),
+    };
+    let response = if body.is_grounded || gravity_up.is_none() { GROUND_RESPONSE } else { AIR_RESPONSE };
+    let across =
+        (body.velocity - rise).move_towards(course.normalize_or_zero() * effort * character.speed, grip / response);
+    body.velocity = across + rise;
+    if body.is_grounded {
+        body.velocity = across;
+        if orders.jump && character.jump > 0.0 {
+            body.velocity += up * character.jump;
+            body.is_grounded = false;
+        }
+    }
+
+    let look = orders.aim.map_or(course, |point| point - body.center());
+    let goal = facing(look, up).unwrap_or_else(|| upright(body.rotation, up));
+    body.is_still = body.turn_toward(goal, TURN_RATE * DT);
+    if body.is_grounded { Vec3::ZERO } else { pull }
+}
+
+/// Stands a character on the ground or on a prop, if its feet have reached one.
+pub fn find_footing(body: &mut Body, thing: &Thing, space: &Space) {
+    let Some(up) = space.up(body.center()) else {
+        body.is_grounded = false;
+        body.is_still &= body.velocity == Vec3::ZERO;
+        return;
+    };
+    let reach = match body.is_grounded {
+        true => STEP_DOWN,
+        false if body.velocity.dot(up) <= 0.0 => 0.0,
+        false => -0.02,
+    };
+    let globe = space.globe_at(body.position).filter(|globe| globe.altitude(body.position) <= reach);
+    if let Some(globe) = globe {
+        // Putting a standing walker on the ground again would only add rounding errors.
+        if !(body.is_grounded && globe.altitude(body.position).abs() < 1e-3) {
+            body.position = globe.ground_at(body.position);
+        }
+        body.velocity = body.velocity.reject_from_normalized(up);
+    }
+    let support = if globe.is_some() || reach < 0.0 { None } else { support_below(body, thing, space, up) };
+    if let Some(gap) = support {
+        body.position -= up * gap.max(0.0);
+    }
+    body.is_grounded = globe.is_some() || support.is_some();
+    // What stands on a prop stays awake, because the prop may break.
+    body.is_still &= globe.is_some() && body.velocity.length_squared() < 1e-8;
+    if body.is_still {
+        body.velocity = Vec3::ZERO;
+    }
+}
+
+/// The gap between a character's feet and level footing just below them.
+fn support_below(body: &Body, thing: &Thing, space: &Space, up: Vec3) -> Option<f32> {
+    let ray = Ray { origin: body.center(), direction: -up, length: body.build.lift + 0.15, thickness: 0.0 };
+    let hit = space.cast(ray, |other| other.id != thing.id && other.kind != ThingKind::Character)?;
+    (hit.normal.dot(up) > 0.6).then_some(hit.distance - body.build.lift)
+}
