@@ -1,3 +1,4 @@
 //! End-to-end tests: they run the program as its users do. They are one test program, because each costs a link.
 
+mod matches;
 mod support;

@@ -5,6 +5,8 @@
 #[macro_use]
 mod output;
 
+mod assignment;
+mod balance;
 mod bisect;
 mod check;
 mod completions;
@@ -26,6 +28,7 @@ mod priority;
 mod profile;
 mod remove;
 mod restore;
+mod run;
 mod set;
 mod show;
 
@@ -54,6 +57,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a mode with no window and the AI in every seat
+    Run(run::Args),
+    /// Play many AI matches, and report win rates, lengths and damage
+    Balance(balance::Args),
     /// Load every pack, and report every problem
     Check(check::Args),
     /// List the packs in load order, or the ids of a kind
@@ -108,6 +115,8 @@ fn main() -> ExitCode {
 fn dispatch(command: Option<Command>, context: &Context) -> Outcome {
     match command {
         None => Ok(Cli::command().print_help().map(|()| ExitCode::SUCCESS)?),
+        Some(Command::Run(args)) => run::run(args, context),
+        Some(Command::Balance(args)) => balance::run(args, context),
         Some(Command::Check(args)) => check::run(args, context),
         Some(Command::List(args)) => list::run(args, context),
         Some(Command::Show(args)) => show::run(args, context),

@@ -1,0 +1,172 @@
+//! `run` and `balance`: whole matches, their saves and their replays.
+
+use serde_json::{Value, json};
+
+use crate::support::{Files, Machine, messages, pack, repository};
+
+/// The mode `t:m`, in which one bot says `word` and its count on every tick.
+fn counter(word: &str) -> Files {
+    let content = "[mode.m]\nscript = 'scripts/mode.lua'\n[behavior.b]\nscript = 'scripts/tree.lua'\n[character.bot]\nbehavior = 'b'";
+    let tree = format!(
+        "return bt.action('count', function(a)\na.memory.n = (a.memory.n or 0) + 1\nprint('{word}', a.memory.n)\nend)"
+    );
+    let mode = "return { start = function(game) game:spawn('character', 'bot') end }";
+    pack("t", content).with("scripts/mode.lua", mode).with("scripts/tree.lua", tree)
+}
+
+/// The mode `t:m`, in which two teams shoot it out with weapons of their own.
+fn duel() -> Files {
+    let content = "[mode.m]\nscript = 'scripts/mode.lua'\n[behavior.b]\nscript = 'scripts/tree.lua'
+        [weapon.red]\nspread = 6\n[weapon.blue]\nspread = 6
+        [character.red]\nbehavior = 'b'\nweapons = ['red']\n[character.blue]\nbehavior = 'b'\nweapons = ['blue']";
+    let mode = "return {
+        start = function(game)
+            for z, team in { 'red', 'blue' } do game:spawn('character', team, { team = team, position = vector.create(0, 0, z * 10) }) end
+        end,
+        on = { died = function(game, event) game:finish { winner = event.team } end } }";
+    let tree = "return bt.action('shoot', function(agent) agent:fire_at(agent:nearest_enemy()) end)";
+    pack("t", content).with("scripts/mode.lua", mode).with("scripts/tree.lua", tree)
+}
+
+fn ending(machine: &Machine, arguments: &str) -> Value {
+    machine.play(arguments, 0).pop().unwrap()
+}
+
+#[test]
+fn the_sandbox_depends_on_its_seed_alone() {
+    let machine = Machine::new();
+    let [one, again, other] =
+        [1, 1, 2].map(|seed| ending(&machine, &format!("base:sandbox --ticks 600 --seed {seed}"))["hash"].clone());
+    assert!(one == again && one != other);
+}
+
+#[test]
+fn the_sandbox_keeps_all_its_state_in_a_save() {
+    Machine::new().run("run base:sandbox --ticks 1800 --verify", 0).says("Verified");
+}
+
+#[test]
+fn a_loaded_match_and_a_replay_end_as_the_original_did() {
+    let machine = Machine::new();
+    let whole = ending(&machine, "base:sandbox --ticks 900 --save a.save --save-at 500 --record a.replay");
+    assert_eq!(ending(&machine, "--load a.save --ticks 900")["hash"], whole["hash"]);
+    let replayed = ending(&machine, "--replay a.replay");
+    assert_eq!((&replayed["hash"], &replayed["as_recorded"]), (&whole["hash"], &json!(true)));
+    machine.run("run --load a.replay", 1).says("not a Starloom save");
+}
+
+#[test]
+fn loading_lists_the_packs_that_differ() {
+    let machine = Machine::new();
+    machine.put("t", &counter("old"));
+    machine.play("t:m --ticks 2 --save a.save", 0);
+    machine.put("t", &counter("new").version("1.1.0"));
+    machine.put("extra", &pack("extra", ""));
+    let events = machine.play("--load a.save --ticks 3", 0);
+    let expected =
+        json!([{ "pack": "extra", "saved": null, "now": "1.0.0" }, { "pack": "t", "saved": "1.0.0", "now": "1.1.0" }]);
+    assert_eq!((&events[0]["differences"], messages(&events)), (&expected, vec!["new\t3"]));
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_earlier_save_whole() {
+    let machine = Machine::new();
+    machine.play("base:sandbox --ticks 1 --save a.save", 0);
+    let before = std::fs::read(machine.path("a.save")).unwrap();
+    // A limit on file size fails the write part of the way through, as a full disk does, or else kills the program.
+    for signal in ["trap '' XFSZ", "true"] {
+        let script = format!("{signal}; ulimit -f 1; exec \"$0\" run base:sandbox --ticks 9 --save a.save --mods mods");
+        let failed = machine.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_starloom")]).output().unwrap();
+        assert!(!failed.status.success());
+        assert!(std::fs::read(machine.path("a.save")).unwrap() == before);
+    }
+}
+
+#[test]
+fn files_of_format_1_still_open() {
+    let (machine, formats) = (Machine::new(), repository("tests/formats"));
+    let read = |name: &str| std::fs::read(formats.join(name)).unwrap();
+    for name in ["pack.toml", "content/keepsake.toml", "scripts/mode.luau", "scripts/tree.luau"] {
+        machine.write(&format!("keepsake/{name}"), read(&format!("keepsake/{name}")));
+    }
+    for name in ["1.save", "1.replay"] {
+        std::fs::write(machine.path(name), read(name)).unwrap();
+    }
+    let expected = ["timer", "walker: red, 75 health, rank 2, 3 laps, its own friend", "gone: blue", "4 entities"];
+    assert_eq!(messages(&machine.play("--load 1.save --ticks 100", 0)), expected);
+    assert_eq!(messages(&machine.play("--replay 1.replay", 0)), expected);
+}
+
+#[test]
+fn an_edit_applies_and_a_broken_one_waits() {
+    let machine = Machine::new();
+    machine.put("t.zip", &counter("one"));
+    let mut live = machine.watch("t:m");
+    live.until("log", "one");
+    machine.put("t.zip", &counter("two").with("scripts/mode.lua", "\nreturn {"));
+    let rejected = live.until("reload_rejected", "");
+    assert_eq!(
+        (&rejected["diagnostics"][0]["file"], &rejected["diagnostics"][0]["line"]),
+        (&json!("scripts/mode.lua"), &json!(2))
+    );
+    live.until("log", "one");
+    machine.put("t.zip", &counter("three"));
+    live.until("log", "three");
+    let counts: Vec<usize> =
+        messages(&live.seen).iter().map(|line| line.split_once('\t').unwrap().1.parse().unwrap()).collect();
+    assert_eq!(counts, Vec::from_iter(1..=counts.len()));
+}
+
+#[test]
+fn verify_names_state_that_hides_in_a_local() {
+    let machine = Machine::new();
+    machine.put(
+        "t",
+        &counter("")
+            .with("scripts/tree.lua", "local n = 0\nreturn bt.action('a', function(a) n += 1 a.memory.n = n end)"),
+    );
+    machine.run("run t:m --ticks 100 --verify", 1).says("tick 24").says("memory.n").says("entity 1");
+}
+
+#[test]
+fn a_script_error_fails_the_run_at_its_end() {
+    let machine = Machine::new();
+    machine
+        .put("t", &counter("").with("scripts/tree.lua", "return bt.action('a', function()\nerror('\\27[31mno')\nend)"));
+    let events = machine.play("t:m --ticks 30", 1);
+    let errors: Vec<_> = events.iter().filter(|event| event["event"] == "script_error").collect();
+    assert_eq!(
+        (errors.len(), &errors[0]["diagnostic"]["line"], &events.last().unwrap()["tick"]),
+        (1, &json!(2), &json!(30))
+    );
+}
+
+#[test]
+fn wrong_arguments_are_named() {
+    let machine = Machine::new();
+    machine.run("run base:sandbx", 1).says("base:sandbox");
+    machine.run("run base:sandbox --choose squad=99", 1).says("from 0 to 40");
+    machine.run("run base:sandbox --ticks 5 --save a.save --save-at 9", 1).says("never be at tick 9");
+    machine.run("run base:sandbox --save nowhere/a.save", 1).says("no such folder");
+    machine.run("run", 2);
+}
+
+#[test]
+fn balance_shows_what_a_change_does_on_the_same_seeds() {
+    let machine = Machine::new();
+    machine.put("t", &duel());
+    let report = machine.json("balance t:m --matches 24 --set weapon.t:red.damage=100", 0);
+    let wins = |run: &str, team: &str| report[run]["wins"][team]["count"].as_u64().unwrap_or(0);
+    assert!(wins("baseline", "red") + wins("baseline", "blue") == 24 && wins("baseline", "blue") > 3, "{report}");
+    assert!(wins("changed", "red") == 24 && report["shifts"]["red"]["interval"][0].as_f64() > Some(0.0), "{report}");
+    assert_eq!(report["baseline"], machine.json("balance t:m --matches 24", 0)["baseline"]);
+    machine.run("balance t:m --set weapon.t:red.damge=1", 1).says("damage");
+}
+
+#[test]
+fn the_packs_in_the_repository_pass_their_own_tests() {
+    let machine = Machine::new();
+    machine.run("test base", 0);
+    let mods = repository("mods");
+    crate::support::finish(machine.program(env!("CARGO_BIN_EXE_starloom")).args(["test", "--mods"]).arg(mods), 0);
+}

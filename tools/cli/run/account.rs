@@ -1,0 +1,192 @@
+//! Tells what happens in a run: as one JSON object a line, or in words.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use starloom_loader::{Loaded, Reload};
+use starloom_pack::{Diagnostic, Hash, printable};
+use starloom_sim::{Divergence, PackDifference, Report, Sim, TICKS_PER_SECOND};
+
+use crate::output::{self, BAD, BOLD, DIM, GOOD, WARN};
+use crate::print;
+
+pub struct Account {
+    is_json: bool,
+    has_errors: bool,
+    /// Whether errors hold a pack back, so that their end is noticed.
+    has_rejected: bool,
+}
+
+/// Minutes and seconds of game time.
+pub fn clock(tick: u64) -> String {
+    let seconds = tick / u64::from(TICKS_PER_SECOND);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+impl Account {
+    pub fn new(is_json: bool) -> Self {
+        Self { is_json, has_errors: false, has_rejected: false }
+    }
+
+    fn tell(&self, event: impl FnOnce() -> Value, in_words: impl FnOnce()) {
+        if self.is_json { output::json(&event()) } else { in_words() }
+    }
+
+    /// Packs that failed to load do not fail the run, but whoever runs it should know.
+    pub fn problems_at_start(&mut self, loaded: &Loaded) {
+        let errors: Vec<Diagnostic> = loaded.errors().cloned().collect();
+        print::diagnostics(&errors);
+        self.has_rejected = !errors.is_empty();
+    }
+
+    pub fn started(&self, sim: &Sim, differences: Option<&[PackDifference]>, is_watched: bool) {
+        let (setup, catalog, tick) = (sim.setup(), sim.catalog(), sim.tick());
+        let packs: Vec<String> = catalog.packs().iter().map(|loaded| loaded.pack.id().to_string()).collect();
+        let mut event =
+            json!({ "event": "started", "mode": setup.mode, "seed": setup.seed, "tick": tick, "packs": packs });
+        if let Some(differences) = differences {
+            event["differences"] = json!(differences);
+        }
+        self.tell(
+            || event,
+            || {
+                differences
+                    .into_iter()
+                    .flatten()
+                    .for_each(|change| say!("{WARN}changed{WARN:#}: {}", printable(&change.to_string())));
+                let packs = if packs.len() <= 8 { packs.join(", ") } else { format!("{} packs", packs.len()) };
+                say!(
+                    "Playing {BOLD}{}{BOLD:#} from {}, with seed {} and {packs}.",
+                    printable(&setup.mode),
+                    clock(tick),
+                    setup.seed
+                );
+                if is_watched {
+                    say!("Save a file in any pack to see it take effect. Ctrl-C stops.");
+                }
+            },
+        );
+    }
+
+    pub fn reports(&mut self, reports: &[Report]) {
+        for report in reports {
+            match report {
+                Report::Log { tick, pack, message } => self.tell(
+                    || json!({ "event": "log", "tick": tick, "pack": pack, "message": message }),
+                    || say!("{DIM}{:>6} {pack}{DIM:#}  {}", clock(*tick), printable(message)),
+                ),
+                Report::Fault { tick, diagnostic, count: 1 } => {
+                    self.has_errors = true;
+                    self.tell(
+                        || json!({ "event": "script_error", "tick": tick, "diagnostic": diagnostic }),
+                        || print::diagnostics(std::slice::from_ref(diagnostic)),
+                    );
+                }
+                Report::Fault { tick, diagnostic, count } => self.tell(
+                    || json!({ "event": "script_error_repeated", "tick": tick, "count": count, "diagnostic": diagnostic }),
+                    || note!("{}", repeated(diagnostic, *count)),
+                ),
+            }
+        }
+    }
+
+    pub fn reload(&mut self, reload: &Reload, tick: u64) {
+        let milliseconds = reload.elapsed.as_millis() as u64;
+        if reload.is_new {
+            self.tell(
+                || json!({ "event": "reloaded", "tick": tick, "packs": reload.changed, "milliseconds": milliseconds }),
+                || {
+                    say!(
+                        "{DIM}{:>6}{DIM:#} {GOOD}reloaded{GOOD:#} {} in {milliseconds} ms",
+                        clock(tick),
+                        reload.changed.join(", ")
+                    )
+                },
+            );
+        }
+        if reload.has_new_errors {
+            self.tell(
+                || json!({ "event": "reload_rejected", "tick": tick, "diagnostics": reload.rejected }),
+                || {
+                    print::diagnostics(&reload.rejected);
+                    note!("{WARN}not reloaded{WARN:#}: the last good version keeps running until this is fixed");
+                },
+            );
+        } else if self.has_rejected && reload.rejected.is_empty() {
+            self.tell(
+                || json!({ "event": "errors_cleared", "tick": tick }),
+                || say!("{GOOD}No pack has errors now.{GOOD:#}"),
+            );
+        }
+        self.has_rejected = !reload.rejected.is_empty();
+    }
+
+    pub fn diverged(&mut self, divergence: &Divergence) {
+        self.has_errors = true;
+        let Divergence { tick, pack, entity, field } = divergence;
+        self.tell(
+            || json!({ "event": "diverged", "tick": tick, "pack": pack, "entity": entity, "field": field }),
+            || {
+                note!("{BAD}error{BAD:#}: a restored match differs from its undisturbed twin {}", printable(&divergence.to_string()));
+                note!("{BOLD}help{BOLD:#}: a script's locals are not saved; keep what must last in `game.memory` or `entity.memory`");
+            },
+        );
+    }
+
+    pub fn wrote(&self, what: &str, path: &Path, tick: u64) {
+        if !self.is_json {
+            say!("{DIM}{:>6}{DIM:#} wrote the {what} {}", clock(tick), path.display());
+        }
+    }
+
+    /// Closes the account, and says whether the run had no errors.
+    pub fn finished(&self, sim: &Sim, hash: Hash, recorded: Option<Hash>, is_verified: bool) -> bool {
+        let (tick, winner) = (sim.tick(), sim.outcome().and_then(|outcome| outcome.winner));
+        let mut event = json!({ "event": "finished", "tick": tick, "hash": hash });
+        winner.iter().for_each(|winner| event["winner"] = json!(winner));
+        recorded.iter().for_each(|recorded| event["as_recorded"] = json!(*recorded == hash));
+        self.tell(
+            || event,
+            || {
+                sim.faults()
+                    .iter()
+                    .filter(|(_, count)| *count > 1)
+                    .for_each(|(fault, count)| note!("{}", repeated(fault, *count)));
+                let ending = match (&winner, sim.outcome()) {
+                    (Some(winner), _) => format!("{GOOD}{} won{GOOD:#}", printable(winner)),
+                    (None, Some(_)) => "Drawn".to_owned(),
+                    (None, None) => "Stopped".to_owned(),
+                };
+                say!("{ending} at {} (tick {tick}), with state {hash:.16}.", clock(tick));
+                tally(sim);
+                recorded.iter().for_each(|&recorded| {
+                    say!("It ended {} the recording did.", if recorded == hash { "as" } else { "otherwise than" })
+                });
+                if is_verified && !self.has_errors {
+                    say!("{GOOD}Verified{GOOD:#}: saving, loading and reloading changed nothing.");
+                }
+            },
+        );
+        !self.has_errors
+    }
+}
+
+fn repeated(fault: &Diagnostic, count: u64) -> String {
+    let (pack, file) = (fault.pack.as_deref().unwrap_or_default(), fault.file.as_deref().unwrap_or_default());
+    let place = format!("{pack}:{file}:{}", fault.line.unwrap_or_default());
+    format!("{BAD}{count} times{BAD:#}: the error at {}", printable(&place))
+}
+
+fn tally(sim: &Sim) {
+    let tally = sim.tally();
+    let kills: Vec<String> = tally.kills.iter().map(|(team, kills)| format!("{} {kills}", printable(team))).collect();
+    let mut damage: Vec<_> = tally.damage.iter().collect();
+    damage.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+    let damage: Vec<String> =
+        damage.iter().take(4).map(|(weapon, damage)| format!("{} {damage:.0}", printable(weapon))).collect();
+    for (title, items) in [("Kills", kills), ("Most damage", damage)] {
+        if !items.is_empty() {
+            say!("{title}: {}.", items.join(", "));
+        }
+    }
+}

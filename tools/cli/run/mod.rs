@@ -1,0 +1,109 @@
+//! `starloom run`: a match with no window and the AI in every seat.
+
+pub mod account;
+mod runner;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use account::Account;
+use clap::{ArgGroup, ValueHint};
+use runner::Runner;
+use starloom_loader::{Loaded, Reloader};
+use starloom_pack::Error;
+use starloom_sim::{PackDifference, Playback, Replay, Save, Setup, Sim};
+
+use crate::{Context, Outcome};
+
+/// The arguments of `run`.
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("start").required(true).args(["mode", "load", "replay"])))]
+pub struct Args {
+    /// The mode's whole id, as `starloom list mode` shows it
+    mode: Option<String>,
+    /// Stop when the tick counter is N [default: when the mode ends]; a second is 60 ticks
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Where the random numbers start
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with_all = ["load", "replay"])]
+    seed: u64,
+    /// Answer one of the mode's lobby choices
+    #[arg(long, value_name = "KEY=VALUE", conflicts_with_all = ["load", "replay"], value_parser = crate::assignment::split)]
+    choose: Vec<(String, String)>,
+    /// Run in real time, and reload packs as they are edited
+    #[arg(long)]
+    watch: bool,
+    /// Save the match when the run ends, or at --save-at
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    save: Option<PathBuf>,
+    /// Save at this tick, and go on
+    #[arg(long, value_name = "TICK", requires = "save")]
+    save_at: Option<u64>,
+    /// Go on from a save
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    load: Option<PathBuf>,
+    /// Write a replay when the run ends
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    record: Option<PathBuf>,
+    /// Play a replay again, with today's packs
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    replay: Option<PathBuf>,
+    /// Check that saves hold everything, beside a twin that is saved, restored and reloaded again and again
+    #[arg(long)]
+    verify: bool,
+}
+
+/// A match at the point where the run begins.
+struct Opening {
+    sim: Sim,
+    playback: Option<Playback>,
+    /// The tick at which a replay ends, and the hash that it had then.
+    recorded_end: Option<(u64, starloom_pack::Hash)>,
+    /// For a save or a replay, how today's packs differ from its own.
+    differences: Option<Vec<PackDifference>>,
+}
+
+/// Plays the match.
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let (loaded, reloader) = load(&args, context)?;
+    let mut account = Account::new(context.json);
+    let opening = open(&args, &loaded)?;
+    account.problems_at_start(&loaded);
+    drop(loaded);
+    let is_sound = Runner::new(&args, opening, reloader, &mut account)?.play()?;
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn load(args: &Args, context: &Context) -> Result<(Loaded, Option<Reloader>), Error> {
+    if !args.watch {
+        return Ok((crate::load::load(context)?, None));
+    }
+    let reloader = Reloader::start(context.sources(), context.profile()?);
+    let first = crate::load::with_progress(reloader.progress(), || reloader.wait())
+        .ok_or_else(|| Error::new("the loader stopped before it had loaded anything"))?;
+    Ok((first.loaded, Some(reloader)))
+}
+
+fn open(args: &Args, loaded: &Loaded) -> Result<Opening, Error> {
+    let catalog = loaded.catalog.clone();
+    let new = |sim| Opening { sim, playback: None, recorded_end: None, differences: None };
+    if let Some(path) = &args.replay {
+        let replay = Replay::read(path)?;
+        let (recorded_end, differences) = (Some(replay.end()), Some(replay.differences(&catalog)));
+        let (sim, playback) = replay.play(catalog)?;
+        return Ok(Opening { sim, playback: Some(playback), recorded_end, differences });
+    }
+    if let Some(path) = &args.load {
+        let save = Save::read(path)?;
+        return Ok(Opening { differences: Some(save.differences(&catalog)), ..new(Sim::load(catalog, &save)?) });
+    }
+    Ok(new(Sim::new(catalog, setup(loaded, args.mode.as_deref().unwrap_or_default(), args.seed, &args.choose)?)?))
+}
+
+/// The setup that a mode's name and lobby answers, as typed, come to.
+pub fn setup(loaded: &Loaded, mode: &str, seed: u64, answers: &[(String, String)]) -> Result<Setup, Error> {
+    let (_, mode) = crate::load::definition(loaded, "mode", mode)?;
+    let mut setup = Setup::new(mode, seed);
+    answers.iter().try_for_each(|(key, value)| setup.choose(&loaded.catalog, key, value))?;
+    Ok(setup)
+}

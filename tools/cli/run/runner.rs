@@ -1,0 +1,125 @@
+//! The loop of a run: reloads, commands, a tick, and whatever checks and files were asked for.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use starloom_loader::Reloader;
+use starloom_pack::{Error, Hash};
+use starloom_sim::{Playback, Sim, TICKS_PER_SECOND, Twin};
+
+use super::{Account, Args, Opening};
+
+/// A watched run that falls further behind than this carries on from now, and does not race to catch up.
+const MOST_LAG: Duration = Duration::from_millis(250);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub struct Runner<'a> {
+    args: &'a Args,
+    account: &'a mut Account,
+    sim: Sim,
+    playback: Option<Playback>,
+    recorded_end: Option<(u64, Hash)>,
+    reloader: Option<Reloader>,
+    twin: Option<Twin>,
+    has_saved: bool,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        args: &'a Args,
+        opening: Opening,
+        reloader: Option<Reloader>,
+        account: &'a mut Account,
+    ) -> Result<Self, Error> {
+        let Opening { mut sim, playback, recorded_end, differences } = opening;
+        if let Some(tick) = args.save_at.filter(|&tick| tick < sim.tick() || args.ticks.is_some_and(|last| tick > last))
+        {
+            return Err(Error::new(format!("the run will never be at tick {tick}, which --save-at names")));
+        }
+        for folder in [&args.save, &args.record].into_iter().flatten().filter_map(|file| file.parent()) {
+            if !folder.as_os_str().is_empty() && !folder.is_dir() {
+                return Err(Error::new(format!("cannot write into {}: there is no such folder", folder.display())));
+            }
+        }
+        if args.record.is_some() {
+            sim.start_recording()?;
+        }
+        // The first Ctrl-C ends the run in good order, with its save and its replay. A second ends it at once.
+        _ = ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        });
+        account.started(&sim, differences.as_deref(), args.watch);
+        let twin = args.verify.then(|| Twin::of(&mut sim)).transpose()?;
+        Ok(Self { args, account, sim, playback, recorded_end, reloader, twin, has_saved: false })
+    }
+
+    /// Runs to the end, and says whether all was well.
+    pub fn play(mut self) -> Result<bool, Error> {
+        let last = [self.args.ticks, self.recorded_end.map(|(tick, _)| tick)].into_iter().flatten().min();
+        let mut due = Instant::now();
+        loop {
+            self.take_commands();
+            self.account.reports(&self.sim.take_reports());
+            if self.args.save_at == Some(self.sim.tick()) {
+                self.save()?;
+            }
+            let is_over = last.is_some_and(|last| self.sim.tick() >= last) || self.sim.outcome().is_some();
+            if is_over || INTERRUPTED.load(Ordering::Relaxed) || !self.tick()? {
+                return self.finish();
+            }
+            if self.args.watch {
+                due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now() - MOST_LAG);
+                std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            }
+        }
+    }
+
+    fn take_commands(&mut self) {
+        while let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) {
+            if reload.is_new {
+                let sims = std::iter::once(&mut self.sim).chain(self.twin.as_mut().map(Twin::sim));
+                sims.for_each(|sim| sim.reload(reload.loaded.catalog.clone()));
+            }
+            self.account.reload(&reload, self.sim.tick());
+        }
+        if let Some(playback) = &mut self.playback {
+            playback.feed(&mut self.sim, self.twin.as_mut().map(Twin::sim));
+        }
+    }
+
+    /// Runs one tick, and says whether the twin, if there is one, still agrees.
+    fn tick(&mut self) -> Result<bool, Error> {
+        self.sim.step();
+        let reports = self.sim.take_reports();
+        self.account.reports(&reports);
+        let divergence = self.twin.as_mut().map(|twin| twin.follow(&mut self.sim, &reports)).transpose()?.flatten();
+        divergence.iter().for_each(|divergence| self.account.diverged(divergence));
+        Ok(divergence.is_none())
+    }
+
+    fn save(&mut self) -> Result<(), Error> {
+        let Some(path) = &self.args.save else { return Ok(()) };
+        self.sim.save()?.write(path)?;
+        self.has_saved = true;
+        self.account.wrote("save", path, self.sim.tick());
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<bool, Error> {
+        // A match that ends before --save-at is saved at its end, and not lost.
+        if !self.has_saved {
+            self.save()?;
+        }
+        if let Some((path, replay)) = self.args.record.as_ref().zip(self.sim.take_recording()) {
+            replay.write(path)?;
+            self.account.wrote("replay", path, self.sim.tick());
+        }
+        let hash = self.sim.hash();
+        self.account.reports(&self.sim.take_reports());
+        let recorded = self.recorded_end.filter(|&(tick, _)| tick == self.sim.tick()).map(|(_, hash)| hash);
+        Ok(self.account.finished(&self.sim, hash, recorded, self.args.verify))
+    }
+}
