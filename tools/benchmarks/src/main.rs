@@ -8,6 +8,7 @@ mod mod_list;
 mod probe;
 mod reload;
 mod report;
+mod sandbox;
 
 use std::process::ExitCode;
 
@@ -18,7 +19,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A benchmark fails only where it cannot measure. A missed target is a figure like any other.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run)];
+const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run), ("sandbox", sandbox::run)];
 
 /// The jobs that [`probe::run`] can start. Each takes one argument and returns its figures.
 const PROBES: &[(&str, fn(&str) -> Outcome<Vec<f64>>)] =
