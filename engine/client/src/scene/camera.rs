@@ -40,8 +40,8 @@ fn follow_quality(mut commands: Commands, camera: Single<Entity, With<MainCamera
 /// Only what is brighter than white blooms, so facets stay crisp.
 fn bloom() -> Bloom {
     Bloom {
-        intensity: 0.22,
-        prefilter: BloomPrefilter { threshold: 1.0, threshold_softness: 0.2 },
+        intensity: 0.32,
+        prefilter: BloomPrefilter { threshold: 1.1, threshold_softness: 0.2 },
         composite_mode: BloomCompositeMode::Additive,
         ..Bloom::NATURAL
     }

@@ -57,6 +57,11 @@ impl Facets {
         self.indices.extend(other.indices.iter().map(|index| first + index));
     }
 
+    /// Has every face lit as if it were turned part of the way toward `direction`.
+    pub fn lean_toward(&mut self, direction: Vec3) {
+        self.normals.iter_mut().for_each(|normal| *normal = (*normal + direction).normalize_or(*normal));
+    }
+
     pub fn positions(&self) -> &[Vec3] {
         &self.positions
     }

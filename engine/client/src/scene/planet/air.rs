@@ -88,11 +88,13 @@ fn cloud(planet: &Planet, random: &mut Pcg32) -> Facets {
             size: [width * 1.15, width * 0.66, width],
             position: [along * size, height + width * 0.15, size * random.random_range(-0.2..0.2)],
             color: planet.atmosphere.cloud_color,
-            glow: 0.2,
+            glow: 0.12,
             ..default()
         };
         add_part(&mut facets, &lump, placement);
     }
+    // Sunlight gets through a cloud, so its underside is bright too.
+    facets.lean_toward(turn * Vec3::Y * 1.15);
     facets
 }
 

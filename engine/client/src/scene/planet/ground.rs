@@ -11,6 +11,9 @@ use crate::scene::color::linear;
 use crate::scene::facets::{Coat, Facets};
 use crate::scene::smoothstep;
 
+/// The elevations between which lie the shore, the slopes and the peaks. Facets are cut along them.
+const CONTOURS: [f32; 4] = [-2.0, 0.06, 0.88, 2.0];
+
 /// A corner of a facet.
 #[derive(Clone, Copy)]
 struct Sample {
@@ -77,24 +80,27 @@ impl Painter<'_> {
             let corners = samples.map(|sample| sample.up * sample.ground);
             let steepness = normal(corners).cross(samples[0].up).length();
             let elevation = samples.iter().map(|sample| sample.elevation).sum::<f32>() / 3.0;
-            let coat = Coat::plain(self.land_color(elevation, steepness) * (0.92 + 0.16 * chance));
-            add_with_skirts(&mut self.land, corners.map(|corner| (corner, coat)), edges, self.skirt);
+            let colors = &self.planet.colors;
+            let slope = linear(colors.land)
+                .lerp(linear(colors.hill), smoothstep(0.25, 0.7, elevation))
+                .lerp(linear(colors.cliff), smoothstep(0.5, 0.62, steepness));
+            let coats = [linear(colors.shore), slope, linear(colors.peak)]
+                .map(|color| Coat::plain(color * (0.92 + 0.16 * chance)));
+            // Facets are lit as if they were steeper than they are, so that gentle ground still shows them.
+            let facing = (normal(corners) * 1.6 - samples[0].up * 0.6).normalize();
+            let outline = [0, 1, 2].map(|at| (corners[at], samples[at].elevation));
+            for (&[low, high], coat) in CONTOURS.array_windows().zip(coats) {
+                let band = cut(&cut(&outline, |elevation| elevation - low), |elevation| high - elevation);
+                self.land.face_toward(facing, band.into_iter().map(|(corner, _)| (corner, coat)));
+            }
+            add_skirts(&mut self.land, facing, corners.map(|corner| (corner, coats[1])), edges, self.skirt);
         }
         if samples.iter().any(|sample| sample.ground < radius) {
             let corners = samples.map(|sample| (sample.up * radius, self.sea_coat(sample, chance)));
-            add_with_skirts(&mut self.water, corners, edges, self.skirt);
+            let facing = normal(corners.map(|(corner, _)| corner));
+            self.water.face_toward(facing, corners);
+            add_skirts(&mut self.water, facing, corners, edges, self.skirt);
         }
-    }
-
-    fn land_color(&self, elevation: f32, steepness: f32) -> Vec3 {
-        let colors = &self.planet.colors;
-        let layers = [
-            (colors.land, smoothstep(0.05, 0.09, elevation)),
-            (colors.hill, smoothstep(0.25, 0.7, elevation)),
-            (colors.cliff, smoothstep(0.5, 0.62, steepness)),
-            (colors.peak, smoothstep(0.84, 0.92, elevation)),
-        ];
-        layers.into_iter().fold(linear(colors.shore), |below, (color, cover)| below.lerp(linear(color), cover))
     }
 
     fn sea_coat(&self, sample: Sample, phase: f32) -> Coat {
@@ -111,11 +117,23 @@ fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a).normalize_or(a.normalize())
 }
 
-fn add_with_skirts(facets: &mut Facets, corners: [(Vec3, Coat); 3], edges: [bool; 3], skirt: f32) {
-    // Facets are lit as if they were steeper than they are, so that gentle ground still shows them.
-    let (up, normal) = (corners[0].0.normalize(), normal(corners.map(|(corner, _)| corner)));
-    let normal = (normal + (normal - up) * 0.6).normalize_or(normal);
-    facets.face_toward(normal, corners);
+/// The part of a convex outline, whose corners have elevations, where `margin` of the elevation is above 0.
+fn cut(outline: &[(Vec3, f32)], margin: impl Fn(f32) -> f32) -> Vec<(Vec3, f32)> {
+    let mut kept = Vec::new();
+    for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        let (here, there) = (margin(from.1), margin(to.1));
+        if here > 0.0 {
+            kept.push(from);
+        }
+        if (here > 0.0) != (there > 0.0) {
+            let along = here / (here - there);
+            kept.push((from.0.lerp(to.0, along), from.1.lerp(to.1, along)));
+        }
+    }
+    kept
+}
+
+fn add_skirts(facets: &mut Facets, normal: Vec3, corners: [(Vec3, Coat); 3], edges: [bool; 3], skirt: f32) {
     for edge in (0..3).filter(|&edge| edges[edge]) {
         let [from, to] = [corners[edge], corners[(edge + 1) % 3]];
         let lowered = |(corner, coat): (Vec3, Coat)| (corner - corner.normalize() * skirt, coat);

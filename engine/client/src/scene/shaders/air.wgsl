@@ -47,7 +47,7 @@ fn vertex(in: Vertex) -> Corner {
     let cover = saturate(thick * mix(thick, 1.0, 0.2 + 0.6 * within) * 1.15 + within * 0.045);
     let noon = dot(normalize(mix(lowest, eye + ray * 0.3, 0.7 * within)), environment.sun_direction);
     let light = air_light(globe.air, noon, cover);
-    let deep = light * mix(globe.air, vec3f(1.0), 0.35);
+    let deep = light * mix(globe.air, vec3f(1.0), 0.35) + vec3f(0.02, 0.0, 0.25) * light.r;
     let pale = mix(light, vec3f(max(light.r, max(light.g, light.b))), 0.45 - 0.35 * dusk(noon));
     let color = mix(mix(deep, light, saturate(cover * 2.0)), pale, smoothstep(0.4, 1.0, cover));
 

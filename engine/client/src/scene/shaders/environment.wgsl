@@ -52,9 +52,9 @@ fn air_light(air: vec3f, noon: f32, cover: f32) -> vec3f {
 fn tone(color: vec3f) -> vec3f {
     let peak = max(max(color.r, color.g), max(color.b, 1.0));
     let excess = 1.0 - 1.0 / peak;
-    let toned = mix(color / peak, vec3f(1.0), 0.3 * excess * excess);
+    let toned = mix(color / peak, vec3f(1.0), 0.1 * excess * excess);
 #ifdef HIGH_QUALITY
-    return toned * (1.0 + 1.6 * excess * excess);
+    return toned * (1.0 + 1.8 * excess);
 #else
     return toned;
 #endif

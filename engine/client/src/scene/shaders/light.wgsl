@@ -81,7 +81,7 @@ fn water(color: vec4f, extra: vec2f, normal: vec3f, foam: f32) -> Surface {
 
 // Above 0 where the water is shallow enough to foam.
 fn surf_line(depth: f32, up: vec3f) -> f32 {
-    return (0.2 + 0.08 * sin(environment.time * 1.5 + dot(up, vec3f(23.0, 17.0, 29.0))) - depth) * 30.0;
+    return (0.09 + 0.045 * sin(environment.time * 1.5 + dot(up, vec3f(23.0, 17.0, 29.0))) - depth) * 60.0;
 }
 
 fn map_color(up: vec3f) -> vec3f {
@@ -98,6 +98,12 @@ fn map_color(up: vec3f) -> vec3f {
 fn is_dissolved(pixel: vec4f) -> bool {
     let cell = vec2u(pixel.xy) & vec2u(1u);
     return (1.0 / pixel.w - 3.0) * 4.0 < f32(((cell.x ^ cell.y) << 1u) | cell.y);
+}
+
+// A day sky adds its colour to the planets beyond it. Taking most of that off first keeps their own colours true.
+fn beyond_sky(color: vec3f, globe: Globe) -> vec3f {
+    let is_beyond = f32(any(globe.center != environment.nearest.center));
+    return max(color - environment.nearest.air * 0.3 * environment.daylight * is_beyond, color * 0.1);
 }
 
 // `unshadowed` runs from 0 to 1, and `lamps` is light from nearby flashes.
@@ -126,6 +132,7 @@ fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) 
     var color = surface.color * light + surface.glow;
 #ifndef PAINTED
     color += direct * surface.gloss * 0.6 * pow(saturate(dot(normal, normalize(sun + spot.toward_eye))), 160.0);
+    color = mix(color, air_light(spot.globe.air, spot.noon, 1.0), surface.gloss * airy * 0.45 * pow(edge, 4.0));
 #endif
 #ifdef THING
     let hurt = f32((tag >> 24u) & 15u) / 15.0;
@@ -134,5 +141,6 @@ fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) 
 #endif
     let grazing = 1.0 - saturate(dot(spot.up, spot.toward_eye));
     let far = saturate(spot.range / max(spot.globe.radius, 1e-6) * 0.8 - 0.12);
-    return mix(tone(color), air_light(spot.globe.air, spot.noon, 1.0), airy * far * (0.03 + 0.42 * grazing * grazing * grazing));
+    let haze = airy * far * (0.03 + 0.42 * grazing * grazing * grazing);
+    return beyond_sky(mix(tone(color), air_light(spot.globe.air, spot.noon, 1.0), haze), spot.globe);
 }

@@ -3,7 +3,7 @@
 #import starloom::environment::environment
 #import starloom::light::{
     Surface, Spot, paint, color_texture, color_sampler, locate, team_color, painted, water, surf_line, map_color,
-    is_dissolved, shade,
+    is_dissolved, beyond_sky, shade,
 }
 #ifdef PREPASS_PIPELINE
 #import bevy_pbr::prepass_io::VertexOutput
@@ -80,13 +80,15 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
 #endif
 #ifdef RINGS
     let sunny = max(step(0.0, spot.noon), smoothstep(0.96, 1.04, spot.radii * sqrt(1.0 - spot.noon * spot.noon)));
-    color = in.color * vec4f(environment.sun_color * sunny + environment.ambient * 0.6, 1.0);
+    let light = environment.sun_color * sunny + environment.ambient * 0.6;
+    color = vec4f(beyond_sky(in.color.rgb * light, spot.globe), in.color.a);
 #endif
 #ifdef MODEL
     let tint = mix(vec3f(1.0), team_color(tag), paint.team);
     let own = model_color(in) * vec4f(tint, 1.0);
     let glow = paint.glow * tint * textureSample(glow_texture, glow_sampler, model_uv(in)).rgb;
-    let surface = Surface(own.rgb * paint.lit, glow + own.rgb * (1.0 - paint.lit), normal, (1.0 - paint.roughness) * paint.lit);
+    let gloss = (1.0 - paint.roughness) * paint.lit;
+    let surface = Surface(own.rgb * paint.lit, glow + own.rgb * (1.0 - paint.lit), normal, gloss);
     color = vec4f(lit(in, spot, surface, tag), select(1.0, own.a, paint.cutoff < 0.0));
 #ifdef MAY_DISCARD
     if own.a < paint.cutoff {

@@ -19,6 +19,8 @@ fn vertex(in: Vertex) -> Corner {
     color *= 1.0 - 0.8 * environment.daylight;
 #endif
 #ifdef DISTANT
+    // By day, less of the sky's own colour is added, or everything would look pale.
+    color *= vec4f(1.15 + (0.4 - environment.nearest.air * 0.6) * environment.daylight, 1.0);
     // A direction has no place, so it stays put as the camera moves, and lies behind everything.
     let position = view.clip_from_world * vec4f(in.position, 0.0);
 #else

@@ -67,7 +67,7 @@ fn oval(center: Vec3, right: Vec3, up: Vec3) -> Quads {
         let heights = [slice, slice + 1].map(|edge| 1.0 - 2.0 * edge as f32 / SLICES as f32);
         let width = (1.0 - heights[0].abs().min(heights[1].abs()).powi(2)).sqrt();
         let uv = Rect::new(0.5 - width / 2.0, 0.5 - heights[0] / 2.0, 0.5 + width / 2.0, 0.5 - heights[1] / 2.0);
-        quads.strip(heights.map(|height| center + up * height), [right * width; 2], uv, [vec4(1.2, 1.2, 1.2, 0.0); 2]);
+        quads.strip(heights.map(|height| center + up * height), [right * width; 2], uv, [Vec3::ONE.extend(0.0); 2]);
     }
     quads
 }
