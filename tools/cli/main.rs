@@ -23,6 +23,7 @@ mod load;
 mod new;
 mod pack;
 mod pin;
+mod play;
 mod print;
 mod priority;
 mod profile;
@@ -34,7 +35,7 @@ mod show;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use context::{Context, Options};
 
@@ -57,6 +58,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the game, with hot reload on
+    Play(play::Args),
     /// Play a mode with no window and the AI in every seat
     Run(run::Args),
     /// Play many AI matches, and report win rates, lengths and damage
@@ -114,7 +117,8 @@ fn main() -> ExitCode {
 
 fn dispatch(command: Option<Command>, context: &Context) -> Outcome {
     match command {
-        None => Ok(Cli::command().print_help().map(|()| ExitCode::SUCCESS)?),
+        None => play::run(play::Args::default(), context),
+        Some(Command::Play(args)) => play::run(args, context),
         Some(Command::Run(args)) => run::run(args, context),
         Some(Command::Balance(args)) => balance::run(args, context),
         Some(Command::Check(args)) => check::run(args, context),

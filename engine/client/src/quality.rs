@@ -1,7 +1,12 @@
 //! How much the picture may cost.
 
 use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
 use serde::{Deserialize, Serialize};
+use wgpu_types::DeviceType;
+
+use crate::launch::Launch;
+use crate::settings::Settings;
 
 /// Frames that take longer than this many seconds are slow.
 const SLOW: f32 = 1.0 / 24.0;
@@ -12,6 +17,14 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Pace>().add_systems(First, |time: Res<Time<Real>>, mut pace: ResMut<Pace>| {
         pace.record(time.delta_secs());
     });
+}
+
+/// Starts at the quality that was asked for, else the one last chosen, else the one that suits the graphics card.
+pub fn choose(world: &mut World) {
+    let is_software = world.get_resource::<RenderAdapterInfo>().is_none_or(|adapter| adapter.device_type == DeviceType::Cpu);
+    let suited = if is_software { Quality::Low } else { Quality::High };
+    let quality = world.resource::<Launch>().quality.or(world.resource::<Settings>().quality).unwrap_or(suited);
+    world.insert_resource(quality);
 }
 
 /// How finely the scene is drawn. It is there from `PreStartup` on, and can change at any time.

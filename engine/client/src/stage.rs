@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use starloom_kinds::{EntityId, Id, Mode};
+use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_sim::{Cue, ThingView, View};
 
@@ -57,6 +57,17 @@ impl Stage {
         let before = self.previous.thing(thing.id).filter(|before| !jumped(before, thing)).unwrap_or(thing);
         Transform::from_translation(before.position.lerp(thing.position, self.blend))
             .with_rotation(before.rotation.slerp(thing.rotation, self.blend))
+    }
+
+    /// What the player's orders move: their own body, or the vehicle that it is in.
+    pub fn steered(&self) -> Option<&ThingView> {
+        let body = self.current.thing(self.player?)?;
+        body.aboard.and_then(|vehicle| self.current.thing(vehicle)).or(Some(body))
+    }
+
+    /// A thing's definition, if it is of kind `K`.
+    pub fn definition<K: Kind>(&self, thing: &ThingView) -> Option<&Arc<K>> {
+        (thing.kind.name() == K::NAME).then(|| self.catalog.get(thing.definition)).flatten()
     }
 
     /// The definition of the match's mode, unless it has gone.

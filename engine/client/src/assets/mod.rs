@@ -16,9 +16,10 @@ use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
 use starloom_loader::{Asset as PackFile, AssetFormat, Catalog};
-use starloom_pack::Hash;
+use starloom_pack::{File, Hash};
 
 const SOURCE: &str = "packs";
+const THUMBNAIL_SIDE: u32 = 96;
 
 /// Registers the asset source, which Bevy demands before its own plugins are added.
 pub fn source_plugin(app: &mut App) {
@@ -43,12 +44,13 @@ pub struct PackAssets {
     handles: Mutex<FxHashMap<Id, Option<UntypedHandle>>>,
     /// The last catalog's handles, held so that unchanged files are not decoded again.
     retired: Vec<UntypedHandle>,
+    thumbnails: Mutex<FxHashMap<Hash, Handle<Image>>>,
 }
 
 impl FromWorld for PackAssets {
     fn from_world(world: &mut World) -> Self {
         let (server, shelf) = (world.resource::<AssetServer>().clone(), world.resource::<Shelf>().clone());
-        Self { server, shelf, catalog: default(), handles: default(), retired: default() }
+        Self { server, shelf, catalog: default(), handles: default(), retired: default(), thumbnails: default() }
     }
 }
 
@@ -67,6 +69,14 @@ impl PackAssets {
             let bytes = model::with_uris(&file.bytes, rename)?;
             Some(self.shelf.put(Hash::of(&bytes), extension(&file), bytes.into()))
         })
+    }
+
+    /// A small copy of an image in a pack that need not be loaded, and whose files have then not been tried.
+    pub fn thumbnail(&self, file: &Arc<File>) -> Handle<Image> {
+        let file = file.clone();
+        let mut thumbnails = lock(&self.thumbnails);
+        let handle = thumbnails.entry(file.hash()).or_insert_with(|| self.server.add_async(async move { thumbnail(&file) }));
+        handle.clone()
     }
 
     /// Whether something that was asked for has yet to arrive.
@@ -92,6 +102,12 @@ impl PackAssets {
         });
         handle.clone()?.try_typed().ok()
     }
+}
+
+/// The decoder's own limits refuse an image that would take too much memory.
+fn thumbnail(file: &File) -> image::ImageResult<Image> {
+    let small = image::load_from_memory(&file.bytes()?)?.thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE).into_rgba8();
+    Ok(Image::from_dynamic(small.into(), true, default()))
 }
 
 /// The files that Bevy may ask for, by name.

@@ -1,0 +1,73 @@
+//! Puts the Bevy app together.
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::asset::AssetMetaCheck;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::window::{WindowResizeConstraints, WindowResolution};
+use bevy_egui::{EguiGlobalSettings, EguiPlugin};
+use starloom_pack::Error;
+
+use crate::*;
+
+/// Opens the window, and returns when it has closed.
+pub fn run(launch: Launch, terminal: impl Terminal) -> Result<(), Error> {
+    let fatal = Fatal::default();
+    let mut app = App::new();
+    let bevy = bevy_plugins(&launch);
+    // A fault of ours in one feature should not cost a player their match.
+    app.set_error_handler(bevy::ecs::error::error)
+        .insert_resource(launch)
+        .insert_resource(notices::Notices::new(terminal))
+        .insert_resource(fatal.clone())
+        .add_plugins((assets::source_plugin, bevy, EguiPlugin::default()))
+        .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
+        .add_plugins((settings::plugin, words::plugin, notices::plugin, quality::plugin, stage::plugin, screen::plugin))
+        .add_plugins((assets::plugin, packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
+        .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality));
+    match (app.run(), fatal.0.get()) {
+        (_, Some(error)) => Err(error.clone()),
+        (AppExit::Error(_), None) => Err(Error::new("the window stopped with an error")),
+        (AppExit::Success, None) => Ok(()),
+    }
+}
+
+fn bevy_plugins(launch: &Launch) -> impl PluginGroup + use<> {
+    let window = Window {
+        title: "Starloom".into(),
+        name: Some("starloom".into()),
+        resolution: WindowResolution::new(1280, 720),
+        resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 360.0, ..default() },
+        ..default()
+    };
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: launch.screenshot.is_some(), ..default() })
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+}
+
+/// Waits until Bevy has found the graphics card.
+struct ChooseQuality;
+
+impl Plugin for ChooseQuality {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        quality::choose(app.world_mut());
+    }
+}
+
+/// The error that [`run`] returns, kept outside the app because running it uses it up.
+#[derive(Resource, Clone, Default)]
+pub struct Fatal(Arc<OnceLock<Error>>);
+
+/// A command that closes the window with an error.
+pub fn give_up(error: Error) -> impl FnOnce(&mut World) + Send + 'static {
+    move |world| {
+        world.resource::<Fatal>().0.get_or_init(|| error);
+        world.write_message(AppExit::error());
+    }
+}

@@ -1,0 +1,192 @@
+//! Which key and which gamepad button does what.
+
+use bevy::prelude::*;
+use leafwing_input_manager::prelude::*;
+use serde::de::IntoDeserializer;
+use serde::de::value::Error;
+use serde::{Deserialize, Serialize};
+use starloom_kinds::{Id, Mode};
+
+use crate::settings::Settings;
+
+/// Something that a player can do.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Reflect)]
+pub enum Control {
+    Forward,
+    Backward,
+    Left,
+    Right,
+    /// Also climbs, in flight.
+    Jump,
+    Descend,
+    Fire,
+    Interact,
+    NextWeapon,
+    PreviousWeapon,
+    Palette,
+    /// Held, it frees the pointer to click the HUD.
+    Pointer,
+    Hints,
+    QuickSave,
+    QuickLoad,
+    /// One of the mode's actions.
+    Action(String),
+    /// The weapon at this place in the list.
+    Weapon(u32),
+    Pause,
+    /// Leaves a menu.
+    Cancel,
+    MoveStick,
+    LookStick,
+    LookMouse,
+    Wheel,
+}
+
+impl Actionlike for Control {
+    fn input_control_kind(&self) -> InputControlKind {
+        match self {
+            Self::MoveStick | Self::LookStick | Self::LookMouse | Self::Wheel => InputControlKind::DualAxis,
+            _ => InputControlKind::Button,
+        }
+    }
+}
+
+/// A key or a mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a key is named like \"KeyW\" or \"Space\", and a mouse button like \"Left\"")]
+pub enum Key {
+    Board(KeyCode),
+    Mouse(MouseButton),
+}
+
+impl Key {
+    /// The key that a mode names: a letter, a digit, or a name such as `F2`.
+    fn named(name: &str) -> Option<Self> {
+        let capital = name.to_uppercase();
+        let read = |name: &str| KeyCode::deserialize(IntoDeserializer::<Error>::into_deserializer(name)).ok();
+        [name, &capital, &format!("Key{capital}"), &format!("Digit{name}")].into_iter().find_map(read).map(Self::Board)
+    }
+}
+
+/// A control that can be rebound, with its inputs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    pub control: Control,
+    /// What the settings file calls it.
+    pub name: String,
+    pub key: Option<Key>,
+    pub button: Option<GamepadButton>,
+}
+
+/// The controls that can be rebound: the window's own, and then the mode's.
+#[derive(Resource, Default, PartialEq, Deref)]
+pub struct Bindings(Vec<Binding>);
+
+impl Bindings {
+    pub fn new(settings: &Settings, mode: Option<(Id, &Mode)>) -> Self {
+        use {GamepadButton as Pad, Key::Board, KeyCode::*};
+        let own = [
+            (Control::Forward, "forward", Board(KeyW), None),
+            (Control::Backward, "backward", Board(KeyS), None),
+            (Control::Left, "left", Board(KeyA), None),
+            (Control::Right, "right", Board(KeyD), None),
+            (Control::Jump, "jump", Board(Space), Some(Pad::South)),
+            (Control::Descend, "descend", Board(ShiftLeft), Some(Pad::East)),
+            (Control::Fire, "fire", Key::Mouse(MouseButton::Left), Some(Pad::RightTrigger2)),
+            (Control::Interact, "interact", Board(KeyE), Some(Pad::West)),
+            (Control::NextWeapon, "next-weapon", Board(KeyQ), Some(Pad::RightTrigger)),
+            (Control::PreviousWeapon, "previous-weapon", Board(KeyZ), Some(Pad::LeftTrigger)),
+            (Control::Palette, "palette", Board(Tab), Some(Pad::North)),
+            (Control::Pointer, "pointer", Key::Mouse(MouseButton::Right), Some(Pad::LeftTrigger2)),
+            (Control::Hints, "hints", Board(KeyH), Some(Pad::Select)),
+            (Control::QuickSave, "quick-save", Board(F5), None),
+            (Control::QuickLoad, "quick-load", Board(F9), None),
+        ];
+        let own = own.map(|(control, name, key, button)| Binding { control, name: name.into(), key: Some(key), button });
+        let actions = mode.into_iter().flat_map(|(id, mode)| {
+            mode.actions.iter().map(move |(name, action)| Binding {
+                control: Control::Action(name.clone()),
+                name: format!("{id}/{name}"),
+                key: Key::named(&action.key),
+                button: None,
+            })
+        });
+        let chosen = |binding: Binding| Binding {
+            key: settings.keys.get(&binding.name).copied().or(binding.key),
+            button: settings.gamepad.get(&binding.name).copied().or(binding.button),
+            ..binding
+        };
+        Self(own.into_iter().chain(actions).map(chosen).collect())
+    }
+
+    pub fn of(&self, control: &Control) -> Option<&Binding> {
+        self.iter().find(|binding| binding.control == *control)
+    }
+
+    /// Gives `name` the key. A control that had that key gets `name`'s old one, so that none is left without.
+    pub fn rebind_key(&self, name: &str, key: Key, settings: &mut Settings) {
+        settings.keys.extend(self.swapped(name, key, |binding| binding.key));
+    }
+
+    /// Like [`rebind_key`](Self::rebind_key), on the gamepad.
+    pub fn rebind_button(&self, name: &str, button: GamepadButton, settings: &mut Settings) {
+        settings.gamepad.extend(self.swapped(name, button, |binding| binding.button));
+    }
+
+    fn swapped<T: Copy + PartialEq>(&self, name: &str, new: T, input: fn(&Binding) -> Option<T>) -> Vec<(String, T)> {
+        let old = self.iter().find(|binding| binding.name == name).and_then(input);
+        let displaced = self.iter().filter(|binding| input(binding) == Some(new));
+        displaced.filter_map(|binding| Some((binding.name.clone(), old?))).chain([(name.into(), new)]).collect()
+    }
+
+    /// These bindings, with the ones that are fixed.
+    pub fn input_map(&self) -> InputMap<Control> {
+        use KeyCode::*;
+        let mut map = InputMap::new([(Control::Pause, Escape)])
+            .with(Control::Pause, GamepadButton::Start)
+            .with(Control::Cancel, GamepadButton::East)
+            .with_dual_axis(Control::MoveStick, GamepadStick::LEFT.with_circle_deadzone(0.15))
+            .with_dual_axis(Control::LookStick, GamepadStick::RIGHT.with_circle_deadzone(0.15))
+            .with_dual_axis(Control::LookMouse, MouseMove::default())
+            .with_dual_axis(Control::Wheel, MouseScroll::default());
+        let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
+        let is_free = |digit| self.iter().all(|binding| binding.key != Some(Key::Board(digit)));
+        for (place, digit) in (0..).zip(digits).filter(|(_, digit)| is_free(*digit)) {
+            map.insert(Control::Weapon(place), digit);
+        }
+        for Binding { control, key, button, .. } in self.iter() {
+            match *key {
+                Some(Key::Board(key)) => map.insert(control.clone(), key),
+                Some(Key::Mouse(button)) => map.insert(control.clone(), button),
+                None => &mut map,
+            };
+            map.insert_one_to_many(control.clone(), *button);
+        }
+        map
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mode_names_keys_plainly() {
+        let check = |name, expected: Option<KeyCode>| assert_eq!(Key::named(name), expected.map(Key::Board), "{name}");
+        check("g", Some(KeyCode::KeyG));
+        check("7", Some(KeyCode::Digit7));
+        check("f2", Some(KeyCode::F2));
+        check("ArrowUp", Some(KeyCode::ArrowUp));
+        check("", None);
+        check("Unidentified", None);
+    }
+
+    #[test]
+    fn taking_a_key_that_is_in_use_swaps_the_two() {
+        let mut settings = Settings::default();
+        Bindings::new(&settings, None).rebind_key("jump", Key::Board(KeyCode::KeyE), &mut settings);
+        let bindings = Bindings::new(&settings, None);
+        assert_eq!(bindings.of(&Control::Jump).unwrap().key, Some(Key::Board(KeyCode::KeyE)));
+        assert_eq!(bindings.of(&Control::Interact).unwrap().key, Some(Key::Board(KeyCode::Space)));
+    }
+}

@@ -1,0 +1,66 @@
+//! What the window is opened with.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use starloom_kinds::Id;
+use starloom_loader::{Loaded, Reload};
+use starloom_pack::{Error, Folders, Sources};
+use starloom_sim::{Report, Save};
+
+use crate::Quality;
+
+/// What the window is opened with.
+#[derive(Resource)]
+pub struct Launch {
+    /// Where packs are found.
+    pub sources: Sources,
+    /// Where settings, profiles and saves are kept.
+    pub folders: Folders,
+    /// The mods folder, even where `sources` leaves it out.
+    pub mods: PathBuf,
+    /// The profile to start with.
+    pub profile: String,
+    /// What to show once the packs have loaded.
+    pub opening: Opening,
+    /// The seed of new matches. Without one each gets its own.
+    pub seed: Option<u64>,
+    /// Overrides the player's setting.
+    pub quality: Option<Quality>,
+    /// A picture to take, after which the window closes.
+    pub screenshot: Option<Screenshot>,
+}
+
+/// What to show once the packs have loaded.
+#[derive(Default)]
+pub enum Opening {
+    /// The main menu.
+    #[default]
+    Menu,
+    /// A new match of the mode that this finds. If its error has diagnostics, the window waits for them to be fixed.
+    Mode(Box<dyn Fn(&Loaded) -> Result<Id, Error> + Send + Sync>),
+    /// A saved match.
+    Saved(Arc<Save>),
+}
+
+/// A picture to take.
+#[derive(Clone, Debug)]
+pub struct Screenshot {
+    /// The PNG or JPEG file to write.
+    pub path: PathBuf,
+    /// The tick to show.
+    pub ticks: u64,
+}
+
+/// The terminal that the window was opened from.
+pub trait Terminal: Send + Sync + 'static {
+    /// The packs have been loaded for the first time.
+    fn loaded(&mut self, loaded: &Loaded);
+    /// They have been loaded again.
+    fn reloaded(&mut self, reload: &Reload, tick: u64);
+    /// Scripts have printed or failed.
+    fn reported(&mut self, reports: &[Report]);
+    /// Something could not be done.
+    fn failed(&mut self, message: &str);
+}

@@ -1,0 +1,59 @@
+//! What the player should be told: brief notices, and errors that stay until they are fixed.
+
+use bevy::prelude::*;
+use starloom_pack::Diagnostic;
+
+use crate::launch::Terminal;
+
+const MOST_BRIEF: usize = 4;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(First, |time: Res<Time<Real>>, mut notices: ResMut<Notices>| {
+        // A hitch, such as a load, should not use up the notice that reports it.
+        notices.brief.iter_mut().for_each(|notice| notice.seconds_left -= time.delta_secs().min(0.2));
+        notices.brief.retain(|notice| notice.seconds_left > 0.0);
+    });
+}
+
+#[derive(Resource)]
+pub struct Notices {
+    pub terminal: Box<dyn Terminal>,
+    pub brief: Vec<Notice>,
+    /// The errors that hold edits back.
+    pub rejected: Vec<Diagnostic>,
+    /// Scripts' faults in this match since their packs last changed, each with its count.
+    pub faults: Vec<(Diagnostic, u64)>,
+}
+
+pub struct Notice {
+    pub tone: Tone,
+    pub text: String,
+    pub seconds_left: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Warning,
+    Bad,
+}
+
+impl Notices {
+    pub fn new(terminal: impl Terminal) -> Self {
+        Self { terminal: Box::new(terminal), brief: Vec::new(), rejected: Vec::new(), faults: Vec::new() }
+    }
+
+    pub fn post(&mut self, tone: Tone, text: String) {
+        self.brief.retain(|notice| notice.text != text);
+        if self.brief.len() == MOST_BRIEF {
+            self.brief.remove(0);
+        }
+        self.brief.push(Notice { tone, text, seconds_left: if tone == Tone::Good { 4.0 } else { 10.0 } });
+    }
+
+    /// Says, in the terminal too, that something could not be done.
+    pub fn fail(&mut self, text: String) {
+        self.terminal.failed(&text);
+        self.post(Tone::Bad, text);
+    }
+}

@@ -1,0 +1,187 @@
+//! Loads the packs behind the loading screen, and then swaps in each reload between two ticks.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_asset_loader::prelude::*;
+use starloom_kinds::{Kind, Mode};
+use starloom_loader::{Loaded, Reload, Reloader};
+use starloom_pack::{Error, Profile, Profiles, Status};
+
+use crate::app::give_up;
+use crate::assets::PackAssets;
+use crate::launch::{Launch, Opening};
+use crate::notices::{Notices, Tone};
+use crate::screen::Screen;
+use crate::session::Step;
+use crate::stage::Stage;
+use crate::words::Words;
+
+pub fn plugin(app: &mut App) {
+    let packs = Packs::start(app.world().resource::<Launch>());
+    let loading = LoadingState::new(Screen::Loading)
+        .continue_to_state(Screen::Title)
+        .on_failure_continue_to_state(Screen::Failed)
+        .load_collection::<Playable>();
+    app.insert_resource(packs)
+        .init_asset::<Playable>()
+        .add_message::<CatalogChanged>()
+        .add_loading_state(loading)
+        .add_systems(Update, (receive, judge).chain().in_set(Step::Reload));
+}
+
+/// The stage has a new catalog.
+#[derive(Message)]
+pub struct CatalogChanged;
+
+/// Every pack that was found, and the thread that watches them.
+#[derive(Resource)]
+pub struct Packs {
+    pub reloader: Reloader,
+    /// The latest load, once there has been one.
+    pub loaded: Option<Arc<Loaded>>,
+    pub profiles: Profiles,
+    pub profile_name: String,
+    /// That profile, as it was last read or written.
+    pub profile: Profile,
+    /// Why the screen is [`Screen::Failed`].
+    pub obstacle: Option<Error>,
+    /// Ends the loading screen.
+    verdict: Option<async_channel::Sender<bool>>,
+}
+
+impl Packs {
+    fn start(launch: &Launch) -> Self {
+        let profiles = Profiles::new(&launch.folders);
+        // The loader reports a damaged profile.
+        let profile = profiles.load(&launch.profile).unwrap_or_default();
+        let reloader = Reloader::start(launch.sources.clone(), profile.clone());
+        Self { reloader, loaded: None, profiles, profile, profile_name: launch.profile.clone(), obstacle: None, verdict: None }
+    }
+
+    /// Changes the current profile, on disk and in the game.
+    pub fn edit_profile<T>(&mut self, edit: impl FnOnce(&mut Profile) -> T) -> Result<T, Error> {
+        let (result, profile) = self.profiles.update(&self.profile_name, |profile| (edit(profile), profile.clone()))?;
+        self.reloader.set_profile(profile.clone());
+        self.profile = profile;
+        Ok(result)
+    }
+
+    /// Makes another profile the current one.
+    pub fn switch_profile(&mut self, name: &str) -> Result<(), Error> {
+        let profile = self.profiles.load(name)?;
+        self.profiles.set_current(name)?;
+        self.profile_name = name.into();
+        self.reloader.switch_profile(self.profiles.path(name), profile.clone());
+        self.profile = profile;
+        Ok(())
+    }
+
+    /// How many packs could not be loaded.
+    pub fn failures(&self) -> usize {
+        self.loaded.iter().flat_map(|loaded| &loaded.packs).filter(|pack| pack.status == Status::Failed).count()
+    }
+}
+
+/// What the loading screen waits for: packs with which the game can open as it was asked to.
+#[derive(Resource, Asset, TypePath)]
+struct Playable;
+
+impl AssetCollection for Playable {
+    fn load(world: &mut World) -> Vec<UntypedHandle> {
+        let (sender, verdict) = async_channel::bounded(1);
+        world.resource_mut::<Packs>().verdict = Some(sender);
+        let loading = async move {
+            let is_playable = verdict.recv().await.unwrap_or(true);
+            is_playable.then_some(Self).ok_or_else(|| std::io::Error::other("the packs cannot be played"))
+        };
+        vec![world.resource::<AssetServer>().add_async(loading).untyped()]
+    }
+
+    fn create(_: &mut World) -> Self {
+        Self
+    }
+}
+
+fn receive(
+    mut packs: ResMut<Packs>,
+    mut stage: ResMut<Stage>,
+    mut assets: ResMut<PackAssets>,
+    mut notices: ResMut<Notices>,
+    mut changed: MessageWriter<CatalogChanged>,
+    words: Res<Words>,
+) {
+    let Some(reload) = packs.reloader.poll() else { return };
+    let is_first = packs.loaded.is_none();
+    if is_first {
+        notices.terminal.loaded(&reload.loaded);
+    } else {
+        announce(&reload, stage.current.tick, &words, &mut notices);
+    }
+    if reload.is_new || is_first {
+        stage.catalog = reload.loaded.catalog.clone();
+        assets.follow(stage.catalog.clone());
+        changed.write(CatalogChanged);
+    }
+    packs.loaded = Some(Arc::new(reload.loaded));
+    // Another program may have changed it.
+    if let Ok(profile) = packs.profiles.load(&packs.profile_name) {
+        packs.profile = profile;
+    }
+    if is_first && packs.failures() > 0 {
+        notices.post(Tone::Warning, words.with("packs-failed", &[("count", packs.failures().into())]));
+    }
+}
+
+fn announce(reload: &Reload, tick: u64, words: &Words, notices: &mut Notices) {
+    notices.terminal.reloaded(reload, tick);
+    if reload.is_new {
+        let milliseconds = (reload.elapsed.as_millis() as usize).max(1);
+        let values = [("packs", listed(&reload.changed, words).into()), ("milliseconds", milliseconds.into())];
+        notices.post(Tone::Good, words.with("reloaded", &values));
+    }
+    notices.rejected.clone_from(&reload.rejected);
+}
+
+/// The first few of `names`, and how many more there are.
+pub fn listed(names: &[String], words: &Words) -> String {
+    const NAMED: usize = 5;
+    let first = names[..names.len().min(NAMED)].join(", ");
+    match names.len().saturating_sub(NAMED) {
+        0 => first,
+        more => words.with("and-more", &[("first", first.into()), ("count", more.into())]),
+    }
+}
+
+/// Decides whether the game can open. If not, it tries again after each reload, so an author only has to save a fix.
+fn judge(
+    mut packs: ResMut<Packs>,
+    launch: Res<Launch>,
+    screen: Res<State<Screen>>,
+    words: Res<Words>,
+    mut next: ResMut<NextState<Screen>>,
+    mut commands: Commands,
+) {
+    let is_open = packs.verdict.is_some() || *screen == Screen::Failed;
+    let Some(loaded) = packs.loaded.clone().filter(|_| is_open) else { return };
+    packs.obstacle = obstacle(&loaded, &launch.opening, &words);
+    let is_mistyped = |error: &Error| matches!(launch.opening, Opening::Mode(_)) && error.diagnostics.is_empty();
+    match (packs.verdict.take(), &packs.obstacle) {
+        (Some(_), Some(error)) if launch.screenshot.is_some() || is_mistyped(error) => {
+            commands.queue(give_up(error.clone()));
+        }
+        (Some(verdict), obstacle) => _ = verdict.try_send(obstacle.is_none()),
+        (None, None) => next.set(Screen::Title),
+        (None, Some(_)) => {}
+    }
+}
+
+fn obstacle(loaded: &Loaded, opening: &Opening, words: &Words) -> Option<Error> {
+    match opening {
+        Opening::Mode(find) => find(loaded).err(),
+        Opening::Menu if loaded.catalog.ids(Mode::NAME).next().is_none() => {
+            Some(Error::new(words.get("no-modes")).because(loaded.errors().cloned()))
+        }
+        _ => None,
+    }
+}

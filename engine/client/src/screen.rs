@@ -1,0 +1,76 @@
+//! Where the player is: a screen, and the menu that is open over it.
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+
+use crate::controls::{Control, Controls, Rebinding};
+use crate::session::Sight;
+use crate::stage::{Frame, Stage};
+
+pub fn plugin(app: &mut App) {
+    app.init_state::<Screen>()
+        .init_resource::<Menu>()
+        .add_systems(OnEnter(Screen::Title), |mut menu: ResMut<Menu>| *menu = Menu::Closed)
+        .add_systems(Update, open_and_close.before(Frame::Simulate));
+}
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Screen {
+    #[default]
+    Loading,
+    /// There is nothing to play, or not what was asked for.
+    Failed,
+    Title,
+    Match,
+}
+
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Menu {
+    #[default]
+    Closed,
+    Pause,
+    Palette,
+    Mods,
+    Settings,
+    Load,
+}
+
+impl Menu {
+    /// Whether a match stands still while this is open.
+    pub fn pauses(self) -> bool {
+        !matches!(self, Self::Closed | Self::Palette)
+    }
+
+    /// Where Esc leads.
+    pub fn back(self, screen: Screen) -> Self {
+        match self {
+            Self::Pause | Self::Palette => Self::Closed,
+            _ if screen == Screen::Match => Self::Pause,
+            _ => Self::Closed,
+        }
+    }
+}
+
+fn open_and_close(
+    controls: Controls,
+    screen: Res<State<Screen>>,
+    stage: Res<Stage>,
+    sight: Res<Sight>,
+    rebinding: Res<Rebinding>,
+    mut keys: MessageReader<KeyboardInput>,
+    mut menu: ResMut<Menu>,
+) {
+    // The palette's key may be a letter, and then it is one that the player wants to search for.
+    let is_typing = keys.read().filter(|key| matches!(key.logical_key, Key::Character(_))).count() > 0;
+    let has_palette = *screen == Screen::Match && !sight.is_over() && stage.mode().is_some_and(|mode| mode.palette);
+    let toggles_palette = controls.just_pressed(&Control::Palette);
+    let goes_back =
+        controls.just_pressed(&Control::Pause) || (*menu != Menu::Closed && controls.just_pressed(&Control::Cancel));
+    match *menu {
+        _ if rebinding.is_busy() => {}
+        _ if goes_back => *menu = menu.back(**screen),
+        Menu::Closed if toggles_palette && has_palette => *menu = Menu::Palette,
+        Menu::Palette if (toggles_palette && !is_typing) || !has_palette => *menu = Menu::Closed,
+        _ => {}
+    }
+}

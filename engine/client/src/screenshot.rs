@@ -1,0 +1,50 @@
+//! `--screenshot`: waits for its tick and for the whole picture, saves it, and exits.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use starloom_pack::{Error, write_atomically};
+
+use crate::app::give_up;
+use crate::assets::PackAssets;
+use crate::launch::Launch;
+use crate::screen::Screen;
+use crate::session::Session;
+use crate::stage::Unfinished;
+
+/// What has just been loaded takes a few frames to be spawned, sent to the graphics card and laid out.
+const QUIET_FRAMES: u32 = 8;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Last, take_when_ready.run_if(in_state(Screen::Title).or_else(in_state(Screen::Match))));
+}
+
+fn take_when_ready(
+    launch: Res<Launch>,
+    session: NonSend<Session>,
+    (unfinished, assets): (Res<Unfinished>, Res<PackAssets>),
+    mut commands: Commands,
+    mut quiet: Local<u32>,
+) {
+    let Some(wanted) = launch.screenshot.clone().filter(|_| *quiet < QUIET_FRAMES) else { return };
+    let sim = session.sim.as_ref();
+    let is_due = sim.is_none_or(|sim| sim.tick() >= wanted.ticks || sim.outcome().is_some() || sim.is_dormant());
+    *quiet = if is_due && unfinished.jobs == 0 && !assets.is_loading() { *quiet + 1 } else { 0 };
+    if *quiet == QUIET_FRAMES {
+        commands.spawn(Screenshot::primary_window()).observe(move |taken: On<ScreenshotCaptured>, mut commands: Commands| {
+            match write(&taken.image, &wanted.path) {
+                Ok(()) => _ = commands.write_message(AppExit::Success),
+                Err(error) => commands.queue(give_up(Error::new(format!("cannot write {}: {error}", wanted.path.display())))),
+            }
+        });
+    }
+}
+
+/// Bevy's own `save_to_disk` only logs a failure.
+fn write(picture: &Image, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    let mut file = Cursor::new(Vec::new());
+    picture.clone().try_into_dynamic()?.into_rgb8().write_to(&mut file, image::ImageFormat::from_path(path)?)?;
+    Ok(write_atomically(path, file.get_ref())?)
+}

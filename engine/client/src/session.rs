@@ -1,0 +1,245 @@
+//! Owns the simulation: begins matches, hands them commands and reloads, runs their ticks, and fills the stage.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use starloom_kinds::{EntityId, Id, Kind, Mode};
+use starloom_loader::Catalog;
+use starloom_sim::{Command, Cue, Outcome, PlayerId, PlayerView, Report, Save, Setup, Sim, ThingKind};
+
+use crate::app::give_up;
+use crate::launch::{Launch, Opening};
+use crate::notices::Notices;
+use crate::packs::{CatalogChanged, Packs};
+use crate::screen::{Menu, Screen};
+use crate::stage::{Cued, Frame, Stage};
+
+/// The player at this window.
+pub const ME: PlayerId = PlayerId(1);
+pub const TICKS_A_SECOND: u64 = starloom_sim::TICKS_PER_SECOND as u64;
+const TICK: f32 = 1.0 / TICKS_A_SECOND as f32;
+/// Once a frame's ticks have taken this long, the match slows down so that the window stays usable.
+const TICK_BUDGET: Duration = Duration::from_millis(50);
+/// Agents within this many metres of the player are captioned, up to this many of them.
+const CAPTION_REACH: f32 = 32.0;
+const MOST_CAPTIONS: usize = 24;
+
+pub fn plugin(app: &mut App) {
+    let steps = (Step::Reload, Step::Begin, Step::Prepare, Step::Turn, Step::Command, Step::Advance);
+    app.insert_non_send(Session::default())
+        .init_resource::<Sight>()
+        .add_message::<Begin>()
+        .add_message::<Commanded>()
+        .configure_sets(Update, steps.chain().in_set(Frame::Simulate))
+        .add_systems(OnEnter(Screen::Title), open)
+        .add_systems(Update, (reload.run_if(on_message::<CatalogChanged>), begin).chain().in_set(Step::Begin))
+        .add_systems(Update, (advance, observe).chain().in_set(Step::Advance));
+}
+
+/// The parts of [`Frame::Simulate`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Reload,
+    Begin,
+    Prepare,
+    Turn,
+    Command,
+    Advance,
+}
+
+/// The running match. It holds Lua, and so stays on the main thread.
+#[derive(Default)]
+pub struct Session {
+    pub sim: Option<Sim>,
+    /// Whether the AI is playing it behind the menu.
+    pub is_backdrop: bool,
+    /// Seconds that have passed and have not been simulated.
+    lag: f32,
+}
+
+/// Puts another match on the stage.
+#[derive(Message, Clone)]
+pub enum Begin {
+    New(Setup),
+    Saved(Arc<Save>),
+    Backdrop,
+}
+
+/// A command of the player's, for the match.
+#[derive(Message)]
+pub struct Commanded(pub Command);
+
+/// What the HUD shows besides the stage.
+#[derive(Resource, Default)]
+pub struct Sight {
+    pub player: PlayerView,
+    /// The side that the player was last on, which they still are while dead.
+    pub team: Option<Id>,
+    pub setup: Option<Setup>,
+    pub outcome: Option<Outcome>,
+    /// Whether the match's mode has gone.
+    pub is_dormant: bool,
+    /// The running branch of each agent nearby.
+    pub doing: Vec<(EntityId, String)>,
+}
+
+impl Sight {
+    pub fn is_over(&self) -> bool {
+        self.outcome.is_some()
+    }
+}
+
+/// A seed that differs from run to run, and is short enough to tell to a friend.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(0) % 1_000_000
+}
+
+/// The definition of a kind that the main menu uses: the last in load order that is tagged `menu`.
+pub fn last_for_menu(catalog: &Catalog, kind: &str) -> Option<Id> {
+    let place = |id: &Id| catalog.packs().iter().position(|it| id.split(':').next() == Some(it.pack.id()));
+    let is_tagged = |id: &Id| !catalog.is_hidden(kind, *id) && catalog.tags(kind, *id).any(|tag| tag == "menu");
+    catalog.ids(kind).filter(is_tagged).max_by_key(place)
+}
+
+impl Launch {
+    /// A match of `mode` for one player. A screenshot is the same on every run.
+    pub fn setup(&self, mode: Id) -> Setup {
+        let seed = self.seed.unwrap_or_else(|| if self.screenshot.is_some() { 0 } else { fresh_seed() });
+        Setup { players: 1, ..Setup::new(mode, seed) }
+    }
+}
+
+fn open(mut launch: ResMut<Launch>, packs: Res<Packs>, mut begin: MessageWriter<Begin>) {
+    begin.write(match std::mem::take(&mut launch.opening) {
+        Opening::Menu => Begin::Backdrop,
+        Opening::Mode(find) => {
+ let mode = packs.loaded.as_ref().and_then(|loaded| find(loaded).ok());
+ mode.map_or(Begin::Backdrop, |mode| Begin::New(launch.setup(mode)))
+}
+        Opening::Saved(save) => Begin::Saved(save),
+    });
+}
+
+fn reload(mut session: NonSendMut<Session>, stage: Res<Stage>, mut begin: MessageWriter<Begin>) {
+    if session.is_backdrop && stage.mode != last_for_menu(&stage.catalog, Mode::NAME) {
+        begin.write(Begin::Backdrop);
+    } else if let Some(sim) = &mut session.sim {
+        sim.reload(stage.catalog.clone());
+    }
+}
+
+pub fn begin(
+    mut requests: MessageReader<Begin>,
+    mut session: NonSendMut<Session>,
+    (mut stage, mut notices, mut menu): (ResMut<Stage>, ResMut<Notices>, ResMut<Menu>),
+    launch: Res<Launch>,
+    mut next: ResMut<NextState<Screen>>,
+    mut commands: Commands,
+) {
+    let Some(request) = requests.read().last() else { return };
+    let catalog = stage.catalog.clone();
+    let made = match request {
+        Begin::New(setup) => Sim::new(catalog, setup.clone()).map(Some),
+        Begin::Saved(save) => Sim::load(catalog, save).map(Some),
+        Begin::Backdrop => {
+            let setup = last_for_menu(&catalog, Mode::NAME).map(|mode| Setup { players: 0, ..launch.setup(mode) });
+            Ok(setup.and_then(|setup| Sim::new(catalog, setup).ok()))
+        }
+    };
+    let sim = match made {
+        Ok(sim) => sim,
+        Err(error) if launch.screenshot.is_some() => return commands.queue(give_up(error)),
+        Err(error) => return notices.fail(error.message),
+    };
+    *session = Session { sim, is_backdrop: matches!(request, Begin::Backdrop), lag: TICK };
+    let setup = session.sim.as_ref().map(|sim| sim.setup());
+    let (mode, seed) = setup.map_or((None, 0), |setup| (Some(setup.mode), setup.seed));
+    *stage = Stage { catalog: stage.catalog.clone(), generation: stage.generation + 1, mode, seed, ..default() };
+    notices.faults.clear();
+    commands.insert_resource(Sight::default());
+    if !session.is_backdrop {
+        *menu = Menu::Closed;
+        next.set(Screen::Match);
+    }
+}
+
+fn advance(
+    mut session: NonSendMut<Session>,
+    mut stage: ResMut<Stage>,
+    mut commanded: MessageReader<Commanded>,
+    mut cued: MessageWriter<Cued>,
+    (menu, launch, time): (Res<Menu>, Res<Launch>, Res<Time>),
+) {
+    let (Session { sim: Some(sim), lag, is_backdrop }, stage) = (&mut *session, &mut *stage) else { return };
+    for Commanded(command) in commanded.read().filter(|_| !*is_backdrop && launch.screenshot.is_none()) {
+        sim.submit(ME, command.clone());
+    }
+    let can_run = |sim: &Sim| sim.outcome().is_none() && !sim.is_dormant();
+    let is_running = can_run(sim) && !menu.pauses();
+    let due = match &launch.screenshot {
+        Some(screenshot) => screenshot.ticks.saturating_sub(sim.tick()),
+        None if is_running => {
+            *lag += time.delta_secs();
+            (*lag / TICK) as u64
+        }
+        None => 0,
+    };
+    let (started, first) = (Instant::now(), sim.tick());
+    let budget = if launch.screenshot.is_some() { 20 * TICK_BUDGET } else { TICK_BUDGET };
+    for left in (0..due).rev() {
+        let is_last = left == 0 || started.elapsed() > budget;
+        if is_last {
+            sim.view(&mut stage.previous);
+        }
+        sim.step();
+        // The ticks that a screenshot hurries through are never seen, and the backdrop is not heard.
+        let is_shown = |cue: &Cue| left < 20 && !(*is_backdrop && matches!(cue, Cue::Sound { .. }));
+        cued.write_batch(sim.take_cues().into_iter().filter(is_shown).map(Cued));
+        if is_last || !can_run(sim) {
+            break;
+        }
+    }
+    sim.view(&mut stage.current);
+    *lag %= TICK;
+    stage.blend = if can_run(sim) && launch.screenshot.is_none() { *lag / TICK } else { 1.0 };
+    stage.time = (sim.tick() as f64 + f64::from(stage.blend)) / TICKS_A_SECOND as f64;
+    stage.delta = match launch.screenshot {
+        Some(_) => (sim.tick() - first).min(4) as f32 * TICK,
+        // Sparks die down after the end, too.
+        None => time.delta_secs() * f32::from(!menu.pauses()),
+    };
+}
+
+fn observe(
+    mut session: NonSendMut<Session>,
+    (mut stage, mut sight, mut notices): (ResMut<Stage>, ResMut<Sight>, ResMut<Notices>),
+    mut begin: MessageWriter<Begin>,
+    launch: Res<Launch>,
+) {
+    let Session { sim: Some(sim), is_backdrop, .. } = &mut *session else { return *sight = default() };
+    let mut reports = sim.take_reports();
+    reports.retain(|report| !*is_backdrop || matches!(report, Report::Fault { .. }));
+    notices.terminal.reported(&reports);
+    notices.faults = sim.faults();
+    if *is_backdrop {
+        // One that ends at once would start over in every frame.
+        if sim.outcome().is_some() && sim.tick() > 10 * TICKS_A_SECOND && launch.screenshot.is_none() {
+            begin.write(Begin::Backdrop);
+        }
+        return *sight = default();
+    }
+    let player = sim.player(ME);
+    (stage.player, stage.mode) = (player.entity, Some(sim.setup().mode));
+    let (setup, outcome) = (Some(sim.setup()), sim.outcome());
+    let team = stage.steered().map_or(sight.team, |body| body.team);
+    *sight = Sight { player, team, setup, outcome, is_dormant: sim.is_dormant(), doing: captions(sim, &stage) };
+}
+
+fn captions(sim: &Sim, stage: &Stage) -> Vec<(EntityId, String)> {
+    let Some(body) = stage.steered() else { return Vec::new() };
+    let things = stage.current.things.iter().filter(|thing| thing.position.distance(body.position) < CAPTION_REACH);
+    let agents = things.filter(|thing| matches!(thing.kind, ThingKind::Character | ThingKind::Vehicle));
+    agents.take(MOST_CAPTIONS).filter_map(|agent| Some((agent.id, sim.doing(agent.id)?))).collect()
+}

@@ -1,0 +1,211 @@
+//! What a player has chosen in Settings, kept in `settings.toml` in their folder.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use bevy::window::{MonitorSelection, WindowMode};
+use serde::{Deserialize, Serialize};
+use starloom_pack::{Diagnostic, Folders, write_atomically};
+
+use crate::controls::Key;
+use crate::launch::Launch;
+use crate::notices::Notices;
+use crate::quality::Quality;
+use crate::words::Words;
+
+const FILE: &str = "settings.toml";
+/// Seconds for which a change waits to be written, so that dragging a slider writes once.
+const SETTLE: f32 = 0.4;
+
+pub const SCALES: RangeInclusive<f32> = 0.7..=1.4;
+pub const SENSITIVITIES: RangeInclusive<f32> = 0.2..=3.0;
+
+pub fn plugin(app: &mut App) {
+    let path = path(&app.world().resource::<Launch>().folders);
+    let (settings, problem) = Settings::read(&path);
+    app.insert_resource(settings.clone())
+        .insert_resource(Stored { path, written: settings, problem, changed_at: 0.0 })
+        .add_systems(Startup, report_damage)
+        .add_systems(Update, follow_fullscreen.run_if(resource_changed::<Settings>))
+        .add_systems(Last, write_changes);
+}
+
+fn path(folders: &Folders) -> PathBuf {
+    folders.config.join(FILE)
+}
+
+/// A player's settings. Change this resource and the change is applied and saved.
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// Without one, the system's.
+    pub language: Option<String>,
+    /// Without one, what suits the graphics card.
+    pub quality: Option<Quality>,
+    pub fullscreen: bool,
+    pub interface_scale: f32,
+    pub sensitivity: f32,
+    pub invert_look: bool,
+    pub hints: bool,
+    pub volumes: Volumes,
+    /// By control, where it is not the default.
+    pub keys: BTreeMap<String, Key>,
+    pub gamepad: BTreeMap<String, GamepadButton>,
+}
+
+/// Each from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Volumes {
+    pub master: f32,
+    pub music: f32,
+    pub effects: f32,
+}
+
+impl Default for Volumes {
+    fn default() -> Self {
+        Self { master: 0.8, music: 0.5, effects: 1.0 }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            language: None,
+            quality: None,
+            fullscreen: false,
+            interface_scale: 1.0,
+            sensitivity: 1.0,
+            invert_look: false,
+            hints: true,
+            volumes: default(),
+            keys: default(),
+            gamepad: default(),
+        }
+    }
+}
+
+impl Settings {
+    /// The file's settings. If it is damaged, the defaults, and what is wrong with it.
+    fn read(path: &Path) -> (Self, Option<Diagnostic>) {
+        let parsed = match std::fs::read_to_string(path) {
+            Ok(text) => Self::parse(text.trim_start_matches('\u{feff}')),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(Box::new(Diagnostic::warning("settings", format!("cannot read your settings: {error}")))),
+        };
+        let help = format!("the defaults are in use; if you change a setting, this file is kept as {FILE}.damaged");
+        match parsed {
+            Ok(settings) => (settings, None),
+            Err(problem) => (Self::default(), Some(problem.in_file(path.display().to_string()).with_help(help))),
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self, Box<Diagnostic>> {
+        let mut settings: Self = toml::from_str(text).map_err(|error| {
+            let message = match error.message() {
+                // The rest would list every button that there is.
+                long if long.starts_with("unknown variant") => long.split(", expected").next().unwrap_or(long),
+                message => message,
+            };
+            Diagnostic::warning("settings", message).at(text, error.span().unwrap_or_default())
+        })?;
+        let Self { interface_scale, sensitivity, volumes: Volumes { master, music, effects }, .. } = &mut settings;
+        let volumes = [master, music, effects].map(|volume| (volume, 0.0..=1.0));
+        for (number, range) in [(interface_scale, SCALES), (sensitivity, SENSITIVITIES)].into_iter().chain(volumes) {
+            *number = if number.is_nan() { 1.0 } else { number.clamp(*range.start(), *range.end()) };
+        }
+        Ok(settings)
+    }
+}
+
+/// The file.
+#[derive(Resource)]
+struct Stored {
+    path: PathBuf,
+    written: Settings,
+    problem: Option<Diagnostic>,
+    changed_at: f32,
+}
+
+impl Stored {
+    fn write(&mut self, settings: &Settings) -> std::io::Result<()> {
+        self.written = settings.clone();
+        if self.problem.is_some() && self.path.exists() {
+            std::fs::copy(&self.path, self.path.with_added_extension("damaged"))?;
+        }
+        self.problem = None;
+        write_atomically(&self.path, toml::to_string(settings).map_err(std::io::Error::other)?.as_bytes())
+    }
+}
+
+fn report_damage(stored: Res<Stored>, words: Res<Words>, mut notices: ResMut<Notices>) {
+    if let Some(problem) = &stored.problem {
+        notices.fail(words.with("settings-damaged", &[("cause", problem.to_string().into())]));
+    }
+}
+
+fn write_changes(
+    settings: Res<Settings>,
+    mut stored: ResMut<Stored>,
+    time: Res<Time<Real>>,
+    exits: MessageReader<AppExit>,
+    words: Res<Words>,
+    mut notices: ResMut<Notices>,
+) {
+    if settings.is_changed() {
+        stored.changed_at = time.elapsed_secs();
+    }
+    let is_due = time.elapsed_secs() > stored.changed_at + SETTLE || !exits.is_empty();
+    if is_due
+        && *settings != stored.written
+        && let Err(error) = stored.write(&settings)
+    {
+        notices.fail(words.with("settings-not-saved", &[("cause", error.to_string().into())]));
+    }
+}
+
+fn follow_fullscreen(settings: Res<Settings>, mut window: Single<&mut Window>) {
+    let full = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
+    let mode = if settings.fullscreen { full } else { WindowMode::Windowed };
+    if window.mode != mode {
+        window.mode = mode;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_written_is_read_back() {
+        let mut settings = Settings { language: Some("de".into()), quality: Some(Quality::Low), ..default() };
+        settings.keys.insert("jump".into(), Key::Mouse(MouseButton::Right));
+        settings.keys.insert("fire".into(), Key::Mouse(MouseButton::Other(9)));
+        settings.keys.insert("a:b/wave".into(), Key::Board(KeyCode::KeyJ));
+        settings.gamepad.insert("fire".into(), GamepadButton::North);
+        assert_eq!(Settings::parse(&toml::to_string(&settings).unwrap()), Ok(settings));
+    }
+
+    #[test]
+    fn wild_numbers_are_tamed() {
+        let settings = Settings::parse("interface_scale = 90\nsensitivity = nan\nvolumes.music = -inf").unwrap();
+        assert_eq!((settings.interface_scale, settings.sensitivity, settings.volumes.music), (1.4, 1.0, 0.0));
+    }
+
+    #[test]
+    fn a_damaged_file_is_reported_and_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, damaged) = (folder.path().join(FILE), "hints = false\nquality = \"best\"\n");
+        std::fs::write(&path, damaged).unwrap();
+        let (settings, problem) = Settings::read(&path);
+        assert_eq!((&settings, problem.as_ref().unwrap().line), (&Settings::default(), Some(2)));
+
+        let changed = Settings { fullscreen: true, ..default() };
+        Stored { path: path.clone(), written: settings, problem, changed_at: 0.0 }.write(&changed).unwrap();
+        assert_eq!(Settings::read(&path), (changed, None));
+        assert_eq!(std::fs::read_to_string(path.with_added_extension("damaged")).unwrap(), damaged);
+    }
+}

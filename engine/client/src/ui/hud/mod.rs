@@ -1,0 +1,29 @@
+//! What is drawn over a match.
+
+mod crosshair;
+mod hints;
+mod markers;
+mod status;
+mod widgets;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::Layer;
+use crate::screen::{Menu, Screen};
+use crate::session::Sight;
+
+/// Points between the HUD and the edges of the screen.
+const MARGIN: f32 = 24.0;
+
+pub fn plugin(app: &mut App) {
+    let is_shown = |menu: Res<Menu>, sight: Res<Sight>| !menu.pauses() && !sight.is_over() && !sight.is_dormant;
+    let is_whole = resource_equals(Menu::Closed);
+    let parts = (markers::draw, crosshair::draw, (status::draw, hints::draw, widgets::draw).chain().run_if(is_whole));
+    app.add_systems(EguiPrimaryContextPass, parts.chain().run_if(in_state(Screen::Match)).run_if(is_shown).in_set(Layer::Hud));
+}
+
+/// How full a pair of "now" and "at most" is.
+fn fraction([now, most]: [f32; 2]) -> f32 {
+    if most > 0.0 { now / most } else { 0.0 }
+}

@@ -1,0 +1,89 @@
+//! Menus and the HUD, drawn with egui under one theme.
+
+mod hud;
+mod load;
+mod loading;
+mod lobby;
+mod logo;
+mod mods;
+mod notices;
+mod palette;
+mod parts;
+mod pause;
+mod pictures;
+mod settings;
+mod theme;
+mod title;
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
+
+use crate::controls::{Grip, Rebinding};
+use crate::screen::{Menu, Screen};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Gui>()
+        .configure_sets(EguiPrimaryContextPass, (Layer::Hud, Layer::Menus, Layer::Notices).chain())
+        .add_systems(Startup, |mut gui: ResMut<Gui>, mut context: Single<&mut EguiContext>| {
+            gui.0 = context.get_mut().clone();
+            theme::apply(&gui);
+        })
+        .add_systems(PreUpdate, steer.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass))
+        .add_plugins((theme::plugin, loading::plugin, title::plugin, pause::plugin, hud::plugin, palette::plugin))
+        .add_plugins((mods::plugin, settings::plugin, load::plugin, notices::plugin));
+}
+
+/// The window's egui context.
+#[derive(Resource, Default, Deref)]
+struct Gui(egui::Context);
+
+/// What is drawn, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Layer {
+    Hud,
+    Menus,
+    Notices,
+}
+
+/// Adds a system that draws `menu` while it is open.
+fn add_menu<M>(app: &mut App, menu: Menu, draw: impl IntoScheduleConfigs<bevy::ecs::system::ScheduleSystem, M>) {
+    app.add_systems(EguiPrimaryContextPass, draw.run_if(resource_equals(menu)).in_set(Layer::Menus));
+}
+
+/// A condition: the screen is `screen`, with no menu over it.
+fn uncovered(screen: Screen) -> impl Fn(Res<State<Screen>>, Res<Menu>) -> bool {
+    move |now, menu| *now == screen && *menu == Menu::Closed
+}
+
+/// Keeps the game's keys and clicks from egui, and lets a gamepad work the menus as the arrow keys do.
+fn steer(
+    gui: Res<Gui>,
+    (grip, rebinding, menu): (Res<Grip>, Res<Rebinding>, Res<Menu>),
+    gamepads: Query<&Gamepad>,
+    mut input: Single<&mut EguiInput>,
+) {
+    use egui::{Event, Key};
+    let events = &mut input.0.events;
+    let is_deaf = grip.is_aiming || rebinding.is_busy();
+    events.retain(|event| match event {
+        Event::Key { key, pressed: true, .. } => !is_deaf && !grip.is_playing && (*key != Key::Tab || *menu != Menu::Palette),
+        Event::PointerButton { pressed: true, .. } => !is_deaf,
+        _ => true,
+    });
+    if is_deaf {
+        return events.push(Event::PointerGone);
+    }
+    let has_focus = gui.memory(|memory| memory.focused().is_some());
+    for button in gamepads.iter().flat_map(Gamepad::get_just_pressed) {
+        let key = match button {
+            GamepadButton::DPadUp => Key::ArrowUp,
+            GamepadButton::DPadDown => Key::ArrowDown,
+            GamepadButton::DPadLeft => Key::ArrowLeft,
+            GamepadButton::DPadRight => Key::ArrowRight,
+            GamepadButton::South => Key::Enter,
+            _ => continue,
+        };
+        let (key, modifiers) = (if has_focus { key } else { Key::Tab }, egui::Modifiers::NONE);
+        events.extend([true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }));
+    }
+}

@@ -1,0 +1,167 @@
+//! What the Mods screen, or a file dropped on the window, asks for.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task};
+use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status, Version};
+
+use crate::launch::Launch;
+use crate::notices::{Notices, Tone};
+use crate::packs::{Packs, listed};
+use crate::session::Step;
+use crate::words::Words;
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Job>().init_resource::<Jobs>().add_systems(Update, (take_drops, work).chain().in_set(Step::Reload));
+}
+
+#[derive(Message, Clone)]
+pub enum Job {
+    /// Switches a pack on or off, with those that must follow.
+    Switch(String, bool),
+    /// Puts packs in this order, as far as dependencies allow.
+    Order(Vec<String>),
+    /// Without a value, goes back to the default.
+    Set { pack: String, setting: String, value: Option<SettingValue> },
+    Pin(String, Option<Version>),
+    Install(PathBuf),
+    Remove(String),
+    Restore(String),
+    UseProfile(String),
+    /// Starts as a copy of the current one.
+    NewProfile(String),
+    DeleteProfile,
+    Export,
+    Import(PathBuf),
+    OpenFolder,
+}
+
+/// What to tell the player, if anything.
+type Done = Result<Option<String>, Error>;
+
+/// Jobs are done one at a time, and those that move packs about are done off the main thread.
+#[derive(Resource, Default)]
+pub struct Jobs {
+    waiting: VecDeque<Job>,
+    running: Option<Task<Done>>,
+}
+
+impl Jobs {
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some()
+    }
+}
+
+fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut jobs: MessageWriter<Job>) {
+    for drop in drops.read() {
+        let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
+        let is_list = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        jobs.write(if is_list { Job::Import(path.clone()) } else { Job::Install(path.clone()) });
+    }
+}
+
+fn work(
+    mut requests: MessageReader<Job>,
+    (mut jobs, mut packs, mut notices): (ResMut<Jobs>, ResMut<Packs>, ResMut<Notices>),
+    (launch, words): (Res<Launch>, Res<Words>),
+) {
+    jobs.waiting.extend(requests.read().cloned());
+    let done = if let Some(task) = &mut jobs.running {
+        let Some(done) = check_ready(task) else { return };
+        jobs.running = None;
+        packs.reloader.rescan();
+        done
+    } else {
+        let Some(job) = jobs.waiting.pop_front_if(|_| packs.loaded.is_some()) else { return };
+        start(job, &mut jobs, &mut packs, &launch, &words)
+    };
+    match done {
+        Ok(said) => said.into_iter().for_each(|text| notices.post(Tone::Good, text)),
+        Err(Error { message, help, diagnostics }) => {
+            let cause = diagnostics.iter().find(|it| it.is_error()).map(ToString::to_string);
+            notices.fail([Some(message), cause, help].into_iter().flatten().collect::<Vec<_>>().join("\n"));
+        }
+    }
+}
+
+fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &Words) -> Done {
+    let mut in_background = |work: Box<dyn FnOnce(&Library, &Words) -> Result<String, Error> + Send>| {
+        let (library, words) = (Library::new(&launch.mods), words.clone());
+        jobs.running = Some(IoTaskPool::get().spawn(async move { work(&library, &words).map(Some) }));
+    };
+    match job {
+        Job::Switch(id, is_on) => return switch(&id, is_on, packs, words),
+        Job::Order(ids) => packs.edit_profile(|profile| profile.set_order(ids.iter().map(String::as_str)))?,
+        Job::Set { pack, setting, value: Some(value) } => packs.edit_profile(|it| it.set(&pack, &setting, value))?,
+        Job::Set { pack, setting, value: None } => packs.edit_profile(|it| it.reset(&pack, &setting))?,
+        Job::Pin(id, Some(version)) => _ = packs.edit_profile(|profile| profile.pinned.insert(id, version))?,
+        Job::Pin(id, None) => _ = packs.edit_profile(|profile| profile.pinned.remove(&id))?,
+        Job::Install(path) => in_background(Box::new(move |library, words| {
+            let names: Vec<_> = library.install(&path)?.iter().map(|it| format!("{} {}", it.pack.id(), it.pack.version())).collect();
+            Ok(words.with("installed", &[("packs", listed(&names, words).into())]))
+        })),
+        Job::Remove(id) => in_background(Box::new(move |library, words| {
+            library.remove(&id).map(|_| words.with("removed", &[("pack", id.into())]))
+        })),
+        Job::Restore(id) => in_background(Box::new(move |library, words| {
+            library.restore(&id).map(|_| words.with("restored", &[("pack", id.into())]))
+        })),
+        Job::UseProfile(name) => packs.switch_profile(&name)?,
+        Job::NewProfile(name) => create(&name, &packs.profile.clone(), packs, words)?,
+        Job::DeleteProfile => {
+            packs.profiles.delete(&packs.profile_name)?;
+            packs.switch_profile(Profile::DEFAULT)?;
+        }
+        Job::Export => return export(packs, launch, words),
+        Job::Import(path) => return import(&path, packs, words),
+        Job::OpenFolder => {
+            let opened = std::fs::create_dir_all(&launch.mods).and_then(|()| std::path::absolute(&launch.mods));
+            opened.and_then(open::that_detached).map_err(Error::io("open", &launch.mods))?;
+        }
+    }
+    Ok(None)
+}
+
+fn packs_where(packs: &Packs, wanted: impl Fn(Status) -> bool) -> Vec<Arc<Pack>> {
+    packs.loaded.iter().flat_map(|loaded| &loaded.packs).filter(|it| wanted(it.status)).map(|it| it.pack.clone()).collect()
+}
+
+fn switch(id: &str, is_on: bool, packs: &mut Packs, words: &Words) -> Done {
+    let chosen = packs_where(packs, |status| status != Status::Shadowed);
+    let followed = packs.edit_profile(|it| if is_on { it.enable(id, &chosen) } else { it.disable(id, &chosen) })?;
+    let values = [("pack", id.into()), ("others", listed(&followed, words).into())];
+    Ok((!followed.is_empty()).then(|| words.with(if is_on { "also-enabled" } else { "also-disabled" }, &values)))
+}
+
+fn create(name: &str, profile: &Profile, packs: &mut Packs, words: &Words) -> Result<(), Error> {
+    // A name that ends in `.toml` would be taken for a path.
+    let name = name.trim_end_matches(".toml");
+    starloom_pack::Profiles::check_name(name)?;
+    if packs.profiles.names().iter().any(|taken| taken.eq_ignore_ascii_case(name)) {
+        return Err(Error::new(words.with("profile-exists", &[("name", name.into())])));
+    }
+    packs.profiles.save(name, profile)?;
+    packs.switch_profile(name)
+}
+
+fn export(packs: &Packs, launch: &Launch, words: &Words) -> Done {
+    let name = packs.profiles.path(&packs.profile_name);
+    let path = launch.folders.data.join("lists").join(name.file_name().unwrap_or_default());
+    ModList::of(&packs_where(packs, |status| status == Status::Loaded), &packs.profile).write(&path)?;
+    Ok(Some(words.with("exported", &[("path", path.display().to_string().into())])))
+}
+
+/// Makes a new profile of a friend's list, named after its file, so that none of the player's own is lost.
+fn import(path: &Path, packs: &mut Packs, words: &Words) -> Done {
+    let (profile, differences) = ModList::read(path)?.to_profile(&packs_where(packs, |_| true));
+    let stem: String = path.file_stem().unwrap_or_default().to_string_lossy().chars().filter(|c| c.is_alphanumeric()).take(40).collect();
+    let taken = packs.profiles.names();
+    let name = (1..).map(|number| format!("{stem}{number}")).find(|name| !taken.contains(name)).unwrap_or(stem);
+    create(&name, &profile, packs, words)?;
+    let differences: Vec<_> = differences.iter().map(ToString::to_string).collect();
+    Ok(Some(format!("{}\n{}", words.with("imported", &[("name", name.into())]), listed(&differences, words)).trim_end().into()))
+}

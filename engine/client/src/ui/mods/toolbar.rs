@@ -1,0 +1,77 @@
+//! Above the list of packs: profiles, removed packs, and the folder.
+
+use std::collections::BTreeSet;
+
+use bevy_egui::egui::{self, Align, Button, Layout, Ui};
+use starloom_pack::{Library, Profile, Status};
+
+use super::Desk;
+use super::jobs::Job;
+use crate::launch::Launch;
+use crate::packs::Packs;
+
+#[derive(Default)]
+pub struct Toolbar {
+    profiles: Vec<String>,
+    removed: BTreeSet<String>,
+    /// The name that is being typed for a new profile.
+    naming: Option<String>,
+}
+
+impl Toolbar {
+    pub fn refresh(&mut self, packs: &Packs, launch: &Launch) {
+        self.profiles = packs.profiles.names();
+        self.removed = Library::new(&launch.mods).removed().into_iter().map(|removed| removed.id).collect();
+    }
+
+    pub fn draw(&mut self, ui: &mut Ui, current: &str, desk: &mut Desk) {
+        ui.horizontal(|ui| {
+            ui.weak(desk.words.get("profile"));
+            if self.naming.is_some() { self.name(ui, desk) } else { self.choose(ui, current, desk) }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                desk.jobs.extend(ui.button(desk.words.get("open-folder")).clicked().then_some(Job::OpenFolder));
+                if !self.removed.is_empty() {
+                    egui::ComboBox::from_id_salt("removed").selected_text(desk.words.get("restore")).show_ui(ui, |ui| {
+                        let clicked = self.removed.iter().filter(|id| ui.selectable_label(false, *id).clicked());
+                        desk.jobs.extend(clicked.cloned().map(Job::Restore));
+                    });
+                }
+                let running = desk.loaded.packs.iter().filter(|pack| pack.status == Status::Loaded).count();
+                let counts = [("loaded", running.into()), ("count", desk.loaded.packs.len().into())];
+                ui.add(egui::Label::new(egui::RichText::new(desk.words.with("packs-loaded", &counts)).weak()).truncate());
+            });
+        });
+    }
+
+    fn choose(&mut self, ui: &mut Ui, current: &str, desk: &mut Desk) {
+        let words = desk.words;
+        egui::ComboBox::from_id_salt("profile").width(170.0).truncate().selected_text(current).show_ui(ui, |ui| {
+            let clicked = self.profiles.iter().filter(|name| ui.selectable_label(*name == current, *name).clicked());
+            desk.jobs.extend(clicked.cloned().map(Job::UseProfile));
+        });
+        if ui.button(words.get("new-profile")).clicked() {
+            self.naming = Some(String::new());
+        }
+        desk.jobs.extend(ui.button(words.get("export")).clicked().then_some(Job::Export));
+        ui.add_enabled_ui(current != Profile::DEFAULT, |ui| {
+            ui.menu_button(words.get("delete"), |ui| {
+                desk.jobs.extend(ui.button(words.get("delete-really")).clicked().then_some(Job::DeleteProfile));
+            });
+        });
+    }
+
+    fn name(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some(name) = &mut self.naming else { return };
+        let edit = egui::TextEdit::singleline(name).hint_text(desk.words.get("profile-name")).char_limit(60);
+        let edit = ui.add(edit.desired_width(170.0).margin(5));
+        let is_entered = edit.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        if name.is_empty() {
+            edit.request_focus();
+        }
+        if ui.add_enabled(!name.is_empty(), Button::new(desk.words.get("create"))).clicked() || (is_entered && !name.is_empty()) {
+            desk.jobs.extend(self.naming.take().map(|name| Job::NewProfile(name.trim().into())));
+        } else if ui.button(desk.words.get("cancel")).clicked() {
+            self.naming = None;
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Draws notices, and the errors that stay until they are fixed.
+
+use bevy::prelude::{App, IntoScheduleConfigs, Res};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Align2, Order, RichText, Ui, vec2};
+use starloom_pack::Diagnostic;
+
+use super::theme::{BAD, GOLD, GOOD, PANEL};
+use super::{Gui, Layer, parts};
+use crate::notices::{Notices, Tone};
+use crate::screen::Menu;
+use crate::words::Words;
+
+const WIDTH: f32 = 420.0;
+/// Errors shown in full, of each sort. The terminal has the rest.
+const SHOWN: usize = 2;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Notices));
+}
+
+fn draw(gui: Res<Gui>, notices: Res<Notices>, words: Res<Words>, menu: Res<Menu>) {
+    // They would cover the screens that fill the window, of which Mods lists them anyway.
+    let has_room = matches!(*menu, Menu::Closed | Menu::Pause | Menu::Palette);
+    let (align, margin) = if has_room { (Align2::RIGHT_TOP, vec2(16.0, 16.0)) } else { (Align2::RIGHT_BOTTOM, vec2(36.0, 30.0)) };
+    parts::floating("notices", align, margin).order(Order::Tooltip).interactable(false).show(&gui, |ui| {
+        ui.set_width(WIDTH);
+        if has_room {
+            errors(ui, &words, "rejected", notices.rejected.iter().map(|error| (error, 1)));
+            errors(ui, &words, "script-fault", notices.faults.iter().map(|(fault, count)| (fault, *count)));
+        }
+        for notice in &notices.brief {
+            let color = match notice.tone {
+                Tone::Good => GOOD,
+                Tone::Warning => GOLD,
+                Tone::Bad => BAD,
+            };
+            ui.scope(|ui| {
+                ui.multiply_opacity((notice.seconds_left * 2.0).min(1.0));
+                parts::panel(ui, PANEL, color.gamma_multiply(0.7), 10, |ui| {
+                    ui.set_width(WIDTH - 20.0);
+                    ui.label(RichText::new(parts::brief(&notice.text)).color(color));
+                });
+            });
+        }
+    });
+}
+
+fn errors<'a>(ui: &mut Ui, words: &Words, title: &str, errors: impl ExactSizeIterator<Item = (&'a Diagnostic, u64)>) {
+    let count = errors.len();
+    if count == 0 {
+        return;
+    }
+    parts::panel(ui, PANEL, BAD, 14, |ui| {
+        ui.set_width(WIDTH - 28.0);
+        parts::heading(ui, &words.get(title), 14.0, BAD);
+        for (error, times) in errors.take(SHOWN) {
+            parts::problem(ui, error);
+            if times > 1 {
+                ui.label(RichText::new(words.with("times", &[("count", (times as usize).into())])).small().weak());
+            }
+        }
+        if count > SHOWN {
+            ui.label(RichText::new(words.with("more-errors", &[("count", (count - SHOWN).into())])).small().weak());
+        }
+        ui.label(RichText::new(words.get(&format!("{title}-help"))).small().weak());
+    });
+}

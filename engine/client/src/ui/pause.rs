@@ -1,0 +1,128 @@
+//! What interrupts a match: the pause menu, its end, and its mode going away.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{App, AppExit, IntoScheduleConfigs, MessageWriter, NextState, Res, ResMut};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Align2, Color32, Context, Rect, Ui, pos2, vec2};
+use starloom_kinds::{Id, Kind, Mode};
+use starloom_sim::Setup;
+
+use super::theme::{self, ACCENT, BAD, DIM, GLASS, GOLD, TEXT};
+use super::{Gui, Layer, add_menu, parts, uncovered};
+use crate::launch::Launch;
+use crate::saves::{SaveRequest, Sort};
+use crate::screen::{Menu, Screen};
+use crate::session::{Begin, Sight};
+use crate::stage::Stage;
+use crate::words::Words;
+
+const BUTTON: f32 = 38.0;
+
+pub fn plugin(app: &mut App) {
+    add_menu(app, Menu::Pause, paused);
+    app.add_systems(EguiPrimaryContextPass, ended.run_if(uncovered(Screen::Match)).in_set(Layer::Menus));
+}
+
+/// The buttons that lead elsewhere.
+#[derive(SystemParam)]
+struct Ways<'w> {
+    words: Res<'w, Words>,
+    menu: ResMut<'w, Menu>,
+    screen: ResMut<'w, NextState<Screen>>,
+}
+
+impl Ways<'_> {
+    fn button(&self, ui: &mut Ui, key: &str, color: Color32) -> bool {
+        parts::action(ui, &self.words.get(key), color, BUTTON).clicked()
+    }
+
+    fn open(&mut self, ui: &mut Ui, key: &str, color: Color32, menu: Menu) {
+        if self.button(ui, key, color) {
+            *self.menu = menu;
+        }
+    }
+
+    fn main_menu(&mut self, ui: &mut Ui) {
+        if self.button(ui, "main-menu", ACCENT) {
+            self.screen.set(Screen::Title);
+        }
+    }
+}
+
+/// Large words over a column of `rows` buttons.
+fn banner(gui: &Context, title: &str, color: Color32, detail: &str, rows: f32, buttons: impl FnOnce(&mut Ui)) {
+    let (painter, screen) = (parts::backdrop(gui), gui.content_rect());
+    painter.rect_filled(screen, 0.0, GLASS);
+    let height = rows * (BUTTON + 8.0);
+    let top = pos2(screen.center().x, screen.center().y - height / 2.0 + 50.0);
+    parts::shadowed(&painter, top - vec2(0.0, 52.0), Align2::CENTER_BOTTOM, parts::capitals(&painter, title, 48.0), color);
+    let detail = parts::line(&painter, detail, 17.0, screen.width() - 40.0);
+    parts::shadowed(&painter, top - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, detail, DIM);
+    parts::region(gui, "banner", Rect::from_min_size(top - vec2(150.0, 0.0), vec2(300.0, height)), buttons);
+}
+
+/// Minutes and seconds.
+pub fn clock(ticks: u64) -> String {
+    let seconds = ticks / crate::session::TICKS_A_SECOND;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+fn paused(
+    gui: Res<Gui>,
+    stage: Res<Stage>,
+    mut ways: Ways,
+    mut requests: MessageWriter<SaveRequest>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let words = ways.words.clone();
+    let mode = stage.mode.map(|mode| words.name(Mode::NAME, mode)).unwrap_or_default();
+    let values = [("mode", mode.into()), ("time", clock(stage.current.tick).into()), ("seed", stage.seed.to_string().into())];
+    banner(&gui, &words.get("paused"), TEXT, &words.with("match-summary", &values), 7.0, |ui| {
+        ways.open(ui, "resume", GOLD, Menu::Closed);
+        if ways.button(ui, "save", ACCENT) {
+            requests.write(SaveRequest::Write(Sort::Kept));
+        }
+        ways.open(ui, "load", ACCENT, Menu::Load);
+        ways.open(ui, "mods", ACCENT, Menu::Mods);
+        ways.open(ui, "settings", ACCENT, Menu::Settings);
+        ways.main_menu(ui);
+        if ways.button(ui, "quit", BAD) {
+            exit.write(AppExit::Success);
+        }
+    });
+}
+
+fn ended(
+    gui: Res<Gui>,
+    (stage, sight, launch): (Res<Stage>, Res<Sight>, Res<Launch>),
+    mut ways: Ways,
+    mut begin: MessageWriter<Begin>,
+) {
+    let (words, Some(setup)) = (ways.words.clone(), &sight.setup) else { return };
+    if sight.is_dormant {
+        let detail = words.with("dormant-help", &[("mode", setup.mode.as_str().into())]);
+        return banner(&gui, &words.get("dormant"), GOLD, &detail, 2.0, |ui| {
+            ways.open(ui, "mods", GOLD, Menu::Mods);
+            ways.main_menu(ui);
+        });
+    }
+    let Some(outcome) = &sight.outcome else { return };
+    let winner = outcome.winner.as_deref().map(Id::from);
+    let (title, color) = match (winner, sight.team) {
+        (Some(winner), Some(own)) if winner == own => (words.get("victory"), GOLD),
+        (Some(_), Some(_)) => (words.get("defeat"), BAD),
+        _ => (words.get("match-over"), winner.map_or(TEXT, |winner| theme::of_team(&stage, Some(winner)))),
+    };
+    let time = ("time", clock(stage.current.tick).into());
+    let detail = match winner {
+        Some(winner) => words.with("winner", &[("winner", words.team(&stage, winner).into()), time]),
+        None => words.with("no-winner", &[time]),
+    };
+    banner(&gui, &title, color, &detail, 3.0, |ui| {
+        if ways.button(ui, "play-again", GOLD) {
+            begin.write(Begin::New(Setup { choices: setup.choices.clone(), ..launch.setup(setup.mode) }));
+        }
+        ways.open(ui, "load", ACCENT, Menu::Load);
+        ways.main_menu(ui);
+    });
+}

@@ -1,0 +1,111 @@
+//! Colours, type and scale.
+
+use std::sync::Arc;
+
+use bevy::prelude::{App, IntoScheduleConfigs, Res, Single, Update, Window, on_message};
+use bevy_egui::egui::{self, Color32, FontData, FontDefinitions, FontId, Stroke, TextStyle, vec2};
+
+use super::Gui;
+use crate::packs::CatalogChanged;
+use crate::settings::Settings;
+use crate::stage::{Frame, Stage};
+
+pub const NIGHT: Color32 = Color32::from_rgb(6, 9, 20);
+pub const PANEL: Color32 = Color32::from_rgba_premultiplied(10, 16, 33, 242);
+/// Behind text that stands over the picture.
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(5, 9, 20, 175);
+pub const RAISED: Color32 = Color32::from_rgb(26, 38, 66);
+pub const EDGE: Color32 = Color32::from_rgb(48, 68, 108);
+pub const TEXT: Color32 = Color32::from_rgb(232, 240, 252);
+pub const DIM: Color32 = Color32::from_rgb(158, 176, 206);
+pub const ACCENT: Color32 = Color32::from_rgb(92, 214, 255);
+pub const GOLD: Color32 = Color32::from_rgb(255, 200, 92);
+pub const GOOD: Color32 = Color32::from_rgb(110, 230, 160);
+pub const BAD: Color32 = Color32::from_rgb(255, 108, 112);
+
+/// The least room, in points, that every screen is laid out to fit.
+const SMALLEST: [f32; 2] = [910.0, 510.0];
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (follow_fonts.run_if(on_message::<CatalogChanged>), follow_scale).in_set(Frame::Draw));
+}
+
+pub fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.global_style_mut(|style| {
+        style.text_styles = [
+            (TextStyle::Small, FontId::proportional(13.0)),
+            (TextStyle::Body, FontId::proportional(16.0)),
+            (TextStyle::Button, FontId::proportional(16.0)),
+            (TextStyle::Heading, FontId::proportional(26.0)),
+            (TextStyle::Monospace, FontId::monospace(13.0)),
+        ]
+        .into();
+        style.interaction.selectable_labels = false;
+        let spacing = &mut style.spacing;
+        (spacing.item_spacing, spacing.button_padding) = (vec2(10.0, 8.0), vec2(12.0, 5.0));
+        (spacing.interact_size.y, spacing.slider_width, spacing.slider_rail_height) = (28.0, 170.0, 5.0);
+        (spacing.icon_width, spacing.icon_width_inner, spacing.combo_height) = (20.0, 12.0, 320.0);
+        spacing.scroll = egui::style::ScrollStyle { bar_width: 8.0, handle_min_length: 28.0, ..egui::style::ScrollStyle::solid() };
+        paint(&mut style.visuals);
+    });
+}
+
+fn paint(visuals: &mut egui::Visuals) {
+    let widgets = &mut visuals.widgets;
+    for (widget, fill, edge, text) in [
+        (&mut widgets.noninteractive, PANEL, EDGE, TEXT),
+        (&mut widgets.inactive, RAISED, EDGE, TEXT),
+        (&mut widgets.open, RAISED, ACCENT, TEXT),
+        (&mut widgets.hovered, EDGE, ACCENT, Color32::WHITE),
+        (&mut widgets.active, EDGE, GOLD, Color32::WHITE),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius, widget.expansion) = (fill, fill, 2.into(), 0.0);
+        (widget.bg_stroke, widget.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.5, text));
+    }
+    visuals.selection.bg_fill = Color32::from_rgb(24, 104, 148);
+    visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+    (visuals.window_fill, visuals.window_stroke) = (PANEL.to_opaque(), Stroke::new(1.0, EDGE));
+    (visuals.extreme_bg_color, visuals.faint_bg_color) = (NIGHT, RAISED.gamma_multiply(0.4));
+    (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(DIM), true);
+    visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
+    visuals.menu_corner_radius = 2.into();
+}
+
+/// Packs' fonts come after egui's own, and so supply only the letters that those lack.
+fn follow_fonts(gui: Res<Gui>, stage: Res<Stage>, mut known: bevy::prelude::Local<Vec<starloom_pack::Hash>>) {
+    let fonts = stage.catalog.fonts();
+    if fonts.iter().map(|font| &font.hash).eq(known.iter()) {
+        return;
+    }
+    *known = fonts.iter().map(|font| font.hash).collect();
+    let mut definitions = FontDefinitions::default();
+    for font in fonts {
+        definitions.font_data.insert(font.hash.to_string(), Arc::new(FontData::from_owned(font.bytes.to_vec())));
+        definitions.families.values_mut().for_each(|family| family.push(font.hash.to_string()));
+    }
+    gui.set_fonts(definitions);
+}
+
+fn follow_scale(gui: Res<Gui>, settings: Res<Settings>, window: Single<&Window>) {
+    let largest = (window.width() / SMALLEST[0]).min(window.height() / SMALLEST[1]);
+    // A large window gets more room as well as larger type.
+    let zoom = (settings.interface_scale * (window.height() / 720.0).max(1.0).sqrt()).min(largest).max(0.3);
+    // The slider that sets the scale would run away from the pointer.
+    if !gui.egui_is_using_pointer() {
+        gui.set_zoom_factor(zoom);
+    }
+}
+
+/// A pack's colour.
+pub fn of_pack(color: starloom_kinds::Color) -> Color32 {
+    let [red, green, blue] = color.0;
+    Color32::from_rgb(red, green, blue)
+}
+
+/// A team's colour, as the scene draws it.
+pub fn of_team(stage: &Stage, team: Option<starloom_kinds::Id>) -> Color32 {
+    use bevy::color::ColorToPacked;
+    of_pack(starloom_kinds::Color(crate::scene::team_color(stage, team).to_srgba().to_u8_array_no_alpha()))
+}

@@ -1,0 +1,196 @@
+//! Everything that the window says, in the player's language.
+//!
+//! Its own messages are in `locale/`, with ids that start `ui-`. A pack's translation of one comes first.
+
+mod names;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use starloom_kinds::Id;
+use starloom_loader::{Argument, Catalog};
+use starloom_sim::Text;
+
+use crate::session::Step;
+use crate::settings::Settings;
+use crate::stage::Stage;
+
+/// English comes first, and is the last resort.
+const BUILT_IN: [(&str, &str); 2] = [("en", include_str!("../../locale/en.ftl")), ("de", include_str!("../../locale/de.ftl"))];
+
+pub fn plugin(app: &mut App) {
+    let words = Words::new(default(), app.world().resource::<Settings>());
+    app.insert_resource(words).add_systems(Update, follow.in_set(Step::Prepare));
+}
+
+fn follow(stage: Res<Stage>, settings: Res<Settings>, mut words: ResMut<Words>) {
+    if words.chosen != settings.language || !Arc::ptr_eq(&words.catalog, &stage.catalog) {
+        *words = Words::new(stage.catalog.clone(), &settings);
+    }
+}
+
+/// A variable of a message.
+pub enum Value {
+    Text(String),
+    Number(f64),
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<usize> for Value {
+    fn from(number: usize) -> Self {
+        Self::Number(number as f64)
+    }
+}
+
+/// The player's language, and the catalog that translates into it. It changes when either does.
+#[derive(Resource, Clone)]
+pub struct Words {
+    pub language: String,
+    chosen: Option<String>,
+    catalog: Arc<Catalog>,
+    bundles: Arc<[FluentBundle<FluentResource>; BUILT_IN.len()]>,
+}
+
+impl Words {
+    pub fn new(catalog: Arc<Catalog>, settings: &Settings) -> Self {
+        let chosen = settings.language.clone();
+        let mut words = Self { language: String::new(), chosen, catalog, bundles: Arc::new(BUILT_IN.map(bundle)) };
+        let wished = words.chosen.clone().or_else(sys_locale::get_locale).unwrap_or_default();
+        let known = words.languages();
+        let found = [&wished[..], primary(&wished)].into_iter().find(|language| known.contains(*language));
+        words.language = found.unwrap_or(BUILT_IN[0].0).into();
+        words
+    }
+
+    /// Every language that the window or a pack speaks.
+    pub fn languages(&self) -> BTreeSet<String> {
+        BUILT_IN.iter().map(|(language, _)| *language).chain(self.catalog.languages()).map(String::from).collect()
+    }
+
+    /// What a language calls itself, else its code.
+    pub fn language_name(&self, language: &str) -> String {
+        let own = || self.built_in(language, "ui-language-name", &[]);
+        self.catalog.translate(language, "ui-language-name", &[]).or_else(own).unwrap_or_else(|| language.into())
+    }
+
+    /// The window's message `ui-{key}`.
+    pub fn get(&self, key: &str) -> String {
+        self.with(key, &[])
+    }
+
+    /// Like [`get`](Self::get), with variables.
+    pub fn with(&self, key: &str, values: &[(&str, Value)]) -> String {
+        self.find(key, values).unwrap_or_else(|| key.into())
+    }
+
+    /// Like [`with`](Self::with), for a message that need not exist.
+    pub fn find(&self, key: &str, values: &[(&str, Value)]) -> Option<String> {
+        let key = format!("ui-{key}");
+        self.of_packs(&key, values)
+            .or_else(|| self.built_in(primary(&self.language), &key, values))
+            .or_else(|| self.built_in(BUILT_IN[0].0, &key, values))
+    }
+
+    /// What a script has put in a widget.
+    pub fn text(&self, text: &Text) -> String {
+        use starloom_sim::Argument::{Name, Number, Word};
+        let value = |argument: &starloom_sim::Argument| match argument {
+            Number(number) => Value::Number(*number),
+            Word(word) => word.as_str().into(),
+            Name { kind, id } => self.name(kind, *id).into(),
+        };
+        let values: Vec<_> = text.arguments.iter().map(|(name, argument)| (name.as_str(), value(argument))).collect();
+        text.key.as_ref().and_then(|key| self.of_packs(key, &values)).unwrap_or_else(|| text.fallback.clone())
+    }
+
+    fn of_packs(&self, key: &str, values: &[(&str, Value)]) -> Option<String> {
+        let argument = |value: &Value| match value {
+            Value::Text(text) => Argument::Text(text.clone()),
+            Value::Number(number) => Argument::Number(*number),
+        };
+        let arguments: Vec<_> = values.iter().map(|(name, value)| (*name, argument(value))).collect();
+        self.catalog.translate(&self.language, key, &arguments)
+    }
+
+    fn built_in(&self, language: &str, key: &str, values: &[(&str, Value)]) -> Option<String> {
+        let bundle = &self.bundles[BUILT_IN.iter().position(|(code, _)| *code == language)?];
+        let arguments = FluentArgs::from_iter(values.iter().map(|(name, value)| match value {
+            Value::Text(text) => (*name, FluentValue::from(text.as_str())),
+            Value::Number(number) => (*name, FluentValue::from(*number)),
+        }));
+        Some(bundle.format_pattern(bundle.get_message(key)?.value()?, Some(&arguments), &mut Vec::new()).into_owned())
+    }
+}
+
+/// `de`, of `de-AT`.
+fn primary(language: &str) -> &str {
+    language.split('-').next().unwrap_or(language)
+}
+
+fn bundle((language, source): (&str, &str)) -> FluentBundle<FluentResource> {
+    let mut bundle = FluentBundle::new_concurrent(language.parse().into_iter().collect());
+    // egui would draw the isolation marks as boxes.
+    bundle.set_use_isolating(false);
+    bundle.add_resource_overriding(FluentResource::try_new(source.into()).unwrap_or_else(|(partial, _)| partial));
+    bundle
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys(source: &str) -> BTreeSet<&str> {
+        source.lines().filter_map(|line| line.strip_prefix("ui-")?.split(" =").next()).collect()
+    }
+
+    #[test]
+    fn every_built_in_language_has_every_message() {
+        for (language, source) in BUILT_IN {
+            assert!(FluentResource::try_new(source.into()).is_ok(), "{language} has a syntax error");
+            assert_eq!(keys(source), keys(BUILT_IN[0].1), "{language}");
+        }
+    }
+
+    #[test]
+    fn every_message_that_the_code_asks_for_exists() {
+        let (known, mut asked) = (keys(BUILT_IN[0].1), 0);
+        let folder = std::env::var("CARGO_MANIFEST_DIR").unwrap() + "/src";
+        for file in walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+            let code = std::fs::read_to_string(file.path()).unwrap_or_default();
+            for call in ["get", "with"].map(|method| format!("words.{method}(\"")) {
+                for key in code.split(&call).skip(1).filter_map(|rest| rest.split('"').next()) {
+                    assert!(known.contains(key), "{} asks for ui-{key}", file.path().display());
+                    asked += 1;
+                }
+            }
+        }
+        assert!(asked > 50);
+    }
+
+    #[test]
+    fn a_pack_can_translate_the_window() {
+        let catalog = starloom_loader::load_fixture(&[("t/locale/fr.ftl", "ui-quit = Quitter")]).catalog;
+        let check = |language: &str, key, expected| {
+            let settings = Settings { language: Some(language.into()), ..default() };
+            assert_eq!(Words::new(catalog.clone(), &settings).get(key), expected);
+        };
+        check("fr", "quit", "Quitter");
+        check("fr", "settings", "Settings");
+        check("de-AT", "quit", "Beenden");
+        check("tlh", "quit", "Quit");
+    }
+}

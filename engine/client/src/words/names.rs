@@ -1,0 +1,78 @@
+//! What things are called: definitions, packs, teams, controls and keys.
+
+use bevy::prelude::GamepadButton;
+use starloom_kinds::Id;
+use starloom_pack::Manifest;
+use starloom_sim::PackDifference;
+
+use super::Words;
+use crate::controls::{Control, Key};
+use crate::stage::Stage;
+
+impl Words {
+    /// A definition's name.
+    pub fn name(&self, kind: &str, id: Id) -> String {
+        self.catalog.name(kind, id, &self.language)
+    }
+
+    /// A definition's description.
+    pub fn description(&self, kind: &str, id: Id) -> String {
+        self.catalog.description(kind, id, &self.language)
+    }
+
+    /// The packs' message `key`, or else what is `written` in TOML.
+    pub fn or_written(&self, key: &str, written: &str) -> String {
+        self.of_packs(key, &[]).unwrap_or_else(|| written.into())
+    }
+
+    pub fn pack_name(&self, manifest: &Manifest) -> String {
+        self.or_written(&format!("pack-{}", manifest.id), &manifest.name)
+    }
+
+    /// The name of a mode's team, choice or action, as in `mode-PACK-NAME-team-red`.
+    pub fn of_mode(&self, mode: Id, part: &str, word: &str, written: &str) -> String {
+        let key = format!("mode-{}-{part}-{word}", mode.replace(':', "-"));
+        self.or_written(&key, if written.is_empty() { word } else { written })
+    }
+
+    pub fn team(&self, stage: &Stage, team: Id) -> String {
+        let written = stage.mode().and_then(|mode| mode.teams.get(team.as_str())).map_or("", |team| &team.name);
+        self.of_mode(stage.mode.unwrap_or_default(), "team", &team, written)
+    }
+
+    /// A control, whose binding has this `name`.
+    pub fn control(&self, stage: &Stage, control: &Control, name: &str) -> String {
+        let Control::Action(action) = control else { return self.get(&format!("control-{name}")) };
+        let written = stage.mode().and_then(|mode| mode.actions.get(action)).map_or("", |action| &action.name);
+        self.of_mode(stage.mode.unwrap_or_default(), "action", action, written)
+    }
+
+    pub fn key(&self, key: Key) -> String {
+        match key {
+            Key::Board(key) => self.input("key", &format!("{key:?}")),
+            Key::Mouse(button) => self.input("mouse", &format!("{button:?}")),
+        }
+    }
+
+    pub fn button(&self, button: GamepadButton) -> String {
+        self.input("gamepad", &format!("{button:?}"))
+    }
+
+    /// Most keys need no message: `KeyW` is W, and `F5` is F5.
+    fn input(&self, device: &str, code: &str) -> String {
+        let plain = || code.trim_start_matches("Key").trim_start_matches("Digit").into();
+        self.find(&format!("{device}-{code}"), &[]).unwrap_or_else(plain)
+    }
+
+    /// How a pack differs from the one that a save was made with.
+    pub fn difference(&self, PackDifference { pack, saved, now }: &PackDifference) -> String {
+        let key = match (saved, now) {
+            (None, _) => "pack-added",
+            (_, None) => "pack-missing",
+            _ if saved == now => "pack-edited",
+            _ => "pack-updated",
+        };
+        let version = |version: &Option<String>| version.clone().unwrap_or_default().into();
+        self.with(key, &[("pack", pack.as_str().into()), ("saved", version(saved)), ("now", version(now))])
+    }
+}

@@ -1,0 +1,118 @@
+//! `starloom play`: the window, with hot reload on.
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use starloom_pack::Error;
+
+use crate::Outcome;
+use crate::context::Context;
+
+const HEADLESS: &str = "`starloom run MODE` plays a match with no window, and `starloom list mode` shows the modes";
+
+#[derive(Default, clap::Args)]
+pub struct Args {
+    /// The mode to start at once, in place of the main menu
+    mode: Option<String>,
+    /// The seed of new matches [default: a new one each time; 0 for a screenshot]
+    #[arg(long, value_name = "N", conflicts_with = "load")]
+    seed: Option<u64>,
+    /// Go on from a save
+    #[arg(long, value_name = "FILE", conflicts_with = "mode", value_hint = ValueHint::FilePath)]
+    load: Option<PathBuf>,
+    /// Load no mods, only the built-in packs
+    #[arg(long)]
+    safe: bool,
+    /// How finely to draw [default: your setting; at first, low on a software renderer and high elsewhere]
+    #[arg(long)]
+    quality: Option<Quality>,
+    /// Save a picture, as PNG or JPEG, and exit
+    #[arg(long, value_name = "FILE", value_parser = picture, value_hint = ValueHint::FilePath)]
+    screenshot: Option<PathBuf>,
+    /// Take the picture when the tick counter is N; there are 60 ticks a second [default: 1]
+    #[arg(long, value_name = "N", requires = "screenshot")]
+    ticks: Option<u64>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Quality {
+    Low,
+    High,
+}
+
+fn picture(path: &str) -> Result<PathBuf, &'static str> {
+    let is_known = [".png", ".jpg", ".jpeg"].iter().any(|ending| path.to_lowercase().ends_with(ending));
+    is_known.then(|| path.into()).ok_or("a screenshot's name ends in .png or .jpg")
+}
+
+#[cfg(not(feature = "window"))]
+pub fn run(_: Args, _: &Context) -> Outcome {
+    Err(Error::new("this build of starloom has no window: it was made with --no-default-features").with_help(HEADLESS))
+}
+
+#[cfg(feature = "window")]
+pub use window::run;
+
+#[cfg(feature = "window")]
+mod window {
+    use std::process::ExitCode;
+
+    use starloom_client::{Launch, Opening, Screenshot, Terminal};
+    use starloom_loader::{Loaded, Reload};
+    use starloom_pack::{Sources, printable};
+    use starloom_sim::{Report, Save};
+
+    use super::*;
+    use crate::output::BAD;
+    use crate::run::account::Account;
+
+    pub fn run(args: Args, context: &Context) -> Outcome {
+        let opening = match (args.load, args.mode) {
+            (Some(path), _) => Opening::Saved(Save::read(&path)?.into()),
+            (_, Some(mode)) => Opening::Mode(Box::new(move |loaded| Ok(crate::load::definition(loaded, "mode", &mode)?.1))),
+            (None, None) => Opening::Menu,
+        };
+        if !has_display() {
+            return Err(Error::new("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set").with_help(HEADLESS));
+        }
+        let sources = context.sources();
+        let launch = Launch {
+            sources: if args.safe { Sources { mods: None, ..sources } } else { sources },
+            folders: context.folders.clone(),
+            mods: context.mods.clone(),
+            profile: context.profile_name.clone(),
+            opening,
+            seed: args.seed,
+            quality: args.quality.map(|quality| match quality {
+                Quality::Low => starloom_client::Quality::Low,
+                Quality::High => starloom_client::Quality::High,
+            }),
+            screenshot: args.screenshot.map(|path| Screenshot { path, ticks: args.ticks.unwrap_or(1) }),
+        };
+        starloom_client::run(launch, Account::new(context.json)).map(|()| ExitCode::SUCCESS)
+    }
+
+    fn has_display() -> bool {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    }
+
+    /// The terminal hears the same of a match in the window as of one that `run` plays.
+    impl Terminal for Account {
+        fn loaded(&mut self, loaded: &Loaded) {
+            self.problems_at_start(loaded);
+        }
+
+        fn reloaded(&mut self, reload: &Reload, tick: u64) {
+            self.reload(reload, tick);
+        }
+
+        fn reported(&mut self, reports: &[Report]) {
+            self.reports(reports);
+        }
+
+        fn failed(&mut self, message: &str) {
+            note!("{BAD}error{BAD:#}: {}", message.lines().map(printable).collect::<Vec<_>>().join("\n       "));
+        }
+    }
+}
