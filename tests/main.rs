@@ -2,3 +2,5 @@
 
 mod matches;
 mod support;
+#[cfg(feature = "window")]
+mod window;
