@@ -78,8 +78,10 @@ fn is_mostly(color: [u32; 3], primary: usize) -> bool {
 /// A mode with one smooth planet, all of one colour, which a spectator has in the middle of their view.
 fn world(color: &str) -> Files {
     let colors = ["sea", "shore", "land", "hill", "cliff", "peak"].map(|part| format!("colors.{part} = \"{color}\"\n"));
-    let content = "[mode.m]\nscript = \"scripts/m.lua\"\n[planet.p]\natmosphere.depth = 0\n".to_owned() + &colors.concat();
-    let script = "return { start = function(game) game:spawn('planet', 'p', { position = vector.zero }) print('up') end }";
+    let content =
+        "[mode.m]\nscript = \"scripts/m.lua\"\n[planet.p]\natmosphere.depth = 0\n".to_owned() + &colors.concat();
+    let script =
+        "return { start = function(game) game:spawn('planet', 'p', { position = vector.zero }) print('up') end }";
     pack("t", &content).with("scripts/m.lua", script)
 }
 

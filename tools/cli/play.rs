@@ -69,11 +69,15 @@ mod window {
     pub fn run(args: Args, context: &Context) -> Outcome {
         let opening = match (args.load, args.mode) {
             (Some(path), _) => Opening::Saved(Save::read(&path)?.into()),
-            (_, Some(mode)) => Opening::Mode(Box::new(move |loaded| Ok(crate::load::definition(loaded, "mode", &mode)?.1))),
+            (_, Some(mode)) => {
+                Opening::Mode(Box::new(move |loaded| Ok(crate::load::definition(loaded, "mode", &mode)?.1)))
+            }
             (None, None) => Opening::Menu,
         };
         if !has_display() {
-            return Err(Error::new("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set").with_help(HEADLESS));
+            return Err(
+                Error::new("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set").with_help(HEADLESS)
+            );
         }
         let sources = context.sources();
         let launch = Launch {
@@ -94,7 +98,8 @@ mod window {
 
     fn has_display() -> bool {
         let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+        cfg!(any(windows, target_os = "macos"))
+            || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
     }
 
     /// The terminal hears the same of a match in the window as of one that `run` plays.

@@ -1,5 +1,6 @@
 //! Puts the Bevy app together.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use bevy::asset::AssetMetaCheck;
@@ -22,7 +23,9 @@ pub fn run(launch: Launch, terminal: impl Terminal) -> Result<(), Error> {
         .insert_resource(launch)
         .insert_resource(notices::Notices::new(terminal))
         .insert_resource(fatal.clone())
-        .add_plugins((assets::source_plugin, bevy, EguiPlugin::default()))
+        .add_plugins(assets::source_plugin);
+    without_panic(|| _ = app.add_plugins(bevy))?;
+    app.add_plugins(EguiPlugin::default())
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .add_plugins((settings::plugin, words::plugin, notices::plugin, quality::plugin, stage::plugin, screen::plugin))
         .add_plugins((assets::plugin, packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
@@ -32,6 +35,19 @@ pub fn run(launch: Launch, terminal: impl Terminal) -> Result<(), Error> {
         (AppExit::Error(_), None) => Err(Error::new("the window stopped with an error")),
         (AppExit::Success, None) => Ok(()),
     }
+}
+
+/// Bevy panics where it finds no display or no graphics driver, which a player should be told in plain words.
+fn without_panic(start: impl FnOnce()) -> Result<(), Error> {
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let started = std::panic::catch_unwind(AssertUnwindSafe(start));
+    std::panic::set_hook(hook);
+    started.map_err(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Error::new(format!("cannot open the window: {}", cause.unwrap_or("Bevy did not start")))
+            .with_help("it needs a display and a Vulkan driver; with no graphics card, Mesa's software one will do")
+    })
 }
 
 fn bevy_plugins(launch: &Launch) -> impl PluginGroup + use<> {

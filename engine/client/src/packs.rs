@@ -56,7 +56,15 @@ impl Packs {
         // The loader reports a damaged profile.
         let profile = profiles.load(&launch.profile).unwrap_or_default();
         let reloader = Reloader::start(launch.sources.clone(), profile.clone());
-        Self { reloader, loaded: None, profiles, profile, profile_name: launch.profile.clone(), obstacle: None, verdict: None }
+        Self {
+            reloader,
+            loaded: None,
+            profiles,
+            profile,
+            profile_name: launch.profile.clone(),
+            obstacle: None,
+            verdict: None,
+        }
     }
 
     /// Changes the current profile, on disk and in the game.

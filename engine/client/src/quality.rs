@@ -21,7 +21,8 @@ pub fn plugin(app: &mut App) {
 
 /// Starts at the quality that was asked for, else the one last chosen, else the one that suits the graphics card.
 pub fn choose(world: &mut World) {
-    let is_software = world.get_resource::<RenderAdapterInfo>().is_none_or(|adapter| adapter.device_type == DeviceType::Cpu);
+    let is_software =
+        world.get_resource::<RenderAdapterInfo>().is_none_or(|adapter| adapter.device_type == DeviceType::Cpu);
     let suited = if is_software { Quality::Low } else { Quality::High };
     let quality = world.resource::<Launch>().quality.or(world.resource::<Settings>().quality).unwrap_or(suited);
     world.insert_resource(quality);

@@ -33,12 +33,14 @@ fn take_when_ready(
     let is_due = sim.is_none_or(|sim| sim.tick() >= wanted.ticks || sim.outcome().is_some() || sim.is_dormant());
     *quiet = if is_due && unfinished.jobs == 0 && !assets.is_loading() { *quiet + 1 } else { 0 };
     if *quiet == QUIET_FRAMES {
-        commands.spawn(Screenshot::primary_window()).observe(move |taken: On<ScreenshotCaptured>, mut commands: Commands| {
-            match write(&taken.image, &wanted.path) {
+        commands.spawn(Screenshot::primary_window()).observe(
+            move |taken: On<ScreenshotCaptured>, mut commands: Commands| match write(&taken.image, &wanted.path) {
                 Ok(()) => _ = commands.write_message(AppExit::Success),
-                Err(error) => commands.queue(give_up(Error::new(format!("cannot write {}: {error}", wanted.path.display())))),
-            }
-        });
+                Err(error) => {
+                    commands.queue(give_up(Error::new(format!("cannot write {}: {error}", wanted.path.display()))))
+                }
+            },
+        );
     }
 }
 

@@ -115,9 +115,9 @@ fn open(mut launch: ResMut<Launch>, packs: Res<Packs>, mut begin: MessageWriter<
     begin.write(match std::mem::take(&mut launch.opening) {
         Opening::Menu => Begin::Backdrop,
         Opening::Mode(find) => {
- let mode = packs.loaded.as_ref().and_then(|loaded| find(loaded).ok());
- mode.map_or(Begin::Backdrop, |mode| Begin::New(launch.setup(mode)))
-}
+            let mode = packs.loaded.as_ref().and_then(|loaded| find(loaded).ok());
+            mode.map_or(Begin::Backdrop, |mode| Begin::New(launch.setup(mode)))
+        }
         Opening::Saved(save) => Begin::Saved(save),
     });
 }

@@ -75,7 +75,8 @@ impl PackAssets {
     pub fn thumbnail(&self, file: &Arc<File>) -> Handle<Image> {
         let file = file.clone();
         let mut thumbnails = lock(&self.thumbnails);
-        let handle = thumbnails.entry(file.hash()).or_insert_with(|| self.server.add_async(async move { thumbnail(&file) }));
+        let handle =
+            thumbnails.entry(file.hash()).or_insert_with(|| self.server.add_async(async move { thumbnail(&file) }));
         handle.clone()
     }
 

@@ -47,7 +47,8 @@ impl Rig {
     /// Tips the view as the ground curves away, so that the horizon stays where it is on the screen.
     pub fn carry(&mut self, up: Vec3) {
         // Not `from_rotation_arc`, which rounds one frame's tiny turn to none.
-        let arc = self.up.cross(up).extend(1.0 + self.up.dot(up)).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
+        let arc =
+            self.up.cross(up).extend(1.0 + self.up.dot(up)).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
         (self.rotation, self.up) = ((arc * self.rotation).normalize(), up);
     }
 

@@ -102,7 +102,8 @@ impl Bindings {
             (Control::QuickSave, "quick-save", Board(F5), None),
             (Control::QuickLoad, "quick-load", Board(F9), None),
         ];
-        let own = own.map(|(control, name, key, button)| Binding { control, name: name.into(), key: Some(key), button });
+        let own =
+            own.map(|(control, name, key, button)| Binding { control, name: name.into(), key: Some(key), button });
         let actions = mode.into_iter().flat_map(|(id, mode)| {
             mode.actions.iter().map(move |(name, action)| Binding {
                 control: Control::Action(name.clone()),

@@ -57,13 +57,18 @@ impl Controls<'_, '_> {
         let axis = |plus, minus| f32::from(self.pressed(&plus)) - f32::from(self.pressed(&minus));
         let keys = Vec2::new(axis(Control::Right, Control::Left), axis(Control::Forward, Control::Backward));
         let flat = (keys + self.axis_pair(&Control::MoveStick)).clamp_length_max(1.0);
-        if self.grip.is_playing { Vec3::new(flat.x, axis(Control::Jump, Control::Descend), -flat.y) } else { Vec3::ZERO }
+        if self.grip.is_playing {
+            Vec3::new(flat.x, axis(Control::Jump, Control::Descend), -flat.y)
+        } else {
+            Vec3::ZERO
+        }
     }
 
     /// Radians to turn in this frame, to the right and up.
     pub fn look(&self) -> Vec2 {
         let (mouse, stick) = (self.axis_pair(&Control::LookMouse), self.axis_pair(&Control::LookStick));
-        let turn = mouse * Vec2::new(1.0, -1.0) * MOUSE_TURN + stick * stick.length() * STICK_TURN * self.time.delta_secs();
+        let turn =
+            mouse * Vec2::new(1.0, -1.0) * MOUSE_TURN + stick * stick.length() * STICK_TURN * self.time.delta_secs();
         let sense = Vec2::new(1.0, if self.settings.invert_look { -1.0 } else { 1.0 });
         if self.grip.is_aiming { turn * sense * self.settings.sensitivity } else { Vec2::ZERO }
     }
@@ -91,7 +96,8 @@ fn grip(
 ) {
     let (window, mut cursor) = window.into_inner();
     grip.is_playing = *screen == Screen::Match && *menu == Menu::Closed && !sight.is_over();
-    grip.is_aiming = grip.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
+    grip.is_aiming =
+        grip.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
     if keys.get_just_pressed().len() > 0 {
         grip.uses_gamepad = false;
     } else if gamepads.iter().any(|pad| pad.get_just_pressed().next().is_some() || pad.left_stick().length() > 0.5) {
@@ -105,7 +111,10 @@ fn grip(
 
 /// Holds down for one frame what was pressed and let go within it. The input manager sees only what is held, so at a
 /// low frame rate it would miss quick taps.
-fn prolong_taps<T: Copy + Eq + Hash + Send + Sync + 'static>(mut input: ResMut<ButtonInput<T>>, mut taps: Local<Vec<T>>) {
+fn prolong_taps<T: Copy + Eq + Hash + Send + Sync + 'static>(
+    mut input: ResMut<ButtonInput<T>>,
+    mut taps: Local<Vec<T>>,
+) {
     for tap in taps.drain(..) {
         input.release(tap);
     }

@@ -64,7 +64,8 @@ impl Saves {
 
     fn write(&mut self, sim: &mut Sim, sort: Sort, words: &Words, notices: &mut Notices) {
         self.finish_writing(words, notices);
-        let path = slots::path(&self.folder, sort, sim.setup().mode, if sort == Sort::Auto { self.stamp } else { now() });
+        let path =
+            slots::path(&self.folder, sort, sim.setup().mode, if sort == Sort::Auto { self.stamp } else { now() });
         let (save, folder) = (sim.save().map_err(|error| error.to_string()), self.folder.clone());
         let write = move || save?.write(&path).map(|()| slots::prune(&folder)).map_err(|error| error.to_string());
         self.writing = Some((sort, std::thread::spawn(write)));
@@ -119,7 +120,8 @@ fn serve(
             }
             SaveRequest::Load(path) => match Save::read(path) {
                 Ok(save) => {
-                    let differences: Vec<_> = save.differences(&stage.catalog).iter().map(|it| words.difference(it)).collect();
+                    let differences: Vec<_> =
+                        save.differences(&stage.catalog).iter().map(|it| words.difference(it)).collect();
                     if differences.is_empty() {
                         notices.post(Tone::Good, words.get("loaded"));
                     } else {

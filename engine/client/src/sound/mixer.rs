@@ -158,7 +158,8 @@ impl Voice {
             self.span = [self.span[1], next?];
             self.between -= 1.0;
         }
-        let [left, right] = [0, 1].map(|ear| self.span[0][ear] + (self.span[1][ear] - self.span[0][ear]) * self.between);
+        let [left, right] =
+            [0, 1].map(|ear| self.span[0][ear] + (self.span[1][ear] - self.span[0][ear]) * self.between);
         self.between += step;
         Some(if self.play.position.is_some() { [(left + right) / 2.0; 2] } else { [left, right] })
     }

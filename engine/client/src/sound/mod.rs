@@ -34,9 +34,12 @@ pub fn plugin(app: &mut App) {
     app.add_audio_source::<Speakers>()
         .init_resource::<Speakers>()
         .insert_resource(Jukebox { clips: default(), random: Pcg32::seed_from_u64(fresh_seed()), menu_music: None })
-        .add_systems(Startup, |mut commands: Commands, speakers: Res<Speakers>, mut assets: ResMut<Assets<Speakers>>| {
-            commands.spawn(AudioPlayer(assets.add(speakers.clone())));
-        })
+        .add_systems(
+            Startup,
+            |mut commands: Commands, speakers: Res<Speakers>, mut assets: ResMut<Assets<Speakers>>| {
+                commands.spawn(AudioPlayer(assets.add(speakers.clone())));
+            },
+        )
         .add_systems(
             Update,
             (follow_catalog.run_if(on_message::<CatalogChanged>), listen, play_cues, hold_loops)
@@ -121,7 +124,11 @@ impl Jukebox {
             Channel::Effects => sound.pitch[0].lerp(sound.pitch[1], random.random()),
             Channel::Music => 1.0,
         };
-        Some((hash, clip, Play { volume: sound.volume, pitch, channel: sound.channel, position: None, reach: sound.reach }))
+        Some((
+            hash,
+            clip,
+            Play { volume: sound.volume, pitch, channel: sound.channel, position: None, reach: sound.reach },
+        ))
     }
 }
 
@@ -166,7 +173,9 @@ fn hold_loops(
     let is_running = stage.delta > 0.0;
     let flying = stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Vehicle && !thing.grounded);
     for ship in flying.filter(|_| is_running) {
-        let Some(sound) = stage.catalog.get::<Vehicle>(ship.definition).and_then(|it| it.engine_sound) else { continue };
+        let Some(sound) = stage.catalog.get::<Vehicle>(ship.definition).and_then(|it| it.engine_sound) else {
+            continue;
+        };
         let Some((hash, clip, play)) = jukebox.pick(&stage.catalog, sound.id, ship.id.0) else { continue };
         let (volume, pitch) = (play.volume * 0.5.lerp(1.0, ship.effort), play.pitch * 0.8.lerp(1.3, ship.effort));
         let play = Play { volume, pitch, position: Some(stage.pose(ship).translation), ..play };

@@ -14,8 +14,12 @@ const PLAIN: Play = Play { volume: 1.0, pitch: 1.0, channel: Channel::Effects, p
 /// A quiet 441 Hz tone, read from a WAV file.
 fn tone(seconds: f32) -> Clip {
     let mut file = Cursor::new(Vec::new());
-    let spec =
-        hound::WavSpec { channels: 1, sample_rate: 22_050, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: 22_050,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
     let mut writer = hound::WavWriter::new(&mut file, spec).unwrap();
     for index in 0..(seconds * 22_050.0) as usize {
         writer.write_sample(((TAU * (index % 50) as f32 / 50.0).sin() * 3277.0) as i16).unwrap();

@@ -55,7 +55,8 @@ impl Selected {
         ui.columns_const(|[left, right]| {
             let loads = self.details.is_ok() && parts::action(left, &words.get("load"), GOLD, 40.0).clicked();
             let label = if self.is_doomed { words.get("delete-really") } else { words.get("delete") };
-            let deletes = parts::action(right, &label, BAD, 40.0).clicked() && std::mem::replace(&mut self.is_doomed, true);
+            let deletes =
+                parts::action(right, &label, BAD, 40.0).clicked() && std::mem::replace(&mut self.is_doomed, true);
             let path = || self.slot.path.clone();
             loads.then(|| SaveRequest::Load(path())).or(deletes.then(|| SaveRequest::Delete(path())))
         })
@@ -101,7 +102,10 @@ fn draw(
         *selected = saves.slots.first().map(|slot| Selected::read(slot, &stage, &words));
     }
     let goes_back = parts::sheet(&gui, &words, &words.get("load"), vec2(900.0, 560.0), |ui| {
-        let Some(selected) = &mut *selected else { return _ = ui.weak(words.get("no-saves")) };
+        let Some(selected) = &mut *selected else {
+            ui.weak(words.get("no-saves"));
+            return;
+        };
         let (left, right) = ui.max_rect().split_left_right_at_fraction(0.45);
         parts::list(&mut parts::within(ui, left), "saves", saves.slots.len(), ROW, |ui, index| {
             let slot = &saves.slots[index];

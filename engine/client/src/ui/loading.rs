@@ -24,7 +24,13 @@ fn loading(gui: Res<Gui>, packs: Res<Packs>, words: Res<Words>) {
     painter.rect_filled(screen, 0.0, NIGHT);
     logo::paint(&painter, screen.center() - logo::size(480.0) / 2.0, 480.0, progress);
     let text = words.with("loading", &[("percent", ((progress * 100.0) as usize).into())]);
-    parts::put(&painter, screen.center() + vec2(0.0, 80.0), Align2::CENTER_TOP, parts::capitals(&painter, &text, 14.0), DIM);
+    parts::put(
+        &painter,
+        screen.center() + vec2(0.0, 80.0),
+        Align2::CENTER_TOP,
+        parts::capitals(&painter, &text, 14.0),
+        DIM,
+    );
 }
 
 fn failed(

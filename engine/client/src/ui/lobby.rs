@@ -37,7 +37,8 @@ impl Lobby {
             is_answered: false,
             label: words.of_mode(mode, "choice", key, &choice.name),
         };
-        let mut questions: Vec<_> = catalog.get::<Mode>(mode).iter().flat_map(|mode| &mode.choices).map(question).collect();
+        let mut questions: Vec<_> =
+            catalog.get::<Mode>(mode).iter().flat_map(|mode| &mode.choices).map(question).collect();
         questions.sort_by_key(|question| question.choice.order);
         Self { mode, questions }
     }

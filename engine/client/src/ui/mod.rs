@@ -66,7 +66,9 @@ fn steer(
     let events = &mut input.0.events;
     let is_deaf = grip.is_aiming || rebinding.is_busy();
     events.retain(|event| match event {
-        Event::Key { key, pressed: true, .. } => !is_deaf && !grip.is_playing && (*key != Key::Tab || *menu != Menu::Palette),
+        Event::Key { key, pressed: true, .. } => {
+            !is_deaf && !grip.is_playing && (*key != Key::Tab || *menu != Menu::Palette)
+        }
         Event::PointerButton { pressed: true, .. } => !is_deaf,
         _ => true,
     });
@@ -84,6 +86,12 @@ fn steer(
             _ => continue,
         };
         let (key, modifiers) = (if has_focus { key } else { Key::Tab }, egui::Modifiers::NONE);
-        events.extend([true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }));
+        events.extend([true, false].map(|pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        }));
     }
 }

@@ -22,7 +22,8 @@ pub fn plugin(app: &mut App) {
 fn draw(gui: Res<Gui>, notices: Res<Notices>, words: Res<Words>, menu: Res<Menu>) {
     // They would cover the screens that fill the window, of which Mods lists them anyway.
     let has_room = matches!(*menu, Menu::Closed | Menu::Pause | Menu::Palette);
-    let (align, margin) = if has_room { (Align2::RIGHT_TOP, vec2(16.0, 16.0)) } else { (Align2::RIGHT_BOTTOM, vec2(36.0, 30.0)) };
+    let (align, margin) =
+        if has_room { (Align2::RIGHT_TOP, vec2(16.0, 16.0)) } else { (Align2::RIGHT_BOTTOM, vec2(36.0, 30.0)) };
     parts::floating("notices", align, margin).order(Order::Tooltip).interactable(false).show(&gui, |ui| {
         ui.set_width(WIDTH);
         if has_room {

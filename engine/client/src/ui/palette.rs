@@ -57,7 +57,8 @@ fn index(catalog: &Catalog, words: &Words) -> Vec<Entry> {
         Entry { kind, id, haystack: format!("{name} {id} {tags}").to_lowercase(), name }
     };
     let of_kind = |kind| {
-        let mut entries: Vec<_> = catalog.ids(kind).filter(|&id| !catalog.is_hidden(kind, id)).map(|id| entry(kind, id)).collect();
+        let mut entries: Vec<_> =
+            catalog.ids(kind).filter(|&id| !catalog.is_hidden(kind, id)).map(|id| entry(kind, id)).collect();
         entries.sort_unstable_by(|a, b| a.haystack.cmp(&b.haystack));
         entries
     };
@@ -67,7 +68,8 @@ fn index(catalog: &Catalog, words: &Words) -> Vec<Entry> {
 impl Palette {
     fn filter(&mut self) {
         let search = self.search.to_lowercase();
-        let passes = |entry: &Entry| self.kind.is_none_or(|kind| kind == entry.kind) && parts::matches(&entry.haystack, &search);
+        let passes =
+            |entry: &Entry| self.kind.is_none_or(|kind| kind == entry.kind) && parts::matches(&entry.haystack, &search);
         self.shown = (0..self.entries.len()).filter(|&index| passes(&self.entries[index])).collect();
     }
 
@@ -88,7 +90,9 @@ impl Palette {
         self.team = self.team.filter(|team| teams.contains(team));
         parts::section(ui, &words.get("team"));
         chips(ui, &mut self.team, [None].into_iter().chain(teams.into_iter().take(12).map(Some)), |team| match team {
-            Some(team) => RichText::new(words.team(stage, team)).color(theme::of_team(stage, Some(team)).lerp_to_gamma(TEXT, 0.3)),
+            Some(team) => {
+                RichText::new(words.team(stage, team)).color(theme::of_team(stage, Some(team)).lerp_to_gamma(TEXT, 0.3))
+            }
             None => RichText::new(words.get("no-team")),
         });
     }
@@ -115,7 +119,12 @@ impl Palette {
     }
 }
 
-fn chips<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: impl Iterator<Item = T>, label: impl Fn(T) -> RichText) {
+fn chips<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    chosen: &mut T,
+    all: impl Iterator<Item = T>,
+    label: impl Fn(T) -> RichText,
+) {
     ui.horizontal_wrapped(|ui| {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(4.0, 4.0), 9.0);
         for option in all {
@@ -172,7 +181,13 @@ fn draw(
         ui.painter().add(parts::plate(rect, 16.0, PANEL, EDGE));
         let (body, foot) = rect.shrink(16.0).split_top_bottom_at_y(rect.bottom() - 40.0);
         let help = words.with("palette-help", &[("count", palette.shown.len().into())]);
-        parts::put(ui.painter(), foot.left_bottom(), Align2::LEFT_BOTTOM, parts::line(ui.painter(), &help, 13.0, foot.width()), DIM);
+        parts::put(
+            ui.painter(),
+            foot.left_bottom(),
+            Align2::LEFT_BOTTOM,
+            parts::line(ui.painter(), &help, 13.0, foot.width()),
+            DIM,
+        );
         let ui = &mut parts::within(ui, body);
         parts::heading(ui, &words.get("palette"), 22.0, TEXT);
         // In the frame in which it opens, the key that opened it would be typed.

@@ -40,7 +40,8 @@ pub fn gradient(rect: Rect, left: Color32, right: Color32) -> Shape {
 
 /// Lays `contents` out in exactly this part of the screen.
 pub fn region<R>(context: &Context, id: &str, rect: Rect, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let area = egui::Area::new(egui::Id::new(id)).fixed_pos(rect.min).constrain(false).fade_in(false).sense(Sense::hover());
+    let area =
+        egui::Area::new(egui::Id::new(id)).fixed_pos(rect.min).constrain(false).fade_in(false).sense(Sense::hover());
     area.show(context, |ui| {
         ui.expand_to_include_rect(rect);
         contents(&mut within(ui, rect))
@@ -74,7 +75,13 @@ pub fn sheet(context: &Context, words: &Words, title: &str, size: Vec2, contents
     region(context, title, rect, |ui| {
         ui.painter().add(plate(rect, 22.0, PANEL, EDGE));
         let (head, body) = rect.shrink2(vec2(24.0, 18.0)).split_top_bottom_at_y(rect.top() + 66.0);
-        bold(ui.painter(), head.left_top() + vec2(0.0, 18.0), Align2::LEFT_CENTER, capitals(ui.painter(), title, 26.0), TEXT);
+        bold(
+            ui.painter(),
+            head.left_top() + vec2(0.0, 18.0),
+            Align2::LEFT_CENTER,
+            capitals(ui.painter(), title, 26.0),
+            TEXT,
+        );
         let rule = Rect::from_min_size(head.left_bottom() - vec2(0.0, 4.0), vec2(head.width(), 1.5));
         ui.painter().add(gradient(rule, ACCENT, Color32::TRANSPARENT));
         contents(&mut within(ui, body.with_min_y(body.top() + 10.0)));
@@ -85,7 +92,10 @@ pub fn sheet(context: &Context, words: &Words, title: &str, size: Vec2, contents
 
 /// Spaced capitals, in whatever colour they are painted.
 pub fn capitals(painter: &Painter, text: &str, size: f32) -> Arc<Galley> {
-    let format = TextFormat { extra_letter_spacing: size * 0.12, ..TextFormat::simple(FontId::proportional(size), Color32::PLACEHOLDER) };
+    let format = TextFormat {
+        extra_letter_spacing: size * 0.12,
+        ..TextFormat::simple(FontId::proportional(size), Color32::PLACEHOLDER)
+    };
     painter.layout_job(LayoutJob::single_section(brief(text).to_uppercase(), format))
 }
 
@@ -163,7 +173,11 @@ pub fn row(ui: &mut Ui, id: impl egui::AsIdSalt, height: f32, is_selected: bool,
     let base = RAISED.gamma_multiply(0.55);
     ui.painter().add(gradient(rect, base.lerp_to_gamma(ACCENT, light), base));
     if is_selected || response.has_focus() {
-        ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, if response.has_focus() { GOLD } else { ACCENT });
+        ui.painter().rect_filled(
+            rect.with_max_x(rect.left() + 3.0),
+            0.0,
+            if response.has_focus() { GOLD } else { ACCENT },
+        );
     }
     response
 }
@@ -212,7 +226,10 @@ pub fn problem(ui: &mut Ui, diagnostic: &Diagnostic) {
         let place = [diagnostic.pack.clone(), diagnostic.file.as_ref().map(|file| format!("{file}{line}"))];
         ui.label(RichText::new(place.into_iter().flatten().collect::<Vec<_>>().join("  ")).monospace().color(DIM));
         if let Some(source) = &diagnostic.source {
-            egui::Frame::new().fill(Color32::BLACK).inner_margin(6).show(ui, |ui| ui.label(marked(diagnostic, source, color)));
+            egui::Frame::new()
+                .fill(Color32::BLACK)
+                .inner_margin(6)
+                .show(ui, |ui| ui.label(marked(diagnostic, source, color)));
         }
         if let Some(help) = &diagnostic.help {
             ui.label(RichText::new(brief(help)).size(14.0));
@@ -228,7 +245,9 @@ fn marked(diagnostic: &Diagnostic, source: &str, color: Color32) -> LayoutJob {
     let plain = TextFormat::simple(FontId::monospace(13.0), TEXT);
     let fault = TextFormat { color, underline: Stroke::new(1.5, color), ..plain.clone() };
     let mut job = LayoutJob::default();
-    for (text, format) in [(source[..start].trim_start(), &plain), (&source[start..end], &fault), (&source[end..], &plain)] {
+    for (text, format) in
+        [(source[..start].trim_start(), &plain), (&source[start..end], &fault), (&source[end..], &plain)]
+    {
         job.append(&printable(text), 0.0, format.clone());
     }
     job
@@ -238,7 +257,12 @@ fn marked(diagnostic: &Diagnostic, source: &str, color: Color32) -> LayoutJob {
 pub fn initial(painter: &Painter, rect: Rect, name: &str) {
     let hue = f32::from(starloom_pack::Hash::of(brief(name).as_bytes()).0[0]) / 255.0;
     let rect = Rect::from_center_size(rect.center(), Vec2::splat(rect.size().min_elem() - 4.0));
-    painter.add(plate(rect, rect.width() / 5.0, egui::ecolor::Hsva::new(hue, 0.75, 0.16, 1.0).into(), Color32::TRANSPARENT));
+    painter.add(plate(
+        rect,
+        rect.width() / 5.0,
+        egui::ecolor::Hsva::new(hue, 0.75, 0.16, 1.0).into(),
+        Color32::TRANSPARENT,
+    ));
     let letter = capitals(painter, &name.chars().take(1).collect::<String>(), rect.height() * 0.55);
     bold(painter, rect.center(), Align2::CENTER_CENTER, letter, TEXT);
 }

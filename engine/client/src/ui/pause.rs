@@ -55,7 +55,13 @@ fn banner(gui: &Context, title: &str, color: Color32, detail: &str, rows: f32, b
     painter.rect_filled(screen, 0.0, GLASS);
     let height = rows * (BUTTON + 8.0);
     let top = pos2(screen.center().x, screen.center().y - height / 2.0 + 50.0);
-    parts::shadowed(&painter, top - vec2(0.0, 52.0), Align2::CENTER_BOTTOM, parts::capitals(&painter, title, 48.0), color);
+    parts::shadowed(
+        &painter,
+        top - vec2(0.0, 52.0),
+        Align2::CENTER_BOTTOM,
+        parts::capitals(&painter, title, 48.0),
+        color,
+    );
     let detail = parts::line(&painter, detail, 17.0, screen.width() - 40.0);
     parts::shadowed(&painter, top - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, detail, DIM);
     parts::region(gui, "banner", Rect::from_min_size(top - vec2(150.0, 0.0), vec2(300.0, height)), buttons);
@@ -76,7 +82,8 @@ fn paused(
 ) {
     let words = ways.words.clone();
     let mode = stage.mode.map(|mode| words.name(Mode::NAME, mode)).unwrap_or_default();
-    let values = [("mode", mode.into()), ("time", clock(stage.current.tick).into()), ("seed", stage.seed.to_string().into())];
+    let values =
+        [("mode", mode.into()), ("time", clock(stage.current.tick).into()), ("seed", stage.seed.to_string().into())];
     banner(&gui, &words.get("paused"), TEXT, &words.with("match-summary", &values), 7.0, |ui| {
         ways.open(ui, "resume", GOLD, Menu::Closed);
         if ways.button(ui, "save", ACCENT) {

@@ -71,16 +71,20 @@ fn general(ui: &mut Ui, settings: &mut Settings, quality: Quality, words: &Words
     let mut clicked = None;
     group(ui, words.get("display"), |ui| {
         labelled(ui, words.get("language"), |ui| {
-            egui::ComboBox::from_id_salt("language").width(170.0).selected_text(words.language_name(&words.language)).show_ui(ui, |ui| {
-                for language in words.languages() {
-                    if ui.selectable_label(language == words.language, words.language_name(&language)).clicked() {
-                        settings.language = Some(language);
+            egui::ComboBox::from_id_salt("language")
+                .width(170.0)
+                .selected_text(words.language_name(&words.language))
+                .show_ui(ui, |ui| {
+                    for language in words.languages() {
+                        if ui.selectable_label(language == words.language, words.language_name(&language)).clicked() {
+                            settings.language = Some(language);
+                        }
                     }
-                }
-            });
+                });
         });
         labelled(ui, words.get("quality"), |ui| {
-            for (level, name) in [(Quality::Low, words.get("quality-low")), (Quality::High, words.get("quality-high"))] {
+            for (level, name) in [(Quality::Low, words.get("quality-low")), (Quality::High, words.get("quality-high"))]
+            {
                 if ui.add(Button::new(name).selected(level == quality).min_size(vec2(80.0, 0.0))).clicked() {
                     clicked = Some(level);
                 }

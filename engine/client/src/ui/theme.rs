@@ -47,7 +47,8 @@ pub fn apply(context: &egui::Context) {
         (spacing.item_spacing, spacing.button_padding) = (vec2(10.0, 8.0), vec2(12.0, 5.0));
         (spacing.interact_size.y, spacing.slider_width, spacing.slider_rail_height) = (28.0, 170.0, 5.0);
         (spacing.icon_width, spacing.icon_width_inner, spacing.combo_height) = (20.0, 12.0, 320.0);
-        spacing.scroll = egui::style::ScrollStyle { bar_width: 8.0, handle_min_length: 28.0, ..egui::style::ScrollStyle::solid() };
+        spacing.scroll =
+            egui::style::ScrollStyle { bar_width: 8.0, handle_min_length: 28.0, ..egui::style::ScrollStyle::solid() };
         paint(&mut style.visuals);
     });
 }

@@ -88,7 +88,9 @@ fn draw(
         ui.weak(words.get("tagline"));
         ui.add_space(margin.y / 4.0);
         if let Some(newest) = saves.slots.first()
-            && parts::action(ui, &words.get("continue"), GOLD, BUTTON).on_hover_text(load::caption(newest, &words)).clicked()
+            && parts::action(ui, &words.get("continue"), GOLD, BUTTON)
+                .on_hover_text(load::caption(newest, &words))
+                .clicked()
         {
             requests.write(SaveRequest::Load(newest.path.clone()));
         }

@@ -10,7 +10,6 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
-use starloom_kinds::Id;
 use starloom_loader::{Argument, Catalog};
 use starloom_sim::Text;
 
@@ -19,7 +18,8 @@ use crate::settings::Settings;
 use crate::stage::Stage;
 
 /// English comes first, and is the last resort.
-const BUILT_IN: [(&str, &str); 2] = [("en", include_str!("../../locale/en.ftl")), ("de", include_str!("../../locale/de.ftl"))];
+const BUILT_IN: [(&str, &str); 2] =
+    [("en", include_str!("../../locale/en.ftl")), ("de", include_str!("../../locale/de.ftl"))];
 
 pub fn plugin(app: &mut App) {
     let words = Words::new(default(), app.world().resource::<Settings>());

@@ -73,7 +73,8 @@ fn death(take: u64) -> Vec<f32> {
     let (mut tone, mut filter, mut noise) = (Oscillator::default(), LowPass::default(), Noise::new(take));
     render(0.7, |time| {
         let frequency = (420.0 + 70.0 * take as f32) * decay(time, 0.28) * (1.0 + 0.12 * (TAU * 22.0 * time).sin());
-        filter.filter(tone.saw(frequency), frequency * 5.0) * decay(time, 0.22) + noise.below(2500.0) * decay(time, 0.06)
+        filter.filter(tone.saw(frequency), frequency * 5.0) * decay(time, 0.22)
+            + noise.below(2500.0) * decay(time, 0.06)
     })
 }
 

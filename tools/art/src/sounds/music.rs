@@ -13,7 +13,9 @@ pub fn menu() -> [Vec<f32>; 2] {
         let start = bar as f32 * 8.0;
         track.pads(start, chord, 10.5, 0.16);
         track.add(start, &pad(chord[0] - 12, 1.0, 10.0), 0.2, 0.0);
-        for (step, (beat, voice)) in [(0.0, 3), (1.5, 2), (2.0, 1), (4.0, 2), (5.5, 3), (6.5, 1)].into_iter().enumerate() {
+        for (step, (beat, voice)) in
+            [(0.0, 3), (1.5, 2), (2.0, 1), (4.0, 2), (5.5, 3), (6.5, 1)].into_iter().enumerate()
+        {
             let note = chord[(voice + bar - 1) % 3 + 1] + 12;
             let side = if step % 2 == 0 { -0.5 } else { 0.5 };
             track.echo(start + beat, &render(4.0, |time| bell(hertz(note), time, 0.8)), 0.11, side);

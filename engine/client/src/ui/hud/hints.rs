@@ -35,7 +35,9 @@ pub fn draw(
     let moves = [Control::Forward, Control::Left, Control::Backward, Control::Right].iter().filter_map(input);
     let moves = if grip.uses_gamepad { words.get("left-stick") } else { moves.collect::<Vec<_>>().join(" ") };
     let mut foot = pos2(MARGIN, screen.bottom() - MARGIN - status::HEIGHT - 22.0);
-    let others = hints(&stage, &sight, &bindings, &words).into_iter().filter_map(|(control, text)| Some((input(&control)?, text)));
+    let others = hints(&stage, &sight, &bindings, &words)
+        .into_iter()
+        .filter_map(|(control, text)| Some((input(&control)?, text)));
     let all: Vec<_> = [(moves, words.get("hint-move"))].into_iter().chain(others).take(MOST_HINTS).collect();
     for (key, text) in all.iter().rev() {
         hint(&painter, foot, key, text, 13.0);
@@ -52,7 +54,9 @@ fn prompt(stage: &Stage, sight: &Sight, words: &Words) -> Option<String> {
 
 fn hints(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> Vec<(Control, String)> {
     let mut hints = match stage.steered().map(|body| body.kind) {
-        Some(ThingKind::Character) => vec![(Control::Jump, words.get("hint-jump")), (Control::NextWeapon, words.get("control-next-weapon"))],
+        Some(ThingKind::Character) => {
+            vec![(Control::Jump, words.get("hint-jump")), (Control::NextWeapon, words.get("control-next-weapon"))]
+        }
         Some(_) => vec![(Control::Jump, words.get("hint-climb")), (Control::Descend, words.get("hint-land"))],
         None => vec![(Control::Jump, words.get("hint-climb")), (Control::Descend, words.get("control-descend"))],
     };
@@ -63,7 +67,9 @@ fn hints(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> Ve
         hints.push((Control::Pointer, words.get("control-pointer")));
     }
     let actions = bindings.iter().filter(|binding| matches!(binding.control, Control::Action(_)));
-    hints.extend(actions.map(|binding| (binding.control.clone(), words.control(stage, &binding.control, &binding.name))));
+    hints.extend(
+        actions.map(|binding| (binding.control.clone(), words.control(stage, &binding.control, &binding.name))),
+    );
     hints.push((Control::Hints, words.get("hint-hide")));
     hints
 }
@@ -71,8 +77,17 @@ fn hints(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> Ve
 /// A key cap, and what it does.
 fn hint(painter: &Painter, left: Pos2, key: &str, text: &str, size: f32) {
     let key = parts::line(painter, key, size - 1.0, 200.0);
-    let cap = Rect::from_min_size(left - vec2(0.0, size * 0.7), vec2((key.size().x + size * 0.8).max(size * 1.4), size * 1.4));
+    let cap = Rect::from_min_size(
+        left - vec2(0.0, size * 0.7),
+        vec2((key.size().x + size * 0.8).max(size * 1.4), size * 1.4),
+    );
     painter.add(parts::plate(cap, 4.0, GLASS, EDGE));
     parts::bold(painter, cap.center(), Align2::CENTER_CENTER, key, GOLD);
-    parts::shadowed(painter, cap.right_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, parts::line(painter, text, size, 320.0), TEXT);
+    parts::shadowed(
+        painter,
+        cap.right_center() + vec2(8.0, 0.0),
+        Align2::LEFT_CENTER,
+        parts::line(painter, text, size, 320.0),
+        TEXT,
+    );
 }

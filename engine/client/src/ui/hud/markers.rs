@@ -48,9 +48,15 @@ pub fn draw(
     let lens = Lens { camera: *camera, screen, focal_length: screen.height() / 2.0 / (projection.fov / 2.0).tan() };
     for thing in noted(&stage, &rig).into_iter().rev() {
         let top = top(&stage, thing);
-        let Some(at) = lens.project(top).filter(|_| is_in_sight(sim, &stage, camera.translation, top)) else { continue };
+        let Some(at) = lens.project(top).filter(|_| is_in_sight(sim, &stage, camera.translation, top)) else {
+            continue;
+        };
         let (mut painter, is_target) = (painter.clone(), rig.target == Some(thing.id));
-        painter.multiply_opacity(if is_target { 1.0 } else { ((REACH - top.distance(rig.pivot)) / 8.0).clamp(0.0, 1.0) });
+        painter.multiply_opacity(if is_target {
+            1.0
+        } else {
+            ((REACH - top.distance(rig.pivot)) / 8.0).clamp(0.0, 1.0)
+        });
         let name = is_target.then(|| words.name(thing.kind.name(), thing.definition));
         let doing = sight.doing.iter().find(|(id, _)| *id == thing.id).map(|(_, doing)| doing.as_str());
         overhead(&painter, at, thing, &stage, [doing, name.as_deref()]);
@@ -104,11 +110,18 @@ fn overhead(painter: &Painter, at: Pos2, thing: &ThingView, stage: &Stage, capti
     let health = Rect::from_center_size(at, vec2(44.0, 4.0));
     parts::bar(painter, health, fraction(thing.health), theme::of_team(stage, thing.team));
     if thing.shield[1] > 0.0 {
-        parts::bar(painter, health.translate(vec2(0.0, -4.0)).with_max_y(health.top() - 2.0), fraction(thing.shield), ACCENT);
+        parts::bar(
+            painter,
+            health.translate(vec2(0.0, -4.0)).with_max_y(health.top() - 2.0),
+            fraction(thing.shield),
+            ACCENT,
+        );
     }
     let mut foot = at - vec2(0.0, 8.0);
     for caption in captions.into_iter().flatten() {
-        foot.y = parts::shadowed(painter, foot, Align2::CENTER_BOTTOM, parts::line(painter, caption, 13.0, 180.0), TEXT).top();
+        foot.y =
+            parts::shadowed(painter, foot, Align2::CENTER_BOTTOM, parts::line(painter, caption, 13.0, 180.0), TEXT)
+                .top();
     }
 }
 
@@ -128,6 +141,16 @@ fn beacon(painter: &Painter, lens: &Lens, position: Vec3, caption: &str) {
     let at = lens.screen.center() + if is_off { offset / overshoot } else { offset - vec2(0.0, 14.0) };
     let (along, tail) = if is_off { (offset.normalized(), 3.0) } else { (Vec2::DOWN, 9.0) };
     let across = along.rot90() * 6.0;
-    painter.add(Shape::convex_polygon(vec![at + along * 10.0, at - across, at - along * tail, at + across], GOLD, Stroke::new(1.0, GLASS)));
-    parts::shadowed(painter, at - vec2(0.0, 13.0), Align2::CENTER_BOTTOM, parts::line(painter, caption, 13.0, 220.0), GOLD);
+    painter.add(Shape::convex_polygon(
+        vec![at + along * 10.0, at - across, at - along * tail, at + across],
+        GOLD,
+        Stroke::new(1.0, GLASS),
+    ));
+    parts::shadowed(
+        painter,
+        at - vec2(0.0, 13.0),
+        Align2::CENTER_BOTTOM,
+        parts::line(painter, caption, 13.0, 220.0),
+        GOLD,
+    );
 }

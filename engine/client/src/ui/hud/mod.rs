@@ -20,7 +20,10 @@ pub fn plugin(app: &mut App) {
     let is_shown = |menu: Res<Menu>, sight: Res<Sight>| !menu.pauses() && !sight.is_over() && !sight.is_dormant;
     let is_whole = resource_equals(Menu::Closed);
     let parts = (markers::draw, crosshair::draw, (status::draw, hints::draw, widgets::draw).chain().run_if(is_whole));
-    app.add_systems(EguiPrimaryContextPass, parts.chain().run_if(in_state(Screen::Match)).run_if(is_shown).in_set(Layer::Hud));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        parts.chain().run_if(in_state(Screen::Match)).run_if(is_shown).in_set(Layer::Hud),
+    );
 }
 
 /// How full a pair of "now" and "at most" is.

@@ -34,9 +34,14 @@ fn vitals(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words:
     let team = theme::of_team(stage, body.team).lerp_to_gamma(TEXT, 0.35);
     parts::bold(&painter.with_clip_rect(inner), inner.left_top(), Align2::LEFT_TOP, name, team);
     let health = if fraction(body.health) < 0.3 { BAD } else { GOOD };
-    for (gauge, color, middle, thickness, size) in [(body.shield, ACCENT, 26.0, 5.0, 14.0), (body.health, health, 45.0, 13.0, 22.0)] {
+    for (gauge, color, middle, thickness, size) in
+        [(body.shield, ACCENT, 26.0, 5.0, 14.0), (body.health, health, 45.0, 13.0, 22.0)]
+    {
         if gauge[1] > 0.0 {
-            let bar = Rect::from_min_size(inner.min + vec2(0.0, middle - thickness / 2.0), vec2(inner.width() - 54.0, thickness));
+            let bar = Rect::from_min_size(
+                inner.min + vec2(0.0, middle - thickness / 2.0),
+                vec2(inner.width() - 54.0, thickness),
+            );
             parts::bar(painter, bar, fraction(gauge), color);
             let number = parts::line(painter, &format!("{:.0}", gauge[0].ceil()), size, 80.0);
             parts::bold(painter, pos2(inner.right(), bar.center().y), Align2::RIGHT_CENTER, number, color);
@@ -63,7 +68,13 @@ fn weapon(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words:
         let slot = Rect::from_min_size(text.left_bottom() + vec2(place as f32 * 19.0, -16.0), vec2(16.0, 16.0));
         let (fill, ink) = if carried.id == id { (GOLD, Color32::BLACK) } else { (EDGE, TEXT) };
         painter.rect_filled(slot, 2.0, fill);
-        parts::bold(painter, slot.center(), Align2::CENTER_CENTER, parts::line(painter, &(place + 1).to_string(), 12.0, 16.0), ink);
+        parts::bold(
+            painter,
+            slot.center(),
+            Align2::CENTER_CENTER,
+            parts::line(painter, &(place + 1).to_string(), 12.0, 16.0),
+            ink,
+        );
     }
 }
 
@@ -83,6 +94,12 @@ fn instruments(painter: &Painter, screen: Rect, body: &ThingView, ship: &Vehicle
         painter.rect_filled(scale.with_min_y(scale.bottom() - scale.height() * filled), 0.0, ACCENT);
         let number = parts::line(painter, &value.map_or("–".into(), |value| format!("{value:.0}")), 26.0, 120.0);
         parts::shadowed(painter, middle + vec2(side * 14.0, -8.0), align, number, TEXT);
-        parts::shadowed(painter, middle + vec2(side * 14.0, 16.0), align, parts::line(painter, &label, 13.0, 160.0), ACCENT);
+        parts::shadowed(
+            painter,
+            middle + vec2(side * 14.0, 16.0),
+            align,
+            parts::line(painter, &label, 13.0, 160.0),
+            ACCENT,
+        );
     }
 }

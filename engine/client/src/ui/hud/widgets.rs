@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::{MessageWriter, Res};
-use bevy_egui::egui::{Align, Align2, Button, Color32, Layout, RichText, Sense, TextWrapMode, Ui, UiBuilder, Vec2, vec2};
+use bevy_egui::egui::{
+    Align, Align2, Button, Color32, Layout, RichText, Sense, TextWrapMode, Ui, UiBuilder, Vec2, vec2,
+};
 use starloom_sim::{Anchor, Command, Widget, WidgetKind};
 
 use super::{MARGIN, status};
@@ -19,7 +21,9 @@ const TYPE: f32 = 17.0;
 
 pub fn has_button(widget: &Widget) -> bool {
     match &widget.kind {
-        WidgetKind::Row(children) | WidgetKind::Column(children) | WidgetKind::Panel(children) => children.iter().any(has_button),
+        WidgetKind::Row(children) | WidgetKind::Column(children) | WidgetKind::Panel(children) => {
+            children.iter().any(has_button)
+        }
         kind => matches!(kind, WidgetKind::Button { .. }),
     }
 }
@@ -64,7 +68,8 @@ impl Drawing<'_> {
     /// Widgets are measured first, because egui cannot centre what it has not yet laid out.
     fn size(&mut self, ui: &Ui, widget: &Widget) -> Vec2 {
         let scale = scale(widget);
-        let text = |text| parts::line(ui.painter(), &self.words.text(text), TYPE * scale, ui.content_rect().width()).size();
+        let text =
+            |text| parts::line(ui.painter(), &self.words.text(text), TYPE * scale, ui.content_rect().width()).size();
         match &widget.kind {
             WidgetKind::Text(words) => text(words),
             WidgetKind::Button { text: words, .. } => text(words) + 2.0 * ui.spacing().button_padding,
@@ -120,7 +125,8 @@ impl Drawing<'_> {
                 }
             }
             WidgetKind::Row(children) => {
-                let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
+                let ui =
+                    &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
                 children.iter().for_each(|child| self.widget(ui, child, align));
             }
             WidgetKind::Column(children) => self.column(&mut parts::within(ui, rect), children.iter(), align),

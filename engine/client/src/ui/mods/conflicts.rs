@@ -30,11 +30,15 @@ impl Conflicts {
     pub fn draw(&mut self, ui: &mut Ui, roster: &Roster, desk: &mut Desk) {
         let (conflicts, words) = (desk.loaded.catalog.conflicts(), desk.words);
         self.selected = self.selected.min(conflicts.len().saturating_sub(1));
-        let Some(selected) = conflicts.get(self.selected) else { return _ = ui.weak(words.get("no-conflicts")) };
+        let Some(selected) = conflicts.get(self.selected) else {
+            ui.weak(words.get("no-conflicts"));
+            return;
+        };
         let (top, bottom) = ui.available_rect_before_wrap().split_top_bottom_at_fraction(0.55);
         self.draw_one(&mut parts::within(ui, bottom), selected, roster, desk);
         parts::list(&mut parts::within(ui, top), "conflicts", conflicts.len(), ROW, |ui, index| {
-            let (conflict, row) = (&conflicts[index], parts::row(ui, index, ROW, index == self.selected, Sense::click()));
+            let (conflict, row) =
+                (&conflicts[index], parts::row(ui, index, ROW, index == self.selected, Sense::click()));
             let winner = words.with("wins", &[("pack", conflict.winner.as_str().into())]);
             let detail = format!("{winner}  ·  {}", conflict.packs.join(", "));
             parts::two_lines(ui, row.rect.shrink2(vec2(14.0, 0.0)), &title(conflict), &detail, TEXT);
@@ -48,19 +52,28 @@ impl Conflicts {
         let writes = self.writes.get_or_insert_with(|| writes(conflict, desk));
         parts::section(ui, &desk.words.get("later-wins"));
         let row = ui.spacing().interact_size.y;
-        egui::ScrollArea::vertical().id_salt("writes").auto_shrink(false).show_rows(ui, row, writes.len(), |ui, rows| {
-            for (pack, written) in &writes[rows] {
-                ui.horizontal(|ui| {
-                    let wins = *pack == conflict.winner;
-                    if ui.add_enabled(!wins, egui::Button::new(desk.words.get("prefer"))).clicked() {
-                        let winner = roster.rows.iter().rposition(|row| row.pack.id() == conflict.winner);
-                        desk.jobs.push(Job::Order(roster.order_with(pack, winner.map_or(usize::MAX, |place| place + 1))));
-                    }
-                    ui.colored_label(if wins { GOLD } else { TEXT }, pack);
-                    ui.add(egui::Label::new(RichText::new(parts::brief(written)).monospace().color(DIM)).truncate());
-                });
-            }
-        });
+        egui::ScrollArea::vertical().id_salt("writes").auto_shrink(false).show_rows(
+            ui,
+            row,
+            writes.len(),
+            |ui, rows| {
+                for (pack, written) in &writes[rows] {
+                    ui.horizontal(|ui| {
+                        let wins = *pack == conflict.winner;
+                        if ui.add_enabled(!wins, egui::Button::new(desk.words.get("prefer"))).clicked() {
+                            let winner = roster.rows.iter().rposition(|row| row.pack.id() == conflict.winner);
+                            desk.jobs.push(Job::Order(
+                                roster.order_with(pack, winner.map_or(usize::MAX, |place| place + 1)),
+                            ));
+                        }
+                        ui.colored_label(if wins { GOLD } else { TEXT }, pack);
+                        ui.add(
+                            egui::Label::new(RichText::new(parts::brief(written)).monospace().color(DIM)).truncate(),
+                        );
+                    });
+                }
+            },
+        );
     }
 }
 

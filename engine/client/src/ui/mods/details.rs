@@ -50,7 +50,11 @@ fn header(ui: &mut Ui, row: &Row, desk: &mut Desk) {
             let authors = (!manifest.authors.is_empty()).then_some(authors);
             let facts = [Some(format!("{} {}", manifest.id, manifest.version)), authors, manifest.license.clone()];
             ui.weak(parts::brief(&facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")));
-            let place = if row.pack.is_built_in() { words.get("built-in") } else { row.pack.origin().path.display().to_string() };
+            let place = if row.pack.is_built_in() {
+                words.get("built-in")
+            } else {
+                row.pack.origin().path.display().to_string()
+            };
             for line in [Some(&place), manifest.homepage.as_ref()].into_iter().flatten() {
                 ui.label(RichText::new(parts::brief(line)).small().weak());
             }
@@ -82,7 +86,8 @@ fn buttons(ui: &mut Ui, row: &Row, roster: &Roster, desk: &mut Desk) {
 /// The message that says what has become of a pack, and what a player can do about it.
 fn advice<'a>(row: &Row, problems: impl Iterator<Item = &'a Diagnostic>) -> Option<&'static str> {
     let mut errors = problems.filter(|problem| problem.is_error());
-    let is_about_others = |error: &Diagnostic| ["dependency", "incompatible"].iter().any(|word| error.code.contains(word));
+    let is_about_others =
+        |error: &Diagnostic| ["dependency", "incompatible"].iter().any(|word| error.code.contains(word));
     Some(match row.status {
         Status::Loaded if row.is_held => "advice-held",
         Status::Failed if !row.pack.is_readable() => "advice-unreadable",
@@ -165,8 +170,12 @@ fn relations(ui: &mut Ui, manifest: &Manifest, desk: &Desk) {
             Some(it) => words.with("status-other-version", &[("version", it.version.to_string().into())]),
         };
         let is_met = desk.loaded.catalog.pack(&dependency.id).is_some_and(|it| dependency.accepts(it.pack.version()));
-        let (note, unmet) = if dependency.optional { (format!(" ({})", words.get("optional")), DIM) } else { (String::new(), BAD) };
-        ui.colored_label(if is_met { GOOD } else { unmet }, format!("{} {}{note}: {state}", dependency.id, dependency.range));
+        let (note, unmet) =
+            if dependency.optional { (format!(" ({})", words.get("optional")), DIM) } else { (String::new(), BAD) };
+        ui.colored_label(
+            if is_met { GOOD } else { unmet },
+            format!("{} {}{note}: {state}", dependency.id, dependency.range),
+        );
     }
     let mut conflicts = desk.loaded.catalog.conflicts().iter().filter(|it| it.packs.contains(&manifest.id)).peekable();
     if conflicts.peek().is_some() {
@@ -174,6 +183,9 @@ fn relations(ui: &mut Ui, manifest: &Manifest, desk: &Desk) {
     }
     for conflict in conflicts.take(MOST) {
         let winner = words.with("wins", &[("pack", conflict.winner.as_str().into())]);
-        ui.colored_label(if conflict.winner == manifest.id { TEXT } else { GOLD }, format!("{}: {winner}", super::conflicts::title(conflict)));
+        ui.colored_label(
+            if conflict.winner == manifest.id { TEXT } else { GOLD },
+            format!("{}: {winner}", super::conflicts::title(conflict)),
+        );
     }
 }

@@ -16,7 +16,9 @@ use crate::session::Step;
 use crate::words::Words;
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<Job>().init_resource::<Jobs>().add_systems(Update, (take_drops, work).chain().in_set(Step::Reload));
+    app.add_message::<Job>()
+        .init_resource::<Jobs>()
+        .add_systems(Update, (take_drops, work).chain().in_set(Step::Reload));
 }
 
 #[derive(Message, Clone)]
@@ -26,7 +28,11 @@ pub enum Job {
     /// Puts packs in this order, as far as dependencies allow.
     Order(Vec<String>),
     /// Without a value, goes back to the default.
-    Set { pack: String, setting: String, value: Option<SettingValue> },
+    Set {
+        pack: String,
+        setting: String,
+        value: Option<SettingValue>,
+    },
     Pin(String, Option<Version>),
     Install(PathBuf),
     Remove(String),
@@ -101,7 +107,8 @@ fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &
         Job::Pin(id, Some(version)) => _ = packs.edit_profile(|profile| profile.pinned.insert(id, version))?,
         Job::Pin(id, None) => _ = packs.edit_profile(|profile| profile.pinned.remove(&id))?,
         Job::Install(path) => in_background(Box::new(move |library, words| {
-            let names: Vec<_> = library.install(&path)?.iter().map(|it| format!("{} {}", it.pack.id(), it.pack.version())).collect();
+            let names: Vec<_> =
+                library.install(&path)?.iter().map(|it| format!("{} {}", it.pack.id(), it.pack.version())).collect();
             Ok(words.with("installed", &[("packs", listed(&names, words).into())]))
         })),
         Job::Remove(id) => in_background(Box::new(move |library, words| {
@@ -127,7 +134,13 @@ fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &
 }
 
 fn packs_where(packs: &Packs, wanted: impl Fn(Status) -> bool) -> Vec<Arc<Pack>> {
-    packs.loaded.iter().flat_map(|loaded| &loaded.packs).filter(|it| wanted(it.status)).map(|it| it.pack.clone()).collect()
+    packs
+        .loaded
+        .iter()
+        .flat_map(|loaded| &loaded.packs)
+        .filter(|it| wanted(it.status))
+        .map(|it| it.pack.clone())
+        .collect()
 }
 
 fn switch(id: &str, is_on: bool, packs: &mut Packs, words: &Words) -> Done {
@@ -158,10 +171,21 @@ fn export(packs: &Packs, launch: &Launch, words: &Words) -> Done {
 /// Makes a new profile of a friend's list, named after its file, so that none of the player's own is lost.
 fn import(path: &Path, packs: &mut Packs, words: &Words) -> Done {
     let (profile, differences) = ModList::read(path)?.to_profile(&packs_where(packs, |_| true));
-    let stem: String = path.file_stem().unwrap_or_default().to_string_lossy().chars().filter(|c| c.is_alphanumeric()).take(40).collect();
+    let stem: String = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .take(40)
+        .collect();
     let taken = packs.profiles.names();
     let name = (1..).map(|number| format!("{stem}{number}")).find(|name| !taken.contains(name)).unwrap_or(stem);
     create(&name, &profile, packs, words)?;
     let differences: Vec<_> = differences.iter().map(ToString::to_string).collect();
-    Ok(Some(format!("{}\n{}", words.with("imported", &[("name", name.into())]), listed(&differences, words)).trim_end().into()))
+    Ok(Some(
+        format!("{}\n{}", words.with("imported", &[("name", name.into())]), listed(&differences, words))
+            .trim_end()
+            .into(),
+    ))
 }

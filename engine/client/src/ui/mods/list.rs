@@ -41,7 +41,13 @@ pub fn draw(ui: &mut Ui, roster: &mut Roster, desk: &mut Desk) -> bool {
     });
     if let Some((dragged, pointer)) = DragAndDrop::payload::<Dragged>(ui.ctx()).zip(ui.pointer_latest_pos()) {
         let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, "dragged".into()));
-        parts::shadowed(&painter, pointer + vec2(16.0, 0.0), Align2::LEFT_TOP, parts::line(&painter, &dragged.0, 16.0, 300.0), GOLD);
+        parts::shadowed(
+            &painter,
+            pointer + vec2(16.0, 0.0),
+            Align2::LEFT_TOP,
+            parts::line(&painter, &dragged.0, 16.0, 300.0),
+            GOLD,
+        );
     }
     clicked.map(|origin| roster.selected = Some(origin)).is_some()
 }
@@ -57,7 +63,11 @@ fn dropped(ui: &Ui, rect: Rect) -> Option<(String, bool)> {
     let dragged = DragAndDrop::payload::<Dragged>(ui.ctx())?;
     let pointer = ui.pointer_latest_pos().filter(|at| rect.expand(1.5).intersect(ui.clip_rect()).contains(*at))?;
     let is_after = pointer.y > rect.center().y;
-    ui.painter().hline(rect.x_range(), if is_after { rect.bottom() + 1.5 } else { rect.top() - 1.5 }, Stroke::new(3.0, GOLD));
+    ui.painter().hline(
+        rect.x_range(),
+        if is_after { rect.bottom() + 1.5 } else { rect.top() - 1.5 },
+        Stroke::new(3.0, GOLD),
+    );
     ui.input(|input| input.pointer.any_released()).then(|| {
         DragAndDrop::clear_payload(ui.ctx());
         (dragged.0.clone(), is_after)
@@ -71,7 +81,9 @@ fn contents(ui: &mut Ui, response: &Response, row: &Row, desk: &mut Desk) {
         ui.painter().circle_filled(at(11.0) + dot, 1.1, DIM);
     }
     let is_enabled = desk.profile.is_enabled(&manifest.id);
-    if row.status != Status::Shadowed && switch(ui, Rect::from_center_size(at(44.0), vec2(44.0, ROW)), response, is_enabled) {
+    if row.status != Status::Shadowed
+        && switch(ui, Rect::from_center_size(at(44.0), vec2(44.0, ROW)), response, is_enabled)
+    {
         desk.jobs.push(Job::Switch(manifest.id.clone(), !is_enabled));
     }
     icon(ui, Rect::from_center_size(at(88.0), vec2(38.0, 38.0)), row, desk);
@@ -79,17 +91,29 @@ fn contents(ui: &mut Ui, response: &Response, row: &Row, desk: &mut Desk) {
     let status = parts::capitals(ui.painter(), &status, 12.0);
     let status = parts::bold(ui.painter(), at(rect.width() - 12.0), Align2::RIGHT_CENTER, status, color);
     let text = rect.with_min_x(at(116.0).x).with_max_x(status.left() - 10.0);
-    let detail = [&[manifest.version.to_string()], &manifest.authors[..manifest.authors.len().min(4)]].concat().join("  ·  ");
+    let detail =
+        [&[manifest.version.to_string()], &manifest.authors[..manifest.authors.len().min(4)]].concat().join("  ·  ");
     parts::two_lines(ui, text, &row.name, &detail, if row.status == Status::Loaded { TEXT } else { DIM });
 }
 
 /// Returns whether it was clicked.
 fn switch(ui: &Ui, rect: Rect, row: &Response, is_on: bool) -> bool {
     let response = ui.interact(rect, row.id.with("switch"), Sense::click());
-    let (track, on) = (Rect::from_center_size(rect.center(), vec2(32.0, 16.0)), ui.ctx().animate_bool(response.id, is_on));
+    let (track, on) =
+        (Rect::from_center_size(rect.center(), vec2(32.0, 16.0)), ui.ctx().animate_bool(response.id, is_on));
     let edge = if response.hovered() || response.has_focus() { TEXT } else { EDGE };
-    ui.painter().rect(track, 8.0, NIGHT.lerp_to_gamma(ACCENT, on * 0.6), Stroke::new(1.0, edge), egui::StrokeKind::Outside);
-    ui.painter().circle_filled(track.left_center() + vec2(8.0 + 16.0 * on, 0.0), 6.0, DIM.lerp_to_gamma(Color32::WHITE, on));
+    ui.painter().rect(
+        track,
+        8.0,
+        NIGHT.lerp_to_gamma(ACCENT, on * 0.6),
+        Stroke::new(1.0, edge),
+        egui::StrokeKind::Outside,
+    );
+    ui.painter().circle_filled(
+        track.left_center() + vec2(8.0 + 16.0 * on, 0.0),
+        6.0,
+        DIM.lerp_to_gamma(Color32::WHITE, on),
+    );
     response.clicked()
 }
 

@@ -50,7 +50,14 @@ impl Roster {
             let haystack = format!("{name} {} {} {}", report.id, manifest.authors.join(" "), manifest.description);
             let haystack = format!("{} {}", parts::brief(&haystack), status_word(report.status, words)).to_lowercase();
             let has_problems = troubled.contains(report.id.as_str());
-            Row { pack: report.pack.clone(), status: report.status, is_held: report.is_held, has_problems, name, haystack }
+            Row {
+                pack: report.pack.clone(),
+                status: report.status,
+                is_held: report.is_held,
+                has_problems,
+                name,
+                haystack,
+            }
         };
         let mut rows: Vec<_> = loaded.packs.iter().map(row).collect();
         let end = |row: &Row| (if row.status == Status::Failed { 0 } else { usize::MAX }, 0);
@@ -64,7 +71,8 @@ impl Roster {
 
     pub fn filter(&mut self) {
         let search = self.search.to_lowercase();
-        self.shown = (0..self.rows.len()).filter(|&index| parts::matches(&self.rows[index].haystack, &search)).collect();
+        self.shown =
+            (0..self.rows.len()).filter(|&index| parts::matches(&self.rows[index].haystack, &search)).collect();
     }
 
     pub fn selection(&self) -> Option<&Row> {

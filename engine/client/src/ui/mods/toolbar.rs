@@ -27,18 +27,27 @@ impl Toolbar {
     pub fn draw(&mut self, ui: &mut Ui, current: &str, desk: &mut Desk) {
         ui.horizontal(|ui| {
             ui.weak(desk.words.get("profile"));
-            if self.naming.is_some() { self.name(ui, desk) } else { self.choose(ui, current, desk) }
+            if self.naming.is_some() {
+                self.name(ui, desk)
+            } else {
+                self.choose(ui, current, desk)
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 desk.jobs.extend(ui.button(desk.words.get("open-folder")).clicked().then_some(Job::OpenFolder));
                 if !self.removed.is_empty() {
-                    egui::ComboBox::from_id_salt("removed").selected_text(desk.words.get("restore")).show_ui(ui, |ui| {
-                        let clicked = self.removed.iter().filter(|id| ui.selectable_label(false, *id).clicked());
-                        desk.jobs.extend(clicked.cloned().map(Job::Restore));
-                    });
+                    egui::ComboBox::from_id_salt("removed").selected_text(desk.words.get("restore")).show_ui(
+                        ui,
+                        |ui| {
+                            let clicked = self.removed.iter().filter(|id| ui.selectable_label(false, *id).clicked());
+                            desk.jobs.extend(clicked.cloned().map(Job::Restore));
+                        },
+                    );
                 }
                 let running = desk.loaded.packs.iter().filter(|pack| pack.status == Status::Loaded).count();
                 let counts = [("loaded", running.into()), ("count", desk.loaded.packs.len().into())];
-                ui.add(egui::Label::new(egui::RichText::new(desk.words.with("packs-loaded", &counts)).weak()).truncate());
+                ui.add(
+                    egui::Label::new(egui::RichText::new(desk.words.with("packs-loaded", &counts)).weak()).truncate(),
+                );
             });
         });
     }
@@ -68,7 +77,9 @@ impl Toolbar {
         if name.is_empty() {
             edit.request_focus();
         }
-        if ui.add_enabled(!name.is_empty(), Button::new(desk.words.get("create"))).clicked() || (is_entered && !name.is_empty()) {
+        if ui.add_enabled(!name.is_empty(), Button::new(desk.words.get("create"))).clicked()
+            || (is_entered && !name.is_empty())
+        {
             desk.jobs.extend(self.naming.take().map(|name| Job::NewProfile(name.trim().into())));
         } else if ui.button(desk.words.get("cancel")).clicked() {
             self.naming = None;
