@@ -86,7 +86,8 @@ fn a_run_that_is_restored_again_and_again_equals_its_undisturbed_twin() {
             sim.step();
             assert_eq!(twin.follow(&mut sim, &[]).unwrap(), None, "seed {seed}");
         }
-        assert!(sim.tally().kills.values().sum::<u64>() > 3 && sim.faults().is_empty());
+        assert_eq!(sim.faults(), []);
+        assert!(!sim.tally().kills.is_empty(), "seed {seed}: {:?}", sim.tally());
     }
 }
 

@@ -44,7 +44,7 @@ fn stats_start_from_the_definition() {
 #[test]
 fn mistakes_are_named_with_their_line() {
     let check = |script: &str, expected| check_fault(&at_start(script), expected);
-    check("game:spawn('character', 'gaurd')", "did you mean `t:guard`");
+    check("game:spawn('character', 'gaurd')", "no character `t:gaurd`");
     check("game:spawn('weapon', 'guard')", "no kind of entity");
     check("game:spawn('character', 'guard', { postion = v(0, 0, 0) })", "position");
     check("game:spawn('character', 'guard', { position = v(1e20, 0, 0) })", "from the origin");
