@@ -35,7 +35,7 @@ function score.count(game: Game, victim: Entity, team: string?, weapon: string?)
 	end
 	local total = (kills(game)[team] or 0) + 1
 	kills(game)[team] = total
-	local how = if weapon then ` with a {name_of("weapon", weapon):lower()}` else ""
+	local how = if weapon then ` with the {name_of("weapon", weapon):lower()}` else ""
 	print(`{team} downed a {victim.team} {name_of(victim.kind, victim.definition):lower()}{how} (kill {total})`)
 	score.show(game)
 end
