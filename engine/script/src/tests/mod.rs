@@ -1,6 +1,11 @@
-//! Tests.
+//! The runtime, on packs written inline and a world that is only a list of entities.
 
-#[test]
-fn boots() {
-    crate::sandbox::Sandbox::new();
-}
+mod checks;
+mod fixture;
+mod modes;
+mod order;
+mod reloads;
+mod sandbox;
+mod saves;
+mod trees;
+mod world;

@@ -3,7 +3,7 @@
 mod builders;
 mod plan;
 
-pub(crate) use self::builders::{BUILDERS, Detail, Spec, builders};
+pub(crate) use self::builders::{BUILDERS, Builder, Detail, Spec, Takes, builders};
 pub(crate) use self::plan::{Plan, PlanNode, Reading, assemble};
 
 /// The values of `bt.SUCCESS`, `bt.FAILURE` and `bt.RUNNING`, which are their own names.

@@ -1,0 +1,148 @@
+//! Trees as scripts declare them. What each node does is tested where it is defined, without Lua.
+
+use starloom_kinds::EntityId;
+
+use super::world::{Match, ONE_AGENT};
+use crate::Status;
+
+/// `say(word, result)` is an action that prints its word and `agent.params.p`; `-word` is its halt.
+pub const SAY: &str = "local function say(word, result) return bt.action(word, {
+    tick = function(agent) print(word .. (agent.params.p or '')) return result end,
+    halt = function() print('-' .. word) end }) end return ";
+
+pub fn tree(source: &str) -> String {
+    format!("{SAY}{source}")
+}
+
+fn agent(source: &str) -> Match {
+    Match::new(&[ONE_AGENT, ("t/tree", &tree(source))])
+}
+
+#[test]
+fn a_leafs_result_is_a_status_a_boolean_or_nothing() {
+    agent("bt.sequence { say('a'), say('b', true), bt.invert { say('c', false) }, say('d', bt.SUCCESS), say('e', bt.FAILURE), say('f') }")
+        .expect("a b c d e |");
+    let condition = |result| {
+        agent(&format!("bt.sequence {{ bt.condition('c', function() return {result} end), say('yes') }}")).run(1)
+    };
+    assert_eq!(["0", "'text'", "nil", "bt.FAILURE"].map(condition), ["yes |", "yes |", "|", "|"]);
+    assert!(condition("bt.RUNNING").starts_with("!a condition cannot return bt.RUNNING"));
+    assert!(agent("say('a', 5)").run(1).contains("!an action must return bt.SUCCESS"));
+}
+
+#[test]
+fn state_lasts_for_one_run() {
+    agent(
+        "bt.timeout { seconds = 2 / 60, bt.action('a', {
+            start = function(_, state) print('+', state.n) state.n = 0 end,
+            tick = function(_, state) state.n += 1 return bt.RUNNING end,
+            halt = function(_, state) print('-', state.n) end }) }",
+    )
+    .expect("+ nil | | - 2 | + nil |");
+}
+
+#[test]
+fn death_halts_the_running_action() {
+    agent("bt.parallel { say('a', bt.RUNNING), bt.action('die', function(agent) agent:kill() end) }")
+        .expect("a -a | |");
+}
+
+#[test]
+fn an_agent_that_only_waits_has_no_orders_and_does_not_think() {
+    let mut game = agent(
+        "bt.sequence { bt.action('go', function(agent) agent.busy = true end), bt.wait { seconds = 1 }, say('up') }",
+    );
+    let look =
+        |game: &Match| game.world.borrow().things.values().map(|thing| (thing.is_busy, thing.thinks)).next().unwrap();
+    game.run(1);
+    assert_eq!(look(&game), (true, 1));
+    game.run(59);
+    assert_eq!(look(&game), (false, 2));
+    assert!(game.scripts.inspect(EntityId(1)).unwrap().asleep);
+    game.expect("up |");
+}
+
+#[test]
+fn an_event_wakes_the_agent_that_it_is_about_or_else_all() {
+    let mode = "return { start = function(game)
+        game:spawn('tree') game:after(2 / 60, 'call', { entity = game:spawn('tree'), n = 1 }) game:spawn('nosy')
+        game:after(4 / 60, 'call', { n = 2 })
+    end }";
+    let waiter = |anyone| {
+        format!(
+            "return bt.sequence {{ bt.wait_for {{ event = 't:call', into = 'heard', anyone = {anyone} }},
+            bt.action('say', function(agent) print(agent.id .. ':' .. agent.memory.heard.n) end) }}"
+        )
+    };
+    Match::new(&[("t/mode", mode), ("t/tree", &waiter(false)), ("t/nosy", &waiter(true))])
+        .expect("| 2:1 3:1 | | 1:2 2:2 3:2 |");
+}
+
+#[test]
+fn slow_thinkers_take_turns() {
+    let mode = "return { start = function(game) for _ = 1, 4 do game:spawn('tree') end end }";
+    let tree = "return bt.action('say', function(agent) print(agent.id) end)";
+    Match::new(&[("t/mode", mode), ("t/tree", tree), ("t/tree.json", r#"{ "think_rate": 20 }"#)])
+        .expect("1 4 | 2 | 3 | 1 4 |");
+}
+
+#[test]
+fn a_utility_selector_skips_an_option_without_a_score() {
+    agent(
+        "bt.utility_selector { bt.option { score = function() return 1 end, say('low') },
+        bt.option { score = function(agent) return agent.game.tick > 1 and 2 or nil end, say('high') } }",
+    )
+    .expect("low | high |");
+}
+
+#[test]
+fn params_are_the_behaviours_then_the_calls_then_the_characters() {
+    let show =
+        "bt.action('show', function(agent) local p = agent.params print(p.a .. p.b .. p.c .. p.d.x .. p.d.y) end)";
+    Match::new(&[
+        ("base/part", &format!("return {show}")),
+        ("base/part.json", r#"{ "params": { "a": "part", "b": "part", "c": "part" } }"#),
+        (
+            "t/mode",
+            "return { start = function(game) print(game:spawn('tree', { c = 'C', d = { y = 'Y' } }).params.a) end }",
+        ),
+        ("t/tree", &format!("return bt.sequence {{ bt.subtree('base:part', {{ b = 'B', c = 'call' }}), {show} }}")),
+        ("t/tree.json", r#"{ "params": { "a": "a", "b": "b", "c": "c", "d": { "x": "x", "y": "y" } } }"#),
+    ])
+    .expect("a partBCxY abCxY |");
+}
+
+#[test]
+fn a_patch_wraps_a_branch_and_each_part_runs_as_its_own_pack() {
+    let mut game = Match::new(&[
+        ONE_AGENT,
+        ("t/tree", &tree("bt.sequence { bt.succeed { say('look') }, say('fight', bt.RUNNING) }")),
+        (
+            "t/tree.json",
+            r#"{ "nodes": { "fight": { "replace": "a:brave" }, "look": { "before": ["a:heal"], "after": ["a:heal"] } } }"#,
+        ),
+        ("a/brave", &tree("bt.sequence { say('roar'), bt.original() }")),
+        ("a/brave.json", r#"{ "params": { "p": "!" } }"#),
+        ("a/heal", &tree("say('heal')")),
+    ]);
+    game.expect("heal look heal roar! fight | fight |");
+    let packs =
+        game.output.iter().map(|output| if let crate::Output::Log { pack, .. } = output { pack.as_str() } else { "?" });
+    assert_eq!(packs.collect::<String>(), "ataatt");
+    let nodes = game.scripts.inspect(EntityId(1)).unwrap().nodes;
+    let last = nodes.last().unwrap();
+    assert_eq!(last.path, "<sequence 1>/a:brave/<sequence 1>/fight");
+    assert_eq!((&*last.pack, last.file, last.line, last.status), ("t", "scripts/tree.lua", 1, Some(Status::Running)));
+    assert_eq!(game.scripts.activity(EntityId(1)).as_deref(), Some("fight"));
+}
+
+#[test]
+fn a_mind_that_is_set_aside_is_halted_and_keeps_its_cooldowns() {
+    let mut game = agent("bt.sequence { bt.once { say('hello') }, say('work', bt.RUNNING) }");
+    game.expect("hello work |");
+    let mind = game.world.borrow_mut().things.get_mut(&EntityId(1)).unwrap().mind.take();
+    game.sync_all();
+    game.expect("-work |").world.borrow_mut().things.get_mut(&EntityId(1)).unwrap().mind = mind;
+    game.sync_all();
+    game.expect("work |");
+}
