@@ -1,6 +1,7 @@
 //! A finished definition.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
@@ -13,33 +14,50 @@ use crate::value::{Table, Value};
 /// A finished definition. Builds share it for as long as its value stays the same.
 #[derive(Debug)]
 pub struct Definition {
-    pub(crate) fields: Arc<Table>,
+    /// As its children inherit them.
+    inherited: Arc<Table>,
+    /// The fields that later patches wrote or unset. A `"*"` patch reaches thousands of definitions, and copies none.
+    overrides: Box<[(Ustr, Option<Value>)]>,
     decoded: OnceLock<Option<Box<dyn Any + Send + Sync>>>,
 }
 
 impl Definition {
-    pub(crate) fn new(fields: Arc<Table>) -> Self {
-        Self { fields, decoded: OnceLock::new() }
+    pub(crate) fn new(inherited: Arc<Table>, overrides: Box<[(Ustr, Option<Value>)]>) -> Self {
+        Self { inherited, overrides, decoded: OnceLock::new() }
+    }
+
+    fn field(&self, key: Ustr) -> Option<&Value> {
+        self.overrides.iter().find(|entry| entry.0 == key).map_or_else(|| self.inherited.get(key), |entry| entry.1.as_ref())
+    }
+
+    pub(crate) fn fields(&self) -> Cow<'_, Table> {
+        let mut fields = Cow::Borrowed(&*self.inherited);
+        self.overrides.iter().for_each(|(key, value)| fields.to_mut().restore(*key, value.clone()));
+        fields
+    }
+
+    pub(crate) fn has_same_value(&self, other: &Self) -> bool {
+        self.overrides.iter().all(|(key, value)| other.field(*key) == value.as_ref()) && self.fields() == other.fields()
     }
 
     /// Whether it is kept out of menus and random choices.
     pub fn is_hidden(&self) -> bool {
-        self.fields.get(*HIDDEN) == Some(&Value::Boolean(true))
+        self.field(*HIDDEN) == Some(&Value::Boolean(true))
     }
 
     /// Its tags.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
-        tags(&self.fields)
+        words(self.field(*TAGS))
     }
 
     /// A text field such as `name`, if any layer set it.
     pub fn text(&self, field: &str) -> Option<&str> {
-        self.fields.get(Ustr::from_existing(field)?)?.as_str()
+        self.field(Ustr::from_existing(field)?)?.as_str()
     }
 
     /// Every field, with defaults filled in. An optional field that is absent has no key.
     pub fn to_json(&self, kind: &KindSchema) -> Json {
-        kind.root.complete_table(&self.fields)
+        kind.root.complete_table(&self.fields())
     }
 
     /// As the Rust type that `kind` was made from. It is decoded when first asked for, and then kept.
@@ -53,10 +71,11 @@ impl Definition {
     }
 }
 
-pub(crate) fn tags(fields: &Table) -> impl Iterator<Item = &str> {
-    let tags = match fields.get(*TAGS) {
-        Some(Value::List(tags)) => tags.as_slice(),
+/// The text in a list.
+pub(crate) fn words(list: Option<&Value>) -> impl Iterator<Item = &str> {
+    let items = match list {
+        Some(Value::List(items)) => items.as_slice(),
         _ => &[],
     };
-    tags.iter().filter_map(Value::as_str)
+    items.iter().filter_map(Value::as_str)
 }

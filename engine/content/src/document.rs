@@ -1,6 +1,6 @@
 //! One content file, parsed and split into definitions and patches. Nothing here depends on any other file.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use starloom_pack::{Diagnostic, File, Hash, parse_toml};
@@ -73,8 +73,12 @@ pub struct Block {
     pub name: Ustr,
     pub span: Span,
     heading: Option<Box<Heading>>,
-    pub entries: Box<[Entry]>,
+    /// Its place among its document's [`Bodies`].
+    pub body: usize,
 }
+
+/// The fields and operators of each block of a document.
+pub type Bodies = Vec<Box<[Entry]>>;
 
 impl Block {
     pub fn heading(&self) -> &Heading {
@@ -108,6 +112,7 @@ pub struct Document {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some of the text could not be parsed, so that it may define more than the outline has.
     pub is_partial: bool,
+    bodies: Mutex<Option<Bodies>>,
 }
 
 impl Document {
@@ -117,17 +122,19 @@ impl Document {
             Err(error) => ("".into(), vec![Diagnostic::error("unreadable", format!("cannot read this file: {error}"))]),
         };
         let source = Source::new(pack, file.path(), text);
-        let (table, syntax_errors) = parse_toml(&source.text);
+        let Reading { outline, bodies, syntax_errors, problems } = Reading::of(&source);
         diagnostics.extend(syntax_errors);
-        let mut diagnostics: Vec<_> =
-            diagnostics.into_iter().map(|problem| problem.in_pack(pack.as_str()).in_file(file.path())).collect();
         let is_partial = !diagnostics.is_empty();
-        let mut reader = Reader { pack, keys: FxHashMap::default(), report: Report::new(&source) };
-        let outline = reader.outline(&table);
-        diagnostics.append(&mut reader.report.diagnostics);
-        drop(reader);
-        drop(table);
-        Self { source, hash: file.hash(), outline, diagnostics, is_partial }
+        let blame = |problem: Diagnostic| problem.in_pack(pack.as_str()).in_file(file.path());
+        let diagnostics = diagnostics.into_iter().map(blame).chain(problems).collect();
+        Self { source, hash: file.hash(), outline, diagnostics, is_partial, bodies: Mutex::new(Some(bodies)) }
+    }
+
+    /// Most documents are compiled once, and their bodies are as large as all else. So the first caller takes them,
+    /// and a later one parses again.
+    pub fn take_bodies(&self) -> Bodies {
+        let kept = self.bodies.lock().ok().and_then(|mut bodies| bodies.take());
+        kept.unwrap_or_else(|| Reading::of(&self.source).bodies)
     }
 
     /// Whether a syntax error may hide a definition or a kind called `name`.
@@ -141,12 +148,29 @@ pub fn is_valid_name(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }
 
+struct Reading {
+    outline: Outline,
+    bodies: Bodies,
+    syntax_errors: Vec<Diagnostic>,
+    problems: Vec<Diagnostic>,
+}
+
+impl Reading {
+    fn of(source: &Source) -> Self {
+        let (table, syntax_errors) = parse_toml(&source.text);
+        let mut reader = Reader { pack: source.pack, keys: FxHashMap::default(), bodies: Vec::new(), report: Report::new(source) };
+        let outline = reader.outline(&table);
+        Self { outline, bodies: reader.bodies, syntax_errors, problems: reader.report.diagnostics }
+    }
+}
+
 type Key<'a> = Spanned<std::borrow::Cow<'a, str>>;
 
 struct Reader<'a> {
     pack: Ustr,
     /// Spares the global interner's lock for the few keys that a file repeats.
     keys: FxHashMap<&'a str, Ustr>,
+    bodies: Bodies,
     report: Report<'a>,
 }
 
@@ -223,7 +247,8 @@ impl<'a> Reader<'a> {
         }
         let name = name.get_ref();
         let name = if is_patch { Ustr::from(name) } else { Ustr::from(&[self.pack.as_str(), ":", name].concat()) };
-        Some(Block { name, span, heading, entries: entries.into() })
+        self.bodies.push(entries.into());
+        Some(Block { name, span, heading, body: self.bodies.len() - 1 })
     }
 
     fn misplaced_word(&mut self, word: &Key, is_patch: bool) {

@@ -127,11 +127,8 @@ impl Table {
     /// Up to this size, comparing each key's address beats comparing a few keys' text.
     const SMALL: usize = 24;
 
-    /// A copy with room for `more` keys.
-    pub fn with_room(&self, more: usize) -> Self {
-        let mut entries = Vec::with_capacity(self.0.len() + more);
-        entries.extend_from_slice(&self.0);
-        Self(entries)
+    pub fn with_capacity(keys: usize) -> Self {
+        Self(Vec::with_capacity(keys))
     }
 
     fn position(&self, key: Ustr) -> Option<usize> {
@@ -162,6 +159,14 @@ impl Table {
     pub fn remove(&mut self, key: Ustr) {
         if let Some(index) = self.position(key) {
             self.0.remove(index);
+        }
+    }
+
+    /// Sets or removes.
+    pub fn restore(&mut self, key: Ustr, value: Option<Value>) {
+        match value {
+            Some(value) => self.set(key, value),
+            None => self.remove(key),
         }
     }
 

@@ -9,7 +9,7 @@ use starloom_pack::{Changes, Profile, Scanner};
 use crate::load::{PACKS, baseline};
 use crate::mod_list::{self, Files, ModList, sources};
 use crate::report::{self, median, percentile, timed};
-use crate::{Outcome, probe};
+use crate::Outcome;
 
 const EDITS: usize = 21;
 const SAVES: usize = 100;
@@ -23,12 +23,12 @@ pub fn run() -> Outcome {
     report::figure("baseline: unzip and parse on one thread", baseline, "ms");
     report::ratio("work: one file of a folder", work(&list, edit_one_file)?, "ms", baseline, 0.3);
     report::ratio("work: the zip that all others depend on", work(&list, edit_first_pack)?, "ms", baseline, 0.3);
+    report::figure("work: a kind that this zip declares for all others", work(&list, edit_declared_kind)?, "ms");
     let waits = saves(&list)?;
     report::figure("save to live, median", median(&waits), "ms");
     report::ratio("save to live, 95th percentile", percentile(&waits, 0.95), "ms", baseline, 0.6);
     list.put_folder("all", &vec![("pack.toml", mod_list::manifest("all", &[]))])?;
     report::ratio("work: a \"*\" patch to 30,000 weapons", work(&list, edit_wildcard)?, "ms", baseline, 0.3);
-    report::figure("peak memory over all of these", probe::peak_memory(), "MiB");
     Ok(())
 }
 
@@ -46,6 +46,13 @@ fn edit_one_file(list: &ModList, edit: usize) -> Outcome<PathBuf> {
 
 fn edit_first_pack(list: &ModList, edit: usize) -> Outcome<PathBuf> {
     list.put_zip("m0", &with_spread(0, edit))
+}
+
+/// The worst case: every pack that can see the kind is compiled again.
+fn edit_declared_kind(list: &ModList, edit: usize) -> Outcome<PathBuf> {
+    let mut files = mod_list::pack(0);
+    files.push(("content/kind.toml", format!("[kind.k.fields]\nn = {{ type = \"number\", default = {edit} }}\n")));
+    list.put_zip("m0", &files)
 }
 
 fn edit_wildcard(list: &ModList, edit: usize) -> Outcome<PathBuf> {

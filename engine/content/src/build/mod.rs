@@ -17,7 +17,7 @@ use crate::names::{Names, Placed};
 use crate::resolve::{Conflict, Earlier, Plan, Resolved, Resolver, Vetoes};
 use crate::schema::{KindSchema, declare};
 use crate::scope::{Input, Scopes};
-use crate::value::{Value, fingerprint, mix};
+use crate::value::{fingerprint, mix};
 
 /// An error or a warning, and the packs that had a hand in it.
 #[derive(Clone, Debug)]
@@ -154,13 +154,9 @@ fn compile(around: Surroundings, schemas: &[Arc<KindSchema>], compiled: &Compile
     around.documents.par_iter().map(unit).collect()
 }
 
-/// For each pack, a fingerprint of the packs, settings and kinds that it can see.
+/// For each pack, a fingerprint of the packs and kinds that it can see.
 fn scope_fingerprints(around: Surroundings, schemas: &[Arc<KindSchema>]) -> Vec<u64> {
-    let offered = |input: &Input| {
-        let settings: Vec<_> = input.settings.iter().map(|(name, value)| (name, Value::from(value))).collect();
-        fingerprint((input.pack.id(), settings))
-    };
-    let mut offers: Vec<_> = around.scopes.inputs.iter().map(offered).collect();
+    let mut offers: Vec<_> = around.scopes.ids.iter().map(fingerprint).collect();
     let mut engine = 0;
     for (kind, schema) in around.names.kinds.iter().zip(schemas) {
         let holder = kind.declared.map_or(&mut engine, |(pack, ..)| &mut offers[pack]);

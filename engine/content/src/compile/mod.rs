@@ -6,10 +6,10 @@ mod references;
 
 use std::sync::Arc;
 
-use starloom_pack::Diagnostic;
+use starloom_pack::{Diagnostic, SettingValue};
 use ustr::Ustr;
 
-use crate::document::{Block, Document, Raw, Section};
+use crate::document::{Block, Bodies, Document, Entry, Raw, Section, find};
 use crate::layer::{Layer, Parent, Target};
 use crate::names::{Names, NoKind, Placed};
 use crate::schema::{AssetClass, KindSchema};
@@ -44,6 +44,14 @@ struct Link {
     is_abstract: bool,
 }
 
+/// A setting that a document reads, and the value that it had.
+#[derive(Debug)]
+struct SettingUse {
+    pack: Ustr,
+    name: String,
+    value: SettingValue,
+}
+
 /// A compiled document.
 #[derive(Debug)]
 pub(crate) struct Unit {
@@ -52,7 +60,8 @@ pub(crate) struct Unit {
     pub assets: Vec<AssetUse>,
     pub diagnostics: Vec<Diagnostic>,
     links: Vec<Link>,
-    /// Covers the kinds, settings and dependencies that its pack could see. `None` where a name was not found.
+    settings: Vec<SettingUse>,
+    /// Covers the kinds and dependencies that its pack could see. `None` where a name was not found.
     scope: Option<u64>,
 }
 
@@ -62,7 +71,8 @@ impl Unit {
         let mut compiler = Compiler::new(around, *pack, &document.source);
         let mut layers = Vec::with_capacity(document.outline.sections.iter().map(|section| section.blocks.len()).sum());
         if around.scopes.holds(*pack, &document.outline.when, &mut compiler.report) {
-            document.outline.sections.iter().for_each(|section| compiler.section(section, schemas, &mut layers));
+            let bodies = document.take_bodies();
+            document.outline.sections.iter().for_each(|section| compiler.section(section, &bodies, schemas, &mut layers));
         }
         compiler.finish(document, layers, Some(scope))
     }
@@ -73,11 +83,13 @@ impl Unit {
             let name = around.names.kind(link.kind).and_then(|kind| around.names.kinds[kind].get(link.written));
             name.is_some_and(|name| name.id == link.current && name.is_abstract == link.is_abstract)
         };
+        let input = |pack: &str| around.scopes.index_of(pack).map(|pack| &around.scopes.inputs[pack]);
         let is_there = |asset: &AssetUse| {
             let (pack, path) = asset.reference.split_once(':').unwrap_or_default();
-            around.scopes.index_of(pack).is_some_and(|pack| around.scopes.inputs[pack].pack.file(path).is_some())
+            input(pack).is_some_and(|input| input.pack.file(path).is_some())
         };
-        self.scope == Some(scope) && self.links.iter().all(is_linked) && self.assets.iter().all(is_there)
+        let is_same = |used: &SettingUse| input(&used.pack).and_then(|input| input.settings.get(&used.name)) == Some(&used.value);
+        self.scope == Some(scope) && self.links.iter().all(is_linked) && self.assets.iter().all(is_there) && self.settings.iter().all(is_same)
     }
 }
 
@@ -87,6 +99,7 @@ pub(crate) struct Compiler<'a> {
     pack: usize,
     pub report: Report<'a>,
     links: Vec<Link>,
+    settings: Vec<SettingUse>,
     assets: Vec<AssetUse>,
     /// Whether a name was passed over in silence, because an error elsewhere may be why it is missing.
     has_gaps: bool,
@@ -94,7 +107,7 @@ pub(crate) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(around: Surroundings<'a>, pack: usize, source: &'a Source) -> Self {
-        Self { around, pack, report: Report::new(source), links: Vec::new(), assets: Vec::new(), has_gaps: false }
+        Self { around, pack, report: Report::new(source), links: Vec::new(), settings: Vec::new(), assets: Vec::new(), has_gaps: false }
     }
 
     /// A unit with a problem is never used again: its advice depends on everything around it.
@@ -104,11 +117,11 @@ impl<'a> Compiler<'a> {
         let is_parsed = |problem: &Diagnostic| document.diagnostics.iter().all(|syntax| syntax.line != problem.line);
         self.report.diagnostics.retain(|problem| !document.is_partial || is_parsed(problem));
         self.links.shrink_to_fit();
-        let Self { links, assets, report, .. } = self;
-        Unit { document: document.clone(), layers, assets, diagnostics: report.diagnostics, links, scope }
+        let Self { links, settings, assets, report, .. } = self;
+        Unit { document: document.clone(), layers, assets, diagnostics: report.diagnostics, links, settings, scope }
     }
 
-    fn section(&mut self, section: &Section, schemas: &[Arc<KindSchema>], layers: &mut Vec<Layer>) {
+    fn section(&mut self, section: &Section, bodies: &Bodies, schemas: &[Arc<KindSchema>], layers: &mut Vec<Layer>) {
         let blocks: Vec<_> = section.blocks.iter().filter(|block| self.applies(block, section.is_patch)).collect();
         let kind = match self.around.names.kind_for(self.around.scopes, self.pack, &section.kind) {
             Ok(kind) => &schemas[kind],
@@ -116,7 +129,7 @@ impl<'a> Compiler<'a> {
             Err(_) if blocks.is_empty() => return,
             Err(why) => return self.no_kind(&section.kind, section.span, &why).unwrap_or_default(),
         };
-        layers.extend(blocks.into_iter().filter_map(|block| self.layer(block, section.is_patch, kind)));
+        layers.extend(blocks.into_iter().filter_map(|block| self.layer(block, &bodies[block.body], section.is_patch, kind)));
     }
 
     fn applies(&mut self, block: &Block, is_patch: bool) -> bool {
@@ -127,17 +140,17 @@ impl<'a> Compiler<'a> {
         scopes.holds(self.pack, &block.heading().when, &mut self.report) && !has_no_target
     }
 
-    fn layer(&mut self, block: &Block, is_patch: bool, kind: &KindSchema) -> Option<Layer> {
-        let ops = self.operations(&block.entries, kind);
+    fn layer(&mut self, block: &Block, body: &[Entry], is_patch: bool, kind: &KindSchema) -> Option<Layer> {
+        let ops = self.operations(body, kind);
         let (target, span) =
-            if is_patch { (self.patch_target(block, kind)?, block.span) } else { self.own_target(block, kind) };
+            if is_patch { (self.patch_target(block, kind)?, block.span) } else { self.own_target(block, body, kind) };
         let content: Vec<_> = ops.iter().map(|op| (op.verb, &op.path, &op.operand)).collect();
         let fingerprint = fingerprint((self.around.scopes.ids[self.pack], &target, content));
         Some(Layer { kind: kind.name, target, span, ops: ops.into(), fingerprint })
     }
 
-    fn own_target(&mut self, block: &Block, kind: &KindSchema) -> (Target, Span) {
-        let Some(extends) = crate::document::find(&block.entries, "extends").map(|entry| &entry.node) else {
+    fn own_target(&mut self, block: &Block, body: &[Entry], kind: &KindSchema) -> (Target, Span) {
+        let Some(extends) = find(body, "extends").map(|entry| &entry.node) else {
             return (Target::Own(block.name, Parent::Defaults), block.span);
         };
         let parent = match &extends.raw {

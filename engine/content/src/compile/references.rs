@@ -3,7 +3,7 @@
 use starloom_pack::{Diagnostic, NotFound, is_valid_id};
 use ustr::Ustr;
 
-use super::{AssetUse, Compiler, Link};
+use super::{AssetUse, Compiler, Link, SettingUse};
 use crate::document::{Node, Raw};
 use crate::names::{KindNames, NoKind};
 use crate::schema::AssetClass;
@@ -103,7 +103,10 @@ impl Compiler<'_> {
         let (owner, name) = self.owner(written, span)?;
         let input = &self.around.scopes.inputs[owner];
         match input.settings.get(name) {
-            Some(value) => Some(value.into()),
+            Some(value) => {
+                self.settings.push(SettingUse { pack: self.around.scopes.ids[owner], name: name.into(), value: value.clone() });
+                Some(value.into())
+            }
             None if input.pack.has_errors() && input.pack.manifest().text.contains(name) => self.pass_over(),
             None => self.report.add(span, || {
                 Diagnostic::error("unknown-setting", format!("`{}` has no setting `{name}`", input.pack.id()))

@@ -42,7 +42,7 @@ impl<'a> Resolver<'a> {
             let is_concrete = !self.names.all[slot].is_abstract;
             let is_valid = heritage.is_valid
                 && remarks.as_ref().is_none_or(|remarks| !remarks.has_bad_final)
-                && !(has_required && is_concrete && !self.schema.root.omissions(&definition.fields).is_empty());
+                && !(has_required && is_concrete && !self.schema.root.omissions(&definition.fields()).is_empty());
             if is_valid || self.is_orphan(slot) {
                 continue;
             }

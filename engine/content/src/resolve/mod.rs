@@ -19,10 +19,10 @@ pub use conflict::Conflict;
 pub(crate) use plan::{LayerId, Plan};
 
 use crate::compile::Unit;
-use crate::definition::{Definition, tags};
+use crate::definition::{Definition, words};
 use crate::layer::{Layer, Op, Target, dotted};
 use crate::names::KindNames;
-use crate::schema::{HIDDEN, KindSchema, Type};
+use crate::schema::{HIDDEN, KindSchema, TAGS, Type};
 use crate::scope::Scopes;
 use crate::value::{Table, fingerprint, mix};
 use conflict::Clash;
@@ -144,8 +144,8 @@ impl<'a> Resolver<'a> {
     fn inherit(&self, slot: usize, parent: Option<&Heritage>, key: u64) -> Heritage {
         let root = &self.schema.root;
         let mut fields = match parent {
-            Some(parent) => parent.fields.with_room(0),
-            None => Table::default().with_room(self.plan.recipes[slot].body.map_or(0, |id| self.layer(id).ops.len())),
+            Some(parent) => Table::clone(&parent.fields),
+            None => Table::with_capacity(self.plan.recipes[slot].body.map_or(0, |id| self.layer(id).ops.len())),
         };
         fields.remove(*HIDDEN);
         let misses = self.inheritable(slot).filter(|id| !self.layer(*id).apply(&mut fields, root)).count();
@@ -156,32 +156,31 @@ impl<'a> Resolver<'a> {
     fn selectors(&self, slot: usize, heritage: &Heritage) -> impl Iterator<Item = (usize, LayerId)> {
         let is_selectable = heritage.is_valid && !self.names.all[slot].is_abstract;
         self.plan.selectors.iter().copied().enumerate().filter(move |(_, id)| match &self.layer(*id).target {
-            Target::Tagged(tag) => is_selectable && tags(&heritage.fields).any(|own| own == &**tag),
+            Target::Tagged(tag) => is_selectable && words(heritage.fields.get(*TAGS)).any(|own| own == &**tag),
             _ => is_selectable,
         })
     }
 
     fn finish(&self, slot: usize, heritage: Heritage, key: u64, earlier: &[Earlier]) -> Resolved {
-        let (root, recipe) = (&self.schema.root, &self.plan.recipes[slot]);
-        let (mut fields, mut remarks, mut applied) =
-            (heritage.fields.clone(), Remarks::default(), SmallVec::<[_; 8]>::new());
+        let (root, finals) = (&self.schema.root, self.plan.recipes[slot].finals());
+        let (mut remarks, mut applied) = (Remarks::default(), SmallVec::<[_; 8]>::new());
+        let mut draft = Draft { inherited: &heritage.fields, keys: SmallVec::new(), fields: Table::default() };
         for (place, id) in self.selectors(slot, &heritage) {
             let layer = self.layer(id);
             let veto = self.vetoes(slot).find(|veto| veto.patch == layer.fingerprint);
-            match veto
-                .map_or_else(|| try_selector(layer, Arc::make_mut(&mut fields), root), |veto| Err(veto.reason.clone()))
-            {
+            match veto.map_or_else(|| try_selector(layer, draft.open(layer), root), |veto| Err(veto.reason.clone())) {
                 Ok(()) => applied.push(id),
                 Err(reason) => remarks.skipped.push((place, reason)),
             }
         }
-        for id in recipe.finals() {
-            remarks.has_bad_final |= !self.layer(*id).apply(Arc::make_mut(&mut fields), root);
+        for layer in finals.iter().map(|id| self.layer(*id)) {
+            remarks.has_bad_final |= !layer.apply(draft.open(layer), root);
         }
-        remarks.has_bad_final |= !recipe.finals().is_empty() && !root.violations(&fields).is_empty();
+        remarks.has_bad_final |= !finals.is_empty() && !root.violations(&draft.fields).is_empty();
         remarks.clashes = self.clashes(slot, &applied);
-        let same = self.before(earlier, slot).map(|before| &before.definition).find(|before| before.fields == fields);
-        let definition = same.cloned().unwrap_or_else(|| Arc::new(Definition::new(fields)));
+        let fresh = draft.into_definition();
+        let same = self.before(earlier, slot).map(|before| &before.definition).find(|old| fresh.has_same_value(old));
+        let definition = same.cloned().unwrap_or_else(|| Arc::new(fresh));
         let has_remarks = remarks.has_bad_final || !remarks.skipped.is_empty() || !remarks.clashes.is_empty();
         Resolved { heritage, key, definition, remarks: has_remarks.then(|| Arc::new(remarks)) }
     }
@@ -229,6 +228,31 @@ impl<'a> Resolver<'a> {
     }
 }
 
+/// A definition being finished. It copies only the fields that a patch writes.
+struct Draft<'a> {
+    inherited: &'a Arc<Table>,
+    keys: SmallVec<[Ustr; 4]>,
+    fields: Table,
+}
+
+impl Draft<'_> {
+    /// A table that has all that `layer` works on.
+    fn open(&mut self, layer: &Layer) -> &mut Table {
+        for key in layer.ops.iter().map(|op| op.path[0]) {
+            if !self.keys.contains(&key) {
+                self.keys.push(key);
+                self.fields.restore(key, self.inherited.get(key).cloned());
+            }
+        }
+        &mut self.fields
+    }
+
+    fn into_definition(self) -> Definition {
+        let overrides = self.keys.iter().map(|&key| (key, self.fields.get(key).cloned()));
+        Definition::new(self.inherited.clone(), overrides.collect())
+    }
+}
+
 /// One operation in a replay.
 #[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
@@ -249,11 +273,6 @@ fn try_selector(layer: &Layer, fields: &mut Table, root: &Type) -> Result<(), St
         Some(format!("`{}` must be {rule}", dotted(&op.path)))
     };
     let Some(reason) = missed.or_else(|| layer.ops.iter().find_map(invalid)) else { return Ok(()) };
-    for (key, value) in before {
-        match value {
-            Some(value) => fields.set(key, value),
-            None => fields.remove(key),
-        }
-    }
+    before.into_iter().for_each(|(key, value)| fields.restore(key, value));
     Err(reason)
 }
