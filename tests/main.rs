@@ -2,6 +2,7 @@
 
 mod managing;
 mod matches;
+mod reports;
 mod support;
 #[cfg(feature = "window")]
 mod window;

@@ -27,7 +27,10 @@ impl Definition {
     }
 
     fn field(&self, key: Ustr) -> Option<&Value> {
-        self.overrides.iter().find(|entry| entry.0 == key).map_or_else(|| self.inherited.get(key), |entry| entry.1.as_ref())
+        self.overrides
+            .iter()
+            .find(|entry| entry.0 == key)
+            .map_or_else(|| self.inherited.get(key), |entry| entry.1.as_ref())
     }
 
     pub(crate) fn fields(&self) -> Cow<'_, Table> {

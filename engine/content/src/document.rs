@@ -158,7 +158,8 @@ struct Reading {
 impl Reading {
     fn of(source: &Source) -> Self {
         let (table, syntax_errors) = parse_toml(&source.text);
-        let mut reader = Reader { pack: source.pack, keys: FxHashMap::default(), bodies: Vec::new(), report: Report::new(source) };
+        let mut reader =
+            Reader { pack: source.pack, keys: FxHashMap::default(), bodies: Vec::new(), report: Report::new(source) };
         let outline = reader.outline(&table);
         Self { outline, bodies: reader.bodies, syntax_errors, problems: reader.report.diagnostics }
     }

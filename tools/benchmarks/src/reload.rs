@@ -6,10 +6,10 @@ use std::time::Duration;
 use starloom_loader::{Reload, Reloader, Session};
 use starloom_pack::{Changes, Profile, Scanner};
 
+use crate::Outcome;
 use crate::load::{PACKS, baseline};
 use crate::mod_list::{self, Files, ModList, sources};
 use crate::report::{self, median, percentile, timed};
-use crate::Outcome;
 
 const EDITS: usize = 21;
 const SAVES: usize = 100;

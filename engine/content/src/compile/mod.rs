@@ -72,7 +72,11 @@ impl Unit {
         let mut layers = Vec::with_capacity(document.outline.sections.iter().map(|section| section.blocks.len()).sum());
         if around.scopes.holds(*pack, &document.outline.when, &mut compiler.report) {
             let bodies = document.take_bodies();
-            document.outline.sections.iter().for_each(|section| compiler.section(section, &bodies, schemas, &mut layers));
+            document
+                .outline
+                .sections
+                .iter()
+                .for_each(|section| compiler.section(section, &bodies, schemas, &mut layers));
         }
         compiler.finish(document, layers, Some(scope))
     }
@@ -88,8 +92,12 @@ impl Unit {
             let (pack, path) = asset.reference.split_once(':').unwrap_or_default();
             input(pack).is_some_and(|input| input.pack.file(path).is_some())
         };
-        let is_same = |used: &SettingUse| input(&used.pack).and_then(|input| input.settings.get(&used.name)) == Some(&used.value);
-        self.scope == Some(scope) && self.links.iter().all(is_linked) && self.assets.iter().all(is_there) && self.settings.iter().all(is_same)
+        let is_same =
+            |used: &SettingUse| input(&used.pack).and_then(|input| input.settings.get(&used.name)) == Some(&used.value);
+        self.scope == Some(scope)
+            && self.links.iter().all(is_linked)
+            && self.assets.iter().all(is_there)
+            && self.settings.iter().all(is_same)
     }
 }
 
@@ -107,7 +115,15 @@ pub(crate) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(around: Surroundings<'a>, pack: usize, source: &'a Source) -> Self {
-        Self { around, pack, report: Report::new(source), links: Vec::new(), settings: Vec::new(), assets: Vec::new(), has_gaps: false }
+        Self {
+            around,
+            pack,
+            report: Report::new(source),
+            links: Vec::new(),
+            settings: Vec::new(),
+            assets: Vec::new(),
+            has_gaps: false,
+        }
     }
 
     /// A unit with a problem is never used again: its advice depends on everything around it.
@@ -129,7 +145,9 @@ impl<'a> Compiler<'a> {
             Err(_) if blocks.is_empty() => return,
             Err(why) => return self.no_kind(&section.kind, section.span, &why).unwrap_or_default(),
         };
-        layers.extend(blocks.into_iter().filter_map(|block| self.layer(block, &bodies[block.body], section.is_patch, kind)));
+        layers.extend(
+            blocks.into_iter().filter_map(|block| self.layer(block, &bodies[block.body], section.is_patch, kind)),
+        );
     }
 
     fn applies(&mut self, block: &Block, is_patch: bool) -> bool {

@@ -104,7 +104,11 @@ impl Compiler<'_> {
         let input = &self.around.scopes.inputs[owner];
         match input.settings.get(name) {
             Some(value) => {
-                self.settings.push(SettingUse { pack: self.around.scopes.ids[owner], name: name.into(), value: value.clone() });
+                self.settings.push(SettingUse {
+                    pack: self.around.scopes.ids[owner],
+                    name: name.into(),
+                    value: value.clone(),
+                });
                 Some(value.into())
             }
             None if input.pack.has_errors() && input.pack.manifest().text.contains(name) => self.pass_over(),

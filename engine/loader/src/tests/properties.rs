@@ -169,7 +169,7 @@ proptest! {
     #[test]
     fn no_bytes_in_an_asset_cause_a_panic(
         victim in 0..5usize,
-        edits in prop::collection::vec((any::<Index>(), prop_oneof![any::<u8>(), b'0'..b'9']), 1..4),
+        edits in prop::collection::vec((any::<Index>(), prop_oneof![any::<u8>(), b'0'..=b'9']), 1..4),
     ) {
         let mut files = [
             ("0/assets/models/m.gltf", models::triangle().to_string().into_bytes()),
