@@ -93,7 +93,7 @@ mod window {
             }),
             screenshot: args.screenshot.map(|path| Screenshot { path, ticks: args.ticks.unwrap_or(1) }),
         };
-        starloom_client::run(launch, Account::new(context.json)).map(|()| ExitCode::SUCCESS)
+        starloom_client::run(launch, Account::new(context.json), starloom_inspector::plugin).map(|()| ExitCode::SUCCESS)
     }
 
     fn has_display() -> bool {

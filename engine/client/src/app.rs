@@ -13,8 +13,8 @@ use starloom_pack::Error;
 
 use crate::*;
 
-/// Opens the window, and returns when it has closed.
-pub fn run(launch: Launch, terminal: impl Terminal) -> Result<(), Error> {
+/// Opens the window, and returns when it has closed. `tools` is added to the app last: see [`crate::toolkit`].
+pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Result<(), Error> {
     let fatal = Fatal::default();
     let mut app = App::new();
     let bevy = bevy_plugins(&launch);
@@ -29,7 +29,8 @@ pub fn run(launch: Launch, terminal: impl Terminal) -> Result<(), Error> {
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .add_plugins((settings::plugin, words::plugin, notices::plugin, quality::plugin, stage::plugin, screen::plugin))
         .add_plugins((assets::plugin, packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
-        .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality));
+        .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality))
+        .add_plugins(tools);
     match (app.run(), fatal.0.get()) {
         (_, Some(error)) => Err(error.clone()),
         (AppExit::Error(_), None) => Err(Error::new("the window stopped with an error")),

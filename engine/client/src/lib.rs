@@ -26,6 +26,7 @@ mod session;
 mod settings;
 mod sound;
 mod stage;
+pub mod toolkit;
 mod ui;
 mod words;
 

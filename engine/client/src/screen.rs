@@ -10,8 +10,9 @@ use crate::stage::{Frame, Stage};
 pub fn plugin(app: &mut App) {
     app.init_state::<Screen>()
         .init_resource::<Menu>()
+        .init_resource::<Takeover>()
         .add_systems(OnEnter(Screen::Title), |mut menu: ResMut<Menu>| *menu = Menu::Closed)
-        .add_systems(Update, open_and_close.before(Frame::Simulate));
+        .add_systems(Update, open_and_close.run_if(is_players).before(Frame::Simulate));
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,6 +50,18 @@ impl Menu {
             _ => Self::Closed,
         }
     }
+}
+
+/// Set by a tool that has the keys, the mouse and the screen. The player then stands idle, with no HUD.
+#[derive(Resource, Default)]
+pub struct Takeover {
+    /// The part of the screen, in points, that the tool leaves to the world and to notices.
+    pub view: Option<bevy_egui::egui::Rect>,
+}
+
+/// A condition: no tool has taken over.
+pub fn is_players(takeover: Res<Takeover>) -> bool {
+    takeover.view.is_none()
 }
 
 fn open_and_close(

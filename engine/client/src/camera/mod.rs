@@ -8,6 +8,7 @@ use bevy_egui::PrimaryEguiContext;
 use starloom_kinds::{Character, EntityId, Vehicle};
 use starloom_sim::{Sim, ThingKind, ThingView};
 
+pub use overview::up_at;
 pub use rig::Rig;
 
 use crate::controls::Controls;

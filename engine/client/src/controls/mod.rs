@@ -92,10 +92,11 @@ fn grip(
     (screen, menu, sight, launch): (Res<State<Screen>>, Res<Menu>, Res<Sight>, Res<Launch>),
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
+    takeover: Res<crate::screen::Takeover>,
     mut grip: ResMut<Grip>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    grip.is_playing = *screen == Screen::Match && *menu == Menu::Closed && !sight.is_over();
+    grip.is_playing = *screen == Screen::Match && *menu == Menu::Closed && !sight.is_over() && takeover.view.is_none();
     grip.is_aiming =
         grip.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
     if keys.get_just_pressed().len() > 0 {

@@ -8,22 +8,23 @@ mod logo;
 mod mods;
 mod notices;
 mod palette;
-mod parts;
+pub mod parts;
 mod pause;
 mod pictures;
 mod settings;
-mod theme;
+pub mod theme;
 mod title;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
 
 use crate::controls::{Grip, Rebinding};
-use crate::screen::{Menu, Screen};
+use crate::screen::{Menu, Screen, is_players};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Gui>()
-        .configure_sets(EguiPrimaryContextPass, (Layer::Hud, Layer::Menus, Layer::Notices).chain())
+        .configure_sets(EguiPrimaryContextPass, (Layer::Hud, Layer::Menus, Layer::Tools, Layer::Notices).chain())
+        .configure_sets(EguiPrimaryContextPass, (Layer::Hud, Layer::Menus).run_if(is_players))
         .add_systems(Startup, |mut gui: ResMut<Gui>, mut context: Single<&mut EguiContext>| {
             gui.0 = context.get_mut().clone();
             theme::apply(&gui);
@@ -35,13 +36,18 @@ pub fn plugin(app: &mut App) {
 
 /// The window's egui context.
 #[derive(Resource, Default, Deref)]
-struct Gui(egui::Context);
+pub struct Gui(egui::Context);
 
 /// What is drawn, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Layer {
+pub enum Layer {
+    /// What the player sees of a match.
     Hud,
+    /// Screens and menus.
     Menus,
+    /// Whatever a tool draws.
+    Tools,
+    /// Notices and errors.
     Notices,
 }
 

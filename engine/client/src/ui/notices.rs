@@ -8,7 +8,7 @@ use starloom_pack::Diagnostic;
 use super::theme::{BAD, GOLD, GOOD, PANEL};
 use super::{Gui, Layer, parts};
 use crate::notices::{Notices, Tone};
-use crate::screen::Menu;
+use crate::screen::{Menu, Takeover};
 use crate::words::Words;
 
 const WIDTH: f32 = 420.0;
@@ -19,12 +19,13 @@ pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Notices));
 }
 
-fn draw(gui: Res<Gui>, notices: Res<Notices>, words: Res<Words>, menu: Res<Menu>) {
+fn draw(gui: Res<Gui>, notices: Res<Notices>, words: Res<Words>, menu: Res<Menu>, takeover: Res<Takeover>) {
     // They would cover the screens that fill the window, of which Mods lists them anyway.
     let has_room = matches!(*menu, Menu::Closed | Menu::Pause | Menu::Palette);
     let (align, margin) =
         if has_room { (Align2::RIGHT_TOP, vec2(16.0, 16.0)) } else { (Align2::RIGHT_BOTTOM, vec2(36.0, 30.0)) };
-    parts::floating("notices", align, margin).order(Order::Tooltip).interactable(false).show(&gui, |ui| {
+    let area = parts::floating("notices", align, margin).constrain_to(takeover.view.unwrap_or(gui.content_rect()));
+    area.order(Order::Tooltip).interactable(false).show(&gui, |ui| {
         ui.set_width(WIDTH);
         if has_room {
             errors(ui, &words, "rejected", notices.rejected.iter().map(|error| (error, 1)));

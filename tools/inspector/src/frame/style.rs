@@ -1,0 +1,63 @@
+//! The client's theme, set closer for a tool, and the small pieces that tabs share.
+
+use std::sync::Arc;
+
+use bevy::prelude::{Res, ResMut, Resource};
+use bevy_egui::egui::{self, Context, FontId, Rect, Response, RichText, StrokeKind, Style, TextStyle, Ui, vec2};
+use starloom_client::toolkit::theme::{ACCENT, DIM, EDGE, PANEL};
+use starloom_client::toolkit::{Gui, parts};
+
+/// The client's style, while the inspector's stands in for it.
+#[derive(Resource, Default)]
+pub struct Styles(Option<Arc<Style>>);
+
+/// The style is swapped for the whole context, so that tooltips and pop-ups have it too.
+pub fn enter(gui: Res<Gui>, mut styles: ResMut<Styles>) {
+    styles.0 = Some(gui.global_style());
+    gui.global_style_mut(|style| {
+        style.text_styles = [
+            (TextStyle::Small, FontId::proportional(12.0)),
+            (TextStyle::Body, FontId::proportional(14.0)),
+            (TextStyle::Button, FontId::proportional(14.0)),
+            (TextStyle::Heading, FontId::proportional(18.0)),
+            (TextStyle::Monospace, FontId::monospace(12.0)),
+        ]
+        .into();
+        let spacing = &mut style.spacing;
+        (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
+        (spacing.interact_size.y, spacing.slider_width, spacing.slider_rail_height) = (22.0, 130.0, 4.0);
+        (spacing.icon_width, spacing.icon_width_inner, spacing.scroll.bar_width) = (15.0, 9.0, 6.0);
+    });
+}
+
+pub fn leave(gui: Res<Gui>, mut styles: ResMut<Styles>) {
+    if let Some(style) = styles.0.take() {
+        gui.set_global_style(style);
+    }
+}
+
+/// An opaque panel in exactly this part of the screen, with a column inside it.
+pub fn pane<R>(context: &Context, id: &str, rect: Rect, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    parts::region(context, id, rect, |ui| {
+        ui.set_clip_rect(rect);
+        ui.painter().rect(rect, 0.0, PANEL.to_opaque(), (1.0, EDGE.gamma_multiply(0.7)), StrokeKind::Middle);
+        contents(&mut parts::within(ui, rect.shrink2(vec2(10.0, 8.0))))
+    })
+}
+
+/// The heading of a part of a tab.
+pub fn section(ui: &mut Ui, text: &str) {
+    ui.add_space(4.0);
+    parts::heading(ui, text, 11.0, ACCENT);
+}
+
+/// A quiet line that explains something.
+pub fn hint(ui: &mut Ui, text: &str) -> Response {
+    ui.add(egui::Label::new(RichText::new(text).size(13.0).color(DIM)).wrap())
+}
+
+/// A box to type a search in, as wide as there is room for.
+pub fn search(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
+    let edit = egui::TextEdit::singleline(text).hint_text(hint).margin(vec2(6.0, 3.0)).char_limit(100);
+    ui.add(edit.desired_width(f32::INFINITY))
+}

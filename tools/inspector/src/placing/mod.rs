@@ -1,0 +1,13 @@
+//! The Placing tab.
+
+use bevy::prelude::*;
+
+use crate::frame::{self, Dock, Tab};
+
+pub fn plugin(app: &mut App) {
+    frame::add_tab(app, Tab::Placing, draw);
+}
+
+fn draw(dock: Dock) {
+    dock.show(|ui| ui.label("Placing"));
+}
