@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
@@ -43,6 +44,7 @@ impl FromWorld for Icons {
     fn from_world(world: &mut World) -> Self {
         let mut texture = pictures::texture(RgbaImage::new(CELL * CELLS, CELL * CELLS));
         texture.asset_usage = RenderAssetUsages::all();
+        texture.texture_descriptor.format = TextureFormat::Rgba8UnormSrgb;
         paste(&mut texture, 0, &pictures::dot(CELL, pictures::soft));
         Self { texture: world.add_asset(texture), entries: default(), frame: 0 }
     }
@@ -79,9 +81,16 @@ fn square(cell: u32) -> Rect {
 fn paste(texture: &mut Image, cell: u32, tile: &RgbaImage) {
     let row_bytes = CELL as usize * 4;
     let rows = texture.data.iter_mut().flat_map(|data| data.chunks_mut(row_bytes * CELLS as usize));
-    for (row, line) in rows.skip((cell / CELLS * CELL) as usize).zip(tile.chunks(row_bytes)) {
+    let pixels: Vec<u8> = tile.pixels().flat_map(|pixel| premultiplied(pixel.0)).collect();
+    for (row, line) in rows.skip((cell / CELLS * CELL) as usize).zip(pixels.chunks(row_bytes)) {
         row[(cell % CELLS) as usize * row_bytes..][..row_bytes].copy_from_slice(line);
     }
+}
+
+/// Both egui and our sprites take a colour that has been multiplied by its opacity.
+fn premultiplied(pixel: [u8; 4]) -> [u8; 4] {
+    let color = LinearRgba::from(Srgba::from_u8_array(pixel));
+    Srgba::from((color * color.alpha).with_alpha(color.alpha)).to_u8_array()
 }
 
 /// A square that is free, or else that has not been used since `frame`.

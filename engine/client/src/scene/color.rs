@@ -6,7 +6,7 @@ use starloom_kinds::{self as kinds, Id};
 use crate::stage::Stage;
 
 /// For what belongs to no team.
-const NEUTRAL: kinds::Color = kinds::Color::hex(0xd9c9a8);
+const NEUTRAL: kinds::Color = kinds::Color::hex(0xf0b64a);
 
 /// The colour of a team's people, ships and shots.
 pub fn team_color(stage: &Stage, team: Option<Id>) -> Color {

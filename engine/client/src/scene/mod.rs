@@ -18,6 +18,8 @@ mod materials;
 mod pictures;
 mod planet;
 mod sky;
+#[cfg(test)]
+mod tests;
 mod things;
 
 use std::sync::Arc;
@@ -30,11 +32,16 @@ pub use self::color::team_color;
 use crate::stage::{Frame, Stage, Unfinished};
 
 pub fn plugin(app: &mut App) {
+    app.add_plugins((camera::plugin, materials::plugin, without_renderer));
+}
+
+/// All that makes entities and assets, and so can be tested with no window.
+fn without_renderer(app: &mut App) {
     let steps = (Step::Notice, Step::Prepare, Step::Solids, Step::Glows, Step::Finish);
     app.init_resource::<Changes>()
         .configure_sets(Update, steps.chain().in_set(Frame::Draw))
         .add_systems(Update, notice_changes.in_set(Step::Notice))
-        .add_plugins((camera::plugin, lighting::plugin, materials::plugin, atlas::plugin))
+        .add_plugins((lighting::plugin, atlas::plugin))
         .add_plugins((look::plugin, planet::plugin, things::plugin, sky::plugin, glow::plugin));
 }
 

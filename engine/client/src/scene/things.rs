@@ -60,9 +60,15 @@ pub struct Corpse {
 }
 
 impl Figure {
-    /// How far it reaches from its origin, or a guess for a model.
-    pub fn size(&self) -> f32 {
-        self.look.as_ref().filter(|look| !look.is_model()).map_or(8.0, |look| look.reach.length())
+    /// Whether it is worth drawing. A model may be far larger than its collider, so it always is.
+    fn is_in_sight(&self, position: Vec3, lighting: &Lighting) -> bool {
+        let (eye, size) = (lighting.eye.translation, self.size());
+        self.look.as_ref().is_some_and(|look| look.is_model())
+            || (position.distance(eye) < SIGHT * size && !lighting.nearest().hides(eye, position, size))
+    }
+
+    fn size(&self) -> f32 {
+        self.look.as_ref().map_or(0.0, |look| look.reach.length())
     }
 
     fn fade_flashes(&mut self, seconds: f32) -> Tint {
@@ -159,16 +165,14 @@ fn pose(
     lighting: Res<Lighting>,
     mut figures: Query<(&mut Figure, &mut Posture, &mut Transform, &mut Visibility, &mut Tint), Without<Corpse>>,
 ) {
-    let eye = lighting.eye.translation;
     for (mut figure, mut posture, mut transform, mut visibility, mut tint) in &mut figures {
-        let (thing, size) = (figure.thing, figure.size());
+        let thing = figure.thing;
         let mut pose = stage.pose(&thing);
-        let is_out_of_sight =
-            pose.translation.distance(eye) > SIGHT * size || lighting.nearest().hides(eye, pose.translation, size);
-        visibility.set_if_neq(shown_if(thing.aboard.is_none() && !is_out_of_sight));
+
+        visibility.set_if_neq(shown_if(thing.aboard.is_none() && figure.is_in_sight(pose.translation, &lighting)));
         tint.set_if_neq(figure.fade_flashes(stage.delta));
         posture.recoil = (posture.recoil - stage.delta * 7.0).max(0.0);
-        stride(&mut posture, &thing, size.min(4.0), stage.delta);
+        stride(&mut posture, &thing, figure.size(), stage.delta);
         if thing.kind == ThingKind::Character && figure.look.as_ref().is_some_and(|look| !look.is_model()) {
             pose = pose * sway(&posture, stage.time + thing.id.0 as f64);
         }

@@ -36,6 +36,8 @@ pub struct Design {
     /// Empty where there is a model.
     pub parts: Parts,
     pub scale: f32,
+    /// For a model, which is not measured, how far its collider reaches from its origin along each axis.
+    pub reach: Option<Vec3>,
     /// Whether the definition gave no look, and this stands in.
     pub is_default: bool,
 }
@@ -43,34 +45,53 @@ pub struct Design {
 impl Design {
     /// The design of `subject`, unless its definition has gone.
     pub fn of(subject: Subject, catalog: &Catalog, load: impl Fn(Id) -> Option<Handle<Gltf>>) -> Option<Self> {
-        let choose = |model: Option<ModelFile>, parts: &Parts, scale: f32, (stand_in, fit): (&Parts, f32)| {
-            let model = model.and_then(|model| load(model.0));
-            let is_default = model.is_none() && parts.is_empty();
-            let parts = if model.is_some() {
-                Parts::new()
-            } else if is_default {
-                stand_in.clone()
-            } else {
-                parts.clone()
+        let choose =
+            |model: Option<ModelFile>, parts: &Parts, scale: f32, reach: Vec3, (stand_in, fit): (&Parts, f32)| {
+                let model = model.and_then(|model| load(model.0));
+                let is_default = model.is_none() && parts.is_empty();
+                let parts = if model.is_some() {
+                    Parts::new()
+                } else if is_default {
+                    stand_in.clone()
+                } else {
+                    parts.clone()
+                };
+                Self {
+                    reach: model.as_ref().map(|_| reach),
+                    model,
+                    parts,
+                    scale: if is_default { fit * scale } else { scale },
+                    is_default,
+                }
             };
-            Self { model, parts, scale: if is_default { fit * scale } else { scale }, is_default }
-        };
         Some(match subject {
             Subject::Character(id) => {
                 let it = catalog.get::<Character>(id)?;
-                choose(it.model, &it.parts, it.look_scale, (&DEFAULTS.character, it.height / 1.8))
+                choose(
+                    it.model,
+                    &it.parts,
+                    it.look_scale,
+                    vec3(it.radius, it.height, it.radius),
+                    (&DEFAULTS.character, it.height / 1.8),
+                )
             }
             Subject::Weapon(id) => {
                 let it = catalog.get::<Weapon>(id)?;
-                choose(it.model, &it.parts, it.look_scale, (&DEFAULTS.weapon, 1.0))
+                choose(it.model, &it.parts, it.look_scale, Vec3::ZERO, (&DEFAULTS.weapon, 1.0))
             }
             Subject::Vehicle(id) => {
                 let it = catalog.get::<Vehicle>(id)?;
-                choose(it.model, &it.parts, it.look_scale, (&DEFAULTS.vehicle, it.radius / 2.0))
+                choose(it.model, &it.parts, it.look_scale, Vec3::splat(it.radius), (&DEFAULTS.vehicle, it.radius / 2.0))
             }
             Subject::Prop(id) => {
                 let it = catalog.get::<Prop>(id)?;
-                choose(it.model, &it.parts, it.look_scale, (&as_parts(&it.collider), 1.0))
+                choose(
+                    it.model,
+                    &it.parts,
+                    it.look_scale,
+                    Vec3::from(it.collider.size) * vec3(0.5, 1.0, 0.5),
+                    (&as_parts(&it.collider), 1.0),
+                )
             }
         })
     }

@@ -45,7 +45,7 @@ pub struct Look {
     pub still: Option<Facets>,
     /// The middle of the front of its parts, which for a weapon is the muzzle.
     pub front: Vec3,
-    /// How far its parts reach from its origin along each axis.
+    /// How far its parts, or with a model its collider, reach from its origin along each axis.
     pub reach: Vec3,
 }
 
@@ -66,7 +66,7 @@ impl Look {
         let corners = || groups.iter().flat_map(|(_, facets)| facets.positions()).copied();
         let length = corners().map(|corner| corner.z).fold(0.0, f32::max);
         let tip: Vec4 = corners().filter(|corner| corner.z > length - 0.01).map(|corner| corner.extend(1.0)).sum();
-        let reach = corners().map(Vec3::abs).fold(Vec3::ZERO, Vec3::max);
+        let reach = corners().map(Vec3::abs).fold(design.reach.unwrap_or_default(), Vec3::max);
         let pieces = groups.iter().filter_map(|(joint, facets)| Some((*joint, meshes.add(facets.mesh()?)))).collect();
         let is_still = design.model.is_none() && groups.iter().all(|(joint, _)| joint.motion == Motion::None);
         let still = is_still.then(|| groups.pop().unwrap_or_default().1);

@@ -23,8 +23,8 @@ use crate::stage::Stage;
 const SIGHT: [f32; 2] = [120.0, 45.0];
 /// Scenery lower than this is undergrowth, which has groves of its own so that it is left out sooner.
 const UNDERGROWTH: f32 = 0.8;
-/// How tall a model is taken to be, since that is not known until it has loaded.
-const MODEL_HEIGHT: f32 = 6.0;
+/// A model may be larger than its collider, so it is taken to be at least this tall.
+const MODEL_HEIGHT: f32 = 4.0;
 
 /// All of one planet's scenery.
 pub struct Groves {
@@ -50,7 +50,7 @@ impl Groves {
             let nearness = |(_, middle): &&(Patch, Vec3)| middle.dot(scenery.position);
             let nearest = patches.iter().max_by(|one, other| nearness(one).total_cmp(&nearness(other)));
             let (Some(look), Some(&(patch, _))) = (look, nearest) else { continue };
-            let height = scenery.scale * if look.is_model() { MODEL_HEIGHT } else { look.reach.max_element() };
+            let height = scenery.scale * look.reach.max_element().max(if look.is_model() { MODEL_HEIGHT } else { 0.0 });
             let empty = Grove { patch, members: Vec::new(), height, entity: None };
             let grove = groves.entry((patch.id, height < UNDERGROWTH)).or_insert(empty);
             grove.members.push((scenery, look.clone()));

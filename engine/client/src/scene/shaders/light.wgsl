@@ -60,7 +60,7 @@ fn team_color(tag: u32) -> vec3f {
 #ifdef THING
     return pow(unpack4x8unorm(tag).rgb, vec3f(2.2));
 #else
-    return vec3f(0.69, 0.58, 0.39);
+    return vec3f(0.87, 0.47, 0.07);
 #endif
 }
 

@@ -31,7 +31,10 @@ fn vertex(in: Vertex) -> Corner {
 
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4f {
-    let texel = textureSampleLevel(sprite_texture, sprite_sampler, in.uv, 0.0);
-    // Squaring is near enough to sRGB, and several times quicker than having a software renderer decode it.
-    return vec4f(tone(texel.rgb * texel.rgb * texel.a * in.color.rgb), texel.a * in.color.a);
+    var texel = textureSampleLevel(sprite_texture, sprite_sampler, in.uv, 0.0);
+#ifdef DISTANT
+    // The sky's large pictures hold square roots, which a software renderer reads several times quicker than sRGB.
+    texel = vec4f(texel.rgb * texel.rgb * texel.a, texel.a);
+#endif
+    return vec4f(tone(texel.rgb * in.color.rgb), texel.a * in.color.a);
 }
