@@ -4,7 +4,7 @@ ui-language-name = Deutsch
 
 ## Main menu
 
-ui-tagline = Jede Welt ist ein Paket. Jedes kannst du ändern.
+ui-tagline = Ändere das Spiel, während du es spielst.
 ui-loading = Pakete werden geladen  { $percent } %
 ui-games = Spiele
 ui-play = Spielen

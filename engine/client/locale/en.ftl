@@ -4,7 +4,7 @@ ui-language-name = English
 
 ## Main menu
 
-ui-tagline = Every world is a pack. Every pack is yours to change.
+ui-tagline = Change the game while you play it.
 ui-loading = Loading packs  { $percent }%
 ui-games = Games
 ui-play = Play

@@ -13,6 +13,9 @@ use starloom_pack::Error;
 
 use crate::*;
 
+/// What Bevy exits with after Ctrl-C.
+const INTERRUPTED: u8 = 130;
+
 /// Opens the window, and returns when it has closed. `tools` is added to the app last: see [`crate::toolkit`].
 pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Result<(), Error> {
     let fatal = Fatal::default();
@@ -33,8 +36,10 @@ pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Resul
         .add_plugins(tools);
     match (app.run(), fatal.0.get()) {
         (_, Some(error)) => Err(error.clone()),
-        (AppExit::Error(_), None) => Err(Error::new("the window stopped with an error")),
-        (AppExit::Success, None) => Ok(()),
+        (AppExit::Error(code), None) if code.get() != INTERRUPTED => {
+            Err(Error::new("the window stopped with an error"))
+        }
+        (_, None) => Ok(()),
     }
 }
 

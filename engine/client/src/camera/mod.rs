@@ -99,7 +99,7 @@ fn steady(body: &ThingView, stage: &Stage, time: &Time<Real>, cuts: bool, follow
     let up = gravity_up.unwrap_or(*pose.up());
     let is_same_ground = std::mem::replace(&mut followed.planet, body.planet) == body.planet && up.dot(rig.up) > 0.8;
     if cuts {
-        rig.face((pose.rotation * Vec3::Z).reject_from(up).normalize_or_zero() - up * 0.2, up);
+        rig.face((pose.rotation * Vec3::Z).reject_from(up).normalize_or_zero() - up * 0.25, up);
     } else if gravity_up.is_some() && is_same_ground {
         rig.carry(up);
     } else {
@@ -116,7 +116,7 @@ fn trail(body: &ThingView, stage: &Stage, sim: &Sim, glide: f32, followed: &mut 
         (position, Vec3::Y * ship.radius * 1.5, ship.radius * 4.5 + 1.0)
     } else {
         let (height, radius) = stage.definition::<Character>(body).map_or((1.8, 0.45), |it| (it.height, it.radius));
-        (position + rig.up * height * 0.85, Vec3::new(radius * 1.9, height * 0.3, 0.0), height * 1.6 + radius * 3.5)
+        (position + rig.up * height * 0.85, Vec3::new(radius * 2.1, height * 0.35, 0.0), height * 2.0 + radius * 3.5)
     };
     if followed.body.replace(body.id) != Some(body.id) && glide < 1.0 {
         followed.offset = rig.rotation.inverse() * (rig.pivot - anchor);

@@ -7,6 +7,9 @@ use starloom_kinds::EntityId;
 /// How far a walker can look up or down, in radians.
 const STEEPEST: f32 = 1.35;
 
+/// The share of top speed at which a flier climbs or descends, low enough to do so near the ground.
+const CLIMB: f32 = 0.4;
+
 /// The camera's bearing, and what its crosshair is on.
 #[derive(Resource)]
 pub struct Rig {
@@ -80,7 +83,7 @@ impl Rig {
 
     /// A wish as a direction through the air: forward is where the crosshair points.
     pub fn flight(&self, wish: Vec3) -> Vec3 {
-        (self.rotation * wish.with_y(0.0) + self.up * wish.y).clamp_length_max(1.0)
+        (self.rotation * wish.with_y(0.0) + self.up * wish.y * CLIMB).clamp_length_max(1.0)
     }
 }
 

@@ -79,7 +79,7 @@ pub struct Binding {
 }
 
 /// The controls that can be rebound: the window's own, and then the mode's.
-#[derive(Resource, Default, PartialEq, Deref)]
+#[derive(Resource, Default, Deref)]
 pub struct Bindings(Vec<Binding>);
 
 impl Bindings {

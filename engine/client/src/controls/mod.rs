@@ -2,8 +2,11 @@
 
 mod bindings;
 mod orders;
+#[cfg(test)]
+mod tests;
 
 use std::hash::Hash;
+use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::input::InputSystems;
@@ -11,6 +14,7 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
+use starloom_kinds::Mode;
 
 pub use bindings::{Binding, Bindings, Control, Key};
 
@@ -21,10 +25,17 @@ use crate::settings::Settings;
 use crate::stage::Stage;
 
 /// Radians for each count of the mouse, and for each second of a stick held over.
-const MOUSE_TURN: f32 = 0.0025;
+const MOUSE_TURN: f32 = 0.002;
 const STICK_TURN: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
+    app.add_plugins(devices)
+        .add_systems(Update, grip.in_set(Step::Prepare))
+        .add_systems(Update, orders::give.in_set(Step::Command).run_if(in_state(Screen::Match)));
+}
+
+/// The half that needs no window and no match.
+fn devices(app: &mut App) {
     app.world_mut().spawn(InputMap::<Control>::default());
     app.add_plugins(InputManagerPlugin::<Control>::default())
         .init_resource::<Bindings>()
@@ -36,9 +47,7 @@ pub fn plugin(app: &mut App) {
                 .chain()
                 .after(InputSystems)
                 .before(InputManagerSystem::Unify),
-        )
-        .add_systems(Update, grip.in_set(Step::Prepare))
-        .add_systems(Update, orders::give.in_set(Step::Command).run_if(in_state(Screen::Match)));
+        );
 }
 
 /// The state of every control.
@@ -131,8 +140,12 @@ fn follow_bindings(
     stage: Res<Stage>,
     mut bindings: ResMut<Bindings>,
     mut map: Single<&mut InputMap<Control>>,
+    mut known: Local<Option<Arc<Mode>>>,
 ) {
-    if bindings.set_if_neq(Bindings::new(&settings, stage.mode.zip(stage.mode().map(|mode| &**mode)))) {
+    let mode = stage.mode();
+    if settings.is_changed() || mode.map(Arc::as_ptr) != known.as_ref().map(Arc::as_ptr) {
+        *known = mode.cloned();
+        *bindings = Bindings::new(&settings, stage.mode.zip(known.as_deref()));
         **map = bindings.input_map();
     }
 }

@@ -33,6 +33,7 @@ pub fn plugin(app: &mut App) {
         .add_message::<SaveRequest>()
         .add_systems(Update, (press_keys.run_if(in_state(Screen::Match)), serve).chain().in_set(Step::Reload))
         .add_systems(Update, autosave.in_set(Step::Begin).before(session::begin))
+        .add_systems(Update, announce_load.in_set(Step::Prepare))
         .add_systems(Last, autosave.after(ExitSystems).run_if(on_message::<AppExit>));
 }
 
@@ -106,7 +107,7 @@ fn press_keys(
 fn serve(
     mut requests: MessageReader<SaveRequest>,
     mut session: NonSendMut<Session>,
-    (stage, words): (Res<Stage>, Res<Words>),
+    words: Res<Words>,
     (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
     mut begin: MessageWriter<Begin>,
 ) {
@@ -119,17 +120,7 @@ fn serve(
                 session.sim.iter_mut().for_each(|sim| saves.write(sim, *sort, &words, &mut notices));
             }
             SaveRequest::Load(path) => match Save::read(path) {
-                Ok(save) => {
-                    let differences: Vec<_> =
-                        save.differences(&stage.catalog).iter().map(|it| words.difference(it)).collect();
-                    if differences.is_empty() {
-                        notices.post(Tone::Good, words.get("loaded"));
-                    } else {
-                        let values = [("differences", listed(&differences, &words).into())];
-                        notices.post(Tone::Warning, words.with("loaded-differently", &values));
-                    }
-                    begin.write(Begin::Saved(Arc::new(save)));
-                }
+                Ok(save) => _ = begin.write(Begin::Saved(Arc::new(save))),
                 Err(error) => notices.fail(words.with("not-loaded", &[("cause", error.to_string().into())])),
             },
             SaveRequest::Delete(path) => {
@@ -137,6 +128,26 @@ fn serve(
                 saves.refresh();
             }
         }
+    }
+}
+
+fn announce_load(
+    mut begins: MessageReader<Begin>,
+    stage: Res<Stage>,
+    words: Res<Words>,
+    mut notices: ResMut<Notices>,
+    mut generation: Local<u64>,
+) {
+    let has_begun = std::mem::replace(&mut *generation, stage.generation) != stage.generation;
+    let Some(Begin::Saved(save)) = begins.read().last().filter(|_| has_begun) else { return };
+    let differences: Vec<_> = save.differences(&stage.catalog).iter().map(|it| words.difference(it)).collect();
+    if differences.is_empty() {
+        notices.post(Tone::Good, words.get("loaded"));
+    } else {
+        notices.post(
+            Tone::Warning,
+            words.with("loaded-differently", &[("differences", listed(&differences, &words).into())]),
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::{App, IntoScheduleConfigs, Res};
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, Order, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, FontId, Order, RichText, Ui, vec2};
 use starloom_pack::Diagnostic;
 
 use super::theme::{BAD, GOLD, GOOD, PANEL};
@@ -37,13 +37,13 @@ fn draw(gui: Res<Gui>, notices: Res<Notices>, words: Res<Words>, menu: Res<Menu>
                 Tone::Warning => GOLD,
                 Tone::Bad => BAD,
             };
-            ui.scope(|ui| {
-                ui.multiply_opacity((notice.seconds_left * 2.0).min(1.0));
-                parts::panel(ui, PANEL, color.gamma_multiply(0.7), 10, |ui| {
-                    ui.set_width(WIDTH - 20.0);
-                    ui.label(RichText::new(parts::brief(&notice.text)).color(color));
-                });
-            });
+            let text =
+                ui.painter().layout(parts::brief(&notice.text).into(), FontId::proportional(16.0), color, WIDTH - 28.0);
+            let (_, row) = ui.allocate_space(vec2(WIDTH, text.size().y + 18.0));
+            let (rect, mut painter) = (row.with_min_x(row.right() - text.size().x - 28.0), ui.painter().clone());
+            painter.multiply_opacity((notice.seconds_left * 2.0).min(1.0));
+            painter.add(parts::plate(rect, 8.0, PANEL, color));
+            parts::put(&painter, rect.center(), Align2::CENTER_CENTER, text, color);
         }
     });
 }

@@ -146,13 +146,18 @@ fn icon(catalog: &Catalog, entry: &Entry) -> Option<Id> {
     Some(icon?.0)
 }
 
-fn command(entry: &Entry, team: Option<Id>, catalog: &Catalog, rig: &Rig) -> Command {
+fn command(entry: &Entry, team: Option<Id>, stage: &Stage, rig: &Rig) -> Command {
     let Some(kind) = ThingKind::named(entry.kind) else { return Command::Equip(entry.id) };
-    let position = match catalog.get::<Planet>(entry.id).filter(|_| kind == ThingKind::Planet) {
+    let position = match stage.catalog.get::<Planet>(entry.id).filter(|_| kind == ThingKind::Planet) {
         // Up in the sky, and not on top of the player.
         Some(planet) => rig.pivot + (rig.stride(Vec3::NEG_Z) * 4.0 + rig.up * 2.0) * (planet.radius + AHEAD),
         None if rig.aim.distance(rig.pivot) < REACH => rig.aim - rig.forward() * 0.5,
-        None => rig.pivot + rig.stride(Vec3::NEG_Z) * AHEAD,
+        None => {
+            let body = stage.steered().filter(|body| body.grounded);
+            // What is put below a planet's ground is set on it.
+            let drop = if body.is_some_and(|body| body.planet.is_some()) { AHEAD / 2.0 } else { 0.0 };
+            body.map_or(rig.pivot, |body| body.position) + rig.stride(Vec3::NEG_Z) * AHEAD - rig.up * drop
+        }
     };
     Command::Spawn { kind, definition: entry.id, position, team: team.filter(|_| kind != ThingKind::Planet) }
 }
@@ -193,7 +198,7 @@ fn draw(
         // In the frame in which it opens, the key that opened it would be typed.
         palette.draw_filters(ui, *frames_open == 1, &stage, &words);
         if let Some(entry) = palette.draw_entries(ui, &stage.catalog, &words, &mut pictures) {
-            commanded.write(Commanded(command(entry, palette.team, &stage.catalog, &rig)));
+            commanded.write(Commanded(command(entry, palette.team, &stage, &rig)));
         }
     });
 }

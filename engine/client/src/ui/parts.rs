@@ -158,7 +158,7 @@ pub fn action(ui: &mut Ui, text: &str, color: Color32, height: f32) -> Response 
     let glow = glow(&response);
     let (fill, edge, ink) = match color {
         GOLD => (GOLD.lerp_to_gamma(Color32::WHITE, 0.4 * glow), GOLD, NIGHT),
-        _ => (RAISED.gamma_multiply(0.8).lerp_to_gamma(color, 0.25 * glow), EDGE.lerp_to_gamma(color, glow), TEXT),
+        _ => (RAISED.lerp_to_gamma(color, 0.25 * glow), EDGE.lerp_to_gamma(color, glow), TEXT),
     };
     ui.painter().add(plate(rect, 9.0, fill, edge));
     bold(ui.painter(), rect.center(), Align2::CENTER_CENTER, capitals(ui.painter(), text, height * 0.42), ink);
@@ -170,7 +170,7 @@ pub fn row(ui: &mut Ui, id: impl egui::AsIdSalt, height: f32, is_selected: bool,
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
     let response = ui.interact(rect, ui.make_persistent_id(id), sense);
     let light = if is_selected { 0.3 } else { 0.14 * glow(&response) };
-    let base = RAISED.gamma_multiply(0.55);
+    let base = RAISED.lerp_to_gamma(NIGHT, 0.35);
     ui.painter().add(gradient(rect, base.lerp_to_gamma(ACCENT, light), base));
     if is_selected || response.has_focus() {
         ui.painter().rect_filled(

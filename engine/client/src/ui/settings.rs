@@ -34,7 +34,7 @@ fn draw(
             });
             egui::ScrollArea::vertical().id_salt("controls").auto_shrink(false).show(right, |ui| {
                 controls(ui, &bindings, &mut rebinding, &stage, &words);
-                if ui.button(words.get("reset-controls")).clicked() {
+                if ui.horizontal(|ui| ui.button(words.get("reset-controls"))).inner.clicked() {
                     (edited.keys, edited.gamepad) = Default::default();
                 }
             });

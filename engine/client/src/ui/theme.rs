@@ -11,9 +11,9 @@ use crate::settings::Settings;
 use crate::stage::{Frame, Stage};
 
 pub const NIGHT: Color32 = Color32::from_rgb(6, 9, 20);
-pub const PANEL: Color32 = Color32::from_rgba_premultiplied(10, 16, 33, 242);
-/// Behind text that stands over the picture.
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(5, 9, 20, 175);
+pub const PANEL: Color32 = Color32::from_rgba_premultiplied(11, 17, 35, 253);
+/// Behind text that stands over the picture. Blending is in linear light, so it shows more through than it seems to.
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 12, 27, 228);
 pub const RAISED: Color32 = Color32::from_rgb(26, 38, 66);
 pub const EDGE: Color32 = Color32::from_rgb(48, 68, 108);
 pub const TEXT: Color32 = Color32::from_rgb(232, 240, 252);

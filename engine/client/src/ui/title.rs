@@ -76,7 +76,7 @@ fn draw(
     }
     let screen = gui.content_rect();
     let painter = parts::backdrop(&gui);
-    painter.add(parts::gradient(screen.with_max_x(620.0), NIGHT.gamma_multiply(0.9), Color32::TRANSPARENT));
+    painter.add(parts::gradient(screen.with_max_x(620.0), NIGHT, Color32::TRANSPARENT));
     let version = parts::line(&painter, env!("CARGO_PKG_VERSION"), 13.0, WIDTH);
     parts::put(&painter, screen.left_bottom() + vec2(12.0, -8.0), Align2::LEFT_BOTTOM, version, DIM);
 

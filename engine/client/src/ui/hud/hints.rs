@@ -1,7 +1,7 @@
 //! Says which key does what: a prompt when there is something to board or leave, and a list of the rest.
 
 use bevy::prelude::Res;
-use bevy_egui::egui::{Align2, Painter, Pos2, Rect, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, pos2, vec2};
 use starloom_sim::ThingKind;
 
 use super::{MARGIN, status};
@@ -9,7 +9,7 @@ use crate::controls::{Bindings, Control, Grip};
 use crate::session::Sight;
 use crate::settings::Settings;
 use crate::stage::Stage;
-use crate::ui::theme::{EDGE, GLASS, GOLD, TEXT};
+use crate::ui::theme::{EDGE, GLASS, GOLD, RAISED, TEXT};
 use crate::ui::{Gui, parts};
 use crate::words::Words;
 
@@ -41,7 +41,7 @@ pub fn draw(
     let all: Vec<_> = [(moves, words.get("hint-move"))].into_iter().chain(others).take(MOST_HINTS).collect();
     for (key, text) in all.iter().rev() {
         hint(&painter, foot, key, text, 13.0);
-        foot.y -= 22.0;
+        foot.y -= 23.0;
     }
 }
 
@@ -74,20 +74,14 @@ fn hints(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> Ve
     hints
 }
 
-/// A key cap, and what it does.
+/// A key cap and what it does, on one plate.
 fn hint(painter: &Painter, left: Pos2, key: &str, text: &str, size: f32) {
-    let key = parts::line(painter, key, size - 1.0, 200.0);
-    let cap = Rect::from_min_size(
-        left - vec2(0.0, size * 0.7),
-        vec2((key.size().x + size * 0.8).max(size * 1.4), size * 1.4),
-    );
-    painter.add(parts::plate(cap, 4.0, GLASS, EDGE));
+    let (key, text) = (parts::line(painter, key, size - 1.0, 200.0), parts::line(painter, text, size, 320.0));
+    let height = size * 1.5;
+    let cap =
+        Rect::from_min_size(left - vec2(0.0, height / 2.0), vec2((key.size().x + size * 0.8).max(height), height));
+    painter.add(parts::plate(cap.with_max_x(cap.right() + text.size().x + 16.0), 4.0, GLASS, Color32::TRANSPARENT));
+    painter.add(parts::plate(cap, 4.0, RAISED, EDGE));
     parts::bold(painter, cap.center(), Align2::CENTER_CENTER, key, GOLD);
-    parts::shadowed(
-        painter,
-        cap.right_center() + vec2(8.0, 0.0),
-        Align2::LEFT_CENTER,
-        parts::line(painter, text, size, 320.0),
-        TEXT,
-    );
+    parts::bold(painter, cap.right_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, text, TEXT);
 }

@@ -1,8 +1,8 @@
-//! What is pinned to things in the world: their health, what they are doing, and the way to a ship.
+//! What is pinned to things in the world: their health, what they are doing, and the way to a ship or a planet.
 
 use bevy::prelude::{NonSend, Projection, Res, Single, Transform, Vec3, With};
 use bevy_egui::egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
-use starloom_kinds::{Character, Prop, Vehicle};
+use starloom_kinds::{Character, Planet, Prop, Vehicle};
 use starloom_sim::{Sim, ThingKind, ThingView};
 
 use super::fraction;
@@ -61,10 +61,10 @@ pub fn draw(
         let doing = sight.doing.iter().find(|(id, _)| *id == thing.id).map(|(_, doing)| doing.as_str());
         overhead(&painter, at, thing, &stage, [doing, name.as_deref()]);
     }
-    if let Some((walker, ship)) = nearest_ship(&stage).filter(|_| sight.player.can_board.is_none()) {
-        let metres = words.with("metres", &[("count", (ship.position.distance(walker.position) as usize).into())]);
-        let caption = format!("{}  {metres}", words.name(ship.kind.name(), ship.definition));
-        beacon(&painter, &lens, beacon_place(&stage, walker, ship), &caption);
+    if let Some((body, goal)) = stage.steered().and_then(|body| Some((body, goal(&stage, &sight, body)?))) {
+        let metres = words.with("metres", &[("count", (gap(&stage, body, goal) as usize).into())]);
+        let caption = format!("{}  {metres}", words.name(goal.kind.name(), goal.definition));
+        beacon(&painter, &lens, beacon_place(&stage, body, goal), &caption);
     }
 }
 
@@ -83,12 +83,21 @@ fn noted<'a>(stage: &'a Stage, rig: &Rig) -> Vec<&'a ThingView> {
     noted
 }
 
-/// The player, if on foot, and the nearest parked ship.
-fn nearest_ship(stage: &Stage) -> Option<(&ThingView, &ThingView)> {
-    let walker = stage.steered().filter(|body| body.kind == ThingKind::Character)?;
-    let distance = |thing: &ThingView| thing.position.distance(walker.position);
-    let is_parked = |ship: &&ThingView| ship.kind == ThingKind::Vehicle && ship.pilot.is_none() && ship.grounded;
-    Some((walker, stage.current.things.iter().filter(is_parked).min_by(|a, b| distance(a).total_cmp(&distance(b)))?))
+/// What to point the way to: for a walker the nearest parked ship, and for a pilot in open space the nearest planet.
+fn goal<'a>(stage: &'a Stage, sight: &Sight, body: &ThingView) -> Option<&'a ThingView> {
+    let is_wanted = |thing: &&ThingView| match (body.kind, thing.kind) {
+        (ThingKind::Character, ThingKind::Vehicle) => {
+            thing.grounded && thing.pilot.is_none() && sight.player.can_board.is_none()
+        }
+        (ThingKind::Vehicle, ThingKind::Planet) => body.planet.is_none(),
+        _ => false,
+    };
+    stage.current.things.iter().filter(is_wanted).min_by(|a, b| gap(stage, body, a).total_cmp(&gap(stage, body, b)))
+}
+
+/// Metres from `body` to a thing, or to its surface if it is a planet.
+fn gap(stage: &Stage, body: &ThingView, thing: &ThingView) -> f32 {
+    body.position.distance(thing.position) - stage.definition::<Planet>(thing).map_or(0.0, |planet| planet.radius)
 }
 
 /// Just over a thing's head.
@@ -125,10 +134,10 @@ fn overhead(painter: &Painter, at: Pos2, thing: &ThingView, stage: &Stage, capti
     }
 }
 
-/// Over the ship, or where it is below the horizon, ahead on the shortest way round.
-fn beacon_place(stage: &Stage, walker: &ThingView, ship: &ThingView) -> Vec3 {
-    let (from, to) = (stage.pose(walker).translation, top(stage, ship));
-    let Some(up) = walker.gravity_up.filter(|_| walker.planet == ship.planet) else { return to };
+/// Over the goal, or where it is below the horizon, ahead on the shortest way round.
+fn beacon_place(stage: &Stage, body: &ThingView, goal: &ThingView) -> Vec3 {
+    let (from, to) = (stage.pose(body).translation, top(stage, goal));
+    let Some(up) = body.gravity_up.filter(|_| body.planet.is_some() && body.planet == goal.planet) else { return to };
     let along = (to - from).reject_from(up);
     from + along + up * (to - from).dot(up).max(-0.25 * along.length())
 }
@@ -136,11 +145,11 @@ fn beacon_place(stage: &Stage, walker: &ThingView, ship: &ThingView) -> Vec3 {
 /// A diamond at `position`, or an arrow toward it where it is off the screen.
 fn beacon(painter: &Painter, lens: &Lens, position: Vec3, caption: &str) {
     let (offset, is_ahead) = lens.offset(position);
-    let overshoot = (offset / (lens.screen.size() * vec2(0.42, 0.33))).length().max(0.001);
+    let overshoot = (offset / (lens.screen.size() * vec2(0.44, 0.42))).length().max(0.001);
     let is_off = !is_ahead || overshoot > 1.0;
     let at = lens.screen.center() + if is_off { offset / overshoot } else { offset - vec2(0.0, 14.0) };
-    let (along, tail) = if is_off { (offset.normalized(), 3.0) } else { (Vec2::DOWN, 9.0) };
-    let across = along.rot90() * 6.0;
+    let (along, tail) = if is_off { (offset.normalized() * 1.5, 0.0) } else { (Vec2::DOWN, 10.0) };
+    let across = along.normalized().rot90() * 7.0;
     painter.add(Shape::convex_polygon(
         vec![at + along * 10.0, at - across, at - along * tail, at + across],
         GOLD,
@@ -148,7 +157,7 @@ fn beacon(painter: &Painter, lens: &Lens, position: Vec3, caption: &str) {
     ));
     parts::shadowed(
         painter,
-        at - vec2(0.0, 13.0),
+        at - vec2(0.0, 15.0),
         Align2::CENTER_BOTTOM,
         parts::line(painter, caption, 13.0, 220.0),
         GOLD,

@@ -90,7 +90,7 @@ fn instruments(painter: &Painter, screen: Rect, body: &ThingView, ship: &Vehicle
         let middle = screen.center() + vec2(side * 190.0, 0.0);
         let scale = Rect::from_center_size(middle, vec2(3.0, 130.0));
         let filled = value.map_or(0.0, |value| (value / full).min(1.0));
-        painter.rect_filled(scale.expand(1.0), 1.0, GLASS);
+        painter.rect_filled(scale.expand(1.0), 1.0, EDGE);
         painter.rect_filled(scale.with_min_y(scale.bottom() - scale.height() * filled), 0.0, ACCENT);
         let number = parts::line(painter, &value.map_or("–".into(), |value| format!("{value:.0}")), 26.0, 120.0);
         parts::shadowed(painter, middle + vec2(side * 14.0, -8.0), align, number, TEXT);
@@ -99,7 +99,7 @@ fn instruments(painter: &Painter, screen: Rect, body: &ThingView, ship: &Vehicle
             middle + vec2(side * 14.0, 16.0),
             align,
             parts::line(painter, &label, 13.0, 160.0),
-            ACCENT,
+            TEXT,
         );
     }
 }

@@ -1,0 +1,69 @@
+//! Feeds the controls what devices would send.
+
+use bevy::ecs::system::RunSystemOnce;
+use bevy::input::InputPlugin;
+use bevy::input::gamepad::{GamepadConnection, GamepadConnectionEvent};
+
+use super::*;
+
+struct Desk(App, Entity);
+
+impl Desk {
+    fn new() -> Self {
+        let mut app = App::new();
+        app.add_plugins((bevy::time::TimePlugin, InputPlugin, devices))
+            .init_resource::<Settings>()
+            .init_resource::<Stage>();
+        app.insert_resource(Grip { is_playing: true, is_aiming: true, uses_gamepad: false });
+        let gamepad = app.world_mut().spawn_empty().id();
+        let connection = GamepadConnection::Connected { name: "pad".into(), vendor_id: None, product_id: None };
+        app.world_mut().write_message(GamepadConnectionEvent::new(gamepad, connection));
+        app.update();
+        Self(app, gamepad)
+    }
+
+    /// Runs a frame in which `buttons` go down, and returns the controls that are then held.
+    fn press(&mut self, buttons: &[&dyn Buttonlike]) -> Vec<Control> {
+        buttons.iter().for_each(|button| button.press_as_gamepad(self.0.world_mut(), Some(self.1)));
+        self.0.update();
+        self.0.world_mut().run_system_once(|controls: Controls| controls.get_pressed()).unwrap()
+    }
+
+    fn release(&mut self, button: &dyn Buttonlike) {
+        button.release_as_gamepad(self.0.world_mut(), Some(self.1));
+    }
+}
+
+#[test]
+fn a_gamepad_moves_and_fires() {
+    let mut desk = Desk::new();
+    GamepadStick::LEFT.set_axis_pair_as_gamepad(desk.0.world_mut(), Vec2::Y, Some(desk.1));
+    assert_eq!(desk.press(&[&GamepadButton::RightTrigger2]), [Control::Fire]);
+    let movement = desk.0.world_mut().run_system_once(|controls: Controls| controls.movement()).unwrap();
+    assert!(movement.abs_diff_eq(Vec3::NEG_Z, 0.01), "{movement}");
+}
+
+#[test]
+fn a_tap_shorter_than_a_frame_counts_once() {
+    let mut desk = Desk::new();
+    KeyCode::KeyE.press(desk.0.world_mut());
+    desk.release(&KeyCode::KeyE);
+    assert_eq!(desk.press(&[]), [Control::Interact]);
+    assert_eq!(desk.press(&[]), []);
+}
+
+#[test]
+fn a_rebound_control_answers_to_its_new_input() {
+    let check = |waiting, new: &dyn Buttonlike, old: &dyn Buttonlike| {
+        let mut desk = Desk::new();
+        desk.0.insert_resource::<Rebinding>(waiting);
+        desk.press(&[new]);
+        desk.release(new);
+        assert_eq!(desk.press(&[]), []);
+        assert!(!desk.0.world().resource::<Rebinding>().is_busy());
+        assert_eq!(desk.press(&[old]), []);
+        assert_eq!(desk.press(&[new]), [Control::Jump]);
+    };
+    check(Rebinding::Key("jump".into()), &KeyCode::KeyJ, &KeyCode::Space);
+    check(Rebinding::Button("jump".into()), &GamepadButton::LeftThumb, &GamepadButton::South);
+}
