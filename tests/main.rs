@@ -3,6 +3,7 @@
 mod managing;
 mod matches;
 mod reports;
+mod pack_tests;
 mod support;
 #[cfg(feature = "window")]
 mod window;

@@ -32,6 +32,7 @@ mod restore;
 mod run;
 mod set;
 mod show;
+mod test;
 
 use std::process::ExitCode;
 
@@ -66,6 +67,8 @@ enum Command {
     Balance(balance::Args),
     /// Load every pack, and report every problem
     Check(check::Args),
+    /// Run a pack's Lua tests
+    Test(test::Args),
     /// List the packs in load order, or the ids of a kind
     List(list::Args),
     /// Print a finished definition
@@ -122,6 +125,7 @@ fn dispatch(command: Option<Command>, context: &Context) -> Outcome {
         Some(Command::Run(args)) => run::run(args, context),
         Some(Command::Balance(args)) => balance::run(args, context),
         Some(Command::Check(args)) => check::run(args, context),
+        Some(Command::Test(args)) => test::run(args, context),
         Some(Command::List(args)) => list::run(args, context),
         Some(Command::Show(args)) => show::run(args, context),
         Some(Command::Explain(args)) => explain::run(args, context),

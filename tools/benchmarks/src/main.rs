@@ -3,12 +3,15 @@
 //! Each benchmark is one file with a `run` function, which prints its figures through [`report`]. A figure that needs a
 //! fresh process, such as a cold start or peak memory, comes from a *probe*: this program, run again for that one job.
 
+mod crowd;
+mod endurance;
 mod load;
 mod mod_list;
 mod probe;
 mod reload;
 mod report;
 mod sandbox;
+mod trees;
 
 use std::process::ExitCode;
 
@@ -19,11 +22,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A benchmark fails only where it cannot measure. A missed target is a figure like any other.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run), ("sandbox", sandbox::run)];
+const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run), ("sandbox", sandbox::run), ("trees", trees::run), ("endurance", endurance::run)];
 
 /// The jobs that [`probe::run`] can start. Each takes one argument and returns its figures.
 const PROBES: &[(&str, fn(&str) -> Outcome<Vec<f64>>)] =
-    &[("unzip-and-parse", load::baseline_probe), ("cold-load", load::probe)];
+    &[("unzip-and-parse", load::baseline_probe), ("cold-load", load::probe), ("crowd-memory", trees::memory_probe), ("edits", endurance::probe)];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();

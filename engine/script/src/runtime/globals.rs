@@ -3,8 +3,12 @@
 use mlua::Value;
 
 use super::bindings::refuse;
+use crate::copy::writing_steps;
 use crate::sandbox::{key_name, suggestion};
 use crate::{Arguments, Call, Data, limits};
+
+/// How many copies of definitions a VM keeps.
+const KEPT_DEFINITIONS: usize = 1024;
 
 /// The arguments of a plain function, which has nothing before a colon.
 fn arguments<A: Arguments>(call: &Call, name: &str) -> mlua::Result<A> {
@@ -36,11 +40,21 @@ fn kind(call: &Call, function: &str, name: &str) -> mlua::Result<String> {
     kind.ok_or_else(|| refuse(format!("{function}: there is no kind `{name}`")))
 }
 
+/// Trees ask for the same few definitions on every tick, so the copies are kept. A kept one costs the same steps.
 pub(super) fn get(call: &Call) -> mlua::Result<Value> {
     let (name, id): (String, String) = arguments(call, "content.get")?;
     let (content, kind) = (call.shared.content(), kind(call, "content.get", &name)?);
-    let definition = content.current_id(&kind, &call.whole_id(&id)).and_then(|id| content.json(&kind, id));
-    call.write(&definition.as_ref().into(), true)
+    let Some(id) = content.current_id(&kind, &call.whole_id(&id)) else { return Ok(Value::Nil) };
+    let (key, mut kept) = ((kind, id), call.vm.definitions.borrow_mut());
+    if !kept.contains_key(&key) {
+        if kept.len() >= KEPT_DEFINITIONS {
+            kept.clear();
+        }
+        let definition = Data::from(content.json(&key.0, id).as_ref());
+        kept.insert(key.clone(), (call.vm.write(call.shared, &definition, true)?, writing_steps(&definition)));
+    }
+    let (definition, steps) = &kept[&key];
+    call.vm.sandbox.charge(*steps).map(|()| definition.clone())
 }
 
 pub(super) fn list(call: &Call) -> mlua::Result<Value> {

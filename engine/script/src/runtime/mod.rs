@@ -148,6 +148,7 @@ impl Scripts {
         shared.timers.borrow_mut().follow_packs(shared.tick(), |pack| content.pack(pack).is_some());
         for vm in shared.vms.borrow().values() {
             vm.params.take();
+            vm.definitions.take();
             vm.sandbox.forget_changed(&*content);
         }
         self.minds.reload(shared);

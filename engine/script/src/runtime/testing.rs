@@ -1,17 +1,19 @@
 //! A pack's Lua tests, which run in the pack's own VM in a real match, and so see its memory.
 //!
-//! The match has to exist before the test says which it wants. So a test is first run in any match, up to its
+//! The match has to exist before the test says which it wants. So a test is first run in none, up to its
 //! `t:start`, and then again from its top in the right one. Nothing before `t:start` can reach the game.
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::{Function, IntoLua, Lua, MultiValue, Table, Thread, Value};
-use starloom_kinds::Id;
+use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Diagnostic, Pack};
 
 use super::{Scripts, Vm};
 use crate::sandbox::{Fault, Prelude, Terms, caller, is_lua, prelude, split_file, suggestion, unknown_global};
+use crate::{Api, Content, Data, Host};
 
 static TESTING: Prelude = prelude!("testing.luau");
 
@@ -52,7 +54,53 @@ impl Test {
     }
 }
 
+/// A world in which nothing is or happens.
+struct Nowhere;
+
+impl Host for Nowhere {
+    fn tick(&self) -> u64 {
+        0
+    }
+
+    fn exists(&self, _: EntityId) -> bool {
+        false
+    }
+
+    fn is_valid(&self, _: EntityId) -> bool {
+        false
+    }
+
+    fn mind(&self, _: EntityId) -> Option<(Id, Data)> {
+        None
+    }
+
+    fn begin_think(&mut self, _: EntityId) -> bool {
+        false
+    }
+
+    fn stat(&self, _: EntityId, _: &str) -> Data {
+        Data::Nil
+    }
+
+    fn stats(&self, _: EntityId) -> Data {
+        Data::Nil
+    }
+
+    fn set_stat(&mut self, _: EntityId, _: &str, _: Data) -> Result<(), String> {
+        Err("there is no match".into())
+    }
+
+    fn emit(&mut self, _: Id, _: String, _: Data) -> Result<(), String> {
+        Err("there is no match".into())
+    }
+}
+
 impl Scripts {
+    /// Scripts in which to find tests, and to run one as far as its `t:start`.
+    pub fn without_match(content: Arc<dyn Content>) -> Self {
+        Self::new(content, &Api::new(), Rc::new(RefCell::new(Nowhere)), Id::default(), 0)
+    }
+
     /// Runs a test file's top level, and gives the tests that it declares.
     pub fn tests(&mut self, file: Id) -> Result<Vec<Test>, Diagnostic> {
         let (content, vm) = (self.shared.content(), self.shared.vm(split_file(&file).0.into()));

@@ -25,6 +25,8 @@ pub(crate) struct Vm {
     pub metatables: OnceCell<(Table, Table)>,
     /// `game.params` while a mode's or rule's handler runs, and otherwise the mode's, once they have been read.
     pub params: RefCell<Option<Table>>,
+    /// What `content.get` has given since the last reload, by kind and id, and the steps that each costs.
+    pub definitions: RefCell<FxHashMap<(String, Id), (Value, u64)>>,
     /// How many numbers each entity's stream has given. The pack's own is that of entity 0.
     pub streams: RefCell<FxHashMap<EntityId, u64>>,
     stream_seed: u64,
@@ -52,6 +54,7 @@ impl Vm {
                 gone,
                 metatables: OnceCell::new(),
                 params: RefCell::default(),
+                definitions: RefCell::default(),
                 streams: RefCell::default(),
                 stream_seed: u64::from_le_bytes(std::array::from_fn(|index| seed[index])),
                 statuses: [status(STATUSES[0])?, status(STATUSES[1])?, status(STATUSES[2])?],

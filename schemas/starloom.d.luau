@@ -1,0 +1,304 @@
+-- Generated from the engine's declarations. Do not edit.
+
+--- A node of a behaviour tree.
+declare extern type Node with
+end
+
+declare extern type Entity with
+	--- Counts from 1 in spawn order, and is never used twice.
+	id: number
+	--- False once it is dead or dormant.
+	valid: boolean
+	--- This pack's own lasting state about it: a table of plain data. It goes after the `died` event.
+	memory: any
+	--- Its behaviour's params, then a subtree's, then its `behavior_params`. Read-only.
+	params: any
+	--- Named values that all packs can read and assign. Tables are copied.
+	stats: { [string]: any }
+	--- The match.
+	game: Game
+	--- `character`, `vehicle`, `prop` or `planet`.
+	kind: string
+	--- The whole id of its definition.
+	definition: string
+	--- Its side. What has none is nobody's enemy.
+	team: string?
+	--- Whether its definition has this tag.
+	function has_tag(self, tag: string): boolean
+	--- The person who plays it.
+	player: number?
+	--- The behaviour that is playing it.
+	behavior: string?
+	--- Gives it another tree, once the running script has returned. With nil it goes back to its definition's.
+	function set_behavior(self, id: string?, params: { [string]: any }?): ()
+	--- Takes it out of the match, with no `died` event.
+	function remove(self): ()
+	--- The foot of a character or prop; the centre of a vehicle or planet.
+	position: vector
+	--- The middle of its body.
+	center: vector
+	--- Metres a second.
+	velocity: vector
+	--- The way that it faces.
+	forward: vector
+	--- The way that its top points.
+	up: vector
+	--- Half its width, or a planet's radius.
+	radius: number
+	--- Whether it is on its feet, or has landed.
+	grounded: boolean
+	--- The planet whose zone it is in.
+	planet: Entity?
+	--- The vehicle that it is aboard.
+	vehicle: Entity?
+	--- The character aboard it.
+	pilot: Entity?
+	--- Moves it at once, with the vehicle that it is aboard, and stops it.
+	function teleport(self, position: vector, forward: vector?): ()
+	--- Shoves it, in newton seconds.
+	function push(self, impulse: vector): ()
+	--- What is left of its health. Setting it goes past shields and handlers, and cannot kill: `damage` does that.
+	health: number
+	--- Its definition's `health`, or 0 if it cannot be hurt.
+	max_health: number
+	--- What is left of its shield.
+	shield: number
+	--- Its definition's `shield`.
+	max_shield: number
+	--- Queues a `damage` event, which is dealt once the running script has returned. The dead take none.
+	function damage(self, amount: number, attacker: Entity?): ()
+	--- Goes this way until the next think, at a fraction of top speed given by the length. A vehicle with no such order slows, and in a planet's zone sinks until it lands.
+	function move(self, direction: vector): ()
+	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many metres (default 1).
+	function move_to(self, target: Entity | vector, within: number?): boolean
+	--- The direction that `move_to` would take, with the distance that way as its length.
+	function course_to(self, target: Entity | vector): vector
+	--- Jumps, if it is on its feet.
+	function jump(self): ()
+	--- Turns toward a target until the next think, leading one that moves. With nil or the dead it does nothing.
+	function aim_at(self, target: (Entity | vector)?): ()
+	--- Aims as `aim_at` does, and holds the trigger until the next think.
+	function fire_at(self, target: (Entity | vector)?): ()
+	--- The weapon in its hand, or on the vehicle that it is aboard.
+	weapon: string?
+	--- Takes the weapon at this place in its definition's list, from 1, and says whether there is one.
+	function select_weapon(self, place: number): boolean
+	--- Puts any weapon in its hand, until it selects another.
+	function equip(self, weapon: string): ()
+	--- Boards a free vehicle within 3 metres of its hull that is not an enemy's, and says whether it did. From then on its orders fly the vehicle.
+	function board(self, vehicle: Entity): boolean
+	--- Steps out of a vehicle that has landed, and says whether it did.
+	function leave(self): boolean
+	--- The straight distance from its centre to a target's.
+	function distance_to(self, target: Entity | vector): number
+	--- The nearest character or vehicle of another team, seen or not. Without `range`, however far.
+	function nearest_enemy(self, range: number?): Entity?
+	--- The other characters, vehicles and props within range, nearest first.
+	function nearby(self, range: number, filter: Filter?): { Entity }
+	--- For a planet: the point on its ground in this direction from its centre, or `height` above that.
+	function surface(self, direction: vector, height: number?): vector
+	--- Whether nothing but characters stands between its eyes and a target. `angle` is the whole width of its field of view, in degrees; by default it sees all round, however far.
+	function can_see(self, target: Entity | vector, view: { range: number?, angle: number? }?): boolean
+	--- Waypoints over the ground of its planet, round scenery, props and vehicles, to the free place nearest the target. It is nil where there is no way. Off a planet, the only waypoint is the target.
+	function path_to(self, target: Entity | vector): { vector }?
+	--- A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.
+	function steer(self, direction: vector, method: ("feelers" | "field")?): vector
+end
+
+declare extern type Game with
+	--- The tick being run. There are 60 in a second, and `start` runs at 0.
+	tick: number
+	--- The seconds that the match has run.
+	time: number
+	--- This pack's own lasting state, shared by its mode, rules and trees: a table of plain data.
+	memory: any
+	--- The params of the running mode or rule; in a tree, the mode's. Read-only.
+	params: any
+	--- Calls an export of a running mode or rule, of this pack or a dependency. Arguments and results are copied.
+	function call(self, id: string, export: string, ...: any): ...any
+	--- Queues this pack's event `pack:name`. If its table has an `entity`, only that one's `bt.wait_for` hears it.
+	function emit(self, name: string, event: any): ()
+	--- Emits an event once, later. Returns the timer's number.
+	function after(self, seconds: number, name: string, event: any): number
+	--- Emits an event again and again. Returns the timer's number.
+	function every(self, seconds: number, name: string, event: any): number
+	--- Stops one of this pack's timers. Returns whether it was running.
+	function cancel(self, timer: number): boolean
+	--- Spawns a `character`, `vehicle`, `prop` or `planet`.
+	function spawn(self, kind: string, id: string, options: SpawnOptions?): Entity
+	--- The living entities, in spawn order.
+	function entities(self, filter: Filter?): { Entity }
+	--- The answers to the mode's lobby, by the choice's key.
+	choices: { [string]: any }
+	--- Ends the match after this tick. The first call decides. With no `winner` it is a draw.
+	function finish(self, result: { winner: string? }?): ()
+	--- The people in the match. There are none when the AI has every seat.
+	function players(self): { number }
+	--- Hands a character or vehicle to a player, and halts its tree. What they played before goes back to its own. With nil they watch.
+	function control(self, player: number, entity: Entity?): ()
+	--- What a player plays. It is nil once that has died.
+	function controlled(self, player: number): Entity?
+	--- The characters, vehicles and props within range of a point, nearest first.
+	function near(self, position: vector, range: number, filter: Filter?): { Entity }
+	--- The pull of gravity at a point.
+	function gravity(self, position: vector): vector
+	--- The first thing on a line.
+	function raycast(self, origin: vector, direction: vector, length: number, ignore: Entity?): Hit?
+	--- Shows a widget to one player, or else to all, in place of the one that this pack last set under `key`. Nil takes it away.
+	function hud(self, key: string, widget: Widget?, player: number?): ()
+	--- Plays a sound once: from a place, or else alike everywhere; to one player, or else to all.
+	function sound(self, id: string, options: { position: vector?, player: number? }?): ()
+	--- Shows an effect, with its sound. Its direction is up unless given.
+	function effect(self, id: string, position: vector, options: { direction: vector?, team: string? }?): ()
+	--- Loops a sound in place of the mode's `music`. With nil there is silence.
+	function music(self, id: string?): ()
+end
+
+--- The entity that a tree is playing.
+export type Agent = Entity
+
+--- `bt.SUCCESS`, `bt.FAILURE` or `bt.RUNNING`.
+export type Status = "SUCCESS" | "FAILURE" | "RUNNING"
+
+--- One tick of an action. `state` is a table for this run alone.
+export type ActionTick = (agent: Agent, state: any) -> ...any
+
+--- `start` runs before the first `tick` of each run, and `halt` when a running action is cut off.
+export type ActionSteps = { read start: ActionTick?, read tick: ActionTick?, read halt: ActionTick? }
+
+--- What a mode's or rule's script returns.
+export type Handlers = { start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }
+
+--- What a pack's test is given, to start one match and to run it.
+export type Test = { start: (self: Test, mode: string, options: { seed: number? }?) -> Game, run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
+
+--- How to spawn. A position below a planet's ground is lifted onto it. `behavior` and `params` override the definition's `behavior` and `behavior_params`.
+export type SpawnOptions = { team: string?, position: vector?, forward: vector?, velocity: vector?, behavior: string?, params: { [string]: any }? }
+
+--- Narrows a search to what fits every field given. `enemy_of` keeps what is on a team other than that one.
+export type Filter = { kind: string?, team: string?, enemy_of: string?, tag: string?, definition: string? }
+
+--- Where a ray ended. A planet's ground and scenery count as that planet.
+export type Hit = { entity: Entity, position: vector, normal: vector, distance: number }
+
+--- A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of others, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name. `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`; `color` is `#rrggbb`.
+export type Widget = { text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, anchor: string?, color: string?, scale: number? }
+
+--- Something has been spawned. `player` is who asked for it from the palette.
+export type SpawnedEvent = { entity: Entity, player: number? }
+
+--- A weapon has fired a round.
+export type FiredEvent = { entity: Entity, weapon: string }
+
+--- Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's.
+export type DamageEvent = { entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?, cancel: boolean? }
+
+--- Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's.
+export type DiedEvent = { entity: Entity, killer: Entity?, team: string?, weapon: string?, cancel: boolean? }
+
+--- A character has boarded a vehicle.
+export type BoardedEvent = { entity: Entity, vehicle: Entity }
+
+--- A character is out of its vehicle.
+export type LeftEvent = { entity: Entity, vehicle: Entity }
+
+--- A person has joined the match, after `start`. Give them something to play with `game:control`.
+export type JoinedEvent = { player: number }
+
+--- A player has pressed one of the mode's `actions`.
+export type ActionEvent = { player: number, action: string }
+
+--- A player has clicked the HUD button with this `id`.
+export type ClickEvent = { player: number, button: string }
+
+--- Handlers, by event. A pack's own events are named `pack:name`.
+export type BeforeHandlers = {
+	damage: ((game: Game, event: DamageEvent) -> ())?,
+	died: ((game: Game, event: DiedEvent) -> ())?,
+	[string]: any,
+}
+
+--- Handlers, by event. A pack's own events are named `pack:name`.
+export type OnHandlers = {
+	spawned: ((game: Game, event: SpawnedEvent) -> ())?,
+	fired: ((game: Game, event: FiredEvent) -> ())?,
+	damage: ((game: Game, event: DamageEvent) -> ())?,
+	died: ((game: Game, event: DiedEvent) -> ())?,
+	boarded: ((game: Game, event: BoardedEvent) -> ())?,
+	left: ((game: Game, event: LeftEvent) -> ())?,
+	joined: ((game: Game, event: JoinedEvent) -> ())?,
+	action: ((game: Game, event: ActionEvent) -> ())?,
+	click: ((game: Game, event: ClickEvent) -> ())?,
+	[string]: any,
+}
+
+declare bt: {
+	SUCCESS: "SUCCESS",
+	FAILURE: "FAILURE",
+	RUNNING: "RUNNING",
+	--- Succeeds if the function returns anything but `false` or `nil`.
+	condition: (name: string, holds: (agent: Agent) -> any) -> Node,
+	--- Does something, over any number of ticks. `true` and nothing mean success, and `false` failure.
+	action: (name: string, run: ActionTick | ActionSteps) -> Node,
+	--- Runs its children in turn until one fails.
+	sequence: (node: { name: string?, [number]: Node }) -> Node,
+	--- Runs its children in turn until one succeeds.
+	selector: (node: { name: string?, [number]: Node }) -> Node,
+	--- A sequence that starts from its first child every tick.
+	reactive_sequence: (node: { name: string?, [number]: Node }) -> Node,
+	--- A selector that starts from its first child every tick.
+	reactive_selector: (node: { name: string?, [number]: Node }) -> Node,
+	--- Ticks all its unfinished children. Ends at `success` successes (default: all) or `failure` failures (default: 1).
+	parallel: (node: { name: string?, success: number?, failure: number?, [number]: Node }) -> Node,
+	--- A selector that tries its children in a random order.
+	random_selector: (node: { name: string?, [number]: Node }) -> Node,
+	--- Tries its `bt.option`s from the highest score down, every tick. The running one gains `hysteresis`.
+	utility_selector: (node: { name: string?, hysteresis: number?, [number]: Node }) -> Node,
+	--- Scores its child for a utility selector. While the score is `nil`, the child is not tried.
+	option: (node: { name: string?, score: (agent: Agent) -> number?, [number]: Node }) -> Node,
+	--- Swaps its child's success and failure.
+	invert: (node: { name: string?, [number]: Node }) -> Node,
+	--- Succeeds when its child ends.
+	succeed: (node: { name: string?, [number]: Node }) -> Node,
+	--- Fails when its child ends.
+	fail: (node: { name: string?, [number]: Node }) -> Node,
+	--- Repeats its child until it fails, or has succeeded `times` times.
+	loop: (node: { name: string?, times: number?, [number]: Node }) -> Node,
+	--- Repeats its child until it succeeds, or has failed `attempts` times.
+	retry: (node: { name: string?, attempts: number?, [number]: Node }) -> Node,
+	--- Halts its child and fails after `seconds`.
+	timeout: (node: { name: string?, seconds: number, [number]: Node }) -> Node,
+	--- Fails for `seconds` after its child has succeeded.
+	cooldown: (node: { name: string?, seconds: number, [number]: Node }) -> Node,
+	--- Runs its child to its end once, and gives that result ever after.
+	once: (node: { name: string?, [number]: Node }) -> Node,
+	--- Succeeds after `seconds`.
+	wait: (node: { name: string?, seconds: number, [number]: Node }) -> Node,
+	--- Succeeds after an event whose `entity` is this agent, or that has none; with `anyone`, whoever it is about. `into` names a key of `agent.memory` to put the event in.
+	wait_for: (node: { name: string?, event: string, into: string?, anyone: boolean?, [number]: Node }) -> Node,
+	--- Another behaviour's tree, run as its own pack, with `params` laid over its own.
+	subtree: (behavior: string, params: { [string]: any }?) -> Node,
+	--- In a behaviour that replaces a node of another, the node that it replaces.
+	original: () -> Node,
+}
+
+declare content: {
+	--- A finished definition, read-only; nil if there is none.
+	get: (kind: string, id: string) -> any,
+	--- The ids of a kind that are not hidden, sorted.
+	list: (kind: string, tag: string?) -> { string },
+}
+
+declare pack: {
+	--- A bare id made whole, to hand to another pack's code.
+	id: (id: string) -> string,
+}
+
+--- The version of each loaded pack.
+declare packs: { [string]: string? }
+
+--- The player's values for this pack's settings.
+declare settings: { [string]: any }
+
+--- Declares a test. Only files in `tests/` have it.
+declare test: (name: string, body: (t: Test) -> ()) -> ()

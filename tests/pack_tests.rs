@@ -1,0 +1,85 @@
+//! `starloom test`, and the files that are generated from the script API. `STARLOOM_BLESS=1` writes those again.
+
+use crate::support::{Machine, pack, repository};
+
+const CONTENT: &str = "[mode.m]\nscript = 'scripts/mode.lua'\n[character.bot]\n";
+const MODE: &str = "return { tick = function(game) game.memory.roll = math.random(1e9) if game.tick == 99 then error('late') end end }";
+
+/// Runs one file of tests, and gives `ok` or the first error's line and message for each.
+#[track_caller]
+fn check(tests: &str, expected: &[&str]) {
+    let machine = Machine::new();
+    machine.put("t", &pack("t", CONTENT).with("scripts/mode.lua", MODE).with("tests/a.lua", tests));
+    let noisy = pack("noisy", "[rule.r]\nscript = 'scripts/r.lua'").with("scripts/r.lua", "return { tick = error }");
+    machine.put("noisy", &noisy);
+    let report = machine.json("test t", i32::from(expected.iter().any(|verdict| *verdict != "ok")));
+    let verdict = |test: &serde_json::Value| match test["diagnostics"].get(0) {
+        Some(error) => format!("{}: {}", error["line"], error["message"].as_str().unwrap()),
+        None => "ok".to_owned(),
+    };
+    assert_eq!(report["tests"].as_array().unwrap().iter().map(verdict).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_test_plays_a_real_match_and_sees_its_packs_memory() {
+    check(
+        "test('plays', function(t)
+            local game = t:start('m', { seed = 3 })
+            local bot = game:spawn('character', 'bot')
+            bot:damage(1e9)
+            for _ in { 1, 2 } do t:run { seconds = 0.25 } end
+            assert(game.tick == 30 and game.memory.roll and not bot.valid)
+        end)
+        test('needs no match', function() assert(content.get('character', 'bot')) end)",
+        &["ok", "ok"],
+    );
+}
+
+#[test]
+fn a_failure_has_its_line_and_the_other_tests_go_on() {
+    check(
+        "test('a', function(t) t:start('m') t:run { ticks = 1 } assert(false, 'never') end)
+        test('b', function(t) t:start('m') t:run { seconds = 2 } end)
+        test('c', function(t) t:start('nowhere:x') end)
+        test('d', function(t) t:start('m') while true do end end)
+        test('e', function(t) t:start('m') t:run { seconds = 1e9 } end)
+        test('f', function(t) t:start('m') t:run { second = 1 } end)
+        test('g', function(t) t:start('m') end)",
+        &[
+            "1: never",
+            "1: late",
+            "3: there is no mode `nowhere:x`",
+            "4: the script took more than 5000000 steps in one call",
+            "5: the test runs for more than 24 hours of game time",
+            "6: t:run has no `second`",
+            "ok",
+        ],
+    );
+    check("\ntest('a')", &["2: `test` takes a name and a function"]);
+}
+
+#[test]
+fn a_pack_that_is_missing_or_broken_fails() {
+    let machine = Machine::new();
+    machine.put("broken", &pack("broken", "[weapon").with("tests/a.lua", ""));
+    machine.run("test brokn", 1).says("did you mean `broken`?");
+    machine.run("test broken", 1).says("failed to load");
+    machine.run("test --filter nothing-is-called-this", 1).says("the pack loads");
+}
+
+#[test]
+fn generated_files_are_fresh() {
+    let api = starloom_sim::api();
+    let files = [
+        ("schemas/starloom.d.luau", api.definitions()),
+        ("schemas/selene.yml", api.selene()),
+        ("docs/reference/scripts.md", api.reference()),
+    ];
+    for (path, generated) in files {
+        if std::env::var("STARLOOM_BLESS").as_deref() == Ok("1") {
+            std::fs::write(repository(path), &generated).unwrap();
+        }
+        let committed = std::fs::read_to_string(repository(path)).unwrap_or_default();
+        assert!(committed.lines().eq(generated.lines()), "{path} is stale: run the tests with STARLOOM_BLESS=1");
+    }
+}

@@ -1,0 +1,127 @@
+//! Type-checks every Lua file under the given folders, strictly, against `schemas/starloom.d.luau`.
+//!
+//! Luau's checker is given one file at a time and cannot follow `require`, so each file is checked with the modules
+//! that it requires pasted above it.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use luau_analyze::Checker;
+use walkdir::WalkDir;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(0) => return ExitCode::SUCCESS,
+        Ok(count) => eprintln!("luau-check: {count} problems"),
+        Err(error) => eprintln!("luau-check: {error}"),
+    }
+    ExitCode::FAILURE
+}
+
+/// Prints each problem, and returns how many there are.
+fn run() -> Result<usize> {
+    let walks = std::env::args().skip(1).flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
+    let files = walks.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+    // `starloom editor` keeps copies of other packs' libraries in hidden folders.
+    let is_script = |file: &&PathBuf| {
+        file.extension().is_some_and(|extension| extension == "lua" || extension == "luau")
+            && !file.iter().any(|part| part == ".starloom")
+    };
+    let scripts: Vec<_> = files.iter().filter(is_script).collect();
+    if scripts.is_empty() {
+        return Err("no Lua files; usage, from the repository's root: luau-check FOLDER...".into());
+    }
+    let packs = files.iter().filter(|file| file.ends_with("pack.toml")).filter_map(|file| pack(file)).collect();
+    let mut checker = Checker::new()?;
+    checker.add_definitions(&read(Path::new("schemas/starloom.d.luau"))?)?;
+    let mut count = 0;
+    for script in scripts {
+        let mut bundle = Bundle { packs: &packs, modules: Vec::new(), text: String::new() };
+        let source = bundle.link(script)?;
+        let first_line = bundle.text.lines().count() as u32;
+        let result = checker.check(&(bundle.text + &source))?;
+        // A module's own problems are told when it has its turn.
+        for problem in result.diagnostics.iter().filter(|problem| problem.line >= first_line || result.timed_out) {
+            println!("{}:{}: {}", script.display(), problem.line.saturating_sub(first_line) + 1, problem.message);
+            count += 1;
+        }
+    }
+    Ok(count)
+}
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()).into())
+}
+
+/// The id and the folder of the pack that a manifest describes.
+fn pack(manifest: &Path) -> Option<(String, PathBuf)> {
+    let text = read(manifest).ok()?;
+    let id = text.lines().find_map(|line| line.split_once('=').filter(|(key, _)| key.trim() == "id"))?.1;
+    Some((id.split(['"', '\'']).nth(1)?.to_owned(), manifest.parent()?.to_owned()))
+}
+
+/// The modules that one file needs, each as the local `module_N`.
+struct Bundle<'a> {
+    packs: &'a BTreeMap<String, PathBuf>,
+    modules: Vec<PathBuf>,
+    text: String,
+}
+
+impl Bundle<'_> {
+    /// A file's text with the same lines, in which each `require("name")` has become its module's local.
+    fn link(&mut self, file: &Path) -> Result<String> {
+        let (mut linked, mut holders) = (String::new(), Vec::new());
+        for line in read(file)?.lines().map(|line| if line.starts_with("--!") { "" } else { line }) {
+            let required = line.split_once("require(\"").filter(|(before, _)| !before.contains("--"));
+            match required.and_then(|(before, rest)| Some((before, rest.split_once("\")")?))) {
+                Some((before, (name, after))) => {
+                    linked += &format!("{before}module_{}{after}\n", self.add(&self.resolve(file, name)?)?);
+                    holders.extend(
+                        before.strip_prefix("local ").and_then(|rest| rest.split([' ', ':']).next()).map(str::to_owned),
+                    );
+                }
+                None => linked += &format!("{line}\n"),
+            }
+        }
+        // Exported types all stand at the top, so `travel.Journey` is plain `Journey`.
+        for exported in self.text.lines().filter_map(|line| line.strip_prefix("export type ")?.split([' ', '<']).next())
+        {
+            holders.iter().for_each(|holder| linked = linked.replace(&format!("{holder}.{exported}"), exported));
+        }
+        Ok(linked)
+    }
+
+    fn add(&mut self, module: &Path) -> Result<usize> {
+        if let Some(number) = self.modules.iter().position(|known| known == module) {
+            return Ok(number);
+        }
+        let number = self.modules.len();
+        self.modules.push(module.to_owned());
+        let (source, mut body, mut open_braces) = (self.link(module)?, String::new(), 0);
+        for line in source.split_inclusive('\n') {
+            if open_braces > 0 || line.starts_with("export type ") {
+                open_braces += line.matches('{').count() as isize - line.matches('}').count() as isize;
+                self.text += line;
+            } else {
+                body += line;
+            }
+        }
+        self.text += &format!("local module_{number} = (function()\n{body}end)()\n");
+        Ok(number)
+    }
+
+    fn resolve(&self, from: &Path, name: &str) -> Result<PathBuf> {
+        let stem = match name.strip_prefix('@').and_then(|name| name.split_once('/')) {
+            Some((pack, path)) => self.packs.get(pack).map(|folder| folder.join("scripts/lib").join(path)),
+            None => Some(from.with_file_name(name)),
+        };
+        let found = |ending| fs::canonicalize(format!("{}{ending}", stem.as_ref()?.display())).ok();
+        let endings = [".lua", ".luau", "/init.lua", "/init.luau"];
+        endings.into_iter().find_map(found).ok_or_else(|| format!("{}: cannot find `{name}`", from.display()).into())
+    }
+}
