@@ -16,6 +16,7 @@ mod editor;
 mod enable;
 mod examine;
 mod explain;
+mod galaxy;
 mod install;
 mod installed;
 mod list;
@@ -65,6 +66,8 @@ enum Command {
     Run(run::Args),
     /// Play many AI matches, and report win rates, lengths and damage
     Balance(balance::Args),
+    /// Generate a galaxy, and write its stars or its picture
+    Galaxy(galaxy::Args),
     /// Load every pack, and report every problem
     Check(check::Args),
     /// Run a pack's Lua tests
@@ -124,6 +127,7 @@ fn dispatch(command: Option<Command>, context: &Context) -> Outcome {
         Some(Command::Play(args)) => play::run(args, context),
         Some(Command::Run(args)) => run::run(args, context),
         Some(Command::Balance(args)) => balance::run(args, context),
+        Some(Command::Galaxy(args)) => galaxy::run(args, context),
         Some(Command::Check(args)) => check::run(args, context),
         Some(Command::Test(args)) => test::run(args, context),
         Some(Command::List(args)) => list::run(args, context),

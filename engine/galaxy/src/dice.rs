@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// SplitMix64, whose whole state is a key, so that a stream for one star or one class costs a few multiplications.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Dice(u64);
 
 impl Dice {
@@ -17,6 +17,21 @@ impl Dice {
     /// A stream of its own for each `key`.
     pub(crate) fn branch(self, key: u64) -> Self {
         Self(mix(self.0 ^ mix(key.wrapping_add(STEP))))
+    }
+
+    /// The stream called `name`.
+    pub(crate) fn named(self, name: &str) -> Self {
+        self.branch(Self::key(name))
+    }
+
+    /// The one fraction that belongs to a key from [`Dice::key`].
+    pub(crate) fn draw(self, key: u64) -> f32 {
+        Self(self.0 ^ key).fraction()
+    }
+
+    /// A whole number from the first to the second, each as likely.
+    pub(crate) fn between(mut self, [least, most]: [u32; 2]) -> u32 {
+        least + (self.fraction() * (most.saturating_sub(least) + 1) as f32) as u32
     }
 
     /// A key for `text` that is the same in every run and build.

@@ -1,16 +1,24 @@
 //! Makes any star of one galaxy.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
-use starloom_kinds::{Galaxy, Id, Star};
+use starloom_kinds::{Galaxy, Id, Planet, Star};
 
-use crate::classes::Classes;
 use crate::dice::Dice;
-use crate::shape::{self, Place};
+use crate::names::Names;
+use crate::race::Race;
+use crate::shape::{Place, Shape};
 
-/// One galaxy: a definition, its classes of star and a seed.
+/// One galaxy: a definition, its classes of star, its types of planet and a seed.
 pub struct Generator {
-    galaxy: Galaxy,
-    classes: Classes,
+    pub(crate) galaxy: Galaxy,
+    /// In order of id.
+    pub(crate) classes: Vec<(Id, Star)>,
+    pub(crate) planets: Vec<(Id, Arc<Planet>)>,
+    race: Race,
+    shape: Shape,
+    names: Names,
     dice: Dice,
 }
 
@@ -28,23 +36,83 @@ impl Generator {
     pub fn new<'a>(galaxy: &Galaxy, classes: impl IntoIterator<Item = (Id, &'a Star)>, seed: u64) -> Self {
         let listed = &galaxy.star_classes;
         let taken = classes.into_iter().filter(|(id, _)| listed.is_empty() || listed.iter().any(|one| one.id == *id));
-        Self { galaxy: galaxy.clone(), classes: Classes::new(taken), dice: Dice::new(seed) }
+        let mut classes: Vec<_> = taken.map(|(id, star)| (id, star.clone())).collect();
+        classes.sort_by_key(|(id, _)| *id);
+        let (race, dice) =
+            (Race::new(classes.iter().map(|(id, star)| (id.as_str(), &star.distribution[..]))), Dice::new(seed));
+        Self {
+            galaxy: galaxy.clone(),
+            classes,
+            planets: Vec::new(),
+            race,
+            shape: Shape::new(galaxy),
+            names: Names::new(dice),
+            dice,
+        }
+    }
+
+    /// Offers these types of planet, in any order, to its systems.
+    #[must_use]
+    pub fn with_planets(mut self, planets: impl IntoIterator<Item = (Id, Arc<Planet>)>) -> Self {
+        let occurs =
+            |planet: &Planet| planet.moon_weight > 0.0 || planet.distribution.iter().any(|&weight| weight > 0.0);
+        self.planets = planets.into_iter().filter(|(_, planet)| occurs(planet)).collect();
+        self.planets.sort_by_key(|(id, _)| *id);
+        self
+    }
+
+    /// Its definition.
+    pub fn galaxy(&self) -> &Galaxy {
+        &self.galaxy
+    }
+
+    /// Whether `other` has the same stars as this, at the same places, so that one's chart serves both.
+    pub fn has_same_stars(&self, other: &Self) -> bool {
+        (self.dice, &self.galaxy, &self.classes) == (other.dice, &other.galaxy, &other.classes)
     }
 
     /// Where star `index` is, or would be if the galaxy had that many.
     pub fn place(&self, index: u32) -> Place {
-        shape::place(&self.galaxy, self.dice.branch(index.into()))
+        self.shape.place(self.dice_of(index))
     }
 
     /// Star `index`.
     pub fn star(&self, index: u32) -> PlacedStar {
-        let place = self.place(index);
-        PlacedStar { place, class: self.classes.draw(self.dice.branch(index.into()), place.w) }
+        let (place, class) = self.place_and_class(index);
+        PlacedStar { place, class: class.map(|class| self.classes[class].0) }
     }
 
     /// Every star, in order of index, made on all cores.
     pub fn stars(&self) -> impl IndexedParallelIterator<Item = PlacedStar> {
         (0..self.galaxy.stars).into_par_iter().map(|index| self.star(index))
+    }
+
+    /// The name of star `index`.
+    pub fn name(&self, index: u32) -> String {
+        self.names.of(index)
+    }
+
+    /// The stars whose names start with `text`, in any case. No star is made or read to find them.
+    pub fn search(&self, text: &str) -> impl Iterator<Item = u32> {
+        self.names.search(text, self.galaxy.stars)
+    }
+
+    pub(crate) fn dice_of(&self, index: u32) -> Dice {
+        self.dice.branch(index.into())
+    }
+
+    pub(crate) fn place_and_class(&self, index: u32) -> (Place, Option<usize>) {
+        let dice = self.dice_of(index);
+        let place = self.shape.place(dice);
+        (place, self.race.winner_or_any(dice, place.w))
+    }
+
+    pub(crate) fn draw_class(&self, dice: Dice, w: f32) -> Option<Id> {
+        self.race.winner_or_any(dice, w).map(|class| self.classes[class].0)
+    }
+
+    pub(crate) fn class(&self, id: Id) -> Option<&Star> {
+        self.classes.iter().find(|(known, _)| *known == id).map(|(_, class)| class)
     }
 }
 

@@ -39,11 +39,28 @@ pub enum Population {
     },
 }
 
-pub(crate) fn place(galaxy: &Galaxy, mut dice: Dice) -> Place {
-    let (w, angle, height, population) =
-        if dice.fraction() < galaxy.bulge { in_bulge(galaxy, &mut dice) } else { in_disc(galaxy, &mut dice) };
-    let (sin, cos) = angle.sin_cos();
-    Place { position: Vec3::new(w * cos, height, w * sin) * galaxy.radius, w, population }
+/// A galaxy's definition, with what is the same for every star worked out once.
+pub(crate) struct Shape {
+    galaxy: Galaxy,
+    /// Radians that an arm turns while its distance from the centre grows by a factor of e.
+    winding: f32,
+}
+
+impl Shape {
+    pub(crate) fn new(galaxy: &Galaxy) -> Self {
+        Self { galaxy: galaxy.clone(), winding: galaxy.pitch.to_radians().tan().recip() }
+    }
+
+    pub(crate) fn place(&self, mut dice: Dice) -> Place {
+        let galaxy = &self.galaxy;
+        let (w, angle, height, population) = if dice.fraction() < galaxy.bulge {
+            in_bulge(galaxy, &mut dice)
+        } else {
+            in_disc(galaxy, self.winding, &mut dice)
+        };
+        let (sin, cos) = angle.sin_cos();
+        Place { position: Vec3::new(w * cos, height, w * sin) * galaxy.radius, w, population }
+    }
 }
 
 fn in_bulge(galaxy: &Galaxy, dice: &mut Dice) -> (f32, f32, f32, Population) {
@@ -54,9 +71,9 @@ fn in_bulge(galaxy: &Galaxy, dice: &mut Dice) -> (f32, f32, f32, Population) {
     (w, dice.fraction() * TAU, distance * rise * BULGE_FLATNESS, Population::Bulge)
 }
 
-fn in_disc(galaxy: &Galaxy, dice: &mut Dice) -> (f32, f32, f32, Population) {
+fn in_disc(galaxy: &Galaxy, winding: f32, dice: &mut Dice) -> (f32, f32, f32, Population) {
     // Kumaraswamy's distribution falls off like a real disc, yet ends at the rim.
-    let outward = (1.0 - dice.fraction().powf(1.0 / 2.0)).powf(1.0 / 1.6);
+    let outward = (1.0 - dice.fraction().sqrt()).powf(1.0 / 1.6);
     let w = (galaxy.hole + (1.0 - galaxy.hole) * outward).min(1.0);
     let height = dice.normal() * galaxy.thickness / 2.0 * (1.0 - 0.85 * w);
     if dice.fraction() < galaxy.scatter || galaxy.arms == 0 {
@@ -69,7 +86,7 @@ fn in_disc(galaxy: &Galaxy, dice: &mut Dice) -> (f32, f32, f32, Population) {
     let turn = if w < start {
         (stray * BAR_WIDTH * start).atan2(w)
     } else {
-        (w / start).ln() / galaxy.pitch.to_radians().tan() + stray * galaxy.spread * gap
+        (w / start).ln() * winding + stray * galaxy.spread * gap
     };
     (w, arm + turn, height, Population::Arm { stray })
 }

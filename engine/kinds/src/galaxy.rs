@@ -1,6 +1,6 @@
 //! Galaxies and the classes of star in them.
 
-use crate::{Color, Ref};
+use crate::{Color, Planet, Ref};
 
 kind! {
     /// A class of star.
@@ -13,6 +13,11 @@ kind! {
         /// Its weight against other classes, in equal bands from a galaxy's centre to its rim.
         #[schemars(inner(range(min = 0)))]
         distribution: Vec<f32> = vec![1.0],
+        /// The fewest and most planets in its system.
+        #[schemars(inner(range(max = 16)))]
+        planets: [u32; 2] = [2, 6],
+        /// The types that its planets and moons are drawn from. An empty list means all.
+        planet_types: Vec<Ref<Planet>> = Vec::new(),
     }
 }
 
@@ -54,5 +59,28 @@ kind! {
         /// The half-length of a straight bar from whose ends the arms start, as a fraction of `radius`.
         #[schemars(range(min = 0, max = 1))]
         bar: f32 = 0.0,
+        /// How often a system has one, two or three suns.
+        systems: Systems = Systems::default(),
+    }
+}
+
+table! {
+    /// How often a system has one, two or three suns.
+    Systems {
+        /// Systems with one sun.
+        single: Frequency = Frequency { distribution: vec![6.0] },
+        /// Systems with two.
+        double: Frequency = Frequency { distribution: vec![3.0] },
+        /// Systems with three.
+        triple: Frequency = Frequency { distribution: vec![1.0] },
+    }
+}
+
+table! {
+    /// How common a sort of system is.
+    Frequency {
+        /// Its weight against the other sorts, in equal bands from the galaxy's centre to its rim.
+        #[schemars(inner(range(min = 0)))]
+        distribution: Vec<f32> = vec![1.0],
     }
 }

@@ -25,6 +25,10 @@ kind! {
         actions: BTreeMap<String, Action> = BTreeMap::new(),
         /// Whether players may open the palette, which spawns any definition of any pack.
         palette: bool = false,
+        /// The galaxy that its maps show and its scripts explore, until a script chooses another. Without one it has no maps.
+        galaxy: Option<Ref<Galaxy>> = None,
+        /// Whether the game is played on the maps, so that one is always open. Otherwise a key opens and shuts them.
+        on_maps: bool = false,
         /// The backdrop and the light.
         sky: Sky = Sky::default(),
         /// Looped until a script changes it.

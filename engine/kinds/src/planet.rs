@@ -27,6 +27,18 @@ kind! {
         rings: Rings = Rings::default(),
         /// Fixed scenery strewn over its land, by name.
         scatter: BTreeMap<String, Scatter> = BTreeMap::new(),
+        /// Its weight against other types in a galaxy's systems, in equal bands from the innermost orbit to the
+        /// outermost. With none, it is never one of their planets.
+        #[schemars(inner(range(min = 0)))]
+        distribution: Vec<f32> = Vec::new(),
+        /// Its weight against other types as a moon in those systems.
+        #[schemars(range(min = 0))]
+        moon_weight: f32 = 0.0,
+        /// The fewest and most moons that it has there.
+        #[schemars(inner(range(max = 8)))]
+        moons: [u32; 2] = [0, 1],
+        /// What it may hold there, by words that all packs share, as they do tags.
+        deposits: BTreeMap<String, Deposit> = BTreeMap::new(),
         /// Its picture in menus.
         icon: Option<ImageFile> = None,
     }
@@ -115,5 +127,17 @@ table! {
         /// The smallest and largest scale.
         #[schemars(inner(range(min = 0.01, max = 1000)))]
         scale: [f32; 2] = [0.8, 1.3],
+    }
+}
+
+table! {
+    /// Something that a planet of a galaxy may hold.
+    Deposit {
+        /// The fraction of such planets that have it.
+        #[schemars(range(min = 0, max = 1))]
+        chance: f32 = 1.0,
+        /// The poorest and richest that it can be. What the number means is the game's affair.
+        #[schemars(inner(range(min = 0, max = 1e12)))]
+        richness: [f32; 2] = [1.0, 1.0],
     }
 }

@@ -70,6 +70,18 @@ pub const EVENTS: &[Event] = &[
         has_before: false,
         doc: "A player has clicked the HUD button with this `id`.",
     },
+    Event {
+        name: "map_click",
+        fields: "player: number, spot: Spot?, secondary: boolean",
+        has_before: false,
+        doc: "A player has clicked on a map: on `spot`, or on nothing. `secondary` is the right button.",
+    },
+    Event {
+        name: "map_shown",
+        fields: "player: number, map: string?, star: number?",
+        has_before: false,
+        doc: "A player now looks at the `galaxy`, at the `system` of `star`, or at no map.",
+    },
 ];
 
 pub(crate) fn find(name: &str) -> Option<&'static Event> {

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::Id;
 
-use crate::ThingKind;
+use crate::{Map, Spot, ThingKind};
 
 /// A person in a match. Players count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -70,6 +70,15 @@ pub enum Command {
     Action(Id),
     /// Clicks the HUD button with this id.
     Click(Id),
+    /// Clicks on a map.
+    MapClick {
+        /// What is under the pointer, if anything.
+        spot: Option<Spot>,
+        /// Whether it was the right button.
+        secondary: bool,
+    },
+    /// Tells which map they now look at, if any.
+    MapShown(Option<Map>),
     /// From the palette: spawns a definition. What lands below a planet's ground is set on it.
     Spawn {
         /// The definition's kind.

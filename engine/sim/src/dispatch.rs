@@ -4,7 +4,7 @@ use starloom_kinds::EntityId;
 use starloom_script::Data;
 
 use crate::world::{Damage, Event, Events, Health, Lookup, Roster, Thing, damage, players};
-use crate::{PlayerId, Sim, ThingKind};
+use crate::{Map, PlayerId, Sim, ThingKind};
 
 impl Sim {
     pub(crate) fn dispatch_events(&mut self) {
@@ -32,6 +32,17 @@ impl Sim {
             Event::Joined(player) => self.tell("joined", || from(player)),
             Event::Action { player, action } => self.tell("action", || from(player).with("action", action)),
             Event::Click { player, button } => self.tell("click", || from(player).with("button", button)),
+            Event::MapClick { player, spot, secondary } => self.tell("map_click", || {
+                let spot = spot.map(|spot| {
+                    Data::table().with("star", spot.star).with("planet", spot.planet).with("moon", spot.moon)
+                });
+                from(player).with("spot", spot).with("secondary", secondary)
+            }),
+            Event::MapShown { player, map } => self.tell("map_shown", || match map {
+                Some(Map::Galaxy) => from(player).with("map", "galaxy"),
+                Some(Map::System(star)) => from(player).with("map", "system").with("star", star),
+                None => from(player),
+            }),
             Event::Emitted { name, data } => {
                 if let Some(data) = self.scripts.before(&name, data) {
                     self.scripts.on(&name, &data);
@@ -62,7 +73,11 @@ impl Sim {
             else {
                 return;
             };
-            blow.amount = event.get("amount").as_number().map_or(0.0, |amount| (amount as f32).max(0.0).min(f32::MAX));
+            blow.amount = event
+                .get("amount")
+                .as_number()
+                .filter(|amount| *amount > 0.0)
+                .map_or(0.0, |amount| (amount as f32).min(f32::MAX));
             heard = Some(event);
         }
         let is_fatal = damage::deal(&mut self.world_mut(), blow);

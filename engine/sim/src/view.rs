@@ -1,10 +1,12 @@
 //! What the window may see of a match: plain copies, with no way back into the simulation.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
 
-use crate::{PlayerId, Widget};
+use crate::{MapRequest, Mark, PlayerId, Widget};
 
 /// The kinds of definition that can be spawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,6 +52,8 @@ pub struct View {
     pub shots: Vec<ShotView>,
     /// The `sound` to loop.
     pub music: Option<Id>,
+    /// The `galaxy` that the maps show.
+    pub galaxy: Option<Id>,
 }
 
 impl View {
@@ -127,7 +131,11 @@ pub struct PlayerView {
     /// Whether they are aboard a vehicle that has landed.
     pub can_leave: bool,
     /// The widgets that scripts have set for them, each with its key.
-    pub hud: Vec<(Id, std::sync::Arc<Widget>)>,
+    pub hud: Vec<(Id, Arc<Widget>)>,
+    /// What scripts have put on their maps.
+    pub marks: Vec<Arc<Mark>>,
+    /// What a script has last asked their maps to show.
+    pub map: MapRequest,
 }
 
 /// Something that happened in a tick, to be shown or heard.

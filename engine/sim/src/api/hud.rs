@@ -3,31 +3,17 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use starloom_kinds::{Color, Id};
-use starloom_loader::AssetFormat;
 use starloom_script::{Api, Call, Data, Options};
 
-use super::{Arena, Reply, definition, name, player, point, word};
+use super::widgets::Reader;
+use super::{Arena, Reply, definition, name, player, point};
+use crate::Cue;
 use crate::space::Space;
 use crate::world::{Content, Cues, Match, Players};
-use crate::{Anchor, Argument, Cue, Text, Widget, WidgetKind};
 
-const DEEPEST_TREE: u32 = 16;
 const HEAVIEST_TREE: usize = 256 << 10;
 /// Keys that one pack may have on one screen.
 const MOST_TREES: usize = 256;
-
-const ANCHORS: [(&str, Anchor); 9] = [
-    ("top_left", Anchor::TopLeft),
-    ("top", Anchor::Top),
-    ("top_right", Anchor::TopRight),
-    ("left", Anchor::Left),
-    ("center", Anchor::Center),
-    ("right", Anchor::Right),
-    ("bottom_left", Anchor::BottomLeft),
-    ("bottom", Anchor::Bottom),
-    ("bottom_right", Anchor::BottomRight),
-];
 
 pub fn declare(api: &mut Api<Arena>) {
     api.section("Showing and sounding");
@@ -97,8 +83,7 @@ fn show(world: &mut Arena, call: &Call, (key, tree, number): (String, Data, Opti
     }
     let (key, player) = ((call.pack(), name(&key)?), number.map(|number| player(world, number)).transpose()?);
     let widget = (!tree.is_nil()).then(|| Reader { world, call }.widget(&tree, 1)).transpose()?;
-    let players = world.resource_mut::<Players>().into_inner();
-    let hud = player.and_then(|player| players.each.get_mut(&player)).map_or(&mut players.hud, |seat| &mut seat.hud);
+    let hud = &mut world.resource_mut::<Players>().into_inner().screen(player).hud;
     hud.remove(&key);
     let Some(widget) = widget else { return Ok(()) };
     if hud.keys().filter(|(pack, _)| *pack == key.0).count() >= MOST_TREES {
@@ -106,78 +91,4 @@ fn show(world: &mut Arena, call: &Call, (key, tree, number): (String, Data, Opti
     }
     hud.insert(key, Arc::new(widget));
     Ok(())
-}
-
-struct Reader<'a> {
-    world: &'a Arena,
-    call: &'a Call<'a>,
-}
-
-impl Reader<'_> {
-    fn widget(&self, data: &Data, depth: u32) -> Reply<Widget> {
-        if depth > DEEPEST_TREE {
-            return Err(format!("widgets may be nested {DEEPEST_TREE} deep"));
-        }
-        let fields =
-            ["bar", "button", "image", "row", "column", "panel", "text", "key", "args", "anchor", "color", "scale"];
-        let options = Options::new(data, &fields)?;
-        let text = || self.text(&options);
-        let children = |field| {
-            options.get::<Vec<Data>>(field)?.iter().map(|child| self.widget(child, depth + 1)).collect::<Reply<_>>()
-        };
-        let mut sorts = fields[..6].iter().filter(|field| !data.get(field).is_nil());
-        let kind = match (sorts.next().copied(), sorts.next()) {
-            (Some(one), Some(other)) => return Err(format!("a widget cannot be both a `{one}` and a `{other}`")),
-            (Some("bar"), _) => WidgetKind::Bar { value: options.get::<f32>("bar")?.clamp(0.0, 1.0), text: text()? },
-            (Some("button"), _) => WidgetKind::Button { id: name(&options.get::<String>("button")?)?, text: text()? },
-            (Some("image"), _) => WidgetKind::Image(self.image(&options.get::<String>("image")?)?),
-            (Some("row"), _) => WidgetKind::Row(children("row")?),
-            (Some("column"), _) => WidgetKind::Column(children("column")?),
-            (Some(_), _) => WidgetKind::Panel(children("panel")?),
-            (None, _) => WidgetKind::Text(text()?),
-        };
-        let color =
-            |text: String| Color::parse(&text).ok_or_else(|| format!("`{text}` is no colour; write \"#rrggbb\""));
-        Ok(Widget {
-            kind,
-            anchor: options
-                .get::<Option<String>>("anchor")?
-                .map_or(Ok(Anchor::Top), |anchor| word("anchor", &anchor, &ANCHORS))?,
-            color: options.get::<Option<String>>("color")?.map(color).transpose()?,
-            scale: options.get::<Option<f32>>("scale")?.map_or(1.0, |scale| scale.clamp(0.25, 8.0)),
-        })
-    }
-
-    fn text(&self, options: &Options) -> Reply<Text> {
-        let variables = options.get::<Data>("args")?;
-        let arguments = variables.fields().map(|(name, value)| Ok((name.to_string(), self.argument(value)?)));
-        let fallback = Some(options.get::<Data>("text")?).filter(|text| !text.is_nil()).map(|text| text.to_string());
-        Ok(Text {
-            key: options.get("key")?,
-            fallback: fallback.unwrap_or_default(),
-            arguments: arguments.collect::<Reply<_>>()?,
-        })
-    }
-
-    fn argument(&self, value: &Data) -> Reply<Argument> {
-        Ok(match value {
-            Data::Number(number) if number.is_finite() => Argument::Number(*number),
-            Data::Table(_) => {
-                let options = Options::new(value, &["kind", "id"])?;
-                let kind: String = options.get("kind")?;
-                Argument::Name {
-                    id: definition(self.world, self.call, &kind, &options.get::<String>("id")?)?,
-                    kind: name(&kind)?,
-                }
-            }
-            other => Argument::Word(other.to_string()),
-        })
-    }
-
-    fn image(&self, file: &str) -> Reply<Id> {
-        let whole = self.call.whole_id(file);
-        let asset = self.world.resource::<Content>().catalog.asset(&whole);
-        let is_image = asset.is_some_and(|asset| matches!(asset.format, AssetFormat::Png | AssetFormat::Jpeg));
-        is_image.then(|| whole.as_str().into()).ok_or_else(|| format!("there is no PNG or JPEG image `{whole}`"))
-    }
 }

@@ -2,11 +2,14 @@
 
 mod entity;
 mod filter;
+mod galaxy;
 mod game;
 mod host;
 mod hud;
+mod maps;
 mod orders;
 mod senses;
+mod widgets;
 
 use bevy::ecs::prelude::*;
 use glam::Vec3;
@@ -31,6 +34,8 @@ pub fn api() -> Api<Arena> {
     orders::declare(&mut api);
     senses::declare(&mut api);
     hud::declare(&mut api);
+    galaxy::declare(&mut api);
+    maps::declare(&mut api);
     api
 }
 
@@ -66,9 +71,11 @@ fn place(world: &World, target: &Data) -> Reply<Vec3> {
 }
 
 fn name(text: &str) -> Reply<Id> {
-    (text.len() <= LONGEST_NAME)
-        .then(|| text.into())
-        .ok_or_else(|| format!("a name is at most {LONGEST_NAME} bytes long"))
+    name_fits(text).map(|()| text.into())
+}
+
+fn name_fits(text: &str) -> Reply<()> {
+    (text.len() <= LONGEST_NAME).then_some(()).ok_or_else(|| format!("a name is at most {LONGEST_NAME} bytes long"))
 }
 
 fn player(world: &World, number: u32) -> Reply<PlayerId> {

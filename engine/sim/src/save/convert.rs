@@ -8,8 +8,10 @@ use glam::{Quat, Vec3};
 use starloom_kinds::EntityId;
 use starloom_loader::Catalog;
 
-use super::records::{KindRecord, PlayerRecord, SetupRecord, ShotRecord, ThingRecord, WidgetRecord, WorldRecord};
-use crate::world::players::Hud;
+use super::records::{
+    KindRecord, PlayerRecord, ScreenRecord, SetupRecord, ShotRecord, ShownRecord, ThingRecord, WorldRecord,
+};
+use crate::world::players::Screen;
 use crate::world::{
     self, Arms, Body, Build, Controls, Definition, Health, Match, Mind, Parts, Physics, Player, Players, Roster, Seat,
     Shot, Shots, Stats, Thing, life,
@@ -30,20 +32,22 @@ pub fn capture(world: &World) -> WorldRecord {
     let player_record = |(number, seat): (&PlayerId, &Player)| PlayerRecord {
         number: number.0,
         entity: seat.entity.map(|id| id.0),
-        hud: hud_record(&seat.hud),
+        screen: (&seat.screen).into(),
+        map: json(&seat.map),
     };
     WorldRecord {
         setup: (&state.setup).into(),
         tick: state.tick,
         outcome: state.outcome.clone().map(|outcome| outcome.winner),
         music: state.music,
+        galaxy: state.galaxy,
         random: state.random.clone(),
         last_id: roster.last_id,
         things,
         last_shot: shots.last_serial,
         shots: shots.flying.iter().map(ShotRecord::from).collect(),
         players: players.each.iter().map(player_record).collect(),
-        hud: hud_record(&players.hud),
+        screen: (&players.shared).into(),
     }
 }
 
@@ -57,6 +61,7 @@ pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<Phys
         tick: record.tick,
         outcome,
         music: record.music,
+        galaxy: record.galaxy,
         random: record.random.clone(),
     });
     world.insert_resource(Shots {
@@ -64,9 +69,19 @@ pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<Phys
         last_serial: record.last_shot,
     });
     let player = |seat: &PlayerRecord| {
-        (PlayerId(seat.number), Player { entity: seat.entity.map(EntityId), hud: hud(&seat.hud) })
+        (
+            PlayerId(seat.number),
+            Player {
+                entity: seat.entity.map(EntityId),
+                screen: (&seat.screen).into(),
+                map: serde_json::from_str(&seat.map).unwrap_or_default(),
+            },
+        )
     };
-    world.insert_resource(Players { each: record.players.iter().map(player).collect(), hud: hud(&record.hud) });
+    world.insert_resource(Players {
+        each: record.players.iter().map(player).collect(),
+        shared: (&record.screen).into(),
+    });
     world.resource_mut::<Roster>().last_id = record.last_id;
     for thing in &record.things {
         let parts = parts(thing, &catalog, physics.is_some());
@@ -174,19 +189,39 @@ fn parts(record: &ThingRecord, catalog: &Catalog, has_physics: bool) -> Parts {
     }
 }
 
-fn hud_record(hud: &Hud) -> Vec<WidgetRecord> {
-    hud.iter()
-        .filter_map(|(&(pack, key), widget)| {
-            Some(WidgetRecord { pack, key, widget: serde_json::to_string(widget).ok()? })
-        })
-        .collect()
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
-fn hud(records: &[WidgetRecord]) -> Hud {
-    records
-        .iter()
-        .filter_map(|record| Some(((record.pack, record.key), serde_json::from_str(&record.widget).ok()?)))
-        .collect()
+impl From<&Screen> for ScreenRecord {
+    fn from(screen: &Screen) -> Self {
+        let hud = screen.hud.iter().map(|(&(pack, key), widget)| ShownRecord {
+            pack,
+            key: key.to_string(),
+            json: json(widget),
+        });
+        let marks = screen.marks.iter().flat_map(|(&pack, marks)| {
+            marks.iter().map(move |(key, mark)| ShownRecord { pack, key: key.clone(), json: json(mark) })
+        });
+        Self { hud: hud.collect(), marks: marks.collect() }
+    }
+}
+
+impl From<&ScreenRecord> for Screen {
+    fn from(record: &ScreenRecord) -> Self {
+        let mut screen = Self::default();
+        for ShownRecord { pack, key, json } in &record.hud {
+            screen.hud.extend(serde_json::from_str(json).ok().map(|widget| ((*pack, key.as_str().into()), widget)));
+        }
+        for ShownRecord { pack, key, json } in &record.marks {
+            screen
+                .marks
+                .entry(*pack)
+                .or_default()
+                .extend(serde_json::from_str(json).ok().map(|mark| (key.clone(), mark)));
+        }
+        screen
+    }
 }
 
 impl From<&Setup> for SetupRecord {

@@ -16,6 +16,7 @@ pub struct WorldRecord {
     /// Whether the match is over, and then who won.
     pub outcome: Option<Option<String>>,
     pub music: Option<Option<Id>>,
+    pub galaxy: Option<Id>,
     /// The state and increment of the PCG generator.
     pub random: rand_pcg::Pcg32,
     pub last_id: u64,
@@ -24,7 +25,7 @@ pub struct WorldRecord {
     pub last_shot: u64,
     pub shots: Vec<ShotRecord>,
     pub players: Vec<PlayerRecord>,
-    pub hud: Vec<WidgetRecord>,
+    pub screen: ScreenRecord,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,13 +110,21 @@ pub struct ShotRecord {
 pub struct PlayerRecord {
     pub number: u8,
     pub entity: Option<u64>,
-    pub hud: Vec<WidgetRecord>,
+    pub screen: ScreenRecord,
+    /// JSON.
+    pub map: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct WidgetRecord {
+pub struct ScreenRecord {
+    pub hud: Vec<ShownRecord>,
+    pub marks: Vec<ShownRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShownRecord {
     pub pack: Id,
-    pub key: Id,
-    /// JSON, which names its fields, so that widgets can gain new ones without a new format.
-    pub widget: String,
+    pub key: String,
+    /// JSON names its fields, so widgets and marks can gain new ones without a new format.
+    pub json: String,
 }

@@ -1,6 +1,7 @@
 //! Matches played from small inline packs.
 
 mod combat;
+mod maps;
 mod movement;
 mod reloads;
 mod saves;

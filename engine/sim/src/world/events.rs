@@ -9,7 +9,7 @@ use starloom_kinds::{Effect, EntityId, Id, Ref, Sound};
 use starloom_loader::Catalog;
 use starloom_script::Data;
 
-use crate::{Cue, PlayerId};
+use crate::{Cue, Map, PlayerId, Spot};
 
 /// Cues that nobody takes, as in a match with no window, stop piling up here.
 const MOST_CUES: usize = 4096;
@@ -56,6 +56,15 @@ pub enum Event {
     Click {
         player: PlayerId,
         button: Id,
+    },
+    MapClick {
+        player: PlayerId,
+        spot: Option<Spot>,
+        secondary: bool,
+    },
+    MapShown {
+        player: PlayerId,
+        map: Option<Map>,
     },
     /// An event of a pack's own.
     Emitted {

@@ -1,7 +1,9 @@
 //! Copies the world into views.
 
+use std::collections::BTreeMap;
+
 use bevy::ecs::prelude::*;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Id};
 
 use super::arms::line_of_fire;
 use super::{Arms, Body, Content, Controls, Health, Lookup, Match, Players, Roster, Seat, Shots, Thing, seats};
@@ -12,6 +14,7 @@ pub fn everything(world: &World, view: &mut View) {
     let state = world.resource::<Match>();
     view.tick = state.tick;
     view.music = state.music.unwrap_or(world.resource::<Content>().mode.music.map(|music| music.id));
+    view.galaxy = super::stars::galaxy(world);
     view.things.clear();
     view.things.extend(world.resource::<Roster>().living.keys().filter_map(|&id| thing(world, id)));
     view.things.sort_unstable_by_key(|thing| thing.id);
@@ -59,13 +62,20 @@ pub fn player(world: &World, player: PlayerId) -> PlayerView {
     let (players, catalog) = (world.resource::<Players>(), &world.resource::<Content>().catalog);
     let seat = players.each.get(&player);
     let entity = seat.and_then(|seat| seat.entity).filter(|id| world.resource::<Roster>().living.contains_key(id));
-    let mut hud = players.hud.clone();
-    hud.extend(seat.into_iter().flat_map(|seat| seat.hud.clone()));
-    hud.retain(|(pack, _), _| catalog.pack(pack).is_some());
+    // A player's own widget or mark hides the shared one with the same key.
+    let screens = || std::iter::once(&players.shared).chain(seat.map(|seat| &seat.screen));
+    let is_present = |pack: &Id| catalog.pack(pack).is_some();
+    let hud: BTreeMap<_, _> =
+        screens().flat_map(|screen| &screen.hud).filter(|((pack, _), _)| is_present(pack)).collect();
+    let packs = screens().flat_map(|screen| &screen.marks).filter(|(pack, _)| is_present(pack));
+    let marks: BTreeMap<_, _> =
+        packs.flat_map(|(pack, marks)| marks.iter().map(move |(key, mark)| ((pack, key), mark))).collect();
     PlayerView {
         entity,
         can_board: entity.and_then(|id| seats::vehicle_in_reach(world, id)),
         can_leave: entity.is_some_and(|id| seats::can_leave(world, id)),
-        hud: hud.into_iter().map(|((pack, key), widget)| (format!("{pack}:{key}").into(), widget)).collect(),
+        hud: hud.into_iter().map(|((pack, key), widget)| (format!("{pack}:{key}").into(), widget.clone())).collect(),
+        marks: marks.into_values().cloned().collect(),
+        map: seat.map(|seat| seat.map).unwrap_or_default(),
     }
 }

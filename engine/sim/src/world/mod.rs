@@ -14,6 +14,7 @@ pub mod players;
 pub mod refit;
 pub mod seats;
 mod shots;
+pub mod stars;
 mod things;
 mod walking;
 
@@ -57,6 +58,8 @@ pub struct Match {
     pub outcome: Option<Outcome>,
     /// What a script has chosen in place of the mode's music; `Some(None)` is silence.
     pub music: Option<Option<Id>>,
+    /// What a script has chosen in place of the mode's galaxy.
+    pub galaxy: Option<Id>,
     /// For the spread of shots. Scripts have streams of their own.
     pub random: Pcg32,
 }
@@ -66,7 +69,7 @@ pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
     let mut world = World::new();
     world.insert_resource(Content { catalog: catalog.clone(), mode: Arc::default() });
     let random = Pcg32::seed_from_u64(setup.seed);
-    world.insert_resource(Match { setup, tick: 0, outcome: None, music: None, random });
+    world.insert_resource(Match { setup, tick: 0, outcome: None, music: None, galaxy: None, random });
     world.init_resource::<Roster>();
     world.init_resource::<Busy>();
     world.init_resource::<Space>();
@@ -75,6 +78,7 @@ pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
     world.init_resource::<Players>();
     world.init_resource::<Events>();
     world.init_resource::<Cues>();
+    world.init_resource::<stars::Stars>();
     refit::adopt(&mut world, catalog);
     world
 }

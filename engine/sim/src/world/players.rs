@@ -9,22 +9,35 @@ use starloom_kinds::{EntityId, Id, Weapon};
 
 use super::life::{self, Spawn};
 use super::{Arms, Body, Content, Controls, Cues, Definition, Event, Events, Lookup, Mind, seats};
-use crate::{Command, Orders, PlayerId, Widget, is_in_reach};
+use crate::{Command, MapRequest, Mark, Orders, PlayerId, Widget, is_in_reach};
 
-/// Widgets by the pack that set them and their key. They are hidden while that pack is absent.
-pub type Hud = BTreeMap<(Id, Id), Arc<Widget>>;
+/// What scripts show, by the pack that set it and its key. It is hidden while that pack is absent.
+#[derive(Clone, Debug, Default)]
+pub struct Screen {
+    pub hud: BTreeMap<(Id, Id), Arc<Widget>>,
+    /// Marks come and go by the thousand, so their keys are not interned.
+    pub marks: BTreeMap<Id, BTreeMap<String, Arc<Mark>>>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Player {
     pub entity: Option<EntityId>,
-    pub hud: Hud,
+    pub screen: Screen,
+    pub map: MapRequest,
 }
 
 #[derive(Resource, Clone, Debug, Default)]
 pub struct Players {
     pub each: BTreeMap<PlayerId, Player>,
     /// What everyone sees.
-    pub hud: Hud,
+    pub shared: Screen,
+}
+
+impl Players {
+    /// One player's screen, or else the one that all share.
+    pub fn screen(&mut self, player: Option<PlayerId>) -> &mut Screen {
+        player.and_then(|player| self.each.get_mut(&player)).map_or(&mut self.shared, |seat| &mut seat.screen)
+    }
 }
 
 /// Makes room for a player, so that a mode's `start` already sees them.
@@ -117,6 +130,10 @@ pub fn obey(world: &mut World, player: PlayerId, command: &Command) {
         (&Command::Action(action), _) if mode.actions.contains_key(action.as_str()) => {
             world.resource_mut::<Events>().push(Event::Action { player, action });
         }
+        (&Command::MapClick { spot, secondary }, _) => {
+            world.resource_mut::<Events>().push(Event::MapClick { player, spot, secondary })
+        }
+        (&Command::MapShown(map), _) => world.resource_mut::<Events>().push(Event::MapShown { player, map }),
         (&Command::Click(button), _) => world.resource_mut::<Events>().push(Event::Click { player, button }),
         (&Command::Equip(weapon), Some(id)) if mode.palette => _ = equip(world, id, weapon),
         (&Command::Spawn { kind, definition, position, team }, _) if mode.palette && is_in_reach(position) => {

@@ -17,6 +17,7 @@ pub fn adopt(world: &mut World, catalog: Arc<Catalog>) {
     let mut space = world.resource_mut::<Space>();
     (space.gravity, space.uniform_gravity) = (mode.gravity, mode.uniform_gravity.into());
     world.insert_resource(Content { catalog, mode });
+    super::stars::refresh(world);
 }
 
 /// Swaps the catalog in, and fits every thing to it. Where nothing has changed, this changes nothing.

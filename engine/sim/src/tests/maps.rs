@@ -1,0 +1,39 @@
+//! The galaxy and its maps, as scripts meet them.
+
+use super::*;
+use crate::{Command, Map, MarkShape, Spot};
+
+const GALAXY: &str = "[star.s]\nplanets = [3, 3]\n[planet.p]\ndistribution = [1]\ndeposits.iron.richness = [2, 2]
+    [patch.mode.m]\ngalaxy = 'g'\n[galaxy.g]\nstars = 2000\n";
+
+#[test]
+fn a_script_reads_stars_and_systems() {
+    let script = "local near, system = game:stars_near(7, 500, 4), game:system(7)
+        print(game.galaxy, #near, near[1], game:star(7).class, system.name == game:star(7).name)
+        print(#system.planets, system.planets[3].definition, system.planets[3].deposits.iron)";
+    assert_eq!(run(&mut start(catalog(GALAXY, &at_start(script), "")), 0.0), ["t:g\t4\t7\tt:s\ttrue", "3\tt:p\t2"]);
+}
+
+#[test]
+fn an_edit_to_the_galaxy_reaches_a_running_script() {
+    let count = "tick = function(game) print(#game:stars_near(v(0, 0, 0), 1e6, 1e6)) end";
+    let mut sim = start(catalog(GALAXY, count, ""));
+    sim.step();
+    sim.reload(catalog(&GALAXY.replace("2000", "30"), count, ""));
+    assert_eq!(run(&mut sim, 1.0 / 60.0), ["2000", "30"]);
+}
+
+#[test]
+fn a_click_on_a_map_comes_back_and_marks_are_saved() {
+    let handlers = "on = { map_click = function(game, event)
+        game:mark('way', { at = { star = 0 }, to = event.spot, departs = 1, arrives = 2 }, event.player)
+        game:open_map(event.player, { system = event.spot.star })
+    end }";
+    let mut sim = start(catalog(GALAXY, handlers, ""));
+    let spot = Some(Spot { star: 9, planet: Some(2), moon: None });
+    sim.submit(PLAYER, Command::MapClick { spot, secondary: false });
+    let shown = Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap().player(PLAYER);
+    let mark = &shown.marks[0];
+    assert_eq!((mark.to, mark.journey, mark.shape), (spot, Some([60.0, 120.0]), MarkShape::Arrow));
+    assert_eq!((shown.map.serial, shown.map.map), (1, Some(Map::System(9))));
+}

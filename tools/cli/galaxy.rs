@@ -1,0 +1,82 @@
+//! `starloom galaxy`: a galaxy's stars, with no window.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::ValueHint;
+use rayon::prelude::*;
+use starloom_galaxy::Generator;
+use starloom_kinds::Id;
+use starloom_pack::{Error, printable, write_atomically_with};
+
+use crate::output::{self, BOLD};
+use crate::{Context, Outcome, load};
+
+/// Stars are written this many at a time, so that memory does not grow with their number.
+const BATCH: u32 = 1 << 18;
+
+/// The arguments of `galaxy`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The galaxy's whole id, as `starloom list galaxy` shows it
+    id: String,
+    /// Where the random numbers start
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write every star, as index,x,y,z,w,star
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    csv: Option<PathBuf>,
+}
+
+/// Writes what was asked for, and says how many stars there are of each class.
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let loaded = load::load(context)?;
+    let (_, id) = load::definition(&loaded, "galaxy", &args.id)?;
+    load::mention_failures(&loaded);
+    let generator = starloom_sim::generator(&loaded.catalog, id, args.seed)
+        .ok_or_else(|| Error::new(format!("the galaxy `{id}` is abstract, so it is only a parent")))?;
+    if let Some(path) = &args.csv {
+        write_atomically_with(path, |file| write_csv(&generator, file)).map_err(Error::io("write", path))?;
+    }
+
+    let (stars, classes) = (generator.galaxy().stars, census(&generator));
+    if context.json {
+        output::json(&serde_json::json!({ "id": id, "seed": args.seed, "stars": stars, "classes": classes }));
+    } else {
+        say!("{BOLD}{id}{BOLD:#} with seed {} has {stars} stars.", args.seed);
+        for (class, count) in classes {
+            say!("  {:<24} {count:>10} {:>5.1}%", printable(&class), 100.0 * count as f64 / f64::from(stars));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// No field needs quoting: an id has only letters, digits, `_`, `-` and `:`, and starts with a letter.
+fn write_csv(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
+    writeln!(file, "index,x,y,z,w,star")?;
+    let count = generator.galaxy().stars;
+    for first in (0..count).step_by(BATCH as usize) {
+        let add_row = |mut rows: String, index| {
+            let star = generator.star(index);
+            let ([x, y, z], w) = (star.place.position.to_array(), star.place.w);
+            _ = writeln!(rows, "{index},{x},{y},{z},{w},{}", star.class.map_or("", |class| class.as_str()));
+            rows
+        };
+        let pieces: Vec<String> =
+            (first..count.min(first + BATCH)).into_par_iter().fold(String::new, add_row).collect();
+        pieces.iter().try_for_each(|piece| file.write_all(piece.as_bytes()))?;
+    }
+    Ok(())
+}
+
+fn census(generator: &Generator) -> BTreeMap<Id, u64> {
+    let add = |mut counts: BTreeMap<Id, u64>, (class, count): (Id, u64)| {
+        *counts.entry(class).or_default() += count;
+        counts
+    };
+    let classes = generator.stars().filter_map(|star| Some((star.class?, 1)));
+    classes.fold(BTreeMap::new, add).reduce(BTreeMap::new, |one, other| other.into_iter().fold(one, add))
+}
