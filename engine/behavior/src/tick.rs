@@ -21,6 +21,14 @@ pub trait Leaves {
 
     /// A random number below `count`, for a random selector.
     fn pick(&mut self, node: NodeIndex, count: usize) -> usize;
+
+    /// Hears what a tick of any node gave, after it has heard of the node's children.
+    #[inline]
+    fn ticked(&mut self, _node: NodeIndex, _status: Status) {}
+
+    /// Hears that a running node is about to be halted, with all that runs under it.
+    #[inline]
+    fn halting(&mut self, _branch: NodeIndex) {}
 }
 
 impl Progress {
@@ -100,6 +108,7 @@ impl<L: Leaves> Ticker<'_, L> {
         if status != Running {
             self.progress.end_run(kind, node);
         }
+        self.leaves.ticked(node, status);
         status
     }
 
@@ -109,6 +118,7 @@ impl<L: Leaves> Ticker<'_, L> {
 
     fn halt(&mut self, node: NodeIndex) {
         if self.is_running(node) {
+            self.leaves.halting(node);
             self.progress.halt_branch(self.tree, node, &mut |action| self.leaves.halt(action));
         }
     }

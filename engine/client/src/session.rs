@@ -148,11 +148,12 @@ pub fn begin(
             Ok(setup.and_then(|setup| Sim::new(catalog, setup).ok()))
         }
     };
-    let sim = match made {
+    let mut sim = match made {
         Ok(sim) => sim,
         Err(error) if launch.screenshot.is_some() => return commands.queue(give_up(error)),
         Err(error) => return notices.fail(error.message),
     };
+    sim.iter_mut().filter(|_| !matches!(request, Begin::Backdrop)).for_each(Sim::keep_history);
     *session = Session { sim, is_backdrop: matches!(request, Begin::Backdrop), lag: TICK };
     let setup = session.sim.as_ref().map(|sim| sim.setup());
     let (mode, seed) = setup.map_or((None, 0), |setup| (Some(setup.mode), setup.seed));

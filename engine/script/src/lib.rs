@@ -30,6 +30,7 @@ pub use content::{Content, Sources};
 pub use data::Data;
 pub use events::{EVENTS, Event};
 pub use host::Host;
+pub use runtime::{Belongings, Change, Costs, Decision, NodeCost, NodeState, PackCost, Reason, Shown, Trails, WhyNot};
 pub use runtime::{NodeView, Output, Scripts, Stop, Test, TestStep, TreeView};
 pub use starloom_behavior::Status;
 pub use state::{Difference, ScriptState};

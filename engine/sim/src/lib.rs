@@ -6,14 +6,17 @@
 //!
 //! Inside, `world` holds the components and systems, and `space` answers where things are. Neither calls a script:
 //! they queue events, which `dispatch` hands to the scripts between phases. `api` is what scripts call back.
+//! `history` keeps the recent past, for a designer to rewind, question and play again.
 
 mod api;
 mod command;
 mod dispatch;
+mod history;
 mod lobby;
 mod maps;
 mod report;
 mod save;
+mod sensed;
 mod sim;
 mod space;
 mod terrain;
@@ -26,12 +29,15 @@ mod world;
 
 pub use api::{Arena, api};
 pub use command::{Answer, Command, Orders, PlayerId, Setup};
+pub use history::{Breakpoint, Comparison, Difference, HISTORY_SECONDS, MARK_SECONDS, Retake, Track};
 pub use lobby::{default_answer, offers};
 pub use maps::{Map, MapRequest, Mark, MarkShape, Spot, generator};
 pub use report::{Outcome, Report, Tally};
 pub use save::{PackDifference, PackStamp, Playback, Replay, Save, Summary};
+pub use sensed::{Feel, Senses, Sight};
 pub use sim::Sim;
 pub use space::Hit;
+pub use starloom_script::{Belongings, Change, Costs, Decision, NodeCost, NodeState, PackCost, Reason, Shown, TreeView, WhyNot, NodeView};
 pub use terrain::{Scenery, Surface};
 pub use twin::{Divergence, Twin};
 pub use view::{Cue, PlayerView, ShotView, ThingKind, ThingView, View};

@@ -9,8 +9,9 @@ use glam::Vec3;
 use starloom_kinds::{EntityId, Id, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::{Diagnostic, Error};
-use starloom_script::{Output, Scripts, Stop, TreeView};
+use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
 
+use crate::history::{History, Input};
 use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
 use crate::world::{self, Content, Cues, Lookup, Match, look, players, refit};
@@ -23,13 +24,16 @@ pub struct Sim {
     pub(crate) scripts: Scripts,
     pub(crate) tally: Tally,
     pub(crate) recording: Option<Replay>,
+    pub(crate) history: Option<Box<History>>,
+    /// What agents decided in the last tick, if they are traced.
+    pub(crate) decided: Vec<Decision>,
     /// Whether it is just as its setup made it, with no tick, command or reload since.
     pub(crate) is_untouched: bool,
     /// The calls that ran out of time in the last tick. They are the one thing that the clock decides.
     pub(crate) stops: Vec<Stop>,
     /// Problems with what scripts keep in memory, so that each is reported once.
     unsaveable: Vec<Diagnostic>,
-    reports: Vec<Report>,
+    pub(crate) reports: Vec<Report>,
     schedule: Schedule,
 }
 
@@ -61,6 +65,8 @@ impl Sim {
             scripts,
             tally: Tally::default(),
             recording: None,
+            history: None,
+            decided: Vec::new(),
             is_untouched: false,
             stops: Vec::new(),
             unsaveable: Vec::new(),
@@ -80,9 +86,14 @@ impl Sim {
 
     /// Runs one tick, unless the match is over.
     pub fn step(&mut self) {
-        if self.outcome().is_some() {
-            return;
+        if self.outcome().is_none() {
+            self.play_on();
+            self.run_tick();
+            self.remember_tick();
         }
+    }
+
+    pub(crate) fn run_tick(&mut self) {
         self.is_untouched = false;
         self.stops.clear();
         self.world_mut().resource_mut::<Match>().tick += 1;
@@ -92,20 +103,47 @@ impl Sim {
         self.schedule.run(&mut self.arena.borrow_mut());
         self.settle();
         self.world_mut().clear_trackers();
+        self.gather_decisions();
+    }
+
+    /// A halt that came between two ticks counts as part of the second.
+    fn gather_decisions(&mut self) {
+        let tick = self.tick();
+        self.decided.clear();
+        self.scripts.take_decisions(&mut self.decided);
+        self.decided.iter_mut().for_each(|decision| decision.tick = tick);
+        self.recording.iter_mut().for_each(|replay| replay.decisions.add(tick, &self.decided));
     }
 
     /// Carries out a player's command now, between two ticks.
     pub fn submit(&mut self, player: PlayerId, command: Command) {
-        players::obey(&mut self.world_mut(), player, &command);
-        self.record(Entry::Command(player, command));
-        self.settle();
+        _ = self.admit(Input::Command(player, command));
     }
 
     /// Swaps in new definitions and scripts now, between two ticks. Whatever is alive keeps its state.
     pub fn reload(&mut self, catalog: Arc<Catalog>) {
-        self.record(Entry::Reload);
-        refit::refit(&mut self.world_mut(), catalog.clone());
-        self.with_scripts(|scripts| scripts.reload(catalog));
+        _ = self.admit(Input::Reload(catalog));
+    }
+
+    /// Only a console line has anything to say.
+    pub(crate) fn carry_out(&mut self, input: &Input) -> Result<String, String> {
+        match input {
+            Input::Command(player, command) => {
+                players::obey(&mut self.world_mut(), *player, command);
+                self.record(Entry::Command(*player, command.clone()));
+                self.settle();
+            }
+            Input::Console(pack, agent, line) => {
+                self.record(Entry::Console(*pack, *agent, line.clone()));
+                return self.with_scripts(|scripts| scripts.console(*pack, *agent, line));
+            }
+            Input::Reload(catalog) => {
+                self.record(Entry::Reload);
+                refit::refit(&mut self.world_mut(), catalog.clone());
+                self.with_scripts(|scripts| scripts.reload(catalog.clone()));
+            }
+        }
+        Ok(String::new())
     }
 
     /// Lends the script runtime, then handles the events that it has caused.
@@ -128,6 +166,7 @@ impl Sim {
                 Output::Stopped(stop) => {
                     self.stops.push(stop);
                     self.recording.iter_mut().for_each(|replay| replay.add_stop(stop));
+                    self.history.iter_mut().for_each(|history| history.note_stop(stop));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use starloom_loader::{Loaded, Reload};
 use starloom_pack::{Diagnostic, Hash, printable};
-use starloom_sim::{Divergence, PackDifference, Report, Sim, TICKS_PER_SECOND};
+use starloom_sim::{Difference, Divergence, PackDifference, Report, Sim, TICKS_PER_SECOND, TreeView};
 
 use crate::output::{self, BAD, BOLD, DIM, GOOD, WARN};
 use crate::print;
@@ -131,6 +131,28 @@ impl Account {
                 note!("{BOLD}help{BOLD:#}: a script's locals are not saved; keep what must last in `game.memory` or `entity.memory`");
             },
         );
+    }
+
+    /// `tree` is the agent's in the new run.
+    pub fn differs(&self, difference: &Difference, tree: Option<&TreeView>) {
+        let node = tree.and_then(|tree| tree.nodes.iter().find(|node| difference.node == node.path.as_str()));
+        let mut event = json!(difference);
+        event["event"] = json!("differs");
+        if let Some(node) = node {
+            (event["pack"], event["file"], event["line"]) = (json!(node.pack), json!(node.file), json!(node.line));
+        }
+        let place = node.map(|node| format!(" ({}:{}:{})", node.pack, node.file, node.line)).unwrap_or_default();
+        let words = format!("{difference}{place}");
+        self.tell(
+            || event,
+            || say!("{DIM}{:>6}{DIM:#} {WARN}differs{WARN:#} {}", clock(difference.tick), printable(&words)),
+        );
+    }
+
+    pub fn decided_alike(&self) {
+        if !self.is_json {
+            say!("{GOOD}Every decision was the recorded one.{GOOD:#}");
+        }
     }
 
     pub fn wrote(&self, what: &str, path: &Path, tick: u64) {

@@ -48,6 +48,9 @@ pub struct Args {
     /// Play a replay again, with today's packs
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     replay: Option<PathBuf>,
+    /// Name the first decision of any agent that is not the one in the replay
+    #[arg(long, requires = "replay", conflicts_with_all = ["mode", "load"])]
+    diff: bool,
     /// Check that saves hold everything, beside a twin that is saved, restored and reloaded again and again
     #[arg(long)]
     verify: bool,
@@ -90,7 +93,10 @@ fn open(args: &Args, loaded: &Loaded) -> Result<Opening, Error> {
     if let Some(path) = &args.replay {
         let replay = Replay::read(path)?;
         let (recorded_end, differences) = (Some(replay.end()), Some(replay.differences(&catalog)));
-        let (sim, playback) = replay.play(catalog)?;
+        let (mut sim, mut playback) = replay.play(catalog)?;
+        if args.diff {
+            playback.start_comparing(&mut sim);
+        }
         return Ok(Opening { sim, playback: Some(playback), recorded_end, differences });
     }
     if let Some(path) = &args.load {

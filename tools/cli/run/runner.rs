@@ -23,6 +23,7 @@ pub struct Runner<'a> {
     reloader: Option<Reloader>,
     twin: Option<Twin>,
     has_saved: bool,
+    has_differed: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -53,7 +54,7 @@ impl<'a> Runner<'a> {
         });
         account.started(&sim, differences.as_deref(), args.watch);
         let twin = args.verify.then(|| Twin::of(&mut sim)).transpose()?;
-        Ok(Self { args, account, sim, playback, recorded_end, reloader, twin, has_saved: false })
+        Ok(Self { args, account, sim, playback, recorded_end, reloader, twin, has_saved: false, has_differed: false })
     }
 
     /// Runs to the end, and says whether all was well.
@@ -95,6 +96,10 @@ impl<'a> Runner<'a> {
         self.sim.step();
         let reports = self.sim.take_reports();
         self.account.reports(&reports);
+        if let Some(difference) = self.playback.as_mut().and_then(|playback| playback.difference(&self.sim)) {
+            self.account.differs(&difference, self.sim.tree(difference.entity).as_ref());
+            self.has_differed = true;
+        }
         let divergence = self.twin.as_mut().map(|twin| twin.follow(&mut self.sim, &reports)).transpose()?.flatten();
         divergence.iter().for_each(|divergence| self.account.diverged(divergence));
         Ok(divergence.is_none())
@@ -120,6 +125,10 @@ impl<'a> Runner<'a> {
         let hash = self.sim.hash();
         self.account.reports(&self.sim.take_reports());
         let recorded = self.recorded_end.filter(|&(tick, _)| tick == self.sim.tick()).map(|(_, hash)| hash);
-        Ok(self.account.finished(&self.sim, hash, recorded, self.args.verify))
+        let is_sound = self.account.finished(&self.sim, hash, recorded, self.args.verify);
+        if self.args.diff && !self.has_differed {
+            self.account.decided_alike();
+        }
+        Ok(is_sound)
     }
 }

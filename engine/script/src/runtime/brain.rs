@@ -1,13 +1,15 @@
 //! A behaviour's plan, bound to the VMs that its leaves run in, and shared by every agent that it plays.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use mlua::Table;
 use starloom_behavior::{NodeIndex, Tree};
 use starloom_kinds::Id;
 
+use super::trace::Shape;
 use super::{Shared, Vm};
 use crate::Data;
 use crate::sandbox::{Fault, split_file};
@@ -27,6 +29,8 @@ pub(super) struct Brain {
     /// Agents with the same `behavior_params` share their tables.
     params: RefCell<BTreeMap<Data, Weak<Params>>>,
     reading: Reading,
+    /// Made when an agent on it is first traced.
+    pub shape: OnceCell<Arc<Shape>>,
 }
 
 pub(super) struct Node {
@@ -95,6 +99,7 @@ impl Brain {
             views: views.into_iter().map(|(vm, scope)| (vm, scopes[scope].clone())).collect(),
             params: RefCell::default(),
             reading,
+            shape: OnceCell::new(),
         }
     }
 

@@ -101,6 +101,7 @@ impl Shared {
             self.journal.borrow_mut().output.push(Output::Stopped(Stop { tick: self.tick(), call, step }));
         }
         let frame = &fault.frames[0];
+        self.last_fault.set(Some(format!("{} ({frame})", fault.message)));
         self.record((frame.file.clone(), frame.line, fault.code().into()), || fault.diagnostic(&*content));
         if fault.is_overrun() && self.warden.count_overrun(script, &*content) {
             let message =

@@ -11,6 +11,7 @@ use super::Shared;
 use super::agenda::{Agenda, NEVER};
 use super::agent::{Agent, Run};
 use super::brain::Brain;
+use super::trace::Tracer;
 use crate::Data;
 
 pub(super) struct Mind {
@@ -38,6 +39,7 @@ pub(super) struct Minds {
     pub dormant: BTreeMap<EntityId, Dormant>,
     brains: FxHashMap<Id, Rc<Brain>>,
     pub agenda: Agenda,
+    pub tracer: Option<Tracer>,
     /// Room for the agents of one tick.
     batch: Vec<(EntityId, usize)>,
 }
@@ -63,8 +65,10 @@ impl Minds {
             let mut idle_until = None;
             if shared.host.borrow_mut().begin_think(entity) {
                 let Mind { agent, progress, .. } = mind;
-                let (_, has_called) =
-                    agent.with_leaves(shared, |brain, leaves| progress.tick(&brain.tree, now, leaves));
+                let has_called = match &mut self.tracer {
+                    None => agent.with_leaves(shared, |brain, leaves| progress.tick(&brain.tree, now, leaves)).1,
+                    Some(tracer) => tracer.think(shared, agent, progress, now),
+                };
                 idle_until = if has_called { None } else { progress.idle_until(&agent.brain.tree) };
             }
             mind.asleep = idle_until.is_some();
@@ -105,12 +109,15 @@ impl Minds {
         };
         let mut agent = Agent::attach(shared, entity, brain, params);
         agent.adopt(runs, |node| edit?.follow(node).filter(|&to| progress.status(to) == Some(Status::Running)));
-        self.insert(Mind { agent, progress, asleep, due: NEVER });
+        let mind = Mind { agent, progress, asleep, due: NEVER };
+        self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, &mind));
+        self.insert(mind);
     }
 
     /// Halts an entity's tree, and keeps what outlasts a run in case the behaviour comes back.
     pub fn retire(&mut self, shared: &Shared, entity: EntityId) {
         let Some(Mind { mut agent, mut progress, .. }) = self.remove(entity) else { return };
+        self.tracer.iter_mut().for_each(|tracer| tracer.retire(shared, entity));
         agent.with_leaves(shared, |brain, leaves| progress.halt(&brain.tree, |node| leaves.halt(node)));
         let nodes: Vec<_> = progress.save(&agent.brain.tree).into_iter().map(|(_, node)| node).collect();
         if !nodes.is_empty() {

@@ -8,15 +8,19 @@ mod agent;
 mod bindings;
 mod brain;
 mod builtins;
+mod console;
+mod costs;
 mod globals;
 mod heap;
 mod inspect;
 mod journal;
 mod minds;
 mod programs;
+mod show;
 mod snapshot;
 mod testing;
 mod timers;
+mod trace;
 mod vm;
 mod warden;
 
@@ -30,9 +34,12 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::Diagnostic;
 
 pub(crate) use self::builtins::BUILTINS;
+pub use self::costs::{Costs, NodeCost, PackCost};
 pub use self::inspect::{NodeView, TreeView};
 pub use self::journal::Output;
+pub use self::show::{Belongings, Shown};
 pub use self::testing::{Test, TestStep};
+pub use self::trace::{Change, Decision, NodeState, Reason, Trails, WhyNot};
 pub(crate) use self::vm::Vm;
 pub use self::warden::Stop;
 use crate::api::Bound;
@@ -66,6 +73,9 @@ pub(crate) struct Shared {
     time_limit: Cell<Duration>,
     warden: warden::Warden,
     journal: RefCell<journal::Journal>,
+    /// The message of the latest fault, until a trace takes it.
+    last_fault: Cell<Option<String>>,
+    stopwatch: costs::Stopwatch,
     timers: RefCell<timers::Timers>,
     /// What stays readable of each entity that is gone.
     pub remains: RefCell<BTreeMap<EntityId, Data>>,
@@ -112,6 +122,8 @@ impl Scripts {
             time_limit: Cell::new(limits::TIME),
             warden: warden::Warden::default(),
             journal: RefCell::default(),
+            last_fault: Cell::default(),
+            stopwatch: costs::Stopwatch::default(),
             timers: RefCell::default(),
             remains: RefCell::default(),
             programs: RefCell::default(),
@@ -165,6 +177,7 @@ impl Scripts {
     pub fn begin_tick(&mut self) {
         let tick = self.shared.tick();
         self.shared.warden.begin_tick(tick);
+        self.shared.stopwatch.count_tick();
         self.shared.journal.borrow_mut().printed.clear();
         self.shared.vms.borrow().values().for_each(|vm| vm.set_tick(tick));
         self.start_pending();
@@ -233,6 +246,16 @@ impl Scripts {
     /// Has a call stopped where the clock stopped it in a recording. Call it before that tick.
     pub fn expect_stop(&mut self, stop: Stop) {
         self.shared.warden.expect(stop);
+    }
+
+    /// Forgets the stops that are expected.
+    pub fn expect_no_stops(&mut self) {
+        self.shared.warden.expect_none();
+    }
+
+    /// How many calls have been made since the last tick began, which is how a [`Stop`] counts them.
+    pub fn calls(&self) -> u64 {
+        self.shared.warden.calls()
     }
 
     /// Changes how long one call may run. A replay needs more, lest a slower machine stop what the recording did not.

@@ -152,7 +152,9 @@ impl Vm {
         body: impl FnOnce() -> mlua::Result<T>,
     ) -> Option<T> {
         let (call, terms) = shared.warden.admit(script)?;
+        let lap = shared.stopwatch.start();
         let result = self.sandbox.meter.run(&self.sandbox.lua, terms, body);
+        lap.into_iter().for_each(|lap| shared.stopwatch.stop(self.pack, lap));
         result.map_err(|fault| shared.fault(*fault, script, Some(function), call)).ok()
     }
 }

@@ -57,10 +57,24 @@ impl Warden {
 
     #[cold]
     fn terms(&self, script: Id, call: u64) -> Option<Terms> {
-        let is_suspended =
-            self.overruns.borrow().get(&script).is_some_and(|overruns| overruns.count >= limits::OVERRUNS);
         let stop_at = self.stops.borrow().get(&(self.tick.get(), call)).map_or(u64::MAX, |&step| step.max(1));
-        (!is_suspended).then_some(Terms { stop_at, ..Terms::CALL })
+        (!self.is_suspended(script)).then_some(Terms { stop_at, ..Terms::CALL })
+    }
+
+    pub fn is_suspended(&self, script: Id) -> bool {
+        self.overruns.borrow().get(&script).is_some_and(|overruns| overruns.count >= limits::OVERRUNS)
+    }
+
+    pub fn calls(&self) -> u64 {
+        self.calls.get()
+    }
+
+    pub fn count_from(&self, calls: u64) {
+        self.calls.set(calls);
+    }
+
+    pub fn expect_none(&self) {
+        self.stops.take();
     }
 
     pub fn expect(&self, stop: Stop) {

@@ -6,6 +6,7 @@ use starloom_script::{Api, Call, Data};
 
 use super::{Arena, Reply, admit, definition, gone, living, place, point};
 use crate::ThingKind;
+use crate::sensed::Sensed;
 use crate::space::Space;
 use crate::world::{Arms, Body, Content, Lookup, Thing, aim_to_hit, players, seats};
 
@@ -51,7 +52,7 @@ fn declare_moving(api: &mut Api<Arena>) {
         "Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, \
          when it is `within` that many metres (default 1).",
         |world: &mut Arena, _: &Call, id, (target, within): (Data, Option<f32>)| {
-            let (direction, distance) = course(world, id, place(world, &target)?)?;
+            let (direction, distance) = course(world, id, &target)?;
             let has_arrived = distance <= within.unwrap_or(ARRIVAL);
             players::order(world, id, |orders| orders.movement = if has_arrived { Vec3::ZERO } else { direction });
             Ok(has_arrived)
@@ -62,7 +63,7 @@ fn declare_moving(api: &mut Api<Arena>) {
         "(target: Entity | vector): vector",
         "The direction that `move_to` would take, with the distance that way as its length.",
         |world: &mut Arena, _: &Call, id, target: Data| {
-            course(world, id, place(world, &target)?).map(|(direction, distance)| direction * distance)
+            course(world, id, &target).map(|(direction, distance)| direction * distance)
         },
     );
     api.entity_method("jump", "(): ()", "Jumps, if it is on its feet.", |world: &mut Arena, _: &Call, id, (): ()| {
@@ -116,7 +117,9 @@ fn declare_fighting(api: &mut Api<Arena>) {
 }
 
 /// Which way `id` must set off for `target`, and how far that is.
-fn course(world: &Arena, id: EntityId, target: Vec3) -> Reply<(Vec3, f32)> {
+fn course(world: &mut Arena, id: EntityId, target: &Data) -> Reply<(Vec3, f32)> {
+    let target = place(world, target)?;
+    Sensed::note(world, id, |notes| notes.headed(target));
     let id = world.carrier(id);
     let (thing, body, space) = (living::<Thing>(world, id)?, living::<Body>(world, id)?, world.resource::<Space>());
     let offset = target - body.center();
@@ -152,5 +155,6 @@ fn aim(world: &mut Arena, id: EntityId, target: &Data, fire: bool) -> Reply<()> 
     let weapon = arms.weapon(definition, &world.resource::<Content>().catalog);
     let point = weapon.map_or(center, |(_, weapon)| aim_to_hit(weapon, muzzle, center, velocity, world.resource()));
     players::order(world, id, |orders| (orders.aim, orders.fire) = (Some(point), orders.fire || fire));
+    Sensed::note(world, id, |notes| notes.aimed(target.as_entity(), center));
     Ok(())
 }

@@ -6,9 +6,10 @@ use starloom_script::{Api, Call, Data, Options};
 
 use super::filter::Filter;
 use super::{Arena, Reply, body, gone, living, place, point, word};
-use crate::ThingKind;
+use crate::sensed::Sensed;
 use crate::space::{self, Ray, Space};
 use crate::world::{Body, Lookup, Thing};
+use crate::{Sight, ThingKind};
 
 /// The steps that casting one ray costs.
 const RAY_COST: u64 = 100;
@@ -35,9 +36,9 @@ fn declare_searches(api: &mut Api<Arena>) {
         "nearest_enemy",
         "(range: number?): Entity?",
         "The nearest character or vehicle of another team, seen or not. Without `range`, however far.",
-        |world: &mut Arena, call: &Call, id, range: Option<f32>| {
+        |world: &mut Arena, call: &Call, id, asked: Option<f32>| {
             let (own, center) = (living::<Thing>(world, id)?, living::<Body>(world, id)?.center());
-            let (range, mut nearest, mut met) = (range.unwrap_or(f32::MAX), None, 0);
+            let (range, mut nearest, mut met) = (asked.unwrap_or(f32::MAX), None, 0);
             world.resource::<Space>().grid.near(center, range, |other| {
                 met += 1;
                 if other.kind != ThingKind::Prop && own.is_enemy_of(other.team) {
@@ -50,7 +51,9 @@ fn declare_searches(api: &mut Api<Arena>) {
                 }
             });
             call.charge(met)?;
-            Ok(nearest.map(|(_, id)| id))
+            let enemy = nearest.map(|(_, id)| id);
+            Sensed::note(world, id, |notes| notes.searched(asked, enemy));
+            Ok(enemy)
         },
     );
     api.entity_method(
@@ -60,6 +63,7 @@ fn declare_searches(api: &mut Api<Arena>) {
         |world: &mut Arena, call: &Call, id, (range, filter): (f32, Data)| {
             let mut found = near(world, call, body(world, id)?.center(), range, &filter)?;
             found.retain(|&other| other != world.carrier(id));
+            Sensed::note(world, id, |notes| notes.searched(Some(range), None));
             Ok(found)
         },
     );
@@ -137,6 +141,7 @@ fn declare_ways(api: &mut Api<Arena>) {
             let Some(globe) = space.globe_at(body.center()) else { return Ok(Some(vec![target])) };
             let path = space::find_path(space, globe, body.position, target, body.build.form.half_width());
             call.charge(path.probes as u64 * PROBE_COST)?;
+            Sensed::note(world, id, |notes| notes.planned(path.waypoints.as_deref().unwrap_or_default()));
             Ok(path.waypoints)
         },
     );
@@ -144,14 +149,16 @@ fn declare_ways(api: &mut Api<Arena>) {
         "steer",
         "(direction: vector, method: (\"feelers\" | \"field\")?): vector",
         "A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.",
-        |world: &mut Arena, call: &Call, id, (direction, method): (Vec3, Option<String>)| {
-            let (id, space) = (world.carrier(id), world.resource::<Space>());
+        |world: &mut Arena, call: &Call, asker, (direction, method): (Vec3, Option<String>)| {
+            let (id, space) = (world.carrier(asker), world.resource::<Space>());
             let (agent, definition) = space.grid.get(id).zip(world.definition(id)).ok_or_else(|| gone(id))?;
             let steering = definition.steering().ok_or("only characters and vehicles steer")?;
             let methods = [("feelers", SteeringMethod::Feelers), ("field", SteeringMethod::Field)];
             let method = method.map_or(Ok(steering.method), |method| word("way to steer", &method, &methods))?;
             call.charge(RAY_COST * (5 + 2 * steering.feelers.len() as u64))?;
-            Ok(space::steer(space, agent, steering, method, definition.speed(), point(direction)?))
+            let (course, feelers) = space::steer(space, agent, steering, method, definition.speed(), point(direction)?);
+            Sensed::note(world, asker, |notes| notes.felt(&feelers));
+            Ok(course)
         },
     );
 }
@@ -168,21 +175,24 @@ fn near(world: &Arena, call: &Call, center: Vec3, range: f32, filter: &Data) -> 
     Ok(found.into_iter().map(|(_, id)| id).collect())
 }
 
-fn can_see(world: &mut Arena, call: &Call, id: EntityId, (target, view): (Data, Data)) -> Reply<bool> {
+fn can_see(world: &mut Arena, call: &Call, asker: EntityId, (target, view): (Data, Data)) -> Reply<bool> {
     let view = Options::new(&view, &["range", "angle"])?;
     let (range, angle) = (view.get::<Option<f32>>("range")?, view.get::<Option<f32>>("angle")?);
-    let (id, seen) = (world.carrier(id), target.as_entity().map(|other| world.carrier(other)));
+    let (id, seen) = (world.carrier(asker), target.as_entity().map(|other| world.carrier(other)));
     if seen.is_some_and(|seen| world.part::<Body>(seen).is_none()) {
         return Ok(false);
     }
     let body = living::<Body>(world, id)?;
-    let ray = Ray::between(body.center() + body.up() * body.build.lift * EYE_HEIGHT, place(world, &target)?);
-    let is_in_view =
-        angle.is_none_or(|angle| body.forward().angle_between(ray.direction) <= (angle / 2.0).to_radians());
-    if !is_in_view || range.is_some_and(|range| ray.length > range) {
-        return Ok(false);
+    let (forward, up, target) = (body.forward(), body.up(), place(world, &target)?);
+    let ray = Ray::between(body.center() + up * body.build.lift * EYE_HEIGHT, target);
+    let mut is_seen = angle.is_none_or(|angle| forward.angle_between(ray.direction) <= (angle / 2.0).to_radians())
+        && range.is_none_or(|range| ray.length <= range);
+    if is_seen {
+        call.charge(RAY_COST)?;
+        let hit = world.resource::<Space>().cast(ray, |other| other.id != id && other.kind != ThingKind::Character);
+        is_seen = hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1);
     }
-    call.charge(RAY_COST)?;
-    let hit = world.resource::<Space>().cast(ray, |other| other.id != id && other.kind != ThingKind::Character);
-    Ok(hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1))
+    let sight = Sight { eye: ray.origin, forward, up, target, range, angle, seen: is_seen };
+    Sensed::note(world, asker, |notes| notes.looked(sight));
+    Ok(is_seen)
 }

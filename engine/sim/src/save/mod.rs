@@ -5,6 +5,7 @@
 
 mod container;
 mod convert;
+mod decisions;
 mod records;
 mod replay;
 mod stamps;
@@ -73,7 +74,15 @@ impl Save {
 
     /// It, after a round trip through the bytes of its file, less the compression.
     pub(crate) fn reencoded(&self) -> Result<Self, Error> {
-        postcard::to_stdvec(self).and_then(|bytes| postcard::from_bytes(&bytes)).map_err(unsaveable)
+        Self::from_bytes(&self.to_bytes()?)
+    }
+
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        postcard::to_stdvec(self).map_err(unsaveable)
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        postcard::from_bytes(bytes).map_err(unsaveable)
     }
 
     /// Its mode, tick and packs.

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use starloom_kinds::{EntityId, Id};
 use starloom_loader::Catalog;
 use starloom_pack::{Error, Hash};
 use starloom_script::Stop;
 
 use super::container::Container;
+use super::decisions::DecisionLog;
 use super::records::SetupRecord;
 use super::{PackDifference, PackStamp, Save, stamps};
-use crate::{Command, PlayerId, Sim};
+use crate::history::Comparer;
+use crate::{Command, Difference, PlayerId, Sim};
 
 const REPLAY: Container = Container { noun: "replay", magic: *b"STARLOOM REPLAY\n", version: 1 };
 
@@ -29,6 +32,7 @@ pub struct Replay {
     entries: Vec<(u64, String)>,
     /// The calls that ran out of time.
     stops: Vec<Stop>,
+    pub(crate) decisions: DecisionLog,
     end_tick: u64,
     end_hash: Hash,
 }
@@ -45,6 +49,8 @@ pub(crate) enum Entry {
     Command(PlayerId, Command),
     /// The packs changed. A replay has only today's, so it reloads those.
     Reload,
+    /// A line of Lua, with its pack and its agent.
+    Console(Id, Option<EntityId>, String),
 }
 
 impl Replay {
@@ -84,7 +90,7 @@ impl Replay {
         if let Start::New(_) = self.start {
             sim.start();
         }
-        Ok((sim, Playback { entries }))
+        Ok((sim, Playback { entries, decisions: self.decisions, read: 0, comparer: None }))
     }
 
     pub(crate) fn add(&mut self, tick: u64, entry: Entry) {
@@ -100,6 +106,10 @@ impl Replay {
 pub struct Playback {
     /// The next is last.
     entries: Vec<(u64, Entry)>,
+    decisions: DecisionLog,
+    /// How far into `decisions` the comparison has come.
+    read: usize,
+    comparer: Option<Comparer>,
 }
 
 impl Playback {
@@ -110,9 +120,23 @@ impl Playback {
                 match &entry {
                     Entry::Command(player, command) => sim.submit(*player, command.clone()),
                     Entry::Reload => sim.reload(sim.catalog()),
+                    Entry::Console(pack, agent, line) => _ = sim.console(*pack, *agent, line),
                 }
             }
         }
+    }
+
+    /// Starts to compare the decisions of `sim`, which has yet to run, with the recorded ones.
+    pub fn start_comparing(&mut self, sim: &mut Sim) {
+        sim.trace_afresh();
+        self.comparer = Some(Comparer::default());
+    }
+
+    /// After each tick: the first decision that differs, if it was in that tick.
+    pub fn difference(&mut self, sim: &Sim) -> Option<Difference> {
+        let found = self.comparer.as_mut()?.follow(&self.decisions.read(&mut self.read, sim.tick()), &sim.decided)?;
+        self.comparer = None;
+        Some(found)
     }
 }
 
@@ -123,8 +147,9 @@ impl Sim {
         let start =
             if self.is_untouched { Start::New((&self.setup()).into()) } else { Start::Loaded(self.save()?.into()) };
         let (packs, stops) = (stamps::of(&self.catalog()), self.stops.clone());
-        self.recording =
-            Some(Replay { packs, start, entries: Vec::new(), stops, end_tick: 0, end_hash: Hash::default() });
+        let (entries, decisions, end_tick, end_hash) = Default::default();
+        self.recording = Some(Replay { packs, start, entries, stops, decisions, end_tick, end_hash });
+        self.trace_afresh();
         Ok(())
     }
 

@@ -1,11 +1,13 @@
 //! Bends a course round whatever is in its way.
 
+use std::cell::RefCell;
+
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 use starloom_kinds::{Feeler, Steering, SteeringMethod};
 
 use super::{Occupant, Ray, Space};
-use crate::ThingKind;
+use crate::{Feel, ThingKind};
 
 /// How hard an obstacle that is touched pushes, beside a wish of length 1.
 const STRENGTH: f32 = 2.5;
@@ -18,7 +20,7 @@ const FAN: [([f32; 3], f32); 5] = [
     ([0.0, -0.5, 1.0], 0.7),
 ];
 
-/// `wish`, turned away from obstacles and with its length kept.
+/// `wish`, turned away from obstacles and with its length kept, and what was felt.
 pub fn steer(
     space: &Space,
     agent: &Occupant,
@@ -26,21 +28,25 @@ pub fn steer(
     method: SteeringMethod,
     speed: f32,
     wish: Vec3,
-) -> Vec3 {
-    let Some(course) = wish.try_normalize() else { return Vec3::ZERO };
-    let senses = Senses { space, agent, course, reach: agent.solid.form.half_width() + speed * steering.foresight };
+) -> (Vec3, Felt) {
+    let Some(course) = wish.try_normalize() else { return Default::default() };
+    let reach = agent.solid.form.half_width() + speed * steering.foresight;
+    let senses = Senses { space, agent, course, reach, felt: RefCell::default() };
     let push = match method {
         SteeringMethod::Feelers => senses.felt(steering),
         SteeringMethod::Field => senses.field(),
     };
-    (course + push * STRENGTH).normalize_or(course) * wish.length()
+    ((course + push * STRENGTH).normalize_or(course) * wish.length(), senses.felt.into_inner())
 }
+
+type Felt = SmallVec<[Feel; 8]>;
 
 struct Senses<'a> {
     space: &'a Space,
     agent: &'a Occupant,
     course: Vec3,
     reach: f32,
+    felt: RefCell<Felt>,
 }
 
 impl Senses<'_> {
@@ -77,13 +83,11 @@ impl Senses<'_> {
             length: feeler.length * self.reach,
             thickness: self.agent.solid.form.half_width() / 2.0,
         };
-        let Some(hit) = self.space.cast(ray, |other| other.id != self.agent.id) else { return Vec3::ZERO };
-        let is_underfoot = self.is_walker() && hit.normal.dot(self.up()) > 0.5;
-        if is_underfoot {
-            Vec3::ZERO
-        } else {
-            self.deflect(hit.normal, 1.0 - hit.distance / ray.length.max(f32::EPSILON))
-        }
+        let hit = self.space.cast(ray, |other| other.id != self.agent.id);
+        let obstacle = hit.filter(|hit| !(self.is_walker() && hit.normal.dot(self.up()) > 0.5));
+        let to = hit.map_or(ray.origin + ray.direction * ray.length, |hit| hit.position);
+        self.felt.borrow_mut().push(Feel { from: ray.origin, to, hit: obstacle.is_some() });
+        obstacle.map_or(Vec3::ZERO, |hit| self.deflect(hit.normal, 1.0 - hit.distance / ray.length.max(f32::EPSILON)))
     }
 
     fn field(&self) -> Vec3 {
@@ -91,6 +95,7 @@ impl Senses<'_> {
         let repel = |nearest: Vec3| {
             let away = (center - nearest).normalize_or(-self.course);
             let nearness = (1.0 - center.distance(nearest) / self.reach).max(0.0);
+            self.felt.borrow_mut().extend((nearness > 0.0).then_some(Feel { from: center, to: nearest, hit: true }));
             self.deflect(away, nearness * nearness * (0.5 - away.dot(self.course)).clamp(0.0, 1.0) * 2.0)
         };
         let mut pushes = SmallVec::<[Vec3; 16]>::new();

@@ -1,0 +1,47 @@
+//! A line of Lua, run as a pack in the running match.
+
+use mlua::MultiValue;
+use mlua::chunk::ChunkMode;
+use starloom_kinds::{EntityId, Id};
+
+use super::show::show;
+use super::{Output, Scripts, Stop};
+use crate::compile;
+use crate::sandbox::{Cause, suggestion};
+
+/// The bytes that a line may have.
+const LONGEST_LINE: usize = 10_000;
+/// The values that are shown of those that a line gives.
+const MOST_RESULTS: usize = 20;
+
+impl Scripts {
+    /// Runs an expression or statements as `pack`, with `game` and `agent` in scope, on the budget of any other call.
+    /// It gives the values, or the error, as text. An error is not counted against the pack.
+    pub fn console(&mut self, pack: Id, agent: Option<EntityId>, line: &str) -> Result<String, String> {
+        let (shared, content) = (&*self.shared, self.shared.content());
+        if content.pack(&pack).is_none() {
+            return Err(format!("there is no pack `{pack}`{}", suggestion(&pack, content.pack_ids())));
+        } else if line.len() > LONGEST_LINE {
+            return Err(format!("a line is at most {LONGEST_LINE} bytes long"));
+        }
+        let script = compile(&format!("local game, agent = ...; return {line}"))
+            .or_else(|_| compile(&format!("local game, agent = ...; {line}")))
+            .map_err(|error| error.message)?;
+        // As if it were a file among the pack's scripts, so that bare ids and `require` mean what they do there.
+        let (vm, file) = (shared.vm(pack), Id::from(&format!("{pack}:scripts/console")));
+        let (call, terms) = shared.warden.admit(file).ok_or("the console is suspended")?;
+        let lua = &vm.sandbox.lua;
+        let values = vm.sandbox.meter.run(lua, terms, || {
+            let agent = agent.map(|entity| vm.handle(shared, entity)).transpose()?;
+            let chunk = lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
+            chunk.call::<MultiValue>((&vm.game, agent))
+        });
+        let values = values.map_err(|fault| {
+            if let Cause::Time(step) = fault.cause {
+                shared.journal.borrow_mut().output.push(Output::Stopped(Stop { tick: shared.tick(), call, step }));
+            }
+            fault.message
+        })?;
+        Ok(values.iter().take(MOST_RESULTS).map(|value| show(&vm, value).to_string()).collect::<Vec<_>>().join(", "))
+    }
+}

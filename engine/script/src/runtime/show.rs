@@ -1,0 +1,148 @@
+//! Lua values as text, for a designer to read. No script runs, and nothing changes.
+
+use std::ffi::c_void;
+use std::fmt;
+
+use mlua::{Table, Value};
+use starloom_kinds::{EntityId, Id};
+
+use super::{Scripts, Vm};
+use crate::copy::entity_of;
+use crate::sandbox::kind_of;
+
+const MOST_FIELDS: usize = 200;
+const MOST_VALUES: usize = 2_000;
+const DEEPEST: usize = 12;
+const LONGEST_TEXT: usize = 200;
+
+/// What scripts keep on one entity.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Belongings {
+    /// The `params` of its tree.
+    pub params: Vec<Shown>,
+    /// The `memory` that each pack has of it, unless that is empty.
+    pub memory: Vec<(Id, Vec<Shown>)>,
+}
+
+/// A field of a table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shown {
+    /// Its key.
+    pub key: String,
+    /// Its value; for a table, how large that is.
+    pub value: String,
+    /// The entity that the value is.
+    pub entity: Option<EntityId>,
+    /// A table's fields, with numbered ones first. A large or deep table is cut short.
+    pub children: Vec<Shown>,
+}
+
+/// The value on one line, with tables written out.
+impl fmt::Display for Shown {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.children.is_empty() {
+            return out.write_str(&self.value);
+        }
+        for (place, child) in (1..).zip(&self.children) {
+            out.write_str(if place == 1 { "{ " } else { ", " })?;
+            if !child.key.is_empty() && child.key != format!("[{place}]") {
+                write!(out, "{} = ", child.key)?;
+            }
+            child.fmt(out)?;
+        }
+        out.write_str(" }")
+    }
+}
+
+impl Scripts {
+    /// An entity's `params`, and each pack's `memory` of it.
+    pub fn belongings(&self, entity: EntityId) -> Belongings {
+        let fields = |vm: &Vm, table: &Table| show(vm, &Value::Table(table.clone())).children;
+        let agent = self.minds.get(entity).map(|mind| &mind.agent);
+        let params = agent.and_then(|agent| Some(fields(agent.brain.vms.first()?, agent.params.tables.first()?)));
+        let memory = |vm: &Vm| {
+            let memory = vm.handles.raw_get::<Table>(entity.0 as f64).and_then(|handle| handle.raw_get("memory"));
+            Some((vm.pack, fields(vm, &memory.ok()?))).filter(|(_, fields)| !fields.is_empty())
+        };
+        let memory = self.shared.vms.borrow().values().filter_map(|vm| memory(vm)).collect();
+        Belongings { params: params.unwrap_or_default(), memory }
+    }
+}
+
+pub(super) fn show(vm: &Vm, value: &Value) -> Shown {
+    vm.engine(|| Ok(Shower { left: MOST_VALUES, open: Vec::new() }.show(value)))
+}
+
+struct Shower {
+    left: usize,
+    /// The tables that lead to the value being shown.
+    open: Vec<*const c_void>,
+}
+
+impl Shower {
+    fn show(&mut self, value: &Value) -> Shown {
+        match value.as_table() {
+            Some(table) if kind_of(value).starts_with("a table") => self.show_table(table),
+            table => Shown { value: text(value), entity: table.and_then(entity_of), ..Shown::default() },
+        }
+    }
+
+    fn show_table(&mut self, table: &Table) -> Shown {
+        let note = |value: &str| Shown { value: value.to_owned(), ..Shown::default() };
+        if self.open.contains(&table.to_pointer()) {
+            return note("(a table that it is in)");
+        }
+        let room = if self.open.len() < DEEPEST { self.left.min(MOST_FIELDS) } else { 0 };
+        let mut fields: Vec<(Value, Value)> = table.pairs().flatten().take(room + 1).collect();
+        let is_cut = fields.drain(room.min(fields.len())..).count() > 0;
+        self.left -= fields.len();
+        fields.sort_by_cached_key(|(key, _)| (key.as_i64().unwrap_or(i64::MAX), key_text(key)));
+        self.open.push(table.to_pointer());
+        let field = |(key, value): &(Value, Value)| Shown { key: key_text(key), ..self.show(value) };
+        let children = fields.iter().map(field).chain(is_cut.then(|| note("…"))).collect();
+        self.open.pop();
+        let value = match (fields.len(), is_cut) {
+            (0, false) => "{}".to_owned(),
+            (1, false) => "1 field".to_owned(),
+            (count, false) => format!("{count} fields"),
+            (count, true) => format!("over {count} fields"),
+        };
+        Shown { value, children, ..Shown::default() }
+    }
+}
+
+fn key_text(key: &Value) -> String {
+    let text = text(key);
+    let is_plain =
+        |name: &&str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let name = key.is_string().then(|| &text[1..text.len() - 1]).filter(is_plain);
+    name.map_or_else(|| format!("[{text}]"), str::to_owned)
+}
+
+fn text(value: &Value) -> String {
+    match value {
+        Value::Boolean(value) => value.to_string(),
+        Value::Integer(number) => number.to_string(),
+        Value::Number(number) => decimal(*number, 4),
+        Value::Vector(vector) => {
+            let [x, y, z] = [vector.x(), vector.y(), vector.z()].map(|part| decimal(part.into(), 2));
+            format!("({x}, {y}, {z})")
+        }
+        Value::String(text) => {
+            let bytes = text.as_bytes();
+            let start = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]);
+            format!("\"{}{}\"", start.escape_debug(), if bytes.len() > LONGEST_TEXT { "…" } else { "" })
+        }
+        _ => {
+            value.as_table().and_then(entity_of).map_or_else(|| kind_of(value).to_owned(), |id| format!("entity {id}"))
+        }
+    }
+}
+
+fn decimal(number: f64, places: i32) -> String {
+    let scale = 10_f64.powi(places);
+    match number.abs() {
+        size if size >= 1e15 || (places > 2 && size > 0.0 && size < 1.0 / scale) => format!("{number:e}"),
+        _ => ((number * scale).round() / scale + 0.0).to_string(),
+    }
+}

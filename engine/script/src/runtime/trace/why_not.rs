@@ -1,0 +1,275 @@
+//! Why a node is not running, worked out from how the agent's last think went.
+
+use starloom_behavior::{Kind, NodeIndex, Tree};
+use starloom_kinds::EntityId;
+
+use super::{Brain, Change, NEVER, Scripts, Shared, Trail};
+use crate::tree::TICK_RATE;
+
+/// The sorts of thing that keep a node from running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// A condition does not hold, or one under an `invert` does.
+    Condition,
+    /// An action, or a node that is made to, failed.
+    Failure,
+    /// A script raised an error, or is suspended.
+    ScriptError,
+    /// A sibling that a selector tries first is running or has succeeded.
+    HigherPriority,
+    /// A selector that is not reactive keeps to a later sibling.
+    Committed,
+    /// An earlier step of a sequence is still running.
+    EarlierStep,
+    /// A sibling scored more.
+    LowerScore,
+    /// Its option gave no score.
+    NoScore,
+    /// A random selector picked a sibling.
+    NotPicked,
+    /// A cooldown has not run out.
+    Cooldown,
+    /// A `once` has had its run.
+    Once,
+    /// A timeout ran out.
+    TimedOut,
+    /// It, or the node above it, has come to its end.
+    Finished,
+    /// The agent does not think until a wait is over.
+    Asleep,
+    /// The agent has not thought since it got this node.
+    NotYet,
+}
+
+/// Why a node is not running.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WhyNot {
+    /// The sort of cause.
+    pub reason: Reason,
+    /// The node that is the cause, by its place in the tree.
+    pub culprit: Option<NodeIndex>,
+    /// The same, in words. It holds packs' text.
+    pub sentence: String,
+    /// When the node that was asked about was last ticked.
+    pub last_ran: Option<u64>,
+}
+
+impl Scripts {
+    /// Why a traced agent's node is not running. There is no answer for one that is.
+    pub fn why_not(&self, entity: EntityId, node: NodeIndex) -> Option<WhyNot> {
+        let (mind, trail) = (self.minds.get(entity)?, self.trail(entity)?);
+        let seen = trail.nodes.get(node).filter(|seen| !seen.is_running())?;
+        let (brain, tree) = (&*mind.agent.brain, &mind.agent.brain.tree);
+        let found = Inquiry { shared: &self.shared, brain, tree, trail, tick: trail.thought }.explain(node);
+        let mut answer = WhyNot { last_ran: seen.last_ran(), ..found.unwrap_or_else(not_yet) };
+        if let Some(until) = mind.progress.idle_until(tree).filter(|_| mind.asleep) {
+            let until = if until == u64::MAX { "its event comes".to_owned() } else { format!("tick {until}") };
+            answer.sentence += &format!(" The agent is asleep until {until}.");
+            if matches!(answer.reason, Reason::EarlierStep | Reason::NotYet) {
+                answer.reason = Reason::Asleep;
+            }
+        }
+        Some(answer)
+    }
+}
+
+fn not_yet() -> WhyNot {
+    let sentence = "The agent has not thought since it got this node.".to_owned();
+    WhyNot { reason: Reason::NotYet, culprit: None, sentence, last_ran: None }
+}
+
+fn because(reason: Reason, culprit: NodeIndex, sentence: String) -> Option<WhyNot> {
+    Some(WhyNot { reason, culprit: Some(culprit), sentence, last_ran: None })
+}
+
+/// A look at the think of one tick.
+#[derive(Clone, Copy)]
+struct Inquiry<'a> {
+    shared: &'a Shared,
+    brain: &'a Brain,
+    tree: &'a Tree,
+    trail: &'a Trail,
+    tick: u64,
+}
+
+impl Inquiry<'_> {
+    /// How a node came out of this think, if it had its turn and was not then cut off.
+    fn outcome(self, node: NodeIndex) -> Option<Change> {
+        let seen = self.trail.nodes[node];
+        seen.state.filter(|&state| seen.ran == self.tick && seen.ran != NEVER && state != Change::Halted)
+    }
+
+    fn name(self, node: NodeIndex) -> String {
+        let unnamed =
+            || format!("the {} at line {}", self.tree.kind(node).label(), self.brain.nodes[node].plan.spec.line);
+        self.tree.name(node).map_or_else(unnamed, |name| format!("`{name}`"))
+    }
+
+    fn explain(self, node: NodeIndex) -> Option<WhyNot> {
+        match self.outcome(node) {
+            Some(Change::Failed) => self.ending(node),
+            Some(_) if self.tree.kind(node) == Kind::Once => self.shut(node),
+            Some(_) => because(Reason::Finished, node, format!("It succeeded, at tick {}.", self.tick)),
+            None => {
+                let branches = [node].into_iter().chain(self.tree.ancestors(node));
+                let (branch, parent) =
+                    branches.zip(self.tree.ancestors(node)).find(|&(_, parent)| self.outcome(parent).is_some())?;
+                self.passed_over(branch, parent)
+            }
+        }
+    }
+
+    /// Why `parent`, which had its turn, gave none to its child `branch` or cut it off.
+    fn passed_over(self, branch: NodeIndex, parent: NodeIndex) -> Option<WhyNot> {
+        let (kind, above) = (self.tree.kind(parent), self.name(parent));
+        let tried = self.tree.children(parent).filter_map(|child| Some((child, self.outcome(child)?)));
+        let chosen = tried.clone().find(|&(_, outcome)| outcome != Change::Failed);
+        match kind {
+            Kind::Sequence | Kind::ReactiveSequence => match tried.last()? {
+                (step, Change::Failed) if step < branch => self.ending(step),
+                (step, Change::Started) if step < branch => {
+                    let sentence = format!("An earlier step of {above} is still running: {}.", self.name(step));
+                    because(Reason::EarlierStep, step, sentence)
+                }
+                (step, _) if kind == Kind::Sequence && step > branch => self.looking_back(
+                    branch,
+                    Reason::Finished,
+                    step,
+                    format!("Its turn in {above} has passed, to {}.", self.name(step)),
+                ),
+                _ => None,
+            },
+            Kind::Selector | Kind::ReactiveSelector => match chosen.or(tried.last())? {
+                (rival, outcome) if rival < branch && outcome != Change::Failed => {
+                    let does = if outcome == Change::Started { "is running" } else { "succeeded" };
+                    because(Reason::HigherPriority, rival, format!("A higher priority {does}: {}.", self.name(rival)))
+                }
+                (rival, _) if kind == Kind::Selector && rival > branch => {
+                    let rest = "and does not look back as a reactive_selector would";
+                    let sentence = format!("Above it, {above} has gone on to {}, {rest}.", self.name(rival));
+                    self.looking_back(branch, Reason::Committed, rival, sentence)
+                }
+                _ => None,
+            },
+            Kind::UtilitySelector { hysteresis } => self.outscored(branch, chosen.map(|(rival, _)| rival), hysteresis),
+            Kind::RandomSelector => {
+                let (rival, _) = chosen.or(tried.last())?;
+                because(Reason::NotPicked, rival, format!("The dice picked {}.", self.name(rival)))
+            }
+            Kind::Parallel { .. } if self.outcome(parent) == Some(Change::Started) => {
+                self.trail.nodes[branch].state?;
+                self.looking_back(
+                    branch,
+                    Reason::Finished,
+                    parent,
+                    format!("It has had its turn in this run of {above}."),
+                )
+            }
+            Kind::Parallel { .. } => {
+                let (last, outcome) = tried.last().filter(|&(_, outcome)| outcome != Change::Started)?;
+                because(Reason::Finished, last, format!("Above it, {above} ended when {} {outcome}.", self.name(last)))
+            }
+            _ => self.shut(parent),
+        }
+    }
+
+    /// Adds why `branch` failed when it last had a turn, if it did.
+    fn looking_back(
+        self,
+        branch: NodeIndex,
+        reason: Reason,
+        culprit: NodeIndex,
+        mut sentence: String,
+    ) -> Option<WhyNot> {
+        let then = Self { tick: self.trail.nodes[branch].ran, ..self };
+        if let Some(earlier) = then.ending(branch).filter(|_| then.outcome(branch) == Some(Change::Failed)) {
+            sentence += &format!(" It was last tried at tick {}. {}", then.tick, earlier.sentence);
+        }
+        because(reason, culprit, sentence)
+    }
+
+    fn outscored(self, branch: NodeIndex, rival: Option<NodeIndex>, hysteresis: f64) -> Option<WhyNot> {
+        let score = |child| Some(self.trail.nodes[self.tree.option(child)?].score).filter(|score| !score.is_nan());
+        let Some(own) = score(branch) else {
+            let option = self.tree.option(branch)?;
+            let sentence = format!("There is no score for {}, so it is not tried.", self.name(branch));
+            return self.error(option).or(because(Reason::NoScore, option, sentence));
+        };
+        let (rival, theirs) = (rival?, score(rival?)?);
+        let edge = match (theirs > own, hysteresis > 0.0) {
+            (true, _) => String::new(),
+            (false, true) => format!(", which gains {hysteresis} while it runs"),
+            (false, false) => ", which wins the tie".to_owned(),
+        };
+        let sentence =
+            format!("The score of {} is {own}, against {theirs} for {}{edge}.", self.name(branch), self.name(rival));
+        because(Reason::LowerScore, rival, sentence)
+    }
+
+    /// The node at the bottom of how `node` ended in this think.
+    fn ending(self, node: NodeIndex) -> Option<WhyNot> {
+        let (outcome, name) = (self.outcome(node)?, self.name(node));
+        let tried = self.tree.children(node).filter(|&child| self.outcome(child).is_some());
+        let mut alike = tried.clone().filter(|&child| self.outcome(child) == Some(outcome));
+        match (self.tree.kind(node), outcome) {
+            (Kind::Condition, Change::Failed) => {
+                self.error(node).or(because(Reason::Condition, node, format!("A condition does not hold: {name}.")))
+            }
+            (Kind::Condition, _) => {
+                because(Reason::Condition, node, format!("A condition that must not hold does: {name}."))
+            }
+            (kind, Change::Failed) if kind.is_leaf() => {
+                self.error(node).or(because(Reason::Failure, node, format!("An action failed: {name}.")))
+            }
+            (kind, _) if kind.is_leaf() => {
+                because(Reason::Failure, node, format!("An invert fails, because {name} succeeded."))
+            }
+            (Kind::Fail | Kind::Succeed, _) if alike.clone().next().is_none() => {
+                because(Reason::Failure, node, format!("Its child has ended, so {name} {outcome}."))
+            }
+            (Kind::UtilitySelector { .. }, _) if tried.clone().next().is_none() => {
+                let error = self.tree.children(node).find_map(|child| self.error(self.tree.option(child)?));
+                error.or(because(Reason::NoScore, node, format!("No option of {name} gave a score.")))
+            }
+            (Kind::Invert, _) => self.ending(node + 1),
+            (kind, _) => match (alike.next(), alike.next()) {
+                (None, _) if kind.is_composite() => {
+                    because(Reason::Failure, node, format!("With no child to try, {name} {outcome}."))
+                }
+                (None, _) => self.shut(node),
+                (Some(only), None) => self.ending(only),
+                (Some(first), Some(_)) => self.ending(first).map(|why| {
+                    let sentence = format!("Several children of {name} {outcome}. Of the first: {}", why.sentence);
+                    WhyNot { sentence, ..why }
+                }),
+            },
+        }
+    }
+
+    /// Why a decorator keeps its child from running.
+    fn shut(self, node: NodeIndex) -> Option<WhyNot> {
+        let (name, seconds) = (self.name(node), |ticks: u64| ticks as f64 / TICK_RATE);
+        match self.tree.kind(node) {
+            Kind::Cooldown(ticks) => {
+                let ends = self.trail.nodes[node + 1].last_ran().map(|fired| fired.saturating_add(ticks));
+                let left = ends.map(|ends| format!(", for {:.1} s more", seconds(ends.saturating_sub(self.tick))));
+                because(Reason::Cooldown, node, format!("It is cooling down, by {name}{}.", left.unwrap_or_default()))
+            }
+            Kind::Once => because(Reason::Once, node, format!("It has had the one run that {name} allows.")),
+            Kind::Timeout(ticks) => {
+                because(Reason::TimedOut, node, format!("It was cut off by {name}, after {:.1} s.", seconds(ticks)))
+            }
+            _ => None,
+        }
+    }
+
+    fn error(self, node: NodeIndex) -> Option<WhyNot> {
+        let (path, script) = (self.trail.shape.paths[node], self.brain.nodes[node].plan.script);
+        let sentence = match self.trail.errors.iter().find(|&&(other, _)| other == path) {
+            Some((_, message)) => format!("A script error made {} fail: {message}", self.name(node)),
+            None if self.shared.warden.is_suspended(script) => format!("`{script}` is suspended, for overrunning."),
+            None => return None,
+        };
+        because(Reason::ScriptError, node, sentence)
+    }
+}

@@ -1,0 +1,105 @@
+//! Stands between a tree and an agent's leaves for one think, and notes what passes.
+
+use std::time::Instant;
+
+use starloom_behavior::{Leaves, NodeIndex, Progress, Status};
+use starloom_kinds::EntityId;
+
+use super::{Brain, Change, Decision, Shared, Tracer, Trail};
+use crate::runtime::agent::{Agent, Caller};
+
+impl Tracer {
+    /// Ticks an agent's tree, and says whether any Lua ran.
+    #[inline(never)]
+    pub fn think(&mut self, shared: &Shared, agent: &mut Agent, progress: &mut Progress, now: u64) -> bool {
+        let (entity, decisions) = (agent.entity, &mut self.decisions);
+        let trail = self.trails.get_mut(&entity).expect("each mind is followed as it is made");
+        let previous = std::mem::replace(&mut trail.thought, now);
+        shared.last_fault.take();
+        let think = |brain: &Brain, leaves: &mut Caller| {
+            progress.tick(&brain.tree, now, &mut Witness { leaves, shared, brain, entity, trail, previous, decisions })
+        };
+        agent.with_leaves(shared, think).1
+    }
+}
+
+struct Witness<'a, L> {
+    leaves: &'a mut L,
+    shared: &'a Shared,
+    brain: &'a Brain,
+    entity: EntityId,
+    trail: &'a mut Trail,
+    /// The tick of the think before this one.
+    previous: u64,
+    decisions: &'a mut Vec<Decision>,
+}
+
+impl<L> Witness<'_, L> {
+    #[inline]
+    fn call<T>(&mut self, node: NodeIndex, call: impl FnOnce(&mut L) -> T) -> T {
+        let (path, costs) = (self.trail.shape.paths[node], &self.shared.stopwatch);
+        let started = costs.is_on().then(Instant::now);
+        let result = call(self.leaves);
+        if let Some(started) = started {
+            costs.add_node(self.brain.behavior, path, self.brain.vm(node).pack, started.elapsed());
+        }
+        self.trail.errors.retain(|&(other, _)| other != path);
+        self.trail.errors.extend(self.shared.last_fault.take().map(|message| (path, message)));
+        result
+    }
+
+    fn decide(&mut self, node: NodeIndex, change: Change, at_once: bool) {
+        let seen = &mut self.trail.nodes[node];
+        (seen.state, seen.at_once) = (Some(change), at_once);
+        let decision = self.trail.shape.decision(self.trail.thought, self.entity, node, change);
+        self.decisions.push(Decision { at_once, ..decision });
+    }
+}
+
+impl<L: Leaves> Leaves for Witness<'_, L> {
+    fn condition(&mut self, node: NodeIndex) -> bool {
+        self.call(node, |leaves| leaves.condition(node))
+    }
+
+    fn action(&mut self, node: NodeIndex, starting: bool) -> Status {
+        self.call(node, |leaves| leaves.action(node, starting))
+    }
+
+    fn halt(&mut self, node: NodeIndex) {
+        self.call(node, |leaves| leaves.halt(node));
+    }
+
+    fn score(&mut self, node: NodeIndex) -> Option<f64> {
+        let score = self.call(node, |leaves| leaves.score(node));
+        self.trail.nodes[node].score = score.map_or(f32::NAN, |score| score as f32);
+        score
+    }
+
+    fn pick(&mut self, node: NodeIndex, count: usize) -> usize {
+        self.leaves.pick(node, count)
+    }
+
+    #[inline]
+    fn ticked(&mut self, node: NodeIndex, status: Status) {
+        let before = self.trail.nodes[node];
+        self.trail.nodes[node].ran = self.trail.thought;
+        let change = match status {
+            Status::Running => Change::Started,
+            Status::Success => Change::Succeeded,
+            Status::Failure => Change::Failed,
+        };
+        let is_as_before = before.is_running() || (before.at_once && before.ran >= self.previous);
+        if before.state != Some(change) || !is_as_before {
+            self.decide(node, change, status != Status::Running && !before.is_running());
+        }
+    }
+
+    fn halting(&mut self, branch: NodeIndex) {
+        self.decide(branch, Change::Halted, false);
+        for child in self.brain.tree.children(branch) {
+            if self.trail.nodes[child].is_running() {
+                self.halting(child);
+            }
+        }
+    }
+}

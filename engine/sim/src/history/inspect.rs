@@ -1,0 +1,91 @@
+//! What a designer can ask about the moment that is shown. Most of it needs [`Sim::keep_history`].
+
+use starloom_kinds::{EntityId, Id};
+use starloom_script::{Belongings, Change, Costs, Decision, NodeState, WhyNot};
+
+use super::Input;
+use crate::sensed::Sensed;
+use crate::{Senses, Sim};
+
+/// A decision to stop at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Breakpoint {
+    /// The behaviour whose tree the node is in.
+    pub behavior: Id,
+    /// The node's path.
+    pub node: Id,
+    /// What must happen to it. A node that ends at once has started too.
+    pub on: Change,
+    /// The one agent that it is for, or else all.
+    pub entity: Option<EntityId>,
+}
+
+impl Breakpoint {
+    /// Whether this is a decision to stop at.
+    pub fn is_hit_by(&self, decision: &Decision) -> bool {
+        (self.behavior, self.node) == (decision.behavior, decision.node)
+            && (self.on == decision.change || (self.on == Change::Started && decision.at_once))
+            && self.entity.is_none_or(|entity| entity == decision.entity)
+    }
+}
+
+impl Sim {
+    /// The entities that a tree plays, in order.
+    pub fn agents(&self) -> Vec<EntityId> {
+        self.scripts.agents()
+    }
+
+    /// How each node of an agent's [`tree`](Self::tree) stands.
+    pub fn node_states(&self, entity: EntityId) -> Vec<NodeState> {
+        self.scripts.node_states(entity)
+    }
+
+    /// Why the node at this place in an agent's [`tree`](Self::tree) is not running, unless it is.
+    pub fn why_not(&self, entity: EntityId, node: usize) -> Option<WhyNot> {
+        self.scripts.why_not(entity, node)
+    }
+
+    /// An agent's decisions over the whole [`span`](Self::span), oldest first.
+    pub fn decisions(&self, entity: EntityId) -> Vec<Decision> {
+        let all = self.history.iter().flat_map(|history| &history.timeline.decisions);
+        all.filter(|decision| decision.entity == entity).copied().collect()
+    }
+
+    /// Replaces the breakpoints.
+    pub fn set_breakpoints(&mut self, breakpoints: Vec<Breakpoint>) {
+        if let Some(history) = &mut self.history {
+            history.breakpoints = breakpoints;
+        }
+    }
+
+    /// The decisions of the last [`step`](Self::step) that hit a breakpoint.
+    pub fn take_hits(&mut self) -> Vec<Decision> {
+        self.history.as_mut().map(|history| std::mem::take(&mut history.hits)).unwrap_or_default()
+    }
+
+    /// What an agent has lately looked for and seen, and where it is going.
+    pub fn senses(&self, entity: EntityId) -> Senses {
+        Sensed::recall(&self.world(), entity, self.scripts.last_think(entity).unwrap_or(self.tick()))
+    }
+
+    /// An entity's `params`, and each pack's `memory` of it.
+    pub fn belongings(&self, entity: EntityId) -> Belongings {
+        self.scripts.belongings(entity)
+    }
+
+    /// Starts to measure what scripts cost, afresh, or stops.
+    pub fn measure(&mut self, is_on: bool) {
+        self.scripts.measure(is_on);
+    }
+
+    /// What scripts have cost while they were measured.
+    pub fn costs(&self) -> Costs {
+        self.scripts.costs()
+    }
+
+    /// Runs a line of Lua as `pack`, with `game` and `agent` in scope, and gives its values or its error as text.
+    /// History and recordings hold it as a command.
+    pub fn console(&mut self, pack: Id, agent: Option<EntityId>, line: &str) -> Result<String, String> {
+        self.admit(Input::Console(pack, agent, line.to_owned()))
+    }
+}

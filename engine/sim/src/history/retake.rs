@@ -1,0 +1,186 @@
+//! The time since the mark, played again under today's packs on another thread.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::thread::JoinHandle;
+
+use starloom_kinds::EntityId;
+use starloom_loader::Catalog;
+use starloom_pack::{Diagnostic, Error};
+
+use super::timeline::{Timeline, places};
+use super::{Comparer, Difference, History, Input, Track};
+use crate::Sim;
+
+/// Trees and Lua recurse, so the thread has as much stack as a main thread.
+const STACK: usize = 8 << 20;
+
+/// How the replay of the time since the mark stands.
+#[derive(Clone, Debug)]
+pub enum Retake {
+    /// None has been started since the mark was set.
+    None,
+    /// It is under way.
+    Running {
+        /// The ticks that it has run.
+        done: u64,
+        /// The ticks that it has to run in all.
+        total: u64,
+    },
+    /// It could not be made, for this reason.
+    Failed(String),
+    /// It has ended.
+    Done(Arc<Comparison>),
+}
+
+/// The time since the mark as it was, beside how it goes under today's packs.
+#[derive(Debug)]
+pub struct Comparison {
+    /// The mark.
+    pub from: u64,
+    /// Where the replay ended: with the old run, unless the match is now over sooner.
+    pub to: u64,
+    /// The first decision that differs.
+    pub difference: Option<Difference>,
+    /// Where each agent and player went before.
+    pub old: BTreeMap<EntityId, Track>,
+    /// Where they go now.
+    pub new: BTreeMap<EntityId, Track>,
+    /// What went wrong in scripts in the new run.
+    pub faults: Vec<Diagnostic>,
+}
+
+type Ending = Result<(Arc<Comparison>, Timeline), String>;
+
+/// A replay that is running or has ended. Dropping it cancels it.
+pub(super) struct Job {
+    shared: Arc<Shared>,
+    total: u64,
+    thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    done: AtomicU64,
+    ending: OnceLock<Ending>,
+}
+
+impl Job {
+    fn start(old: Timeline, mark: u64, today: Arc<Catalog>) -> Self {
+        let (shared, total) = (Arc::new(Shared::default()), old.span().end() - mark);
+        let job = Arc::downgrade(&shared);
+        let work = move || {
+            let goes_on = |done| job.upgrade().inspect(|job| job.done.store(done, Ordering::Relaxed)).is_some();
+            let ending = play_again(&old, mark, today, goes_on).map_err(|error| error.message);
+            job.upgrade().into_iter().zip([ending]).for_each(|(job, ending)| _ = job.ending.set(ending));
+        };
+        let thread = std::thread::Builder::new().name("retake".into()).stack_size(STACK).spawn(work);
+        let thread = thread.map_err(|error| shared.ending.set(Err(format!("cannot start a thread: {error}")))).ok();
+        Self { shared, total, thread }
+    }
+
+    fn state(&self) -> Retake {
+        let has_ended = self.thread.as_ref().is_none_or(JoinHandle::is_finished);
+        match self.shared.ending.get() {
+            Some(Ok((comparison, _))) => Retake::Done(comparison.clone()),
+            Some(Err(why)) => Retake::Failed(why.clone()),
+            None if has_ended => Retake::Failed("the replay crashed".into()),
+            None => Retake::Running { done: self.shared.done.load(Ordering::Relaxed), total: self.total },
+        }
+    }
+}
+
+/// Rewinds a copy of the match to the mark, and plays on with the old commands for as long as `goes_on` says.
+fn play_again(
+    old: &Timeline,
+    mark: u64,
+    today: Arc<Catalog>,
+    goes_on: impl Fn(u64) -> bool,
+) -> Result<(Arc<Comparison>, Timeline), Error> {
+    let mut sim = old.snapshot_before(mark).restore()?;
+    sim.take_over(Some(History::new(old.clone(), today)));
+    sim.run_again_to(mark);
+    let (first, reached_before) = (places(&sim), sim.scripts.reached().collect());
+    sim.play_on();
+    old.stops.iter().for_each(|&stop| sim.scripts.expect_stop(stop));
+    let (mut comparer, mut difference) =
+        (Comparer { reached_before, reached_now: sim.scripts.reached().collect() }, None);
+    loop {
+        let commands = old.inputs_at(sim.tick()).filter(|input| !matches!(input, Input::Reload(_)));
+        commands.for_each(|input| _ = sim.admit(input.clone()));
+        if sim.tick() >= *old.span().end() || sim.outcome().is_some() {
+            break;
+        } else if !goes_on(sim.tick() - mark) {
+            return Err(Error::new("the replay was cancelled"));
+        }
+        sim.step();
+        _ = (sim.take_cues(), sim.take_reports());
+        let before = || old.decisions_at(sim.tick()).copied().collect::<Vec<_>>();
+        difference = difference.or_else(|| comparer.follow(&before(), &sim.decided));
+    }
+    let mut new = sim.history.take().ok_or_else(|| Error::new("the replay kept no history"))?.timeline;
+    new.close_tracks(places(&sim));
+    let faults = sim.faults().into_iter().map(|(fault, _)| fault).collect();
+    let comparison =
+        Comparison { from: mark, to: sim.tick(), difference, old: old.tracks(&first), new: new.tracks(&first), faults };
+    Ok((comparison.into(), new))
+}
+
+impl Sim {
+    /// Marks the tick that is shown. Each reload then plays the time since it again, under the new packs. The mark
+    /// goes after [`MARK_SECONDS`](crate::MARK_SECONDS), or when play goes on from before it.
+    pub fn set_mark(&mut self) {
+        self.move_mark(Some(self.tick()));
+    }
+
+    /// Takes the mark away, with its replay.
+    pub fn clear_mark(&mut self) {
+        self.move_mark(None);
+    }
+
+    fn move_mark(&mut self, mark: Option<u64>) {
+        if let Some(history) = &mut self.history {
+            (history.timeline.mark, history.retake) = (mark, None);
+        }
+    }
+
+    /// The tick that is marked.
+    pub fn mark(&self) -> Option<u64> {
+        self.history.as_ref()?.timeline.mark
+    }
+
+    /// Starts to play the time since the mark again, as a reload does, in place of any replay so far.
+    pub fn replay_again(&mut self) {
+        let last = self.mark().map(|_| places(self));
+        let Some(history) = &mut self.history else { return };
+        history.retake = history.timeline.mark.zip(last).map(|(mark, last)| {
+            history.timeline.close_tracks(last);
+            Job::start(history.timeline.clone(), mark, history.today.clone())
+        });
+    }
+
+    /// How the latest replay stands.
+    pub fn retake(&self) -> Retake {
+        self.history.as_ref().and_then(|history| history.retake.as_ref()).map_or(Retake::None, Job::state)
+    }
+
+    /// Waits for the latest replay to end.
+    pub fn wait_for_retake(&mut self) -> Retake {
+        let thread = self.history.as_mut().and_then(|history| history.retake.as_mut()?.thread.take());
+        _ = thread.map(JoinHandle::join);
+        self.retake()
+    }
+
+    /// Makes the replay that has ended what happened, and puts the world at its mark. [`seek`](Self::seek) shows it,
+    /// and [`step`](Self::step) plays on from wherever that is.
+    pub fn watch_retake(&mut self) -> Result<(), Error> {
+        let missing = || Error::new("there is no finished replay to watch");
+        let history = self.history.as_mut().ok_or_else(missing)?;
+        let ending = history.retake.as_ref().and_then(|job| job.shared.ending.get()?.as_ref().ok());
+        let (comparison, timeline) = ending.ok_or_else(missing)?;
+        let (mark, replaced) = (comparison.from, std::mem::replace(&mut history.timeline, timeline.clone()));
+        self.travel(mark, true)
+            .inspect_err(|_| self.history.iter_mut().for_each(|history| history.timeline = replaced.clone()))
+    }
+}

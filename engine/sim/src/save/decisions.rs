@@ -1,0 +1,68 @@
+//! The decisions of a recorded match, at a few bytes each.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use starloom_kinds::{EntityId, Id};
+use starloom_script::{Change, Decision};
+
+/// Every decision that agents made in thinking.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct DecisionLog {
+    nodes: Vec<NodeRecord>,
+    /// For each tick that had any, a [`TickRecord`] in postcard.
+    ticks: Vec<u8>,
+    #[serde(skip)]
+    places: FxHashMap<NodeRecord, u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct NodeRecord {
+    behavior: Id,
+    path: Id,
+    is_deed: bool,
+}
+
+/// The tick, and for each decision the agent, the node's place in the log, the change and whether it came at once.
+type TickRecord = (u64, Vec<(u64, u32, Change, bool)>);
+
+impl DecisionLog {
+    /// Adds the decisions of one tick.
+    pub fn add(&mut self, tick: u64, decisions: &[Decision]) {
+        let record = |decision: &Decision| {
+            let node = NodeRecord { behavior: decision.behavior, path: decision.node, is_deed: decision.is_deed };
+            let place = *self.places.entry(node).or_insert_with(|| {
+                self.nodes.push(node);
+                self.nodes.len() as u32 - 1
+            });
+            (decision.entity.0, place, decision.change, decision.at_once)
+        };
+        let record: TickRecord = (tick, decisions.iter().filter(|decision| !decision.is_forced).map(record).collect());
+        if !record.1.is_empty() {
+            self.ticks.extend(postcard::to_stdvec(&record).unwrap_or_default());
+        }
+    }
+
+    /// The decisions of `tick`, if they come next at the byte `next`, which is then moved past them.
+    pub fn read(&self, next: &mut usize, tick: u64) -> Vec<Decision> {
+        let unread = &self.ticks[*next..];
+        let is_due = postcard::from_bytes::<u64>(unread).is_ok_and(|at| at == tick);
+        let Some(Ok(((_, records), rest))) = is_due.then(|| postcard::take_from_bytes::<TickRecord>(unread)) else {
+            return Vec::new();
+        };
+        *next = self.ticks.len() - rest.len();
+        let decision = |(entity, place, change, at_once)| {
+            let &NodeRecord { behavior, path: node, is_deed } = self.nodes.get(place as usize)?;
+            Some(Decision {
+                tick,
+                entity: EntityId(entity),
+                behavior,
+                node,
+                change,
+                is_deed,
+                at_once,
+                is_forced: false,
+            })
+        };
+        records.into_iter().filter_map(decision).collect()
+    }
+}
