@@ -151,7 +151,7 @@ impl Material for Solid {
             Finish::Model { .. } => &["THING", "MODEL"],
         };
         define(descriptor, key.mesh_key, names);
-        let is_faceted = !matches!(key.bind_group_data, Finish::Rings | Finish::Model { .. });
+        let is_faceted = !matches!(key.bind_group_data, Finish::Model { .. });
         let is_shadow = descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into());
         if is_faceted && !is_shadow && !is_high_quality(key.mesh_key) {
             descriptor.vertex.shader = QUICK;

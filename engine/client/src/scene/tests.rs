@@ -94,7 +94,7 @@ fn a_reload_remakes_only_what_looks_different_and_leaks_nothing() {
     check("glow = 0", "glow = 1", 1..2);
     // The prop's own mesh, its grove's, and that grove's shadows.
     check("[1, 90, 1]", "[2, 90, 2]", 3..4);
-    check("#00ff00", "#ff0000", 10..99);
+    check("#00ff00", "#ff0000", 5..99);
 }
 
 #[test]

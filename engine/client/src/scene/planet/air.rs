@@ -15,20 +15,28 @@ use starloom_kinds::{Part, Planet, Shape};
 use super::{Paints, Workshop};
 use crate::scene::color::linear;
 use crate::scene::facets::{Coat, Facets};
+use crate::scene::lighting::Lighting;
 use crate::scene::look::add_part;
-use crate::scene::random_direction;
+use crate::scene::{random_direction, shown_if};
 use crate::stage::Stage;
 
 /// The air fades to nothing at this many times its depth, as `air.wgsl` also has it.
 const REACH: f32 = 1.6;
 /// Radians a second.
 const WIND: f64 = 0.012;
-const RING_BANDS: u32 = 22;
-const RING_SEGMENTS: u32 = 96;
+const RING_BANDS: u32 = 13;
+const RING_SEGMENTS: u32 = 80;
 
-/// Turns about the planet's axis.
+/// A cloud further away than this many times its size would be a speck, and is left out.
+const CLOUD_SIGHT: f32 = 55.0;
+
+/// Drifts about its planet's axis.
 #[derive(Component)]
-pub struct Clouds;
+pub struct Cloud {
+    /// From the planet's centre, before it has drifted.
+    middle: Vec3,
+    size: f32,
+}
 
 pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Workshop) {
     let Workshop { commands, meshes, .. } = workshop;
@@ -49,8 +57,9 @@ pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Work
         ));
     }
     for _ in 0..planet.atmosphere.clouds {
-        if let Some(cloud) = cloud(planet, &mut random).mesh() {
-            commands.spawn((Clouds, Mesh3d(meshes.add(cloud)), MeshMaterial3d(paints.scenery.clone()), ChildOf(root)));
+        let (cloud, facets) = cloud(planet, &mut random);
+        if let Some(mesh) = facets.mesh() {
+            commands.spawn((cloud, Mesh3d(meshes.add(mesh)), MeshMaterial3d(paints.scenery.clone()), ChildOf(root)));
         }
     }
 }
@@ -73,7 +82,7 @@ fn halo() -> Mesh {
 }
 
 /// A row of lumps, largest in the middle.
-fn cloud(planet: &Planet, random: &mut Pcg32) -> Facets {
+fn cloud(planet: &Planet, random: &mut Pcg32) -> (Cloud, Facets) {
     let air = planet.radius * planet.atmosphere.depth.clamp(0.1, 0.5);
     let height = planet.radius + planet.terrain.height + air * random.random_range(0.62..0.85);
     let turn = Quat::from_rotation_arc(Vec3::Y, random_direction(random, Vec3::Y, 180.0));
@@ -95,17 +104,17 @@ fn cloud(planet: &Planet, random: &mut Pcg32) -> Facets {
     }
     // Sunlight gets through a cloud, so its underside is bright too.
     facets.lean_toward(turn * Vec3::Y * 1.15);
-    facets
+    (Cloud { middle: turn * Vec3::Y * height, size: size * 1.4 }, facets)
 }
 
-/// Flat bands of differing brightness, with a gap here and there.
+/// Flat bands of differing brightness, with one gap.
 fn rings(planet: &Planet, random: &mut Pcg32) -> Facets {
     let mut facets = Facets::default();
     let rings = &planet.rings;
     for band in (0..RING_BANDS).filter(|_| rings.width > 0.0) {
         let edge = |band: u32| planet.radius * (rings.inner + rings.width * band as f32 / RING_BANDS as f32);
         let body = ((band as f32 + 0.7) / (RING_BANDS as f32 + 0.4) * TAU / 2.0).sin().sqrt();
-        let opacity = if band % 9 == 5 { 0.06 } else { body * random.random_range(0.45..0.9) };
+        let opacity = if band == RING_BANDS * 2 / 3 { 0.06 } else { body * random.random_range(0.45..0.9) };
         let coat = Coat { color: (linear(rings.color) * random.random_range(0.6..1.05)).extend(opacity), ..default() };
         for segment in 0..RING_SEGMENTS {
             let [from, to] = [segment, segment + 1]
@@ -116,7 +125,18 @@ fn rings(planet: &Planet, random: &mut Pcg32) -> Facets {
     facets
 }
 
-pub fn drift(stage: Res<Stage>, mut clouds: Query<&mut Transform, With<Clouds>>) {
+pub fn drift(
+    stage: Res<Stage>,
+    lighting: Res<Lighting>,
+    mut clouds: Query<(&Cloud, &GlobalTransform, &mut Transform, &mut Visibility)>,
+) {
     let turn = Transform::from_rotation(Quat::from_rotation_y((stage.time * WIND % f64::from(TAU)) as f32));
-    clouds.iter_mut().for_each(|mut transform| _ = transform.set_if_neq(turn));
+    let eye = lighting.eye.translation;
+    for (cloud, placed, mut transform, mut visibility) in &mut clouds {
+        let middle = *placed * cloud.middle;
+        transform.set_if_neq(turn);
+        visibility.set_if_neq(shown_if(
+            middle.distance(eye) < CLOUD_SIGHT * cloud.size && !lighting.nearest().hides(eye, middle, cloud.size),
+        ));
+    }
 }

@@ -20,6 +20,7 @@ use starloom_sim::{Surface, ThingKind};
 
 use self::patch::Patch;
 use self::scenery::Groves;
+use super::facets::Facets;
 use super::lighting::{Globe, Lighting};
 
 use super::materials::{Air, Finish, Solid};
@@ -107,8 +108,12 @@ impl Drawn {
         workshop.airs.get_mut(air).into_iter().for_each(|mut air| air.globe = globe);
     }
 
-    fn spawn_patch(&self, patch: &Patch, commands: &mut Commands, meshes: &mut Assets<Mesh>) -> Entity {
-        let (land, water) = ground::facets(patch, &self.planet, &self.surface);
+    fn spawn_ground(&self, patches: &[Patch], commands: &mut Commands, meshes: &mut Assets<Mesh>) -> Entity {
+        let (mut land, mut water) = (Facets::default(), Facets::default());
+        for (more_land, more_water) in patches.iter().map(|patch| ground::facets(patch, &self.planet, &self.surface)) {
+            land.append(&more_land, Transform::IDENTITY, 1.0);
+            water.append(&more_water, Transform::IDENTITY, 1.0);
+        }
         let entity = commands.spawn((Transform::default(), Visibility::default(), ChildOf(self.root))).id();
         if let Some(land) = land.mesh() {
             commands.spawn((Mesh3d(meshes.add(land)), MeshMaterial3d(self.paints.land.clone()), ChildOf(entity)));
@@ -155,10 +160,16 @@ fn show_ground(
 ) {
     for drawn in planets.0.values_mut() {
         drawn.patches.values_mut().for_each(|(_, unseen)| *unseen += 1);
-        for patch in patch::in_sight(lighting.eye.translation - drawn.globe.center, &drawn.surface) {
-            let known = drawn.patches.get(&patch.id).map(|(entity, _)| *entity);
-            let entity = known.unwrap_or_else(|| drawn.spawn_patch(&patch, &mut commands, &mut meshes));
-            drawn.patches.insert(patch.id, (entity, 0));
+        let eye = lighting.eye.translation - drawn.globe.center;
+        let mut show = |drawn: &mut Drawn, id: u64, patches: &[Patch]| {
+            let known = drawn.patches.get(&id).map(|(entity, _)| *entity);
+            let entity = known.unwrap_or_else(|| drawn.spawn_ground(patches, &mut commands, &mut meshes));
+            drawn.patches.insert(id, (entity, 0));
+        };
+        if patch::is_afar(eye, &drawn.surface) {
+            show(drawn, 0, &patch::afar());
+        } else {
+            patch::in_sight(eye, &drawn.surface).into_iter().for_each(|patch| show(drawn, patch.id, &[patch]));
         }
         for (_, (entity, _)) in drawn.patches.extract_if(|_, (_, unseen)| *unseen > PATCH_MEMORY) {
             commands.entity(entity).despawn();

@@ -13,13 +13,13 @@ const FINEST: f32 = 1.9;
 const DEEPEST: u32 = 13;
 /// A patch is divided when the camera is nearer than this many times its edge.
 const NEAR: f32 = 1.7;
-/// From further than this many radii, a planet has half as many facets along each edge.
+/// From further than this many radii, a planet is one mesh, with half as many facets along each edge.
 const AFAR: f32 = 5.5;
 
 /// A triangle on a face of an icosahedron, which stands for the ground above it.
 #[derive(Clone, Copy, Debug)]
 pub struct Patch {
-    /// Different for each patch of a planet: the face, then two bits for each division.
+    /// Different for each patch of a planet, and never 0: the face, then two bits for each division.
     pub id: u64,
     /// Anticlockwise from outside. They stay on the flat face, so that neighbours agree on the points between.
     pub corners: [Vec3; 3],
@@ -78,12 +78,20 @@ impl Patch {
     }
 }
 
+/// Whether a planet is so far from `eye` that it is drawn whole, as [`afar`].
+pub fn is_afar(eye: Vec3, surface: &Surface) -> bool {
+    eye.length() > AFAR * surface.highest()
+}
+
+/// The patches of a planet that is far away.
+pub fn afar() -> Vec<Patch> {
+    FACES.iter().map(|&face| Patch { is_afar: true, ..face }).collect()
+}
+
 /// The patches that draw the ground for a camera at `eye`, from the planet's centre.
 pub fn in_sight(eye: Vec3, surface: &Surface) -> Vec<Patch> {
     let (mut open, mut chosen) = (FACES.clone(), Vec::new());
-    if eye.length() > AFAR * surface.highest() {
-        open.iter_mut().for_each(|face| *face = Patch { id: face.id - 32, is_afar: true, ..*face });
-    }
+
     while let Some(patch) = open.pop() {
         if !patch.is_in_sight(eye, surface.lowest(), surface.highest()) {
             continue;

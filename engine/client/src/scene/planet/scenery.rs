@@ -20,7 +20,7 @@ use crate::scene::{Changes, color, shown_if};
 use crate::stage::Stage;
 
 /// Scenery is left out when it is further away than this many times its size, at high and at low quality.
-const SIGHT: [f32; 2] = [120.0, 45.0];
+const SIGHT: [f32; 2] = [100.0, 36.0];
 /// Scenery lower than this is undergrowth, which has groves of its own so that it is left out sooner.
 const UNDERGROWTH: f32 = 0.8;
 /// A model may be larger than its collider, so it is taken to be at least this tall.

@@ -84,12 +84,16 @@ fn surf_line(depth: f32, up: vec3f) -> f32 {
     return (0.09 + 0.045 * sin(environment.time * 1.5 + dot(up, vec3f(23.0, 17.0, 29.0))) - depth) * 60.0;
 }
 
-fn map_color(up: vec3f) -> vec3f {
+// The mip level at which a planet's map has about one texel to a pixel. Taking it from the distance, and not from how
+// fast the coordinates change, is quicker, and leaves no seam where longitude jumps by a whole turn.
+fn map_level(spot: Spot) -> f32 {
+    let pixel = 2.0 * spot.range / (view.clip_from_view[1][1] * view.viewport.w);
+    return log2(pixel * f32(textureDimensions(color_texture).x) / (TAU * spot.height));
+}
+
+fn map_color(up: vec3f, level: f32) -> vec3f {
     let uv = vec2f(atan2(up.x, up.z) / TAU + 0.5, atan2(length(up.xz), up.y) * 2.0 / TAU);
-    // Longitude jumps by a whole turn at the date line, which must not be taken for a tiny, distant texture.
-    let across = dpdx(uv);
-    let down = dpdy(uv);
-    let texel = textureSampleGrad(color_texture, color_sampler, uv, across - round(across), down - round(down)).rgb;
+    let texel = textureSampleLevel(color_texture, color_sampler, uv, level).rgb;
     // A cubic that follows sRGB, and is quicker than having a software renderer decode it.
     return texel * (texel * (texel * 0.305306 + 0.682171) + 0.012523);
 }
@@ -104,6 +108,13 @@ fn is_dissolved(pixel: vec4f) -> bool {
 fn beyond_sky(color: vec3f, globe: Globe) -> vec3f {
     let is_beyond = f32(any(globe.center != environment.nearest.center));
     return max(color - environment.nearest.air * 0.3 * environment.daylight * is_beyond, color * 0.1);
+}
+
+// Rings are lit alike from both sides, except in their planet's shadow.
+fn ring_color(spot: Spot, color: vec4f) -> vec4f {
+    let sunny = max(step(0.0, spot.noon), smoothstep(0.96, 1.04, spot.radii * sqrt(1.0 - spot.noon * spot.noon)));
+    let light = environment.sun_color * sunny + environment.ambient * 0.6;
+    return vec4f(beyond_sky(color.rgb * light, spot.globe), color.a);
 }
 
 // `unshadowed` runs from 0 to 1, and `lamps` is light from nearby flashes.

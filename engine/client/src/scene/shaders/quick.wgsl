@@ -2,14 +2,24 @@
 // Where colour varies within a facet, its corners are lit twice and a pixel only chooses between the two.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
-#import starloom::light::{Surface, locate, painted, water, surf_line, map_color, is_dissolved, shade}
+#import starloom::light::{
+    Surface, locate, painted, water, surf_line, map_level, map_color, ring_color, is_dissolved, shade,
+}
 
 struct Corner {
     @builtin(position) position: vec4f,
     @location(0) color: vec3f,
-#ifndef PAINTED
+#ifdef WATER
     @location(1) other_color: vec3f,
-    @location(2) choice: vec3f,
+    @location(2) foam: f32,
+#endif
+#ifdef MAP
+    @location(1) other_color: vec3f,
+    @location(2) up: vec3f,
+    @location(3) @interpolate(flat) level: f32,
+#endif
+#ifdef RINGS
+    @location(1) opacity: f32,
 #endif
 }
 
@@ -29,12 +39,17 @@ fn vertex(in: Vertex) -> Corner {
 #ifdef WATER
     out.color = shade(spot, water(in.color, in.uv, normal, 0.0), 0u, 1.0, none);
     out.other_color = shade(spot, water(in.color, in.uv, normal, 1.0), 0u, 1.0, none);
-    out.choice = vec3f(surf_line(in.uv.x, spot.up));
+    out.foam = surf_line(in.uv.x, spot.up);
 #endif
 #ifdef MAP
     out.color = shade(spot, Surface(none, none, normal, 0.0), 0u, 1.0, none);
     out.other_color = shade(spot, Surface(vec3f(1.0), none, normal, 0.0), 0u, 1.0, none);
-    out.choice = spot.up;
+    out.up = spot.up;
+    out.level = map_level(spot);
+#endif
+#ifdef RINGS
+    out.color = ring_color(spot, in.color).rgb;
+    out.opacity = in.color.a;
 #endif
     return out;
 }
@@ -43,15 +58,19 @@ fn vertex(in: Vertex) -> Corner {
 fn fragment(in: Corner) -> @location(0) vec4f {
     var color = in.color;
 #ifdef WATER
-    color = mix(color, in.other_color, saturate(in.choice.x));
+    color = mix(color, in.other_color, saturate(in.foam));
 #endif
 #ifdef MAP
-    color = mix(color, in.other_color, map_color(in.choice));
+    color = mix(color, in.other_color, map_color(in.up, in.level));
 #endif
 #ifdef DISSOLVES
     if is_dissolved(in.position) {
         discard;
     }
 #endif
+#ifdef RINGS
+    return vec4f(color, in.opacity);
+#else
     return vec4f(color, 1.0);
+#endif
 }

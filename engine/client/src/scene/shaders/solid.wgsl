@@ -1,9 +1,9 @@
-// Lights a solid pixel by pixel: everything at high quality, and models and rings at low.
+// Lights a solid pixel by pixel: everything at high quality, and models at low.
 
 #import starloom::environment::environment
 #import starloom::light::{
     Surface, Spot, paint, color_texture, color_sampler, locate, team_color, painted, water, surf_line, map_color,
-    is_dissolved, beyond_sky, shade,
+    is_dissolved, map_level, ring_color, shade,
 }
 #ifdef PREPASS_PIPELINE
 #import bevy_pbr::prepass_io::VertexOutput
@@ -73,15 +73,13 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     color = vec4f(lit(in, spot, painted(in.color, in.uv, normal, tag), tag), 1.0);
 #endif
 #ifdef MAP
-    color = vec4f(lit(in, spot, Surface(map_color(spot.up), vec3f(0.0), normal, 0.0), tag), 1.0);
+    color = vec4f(lit(in, spot, Surface(map_color(spot.up, map_level(spot)), vec3f(0.0), normal, 0.0), tag), 1.0);
 #endif
 #ifdef WATER
     color = vec4f(lit(in, spot, water(in.color, in.uv, normal, saturate(surf_line(in.uv.x, spot.up))), tag), 1.0);
 #endif
 #ifdef RINGS
-    let sunny = max(step(0.0, spot.noon), smoothstep(0.96, 1.04, spot.radii * sqrt(1.0 - spot.noon * spot.noon)));
-    let light = environment.sun_color * sunny + environment.ambient * 0.6;
-    color = vec4f(beyond_sky(in.color.rgb * light, spot.globe), in.color.a);
+    color = ring_color(spot, in.color);
 #endif
 #ifdef MODEL
     let tint = mix(vec3f(1.0), team_color(tag), paint.team);

@@ -13,7 +13,7 @@ use crate::scene::color::linear;
 use crate::scene::facets::Quads;
 
 /// The tangent of the angle from the galaxy's centre to its rim.
-const SIZE: f32 = 0.5;
+const SIZE: f32 = 0.47;
 /// Radians by which its long axis leans from the level.
 const LEAN: f32 = 0.38;
 
@@ -39,7 +39,7 @@ impl Sitter {
         let generator = Generator::new(&self.galaxy, self.classes.iter().map(|(id, class)| (*id, &**class)), self.seed);
         let facing = Transform::default().looking_to(self.direction, Vec3::Y).rotation * Quat::from_rotation_z(LEAN);
         let [right, up] = [Vec3::X, Vec3::Y].map(|axis| facing * axis * SIZE);
-        let (width, count) = if self.quality == Quality::High { (1280, 9000) } else { (768, 1500) };
+        let (width, count) = if self.quality == Quality::High { (1280, 9000) } else { (704, 1200) };
 
         let frame = oval(self.direction, right * photograph::FIELD.x, up * photograph::FIELD.y);
 

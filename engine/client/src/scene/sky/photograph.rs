@@ -12,13 +12,13 @@ use starloom_kinds::Galaxy;
 use crate::scene::smoothstep;
 
 /// How far the picture reaches each way from its middle, in galaxy radii.
-pub const FIELD: Vec2 = vec2(1.15, 0.72);
+pub const FIELD: Vec2 = vec2(1.08, 0.62);
 /// The sine and cosine of the angle at which the disc is seen.
 const TILT: Vec2 = vec2(0.52, 0.854);
 /// The stars that are counted. A smaller galaxy lends the places that more stars would have, and is dimmed to match.
 const SAMPLES: u32 = 200_000;
 /// Cells across a plate.
-const GRID: UVec2 = uvec2(400, 250);
+const GRID: UVec2 = uvec2(384, 220);
 
 const OLD: Vec3 = vec3(1.0, 0.6, 0.27);
 const YOUNG: Vec3 = vec3(0.26, 0.48, 1.0);
@@ -106,7 +106,7 @@ pub fn take(generator: &Generator, galaxy: &Galaxy, width: u32) -> RgbaImage {
     let size = vec2(width as f32, (width as f32 * FIELD.y / FIELD.x).round());
     RgbaImage::from_fn(width, size.y as u32, |x, y| {
         let at = ((vec2(x as f32, y as f32) + 0.5) / size * 2.0 - 1.0) * FIELD * vec2(1.0, -1.0);
-        let vignette = smoothstep(1.0, 0.8, (at / FIELD).length());
+        let vignette = smoothstep(1.0, 0.82, (at / FIELD).length());
         if vignette == 0.0 {
             return Rgba([0, 0, 0, 255]);
         }
