@@ -1,5 +1,5 @@
 -- Whether a badly hurt soldier shoots at an enemy who runs past.
-local function stands_and_fights(t, has_company)
+local function stands_and_fights(t: Test, has_company: boolean): boolean
 	local game = t:start("base:empty", { seed = 1 })
 	game:spawn("character", "base:trooper", { team = "red" }).health = 5
 	if has_company then

@@ -3,10 +3,10 @@
 local places = require("@base/places")
 
 -- A match on the meadow planet, and a function that spawns a character so many metres from its north pole.
-local function on_meadow(t)
+local function on_meadow(t: Test)
 	local game = t:start("base:empty", { seed = 1 })
 	local planet = game:spawn("planet", "meadow")
-	local function spawn(id, team, metres, behavior)
+	local function spawn(id: string, team: string, metres: number, behavior: string?): Entity
 		local angle = metres / planet.radius
 		local position = planet:surface(vector.create(0, math.cos(angle), math.sin(angle)))
 		return game:spawn("character", id, { team = team, position = position, behavior = behavior })
@@ -14,7 +14,7 @@ local function on_meadow(t)
 	return game, planet, spawn
 end
 
-local function is_hurt(entity)
+local function is_hurt(entity: Entity): boolean
 	return not entity.valid or entity.health + entity.shield < entity.max_health + entity.max_shield
 end
 

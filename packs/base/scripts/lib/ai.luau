@@ -123,8 +123,9 @@ end
 function ai.walk_to_waypoint(): Node
 	return ai.walk_to("walk to waypoint", function(agent: Agent, state: any): vector?
 		local waypoints: { { number } }? = agent.params.waypoints
-		if state.waypoint then
-			return state.waypoint
+		local chosen: vector? = state.waypoint
+		if chosen then
+			return chosen
 		elseif waypoints and #waypoints > 0 then
 			agent.memory.waypoint = (agent.memory.waypoint or 0) % #waypoints + 1
 			state.waypoint = places.vector(waypoints[agent.memory.waypoint])

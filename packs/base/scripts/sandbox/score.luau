@@ -5,7 +5,8 @@ local score = {}
 
 local function name_of(kind: string, id: string): string
 	local definition = content.get(kind, id)
-	return if definition and definition.name ~= "" then definition.name else id
+	local name: string = if definition then definition.name else ""
+	return if name ~= "" then name else id
 end
 
 local function kills(game: Game): { [string]: number }
@@ -18,12 +19,13 @@ function score.show(game: Game)
 	local teams = content.get("mode", "sandbox").teams
 	local row: { Widget } = {}
 	for team in game.params.camps do
-		table.insert(row, {
+		local label: Widget = {
 			key = "sandbox-score",
 			args = { team = team, kills = kills(game)[team] or 0 },
 			color = if teams[team] then teams[team].color else nil,
 			scale = 1.4,
-		})
+		}
+		table.insert(row, label)
 	end
 	game:hud("score", { anchor = "top", panel = { { row = row } } })
 end
