@@ -4,7 +4,7 @@ use bevy::prelude::{App, AppExit, IntoScheduleConfigs, MessageWriter, NextState,
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
 
-use super::theme::{ACCENT, BAD, DIM, NIGHT};
+use super::theme::{ACCENT, BAD, DIM};
 use super::{Gui, Layer, logo, parts, uncovered};
 use crate::launch::{Launch, Opening};
 use crate::packs::Packs;
@@ -21,7 +21,6 @@ pub fn plugin(app: &mut App) {
 fn loading(gui: Res<Gui>, packs: Res<Packs>, words: Res<Words>) {
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
     let progress = packs.reloader.progress().fraction().clamp(0.0, 1.0);
-    painter.rect_filled(screen, 0.0, NIGHT);
     logo::paint(&painter, screen.center() - logo::size(480.0) / 2.0, 480.0, progress);
     let text = words.with("loading", &[("percent", ((progress * 100.0) as usize).into())]);
     parts::put(

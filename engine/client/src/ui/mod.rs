@@ -15,11 +15,14 @@ mod settings;
 pub mod theme;
 mod title;
 
+use bevy::asset::AssetEventSystems;
+use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
-use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContext, EguiInput, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
 
 use crate::controls::{Grip, Rebinding};
 use crate::screen::{Menu, Screen, is_players};
+use crate::stage::{Frame, MainCamera};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Gui>()
@@ -29,6 +32,9 @@ pub fn plugin(app: &mut App) {
             gui.0 = context.get_mut().clone();
             theme::apply(&gui);
         })
+        // Else a letter that is drawn for the first time reaches the graphics card a frame late.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
+        .add_systems(Update, hide_scene.in_set(Frame::PlaceCamera))
         .add_systems(PreUpdate, steer.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass))
         .add_plugins((theme::plugin, loading::plugin, title::plugin, pause::plugin, hud::plugin, palette::plugin))
         .add_plugins((mods::plugin, settings::plugin, load::plugin, notices::plugin));
@@ -59,6 +65,19 @@ fn add_menu<M>(app: &mut App, menu: Menu, draw: impl IntoScheduleConfigs<bevy::e
 /// A condition: the screen is `screen`, with no menu over it.
 fn uncovered(screen: Screen) -> impl Fn(Res<State<Screen>>, Res<Menu>) -> bool {
     move |now, menu| *now == screen && *menu == Menu::Closed
+}
+
+/// The screens that fill the window have only the camera's clear colour behind them, which costs nothing to draw.
+fn hide_scene(
+    (screen, menu): (Res<State<Screen>>, Res<Menu>),
+    camera: Single<(Entity, Has<RenderLayers>), With<MainCamera>>,
+    mut commands: Commands,
+) {
+    match (*screen == Screen::Loading || *menu == Menu::Mods, *camera) {
+        (true, (camera, false)) => _ = commands.entity(camera).insert(RenderLayers::none()),
+        (false, (camera, true)) => _ = commands.entity(camera).remove::<RenderLayers>(),
+        _ => {}
+    }
 }
 
 /// Keeps the game's keys and clicks from egui, and lets a gamepad work the menus as the arrow keys do.

@@ -100,7 +100,7 @@ impl Palette {
     /// Returns the entry that was clicked.
     fn draw_entries(&self, ui: &mut Ui, catalog: &Catalog, words: &Words, pictures: &mut Pictures) -> Option<&Entry> {
         let mut clicked = None;
-        parts::list(ui, "entries", self.shown.len(), ROW, |ui, index| {
+        parts::list(ui, (&self.search, self.kind), self.shown.len(), ROW, |ui, index| {
             let entry = &self.entries[self.shown[index]];
             let row = parts::row(ui, (entry.kind, entry.id), ROW, false, Sense::click());
             let (picture, text) = row.rect.shrink(4.0).split_left_right_at_x(row.rect.left() + ROW + 4.0);

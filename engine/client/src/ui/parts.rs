@@ -14,6 +14,7 @@ use crate::words::Words;
 
 /// The most characters of one text from a pack that are laid out.
 const LONGEST: usize = 2000;
+const SHEET_CUT: f32 = 22.0;
 
 /// Paints under every menu.
 pub fn backdrop(context: &Context) -> Painter {
@@ -69,11 +70,21 @@ pub fn panel<R>(ui: &mut Ui, fill: Color32, edge: Color32, margin: i8, contents:
 
 /// A titled screen of at most `size`, over a dimmed picture. Returns whether Back was clicked.
 pub fn sheet(context: &Context, words: &Words, title: &str, size: Vec2, contents: impl FnOnce(&mut Ui)) -> bool {
-    let screen = context.content_rect();
-    backdrop(context).rect_filled(screen, 0.0, GLASS);
+    let (screen, painter) = (context.content_rect(), backdrop(context));
     let rect = Rect::from_center_size(screen.center(), size.min(screen.size() - Vec2::splat(32.0)));
+    // Only what shows round the plate is dimmed: with no graphics card, each layer of pixels is dear.
+    let hidden = rect.shrink(SHEET_CUT);
+    let band = Rect::from_x_y_ranges(screen.x_range(), hidden.y_range());
+    let ends = [screen.with_max_y(hidden.top()), screen.with_min_y(hidden.bottom())];
+    let sides = [band.with_max_x(hidden.left()), band.with_min_x(hidden.right())];
+    painter.extend(ends.into_iter().chain(sides).map(|strip| gradient(strip, GLASS, GLASS)));
+    painter.add(plate(rect, SHEET_CUT, PANEL.to_opaque(), EDGE));
+    page(context, words, title, rect, contents)
+}
+
+/// Like [`sheet`], with nothing behind it.
+pub fn page(context: &Context, words: &Words, title: &str, rect: Rect, contents: impl FnOnce(&mut Ui)) -> bool {
     region(context, title, rect, |ui| {
-        ui.painter().add(plate(rect, 22.0, PANEL, EDGE));
         let (head, body) = rect.shrink2(vec2(24.0, 18.0)).split_top_bottom_at_y(rect.top() + 66.0);
         bold(
             ui.painter(),
@@ -189,8 +200,8 @@ pub fn two_lines(ui: &Ui, rect: Rect, name: &str, detail: &str, color: Color32) 
     put(painter, middle, Align2::LEFT_TOP, line(painter, detail, 13.0, rect.width()), DIM);
 }
 
-/// A list of `count` rows of one height, of which only those in view are drawn.
-pub fn list(ui: &mut Ui, id: &str, count: usize, height: f32, mut draw: impl FnMut(&mut Ui, usize)) {
+/// A list of `count` rows of one height, of which only those in view are drawn. Another `id` starts at the top.
+pub fn list(ui: &mut Ui, id: impl egui::AsIdSalt, count: usize, height: f32, mut draw: impl FnMut(&mut Ui, usize)) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         let area = egui::ScrollArea::vertical().id_salt(id).auto_shrink(false);

@@ -38,7 +38,9 @@ pub fn draw(
     let others = hints(&stage, &sight, &bindings, &words)
         .into_iter()
         .filter_map(|(control, text)| Some((input(&control)?, text)));
-    let all: Vec<_> = [(moves, words.get("hint-move"))].into_iter().chain(others).take(MOST_HINTS).collect();
+    let inspector = (!grip.uses_gamepad).then(|| ("F1".to_owned(), words.get("hint-inspector")));
+    let all: Vec<_> =
+        [(moves, words.get("hint-move"))].into_iter().chain(others).chain(inspector).take(MOST_HINTS).collect();
     for (key, text) in all.iter().rev() {
         hint(&painter, foot, key, text, 13.0);
         foot.y -= 23.0;

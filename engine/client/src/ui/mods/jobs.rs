@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
-use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status, Version};
+use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status, Version, dependants, requirements};
 
 use crate::launch::Launch;
 use crate::notices::{Notices, Tone};
@@ -23,8 +23,8 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Message, Clone)]
 pub enum Job {
-    /// Switches a pack on or off, with those that must follow.
-    Switch(String, bool),
+    /// Switches packs on or off, with those that must follow.
+    Switch(Vec<String>, bool),
     /// Puts packs in this order, as far as dependencies allow.
     Order(Vec<String>),
     /// Without a value, goes back to the default.
@@ -100,7 +100,7 @@ fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &
         jobs.running = Some(IoTaskPool::get().spawn(async move { work(&library, &words).map(Some) }));
     };
     match job {
-        Job::Switch(id, is_on) => return switch(&id, is_on, packs, words),
+        Job::Switch(ids, is_on) => return switch(&ids, is_on, packs, words),
         Job::Order(ids) => packs.edit_profile(|profile| profile.set_order(ids.iter().map(String::as_str)))?,
         Job::Set { pack, setting, value: Some(value) } => packs.edit_profile(|it| it.set(&pack, &setting, value))?,
         Job::Set { pack, setting, value: None } => packs.edit_profile(|it| it.reset(&pack, &setting))?,
@@ -143,11 +143,18 @@ fn packs_where(packs: &Packs, wanted: impl Fn(Status) -> bool) -> Vec<Arc<Pack>>
         .collect()
 }
 
-fn switch(id: &str, is_on: bool, packs: &mut Packs, words: &Words) -> Done {
-    let chosen = packs_where(packs, |status| status != Status::Shadowed);
-    let followed = packs.edit_profile(|it| if is_on { it.enable(id, &chosen) } else { it.disable(id, &chosen) })?;
-    let values = [("pack", id.into()), ("others", listed(&followed, words).into())];
-    Ok((!followed.is_empty()).then(|| words.with(if is_on { "also-enabled" } else { "also-disabled" }, &values)))
+fn switch(ids: &[String], is_on: bool, packs: &mut Packs, words: &Words) -> Done {
+    let (chosen, named) = (packs_where(packs, |status| status != Status::Shadowed), ids.iter().map(String::as_str));
+    let related = if is_on { requirements } else { dependants };
+    let mut others = related(&named.collect::<Vec<_>>(), &chosen);
+    packs.edit_profile(|profile| {
+        let mut flip =
+            |id: &String| if is_on { profile.disabled.remove(id) } else { profile.disabled.insert(id.clone()) };
+        ids.iter().for_each(|id| _ = flip(id));
+        others.retain(flip);
+    })?;
+    let values = [("pack", listed(ids, words).into()), ("others", listed(&others, words).into())];
+    Ok((!others.is_empty()).then(|| words.with(if is_on { "also-enabled" } else { "also-disabled" }, &values)))
 }
 
 fn create(name: &str, profile: &Profile, packs: &mut Packs, words: &Words) -> Result<(), Error> {

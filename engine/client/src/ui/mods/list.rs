@@ -18,12 +18,11 @@ struct Dragged(String);
 
 /// Returns whether a pack was clicked.
 pub fn draw(ui: &mut Ui, roster: &mut Roster, desk: &mut Desk) -> bool {
-    if parts::search(ui, &mut roster.search, desk.words).changed() {
-        roster.filter();
-    }
+    let line = vec2(ui.available_width(), 30.0);
+    ui.allocate_ui_with_layout(line, egui::Layout::right_to_left(egui::Align::Center), |ui| head(ui, roster, desk));
     let (view, mut clicked) = (ui.available_rect_before_wrap(), None);
     let mut scroll = DragAndDrop::has_payload_of_type::<Dragged>(ui.ctx()).then(|| drag_scroll(ui, view));
-    parts::list(ui, "packs", roster.shown.len(), ROW, |ui, shown| {
+    parts::list(ui, &roster.search, roster.shown.len(), ROW, |ui, shown| {
         if let Some(distance) = scroll.take() {
             ui.scroll_with_delta_animation(vec2(0.0, distance), egui::style::ScrollAnimation::none());
         }
@@ -50,6 +49,21 @@ pub fn draw(ui: &mut Ui, roster: &mut Roster, desk: &mut Desk) -> bool {
         );
     }
     clicked.map(|origin| roster.selected = Some(origin)).is_some()
+}
+
+/// The search, and buttons that switch all that it finds. Built-in packs are only ever switched off one by one.
+fn head(ui: &mut Ui, roster: &mut Roster, desk: &mut Desk) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    for (label, is_on) in [(desk.words.get("all-off"), false), (desk.words.get("all-on"), true)] {
+        if ui.button(label).clicked() {
+            let found = roster.shown.iter().map(|&index| &roster.rows[index].pack);
+            let ids = found.filter(|pack| is_on || !pack.is_built_in()).map(|pack| pack.id().into());
+            desk.jobs.push(Job::Switch(ids.collect(), is_on));
+        }
+    }
+    if parts::search(ui, &mut roster.search, desk.words).changed() {
+        roster.filter();
+    }
 }
 
 fn drag_scroll(ui: &Ui, view: Rect) -> f32 {
@@ -84,7 +98,7 @@ fn contents(ui: &mut Ui, response: &Response, row: &Row, desk: &mut Desk) {
     if row.status != Status::Shadowed
         && switch(ui, Rect::from_center_size(at(44.0), vec2(44.0, ROW)), response, is_enabled)
     {
-        desk.jobs.push(Job::Switch(manifest.id.clone(), !is_enabled));
+        desk.jobs.push(Job::Switch(vec![manifest.id.clone()], !is_enabled));
     }
     icon(ui, Rect::from_center_size(at(88.0), vec2(38.0, 38.0)), row, desk);
     let (status, color) = status(row, desk);

@@ -8,7 +8,7 @@ mod roster;
 mod toolbar;
 
 use bevy::prelude::{App, DetectChanges, Local, MessageWriter, Res, ResMut, State};
-use bevy_egui::egui::{Button, RichText, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Button, Rect, RichText, ScrollArea, Ui, vec2};
 use starloom_loader::Loaded;
 use starloom_pack::Profile;
 
@@ -66,7 +66,9 @@ fn draw(
         sheet.conflicts.refresh();
     }
     let mut desk = Desk { loaded, profile: &packs.profile, words: &words, pictures, jobs: Vec::new() };
-    let goes_back = parts::sheet(&gui, &words, &words.get("mods"), vec2(1400.0, 1000.0), |ui| {
+    let window = gui.content_rect().shrink(8.0);
+    let rect = Rect::from_center_size(window.center(), window.size().min(vec2(1500.0, f32::MAX)));
+    let goes_back = parts::page(&gui, &words, &words.get("mods"), rect, |ui| {
         sheet.toolbar.draw(ui, &packs.profile_name, &mut desk);
         let (body, foot) = ui.available_rect_before_wrap().split_top_bottom_at_y(ui.max_rect().bottom() - 20.0);
         let (left, right) = body.with_max_y(body.bottom() - 6.0).split_left_right_at_fraction(0.46);
