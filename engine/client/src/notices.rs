@@ -15,9 +15,12 @@ pub fn plugin(app: &mut App) {
     });
 }
 
+/// Everything that is being told.
 #[derive(Resource)]
 pub struct Notices {
+    /// Hears of loads, logs and failures.
     pub terminal: Box<dyn Terminal>,
+    /// Those that fade, oldest first.
     pub brief: Vec<Notice>,
     /// The errors that hold edits back.
     pub rejected: Vec<Diagnostic>,
@@ -31,18 +34,24 @@ pub struct Notice {
     pub seconds_left: f32,
 }
 
+/// What sort of news a notice is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
+    /// Something worked.
     Good,
+    /// Something needs a look.
     Warning,
+    /// Something failed.
     Bad,
 }
 
 impl Notices {
+    /// None yet.
     pub fn new(terminal: impl Terminal) -> Self {
         Self { terminal: Box::new(terminal), brief: Vec::new(), rejected: Vec::new(), faults: Vec::new() }
     }
 
+    /// Shows a notice for a few seconds.
     pub fn post(&mut self, tone: Tone, text: String) {
         self.brief.retain(|notice| notice.text != text);
         if self.brief.len() == MOST_BRIEF {

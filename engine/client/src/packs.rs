@@ -37,10 +37,13 @@ pub struct CatalogChanged;
 /// Every pack that was found, and the thread that watches them.
 #[derive(Resource)]
 pub struct Packs {
+    /// Watches the packs and loads them again.
     pub reloader: Reloader,
     /// The latest load, once there has been one.
     pub loaded: Option<Arc<Loaded>>,
+    /// Every profile on disk.
     pub profiles: Profiles,
+    /// The one in use.
     pub profile_name: String,
     /// That profile, as it was last read or written.
     pub profile: Profile,

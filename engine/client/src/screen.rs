@@ -15,24 +15,35 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, open_and_close.run_if(is_players).before(Frame::Simulate));
 }
 
+/// What fills the window.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Screen {
+    /// The packs are being loaded for the first time.
     #[default]
     Loading,
     /// There is nothing to play, or not what was asked for.
     Failed,
+    /// The main menu.
     Title,
+    /// A match.
     Match,
 }
 
+/// What is open over the screen.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Menu {
+    /// Nothing.
     #[default]
     Closed,
+    /// The menu of a paused match.
     Pause,
+    /// The things to spawn.
     Palette,
+    /// The packs and profiles.
     Mods,
+    /// The player's settings.
     Settings,
+    /// The saves.
     Load,
 }
 

@@ -41,17 +41,24 @@ pub fn plugin(app: &mut App) {
 /// The parts of [`Frame::Simulate`], in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
+    /// Takes in reloads and saves.
     Reload,
+    /// Starts matches, and hands them new catalogs.
     Begin,
+    /// Settles what the devices steer.
     Prepare,
+    /// Turns the camera.
     Turn,
+    /// Gathers the player's commands.
     Command,
+    /// Runs the ticks, and fills the stage.
     Advance,
 }
 
 /// The running match. It holds Lua, and so stays on the main thread.
 #[derive(Default)]
 pub struct Session {
+    /// The match, unless there is nothing to play.
     pub sim: Option<Sim>,
     /// Whether the AI is playing it behind the menu.
     pub is_backdrop: bool,
@@ -62,8 +69,11 @@ pub struct Session {
 /// Puts another match on the stage.
 #[derive(Message, Clone)]
 pub enum Begin {
+    /// A new match.
     New(Setup),
+    /// A saved one.
     Saved(Arc<Save>),
+    /// The one behind the main menu.
     Backdrop,
 }
 

@@ -34,10 +34,12 @@ impl Default for Rig {
 }
 
 impl Rig {
+    /// The line of sight.
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
 
+    /// To the right of the picture.
     pub fn right(&self) -> Vec3 {
         self.rotation * Vec3::X
     }

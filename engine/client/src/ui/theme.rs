@@ -10,27 +10,37 @@ use crate::packs::CatalogChanged;
 use crate::settings::Settings;
 use crate::stage::{Frame, Stage};
 
+/// The darkest ground: text boxes and wells.
 pub const NIGHT: Color32 = Color32::from_rgb(6, 9, 20);
+/// The ground of a panel.
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(11, 17, 35, 253);
 /// Behind text that stands over the picture. Blending is in linear light, so it shows more through than it seems to.
 pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 12, 27, 228);
+/// A control at rest.
 pub const RAISED: Color32 = Color32::from_rgb(26, 38, 66);
+/// Outlines.
 pub const EDGE: Color32 = Color32::from_rgb(48, 68, 108);
+/// What is to be read.
 pub const TEXT: Color32 = Color32::from_rgb(232, 240, 252);
+/// What may be skipped.
 pub const DIM: Color32 = Color32::from_rgb(158, 176, 206);
+/// Headings, and what is chosen.
 pub const ACCENT: Color32 = Color32::from_rgb(92, 214, 255);
+/// The thing to do next, and warnings.
 pub const GOLD: Color32 = Color32::from_rgb(255, 200, 92);
+/// Success.
 pub const GOOD: Color32 = Color32::from_rgb(110, 230, 160);
+/// Failure.
 pub const BAD: Color32 = Color32::from_rgb(255, 108, 112);
 
 /// The least room, in points, that every screen is laid out to fit.
 const SMALLEST: [f32; 2] = [910.0, 510.0];
 
-pub fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (follow_fonts.run_if(on_message::<CatalogChanged>), follow_scale).in_set(Frame::Draw));
 }
 
-pub fn apply(context: &egui::Context) {
+pub(super) fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.global_style_mut(|style| {
