@@ -1,6 +1,9 @@
 //! Matches played from small inline packs.
 
 mod combat;
+mod decisions;
+mod history;
+mod inspection;
 mod maps;
 mod movement;
 mod reloads;

@@ -8,7 +8,7 @@ use super::*;
 use crate::{Command, Orders, Replay, Save, ThingKind, Twin};
 
 /// Walkers, a ship, loose crates, scenery, blasts and dice, all in each other's way.
-fn brawl() -> Arc<Catalog> {
+pub fn brawl() -> Arc<Catalog> {
     let content = "
         [planet.p]
         radius = 14
@@ -54,7 +54,7 @@ fn brawl() -> Arc<Catalog> {
     catalog(content, mode, tree)
 }
 
-fn any_command(random: &mut Pcg32) -> Command {
+pub fn any_command(random: &mut Pcg32) -> Command {
     let mut vector = || Vec3::from_array([(); 3].map(|()| random.random_range(-1.0..1.0)));
     let (movement, point) = (vector(), vector() * 15.0);
     match random.random_range(0..10) {
