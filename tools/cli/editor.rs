@@ -66,6 +66,7 @@ pub fn set_up(folder: &Path, pack: &Arc<Pack>, installed: &Installed) -> Result<
     write(&generated.join(".gitignore"), "*\n")?;
     write(&generated.join("pack.json"), &format!("{:#}\n", schemas::manifest()))?;
     write(&generated.join("content.json"), &format!("{:#}\n", schemas::content(&catalog, &seen)))?;
+    write(&generated.join("starloom.d.luau"), &starloom_sim::api().definitions())?;
 
     let mut aliases = vec![(pack.id(), "./scripts/lib".to_owned())];
     for other in catalog.packs().iter().map(|loaded| &loaded.pack).filter(|other| other.id() != pack.id()) {

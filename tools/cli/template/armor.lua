@@ -2,7 +2,7 @@
 
 local handlers: Handlers = {
 	before = {
-		damage = function(game, event)
+		damage = function(_game, event)
 			if event.entity.stats.{id}_armored then
 				event.amount *= 1 - settings.armor
 			end
