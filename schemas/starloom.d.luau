@@ -152,6 +152,22 @@ declare extern type Game with
 	function effect(self, id: string, position: vector, options: { direction: vector?, team: string? }?): ()
 	--- Loops a sound in place of the mode's `music`. With nil there is silence.
 	function music(self, id: string?): ()
+	--- The whole id of the match's galaxy.
+	galaxy: string?
+	--- Plays in this galaxy in place of the mode's.
+	function use_galaxy(self, id: string): ()
+	--- A star, by its index from 0. An index past the last gives the star that would be there, so one that is in memory stays good when an edit lowers `stars`.
+	function star(self, index: number): Star
+	--- A star's system. It is made anew from the seed each time, so there is no need to keep it in memory.
+	function system(self, star: number): System
+	--- The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100).
+	function stars_near(self, center: number | vector, range: number, most: number?): { number }
+	--- Shows a player the map of the star `system`, or else the galaxy. `center` is the star that the galaxy map moves to, and `reach` how far round it is in view.
+	function open_map(self, player: number, view: { system: number?, center: number?, reach: number? }?): ()
+	--- Shuts a player's maps, unless the mode is played on them.
+	function close_map(self, player: number): ()
+	--- Puts a mark on one player's maps, or else on everyone's, in place of the one that this pack last set under `key`. Nil takes it away.
+	function mark(self, key: string, mark: Mark?, player: number?): ()
 end
 
 --- The entity that a tree is playing.
@@ -184,6 +200,21 @@ export type Hit = { entity: Entity, position: vector, normal: vector, distance: 
 --- A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of others, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name. `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`; `color` is `#rrggbb`.
 export type Widget = { text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, anchor: string?, color: string?, scale: number? }
 
+--- A star of the galaxy. `w` is its distance from the centre in the plane, from 0 to 1.
+export type Star = { index: number, name: string, position: vector, w: number, class: string? }
+
+--- A planet or moon. `definition` is its `planet` type, `size` is from 0.7 to 1.3, and `deposits` holds the richness of each that it has.
+export type Body = { name: string, definition: string, size: number, orbit: number, deposits: { [string]: number }, moons: { Body } }
+
+--- What is round a star. `suns` are classes.
+export type System = { name: string, suns: { string }, planets: { Body } }
+
+--- A star, or a planet or moon by its place in the system, from 1.
+export type Spot = { star: number, planet: number?, moon: number? }
+
+--- Something on the maps. With `to` it is a route, along which its shape travels between the game times `departs` and `arrives`. `shape` is `ring` (the default, except on a route), `dot`, `diamond`, `arrow` or `none`. `range` draws a circle of that radius. `label` is a text widget, and `panel` any widget. A mark on a planet shows in its system, and any other on the galaxy map.
+export type Mark = { at: Spot, to: Spot?, departs: number?, arrives: number?, shape: string?, range: number?, color: string?, scale: number?, label: Widget?, panel: Widget? }
+
 --- Something has been spawned. `player` is who asked for it from the palette.
 export type SpawnedEvent = { entity: Entity, player: number? }
 
@@ -211,6 +242,12 @@ export type ActionEvent = { player: number, action: string }
 --- A player has clicked the HUD button with this `id`.
 export type ClickEvent = { player: number, button: string }
 
+--- A player has clicked on a map: on `spot`, or on nothing. `secondary` is the right button.
+export type MapClickEvent = { player: number, spot: Spot?, secondary: boolean }
+
+--- A player now looks at the `galaxy`, at the `system` of `star`, or at no map.
+export type MapShownEvent = { player: number, map: string?, star: number? }
+
 --- Handlers, by event. A pack's own events are named `pack:name`.
 export type BeforeHandlers = {
 	damage: ((game: Game, event: DamageEvent) -> ())?,
@@ -229,6 +266,8 @@ export type OnHandlers = {
 	joined: ((game: Game, event: JoinedEvent) -> ())?,
 	action: ((game: Game, event: ActionEvent) -> ())?,
 	click: ((game: Game, event: ClickEvent) -> ())?,
+	map_click: ((game: Game, event: MapClickEvent) -> ())?,
+	map_shown: ((game: Game, event: MapShownEvent) -> ())?,
 	[string]: any,
 }
 
