@@ -31,7 +31,7 @@ pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Resul
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None, ..default() })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .add_plugins((settings::plugin, words::plugin, notices::plugin, quality::plugin, stage::plugin, screen::plugin))
-        .add_plugins((assets::plugin, packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
+        .add_plugins((assets::plugin, packs::plugin, session::plugin, clock::plugin, saves::plugin, screenshot::plugin))
         .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality))
         .add_plugins(tools);
     match (app.run(), fatal.0.get()) {

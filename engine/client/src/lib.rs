@@ -13,6 +13,7 @@
 mod app;
 mod assets;
 mod camera;
+mod clock;
 mod controls;
 mod launch;
 mod notices;

@@ -10,6 +10,7 @@ use starloom_loader::Catalog;
 use starloom_sim::{Command, Cue, Outcome, PlayerId, PlayerView, Report, Save, Setup, Sim, ThingKind};
 
 use crate::app::give_up;
+use crate::clock::Clock;
 use crate::launch::{Launch, Opening};
 use crate::notices::Notices;
 use crate::packs::{CatalogChanged, Packs};
@@ -32,6 +33,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Sight>()
         .add_message::<Begin>()
         .add_message::<Commanded>()
+        .add_message::<Reported>()
         .configure_sets(Update, steps.chain().in_set(Frame::Simulate))
         .add_systems(OnEnter(Screen::Title), open)
         .add_systems(Update, (reload.run_if(on_message::<CatalogChanged>), begin).chain().in_set(Step::Begin))
@@ -80,6 +82,10 @@ pub enum Begin {
 /// A command of the player's, for the match.
 #[derive(Message)]
 pub struct Commanded(pub Command);
+
+/// A script of the match has printed or failed.
+#[derive(Message)]
+pub struct Reported(pub Report);
 
 /// What the HUD shows besides the stage.
 #[derive(Resource, Default)]
@@ -144,12 +150,12 @@ pub fn begin(
     mut requests: MessageReader<Begin>,
     mut session: NonSendMut<Session>,
     (mut stage, mut notices, mut menu): (ResMut<Stage>, ResMut<Notices>, ResMut<Menu>),
-    launch: Res<Launch>,
+    (launch, packs): (Res<Launch>, Res<Packs>),
     mut next: ResMut<NextState<Screen>>,
     mut commands: Commands,
 ) {
     let Some(request) = requests.read().last() else { return };
-    let catalog = stage.catalog.clone();
+    let catalog = packs.loaded.as_ref().map_or(&stage.catalog, |loaded| &loaded.catalog).clone();
     let made = match request {
         Begin::New(setup) => Sim::new(catalog, setup.clone()).map(Some),
         Begin::Saved(save) => Sim::load(catalog, save).map(Some),
@@ -181,21 +187,26 @@ fn advance(
     mut stage: ResMut<Stage>,
     mut commanded: MessageReader<Commanded>,
     mut cued: MessageWriter<Cued>,
+    mut clock: ResMut<Clock>,
     (menu, launch, time): (Res<Menu>, Res<Launch>, Res<Time>),
 ) {
     let (Session { sim: Some(sim), lag, is_backdrop }, stage) = (&mut *session, &mut *stage) else { return };
     for Commanded(command) in commanded.read().filter(|_| !*is_backdrop && launch.screenshot.is_none()) {
         sim.submit(ME, command.clone());
     }
-    let can_run = |sim: &Sim| sim.outcome().is_none() && !sim.is_dormant();
-    let is_running = can_run(sim) && !menu.pauses();
+    let can_run = |sim: &Sim| sim.is_in_past() || (sim.outcome().is_none() && !sim.is_dormant());
+    let passed = if menu.pauses() || clock.is_paused { 0.0 } else { time.delta_secs() * clock.speed };
     let due = match &launch.screenshot {
         Some(screenshot) => screenshot.ticks.saturating_sub(sim.tick()),
-        None if is_running => {
-            *lag += time.delta_secs();
+        None if !can_run(sim) || menu.pauses() => {
+            clock.steps = 0;
+            0
+        }
+        None if clock.is_paused => clock.steps,
+        None => {
+            *lag += passed;
             (*lag / TICK) as u64
         }
-        None => 0,
     };
     let (started, first) = (Instant::now(), sim.tick());
     let budget = if launch.screenshot.is_some() { 20 * TICK_BUDGET } else { TICK_BUDGET };
@@ -204,35 +215,37 @@ fn advance(
         if is_last {
             sim.view(&mut stage.previous);
         }
-        sim.step();
+        let goes_on = clock.tick(sim);
         // The ticks that a screenshot hurries through are never seen, and the backdrop is not heard.
         let is_shown = |cue: &Cue| left < 20 && !(*is_backdrop && matches!(cue, Cue::Sound { .. }));
         cued.write_batch(sim.take_cues().into_iter().filter(is_shown).map(Cued));
-        if is_last || !can_run(sim) {
+        if is_last || !goes_on || !can_run(sim) {
             break;
         }
     }
     sim.view(&mut stage.current);
     *lag %= TICK;
-    stage.blend = if can_run(sim) && launch.screenshot.is_none() { *lag / TICK } else { 1.0 };
+    stage.blend = if can_run(sim) && !clock.is_paused && launch.screenshot.is_none() { *lag / TICK } else { 1.0 };
     stage.time = (sim.tick() as f64 + f64::from(stage.blend)) / TICKS_A_SECOND as f64;
     stage.delta = match launch.screenshot {
         Some(_) => (sim.tick() - first).min(4) as f32 * TICK,
+        None if clock.is_paused => (sim.tick() - first) as f32 * TICK,
         // Sparks die down after the end, too.
-        None => time.delta_secs() * f32::from(!menu.pauses()),
+        None => passed,
     };
 }
 
 fn observe(
     mut session: NonSendMut<Session>,
     (mut stage, mut sight, mut notices): (ResMut<Stage>, ResMut<Sight>, ResMut<Notices>),
-    mut begin: MessageWriter<Begin>,
+    (mut begin, mut reported): (MessageWriter<Begin>, MessageWriter<Reported>),
     launch: Res<Launch>,
 ) {
     let Session { sim: Some(sim), is_backdrop, .. } = &mut *session else { return *sight = default() };
     let mut reports = sim.take_reports();
     reports.retain(|report| !*is_backdrop || matches!(report, Report::Fault { .. }));
     notices.terminal.reported(&reports);
+    reported.write_batch(reports.into_iter().map(Reported));
     notices.faults = sim.faults();
     if *is_backdrop {
         // One that ends at once would start over in every frame.

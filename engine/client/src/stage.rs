@@ -29,7 +29,7 @@ pub enum Frame {
 /// The match that is on show, whether it is being played or is the menu's backdrop.
 #[derive(Resource, Default)]
 pub struct Stage {
-    /// Today's definitions. A reload swaps the `Arc`.
+    /// The definitions in force: today's, unless the match has been rewound. A reload swaps the `Arc`.
     pub catalog: Arc<Catalog>,
     /// The match's `mode`. Without one the stage is empty.
     pub mode: Option<Id>,
