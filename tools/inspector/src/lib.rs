@@ -1,15 +1,33 @@
 //! The designer's inspector: an overlay on F1 that [`plugin`] adds to the client's app.
 //!
 //! `frame` opens and shuts it, lays the screen out, and says where the pointer is in the world. Each tab is a module
-//! with one `plugin` function, which draws into the frame's dock.
+//! with one `plugin` function, which draws into the frame's dock. `time` and `world` are there on every tab, and
+//! `subject` reads the selected agent once a frame for all of them.
+//!
+//! History, traces and replays are the simulation's, and pausing is the client's clock. This crate only shows them, so
+//! looking changes nothing. The console and the placing tools are the exceptions, which are asked to.
 
+mod console;
+mod cost;
 mod definitions;
 mod frame;
 mod placing;
+mod replay;
+mod subject;
+mod time;
+mod tree;
+mod world;
 
 use bevy::prelude::*;
 
 /// Adds the inspector to the client's app.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((frame::plugin, definitions::plugin, placing::plugin));
+    app.add_plugins((frame::plugin, subject::plugin, time::plugin, world::plugin)).add_plugins((
+        tree::plugin,
+        replay::plugin,
+        definitions::plugin,
+        placing::plugin,
+        cost::plugin,
+        console::plugin,
+    ));
 }

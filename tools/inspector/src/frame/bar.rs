@@ -1,13 +1,34 @@
-//! The bar along the top, with the tabs.
+//! The bar along the top, with the tabs and the switches for the world.
 
 use bevy::prelude::{Res, ResMut};
-use bevy_egui::egui::{Align2, Sense, Ui, vec2};
+use bevy_egui::egui::{self, Align, Align2, Button, Grid, Sense, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, DIM, RAISED, TEXT};
 use starloom_client::toolkit::{Gui, parts};
 
 use super::{Inspector, Layout, Tab, style};
+use crate::world::{Eye, Shows};
 
-pub fn draw(gui: Res<Gui>, layout: Res<Layout>, mut inspector: ResMut<Inspector>) {
+const SENSES: &str = "Draw the agent's field of view (gold), lines of sight (green if clear), target (red rings), \
+                      path (blue) and feelers (white, red on a hit)";
+const KEYS: [(&str, &str); 9] = [
+    ("Click", "Select; twice to follow"),
+    ("Right drag", "Circle the camera"),
+    ("Middle drag, wheel", "Slide and zoom"),
+    ("W A S D, Q E", "Fly; faster with Shift"),
+    ("F", "Follow the selected agent"),
+    ("Space", "Pause, or play on"),
+    (", and .", "One tick back or on; 15 with Shift"),
+    ("M", "Mark this moment"),
+    ("F1", "Close"),
+];
+
+pub fn draw(
+    gui: Res<Gui>,
+    layout: Res<Layout>,
+    mut inspector: ResMut<Inspector>,
+    mut eye: ResMut<Eye>,
+    mut shows: ResMut<Shows>,
+) {
     style::pane(&gui, "bar", layout.bar, |ui| {
         parts::within(ui, layout.bar).horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -17,6 +38,33 @@ pub fn draw(gui: Res<Gui>, layout: Res<Layout>, mut inspector: ResMut<Inspector>
                 }
             }
         });
+        ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+            if ui.button("Close").on_hover_text("Go back to the game (F1)").clicked() {
+                inspector.is_open = false;
+            }
+            ui.add(Button::new("?")).on_hover_ui(keys);
+            ui.add_space(8.0);
+            shows.ghosts ^= switch(ui, "Ghosts", shows.ghosts, "Draw the paths from before and after an edit");
+            shows.senses ^= switch(ui, "Senses", shows.senses, SENSES);
+            if switch(ui, "Follow", eye.is_following, "Keep the camera on the selected agent (F)") {
+                eye.toggle();
+            }
+        });
+    });
+}
+
+/// Returns whether it was clicked.
+fn switch(ui: &mut Ui, name: &str, is_on: bool, help: &str) -> bool {
+    ui.add(Button::new(name).selected(is_on)).on_hover_text(help).clicked()
+}
+
+fn keys(ui: &mut Ui) {
+    Grid::new("keys").min_row_height(16.0).show(ui, |ui| {
+        for (key, effect) in KEYS {
+            ui.colored_label(ACCENT, key);
+            ui.label(effect);
+            ui.end_row();
+        }
     });
 }
 

@@ -71,7 +71,8 @@ mod tests {
     fn the_parts_fill_any_screen_and_leave_the_world_in_view() {
         for size in [vec2(910.0, 510.0), vec2(1280.0, 720.0), vec2(3840.0, 2160.0)] {
             for share in Tab::ALL.map(share).into_iter().chain([-1.0, 0.0, 2.0]) {
-                let Layout { bar, dock, timeline, view } = Layout::of(Rect::from_min_size(egui::Pos2::ZERO, size), share);
+                let Layout { bar, dock, timeline, view } =
+                    Layout::of(Rect::from_min_size(egui::Pos2::ZERO, size), share);
                 assert_eq!(bar.area() + dock.area() + timeline.area() + view.area(), size.x * size.y);
                 assert!(view.width() >= NARROWEST_VIEW && dock.width() >= NARROWEST_DOCK, "{share} of {size}");
             }

@@ -8,7 +8,7 @@ mod viewport;
 use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{self, Ui};
 use starloom_client::toolkit::{Frame, Gui, Launch, Layer, Menu, Screen, Stage, Takeover};
 use starloom_kinds::EntityId;
 
@@ -73,6 +73,17 @@ pub fn is_open(inspector: Res<Inspector>) -> bool {
 /// A condition: the inspector is open at `tab`.
 pub fn showing(tab: Tab) -> impl Fn(Res<Inspector>) -> bool + Clone {
     move |inspector| inspector.is_open && inspector.tab == tab
+}
+
+/// Whether a key was pressed that no text box took. It goes by the key's place, which Shift does not change.
+pub fn pressed(context: &egui::Context, wanted: egui::Key) -> bool {
+    let is_wanted = |event: &egui::Event| match event {
+        egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+            !modifiers.command && (*key == wanted || *physical_key == Some(wanted))
+        }
+        _ => false,
+    };
+    !context.egui_wants_keyboard_input() && context.input(|input| input.events.iter().any(is_wanted))
 }
 
 /// Adds systems that draw `tab` while it is showing.

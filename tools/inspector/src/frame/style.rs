@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use bevy::prelude::{Res, ResMut, Resource};
-use bevy_egui::egui::{self, Context, FontId, Rect, Response, RichText, StrokeKind, Style, TextStyle, Ui, vec2};
-use starloom_client::toolkit::theme::{ACCENT, DIM, EDGE, PANEL};
+use bevy_egui::egui::{
+    self, Align2, Color32, Context, FontId, Rect, Response, RichText, Sense, StrokeKind, Style, TextStyle, Ui, vec2,
+};
+use starloom_client::toolkit::theme::{ACCENT, DIM, EDGE, NIGHT, PANEL};
 use starloom_client::toolkit::{Gui, parts};
 
 /// The client's style, while the inspector's stands in for it.
@@ -60,4 +62,18 @@ pub fn hint(ui: &mut Ui, text: &str) -> Response {
 pub fn search(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
     let edit = egui::TextEdit::singleline(text).hint_text(hint).margin(vec2(6.0, 3.0)).char_limit(100);
     ui.add(edit.desired_width(f32::INFINITY))
+}
+
+/// An id or a place, on one line.
+pub fn code(ui: &mut Ui, text: &str, color: Color32) -> Response {
+    ui.add(egui::Label::new(RichText::new(text).monospace().color(color)).truncate())
+}
+
+/// A word on a small plate of its own colour.
+pub fn chip(ui: &mut Ui, text: &str, color: Color32) -> Response {
+    let text = parts::line(ui.painter(), text, 12.0, 260.0);
+    let (rect, response) = ui.allocate_exact_size(vec2(text.size().x + 14.0, 18.0), Sense::CLICK);
+    ui.painter().rect_filled(rect, 9.0, NIGHT.lerp_to_gamma(color, 0.25));
+    parts::put(ui.painter(), rect.center(), Align2::CENTER_CENTER, text, color.lerp_to_gamma(Color32::WHITE, 0.25));
+    response
 }

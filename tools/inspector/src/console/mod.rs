@@ -1,0 +1,146 @@
+//! The Console tab: the log, and a line of Lua run as a chosen pack.
+
+mod log;
+
+use bevy::prelude::{App, IntoScheduleConfigs, Local, MessageReader, NonSendMut, Res, ResMut, Update};
+use bevy_egui::egui::text::{CCursor, CCursorRange, LayoutJob};
+use bevy_egui::egui::{ComboBox, FontId, Key, Label, Modifiers, ScrollArea, TextEdit, TextFormat, TextStyle, Ui};
+use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, NIGHT, TEXT};
+use starloom_client::toolkit::{Frame, Reported, Session, Stage, parts};
+use starloom_kinds::Id;
+
+use log::{Line, Log, Voice};
+
+use crate::frame::{self, Dock, Inspector, Tab, style};
+use crate::subject;
+
+/// The room under the log.
+const PROMPT: f32 = 52.0;
+/// So many of the latest lines are laid out. A search reaches the rest.
+const MOST_SHOWN: usize = 300;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Log>().add_systems(Update, listen.after(Frame::Simulate));
+    frame::add_tab(app, Tab::Console, draw);
+}
+
+fn listen(mut reports: MessageReader<Reported>, stage: Res<Stage>, mut log: ResMut<Log>, mut generation: Local<u64>) {
+    if std::mem::replace(&mut *generation, stage.generation) != stage.generation {
+        *log = Log::default();
+    }
+    reports.read().for_each(|Reported(report)| log.report(report));
+}
+
+#[derive(Default)]
+struct Console {
+    /// The only pack whose lines are shown.
+    only: Option<Id>,
+    search: String,
+    /// The pack that lines run as; by default, the mode's.
+    runs_as: Option<Id>,
+    line: String,
+    earlier: Vec<String>,
+    /// How many lines back the arrow keys have gone.
+    recalled: usize,
+}
+
+fn draw(
+    dock: Dock,
+    mut session: NonSendMut<Session>,
+    (stage, inspector): (Res<Stage>, Res<Inspector>),
+    mut log: ResMut<Log>,
+    mut console: Local<Console>,
+) {
+    let Some(sim) = &mut session.sim else { return };
+    let packs: Vec<Id> = stage.catalog.packs().iter().map(|it| it.pack.id().into()).collect();
+    let own = stage.mode.and_then(|mode| mode.split(':').next().map(Id::from));
+    console.runs_as = console.runs_as.filter(|pack| packs.contains(pack)).or(own);
+    let agent = inspector.selected.filter(|&id| stage.current.thing(id).is_some());
+    dock.show(|ui| {
+        ui.horizontal(|ui| {
+            choose_pack(ui, "only", &mut console.only, &packs, Some("All packs"));
+            if ui.button("Clear").clicked() {
+                *log = Log::default();
+            }
+            style::search(ui, &mut console.search, "Search the log");
+        });
+        let room = ui.available_rect_before_wrap();
+        let (well, foot) = room.split_top_bottom_at_y(room.bottom() - PROMPT);
+        ui.painter().rect_filled(well, 3.0, NIGHT);
+        lines(&mut parts::within(ui, well.shrink(6.0)), &log.find(console.only, &console.search));
+        let ui = &mut parts::within(ui, foot.with_min_y(foot.top() + 6.0));
+        if let Some((line, pack)) = ui.horizontal(|ui| console.prompt(ui, &packs)).inner.zip(console.runs_as) {
+            log.write(sim.tick(), pack, Voice::Question, &format!("> {line}"));
+            let result = sim.console(pack, agent, &line);
+            let voice = if result.is_ok() { Voice::Answer } else { Voice::Fault };
+            log.write(sim.tick(), pack, voice, &result.unwrap_or_else(|error| error));
+            console.only = console.only.filter(|&only| only == pack);
+            console.search.clear();
+        }
+        let agent = agent.map_or("nil until something is selected".into(), |id| subject::name(&stage, id));
+        style::hint(ui, &format!("`game` is the match, and `agent` is {agent}."));
+    });
+}
+
+fn choose_pack(ui: &mut Ui, id: &str, chosen: &mut Option<Id>, packs: &[Id], none: Option<&str>) {
+    let name = chosen.map(|pack| pack.as_str()).or(none).unwrap_or_default();
+    ComboBox::from_id_salt(id).selected_text(name).width(110.0).truncate().show_ui(ui, |ui| {
+        if let Some(none) = none {
+            ui.selectable_value(chosen, None, none);
+        }
+        for &pack in packs {
+            ui.selectable_value(chosen, Some(pack), pack.as_str());
+        }
+    });
+}
+
+fn lines(ui: &mut Ui, lines: &[&Line]) {
+    if lines.is_empty() {
+        style::hint(ui, "What scripts print shows here, with their faults.");
+    }
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let (hidden, shown) = lines.split_at(lines.len().saturating_sub(MOST_SHOWN));
+    ScrollArea::vertical().id_salt("log").auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
+        if !hidden.is_empty() {
+            style::hint(ui, &format!("{} earlier lines. Search to find them.", hidden.len()));
+        }
+        for line in shown {
+            let color = match line.voice {
+                Voice::Print => TEXT,
+                Voice::Fault => BAD,
+                Voice::Question => GOLD,
+                Voice::Answer => GOOD,
+            };
+            let mut job = LayoutJob::default();
+            let time = format!("{:>8} ", crate::time::seconds(line.tick));
+            for (text, color) in [(&time, DIM), (&format!("{} ", line.pack), ACCENT), (&line.text, color)] {
+                job.append(text, 0.0, TextFormat::simple(FontId::monospace(12.0), color));
+            }
+            ui.add(Label::new(job).wrap().selectable(true));
+        }
+    });
+}
+
+impl Console {
+    /// Returns the line that was entered.
+    fn prompt(&mut self, ui: &mut Ui, packs: &[Id]) -> Option<String> {
+        ui.label("Run as");
+        choose_pack(ui, "as", &mut self.runs_as, packs, None);
+        let edit = TextEdit::singleline(&mut self.line).font(TextStyle::Monospace).hint_text("agent.health");
+        let mut edit = edit.margin(4.0).return_key(None).desired_width(f32::INFINITY).show(ui);
+        let pressed = |key| edit.response.has_focus() && ui.input_mut(|it| it.consume_key(Modifiers::NONE, key));
+        let (enters, steps) =
+            (pressed(Key::Enter), isize::from(pressed(Key::ArrowUp)) - isize::from(pressed(Key::ArrowDown)));
+        if steps != 0 {
+            self.recalled = self.recalled.saturating_add_signed(steps).min(self.earlier.len());
+            self.line = self.earlier.get(self.earlier.len() - self.recalled).cloned().unwrap_or_default();
+            edit.state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
+            edit.state.store(ui, edit.response.id);
+        }
+        let line = (enters && !self.line.trim().is_empty()).then(|| std::mem::take(&mut self.line))?;
+        self.earlier.retain(|earlier| *earlier != line);
+        self.earlier.push(line.clone());
+        self.recalled = 0;
+        Some(line)
+    }
+}

@@ -1,0 +1,169 @@
+//! The panel along the bottom: pause, step and speed, the mark, breakpoints, and the timeline that rewinds the world.
+
+mod breakpoints;
+mod stints;
+mod track;
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSendMut, Res, ResMut, Update, not};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align, Button, Key, RichText, Ui, vec2};
+use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
+use starloom_client::toolkit::{Clock, Gui, Session, Stage, Step, parts};
+use starloom_kinds::{EntityId, Id};
+use starloom_pack::printable;
+use starloom_sim::{Change, Retake, Sim};
+
+pub use breakpoints::Breakpoints;
+use stints::Stint;
+
+use crate::frame::{self, Inspector, Layout, Pass, style};
+use crate::subject::{self, Agent, Subject};
+
+pub const SECOND: u64 = starloom_sim::TICKS_PER_SECOND as u64;
+const SPEEDS: [(f32, &str); 5] = [(0.1, "0.1"), (0.25, "¼"), (1.0, "1×"), (2.0, "2"), (4.0, "4")];
+/// Ticks in a step with Shift held.
+const STRIDE: u64 = 15;
+const TRANSPORT: f32 = 172.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Breakpoints>()
+        .add_systems(Update, (breakpoints::arm, run_on.run_if(not(frame::is_open))).in_set(Step::Prepare))
+        .add_systems(Update, breakpoints::show_hit.after(Step::Advance))
+        .add_systems(EguiPrimaryContextPass, draw.in_set(Pass::Tab));
+}
+
+/// A number of ticks as a time.
+pub fn seconds(ticks: u64) -> String {
+    format!("{:.2} s", ticks as f64 / SECOND as f64)
+}
+
+/// With the inspector shut, the match goes on from the moment shown, at its own pace.
+fn run_on(mut clock: ResMut<Clock>) {
+    *clock = Clock::default();
+}
+
+/// The selected agent's bars, which are worked out again only when its history may have changed.
+#[derive(Default)]
+struct Bars {
+    of: Option<(u64, EntityId, RangeInclusive<u64>, u64)>,
+    stints: Vec<Stint>,
+}
+
+impl Bars {
+    fn of(&mut self, sim: &Sim, stage: &Stage, selected: Option<EntityId>, agent: Option<&Agent>) -> &[Stint] {
+        let Some(id) = selected else { return &[] };
+        let key = (stage.generation, id, sim.span(), sim.tick());
+        if self.of.replace(key.clone()) != Some(key) {
+            let nodes = agent.into_iter().flat_map(|agent| agent.tree.nodes.iter().zip(&agent.states));
+            let deeds = nodes.filter(|(node, _)| matches!(node.kind, "action" | "wait" | "wait_for"));
+            let running = deeds.filter(|(_, it)| it.state == Some(Change::Started));
+            let running: Vec<Id> = running.map(|(node, _)| node.path.as_str().into()).collect();
+            self.stints = stints::stints(&sim.decisions(id), &running, sim.span());
+        }
+        &self.stints
+    }
+}
+
+fn draw(
+    (gui, layout, stage): (Res<Gui>, Res<Layout>, Res<Stage>),
+    (inspector, subject): (Res<Inspector>, Res<Subject>),
+    mut session: NonSendMut<Session>,
+    mut clock: ResMut<Clock>,
+    mut breakpoints: ResMut<Breakpoints>,
+    mut bars: Local<Bars>,
+) {
+    let Some(sim) = &mut session.sim else { return };
+    style::pane(&gui, "timeline", layout.timeline, |ui| {
+        let (left, right) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + TRANSPORT);
+        transport(&mut parts::within(ui, left), sim, &mut clock);
+        let ui = &mut parts::within(ui, right);
+        ui.horizontal(|ui| {
+            status(ui, sim, &stage, &clock, &breakpoints);
+            ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+                if ui.button("⚑ Mark").on_hover_text(MARK_HELP).clicked() || frame::pressed(ui, Key::M) {
+                    sim.set_mark();
+                }
+                breakpoints.menu(ui, &stage);
+                ways_out_of_the_past(ui, sim, &mut clock);
+            });
+        });
+        let mut flags = Vec::from_iter(sim.mark().map(|tick| (tick, "mark", GOLD)));
+        if let Retake::Done(comparison) = sim.retake() {
+            flags.extend(comparison.difference.as_ref().map(|it| (it.tick, "first difference", GOOD)));
+        }
+        let stints = bars.of(sim, &stage, inspector.selected, subject.as_ref().as_ref());
+        if let Some(tick) = (track::Track { span: sim.span(), tick: sim.tick(), stints, flags: &flags }).show(ui) {
+            clock.go_to(tick);
+        }
+    });
+}
+
+const MARK_HELP: &str = "Mark this moment (M). Each save then replays the match from here under your edit.";
+
+fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let stride = if ui.input(|input| input.modifiers.shift) { STRIDE } else { 1 };
+    ui.horizontal(|ui| {
+        let mut press = |sign: &str, width, help: &str| {
+            ui.add_sized(vec2(width, 30.0), Button::new(RichText::new(sign).size(16.0))).on_hover_text(help).clicked()
+        };
+        let back = press("⏮", 44.0, "One tick back (comma); with Shift, a quarter of a second");
+        let toggle = press(if clock.is_paused { "▶" } else { "⏸" }, 68.0, "Pause, or play on from here (Space)");
+        let forth = press("⏭", 44.0, "One tick on (full stop); with Shift, a quarter of a second");
+        if back || frame::pressed(ui, Key::Comma) {
+            clock.go_to(sim.tick().saturating_sub(stride));
+        }
+        if toggle || frame::pressed(ui, Key::Space) {
+            clock.is_paused ^= true;
+        }
+        if forth || frame::pressed(ui, Key::Period) {
+            clock.step(stride);
+        }
+    });
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
+        for (speed, name) in SPEEDS {
+            let button = Button::new(RichText::new(name).size(13.0)).selected(clock.speed == speed);
+            if ui.add_sized(vec2(30.0, 22.0), button).on_hover_text("Speed").clicked() {
+                clock.speed = speed;
+            }
+        }
+    });
+    style::code(ui, &format!("{}  tick {}", seconds(sim.tick()), sim.tick()), DIM);
+}
+
+fn status(ui: &mut Ui, sim: &Sim, stage: &Stage, clock: &Clock, breakpoints: &Breakpoints) {
+    let hit = breakpoints.hit.as_ref().filter(|hit| hit.tick == sim.tick());
+    let (word, color, text) = if let Some(hit) = hit {
+        let (who, node) = (subject::name(stage, hit.entity), subject::node_name(&hit.node));
+        ("breakpoint", BAD, format!("{who}: “{}” {}", printable(parts::brief(node)), hit.change))
+    } else if sim.is_in_past() {
+        let word = if clock.is_paused { "rewound" } else { "watching" };
+        (word, GOLD, format!("{} ago", seconds(sim.span().end().saturating_sub(sim.tick()))))
+    } else if let Some(outcome) = sim.outcome() {
+        let result = outcome.winner.map_or("A draw".into(), |winner| format!("Won by {}", printable(&winner)));
+        ("over", DIM, format!("{result}. Drag the timeline to go back."))
+    } else {
+        let (word, color) = if clock.is_paused { ("paused", ACCENT) } else { ("live", GOOD) };
+        (word, color, "Drag the timeline to rewind the world.".into())
+    };
+    style::chip(ui, word, color);
+    ui.add(egui::Label::new(RichText::new(text).size(13.0).color(DIM)).truncate());
+}
+
+fn ways_out_of_the_past(ui: &mut Ui, sim: &Sim, clock: &mut Clock) {
+    if !sim.is_in_past() {
+        return;
+    }
+    if ui.button("Back to now").clicked() {
+        clock.go_to(*sim.span().end());
+    }
+    if ui.button("Play on from here").on_hover_text("Forget what came after, and go on with today's packs").clicked() {
+        (clock.is_paused, clock.is_watching) = (false, false);
+    }
+    if ui.button("Watch").on_hover_text("See what happened next, and change nothing").clicked() {
+        (clock.is_paused, clock.is_watching) = (false, true);
+    }
+}

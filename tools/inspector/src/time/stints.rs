@@ -1,0 +1,101 @@
+//! Turns an agent's decisions into the bars of its timeline.
+
+use std::ops::RangeInclusive;
+
+use starloom_kinds::Id;
+use starloom_sim::{Change, Decision};
+
+/// An action that ends and starts again within this many ticks reads as one stretch.
+const BREATH: u64 = 6;
+
+/// A stretch of time in which one action ran.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stint {
+    pub node: Id,
+    pub from: u64,
+    pub to: u64,
+    /// How it ended, unless it is still running.
+    pub end: Option<Change>,
+    /// Actions that run at once lie in different lanes.
+    pub lane: usize,
+}
+
+/// `running` are the actions that run at some moment of the `span`: one with no decision has run all through it.
+pub fn stints(decisions: &[Decision], running: &[Id], span: RangeInclusive<u64>) -> Vec<Stint> {
+    let (first, last) = span.into_inner();
+    let open = |node, from| Stint { node, from, to: last, end: None, lane: 0 };
+    let mut stints: Vec<Stint> = Vec::new();
+    for decision in decisions.iter().filter(|decision| decision.is_deed) {
+        let starts = decision.change == Change::Started || decision.at_once;
+        let latest = stints.iter().rposition(|stint| stint.node == decision.node);
+        let index = latest.filter(|&at| stints[at].to + BREATH >= decision.tick).unwrap_or_else(|| {
+            stints.push(open(decision.node, if starts || latest.is_some() { decision.tick } else { first }));
+            stints.len() - 1
+        });
+        (stints[index].to, stints[index].end) = match decision.change {
+            Change::Started => (last, None),
+            end => (decision.tick, Some(end)),
+        };
+    }
+    for &node in running {
+        if stints.iter().all(|stint| stint.node != node) {
+            stints.push(open(node, first));
+        }
+    }
+    stints.sort_by_key(|stint| (stint.from, stint.to));
+    let mut busy_until = Vec::new();
+    for stint in &mut stints {
+        stint.lane = busy_until.iter().position(|&until| until <= stint.from).unwrap_or(busy_until.len());
+        busy_until.resize(busy_until.len().max(stint.lane + 1), 0);
+        busy_until[stint.lane] = stint.to;
+    }
+    stints
+}
+
+#[cfg(test)]
+mod tests {
+    use Change::*;
+    use starloom_kinds::EntityId;
+
+    use super::*;
+
+    /// Over the ticks from 100 to 900. A name that ends in `!` began and ended at once.
+    #[track_caller]
+    fn check(decisions: &[(u64, &str, Change)], running: &[&str], expected: &[(&str, u64, u64, usize)]) {
+        let decide = |&(tick, node, change): &(u64, &str, Change)| Decision {
+            tick,
+            entity: EntityId(1),
+            node: node.into(),
+            change,
+            behavior: "t:b".into(),
+            is_forced: false,
+            is_deed: true,
+            at_once: node.ends_with('!'),
+        };
+        let running: Vec<Id> = running.iter().map(|&node| node.into()).collect();
+        let found = stints(&decisions.iter().map(decide).collect::<Vec<_>>(), &running, 100..=900);
+        assert_eq!(found.iter().map(|it| (it.node.as_str(), it.from, it.to, it.lane)).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn actions_follow_each_other_in_one_lane() {
+        let decisions =
+            [(200, "shoot", Started), (200, "walk", Halted), (300, "shoot", Succeeded), (400, "walk", Started)];
+        check(&decisions, &["walk"], &[("walk", 100, 200, 0), ("shoot", 200, 300, 0), ("walk", 400, 900, 0)]);
+    }
+
+    #[test]
+    fn an_action_that_began_long_ago_fills_the_span_and_others_go_under_it() {
+        check(
+            &[(150, "aim", Started), (160, "aim", Failed)],
+            &["walk"],
+            &[("walk", 100, 900, 0), ("aim", 150, 160, 1)],
+        );
+    }
+
+    #[test]
+    fn an_action_that_ends_at_once_on_every_think_is_one_bar() {
+        let decisions = [200, 203, 206, 500].map(|tick| (tick, "ping!", Succeeded));
+        check(&decisions, &[], &[("ping!", 200, 206, 0), ("ping!", 500, 500, 0)]);
+    }
+}

@@ -1,0 +1,90 @@
+//! What an agent knows and has been told: its orders, memory and params.
+
+use bevy::math::Vec3;
+use bevy_egui::egui::{Align2, CollapsingHeader, Color32, Response, RichText, ScrollArea, Sense, Ui, vec2};
+use starloom_client::toolkit::theme::{DIM, GOLD, TEXT};
+use starloom_client::toolkit::{Stage, parts};
+use starloom_kinds::EntityId;
+use starloom_pack::printable;
+use starloom_sim::{Shown, Sim};
+
+use crate::frame::style;
+use crate::subject;
+
+/// Returns the entity that was clicked.
+pub fn show(ui: &mut Ui, sim: &Sim, stage: &Stage, agent: EntityId) -> Option<EntityId> {
+    let mut facts = Facts { stage, clicked: None };
+    let belongings = sim.belongings(agent);
+    ScrollArea::vertical().id_salt("facts").auto_shrink(false).show(ui, |ui| {
+        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y, ui.spacing_mut().indent) =
+            (1.0, 16.0, 12.0);
+        if let Some([now, most]) = stage.current.thing(agent).map(|it| it.health).filter(|health| health[1] > 0.0) {
+            row(ui, "health", &format!("{now:.0} of {most:.0}"), TEXT);
+        }
+        style::section(ui, "Orders");
+        let senses = sim.senses(agent);
+        let speed = senses.orders.movement.length().min(1.0);
+        row(ui, "move", &if speed > 0.0 { format!("{:.0}% speed", speed * 100.0) } else { "no".into() }, TEXT);
+        row(ui, "to", &point(senses.destination), TEXT);
+        row(ui, "aim", &point(senses.orders.aim), TEXT);
+        for (order, is_given) in [("fire", senses.orders.fire), ("jump", senses.orders.jump)] {
+            row(ui, order, if is_given { "yes" } else { "no" }, TEXT);
+        }
+        if belongings.memory.is_empty() {
+            facts.table(ui, "Memory", &[]);
+        }
+        for (pack, memory) in &belongings.memory {
+            facts.table(ui, &format!("Memory · {pack}"), memory);
+        }
+        facts.table(ui, "Params", &belongings.params);
+    });
+    facts.clicked
+}
+
+fn point(point: Option<Vec3>) -> String {
+    point.map_or("none".into(), |Vec3 { x, y, z }| format!("{x:.1}, {y:.1}, {z:.1}"))
+}
+
+struct Facts<'a> {
+    stage: &'a Stage,
+    clicked: Option<EntityId>,
+}
+
+impl Facts<'_> {
+    fn table(&mut self, ui: &mut Ui, title: &str, entries: &[Shown]) {
+        ui.add_space(4.0);
+        style::section(ui, title);
+        if entries.is_empty() {
+            row(ui, "empty", "", DIM);
+        }
+        ui.push_id(title, |ui| self.entries(ui, entries));
+    }
+
+    fn entries(&mut self, ui: &mut Ui, entries: &[Shown]) {
+        for entry in entries {
+            let key = printable(&entry.key);
+            if !entry.children.is_empty() {
+                let header = CollapsingHeader::new(RichText::new(key).size(12.5).color(DIM)).id_salt(&entry.key);
+                header.show(ui, |ui| self.entries(ui, &entry.children));
+            } else if let Some(entity) = entry.entity.filter(|&entity| self.stage.current.thing(entity).is_some()) {
+                if row(ui, &key, &subject::name(self.stage, entity), GOLD).clicked() {
+                    self.clicked = Some(entity);
+                }
+            } else {
+                row(ui, &key, &printable(&entry.value), TEXT);
+            }
+        }
+    }
+}
+
+/// A key on the left and its value on the right. Hovering shows what had to be cut.
+fn row(ui: &mut Ui, key: &str, value: &str, color: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::CLICK);
+    let painter = ui.painter();
+    let left = parts::line(painter, key, 12.5, rect.width() * 0.6);
+    let right = parts::line(painter, value, 12.5, rect.width() - left.size().x - 8.0);
+    let is_cut = left.elided || right.elided;
+    parts::put(painter, rect.left_center(), Align2::LEFT_CENTER, left, DIM);
+    parts::put(painter, rect.right_center(), Align2::RIGHT_CENTER, right, color);
+    if is_cut { response.on_hover_text(format!("{key} = {}", parts::brief(value))) } else { response }
+}

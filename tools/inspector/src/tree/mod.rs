@@ -1,0 +1,138 @@
+//! The Tree tab: an agent's tree as a graph, with the selected node under it and the agent's facts beside it.
+
+mod canvas;
+mod card;
+mod facts;
+mod graph;
+mod outline;
+mod paint;
+mod roster;
+mod source;
+
+use bevy::prelude::{App, Local, NonSend, Res, ResMut, Resource};
+use bevy_egui::egui::{Rect, RichText, Ui};
+use starloom_client::toolkit::theme::{self, DIM};
+use starloom_client::toolkit::{Clock, Session, Stage, parts};
+use starloom_kinds::EntityId;
+use starloom_pack::printable;
+use starloom_script::NodeView;
+use starloom_sim::Sim;
+
+pub use paint::look;
+
+use crate::frame::{self, Dock, Inspector, Tab, style};
+use crate::subject::{self, Agent, Subject};
+use crate::time::Breakpoints;
+use crate::world::Eye;
+
+const FACTS: f32 = 172.0;
+const CARD: f32 = 190.0;
+const GAP: f32 = 10.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Focus>();
+    frame::add_tab(app, Tab::Tree, draw);
+}
+
+/// The selected node. It is known by its path, and so stays selected through an edit, and from agent to agent.
+#[derive(Resource, Default)]
+pub struct Focus {
+    path: Option<String>,
+    /// Whether the graph has yet to bring it into sight.
+    is_sought: bool,
+}
+
+impl Focus {
+    /// Selects a node, and has the graph show it.
+    pub fn seek(&mut self, path: &str) {
+        *self = Self { path: Some(path.into()), is_sought: true };
+    }
+
+    fn index(&self, agent: &Agent) -> Option<usize> {
+        let path = self.path.as_ref()?;
+        agent.tree.nodes.iter().position(|node| node.path == *path)
+    }
+}
+
+/// The pack, file and line that declare a node.
+fn place(node: &NodeView) -> String {
+    format!("{}  {}:{}", node.pack, printable(node.file), node.line)
+}
+
+fn draw(
+    dock: Dock,
+    session: NonSend<Session>,
+    (stage, subject): (Res<Stage>, Res<Subject>),
+    (mut inspector, mut eye, mut clock): (ResMut<Inspector>, ResMut<Eye>, ResMut<Clock>),
+    (mut focus, mut breakpoints): (ResMut<Focus>, ResMut<Breakpoints>),
+    (mut graph, mut roster): (Local<graph::Graph>, Local<roster::Roster>),
+) {
+    let Some(sim) = &session.sim else { return };
+    let picked = dock.show(|ui| {
+        let is_toggled = ui.horizontal(|ui| header(ui, &stage, inspector.selected, subject.as_ref().as_ref())).inner;
+        roster.is_open ^= is_toggled;
+        let Some(agent) = subject.as_ref().as_ref().filter(|_| !roster.is_open) else {
+            return roster.show(ui, sim, &stage, is_toggled);
+        };
+        let [canvas, beside, card, text] = divide(ui.available_rect_before_wrap());
+        let selected = focus.index(agent);
+        let why_not = selected.and_then(|node| sim.why_not(agent.id, node));
+        let cause = why_not.as_ref().and_then(|why_not| why_not.culprit);
+        graph.show(&mut parts::within(ui, canvas), agent, &mut focus, cause, &breakpoints);
+        if let Some(node) = selected {
+            let about = card::Card { agent, node, why_not: why_not.as_ref(), tick: sim.tick() };
+            if let Some(tick) = about.show(&mut parts::within(ui, card), &mut focus, &mut breakpoints) {
+                clock.go_to(tick);
+            }
+            source::show(&mut parts::within(ui, text), &sim.catalog(), &agent.tree.nodes[node]);
+        } else {
+            guide(&mut parts::within(ui, card.union(text)), sim);
+        }
+        facts::show(&mut parts::within(ui, beside), sim, &stage, agent.id)
+    });
+    if picked.is_some() {
+        (inspector.selected, roster.is_open) = (picked, false);
+        eye.follow();
+    }
+}
+
+/// The places of the graph, the facts, the card and the source.
+fn divide(room: Rect) -> [Rect; 4] {
+    let (upper, lower) = room.split_top_bottom_at_y(room.bottom() - CARD.min(room.height() * 0.45));
+    let (graph, facts) = upper.with_max_y(upper.bottom() - GAP).split_left_right_at_x(room.right() - FACTS);
+    let (card, source) = lower.split_left_right_at_fraction(0.39);
+    [graph.with_max_x(graph.right() - GAP), facts, card.with_max_x(card.right() - GAP), source]
+}
+
+/// Returns whether the list of agents was asked for, or put away.
+fn header(ui: &mut Ui, stage: &Stage, selected: Option<EntityId>, agent: Option<&Agent>) -> bool {
+    let is_clicked = ui.button("☰ Agents").clicked() && agent.is_some();
+    let thing = selected.and_then(|id| stage.current.thing(id));
+    if let Some(id) = selected {
+        ui.label(RichText::new(subject::name(stage, id)).size(17.0));
+    }
+    if let Some(team) = thing.and_then(|thing| thing.team) {
+        style::chip(ui, &printable(&team), theme::of_team(stage, Some(team)));
+    }
+    match (agent, selected, thing) {
+        (Some(agent), ..) => {
+            style::code(ui, &agent.tree.behavior, DIM);
+            if agent.tree.asleep {
+                style::chip(ui, "asleep", DIM).on_hover_text("It is waiting, and costs nothing meanwhile");
+            }
+        }
+        (None, None, _) => _ = style::hint(ui, "Click an agent in the world, or pick one here."),
+        (None, Some(_), None) => _ = style::hint(ui, "is not alive at this moment. Drag the timeline to find it."),
+        (None, Some(_), Some(_)) => _ = style::hint(ui, "has no tree."),
+    }
+    is_clicked
+}
+
+fn guide(ui: &mut Ui, sim: &Sim) {
+    style::section(ui, "Why not?");
+    ui.label("Click a node to see its source, to learn why it is not running, or to set a breakpoint on it.");
+    style::hint(ui, "Drag the graph to pan, turn the wheel to zoom, and click a knob to fold its branch.");
+    if !sim.is_in_past() {
+        style::hint(ui, "Missed the moment? Drag the timeline back, and the whole world goes with it.");
+    }
+}

@@ -1,0 +1,117 @@
+//! Draws what the selected agent senses: its target, path, field of view and feelers.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use bevy::prelude::*;
+use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT};
+use starloom_client::toolkit::{Session, Stage};
+use starloom_sim::{Senses, Sight, ThingView};
+
+use super::{Pen, Shows, ink, lifted};
+use crate::frame::Inspector;
+
+const ARC_STEPS: usize = 48;
+
+pub fn draw(
+    session: NonSend<Session>,
+    (stage, inspector, shows): (Res<Stage>, Res<Inspector>, Res<Shows>),
+    mut pen: Gizmos<Pen>,
+) {
+    let (Some(sim), Some(thing)) = (&session.sim, inspector.selected.and_then(|id| stage.current.thing(id))) else {
+        return;
+    };
+    let pose = stage.pose(thing);
+    ring(&mut pen, pose.translation, *pose.up(), 0.9, ink(TEXT));
+    if !shows.senses {
+        return;
+    }
+    let senses = sim.senses(thing.id);
+    let planet = thing.planet.and_then(|id| stage.current.thing(id)).filter(|_| thing.grounded).map(|it| it.position);
+    field_of_view(&mut pen, &senses, pose, planet);
+    for sight in &senses.sights {
+        pen.line(sight.eye, sight.target, ink(if sight.seen { GOOD } else { DIM }));
+    }
+    way(&mut pen, &senses, &stage, pose);
+    for feeler in &senses.feelers {
+        pen.line(feeler.from, feeler.to, ink(if feeler.hit { BAD } else { TEXT }));
+    }
+    if let Some((entity, point)) = senses.target {
+        let target = entity.and_then(|id| stage.current.thing(id));
+        let up = target.and_then(|target: &ThingView| target.gravity_up).unwrap_or(*pose.up());
+        let foot = target.map_or(point, |target| stage.pose(target).translation);
+        ring(&mut pen, foot, up, 0.9, ink(BAD));
+        ring(&mut pen, foot, up, 1.2, ink(BAD));
+    }
+    if let Some(aim) = senses.orders.aim.filter(|_| senses.orders.fire) {
+        pen.line(pose.translation + *pose.up(), aim, ink(BAD));
+    }
+}
+
+fn ring(pen: &mut Gizmos<Pen>, foot: Vec3, up: Vec3, radius: f32, color: Color) {
+    let flat = Quat::from_rotation_arc(Vec3::Y, up) * Quat::from_rotation_x(FRAC_PI_2);
+    pen.circle(Isometry3d::new(foot + up * 0.15, flat), radius, color);
+}
+
+fn way(pen: &mut Gizmos<Pen>, senses: &Senses, stage: &Stage, pose: Transform) {
+    let (from, color) = (lifted(stage, pose.translation), ink(ACCENT));
+    let points: Vec<_> = senses.path.iter().map(|&point| lifted(stage, point)).collect();
+    pen.linestrip(points.iter().copied(), color);
+    for &point in &points {
+        ring(pen, point, *pose.up(), 0.12, color);
+    }
+    if let Some(destination) = senses.destination {
+        pen.line(from, lifted(stage, destination), color);
+        ring(pen, destination, *pose.up(), 0.5, color);
+    } else if senses.orders.movement != Vec3::ZERO {
+        pen.arrow(from, from + senses.orders.movement * 2.5, color);
+    }
+}
+
+/// The scripts choose how far and how wide to look, so this is what they last asked.
+fn field_of_view(pen: &mut Gizmos<Pen>, senses: &Senses, pose: Transform, planet: Option<Vec3>) {
+    let narrowest = senses.sights.iter().min_by_key(|sight| sight.angle.map_or(360, |angle| angle as u32));
+    let reach = |sight: &Sight| sight.range.or(senses.search).unwrap_or(sight.eye.distance(sight.target));
+    let Some(range) = narrowest.map(reach).or(senses.search).filter(|range| range.is_finite()) else { return };
+    let half = narrowest.and_then(|sight| sight.angle).map_or(PI, |angle| (angle.to_radians() / 2.0).min(PI));
+    let fan = Fan { eye: pose.translation + *pose.up(), forward: *pose.back(), up: *pose.up(), planet };
+    for (share, opacity) in [(1.0, 1.0), (0.66, 0.25), (0.33, 0.25)] {
+        let turns = (0..=ARC_STEPS).map(|step| half * (2.0 * step as f32 / ARC_STEPS as f32 - 1.0));
+        pen.linestrip(turns.map(|turn| fan.point(turn, range * share)), ink(GOLD).with_alpha(opacity));
+    }
+    for side in [-half, half].into_iter().filter(|_| half < PI) {
+        pen.linestrip((0..=16).map(|step| fan.point(side, range * step as f32 / 16.0)), ink(GOLD));
+    }
+}
+
+struct Fan {
+    eye: Vec3,
+    forward: Vec3,
+    up: Vec3,
+    /// The centre of the planet underfoot.
+    planet: Option<Vec3>,
+}
+
+impl Fan {
+    /// The point `distance` from the eye and `turn` to its side. On a planet it is as high as the eye is, since a flat
+    /// fan would stand off into the sky.
+    fn point(&self, turn: f32, distance: f32) -> Vec3 {
+        let along = Quat::from_axis_angle(self.up, turn) * self.forward;
+        let dip = self.planet.map_or(0.0, |centre| (distance / (2.0 * self.eye.distance(centre))).min(1.0));
+        self.eye + (along * (1.0 - dip * dip).sqrt() - self.up * dip) * distance
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fan_keeps_its_range_and_curves_with_the_planet() {
+        let fan = Fan { eye: Vec3::Y * 40.0, forward: Vec3::Z, up: Vec3::Y, planet: Some(Vec3::ZERO) };
+        for (turn, distance) in [(0.0, 1.0), (1.0, 26.0), (-3.0, 79.0)] {
+            let point = fan.point(turn, distance);
+            assert!((point.distance(fan.eye) - distance).abs() < 1e-3 && (point.length() - 40.0).abs() < 1e-3);
+        }
+        assert_eq!(Fan { planet: None, ..fan }.point(0.0, 5.0), Vec3::new(0.0, 40.0, 5.0));
+    }
+}
