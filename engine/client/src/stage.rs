@@ -57,6 +57,7 @@ impl Stage {
         let before = self.previous.thing(thing.id).filter(|before| !jumped(before, thing)).unwrap_or(thing);
         Transform::from_translation(before.position.lerp(thing.position, self.blend))
             .with_rotation(before.rotation.slerp(thing.rotation, self.blend))
+            .with_scale(thing.scale)
     }
 
     /// What the player's orders move: their own body, or the vehicle that it is in.

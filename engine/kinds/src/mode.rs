@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Color, FreeTable, Galaxy, Ref, ScriptFile, Sound, Star};
+use crate::{Color, FreeTable, Galaxy, Placement, Ref, ScriptFile, Sound, Star};
 
 kind! {
     /// A game: what is spawned, and how it is won. Every mode appears in the main menu.
@@ -13,6 +13,8 @@ kind! {
         params: FreeTable = FreeTable::default(),
         /// Names and colours, by the word that scripts use for a team. A team not listed gets a colour from its word.
         teams: BTreeMap<String, Team> = BTreeMap::new(),
+        /// Things that are there before `start` runs, by the key with which `game:placed` finds them.
+        placed: BTreeMap<String, Placement> = BTreeMap::new(),
         /// Whether shots hurt the shooter's team.
         friendly_fire: bool = false,
         /// How things are pulled.

@@ -5,7 +5,7 @@ use crate::{Effect, FreeTable, ImageFile, ModelFile, Parts, Ref};
 kind! {
     /// Scenery and cover: a rock, a tree, a crate.
     Prop as "prop" {
-        /// What blocks walkers and shots. It stands on the origin.
+        /// What blocks walkers and shots.
         collider: Collider = Collider::default(),
         /// With a mass it tumbles and can be pushed; at 0 it is fixed in place.
         #[schemars(range(min = 0))]
@@ -22,6 +22,8 @@ kind! {
         /// Multiplies the size of its `model` or `parts`, and nothing else.
         #[schemars(range(min = 0.0001, max = 100000))]
         look_scale: f32 = 1.0,
+        /// Whether it is drawn. An invisible prop still blocks walkers, shots and sight.
+        visible: bool = true,
         /// Its picture in menus.
         icon: Option<ImageFile> = None,
         /// Shown where it breaks.
@@ -37,6 +39,9 @@ table! {
         /// Its width, height and length. A sphere and a cylinder take their diameter from the width.
         #[schemars(inner(range(min = 0.01, max = 100000)))]
         size: [f32; 3] = [1.0; 3],
+        /// Where the middle of its underside is.
+        #[schemars(inner(range(min = -100000, max = 100000)))]
+        offset: [f32; 3] = [0.0; 3],
     }
 }
 

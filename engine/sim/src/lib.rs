@@ -42,6 +42,7 @@ pub use terrain::{Scenery, Surface};
 pub use twin::{Divergence, Twin};
 pub use view::{Cue, PlayerView, ShotView, ThingKind, ThingView, View};
 pub use widget::{Anchor, Argument, Text, Widget, WidgetKind};
+pub use world::placed::Placing;
 
 /// How often the simulation ticks.
 pub const TICKS_PER_SECOND: u32 = 60;

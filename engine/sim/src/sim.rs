@@ -14,7 +14,7 @@ use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
 use crate::history::{History, Input};
 use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
-use crate::world::{self, Content, Cues, Lookup, Match, look, players, refit};
+use crate::world::{self, Content, Cues, Lookup, Match, look, placed, players, refit};
 use crate::{Arena, Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, Setup, Tally, View, api};
 
 /// A match: its world, and the scripts that run it.
@@ -78,7 +78,9 @@ impl Sim {
     pub(crate) fn start(&mut self) {
         let people = (1..=self.setup().players).map(PlayerId);
         people.clone().for_each(|player| players::seat(&mut self.world_mut(), player));
+        placed::follow_mode(&mut self.world_mut());
         self.with_scripts(Scripts::start_pending);
+        placed::stand_on_new_planets(&mut self.world_mut());
         people.for_each(|player| players::announce(&mut self.world_mut(), player));
         self.settle();
         self.is_untouched = true;
@@ -231,6 +233,11 @@ impl Sim {
     /// Fills `view` with the present moment, reusing its memory.
     pub fn view(&self, view: &mut View) {
         look::everything(&self.world(), view);
+    }
+
+    /// The living things of the mode's `placed`, in order of key.
+    pub fn placed(&self) -> Vec<(String, EntityId)> {
+        placed::living(&self.world()).map(|(key, id)| (key.to_owned(), id)).collect()
     }
 
     /// What is shown to one player.

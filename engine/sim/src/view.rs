@@ -78,6 +78,8 @@ pub struct ThingView {
     pub position: Vec3,
     /// Takes +z to its front and +y to its top. A planet is never turned.
     pub rotation: Quat,
+    /// Along its own axes. It is 1 for all but placed props.
+    pub scale: Vec3,
     /// Metres a second.
     pub velocity: Vec3,
     /// The direction against gravity where it is, if there is any.

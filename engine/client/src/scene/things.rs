@@ -68,7 +68,7 @@ impl Figure {
     }
 
     fn size(&self) -> f32 {
-        self.look.as_ref().map_or(0.0, |look| look.reach.length())
+        self.look.as_ref().map_or(0.0, |look| look.reach.length()) * self.thing.scale.max_element()
     }
 
     fn fade_flashes(&mut self, seconds: f32) -> Tint {

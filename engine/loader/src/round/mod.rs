@@ -2,6 +2,7 @@
 
 mod assets;
 mod files;
+mod placed;
 mod scripts;
 
 use std::sync::{Arc, LazyLock};
@@ -60,6 +61,7 @@ impl Round {
         let catalog = Catalog::new(build, files, assets, translations);
         let mut problems = catalog.build.problems().to_vec();
         problems.extend(diagnostics.into_iter().map(Problem::from));
+        placed::check(&catalog, vetoes, &mut problems);
         progress.reach(Stage::Scripting, 0, 1);
         let earlier_checks: Vec<_> = earlier.iter().map(|round| &round.script_checks).collect();
         let script_checks = ScriptChecks::run(&catalog, &earlier_checks, vetoes, &mut problems);

@@ -21,7 +21,7 @@ fn entries_of_maps(holds: &Type, path: &str) -> String {
 #[track_caller]
 fn check_decodes<K: Kind + PartialEq + std::fmt::Debug>() -> &'static str {
     let schema = ENGINE_KINDS.iter().find(|kind| kind.name == K::NAME).unwrap();
-    let maps = entries_of_maps(&schema.root, "").replace("nodes.entry = {}", "");
+    let maps = entries_of_maps(&schema.root, "").replace("nodes.entry = {}", "").replace("placed.entry = {}", "");
     let loaded = load(&format!("== a\n[{0}.plain]\nhidden = true\n[{0}.full]\n{maps}", K::NAME));
     check_problems(&loaded, &[]);
     assert_eq!(**loaded.catalog.get::<K>("a:plain".into()).unwrap(), K::default());

@@ -7,6 +7,7 @@ mod generated;
 mod kinds;
 mod layers;
 mod models;
+mod placed;
 mod properties;
 mod reloads;
 mod scripts;

@@ -7,11 +7,14 @@ use starloom_script::{Api, Call, Data, Options};
 use super::filter::{self, Filter};
 use super::{Arena, Reply, admit, definition, living, name, player, point};
 use crate::world::life::{self, MOST_THINGS, Refusal, Spawn};
+use crate::world::placed::{self, Placed};
 use crate::world::{Content, Match, Mind, Players, Roster, Thing, players};
 use crate::{Answer, Outcome, ThingKind, lobby};
 
 /// The steps that a spawn costs, which let one call make well over 10,000.
 const SPAWN_COST: u64 = 100;
+/// The steps that one key of a table costs to make.
+const LISTING_COST: u64 = 10;
 /// A planet lays out its scenery and stirs everything else.
 pub const PLANET_COST: u64 = 10_000;
 /// Parameters given to one entity are held outside the pack's memory limit.
@@ -31,6 +34,7 @@ pub fn declare(api: &mut Api<Arena>) {
         "Spawns a `character`, `vehicle`, `prop` or `planet`.",
         spawn,
     );
+    declare_placed(api);
     filter::declare(api);
     api.game_method(
         "entities",
@@ -55,6 +59,27 @@ pub fn declare(api: &mut Api<Arena>) {
         },
     );
     declare_players(api);
+}
+
+fn declare_placed(api: &mut Api<Arena>) {
+    api.game_method(
+        "placed",
+        "(key: string): Entity?",
+        "The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.",
+        |world: &mut Arena, _: &Call, key: String| {
+            let id = world.resource::<Placed>().0.get(&key).map(|&(id, _)| id);
+            Ok(id.filter(|id| world.resource::<Roster>().living.contains_key(id)))
+        },
+    );
+    api.game_method(
+        "all_placed",
+        "(): { [string]: Entity }",
+        "The living things of the mode's `placed`, by key.",
+        |world: &mut Arena, call: &Call, (): ()| {
+            call.charge(world.resource::<Placed>().0.len() as u64 * LISTING_COST)?;
+            Ok(placed::living(world).collect::<Data>())
+        },
+    );
 }
 
 fn declare_players(api: &mut Api<Arena>) {

@@ -140,7 +140,7 @@ fn aim(world: &mut Arena, id: EntityId, target: &Data, fire: bool) -> Reply<()> 
         Data::Nil => return Ok(()),
         Data::Entity(other) => match world.part::<Body>(world.carrier(other)) {
             // A jump is over before a shot arrives, so leading it only shoots at the sky.
-            Some(other) if other.build.lift > 0.0 => {
+            Some(other) if other.build.center.y > 0.0 => {
                 (other.center(), other.velocity.reject_from_normalized(other.up()))
             }
             Some(other) => (other.center(), other.velocity),

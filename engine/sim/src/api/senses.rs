@@ -184,7 +184,7 @@ fn can_see(world: &mut Arena, call: &Call, asker: EntityId, (target, view): (Dat
     }
     let body = living::<Body>(world, id)?;
     let (forward, up, target) = (body.forward(), body.up(), place(world, &target)?);
-    let ray = Ray::between(body.center() + up * body.build.lift * EYE_HEIGHT, target);
+    let ray = Ray::between(body.center() + up * body.build.center.y * EYE_HEIGHT, target);
     let mut is_seen = angle.is_none_or(|angle| forward.angle_between(ray.direction) <= (angle / 2.0).to_radians())
         && range.is_none_or(|range| ray.length <= range);
     if is_seen {

@@ -9,8 +9,9 @@ use starloom_kinds::EntityId;
 use starloom_loader::Catalog;
 
 use super::records::{
-    KindRecord, PlayerRecord, ScreenRecord, SetupRecord, ShotRecord, ShownRecord, ThingRecord, WorldRecord,
+    KindRecord, PlacedRecord, PlayerRecord, ScreenRecord, SetupRecord, ShotRecord, ShownRecord, ThingRecord, WorldRecord,
 };
+use crate::world::placed::{Placed, Placing};
 use crate::world::players::Screen;
 use crate::world::{
     self, Arms, Body, Build, Controls, Definition, Health, Match, Mind, Parts, Physics, Player, Players, Roster, Seat,
@@ -44,6 +45,7 @@ pub fn capture(world: &World) -> WorldRecord {
         random: state.random.clone(),
         last_id: roster.last_id,
         things,
+        placed: world.resource::<Placed>().0.iter().map(placed_record).collect(),
         last_shot: shots.last_serial,
         shots: shots.flying.iter().map(ShotRecord::from).collect(),
         players: players.each.iter().map(player_record).collect(),
@@ -82,6 +84,7 @@ pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<Phys
         each: record.players.iter().map(player).collect(),
         shared: (&record.screen).into(),
     });
+    world.insert_resource(Placed(record.placed.iter().map(placed).collect()));
     world.resource_mut::<Roster>().last_id = record.last_id;
     for thing in &record.things {
         let parts = parts(thing, &catalog, physics.is_some());
@@ -101,18 +104,14 @@ fn thing_record(parts: Parts, dormant: bool) -> ThingRecord {
     let Parts { thing, body, health, arms, controls, seat, mind, stats } = parts;
     ThingRecord {
         id: thing.id.0,
-        kind: match thing.kind {
-            ThingKind::Character => KindRecord::Character,
-            ThingKind::Vehicle => KindRecord::Vehicle,
-            ThingKind::Prop => KindRecord::Prop,
-            ThingKind::Planet => KindRecord::Planet,
-        },
+        kind: thing.kind.into(),
         definition: thing.definition,
         team: thing.team,
         spawner: thing.spawner,
         dormant,
         position: body.position.into(),
         rotation: body.rotation.into(),
+        scale: body.scale.into(),
         velocity: body.velocity.into(),
         spin: body.spin.into(),
         grounded: body.is_grounded,
@@ -145,12 +144,7 @@ fn thing_record(parts: Parts, dormant: bool) -> ThingRecord {
 }
 
 fn parts(record: &ThingRecord, catalog: &Catalog, has_physics: bool) -> Parts {
-    let kind = match record.kind {
-        KindRecord::Character => ThingKind::Character,
-        KindRecord::Vehicle => ThingKind::Vehicle,
-        KindRecord::Prop => ThingKind::Prop,
-        KindRecord::Planet => ThingKind::Planet,
-    };
+    let kind = ThingKind::from(record.kind);
     let &ThingRecord {
         definition, team, spawner, health, max_health, shield, max_shield, last_hurt, fire, jump, ..
     } = record;
@@ -158,12 +152,13 @@ fn parts(record: &ThingRecord, catalog: &Catalog, has_physics: bool) -> Parts {
     let body = Body {
         position: record.position.into(),
         rotation: Quat::from_array(record.rotation),
+        scale: record.scale.into(),
         velocity: record.velocity.into(),
         spin: record.spin.into(),
         is_grounded: record.grounded,
         is_busy: record.busy,
         is_still: record.still,
-        build: Definition::find(catalog, kind, definition).map_or(Build::NOTHING, Definition::build),
+        build: Definition::find(catalog, kind, definition).map_or(Build::NOTHING, |it| it.build(record.scale.into())),
         rigid: handle(record.rigid).map(|(index, generation)| RigidBodyHandle::from_raw_parts(index, generation)),
         footing: handle(record.footing).map(|(index, generation)| ColliderHandle::from_raw_parts(index, generation)),
     };
@@ -187,6 +182,31 @@ fn parts(record: &ThingRecord, catalog: &Catalog, has_physics: bool) -> Parts {
         mind: Mind { behavior: record.behavior, params: record.params.clone().map(Box::new) },
         stats: Stats(record.stats.clone()),
     }
+}
+
+fn placed_record((key, (entity, placing)): (&String, &(EntityId, Placing))) -> PlacedRecord {
+    PlacedRecord {
+        key: key.clone(),
+        entity: entity.0,
+        kind: placing.kind.into(),
+        definition: placing.definition,
+        position: placing.position.into(),
+        rotation: placing.rotation.map(Into::into),
+        scale: placing.scale.into(),
+        team: placing.team,
+    }
+}
+
+fn placed(record: &PlacedRecord) -> (String, (EntityId, Placing)) {
+    let placing = Placing {
+        kind: record.kind.into(),
+        definition: record.definition,
+        position: record.position.into(),
+        rotation: record.rotation.map(Quat::from_array),
+        scale: record.scale.into(),
+        team: record.team,
+    };
+    (record.key.clone(), (EntityId(record.entity), placing))
 }
 
 fn json(value: &impl serde::Serialize) -> String {
@@ -221,6 +241,28 @@ impl From<&ScreenRecord> for Screen {
                 .extend(serde_json::from_str(json).ok().map(|mark| (key.clone(), mark)));
         }
         screen
+    }
+}
+
+impl From<ThingKind> for KindRecord {
+    fn from(kind: ThingKind) -> Self {
+        match kind {
+            ThingKind::Character => Self::Character,
+            ThingKind::Vehicle => Self::Vehicle,
+            ThingKind::Prop => Self::Prop,
+            ThingKind::Planet => Self::Planet,
+        }
+    }
+}
+
+impl From<KindRecord> for ThingKind {
+    fn from(kind: KindRecord) -> Self {
+        match kind {
+            KindRecord::Character => Self::Character,
+            KindRecord::Vehicle => Self::Vehicle,
+            KindRecord::Prop => Self::Prop,
+            KindRecord::Planet => Self::Planet,
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub struct WorldRecord {
     pub last_id: u64,
     /// In order of id.
     pub things: Vec<ThingRecord>,
+    /// In order of key.
+    pub placed: Vec<PlacedRecord>,
     pub last_shot: u64,
     pub shots: Vec<ShotRecord>,
     pub players: Vec<PlayerRecord>,
@@ -48,6 +50,7 @@ pub struct ThingRecord {
 
     pub position: Vector,
     pub rotation: [f32; 4],
+    pub scale: Vector,
     pub velocity: Vector,
     pub spin: Vector,
     pub grounded: bool,
@@ -82,6 +85,19 @@ pub struct ThingRecord {
     pub behavior: Option<Id>,
     pub params: Option<Data>,
     pub stats: BTreeMap<String, Data>,
+}
+
+/// What a key of the mode's `placed` last asked for. Its thing may be long dead.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlacedRecord {
+    pub key: String,
+    pub entity: u64,
+    pub kind: KindRecord,
+    pub definition: Id,
+    pub position: Vector,
+    pub rotation: Option<[f32; 4]>,
+    pub scale: Vector,
+    pub team: Option<Id>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

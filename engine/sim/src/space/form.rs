@@ -28,15 +28,18 @@ pub enum Form {
 }
 
 impl Form {
-    /// A prop's collider at a scale.
-    pub fn of_collider(collider: &Collider, scale: f32) -> Self {
-        let half = Vec3::from(collider.size) * scale / 2.0;
-        match collider.shape {
-            ColliderShape::None => Self::None,
-            ColliderShape::Box => Self::Box { half },
-            ColliderShape::Sphere => Self::Ball { radius: half.x },
-            ColliderShape::Cylinder => Self::Cylinder { radius: half.x, half_height: half.y },
-        }
+    /// A prop's collider at a scale, and its centre in the prop's frame. What is round stays so, at its widest.
+    pub fn of_collider(collider: &Collider, scale: Vec3) -> (Self, Vec3) {
+        let half = Vec3::from(collider.size) / 2.0;
+        let (form, lift) = match collider.shape {
+            ColliderShape::None => return (Self::None, Vec3::ZERO),
+            ColliderShape::Box => (Self::Box { half: half * scale }, half.y),
+            ColliderShape::Sphere => (Self::Ball { radius: half.x * scale.max_element() }, half.x),
+            ColliderShape::Cylinder => {
+                (Self::Cylinder { radius: half.x * scale.x.max(scale.z), half_height: half.y * scale.y }, half.y)
+            }
+        };
+        (form, (Vec3::from(collider.offset) + Vec3::Y * lift) * scale)
     }
 
     /// From its lowest point to its centre.

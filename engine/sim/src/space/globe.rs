@@ -24,21 +24,17 @@ pub struct Globe {
     pub scenery: Vec<Solid>,
     scenery_by_place: Bvh,
     /// The form of each prop that is scattered, to notice an edit to one.
-    scattered: Vec<Form>,
+    scattered: Vec<(Form, Vec3)>,
 }
 
 impl Globe {
     pub fn new(id: EntityId, center: Vec3, planet: Arc<Planet>, catalog: &Catalog) -> Self {
         let surface = Surface::new(&planet);
         let solid = |piece: Scenery| {
-            let form = form_of(piece.prop, piece.scale, catalog);
-            Solid {
-                form,
-                center: center + piece.position + piece.rotation * Vec3::Y * form.half_height(),
-                rotation: piece.rotation,
-            }
+            let (form, middle) = form_of(piece.prop, piece.scale, catalog);
+            Solid { form, center: center + piece.position + piece.rotation * middle, rotation: piece.rotation }
         };
-        let pieces = surface.scenery_where(&planet, |prop| form_of(prop, 1.0, catalog) != Form::None);
+        let pieces = surface.scenery_where(&planet, |prop| form_of(prop, 1.0, catalog).0 != Form::None);
         let scenery: Vec<Solid> = pieces.into_iter().map(solid).collect();
         let bounds: Vec<Aabb> = scenery.iter().map(|solid| cube(solid.center, solid.form.bound())).collect();
         let scenery_by_place = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
@@ -107,11 +103,13 @@ impl Globe {
     }
 }
 
-fn form_of(prop: Id, scale: f32, catalog: &Catalog) -> Form {
-    catalog.get::<Prop>(prop).map_or(Form::None, |prop| Form::of_collider(&prop.collider, scale))
+fn form_of(prop: Id, scale: f32, catalog: &Catalog) -> (Form, Vec3) {
+    catalog
+        .get::<Prop>(prop)
+        .map_or((Form::None, Vec3::ZERO), |prop| Form::of_collider(&prop.collider, Vec3::splat(scale)))
 }
 
-fn scattered_forms(planet: &Planet, catalog: &Catalog) -> impl Iterator<Item = Form> {
+fn scattered_forms(planet: &Planet, catalog: &Catalog) -> impl Iterator<Item = (Form, Vec3)> {
     planet.scatter.values().filter_map(|scatter| Some(form_of(scatter.prop?.id, 1.0, catalog)))
 }
 

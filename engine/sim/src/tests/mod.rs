@@ -6,6 +6,7 @@ mod history;
 mod inspection;
 mod maps;
 mod movement;
+mod placed;
 mod reloads;
 mod saves;
 mod scripts;

@@ -14,15 +14,15 @@ pub const TOP_SPEED: f32 = 2000.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Build {
     pub form: Form,
-    /// The height of the form's centre above the thing's origin.
-    pub lift: f32,
+    /// The form's centre, in the thing's own frame.
+    pub center: Vec3,
     /// 0 for what never moves.
     pub mass: f32,
 }
 
 impl Build {
     /// No shape and no mass.
-    pub const NOTHING: Self = Self { form: Form::None, lift: 0.0, mass: 0.0 };
+    pub const NOTHING: Self = Self { form: Form::None, center: Vec3::ZERO, mass: 0.0 };
 }
 
 /// A thing's pose and motion. This is the truth; its rigid body is brought into line before each step.
@@ -30,6 +30,8 @@ impl Build {
 pub struct Body {
     pub position: Vec3,
     pub rotation: Quat,
+    /// Along its own axes. `build` already allows for it.
+    pub scale: Vec3,
     pub velocity: Vec3,
     /// Radians a second about each axis. Only props tumble.
     pub spin: Vec3,
@@ -50,6 +52,7 @@ impl Body {
         Self {
             position,
             rotation,
+            scale: Vec3::ONE,
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
             is_grounded: false,
@@ -70,7 +73,7 @@ impl Body {
     }
 
     pub fn center(&self) -> Vec3 {
-        self.position + self.up() * self.build.lift
+        self.position + self.rotation * self.build.center
     }
 
     pub fn occupant(&self, thing: &Thing) -> Occupant {

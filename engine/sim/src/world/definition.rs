@@ -117,19 +117,20 @@ impl<'a> Definition<'a> {
         if let Self::Vehicle(vehicle) = self { vehicle.clearance } else { 0.0 }
     }
 
-    pub fn build(self) -> Build {
-        let standing = |form: Form, mass| Build { form, lift: form.half_height(), mass };
+    /// Only a prop heeds `scale`.
+    pub fn build(self, scale: Vec3) -> Build {
         match self {
             Self::Character(character) => {
                 let half_height = (character.height / 2.0).max(character.radius);
-                standing(Form::Capsule { radius: character.radius, half_height }, character.mass)
+                let form = Form::Capsule { radius: character.radius, half_height };
+                Build { form, center: Vec3::Y * half_height, mass: character.mass }
             }
             Self::Vehicle(vehicle) => {
-                Build { form: Form::Ball { radius: vehicle.radius }, lift: 0.0, mass: vehicle.mass }
+                Build { form: Form::Ball { radius: vehicle.radius }, center: Vec3::ZERO, mass: vehicle.mass }
             }
-            Self::Prop(prop) => match Form::of_collider(&prop.collider, 1.0) {
-                Form::None => Build::NOTHING,
-                form => standing(form, prop.mass),
+            Self::Prop(prop) => match Form::of_collider(&prop.collider, scale) {
+                (Form::None, _) => Build::NOTHING,
+                (form, center) => Build { form, center, mass: prop.mass },
             },
             Self::Planet(_) => Build::NOTHING,
         }

@@ -52,7 +52,7 @@ pub fn spawn(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
 
     let current_id = catalog.current_id(spawn.kind.name(), spawn.definition).unwrap_or(spawn.definition);
     let thing = Thing { id, kind: spawn.kind, definition: current_id, team: spawn.team, spawner: spawn.spawner };
-    let mut body = Body::new(spawn.position, Quat::IDENTITY, definition.build());
+    let mut body = Body::new(spawn.position, Quat::IDENTITY, definition.build(Vec3::ONE));
     stand(&mut body, definition, spawn.forward, world.resource());
     body.push(spawn.velocity * body.build.mass);
     let mut health = Health::default();
@@ -158,7 +158,9 @@ pub fn withdraw(world: &mut World, id: EntityId) -> Option<Parts> {
 pub fn despawn(world: &mut World, id: EntityId, farewell: Option<Event>) {
     seats::part_company(world, id);
     players::release(world, id);
-    let Some(parts) = withdraw(world, id) else { return };
+    let Some(parts) = withdraw(world, id).or_else(|| world.resource_mut::<Roster>().dormant.remove(&id)) else {
+        return;
+    };
     let mut roster = world.resource_mut::<Roster>();
     if let Some(count) = parts.thing.spawner.and_then(|pack| roster.spawned_by.get_mut(&pack)) {
         *count -= 1;

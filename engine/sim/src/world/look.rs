@@ -43,6 +43,7 @@ pub fn thing(world: &World, id: EntityId) -> Option<ThingView> {
         team: thing.team,
         position: body.position,
         rotation: body.rotation,
+        scale: body.scale,
         velocity: body.velocity,
         gravity_up: space.and_then(|space| space.up(body.center())),
         planet: space.and_then(|space| space.globe_at(body.position)).map(|globe| globe.id),

@@ -10,6 +10,7 @@ pub mod life;
 pub mod look;
 mod motion;
 mod physics;
+pub mod placed;
 pub mod players;
 pub mod refit;
 pub mod seats;
@@ -76,6 +77,7 @@ pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
     world.init_resource::<Physics>();
     world.init_resource::<Shots>();
     world.init_resource::<Players>();
+    world.init_resource::<placed::Placed>();
     world.init_resource::<Events>();
     world.init_resource::<Cues>();
     world.init_resource::<stars::Stars>();

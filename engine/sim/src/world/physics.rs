@@ -43,7 +43,7 @@ impl Physics {
             return;
         }
         let Some(shape) = body.build.form.shared() else { return };
-        let collider = ColliderBuilder::new(shape).translation(Vec3::Y * body.build.lift).user_data(thing.id.0.into());
+        let collider = ColliderBuilder::new(shape).translation(body.build.center).user_data(thing.id.0.into());
         let (rigid, collider) = match thing.kind {
             _ if body.build.mass == 0.0 => {
                 (RigidBodyBuilder::fixed(), collider.collision_groups(groups(SOLIDS, Group::ALL)))

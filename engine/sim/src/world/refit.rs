@@ -7,7 +7,7 @@ use starloom_kinds::{EntityId, Mode};
 use starloom_loader::Catalog;
 
 use super::{
-    Body, Content, Controls, Definition, Event, Events, Health, Lookup, Match, Roster, Seat, Thing, life, seats,
+    Body, Content, Controls, Definition, Event, Events, Health, Lookup, Match, Roster, Seat, Thing, life, placed, seats,
 };
 use crate::space::Space;
 
@@ -47,6 +47,7 @@ pub fn fit_all(world: &mut World, catalog: &Catalog) {
             None => make_dormant(world, id),
         }
     }
+    placed::follow_mode(world);
 }
 
 fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalog) {
@@ -56,10 +57,10 @@ fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalo
     if let Some(health) = world.part_mut::<Health>(id) {
         health.fit(definition);
     }
-    if world.part::<Body>(id).is_some_and(|body| body.build != definition.build())
+    if world.part::<Body>(id).is_some_and(|body| body.build != definition.build(body.scale))
         || has_new_ground(world, id, definition, catalog)
     {
-        life::reshape(world, id, |body| body.build = definition.build());
+        life::reshape(world, id, |body| body.build = definition.build(body.scale));
     } else if let Definition::Vehicle(_) = definition {
         settle_on_new_clearance(world, id, definition);
     }

@@ -82,7 +82,7 @@ pub fn find_footing(body: &mut Body, thing: &Thing, space: &Space) {
 
 /// The gap between a character's feet and level footing just below them.
 fn support_below(body: &Body, thing: &Thing, space: &Space, up: Vec3) -> Option<f32> {
-    let ray = Ray { origin: body.center(), direction: -up, length: body.build.lift + 0.15, thickness: 0.0 };
+    let ray = Ray { origin: body.center(), direction: -up, length: body.build.center.y + 0.15, thickness: 0.0 };
     let hit = space.cast(ray, |other| other.id != thing.id && other.kind != ThingKind::Character)?;
-    (hit.normal.dot(up) > 0.6).then_some(hit.distance - body.build.lift)
+    (hit.normal.dot(up) > 0.6).then_some(hit.distance - body.build.center.y)
 }

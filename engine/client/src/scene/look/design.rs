@@ -43,7 +43,7 @@ pub struct Design {
 }
 
 impl Design {
-    /// The design of `subject`, unless its definition has gone.
+    /// The design of `subject`, unless it is invisible or its definition has gone.
     pub fn of(subject: Subject, catalog: &Catalog, load: impl Fn(Id) -> Option<Handle<Gltf>>) -> Option<Self> {
         let choose =
             |model: Option<ModelFile>, parts: &Parts, scale: f32, reach: Vec3, (stand_in, fit): (&Parts, f32)| {
@@ -84,7 +84,7 @@ impl Design {
                 choose(it.model, &it.parts, it.look_scale, Vec3::splat(it.radius), (&DEFAULTS.vehicle, it.radius / 2.0))
             }
             Subject::Prop(id) => {
-                let it = catalog.get::<Prop>(id)?;
+                let it = catalog.get::<Prop>(id).filter(|prop| prop.visible)?;
                 choose(
                     it.model,
                     &it.parts,
@@ -105,7 +105,8 @@ fn as_parts(collider: &Collider) -> Parts {
         ColliderShape::Sphere => (Shape::Sphere, [width; 3]),
         ColliderShape::Cylinder => (Shape::Cylinder, [width, height, width]),
     };
-    let (position, bevel) = ([0.0, size[1] / 2.0, 0.0], Vec3::from(size).min_element() * 0.06);
+    let position = (Vec3::from(collider.offset) + Vec3::Y * size[1] / 2.0).into();
+    let bevel = Vec3::from(size).min_element() * 0.06;
     let part = Part { shape, size, position, bevel, sides: 12, team: true, color: Color::hex(0xe0e0e0), ..default() };
     Parts::from([(String::new(), part)])
 }

@@ -27,7 +27,9 @@ struct Corner {
 fn vertex(in: Vertex) -> Corner {
     let pose = get_world_from_local(in.instance_index);
     let position = pose * vec4f(in.position, 1.0);
-    let normal = normalize((pose * vec4f(in.normal, 0.0)).xyz);
+    // Dividing by the squared scale keeps a normal square to a face that has been stretched.
+    let stretch = vec3f(dot(pose[0], pose[0]), dot(pose[1], pose[1]), dot(pose[2], pose[2]));
+    let normal = normalize((pose * vec4f(in.normal / stretch, 0.0)).xyz);
     let spot = locate(position.xyz);
     let none = vec3f(0.0);
     var out: Corner;
