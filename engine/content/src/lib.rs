@@ -23,9 +23,10 @@ mod scope;
 mod source;
 mod value;
 
-pub use build::{Build, Explanation, KindView, Problem, Step};
+pub use build::{Build, Explanation, KindView, Problem, Stage, Step};
 pub use compile::AssetUse;
 pub use definition::Definition;
+pub use layer::dotted;
 pub use resolve::{Conflict, Vetoes};
-pub use schema::{AssetClass, Field, KindSchema, Record, Type, editor_schema};
+pub use schema::{AssetClass, Bounds, Field, KindSchema, Record, Type, editor_schema};
 pub use scope::Input;

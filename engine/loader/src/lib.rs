@@ -27,7 +27,7 @@ pub use catalog::{Argument, Asset, Catalog, LoadedPack};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};
 pub use progress::Progress;
 pub use reload::{Reload, Reloader, Session};
-pub use starloom_content::{Conflict, Explanation, KindView, Step};
+pub use starloom_content::{Conflict, Explanation, KindView, Stage, Step};
 pub use starloom_pack::Status;
 pub use trial::AssetFormat;
 

@@ -62,7 +62,8 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
     }
 }
 
-fn with_plain_line_ends(mut text: String) -> String {
+/// Text as a pack holds it: with `\n` line ends and no byte-order mark.
+pub fn with_plain_line_ends(mut text: String) -> String {
     let marks = text.len() - text.trim_start_matches('\u{feff}').len();
     text.drain(..marks);
     if text.contains('\r') { text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n") } else { text }

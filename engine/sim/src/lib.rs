@@ -37,7 +37,9 @@ pub use save::{PackDifference, PackStamp, Playback, Replay, Save, Summary};
 pub use sensed::{Feel, Senses, Sight};
 pub use sim::Sim;
 pub use space::Hit;
-pub use starloom_script::{Belongings, Change, Costs, Decision, NodeCost, NodeState, PackCost, Reason, Shown, TreeView, WhyNot, NodeView};
+pub use starloom_script::{
+    Belongings, Change, Costs, Decision, NodeCost, NodeState, NodeView, PackCost, Reason, Shown, TreeView, WhyNot,
+};
 pub use terrain::{Scenery, Surface};
 pub use twin::{Divergence, Twin};
 pub use view::{Cue, PlayerView, ShotView, ThingKind, ThingView, View};

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use starloom_pack::{Diagnostic, File};
 use ustr::Ustr;
 
-pub use query::{Explanation, KindView, Step};
+pub use query::{Explanation, KindView, Stage, Step};
 
 use crate::compile::{Compiler, Surroundings, Unit};
 use crate::document::Document;

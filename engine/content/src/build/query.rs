@@ -134,6 +134,13 @@ impl<'a> KindView<'a> {
         Some(json)
     }
 
+    /// The pack, file and line of a definition's heading.
+    pub fn home(self, id: Ustr) -> Option<(&'a str, &'a str, u32)> {
+        let name = self.build.names.kinds[self.kind].get(id)?;
+        let source = &self.build.units[name.document as usize].document.source;
+        Some((source.pack.as_str(), &source.path, source.line(name.span)))
+    }
+
     /// Every step that made a definition, or one field of it such as `projectile.speed`. `None` for an unknown id, and
     /// an error for a field that the definition cannot have.
     pub fn explain(self, id: Ustr, field: Option<&str>) -> Option<Result<Explanation, Box<Diagnostic>>> {
@@ -150,7 +157,7 @@ impl<'a> KindView<'a> {
             resolver.replay(&resolver.history(slot, &self.build.resolved[self.kind][slot]), |moment, fields| {
                 if moment.op.touches(&path) {
                     let shown = if moment.op.path.len() > path.len() { &moment.op.path } else { &path };
-                    steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment) });
+                    steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment, slot) });
                 }
             });
         let value = value(&fields, &path);
@@ -180,16 +187,19 @@ impl<'a> KindView<'a> {
         Some(self.build.units[unit as usize].document.source.place(diagnostic, span))
     }
 
-    fn step(self, Moment { layer, op, .. }: Moment) -> Step {
+    fn step(self, Moment { layer, op, .. }: Moment, slot: usize) -> Step {
         let source = &self.build.units[layer.unit as usize].document.source;
-        let layer = match &self.build.resolver(self.kind).layer(layer).target {
-            Target::Own(id, _) => id.to_string(),
-            Target::Named(id) => format!("patch to {id}"),
-            Target::Final(id) => format!("final patch to {id}"),
-            Target::Tagged(tag) => format!("patch to #{tag}"),
-            Target::All => "patch to *".into(),
+        let names = &self.build.names.kinds[self.kind];
+        let unless_inherited = |id: &Ustr, stage| if names.slot(*id) == Some(slot) { stage } else { Stage::Inherited };
+        let (layer, stage) = match &self.build.resolver(self.kind).layer(layer).target {
+            Target::Own(id, _) => (id.to_string(), unless_inherited(id, Stage::Body)),
+            Target::Named(id) => (format!("patch to {id}"), unless_inherited(id, Stage::Patch)),
+            Target::Final(id) => (format!("final patch to {id}"), Stage::Final),
+            Target::Tagged(tag) => (format!("patch to #{tag}"), Stage::Selector),
+            Target::All => ("patch to *".into(), Stage::Selector),
         };
         Step {
+            stage,
             op: op.verb.word(),
             operand: (op.verb != Verb::Unset).then(|| op.operand.to_json()),
             layer: Some(layer),
@@ -230,11 +240,32 @@ pub struct Explanation {
     pub steps: Vec<Step>,
 }
 
+/// The layers of a definition, in the order in which they apply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// The kind's defaults.
+    #[default]
+    Default,
+    /// An ancestor's body, or a patch to an ancestor.
+    Inherited,
+    /// Its own body.
+    Body,
+    /// A patch that names it.
+    Patch,
+    /// A `"*"` or `"#tag"` patch.
+    Selector,
+    /// A patch that says `final = true`.
+    Final,
+}
+
 /// One write.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Step {
     /// `default`, `unset`, `set`, `add`, `multiply`, `append` or `remove`.
     pub op: &'static str,
+    /// The sort of layer that it is in, which `layer` says in words.
+    #[serde(skip)]
+    pub stage: Stage,
     /// The field that `value` is of; empty for the whole definition.
     pub field: String,
     /// The field's value after this step.

@@ -153,8 +153,14 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub(crate) fn is_whole(&self) -> bool {
+    /// Whether it takes only whole numbers.
+    pub fn is_whole(&self) -> bool {
         self.is_whole
+    }
+
+    /// The limits that its declaration states. The lower one may itself be refused.
+    pub fn limits(&self) -> (Option<f64>, Option<f64>) {
+        (self.min, self.max)
     }
 
     fn settle(&self, number: f64) -> f64 {
@@ -162,7 +168,7 @@ impl Bounds {
     }
 
     /// The rule that `number` breaks, to follow "must be".
-    fn broken_by(&self, number: f64) -> Option<String> {
+    pub fn broken_by(&self, number: f64) -> Option<String> {
         let number = self.settle(number);
         let widest = if self.is_whole { LARGEST_WHOLE } else { f64::MAX };
         let (least, most) = self.storage.unwrap_or((-widest, widest));
@@ -221,6 +227,11 @@ impl Type {
             Self::Record(_) => "a table".into(),
             Self::Free => "plain data".into(),
         }
+    }
+
+    /// The type of what is under `key`, in a table.
+    pub fn inner(&self, key: &str) -> Option<&Self> {
+        self.child(Ustr::from(key)).map(|(holds, _)| holds)
     }
 
     /// The type and default of what is under `key`.

@@ -79,6 +79,7 @@ impl Catalog {
                     let manifest = substitute.located().owner(&self.build).manifest();
                     *text = substitute.located().reference(&self.build);
                     steps.push(Step {
+                        stage: Default::default(),
                         op: "set",
                         field: field.into(),
                         value: text.as_str().into(),

@@ -9,7 +9,8 @@ use starloom_kinds::EntityId;
 use starloom_loader::Catalog;
 
 use super::records::{
-    KindRecord, PlacedRecord, PlayerRecord, ScreenRecord, SetupRecord, ShotRecord, ShownRecord, ThingRecord, WorldRecord,
+    KindRecord, PlacedRecord, PlayerRecord, ScreenRecord, SetupRecord, ShotRecord, ShownRecord, ThingRecord,
+    WorldRecord,
 };
 use crate::world::placed::{Placed, Placing};
 use crate::world::players::Screen;

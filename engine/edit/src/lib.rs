@@ -1,0 +1,27 @@
+//! Writes changes to definitions back to the packs' TOML, and undoes them. It has no window.
+//!
+//! ```text
+//! Change ─► plan ─► syntax ─► disk ─► (the ordinary hot reload) ─► Desk::review
+//!           where,   which     only if as
+//!           and what bytes     last seen
+//! ```
+//!
+//! A [`Change`] says what a field's finished value should be. `plan` reads the field's layers to find the table that
+//! should say so, and what it must say for later layers to arrive at that value. `syntax` splices that into the text
+//! and leaves every other byte alone. `disk` replaces a file only while it holds what was expected. A [`Desk`] joins
+//! them, gathers a drag into one step to undo, and checks after the reload that each value came out as asked.
+
+mod change;
+mod desk;
+mod disk;
+mod encoding;
+mod plan;
+mod shelf;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+pub use change::{Action, Change};
+pub use desk::Desk;
+pub use plan::kind_of_reference;
+pub use shelf::Shelf;
