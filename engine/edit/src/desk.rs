@@ -10,7 +10,7 @@ use starloom_pack::{Error, MANIFEST};
 use crate::disk::{Contents, Place, Swap, swap_all};
 use crate::encoding::reads_as;
 use crate::plan::{self, Basis};
-use crate::syntax::is_within;
+use crate::syntax::{is_within, literal};
 use crate::{Change, Shelf};
 
 /// The oldest steps are forgotten once their files come to this many bytes.
@@ -158,7 +158,14 @@ impl Desk {
             let show = || catalog.kind(change.kind).and_then(|kind| kind.show(change.id)).unwrap_or_default();
             let definition = &*shown.entry((change.kind, change.id)).or_insert_with(show);
             let value = change.field.iter().fold(definition, |value, key| &value[key]);
-            let complaint = || format!("`{}` came out as {value}, not {promised}: see its steps", change.dotted());
+            let complaint = || {
+                format!(
+                    "`{}` came out as {}, not {}: see its steps",
+                    change.dotted(),
+                    literal(value, ""),
+                    literal(&promised, "")
+                )
+            };
             (!is_within(value, &promised, plan::TOLERANCE * 2.0)).then(complaint)
         };
         self.promises.drain(..).filter_map(broken).collect()

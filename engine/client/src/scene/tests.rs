@@ -35,6 +35,7 @@ fn thing(id: u64, kind: ThingKind, definition: &str, position: Vec3) -> ThingVie
         team: None,
         position,
         rotation: Quat::IDENTITY,
+        scale: Vec3::ONE,
         velocity: Vec3::ZERO,
         gravity_up: None,
         planet: None,

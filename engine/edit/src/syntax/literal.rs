@@ -30,7 +30,7 @@ pub fn literal(value: &Json, like: &str) -> String {
             let pairs: Vec<_> = entries.iter().map(|(key, value)| pair(std::slice::from_ref(key), value)).collect();
             format!("{{ {} }}", pairs.join(", "))
         }
-        Json::Bool(_) | Json::Null => value.as_bool().unwrap_or_default().to_string(),
+        Json::Bool(_) | Json::Null => value.to_string(),
     }
 }
 

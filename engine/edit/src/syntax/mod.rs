@@ -13,8 +13,8 @@ use serde_json::Value as Json;
 use toml_edit::{Array, Item, Value};
 
 use lines::{Items, Splice, cut_line, indent, line_end, line_start};
-pub use literal::{is_same, is_within};
-use literal::{keys, literal, pair, read};
+pub use literal::{is_same, is_within, literal};
+use literal::{keys, pair, read};
 use outline::Outline;
 pub use outline::Path;
 

@@ -105,7 +105,7 @@ fn encodings_are_kept() {
 
 const STARTS: [&str; 5] = [
     "",
-    "# 1\n[a.a] # 2\na.a = 1 # 3\nb = { a = 1, b = 2 } # 4\na.b = [\n 1, # 5\n 2\n]\n[b]",
+    "# 1\n[a.a] # 2\na.a = 1 # 3\nb = { a = 1, b = 2 } # 4\na.b = [\n 1,\n 2\n] # 5\n[b]",
     "a.a.a.a = 1 # 1\nb = { # 2\n  a.a = { a = 1 # 3\n , b = 2 },\n  b = {}, # 4\n}\n",
     "[a.a.a] # 1\na = 1\n\n[b.b.b]\n# 2\n[a]\nb.a.a = 1 # 3\n[a.b.b]\n",
     "\u{feff}[a]\r\n  a = {a={a=1},b={b=2,},} # 1\r\n",
