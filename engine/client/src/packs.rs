@@ -191,7 +191,7 @@ fn obstacle(loaded: &Loaded, opening: &Opening, words: &Words) -> Option<Error> 
     match opening {
         Opening::Mode(find) => find(loaded).err(),
         Opening::Menu if loaded.catalog.ids(Mode::NAME).next().is_none() => {
-            Some(Error::new(words.get("no-modes")).because(loaded.errors().cloned()))
+            Some(Error::new(words.get("no-modes")))
         }
         _ => None,
     }

@@ -1,6 +1,6 @@
 //! Draws notices, and the errors that stay until they are fixed.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Res};
+use bevy::prelude::{App, IntoScheduleConfigs, Res, State};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, FontId, Order, RichText, Ui, vec2};
 use starloom_pack::Diagnostic;
@@ -21,7 +21,7 @@ pub fn plugin(app: &mut App) {
 
 fn draw(gui: Res<Gui>, notices: Res<Notices>, words: Res<Words>, menu: Res<Menu>, takeover: Res<Takeover>) {
     // They would cover the screens that fill the window, of which Mods lists them anyway.
-    let has_room = matches!(*menu, Menu::Closed | Menu::Pause | Menu::Palette);
+    let has_room = matches!(*menu, Menu::Closed | Menu::Pause | Menu::Palette) && *screen != Screen::Failed;
     let (align, margin) =
         if has_room { (Align2::RIGHT_TOP, vec2(16.0, 16.0)) } else { (Align2::RIGHT_BOTTOM, vec2(36.0, 30.0)) };
     let area = parts::floating("notices", align, margin).constrain_to(takeover.view.unwrap_or(gui.content_rect()));
