@@ -190,9 +190,7 @@ fn judge(
 fn obstacle(loaded: &Loaded, opening: &Opening, words: &Words) -> Option<Error> {
     match opening {
         Opening::Mode(find) => find(loaded).err(),
-        Opening::Menu if loaded.catalog.ids(Mode::NAME).next().is_none() => {
-            Some(Error::new(words.get("no-modes")))
-        }
+        Opening::Menu if loaded.catalog.ids(Mode::NAME).next().is_none() => Some(Error::new(words.get("no-modes"))),
         _ => None,
     }
 }

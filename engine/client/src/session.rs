@@ -102,8 +102,9 @@ pub struct Sight {
 }
 
 impl Sight {
+    /// Whether the match has ended or is on hold, so that a screen with buttons stands over it.
     pub fn is_over(&self) -> bool {
-        self.outcome.is_some()
+        self.outcome.is_some() || self.is_dormant
     }
 }
 

@@ -113,6 +113,12 @@ struct Jukebox {
 }
 
 impl Jukebox {
+    /// Forgets the clips whose files have changed.
+    fn follow(&mut self, catalog: &Catalog) {
+        self.clips.retain(|file, kept| kept.as_ref().is_some_and(|(hash, _)| Some(*hash) == catalog.asset_hash(file)));
+        self.menu_music = last_for_menu(catalog, Sound::NAME);
+    }
+
     /// The hash of the file, its clip, and how to play it. `luck` makes both choices.
     fn pick(&mut self, catalog: &Catalog, sound: Id, luck: u64) -> Option<(Hash, Clip, Play)> {
         let sound = catalog.get::<Sound>(sound)?;
@@ -133,9 +139,7 @@ impl Jukebox {
 }
 
 fn follow_catalog(stage: Res<Stage>, mut jukebox: ResMut<Jukebox>) {
-    let hash_now = |file: &Id| stage.catalog.asset_hash(file);
-    jukebox.clips.retain(|file, kept| kept.as_ref().is_some_and(|(hash, _)| Some(*hash) == hash_now(file)));
-    jukebox.menu_music = last_for_menu(&stage.catalog, Sound::NAME);
+    jukebox.follow(&stage.catalog);
 }
 
 fn listen(speakers: Res<Speakers>, settings: Res<Settings>, camera: Single<&Transform, With<MainCamera>>) {

@@ -1,18 +1,25 @@
 //! Renders sounds to samples, and listens.
 
+use std::collections::BTreeSet;
 use std::f32::consts::{PI, TAU};
 use std::io::Cursor;
 
 use bevy::math::{Isometry3d, Quat, Vec3};
+use rand::SeedableRng;
 use starloom_kinds::Channel;
 
-use super::clip::Clip;
+use super::Jukebox;
+use super::clip::{Clip, Playhead};
 use super::mixer::{Mixer, Play, RATE, VOICES};
 
 const PLAIN: Play = Play { volume: 1.0, pitch: 1.0, channel: Channel::Effects, position: None, reach: 60.0 };
 
-/// A quiet 441 Hz tone, read from a WAV file.
 fn tone(seconds: f32) -> Clip {
+    Clip::decode(wav(seconds).into()).unwrap()
+}
+
+/// A file of a quiet 441 Hz tone.
+fn wav(seconds: f32) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     let spec = hound::WavSpec {
         channels: 1,
@@ -25,7 +32,7 @@ fn tone(seconds: f32) -> Clip {
         writer.write_sample(((TAU * (index % 50) as f32 / 50.0).sin() * 3277.0) as i16).unwrap();
     }
     writer.finalize().unwrap();
-    Clip::decode(file.into_inner().into()).unwrap()
+    file.into_inner()
 }
 
 /// The loudness in each ear over the next `seconds`, where the plain tone at full volume is 1.
@@ -120,4 +127,26 @@ fn what_is_no_sound_is_refused() {
     for bytes in [&b""[..], b"OggS and then nothing", b"RIFF\0\0\0\0WAVE"] {
         assert!(Clip::decode(bytes.into()).is_none());
     }
+}
+
+#[test]
+fn clips_and_pitches_are_picked_at_random_and_an_edit_is_heard() {
+    let catalog = |seconds| {
+        let content = b"[sound.s]\nclips = ['assets/a.wav', 'assets/b.wav']".to_vec();
+        let files = [("t/content/a.toml", content), ("t/assets/a.wav", wav(0.01)), ("t/assets/b.wav", wav(seconds))];
+        starloom_loader::load_fixture(&files).catalog
+    };
+    let mut jukebox = Jukebox { clips: Default::default(), random: SeedableRng::seed_from_u64(0), menu_music: None };
+    let mut check = |seconds, expected: [usize; 2]| {
+        let catalog = catalog(seconds);
+        jukebox.follow(&catalog);
+        let picks: Vec<_> = (0..200).map(|luck| jukebox.pick(&catalog, "t:s".into(), luck).unwrap()).collect();
+        let pitches = || picks.iter().map(|(.., play)| play.pitch);
+        assert!(pitches().all(|pitch| (0.83..=1.2).contains(&pitch)));
+        assert!(pitches().any(|pitch| pitch < 0.86) && pitches().any(|pitch| pitch > 1.17));
+        let lengths = picks.into_iter().map(|(_, clip, _)| Playhead::new(clip).count());
+        assert_eq!(lengths.collect::<BTreeSet<_>>(), expected.into());
+    };
+    check(0.125, [220, 2756]);
+    check(0.25, [220, 5512]);
 }

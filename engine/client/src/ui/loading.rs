@@ -43,9 +43,9 @@ fn failed(
         ui.weak(words.get("cannot-start-help"));
         egui::ScrollArea::vertical().max_height(ui.available_height() - 52.0).auto_shrink(false).show(ui, |ui| {
             // The cause may be in another pack, which the one that was asked for needs.
-let own = packs.obstacle.as_ref().map_or(&[][..], |error| &error.diagnostics);
-let others = packs.loaded.iter().flat_map(|loaded| loaded.errors()).filter(|error| !own.contains(error));
-let errors = own.iter().chain(others);
+            let own = packs.obstacle.as_ref().map_or(&[][..], |error| &error.diagnostics);
+            let others = packs.loaded.iter().flat_map(|loaded| loaded.errors()).filter(|error| !own.contains(error));
+            let errors = own.iter().chain(others);
             for error in errors.take(MOST_PROBLEMS) {
                 ui.separator();
                 parts::problem(ui, error);

@@ -8,7 +8,7 @@ use starloom_pack::Diagnostic;
 use super::theme::{BAD, GOLD, GOOD, PANEL};
 use super::{Gui, Layer, parts};
 use crate::notices::{Notices, Tone};
-use crate::screen::{Menu, Takeover};
+use crate::screen::{Menu, Screen, Takeover};
 use crate::words::Words;
 
 const WIDTH: f32 = 420.0;
@@ -19,7 +19,14 @@ pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Notices));
 }
 
-fn draw(gui: Res<Gui>, notices: Res<Notices>, words: Res<Words>, menu: Res<Menu>, takeover: Res<Takeover>) {
+fn draw(
+    gui: Res<Gui>,
+    notices: Res<Notices>,
+    words: Res<Words>,
+    menu: Res<Menu>,
+    takeover: Res<Takeover>,
+    screen: Res<State<Screen>>,
+) {
     // They would cover the screens that fill the window, of which Mods lists them anyway.
     let has_room = matches!(*menu, Menu::Closed | Menu::Pause | Menu::Palette) && *screen != Screen::Failed;
     let (align, margin) =

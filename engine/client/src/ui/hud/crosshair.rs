@@ -52,7 +52,7 @@ pub fn draw(gui: Res<Gui>, stage: Res<Stage>, rig: Res<Rig>, mut cues: MessageRe
     let color = target.map_or(TEXT, |target| theme::of_team(&stage, target.team));
     let spread = body.weapon.and_then(|weapon| stage.catalog.get::<Weapon>(weapon)).map_or(0.0, |weapon| weapon.spread);
     let gap = 5.0 + (spread * screen.height() / 70.0).min(60.0) + 4.0 * body.cooling;
-    for (width, color) in [(4.0, Color32::BLACK), (2.0, color)] {
+    for (width, color) in [(4.0, Color32::from_black_alpha(170)), (2.4, color)] {
         ticks(&painter, centre, Vec2::X, [gap, gap + 7.0], Stroke::new(width, color));
         painter.circle_filled(centre, width * 0.6, color);
     }

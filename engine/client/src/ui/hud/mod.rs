@@ -17,7 +17,7 @@ use crate::session::Sight;
 const MARGIN: f32 = 24.0;
 
 pub fn plugin(app: &mut App) {
-    let is_shown = |menu: Res<Menu>, sight: Res<Sight>| !menu.pauses() && !sight.is_over() && !sight.is_dormant;
+    let is_shown = |menu: Res<Menu>, sight: Res<Sight>| !menu.pauses() && !sight.is_over();
     let is_whole = resource_equals(Menu::Closed);
     let parts = (markers::draw, crosshair::draw, (status::draw, hints::draw, widgets::draw).chain().run_if(is_whole));
     app.add_systems(

@@ -40,10 +40,11 @@ impl Roster {
         let troubled: FxHashSet<_> = self.problems.iter().filter_map(|problem| problem.pack.as_deref()).collect();
 
         let running = loaded.packs.iter().filter(|report| report.status == Status::Loaded);
-        let mut places: FxHashMap<_, _> = running.zip(1..).map(|(it, place)| (it.pack.origin(), (place, 0))).collect();
+        let mut places: FxHashMap<_, _> =
+            running.zip(1..).map(|(it, place)| (identity(&it.pack), (place, 0))).collect();
         let mut last = 0;
         for (row, tie) in self.rows.iter().filter(|_| keeps_places).zip(1..) {
-            last = places.entry(row.pack.origin()).or_insert((last, tie)).0;
+            last = places.entry(identity(&row.pack)).or_insert((last, tie)).0;
         }
         let row = |report: &starloom_loader::PackReport| {
             let (manifest, name) = (report.pack.manifest(), words.pack_name(report.pack.manifest()));
@@ -59,10 +60,12 @@ impl Roster {
                 haystack,
             }
         };
-        let mut rows: Vec<_> = loaded.packs.iter().map(row).collect();
+        let rows = loaded.packs.iter().map(row);
         let end = |row: &Row| (if row.status == Status::Failed { 0 } else { usize::MAX }, 0);
-        rows.sort_by_cached_key(|row| places.get(row.pack.origin()).copied().unwrap_or(end(row)));
-        self.rows = rows;
+        let mut rows: Vec<_> =
+            rows.map(|row| (places.get(&identity(&row.pack)).copied().unwrap_or(end(&row)), row)).collect();
+        rows.sort_by_key(|(place, _)| *place);
+        self.rows = rows.into_iter().map(|(_, row)| row).collect();
         if self.selection().is_none() {
             self.selected = self.rows.first().map(|row| row.pack.origin().clone());
         }
@@ -88,6 +91,10 @@ impl Roster {
         };
         [others(before), vec![moved.into()], others(after)].concat()
     }
+}
+
+fn identity(pack: &Pack) -> (&str, &Origin) {
+    (pack.id(), pack.origin())
 }
 
 pub fn status_word(status: Status, words: &Words) -> String {
