@@ -56,6 +56,29 @@ fn a_loaded_match_and_a_replay_end_as_the_original_did() {
 }
 
 #[test]
+fn a_replay_names_the_first_decision_that_an_edit_changes() {
+    let late = |tick: u32| {
+        let tree = format!(
+            "return bt.sequence {{ name = 'flee',\nbt.condition('late', function(a) return a.game.tick >= {tick} end) }}"
+        );
+        counter("").with("scripts/tree.lua", tree)
+    };
+    let machine = Machine::new();
+    machine.put("t", &late(50));
+    machine.play("t:m --ticks 100 --record a.replay", 0);
+    machine.run("run --replay a.replay --diff", 0).says("Every decision was the recorded one");
+    machine.put("t", &late(30));
+    let mut events = machine.play("--replay a.replay --diff", 0);
+    events.retain(|event| event["event"] == "differs");
+    let expected = json!({
+        "event": "differs", "tick": 30, "entity": 1, "node": "flee/late", "before": null, "after": "succeeded",
+        "pack": "t", "file": "scripts/tree.lua", "line": 2,
+    });
+    assert_eq!(events, [expected]);
+    machine.run("run t:m --diff", 2);
+}
+
+#[test]
 fn loading_lists_the_packs_that_differ() {
     let machine = Machine::new();
     machine.put("t", &counter("old"));

@@ -174,13 +174,16 @@ impl Sensed {
         let destination = notes.destination.since(thought);
         // A script may follow its path with sums of its own.
         let is_on_its_way = destination.is_none() && orders.movement != Vec3::ZERO;
+        let mut feelers = notes.feelers.since(thought).into_vec();
+        // A field meets obstacles in no fixed order.
+        feelers.sort_by_key(|feel| feel.to.to_array().map(f32::to_bits));
         Senses {
             target: aimed.or_else(|| whereabouts(notes.found.since(lately)?)),
             search: notes.search.since(lately),
             sights: notes.sights.since(lately).into_vec(),
             path: notes.path.since(if is_on_its_way { 0 } else { thought }),
             destination,
-            feelers: notes.feelers.since(thought).into_vec(),
+            feelers,
             orders,
         }
     }

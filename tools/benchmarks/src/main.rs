@@ -6,6 +6,7 @@
 mod crowd;
 mod endurance;
 mod galaxy;
+mod history;
 mod load;
 mod mod_list;
 mod probe;
@@ -23,11 +24,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A benchmark fails only where it cannot measure. A missed target is a figure like any other.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run), ("sandbox", sandbox::run), ("trees", trees::run), ("endurance", endurance::run), ("galaxy", galaxy::run)];
+const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run), ("sandbox", sandbox::run), ("history", history::run), ("trees", trees::run), ("endurance", endurance::run), ("galaxy", galaxy::run)];
 
 /// The jobs that [`probe::run`] can start. Each takes one argument and returns its figures.
 const PROBES: &[(&str, fn(&str) -> Outcome<Vec<f64>>)] =
-    &[("unzip-and-parse", load::baseline_probe), ("cold-load", load::probe), ("crowd-memory", trees::memory_probe), ("edits", endurance::probe), ("chart", galaxy::probe)];
+    &[("unzip-and-parse", load::baseline_probe), ("cold-load", load::probe), ("history-memory", history::memory_probe), ("crowd-memory", trees::memory_probe), ("edits", endurance::probe), ("chart", galaxy::probe)];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();

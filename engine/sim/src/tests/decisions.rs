@@ -37,8 +37,12 @@ fn deeds(sim: &Sim) -> Vec<String> {
 
 #[test]
 fn only_changes_are_decisions() {
-    let sim = traced("bt.reactive_selector { bt.reactive_sequence { from('late', 5), busy('run') }, busy('stand') }", 9);
-    assert_eq!(deeds(&sim), ["1 late failed", "1 stand started", "5 late succeeded", "5 run started", "5 stand halted"]);
+    let sim =
+        traced("bt.reactive_selector { bt.reactive_sequence { from('late', 5), busy('run') }, busy('stand') }", 9);
+    assert_eq!(
+        deeds(&sim),
+        ["1 late failed", "1 stand started", "5 late succeeded", "5 run started", "5 stand halted"]
+    );
     let states: Vec<_> = sim.node_states(BOT).iter().map(|node| (node.state, node.last_ran, node.is_fresh)).collect();
     assert_eq!(states[3..], [(Some(Change::Started), Some(9), true), (Some(Change::Halted), Some(4), false)]);
 }
@@ -56,7 +60,7 @@ fn an_edit_keeps_the_trace_of_the_nodes_that_stay_and_a_death_halts() {
     let last_ran: Vec<_> = sim.node_states(BOT).iter().map(|node| node.last_ran).collect();
     assert_eq!((last_ran, sim.why_not(BOT, 3).unwrap().reason), (vec![Some(3), None, Some(1), None], Reason::NotYet));
     sim.step();
-    sim.console("t".into(), Some(BOT), "agent:despawn()").unwrap();
+    sim.console("t".into(), Some(BOT), "agent:remove()").unwrap();
     sim.step();
     assert_eq!(deeds(&sim)[2..], ["4 old halted", "4 added failed", "4 never failed", "4 new started", "5 new halted"]);
 }
@@ -151,5 +155,9 @@ fn the_first_difference_is_in_what_agents_do_and_not_in_the_shape_of_the_tree() 
     check_difference(&old, &tree("", "stand"), Some((10, "stand")));
     check_difference(&tree("", "stand"), &old, Some((10, "run")));
     check_difference(&tree("", "stand"), &tree(&flee(99), "stand"), None);
-    check_difference("bt.sequence { quick('a'), quick('b') }", "bt.sequence { quick('b'), quick('a') }", Some((1, "b")));
+    check_difference(
+        "bt.sequence { quick('a'), quick('b') }",
+        "bt.sequence { quick('b'), quick('a') }",
+        Some((1, "b")),
+    );
 }

@@ -92,7 +92,9 @@ fn rewinding_and_playing_on_equals_never_having_rewound() {
         while sim.tick() < TICKS {
             (0..random.random_range(1..90).min(TICKS - sim.tick())).for_each(|_| play_tick(&mut sim, seed));
             let end = sim.tick();
-            for tick in [random.random_range(0..=end), random.random_range(0..=end), end - random.random_range(0..=end.min(9))] {
+            for tick in
+                [random.random_range(0..=end), random.random_range(0..=end), end - random.random_range(0..=end.min(9))]
+            {
                 sim.seek(tick).unwrap();
                 assert_eq!((sim.hash(), look(&sim)), moments[tick as usize], "seed {seed}, tick {tick}");
             }
@@ -134,13 +136,16 @@ fn orders_and_reloads_keep_the_future_and_other_commands_drop_it() {
     sim.seek(u64::MAX).unwrap();
     assert!(sim.tick() == 20 && !sim.is_in_past() && Arc::ptr_eq(&sim.catalog(), &new));
     sim.seek(5).unwrap();
-    sim.submit(PLAYER, Command::Spawn { kind: ThingKind::Prop, definition: "t:crate".into(), position: Vec3::Y * 50.0, team: None });
+    sim.submit(
+        PLAYER,
+        Command::Spawn { kind: ThingKind::Prop, definition: "t:crate".into(), position: Vec3::Y * 50.0, team: None },
+    );
     assert!(sim.span() == (0..=5) && find(&sim, 2).is_some());
 }
 
 #[test]
 fn a_match_that_is_over_can_be_rewound_and_says_nothing_twice() {
-    let mode = "tick = function(game) print(game.tick); if game.tick == 4 then game:finish('a') end end";
+    let mode = "tick = function(game) print(game.tick); if game.tick == 4 then game:finish() end end";
     let mut sim = remembering(catalog("", mode, ""));
     assert_eq!(run(&mut sim, 1.0), ["1", "2", "3", "4"]);
     sim.seek(2).unwrap();
