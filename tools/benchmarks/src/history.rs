@@ -103,7 +103,7 @@ fn replay(mode: &str, sim: &mut Sim) -> Outcome {
 }
 
 fn catalog(added_sight: i32) -> Outcome<Arc<Catalog>> {
-    let list = ModList::write(0)?;
+    let list = ModList::write(1)?;
     let content = format!("{MODES}{added_sight}");
     let files = vec![("pack.toml", MANIFEST.into()), ("content/a.toml", content), ("scripts/mode.lua", MODE.into())];
     list.put_folder("crowd", &files)?;
