@@ -57,7 +57,8 @@ impl Verb {
 #[derive(Debug)]
 pub struct Op {
     pub verb: Verb,
-    pub path: Path,
+    /// Shared by a document's operations on the same field.
+    pub path: Arc<[Ustr]>,
     /// An empty table for `unset`. Setting an empty table only makes sure that one is there.
     pub operand: Value,
     pub span: Span,

@@ -1,5 +1,6 @@
 //! Plain data, cheap to copy.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -120,45 +121,55 @@ impl fmt::Display for Value {
 }
 
 /// Values by key, in the order of the keys' text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Table(Vec<(Ustr, Value)>);
+#[derive(Clone, Debug)]
+pub enum Table {
+    /// Nearly every table: comparing each key's address beats comparing a few keys' text.
+    Small(Vec<(Ustr, Value)>),
+    Large(BTreeMap<Ustr, Value>),
+}
 
 impl Table {
-    /// Up to this size, comparing each key's address beats comparing a few keys' text.
-    const SMALL: usize = 24;
+    const MOST_IN_SMALL: usize = 32;
 
     pub fn with_capacity(keys: usize) -> Self {
-        Self(Vec::with_capacity(keys))
-    }
-
-    fn position(&self, key: Ustr) -> Option<usize> {
-        if self.0.len() <= Self::SMALL {
-            self.0.iter().position(|entry| entry.0 == key)
-        } else {
-            self.0.binary_search_by(|entry| entry.0.cmp(&key)).ok()
-        }
+        Self::Small(Vec::with_capacity(keys.min(Self::MOST_IN_SMALL)))
     }
 
     pub fn get(&self, key: Ustr) -> Option<&Value> {
-        self.position(key).map(|index| &self.0[index].1)
+        match self {
+            Self::Small(entries) => entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1),
+            Self::Large(entries) => entries.get(&key),
+        }
     }
 
     pub fn get_mut(&mut self, key: Ustr) -> Option<&mut Value> {
-        self.position(key).map(|index| &mut self.0[index].1)
+        match self {
+            Self::Small(entries) => entries.iter_mut().find(|entry| entry.0 == key).map(|entry| &mut entry.1),
+            Self::Large(entries) => entries.get_mut(&key),
+        }
     }
 
     pub fn set(&mut self, key: Ustr, value: Value) {
-        match self.position(key) {
-            Some(index) => self.0[index].1 = value,
-            // Keys mostly arrive in order.
-            None if self.0.last().is_none_or(|last| last.0 < key) => self.0.push((key, value)),
-            None => self.0.insert(self.0.partition_point(|entry| entry.0 < key), (key, value)),
+        if let Some(old) = self.get_mut(key) {
+            *old = value;
+            return;
+        }
+        match self {
+            Self::Small(entries) if entries.len() < Self::MOST_IN_SMALL => {
+                // There are many thousands of these, so none has room to spare. Keys mostly arrive in order.
+                entries.reserve_exact(1);
+                let place = entries.iter().rposition(|entry| entry.0 < key).map_or(0, |before| before + 1);
+                entries.insert(place, (key, value));
+            }
+            Self::Small(entries) => *self = Self::Large(entries.drain(..).chain([(key, value)]).collect()),
+            Self::Large(entries) => drop(entries.insert(key, value)),
         }
     }
 
     pub fn remove(&mut self, key: Ustr) {
-        if let Some(index) = self.position(key) {
-            self.0.remove(index);
+        match self {
+            Self::Small(entries) => entries.retain(|entry| entry.0 != key),
+            Self::Large(entries) => drop(entries.remove(&key)),
         }
     }
 
@@ -171,16 +182,37 @@ impl Table {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Ustr, &Value)> {
-        self.0.iter().map(|(key, value)| (*key, value))
+        let (small, large) = match self {
+            Self::Small(entries) => (entries.as_slice(), Default::default()),
+            Self::Large(entries) => (&[][..], entries.iter()),
+        };
+        small.iter().map(|(key, value)| (*key, value)).chain(large.map(|(key, value)| (*key, value)))
     }
 }
 
-/// The keys must be distinct.
+impl Default for Table {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.iter().eq(other.iter())
+    }
+}
+
+impl Hash for Table {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.iter().collect::<Vec<_>>().hash(state);
+    }
+}
+
 impl FromIterator<(Ustr, Value)> for Table {
     fn from_iter<I: IntoIterator<Item = (Ustr, Value)>>(entries: I) -> Self {
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by_key(|entry| entry.0);
-        Self(entries)
+        let mut table = Self::default();
+        entries.into_iter().for_each(|(key, value)| table.set(key, value));
+        table
     }
 }
 

@@ -70,8 +70,13 @@ impl Build {
 
     /// The kind that `name` means outside any pack: the engine's, or else the one declared kind of that name.
     pub fn kind(&self, name: &str) -> Option<KindView<'_>> {
-        let exact = self.names.kinds.iter().position(|kind| kind.name == name);
-        let kind = exact.or_else(|| <[usize; 1]>::try_from(self.names.declared_as(name)).ok().map(|[kind]| kind))?;
+        // The simulation asks for the engine's few kinds many times a tick.
+        let mut engine = self.names.kinds.iter().take_while(|kind| kind.declared.is_none());
+        let declared = || match self.names.declared_as(name) {
+            &[only] => Some(only),
+            _ => self.names.kind(Ustr::from_existing(name)?),
+        };
+        let kind = engine.position(|kind| kind.name == name).or_else(declared)?;
         Some(KindView { build: self, kind })
     }
 
@@ -156,7 +161,7 @@ impl<'a> KindView<'a> {
         let fields =
             resolver.replay(&resolver.history(slot, &self.build.resolved[self.kind][slot]), |moment, fields| {
                 if moment.op.touches(&path) {
-                    let shown = if moment.op.path.len() > path.len() { &moment.op.path } else { &path };
+                    let shown = if moment.op.path.len() > path.len() { &*moment.op.path } else { &*path };
                     steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment, slot) });
                 }
             });

@@ -6,11 +6,12 @@ mod references;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use starloom_pack::{Diagnostic, SettingValue};
 use ustr::Ustr;
 
 use crate::document::{Block, Bodies, Document, Entry, Raw, Section, find};
-use crate::layer::{Layer, Parent, Target};
+use crate::layer::{Layer, Parent, Path, Target};
 use crate::names::{Names, NoKind, Placed};
 use crate::schema::{AssetClass, KindSchema};
 use crate::scope::{Scopes, Standing};
@@ -106,6 +107,7 @@ pub(crate) struct Compiler<'a> {
     around: Surroundings<'a>,
     pack: usize,
     pub report: Report<'a>,
+    paths: FxHashMap<Path, Arc<[Ustr]>>,
     links: Vec<Link>,
     settings: Vec<SettingUse>,
     assets: Vec<AssetUse>,
@@ -119,6 +121,7 @@ impl<'a> Compiler<'a> {
             around,
             pack,
             report: Report::new(source),
+            paths: FxHashMap::default(),
             links: Vec::new(),
             settings: Vec::new(),
             assets: Vec::new(),

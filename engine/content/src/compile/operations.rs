@@ -7,7 +7,7 @@ use super::Compiler;
 use crate::document::{Entry, Node, Raw};
 use crate::layer::{Op, Path, Verb, dotted, undotted};
 use crate::schema::{KindSchema, RESERVED, Type};
-use crate::source::listed;
+use crate::source::{Span, listed};
 use crate::value::Value;
 
 impl Compiler<'_> {
@@ -38,6 +38,11 @@ struct Walk<'w, 'a> {
 }
 
 impl Walk<'_, '_> {
+    fn write(&mut self, verb: Verb, operand: Value, span: Span) {
+        let path = self.compiler.paths.entry(self.path.clone()).or_insert_with(|| self.path.as_slice().into()).clone();
+        self.ops.push(Op { verb, path, operand, span });
+    }
+
     fn operator(&mut self, verb: Verb, entry: &Entry) {
         if let Raw::Table(entries) = &entry.node.raw {
             return entries.iter().for_each(|entry| self.entry(verb, entry, &self.kind.root));
@@ -60,7 +65,7 @@ impl Walk<'_, '_> {
             }
             _ => {
                 let operand = self.operand(verb, entry, holds);
-                self.ops.extend(operand.map(|operand| Op { verb, path: self.path.clone(), operand, span: entry.span }));
+                operand.into_iter().for_each(|operand| self.write(verb, operand, entry.span));
             }
         }
         self.path.pop();
@@ -68,7 +73,7 @@ impl Walk<'_, '_> {
 
     fn table(&mut self, verb: Verb, entry: &Entry, entries: &[Entry], holds: &Type) {
         if entries.is_empty() && verb == Verb::Set {
-            self.ops.push(Op { verb, path: self.path.clone(), operand: Value::empty_table(), span: entry.span });
+            self.write(verb, Value::empty_table(), entry.span);
         }
         entries.iter().for_each(|entry| self.entry(verb, entry, holds));
     }
@@ -96,12 +101,11 @@ impl Walk<'_, '_> {
                 Raw::Text(text) => Some(undotted(text)).filter(|path| self.is_field(path, item)),
                 _ => self.compiler.report.add(item.span, problem),
             };
-            self.ops.extend(path.map(|path| Op {
-                verb: Verb::Unset,
-                path,
-                operand: Value::empty_table(),
-                span: item.span,
-            }));
+            if let Some(path) = path {
+                self.path = path;
+                self.write(Verb::Unset, Value::empty_table(), item.span);
+                self.path.clear();
+            }
         }
     }
 

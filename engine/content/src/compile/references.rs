@@ -11,6 +11,9 @@ use crate::scope::Standing;
 use crate::source::{Span, listed};
 use crate::value::Value;
 
+/// A file's missing ids are compared with about this many others, in search of the nearest.
+const MOST_COMPARISONS: usize = 100_000;
+
 impl Compiler<'_> {
     /// Splits `pack:name` or `name`, and checks that the pack can be seen from here.
     fn owner<'t>(&mut self, written: &'t str, span: Span) -> Option<(usize, &'t str)> {
@@ -63,7 +66,8 @@ impl Compiler<'_> {
             None if self.may_hide(owner, &format!(".{name}]")) => self.pass_over(),
             None => {
                 let (around, pack) = (self.around, self.pack);
-                self.report.add(span, || missing_definition(around, pack, names, owner, name))
+                let may_search = self.report.diagnostics.len() * names.of_pack(owner).len() < MOST_COMPARISONS;
+                self.report.add(span, || missing_definition(around, pack, names, owner, name, may_search))
             }
         }
     }
@@ -149,6 +153,7 @@ fn missing_definition(
     names: &KindNames,
     owner: usize,
     name: &str,
+    may_search: bool,
 ) -> Diagnostic {
     let id_in = |pack: usize| Ustr::from_existing(&format!("{}:{name}", around.scopes.ids[pack]));
     let error = Diagnostic::error(
@@ -160,7 +165,7 @@ fn missing_definition(
     let other_kind = || around.names.kinds.iter().find(|kind| id_in(owner).is_some_and(|id| kind.get(id).is_some()));
     let help = if let Some(id) = around.scopes.seen_by(pack).find_map(defines) {
         format!("did you mean `{id}`? An id with no pack means the pack that writes it")
-    } else if let Some(near) = starloom_pack::nearest(name, own()) {
+    } else if let Some(near) = starloom_pack::nearest(name, own().take_while(|_| may_search)) {
         let prefix = if owner == pack { String::new() } else { format!("{}:", around.scopes.ids[owner]) };
         format!("did you mean `{prefix}{near}`?")
     } else if let Some(kind) = other_kind() {

@@ -64,7 +64,7 @@ impl<'a> Resolver<'a> {
         let root = &self.schema.root;
         let (mut faults, mut spoiled) = (Vec::new(), FxHashMap::<&[Ustr], Moment>::default());
         let fields = self.replay(layers, |moment, fields| {
-            let path = moment.op.path.as_slice();
+            let path = &*moment.op.path;
             if moment.has_missed && faults.len() < MOST_FAULTS {
                 let help = Some(self.advice(path, fields));
                 faults.push(Fault { path: path.into(), cause: Some(moment), what: miss(moment.op), help });

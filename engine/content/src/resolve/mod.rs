@@ -154,11 +154,18 @@ impl<'a> Resolver<'a> {
 
     /// The selectors that match a definition, each with its place in the plan.
     fn selectors(&self, slot: usize, heritage: &Heritage) -> impl Iterator<Item = (usize, LayerId)> {
-        let is_selectable = heritage.is_valid && !self.names.all[slot].is_abstract;
-        self.plan.selectors.iter().copied().enumerate().filter(move |(_, id)| match &self.layer(*id).target {
-            Target::Tagged(tag) => is_selectable && words(heritage.fields.get(*TAGS)).any(|own| own == &**tag),
-            _ => is_selectable,
-        })
+        let (plan, mut places) = (self.plan, SmallVec::<[usize; 8]>::new());
+        if heritage.is_valid && !self.names.all[slot].is_abstract {
+            places.extend_from_slice(&plan.wildcards);
+            if !plan.by_tag.is_empty() {
+                places.extend(
+                    words(heritage.fields.get(*TAGS)).filter_map(|tag| plan.by_tag.get(tag)).flatten().copied(),
+                );
+                places.sort_unstable();
+                places.dedup();
+            }
+        }
+        places.into_iter().map(move |place| (place, plan.selectors[place]))
     }
 
     fn finish(&self, slot: usize, heritage: Heritage, key: u64, earlier: &[Earlier]) -> Resolved {

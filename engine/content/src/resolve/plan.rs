@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use starloom_pack::Diagnostic;
 
 use crate::compile::Unit;
@@ -61,6 +62,9 @@ pub(crate) struct Plan {
     pub(super) recipes: Vec<Recipe>,
     /// The `"*"` and `"#tag"` patches.
     pub(super) selectors: Vec<LayerId>,
+    /// The places in `selectors` of the patches to each tag, and to `"*"`.
+    pub(super) by_tag: FxHashMap<Arc<str>, Vec<usize>>,
+    pub(super) wildcards: Vec<usize>,
     /// Whether two packs' selectors write under one field, other than by one operator that commutes.
     pub(super) may_selectors_clash: bool,
     /// The slots of definitions with no parent, then of their children, and so on.
@@ -100,6 +104,12 @@ impl Plan {
 
     fn add(&mut self, layer: LayerId, target: &Target, names: &KindNames) {
         let (Target::Own(id, _) | Target::Named(id) | Target::Final(id)) = target else {
+            let places = if let Target::Tagged(tag) = target {
+                self.by_tag.entry(tag.clone()).or_default()
+            } else {
+                &mut self.wildcards
+            };
+            places.push(self.selectors.len());
             return self.selectors.push(layer);
         };
         let Some(recipe) = names.slot(*id).map(|slot| &mut self.recipes[slot]) else { return };

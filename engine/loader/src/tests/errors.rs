@@ -180,3 +180,9 @@ fn a_file_of_nothing_but_mistakes_is_cut_short() {
     assert_eq!(loaded.diagnostics.len(), 1001);
     assert!(loaded.diagnostics.iter().any(|it| it.code == "too-many-problems"));
 }
+
+#[test]
+fn nesting_by_dots_and_brackets_together_has_a_limit() {
+    let nested = format!("{{{}a = ", "a.".repeat(70)).repeat(70) + "1" + &"}".repeat(70);
+    check(&format!("[mode.m]\nparams = {nested}"), &["limit a:2 32 tables"]);
+}

@@ -278,3 +278,27 @@ fn explain_lists_each_step_with_its_place_and_result() {
     assert_eq!(story("projectile.speed").unwrap(), ["set core:5 100", &format!("unset a:5 {speed}")]);
     assert_eq!(story("damge").unwrap_err().help.unwrap(), "did you mean `damage`?");
 }
+
+#[test]
+fn a_table_of_many_keys_behaves_as_a_small_one() {
+    let keys = |step| (0..100).step_by(step).map(|n| format!("params.k{n} = {step}\n")).collect::<String>();
+    let patch = "[patch.mode.m]\nunset = [\"params.k2\"]\nadd.params.k3 = 1";
+    let fixture = format!("== a\n[mode.m]\n{}{patch}\n{}", keys(2), keys(3));
+    check(
+        &fixture,
+        &[
+            ("mode a:m params.k2", "null"),
+            ("mode a:m params.k3", "4"),
+            ("mode a:m params.k4", "2"),
+            ("mode a:m params.k6", "3"),
+        ],
+    );
+}
+
+#[test]
+fn a_tag_that_is_listed_twice_selects_once() {
+    check(
+        "== a\n[weapon.w]\ndamage = 1\ntags = [\"t\", \"t\"]\n[patch.weapon.\"#t\"]\nadd.damage = 1",
+        &[("weapon a:w damage", "2")],
+    );
+}
