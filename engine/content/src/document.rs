@@ -10,9 +10,6 @@ use ustr::Ustr;
 
 use crate::source::{Report, Source, Span};
 
-/// The parser limits brackets and dots apart, and together they could nest deeply enough to overflow the stack.
-const DEEPEST: usize = 32;
-
 /// A TOML value.
 #[derive(Debug)]
 pub enum Raw {
@@ -161,13 +158,8 @@ struct Reading {
 impl Reading {
     fn of(source: &Source) -> Self {
         let (table, syntax_errors) = parse_toml(&source.text);
-        let mut reader = Reader {
-            pack: source.pack,
-            keys: FxHashMap::default(),
-            bodies: Vec::new(),
-            depth: 0,
-            report: Report::new(source),
-        };
+        let mut reader =
+            Reader { pack: source.pack, keys: FxHashMap::default(), bodies: Vec::new(), report: Report::new(source) };
         let outline = reader.outline(&table);
         Self { outline, bodies: reader.bodies, syntax_errors, problems: reader.report.diagnostics }
     }
@@ -180,7 +172,6 @@ struct Reader<'a> {
     /// Spares the global interner's lock for the few keys that a file repeats.
     keys: FxHashMap<&'a str, Ustr>,
     bodies: Bodies,
-    depth: usize,
     report: Report<'a>,
 }
 
@@ -299,14 +290,7 @@ impl<'a> Reader<'a> {
     fn node(&mut self, value: &'a Spanned<DeValue<'a>>) -> Node {
         // What does not parse is too large to hold, and is refused later as not finite.
         let decimal = |digits: &str| digits.parse().unwrap_or(f64::INFINITY);
-        self.depth += 1;
         let raw = match value.get_ref() {
-            DeValue::Array(_) | DeValue::Table(_) if self.depth > DEEPEST => {
-                let message = format!("this is past the limit of {DEEPEST} tables or lists inside one another");
-                self.report
-                    .add(value.span().into(), || Diagnostic::error("limit", message))
-                    .unwrap_or(Raw::Boolean(false))
-            }
             DeValue::Boolean(on) => Raw::Boolean(*on),
             DeValue::Integer(whole) => Raw::Number(
                 i64::from_str_radix(whole.as_str(), whole.radix())
@@ -318,7 +302,6 @@ impl<'a> Reader<'a> {
             DeValue::Table(table) => Raw::Table(self.entries(table)),
             DeValue::Datetime(_) => Raw::Date,
         };
-        self.depth -= 1;
         Node { raw, span: value.span().into() }
     }
 }

@@ -1,14 +1,22 @@
 //! Parses TOML, and says what is wrong with it in a modder's words.
 
 use toml::de::DeTable;
+use toml_parser::lexer::TokenKind;
 
 use crate::{Diagnostic, Lines, Span};
 
 /// A file with more bad lines than this is not TOML at all, and listing them helps nobody.
 const MOST_ERRORS: usize = 100;
+/// The most tables and lists that a value may be inside.
+const DEEPEST: usize = 80;
 
 /// Parses as much of `text` as it can. The errors, one for each bad line, have a place but no pack or file yet.
 pub fn parse_toml(text: &str) -> (DeTable<'_>, Vec<Diagnostic>) {
+    if let Some(span) = too_deep(text) {
+        let error =
+            Diagnostic::error("limit", format!("this is past the limit of {DEEPEST} tables inside one another"));
+        return (DeTable::new(), vec![error.at(text, span)]);
+    }
     let (table, errors) = match DeTable::parse(text) {
         Ok(table) => return (table.into_inner(), Vec::new()),
         // Collecting errors costs memory for each, so a huge broken file gets only its first.
@@ -31,6 +39,28 @@ pub fn parse_toml(text: &str) -> (DeTable<'_>, Vec<Diagnostic>) {
         lines.place(problem, span)
     });
     (table, explained.collect())
+}
+
+/// The parser limits brackets and a key's dots apart, and inline tables multiply the two until the stack overflows.
+fn too_deep(text: &str) -> Option<Span> {
+    // Each open bracket has the token that closes it, and the depth inside it.
+    let (mut open, mut dots, mut key_dots) = (Vec::<(TokenKind, usize)>::new(), 0, 0);
+    let deepest = toml_parser::Source::new(text.contains('{').then_some(text)?).lex().find(|token| {
+        let (closer, depth) = open.last().copied().unwrap_or((TokenKind::Eof, 0));
+        let mut inside = || depth + std::mem::take(&mut key_dots) + 1;
+        match token.kind() {
+            TokenKind::Dot => dots += 1,
+            TokenKind::Equals => key_dots = std::mem::take(&mut dots),
+            TokenKind::LeftCurlyBracket => open.push((TokenKind::RightCurlyBracket, inside())),
+            TokenKind::LeftSquareBracket => open.push((TokenKind::RightSquareBracket, inside())),
+            kind if kind == closer => drop(open.pop()),
+            TokenKind::Comma => (dots, key_dots) = (0, 0),
+            TokenKind::Newline if closer != TokenKind::RightCurlyBracket => (dots, key_dots) = (0, 0),
+            _ => {}
+        }
+        depth > DEEPEST
+    });
+    deepest.map(|token| token.span().start()..token.span().end())
 }
 
 /// Looks in a bad line, outside its strings and comment, for what keyboards and word processors do to TOML.
@@ -178,12 +208,18 @@ mod tests {
         check("a: 1", &[(1, "`=`")]);
         check("// note", &[(1, "`#`")]);
         check("[patch.weapon.a:b]", &[(1, "needs quotes")]);
+        check(&format!("a = {}", format!("{{ x = 1.5, {}a\n=\n", "a.".repeat(70)).repeat(70)), &[(5, "limit")]);
         check("a = 1\na = 2", &[(2, "`a` is written twice")]);
     }
 
     #[test]
     fn strings_lists_and_comments_may_hold_anything() {
         check("a = \"“1,5”\" # “\nb = [1,5]", &[]);
+    }
+
+    #[test]
+    fn many_shallow_tables_are_not_too_deep() {
+        check(&format!("a = [{}]", "{ b.c = 1.5, d = [0.5, 0.5] },\n".repeat(200)), &[]);
     }
 
     #[test]

@@ -184,5 +184,5 @@ fn a_file_of_nothing_but_mistakes_is_cut_short() {
 #[test]
 fn nesting_by_dots_and_brackets_together_has_a_limit() {
     let nested = format!("{{{}a = ", "a.".repeat(70)).repeat(70) + "1" + &"}".repeat(70);
-    check(&format!("[mode.m]\nparams = {nested}"), &["limit a:2 32 tables"]);
+    check(&format!("[mode.m]\nparams = {nested}"), &["limit a:2 80 tables"]);
 }
