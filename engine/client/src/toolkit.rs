@@ -9,6 +9,7 @@ pub use crate::clock::Clock;
 pub use crate::launch::Launch;
 pub use crate::notices::{Notices, Tone};
 pub use crate::packs::{CatalogChanged, Packs};
+pub use crate::scene::corners_of;
 pub use crate::screen::{Menu, Screen, Takeover};
 pub use crate::session::{Begin, Commanded, ME, Reported, Session, Step};
 pub use crate::stage::{Frame, MainCamera, Stage};

@@ -247,10 +247,30 @@ impl Sim {
 
     /// The first thing on a line, other than `ignore` and the vehicle that it is aboard.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, length: f32, ignore: Option<EntityId>) -> Option<Hit> {
-        let world = self.world();
-        let ignore = ignore.map(|id| world.carrier(id));
+        let ignore = ignore.map(|id| self.world().carrier(id));
+        self.raycast_among(origin, direction, length, |other| Some(other) != ignore)
+    }
+
+    /// What a line meets first, of ground, scenery and the things for which `counts` holds.
+    pub fn raycast_among(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        length: f32,
+        counts: impl Fn(EntityId) -> bool,
+    ) -> Option<Hit> {
         let ray = Ray { origin, direction: direction.try_normalize()?, length, thickness: 0.0 };
-        world.resource::<Space>().cast(ray, |other| Some(other.id) != ignore)
+        self.world().resource::<Space>().cast(ray, |other| counts(other.id))
+    }
+
+    /// The way that someone standing at `point` would call up, if anything pulls there.
+    pub fn up(&self, point: Vec3) -> Option<Vec3> {
+        self.world().resource::<Space>().up(point)
+    }
+
+    /// The ground straight below or above `point`, if that is in a planet's zone.
+    pub fn ground_below(&self, point: Vec3) -> Option<Vec3> {
+        Some(self.world().resource::<Space>().globe_at(point)?.ground_at(point))
     }
 
     /// The name of the leaf that an agent's tree is running.

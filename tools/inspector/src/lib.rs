@@ -16,13 +16,14 @@ mod replay;
 mod subject;
 mod time;
 mod tree;
+mod workbench;
 mod world;
 
 use bevy::prelude::*;
 
 /// Adds the inspector to the client's app.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((frame::plugin, subject::plugin, time::plugin, world::plugin)).add_plugins((
+    app.add_plugins((frame::plugin, subject::plugin, time::plugin, world::plugin, workbench::plugin)).add_plugins((
         tree::plugin,
         replay::plugin,
         definitions::plugin,

@@ -29,6 +29,7 @@ use starloom_loader::Catalog;
 
 pub use self::atlas::Icons;
 pub use self::color::team_color;
+pub use self::look::corners_of;
 use crate::stage::{Frame, Stage, Unfinished};
 
 pub fn plugin(app: &mut App) {

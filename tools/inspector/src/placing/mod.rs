@@ -1,13 +1,200 @@
-//! The Placing tab.
+//! The Placing tab: lays out the mode's `placed` with the pointer.
+//!
+//! The `plan` is the designer's copy of that map. `hand` and `panel` change it, through `gizmo`, `walls` and `ground`,
+//! and `marks` draws it. What differs is written to the pack, and the match follows by the ordinary hot reload, so
+//! nothing here touches the simulation.
+
+mod extent;
+mod gizmo;
+mod ground;
+mod hand;
+mod marks;
+mod panel;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod walls;
 
 use bevy::prelude::*;
+use bevy_egui::egui::Key;
+use starloom_client::toolkit::{Session, Stage};
+use starloom_edit::Change;
+use starloom_kinds::{EntityId, Id, Mode, Prop};
+use starloom_loader::Catalog;
+use starloom_sim::{Sim, ThingKind, ThingView};
 
-use crate::frame::{self, Dock, Tab};
+use crate::definitions::{Address, Browser, Definitions};
+use crate::frame::{self, Dock, Inspector, Tab, Viewport, style};
+use crate::workbench::{Workbench, owner};
+use crate::world::Eye;
+use extent::Extents;
+use gizmo::{Job, Motion};
+use hand::Drag;
+use panel::Wish;
+use plan::{Plan, Spot, clearance};
+use walls::{Walls, wall_prop};
+
+/// How far the pointer reaches, in metres.
+const REACH: f32 = 5000.0;
 
 pub fn plugin(app: &mut App) {
+    app.insert_resource(Placer { clone_offset: Vec3::X * 3.0, ..default() });
     frame::add_tab(app, Tab::Placing, draw);
 }
 
-fn draw(dock: Dock) {
-    dock.show(|ui| ui.label("Placing"));
+#[derive(Clone, Copy, PartialEq)]
+enum Tool {
+    Handles(Job),
+    Add,
+    Wall,
+}
+
+impl Tool {
+    const ALL: [(Self, &str, Key); 5] = [
+        (Self::Handles(Job::Move), "Move", Key::Num1),
+        (Self::Handles(Job::Turn), "Turn", Key::Num2),
+        (Self::Handles(Job::Scale), "Scale", Key::Num3),
+        (Self::Add, "Add", Key::Num4),
+        (Self::Wall, "Wall", Key::Num5),
+    ];
+}
+
+impl Default for Tool {
+    fn default() -> Self {
+        Self::Handles(Job::Move)
+    }
+}
+
+#[derive(Resource, Default)]
+struct Placer {
+    plan: Plan,
+    /// The workbench's revision and the match that the plan was read for.
+    source: Option<(u64, u64)>,
+    extents: Extents,
+    tool: Tool,
+    drag: Option<Drag>,
+    /// How far the drag has gone, in words.
+    amount: String,
+    search: String,
+    clone_offset: Vec3,
+    browser: Browser,
+    /// What a click adds, and on which side.
+    brush: Option<Address>,
+    team: Option<Id>,
+    walls: Walls,
+    /// A definition that the plan's changes need.
+    new_definition: Option<Change>,
+}
+
+/// All that the tools look at.
+struct Scene<'a> {
+    sim: &'a Sim,
+    stage: &'a Stage,
+    viewport: &'a Viewport,
+    catalog: &'a Catalog,
+    mode: Id,
+    /// The pack that is saved to.
+    pack: Option<String>,
+    /// In order of key.
+    placed: Vec<(String, EntityId)>,
+}
+
+impl Scene<'_> {
+    fn living(&self, key: &str) -> Option<&ThingView> {
+        let index = self.placed.binary_search_by(|(other, _)| other.as_str().cmp(key)).ok()?;
+        self.stage.current.thing(self.placed[index].1)
+    }
+
+    fn is_invisible(&self, spot: &Spot) -> bool {
+        spot.kind == ThingKind::Prop && self.catalog.get::<Prop>(spot.definition).is_some_and(|prop| !prop.visible)
+    }
+
+    /// Whether a point is on this side of every planet. Hills and trees do not count.
+    fn can_see(&self, point: Vec3) -> bool {
+        let eye = self.viewport.eye();
+        (1..4u8).map(|step| point.lerp(eye, f32::from(step) / 8.0)).all(|between| {
+            self.sim.ground_below(between).is_none_or(|floor| (between - floor).dot(ground::up(self.sim, floor)) > -1.5)
+        })
+    }
+}
+
+impl Placer {
+    fn delete(&mut self) {
+        self.plan.selection().iter().for_each(|(key, _)| self.plan.put("delete", key, None));
+    }
+
+    /// The copies are selected, so that cloning again makes a row.
+    fn clone_selection(&mut self, scene: &Scene) {
+        let selection = self.plan.selection();
+        let Some(first) = selection.first().map(|(_, spot)| spot.pose) else { return };
+        let (pivot, offset) = (first.translation, first.rotation * self.clone_offset);
+        let (slide, lift) = (Motion::Slide(pivot, pivot + offset), offset.dot(ground::up(scene.sim, pivot)));
+        let copy = |(_, spot): (String, Spot)| {
+            let slid = slide.apply(spot, pivot, scene.sim);
+            let is_on_planet = spot.kind != ThingKind::Planet && scene.sim.ground_below(pivot).is_some();
+            let up = ground::up(scene.sim, slid.pose.translation);
+            if is_on_planet { Motion::Shift(up * lift).apply(slid, pivot, scene.sim) } else { slid }
+        };
+        self.plan.add("clone as", selection.into_iter().map(copy), scene.mode, scene.pack.as_deref());
+    }
+
+    fn stand(&mut self, scene: &Scene) {
+        for (key, spot) in self.plan.selection().into_iter().filter(|(_, spot)| spot.kind != ThingKind::Planet) {
+            let pose = ground::settle(scene.sim, spot.pose, clearance(scene.catalog, spot.kind, spot.definition));
+            self.plan.put("stand", &key, Some(Spot { pose, ..spot }));
+        }
+    }
+
+    fn raise_walls(&mut self, scene: &Scene) {
+        let (definition, new) =
+            wall_prop(scene.catalog, scene.mode, scene.pack.as_deref().unwrap_or(owner(scene.mode)));
+        let pieces = self.walls.pieces(scene.sim, None);
+        self.new_definition = new.filter(|_| !pieces.is_empty());
+        let spots = pieces.into_iter().map(|pose| Spot { kind: ThingKind::Prop, definition, pose, team: None });
+        self.plan.add("raise", spots, scene.mode, scene.pack.as_deref());
+        self.plan.selected.clear();
+        // With nowhere to save to, the points are kept for another try.
+        self.walls.points.retain(|_| scene.pack.is_none());
+    }
+}
+
+fn draw(
+    dock: Dock,
+    session: NonSend<Session>,
+    (stage, viewport): (Res<Stage>, Res<Viewport>),
+    (mut bench, mut placer): (ResMut<Workbench>, ResMut<Placer>),
+    (mut inspector, mut definitions, mut eye): (ResMut<Inspector>, ResMut<Definitions>, ResMut<Eye>),
+) {
+    let (catalog, placer) = (bench.catalog(), &mut *placer);
+    let mode = stage.mode.and_then(|id| Some((id, catalog.get::<Mode>(id)?)));
+    let (Some(sim), Some((mode, definition)), Some(view)) = (&session.sim, mode, &viewport.response) else {
+        dock.show(|ui| style::hint(ui, "The match's mode is not loaded, so there is nowhere to place things."));
+        return;
+    };
+    if placer.drag.is_none() && placer.source.replace((bench.revision(), stage.generation)) != placer.source {
+        placer.plan.read(&catalog, definition, sim);
+        placer.extents = default();
+    }
+    let (pack, placed) = (bench.destination(mode), sim.placed());
+    let scene = Scene { sim, stage: &stage, viewport: &viewport, catalog: &catalog, mode, pack, placed };
+    placer.use_keys(&dock.gui, &scene);
+    placer.use_pointer(view, &scene);
+    match dock.show(|ui| placer.panel(ui, &scene, &mut bench)) {
+        Some(Wish::ShowDefinition(spot)) => {
+            definitions.open((spot.kind.name(), spot.definition));
+            inspector.tab = Tab::Definitions;
+        }
+        Some(Wish::Follow(key)) => {
+            inspector.selected = scene.living(&key).map(|thing| thing.id);
+            eye.follow();
+        }
+        None => {}
+    }
+    placer.paint(view, &scene);
+    if let Some(deed) = placer.plan.deed.take() {
+        bench.propose(mode, deed, placer.new_definition.take().into_iter().chain(placer.plan.changes(mode)).collect());
+    }
+    if !dock.gui.input(|input| input.pointer.primary_down()) {
+        placer.plan.end_gesture();
+    }
 }

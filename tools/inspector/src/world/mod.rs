@@ -11,6 +11,7 @@ use bevy_egui::egui::Color32;
 use starloom_client::toolkit::{Frame, Stage, up_at};
 
 pub use eye::Eye;
+pub use picking::tag;
 pub use ghosts::{AFTER, BEFORE, Ghosts};
 
 use crate::frame::{self, Pass, Tab};

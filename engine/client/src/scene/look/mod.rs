@@ -21,7 +21,7 @@ pub use self::design::Subject;
 pub use self::model::Rig;
 use self::motion::Joint;
 pub use self::motion::Posture;
-pub use self::shapes::add_part;
+pub use self::shapes::{add_part, corners_of};
 pub use self::tint::Tint;
 use super::facets::Facets;
 use super::lighting::Lighting;
@@ -53,8 +53,8 @@ impl Look {
     fn new(design: Design, material: Handle<Solid>, meshes: &mut Assets<Mesh>) -> Self {
         let mut groups: Vec<(Joint, Facets)> = Vec::new();
         for part in design.parts.values() {
-            for side in [1.0, -1.0].into_iter().take(if part.mirror { 2 } else { 1 }) {
-                let scale = vec3(side, 1.0, 1.0) * design.scale;
+            for side in shapes::sides(part) {
+                let scale = side * design.scale;
                 let joint = Joint::of(part, scale);
                 let index = groups.iter().position(|(other, _)| *other == joint).unwrap_or_else(|| {
                     groups.push((joint, default()));

@@ -7,12 +7,26 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use starloom_kinds::{Part, Shape};
+use starloom_kinds::{Part, Parts, Shape};
 
 use crate::scene::color::linear;
 use crate::scene::facets::{Coat, Facets};
 
 type Ring = Vec<Vec3>;
+
+/// Every corner of every face of a look's parts, at rest and before its `look_scale`.
+pub fn corners_of(parts: &Parts) -> Vec<Vec3> {
+    let mut facets = Facets::default();
+    for part in parts.values() {
+        sides(part).for_each(|side| add_part(&mut facets, part, Mat4::from_scale(side)));
+    }
+    facets.positions().to_vec()
+}
+
+/// The scale of a part, and of its twin if it has one.
+pub fn sides(part: &Part) -> impl Iterator<Item = Vec3> {
+    [Vec3::ONE, vec3(-1.0, 1.0, 1.0)].into_iter().take(if part.mirror { 2 } else { 1 })
+}
 
 /// Adds `part` to `facets`, and then moves it by `placement`, which may be a reflection.
 pub fn add_part(facets: &mut Facets, part: &Part, placement: Mat4) {

@@ -1,0 +1,133 @@
+//! How much room a definition's look takes: for picking, outlines, and fitting a collider.
+
+use std::collections::HashMap;
+
+use bevy::prelude::*;
+use gltf::Gltf;
+use serde_json::Value as Json;
+use starloom_client::toolkit::corners_of;
+use starloom_edit::{Action, Change};
+use starloom_kinds::{Character, ColliderShape, Id, Kind, ModelFile, Planet, Prop, Vehicle};
+use starloom_loader::Catalog;
+use starloom_sim::ThingKind;
+
+/// The least that a collider may measure.
+const THINNEST: f32 = 0.01;
+
+/// A box along a thing's own axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent {
+    pub center: Vec3,
+    pub size: Vec3,
+}
+
+impl Extent {
+    fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
+        let bounds = points.into_iter().filter(|point| point.is_finite()).map(|point| (point, point));
+        let (least, most) = bounds.reduce(|(least, most), (point, _)| (least.min(point), most.max(point)))?;
+        Some(Self { center: least.midpoint(most), size: most - least })
+    }
+
+    fn on(foot: Vec3, size: Vec3) -> Self {
+        Self { center: foot + Vec3::Y * size.y / 2.0, size }
+    }
+
+    /// Bit 0 of a corner's place says which side it is on in x, bit 1 in y, and bit 2 in z.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|index| {
+            self.center + self.size * (UVec3::new(index as u32, index as u32 >> 1, index as u32 >> 2) & 1).as_vec3()
+                - self.size / 2.0
+        })
+    }
+
+    /// How far along a ray it is met, when it is at `pose`. From inside, it is not.
+    pub fn cast(self, pose: Transform, ray: Ray3d) -> Option<f32> {
+        let inverse = pose.compute_affine().inverse();
+        let (origin, direction) =
+            (inverse.transform_point3(ray.origin) - self.center, inverse.transform_vector3(*ray.direction));
+        let (one, other) = ((-self.size / 2.0 - origin) / direction, (self.size / 2.0 - origin) / direction);
+        let (enter, leave) = (one.min(other).max_element(), one.max(other).min_element());
+        (enter > 0.0 && enter <= leave).then_some(enter)
+    }
+
+    pub fn of_collider(prop: &Prop) -> Self {
+        let [width, height, _] = prop.collider.size;
+        let size = match prop.collider.shape {
+            ColliderShape::None | ColliderShape::Box => prop.collider.size.into(),
+            ColliderShape::Sphere => Vec3::splat(width),
+            ColliderShape::Cylinder => vec3(width, height, width),
+        };
+        Self::on(prop.collider.offset.into(), size)
+    }
+}
+
+/// The extents that have been worked out under one catalog.
+#[derive(Default)]
+pub struct Extents(HashMap<(ThingKind, Id), Extent>);
+
+impl Extents {
+    pub fn get(&mut self, catalog: &Catalog, kind: ThingKind, id: Id) -> Extent {
+        let ball = |radius: f32| Extent { center: Vec3::ZERO, size: Vec3::splat(radius * 2.0) };
+        let measure = || match kind {
+            ThingKind::Prop => {
+                catalog.get::<Prop>(id).map(|it| Extent::around(look(catalog, it)).unwrap_or(Extent::of_collider(it)))
+            }
+            ThingKind::Character => catalog
+                .get::<Character>(id)
+                .map(|it| Extent::on(Vec3::ZERO, vec3(it.radius * 2.0, it.height, it.radius * 2.0))),
+            ThingKind::Vehicle => catalog.get::<Vehicle>(id).map(|it| ball(it.radius)),
+            ThingKind::Planet => catalog.get::<Planet>(id).map(|it| ball(it.radius)),
+        };
+        *self.0.entry((kind, id)).or_insert_with(|| measure().unwrap_or(Extent::on(Vec3::ZERO, Vec3::ONE)))
+    }
+}
+
+/// Points that span a prop's model, or else its parts.
+fn look(catalog: &Catalog, prop: &Prop) -> Vec<Vec3> {
+    let points =
+        prop.model.map_or_else(|| corners_of(&prop.parts), |model| model_corners(catalog, model).unwrap_or_default());
+    points.into_iter().map(|point| point * prop.look_scale).collect()
+}
+
+/// The corners of each mesh's box, as the model's scene sets them out.
+fn model_corners(catalog: &Catalog, model: ModelFile) -> Option<Vec<Vec3>> {
+    let gltf = Gltf::from_slice(&catalog.asset(&model.0)?.bytes).ok()?;
+    let scene = gltf.default_scene().or(gltf.scenes().next())?;
+    let (mut nodes, mut corners): (Vec<_>, _) =
+        (scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect(), Vec::new());
+    // The loader has refused any model whose nodes are not a tree.
+    while let Some((node, parent)) = nodes.pop() {
+        let frame = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        for bounds in node.mesh().iter().flat_map(|mesh| mesh.primitives()).map(|primitive| primitive.bounding_box()) {
+            let own = Extent::around([bounds.min.into(), bounds.max.into()]);
+            corners.extend(own.into_iter().flat_map(Extent::corners).map(|corner| frame.transform_point3(corner)));
+        }
+        nodes.extend(node.children().map(|child| (child, frame)));
+    }
+    Some(corners)
+}
+
+/// The changes that give a prop a collider of this shape round its look. `None` where it has no look.
+pub fn fit_collider(catalog: &Catalog, id: Id, shape: ColliderShape) -> Option<Vec<Change>> {
+    let prop = catalog.get::<Prop>(id)?;
+    let Extent { center, size } = Extent::around(look(catalog, prop))?;
+    let size = match shape {
+        ColliderShape::Sphere => Vec3::splat(size.max_element()),
+        ColliderShape::Cylinder => Vec3::splat(size.x.max(size.z)).with_y(size.y),
+        ColliderShape::Box | ColliderShape::None => size,
+    };
+    let size = size.max(Vec3::splat(THINNEST));
+    let rounded = |vector: Vec3| vector.to_array().map(|it| (f64::from(it) * 1000.0).round() / 1000.0 + 0.0);
+    let (size, offset) = (rounded(size), rounded(center - Vec3::Y * size.y / 2.0));
+    let fields = [
+        ("shape", serde_json::to_value(shape).ok()?, shape != prop.collider.shape),
+        ("size", Json::from(size), size.map(|it| it as f32) != prop.collider.size),
+        ("offset", Json::from(offset), offset.map(|it| it as f32) != prop.collider.offset),
+    ];
+    let differing = fields.into_iter().filter(|(.., differs)| *differs);
+    Some(
+        differing
+            .map(|(field, value, _)| Change::new(Prop::NAME, id, &["collider", field], Action::Set(value)))
+            .collect(),
+    )
+}

@@ -1,0 +1,224 @@
+//! What the pointer and the keys do in the world.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Key, Modifiers, PointerButton, Pos2, Response};
+use starloom_kinds::{EntityId, Planet, Prop};
+use starloom_sim::ThingKind;
+
+use super::gizmo::{Gizmo, Grip, Job};
+use super::plan::{Spot, clearance};
+use super::{Placer, REACH, Scene, Tool, ground};
+
+/// Where there is nothing to put a thing on, it goes this far from the camera.
+const ARMS_LENGTH: f32 = 30.0;
+
+/// What the left button is doing.
+pub enum Drag {
+    Handle(Grip),
+    Lasso(Vec<Pos2>),
+}
+
+impl Placer {
+    pub fn use_keys(&mut self, gui: &egui::Context, scene: &Scene) {
+        if gui.text_edit_focused() || self.drag.is_some() {
+            return;
+        }
+        let pressed = |modifiers, key| gui.input_mut(|input| input.consume_key(modifiers, key));
+        for (tool, _, key) in Tool::ALL {
+            self.tool = if pressed(Modifiers::NONE, key) { tool } else { self.tool };
+        }
+        let wants_removal = pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace);
+        match self.tool {
+            Tool::Wall if wants_removal => _ = self.walls.points.pop(),
+            Tool::Wall if pressed(Modifiers::NONE, Key::Enter) => self.raise_walls(scene),
+            _ if wants_removal => self.delete(),
+            _ if pressed(Modifiers::COMMAND, Key::D) => self.clone_selection(scene),
+            _ if pressed(Modifiers::COMMAND, Key::A) => self.plan.selected = self.plan.spots.keys().cloned().collect(),
+            Tool::Handles(_) if pressed(Modifiers::NONE, Key::Escape) => self.plan.selected.clear(),
+            _ if pressed(Modifiers::NONE, Key::Escape) => self.tool = Tool::default(),
+            _ => {}
+        }
+        if self.tool != Tool::Wall {
+            self.walls.points.clear();
+        }
+    }
+
+    pub fn use_pointer(&mut self, view: &Response, scene: &Scene) {
+        match self.tool {
+            Tool::Handles(job) => self.handle(job, view, scene),
+            Tool::Add if view.clicked() => {
+                let spot = self.spot_at_cursor(scene);
+                self.plan.add("place", spot, scene.mode, scene.pack.as_deref());
+            }
+            Tool::Wall if view.clicked() => {
+                let is_again = |point: &Vec3| {
+                    scene
+                        .viewport
+                        .project(*point)
+                        .zip(view.hover_pos())
+                        .is_some_and(|(at, pointer)| at.distance(pointer) < 10.0)
+                };
+                let (first, last) = (
+                    self.walls.points.first().copied().filter(is_again),
+                    self.walls.points.last().is_some_and(is_again),
+                );
+                if !last {
+                    self.walls.points.extend(first.or_else(|| self.cursor(scene)));
+                }
+                if last || first.is_some() {
+                    self.raise_walls(scene);
+                }
+            }
+            Tool::Add | Tool::Wall => {}
+        }
+    }
+
+    /// The place under the pointer: on the ground or a prop that can be seen, else on the floor of a world with no
+    /// ground, else at arm's length.
+    pub fn cursor(&self, scene: &Scene) -> Option<Vec3> {
+        let ray = scene.viewport.ray?;
+        let is_surface = |id: EntityId| {
+            let prop = scene.stage.current.thing(id).and_then(|thing| scene.stage.definition::<Prop>(thing));
+            self.tool != Tool::Wall && prop.is_some_and(|prop| prop.visible)
+        };
+        let hit = scene.sim.raycast_among(ray.origin, *ray.direction, REACH, is_surface).map(|hit| hit.position);
+        let floor = || {
+            ground::on_plane(ray, Vec3::ZERO, ground::up(scene.sim, ray.origin))
+                .filter(|_| scene.sim.ground_below(ray.origin).is_none())
+        };
+        Some(
+            hit.or_else(|| floor().filter(|it| it.distance(ray.origin) < 10.0 * ARMS_LENGTH))
+                .unwrap_or(ray.get_point(ARMS_LENGTH)),
+        )
+    }
+
+    /// What a click would add. It faces the camera.
+    pub fn spot_at_cursor(&self, scene: &Scene) -> Option<Spot> {
+        let ((kind, definition), point, ray) = (self.brush?, self.cursor(scene)?, scene.viewport.ray?);
+        let (kind, up) = (ThingKind::named(kind)?, ground::up(scene.sim, point));
+        let pose = match scene.catalog.get::<Planet>(definition).filter(|_| kind == ThingKind::Planet) {
+            Some(planet) if scene.viewport.hit.is_some() => {
+                Transform::from_translation(point + up * planet.radius * 3.0)
+            }
+            Some(planet) => Transform::from_translation(ray.get_point(planet.radius * 6.0)),
+            None => {
+                ground::standing(scene.sim, point + up * clearance(scene.catalog, kind, definition), -*ray.direction)
+            }
+        };
+        Some(Spot { kind, definition, pose, team: self.team.filter(|_| kind != ThingKind::Planet) })
+    }
+
+    /// The nearest placed thing on the line through a point of the screen: where it starts, or where it has got to.
+    pub fn key_at(&mut self, at: Pos2, scene: &Scene) -> Option<String> {
+        let ray = scene.viewport.ray_through(at)?;
+        let ground =
+            scene.sim.raycast_among(ray.origin, *ray.direction, REACH, |_| false).map_or(f32::MAX, |hit| hit.distance);
+        let mut nearest: Option<((bool, f32), &String)> = None;
+        for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != ThingKind::Planet) {
+            let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
+            let poses = [Some(spot.pose), scene.living(key).map(|thing| scene.stage.pose(thing))];
+            for distance in
+                poses.into_iter().flatten().filter_map(|pose| extent.cast(pose, ray)).filter(|it| *it < ground + 0.5)
+            {
+                // What can be seen through a wall is picked before the wall.
+                let rank = (scene.is_invisible(spot), distance);
+                nearest = nearest.filter(|(best, _)| *best <= rank).or(Some((rank, key)));
+            }
+        }
+        nearest.map(|(_, key)| key.clone())
+    }
+
+    pub fn gizmo(&self, job: Job, scene: &Scene) -> Option<Gizmo> {
+        Gizmo::new(job, &self.plan.selection(), scene.sim, scene.viewport)
+    }
+
+    /// A click on a thing, here or in the list. With Shift it joins or leaves the selection.
+    pub fn pick(&mut self, key: Option<String>, adds: bool) {
+        if !adds {
+            self.plan.selected.clear();
+        }
+        let fresh = key.filter(|key| !self.plan.selected.remove(key));
+        self.plan.selected.extend(fresh);
+    }
+
+    fn handle(&mut self, job: Job, view: &Response, scene: &Scene) {
+        let (origin, modifiers, cancels) =
+            view.ctx.input(|it| (it.pointer.press_origin(), it.modifiers, it.key_pressed(Key::Escape)));
+        let pointer = view.interact_pointer_pos();
+        if let Some(at) = pointer.filter(|_| view.clicked()) {
+            let key = self.key_at(at, scene);
+            self.pick(key, modifiers.shift);
+        }
+        if let Some(start) = origin.filter(|_| view.drag_started_by(PointerButton::Primary)) {
+            self.drag = Some(self.begin_drag(job, start, modifiers.shift, scene));
+        }
+        let is_over = cancels || !view.dragged_by(PointerButton::Primary);
+        match (&mut self.drag, pointer) {
+            (Some(Drag::Handle(grip)), Some(pointer)) => {
+                if let Some((motion, amount)) = grip.motion(pointer, modifiers.command, scene.sim, scene.viewport) {
+                    let verb = format!("{:?}", grip.gizmo.job).to_lowercase();
+                    for (key, spot) in &grip.selection {
+                        self.plan.put(
+                            &verb,
+                            key,
+                            Some(if cancels { *spot } else { motion.apply(*spot, grip.gizmo.pivot, scene.sim) }),
+                        );
+                    }
+                    self.amount = amount;
+                }
+            }
+            (Some(Drag::Lasso(points)), Some(pointer))
+                if points.last().is_none_or(|last| last.distance(pointer) > 4.0) =>
+            {
+                points.push(pointer)
+            }
+            _ => {}
+        }
+        if let Some(Drag::Lasso(points)) = self.drag.take_if(|_| is_over).filter(|_| !cancels) {
+            self.select_within(&lasso_outline(points), modifiers.shift, scene);
+        }
+    }
+
+    /// A drag takes a handle, or slides the thing that it starts on, or else draws a lasso.
+    fn begin_drag(&mut self, job: Job, start: Pos2, adds: bool, scene: &Scene) -> Drag {
+        let mut held = self.gizmo(job, scene).and_then(|gizmo| Some((gizmo, gizmo.handle_at(start, scene.viewport)?)));
+        if let Some(key) = self.key_at(start, scene).filter(|_| held.is_none() && !adds) {
+            if !self.plan.selected.contains(&key) {
+                self.pick(Some(key), false);
+            }
+            held = self.gizmo(Job::Move, scene).map(|gizmo| (gizmo, None));
+        }
+        let grip = |(gizmo, handle)| Drag::Handle(Grip { gizmo, handle, start, selection: self.plan.selection() });
+        held.map_or(Drag::Lasso(vec![start]), grip)
+    }
+
+    fn select_within(&mut self, outline: &[Pos2], adds: bool, scene: &Scene) {
+        self.pick(None, adds);
+        for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != ThingKind::Planet) {
+            let middle = spot.pose * self.extents.get(scene.catalog, spot.kind, spot.definition).center;
+            if scene.viewport.project(middle).is_some_and(|at| encloses(outline, at)) && scene.can_see(middle) {
+                self.plan.selected.insert(key.clone());
+            }
+        }
+    }
+}
+
+/// What a lasso encloses. A stroke that is nearly straight is the diagonal of a box.
+pub fn lasso_outline(points: Vec<Pos2>) -> Vec<Pos2> {
+    let length: f32 = points.array_windows().map(|[one, other]| one.distance(*other)).sum();
+    match points[..] {
+        [first, .., last] if length < first.distance(last) * 1.1 => {
+            vec![first, Pos2::new(last.x, first.y), last, Pos2::new(first.x, last.y)]
+        }
+        _ => points,
+    }
+}
+
+/// A point is inside if a line from it to the right crosses the outline an odd number of times.
+pub fn encloses(outline: &[Pos2], point: Pos2) -> bool {
+    let crosses = |(one, other): &(&Pos2, &Pos2)| {
+        (one.y > point.y) != (other.y > point.y)
+            && point.x < one.x + (point.y - one.y) / (other.y - one.y) * (other.x - one.x)
+    };
+    outline.iter().zip(outline.iter().cycle().skip(1)).filter(crosses).count() % 2 == 1
+}

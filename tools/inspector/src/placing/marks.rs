@@ -1,0 +1,162 @@
+//! What is drawn over the world: outlines, invisible walls, the lasso and the gizmo.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32, CursorIcon, Painter, Pos2, Response, Shape, Stroke};
+use starloom_client::toolkit::theme::{ACCENT, BAD, GOLD, GOOD, TEXT};
+use starloom_kinds::{ColliderShape, Prop};
+use starloom_pack::printable;
+use starloom_sim::ThingKind;
+
+use super::extent::Extent;
+use super::hand::{Drag, lasso_outline};
+use super::plan::Spot;
+use super::{Placer, Scene, Tool};
+use crate::world::tag;
+
+const WALL: Color32 = Color32::from_rgb(236, 130, 255);
+/// The corners of each face, as [`Extent::corners`] numbers them.
+const FACES: [[usize; 4]; 6] = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+const UNIT_BOX: Extent = Extent { center: Vec3::new(0.0, 0.5, 0.0), size: Vec3::ONE };
+/// Past this many outlines, only the selected get one.
+const MOST_OUTLINES: usize = 1500;
+
+struct Pen<'a> {
+    painter: Painter,
+    scene: &'a Scene<'a>,
+}
+
+impl Pen<'_> {
+    /// Draws a line through the points, less the stretches that have an end behind the camera.
+    fn line(&self, points: impl IntoIterator<Item = Vec3>, stroke: impl Into<Stroke> + Copy) {
+        let points: Vec<_> = points.into_iter().map(|point| self.scene.viewport.project(point)).collect();
+        for ends in points.array_windows().filter_map(|&[one, other]| one.zip(other)) {
+            self.painter.line_segment(ends.into(), stroke);
+        }
+    }
+
+    fn cuboid(&self, extent: Extent, pose: Transform, stroke: (f32, Color32), fill: f32) {
+        let corners = extent.corners().map(|corner| pose * corner);
+        for (corner, axis) in
+            (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, axis))).filter(|(corner, axis)| corner & axis == 0)
+        {
+            self.line([corners[corner], corners[corner | axis]], stroke);
+        }
+        let project = |face: [usize; 4]| {
+            face.iter().map(|&corner| self.scene.viewport.project(corners[corner])).collect::<Option<Vec<_>>>()
+        };
+        // A mesh has no feathered edge, which on a face seen edge-on would shoot out in spikes.
+        let mut mesh = egui::Mesh::default();
+        for face in FACES.into_iter().filter(|_| fill > 0.0).filter_map(project) {
+            let first = mesh.vertices.len() as u32;
+            face.into_iter().for_each(|at| mesh.colored_vertex(at, stroke.1.gamma_multiply(fill)));
+            mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|index| first + index));
+        }
+        self.painter.add(mesh);
+    }
+
+    fn collider(&self, prop: &Prop, pose: Transform) {
+        let (extent, stroke) = (Extent::of_collider(prop), (1.5, GOOD));
+        let frame = Transform::from_translation(pose * extent.center).with_rotation(pose.rotation);
+        let around = |step: u8| Vec2::from_angle(f32::from(step) / 24.0 * std::f32::consts::TAU);
+        let ring = |place: &dyn Fn(Vec2) -> Vec3| self.line((0..=24).map(|step| frame * place(around(step))), stroke);
+        let half = extent.size * pose.scale / 2.0;
+        match prop.collider.shape {
+            ColliderShape::None => {}
+            ColliderShape::Box => self.cuboid(extent, pose, stroke, 0.0),
+            ColliderShape::Sphere => (0..3).for_each(|axis| {
+                ring(&|at| (Vec3::AXES[axis] * at.x + Vec3::AXES[(axis + 1) % 3] * at.y) * half.max_element())
+            }),
+            ColliderShape::Cylinder => {
+                let rim = |at: Vec2, side: f32| (vec3(at.x, 0.0, at.y) * half.x.max(half.z)).with_y(half.y * side);
+                [-1.0, 1.0].into_iter().for_each(|side| ring(&|at| rim(at, side)));
+                (0..4).for_each(|step| self.line([-1.0, 1.0].map(|side| frame * rim(around(step * 6), side)), stroke));
+            }
+        }
+    }
+
+    fn label(&self, at: Option<Pos2>, text: &str, color: Color32) {
+        at.into_iter().for_each(|at| tag(&self.painter, at - egui::vec2(0.0, 16.0), &printable(text), color));
+    }
+}
+
+impl Placer {
+    pub fn paint(&mut self, view: &Response, scene: &Scene) {
+        let Some(painter) = scene.viewport.painter() else { return };
+        let (pen, pointer) = (Pen { painter, scene }, view.hover_pos().or(view.interact_pointer_pos()));
+        let is_idle = matches!(self.tool, Tool::Handles(_)) && self.drag.is_none();
+        let hovered = pointer.filter(|_| is_idle).and_then(|at| self.key_at(at, scene));
+        let mut room = 0..MOST_OUTLINES;
+        for (key, spot) in &self.plan.spots {
+            let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
+            let (is_selected, is_hovered) = (self.plan.selected.contains(key), hovered.as_ref() == Some(key));
+            let is_in_view = || {
+                scene.viewport.project(spot.pose * extent.center).is_some_and(|at| view.rect.expand(300.0).contains(at))
+            };
+            if is_selected
+                || (spot.kind != ThingKind::Planet
+                    && is_in_view()
+                    && room.next().is_some()
+                    && scene.can_see(spot.pose * extent.center))
+            {
+                outline(&pen, key, spot, extent, is_selected, is_hovered);
+            }
+        }
+        match self.tool {
+            Tool::Handles(job) => {
+                let gizmo = self.gizmo(job, scene);
+                let near =
+                    gizmo.zip(pointer.filter(|_| is_idle)).and_then(|(gizmo, at)| gizmo.handle_at(at, scene.viewport));
+                let held = if let Some(Drag::Handle(grip)) = &self.drag { Some(grip.handle) } else { None };
+                gizmo.into_iter().for_each(|gizmo| gizmo.paint(&pen.painter, scene.viewport, held.or(near)));
+                match &self.drag {
+                    Some(Drag::Handle(_)) => pen.label(pointer, &self.amount, GOLD),
+                    Some(Drag::Lasso(points)) => {
+                        _ = pen.painter.add(Shape::closed_line(lasso_outline(points.clone()), (1.5, TEXT)))
+                    }
+                    None if near.is_some() => view.ctx.set_cursor_icon(CursorIcon::Grab),
+                    None => hovered.into_iter().for_each(|key| pen.label(pointer, &key, TEXT)),
+                }
+            }
+            Tool::Add => {
+                if let Some(spot) = self.spot_at_cursor(scene) {
+                    pen.cuboid(
+                        self.extents.get(scene.catalog, spot.kind, spot.definition),
+                        spot.pose,
+                        (1.5, ACCENT),
+                        0.1,
+                    );
+                }
+            }
+            Tool::Wall => {
+                let next = self.cursor(scene);
+                self.walls
+                    .pieces(scene.sim, next)
+                    .into_iter()
+                    .for_each(|pose| pen.cuboid(UNIT_BOX, pose, (1.5, ACCENT), 0.12));
+                let points =
+                    self.walls.points.iter().copied().chain(next).filter_map(|point| scene.viewport.project(point));
+                points.for_each(|at| _ = pen.painter.circle_filled(at, 4.5, GOLD));
+            }
+        }
+    }
+}
+
+fn outline(pen: &Pen, key: &str, spot: &Spot, extent: Extent, is_selected: bool, is_hovered: bool) {
+    let (living, is_invisible) = (pen.scene.living(key), pen.scene.is_invisible(spot));
+    let stroke = match living {
+        _ if is_selected => (2.0, GOLD),
+        _ if is_hovered => (1.5, TEXT),
+        None => (1.0, BAD),
+        Some(_) if is_invisible => (1.0, WALL),
+        Some(_) => (1.0, TEXT.gamma_multiply(0.4)),
+    };
+    pen.cuboid(extent, spot.pose, stroke, if is_invisible { 0.11 } else { 0.0 });
+    let prop = pen.scene.catalog.get::<Prop>(spot.definition).filter(|_| spot.kind == ThingKind::Prop);
+    if let Some(prop) = prop.filter(|_| is_selected && !is_invisible) {
+        pen.collider(prop, spot.pose);
+    }
+    // A line leads from where a thing starts to where it has got to.
+    if let Some(thing) = living.filter(|_| is_selected || is_hovered) {
+        pen.line([spot.pose.translation, pen.scene.stage.pose(thing).translation], (1.0, stroke.1));
+    }
+}

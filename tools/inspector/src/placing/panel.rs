@@ -1,0 +1,229 @@
+//! The dock: the tools, the list of placed things, and the numbers of the selected one.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Button, ComboBox, DragValue, Grid, Sense, Ui};
+use starloom_client::toolkit::parts;
+use starloom_client::toolkit::theme::{BAD, DIM, TEXT};
+use starloom_kinds::{ColliderShape, Id, Mode};
+use starloom_pack::{Error, printable};
+use starloom_sim::ThingKind;
+
+use super::extent::fit_collider;
+use super::gizmo::AXIS_COLORS;
+use super::plan::{SCALES, Spot};
+use super::{Placer, Scene, Tool};
+use crate::frame::style;
+use crate::workbench::Workbench;
+
+const ROW: f32 = 20.0;
+/// The height that is kept for the selection's numbers and buttons.
+const DETAILS: f32 = 226.0;
+
+/// Something that the panel asks of the rest of the inspector.
+pub enum Wish {
+    ShowDefinition(Spot),
+    Follow(String),
+}
+
+impl Placer {
+    pub fn panel(&mut self, ui: &mut Ui, scene: &Scene, bench: &mut Workbench) -> Option<Wish> {
+        bench.header(ui, scene.mode, 3);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let width = ui.available_width() / Tool::ALL.len() as f32 - 3.0;
+            for (tool, name, key) in Tool::ALL {
+                if ui
+                    .add_sized([width, 24.0], Button::new(name).selected(self.tool == tool))
+                    .on_hover_text(format!("Key {}", key.name()))
+                    .clicked()
+                {
+                    self.tool = tool;
+                }
+            }
+        });
+        match self.tool {
+            Tool::Handles(_) => return self.placed(ui, scene, bench),
+            Tool::Add => {
+                style::hint(ui, "Choose a definition, and click in the world.");
+                ui.horizontal(|ui| {
+                    ui.colored_label(DIM, "Team");
+                    team(ui, scene, &mut self.team);
+                });
+                let kinds = ThingKind::ALL.map(ThingKind::name);
+                self.brush = self.browser.show(ui, scene.catalog, bench.revision(), &kinds, self.brush).or(self.brush);
+            }
+            Tool::Wall => self.wall_options(ui, scene),
+        }
+        None
+    }
+
+    fn wall_options(&mut self, ui: &mut Ui, scene: &Scene) {
+        style::hint(
+            ui,
+            "Click points on the ground. Enter, or a click on the first or last point, raises the wall. Backspace takes a point back.",
+        );
+        Grid::new("wall").show(ui, |ui| {
+            for (name, metres, most) in
+                [("Height", &mut self.walls.height, 50.0), ("Thickness", &mut self.walls.thickness, 5.0)]
+            {
+                ui.colored_label(DIM, name);
+                ui.add(egui::Slider::new(metres, 0.1..=most).logarithmic(true).max_decimals(1).suffix(" m"));
+                ui.end_row();
+            }
+        });
+        if ui.add_enabled(self.walls.points.len() > 1, Button::new("Raise the wall")).clicked() {
+            self.raise_walls(scene);
+        }
+    }
+
+    fn placed(&mut self, ui: &mut Ui, scene: &Scene, bench: &mut Workbench) -> Option<Wish> {
+        let rest = ui.available_rect_before_wrap();
+        let (list, details) = rest.split_top_bottom_at_y((rest.bottom() - DETAILS).max(rest.top() + 60.0));
+        let followed = self.list(&mut parts::within(ui, list), scene).map(Wish::Follow);
+        let (ui, selection) = (&mut parts::within(ui, details), self.plan.selection());
+        let Some((key, first)) = selection.first().cloned() else {
+            style::section(ui, "Nothing selected");
+            style::hint(ui, "Click a placed thing, or draw a lasso round several. Shift adds to the selection.");
+            style::hint(
+                ui,
+                "Drag a thing to slide it over the ground, or drag a handle. Ctrl snaps, and Esc gives a drag up.",
+            );
+            style::hint(ui, "Only what the mode's `placed` lists can be selected, and not what its script spawns.");
+            return followed;
+        };
+        let is_one = selection.len() == 1;
+        style::section(ui, &if is_one { printable(&key).into_owned() } else { format!("{} things", selection.len()) });
+        Grid::new("numbers").spacing([4.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
+            if let Some(spot) = is_one.then(|| numbers(ui, first)).flatten() {
+                self.plan.put("change", &key, Some(spot));
+            }
+            vector(ui, "Clone by", &mut self.clone_offset, 0.05, -10_000.0..=10_000.0);
+        });
+        self.buttons(ui, scene, &selection);
+        let is_alike = selection.iter().all(|(_, spot)| (spot.kind, spot.definition) == (first.kind, first.definition));
+        let shows = is_alike && definition(ui, scene, first, bench);
+        shows.then_some(Wish::ShowDefinition(first)).or(followed)
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, scene: &Scene, selection: &[(String, Spot)]) {
+        ui.horizontal(|ui| {
+            if ui.button("Clone").on_hover_text("A copy, this far along its own axes (Ctrl+D)").clicked() {
+                self.clone_selection(scene);
+            }
+            if ui.button("Stand").on_hover_text("Set it upright on the ground").clicked() {
+                self.stand(scene);
+            }
+            if ui.button("Delete").on_hover_text("Delete key").clicked() {
+                self.delete();
+            }
+            let mut side = selection[0].1.team;
+            if team(ui, scene, &mut side) {
+                selection.iter().for_each(|(key, spot)| {
+                    self.plan.put("change the team of", key, Some(Spot { team: side, ..*spot }))
+                });
+            }
+        });
+    }
+
+    /// Returns a key that has been clicked twice.
+    fn list(&mut self, ui: &mut Ui, scene: &Scene) -> Option<String> {
+        style::search(
+            ui,
+            &mut self.search,
+            &format!("Search {} placed in {}", self.plan.spots.len(), printable(&scene.mode)),
+        );
+        let search = self.search.to_lowercase();
+        let is_found = |(key, spot): &(&String, &Spot)| {
+            search.is_empty() || parts::matches(&format!("{key} {}", spot.definition).to_lowercase(), &search)
+        };
+        let (found, mut clicked): (Vec<_>, _) = (self.plan.spots.iter().filter(is_found).collect(), None);
+        parts::list(ui, "placed", found.len(), ROW, |ui, index| {
+            let (key, spot) = found[index];
+            let row = parts::row(ui, index, ROW, self.plan.selected.contains(key), Sense::CLICK);
+            let (painter, rect) = (ui.painter(), row.rect.shrink2(egui::vec2(8.0, 0.0)));
+            let (detail, color) =
+                if scene.living(key).is_some() { (spot.definition.as_str(), DIM) } else { ("not in the match", BAD) };
+            let detail = parts::put(
+                painter,
+                rect.right_center(),
+                Align2::RIGHT_CENTER,
+                parts::line(painter, detail, 11.5, rect.width() * 0.45),
+                color,
+            );
+            parts::put(
+                painter,
+                rect.left_center(),
+                Align2::LEFT_CENTER,
+                parts::line(painter, &printable(key), 13.0, detail.left() - rect.left() - 6.0),
+                TEXT,
+            );
+            clicked = row.clicked().then(|| (key.clone(), row.double_clicked())).or(clicked.take());
+        });
+        let (key, is_twice) = clicked?;
+        self.pick(Some(key.clone()), ui.input(|input| input.modifiers.shift));
+        is_twice.then_some(key)
+    }
+}
+
+/// Returns the thing as its numbers have just been changed.
+fn numbers(ui: &mut Ui, mut spot: Spot) -> Option<Spot> {
+    let (mut degrees, before) = (spot.degrees(), spot);
+    vector(ui, "Position", &mut spot.pose.translation, 0.05, -1e9..=1e9);
+    if spot.kind != ThingKind::Planet && vector(ui, "Rotation", &mut degrees, 0.5, -360.0..=360.0) {
+        let [x, y, z] = degrees.to_array().map(f32::to_radians);
+        spot.pose.rotation = Quat::from_euler(EulerRot::XYZEx, x, y, z);
+    }
+    if spot.kind == ThingKind::Prop {
+        vector(ui, "Scale", &mut spot.pose.scale, 0.01, SCALES[0]..=SCALES[1]);
+    }
+    (spot != before).then_some(spot)
+}
+
+/// A row of a grid. Returns whether it was changed.
+fn vector(ui: &mut Ui, name: &str, value: &mut Vec3, speed: f32, range: std::ops::RangeInclusive<f32>) -> bool {
+    let before = *value;
+    ui.colored_label(DIM, name);
+    for (index, color) in AXIS_COLORS.into_iter().enumerate() {
+        let drag = DragValue::new(&mut value[index]).speed(speed).range(range.clone()).clamp_existing_to_range(false);
+        let rect = ui.add_sized([68.0, 20.0], drag.max_decimals(2).update_while_editing(false)).rect;
+        ui.painter().vline(rect.left() + 1.0, rect.y_range().shrink(3.0), (2.0, color));
+    }
+    ui.end_row();
+    *value != before
+}
+
+/// Offers the mode's teams. Returns whether one was picked.
+fn team(ui: &mut Ui, scene: &Scene, team: &mut Option<Id>) -> bool {
+    let name = |team: Option<Id>| printable(team.map_or("no team", |team| team.as_str()));
+    let teams = scene.catalog.get::<Mode>(scene.mode).into_iter().flat_map(|mode| mode.teams.keys());
+    let combo =
+        ComboBox::from_id_salt("team").selected_text(name(*team)).width(ui.available_width().min(140.0)).truncate();
+    let shown = combo.show_ui(ui, |ui| {
+        let options = std::iter::once(None).chain(teams.map(|team| Some(Id::from(team.as_str()))));
+        options.filter(|&option| ui.selectable_value(team, option, name(option)).clicked()).count() > 0
+    });
+    shown.inner == Some(true)
+}
+
+/// What can be done to the definition, and so to every thing of it. Returns whether it is to be shown.
+fn definition(ui: &mut Ui, scene: &Scene, spot: Spot, bench: &mut Workbench) -> bool {
+    let id = spot.definition;
+    if spot.kind == ThingKind::Prop {
+        ui.horizontal(|ui| {
+            ui.colored_label(DIM, "Fit collider");
+            for shape in [ColliderShape::Box, ColliderShape::Cylinder, ColliderShape::Sphere] {
+                if ui
+                    .button(format!("{shape:?}"))
+                    .on_hover_text(format!("Round the model or parts of every {id}"))
+                    .clicked()
+                {
+                    match fit_collider(scene.catalog, id, shape) {
+                        Some(changes) => bench.propose(id, format!("fit the collider of {id}"), changes),
+                        None => bench.fail(Error::new(format!("`{id}` has no model or parts to fit a collider to"))),
+                    }
+                }
+            }
+        });
+    }
+    ui.link(format!("{} {id}", spot.kind.name())).on_hover_text("Show its definition").clicked()
+}

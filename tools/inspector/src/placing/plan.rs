@@ -1,0 +1,156 @@
+//! The mode's `placed` as the designer has it now, and the changes that bring the packs to that.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::prelude::*;
+use serde_json::{Map, Value as Json};
+use starloom_edit::{Action, Change};
+use starloom_kinds::{Id, Kind, Mode, Vehicle};
+use starloom_loader::Catalog;
+use starloom_sim::{Placing, Sim, ThingKind};
+
+use super::ground;
+use crate::workbench::owner;
+
+/// The limits of a placement's `scale`.
+pub const SCALES: [f32; 2] = [0.01, 10_000.0];
+
+/// One placed thing, at the pose in which it starts a match.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub kind: ThingKind,
+    pub definition: Id,
+    pub pose: Transform,
+    pub team: Option<Id>,
+}
+
+impl Spot {
+    fn of(placing: Placing, catalog: &Catalog, sim: &Sim) -> Self {
+        let Placing { kind, definition, position, rotation, scale, team } = placing;
+        let pose = match rotation {
+            None if kind != ThingKind::Planet => {
+                let lowest = sim
+                    .ground_below(position)
+                    .map(|it| it + ground::up(sim, it) * clearance(catalog, kind, definition));
+                let position = lowest.filter(|&it| (it - position).dot(ground::up(sim, it)) > 0.0).unwrap_or(position);
+                ground::standing(sim, position, Vec3::Z)
+            }
+            _ => Transform::from_translation(position).with_rotation(rotation.unwrap_or_default()),
+        };
+        Self { kind, definition, pose: pose.with_scale(scale), team }
+    }
+
+    /// Degrees about x, then y, then z.
+    pub fn degrees(&self) -> Vec3 {
+        Vec3::from(self.pose.rotation.to_euler(EulerRot::XYZEx)).map(f32::to_degrees)
+    }
+
+    /// Its fields as they are written, to the centimetre and the hundredth of a degree.
+    fn fields(&self) -> Map<String, Json> {
+        let rounded =
+            |vector: Vec3| Json::from(vector.to_array().map(|it| (f64::from(it) * 100.0).round() / 100.0 + 0.0));
+        let fields = [
+            (self.kind.name(), Some(self.definition.as_str().into())),
+            ("position", Some(rounded(self.pose.translation))),
+            ("rotation", (self.kind != ThingKind::Planet).then(|| rounded(self.degrees()))),
+            ("scale", (self.kind == ThingKind::Prop).then(|| rounded(self.pose.scale))),
+            ("team", self.team.map(|team| team.as_str().into())),
+        ];
+        fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    }
+}
+
+/// The height of a definition's origin when it stands on the ground.
+pub fn clearance(catalog: &Catalog, kind: ThingKind, definition: Id) -> f32 {
+    catalog.get::<Vehicle>(definition).filter(|_| kind == ThingKind::Vehicle).map_or(0.0, |vehicle| vehicle.clearance)
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub spots: BTreeMap<String, Spot>,
+    pub selected: BTreeSet<String>,
+    /// What each key that this gesture has touched had before it.
+    before: BTreeMap<String, Option<Spot>>,
+    /// The keys with no `rotation`, which stand where the ground puts them and not where they say.
+    standing: BTreeSet<String>,
+    /// Every key of the mode's, with those that place nothing.
+    taken: BTreeSet<String>,
+    /// What was done, if it has yet to be proposed.
+    pub deed: Option<String>,
+}
+
+impl Plan {
+    pub fn read(&mut self, catalog: &Catalog, mode: &Mode, sim: &Sim) {
+        let spot =
+            |(key, placement): (&String, _)| Some((key.clone(), Spot::of(Placing::of(placement)?, catalog, sim)));
+        self.spots = mode.placed.iter().filter_map(spot).collect();
+        self.standing =
+            mode.placed.iter().filter(|(_, it)| it.rotation.is_none()).map(|(key, _)| key.clone()).collect();
+        self.taken = mode.placed.keys().cloned().collect();
+        self.selected.retain(|key| self.spots.contains_key(key));
+    }
+
+    pub fn selection(&self) -> Vec<(String, Spot)> {
+        self.selected.iter().filter_map(|key| Some((key.clone(), *self.spots.get(key)?))).collect()
+    }
+
+    /// Changes a key's thing, or with `None` takes it away.
+    pub fn put(&mut self, verb: &str, key: &str, spot: Option<Spot>) {
+        let before = match spot {
+            Some(spot) => self.spots.insert(key.into(), spot),
+            None => self.spots.remove(key).inspect(|_| _ = self.selected.remove(key)),
+        };
+        if before != spot {
+            self.before.entry(key.into()).or_insert(before);
+            let what = if self.before.len() == 1 { key } else { "several things" };
+            self.deed = Some(format!("{verb} {what}"));
+        }
+    }
+
+    /// Adds things under new keys, and selects them. A patch's keys start with its pack, so that no two mods' collide.
+    pub fn add(&mut self, verb: &str, spots: impl IntoIterator<Item = Spot>, mode: Id, pack: Option<&str>) {
+        let prefix = pack.filter(|pack| *pack != owner(mode)).map(|pack| format!("{pack}_")).unwrap_or_default();
+        self.selected.clear();
+        let mut numbers = 1..;
+        for spot in spots {
+            let name = spot.definition.rsplit(':').next().unwrap_or_default();
+            let key =
+                numbers.by_ref().map(|number| format!("{prefix}{name}_{number}")).find(|key| !self.taken.contains(key));
+            let key = key.expect("numbers do not run out");
+            self.put(verb, &key, Some(spot));
+            self.taken.insert(key.clone());
+            self.selected.insert(key);
+        }
+    }
+
+    /// All that this gesture has changed. Only fields that differ are written, so that another pack can patch the rest.
+    pub fn changes(&self, mode: Id) -> Vec<Change> {
+        let change = |path: &[&str], action| Change::new(Mode::NAME, mode, &[&["placed"], path].concat(), action);
+        let mut changes = Vec::new();
+        for (key, before) in &self.before {
+            let (Some(before), Some(now)) = (before, self.spots.get(key)) else {
+                let whole = self.spots.get(key).map(|spot| {
+                    let mut fields = spot.fields();
+                    fields.retain(|field, _| field != "scale" || spot.pose.scale != Vec3::ONE);
+                    Action::Set(fields.into())
+                });
+                changes.push(change(&[key], whole.unwrap_or(Action::Unset)));
+                continue;
+            };
+            let (old, new) = (before.fields(), now.fields());
+            let differs = |field: &str| old.get(field) != new.get(field);
+            let is_pinned = self.standing.contains(key) && (differs("position") || differs("rotation"));
+            for field in ["position", "rotation", "scale", "team"] {
+                if differs(field) || (is_pinned && matches!(field, "position" | "rotation") && new.contains_key(field))
+                {
+                    changes.push(change(&[key, field], new.get(field).cloned().map_or(Action::Unset, Action::Set)));
+                }
+            }
+        }
+        changes
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.before.clear();
+    }
+}
