@@ -126,6 +126,10 @@ declare extern type Game with
 	function cancel(self, timer: number): boolean
 	--- Spawns a `character`, `vehicle`, `prop` or `planet`.
 	function spawn(self, kind: string, id: string, options: SpawnOptions?): Entity
+	--- The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.
+	function placed(self, key: string): Entity?
+	--- The living things of the mode's `placed`, by key.
+	function all_placed(self): { [string]: Entity }
 	--- The living entities, in spawn order.
 	function entities(self, filter: Filter?): { Entity }
 	--- The answers to the mode's lobby, by the choice's key.

@@ -62,9 +62,11 @@ impl Job<'_> {
         }
     }
 
-    /// The setting that the site names in place of a value.
+    /// The setting that the site names in place of a value, or of one of its items.
     fn setting(&self, verb: Verb) -> Option<Json> {
-        self.sheet.value(&[self.site.path(verb, &self.change.field), vec!["setting".into()]].concat())
+        let path = self.site.path(verb, &self.change.field);
+        let in_list = || self.sheet.value(&path)?.as_array()?.iter().find_map(|item| item.get("setting").cloned());
+        self.sheet.value(&[path.as_slice(), &["setting".into()]].concat()).or_else(in_list)
     }
 
     /// Sets the field, and takes away the site's own operators on it.

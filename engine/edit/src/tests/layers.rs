@@ -70,6 +70,8 @@ fn what_cannot_take_effect_is_not_written() {
     check_refused(&later("[patch.weapon.'*']\nunset = ['burst']"), "weapon a:w burst.count", set(9), "unsets");
     check_refused(&later("[patch.weapon.'*']\nappend.tags = ['x']"), "weapon a:w tags", set(json!([])), "appends");
     check_refused(&later("[sound.s]"), "weapon a:w sound", set("c:s"), "`c` depends on it");
+    let size = [("a", "[prop.p]\ncollider.size = [1, { setting = 's' }, 1]")];
+    check_refused(&size, "prop a:p collider.size", set(json!([3, 2, 1])), "follows the setting");
     check_refused(&later(""), DAMAGE, set(-1), "at least 0");
     check_refused(&[("a", "[weapon.w]\ndamage = { setting = 's' }")], DAMAGE, set(9), "follows the setting \"s\"");
 }

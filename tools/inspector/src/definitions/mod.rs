@@ -44,8 +44,13 @@ pub struct Definitions {
 }
 
 impl Definitions {
-    /// Shows a definition.
-    pub fn open(&mut self, address: Address) {
+    /// Shows a definition for another tab, and not that of `selected`, which the tab would otherwise jump to.
+    pub fn open_instead(&mut self, address: Address, selected: Option<EntityId>) {
+        self.followed = selected;
+        self.open(address);
+    }
+
+    fn open(&mut self, address: Address) {
         let shown = self.form.as_ref().map(|form| form.address);
         if shown != Some(address) {
             self.trail.extend(shown);

@@ -95,6 +95,8 @@ impl Placer {
     /// What a click would add. It faces the camera.
     pub fn spot_at_cursor(&self, scene: &Scene) -> Option<Spot> {
         let ((kind, definition), point, ray) = (self.brush?, self.cursor(scene)?, scene.viewport.ray?);
+        // One that is only a parent cannot be placed.
+        let definition = scene.catalog.current_id(kind, definition)?;
         let (kind, up) = (ThingKind::named(kind)?, ground::up(scene.sim, point));
         let pose = match scene.catalog.get::<Planet>(definition).filter(|_| kind == ThingKind::Planet) {
             Some(planet) if scene.viewport.hit.is_some() => {

@@ -83,6 +83,10 @@ impl Placer {
     pub fn paint(&mut self, view: &Response, scene: &Scene) {
         let Some(painter) = scene.viewport.painter() else { return };
         let (pen, pointer) = (Pen { painter, scene }, view.hover_pos().or(view.interact_pointer_pos()));
+        if scene.sim.is_in_past() {
+            let at = view.rect.center_bottom();
+            pen.label(Some(at), "The past: changes show once it plays on", GOLD);
+        }
         let is_idle = matches!(self.tool, Tool::Handles(_)) && self.drag.is_none();
         let hovered = pointer.filter(|_| is_idle).and_then(|at| self.key_at(at, scene));
         let mut room = 0..MOST_OUTLINES;

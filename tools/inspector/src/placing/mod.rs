@@ -181,7 +181,7 @@ fn draw(
     placer.use_pointer(view, &scene);
     match dock.show(|ui| placer.panel(ui, &scene, &mut bench)) {
         Some(Wish::ShowDefinition(spot)) => {
-            definitions.open((spot.kind.name(), spot.definition));
+            definitions.open_instead((spot.kind.name(), spot.definition), inspector.selected);
             inspector.tab = Tab::Definitions;
         }
         Some(Wish::Follow(key)) => {
