@@ -12,7 +12,7 @@ use crate::quality::Quality;
 use crate::stage::MainCamera;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(ClearColor(Color::srgb_u8(7, 9, 24)))
+    app.insert_resource(ClearColor(Color::linear_rgb(0.002, 0.003, 0.009)))
         .add_systems(Startup, set_up)
         .add_systems(Update, follow_quality.run_if(resource_changed::<Quality>).in_set(Step::Prepare));
 }

@@ -204,7 +204,9 @@ impl Material for Air {
 /// Where a [`Sprite`] is, from the back to the front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layer {
-    /// Infinitely far, so that positions are directions. Daylight all but hides it.
+    /// Infinitely far, so that positions are directions. It is over bare space, and so needs no blending.
+    Deep,
+    /// As far. Daylight all but hides it.
     Stars,
     /// As far, and bright enough to show by day.
     Sky,
@@ -254,6 +256,7 @@ impl Material for Sprite {
     /// Bevy draws what is transparent in order of depth plus this.
     fn depth_bias(&self) -> f32 {
         match self.layer {
+            Layer::Deep => -4e12,
             Layer::Stars => -3e12,
             Layer::Sky => -2e12,
             Layer::Shadow => -1e12,
@@ -272,10 +275,15 @@ impl Material for Sprite {
         key: MaterialPipelineKey<Self>,
     ) -> Specialized {
         let names: &[_] = match key.bind_group_data {
+            Layer::Deep => &["DISTANT", "DEEP"],
             Layer::Stars => &["DISTANT", "FAINT"],
             Layer::Sky => &["DISTANT"],
             Layer::Shadow | Layer::Near => &[],
         };
+        if key.bind_group_data == Layer::Deep {
+            let targets = descriptor.fragment.iter_mut().flat_map(|fragment| &mut fragment.targets);
+            targets.flatten().for_each(|target| target.blend = None);
+        }
         define(descriptor, key.mesh_key, names);
         descriptor.primitive.cull_mode = None;
         Ok(())

@@ -21,6 +21,7 @@ mod sky;
 #[cfg(test)]
 mod tests;
 mod things;
+mod threads;
 
 use std::sync::Arc;
 
@@ -33,7 +34,7 @@ pub use self::look::corners_of;
 use crate::stage::{Frame, Stage, Unfinished};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((camera::plugin, materials::plugin, without_renderer));
+    app.add_plugins((camera::plugin, materials::plugin, threads::SpareThreads, without_renderer));
 }
 
 /// All that makes entities and assets, and so can be tested with no window.

@@ -62,7 +62,7 @@ fn draw(
         let Some((globe, surface)) = figure.thing.planet.and_then(|planet| planets.surface(planet)) else { continue };
         let Some(look) = &figure.look else { continue };
         let (up, distance) = (pose.translation - globe.center).normalize_and_length();
-        let radius = look.reach.xz().element_sum() * 0.55 * pose.scale.x;
+        let radius = look.reach.xz().element_sum() * 0.46 * pose.scale.x;
         let strength = smoothstep(HIGHEST * radius, 0.0, distance - surface.ground(up));
         if strength > 0.0 {
             Blobs::lay(&mut blobs.batch.quads, globe.center, surface, up, radius, strength);

@@ -19,6 +19,8 @@ use crate::stage::{CameraShake, Cued, Stage};
 
 /// When there are more particles than this, the oldest go.
 const POOL: usize = 4096;
+/// At low quality an emitter is thinned until its particles, laid side by side, would fill this many steradians.
+const LOW_QUALITY_AREA: f32 = 0.12;
 /// Seconds for which an effect's light lasts.
 const LIGHT: f32 = 0.3;
 /// A shake is felt at half strength from this many metres away.
@@ -28,6 +30,7 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(Particles {
         pool: VecDeque::with_capacity(POOL),
         lights: Vec::new(),
+        clock: 0.0,
         random: Pcg32::seed_from_u64(0),
     })
     .add_systems(Update, emit.in_set(Step::Prepare));
@@ -38,6 +41,8 @@ pub struct Particles {
     pool: VecDeque<Particle>,
     lights: Vec<Light>,
     random: Pcg32,
+    /// Seconds that particles have lived through. Unlike the match's time, this goes on after its end.
+    clock: f64,
 }
 
 /// A particle as it was born. Where it is later follows from its age, so it is the same at any frame rate.
@@ -106,10 +111,12 @@ fn emit(
     mut particles: ResMut<Particles>,
     mut shake: ResMut<CameraShake>,
 ) {
-    let is_alive = |born: f64, seconds: f32| !changes.stage && (0.0..seconds).contains(&((stage.time - born) as f32));
+    particles.clock += f64::from(stage.delta);
+    let now = particles.clock;
+    let is_alive = |born: f64, seconds: f32| !changes.stage && (0.0..seconds).contains(&((now - born) as f32));
     particles.pool.retain(|particle| is_alive(particle.born, particle.seconds));
     particles.lights.retain(|light| is_alive(light.born, LIGHT));
-    let share = if *quality == Quality::Low { 0.7 } else { 1.0 } * if pace.is_slow { 0.5 } else { 1.0 };
+    let share: f32 = if *quality == Quality::Low { 0.7 } else { 1.0 } * if pace.is_slow { 0.5 } else { 1.0 };
     let small_flash = Emitter { count: 1, speed: 0.0, seconds: 0.16, size: [1.2, 0.3], glow: 3.0, ..default() };
     let plain = Effect::default();
     for Cued(cue) in cues.read() {
@@ -118,24 +125,22 @@ fn emit(
         let direction = direction.normalize_or(Vec3::Y);
         // A little off the surface that was hit, so that it does not cut the sprites in half.
         let position = position + direction * 0.15;
+        let range = position.distance(lighting.eye.translation).max(1.0);
         for emitter in effect.emitters.values().chain(effect.emitters.is_empty().then_some(&small_flash)) {
             // Asking now has the sprite packed by the time that it is drawn.
             emitter.sprite.inspect(|file| _ = icons.square(file.0));
-            particles.burst(emitter, position, direction, own_or_team(emitter.color, &stage, team), share, stage.time);
+            let area = emitter.count as f32 * (emitter.size[0].midpoint(emitter.size[1]) / range).powi(2);
+            let share = if *quality == Quality::Low { share.min(LOW_QUALITY_AREA / area) } else { share };
+            particles.burst(emitter, position, direction, own_or_team(emitter.color, &stage, team), share, now);
         }
         let color = own_or_team(effect.light_color, &stage, team);
-        particles.lights.push(Light {
-            born: stage.time,
-            position: position + direction * 0.5,
-            reach: effect.light,
-            color,
-        });
-        shake.add(effect.shake / (1.0 + (position.distance(lighting.eye.translation) / SHAKE_REACH).powi(2)));
+        particles.lights.push(Light { born: now, position: position + direction * 0.5, reach: effect.light, color });
+        shake.add(effect.shake / (1.0 + (range / SHAKE_REACH).powi(2)));
     }
 }
 
 pub fn draw(
-    stage: Res<Stage>,
+    quality: Res<Quality>,
     particles: Res<Particles>,
     icons: Res<Icons>,
     mut lighting: ResMut<Lighting>,
@@ -143,14 +148,15 @@ pub fn draw(
 ) {
     let (smoke, fire) =
         (particles.pool.iter().filter(|it| it.glow == 0.0), particles.pool.iter().filter(|it| it.glow > 0.0));
+    let nearest = if *quality == Quality::Low { 1.5 } else { 0.5 };
     for particle in smoke.chain(fire) {
         let Some(uv) = particle.sprite.map_or(Some(Icons::dot()), |file| icons.square(file)) else { continue };
-        let age = (stage.time - particle.born) as f32;
+        let age = (particles.clock - particle.born) as f32;
         let (spent, position) = (age / particle.seconds, particle.position(age));
         let width = particle.size[0].lerp(particle.size[1], spent);
         // One that is about to fill the screen fades instead, which also spares a software renderer.
-        let opacity =
-            smoothstep(1.0, 0.4, spent) * smoothstep(0.4, 1.2, position.distance(lighting.eye.translation) / width);
+        let opacity = smoothstep(1.0, 0.4, spent)
+            * smoothstep(nearest, nearest * 2.0, position.distance(lighting.eye.translation) / width);
         let color = particle.colors[0].lerp(particle.colors[1], spent);
         let color = if particle.glow > 0.0 {
             shine(color, particle.glow, opacity)
@@ -169,7 +175,7 @@ pub fn draw(
         lighting.add_lamp(
             light.position,
             light.reach,
-            light.color * 4.0 * (1.0 - (stage.time - light.born) as f32 / LIGHT),
+            light.color * 4.0 * (1.0 - (particles.clock - light.born) as f32 / LIGHT),
         );
     }
 }
@@ -179,7 +185,8 @@ mod tests {
     use super::*;
 
     fn burst(emitter: &Emitter, share: f32, times: usize) -> VecDeque<Particle> {
-        let mut particles = Particles { pool: default(), lights: default(), random: Pcg32::seed_from_u64(0) };
+        let mut particles =
+            Particles { pool: default(), lights: default(), clock: 0.0, random: Pcg32::seed_from_u64(0) };
         (0..times).for_each(|time| particles.burst(emitter, Vec3::ZERO, Vec3::X, Vec3::ONE, share, time as f64));
         particles.pool
     }

@@ -11,7 +11,7 @@ use starloom_sim::Scenery;
 
 use super::patch::{FACES, Patch};
 use super::{Drawn, Planets};
-use crate::quality::Quality;
+use crate::quality::{Pace, Quality};
 use crate::scene::facets::{Facets, Quads};
 use crate::scene::glow::{BlobShadow, Blobs};
 use crate::scene::lighting::Lighting;
@@ -104,14 +104,15 @@ impl Grove {
 
 pub fn show(
     mut commands: Commands,
-    (stage, changes, quality): (Res<Stage>, Res<Changes>, Res<Quality>),
+    (stage, changes): (Res<Stage>, Res<Changes>),
+    (quality, pace): (Res<Quality>, Res<Pace>),
     (lighting, blobs): (Res<Lighting>, Res<Blobs>),
     mut planets: ResMut<Planets>,
     mut wardrobe: Wardrobe,
     mut visibilities: Query<&mut Visibility>,
 ) {
     let tint = Tint::new(color::of_team(&stage, None), 0.0, 0.0);
-    let sight = SIGHT[usize::from(*quality == Quality::Low)];
+    let sight = SIGHT[usize::from(*quality == Quality::Low)] * if pace.is_slow { 0.6 } else { 1.0 };
     for drawn in planets.0.values_mut() {
         let stale = drawn.groves.take_if(|groves| {
             changes.any()

@@ -6,6 +6,9 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var sprite_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var sprite_sampler: sampler;
 
+// The colour that `camera.rs` clears the picture to.
+const SPACE = vec3f(0.002, 0.003, 0.009);
+
 struct Corner {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
@@ -36,5 +39,9 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     // The sky's large pictures hold square roots, which a software renderer reads several times quicker than sRGB.
     texel = vec4f(texel.rgb * texel.rgb * texel.a, texel.a);
 #endif
+#ifdef DEEP
+    return vec4f(texel.rgb * in.color.rgb + SPACE, 1.0);
+#else
     return vec4f(tone(texel.rgb * in.color.rgb), texel.a * in.color.a);
+#endif
 }

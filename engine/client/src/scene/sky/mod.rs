@@ -103,7 +103,7 @@ fn hang_galaxy(mut backdrop: ResMut<Backdrop>, mut gallery: Gallery, mut unfinis
     unfinished.jobs += 1;
     if let Some(Portrait { frame, photograph, stars }) = check_ready(task) {
         gallery.take_down(backdrop.galaxy);
-        backdrop.galaxy = [gallery.hang(frame, Layer::Sky, photograph), gallery.hang(stars, Layer::Sky, soft_dot())];
+        backdrop.galaxy = [gallery.hang(frame, Layer::Deep, photograph), gallery.hang(stars, Layer::Sky, soft_dot())];
         backdrop.developing = None;
     }
 }

@@ -106,7 +106,7 @@ pub fn take(generator: &Generator, galaxy: &Galaxy, width: u32) -> RgbaImage {
     let size = vec2(width as f32, (width as f32 * FIELD.y / FIELD.x).round());
     RgbaImage::from_fn(width, size.y as u32, |x, y| {
         let at = ((vec2(x as f32, y as f32) + 0.5) / size * 2.0 - 1.0) * FIELD * vec2(1.0, -1.0);
-        let vignette = smoothstep(1.0, 0.82, (at / FIELD).length());
+        let vignette = smoothstep(0.97, 0.8, (at / FIELD).length());
         if vignette == 0.0 {
             return Rgba([0, 0, 0, 255]);
         }
