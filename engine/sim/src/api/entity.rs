@@ -6,6 +6,7 @@ use starloom_script::{Api, Call, Data};
 
 use super::game::{self, PLANET_COST};
 use super::{Arena, Reply, admit, body, gone, living, name, point, thing};
+use crate::ThingKind;
 use crate::space::Space;
 use crate::world::{
     Body, Controls, Damage, Definition, Event, Events, Health, Lookup, Mind, Roster, Seat, Thing, behavior_of, damage,
@@ -78,10 +79,22 @@ fn declare_identity(api: &mut Api<Arena>) {
 }
 
 fn declare_motion(api: &mut Api<Arena>) {
+    api.entity_property(
+        "position",
+        "vector",
+        "The foot of a character or prop; the centre of a vehicle or planet. Setting it teleports any but a planet.",
+        |world: &Arena, id| Ok(body(world, id)?.position),
+        |world: &mut Arena, id, position: Vec3| {
+            if living::<Thing>(world, id)?.kind == ThingKind::Planet {
+                return Err("a planet is moved with `planet:teleport(position)`".to_owned());
+            }
+            let carrier = world.carrier(id);
+            point(position).map(|position| life::teleport(world, carrier, position, None))
+        },
+    );
     let mut read = |name, doc, pick: fn(&Body) -> Vec3| {
         api.entity_field(name, "vector", doc, move |world: &Arena, id| body(world, id).map(pick));
     };
-    read("position", "The foot of a character or prop; the centre of a vehicle or planet.", |body| body.position);
     read("center", "The middle of its body.", Body::center);
     read("velocity", "Metres a second.", |body| body.velocity);
     read("forward", "The way that it faces.", Body::forward);

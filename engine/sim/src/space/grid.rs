@@ -13,6 +13,9 @@ const CELL: f32 = 24.0;
 const SMALL: f32 = 4.0;
 /// Looking up one cell costs about as much as testing this many things.
 const CELL_COST: f32 = 8.0;
+/// More than this many things within this radius are a pile.
+const PILE: usize = 24;
+const PILE_RADIUS: f32 = 0.5;
 
 /// What a search needs to know of a character, vehicle or prop.
 #[derive(Clone, Copy, Debug)]
@@ -82,25 +85,35 @@ impl Grid {
 
     /// Calls `visit` with each occupant whose bounds come within `radius` of `point`, in no fixed order.
     pub fn near<'a>(&'a self, point: Vec3, radius: f32, mut visit: impl FnMut(&'a Occupant)) {
+        self.any_near(point, radius, |occupant| {
+            visit(occupant);
+            false
+        });
+    }
+
+    /// Whether so many things stand at one spot that pushing them apart, pair by pair, would stall the match.
+    pub fn has_pile_at(&self, point: Vec3) -> bool {
+        let mut count = 0;
+        self.any_near(point, PILE_RADIUS, |occupant| {
+            count += usize::from(occupant.solid.center.distance(point) < PILE_RADIUS);
+            count > PILE
+        })
+    }
+
+    /// Like [`Self::near`], but it stops as soon as `is_wanted` holds.
+    fn any_near<'a>(&'a self, point: Vec3, radius: f32, mut is_wanted: impl FnMut(&'a Occupant) -> bool) -> bool {
         let mut test = |slot: usize| {
             let (center, bound) = self.bounds[slot];
-            if center.distance_squared(point) <= (radius + bound).powi(2) {
-                visit(&self.occupants[slot]);
-            }
+            center.distance_squared(point) <= (radius + bound).powi(2) && is_wanted(&self.occupants[slot])
         };
         let reach = radius + SMALL;
         if (reach * 2.0 / CELL + 1.0).powi(3) * CELL_COST >= self.bounds.len() as f32 {
-            return (0..self.bounds.len()).for_each(test);
+            return (0..self.bounds.len()).any(test);
         }
-        let mut search =
-            |shelf: Shelf| self.shelves.get(&shelf).into_iter().flatten().for_each(|&slot| test(slot as usize));
-        search(Shelf::Large);
+        let mut search = |shelf: Shelf| self.shelves.get(&shelf).into_iter().flatten().any(|&slot| test(slot as usize));
         let (low, high) = (cell(point - reach), cell(point + reach));
-        for x in low.x..=high.x {
-            for y in low.y..=high.y {
-                (low.z..=high.z).for_each(|z| search(Shelf::Cell(IVec3::new(x, y, z))));
-            }
-        }
+        let mut column = |x, y| (low.z..=high.z).any(|z| search(Shelf::Cell(IVec3::new(x, y, z))));
+        (low.x..=high.x).any(|x| (low.y..=high.y).any(|y| column(x, y))) || search(Shelf::Large)
     }
 
     fn shelve(&mut self, slot: u32) {

@@ -174,3 +174,13 @@ fn both_ways_of_steering_take_a_ship_past_a_rock_dead_ahead() {
         assert!(nearest > 0.3 && thing(&sim, 1).position.z > 110.0, "{method}: {nearest} {:?}", thing(&sim, 1));
     }
 }
+
+#[test]
+fn a_pile_walks_off_without_a_contact_for_each_pair() {
+    let pile =
+        "for _ = 1, 300 do game:spawn('character', 'c'):move(v(1, 0, 0)) end game:entities()[1].position = v(0, 9, 0)";
+    let mut sim = start(catalog(WORLD, &at_start(pile), ""));
+    run(&mut sim, 1.0);
+    assert!((5.0..6.0).contains(&thing(&sim, 300).position.x) && thing(&sim, 1).position.y == 9.0);
+    assert_eq!(sim.world().resource::<Physics>().0.bodies.len(), 1);
+}

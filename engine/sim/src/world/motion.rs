@@ -38,10 +38,17 @@ pub fn drive(
             }
         };
         body.velocity = limit_speed(body.velocity);
-        if body.velocity != Vec3::ZERO || acceleration != Vec3::ZERO {
-            physics.solidify(thing, &mut body);
+        let gain = limit_speed(acceleration * DT);
+        if body.rigid.is_none() && (body.velocity != Vec3::ZERO || gain != Vec3::ZERO) {
+            if space.grid.has_pile_at(body.center()) {
+                // Things spawned in a pile pass through each other until they are out of it.
+                let velocity = limit_speed(body.velocity + gain);
+                (body.position, body.velocity) = (body.position + velocity * DT, velocity);
+            } else {
+                physics.solidify(thing, &mut body);
+            }
         }
-        physics.send(&body, limit_speed(acceleration * DT) / DT);
+        physics.send(&body, gain / DT);
     }
 }
 
@@ -61,12 +68,19 @@ pub fn solidify_neighbours(
 ) {
     let mut neighbours = SmallVec::<[_; 16]>::new();
     for entity in busy.in_order() {
-        let Some((_, body)) = things.get(entity).ok().filter(|(_, body)| body.velocity != Vec3::ZERO) else { continue };
+        let Some((_, body)) =
+            things.get(entity).ok().filter(|(_, body)| body.rigid.is_some() && body.velocity != Vec3::ZERO)
+        else {
+            continue;
+        };
         let reach = body.build.form.bound() + body.velocity.length() * DT * 2.0;
         space.grid.near(body.center(), reach, |other| neighbours.push(other.id));
         neighbours.sort_unstable();
         for other in neighbours.drain(..).filter_map(|id| roster.living.get(&id)) {
-            if let Ok((thing, mut body)) = things.get_mut(*other) {
+            if let Ok((thing, mut body)) = things.get_mut(*other)
+                && body.rigid.is_none()
+                && !space.grid.has_pile_at(body.center())
+            {
                 physics.solidify(thing, &mut body);
             }
         }
@@ -110,7 +124,7 @@ pub fn settle(
             Some(Definition::Character(_)) => walking::find_footing(&mut body, thing, &space),
             Some(Definition::Vehicle(vehicle)) => flying::touch_down(&mut body, vehicle, &space),
             _ => {
-                body.is_still = is_asleep || body.rigid.is_none();
+                body.is_still = is_asleep || (body.rigid.is_none() && body.velocity == Vec3::ZERO);
                 unbury(&mut body, &space);
             }
         }
