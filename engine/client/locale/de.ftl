@@ -201,6 +201,8 @@ ui-control-previous-weapon = Vorige Waffe
 ui-control-palette = Palette
 ui-control-pointer = Halten für Mauszeiger
 ui-control-hints = Hinweise
+ui-control-freeze = Zeit anhalten und fortsetzen
+ui-speed-paused = Pause
 ui-control-quick-save = Schnell speichern
 ui-control-quick-load = Schnell laden
 

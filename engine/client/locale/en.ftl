@@ -201,6 +201,8 @@ ui-control-previous-weapon = Previous weapon
 ui-control-palette = Palette
 ui-control-pointer = Hold for the pointer
 ui-control-hints = Hints
+ui-control-freeze = Stop and start time
+ui-speed-paused = Pause
 ui-control-quick-save = Quick save
 ui-control-quick-load = Quick load
 

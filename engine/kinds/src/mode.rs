@@ -31,6 +31,9 @@ kind! {
         galaxy: Option<Ref<Galaxy>> = None,
         /// Whether the game is played on the maps, so that one is always open. Otherwise a key opens and shuts them.
         on_maps: bool = false,
+        /// Multiples of real time that a player can choose among. With any, they can also pause and go on giving orders.
+        #[schemars(inner(range(min = 0.1, max = 100)))]
+        speeds: Vec<f32> = Vec::new(),
         /// The backdrop and the light.
         sky: Sky = Sky::default(),
         /// Looped until a script changes it.

@@ -43,7 +43,7 @@ pub use starloom_script::{
 pub use terrain::{Scenery, Surface};
 pub use twin::{Divergence, Twin};
 pub use view::{Cue, PlayerView, ShotView, ThingKind, ThingView, View};
-pub use widget::{Anchor, Argument, Text, Widget, WidgetKind};
+pub use widget::{Alignment, Anchor, Argument, Text, Widget, WidgetKind};
 pub use world::placed::Placing;
 
 /// How often the simulation ticks.

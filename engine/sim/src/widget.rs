@@ -14,6 +14,14 @@ pub struct Widget {
     pub color: Option<Color>,
     /// The height of its text or picture, or the width of its bar, as a multiple of the usual.
     pub scale: f32,
+    /// Its least width, in points. Text wraps at it.
+    pub width: Option<f32>,
+    /// The greatest height of a column or grid, in points. The rest scrolls.
+    pub height: Option<f32>,
+    /// How it and its children line up, if not as its parent's do.
+    pub align: Option<Alignment>,
+    /// Shown while the pointer rests on it.
+    pub tip: Option<Box<Widget>>,
 }
 
 /// The sorts of widget.
@@ -34,6 +42,10 @@ pub enum WidgetKind {
         id: Id,
         /// The caption.
         text: Text,
+        /// Whether it is greyed out.
+        is_disabled: bool,
+        /// Whether it is shown as the chosen one.
+        is_selected: bool,
     },
     /// A picture, by its whole file reference.
     Image(Id),
@@ -43,6 +55,29 @@ pub enum WidgetKind {
     Column(Vec<Widget>),
     /// A column on a backing.
     Panel(Vec<Widget>),
+    /// Rows of cells, lined up in columns.
+    Grid(Vec<Vec<Widget>>),
+}
+
+impl Widget {
+    /// The widgets inside it, without its tip.
+    pub fn children(&self) -> impl Iterator<Item = &Widget> {
+        let rows = match &self.kind {
+            WidgetKind::Row(row) | WidgetKind::Column(row) | WidgetKind::Panel(row) => std::slice::from_ref(row),
+            WidgetKind::Grid(rows) => rows,
+            _ => &[],
+        };
+        rows.iter().flatten()
+    }
+}
+
+/// Where a widget sits in room that is wider than it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Alignment {
+    Left,
+    Center,
+    Right,
 }
 
 /// A place on the screen.

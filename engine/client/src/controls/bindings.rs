@@ -27,6 +27,8 @@ pub enum Control {
     /// Held, it frees the pointer to click the HUD.
     Pointer,
     Hints,
+    /// In a mode with `speeds`: stops and starts time.
+    Freeze,
     QuickSave,
     QuickLoad,
     /// One of the mode's actions.
@@ -99,6 +101,7 @@ impl Bindings {
             (Control::Palette, "palette", Board(Tab), Some(Pad::North)),
             (Control::Pointer, "pointer", Key::Mouse(MouseButton::Right), Some(Pad::LeftTrigger2)),
             (Control::Hints, "hints", Board(KeyH), Some(Pad::Select)),
+            (Control::Freeze, "freeze", Board(KeyP), None),
             (Control::QuickSave, "quick-save", Board(F5), None),
             (Control::QuickLoad, "quick-load", Board(F9), None),
         ];

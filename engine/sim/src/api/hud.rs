@@ -61,12 +61,15 @@ fn declare_widgets(api: &mut Api<Arena>) {
     api.type_alias(
         "Widget",
         "{ text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, \
-         row: { Widget }?, column: { Widget }?, panel: { Widget }?, anchor: string?, color: string?, scale: number? }",
+         row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, anchor: string?, color: string?, \
+         scale: number?, width: number?, height: number?, align: string?, tip: Widget?, disabled: boolean?, selected: boolean? }",
         "A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of \
-         others, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where \
+         others, a `grid` of rows of them, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where \
          no language has that message. A variable `{ kind = \"weapon\", id = \"rifle\" }` is that definition's name. \
          `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or \
-         `bottom_right`; `color` is `#rrggbb`.",
+         `bottom_right`; `color` is `#rrggbb`. `width` is a least width in points, at which text wraps; a column \
+         or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. \
+         A button can be `disabled` or `selected`.",
     );
     api.game_method(
         "hud",

@@ -6,9 +6,19 @@ use starloom_script::{Call, Data, Options};
 
 use super::{Arena, Reply, definition, name, word};
 use crate::world::Content;
-use crate::{Anchor, Argument, Text, Widget, WidgetKind};
+use crate::{Alignment, Anchor, Argument, Text, Widget, WidgetKind};
 
 const DEEPEST_TREE: u32 = 16;
+
+/// A widget's fields. The first so many say which sort it is.
+const FIELDS: [&str; 19] = [
+    "bar", "button", "image", "row", "column", "panel", "grid", "text", "key", "args", "anchor", "color", "scale",
+    "width", "height", "align", "tip", "disabled", "selected",
+];
+const SORTS: usize = 7;
+
+const ALIGNMENTS: [(&str, Alignment); 3] =
+    [("left", Alignment::Left), ("center", Alignment::Center), ("right", Alignment::Right)];
 
 const ANCHORS: [(&str, Anchor); 9] = [
     ("top_left", Anchor::TopLeft),
@@ -32,21 +42,31 @@ impl Reader<'_> {
         if depth > DEEPEST_TREE {
             return Err(format!("widgets may be nested {DEEPEST_TREE} deep"));
         }
-        let fields =
-            ["bar", "button", "image", "row", "column", "panel", "text", "key", "args", "anchor", "color", "scale"];
-        let options = Options::new(data, &fields)?;
+        let options = Options::new(data, &FIELDS)?;
         let text = || self.text(&options);
-        let children = |field| {
-            options.get::<Vec<Data>>(field)?.iter().map(|child| self.widget(child, depth + 1)).collect::<Reply<_>>()
+        let list = |items: &Data| {
+            items.read::<Vec<Data>>()?.iter().map(|item| self.widget(item, depth + 1)).collect::<Reply<Vec<_>>>()
         };
-        let mut sorts = fields[..6].iter().filter(|field| !data.get(field).is_nil());
+        let children = |field| list(data.get(field));
+        let flag = |field| options.get::<Option<bool>>(field).map(Option::unwrap_or_default);
+        let points =
+            |field| options.get::<Option<f32>>(field).map(|points| points.map(|points| points.clamp(1.0, 4000.0)));
+        let mut sorts = FIELDS[..SORTS].iter().filter(|field| !data.get(field).is_nil());
         let kind = match (sorts.next().copied(), sorts.next()) {
             (Some(one), Some(other)) => return Err(format!("a widget cannot be both a `{one}` and a `{other}`")),
             (Some("bar"), _) => WidgetKind::Bar { value: options.get::<f32>("bar")?.clamp(0.0, 1.0), text: text()? },
-            (Some("button"), _) => WidgetKind::Button { id: name(&options.get::<String>("button")?)?, text: text()? },
+            (Some("button"), _) => WidgetKind::Button {
+                id: name(&options.get::<String>("button")?)?,
+                text: text()?,
+                is_disabled: flag("disabled")?,
+                is_selected: flag("selected")?,
+            },
             (Some("image"), _) => WidgetKind::Image(self.image(&options.get::<String>("image")?)?),
             (Some("row"), _) => WidgetKind::Row(children("row")?),
             (Some("column"), _) => WidgetKind::Column(children("column")?),
+            (Some("grid"), _) => {
+                WidgetKind::Grid(options.get::<Vec<Data>>("grid")?.iter().map(list).collect::<Reply<_>>()?)
+            }
             (Some(_), _) => WidgetKind::Panel(children("panel")?),
             (None, _) => WidgetKind::Text(text()?),
         };
@@ -57,6 +77,16 @@ impl Reader<'_> {
                 .map_or(Ok(Anchor::Top), |anchor| word("anchor", &anchor, &ANCHORS))?,
             color: color(&options)?,
             scale: scale(&options)?,
+            width: points("width")?,
+            height: points("height")?,
+            align: options
+                .get::<Option<String>>("align")?
+                .map(|align| word("alignment", &align, &ALIGNMENTS))
+                .transpose()?,
+            tip: Some(data.get("tip"))
+                .filter(|tip| !tip.is_nil())
+                .map(|tip| self.widget(tip, depth + 1).map(Box::new))
+                .transpose()?,
         })
     }
 

@@ -3,6 +3,7 @@
 mod crosshair;
 mod hints;
 mod markers;
+mod speeds;
 mod status;
 mod widgets;
 
@@ -19,7 +20,7 @@ const MARGIN: f32 = 24.0;
 pub fn plugin(app: &mut App) {
     let is_shown = |menu: Res<Menu>, sight: Res<Sight>| !menu.pauses() && !sight.is_over();
     let is_whole = resource_equals(Menu::Closed);
-    let parts = (markers::draw, crosshair::draw, (status::draw, hints::draw, widgets::draw).chain().run_if(is_whole));
+    let parts = (markers::draw, crosshair::draw, (status::draw, hints::draw, widgets::draw, speeds::draw).chain().run_if(is_whole));
     app.add_systems(
         EguiPrimaryContextPass,
         parts.chain().run_if(in_state(Screen::Match)).run_if(is_shown).in_set(Layer::Hud),

@@ -1,45 +1,47 @@
 //! The widgets that scripts put on the screen.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy::prelude::{MessageWriter, Res};
 use bevy_egui::egui::{
-    Align, Align2, Button, Color32, Layout, RichText, Sense, TextWrapMode, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, Button, Color32, FontId, Galley, Pos2, Rect, RichText, ScrollArea, Sense, TextWrapMode, Ui,
+    UiBuilder, Vec2, vec2,
 };
-use starloom_sim::{Anchor, Command, Widget, WidgetKind};
+use starloom_sim::{Alignment, Anchor, Command, Widget, WidgetKind};
 
 use super::{MARGIN, status};
 use crate::session::{Commanded, Sight};
+use crate::stage::Stage;
 use crate::ui::pictures::Pictures;
 use crate::ui::theme::{self, ACCENT, EDGE, GLASS, TEXT};
 use crate::ui::{Gui, parts};
 use crate::words::Words;
 
-const GAP: Vec2 = vec2(12.0, 4.0);
+const GAP: Vec2 = vec2(10.0, 4.0);
 const PADDING: f32 = 10.0;
 const TYPE: f32 = 17.0;
+/// Room beside what scrolls, for its bar.
+const SCROLL_BAR: f32 = 12.0;
 
 pub fn has_button(widget: &Widget) -> bool {
-    match &widget.kind {
-        WidgetKind::Row(children) | WidgetKind::Column(children) | WidgetKind::Panel(children) => {
-            children.iter().any(has_button)
-        }
-        kind => matches!(kind, WidgetKind::Button { .. }),
-    }
+    matches!(widget.kind, WidgetKind::Button { .. }) || widget.children().any(has_button)
 }
 
-pub fn draw(gui: Res<Gui>, sight: Res<Sight>, mut drawing: Drawing) {
+pub fn draw(gui: Res<Gui>, (sight, stage): (Res<Sight>, Res<Stage>), mut drawing: Drawing) {
     let mut stacks: BTreeMap<Anchor, Vec<&Widget>> = BTreeMap::new();
     sight.player.hud.iter().for_each(|(_, widget)| stacks.entry(widget.anchor).or_default().push(widget));
     for (anchor, stack) in stacks {
         let align = alignment(anchor);
-        // The bottom corners are the window's own.
-        let lift = if align.y() == Align::Max && align.x() != Align::Center { status::HEIGHT + 12.0 } else { 0.0 };
-        let beside_hints = if anchor == Anchor::BottomLeft { 190.0 } else { 0.0 };
-        parts::floating(("hud", anchor as u8), align, vec2(MARGIN + beside_hints, MARGIN + lift)).show(&gui, |ui| {
-            ui.spacing_mut().item_spacing = GAP;
-            drawing.column(ui, stack.into_iter(), align.x());
-        });
+        let margin = match anchor {
+            _ if stage.mode().is_some_and(|mode| mode.on_maps) => Vec2::splat(MARGIN / 2.0),
+            // On foot, the bottom corners are the window's own.
+            Anchor::BottomLeft => vec2(MARGIN + 190.0, MARGIN + status::HEIGHT + 12.0),
+            Anchor::BottomRight => vec2(MARGIN, MARGIN + status::HEIGHT + 12.0),
+            _ => Vec2::splat(MARGIN),
+        };
+        parts::floating(("hud", anchor as u8), align, margin)
+            .show(&gui, |ui| drawing.column(ui, stack.into_iter(), align.x()));
     }
 }
 
@@ -57,6 +59,7 @@ fn alignment(anchor: Anchor) -> Align2 {
     }
 }
 
+/// Draws widgets, and turns clicks on them into commands.
 #[derive(bevy::ecs::system::SystemParam)]
 pub struct Drawing<'w> {
     words: Res<'w, Words>,
@@ -64,78 +67,162 @@ pub struct Drawing<'w> {
     commanded: MessageWriter<'w, Commanded>,
 }
 
-impl Drawing<'_> {
-    /// Widgets are measured first, because egui cannot centre what it has not yet laid out.
-    fn size(&mut self, ui: &Ui, widget: &Widget) -> Vec2 {
-        let scale = scale(widget);
-        let text =
-            |text| parts::line(ui.painter(), &self.words.text(text), TYPE * scale, ui.content_rect().width()).size();
-        match &widget.kind {
-            WidgetKind::Text(words) => text(words),
-            WidgetKind::Button { text: words, .. } => text(words) + 2.0 * ui.spacing().button_padding,
-            WidgetKind::Bar { .. } => vec2(200.0 * scale, 18.0),
-            WidgetKind::Image(file) => vec2(self.pictures.image(*file).map_or(1.0, |it| it.aspect), 1.0) * 32.0 * scale,
-            WidgetKind::Row(children) => self.extent(ui, children.iter(), 0),
-            WidgetKind::Column(children) => self.extent(ui, children.iter(), 1),
-            WidgetKind::Panel(children) => self.extent(ui, children.iter(), 1) + Vec2::splat(2.0 * PADDING),
-        }
-    }
+/// A widget, measured. egui cannot line up what it has not yet laid out, so this comes first.
+struct Laid<'a> {
+    widget: &'a Widget,
+    align: Align,
+    size: Vec2,
+    text: Option<Arc<Galley>>,
+    inside: Table<'a>,
+}
 
-    /// The room that widgets take, one after another along `axis`.
-    fn extent<'a>(&mut self, ui: &Ui, widgets: impl Iterator<Item = &'a Widget>, axis: usize) -> Vec2 {
-        let mut extent = Vec2::ZERO;
-        for (index, widget) in widgets.enumerate() {
-            let size = self.size(ui, widget);
-            extent[axis] += size[axis] + if index > 0 { GAP[axis] } else { 0.0 };
-            extent[1 - axis] = extent[1 - axis].max(size[1 - axis]);
-        }
-        extent
-    }
+/// Widgets in rows and columns, each with its corner.
+#[derive(Default)]
+struct Table<'a> {
+    cells: Vec<(Vec2, Laid<'a>)>,
+    size: Vec2,
+}
 
-    fn column<'a>(&mut self, ui: &mut Ui, widgets: impl Iterator<Item = &'a Widget> + Clone, align: Align) {
-        let extent = self.extent(ui, widgets.clone(), 1);
-        let (_, rect) = ui.allocate_space(extent);
-        let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(align)));
-        widgets.for_each(|widget| self.widget(ui, widget, align));
-    }
-
-    fn widget(&mut self, ui: &mut Ui, widget: &Widget, align: Align) {
-        let room = self.size(ui, widget);
-        let (rect, _) = ui.allocate_exact_size(room, Sense::hover());
-        let (painter, color, size) = (ui.painter().clone(), widget.color.map(theme::of_pack), TYPE * scale(widget));
-        match &widget.kind {
-            WidgetKind::Text(text) => {
-                let text = parts::line(&painter, &self.words.text(text), size, ui.content_rect().width());
-                parts::shadowed(&painter, rect.min, Align2::LEFT_TOP, text, color.unwrap_or(TEXT));
+impl<'a> Table<'a> {
+    /// The first column takes up any slack, so that the table is at least `width` wide.
+    fn new(rows: Vec<Vec<Laid<'a>>>, width: f32) -> Self {
+        let mut widths = vec![0.0_f32; rows.iter().map(Vec::len).max().unwrap_or(0)];
+        rows.iter()
+            .flat_map(|row| row.iter().enumerate())
+            .for_each(|(column, cell)| widths[column] = widths[column].max(cell.size.x));
+        let natural = widths.iter().map(|width| width + GAP.x).sum::<f32>() - GAP.x;
+        widths.iter_mut().take(1).for_each(|first| *first += (width - natural).max(0.0));
+        let (mut cells, mut top) = (Vec::new(), 0.0);
+        for row in rows {
+            let (height, mut left) = (row.iter().map(|cell| cell.size.y).fold(0.0, f32::max), 0.0);
+            for (cell, width) in row.into_iter().zip(&widths) {
+                cells.push((
+                    vec2(left + (width - cell.size.x) * cell.align.to_factor(), top + (height - cell.size.y) / 2.0),
+                    cell,
+                ));
+                left += width + GAP.x;
             }
-            WidgetKind::Bar { value, text } => {
+            top += height + GAP.y;
+        }
+        Self { cells, size: vec2(natural.max(width), top - GAP.y).max(Vec2::ZERO) }
+    }
+}
+
+impl Drawing<'_> {
+    /// Draws widgets one below another.
+    pub fn column<'a>(&mut self, ui: &mut Ui, widgets: impl Iterator<Item = &'a Widget>, align: Align) {
+        let table = Table::new(widgets.map(|widget| vec![self.lay(ui, widget, align)]).collect(), 0.0);
+        let (_, rect) = ui.allocate_space(table.size);
+        self.table(ui, &table, rect.min);
+    }
+
+    fn lay<'a>(&mut self, ui: &Ui, widget: &'a Widget, inherited: Align) -> Laid<'a> {
+        let align = widget.align.map_or(inherited, |align| match align {
+            Alignment::Left => Align::Min,
+            Alignment::Center => Align::Center,
+            Alignment::Right => Align::Max,
+        });
+        let (scale, width) = (scale(widget), widget.width.unwrap_or(0.0));
+        let mut lay = |row: &'a [Widget]| row.iter().map(|child| self.lay(ui, child, align)).collect::<Vec<_>>();
+        let rows = match &widget.kind {
+            WidgetKind::Row(row) => vec![lay(row)],
+            WidgetKind::Column(column) | WidgetKind::Panel(column) => column.chunks(1).map(lay).collect(),
+            WidgetKind::Grid(rows) => rows.iter().map(|row| lay(row)).collect(),
+            _ => Vec::new(),
+        };
+        let inside = Table::new(rows, width);
+        let line = |text| parts::line(ui.painter(), &self.words.text(text), TYPE * scale, ui.content_rect().width());
+        let text = match (&widget.kind, widget.width) {
+            (WidgetKind::Text(text), Some(width)) => {
+                let words = parts::brief(&self.words.text(text)).to_owned();
+                Some(ui.painter().layout(words, FontId::proportional(TYPE * scale), Color32::PLACEHOLDER, width))
+            }
+            (WidgetKind::Text(text) | WidgetKind::Button { text, .. }, _) => Some(line(text)),
+            _ => None,
+        };
+        let text_size = text.as_ref().map_or(Vec2::ZERO, |text| text.size());
+        let size = match &widget.kind {
+            WidgetKind::Text(_) => text_size,
+            WidgetKind::Button { .. } => text_size + 2.0 * button_padding(scale),
+            WidgetKind::Bar { .. } => vec2(widget.width.unwrap_or(200.0 * scale), 18.0),
+            WidgetKind::Image(file) => vec2(self.pictures.image(*file).map_or(1.0, |it| it.aspect), 1.0) * 32.0 * scale,
+            kind => {
+                let padding = if let WidgetKind::Panel(_) = kind { Vec2::splat(2.0 * PADDING) } else { Vec2::ZERO };
+                let scrolls = widget.height.filter(|&height| height < inside.size.y);
+                padding + scrolls.map_or(inside.size, |height| vec2(inside.size.x + SCROLL_BAR, height))
+            }
+        };
+        Laid { widget, align, size: vec2(size.x.max(width), size.y), text, inside }
+    }
+
+    fn table(&mut self, ui: &mut Ui, table: &Table, corner: Pos2) {
+        for (index, (offset, cell)) in table.cells.iter().enumerate() {
+            let rect = Rect::from_min_size(corner + *offset, cell.size);
+            if ui.is_rect_visible(rect) {
+                self.paint(&mut ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect)), cell, rect);
+            }
+        }
+    }
+
+    fn paint(&mut self, ui: &mut Ui, laid: &Laid, rect: Rect) {
+        let (widget, painter) = (laid.widget, ui.painter().clone());
+        let color = widget.color.map(theme::of_pack);
+        match (&widget.kind, &laid.text) {
+            (WidgetKind::Text(_), Some(text)) => {
+                let left = (rect.width() - text.size().x) * laid.align.to_factor();
+                parts::shadowed(
+                    &painter,
+                    rect.min + vec2(left, 0.0),
+                    Align2::LEFT_TOP,
+                    text.clone(),
+                    color.unwrap_or(TEXT),
+                );
+            }
+            (WidgetKind::Bar { value, text }, _) => {
                 parts::bar(&painter, rect, *value, color.unwrap_or(ACCENT).gamma_multiply(0.8));
                 let text = parts::line(&painter, &self.words.text(text), 13.0, rect.width());
                 parts::shadowed(&painter, rect.center(), Align2::CENTER_CENTER, text, TEXT);
             }
-            WidgetKind::Button { id, text } => {
-                let text = RichText::new(parts::brief(&self.words.text(text))).size(size).color(color.unwrap_or(TEXT));
-                if ui.place(rect, Button::new(text).wrap_mode(TextWrapMode::Extend)).clicked() {
-                    self.commanded.write(Commanded(Command::Click(*id)));
+            (&WidgetKind::Button { id, is_disabled, is_selected, .. }, Some(text)) => {
+                let text = RichText::new(text.text()).size(TYPE * scale(widget)).color(color.unwrap_or(TEXT));
+                (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size) =
+                    (button_padding(scale(widget)), Vec2::ZERO);
+                let button =
+                    Button::new(text).wrap_mode(TextWrapMode::Extend).selected(is_selected).min_size(rect.size());
+                if ui.add_enabled(!is_disabled, button).clicked() {
+                    self.commanded.write(Commanded(Command::Click(id)));
                 }
             }
-            WidgetKind::Image(file) => {
+            (WidgetKind::Image(file), _) => {
                 if let Some(image) = self.pictures.image(*file) {
                     image.paint(&painter, rect, color.unwrap_or(Color32::WHITE));
                 }
             }
-            WidgetKind::Row(children) => {
-                let ui =
-                    &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
-                children.iter().for_each(|child| self.widget(ui, child, align));
-            }
-            WidgetKind::Column(children) => self.column(&mut parts::within(ui, rect), children.iter(), align),
-            WidgetKind::Panel(children) => {
+            (WidgetKind::Panel(_), _) => {
                 painter.add(parts::plate(rect, PADDING, GLASS, color.unwrap_or(EDGE)));
-                self.column(&mut parts::within(ui, rect.shrink(PADDING)), children.iter(), align);
+                self.contents(ui, &laid.inside, rect.shrink(PADDING));
             }
+            _ => self.contents(ui, &laid.inside, rect),
+        }
+        if let Some(tip) = &widget.tip {
+            ui.interact(rect, ui.id().with("tip"), Sense::hover())
+                .on_hover_ui(|ui| self.column(ui, [&**tip].into_iter(), Align::Min));
         }
     }
+
+    fn contents(&mut self, ui: &mut Ui, table: &Table, rect: Rect) {
+        if table.size.y <= rect.height() + 0.5 {
+            return self.table(ui, table, rect.min);
+        }
+        ScrollArea::vertical().auto_shrink(false).show(&mut parts::within(ui, rect), |ui| {
+            let (_, whole) = ui.allocate_space(table.size);
+            self.table(ui, table, whole.min);
+        });
+    }
+}
+
+fn button_padding(scale: f32) -> Vec2 {
+    vec2(10.0, 4.0) * scale
 }
 
 /// In steps, because each size of type takes room in egui's atlas of letters.
