@@ -104,6 +104,7 @@ impl Account {
                 },
             );
         }
+        let is_clean = reload.rejected.is_empty() && reload.loaded.errors().next().is_none();
         if reload.has_new_errors {
             self.tell(
                 || json!({ "event": "reload_rejected", "tick": tick, "diagnostics": reload.rejected }),
@@ -112,13 +113,13 @@ impl Account {
                     note!("{WARN}not reloaded{WARN:#}: the last good version keeps running until this is fixed");
                 },
             );
-        } else if self.has_rejected && reload.rejected.is_empty() {
+        } else if self.has_rejected && is_clean {
             self.tell(
                 || json!({ "event": "errors_cleared", "tick": tick }),
                 || say!("{GOOD}No pack has errors now.{GOOD:#}"),
             );
         }
-        self.has_rejected = !reload.rejected.is_empty();
+        self.has_rejected = !is_clean;
     }
 
     pub fn diverged(&mut self, divergence: &Divergence) {

@@ -1,4 +1,4 @@
-//! Type-checks every Lua file under the given folders, strictly, against `schemas/starloom.d.luau`.
+//! Type-checks every script under the given folders, strictly, against `schemas/starloom.d.luau`.
 //!
 //! Luau's checker is given one file at a time and cannot follow `require`, so each file is checked with the modules
 //! that it requires pasted above it.
@@ -27,10 +27,10 @@ fn main() -> ExitCode {
 fn run() -> Result<usize> {
     let walks = std::env::args().skip(1).flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
     let files = walks.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
-    // `starloom editor` keeps copies of other packs' libraries in hidden folders.
+    // `starloom editor` keeps copies of other packs' libraries in hidden folders, and tests need no types.
     let is_script = |file: &&PathBuf| {
         file.extension().is_some_and(|extension| extension == "lua" || extension == "luau")
-            && !file.iter().any(|part| part == ".starloom")
+            && !file.iter().any(|part| part == ".starloom" || part == "tests")
     };
     let scripts: Vec<_> = files.iter().filter(is_script).collect();
     if scripts.is_empty() {
@@ -46,7 +46,9 @@ fn run() -> Result<usize> {
         let first_line = bundle.text.lines().count() as u32;
         let result = checker.check(&(bundle.text + &source))?;
         // A module's own problems are told when it has its turn.
-        for problem in result.diagnostics.iter().filter(|problem| problem.line >= first_line || result.timed_out) {
+        let own = result.diagnostics.iter().filter(|problem| problem.line >= first_line || result.timed_out);
+        // Pasting hides a module's use for its types alone, so unused names are left to selene.
+        for problem in own.filter(|problem| !problem.message.contains("is never used")) {
             println!("{}:{}: {}", script.display(), problem.line.saturating_sub(first_line) + 1, problem.message);
             count += 1;
         }
@@ -92,6 +94,7 @@ impl Bundle<'_> {
         for exported in self.text.lines().filter_map(|line| line.strip_prefix("export type ")?.split([' ', '<']).next())
         {
             holders.iter().for_each(|holder| linked = linked.replace(&format!("{holder}.{exported}"), exported));
+            linked = linked.replace(&format!("\ntype {exported} = {exported}\n"), "\n\n");
         }
         Ok(linked)
     }
