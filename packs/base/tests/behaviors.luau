@@ -21,7 +21,8 @@ end
 test("a guard shoots an intruder", function(t)
 	local game = t:start("base:empty", { seed = 1 })
 	game:spawn("character", "trooper", { team = "red", behavior = "guard" })
-	local intruder = game:spawn("character", "heavy", { team = "blue", behavior = "flee", position = vector.create(5, 0, 0) })
+	local intruder =
+		game:spawn("character", "heavy", { team = "blue", behavior = "flee", position = vector.create(5, 0, 0) })
 	t:run { seconds = 2 }
 	assert(is_hurt(intruder), "the guard never fired")
 end)
@@ -71,7 +72,8 @@ end)
 
 test("a pilot circles its planet without touching it", function(t)
 	local game, planet = on_meadow(t)
-	local ship = game:spawn("vehicle", "fighter", { behavior = "pilot", position = planet:surface(vector.create(0, 1, 0), 20) })
+	local ship =
+		game:spawn("vehicle", "fighter", { behavior = "pilot", position = planet:surface(vector.create(0, 1, 0), 20) })
 	local lowest_point = math.huge
 	for _ = 1, 30 do
 		t:run { seconds = 1 }

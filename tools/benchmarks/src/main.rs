@@ -5,6 +5,7 @@
 
 mod crowd;
 mod endurance;
+mod frontier;
 mod galaxy;
 mod history;
 mod load;
@@ -24,7 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A benchmark fails only where it cannot measure. A missed target is a figure like any other.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run), ("sandbox", sandbox::run), ("history", history::run), ("trees", trees::run), ("endurance", endurance::run), ("galaxy", galaxy::run)];
+const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run), ("sandbox", sandbox::run), ("history", history::run), ("trees", trees::run), ("endurance", endurance::run), ("galaxy", galaxy::run), ("frontier", frontier::run)];
 
 /// The jobs that [`probe::run`] can start. Each takes one argument and returns its figures.
 const PROBES: &[(&str, fn(&str) -> Outcome<Vec<f64>>)] =

@@ -79,7 +79,8 @@ function ai.attack(): Node
 		ai.shoot(agent, target)
 
 		local weapon = if agent.weapon then content.get("weapon", agent.weapon) else nil
-		local liked = math.min(sight(agent) * 0.6, (if weapon then weapon.range else 0) * (agent.params.keep_away or 0.4))
+		local liked =
+			math.min(sight(agent) * 0.6, (if weapon then weapon.range else 0) * (agent.params.keep_away or 0.4))
 		local toward = places.direction(agent:course_to(target))
 		local advance = math.clamp((agent:distance_to(target) - liked) / 3, -0.7, 1)
 		-- The id keeps a squad from swaying in step.

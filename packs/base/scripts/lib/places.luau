@@ -23,7 +23,8 @@ end
 -- A random point from half of `radius` to all of it away from `center`: on the ground, or level with it in space.
 function places.near(planet: Entity?, center: vector, radius: number): vector
 	local up = if planet then places.direction(center - planet.position) else vector.create(0, 1, 0)
-	local point = center + places.direction(vector.cross(up, places.random_direction())) * radius * (1 + math.random()) / 2
+	local point = center
+		+ places.direction(vector.cross(up, places.random_direction())) * radius * (1 + math.random()) / 2
 	return if planet then planet:surface(point - planet.position) else point
 end
 

@@ -1,0 +1,1 @@
+frontier-deposit-neutronium = Neutronium { $percent }%
