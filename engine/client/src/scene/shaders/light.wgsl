@@ -148,7 +148,7 @@ fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) 
 #ifdef THING
     let hurt = f32((tag >> 24u) & 15u) / 15.0;
     let shield = f32(tag >> 28u) / 15.0 * (0.6 + 0.4 * sin(spot.height * 22.0 - environment.time * 30.0));
-    color = mix(color, vec3f(1.6, 1.2, 1.0), hurt * 0.8) + vec3f(0.25, 0.8, 1.5) * shield * (0.35 + edge);
+    color = mix(color, vec3f(1.5, 0.7, 0.5), hurt * 0.45) + vec3f(0.25, 0.8, 1.5) * shield * (0.35 + edge);
 #endif
     let grazing = 1.0 - saturate(dot(spot.up, spot.toward_eye));
     let far = saturate(spot.range / max(spot.globe.radius, 1e-6) * 0.8 - 0.12);
