@@ -59,8 +59,14 @@ impl Globe {
 
     /// The ground straight below or above `point`.
     pub fn ground_at(&self, point: Vec3) -> Vec3 {
+        self.ground_and_altitude(point).0
+    }
+
+    /// [`ground_at`](Self::ground_at) and [`altitude`](Self::altitude), for the price of one.
+    pub fn ground_and_altitude(&self, point: Vec3) -> (Vec3, f32) {
         let up = self.up(point);
-        self.center + up * self.surface.ground(up)
+        let ground = self.surface.ground(up);
+        (self.center + up * ground, self.center.distance(point) - ground)
     }
 
     /// The height of `point` above the ground; negative below it.

@@ -60,21 +60,23 @@ pub fn find_footing(body: &mut Body, thing: &Thing, space: &Space) {
         false if body.velocity.dot(up) <= 0.0 => 0.0,
         false => -0.02,
     };
-    let globe = space.globe_at(body.position).filter(|globe| globe.altitude(body.position) <= reach);
-    if let Some(globe) = globe {
+    // The ground's noise is the dearest thing in a walker's tick, so it is sampled once.
+    let footing = space.globe_at(body.position).map(|globe| globe.ground_and_altitude(body.position));
+    let ground = footing.filter(|&(_, altitude)| altitude <= reach);
+    if let Some((place, altitude)) = ground {
         // Putting a standing walker on the ground again would only add rounding errors.
-        if !(body.is_grounded && globe.altitude(body.position).abs() < 1e-3) {
-            body.position = globe.ground_at(body.position);
+        if !(body.is_grounded && altitude.abs() < 1e-3) {
+            body.position = place;
         }
         body.velocity = body.velocity.reject_from_normalized(up);
     }
-    let support = if globe.is_some() || reach < 0.0 { None } else { support_below(body, thing, space, up) };
+    let support = if ground.is_some() || reach < 0.0 { None } else { support_below(body, thing, space, up) };
     if let Some(gap) = support {
         body.position -= up * gap.max(0.0);
     }
-    body.is_grounded = globe.is_some() || support.is_some();
+    body.is_grounded = ground.is_some() || support.is_some();
     // What stands on a prop stays awake, because the prop may break.
-    body.is_still &= globe.is_some() && body.velocity.length_squared() < 1e-8;
+    body.is_still &= ground.is_some() && body.velocity.length_squared() < 1e-8;
     if body.is_still {
         body.velocity = Vec3::ZERO;
     }
