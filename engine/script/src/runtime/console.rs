@@ -24,9 +24,8 @@ impl Scripts {
         } else if line.len() > LONGEST_LINE {
             return Err(format!("a line is at most {LONGEST_LINE} bytes long"));
         }
-        let script = compile(&format!("local game, agent = ...; return {line}"))
-            .or_else(|_| compile(&format!("local game, agent = ...; {line}")))
-            .map_err(|error| error.message)?;
+        let after = |lead: &str| compile(&format!("local game, agent = ...; {lead}{line}")).map_err(|it| it.message);
+        let script = after("return ").or_else(|_| after(""))?;
         // As if it were a file among the pack's scripts, so that bare ids and `require` mean what they do there.
         let (vm, file) = (shared.vm(pack), Id::from(&format!("{pack}:scripts/console")));
         let (call, terms) = shared.warden.admit(file).ok_or("the console is suspended")?;
