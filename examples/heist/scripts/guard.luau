@@ -3,6 +3,13 @@
 
 local ai = require("@base/ai")
 
+local function sees_a_thief(agent: Agent): boolean
+	local thief = agent:nearest_enemy()
+	local view = { range = agent.params.sight, angle = agent.params.field_of_view }
+	agent.memory.target = if thief and agent:can_see(thief, view) then thief else nil
+	return agent.memory.target ~= nil
+end
+
 -- Walks to the place in the mode's memory that has this name.
 local function walk_to(place: string): Node
 	return ai.walk_to(`walk to {place}`, function(agent: Agent): vector?
@@ -13,7 +20,7 @@ end
 return bt.reactive_selector {
 	bt.reactive_sequence {
 		name = "fight",
-		ai.enemy_in_sight(),
+		bt.condition("sees a thief", sees_a_thief),
 		bt.condition("healthy", function(agent: Agent): boolean
 			return agent.health < agent.max_health / 2
 		end),

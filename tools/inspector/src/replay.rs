@@ -9,7 +9,7 @@ use starloom_pack::printable;
 use starloom_sim::{Change, Comparison, Difference, Retake, Sim};
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject;
+use crate::subject::{self, Cast};
 use crate::time::seconds;
 use crate::tree::{self, Focus};
 use crate::world::{AFTER, BEFORE, Eye, Ghosts};
@@ -52,12 +52,12 @@ fn come_forward(session: NonSend<Session>, mut inspector: ResMut<Inspector>, mut
 fn draw(
     dock: Dock,
     mut session: NonSendMut<Session>,
-    (stage, ghosts): (Res<Stage>, Res<Ghosts>),
+    (stage, cast, ghosts): (Res<Stage>, Res<Cast>, Res<Ghosts>),
     (mut clock, mut notices): (ResMut<Clock>, ResMut<Notices>),
     (mut inspector, mut focus, mut eye): (ResMut<Inspector>, ResMut<Focus>, ResMut<Eye>),
 ) {
     let Some(sim) = &mut session.sim else { return };
-    let mut page = Page { stage: &stage, ghosts: &ghosts, wish: None };
+    let mut page = Page { stage: &stage, cast: &cast, ghosts: &ghosts, wish: None };
     dock.show(|ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| page.show(ui, sim)));
     let mut select = |id| {
         if inspector.selected.replace(id) != Some(id) || !eye.is_following {
@@ -89,6 +89,7 @@ fn draw(
 
 struct Page<'a> {
     stage: &'a Stage,
+    cast: &'a Cast,
     ghosts: &'a Ghosts,
     wish: Option<Wish>,
 }
@@ -169,7 +170,7 @@ impl Page<'_> {
     fn difference(&self, ui: &mut Ui, difference: &Difference, mark: u64) {
         parts::heading(ui, "First decision that differs", 11.0, GOOD);
         let node = printable(parts::brief(subject::node_name(&difference.node)));
-        ui.label(RichText::new(format!("{} · {node}", subject::name(self.stage, difference.entity))).size(19.0));
+        ui.label(RichText::new(format!("{} · {node}", self.cast.name(self.stage, difference.entity))).size(19.0));
         style::code(ui, &printable(parts::brief(&difference.node)), DIM);
         Grid::new("difference").min_col_width(56.0).show(ui, |ui| {
             ui.colored_label(DIM, "when");
@@ -194,7 +195,7 @@ impl Page<'_> {
         });
         for &(id, gap) in strays.iter().take(MOST_LISTED) {
             ui.horizontal(|ui| {
-                self.offer(ui.button(subject::name(self.stage, id)).clicked(), Wish::Select(id));
+                self.offer(ui.button(self.cast.name(self.stage, id)).clicked(), Wish::Select(id));
                 style::hint(ui, &format!("up to {gap:.1} m from where it was"));
             });
         }

@@ -1,22 +1,32 @@
 //! The selected agent, read from the simulation once a frame for every part that shows it.
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use starloom_client::toolkit::{Session, Stage};
-use starloom_kinds::EntityId;
+use starloom_client::toolkit::{Frame, Session, Stage, parts};
+use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_script::TreeView;
-use starloom_sim::{NodeState, ThingView};
+use starloom_sim::{MARK_SECONDS, NodeState, ThingKind};
 
 use crate::frame::{Inspector, Pass};
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Subject>().add_systems(EguiPrimaryContextPass, read.in_set(Pass::Frame));
+    app.init_resource::<Subject>()
+        .init_resource::<Cast>()
+        .add_systems(Update, remember.after(Frame::Simulate))
+        .add_systems(EguiPrimaryContextPass, read.in_set(Pass::Frame));
 }
 
 /// The selected thing, if it is alive and has a tree.
-#[derive(Resource, Default, Deref)]
+#[derive(Resource, Default)]
 pub struct Subject(Option<Agent>);
+
+impl Subject {
+    pub fn agent(&self) -> Option<&Agent> {
+        self.0.as_ref()
+    }
+}
 
 pub struct Agent {
     pub id: EntityId,
@@ -30,10 +40,37 @@ fn read(session: NonSend<Session>, inspector: Res<Inspector>, mut subject: ResMu
     subject.0 = agent.and_then(|(sim, id)| Some(Agent { id, tree: sim.tree(id)?, states: sim.node_states(id) }));
 }
 
+/// Who has been in the match within reach of a replay, so that the dead keep their names.
+#[derive(Resource, Default)]
+pub struct Cast {
+    generation: u64,
+    /// Each one's definition, and the tick at which it was last seen.
+    seen: HashMap<EntityId, ((ThingKind, Id), u64)>,
+}
+
+impl Cast {
+    /// As [`name`], for one that may not be alive at the moment shown.
+    pub fn name(&self, stage: &Stage, id: EntityId) -> String {
+        let dead = self.seen.get(&id).filter(|_| stage.current.thing(id).is_none());
+        dead.map_or_else(|| name(stage, id), |&(definition, _)| titled(stage, definition, id))
+    }
+}
+
+fn remember(stage: Res<Stage>, mut cast: ResMut<Cast>) {
+    let (is_same, now) =
+        (std::mem::replace(&mut cast.generation, stage.generation) == stage.generation, stage.current.tick);
+    cast.seen.retain(|_, (_, tick)| is_same && now.abs_diff(*tick) <= MARK_SECONDS * crate::time::SECOND);
+    let movers = stage.current.things.iter().filter(|it| matches!(it.kind, ThingKind::Character | ThingKind::Vehicle));
+    cast.seen.extend(movers.map(|thing| (thing.id, ((thing.kind, thing.definition), now))));
+}
+
 /// What a thing is called, such as `Trooper #12`.
 pub fn name(stage: &Stage, id: EntityId) -> String {
-    let kind = |thing: &ThingView| stage.catalog.name(thing.kind.name(), thing.definition, "en");
-    format!("{} #{id}", printable(&stage.current.thing(id).map_or("Entity".into(), kind)))
+    stage.current.thing(id).map_or(format!("Entity #{id}"), |it| titled(stage, (it.kind, it.definition), id))
+}
+
+fn titled(stage: &Stage, (kind, definition): (ThingKind, Id), id: EntityId) -> String {
+    format!("{} #{id}", printable(parts::brief(&stage.catalog.name(kind.name(), definition, "en"))))
 }
 
 /// The last part of a node's path: its name, or for `<wait 2>` its kind.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{Character, Color, EntityId, Vehicle};
-use starloom_sim::{Cue, ThingKind, ThingView};
+use starloom_sim::{Cue, TICKS_PER_SECOND, ThingKind, ThingView};
 
 use super::lighting::Lighting;
 use super::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
@@ -55,6 +55,8 @@ pub struct Figure {
 #[derive(Component)]
 pub struct Corpse {
     seconds: f32,
+    /// When it died. A match may be rewound to before that, or wound far on.
+    tick: u64,
     /// Where it stood.
     pose: Transform,
 }
@@ -82,7 +84,7 @@ impl Figure {
 fn read_cues(
     mut commands: Commands,
     mut cues: MessageReader<Cued>,
-    changes: Res<Changes>,
+    (stage, changes): (Res<Stage>, Res<Changes>),
     mut ids: ResMut<Figures>,
     mut figures: Query<(Entity, &mut Figure, &mut Posture, &Transform)>,
 ) {
@@ -108,7 +110,7 @@ fn read_cues(
             _ => {
                 ids.0.remove(&id);
                 *posture = Posture { is_dead: true, ..default() };
-                commands.entity(entity).insert(Corpse { seconds: 0.0, pose: *pose });
+                commands.entity(entity).insert(Corpse { seconds: 0.0, tick: stage.current.tick, pose: *pose });
             }
         }
     }
@@ -240,7 +242,9 @@ fn fall(
         if let Some(holder) = figure.holder.take() {
             commands.entity(holder).despawn();
         }
-        corpse.seconds += stage.delta;
+        let since =
+            |tick: u64| stage.current.tick.checked_sub(tick).map(|ticks| ticks as f32 / TICKS_PER_SECOND as f32);
+        corpse.seconds = (corpse.seconds + stage.delta).max(since(corpse.tick).unwrap_or(f32::MAX));
         tint.set_if_neq(figure.fade_flashes(stage.delta));
         let has_clip = rig.is_some_and(|rig| rig.can_die);
         let topples = figure.thing.kind == ThingKind::Character && !has_clip;

@@ -72,13 +72,15 @@ fn draw(
         if let Some((line, pack)) = ui.horizontal(|ui| console.prompt(ui, &packs)).inner.zip(console.runs_as) {
             log.write(sim.tick(), pack, Voice::Question, &format!("> {line}"));
             let result = sim.console(pack, agent, &line);
+            // What it printed belongs before its answer.
+            sim.take_reports().iter().for_each(|report| log.report(report));
             let voice = if result.is_ok() { Voice::Answer } else { Voice::Fault };
             log.write(sim.tick(), pack, voice, &result.unwrap_or_else(|error| error));
             console.only = console.only.filter(|&only| only == pack);
             console.search.clear();
         }
         let agent = agent.map_or("nil until something is selected".into(), |id| subject::name(&stage, id));
-        style::hint(ui, &format!("`game` is the match, and `agent` is {agent}."));
+        style::prose(ui, &format!("`game` is the match, and `agent` is {agent}."), DIM);
     });
 }
 

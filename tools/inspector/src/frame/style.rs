@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use bevy::prelude::{Res, ResMut, Resource};
+use bevy_egui::egui::text::{LayoutJob, TextFormat};
 use bevy_egui::egui::{
     self, Align2, Color32, Context, FontId, Rect, Response, RichText, Sense, StrokeKind, Style, TextStyle, Ui, vec2,
 };
-use starloom_client::toolkit::theme::{ACCENT, DIM, EDGE, NIGHT, PANEL};
+use starloom_client::toolkit::theme::{ACCENT, DIM, GOLD, NIGHT, PANEL, RAISED};
 use starloom_client::toolkit::{Gui, parts};
 
 /// The client's style, while the inspector's stands in for it.
@@ -42,7 +43,7 @@ pub fn leave(gui: Res<Gui>, mut styles: ResMut<Styles>) {
 pub fn pane<R>(context: &Context, id: &str, rect: Rect, contents: impl FnOnce(&mut Ui) -> R) -> R {
     parts::region(context, id, rect, |ui| {
         ui.set_clip_rect(rect);
-        ui.painter().rect(rect, 0.0, PANEL.to_opaque(), (1.0, EDGE.gamma_multiply(0.7)), StrokeKind::Middle);
+        ui.painter().rect(rect.expand(1.0), 0.0, PANEL.to_opaque(), (2.0, RAISED), StrokeKind::Inside);
         contents(&mut parts::within(ui, rect.shrink2(vec2(10.0, 8.0))))
     })
 }
@@ -76,4 +77,13 @@ pub fn chip(ui: &mut Ui, text: &str, color: Color32) -> Response {
     ui.painter().rect_filled(rect, 9.0, NIGHT.lerp_to_gamma(color, 0.25));
     parts::put(ui.painter(), rect.center(), Align2::CENTER_CENTER, text, color.lerp_to_gamma(Color32::WHITE, 0.25));
     response
+}
+
+/// A sentence in which the names between backquotes stand out.
+pub fn prose(ui: &mut Ui, text: &str, color: Color32) -> Response {
+    let mut job = LayoutJob::default();
+    for (part, color) in text.split('`').zip([color, GOLD].into_iter().cycle()) {
+        job.append(part, 0.0, TextFormat::simple(FontId::proportional(14.0), color));
+    }
+    ui.add(egui::Label::new(job).wrap())
 }

@@ -93,7 +93,7 @@ fn draw(
         if let Retake::Done(comparison) = sim.retake() {
             flags.extend(comparison.difference.as_ref().map(|it| (it.tick, "first difference", GOOD)));
         }
-        let stints = bars.of(sim, &stage, inspector.selected, subject.as_ref().as_ref());
+        let stints = bars.of(sim, &stage, inspector.selected, subject.agent());
         if let Some(tick) = (track::Track { span: sim.span(), tick: sim.tick(), stints, flags: &flags }).show(ui) {
             clock.go_to(tick);
         }

@@ -28,7 +28,11 @@ pub fn stints(decisions: &[Decision], running: &[Id], span: RangeInclusive<u64>)
     for decision in decisions.iter().filter(|decision| decision.is_deed) {
         let starts = decision.change == Change::Started || decision.at_once;
         let latest = stints.iter().rposition(|stint| stint.node == decision.node);
-        let index = latest.filter(|&at| stints[at].to + BREATH >= decision.tick).unwrap_or_else(|| {
+        let goes_on = |&at: &usize| {
+            let is_again = decision.at_once || at + 1 == stints.len();
+            stints[at].end.is_none() || (is_again && stints[at].to + BREATH >= decision.tick)
+        };
+        let index = latest.filter(goes_on).unwrap_or_else(|| {
             stints.push(open(decision.node, if starts || latest.is_some() { decision.tick } else { first }));
             stints.len() - 1
         });
@@ -42,9 +46,10 @@ pub fn stints(decisions: &[Decision], running: &[Id], span: RangeInclusive<u64>)
             stints.push(open(node, first));
         }
     }
-    stints.sort_by_key(|stint| (stint.from, stint.to));
+    stints.sort_by_key(|stint| (stint.from == stint.to, stint.from));
     let mut busy_until = Vec::new();
-    for stint in &mut stints {
+    // An instant needs no lane of its own. It comes last, and so is drawn over the rest.
+    for stint in stints.iter_mut().filter(|stint| stint.from < stint.to) {
         stint.lane = busy_until.iter().position(|&until| until <= stint.from).unwrap_or(busy_until.len());
         busy_until.resize(busy_until.len().max(stint.lane + 1), 0);
         busy_until[stint.lane] = stint.to;

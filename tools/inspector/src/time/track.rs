@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::ecolor::HsvaGamma;
 use bevy_egui::egui::{Align2, Color32, CursorIcon, Painter, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 use starloom_client::toolkit::parts;
-use starloom_client::toolkit::theme::{BAD, DIM, EDGE, NIGHT, TEXT};
+use starloom_client::toolkit::theme::{BAD, DIM, EDGE, NIGHT, RAISED, TEXT};
 use starloom_pack::{Hash, printable};
 use starloom_sim::Change;
 
@@ -15,6 +14,15 @@ use crate::subject::{branch_name, node_name};
 
 const RULER: f32 = 17.0;
 const MOST_LANES: usize = 3;
+const COLORS: [[u8; 3]; 7] = [
+    [92, 214, 255],
+    [110, 140, 255],
+    [180, 130, 255],
+    [255, 130, 200],
+    [255, 170, 90],
+    [70, 220, 190],
+    [160, 230, 110],
+];
 
 /// Takes ticks to places across the screen, and back.
 #[derive(Clone, Copy)]
@@ -82,7 +90,7 @@ impl Track<'_> {
             }
         }
         let head = scale.x(self.tick);
-        painter.rect_filled(lanes.with_min_x(head), 0.0, NIGHT.gamma_multiply(0.6));
+        painter.rect_filled(lanes.with_min_x(head), 0.0, NIGHT.gamma_multiply(0.5));
         for &(tick, name, color) in self.flags.iter().filter(|flag| self.span.contains(&flag.0)) {
             flag(&painter, rect, scale.x(tick), name, color);
         }
@@ -110,10 +118,10 @@ fn describe(stint: &Stint) -> String {
 
 /// Each action keeps a colour of its own, from agent to agent and from run to run.
 fn bar(painter: &Painter, rect: Rect, stint: &Stint) {
-    let hue = f32::from(Hash::of(node_name(&stint.node).as_bytes()).0[0]) / 255.0;
-    let shade = |s, v| Color32::from(HsvaGamma { h: hue, s, v, a: 1.0 });
-    painter.rect_filled(rect, 2.0, shade(0.6, 0.42));
-    painter.rect_filled(rect.with_max_y(rect.top() + 2.0), 1.0, shade(0.55, 0.9));
+    let [red, green, blue] = COLORS[usize::from(Hash::of(node_name(&stint.node).as_bytes()).0[0]) % COLORS.len()];
+    let color = Color32::from_rgb(red, green, blue);
+    painter.rect_filled(rect, 2.0, RAISED.lerp_to_gamma(color, if rect.width() > 3.0 { 0.3 } else { 1.0 }));
+    painter.rect_filled(rect.with_max_y(rect.top() + 2.0), 1.0, color);
     if stint.end == Some(Change::Failed) {
         painter.rect_filled(rect.with_min_x(rect.right() - 2.0), 0.0, BAD);
     }

@@ -3,7 +3,7 @@
 use bevy_egui::egui::emath::TSTransform;
 use bevy_egui::egui::{Pos2, Rect, Vec2};
 
-const ZOOMS: [f32; 2] = [0.1, 1.6];
+const ZOOMS: [f32; 2] = [0.03, 1.6];
 /// Names can be read at this zoom.
 pub const LEGIBLE: f32 = 0.7;
 const MARGIN: f32 = 12.0;
@@ -17,7 +17,7 @@ impl Canvas {
     pub fn fitting(bounds: Rect, size: Vec2, least: f32) -> Self {
         let room = size - Vec2::splat(2.0 * MARGIN);
         let zoom = (room / bounds.size().max(Vec2::splat(1.0))).min_elem().clamp(least.max(ZOOMS[0]), 1.1);
-        let spare = (room - bounds.size() * zoom).max(Vec2::ZERO);
+        let spare = Vec2::X * (room.x - bounds.width() * zoom).max(0.0);
         Self(TSTransform::new(Vec2::splat(MARGIN) + spare / 2.0 - bounds.min.to_vec2() * zoom, zoom))
     }
 

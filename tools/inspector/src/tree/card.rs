@@ -42,15 +42,18 @@ impl Card<'_> {
             return None;
         };
         parts::heading(ui, "Why not?", 11.0, GOLD);
-        ui.label(printable(parts::brief(&why_not.sentence)));
+        style::prose(ui, &printable(parts::brief(&why_not.sentence)), TEXT);
         let links = ui.horizontal_wrapped(|ui| {
             if let Some(cause) = why_not.culprit.filter(|&cause| cause != self.node).and_then(|cause| nodes.get(cause))
                 && ui.button(RichText::new("Show the cause").color(GOLD)).clicked()
             {
                 focus.seek(&cause.path);
             }
-            let Some(then) = why_not.last_ran else {
-                style::hint(ui, "It has not run yet.");
+            let Some(then) = why_not.last_ran.filter(|&then| then < self.tick) else {
+                style::hint(
+                    ui,
+                    if why_not.last_ran.is_some() { "It ran in this tick." } else { "It has not run yet." },
+                );
                 return None;
             };
             let ago = format!("Last ran {} ago", time::seconds(self.tick.saturating_sub(then)));

@@ -36,11 +36,12 @@ impl Graph {
         let depths: Vec<_> = nodes.iter().map(|node| node.depth).collect();
         if self.behavior.replace(agent.tree.behavior) != Some(agent.tree.behavior) {
             let level = outline::folding_depth(&depths, MOST_ROWS);
-            self.fold(agent, |node| Some(depths[node]) == level && !is_running(agent, node));
+            self.fold(agent, |node| Some(depths[node]) == level);
         }
         let (rect, tools) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - TOOLBAR);
-        let shows_all = self.toolbar(&mut parts::within(ui, tools.with_min_y(tools.top() + 4.0)), agent, focus);
+        // A node that is selected in this frame is sought in the next, when its card has taken some of the room.
         let sought = focus.index(agent).filter(|_| std::mem::take(&mut focus.is_sought));
+        let shows_all = self.toolbar(&mut parts::within(ui, tools.with_min_y(tools.top() + 4.0)), agent, focus);
         for above in sought.into_iter().flat_map(|node| outline::ancestors(&depths, node)) {
             self.folded.remove(&nodes[above].path);
         }
@@ -126,7 +127,7 @@ impl Graph {
         TSTransform::from_translation(corner) * canvas.0
     }
 
-    /// Selects and folds by clicks, and returns the node under the pointer.
+    /// Selects, deselects and folds by clicks, and returns the node under the pointer.
     fn point(
         &mut self,
         response: &Response,
@@ -138,16 +139,19 @@ impl Graph {
         let pointer = to_screen.inverse() * response.hover_pos()?;
         let knob = |it: &Placed| Rect::from_center_size(paint::knob(it), vec2(outline::GAP, 22.0));
         let is_on_knob = |it: &Placed| it.descendants > 0 && knob(it).contains(pointer);
-        let placed = outline.iter().find(|it| it.rect.contains(pointer) || is_on_knob(it))?;
+        let Some(placed) = outline.iter().find(|it| it.rect.contains(pointer) || is_on_knob(it)) else {
+            focus.path.take_if(|_| response.clicked());
+            return None;
+        };
         let node = &agent.tree.nodes[placed.node];
-        if (response.clicked() && is_on_knob(placed)) || response.double_clicked() {
+        if response.clicked() && is_on_knob(placed) {
             if !self.folded.remove(&node.path) {
                 self.folded.insert(node.path.clone());
             }
             // What was clicked stays under the pointer.
             self.canvas = Some(Canvas(TSTransform::from_translation(-response.rect.min.to_vec2()) * to_screen));
         } else if response.clicked() {
-            focus.path = Some(node.path.clone());
+            focus.seek(&node.path);
         }
         response.clone().on_hover_text_at_pointer(format!("{}\n{}", paint::title(node), super::place(node)));
         Some(placed.node)

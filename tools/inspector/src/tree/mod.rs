@@ -11,22 +11,22 @@ mod source;
 
 use bevy::prelude::{App, Local, NonSend, Res, ResMut, Resource};
 use bevy_egui::egui::{Rect, RichText, Ui};
-use starloom_client::toolkit::theme::{self, DIM};
+use starloom_client::toolkit::theme::{self, DIM, TEXT};
 use starloom_client::toolkit::{Clock, Session, Stage, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_script::NodeView;
-use starloom_sim::Sim;
 
 pub use paint::look;
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject::{self, Agent, Subject};
+use crate::subject::{Agent, Cast, Subject};
 use crate::time::Breakpoints;
 use crate::world::Eye;
 
 const FACTS: f32 = 172.0;
 const CARD: f32 = 190.0;
+const GUIDE: f32 = 40.0;
 const GAP: f32 = 10.0;
 
 pub fn plugin(app: &mut App) {
@@ -62,20 +62,21 @@ fn place(node: &NodeView) -> String {
 fn draw(
     dock: Dock,
     session: NonSend<Session>,
-    (stage, subject): (Res<Stage>, Res<Subject>),
+    (stage, cast, subject): (Res<Stage>, Res<Cast>, Res<Subject>),
     (mut inspector, mut eye, mut clock): (ResMut<Inspector>, ResMut<Eye>, ResMut<Clock>),
     (mut focus, mut breakpoints): (ResMut<Focus>, ResMut<Breakpoints>),
     (mut graph, mut roster): (Local<graph::Graph>, Local<roster::Roster>),
 ) {
     let Some(sim) = &session.sim else { return };
     let picked = dock.show(|ui| {
-        let is_toggled = ui.horizontal(|ui| header(ui, &stage, inspector.selected, subject.as_ref().as_ref())).inner;
+        let is_toggled = ui.horizontal(|ui| header(ui, &stage, &cast, inspector.selected, subject.agent())).inner;
         roster.is_open ^= is_toggled;
-        let Some(agent) = subject.as_ref().as_ref().filter(|_| !roster.is_open) else {
+        let Some(agent) = subject.agent().filter(|_| !roster.is_open) else {
             return roster.show(ui, sim, &stage, is_toggled);
         };
-        let [canvas, beside, card, text] = divide(ui.available_rect_before_wrap());
         let selected = focus.index(agent);
+        let foot = if selected.is_some() { CARD } else { GUIDE };
+        let [canvas, beside, card, text] = divide(ui.available_rect_before_wrap(), foot);
         let why_not = selected.and_then(|node| sim.why_not(agent.id, node));
         let cause = why_not.as_ref().and_then(|why_not| why_not.culprit);
         graph.show(&mut parts::within(ui, canvas), agent, &mut focus, cause, &breakpoints);
@@ -86,7 +87,7 @@ fn draw(
             }
             source::show(&mut parts::within(ui, text), &sim.catalog(), &agent.tree.nodes[node]);
         } else {
-            guide(&mut parts::within(ui, card.union(text)), sim);
+            guide(&mut parts::within(ui, card.union(text)));
         }
         facts::show(&mut parts::within(ui, beside), sim, &stage, agent.id)
     });
@@ -97,19 +98,19 @@ fn draw(
 }
 
 /// The places of the graph, the facts, the card and the source.
-fn divide(room: Rect) -> [Rect; 4] {
-    let (upper, lower) = room.split_top_bottom_at_y(room.bottom() - CARD.min(room.height() * 0.45));
+fn divide(room: Rect, foot: f32) -> [Rect; 4] {
+    let (upper, lower) = room.split_top_bottom_at_y(room.bottom() - foot.min(room.height() * 0.45));
     let (graph, facts) = upper.with_max_y(upper.bottom() - GAP).split_left_right_at_x(room.right() - FACTS);
     let (card, source) = lower.split_left_right_at_fraction(0.39);
     [graph.with_max_x(graph.right() - GAP), facts, card.with_max_x(card.right() - GAP), source]
 }
 
 /// Returns whether the list of agents was asked for, or put away.
-fn header(ui: &mut Ui, stage: &Stage, selected: Option<EntityId>, agent: Option<&Agent>) -> bool {
+fn header(ui: &mut Ui, stage: &Stage, cast: &Cast, selected: Option<EntityId>, agent: Option<&Agent>) -> bool {
     let is_clicked = ui.button("☰ Agents").clicked() && agent.is_some();
     let thing = selected.and_then(|id| stage.current.thing(id));
     if let Some(id) = selected {
-        ui.label(RichText::new(subject::name(stage, id)).size(17.0));
+        ui.label(RichText::new(cast.name(stage, id)).size(17.0));
     }
     if let Some(team) = thing.and_then(|thing| thing.team) {
         style::chip(ui, &printable(&team), theme::of_team(stage, Some(team)));
@@ -128,11 +129,7 @@ fn header(ui: &mut Ui, stage: &Stage, selected: Option<EntityId>, agent: Option<
     is_clicked
 }
 
-fn guide(ui: &mut Ui, sim: &Sim) {
-    style::section(ui, "Why not?");
-    ui.label("Click a node to see its source, to learn why it is not running, or to set a breakpoint on it.");
-    style::hint(ui, "Drag the graph to pan, turn the wheel to zoom, and click a knob to fold its branch.");
-    if !sim.is_in_past() {
-        style::hint(ui, "Missed the moment? Drag the timeline back, and the whole world goes with it.");
-    }
+fn guide(ui: &mut Ui) {
+    style::prose(ui, "Click a node for its source, its breakpoints, and `why it is not running`.", TEXT);
+    style::hint(ui, "Drag to pan, turn the wheel to zoom, and click a knob to fold its branch.");
 }

@@ -10,7 +10,7 @@ use crate::frame::{self, Inspector, Layout, Viewport};
 
 const DISTANCES: [f32; 2] = [2.0, 3000.0];
 /// Where the camera settles when it begins to follow: metres away, and radians below the horizon.
-const OVERLOOK: [f32; 2] = [20.0, -0.75];
+const OVERLOOK: [f32; 2] = [22.0, -0.8];
 /// Radians for each point that the pointer is dragged.
 const TURN: f32 = 0.006;
 /// The share of a gap that is closed in a second is 1 - e^-GLIDE.

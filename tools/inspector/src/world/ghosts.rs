@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
-use starloom_client::toolkit::theme::GOOD;
+
 use starloom_client::toolkit::{Session, Stage, up_at};
 use starloom_kinds::EntityId;
 use starloom_sim::{Comparison, Retake, Track};
@@ -12,7 +12,7 @@ use super::{GhostPen, Pen, Shows, ink, lifted};
 use crate::frame::{Inspector, Viewport};
 
 pub const BEFORE: Color32 = Color32::from_rgb(255, 160, 240);
-pub const AFTER: Color32 = GOOD;
+pub const AFTER: Color32 = Color32::WHITE;
 /// Metres by which two paths must part to count as different.
 const APART: f32 = 0.3;
 /// More paths than this would be a tangle.
