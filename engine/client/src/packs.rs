@@ -54,7 +54,7 @@ pub struct Packs {
 }
 
 impl Packs {
-    fn start(launch: &Launch) -> Self {
+    pub(crate) fn start(launch: &Launch) -> Self {
         let profiles = Profiles::new(&launch.folders);
         // The loader reports a damaged profile.
         let profile = profiles.load(&launch.profile).unwrap_or_default();

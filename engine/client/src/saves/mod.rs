@@ -140,7 +140,7 @@ fn announce_load(
 ) {
     let has_begun = std::mem::replace(&mut *generation, stage.generation) != stage.generation;
     let Some(Begin::Saved(save)) = begins.read().last().filter(|_| has_begun) else { return };
-    let differences: Vec<_> = save.differences(&stage.catalog).iter().map(|it| words.difference(it)).collect();
+    let differences = words.differences(save.differences(&stage.catalog));
     if differences.is_empty() {
         notices.post(Tone::Good, words.get("loaded"));
     } else {

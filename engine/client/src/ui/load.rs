@@ -36,7 +36,7 @@ struct Details {
 impl Selected {
     fn read(slot: &Slot, stage: &Stage, words: &Words) -> Self {
         let details = Save::read(&slot.path).map_err(|error| error.to_string()).map(|save| {
-            let differences = save.differences(&stage.catalog).iter().map(|it| words.difference(it)).collect();
+            let differences = words.differences(save.differences(&stage.catalog));
             Details { mode: words.name(Mode::NAME, save.summary().mode), ticks: save.summary().tick, differences }
         });
         Self { slot: slot.clone(), details, is_doomed: false }

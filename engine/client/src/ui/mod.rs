@@ -86,9 +86,11 @@ fn steer(
     (grip, rebinding, menu): (Res<Grip>, Res<Rebinding>, Res<Menu>),
     gamepads: Query<&Gamepad>,
     mut input: Single<&mut EguiInput>,
+    mut deferred: Local<Vec<egui::Event>>,
 ) {
     use egui::{Event, Key};
     let events = &mut input.0.events;
+    spread_clicks(events, &mut deferred);
     let is_deaf = grip.is_aiming || rebinding.is_busy();
     events.retain(|event| match event {
         Event::Key { key, pressed: true, .. } => {
@@ -118,5 +120,18 @@ fn steer(
             repeat: false,
             modifiers,
         }));
+    }
+}
+
+/// Leaves a button's release for the next frame if its press is in this one. A slider misses a click that is over
+/// within a frame, as clicks are on a slow renderer.
+fn spread_clicks(events: &mut Vec<egui::Event>, deferred: &mut Vec<egui::Event>) {
+    events.splice(..0, deferred.drain(..));
+    let is_button =
+        |event: &egui::Event, down| matches!(event, egui::Event::PointerButton { pressed, .. } if *pressed == down);
+    if let Some(press) = events.iter().position(|event| is_button(event, true))
+        && let Some(release) = events[press..].iter().position(|event| is_button(event, false))
+    {
+        deferred.extend(events.drain(press + release..));
     }
 }

@@ -64,8 +64,13 @@ impl Words {
         self.find(&format!("{device}-{code}"), &[]).unwrap_or_else(plain)
     }
 
-    /// How a pack differs from the one that a save was made with.
-    pub fn difference(&self, PackDifference { pack, saved, now }: &PackDifference) -> String {
+    /// How the packs differ from those that a save was made with. Missing ones matter most, and new ones least.
+    pub fn differences(&self, mut differences: Vec<PackDifference>) -> Vec<String> {
+        differences.sort_by_key(|difference| (difference.now.is_some(), difference.saved.is_none()));
+        differences.iter().map(|difference| self.difference(difference)).collect()
+    }
+
+    fn difference(&self, PackDifference { pack, saved, now }: &PackDifference) -> String {
         let key = match (saved, now) {
             (None, _) => "pack-added",
             (_, None) => "pack-missing",

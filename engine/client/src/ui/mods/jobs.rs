@@ -196,3 +196,83 @@ fn import(path: &Path, packs: &mut Packs, words: &Words) -> Done {
             .into(),
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use starloom_loader::{Loaded, Reload};
+    use starloom_pack::{Folders, Sources};
+
+    use super::*;
+    use crate::launch::{Opening, Terminal};
+
+    struct Deaf;
+
+    impl Terminal for Deaf {
+        fn loaded(&mut self, _: &Loaded) {}
+        fn reloaded(&mut self, _: &Reload, _: u64) {}
+        fn reported(&mut self, _: &[starloom_sim::Report]) {}
+        fn failed(&mut self, _: &str) {}
+    }
+
+    fn app(home: &Path) -> App {
+        let (folders, mods, profile) = (Folders::under(home), home.join("mods"), Profile::DEFAULT.into());
+        let sources = Sources { mods: Some(mods.clone()), ..default() };
+        let launch = Launch {
+            sources,
+            folders,
+            mods,
+            profile,
+            opening: Opening::Menu,
+            seed: None,
+            quality: None,
+            screenshot: None,
+        };
+        let mut app = App::new();
+        let english = crate::settings::Settings { language: Some("en".into()), ..default() };
+        app.add_plugins((TaskPoolPlugin::default(), plugin)).add_message::<FileDragAndDrop>();
+        app.insert_resource(Packs::start(&launch)).insert_resource(launch);
+        app.insert_resource(Notices::new(Deaf)).insert_resource(Words::new(default(), &english));
+        app
+    }
+
+    /// Sends `message`, with the packs as they are now on disk, and asserts what the player is then told.
+    #[track_caller]
+    fn check(app: &mut App, message: impl Message, expected: &str) {
+        let sources = app.world().resource::<Launch>().sources.clone();
+        let mut packs = app.world_mut().resource_mut::<Packs>();
+        packs.loaded = Some(Arc::new(starloom_loader::load(&sources, &packs.profile, &default())));
+        app.world_mut().write_message(message);
+        app.update();
+        while app.world().resource::<Jobs>().is_busy() {
+            app.update();
+        }
+        let said = app.world_mut().resource_mut::<Notices>().brief.pop().map(|notice| notice.text).unwrap_or_default();
+        assert!(said.contains(expected), "{said:?}");
+    }
+
+    #[test]
+    fn dropped_files_are_installed_and_imported() {
+        let home = tempfile::tempdir().unwrap();
+        let dropped =
+            |path: &str| FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: home.path().join(path) };
+        let write =
+            |path: &str, text: &str| starloom_pack::write_atomically(&home.path().join(path), text.as_bytes()).unwrap();
+        write("a/pack.toml", "format = 1\nid = 'a'\nversion = '1.0'");
+        write("b/pack.toml", "format = 1\nid = 'b'\nversion = '1.0'\ndependencies.a = '1'");
+        write("cut.zip", "PK\x03\x04");
+        let app = &mut app(home.path());
+        check(app, dropped("a"), "Installed a 1.0.0");
+        check(app, Job::Remove("a".into()), "Removed a");
+        assert!(!home.path().join("mods/a.zip").exists());
+        check(app, dropped("cut.zip"), "cut off or damaged");
+        check(app, Job::Restore("a".into()), "Restored a");
+        check(app, dropped("b"), "Installed b 1.0.0");
+        check(app, Job::Export, "default.toml");
+        check(app, Job::Switch(vec!["a".into()], false), "Also disabled, because they need a: b");
+        check(app, Job::NewProfile("default".into()), "already a profile");
+        check(app, dropped("lists/default.toml"), "Imported as the profile default1");
+        let packs = app.world().resource::<Packs>();
+        assert!(packs.profile.disabled.is_empty());
+        assert_eq!(packs.profiles.load("default").unwrap().disabled.len(), 2);
+    }
+}
