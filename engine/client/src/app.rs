@@ -28,7 +28,7 @@ pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Resul
         .insert_resource(fatal.clone())
         .add_plugins(assets::source_plugin);
     without_panic(|| _ = app.add_plugins(bevy))?;
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None, ..default() })
+    app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .add_plugins((settings::plugin, words::plugin, notices::plugin, quality::plugin, stage::plugin, screen::plugin))
         .add_plugins((assets::plugin, packs::plugin, session::plugin, clock::plugin, saves::plugin, screenshot::plugin))
