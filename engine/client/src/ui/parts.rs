@@ -223,6 +223,7 @@ pub fn matches(haystack: &str, search: &str) -> bool {
 /// A gauge, filled from the left.
 pub fn bar(painter: &Painter, rect: Rect, fraction: f32, color: Color32) {
     painter.rect_filled(rect.expand(1.0), 1.0, GLASS);
+    painter.rect_filled(rect, 0.0, EDGE.gamma_multiply(0.35));
     let filled = rect.with_max_x(rect.left() + rect.width() * if fraction > 0.0 { fraction.min(1.0) } else { 0.0 });
     painter.add(gradient(filled, color.lerp_to_gamma(NIGHT, 0.25), color));
 }
