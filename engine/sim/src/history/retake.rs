@@ -76,7 +76,7 @@ impl Job {
             job.upgrade().into_iter().zip([ending]).for_each(|(job, ending)| _ = job.ending.set(ending));
         };
         let thread = std::thread::Builder::new().name("retake".into()).stack_size(STACK).spawn(work);
-        let thread = thread.map_err(|error| shared.ending.set(Err(format!("cannot start a thread: {error}")))).ok();
+        let thread = thread.map_err(|error| _ = shared.ending.set(Err(format!("cannot start a thread: {error}")))).ok();
         Self { shared, total, thread }
     }
 
