@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ValueHint;
+use image::codecs::png::PngEncoder;
 use rayon::prelude::*;
-use starloom_galaxy::Generator;
+use starloom_galaxy::{Generator, Pose};
 use starloom_kinds::Id;
 use starloom_pack::{Error, printable, write_atomically_with};
 
@@ -17,6 +18,8 @@ use crate::{Context, Outcome, load};
 
 /// Stars are written this many at a time, so that memory does not grow with their number.
 const BATCH: u32 = 1 << 18;
+/// Pixels along each side of the picture.
+const PICTURE_SIDE: u32 = 1280;
 
 /// The arguments of `galaxy`.
 #[derive(clap::Args)]
@@ -29,6 +32,9 @@ pub struct Args {
     /// Write every star, as index,x,y,z,w,star
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     csv: Option<PathBuf>,
+    /// Write a picture of it from above
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    png: Option<PathBuf>,
 }
 
 /// Writes what was asked for, and says how many stars there are of each class.
@@ -40,6 +46,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         .ok_or_else(|| Error::new(format!("the galaxy `{id}` is abstract, so it is only a parent")))?;
     if let Some(path) = &args.csv {
         write_atomically_with(path, |file| write_csv(&generator, file)).map_err(Error::io("write", path))?;
+    }
+    if let Some(path) = &args.png {
+        write_atomically_with(path, |file| write_png(&generator, file)).map_err(Error::io("write", path))?;
     }
 
     let (stars, classes) = (generator.galaxy().stars, census(&generator));
@@ -70,6 +79,11 @@ fn write_csv(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
         pieces.iter().try_for_each(|piece| file.write_all(piece.as_bytes()))?;
     }
     Ok(())
+}
+
+fn write_png(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
+    let picture = image::DynamicImage::from(Pose::FACE_ON.portrait(generator, PICTURE_SIDE)).into_rgb8();
+    picture.write_with_encoder(PngEncoder::new(file)).map_err(io::Error::other)
 }
 
 fn census(generator: &Generator) -> BTreeMap<Id, u64> {

@@ -33,7 +33,7 @@ pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Resul
         .add_plugins((settings::plugin, words::plugin, notices::plugin, quality::plugin, stage::plugin, screen::plugin))
         .add_plugins((assets::plugin, packs::plugin, session::plugin, clock::plugin, saves::plugin, screenshot::plugin))
         .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality))
-        .add_plugins(tools);
+        .add_plugins((maps::plugin, tools));
     match (app.run(), fatal.0.get()) {
         (_, Some(error)) => Err(error.clone()),
         (AppExit::Error(code), None) if code.get() != INTERRUPTED => {

@@ -16,6 +16,7 @@ mod camera;
 mod clock;
 mod controls;
 mod launch;
+mod maps;
 mod notices;
 mod packs;
 mod quality;

@@ -26,11 +26,16 @@ pub struct Chart {
 impl Chart {
     /// Makes every star, on all cores.
     pub fn new(generator: &Generator) -> Self {
+        Self::of_first(generator, u32::MAX)
+    }
+
+    /// Makes at most the first `count` stars, which are a fair sample of all.
+    pub fn of_first(generator: &Generator, count: u32) -> Self {
         let star = |index| {
             let (place, class) = generator.place_and_class(index);
             (place.position, class.map_or(NO_CLASS, |class| class as u32))
         };
-        let stars: Vec<_> = (0..generator.galaxy.stars).into_par_iter().map(star).collect();
+        let stars: Vec<_> = (0..generator.galaxy.stars.min(count)).into_par_iter().map(star).collect();
         let side = ((stars.len() as f32 / STARS_PER_CELL).sqrt() as i32).max(1);
         let classes = generator.classes.iter().map(|(id, _)| *id).collect();
         let mut chart =
@@ -66,12 +71,21 @@ impl Chart {
     /// The stars in every cell that the square `reach` either side of `center` touches, at any height, with their
     /// places. They come in no useful order.
     pub fn around(&self, center: Vec3, reach: f32) -> impl Iterator<Item = (u32, Vec3)> {
+        self.rows(center, reach).flatten().map(|&index| (index, self.stars[index as usize].0))
+    }
+
+    /// How many stars [`around`](Self::around) gives, without reading them.
+    pub fn count_around(&self, center: Vec3, reach: f32) -> usize {
+        self.rows(center, reach).map(<[u32]>::len).sum()
+    }
+
+    fn rows(&self, center: Vec3, reach: f32) -> impl Iterator<Item = &[u32]> {
         let (low, high) = (self.cell(center - reach), self.cell(center + reach.max(0.0)));
         let row = move |y| {
             let (first, last) = (self.slot(IVec2::new(low.x.min(high.x), y)), self.slot(IVec2::new(high.x, y)));
             &self.filed[self.starts[first] as usize..self.starts[last + 1] as usize]
         };
-        (low.y..=high.y).flat_map(row).map(|&index| (index, self.stars[index as usize].0))
+        (low.y..=high.y).map(row)
     }
 
     /// Up to `most` stars within `range` of `center`, nearest first, and how many had to be looked at. It looks close

@@ -3,17 +3,19 @@
 //! A [`Generator`] holds no state that changes: star `i` depends on the seed, `i` and the definitions alone, so any
 //! star can be made on its own, on any thread. Its place (`shape`), its class (`race`) and each thing in its [`System`]
 //! come from separate draws (`dice`), so a mod that adds a class moves no star, and one that adds stars keeps those
-//! that there were. A [`Chart`] holds them all, to find those near a point.
+//! that there were. A [`Chart`] holds them all, to find those near a point, and a [`Pose`] paints their light.
 
 mod chart;
 mod dice;
 mod generator;
 mod names;
+mod photograph;
 mod race;
 mod shape;
 mod system;
 
 pub use chart::Chart;
 pub use generator::{Generator, PlacedStar};
+pub use photograph::{Pose, smoothstep};
 pub use shape::{Place, Population};
 pub use system::{Body, Orbit, Sun, System};

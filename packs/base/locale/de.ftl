@@ -88,6 +88,10 @@ star-base-yellow = Gelber Stern
 star-base-orange = Oranger Zwerg
 star-base-red = Roter Zwerg
 star-base-brown = Brauner Zwerg
+galaxy-base-barred = Das Schiffchen
+galaxy-base-tight = Die Spule
+galaxy-base-loose = Die Quaste
+galaxy-base-ring = Der Reif
 galaxy-base-spiral = Der Webstuhl
     .description = Zwei lange Arme, aus einem kurzen Balken gewunden.
 

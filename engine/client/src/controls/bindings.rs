@@ -24,6 +24,8 @@ pub enum Control {
     NextWeapon,
     PreviousWeapon,
     Palette,
+    /// Opens and shuts the maps.
+    Maps,
     /// Held, it frees the pointer to click the HUD.
     Pointer,
     Hints,
@@ -99,6 +101,7 @@ impl Bindings {
             (Control::NextWeapon, "next-weapon", Board(KeyQ), Some(Pad::RightTrigger)),
             (Control::PreviousWeapon, "previous-weapon", Board(KeyZ), Some(Pad::LeftTrigger)),
             (Control::Palette, "palette", Board(Tab), Some(Pad::North)),
+            (Control::Maps, "maps", Board(KeyM), None),
             (Control::Pointer, "pointer", Key::Mouse(MouseButton::Right), Some(Pad::LeftTrigger2)),
             (Control::Hints, "hints", Board(KeyH), Some(Pad::Select)),
             (Control::Freeze, "freeze", Board(KeyP), None),

@@ -88,6 +88,8 @@ impl Controls<'_, '_> {
 pub struct Grip {
     /// Keys go to the match, and not to a menu.
     pub is_playing: bool,
+    /// Keys and the pointer go to an open map instead.
+    pub is_on_maps: bool,
     /// The mouse turns the camera, and has no pointer.
     pub is_aiming: bool,
     /// Whether the gamepad was touched more lately than the keyboard, so that hints should name its buttons.
@@ -102,10 +104,12 @@ fn grip(
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
     takeover: Res<crate::screen::Takeover>,
+    maps: Res<crate::maps::Maps>,
     mut grip: ResMut<Grip>,
 ) {
     let (window, mut cursor) = window.into_inner();
     grip.is_playing = *screen == Screen::Match && *menu == Menu::Closed && !sight.is_over() && takeover.view.is_none();
+    (grip.is_playing, grip.is_on_maps) = (grip.is_playing && !maps.is_open(), grip.is_playing && maps.is_open());
     grip.is_aiming =
         grip.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
     if keys.get_just_pressed().len() > 0 {

@@ -17,7 +17,7 @@ pub fn give(
     grip: Res<Grip>,
     rig: Res<Rig>,
     stage: Res<Stage>,
-    sight: Res<Sight>,
+    (sight, gui): (Res<Sight>, Res<crate::ui::Gui>),
     mut commands: Commands,
     mut commanded: MessageWriter<Commanded>,
     mut is_armed: Local<bool>,
@@ -40,6 +40,10 @@ pub fn give(
         if stage.delta > 0.0 && !sight.is_over() {
             commanded.write(Commanded(Command::Orders(orders)));
         }
+    }
+    if grip.is_on_maps && stage.mode().is_some_and(|mode| mode.on_maps) && !gui.egui_wants_keyboard_input() {
+        let actions = controls.get_just_pressed().into_iter().filter(|control| matches!(control, Control::Action(_)));
+        commanded.write_batch(actions.filter_map(|action| command(&action)).map(Commanded));
     }
     if !grip.is_playing {
         return;

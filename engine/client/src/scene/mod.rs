@@ -15,7 +15,7 @@ mod glow;
 mod lighting;
 mod look;
 mod materials;
-mod pictures;
+pub mod pictures;
 mod planet;
 mod sky;
 #[cfg(test)]
@@ -26,6 +26,7 @@ mod threads;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use starloom_galaxy::smoothstep;
 use starloom_loader::Catalog;
 
 pub use self::atlas::Icons;
@@ -91,12 +92,6 @@ fn notice_changes(
 /// Visible along with its parent, or hidden.
 fn shown_if(is_shown: bool) -> Visibility {
     if is_shown { Visibility::Inherited } else { Visibility::Hidden }
-}
-
-/// From 0 at `from` to 1 at `to`, easing in and out.
-fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let fraction = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
 /// A direction within `spread` degrees of `axis`, all such being equally likely.

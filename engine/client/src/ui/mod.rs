@@ -20,6 +20,7 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiInput, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
 
+pub use self::hud::Drawing;
 use crate::controls::{Grip, Rebinding};
 use crate::screen::{Menu, Screen, is_players};
 use crate::stage::{Frame, MainCamera};
@@ -69,11 +70,11 @@ fn uncovered(screen: Screen) -> impl Fn(Res<State<Screen>>, Res<Menu>) -> bool {
 
 /// The screens that fill the window have only the camera's clear colour behind them, which costs nothing to draw.
 fn hide_scene(
-    (screen, menu): (Res<State<Screen>>, Res<Menu>),
+    (screen, menu, maps): (Res<State<Screen>>, Res<Menu>, Res<crate::maps::Maps>),
     camera: Single<(Entity, Has<RenderLayers>), With<MainCamera>>,
     mut commands: Commands,
 ) {
-    match (*screen == Screen::Loading || *menu == Menu::Mods, *camera) {
+    match (*screen == Screen::Loading || *menu == Menu::Mods || maps.is_open(), *camera) {
         (true, (camera, false)) => _ = commands.entity(camera).insert(RenderLayers::none()),
         (false, (camera, true)) => _ = commands.entity(camera).remove::<RenderLayers>(),
         _ => {}

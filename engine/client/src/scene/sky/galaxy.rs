@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use image::RgbaImage;
-use starloom_galaxy::Generator;
+use starloom_galaxy::{Generator, Pose};
 use starloom_kinds::{Galaxy, Id, Star};
 
-use super::{add_dot, photograph};
+use super::add_dot;
 use crate::quality::Quality;
 use crate::scene::color::linear;
 use crate::scene::facets::Quads;
@@ -41,21 +41,21 @@ impl Sitter {
         let [right, up] = [Vec3::X, Vec3::Y].map(|axis| facing * axis * SIZE);
         let (width, count) = if self.quality == Quality::High { (1280, 9000) } else { (704, 1200) };
 
-        let frame = oval(self.direction, right * photograph::FIELD.x, up * photograph::FIELD.y);
+        let frame = oval(self.direction, right * Pose::SLANTED.field.x, up * Pose::SLANTED.field.y);
 
         let (mut stars, classless) = (Quads::default(), Star::default());
         for index in 0..self.galaxy.stars.min(count) {
             let star = generator.star(index);
             let class =
                 self.classes.iter().find(|(id, _)| Some(*id) == star.class).map_or(&classless, |(_, class)| class);
-            let at = photograph::project(star.place.position / self.galaxy.radius);
+            let at = Pose::SLANTED.project(star.place.position / self.galaxy.radius);
             let brightness = (12.0 / (12.0 + index as f32)).powf(0.4) * class.size.min(4.0).sqrt();
             // In the bulge, single stars are lost in the glare.
             let brightness = brightness * (0.25 + 3.0 * star.place.w).min(1.0);
             let direction = self.direction + right * at.x + up * at.y;
             add_dot(&mut stars, direction, 0.0016 + 0.002 * brightness, linear(class.color) * brightness * 2.2);
         }
-        Portrait { frame, photograph: photograph::take(&generator, &self.galaxy, width), stars }
+        Portrait { frame, photograph: Pose::SLANTED.photograph(&generator, width), stars }
     }
 }
 

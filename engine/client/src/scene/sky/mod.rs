@@ -1,7 +1,6 @@
 //! What is behind everything: a field of stars, the sun, and the mode's galaxy.
 
 mod galaxy;
-mod photograph;
 mod stars;
 
 use bevy::camera::visibility::NoFrustumCulling;

@@ -65,6 +65,9 @@ fn hints(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> Ve
     if stage.mode().is_some_and(|mode| mode.palette) {
         hints.push((Control::Palette, words.get("control-palette")));
     }
+    if stage.current.galaxy.is_some() {
+        hints.push((Control::Maps, words.get("control-maps")));
+    }
     if sight.player.hud.iter().any(|(_, widget)| super::widgets::has_button(widget)) {
         hints.push((Control::Pointer, words.get("control-pointer")));
     }

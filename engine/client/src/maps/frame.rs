@@ -1,0 +1,171 @@
+//! One frame of the open map: takes the pointer and the keys, paints, and puts the controls over it.
+
+use bevy::prelude::{Local, Real, Res, ResMut, Time};
+use bevy_egui::egui::{
+    Area, Context, Id, Key, Order, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, TextureHandle, Vec2,
+    vec2,
+};
+use starloom_sim::{Map, Spot, TICKS_PER_SECOND};
+
+use super::galaxy::{self, GalaxySheet};
+use super::lens::{Lens, Limits};
+use super::marks::{self, Pin};
+use super::paint::{self, Disc, Glows, Labels, Sheet};
+use super::skin::Skins;
+use super::survey::Survey;
+use super::system::{self, SystemSheet};
+use super::{Maps, controls};
+use crate::controls::{Bindings, Control, Controls, Grip};
+use crate::quality::Quality;
+use crate::session::Sight;
+use crate::stage::{Stage, Unfinished};
+use crate::ui::theme::{DIM, GOLD, TEXT};
+use crate::ui::{Drawing, Gui, parts};
+use crate::words::Words;
+
+/// Points a second that the keys move a map.
+const KEY_PAN: f32 = 700.0;
+
+/// What is kept from frame to frame.
+#[derive(Default)]
+pub struct Studio {
+    survey: Survey,
+    skins: Skins,
+    glow: Option<TextureHandle>,
+    search: String,
+    /// The orbits' own clock, which stops with the match but is not hurried with it.
+    seconds: f64,
+}
+
+pub fn draw(
+    (gui, mut maps, mut unfinished): (Res<Gui>, ResMut<Maps>, ResMut<Unfinished>),
+    (stage, sight, words, quality): (Res<Stage>, Res<Sight>, Res<Words>, Res<Quality>),
+    (input, grip, bindings): (Controls, Res<Grip>, Res<Bindings>),
+    (takeover, time): (Res<crate::screen::Takeover>, Res<Time<Real>>),
+    mut drawing: Drawing,
+    mut studio: Local<Studio>,
+) {
+    let (Some(shown), Some(generator)) = (maps.shown, maps.generator.clone()) else { return };
+    let (maps, studio, catalog) = (&mut *maps, &mut *studio, &*stage.catalog);
+    let is_on_maps = stage.mode().is_some_and(|mode| mode.on_maps);
+    let view = takeover.view.unwrap_or(gui.content_rect());
+    let room = room(view, is_on_maps && takeover.view.is_none());
+    // egui may draw a frame twice, and time must pass once.
+    let seconds = if gui.current_pass_index() == 0 { time.delta_secs().min(0.2) } else { 0.0 };
+    studio.seconds += if stage.delta > 0.0 { f64::from(seconds) } else { 0.0 };
+
+    let system = if let Map::System(star) = shown { Some((star, generator.system(star))) } else { None };
+    let (lens, limits) = match &system {
+        Some((_, system)) => (&mut maps.system_lens, system::limits(system)),
+        None => (&mut maps.galaxy_lens, galaxy::limits(generator.galaxy())),
+    };
+    lens.fit(limits);
+    let response = grip.is_on_maps.then(|| surface(&gui, view));
+    if let Some(response) = &response {
+        steer(lens, limits, room, response, &input, seconds);
+    }
+    lens.glide(seconds);
+
+    let (painter, projection) = (parts::backdrop(&gui).with_clip_rect(view), lens.projection(room));
+    let glows = Glows::new(studio.glow.get_or_insert_with(|| paint::glow_texture(&gui)).id());
+    studio.survey.follow(&gui, &generator, *quality);
+    unfinished.jobs += studio.survey.jobs() + studio.skins.jobs();
+    let sheet: Box<dyn Sheet + '_> = if let Some((star, system)) = &system {
+        let sheet = SystemSheet::new((&generator, catalog), (*star, system), projection, studio.seconds);
+        sheet.paint(&painter, catalog, &mut studio.skins, glows);
+        Box::new(sheet)
+    } else {
+        let sheet = GalaxySheet::new(&generator, &mut studio.survey, projection, view, *quality);
+        sheet.paint(&painter, catalog, glows);
+        Box::new(sheet)
+    };
+
+    let tick = stage.time * f64::from(TICKS_PER_SECOND);
+    let pins: Vec<_> = sight.player.marks.iter().filter_map(|mark| Pin::new(mark, &*sheet, tick)).collect();
+    let hovered = response.as_ref().and_then(Response::hover_pos).and_then(|point| pick(&*sheet, &pins, point));
+    annotate(&painter, &*sheet, &pins, [maps.picked, hovered], &words);
+    let Some(response) = response else { return };
+    marks::pin_panels(&painter, &pins, &mut drawing);
+    take_clicks(maps, &response, response.interact_pointer_pos().and_then(|point| pick(&*sheet, &pins, point)));
+
+    let key = bindings.of(&Control::Maps).and_then(|binding| binding.key).map(|key| words.key(key));
+    let shut = (!is_on_maps).then(|| words.with("map-shut", &[("key", key.unwrap_or_default().into())]));
+    controls::bar(&gui, maps, &generator, &mut studio.search, &words, shut);
+    if let Some(spot) = maps.picked.filter(|_| !is_on_maps) {
+        controls::card(&gui, (&generator, catalog), spot, &words);
+    }
+}
+
+/// The part of the view that a map is fitted to. A game that is played on the maps has its panels at the sides.
+fn room(view: Rect, has_panels: bool) -> Rect {
+    let sides = (view.width() / 1280.0).min(1.0);
+    let margins = if has_panels { [vec2(290.0 * sides, 50.0), vec2(400.0 * sides, 50.0)] } else { [Vec2::ZERO; 2] };
+    Rect::from_min_max(view.min + margins[0], view.max - margins[1])
+}
+
+/// What the pointer does wherever no panel is in its way.
+fn surface(context: &Context, view: Rect) -> Response {
+    let area = Area::new(Id::new("map")).order(Order::Background).fixed_pos(view.min).constrain(false);
+    area.show(context, |ui| ui.allocate_exact_size(view.size(), Sense::CLICK | Sense::DRAG).1).inner
+}
+
+fn steer(lens: &mut Lens, limits: Limits, room: Rect, response: &Response, controls: &Controls, seconds: f32) {
+    lens.drag(room, response.drag_delta());
+    if let Some(point) = response.hover_pos() {
+        let factor = response.ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.006).exp());
+        lens.zoom(room, point, factor, limits);
+    }
+    if !response.ctx.egui_wants_keyboard_input() {
+        let is_down = |key| f32::from(response.ctx.input(|input| input.key_down(key)));
+        let held = |control, key| f32::from(controls.pressed(&control)).max(is_down(key));
+        let across = held(Control::Left, Key::ArrowLeft) - held(Control::Right, Key::ArrowRight);
+        let down = held(Control::Forward, Key::ArrowUp) - held(Control::Backward, Key::ArrowDown);
+        let stick = controls.axis_pair(&Control::MoveStick);
+        lens.drag(room, vec2(across - stick.x, down + stick.y) * KEY_PAN * seconds);
+        let closer = is_down(Key::PageUp) - is_down(Key::PageDown) + controls.axis_pair(&Control::LookStick).y;
+        lens.zoom(room, room.center(), (closer * 2.0 * seconds).exp(), limits);
+    }
+    lens.fit(limits);
+}
+
+/// From afar, a marked star wins over the crowd round it, and can be picked even when it is thinned out.
+fn pick(sheet: &dyn Sheet, pins: &[Pin], point: Pos2) -> Option<Spot> {
+    let gap = |disc: Disc| disc.center.distance(point);
+    let marked = pins.iter().filter(|pin| sheet.galaxy_scale().is_some() && gap(pin.at) < paint::PICK_REACH / 2.0);
+    let nearest = marked.min_by(|one, other| gap(one.at).total_cmp(&gap(other.at)));
+    nearest.map(|pin| pin.mark.at).or_else(|| sheet.pick(point))
+}
+
+/// Marks, then what is picked and what is hovered, then names wherever there is room left.
+fn annotate(painter: &Painter, sheet: &dyn Sheet, pins: &[Pin], chosen: [Option<Spot>; 2], words: &Words) {
+    let mut labels = Labels::default();
+    marks::paint(painter, pins, sheet, &mut labels, words);
+    let chosen = chosen.into_iter().zip([GOLD, TEXT]).filter_map(|(spot, color)| Some((spot?, color)));
+    for (spot, color) in chosen.chain(sheet.named().into_iter().map(|spot| (spot, DIM))) {
+        let Some((disc, name)) = sheet.locate(spot).zip(sheet.name(spot)) else { continue };
+        if color != DIM {
+            brackets(painter, disc, Stroke::new(1.5, color));
+        }
+        labels.name(painter, Disc { radius: disc.radius + 4.0, ..disc }, name, color);
+    }
+}
+
+/// Four corners, which no mark looks like.
+fn brackets(painter: &Painter, disc: Disc, stroke: Stroke) {
+    for way in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
+        let corner = disc.center + way * (disc.radius + 8.0);
+        painter.line(vec![corner - vec2(way.x * 6.0, 0.0), corner, corner - vec2(0.0, way.y * 6.0)], stroke);
+    }
+}
+
+fn take_clicks(maps: &mut Maps, response: &Response, spot: Option<Spot>) {
+    let is_again = maps.picked == spot && (response.double_clicked() || response.triple_clicked());
+    for (button, secondary) in [(PointerButton::Primary, false), (PointerButton::Secondary, true)] {
+        if response.clicked_by(button) {
+            maps.click(spot, secondary);
+        }
+    }
+    if let Some(spot) = spot.filter(|_| is_again && maps.shown == Some(Map::Galaxy)) {
+        maps.show(Some(Map::System(spot.star)));
+    }
+}

@@ -1,0 +1,202 @@
+//! The galaxy map and the system map, painted through egui while the 3D scene rests.
+//!
+//! [`Maps`] says which map is open and where it looks, and tells the match. `frame` draws each frame: the open map
+//! (`galaxy` from the `survey`'s charts, or `system` with its `globe`s), the scripts' `marks`, and the `controls`.
+
+mod controls;
+mod frame;
+mod galaxy;
+mod globe;
+mod lens;
+mod marks;
+mod paint;
+mod skin;
+mod survey;
+mod system;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use starloom_galaxy::Generator;
+use starloom_kinds::Id;
+use starloom_loader::Catalog;
+use starloom_sim::{Command, Map, MapRequest, Spot};
+
+use self::lens::Lens;
+use crate::controls::{Control, Controls};
+use crate::screen::{Menu, Screen, Takeover};
+use crate::session::{Commanded, Sight};
+use crate::stage::{Frame, Stage};
+use crate::ui::{Gui, Layer};
+
+pub fn plugin(app: &mut App) {
+    let is_seen = |maps: Res<Maps>, menu: Res<Menu>| maps.is_open() && *menu != Menu::Mods;
+    app.init_resource::<Maps>()
+        .add_systems(Update, follow.after(Frame::Simulate).before(Frame::PlaceCamera))
+        .add_systems(EguiPrimaryContextPass, frame::draw.run_if(is_seen).before(Layer::Hud));
+}
+
+/// A condition: no map is open.
+pub fn are_shut(maps: Res<Maps>) -> bool {
+    !maps.is_open()
+}
+
+/// What the player is looking at.
+#[derive(Resource, Default)]
+pub struct Maps {
+    shown: Option<Map>,
+    /// What the match last heard was shown.
+    told: Option<Map>,
+    /// The last request that was acted on.
+    serial: u32,
+    /// The match's galaxy, and what it was made from.
+    generator: Option<Arc<Generator>>,
+    source: (Arc<Catalog>, Option<Id>),
+    generation: u64,
+    galaxy_lens: Lens,
+    system_lens: Lens,
+    picked: Option<Spot>,
+    /// Clicks that the match has not yet heard of.
+    clicks: Vec<Command>,
+}
+
+impl Maps {
+    pub fn is_open(&self) -> bool {
+        self.shown.is_some()
+    }
+
+    /// A reload makes a new generator, and leaves the view where it was.
+    fn follow_galaxy(&mut self, stage: &Stage, galaxy: Option<Id>) {
+        if !Arc::ptr_eq(&self.source.0, &stage.catalog) || self.source.1 != galaxy {
+            self.source = (stage.catalog.clone(), galaxy);
+            self.generator =
+                galaxy.and_then(|id| starloom_sim::generator(&stage.catalog, id, stage.seed)).map(Arc::new);
+        }
+    }
+
+    fn obey(&mut self, request: MapRequest) {
+        if std::mem::replace(&mut self.serial, request.serial) == request.serial || request.serial == 0 {
+            return;
+        }
+        let was_in_view = self.shown == Some(Map::Galaxy);
+        self.show(request.map);
+        self.look_at(request.center, request.reach);
+        if !was_in_view {
+            self.galaxy_lens.arrive();
+        }
+    }
+
+    /// Keeps open only what can be, and something if the game is played on the maps.
+    fn settle(&mut self, is_on_maps: bool) {
+        let Some(stars) = self.generator.as_ref().map(|generator| generator.galaxy().stars) else {
+            return self.shown = None;
+        };
+        self.picked = self.picked.filter(|spot| spot.star < stars);
+        match self.shown {
+            Some(Map::System(star)) if star >= stars => self.shown = Some(Map::Galaxy),
+            None if is_on_maps => self.shown = Some(Map::Galaxy),
+            _ => {}
+        }
+    }
+
+    fn show(&mut self, map: Option<Map>) {
+        if map == self.shown {
+            return;
+        }
+        if let Some(Map::System(_)) = map {
+            (self.system_lens, self.picked) = (Lens::default(), None);
+        } else if let Some(Map::System(star)) = self.shown {
+            self.picked = Some(whole(star));
+            self.look_at(Some(star), None);
+        }
+        self.shown = map;
+    }
+
+    fn look_at(&mut self, star: Option<u32>, reach: Option<f32>) {
+        let Some(generator) = &self.generator else { return };
+        let center = star.map(|star| galaxy::flat(generator.place(star).position));
+        self.galaxy_lens.fit(galaxy::limits(generator.galaxy()));
+        self.galaxy_lens.glide_to(center, reach);
+    }
+
+    fn click(&mut self, spot: Option<Spot>, secondary: bool) {
+        if !secondary {
+            self.picked = spot;
+        }
+        self.clicks.push(Command::MapClick { spot, secondary });
+    }
+
+    /// Clicks, and then the change of map that they may have led to.
+    fn news(&mut self) -> Vec<Command> {
+        let change = (std::mem::replace(&mut self.told, self.shown) != self.shown).then_some(self.shown);
+        self.clicks.drain(..).chain(change.map(Command::MapShown)).collect()
+    }
+}
+
+/// A star, and none of its planets.
+fn whole(star: u32) -> Spot {
+    Spot { star, planet: None, moon: None }
+}
+
+fn follow(
+    mut maps: ResMut<Maps>,
+    (stage, sight, gui): (Res<Stage>, Res<Sight>, Res<Gui>),
+    (screen, menu, takeover): (Res<State<Screen>>, Res<Menu>, Res<Takeover>),
+    controls: Controls,
+    mut commanded: MessageWriter<Commanded>,
+) {
+    if maps.generation != stage.generation {
+        *maps = Maps { generation: stage.generation, ..default() };
+    }
+    maps.follow_galaxy(&stage, stage.current.galaxy.filter(|_| *screen == Screen::Match));
+    if maps.generator.is_some() {
+        maps.obey(sight.player.map);
+    }
+    let is_on_maps = stage.mode().is_some_and(|mode| mode.on_maps);
+    let has_keys = *menu == Menu::Closed && takeover.view.is_none() && !gui.egui_wants_keyboard_input();
+    if has_keys && controls.just_pressed(&Control::Maps) {
+        let next = (!maps.is_open()).then_some(Map::Galaxy);
+        maps.show(next);
+    }
+    maps.settle(is_on_maps);
+    // A command would cut short a history that a tool is looking through.
+    if takeover.view.is_none() {
+        commanded.write_batch(maps.news().into_iter().map(Commanded));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use starloom_kinds::Galaxy;
+
+    use super::*;
+
+    fn maps() -> Maps {
+        Maps { generator: Some(Arc::new(Generator::new(&Galaxy::default(), [], 1))), ..default() }
+    }
+
+    #[test]
+    fn a_request_is_obeyed_once_and_each_change_is_told_once() {
+        let (mut maps, request) = (maps(), MapRequest { serial: 1, map: Some(Map::System(7)), ..default() });
+        maps.obey(request);
+        assert_eq!(maps.news(), [Command::MapShown(Some(Map::System(7)))]);
+        maps.show(Some(Map::Galaxy));
+        maps.obey(request);
+        assert_eq!((maps.news(), maps.picked), (vec![Command::MapShown(Some(Map::Galaxy))], Some(whole(7))));
+        assert_eq!(maps.news(), []);
+    }
+
+    #[test]
+    fn only_a_map_that_exists_is_open() {
+        let check = |mut maps: Maps, shown, is_on_maps, expected| {
+            maps.shown = shown;
+            maps.settle(is_on_maps);
+            assert_eq!(maps.shown, expected);
+        };
+        check(maps(), None, false, None);
+        check(maps(), None, true, Some(Map::Galaxy));
+        check(maps(), Some(Map::System(u32::MAX)), false, Some(Map::Galaxy));
+        check(Maps::default(), Some(Map::Galaxy), true, None);
+    }
+}
