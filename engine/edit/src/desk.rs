@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 use starloom_loader::Catalog;
-use starloom_pack::{Error, MANIFEST};
+use starloom_pack::{Error, MANIFEST, Profile};
 
 use crate::disk::{Contents, Place, Swap, swap_all};
 use crate::encoding::reads_as;
@@ -32,6 +32,7 @@ struct Gesture {
 #[derive(Default)]
 pub struct Desk {
     shelf: Shelf,
+    profile: Profile,
     open: Option<Gesture>,
     done: Vec<Step>,
     undone: Vec<Step>,
@@ -47,6 +48,11 @@ impl Desk {
     /// A desk for the packs on `shelf`.
     pub fn new(shelf: Shelf) -> Self {
         Self { shelf, ..Self::default() }
+    }
+
+    /// Tells it the player's priorities, which decide where a pack goes in the load order when it gains a dependency.
+    pub fn set_profile(&mut self, profile: Profile) {
+        self.profile = profile;
     }
 
     /// Where the packs are.
@@ -66,7 +72,7 @@ impl Desk {
     ) -> Result<Vec<String>, Error> {
         let Gesture { step, basis } = self.open.get_or_insert_with(|| Gesture {
             step: Step { label: String::new(), swaps: Vec::new() },
-            basis: Basis::new(catalog.clone()),
+            basis: Basis::new(catalog.clone(), self.profile.clone()),
         });
         let draft = plan::draft(basis, &self.shelf, &self.written, pack, changes)?;
         let mut wanted: BTreeMap<_, _> = step

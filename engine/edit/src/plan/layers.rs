@@ -2,10 +2,11 @@
 
 use serde_json::Value as Json;
 use starloom_content::Type;
-use starloom_loader::{Catalog, Stage, Step};
+use starloom_loader::{Stage, Step};
 use starloom_pack::Error;
 
 use super::TOLERANCE;
+use super::order::LoadOrder;
 use super::site::Site;
 use crate::syntax::{is_same, is_within};
 
@@ -19,18 +20,10 @@ pub struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
-    /// A pack that patches a definition comes after its owner, once it has been made to depend on that.
-    pub fn split(steps: &'a [Step], site: &Site, pack: &str, owner: &str, catalog: &Catalog) -> Self {
-        let load_order = |id: &str| catalog.packs().iter().position(|loaded| loaded.pack.id() == id);
-        let own = (
-            site.stage,
-            load_order(pack).max(load_order(owner)),
-            load_order(pack) < load_order(owner),
-            site.file.as_str(),
-        );
-        let rank = |step: &'a Step| match step.pack.as_deref() {
-            Some(writer) if writer == pack => (step.stage, own.1, own.2, step.file.as_deref().unwrap_or_default()),
-            writer => (step.stage, writer.and_then(load_order), false, ""),
+    pub fn split(steps: &'a [Step], site: &Site, pack: &str, order: &LoadOrder) -> Self {
+        let own = (site.stage, order.get(pack), site.file.as_str());
+        let rank = |step: &'a Step| {
+            (step.stage, step.pack.as_ref().and_then(|pack| order.get(pack)), step.file.as_deref().unwrap_or_default())
         };
         let start = steps.iter().take_while(|step| rank(step) < own).count();
         let end = start + steps[start..].iter().take_while(|step| rank(step) == own).count();

@@ -2,6 +2,7 @@
 
 mod files;
 mod layers;
+mod order;
 mod site;
 mod spelling;
 mod writes;
@@ -13,12 +14,13 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use starloom_kinds::Id;
 use starloom_loader::{Catalog, Stage, Step};
-use starloom_pack::Error;
+use starloom_pack::{Error, Profile};
 
 use crate::disk::{Contents, Place, Swap};
 use crate::{Action, Change, Shelf};
 use files::Files;
 use layers::Layers;
+use order::{LoadOrder, load_order};
 use site::{Site, Subject};
 use spelling::Speller;
 pub use spelling::kind_of_reference;
@@ -30,13 +32,14 @@ pub const TOLERANCE: f64 = 1e-7;
 /// The packs as they were when a gesture began. Each of its drafts starts again from here.
 pub struct Basis {
     catalog: Arc<Catalog>,
+    profile: Profile,
     originals: BTreeMap<Place, Contents>,
     steps: BTreeMap<(&'static str, Id, Vec<String>), Vec<Step>>,
 }
 
 impl Basis {
-    pub fn new(catalog: Arc<Catalog>) -> Self {
-        Self { catalog, originals: BTreeMap::new(), steps: BTreeMap::new() }
+    pub fn new(catalog: Arc<Catalog>, profile: Profile) -> Self {
+        Self { catalog, profile, originals: BTreeMap::new(), steps: BTreeMap::new() }
     }
 }
 
@@ -55,7 +58,7 @@ pub fn draft(
     pack: &str,
     changes: &[Change],
 ) -> Result<Draft, Error> {
-    let Basis { catalog, originals, steps } = basis;
+    let Basis { catalog, profile, originals, steps } = basis;
     let loaded = &catalog.pack(pack).ok_or_else(|| Error::new(format!("the pack `{pack}` is not loaded")))?.pack;
     let folder = shelf.folder_of(loaded).ok_or_else(|| {
         Error::new(format!("`{pack}` is a zip, and a zip is never changed"))
@@ -66,6 +69,7 @@ pub fn draft(
         speller: Speller { catalog, pack, needed: Default::default() },
         draft: Draft::default(),
     };
+    let mut orders = BTreeMap::new();
     for change in changes {
         let kind =
             catalog.kind(change.kind).ok_or_else(|| Error::new(format!("there is no kind `{}`", change.kind)))?;
@@ -78,7 +82,9 @@ pub fn draft(
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => unknown.insert(steps_of(subject, change)?),
         };
-        writer.change(subject, change, steps)?;
+        let owner = change.id.as_str().split(':').next().unwrap_or_default();
+        let order = orders.entry(owner).or_insert_with(|| load_order(catalog, profile, loaded, owner));
+        writer.change(subject, change, steps, order)?;
     }
     writer.finish()
 }
@@ -111,15 +117,15 @@ impl Writer<'_> {
         })
     }
 
-    fn change(&mut self, subject: Subject, change: &Change, steps: &[Step]) -> Result<(), Error> {
+    fn change(&mut self, subject: Subject, change: &Change, steps: &[Step], order: &LoadOrder) -> Result<(), Error> {
         let holds = spelling::type_at(&subject.kind.schema().root, &change.field)?;
         if let Action::Set(value) = &change.action {
             spelling::check(value, holds, &change.dotted())?;
         }
-        let (catalog, pack) = (self.speller.catalog, self.speller.pack);
+        let pack = self.speller.pack;
         let owner = subject.id.split(':').next().unwrap_or_default();
         let attempt = |files: &mut Files, site: &Site| {
-            let layers = Layers::split(steps, site, pack, owner, catalog);
+            let layers = Layers::split(steps, site, pack, order);
             Job { change, holds, site, sheet: files.sheet(&site.file)?, layers }.solve()
         };
         let mut site = subject.site(&mut self.files, steps)?;

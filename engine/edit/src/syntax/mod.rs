@@ -111,9 +111,11 @@ impl Sheet {
             return Ok(());
         }
         self.cut(path)?;
-        // An inline table that has been emptied would still be a write.
+        // An inline table that has been emptied would still be a write. One with a comment in it stays.
         for length in (kept + 1..path.len()).rev() {
-            if self.value(&path[..length]).is_some() && self.keys(&path[..length]).is_empty() {
+            let written = self.outline.pairs.iter().find(|pair| pair.path == path[..length]);
+            if written.is_some_and(|pair| self.plain[pair.value.clone()].split_whitespace().collect::<String>() == "{}")
+            {
                 self.cut(&path[..length])?;
             }
         }

@@ -92,6 +92,13 @@ fn a_patch_brings_its_dependencies() {
 }
 
 #[test]
+fn a_new_dependency_can_move_a_patch_behind_another() {
+    let packs = |other| [("z", "[weapon.w]"), ("b", ""), (other, "[patch.weapon.'z:w']\nmultiply.damage = 2")];
+    check(&packs("a z"), "b", "weapon z:w damage", json!(8), (EDITS, "damage = 8"));
+    check(&packs("c z"), "b", "weapon z:w damage", json!(8), (EDITS, "damage = 4"));
+}
+
+#[test]
 fn a_patch_joins_one_that_is_there_unless_that_has_a_condition() {
     let with = |patch| [("a", "[weapon.w]"), ("b a", patch)];
     check(

@@ -32,7 +32,7 @@ pub fn control(ui: &mut Ui, catalog: &Catalog, holds: &Type, value: &Json, resti
             ui.small_button("Set").clicked().then(|| starter(catalog, holds))
         }
         (_, Json::Bool(on)) => ui.checkbox(&mut on.clone(), "").changed().then(|| (!on).into()),
-        (_, Json::Number(_)) => number(ui, bounds(holds), value.as_f64()?, resting.as_f64().unwrap_or_default()),
+        (_, Json::Number(_)) => number(ui, holds, value.as_f64()?, resting.as_f64().unwrap_or_default()),
         (_, Json::Array(items)) if is_vector(holds, value) => vector(ui, holds, items),
         (Type::Choice(words), _) => word(ui, words, text),
         (Type::Color | Type::Free, _) if Color::parse(text).is_some() => {
@@ -109,27 +109,36 @@ fn span(bounds: Bounds, value: f64) -> RangeInclusive<f64> {
     (if bounds.broken_by(least).is_some() { least + step } else { least })..=most
 }
 
-fn number(ui: &mut Ui, bounds: Bounds, mut value: f64, resting: f64) -> Option<Json> {
+fn number(ui: &mut Ui, holds: &Type, mut value: f64, resting: f64) -> Option<Json> {
+    let bounds = bounds(holds);
+    // In a free table a whole number is most likely a count. A fraction can still be typed.
+    let is_count = bounds.is_whole() || (matches!(holds, Type::Free) && resting.fract() == 0.0 && resting.abs() > 1.0);
     let span = span(bounds, resting);
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER - 6.0).max(24.0);
     let slider =
         Slider::new(&mut value, span.clone()).clamping(SliderClamping::Never).show_value(false).trailing_fill(true);
-    let is_slid = ui.add(if bounds.is_whole() { slider.step_by(1.0) } else { slider }).changed();
+    let is_slid = ui.add(if is_count { slider.step_by(1.0) } else { slider }).changed();
     let is_typed = digits(ui, &mut value, bounds, (span.end() - span.start()) / 400.0, NUMBER);
     (is_slid || is_typed).then(|| value.into())
 }
 
+/// Rounded to what fits in its box: four digits, or all of those before the point.
+fn shortened(number: f64) -> f64 {
+    let text = if number.abs() < 1000.0 { format!("{number:.3e}") } else { format!("{number:.0}") };
+    text.parse().unwrap_or(number)
+}
+
 /// A number that can be typed or dragged.
-pub fn digits(ui: &mut Ui, value: &mut f64, bounds: Bounds, speed: f64, width: f32) -> bool {
+fn digits(ui: &mut Ui, value: &mut f64, bounds: Bounds, speed: f64, width: f32) -> bool {
     let (before, (least, most)) = (*value, bounds.limits());
     let drag = DragValue::new(value).speed(speed).range(least.unwrap_or(f64::MIN)..=most.unwrap_or(f64::MAX));
-    let drag = drag.update_while_editing(false).custom_formatter(|number, _| (number as f32).to_string());
+    let drag = drag.update_while_editing(false).custom_formatter(|number, _| shortened(number).to_string());
     let is_changed = ui.add_sized([width, 20.0], drag).changed();
     if is_changed && bounds.is_whole() {
         *value = value.round();
     }
     // Leaving the box gives back the digits that it showed, which may be fewer than the value has.
-    is_changed && *value as f32 != before as f32
+    is_changed && *value != before && *value != shortened(before)
 }
 
 fn vector(ui: &mut Ui, holds: &Type, items: &[Json]) -> Option<Json> {
@@ -152,7 +161,7 @@ fn word(ui: &mut Ui, words: &[(String, String)], current: &str) -> Option<Json> 
 }
 
 /// A box of text, which gives its contents once Enter is pressed or it is left. Esc gives them up.
-pub fn line(ui: &mut Ui, current: &str) -> Option<String> {
+fn line(ui: &mut Ui, current: &str) -> Option<String> {
     let id = ui.id().with("line");
     let typed = ui.data_mut(|data| data.remove_temp::<String>(id));
     let mut text = typed.unwrap_or_else(|| current.into());

@@ -8,6 +8,7 @@ use starloom_sim::ThingKind;
 use super::gizmo::{Gizmo, Grip, Job};
 use super::plan::{Spot, clearance};
 use super::{Placer, REACH, Scene, Tool, ground};
+use crate::frame;
 
 /// Where there is nothing to put a thing on, it goes this far from the camera.
 const ARMS_LENGTH: f32 = 30.0;
@@ -34,8 +35,8 @@ impl Placer {
             _ if wants_removal => self.delete(),
             _ if pressed(Modifiers::COMMAND, Key::D) => self.clone_selection(scene),
             _ if pressed(Modifiers::COMMAND, Key::A) => self.plan.selected = self.plan.spots.keys().cloned().collect(),
-            Tool::Handles(_) if pressed(Modifiers::NONE, Key::Escape) => self.plan.selected.clear(),
-            _ if pressed(Modifiers::NONE, Key::Escape) => self.tool = Tool::default(),
+            Tool::Handles(_) if frame::pressed(gui, Key::Escape) => self.plan.selected.clear(),
+            _ if frame::pressed(gui, Key::Escape) => self.tool = Tool::default(),
             _ => {}
         }
         if self.tool != Tool::Wall {
@@ -98,14 +99,15 @@ impl Placer {
         // One that is only a parent cannot be placed.
         let definition = scene.catalog.current_id(kind, definition)?;
         let (kind, up) = (ThingKind::named(kind)?, ground::up(scene.sim, point));
+        // The same heading all over the screen, so that things added side by side line up.
+        let view = scene.viewport.response.as_ref()?.rect;
+        let toward_camera = -*scene.viewport.ray_through(view.center_top())?.direction;
         let pose = match scene.catalog.get::<Planet>(definition).filter(|_| kind == ThingKind::Planet) {
             Some(planet) if scene.viewport.hit.is_some() => {
                 Transform::from_translation(point + up * planet.radius * 3.0)
             }
             Some(planet) => Transform::from_translation(ray.get_point(planet.radius * 6.0)),
-            None => {
-                ground::standing(scene.sim, point + up * clearance(scene.catalog, kind, definition), -*ray.direction)
-            }
+            None => ground::standing(scene.sim, point + up * clearance(scene.catalog, kind, definition), toward_camera),
         };
         Some(Spot { kind, definition, pose, team: self.team.filter(|_| kind != ThingKind::Planet) })
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, CursorIcon, Painter, Pos2, Response, Shape, Stroke};
-use starloom_client::toolkit::theme::{ACCENT, BAD, GOLD, GOOD, TEXT};
+use starloom_client::toolkit::theme::{ACCENT, BAD, GOLD, TEXT};
 use starloom_kinds::{ColliderShape, Prop};
 use starloom_pack::printable;
 use starloom_sim::ThingKind;
@@ -13,7 +13,7 @@ use super::plan::Spot;
 use super::{Placer, Scene, Tool};
 use crate::world::tag;
 
-const WALL: Color32 = Color32::from_rgb(236, 130, 255);
+const WALL: Color32 = Color32::from_rgb(214, 140, 255);
 /// The corners of each face, as [`Extent::corners`] numbers them.
 const FACES: [[usize; 4]; 6] = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
 const UNIT_BOX: Extent = Extent { center: Vec3::new(0.0, 0.5, 0.0), size: Vec3::ONE };
@@ -55,7 +55,7 @@ impl Pen<'_> {
     }
 
     fn collider(&self, prop: &Prop, pose: Transform) {
-        let (extent, stroke) = (Extent::of_collider(prop), (1.5, GOOD));
+        let (extent, stroke) = (Extent::of_collider(prop), (1.5, ACCENT));
         let frame = Transform::from_translation(pose * extent.center).with_rotation(pose.rotation);
         let around = |step: u8| Vec2::from_angle(f32::from(step) / 24.0 * std::f32::consts::TAU);
         let ring = |place: &dyn Fn(Vec2) -> Vec3| self.line((0..=24).map(|step| frame * place(around(step))), stroke);
@@ -150,15 +150,15 @@ fn outline(pen: &Pen, key: &str, spot: &Spot, extent: Extent, is_selected: bool,
     let stroke = match living {
         _ if is_selected => (2.0, GOLD),
         _ if is_hovered => (1.5, TEXT),
-        None => (1.0, BAD),
-        Some(_) if is_invisible => (1.0, WALL),
+        None => (1.5, BAD),
+        Some(_) if is_invisible => (1.5, WALL),
         Some(_) => (1.0, TEXT.gamma_multiply(0.4)),
     };
-    pen.cuboid(extent, spot.pose, stroke, if is_invisible { 0.11 } else { 0.0 });
     let prop = pen.scene.catalog.get::<Prop>(spot.definition).filter(|_| spot.kind == ThingKind::Prop);
     if let Some(prop) = prop.filter(|_| is_selected && !is_invisible) {
         pen.collider(prop, spot.pose);
     }
+    pen.cuboid(extent, spot.pose, stroke, if is_invisible { 0.2 } else { 0.0 });
     // A line leads from where a thing starts to where it has got to.
     if let Some(thing) = living.filter(|_| is_selected || is_hovered) {
         pen.line([spot.pose.translation, pen.scene.stage.pose(thing).translation], (1.0, stroke.1));

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Button, ComboBox, DragValue, Grid, Sense, Ui};
 use starloom_client::toolkit::parts;
-use starloom_client::toolkit::theme::{BAD, DIM, TEXT};
+use starloom_client::toolkit::theme::{BAD, DIM, GOLD, TEXT};
 use starloom_kinds::{ColliderShape, Id, Mode};
 use starloom_pack::{Error, printable};
 use starloom_sim::ThingKind;
@@ -17,7 +17,7 @@ use crate::workbench::Workbench;
 
 const ROW: f32 = 20.0;
 /// The height that is kept for the selection's numbers and buttons.
-const DETAILS: f32 = 226.0;
+const DETAILS: f32 = 210.0;
 
 /// Something that the panel asks of the rest of the inspector.
 pub enum Wish {
@@ -92,7 +92,12 @@ impl Placer {
             return followed;
         };
         let is_one = selection.len() == 1;
-        style::section(ui, &if is_one { printable(&key).into_owned() } else { format!("{} things", selection.len()) });
+        ui.add_space(6.0);
+        style::code(
+            ui,
+            &if is_one { printable(&key).into_owned() } else { format!("{} things", selection.len()) },
+            GOLD,
+        );
         Grid::new("numbers").spacing([4.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
             if let Some(spot) = is_one.then(|| numbers(ui, first)).flatten() {
                 self.plan.put("change", &key, Some(spot));

@@ -23,6 +23,8 @@ pub fn choose<'a>(
     let shown = combo.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         let mut search: String = ui.data(|data| data.get_temp(key)).unwrap_or_default();
         ui.set_width(width.max(240.0));
+        // Else it would shrink with a search, and not grow again.
+        ui.set_min_height(292.0);
         style::search(ui, &mut search, "Search").request_focus();
         let (mut options, wanted) = (options(), search.to_lowercase());
         options.retain(|option| wanted.is_empty() || parts::matches(&option.to_lowercase(), &wanted));

@@ -178,6 +178,7 @@ impl Workbench {
 
 fn follow_packs(packs: Res<Packs>, mut bench: ResMut<Workbench>) {
     if let Some(loaded) = packs.loaded.clone().filter(|loaded| !Arc::ptr_eq(loaded, &bench.loaded)) {
+        bench.desk.set_profile(packs.profile.clone());
         bench.take_in(loaded);
     }
 }
