@@ -51,7 +51,9 @@ fn vertex(in: Vertex) -> Corner {
     let pale = mix(light, vec3f(max(light.r, max(light.g, light.b))), 0.45 - 0.35 * dusk(noon));
     let color = mix(mix(deep, light, saturate(cover * 2.0)), pale, smoothstep(0.4, 1.0, cover));
 
-    let position = view.clip_from_world * vec4f(view.world_position + ray * max(exit * globe.radius, 0.2), 1.0);
+    // The sky is kept behind the ships that fly just over the air.
+    let range = max(max(exit, within * 1.6) * globe.radius, 0.2);
+    let position = view.clip_from_world * vec4f(view.world_position + ray * range, 1.0);
     return Corner(position, vec4f(color * cover * (1.35 - 0.35 * cover), cover * (0.3 + 0.7 * cover)));
 }
 
