@@ -1,5 +1,8 @@
 //! Carrying an agent's progress to another version of its tree, directly or through a save.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::progress::NodeState;
@@ -25,9 +28,9 @@ pub struct SavedNode {
     /// Its parent's place among the saved nodes, which is before its own.
     pub parent: Option<u32>,
     /// The last part of its path.
-    pub segment: String,
+    pub segment: Arc<str>,
     /// Its [`Kind::label`].
-    pub kind: String,
+    pub kind: Cow<'static, str>,
     /// Whether it is running.
     pub running: bool,
     /// Whether it succeeded, if it has ended in this run of a parallel node or a random selector.
@@ -41,7 +44,7 @@ pub struct SavedNode {
 impl Edit {
     /// Matches the nodes of two trees by path.
     pub fn between(old: &Tree, new: &Tree) -> Self {
-        Self::matching((0..old.len()).map(|node| (old.parent(node), old.segment(node), old.kind(node).label())), new)
+        Self::matching((0..old.len()).map(|node| (old.parent(node), &**old.segment(node), old.kind(node).label())), new)
     }
 
     fn matching<'a>(old: impl Iterator<Item = (Option<NodeIndex>, &'a str, &'a str)>, new: &Tree) -> Self {
@@ -128,8 +131,8 @@ impl Progress {
             let state = self.0[node];
             SavedNode {
                 parent: tree.parent(node).map(|parent| nodes.partition_point(|&other| other < parent) as u32),
-                segment: tree.segment(node).to_owned(),
-                kind: tree.kind(node).label().to_owned(),
+                segment: tree.segment(node).clone(),
+                kind: tree.kind(node).label().into(),
                 running: state.is_running(),
                 mark: state.mark,
                 count: state.count,

@@ -14,6 +14,7 @@ pub enum Status {
 }
 
 impl From<bool> for Status {
+    #[inline]
     fn from(succeeded: bool) -> Self {
         if succeeded { Self::Success } else { Self::Failure }
     }
@@ -33,6 +34,7 @@ pub(crate) struct NodeState {
 }
 
 impl NodeState {
+    #[inline]
     pub fn is_running(self) -> bool {
         self.status == Some(Status::Running)
     }
@@ -84,6 +86,7 @@ impl Progress {
         Some(own.min(self.deadline(tree, self.running_child(tree, node)?)?))
     }
 
+    #[inline]
     pub(crate) fn running_child(&self, tree: &Tree, node: NodeIndex) -> Option<NodeIndex> {
         tree.children(node).find(|&child| self.0[child].is_running())
     }

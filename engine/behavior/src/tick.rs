@@ -64,6 +64,7 @@ impl Progress {
     }
 
     /// Forgets what belongs to a single run of a node.
+    #[inline]
     fn end_run(&mut self, kind: Kind, node: NodeIndex) {
         if !matches!(kind, Kind::Cooldown(_) | Kind::Once) {
             (self.0[node].count, self.0[node].since) = (0, 0);
@@ -116,6 +117,10 @@ impl<L: Leaves> Ticker<'_, L> {
         self.progress.0[node].is_running()
     }
 
+    fn running_child(&self, node: NodeIndex) -> Option<NodeIndex> {
+        if self.is_running(node) { self.progress.running_child(self.tree, node) } else { None }
+    }
+
     fn halt(&mut self, node: NodeIndex) {
         if self.is_running(node) {
             self.leaves.halting(node);
@@ -141,7 +146,7 @@ impl<L: Leaves> Ticker<'_, L> {
     }
 
     fn in_turn(&mut self, node: NodeIndex, going_on: Status) -> Status {
-        let mut child = self.progress.running_child(self.tree, node).unwrap_or(node + 1);
+        let mut child = self.running_child(node).unwrap_or(node + 1);
         while child < self.tree.end(node) {
             let status = self.tick(child);
             if status != going_on {
@@ -153,7 +158,7 @@ impl<L: Leaves> Ticker<'_, L> {
     }
 
     fn reactive(&mut self, node: NodeIndex, order: impl Iterator<Item = NodeIndex>, going_on: Status) -> Status {
-        let earlier = self.progress.running_child(self.tree, node);
+        let earlier = self.running_child(node);
         let decided = order.map(|child| (child, self.tick(child))).find(|&(_, status)| status != going_on);
         if let Some(earlier) = earlier.filter(|&earlier| decided != Some((earlier, Running))) {
             self.halt(earlier);

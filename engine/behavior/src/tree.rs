@@ -1,6 +1,7 @@
 //! The shape of a tree, and the paths that identify its nodes.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// A node's place in its tree, in depth-first order. The root is 0.
 pub type NodeIndex = usize;
@@ -113,7 +114,7 @@ struct Node {
     parent: Option<NodeIndex>,
     name: Option<String>,
     /// The last part of its path, which none of its siblings shares.
-    segment: String,
+    segment: Arc<str>,
 }
 
 /// A tree's nodes in depth-first order. Ticking recurses, so whoever builds one bounds its depth.
@@ -130,11 +131,13 @@ impl Tree {
     }
 
     /// Whether it has no nodes. Such a tree does nothing.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
     }
 
     /// What a node does.
+    #[inline]
     pub fn kind(&self, node: NodeIndex) -> Kind {
         self.nodes[node].kind
     }
@@ -145,6 +148,7 @@ impl Tree {
     }
 
     /// A node's children, in order.
+    #[inline]
     pub fn children(&self, node: NodeIndex) -> impl Iterator<Item = NodeIndex> + Clone {
         let end = self.nodes[node].end;
         let inside = move |child: NodeIndex| (child < end).then_some(child);
@@ -158,7 +162,8 @@ impl Tree {
 
     /// A node's identity: the names from the root down to it, such as `<selector 1>/fight/shoot`.
     pub fn path(&self, node: NodeIndex) -> String {
-        let mut segments: Vec<_> = [node].into_iter().chain(self.ancestors(node)).map(|at| self.segment(at)).collect();
+        let mut segments: Vec<_> =
+            [node].into_iter().chain(self.ancestors(node)).map(|at| &**self.segment(at)).collect();
         segments.reverse();
         segments.join("/")
     }
@@ -173,11 +178,12 @@ impl Tree {
         self.nodes[node].parent
     }
 
+    #[inline]
     pub(crate) fn end(&self, node: NodeIndex) -> NodeIndex {
         self.nodes[node].end
     }
 
-    pub(crate) fn segment(&self, node: NodeIndex) -> &str {
+    pub(crate) fn segment(&self, node: NodeIndex) -> &Arc<str> {
         &self.nodes[node].segment
     }
 
@@ -208,7 +214,13 @@ impl TreeBuilder {
             (Some(_), place) => format!("{stem}<{place}>"),
         };
         self.tree.by_segment.insert((self.open, segment.clone()), index);
-        self.tree.nodes.push(Node { kind, end: index + 1, parent: self.open, name: name.map(str::to_owned), segment });
+        self.tree.nodes.push(Node {
+            kind,
+            end: index + 1,
+            parent: self.open,
+            name: name.map(str::to_owned),
+            segment: segment.into(),
+        });
         self.open = Some(index);
         index
     }

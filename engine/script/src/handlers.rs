@@ -21,6 +21,8 @@ pub(crate) struct Handlers {
 
 const KEYS: [&str; 6] = ["start", "tick", "migrate", "before", "on", "exports"];
 
+const MOST_FIELDS: usize = 1_000;
+
 /// What is wrong, and the function that it is wrong about.
 type Mistakes = Vec<(String, Option<Function>)>;
 
@@ -51,7 +53,7 @@ impl Handlers {
     }
 
     fn read(&mut self, table: &Table, mistakes: &mut Mistakes) {
-        for (key, value) in fields(table) {
+        for (key, value) in fields(table, mistakes) {
             match key.as_str() {
                 "start" => self.start = function(&key, value, mistakes),
                 "tick" => self.tick = function(&key, value, mistakes),
@@ -71,9 +73,15 @@ impl Handlers {
     }
 }
 
-fn fields(table: &Table) -> BTreeMap<String, Value> {
+fn fields(table: &Table, mistakes: &mut Mistakes) -> BTreeMap<String, Value> {
     let name = |key: &Value| key.as_string().map_or_else(|| key_name(key), mlua::LuaString::to_string_lossy);
-    table.pairs::<Value, Value>().flatten().map(|(key, value)| (name(&key), value)).collect()
+    let fields = table.pairs::<Value, Value>().map_while(Result::ok).take(MOST_FIELDS + 1);
+    let fields: Vec<_> = fields.map(|(key, value)| (name(&key), value)).collect();
+    if fields.len() > MOST_FIELDS {
+        mistakes.push((format!("a table of handlers has more than {MOST_FIELDS} entries"), None));
+        return BTreeMap::new();
+    }
+    fields.into_iter().collect()
 }
 
 fn function(name: &str, value: Value, mistakes: &mut Mistakes) -> Option<Function> {
@@ -89,6 +97,7 @@ fn group(group: &str, value: &Value, mistakes: &mut Mistakes) -> BTreeMap<String
         mistakes.push((message, value.as_function().cloned()));
         return BTreeMap::new();
     };
+    let fields = fields(table, mistakes);
     let member = |(name, value): (String, Value)| {
         let function = function(&format!("{group}.{name}"), value, mistakes)?;
         match refusal(group, &name) {
@@ -97,7 +106,7 @@ fn group(group: &str, value: &Value, mistakes: &mut Mistakes) -> BTreeMap<String
         }
         None
     };
-    fields(table).into_iter().filter_map(member).collect()
+    fields.into_iter().filter_map(member).collect()
 }
 
 fn refusal(group: &str, name: &str) -> Option<String> {

@@ -4,9 +4,11 @@
 //! trial. In a match, [`Scripts`] keeps a VM for each pack, reads the packs through [`Content`], and reaches the world
 //! through [`Host`] and whatever an [`Api`] declares. Only [`Data`] crosses from one VM to another or to the engine.
 //!
-//! A [`ScriptState`] restored in fresh VMs goes on exactly as the match that it was taken from. So nothing that a script
-//! can see, its count of steps included, may depend on addresses, on the collector, on a table's history, or on what a
-//! VM happens to have loaded already.
+//! A [`ScriptState`] restored in fresh VMs goes on exactly as the match that it was taken from. So nothing that a
+//! script can see, its count of steps included, may depend on addresses, on the collector, on a table's history, or on
+//! what a VM happens to have loaded already.
+
+#![allow(clippy::result_large_err, reason = "a diagnostic is returned once for a file or a test, never in a hot path")]
 
 mod api;
 mod check;

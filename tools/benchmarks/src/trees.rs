@@ -53,7 +53,12 @@ pub fn memory_probe(_: &str) -> Outcome<Vec<f64>> {
     let catalogs = [1, AGENTS].map(|agents| Crowd::new(agents, TICKS).load(GUARD).loaded.catalog);
     let resident = catalogs.map(|catalog| -> Outcome<f64> {
         let mut sim = crowd::start(catalog)?;
-        (0..50).for_each(|_| sim.step());
+        // The allocator gives back what spawning has freed only after a second, and only while it is in use.
+        for _ in 0..100 {
+            sim.step();
+            drop(std::hint::black_box(vec![0_u8; 1 << 20]));
+            std::thread::sleep(std::time::Duration::from_millis(15));
+        }
         Ok(probe::status_in_mib("VmRSS:"))
     });
     let [one, all] = resident;

@@ -35,8 +35,8 @@ pub(super) fn install(vm: &Vm, shared: &Shared, link: &Link) -> mlua::Result<()>
         stats.set(name, function(lua, link, native)?)?;
     }
     let (make, stats): (Function, Table) = vm.sandbox.prelude(&OBJECTS)?.call((&vm.sandbox.natives, stats))?;
-    seal(&vm.game, &metatable(lua, shared, link, &make, Owner::Game)?)?;
-    let entity = metatable(lua, shared, link, &make, Owner::Entity)?;
+    seal(&vm.game, &metatable(vm, shared, link, &make, Owner::Game)?)?;
+    let entity = metatable(vm, shared, link, &make, Owner::Entity)?;
     vm.metatables.get_or_init(|| (entity, stats));
     Ok(())
 }
@@ -49,7 +49,8 @@ fn function(lua: &Lua, link: &Link, body: impl Fn(&Call) -> mlua::Result<Value> 
     })
 }
 
-fn metatable(lua: &Lua, shared: &Shared, link: &Link, make: &Function, owner: Owner) -> mlua::Result<Table> {
+fn metatable(vm: &Vm, shared: &Shared, link: &Link, make: &Function, owner: Owner) -> mlua::Result<Table> {
+    let lua = &vm.sandbox.lua;
     let tables = [lua.create_table()?, lua.create_table()?, lua.create_table()?];
     let mut names = Vec::new();
     for builtin in BUILTINS.iter().filter(|builtin| builtin.owner == owner) {
@@ -86,6 +87,10 @@ fn metatable(lua: &Lua, shared: &Shared, link: &Link, make: &Function, owner: Ow
         Err::<(), _>(refuse(format!("{owner} has no `{name}`{advice}")))
     })?;
     let [methods, getters, setters] = tables;
+    if owner == Owner::Entity {
+        // The same for every entity, so it is looked up as a method is.
+        methods.set("game", &vm.game)?;
+    }
     make.call((owner.name(), methods, getters, setters, unknown))
 }
 

@@ -13,7 +13,7 @@ pub(crate) type Native = fn(&Call) -> mlua::Result<Value>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
-    /// A field that the table always holds itself.
+    /// A field that Lua finds without calling Rust.
     Plain,
     Getter(Native),
     Method(Native),

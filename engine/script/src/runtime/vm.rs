@@ -92,14 +92,14 @@ impl Vm {
             return Ok(handle);
         }
         let lua = &self.sandbox.lua;
-        let handle = lua.create_table_with_capacity(0, 5)?;
+        // With `params`, four fields. A fifth would double its size, and a crowd's tick is bound by memory.
+        let handle = lua.create_table_with_capacity(0, 4)?;
         let exists = shared.host.borrow().exists(entity);
         // The first key in is sure of its own slot, where Luau looks first.
         if exists {
             handle.raw_set("memory", lua.create_table()?)?;
         }
         handle.raw_set("id", id)?;
-        handle.raw_set("game", &self.game)?;
         handle.raw_set(Mark::Entity.key(), id)?;
         self.metatables.get().iter().try_for_each(|(metatable, _)| seal(&handle, metatable))?;
         if exists { &self.handles } else { &self.gone }.raw_set(id, &handle)?;

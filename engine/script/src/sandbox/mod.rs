@@ -89,7 +89,7 @@ impl Sandbox {
         let Self { lua, natives, hooks, stock, meter, .. } = &sandbox;
         let order: Table = sandbox.prelude(&ORDER)?.call(natives)?;
         let library: Table = sandbox.prelude(&LIBRARY)?.call((natives, &order))?;
-        let bt = crate::tree::builders(lua)?;
+        let bt = crate::tree::builders(lua, meter)?;
         let globals: Table = sandbox.prelude(&GLOBALS)?.call((natives, order, library, hooks, bt, stock))?;
         globals.set_safeenv(true);
         lua.set_globals(globals)?;
@@ -243,7 +243,7 @@ fn natives(lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Table> {
     natives.set("charge", lua.create_function(move |lua, steps: f64| charging.charge(lua, steps as u64))?)?;
     natives.set("call_number", lua.create_function(move |_, ()| Ok(counting.call_number() as f64))?)?;
     natives.set("caught", lua.create_function(move |lua, problem| caught(lua, &catching, problem))?)?;
-    let metafield = |_: &Lua, (table, name): (Table, Value)| match table.metatable() {
+    let metafield = |lua: &Lua, (table, name): (Table, Value)| match unlimited(lua, || Ok(table.metatable())) {
         Some(metatable) => metatable.raw_get(name),
         None => Ok(Value::Nil),
     };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Table, Value};
+use mlua::{Lua, Table, Value};
 use rustc_hash::FxHashSet;
 use starloom_kinds::Id;
 use starloom_pack::{File, Hash, Pack, nearest};
@@ -37,7 +37,9 @@ struct Import {
 impl Sandbox {
     /// What a script's `require(name)` gives.
     pub fn require(&self, sources: &dyn Sources, name: &Value) -> mlua::Result<Value> {
-        let Value::String(name) = name else { return Err(mlua::Error::runtime("`require` takes a string")) };
+        let name = name.as_string().filter(|name| name.as_bytes().len() <= 1024);
+        let name = name.ok_or_else(|| mlua::Error::runtime("`require` takes a string of up to 1024 bytes"))?;
+        self.charge(50)?;
         let (name, (from, _)) = (name.to_string_lossy(), caller(&self.lua)?);
         let found = resolve(sources, from, &name);
         if let Some((_, imports)) = self.modules.borrow_mut().running.last_mut() {
@@ -66,7 +68,7 @@ impl Sandbox {
         let result = self.meter.run(&self.lua, Terms::TOP_LEVEL, || {
             let chunk = self.lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             let value = chunk.call::<Value>(())?;
-            value.as_table().map(freeze_deeply).transpose()?;
+            value.as_table().map(|table| freeze_deeply(&self.lua, table)).transpose()?;
             Ok(value)
         });
         let mut modules = self.modules.borrow_mut();
@@ -163,15 +165,17 @@ fn missing(pack: &Pack, name: &str, stem: &str) -> String {
     format!("`{name}` names no script in the pack `{}`{advice}", pack.id())
 }
 
-fn freeze_deeply(table: &Table) -> mlua::Result<()> {
-    let (mut waiting, mut seen) = (vec![table.clone()], FxHashSet::from_iter([table.to_pointer()]));
-    while let Some(table) = waiting.pop() {
+/// The tables wait in Lua, because there can be more of them than Rust may hold references to.
+fn freeze_deeply(lua: &Lua, table: &Table) -> mlua::Result<()> {
+    let (waiting, mut seen) = (lua.create_sequence_from([table])?, FxHashSet::from_iter([table.to_pointer()]));
+    while waiting.raw_len() > 0 {
+        let table: Table = waiting.raw_pop()?;
         table.set_readonly(true);
         table.for_each(|_: Value, value: Value| {
             if let Value::Table(inner) = value
                 && seen.insert(inner.to_pointer())
             {
-                waiting.push(inner);
+                waiting.raw_push(inner)?;
             }
             Ok(())
         })?;

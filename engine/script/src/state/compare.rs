@@ -85,7 +85,7 @@ fn in_minds(a: Option<&MindState>, b: Option<&MindState>) -> String {
     let (longer, shorter) = if a.nodes.len() >= b.nodes.len() { (&a.nodes, &b.nodes) } else { (&b.nodes, &a.nodes) };
     let first = (0..longer.len()).find(|&index| longer.get(index) != shorter.get(index));
     let parent = |&index: &usize| longer[index].parent.map(|at| at as usize).filter(|&at| at < index);
-    let mut path: Vec<_> = std::iter::successors(first, parent).map(|index| longer[index].segment.as_str()).collect();
+    let mut path: Vec<_> = std::iter::successors(first, parent).map(|index| &*longer[index].segment).collect();
     path.reverse();
     if path.is_empty() { "the tree".into() } else { format!("node {}", path.join("/")) }
 }

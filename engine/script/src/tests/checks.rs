@@ -125,3 +125,12 @@ fn a_result_names_what_it_depends_on() {
     assert_eq!(checked.packs, ["absent", "base", "t"]);
     assert_eq!(checked.behaviors, ["base:part", "t:tree"]);
 }
+
+#[test]
+fn a_vast_result_is_refused() {
+    check_tree(&[("t/tree", "return bt.sequence(table.create(2e6, {}))")], &["over 10000 nodes"]);
+    let calls = "local part = bt.subtree('part', { ('x'):rep(1e6) }) return bt.sequence(table.create(9000, part))";
+    check_tree(&[("t/tree", calls), ("t/part", LEAF)], &["32 MiB of params"]);
+    let mode = Fixture::new(&[("t/mode", "return table.create(2e6, print)")]);
+    assert_says(&check_handlers(&*mode, ScriptFile("t:scripts/mode.lua".into())), &["more than 1000 entries"]);
+}

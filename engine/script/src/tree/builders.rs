@@ -1,7 +1,7 @@
 //! The functions in `bt`. Each checks what it is given, so that an error has the line that declared the node.
 //!
-//! A node is a frozen table of its children and functions. Only what holds no Lua value is kept in Rust, since the
-//! collector could not see through that to free an edited tree.
+//! A node is a frozen table of its children, functions and params. Only what holds no Lua value is kept in Rust,
+//! since the collector could not see through that to free an edited tree.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -11,8 +11,8 @@ use starloom_behavior::Kind;
 use starloom_kinds::Id;
 
 use super::{STATUSES, ticks};
-use crate::copy::Reader;
-use crate::sandbox::{Mark, advice, caller, key_name, kind_of, seal, split_file, whole_id};
+use crate::copy::{Reader, Writer};
+use crate::sandbox::{Mark, Meter, advice, caller, key_name, kind_of, seal, split_file, whole_id};
 use crate::{Data, EVENTS, events, limits};
 
 /// What a script said of a node, apart from its children and functions.
@@ -36,10 +36,8 @@ pub(crate) enum Detail {
         into: Option<String>,
         anyone: bool,
     },
-    Subtree {
-        behavior: String,
-        params: Data,
-    },
+    /// The whole id of its behaviour.
+    Subtree(String),
     Original,
 }
 
@@ -132,19 +130,29 @@ pub(crate) struct Draft {
     name: Option<String>,
     detail: Detail,
     functions: Vec<(&'static str, Value)>,
+    params: Data,
+    /// What building it costs.
+    steps: u64,
 }
 
 /// The table `bt`.
-pub(crate) fn builders(lua: &Lua) -> mlua::Result<Table> {
+pub(crate) fn builders(lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Table> {
     let (bt, metatable) = (lua.create_table_from(STATUSES.map(|status| (status, status)))?, lua.create_table()?);
     for builder in BUILDERS {
-        let metatable = metatable.clone();
-        bt.set(builder.name, lua.create_function(move |lua, arguments| node(lua, builder, arguments, &metatable))?)?;
+        let (metatable, meter) = (metatable.clone(), meter.clone());
+        let build = move |lua: &Lua, arguments: (Value, Value)| node(lua, &meter, builder, arguments, &metatable);
+        bt.set(builder.name, lua.create_function(build)?)?;
     }
     Ok(bt)
 }
 
-fn node(lua: &Lua, builder: &Builder, arguments: (Value, Value), metatable: &Table) -> mlua::Result<Table> {
+fn node(
+    lua: &Lua,
+    meter: &Meter,
+    builder: &Builder,
+    arguments: (Value, Value),
+    metatable: &Table,
+) -> mlua::Result<Table> {
     let (file, line) = caller(lua)?;
     let mut draft = Draft {
         pack: split_file(file.as_str()).0,
@@ -154,10 +162,15 @@ fn node(lua: &Lua, builder: &Builder, arguments: (Value, Value), metatable: &Tab
         name: None,
         detail: Detail::None,
         functions: Vec::new(),
+        params: Data::Nil,
+        steps: 50,
     };
     let checked = draft.check(builder).map_err(|why| mlua::Error::runtime(format!("bt.{} {why}", builder.name)));
+    meter.charge(lua, draft.steps)?;
     let (kind, extent) = checked?;
     let node = lua.create_sequence_from(draft.children)?;
+    let no_entity = |_| Err(mlua::Error::runtime("bt.subtree cannot take an entity in its params"));
+    node.raw_set("params", Writer { lua, entity: &no_entity, frozen: true }.write(&draft.params)?)?;
     draft.functions.into_iter().try_for_each(|(key, function)| node.raw_set(key, function))?;
     let spec = Spec { kind, name: draft.name, detail: draft.detail, file, line, extent };
     node.raw_set(Mark::Node.key(), lua.create_any_userdata(Rc::new(spec))?)?;
@@ -197,7 +210,11 @@ impl Draft {
             return Err(format!("takes a table in braces, not {}", kind_of(value)));
         };
         let mut children = BTreeMap::new();
-        for (key, value) in table.pairs::<Value, Value>().flatten() {
+        for (key, value) in table.pairs::<Value, Value>().map_while(Result::ok) {
+            self.steps += 8;
+            if children.len() + self.options.len() > limits::NODES {
+                return Err(format!("makes a tree of over {} nodes", limits::NODES));
+            }
             match key {
                 Value::Integer(place @ 1..) => children.insert(place, value),
                 key => self.options.insert(key_name(&key), value),
@@ -294,12 +311,15 @@ impl Draft {
 
     fn subtree(&mut self) -> Result<Kind, String> {
         let behavior = whole_id(&self.first_argument("a behaviour's id")?, || self.pack);
-        let params = Reader::new().read(&self.arguments.1).map_err(|why| format!("cannot take these params: {why}"))?;
-        if !params.is_nil() && params.as_table().is_none() {
-            return Err(format!("takes params as a table, not {}", params.kind()));
+        let mut reader = Reader::new();
+        let params = reader.read(&self.arguments.1);
+        self.steps += reader.steps();
+        self.params = params.map_err(|why| format!("cannot take these params: {why}"))?;
+        if !self.params.is_nil() && self.params.as_table().is_none() {
+            return Err(format!("takes params as a table, not {}", self.params.kind()));
         }
         self.name = Some(behavior.clone());
-        self.detail = Detail::Subtree { behavior, params };
+        self.detail = Detail::Subtree(behavior);
         Ok(Kind::Subtree)
     }
 

@@ -10,6 +10,7 @@ use starloom_kinds::{Behavior, Id};
 use starloom_pack::Diagnostic;
 
 use super::{Detail, Spec};
+use crate::copy::Reader;
 use crate::sandbox::{Cause, Fault, kind_of, place, return_line, split_file};
 use crate::{Data, Problem, Sources, limits};
 
@@ -73,6 +74,7 @@ pub(crate) fn assemble(
         problems: Vec::new(),
         failed: false,
         depth: 0,
+        params_weight: 0,
     };
     match joiner.look_up(behavior.as_str()) {
         Some((id, definition)) => joiner.behavior(id, &definition, &Data::Nil, Link::default()),
@@ -126,6 +128,8 @@ struct Joiner<'a> {
     problems: Vec<Problem>,
     failed: bool,
     depth: usize,
+    /// The bytes of params that its behaviours have had so far.
+    params_weight: usize,
 }
 
 impl Joiner<'_> {
@@ -156,6 +160,7 @@ impl Joiner<'_> {
         let mut scope = link.outer.map_or_else(Data::table, |outer| self.plan.scopes[outer.scope].clone());
         scope.merge(&(&definition.params).into());
         scope.merge(params);
+        self.params_weight += scope.weight();
         let scopes = &mut self.plan.scopes;
         let scope = scopes.iter().position(|known| *known == scope).unwrap_or_else(|| {
             scopes.push(scope);
@@ -241,8 +246,9 @@ impl Joiner<'_> {
         let (Some(spec), Some(table)) = (Spec::of(node), node.as_table()) else { return };
         if let (Detail::Original, Some(original), Some(outer)) = (&spec.detail, site.link.original, site.link.outer) {
             return self.node(original, outer);
-        } else if let Detail::Subtree { behavior, params } = &spec.detail {
-            return self.include(behavior, params, &spec, site, Link { outer: Some(site), ..Link::default() });
+        } else if let (Detail::Subtree(behavior), false) = (&spec.detail, self.is_too_large()) {
+            let params = Reader::new().read(&table.raw_get("params").unwrap_or(Value::Nil)).unwrap_or_default();
+            return self.include(behavior, &params, &spec, site, Link { outer: Some(site), ..Link::default() });
         } else if !self.open(spec.kind, spec.name.as_deref(), &spec, site, None) {
             return;
         }
@@ -281,13 +287,9 @@ impl Joiner<'_> {
     }
 
     fn open(&mut self, kind: Kind, name: Option<&str>, spec: &Rc<Spec>, site: &Site, patch: Option<Patch>) -> bool {
-        if self.plan.nodes.len() >= limits::NODES || self.depth >= limits::TREE_DEPTH {
+        if self.is_too_large() {
             if !self.failed {
-                let message =
-                    format!("`{}` has over {} nodes, or is over {} deep", self.root, limits::NODES, limits::TREE_DEPTH);
-                let outermost = site.outwards().filter_map(|site| site.link.patch.as_ref()).last();
-                let top = self.plan.nodes[0].spec.clone();
-                self.refuse(outermost, &top, Diagnostic::error("tree-too-large", message));
+                self.refuse_size(spec, site);
             }
             return false;
         }
@@ -297,6 +299,18 @@ impl Joiner<'_> {
         let Site { script, scope, .. } = *site;
         self.plan.nodes.push(PlanNode { spec: spec.clone(), script, scope, start: None, tick: None, halt: None });
         true
+    }
+
+    fn is_too_large(&self) -> bool {
+        self.plan.nodes.len() >= limits::NODES || self.depth >= limits::TREE_DEPTH || self.params_weight > limits::COPY
+    }
+
+    fn refuse_size(&mut self, spec: &Rc<Spec>, site: &Site) {
+        let (nodes, depth, mib) = (limits::NODES, limits::TREE_DEPTH, limits::COPY >> 20);
+        let message = format!("`{}` has over {nodes} nodes or {mib} MiB of params, or is over {depth} deep", self.root);
+        let outermost = site.outwards().filter_map(|site| site.link.patch.as_ref()).last();
+        let top = self.plan.nodes.first().map_or(spec, |root| &root.spec).clone();
+        self.refuse(outermost, &top, Diagnostic::error("tree-too-large", message));
     }
 
     fn close(&mut self) {

@@ -97,6 +97,8 @@ impl Events {
         self.depth = depth.unwrap_or(0);
         if event.is_none() {
             self.caused.clear();
+            // Spawning a crowd fills the queue once.
+            self.queue.shrink_to(1024);
         }
         event
     }

@@ -1,6 +1,7 @@
 //! What every thing in a match is made of, and how one is found by its id.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasherDefault, Hasher};
 
 use bevy::ecs::component::Mutable;
 use bevy::ecs::prelude::*;
@@ -97,10 +98,30 @@ impl Parts {
     }
 }
 
+/// Hashes ids so that runs of neighbours stay side by side in a map. Agents think in order of id, and a crowd would
+/// otherwise miss the cache once for each.
+#[derive(Default)]
+pub struct InOrder(u64);
+
+impl Hasher for InOrder {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.0 = self.0.rotate_left(8) ^ u64::from(byte));
+    }
+
+    fn write_u64(&mut self, id: u64) {
+        self.0 = id;
+    }
+
+    /// The map picks a bucket by the low bits, and tells keys apart by the top seven.
+    fn finish(&self) -> u64 {
+        (self.0 >> 4).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26).wrapping_add(self.0 & 15) ^ (self.0 << 57)
+    }
+}
+
 /// Every thing of the match, by id.
 #[derive(Resource, Default)]
 pub struct Roster {
-    pub living: FxHashMap<EntityId, Entity>,
+    pub living: HashMap<EntityId, Entity, BuildHasherDefault<InOrder>>,
     /// Things whose definition has gone.
     pub dormant: BTreeMap<EntityId, Parts>,
     /// Things that have left in this tick, kept until scripts have heard of it.
