@@ -1,6 +1,6 @@
 //! Things that walk.
 
-use crate::{Behavior, Effect, FreeTable, ImageFile, ModelFile, Parts, Ref, Sound, Steering, Weapon};
+use crate::{Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Parts, Poses, Ref, Sound, Steering, Weapon};
 
 kind! {
     /// Someone who walks, jumps and shoots, played by a person or by a behaviour tree.
@@ -13,15 +13,25 @@ kind! {
         shield: f32 = 0.0,
         /// How the shield comes back.
         recharge: Recharge = Recharge::default(),
+        /// The shield's colour, and what breaks it.
+        shell: Shell = Shell::default(),
         /// Its walking speed.
         #[schemars(range(min = 0))]
         speed: f32 = 6.0,
+        /// With a force, in newtons, it pushes itself along: it keeps its momentum, and slides when gravity leans.
+        #[schemars(range(min = 0.001, max = 1e9))]
+        force: Option<f32> = None,
+        /// The fraction of that force that it has in the air.
+        #[schemars(range(min = 0, max = 1))]
+        air_control: f32 = 0.25,
         /// The upward speed of a jump.
         #[schemars(range(min = 0))]
         jump: f32 = 8.0,
         /// The heavier it is, the less it is knocked about.
         #[schemars(range(min = 0.001))]
         mass: f32 = 80.0,
+        /// What knocks it over.
+        topple: Topple = Topple::default(),
         /// The radius of the capsule that collides and is hit.
         #[schemars(range(min = 0.01, max = 1000))]
         radius: f32 = 0.45,
@@ -30,6 +40,10 @@ kind! {
         height: f32 = 1.8,
         /// What it carries. It starts with the first in hand.
         weapons: Vec<Ref<Weapon>> = Vec::new(),
+        /// What its second trigger fires. It starts with the first selected.
+        secondaries: Vec<Ref<Weapon>> = Vec::new(),
+        /// Its grappling hook.
+        grapple: Grapple = Grapple::default(),
         /// Where it holds a weapon, and so where shots start. A model's `hand` node draws the weapon there instead.
         hand: [f32; 3] = [-0.35, 1.2, 0.45],
         /// The tree that plays it while no person does.
@@ -47,6 +61,10 @@ kind! {
         /// Multiplies the size of its `model` or `parts`, and nothing else.
         #[schemars(range(min = 0.0001, max = 100000))]
         look_scale: f32 = 1.0,
+        /// Its lamps, by name.
+        lights: Lights = Lights::new(),
+        /// Postures that `entity:pose` puts its parts in, by name.
+        poses: Poses = Poses::new(),
         /// Its picture in menus.
         icon: Option<ImageFile> = None,
         /// Played when it jumps.
@@ -65,5 +83,51 @@ table! {
         /// Shield regained each second.
         #[schemars(range(min = 0))]
         rate: f32 = 10.0,
+    }
+}
+
+table! {
+    /// A shield that shows, or that only some weapons break quickly.
+    Shell {
+        /// With a colour, the shield is drawn as a bubble while any is left.
+        color: Option<Color> = None,
+        /// The tag of the weapons that do it full damage. Without one, all do.
+        weak_to: Option<String> = None,
+        /// The fraction of other weapons' damage that it shrugs off.
+        #[schemars(range(min = 0, max = 1))]
+        resistance: f32 = 0.85,
+    }
+}
+
+table! {
+    /// Being knocked over. While it is down it can neither move nor shoot.
+    Topple {
+        /// The sudden change of speed that fells it. Without one nothing does.
+        #[schemars(range(min = 0.1))]
+        speed: Option<f32> = None,
+        /// Seconds until it is on its feet again.
+        #[schemars(range(min = 0, max = 600))]
+        seconds: f32 = 1.5,
+    }
+}
+
+table! {
+    /// A line that pulls a character to the prop that it catches, for as long as its button is held.
+    Grapple {
+        /// How far it reaches. 0 is no hook.
+        #[schemars(range(min = 0, max = 10000))]
+        range: f32 = 0.0,
+        /// The tag of the props that it catches, even when aimed a little wide. Without one it catches any that it hits.
+        anchor: Option<String> = None,
+        /// How hard it pulls, in metres a second each second.
+        #[schemars(range(min = 0, max = 10000))]
+        pull: f32 = 60.0,
+        /// The speed at which it reels in.
+        #[schemars(range(min = 0, max = 2000))]
+        speed: f32 = 18.0,
+        /// The line's colour.
+        color: Color = Color::hex(0x9fe8ff),
+        /// Played when it catches.
+        sound: Option<Ref<Sound>> = None,
     }
 }

@@ -10,6 +10,7 @@ mod declare;
 
 mod character;
 mod effect;
+mod fittings;
 mod galaxy;
 mod look;
 mod mode;
@@ -19,25 +20,28 @@ mod prop;
 mod script;
 mod sound;
 mod steering;
+mod track;
 mod values;
 mod vehicle;
 mod weapon;
 
-pub use character::{Character, Recharge};
+pub use character::{Character, Grapple, Recharge, Shell, Topple};
 pub use declare::{Kind, KindSchema};
 pub use effect::{Effect, Emitter};
+pub use fittings::{Mounts, Spawns, Trigger};
 pub use galaxy::{Frequency, Galaxy, Star, Systems};
-pub use look::{Motion, Part, Parts, Shape};
-pub use mode::{Action, Choice, Gravity, Mode, Sky, Team};
+pub use look::{Bend, Light, Lights, Motion, Part, Parts, Pose, Poses, Shape};
+pub use mode::{Action, Camera, Choice, Flight, Gravity, Mode, PlayerControls, Sky, Swarm, Team};
 pub use placement::Placement;
 pub use planet::{Atmosphere, Deposit, Planet, PlanetColors, Rings, Scatter, Terrain};
 pub use prop::{Collider, ColliderShape, Prop};
 pub use script::{Behavior, NodePatch, Rule};
 pub use sound::{Channel, Sound};
 pub use steering::{Feeler, Steering, SteeringMethod};
+pub use track::{Rails, Track, TrackPoint};
 pub use values::{Color, EntityId, FreeTable, Id, ImageFile, ModelFile, Ref, ScriptFile, SoundFile};
-pub use vehicle::{Engine, Vehicle};
-pub use weapon::{Burst, Projectile, Weapon};
+pub use vehicle::{Crash, Engine, Handling, PilotSeat, Vehicle};
+pub use weapon::{Burst, Guidance, Projectile, Target, Weapon};
 
 /// Every kind that the engine declares, in the order of the manual.
 pub fn schemas() -> Vec<KindSchema> {
@@ -47,6 +51,7 @@ pub fn schemas() -> Vec<KindSchema> {
         KindSchema::of::<Vehicle>(),
         KindSchema::of::<Prop>(),
         KindSchema::of::<Planet>(),
+        KindSchema::of::<Track>(),
         KindSchema::of::<Star>(),
         KindSchema::of::<Galaxy>(),
         KindSchema::of::<Behavior>(),

@@ -7,6 +7,12 @@ use crate::Color;
 /// A look's parts, by name, so that a patch can change one.
 pub type Parts = BTreeMap<String, Part>;
 
+/// A look's lamps, by name.
+pub type Lights = BTreeMap<String, Light>;
+
+/// A look's postures, by name.
+pub type Poses = BTreeMap<String, Pose>;
+
 table! {
     /// One primitive of a look.
     Part {
@@ -34,11 +40,14 @@ table! {
         /// How brightly it shines by itself.
         #[schemars(range(min = 0))]
         glow: f32 = 0.0,
+        /// How much it hides what is behind it. Below 1 it is glass.
+        #[schemars(range(min = 0, max = 1))]
+        opacity: f32 = 1.0,
         /// Whether it has a twin on the other side, across x. Twins swing in opposition.
         mirror: bool = false,
         /// How it moves.
         motion: Motion = Motion::None,
-        /// The joint that it swings or spins about.
+        /// The joint that it swings, spins or is posed about.
         pivot: [f32; 3] = [0.0; 3],
     }
 }
@@ -78,5 +87,44 @@ words! {
         Spin,
         /// It floats up and down.
         Bob,
+    }
+}
+
+table! {
+    /// A lamp that lights what is near it.
+    Light {
+        /// Where it is.
+        position: [f32; 3] = [0.0; 3],
+        /// Its colour. Without one it takes the team's.
+        color: Option<Color> = None,
+        /// How far it shines.
+        #[schemars(range(min = 0, max = 10000))]
+        reach: f32 = 10.0,
+    }
+}
+
+table! {
+    /// A posture. The parts that it names leave their `motion` while it is held.
+    Pose {
+        /// Seconds to get into it, and out again.
+        #[schemars(range(min = 0, max = 60))]
+        ease: f32 = 0.15,
+        /// How each part is moved, by its name or that of a model's node. A twin mirrors it.
+        parts: BTreeMap<String, Bend> = BTreeMap::new(),
+    }
+}
+
+table! {
+    /// What a pose does to one part.
+    Bend {
+        /// Degrees about its `pivot`: about x, then y, then z.
+        rotation: [f32; 3] = [0.0; 3],
+        /// How far it is shifted.
+        offset: [f32; 3] = [0.0; 3],
+        /// Degrees that it waves to either side of `rotation`.
+        wave: [f32; 3] = [0.0; 3],
+        /// Waves a second.
+        #[schemars(range(min = 0, max = 60))]
+        rate: f32 = 2.0,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Color, FreeTable, Galaxy, Placement, Ref, ScriptFile, Sound, Star};
+use crate::{Color, FreeTable, Galaxy, Placement, Ref, ScriptFile, Sound, Star, Track};
 
 kind! {
     /// A game: what is spawned, and how it is won. Every mode appears in the main menu.
@@ -21,6 +21,11 @@ kind! {
         gravity: Gravity = Gravity::Zones,
         /// The pull everywhere, where `gravity` is `uniform`.
         uniform_gravity: [f32; 3] = [0.0, -9.8, 0.0],
+        /// What the whole match rides along, until a script chooses another. The sky goes by, and `uniform` gravity
+        /// leans with every slope and turn.
+        track: Option<Ref<Track>> = None,
+        /// How people see and steer.
+        controls: PlayerControls = PlayerControls::default(),
         /// What the lobby asks before a match. Scripts read the answers as `game.choices`.
         choices: BTreeMap<String, Choice> = BTreeMap::new(),
         /// Keys of the mode's own. A press arrives as an `action` event.
@@ -113,5 +118,58 @@ table! {
         sun_direction: [f32; 3] = [0.6, 0.7, -0.4],
         /// The light on the night side.
         ambient: Color = Color::hex(0x4a5878),
+        /// Stars that orbit each other overhead.
+        swarm: Swarm = Swarm::default(),
+    }
+}
+
+table! {
+    /// A cluster of twinkling stars, each pulled by all the others. It is scenery, and moves only while it is drawn.
+    Swarm {
+        /// How many.
+        #[schemars(range(max = 2000))]
+        stars: u32 = 0,
+        /// Roughly the seconds that one takes to go round.
+        #[schemars(range(min = 10, max = 100000))]
+        period: f32 = 90.0,
+        /// The direction in which it lies.
+        direction: [f32; 3] = [0.0, 0.6, 1.0],
+        /// How many degrees of the sky it spans.
+        #[schemars(range(min = 1, max = 170))]
+        span: f32 = 90.0,
+    }
+}
+
+table! {
+    /// How people see and steer.
+    PlayerControls {
+        /// The view on foot.
+        camera: Camera = Camera::Shoulder,
+        /// What steers a ship.
+        flight: Flight = Flight::Mouse,
+        /// Whether, on foot, the nearest enemy in sight and in range is marked and aimed at.
+        targeting: bool = false,
+    }
+}
+
+words! {
+    /// A view on foot.
+    Camera {
+        /// Over the shoulder, with a crosshair.
+        Shoulder,
+        /// From behind and above. The mouse only turns it sideways.
+        Behind,
+        /// Through the character's eyes.
+        FirstPerson,
+    }
+}
+
+words! {
+    /// A way to steer a ship.
+    Flight {
+        /// The mouse points, and the walking keys thrust.
+        Mouse,
+        /// The walking keys and arrows turn and pitch, Z and C change speed, and the jump key fires.
+        Keys,
     }
 }

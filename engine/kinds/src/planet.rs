@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Color, ImageFile, Prop, Ref};
+use crate::{Color, Effect, ImageFile, Prop, Recharge, Ref};
 
 kind! {
     /// A round world with its own gravity.
@@ -15,6 +15,17 @@ kind! {
         /// How far above sea level its gravity zone reaches, as a fraction of `radius`.
         #[schemars(range(min = 0))]
         zone: f32 = 1.0,
+        /// The damage that destroys it, from weapons that hurt planets. Without this nothing does.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        health: Option<f32> = None,
+        /// While it has a team and any of this is left, a bubble in that team's colour stops enemy shots from outside.
+        #[schemars(range(min = 0))]
+        shield: f32 = 0.0,
+        /// How far above sea level that bubble stands, as a fraction of `radius`. Everything but shots passes through.
+        #[schemars(range(min = 0, max = 100))]
+        shield_height: f32 = 0.6,
+        /// How the shield comes back.
+        recharge: Recharge = Recharge::default(),
         /// The lie of the land.
         terrain: Terrain = Terrain::default(),
         /// The colours of the ground, by height.
@@ -41,6 +52,8 @@ kind! {
         deposits: BTreeMap<String, Deposit> = BTreeMap::new(),
         /// Its picture in menus.
         icon: Option<ImageFile> = None,
+        /// Shown where it is destroyed.
+        death_effect: Option<Ref<Effect>> = None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Things that stand about.
 
-use crate::{Effect, FreeTable, ImageFile, ModelFile, Parts, Ref};
+use crate::{Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Ref, Spawns, Track, Trigger};
 
 kind! {
     /// Scenery and cover: a rock, a tree, a crate.
@@ -13,6 +13,14 @@ kind! {
         /// The damage that breaks it. Without this it cannot be broken.
         #[schemars(extend("exclusiveMinimum" = 0))]
         health: Option<f32> = None,
+        /// What a fixed prop follows, carrying whoever stands on it. The track's origin is where the prop is spawned.
+        track: Option<Ref<Track>> = None,
+        /// Where scripts may spawn things on it.
+        spawns: Spawns = Spawns::default(),
+        /// What is spawned with it. Fixed props and turrets go where it goes, and die with it.
+        mounts: Mounts = Mounts::new(),
+        /// A space round it that scripts can watch.
+        trigger: Trigger = Trigger::default(),
         /// Values that every pack's scripts can read and write as `entity.stats`.
         stats: FreeTable = FreeTable::default(),
         /// A glTF model, which takes the place of `parts`.
@@ -22,6 +30,10 @@ kind! {
         /// Multiplies the size of its `model` or `parts`, and nothing else.
         #[schemars(range(min = 0.0001, max = 100000))]
         look_scale: f32 = 1.0,
+        /// Its lamps, by name.
+        lights: Lights = Lights::new(),
+        /// Postures that `entity:pose` puts its parts in, by name.
+        poses: Poses = Poses::new(),
         /// Whether it is drawn. An invisible prop still blocks walkers, shots and sight.
         visible: bool = true,
         /// Its picture in menus.

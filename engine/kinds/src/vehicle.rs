@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Behavior, Color, Effect, FreeTable, ImageFile, ModelFile, Parts, Recharge, Ref, Sound, Steering, Weapon};
+use crate::{Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Recharge, Ref, Sound, Steering, Trigger, Weapon};
 
 kind! {
-    /// A ship, flown by the character who has boarded it or by a behaviour tree of its own.
+    /// A ship or a turret, worked by the character who has boarded it or by a behaviour tree of its own.
     Vehicle as "vehicle" {
         /// The damage that destroys it.
         #[schemars(extend("exclusiveMinimum" = 0))]
@@ -15,9 +15,14 @@ kind! {
         shield: f32 = 0.0,
         /// How the shield comes back.
         recharge: Recharge = Recharge::default(),
+        /// How it moves.
+        handling: Handling = Handling::Hover,
         /// Its top speed.
         #[schemars(range(min = 0))]
         speed: f32 = 40.0,
+        /// The speed below which a `winged` one never drops.
+        #[schemars(range(min = 0))]
+        least_speed: f32 = 0.0,
         /// How quickly it changes speed, in metres a second each second.
         #[schemars(range(min = 0))]
         acceleration: f32 = 30.0,
@@ -33,6 +38,10 @@ kind! {
         /// The height of its centre when landed.
         #[schemars(range(min = 0))]
         clearance: f32 = 1.2,
+        /// What hitting the ground, scenery or a prop does to it.
+        crash: Crash = Crash::default(),
+        /// Where its pilot is.
+        seat: PilotSeat = PilotSeat::default(),
         /// What it is armed with.
         weapons: Vec<Ref<Weapon>> = Vec::new(),
         /// Where shots start.
@@ -43,6 +52,10 @@ kind! {
         behavior_params: FreeTable = FreeTable::default(),
         /// How its behaviour keeps clear of obstacles.
         steering: Steering = Steering::default(),
+        /// What is spawned with it. Fixed props and turrets go where it goes, and die with it.
+        mounts: Mounts = Mounts::new(),
+        /// A space round it that scripts can watch.
+        trigger: Trigger = Trigger::default(),
         /// Values that every pack's scripts can read and write as `entity.stats`.
         stats: FreeTable = FreeTable::default(),
         /// A glTF model, which takes the place of `parts`.
@@ -52,6 +65,10 @@ kind! {
         /// Multiplies the size of its `model` or `parts`, and nothing else.
         #[schemars(range(min = 0.0001, max = 100000))]
         look_scale: f32 = 1.0,
+        /// Its lamps, by name.
+        lights: Lights = Lights::new(),
+        /// Postures that `entity:pose` puts its parts in, by name.
+        poses: Poses = Poses::new(),
         /// Its flames and trails, by name.
         engines: BTreeMap<String, Engine> = BTreeMap::new(),
         /// Its picture in menus.
@@ -76,5 +93,40 @@ table! {
         /// Seconds for which the trail stays.
         #[schemars(range(min = 0, max = 30))]
         trail: f32 = 1.2,
+    }
+}
+
+words! {
+    /// How a vehicle moves.
+    Handling {
+        /// It goes any way, whichever way its nose points, and can land.
+        Hover,
+        /// It goes where its nose points, and turns that toward where it is told to go.
+        Winged,
+        /// It stays in place and turns toward its aim. With no aim it goes back to rest.
+        Turret,
+    }
+}
+
+table! {
+    /// Running into things. The `damage` event names what was hit as the attacker.
+    Crash {
+        /// The damage. At 0 it only bumps.
+        #[schemars(range(min = 0))]
+        damage: f32 = 0.0,
+        /// The least speed that counts.
+        #[schemars(range(min = 0))]
+        speed: f32 = 8.0,
+    }
+}
+
+table! {
+    /// A vehicle's seat.
+    PilotSeat {
+        /// Whether the pilot stands in sight, and is thrown clear when the vehicle is destroyed.
+        open: bool = false,
+        /// Where the feet of such a pilot are. On a turret, this does not turn with the gun.
+        #[schemars(inner(range(min = -10000, max = 10000)))]
+        position: [f32; 3] = [0.0; 3],
     }
 }

@@ -8,6 +8,8 @@ kind! {
         /// The damage of one shot.
         #[schemars(range(min = 0))]
         damage: f32 = 10.0,
+        /// What it can hurt. Its shots pass through characters and vehicles that it cannot.
+        hurts: Vec<Target> = vec![Target::Character, Target::Vehicle, Target::Prop],
         /// Seconds from one burst's last round to the next burst.
         #[schemars(range(min = 0))]
         cooldown: f32 = 0.5,
@@ -29,6 +31,9 @@ kind! {
         /// The radius within which a shot that ends also hurts and pushes, less with distance. 0 is no blast.
         #[schemars(range(min = 0))]
         blast: f32 = 0.0,
+        /// The speed toward the blast's centre that everything in it but the shooter gets, whatever its mass.
+        #[schemars(range(min = 0, max = 2000))]
+        pull: f32 = 0.0,
         /// The shot.
         projectile: Projectile = Projectile::default(),
         /// A glTF model, which takes the place of `parts`.
@@ -70,6 +75,17 @@ table! {
         /// Degrees a second that it turns toward the enemy it was aimed at.
         #[schemars(range(min = 0))]
         homing: f32 = 0.0,
+        /// Makes a homing shot a missile, which swings round with inertia.
+        guidance: Guidance = Guidance::default(),
+        /// With this it never bursts on contact: it rebounds with this fraction of its speed.
+        #[schemars(range(min = 0, max = 1))]
+        bounce: Option<f32> = None,
+        /// Seconds after which it bursts, wherever it is.
+        #[schemars(range(min = 0, max = 60))]
+        fuse: Option<f32> = None,
+        /// Whether it lasts while the trigger is held, and bursts on release. It passes through characters and
+        /// vehicles, and waits where anything else or its range stops it.
+        held: bool = false,
         /// Its radius, as drawn and as it hits.
         #[schemars(range(min = 0, max = 100))]
         radius: f32 = 0.1,
@@ -78,5 +94,48 @@ table! {
         /// The length of the streak behind it.
         #[schemars(range(min = 0))]
         trail: f32 = 2.0,
+        /// Seconds for which it leaves smoke where it has been.
+        #[schemars(range(min = 0, max = 30))]
+        smoke: f32 = 0.0,
+        /// How far it lights its surroundings.
+        #[schemars(range(min = 0, max = 10000))]
+        light: f32 = 0.0,
+        /// A solid body, from primitives, with its nose toward +z.
+        parts: Parts = Parts::new(),
+        /// Played where it rebounds.
+        bounce_sound: Option<Ref<Sound>> = None,
+    }
+}
+
+words! {
+    /// A kind of thing that a weapon can hurt.
+    Target {
+        /// People on foot.
+        Character,
+        /// Ships and turrets.
+        Vehicle,
+        /// Props that have `health`.
+        Prop,
+        /// Planets that have `health`.
+        Planet,
+    }
+}
+
+table! {
+    /// A PID controller that turns a missile's nose toward its quarry, no faster than `homing`. Its error is the
+    /// rotation that would get it there, in radians, and its output is angular acceleration.
+    Guidance {
+        /// How hard its motor bends its course toward its nose, in metres a second each second. 0 is no missile.
+        #[schemars(range(min = 0, max = 100000))]
+        thrust: f32 = 0.0,
+        /// The gain on the error.
+        #[schemars(range(min = 0, max = 1000))]
+        proportional: f32 = 30.0,
+        /// The gain on the error summed over time.
+        #[schemars(range(min = 0, max = 1000))]
+        integral: f32 = 2.0,
+        /// The gain on how fast the error changes, which damps the swing.
+        #[schemars(range(min = 0, max = 50))]
+        derivative: f32 = 8.0,
     }
 }

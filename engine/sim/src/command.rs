@@ -53,6 +53,10 @@ pub struct Orders {
     pub fire: bool,
     /// Whether to jump when on the ground.
     pub jump: bool,
+    /// Whether the second trigger is held.
+    pub fire_secondary: bool,
+    /// Whether the grappling hook is out.
+    pub grapple: bool,
 }
 
 /// Something that a player does. It takes effect between two ticks.
@@ -64,7 +68,7 @@ pub enum Command {
     SelectWeapon(u32),
     /// Moves this many places along the list of weapons, round its ends.
     CycleWeapon(i32),
-    /// Boards the vehicle in reach, or leaves the one that they have landed.
+    /// Boards the vehicle in reach, or leaves the one that they have landed, or else selects their next secondary.
     Interact,
     /// Presses one of the mode's `actions`.
     Action(Id),

@@ -10,6 +10,7 @@
 
 mod api;
 mod command;
+mod course;
 mod dispatch;
 mod history;
 mod lobby;
@@ -29,6 +30,7 @@ mod world;
 
 pub use api::{Arena, api};
 pub use command::{Answer, Command, Orders, PlayerId, Setup};
+pub use course::{Course, Station};
 pub use history::{Breakpoint, Comparison, Difference, HISTORY_SECONDS, MARK_SECONDS, Retake, Track};
 pub use lobby::{default_answer, offers};
 pub use maps::{Map, MapRequest, Mark, MarkShape, Spot, generator};
@@ -42,8 +44,8 @@ pub use starloom_script::{
 };
 pub use terrain::{Scenery, Surface};
 pub use twin::{Divergence, Twin};
-pub use view::{Cue, PlayerView, ShotView, ThingKind, ThingView, View};
-pub use widget::{Alignment, Anchor, Argument, Text, Widget, WidgetKind};
+pub use view::{Cue, PlayerView, RideView, ShotView, ThingKind, ThingView, View};
+pub use widget::{Alignment, Anchor, Argument, Pointee, Text, Widget, WidgetKind};
 pub use world::placed::Placing;
 
 /// How often the simulation ticks.

@@ -54,6 +54,8 @@ pub struct View {
     pub music: Option<Id>,
     /// The `galaxy` that the maps show.
     pub galaxy: Option<Id>,
+    /// Where the match is along the track that it rides.
+    pub ride: Option<RideView>,
 }
 
 impl View {
@@ -61,6 +63,17 @@ impl View {
     pub fn thing(&self, id: EntityId) -> Option<&ThingView> {
         self.things.binary_search_by_key(&id, |thing| thing.id).ok().map(|index| &self.things[index])
     }
+}
+
+/// A whole match on a track. Positions in the match are relative to this pose, and the sky and the rails are not.
+#[derive(Clone, Copy, Debug)]
+pub struct RideView {
+    /// The `track`.
+    pub track: Id,
+    /// Where the match's origin is, in the track's frame.
+    pub position: Vec3,
+    /// Takes the match's axes to the track's.
+    pub rotation: Quat,
 }
 
 /// A character, vehicle, prop or planet.
@@ -100,7 +113,17 @@ pub struct ThingView {
     pub weapon: Option<Id>,
     /// How far that weapon is from being ready, from 1 down to 0.
     pub cooling: f32,
-    /// The vehicle that a character is inside. It is not drawn meanwhile.
+    /// The `weapon` on its second trigger.
+    pub secondary: Option<Id>,
+    /// How far that one is from being ready.
+    pub secondary_cooling: f32,
+    /// Where its grappling hook has caught.
+    pub hook: Option<Vec3>,
+    /// The name of the pose that it holds.
+    pub pose: Option<Id>,
+    /// Whether it has been knocked over.
+    pub is_down: bool,
+    /// The vehicle that a character is aboard. Unless the seat is open, it is not drawn meanwhile.
     pub aboard: Option<EntityId>,
     /// The character who is inside a vehicle.
     pub pilot: Option<EntityId>,
@@ -121,6 +144,8 @@ pub struct ShotView {
     pub velocity: Vec3,
     /// How far it has flown.
     pub flown: f32,
+    /// Takes +z to its nose.
+    pub rotation: Quat,
 }
 
 /// What one player is shown.
@@ -132,6 +157,10 @@ pub struct PlayerView {
     pub can_board: Option<EntityId>,
     /// Whether they are aboard a vehicle that has landed.
     pub can_leave: bool,
+    /// What a script has told them to watch while they play nothing.
+    pub watching: Option<EntityId>,
+    /// In a mode with `targeting`, the enemy that is marked, and the point to aim at to hit it.
+    pub target: Option<(EntityId, Vec3)>,
     /// The widgets that scripts have set for them, each with its key.
     pub hud: Vec<(Id, Arc<Widget>)>,
     /// What scripts have put on their maps.

@@ -1,7 +1,10 @@
 //! The trees of widgets that scripts put on a player's screen.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use starloom_kinds::{Color, Id};
+use starloom_kinds::{Color, EntityId, Id};
+
+use crate::ThingKind;
 
 /// A piece of HUD, with its children.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,8 @@ pub struct Widget {
     pub align: Option<Alignment>,
     /// Shown while the pointer rests on it.
     pub tip: Option<Box<Widget>>,
+    /// Whether it frees the pointer and takes the player's hands off the controls. Only a tree's root has a say.
+    pub is_modal: bool,
 }
 
 /// The sorts of widget.
@@ -57,6 +62,40 @@ pub enum WidgetKind {
     Panel(Vec<Widget>),
     /// Rows of cells, lined up in columns.
     Grid(Vec<Vec<Widget>>),
+    /// A round map of what is near the camera, with its heading at the top.
+    Radar {
+        /// The distance at its rim. What is further is held at the rim.
+        range: f32,
+        /// The kinds of thing that it shows.
+        kinds: Vec<ThingKind>,
+    },
+    /// A marker on something in the world, which becomes an arrow at the screen's edge when that is out of view.
+    Arrow {
+        /// What it points at.
+        at: Pointee,
+        /// The caption.
+        text: Text,
+    },
+    /// A definition's look, in miniature.
+    Model {
+        /// Its kind.
+        kind: ThingKind,
+        /// Its id.
+        id: Id,
+        /// Whose colour to use.
+        team: Option<Id>,
+        /// Where its front and its top point. Without them it turns slowly.
+        attitude: Option<(Vec3, Vec3)>,
+    },
+}
+
+/// What an arrow points at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Pointee {
+    /// A thing, wherever it goes. The arrow is hidden once it has died.
+    Thing(EntityId),
+    /// A fixed place.
+    Place(Vec3),
 }
 
 impl Widget {

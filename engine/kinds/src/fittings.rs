@@ -1,0 +1,32 @@
+//! What can be fixed to a prop or a vehicle: other things, a trigger, places to spawn at.
+
+use std::collections::BTreeMap;
+
+use crate::{ColliderShape, Placement};
+
+/// Things that come with another, by name, placed in its own frame.
+pub type Mounts = BTreeMap<String, Placement>;
+
+table! {
+    /// A space that notices what is in it, and stops nothing.
+    Trigger {
+        /// Its form. With `none` there is no trigger.
+        shape: ColliderShape = ColliderShape::None,
+        /// Its width, height and length. A sphere and a cylinder take their diameter from the width.
+        #[schemars(inner(range(min = 0.01, max = 100000)))]
+        size: [f32; 3] = [1.0; 3],
+        /// Its middle.
+        #[schemars(inner(range(min = -100000, max = 100000)))]
+        center: [f32; 3] = [0.0; 3],
+    }
+}
+
+table! {
+    /// Places that `entity:spawn_point` draws from, in the prop's own frame.
+    Spawns {
+        /// Single places, each as likely as the next.
+        pool: Vec<[f32; 3]> = Vec::new(),
+        /// A mesh of triangles, each as its three corners. Every square metre is as likely as the next.
+        floor: Vec<[[f32; 3]; 3]> = Vec::new(),
+    }
+}
