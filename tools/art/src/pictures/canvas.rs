@@ -38,6 +38,20 @@ impl Canvas {
         self
     }
 
+    /// Adds a line along `curve`, a function of a number from 0 to 1.
+    pub fn stroke(mut self, color: u32, width: f32, curve: impl Fn(f32) -> Vec2) -> Self {
+        const PIECES: u8 = 48;
+        let edges = |index: u8| {
+            let along = f32::from(index) / f32::from(PIECES);
+            let across = (curve(along + 0.001) - curve(along - 0.001)).normalize().perp() * width / 2.0;
+            (curve(along) - across, curve(along) + across)
+        };
+        for ((left, right), (next_left, next_right)) in (0..PIECES).map(|index| (edges(index), edges(index + 1))) {
+            self.polygons.push((color, vec![left, right, next_right, next_left]));
+        }
+        self
+    }
+
     pub fn render(&self) -> RgbaImage {
         RgbaImage::from_fn(SIDE, SIDE, |x, y| {
             let samples = (0..SAMPLES * SAMPLES).filter_map(|index| {

@@ -4,13 +4,13 @@ use image::RgbaImage;
 
 use super::canvas::Canvas;
 
-const LIGHT: u32 = 0xe9edf2;
-const STEEL: u32 = 0x9aa6bf;
-const DARK: u32 = 0x5a6584;
-const BLUE: u32 = 0x4aa8ff;
-const GLOW: u32 = 0x8ff0ff;
-const AMBER: u32 = 0xf2b134;
-const NIGHT: u32 = 0x161c36;
+pub const LIGHT: u32 = 0xe9edf2;
+pub const STEEL: u32 = 0x9aa6bf;
+pub const DARK: u32 = 0x5a6584;
+pub const BLUE: u32 = 0x4aa8ff;
+pub const GLOW: u32 = 0x8ff0ff;
+pub const AMBER: u32 = 0xf2b134;
+pub const NIGHT: u32 = 0x161c36;
 
 pub fn all() -> Vec<(&'static str, RgbaImage)> {
     let icons = [
@@ -31,10 +31,15 @@ pub fn all() -> Vec<(&'static str, RgbaImage)> {
     icons.map(|(name, canvas)| (name, canvas.render())).into()
 }
 
-fn pack() -> Canvas {
+/// What every pack's icon stands on.
+pub fn night_sky() -> Canvas {
     let sky = Canvas::default().pair(NIGHT, &[[50, 0], [12, 0], [0, 12], [0, 88], [12, 100], [50, 100]]);
     let stars = [[14, 20], [84, 14], [90, 78], [22, 88], [64, 7]];
-    (stars.into_iter().fold(sky, |sky, star| sky.disc(LIGHT, star, 2.0, 4)))
+    stars.into_iter().fold(sky, |sky, star| sky.disc(LIGHT, star, 2.0, 4))
+}
+
+fn pack() -> Canvas {
+    night_sky()
         .disc(0x23407c, [50, 54], 38.0, 48)
         .disc(0x4a8fe0, [50, 54], 34.0, 48)
         .disc(0x1f7fd0, [50, 54], 31.0, 12)

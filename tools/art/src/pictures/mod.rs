@@ -1,6 +1,7 @@
 //! Icons, particle sprites and planet maps.
 
 mod canvas;
+mod games;
 mod icons;
 mod textures;
 
@@ -10,7 +11,7 @@ use crate::Result;
 
 /// Writes every picture into its pack.
 pub fn write(packs: &Path) -> Result {
-    for (name, picture) in icons::all().into_iter().chain(textures::all()) {
+    for (name, picture) in icons::all().into_iter().chain(games::all()).chain(textures::all()) {
         let path = packs.join(name).with_extension("png");
         std::fs::create_dir_all(path.parent().unwrap_or(packs))?;
         picture.save(path)?;
