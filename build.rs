@@ -12,6 +12,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=packs");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let packs = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("packs");
+    // An installed program must not read, watch or edit the folders that it happened to be built from.
+    let is_for_checkout = env::var("PROFILE")? != "release";
     let mut list = String::from("[\n");
     for entry in WalkDir::new(packs).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten() {
         let folder = entry.path();
@@ -19,7 +21,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             let name = format!("{}.zip", entry.file_name().display());
             let zip = out.join(&name);
             write_zip(folder, &zip)?;
-            writeln!(list, "BuiltIn {{ name: {name:?}, zip: include_bytes!({zip:?}), folder: Some({folder:?}) }},")?;
+            let folder = is_for_checkout.then_some(folder);
+            writeln!(list, "BuiltIn {{ name: {name:?}, zip: include_bytes!({zip:?}), folder: {folder:?} }},")?;
         }
     }
     Ok(fs::write(out.join("built_in.rs"), list + "]\n")?)

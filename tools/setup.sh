@@ -1,7 +1,7 @@
-# shellcheck shell=bash
-# What tools/run and tools/test need of the machine. They source this file from the project's root.
+# shellcheck shell=bash disable=SC2034
+# What the scripts beside this one need of the machine. They source this file from the project's root.
 
-BUILD_PACKAGES=(pkg-config g++)
+BUILD_PACKAGES=(ca-certificates pkg-config g++)
 WINDOW_BUILD_PACKAGES=(libasound2-dev libudev-dev libwayland-dev libxkbcommon-dev)
 WINDOW_PACKAGES=(libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2 libvulkan1 mesa-vulkan-drivers)
 SCREENLESS_PACKAGES=(xvfb xauth xdotool)
@@ -42,7 +42,9 @@ need_packages() {
 
 need_packages_elsewhere() {
   local lacking=()
-  has c++ || lacking+=("a C++ compiler")
+  # On Windows, Cargo finds Visual Studio's compiler by itself.
+  [[ " $* " != *" g++ "* || ${OS:-} == Windows_NT ]] || has c++ || lacking+=("a C++ compiler")
+  [[ " $* " != *" git "* ]] || has git || lacking+=(Git)
   if [[ $(uname) == Linux && " $* " == *" libasound2-dev "* ]]; then
     pkg-config --exists alsa libudev wayland-client xkbcommon 2>/dev/null ||
       lacking+=("pkg-config and the development files of ALSA, udev, Wayland and xkbcommon")
@@ -62,14 +64,16 @@ need_rust() {
   has_rust "$wanted" && return
   if ! has rustup; then
     has apt-get || fail "Rust $wanted or later is needed" "Install it from https://rustup.rs and run this again."
-    need_packages curl ca-certificates
+    need_packages ca-certificates curl
     step "Installing rustup from https://rustup.rs"
     curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain none ||
       fail "rustup could not be installed" "Install Rust $wanted or later yourself and run this again."
   fi
-  step "Installing Rust $wanted"
   PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
-  rustup toolchain install "$wanted" --profile default --no-self-update
+  if [[ $(rustup toolchain list) != *"$wanted-"* ]]; then
+    step "Installing Rust $wanted"
+    rustup toolchain install "$wanted" --profile default --no-self-update
+  fi
   export RUSTUP_TOOLCHAIN=$wanted
 }
 
