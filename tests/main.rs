@@ -1,10 +1,12 @@
 //! End-to-end tests: they run the program as its users do. They are one test program, because each costs a link.
 
 mod authoring;
+mod invariants;
+mod links;
 mod managing;
 mod matches;
-mod reports;
 mod pack_tests;
+mod reports;
 mod support;
 #[cfg(feature = "window")]
 mod window;

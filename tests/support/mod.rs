@@ -2,21 +2,18 @@
 
 #![allow(dead_code, reason = "the tests that need a window use parts that the others do not")]
 
+mod checkout;
 mod live;
 
 use std::fs;
 use std::io::{Cursor, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+pub use checkout::{pages, read, repository, sources};
 pub use live::Live;
-
-/// A path in the repository.
-pub fn repository(path: &str) -> PathBuf {
-    Path::new(&std::env::var_os("CARGO_MANIFEST_DIR").expect("cargo runs the tests")).join(path)
-}
 
 /// A pack's files, by path.
 #[derive(Clone, Default)]

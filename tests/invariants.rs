@@ -1,0 +1,66 @@
+//! What `docs/architecture.md` says of the repository itself. Each generator's own test keeps its files fresh.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::support::{read, repository, sources};
+
+/// Whether `code` spells out the pack's id, an id in it, or one of its libraries.
+fn names(code: &str, pack: &str) -> bool {
+    code.match_indices(pack).any(|(at, _)| {
+        let (before, after) = (&code[..at], &code[at + pack.len()..]);
+        let is_whole = !before.ends_with(|letter: char| letter.is_alphanumeric() || letter == '_');
+        let is_prefix = after.strip_prefix(':').is_some_and(|name| name.starts_with(|first| !" :\n".contains(first)));
+        (is_whole && is_prefix) || (before.ends_with(['"', '@']) && after.starts_with(['"', '/']))
+    })
+}
+
+#[test]
+fn a_name_is_told_from_a_word() {
+    for code in [r#"get("base:rifle")"#, r#"id == "base""#, r#"require("@base/ai")"#, r#"format!("base:{name}")"#] {
+        assert!(names(code, "base"), "{code}");
+    }
+    for code in ["Cone { base: 1 }", "base::f(base)", r#""database:x""#, r#""the base of it""#] {
+        assert!(!names(code, "base"), "{code}");
+    }
+}
+
+#[test]
+fn the_engine_names_no_built_in_pack() {
+    let packs = fs::read_dir(repository("packs")).unwrap().map(|entry| entry.unwrap().file_name());
+    let packs: Vec<_> = packs.map(|name| name.into_string().unwrap()).collect();
+    let is_test = |path: &PathBuf| path.iter().any(|part| part == "tests" || part == "tests.rs");
+    let files = ["engine", "tools/cli", "tools/inspector"].map(|folder| sources(folder, &["rs", "luau"])).concat();
+    assert!(packs.len() > 1 && files.len() > 100);
+    let mut found = Vec::new();
+    for path in files.iter().filter(|path| !is_test(path)) {
+        for (line, number) in read(path).lines().take_while(|&line| line != "mod tests {").zip(1..) {
+            let is_comment = ["//", "--"].iter().any(|start| line.trim_start().starts_with(start));
+            if !is_comment && packs.iter().any(|pack| names(line, pack)) {
+                found.push(format!("{}:{number}: {}", path.display(), line.trim()));
+            }
+        }
+    }
+    assert!(found.is_empty(), "a mod could not take these places:\n{}", found.join("\n"));
+}
+
+#[test]
+fn only_three_crates_know_bevy() {
+    let lock = read("Cargo.lock");
+    let packages: Vec<(&str, Vec<&str>)> = (lock.split("[[package]]").skip(1))
+        .map(|package| {
+            let needs = package.lines().filter_map(|line| line.strip_prefix(" \"")?.split([' ', '"']).next());
+            (package.split('"').nth(1).unwrap(), needs.collect())
+        })
+        .collect();
+    // Those that need Bevy by way of other people's crates count too.
+    let mut knowing: Vec<_> = packages.iter().map(|&(name, _)| name).filter(|name| name.starts_with("bevy")).collect();
+    while let Some((name, _)) = packages.iter().find(|(name, needs)| {
+        !knowing.contains(name) && needs.iter().any(|need| !need.starts_with("starloom") && knowing.contains(need))
+    }) {
+        knowing.push(name);
+    }
+    knowing.retain(|name| name.starts_with("starloom"));
+    knowing.sort_unstable();
+    assert_eq!(knowing, ["starloom-client", "starloom-inspector", "starloom-sim"]);
+}
