@@ -3,6 +3,7 @@
 mod files;
 mod library;
 mod order;
+mod profiles;
 mod properties;
 mod watching;
 

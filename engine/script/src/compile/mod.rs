@@ -2,6 +2,8 @@
 
 mod hints;
 mod lexer;
+#[cfg(test)]
+mod properties;
 mod rewrite;
 
 use std::fmt;

@@ -1,6 +1,7 @@
 //! Matches played from small inline packs.
 
 mod combat;
+mod damaged;
 mod decisions;
 mod history;
 mod inspection;
