@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(ca-certificates pkg-config g++)
 WINDOW_BUILD_PACKAGES=(libasound2-dev libudev-dev libwayland-dev libxkbcommon-dev)
 WINDOW_PACKAGES=(libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2 libvulkan1 mesa-vulkan-drivers)
-SCREENLESS_PACKAGES=(xvfb xauth xdotool)
+SCREENLESS_PACKAGES=(xvfb xauth xdotool procps)
 
 TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
 PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
