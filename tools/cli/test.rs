@@ -9,7 +9,7 @@ use starloom_kinds::Id;
 use starloom_loader::{Catalog, Loaded, Status};
 use starloom_pack::{Diagnostic, Error, Pack, printable};
 use starloom_script::{Output, Scripts, Sources, Test, TestStep};
-use starloom_sim::{Report, Setup, Sim, TICKS_PER_SECOND};
+use starloom_sim::{Command, PlayerId, Report, Setup, Sim, TICKS_PER_SECOND};
 
 use crate::context::Context;
 use crate::output::{self, BAD, BOLD, DIM, GOOD};
@@ -122,7 +122,7 @@ impl Case {
     fn attempt(&mut self, catalog: &Arc<Catalog>, index: usize) -> Result<(), Diagnostic> {
         let mut scripts = Scripts::without_match(catalog.clone());
         let step = self.declare(&mut scripts, index).and_then(|mut test| scripts.resume_test(&mut test));
-        let Ok(TestStep::Start { mode, seed }) = step else {
+        let Ok(TestStep::Start { mode, seed, players, choices }) = step else {
             for output in scripts.take_output() {
                 if let Output::Log { tick, pack, message } = output {
                     self.note(catalog, Report::Log { tick, pack, message });
@@ -130,8 +130,10 @@ impl Case {
             }
             return step.map(drop);
         };
+        let mut setup = Setup { players, ..Setup::new(mode, seed) };
+        let chosen = choices.iter().try_for_each(|(key, answer)| setup.choose(catalog, key, answer));
         let mut sim =
-            Sim::new(catalog.clone(), Setup::new(mode, seed)).map_err(|error| self.failure(error.to_string()))?;
+            chosen.and_then(|()| Sim::new(catalog.clone(), setup)).map_err(|error| self.failure(error.to_string()))?;
         let result = self.play(&mut sim, index);
         // Hashing finds whatever in memory could not be saved.
         sim.hash();
@@ -151,6 +153,14 @@ impl Case {
             let ticks = match sim.with_scripts(|scripts| scripts.resume_test(&mut test))? {
                 TestStep::Passed => return Ok(()),
                 TestStep::Start { .. } => 0,
+                TestStep::Press(player, action) => {
+                    sim.submit(PlayerId(player), Command::Action(action));
+                    0
+                }
+                TestStep::Click(player, button) => {
+                    sim.submit(PlayerId(player), Command::Click(button));
+                    0
+                }
                 TestStep::Run(ticks) => ticks,
             };
             let too_long = || self.failure(format!("the test runs for more than {MOST_HOURS} hours of game time"));

@@ -154,7 +154,8 @@ fn densities(place: &Place, bar: f32) -> Vec4 {
         Population::Arm { stray } => {
             let young = smoothstep((bar * 0.7).max(0.08), (bar * 1.2).max(0.4), place.w);
             let ridge = 0.7 + 0.8 * (-stray * stray * 2.0).exp();
-            let lane = (-(stray - 0.6).powi(2) * 9.0).exp() * smoothstep((bar * 0.8).max(0.04), (bar * 1.2).max(0.16), place.w);
+            let lane = (-(stray - 0.6).powi(2) * 9.0).exp()
+                * smoothstep((bar * 0.8).max(0.04), (bar * 1.2).max(0.16), place.w);
             vec4((1.0 - young) * 0.6, 0.0, young * ridge, lane)
         }
     }

@@ -1,6 +1,8 @@
 //! Things that walk.
 
-use crate::{Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Parts, Poses, Ref, Sound, Steering, Weapon};
+use crate::{
+    Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Parts, Poses, Ref, Sound, Steering, Weapon,
+};
 
 kind! {
     /// Someone who walks, jumps and shoots, played by a person or by a behaviour tree.

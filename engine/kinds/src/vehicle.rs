@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Recharge, Ref, Sound, Steering, Trigger, Weapon};
+use crate::{
+    Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Recharge, Ref, Sound,
+    Steering, Trigger, Weapon,
+};
 
 kind! {
     /// A ship or a turret, worked by the character who has boarded it or by a behaviour tree of its own.

@@ -53,6 +53,18 @@ pub const EVENTS: &[Event] = &[
         doc: "A character is out of its vehicle.",
     },
     Event {
+        name: "entered",
+        fields: "entity: Entity, trigger: Entity",
+        has_before: false,
+        doc: "A character, vehicle or loose prop has come into the `trigger` of a prop or vehicle.",
+    },
+    Event {
+        name: "exited",
+        fields: "entity: Entity, trigger: Entity",
+        has_before: false,
+        doc: "It is out of that trigger again, and still alive.",
+    },
+    Event {
         name: "joined",
         fields: "player: number",
         has_before: false,

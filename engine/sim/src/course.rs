@@ -139,7 +139,8 @@ mod tests {
 
     #[test]
     fn a_circle_is_ridden_at_its_speed_and_pulls_toward_its_centre() {
-        let track = through((0..24).map(|step| Quat::from_rotation_y((step as f32 * 15.0).to_radians()) * Vec3::X * 50.0));
+        let track =
+            through((0..24).map(|step| Quat::from_rotation_y((step as f32 * 15.0).to_radians()) * Vec3::X * 50.0));
         let course = Course::new(&track).unwrap();
         let (from, to) = (course.at(0.5), course.at(course.advance(0.5, 60)));
         assert!((from.position.distance(to.position) - 10.0).abs() < 0.1);

@@ -29,6 +29,8 @@ impl Sim {
             Event::Died(blow) => self.tell("died", || describe(blow, "killer")),
             Event::Boarded { entity, vehicle } => self.tell("boarded", || about(entity).with("vehicle", vehicle)),
             Event::Left { entity, vehicle } => self.tell("left", || about(entity).with("vehicle", vehicle)),
+            Event::Entered { entity, trigger } => self.tell("entered", || about(entity).with("trigger", trigger)),
+            Event::Exited { entity, trigger } => self.tell("exited", || about(entity).with("trigger", trigger)),
             Event::Joined(player) => self.tell("joined", || from(player)),
             Event::Action { player, action } => self.tell("action", || from(player).with("action", action)),
             Event::Click { player, button } => self.tell("click", || from(player).with("button", button)),
@@ -67,6 +69,7 @@ impl Sim {
         if !damage::can_be_hurt(&self.world(), &blow) {
             return;
         }
+        blow.amount = damage::after_resistance(&self.world(), &blow);
         let mut heard = None;
         if self.scripts.listens("damage") {
             let Some(event) = self.scripts.before("damage", describe(blow, "attacker").with("amount", blow.amount))
@@ -102,9 +105,8 @@ impl Sim {
             }
             return;
         }
-        if let Some(team) =
-            blow.team.filter(|_| world.part::<Thing>(blow.entity).is_some_and(|thing| thing.kind != ThingKind::Prop))
-        {
+        let is_agent = |thing: &Thing| matches!(thing.kind, ThingKind::Character | ThingKind::Vehicle);
+        if let Some(team) = blow.team.filter(|_| world.part::<Thing>(blow.entity).is_some_and(is_agent)) {
             *self.tally.kills.entry(team).or_default() += 1;
         }
         damage::kill(&mut world, blow);

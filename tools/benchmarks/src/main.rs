@@ -3,11 +3,16 @@
 //! Each benchmark is one file with a `run` function, which prints its figures through [`report`]. A figure that needs a
 //! fresh process, such as a cold start or peak memory, comes from a *probe*: this program, run again for that one job.
 
+mod conquest;
 mod crowd;
 mod endurance;
+mod fleet;
 mod frontier;
 mod galaxy;
+mod games;
+mod gladiators;
 mod history;
+mod hours;
 mod load;
 mod mod_list;
 mod probe;
@@ -25,11 +30,31 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A benchmark fails only where it cannot measure. A missed target is a figure like any other.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[("load", load::run), ("reload", reload::run), ("sandbox", sandbox::run), ("history", history::run), ("trees", trees::run), ("endurance", endurance::run), ("galaxy", galaxy::run), ("frontier", frontier::run)];
+const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[
+    ("load", load::run),
+    ("reload", reload::run),
+    ("sandbox", sandbox::run),
+    ("history", history::run),
+    ("trees", trees::run),
+    ("endurance", endurance::run),
+    ("galaxy", galaxy::run),
+    ("frontier", frontier::run),
+    ("conquest", conquest::run),
+    ("fleet", fleet::run),
+    ("gladiators", gladiators::run),
+    ("hours", hours::run),
+];
 
 /// The jobs that [`probe::run`] can start. Each takes one argument and returns its figures.
-const PROBES: &[(&str, fn(&str) -> Outcome<Vec<f64>>)] =
-    &[("unzip-and-parse", load::baseline_probe), ("cold-load", load::probe), ("history-memory", history::memory_probe), ("crowd-memory", trees::memory_probe), ("edits", endurance::probe), ("chart", galaxy::probe)];
+const PROBES: &[(&str, fn(&str) -> Outcome<Vec<f64>>)] = &[
+    ("unzip-and-parse", load::baseline_probe),
+    ("cold-load", load::probe),
+    ("history-memory", history::memory_probe),
+    ("crowd-memory", trees::memory_probe),
+    ("edits", endurance::probe),
+    ("hour", hours::probe),
+    ("chart", galaxy::probe),
+];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();

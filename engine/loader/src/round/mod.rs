@@ -2,6 +2,7 @@
 
 mod assets;
 mod files;
+mod mounts;
 mod placed;
 mod scripts;
 

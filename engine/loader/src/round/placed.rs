@@ -1,10 +1,11 @@
-//! Checks what a schema cannot say of a mode's `placed`: which of an entry's fields go together.
+//! Checks what a schema cannot say of a mode's `placed` and a thing's `mounts`: which of an entry's fields go together.
 
 use rustc_hash::FxHashSet;
 use starloom_content::{Problem, Vetoes};
 use starloom_kinds::{Kind, Mode, Placement, Planet, Prop};
 use starloom_pack::Diagnostic;
 
+use super::mounts::{self, Census};
 use crate::Catalog;
 
 const MOST_PLACED: usize = 20_000;
@@ -13,17 +14,19 @@ const MOST_PLANETS: usize = 500;
 const LONGEST_TEAM: usize = 100;
 
 pub(super) fn check(catalog: &Catalog, vetoes: &mut Vetoes, problems: &mut Vec<Problem>) {
-    let Some(kind) = catalog.kind(Mode::NAME) else { return };
-    // A mode's children inherit its faults.
+    let mut census = Census::default();
+    let modes = catalog.all::<Mode>().map(|(id, mode)| (Mode::NAME, id, "placed", &mode.placed, excess(mode)));
+    let holders =
+        mounts::holders(catalog).map(|(kind, id, all)| (kind, id, "mounts", all, census.excess(catalog, kind, id)));
+    // A definition's children inherit its faults.
     let mut seen = FxHashSet::default();
-    for (id, mode) in catalog.all::<Mode>() {
-        let of_entries = mode.placed.iter().filter_map(|(key, placement)| {
-            let (field, diagnostic) = fault(key, placement)?;
-            Some((["placed", key].into_iter().chain(field).collect(), diagnostic))
+    for (kind, id, table, entries, excess) in modes.chain(holders) {
+        let Some(kind) = catalog.kind(kind) else { continue };
+        let of_entries = entries.iter().filter_map(|(key, placement)| {
+            let (field, diagnostic) = fault(table, key, placement)?;
+            Some(([table, key].into_iter().chain(field).collect(), diagnostic))
         });
-        for (path, diagnostic) in
-            excess(mode).map(|error| (vec!["placed"], error)).into_iter().chain(of_entries).take(100)
-        {
+        for (path, diagnostic) in excess.map(|error| (vec![table], error)).into_iter().chain(of_entries).take(100) {
             let blamed = kind.blame(id, &path, diagnostic, vetoes);
             problems.extend(blamed.filter(|diagnostic| seen.insert(diagnostic.clone())).map(Problem::from));
         }
@@ -37,27 +40,32 @@ fn excess(mode: &Mode) -> Option<Diagnostic> {
 }
 
 /// What is wrong with an entry, and the field at fault.
-fn fault(key: &str, placement: &Placement) -> Option<(Option<&'static str>, Diagnostic)> {
+fn fault(table: &str, key: &str, placement: &Placement) -> Option<(Option<&'static str>, Diagnostic)> {
     let idle = |field, why: &str| {
-        Some((Some(field), Diagnostic::warning("placed-field", format!("`placed.{key}.{field}` does nothing: {why}"))))
+        Some((Some(field), Diagnostic::warning("placed-field", format!("`{table}.{key}.{field}` does nothing: {why}"))))
     };
     let mut kinds = placement.definitions().map(|(kind, _)| kind);
     match (kinds.next(), kinds.next()) {
         // Only a warning, because a patch may move a thing that a later version of the mode no longer has.
         (None, _) => {
-            let warning = Diagnostic::warning("placed-nothing", format!("`placed.{key}` does not say what to place"));
+            let warning = Diagnostic::warning("placed-nothing", format!("`{table}.{key}` does not say what to place"));
             Some((None, warning.with_help("give it a `prop`, `character`, `vehicle` or `planet`")))
         }
         (Some(one), Some(other)) => {
-            let error = Diagnostic::error("placed-twice", format!("`placed.{key}` is both a {one} and a {other}"));
+            let error = Diagnostic::error("placed-twice", format!("`{table}.{key}` is both a {one} and a {other}"));
             Some((
                 None,
-                error.with_help(format!("to change its kind, a patch writes `unset = [\"placed.{key}.KIND\"]`")),
+                error.with_help(format!("to change its kind, a patch writes `unset = [\"{table}.{key}.KIND\"]`")),
             ))
         }
         _ if placement.team.as_ref().is_some_and(|team| team.len() > LONGEST_TEAM) => Some((
             Some("team"),
             Diagnostic::error("bad-value", format!("a team's name is at most {LONGEST_TEAM} bytes long")),
+        )),
+        (Some(Planet::NAME), _) if table == "mounts" => Some((
+            Some("planet"),
+            Diagnostic::error("bad-value", "a planet cannot be mounted")
+                .with_help("to move one, have it follow a track"),
         )),
         (Some(kind), _) if kind != Prop::NAME && placement.scale != [1.0; 3] => {
             idle("scale", "only a prop can be scaled")

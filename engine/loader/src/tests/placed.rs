@@ -19,3 +19,15 @@ fn a_field_that_would_do_nothing_gets_a_warning() {
     check_entry("planet = 'p', scale = [1, 2, 3]", &["placed-field a:4 only a prop"]);
     check_entry("planet = 'p', rotation = [1, 2, 3]", &["placed-field a:4 never turned"]);
 }
+
+#[test]
+fn mounts_are_checked_as_placed_things_are_and_are_finite() {
+    let check = |text: &str, expected| check_problems(&load(&format!("== a\n[planet.p]\n[prop.p]\n{text}")), expected);
+    check("[vehicle.v]\nmounts.x.prop = 'p'", &[]);
+    check("mounts.x.position = [1, 2, 3]", &["placed-nothing a:3 `mounts.x`"]);
+    check("mounts.x.planet = 'p'", &["bad-value a:3 cannot be mounted"]);
+    check("mounts.x.prop = 'p'", &["too-many-mounts a:3 hold itself"]);
+    let forty = |id: &str| (0..40).map(|n| format!("m{n}.prop = '{id}'")).collect::<Vec<_>>().join(", ");
+    let text = format!("mounts = {{ {} }}\n[prop.q]\nmounts = {{ {} }}\n[prop.r]", forty("q"), forty("r"));
+    check(&text, &["too-many-mounts a:3 more than 1000"]);
+}

@@ -20,7 +20,9 @@ const TYPES: &[(&str, &str, &str)] = &[
          before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }",
         "What a mode's or rule's script returns."),
     ("Test",
-        "{ start: (self: Test, mode: string, options: { seed: number? }?) -> Game, \
+        "{ start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }? }?) -> Game, \
+         press: (self: Test, player: number, action: string) -> (), \
+         click: (self: Test, player: number, button: string) -> (), \
          run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }",
         "What a pack's test is given, to start one match and to run it."),
 ];

@@ -9,13 +9,17 @@ local function check_options(name, options, known)
 	for key, value in options do
 		if not known[key] then
 			natives.unknown(`t:{name}`, key, known)
+		elseif key == "choices" then
+			if type(value) ~= "table" then
+				error("t:start needs `choices` to be a table of the lobby's answers")
+			end
 		elseif type(value) ~= "number" or not (value >= 0 and value < 2 ^ 53) then
 			error(`t:{name} needs \`{key}\` to be a number, 0 or more`)
 		end
 	end
 end
 
-local t, has_started = {}, false
+local t, has_started, players = {}, false, 0
 
 function t:start(mode, options)
 	if type(mode) ~= "string" then
@@ -23,8 +27,14 @@ function t:start(mode, options)
 	elseif has_started then
 		error("a test has one match; start another in a test of its own")
 	end
-	check_options("start", options or {}, { seed = true })
-	local refusal = coroutine.yield(natives.whole_id(mode), options and options.seed or 0)
+	options = options or {}
+	check_options("start", options, { seed = true, players = true, choices = true })
+	local answers = {}
+	for key, answer in options.choices or {} do
+		answers[tostring(key)] = tostring(answer)
+	end
+	players = math.min(options.players or 0, 255) // 1
+	local refusal = coroutine.yield("start", natives.whole_id(mode), options.seed or 0, players, answers)
 	if refusal then
 		error(refusal)
 	end
@@ -39,7 +49,24 @@ function t:run(length)
 	elseif (length.seconds == nil) == (length.ticks == nil) then
 		error("t:run takes either `seconds` or `ticks`")
 	end
-	coroutine.yield(nil, length.ticks or math.ceil(length.seconds * 60 - 1e-4))
+	coroutine.yield("run", "", length.ticks or math.ceil(length.seconds * 60 - 1e-4))
+end
+
+local function act(verb, player, name)
+	if type(player) ~= "number" or type(name) ~= "string" then
+		error(`t:{verb} takes a player's number and a name`)
+	elseif not (player >= 1 and player <= players) then
+		error(`there is no player {player}; give t:start a number of \`players\``)
+	end
+	coroutine.yield(verb, name, player)
+end
+
+function t:press(player, action)
+	act("press", player, action)
+end
+
+function t:click(player, button)
+	act("click", player, button)
 end
 
 return natives.seal(t, {

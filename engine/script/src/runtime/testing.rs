@@ -4,6 +4,7 @@
 //! `t:start`, and then again from its top in the right one. Nothing before `t:start` can reach the game.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -39,7 +40,15 @@ pub enum TestStep {
         mode: Id,
         /// Its seed.
         seed: u64,
+        /// How many people play.
+        players: u8,
+        /// Answers to its lobby, as typed.
+        choices: BTreeMap<String, String>,
     },
+    /// That this player press one of the mode's actions.
+    Press(u8, Id),
+    /// That this player click a button of the HUD.
+    Click(u8, Id),
     /// That its match run for this many ticks.
     Run(u64),
     /// Nothing: it has passed.
@@ -131,12 +140,16 @@ impl Scripts {
     pub fn resume_test(&mut self, test: &mut Test) -> Result<TestStep, Diagnostic> {
         let (content, vm) = (self.shared.content(), self.shared.vm(split_file(&test.file).0.into()));
         let step = vm.sandbox.meter.run(&vm.sandbox.lua, Terms::CALL, || resume(&vm, test));
-        match step.map_err(|fault| self.failure(*fault, test.file, Some(test.line)))? {
-            None => Ok(TestStep::Passed),
-            Some((None, ticks)) => Ok(TestStep::Run(ticks as u64)),
-            Some((Some(asked), seed)) => {
+        let request = step.map_err(|fault| self.failure(*fault, test.file, Some(test.line)))?;
+        let Some((verb, asked, number, players, choices)) = request else { return Ok(TestStep::Passed) };
+        match verb.as_str() {
+            "run" => Ok(TestStep::Run(number as u64)),
+            "press" => Ok(TestStep::Press(number as u8, Id::from(&asked))),
+            "click" => Ok(TestStep::Click(number as u8, Id::from(&asked))),
+            _ => {
                 if let Some(mode) = content.current_id("mode", &asked).filter(|&mode| content.mode(mode).is_some()) {
-                    return Ok(TestStep::Start { mode, seed: seed as u64 });
+                    let (players, choices) = (players.unwrap_or(0), choices.unwrap_or_default());
+                    return Ok(TestStep::Start { mode, seed: number as u64, players, choices });
                 }
                 let modes = content.ids("mode").into_iter().map(|mode| mode.as_str());
                 test.refusal = Some(format!("there is no mode `{asked}`{}", suggestion(&asked, modes)));
@@ -151,8 +164,11 @@ impl Scripts {
     }
 }
 
-/// What the test yields, unless it ends: a mode and a seed, or no mode and a count of ticks.
-fn resume(vm: &Vm, test: &mut Test) -> mlua::Result<Option<(Option<String>, f64)>> {
+/// A verb, a name and a number; and for a start, the players and the lobby's answers.
+type Request = (String, String, f64, Option<u8>, Option<BTreeMap<String, String>>);
+
+/// What the test yields, unless it ends.
+fn resume(vm: &Vm, test: &mut Test) -> mlua::Result<Option<Request>> {
     let (thread, argument) = match test.thread.take() {
         Some(thread) => (thread, test.refusal.take().into_lua(&vm.sandbox.lua)?),
         None => {

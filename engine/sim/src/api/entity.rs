@@ -132,10 +132,11 @@ fn declare_motion(api: &mut Api<Arena>) {
     api.entity_method(
         "push",
         "(impulse: vector): ()",
-        "Shoves it, in newton seconds.",
+        "Shoves it, in newton seconds. A hard shove may knock a character over.",
         |world: &mut Arena, _: &Call, id, impulse: Vec3| {
             let id = world.carrier(id);
-            world.part_mut::<Body>(id).ok_or_else(|| gone(id))?.push(impulse);
+            let topple = world.definition(id).and_then(Definition::topple).cloned();
+            world.part_mut::<Body>(id).ok_or_else(|| gone(id))?.strike(impulse, topple.as_ref());
             world.rouse(id);
             Ok(())
         },
@@ -157,7 +158,7 @@ fn declare_health(api: &mut Api<Arena>) {
     api.entity_field(
         "max_health",
         "number",
-        "Its definition's `health`, or 0 if it cannot be hurt.",
+        "Its definition's `health`, as modified, or 0 if it cannot be hurt.",
         |world: &Arena, id| Ok(health(world, id)?.max_health),
     );
     api.entity_property(
@@ -172,7 +173,7 @@ fn declare_health(api: &mut Api<Arena>) {
             Ok(())
         },
     );
-    api.entity_field("max_shield", "number", "Its definition's `shield`.", |world: &Arena, id| {
+    api.entity_field("max_shield", "number", "Its definition's `shield`, as modified.", |world: &Arena, id| {
         Ok(health(world, id)?.max_shield)
     });
     api.entity_method(

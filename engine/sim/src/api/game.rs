@@ -108,6 +108,16 @@ fn declare_players(api: &mut Api<Arena>) {
         },
     );
     api.game_method(
+        "watch",
+        "(player: number, entity: Entity?): ()",
+        "Has a player's camera follow something for as long as they play nothing. With nil it chooses for itself.",
+        |world: &mut Arena, _: &Call, (number, entity): (u32, Option<EntityId>)| {
+            let player = player(world, number)?;
+            world.resource_mut::<Players>().each.entry(player).or_default().watching = entity;
+            Ok(())
+        },
+    );
+    api.game_method(
         "controlled",
         "(player: number): Entity?",
         "What a player plays. It is nil once that has died.",
@@ -132,10 +142,12 @@ fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, D
         spawner: Some(call.pack()),
         player: None,
     };
-    life::spawn(world, spawn).map_err(|refusal| match refusal {
+    let id = life::spawn(world, spawn).map_err(|refusal| match refusal {
         Refusal::NoDefinition => format!("the {} `{id}` is abstract, so it is only a parent", kind.name()),
         Refusal::TooMany => format!("a pack may have {MOST_THINGS} entities in a match, and this one has that many"),
-    })
+    })?;
+    let mounted = world.resource::<Roster>().last_id - id.0;
+    call.charge(mounted * SPAWN_COST).map(|()| id)
 }
 
 /// Reads a script's choice of behaviour and parameters for one entity.

@@ -61,7 +61,8 @@ fn declare_widgets(api: &mut Api<Arena>) {
     api.type_alias(
         "Widget",
         "{ text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, \
-         row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, anchor: string?, color: string?, \
+         row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, \
+         kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, modal: boolean?, anchor: string?, color: string?, \
          scale: number?, width: number?, height: number?, align: string?, tip: Widget?, disabled: boolean?, selected: boolean? }",
         "A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of \
          others, a `grid` of rows of them, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where \
@@ -69,7 +70,14 @@ fn declare_widgets(api: &mut Api<Arena>) {
          `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or \
          `bottom_right`; `color` is `#rrggbb`. `width` is a least width in points, at which text wraps; a column \
          or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. \
-         A button can be `disabled` or `selected`.",
+         A button can be `disabled` or `selected`. A `radar` maps the things of these `kinds` within that many metres. \
+         An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a look in \
+         miniature. While an outermost widget is `modal`, the pointer is free and the player's hands are off the controls.",
+    );
+    api.type_alias(
+        "Miniature",
+        "{ kind: string, id: string, team: string?, forward: vector?, up: vector? }",
+        "The definition that a `model` widget shows. Without `forward` and `up` it turns slowly.",
     );
     api.game_method(
         "hud",

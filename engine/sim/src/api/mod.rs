@@ -1,7 +1,9 @@
 //! The world as scripts see it. Each declaration yields a binding, a Luau type and an entry in the reference.
 
+mod condition;
 mod entity;
 mod filter;
+mod fittings;
 mod galaxy;
 mod game;
 mod host;
@@ -9,6 +11,7 @@ mod hud;
 mod maps;
 mod orders;
 mod senses;
+mod tracks;
 mod widgets;
 
 use bevy::ecs::prelude::*;
@@ -33,6 +36,9 @@ pub fn api() -> Api<Arena> {
     entity::declare(&mut api);
     orders::declare(&mut api);
     senses::declare(&mut api);
+    condition::declare(&mut api);
+    fittings::declare(&mut api);
+    tracks::declare(&mut api);
     hud::declare(&mut api);
     galaxy::declare(&mut api);
     maps::declare(&mut api);

@@ -4,11 +4,11 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data};
 
-use super::{Arena, Reply, admit, definition, gone, living, place, point};
+use super::{Arena, Reply, admit, definition, living, place, point};
 use crate::ThingKind;
 use crate::sensed::Sensed;
 use crate::space::Space;
-use crate::world::{Arms, Body, Content, Lookup, Thing, aim_to_hit, players, seats};
+use crate::world::{Body, Extras, Lookup, Thing, Trigger, aiming, arms, players, seats};
 
 /// How near counts as there, unless the script says.
 const ARRIVAL: f32 = 1.0;
@@ -17,6 +17,7 @@ pub fn declare(api: &mut Api<Arena>) {
     api.section("Orders");
     declare_moving(api);
     declare_fighting(api);
+    declare_second_hand(api);
     api.entity_method(
         "board",
         "(vehicle: Entity): boolean",
@@ -29,7 +30,7 @@ pub fn declare(api: &mut Api<Arena>) {
     api.entity_method(
         "leave",
         "(): boolean",
-        "Steps out of a vehicle that has landed, and says whether it did.",
+        "Steps out of a turret, or of a vehicle that has landed, and says whether it did.",
         |world: &mut Arena, call: &Call, id, (): ()| admit(world, call).map(|()| seats::leave(world, id)),
     );
 }
@@ -77,32 +78,32 @@ fn declare_fighting(api: &mut Api<Arena>) {
         "aim_at",
         "(target: (Entity | vector)?): ()",
         "Turns toward a target until the next think, leading one that moves. With nil or the dead it does nothing.",
-        |world: &mut Arena, _: &Call, id, target: Data| aim(world, id, &target, false),
+        |world: &mut Arena, _: &Call, id, target: Data| aim(world, id, &target, None),
     );
     api.entity_method(
         "fire_at",
         "(target: (Entity | vector)?): ()",
         "Aims as `aim_at` does, and holds the trigger until the next think.",
-        |world: &mut Arena, _: &Call, id, target: Data| aim(world, id, &target, true),
+        |world: &mut Arena, _: &Call, id, target: Data| aim(world, id, &target, Some(Trigger::Main)),
     );
     api.entity_field(
         "weapon",
         "string?",
         "The weapon in its hand, or on the vehicle that it is aboard.",
-        |world: &Arena, id| {
-            let id = world.carrier(id);
-            let held = world.part::<Arms>(id).zip(world.definition(id));
-            Ok(held
-                .and_then(|(arms, definition)| arms.weapon(definition, &world.resource::<Content>().catalog))
-                .map(|(id, _)| id))
-        },
+        |world: &Arena, id| Ok(arms::held(world, world.carrier(id), Trigger::Main).map(|(id, _)| id)),
+    );
+    api.entity_field(
+        "target",
+        "Entity?",
+        "In a mode with `controls.targeting`, the enemy that is marked for a character on foot.",
+        |world: &Arena, id| Ok(aiming::target(world, id)),
     );
     api.entity_method(
         "select_weapon",
         "(place: number): boolean",
         "Takes the weapon at this place in its definition's list, from 1, and says whether there is one.",
         |world: &mut Arena, _: &Call, id, place: u32| {
-            Ok(players::select_weapon(world, id, |_, _| place.wrapping_sub(1)))
+            Ok(players::select_weapon(world, id, Trigger::Main, |_, _| place.wrapping_sub(1)))
         },
     );
     api.entity_method(
@@ -114,6 +115,47 @@ fn declare_fighting(api: &mut Api<Arena>) {
             players::equip(world, id, found).then_some(()).ok_or_else(|| format!("the weapon `{found}` is abstract"))
         },
     );
+}
+
+fn declare_second_hand(api: &mut Api<Arena>) {
+    api.entity_method(
+        "fire_secondary_at",
+        "(target: (Entity | vector)?): ()",
+        "Like `fire_at`, with the second trigger.",
+        |world: &mut Arena, _: &Call, id, target: Data| aim(world, id, &target, Some(Trigger::Secondary)),
+    );
+    api.entity_field("secondary", "string?", "The weapon on its second trigger.", |world: &Arena, id| {
+        Ok(arms::held(world, world.carrier(id), Trigger::Secondary).map(|(id, _)| id))
+    });
+    api.entity_method(
+        "select_secondary",
+        "(which: number | string): boolean",
+        "Selects one of its `secondaries`, by id or by place from 1, and says whether it has that one.",
+        |world: &mut Arena, call: &Call, id, which: Data| {
+            let slot = match which.read::<String>().ok().filter(|_| which.as_number().is_none()) {
+                Some(weapon) => {
+                    let weapon = definition(world, call, "weapon", &weapon)?;
+                    let listed = world.definition(id).map(|own| own.weapons(Trigger::Secondary)).unwrap_or_default();
+                    listed.iter().position(|other| other.id == weapon).map_or(u32::MAX, |slot| slot as u32)
+                }
+                None => which.read::<u32>()?.wrapping_sub(1),
+            };
+            Ok(players::select_weapon(world, id, Trigger::Secondary, |_, _| slot))
+        },
+    );
+    api.entity_method(
+        "grapple_at",
+        "(target: Entity | vector): ()",
+        "Aims at a target, and keeps its grappling hook out until the next think.",
+        |world: &mut Arena, _: &Call, id, target: Data| {
+            let point = place(world, &target)?;
+            players::order(world, id, |orders| (orders.aim, orders.grapple) = (Some(point), true));
+            Ok(())
+        },
+    );
+    api.entity_field("hook", "vector?", "Where its grappling hook has caught.", |world: &Arena, id| {
+        Ok(world.part::<Extras>(id).and_then(|extras| extras.hook?.point(world.resource())))
+    });
 }
 
 /// Which way `id` must set off for `target`, and how far that is.
@@ -135,26 +177,22 @@ fn course(world: &mut Arena, id: EntityId, target: &Data) -> Reply<(Vec3, f32)> 
     Ok((level.normalize_or(body.forward()), distance))
 }
 
-fn aim(world: &mut Arena, id: EntityId, target: &Data, fire: bool) -> Reply<()> {
-    let (center, velocity) = match *target {
-        Data::Nil => return Ok(()),
-        Data::Entity(other) => match world.part::<Body>(world.carrier(other)) {
-            // A jump is over before a shot arrives, so leading it only shoots at the sky.
-            Some(other) if other.build.center.y > 0.0 => {
-                (other.center(), other.velocity.reject_from_normalized(other.up()))
-            }
-            Some(other) => (other.center(), other.velocity),
-            None => return Ok(()),
-        },
-        _ => (place(world, target)?, Vec3::ZERO),
+/// Aims for the weapon on `trigger`, and holds that. With none, it only aims.
+fn aim(world: &mut Arena, id: EntityId, target: &Data, trigger: Option<Trigger>) -> Reply<()> {
+    let mark = match *target {
+        Data::Nil => None,
+        Data::Entity(other) => aiming::mark(world, other),
+        _ => Some((place(world, target)?, Vec3::ZERO)),
     };
+    let Some(mark @ (center, _)) = mark else { return Ok(()) };
     let shooter = world.carrier(id);
-    let (body, arms) = (living::<Body>(world, shooter)?, living::<Arms>(world, shooter)?);
-    let definition = world.definition(shooter).ok_or_else(|| gone(id))?;
-    let muzzle = body.position + body.rotation * definition.muzzle();
-    let weapon = arms.weapon(definition, &world.resource::<Content>().catalog);
-    let point = weapon.map_or(center, |(_, weapon)| aim_to_hit(weapon, muzzle, center, velocity, world.resource()));
-    players::order(world, id, |orders| (orders.aim, orders.fire) = (Some(point), orders.fire || fire));
+    living::<Body>(world, shooter)?;
+    let point = aiming::lead(world, shooter, trigger.unwrap_or(Trigger::Main), mark);
+    players::order(world, id, |orders| {
+        orders.aim = Some(point);
+        orders.fire |= trigger == Some(Trigger::Main);
+        orders.fire_secondary |= trigger == Some(Trigger::Secondary);
+    });
     Sensed::note(world, id, |notes| notes.aimed(target.as_entity(), center));
     Ok(())
 }

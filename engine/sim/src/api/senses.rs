@@ -4,11 +4,11 @@ use glam::Vec3;
 use starloom_kinds::{EntityId, SteeringMethod};
 use starloom_script::{Api, Call, Data, Options};
 
-use super::filter::Filter;
+use super::filter::{self, Filter};
 use super::{Arena, Reply, body, gone, living, place, point, word};
 use crate::sensed::Sensed;
 use crate::space::{self, Ray, Space};
-use crate::world::{Body, Lookup, Thing};
+use crate::world::{Body, Extras, Lookup, Thing};
 use crate::{Sight, ThingKind};
 
 /// The steps that casting one ray costs.
@@ -34,14 +34,19 @@ fn declare_searches(api: &mut Api<Arena>) {
     );
     api.entity_method(
         "nearest_enemy",
-        "(range: number?): Entity?",
-        "The nearest character or vehicle of another team, seen or not. Without `range`, however far.",
-        |world: &mut Arena, call: &Call, id, asked: Option<f32>| {
+        "(range: number?, kind: string?): Entity?",
+        "The nearest character or vehicle of another team, seen or not. Without `range`, however far. `kind` \
+         keeps to one of the two.",
+        |world: &mut Arena, call: &Call, id, (asked, kind): (Option<f32>, Option<String>)| {
+            let kind = kind.as_deref().map(filter::kind).transpose()?;
             let (own, center) = (living::<Thing>(world, id)?, living::<Body>(world, id)?.center());
             let (range, mut nearest, mut met) = (asked.unwrap_or(f32::MAX), None, 0);
             world.resource::<Space>().grid.near(center, range, |other| {
                 met += 1;
-                if other.kind != ThingKind::Prop && own.is_enemy_of(other.team) {
+                if other.kind != ThingKind::Prop
+                    && kind.is_none_or(|kind| kind == other.kind)
+                    && own.is_enemy_of(other.team)
+                {
                     let found = (other.solid.center.distance(center), other.id);
                     nearest = if found.0 <= range && nearest.is_none_or(|nearest| found < nearest) {
                         Some(found)
@@ -156,7 +161,8 @@ fn declare_ways(api: &mut Api<Arena>) {
             let methods = [("feelers", SteeringMethod::Feelers), ("field", SteeringMethod::Field)];
             let method = method.map_or(Ok(steering.method), |method| word("way to steer", &method, &methods))?;
             call.charge(RAY_COST * (5 + 2 * steering.feelers.len() as u64))?;
-            let (course, feelers) = space::steer(space, agent, steering, method, definition.speed(), point(direction)?);
+            let speed = definition.speed() * living::<Extras>(world, id)?.factors.speed;
+            let (course, feelers) = space::steer(space, agent, steering, method, speed, point(direction)?);
             Sensed::note(world, asker, |notes| notes.felt(&feelers));
             Ok(course)
         },

@@ -1,21 +1,22 @@
 //! Reads a script's tables as widgets.
 
+use glam::Vec3;
 use starloom_kinds::{Color, Id};
 use starloom_loader::AssetFormat;
 use starloom_script::{Call, Data, Options};
 
-use super::{Arena, Reply, definition, name, word};
+use super::{Arena, Reply, definition, filter, name, place, word};
 use crate::world::Content;
-use crate::{Alignment, Anchor, Argument, Text, Widget, WidgetKind};
+use crate::{Alignment, Anchor, Argument, Pointee, Text, ThingKind, Widget, WidgetKind};
 
 const DEEPEST_TREE: u32 = 16;
 
 /// A widget's fields. The first so many say which sort it is.
-const FIELDS: [&str; 19] = [
-    "bar", "button", "image", "row", "column", "panel", "grid", "text", "key", "args", "anchor", "color", "scale",
-    "width", "height", "align", "tip", "disabled", "selected",
+const FIELDS: [&str; 24] = [
+    "bar", "button", "image", "row", "column", "panel", "grid", "radar", "arrow", "model", "kinds", "modal", "text",
+    "key", "args", "anchor", "color", "scale", "width", "height", "align", "tip", "disabled", "selected",
 ];
-const SORTS: usize = 7;
+const SORTS: usize = 10;
 
 const ALIGNMENTS: [(&str, Alignment); 3] =
     [("left", Alignment::Left), ("center", Alignment::Center), ("right", Alignment::Right)];
@@ -67,6 +68,9 @@ impl Reader<'_> {
             (Some("grid"), _) => {
                 WidgetKind::Grid(options.get::<Vec<Data>>("grid")?.iter().map(list).collect::<Reply<_>>()?)
             }
+            (Some("radar"), _) => radar(&options)?,
+            (Some("arrow"), _) => WidgetKind::Arrow { at: self.pointee(data.get("arrow"))?, text: text()? },
+            (Some("model"), _) => self.miniature(data.get("model"))?,
             (Some(_), _) => WidgetKind::Panel(children("panel")?),
             (None, _) => WidgetKind::Text(text()?),
         };
@@ -87,6 +91,24 @@ impl Reader<'_> {
                 .filter(|tip| !tip.is_nil())
                 .map(|tip| self.widget(tip, depth + 1).map(Box::new))
                 .transpose()?,
+            is_modal: flag("modal")?,
+        })
+    }
+
+    fn pointee(&self, target: &Data) -> Reply<Pointee> {
+        target.as_entity().map_or_else(|| place(self.world, target).map(Pointee::Place), |id| Ok(Pointee::Thing(id)))
+    }
+
+    fn miniature(&self, data: &Data) -> Reply<WidgetKind> {
+        let options = Options::new(data, &["kind", "id", "team", "forward", "up"])?;
+        let kind = filter::kind(&options.get::<String>("kind")?)?;
+        let (forward, up) = (options.get::<Option<Vec3>>("forward")?, options.get::<Option<Vec3>>("up")?);
+        let along = |given: Option<Vec3>, axis| given.unwrap_or(axis).normalize_or(axis);
+        Ok(WidgetKind::Model {
+            kind,
+            id: definition(self.world, self.call, kind.name(), &options.get::<String>("id")?)?,
+            team: options.get::<Option<String>>("team")?.as_deref().map(name).transpose()?,
+            attitude: forward.or(up).map(|_| (along(forward, Vec3::Z), along(up, Vec3::Y))),
         })
     }
 
@@ -122,6 +144,14 @@ impl Reader<'_> {
         let is_image = asset.is_some_and(|asset| matches!(asset.format, AssetFormat::Png | AssetFormat::Jpeg));
         is_image.then(|| whole.as_str().into()).ok_or_else(|| format!("there is no PNG or JPEG image `{whole}`"))
     }
+}
+
+fn radar(options: &Options) -> Reply<WidgetKind> {
+    let kinds = match options.get::<Option<Vec<String>>>("kinds")? {
+        Some(kinds) => kinds.iter().map(|kind| filter::kind(kind)).collect::<Reply<_>>()?,
+        None => vec![ThingKind::Character, ThingKind::Vehicle, ThingKind::Planet],
+    };
+    Ok(WidgetKind::Radar { range: options.get::<f32>("radar")?.max(1.0), kinds })
 }
 
 pub fn color(options: &Options) -> Reply<Option<Color>> {

@@ -8,15 +8,17 @@ use glam::{Quat, Vec3};
 use starloom_kinds::EntityId;
 use starloom_loader::Catalog;
 
+use super::extras;
 use super::records::{
     KindRecord, PlacedRecord, PlayerRecord, ScreenRecord, SetupRecord, ShotRecord, ShownRecord, ThingRecord,
     WorldRecord,
 };
 use crate::world::placed::{Placed, Placing};
 use crate::world::players::Screen;
+use crate::world::ride::{self, Ride};
 use crate::world::{
-    self, Arms, Body, Build, Controls, Definition, Health, Match, Mind, Parts, Physics, Player, Players, Roster, Seat,
-    Shot, Shots, Stats, Thing, life,
+    self, Body, Build, Controls, Definition, Health, Match, Mind, Nose, Parts, Physics, Player, Players, Roster, Seat,
+    Shot, Shots, Stats, Thing, Trigger, life,
 };
 use crate::{Answer, Orders, Outcome, PlayerId, Setup, ThingKind};
 
@@ -34,6 +36,7 @@ pub fn capture(world: &World) -> WorldRecord {
     let player_record = |(number, seat): (&PlayerId, &Player)| PlayerRecord {
         number: number.0,
         entity: seat.entity.map(|id| id.0),
+        watching: seat.watching.map(|id| id.0),
         screen: (&seat.screen).into(),
         map: json(&seat.map),
     };
@@ -43,6 +46,7 @@ pub fn capture(world: &World) -> WorldRecord {
         outcome: state.outcome.clone().map(|outcome| outcome.winner),
         music: state.music,
         galaxy: state.galaxy,
+        ride: (state.ride.chosen, state.ride.progress),
         random: state.random.clone(),
         last_id: roster.last_id,
         things,
@@ -65,8 +69,10 @@ pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<Phys
         outcome,
         music: record.music,
         galaxy: record.galaxy,
+        ride: Ride { chosen: record.ride.0, progress: record.ride.1 },
         random: record.random.clone(),
     });
+    ride::feel(&mut world);
     world.insert_resource(Shots {
         flying: record.shots.iter().map(Shot::from).collect(),
         last_serial: record.last_shot,
@@ -76,6 +82,7 @@ pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<Phys
             PlayerId(seat.number),
             Player {
                 entity: seat.entity.map(EntityId),
+                watching: seat.watching.map(EntityId),
                 screen: (&seat.screen).into(),
                 map: serde_json::from_str(&seat.map).unwrap_or_default(),
             },
@@ -102,7 +109,7 @@ pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<Phys
 }
 
 fn thing_record(parts: Parts, dormant: bool) -> ThingRecord {
-    let Parts { thing, body, health, arms, controls, seat, mind, stats } = parts;
+    let Parts { thing, body, health, arms, controls, seat, mind, stats, extras } = parts;
     ThingRecord {
         id: thing.id.0,
         kind: thing.kind.into(),
@@ -118,6 +125,8 @@ fn thing_record(parts: Parts, dormant: bool) -> ThingRecord {
         grounded: body.is_grounded,
         busy: body.is_busy,
         still: body.is_still,
+        ghost: body.is_ghost,
+        down: body.down,
         rigid: body.rigid.map(RigidBodyHandle::into_raw_parts),
         footing: body.footing.map(ColliderHandle::into_raw_parts),
         health: health.health,
@@ -125,14 +134,13 @@ fn thing_record(parts: Parts, dormant: bool) -> ThingRecord {
         shield: health.shield,
         max_shield: health.max_shield,
         last_hurt: health.last_hurt,
-        weapon_slot: arms.slot,
-        given_weapon: arms.given,
-        last_round: arms.last_round,
-        rounds_left: arms.rounds_left,
+        arms: arms.into(),
         movement: controls.orders.movement.into(),
         aim: controls.orders.aim.map(Into::into),
         fire: controls.orders.fire,
         jump: controls.orders.jump,
+        fire_secondary: controls.orders.fire_secondary,
+        grapple: controls.orders.grapple,
         player: controls.player.map(|player| player.0),
         has_mind: controls.has_mind,
         aboard: seat.aboard.map(|id| id.0),
@@ -141,13 +149,26 @@ fn thing_record(parts: Parts, dormant: bool) -> ThingRecord {
         behavior: mind.behavior,
         params: mind.params.map(|params| *params),
         stats: stats.0,
+        extras: extras::record(&extras),
     }
 }
 
 fn parts(record: &ThingRecord, catalog: &Catalog, has_physics: bool) -> Parts {
     let kind = ThingKind::from(record.kind);
     let &ThingRecord {
-        definition, team, spawner, health, max_health, shield, max_shield, last_hurt, fire, jump, ..
+        definition,
+        team,
+        spawner,
+        health,
+        max_health,
+        shield,
+        max_shield,
+        last_hurt,
+        fire,
+        jump,
+        fire_secondary,
+        grapple,
+        ..
     } = record;
     let handle = |raw: Option<(u32, u32)>| raw.filter(|_| has_physics);
     let body = Body {
@@ -159,21 +180,25 @@ fn parts(record: &ThingRecord, catalog: &Catalog, has_physics: bool) -> Parts {
         is_grounded: record.grounded,
         is_busy: record.busy,
         is_still: record.still,
+        is_ghost: record.ghost,
+        down: record.down,
         build: Definition::find(catalog, kind, definition).map_or(Build::NOTHING, |it| it.build(record.scale.into())),
         rigid: handle(record.rigid).map(|(index, generation)| RigidBodyHandle::from_raw_parts(index, generation)),
         footing: handle(record.footing).map(|(index, generation)| ColliderHandle::from_raw_parts(index, generation)),
     };
-    let orders = Orders { movement: record.movement.into(), aim: record.aim.map(Vec3::from), fire, jump };
+    let orders = Orders {
+        movement: record.movement.into(),
+        aim: record.aim.map(Vec3::from),
+        fire,
+        jump,
+        fire_secondary,
+        grapple,
+    };
     Parts {
         thing: Thing { id: EntityId(record.id), kind, definition, team, spawner },
         body,
         health: Health { health, max_health, shield, max_shield, last_hurt },
-        arms: Arms {
-            slot: record.weapon_slot,
-            given: record.given_weapon,
-            last_round: record.last_round,
-            rounds_left: record.rounds_left,
-        },
+        arms: record.arms.into(),
         controls: Controls { orders, player: record.player.map(PlayerId), has_mind: record.has_mind },
         seat: Seat {
             aboard: record.aboard.map(EntityId),
@@ -182,10 +207,11 @@ fn parts(record: &ThingRecord, catalog: &Catalog, has_physics: bool) -> Parts {
         },
         mind: Mind { behavior: record.behavior, params: record.params.clone().map(Box::new) },
         stats: Stats(record.stats.clone()),
+        extras: record.extras.as_deref().map(extras::restore).unwrap_or_default(),
     }
 }
 
-fn placed_record((key, (entity, placing)): (&String, &(EntityId, Placing))) -> PlacedRecord {
+pub fn placed_record((key, (entity, placing)): (&String, &(EntityId, Placing))) -> PlacedRecord {
     PlacedRecord {
         key: key.clone(),
         entity: entity.0,
@@ -198,7 +224,7 @@ fn placed_record((key, (entity, placing)): (&String, &(EntityId, Placing))) -> P
     }
 }
 
-fn placed(record: &PlacedRecord) -> (String, (EntityId, Placing)) {
+pub fn placed(record: &PlacedRecord) -> (String, (EntityId, Placing)) {
     let placing = Placing {
         kind: record.kind.into(),
         definition: record.definition,
@@ -290,39 +316,50 @@ impl From<&SetupRecord> for Setup {
 }
 
 impl From<&Shot> for ShotRecord {
-    fn from(&Shot { serial, weapon, shooter, by, team, quarry, position, velocity, flown, age }: &Shot) -> Self {
-        let (shooter, by, quarry) = (shooter.0, by.0, quarry.map(|id| id.0));
+    fn from(shot: &Shot) -> Self {
         Self {
-            serial,
-            weapon,
-            shooter,
-            by,
-            team,
-            quarry,
-            position: position.into(),
-            velocity: velocity.into(),
-            flown,
-            age,
+            serial: shot.serial,
+            weapon: shot.weapon,
+            secondary: shot.trigger == Trigger::Secondary,
+            power: shot.power,
+            shooter: shot.shooter.0,
+            by: shot.by.0,
+            team: shot.team,
+            quarry: shot.quarry.map(|id| id.0),
+            position: shot.position.into(),
+            velocity: shot.velocity.into(),
+            nose: shot.nose.rotation.into(),
+            spin: shot.nose.spin.into(),
+            last_error: shot.nose.last_error.into(),
+            summed_error: shot.nose.summed_error.into(),
+            flown: shot.flown,
+            age: shot.age,
         }
     }
 }
 
 impl From<&ShotRecord> for Shot {
-    fn from(
-        &ShotRecord { serial, weapon, shooter, by, team, quarry, position, velocity, flown, age }: &ShotRecord,
-    ) -> Self {
-        let (shooter, by, quarry) = (EntityId(shooter), EntityId(by), quarry.map(EntityId));
+    fn from(record: &ShotRecord) -> Self {
         Self {
-            serial,
-            weapon,
-            shooter,
-            by,
-            team,
-            quarry,
-            position: position.into(),
-            velocity: velocity.into(),
-            flown,
-            age,
+            serial: record.serial,
+            weapon: record.weapon,
+            trigger: if record.secondary { Trigger::Secondary } else { Trigger::Main },
+            shooter: EntityId(record.shooter),
+            by: EntityId(record.by),
+            team: record.team,
+            power: record.power,
+            quarry: record.quarry.map(EntityId),
+            position: record.position.into(),
+            velocity: record.velocity.into(),
+            nose: Nose {
+                rotation: Quat::from_array(record.nose),
+                spin: record.spin.into(),
+                last_error: record.last_error.into(),
+                summed_error: record.summed_error.into(),
+            },
+            flown: record.flown,
+            age: record.age,
+            is_held: false,
         }
     }
 }

@@ -6,6 +6,7 @@
 mod container;
 mod convert;
 mod decisions;
+mod extras;
 mod records;
 mod replay;
 mod stamps;

@@ -17,6 +17,8 @@ pub struct WorldRecord {
     pub outcome: Option<Option<String>>,
     pub music: Option<Option<Id>>,
     pub galaxy: Option<Id>,
+    /// What a script has chosen in place of the mode's track, and the progress along it.
+    pub ride: (Option<Option<Id>>, f64),
     /// The state and increment of the PCG generator.
     pub random: rand_pcg::Pcg32,
     pub last_id: u64,
@@ -56,6 +58,8 @@ pub struct ThingRecord {
     pub grounded: bool,
     pub busy: bool,
     pub still: bool,
+    pub ghost: bool,
+    pub down: u16,
     /// Index and generation in the physics record. They mean nothing without it.
     pub rigid: Option<(u32, u32)>,
     pub footing: Option<(u32, u32)>,
@@ -66,15 +70,14 @@ pub struct ThingRecord {
     pub max_shield: f32,
     pub last_hurt: u64,
 
-    pub weapon_slot: u32,
-    pub given_weapon: Option<Id>,
-    pub last_round: Option<u64>,
-    pub rounds_left: u32,
+    pub arms: ArmsRecord,
 
     pub movement: Vector,
     pub aim: Option<Vector>,
     pub fire: bool,
     pub jump: bool,
+    pub fire_secondary: bool,
+    pub grapple: bool,
     pub player: Option<u8>,
     pub has_mind: bool,
 
@@ -85,9 +88,45 @@ pub struct ThingRecord {
     pub behavior: Option<Id>,
     pub params: Option<Data>,
     pub stats: BTreeMap<String, Data>,
+    pub extras: Option<Box<ExtrasRecord>>,
 }
 
-/// What a key of the mode's `placed` last asked for. Its thing may be long dead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ArmsRecord {
+    pub slot: u32,
+    pub given: Option<Id>,
+    pub last_round: Option<u64>,
+    pub rounds_left: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExtrasRecord {
+    pub modifiers: Vec<ModifierRecord>,
+    pub secondary: ArmsRecord,
+    /// What it has caught, and where on that.
+    pub hook: Option<(u64, Vector)>,
+    /// Its name, and the tick at which it ends.
+    pub pose: Option<(Id, u64)>,
+    pub home: Option<(Vector, [f32; 4])>,
+    pub chosen_track: Option<Option<Id>>,
+    pub progress: f64,
+    pub parent: Option<u64>,
+    pub mounts: Vec<PlacedRecord>,
+    pub inside: Option<Vec<u64>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModifierRecord {
+    pub pack: Id,
+    pub key: Id,
+    pub health: f32,
+    pub shield: f32,
+    pub speed: f32,
+    pub damage: f32,
+    pub fire_rate: f32,
+}
+
+/// What a key of the mode's `placed`, or of a thing's `mounts`, last asked for. Its thing may be long dead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlacedRecord {
     pub key: String,
@@ -112,12 +151,18 @@ pub enum KindRecord {
 pub struct ShotRecord {
     pub serial: u64,
     pub weapon: Id,
+    pub secondary: bool,
+    pub power: f32,
     pub shooter: u64,
     pub by: u64,
     pub team: Option<Id>,
     pub quarry: Option<u64>,
     pub position: Vector,
     pub velocity: Vector,
+    pub nose: [f32; 4],
+    pub spin: Vector,
+    pub last_error: Vector,
+    pub summed_error: Vector,
     pub flown: f32,
     pub age: u32,
 }
@@ -126,6 +171,7 @@ pub struct ShotRecord {
 pub struct PlayerRecord {
     pub number: u8,
     pub entity: Option<u64>,
+    pub watching: Option<u64>,
     pub screen: ScreenRecord,
     /// JSON.
     pub map: String,

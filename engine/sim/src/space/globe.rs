@@ -21,7 +21,8 @@ pub struct Globe {
     pub center: Vec3,
     pub planet: Arc<Planet>,
     pub surface: Surface,
-    pub scenery: Vec<Solid>,
+    /// About the planet's centre, so that moving it costs nothing.
+    scenery: Vec<Solid>,
     scenery_by_place: Bvh,
     /// The form of each prop that is scattered, to notice an edit to one.
     scattered: Vec<(Form, Vec3)>,
@@ -32,7 +33,7 @@ impl Globe {
         let surface = Surface::new(&planet);
         let solid = |piece: Scenery| {
             let (form, middle) = form_of(piece.prop, piece.scale, catalog);
-            Solid { form, center: center + piece.position + piece.rotation * middle, rotation: piece.rotation }
+            Solid { form, center: piece.position + piece.rotation * middle, rotation: piece.rotation }
         };
         let pieces = surface.scenery_where(&planet, |prop| form_of(prop, 1.0, catalog).0 != Form::None);
         let scenery: Vec<Solid> = pieces.into_iter().map(solid).collect();
@@ -47,10 +48,14 @@ impl Globe {
         self.planet == *planet && scattered_forms(planet, catalog).eq(self.scattered.iter().copied())
     }
 
-    /// Whether `point` is in its zone, which always covers its hills.
+    /// The radius of its zone, which always covers its hills.
+    pub fn reach(&self) -> f32 {
+        (self.planet.radius * (1.0 + self.planet.zone)).max(self.surface.highest() * 1.1)
+    }
+
+    /// Whether `point` is in its zone.
     pub fn holds(&self, point: Vec3) -> bool {
-        let reach = (self.planet.radius * (1.0 + self.planet.zone)).max(self.surface.highest() * 1.1);
-        self.center.distance_squared(point) <= reach * reach
+        self.center.distance_squared(point) <= self.reach().powi(2)
     }
 
     pub fn up(&self, point: Vec3) -> Vec3 {
@@ -79,11 +84,17 @@ impl Globe {
         -self.up(point) * self.planet.gravity / (radii * radii)
     }
 
-    pub fn scenery_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = &Solid> {
-        let bounds = cube(point, radius);
+    /// Its solid scenery, about its centre.
+    pub fn scenery(&self) -> &[Solid] {
+        &self.scenery
+    }
+
+    pub fn scenery_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = Solid> {
+        let bounds = cube(point - self.center, radius);
         self.scenery_by_place
             .leaves(move |node| node.aabb().intersects(&bounds))
-            .map(|index| &self.scenery[index as usize])
+            .map(|index| self.scenery[index as usize])
+            .map(|solid| Solid { center: self.center + solid.center, ..solid })
     }
 
     /// How far along a ray the ground is first met.

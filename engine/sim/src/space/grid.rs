@@ -23,6 +23,9 @@ pub struct Occupant {
     pub id: EntityId,
     pub kind: ThingKind,
     pub team: Option<Id>,
+    pub is_fixed: bool,
+    /// Whether nothing bumps into it.
+    pub is_ghost: bool,
     pub solid: Solid,
 }
 
@@ -162,7 +165,7 @@ mod tests {
             } else {
                 let form = Form::Ball { radius: random.random_range(0.1..5.0) };
                 let solid = Solid { form, center: point(&mut random), rotation: Quat::IDENTITY };
-                grid.place(Occupant { id, kind: ThingKind::Prop, team: None, solid });
+                grid.place(Occupant { id, kind: ThingKind::Prop, team: None, is_fixed: true, is_ghost: false, solid });
                 all.insert(id, solid);
             }
             if round % 20 == 0 {

@@ -28,11 +28,19 @@ pub struct Space {
     pub grid: Grid,
     pub gravity: Gravity,
     pub uniform_gravity: Vec3,
+    /// What riding a track adds to that. It does not change which way is up.
+    pub lean: Vec3,
 }
 
 impl Default for Space {
     fn default() -> Self {
-        Self { globes: Vec::new(), grid: Grid::default(), gravity: Gravity::Zones, uniform_gravity: Vec3::ZERO }
+        Self {
+            globes: Vec::new(),
+            grid: Grid::default(),
+            gravity: Gravity::Zones,
+            uniform_gravity: Vec3::ZERO,
+            lean: Vec3::ZERO,
+        }
     }
 }
 
@@ -53,20 +61,20 @@ impl Space {
         match self.gravity {
             Gravity::Zones => self.globe_at(point).map_or(Vec3::ZERO, |globe| -globe.up(point) * globe.planet.gravity),
             Gravity::InverseSquare => self.globes.iter().map(|globe| globe.inverse_square_pull(point)).sum(),
-            Gravity::Uniform => self.uniform_gravity,
+            Gravity::Uniform => self.uniform_gravity + self.lean,
         }
     }
 
     /// The way that someone standing at `point` would call up.
     pub fn up(&self, point: Vec3) -> Option<Vec3> {
-        match self.globe_at(point) {
-            Some(globe) if self.gravity != Gravity::Uniform => Some(globe.up(point)),
-            _ => (-self.pull(point)).try_normalize(),
+        match self.gravity {
+            Gravity::Uniform => (-self.uniform_gravity).try_normalize(),
+            _ => self.globe_at(point).map(|globe| globe.up(point)).or_else(|| (-self.pull(point)).try_normalize()),
         }
     }
 
     /// Calls `visit` with whatever may stand within `radius` of `point` and in a walker's way, in no fixed order.
-    fn obstacles_near(
+    pub fn obstacles_near(
         &self,
         globe: Option<&Globe>,
         point: Vec3,
@@ -74,6 +82,6 @@ impl Space {
         mut visit: impl FnMut(Option<&Occupant>, &Solid),
     ) {
         self.grid.near(point, radius, |occupant| visit(Some(occupant), &occupant.solid));
-        globe.into_iter().flat_map(|globe| globe.scenery_near(point, radius)).for_each(|solid| visit(None, solid));
+        globe.into_iter().flat_map(|globe| globe.scenery_near(point, radius)).for_each(|solid| visit(None, &solid));
     }
 }

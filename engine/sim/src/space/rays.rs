@@ -1,9 +1,9 @@
 //! What a straight line meets first.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use starloom_kinds::EntityId;
 
-use super::{Occupant, Solid, Space};
+use super::{Form, Globe, Occupant, Solid, Space};
 
 /// A line segment with a thickness.
 #[derive(Clone, Copy, Debug)]
@@ -55,10 +55,24 @@ impl Space {
             }
         });
         for globe in &self.globes {
-            globe.scenery_near(middle, reach).for_each(|solid| offer(globe.id, cast(solid)));
+            globe.scenery_near(middle, reach).for_each(|solid| offer(globe.id, cast(&solid)));
             let with_normal = |distance| (distance, globe.surface.normal(globe.up(origin + direction * distance)));
             offer(globe.id, globe.cast_at_ground(origin, direction, length).map(with_normal));
         }
         first
+    }
+
+    /// The first planet's bubble that `ray` enters, of those for which `is_up` holds.
+    pub fn cast_at_shields(&self, ray: Ray, is_up: impl Fn(EntityId) -> bool) -> Option<Hit> {
+        let enter = |globe: &Globe| {
+            let radius = globe.planet.radius * (1.0 + globe.planet.shield_height);
+            let bubble = Solid { form: Form::Ball { radius }, center: globe.center, rotation: Quat::IDENTITY };
+            let outside = ray.origin.distance(globe.center) - radius;
+            let is_due = outside > 0.0 && outside <= ray.length && is_up(globe.id);
+            let (distance, normal) = is_due.then(|| bubble.cast(ray.origin, ray.direction, ray.length, 0.0))??;
+            Some(Hit { position: ray.origin + ray.direction * distance, normal, distance, entity: globe.id })
+        };
+        let hits = self.globes.iter().filter(|globe| globe.planet.shield > 0.0).filter_map(enter);
+        hits.min_by(|one, other| one.distance.total_cmp(&other.distance))
     }
 }

@@ -83,7 +83,7 @@ impl Senses<'_> {
             length: feeler.length * self.reach,
             thickness: self.agent.solid.form.half_width() / 2.0,
         };
-        let hit = self.space.cast(ray, |other| other.id != self.agent.id);
+        let hit = self.space.cast(ray, |other| other.id != self.agent.id && !other.is_ghost);
         let obstacle = hit.filter(|hit| !(self.is_walker() && hit.normal.dot(self.up()) > 0.5));
         let to = hit.map_or(ray.origin + ray.direction * ray.length, |hit| hit.position);
         self.felt.borrow_mut().push(Feel { from: ray.origin, to, hit: obstacle.is_some() });
@@ -100,7 +100,7 @@ impl Senses<'_> {
         };
         let mut pushes = SmallVec::<[Vec3; 16]>::new();
         self.space.obstacles_near(self.space.globe_at(center), center, self.reach, |other, solid| {
-            if other.is_none_or(|other| other.id != self.agent.id) {
+            if other.is_none_or(|other| other.id != self.agent.id && !other.is_ghost) {
                 pushes.extend(solid.nearest(center).map(repel));
             }
         });

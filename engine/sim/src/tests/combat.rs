@@ -1,7 +1,5 @@
 //! Weapons, damage and death.
 
-use glam::Vec3;
-
 use super::*;
 
 /// A red shooter (1) with this weapon fires at a blue target (2) 10 m away, beside which stands a third character (3).

@@ -1,6 +1,5 @@
 //! Rewinding, playing on, and replaying against an edit.
 
-use glam::Vec3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 

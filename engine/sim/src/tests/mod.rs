@@ -3,17 +3,23 @@
 mod combat;
 mod damaged;
 mod decisions;
+mod fittings;
 mod history;
 mod inspection;
 mod maps;
+mod mechanisms;
 mod movement;
 mod placed;
 mod reloads;
 mod saves;
 mod scripts;
+mod shots;
+mod tracks;
+mod vehicles;
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_loader::{Catalog, load_fixture};
 
@@ -55,6 +61,31 @@ fn run(sim: &mut Sim, seconds: f32) -> Vec<String> {
         Report::Fault { diagnostic, .. } => panic!("{diagnostic:?}"),
     };
     sim.take_reports().into_iter().map(line).collect()
+}
+
+/// A level floor under ordinary gravity, as `t:floor`, for a script to spawn with its top at y = 0.
+const ROOM: &str = "
+    [prop.floor]
+    collider = { size = [200, 4, 200], offset = [0, -4, 0] }
+    [patch.mode.m]
+    gravity = 'uniform'
+";
+
+/// A tree of one action, which runs `body` for ever.
+fn always(body: &str) -> String {
+    format!("bt.action('go', function(agent, game) {body} return bt.RUNNING end)")
+}
+
+/// What a console line of the pack `t` gives. `e(N)` is the living entity that is Nth in spawn order.
+#[track_caller]
+fn ask(sim: &mut Sim, line: &str) -> Result<String, String> {
+    let line = format!("(function(e) return {line} end)(function(n) return game:entities()[n] end)");
+    sim.with_scripts(|scripts| scripts.console("t".into(), None, &line))
+}
+
+#[track_caller]
+fn assert_near(found: Vec3, expected: [f32; 3], within: f32) {
+    assert!(found.distance(expected.into()) <= within, "{found} is not within {within} of {expected:?}");
 }
 
 fn find(sim: &Sim, id: u64) -> Option<ThingView> {

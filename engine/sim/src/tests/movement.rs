@@ -1,7 +1,5 @@
 //! Walking, flying, paths and steering.
 
-use glam::Vec3;
-
 use super::*;
 use crate::world::{Busy, Physics};
 use crate::{Command, Orders};

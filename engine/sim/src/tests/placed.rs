@@ -1,7 +1,5 @@
 //! A mode's `placed`, at the start and through edits and saves.
 
-use glam::Vec3;
-
 use super::*;
 use crate::Twin;
 

@@ -1,6 +1,5 @@
 //! Saves, replays and twins.
 
-use glam::Vec3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -60,7 +59,10 @@ pub fn any_command(random: &mut Pcg32) -> Command {
     match random.random_range(0..10) {
         0 => Command::Interact,
         1 => Command::Spawn { kind: ThingKind::Prop, definition: "t:crate".into(), position: point, team: None },
-        _ => Command::Orders(Orders { movement, aim: Some(point), fire: random.random(), jump: random.random() }),
+        _ => {
+            let [fire, jump, fire_secondary, grapple] = random.random();
+            Command::Orders(Orders { movement, aim: Some(point), fire, jump, fire_secondary, grapple })
+        }
     }
 }
 

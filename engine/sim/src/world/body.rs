@@ -4,7 +4,9 @@ use bevy::ecs::prelude::*;
 use bevy_rapier3d::rapier::prelude::{ColliderHandle, RigidBodyHandle};
 use glam::{Mat3, Quat, Vec3};
 
-use super::Thing;
+use starloom_kinds::Topple;
+
+use super::{Frame, Thing, ticks};
 use crate::space::{Form, Occupant, Solid};
 
 /// No push makes anything faster than this, in metres a second, so no number in a pack can overflow a position.
@@ -40,6 +42,10 @@ pub struct Body {
     pub is_busy: bool,
     /// Whether it stands where it can stay with no more work: on a planet's ground, or with no gravity.
     pub is_still: bool,
+    /// Whether it is fixed to something loose. Shots hit it, and nothing bumps into it.
+    pub is_ghost: bool,
+    /// The ticks until a character that has been knocked over is up again.
+    pub down: u16,
     pub build: Build,
     /// Made when it first moves or something moves near it, so that a crowd standing in space costs no physics.
     pub rigid: Option<RigidBodyHandle>,
@@ -58,10 +64,21 @@ impl Body {
             is_grounded: false,
             is_busy: false,
             is_still: false,
+            is_ghost: false,
+            down: 0,
             build,
             rigid: None,
             footing: None,
         }
+    }
+
+    pub fn frame(&self) -> Frame {
+        Frame { position: self.position, rotation: self.rotation }
+    }
+
+    /// Whether no force moves it.
+    pub fn is_fixed(&self) -> bool {
+        self.build.mass == 0.0
     }
 
     pub fn forward(&self) -> Vec3 {
@@ -78,7 +95,14 @@ impl Body {
 
     pub fn occupant(&self, thing: &Thing) -> Occupant {
         let solid = Solid { form: self.build.form, center: self.center(), rotation: self.rotation };
-        Occupant { id: thing.id, kind: thing.kind, team: thing.team, solid }
+        Occupant {
+            id: thing.id,
+            kind: thing.kind,
+            team: thing.team,
+            is_fixed: self.is_fixed(),
+            is_ghost: self.is_ghost,
+            solid,
+        }
     }
 
     /// Applies an impulse, in newton seconds. The caller marks the thing as busy.
@@ -89,6 +113,25 @@ impl Body {
             // A shove that lifts it takes it off its feet; otherwise its footing would swallow the push.
             self.is_grounded &= self.velocity.dot(self.up()) < 2.0;
         }
+    }
+
+    /// A [`push`](Self::push) that may knock it over.
+    pub fn strike(&mut self, impulse: Vec3, topple: Option<&Topple>) {
+        self.push(impulse);
+        if let Some(topple) = topple {
+            self.jolt(impulse.length() / self.build.mass, topple);
+        }
+    }
+
+    /// Knocks it over if this sudden change of speed is enough.
+    pub fn jolt(&mut self, change: f32, topple: &Topple) {
+        if topple.speed.is_some_and(|speed| change >= speed) {
+            self.fall(topple);
+        }
+    }
+
+    pub fn fall(&mut self, topple: &Topple) {
+        self.down = self.down.max(ticks(topple.seconds) as u16);
     }
 
     /// Turns toward `goal` by at most `angle` radians, and says whether it has got there.

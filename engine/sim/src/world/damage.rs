@@ -2,8 +2,11 @@
 
 use bevy::ecs::prelude::*;
 
+use starloom_kinds::{Kind, Weapon};
+
 use super::{
-    Body, Busy, Content, Cues, DT, Damage, Definition, Event, Events, Lookup, Match, Seat, Thing, life, look, ticks,
+    Body, Busy, Content, Cues, DT, Damage, Definition, Event, Events, Factors, Lookup, Match, Seat, Thing, life, look,
+    mounts, ticks,
 };
 use crate::Cue;
 
@@ -19,7 +22,7 @@ pub struct Health {
 
 impl Health {
     /// Takes a definition's maxima and keeps the fractions. What had no maximum starts full.
-    pub fn fit(&mut self, definition: Definition) {
+    pub fn fit(&mut self, definition: Definition, factors: Factors) {
         let rescale = |value: &mut f32, max: &mut f32, new_max: f32| {
             if *max != new_max {
                 *value = if *max > 0.0 {
@@ -30,13 +33,27 @@ impl Health {
                 *max = new_max;
             }
         };
-        rescale(&mut self.health, &mut self.max_health, definition.health());
-        rescale(&mut self.shield, &mut self.max_shield, definition.shield());
+        rescale(&mut self.health, &mut self.max_health, (definition.health() * factors.health).min(f32::MAX));
+        rescale(&mut self.shield, &mut self.max_shield, (definition.shield() * factors.shield).min(f32::MAX));
     }
 }
 
 pub fn can_be_hurt(world: &World, damage: &Damage) -> bool {
-    world.part::<Health>(damage.entity).is_some_and(|health| health.max_health > 0.0)
+    world.part::<Health>(damage.entity).is_some_and(|health| health.max_health > 0.0 || health.shield > 0.0)
+}
+
+/// What is left of a weapon's damage once a shield that is not weak to it has shrugged off its share.
+pub fn after_resistance(world: &World, damage: &Damage) -> f32 {
+    let resisted = || {
+        let Definition::Character(character) = world.definition(damage.entity)? else { return None };
+        let weakness = character.shell.weak_to.as_ref()?;
+        let weapon = world.resource::<Content>().catalog.get::<Weapon>(damage.weapon?)?;
+        let shield = world.part::<Health>(damage.entity)?.shield;
+        let felt = 1.0 - character.shell.resistance;
+        let on_shield = damage.amount.min(shield / felt);
+        (shield > 0.0 && !weapon.tags().contains(weakness)).then_some(on_shield * felt + (damage.amount - on_shield))
+    };
+    resisted().unwrap_or(damage.amount)
 }
 
 /// Takes the damage off the shield, then off health, and says whether none is left.
@@ -47,20 +64,21 @@ pub fn deal(world: &mut World, damage: Damage) -> bool {
     health.shield -= absorbed;
     health.health = (health.health - (damage.amount - absorbed)).max(0.0);
     health.last_hurt = tick;
-    let is_fatal = health.health == 0.0;
+    let is_fatal = health.health == 0.0 && health.max_health > 0.0;
     world.rouse(damage.entity);
     let Damage { entity, by, amount, .. } = damage;
     world.resource_mut::<Cues>().push(Cue::Hurt { entity, by, amount, shielded: absorbed == amount });
     is_fatal
 }
 
-/// Kills the victim of `damage`, and whoever is aboard it.
+/// Kills the victim of `damage`, whoever is shut inside it, and whatever is fixed to it.
 pub fn kill(world: &mut World, damage: Damage) {
     let Some(thing) = look::thing(world, damage.entity) else { return };
     let effect = world.definition(thing.id).and_then(Definition::death_effect);
     let (center, up) = world.part::<Body>(thing.id).map(|body| (body.center(), body.up())).unwrap_or_default();
     let pilot = world.part::<Seat>(thing.id).and_then(|seat| seat.pilot);
-    if let Some(entity) = pilot {
+    let pilot = pilot.filter(|_| !world.definition(thing.id).is_some_and(Definition::has_open_seat));
+    for entity in pilot.into_iter().chain(mounts::fixed_to(world, thing.id).into_iter().map(|(child, _)| child)) {
         kill(world, Damage { entity, ..damage });
     }
     let catalog = world.resource::<Content>().catalog.clone();

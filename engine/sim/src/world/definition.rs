@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use starloom_kinds::{
-    Behavior, Character, FreeTable, Id, Kind, Planet, Prop, Recharge, Ref, Steering, Vehicle, Weapon,
+    Behavior, Character, FreeTable, Handling, Id, Kind, Mounts, Planet, Poses, Prop, Recharge, Ref, Steering, Topple,
+    Vehicle, Weapon,
 };
 use starloom_loader::Catalog;
 
-use super::{Build, Thing};
+use super::{Build, Thing, Trigger};
 use crate::ThingKind;
 use crate::space::Form;
 
@@ -59,17 +60,24 @@ impl<'a> Definition<'a> {
     pub fn health(self) -> f32 {
         match self {
             Self::Prop(prop) => prop.health,
+            Self::Planet(planet) => planet.health,
             _ => of_agent!(self, agent => agent.health),
         }
         .unwrap_or(0.0)
     }
 
     pub fn shield(self) -> f32 {
-        of_agent!(self, agent => agent.shield).unwrap_or(0.0)
+        match self {
+            Self::Planet(planet) => planet.shield,
+            _ => of_agent!(self, agent => agent.shield).unwrap_or(0.0),
+        }
     }
 
     pub fn recharge(self) -> Option<&'a Recharge> {
-        of_agent!(self, agent => &agent.recharge)
+        match self {
+            Self::Planet(planet) => Some(&planet.recharge),
+            _ => of_agent!(self, agent => &agent.recharge),
+        }
     }
 
     pub fn speed(self) -> f32 {
@@ -80,8 +88,51 @@ impl<'a> Definition<'a> {
         of_agent!(self, agent => &agent.steering)
     }
 
-    pub fn weapons(self) -> &'a [Ref<Weapon>] {
-        of_agent!(self, agent => agent.weapons.as_slice()).unwrap_or_default()
+    pub fn weapons(self, trigger: Trigger) -> &'a [Ref<Weapon>] {
+        match (trigger, self) {
+            (Trigger::Main, _) => of_agent!(self, agent => agent.weapons.as_slice()).unwrap_or_default(),
+            (Trigger::Secondary, Self::Character(character)) => &character.secondaries,
+            (Trigger::Secondary, _) => &[],
+        }
+    }
+
+    pub fn topple(self) -> Option<&'a Topple> {
+        if let Self::Character(character) = self { Some(&character.topple) } else { None }
+    }
+
+    pub fn poses(self) -> Option<&'a Poses> {
+        match self {
+            Self::Prop(prop) => Some(&prop.poses),
+            _ => of_agent!(self, agent => &agent.poses),
+        }
+    }
+
+    pub fn mounts(self) -> Option<&'a Mounts> {
+        match self {
+            Self::Prop(prop) => Some(&prop.mounts),
+            Self::Vehicle(vehicle) => Some(&vehicle.mounts),
+            Self::Character(_) | Self::Planet(_) => None,
+        }
+    }
+
+    pub fn trigger(self) -> Option<&'a starloom_kinds::Trigger> {
+        match self {
+            Self::Prop(prop) => Some(&prop.trigger),
+            Self::Vehicle(vehicle) => Some(&vehicle.trigger),
+            Self::Character(_) | Self::Planet(_) => None,
+        }
+    }
+
+    pub fn track(self) -> Option<Id> {
+        if let Self::Prop(prop) = self { prop.track.map(|track| track.id) } else { None }
+    }
+
+    pub fn is_turret(self) -> bool {
+        matches!(self, Self::Vehicle(vehicle) if vehicle.handling == Handling::Turret)
+    }
+
+    pub fn has_open_seat(self) -> bool {
+        matches!(self, Self::Vehicle(vehicle) if vehicle.seat.open)
     }
 
     pub fn mind(self) -> Option<(Option<Ref<Behavior>>, &'a FreeTable)> {
@@ -98,6 +149,7 @@ impl<'a> Definition<'a> {
     pub fn death_effect(self) -> Option<Id> {
         let effect = match self {
             Self::Prop(prop) => prop.death_effect,
+            Self::Planet(planet) => planet.death_effect,
             _ => of_agent!(self, agent => agent.death_effect).flatten(),
         };
         effect.map(|effect| effect.id)
@@ -126,7 +178,8 @@ impl<'a> Definition<'a> {
                 Build { form, center: Vec3::Y * half_height, mass: character.mass }
             }
             Self::Vehicle(vehicle) => {
-                Build { form: Form::Ball { radius: vehicle.radius }, center: Vec3::ZERO, mass: vehicle.mass }
+                let mass = if self.is_turret() { 0.0 } else { vehicle.mass };
+                Build { form: Form::Ball { radius: vehicle.radius }, center: Vec3::ZERO, mass }
             }
             Self::Prop(prop) => match Form::of_collider(&prop.collider, scale) {
                 (Form::None, _) => Build::NOTHING,

@@ -48,6 +48,14 @@ pub enum Event {
         entity: EntityId,
         vehicle: EntityId,
     },
+    Entered {
+        entity: EntityId,
+        trigger: EntityId,
+    },
+    Exited {
+        entity: EntityId,
+        trigger: EntityId,
+    },
     Joined(PlayerId),
     Action {
         player: PlayerId,

@@ -1,9 +1,9 @@
 //! How a vehicle moves. Its engines hold it up, so gravity only tells it which way is down.
 
 use glam::{Quat, Vec3};
-use starloom_kinds::Vehicle;
+use starloom_kinds::{Handling, Vehicle};
 
-use super::body::upright;
+use super::body::{TOP_SPEED, upright};
 use super::{Body, DT, facing};
 use crate::Orders;
 use crate::space::Space;
@@ -17,8 +17,38 @@ const FLARE_HEIGHT: f32 = 6.0;
 /// The least upward speed with which a landed ship that is told to move leaves the ground.
 const TAKE_OFF_SPEED: f32 = 5.0;
 
-/// Obeys `orders` for one tick. It returns the acceleration that gravity adds, which is none.
-pub fn fly(body: &mut Body, vehicle: &Vehicle, orders: &Orders, space: &Space) -> Vec3 {
+/// Obeys `orders` for one tick. `pace` multiplies its speeds.
+pub fn fly(body: &mut Body, vehicle: &Vehicle, pace: f32, orders: &Orders, space: &Space) {
+    match vehicle.handling {
+        Handling::Winged => glide(body, vehicle, pace, orders, space.up(body.position)),
+        _ => hover(body, vehicle, pace, orders, space),
+    }
+}
+
+/// Turns a turret toward its aim, or else back to `rest`.
+pub fn swivel(body: &mut Body, vehicle: &Vehicle, orders: &Orders, rest: Quat) {
+    let look = orders.aim.and_then(|point| (point - body.position).try_normalize());
+    let goal = look.map_or(rest, |look| pointing(body.rotation, look, Some((rest * Vec3::Y).normalize())));
+    body.is_still = body.turn_toward(goal, vehicle.turn.to_radians() * DT);
+}
+
+fn glide(body: &mut Body, vehicle: &Vehicle, pace: f32, orders: &Orders, up: Option<Vec3>) {
+    let (nose, effort) = (body.forward().normalize(), vehicle.acceleration * DT);
+    let (along, slip) = (body.velocity.dot(nose), body.velocity.reject_from_normalized(nose));
+    let course = orders.movement.try_normalize().or_else(|| (orders.aim? - body.position).try_normalize());
+    let turn = vehicle.turn.to_radians() * DT;
+    let has_turned = body.turn_toward(pointing(body.rotation, course.unwrap_or(nose), None), turn);
+    // It rolls apart from turning, so that righting itself after a loop does not slow the turn.
+    let is_level = body.turn_toward(pointing(body.rotation, body.forward().normalize(), up), turn / 2.0);
+    let least = (vehicle.least_speed.min(vehicle.speed) * pace).min(TOP_SPEED);
+    let wanted = (orders.movement.length().min(1.0) * vehicle.speed * pace).clamp(least, TOP_SPEED);
+    let speed = (along + (wanted - along).clamp(-effort, effort)).max(least);
+    body.velocity = body.forward() * speed + slip.move_towards(Vec3::ZERO, effort);
+    body.is_grounded &= wanted == 0.0;
+    body.is_still = has_turned && is_level && body.velocity == Vec3::ZERO;
+}
+
+fn hover(body: &mut Body, vehicle: &Vehicle, pace: f32, orders: &Orders, space: &Space) {
     let globe = space.globe_at(body.position);
     let ground = globe.map(|globe| (globe.up(body.position), globe.altitude(body.position) - vehicle.clearance));
     let movement = orders.movement.clamp_length_max(1.0);
@@ -29,7 +59,7 @@ pub fn fly(body: &mut Body, vehicle: &Vehicle, orders: &Orders, space: &Space) -
         if is_idle || movement.normalize().dot(up) < -0.8 {
             body.velocity = Vec3::ZERO;
             body.is_still = body.turn_toward(upright(body.rotation, up), turn);
-            return Vec3::ZERO;
+            return;
         }
         body.velocity += up * TAKE_OFF_SPEED.min(vehicle.speed);
     }
@@ -37,7 +67,7 @@ pub fn fly(body: &mut Body, vehicle: &Vehicle, orders: &Orders, space: &Space) -
 
     let wanted = match ground {
         Some((up, height)) if is_idle => -up * (SINK_SPEED + height * 0.5).min(vehicle.speed),
-        _ => movement * vehicle.speed,
+        _ => movement * (vehicle.speed * pace).min(TOP_SPEED),
     };
     body.velocity = body.velocity.move_towards(wanted, vehicle.acceleration * DT);
 
@@ -49,7 +79,6 @@ pub fn fly(body: &mut Body, vehicle: &Vehicle, orders: &Orders, space: &Space) -
         _ => pointing(body.rotation, look, ground.map(|(up, _)| up)),
     };
     body.is_still = body.turn_toward(goal, turn) && wanted == Vec3::ZERO && body.velocity == Vec3::ZERO;
-    Vec3::ZERO
 }
 
 /// The rotation with its nose along `look`, and its wings level where there is an `up` and it is not climbing steeply.
@@ -57,7 +86,7 @@ fn pointing(rotation: Quat, look: Vec3, up: Option<Vec3>) -> Quat {
     let level = up
         .filter(|up| up.dot(look).abs() < 0.95)
         .and_then(|up| facing(look, up.reject_from_normalized(look).normalize()));
-    level.unwrap_or_else(|| (Quat::from_rotation_arc(rotation * Vec3::Z, look) * rotation).normalize())
+    level.unwrap_or_else(|| (Quat::from_rotation_arc((rotation * Vec3::Z).normalize(), look) * rotation).normalize())
 }
 
 /// Keeps a vehicle above the ground, and lands it if it has come down slowly.

@@ -6,8 +6,8 @@ use starloom_kinds::{EntityId, Id};
 
 use super::body::upright;
 use super::{
-    Body, Content, Definition, Event, Events, Health, Lookup, Mind, Parts, Physics, Roster, Seat, Thing, facing,
-    players, seats,
+    Body, Content, Definition, Event, Events, Extras, Lookup, Mind, Parts, Physics, Roster, Seat, Thing, conveying,
+    extras, facing, mounts, players, seats,
 };
 use crate::space::{Globe, Space};
 use crate::{PlayerId, ThingKind};
@@ -37,6 +37,11 @@ pub enum Refusal {
 }
 
 pub fn spawn(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
+    spawn_bare(world, spawn).inspect(|&id| mounts::follow_definition(world, id))
+}
+
+/// Spawns a thing without its mounts.
+pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
     let catalog = world.resource::<Content>().catalog.clone();
     let definition = Definition::find(&catalog, spawn.kind, spawn.definition).ok_or(Refusal::NoDefinition)?;
     let mut roster = world.resource_mut::<Roster>();
@@ -55,19 +60,19 @@ pub fn spawn(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
     let mut body = Body::new(spawn.position, Quat::IDENTITY, definition.build(Vec3::ONE));
     stand(&mut body, definition, spawn.forward, world.resource());
     body.push(spawn.velocity * body.build.mass);
-    let mut health = Health::default();
-    health.fit(definition);
     let parts = Parts {
         thing,
         body,
-        health,
+        health: default(),
         mind: spawn.mind,
         arms: default(),
         controls: default(),
         seat: default(),
         stats: default(),
+        extras: default(),
     };
     enter(world, parts);
+    extras::fit(world, id);
     solidify_if_fixed(world, id);
     world.rouse(id);
     if spawn.kind == ThingKind::Planet {
@@ -116,11 +121,20 @@ pub fn teleport(world: &mut World, id: EntityId, position: Vec3, forward: Option
 
 /// Changes a body in a way that its rigid body cannot follow, and so makes that anew.
 pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) {
+    let mut moved_to = None;
     with_physics(world, id, |physics, _, body| {
         physics.dissolve(body);
+        let before = (body.frame(), body.scale);
         change(body);
         body.is_still = false;
+        moved_to = ((body.frame(), body.scale) != before).then(|| body.frame());
     });
+    if let Some(frame) = moved_to {
+        if let Some(extras) = world.part_mut::<Extras>(id).filter(|extras| extras.home.is_some()) {
+            extras.edit().home = Some(frame);
+        }
+        conveying::carry_mounts(world, id, true);
+    }
     file(world, id);
     solidify_if_fixed(world, id);
     world.rouse(id);
@@ -154,8 +168,9 @@ pub fn withdraw(world: &mut World, id: EntityId) -> Option<Parts> {
     Some(parts)
 }
 
-/// Removes a thing for good. Scripts hear `farewell` while its memory can still be read.
+/// Removes a thing for good, with whatever is fixed to it. Scripts hear `farewell` while its memory can still be read.
 pub fn despawn(world: &mut World, id: EntityId, farewell: Option<Event>) {
+    mounts::fixed_to(world, id).into_iter().for_each(|(child, _)| despawn(world, child, None));
     seats::part_company(world, id);
     players::release(world, id);
     let Some(parts) = withdraw(world, id).or_else(|| world.resource_mut::<Roster>().dormant.remove(&id)) else {
@@ -201,7 +216,7 @@ pub fn solidify_if_fixed(world: &mut World, id: EntityId) {
     world.resource_scope(|world, space: Mut<Space>| {
         with_physics(world, id, |physics, thing, body| match space.globe(id) {
             Some(globe) => physics.solidify_scenery(globe, body),
-            None if body.build.mass == 0.0 => physics.solidify(thing, body),
+            None if body.is_fixed() => physics.solidify(thing, body),
             None => {}
         });
     });
@@ -213,7 +228,7 @@ pub fn rouse_all(world: &mut World) {
         with_physics(world, id, |physics, thing, body| {
             body.is_still = false;
             // A sleeping prop would otherwise stay on the slab of the hill that was.
-            if thing.kind == ThingKind::Prop && body.build.mass > 0.0 {
+            if thing.kind == ThingKind::Prop && !body.is_fixed() {
                 physics.dissolve(body);
             }
         });

@@ -1,38 +1,48 @@
 //! The Bevy world of a match, and the schedule that moves it on by one tick. Nothing here calls a script.
 
-mod arms;
+pub mod aiming;
+pub mod arms;
 mod body;
+mod conveying;
+mod crashes;
 pub mod damage;
 mod definition;
 mod events;
+pub mod extras;
 mod flying;
+mod grapple;
 pub mod life;
 pub mod look;
 mod motion;
+mod mounts;
 mod physics;
 pub mod placed;
 pub mod players;
 pub mod refit;
+pub mod ride;
 pub mod seats;
 mod shots;
+pub mod spawn_points;
 pub mod stars;
 mod things;
+pub mod triggers;
 mod walking;
 
 use std::sync::Arc;
 
-pub use arms::{Arms, aim_to_hit};
+pub use arms::{Arms, Trigger};
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 pub use body::{Body, Build, facing};
 pub use damage::Health;
 pub use definition::Definition;
 pub use events::{Cues, Damage, Event, Events};
+pub use extras::{Extras, Factors, Frame};
 pub use physics::Physics;
 pub use players::{Player, Players};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-pub use shots::{Shot, Shots};
+pub use shots::{Nose, Shot, Shots};
 use starloom_kinds::{Id, Mode};
 use starloom_loader::Catalog;
 pub use things::{Busy, Controls, Lookup, Mind, Parts, Roster, Seat, Stats, Thing, behavior_of};
@@ -61,7 +71,8 @@ pub struct Match {
     pub music: Option<Option<Id>>,
     /// What a script has chosen in place of the mode's galaxy.
     pub galaxy: Option<Id>,
-    /// For the spread of shots. Scripts have streams of their own.
+    pub ride: ride::Ride,
+    /// For the spread of shots and for spawn points. Scripts have streams of their own.
     pub random: Pcg32,
 }
 
@@ -70,7 +81,8 @@ pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
     let mut world = World::new();
     world.insert_resource(Content { catalog: catalog.clone(), mode: Arc::default() });
     let random = Pcg32::seed_from_u64(setup.seed);
-    world.insert_resource(Match { setup, tick: 0, outcome: None, music: None, galaxy: None, random });
+    let ride = ride::Ride::default();
+    world.insert_resource(Match { setup, tick: 0, outcome: None, music: None, galaxy: None, ride, random });
     world.init_resource::<Roster>();
     world.init_resource::<Busy>();
     world.init_resource::<Space>();
@@ -99,7 +111,18 @@ pub fn schedule() -> Schedule {
     schedule.set_executor(SingleThreadedExecutor::default());
     schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
     schedule.configure_sets((Stage::Move, Stage::Fight, Stage::Rest).chain()).add_systems((
-        (motion::drive, motion::solidify_neighbours, motion::step_physics, motion::settle).chain().in_set(Stage::Move),
+        (
+            ride::advance,
+            grapple::reel,
+            motion::drive,
+            motion::solidify_neighbours,
+            motion::step_physics,
+            motion::settle,
+            conveying::convey,
+            triggers::watch,
+        )
+            .chain()
+            .in_set(Stage::Move),
         (arms::fire, shots::fly, damage::recharge_shields).chain().in_set(Stage::Fight),
         motion::let_idle_things_rest.in_set(Stage::Rest),
     ));

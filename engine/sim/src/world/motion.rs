@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::body::limit_speed;
 use super::{
-    Arms, Body, Busy, Content, Controls, DT, Definition, Health, Physics, Roster, Seat, Thing, flying, walking,
+    Arms, Body, Busy, Content, Controls, DT, Definition, Event, Events, Extras, Health, Physics, Roster, Seat, Thing,
+    crashes, flying, seats, walking,
 };
 use crate::space::Space;
 use crate::{Orders, ThingKind};
@@ -17,20 +18,34 @@ pub fn drive(
     space: Res<Space>,
     mut busy: ResMut<Busy>,
     mut physics: ResMut<Physics>,
-    mut things: Query<(&Thing, &mut Body, &Seat)>,
+    mut events: ResMut<Events>,
+    mut things: Query<(&Thing, &mut Body, &Seat, &Extras)>,
     controls: Query<&Controls>,
     roster: Res<Roster>,
 ) {
     for entity in busy.in_order() {
-        let Ok((thing, mut body, seat)) = things.get_mut(entity) else { continue };
-        if seat.aboard.is_some() || body.build.mass == 0.0 {
+        let Ok((thing, mut body, seat, extras)) = things.get_mut(entity) else { continue };
+        body.down = body.down.saturating_sub(1);
+        if seat.aboard.is_some() || (body.is_fixed() && thing.kind != ThingKind::Vehicle) {
+            body.is_still = true;
             continue;
         }
-        let orders = orders_for(entity, seat, &roster, &controls);
-        let pull = space.pull(body.center());
+        let orders = if body.down > 0 { Orders::default() } else { orders_for(entity, seat, &roster, &controls) };
+        let (pull, pace) = (space.pull(body.center()), extras.factors.speed);
         let acceleration = match Definition::of(&content.catalog, thing) {
-            Some(Definition::Character(character)) => walking::walk(&mut body, character, &orders, &space, pull),
-            Some(Definition::Vehicle(vehicle)) => flying::fly(&mut body, vehicle, &orders, &space),
+            Some(Definition::Character(character)) => walking::walk(&mut body, character, pace, &orders, &space, pull),
+            Some(Definition::Vehicle(turret)) if body.is_fixed() => {
+                let rest = extras.home.map_or(body.rotation, |home| home.rotation);
+                flying::swivel(&mut body, turret, &orders, rest);
+                continue;
+            }
+            Some(Definition::Vehicle(vehicle)) => {
+                flying::fly(&mut body, vehicle, pace, &orders, &space);
+                if let Some(damage) = crashes::crash(thing.id, &mut body, vehicle, &space) {
+                    events.push(Event::Damage(damage));
+                }
+                Vec3::ZERO
+            }
             _ => {
                 let globe = space.globe_at(body.center());
                 physics.keep_footing(thing.id, &mut body, globe);
@@ -49,6 +64,9 @@ pub fn drive(
             }
         }
         physics.send(&body, gain / DT);
+        if space.lean != Vec3::ZERO {
+            physics.wake(&body);
+        }
     }
 }
 
@@ -97,7 +115,8 @@ pub fn step_physics(
     physics.step();
     for id in physics.moving() {
         let Some(&entity) = roster.living.get(&id) else { continue };
-        if let Some(mut body) = bodies.get_mut(entity).ok().filter(|body| !body.is_busy && physics.has_displaced(body))
+        if let Some(mut body) =
+            bodies.get_mut(entity).ok().filter(|body| !body.is_busy && !body.is_fixed() && physics.has_displaced(body))
         {
             busy.mark(id, entity, &mut body);
         }
@@ -111,17 +130,29 @@ pub fn settle(
     roster: Res<Roster>,
     mut space: ResMut<Space>,
     mut busy: ResMut<Busy>,
-    mut things: Query<(&Thing, &mut Body, &Seat)>,
+    mut things: Query<(&Thing, &mut Body, &Seat, &Extras)>,
 ) {
     for entity in busy.in_order() {
-        let Ok((thing, mut body, seat)) = things.get_mut(entity) else { continue };
-        if seat.aboard.is_some() || body.build.mass == 0.0 {
-            body.is_still = true;
+        let Ok((thing, mut body, seat, extras)) = things.get_mut(entity) else { continue };
+        if seat.aboard.is_some() {
             continue;
         }
-        let is_asleep = physics.receive(&mut body);
-        match Definition::of(&content.catalog, thing) {
-            Some(Definition::Character(_)) => walking::find_footing(&mut body, thing, &space),
+        if body.is_fixed() {
+            // Whatever conveys it gives it a velocity afresh in each tick.
+            body.velocity = Vec3::ZERO;
+            if thing.kind != ThingKind::Vehicle {
+                continue;
+            }
+        }
+        let velocity_before = body.velocity;
+        let is_asleep = !body.is_fixed() && physics.receive(&mut body);
+        let definition = Definition::of(&content.catalog, thing);
+        match definition {
+            _ if body.is_fixed() => {}
+            Some(Definition::Character(character)) => {
+                walking::feel_bumps(&mut body, character, velocity_before);
+                walking::find_footing(&mut body, thing.id, &space);
+            }
             Some(Definition::Vehicle(vehicle)) => flying::touch_down(&mut body, vehicle, &space),
             _ => {
                 body.is_still = is_asleep || (body.rigid.is_none() && body.velocity == Vec3::ZERO);
@@ -129,10 +160,12 @@ pub fn settle(
             }
         }
         space.grid.place(body.occupant(thing));
-        let carried = (body.position, body.rotation, body.velocity);
-        let pilot = seat.pilot.and_then(|pilot| roster.living.get(&pilot));
-        if let Some((_, mut body, _)) = pilot.and_then(|&pilot| things.get_mut(pilot).ok()) {
-            (body.position, body.rotation, body.velocity) = carried;
+        let Some((&pilot, definition)) = seat.pilot.and_then(|pilot| roster.living.get(&pilot)).zip(definition) else {
+            continue;
+        };
+        let (place, velocity) = (seats::pilots_place(&body, extras, definition), body.velocity);
+        if let Ok((_, mut body, ..)) = things.get_mut(pilot) {
+            (body.position, body.rotation, body.velocity) = (place.position, place.rotation, velocity);
         }
     }
 }
@@ -154,14 +187,15 @@ pub fn let_idle_things_rest(
     mut busy: ResMut<Busy>,
     mut physics: ResMut<Physics>,
     roster: Res<Roster>,
-    mut things: Query<(&Thing, &mut Body, &Seat, &Arms, &Health)>,
+    mut things: Query<(&Thing, &mut Body, &Seat, &Arms, &Health, &Extras)>,
     controls: Query<&Controls>,
 ) {
     busy.retain(|entity| {
-        let Ok((thing, mut body, seat, arms, health)) = things.get_mut(entity) else { return false };
+        let Ok((thing, mut body, seat, arms, health, extras)) = things.get_mut(entity) else { return false };
         let has_orders = orders_for(entity, seat, &roster, &controls) != Orders::default();
-        body.is_busy = has_orders || !body.is_still || arms.rounds_left > 0 || health.shield < health.max_shield;
-        if !body.is_busy && thing.kind != ThingKind::Prop {
+        let is_recovering = health.shield < health.max_shield || body.down > 0;
+        body.is_busy = has_orders || !body.is_still || arms.rounds_left > 0 || is_recovering || extras.is_restless();
+        if !body.is_busy && thing.kind != ThingKind::Prop && !body.is_fixed() {
             physics.send(&body, Vec3::ZERO);
         }
         body.is_busy

@@ -39,15 +39,13 @@ impl Default for Physics {
 impl Physics {
     /// Gives a thing its rigid body, if it has a shape and no body yet.
     pub fn solidify(&mut self, thing: &Thing, body: &mut Body) {
-        if body.rigid.is_some() {
+        if body.rigid.is_some() || body.is_ghost {
             return;
         }
         let Some(shape) = body.build.form.shared() else { return };
         let collider = ColliderBuilder::new(shape).translation(body.build.center).user_data(thing.id.0.into());
         let (rigid, collider) = match thing.kind {
-            _ if body.build.mass == 0.0 => {
-                (RigidBodyBuilder::fixed(), collider.collision_groups(groups(SOLIDS, Group::ALL)))
-            }
+            _ if body.is_fixed() => (RigidBodyBuilder::fixed(), collider.collision_groups(groups(SOLIDS, Group::ALL))),
             ThingKind::Prop => (
                 RigidBodyBuilder::dynamic().angular_damping(0.8),
                 collider.mass(body.build.mass).friction(0.9).collision_groups(groups(LOOSE_PROPS, Group::ALL)),
@@ -70,11 +68,12 @@ impl Physics {
 
     /// Gives a planet one fixed body that holds all its scenery.
     pub fn solidify_scenery(&mut self, globe: &Globe, body: &mut Body) {
-        if body.rigid.is_some() || globe.scenery.is_empty() {
+        if body.rigid.is_some() || globe.scenery().is_empty() {
             return;
         }
-        let rigid = self.0.insert_body(RigidBodyBuilder::fixed().user_data(globe.id.0.into()));
-        for (solid, shape) in globe.scenery.iter().filter_map(|solid| Some((solid, solid.form.shared()?))) {
+        let rigid =
+            self.0.insert_body(RigidBodyBuilder::fixed().translation(globe.center).user_data(globe.id.0.into()));
+        for (solid, shape) in globe.scenery().iter().filter_map(|solid| Some((solid, solid.form.shared()?))) {
             let collider = ColliderBuilder::new(shape).position(Pose::from_parts(solid.center, solid.rotation));
             self.0.insert_collider(collider.collision_groups(groups(SOLIDS, Group::ALL)), Some(rigid));
         }
@@ -99,6 +98,23 @@ impl Physics {
         }
         rigid.reset_forces(false);
         rigid.add_force(acceleration * body.build.mass, false);
+    }
+
+    /// Moves the rigid body of something that is being carried. Unless it jumps, what is fixed shoves what it meets.
+    pub fn convey(&mut self, body: &Body, is_jump: bool) {
+        let Some(rigid) = body.rigid.and_then(|handle| self.0.bodies.get_mut(handle)) else { return };
+        if is_jump || !body.is_fixed() {
+            return rigid.set_position(pose(body), true);
+        }
+        rigid.set_body_type(RigidBodyType::KinematicPositionBased, true);
+        rigid.set_next_kinematic_position(pose(body));
+    }
+
+    /// A sleeping body takes no notice of a change in the forces on it.
+    pub fn wake(&mut self, body: &Body) {
+        if let Some(rigid) = body.rigid.and_then(|handle| self.0.bodies.get_mut(handle)) {
+            rigid.wake_up(true);
+        }
     }
 
     /// Reads the outcome of a step back into `body`, and says whether Rapier has let it fall asleep.

@@ -1,4 +1,4 @@
-//! Keeps a match in step with its mode's `placed`.
+//! Keeps a match in step with its mode's `placed`, and a thing with its `mounts`.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use starloom_kinds::{EntityId, Id, Mode, Placement};
 use starloom_loader::Catalog;
 
 use super::life::{self, Spawn};
-use super::{Body, Content, Definition, Lookup, Match, Mind, Roster, Thing};
+use super::{Body, Content, Definition, Lookup, Match, Mind, Roster, Thing, mounts};
 use crate::ThingKind;
 
 /// What one entry of a mode's `placed` asks for.
@@ -62,9 +62,22 @@ pub fn living(world: &World) -> impl Iterator<Item = (&str, EntityId)> {
 pub fn follow_mode(world: &mut World) {
     let catalog = world.resource::<Content>().catalog.clone();
     let Some(mode) = catalog.get::<Mode>(world.resource::<Match>().setup.mode) else { return };
-    let mut wanted: BTreeMap<&str, Placing> =
-        mode.placed.iter().filter_map(|(key, placement)| Some((key.as_str(), Placing::of(placement)?))).collect();
     let mut placed = std::mem::take(&mut world.resource_mut::<Placed>().0);
+    reconcile(world, &mut placed, &mode.placed, None, |placing| *placing);
+    world.resource_mut::<Placed>().0 = placed;
+}
+
+/// Makes the things of `placed` what is `wanted`. `in_world` takes an entry from its own frame to the world's.
+pub fn reconcile(
+    world: &mut World,
+    placed: &mut BTreeMap<String, (EntityId, Placing)>,
+    wanted: &BTreeMap<String, Placement>,
+    spawner: Option<Id>,
+    in_world: impl Fn(&Placing) -> Placing,
+) {
+    let catalog = world.resource::<Content>().catalog.clone();
+    let mut wanted: BTreeMap<&str, Placing> =
+        wanted.iter().filter_map(|(key, placement)| Some((key.as_str(), Placing::of(placement)?))).collect();
     let mut changes = Vec::new();
     placed.retain(|key, (id, before)| match wanted.get(key.as_str()).copied() {
         Some(now) if before.is_same_thing(&now, &catalog) => {
@@ -83,13 +96,12 @@ pub fn follow_mode(world: &mut World) {
     for are_planets in [true, false] {
         let is_due = |placing: &Placing| (placing.kind == ThingKind::Planet) == are_planets;
         for (id, before, now) in changes.iter().filter(|(.., now)| is_due(now)) {
-            change(world, *id, before, now);
+            change(world, *id, &in_world(before), &in_world(now));
         }
         for (&key, placing) in wanted.iter().filter(|(_, placing)| is_due(placing)) {
-            placed.extend(spawn(world, placing).map(|id| (key.to_owned(), (id, *placing))));
+            placed.extend(spawn(world, &in_world(placing), spawner).map(|id| (key.to_owned(), (id, *placing))));
         }
     }
-    world.resource_mut::<Placed>().0 = placed;
 }
 
 /// Stands what has no `rotation` on the planets that the mode's `start` has spawned since, unless that moved it.
@@ -104,12 +116,13 @@ pub fn stand_on_new_planets(world: &mut World) {
     }
 }
 
-fn spawn(world: &mut World, placing: &Placing) -> Option<EntityId> {
+fn spawn(world: &mut World, placing: &Placing, spawner: Option<Id>) -> Option<EntityId> {
     let &Placing { kind, definition, position, team, .. } = placing;
     let (velocity, mind) = (Vec3::ZERO, Mind::default());
-    let spawn = Spawn { kind, definition, position, forward: None, velocity, team, mind, spawner: None, player: None };
-    let id = life::spawn(world, spawn).ok()?;
+    let spawn = Spawn { kind, definition, position, forward: None, velocity, team, mind, spawner, player: None };
+    let id = life::spawn_bare(world, spawn).ok()?;
     change(world, id, &Placing { rotation: None, scale: Vec3::ONE, ..*placing }, placing);
+    mounts::follow_definition(world, id);
     Some(id)
 }
 

@@ -8,7 +8,7 @@ use glam::Vec3;
 use starloom_kinds::{EntityId, Id, Weapon};
 
 use super::life::{self, Spawn};
-use super::{Arms, Body, Content, Controls, Cues, Definition, Event, Events, Lookup, Mind, seats};
+use super::{Arms, Body, Content, Controls, Cues, Definition, Event, Events, Extras, Lookup, Mind, Trigger, seats};
 use crate::{Command, MapRequest, Mark, Orders, PlayerId, Widget, is_in_reach};
 
 /// What scripts show, by the pack that set it and its key. It is hidden while that pack is absent.
@@ -22,6 +22,8 @@ pub struct Screen {
 #[derive(Clone, Debug, Default)]
 pub struct Player {
     pub entity: Option<EntityId>,
+    /// What their camera follows while they play nothing.
+    pub watching: Option<EntityId>,
     pub screen: Screen,
     pub map: MapRequest,
 }
@@ -90,11 +92,16 @@ fn cue_jump(world: &mut World, id: EntityId) {
     }
 }
 
-/// Takes the weapon at `slot` in the list of `id` or of its vehicle, and says whether there is one.
-pub fn select_weapon(world: &mut World, id: EntityId, slot: impl FnOnce(u32, u32) -> u32) -> bool {
+/// Takes the weapon at `slot` in a list of `id` or of its vehicle, and says whether there is one.
+pub fn select_weapon(world: &mut World, id: EntityId, trigger: Trigger, slot: impl FnOnce(u32, u32) -> u32) -> bool {
     let id = world.carrier(id);
-    let count = world.definition(id).map_or(0, |definition| definition.weapons().len() as u32);
-    let Some(arms) = world.part_mut::<Arms>(id).filter(|_| count > 0) else { return false };
+    let count = world.definition(id).map_or(0, |definition| definition.weapons(trigger).len() as u32);
+    let arms = match trigger {
+        _ if count == 0 => None,
+        Trigger::Main => world.part_mut::<Arms>(id),
+        Trigger::Secondary => world.part_mut::<Extras>(id).map(|extras| &mut extras.edit().secondary),
+    };
+    let Some(arms) = arms else { return false };
     let slot = slot(arms.slot, count);
     if slot < count && (slot != arms.slot || arms.given.is_some()) {
         arms.select(slot);
@@ -119,13 +126,16 @@ pub fn obey(world: &mut World, player: PlayerId, command: &Command) {
         (&Command::Orders(orders), Some(id)) if is_in_reach(orders.movement) && orders.aim.is_none_or(is_in_reach) => {
             order(world, id, |stored| *stored = orders);
         }
-        (&Command::SelectWeapon(slot), Some(id)) => _ = select_weapon(world, id, |_, _| slot),
+        (&Command::SelectWeapon(slot), Some(id)) => _ = select_weapon(world, id, Trigger::Main, |_, _| slot),
         (&Command::CycleWeapon(by), Some(id)) => {
-            select_weapon(world, id, |slot, count| (i64::from(slot) + i64::from(by)).rem_euclid(count.into()) as u32);
+            select_weapon(world, id, Trigger::Main, |slot, count| {
+                (i64::from(slot) + i64::from(by)).rem_euclid(count.into()) as u32
+            });
         }
         (Command::Interact, Some(id)) => match seats::vehicle_in_reach(world, id) {
             Some(vehicle) => _ = seats::board(world, id, vehicle),
-            None => _ = seats::leave(world, id),
+            None if seats::leave(world, id) => {}
+            None => _ = select_weapon(world, id, Trigger::Secondary, |slot, count| slot.saturating_add(1) % count),
         },
         (&Command::Action(action), _) if mode.actions.contains_key(action.as_str()) => {
             world.resource_mut::<Events>().push(Event::Action { player, action });

@@ -7,7 +7,8 @@ use starloom_kinds::{EntityId, Mode};
 use starloom_loader::Catalog;
 
 use super::{
-    Body, Content, Controls, Definition, Event, Events, Health, Lookup, Match, Roster, Seat, Thing, life, placed, seats,
+    Body, Content, Controls, Definition, Event, Events, Lookup, Match, Roster, Seat, Thing, extras, life, mounts,
+    placed, ride, seats,
 };
 use crate::space::Space;
 
@@ -18,11 +19,15 @@ pub fn adopt(world: &mut World, catalog: Arc<Catalog>) {
     (space.gravity, space.uniform_gravity) = (mode.gravity, mode.uniform_gravity.into());
     world.insert_resource(Content { catalog, mode });
     super::stars::refresh(world);
+    ride::feel(world);
 }
 
 /// Swaps the catalog in, and fits every thing to it. Where nothing has changed, this changes nothing.
 pub fn refit(world: &mut World, catalog: Arc<Catalog>) {
-    let gravity = |world: &World| (world.resource::<Space>().gravity, world.resource::<Space>().uniform_gravity);
+    let gravity = |world: &World| {
+        let space = world.resource::<Space>();
+        (space.gravity, space.uniform_gravity, space.lean)
+    };
     let gravity_before = gravity(world);
     adopt(world, catalog.clone());
     if gravity(world) != gravity_before {
@@ -47,6 +52,7 @@ pub fn fit_all(world: &mut World, catalog: &Catalog) {
             None => make_dormant(world, id),
         }
     }
+    ids.into_iter().for_each(|id| mounts::follow_definition(world, id));
     placed::follow_mode(world);
 }
 
@@ -54,16 +60,14 @@ fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalo
     if let Some(thing) = world.part_mut::<Thing>(id) {
         thing.definition = catalog.current_id(thing.kind.name(), thing.definition).unwrap_or(thing.definition);
     }
-    if let Some(health) = world.part_mut::<Health>(id) {
-        health.fit(definition);
-    }
     if world.part::<Body>(id).is_some_and(|body| body.build != definition.build(body.scale))
         || has_new_ground(world, id, definition, catalog)
     {
         life::reshape(world, id, |body| body.build = definition.build(body.scale));
-    } else if let Definition::Vehicle(_) = definition {
+    } else if matches!(definition, Definition::Vehicle(_)) && !definition.is_turret() {
         settle_on_new_clearance(world, id, definition);
     }
+    extras::fit(world, id);
     if definition.mind().is_some() {
         world.resource_mut::<Events>().push(Event::MindChanged(id));
     }

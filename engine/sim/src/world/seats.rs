@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 use glam::Vec3;
 use starloom_kinds::EntityId;
 
-use super::{Body, Event, Events, Lookup, Seat, Thing, life};
+use super::{Body, Definition, Event, Events, Extras, Frame, Lookup, Seat, Thing, life};
 use crate::ThingKind;
 use crate::space::Space;
 
@@ -45,16 +45,35 @@ pub fn board(world: &mut World, id: EntityId, vehicle: EntityId) -> bool {
         world.part_mut::<Thing>(vehicle).is_some_and(|ship| std::mem::replace(&mut ship.team, team).is_none());
     set_seat(world, vehicle, Seat { aboard: None, pilot: Some(id), is_borrowed });
     set_seat(world, id, Seat { aboard: Some(vehicle), ..Seat::default() });
-    let pose = world.part::<Body>(vehicle).map(|ship| (ship.position, ship.rotation)).unwrap_or_default();
-    life::reshape(world, id, |body| ((body.position, body.rotation), body.velocity) = (pose, Vec3::ZERO));
+    life::reshape(world, id, |body| body.velocity = Vec3::ZERO);
+    sit(world, id, vehicle);
     world.resource_mut::<Events>().push(Event::Boarded { entity: id, vehicle });
     true
 }
 
-/// Whether `id` is aboard a vehicle that has landed.
+/// Where a vehicle's pilot is. A turret's seat does not turn with its gun.
+pub fn pilots_place(body: &Body, extras: &Extras, definition: Definition) -> Frame {
+    match definition {
+        Definition::Vehicle(vehicle) if vehicle.seat.open => {
+            let frame = extras.home.unwrap_or(body.frame());
+            Frame { position: frame.point(vehicle.seat.position.into()), ..frame }
+        }
+        _ => body.frame(),
+    }
+}
+
+/// Puts a pilot in its place.
+pub fn sit(world: &mut World, pilot: EntityId, vehicle: EntityId) {
+    let place = || Some(pilots_place(world.part(vehicle)?, world.part(vehicle)?, world.definition(vehicle)?));
+    if let Some((place, body)) = place().zip(world.part_mut::<Body>(pilot)) {
+        (body.position, body.rotation) = (place.position, place.rotation);
+    }
+}
+
+/// Whether `id` is aboard a turret, or a vehicle that has landed.
 pub fn can_leave(world: &World, id: EntityId) -> bool {
     let vehicle = world.part::<Seat>(id).and_then(|seat| seat.aboard);
-    vehicle.and_then(|vehicle| world.part::<Body>(vehicle)).is_some_and(|ship| ship.is_grounded)
+    vehicle.and_then(|vehicle| world.part::<Body>(vehicle)).is_some_and(|ship| ship.is_grounded || ship.is_fixed())
 }
 
 /// Steps out if it can, and says whether it did.
@@ -66,7 +85,8 @@ pub fn leave(world: &mut World, id: EntityId) -> bool {
     can_leave
 }
 
-/// Separates `id` from its vehicle or its pilot, wherever they are. The pilot is set down beside the hull.
+/// Separates `id` from its vehicle or its pilot, wherever they are. The pilot is set down beside the hull, or where
+/// an open seat is.
 pub fn part_company(world: &mut World, id: EntityId) {
     let (pilot, vehicle) = match world.part::<Seat>(id) {
         Some(&Seat { aboard: Some(vehicle), .. }) => (id, vehicle),
@@ -81,8 +101,10 @@ pub fn part_company(world: &mut World, id: EntityId) {
     set_seat(world, vehicle, Seat::default());
     set_seat(world, pilot, Seat::default());
     let Some((ship, walker)) = world.part::<Body>(vehicle).zip(world.part::<Body>(pilot)) else { return };
-    let beside =
-        ship.position + ship.rotation * Vec3::X * (ship.build.form.bound() + walker.build.form.half_width() + 0.5);
+    let beside = match world.definition(vehicle).is_some_and(Definition::has_open_seat) {
+        true => walker.position,
+        false => ship.frame().point(Vec3::X * (ship.build.form.bound() + walker.build.form.half_width() + 0.5)),
+    };
     let ground =
         world.resource::<Space>().globe_at(beside).filter(|_| ship.is_grounded).map(|globe| globe.ground_at(beside));
     life::teleport(world, pilot, ground.unwrap_or(beside), Some(ship.forward()));

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use starloom_kinds::{Behavior, EntityId, Id};
 use starloom_script::Data;
 
-use super::{Arms, Body, Content, Definition, Health};
+use super::{Arms, Body, Content, Definition, Extras, Health};
 use crate::{Orders, PlayerId, ThingKind};
 
 /// Who a thing is.
@@ -80,6 +80,7 @@ pub struct Parts {
     pub seat: Seat,
     pub mind: Mind,
     pub stats: Stats,
+    pub extras: Extras,
 }
 
 impl Parts {
@@ -94,6 +95,7 @@ impl Parts {
             seat: *entity.get()?,
             mind: entity.get::<Mind>()?.clone(),
             stats: entity.get::<Stats>()?.clone(),
+            extras: entity.get::<Extras>()?.clone(),
         })
     }
 }

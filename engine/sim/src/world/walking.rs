@@ -1,11 +1,11 @@
 //! How a character moves.
 
 use glam::Vec3;
-use starloom_kinds::Character;
+use starloom_kinds::{Character, EntityId};
 
-use super::body::upright;
-use super::{Body, DT, Thing, facing};
-use crate::space::{Ray, Space};
+use super::body::{TOP_SPEED, upright};
+use super::{Body, DT, facing};
+use crate::space::{Hit, Ray, Space};
 use crate::{Orders, ThingKind};
 
 /// Seconds from a standstill to top speed, on the ground and off it.
@@ -18,21 +18,37 @@ const TURN_RATE: f32 = 16.0;
 /// A walker on its feet follows ground that falls away by up to this much in a tick.
 const STEP_DOWN: f32 = 0.3;
 
-/// Obeys `orders` for one tick, and returns the acceleration that gravity adds.
-pub fn walk(body: &mut Body, character: &Character, orders: &Orders, space: &Space, pull: Vec3) -> Vec3 {
+/// Obeys `orders` for one tick, and returns the acceleration that gravity adds. `pace` multiplies its speed.
+pub fn walk(body: &mut Body, character: &Character, pace: f32, orders: &Orders, space: &Space, pull: Vec3) -> Vec3 {
     let gravity_up = space.up(body.center());
     let up = gravity_up.unwrap_or(body.up());
-    let effort = orders.movement.length().min(1.0);
-    let grip = character.speed.max(SLOWEST_GRIP) * DT;
+    let speed = (character.speed * pace).min(TOP_SPEED);
+    // At the top of a loop, the floor has nothing to hold it with.
+    body.is_grounded &= pull.dot(up) <= 0.0;
 
     // With nothing to stand on, a character swims: it can go any way, and stops when it stops trying.
     let (course, rise) = match gravity_up {
         Some(up) => (orders.movement.reject_from_normalized(up), up * body.velocity.dot(up)),
         None => (orders.movement, Vec3::ZERO),
     };
-    let response = if body.is_grounded || gravity_up.is_none() { GROUND_RESPONSE } else { AIR_RESPONSE };
-    let across =
-        (body.velocity - rise).move_towards(course.normalize_or_zero() * effort * character.speed, grip / response);
+    let (across, wanted) =
+        (body.velocity - rise, course.normalize_or_zero() * orders.movement.length().min(1.0) * speed);
+    let has_grip = body.is_grounded || gravity_up.is_none();
+    let across = match character.force.map(|force| force / character.mass * DT) {
+        // Drag grows with speed until it equals the force, at top speed.
+        Some(push) if has_grip => {
+            let lean = if body.is_grounded { pull.reject_from_normalized(up) * DT } else { Vec3::ZERO };
+            across.lerp(wanted, (push / speed.max(1.0)).min(1.0)) + lean
+        }
+        Some(push) => {
+            let heading = wanted.normalize_or_zero();
+            across + heading * (wanted.length() - across.dot(heading)).clamp(0.0, push * character.air_control)
+        }
+        None => {
+            let response = if has_grip { GROUND_RESPONSE } else { AIR_RESPONSE };
+            across.move_towards(wanted, speed.max(SLOWEST_GRIP) * DT / response)
+        }
+    };
     body.velocity = across + rise;
     if body.is_grounded {
         body.velocity = across;
@@ -48,8 +64,17 @@ pub fn walk(body: &mut Body, character: &Character, orders: &Orders, space: &Spa
     if body.is_grounded { Vec3::ZERO } else { pull }
 }
 
+/// Knocks a character over if the last step ran something into it, or threw it against something.
+pub fn feel_bumps(body: &mut Body, character: &Character, before: Vec3) {
+    if character.topple.speed.is_some() {
+        let [before, after] = [before, body.velocity].map(|velocity| velocity.reject_from_normalized(body.up()));
+        let was_only_stopped = before.length() <= character.speed * 1.25 && after.length() <= before.length();
+        body.jolt(if was_only_stopped { 0.0 } else { before.distance(after) }, &character.topple);
+    }
+}
+
 /// Stands a character on the ground or on a prop, if its feet have reached one.
-pub fn find_footing(body: &mut Body, thing: &Thing, space: &Space) {
+pub fn find_footing(body: &mut Body, id: EntityId, space: &Space) {
     let Some(up) = space.up(body.center()) else {
         body.is_grounded = false;
         body.is_still &= body.velocity == Vec3::ZERO;
@@ -70,9 +95,9 @@ pub fn find_footing(body: &mut Body, thing: &Thing, space: &Space) {
         }
         body.velocity = body.velocity.reject_from_normalized(up);
     }
-    let support = if ground.is_some() || reach < 0.0 { None } else { support_below(body, thing, space, up) };
-    if let Some(gap) = support {
-        body.position -= up * gap.max(0.0);
+    let support = if ground.is_some() || reach < 0.0 { None } else { support_below(body, id, space, up) };
+    if let Some(hit) = support {
+        body.position -= up * (hit.distance - body.build.center.y).max(0.0);
     }
     body.is_grounded = ground.is_some() || support.is_some();
     // What stands on a prop stays awake, because the prop may break.
@@ -82,9 +107,9 @@ pub fn find_footing(body: &mut Body, thing: &Thing, space: &Space) {
     }
 }
 
-/// The gap between a character's feet and level footing just below them.
-fn support_below(body: &Body, thing: &Thing, space: &Space, up: Vec3) -> Option<f32> {
+/// Level footing just below a character's feet, as a ray from its centre meets it.
+pub fn support_below(body: &Body, id: EntityId, space: &Space, up: Vec3) -> Option<Hit> {
     let ray = Ray { origin: body.center(), direction: -up, length: body.build.center.y + 0.15, thickness: 0.0 };
-    let hit = space.cast(ray, |other| other.id != thing.id && other.kind != ThingKind::Character)?;
-    (hit.normal.dot(up) > 0.6).then_some(hit.distance - body.build.center.y)
+    let hit = space.cast(ray, |other| other.id != id && other.kind != ThingKind::Character && !other.is_ghost);
+    hit.filter(|hit| hit.normal.dot(up) > 0.6)
 }

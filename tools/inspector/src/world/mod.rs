@@ -11,8 +11,8 @@ use bevy_egui::egui::Color32;
 use starloom_client::toolkit::{Frame, Stage, up_at};
 
 pub use eye::Eye;
-pub use picking::tag;
 pub use ghosts::{AFTER, BEFORE, Ghosts};
+pub use picking::tag;
 
 use crate::frame::{self, Pass, Tab};
 

@@ -1,0 +1,154 @@
+//! Modifiers, poses, forces and the grapple; and that a save holds every mechanism.
+
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+
+use super::saves::any_command;
+use super::*;
+use crate::{Command, Orders, Twin};
+
+/// The player's character (2) stands on a floor.
+fn room(character: &str, more: &str) -> Sim {
+    let spawn = format!("game:spawn('prop', 'floor') game:control(1, game:spawn('character', 'c')) {more}");
+    let mut sim = start(catalog(&format!("[character.c]\n{character}\n{ROOM}"), &at_start(&spawn), ""));
+    run(&mut sim, 0.1);
+    sim
+}
+
+#[test]
+fn modifiers_multiply_and_can_be_taken_away() {
+    let mut sim =
+        room("weapons = ['w']\n[weapon.w]\ncooldown = 1", "game:spawn('character', 'c', { position = v(0, 0, 9) })");
+    ask(&mut sim, "e(2):damage(50)").unwrap();
+    ask(
+        &mut sim,
+        "e(2):modify('a', { health = 2, damage = 1.5 }), e(2):modify('b', { health = 3, fire_rate = 4, speed = 0.5 })",
+    )
+    .unwrap();
+    assert_eq!(thing(&sim, 2).health, [300.0, 600.0]);
+    let orders = Orders { movement: Vec3::Z, aim: Some(Vec3::new(0.0, 1.0, 9.0)), fire: true, ..Orders::default() };
+    sim.submit(PLAYER, Command::Orders(orders));
+    run(&mut sim, 0.95);
+    assert_eq!(thing(&sim, 3).health[0], 40.0);
+    assert_near(thing(&sim, 2).velocity, [0.0, 0.0, 3.0], 0.05);
+    ask(&mut sim, "e(2):modify('b', nil)").unwrap();
+    assert_eq!(thing(&sim, 2).health, [100.0, 200.0]);
+    assert!(ask(&mut sim, "e(2):modify('b', { speed = -1 })").unwrap_err().contains("`speed` multiplies"));
+}
+
+#[test]
+fn a_pose_lasts_as_long_as_it_is_told_to() {
+    let mut sim = room("poses.cheer.ease = 0", "");
+    ask(&mut sim, "e(2):pose('cheer', 1)").unwrap();
+    run(&mut sim, 0.9);
+    assert_eq!(thing(&sim, 2).pose, Some("cheer".into()));
+    run(&mut sim, 0.2);
+    assert_eq!(thing(&sim, 2).pose, None);
+    assert!(ask(&mut sim, "e(2):pose('cher')").unwrap_err().contains("did you mean `cheer`"));
+}
+
+#[test]
+fn a_walker_moved_by_force_gathers_speed_and_keeps_it_in_the_air() {
+    let mut sim = room("force = 800\nspeed = 5", "");
+    sim.submit(PLAYER, Command::Orders(Orders { movement: Vec3::X, ..Orders::default() }));
+    run(&mut sim, 0.5);
+    assert_near(thing(&sim, 2).velocity, [5.0 * (1.0 - (-1.0_f32).exp()), 0.0, 0.0], 0.1);
+    sim.submit(PLAYER, Command::Orders(Orders::default()));
+    ask(&mut sim, "e(2):push(vector.create(800, 800, 0))").unwrap();
+    let thrown = thing(&sim, 2).velocity.x;
+    run(&mut sim, 1.0);
+    assert!((thing(&sim, 2).velocity.x - thrown).abs() < 0.01);
+}
+
+#[test]
+fn a_grapple_finds_an_anchor_and_holds_until_it_is_let_go() {
+    let content = "grapple = { range = 30, anchor = 'ring' }\n[prop.ring]\ntags = ['ring']\ncollider.shape = 'none'";
+    let mut sim = room(content, "game:spawn('prop', 'ring', { position = v(0, 10, 10) })");
+    let mut throw = |aim: [f32; 3], grapple| {
+        sim.submit(PLAYER, Command::Orders(Orders { aim: Some(aim.into()), grapple, ..Orders::default() }));
+        run(&mut sim, 3.0);
+        thing(&sim, 2)
+    };
+    assert_eq!(throw([10.0, 0.0, 0.0], true).hook, None);
+    assert_near(throw([2.0, 10.0, 10.0], true).position, [0.0, 8.0, 10.0], 1.5);
+    assert!(throw([0.0; 3], false).grounded);
+}
+
+#[test]
+fn a_save_holds_every_mechanism() {
+    let content = "
+        [track.t]
+        points = [{ position = [0, 0, 0] }, { position = [9, 2, 0], speed = 4 }, { position = [0, 3, 9] }]
+        felt = 0.3
+        [weapon.missile]
+        knockback = 900
+        projectile = { speed = 9, homing = 200, guidance.thrust = 30 }
+        [weapon.well]
+        blast = 8
+        pull = 6
+        projectile = { speed = 9, held = true, bounce = 0.5 }
+        [character.c]
+        behavior = 'b'
+        force = 3000
+        topple.speed = 4
+        grapple.range = 30
+        poses.p.ease = 0
+        weapons = ['missile']
+        secondaries = ['well', 'missile']
+        [vehicle.turret]
+        handling = 'turret'
+        behavior = 'b'
+        weapons = ['missile']
+        trigger = { shape = 'sphere', size = [12, 12, 12] }
+        [vehicle.ship]
+        handling = 'winged'
+        least_speed = 4
+        speed = 6
+        behavior = 'b'
+        crash = { damage = 1, speed = 0 }
+        mounts.gun = { vehicle = 'turret', position = [0, 2, 0] }
+        [prop.crate]
+        mass = 20
+        [prop.lift]
+        track = 't'
+        collider.size = [5, 1, 5]
+        spawns.floor = [[[-2, 1, -2], [2, 1, -2], [0, 1, 2]]]
+        mounts.gun = { vehicle = 'turret', position = [0, 4, 0] }
+        [planet.moon]
+        radius = 4";
+    let mode = at_start(
+        "game:spawn('prop', 'floor')
+         game.memory.lift = game:spawn('prop', 'lift', { team = 'a' })
+         game:spawn('vehicle', 'ship', { team = 'b', position = v(0, 9, -9) })
+         game:spawn('planet', 'moon', { position = v(0, 30, 0) }):follow('t')
+         game:ride('t')",
+    ) + "tick = function(game)
+            local place = game.tick % 40 == 1 and game.memory.lift:spawn_point()
+            if not place then return end
+            local fighter = game:spawn('character', 'c', { team = if game.tick % 80 == 1 then 'a' else 'b', position = place })
+            game:spawn('prop', 'crate', { position = place + v(0, 3, 0) })
+            fighter:modify('level', { health = 2, damage = 0.5 })
+            fighter:pose('p', 1)
+            if not game:controlled(1) then game:control(1, fighter) end
+        end,
+        on = { entered = function(game, event) event.trigger.stats.last = game.tick end }";
+    let tree = always(
+        "local enemy = agent:nearest_enemy()
+         agent:fire_at(enemy)
+         if game.tick % 90 < 50 then agent:fire_secondary_at(enemy) end
+         if enemy then agent:move_to(enemy) end",
+    );
+    let mut sim = start(catalog(&format!("{content}{ROOM}"), &mode, &tree));
+    let (mut twin, mut random) = (Twin::of(&mut sim).unwrap(), Pcg32::seed_from_u64(1));
+    for tick in 0..500 {
+        if tick % 11 == 0 {
+            let command = any_command(&mut random);
+            twin.sim().submit(PLAYER, command.clone());
+            sim.submit(PLAYER, command);
+        }
+        sim.step();
+        assert_eq!(twin.follow(&mut sim, &[]).unwrap(), None);
+    }
+    assert_eq!(sim.faults(), []);
+    assert_eq!(sim.tally().damage.len(), 2);
+}

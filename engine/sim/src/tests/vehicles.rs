@@ -1,0 +1,49 @@
+//! Wings, turrets, seats and crashes.
+
+use super::*;
+
+#[test]
+fn a_winged_ship_goes_where_its_nose_points_and_never_stops() {
+    let content = "[vehicle.v]\nhandling = 'winged'\nspeed = 40\nleast_speed = 10\nturn = 45\nbehavior = 'b'";
+    let tree = always("if game.time < 3 then agent:move(v(1, 0, 0)) end");
+    let mut sim = start(catalog(content, &at_start("game:spawn('vehicle', 'v')"), &tree));
+    run(&mut sim, 1.0);
+    assert_near(thing(&sim, 1).velocity.normalize(), [0.707, 0.0, 0.707], 0.02);
+    run(&mut sim, 1.9);
+    assert_near(thing(&sim, 1).velocity, [40.0, 0.0, 0.0], 0.2);
+    run(&mut sim, 2.0);
+    assert_near(thing(&sim, 1).velocity, [10.0, 0.0, 0.0], 0.2);
+}
+
+#[test]
+fn a_crash_is_counted_once_and_names_what_was_hit() {
+    let content = "[vehicle.v]\nhandling = 'winged'\nleast_speed = 30\ncrash.damage = 5
+                   [prop.o]\ncollider = { shape = 'sphere', size = [10, 10, 10], offset = [0, -5, 0] }
+                   [planet.o]\nradius = 10";
+    for kind in ["prop", "planet"] {
+        let mode =
+            at_start(&format!("game:spawn('vehicle', 'v') game:spawn('{kind}', 'o', {{ position = v(0, 0, 30) }})"))
+                + "on = { damage = function(game, event) game:log(`{event.attacker.kind} {event.amount}`) end }";
+        assert_eq!(run(&mut start(catalog(content, &mode, "")), 3.0), [format!("{kind} 5")]);
+    }
+}
+
+#[test]
+fn a_turret_follows_its_aim_and_rests_and_its_operator_outlives_it() {
+    let content =
+        "[vehicle.t]\nhandling = 'turret'\nturn = 180\nradius = 1\nseat = { open = true, position = [0, 0, -2] }
+                   [character.c]\nbehavior = 'b'";
+    let spawn = "local turret = game:spawn('vehicle', 't')
+                 game:spawn('character', 'c', { position = v(2, 0, 0) }):board(turret)
+                 turret:push(v(1e6, 0, 0))";
+    let tree = always("if game.time < 1 then agent:aim_at(v(9, 0, 0)) agent:move(v(1, 0, 0)) end");
+    let mut sim = start(catalog(content, &at_start(spawn), &tree));
+    run(&mut sim, 0.9);
+    assert_near(thing(&sim, 1).rotation * Vec3::Z, [1.0, 0.0, 0.0], 0.01);
+    assert_eq!((thing(&sim, 1).position, thing(&sim, 2).position), (Vec3::ZERO, Vec3::Z * -2.0));
+    run(&mut sim, 1.0);
+    assert_near(thing(&sim, 1).rotation * Vec3::Z, [0.0, 0.0, 1.0], 0.01);
+    ask(&mut sim, "e(1):damage(1e9)").unwrap();
+    assert!(find(&sim, 1).is_none());
+    assert_eq!((thing(&sim, 2).aboard, thing(&sim, 2).position), (None, Vec3::Z * -2.0));
+}

@@ -1,0 +1,53 @@
+//! Vehicles running into things.
+
+use glam::{Quat, Vec3};
+use starloom_kinds::{EntityId, Handling, Vehicle};
+
+use super::{Body, DT, Damage};
+use crate::ThingKind;
+use crate::space::Space;
+
+/// Resting against something is no crash, whatever the definition says.
+const GENTLEST: f32 = 0.5;
+/// The fraction of its speed with which a vehicle rebounds, so that one crash is counted once.
+const REBOUND: f32 = 0.5;
+
+/// If a vehicle is about to hit something hard enough, bounces it off and says what that does to it.
+pub fn crash(id: EntityId, body: &mut Body, vehicle: &Vehicle, space: &Space) -> Option<Damage> {
+    let (center, velocity) = (body.position, body.velocity);
+    let step = velocity.length() * DT;
+    if vehicle.crash.damage == 0.0 || step == 0.0 {
+        return None;
+    }
+    let mut first: Option<(f32, EntityId, Vec3)> = None;
+    let mut offer = |obstacle, gap: f32, normal: Vec3| {
+        let closing = -velocity.dot(normal);
+        let is_crash = closing >= vehicle.crash.speed.max(GENTLEST) && gap <= closing * DT + 0.05;
+        if is_crash && first.is_none_or(|(least, id, _)| (gap, obstacle) < (least, id)) {
+            first = Some((gap, obstacle, normal));
+        }
+    };
+    let globe = space.globe_at(center);
+    space.obstacles_near(globe, center, vehicle.radius + step + 0.05, |other, solid| {
+        let obstacle = match other {
+            Some(other) => (other.kind == ThingKind::Prop && !other.is_ghost).then_some(other.id),
+            None => globe.map(|globe| globe.id),
+        };
+        if let Some((obstacle, nearest)) = obstacle.and_then(|obstacle| Some((obstacle, solid.nearest(center)?))) {
+            offer(obstacle, center.distance(nearest) - vehicle.radius, (center - nearest).normalize_or_zero());
+        }
+    });
+    if let Some(globe) = globe {
+        let gap = globe.altitude(center) - vehicle.clearance;
+        if gap <= step + 0.05 {
+            offer(globe.id, gap, globe.surface.normal(globe.up(center)));
+        }
+    }
+    let (_, obstacle, normal) = first?;
+    body.velocity -= normal * velocity.dot(normal) * (1.0 + REBOUND);
+    if vehicle.handling == Handling::Winged {
+        let swerve = Quat::from_rotation_arc(body.forward(), body.velocity.normalize_or(normal));
+        body.rotation = (swerve * body.rotation).normalize();
+    }
+    Some(Damage { entity: id, amount: vehicle.crash.damage, by: Some(obstacle), team: None, weapon: None })
+}

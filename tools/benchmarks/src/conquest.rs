@@ -1,0 +1,53 @@
+//! Conquest with 130 and 1,300 guards, and whether anyone gets stuck.
+
+use std::collections::BTreeMap;
+
+use starloom_sim::{TICKS_PER_SECOND, ThingKind, View};
+
+use crate::games::{self, MINUTE};
+use crate::{Outcome, report};
+
+/// An agent that tries to move and stays within this many metres of one place is stuck.
+const STUCK_WITHIN: f32 = 1.0;
+
+pub fn run() -> Outcome {
+    let catalog = games::catalog()?;
+    for activity in ["fighting", "walking"] {
+        let drill = |guards| -> Outcome<_> {
+            let mut sim = games::start(&catalog, "conquest:drill", 1, &[("guards", guards), ("activity", activity)])?;
+            games::play(&mut sim, MINUTE / 12)?;
+            Ok((games::play(&mut sim, MINUTE / 3)?, sim))
+        };
+        let (tick, mut sim) = drill("130")?;
+        sim.measure(true);
+        games::play(&mut sim, MINUTE / 3)?;
+        let costs = sim.costs();
+        let thinking: f64 = costs.packs.iter().map(|pack| pack.time.as_secs_f64() * 1000.0).sum();
+        report::bounded(
+            &format!("130 guards {activity}: all scripts, a tick"),
+            thinking / costs.ticks as f64,
+            "ms",
+            0.25,
+        );
+        report::bounded(&format!("130 guards {activity}: the whole tick"), tick, "ms", 1.0);
+        report::ratio(&format!("1,300 guards {activity}"), drill("1300")?.0, "ms", tick, 15.0);
+    }
+    report::bounded("longest that an agent is stuck, in an hour's play", longest_stuck()?, "s", 10.0);
+    Ok(())
+}
+
+fn longest_stuck() -> Outcome<f64> {
+    let (mut view, mut trying, mut longest) = (View::default(), BTreeMap::new(), 0);
+    games::play_on_and_on("conquest:main", 60 * MINUTE, 30, |sim, _| {
+        sim.view(&mut view);
+        let movers = view.things.iter().filter(|thing| thing.effort > 0.1 && thing.aboard.is_none());
+        let since = movers.filter(|thing| thing.kind != ThingKind::Prop).map(|thing| {
+            let earlier = trying.get(&thing.id).copied();
+            let is_held = |&(place, tick): &(_, u64)| thing.position.distance(place) < STUCK_WITHIN && tick < view.tick;
+            (thing.id, earlier.filter(is_held).unwrap_or((thing.position, view.tick)))
+        });
+        trying = since.collect();
+        longest = trying.values().fold(longest, |longest, (_, tick)| longest.max(view.tick - tick));
+    })?;
+    Ok(longest as f64 / f64::from(TICKS_PER_SECOND))
+}
