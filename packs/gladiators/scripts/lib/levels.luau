@@ -1,0 +1,126 @@
+--!strict
+-- The run from the first level to the last: pause, fight, pause, fight, and on to the next carriage.
+
+local cargo = require("./cargo")
+local state = require("./state")
+local team = require("./team")
+local tutorial = require("./tutorial")
+local waves = require("./waves")
+
+local levels = {}
+
+-- Every level's id, in the order of play.
+function levels.all(): { string }
+	local ids = table.clone(content.list("level"))
+	table.sort(ids, function(a: string, b: string): boolean
+		local first, second = content.get("level", a).order, content.get("level", b).order
+		return if first == second then a < b else first < second
+	end)
+	return ids
+end
+
+-- The first level to play after `id`. Tutorials are only for people.
+function levels.after(game: Game, id: string): string?
+	local all = levels.all()
+	for index = (table.find(all, id) or 0) + 1, #all do
+		if #game:players() > 0 or not content.get("level", all[index]).tutorial then
+			return all[index]
+		end
+	end
+	return nil
+end
+
+function levels.finish(game: Game, winner: string)
+	local match = state.of(game)
+	match.winner = winner
+	print(`the {winner} win in {match.level}, wave {match.wave}, with a score of {match.score}`)
+	game:music(nil)
+	game:sound(if winner == state.GLADIATORS then "base:victory" else "base:defeat")
+	game:finish { winner = winner }
+end
+
+local function next_wave(game: Game)
+	local match = state.of(game)
+	match.wave, match.arrived = match.wave + 1, 0
+	local wave = waves.current(game)
+	if wave then
+		match.phase, match.due = "pause", game.time + wave.pause
+		cargo.restock(game)
+		return
+	end
+	match.phase, match.due = "cleared", game.time + game.params.level_seconds
+	if not content.get("level", match.level).tutorial then
+		match.lives += 1
+	end
+	state.announce(game, "gladiators-level-cleared")
+	game:sound("base:level_up")
+	game:emit("level_cleared", { level = match.level })
+end
+
+-- Swaps the carriage, and all that is in it but the gladiators, for those of another level.
+function levels.begin(game: Game, id: string)
+	for _, entity in game:entities() do
+		if entity.valid and entity.team ~= state.GLADIATORS then
+			entity:remove()
+		end
+	end
+	local match, level = state.of(game), content.get("level", id)
+	match.level, match.carriage = id, game:spawn("prop", level.carriage, { position = vector.zero })
+	match.wave, match.arrived, match.lesson, match.point, match.heading = 0, 0, nil, nil, nil
+	game:ride(level.track)
+	team.muster(game)
+	state.announce(game, "gladiators-name", { name = { kind = "level", id = id } })
+	print(`{level.name} begins`)
+	if level.tutorial then
+		match.phase = "lessons"
+		tutorial.begin(game)
+	else
+		next_wave(game)
+	end
+end
+
+local function move_on(game: Game)
+	local id = levels.after(game, state.of(game).level)
+	if id then
+		levels.begin(game, id)
+	else
+		levels.finish(game, state.GLADIATORS)
+	end
+end
+
+local function fight(game: Game)
+	local match = state.of(game)
+	waves.feed(game)
+	if waves.left(game) == 0 then
+		print(`wave {match.wave} is cleared, with {match.lives} lives left`)
+		state.announce(game, "gladiators-wave-cleared")
+		game:sound("base:chime")
+		game:emit("wave_cleared", { level = match.level, wave = match.wave })
+		next_wave(game)
+	end
+end
+
+function levels.advance(game: Game)
+	local match = state.of(game)
+	if match.winner then
+		return
+	elseif team.is_beaten(game) then
+		levels.finish(game, state.MACHINES)
+	elseif not content.get("level", match.level) or not match.carriage.valid then
+		-- The pack that the level came from has been switched off.
+		move_on(game)
+	elseif match.phase == "lessons" then
+		if tutorial.advance(game) then
+			next_wave(game)
+		end
+	elseif match.phase == "fight" then
+		fight(game)
+	elseif game.time >= match.due and match.phase == "pause" then
+		match.phase = "fight"
+		game:sound("base:start")
+	elseif game.time >= match.due then
+		move_on(game)
+	end
+end
+
+return levels

@@ -1,0 +1,138 @@
+local levels = require("@gladiators/levels")
+local state = require("@gladiators/state")
+local waves = require("@gladiators/waves")
+
+-- A match in which the AI's gladiator stands still.
+local function start(t: Test)
+	local game = t:start("gladiators:main", { seed = 1 })
+	local gladiator = state.gladiators(game)[1]
+	gladiator:set_behavior("puppet")
+	return game, state.of(game), gladiator
+end
+
+-- Goes straight to the start of a wave.
+local function jump_to(t: Test, game: Game, level: string, wave: number)
+	levels.begin(game, level)
+	state.of(game).wave, state.of(game).due = wave, 0
+	t:run { seconds = 0.3 }
+end
+
+local function destroy(entities: { Entity })
+	for _, entity in entities do
+		entity:damage(1e6)
+	end
+end
+
+test("with nobody to teach, the match opens on the first level with waves", function(t)
+	local game, match = start(t)
+	assert(match.level == levels.after(game, "gladiators:tutorial"), match.level)
+	assert(game.track == content.get("level", match.level).track)
+end)
+
+test("a wave with no interval comes all at once, at points of the pool", function(t)
+	local game, match = start(t)
+	jump_to(t, game, "gladiators:freight", 1)
+	assert(#state.enemies(game) == #waves.current(game).enemies)
+	for _, enemy in state.enemies(game) do
+		local nearest = math.huge
+		for _, point in content.get("prop", match.carriage.definition).spawns.pool do
+			nearest = math.min(nearest, vector.magnitude(enemy.position - vector.create(point[1], point[2], point[3])))
+		end
+		assert(nearest < 0.3, `one is at {enemy.position}`)
+	end
+end)
+
+test("a wave with an interval is spaced in time, and is not over until its last has come", function(t)
+	local game, match = start(t)
+	jump_to(t, game, "gladiators:freight", 2)
+	assert(#state.enemies(game) == 1)
+	destroy(state.enemies(game))
+	t:run { seconds = waves.current(game).interval }
+	assert(match.wave == 2 and match.arrived == 2 and #state.enemies(game) == 1)
+end)
+
+test("the floor mesh never gives a place inside a stage or a block", function(t)
+	local game = start(t)
+	levels.begin(game, "gladiators:gallery")
+	local on_stage = 0
+	for _ = 1, 300 do
+		local point = assert(waves.find_room(game, "spider", "floor", {}))
+		local hit = assert(game:raycast(point + vector.create(0, 5, 0), vector.create(0, -1, 0), 9))
+		assert(hit.position.y - point.y < 0.1, `{point} is inside a {hit.entity.definition}`)
+		on_stage += if point.y > 1 then 1 else 0
+	end
+	assert(on_stage > 3 and on_stage < 50, `{on_stage} were on a stage`)
+end)
+
+test("levels come in order, each with its own carriage and track, and clearing the last wins", function(t)
+	local game, match = start(t)
+	local played, lives = { match.level }, match.lives
+	while not match.winner do
+		destroy(state.enemies(game))
+		t:run { seconds = 0.5 }
+		local level, carriages = content.get("level", match.level), game:entities { tag = "carriage" }
+		assert(#carriages == 1 and carriages[1].definition == level.carriage and game.track == level.track)
+		if played[#played] ~= match.level then
+			table.insert(played, match.level)
+		end
+	end
+	assert(table.concat(played, " ") == table.concat(levels.all(), " ", 2), table.concat(played, " "))
+	assert(match.winner == "gladiators" and match.lives == lives + #played)
+end)
+
+test("a fall costs a life, and the machines win when none is left", function(t)
+	local game, match = start(t)
+	for left = game.params.lives - 1, 1, -1 do
+		destroy(state.gladiators(game))
+		t:run { seconds = 1 }
+		assert(match.lives == left and #state.gladiators(game) == 0 and not match.winner)
+		t:run { seconds = game.params.respawn_seconds }
+	end
+	assert(#state.gladiators(game) == 1)
+	destroy(state.gladiators(game))
+	t:run { seconds = 0.2 }
+	assert(match.winner == "machines")
+end)
+
+test("with two seats, the match goes on while one stands, and a new level brings the other back", function(t)
+	local game, match, first = start(t)
+	table.insert(match.seats, {})
+	match.lives = 1
+	t:run { seconds = 0.2 }
+	destroy { first }
+	t:run { seconds = 4 }
+	assert(not match.winner and #state.gladiators(game) == 1)
+	levels.begin(game, "gladiators:gallery")
+	assert(#state.gladiators(game) == 2)
+end)
+
+test("an enemy that is knocked over is worth more", function(t)
+	local game, match = start(t)
+	jump_to(t, game, "gladiators:freight", 1)
+	local standing, felled = table.unpack(state.enemies(game))
+	local points = standing.stats.points
+	felled:topple()
+	destroy { standing, felled }
+	t:run { ticks = 1 }
+	assert(match.score == points * (1 + game.params.trick_bonus), `the score is {match.score}`)
+end)
+
+test("crates break, some leave a kit that mends, and they are back for the next wave", function(t)
+	local game, match, gladiator = start(t)
+	local crates = content.get("level", match.level).crates
+	for _ = 1, 3 do
+		assert(#game:entities { tag = "crate" } == crates)
+		destroy(game:entities { tag = "crate" })
+		t:run { ticks = 1 }
+		assert(#game:entities { tag = "crate" } == 0)
+		match.phase, match.arrived = "fight", 99
+		t:run { seconds = 0.2 }
+	end
+	local kit = assert(game:entities({ tag = "repair" })[1], "no crate held a kit")
+	gladiator:teleport(kit.position + vector.create(0, 0.7, 0))
+	t:run { seconds = 0.2 }
+	assert(kit.valid, "a whole gladiator used it up")
+	gladiator.health = 10
+	t:run { seconds = 0.2 }
+	assert(not kit.valid and gladiator.health >= 10 + content.get("prop", "repair_kit").stats.health)
+end)
