@@ -136,3 +136,26 @@ test("crates break, some leave a kit that mends, and they are back for the next 
 	t:run { seconds = 0.2 }
 	assert(not kit.valid and gladiator.health >= 10 + content.get("prop", "repair_kit").stats.health)
 end)
+
+test("each person gets a gladiator, and another after a fall, at the level chosen in the lobby", function(t)
+	local game = t:start("gladiators:main", { players = 2, choices = { level = "gladiators:reactor" } })
+	local first, second = table.unpack(game:players())
+	t:run { seconds = 0.2 }
+	assert(state.of(game).level == "gladiators:reactor" and #state.gladiators(game) == 2)
+	destroy { assert(game:controlled(first)) }
+	t:run { seconds = game.params.respawn_seconds + 0.3 }
+	assert(game:controlled(first) and game:controlled(second) and game:controlled(first) ~= game:controlled(second))
+end)
+
+test("the difficulty scales the enemies' damage", function(t)
+	local game = t:start("gladiators:main", { seed = 1, choices = { difficulty = "hard" } })
+	local gladiator = state.gladiators(game)[1]
+	gladiator:set_behavior("puppet")
+	jump_to(t, game, "gladiators:freight", 2)
+	while gladiator.shield == gladiator.max_shield do
+		assert(game.time < 30, "nothing hit")
+		t:run { ticks = 1 }
+	end
+	local expected = content.get("weapon", "bolter").damage * game.params.enemy_damage.hard
+	assert(gladiator.max_shield - gladiator.shield == expected, `the shield is at {gladiator.shield}`)
+end)

@@ -6,10 +6,11 @@ local tutorial = require("@gladiators/tutorial")
 local at = vector.create
 
 local function start(t: Test)
-	local game = t:start("gladiators:main", { seed = 1 })
+	local game = t:start("gladiators:main", { seed = 1, players = 1 })
+	t:run { ticks = 1 }
 	local gladiator = state.gladiators(game)[1]
+	game:control(game:players()[1], nil)
 	gladiator:set_behavior("puppet")
-	levels.begin(game, "gladiators:tutorial")
 	return game, state.of(game), gladiator
 end
 
@@ -71,7 +72,7 @@ end)
 test("lessons can be skipped", function(t)
 	local game, match = start(t)
 	for _ in tutorial.STEPS do
-		tutorial.skip(game)
+		t:press(game:players()[1], "skip")
 	end
 	t:run { seconds = 0.2 }
 	assert(match.phase == "cleared")
