@@ -1,25 +1,14 @@
-//! An author's commands, the example mods and the tutorial.
+//! An author's commands, and the example mods.
 
 use std::fs;
 
 use serde_json::{Value, json};
 use starloom_pack::read_packs;
 
-use crate::support::{Machine, finish, pack, repository};
+use crate::support::{Machine, pack, repository};
 
 fn read_json(machine: &Machine, path: &str) -> Value {
     serde_json::from_slice(&fs::read(machine.path(path)).unwrap()).unwrap()
-}
-
-/// A machine whose mods folder is like a fresh clone's.
-fn with_the_example_mods() -> Machine {
-    let machine = Machine::new();
-    for pack in read_packs(&repository("mods")) {
-        pack.files()
-            .iter()
-            .for_each(|file| machine.write(&format!("{}/{}", pack.id(), file.path()), file.bytes().unwrap()));
-    }
-    machine
 }
 
 #[test]
@@ -72,7 +61,7 @@ fn pack_writes_the_same_bytes_however_the_folder_was_saved() {
 
 #[test]
 fn the_example_mods_load_together_without_a_warning() {
-    let report = with_the_example_mods().json("check", 0);
+    let report = Machine::with_the_example_mods().json("check", 0);
     assert_eq!(report["diagnostics"], json!([]));
     assert!(
         report["packs"].as_array().unwrap().iter().any(|pack| pack["id"] == "penguin" && pack["status"] == "loaded")
@@ -83,33 +72,4 @@ fn the_example_mods_load_together_without_a_warning() {
 fn the_zipped_example_equals_its_source() {
     let [source, zip] = ["examples/railgun", "mods/railgun.zip"].map(|path| read_packs(&repository(path))[0].hash());
     assert_eq!(source, zip, "run: starloom pack examples/railgun -o mods/railgun.zip");
-}
-
-/// Writes each block that starts with a file's path, and runs each `console` block, whose output must appear in order.
-#[test]
-fn the_tutorial_works_as_typed() {
-    let machine = with_the_example_mods();
-    let tutorial = fs::read_to_string(repository("docs/tutorial.md")).unwrap().replace("\r\n", "\n");
-    let mut commands = 0;
-    for (language, body) in tutorial.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
-        if let Some(path) =
-            body.lines().next().and_then(|line| line.strip_prefix("# mods/").or(line.strip_prefix("-- mods/")))
-        {
-            machine.write(path, body);
-        }
-        for step in body.split("$ starloom ").skip(1).filter(|_| language == "console") {
-            let (arguments, expected) = step.split_once('\n').unwrap();
-            let printed = finish(&mut machine.command(arguments), expected.starts_with("error").into());
-            let all = printed.stderr + &printed.stdout;
-            let mut actual = all.lines().map(str::trim);
-            for line in expected.lines().map(str::trim).filter(|line| *line != "...") {
-                assert!(
-                    actual.any(|actual| actual == line),
-                    "`starloom {arguments}` did not print {line:?}, but:\n{all}"
-                );
-            }
-            commands += 1;
-        }
-    }
-    assert!(commands >= 6 && machine.path("frost-0.1.0.zip").is_file());
 }

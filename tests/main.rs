@@ -4,6 +4,7 @@ mod authoring;
 mod invariants;
 mod links;
 mod managing;
+mod manual;
 mod matches;
 mod pack_tests;
 mod reports;

@@ -92,6 +92,17 @@ impl Machine {
         machine
     }
 
+    /// A machine whose mods folder is like a fresh clone's.
+    pub fn with_the_example_mods() -> Self {
+        let machine = Self::new();
+        for pack in starloom_pack::read_packs(&repository("mods")) {
+            for file in pack.files() {
+                machine.write(&format!("{}/{}", pack.id(), file.path()), file.bytes().unwrap());
+            }
+        }
+        machine
+    }
+
     /// A path from the folder in which the program runs.
     pub fn path(&self, path: &str) -> PathBuf {
         self.root.path().join(path)
