@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
-use starloom_sim::{Command, Cue, Outcome, PlayerId, PlayerView, Report, Save, Setup, Sim, ThingKind};
+use starloom_sim::{Command, Cue, Outcome, PlayerId, PlayerView, Report, Save, Setup, Sim, ThingKind, ThingView};
 
 use crate::app::give_up;
 use crate::clock::Clock;
@@ -105,6 +105,11 @@ impl Sight {
     /// Whether the match has ended or is on hold, so that a screen with buttons stands over it.
     pub fn is_over(&self) -> bool {
         self.outcome.is_some() || self.is_dormant
+    }
+
+    /// Whether a script has put up a widget that takes the pointer.
+    pub fn has_modal(&self) -> bool {
+        self.player.hud.iter().any(|(_, widget)| widget.is_modal)
     }
 }
 
@@ -264,7 +269,10 @@ fn observe(
 
 fn captions(sim: &Sim, stage: &Stage) -> Vec<(EntityId, String)> {
     let Some(body) = stage.steered() else { return Vec::new() };
-    let things = stage.current.things.iter().filter(|thing| thing.position.distance(body.position) < CAPTION_REACH);
-    let agents = things.filter(|thing| matches!(thing.kind, ThingKind::Character | ThingKind::Vehicle));
-    agents.take(MOST_CAPTIONS).filter_map(|agent| Some((agent.id, sim.doing(agent.id)?))).collect()
+    let distance = |thing: &ThingView| thing.position.distance(body.position);
+    let is_agent = |thing: &&ThingView| matches!(thing.kind, ThingKind::Character | ThingKind::Vehicle);
+    let mut agents: Vec<_> = stage.current.things.iter().filter(is_agent).collect();
+    agents.retain(|agent| distance(agent) < CAPTION_REACH);
+    agents.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    agents.iter().take(MOST_CAPTIONS).filter_map(|agent| Some((agent.id, sim.doing(agent.id)?))).collect()
 }

@@ -49,6 +49,8 @@ pub struct Stage {
     pub delta: f32,
     /// The character or vehicle that this window's player plays.
     pub player: Option<EntityId>,
+    /// The character through whose eyes the camera looks.
+    pub eyes: Option<EntityId>,
 }
 
 impl Stage {
@@ -62,7 +64,12 @@ impl Stage {
 
     /// What the player's orders move: their own body, or the vehicle that it is in.
     pub fn steered(&self) -> Option<&ThingView> {
-        let body = self.current.thing(self.player?)?;
+        self.outermost(self.player?)
+    }
+
+    /// The thing with this id, or the vehicle that it is in.
+    pub fn outermost(&self, id: EntityId) -> Option<&ThingView> {
+        let body = self.current.thing(id)?;
         body.aboard.and_then(|vehicle| self.current.thing(vehicle)).or(Some(body))
     }
 

@@ -1,32 +1,38 @@
-//! Places the camera: over a walker's shoulder, behind a ship, free for a spectator, or circling behind the menu.
+//! Places the camera: on the player's body, on what a spectator watches, or circling behind the menu.
 
+mod chase;
 mod overview;
 mod rig;
+mod spectator;
 
 use bevy::prelude::*;
 use bevy_egui::PrimaryEguiContext;
-use starloom_kinds::{Character, EntityId, Vehicle};
+use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Vehicle};
 use starloom_sim::{Sim, ThingKind, ThingView};
 
 pub use overview::up_at;
 pub use rig::Rig;
+pub use spectator::Spectator;
 
-use crate::controls::Controls;
-use crate::screen::Screen;
-use crate::session::{Session, Step};
+use self::chase::{BEHIND_DIP, Chase};
+use crate::controls::{Controls, Helm, Stance};
+use crate::screen::{Screen, Takeover};
+use crate::session::{Session, Sight, Step};
 use crate::stage::{CameraShake, Frame, MainCamera, Stage};
 
-/// Degrees from the top of the picture to the bottom, and how many more at a ship's top speed.
+/// Degrees from the top of the picture to the bottom, and how many more at a ship's top speed or through the eyes.
 const FIELD_OF_VIEW: f32 = 58.0;
-const SPEED_WIDENING: f32 = 14.0;
+const WIDENING: f32 = 14.0;
 /// Metres that the camera keeps from whatever is solid.
 const MARGIN: f32 = 0.35;
 /// How far the crosshair reaches.
 const SIGHT: f32 = 400.0;
-const SPECTATOR_SPEED: f32 = 25.0;
+/// How far the keys may lead a ship's nose, in radians.
+const GREATEST_LEAD: f32 = 0.45;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Rig>()
+        .init_resource::<Spectator>()
         .add_systems(PreStartup, spawn)
         .add_systems(Update, turn.in_set(Step::Turn).run_if(in_state(Screen::Match)))
         .add_systems(Update, (place, apply).chain().in_set(Frame::PlaceCamera));
@@ -43,10 +49,20 @@ fn ease(rate: f32, time: &Time<Real>) -> f32 {
 }
 
 /// Turns before the ticks of the frame, so that a shot goes where the crosshair is now.
-fn turn(controls: Controls, stage: Res<Stage>, session: NonSend<Session>, mut rig: ResMut<Rig>) {
+fn turn(
+    controls: Controls,
+    (stage, helm, time): (Res<Stage>, Res<Helm>, Res<Time<Real>>),
+    session: NonSend<Session>,
+    mut rig: ResMut<Rig>,
+) {
     let body = stage.steered();
-    match body {
-        Some(ship) if ship.kind == ThingKind::Vehicle && !ship.grounded => rig.turn_freely(controls.look()),
+    match (Stance::of(&stage), body) {
+        (Stance::Cruising(Flight::Keys), Some(ship)) => steer(ship, helm.swing, &stage, &mut rig),
+        (Stance::Hovering | Stance::Cruising(_), Some(ship)) if !ship.grounded => rig.turn_freely(controls.look()),
+        (Stance::Walking(Viewpoint::Behind), _) => {
+            let nod = (-BEHIND_DIP - rig.pitch()) * ease(6.0, &time);
+            rig.turn_upright(vec2(controls.look().x, nod));
+        }
         _ => rig.turn_upright(controls.look()),
     }
     let Some(sim) = &session.sim else { return };
@@ -57,91 +73,42 @@ fn turn(controls: Controls, stage: Res<Stage>, session: NonSend<Session>, mut ri
     rig.target = thing.filter(|thing| thing.health[1] > 0.0).map(|thing| thing.id);
 }
 
-/// What the camera was on in the last frame.
-#[derive(Default)]
-struct Followed {
-    generation: u64,
-    player: Option<EntityId>,
-    /// From the body to the pivot, as the camera sees it. It glides, as when boarding a ship.
-    offset: Vec3,
-    body: Option<EntityId>,
-    planet: Option<EntityId>,
+/// Swings the view, which is the course, as fast as the ship can follow it.
+fn steer(ship: &ThingView, swing: Vec2, stage: &Stage, rig: &mut Rig) {
+    let turn = swing * stage.definition::<Vehicle>(ship).map_or(0.0, |it| it.turn.to_radians()) * stage.delta;
+    if ship.grounded {
+        return rig.turn_upright(turn);
+    }
+    rig.turn_freely(turn);
+    rig.keep_near(ship.rotation * Vec3::Z, GREATEST_LEAD);
 }
 
 fn place(
     controls: Controls,
-    stage: Res<Stage>,
+    mut stage: ResMut<Stage>,
     session: NonSend<Session>,
-    time: Res<Time<Real>>,
-    mut rig: ResMut<Rig>,
-    mut followed: Local<Followed>,
+    (sight, helm, takeover, time): (Res<Sight>, Res<Helm>, Res<Takeover>, Res<Time<Real>>),
+    (mut rig, mut spectator): (ResMut<Rig>, ResMut<Spectator>),
+    (mut chase, mut last): (Local<Chase>, Local<(u64, Option<EntityId>)>),
 ) {
     let Some(sim) = &session.sim else { return };
-    let is_new = std::mem::replace(&mut followed.generation, stage.generation) != stage.generation;
-    let is_reborn = std::mem::replace(&mut followed.player, stage.player) != stage.player;
-    match stage.steered() {
-        _ if session.is_backdrop => overview::circle(&stage, &mut rig),
-        Some(body) => {
-            let cuts = is_new || is_reborn;
-            steady(body, &stage, &time, cuts, &mut followed, &mut rig);
-            trail(body, &stage, sim, if cuts { 1.0 } else { ease(6.0, &time) }, &mut followed, &mut rig);
-        }
-        None if is_new => overview::survey(&stage, &mut rig),
-        None => spectate(controls.movement(), &stage, sim, &time, &mut rig),
+    let (generation, player) = std::mem::replace(&mut *last, (stage.generation, stage.player));
+    let (is_new, stance) = (generation != stage.generation, Stance::of(&stage));
+    stage.eyes = stage.player.filter(|_| stance == Stance::Walking(Viewpoint::FirstPerson) && takeover.view.is_none());
+    if session.is_backdrop {
+        return overview::circle(&stage, &mut rig);
     }
-}
-
-/// Keeps the horizon level around `body`.
-fn steady(body: &ThingView, stage: &Stage, time: &Time<Real>, cuts: bool, followed: &mut Followed, rig: &mut Rig) {
-    let pose = stage.pose(body);
-    let earlier = stage.previous.thing(body.id).and_then(|before| before.gravity_up);
-    let gravity_up = body.gravity_up.map(|up| earlier.unwrap_or(up).lerp(up, stage.blend).normalize_or(up));
-    let up = gravity_up.unwrap_or(*pose.up());
-    let is_same_ground = std::mem::replace(&mut followed.planet, body.planet) == body.planet && up.dot(rig.up) > 0.8;
-    if cuts {
-        rig.face((pose.rotation * Vec3::Z).reject_from(up).normalize_or_zero() - up * 0.25, up);
-    } else if gravity_up.is_some() && is_same_ground {
-        rig.carry(up);
-    } else {
-        rig.up = up;
+    if stance != Stance::Watching {
+        return chase.place(&stage, sim, &time, helm.swing, is_new || player != stage.player, &mut rig);
     }
-    let is_flying = body.kind == ThingKind::Vehicle && !body.grounded;
-    rig.level(ease(if is_flying { 2.5 } else { 10.0 }, time));
-}
-
-/// Hangs the camera behind `body`, and as much nearer as it takes to stay out of the ground.
-fn trail(body: &ThingView, stage: &Stage, sim: &Sim, glide: f32, followed: &mut Followed, rig: &mut Rig) {
-    let position = stage.pose(body).translation;
-    let (anchor, offset, distance) = if let Some(ship) = stage.definition::<Vehicle>(body) {
-        (position, Vec3::Y * ship.radius * 1.5, ship.radius * 4.5 + 1.0)
-    } else {
-        let (height, radius) = stage.definition::<Character>(body).map_or((1.8, 0.45), |it| (it.height, it.radius));
-        (position + rig.up * height * 0.85, Vec3::new(radius * 2.1, height * 0.35, 0.0), height * 2.0 + radius * 3.5)
-    };
-    if followed.body.replace(body.id) != Some(body.id) && glide < 1.0 {
-        followed.offset = rig.rotation.inverse() * (rig.pivot - anchor);
+    if is_new {
+        *spectator = default();
+        overview::survey(&stage, &mut rig);
+    } else if player.is_some() {
+        *spectator = Spectator::bereaved(&rig);
     }
-    followed.offset = followed.offset.lerp(offset, glide);
-    let to_pivot = rig.rotation * followed.offset;
-    let side = to_pivot.normalize_or(rig.up);
-    rig.pivot = anchor + side * clearance(sim, stage, anchor, side, to_pivot.length(), Some(body.id));
-    // It darts in at once, and eases back out.
-    let wanted = rig.distance.lerp(distance, glide);
-    rig.distance = clearance(sim, stage, rig.pivot, -rig.forward(), wanted, Some(body.id));
-}
-
-fn spectate(wish: Vec3, stage: &Stage, sim: &Sim, time: &Time<Real>, rig: &mut Rig) {
-    rig.pivot -= rig.forward() * std::mem::take(&mut rig.distance);
-    let up = overview::up_at(stage, rig.pivot).unwrap_or(rig.up);
-    if up.dot(rig.up) > 0.8 {
-        rig.carry(up);
-    }
-    rig.up = up;
-    rig.level(ease(4.0, time));
-    let step = rig.flight(wish) * SPECTATOR_SPEED * time.delta_secs();
-    if let Some(direction) = step.try_normalize() {
-        rig.pivot += direction * clearance(sim, stage, rig.pivot, direction, step.length(), None);
-    }
+    spectator.choose(&controls, &stage, &sight, is_new, &mut rig);
+    spectator.place(&controls, &stage, sim, &time, &mut rig);
 }
 
 /// How much of `length` the camera can go along `direction`. It passes through walkers, who would make it jump about.
@@ -176,7 +143,7 @@ fn apply(
     transform.rotation = rig.rotation * Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
 
     let haste = |ship: &ThingView| Some(ship.velocity.length() / stage.definition::<Vehicle>(ship)?.speed.max(1.0));
-    let widening = SPEED_WIDENING * stage.steered().and_then(haste).unwrap_or(0.0).min(1.0);
+    let widening = WIDENING * stage.steered().and_then(haste).unwrap_or(stage.eyes.is_some().into()).min(1.0);
     if let Projection::Perspective(lens) = &mut *projection {
         lens.fov = lens.fov.lerp((FIELD_OF_VIEW + widening).to_radians(), ease(4.0, &time));
     }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use starloom_kinds::EntityId;
 
 /// How far a walker can look up or down, in radians.
-const STEEPEST: f32 = 1.35;
+const STEEPEST: f32 = 1.45;
 
 /// The share of top speed at which a flier climbs or descends, low enough to do so near the ground.
 const CLIMB: f32 = 0.4;
@@ -44,6 +44,11 @@ impl Rig {
         self.rotation * Vec3::X
     }
 
+    /// Radians above the horizon.
+    pub fn pitch(&self) -> f32 {
+        self.forward().dot(self.up).clamp(-1.0, 1.0).asin()
+    }
+
     /// Looks along `direction`, with the horizon level.
     pub fn face(&mut self, direction: Vec3, up: Vec3) {
         (self.rotation, self.up) = (Transform::IDENTITY.looking_to(direction, up).rotation, up);
@@ -59,7 +64,7 @@ impl Rig {
 
     /// Turns as a head does: about `up`, and never over the top.
     pub fn turn_upright(&mut self, look: Vec2) {
-        let pitch = self.forward().dot(self.up).clamp(-1.0, 1.0).asin();
+        let pitch = self.pitch();
         let nod = (pitch + look.y).clamp(-STEEPEST, STEEPEST) - pitch;
         let across = self.forward().cross(self.up).try_normalize().unwrap_or(self.right());
         let turn = Quat::from_axis_angle(self.up, -look.x) * Quat::from_axis_angle(across, nod);
@@ -69,6 +74,14 @@ impl Rig {
     /// Turns about the camera's own axes, so that a pilot can loop.
     pub fn turn_freely(&mut self, look: Vec2) {
         self.rotation = (self.rotation * Quat::from_rotation_y(-look.x) * Quat::from_rotation_x(look.y)).normalize();
+    }
+
+    /// Turns no more than it takes to look within `angle` of `direction`.
+    pub fn keep_near(&mut self, direction: Vec3, angle: f32) {
+        let excess = self.forward().angle_between(direction) - angle;
+        if let Some(axis) = self.forward().cross(direction).try_normalize().filter(|_| excess > 0.0) {
+            self.rotation = (Quat::from_axis_angle(axis, excess) * self.rotation).normalize();
+        }
     }
 
     /// Rolls part of the way to a level horizon, and less the steeper the view, where level means less.
@@ -119,6 +132,15 @@ mod tests {
         rig.turn_upright(Vec2::new(std::f32::consts::FRAC_PI_2, 9.0));
         assert!(rig.forward().abs_diff_eq(Vec3::new(STEEPEST.cos(), STEEPEST.sin(), 0.0), 1e-4));
         assert!(rig.stride(Vec3::NEG_Z).abs_diff_eq(Vec3::X, 1e-4));
+    }
+
+    #[test]
+    fn a_course_is_drawn_back_only_when_it_is_too_far_from_the_nose() {
+        let mut rig = Rig::default();
+        rig.keep_near(Vec3::X, 2.0);
+        assert_eq!(rig.forward(), Vec3::NEG_Z);
+        rig.keep_near(Vec3::X, 0.5);
+        assert!((rig.forward().angle_between(Vec3::X) - 0.5).abs() < 1e-3);
     }
 
     #[test]

@@ -16,11 +16,17 @@ pub enum Control {
     Backward,
     Left,
     Right,
-    /// Also climbs, in flight.
+    /// In flight it climbs, or fires where the keys steer.
     Jump,
     Descend,
     Fire,
+    /// The second trigger.
+    Secondary,
+    Grapple,
+    /// Boards, gets out, or selects the next secondary.
     Interact,
+    Faster,
+    Slower,
     NextWeapon,
     PreviousWeapon,
     Palette,
@@ -90,32 +96,37 @@ impl Bindings {
     pub fn new(settings: &Settings, mode: Option<(Id, &Mode)>) -> Self {
         use {GamepadButton as Pad, Key::Board, KeyCode::*};
         let own = [
-            (Control::Forward, "forward", Board(KeyW), None),
-            (Control::Backward, "backward", Board(KeyS), None),
-            (Control::Left, "left", Board(KeyA), None),
-            (Control::Right, "right", Board(KeyD), None),
-            (Control::Jump, "jump", Board(Space), Some(Pad::South)),
-            (Control::Descend, "descend", Board(ShiftLeft), Some(Pad::East)),
-            (Control::Fire, "fire", Key::Mouse(MouseButton::Left), Some(Pad::RightTrigger2)),
-            (Control::Interact, "interact", Board(KeyE), Some(Pad::West)),
-            (Control::NextWeapon, "next-weapon", Board(KeyQ), Some(Pad::RightTrigger)),
-            (Control::PreviousWeapon, "previous-weapon", Board(KeyZ), Some(Pad::LeftTrigger)),
-            (Control::Palette, "palette", Board(Tab), Some(Pad::North)),
-            (Control::Maps, "maps", Board(KeyM), None),
-            (Control::Pointer, "pointer", Key::Mouse(MouseButton::Right), Some(Pad::LeftTrigger2)),
-            (Control::Hints, "hints", Board(KeyH), Some(Pad::Select)),
-            (Control::Freeze, "freeze", Board(KeyP), None),
-            (Control::QuickSave, "quick-save", Board(F5), None),
-            (Control::QuickLoad, "quick-load", Board(F9), None),
+            (Control::Forward, "forward", Some(Board(KeyW)), None),
+            (Control::Backward, "backward", Some(Board(KeyS)), None),
+            (Control::Left, "left", Some(Board(KeyA)), None),
+            (Control::Right, "right", Some(Board(KeyD)), None),
+            (Control::Jump, "jump", Some(Board(Space)), Some(Pad::South)),
+            (Control::Descend, "descend", Some(Board(ShiftLeft)), Some(Pad::East)),
+            (Control::Fire, "fire", Some(Key::Mouse(MouseButton::Left)), Some(Pad::RightTrigger2)),
+            (Control::Secondary, "secondary", Some(Key::Mouse(MouseButton::Right)), Some(Pad::LeftTrigger2)),
+            (Control::Grapple, "grapple", Some(Board(KeyQ)), Some(Pad::RightTrigger)),
+            (Control::Interact, "interact", Some(Board(KeyE)), Some(Pad::West)),
+            (Control::Faster, "faster", Some(Board(KeyC)), Some(Pad::DPadUp)),
+            (Control::Slower, "slower", Some(Board(KeyZ)), Some(Pad::DPadDown)),
+            (Control::NextWeapon, "next-weapon", Some(Board(KeyX)), Some(Pad::DPadRight)),
+            (Control::PreviousWeapon, "previous-weapon", None, Some(Pad::DPadLeft)),
+            (Control::Palette, "palette", Some(Board(Tab)), Some(Pad::North)),
+            (Control::Maps, "maps", Some(Board(KeyM)), None),
+            (Control::Pointer, "pointer", Some(Board(ControlLeft)), Some(Pad::LeftTrigger)),
+            (Control::Hints, "hints", Some(Board(KeyH)), Some(Pad::Select)),
+            (Control::Freeze, "freeze", Some(Board(KeyP)), None),
+            (Control::QuickSave, "quick-save", Some(Board(F5)), None),
+            (Control::QuickLoad, "quick-load", Some(Board(F9)), None),
         ];
-        let own =
-            own.map(|(control, name, key, button)| Binding { control, name: name.into(), key: Some(key), button });
+        let own = own.map(|(control, name, key, button)| Binding { control, name: name.into(), key, button });
         let actions = mode.into_iter().flat_map(|(id, mode)| {
+            // The palette's button is free where there is no palette.
+            let mut spare = [Pad::North, Pad::LeftThumb, Pad::RightThumb].into_iter().skip(mode.palette.into());
             mode.actions.iter().map(move |(name, action)| Binding {
                 control: Control::Action(name.clone()),
                 name: format!("{id}/{name}"),
                 key: Key::named(&action.key),
-                button: None,
+                button: spare.next(),
             })
         });
         let chosen = |binding: Binding| Binding {
@@ -157,9 +168,16 @@ impl Bindings {
             .with_dual_axis(Control::LookMouse, MouseMove::default())
             .with_dual_axis(Control::Wheel, MouseScroll::default());
         let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
-        let is_free = |digit| self.iter().all(|binding| binding.key != Some(Key::Board(digit)));
-        for (place, digit) in (0..).zip(digits).filter(|(_, digit)| is_free(*digit)) {
-            map.insert(Control::Weapon(place), digit);
+        let arrows = [
+            (Control::Forward, ArrowUp),
+            (Control::Backward, ArrowDown),
+            (Control::Left, ArrowLeft),
+            (Control::Right, ArrowRight),
+        ];
+        for (control, key) in (0..).map(Control::Weapon).zip(digits).chain(arrows) {
+            if self.iter().all(|binding| binding.key != Some(Key::Board(key))) {
+                map.insert(control, key);
+            }
         }
         for Binding { control, key, button, .. } in self.iter() {
             match *key {
@@ -186,6 +204,17 @@ mod tests {
         check("ArrowUp", Some(KeyCode::ArrowUp));
         check("", None);
         check("Unidentified", None);
+    }
+
+    #[test]
+    fn no_two_controls_start_on_one_input() {
+        let bindings = Bindings::new(&Settings::default(), None);
+        for (index, one) in bindings.iter().enumerate() {
+            for other in &bindings[..index] {
+                assert!(one.key.is_none() || one.key != other.key, "{} and {}", one.name, other.name);
+                assert!(one.button.is_none() || one.button != other.button, "{} and {}", one.name, other.name);
+            }
+        }
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! Keyboard, mouse and gamepad: from devices to [`Control`]s, and from those to the player's commands.
 
 mod bindings;
+mod helm;
 mod orders;
+mod quarry;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +19,8 @@ use leafwing_input_manager::prelude::*;
 use starloom_kinds::Mode;
 
 pub use bindings::{Binding, Bindings, Control, Key};
+pub use helm::{Helm, Stance};
+pub use quarry::{Marked, is_enemy};
 
 use crate::launch::Launch;
 use crate::screen::{Menu, Screen};
@@ -30,8 +34,13 @@ const STICK_TURN: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(devices)
-        .add_systems(Update, grip.in_set(Step::Prepare))
-        .add_systems(Update, orders::give.in_set(Step::Command).run_if(in_state(Screen::Match)));
+        .init_resource::<Helm>()
+        .init_resource::<Marked>()
+        .add_systems(Update, (grip, helm::work).chain().in_set(Step::Prepare))
+        .add_systems(
+            Update,
+            (quarry::mark, orders::give, orders::press).chain().in_set(Step::Command).run_if(in_state(Screen::Match)),
+        );
 }
 
 /// The half that needs no window and no match.
@@ -63,7 +72,7 @@ pub struct Controls<'w, 's> {
 impl Controls<'_, '_> {
     /// Where the player wants to go, as seen by the camera: right, up and backward. It is at most 1 long.
     pub fn movement(&self) -> Vec3 {
-        let axis = |plus, minus| f32::from(self.pressed(&plus)) - f32::from(self.pressed(&minus));
+        let axis = |plus, minus| self.between(plus, minus);
         let keys = Vec2::new(axis(Control::Right, Control::Left), axis(Control::Forward, Control::Backward));
         let flat = (keys + self.axis_pair(&Control::MoveStick)).clamp_length_max(1.0);
         if self.grip.is_playing {
@@ -78,8 +87,22 @@ impl Controls<'_, '_> {
         let (mouse, stick) = (self.axis_pair(&Control::LookMouse), self.axis_pair(&Control::LookStick));
         let turn =
             mouse * Vec2::new(1.0, -1.0) * MOUSE_TURN + stick * stick.length() * STICK_TURN * self.time.delta_secs();
-        let sense = Vec2::new(1.0, if self.settings.invert_look { -1.0 } else { 1.0 });
-        if self.grip.is_aiming { turn * sense * self.settings.sensitivity } else { Vec2::ZERO }
+        if self.grip.is_aiming { turn * self.sense() * self.settings.sensitivity } else { Vec2::ZERO }
+    }
+
+    /// Whether keys go to the match.
+    pub fn is_playing(&self) -> bool {
+        self.grip.is_playing
+    }
+
+    /// 1, -1 or 0, by which of two opposed controls is held.
+    fn between(&self, plus: Control, minus: Control) -> f32 {
+        f32::from(self.pressed(&plus)) - f32::from(self.pressed(&minus))
+    }
+
+    /// Multiplies a turn, to swap up and down for those who like that.
+    fn sense(&self) -> Vec2 {
+        Vec2::new(1.0, if self.settings.invert_look { -1.0 } else { 1.0 })
     }
 }
 
@@ -90,6 +113,8 @@ pub struct Grip {
     pub is_playing: bool,
     /// Keys and the pointer go to an open map instead.
     pub is_on_maps: bool,
+    /// Or they go to a script's modal widget, and only the mode's actions still work.
+    pub is_on_modal: bool,
     /// The mouse turns the camera, and has no pointer.
     pub is_aiming: bool,
     /// Whether the gamepad was touched more lately than the keyboard, so that hints should name its buttons.
@@ -108,8 +133,10 @@ fn grip(
     mut grip: ResMut<Grip>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    grip.is_playing = *screen == Screen::Match && *menu == Menu::Closed && !sight.is_over() && takeover.view.is_none();
-    (grip.is_playing, grip.is_on_maps) = (grip.is_playing && !maps.is_open(), grip.is_playing && maps.is_open());
+    let is_in_match = *screen == Screen::Match && *menu == Menu::Closed && !sight.is_over() && takeover.view.is_none();
+    grip.is_on_maps = is_in_match && maps.is_open();
+    grip.is_on_modal = is_in_match && !maps.is_open() && sight.has_modal();
+    grip.is_playing = is_in_match && !grip.is_on_maps && !grip.is_on_modal;
     grip.is_aiming =
         grip.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
     if keys.get_just_pressed().len() > 0 {

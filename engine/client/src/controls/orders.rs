@@ -1,9 +1,10 @@
 //! Turns controls into the commands that a behaviour tree could also give.
 
 use bevy::prelude::*;
-use starloom_sim::{Command, Orders, ThingKind};
+use starloom_kinds::{Camera as Viewpoint, Character, Flight};
+use starloom_sim::{Command, Orders, ThingView};
 
-use super::{Control, Controls, Grip};
+use super::{Control, Controls, Grip, Helm, Marked, Stance};
 use crate::camera::Rig;
 use crate::session::{Commanded, Sight};
 use crate::settings::Settings;
@@ -11,47 +12,69 @@ use crate::stage::Stage;
 
 /// A ship aims no nearer than this at anything but a target, so that it does not veer as the ground slips by.
 const FLIGHT_AIM: f32 = 400.0;
+/// With no crosshair and no target, a walker aims this far ahead.
+const LEVEL_AIM: f32 = 30.0;
 
 pub fn give(
     controls: Controls,
-    grip: Res<Grip>,
-    rig: Res<Rig>,
-    stage: Res<Stage>,
-    (sight, gui): (Res<Sight>, Res<crate::ui::Gui>),
-    mut commands: Commands,
+    (rig, helm, marked): (Res<Rig>, Res<Helm>, Res<Marked>),
+    (stage, sight, grip): (Res<Stage>, Res<Sight>, Res<Grip>),
     mut commanded: MessageWriter<Commanded>,
     mut is_armed: Local<bool>,
 ) {
     // The click that closes a menu or focuses the window is not a shot.
-    *is_armed = grip.is_aiming && (*is_armed || !controls.pressed(&Control::Fire));
-    if let Some(body) = stage.steered() {
-        let wish = controls.movement();
-        let is_flying = body.kind == ThingKind::Vehicle;
-        let aim = match rig.target {
-            None if is_flying => rig.pivot + rig.forward() * FLIGHT_AIM,
-            _ => rig.aim,
-        };
-        let orders = Orders {
-            movement: if is_flying { rig.flight(wish) } else { rig.stride(wish) },
-            aim: Some(aim),
-            fire: *is_armed && controls.pressed(&Control::Fire),
-            jump: !is_flying && wish.y > 0.0,
-        };
-        if stage.delta > 0.0 && !sight.is_over() {
-            commanded.write(Commanded(Command::Orders(orders)));
+    let is_clicking = controls.pressed(&Control::Fire) || controls.pressed(&Control::Secondary);
+    *is_armed = grip.is_aiming && (*is_armed || !is_clicking);
+    let Some(body) = stage.steered().filter(|_| stage.delta > 0.0 && !sight.is_over()) else { return };
+    let (stance, wish) = (Stance::of(&stage), controls.movement());
+    let jumps = wish.y > 0.0;
+    let fire = (*is_armed && controls.pressed(&Control::Fire)) || (jumps && stance == Stance::Cruising(Flight::Keys));
+    let fire_secondary = *is_armed && controls.pressed(&Control::Secondary);
+    let locked = marked.filter(|quarry| quarry.is_locked && (fire || fire_secondary));
+    commanded.write(Commanded(Command::Orders(Orders {
+        movement: match stance {
+            Stance::Walking(_) => rig.stride(wish),
+            Stance::Hovering => rig.flight(wish),
+            Stance::Cruising(_) => rig.forward() * helm.throttle,
+            Stance::Gunning | Stance::Watching => Vec3::ZERO,
+        },
+        aim: Some(locked.map_or_else(|| free_aim(stance, body, &rig, &stage), |quarry| quarry.point)),
+        fire,
+        jump: jumps && matches!(stance, Stance::Walking(_)),
+        fire_secondary,
+        grapple: grip.is_playing && controls.pressed(&Control::Grapple),
+    })));
+}
+
+fn free_aim(stance: Stance, body: &ThingView, rig: &Rig, stage: &Stage) -> Vec3 {
+    match stance {
+        Stance::Walking(Viewpoint::Behind) => {
+            let height = stage.definition::<Character>(body).map_or(1.0, |character| character.hand[1]);
+            body.position + rig.up * height + rig.stride(Vec3::NEG_Z) * LEVEL_AIM
         }
+        Stance::Walking(_) => rig.aim,
+        _ if rig.target.is_some() => rig.aim,
+        _ => rig.pivot + rig.forward() * FLIGHT_AIM,
     }
-    if grip.is_on_maps && stage.mode().is_some_and(|mode| mode.on_maps) && !gui.egui_wants_keyboard_input() {
-        let actions = controls.get_just_pressed().into_iter().filter(|control| matches!(control, Control::Action(_)));
-        commanded.write_batch(actions.filter_map(|action| command(&action)).map(Commanded));
-    }
-    if !grip.is_playing {
-        return;
-    }
+}
+
+/// Sends what a single press does.
+pub fn press(
+    controls: Controls,
+    (stage, grip, gui): (Res<Stage>, Res<Grip>, Res<crate::ui::Gui>),
+    mut commands: Commands,
+    mut commanded: MessageWriter<Commanded>,
+) {
+    let is_on_own_maps = grip.is_on_maps && stage.mode().is_some_and(|mode| mode.on_maps);
+    let has_actions = grip.is_playing || grip.is_on_modal || (is_on_own_maps && !gui.egui_wants_keyboard_input());
+    // While the pointer is held the D-pad moves among buttons.
+    let has_hands = grip.is_playing && !controls.pressed(&Control::Pointer);
+    let counts = |control: &&Control| if matches!(control, Control::Action(_)) { has_actions } else { has_hands };
     let wheel = controls.axis_pair(&Control::Wheel).y;
     let cycle = (grip.is_aiming && wheel.abs() >= 1.0).then_some(Command::CycleWeapon(-wheel.signum() as i32));
-    commanded.write_batch(controls.get_just_pressed().iter().filter_map(command).chain(cycle).map(Commanded));
-    if controls.just_pressed(&Control::Hints) {
+    let pressed = controls.get_just_pressed();
+    commanded.write_batch(pressed.iter().filter(counts).filter_map(command).chain(cycle).map(Commanded));
+    if grip.is_playing && controls.just_pressed(&Control::Hints) {
         commands.queue(|world: &mut World| world.resource_mut::<Settings>().hints ^= true);
     }
 }

@@ -14,7 +14,7 @@ impl Desk {
         app.add_plugins((bevy::time::TimePlugin, InputPlugin, devices))
             .init_resource::<Settings>()
             .init_resource::<Stage>();
-        app.insert_resource(Grip { is_playing: true, is_aiming: true, uses_gamepad: false });
+        app.insert_resource(Grip { is_playing: true, is_aiming: true, ..default() });
         let gamepad = app.world_mut().spawn_empty().id();
         let connection = GamepadConnection::Connected { name: "pad".into(), vendor_id: None, product_id: None };
         app.world_mut().write_message(GamepadConnectionEvent::new(gamepad, connection));
@@ -41,6 +41,11 @@ fn a_gamepad_moves_and_fires() {
     assert_eq!(desk.press(&[&GamepadButton::RightTrigger2]), [Control::Fire]);
     let movement = desk.0.world_mut().run_system_once(|controls: Controls| controls.movement()).unwrap();
     assert!(movement.abs_diff_eq(Vec3::NEG_Z, 0.01), "{movement}");
+}
+
+#[test]
+fn the_arrows_steer_as_the_letters_do() {
+    assert_eq!(Desk::new().press(&[&KeyCode::ArrowLeft]), [Control::Left]);
 }
 
 #[test]

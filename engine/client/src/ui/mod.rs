@@ -95,7 +95,8 @@ fn steer(
     let is_deaf = grip.is_aiming || rebinding.is_busy();
     events.retain(|event| match event {
         Event::Key { key, pressed: true, .. } => {
-            !is_deaf && !grip.is_playing && (*key != Key::Tab || *menu != Menu::Palette)
+            // Tab may be the very key that shuts the palette or a modal widget.
+            !is_deaf && !grip.is_playing && (*key != Key::Tab || (*menu != Menu::Palette && !grip.is_on_modal))
         }
         Event::PointerButton { pressed: true, .. } => !is_deaf,
         _ => true,
