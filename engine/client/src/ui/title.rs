@@ -7,7 +7,8 @@ use starloom_kinds::{Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_sim::Setup;
 
-use super::lobby::Lobby;
+use super::lobby::{Lobby, Shown};
+use super::pictures::Pictures;
 use super::theme::{ACCENT, BAD, DIM, EDGE, GOLD, NIGHT, PANEL, TEXT};
 use super::{Gui, Layer, load, logo, parts, uncovered};
 use crate::launch::Launch;
@@ -69,6 +70,7 @@ fn draw(
     (stage, words, launch, packs, saves): (Res<Stage>, Res<Words>, Res<Launch>, Res<Packs>, Res<Saves>),
     (mut begin, mut requests, mut exit): (MessageWriter<Begin>, MessageWriter<SaveRequest>, MessageWriter<AppExit>),
     mut menu: ResMut<Menu>,
+    pictures: Pictures,
     mut games: Local<Games>,
 ) {
     if words.is_changed() {
@@ -105,8 +107,10 @@ fn draw(
     });
 
     let Some(lobby) = &mut games.lobby else { return };
-    parts::floating("lobby", Align2::RIGHT_BOTTOM, vec2(40.0, 36.0)).show(&gui, |ui| {
-        starts |= parts::panel(ui, PANEL, EDGE, 20, |ui| lobby.draw(ui, screen.height() - 260.0, &words));
+    let room = vec2(screen.right() - column.right() - 104.0, screen.height() - 230.0);
+    let mut shown = Shown { catalog: &stage.catalog, words: &words, pictures };
+    parts::floating("lobby", Align2::RIGHT_BOTTOM, vec2(32.0, 32.0)).show(&gui, |ui| {
+        starts |= parts::panel(ui, PANEL, EDGE, 20, |ui| lobby.draw(ui, room, &mut shown));
     });
     if starts {
         begin.write(Begin::New(Setup { choices: lobby.answers(), ..launch.setup(lobby.mode) }));
