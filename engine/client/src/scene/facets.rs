@@ -66,6 +66,10 @@ impl Facets {
         &self.positions
     }
 
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.indices.as_chunks().0.iter().map(|corners| corners.map(|at| self.positions[at as usize]))
+    }
+
     /// The mesh, unless there is nothing in it.
     pub fn mesh(&self) -> Option<Mesh> {
         let (colors, extras) = self.coats.iter().map(|coat| (coat.color, coat.extra)).unzip();
@@ -76,8 +80,7 @@ impl Facets {
     /// The space inside the faces, which is less than 0 if they are inside out.
     #[cfg(test)]
     pub fn volume(&self) -> f32 {
-        let triangles = self.indices.as_chunks().0.iter().map(|corners| corners.map(|at| self.positions[at as usize]));
-        triangles.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+        self.triangles().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
     }
 }
 

@@ -31,7 +31,7 @@ use starloom_loader::Catalog;
 
 pub use self::atlas::Icons;
 pub use self::color::team_color;
-pub use self::look::corners_of;
+pub use self::look::{Face, corners_of, faces_of};
 use crate::stage::{Frame, Stage, Unfinished};
 
 pub fn plugin(app: &mut App) {

@@ -3,6 +3,7 @@
 //! Parts that move together are merged into one mesh, which every copy of the definition shares whatever its team.
 
 mod design;
+mod faces;
 mod model;
 mod motion;
 mod shapes;
@@ -18,6 +19,7 @@ use starloom_kinds::Motion;
 
 use self::design::Design;
 pub use self::design::Subject;
+pub use self::faces::{Face, faces_of};
 pub use self::model::Rig;
 use self::motion::Joint;
 pub use self::motion::Posture;

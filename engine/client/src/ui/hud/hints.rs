@@ -2,45 +2,60 @@
 
 use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, pos2, vec2};
-use starloom_sim::ThingKind;
+use starloom_kinds::{Character, Flight, Vehicle};
 
 use super::{MARGIN, status};
-use crate::controls::{Bindings, Control, Grip};
+use crate::camera::Spectator;
+use crate::controls::{Bindings, Control, Grip, Stance};
 use crate::session::Sight;
 use crate::settings::Settings;
 use crate::stage::Stage;
-use crate::ui::theme::{EDGE, GLASS, GOLD, RAISED, TEXT};
+use crate::ui::theme::{self, EDGE, GLASS, GOLD, RAISED, TEXT};
 use crate::ui::{Gui, parts};
 use crate::words::Words;
 
 const MOST_HINTS: usize = 14;
+const MOVES: [Control; 4] = [Control::Forward, Control::Left, Control::Backward, Control::Right];
+
+/// Controls, and what they do between them.
+type Hint = (Vec<Control>, String);
 
 pub fn draw(
     gui: Res<Gui>,
-    (stage, sight, words): (Res<Stage>, Res<Sight>, Res<Words>),
+    (stage, sight, words, spectator): (Res<Stage>, Res<Sight>, Res<Words>, Res<Spectator>),
     (bindings, grip, settings): (Res<Bindings>, Res<Grip>, Res<Settings>),
 ) {
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
     let input = |control: &Control| {
         let binding = bindings.of(control)?;
-        let button = binding.button.filter(|_| grip.uses_gamepad).map(|button| words.button(button));
-        button.or(binding.key.map(|key| words.key(key)))
+        match binding.button.filter(|_| grip.uses_gamepad) {
+            Some(button) => Some(words.button(button)),
+            None if grip.uses_gamepad && MOVES.contains(control) => Some(words.get("left-stick")),
+            None => binding.key.map(|key| words.key(key)),
+        }
     };
     if let Some((key, text)) = input(&Control::Interact).zip(prompt(&stage, &sight, &words)) {
         hint(&painter, screen.center() + vec2(40.0, 90.0), &key, &text, 18.0);
     }
+    let corner = pos2(MARGIN, screen.bottom() - MARGIN);
+    let watched = spectator.subject.and_then(|id| stage.current.thing(id)).filter(|_| stage.steered().is_none());
+    if let Some(thing) = watched {
+        let text = words.with("watching", &[("name", words.name(thing.kind.name(), thing.definition).into())]);
+        let color = theme::of_team(&stage, thing.team).lerp_to_gamma(TEXT, 0.35);
+        parts::shadowed(&painter, corner, Align2::LEFT_BOTTOM, parts::line(&painter, &text, 18.0, 320.0), color);
+    }
     if !settings.hints {
         return;
     }
-    let moves = [Control::Forward, Control::Left, Control::Backward, Control::Right].iter().filter_map(input);
-    let moves = if grip.uses_gamepad { words.get("left-stick") } else { moves.collect::<Vec<_>>().join(" ") };
-    let mut foot = pos2(MARGIN, screen.bottom() - MARGIN - status::HEIGHT - 22.0);
-    let others = hints(&stage, &sight, &bindings, &words)
-        .into_iter()
-        .filter_map(|(control, text)| Some((input(&control)?, text)));
+    let named = |(controls, text): Hint| {
+        let mut keys: Vec<_> = controls.iter().filter_map(input).collect();
+        keys.dedup();
+        (!keys.is_empty()).then(|| (keys.join(" "), text))
+    };
+    let hints = of_body(&stage, &sight, &words).into_iter().chain(of_mode(&stage, &sight, &bindings, &words));
     let inspector = (!grip.uses_gamepad).then(|| ("F1".to_owned(), words.get("hint-inspector")));
-    let all: Vec<_> =
-        [(moves, words.get("hint-move"))].into_iter().chain(others).chain(inspector).take(MOST_HINTS).collect();
+    let all: Vec<_> = hints.filter_map(named).chain(inspector).take(MOST_HINTS).collect();
+    let mut foot = corner - vec2(0.0, status::HEIGHT + 22.0);
     for (key, text) in all.iter().rev() {
         hint(&painter, foot, key, text, 13.0);
         foot.y -= 23.0;
@@ -54,29 +69,52 @@ fn prompt(stage: &Stage, sight: &Sight, words: &Words) -> Option<String> {
     }
 }
 
-fn hints(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> Vec<(Control, String)> {
-    let mut hints = match stage.steered().map(|body| body.kind) {
-        Some(ThingKind::Character) => {
-            vec![(Control::Jump, words.get("hint-jump")), (Control::NextWeapon, words.get("control-next-weapon"))]
+/// How to work what is played, or the spectator's camera.
+fn of_body(stage: &Stage, sight: &Sight, words: &Words) -> Vec<Hint> {
+    use Control::*;
+    let moves = (MOVES.into(), words.get("hint-move"));
+    let fire = (vec![Fire], words.get("control-fire"));
+    let climb = (vec![Jump], words.get("hint-climb"));
+    let mut hints = match Stance::of(stage) {
+        Stance::Watching if sight.player.watching.is_some() => Vec::new(),
+        Stance::Watching => {
+            vec![(MOVES.into(), words.get("hint-fly-free")), (vec![Interact], words.get("hint-watch-next"))]
         }
-        Some(_) => vec![(Control::Jump, words.get("hint-climb")), (Control::Descend, words.get("hint-land"))],
-        None => vec![(Control::Jump, words.get("hint-climb")), (Control::Descend, words.get("control-descend"))],
+        Stance::Walking(_) => vec![moves, (vec![Jump], words.get("hint-jump")), fire],
+        Stance::Gunning => vec![fire],
+        Stance::Hovering => vec![moves, climb, (vec![Descend], words.get("hint-land")), fire],
+        Stance::Cruising(Flight::Mouse) => vec![(vec![Backward, Forward], words.get("hint-throttle")), fire],
+        Stance::Cruising(Flight::Keys) => vec![
+            (vec![Left, Right], words.get("hint-turn")),
+            (vec![Forward, Backward], words.get("hint-pitch")),
+            (vec![Slower, Faster], words.get("hint-throttle")),
+            (vec![Jump], words.get("control-fire")),
+        ],
     };
-    if stage.mode().is_some_and(|mode| mode.palette) {
-        hints.push((Control::Palette, words.get("control-palette")));
-    }
-    if stage.current.galaxy.is_some() {
-        hints.push((Control::Maps, words.get("control-maps")));
-    }
-    if sight.player.hud.iter().any(|(_, widget)| super::widgets::has_button(widget)) {
-        hints.push((Control::Pointer, words.get("control-pointer")));
-    }
-    let actions = bindings.iter().filter(|binding| matches!(binding.control, Control::Action(_)));
-    hints.extend(
-        actions.map(|binding| (binding.control.clone(), words.control(stage, &binding.control, &binding.name))),
-    );
-    hints.push((Control::Hints, words.get("hint-hide")));
+    let Some(body) = stage.steered() else { return hints };
+    let character = stage.definition::<Character>(body);
+    let weapons = character.map(|it| &it.weapons).or(stage.definition::<Vehicle>(body).map(|it| &it.weapons));
+    let extras = [
+        (body.secondary.is_some(), Secondary, words.get("control-secondary")),
+        (character.is_some_and(|it| it.secondaries.len() > 1), Interact, words.get("hint-next-secondary")),
+        (character.is_some_and(|it| it.grapple.range > 0.0), Grapple, words.get("control-grapple")),
+        (weapons.is_some_and(|weapons| weapons.len() > 1), NextWeapon, words.get("control-next-weapon")),
+    ];
+    hints.extend(extras.into_iter().filter(|(has, ..)| *has).map(|(_, control, text)| (vec![control], text)));
     hints
+}
+
+/// What the mode offers, whatever is played.
+fn of_mode(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> Vec<Hint> {
+    let is_offered = |control: &Control| match control {
+        Control::Palette => stage.mode().is_some_and(|mode| mode.palette),
+        Control::Maps => stage.current.galaxy.is_some(),
+        Control::Pointer => sight.player.hud.iter().any(|(_, widget)| super::widgets::has_button(widget)),
+        control => matches!(control, Control::Action(_)),
+    };
+    let offered = bindings.iter().filter(|binding| is_offered(&binding.control));
+    let hints = offered.map(|it| (vec![it.control.clone()], words.control(stage, &it.control, &it.name)));
+    hints.chain([(vec![Control::Hints], words.get("hint-hide"))]).collect()
 }
 
 /// A key cap and what it does, on one plate.

@@ -1,8 +1,14 @@
 //! What is drawn over a match.
 
+mod arrows;
+mod contacts;
 mod crosshair;
 mod hints;
-mod markers;
+mod hits;
+mod lens;
+mod miniature;
+mod overheads;
+mod radar;
 mod speeds;
 mod status;
 mod widgets;
@@ -22,9 +28,14 @@ const MARGIN: f32 = 24.0;
 pub fn plugin(app: &mut App) {
     let is_shown = |menu: Res<Menu>, sight: Res<Sight>| !menu.pauses() && !sight.is_over();
     let is_whole = || resource_equals(Menu::Closed);
-    let on_foot = (markers::draw, crosshair::draw, (status::draw, hints::draw).chain().run_if(is_whole()));
-    let parts = (on_foot.chain().run_if(are_shut), (widgets::draw, speeds::draw).chain().run_if(is_whole()));
-    app.add_systems(
+    let has_no_modal = |sight: Res<Sight>| !sight.has_modal();
+    // What comes first has the first claim to room for its captions.
+    let pinned = (lens::focus, contacts::bracket, arrows::draw, overheads::draw, contacts::draw, hits::draw);
+    let fixed = (status::draw, hints::draw).chain().run_if(is_whole());
+    let in_world = (pinned.chain(), crosshair::draw, fixed).chain().run_if(are_shut).run_if(has_no_modal);
+    let parts = (in_world, (widgets::draw, speeds::draw).chain().run_if(is_whole()));
+    app.init_resource::<lens::Lens>().init_resource::<miniature::Miniatures>();
+    app.add_systems(Last, miniature::forget_unseen).add_systems(
         EguiPrimaryContextPass,
         parts.chain().run_if(in_state(Screen::Match)).run_if(is_shown).in_set(Layer::Hud),
     );

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy::prelude::{MessageWriter, Res};
+use bevy::prelude::{MessageWriter, Res, ResMut};
 use bevy_egui::egui::{
-    Align, Align2, Button, Color32, FontId, Galley, Pos2, Rect, RichText, ScrollArea, Sense, TextWrapMode, Ui,
+    Align, Align2, Button, Color32, FontId, Galley, Order, Pos2, Rect, RichText, ScrollArea, Sense, TextWrapMode, Ui,
     UiBuilder, Vec2, vec2,
 };
 use starloom_sim::{Alignment, Anchor, Command, Widget, WidgetKind};
 
-use super::{MARGIN, status};
+use super::miniature::{Figure, Miniatures};
+use super::{MARGIN, radar, status};
+use crate::camera::Rig;
 use crate::session::{Commanded, Sight};
+use crate::settings::Settings;
 use crate::stage::Stage;
 use crate::ui::pictures::Pictures;
 use crate::ui::theme::{self, ACCENT, EDGE, GLASS, TEXT};
@@ -23,24 +26,36 @@ const PADDING: f32 = 10.0;
 const TYPE: f32 = 17.0;
 /// Room beside what scrolls, for its bar.
 const SCROLL_BAR: f32 = 12.0;
+/// Points across a radar and a model.
+const RADAR: f32 = 150.0;
+const MODEL: f32 = 96.0;
 
 pub fn has_button(widget: &Widget) -> bool {
     matches!(widget.kind, WidgetKind::Button { .. }) || widget.children().any(has_button)
 }
 
-pub fn draw(gui: Res<Gui>, (sight, stage): (Res<Sight>, Res<Stage>), mut drawing: Drawing) {
-    let mut stacks: BTreeMap<Anchor, Vec<&Widget>> = BTreeMap::new();
-    sight.player.hud.iter().for_each(|(_, widget)| stacks.entry(widget.anchor).or_default().push(widget));
-    for (anchor, stack) in stacks {
+/// An arrow is drawn in the world, wherever in a tree it is written.
+fn takes_room(widget: &&Widget) -> bool {
+    !matches!(widget.kind, WidgetKind::Arrow { .. })
+}
+
+pub fn draw(gui: Res<Gui>, (sight, stage, settings): (Res<Sight>, Res<Stage>, Res<Settings>), mut drawing: Drawing) {
+    let mut stacks: BTreeMap<(bool, Anchor), Vec<&Widget>> = BTreeMap::new();
+    for widget in sight.player.hud.iter().map(|(_, widget)| &**widget).filter(takes_room) {
+        stacks.entry((widget.is_modal, widget.anchor)).or_default().push(widget);
+    }
+    for ((is_modal, anchor), stack) in stacks {
         let align = alignment(anchor);
         let margin = match anchor {
             _ if stage.mode().is_some_and(|mode| mode.on_maps) => Vec2::splat(MARGIN / 2.0),
-            // On foot, the bottom corners are the window's own.
-            Anchor::BottomLeft => vec2(MARGIN + 190.0, MARGIN + status::HEIGHT + 12.0),
-            Anchor::BottomRight => vec2(MARGIN, MARGIN + status::HEIGHT + 12.0),
+            // In the world, the bottom corners are the window's own.
+            Anchor::BottomLeft if settings.hints => vec2(MARGIN + 190.0, MARGIN + status::HEIGHT + 12.0),
+            Anchor::BottomLeft => vec2(MARGIN, MARGIN + status::HEIGHT + 12.0),
+            Anchor::BottomRight => vec2(MARGIN, MARGIN + status::height_of_weapons(&stage) + 12.0),
             _ => Vec2::splat(MARGIN),
         };
-        parts::floating(("hud", anchor as u8), align, margin)
+        parts::floating(("hud", is_modal, anchor as u8), align, margin)
+            .order(if is_modal { Order::Foreground } else { Order::Middle })
             .show(&gui, |ui| drawing.column(ui, stack.into_iter(), align.x()));
     }
 }
@@ -63,7 +78,10 @@ fn alignment(anchor: Anchor) -> Align2 {
 #[derive(bevy::ecs::system::SystemParam)]
 pub struct Drawing<'w> {
     words: Res<'w, Words>,
+    stage: Res<'w, Stage>,
+    rig: Res<'w, Rig>,
     pictures: Pictures<'w>,
+    miniatures: ResMut<'w, Miniatures>,
     commanded: MessageWriter<'w, Commanded>,
 }
 
@@ -123,10 +141,14 @@ impl Drawing<'_> {
             Alignment::Right => Align::Max,
         });
         let (scale, width) = (scale(widget), widget.width.unwrap_or(0.0));
-        let mut lay = |row: &'a [Widget]| row.iter().map(|child| self.lay(ui, child, align)).collect::<Vec<_>>();
+        let mut lay = |row: &'a [Widget]| {
+            row.iter().filter(takes_room).map(|child| self.lay(ui, child, align)).collect::<Vec<_>>()
+        };
         let rows = match &widget.kind {
             WidgetKind::Row(row) => vec![lay(row)],
-            WidgetKind::Column(column) | WidgetKind::Panel(column) => column.chunks(1).map(lay).collect(),
+            WidgetKind::Column(column) | WidgetKind::Panel(column) => {
+                column.chunks(1).map(lay).filter(|row| !row.is_empty()).collect()
+            }
             WidgetKind::Grid(rows) => rows.iter().map(|row| lay(row)).collect(),
             _ => Vec::new(),
         };
@@ -146,6 +168,8 @@ impl Drawing<'_> {
             WidgetKind::Button { .. } => text_size + 2.0 * button_padding(scale),
             WidgetKind::Bar { .. } => vec2(widget.width.unwrap_or(200.0 * scale), 18.0),
             WidgetKind::Image(file) => vec2(self.pictures.image(*file).map_or(1.0, |it| it.aspect), 1.0) * 32.0 * scale,
+            WidgetKind::Radar { .. } => Vec2::splat(RADAR * scale),
+            WidgetKind::Model { .. } => Vec2::splat(MODEL * scale),
             kind => {
                 let padding = if let WidgetKind::Panel(_) = kind { Vec2::splat(2.0 * PADDING) } else { Vec2::ZERO };
                 let scrolls = widget.height.filter(|&height| height < inside.size.y);
@@ -197,6 +221,13 @@ impl Drawing<'_> {
                 if let Some(image) = self.pictures.image(*file) {
                     image.paint(&painter, rect, color.unwrap_or(Color32::WHITE));
                 }
+            }
+            (WidgetKind::Radar { range, kinds }, _) => {
+                radar::paint(&painter, rect, *range, kinds, &self.stage, &self.rig, color.unwrap_or(EDGE));
+            }
+            (&WidgetKind::Model { kind, id, team, attitude }, _) => {
+                let figure = Figure { kind, id, team, attitude };
+                self.miniatures.paint(&painter, ui.id(), rect, figure, &self.stage, color.unwrap_or(Color32::WHITE));
             }
             (WidgetKind::Panel(_), _) => {
                 painter.add(parts::plate(rect, PADDING, GLASS, color.unwrap_or(EDGE)));
