@@ -1,0 +1,46 @@
+--!strict
+-- An ordinary match that keeps a crowd of extra guards alive on the resource planets, to measure what they cost.
+
+local guards = require("./rules/guards")
+local main = require("./mode")
+local state = require("@conquest/state")
+
+local TOP_UP_TICKS = 30
+-- They arrive within this many metres of the zone.
+local SPREAD = 13
+
+local function top_up(game: Game)
+	local colonies: { state.Site } = {}
+	for _, site in state.of(game).sites do
+		if site.resource then
+			table.insert(colonies, site)
+		end
+	end
+	local crowd: { Entity } = game.memory.crowd
+	for index = 1, game.choices.guards do
+		if not state.living(crowd[index]) then
+			local site, round = colonies[index % #colonies + 1], index // #colonies
+			local team = if game.choices.activity == "fighting" then state.TEAMS[round % 2 + 1] else site.half
+			local resources = content.list("resource")
+			local character = content.get("resource", resources[round % #resources + 1]).guard
+			crowd[index] = guards.post(game, site, team, character, SPREAD)
+		end
+	end
+end
+
+local handlers: Handlers = table.clone(main)
+
+function handlers.start(game: Game)
+	assert(main.start)(game)
+	game.memory.crowd = {}
+	top_up(game)
+end
+
+function handlers.tick(game: Game)
+	assert(main.tick)(game)
+	if game.tick % TOP_UP_TICKS == 0 then
+		top_up(game)
+	end
+end
+
+return handlers

@@ -1,0 +1,76 @@
+--!strict
+-- The colours and small widgets that every screen is made of, and what one player has open.
+
+local state = require("@conquest/state")
+
+local look = {}
+
+look.DIM, look.GOOD, look.WARN, look.GOLD, look.VIOLET = "#9eb0ce", "#6ee6a0", "#ffc85c", "#ffe2a0", "#9a7cf0"
+look.SMALL = 0.8
+
+-- It is in memory, so a save keeps it.
+export type View = {
+	-- In the room: the seat whose character is being chosen.
+	editing: number,
+	is_ready: boolean,
+	is_table_open: boolean,
+	shows_ship: boolean,
+	-- The planet chosen in the table, and the seat that is watched, by their indices.
+	course: number?,
+	watching: number?,
+	news: { { widget: Widget, time: number } },
+}
+
+function look.views(game: Game): { [number]: View }
+	return game.memory.views
+end
+
+-- Like `table.insert`, but the type checker then knows that the table given is a widget.
+function look.add(list: { Widget }, widget: Widget)
+	table.insert(list, widget)
+end
+
+-- `widget`, with these fields added.
+function look.with(widget: Widget, fields: Widget): Widget
+	local merged: any = table.clone(widget)
+	for field, value in fields :: any do
+		merged[field] = value
+	end
+	return merged
+end
+
+-- A line of small text, from the message `conquest-KEY`.
+function look.say(key: string, args: { [string]: any }?, color: string?): Widget
+	return { key = `conquest-{key}`, args = args, color = color, scale = look.SMALL }
+end
+
+-- A definition's name, as a message's variable. One that has gone shows its id.
+function look.named(kind: string, id: string): any
+	return if content.get(kind, id) then { kind = kind, id = id } else id
+end
+
+function look.name(kind: string, id: string, color: string?): Widget
+	return look.say("name", { name = look.named(kind, id) }, color)
+end
+
+function look.team_color(team: string?): string
+	return if team then content.get("mode", "main").teams[team].color else look.DIM
+end
+
+function look.team(team: string): Widget
+	return look.say("team", { team = team }, look.team_color(team))
+end
+
+function look.planet(site: state.Site): Widget
+	return look.name("planet", site.definition, look.team_color(site.owner))
+end
+
+-- A definition's icon, or a blank of about its size.
+function look.icon(kind: string, id: string, scale: number): Widget
+	local definition = content.get(kind, id)
+	return if definition and definition.icon
+		then { image = definition.icon, scale = scale }
+		else { text = "", width = 32 * scale }
+end
+
+return look

@@ -1,0 +1,82 @@
+--!strict
+-- Tells people what has happened, in a line and a sound. The log gets the turning points.
+
+local look = require("./look")
+local state = require("@conquest/state")
+
+local news = {}
+
+local SECONDS, MOST_LINES = 7, 4
+
+-- `hears` says, for a person's seat, whether they are told and with what sound.
+local function tell(game: Game, line: Widget?, hears: (seat: state.Seat?) -> (boolean, string?))
+	for player, view in look.views(game) do
+		local is_told, sound = hears(state.seat_of_player(game, player))
+		if is_told and line then
+			table.insert(view.news, { widget = look.with(line, { scale = 0.95 }), time = game.time })
+		end
+		if is_told and sound then
+			game:sound(sound, { player = player })
+		end
+	end
+end
+
+local function about_planet(game: Game, what: string, event: any, color: string): Widget
+	local id = event.planet.definition
+	if what ~= "attacked" then
+		print(`{string.format("%d:%02d", game.time // 60, game.time % 60)} {id} {what} ({event.team})`)
+	end
+	return look.say(`news-{what}`, { name = look.named("planet", id), team = event.team }, color)
+end
+
+function news.colonised(game: Game, event: any)
+	tell(game, about_planet(game, "colonised", event, look.team_color(event.team)), function(seat)
+		return true, if seat and seat.team == event.team then "base:chime" else nil
+	end)
+end
+
+function news.attacked(game: Game, event: any)
+	tell(game, about_planet(game, "attacked", event, look.WARN), function(seat)
+		return seat ~= nil and seat.team == event.team, "base:warning"
+	end)
+end
+
+function news.exposed(game: Game, event: any)
+	tell(game, about_planet(game, "exposed", event, look.GOLD), function()
+		return true, "base:shield_break"
+	end)
+end
+
+function news.destroyed(game: Game, event: any)
+	tell(game, about_planet(game, "destroyed", event, look.GOLD), function()
+		return true, "base:big_explosion"
+	end)
+end
+
+function news.levelled(game: Game, event: any)
+	tell(game, look.say("news-levelled", { level = event.level }, look.GOLD), function(seat)
+		return seat ~= nil and seat.entity == event.entity, "base:level_up"
+	end)
+end
+
+function news.decided(game: Game, event: any)
+	print(`{event.team} have won by {event.by}`)
+	game:music(nil)
+	tell(game, nil, function(seat)
+		return true, if seat and seat.team ~= event.team then "base:defeat" else "base:victory"
+	end)
+end
+
+-- The latest few lines.
+function news.lines(game: Game, view: look.View): Widget?
+	while view.news[1] and (game.time - view.news[1].time > SECONDS or #view.news > MOST_LINES) do
+		table.remove(view.news, 1)
+	end
+	local lines: { Widget } = {}
+	for _, item in view.news do
+		look.add(lines, item.widget)
+	end
+	return if #lines > 0 then { anchor = "top", column = lines } else nil
+end
+
+return news
