@@ -1,5 +1,6 @@
 --!strict
 -- An ordinary match that keeps a crowd of extra guards alive on the resource planets, to measure what they cost.
+-- They never pause on their beat.
 
 local guards = require("./rules/guards")
 local main = require("./mode")
@@ -21,9 +22,10 @@ local function top_up(game: Game)
 		if not state.living(crowd[index]) then
 			local site, round = colonies[index % #colonies + 1], index // #colonies
 			local team = if game.choices.activity == "fighting" then state.TEAMS[round % 2 + 1] else site.half
-			local resources = content.list("resource")
-			local character = content.get("resource", resources[round % #resources + 1]).guard
+			local resources = content.list("mineral")
+			local character = content.get("mineral", resources[round % #resources + 1]).guard
 			crowd[index] = guards.post(game, site, team, character, SPREAD)
+			crowd[index]:set_behavior(game.params.guards.behavior, { pause = 0 })
 		end
 	end
 end

@@ -6,8 +6,8 @@ local zones = require("../scripts/rules/zones")
 test("each resource buys its own sort of guard, on a planet that the team holds", function(t)
 	local game, match = setup.quiet_match(t)
 	local home, stock, sorts = match.seats[1].home, match.teams.humans.stock, {}
-	for _, id in content.list("resource") do
-		local resource = content.get("resource", id)
+	for _, id in content.list("mineral") do
+		local resource = content.get("mineral", id)
 		stock[id] = resource.price - 0.1
 		assert(not guards.buy(game, "humans", home, id), "it was sold too cheaply")
 		stock[id] = resource.price + 1
@@ -20,7 +20,7 @@ test("each resource buys its own sort of guard, on a planet that the team holds"
 		sorts[guard.definition] = true
 	end
 	t:run { seconds = 1 }
-	assert(home.forces.humans.power == 4 + #content.list("resource"), `the power is {home.forces.humans.power}`)
+	assert(home.forces.humans.power == 4 + #content.list("mineral"), `the power is {home.forces.humans.power}`)
 end)
 
 test("a planet holds only so many guards", function(t)

@@ -45,7 +45,7 @@ test("a person buys a guard, fires the boost, and is given their next life", fun
 	local game = t:start("conquest:main", { players = 1 })
 	start(t, game)
 	local seat, stock = state.of(game).seats[1], state.of(game).teams.humans.stock
-	stock["conquest:xenomit"], seat.boost = content.get("resource", "xenomit").price, 1
+	stock["conquest:xenomit"], seat.boost = content.get("mineral", "xenomit").price, 1
 	t:press(1, "boost")
 	t:press(1, "planets")
 	t:run { seconds = 1 }

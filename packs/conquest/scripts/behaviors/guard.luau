@@ -9,5 +9,5 @@ return bt.reactive_selector {
 	bt.reactive_sequence { name = "repel", duty.intruder_in_zone(), combat.attack(duty.zone) },
 	bt.reactive_sequence { name = "fight", combat.enemy_in_range(), combat.attack(duty.zone) },
 	bt.sequence { name = "return", duty.outside_zone(), duty.walk_to_zone() },
-	bt.sequence { name = "patrol", duty.stroll(), bt.wait { name = "look about", seconds = 1 } },
+	bt.sequence { name = "patrol", duty.stroll(), duty.keep_watch() },
 }

@@ -60,4 +60,13 @@ function duty.stroll(): Node
 	end)
 end
 
+-- Stands for `params.pause` seconds.
+function duty.keep_watch(): Node
+	return bt.action("keep watch", function(agent: Agent, state: any): Status
+		local now = agent.game.time
+		state.deadline = state.deadline or now + agent.params.pause
+		return if now < state.deadline then bt.RUNNING else bt.SUCCESS
+	end)
+end
+
 return duty

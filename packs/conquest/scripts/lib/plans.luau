@@ -50,7 +50,7 @@ local function convenience(agent: Agent, site: Site): number
 end
 
 function plans.appeal_of_colonising(agent: Agent, site: Site): number?
-	local team, resource = errands.seat(agent).team, site.resource and content.get("resource", site.resource)
+	local team, resource = errands.seat(agent).team, site.resource and content.get("mineral", site.resource)
 	if not resource or site.owner == team then
 		return nil
 	end
@@ -152,7 +152,7 @@ function plans.buy_guards(): Node
 			kept = if seat.team == team and seat.player then 1 else kept
 		end
 		for resource, amount in state.of(game).teams[team].stock do
-			local definition = content.get("resource", resource)
+			local definition = content.get("mineral", resource)
 			local can_pay = definition and amount >= definition.price * (1 + kept)
 			local site = if can_pay then best_site(agent, appeal_of_reinforcing) else nil
 			if site then

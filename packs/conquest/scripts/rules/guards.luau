@@ -36,7 +36,7 @@ end
 
 -- Why a team cannot buy this resource's guard for this planet, if it cannot.
 function guards.why_not(game: Game, team: string, site: Site, resource: string): string?
-	local definition = content.get("resource", resource)
+	local definition = content.get("mineral", resource)
 	if site.owner ~= team then
 		return "not-held"
 	elseif site.forces[team].guards >= game.params.guards.most then
@@ -52,7 +52,7 @@ function guards.buy(game: Game, team: string, site: Site, resource: string): Ent
 	if guards.why_not(game, team, site, resource) then
 		return nil
 	end
-	local definition = content.get("resource", resource)
+	local definition = content.get("mineral", resource)
 	state.of(game).teams[team].stock[resource] -= definition.price
 	local guard = guards.post(game, site, team, definition.guard)
 	game:emit("guard_bought", { entity = guard, planet = site.planet, team = team })

@@ -54,7 +54,7 @@ end
 
 -- Gives a planet to a team, with its shield and its first guards.
 function zones.colonise(game: Game, site: Site, team: string)
-	local from, resource = site.owner, content.get("resource", site.resource or "")
+	local from, resource = site.owner, content.get("mineral", site.resource or "")
 	map.hand_over(site, team)
 	site.planet.shield = site.planet.max_shield
 	site.claimant, site.progress, site.attacked_at = nil, 0, nil
@@ -87,7 +87,7 @@ local function fill_bar(game: Game, site: Site, present: { Entity }, seconds: nu
 end
 
 local function pay_yield(team: state.Team, resource: string, seconds: number)
-	local definition = content.get("resource", resource)
+	local definition = content.get("mineral", resource)
 	local amount = if definition then definition.yield * seconds else 0
 	team.stock[resource] = (team.stock[resource] or 0) + amount
 	team.gathered += amount

@@ -76,11 +76,11 @@ end
 function hud.status(game: Game, seat: Seat): Widget
 	local stock, rows = state.of(game).teams[seat.team].stock, {} :: { { Widget } }
 	local can_buy = false
-	for _, id in content.list("resource") do
-		local resource, amount = content.get("resource", id), stock[id] or 0
+	for _, id in content.list("mineral") do
+		local resource, amount = content.get("mineral", id), stock[id] or 0
 		can_buy = can_buy or amount >= resource.price
 		table.insert(rows, {
-			look.name("resource", id, resource.color),
+			look.name("mineral", id, resource.color),
 			{
 				text = string.format("%.1f", amount),
 				scale = look.SMALL,

@@ -21,34 +21,34 @@ local function tell(game: Game, line: Widget?, hears: (seat: state.Seat?) -> (bo
 	end
 end
 
-local function about_planet(game: Game, what: string, event: any, color: string): Widget
+local function about_planet(what: string, event: any, color: string): Widget
 	local id = event.planet.definition
 	if what ~= "attacked" then
-		print(`{string.format("%d:%02d", game.time // 60, game.time % 60)} {id} {what} ({event.team})`)
+		print(`{id} {what} ({event.team})`)
 	end
 	return look.say(`news-{what}`, { name = look.named("planet", id), team = event.team }, color)
 end
 
 function news.colonised(game: Game, event: any)
-	tell(game, about_planet(game, "colonised", event, look.team_color(event.team)), function(seat)
+	tell(game, about_planet("colonised", event, look.team_color(event.team)), function(seat)
 		return true, if seat and seat.team == event.team then "base:chime" else nil
 	end)
 end
 
 function news.attacked(game: Game, event: any)
-	tell(game, about_planet(game, "attacked", event, look.WARN), function(seat)
+	tell(game, about_planet("attacked", event, look.WARN), function(seat)
 		return seat ~= nil and seat.team == event.team, "base:warning"
 	end)
 end
 
 function news.exposed(game: Game, event: any)
-	tell(game, about_planet(game, "exposed", event, look.GOLD), function()
+	tell(game, about_planet("exposed", event, look.GOLD), function()
 		return true, "base:shield_break"
 	end)
 end
 
 function news.destroyed(game: Game, event: any)
-	tell(game, about_planet(game, "destroyed", event, look.GOLD), function()
+	tell(game, about_planet("destroyed", event, look.GOLD), function()
 		return true, "base:big_explosion"
 	end)
 end

@@ -32,23 +32,23 @@ end
 
 local function yield(site: Site): Widget
 	local id = site.resource
-	local resource = if id then content.get("resource", id) else nil
+	local resource = if id then content.get("mineral", id) else nil
 	if not id or not resource then
 		return { text = "" }
 	end
 	return look.say(
 		"yield",
-		{ rate = string.format("%.2f", resource.yield), name = look.named("resource", id) },
+		{ rate = string.format("%.2f", resource.yield), name = look.named("mineral", id) },
 		resource.color
 	)
 end
 
 local function buy_button(game: Game, team: string, site: Site, id: string): Widget
-	local resource, why_not = content.get("resource", id), guards.why_not(game, team, site, id)
+	local resource, why_not = content.get("mineral", id), guards.why_not(game, team, site, id)
 	local args = {
 		guard = look.named("character", resource.guard),
 		price = resource.price,
-		resource = look.named("resource", id),
+		resource = look.named("mineral", id),
 	}
 	return look.with(look.name("character", resource.guard, resource.color), {
 		button = `buy {site.index} {id}`,
@@ -75,7 +75,7 @@ local function row(game: Game, site: Site, team: string?, view: look.View): { Wi
 	end
 	look.add(cells, yield(site))
 	if team and site.owner == team then
-		for _, id in content.list("resource") do
+		for _, id in content.list("mineral") do
 			look.add(cells, buy_button(game, team, site, id))
 		end
 	end
@@ -93,11 +93,11 @@ local function heading(game: Game, team: string?): { Widget }
 		end
 	end
 	look.add(cells, look.say("column-yield", nil, look.DIM))
-	for _, id in if team then content.list("resource") else {} do
-		local resource = content.get("resource", id)
+	for _, id in if team then content.list("mineral") else {} do
+		local resource = content.get("mineral", id)
 		local args = { stock = math.floor(state.of(game).teams[team :: string].stock[id] or 0), price = resource.price }
 		local lines = {
-			look.with(look.name("resource", id, resource.color), { scale = TINY }),
+			look.with(look.name("mineral", id, resource.color), { scale = TINY }),
 			look.say("stock-and-price", args, resource.color),
 		}
 		look.add(cells, { column = lines })
