@@ -9,6 +9,8 @@ local state = require("@conquest/state")
 local TOP_UP_TICKS = 30
 -- They arrive within this many metres of the zone.
 local SPREAD = 13
+-- Their health is multiplied by this, so that the time goes on fighting and not on replacing the dead.
+local TOUGHNESS = 50
 
 local function top_up(game: Game)
 	local colonies: { state.Site } = {}
@@ -26,6 +28,7 @@ local function top_up(game: Game)
 			local character = content.get("mineral", resources[round % #resources + 1]).guard
 			crowd[index] = guards.post(game, site, team, character, SPREAD)
 			crowd[index]:set_behavior(game.params.guards.behavior, { pause = 0 })
+			crowd[index]:modify("drill", { health = TOUGHNESS })
 		end
 	end
 end

@@ -50,7 +50,13 @@ test("a person buys a guard, fires the boost, and is given their next life", fun
 	t:press(1, "planets")
 	t:run { seconds = 1 }
 	assert(seat.boost_ends, "the boost was not fired")
-	click(t, "buy 99 conquest:xenomit", `buy {seat.home.index} nothing`, `buy {seat.home.index} conquest:xenomit`, "close")
+	click(
+		t,
+		"buy 99 conquest:xenomit",
+		`buy {seat.home.index} nothing`,
+		`buy {seat.home.index} conquest:xenomit`,
+		"close"
+	)
 	assert(#seat.home.guards == 1 and stock["conquest:xenomit"] == 0, "no guard was bought")
 	seat.entity:damage(1e6)
 	t:run { seconds = game.params.players.respawn_seconds + 0.5 }

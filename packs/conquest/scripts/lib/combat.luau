@@ -37,7 +37,9 @@ function combat.shoot(agent: Agent, target: Entity, distance: number): number
 		-- Given an entity, the engine allows for the shot's fall.
 		agent:fire_at(target)
 	else
-		local miss = vector.create(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5)
+		-- One random number is enough for a wobble in all three directions.
+		local phase = math.random() * 100
+		local miss = vector.create(math.sin(phase), math.sin(phase * 2.3), math.sin(phase * 3.7)) * 0.4
 		local lead = target.velocity / weapon.projectile.speed
 		agent:fire_at(target.center + (lead + miss * (agent.params.aim_error or 0)) * distance)
 	end

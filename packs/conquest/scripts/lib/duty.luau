@@ -22,9 +22,14 @@ end
 -- Succeeds while an enemy is in the zone, seen or not, and makes it the target.
 function duty.intruder_in_zone(): Node
 	return bt.condition("intruder in the zone", function(agent: Agent): boolean
-		local planet = agent.planet
-		local intruder: Entity? = if planet then planet.stats[`intruder_for_{agent.team}`] else nil
-		agent.memory.target = intruder
+		-- A guard changes neither planet nor team, and reading memory costs far less than asking the engine.
+		local memory = agent.memory
+		if not memory.alarm then
+			memory.planet, memory.alarm = agent.planet, `intruder_for_{agent.team}`
+		end
+		local planet: Entity? = memory.planet
+		local intruder: Entity? = if planet and planet.valid then planet.stats[memory.alarm] else nil
+		memory.target = intruder
 		return intruder ~= nil and intruder.valid
 	end)
 end
@@ -43,7 +48,10 @@ end
 function duty.amble(agent: Agent, state: any, center: vector, beat: number): Status
 	local now = agent.game.time
 	if not state.spot then
-		state.spot, state.deadline = places.near(agent.planet, center, beat), now + STROLL_SECONDS
+		local spot = places.near(agent.planet, center, beat)
+		-- If it is there already, it crosses to the other side.
+		state.spot = if agent:distance_to(spot) > beat / 2 then spot else center * 2 - spot
+		state.deadline = now + STROLL_SECONDS
 	end
 	local course = agent:course_to(state.spot)
 	if vector.magnitude(course) < 1 or now > state.deadline then

@@ -68,7 +68,10 @@ function plans.appeal_of_bombarding(agent: Agent, site: Site): number?
 		return nil
 	end
 	local weights = agent.params.appeal
-	return weights.exposed_home + (1 - state.wholeness(site.planet)) * weights.damage_done + convenience(agent, site)
+	return weights.exposed_home
+		+ agent.game.time / 60 * weights.impatience
+		+ (1 - state.wholeness(site.planet)) * weights.damage_done
+		+ convenience(agent, site)
 end
 
 function plans.appeal_of_garrisoning(agent: Agent, site: Site): number?

@@ -33,9 +33,9 @@ local function count_forces(game: Game, site: Site)
 	end
 end
 
--- A team's characters on foot in the zone, from the middle out.
+-- A team's characters on foot in the zone, from the middle out. An owner who has the planet to itself is not sought.
 local function in_zone(game: Game, site: Site, team: string): { Entity }
-	if site.forces[team].power == 0 then
+	if site.forces[team].power == 0 or (site.owner == team and site.forces[state.enemy_of(team)].power == 0) then
 		return {}
 	end
 	return game:near(site.zone, game.params.zone.radius, { kind = "character", team = team })
