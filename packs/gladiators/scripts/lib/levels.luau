@@ -33,7 +33,7 @@ end
 function levels.finish(game: Game, winner: string)
 	local match = state.of(game)
 	match.winner = winner
-	print(`the {winner} win in {match.level}, wave {match.wave}, with a score of {match.score}`)
+	print(`the {winner} win, with a score of {match.score}`)
 	game:music(nil)
 	game:sound(if winner == state.GLADIATORS then "base:victory" else "base:defeat")
 	game:finish { winner = winner }
