@@ -159,3 +159,10 @@ test("the difficulty scales the enemies' damage", function(t)
 	local expected = content.get("weapon", "bolter").damage * game.params.enemy_damage.hard
 	assert(gladiator.max_shield - gladiator.shield == expected, `the shield is at {gladiator.shield}`)
 end)
+
+test("when the level in play has gone, the next in order takes its place", function(t)
+	local game, match = start(t)
+	match.level = "gone:detour"
+	t:run { seconds = 0.2 }
+	assert(match.level == levels.after(game, "gladiators:freight"), match.level)
+end)

@@ -19,12 +19,14 @@ function levels.all(): { string }
 	return ids
 end
 
--- The first level to play after `id`. Tutorials are only for people.
-function levels.after(game: Game, id: string): string?
-	local all = levels.all()
-	for index = (table.find(all, id) or 0) + 1, #all do
-		if #game:players() > 0 or not content.get("level", all[index]).tutorial then
-			return all[index]
+-- The first level to play after `id`, whose `order` must be given if it may have gone. Tutorials are only for people.
+function levels.after(game: Game, id: string, order: number?): string?
+	local passed = order or content.get("level", id).order
+	for _, other in levels.all() do
+		local level = content.get("level", other)
+		local is_later = level.order > passed or (level.order == passed and other > id)
+		if is_later and (#game:players() > 0 or not level.tutorial) then
+			return other
 		end
 	end
 	return nil
@@ -65,7 +67,8 @@ function levels.begin(game: Game, id: string)
 		end
 	end
 	local match, level = state.of(game), content.get("level", id)
-	match.level, match.carriage = id, game:spawn("prop", level.carriage, { position = vector.zero })
+	match.level, match.order = id, level.order
+	match.carriage = game:spawn("prop", level.carriage, { position = vector.zero })
 	match.wave, match.arrived, match.lesson, match.point, match.heading = 0, 0, nil, nil, nil
 	game:ride(level.track)
 	team.muster(game)
@@ -80,7 +83,8 @@ function levels.begin(game: Game, id: string)
 end
 
 local function move_on(game: Game)
-	local id = levels.after(game, state.of(game).level)
+	local match = state.of(game)
+	local id = levels.after(game, match.level, if content.get("level", match.level) then nil else match.order)
 	if id then
 		levels.begin(game, id)
 	else

@@ -13,6 +13,8 @@ export type Lesson = { index: number, count: number, done_at: number?, dummy: En
 
 export type State = {
 	level: string,
+	-- Its `order`, by which the next is found if its pack is switched off.
+	order: number,
 	carriage: Entity,
 	-- "pause" leads up to a wave, and "cleared" to the next level. Both end at `due`; in a fight, the next enemy does.
 	phase: "lessons" | "pause" | "fight" | "cleared",
