@@ -32,8 +32,12 @@ fn a_damaged_save_is_refused_or_plays_on() {
     let catalog = brawl();
     let mut sim = start(catalog.clone());
     run(&mut sim, 1.5);
-    fuzz(&sim.save().unwrap().to_bytes().unwrap(), |bytes| {
-        let Ok(mut sim) = Save::from_bytes(bytes).and_then(|save| Sim::load(catalog.clone(), &save)) else {
+    let whole = sim.save().unwrap().to_bytes().unwrap();
+    // Rapier's own record comes last, and is spared: Rapier trusts its indices, so only the checksum guards it.
+    let (ours, rapiers) = whole.split_at(whole.windows(8).position(|word| word == b" rapier ").unwrap());
+    fuzz(ours, |ours| {
+        let bytes = [ours, rapiers].concat();
+        let Ok(mut sim) = Save::from_bytes(&bytes).and_then(|save| Sim::load(catalog.clone(), &save)) else {
             return false;
         };
         (0..TICKS).for_each(|_| sim.step());
