@@ -44,19 +44,23 @@ function duty.walk_to_zone(): Node
 	return ai.walk_to("walk to the zone", duty.zone, 5)
 end
 
--- Ambles to a random spot within `beat` metres of `center`. The way is short, so it only steers, and seeks no path.
+-- Ambles part of the way round `center`, within `beat` metres of it and clear of the beacon there. The way is short, so
+-- it only steers, and seeks no path.
 function duty.amble(agent: Agent, state: any, center: vector, beat: number): Status
 	local now = agent.game.time
 	if not state.spot then
-		local spot = places.near(agent.planet, center, beat)
-		-- If it is there already, it crosses to the other side.
-		state.spot = if agent:distance_to(spot) > beat / 2 then spot else center * 2 - spot
+		local outward = places.direction(agent.position - center)
+		local onward = vector.cross(agent.up, outward) * (if math.random() < 0.5 then 1.5 else -1.5)
+		state.spot = center + places.direction(outward + onward) * beat * (0.7 + math.random() * 0.3)
 		state.deadline = now + STROLL_SECONDS
 	end
 	local course = agent:course_to(state.spot)
 	if vector.magnitude(course) < 1 or now > state.deadline then
 		state.spot = nil
 		return bt.SUCCESS
+	end
+	if now > state.deadline - STROLL_SECONDS / 2 and vector.magnitude(agent.velocity) < 0.3 then
+		agent:jump()
 	end
 	agent:move(agent:steer(places.direction(course) * STROLL_PACE))
 	return bt.RUNNING

@@ -124,7 +124,11 @@ function planets.panel(game: Game, team: string?, view: look.View): Widget
 		look.say("table-help", { player = game.params.players.power, guard = game.params.guards.power }, look.DIM),
 		look.with(look.say("close"), { button = "close" }),
 	}
-	return { anchor = "center", modal = true, panel = { { grid = rows, height = HEIGHT }, { row = foot } } }
+	return {
+		anchor = "center",
+		modal = true,
+		panel = { { panel = { { grid = rows, height = HEIGHT } } }, { row = foot } },
+	}
 end
 
 return planets

@@ -12,7 +12,7 @@ type View = look.View
 local room = {}
 
 local COLUMNS = 6
-local WIDTH = 760
+local WIDTH = 780
 
 local function seat_row(seat: Seat, player: number, view: View): { Widget }
 	local who = if seat.player == player then "you" elseif seat.player then "taken" else "sit"
@@ -41,10 +41,10 @@ end
 
 local function gallery(seat: Seat): Widget
 	local cards: { Widget } = {
-		look.with(look.say("random"), { button = "character", selected = seat.character == nil, width = 112 }),
+		look.with(look.say("random"), { button = "character", selected = seat.character == nil, width = 116 }),
 	}
 	for _, id in content.list("character") do
-		local button: Widget = { button = `character {id}`, selected = seat.character == id, width = 112 }
+		local button: Widget = { button = `character {id}`, selected = seat.character == id, width = 116 }
 		look.add(cards, look.with(look.name("character", id), button))
 	end
 	local rows: { { Widget } } = {}
@@ -109,14 +109,8 @@ function room.panel(game: Game, player: number, view: View): Widget
 			details(game, seat),
 			{
 				row = {
-					look.with(
-						look.say("room-watch"),
-						{ button = "watch", selected = is_watching, scale = 1, width = 160 }
-					),
-					look.with(
-						go,
-						{ button = "ready", disabled = view.is_ready, scale = 1.2, width = 220, color = look.GOLD }
-					),
+					look.with(look.say("room-watch"), { button = "watch", selected = is_watching, scale = 1 }),
+					look.with(go, { button = "ready", disabled = view.is_ready, scale = 1.4, color = look.GOLD }),
 				},
 			},
 		},
