@@ -1,0 +1,96 @@
+--!strict
+-- Flies a ship. By priority: avoid, chase, patrol.
+
+local gunnery = require("@fleet/gunnery")
+local places = require("@base/places")
+
+-- A feeler has touched something when `steer` bends the course by more than this (a cosine).
+local UNBENT = 0.9999
+-- It holds a dodge for this many seconds after its feelers are clear, so that it does not turn straight back.
+local DODGE_SECONDS = 0.35
+
+local function fly(agent: Agent, direction: vector, throttle: number)
+	agent:move(places.direction(direction) * throttle)
+end
+
+local function obstacle_felt(agent: Agent): boolean
+	local forward, memory, now = agent.forward, agent.memory, agent.game.time
+	local way_out = agent:steer(forward)
+	if vector.dot(way_out, forward) < UNBENT then
+		memory.way_out, memory.dodge_until = way_out, now + DODGE_SECONDS
+	end
+	return now < (memory.dodge_until or 0)
+end
+
+local function turn_away(agent: Agent): Status
+	fly(agent, agent.memory.way_out, agent.params.dodge)
+	return bt.RUNNING
+end
+
+-- It keeps to the first enemy that it senses, until that is dead or has been out of sight for too long.
+local function enemy_sensed(agent: Agent): boolean
+	local memory, params, now = agent.memory, agent.params, agent.game.time
+	local known: Entity? = memory.target
+	local is_remembered = known ~= nil and known.valid and now < memory.seen_at + params.patience
+	local enemy = if is_remembered then known else agent:nearest_enemy(params.sight, "vehicle")
+	if enemy and agent:can_see(enemy, { range = params.sight }) then
+		memory.target, memory.seen_at = enemy, now
+	elseif not is_remembered then
+		memory.target = nil
+	end
+	return memory.target ~= nil
+end
+
+local function attack(agent: Agent): Status
+	local target: Entity, params = agent.memory.target, agent.params
+	local distance = agent:distance_to(target)
+	if distance < params.break_at then
+		return bt.SUCCESS
+	end
+	local lead = gunnery.lead(agent, target)
+	local toward = lead - agent.position
+	fly(agent, toward, params.attack)
+	if distance < params.fire_range and vector.angle(agent.forward, toward) < math.rad(params.fire_angle) then
+		gunnery.shoot(agent, lead)
+	end
+	return bt.RUNNING
+end
+
+-- Pulls up and past, to get room for another run.
+local function break_away(agent: Agent, state: any): Status
+	state.course = state.course or agent.forward + vector.create(0, 0.5, 0) + places.random_direction() * 0.6
+	fly(agent, state.course, 1)
+	return bt.RUNNING
+end
+
+-- Flies to one of the mode's `waypoints`, at random. It is kept in memory, so that a dodge does not change it.
+local function patrol(agent: Agent): Status
+	local memory, waypoints = agent.memory, agent.params.waypoints or agent.game.params.waypoints
+	if not waypoints or #waypoints == 0 then
+		return bt.FAILURE
+	end
+	memory.waypoint = memory.waypoint or places.vector(waypoints[math.random(#waypoints)])
+	local toward = memory.waypoint - agent.position
+	fly(agent, toward, agent.params.cruise)
+	if vector.magnitude(toward) < agent.params.arrive_within then
+		memory.waypoint = nil
+	end
+	return bt.RUNNING
+end
+
+return bt.reactive_selector {
+	bt.reactive_sequence {
+		name = "avoid",
+		bt.condition("obstacle felt", obstacle_felt),
+		bt.action("turn away", turn_away),
+	},
+	bt.reactive_sequence {
+		name = "chase",
+		bt.condition("enemy sensed", enemy_sensed),
+		bt.sequence {
+			bt.action("attack", attack),
+			bt.succeed { bt.timeout { seconds = 1.8, bt.action("break away", break_away) } },
+		},
+	},
+	bt.action("patrol", patrol),
+}
