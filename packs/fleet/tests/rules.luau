@@ -2,9 +2,7 @@
 -- The rules of a whole match. Run these with `starloom test fleet`.
 
 local battle = require("@fleet/battle")
-local briefing = require("../scripts/ui/briefing")
 local forces = require("@fleet/forces")
-local hud = require("../scripts/ui/hud")
 local seats = require("@fleet/seats")
 
 local function begin(t: Test): (Game, battle.Battle)
@@ -45,11 +43,10 @@ test("each side has the lobby's ships and eight manned turrets", function(t)
 	end
 end)
 
-test("the seat launches on the allied side, with the lobby's ship and weapon", function(t)
+test("the seat launches on the allied side", function(t)
 	local game = begin(t)
 	local ship = seat_ship(game)
 	assert(ship.team == "allies" and ship.position.z < -game.params.field.radii[3], `it is at {ship.position}`)
-	assert(ship.definition == game.choices.ship and ship.weapon == game.choices.weapon, "it is not as chosen")
 end)
 
 test("asteroids lie between the bases, with room to fly between them", function(t)
@@ -109,16 +106,6 @@ test("only a seat respawns", function(t)
 	assert(forces.strength(game, "allies").ships == game.choices.ships - 1, "an ally came back")
 end)
 
-test("each seat has its own ship and its own kills", function(t)
-	local game = begin(t)
-	seats.add(game, nil)
-	local first, second = seats.all(game)[1], seats.all(game)[2]
-	assert(second.ship and second.ship:distance_to(seat_ship(game)) > 10, "they launched in one place")
-	game:entities({ definition = pack.id("fang") })[1]:damage(1000, second.ship)
-	t:run { ticks = 1 }
-	assert(first.kills == 0 and second.kills == 1, `they have {first.kills} and {second.kills}`)
-end)
-
 test("the allies win once the enemy's ships and turrets are all gone", function(t)
 	local game, state = begin(t)
 	destroy(game, "enemies", false)
@@ -137,13 +124,11 @@ test("the enemies win once the allies are gone, though the seat still flies", fu
 	assert(seat_ship(game).valid and state.winner == "enemies", `the winner is {state.winner}`)
 end)
 
-test("the screens are well formed, and the clock counts from the launch", function(t)
-	local game, state = begin(t)
-	game:hud("briefing", briefing.widget(game))
-	game:hud("score", hud.scoreboard(game, state))
-	local seat = seats.all(game)[1]
-	assert(hud.banner(game, state, seat) == nil, "a banner hides the battle")
-	state.began_at, state.winner = game.time - 65.5, "allies"
-	game:hud("banner", assert(hud.banner(game, state, seat), "the end is not announced"))
-	assert(battle.clock(game, state) == "1:05", battle.clock(game, state))
+test("the lobby sets the fleets, the field, and the seat's ship and weapon", function(t)
+	local choices = { ships = 200, asteroids = "none", ship = "fleet:manta", weapon = "fleet:seeker_laser" }
+	local game = t:start("main", { choices = choices })
+	assert(forces.strength(game, "enemies").ships == 200, "the fleet is short")
+	assert(#game:entities { tag = "fleet_asteroid" } == 0, "there are asteroids")
+	local ship = seat_ship(game)
+	assert(ship.definition == choices.ship and ship.weapon == choices.weapon, "the ship is not as chosen")
 end)

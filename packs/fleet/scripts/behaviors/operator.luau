@@ -18,7 +18,7 @@ local function enemy_in_field(agent: Agent): boolean
 end
 
 local function fire(agent: Agent): Status
-	gunnery.shoot(agent, gunnery.lead(agent, agent.memory.target))
+	gunnery.shoot(agent, agent.memory.target)
 	return bt.RUNNING
 end
 

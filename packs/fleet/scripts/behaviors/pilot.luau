@@ -47,11 +47,10 @@ local function attack(agent: Agent): Status
 	if distance < params.break_at then
 		return bt.SUCCESS
 	end
-	local lead = gunnery.lead(agent, target)
-	local toward = lead - agent.position
-	fly(agent, toward, params.attack)
+	local toward = gunnery.lead(agent, target) - agent.position
+	fly(agent, toward, if gunnery.is_sitting(target) then params.strafe else params.attack)
 	if distance < params.fire_range and vector.angle(agent.forward, toward) < math.rad(params.fire_angle) then
-		gunnery.shoot(agent, lead)
+		gunnery.shoot(agent, target)
 	end
 	return bt.RUNNING
 end
@@ -63,13 +62,24 @@ local function break_away(agent: Agent, state: any): Status
 	return bt.RUNNING
 end
 
--- Flies to one of the mode's `waypoints`, at random. It is kept in memory, so that a dodge does not change it.
+-- Of a few waypoints drawn at random, the one nearest to an enemy. So the last of two fleets still find each other.
+local function next_waypoint(agent: Agent, waypoints: { { number } }): vector
+	local enemy = agent:nearest_enemy(nil, "vehicle")
+	local best = places.vector(waypoints[math.random(#waypoints)])
+	for _ = 2, agent.params.draws do
+		local other = places.vector(waypoints[math.random(#waypoints)])
+		best = if enemy and enemy:distance_to(other) < enemy:distance_to(best) then other else best
+	end
+	return best
+end
+
+-- Flies between the mode's `waypoints`. The next is kept in memory, so that a dodge does not change it.
 local function patrol(agent: Agent): Status
 	local memory, waypoints = agent.memory, agent.params.waypoints or agent.game.params.waypoints
 	if not waypoints or #waypoints == 0 then
 		return bt.FAILURE
 	end
-	memory.waypoint = memory.waypoint or places.vector(waypoints[math.random(#waypoints)])
+	memory.waypoint = memory.waypoint or next_waypoint(agent, waypoints)
 	local toward = memory.waypoint - agent.position
 	fly(agent, toward, agent.params.cruise)
 	if vector.magnitude(toward) < agent.params.arrive_within then

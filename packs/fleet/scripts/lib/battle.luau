@@ -42,9 +42,9 @@ end
 
 local function decide(game: Game, state: Battle, winner: string)
 	state.winner, state.ended_at = winner, game.time
-	print(
-		`{winner} win in {battle.clock(game, state)}; {state.lost_on_rocks} of {state.ships_lost} ships died on rocks`
-	)
+	local left = forces.strength(game, winner)
+	print(`{winner} win in {battle.clock(game, state)}, with {left.ships} ships and {left.turrets} turrets left`)
+	print(`{state.lost_on_rocks} of {state.ships_lost} ships died on rocks`)
 	game:emit("decided", { winner = winner, ships_lost = state.ships_lost, lost_on_rocks = state.lost_on_rocks })
 	game:after(LAST_LOOK, "over", { winner = winner })
 end

@@ -6,7 +6,7 @@ local places = require("@base/places")
 local field = {}
 
 -- A rock that finds no room in this many tries is left out.
-local TRIES = 12
+local TRIES = 40
 
 -- One of `ids`, each as likely as its `stats.share`.
 local function draw(ids: { string }): string

@@ -5,6 +5,13 @@ local places = require("@base/places")
 
 local gunnery = {}
 
+-- What is slower than this is easy to hit: it is missed by only this fraction of the usual error.
+local SITTING_SPEED, SITTING_ERROR = 1, 0.25
+
+function gunnery.is_sitting(target: Entity): boolean
+	return vector.magnitude(target.velocity) < SITTING_SPEED
+end
+
 -- Where to aim so that a bolt meets `target`, if that holds its course.
 function gunnery.lead(agent: Agent, target: Entity): vector
 	local weapon = if agent.weapon then content.get("weapon", agent.weapon) else nil
@@ -12,10 +19,11 @@ function gunnery.lead(agent: Agent, target: Entity): vector
 	return target.center + target.velocity * seconds
 end
 
--- Fires at a point, and misses it by up to `params.aim_error` for each metre.
-function gunnery.shoot(agent: Agent, point: vector)
-	local miss = agent:distance_to(point) * agent.params.aim_error * math.random()
-	agent:fire_at(point + places.random_direction() * miss)
+-- Fires at a target, and misses by up to `params.aim_error` for each metre.
+function gunnery.shoot(agent: Agent, target: Entity)
+	local miss = agent:distance_to(target) * agent.params.aim_error * math.random()
+	miss *= if gunnery.is_sitting(target) then SITTING_ERROR else 1
+	agent:fire_at(gunnery.lead(agent, target) + places.random_direction() * miss)
 end
 
 return gunnery
