@@ -8,7 +8,7 @@ fleet-goal =
         [one] one ship
        *[other] { $ships } ships
     }. Destroy every ship and turret to win. If your allies lose all of theirs, you lose.
-fleet-advice = Rocks kill at a touch, and enemies see them late: fly close when you are chased. Only you come back.
+fleet-advice = The arrows steer too. Rocks kill at a touch, and enemies see them late: fly close when you are chased. Only you come back.
 fleet-launch = Launch (Enter)
 fleet-role-player = You: green lasers
 fleet-role-ally = Ally: blue lasers
@@ -18,9 +18,9 @@ fleet-keys-turn = A / D
 fleet-keys-pitch = W / S
 fleet-keys-speed = Z / C
 fleet-keys-fire = Space
-fleet-control-turn = turn (or arrows)
-fleet-control-pitch = pitch (or arrows)
-fleet-control-speed = slower, faster
+fleet-control-turn = turn
+fleet-control-pitch = pitch
+fleet-control-speed = speed
 fleet-control-fire = fire
 
 fleet-side-allies = ALLIES

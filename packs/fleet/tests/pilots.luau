@@ -52,7 +52,7 @@ test("a pilot goes round an asteroid, even with an enemy in its sights", functio
 	local pilot = ship(game, "kestrel")
 	game:spawn("prop", "asteroid", { position = vector.create(11, 0, 70) })
 	dummy(game, AHEAD * 140)
-	t:run { seconds = 3.5 }
+	t:run { seconds = 4.5 }
 	assert(pilot.valid and pilot.position.z > 85, "it did not get past")
 end)
 

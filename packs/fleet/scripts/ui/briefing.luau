@@ -6,6 +6,8 @@ local style = require("./style")
 local briefing = {}
 
 local CONTROLS = { "turn", "pitch", "speed", "fire" }
+-- In points. It leaves the middle of the screen to the base.
+local WIDTH = 380
 
 local function portrait(id: string, team: string, role: string, color: string): Widget
 	local column: { Widget } = {
@@ -13,7 +15,7 @@ local function portrait(id: string, team: string, role: string, color: string): 
 		{ key = "fleet-name", args = { name = { kind = "vehicle", id = id } }, color = color },
 		{ key = `fleet-role-{role}`, color = style.DIM, scale = 0.8 },
 	}
-	return { column = column, align = "center", width = 150 }
+	return { column = column, align = "center", width = WIDTH / 2 }
 end
 
 local function controls(): Widget
@@ -23,28 +25,31 @@ local function controls(): Widget
 			{ key = `fleet-keys-{control}`, color = style.GOLD },
 			{ key = `fleet-control-{control}`, color = style.DIM, scale = 0.8 },
 		}
-		row[index] = { column = column, align = "center", width = 150 }
+		row[index] = { column = column, align = "center", width = WIDTH / 4 - 6 }
 	end
 	return { row = row }
 end
 
 function briefing.widget(game: Game): Widget
 	local sides, red = game.params.sides, style.team_color("enemies")
-	local ships: { Widget } = {
+	local ours: { Widget } = {
 		portrait(game.choices.ship, "allies", "player", style.GREEN),
 		portrait(sides.allies.ship, "allies", "ally", style.team_color("allies")),
+	}
+	local theirs: { Widget } = {
 		portrait(sides.enemies.ship, "enemies", "enemy", red),
 		portrait(pack.id("turret"), "enemies", "turret", red),
 	}
 	local panel: { Widget } = {
 		{ key = "fleet-briefing", scale = 1.8 },
-		{ key = "fleet-goal", args = { ships = game.choices.ships }, width = 600 },
-		{ row = ships },
-		controls(),
-		{ key = "fleet-advice", color = style.DIM, scale = 0.85, width = 600 },
+		{ key = "fleet-goal", args = { ships = game.choices.ships }, width = WIDTH },
+		{ row = ours },
+		{ row = theirs },
+		{ panel = { controls() } },
+		{ key = "fleet-advice", color = style.DIM, scale = 0.85, width = WIDTH },
 		{ button = "launch", key = "fleet-launch", scale = 1.2 },
 	}
-	return { panel = panel, anchor = "center", align = "center", modal = true }
+	return { panel = panel, anchor = "left", align = "center", modal = true }
 end
 
 function briefing.show(game: Game, player: number)
