@@ -128,7 +128,9 @@ impl Reader<'_> {
             Data::Number(number) if number.is_finite() => Argument::Number(*number),
             Data::Table(_) => {
                 let options = Options::new(value, &["kind", "id"])?;
-                let kind: String = options.get("kind")?;
+                let (catalog, kind) = (&*self.world.resource::<Content>().catalog, options.get::<String>("kind")?);
+                // Two packs may each declare a kind of one name, and a pack means the one that it can see.
+                let kind = starloom_script::Content::kind(catalog, &kind, &self.call.pack()).unwrap_or(kind);
                 Argument::Name {
                     id: definition(self.world, self.call, &kind, &options.get::<String>("id")?)?,
                     kind: name(&kind)?,

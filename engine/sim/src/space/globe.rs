@@ -21,6 +21,10 @@ pub struct Globe {
     pub center: Vec3,
     pub planet: Arc<Planet>,
     pub surface: Surface,
+    /// The radius of its zone, which always covers its hills.
+    pub reach: f32,
+    /// The radius of a ball that holds its ground and its scenery.
+    pub extent: f32,
     /// About the planet's centre, so that moving it costs nothing.
     scenery: Vec<Solid>,
     scenery_by_place: Bvh,
@@ -40,7 +44,10 @@ impl Globe {
         let bounds: Vec<Aabb> = scenery.iter().map(|solid| cube(solid.center, solid.form.bound())).collect();
         let scenery_by_place = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
         let scattered = scattered_forms(&planet, catalog).collect();
-        Self { id, center, planet, surface, scenery, scenery_by_place, scattered }
+        let reach = (planet.radius * (1.0 + planet.zone)).max(surface.highest() * 1.1);
+        let extent =
+            scenery.iter().map(|solid| solid.center.length() + solid.form.bound()).fold(surface.highest(), f32::max);
+        Self { id, center, planet, surface, reach, extent, scenery, scenery_by_place, scattered }
     }
 
     /// Whether it is what `planet` and its props describe.
@@ -48,14 +55,9 @@ impl Globe {
         self.planet == *planet && scattered_forms(planet, catalog).eq(self.scattered.iter().copied())
     }
 
-    /// The radius of its zone, which always covers its hills.
-    pub fn reach(&self) -> f32 {
-        (self.planet.radius * (1.0 + self.planet.zone)).max(self.surface.highest() * 1.1)
-    }
-
     /// Whether `point` is in its zone.
     pub fn holds(&self, point: Vec3) -> bool {
-        self.center.distance_squared(point) <= self.reach().powi(2)
+        self.center.distance_squared(point) <= self.reach * self.reach
     }
 
     pub fn up(&self, point: Vec3) -> Vec3 {

@@ -48,8 +48,8 @@ fn a_trigger_tells_who_comes_and_goes() {
     let mode = at_start(
         "game:spawn('prop', 'gate') game:spawn('vehicle', 'v') game:spawn('prop', 'rock', { position = v(3, 0, 13) })",
     ) + "on = {
-            entered = function(game, event) game:log(`in {math.round(game.time * 10)} {#event.trigger:inside()}`) end,
-            exited = function(game, event) game:log(`out {math.round(game.time * 10)} {event.entity.kind}`) end,
+            entered = function(game, event) print(`in {math.round(game.time * 10)} {#event.trigger:inside()}`) end,
+            exited = function(game, event) print(`out {math.round(game.time * 10)} {event.entity.kind}`) end,
         }";
     assert_eq!(run(&mut start(catalog(content, &mode, "")), 3.0), ["in 10 1", "out 16 vehicle"]);
 }
@@ -68,7 +68,7 @@ fn spawn_points_go_by_area_and_are_never_in_a_wall() {
              right += if place.x > 0 then 1 else 0
              assert(room:spawn_point({ from = 'pool' }).x == 7)
          end
-         game:log(`{math.abs(right - 300) < 30} {room:spawn_point({ from = 'pool', radius = 9 })}`)",
+         print(`{math.abs(right - 300) < 30} {room:spawn_point({ from = 'pool', radius = 9 })}`)",
     );
     assert_eq!(run(&mut start(catalog(content, &mode, "")), 0.0), ["true nil"]);
 }

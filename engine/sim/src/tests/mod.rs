@@ -73,7 +73,7 @@ const ROOM: &str = "
 
 /// A tree of one action, which runs `body` for ever.
 fn always(body: &str) -> String {
-    format!("bt.action('go', function(agent, game) {body} return bt.RUNNING end)")
+    format!("bt.action('go', function(agent) local game = agent.game {body} return bt.RUNNING end)")
 }
 
 /// What a console line of the pack `t` gives. `e(N)` is the living entity that is Nth in spawn order.

@@ -46,7 +46,7 @@ fn mistakes_are_named_with_their_line() {
     let check = |script: &str, expected| check_fault(&at_start(script), expected);
     check("game:spawn('character', 'gaurd')", "no character `t:gaurd`");
     check("game:spawn('weapon', 'guard')", "no kind of entity");
-    check("game:spawn('character', 'guard', { postion = v(0, 0, 0) })", "position");
+    check("game:spawn('character', 'guard', { postion = v(0, 0, 0) })", "no option `postion`");
     check("game:spawn('character', 'guard', { position = v(1e20, 0, 0) })", "from the origin");
     check("game:spawn('character', 'guard'):damage(-1)", "negative");
     check("game:control(2, nil)", "no player 2");
@@ -105,4 +105,15 @@ fn lobby_answers_fall_back_to_what_is_on_offer() {
         &[("hero", Answer::Word("t:b".into())), ("size", Answer::Number(9.0)), ("pace", Answer::Word("gone".into()))],
         "t:b\t5\tfast",
     );
+}
+
+#[test]
+fn a_widget_names_a_definition_of_the_kind_that_its_pack_sees() {
+    let content = "[kind.ore.fields]\n[ore.iron]\n[mode.m]\nscript = 'scripts/m.lua'";
+    let script =
+        "return { start = function(game) game:hud('h', { args = { a = { kind = 'ore', id = 'iron' } } }) end }";
+    let files = [("t/content/a.toml", content), ("t/scripts/m.lua", script), ("u/content/a.toml", "[kind.ore.fields]")];
+    let mut sim = start(load_fixture(&files).catalog);
+    run(&mut sim, 0.0);
+    assert_eq!(sim.player(PLAYER).hud.len(), 1);
 }

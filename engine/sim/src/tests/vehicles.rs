@@ -23,7 +23,7 @@ fn a_crash_is_counted_once_and_names_what_was_hit() {
     for kind in ["prop", "planet"] {
         let mode =
             at_start(&format!("game:spawn('vehicle', 'v') game:spawn('{kind}', 'o', {{ position = v(0, 0, 30) }})"))
-                + "on = { damage = function(game, event) game:log(`{event.attacker.kind} {event.amount}`) end }";
+                + "on = { damage = function(game, event) print(`{event.attacker.kind} {event.amount}`) end }";
         assert_eq!(run(&mut start(catalog(content, &mode, "")), 3.0), [format!("{kind} 5")]);
     }
 }

@@ -104,7 +104,7 @@ fn place(world: &mut World, id: EntityId, goal: Frame, is_jump: bool) {
 fn riders(world: &World, id: EntityId) -> SmallVec<[EntityId; 8]> {
     let (space, mut riders) = (world.resource::<Space>(), SmallVec::<[EntityId; 8]>::new());
     if let Some(globe) = space.globe(id) {
-        space.grid.near(globe.center, globe.reach(), |other| {
+        space.grid.near(globe.center, globe.reach, |other| {
             let is_here = |body: &Body| {
                 let is_down = || globe.altitude(body.position) < body.build.form.bound().max(ON_THE_GROUND);
                 space.globe_at(body.position).is_some_and(|nearest| nearest.id == id)
