@@ -83,3 +83,35 @@ fn generated_files_are_fresh() {
         assert!(committed.lines().eq(generated.lines()), "{path} is stale: run the tests with STARLOOM_BLESS=1");
     }
 }
+
+#[test]
+fn a_test_can_answer_the_lobby_and_work_a_players_hud() {
+    let machine = Machine::new();
+    let content = "[mode.main]\nscript = 'scripts/m.lua'\nchoices.laps = { number = 1, min = 1, max = 9 }";
+    let mode = "return { on = { click = function(game, event) game.memory.clicked = event.button end } }";
+    let test = "test('a', function(t)
+        local game = t:start('main', { players = 2, choices = { laps = 3 } })
+        t:click(2, 'go')
+        assert(game.choices.laps == 3 and #game:players() == 2 and game.memory.clicked == 'go')
+    end)";
+    machine.put("t", &pack("t", content).with("scripts/m.lua", mode).with("tests/a.lua", test));
+    assert_eq!(machine.json("test t", 0)["passed"], 1);
+    machine.json("run t --ticks 1", 0);
+}
+
+/// Named as folders, they get the trial decoding that the program's own copies are spared.
+#[test]
+fn the_sources_of_the_built_in_packs_have_no_problems() {
+    for folder in std::fs::read_dir(repository().join("packs")).unwrap() {
+        let command = format!("check {}", folder.unwrap().path().display());
+        assert_eq!(Machine::new().json(&command, 0)["diagnostics"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn definitions_outside_content_get_a_warning() {
+    let machine = Machine::new();
+    let manifest = "format = 1\nid = 't'\nversion = '1.0.0'";
+    machine.put("t", &crate::support::Files::default().with("pack.toml", manifest).with("contents/a.toml", "[prop.p]"));
+    assert_eq!(machine.json("check", 0)["diagnostics"][0]["code"], "misplaced-file");
+}

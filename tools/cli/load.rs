@@ -76,6 +76,12 @@ pub fn definition(loaded: &Loaded, kind: &str, typed: &str) -> Result<(&'static 
     if let Some(kind) = kinds.iter().find(has_it) {
         return Ok((kind.label(), kind.get(Id::from(typed)).map_or(Id::from(typed), |(current, _)| current)));
     }
+    // A pack's id stands for its `main`, as in `starloom play PACK`.
+    let main = Id::from(&format!("{typed}:main"));
+    let has_namesake = ids().any(|(_, id)| own_name(id) == typed);
+    if let Some(found) = ids().find(|&(_, id)| id == main && kind == "mode" && !has_namesake) {
+        return Ok(found);
+    }
     let namesakes: Vec<_> = ids().filter(|(_, id)| own_name(id) == own_name(typed)).collect();
     let error = Error::new(format!("there is no {kind} `{typed}`"));
     let report = typed.split_once(':').and_then(|(pack, _)| loaded.report(pack));

@@ -13,7 +13,7 @@ use crate::{Context, Outcome, print};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The pack's folder
+    /// The pack's folder, or its name in the mods folder
     #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     folder: PathBuf,
     /// The zip to write, or the folder to write it in [default: ID-VERSION.zip]
@@ -22,7 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let Examined { packs, diagnostics } = examine(vec![args.folder.clone()], context)?;
+    let among_mods = Some(context.mods.join(&args.folder)).filter(|folder| !args.folder.exists() && folder.is_dir());
+    let Examined { packs, diagnostics } = examine(vec![among_mods.unwrap_or(args.folder.clone())], context)?;
     let [pack] = &packs[..] else {
         return Err(Error::new(format!("{} holds {} packs", args.folder.display(), packs.len()))
             .with_help("name the folder of one"));

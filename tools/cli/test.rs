@@ -23,7 +23,7 @@ const LOG_LINES: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A pack's id [default: every pack]
+    /// A pack's id, or its folder [default: every pack]
     pack: Option<String>,
     /// Run only the tests whose names contain this
     #[arg(long, value_name = "TEXT")]
@@ -74,7 +74,13 @@ fn packs<'a>(loaded: &'a Loaded, id: Option<&str>) -> Result<Vec<&'a Pack>, Erro
         return Ok(enabled.map(|report| &*report.pack).collect());
     };
     let ids = loaded.packs.iter().map(|report| &report.id);
-    let report = loaded.report(id).ok_or_else(|| Error::new(format!("there is no pack `{id}`")).suggesting(id, ids))?;
+    let folder = std::fs::canonicalize(id).ok();
+    let is_there = |path: std::path::PathBuf| folder.is_some() && path.canonicalize().ok() == folder;
+    let by_folder = || loaded.packs.iter().find(|report| report.pack.origin().folder().is_some_and(is_there));
+    let report = loaded
+        .report(id)
+        .or_else(by_folder)
+        .ok_or_else(|| Error::new(format!("there is no pack `{id}`")).suggesting(id, ids))?;
     match report.status {
         Status::Loaded => Ok(vec![&report.pack]),
         Status::Failed => Err(Error::new(format!("`{id}` failed to load")).because(errors_of(loaded, id))),

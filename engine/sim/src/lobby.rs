@@ -40,7 +40,9 @@ impl Setup {
         // Starting the match will say that the mode is missing.
         let Some(mode) = catalog.get::<Mode>(self.mode) else { return Ok(()) };
         let choice = mode.choices.get(key).ok_or_else(|| {
-            Error::new(format!("the mode `{}` has no choice `{key}`", self.mode)).suggesting(key, mode.choices.keys())
+            let keys: Vec<&str> = mode.choices.keys().map(String::as_str).collect();
+            let help = if keys.is_empty() { "it has none".to_owned() } else { format!("it has {}", keys.join(", ")) };
+            Error::new(format!("the mode `{}` has no choice `{key}`", self.mode)).with_help(help).suggesting(key, keys)
         })?;
         let given =
             if is_number(choice) { text.parse().ok().map(Answer::Number) } else { Some(Answer::Word(text.to_owned())) };

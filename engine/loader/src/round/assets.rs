@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_content::{AssetClass, Build, Conflict};
 use starloom_pack::{Diagnostic, File, Hash, NotFound, Pack, Replacement};
 
-use super::files::{Files, Purpose};
+use super::files::{Files, Purpose, stray_definitions};
 use crate::trial::{self, Media, Refusal};
 use crate::{AssetFormat, Catalog, Progress};
 
@@ -100,6 +100,7 @@ impl Assets {
             build.check_assets(|used| wrong_class(files, Located::find(build, &used.reference)?.file, used.class)),
         );
         problems.extend(icons_and_fonts(build, files));
+        problems.extend(build.inputs().iter().filter_map(|input| stray_definitions(&input.pack)));
         for (target, (with, line)) in lines {
             let class = files.media(target.file).map_or(AssetClass::Any, |media| media.format.class());
             problems.extend(

@@ -11,7 +11,7 @@ use starloom_script::Script;
 
 use crate::progress::Stage;
 use crate::trial::{self, Media};
-use crate::{Catalog, Progress};
+use crate::{AssetFormat, Catalog, Progress};
 
 /// What a file is taken for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,10 +64,14 @@ impl Files {
     ) {
         let wanted = || wanted.iter().filter(|(_, file, _)| !file.is_damaged());
         let mut untried = FxHashMap::default();
-        for &(_, file, purpose) in wanted() {
+        for &(pack, file, purpose) in wanted() {
             let key = (file.hash(), purpose);
             match self.0.get(&key).or_else(|| earlier.iter().find_map(|catalog| catalog.files.0.get(&key))).cloned() {
                 Some(outcome) => drop(self.0.insert(key, outcome)),
+                None if is_known_sound(pack, file, purpose) => {
+                    let media = Media { format: AssetFormat::Ogg, links: Vec::new() };
+                    self.0.insert(key, Arc::new(Ok(Tried::Media(media))));
+                }
                 None => drop(untried.insert(key, file)),
             }
         }
@@ -98,6 +102,24 @@ impl Files {
     pub fn media(&self, file: &File) -> Option<&Media> {
         if let Tried::Media(media) = self.get(file, Purpose::Media)? { Some(media) } else { None }
     }
+}
+
+/// Decoding the program's own music would be most of every command's time. A test tries it, from its sources.
+fn is_known_sound(pack: &Pack, file: &File, purpose: Purpose) -> bool {
+    pack.is_built_in() && pack.origin().zipped && purpose == Purpose::Media && file.has_extension("ogg")
+}
+
+/// A pack with nothing in `content/` and TOML elsewhere has most likely put its definitions in the wrong place.
+pub(super) fn stray_definitions(pack: &Pack) -> Option<Diagnostic> {
+    const NOT_DEFINITIONS: [&str; 6] =
+        ["pack.toml", "selene.toml", "stylua.toml", "taplo.toml", "aftman.toml", "rokit.toml"];
+    let is_stray = |file: &&Arc<File>| {
+        file.has_extension("toml") && !NOT_DEFINITIONS.iter().any(|name| file.path().eq_ignore_ascii_case(name))
+    };
+    let stray = pack.files_in("content").next().is_none().then(|| pack.files().iter().find(is_stray))??.path();
+    let warning =
+        Diagnostic::warning("misplaced-file", format!("`{stray}` is not loaded, because it is not in `content/`"));
+    Some(warning.with_help("definitions go in a folder called `content`").in_pack(pack.id()).in_file(stray))
 }
 
 fn try_file(file: &File, purpose: Purpose) -> Result<Tried, Vec<Diagnostic>> {

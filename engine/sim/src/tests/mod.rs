@@ -50,7 +50,11 @@ fn at_start(body: &str) -> String {
 
 /// A match with one player.
 fn start(catalog: Arc<Catalog>) -> Sim {
-    Sim::new(catalog, Setup { players: 1, ..Setup::new("t:m".into(), 1) }).unwrap()
+    let mut sim = Sim::unstarted(catalog, Setup { players: 1, ..Setup::new("t:m".into(), 1) }).unwrap();
+    // No test may fail because the machine is busy.
+    sim.scripts.set_time_limit(crate::save::PATIENCE);
+    sim.start();
+    sim
 }
 
 /// Runs for a while with no script failing, and returns the log.
