@@ -19,6 +19,7 @@ mod probe;
 mod reload;
 mod report;
 mod sandbox;
+mod swarm;
 mod trees;
 
 use std::process::ExitCode;
@@ -38,6 +39,7 @@ const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[
     ("trees", trees::run),
     ("endurance", endurance::run),
     ("galaxy", galaxy::run),
+    ("swarm", swarm::run),
     ("frontier", frontier::run),
     ("conquest", conquest::run),
     ("fleet", fleet::run),
