@@ -11,7 +11,7 @@ kind! {
         emitters: BTreeMap<String, Emitter> = BTreeMap::new(),
         /// Played where it happens.
         sound: Option<Ref<Sound>> = None,
-        /// How far its flash lights the surroundings, at high quality.
+        /// How far its flash lights the surroundings.
         #[schemars(range(min = 0))]
         light: f32 = 0.0,
         /// The colour of that light. Without one it takes the team's.

@@ -40,7 +40,7 @@ table! {
         speed: Option<f32> = None,
         /// A word for the stretch that starts here, which scripts read from `game:ahead`.
         note: Option<String> = None,
-        /// Stands beside the rails here, facing those who come. It is only for show.
+        /// Drawn here, facing those who come, with its origin midway between the rails. It is only for show.
         sign: Option<Ref<Prop>> = None,
     }
 }

@@ -47,6 +47,52 @@ impl Facets {
         self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
     }
 
+    /// Adds a face like [`face`](Self::face), as a grid of cells no narrower than `grain`, so that light which is
+    /// worked out only at corners can pool on it.
+    pub fn fine_face(&mut self, corners: &[Vec3], coat: Coat, grain: f32) {
+        let cells = |one: f32, other: f32| ((one.max(other) / grain) as u32).clamp(1, 32);
+        let fan = corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0]));
+        let Some(normal) = fan.sum::<Vec3>().try_normalize() else { return };
+        let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
+        let mut grid = |[a, b, c, d]: [Vec3; 4]| {
+            let cells = [cells(a.distance(b), d.distance(c)), cells(a.distance(d), b.distance(c))];
+            self.sheet(cells, coat, |across, up| (a.lerp(b, across).lerp(d.lerp(c, across), up), normal));
+        };
+        match *corners {
+            [a, b, c, d] => grid([a, b, c, d]),
+            // One that is long and thin, as the side of a bevelled bar is, is left as it is.
+            _ if corners.iter().all(|corner| corner.distance(middle) > 2.0 * grain) && corners.len() > 4 => {
+                corners.iter().zip(corners.iter().cycle().skip(1)).for_each(|(&a, &b)| grid([a, b, middle, middle]));
+            }
+            _ => self.face(corners, coat),
+        }
+    }
+
+    /// Adds a grid of `cells` that share their corners. `corner` gives a place and a normal for each fraction of the
+    /// way to the right and up, as seen from outside.
+    pub fn sheet(&mut self, cells: [u32; 2], coat: Coat, corner: impl Fn(f32, f32) -> (Vec3, Vec3)) {
+        let (first, [columns, rows]) = (self.positions.len() as u32, cells);
+        for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
+            let (position, normal) = corner(column as f32 / columns as f32, row as f32 / rows as f32);
+            self.positions.push(position);
+            self.normals.push(normal);
+            self.coats.push(coat);
+            if row < rows && column < columns {
+                let (here, above) = (first + row * (columns + 1) + column, first + (row + 1) * (columns + 1) + column);
+                self.indices.extend([here, here + 1, above + 1, here, above + 1, above]);
+            }
+        }
+    }
+
+    /// Adds a face that is seen from both sides, and lit as its front is.
+    pub fn two_sided_face(&mut self, corners: [Vec3; 4], coat: Coat) {
+        let front = self.indices.len();
+        self.face(&corners, coat);
+        let back = self.indices.len();
+        self.indices.extend_from_within(front..);
+        self.indices[back..].reverse();
+    }
+
     /// Adds a copy of `other`, moved, turned and evenly scaled, and with its colours multiplied by `shade`.
     pub fn append(&mut self, other: &Self, transform: Transform, shade: f32) {
         let first = self.positions.len() as u32;

@@ -1,4 +1,4 @@
-//! The sun, the nearest planet and the brightest flashes: what every shader is told once a frame.
+//! The sun, the nearest planet and the brightest lamps: what every shader is told once a frame.
 
 use bevy::light::CascadeShadowConfigBuilder;
 use bevy::prelude::*;
@@ -8,12 +8,18 @@ use starloom_kinds::{Planet, Sky, Star};
 use starloom_sim::ThingKind;
 
 use super::color::linear;
-use super::{Step, smoothstep};
+use super::{Step, ride, smoothstep};
 use crate::quality::Quality;
 use crate::stage::{MainCamera, Stage};
 
 /// As many as `environment.wgsl` has room for.
-const LAMPS: usize = 8;
+const LAMPS: usize = 16;
+/// So many of them are lit at low quality.
+const LOW_QUALITY_LAMPS: usize = 8;
+/// A lamp whose reach spans less than this angle, in radians, lights too little of the picture to be worth it.
+const SMALLEST_POOL: f32 = 0.03;
+/// A steady lamp counts as this many times as prominent as a flash, so that a passing shot does not put it out.
+const STEADINESS: f32 = 4.0;
 /// The shaders' clock starts again after this many seconds, before it grows too coarse to animate with.
 const CLOCK_PERIOD: f64 = std::f64::consts::TAU * 600.0;
 
@@ -31,8 +37,11 @@ pub struct Lighting {
     pub buffer: Handle<ShaderBuffer>,
     /// The camera's pose.
     pub eye: Transform,
+    /// Takes the sky's directions to the match's. Only a ride turns it.
+    pub sky: Quat,
     environment: Environment,
-    lamps: Vec<Lamp>,
+    /// Each with its prominence.
+    lamps: Vec<(f32, Lamp)>,
 }
 
 /// A planet, as the shaders see it. One of no radius is none.
@@ -84,7 +93,7 @@ impl Globe {
 impl FromWorld for Lighting {
     fn from_world(world: &mut World) -> Self {
         let buffer = world.add_asset(ShaderBuffer::from(Environment::default()));
-        Self { buffer, eye: default(), environment: default(), lamps: default() }
+        Self { buffer, eye: default(), sky: default(), environment: default(), lamps: default() }
     }
 }
 
@@ -96,8 +105,19 @@ impl Lighting {
 
     /// Lights what is within `reach` of `position`, for this frame.
     pub fn add_lamp(&mut self, position: Vec3, reach: f32, color: Vec3) {
-        if reach > 0.0 {
-            self.lamps.push(Lamp { position, reach, color });
+        self.rank(Lamp { position, reach, color }, 1.0);
+    }
+
+    /// The same for a lamp that is there in every frame.
+    pub fn add_steady_lamp(&mut self, position: Vec3, reach: f32, color: Vec3) {
+        self.rank(Lamp { position, reach, color }, STEADINESS);
+    }
+
+    fn rank(&mut self, lamp: Lamp, weight: f32) {
+        let offset = lamp.position - self.eye.translation;
+        let pool = lamp.reach / (lamp.reach + offset.length());
+        if pool > SMALLEST_POOL && offset.dot(*self.eye.forward()) > -lamp.reach {
+            self.lamps.push((weight * pool * lamp.color.max_element(), lamp));
         }
     }
 
@@ -126,8 +146,9 @@ fn survey(stage: Res<Stage>, camera: Single<&Transform, With<MainCamera>>, mut l
     });
     let nearest = globes.min_by(|one, other| one.altitude(eye).total_cmp(&other.altitude(eye))).unwrap_or_default();
     lighting.eye = **camera;
+    lighting.sky = ride::surroundings(&stage).rotation;
     lighting.environment = Environment {
-        sun_direction,
+        sun_direction: lighting.sky * sun_direction,
         time: (stage.time % CLOCK_PERIOD) as f32,
         sun_color: linear(class.color),
         ambient: linear(sky.ambient),
@@ -163,13 +184,12 @@ fn aim_sun(
     transform.set_if_neq(Transform::default().looking_to(-lighting.environment.sun_direction, Vec3::Y));
 }
 
-fn upload(mut lighting: ResMut<Lighting>, mut buffers: ResMut<Assets<ShaderBuffer>>) {
-    let Lighting { buffer, eye, environment, lamps } = &mut *lighting;
-    let prominence =
-        |lamp: &Lamp| lamp.color.max_element() * lamp.reach / (1.0 + lamp.position.distance(eye.translation));
-    lamps.sort_unstable_by(|one, other| prominence(other).total_cmp(&prominence(one)));
-    environment.lamp_count = lamps.len().min(LAMPS) as u32;
-    environment.lamps.iter_mut().zip(lamps.drain(..)).for_each(|(slot, lamp)| *slot = lamp);
+fn upload(quality: Res<Quality>, mut lighting: ResMut<Lighting>, mut buffers: ResMut<Assets<ShaderBuffer>>) {
+    let Lighting { buffer, environment, lamps, .. } = &mut *lighting;
+    lamps.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+    lamps.truncate(if *quality == Quality::Low { LOW_QUALITY_LAMPS } else { LAMPS });
+    environment.lamp_count = lamps.len() as u32;
+    environment.lamps.iter_mut().zip(lamps.drain(..)).for_each(|(slot, (_, lamp))| *slot = lamp);
     if let Some(mut buffer) = buffers.get_mut(&*buffer) {
         buffer.set_data(&*environment);
     }

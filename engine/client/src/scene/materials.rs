@@ -1,4 +1,4 @@
-//! The three materials: lit solids, air, and sprites.
+//! The four materials: lit solids, air, shields and sprites.
 //!
 //! Bevy's `StandardMaterial` is several times too slow on a software renderer, and knows nothing of a planet's night.
 
@@ -17,16 +17,21 @@ type Specialized = Result<(), SpecializedMeshPipelineError>;
 /// Takes the place of `solid.wgsl` at low quality.
 const QUICK: Handle<Shader> = uuid_handle!("6f0c1d4e-52b7-4a0e-9a53-0d8e7c41b2a9");
 
+/// Has what is transparent drawn after the air of every planet nearby, and still in order of its own depth.
+const OVER_AIR: f32 = 1e5;
+
 pub fn plugin(app: &mut App) {
     load_internal_asset!(app, QUICK, "shaders/quick.wgsl", Shader::from_wgsl);
     load_shader_library!(app, "shaders/light.wgsl");
     load_shader_library!(app, "shaders/environment.wgsl");
     embedded_asset!(app, "shaders/solid.wgsl");
     embedded_asset!(app, "shaders/air.wgsl");
+    embedded_asset!(app, "shaders/bubble.wgsl");
     embedded_asset!(app, "shaders/sprite.wgsl");
     app.add_plugins((
         MaterialPlugin::<Solid>::default(),
         MaterialPlugin::<Air>::default(),
+        MaterialPlugin::<Shield>::default(),
         MaterialPlugin::<Sprite>::default(),
     ));
 }
@@ -62,6 +67,8 @@ pub enum Finish {
     Rings,
     /// A thing made of parts.
     Parts,
+    /// Those of its parts that can be seen through.
+    Glass,
     /// A thing's glTF model.
     Model {
         is_two_sided: bool,
@@ -89,7 +96,7 @@ pub struct Solid {
 /// A [`Solid`]'s numbers. Only a model uses any but `globe`.
 #[derive(ShaderType, Clone, Default)]
 pub struct Paint {
-    /// The planet that it is a part of. Things go by the one nearest to the camera.
+    /// The planet that it is a part of, whose centre is its mesh's origin. Things go by the one nearest to the camera.
     pub globe: Globe,
     pub uv_transform: Mat3,
     pub color: Vec4,
@@ -105,7 +112,11 @@ pub struct Paint {
 
 impl Solid {
     pub fn new(finish: Finish, lighting: &Lighting) -> Self {
-        let alpha_mode = if finish == Finish::Rings { AlphaMode::Blend } else { AlphaMode::Opaque };
+        let alpha_mode = match finish {
+            Finish::Rings => AlphaMode::Blend,
+            Finish::Glass => AlphaMode::Premultiplied,
+            _ => AlphaMode::Opaque,
+        };
         let environment = lighting.buffer.clone();
         Self { environment, paint: default(), texture: None, glow_texture: None, alpha_mode, finish }
     }
@@ -130,9 +141,13 @@ impl Material for Solid {
         self.alpha_mode
     }
 
-    /// Rings share their centre with their planet's air, and are drawn over it.
+    /// Rings share their centre with their planet's air, and are drawn over it. So is glass.
     fn depth_bias(&self) -> f32 {
-        if self.finish == Finish::Rings { 1.0 } else { 0.0 }
+        match self.finish {
+            Finish::Rings => 1.0,
+            Finish::Glass => OVER_AIR,
+            _ => 0.0,
+        }
     }
 
     fn specialize(
@@ -146,8 +161,9 @@ impl Material for Solid {
             Finish::Scenery => &["PAINTED", "DISSOLVES"],
             Finish::Map => &["MAP"],
             Finish::Water => &["WATER"],
-            Finish::Rings => &["RINGS"],
+            Finish::Rings => &["RINGS", "CLEAR"],
             Finish::Parts => &["THING", "PAINTED"],
+            Finish::Glass => &["THING", "GLASS", "CLEAR"],
             Finish::Model { .. } => &["THING", "MODEL"],
         };
         define(descriptor, key.mesh_key, names);
@@ -198,6 +214,35 @@ impl Material for Air {
     ) -> Specialized {
         descriptor.primitive.cull_mode = None;
         Ok(())
+    }
+}
+
+/// A bubble of light. Each mesh's tag gives its colour and strength.
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub struct Shield {
+    #[storage(0, read_only)]
+    pub environment: Handle<ShaderBuffer>,
+}
+
+impl Material for Shield {
+    fn vertex_shader() -> ShaderRef {
+        shader(embedded_path!("shaders/bubble.wgsl"))
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Premultiplied
+    }
+
+    fn depth_bias(&self) -> f32 {
+        OVER_AIR
+    }
+
+    fn enable_shadows() -> bool {
+        false
     }
 }
 

@@ -1,13 +1,16 @@
 //! Draws the [`Stage`](crate::stage::Stage) in 3D.
 //!
-//! Everything is drawn with three small materials of our own (`materials`), under one sun and one planet's air
-//! (`lighting`). Both qualities share them: high adds shadow maps, lamps, bloom and smooth edges (`camera`). Solid
-//! things are faceted meshes, made from definitions when first seen: `planet`, and `things` with their `look`.
-//! Whatever shines or fades goes into one batch of sprites each frame (`glow`), before the `sky`.
+//! Everything is drawn with four small materials of our own (`materials`), under one sun and one planet's air
+//! (`lighting`). Both qualities share them: high adds shadow maps, bloom and smooth edges (`camera`). Solid
+//! things are faceted meshes, made from definitions when first seen: `planet`, `things` with their `look`, and the
+//! rails of a `ride`. Shields are `bubbles`. Whatever shines or fades goes into one batch of sprites each frame
+//! (`glow`), before the `sky`.
 //!
 //! Each of these remembers what it was made from, and after a reload remakes only what would now come out otherwise.
 
 mod atlas;
+mod batch;
+mod bubbles;
 mod camera;
 mod color;
 mod facets;
@@ -17,6 +20,7 @@ mod look;
 mod materials;
 pub mod pictures;
 mod planet;
+mod ride;
 mod sky;
 #[cfg(test)]
 mod tests;
@@ -44,7 +48,7 @@ fn without_renderer(app: &mut App) {
     app.init_resource::<Changes>()
         .configure_sets(Update, steps.chain().in_set(Frame::Draw))
         .add_systems(Update, notice_changes.in_set(Step::Notice))
-        .add_plugins((lighting::plugin, atlas::plugin))
+        .add_plugins((lighting::plugin, atlas::plugin, bubbles::plugin, ride::plugin))
         .add_plugins((look::plugin, planet::plugin, things::plugin, sky::plugin, glow::plugin));
 }
 

@@ -8,7 +8,7 @@ use starloom_kinds::EntityId;
 use starloom_loader::load_fixture;
 use starloom_sim::{Cue, ThingKind, ThingView};
 
-use super::materials::{Air, Solid, Sprite};
+use super::materials::{Air, Shield, Solid, Sprite};
 use super::*;
 use crate::quality::{Pace, Quality};
 use crate::stage::{Cued, MainCamera};
@@ -46,6 +46,11 @@ fn thing(id: u64, kind: ThingKind, definition: &str, position: Vec3) -> ThingVie
         shield: [0.0; 2],
         weapon: None,
         cooling: 0.0,
+        secondary: None,
+        secondary_cooling: 0.0,
+        hook: None,
+        pose: None,
+        is_down: false,
         aboard: None,
         pilot: None,
     }
@@ -56,7 +61,7 @@ fn app() -> App {
     app.add_plugins((assets::source_plugin, MinimalPlugins, AssetPlugin::default()));
     app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<ShaderBuffer>().init_asset::<Gltf>();
     app.init_asset::<StandardMaterial>().init_asset::<Solid>().init_asset::<Air>().init_asset::<Sprite>();
-    app.insert_resource(Quality::Low).init_resource::<Pace>();
+    app.init_asset::<Shield>().insert_resource(Quality::Low).init_resource::<Pace>();
     app.add_plugins((stage::plugin, assets::plugin, without_renderer));
     app.world_mut().spawn((MainCamera, Transform::from_xyz(0.0, 80.0, 0.0)));
     app.world_mut().resource_mut::<Stage>().current.things = vec![

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use starloom_sim::Surface;
 
-use super::Batch;
 use crate::quality::Quality;
+use crate::scene::batch::Batch;
 use crate::scene::facets::Quads;
 use crate::scene::lighting::Lighting;
 use crate::scene::materials::{Layer, Sprite};

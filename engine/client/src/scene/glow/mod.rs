@@ -2,18 +2,18 @@
 
 mod blobs;
 mod engines;
+mod lines;
 mod particles;
 mod shots;
 
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 
 pub use self::blobs::{BlobShadow, Blobs};
 use super::atlas::Icons;
-use super::facets::Quads;
+use super::batch::Batch;
 use super::lighting::Lighting;
 use super::materials::{Layer, Sprite};
-use super::{Step, shown_if};
+use super::Step;
 
 /// Nothing is drawn narrower than this angle, in radians, or it would flicker between pixels.
 const THINNEST: f32 = 0.004;
@@ -22,30 +22,8 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Glows>()
         .add_plugins((blobs::plugin, particles::plugin))
         .add_systems(Update, face_camera.in_set(Step::Prepare))
-        .add_systems(Update, (particles::draw, engines::draw, shots::draw, shots::flash).chain().in_set(Step::Glows))
+        .add_systems(Update, (particles::draw, engines::draw, lines::draw, shots::draw, shots::flash).chain().in_set(Step::Glows))
         .add_systems(Update, flush.in_set(Step::Finish));
-}
-
-/// Quads that are drawn for one frame, in the order in which they were added.
-struct Batch {
-    quads: Quads,
-    mesh: Handle<Mesh>,
-    entity: Entity,
-}
-
-impl Batch {
-    fn new(world: &mut World, material: MeshMaterial3d<Sprite>) -> Self {
-        let mesh = world.resource::<Assets<Mesh>>().reserve_handle();
-        let entity = world.spawn((Mesh3d(mesh.clone()), material, NoFrustumCulling, Visibility::Hidden)).id();
-        Self { quads: default(), mesh, entity }
-    }
-
-    fn flush(&mut self, meshes: &mut Assets<Mesh>, visibilities: &mut Query<&mut Visibility>) {
-        let is_filled = self.quads.take_mesh().is_some_and(|mesh| meshes.insert(&self.mesh, mesh).is_ok());
-        if let Ok(mut visibility) = visibilities.get_mut(self.entity) {
-            visibility.set_if_neq(shown_if(is_filled));
-        }
-    }
 }
 
 /// This frame's sprites, all of which face the camera.

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use starloom_kinds::{Effect, Emitter, Id};
+use starloom_kinds::{Color, Effect, Emitter, Id};
 use starloom_sim::Cue;
 
 use super::{Glows, Knot, shine};
@@ -25,6 +25,8 @@ const LOW_QUALITY_AREA: f32 = 0.12;
 const LIGHT: f32 = 0.3;
 /// A shake is felt at half strength from this many metres away.
 const SHAKE_REACH: f32 = 9.0;
+
+const SMOKE: Color = Color::hex(0xb8b4c0);
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Particles {
@@ -59,6 +61,7 @@ struct Particle {
     size: [f32; 2],
     colors: [Vec3; 2],
     glow: f32,
+    opacity: f32,
     sprite: Option<Id>,
 }
 
@@ -98,8 +101,17 @@ impl Particles {
             size: emitter.size,
             colors: [color, emitter.end_color.map_or(color, linear)],
             glow: emitter.glow,
+            opacity: 1.0,
             sprite: emitter.sprite.map(|file| file.0),
         }));
+    }
+
+    /// Leaves a puff of a shot's smoke, which starts with a tinge of the shot's `color`.
+    pub fn puff(&mut self, position: Vec3, width: f32, seconds: f32, color: Vec3) {
+        let size = [width * 1.3, width * 3.2];
+        let smoke = Emitter { count: 1, speed: width * 1.5, seconds, size, end_color: Some(SMOKE), glow: 0.0, ..default() };
+        self.burst(&smoke, position, Vec3::Y, linear(SMOKE).lerp(color, 0.3), 1.0, self.clock);
+        self.pool.back_mut().into_iter().for_each(|puff| puff.opacity = 0.55);
     }
 }
 
@@ -155,7 +167,7 @@ pub fn draw(
         let (spent, position) = (age / particle.seconds, particle.position(age));
         let width = particle.size[0].lerp(particle.size[1], spent);
         // One that is about to fill the screen fades instead, which also spares a software renderer.
-        let opacity = smoothstep(1.0, 0.4, spent)
+        let opacity = particle.opacity * smoothstep(1.0, 0.4, spent)
             * smoothstep(nearest, nearest * 2.0, position.distance(lighting.eye.translation) / width);
         let color = particle.colors[0].lerp(particle.colors[1], spent);
         let color = if particle.glow > 0.0 {

@@ -6,7 +6,7 @@ use bevy::gltf::Gltf;
 use bevy::prelude::*;
 use serde::Deserialize;
 use starloom_kinds::{
-    Character, Collider, ColliderShape, Color, Id, ModelFile, Part, Parts, Prop, Shape, Vehicle, Weapon,
+    Character, Collider, ColliderShape, Color, Id, ModelFile, Part, Parts, Poses, Prop, Shape, Vehicle, Weapon,
 };
 use starloom_loader::Catalog;
 
@@ -27,14 +27,28 @@ pub enum Subject {
     Weapon(Id),
     Vehicle(Id),
     Prop(Id),
+    /// The body of a weapon's shot.
+    Shot(Id),
 }
 
-/// A model or parts, with a scale.
+impl Subject {
+    fn poses(self, catalog: &Catalog) -> Option<&Poses> {
+        match self {
+            Self::Character(id) => Some(&catalog.get::<Character>(id)?.poses),
+            Self::Vehicle(id) => Some(&catalog.get::<Vehicle>(id)?.poses),
+            Self::Prop(id) => Some(&catalog.get::<Prop>(id)?.poses),
+            Self::Weapon(_) | Self::Shot(_) => None,
+        }
+    }
+}
+
+/// A model or parts, with its poses and a scale.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Design {
     pub model: Option<Handle<Gltf>>,
     /// Empty where there is a model.
     pub parts: Parts,
+    pub poses: Poses,
     pub scale: f32,
     /// For a model, which is not measured, how far its collider reaches from its origin along each axis.
     pub reach: Option<Vec3>,
@@ -60,6 +74,7 @@ impl Design {
                     reach: model.as_ref().map(|_| reach),
                     model,
                     parts,
+                    poses: subject.poses(catalog).cloned().unwrap_or_default(),
                     scale: if is_default { fit * scale } else { scale },
                     is_default,
                 }
@@ -78,6 +93,9 @@ impl Design {
             Subject::Weapon(id) => {
                 let it = catalog.get::<Weapon>(id)?;
                 choose(it.model, &it.parts, it.look_scale, Vec3::ZERO, (&DEFAULTS.weapon, 1.0))
+            }
+            Subject::Shot(id) => {
+                choose(None, &catalog.get::<Weapon>(id)?.projectile.parts, 1.0, Vec3::ZERO, (&Parts::new(), 1.0))
             }
             Subject::Vehicle(id) => {
                 let it = catalog.get::<Vehicle>(id)?;

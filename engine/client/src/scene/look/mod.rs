@@ -6,16 +6,18 @@ mod design;
 mod faces;
 mod model;
 mod motion;
+mod pose;
 mod shapes;
 mod tint;
 
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
+use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use starloom_kinds::Motion;
+use starloom_kinds::{Part, Poses};
 
 use self::design::Design;
 pub use self::design::Subject;
@@ -23,6 +25,7 @@ pub use self::faces::{Face, faces_of};
 pub use self::model::Rig;
 use self::motion::Joint;
 pub use self::motion::Posture;
+use self::pose::Bends;
 pub use self::shapes::{add_part, corners_of};
 pub use self::tint::Tint;
 use super::facets::Facets;
@@ -32,18 +35,24 @@ use super::{Changes, Step};
 use crate::assets::PackAssets;
 use crate::stage::Stage;
 
+/// A prop's large faces are divided into cells, for lamps to light at low quality. A cell is at least this many metres
+/// wide, and at least this fraction of the prop's length.
+const GRAIN: f32 = 1.4;
+const GRAIN_SHARE: f32 = 1.0 / 20.0;
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<Looks>()
         .add_systems(Update, forget_stale.run_if(|changes: Res<Changes>| changes.any()).in_set(Step::Prepare))
-        .add_plugins((model::plugin, motion::plugin, tint::plugin));
+        .add_plugins((model::plugin, motion::plugin, pose::plugin, tint::plugin));
 }
 
 /// How one definition looks.
 pub struct Look {
     design: Design,
-    pieces: Vec<(Joint, Handle<Mesh>)>,
-    material: Handle<Solid>,
-    /// All its faces, if it is made of parts and none of them moves.
+    /// Each with whether it is glass.
+    pieces: Vec<(Joint, bool, Handle<Mesh>)>,
+    materials: Materials,
+    /// All its faces, if it is made of opaque parts and none of them moves.
     pub still: Option<Facets>,
     /// The middle of the front of its parts, which for a weapon is the muzzle.
     pub front: Vec3,
@@ -52,27 +61,34 @@ pub struct Look {
 }
 
 impl Look {
-    fn new(design: Design, material: Handle<Solid>, meshes: &mut Assets<Mesh>) -> Self {
-        let mut groups: Vec<(Joint, Facets)> = Vec::new();
-        for part in design.parts.values() {
+    fn new(subject: Subject, design: Design, materials: Materials, meshes: &mut Assets<Mesh>) -> Self {
+        let span = |part: &Part| Vec3::from(part.position).length() * 2.0 + Vec3::from(part.size).abs().max_element();
+        let grain = match subject {
+            Subject::Prop(_) => GRAIN.max(design.parts.values().map(span).fold(0.0, f32::max) * design.scale * GRAIN_SHARE),
+            _ => f32::INFINITY,
+        };
+        let mut groups: Vec<((Joint, bool), Facets)> = Vec::new();
+        for (name, part) in design.parts.iter().filter(|(_, part)| part.opacity > 0.0) {
             for side in shapes::sides(part) {
-                let scale = side * design.scale;
-                let joint = Joint::of(part, scale);
-                let index = groups.iter().position(|(other, _)| *other == joint).unwrap_or_else(|| {
-                    groups.push((joint, default()));
+                let (scale, is_glass) = (side * design.scale, part.opacity < 1.0);
+                let key = (Joint::of(part, scale, Bends::of(&design.poses, |part| part == name, scale)), is_glass);
+                let index = groups.iter().position(|(other, _)| *other == key).unwrap_or_else(|| {
+                    groups.push((key, default()));
                     groups.len() - 1
                 });
-                add_part(&mut groups[index].1, part, Mat4::from_scale(scale));
+                let grain = if is_glass { 2.0 * grain } else { grain };
+                shapes::add_fine_part(&mut groups[index].1, part, Mat4::from_scale(scale), grain);
             }
         }
         let corners = || groups.iter().flat_map(|(_, facets)| facets.positions()).copied();
         let length = corners().map(|corner| corner.z).fold(0.0, f32::max);
         let tip: Vec4 = corners().filter(|corner| corner.z > length - 0.01).map(|corner| corner.extend(1.0)).sum();
         let reach = corners().map(Vec3::abs).fold(design.reach.unwrap_or_default(), Vec3::max);
-        let pieces = groups.iter().filter_map(|(joint, facets)| Some((*joint, meshes.add(facets.mesh()?)))).collect();
-        let is_still = design.model.is_none() && groups.iter().all(|(joint, _)| joint.motion == Motion::None);
-        let still = is_still.then(|| groups.pop().unwrap_or_default().1);
-        Self { design, pieces, material, still, front: tip.truncate() / tip.w.max(1.0), reach }
+        let piece = |((joint, is_glass), facets): &((Joint, bool), Facets)| Some((joint.clone(), *is_glass, meshes.add(facets.mesh()?)));
+        let pieces = groups.iter().filter_map(piece).collect();
+        let is_still = design.model.is_none() && groups.iter().all(|((joint, is_glass), _)| joint.is_fixed() && !is_glass);
+        let still = is_still.then(|| groups.pop().map_or_else(default, |(_, facets)| facets));
+        Self { design, pieces, materials, still, front: tip.truncate() / tip.w.max(1.0), reach }
     }
 
     /// Whether the definition gave no look, and this stands in.
@@ -84,15 +100,22 @@ impl Look {
         self.design.model.is_some()
     }
 
+    pub fn poses(&self) -> &Poses {
+        &self.design.poses
+    }
+
     /// Gives `owner` the children that draw it. They move by the owner's [`Posture`], if it has one.
     pub fn dress(&self, commands: &mut Commands, owner: Entity) {
         if let Some(gltf) = self.design.model.clone() {
             let scale = Transform::from_scale(Vec3::splat(self.design.scale));
-            commands.spawn((model::Model(gltf), scale, ChildOf(owner)));
+            commands.spawn((model::Model(gltf, self.design.poses.clone()), scale, ChildOf(owner)));
         }
-        for (joint, mesh) in &self.pieces {
-            let piece = (Mesh3d(mesh.clone()), MeshMaterial3d(self.material.clone()), MeshTag(0), ChildOf(owner));
-            commands.spawn(piece).insert_if(*joint, || joint.motion != Motion::None);
+        for (joint, is_glass, mesh) in &self.pieces {
+            let material = if *is_glass { &self.materials.glass } else { &self.materials.opaque };
+            commands
+                .spawn((Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()), MeshTag(0), ChildOf(owner)))
+                .insert_if(joint.clone(), || !joint.is_fixed())
+                .insert_if(NotShadowCaster, || *is_glass);
         }
     }
 }
@@ -101,13 +124,21 @@ impl Look {
 #[derive(Resource)]
 struct Looks {
     made: FxHashMap<Subject, Arc<Look>>,
-    material: Handle<Solid>,
+    materials: Materials,
+}
+
+/// What all parts are drawn with.
+#[derive(Clone)]
+struct Materials {
+    opaque: Handle<Solid>,
+    glass: Handle<Solid>,
 }
 
 impl FromWorld for Looks {
     fn from_world(world: &mut World) -> Self {
-        let material = Solid::new(Finish::Parts, world.resource::<Lighting>());
-        Self { made: default(), material: world.add_asset(material) }
+        let solids = [Finish::Parts, Finish::Glass].map(|finish| Solid::new(finish, world.resource::<Lighting>()));
+        let [opaque, glass] = solids.map(|solid| world.add_asset(solid));
+        Self { made: default(), materials: Materials { opaque, glass } }
     }
 }
 
@@ -127,9 +158,14 @@ impl Wardrobe<'_> {
             return Some(look.clone());
         }
         let design = Design::of(subject, &self.stage.catalog, |file| self.assets.model(file))?;
-        let look = Arc::new(Look::new(design, self.looks.material.clone(), &mut self.meshes));
+        let look = Arc::new(Look::new(subject, design, self.looks.materials.clone(), &mut self.meshes));
         self.looks.made.insert(subject, look.clone());
         Some(look)
+    }
+
+    /// What draws `facets` as parts are drawn, unless there are none.
+    pub fn piece(&mut self, facets: &Facets) -> Option<(Mesh3d, MeshMaterial3d<Solid>, MeshTag)> {
+        Some((Mesh3d(self.meshes.add(facets.mesh()?)), MeshMaterial3d(self.looks.materials.opaque.clone()), MeshTag(0)))
     }
 }
 

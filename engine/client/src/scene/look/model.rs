@@ -7,8 +7,10 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
 use rustc_hash::FxHashMap;
+use starloom_kinds::Poses;
 
 use super::Posture;
+use super::pose::{Bends, PosedNode};
 use crate::scene::Step;
 use crate::scene::lighting::Lighting;
 use crate::scene::materials::{Finish, Paint, Solid};
@@ -21,13 +23,14 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Converted>()
         .add_systems(Update, (spawn_loaded, play_clips, forget_unloaded).in_set(Step::Glows))
         .add_observer(convert_materials)
-        .add_observer(find_rig);
+        .add_observer(find_rig)
+        .add_observer(find_posed_nodes);
 }
 
 /// A model, whose entities appear below this one once it has loaded.
 #[derive(Component)]
 #[require(Transform, Visibility)]
-pub struct Model(pub Handle<Gltf>);
+pub struct Model(pub Handle<Gltf>, pub Poses);
 
 /// The named nodes of the model that is below this entity.
 #[derive(Component, Clone, Copy)]
@@ -59,7 +62,7 @@ fn spawn_loaded(
     server: Res<AssetServer>,
     mut unfinished: ResMut<Unfinished>,
 ) {
-    for (entity, Model(handle)) in &waiting {
+    for (entity, Model(handle, _)) in &waiting {
         let loading = server.recursive_dependency_load_state(handle).is_loading();
         let scene = gltfs.get(handle).and_then(|gltf| gltf.default_scene.as_ref().or(gltf.scenes.first()));
         if let (Some(scene), false) = (scene, loading) {
@@ -127,7 +130,7 @@ fn find_rig(
     gltfs: Res<Assets<Gltf>>,
     mut graphs: ResMut<Assets<AnimationGraph>>,
 ) {
-    let Ok((Model(handle), &ChildOf(owner))) = models.get(ready.entity) else { return };
+    let Ok((Model(handle, _), &ChildOf(owner))) = models.get(ready.entity) else { return };
     let Some(gltf) = gltfs.get(handle) else { return };
     let clip =
         |word| gltf.named_animations.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, clip)| clip);
@@ -147,6 +150,23 @@ fn find_rig(
         children.iter_descendants(ready.entity).find(is_named)
     };
     commands.entity(owner).try_insert(Rig { hand: node("hand"), muzzle: node("muzzle"), can_die: die.is_some() });
+}
+
+fn find_posed_nodes(
+    ready: On<WorldInstanceReady>,
+    mut commands: Commands,
+    models: Query<(&Model, &ChildOf)>,
+    (children, parents): (Query<&Children>, Query<&ChildOf>),
+    nodes: Query<(Entity, &Name, &Transform)>,
+    transforms: Query<&Transform>,
+) {
+    let Ok((Model(_, poses), &ChildOf(owner))) = models.get(ready.entity) else { return };
+    for (entity, name, &rest) in nodes.iter_many(children.iter_descendants(ready.entity)) {
+        let Some(bends) = Bends::of(poses, |part| name.eq_ignore_ascii_case(part), Vec3::ONE) else { continue };
+        let above = parents.iter_ancestors(entity).take_while(|&ancestor| ancestor != ready.entity);
+        let from_model = transforms.iter_many(above).map(|above| above.compute_affine().inverse()).reduce(|a, b| a * b);
+        commands.entity(entity).try_insert(PosedNode { owner, bends, rest, from_model: from_model.unwrap_or_default() });
+    }
 }
 
 fn play_clips(

@@ -1,10 +1,11 @@
-//! Swings, spins and bobs the parts that move.
+//! Swings, spins, bobs and poses the parts that move.
 
 use std::f64::consts::TAU;
 
 use bevy::prelude::*;
 use starloom_kinds::{Motion, Part};
 
+use super::pose::{Bends, Stance};
 use crate::scene::Step;
 use crate::stage::Stage;
 
@@ -34,43 +35,57 @@ pub struct Posture {
     pub grip: Option<Vec3>,
     /// From 1 as it fires down to 0.
     pub recoil: f32,
+    /// From 0, upright, to 1, knocked over.
+    pub fallen: f32,
+    pub stance: Stance,
+    /// Seconds by which it waves out of step with others.
+    pub lag: f64,
     pub has_just_fired: bool,
     pub is_dead: bool,
 }
 
 /// How a piece moves. Parts with equal joints are one piece.
-#[derive(Component, Clone, Copy, PartialEq)]
+#[derive(Component, Clone, PartialEq)]
 pub struct Joint {
-    pub motion: Motion,
+    motion: Motion,
     pivot: Vec3,
     /// 1 or -1, so that twins move in opposition.
     side: f32,
-}
-
-impl Default for Joint {
-    fn default() -> Self {
-        Self { motion: Motion::None, pivot: Vec3::ZERO, side: 1.0 }
-    }
+    bends: Option<Bends>,
 }
 
 impl Joint {
     /// The joint of `part`, or of its twin if `scale` reflects x.
-    pub fn of(part: &Part, scale: Vec3) -> Self {
+    pub fn of(part: &Part, scale: Vec3, bends: Option<Bends>) -> Self {
         let (motion, pivot) = (part.motion, Vec3::from(part.pivot) * scale);
-        match motion {
-            Motion::None => Self::default(),
-            Motion::Bob => Self { motion, ..default() },
-            Motion::Spin => Self { motion, pivot, side: scale.x.signum() },
-            Motion::Leg | Motion::Arm => Self { motion, pivot, side: (part.position[0] * scale.x).signum() },
-        }
+        let (pivot, side) = match motion {
+            Motion::None | Motion::Bob => (if bends.is_some() { pivot } else { Vec3::ZERO }, 1.0),
+            Motion::Spin => (pivot, scale.x.signum()),
+            Motion::Leg | Motion::Arm => (pivot, (part.position[0] * scale.x).signum()),
+        };
+        Self { motion, pivot, side, bends }
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.motion == Motion::None && self.bends.is_none()
     }
 
     fn pose(&self, posture: &Posture, time: f64) -> Transform {
+        let (mut rotation, mut offset) = self.own_motion(posture, time);
+        if let Some(bent) = self.bends.as_ref().map(|bends| bends.at(posture.stance, time + posture.lag)) {
+            rotation = bent.rotation * rotation.slerp(Quat::IDENTITY, bent.depth);
+            offset = bent.offset + offset * (1.0 - bent.depth);
+        }
+        Transform::from_translation(self.pivot - rotation * self.pivot + offset).with_rotation(rotation)
+    }
+
+    /// How it is turned about its pivot, and shifted, when no pose names it.
+    fn own_motion(&self, posture: &Posture, time: f64) -> (Quat, Vec3) {
         let wave = |rate: f64| (time * rate % TAU) as f32;
         let swing = self.side * (posture.step.sin() * posture.pace * STRIDE).lerp(0.5, posture.airborne);
         let rotation = match (self.motion, posture.grip) {
             (Motion::None, _) => Quat::IDENTITY,
-            (Motion::Bob, _) => return Transform::from_translation(Vec3::Y * wave(2.0).sin() * BOB),
+            (Motion::Bob, _) => return (Quat::IDENTITY, Vec3::Y * wave(2.0).sin() * BOB),
             (Motion::Spin, _) => Quat::from_rotation_y(wave(SPIN) * self.side),
             (Motion::Leg, _) => Quat::from_axis_angle(Vec3::Y.cross(posture.heading).normalize_or(Vec3::X), swing),
             (Motion::Arm, Some(grip)) => {
@@ -81,7 +96,7 @@ impl Joint {
                 Quat::from_rotation_x(-swing) * Quat::from_rotation_z(self.side * breath)
             }
         };
-        Transform::from_translation(self.pivot - rotation * self.pivot).with_rotation(rotation)
+        (rotation, Vec3::ZERO)
     }
 }
 
@@ -104,7 +119,7 @@ mod tests {
     /// Where the end of a limb that hangs from (0.2, 1, 0), or of its twin, is.
     fn end(motion: Motion, side: f32, posture: Posture) -> Vec3 {
         let part = Part { motion, position: [0.2, 0.5, 0.0], pivot: [0.2, 1.0, 0.0], ..default() };
-        Joint::of(&part, vec3(side, 1.0, 1.0)).pose(&posture, 0.0) * vec3(0.2 * side, 0.0, 0.0)
+        Joint::of(&part, vec3(side, 1.0, 1.0), None).pose(&posture, 0.0) * vec3(0.2 * side, 0.0, 0.0)
     }
 
     #[test]

@@ -30,6 +30,13 @@ pub fn sides(part: &Part) -> impl Iterator<Item = Vec3> {
 
 /// Adds `part` to `facets`, and then moves it by `placement`, which may be a reflection.
 pub fn add_part(facets: &mut Facets, part: &Part, placement: Mat4) {
+    add_fine_part(facets, part, placement, f32::INFINITY);
+}
+
+/// As [`add_part`], but large flat faces are divided into cells about `grain` wide.
+pub fn add_fine_part(facets: &mut Facets, part: &Part, placement: Mat4, grain: f32) {
+    let is_flat = matches!(part.shape, Shape::Box | Shape::Wedge | Shape::Cylinder);
+    let grain = if is_flat && part.glow < 1.0 { grain } else { f32::INFINITY };
     let [x, y, z] = part.rotation.map(f32::to_radians);
     let rotation = Quat::from_euler(EulerRot::XYZEx, x, y, z);
     let transform = placement * Mat4::from_scale_rotation_translation(part.size.into(), rotation, part.position.into());
@@ -41,7 +48,7 @@ pub fn add_part(facets: &mut Facets, part: &Part, placement: Mat4) {
     if transform.determinant() < 0.0 {
         rings.iter_mut().for_each(|ring| ring.reverse());
     }
-    let coat = Coat { color: linear(part.color).extend(1.0), extra: vec2(part.glow, f32::from(part.team)) };
+    let coat = Coat { color: linear(part.color).extend(part.opacity), extra: vec2(part.glow, f32::from(part.team)) };
     for [lower, upper] in rings.array_windows() {
         for here in 0..lower.len() {
             let next = (here + 1) % lower.len();
@@ -51,13 +58,13 @@ pub fn add_part(facets: &mut Facets, part: &Part, placement: Mat4) {
                 facets.face(&[corners[0], corners[2], corners[3]], coat);
                 corners.pop();
             }
-            facets.face(&corners, coat);
+            facets.fine_face(&corners, coat, grain);
         }
     }
     if let ([bottom, .., top], false) = (&mut rings[..], part.shape == Shape::Torus) {
         bottom.reverse();
-        facets.face(bottom, coat);
-        facets.face(top, coat);
+        facets.fine_face(bottom, coat, grain);
+        facets.fine_face(top, coat, grain);
     }
 }
 
@@ -152,6 +159,17 @@ mod tests {
         check(Shape::Capsule, 0.0, 1.0, 10.0 * PI / 3.0);
         check(Shape::Torus, 0.0, 1.0, 2.0 * PI);
         check(Shape::Rock, 0.0, 1.0, 7.2);
+    }
+
+    #[test]
+    fn dividing_large_faces_changes_no_shape() {
+        for (shape, bevel) in [(Shape::Box, 0.0), (Shape::Box, 0.3), (Shape::Wedge, 0.0), (Shape::Cylinder, 0.0)] {
+            let (part, mut fine) = (Part { shape, bevel, size: [12.0, 1.0, 20.0], ..default() }, Facets::default());
+            add_fine_part(&mut fine, &part, Mat4::IDENTITY, 2.0);
+            let plain = facets(part, Mat4::IDENTITY);
+            assert!((fine.volume() / plain.volume() - 1.0).abs() < 1e-4, "{shape:?}");
+            assert!(fine.positions().len() > 2 * plain.positions().len(), "{shape:?}");
+        }
     }
 
     #[test]

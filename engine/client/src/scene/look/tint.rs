@@ -8,7 +8,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, (tint_new_meshes, spread_changes).chain());
 }
 
-/// Applies to every mesh below its entity.
+/// Applies to its entity's mesh, and to every mesh below it.
 #[derive(Component, Clone, Copy, Default, PartialEq)]
 pub struct Tint(u32);
 
@@ -39,7 +39,7 @@ fn spread_changes(
     mut tags: Query<&mut MeshTag>,
 ) {
     for (entity, tint) in &tints {
-        let mut tags = tags.iter_many_mut(children.iter_descendants(entity));
+        let mut tags = tags.iter_many_mut(children.iter_descendants(entity).chain([entity]));
         while let Some(mut tag) = tags.fetch_next() {
             tag.0 = tint.0;
         }

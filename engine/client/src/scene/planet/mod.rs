@@ -6,6 +6,7 @@
 mod air;
 mod ground;
 mod patch;
+mod rubble;
 mod scenery;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use starloom_pack::Hash;
 use starloom_sim::{Surface, ThingKind};
 
 use self::patch::Patch;
+pub use self::patch::triangles;
 use self::scenery::Groves;
 use super::facets::Facets;
 use super::lighting::{Globe, Lighting};
@@ -32,7 +34,8 @@ const PATCH_MEMORY: u32 = 600;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Planets>()
-        .add_systems(Update, (follow_view, show_ground, scenery::show, air::drift).chain().in_set(Step::Solids));
+        .add_systems(Update, (follow_view, show_ground, scenery::show, air::drift).chain().in_set(Step::Solids))
+        .add_systems(Update, (rubble::scatter, rubble::crumble).chain().in_set(Step::Solids));
 }
 
 /// The planets on the stage.
@@ -60,7 +63,7 @@ struct Drawn {
     groves: Option<Groves>,
 }
 
-/// A planet's own materials, which know where it is.
+/// A planet's own materials, which know its size and its air.
 struct Paints {
     land: Handle<Solid>,
     undergrowth: Handle<Solid>,
@@ -83,29 +86,28 @@ struct Workshop<'w, 's> {
 impl Drawn {
     fn new(planet: Arc<Planet>, map: Option<starloom_loader::Asset>, workshop: &mut Workshop) -> Self {
         let texture = map.as_ref().and_then(|map| pictures::planet_map(&map.bytes)).map(|map| workshop.images.add(map));
-        let mut land = Solid::new(if texture.is_some() { Finish::Map } else { Finish::Ground }, &workshop.lighting);
+        let globe = Globe::of(&planet, Vec3::ZERO);
+        let solid = |finish| {
+            let mut solid = Solid::new(finish, &workshop.lighting);
+            solid.paint.globe = globe;
+            solid
+        };
+        let mut land = solid(if texture.is_some() { Finish::Map } else { Finish::Ground });
         land.texture = texture;
         let [undergrowth, scenery, water, rings] = [Finish::Ground, Finish::Scenery, Finish::Water, Finish::Rings]
-            .map(|finish| workshop.solids.add(Solid::new(finish, &workshop.lighting)));
-        let air = workshop.airs.add(Air { environment: workshop.lighting.buffer.clone(), globe: default() });
+            .map(|finish| workshop.solids.add(solid(finish)));
+        let air = workshop.airs.add(Air { environment: workshop.lighting.buffer.clone(), globe });
         let paints = Paints { land: workshop.solids.add(land), undergrowth, scenery, water, rings, air };
         let root = workshop.commands.spawn((Transform::default(), Visibility::default())).id();
         air::spawn(&planet, root, &paints, workshop);
         let (surface, map) = (Surface::new(&planet), map.map(|map| map.hash));
-        Self { planet, map, surface, globe: default(), root, paints, patches: default(), groves: None }
+        Self { planet, map, surface, globe, root, paints, patches: default(), groves: None }
     }
 
     fn move_to(&mut self, center: Vec3, workshop: &mut Workshop) {
-        let globe = Globe::of(&self.planet, center);
-        if std::mem::replace(&mut self.globe, globe) == globe {
-            return;
+        if std::mem::replace(&mut self.globe.center, center) != center {
+            workshop.commands.entity(self.root).insert(Transform::from_translation(center));
         }
-        workshop.commands.entity(self.root).insert(Transform::from_translation(center));
-        let Paints { land, undergrowth, scenery, water, rings, air } = &self.paints;
-        for handle in [land, undergrowth, scenery, water, rings] {
-            workshop.solids.get_mut(handle).into_iter().for_each(|mut solid| solid.paint.globe = globe);
-        }
-        workshop.airs.get_mut(air).into_iter().for_each(|mut air| air.globe = globe);
     }
 
     fn spawn_ground(&self, patches: &[Patch], commands: &mut Commands, meshes: &mut Assets<Mesh>) -> Entity {
@@ -128,8 +130,11 @@ impl Drawn {
 
 /// Whether two versions of a planet differ in nothing that is drawn.
 fn looks_alike(one: &Arc<Planet>, other: &Arc<Planet>) -> bool {
-    let Planet { name, description, tags, gravity, zone, icon, .. } = Planet::clone(one);
-    Arc::ptr_eq(one, other) || **one == Planet { name, description, tags, gravity, zone, icon, ..Planet::clone(other) }
+    let drawn = |planet: &Planet| {
+        let Planet { radius, terrain, colors, texture, atmosphere, rings, scatter, .. } = planet.clone();
+        (radius, terrain, colors, texture, atmosphere, rings, scatter)
+    };
+    Arc::ptr_eq(one, other) || drawn(one) == drawn(other)
 }
 
 fn follow_view(stage: Res<Stage>, changes: Res<Changes>, mut planets: ResMut<Planets>, mut workshop: Workshop) {

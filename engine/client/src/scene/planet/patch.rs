@@ -78,6 +78,12 @@ impl Patch {
     }
 }
 
+/// The triangles of an icosahedron that has been divided so many times, with their corners on a ball of radius 1.
+pub fn triangles(divisions: u32) -> impl Iterator<Item = [Vec3; 3]> {
+    let divide = |patches: Vec<Patch>, _| patches.iter().flat_map(Patch::quarters).collect();
+    (0..divisions).fold(FACES.clone(), divide).into_iter().map(|patch| patch.corners.map(Vec3::normalize))
+}
+
 /// Whether a planet is so far from `eye` that it is drawn whole, as [`afar`].
 pub fn is_afar(eye: Vec3, surface: &Surface) -> bool {
     eye.length() > AFAR * surface.highest()

@@ -3,7 +3,7 @@
 // The mesh is a set of rings, which are laid round the planet's outline as the camera sees it and pushed to the far
 // side of the air. The air changes smoothly from ring to ring, so it is worked out only at their corners.
 
-#import bevy_pbr::{forward_io::Vertex, mesh_view_bindings::view}
+#import bevy_pbr::{forward_io::Vertex, mesh_functions::get_world_from_local, mesh_view_bindings::view}
 #import starloom::environment::{Globe, environment, dusk, air_light}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> globe: Globe;
@@ -30,7 +30,7 @@ fn line_of_sight(eye: vec3f, top: f32, around: vec2f, outward: f32) -> vec3f {
 @vertex
 fn vertex(in: Vertex) -> Corner {
     // Lengths are in planet radii.
-    let eye = (view.world_position - globe.center) / globe.radius;
+    let eye = (view.world_position - get_world_from_local(in.instance_index)[3].xyz) / globe.radius;
     let top = 1.0 + globe.depth * REACH;
     let ray = line_of_sight(eye, top, in.position.xy, in.position.z);
     let ahead = -dot(eye, ray);

@@ -22,7 +22,7 @@ struct Environment {
     ambient: vec3f,
     lamp_count: u32,
     nearest: Globe,
-    lamps: array<Lamp, 8>,
+    lamps: array<Lamp, 16>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> environment: Environment;

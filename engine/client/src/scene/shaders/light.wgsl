@@ -41,11 +41,12 @@ struct Spot {
     range: f32,
 }
 
-fn locate(position: vec3f) -> Spot {
+// `origin` is that of the point's mesh. A planet's meshes have theirs at its centre, so it can move at no cost.
+fn locate(position: vec3f, origin: vec3f) -> Spot {
 #ifdef THING
     let globe = environment.nearest;
 #else
-    let globe = paint.globe;
+    let globe = Globe(origin, paint.globe.radius, paint.globe.air, paint.globe.depth);
 #endif
     let height = max(distance(position, globe.center), 0.001);
     let up = (position - globe.center) / height;
@@ -106,7 +107,7 @@ fn is_dissolved(pixel: vec4f) -> bool {
 
 // A day sky adds its colour to the planets beyond it. Taking most of that off first keeps their own colours true.
 fn beyond_sky(color: vec3f, globe: Globe) -> vec3f {
-    let is_beyond = f32(any(globe.center != environment.nearest.center));
+    let is_beyond = f32(distance(globe.center, environment.nearest.center) > 0.1);
     return max(color - environment.nearest.air * 0.3 * environment.daylight * is_beyond, color * 0.1);
 }
 
@@ -117,7 +118,28 @@ fn ring_color(spot: Spot, color: vec4f) -> vec4f {
     return vec4f(beyond_sky(color.rgb * light, spot.globe), color.a);
 }
 
-// `unshadowed` runs from 0 to 1, and `lamps` is light from nearby flashes.
+// The light of the lamps, shots and flashes nearby.
+fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
+    var light = vec3f(0.0);
+    for (var index = 0u; index < environment.lamp_count; index++) {
+        let lamp = environment.lamps[index];
+        let offset = lamp.position - position;
+        let range = length(offset) + 0.001;
+        let falloff = saturate(1.0 - range / lamp.reach);
+        light += lamp.color * falloff * falloff * saturate(0.4 + 0.6 * dot(normal, offset) / range);
+    }
+    return light;
+}
+
+// Glass whose lit colour is `color`, multiplied by its opacity. It hides more where it is seen at a slant.
+fn glazed(spot: Spot, normal: vec3f, color: vec3f, opacity: f32) -> vec4f {
+    let slant = 1.0 - abs(dot(normal, spot.toward_eye));
+    let cover = mix(opacity, sqrt(opacity), 0.6 * slant * slant * slant);
+    // The picture is blended in linear light, where a little on black would look like a lot.
+    return vec4f(color * cover * sqrt(cover), cover);
+}
+
+// `unshadowed` runs from 0 to 1, and `lamps` is their light.
 fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) -> vec3f {
     let sun = environment.sun_direction;
     let normal = surface.normal;

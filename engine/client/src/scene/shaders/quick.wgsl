@@ -3,7 +3,7 @@
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
 #import starloom::light::{
-    Surface, locate, painted, water, surf_line, map_level, map_color, ring_color, is_dissolved, shade,
+    Surface, locate, painted, water, surf_line, map_level, map_color, ring_color, is_dissolved, lamplight, glazed, shade,
 }
 
 struct Corner {
@@ -18,7 +18,7 @@ struct Corner {
     @location(2) up: vec3f,
     @location(3) @interpolate(flat) level: f32,
 #endif
-#ifdef RINGS
+#ifdef CLEAR
     @location(1) opacity: f32,
 #endif
 }
@@ -30,22 +30,29 @@ fn vertex(in: Vertex) -> Corner {
     // Dividing by the squared scale keeps a normal square to a face that has been stretched.
     let stretch = vec3f(dot(pose[0], pose[0]), dot(pose[1], pose[1]), dot(pose[2], pose[2]));
     let normal = normalize((pose * vec4f(in.normal / stretch, 0.0)).xyz);
-    let spot = locate(position.xyz);
+    let spot = locate(position.xyz, pose[3].xyz);
+    let lamps = lamplight(position.xyz, normal);
     let none = vec3f(0.0);
     var out: Corner;
     out.position = view.clip_from_world * position;
 #ifdef PAINTED
     let tag = get_tag(in.instance_index);
-    out.color = shade(spot, painted(in.color, in.uv, normal, tag), tag, 1.0, none);
+    out.color = shade(spot, painted(in.color, in.uv, normal, tag), tag, 1.0, lamps);
+#endif
+#ifdef GLASS
+    let tag = get_tag(in.instance_index);
+    let glass = glazed(spot, normal, shade(spot, painted(in.color, in.uv, normal, tag), tag, 1.0, lamps), in.color.a);
+    out.color = glass.rgb;
+    out.opacity = glass.a;
 #endif
 #ifdef WATER
-    out.color = shade(spot, water(in.color, in.uv, normal, 0.0), 0u, 1.0, none);
-    out.other_color = shade(spot, water(in.color, in.uv, normal, 1.0), 0u, 1.0, none);
+    out.color = shade(spot, water(in.color, in.uv, normal, 0.0), 0u, 1.0, lamps);
+    out.other_color = shade(spot, water(in.color, in.uv, normal, 1.0), 0u, 1.0, lamps);
     out.foam = surf_line(in.uv.x, spot.up);
 #endif
 #ifdef MAP
-    out.color = shade(spot, Surface(none, none, normal, 0.0), 0u, 1.0, none);
-    out.other_color = shade(spot, Surface(vec3f(1.0), none, normal, 0.0), 0u, 1.0, none);
+    out.color = shade(spot, Surface(none, none, normal, 0.0), 0u, 1.0, lamps);
+    out.other_color = shade(spot, Surface(vec3f(1.0), none, normal, 0.0), 0u, 1.0, lamps);
     out.up = spot.up;
     out.level = map_level(spot);
 #endif
@@ -70,7 +77,7 @@ fn fragment(in: Corner) -> @location(0) vec4f {
         discard;
     }
 #endif
-#ifdef RINGS
+#ifdef CLEAR
     return vec4f(color, in.opacity);
 #else
     return vec4f(color, 1.0);

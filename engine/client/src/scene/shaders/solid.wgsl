@@ -3,12 +3,12 @@
 #import starloom::environment::environment
 #import starloom::light::{
     Surface, Spot, paint, color_texture, color_sampler, locate, team_color, painted, water, surf_line, map_color,
-    is_dissolved, map_level, ring_color, shade,
+    is_dissolved, map_level, ring_color, lamplight, glazed, shade,
 }
 #ifdef PREPASS_PIPELINE
 #import bevy_pbr::prepass_io::VertexOutput
 #else
-#import bevy_pbr::{forward_io::VertexOutput, mesh_functions::get_tag, mesh_view_bindings::view}
+#import bevy_pbr::{forward_io::VertexOutput, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
 #ifdef HIGH_QUALITY
 #import bevy_pbr::shadows::fetch_directional_shadow
 #endif
@@ -47,30 +47,25 @@ fn fragment(in: VertexOutput) {
 
 fn lit(in: VertexOutput, spot: Spot, surface: Surface, tag: u32) -> vec3f {
     var unshadowed = 1.0;
-    var lamps = vec3f(0.0);
 #ifdef HIGH_QUALITY
     let depth = (view.view_from_world * in.world_position).z;
     unshadowed = fetch_directional_shadow(0u, in.world_position, surface.normal, depth, in.position.xy);
     unshadowed = max(unshadowed, smoothstep(100.0, 140.0, -depth));
-    for (var index = 0u; index < environment.lamp_count; index++) {
-        let lamp = environment.lamps[index];
-        let offset = lamp.position - spot.position;
-        let range = length(offset) + 0.001;
-        let falloff = saturate(1.0 - range / lamp.reach);
-        lamps += lamp.color * falloff * falloff * saturate(0.4 + 0.6 * dot(surface.normal, offset) / range);
-    }
 #endif
-    return shade(spot, surface, tag, unshadowed, lamps);
+    return shade(spot, surface, tag, unshadowed, lamplight(spot.position, surface.normal));
 }
 
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let spot = locate(in.world_position.xyz);
+    let spot = locate(in.world_position.xyz, get_world_from_local(in.instance_index)[3].xyz);
     let normal = normalize(in.world_normal) * select(-1.0, 1.0, is_front);
     let tag = get_tag(in.instance_index);
     var color = vec4f(1.0);
 #ifdef PAINTED
     color = vec4f(lit(in, spot, painted(in.color, in.uv, normal, tag), tag), 1.0);
+#endif
+#ifdef GLASS
+    color = glazed(spot, normal, lit(in, spot, painted(in.color, in.uv, normal, tag), tag), in.color.a);
 #endif
 #ifdef MAP
     color = vec4f(lit(in, spot, Surface(map_color(spot.up, map_level(spot)), vec3f(0.0), normal, 0.0), tag), 1.0);

@@ -25,7 +25,7 @@ fn vertex(in: Vertex) -> Corner {
     // By day, less of the sky's own colour is added, or everything would look pale.
     color *= vec4f(1.15 + (0.4 - environment.nearest.air * 0.6) * environment.daylight, 1.0);
     // A direction has no place, so it stays put as the camera moves, and lies behind everything.
-    let position = view.clip_from_world * vec4f(in.position, 0.0);
+    let position = view.clip_from_world * (get_world_from_local(in.instance_index) * vec4f(in.position, 0.0));
 #else
     let position = view.clip_from_world * (get_world_from_local(in.instance_index) * vec4f(in.position, 1.0));
 #endif

@@ -1,7 +1,8 @@
-//! What is behind everything: a field of stars, the sun, and the mode's galaxy.
+//! What is behind everything: a field of stars, the sun, and the mode's galaxy and swarm.
 
 mod galaxy;
 mod stars;
+mod swarm;
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
@@ -21,7 +22,18 @@ use crate::stage::{Stage, Unfinished};
 pub fn plugin(app: &mut App) {
     let is_due = |changes: Res<Changes>, quality: Res<Quality>| changes.any() || quality.is_changed();
     app.init_resource::<Backdrop>()
-        .add_systems(Update, ((hang_stars, start_galaxy).run_if(is_due), hang_galaxy).chain().in_set(Step::Solids));
+        .add_plugins(swarm::plugin)
+        .add_systems(Update, ((hang_stars, start_galaxy).run_if(is_due), hang_galaxy, turn).chain().in_set(Step::Solids));
+}
+
+/// Marks a mesh of the sky, which turns as a ride does.
+#[derive(Component)]
+struct Celestial;
+
+fn turn(lighting: Res<Lighting>, mut meshes: Query<&mut Transform, With<Celestial>>) {
+    for mut transform in &mut meshes {
+        transform.set_if_neq(Transform::from_rotation(lighting.sky));
+    }
 }
 
 /// The sky's entities, and what they were made from.
@@ -48,7 +60,7 @@ impl Gallery<'_, '_> {
         let mesh = self.meshes.add(quads.take_mesh()?);
         let material =
             self.sprites.add(Sprite::new(layer, self.images.add(pictures::texture(picture)), &self.lighting));
-        Some(self.commands.spawn((Mesh3d(mesh), MeshMaterial3d(material), NoFrustumCulling)).id())
+        Some(self.commands.spawn((Celestial, Mesh3d(mesh), MeshMaterial3d(material), NoFrustumCulling)).id())
     }
 
     fn take_down(&mut self, entities: [Option<Entity>; 2]) {

@@ -12,8 +12,8 @@ use crate::scene::color::linear;
 use crate::scene::facets::Quads;
 use crate::scene::{pictures, random_direction, smoothstep};
 
-const WARM: Vec3 = vec3(1.0, 0.72, 0.5);
-const COOL: Vec3 = vec3(0.55, 0.72, 1.0);
+pub const WARM: Vec3 = vec3(1.0, 0.72, 0.5);
+pub const COOL: Vec3 = vec3(0.55, 0.72, 1.0);
 /// The sun's glare reaches this many radians for a star of size 1.
 const GLARE: f32 = 0.26;
 

@@ -1,13 +1,18 @@
 //! Keeps a figure on the stage for each character, vehicle and prop, and for a moment after it dies.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+mod first_person;
+mod gait;
+mod shots;
+
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use starloom_kinds::{Character, Color, EntityId, Vehicle};
+use starloom_kinds::{Character, Color, EntityId, Prop, Vehicle};
 use starloom_sim::{Cue, TICKS_PER_SECOND, ThingKind, ThingView};
 
+pub use self::first_person::{SHRINK, ViewModel};
+pub use self::shots::{ShotBodies, place_shot};
 use super::lighting::Lighting;
 use super::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
 use super::{Changes, Step, color, shown_if, smoothstep};
@@ -22,10 +27,13 @@ const VANISHING: f32 = 0.25;
 /// A thing is left out when it is further away than this many times its size.
 const SIGHT: f32 = 300.0;
 
+/// How bright a thing's lamps are.
+const LAMP: f32 = 1.6;
+
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Figures>()
+    app.init_resource::<Figures>().init_resource::<ViewModel>().init_resource::<ShotBodies>()
         .add_systems(Update, (read_cues, follow_view).chain().in_set(Step::Prepare))
-        .add_systems(Update, (dress, pose, hold_weapons, fall).chain().in_set(Step::Solids));
+        .add_systems(Update, (dress, pose, hold_weapons, first_person::hold, light_lamps, fall, shots::fly).chain().in_set(Step::Solids));
 }
 
 /// The figure of each thing that is alive.
@@ -49,6 +57,8 @@ pub struct Figure {
     hurt: f32,
     /// The same for its shield.
     shimmer: f32,
+    /// The way that the last blow went, in its own frame.
+    blow: Vec3,
 }
 
 /// A figure whose thing has died.
@@ -57,8 +67,6 @@ pub struct Corpse {
     seconds: f32,
     /// When it died. A match may be rewound to before that, or wound far on.
     tick: u64,
-    /// Where it stood.
-    pose: Transform,
 }
 
 impl Figure {
@@ -69,8 +77,19 @@ impl Figure {
             || (position.distance(eye) < SIGHT * size && !lighting.nearest().hides(eye, position, size))
     }
 
+    /// How far its look reaches from its origin along each axis.
+    pub fn reach(&self) -> Vec3 {
+        self.look.as_ref().map_or(Vec3::ZERO, |look| look.reach)
+    }
+
+    /// How it lies when it is `fallen`, from 0 to 1.
+    fn toppled(&self, stage: &Stage, fallen: f32) -> Transform {
+        let character = (fallen > 0.0).then(|| stage.definition::<Character>(&self.thing)).flatten();
+        character.map_or(Transform::IDENTITY, |character| gait::toppled(character, self.reach(), fallen))
+    }
+
     fn size(&self) -> f32 {
-        self.look.as_ref().map_or(0.0, |look| look.reach.length()) * self.thing.scale.max_element()
+        self.reach().length() * self.thing.scale.max_element()
     }
 
     fn fade_flashes(&mut self, seconds: f32) -> Tint {
@@ -86,13 +105,13 @@ fn read_cues(
     mut cues: MessageReader<Cued>,
     (stage, changes): (Res<Stage>, Res<Changes>),
     mut ids: ResMut<Figures>,
-    mut figures: Query<(Entity, &mut Figure, &mut Posture, &Transform)>,
+    mut figures: Query<(Entity, &mut Figure, &mut Posture)>,
 ) {
     if changes.stage {
         ids.0.clear();
         figures.iter().for_each(|(entity, ..)| commands.entity(entity).despawn());
     }
-    figures.iter_mut().for_each(|(_, _, mut posture, _)| posture.has_just_fired = false);
+    figures.iter_mut().for_each(|(_, _, mut posture)| posture.has_just_fired = false);
     for Cued(cue) in cues.read() {
         let id = match cue {
             Cue::Fired { by, .. } => *by,
@@ -100,17 +119,21 @@ fn read_cues(
             Cue::Died { thing, .. } => thing.id,
             Cue::Effect { .. } | Cue::Sound { .. } => continue,
         };
-        let Some(Ok((entity, mut figure, mut posture, pose))) = ids.get(&id).map(|&it| figures.get_mut(it)) else {
+        let Some(Ok((entity, mut figure, mut posture))) = ids.get(&id).map(|&it| figures.get_mut(it)) else {
             continue;
         };
         match cue {
             Cue::Fired { .. } => (posture.recoil, posture.has_just_fired) = (1.0, true),
             Cue::Hurt { shielded: true, .. } => figure.shimmer = 1.0,
-            Cue::Hurt { .. } => figure.hurt = 1.0,
+            Cue::Hurt { by, .. } => {
+                let away = by.and_then(|by| stage.current.thing(by)).map(|by| figure.thing.position - by.position);
+                figure.blow = figure.thing.rotation.inverse() * away.unwrap_or_default().normalize_or_zero();
+                figure.hurt = 1.0;
+            }
             _ => {
                 ids.0.remove(&id);
-                *posture = Posture { is_dead: true, ..default() };
-                commands.entity(entity).insert(Corpse { seconds: 0.0, tick: stage.current.tick, pose: *pose });
+                *posture = Posture { is_dead: true, fallen: posture.fallen, ..default() };
+                commands.entity(entity).insert(Corpse { seconds: 0.0, tick: stage.current.tick });
             }
         }
     }
@@ -126,8 +149,8 @@ fn follow_view(mut commands: Commands, stage: Res<Stage>, mut ids: ResMut<Figure
             (figure.thing, figure.team) = (thing, team);
         } else {
             let figure =
-                Figure { thing, look: None, muzzle: None, weapon: None, holder: None, team, hurt: 0.0, shimmer: 0.0 };
-            ids.0.insert(thing.id, commands.spawn(figure).id());
+                Figure { thing, look: None, muzzle: None, weapon: None, holder: None, team, hurt: 0.0, shimmer: 0.0, blow: Vec3::ZERO };
+            ids.0.insert(thing.id, commands.spawn((figure, Posture { lag: thing.id.0 as f64 * 0.37, ..default() })).id());
         }
     }
 }
@@ -146,7 +169,7 @@ fn dress(mut commands: Commands, mut wardrobe: Wardrobe, mut figures: Query<(Ent
             (figure.look, figure.weapon, figure.holder) = (look, None, None);
         }
         // A vehicle's guns are part of its own look, unless they bring one.
-        let weapon = thing.weapon.and_then(|weapon| wardrobe.look(Subject::Weapon(weapon)));
+        let weapon = thing.weapon.filter(|_| thing.aboard.is_none()).and_then(|weapon| wardrobe.look(Subject::Weapon(weapon)));
         let weapon = weapon.filter(|look| thing.kind == ThingKind::Character || !look.is_default());
         if !is_same(&weapon, &figure.weapon) {
             figure.holder.into_iter().for_each(|holder| commands.entity(holder).despawn());
@@ -170,36 +193,41 @@ fn pose(
     for (mut figure, mut posture, mut transform, mut visibility, mut tint) in &mut figures {
         let thing = figure.thing;
         let mut pose = stage.pose(&thing);
-
-        visibility.set_if_neq(shown_if(thing.aboard.is_none() && figure.is_in_sight(pose.translation, &lighting)));
-        tint.set_if_neq(figure.fade_flashes(stage.delta));
+        let is_seat_open = |vehicle| {
+            let vehicle = stage.current.thing(vehicle).and_then(|vehicle| stage.definition::<Vehicle>(vehicle));
+            vehicle.is_some_and(|vehicle| vehicle.seat.open)
+        };
+        let is_outside = thing.aboard.is_none_or(is_seat_open) && stage.eyes != Some(thing.id);
+        visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting)));
         posture.recoil = (posture.recoil - stage.delta * 7.0).max(0.0);
-        stride(&mut posture, &thing, figure.size(), stage.delta);
-        if thing.kind == ThingKind::Character && figure.look.as_ref().is_some_and(|look| !look.is_model()) {
-            pose = pose * sway(&posture, stage.time + thing.id.0 as f64);
+        gait::stride(&mut posture, &thing, figure.size(), stage.delta);
+        if let Some(look) = &figure.look {
+            posture.stance.ease(thing.pose, look.poses(), stage.delta);
+            if thing.kind == ThingKind::Character && !look.is_model() {
+                pose = pose * gait::sway(&posture, stage.time + posture.lag);
+            }
         }
-        transform.set_if_neq(pose);
+        if figure.hurt > 0.0 {
+            // A large thing gives less, or its ends would jump by metres.
+            pose = pose * gait::flinch(figure.blow, figure.hurt * figure.hurt * (2.0 / figure.size()).min(1.0));
+        }
+        tint.set_if_neq(figure.fade_flashes(stage.delta));
+        transform.set_if_neq(pose * figure.toppled(&stage, posture.fallen));
     }
 }
 
-/// Advances a walk by the ground that has been covered, so that feet do not slide.
-fn stride(posture: &mut Posture, thing: &ThingView, size: f32, seconds: f32) {
-    let ease = 1.0 - (-seconds * 12.0).exp();
-    let travel = (thing.rotation.inverse() * thing.velocity).with_y(0.0);
-    let is_airborne = thing.kind == ThingKind::Character && !thing.grounded;
-    posture.step = (posture.step + travel.length() * seconds * 3.8 / size.max(0.1)) % TAU;
-    posture.pace = posture.pace.lerp((travel.length() / 3.5).min(1.0), ease);
-    posture.airborne = posture.airborne.lerp(is_airborne.into(), ease);
-    posture.heading = posture.heading.lerp(travel.normalize_or(Vec3::Z), ease);
-}
-
-/// A body bounces and leans as it runs, and breathes as it stands.
-fn sway(posture: &Posture, time: f64) -> Transform {
-    let running = posture.pace * (1.0 - posture.airborne);
-    let lean = Vec3::Y.cross(posture.heading) * 0.1 * running - Vec3::X * 0.03 * posture.recoil;
-    Transform::from_translation(Vec3::Y * 0.07 * running * posture.step.cos().abs())
-        .with_rotation(Quat::from_scaled_axis(lean))
-        .with_scale(vec3(1.0, 1.0 + 0.008 * (time * 2.4).sin() as f32, 1.0))
+fn light_lamps(stage: Res<Stage>, figures: Query<(&Figure, &Transform), Without<Corpse>>, mut lighting: ResMut<Lighting>) {
+    for (Figure { thing, .. }, pose) in figures.iter().filter(|(figure, _)| figure.thing.aboard.is_none()) {
+        let lights = match thing.kind {
+            ThingKind::Character => stage.definition::<Character>(thing).map(|it| &it.lights),
+            ThingKind::Vehicle => stage.definition::<Vehicle>(thing).map(|it| &it.lights),
+            ThingKind::Prop | ThingKind::Planet => stage.definition::<Prop>(thing).map(|it| &it.lights),
+        };
+        for light in lights.into_iter().flat_map(|lights| lights.values()) {
+            let color = color::own_or_team(light.color, &stage, thing.team);
+            lighting.add_steady_lamp(*pose * Vec3::from(light.position), light.reach, color * LAMP);
+        }
+    }
 }
 
 fn hold_weapons(
@@ -236,9 +264,9 @@ fn hold_weapons(
 fn fall(
     mut commands: Commands,
     stage: Res<Stage>,
-    mut corpses: Query<(Entity, &mut Figure, &mut Corpse, &mut Transform, &mut Tint, Option<&Rig>)>,
+    mut corpses: Query<(Entity, &mut Figure, &mut Corpse, &Posture, &mut Transform, &mut Tint, Option<&Rig>)>,
 ) {
-    for (entity, mut figure, mut corpse, mut transform, mut tint, rig) in &mut corpses {
+    for (entity, mut figure, mut corpse, posture, mut transform, mut tint, rig) in &mut corpses {
         if let Some(holder) = figure.holder.take() {
             commands.entity(holder).despawn();
         }
@@ -249,11 +277,10 @@ fn fall(
         let has_clip = rig.is_some_and(|rig| rig.can_die);
         let topples = figure.thing.kind == ThingKind::Character && !has_clip;
         let lying = if has_clip || (topples && figure.thing.grounded) { LYING } else { 0.0 };
-        let fallen = if topples { (corpse.seconds / 0.4).min(1.0).powi(2) } else { 0.0 };
-        *transform = corpse.pose
-            * Transform::from_translation(Vec3::Y * 0.2 * fallen)
-                .with_rotation(Quat::from_rotation_x(-FRAC_PI_2 * fallen))
-                .with_scale(Vec3::splat(smoothstep(lying + VANISHING, lying, corpse.seconds).max(0.01)));
+        let fallen = (posture.fallen + if topples { corpse.seconds / gait::FALLING } else { 0.0 }).min(1.0);
+        let ThingView { position, rotation, scale, .. } = figure.thing;
+        let scale = scale * smoothstep(lying + VANISHING, lying, corpse.seconds).max(0.01);
+        *transform = Transform { translation: position, rotation, scale } * figure.toppled(&stage, fallen);
         if corpse.seconds > lying + VANISHING {
             commands.entity(entity).despawn();
         }
