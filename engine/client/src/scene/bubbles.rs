@@ -66,7 +66,8 @@ struct Shape {
 impl FromWorld for Bubbles {
     fn from_world(world: &mut World) -> Self {
         let shield = Shield { environment: world.resource::<Lighting>().buffer.clone() };
-        let [skin, lattice] = [skin(), lattice()].map(|facets| facets.mesh().map_or_else(default, |it| world.add_asset(it)));
+        let [skin, lattice] =
+            [skin(), lattice()].map(|facets| facets.mesh().map_or_else(default, |it| world.add_asset(it)));
         Self { each: default(), skin, lattice, material: world.add_asset(shield) }
     }
 }

@@ -58,7 +58,8 @@ struct Sleepers {
 
 /// The rails' own frame at a station.
 fn bed(station: Station, rails: &Rails) -> Transform {
-    Transform::from_translation(station.position - station.rotation * Vec3::Y * rails.drop).with_rotation(station.rotation)
+    Transform::from_translation(station.position - station.rotation * Vec3::Y * rails.drop)
+        .with_rotation(station.rotation)
 }
 
 /// Evenly spaced places along the rails, from end to end.
@@ -87,7 +88,8 @@ fn sleepers(course: Course, rails: &Rails) -> Vec<Transform> {
 fn facets(places: &[Transform], rails: &Rails) -> [Facets; 2] {
     let [mut steel, mut ties] = [Facets::default(), Facets::default()];
     let bright = Coat { color: linear(rails.color).extend(1.0), extra: vec2(rails.glow, 0.0) };
-    let dull = Coat { color: (linear(rails.color) * 0.12 + 0.1).extend(1.0), extra: vec2(rails.glow.min(1.0) * 0.3, 0.0) };
+    let dull =
+        Coat { color: (linear(rails.color) * 0.12 + 0.1).extend(1.0), extra: vec2(rails.glow.min(1.0) * 0.3, 0.0) };
     let (half, thickness) = (rails.gauge / 2.0, rails.gauge * 0.04);
     let mut from = places[0];
     for (index, &to) in places.iter().enumerate().skip(1) {
@@ -101,7 +103,8 @@ fn facets(places: &[Transform], rails: &Rails) -> [Facets; 2] {
     }
     let section = [vec3(1.5, -0.8, 0.0), vec3(-1.5, -0.8, 0.0), vec3(0.0, -2.6, 0.0)].map(|corner| corner * thickness);
     for &place in &places[..places.len() - 1] {
-        let end = |side: f32| place * Transform::from_xyz(side, 0.0, 0.0).with_rotation(Quat::from_rotation_y(PI / 2.0));
+        let end =
+            |side: f32| place * Transform::from_xyz(side, 0.0, 0.0).with_rotation(Quat::from_rotation_y(PI / 2.0));
         beam(&mut ties, [end(-half), end(half)], &section, dull);
     }
     [steel, ties]
@@ -130,7 +133,8 @@ fn spawn(track: &Arc<Track>, course: Course, stage: &Stage, commands: &mut Comma
     for (index, sign) in track.points.iter().enumerate().filter_map(|(index, point)| Some((index, point.sign?.id))) {
         let look = wardrobe.look(Subject::Prop(sign));
         let about = Transform::from_rotation(Quat::from_rotation_y(PI));
-        let owner = commands.spawn((bed(course.at(index as f64), rails) * about, Visibility::default(), ChildOf(root))).id();
+        let owner =
+            commands.spawn((bed(course.at(index as f64), rails) * about, Visibility::default(), ChildOf(root))).id();
         look.iter().for_each(|look| look.dress(commands, owner));
         signs.push((sign, look));
     }
@@ -147,7 +151,9 @@ fn follow_view(
     if let Ok((entity, mut railway, mut transform)) = drawn.single_mut() {
         let is_worn = |(sign, look): &(Id, _)| is_same(look, &wardrobe.look(Subject::Prop(*sign)));
         let is_current = !changes.any() || railway.signs.iter().all(is_worn);
-        if let Some(track) = track.filter(|track| is_current && (Arc::ptr_eq(track, &railway.track) || **track == railway.track)) {
+        if let Some(track) =
+            track.filter(|track| is_current && (Arc::ptr_eq(track, &railway.track) || **track == railway.track))
+        {
             railway.track = track.clone();
             transform.set_if_neq(surroundings(&stage));
             return;
@@ -183,7 +189,10 @@ mod tests {
         let sleepers = laid(&[[0.0; 3], [0.0, 0.0, 30.0], [0.0, 0.0, 119.0]], false);
         assert_eq!(sleepers.len(), 51);
         for (index, sleeper) in sleepers.iter().enumerate() {
-            assert!(sleeper.translation.abs_diff_eq(vec3(0.0, -2.0, index as f32 * 2.38), 0.01), "{index}: {sleeper:?}");
+            assert!(
+                sleeper.translation.abs_diff_eq(vec3(0.0, -2.0, index as f32 * 2.38), 0.01),
+                "{index}: {sleeper:?}"
+            );
         }
     }
 

@@ -6,7 +6,7 @@ use bevy::gltf::Gltf;
 use bevy::render::storage::ShaderBuffer;
 use starloom_kinds::EntityId;
 use starloom_loader::load_fixture;
-use starloom_sim::{Cue, ThingKind, ThingView};
+use starloom_sim::{Cue, RideView, ShotView, ThingKind, ThingView};
 
 use super::materials::{Air, Shield, Solid, Sprite};
 use super::*;
@@ -25,6 +25,19 @@ parts.trunk.size = [1, 90, 1]
 [character.walker]
 health = 50
 parts.body.glow = 0
+[character.knight]
+shell.color = "#00ffff"
+parts.body.size = [1, 2, 1]
+parts.arm = { position = [1, 1, 0], pivot = [1, 2, 0], mirror = true }
+parts.visor.opacity = 0.5
+poses.cheer = { ease = 0, parts.arm.offset = [0, 7, 0] }
+[vehicle.turret]
+seat.open = true
+[weapon.rocket]
+projectile.parts.nose.shape = "cone"
+[track.line]
+closed = false
+points = [{ position = [0, 0, 0] }, { position = [0, 0, 50], sign = "tree" }]
 "##;
 
 fn thing(id: u64, kind: ThingKind, definition: &str, position: Vec3) -> ThingView {
@@ -128,4 +141,98 @@ fn a_pack_that_is_removed_and_comes_back_leaves_and_finds_its_things() {
     assert!(all.len() > sky.len());
     assert_eq!(reload(&mut app, ""), sky);
     assert_eq!(reload(&mut app, CONTENT).len(), all.len());
+}
+
+/// The app with a knight in place of the walker.
+fn with_knight() -> App {
+    let mut app = app();
+    stage(&mut app).current.things[1].definition = "t:knight".into();
+    reload(&mut app, CONTENT);
+    app
+}
+
+fn stage(app: &mut App) -> &mut Stage {
+    app.world_mut().resource_mut::<Stage>().into_inner()
+}
+
+/// How many entities have a `C`, a second later.
+fn count<C: Component>(app: &mut App) -> usize {
+    stage(app).delta = 1.0;
+    meshes(app);
+    app.world_mut().query::<&C>().iter(app.world()).count()
+}
+
+#[test]
+fn a_pose_moves_the_parts_that_it_names_and_follows_an_edit() {
+    let mut app = with_knight();
+    let mut raised = |pose: Option<&str>, content: &str, height: f32| {
+        stage(&mut app).current.things[1].pose = pose.map(Into::into);
+        reload(&mut app, content);
+        let mut pieces = app.world_mut().query_filtered::<&Transform, With<Mesh3d>>();
+        pieces.iter(app.world()).filter(|piece| piece.translation.y == height).count()
+    };
+    assert_eq!(raised(Some("cheer"), CONTENT, 7.0), 2);
+    assert_eq!(raised(None, CONTENT, 7.0), 0);
+    assert_eq!(raised(Some("cheer"), &CONTENT.replace("[0, 7, 0]", "[0, 8, 0]"), 8.0), 2);
+}
+
+#[test]
+fn a_bubble_needs_some_shield_and_for_a_planet_a_team() {
+    let mut app = with_knight();
+    let mut bubbles = |shield: f32, team: Option<&str>| {
+        for thing in &mut stage(&mut app).current.things {
+            (thing.shield, thing.team) = ([shield, 9.0], team.map(Into::into));
+        }
+        count::<bubbles::Bubble>(&mut app)
+    };
+    assert_eq!([bubbles(9.0, None), bubbles(1.0, Some("red")), bubbles(0.0, Some("red"))], [1, 2, 0]);
+}
+
+#[test]
+fn a_character_is_hidden_in_a_closed_seat_and_from_its_own_eyes() {
+    let mut app = with_knight();
+    stage(&mut app).current.things.push(thing(3, ThingKind::Vehicle, "t:turret", Vec3::Y * 9.0));
+    let mut is_drawn = |content: &str, aboard: Option<u64>, eyes: Option<u64>| {
+        stage(&mut app).current.things[1].aboard = aboard.map(EntityId);
+        stage(&mut app).eyes = eyes.map(EntityId);
+        reload(&mut app, content);
+        let figure = app.world().resource::<things::Figures>()[&EntityId(2)];
+        app.world().get(figure) != Some(&Visibility::Hidden)
+    };
+    assert!(is_drawn(CONTENT, Some(3), None));
+    assert!(!is_drawn(&CONTENT.replace("open = true", "open = false"), Some(3), None));
+    assert!(!is_drawn(CONTENT, None, Some(2)));
+}
+
+#[test]
+fn rails_and_the_bodies_of_shots_come_and_go_and_leave_nothing() {
+    let mut app = with_knight();
+    let (before, position, rotation) = (count::<Mesh3d>(&mut app), Vec3::ZERO, Quat::IDENTITY);
+    let shot = ShotView {
+        serial: 1,
+        weapon: "t:rocket".into(),
+        team: None,
+        position,
+        velocity: Vec3::Z,
+        flown: 0.0,
+        rotation,
+    };
+    stage(&mut app).current.shots = vec![shot];
+    assert_eq!(count::<Mesh3d>(&mut app), before + 1);
+    stage(&mut app).current.shots.clear();
+    stage(&mut app).current.ride = Some(RideView { track: "t:line".into(), position, rotation });
+    assert!(count::<Mesh3d>(&mut app) > before + 2);
+    reload(&mut app, &CONTENT.replace("closed = false", "rails.gauge = 0"));
+    assert_eq!(count::<Mesh3d>(&mut app), before + 1, "only the sign is left");
+    stage(&mut app).current.ride = None;
+    assert_eq!(count::<Mesh3d>(&mut app), before);
+}
+
+#[test]
+fn a_planet_that_dies_leaves_rubble_for_a_while() {
+    let mut app = with_knight();
+    let thing = stage(&mut app).current.things.remove(0);
+    app.world_mut().write_message(Cued(Cue::Died { thing, by: None }));
+    let counts = [(); 6].map(|()| count::<Mesh3d>(&mut app));
+    assert!(counts[0] > counts[4] + 50 && counts[4] == counts[5], "{counts:?}");
 }

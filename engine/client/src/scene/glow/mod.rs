@@ -9,11 +9,11 @@ mod shots;
 use bevy::prelude::*;
 
 pub use self::blobs::{BlobShadow, Blobs};
+use super::Step;
 use super::atlas::Icons;
 use super::batch::Batch;
 use super::lighting::Lighting;
 use super::materials::{Layer, Sprite};
-use super::Step;
 
 /// Nothing is drawn narrower than this angle, in radians, or it would flicker between pixels.
 const THINNEST: f32 = 0.004;
@@ -22,7 +22,10 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Glows>()
         .add_plugins((blobs::plugin, particles::plugin))
         .add_systems(Update, face_camera.in_set(Step::Prepare))
-        .add_systems(Update, (particles::draw, engines::draw, lines::draw, shots::draw, shots::flash).chain().in_set(Step::Glows))
+        .add_systems(
+            Update,
+            (particles::draw, engines::draw, lines::draw, shots::draw, shots::flash).chain().in_set(Step::Glows),
+        )
         .add_systems(Update, flush.in_set(Step::Finish));
 }
 

@@ -109,7 +109,8 @@ impl Particles {
     /// Leaves a puff of a shot's smoke, which starts with a tinge of the shot's `color`.
     pub fn puff(&mut self, position: Vec3, width: f32, seconds: f32, color: Vec3) {
         let size = [width * 1.3, width * 3.2];
-        let smoke = Emitter { count: 1, speed: width * 1.5, seconds, size, end_color: Some(SMOKE), glow: 0.0, ..default() };
+        let smoke =
+            Emitter { count: 1, speed: width * 1.5, seconds, size, end_color: Some(SMOKE), glow: 0.0, ..default() };
         self.burst(&smoke, position, Vec3::Y, linear(SMOKE).lerp(color, 0.3), 1.0, self.clock);
         self.pool.back_mut().into_iter().for_each(|puff| puff.opacity = 0.55);
     }
@@ -167,7 +168,8 @@ pub fn draw(
         let (spent, position) = (age / particle.seconds, particle.position(age));
         let width = particle.size[0].lerp(particle.size[1], spent);
         // One that is about to fill the screen fades instead, which also spares a software renderer.
-        let opacity = particle.opacity * smoothstep(1.0, 0.4, spent)
+        let opacity = particle.opacity
+            * smoothstep(1.0, 0.4, spent)
             * smoothstep(nearest, nearest * 2.0, position.distance(lighting.eye.translation) / width);
         let color = particle.colors[0].lerp(particle.colors[1], spent);
         let color = if particle.glow > 0.0 {

@@ -60,7 +60,11 @@ fn bolt(glows: &mut Glows, [head, tail]: [Vec3; 2], radius: f32, color: Vec3) {
     let radius = radius.max(head.distance(eye) * FINEST);
     for (width, color) in [(7.0, shine(color, 2.5, 1.0)), (2.2, shine(color + 0.5, 2.0, 1.0))] {
         // One that leaves from beside the eye, or passes it, must not fill the picture.
-        let knot = |position: Vec3, width: f32, color| Knot { position, width: width.min(position.distance(eye) * 0.25), color };
+        let knot = |position: Vec3, width: f32, color| Knot {
+            position,
+            width: width.min(position.distance(eye) * 0.25),
+            color,
+        };
         let (front, back) = (knot(head, width * radius, color), knot(tail, width * radius * 0.4, color * 0.1));
         if head != tail {
             glows.ribbon(&[front, back]);
@@ -88,7 +92,12 @@ pub fn draw(
     for (_, spent) in tracers.extract_if(|serial, _| !is_flying(*serial)) {
         let hit = hits.iter().find(|&&hit| spent.reaches(hit, stage.delta + 0.05));
         if let Some((&hit, projectile)) = hit.zip(projectile(spent.weapon)) {
-            bolt(&mut glows, [hit, hit.move_towards(spent.head, projectile.trail * 2.0)], projectile.radius, spent.color);
+            bolt(
+                &mut glows,
+                [hit, hit.move_towards(spent.head, projectile.trail * 2.0)],
+                projectile.radius,
+                spent.color,
+            );
         }
     }
     for shot in &stage.current.shots {

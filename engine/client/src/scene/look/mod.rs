@@ -64,7 +64,9 @@ impl Look {
     fn new(subject: Subject, design: Design, materials: Materials, meshes: &mut Assets<Mesh>) -> Self {
         let span = |part: &Part| Vec3::from(part.position).length() * 2.0 + Vec3::from(part.size).abs().max_element();
         let grain = match subject {
-            Subject::Prop(_) => GRAIN.max(design.parts.values().map(span).fold(0.0, f32::max) * design.scale * GRAIN_SHARE),
+            Subject::Prop(_) => {
+                GRAIN.max(design.parts.values().map(span).fold(0.0, f32::max) * design.scale * GRAIN_SHARE)
+            }
             _ => f32::INFINITY,
         };
         let mut groups: Vec<((Joint, bool), Facets)> = Vec::new();
@@ -84,9 +86,12 @@ impl Look {
         let length = corners().map(|corner| corner.z).fold(0.0, f32::max);
         let tip: Vec4 = corners().filter(|corner| corner.z > length - 0.01).map(|corner| corner.extend(1.0)).sum();
         let reach = corners().map(Vec3::abs).fold(design.reach.unwrap_or_default(), Vec3::max);
-        let piece = |((joint, is_glass), facets): &((Joint, bool), Facets)| Some((joint.clone(), *is_glass, meshes.add(facets.mesh()?)));
+        let piece = |((joint, is_glass), facets): &((Joint, bool), Facets)| {
+            Some((joint.clone(), *is_glass, meshes.add(facets.mesh()?)))
+        };
         let pieces = groups.iter().filter_map(piece).collect();
-        let is_still = design.model.is_none() && groups.iter().all(|((joint, is_glass), _)| joint.is_fixed() && !is_glass);
+        let is_still =
+            design.model.is_none() && groups.iter().all(|((joint, is_glass), _)| joint.is_fixed() && !is_glass);
         let still = is_still.then(|| groups.pop().map_or_else(default, |(_, facets)| facets));
         Self { design, pieces, materials, still, front: tip.truncate() / tip.w.max(1.0), reach }
     }

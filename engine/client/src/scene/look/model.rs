@@ -165,7 +165,12 @@ fn find_posed_nodes(
         let Some(bends) = Bends::of(poses, |part| name.eq_ignore_ascii_case(part), Vec3::ONE) else { continue };
         let above = parents.iter_ancestors(entity).take_while(|&ancestor| ancestor != ready.entity);
         let from_model = transforms.iter_many(above).map(|above| above.compute_affine().inverse()).reduce(|a, b| a * b);
-        commands.entity(entity).try_insert(PosedNode { owner, bends, rest, from_model: from_model.unwrap_or_default() });
+        commands.entity(entity).try_insert(PosedNode {
+            owner,
+            bends,
+            rest,
+            from_model: from_model.unwrap_or_default(),
+        });
     }
 }
 

@@ -21,9 +21,10 @@ use crate::stage::{Stage, Unfinished};
 
 pub fn plugin(app: &mut App) {
     let is_due = |changes: Res<Changes>, quality: Res<Quality>| changes.any() || quality.is_changed();
-    app.init_resource::<Backdrop>()
-        .add_plugins(swarm::plugin)
-        .add_systems(Update, ((hang_stars, start_galaxy).run_if(is_due), hang_galaxy, turn).chain().in_set(Step::Solids));
+    app.init_resource::<Backdrop>().add_plugins(swarm::plugin).add_systems(
+        Update,
+        ((hang_stars, start_galaxy).run_if(is_due), hang_galaxy, turn).chain().in_set(Step::Solids),
+    );
 }
 
 /// Marks a mesh of the sky, which turns as a ride does.

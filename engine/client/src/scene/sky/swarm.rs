@@ -46,7 +46,8 @@ fn draw(
     let wanted = stage.mode().map(|mode| &mode.sky.swarm).filter(|wanted| wanted.stars > 0);
     swarm.take_if(|(source, _)| wanted.is_none_or(|wanted| *source != (wanted.stars, stage.seed)));
     if let Some(wanted) = wanted {
-        let (_, swarm) = swarm.get_or_insert_with(|| ((wanted.stars, stage.seed), Swarm::new(wanted.stars, stage.seed)));
+        let (_, swarm) =
+            swarm.get_or_insert_with(|| ((wanted.stars, stage.seed), Swarm::new(wanted.stars, stage.seed)));
         swarm.advance(stage.delta / wanted.period);
         let facing = Transform::default().looking_to(Vec3::from(wanted.direction), Vec3::Y).rotation;
         let (lean, reach) = (Quat::from_rotation_x(LEAN), wanted.span.to_radians() / 2.0);

@@ -9,9 +9,9 @@ use starloom_kinds::{Character, Id, Weapon};
 use starloom_sim::Cue;
 
 use super::Figures;
+use crate::scene::color;
 use crate::scene::lighting::Lighting;
 use crate::scene::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
-use crate::scene::color;
 use crate::stage::{Cued, Stage};
 
 /// How much smaller and nearer than life it is.
@@ -87,7 +87,8 @@ pub fn hold(
     });
     held.kick *= (-stage.delta * 11.0).exp();
     held.dip = (held.dip - stage.delta * 5.0).max(0.0);
-    held.bearing = eye.rotation.rotate_towards(held.bearing.slerp(eye.rotation, 1.0 - (-stage.delta * 14.0).exp()), 0.2);
+    held.bearing =
+        eye.rotation.rotate_towards(held.bearing.slerp(eye.rotation, 1.0 - (-stage.delta * 14.0).exp()), 0.2);
     if std::mem::replace(&mut held.secondary, thing.secondary) != thing.secondary {
         held.dip = 1.0;
     }
@@ -100,7 +101,8 @@ pub fn hold(
             posture.has_just_fired = true;
         }
     }
-    let walk = figures.get(&thing.id).and_then(|&figure| bodies.get(figure).ok()).map_or_else(default, |(walk, _)| *walk);
+    let walk =
+        figures.get(&thing.id).and_then(|&figure| bodies.get(figure).ok()).map_or_else(default, |(walk, _)| *walk);
     let pose = eye.with_scale(Vec3::splat(SHRINK)) * held.pose(&walk, eye.rotation);
     let node = bodies.get(held.entity).ok().and_then(|(_, rig)| nodes.get_many([rig?.muzzle?, held.entity]).ok());
     held.muzzle = pose * node.map_or(look.front, |[muzzle, gun]| muzzle.reparented_to(gun).translation);

@@ -42,8 +42,11 @@ pub fn sway(posture: &Posture, time: f64) -> Transform {
 /// A body that was hit tips away from the blow, which went along `away` in its own frame, and gives a little.
 pub fn flinch(away: Vec3, strength: f32) -> Transform {
     let give = 0.06 * strength;
-    Transform::from_rotation(Quat::from_scaled_axis(Vec3::Y.cross(away) * 0.22 * strength))
-        .with_scale(vec3(1.0 + give, 1.0 - give, 1.0 + give))
+    Transform::from_rotation(Quat::from_scaled_axis(Vec3::Y.cross(away) * 0.22 * strength)).with_scale(vec3(
+        1.0 + give,
+        1.0 - give,
+        1.0 + give,
+    ))
 }
 
 /// A character that is `fallen`, from 0 to 1, onto its back. One that is wider than it is tall turns right over.

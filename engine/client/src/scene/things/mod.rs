@@ -31,9 +31,14 @@ const SIGHT: f32 = 300.0;
 const LAMP: f32 = 1.6;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Figures>().init_resource::<ViewModel>().init_resource::<ShotBodies>()
+    app.init_resource::<Figures>()
+        .init_resource::<ViewModel>()
+        .init_resource::<ShotBodies>()
         .add_systems(Update, (read_cues, follow_view).chain().in_set(Step::Prepare))
-        .add_systems(Update, (dress, pose, hold_weapons, first_person::hold, light_lamps, fall, shots::fly).chain().in_set(Step::Solids));
+        .add_systems(
+            Update,
+            (dress, pose, hold_weapons, first_person::hold, light_lamps, fall, shots::fly).chain().in_set(Step::Solids),
+        );
 }
 
 /// The figure of each thing that is alive.
@@ -148,9 +153,21 @@ fn follow_view(mut commands: Commands, stage: Res<Stage>, mut ids: ResMut<Figure
         if let Some(Ok(mut figure)) = ids.get(&thing.id).map(|&entity| figures.get_mut(entity)) {
             (figure.thing, figure.team) = (thing, team);
         } else {
-            let figure =
-                Figure { thing, look: None, muzzle: None, weapon: None, holder: None, team, hurt: 0.0, shimmer: 0.0, blow: Vec3::ZERO };
-            ids.0.insert(thing.id, commands.spawn((figure, Posture { lag: thing.id.0 as f64 * 0.37, ..default() })).id());
+            let figure = Figure {
+                thing,
+                look: None,
+                muzzle: None,
+                weapon: None,
+                holder: None,
+                team,
+                hurt: 0.0,
+                shimmer: 0.0,
+                blow: Vec3::ZERO,
+            };
+            ids.0.insert(
+                thing.id,
+                commands.spawn((figure, Posture { lag: thing.id.0 as f64 * 0.37, ..default() })).id(),
+            );
         }
     }
 }
@@ -169,7 +186,8 @@ fn dress(mut commands: Commands, mut wardrobe: Wardrobe, mut figures: Query<(Ent
             (figure.look, figure.weapon, figure.holder) = (look, None, None);
         }
         // A vehicle's guns are part of its own look, unless they bring one.
-        let weapon = thing.weapon.filter(|_| thing.aboard.is_none()).and_then(|weapon| wardrobe.look(Subject::Weapon(weapon)));
+        let weapon =
+            thing.weapon.filter(|_| thing.aboard.is_none()).and_then(|weapon| wardrobe.look(Subject::Weapon(weapon)));
         let weapon = weapon.filter(|look| thing.kind == ThingKind::Character || !look.is_default());
         if !is_same(&weapon, &figure.weapon) {
             figure.holder.into_iter().for_each(|holder| commands.entity(holder).despawn());
@@ -216,7 +234,11 @@ fn pose(
     }
 }
 
-fn light_lamps(stage: Res<Stage>, figures: Query<(&Figure, &Transform), Without<Corpse>>, mut lighting: ResMut<Lighting>) {
+fn light_lamps(
+    stage: Res<Stage>,
+    figures: Query<(&Figure, &Transform), Without<Corpse>>,
+    mut lighting: ResMut<Lighting>,
+) {
     for (Figure { thing, .. }, pose) in figures.iter().filter(|(figure, _)| figure.thing.aboard.is_none()) {
         let lights = match thing.kind {
             ThingKind::Character => stage.definition::<Character>(thing).map(|it| &it.lights),
