@@ -78,7 +78,7 @@ pub fn definition(loaded: &Loaded, kind: &str, typed: &str) -> Result<(&'static 
     }
     // A pack's id stands for its `main`, as in `starloom play PACK`.
     let main = Id::from(&format!("{typed}:main"));
-    let has_namesake = ids().any(|(_, id)| own_name(id) == typed);
+    let has_namesake = ids().any(|(_, id)| own_name(&id) == typed);
     if let Some(found) = ids().find(|&(_, id)| id == main && kind == "mode" && !has_namesake) {
         return Ok(found);
     }
