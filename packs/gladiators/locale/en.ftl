@@ -18,11 +18,10 @@ gladiators-wave-cleared = Wave cleared
 gladiators-level-cleared = Level cleared
 gladiators-back = Back in { $seconds }
 gladiators-out = Out until the next level
-gladiators-mode =
-    { $shields ->
-        [0] { $name }
+gladiators-shields =
+    { $count ->
         [one] { $name }: 1 shield
-       *[other] { $name }: { $shields } shields
+       *[other] { $name }: { $count } shields
     }
 
 ## The track. Each `note` of a track's points has a message.
@@ -43,7 +42,7 @@ gladiators-track-brake = Brakes
 gladiators-lesson = Lesson { $number } of { $lessons } · N skips it
 gladiators-lesson-move = Walk with W, A, S and D, and look with the mouse. You have momentum, so start stopping early.
 gladiators-lesson-crate = The left button fires the pulse. Break a crate: some hold a repair kit.
-gladiators-lesson-rocket = The right button fires the mode that is framed below. Fire two rockets. They knock enemies over, and never hurt you.
+gladiators-lesson-rocket = The right button fires the mode shown at the bottom right. Fire two rockets. They knock enemies over, and never hurt you.
 gladiators-lesson-jump = Now a rocket jump: look at your feet, press Space, and fire a rocket at once.
 gladiators-lesson-machine-gun = Press E for the machine gun, and hold the right button. Each round pushes what it hits, and pushes you back.
 gladiators-lesson-grenade = Press E for grenades, and throw two. They bounce until the fuse ends, so they reach behind cover.

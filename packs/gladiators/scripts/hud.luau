@@ -49,34 +49,36 @@ local function banner(game: Game): Widget?
 	local match = state.of(game)
 	local shown, id = match.banner, content.get("level", match.level).waves[match.wave]
 	if shown and game.time < shown.ends then
-		return { key = shown.widget.key, args = shown.widget.args, scale = 2, color = GOLD }
+		return { panel = { { key = shown.key, args = shown.args, scale = 1.6, color = GOLD } } }
 	elseif match.phase == "pause" and id then
 		local args = { name = { kind = "wave", id = id }, seconds = math.max(math.ceil(match.due - game.time), 1) }
-		return { key = "gladiators-coming", args = args, scale = 1.6, color = WARN }
+		return { panel = { { key = "gladiators-coming", args = args, scale = 1.4, color = WARN } } }
 	end
 	return nil
 end
 
--- The four modes in their colours. The selected one is framed, and each says how many shields aboard it would break.
-local function modes(gladiator: Entity, enemies: { Entity }): Widget
-	local shields: { [string]: number } = {}
+-- Names each mode that would break a shield aboard, in its colour.
+local function shields(gladiator: Entity, enemies: { Entity }): Widget?
+	local weaknesses: { [string]: number } = {}
 	for _, enemy in enemies do
 		local tag: string? = content.get("character", enemy.definition).shell.weak_to
 		if tag and enemy.shield > 0 then
-			shields[tag] = (shields[tag] or 0) + 1
+			weaknesses[tag] = (weaknesses[tag] or 0) + 1
 		end
 	end
 	local row: { Widget } = {}
 	for _, id in content.get("character", gladiator.definition).secondaries do
 		local weapon, count = content.get("weapon", id), 0
 		for _, tag in weapon.tags do
-			count += shields[tag] or 0
+			count += weaknesses[tag] or 0
 		end
-		local color, args = weapon.projectile.color, { name = { kind = "weapon", id = id }, shields = count }
-		local label: Widget = { key = "gladiators-mode", args = args, color = color, scale = SMALL }
-		row[#row + 1] = if id == gladiator.secondary then { panel = { label }, color = color } else label
+		if count > 0 then
+			local color, args = weapon.projectile.color, { name = { kind = "weapon", id = id }, count = count }
+			local label: Widget = { key = "gladiators-shields", args = args, color = color, scale = SMALL }
+			row[#row + 1] = { panel = { label }, color = if id == gladiator.secondary then color else nil }
+		end
 	end
-	return { anchor = "bottom", row = row }
+	return if #row > 0 then { anchor = "bottom", row = row } else nil
 end
 
 local function fallen(game: Game, seat: state.Seat): Widget
@@ -110,7 +112,7 @@ function hud.refresh(game: Game)
 	for _, seat in match.seats do
 		local body = seat.body
 		if seat.player and body then
-			game:hud("own", if body.valid then modes(body, enemies) else fallen(game, seat), seat.player)
+			game:hud("own", if body.valid then shields(body, enemies) else fallen(game, seat), seat.player)
 		end
 	end
 end
@@ -127,7 +129,7 @@ function hud.miniature(game: Game)
 	local color = if not note then DIM elseif is_here then BAD else WARN
 	local lines: { Widget } = {
 		{ key = "gladiators-ahead", args = { seconds = seconds }, color = DIM, scale = SMALL },
-		{ model = { kind = "prop", id = carriage.definition, forward = forward, up = up }, scale = 1.5 },
+		{ model = { kind = "prop", id = carriage.definition, forward = forward, up = up }, scale = 1.9 },
 		{ key = `gladiators-track-{note or "clear"}`, text = note, color = color, scale = 1.15 },
 	}
 	game:hud("miniature", { anchor = "top_left", align = "center", panel = lines, color = if note then color else nil })

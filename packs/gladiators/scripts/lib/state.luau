@@ -30,7 +30,7 @@ export type State = {
 	-- The last track point passed, and the way that the carriage faced when it was last upright.
 	point: number?,
 	heading: vector?,
-	banner: { widget: Widget, ends: number }?,
+	banner: { key: string, args: { [string]: any }?, ends: number }?,
 }
 
 function state.of(game: Game): State
@@ -47,7 +47,7 @@ end
 
 -- Shows a message in large letters for a few seconds.
 function state.announce(game: Game, key: string, args: { [string]: any }?)
-	state.of(game).banner = { widget = { key = key, args = args }, ends = game.time + 3 }
+	state.of(game).banner = { key = key, args = args, ends = game.time + 3 }
 end
 
 return state
