@@ -8,7 +8,7 @@ local forces = require("@fleet/forces")
 local hud = require("./ui/hud")
 local seats = require("@fleet/seats")
 
-local HUD_TICKS = 6
+local HUD_TICKS = 15
 -- How long an operator's arms stay up after a shot.
 local CHEER_SECONDS = 0.5
 

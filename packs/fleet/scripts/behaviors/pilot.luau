@@ -55,9 +55,12 @@ local function attack(agent: Agent): Status
 	return bt.RUNNING
 end
 
--- Pulls up and past, to get room for another run.
+-- Goes past, to get room for another run. It pulls up, or else down, toward `params.ceiling`.
 local function break_away(agent: Agent, state: any): Status
-	state.course = state.course or agent.forward + vector.create(0, 0.5, 0) + places.random_direction() * 0.6
+	if not state.course then
+		local lift = if agent.position.y < agent.params.ceiling then 0.5 else -0.5
+		state.course = agent.forward + vector.create(0, lift, 0) + places.random_direction() * 0.6
+	end
 	fly(agent, state.course, 1)
 	return bt.RUNNING
 end

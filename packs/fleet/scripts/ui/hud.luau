@@ -21,7 +21,7 @@ local function side(game: Game, team: string): Widget
 	return { column = column, align = "center", width = 190 }
 end
 
-function hud.scoreboard(game: Game, state: battle.Battle): Widget
+local function scoreboard(game: Game, state: battle.Battle): Widget
 	local clock: Widget = { text = battle.clock(game, state), scale = 1.5, width = 80, align = "center" }
 	local row: { Widget } = { side(game, "allies"), clock, side(game, "enemies") }
 	return { anchor = "top", panel = { { row = row } } }
@@ -38,11 +38,11 @@ end
 
 local function nearest_enemy(ship: Entity): Widget?
 	local enemy = ship:nearest_enemy(nil, "vehicle")
-	return if enemy then { arrow = enemy, color = style.team_color("enemies") } else nil
+	return if enemy then { arrow = enemy, color = style.PINK } else nil
 end
 
 -- The words in the middle of the screen: how it ended, or else when the player is back.
-function hud.banner(game: Game, state: battle.Battle, seat: seats.Seat): Widget?
+local function banner(game: Game, state: battle.Battle, seat: seats.Seat): Widget?
 	if state.winner then
 		local has_won = state.winner == "allies"
 		local panel: { Widget } = {
@@ -68,14 +68,14 @@ end
 
 function hud.refresh(game: Game)
 	local state = battle.current(game)
-	if not state or #game:players() == 0 then
+	if not state then
 		return
 	end
-	game:hud("score", hud.scoreboard(game, state))
+	game:hud("score", scoreboard(game, state))
 	for _, player in game:players() do
 		local seat, ship = seats.of_player(game, player), game:controlled(player)
 		if seat then
-			game:hud("banner", hud.banner(game, state, seat), player)
+			game:hud("banner", banner(game, state, seat), player)
 			game:hud("instruments", instruments(seat), player)
 			game:hud("enemy", ship and nearest_enemy(ship), player)
 			if game.time > (seat.news_until or math.huge) then
