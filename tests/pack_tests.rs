@@ -102,7 +102,7 @@ fn a_test_can_answer_the_lobby_and_work_a_players_hud() {
 /// Named as folders, they get the trial decoding that the program's own copies are spared.
 #[test]
 fn the_sources_of_the_built_in_packs_have_no_problems() {
-    for folder in std::fs::read_dir(repository().join("packs")).unwrap() {
+    for folder in std::fs::read_dir(repository("packs")).unwrap() {
         let command = format!("check {}", folder.unwrap().path().display());
         assert_eq!(Machine::new().json(&command, 0)["diagnostics"], serde_json::json!([]));
     }

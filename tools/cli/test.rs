@@ -116,6 +116,7 @@ fn find(loaded: &Loaded, pack: &Pack) -> Vec<Case> {
     files.flat_map(in_file).collect()
 }
 
+#[allow(clippy::result_large_err, reason = "a diagnostic is returned once for a test, never in a hot path")]
 impl Case {
     fn run(&mut self, catalog: &Arc<Catalog>) {
         if let Some(index) = self.index {

@@ -86,7 +86,7 @@ impl Subject<'_> {
             whole.is_some_and(|id| id == self.id || self.kind.get(id).is_some_and(|(current, _)| current == self.id))
         };
         let is_final = |block: &Path| sheet.value(&[block.as_slice(), &["final".into()]].concat()) == Some(true.into());
-        let blocks = under(top).filter(is_kind).flat_map(under);
-        blocks.filter(|block| block.last().is_some_and(is_meant) && is_final(block) == (stage == Stage::Final)).last()
+        let mut blocks = under(top).filter(is_kind).flat_map(under);
+        blocks.rfind(|block| block.last().is_some_and(is_meant) && is_final(block) == (stage == Stage::Final))
     }
 }
