@@ -235,7 +235,7 @@ fn advance(
     stage.time = (sim.tick() as f64 + f64::from(stage.blend)) / TICKS_A_SECOND as f64;
     stage.delta = match launch.screenshot {
         Some(_) => (sim.tick() - first).min(4) as f32 * TICK,
-        None if clock.is_paused => (sim.tick() - first) as f32 * TICK,
+        None if clock.is_paused || (can_run(sim) && sim.tick() - first < due) => (sim.tick() - first) as f32 * TICK,
         // Sparks die down after the end, too.
         None => passed,
     };

@@ -85,8 +85,8 @@ fn hanging(body: &ThingView, stage: &Stage, stance: Stance, swing: Vec2, rig: &R
     if body.kind == ThingKind::Vehicle {
         let radius = stage.definition::<Vehicle>(body).map_or(2.0, |ship| ship.radius);
         // The camera runs wide in a turn, so that the ship is seen to lead into it.
-        let offset = vec3(-0.8 * swing.x, 1.5 - 0.35 * swing.y, 0.0) * radius;
-        return (position, offset, radius * 4.5 + 1.0);
+        let (rise, back) = if matches!(stance, Stance::Cruising(_)) { (1.7, 6.5) } else { (1.5, 4.5) };
+        return (position, vec3(-0.8 * swing.x, rise - 0.35 * swing.y, 0.0) * radius, radius * back + 1.0);
     }
     let (height, radius) = stage.definition::<Character>(body).map_or((1.8, 0.45), |it| (it.height, it.radius));
     let shoulders = position + rig.up * height * 0.85;

@@ -13,8 +13,8 @@ use super::theme::{GOLD, TEXT};
 use crate::words::Words;
 
 /// The width of a column of questions, of a label and of an icon in it, and the height of a row.
-const WIDTH: f32 = 380.0;
-const LABEL: f32 = 140.0;
+const WIDTH: f32 = 396.0;
+const LABEL: f32 = 160.0;
 const ICON: f32 = 26.0;
 const ROW: f32 = 28.0;
 const GAP: egui::Vec2 = vec2(8.0, 6.0);

@@ -131,7 +131,7 @@ pub fn put(painter: &Painter, at: Pos2, align: Align2, text: Arc<Galley>, color:
 
 /// Like [`put`], struck twice, because egui's one weight is light.
 pub fn bold(painter: &Painter, at: Pos2, align: Align2, text: Arc<Galley>, color: Color32) -> Rect {
-    let shift = if text.size().y > 22.0 { 1.0 / painter.pixels_per_point() } else { 0.0 };
+    let shift = if text.size().y > 22.0 * text.rows.len() as f32 { 1.0 / painter.pixels_per_point() } else { 0.0 };
     put(painter, at + vec2(shift, 0.0), align, text.clone(), color);
     put(painter, at, align, text, color)
 }

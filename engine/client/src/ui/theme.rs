@@ -15,7 +15,7 @@ pub const NIGHT: Color32 = Color32::from_rgb(6, 9, 20);
 /// The ground of a panel.
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(11, 17, 35, 253);
 /// Behind text that stands over the picture. Blending is in linear light, so it shows more through than it seems to.
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 12, 27, 228);
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 12, 27, 240);
 /// A control at rest.
 pub const RAISED: Color32 = Color32::from_rgb(26, 38, 66);
 /// Outlines.

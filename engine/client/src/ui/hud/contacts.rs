@@ -79,15 +79,15 @@ pub fn draw((gui, stage, sight, marked): (Res<Gui>, Res<Stage>, Res<Sight>, Res<
     for thing in contacts.into_iter().take(MOST_SIGNS) {
         let (middle, radius) = bounds(&stage, thing);
         let nearness = (1.0 - distance(thing) / FAINTEST).max(0.0);
-        let color = theme::of_team(&stage, thing.team).lerp_to_gamma(TEXT, 0.15).gamma_multiply(0.5 + 0.5 * nearness);
+        let color = theme::of_team(&stage, thing.team).lerp_to_gamma(TEXT, 0.15).gamma_multiply(0.75 + 0.25 * nearness);
         match lens.project(middle) {
             Some(_) if distance(thing) < overheads::REACH || lens.is_eclipsed(middle) => {}
             Some(at) => {
                 let half = lens.size(radius * 1.3, middle).clamp(6.0, 30.0);
-                if lens.claim(Rect::from_center_size(at, Vec2::splat(half * 1.2))) {
+                if lens.claim(Rect::from_center_size(at, Vec2::splat(half * 2.0))) {
                     sign(&painter, at, half, thing, is_hostile(thing), color);
                 } else {
-                    painter.circle_filled(at, 1.5, color);
+                    painter.circle(at, 2.0, color, (1.0, Color32::BLACK));
                 }
             }
             None if body.is_some() && is_hostile(thing) && arrows < MOST_ARROWS => {
@@ -104,12 +104,15 @@ pub fn draw((gui, stage, sight, marked): (Res<Gui>, Res<Stage>, Res<Sight>, Res<
 
 /// A diamond round an enemy, with its health once it is hurt, or a chevron over a friend.
 fn sign(painter: &Painter, at: Pos2, half: f32, thing: &ThingView, is_hostile: bool, color: Color32) {
-    if is_hostile {
-        let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| at + way * half);
-        painter.add(Shape::closed_line(corners.into(), Stroke::new(1.5, color)));
-    } else {
+    for stroke in [Stroke::new(4.0, Color32::from_black_alpha(color.a())), Stroke::new(1.8, color)] {
         let tip = at - vec2(0.0, half);
-        painter.add(Shape::line(vec![tip - vec2(4.0, 4.0), tip, tip + vec2(4.0, -4.0)], Stroke::new(1.5, color)));
+        painter.add(match is_hostile {
+            true => Shape::closed_line(
+                [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| at + way * half).into(),
+                stroke,
+            ),
+            false => Shape::line(vec![tip - vec2(4.0, 4.0), tip, tip + vec2(4.0, -4.0)], stroke),
+        });
     }
     if thing.health[0] < thing.health[1] && is_hostile {
         let bar = Rect::from_center_size(at - vec2(0.0, half + 4.0), vec2(16.0, 2.0));

@@ -29,6 +29,9 @@ pub fn draw((gui, stage, rig, lens): (Res<Gui>, Res<Stage>, Res<Rig>, Res<Lens>)
     for (width, color) in [(4.0, Color32::from_black_alpha(170)), (2.4, color)] {
         ticks(&painter, centre, Vec2::X, [gap, gap + 7.0], Stroke::new(width, color));
         painter.circle_filled(centre, width * 0.6, color);
+        if Stance::of(&stage).is_in_ship() {
+            painter.circle_stroke(centre, 22.0, Stroke::new(width - 1.0, color.gamma_multiply(0.7)));
+        }
     }
 
     // An arc in the secondary's colour, which grows back as that cools.

@@ -6,7 +6,7 @@ use starloom_kinds::{Character, Planet, Prop, Vehicle};
 use starloom_sim::{ThingKind, ThingView};
 
 use crate::stage::{MainCamera, Stage};
-use crate::ui::theme::GLASS;
+use crate::ui::theme::{GLASS, TEXT};
 use crate::ui::{Gui, parts};
 
 /// The half axes of the ellipse that arrows keep to, as shares of the screen. The corners belong to other things.
@@ -92,8 +92,10 @@ impl Lens {
     pub fn caption(&mut self, painter: &Painter, foot: Pos2, text: &str, color: Color32) -> Option<Pos2> {
         let text = parts::line(painter, text, 13.0, 220.0);
         let rect = Align2::CENTER_BOTTOM.anchor_size(foot, text.size());
-        self.claim(rect.expand2(vec2(3.0, -1.0)))
-            .then(|| parts::shadowed(painter, foot, Align2::CENTER_BOTTOM, text, color).center_top())
+        self.claim(rect.expand2(vec2(4.0, -1.0))).then(|| {
+            painter.rect_filled(rect.expand2(vec2(4.0, 0.0)), 3.0, GLASS.gamma_multiply(0.85));
+            parts::bold(painter, foot, Align2::CENTER_BOTTOM, text, color.lerp_to_gamma(TEXT, 0.3)).center_top()
+        })
     }
 }
 

@@ -125,7 +125,7 @@ fn secondary(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, wor
     }
 }
 
-/// Speed to the left of the crosshair, with a mark at the throttle, and any height to the right.
+/// Speed to the left of the crosshair, with a mark at the throttle, and over a planet the height to the right.
 fn instruments(
     painter: &Painter,
     screen: Rect,
@@ -153,7 +153,9 @@ fn instruments(
         let corners = vec![tip, tip + vec2(10.0, -6.0), tip + vec2(10.0, 6.0)];
         painter.add(Shape::convex_polygon(corners, GOLD, Stroke::new(1.0, GLASS)));
     }
-    if let Some(ground) = body.gravity_up.and_then(|up| sim.raycast(body.position, -up, 2000.0, Some(body.id))) {
+    if let Some(ground) =
+        body.planet.and(body.gravity_up).and_then(|up| sim.raycast(body.position, -up, 2000.0, Some(body.id)))
+    {
         gauge(1.0, &words.get("altitude"), (ground.distance - ship.clearance).max(0.0), 40.0);
     }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::{MessageWriter, Res, ResMut};
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align, Align2, Button, Color32, FontId, Galley, Order, Pos2, Rect, RichText, ScrollArea, Sense, TextWrapMode, Ui,
-    UiBuilder, Vec2, vec2,
+    Align, Align2, Button, Color32, Direction, FontId, Galley, Layout, Order, Pos2, Rect, RichText, ScrollArea, Sense,
+    TextWrapMode, Ui, UiBuilder, Vec2, vec2,
 };
 use starloom_sim::{Alignment, Anchor, Command, Widget, WidgetKind};
 
@@ -17,12 +18,17 @@ use crate::session::{Commanded, Sight};
 use crate::settings::Settings;
 use crate::stage::Stage;
 use crate::ui::pictures::Pictures;
-use crate::ui::theme::{self, ACCENT, EDGE, GLASS, TEXT};
+use crate::ui::theme::{self, ACCENT, EDGE, GLASS, PANEL, RAISED, TEXT};
 use crate::ui::{Gui, parts};
 use crate::words::Words;
 
 const GAP: Vec2 = vec2(10.0, 4.0);
 const PADDING: f32 = 10.0;
+/// A modal panel has the screen to itself, and so more air: round its contents, and between them.
+const MODAL_PADDING: f32 = 18.0;
+const MODAL_GAP: Vec2 = vec2(10.0, 9.0);
+/// A grid with this many rows and columns is striped.
+const STRIPED: usize = 5;
 const TYPE: f32 = 17.0;
 /// Room beside what scrolls, for its bar.
 const SCROLL_BAR: f32 = 12.0;
@@ -56,7 +62,17 @@ pub fn draw(gui: Res<Gui>, (sight, stage, settings): (Res<Sight>, Res<Stage>, Re
         };
         parts::floating(("hud", is_modal, anchor as u8), align, margin)
             .order(if is_modal { Order::Foreground } else { Order::Middle })
-            .show(&gui, |ui| drawing.column(ui, stack.into_iter(), align.x()));
+            .show(&gui, |ui| {
+                let draw = |ui: &mut Ui| drawing.column(ui, stack.into_iter(), align.x());
+                if is_modal {
+                    // Its buttons may be the only way on, so they must be in reach on any screen.
+                    let room = gui.content_rect().size() - Vec2::splat(SCROLL_BAR);
+                    let area = ScrollArea::both().max_width(room.x).max_height(room.y);
+                    area.min_scrolled_width(room.x).min_scrolled_height(room.y).show(ui, draw);
+                } else {
+                    draw(ui);
+                }
+            });
     }
 }
 
@@ -98,19 +114,21 @@ struct Laid<'a> {
 #[derive(Default)]
 struct Table<'a> {
     cells: Vec<(Vec2, Laid<'a>)>,
+    /// The top and the height of each row.
+    rows: Vec<(f32, f32)>,
     size: Vec2,
 }
 
 impl<'a> Table<'a> {
     /// The first column takes up any slack, so that the table is at least `width` wide.
-    fn new(rows: Vec<Vec<Laid<'a>>>, width: f32) -> Self {
+    fn new(rows: Vec<Vec<Laid<'a>>>, width: f32, gap: Vec2) -> Self {
         let mut widths = vec![0.0_f32; rows.iter().map(Vec::len).max().unwrap_or(0)];
         rows.iter()
             .flat_map(|row| row.iter().enumerate())
             .for_each(|(column, cell)| widths[column] = widths[column].max(cell.size.x));
-        let natural = widths.iter().map(|width| width + GAP.x).sum::<f32>() - GAP.x;
+        let natural = widths.iter().map(|width| width + gap.x).sum::<f32>() - gap.x;
         widths.iter_mut().take(1).for_each(|first| *first += (width - natural).max(0.0));
-        let (mut cells, mut top) = (Vec::new(), 0.0);
+        let (mut cells, mut spans, mut top) = (Vec::new(), Vec::new(), 0.0);
         for row in rows {
             let (height, mut left) = (row.iter().map(|cell| cell.size.y).fold(0.0, f32::max), 0.0);
             for (cell, width) in row.into_iter().zip(&widths) {
@@ -118,18 +136,19 @@ impl<'a> Table<'a> {
                     vec2(left + (width - cell.size.x) * cell.align.to_factor(), top + (height - cell.size.y) / 2.0),
                     cell,
                 ));
-                left += width + GAP.x;
+                left += width + gap.x;
             }
-            top += height + GAP.y;
+            spans.push((top, height));
+            top += height + gap.y;
         }
-        Self { cells, size: vec2(natural.max(width), top - GAP.y).max(Vec2::ZERO) }
+        Self { cells, rows: spans, size: vec2(natural.max(width), top - gap.y).max(Vec2::ZERO) }
     }
 }
 
 impl Drawing<'_> {
     /// Draws widgets one below another.
     pub fn column<'a>(&mut self, ui: &mut Ui, widgets: impl Iterator<Item = &'a Widget>, align: Align) {
-        let table = Table::new(widgets.map(|widget| vec![self.lay(ui, widget, align)]).collect(), 0.0);
+        let table = Table::new(widgets.map(|widget| vec![self.lay(ui, widget, align)]).collect(), 0.0, GAP);
         let (_, rect) = ui.allocate_space(table.size);
         self.table(ui, &table, rect.min);
     }
@@ -152,12 +171,13 @@ impl Drawing<'_> {
             WidgetKind::Grid(rows) => rows.iter().map(|row| lay(row)).collect(),
             _ => Vec::new(),
         };
-        let inside = Table::new(rows, width);
+        let inside = Table::new(rows, width, if widget.is_modal { MODAL_GAP } else { GAP });
         let line = |text| parts::line(ui.painter(), &self.words.text(text), TYPE * scale, ui.content_rect().width());
         let text = match (&widget.kind, widget.width) {
             (WidgetKind::Text(text), Some(width)) => {
                 let words = parts::brief(&self.words.text(text)).to_owned();
-                Some(ui.painter().layout(words, FontId::proportional(TYPE * scale), Color32::PLACEHOLDER, width))
+                let job = LayoutJob::simple(words, FontId::proportional(TYPE * scale), Color32::PLACEHOLDER, width);
+                Some(ui.painter().layout_job(LayoutJob { halign: align, ..job }))
             }
             (WidgetKind::Text(text) | WidgetKind::Button { text, .. }, _) => Some(line(text)),
             _ => None,
@@ -171,7 +191,8 @@ impl Drawing<'_> {
             WidgetKind::Radar { .. } => Vec2::splat(RADAR * scale),
             WidgetKind::Model { .. } => Vec2::splat(MODEL * scale),
             kind => {
-                let padding = if let WidgetKind::Panel(_) = kind { Vec2::splat(2.0 * PADDING) } else { Vec2::ZERO };
+                let padding =
+                    if let WidgetKind::Panel(_) = kind { Vec2::splat(2.0 * padding(widget)) } else { Vec2::ZERO };
                 let scrolls = widget.height.filter(|&height| height < inside.size.y);
                 padding + scrolls.map_or(inside.size, |height| vec2(inside.size.x + SCROLL_BAR, height))
             }
@@ -180,6 +201,12 @@ impl Drawing<'_> {
     }
 
     fn table(&mut self, ui: &mut Ui, table: &Table, corner: Pos2) {
+        if table.rows.len() >= STRIPED && table.cells.len() >= STRIPED * table.rows.len() {
+            for &(top, height) in table.rows.iter().skip(1).step_by(2) {
+                let row = Rect::from_min_size(corner + vec2(0.0, top), vec2(table.size.x, height));
+                ui.painter().rect_filled(row.expand(GAP.y / 2.0), 2.0, RAISED.gamma_multiply(0.45));
+            }
+        }
         for (index, (offset, cell)) in table.cells.iter().enumerate() {
             let rect = Rect::from_min_size(corner + *offset, cell.size);
             if ui.is_rect_visible(rect) {
@@ -193,7 +220,7 @@ impl Drawing<'_> {
         let color = widget.color.map(theme::of_pack);
         match (&widget.kind, &laid.text) {
             (WidgetKind::Text(_), Some(text)) => {
-                let left = (rect.width() - text.size().x) * laid.align.to_factor();
+                let left = (rect.width() - text.size().x) * laid.align.to_factor() - text.rect.left();
                 parts::shadowed(
                     &painter,
                     rect.min + vec2(left, 0.0),
@@ -213,7 +240,8 @@ impl Drawing<'_> {
                     (button_padding(scale(widget)), Vec2::ZERO);
                 let button =
                     Button::new(text).wrap_mode(TextWrapMode::Extend).selected(is_selected).min_size(rect.size());
-                if ui.add_enabled(!is_disabled, button).clicked() {
+                let centred = Layout::centered_and_justified(Direction::LeftToRight);
+                if ui.with_layout(centred, |ui| ui.add_enabled(!is_disabled, button)).inner.clicked() {
                     self.commanded.write(Commanded(Command::Click(id)));
                 }
             }
@@ -230,8 +258,9 @@ impl Drawing<'_> {
                 self.miniatures.paint(&painter, ui.id(), rect, figure, &self.stage, color.unwrap_or(Color32::WHITE));
             }
             (WidgetKind::Panel(_), _) => {
-                painter.add(parts::plate(rect, PADDING, GLASS, color.unwrap_or(EDGE)));
-                self.contents(ui, &laid.inside, rect.shrink(PADDING));
+                let fill = if widget.is_modal { PANEL } else { GLASS };
+                painter.add(parts::plate(rect, padding(widget), fill, color.unwrap_or(EDGE)));
+                self.contents(ui, &laid.inside, rect.shrink(padding(widget)));
             }
             _ => self.contents(ui, &laid.inside, rect),
         }
@@ -250,6 +279,10 @@ impl Drawing<'_> {
             self.table(ui, table, whole.min);
         });
     }
+}
+
+fn padding(panel: &Widget) -> f32 {
+    if panel.is_modal { MODAL_PADDING } else { PADDING }
 }
 
 fn button_padding(scale: f32) -> Vec2 {
