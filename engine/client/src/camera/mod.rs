@@ -55,8 +55,8 @@ fn turn(
     session: NonSend<Session>,
     mut rig: ResMut<Rig>,
 ) {
-    let body = stage.steered();
-    match (Stance::of(&stage), body) {
+    let (stance, body) = (Stance::of(&stage), stage.steered());
+    match (stance, body) {
         (Stance::Cruising(Flight::Keys), Some(ship)) => steer(ship, helm.swing, &stage, &mut rig),
         (Stance::Hovering | Stance::Cruising(_), Some(ship)) if !ship.grounded => rig.turn_freely(controls.look()),
         (Stance::Walking(Viewpoint::Behind), _) => {
@@ -70,7 +70,7 @@ fn turn(
     // Aiming at what is nearer than the muzzle would spin the walker round.
     rig.aim = rig.pivot + rig.forward() * hit.as_ref().map_or(SIGHT, |hit| hit.distance.max(2.5));
     let thing = hit.and_then(|hit| stage.current.thing(hit.entity));
-    rig.target = thing.filter(|thing| thing.health[1] > 0.0).map(|thing| thing.id);
+    rig.target = thing.filter(|thing| thing.health[1] > 0.0 && stance.has_crosshair()).map(|thing| thing.id);
 }
 
 /// Swings the view, which is the course, as fast as the ship can follow it.

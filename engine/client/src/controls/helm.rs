@@ -43,6 +43,11 @@ impl Stance {
         }
     }
 
+    /// Whether the player aims at the middle of the screen.
+    pub fn has_crosshair(self) -> bool {
+        !matches!(self, Self::Watching | Self::Walking(Viewpoint::Behind))
+    }
+
     pub fn is_in_ship(self) -> bool {
         matches!(self, Self::Hovering | Self::Cruising(_))
     }

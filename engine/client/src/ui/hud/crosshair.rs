@@ -2,7 +2,7 @@
 
 use bevy::prelude::{Res, Vec3};
 use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
-use starloom_kinds::{Camera as Viewpoint, Flight, Weapon};
+use starloom_kinds::{Flight, Weapon};
 
 use super::lens::Lens;
 use super::status::color_of_weapon;
@@ -12,13 +12,8 @@ use crate::stage::Stage;
 use crate::ui::theme::{self, TEXT};
 use crate::ui::{Gui, parts};
 
-/// Whether the player aims at the middle of the screen.
-pub fn has_crosshair(stage: &Stage) -> bool {
-    !matches!(Stance::of(stage), Stance::Watching | Stance::Walking(Viewpoint::Behind))
-}
-
 pub fn draw((gui, stage, rig, lens): (Res<Gui>, Res<Stage>, Res<Rig>, Res<Lens>)) {
-    let Some(body) = stage.steered().filter(|_| has_crosshair(&stage)) else { return };
+    let Some(body) = stage.steered().filter(|_| Stance::of(&stage).has_crosshair()) else { return };
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
     let centre = screen.center();
 
@@ -43,9 +38,9 @@ pub fn draw((gui, stage, rig, lens): (Res<Gui>, Res<Stage>, Res<Rig>, Res<Lens>)
     }
 
     // A ring where the nose points, while it is still swinging round after the mouse.
-    if matches!(Stance::of(&stage), Stance::Gunning | Stance::Cruising(Flight::Mouse))
-        && let Some(nose) = lens.project(lens.eye() + stage.pose(body).rotation * Vec3::Z * 100.0)
-    {
+    if matches!(Stance::of(&stage), Stance::Gunning | Stance::Cruising(Flight::Mouse)) {
+        let ahead = lens.eye() + stage.pose(body).rotation * Vec3::Z * 100.0;
+        let nose = lens.project(ahead).unwrap_or_else(|| lens.rim(ahead).0);
         let opacity = (nose.distance(centre) / 60.0 - 0.3).clamp(0.0, 0.8);
         painter.circle_stroke(nose, 9.0, Stroke::new(1.5, TEXT.gamma_multiply(opacity)));
     }

@@ -42,7 +42,10 @@ pub fn draw(
     if let Some(thing) = watched {
         let text = words.with("watching", &[("name", words.name(thing.kind.name(), thing.definition).into())]);
         let color = theme::of_team(&stage, thing.team).lerp_to_gamma(TEXT, 0.35);
-        parts::shadowed(&painter, corner, Align2::LEFT_BOTTOM, parts::line(&painter, &text, 18.0, 320.0), color);
+        let text = parts::line(&painter, &text, 18.0, 320.0);
+        let plate = Align2::LEFT_BOTTOM.anchor_size(corner, text.size() + vec2(32.0, 20.0));
+        painter.add(parts::plate(plate, 10.0, GLASS, EDGE));
+        parts::bold(&painter, plate.center(), Align2::CENTER_CENTER, text, color);
     }
     if !settings.hints {
         return;
@@ -55,7 +58,7 @@ pub fn draw(
     let hints = of_body(&stage, &sight, &words).into_iter().chain(of_mode(&stage, &sight, &bindings, &words));
     let inspector = (!grip.uses_gamepad).then(|| ("F1".to_owned(), words.get("hint-inspector")));
     let all: Vec<_> = hints.filter_map(named).chain(inspector).take(MOST_HINTS).collect();
-    let mut foot = corner - vec2(0.0, status::HEIGHT + 22.0);
+    let mut foot = corner - vec2(0.0, stage.steered().map_or(42.0, |_| status::HEIGHT) + 22.0);
     for (key, text) in all.iter().rev() {
         hint(&painter, foot, key, text, 13.0);
         foot.y -= 23.0;

@@ -5,10 +5,11 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke,
 use starloom_kinds::EntityId;
 use starloom_sim::{Cue, ThingKind, ThingView};
 
-use super::crosshair::{has_crosshair, ticks};
+use super::crosshair::ticks;
 use super::fraction;
 use super::lens::{Lens, bounds};
 use crate::camera::Rig;
+use crate::controls::Stance;
 use crate::stage::{Cued, Stage};
 use crate::ui::theme::{ACCENT, BAD, GOLD, TEXT};
 use crate::ui::{Gui, parts};
@@ -89,7 +90,7 @@ pub fn draw(
     for (index, given) in marks.given.iter_mut().take(MOST_MARKS).enumerate() {
         given.place = stage.current.thing(given.victim).map_or(given.place, |victim| bounds(&stage, victim).0);
         let at = lens.project(given.place);
-        let centre = if has_crosshair(&stage) { Some(screen.center()) } else { at };
+        let centre = if Stance::of(&stage).has_crosshair() { Some(screen.center()) } else { at };
         centre.into_iter().filter(|_| index == 0).for_each(|centre| confirm(&painter, centre, given));
         at.into_iter().for_each(|at| number(&painter, at, given));
     }

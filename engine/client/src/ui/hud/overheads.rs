@@ -14,9 +14,11 @@ use crate::ui::theme::{self, ACCENT, TEXT};
 use crate::ui::{Gui, parts};
 use crate::words::Words;
 
-/// Health bars are drawn within this many metres, for this many things at most, and the first few are captioned.
+/// Health bars are drawn within this many metres, for this many things at most.
 pub const REACH: f32 = 45.0;
 const MOST_BARS: usize = 24;
+/// Only the nearest have a bar while they are unhurt, or a caption.
+const MOST_FULL_BARS: usize = 8;
 const MOST_CAPTIONS: usize = 6;
 
 pub fn draw(
@@ -63,8 +65,9 @@ fn noted<'a>(stage: &'a Stage, rig: &Rig, lens: &Lens) -> Vec<(&'a ThingView, Po
     let things = stage.current.things.iter().filter(is_of_note);
     let mut noted: Vec<_> = things.filter_map(|thing| Some((thing, lens.project(top(stage, thing))?))).collect();
     noted.sort_by(|(a, _), (b, _)| distance(a).total_cmp(&distance(b)));
-    noted.truncate(MOST_BARS);
-    noted
+    let is_hurt = |thing: &ThingView| thing.health[0] < thing.health[1] || thing.shield[0] < thing.shield[1];
+    let kept = noted.into_iter().enumerate().filter(|(rank, (thing, _))| *rank < MOST_FULL_BARS || is_hurt(thing));
+    kept.map(|(_, noted)| noted).take(MOST_BARS).collect()
 }
 
 /// Whether no planet is in the way.
