@@ -240,8 +240,9 @@ impl Drawing<'_> {
                     (button_padding(scale(widget)), Vec2::ZERO);
                 let button =
                     Button::new(text).wrap_mode(TextWrapMode::Extend).selected(is_selected).min_size(rect.size());
-                let centred = Layout::centered_and_justified(Direction::LeftToRight);
-                if ui.with_layout(centred, |ui| ui.add_enabled(!is_disabled, button)).inner.clicked() {
+                let align = if laid.align == Align::Center { Align::Center } else { Align::Min };
+                let layout = Layout::centered_and_justified(Direction::LeftToRight).with_main_align(align);
+                if ui.with_layout(layout, |ui| ui.add_enabled(!is_disabled, button)).inner.clicked() {
                     self.commanded.write(Commanded(Command::Click(id)));
                 }
             }
