@@ -1,4 +1,4 @@
-//! How a match's time goes. A player never changes it; a tool pauses, steps, hurries and rewinds it.
+//! How a match's time goes. A player may stop and hurry it in a mode with `speeds`; a tool also steps and rewinds it.
 
 use bevy::prelude::*;
 use starloom_sim::{Decision, Sim};

@@ -6,7 +6,7 @@ mod track;
 
 use std::ops::RangeInclusive;
 
-use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSendMut, Res, ResMut, Update, not};
+use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSendMut, Res, ResMut, Update};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Key, RichText, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
@@ -29,7 +29,7 @@ const TRANSPORT: f32 = 172.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Breakpoints>()
-        .add_systems(Update, (breakpoints::arm, run_on.run_if(not(frame::is_open))).in_set(Step::Prepare))
+        .add_systems(Update, (breakpoints::arm, run_on).in_set(Step::Prepare))
         .add_systems(Update, breakpoints::show_hit.after(Step::Advance))
         .add_systems(EguiPrimaryContextPass, draw.in_set(Pass::Tab));
 }
@@ -39,9 +39,14 @@ pub fn seconds(ticks: u64) -> String {
     format!("{:.2} s", ticks as f64 / SECOND as f64)
 }
 
-/// With the inspector shut, the match goes on from the moment shown, at its own pace.
-fn run_on(mut clock: ResMut<Clock>) {
-    *clock = Clock::default();
+/// Once the inspector is shut, the match goes on from the moment shown, at its own pace. After that, the clock of a
+/// mode with `speeds` is the player's until the match ends.
+fn run_on(inspector: Res<Inspector>, stage: Res<Stage>, mut clock: ResMut<Clock>, mut last: Local<(bool, u64)>) {
+    let now = (inspector.is_open, stage.generation);
+    let is_players = std::mem::replace(&mut *last, now) == now && stage.mode().is_some_and(|it| !it.speeds.is_empty());
+    if !inspector.is_open && !is_players {
+        *clock = Clock::default();
+    }
 }
 
 /// The selected agent's bars, which are worked out again only when its history may have changed.
