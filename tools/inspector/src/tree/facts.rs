@@ -27,7 +27,10 @@ pub fn show(ui: &mut Ui, sim: &Sim, stage: &Stage, agent: EntityId) -> Option<En
         row(ui, "move", &if speed > 0.0 { format!("{:.0}% speed", speed * 100.0) } else { "no".into() }, TEXT);
         row(ui, "to", &point(senses.destination), TEXT);
         row(ui, "aim", &point(senses.orders.aim), TEXT);
-        for (order, is_given) in [("fire", senses.orders.fire), ("jump", senses.orders.jump)] {
+        // Few agents can use these two, so they are listed only while they are given.
+        let rare = [("secondary", senses.orders.fire_secondary), ("grapple", senses.orders.grapple)];
+        let usual = [("fire", senses.orders.fire), ("jump", senses.orders.jump)];
+        for (order, is_given) in usual.into_iter().chain(rare.into_iter().filter(|(_, is_given)| *is_given)) {
             row(ui, order, if is_given { "yes" } else { "no" }, TEXT);
         }
         if belongings.memory.is_empty() {
