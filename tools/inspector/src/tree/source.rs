@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, catalog: &Catalog, node: &NodeView) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area = ScrollArea::both().id_salt("source").auto_shrink(false).min_scrolled_height(0.0);
     let place = (node.pack, node.file, node.line);
-    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), Some(place))) != Some(place) {
+    if ui.data_mut(|data| data.get_temp_mut_or_default::<Option<_>>(ui.id()).replace(place)) != Some(place) {
         area = area.scroll_offset(vec2(0.0, own.saturating_sub(2) as f32 * LINE));
     }
     area.show_rows(ui, LINE, lines.len(), |ui, rows| rows.for_each(|row| line(ui, row + 1, lines[row], row == own)));
