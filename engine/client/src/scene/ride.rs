@@ -17,7 +17,7 @@ use super::{Changes, Step, shown_if};
 use crate::stage::Stage;
 
 /// From one sleeper to the next, in gauges.
-const SPACING: f32 = 0.6;
+const SPACING: f32 = 0.8;
 /// A long track's sleepers are spread further apart, so that it has about this many at most.
 const MOST_SLEEPERS: f32 = 6000.0;
 /// So many sleepers, and the rails on them, make one length, which is drawn or left out as a whole.
@@ -89,7 +89,7 @@ fn facets(places: &[Transform], rails: &Rails) -> [Facets; 2] {
     let [mut steel, mut ties] = [Facets::default(), Facets::default()];
     let bright = Coat { color: linear(rails.color).extend(1.0), extra: vec2(rails.glow, 0.0) };
     let dull =
-        Coat { color: (linear(rails.color) * 0.12 + 0.1).extend(1.0), extra: vec2(rails.glow.min(1.0) * 0.3, 0.0) };
+        Coat { color: (linear(rails.color) * 0.14 + 0.04).extend(1.0), extra: vec2(rails.glow.min(1.0) * 0.3, 0.0) };
     let (half, thickness) = (rails.gauge / 2.0, rails.gauge * 0.04);
     let mut from = places[0];
     for (index, &to) in places.iter().enumerate().skip(1) {
@@ -101,7 +101,7 @@ fn facets(places: &[Transform], rails: &Rails) -> [Facets; 2] {
             from = to;
         }
     }
-    let section = [vec3(1.5, -0.8, 0.0), vec3(-1.5, -0.8, 0.0), vec3(0.0, -2.6, 0.0)].map(|corner| corner * thickness);
+    let section = [vec3(1.0, -0.5, 0.0), vec3(-1.0, -0.5, 0.0), vec3(0.0, -1.5, 0.0)].map(|corner| corner * thickness);
     for &place in &places[..places.len() - 1] {
         let end =
             |side: f32| place * Transform::from_xyz(side, 0.0, 0.0).with_rotation(Quat::from_rotation_y(PI / 2.0));
@@ -187,10 +187,10 @@ mod tests {
     #[test]
     fn sleepers_are_evenly_spaced_below_the_track_from_end_to_end() {
         let sleepers = laid(&[[0.0; 3], [0.0, 0.0, 30.0], [0.0, 0.0, 119.0]], false);
-        assert_eq!(sleepers.len(), 51);
+        assert_eq!(sleepers.len(), 39);
         for (index, sleeper) in sleepers.iter().enumerate() {
             assert!(
-                sleeper.translation.abs_diff_eq(vec3(0.0, -2.0, index as f32 * 2.38), 0.01),
+                sleeper.translation.abs_diff_eq(vec3(0.0, -2.0, index as f32 * 119.0 / 38.0), 0.01),
                 "{index}: {sleeper:?}"
             );
         }

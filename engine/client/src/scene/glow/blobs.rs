@@ -1,7 +1,7 @@
 //! Round shadows under things, where there are no shadow maps.
 
 use bevy::prelude::*;
-use starloom_sim::Surface;
+use starloom_sim::{Surface, ThingKind};
 
 use crate::quality::Quality;
 use crate::scene::batch::Batch;
@@ -11,6 +11,7 @@ use crate::scene::materials::{Layer, Sprite};
 use crate::scene::planet::Planets;
 use crate::scene::things::Figure;
 use crate::scene::{Step, pictures, shown_if, smoothstep};
+use crate::stage::Stage;
 
 /// A blob floats this far over the ground, to clear the facets.
 const LIFT: f32 = 0.1;
@@ -51,7 +52,7 @@ impl Blobs {
 }
 
 fn draw(
-    quality: Res<Quality>,
+    (stage, quality): (Res<Stage>, Res<Quality>),
     planets: Res<Planets>,
     figures: Query<(&Figure, &Transform, &InheritedVisibility)>,
     mut blobs: ResMut<Blobs>,
@@ -59,6 +60,13 @@ fn draw(
     mut visibilities: Query<&mut Visibility>,
 ) {
     for (figure, pose, _) in figures.iter().filter(|(.., visibility)| *quality == Quality::Low && visibility.get()) {
+        if figure.thing.planet.is_none() && figure.thing.kind == ThingKind::Character && figure.thing.grounded {
+            // Away from planets, the only floor that is known is the one under a walker's feet.
+            let (turn, radius) = (figure.thing.rotation, figure.reach().xz().element_sum() * 0.55);
+            let axes = [Vec3::X, Vec3::Z].map(|axis| turn * axis * radius);
+            let middle = stage.pose(&figure.thing).translation + turn * Vec3::Y * LIFT / 2.0;
+            blobs.batch.quads.square(middle, axes, Quads::WHOLE, Vec4::W * 0.5);
+        }
         let Some((globe, surface)) = figure.thing.planet.and_then(|planet| planets.surface(planet)) else { continue };
         let Some(look) = &figure.look else { continue };
         let (up, distance) = (pose.translation - globe.center).normalize_and_length();

@@ -8,6 +8,7 @@ mod model;
 mod motion;
 mod pose;
 mod shapes;
+mod sketch;
 mod tint;
 
 use std::sync::Arc;
@@ -27,6 +28,7 @@ use self::motion::Joint;
 pub use self::motion::Posture;
 use self::pose::Bends;
 pub use self::shapes::{add_part, corners_of};
+use self::sketch::Seen;
 pub use self::tint::Tint;
 use super::facets::Facets;
 use super::lighting::Lighting;
@@ -43,7 +45,7 @@ const GRAIN_SHARE: f32 = 1.0 / 20.0;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Looks>()
         .add_systems(Update, forget_stale.run_if(|changes: Res<Changes>| changes.any()).in_set(Step::Prepare))
-        .add_plugins((model::plugin, motion::plugin, pose::plugin, tint::plugin));
+        .add_plugins((model::plugin, motion::plugin, pose::plugin, sketch::plugin, tint::plugin));
 }
 
 /// How one definition looks.
@@ -51,6 +53,8 @@ pub struct Look {
     design: Design,
     /// Each with whether it is glass.
     pieces: Vec<(Joint, bool, Handle<Mesh>)>,
+    /// What stands for the opaque pieces from afar, if that saves enough to be worth it.
+    sketch: Option<Handle<Mesh>>,
     materials: Materials,
     /// All its faces, if it is made of opaque parts and none of them moves.
     pub still: Option<Facets>,
@@ -90,10 +94,13 @@ impl Look {
             Some((joint.clone(), *is_glass, meshes.add(facets.mesh()?)))
         };
         let pieces = groups.iter().filter_map(piece).collect();
+        let sketch = Some(sketch::sketch(&design.parts, design.scale));
+        let sketch = sketch.filter(|sketch| 4 * sketch.positions().len() < 3 * corners().count());
+        let sketch = sketch.and_then(|sketch| Some(meshes.add(sketch.mesh()?)));
         let is_still =
             design.model.is_none() && groups.iter().all(|((joint, is_glass), _)| joint.is_fixed() && !is_glass);
         let still = is_still.then(|| groups.pop().map_or_else(default, |(_, facets)| facets));
-        Self { design, pieces, materials, still, front: tip.truncate() / tip.w.max(1.0), reach }
+        Self { design, pieces, sketch, materials, still, front: tip.truncate() / tip.w.max(1.0), reach }
     }
 
     /// Whether the definition gave no look, and this stands in.
@@ -120,7 +127,12 @@ impl Look {
             commands
                 .spawn((Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()), MeshTag(0), ChildOf(owner)))
                 .insert_if(joint.clone(), || !joint.is_fixed())
-                .insert_if(NotShadowCaster, || *is_glass);
+                .insert_if(NotShadowCaster, || *is_glass)
+                .insert_if(Seen::Near, || !is_glass && self.sketch.is_some());
+        }
+        if let Some(mesh) = self.sketch.clone() {
+            let piece = (Mesh3d(mesh), MeshMaterial3d(self.materials.opaque.clone()), MeshTag(0), ChildOf(owner));
+            commands.spawn((piece, Seen::Afar, Visibility::Hidden));
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Posture {
     pub stance: Stance,
     /// Seconds by which it waves out of step with others.
     pub lag: f64,
+    /// Whether it is so far away that a sketch will do.
+    pub is_afar: bool,
     pub has_just_fired: bool,
     pub is_dead: bool,
 }

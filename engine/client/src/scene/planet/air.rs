@@ -28,7 +28,18 @@ const RING_BANDS: u32 = 13;
 const RING_SEGMENTS: u32 = 80;
 
 /// A cloud further away than this many times its size would be a speck, and is left out.
-const CLOUD_SIGHT: f32 = 55.0;
+const CLOUD_SIGHT: f32 = 45.0;
+
+/// Air is drawn coarsely from further away than this many times its outer radius.
+const HALO_DETAIL: f32 = 4.0;
+
+/// A planet's air, which has one mesh for within `range` and another for beyond.
+#[derive(Component)]
+pub struct Halo {
+    fine: Handle<Mesh>,
+    coarse: Handle<Mesh>,
+    range: f32,
+}
 
 /// Drifts about its planet's axis.
 #[derive(Component)]
@@ -44,7 +55,9 @@ pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Work
     if planet.atmosphere.depth > 0.0 {
         let top = Vec3::splat(planet.radius * (1.0 + planet.atmosphere.depth * REACH));
         let bounds = (Aabb::from_min_max(-top, top), NoAutoAabb);
-        commands.spawn((Mesh3d(meshes.add(halo())), MeshMaterial3d(paints.air.clone()), bounds, ChildOf(root)));
+        let [fine, coarse] = [halo(28, 48), halo(8, 28)].map(|mesh| meshes.add(mesh));
+        let halo = Halo { fine, coarse: coarse.clone(), range: HALO_DETAIL * top.x };
+        commands.spawn((halo, Mesh3d(coarse), MeshMaterial3d(paints.air.clone()), bounds, ChildOf(root)));
     }
     if let Some(rings) = rings(planet, &mut random).mesh() {
         let tilt = Transform::from_rotation(Quat::from_rotation_z(planet.rings.tilt.to_radians()));
@@ -65,19 +78,17 @@ pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Work
 }
 
 /// The rings that `air.wgsl` lays round a planet. A corner's x and y say which way it lies, and its z how far out.
-fn halo() -> Mesh {
-    const RINGS: u16 = 28;
-    const SPOKES: u16 = 48;
+fn halo(rings: u16, spokes: u16) -> Mesh {
     let corner = |index: u16| {
-        Vec2::from_angle(f32::from(index % SPOKES) * TAU / f32::from(SPOKES))
-            .extend(f32::from(index / SPOKES) / f32::from(RINGS))
+        Vec2::from_angle(f32::from(index % spokes) * TAU / f32::from(spokes))
+            .extend(f32::from(index / spokes) / f32::from(rings))
     };
-    let quads = (0..RINGS * SPOKES).flat_map(|here| {
-        let next = here - here % SPOKES + (here + 1) % SPOKES;
-        [here, next, next + SPOKES, here, next + SPOKES, here + SPOKES]
+    let quads = (0..rings * spokes).flat_map(|here| {
+        let next = here - here % spokes + (here + 1) % spokes;
+        [here, next, next + spokes, here, next + spokes, here + spokes]
     });
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, (0..(RINGS + 1) * SPOKES).map(corner).collect::<Vec<_>>())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, (0..(rings + 1) * spokes).map(corner).collect::<Vec<_>>())
         .with_inserted_indices(Indices::U16(quads.collect()))
 }
 
@@ -123,6 +134,13 @@ fn rings(planet: &Planet, random: &mut Pcg32) -> Facets {
         }
     }
     facets
+}
+
+pub fn refine(lighting: Res<Lighting>, mut halos: Query<(&Halo, &GlobalTransform, &mut Mesh3d)>) {
+    for (halo, placed, mut mesh) in &mut halos {
+        let is_near = placed.translation().distance(lighting.eye.translation) < halo.range;
+        mesh.set_if_neq(Mesh3d(if is_near { &halo.fine } else { &halo.coarse }.clone()));
+    }
 }
 
 pub fn drift(

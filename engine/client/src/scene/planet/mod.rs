@@ -34,7 +34,10 @@ const PATCH_MEMORY: u32 = 600;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Planets>()
-        .add_systems(Update, (follow_view, show_ground, scenery::show, air::drift).chain().in_set(Step::Solids))
+        .add_systems(
+            Update,
+            (follow_view, show_ground, scenery::show, air::refine, air::drift).chain().in_set(Step::Solids),
+        )
         .add_systems(Update, (rubble::scatter, rubble::crumble).chain().in_set(Step::Solids));
 }
 
@@ -171,8 +174,8 @@ fn show_ground(
             let entity = known.unwrap_or_else(|| drawn.spawn_ground(patches, &mut commands, &mut meshes));
             drawn.patches.insert(id, (entity, 0));
         };
-        if patch::is_afar(eye, &drawn.surface) {
-            show(drawn, 0, &patch::afar());
+        if let Some(segments) = patch::afar_segments(eye, &drawn.surface) {
+            show(drawn, segments as u64, &patch::afar(segments));
         } else {
             patch::in_sight(eye, &drawn.surface).into_iter().for_each(|patch| show(drawn, patch.id, &[patch]));
         }

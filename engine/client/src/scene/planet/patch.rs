@@ -13,19 +13,20 @@ const FINEST: f32 = 1.9;
 const DEEPEST: u32 = 13;
 /// A patch is divided when the camera is nearer than this many times its edge.
 const NEAR: f32 = 1.7;
-/// From further than this many radii, a planet is one mesh, with half as many facets along each edge.
-const AFAR: f32 = 5.5;
+/// From further than this many radii, a planet is one mesh, with so many facets along each edge.
+const AFAR: [(f32, usize); 2] = [(14.0, 5), (5.5, 8)];
 
 /// A triangle on a face of an icosahedron, which stands for the ground above it.
 #[derive(Clone, Copy, Debug)]
 pub struct Patch {
-    /// Different for each patch of a planet, and never 0: the face, then two bits for each division.
+    /// Different for each patch of a planet, and never under 32: the face, then two bits for each division.
     pub id: u64,
     /// Anticlockwise from outside. They stay on the flat face, so that neighbours agree on the points between.
     pub corners: [Vec3; 3],
     depth: u32,
     /// Whether the whole planet is drawn coarsely, and so has no cracks to hide.
     pub is_afar: bool,
+    segments: usize,
 }
 
 /// The twenty largest patches.
@@ -38,7 +39,7 @@ pub static FACES: LazyLock<Vec<Patch>> = LazyLock::new(|| {
     let faces = triples
         .map(|triple| triple.map(|at| corners[at]))
         .filter(|&[a, b, c]| a.dot(b) > 0.4 && b.dot(c) > 0.4 && c.dot(a) > 0.4 && a.dot(b.cross(c)) > 0.1);
-    faces.zip(32..).map(|(corners, id)| Patch { id, corners, depth: 0, is_afar: false }).collect()
+    faces.zip(32..).map(|(corners, id)| Patch { id, corners, depth: 0, is_afar: false, segments: SEGMENTS }).collect()
 });
 
 impl Patch {
@@ -54,7 +55,7 @@ impl Patch {
 
     /// Facets along its edge.
     pub fn segments(&self) -> usize {
-        if self.is_afar { SEGMENTS / 2 } else { SEGMENTS }
+        self.segments
     }
 
     /// The four patches that it divides into.
@@ -84,14 +85,14 @@ pub fn triangles(divisions: u32) -> impl Iterator<Item = [Vec3; 3]> {
     (0..divisions).fold(FACES.clone(), divide).into_iter().map(|patch| patch.corners.map(Vec3::normalize))
 }
 
-/// Whether a planet is so far from `eye` that it is drawn whole, as [`afar`].
-pub fn is_afar(eye: Vec3, surface: &Surface) -> bool {
-    eye.length() > AFAR * surface.highest()
+/// If a planet is so far from `eye` that it is drawn whole, as [`afar`], the facets along each edge.
+pub fn afar_segments(eye: Vec3, surface: &Surface) -> Option<usize> {
+    AFAR.into_iter().find(|(radii, _)| eye.length() > radii * surface.highest()).map(|(_, segments)| segments)
 }
 
 /// The patches of a planet that is far away.
-pub fn afar() -> Vec<Patch> {
-    FACES.iter().map(|&face| Patch { is_afar: true, ..face }).collect()
+pub fn afar(segments: usize) -> Vec<Patch> {
+    FACES.iter().map(|&face| Patch { is_afar: true, segments, ..face }).collect()
 }
 
 /// The patches that draw the ground for a camera at `eye`, from the planet's centre.

@@ -27,12 +27,13 @@ fn vertex(in: Vertex) -> Corner {
     let strength = f32(tag >> 28u) / 15.0;
     let color = mix(pow(unpack4x8unorm(tag).rgb, vec3f(2.2)), vec3f(1.0), 0.04 + 0.3 * struck);
     let pulse = pow(0.5 + 0.5 * sin(in.position.y * 4.0 + in.position.x * 1.5 - environment.time * 1.5), 4.0);
-    let body = mix(0.035 + 0.04 * pulse, 0.2 + 0.35 * pulse, in.uv.x) + 0.25 * struck;
+    let body = mix(0.02 + 0.03 * pulse, 0.2 + 0.35 * pulse, in.uv.x) + 0.25 * struck;
     let light = vec4f(color * 1.3, 0.55) * strength;
     return Corner(view.clip_from_world * position, light, (1.0 - abs(facing)) * (1.0 - in.uv.x), body);
 }
 
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4f {
-    return in.color * (in.body + in.edge * in.edge * in.edge);
+    // It fades just short of its outline, which hides the mesh's corners.
+    return in.color * (in.body + in.edge * in.edge * in.edge * 1.3) * saturate((0.92 - in.edge) * 7.0);
 }

@@ -57,8 +57,8 @@ fn draw(
             let (sine, cosine) = (place.xy().length() * reach).sin_cos();
             let direction = facing * (place.xy().normalize_or_zero() * sine).extend(-cosine);
             let brightness = star.brightness * (1.0 + 0.35 * place.z.clamp(-1.0, 1.0));
-            let light = COOL.lerp(WARM, star.warmth).powf(1.6) * brightness * brightness * 9.0;
-            add_dot(&mut batch.quads, direction, 0.0026 + 0.0055 * brightness, light);
+            let light = COOL.lerp(WARM, star.warmth).powf(1.6) * brightness * brightness * 7.0;
+            add_dot(&mut batch.quads, direction, 0.0024 + 0.0036 * brightness, light);
         }
     }
     batch.flush(&mut meshes, &mut visibilities);

@@ -15,9 +15,9 @@ use crate::scene::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
 use crate::stage::{Cued, Stage};
 
 /// How much smaller and nearer than life it is.
-pub const SHRINK: f32 = 0.36;
+pub const SHRINK: f32 = 0.28;
 /// Where its grip seems to be: right, up and back from the eye.
-const GRIP: Vec3 = vec3(0.3, -0.33, -0.62);
+const GRIP: Vec3 = vec3(0.39, -0.42, -0.82);
 /// It points at the line of sight this far ahead.
 const CONVERGENCE: f32 = 9.0;
 
@@ -50,7 +50,7 @@ impl Held {
     fn pose(&self, walk: &Posture, eye: Quat) -> Transform {
         let bob = vec3(walk.step.sin() * 0.012, walk.step.cos().abs() * 0.014, 0.0) * walk.pace * (1.0 - walk.airborne);
         let lowered = self.dip * self.dip + walk.fallen * 2.0;
-        let shift = vec3(0.0, 0.02 * self.kick - 0.12 * lowered + 0.02 * walk.airborne, 0.13 * self.kick);
+        let shift = vec3(0.0, 0.02 * self.kick - 0.12 * lowered + 0.02 * walk.airborne, 0.16 * self.kick);
         let trailing = Quat::IDENTITY.slerp(eye.inverse() * self.bearing, 0.3);
         let tipped = Quat::from_rotation_x(0.16 * self.kick - 0.2 * lowered) * Quat::from_rotation_z(0.5 * self.dip);
         let aimed = Transform::default().looking_to(GRIP + Vec3::Z * CONVERGENCE, Vec3::Y).rotation;

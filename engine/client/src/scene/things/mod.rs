@@ -16,6 +16,7 @@ pub use self::shots::{ShotBodies, place_shot};
 use super::lighting::Lighting;
 use super::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
 use super::{Changes, Step, color, shown_if, smoothstep};
+use crate::quality::Quality;
 use crate::stage::{Cued, Stage};
 
 /// Seconds for which a hit shows.
@@ -24,11 +25,15 @@ const FLASH: f32 = 0.22;
 const LYING: f32 = 2.2;
 /// Seconds in which what is dead shrinks away.
 const VANISHING: f32 = 0.25;
-/// A thing is left out when it is further away than this many times its size.
-const SIGHT: f32 = 300.0;
+/// A thing is left out when it is further away than this many times its size, at high and at low quality.
+const SIGHT: [f32; 2] = [300.0, 130.0];
+/// It is only sketched from this many times its size.
+const DETAIL: [f32; 2] = [80.0, 22.0];
 
+/// Seconds in which any pose is reached.
+const SETTLED: f32 = 60.0;
 /// How bright a thing's lamps are.
-const LAMP: f32 = 1.6;
+const LAMP: f32 = 1.8;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Figures>()
@@ -76,10 +81,10 @@ pub struct Corpse {
 
 impl Figure {
     /// Whether it is worth drawing. A model may be far larger than its collider, so it always is.
-    fn is_in_sight(&self, position: Vec3, lighting: &Lighting) -> bool {
+    fn is_in_sight(&self, position: Vec3, lighting: &Lighting, sight: f32) -> bool {
         let (eye, size) = (lighting.eye.translation, self.size());
         self.look.as_ref().is_some_and(|look| look.is_model())
-            || (position.distance(eye) < SIGHT * size && !lighting.nearest().hides(eye, position, size))
+            || (position.distance(eye) < sight * size && !lighting.nearest().hides(eye, position, size))
     }
 
     /// How far its look reaches from its origin along each axis.
@@ -204,10 +209,15 @@ fn dress(mut commands: Commands, mut wardrobe: Wardrobe, mut figures: Query<(Ent
 }
 
 fn pose(
-    stage: Res<Stage>,
-    lighting: Res<Lighting>,
+    (stage, changes): (Res<Stage>, Res<Changes>),
+    (lighting, quality): (Res<Lighting>, Res<Quality>),
+    mut last_time: Local<f64>,
     mut figures: Query<(&mut Figure, &mut Posture, &mut Transform, &mut Visibility, &mut Tint), Without<Corpse>>,
 ) {
+    let grade = usize::from(*quality == Quality::Low);
+    // After a jump in time, or in another match, a body is already as it should be.
+    let leap = (stage.time - std::mem::replace(&mut *last_time, stage.time)).abs() as f32;
+    let seconds = if changes.stage || leap > 1.0 { SETTLED } else { stage.delta };
     for (mut figure, mut posture, mut transform, mut visibility, mut tint) in &mut figures {
         let thing = figure.thing;
         let mut pose = stage.pose(&thing);
@@ -216,11 +226,13 @@ fn pose(
             vehicle.is_some_and(|vehicle| vehicle.seat.open)
         };
         let is_outside = thing.aboard.is_none_or(is_seat_open) && stage.eyes != Some(thing.id);
-        visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting)));
+        visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting, SIGHT[grade])));
+        let range = pose.translation.distance(lighting.eye.translation);
+        posture.is_afar = thing.pose.is_none() && range > DETAIL[grade] * figure.size();
         posture.recoil = (posture.recoil - stage.delta * 7.0).max(0.0);
-        gait::stride(&mut posture, &thing, figure.size(), stage.delta);
+        gait::stride(&mut posture, &thing, figure.size(), seconds);
         if let Some(look) = &figure.look {
-            posture.stance.ease(thing.pose, look.poses(), stage.delta);
+            posture.stance.ease(thing.pose, look.poses(), seconds);
             if thing.kind == ThingKind::Character && !look.is_model() {
                 pose = pose * gait::sway(&posture, stage.time + posture.lag);
             }
@@ -275,7 +287,7 @@ fn hold_weapons(
         let aim = (thing.rotation.inverse() * thing.aim).normalize_or(Vec3::Z);
         let pose = Transform::from_translation(grip - aim * 0.1 * posture.recoil).looking_to(-aim, Vec3::Y);
         transform.set_if_neq(pose);
-        held.has_just_fired = posture.has_just_fired;
+        (held.has_just_fired, held.is_afar) = (posture.has_just_fired, posture.is_afar);
         posture.grip = Some(pose.translation);
         let front = figure.weapon.as_ref().map(|look| pose * look.front);
         figure.muzzle = held_rig.and_then(|rig| locate(rig.muzzle)).or(figure.muzzle).or(front);
