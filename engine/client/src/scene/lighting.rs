@@ -9,7 +9,7 @@ use starloom_sim::ThingKind;
 
 use super::color::linear;
 use super::{Step, ride, smoothstep};
-use crate::quality::Quality;
+use crate::quality::{Pace, Quality};
 use crate::stage::{MainCamera, Stage};
 
 /// As many as `environment.wgsl` has room for.
@@ -20,6 +20,8 @@ const LOW_QUALITY_LAMPS: usize = 8;
 const SMALLEST_POOL: f32 = 0.03;
 /// A steady lamp counts as this many times as prominent as a flash, so that a passing shot does not put it out.
 const STEADINESS: f32 = 4.0;
+/// While frames run slow, glass this faint is not worth blending half the picture with.
+const FAINT_GLASS: f32 = 0.1;
 /// The shaders' clock starts again after this many seconds, before it grows too coarse to animate with.
 const CLOCK_PERIOD: f64 = std::f64::consts::TAU * 600.0;
 
@@ -69,6 +71,8 @@ struct Environment {
     daylight: f32,
     ambient: Vec3,
     lamp_count: u32,
+    /// At low quality, glass that is less opaque than this is left out.
+    faintest_glass: f32,
     nearest: Globe,
     lamps: [Lamp; LAMPS],
 }
@@ -184,10 +188,15 @@ fn aim_sun(
     transform.set_if_neq(Transform::default().looking_to(-lighting.environment.sun_direction, Vec3::Y));
 }
 
-fn upload(quality: Res<Quality>, mut lighting: ResMut<Lighting>, mut buffers: ResMut<Assets<ShaderBuffer>>) {
+fn upload(
+    (quality, pace): (Res<Quality>, Res<Pace>),
+    mut lighting: ResMut<Lighting>,
+    mut buffers: ResMut<Assets<ShaderBuffer>>,
+) {
     let Lighting { buffer, environment, lamps, .. } = &mut *lighting;
     lamps.sort_by(|(one, _), (other, _)| other.total_cmp(one));
     lamps.truncate(if *quality == Quality::Low { LOW_QUALITY_LAMPS } else { LAMPS });
+    environment.faintest_glass = if pace.is_slow { FAINT_GLASS } else { 0.0 };
     environment.lamp_count = lamps.len() as u32;
     environment.lamps.iter_mut().zip(lamps.drain(..)).for_each(|(slot, (_, lamp))| *slot = lamp);
     if let Some(mut buffer) = buffers.get_mut(&*buffer) {

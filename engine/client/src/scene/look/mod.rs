@@ -74,7 +74,10 @@ impl Look {
             _ => f32::INFINITY,
         };
         let mut groups: Vec<((Joint, bool), Facets)> = Vec::new();
-        for (name, part) in design.parts.iter().filter(|(_, part)| part.opacity > 0.0) {
+        let mut parts: Vec<_> = design.parts.iter().filter(|(_, part)| part.opacity > 0.0).collect();
+        // Small parts mostly lie on large ones, whose hidden pixels cost less if they are drawn afterwards.
+        parts.sort_by(|(_, one), (_, other)| shapes::broadside(one).total_cmp(&shapes::broadside(other)));
+        for (name, part) in parts {
             for side in shapes::sides(part) {
                 let (scale, is_glass) = (side * design.scale, part.opacity < 1.0);
                 let key = (Joint::of(part, scale, Bends::of(&design.poses, |part| part == name, scale)), is_glass);

@@ -23,6 +23,12 @@ pub fn corners_of(parts: &Parts) -> Vec<Vec3> {
     facets.positions().to_vec()
 }
 
+/// The area of the largest side of the box that a part fills.
+pub fn broadside(part: &Part) -> f32 {
+    let size = Vec3::from(part.size).abs();
+    (size * size.yzx()).max_element()
+}
+
 /// The scale of a part, and of its twin if it has one.
 pub fn sides(part: &Part) -> impl Iterator<Item = Vec3> {
     [Vec3::ONE, vec3(-1.0, 1.0, 1.0)].into_iter().take(if part.mirror { 2 } else { 1 })

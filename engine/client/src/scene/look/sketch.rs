@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use starloom_kinds::{Part, Parts};
 
 use super::Posture;
-use super::shapes::{add_part, sides};
+use super::shapes::{add_part, broadside, sides};
 use crate::scene::facets::Facets;
 use crate::scene::{Step, shown_if};
 
@@ -24,10 +24,7 @@ pub enum Seen {
 
 /// The larger opaque parts, with fewer sides and no bevels. What glows counts for more.
 pub fn sketch(parts: &Parts, scale: f32) -> Facets {
-    let weight = |part: &Part| {
-        let size = Vec3::from(part.size).abs();
-        (size * size.yzx()).max_element() * (1.0 + part.glow.min(2.0))
-    };
+    let weight = |part: &Part| broadside(part) * (1.0 + part.glow.min(2.0));
     let opaque = || parts.values().filter(|part| part.opacity >= 1.0);
     let (least, mut facets) = (SLIGHT * opaque().map(weight).fold(0.0, f32::max), Facets::default());
     for part in opaque().filter(|part| weight(part) >= least) {

@@ -38,7 +38,7 @@ pub fn plugin(app: &mut App) {
             Update,
             (follow_view, show_ground, scenery::show, air::refine, air::drift).chain().in_set(Step::Solids),
         )
-        .add_systems(Update, (rubble::scatter, rubble::crumble).chain().in_set(Step::Solids));
+        .add_systems(Update, (rubble::crumble, rubble::scatter).chain().in_set(Step::Solids));
 }
 
 /// The planets on the stage.

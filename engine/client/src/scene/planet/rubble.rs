@@ -58,7 +58,7 @@ pub fn scatter(mut commands: Commands, stage: Res<Stage>, mut cues: MessageReade
                 seconds: SECONDS * random.random_range(0.4..1.0),
                 tick: stage.current.tick,
             };
-            commands.spawn_batch(piece.clone().map(|piece| (piece, lump, start, Tint::default())));
+            commands.spawn_batch(piece.clone().map(|piece| (piece, lump, start, Tint::new(color, 1.0, 0.0))));
         }
     }
 }

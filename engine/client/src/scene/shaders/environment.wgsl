@@ -21,6 +21,7 @@ struct Environment {
     daylight: f32,
     ambient: vec3f,
     lamp_count: u32,
+    faintest_glass: f32,
     nearest: Globe,
     lamps: array<Lamp, 16>,
 }

@@ -2,6 +2,7 @@
 // Where colour varies within a facet, its corners are lit twice and a pixel only chooses between the two.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
+#import starloom::environment::environment
 #import starloom::light::{
     Surface, locate, painted, water, surf_line, map_level, map_color, ring_color, is_dissolved, lamplight, glazed, shade,
 }
@@ -44,6 +45,9 @@ fn vertex(in: Vertex) -> Corner {
     let glass = glazed(spot, normal, shade(spot, painted(in.color, in.uv, normal, tag), tag, 1.0, lamps), in.color.a);
     out.color = glass.rgb;
     out.opacity = glass.a;
+    if in.color.a < environment.faintest_glass {
+        out.position = vec4f(0.0, 0.0, 0.0, 1.0);
+    }
 #endif
 #ifdef WATER
     out.color = shade(spot, water(in.color, in.uv, normal, 0.0), 0u, 1.0, lamps);
