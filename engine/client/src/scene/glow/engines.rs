@@ -49,7 +49,7 @@ impl Trail {
         self.points.iter().map(move |&(knot, laid)| {
             let left = 1.0 - (time - laid) as f32 / self.seconds;
             // A chase camera flies right down the trail, and must not be blinded by it.
-            let clear = smoothstep(2.0, 16.0, knot.position.distance(eye) / knot.width.max(0.3));
+            let clear = smoothstep(4.0, 22.0, knot.position.distance(eye) / knot.width.max(0.3));
             Knot { width: knot.width * (0.4 + 0.6 * left), color: knot.color * left * left * clear, ..knot }
         })
     }
