@@ -52,7 +52,7 @@ conquest-deaths-left =
     { $left ->
         [0] Your home planet can be destroyed
         [one] One more death, and your home's shield can be broken
-       *[other] Your home's shield holds for { $left } more deaths
+       *[other] { $left } more deaths, and your home's shield can be broken
     }
 conquest-victory = Victory
 conquest-defeat = Defeat

@@ -71,10 +71,11 @@ local function add_site(game: Game, definition: string, center: vector, half: st
 	local sites = state.of(game).sites
 	local planet = game:spawn("planet", definition, { position = center })
 	local zone = planet:surface(NORTH)
-	local markers = { game:spawn("prop", "beacon", { position = zone }) }
+	local markers = { game:spawn("prop", "beacon", { team = "nobody", position = zone }) }
 	for lamp = 1, if resource then LAMPS else 0 do
 		local position = from_pole(planet, game.params.zone.radius, lamp / LAMPS)
-		table.insert(markers, game:spawn("prop", "zone_lamp", { position = position, forward = zone - position }))
+		local options = { team = "nobody", position = position, forward = zone - position }
+		table.insert(markers, game:spawn("prop", "zone_lamp", options))
 	end
 	local site: Site = {
 		index = #sites + 1,

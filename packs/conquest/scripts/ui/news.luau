@@ -13,7 +13,7 @@ local function tell(game: Game, line: Widget?, hears: (seat: state.Seat?) -> (bo
 	for player, view in look.views(game) do
 		local is_told, sound = hears(state.seat_of_player(game, player))
 		if is_told and line then
-			table.insert(view.news, { widget = look.with(line, { scale = 0.95 }), time = game.time })
+			table.insert(view.news, { widget = look.with(line, { scale = 1.05 }), time = game.time })
 		end
 		if is_told and sound then
 			game:sound(sound, { player = player })
@@ -76,7 +76,7 @@ function news.lines(game: Game, view: look.View): Widget?
 	for _, item in view.news do
 		look.add(lines, item.widget)
 	end
-	return if #lines > 0 then { anchor = "top", column = lines } else nil
+	return if #lines > 0 then { anchor = "top", panel = lines } else nil
 end
 
 return news
