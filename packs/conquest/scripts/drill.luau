@@ -34,15 +34,16 @@ local function top_up(game: Game)
 end
 
 local handlers: Handlers = table.clone(main)
+local main_start, main_tick = main.start :: (Game) -> (), main.tick :: (Game) -> ()
 
 function handlers.start(game: Game)
-	assert(main.start)(game)
+	main_start(game)
 	game.memory.crowd = {}
 	top_up(game)
 end
 
 function handlers.tick(game: Game)
-	assert(main.tick)(game)
+	main_tick(game)
 	if game.tick % TOP_UP_TICKS == 0 then
 		top_up(game)
 	end

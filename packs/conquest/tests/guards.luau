@@ -14,7 +14,10 @@ test("each resource buys its own sort of guard, on a planet that the team holds"
 		assert(not guards.buy(game, "humans", match.seats[4].home, id), "it was posted on an enemy's planet")
 		assert(not guards.buy(game, "humans", setup.colony(game, id), id), "it was posted on a free planet")
 		local guard = guards.buy(game, "humans", home, id)
-		assert(guard.definition == resource.guard and guard.team == "humans" and guard.planet == home.planet)
+		assert(
+			guard.definition == resource.guard and guard.team == "humans" and guard.planet == home.planet,
+			"it is the wrong guard, or in the wrong place"
+		)
 		assert(stock[id] == 1, `{stock[id]} is left`)
 		assert(not sorts[guard.definition], `two resources buy a {guard.definition}`)
 		sorts[guard.definition] = true
@@ -29,7 +32,7 @@ test("a planet holds only so many guards", function(t)
 	for _ = 1, 20 do
 		guards.buy(game, "humans", match.seats[1].home, "conquest:seprom")
 	end
-	assert(#match.seats[1].home.guards == game.params.guards.most)
+	assert(#match.seats[1].home.guards == game.params.guards.most, "the limit was not kept")
 end)
 
 test("a guard goes for an intruder in the zone before a nearer enemy outside it", function(t)

@@ -22,9 +22,15 @@ test("the room waits for a person, who chooses a seat and a character; the AI fi
 	local own = game:controlled(1)
 	assert(own == seats[5].entity and own.team == "replicants", "they are in another seat")
 	assert(own.definition == "base:sniper" and own.weapon == "base:launcher", "they lack what they chose")
-	assert(seats[3].entity.definition == "base:heavy" and seats[3].entity.weapon ~= "base:chaingun")
+	assert(
+		seats[3].entity.definition == "base:heavy" and seats[3].entity.weapon ~= "base:chaingun",
+		"the AI lacks what was chosen for it"
+	)
 	for _, seat in seats do
-		assert(seat.entity.planet == seat.home.planet and seat.ship.planet == seat.home.planet)
+		assert(
+			seat.entity.planet == seat.home.planet and seat.ship.planet == seat.home.planet,
+			"a player or ship is not at home"
+		)
 	end
 end)
 

@@ -10,7 +10,7 @@ function setup.quiet_match(t: Test): (Game, state.State)
 	local game = t:start("conquest:main", { seed = 1 })
 	t:run { seconds = game.params.countdown_seconds + 0.05 }
 	for _, seat in state.of(game).seats do
-		assert(seat.entity):set_behavior("idle")
+		assert(seat.entity, "a seat is empty"):set_behavior("idle")
 		seat.errand = nil
 	end
 	return game, state.of(game)
@@ -29,11 +29,13 @@ end
 -- Puts a character `metres` from the middle of a zone, on one side or the other.
 function setup.put(entity: Entity?, site: state.Site, metres: number)
 	local angle = metres / site.radius
-	assert(entity):teleport(site.planet:surface(vector.create(math.sin(angle), math.cos(angle), 0)))
+	assert(entity, "there is nobody to put"):teleport(
+		site.planet:surface(vector.create(math.sin(angle), math.cos(angle), 0))
+	)
 end
 
 function setup.kill(t: Test, victim: Entity?, killer: Entity?)
-	assert(victim):damage(1e6, killer)
+	assert(victim, "there is nobody to kill"):damage(1e6, killer)
 	t:run { ticks = 2 }
 end
 

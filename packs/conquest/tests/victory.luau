@@ -28,7 +28,7 @@ test("a player whose home is destroyed plays on, but respawns no more", function
 	setup.put(seat.entity, setup.colony(game, "conquest:seprom"), 20)
 	seat.home.is_exposed = true
 	setup.kill(t, seat.home.planet, enemy)
-	assert(not seat.home.planet.valid and seat.entity.valid and match.phase == "playing")
+	assert(not seat.home.planet.valid and seat.entity.valid and match.phase == "playing", "more than the planet ended")
 	setup.kill_and_wait(t, game, seat, enemy)
 	assert(seat.is_out and not seat.entity.valid, "it came back")
 end)

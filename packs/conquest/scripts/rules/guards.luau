@@ -34,22 +34,18 @@ function guards.strike_off(entity: Entity): boolean
 	return place ~= nil
 end
 
--- Why a team cannot buy this resource's guard for this planet, if it cannot.
-function guards.why_not(game: Game, team: string, site: Site, resource: string): string?
+-- Whether a team holds a planet, has room on it, and can pay for this resource's guard.
+function guards.can_buy(game: Game, team: string, site: Site, resource: string): boolean
 	local definition = content.get("mineral", resource)
-	if site.owner ~= team then
-		return "not-held"
-	elseif site.forces[team].guards >= game.params.guards.most then
-		return "full"
-	elseif not definition or (state.of(game).teams[team].stock[resource] or 0) < definition.price then
-		return "too-dear"
-	end
-	return nil
+	return site.owner == team
+		and site.forces[team].guards < game.params.guards.most
+		and definition ~= nil
+		and (state.of(game).teams[team].stock[resource] or 0) >= definition.price
 end
 
 -- Pays for a guard and posts it. People and the AI both buy through this.
 function guards.buy(game: Game, team: string, site: Site, resource: string): Entity?
-	if guards.why_not(game, team, site, resource) then
+	if not guards.can_buy(game, team, site, resource) then
 		return nil
 	end
 	local definition = content.get("mineral", resource)

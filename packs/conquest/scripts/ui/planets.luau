@@ -44,17 +44,11 @@ local function yield(site: Site): Widget
 end
 
 local function buy_button(game: Game, team: string, site: Site, id: string): Widget
-	local resource, why_not = content.get("mineral", id), guards.why_not(game, team, site, id)
-	local args = {
-		guard = look.named("character", resource.guard),
-		price = resource.price,
-		resource = look.named("mineral", id),
-	}
+	local resource = content.get("mineral", id)
 	return look.with(look.name("character", resource.guard, resource.color), {
 		button = `buy {site.index} {id}`,
-		disabled = why_not ~= nil,
+		disabled = not guards.can_buy(game, team, site, id),
 		scale = TINY,
-		tip = look.say(`buy-{why_not or "now"}`, args),
 	})
 end
 
@@ -100,7 +94,8 @@ local function heading(game: Game, team: string?): { Widget }
 			look.with(look.name("mineral", id, resource.color), { scale = TINY }),
 			look.say("stock-and-price", args, resource.color),
 		}
-		look.add(cells, { column = lines })
+		local tip = look.say("price", { guard = look.named("character", resource.guard), price = resource.price })
+		look.add(cells, { column = lines, tip = tip })
 	end
 	return cells
 end

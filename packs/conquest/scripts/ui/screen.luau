@@ -15,7 +15,8 @@ type View = look.View
 
 local screen = {}
 
-local REFRESH_TICKS = 6
+-- Ticks between refreshes. The planet table is large, so it gets fewer.
+local REFRESH_TICKS, TABLE_TICKS = 6, 30
 -- Every key that is ever set. Widgets with one anchor are stacked in the order of their keys.
 local KEYS = { "banner", "goal", "menu", "radar", "score", "ship", "situation", "status", "tidings", "watching" }
 
@@ -76,16 +77,20 @@ local function compose(game: Game, player: number, view: View): { [string]: Widg
 	return parts
 end
 
+local function refresh_one(game: Game, player: number, view: View)
+	local own = state.seat_of_player(game, player)
+	if own and own.site and own.site.index == view.course then
+		view.course = nil
+	end
+	local parts = compose(game, player, view)
+	for _, key in KEYS do
+		game:hud(key, parts[key], player)
+	end
+end
+
 local function refresh(game: Game)
 	for player, view in look.views(game) do
-		local own = state.seat_of_player(game, player)
-		if own and own.site and own.site.index == view.course then
-			view.course = nil
-		end
-		local parts = compose(game, player, view)
-		for _, key in KEYS do
-			game:hud(key, parts[key], player)
-		end
+		refresh_one(game, player, view)
 	end
 end
 
@@ -94,8 +99,13 @@ function screen.tick(game: Game)
 	if memory.phase == "countdown" and math.round((memory.deadline - game.time) * 60) % 60 == 59 then
 		game:sound("base:countdown")
 	end
-	if game.tick % REFRESH_TICKS == 0 then
-		refresh(game)
+	if game.tick % REFRESH_TICKS ~= 0 then
+		return
+	end
+	for player, view in look.views(game) do
+		if not view.is_table_open or game.tick % TABLE_TICKS == 0 then
+			refresh_one(game, player, view)
+		end
 	end
 end
 
