@@ -69,7 +69,7 @@ test("a sign and the HUD both warn of every stunt", function(t)
 				warned = note
 			end
 		end)
-		assert(stunts > 0)
+		assert(stunts > 0, `{level} has no stunts`)
 	end
 end)
 
@@ -81,5 +81,5 @@ test("the miniature is upside down before the carriage is", function(t)
 		shown = shown or (if up.y < -0.9 then game.time else nil)
 		felt = felt or (if assert(game:ahead(0)).up.y < -0.9 then game.time else nil)
 	end)
-	assert(math.abs(assert(felt) - assert(shown) - game.params.foresight) < 0.2, `at {shown} and {felt}`)
+	assert(felt and shown and math.abs(felt - shown - game.params.foresight) < 0.2, `at {shown} and {felt}`)
 end)

@@ -26,13 +26,13 @@ end
 test("with nobody to teach, the match opens on the first level with waves", function(t)
 	local game, match = start(t)
 	assert(match.level == levels.after(game, "gladiators:tutorial"), match.level)
-	assert(game.track == content.get("level", match.level).track)
+	assert(game.track == content.get("level", match.level).track, `it rides {game.track}`)
 end)
 
 test("a wave with no interval comes all at once, at points of the pool", function(t)
 	local game, match = start(t)
 	jump_to(t, game, "gladiators:freight", 1)
-	assert(#state.enemies(game) == #waves.current(game).enemies)
+	assert(#state.enemies(game) == #waves.current(game).enemies, "not all came")
 	for _, enemy in state.enemies(game) do
 		local nearest = math.huge
 		for _, point in content.get("prop", match.carriage.definition).spawns.pool do
@@ -45,10 +45,10 @@ end)
 test("a wave with an interval is spaced in time, and is not over until its last has come", function(t)
 	local game, match = start(t)
 	jump_to(t, game, "gladiators:freight", 2)
-	assert(#state.enemies(game) == 1)
+	assert(#state.enemies(game) == 1, "more than the first came")
 	destroy(state.enemies(game))
 	t:run { seconds = waves.current(game).interval }
-	assert(match.wave == 2 and match.arrived == 2 and #state.enemies(game) == 1)
+	assert(match.wave == 2 and match.arrived == 2 and #state.enemies(game) == 1, "the second did not follow")
 end)
 
 test("the floor mesh never gives a place inside a stage or a block", function(t)
@@ -71,13 +71,19 @@ test("levels come in order, each with its own carriage and track, and clearing t
 		destroy(state.enemies(game))
 		t:run { seconds = 0.5 }
 		local level, carriages = content.get("level", match.level), game:entities { tag = "carriage" }
-		assert(#carriages == 1 and carriages[1].definition == level.carriage and game.track == level.track)
+		assert(
+			#carriages == 1 and carriages[1].definition == level.carriage and game.track == level.track,
+			`wrong carriage or track in {match.level}`
+		)
 		if played[#played] ~= match.level then
 			table.insert(played, match.level)
 		end
 	end
 	assert(table.concat(played, " ") == table.concat(levels.all(), " ", 2), table.concat(played, " "))
-	assert(match.winner == "gladiators" and match.lives == lives + #played)
+	assert(
+		match.winner == "gladiators" and match.lives == lives + #played,
+		`{match.winner} won, with {match.lives} lives`
+	)
 end)
 
 test("a fall costs a life, and the machines win when none is left", function(t)
@@ -85,13 +91,16 @@ test("a fall costs a life, and the machines win when none is left", function(t)
 	for left = game.params.lives - 1, 1, -1 do
 		destroy(state.gladiators(game))
 		t:run { seconds = 1 }
-		assert(match.lives == left and #state.gladiators(game) == 0 and not match.winner)
+		assert(
+			match.lives == left and #state.gladiators(game) == 0 and not match.winner,
+			`{match.lives} lives, not {left}`
+		)
 		t:run { seconds = game.params.respawn_seconds }
 	end
-	assert(#state.gladiators(game) == 1)
+	assert(#state.gladiators(game) == 1, "nobody came back")
 	destroy(state.gladiators(game))
 	t:run { seconds = 0.2 }
-	assert(match.winner == "machines")
+	assert(match.winner == "machines", `the winner is {match.winner}`)
 end)
 
 test("with two seats, the match goes on while one stands, and a new level brings the other back", function(t)
@@ -101,9 +110,9 @@ test("with two seats, the match goes on while one stands, and a new level brings
 	t:run { seconds = 0.2 }
 	destroy { first }
 	t:run { seconds = 4 }
-	assert(not match.winner and #state.gladiators(game) == 1)
+	assert(not match.winner and #state.gladiators(game) == 1, "one should stand, and one be out")
 	levels.begin(game, "gladiators:gallery")
-	assert(#state.gladiators(game) == 2)
+	assert(#state.gladiators(game) == 2, "the fallen one stayed out")
 end)
 
 test("an enemy that is knocked over is worth more", function(t)
@@ -121,10 +130,10 @@ test("crates break, some leave a kit that mends, and they are back for the next 
 	local game, match, gladiator = start(t)
 	local crates = content.get("level", match.level).crates
 	for _ = 1, 3 do
-		assert(#game:entities { tag = "crate" } == crates)
+		assert(#game:entities { tag = "crate" } == crates, "crates are missing")
 		destroy(game:entities { tag = "crate" })
 		t:run { ticks = 1 }
-		assert(#game:entities { tag = "crate" } == 0)
+		assert(#game:entities { tag = "crate" } == 0, "a crate did not break")
 		match.phase, match.arrived = "fight", 99
 		t:run { seconds = 0.2 }
 	end
@@ -134,17 +143,26 @@ test("crates break, some leave a kit that mends, and they are back for the next 
 	assert(kit.valid, "a whole gladiator used it up")
 	gladiator.health = 10
 	t:run { seconds = 0.2 }
-	assert(not kit.valid and gladiator.health >= 10 + content.get("prop", "repair_kit").stats.health)
+	assert(
+		not kit.valid and gladiator.health >= 10 + content.get("prop", "repair_kit").stats.health,
+		"the kit did not mend"
+	)
 end)
 
 test("each person gets a gladiator, and another after a fall, at the level chosen in the lobby", function(t)
 	local game = t:start("gladiators:main", { players = 2, choices = { level = "gladiators:reactor" } })
 	local first, second = table.unpack(game:players())
 	t:run { seconds = 0.2 }
-	assert(state.of(game).level == "gladiators:reactor" and #state.gladiators(game) == 2)
+	assert(
+		state.of(game).level == "gladiators:reactor" and #state.gladiators(game) == 2,
+		"wrong level, or a seat is empty"
+	)
 	destroy { assert(game:controlled(first)) }
 	t:run { seconds = game.params.respawn_seconds + 0.3 }
-	assert(game:controlled(first) and game:controlled(second) and game:controlled(first) ~= game:controlled(second))
+	assert(
+		game:controlled(first) and game:controlled(second) and game:controlled(first) ~= game:controlled(second),
+		"each should have their own"
+	)
 end)
 
 test("the difficulty scales the enemies' damage", function(t)

@@ -61,12 +61,15 @@ test("each lesson waits for what it asks, no enemy comes, and the first level fo
 	}
 	for index, step in tutorial.STEPS do
 		assert(match.lesson.index == index and not match.lesson.done_at, `{step.key} is not the lesson in hand`)
-		assert(#state.enemies(game) == 0)
+		assert(#state.enemies(game) == 0, "an enemy came")
 		deeds[step.key]()
 		t:run { seconds = 2.5 }
 	end
 	t:run { seconds = game.params.level_seconds }
-	assert(match.level == levels.after(game, "gladiators:tutorial") and match.lives == game.params.lives)
+	assert(
+		match.level == levels.after(game, "gladiators:tutorial") and match.lives == game.params.lives,
+		`{match.level}, with {match.lives} lives`
+	)
 end)
 
 test("lessons can be skipped", function(t)
@@ -75,5 +78,5 @@ test("lessons can be skipped", function(t)
 		t:press(game:players()[1], "skip")
 	end
 	t:run { seconds = 0.2 }
-	assert(match.phase == "cleared")
+	assert(match.phase == "cleared", `the phase is {match.phase}`)
 end)

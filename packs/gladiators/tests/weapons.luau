@@ -83,7 +83,10 @@ for enemy, mode in
 do
 	test(`the shield of a {enemy} has the colour of the {mode}, and breaks quickly only to that`, function(t)
 		local game, gladiator = range.open(t)
-		assert(content.get("character", enemy).shell.color == content.get("weapon", mode).projectile.color)
+		assert(
+			content.get("character", enemy).shell.color == content.get("weapon", mode).projectile.color,
+			"the colours differ"
+		)
 		local target = range.target(game, enemy, at(0, 0, -2))
 		range.hold(t, gladiator, 3, { fire = target })
 		assert(target.shield > 0, "three seconds of the pulse broke it")

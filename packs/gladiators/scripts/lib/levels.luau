@@ -108,22 +108,21 @@ function levels.advance(game: Game)
 	local match = state.of(game)
 	if match.winner then
 		return
-	elseif team.is_beaten(game) then
+	end
+	local is_due = game.time >= match.due
+	-- A level goes when the pack that it came from is switched off.
+	local has_gone = not content.get("level", match.level) or not match.carriage.valid
+	if team.is_beaten(game) then
 		levels.finish(game, state.MACHINES)
-	elseif not content.get("level", match.level) or not match.carriage.valid then
-		-- The pack that the level came from has been switched off.
+	elseif has_gone or (match.phase == "cleared" and is_due) then
 		move_on(game)
-	elseif match.phase == "lessons" then
-		if tutorial.advance(game) then
-			next_wave(game)
-		end
-	elseif match.phase == "fight" then
-		fight(game)
-	elseif game.time >= match.due and match.phase == "pause" then
+	elseif match.phase == "lessons" and tutorial.advance(game) then
+		next_wave(game)
+	elseif match.phase == "pause" and is_due then
 		match.phase = "fight"
 		game:sound("base:start")
-	elseif game.time >= match.due then
-		move_on(game)
+	elseif match.phase == "fight" then
+		fight(game)
 	end
 end
 
