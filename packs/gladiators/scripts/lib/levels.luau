@@ -69,7 +69,8 @@ function levels.begin(game: Game, id: string)
 	local match, level = state.of(game), content.get("level", id)
 	match.level, match.order = id, level.order
 	match.carriage = game:spawn("prop", level.carriage, { position = vector.zero })
-	match.wave, match.arrived, match.lesson, match.point, match.heading = 0, 0, nil, nil, nil
+	match.wave, match.arrived, match.due = 0, 0, game.time
+	match.lesson, match.point, match.heading = nil, nil, nil
 	game:ride(level.track)
 	team.muster(game)
 	state.announce(game, "gladiators-name", { name = { kind = "level", id = id } })
