@@ -33,7 +33,7 @@ declare extern type Entity with
 	function set_behavior(self, id: string?, params: { [string]: any }?): ()
 	--- Takes it out of the match, with no `died` event.
 	function remove(self): ()
-	--- The foot of a character or prop; the centre of a vehicle or planet.
+	--- The foot of a character or prop; the centre of a vehicle or planet. Setting it teleports any but a planet.
 	position: vector
 	--- The middle of its body.
 	center: vector
@@ -55,15 +55,15 @@ declare extern type Entity with
 	pilot: Entity?
 	--- Moves it at once, with the vehicle that it is aboard, and stops it.
 	function teleport(self, position: vector, forward: vector?): ()
-	--- Shoves it, in newton seconds.
+	--- Shoves it, in newton seconds. A hard shove may knock a character over.
 	function push(self, impulse: vector): ()
 	--- What is left of its health. Setting it goes past shields and handlers, and cannot kill: `damage` does that.
 	health: number
-	--- Its definition's `health`, or 0 if it cannot be hurt.
+	--- Its definition's `health`, as modified, or 0 if it cannot be hurt.
 	max_health: number
 	--- What is left of its shield.
 	shield: number
-	--- Its definition's `shield`.
+	--- Its definition's `shield`, as modified.
 	max_shield: number
 	--- Queues a `damage` event, which is dealt once the running script has returned. The dead take none.
 	function damage(self, amount: number, attacker: Entity?): ()
@@ -81,18 +81,30 @@ declare extern type Entity with
 	function fire_at(self, target: (Entity | vector)?): ()
 	--- The weapon in its hand, or on the vehicle that it is aboard.
 	weapon: string?
+	--- In a mode with `controls.targeting`, the enemy that is marked for a character on foot.
+	target: Entity?
 	--- Takes the weapon at this place in its definition's list, from 1, and says whether there is one.
 	function select_weapon(self, place: number): boolean
 	--- Puts any weapon in its hand, until it selects another.
 	function equip(self, weapon: string): ()
+	--- Like `fire_at`, with the second trigger.
+	function fire_secondary_at(self, target: (Entity | vector)?): ()
+	--- The weapon on its second trigger.
+	secondary: string?
+	--- Selects one of its `secondaries`, by id or by place from 1, and says whether it has that one.
+	function select_secondary(self, which: number | string): boolean
+	--- Aims at a target, and keeps its grappling hook out until the next think.
+	function grapple_at(self, target: Entity | vector): ()
+	--- Where its grappling hook has caught.
+	hook: vector?
 	--- Boards a free vehicle within 3 metres of its hull that is not an enemy's, and says whether it did. From then on its orders fly the vehicle.
 	function board(self, vehicle: Entity): boolean
-	--- Steps out of a vehicle that has landed, and says whether it did.
+	--- Steps out of a turret, or of a vehicle that has landed, and says whether it did.
 	function leave(self): boolean
 	--- The straight distance from its centre to a target's.
 	function distance_to(self, target: Entity | vector): number
-	--- The nearest character or vehicle of another team, seen or not. Without `range`, however far.
-	function nearest_enemy(self, range: number?): Entity?
+	--- The nearest character or vehicle of another team, seen or not. Without `range`, however far. `kind` keeps to one of the two.
+	function nearest_enemy(self, range: number?, kind: string?): Entity?
 	--- The other characters, vehicles and props within range, nearest first.
 	function nearby(self, range: number, filter: Filter?): { Entity }
 	--- For a planet: the point on its ground in this direction from its centre, or `height` above that.
@@ -103,6 +115,26 @@ declare extern type Entity with
 	function path_to(self, target: Entity | vector): { vector }?
 	--- A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.
 	function steer(self, direction: vector, method: ("feelers" | "field")?): vector
+	--- Multiplies what its definition says, in place of what this pack last set under `key`. Nil takes that away. Health and shield keep their fractions.
+	function modify(self, key: string, factors: Factors?): ()
+	--- Puts it in one of its definition's `poses`, for so long or else until it is given another. Nil ends it.
+	function pose(self, name: string?, seconds: number?): ()
+	--- The pose that it holds.
+	posed: string?
+	--- Whether it has been knocked over.
+	down: boolean
+	--- Knocks a character over, for its `topple.seconds`.
+	function topple(self): ()
+	--- The living things of its `mounts`, by name.
+	function mounted(self): { [string]: Entity }
+	--- The living thing whose `mounts` it came with.
+	parent: Entity?
+	--- The characters, vehicles and loose props that touch its `trigger`, in spawn order.
+	function inside(self, filter: Filter?): { Entity }
+	--- A random place from a prop's `spawns` with room for a body of this `radius` (0.5) and `height` (1.8), or nil after 64 tries. It is from the `floor` if there is one, unless `from` says.
+	function spawn_point(self, options: { from: ("pool" | "floor")?, radius: number?, height: number? }?): vector?
+	--- Sends a fixed prop or a planet along a track, from its start. The track's origin is where it stood before it followed any. With nil it stops where it is.
+	function follow(self, track: string?): ()
 end
 
 declare extern type Game with
@@ -140,6 +172,8 @@ declare extern type Game with
 	function players(self): { number }
 	--- Hands a character or vehicle to a player, and halts its tree. What they played before goes back to its own. With nil they watch.
 	function control(self, player: number, entity: Entity?): ()
+	--- Has a player's camera follow something for as long as they play nothing. With nil it chooses for itself.
+	function watch(self, player: number, entity: Entity?): ()
 	--- What a player plays. It is nil once that has died.
 	function controlled(self, player: number): Entity?
 	--- The characters, vehicles and props within range of a point, nearest first.
@@ -148,6 +182,12 @@ declare extern type Game with
 	function gravity(self, position: vector): vector
 	--- The first thing on a line.
 	function raycast(self, origin: vector, direction: vector, length: number, ignore: Entity?): Hit?
+	--- Puts the whole match at the start of a track, in place of the mode's `track`. With nil it stands still.
+	function ride(self, track: string?): ()
+	--- The track that the match rides.
+	track: string?
+	--- Where the match will be on its track, up to 60 seconds from now. It is nil with no track.
+	function ahead(self, seconds: number): Station?
 	--- Shows a widget to one player, or else to all, in place of the one that this pack last set under `key`. Nil takes it away.
 	function hud(self, key: string, widget: Widget?, player: number?): ()
 	--- Plays a sound once: from a place, or else alike everywhere; to one player, or else to all.
@@ -190,7 +230,7 @@ export type ActionSteps = { read start: ActionTick?, read tick: ActionTick?, rea
 export type Handlers = { start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }
 
 --- What a pack's test is given, to start one match and to run it.
-export type Test = { start: (self: Test, mode: string, options: { seed: number? }?) -> Game, run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
+export type Test = { start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }? }?) -> Game, press: (self: Test, player: number, action: string) -> (), click: (self: Test, player: number, button: string) -> (), run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
 
 --- How to spawn. A position below a planet's ground is lifted onto it. `behavior` and `params` override the definition's `behavior` and `behavior_params`.
 export type SpawnOptions = { team: string?, position: vector?, forward: vector?, velocity: vector?, behavior: string?, params: { [string]: any }? }
@@ -201,8 +241,17 @@ export type Filter = { kind: string?, team: string?, enemy_of: string?, tag: str
 --- Where a ray ended. A planet's ground and scenery count as that planet.
 export type Hit = { entity: Entity, position: vector, normal: vector, distance: number }
 
---- A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of others, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name. `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`; `color` is `#rrggbb`.
-export type Widget = { text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, anchor: string?, color: string?, scale: number? }
+--- Multipliers, each 1 unless given. A pilot's `damage` and `fire_rate` apply to its vehicle too.
+export type Factors = { health: number?, shield: number?, speed: number?, damage: number?, fire_rate: number? }
+
+--- A place on the ride, in the track's frame. `gravity` is what is felt there, in the match's frame. `point` is the last one passed, from 1, and `note` is that point's.
+export type Station = { position: vector, forward: vector, up: vector, speed: number, gravity: vector, point: number, note: string? }
+
+--- A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of others, a `grid` of rows of them, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name. `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`; `color` is `#rrggbb`. `width` is a least width in points, at which text wraps; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. A button can be `disabled` or `selected`. A `radar` maps the things of these `kinds` within that many metres. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a look in miniature. While an outermost widget is `modal`, the pointer is free and the player's hands are off the controls.
+export type Widget = { text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, modal: boolean?, anchor: string?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget?, disabled: boolean?, selected: boolean? }
+
+--- The definition that a `model` widget shows. Without `forward` and `up` it turns slowly.
+export type Miniature = { kind: string, id: string, team: string?, forward: vector?, up: vector? }
 
 --- A star of the galaxy. `w` is its distance from the centre in the plane, from 0 to 1.
 export type Star = { index: number, name: string, position: vector, w: number, class: string? }
@@ -237,6 +286,12 @@ export type BoardedEvent = { entity: Entity, vehicle: Entity }
 --- A character is out of its vehicle.
 export type LeftEvent = { entity: Entity, vehicle: Entity }
 
+--- A character, vehicle or loose prop has come into the `trigger` of a prop or vehicle.
+export type EnteredEvent = { entity: Entity, trigger: Entity }
+
+--- It is out of that trigger again, and still alive.
+export type ExitedEvent = { entity: Entity, trigger: Entity }
+
 --- A person has joined the match, after `start`. Give them something to play with `game:control`.
 export type JoinedEvent = { player: number }
 
@@ -267,6 +322,8 @@ export type OnHandlers = {
 	died: ((game: Game, event: DiedEvent) -> ())?,
 	boarded: ((game: Game, event: BoardedEvent) -> ())?,
 	left: ((game: Game, event: LeftEvent) -> ())?,
+	entered: ((game: Game, event: EnteredEvent) -> ())?,
+	exited: ((game: Game, event: ExitedEvent) -> ())?,
 	joined: ((game: Game, event: JoinedEvent) -> ())?,
 	action: ((game: Game, event: ActionEvent) -> ())?,
 	click: ((game: Game, event: ClickEvent) -> ())?,

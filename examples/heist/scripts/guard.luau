@@ -5,7 +5,7 @@ local ai = require("@base/ai")
 
 local function sees_a_thief(agent: Agent): boolean
 	local thief = agent:nearest_enemy()
-	local view = { range = agent.params.sight, angle = agent.params.field_of_view }
+	local view: { range: number?, angle: number? } = { range = agent.params.sight, angle = agent.params.field_of_view }
 	agent.memory.target = if thief and agent:can_see(thief, view) then thief else nil
 	return agent.memory.target ~= nil
 end

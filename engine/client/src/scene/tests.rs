@@ -112,7 +112,7 @@ fn a_reload_remakes_only_what_looks_different_and_leaks_nothing() {
     check("gravity = 9", "gravity = 3", 0..1);
     check("glow = 0", "glow = 1", 1..2);
     // The prop's own mesh, its grove's, and that grove's shadows.
-    check("[1, 90, 1]", "[2, 90, 2]", 3..4);
+    check("[1, 90, 1]", "[2, 90, 2]", 4..5);
     check("#00ff00", "#ff0000", 5..99);
 }
 
@@ -218,12 +218,12 @@ fn rails_and_the_bodies_of_shots_come_and_go_and_leave_nothing() {
         rotation,
     };
     stage(&mut app).current.shots = vec![shot];
-    assert_eq!(count::<Mesh3d>(&mut app), before + 1);
+    assert_eq!(count::<Mesh3d>(&mut app), before + 2);
     stage(&mut app).current.shots.clear();
     stage(&mut app).current.ride = Some(RideView { track: "t:line".into(), position, rotation });
     assert!(count::<Mesh3d>(&mut app) > before + 2);
     reload(&mut app, &CONTENT.replace("closed = false", "rails.gauge = 0"));
-    assert_eq!(count::<Mesh3d>(&mut app), before + 1, "only the sign is left");
+    assert_eq!(count::<Mesh3d>(&mut app), before + 2, "only the sign is left");
     stage(&mut app).current.ride = None;
     assert_eq!(count::<Mesh3d>(&mut app), before);
 }

@@ -13,12 +13,13 @@ local HORIZON = 12
 
 -- Whether to have the trigger down. A `held` shot bursts on release, so it is let go once it has flown to its target.
 local function holds_trigger(agent: Agent, trigger: string, weapon: any, distance: number): boolean
-	if distance > weapon.range or not weapon.projectile.held then
+	local projectile: { held: boolean, speed: number } = weapon.projectile
+	if distance > weapon.range or not projectile.held then
 		return distance <= weapon.range
 	end
 	local now, key = agent.game.time, `{trigger}_held_since`
 	local since = agent.memory[key] or now
-	local is_there = now - since > distance / weapon.projectile.speed
+	local is_there = now - since > distance / projectile.speed
 	agent.memory[key] = if is_there then nil else since
 	return not is_there
 end

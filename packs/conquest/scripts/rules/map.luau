@@ -74,7 +74,7 @@ local function add_site(game: Game, definition: string, center: vector, half: st
 	local markers = { game:spawn("prop", "beacon", { team = "nobody", position = zone }) }
 	for lamp = 1, if resource then LAMPS else 0 do
 		local position = from_pole(planet, game.params.zone.radius, lamp / LAMPS)
-		local options = { team = "nobody", position = position, forward = zone - position }
+		local options: SpawnOptions = { team = "nobody", position = position, forward = zone - position }
 		table.insert(markers, game:spawn("prop", "zone_lamp", options))
 	end
 	local site: Site = {

@@ -41,7 +41,7 @@ end
 local function park_ship(game: Game, seat: Seat, site: Site, near: vector): Entity
 	scrap_ship(seat)
 	local position = map.room_near(game, site, near, SHIP_ROOM)
-	local options = { team = seat.team, position = position, forward = -site.center }
+	local options: SpawnOptions = { team = seat.team, position = position, forward = -site.center }
 	local ship = game:spawn("vehicle", game.params.players.ship, options)
 	seat.ship, seat.new_ship_at = ship, nil
 	return ship

@@ -79,7 +79,7 @@ function hud.status(game: Game, seat: Seat): Widget
 	for _, id in content.list("mineral") do
 		local resource, amount = content.get("mineral", id), stock[id] or 0
 		can_buy = can_buy or amount >= resource.price
-		table.insert(rows, {
+		local row: { Widget } = {
 			look.name("mineral", id, resource.color),
 			{
 				text = string.format("%.1f", amount),
@@ -88,7 +88,8 @@ function hud.status(game: Game, seat: Seat): Widget
 				color = if amount >= resource.price then look.GOOD else nil,
 			},
 			look.icon("character", resource.guard, 0.6),
-		})
+		}
+		table.insert(rows, row)
 	end
 	local level = look.say("level", { level = seat.level, experience = seat.experience }, look.VIOLET)
 	local lines: { Widget } = {

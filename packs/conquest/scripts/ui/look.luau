@@ -68,9 +68,8 @@ end
 -- A definition's icon, or a blank of about its size.
 function look.icon(kind: string, id: string, scale: number): Widget
 	local definition = content.get(kind, id)
-	return if definition and definition.icon
-		then { image = definition.icon, scale = scale }
-		else { text = "", width = 32 * scale }
+	local icon: string? = if definition then definition.icon else nil
+	return if icon then { image = icon, scale = scale } else { text = "", width = 32 * scale }
 end
 
 return look

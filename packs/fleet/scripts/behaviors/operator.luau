@@ -11,7 +11,7 @@ end
 local function enemy_in_field(agent: Agent): boolean
 	local turret = agent.vehicle :: Entity
 	local enemies = turret:inside { kind = "vehicle", enemy_of = agent.team }
-	if not table.find(enemies, agent.memory.target) then
+	if not table.find(enemies, agent.memory.target :: Entity) then
 		agent.memory.target = enemies[1]
 	end
 	return agent.memory.target ~= nil

@@ -58,7 +58,8 @@ end
 -- Adds a seat and launches it: for a player, or with nil for the AI.
 function seats.add(game: Game, player: number?)
 	local all = seats.all(game)
-	table.insert(all, { player = player, kills = 0, deaths = 0 })
+	local seat: Seat = { player = player, kills = 0, deaths = 0 }
+	table.insert(all, seat)
 	seats.launch(game, #all)
 end
 

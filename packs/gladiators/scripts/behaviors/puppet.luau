@@ -6,7 +6,7 @@ return bt.action("obey", function(agent: Agent): Status
 	agent:fire_at(orders.fire)
 	agent:fire_secondary_at(orders.secondary)
 	if orders.grapple then
-		agent:grapple_at(orders.grapple)
+		agent:grapple_at(orders.grapple :: any)
 	end
 	if orders.jump then
 		agent:jump()

@@ -25,7 +25,8 @@ function team.seat(game: Game, player: number)
 			return
 		end
 	end
-	table.insert(seats, { player = player })
+	local seat: Seat = { player = player }
+	table.insert(seats, seat)
 end
 
 -- Seats fan out from the carriage's `start`: the middle, then left and right in turn.
