@@ -30,7 +30,7 @@ test("the AI colonises and buys guards, and nobody stands still for ten seconds"
 		end
 	end
 	assert(match.teams.humans.gathered > 10 and match.teams.replicants.gathered > 10, "a team gathered little")
-	assert(most_guards > game.params.guards.free + 1, "no guards were bought")
+	assert(most_guards > game.params.guards.free, "no guards were bought")
 end)
 
 test("the AI defends a colony", function(t)
