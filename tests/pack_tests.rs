@@ -96,7 +96,7 @@ fn a_test_can_answer_the_lobby_and_work_a_players_hud() {
     end)";
     machine.put("t", &pack("t", content).with("scripts/m.lua", mode).with("tests/a.lua", test));
     assert_eq!(machine.json("test t", 0)["passed"], 1);
-    machine.json("run t --ticks 1", 0);
+    machine.play("t --ticks 1", 0);
 }
 
 /// Named as folders, they get the trial decoding that the program's own copies are spared.

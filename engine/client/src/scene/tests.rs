@@ -111,7 +111,7 @@ fn a_reload_remakes_only_what_looks_different_and_leaks_nothing() {
     check("health = 50", "health = 60", 0..1);
     check("gravity = 9", "gravity = 3", 0..1);
     check("glow = 0", "glow = 1", 1..2);
-    // The prop's own mesh, its grove's, and that grove's shadows.
+    // The prop's own mesh, its far sketch, its grove's, and that grove's shadows.
     check("[1, 90, 1]", "[2, 90, 2]", 4..5);
     check("#00ff00", "#ff0000", 5..99);
 }
@@ -168,6 +168,10 @@ fn a_pose_moves_the_parts_that_it_names_and_follows_an_edit() {
     let mut raised = |pose: Option<&str>, content: &str, height: f32| {
         stage(&mut app).current.things[1].pose = pose.map(Into::into);
         reload(&mut app, content);
+        // Hidden joints are left as they are, and with no renderer nothing else would show these.
+        let mut all = app.world_mut().query::<&mut InheritedVisibility>();
+        all.iter_mut(app.world_mut()).for_each(|mut visibility| *visibility = InheritedVisibility::VISIBLE);
+        count::<Mesh3d>(&mut app);
         let mut pieces = app.world_mut().query_filtered::<&Transform, With<Mesh3d>>();
         pieces.iter(app.world()).filter(|piece| piece.translation.y == height).count()
     };

@@ -21,7 +21,10 @@ fn entries_of_maps(holds: &Type, path: &str) -> String {
 #[track_caller]
 fn check_decodes<K: Kind + PartialEq + std::fmt::Debug>() -> &'static str {
     let schema = ENGINE_KINDS.iter().find(|kind| kind.name == K::NAME).unwrap();
-    let maps = entries_of_maps(&schema.root, "").replace("nodes.entry = {}", "").replace("placed.entry = {}", "");
+    // An empty entry of these is warned of.
+    let maps = ["nodes", "placed", "mounts"]
+        .into_iter()
+        .fold(entries_of_maps(&schema.root, ""), |maps, name| maps.replace(&format!("{name}.entry = {{}}"), ""));
     let loaded = load(&format!("== a\n[{0}.plain]\nhidden = true\n[{0}.full]\n{maps}", K::NAME));
     check_problems(&loaded, &[]);
     assert_eq!(**loaded.catalog.get::<K>("a:plain".into()).unwrap(), K::default());
@@ -37,6 +40,7 @@ fn a_heading_alone_decodes_to_the_kinds_default() {
         check_decodes::<Vehicle>(),
         check_decodes::<Prop>(),
         check_decodes::<Planet>(),
+        check_decodes::<starloom_kinds::Track>(),
         check_decodes::<Star>(),
         check_decodes::<Galaxy>(),
         check_decodes::<Behavior>(),
