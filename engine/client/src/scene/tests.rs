@@ -169,8 +169,8 @@ fn a_pose_moves_the_parts_that_it_names_and_follows_an_edit() {
         stage(&mut app).current.things[1].pose = pose.map(Into::into);
         reload(&mut app, content);
         // Hidden joints are left as they are, and with no renderer nothing else would show these.
-        let mut all = app.world_mut().query::<&mut InheritedVisibility>();
-        all.iter_mut(app.world_mut()).for_each(|mut visibility| *visibility = InheritedVisibility::VISIBLE);
+        let all: Vec<_> = app.world_mut().query_filtered::<Entity, With<Mesh3d>>().iter(app.world()).collect();
+        app.world_mut().insert_batch(all.into_iter().map(|piece| (piece, InheritedVisibility::VISIBLE)));
         count::<Mesh3d>(&mut app);
         let mut pieces = app.world_mut().query_filtered::<&Transform, With<Mesh3d>>();
         pieces.iter(app.world()).filter(|piece| piece.translation.y == height).count()

@@ -166,12 +166,13 @@ function colony_panel.lines(all: Rules, empire: state.Empire, colony: Colony, ta
 				gauge("frontier-workers", colony.demand.workers, colony.supply.workers),
 			},
 		},
+		{ row = tabs },
+		{ grid = rows, width = look.RIGHT - 12, height = LIST_HEIGHT },
+		-- This comes last because its length keeps changing, and would move the buttons from under the pointer.
 		look.with(
 			if hitch then look.hitch(hitch, true) else look.say("frontier-all-well", nil, look.GOOD),
 			{ width = look.RIGHT }
 		),
-		{ row = tabs },
-		{ grid = rows, width = look.RIGHT - 12, height = LIST_HEIGHT },
 	}
 	if #colony.expeditions > 0 then
 		look.add(
