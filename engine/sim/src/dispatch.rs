@@ -50,6 +50,7 @@ impl Sim {
                     self.scripts.on(&name, &data);
                 }
             }
+            Event::Counted { name, amount } => self.tally.count(name, amount),
             Event::MindChanged(entity) => {
                 players::drop_orders_of_the_mindless(&mut self.world_mut(), entity);
                 self.scripts.sync_mind(entity);

@@ -42,4 +42,16 @@ pub struct Tally {
     pub damage: BTreeMap<Id, f64>,
     /// Characters and vehicles destroyed by each team.
     pub kills: BTreeMap<Id, u64>,
+    /// What scripts have counted.
+    pub counts: BTreeMap<String, f64>,
+}
+
+impl Tally {
+    const MOST_COUNTS: usize = 256;
+
+    pub(crate) fn count(&mut self, name: String, amount: f64) {
+        if self.counts.len() < Self::MOST_COUNTS || self.counts.contains_key(&name) {
+            *self.counts.entry(name).or_default() += amount;
+        }
+    }
 }

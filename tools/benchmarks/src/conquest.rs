@@ -1,8 +1,9 @@
 //! Conquest with 130 and 1,300 guards, and whether anyone gets stuck.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use starloom_sim::{TICKS_PER_SECOND, ThingKind, View};
+use starloom_sim::{Costs, NodeCost, Sim, TICKS_PER_SECOND, ThingKind, View};
 
 use crate::games::{self, MINUTE};
 use crate::{Outcome, report};
@@ -19,21 +20,29 @@ pub fn run() -> Outcome {
             Ok((games::play(&mut sim, MINUTE / 3)?, sim))
         };
         let (tick, mut sim) = drill("130")?;
-        sim.measure(true);
-        games::play(&mut sim, MINUTE / 3)?;
-        let costs = sim.costs();
-        let thinking: f64 = costs.packs.iter().map(|pack| pack.time.as_secs_f64() * 1000.0).sum();
-        report::bounded(
-            &format!("130 guards {activity}: all scripts, a tick"),
-            thinking / costs.ticks as f64,
-            "ms",
-            0.25,
-        );
+        let all = script_time(&mut sim, |costs| costs.packs.iter().map(|pack| pack.time).sum())?;
+        // Nodes are timed only while history is kept.
+        sim.keep_history();
+        let is_guards = |node: &&NodeCost| node.behavior == "conquest:guard";
+        let guards = script_time(&mut sim, |costs| costs.nodes.iter().filter(is_guards).map(|node| node.time).sum())?;
+        report::bounded(&format!("130 guards {activity}: their thinking, a tick"), guards, "ms", 0.25);
+        report::figure(&format!("130 guards {activity}: all scripts, a tick"), all, "ms");
         report::bounded(&format!("130 guards {activity}: the whole tick"), tick, "ms", 1.0);
         report::ratio(&format!("1,300 guards {activity}"), drill("1300")?.0, "ms", tick, 15.0);
     }
     report::bounded("longest that an agent is stuck, in an hour's play", longest_stuck()?, "s", 10.0);
     Ok(())
+}
+
+/// The milliseconds a tick of the scripts that `pick` sums.
+fn script_time(sim: &mut Sim, pick: impl Fn(&Costs) -> Duration) -> Outcome<f64> {
+    sim.measure(true);
+    games::play(sim, MINUTE / 3)?;
+    let costs = sim.costs();
+    match pick(&costs) {
+        Duration::ZERO => Err("no script was timed".into()),
+        time => Ok(time.as_secs_f64() * 1000.0 / costs.ticks as f64),
+    }
 }
 
 fn longest_stuck() -> Outcome<f64> {

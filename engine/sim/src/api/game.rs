@@ -1,14 +1,16 @@
 //! The match: spawning, players, and its end.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data, Options};
 
 use super::filter::{self, Filter};
-use super::{Arena, Reply, admit, definition, living, name, player, point};
+use super::{Arena, Reply, admit, definition, living, name, name_fits, player, point};
 use crate::world::life::{self, MOST_THINGS, Refusal, Spawn};
 use crate::world::placed::{self, Placed};
-use crate::world::{Content, Match, Mind, Players, Roster, Thing, players};
+use crate::world::{Content, Event, Events, Match, Mind, Players, Roster, Thing, players};
 use crate::{Answer, Outcome, ThingKind, lobby};
 
 /// The steps that a spawn costs, which let one call make well over 10,000.
@@ -19,13 +21,17 @@ const LISTING_COST: u64 = 10;
 pub const PLANET_COST: u64 = 10_000;
 /// Parameters given to one entity are held outside the pack's memory limit.
 const HEAVIEST_PARAMS: usize = 16 << 10;
+/// As in a mode's `placed`.
+const SCALES: RangeInclusive<f32> = 0.01..=10_000.0;
 
 pub fn declare(api: &mut Api<Arena>) {
     api.section("The match");
     api.type_alias(
         "SpawnOptions",
-        "{ team: string?, position: vector?, forward: vector?, velocity: vector?, behavior: string?, params: { [string]: any }? }",
-        "How to spawn. A position below a planet's ground is lifted onto it. `behavior` and `params` override the \
+        "{ team: string?, position: vector?, forward: vector?, up: vector?, scale: (number | vector)?, velocity: vector?, \
+         behavior: string?, params: { [string]: any }? }",
+        "How to spawn. A position below a planet's ground is lifted onto it. It stands upright, unless `up` is given \
+         too: then it faces exactly `forward`. Only a prop has a `scale`. `behavior` and `params` override the \
          definition's `behavior` and `behavior_params`.",
     );
     api.game_method(
@@ -48,6 +54,11 @@ pub fn declare(api: &mut Api<Arena>) {
         },
     );
     api.game_field("choices", "{ [string]: any }", "The answers to the mode's lobby, by the choice's key.", choices);
+    declare_result(api);
+    declare_players(api);
+}
+
+fn declare_result(api: &mut Api<Arena>) {
     api.game_method(
         "finish",
         "(result: { winner: string? }?): ()",
@@ -58,7 +69,22 @@ pub fn declare(api: &mut Api<Arena>) {
             Ok(())
         },
     );
-    declare_players(api);
+    api.game_field("result", "{ winner: string? }?", "How the match has ended, once it has.", |world: &Arena| {
+        let outcome = world.resource::<Match>().outcome.as_ref();
+        Ok(outcome.map(|outcome| Data::table().with("winner", outcome.winner.clone())))
+    });
+    api.game_method(
+        "count",
+        "(name: string, amount: number?): ()",
+        "Adds 1, or `amount`, to a total that `starloom balance` shows. Totals are no part of the match, and the first \
+         256 names are kept.",
+        |world: &mut Arena, call: &Call, (name, amount): (String, Option<f32>)| {
+            name_fits(&name)?;
+            call.charge(20)?;
+            world.resource_mut::<Events>().push(Event::Counted { name, amount: amount.unwrap_or(1.0).into() });
+            Ok(())
+        },
+    );
 }
 
 fn declare_placed(api: &mut Api<Arena>) {
@@ -130,12 +156,15 @@ fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, D
     let things = world.resource::<Roster>().living.len() as u64;
     call.charge(if kind == ThingKind::Planet { PLANET_COST + things } else { SPAWN_COST })?;
     admit(world, call)?;
-    let options = Options::new(&options, &["team", "position", "forward", "velocity", "behavior", "params"])?;
+    let fields = ["team", "position", "forward", "up", "scale", "velocity", "behavior", "params"];
+    let options = Options::new(&options, &fields)?;
     let spawn = Spawn {
         kind,
         definition: definition(world, call, kind.name(), &id)?,
         position: point(options.get::<Option<Vec3>>("position")?.unwrap_or_default())?,
         forward: options.get("forward")?,
+        up: options.get::<Option<Vec3>>("up")?.map(|up| top(kind, up)).transpose()?,
+        scale: scale(kind, options.get("scale")?)?,
         velocity: options.get::<Option<Vec3>>("velocity")?.unwrap_or_default(),
         team: options.get::<Option<String>>("team")?.as_deref().map(name).transpose()?,
         mind: mind(world, call, options.get("behavior")?, options.get("params")?)?,
@@ -148,6 +177,25 @@ fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, D
     })?;
     let mounted = world.resource::<Roster>().last_id - id.0;
     call.charge(mounted * SPAWN_COST).map(|()| id)
+}
+
+fn top(kind: ThingKind, up: Vec3) -> Reply<Vec3> {
+    match kind {
+        ThingKind::Planet => Err("a planet is never turned, so it takes no `up`".to_owned()),
+        _ => up.try_normalize().ok_or_else(|| "`up` cannot be zero".to_owned()),
+    }
+}
+
+fn scale(kind: ThingKind, given: Data) -> Reply<Vec3> {
+    let scale = match given {
+        Data::Nil => return Ok(Vec3::ONE),
+        _ if kind != ThingKind::Prop => return Err(format!("only a prop has a `scale`, and not a {}", kind.name())),
+        Data::Number(number) => Vec3::splat(number as f32),
+        Data::Vector(vector) => vector,
+        other => return Err(format!("`scale` is a number or a vector, not {}", other.kind())),
+    };
+    let is_allowed = scale.to_array().iter().all(|factor| SCALES.contains(factor));
+    is_allowed.then_some(scale).ok_or_else(|| format!("`scale` is from {} to {}", SCALES.start(), SCALES.end()))
 }
 
 /// Reads a script's choice of behaviour and parameters for one entity.

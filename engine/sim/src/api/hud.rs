@@ -7,9 +7,9 @@ use starloom_script::{Api, Call, Data, Options};
 
 use super::widgets::Reader;
 use super::{Arena, Reply, definition, name, player, point};
-use crate::Cue;
 use crate::space::Space;
 use crate::world::{Content, Cues, Match, Players};
+use crate::{Argument, Cue, Text, Widget, WidgetKind};
 
 const HEAVIEST_TREE: usize = 256 << 10;
 /// Keys that one pack may have on one screen.
@@ -86,6 +86,48 @@ fn declare_widgets(api: &mut Api<Arena>) {
          takes it away.",
         show,
     );
+    api.type_alias(
+        "Shown",
+        "{ text: string, key: string?, args: { [string]: any }, bar: number?, button: string?, disabled: boolean? }",
+        "One text, bar, button or arrow of a widget. A variable that names a definition is its whole id.",
+    );
+    api.game_method(
+        "shown",
+        "(key: string, player: number?): { Shown }?",
+        "For tests: what this pack shows under `key` to one player, or else to all, in reading order.",
+        shown,
+    );
+}
+
+fn shown(world: &mut Arena, call: &Call, (key, number): (String, Option<u32>)) -> Reply<Option<Vec<Data>>> {
+    let (key, player) = ((call.pack(), name(&key)?), number.map(|number| player(world, number)).transpose()?);
+    let players = world.resource::<Players>();
+    let own = player.and_then(|player| players.each.get(&player)?.screen.hud.get(&key));
+    let Some(root) = own.or(players.shared.hud.get(&key)) else { return Ok(None) };
+    let mut lines = Vec::new();
+    list_words(root, &mut lines);
+    call.charge(lines.len() as u64 * 50).map(|()| Some(lines))
+}
+
+fn list_words(widget: &Widget, lines: &mut Vec<Data>) {
+    let variable = |(name, argument): &(String, Argument)| match argument {
+        Argument::Number(number) => (name.clone(), Data::from(*number)),
+        Argument::Word(word) => (name.clone(), word.as_str().into()),
+        Argument::Name { id, .. } => (name.clone(), (*id).into()),
+    };
+    let words = |text: &Text| {
+        let arguments: Data = text.arguments.iter().map(variable).collect();
+        Data::table().with("text", text.fallback.as_str()).with("key", text.key.clone()).with("args", arguments)
+    };
+    lines.extend(match &widget.kind {
+        WidgetKind::Text(text) | WidgetKind::Arrow { text, .. } => Some(words(text)),
+        WidgetKind::Bar { value, text } => Some(words(text).with("bar", *value)),
+        WidgetKind::Button { id, text, is_disabled, .. } => {
+            Some(words(text).with("button", *id).with("disabled", *is_disabled))
+        }
+        _ => None,
+    });
+    widget.children().for_each(|child| list_words(child, lines));
 }
 
 fn show(world: &mut Arena, call: &Call, (key, tree, number): (String, Data, Option<u32>)) -> Reply<()> {

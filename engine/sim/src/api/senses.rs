@@ -43,16 +43,12 @@ fn declare_searches(api: &mut Api<Arena>) {
             let (range, mut nearest, mut met) = (asked.unwrap_or(f32::MAX), None, 0);
             world.resource::<Space>().grid.near(center, range, |other| {
                 met += 1;
-                if other.kind != ThingKind::Prop
-                    && kind.is_none_or(|kind| kind == other.kind)
-                    && own.is_enemy_of(other.team)
-                {
+                let is_sought = other.kind != ThingKind::Prop && kind.is_none_or(|kind| kind == other.kind);
+                if is_sought && other.is_enemy_of(own.team) {
                     let found = (other.solid.center.distance(center), other.id);
-                    nearest = if found.0 <= range && nearest.is_none_or(|nearest| found < nearest) {
-                        Some(found)
-                    } else {
-                        nearest
-                    };
+                    if found.0 <= range && nearest.is_none_or(|nearest| found < nearest) {
+                        nearest = Some(found);
+                    }
                 }
             });
             call.charge(met)?;

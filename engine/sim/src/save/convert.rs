@@ -104,7 +104,7 @@ pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<Phys
             life::enter(&mut world, parts);
         }
     }
-    physics.into_iter().for_each(|physics| world.insert_resource(Physics(physics)));
+    physics.into_iter().for_each(|physics| world.insert_resource(Physics::from(physics)));
     world
 }
 

@@ -110,7 +110,7 @@ impl Sim {
     /// reported as its script's fault.
     pub fn save(&mut self) -> Result<Save, Error> {
         let ((world, scripts), catalog) = (self.state(), self.catalog());
-        let bytes = postcard::to_stdvec(&self.world().resource::<Physics>().0).map_err(unsaveable)?;
+        let bytes = postcard::to_stdvec(&self.world().resource::<Physics>().world).map_err(unsaveable)?;
         let physics = PhysicsRecord { build: physics_build(), bytes };
         Ok(Save { packs: stamps::of(&catalog), catalog: catalog.hash(), world, scripts, physics })
     }

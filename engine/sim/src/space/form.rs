@@ -3,8 +3,10 @@
 use bevy_rapier3d::parry::query::Ray as ParryRay;
 use bevy_rapier3d::parry::shape::{Ball, Capsule, Cuboid, Cylinder, Shape, SharedShape};
 use bevy_rapier3d::prelude::Collider as ShapeBuilder;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use starloom_kinds::{Collider, ColliderShape};
+
+use super::round::{enter_capsule, enter_cylinder};
 
 /// A convex shape about its own centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +67,7 @@ impl Form {
     pub fn bound(self) -> f32 {
         match self {
             Self::None | Self::Ball { .. } | Self::Capsule { .. } => self.half_height(),
-            Self::Cylinder { radius, half_height } => radius.hypot(half_height),
+            Self::Cylinder { radius, half_height } => Vec2::new(radius, half_height).length(),
             Self::Box { half } => half.length(),
         }
     }
@@ -112,8 +114,19 @@ impl Solid {
         }
         let inverse = self.rotation.inverse();
         let ray = ParryRay::new(inverse * (origin - self.center), inverse * direction);
-        let hit = self.form.with_shape(thickness, |shape| shape.cast_local_ray_and_get_normal(&ray, length, true))?;
-        Some((hit.time_of_impact, (self.rotation * hit.normal).normalize_or(-direction)))
+        let (distance, normal) = match self.form {
+            Form::Capsule { radius, half_height } => enter_capsule(&ray, radius + thickness, half_height - radius),
+            Form::Cylinder { radius, half_height } => enter_cylinder(&ray, radius + thickness, half_height + thickness),
+            form => form.with_shape(thickness, |shape| {
+                shape.cast_local_ray_and_get_normal(&ray, length, true).map(|hit| (hit.time_of_impact, hit.normal))
+            }),
+        }?;
+        (distance <= length).then(|| (distance, (self.rotation * normal).normalize_or(-direction)))
+    }
+
+    /// Whether any of it is nearer than `radius` to `point`.
+    pub fn is_within(&self, point: Vec3, radius: f32) -> bool {
+        self.nearest(point).is_some_and(|nearest| nearest.distance_squared(point) < radius * radius)
     }
 
     /// Its point that is nearest to `point`, which is `point` itself from inside.

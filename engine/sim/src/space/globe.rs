@@ -86,21 +86,21 @@ impl Globe {
         -self.up(point) * self.planet.gravity / (radii * radii)
     }
 
-    /// Its solid scenery, about its centre.
-    pub fn scenery(&self) -> &[Solid] {
-        &self.scenery
+    /// One piece of its solid scenery, about its centre.
+    pub fn piece(&self, index: u32) -> Solid {
+        self.scenery[index as usize]
     }
 
-    pub fn scenery_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = Solid> {
+    /// The pieces that may come within `radius` of `point`, each with its index.
+    pub fn scenery_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = (u32, Solid)> {
         let bounds = cube(point - self.center, radius);
-        self.scenery_by_place
-            .leaves(move |node| node.aabb().intersects(&bounds))
-            .map(|index| self.scenery[index as usize])
-            .map(|solid| Solid { center: self.center + solid.center, ..solid })
+        let in_place = |solid: Solid| Solid { center: self.center + solid.center, ..solid };
+        let indices = self.scenery_by_place.leaves(move |node| node.aabb().intersects(&bounds));
+        indices.map(move |index| (index, in_place(self.piece(index))))
     }
 
-    /// How far along a ray the ground is first met.
-    pub fn cast_at_ground(&self, origin: Vec3, direction: Vec3, length: f32) -> Option<f32> {
+    /// How far along a ray the ground is first met, and which way it faces there.
+    pub fn cast_at_ground(&self, origin: Vec3, direction: Vec3, length: f32) -> Option<(f32, Vec3)> {
         let closest = (self.center - origin).dot(direction);
         let miss_squared = (origin + direction * closest).distance_squared(self.center);
         let half_chord = (self.surface.highest().powi(2) - miss_squared).sqrt();
@@ -118,7 +118,7 @@ impl Globe {
             let middle = above.midpoint(below);
             *(if is_below(middle) { &mut below } else { &mut above }) = middle;
         }
-        Some(above)
+        Some((above, self.surface.normal(self.up(origin + direction * above))))
     }
 }
 

@@ -1,18 +1,18 @@
 //! Finds the things near a point without looking at all of them.
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use starloom_kinds::{EntityId, Id};
 
-use super::Solid;
+use super::{Form, Solid};
 use crate::ThingKind;
 
-const CELL: f32 = 24.0;
-/// A thing is filed by its centre, so a search widens by this much. Bigger things are on a list of their own.
-const SMALL: f32 = 4.0;
+/// A thing is filed by its centre, so a search widens by the size of the largest. Each size is therefore filed apart:
+/// these are the greatest radius in each tier, and the width of its cells.
+const TIERS: [(f32, f32); 3] = [(3.0, 16.0), (24.0, 192.0), (f32::INFINITY, f32::INFINITY)];
 /// Looking up one cell costs about as much as testing this many things.
-const CELL_COST: f32 = 8.0;
+const CELL_COST: f32 = 6.0;
 /// More than this many things within this radius are a pile.
 const PILE: usize = 24;
 const PILE_RADIUS: f32 = 0.5;
@@ -29,61 +29,76 @@ pub struct Occupant {
     pub solid: Solid,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Shelf {
-    Cell(IVec3),
-    Large,
+impl Occupant {
+    /// Whether it is on a side, and not on `team`.
+    pub fn is_enemy_of(&self, team: Option<Id>) -> bool {
+        self.team.is_some() && self.team != team
+    }
+
+    /// Whether the thing `id` would bump into it.
+    pub fn obstructs(&self, id: EntityId) -> bool {
+        self.id != id && !self.is_ghost && self.solid.form != Form::None
+    }
 }
 
 /// A sparse grid over all of space.
 #[derive(Default)]
 pub struct Grid {
+    tiers: [Tier; TIERS.len()],
+    /// Each occupant's tier, and its place there.
+    slots: FxHashMap<EntityId, (u8, u32)>,
+}
+
+/// The things of one size.
+#[derive(Default)]
+struct Tier {
     occupants: Vec<Occupant>,
     /// Each occupant's centre and bounding radius, packed so that a scan stays in cache.
     bounds: Vec<(Vec3, f32)>,
-    slots: FxHashMap<EntityId, u32>,
-    shelves: FxHashMap<Shelf, SmallVec<[u32; 8]>>,
+    cells: FxHashMap<u64, SmallVec<[u32; 8]>>,
 }
 
 impl Grid {
     pub fn get(&self, id: EntityId) -> Option<&Occupant> {
-        self.slots.get(&id).map(|&slot| &self.occupants[slot as usize])
+        self.slots.get(&id).map(|&(tier, slot)| &self.tiers[usize::from(tier)].occupants[slot as usize])
     }
 
     /// Adds an occupant, or replaces what is known of it.
     pub fn place(&mut self, occupant: Occupant) {
-        let bound = (occupant.solid.center, occupant.solid.form.bound());
-        let next = self.occupants.len() as u32;
-        let slot = *self.slots.entry(occupant.id).or_insert(next);
-        if slot == next {
-            self.occupants.push(occupant);
-            self.bounds.push(bound);
-            return self.shelve(slot);
+        let (center, bound) = (occupant.solid.center, occupant.solid.form.bound());
+        let size = TIERS.iter().position(|&(largest, _)| bound <= largest).unwrap_or(TIERS.len() - 1);
+        let (tier, home) = (&mut self.tiers[size], key(cell(center, size)));
+        if let Some(&(_, slot)) = self.slots.get(&occupant.id).filter(|(tier, _)| usize::from(*tier) == size)
+            && key(cell(tier.bounds[slot as usize].0, size)) == home
+        {
+            (tier.occupants[slot as usize], tier.bounds[slot as usize]) = (occupant, (center, bound));
+            return;
         }
-        let has_moved = shelf(self.bounds[slot as usize]) != shelf(bound);
-        if has_moved {
-            self.unshelve(slot);
-        }
-        self.occupants[slot as usize] = occupant;
-        self.bounds[slot as usize] = bound;
-        if has_moved {
-            self.shelve(slot);
-        }
+        self.remove(occupant.id);
+        let tier = &mut self.tiers[size];
+        let slot = tier.occupants.len() as u32;
+        tier.occupants.push(occupant);
+        tier.bounds.push((center, bound));
+        tier.cells.entry(home).or_default().push(slot);
+        self.slots.insert(occupant.id, (size as u8, slot));
     }
 
     pub fn remove(&mut self, id: EntityId) {
-        let Some(slot) = self.slots.remove(&id) else { return };
-        let last = self.occupants.len() as u32 - 1;
-        self.unshelve(slot);
-        if slot != last {
-            self.unshelve(last);
+        let Some((size, slot)) = self.slots.remove(&id) else { return };
+        let tier = &mut self.tiers[usize::from(size)];
+        tier.occupants.swap_remove(slot as usize);
+        let home = key(cell(tier.bounds.swap_remove(slot as usize).0, size.into()));
+        if let Some(slots) = tier.cells.get_mut(&home) {
+            slots.retain(|other| *other != slot);
+            if slots.is_empty() {
+                tier.cells.remove(&home);
+            }
         }
-        self.occupants.swap_remove(slot as usize);
-        self.bounds.swap_remove(slot as usize);
-        if let Some(moved) = self.occupants.get(slot as usize) {
-            self.slots.insert(moved.id, slot);
-            self.shelve(slot);
-        }
+        // The last has taken its place.
+        let Some(moved) = tier.occupants.get(slot as usize) else { return };
+        let slots = tier.cells.get_mut(&key(cell(moved.solid.center, size.into()))).into_iter().flatten();
+        slots.filter(|other| **other as usize == tier.occupants.len()).for_each(|other| *other = slot);
+        self.slots.insert(moved.id, (size, slot));
     }
 
     /// Calls `visit` with each occupant whose bounds come within `radius` of `point`, in no fixed order.
@@ -104,41 +119,52 @@ impl Grid {
     }
 
     /// Like [`Self::near`], but it stops as soon as `is_wanted` holds.
-    fn any_near<'a>(&'a self, point: Vec3, radius: f32, mut is_wanted: impl FnMut(&'a Occupant) -> bool) -> bool {
-        let mut test = |slot: usize| {
-            let (center, bound) = self.bounds[slot];
-            center.distance_squared(point) <= (radius + bound).powi(2) && is_wanted(&self.occupants[slot])
-        };
-        let reach = radius + SMALL;
-        if (reach * 2.0 / CELL + 1.0).powi(3) * CELL_COST >= self.bounds.len() as f32 {
-            return (0..self.bounds.len()).any(test);
-        }
-        let mut search = |shelf: Shelf| self.shelves.get(&shelf).into_iter().flatten().any(|&slot| test(slot as usize));
-        let (low, high) = (cell(point - reach), cell(point + reach));
-        let mut column = |x, y| (low.z..=high.z).any(|z| search(Shelf::Cell(IVec3::new(x, y, z))));
-        (low.x..=high.x).any(|x| (low.y..=high.y).any(|y| column(x, y))) || search(Shelf::Large)
-    }
-
-    fn shelve(&mut self, slot: u32) {
-        self.shelves.entry(shelf(self.bounds[slot as usize])).or_default().push(slot);
-    }
-
-    fn unshelve(&mut self, slot: u32) {
-        let shelf = shelf(self.bounds[slot as usize]);
-        let Some(slots) = self.shelves.get_mut(&shelf) else { return };
-        slots.retain(|other| *other != slot);
-        if slots.is_empty() {
-            self.shelves.remove(&shelf);
-        }
+    pub fn any_near<'a>(&'a self, point: Vec3, radius: f32, mut is_wanted: impl FnMut(&'a Occupant) -> bool) -> bool {
+        let mut tiers = self.tiers.iter().enumerate().filter(|(_, tier)| !tier.bounds.is_empty());
+        tiers.any(|(size, tier)| tier.any_near(size, point, radius, &mut is_wanted))
     }
 }
 
-fn cell(point: Vec3) -> IVec3 {
-    (point / CELL).floor().as_ivec3()
+impl Tier {
+    /// It takes a `dyn`, so that the loops are compiled once and call out only for the few that are near.
+    fn any_near<'a>(
+        &'a self,
+        size: usize,
+        point: Vec3,
+        radius: f32,
+        is_wanted: &mut dyn FnMut(&'a Occupant) -> bool,
+    ) -> bool {
+        let is_near = |&(center, bound): &(Vec3, f32)| center.distance_squared(point) <= (radius + bound).powi(2);
+        let (largest, width) = TIERS[size];
+        let reach = radius + largest;
+        let is_worth_looking_up = (reach * 2.0 / width + 1.0).powi(3) * CELL_COST < self.bounds.len() as f32;
+        if !is_worth_looking_up {
+            return self.bounds.iter().zip(&self.occupants).any(|(bounds, it)| is_near(bounds) && is_wanted(it));
+        }
+        let (low, high) = (cell(point - reach, size), cell(point + reach, size));
+        for x in low.x..=high.x {
+            for y in low.y..=high.y {
+                for z in low.z..=high.z {
+                    for &slot in self.cells.get(&key(IVec3::new(x, y, z))).map_or(&[][..], |slots| slots) {
+                        if is_near(&self.bounds[slot as usize]) && is_wanted(&self.occupants[slot as usize]) {
+                            return true;
+                        }
+                    }
+                }
+            }
+        }
+        false
+    }
 }
 
-fn shelf((center, bound): (Vec3, f32)) -> Shelf {
-    if bound > SMALL { Shelf::Large } else { Shelf::Cell(cell(center)) }
+/// Cells are centred on the origin, where a small match has all its things.
+fn cell(point: Vec3, size: usize) -> IVec3 {
+    (Vec3A::from(point) * TIERS[size].1.recip() + 0.5).floor().as_ivec3()
+}
+
+/// Cells two million apart share a key, which costs a search only a few more tests.
+fn key(cell: IVec3) -> u64 {
+    cell.to_array().into_iter().fold(0, |key, at| key << 21 | u64::from(at.cast_unsigned() & 0x1f_ffff))
 }
 
 #[cfg(test)]
@@ -150,7 +176,6 @@ mod tests {
     use rand_pcg::Pcg32;
 
     use super::*;
-    use crate::space::Form;
 
     #[test]
     fn finds_what_a_scan_of_everything_finds() {
@@ -163,7 +188,7 @@ mod tests {
                 grid.remove(id);
                 all.remove(&id);
             } else {
-                let form = Form::Ball { radius: random.random_range(0.1..5.0) };
+                let form = Form::Ball { radius: random.random_range(0.5_f32..4.0).powi(3) };
                 let solid = Solid { form, center: point(&mut random), rotation: Quat::IDENTITY };
                 grid.place(Occupant { id, kind: ThingKind::Prop, team: None, is_fixed: true, is_ghost: false, solid });
                 all.insert(id, solid);

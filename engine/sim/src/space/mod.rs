@@ -5,15 +5,18 @@
 
 mod form;
 mod globe;
+mod globes;
 mod grid;
 mod paths;
 mod rays;
+mod round;
 mod steering;
 
 use bevy::ecs::resource::Resource;
 pub use form::{Form, Solid};
 use glam::Vec3;
 pub use globe::Globe;
+use globes::Globes;
 pub use grid::{Grid, Occupant};
 pub use paths::find_path;
 pub use rays::{Hit, Ray};
@@ -23,8 +26,7 @@ pub use steering::steer;
 /// The planets, and everything else by place.
 #[derive(Resource)]
 pub struct Space {
-    /// In order of id.
-    pub globes: Vec<Globe>,
+    pub globes: Globes,
     pub grid: Grid,
     pub gravity: Gravity,
     pub uniform_gravity: Vec3,
@@ -35,7 +37,7 @@ pub struct Space {
 impl Default for Space {
     fn default() -> Self {
         Self {
-            globes: Vec::new(),
+            globes: Globes::default(),
             grid: Grid::default(),
             gravity: Gravity::Zones,
             uniform_gravity: Vec3::ZERO,
@@ -53,7 +55,11 @@ impl Space {
     /// Of the planets whose zone holds `point`, the one whose surface is nearest.
     pub fn globe_at(&self, point: Vec3) -> Option<&Globe> {
         let altitude = |globe: &Globe| globe.center.distance(point) - globe.planet.radius;
-        self.globes.iter().filter(|globe| globe.holds(point)).min_by(|a, b| altitude(a).total_cmp(&altitude(b)))
+        let mut nearest: Option<&Globe> = None;
+        for globe in self.globes.near(point, 0.0).filter(|globe| globe.holds(point)) {
+            nearest = nearest.filter(|nearest| altitude(nearest) <= altitude(globe)).or(Some(globe));
+        }
+        nearest
     }
 
     /// The acceleration of gravity at `point`.
@@ -73,6 +79,14 @@ impl Space {
         }
     }
 
+    /// [`pull`](Self::pull) and [`up`](Self::up), mostly for the price of one.
+    pub fn pull_and_up(&self, point: Vec3) -> (Vec3, Option<Vec3>) {
+        match (self.gravity == Gravity::Zones).then(|| self.globe_at(point)).flatten() {
+            Some(globe) => (-globe.up(point) * globe.planet.gravity, Some(globe.up(point))),
+            None => (self.pull(point), self.up(point)),
+        }
+    }
+
     /// Calls `visit` with whatever may stand within `radius` of `point` and in a walker's way, in no fixed order.
     pub fn obstacles_near(
         &self,
@@ -82,6 +96,9 @@ impl Space {
         mut visit: impl FnMut(Option<&Occupant>, &Solid),
     ) {
         self.grid.near(point, radius, |occupant| visit(Some(occupant), &occupant.solid));
-        globe.into_iter().flat_map(|globe| globe.scenery_near(point, radius)).for_each(|solid| visit(None, &solid));
+        globe
+            .into_iter()
+            .flat_map(|globe| globe.scenery_near(point, radius))
+            .for_each(|(_, solid)| visit(None, &solid));
     }
 }

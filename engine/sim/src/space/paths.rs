@@ -136,7 +136,7 @@ impl Search<'_> {
         let mut is_free = true;
         self.space.obstacles_near(Some(self.globe), knee, self.radius, |occupant, solid| {
             let stays_put = occupant.is_none_or(|occupant| occupant.kind != ThingKind::Character);
-            is_free &= !(stays_put && solid.nearest(knee).is_some_and(|point| point.distance(knee) < self.radius));
+            is_free &= !(stays_put && solid.is_within(knee, self.radius));
         });
         is_free
     }

@@ -54,12 +54,9 @@ impl Space {
                 offer(occupant.id, cast(&occupant.solid));
             }
         });
-        let is_near =
-            |globe: &&Globe| globe.center.distance_squared(middle) <= (globe.extent + reach + thickness).powi(2);
-        for globe in self.globes.iter().filter(is_near) {
-            globe.scenery_near(middle, reach).for_each(|solid| offer(globe.id, cast(&solid)));
-            let with_normal = |distance| (distance, globe.surface.normal(globe.up(origin + direction * distance)));
-            offer(globe.id, globe.cast_at_ground(origin, direction, length).map(with_normal));
+        for globe in self.globes.near(middle, reach) {
+            globe.scenery_near(middle, reach).for_each(|(_, solid)| offer(globe.id, cast(&solid)));
+            offer(globe.id, globe.cast_at_ground(origin, direction, length));
         }
         first
     }

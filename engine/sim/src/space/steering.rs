@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use smallvec::SmallVec;
 use starloom_kinds::{Feeler, Steering, SteeringMethod};
 
-use super::{Occupant, Ray, Space};
+use super::{Occupant, Ray, Solid, Space};
 use crate::{Feel, ThingKind};
 
 /// How hard an obstacle that is touched pushes, beside a wish of length 1.
@@ -64,30 +64,53 @@ impl Senses<'_> {
             true => crate::world::facing(self.course, self.up()).unwrap_or(self.agent.solid.rotation),
             false => self.agent.solid.rotation,
         };
-        if steering.feelers.is_empty() {
-            let feeler = |(direction, length)| Feeler { direction, length, ..Feeler::default() };
-            return FAN.into_iter().map(|ray| self.feel(&feeler(ray), rotation, Vec3::ONE)).sum();
-        }
-        let twin = |feeler: &Feeler| feeler.mirror.then(|| self.feel(feeler, rotation, Vec3::new(-1.0, 1.0, 1.0)));
-        steering
-            .feelers
-            .values()
-            .map(|feeler| self.feel(feeler, rotation, Vec3::ONE) + twin(feeler).unwrap_or_default())
-            .sum()
-    }
-
-    fn feel(&self, feeler: &Feeler, rotation: Quat, flip: Vec3) -> Vec3 {
-        let ray = Ray {
-            origin: self.agent.solid.center + rotation * (Vec3::from(feeler.position) * flip),
+        let (center, thickness) = (self.agent.solid.center, self.agent.solid.form.half_width() / 2.0);
+        let ray = |feeler: &Feeler, flip: Vec3| Ray {
+            origin: center + rotation * (Vec3::from(feeler.position) * flip),
             direction: rotation * (Vec3::from(feeler.direction) * flip).normalize_or(Vec3::Z),
             length: feeler.length * self.reach,
-            thickness: self.agent.solid.form.half_width() / 2.0,
+            thickness,
         };
-        let hit = self.space.cast(ray, |other| other.id != self.agent.id && !other.is_ghost);
-        let obstacle = hit.filter(|hit| !(self.is_walker() && hit.normal.dot(self.up()) > 0.5));
-        let to = hit.map_or(ray.origin + ray.direction * ray.length, |hit| hit.position);
-        self.felt.borrow_mut().push(Feel { from: ray.origin, to, hit: obstacle.is_some() });
-        obstacle.map_or(Vec3::ZERO, |hit| self.deflect(hit.normal, 1.0 - hit.distance / ray.length.max(f32::EPSILON)))
+        let mut rays = SmallVec::<[Ray; 16]>::new();
+        for feeler in steering.feelers.values() {
+            rays.push(ray(feeler, Vec3::ONE));
+            rays.extend(feeler.mirror.then(|| ray(feeler, Vec3::new(-1.0, 1.0, 1.0))));
+        }
+        if rays.is_empty() {
+            rays.extend(
+                FAN.map(|(direction, length)| ray(&Feeler { direction, length, ..Feeler::default() }, Vec3::ONE)),
+            );
+        }
+        // One search serves all the feelers.
+        let furthest = rays.iter().map(|ray| ray.origin.distance(center) + ray.length).fold(0.0, f32::max);
+        let obstacles = self.obstacles(furthest + thickness);
+        rays.iter().map(|ray| self.feel(ray, &obstacles)).sum()
+    }
+
+    /// The things and scenery within `reach`, in no fixed order.
+    fn obstacles(&self, reach: f32) -> SmallVec<[Solid; 16]> {
+        let (center, mut found) = (self.agent.solid.center, SmallVec::new());
+        self.space
+            .grid
+            .near(center, reach, |other| found.extend(other.obstructs(self.agent.id).then_some(other.solid)));
+        for globe in self.space.globes.near(center, reach) {
+            found.extend(globe.scenery_near(center, reach).map(|(_, solid)| solid));
+        }
+        found
+    }
+
+    fn feel(&self, ray: &Ray, obstacles: &[Solid]) -> Vec3 {
+        let &Ray { origin, direction, length, thickness } = ray;
+        // No hill is too steep to walk up.
+        let globes = self.space.globes.near(origin, length).filter(|_| !self.is_walker());
+        let ground = globes.filter_map(|globe| globe.cast_at_ground(origin, direction, length));
+        let hits = obstacles.iter().filter_map(|solid| solid.cast(origin, direction, length, thickness)).chain(ground);
+        let hit = hits.min_by_key(|(distance, normal)| (distance.to_bits(), normal.to_array().map(f32::to_bits)));
+        let obstacle = hit.filter(|(_, normal)| !(self.is_walker() && normal.dot(self.up()) > 0.5));
+        let to = origin + direction * hit.map_or(length, |(distance, _)| distance);
+        self.felt.borrow_mut().push(Feel { from: origin, to, hit: obstacle.is_some() });
+        obstacle
+            .map_or(Vec3::ZERO, |(distance, normal)| self.deflect(normal, 1.0 - distance / length.max(f32::EPSILON)))
     }
 
     fn field(&self) -> Vec3 {
@@ -98,14 +121,11 @@ impl Senses<'_> {
             self.felt.borrow_mut().extend((nearness > 0.0).then_some(Feel { from: center, to: nearest, hit: true }));
             self.deflect(away, nearness * nearness * (0.5 - away.dot(self.course)).clamp(0.0, 1.0) * 2.0)
         };
-        let mut pushes = SmallVec::<[Vec3; 16]>::new();
-        self.space.obstacles_near(self.space.globe_at(center), center, self.reach, |other, solid| {
-            if other.is_none_or(|other| other.id != self.agent.id && !other.is_ghost) {
-                pushes.extend(solid.nearest(center).map(repel));
-            }
-        });
+        let obstacles = self.obstacles(self.reach);
+        let mut pushes: SmallVec<[Vec3; 16]> =
+            obstacles.iter().filter_map(|solid| solid.nearest(center)).map(repel).collect();
         if !self.is_walker() {
-            pushes.extend(self.space.globes.iter().map(|globe| repel(globe.ground_at(center))));
+            pushes.extend(self.space.globes.near(center, self.reach).map(|globe| repel(globe.ground_at(center))));
         }
         // Obstacles come in no fixed order, and a sum of floats depends on its order.
         pushes.sort_unstable_by_key(|push| push.to_array().map(f32::to_bits));

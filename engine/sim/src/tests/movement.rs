@@ -88,7 +88,7 @@ fn what_stands_still_costs_nothing() {
         "",
     ));
     run(&mut crowd, 0.1);
-    assert_eq!(crowd.world().resource::<Physics>().0.bodies.len(), 0);
+    assert_eq!(crowd.world().resource::<Physics>().world.bodies.len(), 0);
 }
 
 #[test]
@@ -180,5 +180,50 @@ fn a_pile_walks_off_without_a_contact_for_each_pair() {
     let mut sim = start(catalog(WORLD, &at_start(pile), ""));
     run(&mut sim, 1.0);
     assert!((5.0..6.0).contains(&thing(&sim, 300).position.x) && thing(&sim, 1).position.y == 9.0);
-    assert_eq!(sim.world().resource::<Physics>().0.bodies.len(), 1);
+    assert_eq!(sim.world().resource::<Physics>().world.bodies.len(), 1);
+}
+
+#[test]
+fn a_walker_is_in_rapier_only_while_something_is_near() {
+    let mut sim = on_planet("ball", "game:spawn('prop', 'wall', { position = v(0, 1, 0.5) })", "");
+    let bodies = |sim: &Sim| sim.world().resource::<Physics>().world.bodies.len();
+    go(&mut sim, Vec3::Z);
+    run(&mut sim, 0.2);
+    assert_eq!(bodies(&sim), 1, "only the wall");
+    run(&mut sim, 4.0);
+    assert_eq!(bodies(&sim), 2);
+    assert!(thing(&sim, 2).position.z < 13.4, "it went through the wall");
+    go(&mut sim, Vec3::NEG_Z);
+    run(&mut sim, 3.0);
+    assert_eq!(bodies(&sim), 1);
+}
+
+#[test]
+fn scenery_stops_a_walker_and_joins_rapier_once_even_across_a_save() {
+    let content = "
+        [planet.wood]
+        radius = 30
+        terrain = { height = 0, sea = 0 }
+        scatter.trees = { prop = 'tree', count = 20, elevation = [-1, 1], scale = [1, 1] }
+        [prop.tree]
+        collider = { shape = 'box', size = [4, 4, 1] }
+        [character.c]";
+    let catalog = catalog(content, &at_start("game:spawn('planet', 'wood')"), "");
+    let planet = catalog.get::<starloom_kinds::Planet>("t:wood".into()).unwrap();
+    let tree = crate::Surface::new(planet).scenery(planet)[0];
+    let toward = tree.rotation * Vec3::Z;
+    let [x, y, z] = (tree.position - toward * 3.0).to_array();
+    let mut sim = start(catalog.clone());
+    ask(
+        &mut sim,
+        &format!("game:control(1, game:spawn('character', 'c', {{ position = vector.create({x}, {y}, {z}) }}))"),
+    )
+    .unwrap();
+    go(&mut sim, toward);
+    for _ in 0..2 {
+        run(&mut sim, 1.0);
+        assert!((thing(&sim, 2).position - tree.position).dot(toward) < -0.8, "it is in the tree");
+        assert_eq!(sim.world().resource::<Physics>().world.colliders.len(), 2);
+        sim = Sim::load(catalog.clone(), &sim.save().unwrap()).unwrap();
+    }
 }

@@ -117,3 +117,41 @@ fn a_widget_names_a_definition_of_the_kind_that_its_pack_sees() {
     run(&mut sim, 0.0);
     assert_eq!(sim.player(PLAYER).hud.len(), 1);
 }
+
+#[test]
+fn a_prop_is_spawned_at_any_scale_and_attitude() {
+    let mut sim = start(catalog("[prop.p]\n[character.c]", "", ""));
+    ask(&mut sim, "game:spawn('prop', 'p', { scale = 3, forward = vector.one, up = vector.create(0, -1, 0) })")
+        .unwrap();
+    let prop = thing(&sim, 1);
+    assert_eq!(prop.scale, Vec3::splat(3.0));
+    assert_near(prop.rotation * Vec3::Z, Vec3::ONE.normalize().into(), 1e-4);
+    assert!((prop.rotation * Vec3::Y).y < -0.8);
+    assert_eq!(ask(&mut sim, "e(1).radius"), Ok("1.5".into()));
+    let refusals = [
+        ("'prop', 'p', { scale = 0 }", "`scale` is from 0.01 to 10000"),
+        ("'character', 'c', { scale = 2 }", "only a prop has a `scale`"),
+        ("'prop', 'p', { up = vector.zero }", "`up` cannot be zero"),
+    ];
+    for (arguments, why) in refusals {
+        assert!(ask(&mut sim, &format!("game:spawn({arguments})")).unwrap_err().contains(why), "{arguments}");
+    }
+}
+
+#[test]
+fn a_script_reads_back_its_hud_and_the_result() {
+    let script = "
+        game:hud('k', { panel = { { key = 'lap', args = { lap = 2 } }, { row = { { bar = 0.5, text = 'fuel' } } } } }, 1)
+        local lines = game:shown('k', 1)
+        print(#lines, lines[1].key, lines[1].args.lap, lines[2].text, lines[2].bar, game:shown('k'), game.result)
+        game:finish { winner = 'red' }
+        print(game.result.winner)";
+    assert_eq!(run(&mut start(catalog("", &at_start(script), "")), 0.0), ["2\tlap\t2\tfuel\t0.5\tnil\tnil", "red"]);
+}
+
+#[test]
+fn what_scripts_count_is_totalled_under_a_bounded_number_of_names() {
+    let script = "game:count('a') for i = 1, 300 do game:count(tostring(i)) end game:count('a', 2.5)";
+    let sim = start(catalog("", &at_start(script), ""));
+    assert_eq!((sim.tally().counts["a"], sim.tally().counts.len()), (3.5, 256));
+}

@@ -78,5 +78,5 @@ pub fn lock_on(shooter: &Thing, weapon: &Weapon, muzzle: Vec3, direction: Vec3, 
 }
 
 fn is_quarry(team: Option<Id>, weapon: &Weapon, other: &Occupant) -> bool {
-    other.kind != ThingKind::Prop && other.team.is_some() && other.team != team && arms::hurts(weapon, other.kind)
+    other.kind != ThingKind::Prop && other.is_enemy_of(team) && arms::hurts(weapon, other.kind)
 }

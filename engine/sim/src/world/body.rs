@@ -47,18 +47,18 @@ pub struct Body {
     /// The ticks until a character that has been knocked over is up again.
     pub down: u16,
     pub build: Build,
-    /// Made when it first moves or something moves near it, so that a crowd standing in space costs no physics.
+    /// Made when it is about to touch something, so that whatever stands or moves in the clear costs no physics.
     pub rigid: Option<RigidBodyHandle>,
     /// For a loose prop, the slab that stands in for the hillside under it.
     pub footing: Option<ColliderHandle>,
 }
 
 impl Body {
-    pub fn new(position: Vec3, rotation: Quat, build: Build) -> Self {
+    pub fn new(position: Vec3, scale: Vec3, build: Build) -> Self {
         Self {
             position,
-            rotation,
-            scale: Vec3::ONE,
+            rotation: Quat::IDENTITY,
+            scale,
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
             is_grounded: false,

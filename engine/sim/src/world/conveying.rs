@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use starloom_kinds::{EntityId, Track};
 
 use super::{Body, Busy, Content, DT, Extras, Frame, Lookup, Seat, Thing, life, mounts, seats, walking};
-use crate::space::{Occupant, Space};
+use crate::space::{Globe, Occupant, Space};
 use crate::{Course, ThingKind};
 
 /// Something this far from where its track had it has just started, or its track has been edited.
@@ -22,11 +22,13 @@ pub fn convey(world: &mut World, mut due: Local<Vec<EntityId>>) {
         due.extend(conveyors.filter_map(|entity| Some(world.get::<Thing>(entity)?.id)));
     });
     for id in due.drain(..) {
-        follow_track(world, id);
-        carry_mounts(world, id, false);
+        if follow_track(world, id).is_none() {
+            carry_mounts(world, id, false);
+        }
     }
 }
 
+/// Moves a follower on, with its mounts. It is `None` for what follows nothing.
 fn follow_track(world: &mut World, id: EntityId) -> Option<()> {
     let (extras, body) = world.part::<Extras>(id).zip(world.part::<Body>(id))?;
     let track = world.resource::<Content>().catalog.get::<Track>(extras.track?)?;
@@ -91,8 +93,7 @@ fn place(world: &mut World, id: EntityId, goal: Frame, is_jump: bool) {
         physics.convey(body, is_jump);
     });
     life::file_occupant(world, id);
-    let mut space = world.resource_mut::<Space>();
-    space.globes.iter_mut().filter(|globe| globe.id == id).for_each(|globe| globe.center = goal.position);
+    world.resource_mut::<Space>().globes.shift(id, goal.position);
     world.rouse(id);
     if let Some(pilot) = world.part::<Seat>(id).and_then(|seat| seat.pilot) {
         seats::sit(world, pilot, id);
@@ -104,26 +105,28 @@ fn place(world: &mut World, id: EntityId, goal: Frame, is_jump: bool) {
 fn riders(world: &World, id: EntityId) -> SmallVec<[EntityId; 8]> {
     let (space, mut riders) = (world.resource::<Space>(), SmallVec::<[EntityId; 8]>::new());
     if let Some(globe) = space.globe(id) {
-        space.grid.near(globe.center, globe.reach, |other| {
-            let is_here = |body: &Body| {
-                let is_down = || globe.altitude(body.position) < body.build.form.bound().max(ON_THE_GROUND);
-                space.globe_at(body.position).is_some_and(|nearest| nearest.id == id)
-                    && (other.kind == ThingKind::Character || body.is_grounded || is_down())
-            };
-            let is_placed = |extras: &Extras| extras.track.is_some() || (other.is_fixed && extras.parent.is_some());
-            if world.part(other.id).is_some_and(is_here) && !world.part(other.id).is_some_and(is_placed) {
-                riders.push(other.id);
-            }
-        });
+        let rides = |other: &Occupant| lies_on(world, other, globe).then_some(other.id);
+        space.grid.near(globe.center, globe.reach, |other| riders.extend(rides(other)));
     } else if let Some(Occupant { solid, .. }) = space.grid.get(id) {
-        space.grid.near(solid.center, solid.form.bound(), |other| {
-            let walker =
-                world.part::<Body>(other.id).filter(|body| other.kind == ThingKind::Character && body.is_grounded);
-            let footing =
-                walker.and_then(|body| walking::support_below(body, other.id, space, space.up(body.center())?));
-            riders.extend(footing.filter(|footing| footing.entity == id).map(|_| other.id));
-        });
+        let rides = |other: &Occupant| (footing_of(world, other) == Some(id)).then_some(other.id);
+        space.grid.near(solid.center, solid.form.bound(), |other| riders.extend(rides(other)));
     }
     riders.sort_unstable();
     riders
+}
+
+/// Whether something belongs to a planet, and has no track or mount to say where it goes.
+fn lies_on(world: &World, thing: &Occupant, globe: &Globe) -> bool {
+    let Some((body, extras)) = world.part::<Body>(thing.id).zip(world.part::<Extras>(thing.id)) else { return false };
+    let is_placed = extras.track.is_some() || (thing.is_fixed && extras.parent.is_some());
+    let is_here = world.resource::<Space>().globe_at(body.position).is_some_and(|nearest| nearest.id == globe.id);
+    let is_low = || globe.altitude(body.position) < body.build.form.bound().max(ON_THE_GROUND);
+    is_here && !is_placed && (thing.kind == ThingKind::Character || body.is_grounded || is_low())
+}
+
+/// What a character stands on.
+fn footing_of(world: &World, thing: &Occupant) -> Option<EntityId> {
+    let body = world.part::<Body>(thing.id).filter(|body| thing.kind == ThingKind::Character && body.is_grounded)?;
+    let space = world.resource::<Space>();
+    Some(walking::support_below(body, thing.id, space, space.up(body.center())?)?.entity)
 }

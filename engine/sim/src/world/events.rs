@@ -79,6 +79,11 @@ pub enum Event {
         name: String,
         data: Data,
     },
+    /// A script has added to one of its totals.
+    Counted {
+        name: String,
+        amount: f64,
+    },
     /// Which tree should play this thing may have changed.
     MindChanged(EntityId),
     /// The last event that names this departed thing has been handled.

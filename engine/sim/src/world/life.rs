@@ -21,12 +21,23 @@ pub struct Spawn {
     pub definition: Id,
     pub position: Vec3,
     pub forward: Option<Vec3>,
+    /// Which way its top points, whatever gravity says.
+    pub up: Option<Vec3>,
+    pub scale: Vec3,
     pub velocity: Vec3,
     pub team: Option<Id>,
     pub mind: Mind,
     pub spawner: Option<Id>,
     /// The player who asked for it from the palette.
     pub player: Option<PlayerId>,
+}
+
+impl Spawn {
+    /// Upright, at rest and on no side.
+    pub fn at(position: Vec3, kind: ThingKind, definition: Id) -> Self {
+        let (forward, up, velocity, team, mind, spawner, player) = Default::default();
+        Self { kind, definition, position, forward, up, scale: Vec3::ONE, velocity, team, mind, spawner, player }
+    }
 }
 
 /// Why nothing was spawned.
@@ -57,8 +68,12 @@ pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> 
 
     let current_id = catalog.current_id(spawn.kind.name(), spawn.definition).unwrap_or(spawn.definition);
     let thing = Thing { id, kind: spawn.kind, definition: current_id, team: spawn.team, spawner: spawn.spawner };
-    let mut body = Body::new(spawn.position, Quat::IDENTITY, definition.build(Vec3::ONE));
+    let mut body = Body::new(spawn.position, spawn.scale, definition.build(spawn.scale));
     stand(&mut body, definition, spawn.forward, world.resource());
+    if let Some(up) = spawn.up {
+        let forward = spawn.forward.and_then(Vec3::try_normalize);
+        body.rotation = forward.and_then(|forward| pointing(forward, up)).unwrap_or_else(|| upright(body.rotation, up));
+    }
     body.push(spawn.velocity * body.build.mass);
     let parts = Parts {
         thing,
@@ -96,10 +111,7 @@ fn stand(body: &mut Body, definition: Definition, forward: Option<Vec3>, space: 
     let gravity_up = space.up(body.position);
     let up = gravity_up.unwrap_or(body.up());
     body.rotation = match forward.and_then(Vec3::try_normalize) {
-        Some(forward) if gravity_up.is_none() && matches!(definition, Definition::Vehicle(_)) => {
-            let up = up.reject_from_normalized(forward).normalize_or(forward.any_orthonormal_vector());
-            facing(forward, up)
-        }
+        Some(forward) if gravity_up.is_none() && matches!(definition, Definition::Vehicle(_)) => pointing(forward, up),
         forward => forward.and_then(|forward| facing(forward, up)),
     }
     .unwrap_or_else(|| upright(body.rotation, up));
@@ -109,6 +121,11 @@ fn stand(body: &mut Body, definition: Definition, forward: Option<Vec3>, space: 
     if let Some(globe) = touching {
         body.position = globe.ground_at(body.position) + globe.up(body.position) * definition.clearance();
     }
+}
+
+/// The rotation that faces exactly `forward`, with its top as near to `up` as that allows.
+fn pointing(forward: Vec3, up: Vec3) -> Option<Quat> {
+    facing(forward, up.reject_from_normalized(forward).normalize_or(forward.any_orthonormal_vector()))
 }
 
 /// Moves a thing at once, and stops it.
@@ -194,9 +211,7 @@ fn file(world: &mut World, id: EntityId) {
         }
         _ => None,
     };
-    let globes = &mut world.resource_mut::<Space>().into_inner().globes;
-    let (start, end) = (globes.partition_point(|globe| globe.id < id), globes.partition_point(|globe| globe.id <= id));
-    globes.splice(start..end, globe);
+    world.resource_mut::<Space>().globes.replace(id, globe);
 }
 
 /// Brings the grid up to date with one thing. Planets and passengers are not in it.
@@ -211,15 +226,11 @@ pub fn file_occupant(world: &mut World, id: EntityId) {
     }
 }
 
-/// What never moves gets its rigid body at once: nothing else would make one.
-pub fn solidify_if_fixed(world: &mut World, id: EntityId) {
-    world.resource_scope(|world, space: Mut<Space>| {
-        with_physics(world, id, |physics, thing, body| match space.globe(id) {
-            Some(globe) => physics.solidify_scenery(globe, body),
-            None if body.is_fixed() => physics.solidify(thing, body),
-            None => {}
-        });
-    });
+/// What is fixed gets its rigid body at once, so that it can shove what sleeps when it is moved.
+fn solidify_if_fixed(world: &mut World, id: EntityId) {
+    if world.part(id).is_some_and(Body::is_fixed) {
+        with_physics(world, id, Physics::solidify);
+    }
 }
 
 /// Has everything look at its footing again, because the ground or gravity has changed.

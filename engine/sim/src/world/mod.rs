@@ -3,6 +3,7 @@
 pub mod aiming;
 pub mod arms;
 mod body;
+mod contacts;
 mod conveying;
 mod crashes;
 pub mod damage;
@@ -115,7 +116,7 @@ pub fn schedule() -> Schedule {
             ride::advance,
             grapple::reel,
             motion::drive,
-            motion::solidify_neighbours,
+            contacts::choose_rigid_bodies,
             motion::step_physics,
             motion::settle,
             conveying::convey,

@@ -2,7 +2,6 @@
 
 use bevy::ecs::prelude::*;
 use glam::Vec3;
-use smallvec::SmallVec;
 
 use super::body::limit_speed;
 use super::{
@@ -31,9 +30,9 @@ pub fn drive(
             continue;
         }
         let orders = if body.down > 0 { Orders::default() } else { orders_for(entity, seat, &roster, &controls) };
-        let (pull, pace) = (space.pull(body.center()), extras.factors.speed);
+        let pace = extras.factors.speed;
         let acceleration = match Definition::of(&content.catalog, thing) {
-            Some(Definition::Character(character)) => walking::walk(&mut body, character, pace, &orders, &space, pull),
+            Some(Definition::Character(character)) => walking::walk(&mut body, character, pace, &orders, &space),
             Some(Definition::Vehicle(turret)) if body.is_fixed() => {
                 let rest = extras.home.map_or(body.rotation, |home| home.rotation);
                 flying::swivel(&mut body, turret, &orders, rest);
@@ -49,19 +48,14 @@ pub fn drive(
             _ => {
                 let globe = space.globe_at(body.center());
                 physics.keep_footing(thing.id, &mut body, globe);
-                pull
+                space.pull(body.center())
             }
         };
         body.velocity = limit_speed(body.velocity);
         let gain = limit_speed(acceleration * DT);
-        if body.rigid.is_none() && (body.velocity != Vec3::ZERO || gain != Vec3::ZERO) {
-            if space.grid.has_pile_at(body.center()) {
-                // Things spawned in a pile pass through each other until they are out of it.
-                let velocity = limit_speed(body.velocity + gain);
-                (body.position, body.velocity) = (body.position + velocity * DT, velocity);
-            } else {
-                physics.solidify(thing, &mut body);
-            }
+        if body.rigid.is_none() {
+            body.velocity = limit_speed(body.velocity + gain);
+            continue;
         }
         physics.send(&body, gain / DT);
         if space.lean != Vec3::ZERO {
@@ -74,35 +68,6 @@ pub fn drive(
 pub fn orders_for(entity: Entity, seat: &Seat, roster: &Roster, controls: &Query<&Controls>) -> Orders {
     let giver = seat.pilot.and_then(|pilot| roster.living.get(&pilot).copied()).unwrap_or(entity);
     controls.get(giver).map(|controls| controls.orders).unwrap_or_default()
-}
-
-/// Gives a rigid body to whatever something that moves is about to touch.
-pub fn solidify_neighbours(
-    space: Res<Space>,
-    roster: Res<Roster>,
-    mut busy: ResMut<Busy>,
-    mut physics: ResMut<Physics>,
-    mut things: Query<(&Thing, &mut Body)>,
-) {
-    let mut neighbours = SmallVec::<[_; 16]>::new();
-    for entity in busy.in_order() {
-        let Some((_, body)) =
-            things.get(entity).ok().filter(|(_, body)| body.rigid.is_some() && body.velocity != Vec3::ZERO)
-        else {
-            continue;
-        };
-        let reach = body.build.form.bound() + body.velocity.length() * DT * 2.0;
-        space.grid.near(body.center(), reach, |other| neighbours.push(other.id));
-        neighbours.sort_unstable();
-        for other in neighbours.drain(..).filter_map(|id| roster.living.get(&id)) {
-            if let Ok((thing, mut body)) = things.get_mut(*other)
-                && body.rigid.is_none()
-                && !space.grid.has_pile_at(body.center())
-            {
-                physics.solidify(thing, &mut body);
-            }
-        }
-    }
 }
 
 /// Steps Rapier, and rouses what it has shoved.
@@ -123,7 +88,7 @@ pub fn step_physics(
     }
 }
 
-/// Takes Rapier's poses, lifts them out of the ground, and files them in the grid.
+/// Takes Rapier's poses or moves things on without it, lifts them out of the ground, and files them in the grid.
 pub fn settle(
     content: Res<Content>,
     physics: Res<Physics>,
@@ -145,6 +110,9 @@ pub fn settle(
             }
         }
         let velocity_before = body.velocity;
+        if body.rigid.is_none() {
+            body.position += velocity_before * DT;
+        }
         let is_asleep = !body.is_fixed() && physics.receive(&mut body);
         let definition = Definition::of(&content.catalog, thing);
         match definition {

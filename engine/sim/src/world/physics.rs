@@ -7,6 +7,7 @@
 use bevy::ecs::prelude::*;
 use bevy_rapier3d::rapier::prelude::*;
 use glam::{Quat, Vec3};
+use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_kinds::EntityId;
 
 use super::body::TOP_SPEED;
@@ -20,10 +21,16 @@ const FOOTINGS: Group = Group::GROUP_3;
 /// A slab is moved once its prop has gone this far across it, since each move wakes the prop.
 const FOOTING_SLACK: f32 = 0.25;
 const FOOTING_HALF_DEPTH: f32 = 1.0;
+/// A piece of scenery's `user_data` is its index plus this, which no thing's id reaches.
+const SCENERY: u128 = 1 << 64;
 
 /// The rigid bodies of a match. A body's `user_data` is its thing's id.
 #[derive(Resource)]
-pub struct Physics(pub PhysicsWorld);
+pub struct Physics {
+    pub world: PhysicsWorld,
+    /// The pieces of scenery that each planet's body holds.
+    scenery: FxHashMap<RigidBodyHandle, FxHashSet<u32>>,
+}
 
 impl Default for Physics {
     fn default() -> Self {
@@ -32,7 +39,19 @@ impl Default for Physics {
         world.integration_parameters.dt = DT;
         world.integration_parameters.normalized_max_linear_velocity = TOP_SPEED;
         world.integration_parameters.num_solver_iterations = 2;
-        Self(world)
+        world.into()
+    }
+}
+
+impl From<PhysicsWorld> for Physics {
+    fn from(world: PhysicsWorld) -> Self {
+        let mut scenery = FxHashMap::<_, FxHashSet<_>>::default();
+        for (_, collider) in world.colliders.iter() {
+            if let Some((planet, piece)) = collider.parent().zip(collider.user_data.checked_sub(SCENERY)) {
+                scenery.entry(planet).or_default().insert(piece as u32);
+            }
+        }
+        Self { world, scenery }
     }
 }
 
@@ -63,34 +82,38 @@ impl Physics {
             ),
         };
         let rigid = rigid.pose(pose(body)).linvel(body.velocity).angvel(body.spin).user_data(thing.id.0.into());
-        body.rigid = Some(self.0.insert(rigid, collider).0);
+        body.rigid = Some(self.world.insert(rigid, collider).0);
     }
 
-    /// Gives a planet one fixed body that holds all its scenery.
-    pub fn solidify_scenery(&mut self, globe: &Globe, body: &mut Body) {
-        if body.rigid.is_some() || globe.scenery().is_empty() {
-            return;
+    /// Adds a piece of a planet's scenery to the one fixed body that holds all that has been touched so far.
+    pub fn solidify_scenery(&mut self, globe: &Globe, piece: u32, body: &mut Body) {
+        let holder = || RigidBodyBuilder::fixed().translation(globe.center).user_data(globe.id.0.into());
+        let rigid = *body.rigid.get_or_insert_with(|| self.world.insert_body(holder()));
+        let solid = globe.piece(piece);
+        if self.world.bodies.contains(rigid)
+            && self.scenery.entry(rigid).or_default().insert(piece)
+            && let Some(shape) = solid.form.shared()
+        {
+            let collider = ColliderBuilder::new(shape)
+                .position(Pose::from_parts(solid.center, solid.rotation))
+                .collision_groups(groups(SOLIDS, Group::ALL))
+                .user_data(SCENERY + u128::from(piece));
+            self.world.insert_collider(collider, Some(rigid));
         }
-        let rigid =
-            self.0.insert_body(RigidBodyBuilder::fixed().translation(globe.center).user_data(globe.id.0.into()));
-        for (solid, shape) in globe.scenery().iter().filter_map(|solid| Some((solid, solid.form.shared()?))) {
-            let collider = ColliderBuilder::new(shape).position(Pose::from_parts(solid.center, solid.rotation));
-            self.0.insert_collider(collider.collision_groups(groups(SOLIDS, Group::ALL)), Some(rigid));
-        }
-        body.rigid = Some(rigid);
     }
 
     /// Takes a thing's rigid body away.
     pub fn dissolve(&mut self, body: &mut Body) {
         if let Some(rigid) = body.rigid.take() {
-            self.0.remove_body(rigid);
+            self.world.remove_body(rigid);
+            self.scenery.remove(&rigid);
         }
         self.remove_footing(body);
     }
 
     /// Brings the rigid body into line with `body`, under this acceleration.
     pub fn send(&mut self, body: &Body, acceleration: Vec3) {
-        let Some(rigid) = body.rigid.and_then(|handle| self.0.bodies.get_mut(handle)) else { return };
+        let Some(rigid) = body.rigid.and_then(|handle| self.world.bodies.get_mut(handle)) else { return };
         let has_changed = *rigid.position() != pose(body) || rigid.linvel() != body.velocity;
         if has_changed {
             rigid.set_position(pose(body), true);
@@ -102,7 +125,7 @@ impl Physics {
 
     /// Moves the rigid body of something that is being carried. Unless it jumps, what is fixed shoves what it meets.
     pub fn convey(&mut self, body: &Body, is_jump: bool) {
-        let Some(rigid) = body.rigid.and_then(|handle| self.0.bodies.get_mut(handle)) else { return };
+        let Some(rigid) = body.rigid.and_then(|handle| self.world.bodies.get_mut(handle)) else { return };
         if is_jump || !body.is_fixed() {
             return rigid.set_position(pose(body), true);
         }
@@ -112,14 +135,14 @@ impl Physics {
 
     /// A sleeping body takes no notice of a change in the forces on it.
     pub fn wake(&mut self, body: &Body) {
-        if let Some(rigid) = body.rigid.and_then(|handle| self.0.bodies.get_mut(handle)) {
+        if let Some(rigid) = body.rigid.and_then(|handle| self.world.bodies.get_mut(handle)) {
             rigid.wake_up(true);
         }
     }
 
     /// Reads the outcome of a step back into `body`, and says whether Rapier has let it fall asleep.
     pub fn receive(&self, body: &mut Body) -> bool {
-        let Some(rigid) = body.rigid.and_then(|handle| self.0.bodies.get(handle)) else { return false };
+        let Some(rigid) = body.rigid.and_then(|handle| self.world.bodies.get(handle)) else { return false };
         (body.position, body.rotation) = (rigid.translation(), *rigid.rotation());
         (body.velocity, body.spin) = (rigid.linvel(), rigid.angvel());
         rigid.is_sleeping()
@@ -130,13 +153,13 @@ impl Physics {
         let Some(globe) = globe else { return self.remove_footing(body) };
         let ground = globe.ground_at(body.center());
         let top = |slab: &Collider| slab.position().transform_point(Vec3::Y * FOOTING_HALF_DEPTH);
-        let slab = body.footing.and_then(|handle| self.0.colliders.get(handle));
+        let slab = body.footing.and_then(|handle| self.world.colliders.get(handle));
         if slab.is_some_and(|slab| top(slab).distance(ground) < FOOTING_SLACK) {
             return;
         }
         let normal = globe.surface.normal(globe.up(ground));
         let place = Pose::from_parts(ground - normal * FOOTING_HALF_DEPTH, Quat::from_rotation_arc(Vec3::Y, normal));
-        match body.footing.and_then(|handle| self.0.colliders.get_mut(handle)) {
+        match body.footing.and_then(|handle| self.world.colliders.get_mut(handle)) {
             Some(slab) => slab.set_position(place),
             None => {
                 let half_width = body.build.form.bound() + 1.0;
@@ -146,32 +169,32 @@ impl Physics {
                     .collision_groups(groups(FOOTINGS, LOOSE_PROPS))
                     .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
                     .user_data(id.0.into());
-                body.footing = Some(self.0.insert_collider(slab, None));
+                body.footing = Some(self.world.insert_collider(slab, None));
             }
         }
     }
 
     pub fn step(&mut self) {
-        if !self.0.bodies.is_empty() {
-            self.0.step_with_events(&OwnFootingOnly, &());
+        if !self.world.bodies.is_empty() {
+            self.world.step_with_events(&OwnFootingOnly, &());
         }
     }
 
     /// The things that the last step set in motion or left so.
     pub fn moving(&self) -> impl Iterator<Item = EntityId> {
-        self.0.active_bodies().map(|(_, rigid)| EntityId(rigid.user_data as u64))
+        self.world.active_bodies().map(|(_, rigid)| EntityId(rigid.user_data as u64))
     }
 
     /// Whether a step has moved the rigid body away from `body`.
     pub fn has_displaced(&self, body: &Body) -> bool {
-        body.rigid.and_then(|handle| self.0.bodies.get(handle)).is_some_and(|rigid| {
+        body.rigid.and_then(|handle| self.world.bodies.get(handle)).is_some_and(|rigid| {
             rigid.translation().distance_squared(body.position) > 1e-6 || rigid.angvel() != body.spin
         })
     }
 
     fn remove_footing(&mut self, body: &mut Body) {
         if let Some(slab) = body.footing.take() {
-            self.0.remove_collider(slab);
+            self.world.remove_collider(slab);
         }
     }
 }

@@ -8,7 +8,7 @@ use starloom_kinds::{EntityId, Id, Mode, Placement};
 use starloom_loader::Catalog;
 
 use super::life::{self, Spawn};
-use super::{Body, Content, Definition, Lookup, Match, Mind, Roster, Thing, mounts};
+use super::{Body, Content, Definition, Lookup, Match, Roster, Thing, mounts};
 use crate::ThingKind;
 
 /// What one entry of a mode's `placed` asks for.
@@ -117,11 +117,9 @@ pub fn stand_on_new_planets(world: &mut World) {
 }
 
 fn spawn(world: &mut World, placing: &Placing, spawner: Option<Id>) -> Option<EntityId> {
-    let &Placing { kind, definition, position, team, .. } = placing;
-    let (velocity, mind) = (Vec3::ZERO, Mind::default());
-    let spawn = Spawn { kind, definition, position, forward: None, velocity, team, mind, spawner, player: None };
-    let id = life::spawn_bare(world, spawn).ok()?;
-    change(world, id, &Placing { rotation: None, scale: Vec3::ONE, ..*placing }, placing);
+    let &Placing { kind, definition, position, scale, team, .. } = placing;
+    let id = life::spawn_bare(world, Spawn { scale, team, spawner, ..Spawn::at(position, kind, definition) }).ok()?;
+    change(world, id, &Placing { rotation: None, ..*placing }, placing);
     mounts::follow_definition(world, id);
     Some(id)
 }

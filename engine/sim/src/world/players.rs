@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
-use glam::Vec3;
 use starloom_kinds::{EntityId, Id, Weapon};
 
 use super::life::{self, Spawn};
-use super::{Arms, Body, Content, Controls, Cues, Definition, Event, Events, Extras, Lookup, Mind, Trigger, seats};
+use super::{Arms, Body, Content, Controls, Cues, Definition, Event, Events, Extras, Lookup, Trigger, seats};
 use crate::{Command, MapRequest, Mark, Orders, PlayerId, Widget, is_in_reach};
 
 /// What scripts show, by the pack that set it and its key. It is hidden while that pack is absent.
@@ -148,12 +147,9 @@ pub fn obey(world: &mut World, player: PlayerId, command: &Command) {
         (&Command::Equip(weapon), Some(id)) if mode.palette => _ = equip(world, id, weapon),
         (&Command::Spawn { kind, definition, position, team }, _) if mode.palette && is_in_reach(position) => {
             let forward = entity.and_then(|id| world.part::<Body>(id)).map(Body::forward);
-            let (velocity, mind, player) = (Vec3::ZERO, Mind::default(), Some(player));
+            let spawn = Spawn { forward, team, player: Some(player), ..Spawn::at(position, kind, definition) };
             // The definition may have gone since the palette was drawn, and then there is nothing to do.
-            _ = life::spawn(
-                world,
-                Spawn { kind, definition, position, forward, velocity, team, mind, spawner: None, player },
-            );
+            _ = life::spawn(world, spawn);
         }
         _ => {}
     }

@@ -64,8 +64,7 @@ fn is_free(foot: Vec3, up: Vec3, Room { radius, height }: Room, space: &Space) -
     let spine = (0..=steps as u32).map(|step| low + up * span * step as f32 / steps);
     let mut is_free = true;
     space.obstacles_near(space.globe_at(foot), low, span + radius, |_, solid| {
-        is_free &=
-            spine.clone().all(|point| solid.nearest(point).is_none_or(|nearest| nearest.distance(point) >= radius));
+        is_free &= !spine.clone().any(|point| solid.is_within(point, radius));
     });
     is_free
 }

@@ -23,13 +23,6 @@ pub struct Thing {
     pub spawner: Option<Id>,
 }
 
-impl Thing {
-    /// Whether `team` is a side, and not this one's.
-    pub fn is_enemy_of(&self, team: Option<Id>) -> bool {
-        team.is_some() && team != self.team
-    }
-}
-
 /// The orders in force, and the person who gives them, if one does.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Controls {

@@ -19,8 +19,8 @@ const TURN_RATE: f32 = 16.0;
 const STEP_DOWN: f32 = 0.3;
 
 /// Obeys `orders` for one tick, and returns the acceleration that gravity adds. `pace` multiplies its speed.
-pub fn walk(body: &mut Body, character: &Character, pace: f32, orders: &Orders, space: &Space, pull: Vec3) -> Vec3 {
-    let gravity_up = space.up(body.center());
+pub fn walk(body: &mut Body, character: &Character, pace: f32, orders: &Orders, space: &Space) -> Vec3 {
+    let (pull, gravity_up) = space.pull_and_up(body.center());
     let up = gravity_up.unwrap_or(body.up());
     let speed = (character.speed * pace).min(TOP_SPEED);
     // At the top of a loop, the floor has nothing to hold it with.

@@ -60,6 +60,7 @@ local function decide(game: Game, winner: string, how: "conquest" | "clock")
 	if memory.phase == "playing" then
 		memory.phase, memory.deadline = "over", game.time + game.params.closing_seconds
 		memory.winner, memory.won_by = winner, how
+		game:count(`won by {how}`)
 		game:emit("decided", { team = winner, by = how })
 	end
 end

@@ -56,8 +56,11 @@ function battle.count_loss(game: Game, victim: Entity, killer: Entity?)
 		return
 	end
 	if not victim:has_tag("fleet_turret") then
+		local crashes = if battle.is_rock(killer) then 1 else 0
 		state.ships_lost += 1
-		state.lost_on_rocks += if battle.is_rock(killer) then 1 else 0
+		state.lost_on_rocks += crashes
+		game:count("ships lost")
+		game:count("ships lost on rocks", crashes)
 	end
 	local scorer = seats.of_ship(game, killer)
 	if scorer then

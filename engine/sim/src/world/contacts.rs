@@ -1,0 +1,91 @@
+//! Chooses what Rapier has to know of: only what is about to touch something. All else moves by plain sums.
+
+use bevy::ecs::prelude::*;
+use glam::Vec3;
+use starloom_kinds::EntityId;
+
+use super::{Body, Busy, DT, Physics, Roster, Seat, Thing};
+use crate::ThingKind;
+use crate::space::Space;
+
+/// A rigid body is kept until everything is this much further off than when it was made, so that it is not made and
+/// dropped in every other tick.
+const LINGER: f32 = 0.5;
+
+/// What one tick needs. It is kept only for its memory.
+#[derive(Default)]
+pub struct Needs {
+    things: Vec<EntityId>,
+    /// Each with its planet.
+    scenery: Vec<(EntityId, u32)>,
+    /// What has a rigid body, and nothing in reach.
+    loners: Vec<(EntityId, Entity)>,
+}
+
+impl Needs {
+    /// Adds whatever a moving thing may touch in this tick, and the thing itself if there is any.
+    fn add(&mut self, entity: Entity, thing: &Thing, body: &Body, space: &Space) {
+        let (center, has_body) = (body.center(), body.rigid.is_some());
+        let reach = body.build.form.bound() + body.velocity.length() * DT * 2.0 + if has_body { LINGER } else { 0.0 };
+        let has_company = space.grid.any_near(center, reach, |other| other.obstructs(thing.id));
+        // Things spawned in a pile pass through each other until they are out of it.
+        if has_company && !has_body && space.grid.has_pile_at(center) {
+            return;
+        }
+        if has_company {
+            space.grid.near(center, reach, |other| self.things.extend(other.obstructs(thing.id).then_some(other.id)));
+        }
+        let scenery_before = self.scenery.len();
+        for globe in space.globes.near(center, reach).filter(|_| !body.is_fixed()) {
+            let touched = globe.scenery_near(center, reach).filter(|(_, solid)| solid.is_within(center, reach));
+            self.scenery.extend(touched.map(|(piece, _)| (globe.id, piece)));
+        }
+        // A loose prop tumbles on the ground, which takes real contacts.
+        if has_company || self.scenery.len() > scenery_before || thing.kind == ThingKind::Prop {
+            self.things.push(thing.id);
+        } else if has_body && !body.is_fixed() {
+            self.loners.push((thing.id, entity));
+        }
+    }
+}
+
+/// Gives rigid bodies to what may touch in this tick, and takes them from walkers and ships that are in the clear.
+pub fn choose_rigid_bodies(
+    space: Res<Space>,
+    roster: Res<Roster>,
+    mut busy: ResMut<Busy>,
+    mut physics: ResMut<Physics>,
+    mut things: Query<(&Thing, &mut Body, &Seat)>,
+    mut needs: Local<Needs>,
+) {
+    for entity in busy.in_order() {
+        let Ok((thing, body, seat)) = things.get(entity) else { continue };
+        if body.velocity != Vec3::ZERO && seat.aboard.is_none() && !body.is_ghost {
+            needs.add(entity, thing, body, &space);
+        }
+    }
+    let Needs { things: wanted, scenery, loners } = &mut *needs;
+    // Rapier's results depend on the order in which it is filled.
+    wanted.sort_unstable();
+    wanted.dedup();
+    scenery.sort_unstable();
+    for (_, entity) in loners.drain(..).filter(|(id, _)| wanted.binary_search(id).is_err()) {
+        if let Ok((_, mut body, _)) = things.get_mut(entity) {
+            physics.dissolve(&mut body);
+        }
+    }
+    for &entity in wanted.drain(..).filter_map(|id| roster.living.get(&id)) {
+        if let Ok((thing, mut body, _)) = things.get_mut(entity)
+            && body.rigid.is_none()
+            && !space.grid.has_pile_at(body.center())
+        {
+            physics.solidify(thing, &mut body);
+        }
+    }
+    for (planet, piece) in scenery.drain(..) {
+        let found = roster.living.get(&planet).and_then(|&entity| things.get_mut(entity).ok());
+        if let Some(((_, mut body, _), globe)) = found.zip(space.globe(planet)) {
+            physics.solidify_scenery(globe, piece, &mut body);
+        }
+    }
+}
