@@ -12,11 +12,18 @@ use crate::settings::Settings;
 const SLOW: f32 = 1.0 / 24.0;
 /// They must get as short as this to count as quick again, so that effects do not flicker on and off.
 const QUICK: f32 = 1.0 / 36.0;
+/// The fractions of the window's width that low quality may draw the scene at.
+const RESOLUTIONS: [f32; 4] = [1.0, 0.75, 0.625, 0.5];
+/// It takes the next smaller when frames take longer than this, and goes back once they are [`QUICK`].
+const TOO_SLOW: f32 = 1.0 / 22.0;
+/// Frames between two such steps, in which the last one's effect shows.
+const SETTLING: u32 = 20;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Pace>().add_systems(First, |time: Res<Time<Real>>, mut pace: ResMut<Pace>| {
-        pace.record(time.delta_secs());
-    });
+    // A screenshot is the same on every machine.
+    let is_played = |launch: Res<Launch>| launch.screenshot.is_none();
+    let record = |time: Res<Time<Real>>, mut pace: ResMut<Pace>| pace.record(time.delta_secs());
+    app.init_resource::<Pace>().add_systems(First, record.run_if(is_played));
 }
 
 /// Starts at the quality that was asked for, else the one last chosen, else the one that suits the graphics card.
@@ -44,14 +51,34 @@ pub struct Pace {
     /// Whether optional effects should be thinned.
     pub is_slow: bool,
     /// Seconds a frame, smoothed.
-    pub frame: f32,
+    frame: f32,
+    /// A place in [`RESOLUTIONS`], and for how many frames it has held.
+    step: usize,
+    held: u32,
 }
 
 impl Pace {
+    /// The fraction of the window's width that the scene should be drawn at, at low quality.
+    pub fn resolution(&self) -> f32 {
+        RESOLUTIONS[self.step]
+    }
+
+    /// What multiplies the distances at which things are simplified or left out.
+    pub fn sight(&self) -> f32 {
+        if self.is_slow { 0.7 * self.resolution() } else { 1.0 }
+    }
+
     fn record(&mut self, seconds: f32) {
         // One long hitch, such as a shader being compiled, says little about the frames to come.
-        self.frame += (seconds.min(0.25) - self.frame) * 0.05;
-        self.is_slow = self.frame > if self.is_slow { QUICK } else { SLOW };
+        self.frame += (seconds.min(0.15) - self.frame) * 0.08;
+        self.is_slow = self.step > 0 || self.frame > if self.is_slow { QUICK } else { SLOW };
+        self.held = self.held.saturating_add(1);
+        // A step up is tried less eagerly, since it may have to be taken back.
+        if self.frame > TOO_SLOW && self.held > SETTLING && self.step + 1 < RESOLUTIONS.len() {
+            (self.step, self.held) = (self.step + 1, 0);
+        } else if self.frame < QUICK && self.held > 4 * SETTLING && self.step > 0 {
+            (self.step, self.held) = (self.step - 1, 0);
+        }
     }
 }
 
@@ -68,8 +95,21 @@ mod tests {
         };
         assert!(!after(100, 1.0 / 60.0));
         assert!(!after(1, 3.0));
-        assert!(after(100, 1.0 / 15.0));
+        assert!(after(100, 1.0 / 23.0));
         assert!(after(100, 1.0 / 30.0));
         assert!(!after(100, 1.0 / 60.0));
+    }
+
+    #[test]
+    fn the_scene_shrinks_only_as_far_as_it_must_and_grows_back() {
+        let mut pace = Pace::default();
+        let mut settled = |fixed: f32, pixels: f32| {
+            (0..1000).for_each(|_| pace.record(fixed + pixels * pace.resolution().powi(2)));
+            pace.resolution()
+        };
+        assert_eq!(settled(0.01, 0.02), 1.0);
+        assert_eq!(settled(0.01, 0.05), 0.75);
+        assert_eq!(settled(0.1, 0.05), 0.5);
+        assert_eq!(settled(0.01, 0.01), 1.0);
     }
 }

@@ -14,7 +14,7 @@ use crate::stage::{MainCamera, Stage};
 
 /// As many as `environment.wgsl` has room for.
 const LAMPS: usize = 16;
-/// So many of them are lit at low quality.
+/// So many of them are lit at low quality, as `light.wgsl` also has it.
 const LOW_QUALITY_LAMPS: usize = 8;
 /// A lamp whose reach spans less than this angle, in radians, lights too little of the picture to be worth it.
 const SMALLEST_POOL: f32 = 0.03;

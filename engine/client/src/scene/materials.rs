@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError};
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::{ShaderRef, load_shader_library};
+use bevy_egui::render::EGUI_SHADER_HANDLE;
 
 use super::lighting::{Globe, Lighting};
 
@@ -22,6 +23,7 @@ const OVER_AIR: f32 = 1e5;
 
 pub fn plugin(app: &mut App) {
     load_internal_asset!(app, QUICK, "shaders/quick.wgsl", Shader::from_wgsl);
+    load_internal_asset!(app, EGUI_SHADER_HANDLE, "shaders/interface.wgsl", Shader::from_wgsl);
     load_shader_library!(app, "shaders/light.wgsl");
     load_shader_library!(app, "shaders/environment.wgsl");
     embedded_asset!(app, "shaders/solid.wgsl");

@@ -25,7 +25,7 @@ const REACH: f32 = 1.6;
 /// Radians a second.
 const WIND: f64 = 0.012;
 const RING_BANDS: u32 = 13;
-const RING_SEGMENTS: u32 = 80;
+const RING_SEGMENTS: u32 = 56;
 
 /// A cloud further away than this many times its size would be a speck, and is left out.
 const CLOUD_SIGHT: f32 = 45.0;

@@ -24,9 +24,9 @@ pub use self::patch::triangles;
 use self::scenery::Groves;
 use super::facets::Facets;
 use super::lighting::{Globe, Lighting};
-
 use super::materials::{Air, Finish, Solid};
 use super::{Changes, Step, pictures, shown_if};
+use crate::quality::Pace;
 use crate::stage::Stage;
 
 /// A patch that has been out of sight for this many frames is dropped.
@@ -161,7 +161,7 @@ fn follow_view(stage: Res<Stage>, changes: Res<Changes>, mut planets: ResMut<Pla
 
 fn show_ground(
     mut commands: Commands,
-    lighting: Res<Lighting>,
+    (lighting, pace): (Res<Lighting>, Res<Pace>),
     mut planets: ResMut<Planets>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut visibilities: Query<&mut Visibility>,
@@ -174,7 +174,7 @@ fn show_ground(
             let entity = known.unwrap_or_else(|| drawn.spawn_ground(patches, &mut commands, &mut meshes));
             drawn.patches.insert(id, (entity, 0));
         };
-        if let Some(segments) = patch::afar_segments(eye, &drawn.surface) {
+        if let Some(segments) = patch::afar_segments(eye / pace.sight().max(0.5), &drawn.surface) {
             show(drawn, segments as u64, &patch::afar(segments));
         } else {
             patch::in_sight(eye, &drawn.surface).into_iter().for_each(|patch| show(drawn, patch.id, &[patch]));

@@ -112,7 +112,7 @@ pub fn show(
     mut visibilities: Query<&mut Visibility>,
 ) {
     let tint = Tint::new(color::of_team(&stage, None), 0.0, 0.0);
-    let sight = SIGHT[usize::from(*quality == Quality::Low)] * if pace.is_slow { 0.6 } else { 1.0 };
+    let sight = SIGHT[usize::from(*quality == Quality::Low)] * pace.sight().max(0.45);
     for drawn in planets.0.values_mut() {
         let stale = drawn.groves.take_if(|groves| {
             changes.any()

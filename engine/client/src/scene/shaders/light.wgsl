@@ -2,7 +2,7 @@
 #define_import_path starloom::light
 
 #import bevy_pbr::mesh_view_bindings::view
-#import starloom::environment::{Globe, environment, SUNSET, sunlight, dusk, air_light, tone}
+#import starloom::environment::{Globe, Lamp, environment, SUNSET, sunlight, dusk, air_light, tone}
 
 struct Paint {
     globe: Globe,
@@ -118,16 +118,31 @@ fn ring_color(spot: Spot, color: vec4f) -> vec4f {
     return vec4f(beyond_sky(color.rgb * light, spot.globe), color.a);
 }
 
+fn lamp_light(lamp: Lamp, position: vec3f, normal: vec3f) -> vec3f {
+    let offset = lamp.position - position;
+    let range = length(offset) + 0.001;
+    let falloff = saturate(1.0 - range / max(lamp.reach, 0.001));
+    return lamp.color * falloff * falloff * saturate(0.4 + 0.6 * dot(normal, offset) / range);
+}
+
 // The light of the lamps, shots and flashes nearby.
 fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
     var light = vec3f(0.0);
+#ifdef HIGH_QUALITY
     for (var index = 0u; index < environment.lamp_count; index++) {
-        let lamp = environment.lamps[index];
-        let offset = lamp.position - position;
-        let range = length(offset) + 0.001;
-        let falloff = saturate(1.0 - range / lamp.reach);
-        light += lamp.color * falloff * falloff * saturate(0.4 + 0.6 * dot(normal, offset) / range);
+        light += lamp_light(environment.lamps[index], position, normal);
     }
+#else
+    // A software renderer takes ten times as long over these in a loop. Those that are not lit are black.
+    light += lamp_light(environment.lamps[0], position, normal);
+    light += lamp_light(environment.lamps[1], position, normal);
+    light += lamp_light(environment.lamps[2], position, normal);
+    light += lamp_light(environment.lamps[3], position, normal);
+    light += lamp_light(environment.lamps[4], position, normal);
+    light += lamp_light(environment.lamps[5], position, normal);
+    light += lamp_light(environment.lamps[6], position, normal);
+    light += lamp_light(environment.lamps[7], position, normal);
+#endif
     return light;
 }
 

@@ -16,7 +16,7 @@ pub use self::shots::{ShotBodies, place_shot};
 use super::lighting::Lighting;
 use super::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
 use super::{Changes, Step, color, shown_if, smoothstep};
-use crate::quality::Quality;
+use crate::quality::{Pace, Quality};
 use crate::stage::{Cued, Stage};
 
 /// Seconds for which a hit shows.
@@ -210,7 +210,7 @@ fn dress(mut commands: Commands, mut wardrobe: Wardrobe, mut figures: Query<(Ent
 
 fn pose(
     (stage, changes): (Res<Stage>, Res<Changes>),
-    (lighting, quality): (Res<Lighting>, Res<Quality>),
+    (lighting, quality, pace): (Res<Lighting>, Res<Quality>, Res<Pace>),
     mut last_time: Local<f64>,
     mut figures: Query<(&mut Figure, &mut Posture, &mut Transform, &mut Visibility, &mut Tint), Without<Corpse>>,
 ) {
@@ -228,7 +228,7 @@ fn pose(
         let is_outside = thing.aboard.is_none_or(is_seat_open) && stage.eyes != Some(thing.id);
         visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting, SIGHT[grade])));
         let range = pose.translation.distance(lighting.eye.translation);
-        posture.is_afar = thing.pose.is_none() && range > DETAIL[grade] * figure.size();
+        posture.is_afar = thing.pose.is_none() && range > DETAIL[grade] * pace.sight() * figure.size();
         posture.recoil = (posture.recoil - stage.delta * 7.0).max(0.0);
         gait::stride(&mut posture, &thing, figure.size(), seconds);
         if let Some(look) = &figure.look {
