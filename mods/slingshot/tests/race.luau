@@ -29,3 +29,18 @@ test("every rival gets round a lap", function(t)
 	local last = race.standings(game)[6]
 	assert(race.lap(game, last) == 2, `the last has passed only {last.memory.passed} gates`)
 end)
+
+test("a player who is first through every gate sees each lap, and wins", function(t)
+	local game = t:start("race", { seed = 1, players = 1, choices = { course = "slingshot:hairpin" } })
+	local racer = game:controlled(1)
+	for lap = 1, game.memory.laps do
+		t:run { ticks = 6 }
+		local status = game:shown("status", 1)
+		assert(status[2].args.lap == lap, `the HUD says lap {status[2].args.lap} in lap {lap}`)
+		for _, gate in game.memory.gates do
+			racer:teleport(gate.position)
+			t:run { ticks = 2 }
+		end
+	end
+	assert(game.result and game.result.winner == racer.team, "the player should have won")
+end)

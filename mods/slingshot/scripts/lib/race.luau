@@ -14,6 +14,8 @@ function race.lay_course(game: Game)
 		gates[index] = game:spawn("prop", if index == #points then "finish" else "gate", {
 			position = places.vector(point),
 			forward = places.vector(after) - places.vector(before),
+			up = vector.create(0, 1, 0),
+			scale = course.gate_size,
 		})
 	end
 	game.memory.gates, game.memory.laps = gates, course.laps
