@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use starloom_kinds::{EntityId, Id, Kind, Mode};
+use starloom_kinds::{Id, Kind, Mode};
 use starloom_loader::Catalog;
-use starloom_sim::{Command, Cue, Outcome, PlayerId, PlayerView, Report, Save, Setup, Sim, ThingKind, ThingView};
+use starloom_sim::{Command, Cue, Outcome, PlayerId, PlayerView, Report, Save, Setup, Sim};
 
 use crate::app::give_up;
 use crate::clock::Clock;
@@ -23,9 +23,6 @@ pub const TICKS_A_SECOND: u64 = starloom_sim::TICKS_PER_SECOND as u64;
 const TICK: f32 = 1.0 / TICKS_A_SECOND as f32;
 /// Once a frame's ticks have taken this long, the match slows down so that the window stays usable.
 const TICK_BUDGET: Duration = Duration::from_millis(50);
-/// Agents within this many metres of the player are captioned, up to this many of them.
-const CAPTION_REACH: f32 = 32.0;
-const MOST_CAPTIONS: usize = 24;
 
 pub fn plugin(app: &mut App) {
     let steps = (Step::Reload, Step::Begin, Step::Prepare, Step::Turn, Step::Command, Step::Advance);
@@ -97,8 +94,6 @@ pub struct Sight {
     pub outcome: Option<Outcome>,
     /// Whether the match's mode has gone.
     pub is_dormant: bool,
-    /// The running branch of each agent nearby.
-    pub doing: Vec<(EntityId, String)>,
 }
 
 impl Sight {
@@ -260,19 +255,8 @@ fn observe(
         }
         return *sight = default();
     }
-    let player = sim.player(ME);
-    (stage.player, stage.mode) = (player.entity, Some(sim.setup().mode));
-    let (setup, outcome) = (Some(sim.setup()), sim.outcome());
+    let (player, setup) = (sim.player(ME), sim.setup());
+    (stage.player, stage.mode) = (player.entity, Some(setup.mode));
     let team = stage.steered().map_or(sight.team, |body| body.team);
-    *sight = Sight { player, team, setup, outcome, is_dormant: sim.is_dormant(), doing: captions(sim, &stage) };
-}
-
-fn captions(sim: &Sim, stage: &Stage) -> Vec<(EntityId, String)> {
-    let Some(body) = stage.steered() else { return Vec::new() };
-    let distance = |thing: &ThingView| thing.position.distance(body.position);
-    let is_agent = |thing: &&ThingView| matches!(thing.kind, ThingKind::Character | ThingKind::Vehicle);
-    let mut agents: Vec<_> = stage.current.things.iter().filter(is_agent).collect();
-    agents.retain(|agent| distance(agent) < CAPTION_REACH);
-    agents.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-    agents.iter().take(MOST_CAPTIONS).filter_map(|agent| Some((agent.id, sim.doing(agent.id)?))).collect()
+    *sight = Sight { player, team, setup: Some(setup), outcome: sim.outcome(), is_dormant: sim.is_dormant() };
 }

@@ -1,4 +1,5 @@
-//! Over the heads of things nearby: their health, and what they are doing. In a crowd the nearest get the room.
+//! Over the heads of things nearby: their health, and in free play what they are doing. In a crowd the nearest get
+//! the room.
 
 use bevy::prelude::{NonSend, Res, ResMut, Vec3};
 use bevy_egui::egui::{Painter, Pos2, Rect, vec2};
@@ -8,7 +9,7 @@ use super::fraction;
 use super::lens::{Lens, top};
 use crate::camera::Rig;
 use crate::controls::Marked;
-use crate::session::{Session, Sight};
+use crate::session::Session;
 use crate::stage::Stage;
 use crate::ui::theme::{self, ACCENT, TEXT};
 use crate::ui::{Gui, parts};
@@ -20,20 +21,24 @@ const MOST_BARS: usize = 24;
 /// Only the nearest have a bar while they are unhurt, or a caption.
 const MOST_FULL_BARS: usize = 8;
 const MOST_CAPTIONS: usize = 6;
+/// Metres within which an agent says what it is doing.
+const CAPTION_REACH: f32 = 32.0;
 
 pub fn draw(
     (gui, words): (Res<Gui>, Res<Words>),
-    (stage, sight, rig, marked): (Res<Stage>, Res<Sight>, Res<Rig>, Res<Marked>),
+    (stage, rig, marked): (Res<Stage>, Res<Rig>, Res<Marked>),
     session: NonSend<Session>,
     mut lens: ResMut<Lens>,
 ) {
     let Some(sim) = &session.sim else { return };
+    // In a game, the name of a branch would give the enemy's mind away, and in no language of the player's.
+    let is_free_play = stage.steered().is_some() && stage.mode().is_some_and(|mode| mode.palette);
     let mut captions = 0;
     for (thing, at) in noted(&stage, &rig, &lens) {
         let (top, is_target) = (top(&stage, thing), rig.target == Some(thing.id));
         let width = lens.size(1.1, top).clamp(if is_target { 36.0 } else { 22.0 }, 48.0);
         if marked.is_some_and(|quarry| quarry.id == thing.id)
-            || !is_in_sight(sim, &stage, lens.eye(), top)
+            || is_behind_ground(sim, lens.eye(), top)
             || !lens.claim(Rect::from_center_size(at - vec2(0.0, 2.0), vec2(width, 7.0)))
         {
             continue;
@@ -44,9 +49,10 @@ pub fn draw(
         }
         gauges(&painter, at, width, thing, &stage);
         let name = is_target.then(|| words.name(thing.kind.name(), thing.definition));
-        let doing = sight.doing.iter().find(|(id, _)| *id == thing.id && captions < MOST_CAPTIONS);
+        let tells = is_free_play && captions < MOST_CAPTIONS && top.distance(rig.pivot) < CAPTION_REACH;
+        let doing = tells.then(|| sim.doing(thing.id)).flatten();
         let mut foot = at - vec2(0.0, 8.0);
-        for caption in doing.map(|(_, doing)| doing).into_iter().chain(&name) {
+        for caption in doing.iter().chain(&name) {
             let Some(above) = lens.caption(&painter, foot, caption, TEXT) else { break };
             (foot, captions) = (above, captions + 1);
         }
@@ -70,10 +76,8 @@ fn noted<'a>(stage: &'a Stage, rig: &Rig, lens: &Lens) -> Vec<(&'a ThingView, Po
     kept.map(|(_, noted)| noted).take(MOST_BARS).collect()
 }
 
-/// Whether no planet is in the way.
-fn is_in_sight(sim: &Sim, stage: &Stage, eye: Vec3, point: Vec3) -> bool {
-    let hit = sim.raycast(eye, (point - eye).normalize_or(Vec3::X), eye.distance(point), stage.player);
-    hit.and_then(|hit| stage.current.thing(hit.entity)).is_none_or(|thing| thing.kind != ThingKind::Planet)
+fn is_behind_ground(sim: &Sim, eye: Vec3, point: Vec3) -> bool {
+    sim.raycast_among(eye, point - eye, eye.distance(point), |_| false).is_some()
 }
 
 /// A thing's health at `at`, under its shield, which has the colour of its shell.
