@@ -76,6 +76,7 @@ fn travel(
     }
     sim.take_cues();
     sim.view(&mut stage.previous);
+    sim.view(&mut stage.current);
 }
 
 /// The past is drawn with the definitions that it had.

@@ -212,19 +212,21 @@ fn advance(
     let (started, first) = (Instant::now(), sim.tick());
     let budget = if launch.screenshot.is_some() { 20 * TICK_BUDGET } else { TICK_BUDGET };
     for left in (0..due).rev() {
-        let is_last = left == 0 || started.elapsed() > budget;
-        if is_last {
-            sim.view(&mut stage.previous);
-        }
         let goes_on = clock.tick(sim);
+        std::mem::swap(&mut stage.previous, &mut stage.current);
+        sim.view(&mut stage.current);
         // The ticks that a screenshot hurries through are never seen, and the backdrop is not heard.
         let is_shown = |cue: &Cue| left < 20 && !(*is_backdrop && matches!(cue, Cue::Sound { .. }));
         cued.write_batch(sim.take_cues().into_iter().filter(is_shown).map(Cued));
-        if is_last || !goes_on || !can_run(sim) {
+        // A player who has been turned would turn back to their old aim, before the camera had followed.
+        if !goes_on || !can_run(sim) || stage.is_player_turned() || started.elapsed() > budget {
             break;
         }
     }
-    sim.view(&mut stage.current);
+    if due == 0 {
+        // Commands and reloads change the match between ticks, too.
+        sim.view(&mut stage.current);
+    }
     *lag %= TICK;
     stage.blend = if can_run(sim) && !clock.is_paused && launch.screenshot.is_none() { *lag / TICK } else { 1.0 };
     stage.time = (sim.tick() as f64 + f64::from(stage.blend)) / TICKS_A_SECOND as f64;

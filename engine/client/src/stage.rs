@@ -7,6 +7,9 @@ use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_sim::{Cue, ThingView, View};
 
+/// More radians than anything turns in a tick by itself.
+const SUDDEN_TURN: f32 = 0.3;
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<Stage>()
         .init_resource::<CameraShake>()
@@ -67,6 +70,14 @@ impl Stage {
         self.outermost(self.player?)
     }
 
+    /// Whether the latest tick teleported what the player steers, and left it facing another way.
+    pub fn is_player_turned(&self) -> bool {
+        self.steered().is_some_and(|now| {
+            let before = self.previous.thing(now.id).filter(|before| jumped(before, now));
+            before.is_some_and(|before| before.rotation.angle_between(now.rotation) > SUDDEN_TURN)
+        })
+    }
+
     /// The thing with this id, or the vehicle that it is in.
     pub fn outermost(&self, id: EntityId) -> Option<&ThingView> {
         let body = self.current.thing(id)?;
@@ -116,4 +127,30 @@ impl CameraShake {
 pub struct Unfinished {
     /// How many meshes, textures and the like are still being made in the background.
     pub jobs: usize,
+}
+
+#[cfg(test)]
+mod tests {
+    use starloom_loader::load_fixture;
+    use starloom_sim::{Setup, Sim};
+
+    use super::*;
+
+    #[test]
+    fn only_a_teleport_that_changes_the_facing_turns_the_player() {
+        let text = "[character.c]\n[mode.m]\nplaced.me.character = 'c'";
+        let sim = Sim::new(load_fixture(&[("t/content/a.toml", text)]).catalog, Setup::new("t:m".into(), 0)).unwrap();
+        let is_turned = |metres: f32, radians: f32| {
+            let mut stage = Stage::default();
+            sim.view(&mut stage.previous);
+            sim.view(&mut stage.current);
+            let body = &mut stage.current.things[0];
+            body.position.x += metres;
+            body.rotation *= Quat::from_rotation_y(radians);
+            stage.player = Some(body.id);
+            stage.is_player_turned()
+        };
+        assert!(is_turned(10.0, 2.0));
+        assert!(!is_turned(10.0, 0.25) && !is_turned(0.1, 2.0));
+    }
 }

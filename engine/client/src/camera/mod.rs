@@ -83,28 +83,39 @@ fn steer(ship: &ThingView, swing: Vec2, stage: &Stage, rig: &mut Rig) {
     rig.keep_near(ship.rotation * Vec3::Z, GREATEST_LEAD);
 }
 
+/// What was on the stage in the last frame.
+#[derive(Default)]
+struct Seen {
+    generation: u64,
+    player: Option<EntityId>,
+    tick: u64,
+}
+
 fn place(
     controls: Controls,
     mut stage: ResMut<Stage>,
     session: NonSend<Session>,
     (sight, helm, takeover, time): (Res<Sight>, Res<Helm>, Res<Takeover>, Res<Time<Real>>),
     (mut rig, mut spectator): (ResMut<Rig>, ResMut<Spectator>),
-    (mut chase, mut last): (Local<Chase>, Local<(u64, Option<EntityId>)>),
+    (mut chase, mut seen): (Local<Chase>, Local<Seen>),
 ) {
     let Some(sim) = &session.sim else { return };
-    let (generation, player) = std::mem::replace(&mut *last, (stage.generation, stage.player));
-    let (is_new, stance) = (generation != stage.generation, Stance::of(&stage));
+    let now = Seen { generation: stage.generation, player: stage.player, tick: stage.current.tick };
+    let last = std::mem::replace(&mut *seen, now);
+    let (is_new, stance) = (last.generation != stage.generation, Stance::of(&stage));
     stage.eyes = stage.player.filter(|_| stance == Stance::Walking(Viewpoint::FirstPerson) && takeover.view.is_none());
     if session.is_backdrop {
         return overview::circle(&stage, &mut rig);
     }
     if stance != Stance::Watching {
-        return chase.place(&stage, sim, &time, helm.swing, is_new || player != stage.player, &mut rig);
+        let cuts =
+            is_new || last.player != stage.player || (last.tick != stage.current.tick && stage.is_player_turned());
+        return chase.place(&stage, sim, &time, helm.swing, cuts, &mut rig);
     }
     if is_new {
         *spectator = default();
         overview::survey(&stage, &mut rig);
-    } else if player.is_some() {
+    } else if last.player.is_some() {
         *spectator = Spectator::bereaved(&rig);
     }
     spectator.choose(&controls, &stage, &sight, is_new, &mut rig);
