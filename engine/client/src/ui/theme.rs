@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{App, IntoScheduleConfigs, Res, Single, Update, Window, on_message};
-use bevy_egui::egui::{self, Color32, FontData, FontDefinitions, FontId, Stroke, TextStyle, vec2};
+use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, Single, Update, Window, on_message};
+use bevy_egui::egui::{self, Color32, FontData, FontDefinitions, FontId, Stroke, TextStyle, Vec2, vec2};
 
 use super::Gui;
 use crate::packs::CatalogChanged;
@@ -33,8 +33,10 @@ pub const GOOD: Color32 = Color32::from_rgb(110, 230, 160);
 /// Failure.
 pub const BAD: Color32 = Color32::from_rgb(255, 108, 112);
 
-/// The least room, in points, that every screen is laid out to fit.
-const SMALLEST: [f32; 2] = [910.0, 510.0];
+/// The least room, in points, that every menu is laid out to fit.
+const SMALLEST: Vec2 = vec2(910.0, 510.0);
+/// The room that a busy HUD needs. In a smaller window the interface shrinks, unless the player enlarges it.
+const ROOMY: Vec2 = vec2(1120.0, 630.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (follow_fonts.run_if(on_message::<CatalogChanged>), follow_scale).in_set(Frame::Draw));
@@ -85,7 +87,7 @@ fn paint(visuals: &mut egui::Visuals) {
 }
 
 /// Packs' fonts come after egui's own, and so supply only the letters that those lack.
-fn follow_fonts(gui: Res<Gui>, stage: Res<Stage>, mut known: bevy::prelude::Local<Vec<starloom_pack::Hash>>) {
+fn follow_fonts(gui: Res<Gui>, stage: Res<Stage>, mut known: Local<Vec<starloom_pack::Hash>>) {
     let fonts = stage.catalog.fonts();
     if fonts.iter().map(|font| &font.hash).eq(known.iter()) {
         return;
@@ -100,13 +102,16 @@ fn follow_fonts(gui: Res<Gui>, stage: Res<Stage>, mut known: bevy::prelude::Loca
 }
 
 fn follow_scale(gui: Res<Gui>, settings: Res<Settings>, window: Single<&Window>) {
-    let largest = (window.width() / SMALLEST[0]).min(window.height() / SMALLEST[1]);
-    // A large window gets more room as well as larger type.
-    let zoom = (settings.interface_scale * (window.height() / 720.0).max(1.0).sqrt()).min(largest).max(0.3);
     // The slider that sets the scale would run away from the pointer.
     if !gui.egui_is_using_pointer() {
-        gui.set_zoom_factor(zoom);
+        gui.set_zoom_factor(zoom(vec2(window.width(), window.height()), settings.interface_scale));
     }
+}
+
+fn zoom(window: Vec2, chosen: f32) -> f32 {
+    // A large window gets more room as well as larger type.
+    let suited = (window.y / 720.0).max(1.0).sqrt().min((window / ROOMY).min_elem());
+    (chosen * suited).min((window / SMALLEST).min_elem()).max(0.3)
 }
 
 /// A pack's colour.
@@ -119,4 +124,17 @@ pub fn of_pack(color: starloom_kinds::Color) -> Color32 {
 pub fn of_team(stage: &Stage, team: Option<starloom_kinds::Id>) -> Color32 {
     use bevy::color::ColorToPacked;
     of_pack(starloom_kinds::Color(crate::scene::team_color(stage, team).to_srgba().to_u8_array_no_alpha()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_window_keeps_room_for_the_hud_and_no_setting_crowds_the_menus() {
+        let room = |window: Vec2, chosen| (window / zoom(window, chosen)).round();
+        assert_eq!(room(vec2(1280.0, 720.0), 1.0), vec2(1280.0, 720.0));
+        assert_eq!(room(vec2(800.0, 450.0), 1.0), ROOMY);
+        assert_eq!(room(vec2(800.0, 450.0), 1.4).x, SMALLEST.x);
+    }
 }
