@@ -148,20 +148,10 @@ fn announce(reload: &Reload, tick: u64, words: &Words, notices: &mut Notices) {
     notices.terminal.reloaded(reload, tick);
     if reload.is_new {
         let milliseconds = (reload.elapsed.as_millis() as usize).max(1);
-        let values = [("packs", listed(&reload.changed, words).into()), ("milliseconds", milliseconds.into())];
+        let values = [("packs", words.listed(&reload.changed).into()), ("milliseconds", milliseconds.into())];
         notices.post(Tone::Good, words.with("reloaded", &values));
     }
     notices.rejected.clone_from(&reload.rejected);
-}
-
-/// The first few of `names`, and how many more there are.
-pub fn listed(names: &[String], words: &Words) -> String {
-    const NAMED: usize = 5;
-    let first = names[..names.len().min(NAMED)].join(", ");
-    match names.len().saturating_sub(NAMED) {
-        0 => first,
-        more => words.with("and-more", &[("first", first.into()), ("count", more.into())]),
-    }
 }
 
 /// Decides whether the game can open. If not, it tries again after each reload, so an author only has to save a fix.

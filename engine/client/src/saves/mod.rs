@@ -16,7 +16,6 @@ pub use slots::{Slot, Sort};
 use crate::controls::{Control, Controls, Rebinding};
 use crate::launch::Launch;
 use crate::notices::{Notices, Tone};
-use crate::packs::listed;
 use crate::screen::Screen;
 use crate::session::{self, Begin, Session, Step, TICKS_A_SECOND};
 use crate::stage::Stage;
@@ -146,7 +145,7 @@ fn announce_load(
     } else {
         notices.post(
             Tone::Warning,
-            words.with("loaded-differently", &[("differences", listed(&differences, &words).into())]),
+            words.with("loaded-differently", &[("differences", words.listed(&differences).into())]),
         );
     }
 }

@@ -91,7 +91,7 @@ impl Palette {
         parts::section(ui, &words.get("team"));
         chips(ui, &mut self.team, [None].into_iter().chain(teams.into_iter().take(12).map(Some)), |team| match team {
             Some(team) => {
-                RichText::new(words.team(stage, team)).color(theme::of_team(stage, Some(team)).lerp_to_gamma(TEXT, 0.3))
+                RichText::new(words.team(team)).color(theme::of_team(stage, Some(team)).lerp_to_gamma(TEXT, 0.3))
             }
             None => RichText::new(words.get("no-team")),
         });

@@ -122,7 +122,7 @@ fn ended(
     };
     let time = ("time", clock(stage.current.tick).into());
     let detail = match winner {
-        Some(winner) => words.with("winner", &[("winner", words.team(&stage, winner).into()), time]),
+        Some(winner) => words.with("winner", &[("winner", words.team(winner).into()), time]),
         None => words.with("no-winner", &[time]),
     };
     banner(&gui, &title, color, &detail, 3.0, |ui| {

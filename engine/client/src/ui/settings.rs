@@ -11,7 +11,6 @@ use crate::controls::{Binding, Bindings, Rebinding};
 use crate::quality::Quality;
 use crate::screen::{Menu, Screen};
 use crate::settings::{SCALES, SENSITIVITIES, Settings};
-use crate::stage::Stage;
 use crate::words::Words;
 
 pub fn plugin(app: &mut App) {
@@ -20,7 +19,7 @@ pub fn plugin(app: &mut App) {
 
 fn draw(
     gui: Res<Gui>,
-    (words, stage, bindings, screen): (Res<Words>, Res<Stage>, Res<Bindings>, Res<State<Screen>>),
+    (words, bindings, screen): (Res<Words>, Res<Bindings>, Res<State<Screen>>),
     (mut settings, mut quality): (ResMut<Settings>, ResMut<Quality>),
     (mut rebinding, mut menu): (ResMut<Rebinding>, ResMut<Menu>),
 ) {
@@ -33,7 +32,7 @@ fn draw(
                 }
             });
             egui::ScrollArea::vertical().id_salt("controls").auto_shrink(false).show(right, |ui| {
-                controls(ui, &bindings, &mut rebinding, &stage, &words);
+                controls(ui, &bindings, &mut rebinding, &words);
                 if ui.horizontal(|ui| ui.button(words.get("reset-controls"))).inner.clicked() {
                     (edited.keys, edited.gamepad) = Default::default();
                 }
@@ -106,7 +105,7 @@ fn general(ui: &mut Ui, settings: &mut Settings, quality: Quality, words: &Words
     clicked
 }
 
-fn controls(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding, stage: &Stage, words: &Words) {
+fn controls(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding, words: &Words) {
     parts::section(ui, &words.get("controls"));
     egui::Grid::new("bindings").num_columns(3).spacing([8.0, 2.0]).show(ui, |ui| {
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (24.0, 2.0);
@@ -114,8 +113,8 @@ fn controls(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding, stage: 
             ui.label(RichText::new(title).small().weak());
         }
         ui.end_row();
-        for Binding { control, name, key, button } in bindings.iter() {
-            ui.label(words.control(stage, control, name));
+        for binding @ Binding { name, key, button, .. } in bindings.iter() {
+            ui.label(words.control(binding));
             let inputs = [
                 (Rebinding::Key(name.clone()), key.map(|key| words.key(key))),
                 (Rebinding::Button(name.clone()), button.map(|button| words.button(button))),

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use starloom_kinds::Id;
 use starloom_loader::{Argument, Catalog};
 use starloom_sim::Text;
 
@@ -27,8 +28,8 @@ pub fn plugin(app: &mut App) {
 }
 
 fn follow(stage: Res<Stage>, settings: Res<Settings>, mut words: ResMut<Words>) {
-    if words.chosen != settings.language || !Arc::ptr_eq(&words.catalog, &stage.catalog) {
-        *words = Words::new(stage.catalog.clone(), &settings);
+    if words.chosen != settings.language || words.mode != stage.mode || !Arc::ptr_eq(&words.catalog, &stage.catalog) {
+        *words = Words { mode: stage.mode, ..Words::new(stage.catalog.clone(), &settings) };
     }
 }
 
@@ -56,19 +57,21 @@ impl From<usize> for Value {
     }
 }
 
-/// The player's language, and the catalog that translates into it. It changes when either does.
+/// The player's language, the catalog that translates into it, and the mode in play. It changes when any does.
 #[derive(Resource, Clone)]
 pub struct Words {
     pub language: String,
     chosen: Option<String>,
     catalog: Arc<Catalog>,
+    mode: Option<Id>,
     bundles: Arc<[FluentBundle<FluentResource>; BUILT_IN.len()]>,
 }
 
 impl Words {
     pub fn new(catalog: Arc<Catalog>, settings: &Settings) -> Self {
         let chosen = settings.language.clone();
-        let mut words = Self { language: String::new(), chosen, catalog, bundles: Arc::new(BUILT_IN.map(bundle)) };
+        let bundles = Arc::new(BUILT_IN.map(bundle));
+        let mut words = Self { language: String::new(), chosen, catalog, mode: None, bundles };
         let wished = words.chosen.clone().or_else(sys_locale::get_locale).unwrap_or_default();
         let known = words.languages();
         let found = [&wished[..], primary(&wished)].into_iter().find(|language| known.contains(*language));
@@ -105,16 +108,37 @@ impl Words {
             .or_else(|| self.built_in(BUILT_IN[0].0, &key, values))
     }
 
+    /// The first few of `names`, and how many more there are.
+    pub fn listed(&self, names: &[String]) -> String {
+        const NAMED: usize = 5;
+        let first = names[..names.len().min(NAMED)].join(", ");
+        match names.len().saturating_sub(NAMED) {
+            0 => first,
+            more => self.with("and-more", &[("first", first.into()), ("count", more.into())]),
+        }
+    }
+
     /// What a script has put in a widget.
     pub fn text(&self, text: &Text) -> String {
         use starloom_sim::Argument::{Name, Number, Word};
-        let value = |argument: &starloom_sim::Argument| match argument {
-            Number(number) => Value::Number(*number),
-            Word(word) => word.as_str().into(),
-            Name { kind, id } => self.name(kind, *id).into(),
-        };
-        let values: Vec<_> = text.arguments.iter().map(|(name, argument)| (name.as_str(), value(argument))).collect();
-        text.key.as_ref().and_then(|key| self.of_packs(key, &values)).unwrap_or_else(|| text.fallback.clone())
+        let Some(key) = &text.key else { return text.fallback.clone() };
+        let (mut values, mut teams) = (Vec::new(), Vec::new());
+        for (variable, argument) in &text.arguments {
+            let value = match argument {
+                Number(number) => Value::Number(*number),
+                Word(word) => {
+                    // The word itself stays, because messages select on it.
+                    teams.extend(self.listed_team(word).map(|name| (format!("{variable}-name"), name)));
+                    word.as_str().into()
+                }
+                Name { kind, id } => self.name(kind, *id).into(),
+            };
+            values.push((variable.as_str(), value));
+        }
+        // They come first, so that a script's own variable of that name has the last word.
+        let values: Vec<_> =
+            teams.iter().map(|(variable, name)| (variable.as_str(), name.as_str().into())).chain(values).collect();
+        self.of_packs(key, &values).unwrap_or_else(|| text.fallback.clone())
     }
 
     fn of_packs(&self, key: &str, values: &[(&str, Value)]) -> Option<String> {
@@ -179,6 +203,23 @@ mod tests {
             }
         }
         assert!(asked > 50);
+    }
+
+    #[test]
+    fn a_variable_that_holds_a_team_brings_its_name() {
+        let files = [
+            ("t/content/a.toml", "[mode.m]\nteams.red.name = 'Reds'"),
+            ("t/locale/en.ftl", "t-lead = { $side }: { $side-name }\n"),
+            ("t/locale/de.ftl", "mode-t-m-team-red = Rote\n"),
+        ];
+        let catalog = starloom_loader::load_fixture(&files).catalog;
+        let arguments = vec![("side".into(), starloom_sim::Argument::Word("red".into()))];
+        let text = Text { key: Some("t-lead".into()), arguments, ..default() };
+        for (language, expected) in [("en", "red: Reds"), ("de", "red: Rote")] {
+            let settings = Settings { language: Some(language.into()), ..default() };
+            let words = Words { mode: Some("t:m".into()), ..Words::new(catalog.clone(), &settings) };
+            assert_eq!(words.text(&text), expected);
+        }
     }
 
     #[test]

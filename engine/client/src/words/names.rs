@@ -1,13 +1,12 @@
 //! What things are called: definitions, packs, teams, controls and keys.
 
 use bevy::prelude::GamepadButton;
-use starloom_kinds::Id;
+use starloom_kinds::{Id, Mode};
 use starloom_pack::Manifest;
 use starloom_sim::PackDifference;
 
 use super::Words;
-use crate::controls::{Control, Key};
-use crate::stage::Stage;
+use crate::controls::{Binding, Control, Key};
 
 impl Words {
     /// A definition's name.
@@ -35,16 +34,22 @@ impl Words {
         self.or_written(&key, if written.is_empty() { word } else { written })
     }
 
-    pub fn team(&self, stage: &Stage, team: Id) -> String {
-        let written = stage.mode().and_then(|mode| mode.teams.get(team.as_str())).map_or("", |team| &team.name);
-        self.of_mode(stage.mode.unwrap_or_default(), "team", &team, written)
+    /// A team of the mode in play.
+    pub fn team(&self, team: Id) -> String {
+        self.listed_team(&team).unwrap_or_else(|| self.of_mode(self.mode.unwrap_or_default(), "team", &team, ""))
     }
 
-    /// A control, whose binding has this `name`.
-    pub fn control(&self, stage: &Stage, control: &Control, name: &str) -> String {
-        let Control::Action(action) = control else { return self.get(&format!("control-{name}")) };
-        let written = stage.mode().and_then(|mode| mode.actions.get(action)).map_or("", |action| &action.name);
-        self.of_mode(stage.mode.unwrap_or_default(), "action", action, written)
+    /// Like [`team`](Self::team), if the mode's `teams` has `word`.
+    pub(super) fn listed_team(&self, word: &str) -> Option<String> {
+        let mode = self.mode?;
+        Some(self.of_mode(mode, "team", word, &self.catalog.get::<Mode>(mode)?.teams.get(word)?.name))
+    }
+
+    pub fn control(&self, binding: &Binding) -> String {
+        let Control::Action(word) = &binding.control else { return self.get(&format!("control-{}", binding.name)) };
+        let mode = self.mode.unwrap_or_default();
+        let action = self.catalog.get::<Mode>(mode).and_then(|mode| mode.actions.get(word));
+        self.of_mode(mode, "action", word, action.map_or("", |action| &action.name))
     }
 
     pub fn key(&self, key: Key) -> String {

@@ -116,7 +116,7 @@ fn of_mode(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> 
         control => matches!(control, Control::Action(_)),
     };
     let offered = bindings.iter().filter(|binding| is_offered(&binding.control));
-    let hints = offered.map(|it| (vec![it.control.clone()], words.control(stage, &it.control, &it.name)));
+    let hints = offered.map(|it| (vec![it.control.clone()], words.control(it)));
     hints.chain([(vec![Control::Hints], words.get("hint-hide"))]).collect()
 }
 

@@ -11,7 +11,7 @@ use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status
 
 use crate::launch::Launch;
 use crate::notices::{Notices, Tone};
-use crate::packs::{Packs, listed};
+use crate::packs::Packs;
 use crate::session::Step;
 use crate::words::Words;
 
@@ -109,7 +109,7 @@ fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &
         Job::Install(path) => in_background(Box::new(move |library, words| {
             let names: Vec<_> =
                 library.install(&path)?.iter().map(|it| format!("{} {}", it.pack.id(), it.pack.version())).collect();
-            Ok(words.with("installed", &[("packs", listed(&names, words).into())]))
+            Ok(words.with("installed", &[("packs", words.listed(&names).into())]))
         })),
         Job::Remove(id) => in_background(Box::new(move |library, words| {
             library.remove(&id).map(|_| words.with("removed", &[("pack", id.into())]))
@@ -153,7 +153,7 @@ fn switch(ids: &[String], is_on: bool, packs: &mut Packs, words: &Words) -> Done
         ids.iter().for_each(|id| _ = flip(id));
         others.retain(flip);
     })?;
-    let values = [("pack", listed(ids, words).into()), ("others", listed(&others, words).into())];
+    let values = [("pack", words.listed(ids).into()), ("others", words.listed(&others).into())];
     Ok((!others.is_empty()).then(|| words.with(if is_on { "also-enabled" } else { "also-disabled" }, &values)))
 }
 
@@ -191,7 +191,7 @@ fn import(path: &Path, packs: &mut Packs, words: &Words) -> Done {
     create(&name, &profile, packs, words)?;
     let differences: Vec<_> = differences.iter().map(ToString::to_string).collect();
     Ok(Some(
-        format!("{}\n{}", words.with("imported", &[("name", name.into())]), listed(&differences, words))
+        format!("{}\n{}", words.with("imported", &[("name", name.into())]), words.listed(&differences))
             .trim_end()
             .into(),
     ))
