@@ -34,6 +34,8 @@ pub struct Figure {
     pub team: Option<Id>,
     /// Where its front and its top point. Without them it turns slowly.
     pub attitude: Option<(Vec3, Vec3)>,
+    /// Whether to draw four times the pixels that are shown, to smooth its edges.
+    pub is_smooth: bool,
 }
 
 /// The pictures that were on the screen in the last frame, by widget.
@@ -85,12 +87,11 @@ impl Miniatures {
         miniature.rotation = if glides { miniature.rotation.slerp(wanted, share) } else { wanted };
         miniature.is_seen = true;
 
-        let side = rect.size().min_elem();
+        let (side, fineness) = (rect.size().min_elem(), if figure.is_smooth { 2.0 } else { 1.0 });
         let shot = Shot {
             rotation: Transform::IDENTITY.looking_to(SIGHT, Vec3::Y).rotation.inverse() * miniature.rotation,
             team: team_color(stage, figure.team).to_linear().to_vec3(),
-            // Twice as many as are shown, to smooth the edges.
-            pixels: ((2.0 * side * painter.pixels_per_point()) as usize).clamp(1, LARGEST),
+            pixels: ((fineness * side * painter.pixels_per_point()) as usize).clamp(1, LARGEST),
         };
         let (drawn, texture) = miniature.picture.get_or_insert_with(|| {
             (shot, painter.ctx().load_texture("miniature", shot.draw(&miniature.faces), TextureOptions::LINEAR))

@@ -11,6 +11,7 @@ mod overheads;
 mod radar;
 mod speeds;
 mod status;
+mod table;
 mod widgets;
 
 use bevy::prelude::*;

@@ -6,14 +6,16 @@ use std::sync::Arc;
 use bevy::prelude::{MessageWriter, Res, ResMut};
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align, Align2, Button, Color32, Direction, FontId, Galley, Layout, Order, Pos2, Rect, RichText, ScrollArea, Sense,
-    TextWrapMode, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, Button, Color32, Direction, FontId, Galley, Id, Layout, Order, Pos2, Rect, RichText, ScrollArea,
+    Sense, TextWrapMode, Ui, UiBuilder, Vec2, vec2,
 };
 use starloom_sim::{Alignment, Anchor, Command, Widget, WidgetKind};
 
 use super::miniature::{Figure, Miniatures};
+use super::table::{Cell, Table};
 use super::{MARGIN, radar, status};
 use crate::camera::Rig;
+use crate::quality::Quality;
 use crate::session::{Commanded, Sight};
 use crate::settings::Settings;
 use crate::stage::Stage;
@@ -96,6 +98,7 @@ pub struct Drawing<'w> {
     words: Res<'w, Words>,
     stage: Res<'w, Stage>,
     rig: Res<'w, Rig>,
+    quality: Res<'w, Quality>,
     pictures: Pictures<'w>,
     miniatures: ResMut<'w, Miniatures>,
     commanded: MessageWriter<'w, Commanded>,
@@ -107,41 +110,24 @@ struct Laid<'a> {
     align: Align,
     size: Vec2,
     text: Option<Arc<Galley>>,
-    inside: Table<'a>,
+    inside: Table<Laid<'a>>,
 }
 
-/// Widgets in rows and columns, each with its corner.
-#[derive(Default)]
-struct Table<'a> {
-    cells: Vec<(Vec2, Laid<'a>)>,
-    /// The top and the height of each row.
-    rows: Vec<(f32, f32)>,
-    size: Vec2,
+/// Where a widget is being drawn.
+#[derive(Clone, Copy)]
+struct Place {
+    id: Id,
+    /// Whether a panel is behind it, so that its text needs no shadow.
+    is_backed: bool,
 }
 
-impl<'a> Table<'a> {
-    /// The first column takes up any slack, so that the table is at least `width` wide.
-    fn new(rows: Vec<Vec<Laid<'a>>>, width: f32, gap: Vec2) -> Self {
-        let mut widths = vec![0.0_f32; rows.iter().map(Vec::len).max().unwrap_or(0)];
-        rows.iter()
-            .flat_map(|row| row.iter().enumerate())
-            .for_each(|(column, cell)| widths[column] = widths[column].max(cell.size.x));
-        let natural = widths.iter().map(|width| width + gap.x).sum::<f32>() - gap.x;
-        widths.iter_mut().take(1).for_each(|first| *first += (width - natural).max(0.0));
-        let (mut cells, mut spans, mut top) = (Vec::new(), Vec::new(), 0.0);
-        for row in rows {
-            let (height, mut left) = (row.iter().map(|cell| cell.size.y).fold(0.0, f32::max), 0.0);
-            for (cell, width) in row.into_iter().zip(&widths) {
-                cells.push((
-                    vec2(left + (width - cell.size.x) * cell.align.to_factor(), top + (height - cell.size.y) / 2.0),
-                    cell,
-                ));
-                left += width + gap.x;
-            }
-            spans.push((top, height));
-            top += height + gap.y;
-        }
-        Self { cells, rows: spans, size: vec2(natural.max(width), top - gap.y).max(Vec2::ZERO) }
+impl Cell for Laid<'_> {
+    fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    fn align(&self) -> Align {
+        self.align
     }
 }
 
@@ -150,7 +136,7 @@ impl Drawing<'_> {
     pub fn column<'a>(&mut self, ui: &mut Ui, widgets: impl Iterator<Item = &'a Widget>, align: Align) {
         let table = Table::new(widgets.map(|widget| vec![self.lay(ui, widget, align)]).collect(), 0.0, GAP);
         let (_, rect) = ui.allocate_space(table.size);
-        self.table(ui, &table, rect.min);
+        self.table(ui, &table, rect.min, Place { id: ui.id(), is_backed: false });
     }
 
     fn lay<'a>(&mut self, ui: &Ui, widget: &'a Widget, inherited: Align) -> Laid<'a> {
@@ -200,7 +186,7 @@ impl Drawing<'_> {
         Laid { widget, align, size: vec2(size.x.max(width), size.y), text, inside }
     }
 
-    fn table(&mut self, ui: &mut Ui, table: &Table, corner: Pos2) {
+    fn table(&mut self, ui: &mut Ui, table: &Table<Laid>, corner: Pos2, place: Place) {
         if table.rows.len() >= STRIPED && table.cells.len() >= STRIPED * table.rows.len() {
             for &(top, height) in table.rows.iter().skip(1).step_by(2) {
                 let row = Rect::from_min_size(corner + vec2(0.0, top), vec2(table.size.x, height));
@@ -210,76 +196,79 @@ impl Drawing<'_> {
         for (index, (offset, cell)) in table.cells.iter().enumerate() {
             let rect = Rect::from_min_size(corner + *offset, cell.size);
             if ui.is_rect_visible(rect) {
-                self.paint(&mut ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect)), cell, rect);
+                self.paint(ui, cell, rect, Place { id: place.id.with(index), ..place });
             }
         }
     }
 
-    fn paint(&mut self, ui: &mut Ui, laid: &Laid, rect: Rect) {
-        let (widget, painter) = (laid.widget, ui.painter().clone());
+    /// Only buttons and what scrolls get a `Ui` of their own, which would cost a label more than its painting does.
+    fn paint(&mut self, ui: &mut Ui, laid: &Laid, rect: Rect, place: Place) {
+        let (widget, painter) = (laid.widget, ui.painter());
         let color = widget.color.map(theme::of_pack);
         match (&widget.kind, &laid.text) {
             (WidgetKind::Text(_), Some(text)) => {
                 let left = (rect.width() - text.size().x) * laid.align.to_factor() - text.rect.left();
-                parts::shadowed(
-                    &painter,
-                    rect.min + vec2(left, 0.0),
-                    Align2::LEFT_TOP,
-                    text.clone(),
-                    color.unwrap_or(TEXT),
-                );
+                let write = if place.is_backed { parts::bold } else { parts::shadowed };
+                write(painter, rect.min + vec2(left, 0.0), Align2::LEFT_TOP, text.clone(), color.unwrap_or(TEXT));
             }
             (WidgetKind::Bar { value, text }, _) => {
-                parts::bar(&painter, rect, *value, color.unwrap_or(ACCENT).gamma_multiply(0.8));
-                let text = parts::line(&painter, &self.words.text(text), 13.0, rect.width());
-                parts::shadowed(&painter, rect.center(), Align2::CENTER_CENTER, text, TEXT);
+                parts::bar(painter, rect, *value, color.unwrap_or(ACCENT).gamma_multiply(0.8));
+                let text = parts::line(painter, &self.words.text(text), 13.0, rect.width());
+                parts::shadowed(painter, rect.center(), Align2::CENTER_CENTER, text, TEXT);
             }
             (&WidgetKind::Button { id, is_disabled, is_selected, .. }, Some(text)) => {
                 let text = RichText::new(text.text()).size(TYPE * scale(widget)).color(color.unwrap_or(TEXT));
-                (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size) =
-                    (button_padding(scale(widget)), Vec2::ZERO);
                 let button =
                     Button::new(text).wrap_mode(TextWrapMode::Extend).selected(is_selected).min_size(rect.size());
-                let align = if laid.align == Align::Center { Align::Center } else { Align::Min };
-                let layout = Layout::centered_and_justified(Direction::LeftToRight).with_main_align(align);
-                if ui.with_layout(layout, |ui| ui.add_enabled(!is_disabled, button)).inner.clicked() {
+                if button_room(ui, laid, rect, place.id).add_enabled(!is_disabled, button).clicked() {
                     self.commanded.write(Commanded(Command::Click(id)));
                 }
             }
             (WidgetKind::Image(file), _) => {
                 if let Some(image) = self.pictures.image(*file) {
-                    image.paint(&painter, rect, color.unwrap_or(Color32::WHITE));
+                    image.paint(painter, rect, color.unwrap_or(Color32::WHITE));
                 }
             }
             (WidgetKind::Radar { range, kinds }, _) => {
-                radar::paint(&painter, rect, *range, kinds, &self.stage, &self.rig, color.unwrap_or(EDGE));
+                radar::paint(painter, rect, *range, kinds, &self.stage, &self.rig, color.unwrap_or(EDGE));
             }
             (&WidgetKind::Model { kind, id, team, attitude }, _) => {
-                let figure = Figure { kind, id, team, attitude };
-                self.miniatures.paint(&painter, ui.id(), rect, figure, &self.stage, color.unwrap_or(Color32::WHITE));
+                let figure = Figure { kind, id, team, attitude, is_smooth: *self.quality == Quality::High };
+                self.miniatures.paint(painter, place.id, rect, figure, &self.stage, color.unwrap_or(Color32::WHITE));
             }
             (WidgetKind::Panel(_), _) => {
                 let fill = if widget.is_modal { PANEL } else { GLASS };
                 painter.add(parts::plate(rect, padding(widget), fill, color.unwrap_or(EDGE)));
-                self.contents(ui, &laid.inside, rect.shrink(padding(widget)));
+                self.contents(ui, &laid.inside, rect.shrink(padding(widget)), Place { is_backed: true, ..place });
             }
-            _ => self.contents(ui, &laid.inside, rect),
+            _ => self.contents(ui, &laid.inside, rect, place),
         }
         if let Some(tip) = &widget.tip {
-            ui.interact(rect, ui.id().with("tip"), Sense::hover())
+            ui.interact(rect, place.id.with("tip"), Sense::hover())
                 .on_hover_ui(|ui| self.column(ui, [&**tip].into_iter(), Align::Min));
         }
     }
 
-    fn contents(&mut self, ui: &mut Ui, table: &Table, rect: Rect) {
+    fn contents(&mut self, ui: &mut Ui, table: &Table<Laid>, rect: Rect, place: Place) {
         if table.size.y <= rect.height() + 0.5 {
-            return self.table(ui, table, rect.min);
+            return self.table(ui, table, rect.min, place);
         }
-        ScrollArea::vertical().auto_shrink(false).show(&mut parts::within(ui, rect), |ui| {
+        let room = UiBuilder::new().id(place.id).max_rect(rect).layout(Layout::top_down(Align::Min));
+        ScrollArea::vertical().auto_shrink(false).show(&mut ui.new_child(room), |ui| {
             let (_, whole) = ui.allocate_space(table.size);
-            self.table(ui, table, whole.min);
+            self.table(ui, table, whole.min, place);
         });
     }
+}
+
+/// A `Ui` that a button fills exactly.
+fn button_room(ui: &mut Ui, laid: &Laid, rect: Rect, id: Id) -> Ui {
+    let align = if laid.align == Align::Center { Align::Center } else { Align::Min };
+    let layout = Layout::centered_and_justified(Direction::LeftToRight).with_main_align(align);
+    let mut room = ui.new_child(UiBuilder::new().id(id).max_rect(rect).layout(layout));
+    let spacing = room.spacing_mut();
+    (spacing.button_padding, spacing.interact_size) = (button_padding(scale(laid.widget)), Vec2::ZERO);
+    room
 }
 
 fn padding(panel: &Widget) -> f32 {
