@@ -138,7 +138,7 @@ pub fn bold(painter: &Painter, at: Pos2, align: Align2, text: Arc<Galley>, color
 
 /// Like [`bold`], with a shadow that keeps it legible over the picture.
 pub fn shadowed(painter: &Painter, at: Pos2, align: Align2, text: Arc<Galley>, color: Color32) -> Rect {
-    bold(painter, at + vec2(1.0, 1.0), align, text.clone(), Color32::from_black_alpha(color.a()));
+    put(painter, at + vec2(1.0, 1.0), align, text.clone(), Color32::from_black_alpha(color.a()));
     bold(painter, at, align, text, color)
 }
 
@@ -223,8 +223,9 @@ pub fn matches(haystack: &str, search: &str) -> bool {
 /// A gauge, filled from the left.
 pub fn bar(painter: &Painter, rect: Rect, fraction: f32, color: Color32) {
     painter.rect_filled(rect.expand(1.0), 1.0, GLASS);
-    painter.rect_filled(rect, 0.0, EDGE.gamma_multiply(0.35));
-    let filled = rect.with_max_x(rect.left() + rect.width() * if fraction > 0.0 { fraction.min(1.0) } else { 0.0 });
+    let (filled, empty) = rect.split_left_right_at_fraction(if fraction > 0.0 { fraction.min(1.0) } else { 0.0 });
+    let track = EDGE.gamma_multiply(0.35);
+    painter.add(gradient(empty, track, track));
     painter.add(gradient(filled, color.lerp_to_gamma(NIGHT, 0.25), color));
 }
 

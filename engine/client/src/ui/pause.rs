@@ -3,13 +3,14 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{App, AppExit, IntoScheduleConfigs, MessageWriter, NextState, Res, ResMut};
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, Color32, Context, Rect, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, Shape, Ui, vec2};
 use starloom_kinds::{Id, Kind, Mode};
 use starloom_sim::Setup;
 
-use super::theme::{self, ACCENT, BAD, DIM, GLASS, GOLD, TEXT};
+use super::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, TEXT};
 use super::{Gui, Layer, add_menu, parts, uncovered};
 use crate::launch::Launch;
+use crate::quality::Quality;
 use crate::saves::{SaveRequest, Sort};
 use crate::screen::{Menu, Screen};
 use crate::session::{Begin, Sight};
@@ -20,7 +21,11 @@ const BUTTON: f32 = 38.0;
 
 pub fn plugin(app: &mut App) {
     add_menu(app, Menu::Pause, paused);
-    app.add_systems(EguiPrimaryContextPass, ended.run_if(uncovered(Screen::Match)).in_set(Layer::Menus));
+    let is_over = |sight: Res<Sight>| sight.is_over();
+    app.add_systems(
+        EguiPrimaryContextPass,
+        ended.run_if(is_over).run_if(uncovered(Screen::Match)).in_set(Layer::Menus),
+    );
 }
 
 /// The buttons that lead elsewhere.
@@ -49,22 +54,32 @@ impl Ways<'_> {
     }
 }
 
-/// Large words over a column of `rows` buttons.
-fn banner(gui: &Context, title: &str, color: Color32, detail: &str, rows: f32, buttons: impl FnOnce(&mut Ui)) {
-    let (painter, screen) = (parts::backdrop(gui), gui.content_rect());
-    painter.rect_filled(screen, 0.0, GLASS);
-    let height = rows * (BUTTON + 8.0);
-    let top = pos2(screen.center().x, screen.center().y - height / 2.0 + 50.0);
-    parts::shadowed(
-        &painter,
-        top - vec2(0.0, 52.0),
-        Align2::CENTER_BOTTOM,
-        parts::capitals(&painter, title, 48.0),
-        color,
-    );
-    let detail = parts::line(&painter, detail, 17.0, screen.width() - 40.0);
-    parts::shadowed(&painter, top - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, detail, DIM);
-    parts::region(gui, "banner", Rect::from_min_size(top - vec2(150.0, 0.0), vec2(300.0, height)), buttons);
+/// Large words over a column of buttons.
+#[derive(SystemParam)]
+struct Banner<'w> {
+    gui: Res<'w, Gui>,
+    quality: Res<'w, Quality>,
+}
+
+impl Banner<'_> {
+    fn show(&self, title: &str, color: Color32, detail: &str, rows: f32, buttons: impl FnOnce(&mut Ui)) {
+        let (painter, screen) = (parts::backdrop(&self.gui), self.gui.content_rect());
+        let column = Rect::from_center_size(screen.center() + vec2(0.0, 50.0), vec2(300.0, rows * (BUTTON + 8.0)));
+        let (behind, above) = (painter.add(Shape::Noop), |points| column.center_top() - vec2(0.0, points));
+        let title = parts::capitals(&painter, title, 48.0);
+        let title = parts::bold(&painter, above(52.0), Align2::CENTER_BOTTOM, title, color);
+        let detail = parts::line(&painter, detail, 17.0, screen.width() - 40.0);
+        let detail = parts::bold(&painter, above(24.0), Align2::CENTER_BOTTOM, detail, DIM);
+        // With no graphics card, dimming the whole window would make the buttons sluggish.
+        let ground = match *self.quality {
+            Quality::High => Shape::rect_filled(screen, 0.0, GLASS),
+            Quality::Low => {
+                parts::plate(column.union(title).union(detail).expand2(vec2(28.0, 16.0)), 22.0, GLASS, EDGE)
+            }
+        };
+        painter.set(behind, ground);
+        parts::region(&self.gui, "banner", column, buttons);
+    }
 }
 
 /// Minutes and seconds.
@@ -74,7 +89,7 @@ pub fn clock(ticks: u64) -> String {
 }
 
 fn paused(
-    gui: Res<Gui>,
+    banner: Banner,
     stage: Res<Stage>,
     mut ways: Ways,
     mut requests: MessageWriter<SaveRequest>,
@@ -84,7 +99,7 @@ fn paused(
     let mode = stage.mode.map(|mode| words.name(Mode::NAME, mode)).unwrap_or_default();
     let values =
         [("mode", mode.into()), ("time", clock(stage.current.tick).into()), ("seed", stage.seed.to_string().into())];
-    banner(&gui, &words.get("paused"), TEXT, &words.with("match-summary", &values), 7.0, |ui| {
+    banner.show(&words.get("paused"), TEXT, &words.with("match-summary", &values), 7.0, |ui| {
         ways.open(ui, "resume", GOLD, Menu::Closed);
         if ways.button(ui, "save", ACCENT) {
             requests.write(SaveRequest::Write(Sort::Kept));
@@ -100,7 +115,7 @@ fn paused(
 }
 
 fn ended(
-    gui: Res<Gui>,
+    banner: Banner,
     (stage, sight, launch): (Res<Stage>, Res<Sight>, Res<Launch>),
     mut ways: Ways,
     mut begin: MessageWriter<Begin>,
@@ -108,7 +123,7 @@ fn ended(
     let (words, Some(setup)) = (ways.words.clone(), &sight.setup) else { return };
     if sight.is_dormant {
         let detail = words.with("dormant-help", &[("mode", setup.mode.as_str().into())]);
-        return banner(&gui, &words.get("dormant"), GOLD, &detail, 2.0, |ui| {
+        return banner.show(&words.get("dormant"), GOLD, &detail, 2.0, |ui| {
             ways.open(ui, "mods", GOLD, Menu::Mods);
             ways.main_menu(ui);
         });
@@ -125,7 +140,7 @@ fn ended(
         Some(winner) => words.with("winner", &[("winner", words.team(winner).into()), time]),
         None => words.with("no-winner", &[time]),
     };
-    banner(&gui, &title, color, &detail, 3.0, |ui| {
+    banner.show(&title, color, &detail, 3.0, |ui| {
         if ways.button(ui, "play-again", GOLD) {
             begin.write(Begin::New(Setup { choices: setup.choices.clone(), ..launch.setup(setup.mode) }));
         }

@@ -10,6 +10,7 @@ use super::fraction;
 use super::lens::{Lens, bounds};
 use crate::camera::Rig;
 use crate::controls::Stance;
+use crate::quality::Quality;
 use crate::stage::{Cued, Stage};
 use crate::ui::theme::{ACCENT, BAD, GOLD, TEXT};
 use crate::ui::{Gui, parts};
@@ -17,6 +18,8 @@ use crate::ui::{Gui, parts};
 const MOST_MARKS: usize = 8;
 /// Below this share of health the edges of the screen throb.
 const PERIL: f32 = 0.3;
+/// A flash that covers less than this, of 255, is not worth its pixels.
+const FAINTEST: u8 = 6;
 
 /// Each mark's strength falls from 1 to 0.
 #[derive(Default)]
@@ -78,7 +81,7 @@ impl Marks {
 }
 
 pub fn draw(
-    (gui, stage, rig, lens): (Res<Gui>, Res<Stage>, Res<Rig>, Res<Lens>),
+    (gui, stage, rig, lens, quality): (Res<Gui>, Res<Stage>, Res<Rig>, Res<Lens>, Res<Quality>),
     mut cues: MessageReader<Cued>,
     mut marks: Local<Marks>,
 ) {
@@ -103,7 +106,8 @@ pub fn draw(
     let flash = marks.taken.first().map(|taken| taken.color.gamma_multiply(0.4 * taken.strength.powi(3)));
     let is_in_peril = body.health[1] > 0.0 && fraction(body.health) < PERIL;
     let throb = is_in_peril.then(|| BAD.gamma_multiply(0.2 + 0.08 * (stage.time * 6.0).sin() as f32));
-    painter.extend(flash.into_iter().chain(throb).max_by_key(Color32::a).map(|color| vignette(screen, color)));
+    let color = flash.into_iter().chain(throb).max_by_key(Color32::a).filter(|color| color.a() >= FAINTEST);
+    painter.extend(color.map(|color| vignette(screen, color, *quality)));
 }
 
 fn confirm(painter: &Painter, centre: Pos2, given: &Given) {
@@ -124,9 +128,10 @@ fn number(painter: &Painter, at: Pos2, given: &Given) {
 }
 
 /// `color` at the edges of the screen, fading inward.
-fn vignette(screen: Rect, color: Color32) -> Shape {
+fn vignette(screen: Rect, color: Color32, quality: Quality) -> Shape {
+    let depth = if quality == Quality::High { vec2(130.0, 70.0) } else { vec2(48.0, 28.0) };
     let mut mesh = Mesh::default();
-    for (rect, color) in [(screen, color), (screen.shrink2(vec2(130.0, 70.0)), Color32::TRANSPARENT)] {
+    for (rect, color) in [(screen, color), (screen.shrink2(depth), Color32::TRANSPARENT)] {
         let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
         corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, color));
     }
