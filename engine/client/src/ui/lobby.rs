@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_egui::egui::{self, Align2, Color32, Sense, Ui, vec2};
-use starloom_kinds::{Character, Choice, Id, Kind, Mode, Planet, Prop, Vehicle, Weapon};
+use starloom_kinds::{Choice, Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_sim::{Answer, default_answer, offers};
 
@@ -107,16 +107,8 @@ pub struct Shown<'a, 'w> {
 impl Shown<'_, '_> {
     /// Takes room for an icon, and paints the definition's if it has one.
     fn icon(&mut self, ui: &mut Ui, kind: Option<&str>, id: &str) {
-        let (catalog, (_, rect)) = (self.catalog, ui.allocate_space(vec2(ICON, ICON)));
-        let file = kind.and_then(|kind| match kind {
-            Character::NAME => catalog.get::<Character>(id.into())?.icon,
-            Vehicle::NAME => catalog.get::<Vehicle>(id.into())?.icon,
-            Weapon::NAME => catalog.get::<Weapon>(id.into())?.icon,
-            Prop::NAME => catalog.get::<Prop>(id.into())?.icon,
-            Planet::NAME => catalog.get::<Planet>(id.into())?.icon,
-            _ => None,
-        });
-        if let Some(icon) = file.and_then(|file| self.pictures.icon(file.0)) {
+        let (_, rect) = ui.allocate_space(vec2(ICON, ICON));
+        if let Some(icon) = kind.and_then(|kind| self.pictures.icon(self.catalog, kind, id.into())) {
             icon.paint(ui.painter(), rect, Color32::WHITE);
         }
     }

@@ -104,7 +104,7 @@ impl Palette {
             let entry = &self.entries[self.shown[index]];
             let row = parts::row(ui, (entry.kind, entry.id), ROW, false, Sense::click());
             let (picture, text) = row.rect.shrink(4.0).split_left_right_at_x(row.rect.left() + ROW + 4.0);
-            match icon(catalog, entry).and_then(|file| pictures.icon(file)) {
+            match pictures.icon(catalog, entry.kind, entry.id) {
                 Some(icon) => icon.paint(ui.painter(), picture, Color32::WHITE),
                 None => parts::initial(ui.painter(), picture, &entry.name),
             }
@@ -133,17 +133,6 @@ fn chips<T: Copy + PartialEq>(
             }
         }
     });
-}
-
-fn icon(catalog: &Catalog, entry: &Entry) -> Option<Id> {
-    let icon = match ThingKind::named(entry.kind) {
-        Some(ThingKind::Character) => catalog.get::<Character>(entry.id)?.icon,
-        Some(ThingKind::Vehicle) => catalog.get::<Vehicle>(entry.id)?.icon,
-        Some(ThingKind::Prop) => catalog.get::<Prop>(entry.id)?.icon,
-        Some(ThingKind::Planet) => None,
-        None => catalog.get::<Weapon>(entry.id)?.icon,
-    };
-    Some(icon?.0)
 }
 
 fn command(entry: &Entry, team: Option<Id>, stage: &Stage, rig: &Rig) -> Command {

@@ -4,7 +4,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, pos2};
 use bevy_egui::{EguiTextureHandle, EguiUserTextures};
-use starloom_kinds::Id;
+use starloom_kinds::{Character, Id, Kind, Planet, Prop, Vehicle, Weapon};
+use starloom_loader::Catalog;
 use starloom_pack::File;
 
 use crate::assets::PackAssets;
@@ -37,8 +38,16 @@ pub struct Pictures<'w> {
 
 impl Pictures<'_> {
     /// A definition's `icon`, from the atlas.
-    pub fn icon(&mut self, file: Id) -> Option<Picture> {
-        let (atlas, part) = self.icons.get(file)?;
+    pub fn icon(&mut self, catalog: &Catalog, kind: &str, id: Id) -> Option<Picture> {
+        let file = match kind {
+            Character::NAME => catalog.get::<Character>(id)?.icon,
+            Vehicle::NAME => catalog.get::<Vehicle>(id)?.icon,
+            Weapon::NAME => catalog.get::<Weapon>(id)?.icon,
+            Prop::NAME => catalog.get::<Prop>(id)?.icon,
+            Planet::NAME => catalog.get::<Planet>(id)?.icon,
+            _ => None,
+        };
+        let (atlas, part) = self.icons.get(file?.0)?;
         self.picture(&atlas, part)
     }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, pos2, vec2};
-use starloom_kinds::{Character, Flight, Vehicle};
+use starloom_kinds::{Character, Flight};
 
 use super::{MARGIN, status};
 use crate::camera::Spectator;
@@ -96,12 +96,11 @@ fn of_body(stage: &Stage, sight: &Sight, words: &Words) -> Vec<Hint> {
     };
     let Some(body) = stage.steered() else { return hints };
     let character = stage.definition::<Character>(body);
-    let weapons = character.map(|it| &it.weapons).or(stage.definition::<Vehicle>(body).map(|it| &it.weapons));
     let extras = [
         (body.secondary.is_some(), Secondary, words.get("control-secondary")),
         (character.is_some_and(|it| it.secondaries.len() > 1), Interact, words.get("hint-next-secondary")),
         (character.is_some_and(|it| it.grapple.range > 0.0), Grapple, words.get("control-grapple")),
-        (weapons.is_some_and(|weapons| weapons.len() > 1), NextWeapon, words.get("control-next-weapon")),
+        (status::weapons_of(stage, body).len() > 1, NextWeapon, words.get("control-next-weapon")),
     ];
     hints.extend(extras.into_iter().filter(|(has, ..)| *has).map(|(_, control, text)| (vec![control], text)));
     hints

@@ -2,7 +2,7 @@
 
 use bevy::prelude::{NonSend, Res};
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, pos2, vec2};
-use starloom_kinds::{Character, Id, Kind, Vehicle, Weapon};
+use starloom_kinds::{Character, Id, Kind, Ref, Vehicle, Weapon};
 use starloom_sim::{Sim, ThingView};
 
 use super::{MARGIN, fraction};
@@ -22,6 +22,12 @@ const SECONDARY: f32 = 62.0;
 /// How much of the bottom right corner is taken.
 pub fn height_of_weapons(stage: &Stage) -> f32 {
     HEIGHT + stage.steered().and_then(|body| body.secondary).map_or(0.0, |_| SECONDARY)
+}
+
+/// The weapons that `body` can change between.
+pub fn weapons_of<'a>(stage: &'a Stage, body: &ThingView) -> &'a [Ref<Weapon>] {
+    let of_vehicle = || stage.definition::<Vehicle>(body).map(|vehicle| &vehicle.weapons);
+    stage.definition::<Character>(body).map(|it| &it.weapons).or_else(of_vehicle).map_or(&[], Vec::as_slice)
 }
 
 /// The colour of a weapon's shots, in the hands of `body`.
@@ -73,11 +79,11 @@ fn vitals(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words:
 }
 
 fn weapon(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words: &Words, pictures: &mut Pictures) {
-    let Some((id, weapon)) = body.weapon.and_then(|id| Some((id, stage.catalog.get::<Weapon>(id)?))) else { return };
+    let Some(id) = body.weapon else { return };
     painter.add(parts::plate(rect, 12.0, GLASS, EDGE));
     let (picture, text) = rect.shrink(10.0).split_left_right_at_x(rect.left() + HEIGHT);
     let (name, text) = (words.name(Weapon::NAME, id), text.shrink2(vec2(8.0, 2.0)));
-    match weapon.icon.and_then(|icon| pictures.icon(icon.0)) {
+    match pictures.icon(&stage.catalog, Weapon::NAME, id) {
         Some(icon) => icon.paint(painter, picture, Color32::WHITE),
         None => parts::initial(painter, picture, &name),
     }
@@ -85,9 +91,8 @@ fn weapon(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words:
     let readiness = Rect::from_min_size(text.min + vec2(0.0, 27.0), vec2(text.width(), 4.0));
     parts::bar(painter, readiness, 1.0 - body.cooling, if body.cooling > 0.0 { DIM } else { GOLD });
 
-    let carried = (stage.definition::<Character>(body).map(|character| &character.weapons))
-        .or(stage.definition::<Vehicle>(body).map(|vehicle| &vehicle.weapons));
-    for (place, carried) in carried.filter(|carried| carried.len() > 1).into_iter().flatten().take(9).enumerate() {
+    let carried = Some(weapons_of(stage, body)).filter(|carried| carried.len() > 1);
+    for (place, carried) in carried.into_iter().flatten().take(9).enumerate() {
         let slot = Rect::from_min_size(text.left_bottom() + vec2(place as f32 * 19.0, -16.0), vec2(16.0, 16.0));
         let (fill, ink) = if carried.id == id { (GOLD, Color32::BLACK) } else { (EDGE, TEXT) };
         painter.rect_filled(slot, 2.0, fill);
@@ -108,7 +113,7 @@ fn secondary(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, wor
     painter.add(parts::plate(rect, 12.0, GLASS, color));
     let (picture, text) = rect.shrink(7.0).split_left_right_at_x(rect.left() + HEIGHT);
     let text = text.with_min_x(text.left() + 8.0).with_max_x(text.right() - 11.0);
-    match stage.catalog.get::<Weapon>(id).and_then(|weapon| pictures.icon(weapon.icon?.0)) {
+    match pictures.icon(&stage.catalog, Weapon::NAME, id) {
         Some(icon) => icon.paint(painter, picture, Color32::WHITE),
         None => _ = painter.circle_filled(picture.center(), 12.0, color),
     }
