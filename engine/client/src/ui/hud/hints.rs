@@ -5,12 +5,11 @@ use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, pos2, vec2};
 use starloom_kinds::{Character, Flight};
 
 use super::{MARGIN, status};
-use crate::camera::Spectator;
 use crate::controls::{Bindings, Control, Grip, Stance};
 use crate::session::Sight;
 use crate::settings::Settings;
 use crate::stage::Stage;
-use crate::ui::theme::{self, EDGE, GLASS, GOLD, RAISED, TEXT};
+use crate::ui::theme::{EDGE, GLASS, GOLD, RAISED, TEXT};
 use crate::ui::{Gui, parts};
 use crate::words::Words;
 
@@ -22,7 +21,7 @@ type Hint = (Vec<Control>, String);
 
 pub fn draw(
     gui: Res<Gui>,
-    (stage, sight, words, spectator): (Res<Stage>, Res<Sight>, Res<Words>, Res<Spectator>),
+    (stage, sight, words): (Res<Stage>, Res<Sight>, Res<Words>),
     (bindings, grip, settings): (Res<Bindings>, Res<Grip>, Res<Settings>),
 ) {
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
@@ -37,16 +36,6 @@ pub fn draw(
     if let Some((key, text)) = input(&Control::Interact).zip(prompt(&stage, &sight, &words)) {
         hint(&painter, screen.center() + vec2(40.0, 90.0), &key, &text, 18.0);
     }
-    let corner = pos2(MARGIN, screen.bottom() - MARGIN);
-    let watched = spectator.subject.and_then(|id| stage.current.thing(id)).filter(|_| stage.steered().is_none());
-    if let Some(thing) = watched {
-        let text = words.with("watching", &[("name", words.name(thing.kind.name(), thing.definition).into())]);
-        let color = theme::of_team(&stage, thing.team).lerp_to_gamma(TEXT, 0.35);
-        let text = parts::line(&painter, &text, 18.0, 320.0);
-        let plate = Align2::LEFT_BOTTOM.anchor_size(corner, text.size() + vec2(32.0, 20.0));
-        painter.add(parts::plate(plate, 10.0, GLASS, EDGE));
-        parts::bold(&painter, plate.center(), Align2::CENTER_CENTER, text, color);
-    }
     if !settings.hints {
         return;
     }
@@ -58,7 +47,7 @@ pub fn draw(
     let hints = of_body(&stage, &sight, &words).into_iter().chain(of_mode(&stage, &sight, &bindings, &words));
     let inspector = (!grip.uses_gamepad).then(|| ("F1".to_owned(), words.get("hint-inspector")));
     let all: Vec<_> = hints.filter_map(named).chain(inspector).take(MOST_HINTS).collect();
-    let mut foot = corner - vec2(0.0, stage.steered().map_or(42.0, |_| status::HEIGHT) + 22.0);
+    let mut foot = pos2(MARGIN, screen.bottom() - MARGIN - status::height_at_left(&stage) - 22.0);
     for (key, text) in all.iter().rev() {
         hint(&painter, foot, key, text, 13.0);
         foot.y -= 23.0;

@@ -32,7 +32,7 @@ pub fn plugin(app: &mut App) {
     let has_no_modal = |sight: Res<Sight>| !sight.has_modal();
     // What comes first has the first claim to room for its captions.
     let pinned = (lens::focus, contacts::bracket, arrows::draw, overheads::draw, contacts::draw, hits::draw);
-    let fixed = (status::draw, hints::draw).chain().run_if(is_whole());
+    let fixed = (status::draw, status::name_watched, hints::draw).chain().run_if(is_whole());
     let in_world = (pinned.chain(), crosshair::draw, fixed).chain().run_if(are_shut).run_if(has_no_modal);
     let parts = (in_world, (widgets::draw, speeds::draw).chain().run_if(is_whole()));
     app.init_resource::<lens::Lens>().init_resource::<miniature::Miniatures>();

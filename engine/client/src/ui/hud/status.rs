@@ -1,4 +1,4 @@
-//! The bottom corners: health and shield, the weapons in hand, and a pilot's instruments.
+//! The bottom corners: health and shield or who is watched, the weapons in hand, and a pilot's instruments.
 
 use bevy::prelude::{NonSend, Res};
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, pos2, vec2};
@@ -6,6 +6,7 @@ use starloom_kinds::{Character, Id, Kind, Ref, Vehicle, Weapon};
 use starloom_sim::{Sim, ThingView};
 
 use super::{MARGIN, fraction};
+use crate::camera::Spectator;
 use crate::controls::{Helm, Stance};
 use crate::session::Session;
 use crate::stage::Stage;
@@ -18,9 +19,16 @@ pub const HEIGHT: f32 = 78.0;
 const WIDTH: f32 = 270.0;
 /// The height of the second trigger's plate, with the gap below it.
 const SECONDARY: f32 = 62.0;
+/// The height of the plate that names who is watched.
+const WATCHED: f32 = 42.0;
+
+/// How much of the bottom left corner is taken.
+pub fn height_at_left(stage: &Stage) -> f32 {
+    if stage.steered().is_some() { HEIGHT } else { WATCHED }
+}
 
 /// How much of the bottom right corner is taken.
-pub fn height_of_weapons(stage: &Stage) -> f32 {
+pub fn height_at_right(stage: &Stage) -> f32 {
     HEIGHT + stage.steered().and_then(|body| body.secondary).map_or(0.0, |_| SECONDARY)
 }
 
@@ -54,6 +62,18 @@ pub fn draw(
         let throttle = (stance != Stance::Hovering).then_some(helm.throttle);
         instruments(&painter, screen, body, ship, throttle, sim, &words);
     }
+}
+
+pub fn name_watched(gui: Res<Gui>, (stage, words, spectator): (Res<Stage>, Res<Words>, Res<Spectator>)) {
+    let watched = spectator.subject.and_then(|id| stage.current.thing(id));
+    let Some(thing) = watched.filter(|_| stage.steered().is_none()) else { return };
+    let (painter, corner) = (parts::backdrop(&gui), gui.content_rect().shrink(MARGIN).left_bottom());
+    let text = words.with("watching", &[("name", words.name(thing.kind.name(), thing.definition).into())]);
+    let text = parts::line(&painter, &text, 18.0, 320.0);
+    let plate = Align2::LEFT_BOTTOM.anchor_size(corner, vec2(text.size().x + 32.0, WATCHED));
+    painter.add(parts::plate(plate, 10.0, GLASS, EDGE));
+    let color = theme::of_team(&stage, thing.team).lerp_to_gamma(TEXT, 0.35);
+    parts::bold(&painter, plate.center(), Align2::CENTER_CENTER, text, color);
 }
 
 fn vitals(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words: &Words) {

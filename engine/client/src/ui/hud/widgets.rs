@@ -59,7 +59,7 @@ pub fn draw(gui: Res<Gui>, (sight, stage, settings): (Res<Sight>, Res<Stage>, Re
             // In the world, the bottom corners are the window's own.
             Anchor::BottomLeft if settings.hints => vec2(MARGIN + 190.0, MARGIN + status::HEIGHT + 12.0),
             Anchor::BottomLeft => vec2(MARGIN, MARGIN + status::HEIGHT + 12.0),
-            Anchor::BottomRight => vec2(MARGIN, MARGIN + status::height_of_weapons(&stage) + 12.0),
+            Anchor::BottomRight => vec2(MARGIN, MARGIN + status::height_at_right(&stage) + 12.0),
             _ => Vec2::splat(MARGIN),
         };
         parts::floating(("hud", is_modal, anchor as u8), align, margin)
