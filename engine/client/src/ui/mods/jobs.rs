@@ -157,11 +157,16 @@ fn switch(ids: &[String], is_on: bool, packs: &mut Packs, words: &Words) -> Done
     Ok((!others.is_empty()).then(|| words.with(if is_on { "also-enabled" } else { "also-disabled" }, &values)))
 }
 
+/// A profile is a file, and some file systems ignore case.
+fn is_taken(name: &str, packs: &Packs) -> bool {
+    packs.profiles.names().iter().any(|taken| taken.eq_ignore_ascii_case(name))
+}
+
 fn create(name: &str, profile: &Profile, packs: &mut Packs, words: &Words) -> Result<(), Error> {
     // A name that ends in `.toml` would be taken for a path.
     let name = name.trim_end_matches(".toml");
     starloom_pack::Profiles::check_name(name)?;
-    if packs.profiles.names().iter().any(|taken| taken.eq_ignore_ascii_case(name)) {
+    if is_taken(name, packs) {
         return Err(Error::new(words.with("profile-exists", &[("name", name.into())])));
     }
     packs.profiles.save(name, profile)?;
@@ -178,23 +183,13 @@ fn export(packs: &Packs, launch: &Launch, words: &Words) -> Done {
 /// Makes a new profile of a friend's list, named after its file, so that none of the player's own is lost.
 fn import(path: &Path, packs: &mut Packs, words: &Words) -> Done {
     let (profile, differences) = ModList::read(path)?.to_profile(&packs_where(packs, |_| true));
-    let stem: String = path
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .take(40)
-        .collect();
-    let taken = packs.profiles.names();
-    let name = (1..).map(|number| format!("{stem}{number}")).find(|name| !taken.contains(name)).unwrap_or(stem);
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let stem: String = stem.chars().filter(|letter| letter.is_alphanumeric()).take(40).collect();
+    let name = (1..).map(|number| format!("{stem}{number}")).find(|name| !is_taken(name, packs)).unwrap_or(stem);
     create(&name, &profile, packs, words)?;
     let differences: Vec<_> = differences.iter().map(ToString::to_string).collect();
-    Ok(Some(
-        format!("{}\n{}", words.with("imported", &[("name", name.into())]), words.listed(&differences))
-            .trim_end()
-            .into(),
-    ))
+    let said = [words.with("imported", &[("name", name.into())]), words.listed(&differences)];
+    Ok(Some(said.join("\n").trim_end().into()))
 }
 
 #[cfg(test)]
@@ -270,7 +265,8 @@ mod tests {
         check(app, Job::Export, "default.toml");
         check(app, Job::Switch(vec!["a".into()], false), "Also disabled, because they need a: b");
         check(app, Job::NewProfile("default".into()), "already a profile");
-        check(app, dropped("lists/default.toml"), "Imported as the profile default1");
+        check(app, Job::NewProfile("Default1".into()), "");
+        check(app, dropped("lists/default.toml"), "Imported as the profile default2");
         let packs = app.world().resource::<Packs>();
         assert!(packs.profile.disabled.is_empty());
         assert_eq!(packs.profiles.load("default").unwrap().disabled.len(), 2);
