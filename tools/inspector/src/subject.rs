@@ -7,7 +7,7 @@ use starloom_client::toolkit::{Frame, Session, Stage, parts};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_script::TreeView;
-use starloom_sim::{MARK_SECONDS, NodeState, ThingKind};
+use starloom_sim::{Change, MARK_SECONDS, NodeState, ThingKind};
 
 use crate::frame::{Inspector, Pass};
 
@@ -33,6 +33,12 @@ pub struct Agent {
     pub tree: TreeView,
     /// One for each node.
     pub states: Vec<NodeState>,
+}
+
+impl Agent {
+    pub fn is_running(&self, node: usize) -> bool {
+        self.states.get(node).is_some_and(|it| it.state == Some(Change::Started))
+    }
 }
 
 fn read(session: NonSend<Session>, inspector: Res<Inspector>, mut subject: ResMut<Subject>) {

@@ -13,7 +13,7 @@ use starloom_client::toolkit::{Frame, Gui, Launch, Layer, Menu, Screen, Stage, T
 use starloom_kinds::EntityId;
 
 pub use layout::Layout;
-pub use viewport::Viewport;
+pub use viewport::{REACH, Viewport};
 
 pub fn plugin(app: &mut App) {
     let passes = (Pass::Frame, Pass::Tab, Pass::Finish);

@@ -8,7 +8,7 @@ use starloom_sim::Hit;
 use super::Layout;
 
 /// How far the pointer reaches, in metres.
-const REACH: f32 = 5000.0;
+pub const REACH: f32 = 5000.0;
 
 /// The world as it is seen in this frame.
 #[derive(Resource, Default)]

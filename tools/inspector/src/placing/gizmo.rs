@@ -9,7 +9,7 @@ use starloom_sim::{Sim, ThingKind};
 
 use super::ground;
 use super::plan::{SCALES, Spot};
-use crate::frame::Viewport;
+use crate::frame::{REACH, Viewport};
 
 /// The length of an arm on the screen, in points.
 const ARM: f32 = 80.0;
@@ -202,8 +202,7 @@ impl Grip {
     fn slide(&self, from: Pos2, to: Pos2, sim: &Sim, viewport: &Viewport) -> Option<(Vec3, Vec3)> {
         let (pivot, from, to) = (self.gizmo.pivot, viewport.ray_through(from)?, viewport.ray_through(to)?);
         let has_planet = self.selection.iter().any(|(_, spot)| spot.kind == ThingKind::Planet);
-        let land =
-            |ray: Ray3d| sim.raycast_among(ray.origin, *ray.direction, super::REACH, |_| false).map(|hit| hit.position);
+        let land = |ray: Ray3d| sim.raycast_among(ray.origin, *ray.direction, REACH, |_| false).map(|hit| hit.position);
         if let Some(start) = land(from).filter(|start| !has_planet && start.distance(pivot) < 3.0 * self.gizmo.arm) {
             return Some((start, land(to)?));
         }

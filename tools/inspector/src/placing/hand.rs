@@ -7,8 +7,8 @@ use starloom_sim::ThingKind;
 
 use super::gizmo::{Gizmo, Grip, Job};
 use super::plan::{Spot, clearance};
-use super::{Placer, REACH, Scene, Tool, ground};
-use crate::frame;
+use super::{Placer, Scene, Tool, ground, lasso};
+use crate::frame::{self, REACH};
 
 /// Where there is nothing to put a thing on, it goes this far from the camera.
 const ARMS_LENGTH: f32 = 30.0;
@@ -51,26 +51,27 @@ impl Placer {
                 let spot = self.spot_at_cursor(scene);
                 self.plan.add("place", spot, scene.mode, scene.pack.as_deref());
             }
-            Tool::Wall if view.clicked() => {
-                let is_again = |point: &Vec3| {
-                    scene
-                        .viewport
-                        .project(*point)
-                        .zip(view.hover_pos())
-                        .is_some_and(|(at, pointer)| at.distance(pointer) < 10.0)
-                };
-                let (first, last) = (
-                    self.walls.points.first().copied().filter(is_again),
-                    self.walls.points.last().is_some_and(is_again),
-                );
-                if !last {
-                    self.walls.points.extend(first.or_else(|| self.cursor(scene)));
-                }
-                if last || first.is_some() {
-                    self.raise_walls(scene);
-                }
-            }
+            Tool::Wall if view.clicked() => self.extend_wall(view, scene),
             Tool::Add | Tool::Wall => {}
+        }
+    }
+
+    /// A click adds a point. On the first point it closes the wall, and on that or the last it raises it.
+    fn extend_wall(&mut self, view: &Response, scene: &Scene) {
+        let is_clicked = |point: &Vec3| {
+            scene
+                .viewport
+                .project(*point)
+                .zip(view.hover_pos())
+                .is_some_and(|(at, pointer)| at.distance(pointer) < 10.0)
+        };
+        let first = self.walls.points.first().copied().filter(is_clicked);
+        let is_last = self.walls.points.last().is_some_and(is_clicked);
+        if !is_last {
+            self.walls.points.extend(first.or_else(|| self.cursor(scene)));
+        }
+        if is_last || first.is_some() {
+            self.raise_walls(scene);
         }
     }
 
@@ -179,7 +180,7 @@ impl Placer {
             _ => {}
         }
         if let Some(Drag::Lasso(points)) = self.drag.take_if(|_| is_over).filter(|_| !cancels) {
-            self.select_within(&lasso_outline(points), modifiers.shift, scene);
+            self.select_within(&lasso::outline(points), modifiers.shift, scene);
         }
     }
 
@@ -200,29 +201,9 @@ impl Placer {
         self.pick(None, adds);
         for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != ThingKind::Planet) {
             let middle = spot.pose * self.extents.get(scene.catalog, spot.kind, spot.definition).center;
-            if scene.viewport.project(middle).is_some_and(|at| encloses(outline, at)) && scene.can_see(middle) {
+            if scene.viewport.project(middle).is_some_and(|at| lasso::encloses(outline, at)) && scene.can_see(middle) {
                 self.plan.selected.insert(key.clone());
             }
         }
     }
-}
-
-/// What a lasso encloses. A stroke that is nearly straight is the diagonal of a box.
-pub fn lasso_outline(points: Vec<Pos2>) -> Vec<Pos2> {
-    let length: f32 = points.array_windows().map(|[one, other]| one.distance(*other)).sum();
-    match points[..] {
-        [first, .., last] if length < first.distance(last) * 1.1 => {
-            vec![first, Pos2::new(last.x, first.y), last, Pos2::new(first.x, last.y)]
-        }
-        _ => points,
-    }
-}
-
-/// A point is inside if a line from it to the right crosses the outline an odd number of times.
-pub fn encloses(outline: &[Pos2], point: Pos2) -> bool {
-    let crosses = |(one, other): &(&Pos2, &Pos2)| {
-        (one.y > point.y) != (other.y > point.y)
-            && point.x < one.x + (point.y - one.y) / (other.y - one.y) * (other.x - one.x)
-    };
-    outline.iter().zip(outline.iter().cycle().skip(1)).filter(crosses).count() % 2 == 1
 }

@@ -8,9 +8,10 @@ use starloom_pack::printable;
 use starloom_sim::ThingKind;
 
 use super::extent::Extent;
-use super::hand::{Drag, lasso_outline};
+use super::gizmo::Job;
+use super::hand::Drag;
 use super::plan::Spot;
-use super::{Placer, Scene, Tool};
+use super::{Placer, Scene, Tool, lasso};
 use crate::world::tag;
 
 const WALL: Color32 = Color32::from_rgb(214, 140, 255);
@@ -89,58 +90,61 @@ impl Placer {
         }
         let is_idle = matches!(self.tool, Tool::Handles(_)) && self.drag.is_none();
         let hovered = pointer.filter(|_| is_idle).and_then(|at| self.key_at(at, scene));
+        self.paint_outlines(&pen, hovered.as_ref());
+        match self.tool {
+            Tool::Handles(job) => self.paint_handles(&pen, job, pointer, hovered.as_ref()),
+            Tool::Add => {
+                if let Some(spot) = self.spot_at_cursor(scene) {
+                    let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
+                    pen.cuboid(extent, spot.pose, (1.5, ACCENT), 0.1);
+                }
+            }
+            Tool::Wall => self.paint_wall(&pen),
+        }
+    }
+
+    fn paint_outlines(&mut self, pen: &Pen, hovered: Option<&String>) {
+        let (scene, near_view) = (pen.scene, pen.painter.clip_rect().expand(300.0));
         let mut room = 0..MOST_OUTLINES;
         for (key, spot) in &self.plan.spots {
             let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
-            let (is_selected, is_hovered) = (self.plan.selected.contains(key), hovered.as_ref() == Some(key));
-            let is_in_view = || {
-                scene.viewport.project(spot.pose * extent.center).is_some_and(|at| view.rect.expand(300.0).contains(at))
-            };
-            if is_selected
-                || (spot.kind != ThingKind::Planet
-                    && is_in_view()
-                    && room.next().is_some()
-                    && scene.can_see(spot.pose * extent.center))
-            {
-                outline(&pen, key, spot, extent, is_selected, is_hovered);
+            let (middle, is_selected) = (spot.pose * extent.center, self.plan.selected.contains(key));
+            let is_in_view = spot.kind != ThingKind::Planet
+                && scene.viewport.project(middle).is_some_and(|at| near_view.contains(at));
+            if is_selected || (is_in_view && room.next().is_some() && scene.can_see(middle)) {
+                outline(pen, key, spot, extent, is_selected, hovered == Some(key));
             }
         }
-        match self.tool {
-            Tool::Handles(job) => {
-                let gizmo = self.gizmo(job, scene);
-                let near =
-                    gizmo.zip(pointer.filter(|_| is_idle)).and_then(|(gizmo, at)| gizmo.handle_at(at, scene.viewport));
-                let held = if let Some(Drag::Handle(grip)) = &self.drag { Some(grip.handle) } else { None };
-                gizmo.into_iter().for_each(|gizmo| gizmo.paint(&pen.painter, scene.viewport, held.or(near)));
-                match &self.drag {
-                    Some(Drag::Handle(_)) => pen.label(pointer, &self.amount, GOLD),
-                    Some(Drag::Lasso(points)) => {
-                        _ = pen.painter.add(Shape::closed_line(lasso_outline(points.clone()), (1.5, TEXT)))
-                    }
-                    None if near.is_some() => view.ctx.set_cursor_icon(CursorIcon::Grab),
-                    None => hovered.into_iter().for_each(|key| pen.label(pointer, &key, TEXT)),
-                }
+    }
+
+    fn paint_handles(&self, pen: &Pen, job: Job, pointer: Option<Pos2>, hovered: Option<&String>) {
+        let (gizmo, viewport) = (self.gizmo(job, pen.scene), pen.scene.viewport);
+        let lit = match &self.drag {
+            Some(Drag::Handle(grip)) => Some(grip.handle),
+            Some(Drag::Lasso(_)) => None,
+            None => gizmo.zip(pointer).and_then(|(gizmo, at)| gizmo.handle_at(at, viewport)),
+        };
+        if let Some(gizmo) = gizmo {
+            gizmo.paint(&pen.painter, viewport, lit);
+        }
+        match (&self.drag, hovered) {
+            (Some(Drag::Handle(_)), _) => pen.label(pointer, &self.amount, GOLD),
+            (Some(Drag::Lasso(points)), _) => {
+                pen.painter.add(Shape::closed_line(lasso::outline(points.clone()), (1.5, TEXT)));
             }
-            Tool::Add => {
-                if let Some(spot) = self.spot_at_cursor(scene) {
-                    pen.cuboid(
-                        self.extents.get(scene.catalog, spot.kind, spot.definition),
-                        spot.pose,
-                        (1.5, ACCENT),
-                        0.1,
-                    );
-                }
-            }
-            Tool::Wall => {
-                let next = self.cursor(scene);
-                self.walls
-                    .pieces(scene.sim, next)
-                    .into_iter()
-                    .for_each(|pose| pen.cuboid(UNIT_BOX, pose, (1.5, ACCENT), 0.12));
-                let points =
-                    self.walls.points.iter().copied().chain(next).filter_map(|point| scene.viewport.project(point));
-                points.for_each(|at| _ = pen.painter.circle_filled(at, 4.5, GOLD));
-            }
+            (None, _) if lit.is_some() => pen.painter.ctx().set_cursor_icon(CursorIcon::Grab),
+            (None, Some(key)) => pen.label(pointer, key, TEXT),
+            (None, None) => {}
+        }
+    }
+
+    fn paint_wall(&self, pen: &Pen) {
+        let next = self.cursor(pen.scene);
+        for pose in self.walls.pieces(pen.scene.sim, next) {
+            pen.cuboid(UNIT_BOX, pose, (1.5, ACCENT), 0.12);
+        }
+        for at in self.walls.points.iter().chain(&next).filter_map(|&point| pen.scene.viewport.project(point)) {
+            pen.painter.circle_filled(at, 4.5, GOLD);
         }
     }
 }

@@ -8,6 +8,7 @@ mod extent;
 mod gizmo;
 mod ground;
 mod hand;
+mod lasso;
 mod marks;
 mod panel;
 mod plan;
@@ -33,9 +34,6 @@ use hand::Drag;
 use panel::Wish;
 use plan::{Plan, Spot, clearance};
 use walls::{Walls, wall_prop};
-
-/// How far the pointer reaches, in metres.
-const REACH: f32 = 5000.0;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Placer { clone_offset: Vec3::X * 3.0, ..default() });

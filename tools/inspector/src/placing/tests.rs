@@ -1,6 +1,5 @@
 //! The tools' geometry and the changes that they ask for, on a real match with no window.
 
-use bevy_egui::egui::pos2;
 use serde_json::json;
 use starloom_edit::Action;
 use starloom_kinds::ColliderShape;
@@ -8,7 +7,6 @@ use starloom_loader::load_fixture;
 use starloom_sim::Setup;
 
 use super::extent::fit_collider;
-use super::hand::{encloses, lasso_outline};
 use super::*;
 
 const MODEL: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
@@ -108,13 +106,4 @@ fn a_collider_is_fitted_to_parts_or_a_model() {
     );
     assert_eq!(fit(parts, ColliderShape::Sphere).unwrap()[2].action, Action::Set(json!([0.0, 1.0, 0.0])));
     assert_eq!(fit("", ColliderShape::Box), None);
-}
-
-#[test]
-fn a_lasso_encloses_and_a_straight_stroke_is_a_box() {
-    let triangle = lasso_outline(vec![pos2(0.0, 0.0), pos2(10.0, 0.0), pos2(10.0, 10.0)]);
-    let stroke = lasso_outline(vec![pos2(0.0, 0.0), pos2(5.0, 5.5), pos2(10.0, 10.0)]);
-    let inside =
-        |outline: &[_]| [pos2(8.0, 2.0), pos2(2.0, 8.0), pos2(11.0, 2.0)].map(|point| encloses(outline, point));
-    assert_eq!((inside(&triangle), inside(&stroke)), ([true, false, false], [true, true, false]));
 }

@@ -7,7 +7,6 @@ use bevy_egui::egui::{Align, Key, Layout, Rect, Response, Sense, TextEdit, Ui, V
 use starloom_client::toolkit::parts;
 use starloom_client::toolkit::theme::NIGHT;
 use starloom_kinds::Id;
-use starloom_sim::Change;
 
 use super::Focus;
 use super::canvas::{Canvas, LEGIBLE};
@@ -79,7 +78,7 @@ impl Graph {
         let row = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let shows_all = ui.button("Fit").on_hover_text("Show the whole graph").clicked();
             if ui.button("Fold").on_hover_text("Fold every branch that is not running").clicked() {
-                self.fold(agent, |node| node > 0 && !is_running(agent, node));
+                self.fold(agent, |node| node > 0 && !agent.is_running(node));
             }
             if ui.button("Unfold").on_hover_text("Unfold every branch").clicked() {
                 self.fold(agent, |_| false);
@@ -156,8 +155,4 @@ impl Graph {
         response.clone().on_hover_text_at_pointer(format!("{}\n{}", paint::title(node), super::place(node)));
         Some(placed.node)
     }
-}
-
-fn is_running(agent: &Agent, node: usize) -> bool {
-    agent.states.get(node).is_some_and(|it| it.state == Some(Change::Started))
 }

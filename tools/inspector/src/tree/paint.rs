@@ -78,7 +78,7 @@ pub fn edges(painter: &Painter, agent: &Agent, outline: &[Placed], to_screen: TS
     // Siblings share a trunk, so the running branch's edges go on top.
     for wanted in [false, true] {
         for placed in outline {
-            let is_running = agent.states.get(placed.node).is_some_and(|it| it.state == Some(Change::Started));
+            let is_running = agent.is_running(placed.node);
             let Some(parent) = placed.parent.filter(|_| is_running == wanted).map(|at| &outline[at]) else { continue };
             let (start, trunk, end) = (parent.rect.right_center(), knob(parent), placed.rect.left_center());
             let bend = (end.y - start.y).min(6.0);

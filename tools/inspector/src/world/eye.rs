@@ -50,8 +50,7 @@ impl Eye {
         if self.approach > 0.0 {
             self.approach = if self.approach < 0.002 { 0.0 } else { self.approach * left };
             let share = if self.approach > 0.0 { 1.0 - left } else { 1.0 };
-            let pitch = rig.forward().dot(rig.up).clamp(-1.0, 1.0).asin();
-            rig.turn_upright(Vec2::new(0.0, (OVERLOOK[1] - pitch) * share));
+            rig.turn_upright(Vec2::new(0.0, (OVERLOOK[1] - rig.pitch()) * share));
             rig.distance = rig.distance.lerp(OVERLOOK[0], share);
         }
     }
