@@ -15,7 +15,7 @@ use crate::launch::{Launch, Opening};
 use crate::notices::Notices;
 use crate::packs::{CatalogChanged, Packs};
 use crate::screen::{Menu, Screen};
-use crate::stage::{Cued, Frame, Stage};
+use crate::stage::{self, Cued, Frame, Stage};
 
 /// The player at this window.
 pub const ME: PlayerId = PlayerId(1);
@@ -212,21 +212,25 @@ fn advance(
     let (started, first) = (Instant::now(), sim.tick());
     let budget = if launch.screenshot.is_some() { 20 * TICK_BUDGET } else { TICK_BUDGET };
     for left in (0..due).rev() {
-        let goes_on = clock.tick(sim);
-        std::mem::swap(&mut stage.previous, &mut stage.current);
-        sim.view(&mut stage.current);
+        let is_last = left == 0 || started.elapsed() > budget;
+        if is_last {
+            sim.view(&mut stage.previous);
+        }
+        let player = |sim: &Sim| sim.thing(stage.player?);
+        let (before, goes_on) = (player(sim), clock.tick(sim));
+        let is_turned = before.zip(player(sim)).is_some_and(|(before, now)| stage::was_turned(&before, &now));
+        if is_turned && !is_last {
+            std::mem::swap(&mut stage.previous, &mut stage.current);
+        }
         // The ticks that a screenshot hurries through are never seen, and the backdrop is not heard.
         let is_shown = |cue: &Cue| left < 20 && !(*is_backdrop && matches!(cue, Cue::Sound { .. }));
         cued.write_batch(sim.take_cues().into_iter().filter(is_shown).map(Cued));
         // A player who has been turned would turn back to their old aim, before the camera had followed.
-        if !goes_on || !can_run(sim) || stage.is_player_turned() || started.elapsed() > budget {
+        if is_last || is_turned || !goes_on || !can_run(sim) {
             break;
         }
     }
-    if due == 0 {
-        // Commands and reloads change the match between ticks, too.
-        sim.view(&mut stage.current);
-    }
+    sim.view(&mut stage.current);
     *lag %= TICK;
     stage.blend = if can_run(sim) && !clock.is_paused && launch.screenshot.is_none() { *lag / TICK } else { 1.0 };
     stage.time = (sim.tick() as f64 + f64::from(stage.blend)) / TICKS_A_SECOND as f64;

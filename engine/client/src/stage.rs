@@ -72,10 +72,7 @@ impl Stage {
 
     /// Whether the latest tick teleported what the player steers, and left it facing another way.
     pub fn is_player_turned(&self) -> bool {
-        self.steered().is_some_and(|now| {
-            let before = self.previous.thing(now.id).filter(|before| jumped(before, now));
-            before.is_some_and(|before| before.rotation.angle_between(now.rotation) > SUDDEN_TURN)
-        })
+        self.steered().is_some_and(|now| self.previous.thing(now.id).is_some_and(|before| was_turned(before, now)))
     }
 
     /// The thing with this id, or the vehicle that it is in.
@@ -98,6 +95,11 @@ impl Stage {
 /// Whether a thing was put somewhere else, and so should not be seen on its way there.
 fn jumped(before: &ThingView, now: &ThingView) -> bool {
     before.position.distance(now.position) > 2.0 + now.velocity.length().max(before.velocity.length()) / 30.0
+}
+
+/// Whether a thing was put somewhere else, facing another way.
+pub fn was_turned(before: &ThingView, now: &ThingView) -> bool {
+    jumped(before, now) && before.rotation.angle_between(now.rotation) > SUDDEN_TURN
 }
 
 /// Something that happened in a tick of this frame.

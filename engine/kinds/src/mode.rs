@@ -102,6 +102,8 @@ table! {
         name: String = String::new(),
         /// Its key until the player rebinds it: a letter, a digit, or a name such as `F2`.
         key: String = String::new(),
+        /// Whether the hints list it. Turn this off for a key that applies only at times, and name it in the HUD then.
+        hint: bool = true,
     }
 }
 

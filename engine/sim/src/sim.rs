@@ -15,7 +15,7 @@ use crate::history::{History, Input};
 use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
 use crate::world::{self, Content, Cues, Lookup, Match, look, placed, players, refit};
-use crate::{Arena, Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, Setup, Tally, View, api};
+use crate::{Arena, Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, Setup, Tally, ThingView, View, api};
 
 /// A match: its world, and the scripts that run it.
 pub struct Sim {
@@ -233,6 +233,11 @@ impl Sim {
     /// Fills `view` with the present moment, reusing its memory.
     pub fn view(&self, view: &mut View) {
         look::everything(&self.world(), view);
+    }
+
+    /// One thing of that view.
+    pub fn thing(&self, id: EntityId) -> Option<ThingView> {
+        look::thing(&self.world(), id)
     }
 
     /// The living things of the mode's `placed`, in order of key.

@@ -93,9 +93,7 @@ fn assert_near(found: Vec3, expected: [f32; 3], within: f32) {
 }
 
 fn find(sim: &Sim, id: u64) -> Option<ThingView> {
-    let mut view = View::default();
-    sim.view(&mut view);
-    view.thing(EntityId(id)).copied()
+    sim.thing(EntityId(id))
 }
 
 #[track_caller]

@@ -6,8 +6,8 @@ use starloom_kinds::{EntityId, Id};
 
 use super::body::upright;
 use super::{
-    Body, Content, Definition, Event, Events, Extras, Lookup, Mind, Parts, Physics, Roster, Seat, Thing, conveying,
-    extras, facing, mounts, players, seats,
+    Body, Content, Controls, Definition, Event, Events, Extras, Lookup, Mind, Parts, Physics, Roster, Seat, Thing,
+    conveying, extras, facing, mounts, players, seats,
 };
 use crate::space::{Globe, Space};
 use crate::{PlayerId, ThingKind};
@@ -134,6 +134,10 @@ pub fn teleport(world: &mut World, id: EntityId, position: Vec3, forward: Option
     (body.position, body.velocity, body.spin, body.is_still) = (position, Vec3::ZERO, Vec3::ZERO, false);
     stand(&mut body, definition, forward, world.resource());
     reshape(world, id, |old| *old = Body { rigid: None, footing: None, is_busy: old.is_busy, ..body });
+    // A player's orders were given for the old view, and would turn them back to it before their window has followed.
+    if let Some(controls) = world.part_mut::<Controls>(id).filter(|it| it.player.is_some() && forward.is_some()) {
+        (controls.orders.aim, controls.orders.movement) = (None, Vec3::ZERO);
+    }
 }
 
 /// Changes a body in a way that its rigid body cannot follow, and so makes that anew.

@@ -101,7 +101,8 @@ fn of_mode(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> 
         Control::Palette => stage.mode().is_some_and(|mode| mode.palette),
         Control::Maps => stage.current.galaxy.is_some(),
         Control::Pointer => sight.player.hud.iter().any(|(_, widget)| super::widgets::has_button(widget)),
-        control => matches!(control, Control::Action(_)),
+        Control::Action(name) => stage.mode().and_then(|mode| mode.actions.get(name)).is_some_and(|it| it.hint),
+        _ => false,
     };
     let offered = bindings.iter().filter(|binding| is_offered(&binding.control));
     let hints = offered.map(|it| (vec![it.control.clone()], words.control(it)));
