@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::progress::NodeState;
+use crate::progress::{Counter, NodeState};
 use crate::{Kind, NodeIndex, Progress, Status, Tree};
 
 /// Where each node of an old tree is in a new one. It is worked out once for all the agents on a tree.
@@ -16,10 +16,20 @@ pub struct Edit(Vec<Fate>);
 struct Fate {
     /// Its parent in the old tree.
     parent: Option<NodeIndex>,
+    /// The place of its counter in the old progress.
+    counter: Option<usize>,
     to: Option<NodeIndex>,
     /// Whether it is still the same kind of node. One that is not keeps its children and loses its own counts.
     same_kind: bool,
     is_action: bool,
+}
+
+/// What is known of a node of an old tree, or of a save.
+struct Outline<'a> {
+    parent: Option<NodeIndex>,
+    counter: Option<usize>,
+    segment: &'a str,
+    label: &'a str,
 }
 
 /// A node's state in a save, which outlasts changes to the tree. Nodes with nothing to remember are left out.
@@ -44,20 +54,26 @@ pub struct SavedNode {
 impl Edit {
     /// Matches the nodes of two trees by path.
     pub fn between(old: &Tree, new: &Tree) -> Self {
-        Self::matching((0..old.len()).map(|node| (old.parent(node), &**old.segment(node), old.kind(node).label())), new)
+        let outline = |node| Outline {
+            parent: old.parent(node),
+            counter: old.counter(node),
+            segment: old.segment(node),
+            label: old.kind(node).label(),
+        };
+        Self::matching((0..old.len()).map(outline), new)
     }
 
-    fn matching<'a>(old: impl Iterator<Item = (Option<NodeIndex>, &'a str, &'a str)>, new: &Tree) -> Self {
+    fn matching<'a>(old: impl Iterator<Item = Outline<'a>>, new: &Tree) -> Self {
         let leaves = [Kind::Wait(0), Kind::WaitFor, Kind::Condition, Kind::Action].map(Kind::label);
         let mut fates: Vec<Fate> = Vec::new();
-        for (parent, segment, label) in old {
+        for Outline { parent, counter, segment, label } in old {
             let found = match parent {
                 None => new.find(None, segment),
                 Some(parent) => fates.get(parent).and_then(|fate| new.find(Some(fate.to?), segment)),
             };
             let same_kind = found.is_some_and(|to| new.kind(to).label() == label);
             let to = found.filter(|&to| same_kind || !(new.kind(to).is_leaf() || leaves.contains(&label)));
-            fates.push(Fate { parent, to, same_kind, is_action: label == Kind::Action.label() });
+            fates.push(Fate { parent, counter, to, same_kind, is_action: label == Kind::Action.label() });
         }
         Self(fates)
     }
@@ -72,7 +88,7 @@ impl Edit {
     pub fn carry(&self, old: &Progress, new: &Tree, now: u64, mut halt: impl FnMut(NodeIndex)) -> Progress {
         let mut carried = Progress::new(new);
         let mut starting_over = Vec::new();
-        for (node, (fate, &state)) in self.0.iter().zip(&old.0).enumerate() {
+        for (node, (fate, &state)) in self.0.iter().zip(&old.nodes).enumerate() {
             let parent = fate.parent.and_then(|parent| self.0.get(parent));
             let new_parent = parent.and_then(|parent| parent.to);
             let goes_on = state.is_running() && fate.to.is_some() && has_room(&carried, new, new_parent);
@@ -84,18 +100,17 @@ impl Edit {
                 continue;
             }
             let Some(to) = fate.to else { continue };
-            let parent_goes_on = new_parent.is_some_and(|parent| carried.0[parent].is_running());
+            let parent_goes_on = new_parent.is_some_and(|parent| carried.nodes[parent].is_running());
             let mark = state.mark.filter(|_| parent_goes_on && parent.is_some_and(|parent| parent.same_kind));
-            carried.0[to] = match fate.same_kind {
-                true => NodeState { mark, ..state },
-                false => NodeState { status: state.status, mark, ..fresh(new.kind(to), goes_on, now) },
-            };
+            carried.nodes[to] = NodeState { mark, ..state };
+            let kept = fate.counter.filter(|_| fate.same_kind).map(|place| old.counters[place]);
+            carried.set_counter(new, to, kept.unwrap_or_else(|| fresh(new.kind(to), goes_on, now)));
         }
         for node in starting_over {
-            let state = carried.0[node];
-            if state.is_running() {
-                carried.0[node] = NodeState { status: state.status, mark: None, ..fresh(new.kind(node), true, now) };
-                new.children(node).for_each(|child| carried.0[child].mark = None);
+            if carried.nodes[node].is_running() {
+                carried.nodes[node].mark = None;
+                carried.set_counter(new, node, fresh(new.kind(node), true, now));
+                new.children(node).for_each(|child| carried.nodes[child].mark = None);
             }
         }
         carried
@@ -107,36 +122,36 @@ impl Edit {
 fn has_room(progress: &Progress, tree: &Tree, parent: Option<NodeIndex>) -> bool {
     parent.is_none_or(|parent| {
         let is_parallel = matches!(tree.kind(parent), Kind::Parallel { .. });
-        progress.0[parent].is_running() && (is_parallel || progress.running_child(tree, parent).is_none())
+        progress.nodes[parent].is_running() && (is_parallel || progress.running_child(tree, parent).is_none())
     })
 }
 
-fn fresh(kind: Kind, running: bool, now: u64) -> NodeState {
+fn fresh(kind: Kind, running: bool, now: u64) -> Counter {
     let since = if running && matches!(kind, Kind::Timeout(_)) { now } else { 0 };
-    NodeState { since, ..NodeState::default() }
+    Counter { count: 0, since }
 }
 
 impl Progress {
     /// The nodes that have something to remember, and their ancestors, each with its place in `tree`.
     pub fn save(&self, tree: &Tree) -> Vec<(NodeIndex, SavedNode)> {
         let mut wanted = vec![false; tree.len()];
-        for (node, state) in self.0.iter().enumerate().rev() {
-            wanted[node] |= state.is_running() || state.mark.is_some() || state.count > 0;
+        for (node, state) in self.nodes.iter().enumerate().rev() {
+            wanted[node] |= state.is_running() || state.mark.is_some() || self.counter(tree, node).count > 0;
             if let Some(parent) = tree.parent(node) {
                 wanted[parent] |= wanted[node];
             }
         }
         let nodes: Vec<_> = (0..tree.len()).filter(|&node| wanted[node]).collect();
         let save = |node: NodeIndex| {
-            let state = self.0[node];
+            let (state, Counter { count, since }) = (self.nodes[node], self.counter(tree, node));
             SavedNode {
                 parent: tree.parent(node).map(|parent| nodes.partition_point(|&other| other < parent) as u32),
                 segment: tree.segment(node).clone(),
                 kind: tree.kind(node).label().into(),
                 running: state.is_running(),
                 mark: state.mark,
-                count: state.count,
-                since: state.since,
+                count,
+                since,
             }
         };
         nodes.iter().map(|&node| (node, save(node))).collect()
@@ -145,14 +160,16 @@ impl Progress {
     /// Progress from a save, by the rules of an edit, and where each saved node went. The code of an action that has
     /// gone has gone too, so nothing is halted.
     pub fn restore(saved: &[SavedNode], tree: &Tree, now: u64) -> (Self, Edit) {
-        let outline = saved.iter().map(|node| (node.parent.map(|at| at as usize), &*node.segment, &*node.kind));
-        let edit = Edit::matching(outline, tree);
-        let state = |node: &SavedNode| NodeState {
-            status: node.running.then_some(Status::Running),
-            mark: node.mark,
-            count: node.count,
-            since: node.since,
-        };
-        (edit.carry(&Self(saved.iter().map(state).collect()), tree, now, |_| {}), edit)
+        let outlines = saved.iter().enumerate().map(|(place, node)| Outline {
+            parent: node.parent.map(|parent| parent as usize),
+            counter: Some(place),
+            segment: &node.segment,
+            label: &node.kind,
+        });
+        let edit = Edit::matching(outlines, tree);
+        let state = |node: &SavedNode| NodeState { status: node.running.then_some(Status::Running), mark: node.mark };
+        let counter = |node: &SavedNode| Counter { count: node.count, since: node.since };
+        let old = Self { nodes: saved.iter().map(state).collect(), counters: saved.iter().map(counter).collect() };
+        (edit.carry(&old, tree, now, |_| {}), edit)
     }
 }

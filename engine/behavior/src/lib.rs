@@ -1,8 +1,8 @@
 //! Behaviour trees: how they tick, halt, sleep and survive an edit.
 //!
 //! A [`Tree`] is a flat, immutable array of nodes that any number of agents share. Each agent has a [`Progress`]
-//! through it, 16 bytes a node, and supplies its conditions and actions as [`Leaves`]; nothing here knows Lua. An
-//! [`Edit`] carries progress from one tree to the next by each node's path, and [`SavedNode`]s do the same through a
+//! through it, two bytes for most nodes, and supplies its conditions and actions as [`Leaves`]; nothing here knows Lua.
+//! An [`Edit`] carries progress from one tree to the next by each node's path, and [`SavedNode`]s do the same through a
 //! save.
 //!
 //! No node remembers a child by its position. A sequence resumes at whichever child is running, and a parallel node

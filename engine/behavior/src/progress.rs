@@ -26,6 +26,11 @@ pub(crate) struct NodeState {
     pub status: Option<Status>,
     /// Whether it succeeded, if it has ended in this run of a parent that does not tick a child twice.
     pub mark: Option<bool>,
+}
+
+/// What only a few kinds of node keep. It is apart from [`NodeState`], because a crowd's tick is bound by memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counter {
     /// A loop's rounds. For `once`, 1 after a success and 2 after a failure; else 1 while `cooldown` has fired or
     /// `wait_for` has heard.
     pub count: u32,
@@ -42,24 +47,31 @@ impl NodeState {
 
 /// The state of every node of one tree, for one agent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Progress(pub(crate) Box<[NodeState]>);
+pub struct Progress {
+    pub(crate) nodes: Box<[NodeState]>,
+    pub(crate) counters: Box<[Counter]>,
+}
 
 impl Progress {
     /// The progress of an agent that has not yet thought.
     pub fn new(tree: &Tree) -> Self {
-        Self(vec![NodeState::default(); tree.len()].into())
+        Self {
+            nodes: vec![NodeState::default(); tree.len()].into(),
+            counters: vec![Counter::default(); tree.counters].into(),
+        }
     }
 
     /// What a node's last tick gave. A node that was halted or never reached has no status.
     pub fn status(&self, node: NodeIndex) -> Option<Status> {
-        self.0[node].status
+        self.nodes[node].status
     }
 
     /// Tells a `wait_for` node that its event has come. Returns whether it was waiting.
-    pub fn hear(&mut self, node: NodeIndex) -> bool {
-        let state = &mut self.0[node];
-        let was_waiting = state.is_running() && state.count == 0;
-        state.count += u32::from(was_waiting);
+    pub fn hear(&mut self, tree: &Tree, node: NodeIndex) -> bool {
+        let was_waiting = self.nodes[node].is_running() && self.counter(tree, node).count == 0;
+        if was_waiting {
+            self.set_counter(tree, node, Counter { count: 1, since: 0 });
+        }
         was_waiting
     }
 
@@ -69,14 +81,14 @@ impl Progress {
     }
 
     fn deadline(&self, tree: &Tree, node: NodeIndex) -> Option<u64> {
-        let state = self.0[node];
+        let Counter { count, since } = self.counter(tree, node);
         let own = match tree.kind(node) {
-            _ if !state.is_running() => return None,
-            Kind::Wait(ticks) => return Some(state.since.saturating_add(ticks)),
-            Kind::WaitFor => return (state.count == 0).then_some(u64::MAX),
-            Kind::Timeout(ticks) => state.since.saturating_add(ticks),
+            _ if !self.nodes[node].is_running() => return None,
+            Kind::Wait(ticks) => return Some(since.saturating_add(ticks)),
+            Kind::WaitFor => return (count == 0).then_some(u64::MAX),
+            Kind::Timeout(ticks) => since.saturating_add(ticks),
             Kind::Parallel { success, failure } => {
-                let unfinished = tree.children(node).filter(|&child| self.0[child].mark.is_none());
+                let unfinished = tree.children(node).filter(|&child| self.nodes[child].mark.is_none());
                 let earliest = unfinished.map(|child| self.deadline(tree, child)).min().flatten();
                 return earliest.filter(|_| self.tally(tree, node).verdict(success, failure).is_none());
             }
@@ -86,16 +98,29 @@ impl Progress {
         Some(own.min(self.deadline(tree, self.running_child(tree, node)?)?))
     }
 
+    /// A node's counter. That of a kind that has none is always zero.
+    #[inline]
+    pub(crate) fn counter(&self, tree: &Tree, node: NodeIndex) -> Counter {
+        tree.counter(node).map_or_else(Counter::default, |place| self.counters[place])
+    }
+
+    #[inline]
+    pub(crate) fn set_counter(&mut self, tree: &Tree, node: NodeIndex, counter: Counter) {
+        if let Some(place) = tree.counter(node) {
+            self.counters[place] = counter;
+        }
+    }
+
     #[inline]
     pub(crate) fn running_child(&self, tree: &Tree, node: NodeIndex) -> Option<NodeIndex> {
-        tree.children(node).find(|&child| self.0[child].is_running())
+        tree.children(node).find(|&child| self.nodes[child].is_running())
     }
 
     pub(crate) fn tally(&self, tree: &Tree, node: NodeIndex) -> Tally {
         let mut tally = Tally::default();
         for child in tree.children(node) {
             tally.children += 1;
-            tally.add(self.0[child].mark);
+            tally.add(self.nodes[child].mark);
         }
         tally
     }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::Status::{Failure, Running, Success};
+use crate::progress::Counter;
 use crate::{Kind, NodeIndex, Progress, Status, Tree};
 
 /// One agent's conditions, actions, scores and dice.
@@ -48,14 +49,14 @@ impl Progress {
         let mut node = top;
         while node < tree.end(top) {
             if node != top {
-                self.0[node].mark = None;
+                self.nodes[node].mark = None;
             }
-            if !self.0[node].is_running() {
+            if !self.nodes[node].is_running() {
                 node = tree.end(node);
                 continue;
             }
-            self.0[node].status = None;
-            self.end_run(tree.kind(node), node);
+            self.nodes[node].status = None;
+            self.end_run(tree, node);
             if tree.kind(node) == Kind::Action {
                 halt_action(node);
             }
@@ -65,9 +66,9 @@ impl Progress {
 
     /// Forgets what belongs to a single run of a node.
     #[inline]
-    fn end_run(&mut self, kind: Kind, node: NodeIndex) {
-        if !matches!(kind, Kind::Cooldown(_) | Kind::Once) {
-            (self.0[node].count, self.0[node].since) = (0, 0);
+    fn end_run(&mut self, tree: &Tree, node: NodeIndex) {
+        if !matches!(tree.kind(node), Kind::Cooldown(_) | Kind::Once) {
+            self.set_counter(tree, node, Counter::default());
         }
     }
 }
@@ -81,8 +82,8 @@ struct Ticker<'a, L> {
 
 impl<L: Leaves> Ticker<'_, L> {
     fn tick(&mut self, node: NodeIndex) -> Status {
-        let (kind, child) = (self.tree.kind(node), node + 1);
-        let status = match kind {
+        let child = node + 1;
+        let status = match self.tree.kind(node) {
             Kind::Condition => self.leaves.condition(node).into(),
             Kind::Action => self.leaves.action(node, !self.is_running(node)),
             Kind::Sequence => self.in_turn(node, Success),
@@ -102,19 +103,27 @@ impl<L: Leaves> Ticker<'_, L> {
             Kind::Once => self.once(node),
             Kind::Option | Kind::Subtree => self.tick(child),
             Kind::Wait(ticks) if self.elapsed(node) >= ticks => Success,
-            Kind::WaitFor if self.progress.0[node].count > 0 => Success,
+            Kind::WaitFor if self.counter(node).count > 0 => Success,
             Kind::Wait(_) | Kind::WaitFor => Running,
         };
-        self.progress.0[node].status = Some(status);
+        self.progress.nodes[node].status = Some(status);
         if status != Running {
-            self.progress.end_run(kind, node);
+            self.progress.end_run(self.tree, node);
         }
         self.leaves.ticked(node, status);
         status
     }
 
     fn is_running(&self, node: NodeIndex) -> bool {
-        self.progress.0[node].is_running()
+        self.progress.nodes[node].is_running()
+    }
+
+    fn counter(&self, node: NodeIndex) -> Counter {
+        self.progress.counter(self.tree, node)
+    }
+
+    fn set_counter(&mut self, node: NodeIndex, count: u32, since: u64) {
+        self.progress.set_counter(self.tree, node, Counter { count, since });
     }
 
     fn running_child(&self, node: NodeIndex) -> Option<NodeIndex> {
@@ -132,17 +141,16 @@ impl<L: Leaves> Ticker<'_, L> {
     fn reset_children(&mut self, node: NodeIndex) {
         for child in self.tree.children(node) {
             self.halt(child);
-            self.progress.0[child].mark = None;
+            self.progress.nodes[child].mark = None;
         }
     }
 
     /// The ticks since this run of the node began.
     fn elapsed(&mut self, node: NodeIndex) -> u64 {
-        let state = &mut self.progress.0[node];
-        if !state.is_running() {
-            state.since = self.now;
+        if !self.is_running(node) {
+            self.set_counter(node, 0, self.now);
         }
-        self.now.saturating_sub(state.since)
+        self.now.saturating_sub(self.counter(node).since)
     }
 
     fn in_turn(&mut self, node: NodeIndex, going_on: Status) -> Status {
@@ -169,10 +177,10 @@ impl<L: Leaves> Ticker<'_, L> {
     fn parallel(&mut self, node: NodeIndex, success: Option<u32>, failure: u32) -> Status {
         let mut tally = self.progress.tally(self.tree, node);
         for child in self.tree.children(node) {
-            if self.progress.0[child].mark.is_none() {
+            if self.progress.nodes[child].mark.is_none() {
                 let status = self.tick(child);
-                self.progress.0[child].mark = (status != Running).then_some(status == Success);
-                tally.add(self.progress.0[child].mark);
+                self.progress.nodes[child].mark = (status != Running).then_some(status == Success);
+                tally.add(self.progress.nodes[child].mark);
             }
             if tally.verdict(success, failure).is_some() {
                 break;
@@ -183,15 +191,17 @@ impl<L: Leaves> Ticker<'_, L> {
         verdict
     }
 
+    // This and the next stay out of `tick`, whose every call would pay for their buffers.
+    #[inline(never)]
     fn at_random(&mut self, node: NodeIndex) -> Status {
         let mut untried: SmallVec<[NodeIndex; 16]> =
-            self.tree.children(node).filter(|&child| self.progress.0[child].mark.is_none()).collect();
+            self.tree.children(node).filter(|&child| self.progress.nodes[child].mark.is_none()).collect();
         let mut running = untried.iter().position(|&child| self.is_running(child));
         let mut status = Failure;
         while status == Failure && !untried.is_empty() {
             let child = untried.remove(running.take().unwrap_or_else(|| self.leaves.pick(node, untried.len())));
             status = self.tick(child);
-            self.progress.0[child].mark = (status == Failure).then_some(false);
+            self.progress.nodes[child].mark = (status == Failure).then_some(false);
         }
         if status != Running {
             self.reset_children(node);
@@ -199,6 +209,7 @@ impl<L: Leaves> Ticker<'_, L> {
         status
     }
 
+    #[inline(never)]
     fn by_score(&mut self, node: NodeIndex, hysteresis: f64) -> Status {
         let mut scored = SmallVec::<[(NodeIndex, f64); 16]>::new();
         for child in self.tree.children(node) {
@@ -225,9 +236,9 @@ impl<L: Leaves> Ticker<'_, L> {
             if status != going_on {
                 return status;
             }
-            let count = &mut self.progress.0[node].count;
-            *count = count.saturating_add(1);
-            if rounds.is_some_and(|rounds| *count >= rounds) {
+            let count = self.counter(node).count.saturating_add(1);
+            self.set_counter(node, count, 0);
+            if rounds.is_some_and(|rounds| count >= rounds) {
                 return going_on;
             }
             if !resumed {
@@ -245,27 +256,28 @@ impl<L: Leaves> Ticker<'_, L> {
     }
 
     fn cooldown(&mut self, node: NodeIndex, ticks: u64) -> Status {
-        let state = self.progress.0[node];
-        if !state.is_running() && state.count > 0 && self.now.saturating_sub(state.since) < ticks {
+        let Counter { count, since } = self.counter(node);
+        if !self.is_running(node) && count > 0 && self.now.saturating_sub(since) < ticks {
             return Failure;
         }
         let status = self.tick(node + 1);
-        let state = &mut self.progress.0[node];
-        (state.count, state.since) = if status == Success { (1, self.now) } else { (0, 0) };
+        let (count, since) = if status == Success { (1, self.now) } else { (0, 0) };
+        self.set_counter(node, count, since);
         status
     }
 
     fn once(&mut self, node: NodeIndex) -> Status {
-        let state = self.progress.0[node];
-        if state.count > 0 && !state.is_running() {
-            return (state.count == 1).into();
+        let count = self.counter(node).count;
+        if count > 0 && !self.is_running(node) {
+            return (count == 1).into();
         }
         let status = self.tick(node + 1);
-        self.progress.0[node].count = match status {
+        let count = match status {
             Running => 0,
             Success => 1,
             Failure => 2,
         };
+        self.set_counter(node, count, 0);
         status
     }
 }

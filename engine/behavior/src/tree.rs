@@ -100,6 +100,12 @@ impl Kind {
             || matches!(self, Self::Sequence | Self::Selector | Self::Parallel { .. } | Self::RandomSelector)
     }
 
+    /// Whether it counts anything, or keeps a time.
+    fn has_counter(self) -> bool {
+        use Kind::{Cooldown, Loop, Once, Retry, Timeout, Wait, WaitFor};
+        matches!(self, Loop(_) | Retry(_) | Timeout(_) | Cooldown(_) | Once | Wait(_) | WaitFor)
+    }
+
     /// Whether it looks at other children while one is running.
     pub(crate) fn is_reactive(self) -> bool {
         matches!(self, Self::ReactiveSequence | Self::ReactiveSelector | Self::UtilitySelector { .. })
@@ -111,6 +117,8 @@ struct Node {
     kind: Kind,
     /// One past its last descendant, which is also its next sibling if it has one.
     end: NodeIndex,
+    /// Its place among the nodes that have a counter.
+    counter: Option<usize>,
     parent: Option<NodeIndex>,
     name: Option<String>,
     /// The last part of its path, which none of its siblings shares.
@@ -121,6 +129,8 @@ struct Node {
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     nodes: Vec<Node>,
+    /// How many of them have a counter.
+    pub(crate) counters: usize,
     by_segment: HashMap<(Option<NodeIndex>, String), NodeIndex>,
 }
 
@@ -183,6 +193,11 @@ impl Tree {
         self.nodes[node].end
     }
 
+    #[inline]
+    pub(crate) fn counter(&self, node: NodeIndex) -> Option<usize> {
+        self.nodes[node].counter
+    }
+
     pub(crate) fn segment(&self, node: NodeIndex) -> &Arc<str> {
         &self.nodes[node].segment
     }
@@ -217,10 +232,12 @@ impl TreeBuilder {
         self.tree.nodes.push(Node {
             kind,
             end: index + 1,
+            counter: kind.has_counter().then_some(self.tree.counters),
             parent: self.open,
             name: name.map(str::to_owned),
             segment: segment.into(),
         });
+        self.tree.counters += usize::from(kind.has_counter());
         self.open = Some(index);
         index
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use mlua::{Function, Table, Value};
 use smallvec::SmallVec;
-use starloom_behavior::{Leaves, NodeIndex, Status};
+use starloom_behavior::{Edit, Leaves, NodeIndex, Progress, Status};
 use starloom_kinds::{EntityId, Id};
 
 use super::brain::{Brain, Node, Params};
@@ -34,32 +34,41 @@ pub(super) struct Agent {
 impl Agent {
     /// Puts the params on the entity's handles.
     pub fn attach(shared: &Shared, entity: EntityId, brain: Rc<Brain>, params: Rc<Params>) -> Self {
-        let handle = |(vm, params): (&Rc<Vm>, &Table)| {
-            let handle = vm.engine(|| vm.handle(shared, entity));
-            vm.set_field(&handle, "params", params);
-            handle
-        };
-        Self {
-            entity,
-            handles: brain.vms.iter().zip(&params.tables).map(handle).collect(),
-            brain,
-            params,
-            runs: Vec::new(),
-        }
+        let agent = Self { entity, handles: handles(shared, entity, &brain), brain, params, runs: Vec::new() };
+        agent.put_params();
+        agent
     }
 
-    /// Takes the params off the entity's handles, and gives the runs that are left.
-    pub fn detach(self) -> Vec<Run> {
+    /// Takes the params off the entity's handles.
+    pub fn detach(&self) {
         for (vm, handle) in self.brain.vms.iter().zip(&self.handles) {
             vm.set_field(handle, "params", Value::Nil);
         }
-        self.runs
     }
 
-    /// Takes up the runs of another version of its tree, whose nodes `follow` finds in this one.
-    pub fn adopt(&mut self, runs: Vec<Run>, follow: impl Fn(NodeIndex) -> Option<NodeIndex>) {
-        let moved = runs.into_iter().filter_map(|run| Some(Run { node: follow(run.node)?, ..run }));
-        self.runs = moved.filter(|run| self.brain.vm(run.node).pack == run.pack).collect();
+    /// Takes another brain, or other params. Its runs are yet to be [moved](Self::move_runs).
+    pub fn change_brain(&mut self, shared: &Shared, brain: Rc<Brain>, params: Rc<Params>) {
+        if !brain.vms.iter().map(Rc::as_ptr).eq(self.brain.vms.iter().map(Rc::as_ptr)) {
+            self.detach();
+            self.handles = handles(shared, self.entity, &brain);
+        }
+        (self.brain, self.params) = (brain, params);
+        self.put_params();
+    }
+
+    fn put_params(&self) {
+        for ((vm, handle), params) in self.brain.vms.iter().zip(&self.handles).zip(&self.params.tables) {
+            vm.set_field(handle, "params", params);
+        }
+    }
+
+    /// Moves its runs to where an edit has put their nodes, and drops those that do not go on.
+    pub fn move_runs(&mut self, edit: &Edit, progress: &Progress) {
+        self.runs.retain_mut(|run| {
+            let Some(node) = edit.follow(run.node) else { return false };
+            run.node = node;
+            progress.status(node) == Some(Status::Running) && self.brain.vm(node).pack == run.pack
+        });
     }
 
     /// Runs `body` with this agent's leaves and random streams. Also returns whether any Lua ran.
@@ -84,6 +93,11 @@ impl Agent {
     }
 }
 
+fn handles(shared: &Shared, entity: EntityId, brain: &Brain) -> SmallVec<[Table; 1]> {
+    brain.vms.iter().map(|vm| vm.engine(|| vm.handle(shared, entity))).collect()
+}
+
+/// An agent's leaves, for the length of one think or halt.
 pub(super) struct Caller<'a> {
     shared: &'a Shared,
     brain: &'a Brain,

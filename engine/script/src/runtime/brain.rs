@@ -23,7 +23,7 @@ pub(super) struct Brain {
     pub period: u64,
     pub vms: Vec<Rc<Vm>>,
     /// The `wait_for` nodes, by event.
-    pub waits: BTreeMap<String, Vec<NodeIndex>>,
+    waits: BTreeMap<String, Vec<NodeIndex>>,
     /// The VM and the params of each `agent.params` table. The first for each VM are those of the root.
     views: Vec<(usize, Data)>,
     /// Agents with the same `behavior_params` share their tables.
@@ -124,6 +124,11 @@ impl Brain {
         let params = Rc::new(Params { tables: self.views.iter().map(table).collect(), overrides: overrides.clone() });
         known.insert(overrides, Rc::downgrade(&params));
         params
+    }
+
+    /// The `wait_for` nodes of an event.
+    pub fn waiting_for(&self, event: &str) -> &[NodeIndex] {
+        self.waits.get(event).map_or(&[], Vec::as_slice)
     }
 
     pub fn vm(&self, node: NodeIndex) -> &Vm {

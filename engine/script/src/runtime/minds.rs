@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use starloom_behavior::{Edit, Leaves, Progress, SavedNode, Status};
+use starloom_behavior::{Edit, Leaves, Progress, SavedNode};
 use starloom_kinds::{EntityId, Id};
 
 use super::Shared;
 use super::agenda::{Agenda, NEVER};
 use super::agent::{Agent, Run};
-use super::brain::Brain;
+use super::brain::{Brain, Params};
 use super::trace::Tracer;
 use crate::Data;
 
@@ -20,6 +20,43 @@ pub(super) struct Mind {
     /// Whether its last think ran no Lua, so that it has no orders, and left it only waiting.
     pub asleep: bool,
     due: u64,
+}
+
+impl Mind {
+    /// A mind that goes on from `dormant`, or else starts afresh.
+    fn new(shared: &Shared, mut agent: Agent, dormant: Option<Dormant>) -> Self {
+        let Some(Dormant { nodes, runs, asleep, .. }) = dormant else {
+            return Self { progress: Progress::new(&agent.brain.tree), agent, asleep: false, due: NEVER };
+        };
+        let (progress, edit) = Progress::restore(&nodes, &agent.brain.tree, shared.tick());
+        agent.runs = runs;
+        agent.move_runs(&edit, &progress);
+        Self { agent, progress, asleep, due: NEVER }
+    }
+
+    /// Goes on in another version of its tree. What cannot go on is halted by the old code.
+    fn carry_over(&mut self, shared: &Shared, brain: Rc<Brain>, params: Rc<Params>, edit: &Edit) {
+        let Self { agent, progress, .. } = self;
+        let now = shared.tick();
+        (*progress, _) =
+            agent.with_leaves(shared, |_, old| edit.carry(progress, &brain.tree, now, |node| old.halt(node)));
+        agent.change_brain(shared, brain, params);
+        agent.move_runs(edit, progress);
+    }
+
+    /// Books its next think. One that is asleep stays so only if its tree has nothing to do but wait.
+    #[inline]
+    fn book(&mut self, agenda: &mut Agenda, slot: usize) {
+        let Agent { entity, brain, .. } = &self.agent;
+        let idle_until = if self.asleep { self.progress.idle_until(&brain.tree) } else { None };
+        self.asleep = idle_until.is_some();
+        self.due = agenda.book(*entity, slot, brain.period, idle_until.unwrap_or(0));
+    }
+
+    fn book_anew(&mut self, agenda: &mut Agenda, slot: usize) {
+        agenda.cancel(self.agent.entity, slot, self.due);
+        self.book(agenda, slot);
+    }
 }
 
 /// What is kept of a mind while nothing plays its entity, or its behaviour is absent. Its runs are by saved node.
@@ -62,56 +99,55 @@ impl Minds {
             else {
                 continue;
             };
-            let mut idle_until = None;
+            mind.asleep = false;
             if shared.host.borrow_mut().begin_think(entity) {
                 let Mind { agent, progress, .. } = mind;
                 let has_called = match &mut self.tracer {
                     None => agent.with_leaves(shared, |brain, leaves| progress.tick(&brain.tree, now, leaves)).1,
                     Some(tracer) => tracer.think(shared, agent, progress, now),
                 };
-                idle_until = if has_called { None } else { progress.idle_until(&agent.brain.tree) };
+                mind.asleep = !has_called;
             }
-            mind.asleep = idle_until.is_some();
-            mind.due = self.agenda.book(entity, slot, mind.agent.brain.period, idle_until.unwrap_or(0));
+            mind.book(&mut self.agenda, slot);
         }
     }
 
     /// Makes an entity's mind what the host says that it should be. `edits` keeps the edit from each old behaviour's
     /// tree, for the other agents on it.
     pub fn sync(&mut self, shared: &Shared, entity: EntityId, edits: &mut FxHashMap<Id, Edit>) {
-        let (wanted, content) = (shared.host.borrow().mind(entity), shared.content());
-        let exists = |behavior: Id| self.brains.contains_key(&behavior) || content.behavior(behavior).is_some();
-        let Some((behavior, overrides)) = wanted.filter(|(behavior, _)| exists(*behavior)) else {
-            return self.retire(shared, entity);
-        };
-        let brain = self.brains.entry(behavior).or_insert_with(|| Rc::new(Brain::new(shared, behavior))).clone();
-        let is_same = |old: Id| old == behavior || content.current_id("behavior", &old) == Some(behavior);
-        match self.get(entity).map(|mind| &mind.agent) {
-            Some(agent) if Rc::ptr_eq(&agent.brain, &brain) && agent.params.overrides == overrides => return,
-            Some(agent) if !is_same(agent.brain.behavior) => self.retire(shared, entity),
-            _ => {}
+        let wanted = shared.host.borrow().mind(entity);
+        let wanted = wanted.and_then(|(behavior, overrides)| Some((self.brain(shared, behavior)?, overrides)));
+        let Some((brain, overrides)) = wanted else { return self.retire(shared, entity) };
+        let behavior = brain.behavior;
+        let is_same = |old: Id| old == behavior || shared.content().current_id("behavior", &old) == Some(behavior);
+        if let Some(&slot) = self.by_entity.get(&entity)
+            && let Some(mind) = self.slots[slot].as_mut().filter(|mind| is_same(mind.agent.brain.behavior))
+        {
+            let old = &mind.agent.brain;
+            if !Rc::ptr_eq(old, &brain) || mind.agent.params.overrides != overrides {
+                let edit = edits.entry(old.behavior).or_insert_with(|| Edit::between(&old.tree, &brain.tree));
+                let params = brain.params(shared, overrides);
+                mind.carry_over(shared, brain, params, edit);
+                self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, mind));
+                mind.book_anew(&mut self.agenda, slot);
+            }
+            return;
         }
-        let (now, params, tree) = (shared.tick(), brain.params(shared, overrides), &brain.tree);
-        let restored;
-        let (progress, edit, runs, asleep) = match (self.remove(entity), self.dormant.remove(&entity)) {
-            (Some(Mind { mut agent, progress, asleep, .. }), _) => {
-                let edit = edits.entry(agent.brain.behavior).or_insert_with(|| Edit::between(&agent.brain.tree, tree));
-                let (carried, _) =
-                    agent.with_leaves(shared, |_, old| edit.carry(&progress, tree, now, |node| old.halt(node)));
-                (carried, Some(&*edit), agent.detach(), asleep)
-            }
-            (None, Some(dormant)) if is_same(dormant.behavior) => {
-                let progress;
-                (progress, restored) = Progress::restore(&dormant.nodes, tree, now);
-                (progress, Some(&restored), dormant.runs, dormant.asleep)
-            }
-            (None, _) => (Progress::new(tree), None, Vec::new(), false),
-        };
-        let mut agent = Agent::attach(shared, entity, brain, params);
-        agent.adopt(runs, |node| edit?.follow(node).filter(|&to| progress.status(to) == Some(Status::Running)));
-        let mind = Mind { agent, progress, asleep, due: NEVER };
+        self.retire(shared, entity);
+        let dormant = self.dormant.remove(&entity).filter(|dormant| is_same(dormant.behavior));
+        let params = brain.params(shared, overrides);
+        let mind = Mind::new(shared, Agent::attach(shared, entity, brain, params), dormant);
         self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, &mind));
         self.insert(mind);
+    }
+
+    /// The brain of a behaviour, unless that is absent.
+    fn brain(&mut self, shared: &Shared, behavior: Id) -> Option<Rc<Brain>> {
+        if let Some(known) = self.brains.get(&behavior) {
+            return Some(known.clone());
+        }
+        shared.content().behavior(behavior)?;
+        Some(self.brains.entry(behavior).or_insert(Rc::new(Brain::new(shared, behavior))).clone())
     }
 
     /// Halts an entity's tree, and keeps what outlasts a run in case the behaviour comes back.
@@ -137,35 +173,31 @@ impl Minds {
     }
 
     pub fn listens(&self, name: &str) -> bool {
-        self.brains.values().any(|brain| brain.waits.contains_key(name))
+        self.brains.values().any(|brain| !brain.waiting_for(name).is_empty())
     }
 
     /// Tells the `wait_for` nodes that an event is for.
     pub fn hear(&mut self, shared: &Shared, name: &str, event: &Data) {
         let subject = event.get("entity").as_entity();
         let is_widely_heard = |brain: &Rc<Brain>| {
-            brain
-                .waits
-                .get(name)
-                .into_iter()
-                .flatten()
-                .any(|&node| subject.is_none() || brain.nodes[node].hears_anyone())
+            brain.waiting_for(name).iter().any(|&node| subject.is_none() || brain.nodes[node].hears_anyone())
         };
         let hearers: Vec<_> = match self.brains.values().any(is_widely_heard) {
             true => self.by_entity.values().copied().collect(),
             false => subject.and_then(|entity| self.by_entity.get(&entity).copied()).into_iter().collect(),
         };
         for slot in hearers {
-            let Some(Mind { agent, progress, asleep, due }) = &mut self.slots[slot] else { continue };
-            let is_addressed = subject.is_none_or(|subject| subject == agent.entity);
-            for &node in agent.brain.waits.get(name).into_iter().flatten() {
-                if (is_addressed || agent.brain.nodes[node].hears_anyone()) && progress.hear(node) {
+            let Some(mind) = &mut self.slots[slot] else { continue };
+            let Mind { agent, progress, .. } = mind;
+            let (is_addressed, mut has_heard) = (subject.is_none_or(|subject| subject == agent.entity), false);
+            for &node in agent.brain.waiting_for(name) {
+                if (is_addressed || agent.brain.nodes[node].hears_anyone()) && progress.hear(&agent.brain.tree, node) {
                     agent.keep_event(shared, node, event);
-                    if std::mem::take(asleep) {
-                        self.agenda.cancel(agent.entity, slot, *due);
-                        *due = self.agenda.book(agent.entity, slot, agent.brain.period, 0);
-                    }
+                    has_heard = true;
                 }
+            }
+            if has_heard && std::mem::take(&mut mind.asleep) {
+                mind.book_anew(&mut self.agenda, slot);
             }
         }
     }
@@ -175,11 +207,8 @@ impl Minds {
             self.slots.push(None);
             self.slots.len() - 1
         });
-        let Agent { entity, brain, .. } = &mind.agent;
-        let idle_until = mind.asleep.then(|| mind.progress.idle_until(&brain.tree)).flatten();
-        mind.asleep = idle_until.is_some();
-        mind.due = self.agenda.book(*entity, slot, brain.period, idle_until.unwrap_or(0));
-        self.by_entity.insert(*entity, slot);
+        mind.book(&mut self.agenda, slot);
+        self.by_entity.insert(mind.agent.entity, slot);
         self.slots[slot] = Some(mind);
     }
 
