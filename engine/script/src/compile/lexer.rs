@@ -101,7 +101,7 @@ impl<'a> Iterator for Lexer<'a> {
                 self.open.push(false);
             }
             _ if is_word(first) => self.skip_while(is_word),
-            b'.' => self.skip_while(|byte| byte == b'.'),
+            b'.' => self.at += self.rest().iter().take(3).take_while(|&&byte| byte == b'.').count(),
             _ => self.at += 1,
         }
         Some(Token { text: &self.source[start..self.at], start, depth })

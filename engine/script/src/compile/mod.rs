@@ -44,6 +44,7 @@ pub fn compile(text: &str) -> Result<Script, Diagnostic> {
     // The text as written goes first, so that errors speak of what its author sees.
     let mut bytecode = compile(text)?;
     refuse_weak_tables(text)?;
+    refuse_reserved_names(text)?;
     if let Some(rewritten) = rewrite::rewrite(text) {
         bytecode = compile(&rewritten)?;
     }
@@ -58,6 +59,14 @@ fn refuse_weak_tables(text: &str) -> Result<(), Diagnostic> {
     };
     Err(Diagnostic::error("script-syntax", "weak tables are not available, because they empty at unforeseeable times")
         .with_help("use an ordinary table, and remove entries yourself")
+        .at(text, token.start..token.end()))
+}
+
+/// A local of either name would take the sandbox's place in the rewritten text.
+fn refuse_reserved_names(text: &str) -> Result<(), Diagnostic> {
+    let Some(token) = lexer::Lexer::new(text).find(|token| [LOOP, LENGTH].contains(&token.text)) else { return Ok(()) };
+    Err(Diagnostic::error("script-syntax", format!("the name `{}` is the engine's own", token.text))
+        .with_help("choose another name")
         .at(text, token.start..token.end()))
 }
 
@@ -113,6 +122,22 @@ mod tests {
     }
 
     #[test]
+    fn an_if_in_a_header_is_told_by_what_is_before_it() {
+        for body in [
+            "return a > if b then c else d",
+            "return a < b > if c then d else e",
+            "local x: A<B> if a then f() else g() end",
+            "local x = y :: A<B<C>> if a then end",
+            "type T<U> = A<U> if a > if b then c else d then end",
+            "return .....if a then b else c",
+        ] {
+            let header = format!("function(...) {body} end");
+            check(&format!("for k in {header} do do end end"), &format!("for k in LOOP( {header} ) do do end end"));
+        }
+        check("for k in a > if b then c else d do end", "for k in LOOP( a > if b then c else d ) do end");
+    }
+
+    #[test]
     fn syntax_that_luau_lacks_says_what_to_write() {
         for (source, advice) in [
             ("for i = 1, 2 do goto next end", "continue"),
@@ -126,6 +151,8 @@ mod tests {
             ("if a != b then end", "~="),
             ("print(“a”)", "curly"),
             ("local weak = { __mode = 'k' }", "ordinary table"),
+            ("local function __starloom_loop(...) return ... end", "another name"),
+            ("local __starloom_length = 2", "another name"),
         ] {
             let error = compile(&format!("-- first\n{source}")).unwrap_err();
             assert_eq!(error.line, Some(2), "{error}");

@@ -3,13 +3,17 @@
 //! `for k, v in t do` becomes `for k, v in LOOP(t) do`. `#t` becomes `LENGTH^t`: `^` is the one binary operator that
 //! binds tighter than `#`, so it takes exactly the same operand, and nothing has to find where that ends.
 
-use super::lexer::{Lexer, Token};
+use super::compiler;
+use super::lexer::Lexer;
 
 /// The global that gives a loop its one order.
 pub(crate) const LOOP: &str = "__starloom_loop";
 
 /// The global whose power is a length that depends on a table's contents alone.
 pub(crate) const LENGTH: &str = "__starloom_length";
+
+/// The bytes that may be compiled again for one file, to ask Luau what an `if` is.
+const MOST_ASKED: usize = 16 << 20;
 
 /// Something whose end is yet to come. Blocks are tracked only where they could hide a header's `do`: inside a function
 /// that stands in the header with no brackets around it.
@@ -30,9 +34,14 @@ pub(super) fn rewrite(source: &str) -> Option<String> {
         copied = to;
     };
     let mut open: Vec<(Open, usize)> = Vec::new();
-    let mut wants_value = false;
+    let (mut wants_value, mut previous, mut asked) = (false, "", 0);
     for token in Lexer::new(source) {
         let innermost = open.last().filter(|(_, depth)| *depth == token.depth).map(|&(what, _)| what);
+        // A `>` may compare, or may close the type that ends a statement. Only a parser can tell.
+        if (previous, token.text) == (">", "if") && innermost.is_some() && asked < MOST_ASKED {
+            asked += source.len();
+            wants_value = !can_start_statement(source, token.start);
+        }
         match (token.text, innermost) {
             ("#", _) => replace(token.start, token.end(), &[" ", LENGTH, "^"]),
             ("in", _) => {
@@ -51,14 +60,18 @@ pub(super) fn rewrite(source: &str) -> Option<String> {
             ("end", Some(Open::Block)) | ("else", Some(Open::IfExpression)) => _ = open.pop(),
             _ => {}
         }
-        wants_value = precedes_value(token, innermost);
+        (wants_value, previous) = (precedes_value(token.text, innermost), token.text);
     }
     (copied > 0).then(|| text + &source[copied..])
 }
 
-/// Whether an `if` after this token starts an expression, which has no `end`.
-fn precedes_value(token: Token, innermost: Option<Open>) -> bool {
-    match token.text {
+fn can_start_statement(source: &str, at: usize) -> bool {
+    compiler().compile(format!("{} do end {}", &source[..at], &source[at..])).is_ok()
+}
+
+/// Whether an `if` after this token is sure to start an expression, which has no `end`.
+fn precedes_value(token: &str, innermost: Option<Open>) -> bool {
+    match token {
         "then" | "else" => innermost == Some(Open::IfExpression),
         "return" | "in" | "and" | "or" | "not" | "until" | "while" | "if" | "elseif" | ".." => true,
         text => text.len() == 1 && "=,+-*/%^<#".contains(text),
