@@ -18,6 +18,22 @@ pub(crate) fn entity_of(table: &Table) -> Option<EntityId> {
     table.raw_get::<Option<f64>>(Mark::Entity.key()).ok()?.map(|id| EntityId(id as u64))
 }
 
+/// The steps that reading a [`scalar`] is worth.
+pub(crate) const SCALAR_STEPS: u64 = (VALUE / STEP) as u64;
+
+/// A value that refers to nothing in its VM.
+#[inline]
+pub(crate) fn scalar(value: &Value) -> Option<Data> {
+    Some(match *value {
+        Value::Nil => Data::Nil,
+        Value::Boolean(value) => Data::Bool(value),
+        Value::Integer(value) => Data::Number(value as f64),
+        Value::Number(value) => Data::Number(value),
+        Value::Vector(value) => Data::Vector(Vec3::new(value.x(), value.y(), value.z())),
+        _ => return None,
+    })
+}
+
 /// Copies values out of a VM, up to a total size. Neither its errors nor its cost depend on the order of a table's
 /// keys, since scripts can see both.
 pub(crate) struct Reader {
@@ -37,18 +53,18 @@ impl Reader {
     }
 
     pub fn read(&mut self, value: &Value) -> Result<Data, String> {
-        self.spend(value.as_string().map_or(0, |text| text.as_bytes().len()))?;
-        Ok(match value {
-            Value::Nil => Data::Nil,
-            Value::Boolean(value) => Data::Bool(*value),
-            Value::Integer(value) => Data::Number(*value as f64),
-            Value::Number(value) => Data::Number(*value),
-            Value::Vector(value) => Data::Vector(Vec3::new(value.x(), value.y(), value.z())),
-            Value::String(text) => text.to_str().map_err(|_| self.refusal("a string that is not UTF-8"))?[..].into(),
-            Value::Table(table) if !table.has_metatable() => self.read_table(table)?,
-            Value::Table(table) => entity_of(table).ok_or_else(|| self.refusal(kind_of(value)))?.into(),
-            _ => return Err(self.refusal(kind_of(value))),
-        })
+        if let Value::String(text) = value {
+            let bytes = text.as_bytes();
+            self.spend(bytes.len())?;
+            return str::from_utf8(&bytes).map(Data::from).map_err(|_| self.refusal("a string that is not UTF-8"));
+        }
+        self.spend(0)?;
+        let data = match value {
+            Value::Table(table) if !table.has_metatable() => return self.read_table(table),
+            Value::Table(table) => entity_of(table).map(Data::Entity),
+            other => scalar(other),
+        };
+        data.ok_or_else(|| self.refusal(kind_of(value)))
     }
 
     fn read_table(&mut self, table: &Table) -> Result<Data, String> {
@@ -142,6 +158,7 @@ impl Writer<'_> {
 }
 
 /// The steps that copying `data` into a VM is worth.
+#[inline]
 pub(crate) fn writing_steps(data: &Data) -> u64 {
     (data.weight() / STEP) as u64
 }

@@ -164,9 +164,14 @@ impl Data {
     }
 
     /// About how many bytes it takes.
+    #[inline]
     pub fn weight(&self) -> usize {
-        let inner: usize = self.fields().map(|(key, value)| key.weight() + value.weight()).sum();
-        size_of::<Self>() + self.as_str().map_or(0, str::len) + inner
+        let held = match self {
+            Self::Text(text) => text.len(),
+            Self::Table(fields) => weight_of(fields),
+            _ => 0,
+        };
+        size_of::<Self>() + held
     }
 
     fn rank(&self) -> u8 {
@@ -180,6 +185,10 @@ impl Data {
             Self::Table(_) => 6,
         }
     }
+}
+
+fn weight_of(fields: &BTreeMap<Data, Data>) -> usize {
+    fields.iter().map(|(key, value)| key.weight() + value.weight()).sum()
 }
 
 fn is_list(fields: &BTreeMap<Data, Data>) -> bool {
@@ -233,6 +242,7 @@ impl fmt::Display for Data {
 macro_rules! from {
     ($($source:ty => |$value:pat_param| $data:expr;)*) => {$(
         impl From<$source> for Data {
+            #[inline]
             fn from($value: $source) -> Self {
                 $data
             }
@@ -268,7 +278,7 @@ from! {
 }
 
 /// The `f64` that an author means by an `f32`: 0.1, and not 0.10000000149011612.
-pub(crate) fn widen(value: f32) -> f64 {
+fn widen(value: f32) -> f64 {
     let exact = f64::from(value);
     let short = (exact * 1e4).round() / 1e4;
     if short as f32 == value { short } else { exact }

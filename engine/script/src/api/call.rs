@@ -5,7 +5,7 @@ use starloom_kinds::{EntityId, Id};
 
 use super::Arguments;
 use crate::Data;
-use crate::copy::{Reader, entity_of, writing_steps};
+use crate::copy::{Reader, SCALAR_STEPS, entity_of, scalar, writing_steps};
 use crate::runtime::{Shared, Vm};
 use crate::sandbox::{caller, split_file, whole_id};
 
@@ -13,7 +13,9 @@ use crate::sandbox::{caller, split_file, whole_id};
 pub struct Call<'a> {
     pub(crate) shared: &'a Shared,
     pub(crate) vm: &'a Vm,
-    /// The entity or the game, then the arguments.
+    /// Whose field is read. The sandbox's own Lua gives it by id, which is quicker than a handle.
+    pub(crate) subject: Option<EntityId>,
+    /// The arguments, of which a method's first is the entity or the game.
     pub(crate) values: &'a [Value],
 }
 
@@ -30,6 +32,7 @@ impl Call<'_> {
     }
 
     /// Counts work against the script's budget. Pass an error on: the script is over.
+    #[inline]
     pub fn charge(&self, steps: u64) -> Result<(), String> {
         self.vm.sandbox.charge(steps).map_err(|error| error.to_string())
     }
@@ -44,9 +47,15 @@ impl Call<'_> {
         caller(&self.vm.sandbox.lua).map_or(self.vm.pack.as_str(), |(file, _)| split_file(file.as_str()).0)
     }
 
-    /// The entity before the colon.
+    /// The entity before the dot or the colon.
+    #[inline]
     pub(crate) fn entity(&self) -> Result<EntityId, String> {
-        self.values.first().and_then(|value| entity_of(value.as_table()?)).ok_or_else(|| "call it with a colon".into())
+        self.subject.or_else(|| self.receiver()).ok_or_else(|| "call it with a colon".into())
+    }
+
+    fn receiver(&self) -> Option<EntityId> {
+        let (handle, thinker) = (self.values.first()?.as_table()?, self.shared.thinker.get());
+        if handle.to_pointer() == thinker.handle { Some(thinker.entity) } else { entity_of(handle) }
     }
 
     pub(crate) fn expect_game(&self) -> Result<(), String> {
@@ -58,13 +67,22 @@ impl Call<'_> {
         A::take(&|place| self.values.get(place).map_or(Ok(Data::Nil), |value| self.read(value)))
     }
 
+    #[inline]
     pub(crate) fn read(&self, value: &Value) -> Result<Data, String> {
+        match scalar(value) {
+            Some(data) => self.charge(SCALAR_STEPS).map(|()| data),
+            None => self.copy(value),
+        }
+    }
+
+    fn copy(&self, value: &Value) -> Result<Data, String> {
         let mut reader = Reader::new();
         let data = reader.read(value);
         self.charge(reader.steps())?;
         data
     }
 
+    #[inline]
     pub(crate) fn write(&self, data: &Data, frozen: bool) -> mlua::Result<Value> {
         self.vm.sandbox.charge(writing_steps(data))?;
         self.vm.write(self.shared, data, frozen)

@@ -132,7 +132,7 @@ impl<H> Api<H> {
             doc: builtin.doc.into(),
             section: "State, events and timers".into(),
         });
-        built_in.chain(self.members.iter().map(|(member, _)| member.clone())).collect()
+        built_in.chain(self.members.iter().map(|(member, ..)| member.clone())).collect()
     }
 
     fn all_aliases(&self) -> Vec<Alias> {

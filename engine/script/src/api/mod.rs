@@ -60,17 +60,25 @@ struct Alias {
     doc: String,
 }
 
-type Body<H> = Rc<dyn Fn(&RefCell<H>, &Call) -> Result<Data, String>>;
+type Body = Rc<dyn Fn(&Call) -> Result<Data, String>>;
+
+/// Gives a member's body its host.
+type Binder<H> = Box<dyn Fn(Rc<RefCell<H>>) -> Body>;
 
 /// A member, bound to the host of one match.
-pub(crate) type Bound = (Member, Rc<dyn Fn(&Call) -> Result<Data, String>>);
+pub(crate) struct Bound {
+    pub member: Member,
+    /// How many it takes, besides the entity or the game.
+    pub arguments: usize,
+    pub body: Body,
+}
 
 /// What a host `H` offers to scripts.
 ///
 /// Signatures are written as in Luau, without `self`: `(amount: number, by: Entity?): boolean`. An `Err` becomes an
 /// error in the script, after the member's name.
 pub struct Api<H> {
-    members: Vec<(Member, Body<H>)>,
+    members: Vec<(Member, usize, Binder<H>)>,
     aliases: Vec<Alias>,
     section: String,
 }
@@ -105,7 +113,7 @@ impl<H: 'static> Api<H> {
         doc: &str,
         method: impl Fn(&mut H, &Call, A) -> Result<R, String> + 'static,
     ) {
-        self.declare(Owner::Game, Role::Method, [name, signature, doc], move |host, call| {
+        self.declare(Owner::Game, Role::Method, [name, signature, doc], A::COUNT, move |host, call| {
             call.expect_game()?;
             let arguments = call.arguments()?;
             method(&mut host.borrow_mut(), call, arguments).map(Into::into)
@@ -120,7 +128,7 @@ impl<H: 'static> Api<H> {
         doc: &str,
         method: impl Fn(&mut H, &Call, EntityId, A) -> Result<R, String> + 'static,
     ) {
-        self.declare(Owner::Entity, Role::Method, [name, signature, doc], move |host, call| {
+        self.declare(Owner::Entity, Role::Method, [name, signature, doc], A::COUNT, move |host, call| {
             let (entity, arguments) = (call.entity()?, call.arguments()?);
             method(&mut host.borrow_mut(), call, entity, arguments).map(Into::into)
         });
@@ -134,7 +142,7 @@ impl<H: 'static> Api<H> {
         doc: &str,
         get: impl Fn(&H) -> Result<R, String> + 'static,
     ) {
-        self.declare(Owner::Game, Role::Getter, [name, luau_type, doc], move |host, _| {
+        self.declare(Owner::Game, Role::Getter, [name, luau_type, doc], 0, move |host, _| {
             get(&host.borrow()).map(Into::into)
         });
     }
@@ -149,7 +157,7 @@ impl<H: 'static> Api<H> {
         get: impl Fn(&H, EntityId) -> Result<R, String> + 'static,
     ) {
         let (key, is_optional) = (name.to_owned(), luau_type.ends_with('?'));
-        self.declare(Owner::Entity, Role::Getter, [name, luau_type, doc], move |host, call| {
+        self.declare(Owner::Entity, Role::Getter, [name, luau_type, doc], 0, move |host, call| {
             let entity = call.entity()?;
             get(&host.borrow(), entity).map(Into::into).or_else(|why| {
                 let last = call.shared.remains.borrow().get(&entity).map(|last| last.get(&key).clone());
@@ -168,7 +176,7 @@ impl<H: 'static> Api<H> {
         set: impl Fn(&mut H, EntityId, V) -> Result<(), String> + 'static,
     ) {
         self.entity_field(name, luau_type, doc, get);
-        self.declare(Owner::Entity, Role::Setter, [name, luau_type, doc], move |host, call| {
+        self.declare(Owner::Entity, Role::Setter, [name, luau_type, doc], 1, move |host, call| {
             let (entity, value) = (call.entity()?, V::from_data(call.arguments()?)?);
             set(&mut host.borrow_mut(), entity, value).map(Into::into)
         });
@@ -179,17 +187,24 @@ impl<H: 'static> Api<H> {
         owner: Owner,
         role: Role,
         texts: [&str; 3],
+        arguments: usize,
         body: impl Fn(&RefCell<H>, &Call) -> Result<Data, String> + 'static,
     ) {
         let [name, signature, doc] = texts.map(str::to_owned);
         let member = Member { owner, role, name, signature, doc, section: self.section.clone() };
-        self.members.push((member, Rc::new(body)));
+        let body = Rc::new(body);
+        let binder = move |host: Rc<RefCell<H>>| -> Body {
+            let body = body.clone();
+            Rc::new(move |call: &Call| body(&host, call))
+        };
+        self.members.push((member, arguments, Box::new(binder)));
     }
 
     pub(crate) fn bind(&self, host: &Rc<RefCell<H>>) -> Vec<Bound> {
-        let bind = |(member, body): &(Member, Body<H>)| -> Bound {
-            let (host, body) = (host.clone(), body.clone());
-            (member.clone(), Rc::new(move |call: &Call| body(&host, call)))
+        let bind = |(member, arguments, binder): &(Member, usize, Binder<H>)| Bound {
+            member: member.clone(),
+            arguments: *arguments,
+            body: binder(host.clone()),
         };
         self.members.iter().map(bind).collect()
     }

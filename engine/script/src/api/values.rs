@@ -12,6 +12,7 @@ pub trait FromData: Sized {
     fn from_data(data: Data) -> Result<Self, String>;
 }
 
+#[cold]
 fn mismatch(wanted: &str, found: &Data) -> String {
     match found {
         Data::Number(_) | Data::Vector(_) if wanted.contains(&found.kind()[2..]) => {
@@ -24,6 +25,7 @@ fn mismatch(wanted: &str, found: &Data) -> String {
 macro_rules! scalars {
     ($($target:ty, $wanted:literal, $read:expr;)*) => {$(
         impl FromData for $target {
+            #[inline]
             fn from_data(data: Data) -> Result<Self, String> {
                 let read: fn(&Data) -> Option<Self> = $read;
                 read(&data).ok_or_else(|| mismatch($wanted, &data))
@@ -56,6 +58,7 @@ impl FromData for String {
 }
 
 impl FromData for Data {
+    #[inline]
     fn from_data(data: Data) -> Result<Self, String> {
         Ok(data)
     }
@@ -87,23 +90,30 @@ impl Data {
 
 /// All the arguments of a declared function: `()`, one [`FromData`], or a tuple of them.
 pub trait Arguments: Sized {
+    /// How many there are.
+    const COUNT: usize;
+
     /// Converts the arguments that `argument` gives by place, counted from 1.
-    fn take(argument: &dyn Fn(usize) -> Result<Data, String>) -> Result<Self, String>;
+    fn take(argument: &impl Fn(usize) -> Result<Data, String>) -> Result<Self, String>;
 }
 
-fn take<T: FromData>(argument: &dyn Fn(usize) -> Result<Data, String>, place: usize) -> Result<T, String> {
+fn take<T: FromData>(argument: &impl Fn(usize) -> Result<Data, String>, place: usize) -> Result<T, String> {
     let data = argument(place).map_err(|why| format!("argument {place}: {why}"))?;
     T::from_data(data).map_err(|why| format!("argument {place} {why}"))
 }
 
 impl Arguments for () {
-    fn take(_: &dyn Fn(usize) -> Result<Data, String>) -> Result<Self, String> {
+    const COUNT: usize = 0;
+
+    fn take(_: &impl Fn(usize) -> Result<Data, String>) -> Result<Self, String> {
         Ok(())
     }
 }
 
 impl<T: FromData> Arguments for T {
-    fn take(argument: &dyn Fn(usize) -> Result<Data, String>) -> Result<Self, String> {
+    const COUNT: usize = 1;
+
+    fn take(argument: &impl Fn(usize) -> Result<Data, String>) -> Result<Self, String> {
         take(argument, 1)
     }
 }
@@ -111,7 +121,9 @@ impl<T: FromData> Arguments for T {
 macro_rules! tuples {
     ($(($($name:ident $place:literal)*))*) => {$(
         impl<$($name: FromData),*> Arguments for ($($name,)*) {
-            fn take(argument: &dyn Fn(usize) -> Result<Data, String>) -> Result<Self, String> {
+            const COUNT: usize = [$($place),*].len();
+
+            fn take(argument: &impl Fn(usize) -> Result<Data, String>) -> Result<Self, String> {
                 Ok(($(take::<$name>(argument, $place)?,)*))
             }
         }

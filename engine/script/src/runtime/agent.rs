@@ -1,5 +1,6 @@
 //! Calls one agent's conditions and actions as its tree is ticked.
 
+use std::ffi::c_void;
 use std::rc::Rc;
 
 use mlua::{Function, Table, Value};
@@ -19,6 +20,18 @@ pub(super) struct Run {
     /// Whose VM the table is in.
     pub pack: Id,
     pub state: Table,
+}
+
+/// The entity whose tree is running.
+#[derive(Clone, Copy)]
+pub(crate) struct Thinker {
+    pub entity: EntityId,
+    /// The address of its handle in its root's VM. Most methods are called on that, and so need not look in it.
+    pub handle: *const c_void,
+}
+
+impl Thinker {
+    pub const NOBODY: Self = Self { entity: EntityId(0), handle: std::ptr::null() };
 }
 
 /// An entity, as its tree's VMs see it.
@@ -75,7 +88,8 @@ impl Agent {
     #[inline]
     pub fn with_leaves<T>(&mut self, shared: &Shared, body: impl FnOnce(&Brain, &mut Caller) -> T) -> (T, bool) {
         let Self { entity, brain, params, handles, runs } = self;
-        let outer = shared.thinker.replace(*entity);
+        let handle = handles.first().map_or(std::ptr::null(), Table::to_pointer);
+        let outer = shared.thinker.replace(Thinker { entity: *entity, handle });
         let mut caller = Caller { shared, brain, params, handles, runs, has_called: false };
         let result = body(brain, &mut caller);
         shared.thinker.set(outer);

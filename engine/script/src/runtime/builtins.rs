@@ -2,21 +2,19 @@
 
 use mlua::{MultiValue, Value};
 
-use super::bindings::refuse;
+use super::link::refuse;
 use crate::api::{Owner, Role};
-use crate::sandbox::{Mark, seal, split_file};
+use crate::sandbox::split_file;
 use crate::state::Timer;
 use crate::tree::ticks;
 use crate::{Call, Data, events};
-
-pub(crate) type Native = fn(&Call) -> mlua::Result<Value>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
     /// A field that Lua finds without calling Rust.
     Plain,
-    Getter(Native),
-    Method(Native),
+    Getter(fn(&Call) -> mlua::Result<Value>),
+    Method(fn(&Call) -> mlua::Result<Value>),
     Variadic(fn(&Call) -> mlua::Result<MultiValue>),
 }
 
@@ -68,7 +66,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         "This pack's own lasting state about it: a table of plain data. It goes after the `died` event."),
     entity("params", "any", Body::Getter(entity_params),
         "Its behaviour's params, then a subtree's, then its `behavior_params`. Read-only."),
-    entity("stats", "{ [string]: any }", Body::Getter(stats),
+    entity("stats", "{ [string]: any }", Body::Getter(super::stats::view),
         "Named values that all packs can read and assign. Tables are copied."),
     entity("game", "Game", Body::Plain, "The match."),
 ];
@@ -145,10 +143,4 @@ fn entity_params(call: &Call) -> mlua::Result<Value> {
         params.merge(&overrides);
     }
     call.write(&params, true)
-}
-
-fn stats(call: &Call) -> mlua::Result<Value> {
-    let view = call.vm.sandbox.lua.create_table_from([(Mark::Contents.key(), &call.values[0])])?;
-    call.vm.metatables.get().iter().try_for_each(|(_, metatable)| seal(&view, metatable))?;
-    Ok(Value::Table(view))
 }

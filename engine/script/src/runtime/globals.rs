@@ -1,28 +1,59 @@
-//! The globals that reach the match: `print`, `math.random`, `content`, `packs` and `settings`.
+//! The globals that reach the match: `print`, `require`, `math.random`, `content`, `packs` and `settings`.
 
-use mlua::Value;
+use std::collections::hash_map::Entry;
 
-use super::bindings::refuse;
+use mlua::{Lua, Table, Value};
+use rustc_hash::FxHashMap;
+use starloom_kinds::Id;
+
+use super::link::{Link, refuse};
 use crate::copy::writing_steps;
-use crate::sandbox::{key_name, suggestion};
+use crate::sandbox::{MATCH_HOOKS, key_name, suggestion, top_level_error};
 use crate::{Arguments, Call, Data, limits};
 
-/// How many copies of definitions a VM keeps.
+/// How many answers of `content.get` a VM keeps.
 const KEPT_DEFINITIONS: usize = 1024;
+
+/// What `content.get` has given since the last reload, and the steps that each costs, whether it was kept or not.
+/// Trees ask for the same few definitions on every tick.
+#[derive(Default)]
+pub(super) struct Definitions {
+    /// By the pack of the file that asked, and the kind and id as it wrote them.
+    asked: FxHashMap<(&'static str, String, String), (Value, u64)>,
+    /// By kind and id, so that all ways to write those give one table.
+    copies: FxHashMap<(String, Id), (Value, u64)>,
+}
+
+/// Puts a match's hooks in a new sandbox.
+pub(super) fn install(lua: &Lua, hooks: &Table, link: &Link) -> mlua::Result<()> {
+    for ((hook, name), body) in MATCH_HOOKS.into_iter().zip([random, get, list, packs, settings]) {
+        let guarded = move |call: &Call| match call.vm.sandbox.meter.is_top_level() {
+            true => Err(top_level_error(name)),
+            false => body(call),
+        };
+        hooks.set(hook, link.function(lua, 2, guarded)?)?;
+    }
+    hooks.set("print", link.function(lua, 1, print)?)?;
+    hooks.set("require", link.function(lua, 1, require)?)
+}
 
 /// The arguments of a plain function, which has nothing before a colon.
 fn arguments<A: Arguments>(call: &Call, name: &str) -> mlua::Result<A> {
     A::take(&|place| call.read(&call.values[place - 1])).map_err(|why| refuse(format!("{name}: {why}")))
 }
 
-pub(super) fn print(call: &Call) -> mlua::Result<Value> {
+fn print(call: &Call) -> mlua::Result<Value> {
     let text = call.values[0].as_string().map(mlua::LuaString::to_string_lossy).unwrap_or_default();
     call.vm.sandbox.charge(text.len() as u64 / 64)?;
     call.shared.log(call.vm, || text.chars().take(limits::LINE_LENGTH).collect());
     Ok(Value::Nil)
 }
 
-pub(super) fn random(call: &Call) -> mlua::Result<Value> {
+fn require(call: &Call) -> mlua::Result<Value> {
+    call.vm.sandbox.require(&*call.shared.content(), &call.values[0])
+}
+
+fn random(call: &Call) -> mlua::Result<Value> {
     let (low, high) = match arguments::<(Option<f64>, Option<f64>)>(call, "math.random")? {
         (None, None) => return Ok(Value::Number(call.random())),
         (Some(high), None) => (1.0, high.trunc()),
@@ -40,24 +71,29 @@ fn kind(call: &Call, function: &str, name: &str) -> mlua::Result<String> {
     kind.ok_or_else(|| refuse(format!("{function}: there is no kind `{name}`")))
 }
 
-/// Trees ask for the same few definitions on every tick, so the copies are kept. A kept one costs the same steps.
-pub(super) fn get(call: &Call) -> mlua::Result<Value> {
+fn get(call: &Call) -> mlua::Result<Value> {
     let (name, id): (String, String) = arguments(call, "content.get")?;
-    let (content, kind) = (call.shared.content(), kind(call, "content.get", &name)?);
-    let Some(id) = content.current_id(&kind, &call.whole_id(&id)) else { return Ok(Value::Nil) };
-    let (key, mut kept) = ((kind, id), call.vm.definitions.borrow_mut());
-    if !kept.contains_key(&key) {
-        if kept.len() >= KEPT_DEFINITIONS {
-            kept.clear();
-        }
-        let definition = Data::from(content.json(&key.0, id).as_ref());
-        kept.insert(key.clone(), (call.vm.write(call.shared, &definition, true)?, writing_steps(&definition)));
+    let (question, mut kept) = ((call.file_pack(), name, id), call.vm.definitions.borrow_mut());
+    if let Some((definition, steps)) = kept.asked.get(&question) {
+        return call.vm.sandbox.charge(*steps).map(|()| definition.clone());
     }
-    let (definition, steps) = &kept[&key];
-    call.vm.sandbox.charge(*steps).map(|()| definition.clone())
+    let (content, kind) = (call.shared.content(), kind(call, "content.get", &question.1)?);
+    let Some(id) = content.current_id(&kind, &call.whole_id(&question.2)) else { return Ok(Value::Nil) };
+    if kept.asked.len() >= KEPT_DEFINITIONS {
+        *kept = Definitions::default();
+    }
+    let (definition, steps) = match kept.copies.entry((kind, id)) {
+        Entry::Occupied(copy) => copy.get().clone(),
+        Entry::Vacant(room) => {
+            let data = Data::from(content.json(&room.key().0, id).as_ref());
+            room.insert((call.vm.write(call.shared, &data, true)?, writing_steps(&data))).clone()
+        }
+    };
+    kept.asked.insert(question, (definition.clone(), steps));
+    call.vm.sandbox.charge(steps).map(|()| definition)
 }
 
-pub(super) fn list(call: &Call) -> mlua::Result<Value> {
+fn list(call: &Call) -> mlua::Result<Value> {
     let (name, tag): (String, Option<String>) = arguments(call, "content.list")?;
     let (content, kind) = (call.shared.content(), kind(call, "content.list", &name)?);
     let mut ids = content.ids(&kind);
@@ -68,7 +104,7 @@ pub(super) fn list(call: &Call) -> mlua::Result<Value> {
 }
 
 /// One pack's version, or with no name, all of them.
-pub(super) fn packs(call: &Call) -> mlua::Result<Value> {
+fn packs(call: &Call) -> mlua::Result<Value> {
     let content = call.shared.content();
     let version = |id: &str| content.pack(id).map(|pack| pack.version().to_string());
     let found: Data = match &call.values[0] {
@@ -79,7 +115,7 @@ pub(super) fn packs(call: &Call) -> mlua::Result<Value> {
 }
 
 /// One setting, or with no name, all of them. A library sees its own pack's over its caller's.
-pub(super) fn settings(call: &Call) -> mlua::Result<Value> {
+fn settings(call: &Call) -> mlua::Result<Value> {
     let content = call.shared.content();
     let mut settings = content.settings(&call.pack());
     settings.extend(content.settings(call.file_pack()));

@@ -14,10 +14,12 @@ mod globals;
 mod heap;
 mod inspect;
 mod journal;
+mod link;
 mod minds;
 mod programs;
 mod show;
 mod snapshot;
+mod stats;
 mod testing;
 mod timers;
 mod trace;
@@ -66,8 +68,7 @@ pub(crate) struct Shared {
     members: Vec<Bound>,
     mode: Cell<Id>,
     seed: u64,
-    /// The entity whose tree is running, or 0.
-    thinker: Cell<EntityId>,
+    pub thinker: Cell<agent::Thinker>,
     /// How many `game:call`s are under way.
     call_depth: Cell<usize>,
     time_limit: Cell<Duration>,
@@ -117,7 +118,7 @@ impl Scripts {
             members: api.bind(&host),
             host,
             seed,
-            thinker: Cell::new(EntityId(0)),
+            thinker: Cell::new(agent::Thinker::NOBODY),
             call_depth: Cell::new(0),
             time_limit: Cell::new(limits::TIME),
             warden: warden::Warden::default(),

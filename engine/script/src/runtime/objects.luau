@@ -2,15 +2,18 @@
 -- those runs no code at all; the rest comes through here.
 
 local natives, stats = ...
+local CONTENTS = natives.CONTENTS
 
 local function metatable(name, methods, getters, setters, unknown)
+	local has_id = name == "entity"
 	return {
+		-- `rawget` is the quickest way to index by a variable.
 		__index = function(self, key)
-			local getter = getters[key]
+			local getter = rawget(getters, key)
 			if getter then
-				return getter(self)
+				return (getter(if has_id then self.id else 0))
 			end
-			return methods[key] or unknown(key)
+			return rawget(methods, key) or unknown(key)
 		end,
 		__newindex = function(self, key, value)
 			local setter = setters[key]
@@ -33,15 +36,15 @@ local function metatable(name, methods, getters, setters, unknown)
 end
 
 local function all_stats(self)
-	return stats.all(rawget(self, natives.CONTENTS))
+	return stats.all(rawget(self, CONTENTS))
 end
 
 local stats_metatable = {
 	__index = function(self, name)
-		return stats.get(rawget(self, natives.CONTENTS), name)
+		return stats.get(rawget(self, CONTENTS), name)
 	end,
 	__newindex = function(self, name, value)
-		stats.set(rawget(self, natives.CONTENTS), name, value)
+		stats.set(rawget(self, CONTENTS), name, value)
 	end,
 	__call = all_stats,
 	__iter = all_stats,

@@ -7,7 +7,7 @@ use mlua::{Function, MultiValue, Table, Value};
 use rustc_hash::FxHashMap;
 use starloom_kinds::{FreeTable, Id, ScriptFile};
 
-use super::bindings::refuse;
+use super::link::refuse;
 use super::{Shared, Vm};
 use crate::copy::Reader;
 use crate::handlers::Handlers;

@@ -1,18 +1,21 @@
 //! One pack's VM in a match: its `game`, its handles on entities, its random streams, and calling into it.
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::{Rc, Weak};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use mlua::{Function, IntoLua, Table, Value};
 use rustc_hash::FxHashMap;
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::Hash;
 
-use super::{Shared, bindings};
+use super::Shared;
+use super::bindings::{self, Metatables};
+use super::globals::{self, Definitions};
+use super::link::Link;
 use crate::copy::Writer;
-use crate::sandbox::{Mark, Sandbox, seal, unlimited};
+use crate::sandbox::{Mark, Sandbox, seal, try_unlimited, unlimited};
 use crate::tree::{STATUSES, TICK_RATE};
-use crate::{Call, Data};
+use crate::{Data, limits};
 
 pub(crate) struct Vm {
     pub pack: Id,
@@ -21,12 +24,12 @@ pub(crate) struct Vm {
     pub handles: Table,
     /// The handles on entities that are gone, held weakly: they have no state, only an identity.
     gone: Table,
-    /// Those of entities and of stats. They are made after the VM, because their functions refer to it.
-    pub metatables: OnceCell<(Table, Table)>,
+    /// Each `entity.stats` by its entity's id, held weakly for the same reason.
+    pub stat_views: Table,
+    pub(super) metatables: Metatables,
     /// `game.params` while a mode's or rule's handler runs, and otherwise the mode's, once they have been read.
     pub params: RefCell<Option<Table>>,
-    /// What `content.get` has given since the last reload, by kind and id, and the steps that each costs.
-    pub definitions: RefCell<FxHashMap<(String, Id), (Value, u64)>>,
+    pub(super) definitions: RefCell<Definitions>,
     /// How many numbers each entity's stream has given. The pack's own is that of entity 0.
     pub streams: RefCell<FxHashMap<EntityId, u64>>,
     stream_seed: u64,
@@ -37,32 +40,39 @@ pub(crate) struct Vm {
 
 impl Vm {
     pub fn new(shared: &Shared, pack: Id) -> Rc<Self> {
-        let sandbox = Sandbox::new();
-        sandbox.meter.time_limit.set(shared.time_limit.get());
-        let lua = sandbox.lua.clone();
-        unlimited(&lua, || {
-            let (game, gone) = (lua.create_table()?, lua.create_table()?);
-            gone.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
-            game.raw_set(Mark::Game.key(), true)?;
-            game.raw_set("memory", lua.create_table()?)?;
-            let status = |name| lua.create_string(name).map(|text| (text.clone(), text.to_pointer()));
-            let seed = Hash::of_parts([&shared.seed.to_le_bytes(), pack.as_bytes()]).0;
-            let vm = Rc::new(Self {
-                pack,
-                game,
-                handles: lua.create_table()?,
-                gone,
-                metatables: OnceCell::new(),
-                params: RefCell::default(),
-                definitions: RefCell::default(),
-                streams: RefCell::default(),
-                stream_seed: u64::from_le_bytes(std::array::from_fn(|index| seed[index])),
-                statuses: [status(STATUSES[0])?, status(STATUSES[1])?, status(STATUSES[2])?],
-                sandbox,
-            });
-            bindings::install(&vm, shared, &Link { shared: shared.this.clone(), vm: Rc::downgrade(&vm) })?;
-            vm.set_tick(shared.tick());
-            Ok(vm)
+        let vm = Rc::new_cyclic(|this| {
+            let link = Link { shared: shared.this.clone(), vm: this.clone() };
+            let sandbox = Sandbox::with_hooks(|lua, hooks| globals::install(lua, hooks, &link));
+            sandbox.meter.time_limit.set(shared.time_limit.get());
+            unlimited(&sandbox.lua.clone(), || Self::build(shared, pack, sandbox, &link))
+        });
+        vm.set_tick(shared.tick());
+        vm
+    }
+
+    fn build(shared: &Shared, pack: Id, sandbox: Sandbox, link: &Link) -> mlua::Result<Self> {
+        let lua = &sandbox.lua;
+        let (game, gone, stat_views) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
+        for weak in [&gone, &stat_views] {
+            weak.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
+        }
+        game.raw_set(Mark::Game.key(), true)?;
+        game.raw_set("memory", lua.create_table()?)?;
+        let status = |name| lua.create_string(name).map(|text| (text.clone(), text.to_pointer()));
+        let seed = Hash::of_parts([&shared.seed.to_le_bytes(), pack.as_bytes()]).0;
+        Ok(Self {
+            pack,
+            metatables: bindings::install(&sandbox, &game, &shared.members, link)?,
+            game,
+            handles: lua.create_table()?,
+            gone,
+            stat_views,
+            params: RefCell::default(),
+            definitions: RefCell::default(),
+            streams: RefCell::default(),
+            stream_seed: u64::from_le_bytes(std::array::from_fn(|index| seed[index])),
+            statuses: [status(STATUSES[0])?, status(STATUSES[1])?, status(STATUSES[2])?],
+            sandbox,
         })
     }
 
@@ -101,7 +111,7 @@ impl Vm {
         }
         handle.raw_set("id", id)?;
         handle.raw_set(Mark::Entity.key(), id)?;
-        self.metatables.get().iter().try_for_each(|(metatable, _)| seal(&handle, metatable))?;
+        seal(&handle, &self.metatables.entity)?;
         if exists { &self.handles } else { &self.gone }.raw_set(id, &handle)?;
         Ok(handle)
     }
@@ -115,8 +125,13 @@ impl Vm {
         self.engine(|| self.handles.raw_set(id, Value::Nil).and_then(|()| self.gone.raw_set(id, handle)));
     }
 
+    #[inline]
     pub fn write(&self, shared: &Shared, data: &Data, frozen: bool) -> mlua::Result<Value> {
-        Writer { lua: &self.sandbox.lua, entity: &|entity| self.handle(shared, entity), frozen }.write(data)
+        let lua = &self.sandbox.lua;
+        let write = || Writer { lua, entity: &|entity| self.handle(shared, entity), frozen }.write(data);
+        // Under a limit, mlua makes a protected call for each string and field. Half of it is room for any copy.
+        let allocates = matches!(data, Data::Text(_) | Data::Table(_));
+        if allocates && lua.used_memory() < limits::MEMORY / 2 { try_unlimited(lua, write) } else { write() }
     }
 
     /// A read-only copy of params.
@@ -134,7 +149,7 @@ impl Vm {
             bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
             bits ^ (bits >> 31)
         }
-        let (entity, mut streams) = (shared.thinker.get(), self.streams.borrow_mut());
+        let (entity, mut streams) = (shared.thinker.get().entity, self.streams.borrow_mut());
         let drawn = streams.entry(entity).or_default();
         *drawn = drawn.wrapping_add(1);
         let start = mix(self.stream_seed.wrapping_add(entity.0.wrapping_mul(GAMMA)));
@@ -156,21 +171,5 @@ impl Vm {
         let result = self.sandbox.meter.run(&self.sandbox.lua, terms, body);
         lap.into_iter().for_each(|lap| shared.stopwatch.stop(self.pack, lap));
         result.map_err(|fault| shared.fault(*fault, script, Some(function), call)).ok()
-    }
-}
-
-/// The way back from a Lua function to its VM and match, which own it.
-#[derive(Clone)]
-pub(crate) struct Link {
-    shared: Weak<Shared>,
-    vm: Weak<Vm>,
-}
-
-impl Link {
-    pub fn call<T>(&self, values: &[Value], body: impl FnOnce(&Call) -> mlua::Result<T>) -> mlua::Result<T> {
-        let (Some(shared), Some(vm)) = (self.shared.upgrade(), self.vm.upgrade()) else {
-            return Err(mlua::Error::CallbackDestructed);
-        };
-        body(&Call { shared: &shared, vm: &vm, values })
     }
 }

@@ -3,12 +3,6 @@
 local natives, order, library, hooks, bt, stock = ...
 local unknown, freeze = natives.unknown, table.freeze
 
-local function hooked(name)
-	return function(...)
-		return hooks[name](...)
-	end
-end
-
 -- A table whose fields are looked up afresh on each read, because a reload changes them.
 local function live(name)
 	return natives.seal({ [natives.CONTENTS] = true }, {
@@ -33,9 +27,9 @@ for _, name in {
 end
 
 globals.bit32, globals.math, globals.vector = table.clone(bit32), table.clone(math), table.clone(vector)
-globals.math.random, globals.math.randomseed = hooked("random"), nil
+globals.math.random, globals.math.randomseed = hooks.random, nil
 globals.bt = bt
-globals.content = { get = hooked("get"), list = hooked("list") }
+globals.content = { get = hooks.get, list = hooks.list }
 globals.pack = { id = natives.whole_id }
 
 local string_metatable = getmetatable("")
@@ -53,7 +47,11 @@ for name, value in globals do
 	end
 end
 
-globals.packs, globals.settings, globals.require = live("packs"), live("settings"), hooked("require")
+globals.packs, globals.settings = live("packs"), live("settings")
+
+function globals.require(name)
+	return hooks.require(name)
+end
 
 function globals.print(...)
 	local words = table.pack(...)

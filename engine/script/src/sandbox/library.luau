@@ -58,18 +58,28 @@ for _, name in { "codepoint", "len", "offset" } do
 	end
 end
 
-local format = charging_for_result(raw_string.format)
+local HAS_ADDRESS = { table = true, ["function"] = true, userdata = true }
 
--- Interpolated strings come through here too.
-function new.string.format(pattern, ...)
+local function without_addresses(...)
 	local values = raw_table.pack(...)
 	for index = 1, values.n do
-		local kind = type(values[index])
-		if kind == "table" or kind == "function" or kind == "userdata" then
+		if HAS_ADDRESS[type(values[index])] then
 			values[index] = new.tostring(values[index])
 		end
 	end
-	return format(pattern, raw_table.unpack(values, 1, values.n))
+	return raw_table.unpack(values, 1, values.n)
+end
+
+-- Interpolated strings come through here too. Most have a plain value or two, and need no table.
+function new.string.format(pattern, ...)
+	local first, second = ...
+	local text = if select("#", ...) > 2 or HAS_ADDRESS[type(first)] or HAS_ADDRESS[type(second)]
+		then raw_string.format(pattern, without_addresses(...))
+		else raw_string.format(pattern, ...)
+	if #text > SMALL then
+		charge(#text / BYTES)
+	end
+	return text
 end
 
 function new.string.rep(text, count)

@@ -8,8 +8,14 @@ use mlua::Lua;
 use super::fault::{Cause, Fault};
 use crate::limits;
 
-/// The steps between looks at the clock and at memory.
+/// The steps between looks at memory.
 const STRIDE: u64 = 16;
+
+/// One look in so many also reads the clock, which costs more than the steps between two.
+const LOOKS_PER_READING: u32 = 8;
+
+/// A VM that holds more bytes than this can do so much in one step that every look reads the clock.
+const LARGE: usize = 16 << 20;
 
 /// How a call is run.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +35,8 @@ impl Terms {
 struct Frame {
     terms: Terms,
     number: u64,
-    /// Set at the first look, so that a short call never reads the clock.
+    looks: u32,
+    /// Set at the first reading, so that a short call never reads the clock.
     started: Option<Instant>,
 }
 
@@ -54,7 +61,7 @@ impl Meter {
         Self {
             steps: Cell::new(0),
             next_look: Cell::new(u64::MAX),
-            frame: Cell::new(Frame { terms: Terms::CALL, number: 0, started: None }),
+            frame: Cell::new(Frame { terms: Terms::CALL, number: 0, looks: 0, started: None }),
             calls: Cell::new(0),
             overrun: RefCell::default(),
             spent: Cell::new(0),
@@ -68,7 +75,7 @@ impl Meter {
     #[inline]
     pub fn run<T>(&self, lua: &Lua, terms: Terms, body: impl FnOnce() -> mlua::Result<T>) -> Result<T, Box<Fault>> {
         self.calls.set(self.calls.get() + 1);
-        let frame = self.frame.replace(Frame { terms, number: self.calls.get(), started: None });
+        let frame = self.frame.replace(Frame { terms, number: self.calls.get(), looks: 0, started: None });
         let (steps, next_look) = (self.steps.replace(0), self.next_look.replace(STRIDE.min(terms.stop_at)));
         let result = match body() {
             Ok(value) if self.next_look.get() > 0 => Ok(value),
@@ -111,19 +118,22 @@ impl Meter {
         } else if steps > limits::STEPS {
             return Err(self.stop(lua, Cause::Steps));
         }
-        let now = Instant::now();
-        if now - *frame.started.get_or_insert(now) > self.time_limit.get() {
-            return Err(self.stop(lua, Cause::Time(steps)));
+        let used = lua.used_memory();
+        frame.looks += 1;
+        if used > LARGE || frame.looks.is_multiple_of(LOOKS_PER_READING) {
+            let now = Instant::now();
+            if now - *frame.started.get_or_insert(now) > self.time_limit.get() {
+                return Err(self.stop(lua, Cause::Time(steps)));
+            }
         }
         self.frame.set(frame);
         self.next_look.set((steps + STRIDE).min(frame.terms.stop_at));
-        self.watch_memory(lua)
+        self.watch_memory(lua, used)
     }
 
     /// Collects before the limit is reached, so that garbage seldom counts against a pack.
-    fn watch_memory(&self, lua: &Lua) -> mlua::Result<()> {
+    fn watch_memory(&self, lua: &Lua, used: usize) -> mlua::Result<()> {
         let threshold = |used: usize| used.midpoint(limits::MEMORY).max(used + (16 << 20));
-        let used = lua.used_memory();
         if used > self.collect_at.get() {
             lua.gc_collect()?;
             self.collect_at.set(threshold(lua.used_memory()));

@@ -160,6 +160,7 @@ fn missing(pack: &Pack, name: &str, stem: &str) -> String {
     let file_stem = |path: &str| path.rsplit('/').next()?.split('.').next().map(str::to_owned);
     let stems = pack.files().iter().filter(|file| is_lua(file)).filter_map(|file| file_stem(file.path()));
     let asked = file_stem(stem).unwrap_or_default();
+    // A file of that very name is in another folder, and proposing it would only puzzle.
     let meant = nearest(&asked, stems).filter(|meant| *meant != asked);
     let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
     format!("`{name}` names no script in the pack `{}`{advice}", pack.id())

@@ -86,6 +86,7 @@ fn memory_is_private_and_stats_are_shared() {
         print(event.entity.stats.level, (next(event.entity.stats)))
     end } }";
     Match::new(&[("t/mode", mode), ("a/rule", rule)]).expect("nil key bag level 3 bag");
+    prints("local a, b = game:spawn(), game:spawn() a.stats.n, b.stats.n = 1, 2 print(a.stats.n, b.stats.n)", "1 2");
     fails("local stats = game:spawn().stats stats.bag = {} stats.bag.key = 1", "cannot be changed");
 }
 
@@ -124,6 +125,7 @@ fn a_bare_id_means_the_pack_of_the_calling_file() {
         ("t/mode", mode),
     ])
     .expect("t:x a:y t base:x base shy 1.0.0 nil nil base:another,base:mine 1");
+    prints("print(content.get('mode', 'mode') == content.get('mode', 't:mode'))", "true");
     fails("content.list('wepon')", "there is no kind `wepon`");
 }
 

@@ -26,6 +26,17 @@ fn a_running_action_that_has_gone_is_halted_by_its_old_code() {
 }
 
 #[test]
+fn an_edit_can_bring_in_another_packs_leaves_and_take_them_out() {
+    let (part, alone) = (tree("say('part')"), tree("bt.parallel { say('own', bt.RUNNING) }"));
+    let joined = tree("bt.parallel { say('own', bt.RUNNING), bt.subtree('base:part') }");
+    let files = |tree| [("base/part", &*part), ONE_AGENT, ("t/tree", tree), ("t/tree.json", r#"{"params":{"p":"!"}}"#)];
+    let mut game = Match::new(&files(&alone));
+    game.expect("own! |").reload(&files(&joined));
+    game.expect("own! part! |").reload(&files(&alone));
+    game.expect("own! |");
+}
+
+#[test]
 fn only_changed_files_and_those_that_require_them_run_anew() {
     let files = |deep| {
         [

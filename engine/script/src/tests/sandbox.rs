@@ -50,6 +50,7 @@ fn a_misspelt_name_gets_the_nearest() {
     fails("print(game:spawn().memroy)", "did you mean `memory`?");
     fails("print(settings.ownr)", "did you mean `owner`?");
     fails("game.spawn('tree')", "game:spawn: call it with a colon");
+    fails("game:spawn().kill(1)", "entity:kill: call it with a colon");
     fails("game:spawn(5)", "game:spawn: argument 1 must be a string, not a number");
 }
 
@@ -63,6 +64,7 @@ fn nothing_shows_an_address_or_the_collector() {
         "print(select(2, pcall(function() game:spawn(5) end)))",
         "game:spawn: argument 1 must be a string, not a number",
     );
+    prints("print(`{1} { {} }`, `{1} {2} {print}`)", "1 table 1 2 function");
     fails("setmetatable({}, { ['__mo' .. 'de'] = 'v' })", "weak tables");
     prints("error({})", "!a table was raised as an error");
 }

@@ -57,6 +57,7 @@ fn steps_do_not_depend_on_history_caches_or_the_collector() {
             for n = 20, 1, -1 do list[n] = n end
             game.memory.t, game.memory.list, game.memory.bot = t, list, game:spawn('tree')
             next(t, next(t)) require('./lib/late') print(game.params, game.memory.bot.params)
+            print(game.memory.bot.stats.level, content.get('mode', 'mode'))
         end,
         tick = function(game)
             local memory = game.memory
@@ -66,6 +67,7 @@ fn steps_do_not_depend_on_history_caches_or_the_collector() {
                 for _ in memory.t do memory.rounds += 1 end
                 for _ in memory.list do memory.rounds += 1 end
                 local _ = next(memory.t, 7), #memory.t, unpack(memory.list), require('./lib/late'), game.params, memory.bot.params
+                local _ = memory.bot.stats.level, content.get('mode', 'mode'), content.get('mode', 't:mode')
                 local _ = string.char(65) .. tostring(memory.rounds):sub(2) .. `{memory.bot}`, table.create(99), table.concat(memory.list)
             end
         end }";

@@ -48,6 +48,12 @@ fn death_halts_the_running_action() {
 }
 
 #[test]
+fn a_leaf_can_call_the_methods_of_another_entity() {
+    agent("bt.action('a', function(agent) local it = agent.game:spawn() it:kill() print(agent.valid, it.valid) end)")
+        .expect("true false |");
+}
+
+#[test]
 fn an_agent_that_only_waits_has_no_orders_and_does_not_think() {
     let mut game = agent(
         "bt.sequence { bt.action('go', function(agent) agent.busy = true end), bt.wait { seconds = 1 }, say('up') }",

@@ -1,0 +1,60 @@
+//! What the engine's own Lua gets from Rust. Packs cannot reach it.
+
+use std::rc::Rc;
+
+use mlua::{Lua, Table, Value};
+
+use super::fault::{self, Cause, Fault};
+use super::messages::{key_name, names_in, suggestion};
+use super::{Mark, Meter, PRELUDE, caller, seal, split_file, unlimited, whole_id};
+use crate::compile::{LENGTH, LOOP};
+use crate::limits;
+
+pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Table> {
+    let natives = lua.create_table_from([("LOOP", LOOP), ("LENGTH", LENGTH)])?;
+    natives.set("ENTITY", Mark::Entity.key())?;
+    natives.set("CONTENTS", Mark::Contents.key())?;
+    natives.set("LINE_BYTES", 4 * limits::LINE_LENGTH)?;
+    let (charging, counting, catching) = (meter.clone(), meter.clone(), meter.clone());
+    natives.set("charge", lua.create_function(move |lua, steps: f64| charging.charge(lua, steps as u64))?)?;
+    natives.set("call_number", lua.create_function(move |_, ()| Ok(counting.call_number() as f64))?)?;
+    natives.set("caught", lua.create_function(move |lua, problem| caught(lua, &catching, problem))?)?;
+    let metafield = |lua: &Lua, (table, name): (Table, Value)| match unlimited(lua, || Ok(table.metatable())) {
+        Some(metatable) => metatable.raw_get(name),
+        None => Ok(Value::Nil),
+    };
+    natives.set("metafield", lua.create_function(metafield)?)?;
+    natives.set("seal", lua.create_function(|_, (table, metatable)| seal(&table, &metatable).map(|()| table))?)?;
+    let unknown = |_: &Lua, (owner, key, fields): (String, Value, Table)| {
+        let name = key_name(&key);
+        let advice = suggestion(&name, names_in(&fields));
+        Err::<(), _>(mlua::Error::runtime(format!("{owner} has no `{name}`{advice}")))
+    };
+    natives.set("unknown", lua.create_function(unknown)?)?;
+    let pack_id = |lua: &Lua, id: Value| {
+        let id = id.as_string().ok_or_else(|| mlua::Error::runtime("`pack.id` takes a string"))?.to_string_lossy();
+        let (file, _) = caller(lua)?;
+        Ok(whole_id(&id, || split_file(file.as_str()).0))
+    };
+    natives.set("whole_id", lua.create_function(pack_id)?)?;
+    Ok(natives)
+}
+
+/// What `pcall` gives a script for an error. Running out of memory is an overrun, and so is not caught.
+fn caught(lua: &Lua, meter: &Meter, problem: Value) -> mlua::Result<Value> {
+    // Unwinding is slow beside a step.
+    meter.charge(lua, 100)?;
+    let message = match &problem {
+        Value::Error(error) => Fault::from_error(error),
+        Value::String(text) => match text.to_str().as_deref() {
+            Ok("not enough memory") => Fault::overrun(Cause::Memory, ""),
+            Ok(text) if text.starts_with(PRELUDE) => Fault::new(fault::without_prelude(text)),
+            _ => return Ok(problem),
+        },
+        _ => return Ok(problem),
+    };
+    match message.cause {
+        Cause::Memory => Err(meter.stop(lua, Cause::Memory)),
+        _ => lua.create_string(message.message).map(Value::String),
+    }
+}
