@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use starloom_behavior::{Edit, Leaves, NodeIndex, Progress, Status};
 use starloom_kinds::{EntityId, Id};
 
+use super::Shared;
 use super::brain::{Brain, Node, Params};
-use super::{Shared, Vm};
 use crate::Data;
 use crate::sandbox::{Fault, kind_of};
 use crate::tree::Detail;
