@@ -23,7 +23,7 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_loader::{Catalog, load_fixture};
 
-use crate::{PlayerId, Report, Setup, Sim, ThingView, View};
+use crate::{PlayerId, Report, Setup, Sim, ThingView};
 
 const PLAYER: PlayerId = PlayerId(1);
 

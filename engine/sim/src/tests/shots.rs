@@ -19,7 +19,7 @@ fn hold(sim: &mut Sim, aim: [f32; 3], fire: bool) {
 }
 
 fn shots(sim: &Sim) -> Vec<crate::ShotView> {
-    let mut view = View::default();
+    let mut view = crate::View::default();
     sim.view(&mut view);
     view.shots
 }

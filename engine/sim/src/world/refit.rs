@@ -7,8 +7,8 @@ use starloom_kinds::{EntityId, Mode};
 use starloom_loader::Catalog;
 
 use super::{
-    Body, Content, Controls, Definition, Event, Events, Lookup, Match, Roster, Seat, Thing, extras, life, mounts,
-    placed, ride, seats,
+    Body, Content, Controls, Definition, Event, Events, Lookup, Match, Roster, Seat, Thing, behavior_of, extras, life,
+    mounts, placed, ride, seats,
 };
 use crate::space::Space;
 
@@ -68,7 +68,9 @@ fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalo
         settle_on_new_clearance(world, id, definition);
     }
     extras::fit(world, id);
-    if definition.mind().is_some() {
+    // The scripts' own reload sees to the minds that they already have.
+    let had_mind = world.part::<Controls>(id).is_some_and(|controls| controls.has_mind);
+    if definition.mind().is_some() && had_mind != behavior_of(world, id).is_some() {
         world.resource_mut::<Events>().push(Event::MindChanged(id));
     }
 }
@@ -108,5 +110,6 @@ fn revive(world: &mut World, id: EntityId) {
         parts.controls = Controls::default();
     }
     life::enter(world, parts);
+    world.resource_mut::<Events>().push(Event::MindChanged(id));
     life::reshape(world, id, |_| {});
 }
