@@ -1,14 +1,15 @@
 //! One content file, parsed and split into definitions and patches. Nothing here depends on any other file.
 
+use std::io;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
-use starloom_pack::{Diagnostic, File, Hash, parse_toml};
+use starloom_pack::{Diagnostic, File, parse_toml};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use ustr::Ustr;
 
-use crate::source::{Report, Source, Span};
+use crate::source::{Report, Source, Span, may_mention};
 
 /// A TOML value.
 #[derive(Debug)]
@@ -107,7 +108,6 @@ pub struct Outline {
 #[derive(Debug)]
 pub struct Document {
     pub source: Source,
-    pub hash: Hash,
     pub outline: Outline,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some of the text could not be parsed, so that it may define more than the outline has.
@@ -116,30 +116,29 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn parse(pack: Ustr, file: &File) -> Self {
-        let (text, mut diagnostics) = match file.text() {
-            Ok(text) => (text, Vec::new()),
-            Err(error) => ("".into(), vec![Diagnostic::error("unreadable", format!("cannot read this file: {error}"))]),
-        };
-        let source = Source::new(pack, file.path(), text);
-        let Reading { outline, bodies, syntax_errors, problems } = Reading::of(&source);
-        diagnostics.extend(syntax_errors);
-        let is_partial = !diagnostics.is_empty();
+    pub fn parse(pack: Ustr, file: &Arc<File>) -> Self {
+        let source = Source { pack, file: file.clone() };
+        let Reading { outline, bodies, syntax_errors, problems } = Reading::of(&source)
+            .unwrap_or_else(|error| Reading { syntax_errors: vec![unreadable(&error)], ..Reading::default() });
+        let is_partial = !syntax_errors.is_empty();
         let blame = |problem: Diagnostic| problem.in_pack(pack.as_str()).in_file(file.path());
-        let diagnostics = diagnostics.into_iter().map(blame).chain(problems).collect();
-        Self { source, hash: file.hash(), outline, diagnostics, is_partial, bodies: Mutex::new(Some(bodies)) }
+        let diagnostics = syntax_errors.into_iter().map(blame).chain(problems).collect();
+        Self { source, outline, diagnostics, is_partial, bodies: Mutex::new(Some(bodies)) }
     }
 
     /// Most documents are compiled once, and their bodies are as large as all else. So the first caller takes them,
     /// and a later one parses again.
-    pub fn take_bodies(&self) -> Bodies {
+    pub fn take_bodies(&self, report: &mut Report) -> Option<Bodies> {
         let kept = self.bodies.lock().ok().and_then(|mut bodies| bodies.take());
-        kept.unwrap_or_else(|| Reading::of(&self.source).bodies)
+        kept.or_else(|| match Reading::of(&self.source) {
+            Ok(reading) => Some(reading.bodies),
+            Err(error) => report.add(Span::default(), || unreadable(&error)),
+        })
     }
 
     /// Whether a syntax error may hide a definition or a kind called `name`.
     pub fn may_hide(&self, name: &str) -> bool {
-        self.is_partial && self.source.text.contains(name)
+        self.is_partial && may_mention(&self.source.file, name)
     }
 }
 
@@ -148,6 +147,11 @@ pub fn is_valid_name(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }
 
+fn unreadable(error: &io::Error) -> Diagnostic {
+    Diagnostic::error("unreadable", format!("cannot read this file: {error}"))
+}
+
+#[derive(Default)]
 struct Reading {
     outline: Outline,
     bodies: Bodies,
@@ -156,12 +160,13 @@ struct Reading {
 }
 
 impl Reading {
-    fn of(source: &Source) -> Self {
-        let (table, syntax_errors) = parse_toml(&source.text);
+    fn of(source: &Source) -> io::Result<Self> {
+        let text = source.file.text()?;
+        let (table, syntax_errors) = parse_toml(&text);
         let mut reader =
             Reader { pack: source.pack, keys: FxHashMap::default(), bodies: Vec::new(), report: Report::new(source) };
         let outline = reader.outline(&table);
-        Self { outline, bodies: reader.bodies, syntax_errors, problems: reader.report.diagnostics }
+        Ok(Self { outline, bodies: reader.bodies, syntax_errors, problems: reader.report.diagnostics })
     }
 }
 

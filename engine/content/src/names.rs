@@ -9,7 +9,7 @@ use ustr::{Ustr, UstrMap};
 use crate::document::{Block, Document, is_valid_name};
 use crate::schema::KindSchema;
 use crate::scope::{Scopes, Standing};
-use crate::source::{Report, Span, listed};
+use crate::source::{MOST_PROBLEMS, Report, Span, listed};
 
 /// A content file, and the index of its pack.
 pub type Placed = (usize, Arc<Document>);
@@ -197,8 +197,14 @@ impl KindNames {
     fn index(&mut self, documents: &[Placed], clashes: &mut Vec<Diagnostic>) {
         self.all.chunk_by_mut(|a, b| a.pack == b.pack).for_each(|names| names.sort_by_key(|name| name.id));
         let source = |name: &Name| &documents[name.document as usize].1.source;
+        let mut reported = FxHashMap::<u32, usize>::default();
+        let mut has_room = |name: &Name| {
+            let count = reported.entry(name.document).or_default();
+            *count += 1;
+            *count <= MOST_PROBLEMS
+        };
         self.all.dedup_by(|again, first| {
-            if again.id == first.id {
+            if again.id == first.id && has_room(again) {
                 let first = source(first).address(first.span);
                 let message = format!("{} `{}` is defined twice: here and at {first}", self.name, again.id);
                 let error =

@@ -1,13 +1,14 @@
 //! Places in files, and problems at them.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use starloom_pack::Diagnostic;
+use starloom_pack::{Diagnostic, File};
 use ustr::Ustr;
 
 /// Past this many problems a file is not what its author thinks it is, and listing more helps nobody.
-const MOST_PROBLEMS: usize = 1000;
+pub const MOST_PROBLEMS: usize = 1000;
+const LARGEST_SEARCHED: u64 = 256 << 10;
 
 /// A range of bytes in a file, which is at most 16 MiB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,43 +23,37 @@ impl From<Range<usize>> for Span {
     }
 }
 
-/// A file's text, and whose it is.
+/// A file, and whose it is. It holds no text, because the pack may be keeping that on disk.
 #[derive(Debug)]
 pub struct Source {
     pub pack: Ustr,
-    pub path: String,
-    pub text: Arc<str>,
-    line_starts: OnceLock<Vec<usize>>,
+    pub file: Arc<File>,
 }
 
 impl Source {
-    pub fn new(pack: Ustr, path: &str, text: Arc<str>) -> Self {
-        Self { pack, path: path.into(), text, line_starts: OnceLock::new() }
-    }
-
-    fn line_starts(&self) -> &[usize] {
-        let after_line_ends = || self.text.match_indices('\n').map(|(at, _)| at + 1);
-        self.line_starts.get_or_init(|| std::iter::once(0).chain(after_line_ends()).collect())
+    pub fn path(&self) -> &str {
+        self.file.path()
     }
 
     /// Counts from 1.
     pub fn line(&self, span: Span) -> u32 {
-        self.line_starts().partition_point(|&start| start <= span.start as usize) as u32
+        self.file.line(span.start as usize)
     }
 
     /// `pack:path:line`, for a message that names a second place.
     pub fn address(&self, span: Span) -> String {
-        format!("{}:{}:{}", self.pack, self.path, self.line(span))
+        format!("{}:{}:{}", self.pack, self.path(), self.line(span))
     }
 
     /// Blames this file for `diagnostic`, at `span`.
     pub fn place(&self, diagnostic: Diagnostic, span: Span) -> Diagnostic {
-        let line = self.line(span);
-        let start = self.line_starts()[line as usize - 1];
-        let text = self.text[start..].lines().next().unwrap_or_default();
-        let within = span.start as usize - start..(span.end as usize).saturating_sub(start);
-        Diagnostic { line: Some(line), ..diagnostic.in_pack(self.pack.as_str()).in_file(&self.path).at(text, within) }
+        self.file.place(diagnostic.in_pack(self.pack.as_str()), span.start as usize..span.end as usize)
     }
+}
+
+/// Whether a broken file may have `words` in it. This is asked for each missing name, so a large one is not searched.
+pub fn may_mention(file: &File, words: &str) -> bool {
+    file.size() > LARGEST_SEARCHED || file.text().is_ok_and(|text| text.contains(words))
 }
 
 /// Gathers the problems of one file.

@@ -5,13 +5,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::printable;
+use crate::lines::CONTEXT;
+use crate::{Lines, printable};
 
 /// A range of bytes in a file's text.
 pub type Span = Range<usize>;
-
-/// The most bytes of a line that a diagnostic keeps on each side of its place.
-const CONTEXT: usize = 200;
 
 /// Whether a problem fails its pack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -141,46 +139,6 @@ impl fmt::Display for Diagnostic {
         }
         write!(out, "{}", printable(&self.message))?;
         self.help.iter().try_for_each(|help| write!(out, " ({})", printable(help)))
-    }
-}
-
-/// Where each line of a text starts, so that placing a problem does not read the text again.
-pub struct Lines<'a> {
-    text: &'a str,
-    starts: Vec<usize>,
-}
-
-impl<'a> Lines<'a> {
-    /// Indexes `text`.
-    pub fn new(text: &'a str) -> Self {
-        Self { text, starts: std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect() }
-    }
-
-    /// The line, counted from 1, that holds the byte at `offset`.
-    pub fn number(&self, offset: usize) -> u32 {
-        self.starts.partition_point(|&start| start <= offset) as u32
-    }
-
-    /// The bytes of the line that holds `offset`, without its line end.
-    pub fn around(&self, offset: usize) -> Span {
-        let number = self.number(offset) as usize;
-        self.starts[number - 1]..self.starts.get(number).map_or(self.text.len(), |next| next - 1)
-    }
-
-    /// Sets a diagnostic's line, column, length and source. Any span is safe, even one outside the text.
-    pub fn place(&self, mut diagnostic: Diagnostic, span: Span) -> Diagnostic {
-        let text = self.text;
-        let count = |span: Span| text[span].chars().count() as u32;
-        let start = text.floor_char_boundary(span.start);
-        let line = self.around(start);
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line.start);
-        let to = text.floor_char_boundary(start + CONTEXT).min(line.end);
-        diagnostic.line = Some(self.number(start));
-        diagnostic.source_offset = count(line.start..from);
-        diagnostic.column = Some(diagnostic.source_offset + count(from..start) + 1);
-        diagnostic.length = Some(count(start..text.floor_char_boundary(span.end).clamp(start, to)).max(1));
-        diagnostic.source = Some(text[from..to].to_owned());
-        diagnostic
     }
 }
 

@@ -1,10 +1,12 @@
 //! One file of a pack.
 
+use std::borrow::Cow;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use crate::lines::Marks;
 use crate::store::Stored;
-use crate::{Diagnostic, Hash, path};
+use crate::{Diagnostic, Hash, Span, path};
 
 /// A file as it was when its pack was read. Overwriting or deleting the original changes nothing here.
 #[derive(Debug)]
@@ -15,9 +17,14 @@ pub struct File {
     pub(crate) stored: Stored,
     /// What is wrong with it, kept here so that reusing the file keeps the error too.
     pub(crate) problem: Option<Diagnostic>,
+    marks: OnceLock<Marks>,
 }
 
 impl File {
+    pub(crate) fn new(path: String, hash: Hash, size: u64, stored: Stored, problem: Option<Diagnostic>) -> Self {
+        Self { path, hash, size, stored, problem, marks: OnceLock::new() }
+    }
+
     /// The path from the pack's root: forward slashes, composed Unicode (NFC), and the author's capitals.
     pub fn path(&self) -> &str {
         &self.path
@@ -53,5 +60,23 @@ impl File {
     /// ends and no byte-order mark, however it was saved.
     pub fn text(&self) -> io::Result<Arc<str>> {
         self.stored.text()
+    }
+
+    /// The line of its text, counted from 1, that holds the byte at `offset`.
+    pub fn line(&self, offset: usize) -> u32 {
+        let (marks, window) = self.window(offset);
+        marks.number(&window, offset)
+    }
+
+    /// Names this file in `diagnostic`, and points at `span` of its text.
+    pub fn place(&self, diagnostic: Diagnostic, span: Span) -> Diagnostic {
+        let (marks, window) = self.window(span.start);
+        marks.place(&window, diagnostic.in_file(&self.path), span)
+    }
+
+    /// A problem is still reported where its text cannot be read back, only less exactly.
+    fn window(&self, offset: usize) -> (&Marks, Cow<'_, str>) {
+        let marks = self.marks.get_or_init(|| Marks::new(&self.text().unwrap_or_default()));
+        (marks, self.stored.excerpt(marks.window(offset)).unwrap_or_default())
     }
 }

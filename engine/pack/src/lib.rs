@@ -21,6 +21,7 @@ mod graph;
 mod hash;
 mod library;
 pub mod limits;
+mod lines;
 mod manifest;
 mod order;
 mod pack;
@@ -40,12 +41,13 @@ mod watch;
 pub use archive::write_zip;
 pub use atomic::{write_atomically, write_atomically_with};
 pub use choose::{Choice, choose};
-pub use diagnostic::{Diagnostic, Lines, Severity, Span, nearest};
+pub use diagnostic::{Diagnostic, Severity, Span, nearest};
 pub use error::Error;
 pub use file::File;
 pub use folders::Folders;
 pub use hash::Hash;
 pub use library::{Installed, Library, Removed};
+pub use lines::Lines;
 pub use manifest::{
     Dependency, FORMAT, MANIFEST, Manifest, Replacement, Setting, SettingKind, SettingValue, is_valid_id,
     parse_version, suggest_id,

@@ -3,12 +3,13 @@
 //! A running pack must not depend on its files staying as they were, so it holds copies. Small files are held in memory
 //! up to a budget. The rest go to unnamed temporary files, which the system frees when the last user drops them.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use crate::{Folders, Hash};
+use crate::{Folders, Hash, Span};
 
 /// The largest file that is held in memory, and so the largest that needs reading in one piece.
 pub(crate) const LARGEST_IN_MEMORY: u64 = 16 << 20;
@@ -99,6 +100,18 @@ impl Stored {
         }
     }
 
+    /// Some of a text, without reading the rest.
+    pub(crate) fn excerpt(&self, span: Span) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Text(text) => text.get(span).map(Cow::from),
+            Self::OnDisk(whole) if span.end as u64 <= whole.size => {
+                let part = Extent { start: whole.start + span.start as u64, size: span.len() as u64, ..whole.clone() };
+                io::read_to_string(part).ok().map(Cow::from)
+            }
+            _ => None,
+        }
+    }
+
     fn size_in_memory(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
@@ -172,5 +185,20 @@ impl Write for Extent {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Diagnostic, File};
+
+    #[test]
+    fn a_problem_is_placed_alike_in_memory_and_on_disk() {
+        let text = "a = \"星\"\n".repeat(999);
+        let (span, _earlier) = (5005..5008, Stored::spill(b"another file").unwrap());
+        let file = File::new("a.toml".into(), Hash::default(), 0, Stored::spill(text.as_bytes()).unwrap(), None);
+        let expected = Diagnostic::default().in_file("a.toml").at(&text, span.clone());
+        assert_eq!((file.line(span.start), file.place(Diagnostic::default(), span)), (501, expected));
     }
 }

@@ -60,7 +60,7 @@ impl Build {
     pub fn new(engine: &[Arc<KindSchema>], inputs: Vec<Input>, vetoes: Vetoes, earlier: &[&Self]) -> Self {
         let mut compiled = Compiled::default();
         for unit in earlier.iter().flat_map(|build| &build.units) {
-            compiled.entry((unit.document.source.pack, &unit.document.source.path)).or_default().push(unit);
+            compiled.entry((unit.document.source.pack, unit.document.source.path())).or_default().push(unit);
         }
         let scopes = Scopes::new(inputs);
         let documents = parse(&scopes, &compiled);
@@ -119,14 +119,14 @@ impl Build {
 }
 
 fn parse(scopes: &Scopes, compiled: &Compiled) -> Vec<Placed> {
-    let mut files: Vec<(usize, &File)> = Vec::new();
+    let mut files: Vec<(usize, &Arc<File>)> = Vec::new();
     for (pack, input) in scopes.inputs.iter().enumerate() {
         let content = input.pack.files_in("content").filter(|file| file.has_extension("toml") && !file.is_damaged());
-        files.extend(content.map(|file| (pack, &**file)));
+        files.extend(content.map(|file| (pack, file)));
     }
-    let document = |(pack, file): (usize, &File)| {
+    let document = |(pack, file): (usize, &Arc<File>)| {
         let mut known = compiled.get(&(scopes.ids[pack], file.path())).into_iter().flatten().map(|unit| &unit.document);
-        let known = known.find(|document| document.hash == file.hash()).cloned();
+        let known = known.find(|document| document.source.file.hash() == file.hash()).cloned();
         (pack, known.unwrap_or_else(|| Arc::new(Document::parse(scopes.ids[pack], file))))
     };
     files.into_par_iter().map(document).collect()
@@ -147,7 +147,7 @@ fn compile(around: Surroundings, schemas: &[Arc<KindSchema>], compiled: &Compile
     let scopes = scope_fingerprints(around, schemas);
     let unit = |placed: &Placed| {
         let (scope, source) = (scopes[placed.0], &placed.1.source);
-        let mut known = compiled.get(&(source.pack, source.path.as_str())).into_iter().flatten().copied();
+        let mut known = compiled.get(&(source.pack, source.path())).into_iter().flatten().copied();
         let known = known.find(|unit| Arc::ptr_eq(&unit.document, &placed.1) && unit.is_current(around, scope));
         known.cloned().unwrap_or_else(|| Arc::new(Unit::compile(around, schemas, placed, scope)))
     };

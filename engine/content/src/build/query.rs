@@ -143,7 +143,7 @@ impl<'a> KindView<'a> {
     pub fn home(self, id: Ustr) -> Option<(&'a str, &'a str, u32)> {
         let name = self.build.names.kinds[self.kind].get(id)?;
         let source = &self.build.units[name.document as usize].document.source;
-        Some((source.pack.as_str(), &source.path, source.line(name.span)))
+        Some((source.pack.as_str(), source.path(), source.line(name.span)))
     }
 
     /// Every step that made a definition, or one field of it such as `projectile.speed`. `None` for an unknown id, and
@@ -209,7 +209,7 @@ impl<'a> KindView<'a> {
             operand: (op.verb != Verb::Unset).then(|| op.operand.to_json()),
             layer: Some(layer),
             pack: Some(source.pack.to_string()),
-            file: Some(source.path.clone()),
+            file: Some(source.path().into()),
             line: Some(source.line(op.span)),
             ..Step::default()
         }

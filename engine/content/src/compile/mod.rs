@@ -71,13 +71,12 @@ impl Unit {
         let (pack, document) = placed;
         let mut compiler = Compiler::new(around, *pack, &document.source);
         let mut layers = Vec::with_capacity(document.outline.sections.iter().map(|section| section.blocks.len()).sum());
-        if around.scopes.holds(*pack, &document.outline.when, &mut compiler.report) {
-            let bodies = document.take_bodies();
-            document
-                .outline
-                .sections
-                .iter()
-                .for_each(|section| compiler.section(section, &bodies, schemas, &mut layers));
+        if around.scopes.holds(*pack, &document.outline.when, &mut compiler.report)
+            && let Some(bodies) = document.take_bodies(&mut compiler.report)
+        {
+            for section in &document.outline.sections {
+                compiler.section(section, &bodies, schemas, &mut layers);
+            }
         }
         compiler.finish(document, layers, Some(scope))
     }

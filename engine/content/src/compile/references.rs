@@ -1,6 +1,6 @@
 //! Makes ids, paths and settings whole. A bare name means the pack that wrote it.
 
-use starloom_pack::{Diagnostic, NotFound, is_valid_id};
+use starloom_pack::{Diagnostic, MANIFEST, NotFound, is_valid_id};
 use ustr::Ustr;
 
 use super::{AssetUse, Compiler, Link, SettingUse};
@@ -8,7 +8,7 @@ use crate::document::{Node, Raw};
 use crate::names::{KindNames, NoKind};
 use crate::schema::AssetClass;
 use crate::scope::Standing;
-use crate::source::{Span, listed};
+use crate::source::{Span, listed, may_mention};
 use crate::value::Value;
 
 /// A file's missing ids are compared with about this many others, in search of the nearest.
@@ -115,7 +115,11 @@ impl Compiler<'_> {
                 });
                 Some(value.into())
             }
-            None if input.pack.has_errors() && input.pack.manifest().text.contains(name) => self.pass_over(),
+            None if input.pack.has_errors()
+                && input.pack.file(MANIFEST).is_some_and(|file| may_mention(file, name)) =>
+            {
+                self.pass_over()
+            }
             None => self.report.add(span, || {
                 Diagnostic::error("unknown-setting", format!("`{}` has no setting `{name}`", input.pack.id()))
                     .with_help(format!("declare it under [settings.{name}] in pack.toml"))

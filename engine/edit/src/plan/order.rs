@@ -23,7 +23,7 @@ pub fn load_order(catalog: &Catalog, profile: &Profile, pack: &Pack, owner: &str
 }
 
 fn manifest_needing(pack: &Pack, owner: &str) -> Option<String> {
-    let mut sheet = Sheet::parse(pack.manifest().text.to_string()).ok()?;
+    let mut sheet = Sheet::parse(pack.manifest().text().to_string()).ok()?;
     let path = ["dependencies".to_owned(), owner.to_owned()];
     sheet.open(&path[..1]).and_then(|()| sheet.set(&path, &"*".into())).ok()?;
     sheet.into_text().ok()

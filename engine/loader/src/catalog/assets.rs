@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use starloom_content::{Explanation, Step};
 use starloom_kinds::Id;
-use starloom_pack::{Diagnostic, Hash, Lines, MANIFEST};
+use starloom_pack::{Diagnostic, Hash, MANIFEST};
 
 use crate::round::Located;
 use crate::{AssetFormat, Catalog};
@@ -87,7 +87,7 @@ impl Catalog {
                         layer: Some("[replace]".into()),
                         pack: Some(manifest.id.clone()),
                         file: Some(MANIFEST.into()),
-                        line: Some(Lines::new(&manifest.text).number(substitute.line.target_span.start)),
+                        line: Some(manifest.line(&substitute.line.target_span)),
                     });
                 }
             }

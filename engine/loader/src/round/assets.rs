@@ -268,9 +268,8 @@ fn wrong_class(files: &Files, file: &File, class: AssetClass) -> Option<Diagnost
 fn icons_and_fonts(build: &Build, files: &Files) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     for pack in build.inputs().iter().map(|input| &input.pack) {
-        let at = pack.manifest().text.find("\nicon").map_or(0, |at| at + 1);
         let wrong_icon = icon(pack).and_then(|file| wrong_class(files, file, AssetClass::Image));
-        problems.extend(wrong_icon.map(|error| pack.manifest().blame(error, &(at..at + "icon".len()))));
+        problems.extend(wrong_icon.map(|error| pack.manifest().blame(error, &pack.manifest().icon_span)));
         for file in pack.files_in("locale").filter(|file| file.has_extension("ttf") || file.has_extension("otf")) {
             let format = files.media(file).map(|media| media.format).filter(|format| *format != AssetFormat::Font);
             let error = |format: AssetFormat| {

@@ -128,3 +128,10 @@ fn of_two_strangers_that_replace_one_asset_the_later_wins_with_a_warning() {
     check_problems(&loaded, &["conflict c:7 `b` and `c` both replace"]);
     assert_eq!(loaded.catalog.asset("a:assets/rock.png").unwrap().reference, "c:new.png");
 }
+
+#[test]
+fn a_wrong_icon_is_placed_however_it_is_written() {
+    let manifest = b"format = 1\nid = 'a'\nversion = '1'\n  icon = 'a.wav'";
+    let loaded = load_with("== a", &[("0/pack.toml", manifest), ("0/a.wav", &wav(8000, 9))]);
+    check_problems(&loaded, &["wrong-asset a:4 must be an image"]);
+}

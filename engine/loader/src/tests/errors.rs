@@ -186,3 +186,19 @@ fn nesting_by_dots_and_brackets_together_has_a_limit() {
     let nested = format!("{{{}a = ", "a.".repeat(70)).repeat(70) + "1" + &"}".repeat(70);
     check(&format!("[mode.m]\nparams = {nested}"), &["limit a:2 80 tables"]);
 }
+
+#[test]
+fn a_copy_of_a_large_file_is_cut_short() {
+    let weapons: String = (0..1500).map(|n| format!("[weapon.w{n}]\n")).collect();
+    assert_eq!(load(&format!("== a\n{weapons}-- content/copy.toml\n{weapons}")).diagnostics.len(), 1000);
+}
+
+/// A pack keeps text in memory only up to a budget, which a second holder would defeat.
+#[test]
+fn a_load_holds_no_text_of_its_own() {
+    let loaded = load("== a\n[weapon.w]\n[patch.weapon.\"*\"]\nadd.damage = -99");
+    check_problems(&loaded, &["patch-skipped a:2"]);
+    for file in loaded.packs[0].pack.files() {
+        assert_eq!(std::sync::Arc::strong_count(&file.text().unwrap()), 2, "{}", file.path());
+    }
+}

@@ -13,7 +13,7 @@ pub use parse::parse_version;
 pub(crate) use parse::{Parsed, parse};
 pub use setting::{Setting, SettingKind, SettingValue};
 
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, File, Span};
 
 /// The manifest's path in every pack.
 pub const MANIFEST: &str = "pack.toml";
@@ -21,7 +21,7 @@ pub const MANIFEST: &str = "pack.toml";
 pub const FORMAT: i64 = 1;
 
 /// A pack's manifest. Where it has errors, this holds whatever could be read.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Manifest {
     /// The pack's only identity. Where no id could be read it is a label such as `mod.zip`, which is no valid id.
     pub id: String,
@@ -39,6 +39,8 @@ pub struct Manifest {
     pub homepage: Option<String>,
     /// The path of an image in the pack, spelt as the file is.
     pub icon: Option<String>,
+    /// Where `icon` is written.
+    pub icon_span: Span,
     /// The packs that load before it, by id.
     pub dependencies: Vec<Dependency>,
     /// The packs that it refuses to load beside, by id. None is `optional`.
@@ -47,8 +49,8 @@ pub struct Manifest {
     pub replace: Vec<Replacement>,
     /// What players can tune, by name.
     pub settings: BTreeMap<String, Setting>,
-    /// The text that the spans point into.
-    pub text: Arc<str>,
+    /// What the spans point into.
+    pub(crate) file: Option<Arc<File>>,
 }
 
 /// Another pack, as a manifest names it.
@@ -98,22 +100,37 @@ impl Manifest {
             license: None,
             homepage: None,
             icon: None,
+            icon_span: 0..0,
             dependencies: Vec::new(),
             incompatible: Vec::new(),
             replace: Vec::new(),
             settings: BTreeMap::new(),
-            text: "".into(),
+            file: None,
         }
     }
 
     /// The direct dependency with this id, required or optional.
     pub fn dependency(&self, id: &str) -> Option<&Dependency> {
-        self.dependencies.iter().find(|dependency| dependency.id == id)
+        let found = self.dependencies.binary_search_by(|dependency| dependency.id.as_str().cmp(id));
+        found.ok().map(|index| &self.dependencies[index])
+    }
+
+    /// All that it says. It is empty where it could not be read.
+    pub fn text(&self) -> Arc<str> {
+        self.file.as_ref().and_then(|file| file.text().ok()).unwrap_or_default()
+    }
+
+    /// The line, counted from 1, on which `span` starts.
+    pub fn line(&self, span: &Span) -> u32 {
+        self.file.as_ref().map_or(1, |file| file.line(span.start))
     }
 
     /// Blames this pack for `diagnostic`, at `span` of its manifest.
     pub fn blame(&self, diagnostic: Diagnostic, span: &Span) -> Diagnostic {
-        diagnostic.in_pack(&self.id).in_file(MANIFEST).at(&self.text, span.clone())
+        match &self.file {
+            Some(file) => file.place(diagnostic.in_pack(&self.id), span.clone()),
+            None => diagnostic.in_pack(&self.id).in_file(MANIFEST),
+        }
     }
 }
 

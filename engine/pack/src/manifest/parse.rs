@@ -1,7 +1,5 @@
 //! Reads a manifest, with all of its errors.
 
-use std::sync::Arc;
-
 use semver::{Version, VersionReq};
 use toml::de::DeTable;
 
@@ -34,8 +32,6 @@ pub(crate) struct Parsed {
     pub(crate) problems: Vec<Diagnostic>,
     /// False where the pack is for another release, whose files this one would only misjudge.
     pub(crate) understood: bool,
-    /// Where `icon` is written.
-    pub(crate) icon_span: Span,
 }
 
 /// Reads a version in which the later numbers may be left out: `1.2` is 1.2.0.
@@ -47,17 +43,16 @@ pub fn parse_version(text: &str) -> Option<Version> {
 }
 
 /// Reads `text`. The pack is called `label` if it has no valid id.
-pub(crate) fn parse(text: &Arc<str>, label: &str) -> Parsed {
+pub(crate) fn parse(text: &str, label: &str) -> Parsed {
     let (table, syntax_errors) = parse_toml(text);
     let is_toml = syntax_errors.is_empty();
     let mut fields = Fields::new(text, syntax_errors);
-    let mut manifest = Manifest { text: text.clone(), ..Manifest::unknown(label) };
+    let mut manifest = Manifest::unknown(label);
     identity(&mut fields, &table, &mut manifest);
-    let icon_span = table.get("icon").map_or(0..0, |icon| icon.span());
 
     let mut release = Fields::new(text, Vec::new());
     if !is_for_this_release(&mut release, &table) {
-        return Parsed { manifest, problems: release.problems, understood: false, icon_span };
+        return Parsed { manifest, problems: release.problems, understood: false };
     }
     release.problems.retain(|problem| fields.problems.iter().all(|other| other.line != problem.line));
     fields.problems.append(&mut release.problems);
@@ -74,12 +69,13 @@ pub(crate) fn parse(text: &Arc<str>, label: &str) -> Parsed {
     manifest.license = fields.text_of(&table, "license");
     manifest.homepage = fields.text_of(&table, "homepage");
     manifest.icon = fields.text_of(&table, "icon");
+    manifest.icon_span = table.get("icon").map_or(0..0, |icon| icon.span());
     manifest.dependencies = section(&mut fields, &table, "dependencies", dependency);
     manifest.incompatible = section(&mut fields, &table, "incompatible", named_pack);
     manifest.replace = section(&mut fields, &table, "replace", replacement);
     manifest.settings = section(&mut fields, &table, "settings", setting).into_iter().collect();
     fields.problems.sort_by_key(|problem| (problem.line, problem.column));
-    Parsed { manifest, problems: fields.problems, understood: true, icon_span }
+    Parsed { manifest, problems: fields.problems, understood: true }
 }
 
 fn section<T>(
@@ -276,7 +272,7 @@ mod tests {
 
     #[track_caller]
     fn check(text: &str, expected: &[(u32, &str)]) {
-        let problems = parse(&text.into(), "m/").problems;
+        let problems = parse(text, "m/").problems;
         let found: Vec<_> = problems.iter().map(|problem| (problem.line.unwrap(), problem.to_string())).collect();
         let matches =
             found.iter().zip(expected).all(|(found, (line, words))| found.0 == *line && found.1.contains(words));
@@ -289,7 +285,7 @@ mod tests {
             "{HEAD}authors = \"A\"\n[dependencies]\nz = \"1\"\na = {{ version = \">=1.1\", optional = true }}\n\
              [replace]\n\"z:assets/a.png\" = \"assets/b.png\"\n[settings.mood]\ntype = \"choice\"\nchoices = [\"calm\", \"wild\"]"
         );
-        let Parsed { manifest, problems, .. } = parse(&text.into(), "m/");
+        let Parsed { manifest, problems, .. } = parse(&text, "m/");
         assert_eq!(problems, []);
         assert_eq!((manifest.version.to_string(), manifest.authors), ("1.2.0".into(), vec!["A".into()]));
         let needs: Vec<_> =

@@ -11,7 +11,7 @@ use crate::error::reason;
 use crate::limits::{self, describe};
 use crate::manifest::{self, Parsed};
 use crate::path::{self, Marker};
-use crate::{Diagnostic, File, Hash, MANIFEST, Manifest, Origin, Pack, Role, Span};
+use crate::{Diagnostic, File, Hash, MANIFEST, Manifest, Origin, Pack, Role};
 
 pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Container, before: &Reading) -> Arc<Pack> {
     let Listing { mut entries, problems, refusal } = listing;
@@ -21,7 +21,7 @@ pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Con
     draft.pack.diagnostics.sort_by(|a, b| a.file.cmp(&b.file));
     entries.sort_by(|a, b| a.path.cmp(&b.path));
 
-    let icon_span = draft.read_manifest(&mut entries);
+    draft.read_manifest(&mut entries);
     let mut refusals = broken_limits(&entries);
     refusals.extend(refusal.filter(|_| refusals.is_empty()));
     draft.pack.readable &= refusals.is_empty();
@@ -33,7 +33,7 @@ pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Con
         draft.pack.files.sort_by(|a, b| a.path.cmp(&b.path));
     }
     if draft.pack.readable {
-        resolve_icon(&mut draft.pack, &icon_span);
+        resolve_icon(&mut draft.pack);
     } else {
         draft.pack.manifest.icon = None;
         draft.pack.files.retain(|file| file.path == MANIFEST);
@@ -55,15 +55,15 @@ struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    /// Reads the manifest, whatever its entry is called, and returns where it names an icon.
-    fn read_manifest(&mut self, entries: &mut [Entry]) -> Span {
+    /// Reads the manifest, whatever its entry is called.
+    fn read_manifest(&mut self, entries: &mut [Entry]) {
         let rank = |entry: &Entry| Some((path::marker(&entry.path)?, entry.path != MANIFEST));
         let Some(entry) = entries.iter_mut().filter(|entry| rank(entry).is_some()).min_by_key(|entry| rank(entry))
         else {
             let problem = Diagnostic::error("no-manifest", format!("{} has no {MANIFEST}", self.pack.origin))
                 .with_help("a pack needs one beside its content folder, with `format`, `id` and `version`");
             self.pack.diagnostics.push(problem.in_file(MANIFEST));
-            return 0..0;
+            return;
         };
         let name = std::mem::replace(&mut entry.path, MANIFEST.into());
         if path::marker(&name) == Some(Marker::Misnamed) {
@@ -73,13 +73,12 @@ impl Draft<'_> {
         }
         let is_read = entry.size <= limits::TEXT_BYTES && self.read(entry);
         let Some(text) = self.pack.files.first().filter(|_| is_read).and_then(|file| file.text().ok()) else {
-            return 0..0;
+            return;
         };
-        let Parsed { manifest, problems, understood, icon_span } = manifest::parse(&text, self.pack.id());
-        self.pack.manifest = manifest;
+        let Parsed { manifest, problems, understood } = manifest::parse(&text, self.pack.id());
+        self.pack.manifest = Manifest { file: self.pack.files.first().cloned(), ..manifest };
         self.pack.diagnostics.extend(problems);
         self.pack.readable = understood && self.pack.is_identified();
-        icon_span
     }
 
     /// Adds a file to the pack. False where it cannot be read, and so reading should stop.
@@ -181,14 +180,14 @@ fn confusable_names(entries: &[Entry]) -> Vec<Diagnostic> {
     problems.collect()
 }
 
-fn resolve_icon(pack: &mut Pack, span: &Span) {
+fn resolve_icon(pack: &mut Pack) {
     let Some(written) = pack.manifest.icon.take() else { return };
     let (icon, problem) = match pack.find(&written) {
         Ok(found) => (Some(found.file.path.clone()), found.warning(&written)),
         Err(why) => (None, Some(pack.not_found(&written, why))),
     };
     pack.manifest.icon = icon;
-    pack.diagnostics.extend(problem.map(|problem| pack.manifest.blame(problem, span)));
+    pack.diagnostics.extend(problem.map(|problem| pack.manifest.blame(problem, &pack.manifest.icon_span)));
 }
 
 /// Hashes the pack, and gives back the `earlier` one where nothing has changed.

@@ -18,7 +18,7 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
     if entry.size > if class == Class::TextAsset { LARGEST_TEXT_ASSET } else { LARGEST_IN_MEMORY } {
         let keep = keep_all || class != Class::Other || path::is_under(&path, "assets");
         let (stored, hash) = Stored::from_stream(from, entry.size, keep)?;
-        return Ok(File { path, hash, size: entry.size, stored, problem: None });
+        return Ok(File::new(path, hash, entry.size, stored, None));
     }
     let mut bytes = vec![0; entry.size as usize];
     from.read_exact(&mut bytes)?;
@@ -35,7 +35,7 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
         (Hash::of(&bytes), bytes.len(), Stored::from_bytes(bytes)?)
     };
     let problem = problem.map(|problem| problem.in_file(&path));
-    Ok(File { path, hash, size: size as u64, stored, problem })
+    Ok(File::new(path, hash, size as u64, stored, problem))
 }
 
 fn lfs_pointer(path: &str) -> Diagnostic {

@@ -114,7 +114,7 @@ proptest! {
         for text in [words.concat().into_bytes(), (manifest("m", "1") + &words.concat()).into_bytes(), bytes] {
             let pack = Pack::from_files([("pack.toml", &text)]);
             prop_assert!(pack.diagnostics().iter().all(|problem| problem.line.is_some()));
-            prop_assert!(pack.has_errors() || (pack.is_readable() && parse_toml(&pack.manifest().text).1.is_empty()));
+            prop_assert!(pack.has_errors() || (pack.is_readable() && parse_toml(&pack.manifest().text()).1.is_empty()));
         }
     }
 
