@@ -4,9 +4,8 @@ use std::io;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
+use starloom_pack::syntax::{Item, Key, Table, Value};
 use starloom_pack::{Diagnostic, File, parse_toml};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 use ustr::Ustr;
 
 use crate::source::{Report, Source, Span, may_mention};
@@ -170,8 +169,6 @@ impl Reading {
     }
 }
 
-type Key<'a> = Spanned<std::borrow::Cow<'a, str>>;
-
 struct Reader<'a> {
     pack: Ustr,
     /// Spares the global interner's lock for the few keys that a file repeats.
@@ -181,9 +178,9 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn outline(&mut self, table: &'a DeTable<'a>) -> Outline {
+    fn outline(&mut self, table: &'a Table<'a>) -> Outline {
         let mut outline = Outline::default();
-        for (key, value) in table {
+        for (key, value) in table.iter() {
             match key.get_ref().as_ref() {
                 "when" => outline.when = self.words("when", value),
                 "kind" => {
@@ -191,7 +188,7 @@ impl<'a> Reader<'a> {
                     outline.declarations = kinds.map(|kinds| self.entries(kinds).into()).unwrap_or_default();
                 }
                 "patch" => {
-                    let kinds = self.table(key, value, "[patch.KIND.\"pack:name\"]").into_iter().flatten();
+                    let kinds = self.table(key, value, "[patch.KIND.\"pack:name\"]").into_iter().flat_map(Table::iter);
                     outline.sections.extend(kinds.filter_map(|(kind, blocks)| self.section(kind, blocks, true)));
                 }
                 _ => outline.sections.extend(self.section(key, value, false)),
@@ -200,11 +197,11 @@ impl<'a> Reader<'a> {
         outline
     }
 
-    fn table(&mut self, key: &Key, value: &'a Spanned<DeValue<'a>>, heading: &str) -> Option<&'a DeTable<'a>> {
+    fn table(&mut self, key: &Key, value: &'a Item<'a>, heading: &str) -> Option<&'a Table<'a>> {
         let problem = |message: String| move || Diagnostic::error("misplaced", message);
         match value.get_ref() {
-            DeValue::Table(table) => Some(table),
-            DeValue::Array(items) if items.first().is_some_and(|item| item.get_ref().is_table()) => {
+            Value::Table(table) => Some(table),
+            Value::List(items) if items.first().is_some_and(|item| item.get_ref().as_table().is_some()) => {
                 let problem = problem(format!("`{key}` is a list of tables, which packs do not use"));
                 self.report.add(key.span().into(), || problem().with_help(format!("use single brackets: {heading}")))
             }
@@ -215,12 +212,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn section(&mut self, kind: &'a Key<'a>, value: &'a Spanned<DeValue<'a>>, is_patch: bool) -> Option<Section> {
+    fn section(&mut self, kind: &'a Key<'a>, value: &'a Item<'a>, is_patch: bool) -> Option<Section> {
         let heading = if is_patch { "[patch.KIND.\"pack:name\"]" } else { "[KIND.NAME]" };
         let table = self.table(kind, value, heading)?;
         let heading = heading.replace("KIND", kind.get_ref());
-        let mut blocks = Vec::with_capacity(table.len());
-        for (key, body) in table {
+        let mut blocks = Vec::with_capacity(table.iter().count());
+        for (key, body) in table.iter() {
             blocks.extend(self.table(key, body, &heading).and_then(|body| self.block(kind, key, body, is_patch)));
         }
         if is_patch {
@@ -229,7 +226,7 @@ impl<'a> Reader<'a> {
         Some(Section { kind: Ustr::from(kind.get_ref()), span: kind.span().into(), is_patch, blocks })
     }
 
-    fn block(&mut self, kind: &Key, name: &Key, body: &'a DeTable<'a>, is_patch: bool) -> Option<Block> {
+    fn block(&mut self, kind: &Key, name: &Key, body: &'a Table<'a>, is_patch: bool) -> Option<Block> {
         let span = name.span().into();
         if !is_patch && !is_valid_name(name.get_ref()) {
             let help = if name.get_ref().contains([':', '*', '#']) {
@@ -240,8 +237,8 @@ impl<'a> Reader<'a> {
             let message = format!("`{name}` cannot be a definition's id");
             return self.report.add(span, || Diagnostic::error("bad-id", message).with_help(help));
         }
-        let (mut heading, mut entries) = (None::<Box<Heading>>, Vec::with_capacity(body.len()));
-        for (key, value) in body {
+        let (mut heading, mut entries) = (None::<Box<Heading>>, Vec::with_capacity(body.iter().count()));
+        for (key, value) in body.iter() {
             match (key.get_ref().as_ref(), is_patch) {
                 ("when", _) => heading.get_or_insert_default().when = self.words("when", value),
                 ("formerly", false) => heading.get_or_insert_default().formerly = self.words("formerly", value),
@@ -267,14 +264,14 @@ impl<'a> Reader<'a> {
         self.report.add::<()>(word.span().into(), problem);
     }
 
-    fn flag(&mut self, key: &Key, value: &Spanned<DeValue>) -> bool {
+    fn flag(&mut self, key: &Key, value: &Item) -> bool {
         let problem = || Diagnostic::error("wrong-type", format!("`{key}` must be true or false, with no quotes"));
         value.get_ref().as_bool().or_else(|| self.report.add(value.span().into(), problem)).unwrap_or(false)
     }
 
-    fn words(&mut self, key: &str, value: &Spanned<DeValue>) -> Vec<Word> {
-        let word = |item: &Spanned<DeValue>| Some((Ustr::from(item.get_ref().as_str()?), item.span().into()));
-        let words = value.get_ref().as_array().and_then(|items| items.iter().map(word).collect());
+    fn words(&mut self, key: &str, value: &Item) -> Vec<Word> {
+        let word = |item: &Item| Some((Ustr::from(item.get_ref().as_str()?), item.span().into()));
+        let words = value.get_ref().as_list().and_then(|items| items.iter().map(word).collect());
         let problem = || {
             Diagnostic::error("wrong-type", format!("`{key}` must be a list of ids"))
                 .with_help(format!("write {key} = [\"{}\"]", value.get_ref().as_str().unwrap_or("id")))
@@ -282,30 +279,24 @@ impl<'a> Reader<'a> {
         words.or_else(|| self.report.add(value.span().into(), problem)).unwrap_or_default()
     }
 
-    fn entries(&mut self, table: &'a DeTable<'a>) -> Box<[Entry]> {
+    fn entries(&mut self, table: &'a Table<'a>) -> Box<[Entry]> {
         table.iter().map(|(key, value)| self.entry(key, value)).collect()
     }
 
-    fn entry(&mut self, key: &'a Key<'a>, value: &'a Spanned<DeValue<'a>>) -> Entry {
+    fn entry(&mut self, key: &'a Key<'a>, value: &'a Item<'a>) -> Entry {
         let text: &str = key.get_ref();
         let interned = *self.keys.entry(text).or_insert_with(|| Ustr::from(text));
         Entry { key: interned, span: key.span().into(), node: self.node(value) }
     }
 
-    fn node(&mut self, value: &'a Spanned<DeValue<'a>>) -> Node {
-        // What does not parse is too large to hold, and is refused later as not finite.
-        let decimal = |digits: &str| digits.parse().unwrap_or(f64::INFINITY);
+    fn node(&mut self, value: &'a Item<'a>) -> Node {
         let raw = match value.get_ref() {
-            DeValue::Boolean(on) => Raw::Boolean(*on),
-            DeValue::Integer(whole) => Raw::Number(
-                i64::from_str_radix(whole.as_str(), whole.radix())
-                    .map_or_else(|_| decimal(whole.as_str()), |n| n as f64),
-            ),
-            DeValue::Float(number) => Raw::Number(decimal(number.as_str())),
-            DeValue::String(text) => Raw::Text(text.as_ref().into()),
-            DeValue::Array(items) => Raw::List(items.iter().map(|item| self.node(item)).collect()),
-            DeValue::Table(table) => Raw::Table(self.entries(table)),
-            DeValue::Datetime(_) => Raw::Date,
+            Value::Boolean(on) => Raw::Boolean(*on),
+            Value::Number(number) => Raw::Number(*number),
+            Value::Text(text) => Raw::Text(text.as_ref().into()),
+            Value::List(items) => Raw::List(items.iter().map(|item| self.node(item)).collect()),
+            Value::Table(table) => Raw::Table(self.entries(table)),
+            Value::Date => Raw::Date,
         };
         Node { raw, span: value.span().into() }
     }

@@ -32,7 +32,7 @@ mod scan;
 mod stamp;
 mod store;
 mod switch;
-mod syntax;
+pub mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -1,15 +1,12 @@
 //! Takes typed values out of a manifest's TOML, and collects what is wrong with them.
 
-use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use toml::de::DeValue;
 
+use crate::syntax::{Item, Key, Table};
 use crate::{Diagnostic, Lines, MANIFEST, Span};
 
 /// A manifest with more problems than this is not one.
 const MOST_PROBLEMS: usize = 100;
-
-pub(super) type Key<'a> = Spanned<DeString<'a>>;
-pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
 pub(super) struct Fields<'a> {
     text: &'a str,
@@ -25,9 +22,12 @@ impl<'a> Fields<'a> {
 
     /// Records a problem, unless its line is not even TOML and so has one already.
     pub(super) fn report(&mut self, problem: Diagnostic, span: Span) {
+        if self.problems.len() >= MOST_PROBLEMS {
+            return;
+        }
         let line = Some(self.lines.number(span.start));
         let is_garbled = |earlier: &Diagnostic| earlier.line == line && !earlier.code.ends_with("-field");
-        if self.problems.len() < MOST_PROBLEMS && !self.problems.iter().any(is_garbled) {
+        if !self.problems.iter().any(is_garbled) {
             self.problems.push(self.lines.place(problem.in_file(MANIFEST), span));
         }
     }
@@ -43,8 +43,10 @@ impl<'a> Fields<'a> {
         );
     }
 
-    pub(super) fn only(&mut self, table: &DeTable, known: &[&str]) {
-        for key in table.keys().filter(|key| !known.contains(&key.get_ref().as_ref())).take(MOST_PROBLEMS) {
+    pub(super) fn only(&mut self, table: &Table, known: &[&str]) {
+        for key in
+            table.iter().map(|(key, _)| key).filter(|key| !known.contains(&key.get_ref().as_ref())).take(MOST_PROBLEMS)
+        {
             let problem = Diagnostic::error("unknown-field", format!("unknown field `{:.80}`", key.get_ref()))
                 .with_help(format!("the fields here are {}", known.join(", ")))
                 .suggesting(key.get_ref(), known);
@@ -52,7 +54,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub(super) fn string<'v>(&mut self, name: &str, value: &'v Value) -> Option<&'v str> {
+    pub(super) fn string<'v>(&mut self, name: &str, value: &'v Item) -> Option<&'v str> {
         let written =
             self.text.get(value.span()).filter(|written| written.len() < 40 && !written.starts_with(['[', '{']));
         let example = format!("\"{}\"", written.unwrap_or("text"));
@@ -60,29 +62,25 @@ impl<'a> Fields<'a> {
     }
 
     /// A list of strings, or one string that stands for a list of one.
-    pub(super) fn strings(&mut self, name: &str, value: &Value) -> Vec<String> {
-        match value.get_ref().as_array() {
+    pub(super) fn strings(&mut self, name: &str, value: &Item) -> Vec<String> {
+        match value.get_ref().as_list() {
             Some(list) => list.iter().filter_map(|item| self.string(name, item).map(String::from)).collect(),
             None => self.string(name, value).map(String::from).into_iter().collect(),
         }
     }
 
-    pub(super) fn boolean(&mut self, name: &str, value: &Value) -> Option<bool> {
+    pub(super) fn boolean(&mut self, name: &str, value: &Item) -> Option<bool> {
         self.expect(value.get_ref().as_bool(), name, value, "true or false", "true")
     }
 
-    pub(super) fn number(&mut self, name: &str, value: &Value) -> Option<f64> {
-        let number = match value.get_ref() {
-            DeValue::Integer(n) => i64::from_str_radix(n.as_str(), n.radix()).ok().map(|n| n as f64),
-            DeValue::Float(n) => n.as_str().parse().ok(),
-            _ => None,
-        };
+    pub(super) fn number(&mut self, name: &str, value: &Item) -> Option<f64> {
+        let number = value.get_ref().as_number();
         let wanted = if number.is_some() { "a finite number, not NaN or infinity" } else { "a number" };
         self.expect(number.filter(|n| n.is_finite()), name, value, wanted, "1")
     }
 
-    pub(super) fn table<'v, 't>(&mut self, name: &str, value: &'v Value<'t>) -> Option<&'v DeTable<'t>> {
-        if !value.get_ref().is_table() {
+    pub(super) fn table<'v, 't>(&mut self, name: &str, value: &'v Item<'t>) -> Option<&'v Table<'t>> {
+        if value.get_ref().as_table().is_none() {
             let help = format!("write the heading [{name}], and under it one `name = value` a line");
             self.invalid(value.span(), format!("`{name}` must be a table"), help);
         }
@@ -90,24 +88,17 @@ impl<'a> Fields<'a> {
     }
 
     /// The optional string `name` of `table`.
-    pub(super) fn text_of(&mut self, table: &DeTable, name: &str) -> Option<String> {
+    pub(super) fn text_of(&mut self, table: &Table, name: &str) -> Option<String> {
         self.string(name, table.get(name)?).map(String::from)
     }
 
     /// The entries, sorted by key, of the optional table `name` of `table`.
-    pub(super) fn entries_of<'v, 't>(
-        &mut self,
-        table: &'v DeTable<'t>,
-        name: &str,
-    ) -> Vec<(&'v Key<'t>, &'v Value<'t>)> {
-        let mut entries: Vec<_> =
-            table.get(name).and_then(|value| self.table(name, value)).into_iter().flatten().collect();
-        entries.sort_by_key(|(key, _)| key.get_ref());
-        entries
+    pub(super) fn entries_of<'v, 't>(&mut self, table: &'v Table<'t>, name: &str) -> Vec<(&'v Key<'t>, &'v Item<'t>)> {
+        table.get(name).and_then(|value| self.table(name, value)).into_iter().flat_map(Table::iter).collect()
     }
 
-    fn expect<T>(&mut self, found: Option<T>, name: &str, value: &Value, wanted: &str, example: &str) -> Option<T> {
-        if found.is_none() {
+    fn expect<T>(&mut self, found: Option<T>, name: &str, value: &Item, wanted: &str, example: &str) -> Option<T> {
+        if found.is_none() && self.problems.len() < MOST_PROBLEMS {
             let is_only_quoted = value.get_ref().as_str().is_some_and(|text| DeValue::parse(text).is_ok());
             let help = if is_only_quoted {
                 "take away the quotes".into()

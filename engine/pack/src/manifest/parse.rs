@@ -1,10 +1,10 @@
 //! Reads a manifest, with all of its errors.
 
 use semver::{Version, VersionReq};
-use toml::de::DeTable;
 
-use super::fields::{Fields, Key, Value};
+use super::fields::Fields;
 use super::{Dependency, FORMAT, Manifest, Replacement, Setting, SettingKind, SettingValue, is_valid_id, suggest_id};
+use crate::syntax::{Item, Key, Table};
 use crate::{Diagnostic, Span, parse_toml};
 
 const TOP_FIELDS: &[&str] = &[
@@ -57,7 +57,7 @@ pub(crate) fn parse(text: &str, label: &str) -> Parsed {
     release.problems.retain(|problem| fields.problems.iter().all(|other| other.line != problem.line));
     fields.problems.append(&mut release.problems);
     for (name, example) in [("format", "format = 1"), ("id", "id = \"my_mod\""), ("version", "version = \"1.0.0\"")] {
-        if is_toml && !table.contains_key(name) {
+        if is_toml && table.get(name).is_none() {
             let problem = Diagnostic::error("missing-field", format!("the manifest has no `{name}`"))
                 .with_help(format!("add a line such as `{example}`, above the first [heading]"));
             fields.problems.push(problem.in_file(super::MANIFEST).at(text, 0..0));
@@ -80,14 +80,14 @@ pub(crate) fn parse(text: &str, label: &str) -> Parsed {
 
 fn section<T>(
     fields: &mut Fields,
-    table: &DeTable,
+    table: &Table,
     name: &str,
-    read: fn(&mut Fields, &Key, &Value) -> Option<T>,
+    read: fn(&mut Fields, &Key, &Item) -> Option<T>,
 ) -> Vec<T> {
     fields.entries_of(table, name).into_iter().filter_map(|(key, value)| read(fields, key, value)).collect()
 }
 
-fn identity(fields: &mut Fields, table: &DeTable, manifest: &mut Manifest) {
+fn identity(fields: &mut Fields, table: &Table, manifest: &mut Manifest) {
     if let Some(value) = table.get("id")
         && let Some(id) = fields.string("id", value)
         && check_id(fields, id, value.span())
@@ -121,7 +121,7 @@ fn check_id(fields: &mut Fields, id: &str, span: Span) -> bool {
 }
 
 /// Checks `engine` and `format`. False where either belongs to another release.
-fn is_for_this_release(fields: &mut Fields, table: &DeTable) -> bool {
+fn is_for_this_release(fields: &mut Fields, table: &Table) -> bool {
     let engine = parse_version(env!("CARGO_PKG_VERSION")).unwrap_or(Version::new(0, 0, 0));
     if let Some(value) = table.get("engine")
         && let Some(wanted) = range(fields, "engine", value)
@@ -152,7 +152,7 @@ fn is_for_this_release(fields: &mut Fields, table: &DeTable) -> bool {
     true
 }
 
-fn range(fields: &mut Fields, name: &str, value: &Value) -> Option<VersionReq> {
+fn range(fields: &mut Fields, name: &str, value: &Item) -> Option<VersionReq> {
     let text = fields.string(name, value)?;
     let parsed = VersionReq::parse(text).ok();
     if parsed.is_none() {
@@ -163,7 +163,7 @@ fn range(fields: &mut Fields, name: &str, value: &Value) -> Option<VersionReq> {
 }
 
 /// `id = "range"`
-fn named_pack(fields: &mut Fields, key: &Key, value: &Value) -> Option<Dependency> {
+fn named_pack(fields: &mut Fields, key: &Key, value: &Item) -> Option<Dependency> {
     let id = key.get_ref().as_ref();
     let is_range = value.get_ref().as_str().is_some_and(|text| VersionReq::parse(text).is_ok());
     if TOP_FIELDS.contains(&id) && !is_range {
@@ -177,7 +177,7 @@ fn named_pack(fields: &mut Fields, key: &Key, value: &Value) -> Option<Dependenc
 }
 
 /// `id = "range"` or `id = { version = "range", optional = true }`
-fn dependency(fields: &mut Fields, key: &Key, value: &Value) -> Option<Dependency> {
+fn dependency(fields: &mut Fields, key: &Key, value: &Item) -> Option<Dependency> {
     let Some(table) = value.get_ref().as_table() else { return named_pack(fields, key, value) };
     fields.only(table, &["version", "optional"]);
     let optional = table.get("optional").and_then(|value| fields.boolean("optional", value)).unwrap_or(false);
@@ -186,7 +186,7 @@ fn dependency(fields: &mut Fields, key: &Key, value: &Value) -> Option<Dependenc
     check_id(fields, id, key.span()).then(|| Dependency { id: id.into(), range, optional, span: key.span() })
 }
 
-fn replacement(fields: &mut Fields, key: &Key, value: &Value) -> Option<Replacement> {
+fn replacement(fields: &mut Fields, key: &Key, value: &Item) -> Option<Replacement> {
     let with = fields.string(key.get_ref(), value)?.into();
     let Some((pack, target)) = key.get_ref().split_once(':').filter(|(pack, _)| is_valid_id(pack)) else {
         let message = format!("`{:.80}` does not say which pack's asset to replace", key.get_ref());
@@ -202,7 +202,7 @@ fn replacement(fields: &mut Fields, key: &Key, value: &Value) -> Option<Replacem
     })
 }
 
-fn setting(fields: &mut Fields, key: &Key, value: &Value) -> Option<(String, Setting)> {
+fn setting(fields: &mut Fields, key: &Key, value: &Item) -> Option<(String, Setting)> {
     let name = key.get_ref().to_string();
     let table = fields.table(&format!("settings.{name}"), value)?;
     let kind = setting_kind(fields, table, key.span())?;
@@ -229,7 +229,7 @@ fn setting(fields: &mut Fields, key: &Key, value: &Value) -> Option<(String, Set
     Some((name, Setting { name: label, description, kind, default, span: key.span() }))
 }
 
-fn setting_kind(fields: &mut Fields, table: &DeTable, span: Span) -> Option<SettingKind> {
+fn setting_kind(fields: &mut Fields, table: &Table, span: Span) -> Option<SettingKind> {
     let Some(written) = table.get("type") else {
         fields.missing(span, "this setting has no `type`: number, boolean or choice", "type = \"number\"");
         return None;
@@ -243,8 +243,8 @@ fn setting_kind(fields: &mut Fields, table: &DeTable, span: Span) -> Option<Sett
         "choice" => {
             // Other games' formats call the list by these other names, and their modders will too.
             let name =
-                ["choices", "options", "values"].iter().find(|name| table.contains_key(**name)).unwrap_or(&"choices");
-            let choices = table.get(*name).map(|value| fields.strings(name, value)).unwrap_or_default();
+                ["choices", "options", "values"].iter().find(|name| table.get(name).is_some()).unwrap_or(&"choices");
+            let choices = table.get(name).map(|value| fields.strings(name, value)).unwrap_or_default();
             if choices.is_empty() {
                 fields.missing(span, "this setting has nothing to choose from", "choices = [\"easy\", \"hard\"]");
                 return None;

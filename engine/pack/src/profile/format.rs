@@ -68,7 +68,8 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path, what: &str, help: &str) -> 
     if let Some(problem) = bad_encoding.into_iter().chain(syntax_errors).next() {
         return Err(damaged(problem));
     }
-    let format = table.get("format").and_then(|value| value.get_ref().as_integer()?.as_str().parse::<i64>().ok());
+    let format = table.get("format").and_then(|value| value.get_ref().as_number()).map(|number| number as i64);
+    drop(table);
     match format {
         Some(FORMAT) => toml::from_str(&text).map_err(|error| {
             damaged(Diagnostic::error("invalid-field", error.message()).at(&text, error.span().unwrap_or(0..0)))

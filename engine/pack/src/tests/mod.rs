@@ -5,6 +5,7 @@ mod library;
 mod order;
 mod profiles;
 mod properties;
+mod syntax;
 mod watching;
 
 use std::fs;

@@ -1,71 +1,21 @@
-//! Parses TOML, and says what is wrong with it in a modder's words.
+//! Says what is wrong with a line of TOML, in a modder's words.
 
-use toml::de::DeTable;
-use toml_parser::lexer::TokenKind;
-
+use super::build::DUPLICATE;
 use crate::{Diagnostic, Lines, Span};
 
-/// A file with more bad lines than this is not TOML at all, and listing them helps nobody.
-const MOST_ERRORS: usize = 100;
-/// The most tables and lists that a value may be inside.
-const DEEPEST: usize = 80;
-
-/// Parses as much of `text` as it can. The errors, one for each bad line, have a place but no pack or file yet.
-pub fn parse_toml(text: &str) -> (DeTable<'_>, Vec<Diagnostic>) {
-    if let Some(span) = too_deep(text) {
-        let error =
-            Diagnostic::error("limit", format!("this is past the limit of {DEEPEST} tables inside one another"));
-        return (DeTable::new(), vec![error.at(text, span)]);
+/// The problem that the parser reported as `message`, at `span` of `text`.
+pub(super) fn explain(text: &str, lines: &Lines, span: Span, message: &str) -> Diagnostic {
+    let line = lines.around(span.start);
+    match common_slip(&text[line.clone()]) {
+        Some((problem, at)) if message != DUPLICATE => lines.place(problem, line.start + at.start..line.start + at.end),
+        _ => lines.place(reworded(message, text.get(span.clone()).unwrap_or("")), span),
     }
-    let (table, errors) = match DeTable::parse(text) {
-        Ok(table) => return (table.into_inner(), Vec::new()),
-        // Collecting errors costs memory for each, so a huge broken file gets only its first.
-        Err(first) if text.len() > 1 << 20 => (DeTable::new(), vec![first]),
-        Err(_) => {
-            let (table, errors) = DeTable::parse_recoverable(text);
-            (table.into_inner(), errors)
-        }
-    };
-    let lines = Lines::new(text);
-    let mut errors: Vec<_> = errors.iter().map(|error| (error.span().unwrap_or(0..0), error.message())).collect();
-    errors.sort_by_key(|(span, _)| lines.number(span.start));
-    errors.dedup_by_key(|(span, _)| lines.number(span.start));
-    let explained = errors.into_iter().take(MOST_ERRORS).map(|(span, message)| {
-        let line = lines.around(span.start);
-        let (problem, span) = match common_slip(&text[line.clone()]) {
-            Some((problem, at)) if message != "duplicate key" => (problem, line.start + at.start..line.start + at.end),
-            _ => (reworded(message, text.get(span.clone()).unwrap_or("")), span),
-        };
-        lines.place(problem, span)
-    });
-    (table, explained.collect())
-}
-
-/// The parser limits brackets and a key's dots apart, and inline tables multiply the two until the stack overflows.
-fn too_deep(text: &str) -> Option<Span> {
-    // Each open bracket has the token that closes it, and the depth inside it.
-    let (mut open, mut dots, mut key_dots) = (Vec::<(TokenKind, usize)>::new(), 0, 0);
-    let deepest = toml_parser::Source::new(text.contains('{').then_some(text)?).lex().find(|token| {
-        let (closer, depth) = open.last().copied().unwrap_or((TokenKind::Eof, 0));
-        let mut inside = || depth + std::mem::take(&mut key_dots) + 1;
-        match token.kind() {
-            TokenKind::Dot => dots += 1,
-            TokenKind::Equals => key_dots = std::mem::take(&mut dots),
-            TokenKind::LeftCurlyBracket => open.push((TokenKind::RightCurlyBracket, inside())),
-            TokenKind::LeftSquareBracket => open.push((TokenKind::RightSquareBracket, inside())),
-            kind if kind == closer => drop(open.pop()),
-            TokenKind::Comma => (dots, key_dots) = (0, 0),
-            TokenKind::Newline if closer != TokenKind::RightCurlyBracket => (dots, key_dots) = (0, 0),
-            _ => {}
-        }
-        depth > DEEPEST
-    });
-    deepest.map(|token| token.span().start()..token.span().end())
 }
 
 /// Looks in a bad line, outside its strings and comment, for what keyboards and word processors do to TOML.
 fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
     let (mut quote, mut escaped, mut lists) = (None, false, 0usize);
+    let sets_a_field = line.contains('=');
     for (at, c) in line.char_indices() {
         if let Some(open) = quote {
             if c == open && !escaped {
@@ -109,11 +59,11 @@ fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
             '/' | '-' if after.starts_with(c) && (before.is_empty() || before.ends_with([' ', '\t'])) => {
                 Diagnostic::error("syntax", format!("`{c}{c}` does not start a comment in TOML")).with_help("write `#`")
             }
-            ':' if line.starts_with('[') && !line.contains('=') => {
+            ':' if line.starts_with('[') && !sets_a_field => {
                 Diagnostic::error("syntax", "a name with `:` needs quotes")
                     .with_help("write it as in [patch.weapon.\"pack:name\"]")
             }
-            ':' if !line.contains('=') => Diagnostic::error("syntax", "a field is set with `=`, not `:`"),
+            ':' if !sets_a_field => Diagnostic::error("syntax", "a field is set with `=`, not `:`"),
             _ => continue,
         };
         return Some((problem, here));
@@ -148,7 +98,7 @@ fn reworded(message: &str, found: &str) -> Diagnostic {
     let error = |message: &str, help: &str| Diagnostic::error("syntax", message).with_help(help);
     let lower = found.to_lowercase();
     match message.split(", expected").next().unwrap_or(message) {
-        "duplicate key" => Diagnostic::error("duplicate-key", format!("`{found:.80}` is written twice in this file"))
+        DUPLICATE => Diagnostic::error("duplicate-key", format!("`{found:.80}` is written twice in this file"))
             .with_help("keep one of the two, or give this one another name"),
         _ if lower == "true" || lower == "yes" || lower == "on" => error("this is not a TOML value", "write `true`"),
         _ if lower == "false" || lower == "no" || lower == "off" => error("this is not a TOML value", "write `false`"),
@@ -173,57 +123,5 @@ fn reworded(message: &str, found: &str) -> Diagnostic {
             error("this heading is not closed", "end it with `]`, and quote a name that has spaces or signs")
         }
         _ => Diagnostic::error("syntax", message),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[track_caller]
-    fn check(text: &str, expected: &[(u32, &str)]) {
-        let errors = parse_toml(text).1;
-        let matches = errors
-            .iter()
-            .zip(expected)
-            .all(|(e, (line, words))| e.line == Some(*line) && e.to_string().contains(words));
-        assert!(matches && errors.len() == expected.len(), "{text:?} gave {errors:#?}");
-    }
-
-    #[test]
-    fn slips_are_named() {
-        check("a = 1,5", &[(1, "write 1.5")]);
-        check("a = 1,500", &[(1, "or 1500")]);
-        check("a = { b = 0,25 }", &[(1, "write 0.25")]);
-        check("a = “Gun”", &[(1, "curly")]);
-        check("a = \"Gun”", &[(1, "curly")]);
-        check("a = −1", &[(1, "dash")]);
-        check("a\u{a0}= 1", &[(1, "U+00A0")]);
-        check("a = Gun", &[(1, "write \"Gun\"")]);
-        check("a = True", &[(1, "`true`")]);
-        check("a = NaN", &[(1, "finite")]);
-        check("a = #ff0000", &[(1, "colour")]);
-        check("a = \"assets\\gun.png\"", &[(1, "backslash")]);
-        check("```toml", &[(1, "Markdown")]);
-        check("a: 1", &[(1, "`=`")]);
-        check("// note", &[(1, "`#`")]);
-        check("[patch.weapon.a:b]", &[(1, "needs quotes")]);
-        check(&format!("a = {}", format!("{{ x = 1.5, {}a\n=\n", "a.".repeat(70)).repeat(70)), &[(5, "limit")]);
-        check("a = 1\na = 2", &[(2, "`a` is written twice")]);
-    }
-
-    #[test]
-    fn strings_lists_and_comments_may_hold_anything() {
-        check("a = \"“1,5”\" # “\nb = [1,5]", &[]);
-    }
-
-    #[test]
-    fn many_shallow_tables_are_not_too_deep() {
-        check(&format!("a = [{}]", "{ b.c = 1.5, d = [0.5, 0.5] },\n".repeat(200)), &[]);
-    }
-
-    #[test]
-    fn every_bad_line_is_reported_once() {
-        check("a = 1,5\nb = 2\nc = “x y”\nb = 3\n", &[(1, "comma"), (3, "curly"), (4, "twice")]);
     }
 }
