@@ -22,6 +22,7 @@ mod round;
 pub mod schemas;
 mod settle;
 mod trial;
+mod verdicts;
 
 pub use catalog::{Argument, Asset, Catalog, LoadedPack};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};

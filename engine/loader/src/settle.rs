@@ -1,14 +1,14 @@
 //! Fails the packs that are at fault, and no others, until what is left loads without an error.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_content::{Input, Problem};
+use starloom_content::Input;
 use starloom_pack::{Diagnostic, Order, Pack, Profile, order};
 
 use crate::Progress;
 use crate::round::Round;
+use crate::verdicts::Verdicts;
 
 /// The packs that load together, and why the others do not.
 pub(crate) struct Settled {
@@ -61,7 +61,7 @@ pub(crate) fn settle(chosen: &[Arc<Pack>], profile: &Profile, cache: &mut Cache,
     let mut verdicts = Verdicts::default();
     let mut is_first = true;
     loop {
-        let order = order(chosen, profile, |pack| verdicts.condemned.contains_key(pack.id()));
+        let order = order(chosen, profile, |pack| verdicts.is_condemned(pack));
         let mut warnings = Vec::new();
         let inputs = inputs(&order, is_first, profile, &mut warnings);
         let round = cache.round(inputs, progress);
@@ -95,55 +95,4 @@ fn inputs(order: &Order, with_failed: bool, profile: &Profile, warnings: &mut Ve
         inputs.push(input(pack, present.collect(), true));
     }
     inputs
-}
-
-#[derive(Default)]
-struct Verdicts {
-    /// The packs that fail by their own fault, with their problems.
-    condemned: FxHashMap<String, Vec<Diagnostic>>,
-    /// The problems last seen in other packs, to report should those fail for want of a dependency.
-    noted: FxHashMap<String, Vec<Diagnostic>>,
-}
-
-impl Verdicts {
-    fn diagnostics_of(&self, pack: &Pack) -> Vec<Diagnostic> {
-        let known = self.condemned.get(pack.id()).or(self.noted.get(pack.id()));
-        known.map_or(pack.diagnostics(), Vec::as_slice).to_vec()
-    }
-
-    /// Whether the round can run. If not, condemns the packs whose errors do not hang on another broken pack: the
-    /// rest get another round without those.
-    fn judge(&mut self, round: &Round) -> bool {
-        let build = &round.catalog.build;
-        let mut problems = BTreeMap::<usize, Vec<&Problem>>::new();
-        // A conflict ends when one of its packs fails.
-        for problem in round.problems.iter().filter(|problem| problem.diagnostic.code != "conflict") {
-            let pack = problem.diagnostic.pack.as_deref().and_then(|id| build.index_of(id));
-            pack.into_iter().for_each(|pack| problems.entry(pack).or_default().push(problem));
-        }
-        let is_doomed = |pack: usize| build.inputs()[pack].is_doomed;
-        let has_error =
-            |pack: &usize| !is_doomed(*pack) && problems[pack].iter().any(|problem| problem.diagnostic.is_error());
-        let broken: Vec<_> = problems.keys().copied().filter(has_error).collect();
-        let is_shaky =
-            |pack: usize, apart_from: usize| broken.iter().any(|&other| other != apart_from && build.sees(pack, other));
-        let is_sure = |pack: usize, problem: &Problem| problem.involved.iter().all(|&other| !is_shaky(other, pack));
-        let has_sure_error =
-            |pack: usize| problems[&pack].iter().any(|problem| problem.diagnostic.is_error() && is_sure(pack, problem));
-        let mut guilty: Vec<_> =
-            broken.iter().copied().filter(|&pack| !is_shaky(pack, pack) && has_sure_error(pack)).collect();
-        if guilty.is_empty() {
-            guilty.extend(broken.iter().rfind(|&&pack| !is_shaky(pack, pack)).or(broken.first()));
-        }
-        for (&pack, problems) in &problems {
-            let is_guilty = guilty.contains(&pack);
-            let kept = problems.iter().filter(|problem| is_guilty || is_sure(pack, problem));
-            let record = if is_guilty { &mut self.condemned } else { &mut self.noted };
-            record.insert(
-                build.inputs()[pack].pack.id().into(),
-                kept.map(|problem| problem.diagnostic.clone()).collect(),
-            );
-        }
-        broken.is_empty() && !(0..build.inputs().len()).any(is_doomed)
-    }
 }

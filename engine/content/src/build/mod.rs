@@ -28,6 +28,11 @@ pub struct Problem {
     pub involved: Vec<usize>,
 }
 
+impl Problem {
+    /// The code of the errors that [`Build::errors_without`] finds again.
+    pub const INVALID_RESULT: &str = "invalid-result";
+}
+
 impl From<Diagnostic> for Problem {
     fn from(diagnostic: Diagnostic) -> Self {
         Self { diagnostic, involved: Vec::new() }
@@ -47,6 +52,8 @@ pub struct Build {
     plans: Vec<Plan>,
     vetoes: Vetoes,
     resolved: Vec<Vec<Resolved>>,
+    /// For each kind, the slots of its invalid definitions.
+    invalid: Vec<Vec<usize>>,
     conflicts: Vec<Conflict>,
     problems: Vec<Problem>,
 }
@@ -99,15 +106,18 @@ impl Build {
             let resolver = self.resolver(kind);
             let earlier: Vec<_> = earlier.iter().filter_map(|build| build.as_earlier(resolver.names.name)).collect();
             let (resolved, mut conflicts) = (resolver.resolve(&earlier, &self.relations), Vec::new());
-            let mut problems = resolver.errors(&resolved);
+            let invalid = resolver.invalid(&resolved);
+            let mut problems =
+                resolver.errors(invalid.iter().map(|&slot| (slot, resolver.evidence(slot, &resolved[slot]))));
             problems.extend(resolver.skips(&resolved).into_iter().map(Problem::from));
             problems
                 .extend(resolver.conflicts(&resolved, self.label(kind), &mut conflicts).into_iter().map(Problem::from));
-            (resolved, problems, conflicts)
+            (resolved, invalid, problems, conflicts)
         };
-        for (resolved, problems, conflicts) in (0..self.schemas.len()).into_par_iter().map(resolve).collect::<Vec<_>>()
-        {
+        let kinds: Vec<_> = (0..self.schemas.len()).into_par_iter().map(resolve).collect();
+        for (resolved, invalid, problems, conflicts) in kinds {
             self.resolved.push(resolved);
+            self.invalid.push(invalid);
             self.problems.extend(problems);
             self.conflicts.extend(conflicts);
         }

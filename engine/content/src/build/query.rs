@@ -51,6 +51,20 @@ impl Build {
         &self.problems
     }
 
+    /// What is still wrong with the invalid definitions once the inputs that are `gone` are taken away. It replays only
+    /// those definitions, and is `None` where that is not enough to tell.
+    pub fn errors_without(&self, gone: &[bool]) -> Option<Vec<Problem>> {
+        let mut problems = Vec::new();
+        for (kind, invalid) in self.invalid.iter().enumerate() {
+            let resolver = self.resolver(kind);
+            let left = invalid.iter().filter(|&&slot| !gone[resolver.names.all[slot].pack as usize]);
+            let evidence =
+                |&slot: &usize| Some((slot, resolver.evidence_without(slot, &self.resolved[kind][slot], gone)?));
+            problems.extend(resolver.errors(left.map(evidence).collect::<Option<Vec<_>>>()?));
+        }
+        Some(problems)
+    }
+
     /// The fields on which packs conflict.
     pub fn conflicts(&self) -> &[Conflict] {
         &self.conflicts

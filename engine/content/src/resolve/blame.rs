@@ -33,23 +33,47 @@ pub(super) fn miss(op: &Op) -> String {
 }
 
 impl<'a> Resolver<'a> {
-    /// An error for each write that makes a definition invalid. One that reaches many children is reported once.
-    pub fn errors(&self, resolved: &[Resolved]) -> Vec<Problem> {
+    /// The slots of the definitions that are invalid, parents first.
+    pub fn invalid(&self, resolved: &[Resolved]) -> Vec<usize> {
         let has_required = !self.schema.root.omissions(&Table::default()).is_empty();
-        let (mut problems, mut blamed) = (Vec::new(), FxHashSet::default());
-        for slot in self.plan.generations.iter().flatten().map(|&slot| slot as usize) {
+        let is_invalid = |&slot: &usize| {
             let Resolved { heritage, definition, remarks, .. } = &resolved[slot];
             let is_concrete = !self.names.all[slot].is_abstract;
             let is_valid = heritage.is_valid
                 && remarks.as_ref().is_none_or(|remarks| !remarks.has_bad_final)
                 && !(has_required && is_concrete && !self.schema.root.omissions(&definition.fields()).is_empty());
-            if is_valid || self.is_orphan(slot) {
-                continue;
-            }
-            let mut layers = self.history(slot, &resolved[slot]);
-            if !heritage.is_valid {
-                layers.truncate(layers.len() - self.plan.recipes[slot].finals().len());
-            }
+            !is_valid && !self.is_orphan(slot)
+        };
+        self.plan.generations.iter().flatten().map(|&slot| slot as usize).filter(is_invalid).collect()
+    }
+
+    /// The layers up to the step at which a definition is invalid.
+    pub fn evidence(&self, slot: usize, resolved: &Resolved) -> Vec<LayerId> {
+        let mut layers = self.history(slot, resolved);
+        if !resolved.heritage.is_valid {
+            layers.truncate(layers.len() - self.plan.recipes[slot].finals().len());
+        }
+        layers
+    }
+
+    /// The [`evidence`](Self::evidence) that is left once the packs that are `gone` are. `None` where they may have had
+    /// a part in the other layers too, so that only a build can tell.
+    pub fn evidence_without(&self, slot: usize, resolved: &Resolved, gone: &[bool]) -> Option<Vec<LayerId>> {
+        let (lost, kept): (Vec<_>, Vec<_>) =
+            self.evidence(slot, resolved).into_iter().partition(|id| gone[id.pack as usize]);
+        let needs_the_gone = |id: &LayerId| self.scopes.seen_by(id.pack as usize).any(|seen| gone[seen]);
+        // Which selectors apply depends on every layer before them.
+        let may_change_selectors =
+            |id: &LayerId| resolved.heritage.is_valid && !matches!(self.layer(*id).target, Target::Final(_));
+        (!kept.iter().any(needs_the_gone) && !lost.iter().any(may_change_selectors)).then_some(kept)
+    }
+
+    /// An error for each write that makes one of these definitions invalid, given the layers with it. A write that
+    /// reaches many children is reported once.
+    pub fn errors(&self, definitions: impl IntoIterator<Item = (usize, Vec<LayerId>)>) -> Vec<Problem> {
+        let (mut problems, mut blamed) = (Vec::new(), FxHashSet::default());
+        for (slot, layers) in definitions {
+            let is_concrete = !self.names.all[slot].is_abstract;
             for fault in self.faults(&layers, is_concrete) {
                 let cause = fault.cause.map(|cause| self.culprit(cause, &fault.path, &layers, is_concrete));
                 if cause.is_none_or(|cause| blamed.insert((cause.layer, cause.op.span))) {
@@ -135,7 +159,7 @@ impl<'a> Resolver<'a> {
             .collect();
         let also = (!addresses.is_empty()).then(|| format!("it is also written at {}", addresses.join(", ")));
         let error =
-            Diagnostic::error("invalid-result", format!("in {} `{}`, {}", self.names.name, name.id, fault.what));
+            Diagnostic::error(Problem::INVALID_RESULT, format!("in {} `{}`, {}", self.names.name, name.id, fault.what));
         Problem {
             diagnostic: self.units[unit as usize]
                 .document

@@ -12,6 +12,7 @@ mod properties;
 mod reloads;
 mod scripts;
 mod translations;
+mod verdicts;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -1,0 +1,63 @@
+//! How much one round can decide.
+
+use starloom_content::Input;
+
+use super::{check_problems, check_values, failed, load, packs};
+use crate::Progress;
+use crate::round::Round;
+use crate::verdicts::Verdicts;
+
+const CORE: &str = "== core\n[weapon.gun]\ndamage = 10\n[weapon.heir]\nextends = \"gun\"\n[mode.m]\n";
+
+fn patchers(target: &str, bodies: &[&str]) -> String {
+    let patcher = |(n, body)| format!("== p{n:02}: core\n[patch.{target}]\n{body}\n");
+    CORE.to_owned() + &bodies.iter().enumerate().map(patcher).collect::<String>()
+}
+
+/// The first round condemns as many packs as fail in the end, which is `expected`.
+#[track_caller]
+fn check(fixture: &str, expected: usize) {
+    let packs = packs(fixture);
+    let input = |(place, pack): (usize, &_)| Input {
+        pack: std::sync::Arc::clone(pack),
+        dependencies: if place == 0 { Vec::new() } else { vec![0] },
+        settings: Default::default(),
+        is_doomed: false,
+    };
+    let mut verdicts = Verdicts::default();
+    assert!(!verdicts.judge(&Round::new(packs.iter().enumerate().map(input).collect(), &[], &Progress::default())));
+    let condemned: Vec<_> = packs.iter().filter(|pack| verdicts.is_condemned(pack)).map(|pack| pack.id()).collect();
+    assert_eq!((condemned.len(), condemned), (expected, failed(&load(fixture))));
+}
+
+#[test]
+fn one_round_finds_every_pack_that_spoils_a_field() {
+    let gun = "weapon.\"core:gun\"";
+    check(&patchers(gun, &["add.damage = -50"; 40]), 40);
+    check(&patchers(gun, &["add.damage = -3"; 40]), 37);
+    check(&patchers(gun, &["final = true\nadd.damage = -50"; 40]), 40);
+    check(&patchers(gun, &["add.damage = -50", "add.range = -99", "add.damage = 1"].repeat(10)), 20);
+    check(&patchers("mode.\"core:m\"", &["multiply.params.nothing = 2"; 40]), 40);
+}
+
+#[test]
+fn a_pack_that_is_found_later_hears_of_its_warnings_too() {
+    let bodies = ["add.damage = -50", "add.damage = -60\n[mode.n]\nplaced.x.team = 'red'"];
+    let loaded = load(&patchers("weapon.\"core:gun\"", &bodies));
+    check_problems(&loaded, &["invalid-result p00:2 -100", "invalid-result p01:2 -50", "placed-nothing p01:4"]);
+}
+
+#[test]
+fn the_patch_of_a_pack_that_goes_with_the_culprit_gets_no_other_blamed() {
+    let patch = |heading, add| format!("== {heading}\n[patch.weapon.\"core:gun\"]\nadd.damage = {add}\n");
+    let loaded = load(&[CORE, &patch("a: core", -50), &patch("b: a", -8), &patch("c: core", -8)].concat());
+    assert_eq!(failed(&loaded), ["a", "b"]);
+    check_values(&loaded, &[("weapon core:gun damage", "2")]);
+}
+
+#[test]
+fn a_patch_is_not_at_fault_for_a_child_that_does_not_load() {
+    let child = "== x: core ghost\n[weapon.weak]\nextends = \"core:gun\"\nadd.damage = -5";
+    let loaded = load(&(patchers("weapon.\"core:gun\"", &["add.damage = -8"]) + child));
+    check_problems(&loaded, &["missing-dependency x:6"]);
+}
