@@ -1,6 +1,6 @@
 //! Makes a pack of a list of files: manifest first, then the limits, then everything else.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -29,7 +29,9 @@ pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Con
     if draft.pack.readable {
         draft.pack.diagnostics.extend(confusable_names(&entries));
         entries.dedup_by(|a, b| a.path == b.path);
-        draft.pack.readable = entries.iter().filter(|entry| entry.path != MANIFEST).all(|entry| draft.read(entry));
+        entries.retain(|entry| entry.path != MANIFEST);
+        draft.pack.readable =
+            entries.iter().all(|entry| draft.verify(entry)) && entries.iter().all(|entry| draft.read(entry));
         draft.pack.files.sort_by(|a, b| a.path.cmp(&b.path));
     }
     if draft.pack.readable {
@@ -100,17 +102,25 @@ impl Draft<'_> {
             }
             // An editor's temporary file, gone since the listing.
             Err(error) if error.kind() == ErrorKind::NotFound && entry.path != MANIFEST => {}
-            Err(error) => {
-                let message = format!("cannot read `{}` in {}: {}", entry.path, self.pack.origin, reason(&error));
-                let mut problem = Diagnostic::error("unreadable", message).in_file(&entry.path);
-                if self.pack.origin.zipped && error.raw_os_error().is_none() {
-                    problem = problem.with_help("the zip is damaged: download or make it again");
-                }
-                self.pack.diagnostics.push(problem);
-                return false;
-            }
+            Err(error) => return self.refuse(entry, &error),
         }
         true
+    }
+
+    /// Like [`read`](Self::read), but only asks the container whether the file is what it claims.
+    fn verify(&mut self, entry: &Entry) -> bool {
+        self.container.verify(entry).map_or_else(|error| self.refuse(entry, &error), |()| true)
+    }
+
+    /// Reports a file that cannot be read, and returns false.
+    fn refuse(&mut self, entry: &Entry, error: &io::Error) -> bool {
+        let message = format!("cannot read `{}` in {}: {}", entry.path, self.pack.origin, reason(error));
+        let mut problem = Diagnostic::error("unreadable", message).in_file(&entry.path);
+        if self.pack.origin.zipped && error.raw_os_error().is_none() {
+            problem = problem.with_help("the zip is damaged: download or make it again");
+        }
+        self.pack.diagnostics.push(problem);
+        false
     }
 }
 

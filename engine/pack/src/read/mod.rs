@@ -60,6 +60,11 @@ impl Listing {
 /// Opens the files of a [`Listing`].
 trait Container {
     fn open(&mut self, key: usize) -> io::Result<Box<dyn Read + '_>>;
+
+    /// Tests an entry's claim, where believing a false one would cost far more than the container's own size.
+    fn verify(&mut self, _entry: &Entry) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// What one zip or pack folder held when it was last read.

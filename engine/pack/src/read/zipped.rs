@@ -21,10 +21,22 @@ const MOST_ENTRIES: usize = 4 * limits::PACK_FILES;
 const MOST_BYTES: u64 = 4 * limits::PACK_BYTES;
 /// A zip up to this size is read with one call to the system.
 const SMALL: u64 = 1 << 20;
+/// Real images, sounds and models unpack to less than this many times their packed size.
+const USUAL_RATIO: u64 = 32;
 
 impl<R: Read + Seek> Container for ZipArchive<R> {
     fn open(&mut self, key: usize) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(self.by_index(key)?))
+    }
+
+    /// Unpacking alone is several times as fast as hashing and keeping what comes out.
+    fn verify(&mut self, entry: &Entry) -> io::Result<()> {
+        let packed = self.by_index_data(entry.key)?.compressed_size();
+        if entry.size > SMALL.max(packed.saturating_mul(USUAL_RATIO)) {
+            let from = Exactly { from: self.open(entry.key)?, left: entry.size };
+            io::copy(&mut BufReader::with_capacity(1 << 18, from), &mut io::sink())?;
+        }
+        Ok(())
     }
 }
 
@@ -118,6 +130,7 @@ fn packs_in(
 }
 
 fn unpack(zip: &mut dyn Container, entry: &Entry) -> io::Result<fs::File> {
+    zip.verify(entry)?;
     let mut file = store::temporary_file()?;
     io::copy(&mut Exactly { from: zip.open(entry.key)?, left: entry.size }, &mut file)?;
     file.rewind().map(|()| file)

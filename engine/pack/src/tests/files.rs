@@ -146,6 +146,18 @@ fn limits_are_checked_on_what_a_zip_claims_and_it_is_held_to_that() {
 }
 
 #[test]
+fn a_false_size_is_found_before_any_file_is_kept() {
+    let pointer = "version https://git-lfs.github.com/spec/v1";
+    let zip = zipped(&with(with(clean(), "assets/a.png", pointer), "assets/z.png", vec![0; 4 << 20]));
+    let codes = |zip: &[u8]| alone("m.zip", zip)[0].diagnostics().iter().map(|it| it.code.clone()).collect::<Vec<_>>();
+    // The pointer is noticed only by reading its file, which comes first.
+    assert_eq!(codes(&zip), ["lfs-pointer"]);
+    for claim in [3_u32 << 20, 500 << 20] {
+        assert_eq!(codes(&tampered(zip.clone(), 24, &claim.to_le_bytes())), ["unreadable"]);
+    }
+}
+
+#[test]
 fn references_find_files_as_people_write_them() {
     let pack = Pack::from_files(clean());
     let how = |reference| pack.find(reference).map(|found| (found.case_differs, found.slash_differs));
