@@ -96,7 +96,7 @@ file_reference!(
 pub struct FreeTable(pub serde_json::Map<String, serde_json::Value>);
 
 impl JsonSchema for FreeTable {
-    schema!("FreeTable", { "type": "object", "x-free": true });
+    schema!("FreeTable", { "type": "object" });
 }
 
 /// An sRGB colour, written `"#rrggbb"`.

@@ -9,7 +9,8 @@ use crate::document::{Entry, Node, Raw, find};
 use crate::source::listed;
 use crate::value::Value;
 
-const TYPES: [&str; 8] = ["number", "integer", "boolean", "string", "asset", "reference", "list", "map"];
+pub(super) const TYPES: [&str; 9] =
+    ["number", "integer", "vector", "boolean", "string", "asset", "reference", "list", "map"];
 
 /// The schema that a declaration gives. A field with a mistake takes anything, so that its uses raise no more errors.
 pub(crate) fn declare(name: Ustr, declaration: &Entry, compiler: &mut Compiler) -> KindSchema {
@@ -70,7 +71,7 @@ fn field(entry: &Entry, compiler: &mut Compiler) -> Option<Field> {
     let default = match (find(entries, "default"), &holds) {
         (Some(default), _) => Some(compiler.literal(&default.node, &holds, &[entry.key])?),
         (None, _) if is_optional => None,
-        (None, Type::List(..)) => Some(Value::empty_list()),
+        (None, Type::List(_, None)) => Some(Value::empty_list()),
         (None, Type::Map(_)) => Some(Value::empty_table()),
         (None, _) => None,
     };
@@ -106,6 +107,10 @@ fn read_type<'n>(node: &'n Node, more: &[&str], compiler: &mut Compiler) -> Opti
                 compiler.report.add(node.span, needs("the `kind` that it refers to, as in kind = \"weapon\""))
             })?;
             (Type::Reference(compiler.kind_named(&kind.node)?), &["kind"])
+        }
+        "vector" => {
+            let each = Bounds { storage: Some(Bounds::FLOAT), ..bounds(node, entries, false, compiler)? };
+            (Type::List(Box::new(Type::Number(each)), Some(3)), &["min", "max"])
         }
         name => (Type::Number(bounds(node, entries, name == "integer", compiler)?), &["min", "max"]),
     };

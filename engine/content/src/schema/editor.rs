@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::declared::TYPES;
 use super::{Bounds, KindSchema, Type};
 use crate::layer::Verb;
 
@@ -64,7 +65,7 @@ fn shared_definitions() -> Map<String, Json> {
     let mut setting = closed(json!({ "setting": { "type": "string" } }));
     setting["required"] = json!(["setting"]);
     let field = closed(json!({
-        "type": { "enum": ["number", "integer", "boolean", "string", "asset", "reference", "list", "map"] },
+        "type": { "enum": TYPES },
         "description": { "type": "string" },
         "default": { "description": "Its value where a definition gives none." },
         "optional": flag("Whether it may be absent."),

@@ -10,7 +10,7 @@ use crate::value::Value;
 
 impl KindSchema {
     /// Reads a JSON Schema as `schemars` writes it, with nested tables in place. `x-reference` names the kind that a
-    /// string refers to, `x-asset` what a file must hold, and `x-free` marks a free table.
+    /// string refers to, and `x-asset` what a file must hold.
     pub fn from_json(name: &str, schema: &Json) -> Self {
         Self::new(Ustr::from(name), description(schema), record(schema, &Json::Null))
     }
@@ -103,7 +103,7 @@ fn bounds(schema: &Json, is_whole: bool) -> Bounds {
     let above = schema["exclusiveMinimum"].as_f64();
     // Narrower whole types come with a `minimum` and a `maximum`, and every unsigned one with a `minimum`.
     let storage = match schema["format"].as_str() {
-        Some("float") => Some((-3.4e38, 3.4e38)),
+        Some("float") => Some(Bounds::FLOAT),
         Some("int32") => Some((i32::MIN.into(), i32::MAX.into())),
         Some("uint32") => Some((0.0, u32::MAX.into())),
         Some("uint16") => Some((0.0, u16::MAX.into())),

@@ -153,6 +153,9 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// What an `f32` can store.
+    const FLOAT: (f64, f64) = (-3.4e38, 3.4e38);
+
     /// Whether it takes only whole numbers.
     pub fn is_whole(&self) -> bool {
         self.is_whole

@@ -113,6 +113,24 @@ fn a_declared_kind_is_checked_and_known_only_to_dependants() {
 }
 
 #[test]
+fn a_vector_is_three_numbers() {
+    let kind = "== a\n[kind.k.fields]\nat = { type = 'vector', min = -9 }\nway = { type = 'list', of.type = 'vector' }\n[k.x]\n";
+    check(
+        &format!("{kind}at = [1, -2.5, 3]\nappend.way = [[4, 5, 6]]"),
+        &[("k a:x at", "[1, -2.5, 3]"), ("k a:x way", "[[4, 5, 6]]")],
+    );
+    for (lines, expected) in [
+        ("", "invalid-result a:4 `at` has no default"),
+        ("at = [0, 0, 0]\nway = [[1, 2]]", "bad-value a:6 a list of 3"),
+        ("at = [0, 0, 0]\nway = [[1, 2, 1e39]]", "bad-value a:6 at most"),
+        ("at = [0, 0, 0]\nappend.at = [1]", "wrong-operator a:6"),
+        ("abstract = true\nat = [0, -10, 0]", "bad-value a:6 at least -9"),
+    ] {
+        check_problems(&load(&format!("{kind}{lines}")), &[expected]);
+    }
+}
+
+#[test]
 fn two_packs_can_share_a_kinds_name_and_hide_the_engines() {
     let declare =
         |id, n| format!("== {id}\n[kind.weapon.fields]\nn = {{ type = \"number\", default = {n} }}\n[weapon.own]\n");
