@@ -31,7 +31,7 @@ impl Catalog {
 
     /// The [`hash`](Asset::hash) that [`asset`](Self::asset) would give, without reading the file.
     pub fn asset_hash(&self, reference: &str) -> Option<Hash> {
-        let at = self.assets.follow(&self.build, Located::find(&self.build, reference)?);
+        let at = self.assets.replacements.follow(&self.build, Located::find(&self.build, reference)?);
         Some(self.assets.hash(&self.build, &self.files, at))
     }
 
@@ -41,7 +41,7 @@ impl Catalog {
     }
 
     pub(super) fn read(&self, at: Located) -> Option<Asset> {
-        let at = self.assets.follow(&self.build, at);
+        let at = self.assets.replacements.follow(&self.build, at);
         Some(Asset {
             reference: at.reference(&self.build),
             hash: self.assets.hash(&self.build, &self.files, at),
@@ -75,7 +75,7 @@ impl Catalog {
             }
             Json::String(text) => {
                 let Some(at) = Located::find(&self.build, text) else { return };
-                for substitute in self.assets.substitutes(&self.build, at) {
+                for substitute in self.assets.replacements.substitutes(&self.build, at) {
                     let manifest = substitute.located().owner(&self.build).manifest();
                     *text = substitute.located().reference(&self.build);
                     steps.push(Step {

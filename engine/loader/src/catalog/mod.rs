@@ -53,7 +53,7 @@ impl Catalog {
         let part =
             |loaded: &LoadedPack| [loaded.pack.hash().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat();
         let hash = Hash::of_parts(packs.iter().map(part));
-        let conflicts = [build.conflicts(), &assets.conflicts].concat();
+        let conflicts = [build.conflicts(), &assets.replacements.conflicts].concat();
         Self { build, files, assets, translations, packs, conflicts, hash }
     }
 

@@ -6,12 +6,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fluent_bundle::FluentResource;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use starloom_content::AssetClass;
 use starloom_pack::{Diagnostic, File, Hash, Pack};
 use starloom_script::Script;
 
 use crate::progress::Stage;
 use crate::trial::{self, Media};
 use crate::{AssetFormat, Catalog, Progress};
+
+const LUA: &[&str] = &["lua", "luau"];
+pub(super) const MEDIA: &[&str] = &["glb", "gltf", "png", "jpg", "jpeg", "ogg", "wav"];
+
+pub(super) fn is_lua(file: &File) -> bool {
+    LUA.iter().any(|extension| file.has_extension(extension))
+}
 
 /// What a file is taken for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,9 +34,9 @@ impl Purpose {
     /// Each file of a pack that has a purpose by its folder and extension, whether or not anything names it.
     pub fn of_files(pack: &Pack) -> impl Iterator<Item = (&Arc<File>, Self)> {
         const PLACES: [(&str, &[&str], Purpose); 5] = [
-            ("scripts", &["lua", "luau"], Purpose::Script),
-            ("tests", &["lua", "luau"], Purpose::Script),
-            ("assets", &["glb", "gltf", "png", "jpg", "jpeg", "ogg", "wav"], Purpose::Media),
+            ("scripts", LUA, Purpose::Script),
+            ("tests", LUA, Purpose::Script),
+            ("assets", MEDIA, Purpose::Media),
             ("locale", &["ftl"], Purpose::Translation),
             ("locale", &["ttf", "otf"], Purpose::Media),
         ];
@@ -102,24 +110,22 @@ impl Files {
     pub fn media(&self, file: &File) -> Option<&Media> {
         if let Tried::Media(media) = self.get(file, Purpose::Media)? { Some(media) } else { None }
     }
+
+    /// The error for a file that is not of `class`. One that failed its trial has its error already.
+    pub fn wrong_class(&self, file: &File, class: AssetClass) -> Option<Diagnostic> {
+        let actual = match class {
+            AssetClass::Any => return None,
+            AssetClass::Script => Some("not named .lua or .luau").filter(|_| !is_lua(file))?,
+            _ => Some(self.media(file)?.format).filter(|format| format.class() != class)?.describe(),
+        };
+        let message = format!("this must be {}, but `{}` is {actual}", class.describe(), file.path());
+        Some(Diagnostic::error("wrong-asset", message))
+    }
 }
 
 /// Decoding the program's own music would be most of every command's time. A test tries it, from its sources.
 fn is_known_sound(pack: &Pack, file: &File, purpose: Purpose) -> bool {
     pack.is_built_in() && pack.origin().zipped && purpose == Purpose::Media && file.has_extension("ogg")
-}
-
-/// A pack with nothing in `content/` and TOML elsewhere has most likely put its definitions in the wrong place.
-pub(super) fn stray_definitions(pack: &Pack) -> Option<Diagnostic> {
-    const NOT_DEFINITIONS: [&str; 6] =
-        ["pack.toml", "selene.toml", "stylua.toml", "taplo.toml", "aftman.toml", "rokit.toml"];
-    let is_stray = |file: &&Arc<File>| {
-        file.has_extension("toml") && !NOT_DEFINITIONS.iter().any(|name| file.path().eq_ignore_ascii_case(name))
-    };
-    let stray = pack.files_in("content").next().is_none().then(|| pack.files().iter().find(is_stray))??.path();
-    let warning =
-        Diagnostic::warning("misplaced-file", format!("`{stray}` is not loaded, because it is not in `content/`"));
-    Some(warning.with_help("definitions go in a folder called `content`").in_pack(pack.id()).in_file(stray))
 }
 
 fn try_file(file: &File, purpose: Purpose) -> Result<Tried, Vec<Diagnostic>> {

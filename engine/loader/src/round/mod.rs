@@ -2,16 +2,21 @@
 
 mod assets;
 mod files;
+mod layout;
+mod located;
+mod models;
 mod mounts;
 mod placed;
+mod replace;
 mod scripts;
 
 use std::sync::{Arc, LazyLock};
 
 use starloom_content::{Build, Input, KindSchema, Problem, Vetoes};
 
-pub(crate) use assets::{Assets, Located};
+pub(crate) use assets::Assets;
 pub(crate) use files::Files;
+pub(crate) use located::Located;
 
 use crate::catalog::Translations;
 use crate::progress::Stage;

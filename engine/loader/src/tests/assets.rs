@@ -135,3 +135,10 @@ fn a_wrong_icon_is_placed_however_it_is_written() {
     let loaded = load_with("== a", &[("0/pack.toml", manifest), ("0/a.wav", &wav(8000, 9))]);
     check_problems(&loaded, &["wrong-asset a:4 must be an image"]);
 }
+
+#[test]
+fn a_manifest_of_nothing_but_bad_replacements_is_cut_short() {
+    let lines: String = (0..500).map(|n| format!("\"a:{n}.png\" = \"new.png\"\n")).collect();
+    let loaded = load_with(&format!("== a\n== b: a\n-- pack.toml\n[replace]\n{lines}"), &[("1/new.png", &png(1))]);
+    assert_eq!((loaded.diagnostics.len(), failed(&loaded)), (100, vec!["b"]));
+}

@@ -1,0 +1,109 @@
+//! Checks each model together with the buffers and textures that it names.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use starloom_content::{AssetClass, Build};
+use starloom_pack::{Diagnostic, Hash};
+
+use super::replace::{Replacements, Substitute};
+use super::{Files, Located};
+use crate::Catalog;
+use crate::trial::{self, Refusal};
+
+/// Whether each model holds together, by the hash of it and its buffers.
+pub(super) type Outcomes = FxHashMap<Hash, Result<(), Refusal>>;
+
+struct Trial<'a> {
+    model: Located<'a>,
+    buffers: Vec<Located<'a>>,
+    /// The last line that replaced one of them. There is none for the model as its author made it.
+    culprit: Option<&'a Substitute>,
+}
+
+impl Trial<'_> {
+    fn run(&self, earlier: &[&Catalog]) -> (Hash, Result<(), Refusal>) {
+        let buffers: Vec<_> = self.buffers.iter().map(|at| at.file).collect();
+        let key = Hash::of_parts([&self.model.file].into_iter().chain(&buffers).map(|file| file.hash()));
+        let known = earlier.iter().find_map(|catalog| catalog.assets.models.get(&key)).cloned();
+        (key, known.unwrap_or_else(|| trial::whole_model(self.model.file, &buffers)))
+    }
+}
+
+/// A model must hold together as its author made it, and again with other packs' buffers in the place of its own.
+pub(super) fn check(
+    build: &Build,
+    files: &Files,
+    replacements: &Replacements,
+    models: &[Located],
+    earlier: &[&Catalog],
+    problems: &mut Vec<Diagnostic>,
+) -> Outcomes {
+    let mut trials = Vec::new();
+    for &model in models {
+        let Some(own) = buffers(build, files, model, problems) else { continue };
+        let replaced = own.iter().map(|&buffer| replacements.follow(build, buffer)).collect();
+        let lines = own.iter().filter_map(|&buffer| replacements.substitutes(build, buffer).last());
+        let culprit = lines.max_by_key(|line| line.pack);
+        trials.push(Trial { model, buffers: own, culprit: None });
+        trials.extend(culprit.is_some().then_some(Trial { model, buffers: replaced, culprit }));
+    }
+    let outcomes: Vec<_> = trials.par_iter().map(|trial| trial.run(earlier)).collect();
+    let mut is_sound = true;
+    for (Trial { model, culprit, .. }, (_, outcome)) in trials.iter().zip(&outcomes) {
+        match (outcome.clone().map_err(Diagnostic::from), culprit) {
+            (Err(error), None) => problems.push(error.in_pack(model.owner(build).id()).in_file(model.file.path())),
+            (Err(mut error), Some(culprit)) if is_sound => {
+                error.message = format!("this file does not fit `{}`: {}", model.reference(build), error.message);
+                problems.push(culprit.located().owner(build).manifest().blame(error, &culprit.line.with_span));
+            }
+            _ => {}
+        }
+        is_sound = outcome.is_ok();
+    }
+    outcomes.into_iter().collect()
+}
+
+/// The files that a model names and that exist, each with whether it is a texture.
+pub(super) fn parts<'a>(
+    build: &'a Build,
+    files: &Files,
+    model: Located<'a>,
+) -> impl Iterator<Item = (Located<'a>, bool)> {
+    let links = files.media(model.file).into_iter().flat_map(|media| &media.links);
+    links.filter_map(move |link| Some((model.beside(build, &link.uri).ok()?, link.is_texture)))
+}
+
+/// A model's external buffers, if all are there. Reports what is amiss with any file that it names.
+fn buffers<'a>(
+    build: &'a Build,
+    files: &Files,
+    model: Located<'a>,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<Vec<Located<'a>>> {
+    let (pack, mut buffers) = (model.owner(build), Vec::new());
+    for link in &files.media(model.file)?.links {
+        let found = model.beside(build, &link.uri);
+        let problem = match found {
+            Ok(part) if link.is_texture => files.wrong_class(part.file, AssetClass::Image),
+            Ok(_) => None,
+            Err(why) => Some(pack.not_found(&link.uri, why)),
+        };
+        let spelling = || {
+            pack.find_beside(model.file.path(), &link.uri)
+                .ok()?
+                .warning(&link.uri)
+                .map(|warning| Diagnostic { help: None, ..warning })
+        };
+        if let Some(problem) =
+            problem.or_else(spelling).map(|problem| problem.in_pack(pack.id()).in_file(model.file.path()))
+        {
+            let text = model.file.text().ok().filter(|_| model.file.has_extension("gltf")).unwrap_or_default();
+            problems.push(match text.find(&link.uri) {
+                Some(at) => problem.at(&text, at..at + link.uri.len()),
+                None => problem,
+            });
+        }
+        buffers.extend((!link.is_texture).then_some(found.ok().filter(|buffer| !buffer.file.is_damaged())));
+    }
+    buffers.into_iter().collect()
+}
