@@ -12,6 +12,8 @@ const MOST_PLACED: usize = 20_000;
 /// Each planet lays out its scenery and stirs every other thing.
 const MOST_PLANETS: usize = 500;
 const LONGEST_TEAM: usize = 100;
+/// Blaming one replays its definition. Errors go first, so that no number of warnings hides one.
+const MOST_PROBLEMS: usize = 100;
 
 pub(super) fn check(catalog: &Catalog, vetoes: &mut Vetoes, problems: &mut Vec<Problem>) {
     let mut census = Census::default();
@@ -26,7 +28,9 @@ pub(super) fn check(catalog: &Catalog, vetoes: &mut Vetoes, problems: &mut Vec<P
             let (field, diagnostic) = fault(table, key, placement)?;
             Some(([table, key].into_iter().chain(field).collect(), diagnostic))
         });
-        for (path, diagnostic) in excess.map(|error| (vec![table], error)).into_iter().chain(of_entries).take(100) {
+        let mut faults: Vec<_> = excess.map(|error| (vec![table], error)).into_iter().chain(of_entries).collect();
+        faults.sort_by_key(|(_, diagnostic)| diagnostic.severity);
+        for (path, diagnostic) in faults.into_iter().take(MOST_PROBLEMS) {
             let blamed = kind.blame(id, &path, diagnostic, vetoes);
             problems.extend(blamed.filter(|diagnostic| seen.insert(diagnostic.clone())).map(Problem::from));
         }

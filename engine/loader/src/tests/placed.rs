@@ -31,3 +31,10 @@ fn mounts_are_checked_as_placed_things_are_and_are_finite() {
     let text = format!("mounts = {{ {} }}\n[prop.q]\nmounts = {{ {} }}\n[prop.r]", forty("q"), forty("r"));
     check(&text, &["too-many-mounts a:3 more than 1000"]);
 }
+
+#[test]
+fn many_warnings_hide_no_error() {
+    let idle: String = (0..100).map(|n| format!("placed.a{n}.team = 'red'\n")).collect();
+    let fixture = format!("== a\n[prop.p]\n[planet.p]\n[mode.m]\n{idle}placed.z = {{ prop = 'p', planet = 'p' }}");
+    assert_eq!(failed(&load(&fixture)), ["a"]);
+}
