@@ -9,7 +9,7 @@
 //!
 //! [`Build::new`] runs every stage, and is a pure function of its [`Input`]s. Earlier builds are its only cache: a
 //! stage takes their result where it can tell that the inputs are the same. A value holds only what differs from its
-//! kind's defaults and nothing of where it came from: [`Build::explain`] and error messages replay its layers on demand.
+//! kind's defaults and nothing of where it came from: [`KindView::explain`] and error messages replay its layers.
 
 mod build;
 mod compile;

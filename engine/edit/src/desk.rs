@@ -8,7 +8,6 @@ use starloom_loader::Catalog;
 use starloom_pack::{Error, MANIFEST, Profile};
 
 use crate::disk::{Contents, Place, Swap, swap_all};
-use crate::encoding::reads_as;
 use crate::plan::{self, Basis};
 use crate::syntax::{is_within, literal};
 use crate::{Change, Shelf};
@@ -155,7 +154,7 @@ impl Desk {
 
     /// Looks at a new catalog. Once that has the last write, it says which values did not come out as they should.
     pub fn review(&mut self, catalog: &Catalog) -> Vec<String> {
-        if !self.awaited.iter().all(|place| is_loaded(catalog, place, &self.written[place])) {
+        if !self.awaited.iter().all(|place| place.is_loaded(catalog, &self.written[place])) {
             return Vec::new();
         }
         self.awaited.clear();
@@ -194,13 +193,4 @@ fn turn_over(from: &mut Vec<Step>, to: &mut Vec<Step>) -> Result<Vec<Swap>, Erro
     swap_all(&swaps)?;
     to.extend(from.pop().map(|step| Step { swaps: swaps.clone(), ..step }));
     Ok(swaps)
-}
-
-/// Whether `catalog` was loaded from a file with these contents.
-pub(crate) fn is_loaded(catalog: &Catalog, place: &Place, contents: &Contents) -> bool {
-    let file = catalog.pack(&place.pack).and_then(|loaded| loaded.pack.file(&place.file));
-    match (file, contents) {
-        (Some(file), Some(bytes)) => file.text().is_ok_and(|text| reads_as(bytes, &text)),
-        (file, bytes) => file.is_none() && bytes.is_none(),
-    }
 }

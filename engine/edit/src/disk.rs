@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, iter};
 
-use starloom_pack::{Error, write_atomically_with};
+use starloom_loader::Catalog;
+use starloom_pack::{Encoding, Error, with_plain_line_ends, write_atomically_with};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::encoding::Encoding;
 use crate::syntax::Sheet;
 
 /// A file's bytes, or `None` where there is no such file.
@@ -36,6 +36,16 @@ impl Place {
 
     pub fn read(&self) -> Result<Contents, Error> {
         read(&self.path).map_err(Error::io("read", &self.path))
+    }
+
+    /// Whether `catalog` was loaded from this file while it had these contents.
+    pub fn is_loaded(&self, catalog: &Catalog, contents: &Contents) -> bool {
+        let file = catalog.pack(&self.pack).and_then(|loaded| loaded.pack.file(&self.file));
+        let (Some(file), Some(bytes)) = (file, contents.as_deref()) else {
+            return file.is_none() && contents.is_none();
+        };
+        let text = Encoding::of(bytes).decode(bytes).map(with_plain_line_ends);
+        text.is_ok_and(|text| file.text().is_ok_and(|loaded| *loaded == *text))
     }
 
     pub fn changed_meanwhile(&self) -> Error {
@@ -80,7 +90,7 @@ impl Swap {
     }
 
     fn merge_into(&self, now: &[u8]) -> Option<Vec<u8>> {
-        let text = |bytes: &[u8]| Encoding::of(bytes).decode(bytes);
+        let text = |bytes: &[u8]| Encoding::of(bytes).decode(bytes).ok();
         let (from, to) =
             (text(self.from.as_deref().unwrap_or_default())?, text(self.to.as_deref().unwrap_or_default())?);
         let merged = Sheet::parse(diffy::merge(&from, &to, &text(now)?).ok()?).ok()?.into_text().ok()?;

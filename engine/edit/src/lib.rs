@@ -14,7 +14,6 @@
 mod change;
 mod desk;
 mod disk;
-mod encoding;
 mod plan;
 mod shelf;
 mod syntax;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Encoding};
 
 /// Makes a stranger's text safe to print on one line: control characters, line ends included, and the marks that
 /// reorder text become visible escapes such as `\u{1b}`. Tabs stay.
@@ -21,10 +21,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// Whether a file of unknown type is beyond doubt text.
 pub(crate) fn is_plainly_text(bytes: &[u8]) -> bool {
-    let is_clean = |(text, damaged): (String, bool)| !damaged && !text.contains('\0');
     match bytes {
-        [0xff, 0xfe, units @ ..] => is_clean(from_utf16(units, u16::from_le_bytes)),
-        [0xfe, 0xff, units @ ..] => is_clean(from_utf16(units, u16::from_be_bytes)),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Encoding::of(bytes).decode(bytes).is_ok_and(|text| !text.contains('\0')),
         _ => !bytes.contains(&0) && str::from_utf8(bytes).is_ok(),
     }
 }
@@ -32,18 +30,10 @@ pub(crate) fn is_plainly_text(bytes: &[u8]) -> bool {
 /// Turns a text file as any editor saved it into UTF-8 with `\n` line ends and no byte-order mark.
 ///
 /// Where the encoding is unknown, the result is the nearest readable text, with an error at the first bad byte.
-pub(crate) fn decode(mut bytes: Vec<u8>) -> (String, Option<Diagnostic>) {
-    let (text, damaged) = match bytes[..] {
-        [0xff, 0xfe, ref units @ ..] => from_utf16(units, u16::from_le_bytes),
-        [0xfe, 0xff, ref units @ ..] => from_utf16(units, u16::from_be_bytes),
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] => from_utf16(&bytes, u16::from_le_bytes),
-        [0, 1..=0x7f, 0, 1..=0x7f, ..] => from_utf16(&bytes, u16::from_be_bytes),
-        _ => match String::from_utf8(std::mem::take(&mut bytes)) {
-            Ok(text) => (text, false),
-            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), true),
-        },
-    };
-    let text = with_plain_line_ends(text);
+pub(crate) fn decode(bytes: Vec<u8>) -> (String, Option<Diagnostic>) {
+    let decoded = Encoding::of(&bytes).decode(bytes);
+    let damaged = decoded.is_err();
+    let text = with_plain_line_ends(decoded.unwrap_or_else(|nearest| nearest));
     let problem = damaged.then(|| {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(text.len());
         Diagnostic::error("encoding", "this file is not UTF-8 text, so a character here cannot be read")
@@ -51,15 +41,6 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> (String, Option<Diagnostic>) {
             .at(&text, at..at)
     });
     (text, problem)
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
-    let (pairs, odd) = bytes.as_chunks();
-    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    match String::from_utf16(&units) {
-        Ok(text) => (text, !odd.is_empty()),
-        Err(_) => (String::from_utf16_lossy(&units), true),
-    }
 }
 
 /// Text as a pack holds it: with `\n` line ends and no byte-order mark.

@@ -5,11 +5,9 @@ use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
 use starloom_loader::Catalog;
-use starloom_pack::{Error, Pack};
+use starloom_pack::{Encoding, Error, Pack};
 
-use crate::desk::is_loaded;
 use crate::disk::{Contents, Place, Swap};
-use crate::encoding::Encoding;
 use crate::syntax::{Outcome, Sheet};
 
 pub struct Files<'a> {
@@ -29,7 +27,7 @@ impl Files<'_> {
         if !self.sheets.contains_key(file) {
             let place = Place::new(self.pack.id(), &self.folder, file);
             let bytes = self.original(&place)?.unwrap_or_default();
-            let text = Encoding::of(&bytes).decode(&bytes).ok_or_else(|| "it is not text".to_owned());
+            let text = Encoding::of(&bytes).decode(&*bytes).map_err(|_| "it is not text".to_owned());
             let sheet = text.and_then(Sheet::parse).map_err(|why| cannot_edit(&place, &why))?;
             self.sheets.insert(file.into(), (place, sheet));
         }
@@ -47,7 +45,7 @@ impl Files<'_> {
             Entry::Vacant(unread) => unread,
         };
         let contents = place.read()?;
-        if self.written.get(place) != Some(&contents) && !is_loaded(self.catalog, place, &contents) {
+        if self.written.get(place) != Some(&contents) && !place.is_loaded(self.catalog, &contents) {
             return Err(place
                 .changed_meanwhile()
                 .with_help("once its errors are fixed and it has reloaded, try again"));

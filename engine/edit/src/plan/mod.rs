@@ -104,13 +104,13 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn define(&mut self, Subject { kind, id }: Subject, fields: &Json) -> Result<(), Error> {
-        const FILE: &str = "content/edits.toml";
+        let file = format!("{}.toml", site::EDITS);
         let name = id.split_once(':').filter(|(owner, _)| *owner == self.speller.pack && kind.home(id).is_none());
         let (_, name) = name.ok_or_else(|| Error::new(format!("`{}` cannot define `{id}`", self.speller.pack)))?;
         spelling::check(fields, &kind.schema().root, name)?;
         let fields = self.speller.spell(fields, &kind.schema().root);
-        let site = Site { stage: Stage::Body, file: FILE.into(), block: vec![kind.label().into(), name.into()] };
-        self.files.edit(FILE, |sheet| {
+        let site = Site { stage: Stage::Body, file, block: vec![kind.label().into(), name.into()] };
+        self.files.edit(&site.file, |sheet| {
             sheet.open(&site.block)?;
             let mut entries = fields.as_object().into_iter().flatten();
             entries.try_for_each(|(key, value)| sheet.set(&site.path(None, std::slice::from_ref(key)), value))

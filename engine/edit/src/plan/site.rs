@@ -7,6 +7,9 @@ use starloom_pack::Error;
 use super::files::Files;
 use crate::syntax::{Path, Sheet};
 
+/// What has no place in a pack yet goes in a file whose path starts so.
+pub const EDITS: &str = "content/edits";
+
 /// A definition's body, or a patch that names it.
 pub struct Site {
     pub stage: Stage,
@@ -57,7 +60,7 @@ impl Subject<'_> {
         };
         let mut known: Vec<String> = pack.files_in("content").filter(mentions).map(|file| file.path().into()).collect();
         known.reverse();
-        let stem = if stage == Stage::Final { "content/edits_final" } else { "content/edits" };
+        let stem = if stage == Stage::Final { format!("{EDITS}_final") } else { EDITS.into() };
         let fresh =
             (1..).map(|number| if number == 1 { format!("{stem}.toml") } else { format!("{stem}_{number}.toml") });
         let mut candidates = known.into_iter().map(|file| (file, false)).chain(fresh.map(|file| (file, true)));
