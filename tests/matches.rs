@@ -187,6 +187,17 @@ fn balance_shows_what_a_change_does_on_the_same_seeds() {
 }
 
 #[test]
+fn balance_counts_the_matches_that_ended_and_those_with_errors() {
+    let machine = Machine::new();
+    machine.put("t", &duel().with("scripts/mode.lua", "return { tick = function() error('boom') end }"));
+    let report = machine.json("balance m --matches 3 --ticks 5", 1);
+    let counts = ["finished", "unfinished", "with_errors"].map(|key| &report["baseline"][key]["count"]);
+    assert_eq!(json!([report["mode"], counts]), json!(["t:m", [0, 3, 3]]));
+    assert_eq!(report["diagnostics"].as_array().unwrap().len(), 1);
+    machine.run("balance m --matches 3 --ticks 5", 1).says("0 of 3").says("3 of 3").says("boom");
+}
+
+#[test]
 fn the_packs_in_the_repository_pass_their_own_tests() {
     let machine = Machine::new();
     machine.run("test base", 0);

@@ -4,6 +4,7 @@ mod change;
 mod statistics;
 mod table;
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -76,25 +77,26 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let changed = changed.as_ref().map(play_all).transpose()?;
     progress.finish_and_clear();
 
-    let mut faults: Vec<Diagnostic> = Vec::new();
-    for fault in baseline.iter().chain(changed.iter().flatten()).flat_map(|played| &played.faults) {
-        if !faults.iter().any(|known| (&known.pack, &known.file, known.line) == (&fault.pack, &fault.file, fault.line))
-        {
-            faults.push(fault.clone());
-        }
-    }
+    let faults = distinct_faults(baseline.iter().chain(changed.iter().flatten()));
     let (summary, comparison) = (Summary::of(&baseline), changed.map(|changed| Comparison::of(&baseline, &changed)));
     if context.json {
-        let mut report = json!({ "mode": args.mode, "matches": args.matches, "seed": args.seed, "baseline": summary, "diagnostics": faults });
+        let mut report = json!({ "mode": setup.mode, "matches": args.matches, "seed": args.seed, "baseline": summary, "diagnostics": faults });
         if let Some(Comparison { changed, shifts }) = comparison {
             (report["changed"], report["shifts"]) = (json!(changed), json!(shifts));
         }
         output::json(&report);
     } else {
         print::diagnostics(&faults);
-        table::show(&args, &summary, comparison.as_ref());
+        table::show(&args, &setup.mode, &summary, comparison.as_ref());
     }
     Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The first report of each. A fault's message may differ from match to match.
+fn distinct_faults<'a>(matches: impl Iterator<Item = &'a Played>) -> Vec<Diagnostic> {
+    let mut seen = BTreeSet::new();
+    let faults = matches.flat_map(|played| &played.faults);
+    faults.filter(|&fault| seen.insert((&fault.pack, &fault.file, fault.line, &fault.code))).cloned().collect()
 }
 
 fn play(catalog: Arc<Catalog>, setup: Setup, most_ticks: u64) -> Result<Played, Error> {

@@ -14,6 +14,10 @@ pub struct Summary {
     pub wins: BTreeMap<String, Rate>,
     pub draws: Rate,
     pub unfinished: Rate,
+    /// The matches that ended by themselves, won or drawn.
+    pub finished: Rate,
+    /// The matches in which a script failed.
+    pub with_errors: Rate,
     /// Of all matches, the unfinished at their last tick.
     pub ticks: Lengths,
     /// The mean for each match.
@@ -86,6 +90,8 @@ impl Summary {
             wins: winners(matches).map(|winner| (winner.clone(), rate(Ending::Won(winner.clone())))).collect(),
             draws: rate(Ending::Drawn),
             unfinished: rate(Ending::Unfinished),
+            finished: Rate::of(matches.iter().filter(|played| played.ending != Ending::Unfinished).count(), total),
+            with_errors: Rate::of(matches.iter().filter(|played| !played.faults.is_empty()).count(), total),
             ticks: Lengths {
                 min: ticks[0],
                 median: (ticks[(total - 1) / 2] as f64).midpoint(ticks[total / 2] as f64),

@@ -9,7 +9,7 @@ use super::statistics::{Comparison, Rate, Summary};
 use crate::output::{BOLD, DIM};
 use crate::run::account::clock;
 
-pub fn show(args: &Args, baseline: &Summary, comparison: Option<&Comparison>) {
+pub fn show(args: &Args, mode: &str, baseline: &Summary, comparison: Option<&Comparison>) {
     let runs: Vec<&Summary> =
         std::iter::once(baseline).chain(comparison.map(|comparison| &comparison.changed)).collect();
     let row = |title: &str, cell: &dyn Fn(&Summary) -> String, last: &str| {
@@ -23,8 +23,13 @@ pub fn show(args: &Args, baseline: &Summary, comparison: Option<&Comparison>) {
         )
     };
 
-    say!("{} matches of {BOLD}{}{BOLD:#}, from seed {}.", args.matches, printable(&args.mode), args.seed);
+    say!("{} matches of {BOLD}{}{BOLD:#}, from seed {}.", args.matches, printable(mode), args.seed);
     args.set.iter().for_each(|change| say!("Changed: {change}"));
+
+    heading("Matches");
+    let share = |rate: Rate| format!("{} of {}", rate.count, args.matches);
+    row(&format!("ended by {}", clock(args.ticks)), &|run| share(run.finished), "");
+    row("with script errors", &|run| share(run.with_errors), "");
 
     heading("Wins (95% interval)");
     let none = Rate::of(0, args.matches as usize);
