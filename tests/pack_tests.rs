@@ -64,6 +64,7 @@ fn a_pack_that_is_missing_or_broken_fails() {
     machine.put("broken", &pack("broken", "[weapon").with("tests/a.lua", ""));
     machine.run("test brokn", 1).says("did you mean `broken`?");
     machine.run("test broken", 1).says("failed to load");
+    assert_ne!(machine.json("test mods/broken", 1)["diagnostics"], serde_json::json!([]));
     machine.run("test --filter nothing-is-called-this", 1).says("the pack loads");
 }
 

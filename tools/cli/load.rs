@@ -72,7 +72,7 @@ pub fn definition(loaded: &Loaded, kind: &str, typed: &str) -> Result<(&'static 
         })
     };
     let own_name = |id: &str| id.rsplit(':').next().unwrap_or_default().to_owned();
-    let has_it = |kind: &&KindView| kind.show(Id::from(typed)).is_some();
+    let has_it = |kind: &&KindView| kind.home(Id::from(typed)).is_some();
     if let Some(kind) = kinds.iter().find(has_it) {
         return Ok((kind.label(), kind.get(Id::from(typed)).map_or(Id::from(typed), |(current, _)| current)));
     }

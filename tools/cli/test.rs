@@ -81,6 +81,7 @@ fn packs<'a>(loaded: &'a Loaded, id: Option<&str>) -> Result<Vec<&'a Pack>, Erro
         .report(id)
         .or_else(by_folder)
         .ok_or_else(|| Error::new(format!("there is no pack `{id}`")).suggesting(id, ids))?;
+    let id = &report.id;
     match report.status {
         Status::Loaded => Ok(vec![&report.pack]),
         Status::Failed => Err(Error::new(format!("`{id}` failed to load")).because(errors_of(loaded, id))),
