@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use starloom_sim::Tally;
 
 use super::{Ending, Played};
 
@@ -22,6 +23,8 @@ pub struct Summary {
     pub ticks: Lengths,
     /// The mean for each match.
     pub damage_by_weapon: BTreeMap<String, f64>,
+    /// The mean for each match, of what scripts count.
+    pub counts: BTreeMap<String, f64>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -82,10 +85,6 @@ impl Summary {
         let rate = |ending: Ending| Rate::of(matches.iter().filter(|played| played.ending == ending).count(), total);
         let mut ticks: Vec<u64> = matches.iter().map(|played| played.ticks).collect();
         ticks.sort_unstable();
-        let mut damage_by_weapon = BTreeMap::new();
-        for (weapon, damage) in matches.iter().flat_map(|played| &played.tally.damage) {
-            *damage_by_weapon.entry(weapon.to_string()).or_default() += damage / total as f64;
-        }
         Self {
             wins: winners(matches).map(|winner| (winner.clone(), rate(Ending::Won(winner.clone())))).collect(),
             draws: rate(Ending::Drawn),
@@ -98,7 +97,8 @@ impl Summary {
                 mean: ticks.iter().sum::<u64>() as f64 / total as f64,
                 max: ticks[total - 1],
             },
-            damage_by_weapon,
+            damage_by_weapon: means(matches, |tally| &tally.damage),
+            counts: means(matches, |tally| &tally.counts),
         }
     }
 }
@@ -114,6 +114,15 @@ impl Comparison {
         };
         Self { changed: Summary::of(changed), shifts: winners(baseline).chain(winners(changed)).map(shift).collect() }
     }
+}
+
+fn means<K: ToString>(matches: &[Played], pick: impl Fn(&Tally) -> &BTreeMap<K, f64>) -> BTreeMap<String, f64> {
+    let mut sums = BTreeMap::<_, f64>::new();
+    for (name, amount) in matches.iter().flat_map(|played| pick(&played.tally)) {
+        *sums.entry(name.to_string()).or_default() += amount;
+    }
+    sums.values_mut().for_each(|sum| *sum /= matches.len() as f64);
+    sums
 }
 
 fn winners(matches: &[Played]) -> impl Iterator<Item = &String> {

@@ -52,6 +52,14 @@ pub fn show(args: &Args, mode: &str, baseline: &Summary, comparison: Option<&Com
     row("median", &|run| clock(run.ticks.median as u64), "");
     row("longest", &|run| clock(run.ticks.max), "");
 
+    let names: BTreeSet<_> = runs.iter().flat_map(|run| run.counts.keys()).collect();
+    if !names.is_empty() {
+        heading("Counted in a match");
+    }
+    for name in names {
+        row(name, &|run| format!("{:.2}", run.counts.get(name).unwrap_or(&0.0)), "");
+    }
+
     let damage = |run: &Summary, weapon: &str| run.damage_by_weapon.get(weapon).copied().unwrap_or(0.0);
     let mut weapons = Vec::from_iter(runs.iter().flat_map(|run| run.damage_by_weapon.keys()).collect::<BTreeSet<_>>());
     weapons.sort_by(|one, other| damage(baseline, other).total_cmp(&damage(baseline, one)));
