@@ -68,3 +68,25 @@ test("a person buys a guard, fires the boost, and is given their next life", fun
 	t:run { seconds = game.params.players.respawn_seconds + 0.5 }
 	assert(seat.deaths == 1 and game:controlled(1) == seat.entity, "they do not play the new one")
 end)
+
+test("the HUD shows the clock and the respawn countdown, and the arrow to the ship can be switched off", function(t)
+	local game = t:start("conquest:main", { players = 1, choices = { minutes = 10 } })
+	start(t, game)
+	local function shows(part: string, field: string, wanted: string): boolean
+		for _, line in game:shown(part, 1) or {} do
+			if line[field] == wanted then
+				return true
+			end
+		end
+		return false
+	end
+	t:run { seconds = 1.2 }
+	assert(shows("score", "text", "9:59"), "the clock is wrong")
+	assert(shows("ship", "key", "conquest-your-ship"), "there is no arrow")
+	t:press(1, "arrow")
+	t:run { ticks = 1 }
+	assert(not game:shown("ship", 1), "the arrow stayed")
+	game:controlled(1):damage(1e6)
+	t:run { seconds = 0.5 }
+	assert(shows("banner", "key", "conquest-respawn"), "there is no countdown")
+end)

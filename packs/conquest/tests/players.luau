@@ -90,3 +90,23 @@ test("a ship's cannon cannot hurt people on foot", function(t)
 	t:run { seconds = 3 }
 	assert(state.wholeness(victim) < 1, "nor does a rifle hurt it, so this proves nothing")
 end)
+
+test("a ship can be left only once it has landed", function(t)
+	local _, match = setup.quiet_match(t)
+	local pilot, ship = match.seats[1].entity, match.seats[1].ship
+	pilot:teleport(ship.position + ship.up * 3)
+	assert(pilot:board(ship), "it could not board")
+	pilot:teleport(ship.position + ship.up * 4)
+	t:run { ticks = 2 }
+	assert(not pilot:leave(), "it stepped out in the air")
+	t:run { seconds = 4 }
+	assert(pilot:leave(), "it could not step out on the ground")
+end)
+
+test("a player counts 4 toward a team's power on a planet, and a guard 1", function(t)
+	local game, match = setup.quiet_match(t)
+	local home = match.seats[1].home
+	guards.post(game, home, "humans", "base:scout")
+	t:run { seconds = 0.5 }
+	assert(home.forces.humans.power == 5, `the power is {home.forces.humans.power}`)
+end)

@@ -34,13 +34,15 @@ test("a player whose home is destroyed plays on, but respawns no more", function
 end)
 
 test("destroying all three homes wins", function(t)
-	local _, match = setup.quiet_match(t)
+	local game, match = setup.quiet_match(t)
 	for index = 1, 3 do
 		assert(not match.winner, `it was over after {index - 1}`)
 		match.seats[index].home.is_exposed = true
 		setup.kill(t, match.seats[index].home.planet, match.seats[4].entity)
 	end
 	assert(match.winner == "replicants" and match.won_by == "conquest", `{match.winner} won`)
+	t:run { seconds = game.params.closing_seconds + 0.1 }
+	assert(game.result and game.result.winner == "replicants", "the match went on")
 end)
 
 test("when the clock runs out, the team that has gathered more wins, whatever it has spent", function(t)

@@ -19,7 +19,7 @@ test("ships and turrets have equal health, and lasers equal damage", function()
 	for _, id in { "kestrel", "fang", "lancer", "dart", "manta" } do
 		assert(content.get("vehicle", id).health == health, `{id} differs`)
 	end
-	for _, id in { "turret_laser", "pulse_laser", "burst_laser", "scatter_laser", "seeker_laser" } do
+	for _, id in { "enemy_laser", "turret_laser", "pulse_laser", "burst_laser", "scatter_laser", "seeker_laser" } do
 		assert(content.get("weapon", id).damage == damage, `{id} differs`)
 	end
 end)
@@ -86,4 +86,27 @@ test("with no enemy, a pilot visits every waypoint", function(t)
 		end
 	end
 	assert(not table.find(visited, false), `it never reached waypoint {table.find(visited, false)}`)
+end)
+
+test("a pilot chases an enemy in plain view, though a nearer one is behind a rock", function(t)
+	local game = t:start("base:empty", { seed = 1 })
+	local pilot, aside = ship(game, "kestrel"), vector.create(1, 0, 0)
+	game:spawn("prop", "asteroid", { position = aside * 35 })
+	dummy(game, aside * 60)
+	local in_view = dummy(game, AHEAD * 90)
+	t:run { seconds = 0.3 }
+	assert(pilot.memory.target == in_view, "it did not see the other")
+end)
+
+test("lasers do nothing to a base or a planet", function(t)
+	local game = t:start("base:empty", { seed = 1 })
+	for kind, id in { prop = "base", planet = "base:frost" } do
+		local mark = game:spawn(kind, id, { team = "enemies", position = AHEAD * 120 })
+		local turret = game:spawn("vehicle", "turret", { team = "allies", forward = AHEAD })
+		turret:fire_at(mark)
+		t:run { seconds = 3 }
+		assert(mark.valid and mark.health == mark.max_health, `the {kind} was hurt`)
+		mark:remove()
+		turret:remove()
+	end
 end)

@@ -114,6 +114,8 @@ test("the allies win once the enemy's ships and turrets are all gone", function(
 	destroy(game, "enemies", true)
 	t:run { ticks = 2 }
 	assert(state.winner == "allies", `the winner is {state.winner}`)
+	t:run { seconds = 6 }
+	assert(game.result and game.result.winner == "allies", "the match went on")
 end)
 
 test("the enemies win once the allies are gone, though the seat still flies", function(t)

@@ -100,7 +100,7 @@ test("a fall costs a life, and the machines win when none is left", function(t)
 	assert(#state.gladiators(game) == 1, "nobody came back")
 	destroy(state.gladiators(game))
 	t:run { seconds = 0.2 }
-	assert(match.winner == "machines", `the winner is {match.winner}`)
+	assert(game.result and game.result.winner == "machines", `the winner is {match.winner}`)
 end)
 
 test("with two seats, the match goes on while one stands, and a new level brings the other back", function(t)

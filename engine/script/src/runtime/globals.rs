@@ -79,8 +79,11 @@ fn get(call: &Call) -> mlua::Result<Value> {
     }
     let (content, kind) = (call.shared.content(), kind(call, "content.get", &question.1)?);
     let Some(id) = content.current_id(&kind, &call.whole_id(&question.2)) else { return Ok(Value::Nil) };
-    if kept.asked.len() >= KEPT_DEFINITIONS {
+    // A script can tell two copies apart, so they are not dropped merely for having been asked for in many ways.
+    if kept.copies.len() >= KEPT_DEFINITIONS {
         *kept = Definitions::default();
+    } else if kept.asked.len() >= KEPT_DEFINITIONS {
+        kept.asked.clear();
     }
     let (definition, steps) = match kept.copies.entry((kind, id)) {
         Entry::Occupied(copy) => copy.get().clone(),

@@ -98,7 +98,9 @@ impl Save {
 }
 
 fn physics_build() -> String {
-    format!("{} rapier {}", env!("CARGO_PKG_VERSION"), bevy_rapier3d::rapier::VERSION)
+    /// Counts the changes to what we put in Rapier's world, between two versions.
+    const LAYOUT: u32 = 2;
+    format!("{}/{LAYOUT} rapier {}", env!("CARGO_PKG_VERSION"), bevy_rapier3d::rapier::VERSION)
 }
 
 fn unsaveable(error: postcard::Error) -> Error {

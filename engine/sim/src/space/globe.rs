@@ -23,7 +23,7 @@ pub struct Globe {
     pub surface: Surface,
     /// The radius of its zone, which always covers its hills.
     pub reach: f32,
-    /// The radius of a ball that holds its ground and its scenery.
+    /// The radius of a ball that holds its zone, its scenery and its shield.
     pub extent: f32,
     /// About the planet's centre, so that moving it costs nothing.
     scenery: Vec<Solid>,
@@ -45,8 +45,8 @@ impl Globe {
         let scenery_by_place = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
         let scattered = scattered_forms(&planet, catalog).collect();
         let reach = (planet.radius * (1.0 + planet.zone)).max(surface.highest() * 1.1);
-        let extent =
-            scenery.iter().map(|solid| solid.center.length() + solid.form.bound()).fold(surface.highest(), f32::max);
+        let tops = scenery.iter().map(|solid| solid.center.length() + solid.form.bound());
+        let extent = tops.fold(reach.max(planet.radius * (1.0 + planet.shield_height)), f32::max);
         Self { id, center, planet, surface, reach, extent, scenery, scenery_by_place, scattered }
     }
 

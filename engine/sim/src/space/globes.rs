@@ -11,7 +11,7 @@ use super::Globe;
 #[derive(Default)]
 pub struct Globes {
     all: Vec<Globe>,
-    /// Each one's centre, and the radius of its zone or its scenery. Everything that moves scans these in every tick.
+    /// Each one's centre, and its extent. Everything that moves scans these in every tick.
     bounds: Vec<(Vec3, f32)>,
 }
 
@@ -27,7 +27,7 @@ impl Globes {
     /// Adds, replaces or removes the planet `id`.
     pub fn replace(&mut self, id: EntityId, globe: Option<Globe>) {
         let place = self.partition_point(|globe| globe.id < id)..self.partition_point(|globe| globe.id <= id);
-        self.bounds.splice(place.clone(), globe.iter().map(|globe| (globe.center, globe.reach.max(globe.extent))));
+        self.bounds.splice(place.clone(), globe.iter().map(|globe| (globe.center, globe.extent)));
         self.all.splice(place, globe);
     }
 
@@ -38,7 +38,7 @@ impl Globes {
         }
     }
 
-    /// Those whose zone or scenery comes within `radius` of `point`.
+    /// Those whose zone, scenery or shield comes within `radius` of `point`.
     pub fn near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = &Globe> {
         let is_near = move |&(center, bound): &(Vec3, f32)| center.distance_squared(point) <= (bound + radius).powi(2);
         self.bounds.iter().zip(&self.all).filter_map(move |(bounds, globe)| is_near(bounds).then_some(globe))

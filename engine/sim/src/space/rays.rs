@@ -71,7 +71,7 @@ impl Space {
             let (distance, normal) = is_due.then(|| bubble.cast(ray.origin, ray.direction, ray.length, 0.0))??;
             Some(Hit { position: ray.origin + ray.direction * distance, normal, distance, entity: globe.id })
         };
-        let hits = self.globes.iter().filter(|globe| globe.planet.shield > 0.0).filter_map(enter);
+        let hits = self.globes.near(ray.origin, ray.length).filter(|globe| globe.planet.shield > 0.0).filter_map(enter);
         hits.min_by(|one, other| one.distance.total_cmp(&other.distance))
     }
 }

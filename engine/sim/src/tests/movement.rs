@@ -180,7 +180,7 @@ fn a_pile_walks_off_without_a_contact_for_each_pair() {
     let mut sim = start(catalog(WORLD, &at_start(pile), ""));
     run(&mut sim, 1.0);
     assert!((5.0..6.0).contains(&thing(&sim, 300).position.x) && thing(&sim, 1).position.y == 9.0);
-    assert_eq!(sim.world().resource::<Physics>().world.bodies.len(), 1);
+    assert_eq!(sim.world().resource::<Physics>().world.bodies.len(), 0);
 }
 
 #[test]

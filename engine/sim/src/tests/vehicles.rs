@@ -29,6 +29,16 @@ fn a_crash_is_counted_once_and_names_what_was_hit() {
 }
 
 #[test]
+fn a_planet_that_runs_into_a_ship_is_a_crash() {
+    let content = "[vehicle.v]\nhandling = 'winged'\nspeed = 5\nleast_speed = 5\ncrash.damage = 5\n[planet.o]\nradius = 10
+                   [track.t]\nclosed = false\nspeed = 30\npoints = [{ position = [0, 0, 0] }, { position = [0, 0, 900] }]";
+    let mode =
+        at_start("game:spawn('vehicle', 'v') game:spawn('planet', 'o', { position = v(0, 0, -30) }):follow('t')")
+            + "on = { damage = function(game, event) print(event.attacker.kind) end }";
+    assert_eq!(run(&mut start(catalog(content, &mode, "")), 1.0), ["planet"]);
+}
+
+#[test]
 fn a_turret_follows_its_aim_and_rests_and_its_operator_outlives_it() {
     let content =
         "[vehicle.t]\nhandling = 'turret'\nturn = 180\nradius = 1\nseat = { open = true, position = [0, 0, -2] }

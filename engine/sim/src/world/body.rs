@@ -141,7 +141,7 @@ impl Body {
         if left < 2e-3 {
             return true;
         }
-        self.rotation = self.rotation.slerp(goal, (angle / left).min(1.0)).normalize();
+        self.rotation = if angle < left { self.rotation.slerp(goal, angle / left).normalize() } else { goal };
         false
     }
 }

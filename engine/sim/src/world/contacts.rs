@@ -60,7 +60,9 @@ pub fn choose_rigid_bodies(
 ) {
     for entity in busy.in_order() {
         let Ok((thing, body, seat)) = things.get(entity) else { continue };
-        if body.velocity != Vec3::ZERO && seat.aboard.is_none() && !body.is_ghost {
+        // A parked ship has no velocity of its own, and may still be shoved along.
+        let may_move = body.velocity != Vec3::ZERO || (body.rigid.is_some() && !body.is_fixed());
+        if may_move && seat.aboard.is_none() && !body.is_ghost {
             needs.add(entity, thing, body, &space);
         }
     }

@@ -12,22 +12,34 @@ const GENTLEST: f32 = 0.5;
 /// The fraction of its speed with which a vehicle rebounds, so that one crash is counted once.
 const REBOUND: f32 = 0.5;
 
-/// If a vehicle is about to hit something hard enough, bounces it off and says what that does to it.
-pub fn crash(id: EntityId, body: &mut Body, vehicle: &Vehicle, space: &Space) -> Option<Damage> {
-    let (center, velocity) = (body.position, body.velocity);
-    let step = velocity.length() * DT;
-    if vehicle.crash.damage == 0.0 || step == 0.0 {
+/// If a vehicle is about to hit something hard enough, bounces it off and says what that does to it. `drifts` has the
+/// velocity of each planet that moves.
+pub fn crash(
+    id: EntityId,
+    body: &mut Body,
+    vehicle: &Vehicle,
+    space: &Space,
+    drifts: &[(EntityId, Vec3)],
+) -> Option<Damage> {
+    if vehicle.crash.damage == 0.0 {
         return None;
     }
-    let mut first: Option<(f32, EntityId, Vec3)> = None;
+    let (center, velocity, globe) = (body.position, body.velocity, space.globe_at(body.position));
+    // What has landed is carried along.
+    let drift = drifts.iter().find(|(planet, _)| !body.is_grounded && globe.is_some_and(|globe| globe.id == *planet));
+    let step = (velocity.length() + drift.map_or(0.0, |(_, drift)| drift.length())) * DT;
+    if step == 0.0 {
+        return None;
+    }
+    let mut first: Option<(f32, EntityId, Vec3, f32)> = None;
     let mut offer = |obstacle, gap: f32, normal: Vec3| {
-        let closing = -velocity.dot(normal);
+        let own = drift.filter(|(planet, _)| *planet == obstacle).map_or(Vec3::ZERO, |&(_, drift)| drift);
+        let closing = (own - velocity).dot(normal);
         let is_crash = closing >= vehicle.crash.speed.max(GENTLEST) && gap <= closing * DT + 0.05;
-        if is_crash && first.is_none_or(|(least, id, _)| (gap, obstacle) < (least, id)) {
-            first = Some((gap, obstacle, normal));
+        if is_crash && first.is_none_or(|(least, id, ..)| (gap, obstacle) < (least, id)) {
+            first = Some((gap, obstacle, normal, closing));
         }
     };
-    let globe = space.globe_at(center);
     space.obstacles_near(globe, center, vehicle.radius + step + 0.05, |other, solid| {
         let obstacle = match other {
             Some(other) => (other.kind == ThingKind::Prop && !other.is_ghost).then_some(other.id),
@@ -43,8 +55,8 @@ pub fn crash(id: EntityId, body: &mut Body, vehicle: &Vehicle, space: &Space) ->
             offer(globe.id, gap, globe.surface.normal(globe.up(center)));
         }
     }
-    let (_, obstacle, normal) = first?;
-    body.velocity -= normal * velocity.dot(normal) * (1.0 + REBOUND);
+    let (_, obstacle, normal, closing) = first?;
+    body.velocity += normal * closing * (1.0 + REBOUND);
     if vehicle.handling == Handling::Winged {
         let swerve = Quat::from_rotation_arc(body.forward(), body.velocity.normalize_or(normal));
         body.rotation = (swerve * body.rotation).normalize();

@@ -2,6 +2,7 @@
 
 use bevy::ecs::prelude::*;
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::body::limit_speed;
 use super::{
@@ -22,6 +23,9 @@ pub fn drive(
     controls: Query<&Controls>,
     roster: Res<Roster>,
 ) {
+    let planets = space.globes.iter().filter_map(|globe| things.get(*roster.living.get(&globe.id)?).ok());
+    let drifts = planets.map(|(thing, body, ..)| (thing.id, body.velocity)).filter(|(_, drift)| *drift != Vec3::ZERO);
+    let drifts: SmallVec<[_; 8]> = drifts.collect();
     for entity in busy.in_order() {
         let Ok((thing, mut body, seat, extras)) = things.get_mut(entity) else { continue };
         body.down = body.down.saturating_sub(1);
@@ -40,7 +44,7 @@ pub fn drive(
             }
             Some(Definition::Vehicle(vehicle)) => {
                 flying::fly(&mut body, vehicle, pace, &orders, &space);
-                if let Some(damage) = crashes::crash(thing.id, &mut body, vehicle, &space) {
+                if let Some(damage) = crashes::crash(thing.id, &mut body, vehicle, &space, &drifts) {
                     events.push(Event::Damage(damage));
                 }
                 Vec3::ZERO

@@ -8,6 +8,8 @@ local places = require("@base/places")
 local UNBENT = 0.9999
 -- It holds a dodge for this many seconds after its feelers are clear, so that it does not turn straight back.
 local DODGE_SECONDS = 0.35
+-- It looks for a clear line to this many of the nearest enemies.
+local MOST_LOOKS = 4
 
 local function fly(agent: Agent, direction: vector, throttle: number)
 	agent:move(places.direction(direction) * throttle)
@@ -27,16 +29,29 @@ local function turn_away(agent: Agent): Status
 	return bt.RUNNING
 end
 
+local function nearest_in_sight(agent: Agent): Entity?
+	local sight = agent.params.sight
+	local nearest = agent:nearest_enemy(sight, "vehicle")
+	if not nearest or agent:can_see(nearest) then
+		return nearest
+	end
+	local others = agent:nearby(sight, { kind = "vehicle", enemy_of = agent.team })
+	for index = 2, math.min(#others, MOST_LOOKS) do
+		if agent:can_see(others[index]) then
+			return others[index]
+		end
+	end
+	return nil
+end
+
 -- It keeps to the first enemy that it senses, until that is dead or has been out of sight for too long.
 local function enemy_sensed(agent: Agent): boolean
 	local memory, params, now = agent.memory, agent.params, agent.game.time
 	local known: Entity? = memory.target
-	local is_remembered = known ~= nil and known.valid and now < memory.seen_at + params.patience
-	local enemy = if is_remembered then known else agent:nearest_enemy(params.sight, "vehicle")
-	if enemy and agent:can_see(enemy, { range = params.sight }) then
-		memory.target, memory.seen_at = enemy, now
-	elseif not is_remembered then
-		memory.target = nil
+	if not known or not known.valid or now >= memory.seen_at + params.patience then
+		memory.target, memory.seen_at = nearest_in_sight(agent), now
+	elseif agent:can_see(known, { range = params.sight }) then
+		memory.seen_at = now
 	end
 	return memory.target ~= nil
 end
