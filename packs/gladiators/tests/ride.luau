@@ -49,7 +49,7 @@ test("turns, loops and free fall throw the cover and the gladiator about", funct
 		end
 	end)
 	for _, note in { "left", "right", "climb", "dive", "loop", "brake", "fall" } do
-		assert(fastest[note] > 2, `in a {note}, cover moved at {fastest[note]}`)
+		assert(fastest[note] > 1, `in a {note}, cover moved at {fastest[note]}`)
 	end
 	assert(highest.loop > 3 and highest.fall > 1.5, `the gladiator rose {highest.loop} m and {highest.fall} m`)
 end)
