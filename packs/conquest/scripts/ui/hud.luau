@@ -228,6 +228,7 @@ function hud.watching(seat: Seat): Widget
 	if errand then
 		look.add(lines, look.say(`errand-{errand.task}`, { name = look.named("planet", errand.site.definition) }))
 	end
+	look.add(lines, look.say("watch-next", nil, look.DIM))
 	return { anchor = "bottom_right", panel = lines }
 end
 

@@ -79,7 +79,7 @@ function hud.refresh(game: Game)
 			game:hud("instruments", instruments(seat), player)
 			game:hud("enemy", ship and nearest_enemy(ship), player)
 			if game.time > (seat.news_until or math.huge) then
-				game:hud("news", nil, player)
+				game:hud("tidings", nil, player)
 			end
 		end
 	end
@@ -88,7 +88,8 @@ end
 local function tell(game: Game, seat: seats.Seat?, key: string, victim: Entity, color: string)
 	if seat and seat.player then
 		local args = { name = { kind = "vehicle", id = victim.definition } }
-		game:hud("news", { anchor = "top", key = key, args = args, color = color, scale = 1.4 }, seat.player)
+		-- Widgets with one anchor are stacked in the order of their keys, so this stays under "score".
+		game:hud("tidings", { anchor = "top", key = key, args = args, color = color, scale = 1.4 }, seat.player)
 		seat.news_until = game.time + NEWS_SECONDS
 	end
 end

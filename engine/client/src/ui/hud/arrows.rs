@@ -1,12 +1,13 @@
 //! Pointing the way: scripts' arrows, and in free play one of the window's own to a ship or a planet.
 
 use bevy::prelude::{Res, ResMut, Vec3};
-use bevy_egui::egui::{Color32, Painter, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Color32, LayerId, Order, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::Planet;
 use starloom_sim::{Pointee, ThingKind, ThingView, Widget, WidgetKind};
 
 use super::lens::{Lens, arrowhead, bounds, top};
 use crate::camera::Rig;
+use crate::screen::Takeover;
 use crate::session::Sight;
 use crate::stage::Stage;
 use crate::ui::theme::{self, GLASS, GOLD};
@@ -34,7 +35,7 @@ impl Goal {
 
 pub fn draw(
     (gui, words): (Res<Gui>, Res<Words>),
-    (stage, sight, rig): (Res<Stage>, Res<Sight>, Res<Rig>),
+    (stage, sight, rig, takeover): (Res<Stage>, Res<Sight>, Res<Rig>, Res<Takeover>),
     mut lens: ResMut<Lens>,
 ) {
     let mut goals = Vec::new();
@@ -45,11 +46,14 @@ pub fn draw(
         goals.extend(thing.map(|it| Goal::at(&stage, it, words.name(it.kind.name(), it.definition), GOLD)));
     }
     let from = body.map_or(rig.pivot, |body| stage.pose(body).translation);
+    // The way to go must not be lost under a script's panel, but a tool's panels stay on top.
+    let over_panels = || gui.layer_painter(LayerId::new(Order::Foreground, "arrows".into()));
+    let painter = if takeover.view.is_some() { parts::backdrop(&gui) } else { over_panels() };
     for goal in goals.iter().take(MOST_ARROWS) {
         let metres = words.with("metres", &[("count", ((from.distance(goal.place) - goal.radius) as usize).into())]);
         let place = body.and_then(|body| way_round(&stage, body, goal.place)).unwrap_or(goal.place);
         let caption = format!("{}  {metres}", goal.caption);
-        beacon(&parts::backdrop(&gui), &mut lens, place, caption.trim_start(), goal.color);
+        beacon(&painter, &mut lens, place, caption.trim_start(), goal.color);
     }
 }
 

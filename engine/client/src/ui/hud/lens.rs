@@ -10,7 +10,7 @@ use crate::ui::theme::{GLASS, TEXT};
 use crate::ui::{Gui, parts};
 
 /// The half axes of the ellipse that arrows keep to, as shares of the screen. The corners belong to other things.
-const RIM: Vec2 = vec2(0.34, 0.36);
+const RIM: Vec2 = vec2(0.34, 0.32);
 
 /// The camera, as the HUD needs it in this frame.
 #[derive(Resource)]

@@ -31,7 +31,8 @@ pub fn plugin(app: &mut App) {
     let is_whole = || resource_equals(Menu::Closed);
     let has_no_modal = |sight: Res<Sight>| !sight.has_modal();
     // What comes first has the first claim to room for its captions.
-    let pinned = (lens::focus, contacts::bracket, arrows::draw, overheads::draw, contacts::draw, hits::draw);
+    let arrows = arrows::draw.run_if(is_whole());
+    let pinned = (lens::focus, contacts::bracket, arrows, overheads::draw, contacts::draw, hits::draw);
     let fixed = (status::draw, status::name_watched, hints::draw).chain().run_if(is_whole());
     let in_world = (pinned.chain(), crosshair::draw, fixed).chain().run_if(are_shut).run_if(has_no_modal);
     let parts = (in_world, (widgets::draw, speeds::draw).chain().run_if(is_whole()));
