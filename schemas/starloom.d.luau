@@ -168,6 +168,10 @@ declare extern type Game with
 	choices: { [string]: any }
 	--- Ends the match after this tick. The first call decides. With no `winner` it is a draw.
 	function finish(self, result: { winner: string? }?): ()
+	--- How the match has ended, once it has.
+	result: { winner: string? }?
+	--- Adds 1, or `amount`, to a total that `starloom balance` shows. Totals are no part of the match, and the first 256 names are kept.
+	function count(self, name: string, amount: number?): ()
 	--- The people in the match. There are none when the AI has every seat.
 	function players(self): { number }
 	--- Hands a character or vehicle to a player, and halts its tree. What they played before goes back to its own. With nil they watch.
@@ -190,6 +194,8 @@ declare extern type Game with
 	function ahead(self, seconds: number): Station?
 	--- Shows a widget to one player, or else to all, in place of the one that this pack last set under `key`. Nil takes it away.
 	function hud(self, key: string, widget: Widget?, player: number?): ()
+	--- For tests: what this pack shows under `key` to one player, or else to all, in reading order.
+	function shown(self, key: string, player: number?): { Shown }?
 	--- Plays a sound once: from a place, or else alike everywhere; to one player, or else to all.
 	function sound(self, id: string, options: { position: vector?, player: number? }?): ()
 	--- Shows an effect, with its sound. Its direction is up unless given.
@@ -232,8 +238,8 @@ export type Handlers = { start: ((game: Game) -> ())?, tick: ((game: Game) -> ()
 --- What a pack's test is given, to start one match and to run it.
 export type Test = { start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }? }?) -> Game, press: (self: Test, player: number, action: string) -> (), click: (self: Test, player: number, button: string) -> (), run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
 
---- How to spawn. A position below a planet's ground is lifted onto it. `behavior` and `params` override the definition's `behavior` and `behavior_params`.
-export type SpawnOptions = { team: string?, position: vector?, forward: vector?, velocity: vector?, behavior: string?, params: { [string]: any }? }
+--- How to spawn. A position below a planet's ground is lifted onto it. It stands upright, unless `up` is given too: then it faces exactly `forward`. Only a prop has a `scale`. `behavior` and `params` override the definition's `behavior` and `behavior_params`.
+export type SpawnOptions = { team: string?, position: vector?, forward: vector?, up: vector?, scale: (number | vector)?, velocity: vector?, behavior: string?, params: { [string]: any }? }
 
 --- Narrows a search to what fits every field given. `enemy_of` keeps what is on a team other than that one.
 export type Filter = { kind: string?, team: string?, enemy_of: string?, tag: string?, definition: string? }
@@ -252,6 +258,9 @@ export type Widget = { text: string?, key: string?, args: { [string]: any }?, ba
 
 --- The definition that a `model` widget shows. Without `forward` and `up` it turns slowly.
 export type Miniature = { kind: string, id: string, team: string?, forward: vector?, up: vector? }
+
+--- One text, bar, button or arrow of a widget. A variable that names a definition is its whole id.
+export type Shown = { text: string, key: string?, args: { [string]: any }, bar: number?, button: string?, disabled: boolean? }
 
 --- A star of the galaxy. `w` is its distance from the centre in the plane, from 0 to 1.
 export type Star = { index: number, name: string, position: vector, w: number, class: string? }
