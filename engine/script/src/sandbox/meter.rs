@@ -1,11 +1,12 @@
 //! Counts the steps, time and memory of the call that a VM is running, and stops it when it overruns.
 
 use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use mlua::Lua;
 
 use super::fault::{Cause, Fault};
+use super::stopwatch::Stopwatch;
 use crate::limits;
 
 /// The steps between looks at memory.
@@ -36,8 +37,7 @@ struct Frame {
     terms: Terms,
     number: u64,
     looks: u32,
-    /// Set at the first reading, so that a short call never reads the clock.
-    started: Option<Instant>,
+    stopwatch: Stopwatch,
 }
 
 pub(crate) struct Meter {
@@ -61,7 +61,7 @@ impl Meter {
         Self {
             steps: Cell::new(0),
             next_look: Cell::new(u64::MAX),
-            frame: Cell::new(Frame { terms: Terms::CALL, number: 0, looks: 0, started: None }),
+            frame: Cell::new(Frame { terms: Terms::CALL, number: 0, looks: 0, stopwatch: Stopwatch::Unread }),
             calls: Cell::new(0),
             overrun: RefCell::default(),
             spent: Cell::new(0),
@@ -75,7 +75,8 @@ impl Meter {
     #[inline]
     pub fn run<T>(&self, lua: &Lua, terms: Terms, body: impl FnOnce() -> mlua::Result<T>) -> Result<T, Box<Fault>> {
         self.calls.set(self.calls.get() + 1);
-        let frame = self.frame.replace(Frame { terms, number: self.calls.get(), looks: 0, started: None });
+        let frame =
+            self.frame.replace(Frame { terms, number: self.calls.get(), looks: 0, stopwatch: Stopwatch::Unread });
         let (steps, next_look) = (self.steps.replace(0), self.next_look.replace(STRIDE.min(terms.stop_at)));
         let result = match body() {
             Ok(value) if self.next_look.get() > 0 => Ok(value),
@@ -120,11 +121,9 @@ impl Meter {
         }
         let used = lua.used_memory();
         frame.looks += 1;
-        if used > LARGE || frame.looks.is_multiple_of(LOOKS_PER_READING) {
-            let now = Instant::now();
-            if now - *frame.started.get_or_insert(now) > self.time_limit.get() {
-                return Err(self.stop(lua, Cause::Time(steps)));
-            }
+        let reads_clock = used > LARGE || frame.looks.is_multiple_of(LOOKS_PER_READING);
+        if reads_clock && frame.stopwatch.has_reached(self.time_limit.get()) {
+            return Err(self.stop(lua, Cause::Time(steps)));
         }
         self.frame.set(frame);
         self.next_look.set((steps + STRIDE).min(frame.terms.stop_at));

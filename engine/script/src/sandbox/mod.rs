@@ -8,6 +8,7 @@ mod messages;
 mod meter;
 mod modules;
 mod natives;
+mod stopwatch;
 
 use std::cell::RefCell;
 use std::rc::Rc;
