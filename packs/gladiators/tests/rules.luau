@@ -1,5 +1,6 @@
 local levels = require("@gladiators/levels")
 local state = require("@gladiators/state")
+local team = require("@gladiators/team")
 local waves = require("@gladiators/waves")
 
 -- A match in which the AI's gladiator stands still.
@@ -101,6 +102,18 @@ test("a fall costs a life, and the machines win when none is left", function(t)
 	destroy(state.gladiators(game))
 	t:run { seconds = 0.2 }
 	assert(game.result and game.result.winner == "machines", `the winner is {match.winner}`)
+end)
+
+test("a gladiator comes in facing the middle of the carriage", function(t)
+	local game, match = start(t)
+	for _, z in { -10, 10 } do
+		local seat = {}
+		table.insert(match.seats, seat)
+		team.reinforce(game, function()
+			return vector.create(0, 1, z)
+		end)
+		assert(seat.body.forward.z * z < 0, `it faces {seat.body.forward} at {z}`)
+	end
 end)
 
 test("with two seats, the match goes on while one stands, and a new level brings the other back", function(t)

@@ -36,7 +36,9 @@ local function start_of(game: Game, index: number): vector
 end
 
 local function enter(game: Game, seat: state.Seat, position: vector)
-	local options: SpawnOptions = { team = state.GLADIATORS, position = position, forward = FORWARD }
+	-- Whoever comes back in the front half looks down the carriage, and not at its wall.
+	local forward = if position.z > 0 then -FORWARD else FORWARD
+	local options: SpawnOptions = { team = state.GLADIATORS, position = position, forward = forward }
 	seat.body, seat.back_at = game:spawn("character", game.params.gladiator, options), nil
 	if seat.player then
 		game:control(seat.player, seat.body)
