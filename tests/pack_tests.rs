@@ -65,6 +65,8 @@ fn a_pack_that_is_missing_or_broken_fails() {
     machine.run("test brokn", 1).says("did you mean `broken`?");
     machine.run("test broken", 1).says("failed to load");
     assert_ne!(machine.json("test mods/broken", 1)["diagnostics"], serde_json::json!([]));
+    machine.put("../elsewhere", &pack("elsewhere", ""));
+    machine.run("test elsewhere", 1).says("move it to the mods folder");
     machine.run("test --filter nothing-is-called-this", 1).says("the pack loads");
 }
 

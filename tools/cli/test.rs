@@ -77,10 +77,14 @@ fn packs<'a>(loaded: &'a Loaded, id: Option<&str>) -> Result<Vec<&'a Pack>, Erro
     let folder = std::fs::canonicalize(id).ok();
     let is_there = |path: std::path::PathBuf| folder.is_some() && path.canonicalize().ok() == folder;
     let by_folder = || loaded.packs.iter().find(|report| report.pack.origin().folder().is_some_and(is_there));
-    let report = loaded
-        .report(id)
-        .or_else(by_folder)
-        .ok_or_else(|| Error::new(format!("there is no pack `{id}`")).suggesting(id, ids))?;
+    let report = loaded.report(id).or_else(by_folder).ok_or_else(|| {
+        if folder.as_ref().is_some_and(|folder| folder.join("pack.toml").exists()) {
+            Error::new(format!("the pack in `{id}` is not among those in use"))
+                .with_help("move it to the mods folder, or give the folder that holds it as --mods")
+        } else {
+            Error::new(format!("there is no pack `{id}`")).suggesting(id, ids)
+        }
+    })?;
     let id = &report.id;
     match report.status {
         Status::Loaded => Ok(vec![&report.pack]),
