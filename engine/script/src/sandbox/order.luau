@@ -39,20 +39,24 @@ local function border(t)
 	return n
 end
 
--- A table's keys by kind, unsorted. If they are just 1 to n, only n.
+-- How many keys a table has, and whether they are just 1 to n. If all are strings, the least of them too.
 local function survey(t)
-	local count, highest, is_list = 0, 0, true
+	local count, whole, highest, named, first = 0, 0, 0, 0, nil
 	for key in next, t do
 		count += 1
-		if type(key) == "number" and key >= 1 and key // 1 == key then
-			highest = math.max(highest, key)
-		else
-			is_list = false
+		if type(key) == "string" then
+			named += 1
+			first = if first == nil or key < first then key else first
+		elseif type(key) == "number" and key >= 1 and key // 1 == key then
+			whole += 1
+			highest = if key > highest then key else highest
 		end
 	end
-	if is_list and highest == count then
-		return count
-	end
+	return count, whole == count and highest == count, if named == count then first else nil
+end
+
+-- A table's keys by kind, unsorted.
+local function keys_by_kind(t)
 	local numbers, strings, ids, entities, is_orderable = {}, {}, {}, {}, true
 	for key in next, t do
 		local kind = type(key)
@@ -70,13 +74,23 @@ local function survey(t)
 	if not is_orderable then
 		error("this table cannot be looped over: only numbers, strings, booleans and entities have an order as keys")
 	end
-	return count, numbers, strings, ids, entities
+	return numbers, strings, ids, entities
 end
 
-local function sorted_keys(t, count, keys, strings, ids, entities)
+local function sorted_keys(t, count, is_named)
 	if count > 16 then
 		charge(count * math.log(count, 2) / 4)
 	end
+	if is_named then
+		local names, at = table.create(count), 0
+		for name in next, t do
+			at += 1
+			names[at] = name
+		end
+		sort(names)
+		return names
+	end
+	local keys, strings, ids, entities = keys_by_kind(t)
 	sort(keys)
 	sort(strings)
 	sort(ids)
@@ -89,12 +103,19 @@ local function sorted_keys(t, count, keys, strings, ids, entities)
 	return keys
 end
 
+local function nothing()
+	return nil
+end
+
 -- Skips what the loop removes before reaching it. Of what it adds, only items appended to a list are visited.
 local function iterate(t)
-	local count, numbers, strings, ids, entities = survey(t)
-	local keys = numbers and sorted_keys(t, count, numbers, strings, ids, entities)
+	local count, is_list, first_name = survey(t)
+	if count == 0 then
+		return nothing
+	end
 	local at = 0
-	if keys then
+	if not is_list then
+		local keys = if first_name and count == 1 then { first_name } else sorted_keys(t, count, first_name)
 		return function()
 			while at < count do
 				at += 1
@@ -127,10 +148,11 @@ local function least(list)
 end
 
 local function first_key(t)
-	local count, numbers, strings, ids, entities = survey(t)
-	if numbers == nil then
-		return if count > 0 then 1 else nil
+	local count, is_list, first_name = survey(t)
+	if is_list or first_name then
+		return first_name or (if count > 0 then 1 else nil)
 	end
+	local numbers, strings, ids, entities = keys_by_kind(t)
 	return if #numbers > 0 then least(numbers)
 		elseif #strings > 0 then least(strings)
 		elseif rawget(t, false) ~= nil then false

@@ -132,38 +132,57 @@ local function wishes(colony: Colony): Amounts
 	return wanted
 end
 
--- What `from` could send to `to`, and how much good that would do. Sites come before recipes.
-local function offer(all: Rules, from: Colony, to: Colony, wanted: Amounts): (Amounts, number)
-	local cargo, room, worth = {}, from.supply.freight, 0
-	for id, amount in wanted do
-		local is_for_site = to.owed[id] ~= nil
-		local spare = if from.policy[id] or from.owed[id] or not all.has[id] then 0 else from.stock[id] or 0
-		local load = math.min(amount, room, spare - (if is_for_site then 0 else larder(from, id)))
-		if load >= SMALLEST_LOAD or (is_for_site and load > 0) then
-			cargo[id], room = load, room - load
-			worth += load * (if is_for_site then 4 else 1)
+-- How much of a resource a colony can spare. A site may have even what is in the larder.
+type Surplus = { id: string, for_sites: number, for_recipes: number }
+
+local function surpluses(all: Rules, colony: Colony): { Surplus }
+	local found = {}
+	for id, amount in colony.stock do
+		if amount > 0 and all.has[id] and not colony.policy[id] and not colony.owed[id] then
+			table.insert(found, { id = id, for_sites = amount, for_recipes = amount - larder(colony, id) })
 		end
 	end
-	return cargo, worth
+	return found
+end
+
+-- How much good a freighter with this much `room` would do at `to`. Its load is written into `cargo`, if that is given.
+local function offer(spare: { Surplus }, room: number, to: Colony, wanted: Amounts, cargo: Amounts?): number
+	local worth = 0
+	-- This runs for every pair of colonies, and a counted loop is the quickest kind.
+	for index = 1, #spare do
+		local surplus = spare[index]
+		local is_for_site = to.owed[surplus.id] ~= nil
+		local available = if is_for_site then surplus.for_sites else surplus.for_recipes
+		local load = math.min(wanted[surplus.id] or 0, room, available)
+		if load >= SMALLEST_LOAD or (is_for_site and load > 0) then
+			room -= load
+			worth += load * (if is_for_site then 4 else 1)
+			if cargo then
+				cargo[surplus.id] = load
+			end
+		end
+	end
+	return worth
 end
 
 local function send_freighter(game: Game, all: Rules, empire: Empire, from: Colony, wanted: { Amounts })
-	local best, best_cargo, best_worth = 0, {}, 0
-	for index, to in empire.colonies do
-		if to ~= from and next(wanted[index]) then
-			local cargo, worth = offer(all, from, to, wanted[index])
-			worth /= 1 + vector.magnitude(to.position - from.position) / game.params.range
-			if worth > best_worth then
-				best, best_cargo, best_worth = index, cargo, worth
-			end
+	local spare, room, range = surpluses(all, from), from.supply.freight, game.params.range
+	local best, best_worth = 0, 0
+	for index, to in if #spare > 0 then empire.colonies else {} do
+		local worth = if to == from then 0 else offer(spare, room, to, wanted[index])
+		worth /= 1 + vector.magnitude(to.position - from.position) / range
+		if worth > best_worth then
+			best, best_worth = index, worth
 		end
 	end
 	local to: Colony? = empire.colonies[best]
 	if to then
-		rules.add(from.stock, best_cargo, -1)
-		rules.add(to.inbound, best_cargo)
+		local cargo = {}
+		offer(spare, room, to, wanted[best], cargo)
+		rules.add(from.stock, cargo, -1)
+		rules.add(to.inbound, cargo)
 		wanted[best] = wishes(to)
-		fleet.launch(game, all, empire, "freight", from, to.spot, best_cargo).colony = to
+		fleet.launch(game, all, empire, "freight", from, to.spot, cargo).colony = to
 	end
 end
 
