@@ -1,5 +1,7 @@
 //! Which key and which gamepad button does what.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 use serde::de::IntoDeserializer;
@@ -129,32 +131,41 @@ impl Bindings {
                 button: spare.next(),
             })
         });
-        let chosen = |binding: Binding| Binding {
-            key: settings.keys.get(&binding.name).copied().or(binding.key),
-            button: settings.gamepad.get(&binding.name).copied().or(binding.button),
-            ..binding
-        };
-        Self(own.into_iter().chain(actions).map(chosen).collect())
+        let mut all: Vec<_> = own.into_iter().chain(actions).collect();
+        choose(&mut all, &settings.keys, |binding| &mut binding.key);
+        choose(&mut all, &settings.gamepad, |binding| &mut binding.button);
+        Self(all)
     }
 
     pub fn of(&self, control: &Control) -> Option<&Binding> {
         self.iter().find(|binding| binding.control == *control)
     }
 
-    /// Gives `name` the key. A control that had that key gets `name`'s old one, so that none is left without.
+    /// Gives `name` the key. A control that had that key gets `name`'s old one, if there was one.
     pub fn rebind_key(&self, name: &str, key: Key, settings: &mut Settings) {
-        settings.keys.extend(self.swapped(name, key, |binding| binding.key));
+        self.swap(name, key, |binding| binding.key, &mut settings.keys);
     }
 
     /// Like [`rebind_key`](Self::rebind_key), on the gamepad.
     pub fn rebind_button(&self, name: &str, button: GamepadButton, settings: &mut Settings) {
-        settings.gamepad.extend(self.swapped(name, button, |binding| binding.button));
+        self.swap(name, button, |binding| binding.button, &mut settings.gamepad);
     }
 
-    fn swapped<T: Copy + PartialEq>(&self, name: &str, new: T, input: fn(&Binding) -> Option<T>) -> Vec<(String, T)> {
+    fn swap<T: Copy + PartialEq>(
+        &self,
+        name: &str,
+        new: T,
+        input: fn(&Binding) -> Option<T>,
+        chosen: &mut BTreeMap<String, T>,
+    ) {
         let old = self.iter().find(|binding| binding.name == name).and_then(input);
-        let displaced = self.iter().filter(|binding| input(binding) == Some(new));
-        displaced.filter_map(|binding| Some((binding.name.clone(), old?))).chain([(name.into(), new)]).collect()
+        for displaced in self.iter().filter(|binding| input(binding) == Some(new)) {
+            match old {
+                Some(old) => chosen.insert(displaced.name.clone(), old),
+                None => chosen.remove(&displaced.name),
+            };
+        }
+        chosen.insert(name.into(), new);
     }
 
     /// These bindings, with the ones that are fixed.
@@ -191,6 +202,19 @@ impl Bindings {
     }
 }
 
+/// Puts the player's choices in force. A default that they have given to another control is dropped.
+fn choose<T: Copy + PartialEq>(
+    all: &mut [Binding],
+    chosen: &BTreeMap<String, T>,
+    input: fn(&mut Binding) -> &mut Option<T>,
+) {
+    let taken: Vec<T> = all.iter().filter_map(|binding| chosen.get(&binding.name).copied()).collect();
+    for binding in all {
+        let (own, input) = (chosen.get(&binding.name).copied(), input(binding));
+        *input = own.or(input.filter(|default| !taken.contains(default)));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -224,5 +248,16 @@ mod tests {
         let bindings = Bindings::new(&settings, None);
         assert_eq!(bindings.of(&Control::Jump).unwrap().key, Some(Key::Board(KeyCode::KeyE)));
         assert_eq!(bindings.of(&Control::Interact).unwrap().key, Some(Key::Board(KeyCode::Space)));
+    }
+
+    #[test]
+    fn a_control_that_had_no_input_takes_one_away() {
+        let (mut settings, key) = (Settings::default(), Key::Board(KeyCode::KeyE));
+        Bindings::new(&settings, None).rebind_key("previous-weapon", key, &mut settings);
+        Bindings::new(&settings, None).rebind_button("forward", GamepadButton::South, &mut settings);
+        let bindings = Bindings::new(&settings, None);
+        let of = |control| bindings.of(&control).unwrap();
+        assert_eq!((of(Control::PreviousWeapon).key, of(Control::Interact).key), (Some(key), None));
+        assert_eq!((of(Control::Forward).button, of(Control::Jump).button), (Some(GamepadButton::South), None));
     }
 }
