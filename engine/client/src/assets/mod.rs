@@ -19,6 +19,8 @@ use starloom_loader::{Asset as PackFile, AssetFormat, Catalog};
 use starloom_pack::{File, Hash};
 
 const SOURCE: &str = "packs";
+/// Ends the name of a PNG that egui shows, which keeps it apart from the same file in a model.
+const FOR_INTERFACE: &str = "interface.png";
 const THUMBNAIL_SIDE: u32 = 96;
 
 /// Registers the asset source, which Bevy demands before its own plugins are added.
@@ -29,7 +31,29 @@ pub fn source_plugin(app: &mut App) {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<PackAssets>().add_systems(PreUpdate, deep_color::flatten.after(AssetTrackingSystems));
+    let convert = (deep_color::flatten, premultiply_loaded).chain().after(AssetTrackingSystems);
+    app.init_resource::<PackAssets>().add_systems(PreUpdate, convert);
+}
+
+fn premultiply_loaded(
+    mut events: MessageReader<AssetEvent<Image>>,
+    mut images: ResMut<Assets<Image>>,
+    server: Res<AssetServer>,
+) {
+    for event in events.read() {
+        if let AssetEvent::LoadedWithDependencies { id } = *event
+            && server.get_path(id).is_some_and(|path| path.to_string().ends_with(FOR_INTERFACE))
+            && let Some(mut image) = images.get_mut(id)
+        {
+            image.data.iter_mut().for_each(|pixels| premultiply(pixels));
+        }
+    }
+}
+
+/// A PNG's clear pixels still have a colour, which egui would add to the picture.
+fn premultiply(rgba: &mut [u8]) {
+    let clear = rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX);
+    clear.for_each(|pixel| *pixel = crate::scene::premultiplied(*pixel));
 }
 
 /// Turns a whole file reference, such as `pack:assets/ship.glb`, into a handle. `[replace]` is followed.
@@ -55,10 +79,12 @@ impl FromWorld for PackAssets {
 }
 
 impl PackAssets {
-    /// A PNG or JPEG, which arrives with 8 bits a channel whatever the file has.
+    /// A PNG or JPEG for egui. It arrives with 8 bits a channel whatever the file has, multiplied by its opacity.
     pub fn image(&self, reference: Id) -> Option<Handle<Image>> {
-        self.load(reference, |file| {
-            matches!(file.format, AssetFormat::Png | AssetFormat::Jpeg).then(|| self.shelf.put_file(&file))
+        self.load(reference, |file| match file.format {
+            AssetFormat::Png => Some(self.shelf.put(file.hash, FOR_INTERFACE, file.bytes)),
+            AssetFormat::Jpeg => Some(self.shelf.put_file(&file)),
+            _ => None,
         })
     }
 
@@ -107,7 +133,8 @@ impl PackAssets {
 
 /// The decoder's own limits refuse an image that would take too much memory.
 fn thumbnail(file: &File) -> image::ImageResult<Image> {
-    let small = image::load_from_memory(&file.bytes()?)?.thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE).into_rgba8();
+    let mut small = image::load_from_memory(&file.bytes()?)?.thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE).into_rgba8();
+    premultiply(&mut small);
     Ok(Image::from_dynamic(small.into(), true, default()))
 }
 
@@ -159,4 +186,16 @@ impl AssetReader for Shelf {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clear_pixel_loses_its_colour_and_a_solid_one_keeps_it() {
+        let mut pixels = [[255, 255, 255, 0], [255, 0, 255, 128], [9, 99, 199, 255]].concat();
+        premultiply(&mut pixels);
+        assert_eq!(pixels, [[0, 0, 0, 0], [188, 0, 188, 128], [9, 99, 199, 255]].concat());
+    }
 }

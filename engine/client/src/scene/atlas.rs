@@ -88,7 +88,7 @@ fn paste(texture: &mut Image, cell: u32, tile: &RgbaImage) {
 }
 
 /// Both egui and our sprites take a colour that has been multiplied by its opacity.
-fn premultiplied(pixel: [u8; 4]) -> [u8; 4] {
+pub fn premultiplied(pixel: [u8; 4]) -> [u8; 4] {
     let color = LinearRgba::from(Srgba::from_u8_array(pixel));
     Srgba::from((color * color.alpha).with_alpha(color.alpha)).to_u8_array()
 }
