@@ -79,6 +79,8 @@ table! {
         kind: Option<String> = None,
         /// Offers only those of `kind` that have this tag.
         tag: Option<String> = None,
+        /// Leaves out those of `kind` that have this tag.
+        without_tag: Option<String> = None,
         /// The words to offer.
         options: Vec<String> = Vec::new(),
         /// The word or whole id that is chosen at first. Without it, the first on offer.

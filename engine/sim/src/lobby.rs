@@ -9,8 +9,9 @@ use crate::{Answer, Setup};
 /// The words or whole ids on offer. There are none where the choice is a number.
 pub fn offers(catalog: &Catalog, choice: &Choice) -> Vec<String> {
     let Some(kind) = &choice.kind else { return choice.options.clone() };
-    let has_tag = |id| choice.tag.as_ref().is_none_or(|wanted| catalog.tags(kind, id).any(|tag| tag == wanted));
-    catalog.ids(kind).filter(|&id| !catalog.is_hidden(kind, id) && has_tag(id)).map(|id| id.to_string()).collect()
+    let has = |id, wanted: &String| catalog.tags(kind, id).any(|tag| tag == wanted);
+    let fits = |id| choice.tag.iter().all(|tag| has(id, tag)) && !choice.without_tag.iter().any(|tag| has(id, tag));
+    catalog.ids(kind).filter(|&id| !catalog.is_hidden(kind, id) && fits(id)).map(|id| id.to_string()).collect()
 }
 
 /// What is chosen until the player chooses.

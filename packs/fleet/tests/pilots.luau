@@ -98,14 +98,15 @@ test("a pilot chases an enemy in plain view, though a nearer one is behind a roc
 	assert(pilot.memory.target == in_view, "it did not see the other")
 end)
 
-test("lasers do nothing to a base or a planet", function(t)
+test("lasers hurt a ship, and do nothing to a prop", function(t)
 	local game = t:start("base:empty", { seed = 1 })
-	for kind, id in { prop = "base", planet = "base:frost" } do
-		local mark = game:spawn(kind, id, { team = "enemies", position = AHEAD * 120 })
+	for kind, id in { prop = "base:crate", vehicle = "base:fighter" } do
+		local mark = game:spawn(kind, id, { team = "enemies", position = AHEAD * 60 })
+		local whole = mark.health + mark.shield
 		local turret = game:spawn("vehicle", "turret", { team = "allies", forward = AHEAD })
 		turret:fire_at(mark)
 		t:run { seconds = 3 }
-		assert(mark.valid and mark.health == mark.max_health, `the {kind} was hurt`)
+		assert(whole > 0 and (mark.health + mark.shield < whole) == (kind == "vehicle"), `wrong for the {kind}`)
 		mark:remove()
 		turret:remove()
 	end

@@ -108,6 +108,19 @@ fn lobby_answers_fall_back_to_what_is_on_offer() {
 }
 
 #[test]
+fn a_choice_offers_by_tag() {
+    let content = "[character]\na.tags = ['x']\nb.tags = ['x', 'y']\nc = {}";
+    let catalog = catalog(content, "", "");
+    let offers = |tag: Option<&str>, without_tag: Option<&str>| {
+        let (kind, tag, without_tag) = (Some("character".into()), tag.map(Into::into), without_tag.map(Into::into));
+        crate::lobby::offers(&catalog, &starloom_kinds::Choice { kind, tag, without_tag, ..Default::default() })
+    };
+    assert_eq!(offers(Some("x"), None), ["t:a", "t:b"]);
+    assert_eq!(offers(None, Some("y")), ["t:a", "t:c"]);
+    assert_eq!(offers(Some("x"), Some("y")), ["t:a"]);
+}
+
+#[test]
 fn a_widget_names_a_definition_of_the_kind_that_its_pack_sees() {
     let content = "[kind.ore.fields]\n[ore.iron]\n[mode.m]\nscript = 'scripts/m.lua'";
     let script =
