@@ -39,6 +39,22 @@ fn a_planet_that_runs_into_a_ship_is_a_crash() {
 }
 
 #[test]
+fn a_moving_planet_hits_a_hovering_ship_but_not_one_that_it_carries() {
+    let content = "[vehicle.v]\ncrash.damage = 5\n[planet.o]\nradius = 10\ngravity = 0\nterrain = { height = 0, sea = 0 }
+                   [track.t]\nclosed = false\nspeed = 20\npoints = [{ position = [0, 0, 0] }, { position = [0, 0, 900] }]";
+    let crashes = |gap: f32| {
+        let spawn = format!(
+            "game:spawn('planet', 'o'):follow('t') game:spawn('vehicle', 'v', {{ position = v(0, 0, {}) }})",
+            10.0 + gap
+        );
+        let mode = at_start(&spawn) + "on = { damage = function(game, event) print(event.attacker.kind) end }";
+        run(&mut start(catalog(content, &mode, "")), 1.0)
+    };
+    assert_eq!(crashes(12.0), ["planet"]);
+    assert!(crashes(1.4).is_empty());
+}
+
+#[test]
 fn a_turret_follows_its_aim_and_rests_and_its_operator_outlives_it() {
     let content =
         "[vehicle.t]\nhandling = 'turret'\nturn = 180\nradius = 1\nseat = { open = true, position = [0, 0, -2] }

@@ -14,6 +14,11 @@ const ASTRAY: f32 = 0.1;
 /// What is no higher than this above a moving planet's ground lies on it.
 const ON_THE_GROUND: f32 = 1.0;
 
+/// The altitude under which a moving planet carries a body along.
+pub(super) fn carried_under(body: &Body) -> f32 {
+    body.build.form.bound().max(ON_THE_GROUND)
+}
+
 /// Moves each follower along its track, and brings along whatever is fixed to anything that has moved.
 pub fn convey(world: &mut World, mut due: Local<Vec<EntityId>>) {
     world.resource_scope(|world, mut busy: Mut<Busy>| {
@@ -120,7 +125,7 @@ fn lies_on(world: &World, thing: &Occupant, globe: &Globe) -> bool {
     let Some((body, extras)) = world.part::<Body>(thing.id).zip(world.part::<Extras>(thing.id)) else { return false };
     let is_placed = extras.track.is_some() || (thing.is_fixed && extras.parent.is_some());
     let is_here = world.resource::<Space>().globe_at(body.position).is_some_and(|nearest| nearest.id == globe.id);
-    let is_low = || globe.altitude(body.position) < body.build.form.bound().max(ON_THE_GROUND);
+    let is_low = || globe.altitude(body.position) < carried_under(body);
     is_here && !is_placed && (thing.kind == ThingKind::Character || body.is_grounded || is_low())
 }
 

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use starloom_kinds::{EntityId, Handling, Vehicle};
 
+use super::conveying::carried_under;
 use super::{Body, DT, Damage};
 use crate::ThingKind;
 use crate::space::Space;
@@ -25,8 +26,11 @@ pub fn crash(
         return None;
     }
     let (center, velocity, globe) = (body.position, body.velocity, space.globe_at(body.position));
-    // What has landed is carried along.
-    let drift = drifts.iter().find(|(planet, _)| !body.is_grounded && globe.is_some_and(|globe| globe.id == *planet));
+    // What has landed, or is low, is carried along. So a moving planet hits a vehicle as it comes that near.
+    let is_free =
+        |planet| globe.is_some_and(|globe| globe.id == planet && globe.altitude(center) >= carried_under(body));
+    let drift = drifts.iter().find(|(planet, _)| !body.is_grounded && is_free(*planet));
+    let clearance = vehicle.clearance.max(drift.map_or(0.0, |_| carried_under(body)));
     let step = (velocity.length() + drift.map_or(0.0, |(_, drift)| drift.length())) * DT;
     if step == 0.0 {
         return None;
@@ -50,7 +54,7 @@ pub fn crash(
         }
     });
     if let Some(globe) = globe {
-        let gap = globe.altitude(center) - vehicle.clearance;
+        let gap = globe.altitude(center) - clearance;
         if gap <= step + 0.05 {
             offer(globe.id, gap, globe.surface.normal(globe.up(center)));
         }
