@@ -1,7 +1,6 @@
 //! `starloom galaxy`: a galaxy's stars, with no window.
 
 use std::collections::BTreeMap;
-use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -63,20 +62,20 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-/// No field needs quoting: an id has only letters, digits, `_`, `-` and `:`, and starts with a letter.
 fn write_csv(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
     writeln!(file, "index,x,y,z,w,star")?;
     let count = generator.galaxy().stars;
     for first in (0..count).step_by(BATCH as usize) {
-        let add_row = |mut rows: String, index| {
+        let blank = || csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        let add_row = |mut rows: csv::Writer<_>, index| {
             let star = generator.star(index);
             let ([x, y, z], w) = (star.place.position.to_array(), star.place.w);
-            _ = writeln!(rows, "{index},{x},{y},{z},{w},{}", star.class.map_or("", |class| class.as_str()));
-            rows
+            rows.serialize((index, x, y, z, w, star.class.map(|class| class.as_str()))).map(|()| rows)
         };
-        let pieces: Vec<String> =
-            (first..count.min(first + BATCH)).into_par_iter().fold(String::new, add_row).collect();
-        pieces.iter().try_for_each(|piece| file.write_all(piece.as_bytes()))?;
+        let pieces: Vec<_> = (first..count.min(first + BATCH)).into_par_iter().try_fold(blank, add_row).collect();
+        for piece in pieces {
+            file.write_all(&piece?.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+        }
     }
     Ok(())
 }
