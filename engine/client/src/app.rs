@@ -34,6 +34,8 @@ pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Resul
         .add_plugins((assets::plugin, packs::plugin, session::plugin, clock::plugin, saves::plugin, screenshot::plugin))
         .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality))
         .add_plugins((maps::plugin, tools));
+    #[cfg(target_os = "linux")]
+    app.add_plugins(software::plugin);
     match (app.run(), fatal.0.get()) {
         (_, Some(error)) => Err(error.clone()),
         (AppExit::Error(code), None) if code.get() != INTERRUPTED => {

@@ -26,6 +26,8 @@ mod screen;
 mod screenshot;
 mod session;
 mod settings;
+#[cfg(target_os = "linux")]
+mod software;
 mod sound;
 mod stage;
 pub mod toolkit;

@@ -9,30 +9,47 @@ use crate::launch::Launch;
 use crate::settings::Settings;
 
 /// Frames that take longer than this many seconds are slow.
-const SLOW: f32 = 1.0 / 24.0;
+const SLOW: f32 = 1.0 / 27.0;
 /// They must get as short as this to count as quick again, so that effects do not flicker on and off.
-const QUICK: f32 = 1.0 / 36.0;
-/// The fractions of the window's width that low quality may draw the scene at.
-const RESOLUTIONS: [f32; 4] = [1.0, 0.75, 0.625, 0.5];
-/// It takes the next smaller when frames take longer than this, and goes back once they are [`QUICK`].
-const TOO_SLOW: f32 = 1.0 / 22.0;
+const QUICK: f32 = 1.0 / 40.0;
+/// The fractions of the window's width that a software renderer may draw the scene at, each with the frames a second
+/// under which it gives way to the next, and over which it gives way to the one before.
+const RESOLUTIONS: [(f32, [f32; 2]); 5] = [
+    (1.0, [27.0, f32::INFINITY]),
+    (0.75, [27.0, 42.0]),
+    (0.625, [27.0, 38.0]),
+    (0.5, [24.0, 36.0]),
+    (0.4, [0.0, 30.0]),
+];
 /// Frames between two such steps, in which the last one's effect shows.
-const SETTLING: u32 = 20;
+const SETTLING: u32 = 10;
 
 pub fn plugin(app: &mut App) {
     // A screenshot is the same on every machine.
     let is_played = |launch: Res<Launch>| launch.screenshot.is_none();
     let record = |time: Res<Time<Real>>, mut pace: ResMut<Pace>| pace.record(time.delta_secs());
-    app.init_resource::<Pace>().add_systems(First, record.run_if(is_played));
+    app.init_resource::<Pace>().add_systems(First, (record, log_rate).run_if(is_played));
+}
+
+/// What `tools/bench-frames` reads.
+fn log_rate(time: Res<Time<Real>>, pace: Res<Pace>, mut counted: Local<(u32, f32)>) {
+    let (frames, seconds) = (counted.0 + 1, counted.1 + time.delta_secs());
+    *counted = if seconds < 1.0 { (frames, seconds) } else { default() };
+    if seconds >= 1.0 {
+        debug!(target: "frames", "{:.1} a second at {} of the width", frames as f32 / seconds, pace.resolution());
+    }
 }
 
 /// Starts at the quality that was asked for, else the one last chosen, else the one that suits the graphics card.
 pub fn choose(world: &mut World) {
-    let is_software =
-        world.get_resource::<RenderAdapterInfo>().is_none_or(|adapter| adapter.device_type == DeviceType::Cpu);
-    let suited = if is_software { Quality::Low } else { Quality::High };
+    let suited = if is_software(world.get_resource()) { Quality::Low } else { Quality::High };
     let quality = world.resource::<Launch>().quality.or(world.resource::<Settings>().quality).unwrap_or(suited);
     world.insert_resource(quality);
+}
+
+/// Whether the processor stands in for a graphics card.
+pub fn is_software(adapter: Option<&RenderAdapterInfo>) -> bool {
+    adapter.is_none_or(|adapter| adapter.device_type == DeviceType::Cpu)
 }
 
 /// How finely the scene is drawn. It is there from `PreStartup` on, and can change at any time.
@@ -58,9 +75,9 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// The fraction of the window's width that the scene should be drawn at, at low quality.
+    /// The fraction of the window's width that the scene should be drawn at by a software renderer.
     pub fn resolution(&self) -> f32 {
-        RESOLUTIONS[self.step]
+        RESOLUTIONS[self.step].0
     }
 
     /// What multiplies the distances at which things are simplified or left out.
@@ -70,13 +87,14 @@ impl Pace {
 
     fn record(&mut self, seconds: f32) {
         // One long hitch, such as a shader being compiled, says little about the frames to come.
-        self.frame += (seconds.min(0.15) - self.frame) * 0.08;
+        self.frame += (seconds.min(0.15) - self.frame) * 0.12;
         self.is_slow = self.step > 0 || self.frame > if self.is_slow { QUICK } else { SLOW };
         self.held = self.held.saturating_add(1);
+        let (rate, [slowest, quickest]) = (self.frame.recip(), RESOLUTIONS[self.step].1);
         // A step up is tried less eagerly, since it may have to be taken back.
-        if self.frame > TOO_SLOW && self.held > SETTLING && self.step + 1 < RESOLUTIONS.len() {
+        if rate < slowest && self.held > SETTLING {
             (self.step, self.held) = (self.step + 1, 0);
-        } else if self.frame < QUICK && self.held > 4 * SETTLING && self.step > 0 {
+        } else if rate > quickest && self.held > 9 * SETTLING {
             (self.step, self.held) = (self.step - 1, 0);
         }
     }
@@ -97,7 +115,7 @@ mod tests {
         assert!(!after(1, 3.0));
         assert!(after(100, 1.0 / 23.0));
         assert!(after(100, 1.0 / 30.0));
-        assert!(!after(100, 1.0 / 60.0));
+        assert!(!after(500, 1.0 / 60.0));
     }
 
     #[test]
@@ -108,8 +126,8 @@ mod tests {
             pace.resolution()
         };
         assert_eq!(settled(0.01, 0.02), 1.0);
-        assert_eq!(settled(0.01, 0.05), 0.75);
-        assert_eq!(settled(0.1, 0.05), 0.5);
+        assert_eq!(settled(0.01, 0.04), 0.75);
+        assert_eq!(settled(0.1, 0.05), 0.4);
         assert_eq!(settled(0.01, 0.01), 1.0);
     }
 }

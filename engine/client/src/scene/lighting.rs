@@ -107,6 +107,11 @@ impl Lighting {
         &self.environment.nearest
     }
 
+    /// How bright the sky over the camera is, from 0 by night or in space to 1 by day.
+    pub fn daylight(&self) -> f32 {
+        self.environment.daylight
+    }
+
     /// Lights what is within `reach` of `position`, for this frame.
     pub fn add_lamp(&mut self, position: Vec3, reach: f32, color: Vec3) {
         self.rank(Lamp { position, reach, color }, 1.0);

@@ -4,7 +4,7 @@
 //! (`lighting`). Both qualities share them: high adds shadow maps, bloom and smooth edges (`camera`). Solid
 //! things are faceted meshes, made from definitions when first seen: `planet`, `things` with their `look`, and the
 //! rails of a `ride`. Shields are `bubbles`. Whatever shines or fades goes into one batch of sprites each frame
-//! (`glow`), before the `sky`. While frames run slow, all this is drawn small and then made to `stretch`.
+//! (`glow`), before the `sky`.
 //!
 //! Each of these remembers what it was made from, and after a reload remakes only what would now come out otherwise.
 
@@ -22,7 +22,6 @@ pub mod pictures;
 mod planet;
 mod ride;
 mod sky;
-mod stretch;
 #[cfg(test)]
 mod tests;
 mod things;
@@ -34,13 +33,13 @@ use bevy::prelude::*;
 use starloom_galaxy::smoothstep;
 use starloom_loader::Catalog;
 
-pub use self::atlas::Icons;
+pub use self::atlas::{Icons, premultiplied};
 pub use self::color::team_color;
 pub use self::look::{Face, corners_of, faces_of};
 use crate::stage::{Frame, Stage, Unfinished};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((camera::plugin, materials::plugin, stretch::plugin, threads::SpareThreads, without_renderer));
+    app.add_plugins((camera::plugin, materials::plugin, threads::SpareThreads, without_renderer));
 }
 
 /// All that makes entities and assets, and so can be tested with no window.

@@ -127,11 +127,9 @@ fn rings(planet: &Planet, random: &mut Pcg32) -> Facets {
         let body = ((band as f32 + 0.7) / (RING_BANDS as f32 + 0.4) * TAU / 2.0).sin().sqrt();
         let opacity = if band == RING_BANDS * 2 / 3 { 0.06 } else { body * random.random_range(0.45..0.9) };
         let coat = Coat { color: (linear(rings.color) * random.random_range(0.6..1.05)).extend(opacity), ..default() };
-        for segment in 0..RING_SEGMENTS {
-            let [from, to] = [segment, segment + 1]
-                .map(|at| Quat::from_rotation_y(at as f32 * TAU / RING_SEGMENTS as f32) * Vec3::Z);
-            facets.face(&[from * edge(band), from * edge(band + 1), to * edge(band + 1), to * edge(band)], coat);
-        }
+        facets.sheet([1, RING_SEGMENTS], coat, |outward, round| {
+            (Quat::from_rotation_y(round * TAU) * Vec3::Z * edge(band).lerp(edge(band + 1), outward), Vec3::Y)
+        });
     }
     facets
 }

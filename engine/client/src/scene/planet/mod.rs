@@ -174,10 +174,12 @@ fn show_ground(
             let entity = known.unwrap_or_else(|| drawn.spawn_ground(patches, &mut commands, &mut meshes));
             drawn.patches.insert(id, (entity, 0));
         };
-        if let Some(segments) = patch::afar_segments(eye / pace.sight().max(0.5), &drawn.surface) {
+        if let Some(segments) = patch::afar_segments(eye / pace.sight().max(0.4), &drawn.surface) {
             show(drawn, segments as u64, &patch::afar(segments));
         } else {
-            patch::in_sight(eye, &drawn.surface).into_iter().for_each(|patch| show(drawn, patch.id, &[patch]));
+            patch::in_sight(eye, &drawn.surface, pace.is_slow)
+                .into_iter()
+                .for_each(|patch| show(drawn, patch.id, &[patch]));
         }
         for (_, (entity, _)) in drawn.patches.extract_if(|_, (_, unseen)| *unseen > PATCH_MEMORY) {
             commands.entity(entity).despawn();

@@ -13,13 +13,17 @@ const FINEST: f32 = 1.9;
 const DEEPEST: u32 = 13;
 /// A patch is divided when the camera is nearer than this many times its edge.
 const NEAR: f32 = 1.7;
+/// While frames run slow it must be this near, and a patch further than [`HAZY`] has facets twice as wide.
+const NEAR_WHEN_SLOW: f32 = 0.9;
+const HAZY: f32 = 1.15;
 /// From further than this many radii, a planet is one mesh, with so many facets along each edge.
 const AFAR: [(f32, usize); 2] = [(14.0, 5), (5.5, 8)];
 
 /// A triangle on a face of an icosahedron, which stands for the ground above it.
 #[derive(Clone, Copy, Debug)]
 pub struct Patch {
-    /// Different for each patch of a planet, and never under 32: the face, then two bits for each division.
+    /// Different for each patch of a planet, and never under 32: the face, then two bits for each division. The highest
+    /// bit marks its coarser copy.
     pub id: u64,
     /// Anticlockwise from outside. They stay on the flat face, so that neighbours agree on the points between.
     pub corners: [Vec3; 3],
@@ -96,17 +100,19 @@ pub fn afar(segments: usize) -> Vec<Patch> {
 }
 
 /// The patches that draw the ground for a camera at `eye`, from the planet's centre.
-pub fn in_sight(eye: Vec3, surface: &Surface) -> Vec<Patch> {
+pub fn in_sight(eye: Vec3, surface: &Surface, is_slow: bool) -> Vec<Patch> {
     let (mut open, mut chosen) = (FACES.clone(), Vec::new());
-
     while let Some(patch) = open.pop() {
         if !patch.is_in_sight(eye, surface.lowest(), surface.highest()) {
             continue;
         }
         let (edge, middle) = (patch.span() * surface.lowest(), patch.middle());
         let is_coarse = edge / SEGMENTS as f32 > FINEST && patch.depth < DEEPEST;
-        if is_coarse && eye.distance(middle * surface.ground(middle)) < NEAR * edge {
+        let edges_away = eye.distance(middle * surface.ground(middle)) / edge;
+        if is_coarse && edges_away < if is_slow { NEAR_WHEN_SLOW } else { NEAR } {
             open.extend(patch.quarters());
+        } else if is_slow && edges_away > HAZY {
+            chosen.push(Patch { id: patch.id | 1 << 63, segments: SEGMENTS / 2, ..patch });
         } else {
             chosen.push(patch);
         }
@@ -123,10 +129,10 @@ mod tests {
     #[test]
     fn a_planet_of_any_size_is_a_few_hundred_patches_and_fine_underfoot() {
         assert_eq!(FACES.len(), 20);
-        for radius in [0.5, 40.0, 1000.0, 100_000.0] {
+        for (radius, is_slow) in [0.5, 40.0, 1000.0, 100_000.0].into_iter().flat_map(|it| [(it, false), (it, true)]) {
             let surface = Surface::new(&Planet { radius, ..default() });
             let up = vec3(1.0, 2.0, 3.0).normalize();
-            let patches = in_sight(up * (surface.ground(up) + 2.0), &surface);
+            let patches = in_sight(up * (surface.ground(up) + 2.0), &surface, is_slow);
             assert!(patches.len() < 400, "{} patches at {radius}", patches.len());
             let is_underfoot = |patch: &&Patch| {
                 let [a, b, c] = patch.corners;
@@ -134,7 +140,8 @@ mod tests {
                     .iter()
                     .all(|&(from, to)| from.as_dvec3().cross(to.as_dvec3()).dot(up.as_dvec3()) >= 0.0)
             };
-            assert!(patches.iter().find(is_underfoot).unwrap().span() * surface.lowest() <= FINEST * SEGMENTS as f32);
+            let underfoot = patches.iter().find(is_underfoot).unwrap();
+            assert!(underfoot.span() * surface.lowest() <= FINEST * underfoot.segments() as f32);
         }
     }
 }

@@ -15,15 +15,15 @@ use self::galaxy::{Portrait, Sitter};
 use super::facets::Quads;
 use super::lighting::{self, Lighting};
 use super::materials::{Layer, Sprite};
-use super::{Changes, Step, pictures};
-use crate::quality::Quality;
+use super::{Changes, Step, pictures, shown_if};
+use crate::quality::{Pace, Quality};
 use crate::stage::{Stage, Unfinished};
 
 pub fn plugin(app: &mut App) {
     let is_due = |changes: Res<Changes>, quality: Res<Quality>| changes.any() || quality.is_changed();
     app.init_resource::<Backdrop>().add_plugins(swarm::plugin).add_systems(
         Update,
-        ((hang_stars, start_galaxy).run_if(is_due), hang_galaxy, turn).chain().in_set(Step::Solids),
+        ((hang_stars, start_galaxy).run_if(is_due), hang_galaxy, turn, outshine).chain().in_set(Step::Solids),
     );
 }
 
@@ -34,6 +34,19 @@ struct Celestial;
 fn turn(lighting: Res<Lighting>, mut meshes: Query<&mut Transform, With<Celestial>>) {
     for mut transform in &mut meshes {
         transform.set_if_neq(Transform::from_rotation(lighting.sky));
+    }
+}
+
+/// While frames run slow, the stars that full daylight all but hides are left out.
+fn outshine(
+    (lighting, pace): (Res<Lighting>, Res<Pace>),
+    backdrop: Res<Backdrop>,
+    mut visibilities: Query<&mut Visibility>,
+) {
+    if let Some((_, [Some(field), _])) = backdrop.stars
+        && let Ok(mut visibility) = visibilities.get_mut(field)
+    {
+        visibility.set_if_neq(shown_if(!pace.is_slow || lighting.daylight() < 0.9));
     }
 }
 

@@ -1,0 +1,64 @@
+//! Gets frames to the window quickly at low quality, where there is no graphics card.
+//!
+//! Mesa's software Vulkan spends more on the interface, and on copying a frame to the window, than on the scene. So it
+//! is left only the scene, which shrinks while frames run slow. That is read back (`readback`), and a thread of its own
+//! (`presenter`) stretches it, paints the `interface` over it, sharp, and hands it to the window in shared memory.
+
+mod interface;
+mod presenter;
+mod readback;
+
+use bevy::asset::AssetEventSystems;
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy::window::{PrimaryWindow, RawHandleWrapper};
+use bevy_egui::EguiPostUpdateSet;
+
+use self::interface::{Interface, Layers};
+use self::presenter::Presenter;
+use crate::launch::Launch;
+use crate::quality::{Pace, Quality, is_software};
+use crate::stage::MainCamera;
+
+pub fn plugin(app: &mut App) {
+    // A frame's new letters must be known to have changed the font's texture.
+    app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
+        .init_resource::<NextFrame>()
+        .add_systems(PostUpdate, plan.after(AssetEventSystems).run_if(is_suited))
+        .add_plugins(readback::plugin);
+}
+
+/// Without one, Bevy draws and presents the frame itself.
+#[derive(Resource, Default)]
+struct NextFrame(Option<Frame>);
+
+/// All of a frame but the scene's pixels.
+struct Frame {
+    presenter: Presenter,
+    /// In pixels.
+    scene: UVec2,
+    window: UVec2,
+    interface: Layers,
+}
+
+/// A screenshot is the same on every machine.
+fn is_suited(adapter: Option<Res<RenderAdapterInfo>>, launch: Res<Launch>) -> bool {
+    launch.screenshot.is_none() && is_software(adapter.as_deref())
+}
+
+fn plan(
+    (quality, pace): (Res<Quality>, Res<Pace>),
+    camera: Single<&Camera, With<MainCamera>>,
+    window: Single<&RawHandleWrapper, With<PrimaryWindow>>,
+    mut interface: Interface,
+    mut next: ResMut<NextFrame>,
+    mut presenter: Local<Option<Presenter>>,
+) {
+    interface.forget_changed_textures();
+    let presenter = presenter.get_or_insert_with(|| Presenter::start(window.clone()));
+    let window = camera.physical_target_size().filter(|size| size.min_element() > 0);
+    next.0 = window.filter(|_| *quality == Quality::Low && presenter.is_working()).and_then(|window| {
+        let scene = (window.as_vec2() * pace.resolution()).as_uvec2().max(UVec2::ONE);
+        Some(Frame { presenter: presenter.clone(), scene, window, interface: interface.take()? })
+    });
+}
