@@ -85,3 +85,18 @@ fn a_packs_text_cannot_act_on_the_terminal() {
         );
     }
 }
+
+#[test]
+fn a_galaxy_is_written_a_star_to_a_row_in_plain_numbers() {
+    let machine = Machine::new();
+    machine.put("t", &pack("t", "[galaxy.g]\nstars = 300\nradius = 1"));
+    machine.run("galaxy t:g --csv g.csv", 0);
+    let mut table = csv::Reader::from_path(machine.path("g.csv")).unwrap();
+    assert_eq!(table.headers().unwrap(), vec!["index", "x", "y", "z", "w", "star"]);
+    let rows: Vec<_> = table.records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 300);
+    for (index, row) in rows.iter().enumerate() {
+        assert_eq!(row[0], index.to_string());
+        assert!((1..5).all(|column| row[column].parse::<f32>().unwrap().to_string() == row[column]), "{row:?}");
+    }
+}

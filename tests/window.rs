@@ -1,4 +1,4 @@
-//! The window, on a screen of the test's own. These need `Xvfb` and a software Vulkan driver.
+//! The window, on a screen of the test's own. These need `Xvfb`, `xdotool` and a software Vulkan driver.
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -34,24 +34,35 @@ impl Screen {
         command
     }
 
-    /// Waits until the middle of the screen is mostly of one primary colour.
+    /// Waits until `is_shown` holds of the screen's pixels.
     #[track_caller]
-    fn until_it_shows(&self, primary: usize) {
+    fn until(&self, is_shown: impl Fn(&dyn Fn(u32, u32) -> [u8; 3]) -> bool) {
         let deadline = Instant::now() + PATIENCE;
         loop {
             // An XWD file ends with its pixels, as blue, green, red and a spare byte.
             let file = std::fs::read(&self.picture).unwrap();
             let pixels = file[file.len() - 1280 * 720 * 4..].as_chunks::<4>().0;
-            let middle = middle(|x, y| {
+            let pixel = |x, y| {
                 let [blue, green, red, _] = pixels[(y * 1280 + x) as usize];
                 [red, green, blue]
-            });
-            if is_mostly(middle, primary) {
+            };
+            if is_shown(&pixel) {
                 return;
             }
-            assert!(Instant::now() < deadline, "the middle of the screen is still {middle:?}");
+            assert!(Instant::now() < deadline, "it never showed; the middle of the screen is {:?}", middle(pixel));
             std::thread::sleep(Duration::from_millis(100));
         }
+    }
+
+    /// Waits until the middle of the screen is mostly of one primary colour.
+    #[track_caller]
+    fn until_it_shows(&self, primary: usize) {
+        self.until(|pixel| is_mostly(middle(pixel), primary));
+    }
+
+    fn xdotool(&self, arguments: &str) {
+        let status = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.expect("xdotool is not installed").success());
     }
 }
 
@@ -101,6 +112,25 @@ fn replacing_a_zip_repaints_the_planet() {
     machine.put("t.zip", &world("#00ff00"));
     assert_eq!(game.until("reloaded", "")["packs"][0], "t");
     screen.until_it_shows(GREEN);
+}
+
+#[test]
+fn quality_can_be_changed_both_ways_during_a_match() {
+    let machine = Machine::new();
+    machine.put("t.zip", &world("#ff0000"));
+    let screen = Screen::start(&machine);
+    let _game = Live::start(screen.play(&machine, "t:m --json"));
+    screen.until_it_shows(RED);
+
+    let (resume, settings, low, high) = ((520, 268), (640, 451), (325, 189), (415, 189));
+    let click = |(x, y)| screen.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1"));
+    let is_chosen = |[red, _, blue]: [u8; 3]| red < 60 && blue > 130;
+    screen.xdotool("search --onlyvisible --name Starloom windowfocus --sync key Escape");
+    screen.until(|pixel| pixel(resume.0, resume.1)[GREEN] > 180);
+    for (clicked, chosen) in [(settings, low), (high, high), (low, low), (high, high)] {
+        click(clicked);
+        screen.until(|pixel| is_chosen(pixel(chosen.0, chosen.1)));
+    }
 }
 
 #[test]

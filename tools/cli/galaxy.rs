@@ -69,7 +69,8 @@ fn write_csv(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
         let blank = || csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         let add_row = |mut rows: csv::Writer<_>, index| {
             let star = generator.star(index);
-            let ([x, y, z], w) = (star.place.position.to_array(), star.place.w);
+            // As text, a number near 0 gets no exponent.
+            let [x, y, z, w] = star.place.position.extend(star.place.w).to_array().map(|number| number.to_string());
             rows.serialize((index, x, y, z, w, star.class.map(|class| class.as_str()))).map(|()| rows)
         };
         let pieces: Vec<_> = (first..count.min(first + BATCH)).into_par_iter().try_fold(blank, add_row).collect();

@@ -89,7 +89,7 @@ impl Brush<'_, '_> {
     /// A large picture that is stretched, as a galaxy is on its map, need not be read for every pixel.
     fn stride(&self, step: Vec2) -> usize {
         let texels_a_pixel = step.abs().max_element() / 256.0;
-        if self.triangle.area() > HUGE && texels_a_pixel < 0.7 { STRIDE } else { 1 }
+        if self.triangle.area() > HUGE && texels_a_pixel < 0.4 { STRIDE } else { 1 }
     }
 
     fn fill(self, light: Light) {

@@ -47,6 +47,8 @@ pub fn plugin(app: &mut App) {
 fn devices(app: &mut App) {
     app.world_mut().spawn(InputMap::<Control>::default());
     app.add_plugins(InputManagerPlugin::<Control>::default())
+        // No control takes two keys at once, so looking for such in every frame would find nothing.
+        .insert_resource(ClashStrategy::PressAll)
         .init_resource::<Bindings>()
         .init_resource::<Rebinding>()
         .init_resource::<Grip>()

@@ -16,6 +16,7 @@ use super::materials::Shield;
 use super::planet::triangles;
 use super::things::{Figure, Figures};
 use super::{Changes, Step, color, shown_if, smoothstep};
+use crate::quality::Pace;
 use crate::stage::{Cued, Stage};
 
 /// Seconds in which a bubble grows, in which it bursts, and for which a hit shows.
@@ -24,6 +25,8 @@ const BURSTING: f32 = 0.3;
 const FLASH: f32 = 0.3;
 /// The lattice shows from within this many of the bubble's radii. From further its lines would be too fine.
 const LATTICE_SIGHT: f32 = 5.0;
+/// From further than this many, the skin is coarser.
+const SKIN_DETAIL: f32 = 12.0;
 /// The width of the lattice's lines, in radii.
 const LINE: f32 = 0.005;
 
@@ -35,6 +38,7 @@ pub fn plugin(app: &mut App) {
 struct Bubbles {
     each: FxHashMap<EntityId, Entity>,
     skin: Handle<Mesh>,
+    far_skin: Handle<Mesh>,
     lattice: Handle<Mesh>,
     material: Handle<Shield>,
 }
@@ -66,20 +70,20 @@ struct Shape {
 impl FromWorld for Bubbles {
     fn from_world(world: &mut World) -> Self {
         let shield = Shield { environment: world.resource::<Lighting>().buffer.clone() };
-        let [skin, lattice] =
-            [skin(), lattice()].map(|facets| facets.mesh().map_or_else(default, |it| world.add_asset(it)));
-        Self { each: default(), skin, lattice, material: world.add_asset(shield) }
+        let [skin, far_skin, lattice] =
+            [skin(16), skin(8), lattice()].map(|facets| facets.mesh().map_or_else(default, |it| world.add_asset(it)));
+        Self { each: default(), skin, far_skin, lattice, material: world.add_asset(shield) }
     }
 }
 
 /// A ball, in bands that share their corners, since it is shaded smoothly.
-fn skin() -> Facets {
+fn skin(bands: u32) -> Facets {
     let mut facets = Facets::default();
     let corner = |round: f32, up: f32| {
         let corner = Quat::from_rotation_y(round * 2.0 * PI) * Quat::from_rotation_x(-up * PI) * Vec3::NEG_Y;
         (corner, corner)
     };
-    facets.sheet([32, 16], Coat::default(), corner);
+    facets.sheet([2 * bands, bands], Coat::default(), corner);
     facets
 }
 
@@ -154,11 +158,11 @@ fn follow_view(
 
 fn draw(
     mut commands: Commands,
-    (stage, lighting): (Res<Stage>, Res<Lighting>),
-    mut bubbles: Query<(Entity, &mut Bubble, &mut Transform, &mut Tint, &Children)>,
+    (stage, lighting, pace, all): (Res<Stage>, Res<Lighting>, Res<Pace>, Res<Bubbles>),
+    mut bubbles: Query<(Entity, &mut Bubble, &mut Transform, &mut Tint, &mut Mesh3d, &Children)>,
     mut visibilities: Query<&mut Visibility>,
 ) {
-    for (entity, mut bubble, mut transform, mut tint, lattice) in &mut bubbles {
+    for (entity, mut bubble, mut transform, mut tint, mut skin, lattice) in &mut bubbles {
         let Shape { pose, color, charge, is_in_sight } = bubble.shape;
         bubble.presence = (bubble.presence + stage.delta / if bubble.is_burst { -BURSTING } else { RISING }).min(1.0);
         // A bubble that has gone while the match is paused, as after a rewind, does not wait for time to pass.
@@ -171,7 +175,13 @@ fn draw(
         transform.set_if_neq(pose.with_scale(pose.scale * size.lerp(1.0, presence)));
         tint.set_if_neq(Tint::new(color, struck, presence * (0.5 + 0.5 * charge.max(struck))));
         bubble.struck = (bubble.struck - stage.delta / FLASH).max(0.0);
-        let is_near = pose.translation.distance(lighting.eye.translation) < LATTICE_SIGHT * pose.scale.x;
+        let (eye, reach) = (lighting.eye.translation, transform.scale.max_element());
+        let radii = pose.translation.distance(eye) / pose.scale.x;
+        let is_near = radii < LATTICE_SIGHT * pace.sight().max(0.6);
+        skin.set_if_neq(Mesh3d(
+            if radii < SKIN_DETAIL * pace.sight().max(0.4) { &all.skin } else { &all.far_skin }.clone(),
+        ));
+        let is_in_sight = is_in_sight && !lighting.nearest().eclipses(eye, pose.translation, reach);
         for (entity, is_shown) in [(entity, is_in_sight), (lattice[0], is_near)] {
             visibilities.get_mut(entity).into_iter().for_each(|mut it| _ = it.set_if_neq(shown_if(is_shown)));
         }
@@ -184,7 +194,7 @@ mod tests {
 
     #[test]
     fn the_skin_faces_outward_and_the_lattice_has_every_edge_once() {
-        assert!((skin().volume() / (4.0 / 3.0 * PI) - 1.0).abs() < 0.03);
+        assert!((skin(16).volume() / (4.0 / 3.0 * PI) - 1.0).abs() < 0.03);
         assert_eq!(lattice().positions().len(), 4 * 320 * 3 / 2);
     }
 }

@@ -92,6 +92,14 @@ impl Globe {
         let along = ((self.center - eye).dot(sight) / sight.length_squared()).clamp(0.0, 1.0);
         self.altitude(eye) > -reach && along < 1.0 && self.altitude(eye + sight * along) < -reach
     }
+
+    /// The same for what is too large for that, but lies well beyond, as another planet does.
+    pub fn eclipses(&self, eye: Vec3, point: Vec3, reach: f32) -> bool {
+        let (near, far) = (self.center - eye, point - eye);
+        // Facets cut the corners of its outline.
+        let (own, other) = ((0.95 * self.radius / near.length()).asin(), (reach / far.length()).asin());
+        far.length() - reach > near.length() && near.angle_between(far) + other < own
+    }
 }
 
 impl FromWorld for Lighting {
@@ -222,5 +230,14 @@ mod tests {
         assert!(!hides(0.0, 40.0) && !hides(35.0, 40.0) && !hides(90.0, 400.0));
         assert!(hides(60.0, 40.0) && hides(180.0, 400.0));
         assert!(!Globe::default().hides(Vec3::X, Vec3::NEG_X, 1.0));
+    }
+
+    #[test]
+    fn a_planet_eclipses_another_only_when_none_of_it_shows() {
+        let globe = Globe { radius: 40.0, ..default() };
+        let eclipses = |eye: f32, point: Vec3| globe.eclipses(Vec3::Y * eye, point, 50.0);
+        assert!(eclipses(43.0, vec3(200.0, -300.0, 0.0)) && !eclipses(43.0, vec3(400.0, -150.0, 0.0)));
+        assert!(eclipses(200.0, Vec3::NEG_Y * 200.0) && !eclipses(2000.0, Vec3::NEG_Y * 200.0));
+        assert!(!eclipses(43.0, Vec3::ZERO) && !eclipses(10.0, Vec3::NEG_Y * 900.0));
     }
 }

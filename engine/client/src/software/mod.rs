@@ -9,10 +9,10 @@ mod presenter;
 mod readback;
 
 use bevy::asset::AssetEventSystems;
+use bevy::camera::Hdr;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{PrimaryWindow, RawHandleWrapper};
-use bevy_egui::EguiPostUpdateSet;
 
 use self::interface::{Interface, Layers};
 use self::presenter::Presenter;
@@ -21,9 +21,8 @@ use crate::quality::{Pace, Quality, is_software};
 use crate::stage::MainCamera;
 
 pub fn plugin(app: &mut App) {
-    // A frame's new letters must be known to have changed the font's texture.
-    app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-        .init_resource::<NextFrame>()
+    // By then, a frame's new letters are known to have changed the font's texture.
+    app.init_resource::<NextFrame>()
         .add_systems(PostUpdate, plan.after(AssetEventSystems).run_if(is_suited))
         .add_plugins(readback::plugin);
 }
@@ -48,7 +47,7 @@ fn is_suited(adapter: Option<Res<RenderAdapterInfo>>, launch: Res<Launch>) -> bo
 
 fn plan(
     (quality, pace): (Res<Quality>, Res<Pace>),
-    camera: Single<&Camera, With<MainCamera>>,
+    camera: Single<(&Camera, Has<Hdr>), With<MainCamera>>,
     window: Single<&RawHandleWrapper, With<PrimaryWindow>>,
     mut interface: Interface,
     mut next: ResMut<NextFrame>,
@@ -56,8 +55,11 @@ fn plan(
 ) {
     interface.forget_changed_textures();
     let presenter = presenter.get_or_insert_with(|| Presenter::start(window.clone()));
+    // The camera keeps high quality's deeper pixels for a frame after the setting has changed.
+    let (camera, is_deep) = *camera;
+    let is_wanted = *quality == Quality::Low && !is_deep && presenter.is_working();
     let window = camera.physical_target_size().filter(|size| size.min_element() > 0);
-    next.0 = window.filter(|_| *quality == Quality::Low && presenter.is_working()).and_then(|window| {
+    next.0 = window.filter(|_| is_wanted).and_then(|window| {
         let scene = (window.as_vec2() * pace.resolution()).as_uvec2().max(UVec2::ONE);
         Some(Frame { presenter: presenter.clone(), scene, window, interface: interface.take()? })
     });

@@ -40,7 +40,7 @@ impl Presenter {
         let (jobs, taken) = sync_channel(0);
         let work = move || {
             if let Err(error) = present(&window, &taken) {
-                warn!("frames go through the graphics driver from now on: {error}");
+                error!("frames go through the graphics driver from now on: {error}");
             }
         };
         let thread = std::thread::Builder::new().name("presenter".into()).spawn(work);

@@ -1,7 +1,7 @@
 -- Loops and lengths that depend on a table's contents alone, never on its history or on addresses.
 --
--- The same holds for the steps that they take: no function here leaves a native loop early, or branches on the
--- order in which that loop meets keys.
+-- The same holds for the steps that they take: no function here leaves a native loop early, or lets the order
+-- in which that loop meets keys decide what it calls.
 
 local natives = ...
 local ENTITY, charge, metafield, call_number = natives.ENTITY, natives.charge, natives.metafield, natives.call_number

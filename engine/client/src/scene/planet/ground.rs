@@ -33,6 +33,7 @@ pub fn facets(patch: &Patch, planet: &Planet, surface: &Surface) -> (Facets, Fac
         random: Pcg32::seed_from_u64(patch.id),
         sea_depth: planet.radius - surface.lowest(),
         skirt: patch.span() * planet.radius / patch.segments() as f32 * 0.3,
+        is_cut: patch.segments() > 5,
         land: default(),
         water: default(),
     };
@@ -68,6 +69,8 @@ struct Painter<'a> {
     sea_depth: f32,
     /// How far the skirts hang that hide the cracks between a patch and a coarser neighbour.
     skirt: f32,
+    /// Whether facets are cut along the contours, which from far away would not be seen.
+    is_cut: bool,
     land: Facets,
     water: Facets,
 }
@@ -88,7 +91,8 @@ impl Painter<'_> {
                 .map(|color| Coat::plain(color * (0.92 + 0.16 * chance)));
             // Facets are lit as if they were steeper than they are, so that gentle ground still shows them.
             let facing = (normal(corners) * 1.6 - samples[0].up * 0.6).normalize();
-            let outline = [0, 1, 2].map(|at| (corners[at], samples[at].elevation));
+            let outline =
+                [0, 1, 2].map(|at| (corners[at], if self.is_cut { samples[at].elevation } else { elevation }));
             for (&[low, high], coat) in CONTOURS.array_windows().zip(coats) {
                 let band = cut(&cut(&outline, |elevation| elevation - low), |elevation| high - elevation);
                 self.land.face_toward(facing, band.into_iter().map(|(corner, _)| (corner, coat)));

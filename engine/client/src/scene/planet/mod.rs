@@ -174,7 +174,9 @@ fn show_ground(
             let entity = known.unwrap_or_else(|| drawn.spawn_ground(patches, &mut commands, &mut meshes));
             drawn.patches.insert(id, (entity, 0));
         };
-        if let Some(segments) = patch::afar_segments(eye / pace.sight().max(0.4), &drawn.surface) {
+        if lighting.nearest().eclipses(lighting.eye.translation, drawn.globe.center, drawn.surface.highest()) {
+            // None of it is shown.
+        } else if let Some(segments) = patch::afar_segments(eye / pace.sight().max(0.4), &drawn.surface) {
             show(drawn, segments as u64, &patch::afar(segments));
         } else {
             patch::in_sight(eye, &drawn.surface, pace.is_slow)

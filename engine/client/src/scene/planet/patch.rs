@@ -17,7 +17,7 @@ const NEAR: f32 = 1.7;
 const NEAR_WHEN_SLOW: f32 = 0.9;
 const HAZY: f32 = 1.15;
 /// From further than this many radii, a planet is one mesh, with so many facets along each edge.
-const AFAR: [(f32, usize); 2] = [(14.0, 5), (5.5, 8)];
+const AFAR: [(f32, usize); 3] = [(22.0, 3), (12.0, 5), (5.5, 8)];
 
 /// A triangle on a face of an icosahedron, which stands for the ground above it.
 #[derive(Clone, Copy, Debug)]

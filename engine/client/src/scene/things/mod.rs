@@ -215,6 +215,7 @@ fn pose(
     mut figures: Query<(&mut Figure, &mut Posture, &mut Transform, &mut Visibility, &mut Tint), Without<Corpse>>,
 ) {
     let grade = usize::from(*quality == Quality::Low);
+    let sight = SIGHT[grade] * (2.0 * pace.sight()).min(1.0);
     // After a jump in time, or in another match, a body is already as it should be.
     let leap = (stage.time - std::mem::replace(&mut *last_time, stage.time)).abs() as f32;
     let seconds = if changes.stage || leap > 1.0 { SETTLED } else { stage.delta };
@@ -226,7 +227,7 @@ fn pose(
             vehicle.is_some_and(|vehicle| vehicle.seat.open)
         };
         let is_outside = thing.aboard.is_none_or(is_seat_open) && stage.eyes != Some(thing.id);
-        visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting, SIGHT[grade])));
+        visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting, sight)));
         let range = pose.translation.distance(lighting.eye.translation);
         posture.is_afar = thing.pose.is_none() && range > DETAIL[grade] * pace.sight() * figure.size();
         posture.recoil = (posture.recoil - stage.delta * 7.0).max(0.0);
