@@ -6,12 +6,15 @@ use starloom_pack::Error;
 
 use crate::{Answer, Setup};
 
+/// An error names no more offers than this.
+const MOST_LISTED: usize = 12;
+
 /// The words or whole ids on offer. There are none where the choice is a number.
 pub fn offers(catalog: &Catalog, choice: &Choice) -> Vec<String> {
-    let Some(kind) = &choice.kind else { return choice.options.clone() };
-    let has = |id, wanted: &String| catalog.tags(kind, id).any(|tag| tag == wanted);
-    let fits = |id| choice.tag.iter().all(|tag| has(id, tag)) && !choice.without_tag.iter().any(|tag| has(id, tag));
-    catalog.ids(kind).filter(|&id| !catalog.is_hidden(kind, id) && fits(id)).map(|id| id.to_string()).collect()
+    if choice.kind.is_none() {
+        return choice.options.clone();
+    }
+    catalog.offered(choice).map(|id| id.to_string()).collect()
 }
 
 /// What is chosen until the player chooses.
@@ -51,7 +54,14 @@ impl Setup {
             let refusal = Error::new(format!("`{text}` is not on offer for `{key}`"));
             match is_number(choice) {
                 true => refusal.with_help(format!("choose a number from {} to {}", choice.min, choice.max)),
-                false => refusal.suggesting(text, offers(catalog, choice)),
+                false => {
+                    let offers = offers(catalog, choice);
+                    let listed = offers[..offers.len().min(MOST_LISTED)].join(", ");
+                    let more = if offers.len() > MOST_LISTED { " and more" } else { "" };
+                    let help =
+                        if offers.is_empty() { "nothing is".into() } else { format!("it offers {listed}{more}") };
+                    refusal.with_help(help).suggesting(text, offers)
+                }
             }
         })?;
         self.choices.insert(key.to_owned(), given);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 use starloom_content::{Build, Conflict, Definition, KindView};
-use starloom_kinds::{Id, Kind};
+use starloom_kinds::{Choice, Id, Kind};
 use starloom_pack::{Hash, Pack, SettingValue};
 
 pub use assets::Asset;
@@ -124,6 +124,15 @@ impl Catalog {
     /// A definition's tags.
     pub fn tags<'a>(&'a self, kind: &str, id: Id) -> impl Iterator<Item = &'a str> + use<'a> {
         self.definition(kind, id).into_iter().flat_map(Definition::tags)
+    }
+
+    /// The definitions that a lobby's choice offers.
+    pub fn offered<'a>(&'a self, choice: &'a Choice) -> impl Iterator<Item = Id> {
+        let kind = choice.kind.as_deref().unwrap_or_default();
+        self.ids(kind).filter(move |&id| {
+            let has = |wanted: &String| self.tags(kind, id).any(|tag| tag == wanted);
+            !self.is_hidden(kind, id) && choice.tag.iter().all(has) && !choice.without_tag.iter().any(has)
+        })
     }
 
     /// A definition that is not abstract, with its defaults filled in.

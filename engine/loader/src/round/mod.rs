@@ -1,6 +1,7 @@
 //! Builds and checks one list of packs.
 
 mod assets;
+mod choices;
 mod files;
 mod layout;
 mod located;
@@ -68,6 +69,7 @@ impl Round {
         let mut problems = catalog.build.problems().to_vec();
         problems.extend(diagnostics.into_iter().map(Problem::from));
         placed::check(&catalog, vetoes, &mut problems);
+        choices::check(&catalog, vetoes, &mut problems);
         progress.reach(Stage::Scripting, 0, 1);
         let earlier_checks: Vec<_> = earlier.iter().map(|round| &round.script_checks).collect();
         let script_checks = ScriptChecks::run(&catalog, &earlier_checks, vetoes, &mut problems);

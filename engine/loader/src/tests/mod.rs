@@ -1,6 +1,7 @@
 //! Tests of whole loads, from inline packs.
 
 mod assets;
+mod choices;
 mod conflicts;
 mod errors;
 mod generated;
