@@ -13,6 +13,8 @@ use crate::screen::{Menu, Screen};
 use crate::settings::{SCALES, SENSITIVITIES, Settings};
 use crate::words::Words;
 
+const INPUT_WIDTH: f32 = 118.0;
+
 pub fn plugin(app: &mut App) {
     add_menu(app, Menu::Settings, draw);
 }
@@ -107,7 +109,9 @@ fn general(ui: &mut Ui, settings: &mut Settings, quality: Quality, words: &Words
 
 fn controls(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding, words: &Words) {
     parts::section(ui, &words.get("controls"));
-    egui::Grid::new("bindings").num_columns(3).spacing([8.0, 2.0]).show(ui, |ui| {
+    // Where room is short, a long name takes two lines.
+    let name_width = (ui.available_width() - 2.0 * (INPUT_WIDTH + 8.0)).max(INPUT_WIDTH);
+    egui::Grid::new("bindings").num_columns(3).spacing([8.0, 2.0]).max_col_width(name_width).show(ui, |ui| {
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (24.0, 2.0);
         for title in [String::new(), words.get("keyboard"), words.get("gamepad")] {
             ui.label(RichText::new(title).small().weak());
@@ -125,7 +129,7 @@ fn controls(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding, words: 
                     Some(input) => RichText::new(input),
                     None => RichText::new("–").weak(),
                 };
-                if ui.add_sized([118.0, 24.0], Button::new(text.size(14.0))).clicked() {
+                if ui.add_sized([INPUT_WIDTH, 24.0], Button::new(text.size(14.0))).clicked() {
                     *rebinding = waiting;
                 }
             }
