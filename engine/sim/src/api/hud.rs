@@ -68,7 +68,8 @@ fn declare_widgets(api: &mut Api<Arena>) {
          others, a `grid` of rows of them, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where \
          no language has that message. A variable `{ kind = \"weapon\", id = \"rifle\" }` is that definition's name. \
          `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or \
-         `bottom_right`; `color` is `#rrggbb`. `width` is a least width in points, at which text wraps; a column \
+         `bottom_right`; `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size; an `image` is 32 points \
+         high before that. `width` is a least width in points, at which text wraps; a column \
          or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. \
          A button can be `disabled` or `selected`. A `radar` maps the things of these `kinds` within that many metres. \
          An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a look in \

@@ -39,8 +39,9 @@ fn a_planet_that_runs_into_a_ship_is_a_crash() {
 }
 
 #[test]
-fn a_moving_planet_hits_a_hovering_ship_but_not_one_that_it_carries() {
-    let content = "[vehicle.v]\ncrash.damage = 5\n[planet.o]\nradius = 10\ngravity = 0\nterrain = { height = 0, sea = 0 }
+fn a_moving_planet_hits_a_slow_ship_but_not_one_that_it_carries() {
+    let content = "[vehicle.v]\nhandling = 'winged'\nspeed = 1\nleast_speed = 1\ncrash.damage = 5
+                   [planet.o]\nradius = 10\nterrain = { height = 0, sea = 0 }
                    [track.t]\nclosed = false\nspeed = 20\npoints = [{ position = [0, 0, 0] }, { position = [0, 0, 900] }]";
     let crashes = |gap: f32| {
         let spawn = format!(
