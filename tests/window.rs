@@ -128,14 +128,8 @@ fn quality_can_be_changed_both_ways_during_a_match() {
     screen.xdotool("search --onlyvisible --name Starloom windowfocus --sync key Escape");
     screen.until(|pixel| pixel(resume.0, resume.1)[GREEN] > 180);
     for (clicked, chosen) in [(settings, low), (high, high), (low, low), (high, high)] {
-        // A click that comes while the game is letting go of the mouse is lost, and a second does no harm.
-        screen.until(|pixel| {
-            let is_done = is_chosen(pixel(chosen.0, chosen.1));
-            if !is_done {
-                click(clicked);
-            }
-            is_done
-        });
+        click(clicked);
+        screen.until(|pixel| is_chosen(pixel(chosen.0, chosen.1)));
     }
 }
 

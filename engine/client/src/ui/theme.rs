@@ -44,7 +44,11 @@ pub(super) fn plugin(app: &mut App) {
 
 pub(super) fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // Else no click would count while a frame takes a second, as one at high quality can with no graphics card.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.global_style_mut(|style| {
         style.text_styles = [
             (TextStyle::Small, FontId::proportional(13.0)),
