@@ -1,25 +1,18 @@
 //! Warns of a lobby's choice that has nothing to offer, or a filter with nothing to filter.
 
-use rustc_hash::FxHashSet;
-use starloom_content::{Problem, Vetoes};
 use starloom_kinds::{Choice, Kind, Mode};
 use starloom_pack::Diagnostic;
 
+use super::faults::Faults;
 use crate::Catalog;
 
-/// Blaming one replays its definition.
-const MOST_PROBLEMS: usize = 20;
-
-pub(super) fn check(catalog: &Catalog, vetoes: &mut Vetoes, problems: &mut Vec<Problem>) {
-    let Some(modes) = catalog.kind(Mode::NAME) else { return };
-    // A mode's children inherit its faults.
-    let mut seen = FxHashSet::default();
+pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
     for (id, mode) in catalog.all::<Mode>() {
-        let faults = mode.choices.iter().filter_map(|(key, choice)| Some((key, fault(catalog, key, choice)?)));
-        for (key, (field, warning)) in faults.take(MOST_PROBLEMS) {
-            let blamed = modes.blame(id, &["choices", key, field], warning, vetoes);
-            problems.extend(blamed.filter(|warning| seen.insert(warning.clone())).map(Problem::from));
-        }
+        let found = mode.choices.iter().filter_map(|(key, choice)| {
+            let (field, warning) = fault(catalog, key, choice)?;
+            Some((vec!["choices", key, field], warning))
+        });
+        faults.blame(Mode::NAME, id, found.collect());
     }
 }
 

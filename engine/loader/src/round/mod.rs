@@ -2,6 +2,7 @@
 
 mod assets;
 mod choices;
+mod faults;
 mod files;
 mod layout;
 mod located;
@@ -22,6 +23,7 @@ pub(crate) use located::Located;
 use crate::catalog::Translations;
 use crate::progress::Stage;
 use crate::{Catalog, Progress};
+use faults::Faults;
 use scripts::ScriptChecks;
 
 /// The kinds that the engine declares.
@@ -68,8 +70,9 @@ impl Round {
         let catalog = Catalog::new(build, files, assets, translations);
         let mut problems = catalog.build.problems().to_vec();
         problems.extend(diagnostics.into_iter().map(Problem::from));
-        placed::check(&catalog, vetoes, &mut problems);
-        choices::check(&catalog, vetoes, &mut problems);
+        let mut faults = Faults::new(&catalog, vetoes, &mut problems);
+        placed::check(&catalog, &mut faults);
+        choices::check(&catalog, &mut faults);
         progress.reach(Stage::Scripting, 0, 1);
         let earlier_checks: Vec<_> = earlier.iter().map(|round| &round.script_checks).collect();
         let script_checks = ScriptChecks::run(&catalog, &earlier_checks, vetoes, &mut problems);

@@ -1,10 +1,9 @@
 //! Checks what a schema cannot say of a mode's `placed` and a thing's `mounts`: which of an entry's fields go together.
 
-use rustc_hash::FxHashSet;
-use starloom_content::{Problem, Vetoes};
 use starloom_kinds::{Kind, Mode, Placement, Planet, Prop};
 use starloom_pack::Diagnostic;
 
+use super::faults::Faults;
 use super::mounts::{self, Census};
 use crate::Catalog;
 
@@ -12,28 +11,18 @@ const MOST_PLACED: usize = 20_000;
 /// Each planet lays out its scenery and stirs every other thing.
 const MOST_PLANETS: usize = 500;
 const LONGEST_TEAM: usize = 100;
-/// Blaming one replays its definition. Errors go first, so that no number of warnings hides one.
-const MOST_PROBLEMS: usize = 100;
 
-pub(super) fn check(catalog: &Catalog, vetoes: &mut Vetoes, problems: &mut Vec<Problem>) {
+pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
     let mut census = Census::default();
     let modes = catalog.all::<Mode>().map(|(id, mode)| (Mode::NAME, id, "placed", &mode.placed, excess(mode)));
     let holders =
         mounts::holders(catalog).map(|(kind, id, all)| (kind, id, "mounts", all, census.excess(catalog, kind, id)));
-    // A definition's children inherit its faults.
-    let mut seen = FxHashSet::default();
     for (kind, id, table, entries, excess) in modes.chain(holders) {
-        let Some(kind) = catalog.kind(kind) else { continue };
         let of_entries = entries.iter().filter_map(|(key, placement)| {
             let (field, diagnostic) = fault(table, key, placement)?;
             Some(([table, key].into_iter().chain(field).collect(), diagnostic))
         });
-        let mut faults: Vec<_> = excess.map(|error| (vec![table], error)).into_iter().chain(of_entries).collect();
-        faults.sort_by_key(|(_, diagnostic)| diagnostic.severity);
-        for (path, diagnostic) in faults.into_iter().take(MOST_PROBLEMS) {
-            let blamed = kind.blame(id, &path, diagnostic, vetoes);
-            problems.extend(blamed.filter(|diagnostic| seen.insert(diagnostic.clone())).map(Problem::from));
-        }
+        faults.blame(kind, id, excess.map(|error| (vec![table], error)).into_iter().chain(of_entries).collect());
     }
 }
 

@@ -1,0 +1,38 @@
+//! Turns what is wrong with finished definitions into problems at the lines that wrote it.
+
+use rustc_hash::FxHashSet;
+use starloom_content::{Problem, Vetoes};
+use starloom_kinds::Id;
+use starloom_pack::Diagnostic;
+
+use crate::Catalog;
+
+/// For one definition, since each blame replays it.
+const MOST_BLAMED: usize = 100;
+
+/// The path of a field, and what is wrong with it.
+pub(super) type Fault<'a> = (Vec<&'a str>, Diagnostic);
+
+pub(super) struct Faults<'a> {
+    catalog: &'a Catalog,
+    vetoes: &'a mut Vetoes,
+    problems: &'a mut Vec<Problem>,
+    /// A definition's children inherit its faults.
+    seen: FxHashSet<Diagnostic>,
+}
+
+impl<'a> Faults<'a> {
+    pub fn new(catalog: &'a Catalog, vetoes: &'a mut Vetoes, problems: &'a mut Vec<Problem>) -> Self {
+        Self { catalog, vetoes, problems, seen: FxHashSet::default() }
+    }
+
+    /// Errors go first, so that no number of warnings hides one.
+    pub fn blame(&mut self, kind: &str, id: Id, mut faults: Vec<Fault>) {
+        let Some(kind) = self.catalog.kind(kind) else { return };
+        faults.sort_by_key(|(_, diagnostic)| diagnostic.severity);
+        for (path, diagnostic) in faults.into_iter().take(MOST_BLAMED) {
+            let blamed = kind.blame(id, &path, diagnostic, self.vetoes);
+            self.problems.extend(blamed.filter(|diagnostic| self.seen.insert(diagnostic.clone())).map(Problem::from));
+        }
+    }
+}
