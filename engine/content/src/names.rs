@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_pack::{Diagnostic, is_valid_id};
+use starloom_pack::{Diagnostic, is_valid_id, listed};
 use ustr::{Ustr, UstrMap};
 
 use crate::document::{Block, Document, is_valid_name};
 use crate::schema::KindSchema;
 use crate::scope::{Scopes, Standing};
-use crate::source::{MOST_PROBLEMS, Report, Span, listed};
+use crate::source::{MOST_PROBLEMS, Report, Span};
 
 /// A content file, and the index of its pack.
 pub type Placed = (usize, Arc<Document>);

@@ -78,15 +78,3 @@ impl<'a> Report<'a> {
         None
     }
 }
-
-/// `a`, `b` and `c`, each in backticks, with a long list cut short.
-pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    const MOST: usize = 40;
-    let mut names = names.into_iter();
-    let mut quoted: Vec<_> = names.by_ref().take(MOST).map(|name| format!("`{}`", name.as_ref())).collect();
-    let last = match names.count() {
-        0 => quoted.pop().unwrap_or_else(|| "none".into()),
-        more => format!("{more} more"),
-    };
-    if quoted.is_empty() { last } else { format!("{} and {last}", quoted.join(", ")) }
-}

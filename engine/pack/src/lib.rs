@@ -61,5 +61,5 @@ pub use scan::{BuiltIn, Scan, Scanner, Sources, read_packs};
 pub use semver::{Version, VersionReq};
 pub use switch::{dependants, requirements};
 pub use syntax::parse_toml;
-pub use text::{printable, with_plain_line_ends};
+pub use text::{listed, printable, with_plain_line_ends};
 pub use watch::{Changes, Watcher};

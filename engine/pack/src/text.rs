@@ -19,6 +19,18 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     safe.into()
 }
 
+/// `a`, `b` and `c`, each in backticks, with a long list cut short.
+pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    const MOST: usize = 40;
+    let mut names = names.into_iter();
+    let mut quoted: Vec<_> = names.by_ref().take(MOST).map(|name| format!("`{}`", name.as_ref())).collect();
+    let last = match names.count() {
+        0 => quoted.pop().unwrap_or_else(|| "none".into()),
+        more => format!("{more} more"),
+    };
+    if quoted.is_empty() { last } else { format!("{} and {last}", quoted.join(", ")) }
+}
+
 /// Whether a file of unknown type is beyond doubt text.
 pub(crate) fn is_plainly_text(bytes: &[u8]) -> bool {
     match bytes {

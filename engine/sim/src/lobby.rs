@@ -2,12 +2,9 @@
 
 use starloom_kinds::{Choice, Mode};
 use starloom_loader::Catalog;
-use starloom_pack::Error;
+use starloom_pack::{Error, listed};
 
 use crate::{Answer, Setup};
-
-/// An error names no more offers than this.
-const MOST_LISTED: usize = 12;
 
 /// The words or whole ids on offer. There are none where the choice is a number.
 pub fn offers(catalog: &Catalog, choice: &Choice) -> Vec<String> {
@@ -45,7 +42,7 @@ impl Setup {
         let Some(mode) = catalog.get::<Mode>(self.mode) else { return Ok(()) };
         let choice = mode.choices.get(key).ok_or_else(|| {
             let keys: Vec<&str> = mode.choices.keys().map(String::as_str).collect();
-            let help = if keys.is_empty() { "it has none".to_owned() } else { format!("it has {}", keys.join(", ")) };
+            let help = format!("it has {}", listed(&keys));
             Error::new(format!("the mode `{}` has no choice `{key}`", self.mode)).with_help(help).suggesting(key, keys)
         })?;
         let given =
@@ -56,11 +53,7 @@ impl Setup {
                 true => refusal.with_help(format!("choose a number from {} to {}", choice.min, choice.max)),
                 false => {
                     let offers = offers(catalog, choice);
-                    let listed = offers[..offers.len().min(MOST_LISTED)].join(", ");
-                    let more = if offers.len() > MOST_LISTED { " and more" } else { "" };
-                    let help =
-                        if offers.is_empty() { "nothing is".into() } else { format!("it offers {listed}{more}") };
-                    refusal.with_help(help).suggesting(text, offers)
+                    refusal.with_help(format!("it offers {}", listed(&offers))).suggesting(text, offers)
                 }
             }
         })?;

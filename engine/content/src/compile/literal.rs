@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use starloom_pack::Diagnostic;
+use starloom_pack::{Diagnostic, listed};
 use ustr::Ustr;
 
 use super::Compiler;
 use crate::document::{Entry, Node, Raw, find};
 use crate::layer::dotted;
 use crate::schema::Type;
-use crate::source::listed;
 use crate::value::Value;
 
 /// Whether a table in a free table stands for one value: `{ setting = ... }` or `{ ref = ..., kind = ... }`.

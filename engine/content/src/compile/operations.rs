@@ -1,13 +1,13 @@
 //! Flattens a block's tables and operators into single writes.
 
-use starloom_pack::Diagnostic;
+use starloom_pack::{Diagnostic, listed};
 use ustr::Ustr;
 
 use super::Compiler;
 use crate::document::{Entry, Node, Raw};
 use crate::layer::{Op, Path, Verb, dotted, undotted};
 use crate::schema::{KindSchema, RESERVED, Type};
-use crate::source::{Span, listed};
+use crate::source::Span;
 use crate::value::Value;
 
 impl Compiler<'_> {

@@ -1,6 +1,6 @@
 //! Makes ids, paths and settings whole. A bare name means the pack that wrote it.
 
-use starloom_pack::{Diagnostic, MANIFEST, NotFound, is_valid_id};
+use starloom_pack::{Diagnostic, MANIFEST, NotFound, is_valid_id, listed};
 use ustr::Ustr;
 
 use super::{AssetUse, Compiler, Link, SettingUse};
@@ -8,7 +8,7 @@ use crate::document::{Node, Raw};
 use crate::names::{KindNames, NoKind};
 use crate::schema::AssetClass;
 use crate::scope::Standing;
-use crate::source::{Span, listed, may_mention};
+use crate::source::{Span, may_mention};
 use crate::value::Value;
 
 /// A file's missing ids are compared with about this many others, in search of the nearest.

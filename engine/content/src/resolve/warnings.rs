@@ -1,12 +1,11 @@
 //! Words the remarks on definitions. A `"*"` patch may reach thousands, so each line of a patch gets one warning.
 
 use indexmap::IndexMap;
-use starloom_pack::Diagnostic;
+use starloom_pack::{Diagnostic, listed};
 use ustr::Ustr;
 
 use super::{Conflict, LayerId, Resolved, Resolver};
 use crate::layer::{Target, dotted};
-use crate::source::listed;
 
 impl Resolver<'_> {
     /// A warning for each selector that had to skip definitions.

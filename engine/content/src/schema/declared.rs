@@ -1,12 +1,11 @@
 //! Reads `[kind.NAME.fields]`, by which a pack declares a kind of its own.
 
-use starloom_pack::{Diagnostic, is_valid_id};
+use starloom_pack::{Diagnostic, is_valid_id, listed};
 use ustr::Ustr;
 
 use super::{AssetClass, Bounds, Field, KindSchema, RESERVED, Record, Type};
 use crate::compile::Compiler;
 use crate::document::{Entry, Node, Raw, find};
-use crate::source::listed;
 use crate::value::Value;
 
 pub(super) const TYPES: [&str; 9] =

@@ -9,12 +9,12 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde_json::Value as Json;
+use starloom_pack::listed;
 use ustr::Ustr;
 
 pub(crate) use declared::declare;
 pub use editor::editor_schema;
 
-use crate::source::listed;
 use crate::value::{LARGEST_WHOLE, Table, Value, fingerprint};
 
 /// The words of the pack format, which no field may be called.
