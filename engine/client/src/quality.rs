@@ -62,6 +62,20 @@ pub enum Quality {
     High,
 }
 
+/// What is simplified or left out beyond some distance.
+#[derive(Clone, Copy)]
+pub enum Detail {
+    /// Whole things, which matter to play.
+    Things,
+    /// A thing's small parts.
+    Parts,
+    /// The fine meshes of planets and bubbles.
+    Surfaces,
+    Scenery,
+    /// The lines on a bubble.
+    Lattice,
+}
+
 /// How quickly frames are coming.
 #[derive(Resource, Default)]
 pub struct Pace {
@@ -80,9 +94,16 @@ impl Pace {
         RESOLUTIONS[self.step].0
     }
 
-    /// What multiplies the distances at which things are simplified or left out.
-    pub fn sight(&self) -> f32 {
-        if self.is_slow { 0.7 * self.resolution() } else { 1.0 }
+    /// What multiplies the distance at which `detail` is lost. What would be missed most shrinks least.
+    pub fn sight(&self, detail: Detail) -> f32 {
+        let sight = if self.is_slow { 0.7 * self.resolution() } else { 1.0 };
+        match detail {
+            Detail::Things => (2.0 * sight).min(1.0),
+            Detail::Parts => sight,
+            Detail::Surfaces => sight.max(0.4),
+            Detail::Scenery => sight.max(0.45),
+            Detail::Lattice => sight.max(0.6),
+        }
     }
 
     fn record(&mut self, seconds: f32) {
@@ -93,9 +114,9 @@ impl Pace {
         let (rate, [slowest, quickest]) = (self.frame.recip(), RESOLUTIONS[self.step].1);
         // A step up is tried less eagerly, since it may have to be taken back.
         if rate < slowest && self.held > SETTLING {
-            (self.step, self.held) = (self.step + 1, 0);
+            (self.step, self.held) = ((self.step + 1).min(RESOLUTIONS.len() - 1), 0);
         } else if rate > quickest && self.held > 9 * SETTLING {
-            (self.step, self.held) = (self.step - 1, 0);
+            (self.step, self.held) = (self.step.saturating_sub(1), 0);
         }
     }
 }

@@ -50,10 +50,12 @@ fn premultiply_loaded(
     }
 }
 
-/// A PNG's clear pixels still have a colour, which egui would add to the picture.
-fn premultiply(rgba: &mut [u8]) {
-    let clear = rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX);
-    clear.for_each(|pixel| *pixel = crate::scene::premultiplied(*pixel));
+/// Both egui and our sprites take a colour that has been multiplied by its opacity. A PNG's has not.
+pub fn premultiply(rgba: &mut [u8]) {
+    for pixel in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
+        let color = LinearRgba::from(Srgba::from_u8_array(*pixel));
+        *pixel = Srgba::from((color * color.alpha).with_alpha(color.alpha)).to_u8_array();
+    }
 }
 
 /// Turns a whole file reference, such as `pack:assets/ship.glb`, into a handle. `[replace]` is followed.

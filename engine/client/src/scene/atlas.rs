@@ -11,6 +11,7 @@ use starloom_kinds::Id;
 use starloom_pack::Hash;
 
 use super::{Changes, Step, pictures};
+use crate::assets::premultiply;
 use crate::stage::{Stage, Unfinished};
 
 /// The side of a picture's square, in pixels.
@@ -81,16 +82,11 @@ fn square(cell: u32) -> Rect {
 fn paste(texture: &mut Image, cell: u32, tile: &RgbaImage) {
     let row_bytes = CELL as usize * 4;
     let rows = texture.data.iter_mut().flat_map(|data| data.chunks_mut(row_bytes * CELLS as usize));
-    let pixels: Vec<u8> = tile.pixels().flat_map(|pixel| premultiplied(pixel.0)).collect();
+    let mut pixels = tile.to_vec();
+    premultiply(&mut pixels);
     for (row, line) in rows.skip((cell / CELLS * CELL) as usize).zip(pixels.chunks(row_bytes)) {
         row[(cell % CELLS) as usize * row_bytes..][..row_bytes].copy_from_slice(line);
     }
-}
-
-/// Both egui and our sprites take a colour that has been multiplied by its opacity.
-pub fn premultiplied(pixel: [u8; 4]) -> [u8; 4] {
-    let color = LinearRgba::from(Srgba::from_u8_array(pixel));
-    Srgba::from((color * color.alpha).with_alpha(color.alpha)).to_u8_array()
 }
 
 /// A square that is free, or else that has not been used since `frame`.

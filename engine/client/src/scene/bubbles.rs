@@ -16,7 +16,7 @@ use super::materials::Shield;
 use super::planet::triangles;
 use super::things::{Figure, Figures};
 use super::{Changes, Step, color, shown_if, smoothstep};
-use crate::quality::Pace;
+use crate::quality::{Detail, Pace};
 use crate::stage::{Cued, Stage};
 
 /// Seconds in which a bubble grows, in which it bursts, and for which a hit shows.
@@ -177,9 +177,9 @@ fn draw(
         bubble.struck = (bubble.struck - stage.delta / FLASH).max(0.0);
         let (eye, reach) = (lighting.eye.translation, transform.scale.max_element());
         let radii = pose.translation.distance(eye) / pose.scale.x;
-        let is_near = radii < LATTICE_SIGHT * pace.sight().max(0.6);
+        let is_near = radii < LATTICE_SIGHT * pace.sight(Detail::Lattice);
         skin.set_if_neq(Mesh3d(
-            if radii < SKIN_DETAIL * pace.sight().max(0.4) { &all.skin } else { &all.far_skin }.clone(),
+            if radii < SKIN_DETAIL * pace.sight(Detail::Surfaces) { &all.skin } else { &all.far_skin }.clone(),
         ));
         let is_in_sight = is_in_sight && !lighting.nearest().eclipses(eye, pose.translation, reach);
         for (entity, is_shown) in [(entity, is_in_sight), (lattice[0], is_near)] {

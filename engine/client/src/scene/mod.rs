@@ -33,7 +33,7 @@ use bevy::prelude::*;
 use starloom_galaxy::smoothstep;
 use starloom_loader::Catalog;
 
-pub use self::atlas::{Icons, premultiplied};
+pub use self::atlas::Icons;
 pub use self::color::team_color;
 pub use self::look::{Face, corners_of, faces_of};
 use crate::stage::{Frame, Stage, Unfinished};

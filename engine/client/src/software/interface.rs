@@ -62,19 +62,21 @@ impl Interface<'_, '_> {
     pub fn take(&mut self) -> Option<Layers> {
         let (camera, mut drawn, output) = self.drawn.single_mut().ok()?;
         let (jobs, pixels_per_point) = (std::mem::take(&mut drawn.paint_jobs), output.pixels_per_point);
+        // egui's table goes only from an image to its number.
+        let of_packs: FxHashMap<_, _> =
+            self.images.ids().filter_map(|id| Some((self.packs_images.image_id(id)?, id))).collect();
         let meshes = jobs.into_iter().filter_map(|ClippedPrimitive { clip_rect, primitive }| {
             let Primitive::Mesh(mesh) = primitive else { return None };
-            let texture = self.texture(camera, mesh.texture_id)?;
-            Some((mesh, texture, clip_rect))
+            let image = match mesh.texture_id {
+                TextureId::Managed(number) => self.eguis_images.get(&(camera, number))?.handle.id(),
+                TextureId::User(_) => *of_packs.get(&mesh.texture_id)?,
+            };
+            Some((mesh, self.texture(image)?, clip_rect))
         });
         Some(Layers { meshes: meshes.collect(), pixels_per_point })
     }
 
-    fn texture(&mut self, camera: Entity, texture: TextureId) -> Option<Arc<Texture>> {
-        let image = match texture {
-            TextureId::Managed(number) => self.eguis_images.get(&(camera, number))?.handle.id(),
-            TextureId::User(_) => self.images.ids().find(|&id| self.packs_images.image_id(id) == Some(texture))?,
-        };
+    fn texture(&mut self, image: AssetId<Image>) -> Option<Arc<Texture>> {
         if !self.copies.contains_key(&image) {
             self.copies.insert(image, Arc::new(copy(self.images.get(image)?)?));
         }

@@ -54,13 +54,14 @@ fn plan(
     mut presenter: Local<Option<Presenter>>,
 ) {
     interface.forget_changed_textures();
-    let presenter = presenter.get_or_insert_with(|| Presenter::start(window.clone()));
     // The camera keeps high quality's deeper pixels for a frame after the setting has changed.
     let (camera, is_deep) = *camera;
-    let is_wanted = *quality == Quality::Low && !is_deep && presenter.is_working();
-    let window = camera.physical_target_size().filter(|size| size.min_element() > 0);
-    next.0 = window.filter(|_| is_wanted).and_then(|window| {
-        let scene = (window.as_vec2() * pace.resolution()).as_uvec2().max(UVec2::ONE);
-        Some(Frame { presenter: presenter.clone(), scene, window, interface: interface.take()? })
+    let is_wanted = *quality == Quality::Low && !is_deep;
+    let size = camera.physical_target_size().filter(|size| is_wanted && size.min_element() > 0);
+    next.0 = size.and_then(|size| {
+        let presenter = presenter.get_or_insert_with(|| Presenter::start(window.clone()));
+        let presenter = presenter.is_working().then(|| presenter.clone())?;
+        let scene = (size.as_vec2() * pace.resolution()).as_uvec2().max(UVec2::ONE);
+        Some(Frame { presenter, scene, window: size, interface: interface.take()? })
     });
 }

@@ -26,7 +26,7 @@ use super::facets::Facets;
 use super::lighting::{Globe, Lighting};
 use super::materials::{Air, Finish, Solid};
 use super::{Changes, Step, pictures, shown_if};
-use crate::quality::Pace;
+use crate::quality::{Detail, Pace};
 use crate::stage::Stage;
 
 /// A patch that has been out of sight for this many frames is dropped.
@@ -174,14 +174,13 @@ fn show_ground(
             let entity = known.unwrap_or_else(|| drawn.spawn_ground(patches, &mut commands, &mut meshes));
             drawn.patches.insert(id, (entity, 0));
         };
-        if lighting.nearest().eclipses(lighting.eye.translation, drawn.globe.center, drawn.surface.highest()) {
-            // None of it is shown.
-        } else if let Some(segments) = patch::afar_segments(eye / pace.sight().max(0.4), &drawn.surface) {
-            show(drawn, segments as u64, &patch::afar(segments));
-        } else {
-            patch::in_sight(eye, &drawn.surface, pace.is_slow)
-                .into_iter()
-                .for_each(|patch| show(drawn, patch.id, &[patch]));
+        if !lighting.nearest().eclipses(lighting.eye.translation, drawn.globe.center, drawn.surface.highest()) {
+            match patch::afar_segments(eye / pace.sight(Detail::Surfaces), &drawn.surface) {
+                Some(segments) => show(drawn, segments as u64, &patch::afar(segments)),
+                None => patch::in_sight(eye, &drawn.surface, pace.is_slow)
+                    .into_iter()
+                    .for_each(|patch| show(drawn, patch.id, &[patch])),
+            }
         }
         for (_, (entity, _)) in drawn.patches.extract_if(|_, (_, unseen)| *unseen > PATCH_MEMORY) {
             commands.entity(entity).despawn();

@@ -11,7 +11,7 @@ use starloom_sim::Scenery;
 
 use super::patch::{FACES, Patch};
 use super::{Drawn, Planets};
-use crate::quality::{Pace, Quality};
+use crate::quality::{Detail, Pace, Quality};
 use crate::scene::facets::{Facets, Quads};
 use crate::scene::glow::{BlobShadow, Blobs};
 use crate::scene::lighting::Lighting;
@@ -112,7 +112,7 @@ pub fn show(
     mut visibilities: Query<&mut Visibility>,
 ) {
     let tint = Tint::new(color::of_team(&stage, None), 0.0, 0.0);
-    let sight = SIGHT[usize::from(*quality == Quality::Low)] * pace.sight().max(0.45);
+    let sight = SIGHT[usize::from(*quality == Quality::Low)] * pace.sight(Detail::Scenery);
     for drawn in planets.0.values_mut() {
         let stale = drawn.groves.take_if(|groves| {
             changes.any()

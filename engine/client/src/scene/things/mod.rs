@@ -16,7 +16,7 @@ pub use self::shots::{ShotBodies, place_shot};
 use super::lighting::Lighting;
 use super::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
 use super::{Changes, Step, color, shown_if, smoothstep};
-use crate::quality::{Pace, Quality};
+use crate::quality::{Detail, Pace, Quality};
 use crate::stage::{Cued, Stage};
 
 /// Seconds for which a hit shows.
@@ -215,7 +215,7 @@ fn pose(
     mut figures: Query<(&mut Figure, &mut Posture, &mut Transform, &mut Visibility, &mut Tint), Without<Corpse>>,
 ) {
     let grade = usize::from(*quality == Quality::Low);
-    let sight = SIGHT[grade] * (2.0 * pace.sight()).min(1.0);
+    let sight = SIGHT[grade] * pace.sight(Detail::Things);
     // After a jump in time, or in another match, a body is already as it should be.
     let leap = (stage.time - std::mem::replace(&mut *last_time, stage.time)).abs() as f32;
     let seconds = if changes.stage || leap > 1.0 { SETTLED } else { stage.delta };
@@ -229,7 +229,7 @@ fn pose(
         let is_outside = thing.aboard.is_none_or(is_seat_open) && stage.eyes != Some(thing.id);
         visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting, sight)));
         let range = pose.translation.distance(lighting.eye.translation);
-        posture.is_afar = thing.pose.is_none() && range > DETAIL[grade] * pace.sight() * figure.size();
+        posture.is_afar = thing.pose.is_none() && range > DETAIL[grade] * pace.sight(Detail::Parts) * figure.size();
         posture.recoil = (posture.recoil - stage.delta * 7.0).max(0.0);
         gait::stride(&mut posture, &thing, figure.size(), seconds);
         if let Some(look) = &figure.look {
