@@ -201,6 +201,7 @@ ui-invert-look = Y-Achse umkehren
 ui-controls = Steuerung
 ui-keyboard = Tastatur, Maus
 ui-gamepad = Gamepad
+ui-unbound = Nicht belegt
 ui-press-one = Drücken …
 ui-reset-controls = Steuerung zurücksetzen
 ui-settings-damaged = Deine Einstellungen sind nicht lesbar. { $cause }

@@ -201,6 +201,7 @@ ui-invert-look = Invert up and down
 ui-controls = Controls
 ui-keyboard = Keyboard, mouse
 ui-gamepad = Gamepad
+ui-unbound = Not bound
 ui-press-one = Press one…
 ui-reset-controls = Reset controls
 ui-settings-damaged = Your settings could not be read. { $cause }

@@ -63,7 +63,7 @@ conquest-won-by-clock = Time is up, and the { conquest-team } have gathered more
 ## Watching
 
 conquest-watching = Watching the { $character } of { $home }
-conquest-watch-next = N follows the next player
+conquest-watch-next = { $key-action-next } follows the next player
 conquest-errand-colonise = Colonising { $name }
 conquest-errand-bombard = Bombarding { $name }
 conquest-errand-defend = Defending { $name }

@@ -9,15 +9,15 @@ fleet-goal =
        *[other] { $ships } ships
     }. Destroy every ship and turret to win. If your allies lose all of theirs, you lose.
 fleet-advice = The arrows steer too. Rocks kill at a touch, and enemies see them late: fly close when you are chased. Only you come back.
-fleet-launch = Launch (Enter)
+fleet-launch = Launch ({ $key-action-launch })
 fleet-role-player = You: green lasers
 fleet-role-ally = Ally: blue lasers
 fleet-role-enemy = Enemy: red lasers
 fleet-role-turret = Guards a base
-fleet-keys-turn = A / D
-fleet-keys-pitch = W / S
-fleet-keys-speed = Z / C
-fleet-keys-fire = Space
+fleet-keys-turn = { $key-left } / { $key-right }
+fleet-keys-pitch = { $key-forward } / { $key-backward }
+fleet-keys-speed = { $key-slower } / { $key-faster }
+fleet-keys-fire = { $key-jump }
 fleet-control-turn = turn
 fleet-control-pitch = pitch
 fleet-control-speed = speed

@@ -39,15 +39,15 @@ gladiators-track-brake = Brakes
 
 ## The tutorial
 
-gladiators-lesson = Lesson { $number } of { $lessons } · N skips it
-gladiators-lesson-move = Walk with W, A, S and D, and look with the mouse. You have momentum, so start stopping early.
-gladiators-lesson-crate = The left button fires the pulse. Break a crate: some hold a repair kit.
-gladiators-lesson-rocket = The right button fires the mode shown at the bottom right. Fire two rockets. They knock enemies over, and never hurt you.
-gladiators-lesson-jump = Now a rocket jump: look at your feet, press Space, and fire a rocket at once.
-gladiators-lesson-machine-gun = Press E for the machine gun, and hold the right button. Each round pushes what it hits, and pushes you back.
-gladiators-lesson-grenade = Press E for grenades, and throw two. They bounce until the fuse ends, so they reach behind cover.
-gladiators-lesson-singularity = Press E for the singularity. It flies while you hold the right button. Let go near the cargo, and it pulls everything in. Do it twice.
-gladiators-lesson-grapple = Aim at a glowing anchor on the roof, and hold Q. The hook keeps you clear when the cargo starts to slide.
+gladiators-lesson = Lesson { $number } of { $lessons } · { $key-action-skip } skips it
+gladiators-lesson-move = Walk with { $key-forward }, { $key-left }, { $key-backward } and { $key-right }, and look with the mouse. You have momentum, so start stopping early.
+gladiators-lesson-crate = { $key-fire } fires the pulse. Break a crate: some hold a repair kit.
+gladiators-lesson-rocket = { $key-secondary } fires the mode shown at the bottom right. Fire two rockets. They knock enemies over, and never hurt you.
+gladiators-lesson-jump = Now a rocket jump: look at your feet, press { $key-jump }, and fire a rocket at once.
+gladiators-lesson-machine-gun = Press { $key-interact } for the machine gun, and hold { $key-secondary }. Each round pushes what it hits, and pushes you back.
+gladiators-lesson-grenade = Press { $key-interact } for grenades, and throw two. They bounce until the fuse ends, so they reach behind cover.
+gladiators-lesson-singularity = Press { $key-interact } for the singularity. It flies while you hold { $key-secondary }. Let go near the cargo, and it pulls everything in. Do it twice.
+gladiators-lesson-grapple = Aim at a glowing anchor on the roof, and hold { $key-grapple }. The hook keeps you clear when the cargo starts to slide.
 gladiators-lesson-shield = A shield breaks quickly only to the mode of its own colour. Find the dummy, and break its red shield with rockets.
 gladiators-lesson-sign = The miniature at the top left runs ahead of the real carriage. Road signs chime just before each stunt. Wait for the next one.
 

@@ -54,6 +54,11 @@ pub enum Control {
     Wheel,
 }
 
+impl Control {
+    /// What the left stick does too.
+    pub const MOVES: [Self; 4] = [Self::Forward, Self::Left, Self::Backward, Self::Right];
+}
+
 impl Actionlike for Control {
     fn input_control_kind(&self) -> InputControlKind {
         match self {
@@ -88,6 +93,8 @@ pub struct Binding {
     pub name: String,
     pub key: Option<Key>,
     pub button: Option<GamepadButton>,
+    /// Whether its key, and its button, have gone to another control and left it with none.
+    pub has_lost: [bool; 2],
 }
 
 /// The controls that can be rebound: the window's own, and then the mode's.
@@ -120,7 +127,13 @@ impl Bindings {
             (Control::QuickSave, "quick-save", Some(Board(F5)), None),
             (Control::QuickLoad, "quick-load", Some(Board(F9)), None),
         ];
-        let own = own.map(|(control, name, key, button)| Binding { control, name: name.into(), key, button });
+        let own = own.map(|(control, name, key, button)| Binding {
+            control,
+            name: name.into(),
+            key,
+            button,
+            has_lost: default(),
+        });
         let actions = mode.into_iter().flat_map(|(id, mode)| {
             // The palette's button is free where there is no palette.
             let mut spare = [Pad::North, Pad::LeftThumb, Pad::RightThumb].into_iter().skip(mode.palette.into());
@@ -129,11 +142,12 @@ impl Bindings {
                 name: format!("{id}/{name}"),
                 key: Key::named(&action.key),
                 button: spare.next(),
+                has_lost: default(),
             })
         });
         let mut all: Vec<_> = own.into_iter().chain(actions).collect();
-        choose(&mut all, &settings.keys, |binding| &mut binding.key);
-        choose(&mut all, &settings.gamepad, |binding| &mut binding.button);
+        choose(&mut all, &settings.keys, |binding| (&mut binding.key, &mut binding.has_lost[0]));
+        choose(&mut all, &settings.gamepad, |binding| (&mut binding.button, &mut binding.has_lost[1]));
         Self(all)
     }
 
@@ -206,12 +220,14 @@ impl Bindings {
 fn choose<T: Copy + PartialEq>(
     all: &mut [Binding],
     chosen: &BTreeMap<String, T>,
-    input: fn(&mut Binding) -> &mut Option<T>,
+    input: fn(&mut Binding) -> (&mut Option<T>, &mut bool),
 ) {
     let taken: Vec<T> = all.iter().filter_map(|binding| chosen.get(&binding.name).copied()).collect();
     for binding in all {
-        let (own, input) = (chosen.get(&binding.name).copied(), input(binding));
-        *input = own.or(input.filter(|default| !taken.contains(default)));
+        let (own, (input, has_lost)) = (chosen.get(&binding.name).copied(), input(binding));
+        let left = own.or(input.filter(|default| !taken.contains(default)));
+        *has_lost = input.is_some() && left.is_none();
+        *input = left;
     }
 }
 
@@ -259,5 +275,7 @@ mod tests {
         let of = |control| bindings.of(&control).unwrap();
         assert_eq!((of(Control::PreviousWeapon).key, of(Control::Interact).key), (Some(key), None));
         assert_eq!((of(Control::Forward).button, of(Control::Jump).button), (Some(GamepadButton::South), None));
+        let lost = [Control::Interact, Control::Jump, Control::Maps].map(|control| of(control).has_lost);
+        assert_eq!(lost, [[true, false], [false, true], [false, false]]);
     }
 }

@@ -117,16 +117,17 @@ fn controls(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding, words: 
             ui.label(RichText::new(title).small().weak());
         }
         ui.end_row();
-        for binding @ Binding { name, key, button, .. } in bindings.iter() {
+        for binding @ Binding { name, key, button, has_lost, .. } in bindings.iter() {
             ui.label(words.control(binding));
             let inputs = [
                 (Rebinding::Key(name.clone()), key.map(|key| words.key(key))),
                 (Rebinding::Button(name.clone()), button.map(|button| words.button(button))),
             ];
-            for (waiting, input) in inputs {
+            for ((waiting, input), &has_lost) in inputs.into_iter().zip(has_lost) {
                 let text = match input {
                     _ if *rebinding == waiting => RichText::new(words.get("press-one")).color(GOLD),
                     Some(input) => RichText::new(input),
+                    None if has_lost => RichText::new(words.get("unbound")).color(GOLD),
                     None => RichText::new("–").weak(),
                 };
                 if ui.add_sized([INPUT_WIDTH, 24.0], Button::new(text.size(14.0))).clicked() {

@@ -14,6 +14,7 @@ use starloom_kinds::Id;
 use starloom_loader::{Argument, Catalog};
 use starloom_sim::Text;
 
+use crate::controls::{Bindings, Grip};
 use crate::session::Step;
 use crate::settings::Settings;
 use crate::stage::Stage;
@@ -22,14 +23,27 @@ use crate::stage::Stage;
 const BUILT_IN: [(&str, &str); 2] =
     [("en", include_str!("../../locale/en.ftl")), ("de", include_str!("../../locale/de.ftl"))];
 
+/// Starts the variables that a widget's message gets for the player's keys.
+const KEY_PREFIX: &str = "key-";
+
 pub fn plugin(app: &mut App) {
     let words = Words::new(default(), app.world().resource::<Settings>());
     app.insert_resource(words).add_systems(Update, follow.in_set(Step::Prepare));
 }
 
-fn follow(stage: Res<Stage>, settings: Res<Settings>, mut words: ResMut<Words>) {
+fn follow(
+    stage: Res<Stage>,
+    settings: Res<Settings>,
+    (bindings, grip): (Res<Bindings>, Res<Grip>),
+    mut words: ResMut<Words>,
+) {
     if words.chosen != settings.language || words.mode != stage.mode || !Arc::ptr_eq(&words.catalog, &stage.catalog) {
         *words = Words { mode: stage.mode, ..Words::new(stage.catalog.clone(), &settings) };
+    }
+    if words.is_changed() || bindings.is_changed() || words.uses_gamepad != grip.uses_gamepad {
+        // Whoever keeps text until the words change keeps none of a widget's.
+        let words = words.bypass_change_detection();
+        (words.keys, words.uses_gamepad) = (words.key_variables(&bindings, grip.uses_gamepad), grip.uses_gamepad);
     }
 }
 
@@ -64,6 +78,9 @@ pub struct Words {
     chosen: Option<String>,
     catalog: Arc<Catalog>,
     mode: Option<Id>,
+    /// See [`key_variables`](Self::key_variables).
+    keys: Vec<(String, String)>,
+    uses_gamepad: bool,
     bundles: Arc<[FluentBundle<FluentResource>; BUILT_IN.len()]>,
 }
 
@@ -71,7 +88,15 @@ impl Words {
     pub fn new(catalog: Arc<Catalog>, settings: &Settings) -> Self {
         let chosen = settings.language.clone();
         let bundles = Arc::new(BUILT_IN.map(bundle));
-        let mut words = Self { language: String::new(), chosen, catalog, mode: None, bundles };
+        let mut words = Self {
+            language: String::new(),
+            chosen,
+            catalog,
+            mode: None,
+            keys: Vec::new(),
+            uses_gamepad: false,
+            bundles,
+        };
         let wished = words.chosen.clone().or_else(sys_locale::get_locale).unwrap_or_default();
         let known = words.languages();
         let found = [&wished[..], primary(&wished)].into_iter().find(|language| known.contains(*language));
@@ -135,10 +160,15 @@ impl Words {
             };
             values.push((variable.as_str(), value));
         }
-        // They come first, so that a script's own variable of that name has the last word.
-        let values: Vec<_> =
-            teams.iter().map(|(variable, name)| (variable.as_str(), name.as_str().into())).chain(values).collect();
-        self.of_packs(key, &values).unwrap_or_else(|| text.fallback.clone())
+        // Ours come first, so that a script's own variable of that name has the last word.
+        values.splice(..0, variables(&teams));
+        let mut said = self.of_packs(key, &values);
+        // Few messages name a key, so only those are given them all. Fluent leaves a missing variable as `{$name}`.
+        if said.as_ref().is_some_and(|said| said.split("{$").skip(1).any(|name| name.starts_with(KEY_PREFIX))) {
+            values.splice(..0, variables(&self.keys));
+            said = self.of_packs(key, &values);
+        }
+        said.unwrap_or_else(|| text.fallback.clone())
     }
 
     fn of_packs(&self, key: &str, values: &[(&str, Value)]) -> Option<String> {
@@ -158,6 +188,10 @@ impl Words {
         }));
         Some(bundle.format_pattern(bundle.get_message(key)?.value()?, Some(&arguments), &mut Vec::new()).into_owned())
     }
+}
+
+fn variables(texts: &[(String, String)]) -> impl Iterator<Item = (&str, Value)> {
+    texts.iter().map(|(variable, text)| (variable.as_str(), text.as_str().into()))
 }
 
 /// `de`, of `de-AT`.
@@ -219,6 +253,27 @@ mod tests {
             let settings = Settings { language: Some(language.into()), ..default() };
             let words = Words { mode: Some("t:m".into()), ..Words::new(catalog.clone(), &settings) };
             assert_eq!(words.text(&text), expected);
+        }
+    }
+
+    #[test]
+    fn a_message_names_the_keys_as_the_player_has_bound_them() {
+        let files = [
+            ("t/content/a.toml", "[mode.m]\nactions.wave.key = 'J'"),
+            (
+                "t/locale/en.ftl",
+                "t-help = { $key-jump }, { $key-action-wave }, { $key-maps }, { $key-previous-weapon }\n",
+            ),
+        ];
+        let catalog = starloom_loader::load_fixture(&files).catalog;
+        let mut settings = Settings { language: Some("en".into()), ..default() };
+        settings.keys.insert("jump".into(), crate::controls::Key::Mouse(MouseButton::Middle));
+        let mode = catalog.get::<starloom_kinds::Mode>("t:m".into()).unwrap();
+        let bindings = Bindings::new(&settings, Some(("t:m".into(), mode)));
+        let mut words = Words::new(catalog.clone(), &settings);
+        for (uses_gamepad, expected) in [(false, "Middle mouse, J, M, (Not bound)"), (true, "A, Y, M, D-pad left")] {
+            words.keys = words.key_variables(&bindings, uses_gamepad);
+            assert_eq!(words.text(&Text { key: Some("t-help".into()), ..default() }), expected);
         }
     }
 

@@ -5,8 +5,8 @@ use starloom_kinds::{Id, Mode};
 use starloom_pack::Manifest;
 use starloom_sim::PackDifference;
 
-use super::Words;
-use crate::controls::{Binding, Control, Key};
+use super::{KEY_PREFIX, Words};
+use crate::controls::{Binding, Bindings, Control, Key};
 
 impl Words {
     /// A definition's name.
@@ -52,19 +52,40 @@ impl Words {
         self.of_mode(mode, "action", word, action.map_or("", |action| &action.name))
     }
 
+    /// What works a control, on the gamepad if that is in use and has it.
+    pub fn input(&self, binding: &Binding, uses_gamepad: bool) -> Option<String> {
+        match binding.button.filter(|_| uses_gamepad) {
+            Some(button) => Some(self.button(button)),
+            None if uses_gamepad && Control::MOVES.contains(&binding.control) => Some(self.get("left-stick")),
+            None => binding.key.map(|key| self.key(key)),
+        }
+    }
+
+    /// The variables that name every control's input, such as `key-jump` and `key-action-wave`.
+    pub(super) fn key_variables(&self, bindings: &Bindings, uses_gamepad: bool) -> Vec<(String, String)> {
+        let variable = |binding: &Binding| {
+            let name = match &binding.control {
+                Control::Action(word) => format!("{KEY_PREFIX}action-{word}"),
+                _ => format!("{KEY_PREFIX}{}", binding.name),
+            };
+            (name, self.input(binding, uses_gamepad).unwrap_or_else(|| format!("({})", self.get("unbound"))))
+        };
+        bindings.iter().map(variable).collect()
+    }
+
     pub fn key(&self, key: Key) -> String {
         match key {
-            Key::Board(key) => self.input("key", &format!("{key:?}")),
-            Key::Mouse(button) => self.input("mouse", &format!("{button:?}")),
+            Key::Board(key) => self.code("key", &format!("{key:?}")),
+            Key::Mouse(button) => self.code("mouse", &format!("{button:?}")),
         }
     }
 
     pub fn button(&self, button: GamepadButton) -> String {
-        self.input("gamepad", &format!("{button:?}"))
+        self.code("gamepad", &format!("{button:?}"))
     }
 
     /// Most keys need no message: `KeyW` is W, and `F5` is F5.
-    fn input(&self, device: &str, code: &str) -> String {
+    fn code(&self, device: &str, code: &str) -> String {
         let plain = || code.trim_start_matches("Key").trim_start_matches("Digit").into();
         self.find(&format!("{device}-{code}"), &[]).unwrap_or_else(plain)
     }

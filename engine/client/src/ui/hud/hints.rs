@@ -14,7 +14,6 @@ use crate::ui::{Gui, parts};
 use crate::words::Words;
 
 const MOST_HINTS: usize = 14;
-const MOVES: [Control; 4] = [Control::Forward, Control::Left, Control::Backward, Control::Right];
 
 /// Controls, and what they do between them.
 type Hint = (Vec<Control>, String);
@@ -25,14 +24,7 @@ pub fn draw(
     (bindings, grip, settings): (Res<Bindings>, Res<Grip>, Res<Settings>),
 ) {
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
-    let input = |control: &Control| {
-        let binding = bindings.of(control)?;
-        match binding.button.filter(|_| grip.uses_gamepad) {
-            Some(button) => Some(words.button(button)),
-            None if grip.uses_gamepad && MOVES.contains(control) => Some(words.get("left-stick")),
-            None => binding.key.map(|key| words.key(key)),
-        }
-    };
+    let input = |control: &Control| words.input(bindings.of(control)?, grip.uses_gamepad);
     if let Some((key, text)) = input(&Control::Interact).zip(prompt(&stage, &sight, &words)) {
         hint(&painter, screen.center() + vec2(40.0, 90.0), &key, &text, 18.0);
     }
@@ -64,13 +56,13 @@ fn prompt(stage: &Stage, sight: &Sight, words: &Words) -> Option<String> {
 /// How to work what is played, or the spectator's camera.
 fn of_body(stage: &Stage, sight: &Sight, words: &Words) -> Vec<Hint> {
     use Control::*;
-    let moves = (MOVES.into(), words.get("hint-move"));
+    let moves = (Control::MOVES.into(), words.get("hint-move"));
     let fire = (vec![Fire], words.get("control-fire"));
     let climb = (vec![Jump], words.get("hint-climb"));
     let mut hints = match Stance::of(stage) {
         Stance::Watching if sight.player.watching.is_some() => Vec::new(),
         Stance::Watching => {
-            vec![(MOVES.into(), words.get("hint-fly-free")), (vec![Interact], words.get("hint-watch-next"))]
+            vec![(Control::MOVES.into(), words.get("hint-fly-free")), (vec![Interact], words.get("hint-watch-next"))]
         }
         Stance::Walking(_) => vec![moves, (vec![Jump], words.get("hint-jump")), fire],
         Stance::Gunning => vec![fire],
