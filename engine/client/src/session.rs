@@ -116,8 +116,8 @@ pub fn fresh_seed() -> u64 {
 /// The definition of a kind that the main menu uses: the last in load order that is tagged `menu`.
 pub fn last_for_menu(catalog: &Catalog, kind: &str) -> Option<Id> {
     let place = |id: &Id| catalog.packs().iter().position(|it| id.split(':').next() == Some(it.pack.id()));
-    let is_tagged = |id: &Id| !catalog.is_hidden(kind, *id) && catalog.tags(kind, *id).any(|tag| tag == "menu");
-    catalog.ids(kind).filter(is_tagged).max_by_key(place)
+    let tagged = catalog.shown(kind).filter(|(_, definition)| definition.tags().any(|tag| tag == "menu"));
+    tagged.map(|(id, _)| id).max_by_key(place)
 }
 
 impl Launch {

@@ -46,11 +46,8 @@ pub trait Content: Sources {
     /// The definitions of a kind, in any order, without the abstract ones.
     fn ids(&self, kind: &str) -> Vec<Id>;
 
-    /// Whether a definition is kept out of menus and random choices.
-    fn is_hidden(&self, kind: &str, id: Id) -> bool;
-
-    /// Whether a definition has a tag.
-    fn has_tag(&self, kind: &str, id: Id, tag: &str) -> bool;
+    /// The ones that are not hidden, or those of them with a tag, sorted. Scripts pay only for the answer's length.
+    fn list(&self, kind: &str, tag: Option<&str>) -> Vec<Id>;
 
     /// A finished definition of any kind, with its defaults filled in.
     fn json(&self, kind: &str, id: Id) -> Option<Json>;

@@ -8,10 +8,12 @@ use crate::{Answer, Setup};
 
 /// The words or whole ids on offer. There are none where the choice is a number.
 pub fn offers(catalog: &Catalog, choice: &Choice) -> Vec<String> {
-    if choice.kind.is_none() {
-        return choice.options.clone();
-    }
-    catalog.offered(choice).map(|id| id.to_string()).collect()
+    each_offer(catalog, choice).map(String::from).collect()
+}
+
+fn each_offer<'a>(catalog: &'a Catalog, choice: &'a Choice) -> impl Iterator<Item = &'a str> {
+    let words = choice.options.iter().filter(|_| choice.kind.is_none()).map(String::as_str);
+    words.chain(catalog.offered(choice).map(|id| -> &str { id.as_str() }))
 }
 
 /// What is chosen until the player chooses.
@@ -25,10 +27,12 @@ pub(crate) fn answer(catalog: &Catalog, choice: &Choice, given: Option<&Answer>)
         let number = if let Some(&Answer::Number(number)) = given { number } else { choice.number };
         return Answer::Number(number.min(choice.max).max(choice.min));
     }
-    let offers = offers(catalog, choice);
+    let offers = || each_offer(catalog, choice);
     let given = if let Some(Answer::Word(word)) = given { Some(word) } else { None };
-    let wished = [given, choice.selected.as_ref()].into_iter().flatten().find(|word| offers.contains(word));
-    Answer::Word(wished.or(offers.first()).cloned().unwrap_or_default())
+    let mut wished = [given, choice.selected.as_ref()].into_iter().flatten().map(String::as_str);
+    Answer::Word(
+        wished.find(|&word| offers().any(|offer| offer == word)).or_else(|| offers().next()).unwrap_or_default().into(),
+    )
 }
 
 fn is_number(choice: &Choice) -> bool {

@@ -57,8 +57,7 @@ fn index(catalog: &Catalog, words: &Words) -> Vec<Entry> {
         Entry { kind, id, haystack: format!("{name} {id} {tags}").to_lowercase(), name }
     };
     let of_kind = |kind| {
-        let mut entries: Vec<_> =
-            catalog.ids(kind).filter(|&id| !catalog.is_hidden(kind, id)).map(|id| entry(kind, id)).collect();
+        let mut entries: Vec<_> = catalog.shown(kind).map(|(id, _)| entry(kind, id)).collect();
         entries.sort_unstable_by(|a, b| a.haystack.cmp(&b.haystack));
         entries
     };

@@ -40,7 +40,7 @@ impl Games {
             let pack = id.split(':').next().and_then(|pack| catalog.pack(pack));
             (id, words.name(Mode::NAME, id), pack.map(|it| words.pack_name(it.pack.manifest())).unwrap_or_default())
         };
-        self.listed = catalog.ids(Mode::NAME).filter(|&id| !catalog.is_hidden(Mode::NAME, id)).map(entry).collect();
+        self.listed = catalog.shown(Mode::NAME).map(|(id, _)| entry(id)).collect();
         let featured = last_for_menu(catalog, Mode::NAME);
         self.listed.sort_by_cached_key(|(id, name, _)| (Some(*id) != featured, name.to_lowercase(), *id));
         let kept = self.lobby.take().filter(|lobby| self.listed.iter().any(|(id, ..)| *id == lobby.mode));

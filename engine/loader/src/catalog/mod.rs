@@ -1,6 +1,7 @@
 //! All loaded content, as one immutable value.
 
 mod assets;
+mod lists;
 mod scripting;
 mod translations;
 
@@ -16,6 +17,7 @@ pub use assets::Asset;
 pub use translations::Argument;
 pub(crate) use translations::{Translations, language_of};
 
+use self::lists::Lists;
 use crate::round::{Assets, Files};
 
 /// Every definition, asset, script and translation of the packs that loaded. A reload makes a new one, in which a
@@ -29,6 +31,7 @@ pub struct Catalog {
     pub(crate) files: Files,
     pub(crate) assets: Assets,
     translations: Translations,
+    lists: Lists,
     packs: Vec<LoadedPack>,
     conflicts: Vec<Conflict>,
     hash: Hash,
@@ -54,7 +57,7 @@ impl Catalog {
             |loaded: &LoadedPack| [loaded.pack.hash().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat();
         let hash = Hash::of_parts(packs.iter().map(part));
         let conflicts = [build.conflicts(), &assets.replacements.conflicts].concat();
-        Self { build, files, assets, translations, packs, conflicts, hash }
+        Self { lists: Lists::new(&build), build, files, assets, translations, packs, conflicts, hash }
     }
 
     /// Covers the packs' files, order and settings, and so everything in the catalog.
@@ -129,9 +132,9 @@ impl Catalog {
     /// The definitions that a lobby's choice offers.
     pub fn offered<'a>(&'a self, choice: &'a Choice) -> impl Iterator<Item = Id> {
         let kind = choice.kind.as_deref().unwrap_or_default();
-        self.ids(kind).filter(move |&id| {
-            let has = |wanted: &String| self.tags(kind, id).any(|tag| tag == wanted);
-            !self.is_hidden(kind, id) && choice.tag.iter().all(has) && !choice.without_tag.iter().any(has)
+        self.shown(kind).filter_map(|(id, definition)| {
+            let has = |wanted: &String| definition.tags().any(|tag| tag == wanted);
+            (choice.tag.iter().all(has) && !choice.without_tag.iter().any(has)).then_some(id)
         })
     }
 

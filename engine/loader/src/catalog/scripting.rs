@@ -63,12 +63,8 @@ impl Content for Catalog {
         self.ids(kind).collect()
     }
 
-    fn is_hidden(&self, kind: &str, id: Id) -> bool {
-        self.is_hidden(kind, id)
-    }
-
-    fn has_tag(&self, kind: &str, id: Id, tag: &str) -> bool {
-        self.tags(kind, id).any(|own| own == tag)
+    fn list(&self, kind: &str, tag: Option<&str>) -> Vec<Id> {
+        self.list(kind, tag).to_vec()
     }
 
     fn json(&self, kind: &str, id: Id) -> Option<Json> {

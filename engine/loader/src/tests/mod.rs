@@ -7,6 +7,7 @@ mod errors;
 mod generated;
 mod kinds;
 mod layers;
+mod lists;
 mod models;
 mod placed;
 mod properties;

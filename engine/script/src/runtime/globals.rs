@@ -99,10 +99,8 @@ fn get(call: &Call) -> mlua::Result<Value> {
 fn list(call: &Call) -> mlua::Result<Value> {
     let (name, tag): (String, Option<String>) = arguments(call, "content.list")?;
     let (content, kind) = (call.shared.content(), kind(call, "content.list", &name)?);
-    let mut ids = content.ids(&kind);
+    let ids = content.list(&kind, tag.as_deref());
     call.vm.sandbox.charge(ids.len() as u64)?;
-    ids.retain(|&id| !content.is_hidden(&kind, id) && tag.as_ref().is_none_or(|tag| content.has_tag(&kind, id, tag)));
-    ids.sort_unstable();
     call.write(&ids.into(), false)
 }
 

@@ -107,12 +107,12 @@ impl Content for Fixture {
         self.definitions.keys().filter(|(of, _)| *of == kind).map(|&(_, id)| id).collect()
     }
 
-    fn is_hidden(&self, _: &str, id: Id) -> bool {
-        id.ends_with("hidden")
-    }
-
-    fn has_tag(&self, kind: &str, id: Id, tag: &str) -> bool {
-        self.json(kind, id).is_some_and(|json| json["tags"] == json!([tag]))
+    fn list(&self, kind: &str, tag: Option<&str>) -> Vec<Id> {
+        let has = |id, tag| self.json(kind, id).is_some_and(|json| json["tags"] == json!([tag]));
+        let mut ids = self.ids(kind);
+        ids.retain(|&id| !id.ends_with("hidden") && tag.is_none_or(|tag| has(id, tag)));
+        ids.sort();
+        ids
     }
 
     fn json(&self, kind: &str, id: Id) -> Option<Json> {
