@@ -27,12 +27,13 @@ pub(crate) fn answer(catalog: &Catalog, choice: &Choice, given: Option<&Answer>)
         let number = if let Some(&Answer::Number(number)) = given { number } else { choice.number };
         return Answer::Number(number.min(choice.max).max(choice.min));
     }
-    let offers = || each_offer(catalog, choice);
+    let is_offered = |word: &&String| match choice.kind {
+        Some(_) => catalog.is_offered(choice, word),
+        None => choice.options.contains(word),
+    };
     let given = if let Some(Answer::Word(word)) = given { Some(word) } else { None };
-    let mut wished = [given, choice.selected.as_ref()].into_iter().flatten().map(String::as_str);
-    Answer::Word(
-        wished.find(|&word| offers().any(|offer| offer == word)).or_else(|| offers().next()).unwrap_or_default().into(),
-    )
+    let wished = [given, choice.selected.as_ref()].into_iter().flatten().find(is_offered).map(String::as_str);
+    Answer::Word(wished.or_else(|| each_offer(catalog, choice).next()).unwrap_or_default().into())
 }
 
 fn is_number(choice: &Choice) -> bool {

@@ -132,10 +132,14 @@ impl Catalog {
     /// The definitions that a lobby's choice offers.
     pub fn offered<'a>(&'a self, choice: &'a Choice) -> impl Iterator<Item = Id> {
         let kind = choice.kind.as_deref().unwrap_or_default();
-        self.shown(kind).filter_map(|(id, definition)| {
-            let has = |wanted: &String| definition.tags().any(|tag| tag == wanted);
-            (choice.tag.iter().all(has) && !choice.without_tag.iter().any(has)).then_some(id)
-        })
+        self.shown(kind).filter_map(|(id, definition)| has_tags_for(choice, definition).then_some(id))
+    }
+
+    /// Whether `id` is among the [`offered`](Self::offered). A former id is not.
+    pub fn is_offered(&self, choice: &Choice, id: &str) -> bool {
+        let found = || self.kind(choice.kind.as_deref()?)?.get(Id::from_existing(id)?);
+        found()
+            .is_some_and(|(now, definition)| now == id && !definition.is_hidden() && has_tags_for(choice, definition))
     }
 
     /// A definition that is not abstract, with its defaults filled in.
@@ -147,6 +151,11 @@ impl Catalog {
     pub fn conflicts(&self) -> &[Conflict] {
         &self.conflicts
     }
+}
+
+fn has_tags_for(choice: &Choice, definition: &Definition) -> bool {
+    let has = |wanted: &String| definition.tags().any(|tag| tag == wanted);
+    choice.tag.iter().all(has) && !choice.without_tag.iter().any(has)
 }
 
 impl std::fmt::Debug for Catalog {

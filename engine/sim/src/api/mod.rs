@@ -94,7 +94,12 @@ fn player(world: &World, number: u32) -> Reply<PlayerId> {
 fn definition(world: &World, call: &Call, kind: &str, id: &str) -> Reply<Id> {
     let (catalog, whole) = (&world.resource::<Content>().catalog, call.whole_id(id));
     Id::from_existing(&whole).and_then(|id| catalog.current_id(kind, id)).ok_or_else(|| {
-        let hint = starloom_pack::nearest(&whole, catalog.ids(kind)).map(|near| format!("; did you mean `{near}`?"));
+        // A script may fail here on every tick, so of a very long kind only the named pack's are all compared.
+        const MOST_COMPARED: usize = 1000;
+        let pack = whole.split_inclusive(':').next().unwrap_or_default();
+        let likely = catalog.ids(kind).enumerate().filter(|(place, id)| *place < MOST_COMPARED || id.starts_with(pack));
+        let hint =
+            starloom_pack::nearest(&whole, likely.map(|(_, id)| id)).map(|near| format!("; did you mean `{near}`?"));
         format!("there is no {kind} `{whole}`{}", hint.unwrap_or_default())
     })
 }

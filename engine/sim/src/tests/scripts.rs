@@ -109,11 +109,16 @@ fn lobby_answers_fall_back_to_what_is_on_offer() {
 
 #[test]
 fn a_choice_offers_by_tag() {
-    let content = "[character]\na.tags = ['x']\nb.tags = ['x', 'y']\nc = {}";
+    let content = "[character]\na.tags = ['x']\nb.tags = ['x', 'y']\nc = {}\nd.hidden = true\ne.abstract = true";
     let catalog = catalog(content, "", "");
     let offers = |tag: Option<&str>, without_tag: Option<&str>| {
         let (kind, tag, without_tag) = (Some("character".into()), tag.map(Into::into), without_tag.map(Into::into));
-        crate::lobby::offers(&catalog, &starloom_kinds::Choice { kind, tag, without_tag, ..Default::default() })
+        let choice = starloom_kinds::Choice { kind, tag, without_tag, ..Default::default() };
+        let offers = crate::lobby::offers(&catalog, &choice);
+        for id in ["t:a", "t:b", "t:c", "t:d", "t:e", "t:none"] {
+            assert_eq!(catalog.is_offered(&choice, id), offers.contains(&id.into()), "{id}");
+        }
+        offers
     };
     assert_eq!(offers(Some("x"), None), ["t:a", "t:b"]);
     assert_eq!(offers(None, Some("y")), ["t:a", "t:c"]);

@@ -17,15 +17,17 @@ function cast.read_lobby(game: Game)
 	end
 end
 
--- Every weapon that is for use in the hand.
-function cast.weapons(): { string }
-	local ids = {}
-	for _, id in content.list("weapon") do
+-- The next weapon that is for use in the hand, going forward (1) or back (-1) through all that there are.
+function cast.weapon_beside(weapon: string, by: number): string
+	local ids = content.list("weapon")
+	local place = table.find(ids, weapon) or 0
+	for step = 1, #ids do
+		local id = ids[(place + step * by - 1) % #ids + 1]
 		if hurts_people(id) and not table.find(content.get("weapon", id).tags, "ship") then
-			table.insert(ids, id)
+			return id
 		end
 	end
-	return ids
+	return weapon
 end
 
 -- The weapon chosen for a character, or else its own, or else the spare.

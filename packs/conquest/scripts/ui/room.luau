@@ -133,9 +133,7 @@ function room.sit(game: Game, player: number, view: View, seat: Seat?)
 end
 
 local function cycle_weapon(game: Game, character: string, by: number)
-	local all = cast.weapons()
-	local place = table.find(all, cast.weapon_of(game, character)) or 0
-	state.of(game).weapons[character] = all[(place + by - 1) % #all + 1]
+	state.of(game).weapons[character] = cast.weapon_beside(cast.weapon_of(game, character), by)
 end
 
 local function get_ready(game: Game, view: View)
@@ -162,7 +160,7 @@ function room.click(game: Game, player: number, view: View, verb: string, object
 	elseif verb == "character" and may_edit then
 		edited.character = if table.find(content.list("character"), object) then object else nil
 	elseif verb == "weapon" and may_edit and edited.character then
-		cycle_weapon(game, edited.character, tonumber(object) or 1)
+		cycle_weapon(game, edited.character, if object == "-1" then -1 else 1)
 	elseif verb == "ready" then
 		get_ready(game, view)
 	end
