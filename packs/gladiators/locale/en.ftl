@@ -40,7 +40,7 @@ gladiators-track-brake = Brakes
 ## The tutorial
 
 gladiators-lesson = Lesson { $number } of { $lessons } · { $key-action-skip } skips it
-gladiators-lesson-move = Walk with { $key-forward }, { $key-left }, { $key-backward } and { $key-right }, and look with the mouse. You have momentum, so start stopping early.
+gladiators-lesson-move = Walk with { $key-move }, and look around. You have momentum, so start stopping early.
 gladiators-lesson-crate = { $key-fire } fires the pulse. Break a crate: some hold a repair kit.
 gladiators-lesson-rocket = { $key-secondary } fires the mode shown at the bottom right. Fire two rockets. They knock enemies over, and never hurt you.
 gladiators-lesson-jump = Now a rocket jump: look at your feet, press { $key-jump }, and fire a rocket at once.

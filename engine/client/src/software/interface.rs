@@ -62,18 +62,21 @@ impl Interface<'_, '_> {
     pub fn take(&mut self) -> Option<Layers> {
         let (camera, mut drawn, output) = self.drawn.single_mut().ok()?;
         let (jobs, pixels_per_point) = (std::mem::take(&mut drawn.paint_jobs), output.pixels_per_point);
-        // egui's table goes only from an image to its number.
-        let of_packs: FxHashMap<_, _> =
-            self.images.ids().filter_map(|id| Some((self.packs_images.image_id(id)?, id))).collect();
+        let mut of_packs = None;
         let meshes = jobs.into_iter().filter_map(|ClippedPrimitive { clip_rect, primitive }| {
             let Primitive::Mesh(mesh) = primitive else { return None };
             let image = match mesh.texture_id {
                 TextureId::Managed(number) => self.eguis_images.get(&(camera, number))?.handle.id(),
-                TextureId::User(_) => *of_packs.get(&mesh.texture_id)?,
+                TextureId::User(_) => *of_packs.get_or_insert_with(|| self.images_of_packs()).get(&mesh.texture_id)?,
             };
             Some((mesh, self.texture(image)?, clip_rect))
         });
         Some(Layers { meshes: meshes.collect(), pixels_per_point })
+    }
+
+    /// egui's own table goes only the other way.
+    fn images_of_packs(&self) -> FxHashMap<TextureId, AssetId<Image>> {
+        self.images.ids().filter_map(|id| Some((self.packs_images.image_id(id)?, id))).collect()
     }
 
     fn texture(&mut self, image: AssetId<Image>) -> Option<Arc<Texture>> {

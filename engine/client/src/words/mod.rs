@@ -262,7 +262,7 @@ mod tests {
             ("t/content/a.toml", "[mode.m]\nactions.wave.key = 'J'"),
             (
                 "t/locale/en.ftl",
-                "t-help = { $key-jump }, { $key-action-wave }, { $key-maps }, { $key-previous-weapon }\n",
+                "t-help = { $key-move }, { $key-left }, { $key-jump }, { $key-action-wave }, { $key-maps }, { $key-previous-weapon }\n",
             ),
         ];
         let catalog = starloom_loader::load_fixture(&files).catalog;
@@ -271,7 +271,10 @@ mod tests {
         let mode = catalog.get::<starloom_kinds::Mode>("t:m".into()).unwrap();
         let bindings = Bindings::new(&settings, Some(("t:m".into(), mode)));
         let mut words = Words::new(catalog.clone(), &settings);
-        for (uses_gamepad, expected) in [(false, "Middle mouse, J, M, (Not bound)"), (true, "A, Y, M, D-pad left")] {
+        for (uses_gamepad, expected) in [
+            (false, "W A S D, A, Middle mouse, J, M, (Not bound)"),
+            (true, "Left stick, Stick left, A, Y, M, D-pad left"),
+        ] {
             words.keys = words.key_variables(&bindings, uses_gamepad);
             assert_eq!(words.text(&Text { key: Some("t-help".into()), ..default() }), expected);
         }

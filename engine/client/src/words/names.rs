@@ -53,24 +53,40 @@ impl Words {
     }
 
     /// What works a control, on the gamepad if that is in use and has it.
-    pub fn input(&self, binding: &Binding, uses_gamepad: bool) -> Option<String> {
+    fn input(&self, binding: &Binding, uses_gamepad: bool) -> Option<String> {
         match binding.button.filter(|_| uses_gamepad) {
             Some(button) => Some(self.button(button)),
-            None if uses_gamepad && Control::MOVES.contains(&binding.control) => Some(self.get("left-stick")),
+            None if uses_gamepad && Control::MOVES.contains(&binding.control) => {
+                Some(self.get(&format!("stick-{}", binding.name)))
+            }
             None => binding.key.map(|key| self.key(key)),
         }
+    }
+
+    /// What works several controls that belong together, such as `W A S D`.
+    pub fn inputs(&self, controls: &[Control], bindings: &Bindings, uses_gamepad: bool) -> Option<String> {
+        let bound = || controls.iter().filter_map(|control| bindings.of(control));
+        if uses_gamepad && bound().all(|binding| binding.button.is_none() && Control::MOVES.contains(&binding.control))
+        {
+            return Some(self.get("left-stick"));
+        }
+        let inputs: Vec<_> = bound().filter_map(|binding| self.input(binding, uses_gamepad)).collect();
+        (!inputs.is_empty()).then(|| inputs.join(" "))
     }
 
     /// The variables that name every control's input, such as `key-jump` and `key-action-wave`.
     pub(super) fn key_variables(&self, bindings: &Bindings, uses_gamepad: bool) -> Vec<(String, String)> {
         let variable = |binding: &Binding| {
             let name = match &binding.control {
-                Control::Action(word) => format!("{KEY_PREFIX}action-{word}"),
-                _ => format!("{KEY_PREFIX}{}", binding.name),
+                Control::Action(word) => format!("action-{word}"),
+                _ => binding.name.clone(),
             };
-            (name, self.input(binding, uses_gamepad).unwrap_or_else(|| format!("({})", self.get("unbound"))))
+            (name, self.input(binding, uses_gamepad))
         };
-        bindings.iter().map(variable).collect()
+        let moves = ("move".into(), self.inputs(&Control::MOVES, bindings, uses_gamepad));
+        let unbound = || format!("({})", self.get("unbound"));
+        let all = bindings.iter().map(variable).chain([moves]);
+        all.map(|(name, input)| (format!("{KEY_PREFIX}{name}"), input.unwrap_or_else(unbound))).collect()
     }
 
     pub fn key(&self, key: Key) -> String {

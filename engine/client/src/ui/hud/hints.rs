@@ -24,18 +24,14 @@ pub fn draw(
     (bindings, grip, settings): (Res<Bindings>, Res<Grip>, Res<Settings>),
 ) {
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
-    let input = |control: &Control| words.input(bindings.of(control)?, grip.uses_gamepad);
-    if let Some((key, text)) = input(&Control::Interact).zip(prompt(&stage, &sight, &words)) {
+    let input = |controls: &[Control]| words.inputs(controls, &bindings, grip.uses_gamepad);
+    if let Some((key, text)) = input(&[Control::Interact]).zip(prompt(&stage, &sight, &words)) {
         hint(&painter, screen.center() + vec2(40.0, 90.0), &key, &text, 18.0);
     }
     if !settings.hints {
         return;
     }
-    let named = |(controls, text): Hint| {
-        let mut keys: Vec<_> = controls.iter().filter_map(input).collect();
-        keys.dedup();
-        (!keys.is_empty()).then(|| (keys.join(" "), text))
-    };
+    let named = |(controls, text): Hint| Some((input(&controls)?, text));
     let hints = of_body(&stage, &sight, &words).into_iter().chain(of_mode(&stage, &sight, &bindings, &words));
     let inspector = (!grip.uses_gamepad).then(|| ("F1".to_owned(), words.get("hint-inspector")));
     let all: Vec<_> = hints.filter_map(named).chain(inspector).take(MOST_HINTS).collect();
