@@ -27,6 +27,6 @@ jobs:
           path: |
             ~/.cache/starloom
             ~/.cargo/registry
-          key: test-${{ env.RUSTUP_TOOLCHAIN }}-${{ hashFiles('**/Cargo.lock', 'Cargo.toml', 'tools/test') }}
+          key: test-${{ env.RUSTUP_TOOLCHAIN }}-${{ hashFiles('**/Cargo.lock', 'Cargo.toml', '.cargo/config.toml', 'tools/test') }}
           restore-keys: test-${{ env.RUSTUP_TOOLCHAIN }}-
       - run: .ci/run
