@@ -168,7 +168,8 @@ impl Words {
             values.splice(..0, variables(&self.keys));
             said = self.of_packs(key, &values);
         }
-        said.unwrap_or_else(|| text.fallback.clone())
+        // With no words at all, the key shows its author what is missing.
+        said.unwrap_or_else(|| if text.fallback.is_empty() { key } else { &text.fallback }.clone())
     }
 
     fn of_packs(&self, key: &str, values: &[(&str, Value)]) -> Option<String> {
@@ -278,6 +279,14 @@ mod tests {
             words.keys = words.key_variables(&bindings, uses_gamepad);
             assert_eq!(words.text(&Text { key: Some("t-help".into()), ..default() }), expected);
         }
+    }
+
+    #[test]
+    fn a_missing_message_shows_its_text_or_else_its_key() {
+        let words = Words::new(default(), &default());
+        let said =
+            |fallback: &str| words.text(&Text { key: Some("t-gone".into()), fallback: fallback.into(), ..default() });
+        assert_eq!([said("Gone"), said("")], ["Gone", "t-gone"]);
     }
 
     #[test]

@@ -61,7 +61,7 @@ pub fn draft(
     let Basis { catalog, profile, originals, steps } = basis;
     let loaded = &catalog.pack(pack).ok_or_else(|| Error::new(format!("the pack `{pack}` is not loaded")))?.pack;
     let folder = shelf.folder_of(loaded).ok_or_else(|| {
-        Error::new(format!("`{pack}` is a zip, and a zip is never changed"))
+        Error::new(format!("`{pack}` is built in or zipped, and so is never changed"))
             .with_help("save to a pack that is a folder")
     })?;
     let mut writer = Writer {

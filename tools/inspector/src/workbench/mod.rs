@@ -98,7 +98,7 @@ impl Workbench {
                 (self.gesture, self.unwritten) = (Some(label.clone()), Some(Request { pack, label, changes }))
             }
             None => self.fail(
-                Error::new(format!("`{}` is a zip, and a zip is never changed", owner(id)))
+                Error::new(format!("`{}` is built in or zipped, and so is never changed", owner(id)))
                     .with_help("choose a pack to save patches to"),
             ),
         }
