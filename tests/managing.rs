@@ -190,3 +190,15 @@ fn escape_codes_in_a_pack_do_not_reach_the_terminal() {
         assert!(!(printed.stdout + &printed.stderr).contains("\u{1b}]"), "{command}");
     }
 }
+
+#[test]
+fn list_says_when_a_local_mods_folder_hides_the_users_own() {
+    let machine = Machine::new();
+    let notes = || String::from_utf8(machine.command("list").output().unwrap().stderr).unwrap();
+    fs::create_dir_all(machine.path("home/mods/.removed")).unwrap();
+    assert_eq!(notes(), "");
+    fs::write(machine.path("home/mods/gun.zip"), gun(1).zipped()).unwrap();
+    assert!(notes().contains("./mods is in use"));
+    fs::remove_dir(machine.path("mods")).unwrap();
+    assert_eq!(notes(), "");
+}

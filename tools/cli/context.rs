@@ -8,6 +8,7 @@ use starloom_pack::{BuiltIn, Error, Folders, Profile, Profiles, Sources, printab
 use crate::output::{WARN, shown};
 
 const BUILT_IN: &[BuiltIn] = &include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
+const LOCAL_MODS: &str = "mods";
 
 /// The options that every command takes.
 #[derive(Clone, clap::Args)]
@@ -46,7 +47,7 @@ impl Context {
     /// Fills in the defaults.
     pub fn new(options: Options) -> Result<Self, Error> {
         let folders = Folders::locate();
-        let local = Path::new("mods");
+        let local = Path::new(LOCAL_MODS);
         // Both are made when first written to, so a slip in either would otherwise pass for "no mods" or "no choices".
         if let Some(mods) = options.mods.as_ref().filter(|mods| !mods.exists()) {
             note!("{WARN}note{WARN:#}: there is no folder {} yet", shown(mods));
@@ -73,6 +74,19 @@ impl Context {
             mods: Some(self.mods.clone()),
             named: Vec::new(),
             profile: Some(self.profiles().path(&self.profile_name)),
+        }
+    }
+
+    /// Says so if `./mods` has taken the place of a folder in which the user has mods.
+    pub fn mention_hidden_mods(&self) {
+        let usual = self.folders.mods();
+        let is_pack = |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let has_mods = || usual.read_dir().is_ok_and(|entries| entries.flatten().any(is_pack));
+        if self.mods == Path::new(LOCAL_MODS)
+            && self.mods.canonicalize().ok() != usual.canonicalize().ok()
+            && has_mods()
+        {
+            note!("{WARN}note{WARN:#}: ./{LOCAL_MODS} is in use, so the mods in {} are not", shown(&usual));
         }
     }
 

@@ -79,6 +79,7 @@ mod window {
                 Error::new("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set").with_help(HEADLESS)
             );
         }
+        context.mention_hidden_mods();
         let sources = context.sources();
         let launch = Launch {
             sources: if args.safe { Sources { mods: None, ..sources } } else { sources },
