@@ -51,7 +51,7 @@ local function gallery(seat: Seat): Widget
 	for first = 1, #cards, COLUMNS do
 		table.insert(rows, table.move(cards, first, math.min(first + COLUMNS - 1, #cards), 1, {}))
 	end
-	return { grid = rows, height = 90 }
+	return { grid = rows, height = 120 }
 end
 
 local function details(game: Game, seat: Seat): Widget
