@@ -91,7 +91,7 @@ fn a_zip_is_patched_from_a_new_pack() {
     fs::remove_dir_all(bench.path("a")).unwrap();
     bench.reload();
     let zip = fs::read(bench.path("a.zip")).unwrap();
-    assert!(bench.act("a", DAMAGE, set(2)).unwrap_err().message.contains("a zip is never changed"));
+    assert!(bench.act("a", DAMAGE, set(2)).unwrap_err().message.contains("zipped, and so is never changed"));
     for wrong in ["a", "../up", ""] {
         assert!(bench.desk.shelf().create(&bench.loaded, wrong).is_err());
     }
