@@ -1,6 +1,5 @@
 //! Puts the Bevy app together.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use bevy::asset::AssetMetaCheck;
@@ -9,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::window::{WindowResizeConstraints, WindowResolution};
 use bevy_egui::{EguiGlobalSettings, EguiPlugin};
-use starloom_pack::Error;
+use starloom_pack::{Error, contain};
 
 use crate::*;
 
@@ -47,13 +46,8 @@ pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Resul
 
 /// Bevy panics where it finds no display or no graphics driver, which a player should be told in plain words.
 fn without_panic(start: impl FnOnce()) -> Result<(), Error> {
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let started = std::panic::catch_unwind(AssertUnwindSafe(start));
-    std::panic::set_hook(hook);
-    started.map_err(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Error::new(format!("cannot open the window: {}", cause.unwrap_or("Bevy did not start")))
+    contain(start).map_err(|cause| {
+        Error::new(format!("cannot open the window: {cause}"))
             .with_help("it needs a display and a Vulkan driver; with no graphics card, Mesa's software one will do")
     })
 }

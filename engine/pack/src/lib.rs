@@ -13,6 +13,7 @@
 mod archive;
 mod atomic;
 mod choose;
+mod contain;
 mod diagnostic;
 mod encoding;
 mod error;
@@ -42,6 +43,7 @@ mod watch;
 pub use archive::write_zip;
 pub use atomic::{write_atomically, write_atomically_with};
 pub use choose::{Choice, choose};
+pub use contain::contain;
 pub use diagnostic::{Diagnostic, Severity, Span, nearest};
 pub use encoding::Encoding;
 pub use error::Error;

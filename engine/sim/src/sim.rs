@@ -14,7 +14,7 @@ use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
 use crate::history::{History, Input};
 use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
-use crate::world::{self, Content, Cues, Lookup, Match, look, placed, players, refit};
+use crate::world::{self, Content, Cues, Lookup, Match, life, look, placed, players, refit};
 use crate::{Arena, Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, Setup, Tally, ThingView, View, api};
 
 /// A match: its world, and the scripts that run it.
@@ -158,6 +158,7 @@ impl Sim {
     /// Handles every queued event, and gathers what the scripts have said.
     pub(crate) fn settle(&mut self) {
         self.dispatch_events();
+        self.mend_physics();
         for output in self.scripts.take_output() {
             match output {
                 Output::Log { tick, pack, message } => self.reports.push(Report::Log { tick, pack, message }),
@@ -172,6 +173,13 @@ impl Sim {
                 }
             }
         }
+    }
+
+    fn mend_physics(&mut self) {
+        let Some(why) = life::mend_physics(&mut self.world_mut()) else { return };
+        let diagnostic = Diagnostic::error("physics-reset", format!("the physics failed, and was made again: {why}"))
+            .with_help("if this match came from a save, that file is damaged; the match goes on, and may drift");
+        self.reports.push(Report::Fault { tick: self.tick(), diagnostic, count: 1 });
     }
 
     fn record(&mut self, entry: Entry) {

@@ -1,7 +1,6 @@
 //! Text in the player's language. None of it enters the simulation or a save.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use fluent_bundle::concurrent::FluentBundle;
@@ -73,8 +72,7 @@ impl Translations {
             let pattern =
                 attribute.map_or(message.value(), |name| message.get_attribute(name).map(|found| found.value()))?;
             // Fluent panics on choosing a plural for a number too long to count its digits.
-            catch_unwind(AssertUnwindSafe(|| bundle.format_pattern(pattern, arguments, &mut Vec::new()).into_owned()))
-                .ok()
+            starloom_pack::contain(|| bundle.format_pattern(pattern, arguments, &mut Vec::new()).into_owned()).ok()
         })
     }
 }

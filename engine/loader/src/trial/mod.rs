@@ -6,10 +6,8 @@ mod model;
 mod sound;
 mod translation;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use starloom_content::AssetClass;
-use starloom_pack::{Diagnostic, File};
+use starloom_pack::{Diagnostic, File, contain};
 
 pub(crate) use translation::translation;
 
@@ -134,8 +132,7 @@ pub(crate) fn whole_model(file: &File, buffers: &[&File]) -> Result<(), Refusal>
 
 /// A decoder that panics here would have panicked in the game.
 fn guarded<T>(decode: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
-    catch_unwind(AssertUnwindSafe(decode))
-        .unwrap_or_else(|_| Err(Refusal::damaged("file", "its decoder gave up on it")))
+    contain(decode).unwrap_or_else(|_| Err(Refusal::damaged("file", "its decoder gave up on it")))
 }
 
 fn font(bytes: &[u8]) -> Result<(), Refusal> {

@@ -7,8 +7,9 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::saves::{any_command, brawl};
-use super::{PLAYER, run, start};
-use crate::{Replay, Save, Sim};
+use super::{PLAYER, ROOM, assert_near, at_start, catalog, run, start, thing};
+use crate::world::Physics;
+use crate::{Replay, Report, Save, Sim};
 
 const TICKS: u32 = 10;
 
@@ -33,16 +34,34 @@ fn a_damaged_save_is_refused_or_plays_on() {
     let mut sim = start(catalog.clone());
     run(&mut sim, 1.5);
     let whole = sim.save().unwrap().to_bytes().unwrap();
-    // Rapier's own record comes last, and is spared: Rapier trusts its indices, so only the checksum guards it.
-    let (ours, rapiers) = whole.split_at(whole.windows(8).position(|word| word == b" rapier ").unwrap());
-    fuzz(ours, |ours| {
-        let bytes = [ours, rapiers].concat();
-        let Ok(mut sim) = Save::from_bytes(&bytes).and_then(|save| Sim::load(catalog.clone(), &save)) else {
+    let play = |bytes: &[u8]| {
+        let Ok(mut sim) = Save::from_bytes(bytes).and_then(|save| Sim::load(catalog.clone(), &save)) else {
             return false;
         };
         (0..TICKS).for_each(|_| sim.step());
         sim.save().is_ok()
-    });
+    };
+    // Rapier's own record comes last. It is the larger part, and would take most of the damage.
+    let (ours, rapiers) = whole.split_at(whole.windows(8).position(|word| word == b" rapier ").unwrap());
+    fuzz(ours, |ours| play(&[ours, rapiers].concat()));
+    fuzz(rapiers, |rapiers| play(&[ours, rapiers].concat()));
+}
+
+#[test]
+fn physics_that_fails_is_reported_once_and_made_again() {
+    let content = format!("{ROOM}\n[prop.crate]\nmass = 15");
+    let drop = "game:spawn('prop', 'floor') game:spawn('prop', 'crate', { position = v(0, 3, 0) })";
+    let catalog = catalog(&content, &at_start(drop), "");
+    let mut sim = start(catalog.clone());
+    run(&mut sim, 0.2);
+    sim.world_mut().resource_mut::<Physics>().world.colliders = Default::default();
+
+    let mut sim = Sim::load(catalog, &sim.save().unwrap()).unwrap();
+    (0..TICKS).for_each(|_| sim.step());
+    let reports = sim.take_reports();
+    assert!(matches!(&reports[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == "physics-reset"));
+    run(&mut sim, 3.0);
+    assert_near(thing(&sim, 2).position, [0.0; 3], 0.1);
 }
 
 #[test]

@@ -164,6 +164,16 @@ pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) 
     }
 }
 
+/// If Rapier has given up, makes its bodies again from their poses and velocities, and says why it did.
+pub fn mend_physics(world: &mut World) -> Option<String> {
+    let why = world.resource_mut::<Physics>().take_failure()?;
+    let ids = world.resource::<Roster>().ids();
+    // All first, because a new rigid body may be given the handle of an old one.
+    ids.iter().for_each(|&id| with_physics(world, id, |_, _, body| (body.rigid, body.footing) = (None, None)));
+    ids.iter().for_each(|&id| reshape(world, id, |_| {}));
+    Some(why)
+}
+
 /// Puts a whole thing into the world, as it is.
 pub fn enter(world: &mut World, mut parts: Parts) {
     let (id, was_busy) = (parts.thing.id, std::mem::take(&mut parts.body.is_busy));

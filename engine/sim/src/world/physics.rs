@@ -9,6 +9,7 @@ use bevy_rapier3d::rapier::prelude::*;
 use glam::{Quat, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_kinds::EntityId;
+use starloom_pack::contain;
 
 use super::body::TOP_SPEED;
 use super::{Body, DT, Thing};
@@ -30,32 +31,50 @@ pub struct Physics {
     pub world: PhysicsWorld,
     /// The pieces of scenery that each planet's body holds.
     scenery: FxHashMap<RigidBodyHandle, FxHashSet<u32>>,
+    /// Why Rapier gave up. Its world then stays empty until [`life::mend_physics`](super::life::mend_physics).
+    failure: Option<String>,
 }
 
 impl Default for Physics {
     fn default() -> Self {
-        let mut world = PhysicsWorld::new();
-        world.gravity = Vec3::ZERO;
-        world.integration_parameters.dt = DT;
-        world.integration_parameters.normalized_max_linear_velocity = TOP_SPEED;
-        world.integration_parameters.num_solver_iterations = 2;
-        world.into()
+        PhysicsWorld::new().into()
     }
 }
 
 impl From<PhysicsWorld> for Physics {
-    fn from(world: PhysicsWorld) -> Self {
+    fn from(mut world: PhysicsWorld) -> Self {
+        // A save has no say in these.
+        world.gravity = Vec3::ZERO;
+        world.integration_parameters = IntegrationParameters {
+            dt: DT,
+            normalized_max_linear_velocity: TOP_SPEED,
+            num_solver_iterations: 2,
+            ..Default::default()
+        };
         let mut scenery = FxHashMap::<_, FxHashSet<_>>::default();
         for (_, collider) in world.colliders.iter() {
             if let Some((planet, piece)) = collider.parent().zip(collider.user_data.checked_sub(SCENERY)) {
                 scenery.entry(planet).or_default().insert(piece as u32);
             }
         }
-        Self { world, scenery }
+        Self { world, scenery, failure: None }
     }
 }
 
 impl Physics {
+    /// Rapier trusts its indices, which a stranger's save can get wrong, so all that follows them goes through here.
+    fn change<T>(&mut self, act: impl FnOnce(&mut PhysicsWorld) -> T) -> Option<T> {
+        if self.failure.is_some() {
+            return None;
+        }
+        contain(|| act(&mut self.world)).map_err(|why| *self = Self { failure: Some(why), ..Self::default() }).ok()
+    }
+
+    /// Why Rapier gave up, if it has. The caller forgets every handle.
+    pub fn take_failure(&mut self) -> Option<String> {
+        self.failure.take()
+    }
+
     /// Gives a thing its rigid body, if it has a shape and no body yet.
     pub fn solidify(&mut self, thing: &Thing, body: &mut Body) {
         if body.rigid.is_some() || body.is_ghost {
@@ -82,13 +101,14 @@ impl Physics {
             ),
         };
         let rigid = rigid.pose(pose(body)).linvel(body.velocity).angvel(body.spin).user_data(thing.id.0.into());
-        body.rigid = Some(self.world.insert(rigid, collider).0);
+        body.rigid = self.change(|world| world.insert(rigid, collider).0);
     }
 
     /// Adds a piece of a planet's scenery to the one fixed body that holds all that has been touched so far.
     pub fn solidify_scenery(&mut self, globe: &Globe, piece: u32, body: &mut Body) {
         let holder = || RigidBodyBuilder::fixed().translation(globe.center).user_data(globe.id.0.into());
-        let rigid = *body.rigid.get_or_insert_with(|| self.world.insert_body(holder()));
+        body.rigid = body.rigid.or_else(|| self.change(|world| world.insert_body(holder())));
+        let Some(rigid) = body.rigid else { return };
         let solid = globe.piece(piece);
         if self.world.bodies.contains(rigid)
             && self.scenery.entry(rigid).or_default().insert(piece)
@@ -98,14 +118,14 @@ impl Physics {
                 .position(Pose::from_parts(solid.center, solid.rotation))
                 .collision_groups(groups(SOLIDS, Group::ALL))
                 .user_data(SCENERY + u128::from(piece));
-            self.world.insert_collider(collider, Some(rigid));
+            self.change(|world| world.insert_collider(collider, Some(rigid)));
         }
     }
 
     /// Takes a thing's rigid body away.
     pub fn dissolve(&mut self, body: &mut Body) {
         if let Some(rigid) = body.rigid.take() {
-            self.world.remove_body(rigid);
+            self.change(|world| world.remove_body(rigid));
             self.scenery.remove(&rigid);
         }
         self.remove_footing(body);
@@ -169,14 +189,14 @@ impl Physics {
                     .collision_groups(groups(FOOTINGS, LOOSE_PROPS))
                     .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
                     .user_data(id.0.into());
-                body.footing = Some(self.world.insert_collider(slab, None));
+                body.footing = self.change(|world| world.insert_collider(slab, None));
             }
         }
     }
 
     pub fn step(&mut self) {
         if !self.world.bodies.is_empty() {
-            self.world.step_with_events(&OwnFootingOnly, &());
+            self.change(|world| world.step_with_events(&OwnFootingOnly, &()));
         }
     }
 
@@ -194,7 +214,7 @@ impl Physics {
 
     fn remove_footing(&mut self, body: &mut Body) {
         if let Some(slab) = body.footing.take() {
-            self.world.remove_collider(slab);
+            self.change(|world| world.remove_collider(slab));
         }
     }
 }
