@@ -1,8 +1,10 @@
 //! Saves and replays with bytes changed beneath their checksums, as a stranger's could be. Each must be refused, or play
-//! on without a panic. Raise `PROPTEST_CASES` to fuzz them.
+//! on without a panic. Raise `PROPTEST_CASES` to fuzz them. A long run can hang on a loop in Rapier's contact graph, which
+//! is not checked.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use bevy_rapier3d::rapier::prelude::PhysicsWorld;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -45,6 +47,22 @@ fn a_damaged_save_is_refused_or_plays_on() {
     let (ours, rapiers) = whole.split_at(whole.windows(8).position(|word| word == b" rapier ").unwrap());
     fuzz(ours, |ours| play(&[ours, rapiers].concat()));
     fuzz(rapiers, |rapiers| play(&[ours, rapiers].concat()));
+}
+
+#[test]
+fn a_loop_in_the_tree_of_bounds_is_found_before_it_is_followed() {
+    let mut sim = start(brawl());
+    run(&mut sim, 1.5);
+    let tree = postcard::to_stdvec(sim.world().resource::<Physics>().world.query_pipeline().bvh).unwrap();
+    let whole = postcard::to_stdvec(&sim.world().resource::<Physics>().world).unwrap();
+    let from = whole.windows(tree.len()).position(|bytes| bytes == tree).unwrap();
+    // One of these bytes is the index of a node's children, and 0 is that of the root.
+    let mut failures = (from..from + tree.len()).filter_map(|at| {
+        let mut bytes = whole.clone();
+        bytes[at] = 0;
+        Physics::from(postcard::from_bytes::<PhysicsWorld>(&bytes).ok()?).take_failure()
+    });
+    assert!(failures.any(|why| why == "its tree of bounds has a loop"));
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! that follows the hillside under it.
 
 use bevy::ecs::prelude::*;
+use bevy_rapier3d::parry::partitioning::TraversalAction;
 use bevy_rapier3d::rapier::prelude::*;
 use glam::{Quat, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -57,7 +58,9 @@ impl From<PhysicsWorld> for Physics {
                 scenery.entry(planet).or_default().insert(piece as u32);
             }
         }
-        Self { world, scenery, failure: None }
+        let mut physics = Self { world, scenery, failure: None };
+        physics.change(|world| refuse_loops(world));
+        physics
     }
 }
 
@@ -217,6 +220,15 @@ impl Physics {
             self.change(|world| world.remove_collider(slab));
         }
     }
+}
+
+/// Rapier would follow a loop in its tree of bounds until the stack overflowed, which cannot be caught as this panic is.
+fn refuse_loops(world: &PhysicsWorld) {
+    let mut seen = FxHashSet::default();
+    world.query_pipeline().bvh.traverse_indexed(None, |_, node| {
+        assert!(seen.insert(node.0), "its tree of bounds has a loop");
+        TraversalAction::Continue
+    });
 }
 
 struct OwnFootingOnly;
