@@ -3,15 +3,16 @@
 use std::ffi::c_void;
 use std::rc::Rc;
 
-use mlua::{Function, Table, Value};
+use mlua::{FromLuaMulti, Function, Table, Value};
 use smallvec::SmallVec;
 use starloom_behavior::{Edit, Leaves, NodeIndex, Progress, Status};
 use starloom_kinds::{EntityId, Id};
 
-use super::Shared;
 use super::brain::{Brain, Node, Params};
+use super::vm::Vm;
+use super::{Shared, answers};
 use crate::Data;
-use crate::sandbox::{Fault, kind_of};
+use crate::sandbox::Fault;
 use crate::tree::Detail;
 
 /// The `state` table of a running action.
@@ -122,35 +123,42 @@ pub(super) struct Caller<'a> {
 }
 
 impl Caller<'_> {
+    /// Calls a leaf's function. Its result is read where it lies, because copying it up through each guard stalls the
+    /// processor.
     #[inline]
-    fn call(&mut self, node: &Node, function: &Function, state: Option<&Table>) -> Option<Value> {
+    fn call<R: FromLuaMulti, T>(
+        &mut self,
+        node: &Node,
+        function: &Function,
+        state: Option<&Table>,
+        read: impl FnOnce(&Vm, &R) -> Result<T, Box<Fault>>,
+    ) -> Option<T> {
         self.has_called = true;
         let (vm, handle) = (&self.brain.vms[node.vm], &self.handles[node.vm]);
         if node.view != node.vm {
             vm.set_field(handle, "params", &self.params.tables[node.view]);
         }
-        let result = vm.guard(self.shared, node.plan.script, function, || match state {
-            None => function.call(handle),
-            Some(state) => function.call((handle, state)),
+        let (mut answer, mut refusal) = (None, None);
+        let ended = vm.guard(self.shared, node.plan.script, function, || {
+            let returned = match state {
+                None => function.call(handle),
+                Some(state) => function.call((handle, state)),
+            };
+            match returned {
+                Ok(ref returned) => match read(vm, returned) {
+                    Ok(meaning) => answer = Some(meaning),
+                    Err(fault) => refusal = Some(fault),
+                },
+                Err(error) => return Err(error),
+            }
+            Ok(())
         });
         if node.view != node.vm {
             vm.set_field(handle, "params", &self.params.tables[node.vm]);
         }
-        result
-    }
-
-    /// The status that a value names, if it is one of `bt`'s.
-    #[inline]
-    fn status(&self, node: &Node, value: &Value) -> Option<Status> {
-        let address = value.as_string()?.to_pointer();
-        let place = self.brain.vms[node.vm].statuses.iter().position(|(_, known)| *known == address)?;
-        Some([Status::Success, Status::Failure, Status::Running][place])
-    }
-
-    #[cold]
-    fn refuse<T>(&self, node: &Node, message: impl Into<String>) -> Option<T> {
-        node.fail(self.shared, Fault::new(message));
-        None
+        ended?;
+        refusal.into_iter().for_each(|fault| node.fail(self.shared, *fault));
+        answer
     }
 
     /// Takes an action's `state`, for as long as one of its functions runs.
@@ -168,33 +176,20 @@ impl Caller<'_> {
     #[inline]
     fn run_condition(&mut self, node: &Node) -> Option<bool> {
         let Some(holds) = &node.plan.tick else {
-            return self
-                .refuse(node, "`bt.original()` stands for a replaced node, but this behaviour replaces none here");
+            let why = "`bt.original()` stands for a replaced node, but this behaviour replaces none here";
+            node.fail(self.shared, Fault::new(why));
+            return None;
         };
-        match self.call(node, holds, None)? {
-            Value::Nil => Some(false),
-            Value::Boolean(holds) => Some(holds),
-            other => match self.status(node, &other) {
-                Some(Status::Running) => self.refuse(node, "a condition cannot return bt.RUNNING; make it an action"),
-                status => Some(status != Some(Status::Failure)),
-            },
-        }
+        self.call(node, holds, None, answers::condition)
     }
 
     #[inline]
     fn run_action(&mut self, node: &Node, starting: bool, state: Option<&Table>) -> Option<Status> {
         if starting && let Some(start) = &node.plan.start {
-            self.call(node, start, state)?;
+            self.call(node, start, state, answers::ignored)?;
         }
         let Some(tick) = &node.plan.tick else { return Some(Status::Success) };
-        match self.call(node, tick, state)? {
-            Value::Nil => Some(Status::Success),
-            Value::Boolean(succeeded) => Some(succeeded.into()),
-            other => self.status(node, &other).or_else(|| {
-                let wanted = "bt.SUCCESS, bt.FAILURE, bt.RUNNING, true, false or nothing";
-                self.refuse(node, format!("an action must return {wanted}, not {}", kind_of(&other)))
-            }),
-        }
+        self.call(node, tick, state, answers::action)
     }
 }
 
@@ -216,19 +211,13 @@ impl Leaves for Caller<'_> {
     fn halt(&mut self, index: NodeIndex) {
         let (node, run) = (&self.brain.nodes[index], self.take_state(index));
         if let Some(halt) = &node.plan.halt {
-            self.call(node, halt, run.as_ref().map(|run| &run.state));
+            self.call(node, halt, run.as_ref().map(|run| &run.state), answers::ignored);
         }
     }
 
     fn score(&mut self, index: NodeIndex) -> Option<f64> {
         let node = &self.brain.nodes[index];
-        match self.call(node, node.plan.tick.as_ref()?, None)? {
-            Value::Nil | Value::Boolean(false) => None,
-            Value::Integer(score) => Some(score as f64),
-            Value::Number(score) if score.is_nan() => self.refuse(node, "a score must be a number or nil, not NaN"),
-            Value::Number(score) => Some(score),
-            other => self.refuse(node, format!("a score must be a number or nil, not {}", kind_of(&other))),
-        }
+        self.call(node, node.plan.tick.as_ref()?, None, answers::score)?
     }
 
     fn pick(&mut self, index: NodeIndex, count: usize) -> usize {

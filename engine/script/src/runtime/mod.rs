@@ -5,6 +5,7 @@
 
 mod agenda;
 mod agent;
+mod answers;
 mod bindings;
 mod brain;
 mod builtins;

@@ -1,0 +1,62 @@
+//! What the result of a leaf's function means.
+
+use mlua::Value;
+use starloom_behavior::Status;
+
+use super::vm::Vm;
+use crate::sandbox::{Fault, kind_of};
+
+type Answer<T> = Result<T, Box<Fault>>;
+
+#[inline]
+pub(super) fn condition(vm: &Vm, value: &Value) -> Answer<bool> {
+    match value {
+        Value::Nil => Ok(false),
+        Value::Boolean(holds) => Ok(*holds),
+        other => match status(vm, other) {
+            Some(Status::Running) => refuse("a condition cannot return bt.RUNNING; make it an action"),
+            status => Ok(status != Some(Status::Failure)),
+        },
+    }
+}
+
+#[inline]
+pub(super) fn action(vm: &Vm, value: &Value) -> Answer<Status> {
+    const WANTED: &str = "bt.SUCCESS, bt.FAILURE, bt.RUNNING, true, false or nothing";
+    match value {
+        Value::Nil => Ok(Status::Success),
+        Value::Boolean(succeeded) => Ok((*succeeded).into()),
+        other => match status(vm, other) {
+            Some(status) => Ok(status),
+            None => refuse(format!("an action must return {WANTED}, not {}", kind_of(other))),
+        },
+    }
+}
+
+pub(super) fn score(_: &Vm, value: &Value) -> Answer<Option<f64>> {
+    match value {
+        Value::Nil | Value::Boolean(false) => Ok(None),
+        Value::Integer(score) => Ok(Some(*score as f64)),
+        Value::Number(score) if score.is_nan() => refuse("a score must be a number or nil, not NaN"),
+        Value::Number(score) => Ok(Some(*score)),
+        other => refuse(format!("a score must be a number or nil, not {}", kind_of(other))),
+    }
+}
+
+/// For an action's `start` and `halt`.
+pub(super) fn ignored(_: &Vm, (): &()) -> Answer<()> {
+    Ok(())
+}
+
+/// The status that a value names, if it is one of `bt`'s.
+#[inline]
+fn status(vm: &Vm, value: &Value) -> Option<Status> {
+    let address = value.as_string()?.to_pointer();
+    let place = vm.statuses.iter().position(|(_, known)| *known == address)?;
+    Some([Status::Success, Status::Failure, Status::Running][place])
+}
+
+#[cold]
+fn refuse<T>(message: impl Into<String>) -> Answer<T> {
+    Err(Box::new(Fault::new(message)))
+}
