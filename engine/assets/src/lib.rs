@@ -1,0 +1,1 @@
+//! Decodes models, images and sounds.
