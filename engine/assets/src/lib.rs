@@ -1,1 +1,10 @@
-//! Decodes models, images and sounds.
+//! Decodes models, images and sounds into plain data.
+//!
+//! The loader accepts a file when its decoder here succeeds, and the window draws or plays what the same decoder gives,
+//! so the two cannot disagree. A file is known by its bytes ([`AssetFormat::of`]), and never by its name.
+
+mod error;
+mod format;
+
+pub use error::{AssetError, guarded};
+pub use format::AssetFormat;

@@ -74,7 +74,7 @@ macro_rules! file_reference {
 }
 
 file_reference!(
-    /// A whole reference to a PNG or JPEG file, such as `pack:assets/rock.png`.
+    /// A whole reference to a PNG, JPEG or WebP file, such as `pack:assets/rock.png`.
     ImageFile, "image"
 );
 file_reference!(
@@ -82,7 +82,7 @@ file_reference!(
     ModelFile, "model"
 );
 file_reference!(
-    /// A whole reference to an Ogg Vorbis or WAV file.
+    /// A whole reference to an Ogg Vorbis, WAV, MP3 or FLAC file.
     SoundFile, "sound"
 );
 file_reference!(

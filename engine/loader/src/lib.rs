@@ -28,9 +28,9 @@ pub use catalog::{Argument, Asset, Catalog, LoadedPack};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};
 pub use progress::Progress;
 pub use reload::{Reload, Reloader, Session};
+pub use starloom_assets::AssetFormat;
 pub use starloom_content::{Conflict, Explanation, KindView, Stage, Step};
 pub use starloom_pack::Status;
-pub use trial::AssetFormat;
 
 #[cfg(test)]
 mod tests;

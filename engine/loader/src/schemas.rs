@@ -54,7 +54,7 @@ pub fn manifest() -> Json {
         "authors": words,
         "license": text("The terms on which others may use it."),
         "homepage": text("Where to find out more."),
-        "icon": text("The path of a PNG or JPEG file in the pack."),
+        "icon": text("The path of a PNG, JPEG or WebP file in the pack."),
         "engine": text("The versions of Starloom that it works with, such as \">=0.1\"."),
         "dependencies": map("The packs that load before it, by id.", dependency),
         "incompatible": map("The packs that it refuses to load beside, by id.", range),

@@ -17,7 +17,8 @@ pub fn write_zip<'a>(files: impl IntoIterator<Item = &'a Arc<File>>, to: impl Wr
         .system(System::Unix)
         .unix_permissions(0o644);
     for file in files {
-        let is_compressed = path::has_extension(file.path(), &["png", "jpg", "jpeg", "ogg", "zip"]);
+        let is_compressed =
+            path::has_extension(file.path(), &["png", "jpg", "jpeg", "webp", "ogg", "mp3", "flac", "zip"]);
         let method = if is_compressed { CompressionMethod::STORE } else { CompressionMethod::DEFLATE };
         zip.start_file(file.path(), options.compression_method(method))?;
         // Whole pieces of one size, because how Deflate is fed changes what it writes.

@@ -104,7 +104,10 @@ impl Class {
             Self::Source
         } else if has_extension(path, &["gltf"]) {
             Self::TextAsset
-        } else if has_extension(path, &["glb", "bin", "png", "jpg", "jpeg", "ogg", "wav", "ttf", "otf"]) {
+        } else if has_extension(
+            path,
+            &["glb", "bin", "png", "jpg", "jpeg", "webp", "ogg", "wav", "mp3", "flac", "ttf", "otf"],
+        ) {
             Self::Asset
         } else {
             Self::Other

@@ -115,11 +115,11 @@ pub enum Type {
 /// What a file must hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AssetClass {
-    /// PNG or JPEG.
+    /// PNG, JPEG or WebP.
     Image,
     /// glTF.
     Model,
-    /// Ogg Vorbis or WAV.
+    /// Ogg Vorbis, WAV, MP3 or FLAC.
     Sound,
     /// Lua.
     Script,
@@ -128,12 +128,12 @@ pub enum AssetClass {
 }
 
 impl AssetClass {
-    /// Such as "an image (PNG or JPEG)".
+    /// Such as "an image (PNG, JPEG or WebP)".
     pub fn describe(self) -> &'static str {
         match self {
-            Self::Image => "an image (PNG or JPEG)",
+            Self::Image => "an image (PNG, JPEG or WebP)",
             Self::Model => "a model (glTF)",
-            Self::Sound => "a sound (Ogg Vorbis or WAV)",
+            Self::Sound => "a sound (Ogg Vorbis, WAV, MP3 or FLAC)",
             Self::Script => "a Lua script",
             Self::Any => "a file",
         }

@@ -15,7 +15,7 @@ use crate::trial::{self, Media};
 use crate::{AssetFormat, Catalog, Progress};
 
 const LUA: &[&str] = &["lua", "luau"];
-pub(super) const MEDIA: &[&str] = &["glb", "gltf", "png", "jpg", "jpeg", "ogg", "wav"];
+pub(super) const MEDIA: &[&str] = &["glb", "gltf", "png", "jpg", "jpeg", "webp", "ogg", "wav", "mp3", "flac"];
 
 pub(super) fn is_lua(file: &File) -> bool {
     LUA.iter().any(|extension| file.has_extension(extension))

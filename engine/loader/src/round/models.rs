@@ -2,16 +2,17 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use starloom_assets::AssetError;
 use starloom_content::{AssetClass, Build};
 use starloom_pack::{Diagnostic, Hash};
 
 use super::replace::{Replacements, Substitute};
 use super::{Files, Located};
 use crate::Catalog;
-use crate::trial::{self, Refusal};
+use crate::trial;
 
 /// Whether each model holds together, by the hash of it and its buffers.
-pub(super) type Outcomes = FxHashMap<Hash, Result<(), Refusal>>;
+pub(super) type Outcomes = FxHashMap<Hash, Result<(), AssetError>>;
 
 struct Trial<'a> {
     model: Located<'a>,
@@ -21,7 +22,7 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn run(&self, earlier: &[&Catalog]) -> (Hash, Result<(), Refusal>) {
+    fn run(&self, earlier: &[&Catalog]) -> (Hash, Result<(), AssetError>) {
         let buffers: Vec<_> = self.buffers.iter().map(|at| at.file).collect();
         let key = Hash::of_parts([&self.model.file].into_iter().chain(&buffers).map(|file| file.hash()));
         let known = earlier.iter().find_map(|catalog| catalog.assets.models.get(&key)).cloned();

@@ -62,7 +62,7 @@ fn a_file_that_does_not_decode_fails_its_pack_even_if_no_definition_names_it() {
     for (path, bytes, expected) in [
         ("assets/x.png", &png_bytes[..png_bytes.len() - 20], "bad-asset a:0 cut off"),
         ("assets/x.png", &png(16_385)[..40], "limit a:0 16385 by 2 pixels"),
-        ("assets/x.png", b"RIFF....WEBPVP8 ", "bad-asset a:0 WebP"),
+        ("assets/x.png", b"GIF89a", "bad-asset a:0 GIF"),
         ("assets/x.png", b"", "bad-asset a:0 empty"),
         ("assets/x.jpg", &jpeg[..jpeg.len() - 20], "bad-asset a:0 cut off"),
         ("assets/x.wav", &wav_bytes[..99], "bad-asset a:0 cut off"),

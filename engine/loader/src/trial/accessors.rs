@@ -9,13 +9,13 @@ use gltf::mesh::Mode;
 use gltf::{Accessor, Document, Primitive, Semantic};
 use starloom_pack::limits::ASSET_BYTES;
 
-use super::Refusal;
+use super::AssetError;
 use super::model::{refuse, require};
 
 /// The most morph targets of one mesh that Bevy can draw.
 const MOST_TARGETS: usize = 256;
 
-pub(super) fn check(document: &Document, buffers: &[Cow<[u8]>]) -> Result<(), Refusal> {
+pub(super) fn check(document: &Document, buffers: &[Cow<[u8]>]) -> Result<(), AssetError> {
     for view in document.views() {
         let end = view.offset().checked_add(view.length());
         require(end.is_some_and(|end| end <= view.buffer().length()), || {
@@ -69,14 +69,14 @@ fn fits(accessor: &Accessor) -> bool {
         })
 }
 
-fn expect(accessor: &Accessor, shape: Dimensions, types: &[DataType], role: &str) -> Result<(), Refusal> {
+fn expect(accessor: &Accessor, shape: Dimensions, types: &[DataType], role: &str) -> Result<(), AssetError> {
     let is_right = accessor.dimensions() == shape
         && types.contains(&accessor.data_type())
         && !(accessor.normalized() && accessor.data_type() == F32);
     require(is_right, || format!("accessor {} has the wrong type for {role}", accessor.index()))
 }
 
-fn check_primitive(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<(), Refusal> {
+fn check_primitive(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<(), AssetError> {
     require(!matches!(primitive.mode(), Mode::LineLoop | Mode::TriangleFan), || {
         "it has a triangle fan or a line loop".into()
     })?;
@@ -116,7 +116,7 @@ fn check_primitive(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<(), R
 }
 
 /// A mesh with joints must be drawn with a skin that has them, and one with none must be drawn without.
-fn check_skins(document: &Document, buffers: &[Cow<[u8]>]) -> Result<(), Refusal> {
+fn check_skins(document: &Document, buffers: &[Cow<[u8]>]) -> Result<(), AssetError> {
     for skin in document.skins() {
         let Some(matrices) = skin.inverse_bind_matrices() else { continue };
         expect(&matrices, Mat4, &[F32], "a skin")?;
@@ -149,7 +149,7 @@ fn check_skins(document: &Document, buffers: &[Cow<[u8]>]) -> Result<(), Refusal
     Ok(())
 }
 
-fn check_channel(channel: &Channel, buffers: &[Cow<[u8]>]) -> Result<(), Refusal> {
+fn check_channel(channel: &Channel, buffers: &[Cow<[u8]>]) -> Result<(), AssetError> {
     let (sampler, target) = (channel.sampler(), channel.target());
     let (times, values) = (sampler.input(), sampler.output());
     expect(&times, Scalar, &[F32], "an animation's times")?;

@@ -7,23 +7,23 @@ use base64::Engine;
 use gltf::json::validation::Checked;
 use gltf::{Document, Gltf, Semantic, json};
 
-use super::{AssetFormat, Link, Refusal, accessors, image};
+use super::{AssetError, AssetFormat, Link, accessors, image};
 
 /// Bevy walks nodes by recursion.
 const DEEPEST: usize = 128;
 /// The most joints of one skin that Bevy can draw.
 const MOST_JOINTS: usize = 256;
 
-pub(super) fn refuse<T>(why: impl std::fmt::Display) -> Result<T, Refusal> {
-    Err(Refusal::damaged("model", why))
+pub(super) fn refuse<T>(why: impl std::fmt::Display) -> Result<T, AssetError> {
+    Err(AssetError::damaged("model", why))
 }
 
-pub(super) fn require(holds: bool, why: impl FnOnce() -> String) -> Result<(), Refusal> {
+pub(super) fn require(holds: bool, why: impl FnOnce() -> String) -> Result<(), AssetError> {
     if holds { Ok(()) } else { refuse(why()) }
 }
 
 /// Checks a model's structure, and lists the files that it needs.
-pub(super) fn links(bytes: &[u8]) -> Result<Vec<Link>, Refusal> {
+pub(super) fn links(bytes: &[u8]) -> Result<Vec<Link>, AssetError> {
     let gltf = parse(bytes)?;
     check_nodes(&gltf)?;
     let root = gltf.as_json();
@@ -39,7 +39,7 @@ pub(super) fn links(bytes: &[u8]) -> Result<Vec<Link>, Refusal> {
 }
 
 /// Checks a model's data. `external` has the buffers that [`links`] listed.
-pub(super) fn check(bytes: &[u8], external: &[Arc<[u8]>]) -> Result<(), Refusal> {
+pub(super) fn check(bytes: &[u8], external: &[Arc<[u8]>]) -> Result<(), AssetError> {
     let gltf = parse(bytes)?;
     let (mut external, mut buffers) = (external.iter(), Vec::new());
     for buffer in gltf.buffers() {
@@ -60,14 +60,17 @@ pub(super) fn check(bytes: &[u8], external: &[Arc<[u8]>]) -> Result<(), Refusal>
     used_images(&gltf).into_iter().try_for_each(|index| check_image(&gltf, index, &buffers))
 }
 
-fn parse(bytes: &[u8]) -> Result<Gltf, Refusal> {
+fn parse(bytes: &[u8]) -> Result<Gltf, AssetError> {
     let unchecked = Gltf::from_slice_without_validation(bytes).or_else(refuse)?;
     let root = unchecked.document.into_json();
     if let Some(extension) =
         root.extensions_required.iter().find(|name| !json::extensions::ENABLED_EXTENSIONS.contains(&name.as_str()))
     {
-        let refusal = Refusal::damaged("model", format!("it needs the glTF extension `{extension}`"));
-        return Err(Refusal { help: "export it again without compression, and with PNG or JPEG textures", ..refusal });
+        let refusal = AssetError::damaged("model", format!("it needs the glTF extension `{extension}`"));
+        return Err(AssetError {
+            help: "export it again without compression, and with PNG or JPEG textures",
+            ..refusal
+        });
     }
     // The crate's own validation follows this index before it checks it.
     let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
@@ -96,14 +99,14 @@ fn used_images(document: &Document) -> std::collections::BTreeSet<usize> {
     document.textures().map(|texture| texture.source().index()).collect()
 }
 
-fn decoded(uri: &str) -> Result<Cow<'_, str>, Refusal> {
+fn decoded(uri: &str) -> Result<Cow<'_, str>, AssetError> {
     percent_encoding::percent_decode_str(uri)
         .decode_utf8()
         .or_else(|_| refuse(format!("the path `{uri:.100}` is not UTF-8")))
 }
 
 /// The media type and bytes of a `data:` URI.
-fn embedded(uri: &str) -> Result<Option<(String, Vec<u8>)>, Refusal> {
+fn embedded(uri: &str) -> Result<Option<(String, Vec<u8>)>, AssetError> {
     let uri = decoded(uri)?;
     let Some(uri) = uri.strip_prefix("data:") else { return Ok(None) };
     let Some((media, data)) = uri.split_once(',') else { return refuse("its embedded data is cut off") };
@@ -113,7 +116,7 @@ fn embedded(uri: &str) -> Result<Option<(String, Vec<u8>)>, Refusal> {
     Ok(Some((media.into(), data)))
 }
 
-fn check_image(document: &Document, index: usize, buffers: &[Cow<[u8]>]) -> Result<(), Refusal> {
+fn check_image(document: &Document, index: usize, buffers: &[Cow<[u8]>]) -> Result<(), AssetError> {
     let bytes = match document.images().nth(index).map(|image| image.source()) {
         Some(gltf::image::Source::View { view, .. }) => {
             Cow::from(&buffers[view.buffer().index()][view.offset()..][..view.length()])
@@ -125,16 +128,15 @@ fn check_image(document: &Document, index: usize, buffers: &[Cow<[u8]>]) -> Resu
         None => return Ok(()),
     };
     match AssetFormat::of(&bytes) {
-        format @ (AssetFormat::Png | AssetFormat::Jpeg) => image::decode(&bytes, format).map_err(|refusal| Refusal {
-            message: format!("in image {index} of this model: {}", refusal.message),
-            ..refusal
+        format @ (AssetFormat::Png | AssetFormat::Jpeg) => image::decode(&bytes, format).map_err(|refusal| {
+            AssetError { message: format!("in image {index} of this model: {}", refusal.message), ..refusal }
         }),
         _ => refuse(format!("image {index} is neither PNG nor JPEG")),
     }
 }
 
 /// The nodes must form trees of a sane depth, and each skin's joints must be in the scene that uses it.
-fn check_nodes(document: &Document) -> Result<(), Refusal> {
+fn check_nodes(document: &Document) -> Result<(), AssetError> {
     let mut parents = vec![None; document.nodes().len()];
     for (parent, child) in
         document.nodes().flat_map(|node| node.children().map(move |child| (node.index(), child.index())))

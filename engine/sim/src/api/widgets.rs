@@ -143,8 +143,9 @@ impl Reader<'_> {
     fn image(&self, file: &str) -> Reply<Id> {
         let whole = self.call.whole_id(file);
         let asset = self.world.resource::<Content>().catalog.asset(&whole);
-        let is_image = asset.is_some_and(|asset| matches!(asset.format, AssetFormat::Png | AssetFormat::Jpeg));
-        is_image.then(|| whole.as_str().into()).ok_or_else(|| format!("there is no PNG or JPEG image `{whole}`"))
+        let is_image =
+            asset.is_some_and(|asset| matches!(asset.format, AssetFormat::Png | AssetFormat::Jpeg | AssetFormat::WebP));
+        is_image.then(|| whole.as_str().into()).ok_or_else(|| format!("there is no PNG, JPEG or WebP image `{whole}`"))
     }
 }
 

@@ -78,9 +78,9 @@ fn ids(catalog: &Catalog, kind: &str) -> Vec<Cow<'static, str>> {
 
 fn assets(catalog: &Catalog, class: AssetClass) -> Vec<Cow<'static, str>> {
     let extensions: &[&str] = match class {
-        AssetClass::Image => &["png", "jpg", "jpeg"],
+        AssetClass::Image => &["png", "jpg", "jpeg", "webp"],
         AssetClass::Model => &["glb", "gltf"],
-        AssetClass::Sound => &["ogg", "wav"],
+        AssetClass::Sound => &["ogg", "wav", "mp3", "flac"],
         AssetClass::Script => &["lua", "luau"],
         AssetClass::Any => &[],
     };
