@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use serde_json::json;
+use starloom_pack::Error;
 
 use crate::installed::{Installed, listed};
 use crate::output::{self, GOOD};
@@ -17,20 +18,12 @@ pub struct Args {
 
 pub fn run(Args { ids }: Args, context: &Context, enable: bool) -> Outcome {
     let mut installed = Installed::read(context)?;
-    ids.iter().try_for_each(|id| installed.get(id).map(drop))?;
-    let mut followed = context.profiles().update(&context.profile_name, |profile| {
-        let mut followed = Vec::new();
-        for id in &ids {
-            followed.extend(if enable {
-                profile.enable(id, &installed.chosen)
-            } else {
-                profile.disable(id, &installed.chosen)
-            });
-        }
+    let ids = ids.iter().map(|id| Ok(installed.get(id)?.id().to_owned())).collect::<Result<Vec<_>, Error>>()?;
+    let followed = context.profiles().update(&context.profile_name, |profile| {
+        let followed = profile.switch(&Vec::from_iter(ids.iter().map(String::as_str)), enable, &installed.chosen);
         installed.profile = profile.clone();
         followed
     })?;
-    followed.retain(|id| !ids.contains(id));
 
     let (key, done, why) = if enable {
         ("enabled", "Enabled", "which it needs")

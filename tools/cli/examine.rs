@@ -1,11 +1,11 @@
 //! Loads packs apart from the player's other mods, so that whatever is wrong is their own fault.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use starloom_loader::{Loaded, load_packs};
-use starloom_pack::{Diagnostic, Error, Pack, Profile, Role, Scanner, Sources, choose};
+use starloom_pack::{Diagnostic, Error, Pack, Profile, Role, Scanner, Sources, choose, index_by_id};
 
 use crate::{Context, output};
 
@@ -31,11 +31,12 @@ pub fn examine(paths: Vec<PathBuf>, context: &Context) -> Result<Examined, Error
 pub fn load_alone(packs: &[Arc<Pack>], all: &[Arc<Pack>], profile: &Profile) -> Loaded {
     let profile = Profile { pinned: profile.pinned.clone(), ..Profile::default() };
     let chosen = choose(all, &profile).chosen;
-    let by_id: BTreeMap<_, _> = chosen.iter().map(|pack| (pack.id(), pack)).collect();
+    let by_id = index_by_id(&chosen);
     let (mut needed, mut seen) = (packs.to_vec(), packs.iter().map(|pack| pack.id()).collect::<BTreeSet<_>>());
     let mut pending: Vec<_> = packs.iter().collect();
     while let Some(pack) = pending.pop() {
-        for &other in pack.manifest().dependencies.iter().filter_map(|dependency| by_id.get(dependency.id.as_str())) {
+        for &index in pack.manifest().dependencies.iter().filter_map(|dependency| by_id.get(dependency.id.as_str())) {
+            let other = &chosen[index];
             if seen.insert(other.id()) {
                 needed.push(other.clone());
                 pending.push(other);

@@ -49,7 +49,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         !problems_before.contains(problem) || packs.iter().any(|pack| problem.pack.as_deref() == Some(pack.id()))
     };
     let mut news: Vec<_> = problems(&now).into_iter().filter(is_news).collect();
-    news.extend(packs.iter().filter(|pack| !now.profile.is_enabled(pack.id())).map(|pack| still_disabled(pack)));
+    news.extend(packs.iter().filter(|pack| !now.profile.is_enabled(pack.manifest())).map(|pack| still_disabled(pack)));
     if context.json {
         output::json(&json!({ "installed": Value::from_iter(done.iter().map(to_json)), "diagnostics": news }));
     } else {

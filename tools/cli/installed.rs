@@ -20,13 +20,21 @@ impl Installed {
     /// Reads the packs and the profile.
     pub fn read(context: &Context) -> Result<Self, Error> {
         let profile = context.profile()?;
-        let all = Scanner::new(context.sources()).scan().packs;
-        Ok(Self { chosen: choose(&all, &profile).chosen, all, profile })
+        Ok(Self::new(Scanner::new(context.sources()).scan().packs, profile))
     }
 
-    /// The pack in use with this id.
+    /// `all`, as `profile` sees them.
+    pub fn new(all: Vec<Arc<Pack>>, profile: Profile) -> Self {
+        Self { chosen: choose(&all, &profile).chosen, all, profile }
+    }
+
+    /// The pack in use that has this id, or once had.
     pub fn get(&self, id: &str) -> Result<&Arc<Pack>, Error> {
-        self.chosen.iter().find(|pack| pack.id() == id).ok_or_else(|| {
+        let renamed = || self.chosen.iter().find(|pack| pack.manifest().is_called(id));
+        // A pin may keep a copy from before the pack had this id.
+        let pinned =
+            || self.copies(id).find_map(|new| self.chosen.iter().find(|old| new.manifest().is_called(old.id())));
+        self.chosen.iter().find(|pack| pack.id() == id).or_else(renamed).or_else(pinned).ok_or_else(|| {
             let error = Error::new(format!("there is no pack `{id}`")).with_help("`starloom list` shows the ids");
             // People know a pack by its name or its file, which need not be like its id.
             let is_meant =
@@ -36,6 +44,11 @@ impl Installed {
                 None => error.suggesting(id, self.chosen.iter().map(|pack| pack.id())),
             }
         })
+    }
+
+    /// Every copy that has exactly this id.
+    pub fn copies<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Arc<Pack>> {
+        self.all.iter().filter(move |pack| pack.id() == id)
     }
 
     /// The load order, as far as manifests and files decide it.

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use serde_json::json;
-use starloom_pack::{Error, Version, parse_version, printable};
+use starloom_pack::{Error, Manifest, Profile, Version, parse_version, printable};
 
 use crate::installed::{Installed, listed};
 use crate::output::{self, GOOD};
@@ -31,8 +31,9 @@ fn version(text: &str) -> Result<Version, &'static str> {
 pub fn run(Args { id, version }: Args, context: &Context) -> Outcome {
     let installed = Installed::read(context)?;
     let version = version.unwrap_or(installed.get(&id)?.version().clone());
-    let versions: Vec<_> =
-        installed.all.iter().filter(|pack| pack.id() == id).map(|pack| pack.version().to_string()).collect();
+    let manifest = latest(&installed, &id)?;
+    let copies = installed.all.iter().filter(|pack| manifest.is_called(pack.id()));
+    let versions: Vec<_> = copies.map(|pack| pack.version().to_string()).collect();
     if !versions.contains(&version.to_string()) {
         return Err(Error::new(format!(
             "version {version} of `{id}` is not installed; you have {}",
@@ -40,22 +41,26 @@ pub fn run(Args { id, version }: Args, context: &Context) -> Outcome {
         ))
         .with_help("add it beside the others with `starloom install --keep PATH`"));
     }
-    change(&id, Some(version), context)
+    context.profiles().update(&context.profile_name, |profile| profile.set_pin(&manifest, Some(version.clone())))?;
+    report(&manifest.id, Some(version), context)
 }
 
 pub fn unpin(UnpinArgs { id }: UnpinArgs, context: &Context) -> Outcome {
-    let installed = Installed::read(context)?;
-    if !installed.profile.pinned.contains_key(&id) {
-        installed.get(&id)?;
+    let (installed, profiles) = (Installed::read(context)?, context.profiles());
+    match latest(&installed, &id) {
+        Ok(manifest) => profiles.update(&context.profile_name, |profile| profile.set_pin(&manifest, None))?,
+        // A pin outlasts its pack.
+        Err(error) => _ = profiles.update(&context.profile_name, |profile| profile.pinned.remove(&id))?.ok_or(error)?,
     }
-    change(&id, None, context)
+    report(&id, None, context)
 }
 
-fn change(id: &str, version: Option<Version>, context: &Context) -> Outcome {
-    context.profiles().update(&context.profile_name, |profile| match &version {
-        Some(version) => profile.pinned.insert(id.into(), version.clone()),
-        None => profile.pinned.remove(id),
-    })?;
+/// The manifest of the copy that would be used without a pin, which knows every id that the pack has had.
+fn latest(installed: &Installed, id: &str) -> Result<Manifest, Error> {
+    Ok(Installed::new(installed.all.clone(), Profile::default()).get(id)?.manifest().clone())
+}
+
+fn report(id: &str, version: Option<Version>, context: &Context) -> Outcome {
     match version {
         _ if context.json => output::json(&json!({ "id": id, "pinned": version })),
         Some(version) => say!("{GOOD}Pinned{GOOD:#} {} at {version}", printable(id)),

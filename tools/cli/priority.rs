@@ -26,20 +26,20 @@ pub struct Args {
 
 pub fn run(Args { id, number, before, after }: Args, context: &Context) -> Outcome {
     let mut installed = Installed::read(context)?;
-    installed.get(&id)?;
+    let pack = installed.get(&id)?.clone();
+    let id = pack.id().to_owned();
     let beside = before.as_deref().or(after.as_deref());
     let new_order = beside.map(|other| moved(&mut installed, &id, other, after.is_some())).transpose()?;
     installed.profile = context.profiles().update(&context.profile_name, |profile| {
         match (new_order, number) {
             (Some(ids), _) => profile.set_order(ids.iter().map(String::as_str)),
-            (None, Some(0)) => drop(profile.priority.remove(&id)),
-            (None, Some(number)) => drop(profile.priority.insert(id.clone(), number)),
+            (None, Some(number)) => profile.set_priority(pack.manifest(), number),
             (None, None) => {}
         }
         profile.clone()
     })?;
 
-    let (priority, order) = (installed.profile.priority_of(&id), load_order(&installed));
+    let (priority, order) = (installed.profile.priority_of(pack.manifest()), load_order(&installed));
     let place = order.iter().position(|other| *other == id).map(|index| index + 1);
     if context.json {
         output::json(&json!({ "id": id, "priority": priority, "place": place, "order": order }));
@@ -57,8 +57,9 @@ fn load_order(installed: &Installed) -> Vec<String> {
 
 /// The load order with `id` beside `other`, unless dependencies forbid that.
 fn moved(installed: &mut Installed, id: &str, other: &str, is_after: bool) -> Result<Vec<String>, Error> {
-    installed.get(other)?;
-    if id == other || [id, other].iter().any(|id| !installed.profile.is_enabled(id)) {
+    let packs = [installed.get(id)?.clone(), installed.get(other)?.clone()];
+    let other = packs[1].id();
+    if id == other || packs.iter().any(|pack| !installed.profile.is_enabled(pack.manifest())) {
         return Err(Error::new("name two different packs, both enabled"));
     }
     let (first, second) = if is_after { (other, id) } else { (id, other) };

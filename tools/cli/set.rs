@@ -23,9 +23,15 @@ pub struct Args {
     reset: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub fn run(mut args: Args, context: &Context) -> Outcome {
     let installed = Installed::read(context)?;
-    let (id, manifest) = (&args.id, installed.get(&args.id)?.manifest());
+    let manifest = installed.get(&args.id)?.manifest();
+    let id = &manifest.id;
+    if let Some(typed) = &mut args.setting
+        && let Some((key, _)) = manifest.settings.iter().find(|(_, setting)| setting.formerly.contains(typed))
+    {
+        typed.clone_from(key);
+    }
     let mut change = None;
     if let Some(name) = &args.setting {
         let setting = manifest.settings.get(name).ok_or_else(|| {
@@ -48,8 +54,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let profile = context.profiles().update(&context.profile_name, |profile| {
         match (change, &args.setting) {
             (Some((name, value)), _) => profile.set(id, name, value),
-            (None, Some(name)) if args.reset => profile.reset(id, name),
-            (None, None) if args.reset => drop(profile.settings.remove(id)),
+            (None, name) if args.reset => profile.reset(manifest, name.as_deref()),
             _ => {}
         }
         profile.clone()

@@ -36,18 +36,22 @@ pub fn manifest() -> Json {
     let optional = json!({ "type": "boolean", "description": "Whether this pack loads without it." });
     let dependency = json!({ "anyOf": [range, closed(&[], json!({ "version": range, "optional": optional }))] });
     let words = json!({ "type": "array", "items": { "type": "string" } });
+    let former =
+        |description: &str| json!({ "type": "array", "items": { "type": "string" }, "description": description });
     let setting = json!({
         "type": { "enum": ["number", "boolean", "choice"] },
         "name": text("The label that players see."),
         "description": text("What it does."),
         "default": { "type": ["number", "boolean", "string"], "description": "Its value until the player chooses another." },
+        "formerly": former("Its keys in earlier versions. The player's value follows it."),
         "min": { "type": "number" },
         "max": { "type": "number" },
         "choices": words,
     });
     let fields = json!({
         "format": { "const": starloom_pack::FORMAT, "description": "The version of the pack format." },
-        "id": { "type": "string", "pattern": "^[a-z][a-z0-9_]*$", "description": "The pack's only identity." },
+        "id": { "type": "string", "pattern": "^[a-z][a-z0-9_]*$", "description": "The pack's identity." },
+        "formerly": former("Its ids in earlier versions. Profiles, saves and other packs that use one still find it."),
         "version": text("A semantic version. \"1.2\" means 1.2.0."),
         "name": text("The name that players see."),
         "description": text("A sentence or two for the Mods screen."),

@@ -57,7 +57,7 @@ pub use manifest::{
     parse_version, suggest_id,
 };
 pub use order::{Order, Placed, Status, order};
-pub use pack::{Found, NotFound, Origin, Pack, Role};
+pub use pack::{Found, NotFound, Origin, Pack, Role, index_by_id};
 pub use profile::{Difference, ModList, Profile, Profiles};
 pub use scan::{BuiltIn, Scan, Scanner, Sources, read_packs};
 pub use semver::{Version, VersionReq};

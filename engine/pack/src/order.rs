@@ -9,12 +9,15 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::graph::{self, Edges};
-use crate::{Dependency, Diagnostic, Pack, Profile, Role};
+use crate::manifest::is_within;
+use crate::{Dependency, Diagnostic, Pack, Profile, Role, Version, index_by_id};
 
 /// The most problems with other packs that are listed for one pack.
 const MOST_PROBLEMS: usize = 100;
 /// A longer cycle is printed for one of its members only.
 const LONG_CYCLE: usize = 32;
+/// How many missing ids are taken for possible typos. Each is compared with every pack's id.
+const MAX_TYPO_SEARCHES: usize = 20;
 
 /// What became of a pack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -71,15 +74,18 @@ pub struct Order {
 pub fn order(packs: &[Arc<Pack>], profile: &Profile, broken: impl Fn(&Pack) -> bool) -> Order {
     let mut packs: Vec<_> = packs.iter().collect();
     // From here on a pack is known by its place in this list, and the lower number goes first wherever there is a choice.
-    packs.sort_by_cached_key(|&pack| (profile.priority_of(pack.id()), !pack.is_built_in(), pack.id(), pack.origin()));
+    packs.sort_by_cached_key(|&pack| {
+        (profile.priority_of(pack.manifest()), !pack.is_built_in(), pack.id(), pack.origin())
+    });
     let status = |pack: &&Arc<Pack>| match pack.origin().role {
-        role if role != Role::Named && !profile.is_enabled(pack.id()) => Status::Disabled,
+        role if role != Role::Named && !profile.is_enabled(pack.manifest()) => Status::Disabled,
         _ if !pack.is_readable() || broken(pack) => Status::Failed,
         _ => Status::Loaded,
     };
     let mut plan = Plan {
         status: packs.iter().map(status).collect(),
-        by_id: packs.iter().enumerate().map(|(number, pack)| (pack.id(), number)).collect(),
+        by_id: index_by_id(packs.iter().copied()),
+        typos: FxHashMap::default(),
         problems: vec![Vec::new(); packs.len()],
         packs,
     };
@@ -96,6 +102,8 @@ pub fn order(packs: &[Arc<Pack>], profile: &Profile, broken: impl Fn(&Pack) -> b
 struct Plan<'a> {
     packs: Vec<&'a Arc<Pack>>,
     by_id: FxHashMap<&'a str, usize>,
+    /// For an id that is missing, the one that may have been meant.
+    typos: FxHashMap<&'a str, Option<&'a str>>,
     status: Vec<Status>,
     problems: Vec<Vec<Diagnostic>>,
 }
@@ -116,7 +124,7 @@ impl<'a> Plan<'a> {
 
     /// Reports `problem` at the line where pack `number` names the pack `other`.
     fn report(&mut self, number: usize, other: usize, problem: Diagnostic) {
-        if let Some(named) = self.packs[number].manifest().dependency(self.id(other)) {
+        if let Some(named) = self.packs[number].manifest().dependency_on(self.packs[other].manifest()) {
             self.report_at(number, named, problem);
         }
     }
@@ -150,11 +158,18 @@ impl<'a> Plan<'a> {
         edges
     }
 
-    fn meet(&self, pack: &Pack, needed: &Dependency) -> Result<usize, Box<Diagnostic>> {
+    fn nearest_id(&mut self, missing: &'a str) -> Option<&'a str> {
+        if self.typos.len() < MAX_TYPO_SEARCHES {
+            self.typos.entry(missing).or_insert_with(|| crate::nearest(missing, self.by_id.keys().copied()));
+        }
+        *self.typos.get(missing)?
+    }
+
+    fn meet(&mut self, pack: &Pack, needed: &'a Dependency) -> Result<usize, Box<Diagnostic>> {
         let (id, Dependency { id: other_id, range, .. }) = (pack.id(), needed);
         let problem = match self.by_id.get(other_id.as_str()).map(|&other| (other, self.packs[other].version())) {
             None => {
-                let near = crate::nearest(other_id, self.by_id.keys().filter(|other| **other != id));
+                let near = self.nearest_id(other_id).filter(|near| *near != id);
                 let typo = near.map(|near| format!(" (or did its author mean `{near}`?)")).unwrap_or_default();
                 Diagnostic::error(
                     "missing-dependency",
@@ -167,9 +182,13 @@ impl<'a> Plan<'a> {
                     .with_help(format!("enable `{other_id}`, or disable `{id}`"))
             }
             Some((other, version)) if self.packs[other].is_readable() && !needed.accepts(version) => {
-                let message = format!("`{id}` needs `{other_id}` {range}, but version {version} is installed");
-                Diagnostic::error("dependency-version", message)
-                    .with_help(format!("install a version of `{other_id}` in that range, or another version of `{id}`"))
+                let message = format!("`{id}` needs `{other_id}` {range}, but {}", installed_instead(needed, version));
+                let help = if is_within(range, version) {
+                    format!("install a finished release of `{other_id}`, or write \">={version}\" to accept this one")
+                } else {
+                    format!("install a version of `{other_id}` in that range, or another version of `{id}`")
+                };
+                Diagnostic::error("dependency-version", message).with_help(help)
             }
             Some((other, _)) => return Ok(other),
         };
@@ -227,8 +246,8 @@ impl<'a> Plan<'a> {
             self.packs.iter().enumerate().filter(|(number, _)| self.status[*number] != Status::Disabled)
         {
             for named in &pack.manifest().incompatible {
-                let other =
-                    self.loading(named).filter(|&other| other != number && named.accepts(self.packs[other].version()));
+                let is_meant = |&other: &usize| other != number && is_within(&named.range, self.packs[other].version());
+                let other = self.loading(named).filter(is_meant);
                 clashes.extend(other.map(|other| (number, named, self.packs[other].version())));
             }
         }
@@ -252,9 +271,8 @@ impl<'a> Plan<'a> {
                     continue;
                 }
                 let (id, Dependency { id: other, range, .. }) = (pack.id(), wanted);
-                let message = format!(
-                    "`{id}` works with `{other}` {range}, but version {version} is installed, so it counts as absent"
-                );
+                let instead = installed_instead(wanted, version);
+                let message = format!("`{id}` works with `{other}` {range}, but {instead}, so it counts as absent");
                 self.report_at(number, wanted, Diagnostic::warning("optional-version", message));
             }
         }
@@ -300,6 +318,7 @@ impl<'a> Plan<'a> {
             place[number] = loaded.len();
             let mut dependencies: Vec<_> = edges[number].iter().map(|&other| place[other]).collect();
             dependencies.sort_unstable();
+            dependencies.dedup();
             loaded.push(Placed { pack: self.packs[number].clone(), dependencies });
             for &dependant in &dependants[number] {
                 waiting[dependant] -= 1;
@@ -315,5 +334,14 @@ impl<'a> Plan<'a> {
             disabled: all(Status::Disabled),
             diagnostics: self.problems.concat(),
         }
+    }
+}
+
+/// Why `needed` refuses `version`.
+fn installed_instead(needed: &Dependency, version: &Version) -> String {
+    if is_within(&needed.range, version) {
+        format!("the installed {version} is a pre-release, which a range accepts only if it names one")
+    } else {
+        format!("version {version} is installed")
     }
 }

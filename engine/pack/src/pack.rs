@@ -62,6 +62,21 @@ pub struct Pack {
     pub(crate) by_lowercase: OnceLock<FxHashMap<String, usize>>,
 }
 
+/// Each pack's place in `packs`, by its id and its former ids. A current id wins over a former one, and of two packs
+/// with one former id, the first in the alphabet.
+pub fn index_by_id<'a>(packs: impl IntoIterator<Item = &'a Arc<Pack>>) -> FxHashMap<&'a str, usize> {
+    let packs: Vec<_> = packs.into_iter().zip(0..).collect();
+    let mut index: FxHashMap<_, _> = packs.iter().map(|&(pack, place)| (pack.id(), place)).collect();
+    let mut renamed: Vec<_> = packs.into_iter().filter(|(pack, _)| !pack.manifest.formerly.is_empty()).collect();
+    renamed.sort_by_key(|&(pack, _)| pack.id());
+    for (pack, place) in renamed {
+        for id in &pack.manifest.formerly {
+            index.entry(id).or_insert(place);
+        }
+    }
+    index
+}
+
 /// The file that a reference means.
 #[derive(Clone, Debug)]
 pub struct Found<'a> {

@@ -2,22 +2,19 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::graph::{self, Edges};
-use crate::{Pack, Profile};
+use crate::{Pack, Profile, index_by_id};
 
 impl Profile {
-    /// Switches on `id` and all that it requires. Returns the others that were off, sorted.
-    pub fn enable(&mut self, id: &str, packs: &[Arc<Pack>]) -> Vec<String> {
-        self.disabled.remove(id);
-        requirements(&[id], packs).into_iter().filter(|other| self.disabled.remove(other)).collect()
-    }
-
-    /// Switches off `id` and all that require it. Returns the others that were on, sorted.
-    pub fn disable(&mut self, id: &str, packs: &[Arc<Pack>]) -> Vec<String> {
-        self.disabled.insert(id.into());
-        dependants(&[id], packs).into_iter().filter(|other| self.disabled.insert(other.clone())).collect()
+    /// Switches on `ids` and all that they require, or switches off `ids` and all that require them. Returns the others
+    /// that it changed, sorted.
+    pub fn switch(&mut self, ids: &[&str], is_on: bool, packs: &[Arc<Pack>]) -> Vec<String> {
+        let by_id = index_by_id(packs);
+        let mut set = |id: &str| by_id.get(id).is_some_and(|&index| self.set_enabled(packs[index].manifest(), is_on));
+        ids.iter().for_each(|id| _ = set(id));
+        let mut others = if is_on { requirements(ids, packs) } else { dependants(ids, packs) };
+        others.retain(|id| set(id));
+        others
     }
 }
 
@@ -32,7 +29,7 @@ pub fn dependants(ids: &[&str], packs: &[Arc<Pack>]) -> Vec<String> {
 }
 
 fn related(ids: &[&str], packs: &[Arc<Pack>], direct: fn(Edges) -> Edges) -> Vec<String> {
-    let by_id: FxHashMap<_, _> = packs.iter().enumerate().map(|(number, pack)| (pack.id(), number)).collect();
+    let by_id = index_by_id(packs);
     let needs = |pack: &Arc<Pack>| {
         let required = pack.manifest().dependencies.iter().filter(|needed| !needed.optional);
         required.filter_map(|needed| by_id.get(needed.id.as_str()).copied()).collect()

@@ -7,6 +7,7 @@ use crate::{Diagnostic, Lines, MANIFEST, Span};
 
 /// A manifest with more problems than this is not one.
 const MOST_PROBLEMS: usize = 100;
+const MAX_FORMER_NAMES: usize = 100;
 
 pub(super) struct Fields<'a> {
     text: &'a str,
@@ -90,6 +91,18 @@ impl<'a> Fields<'a> {
     /// The optional string `name` of `table`.
     pub(super) fn text_of(&mut self, table: &Table, name: &str) -> Option<String> {
         self.string(name, table.get(name)?).map(String::from)
+    }
+
+    /// The optional list `formerly` of `table`.
+    pub(super) fn formerly(&mut self, table: &Table) -> Vec<String> {
+        let Some(value) = table.get("formerly") else { return Vec::new() };
+        let names = self.strings("formerly", value);
+        if names.len() > MAX_FORMER_NAMES {
+            let message = format!("`formerly` has more names than the limit, {MAX_FORMER_NAMES}");
+            self.invalid(value.span(), message, "take out the oldest");
+            return Vec::new();
+        }
+        names
     }
 
     /// The entries, sorted by key, of the optional table `name` of `table`.

@@ -23,8 +23,10 @@ pub const FORMAT: i64 = 1;
 /// A pack's manifest. Where it has errors, this holds whatever could be read.
 #[derive(Clone, Debug)]
 pub struct Manifest {
-    /// The pack's only identity. Where no id could be read it is a label such as `mod.zip`, which is no valid id.
+    /// The pack's identity. Where no id could be read it is a label such as `mod.zip`, which is no valid id.
     pub id: String,
+    /// The ids that it had in earlier versions.
+    pub formerly: Vec<String>,
     /// 0.0.0 where it could not be read.
     pub version: Version,
     /// The name shown to players; the id where none is given.
@@ -73,6 +75,17 @@ impl Dependency {
     }
 }
 
+/// Whether `version` lies between the bounds of `range`. A pre-release counts as the release that it leads to, except
+/// against a bound that is a pre-release of the same.
+pub(crate) fn is_within(range: &VersionReq, version: &Version) -> bool {
+    let release = Version::new(version.major, version.minor, version.patch);
+    range.comparators.iter().all(|bound| {
+        let numbers = (bound.major, bound.minor, bound.patch);
+        let is_sibling = !bound.pre.is_empty() && numbers == (release.major, Some(release.minor), Some(release.patch));
+        bound.matches(if is_sibling { version } else { &release })
+    })
+}
+
 /// A line of `[replace]`: `"pack:target" = "with"`. Both paths are as written, for [`Pack::find`](crate::Pack::find).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replacement {
@@ -93,6 +106,7 @@ impl Manifest {
     pub(crate) fn unknown(label: &str) -> Self {
         Self {
             id: label.into(),
+            formerly: Vec::new(),
             version: Version::new(0, 0, 0),
             name: label.into(),
             description: String::new(),
@@ -107,6 +121,21 @@ impl Manifest {
             settings: BTreeMap::new(),
             file: None,
         }
+    }
+
+    /// Its id, and then its former ids.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.id).chain(&self.formerly).map(String::as_str)
+    }
+
+    /// Whether `id` is its id, or once was.
+    pub fn is_called(&self, id: &str) -> bool {
+        self.ids().any(|own| own == id)
+    }
+
+    /// Its direct dependency on `other`, under any id that `other` has had.
+    pub fn dependency_on(&self, other: &Self) -> Option<&Dependency> {
+        other.ids().find_map(|id| self.dependency(id))
     }
 
     /// The direct dependency with this id, required or optional.

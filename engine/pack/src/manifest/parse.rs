@@ -3,13 +3,14 @@
 use semver::{Version, VersionReq};
 
 use super::fields::Fields;
-use super::{Dependency, FORMAT, Manifest, Replacement, Setting, SettingKind, SettingValue, is_valid_id, suggest_id};
+use super::{Dependency, FORMAT, Manifest, Replacement, is_valid_id, is_within, setting, suggest_id};
 use crate::syntax::{Item, Key, Table};
 use crate::{Diagnostic, Span, parse_toml};
 
 const TOP_FIELDS: &[&str] = &[
     "format",
     "id",
+    "formerly",
     "version",
     "name",
     "description",
@@ -73,7 +74,8 @@ pub(crate) fn parse(text: &str, label: &str) -> Parsed {
     manifest.dependencies = section(&mut fields, &table, "dependencies", dependency);
     manifest.incompatible = section(&mut fields, &table, "incompatible", named_pack);
     manifest.replace = section(&mut fields, &table, "replace", replacement);
-    manifest.settings = section(&mut fields, &table, "settings", setting).into_iter().collect();
+    manifest.settings = section(&mut fields, &table, "settings", setting::parse).into_iter().collect();
+    check_renames(&mut fields, &table, &manifest);
     fields.problems.sort_by_key(|problem| (problem.line, problem.column));
     Parsed { manifest, problems: fields.problems, understood: true }
 }
@@ -94,6 +96,10 @@ fn identity(fields: &mut Fields, table: &Table, manifest: &mut Manifest) {
     {
         manifest.id = id.into();
     }
+    manifest.formerly = fields.formerly(table);
+    if let Some(value) = table.get("formerly") {
+        manifest.formerly.retain(|id| check_id(fields, id, value.span()));
+    }
     if let Some(value) = table.get("version")
         && let Some(text) = fields.string("version", value)
     {
@@ -107,6 +113,24 @@ fn identity(fields: &mut Fields, table: &Table, manifest: &mut Manifest) {
         }
     }
     manifest.name = fields.text_of(table, "name").unwrap_or_else(|| manifest.id.clone());
+}
+
+/// A former name must be out of use, or it would mean two things.
+fn check_renames(fields: &mut Fields, table: &Table, manifest: &Manifest) {
+    let help = "take it out of `formerly`";
+    let span = table.get("formerly").map_or(0..0, |value| value.span());
+    for id in &manifest.formerly {
+        if *id == manifest.id {
+            fields.invalid(span.clone(), format!("`{id}` is still this pack's id"), help);
+        } else if manifest.dependency(id).is_some() {
+            fields.invalid(span.clone(), format!("`{id}` cannot be both a former id and a dependency"), help);
+        }
+    }
+    for setting in manifest.settings.values() {
+        for key in setting.formerly.iter().filter(|key| manifest.settings.contains_key(*key)) {
+            fields.invalid(setting.span.clone(), format!("`{key:.80}` is still the name of a setting"), help);
+        }
+    }
 }
 
 fn check_id(fields: &mut Fields, id: &str, span: Span) -> bool {
@@ -125,7 +149,7 @@ fn is_for_this_release(fields: &mut Fields, table: &Table) -> bool {
     let engine = parse_version(env!("CARGO_PKG_VERSION")).unwrap_or(Version::new(0, 0, 0));
     if let Some(value) = table.get("engine")
         && let Some(wanted) = range(fields, "engine", value)
-        && !wanted.matches(&engine)
+        && !is_within(&wanted, &engine)
     {
         let problem =
             Diagnostic::error("engine-version", format!("this pack needs Starloom {wanted}, and this is {engine}"))
@@ -202,71 +226,10 @@ fn replacement(fields: &mut Fields, key: &Key, value: &Item) -> Option<Replaceme
     })
 }
 
-fn setting(fields: &mut Fields, key: &Key, value: &Item) -> Option<(String, Setting)> {
-    let name = key.get_ref().to_string();
-    let table = fields.table(&format!("settings.{name}"), value)?;
-    let kind = setting_kind(fields, table, key.span())?;
-    let default = match (&kind, table.get("default")) {
-        (SettingKind::Number { .. }, Some(value)) => SettingValue::Number(fields.number("default", value)?),
-        (SettingKind::Boolean, Some(value)) => SettingValue::Boolean(fields.boolean("default", value)?),
-        (SettingKind::Choice(_), Some(value)) => SettingValue::Choice(fields.string("default", value)?.into()),
-        (SettingKind::Number { min, max }, None) => {
-            SettingValue::Number(min.unwrap_or(0.0).max(0.0).min(max.unwrap_or(f64::MAX)))
-        }
-        (SettingKind::Boolean, None) => SettingValue::Boolean(false),
-        (SettingKind::Choice(choices), None) => SettingValue::Choice(choices.first()?.clone()),
-    };
-    if !kind.allows(&default) {
-        let span = table.get("default").map_or(key.span(), |value| value.span());
-        fields.invalid(
-            span,
-            format!("the default of `{name}` is {default}, but it must be {kind}"),
-            "change one or the other",
-        );
-    }
-    let label = fields.text_of(table, "name").unwrap_or_else(|| name.clone());
-    let description = fields.text_of(table, "description").unwrap_or_default();
-    Some((name, Setting { name: label, description, kind, default, span: key.span() }))
-}
-
-fn setting_kind(fields: &mut Fields, table: &Table, span: Span) -> Option<SettingKind> {
-    let Some(written) = table.get("type") else {
-        fields.missing(span, "this setting has no `type`: number, boolean or choice", "type = \"number\"");
-        return None;
-    };
-    let (kind, own_fields): (_, &[&str]) = match fields.string("type", written)? {
-        "number" => {
-            let [min, max] = ["min", "max"].map(|name| table.get(name).and_then(|value| fields.number(name, value)));
-            (SettingKind::Number { min, max }, &["min", "max"])
-        }
-        "boolean" => (SettingKind::Boolean, &[]),
-        "choice" => {
-            // Other games' formats call the list by these other names, and their modders will too.
-            let name =
-                ["choices", "options", "values"].iter().find(|name| table.get(name).is_some()).unwrap_or(&"choices");
-            let choices = table.get(name).map(|value| fields.strings(name, value)).unwrap_or_default();
-            if choices.is_empty() {
-                fields.missing(span, "this setting has nothing to choose from", "choices = [\"easy\", \"hard\"]");
-                return None;
-            }
-            (SettingKind::Choice(choices), std::slice::from_ref(name))
-        }
-        other => {
-            fields.invalid(
-                written.span(),
-                format!("`{other:.80}` is not a type of setting"),
-                "write number, boolean or choice",
-            );
-            return None;
-        }
-    };
-    fields.only(table, &[&["type", "default", "name", "description"], own_fields].concat());
-    Some(kind)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::SettingValue;
 
     const HEAD: &str = "format = 1\nid = \"m\"\nversion = \"1.2\"\n";
 
@@ -310,6 +273,15 @@ mod tests {
     fn another_release_is_the_only_complaint() {
         check(&format!("{HEAD}engine = \">=99\"\nfuture = 1"), &[(4, "update Starloom")]);
         check("format = 2\nid = \"m\"\nfuture = 1", &[(1, "format 2")]);
+    }
+
+    #[test]
+    fn a_former_name_must_be_valid_and_out_of_use() {
+        check(&format!("{HEAD}formerly = \"old\"\n[settings.a]\ntype = \"boolean\"\nformerly = [\"b\"]"), &[]);
+        check(&format!("{HEAD}formerly = [\"Old One\"]"), &[(4, "`old_one`")]);
+        check(&format!("{HEAD}formerly = [\"m\"]"), &[(4, "still this pack's id")]);
+        check(&format!("{HEAD}formerly = [\"z\"]\n[dependencies]\nz = \"1\""), &[(4, "and a dependency")]);
+        check(&format!("{HEAD}[settings.a]\ntype = \"boolean\"\nformerly = [\"a\"]"), &[(4, "still the name")]);
     }
 
     #[test]

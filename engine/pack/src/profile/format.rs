@@ -99,7 +99,7 @@ mod tests {
     #[test]
     fn format_1_is_read_and_written() {
         let profile = check(FORMAT_1).unwrap();
-        assert_eq!((profile.is_enabled("a"), profile.priority_of("b")), (false, -2));
+        assert_eq!((profile.disabled.contains("a"), profile.priority["b"]), (true, -2));
         assert_eq!(profile.pinned["b"], Version::new(1, 2, 0));
         assert_eq!(profile.settings["b"]["recoil"], SettingValue::Number(1.5));
         let folder = tempfile::tempdir().unwrap();

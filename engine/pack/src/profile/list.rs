@@ -1,6 +1,6 @@
 //! A mod list to send to a friend.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use super::format;
-use crate::{Error, Hash, Pack, Profile, SettingValue, choose};
+use crate::{Error, Hash, Pack, Profile, SettingValue, choose, index_by_id};
 
 /// The packs that someone plays with, in load order, with their versions, hashes and settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,7 +83,7 @@ impl ModList {
             id: pack.id().into(),
             version: pack.version().clone(),
             hash: pack.hash(),
-            settings: profile.settings.get(pack.id()).cloned().unwrap_or_default(),
+            settings: profile.choices_for(pack.manifest()),
         });
         Self { format: format::FORMAT, packs: listed.collect() }
     }
@@ -107,23 +107,23 @@ impl ModList {
     pub fn to_profile(&self, installed: &[Arc<Pack>]) -> (Profile, Vec<Difference>) {
         let mut profile = Profile::default();
         profile.set_order(self.ids());
-        let by_id = |profile: &Profile| -> BTreeMap<String, Arc<Pack>> {
-            choose(installed, profile).chosen.into_iter().map(|pack| (pack.id().into(), pack)).collect()
-        };
-        // A pin is kept only where it changes something: otherwise it would hold back the next update.
-        let mut unlisted = by_id(&profile);
         let pinned = self.packs.iter().map(|listed| (listed.id.clone(), listed.version.clone())).collect();
-        let nearest = by_id(&Profile { pinned, ..Profile::default() });
+        let usual = choose(installed, &profile).chosen;
+        let nearest = choose(installed, &Profile { pinned, ..Profile::default() }).chosen;
+        let (usual_by_id, nearest_by_id) = (index_by_id(&usual), index_by_id(&nearest));
+        let mut unlisted: BTreeSet<_> = nearest.iter().map(|pack| pack.id()).collect();
         let mut differences = Vec::new();
         for Listed { id, version, hash, settings } in self.packs.iter().cloned() {
             if !settings.is_empty() {
                 profile.settings.insert(id.clone(), settings);
             }
-            let (Some(pack), usual) = (nearest.get(&id), unlisted.remove(&id)) else {
+            let Some(pack) = nearest_by_id.get(id.as_str()).map(|&index| &nearest[index]) else {
                 differences.push(Difference::Missing { id, wanted: version });
                 continue;
             };
-            if usual.is_some_and(|usual| usual.version() != pack.version()) {
+            unlisted.remove(pack.id());
+            // A pin is kept only where it changes something: otherwise it would hold back the next update.
+            if usual_by_id.get(id.as_str()).is_some_and(|&index| usual[index].version() != pack.version()) {
                 profile.pinned.insert(id.clone(), version.clone());
             }
             if *pack.version() != version {
@@ -132,7 +132,7 @@ impl ModList {
                 differences.push(Difference::Contents { id });
             }
         }
-        profile.disabled = unlisted.into_keys().collect();
+        profile.disabled = unlisted.into_iter().map(Into::into).collect();
         differences.extend(profile.disabled.iter().map(|id| Difference::Unlisted { id: id.clone() }));
         (profile, differences)
     }

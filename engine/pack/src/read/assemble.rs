@@ -206,6 +206,7 @@ fn finish(mut pack: Pack, earlier: Option<&Arc<Pack>>) -> Arc<Pack> {
     if let Some(earlier) = earlier.filter(|earlier| earlier.is_identified() && pack.has_errors()) {
         if !pack.is_identified() {
             pack.manifest.id.clone_from(&earlier.manifest.id);
+            pack.manifest.formerly.clone_from(&earlier.manifest.formerly);
             pack.manifest.name.clone_from(&earlier.manifest.name);
         }
         if pack.manifest.version == Version::new(0, 0, 0) {

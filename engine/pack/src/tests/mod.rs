@@ -5,6 +5,7 @@ mod library;
 mod order;
 mod profiles;
 mod properties;
+mod renames;
 mod syntax;
 mod watching;
 

@@ -57,6 +57,36 @@ fn a_failure_takes_only_those_that_require_it() {
 }
 
 #[test]
+fn a_pre_release_is_within_bounds_but_meets_only_a_dependency_that_names_one() {
+    let problems = |version: &str, words: &str| {
+        let packs = [Pack::from_files(files("old", version)), described(words)];
+        order(&packs, &Profile::default(), |_| false).diagnostics
+    };
+    for (version, range, clashes) in [
+        ("1.5.0-beta.1", "<2", true),
+        ("1.5.0-beta.1", "1", true),
+        ("1.5.0-beta.1", "~1.5", true),
+        ("1.5.0-beta.1", ">=1.2,<1.5.0-beta.2", true),
+        ("1.5.0-beta.2", ">=1.2,<1.5.0-beta.2", false),
+        ("2.0.0-rc.1", "<2", false),
+        ("2.0.0-rc.1", ">=2", true),
+    ] {
+        assert_eq!(problems(version, &format!("m !old={range}")).len(), usize::from(clashes), "{version} {range}");
+    }
+    for words in ["m old=>=1", "m ?old=>=1"] {
+        assert!(problems("2.0.0-rc.1", words)[0].message.contains("2.0.0-rc.1 is a pre-release"));
+    }
+    assert!(!problems("2.0.0-rc.1", "m old=3")[0].message.contains("pre-release"));
+    assert_eq!(problems("2.0.0-rc.1", "m old=>=2.0.0-rc.1"), []);
+}
+
+#[test]
+fn a_missing_dependency_may_be_a_typo() {
+    let problems = order(&all("weapons, a wepons, b wepons"), &Profile::default(), |_| false).diagnostics;
+    assert!(problems.len() == 2 && problems.iter().all(|problem| problem.to_string().contains("mean `weapons`")));
+}
+
+#[test]
 fn cycles() {
     check("a a, b", "b a:dependency-cycle");
     check("a b, b a, c a, d ?a", "d a:dependency-cycle b:dependency-cycle c:failed-dependency");
@@ -96,8 +126,8 @@ fn copies_lose_in_the_stated_order() {
 #[test]
 fn dependencies_follow_a_switch() {
     let (packs, mut profile) = (all("a, b a, c b, d ?a"), Profile::default());
-    assert_eq!(profile.disable("a", &packs), ["b", "c"]);
-    assert_eq!(profile.enable("b", &packs), ["a"]);
+    assert_eq!(profile.switch(&["a"], false, &packs), ["b", "c"]);
+    assert_eq!(profile.switch(&["b"], true, &packs), ["a"]);
     assert_eq!(profile.disabled, ["c".to_owned()].into());
 }
 

@@ -128,6 +128,6 @@ fn another_programs_change_to_the_profile_is_seen() {
         }
         disk.write("home/profiles/p.toml", "[");
         let (profile, problems) = watching.scanner.profile();
-        assert!(!profile.is_enabled("second") && problems[0].code == "damaged-profile");
+        assert!(profile.disabled.contains("second") && problems[0].code == "damaged-profile");
     });
 }

@@ -1,7 +1,10 @@
 //! One pack: who made it, why it failed, what it needs, and its settings.
 
+use std::sync::Arc;
+
 use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
-use starloom_pack::{Diagnostic, Manifest, Setting, SettingKind, SettingValue, Status};
+use starloom_loader::{Loaded, PackReport};
+use starloom_pack::{Diagnostic, Manifest, Pack, Setting, SettingKind, SettingValue, Status};
 
 use super::jobs::Job;
 use super::roster::{Roster, Row};
@@ -32,7 +35,7 @@ pub fn draw(ui: &mut Ui, roster: &Roster, desk: &mut Desk) {
         problems(ui, own, words);
         if !manifest.settings.is_empty() {
             parts::section(ui, &words.get("settings"));
-            settings(ui, manifest, desk);
+            settings(ui, &row.pack, desk);
         }
         relations(ui, manifest, desk);
     });
@@ -71,11 +74,13 @@ fn buttons(ui: &mut Ui, row: &Row, roster: &Roster, desk: &mut Desk) {
             offer(words.get("load-first"), &|| Job::Order(roster.order_with(id, 0)));
             offer(words.get("load-last"), &|| Job::Order(roster.order_with(id, usize::MAX)));
         }
-        let differs = desk.loaded.report(id).is_some_and(|chosen| chosen.version != *row.pack.version());
+        let chosen =
+            report_on(id, desk.loaded).or_else(|| row.pack.manifest().ids().find_map(|id| desk.loaded.report(id)));
+        let differs = chosen.is_some_and(|chosen| chosen.version != *row.pack.version());
         if row.status == Status::Shadowed && differs {
-            offer(words.get("pin"), &|| Job::Pin(id.into(), Some(row.pack.version().clone())));
-        } else if desk.profile.pinned.contains_key(id) {
-            offer(words.get("unpin"), &|| Job::Pin(id.into(), None));
+            offer(words.get("pin"), &|| Job::Pin(row.pack.clone(), Some(row.pack.version().clone())));
+        } else if desk.profile.pin_of(row.pack.manifest()).is_some() {
+            offer(words.get("unpin"), &|| Job::Pin(row.pack.clone(), None));
         }
         if !row.pack.is_built_in() && row.pack.is_identified() && row.status != Status::Shadowed {
             offer(words.get("remove"), &|| Job::Remove(id.into()));
@@ -108,7 +113,8 @@ pub fn problems<'a>(ui: &mut Ui, mut problems: impl Iterator<Item = &'a Diagnost
     }
 }
 
-fn settings(ui: &mut Ui, manifest: &Manifest, desk: &mut Desk) {
+fn settings(ui: &mut Ui, pack: &Arc<Pack>, desk: &mut Desk) {
+    let manifest = pack.manifest();
     let (values, _) = desk.profile.settings_of(manifest);
     for ((key, setting), value) in manifest.settings.iter().zip(values.into_values()) {
         let message = format!("pack-{}-setting-{key}", manifest.id);
@@ -121,7 +127,7 @@ fn settings(ui: &mut Ui, manifest: &Manifest, desk: &mut Desk) {
             let resets = value != setting.default && ui.button(desk.words.get("reset")).clicked();
             chosen.map(Some).or(resets.then_some(None))
         });
-        desk.jobs.extend(change.inner.map(|value| Job::Set { pack: manifest.id.clone(), setting: key.clone(), value }));
+        desk.jobs.extend(change.inner.map(|value| Job::Set { pack: pack.clone(), setting: key.clone(), value }));
         let description = desk.words.or_written(&format!("{message}.description"), &setting.description);
         if !description.is_empty() {
             ui.label(RichText::new(parts::brief(&description)).small().weak());
@@ -158,18 +164,25 @@ fn edit(ui: &mut Ui, setting: &Setting, value: &SettingValue, message: &str, wor
     Some(draft).filter(|draft| !is_held && draft != value && setting.kind.allows(draft))
 }
 
+/// The copy in use of the pack that has this id, or once had.
+fn report_on<'a>(id: &str, loaded: &'a Loaded) -> Option<&'a PackReport> {
+    let is_renamed = |it: &&PackReport| it.status != Status::Shadowed && it.pack.manifest().is_called(id);
+    loaded.report(id).or_else(|| loaded.packs.iter().find(is_renamed))
+}
+
 fn relations(ui: &mut Ui, manifest: &Manifest, desk: &Desk) {
     let words = desk.words;
     if !manifest.dependencies.is_empty() {
         parts::section(ui, &words.get("needs"));
     }
     for dependency in manifest.dependencies.iter().take(MOST) {
-        let state = match desk.loaded.report(&dependency.id) {
+        let report = report_on(&dependency.id, desk.loaded);
+        let state = match report {
             None => words.get("status-missing"),
             Some(it) if dependency.accepts(&it.version) => super::roster::status_word(it.status, words),
             Some(it) => words.with("status-other-version", &[("version", it.version.to_string().into())]),
         };
-        let is_met = desk.loaded.catalog.pack(&dependency.id).is_some_and(|it| dependency.accepts(it.pack.version()));
+        let is_met = report.is_some_and(|it| it.status == Status::Loaded && dependency.accepts(&it.version));
         let (note, unmet) =
             if dependency.optional { (format!(" ({})", words.get("optional")), DIM) } else { (String::new(), BAD) };
         ui.colored_label(

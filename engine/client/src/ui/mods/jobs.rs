@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
-use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status, Version, dependants, requirements};
+use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status, Version};
 
 use crate::launch::Launch;
 use crate::notices::{Notices, Tone};
@@ -29,11 +29,11 @@ pub enum Job {
     Order(Vec<String>),
     /// Without a value, goes back to the default.
     Set {
-        pack: String,
+        pack: Arc<Pack>,
         setting: String,
         value: Option<SettingValue>,
     },
-    Pin(String, Option<Version>),
+    Pin(Arc<Pack>, Option<Version>),
     Install(PathBuf),
     Remove(String),
     Restore(String),
@@ -102,10 +102,13 @@ fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &
     match job {
         Job::Switch(ids, is_on) => return switch(&ids, is_on, packs, words),
         Job::Order(ids) => packs.edit_profile(|profile| profile.set_order(ids.iter().map(String::as_str)))?,
-        Job::Set { pack, setting, value: Some(value) } => packs.edit_profile(|it| it.set(&pack, &setting, value))?,
-        Job::Set { pack, setting, value: None } => packs.edit_profile(|it| it.reset(&pack, &setting))?,
-        Job::Pin(id, Some(version)) => _ = packs.edit_profile(|profile| profile.pinned.insert(id, version))?,
-        Job::Pin(id, None) => _ = packs.edit_profile(|profile| profile.pinned.remove(&id))?,
+        Job::Set { pack, setting, value: Some(value) } => {
+            packs.edit_profile(|it| it.set(pack.id(), &setting, value))?
+        }
+        Job::Set { pack, setting, value: None } => {
+            packs.edit_profile(|it| it.reset(pack.manifest(), Some(&setting)))?
+        }
+        Job::Pin(pack, version) => packs.edit_profile(|profile| profile.set_pin(pack.manifest(), version))?,
         Job::Install(path) => in_background(Box::new(move |library, words| {
             let names: Vec<_> =
                 library.install(&path)?.iter().map(|it| format!("{} {}", it.pack.id(), it.pack.version())).collect();
@@ -145,14 +148,7 @@ fn packs_where(packs: &Packs, wanted: impl Fn(Status) -> bool) -> Vec<Arc<Pack>>
 
 fn switch(ids: &[String], is_on: bool, packs: &mut Packs, words: &Words) -> Done {
     let (chosen, named) = (packs_where(packs, |status| status != Status::Shadowed), ids.iter().map(String::as_str));
-    let related = if is_on { requirements } else { dependants };
-    let mut others = related(&named.collect::<Vec<_>>(), &chosen);
-    packs.edit_profile(|profile| {
-        let mut flip =
-            |id: &String| if is_on { profile.disabled.remove(id) } else { profile.disabled.insert(id.clone()) };
-        ids.iter().for_each(|id| _ = flip(id));
-        others.retain(flip);
-    })?;
+    let others = packs.edit_profile(|profile| profile.switch(&named.collect::<Vec<_>>(), is_on, &chosen))?;
     let values = [("pack", words.listed(ids).into()), ("others", words.listed(&others).into())];
     Ok((!others.is_empty()).then(|| words.with(if is_on { "also-enabled" } else { "also-disabled" }, &values)))
 }

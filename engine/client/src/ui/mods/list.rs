@@ -94,7 +94,7 @@ fn contents(ui: &mut Ui, response: &Response, row: &Row, desk: &mut Desk) {
     for dot in (0..6).map(|dot| vec2((dot % 2) as f32 * 4.0, (dot / 2 - 1) as f32 * 5.0)) {
         ui.painter().circle_filled(at(11.0) + dot, 1.1, DIM);
     }
-    let is_enabled = desk.profile.is_enabled(&manifest.id);
+    let is_enabled = desk.profile.is_enabled(manifest);
     if row.status != Status::Shadowed
         && switch(ui, Rect::from_center_size(at(44.0), vec2(44.0, ROW)), response, is_enabled)
     {
