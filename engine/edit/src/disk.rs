@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fs, iter};
 
 use starloom_loader::Catalog;
-use starloom_pack::{Encoding, Error, with_plain_line_ends, write_atomically_with};
+use starloom_pack::{Error, decode_text, encode_like, with_plain_line_ends, write_atomically_with};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::syntax::Sheet;
@@ -44,8 +44,8 @@ impl Place {
         let (Some(file), Some(bytes)) = (file, contents.as_deref()) else {
             return file.is_none() && contents.is_none();
         };
-        let text = Encoding::of(bytes).decode(bytes).map(with_plain_line_ends);
-        text.is_ok_and(|text| file.text().is_ok_and(|loaded| *loaded == *text))
+        let text = decode_text(bytes).map(|text| with_plain_line_ends(text.into()));
+        text.is_some_and(|text| file.text().is_ok_and(|loaded| *loaded == *text))
     }
 
     pub fn changed_meanwhile(&self) -> Error {
@@ -90,11 +90,12 @@ impl Swap {
     }
 
     fn merge_into(&self, now: &[u8]) -> Option<Vec<u8>> {
-        let text = |bytes: &[u8]| Encoding::of(bytes).decode(bytes).ok();
-        let (from, to) =
-            (text(self.from.as_deref().unwrap_or_default())?, text(self.to.as_deref().unwrap_or_default())?);
-        let merged = Sheet::parse(diffy::merge(&from, &to, &text(now)?).ok()?).ok()?.into_text().ok()?;
-        Some(Encoding::of(now).encode(&merged))
+        let (from, to) = (
+            decode_text(self.from.as_deref().unwrap_or_default())?,
+            decode_text(self.to.as_deref().unwrap_or_default())?,
+        );
+        let merged = Sheet::parse(diffy::merge(&from, &to, &decode_text(now)?).ok()?).ok()?.into_text().ok()?;
+        Some(encode_like(now, &merged))
     }
 
     fn carry_out(&self) -> Result<(), Error> {

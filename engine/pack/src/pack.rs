@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use semver::Version;
 
+use crate::read::{CODE_PAGE, CODE_PAGE_HELP};
 use crate::{Diagnostic, File, Hash, Manifest, is_valid_id, path};
 
 /// Where a pack was found.
@@ -214,6 +215,10 @@ impl Pack {
                 .with_help("copy the file into the pack, and write its path from the folder that holds pack.toml");
         }
         let error = Diagnostic::error("missing-file", format!("`{}` has no file `{reference}`", self.id()));
+        if !reference.is_ascii() && self.diagnostics.iter().any(|problem| problem.code == CODE_PAGE) {
+            let message = format!("{}, since its file names are in an old code page and not UTF-8", error.message);
+            return Diagnostic { message, ..error }.with_help(CODE_PAGE_HELP);
+        }
         let name = path::file_name(reference);
         match self.files.iter().find(|file| path::file_name(file.path()).eq_ignore_ascii_case(name)) {
             Some(moved) => error.with_help(format!("did you mean `{}`?", moved.path())),

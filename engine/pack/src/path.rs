@@ -1,5 +1,7 @@
 //! Paths inside a pack, and what a file's name says about it.
 
+use std::path::Path;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{MANIFEST, limits};
@@ -19,6 +21,33 @@ pub(crate) fn normalise(path: &str) -> Option<String> {
     }
     let path = parts.join("/");
     Some(if path.is_ascii() { path } else { path.nfc().collect() })
+}
+
+/// Makes a name that is in an unknown code page safe to split and to test for litter.
+///
+/// In Shift JIS, GBK and Big5, a letter's second byte can be that of `\` or `~`. Those get their wide forms here.
+pub(crate) fn from_code_page(name: &str) -> String {
+    let mut safe = String::with_capacity(name.len());
+    let (mut may_be_second_byte, has_slashes) = (false, name.contains('/'));
+    for (at, c) in name.char_indices() {
+        let rest = &name[at + c.len_utf8()..];
+        safe.push(match c {
+            // Where backslashes part the folders, one that no name follows cannot be doing that.
+            '\\' if may_be_second_byte && (has_slashes || rest.starts_with(['.', '\\'])) => '＼',
+            '~' if may_be_second_byte && !rest.is_empty() => '～',
+            c => c,
+        });
+        may_be_second_byte = !c.is_ascii();
+    }
+    safe
+}
+
+/// The path inside a pack that a path from its folder stands for.
+pub(crate) fn from_disk(path: &Path) -> Option<String> {
+    match path.to_str() {
+        Some(path) => normalise(path),
+        None => normalise(&from_code_page(&path.to_string_lossy())),
+    }
 }
 
 /// Whether the path is absolute on any system.
@@ -85,6 +114,11 @@ pub(crate) fn marker(name: &str) -> Option<Marker> {
         return Some(Marker::Manifest);
     }
     ["pack.toml.txt", "pack.toml.toml", "pack.toml.rtf"].into_iter().any(is).then_some(Marker::Misnamed)
+}
+
+/// Whether a file with this name is searched for packs. Only a zip can be opened; the others get an error.
+pub(crate) fn is_archive(name: &str) -> bool {
+    has_extension(name, &["zip", "rar", "7z"])
 }
 
 /// How a file is read.

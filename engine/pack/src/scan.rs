@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::error::reason;
-use crate::read::discover::{children, discover};
+use crate::read::discover::{Discovery, children, discover};
 use crate::read::{self, Reading};
-use crate::{Changes, Diagnostic, MANIFEST, Origin, Pack, Profile, Role, path};
+use crate::{Changes, Diagnostic, MANIFEST, Origin, Pack, Profile, Role, Severity, path};
 
 /// A pack that is zipped into the program.
 #[derive(Clone, Copy)]
@@ -37,10 +38,19 @@ pub struct Sources {
     pub built_in: Vec<BuiltIn>,
     /// The mods folder, which need not exist; none where mods are switched off.
     pub mods: Option<PathBuf>,
+    /// A second mods folder, in the place where the program was started.
+    pub local_mods: Option<PathBuf>,
     /// Further zips and folders; see [`Role::Named`].
     pub named: Vec<PathBuf>,
     /// The profile's file, which need not exist.
     pub profile: Option<PathBuf>,
+}
+
+impl Sources {
+    /// Each folder whose items are mods.
+    pub fn mods_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.mods.iter().chain(&self.local_mods)
+    }
 }
 
 /// Everything that was found.
@@ -59,7 +69,8 @@ pub struct Scanner {
     built_in: Vec<Vec<Arc<Pack>>>,
     /// Each item of the mods folder, named path and built-in pack's folder.
     roots: BTreeMap<(Role, PathBuf), Root>,
-    mods_problem: Option<Diagnostic>,
+    /// For each mods folder that cannot be listed, why.
+    unlisted: BTreeMap<PathBuf, Diagnostic>,
     has_scanned: bool,
     last_good_profile: Profile,
     on_progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
@@ -68,7 +79,9 @@ pub struct Scanner {
 #[derive(Default)]
 struct Root {
     readings: BTreeMap<Origin, Reading>,
-    problem: Option<Diagnostic>,
+    /// The symbolic links that lead to its packs.
+    links: Vec<PathBuf>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Scanner {
@@ -81,7 +94,7 @@ impl Scanner {
             sources,
             built_in: Vec::new(),
             roots: BTreeMap::new(),
-            mods_problem: None,
+            unlisted: BTreeMap::new(),
             has_scanned: false,
             last_good_profile: Profile::default(),
             on_progress: None,
@@ -126,7 +139,7 @@ impl Scanner {
         let read_one = |(before, key): (Root, (Role, PathBuf))| {
             let root = Root::read(&key.1, key.0, &before);
             self.on_progress.iter().for_each(|report| report(done.fetch_add(1, Relaxed) + 1, total));
-            (!root.readings.is_empty() || root.problem.is_some()).then_some((key, root))
+            (!root.readings.is_empty() || !root.links.is_empty() || !root.warnings.is_empty()).then_some((key, root))
         };
         let unread = &self.sources.built_in[self.built_in.len()..];
         let (roots, built_in): (Vec<_>, Vec<_>) = rayon::join(
@@ -146,42 +159,55 @@ impl Scanner {
         let mut stale: BTreeSet<_> =
             folders.chain(self.sources.named.iter().map(|path| (Role::Named, path.clone()))).collect();
         stale.retain(|(_, root)| everything || changes.paths.iter().any(|path| path.starts_with(root)));
-        let Some(mods) = &self.sources.mods else { return stale };
-        if everything || changes.paths.contains(mods) {
-            stale.extend(self.roots.keys().filter(|(role, _)| *role == Role::Mod).cloned());
-            let items = children(mods);
-            self.mods_problem = items.as_ref().err().filter(|error| error.kind() != ErrorKind::NotFound).map(|error| {
-                Diagnostic::error(
-                    "unreadable",
-                    format!("cannot read the mods folder {}: {}", mods.display(), reason(error)),
-                )
-            });
-            stale.extend(items.into_iter().flatten().map(|(item, _)| (Role::Mod, item)));
+        for mods in self.sources.mods_folders() {
+            if everything || changes.paths.contains(mods) {
+                let is_item = |(role, item): &&(Role, PathBuf)| *role == Role::Mod && item.parent() == Some(mods);
+                stale.extend(self.roots.keys().filter(is_item).cloned());
+                self.unlisted.remove(mods);
+                match children(mods) {
+                    Ok(items) => stale.extend(items.into_iter().map(|(item, _)| (Role::Mod, item))),
+                    Err(error) if error.kind() == ErrorKind::NotFound => {}
+                    Err(error) => {
+                        let message = format!("cannot read the mods folder {}: {}", mods.display(), reason(&error));
+                        self.unlisted.insert(mods.clone(), Diagnostic::error("unreadable", message));
+                    }
+                }
+            }
+            stale.extend(changes.paths.iter().filter_map(|path| Some((Role::Mod, item_of(mods, path)?))));
         }
-        stale.extend(changes.paths.iter().filter_map(|path| Some((Role::Mod, item_of(mods, path)?))));
         stale
     }
 
-    fn result(&self) -> Scan {
+    fn result<'a>(&'a self) -> Scan {
         let mut packs = Vec::new();
         for (source, zipped) in self.sources.built_in.iter().zip(&self.built_in) {
             let root = source.folder.and_then(|folder| self.roots.get(&(Role::BuiltIn, folder.into())));
             let edited =
                 root.filter(|root| !root.packs().map(|pack| pack.hash()).eq(zipped.iter().map(|pack| pack.hash())));
             match edited {
-                Some(root) => packs.extend(root.packs().cloned()),
-                None => packs.extend(zipped.iter().cloned()),
+                Some(root) => packs.extend(root.packs()),
+                None => packs.extend(zipped),
             }
         }
         let with_role =
             |wanted| self.roots.iter().filter(move |((role, _), _)| *role == wanted).flat_map(|(_, root)| root.packs());
-        packs.extend(with_role(Role::Mod).cloned());
-        for named in with_role(Role::Named) {
-            packs.retain(|other| !is_same_copy(other, named));
-            packs.push(named.clone());
+        // One zip or folder may be reached twice: by a link from the other mods folder, or by being named.
+        let mut by_id: FxHashMap<&str, Vec<&Pack>> = FxHashMap::default();
+        let mut is_new = |pack: &'a Pack| {
+            let copies = by_id.entry(pack.id()).or_default();
+            let is_new = !copies.iter().any(|other| is_same_copy(other, pack));
+            copies.push(pack);
+            is_new
+        };
+        let named: Vec<_> = with_role(Role::Named).filter(|pack| is_new(pack)).collect();
+        packs.extend(with_role(Role::Mod));
+        packs.retain(|pack| is_new(pack));
+        packs.extend(named);
+        let warnings = self.roots.values().flat_map(Root::warnings);
+        Scan {
+            packs: packs.into_iter().cloned().collect(),
+            diagnostics: self.unlisted.values().chain(warnings).cloned().collect(),
         }
-        let problems = self.roots.values().filter_map(|root| root.problem.clone());
-        Scan { packs, diagnostics: self.mods_problem.iter().cloned().chain(problems).collect() }
     }
 }
 
@@ -210,7 +236,7 @@ fn is_same_copy(a: &Pack, b: &Pack) -> bool {
         let real = std::fs::canonicalize(origin.folder().as_ref().unwrap_or(&origin.path));
         real.ok().map(|real| (real, origin.zipped.then(|| origin.inner.clone())))
     };
-    a.id() == b.id() && place(a.origin()).is_some_and(|here| Some(here) == place(b.origin()))
+    place(a.origin()).is_some_and(|here| Some(here) == place(b.origin()))
 }
 
 impl BuiltIn {
@@ -229,28 +255,26 @@ impl Root {
             let read = if origin.zipped { read::zipped::read } else { read::folder::read };
             (origin.clone(), read(origin, before))
         };
-        let origins = discover(path, role, &|origin| before.readings.contains_key(origin)).origins;
-        let mut root = Self { readings: origins.into_par_iter().map(read_one).collect(), problem: None };
+        let Discovery { origins, links, warnings } =
+            discover(path, role, &|origin| before.readings.contains_key(origin));
+        let mut root = Self { readings: origins.into_par_iter().map(read_one).collect(), links, warnings };
         if role == Role::Named && root.packs().next().is_none() {
             let origin = Origin { path: path.into(), inner: String::new(), zipped: !path.is_dir(), role };
-            let problem = match path.metadata() {
-                Ok(_) => {
+            let problem = match (path.metadata(), root.warnings().next()) {
+                (Err(error), _) => Diagnostic::error("unreadable", format!("cannot read {origin}: {}", reason(&error))),
+                (Ok(_), Some(cause)) => Diagnostic { severity: Severity::Error, ..cause.clone() },
+                (Ok(_), None) => {
                     Diagnostic::error("no-manifest", format!("{origin} is not a pack: there is no {MANIFEST} in it"))
                 }
-                Err(error) => Diagnostic::error("unreadable", format!("cannot read {origin}: {}", reason(&error))),
             };
-            root.readings.insert(origin.clone(), Reading::failed(origin, problem, &nothing));
-        } else if root.readings.is_empty() && path.is_symlink() && !path.exists() {
-            let problem = Diagnostic::warning("broken-link", format!("{} is a link to nothing", path.display()));
-            root.problem = Some(problem.with_help("point it at the pack's new place, or delete it"));
-        } else if role == Role::Mod && path.ends_with(MANIFEST) && path.is_file() {
-            let problem = Diagnostic::warning(
-                "loose-pack",
-                format!("{} is not loaded, as it lies loose in the mods folder", path.display()),
-            );
-            root.problem = Some(problem.with_help("move it and the rest of its pack into a folder of their own there"));
+            root.readings = [(origin.clone(), Reading::failed(origin, problem, &nothing))].into();
+            root.warnings.clear();
         }
         root
+    }
+
+    fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.warnings.iter().chain(self.readings.values().flat_map(|reading| &reading.warnings))
     }
 
     fn packs(&self) -> impl Iterator<Item = &Arc<Pack>> {

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::{Diagnostic, Encoding};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::Diagnostic;
 
 /// Makes a stranger's text safe to print on one line: control characters, line ends included, and the marks that
 /// reorder text become visible escapes such as `\u{1b}`. Tabs stay.
@@ -31,26 +33,47 @@ pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     if quoted.is_empty() { last } else { format!("{} and {last}", quoted.join(", ")) }
 }
 
+/// The encoding that a byte-order mark names, or else UTF-8.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding)
+}
+
+/// A file's text with its byte-order mark and line ends as they are, or none where it is not text.
+pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    encoding_of(bytes).decode_without_bom_handling_and_without_replacement(bytes)
+}
+
+/// `text` in the encoding of the file `original`, which undoes [`decode_text`].
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    // The library reads UTF-16, and does not write it.
+    match encoding_of(original) {
+        encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into(),
+    }
+}
+
 /// Whether a file of unknown type is beyond doubt text.
 pub(crate) fn is_plainly_text(bytes: &[u8]) -> bool {
-    match bytes {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Encoding::of(bytes).decode(bytes).is_ok_and(|text| !text.contains('\0')),
-        _ => !bytes.contains(&0) && str::from_utf8(bytes).is_ok(),
-    }
+    decode_text(bytes).is_some_and(|text| !text.contains('\0'))
 }
 
 /// Turns a text file as any editor saved it into UTF-8 with `\n` line ends and no byte-order mark.
 ///
 /// Where the encoding is unknown, the result is the nearest readable text, with an error at the first bad byte.
-pub(crate) fn decode(bytes: Vec<u8>) -> (String, Option<Diagnostic>) {
-    let decoded = Encoding::of(&bytes).decode(bytes);
-    let damaged = decoded.is_err();
-    let text = with_plain_line_ends(decoded.unwrap_or_else(|nearest| nearest));
-    let problem = damaged.then(|| {
+pub(crate) fn decode(bytes: &[u8]) -> (String, Option<Diagnostic>) {
+    let (text, _, is_damaged) = UTF_8.decode(bytes);
+    let text = with_plain_line_ends(text.into_owned());
+    let fault = if text.chars().take(2).any(|c| c == '\0') {
+        Some((0, "this file is not UTF-8 text: it has zero bytes, as UTF-16 without a byte-order mark does"))
+    } else if is_damaged {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(text.len());
-        Diagnostic::error("encoding", "this file is not UTF-8 text, so a character here cannot be read")
-            .with_help("save it again with the encoding UTF-8")
-            .at(&text, at..at)
+        Some((at, "this file is not UTF-8 text, so a character here cannot be read"))
+    } else {
+        None
+    };
+    let problem = fault.map(|(at, message)| {
+        Diagnostic::error("encoding", message).with_help("save it again with the encoding UTF-8").at(&text, at..at)
     });
     (text, problem)
 }
@@ -75,15 +98,16 @@ mod tests {
             "ab = \"星\"\r".into(),
             utf16("\u{feff}ab = \"星\"\r\n", u16::to_le_bytes),
             utf16("\u{feff}ab = \"星\"\n", u16::to_be_bytes),
-            utf16("ab = \"星\"\n", u16::to_le_bytes),
         ] {
-            assert_eq!(decode(bytes), ("ab = \"星\"\n".into(), None));
+            assert_eq!(decode(&bytes), ("ab = \"星\"\n".into(), None));
+            assert_eq!(encode_like(&bytes, &decode_text(&bytes).unwrap()), bytes);
         }
+        assert!(decode(&utf16("ab = 1", u16::to_le_bytes)).1.unwrap().message.contains("without a byte-order mark"));
     }
 
     #[test]
     fn a_legacy_encoding_is_an_error_at_its_first_letter() {
-        let problem = decode(b"a = 1\nname = \"Caf\xe9\"".to_vec()).1.unwrap();
+        let problem = decode(b"a = 1\nname = \"Caf\xe9\"").1.unwrap();
         assert_eq!((problem.line, problem.column), (Some(2), Some(12)));
     }
 

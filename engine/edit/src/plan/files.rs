@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
 use starloom_loader::Catalog;
-use starloom_pack::{Encoding, Error, Pack};
+use starloom_pack::{Error, Pack, decode_text, encode_like};
 
 use crate::disk::{Contents, Place, Swap};
 use crate::syntax::{Outcome, Sheet};
@@ -27,7 +27,7 @@ impl Files<'_> {
         if !self.sheets.contains_key(file) {
             let place = Place::new(self.pack.id(), &self.folder, file);
             let bytes = self.original(&place)?.unwrap_or_default();
-            let text = Encoding::of(&bytes).decode(&*bytes).map_err(|_| "it is not text".to_owned());
+            let text = decode_text(&bytes).map(String::from).ok_or_else(|| "it is not text".to_owned());
             let sheet = text.and_then(Sheet::parse).map_err(|why| cannot_edit(&place, &why))?;
             self.sheets.insert(file.into(), (place, sheet));
         }
@@ -57,7 +57,7 @@ impl Files<'_> {
         let swap = |(place, sheet): (Place, Sheet)| {
             let text = sheet.into_text().map_err(|why| cannot_edit(&place, &why))?;
             let from = self.originals[&place].clone();
-            let bytes = Encoding::of(from.as_deref().unwrap_or_default()).encode(&text);
+            let bytes = encode_like(from.as_deref().unwrap_or_default(), &text);
             let to = (from.is_some() || !bytes.is_empty()).then(|| bytes.into());
             Ok(Swap { place, from, to })
         };

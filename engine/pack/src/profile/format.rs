@@ -63,7 +63,7 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path, what: &str, help: &str) -> 
     let damaged = |problem: Diagnostic| {
         Error::new(format!("{name} is not a valid {what}")).with_help(help).because([problem.in_file(&name)])
     };
-    let (text, bad_encoding) = text::decode(bytes);
+    let (text, bad_encoding) = text::decode(&bytes);
     let (table, syntax_errors) = parse_toml(&text);
     if let Some(problem) = bad_encoding.into_iter().chain(syntax_errors).next() {
         return Err(damaged(problem));

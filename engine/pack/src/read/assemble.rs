@@ -3,10 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
 use semver::Version;
 
-use super::{Container, Entry, Listing, Reading, contents};
+use super::{Container, Entry, Listing, Reading, contents, names, unused};
 use crate::error::reason;
 use crate::limits::{self, describe};
 use crate::manifest::{self, Parsed};
@@ -27,7 +26,7 @@ pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Con
     draft.pack.readable &= refusals.is_empty();
     draft.pack.diagnostics.extend(refusals);
     if draft.pack.readable {
-        draft.pack.diagnostics.extend(confusable_names(&entries));
+        draft.pack.diagnostics.extend(names::in_code_page(&entries).into_iter().chain(names::confusable(&entries)));
         entries.dedup_by(|a, b| a.path == b.path);
         entries.retain(|entry| entry.path != MANIFEST);
         draft.pack.readable =
@@ -36,6 +35,8 @@ pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Con
     }
     if draft.pack.readable {
         resolve_icon(&mut draft.pack);
+        let nested = unused::nested_packs(&draft.pack);
+        draft.pack.diagnostics.extend(nested);
     } else {
         draft.pack.manifest.icon = None;
         draft.pack.files.retain(|file| file.path == MANIFEST);
@@ -62,6 +63,11 @@ impl Draft<'_> {
         let rank = |entry: &Entry| Some((path::marker(&entry.path)?, entry.path != MANIFEST));
         let Some(entry) = entries.iter_mut().filter(|entry| rank(entry).is_some()).min_by_key(|entry| rank(entry))
         else {
+            // One that is there and cannot be read has its error.
+            let is_left_out = |problem: &Diagnostic| problem.file.as_deref().is_none_or(|file| file == MANIFEST);
+            if self.pack.diagnostics.iter().any(is_left_out) {
+                return;
+            }
             let problem = Diagnostic::error("no-manifest", format!("{} has no {MANIFEST}", self.pack.origin))
                 .with_help("a pack needs one beside its content folder, with `format`, `id` and `version`");
             self.pack.diagnostics.push(problem.in_file(MANIFEST));
@@ -164,30 +170,6 @@ fn broken_limits(entries: &[Entry]) -> Vec<Diagnostic> {
         })
     });
     too_large.collect()
-}
-
-fn confusable_names(entries: &[Entry]) -> Vec<Diagnostic> {
-    let mut seen = FxHashMap::default();
-    let problems = entries.iter().filter_map(|Entry { path, .. }| {
-        let problem = match seen.insert(path.to_lowercase(), path) {
-            Some(other) if other == path => {
-                Diagnostic::error("duplicate-file", format!("two files are called `{path}`"))
-                    .with_help("their names differ only in slashes or in how accents are stored; delete one")
-            }
-            Some(other) => {
-                Diagnostic::warning("duplicate-file", format!("`{path}` and `{other}` differ only in letter case"))
-                    .with_help("on Windows and macOS one overwrites the other; rename one")
-            }
-            None => {
-                let meant = path.strip_suffix(".txt").filter(|meant| path::is_in_use(meant))?;
-                path::has_extension(meant, &["toml", "lua", "luau", "ftl"]).then_some(())?;
-                Diagnostic::warning("misnamed-file", format!("`{path}` is not loaded, because its name ends in .txt"))
-                    .with_help(format!("rename it to `{meant}`"))
-            }
-        };
-        Some(problem.in_file(path))
-    });
-    problems.collect()
 }
 
 fn resolve_icon(pack: &mut Pack) {

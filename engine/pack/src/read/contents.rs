@@ -28,7 +28,7 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
     let mut problem = (class != Class::Other && bytes.starts_with(LFS_POINTER)).then(|| lfs_pointer(&path));
     let is_source = class == Class::Source && path::is_in_use(&path);
     let (hash, size, stored) = if is_source || (class != Class::Asset && text::is_plainly_text(&bytes)) {
-        let (text, bad_encoding) = text::decode(bytes);
+        let (text, bad_encoding) = text::decode(&bytes);
         problem = problem.or(bad_encoding);
         (Hash::of(text.as_bytes()), text.len(), Stored::from_text(text)?)
     } else {

@@ -1,10 +1,13 @@
 //! Finds the packs in something that a player put in the mods folder.
 
 use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::unused::{self, Clues};
+use crate::error::reason;
 use crate::path::{self, Marker};
-use crate::{MANIFEST, Origin, Role};
+use crate::{Diagnostic, MANIFEST, Origin, Role};
 
 /// How many wrapper folders may lie around a pack.
 const DEEPEST: usize = 12;
@@ -18,15 +21,22 @@ pub(crate) struct Discovery {
     pub(crate) origins: Vec<Origin>,
     /// The symbolic links that were followed, or that lead nowhere.
     pub(crate) links: Vec<PathBuf>,
+    /// About what was meant as a pack, and is none.
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 /// Searches `root`, which may be a file. `was_pack` says which folders held a manifest a moment ago.
 pub(crate) fn discover(root: &Path, role: Role, was_pack: &dyn Fn(&Origin) -> bool) -> Discovery {
-    let mut search = Search { root, role, was_pack, found: Discovery::default(), folders: 0, linked: Vec::new() };
+    let (found, clues, linked) = Default::default();
+    let mut search = Search { root, role, was_pack, found, clues, folders: 0, linked };
     if let Ok(metadata) = fs::symlink_metadata(root) {
         search.visit(root, metadata.file_type(), 0);
     }
-    search.found
+    let Search { mut found, clues, .. } = search;
+    if found.origins.is_empty() && found.warnings.is_empty() && clues.has_pack_files {
+        found.warnings.push(clues.no_manifest(root.display()));
+    }
+    found
 }
 
 struct Search<'a> {
@@ -34,6 +44,7 @@ struct Search<'a> {
     role: Role,
     was_pack: &'a dyn Fn(&Origin) -> bool,
     found: Discovery,
+    clues: Clues,
     folders: usize,
     /// Where the links so far lead.
     linked: Vec<PathBuf>,
@@ -53,18 +64,45 @@ impl Search<'_> {
             }
             self.linked.extend(real);
             self.found.links.push(path.into());
-            let Ok(target) = fs::metadata(path) else { return };
-            kind = target.file_type();
+            match fs::metadata(path) {
+                Ok(target) => kind = target.file_type(),
+                Err(error) if error.kind() != ErrorKind::NotFound => return self.cannot_read(path, &error),
+                Err(_) if depth > 0 => return,
+                Err(_) => {
+                    let warning =
+                        Diagnostic::warning("broken-link", format!("{} is a link to nothing", path.display()));
+                    return self
+                        .found
+                        .warnings
+                        .push(warning.with_help("point it at the pack's new place, or delete it"));
+                }
+            }
         }
         let is_asked_for = depth == 0 && self.role == Role::Named;
         if kind.is_dir() && depth <= DEEPEST && self.folders < MOST_FOLDERS {
             self.folders += 1;
             self.visit_folder(path, depth);
-        } else if kind.is_file()
-            && (is_asked_for || path::has_extension(&path.to_string_lossy(), &["zip", "rar", "7z"]))
-        {
+        } else if kind.is_dir() {
+            let message = format!(
+                "the search for packs in {} ended after {DEEPEST} levels or {MOST_FOLDERS} folders",
+                self.root.display()
+            );
+            if self.found.warnings.is_empty() {
+                let help = "put each pack directly in the mods folder";
+                self.found.warnings.push(Diagnostic::warning("limit", message).with_help(help));
+            }
+        } else if kind.is_file() && (is_asked_for || path::is_archive(&path.to_string_lossy())) {
             self.found.origins.push(Origin { path: path.into(), inner: String::new(), zipped: true, role: self.role });
+        } else if depth == 0 {
+            self.found.warnings.extend(unused::loose_file(path));
+        } else {
+            self.clues.note(&path.strip_prefix(self.root).ok().and_then(path::from_disk).unwrap_or_default());
         }
+    }
+
+    fn cannot_read(&mut self, path: &Path, error: &io::Error) {
+        let message = format!("cannot read {}, so no pack in it is loaded: {}", path.display(), reason(error));
+        self.found.warnings.push(Diagnostic::warning("unreadable", message).with_help("check its permissions"));
     }
 
     fn visit_folder(&mut self, folder: &Path, depth: usize) {
@@ -72,10 +110,12 @@ impl Search<'_> {
             Some(inner) => Origin { path: self.root.into(), inner: inner.into(), zipped: false, role: self.role },
             None => Origin { path: folder.into(), inner: String::new(), zipped: false, role: self.role },
         };
-        let Ok(children) = children(folder) else {
+        let children = match children(folder) {
+            Ok(children) => children,
+            Err(error) if error.kind() == ErrorKind::NotFound => return,
             // Reading it will say why it cannot be read.
-            self.found.origins.extend((depth == 0 && folder.exists()).then_some(origin));
-            return;
+            Err(_) if depth == 0 || (self.was_pack)(&origin) => return self.found.origins.push(origin),
+            Err(error) => return self.cannot_read(folder, &error),
         };
         let marker = children.iter().filter_map(|(path, _)| path::marker(path.file_name()?.to_str()?)).min();
         let found_before = self.found.origins.len();
@@ -90,7 +130,7 @@ impl Search<'_> {
 }
 
 /// What is in `folder`, without litter, sorted by name.
-pub(crate) fn children(folder: &Path) -> std::io::Result<Vec<(PathBuf, fs::FileType)>> {
+pub(crate) fn children(folder: &Path) -> io::Result<Vec<(PathBuf, fs::FileType)>> {
     let entries =
         fs::read_dir(folder)?.flatten().filter(|entry| !path::is_litter(&entry.file_name().to_string_lossy()));
     let mut children: Vec<_> = entries.filter_map(|entry| Some((entry.path(), entry.file_type().ok()?))).collect();

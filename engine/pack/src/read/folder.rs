@@ -26,13 +26,13 @@ impl Container for OnDisk {
 pub(crate) fn read(origin: Origin, before: &Reading) -> Reading {
     let (listing, mut files) = list(&origin.path.join(&origin.inner));
     let stamps = listing.entries.iter().filter_map(|entry| Some((entry.path.clone(), entry.stamp?))).collect();
-    Reading { packs: vec![assemble(origin, listing, &mut files, before)], stamp: None, stamps }
+    Reading { packs: vec![assemble(origin, listing, &mut files, before)], stamps, ..Reading::default() }
 }
 
 fn list(root: &Path) -> (Listing, OnDisk) {
     let (mut listing, mut files) = (Listing::default(), Vec::new());
     let real_root = fs::canonicalize(root).unwrap_or_else(|_| root.into());
-    let inside = |full: &Path| path::normalise(&full.strip_prefix(root).ok()?.to_string_lossy());
+    let inside = |full: &Path| path::from_disk(full.strip_prefix(root).ok()?);
     let mut walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
     let mut steps = 0..MOST_STEPS;
     while let Some(step) = walk.next() {
@@ -43,12 +43,13 @@ fn list(root: &Path) -> (Listing, OnDisk) {
             files = vec![root.join(crate::MANIFEST)];
             let size =
                 fs::symlink_metadata(&files[0]).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
-            listing.entries.extend(size.map(|size| Entry { path: crate::MANIFEST.into(), size, key: 0, stamp: None }));
+            listing.entries.extend(size.map(|size| Entry::new(crate::MANIFEST.into(), size, 0)));
             break;
         }
         let full = step.as_ref().map_or_else(|error| error.path().unwrap_or(root), |entry| entry.path()).to_owned();
         let is_folder = step.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
-        let is_link = step.as_ref().map_or_else(|_| full.is_symlink(), |entry| entry.path_is_symlink());
+        let is_link =
+            step.as_ref().map_or_else(|error| error.depth() > 0 && full.is_symlink(), |entry| entry.path_is_symlink());
         let path = inside(&full).filter(|path| !path.split('/').any(path::is_litter));
         let strays =
             is_link && (step.is_err() || !fs::canonicalize(&full).is_ok_and(|real| real.starts_with(&real_root)));
@@ -63,16 +64,19 @@ fn list(root: &Path) -> (Listing, OnDisk) {
         match step.and_then(|entry| entry.metadata()).map_err(io::Error::from) {
             Ok(metadata) if metadata.is_file() => {
                 listing.entries.push(Entry {
-                    path,
-                    size: metadata.len(),
-                    key: files.len(),
                     stamp: Stamp::settled(&metadata),
+                    is_in_code_page: full.strip_prefix(root).is_ok_and(|inner| inner.to_str().is_none()),
+                    ..Entry::new(path, metadata.len(), files.len())
                 });
                 files.push(full);
             }
             Ok(metadata) if metadata.is_dir() => {}
             Ok(_) => listing.leave_out(&path, "unreadable", "is a pipe or a device, not a file", "delete it"),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) if path.is_empty() => {
+                let message = format!("cannot read the folder {}: {}", root.display(), reason(&error.kind().into()));
+                listing.problems.push(Diagnostic::error("unreadable", message).with_help("check its permissions"));
+            }
             Err(error) => {
                 let why = format!("cannot be read: {}", reason(&error.kind().into()));
                 listing.leave_out(&path, "unreadable", &why, "check its permissions");

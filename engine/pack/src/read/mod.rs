@@ -7,6 +7,8 @@ mod assemble;
 mod contents;
 pub(crate) mod discover;
 pub(crate) mod folder;
+mod names;
+pub(crate) mod unused;
 pub(crate) mod zipped;
 
 use std::io::{self, Read};
@@ -17,6 +19,7 @@ use rustc_hash::FxHashMap;
 
 use assemble::assemble;
 pub(crate) use assemble::refused;
+pub(crate) use names::{CODE_PAGE, CODE_PAGE_HELP};
 
 use crate::stamp::Stamp;
 use crate::{Diagnostic, Origin, Pack, Role, path};
@@ -31,6 +34,14 @@ struct Entry {
     /// What its container knows it by.
     key: usize,
     stamp: Option<Stamp>,
+    /// Whether its name was not stored as UTF-8.
+    is_in_code_page: bool,
+}
+
+impl Entry {
+    fn new(path: String, size: u64, key: usize) -> Self {
+        Self { path, size, key, stamp: None, is_in_code_page: false }
+    }
 }
 
 /// The files of one pack, without litter, and the problems met in listing them.
@@ -71,6 +82,8 @@ trait Container {
 #[derive(Clone, Default)]
 pub(crate) struct Reading {
     pub(crate) packs: Vec<Arc<Pack>>,
+    /// About what was meant as a pack, and is none.
+    pub(crate) warnings: Vec<Diagnostic>,
     /// A zip's stamp.
     stamp: Option<Stamp>,
     /// The stamps of a folder's files, by path.
@@ -104,7 +117,7 @@ pub(crate) fn from_memory(files: Vec<(String, Vec<u8>)>) -> Arc<Pack> {
     for (key, (name, bytes)) in files.iter().enumerate() {
         match path::normalise(name) {
             Some(path) if path.split('/').any(path::is_litter) => {}
-            Some(path) => listing.entries.push(Entry { path, size: bytes.len() as u64, key, stamp: None }),
+            Some(path) => listing.entries.push(Entry::new(path, bytes.len() as u64, key)),
             None => listing.refusal = Some(Diagnostic::error("outside-pack", format!("`{name}` is outside the pack"))),
         }
     }

@@ -9,7 +9,7 @@ use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::contents::Exactly;
-use super::{Container, Entry, Listing, Reading, assemble, refused};
+use super::{Container, Entry, Listing, Reading, assemble, refused, unused};
 use crate::error::reason;
 use crate::limits::{self, describe};
 use crate::path::{self, Marker};
@@ -70,9 +70,9 @@ pub(crate) fn read(origin: Origin, before: &Reading) -> Reading {
 
 /// Reads a zip from anywhere.
 pub(crate) fn read_from(from: impl Read + Seek, origin: Origin, before: &Reading) -> Reading {
-    let mut allowance = MOST_BYTES;
-    match packs_in(from, &origin, before, &mut allowance) {
-        Ok(packs) => Reading::of(packs),
+    let (mut allowance, mut warnings) = (MOST_BYTES, Vec::new());
+    match packs_in(from, &origin, before, &mut allowance, &mut warnings) {
+        Ok(packs) => Reading { warnings, ..Reading::of(packs) },
         Err(problem) => Reading::failed(origin, *problem, before),
     }
 }
@@ -83,6 +83,7 @@ fn packs_in(
     origin: &Origin,
     before: &Reading,
     allowance: &mut u64,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Arc<Pack>>, Box<Diagnostic>> {
     let name = origin.path.join(&origin.inner).components().as_path().display().to_string();
     let mut head = Vec::new();
@@ -97,10 +98,14 @@ fn packs_in(
     let mut zip = ZipArchive::new(from).map_err(|_| not_a_zip(&name, &head))?;
     let Index { entries, links, refusal } = index(&mut zip, &name)?;
     let (mut listings, strays) = group(entries, links);
-    let inner_zips: Vec<_> = strays
-        .iter()
-        .filter(|entry| origin.inner.is_empty() && path::has_extension(&entry.path, &["zip", "rar", "7z"]))
-        .collect();
+    let mut inner_zips: Vec<_> = strays.iter().filter(|entry| path::is_archive(&entry.path)).collect();
+    if listings.is_empty() && inner_zips.is_empty() {
+        let mut clues = unused::Clues::default();
+        strays.iter().for_each(|entry| clues.note(&entry.path));
+        warnings.push(clues.no_manifest(&name));
+    } else if !origin.inner.is_empty() {
+        warnings.extend(inner_zips.drain(..).map(|entry| unused::nested_archive(&name, &entry.path)));
+    }
 
     let wanted = listings.values().flat_map(|listing| &listing.entries).chain(inner_zips.iter().copied());
     let claimed = wanted.fold(0u64, |total, entry| total.saturating_add(entry.size));
@@ -123,7 +128,7 @@ fn packs_in(
     for entry in inner_zips.into_iter().take_while(|_| claimed <= MOST_BYTES) {
         let origin = within(&entry.path);
         let unpacked = unpack(&mut zip, entry).map_err(|_| not_a_zip(&name, b"PK").into());
-        let found = unpacked.and_then(|file| packs_in(BufReader::new(file), &origin, before, allowance));
+        let found = unpacked.and_then(|file| packs_in(BufReader::new(file), &origin, before, allowance, warnings));
         packs.extend(found.unwrap_or_else(|problem| vec![refused(origin, *problem, None)]));
     }
     Ok(packs)
@@ -155,6 +160,9 @@ fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, B
     for key in 0..zip.len() {
         let entry = zip.by_index_data(key).map_err(|_| not_a_zip(name, b"PK"))?;
         let written = entry.name().map_err(|_| not_a_zip(name, b"PK"))?;
+        // The format's own reading of such a name is code page 437, which is right only for some Western ones.
+        let is_in_code_page = str::from_utf8(entry.name_raw()).is_err();
+        let written = if is_in_code_page { path::from_code_page(&written).into() } else { written };
         // Some tools mark a folder only by its attributes.
         let is_folder = entry.size() == 0 && entry.unix_mode().is_some_and(|mode| mode & 0o170_000 == 0o040_000);
         if is_folder || written.ends_with(['/', '\\']) {
@@ -187,7 +195,7 @@ fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, B
             let target = target.and_then(|target| path::normalise(&format!("{}{target}", path::folder(&path))));
             index.links.push((path, target));
         } else {
-            index.entries.push(Entry { path, size: entry.size(), key, stamp: None });
+            index.entries.push(Entry { is_in_code_page, ..Entry::new(path, entry.size(), key) });
         }
     }
     Ok(index)
@@ -201,12 +209,16 @@ fn group(mut entries: Vec<Entry>, links: Vec<(String, Option<String>)>) -> (BTre
         found.map(|entry| path::folder(&entry.path).to_owned()).collect::<Vec<_>>()
     };
     let mut roots = [marked(Marker::Manifest), marked(Marker::Misnamed)].concat();
-    if roots.is_empty() {
-        // Definitions with no manifest were meant as a pack, and their author should hear what is missing.
-        let definitions = entries.iter().filter(|entry| path::has_extension(&entry.path, &["toml"]));
-        let root_of = |entry: &Entry| Some(path::folder(&entry.path).strip_suffix("content/")?.to_owned());
-        roots.extend(definitions.filter_map(root_of).find(|root| root.is_empty() || root.ends_with('/')));
-    }
+    roots.sort();
+    // Definitions with no manifest were meant as a pack, and their author should hear what is missing.
+    let definitions = entries.iter().filter(|entry| path::has_extension(&entry.path, &["toml"]));
+    let bare = definitions.filter_map(|entry| path::folder(&entry.path).strip_suffix("content/"));
+    let holds_pack = |folder: &str| {
+        roots.get(roots.partition_point(|root| root.as_str() < folder)).is_some_and(|root| root.starts_with(folder))
+    };
+    let bare = bare.filter(|root| (root.is_empty() || root.ends_with('/')) && !holds_pack(root));
+    let bare: Vec<_> = bare.map(String::from).collect();
+    roots.extend(bare);
     // A manifest inside a pack, such as an example, is only one of its files.
     roots.sort();
     roots.dedup_by(|inner, outer| inner.starts_with(outer.as_str()));

@@ -93,7 +93,76 @@ fn collections_are_searched_and_strays_ignored() {
     disk.write("mods/f.zip.crdownload", "PK");
     assert_eq!(summary(&disk.scan()), "a@1 b@1 c@1 d@1 e@1");
     disk.put("mods", &files("loose", "1"));
-    assert_eq!(Scanner::new(disk.sources()).scan().diagnostics[0].code, "loose-pack");
+    let codes: Vec<_> = Scanner::new(disk.sources()).scan().diagnostics.into_iter().map(|it| it.code).collect();
+    assert_eq!(codes, ["no-manifest", "loose-pack", "no-manifest"], "for content, pack.toml and photos.zip");
+}
+
+/// Asserts that a scan of the mods folder has exactly one warning, with `words` in it.
+#[track_caller]
+fn check_warning(disk: &Disk, words: &str) {
+    let scan = Scanner::new(disk.sources()).scan();
+    let all: Vec<_> = scan.packs.iter().flat_map(|pack| pack.diagnostics()).chain(&scan.diagnostics).collect();
+    assert!(matches!(all[..], [only] if !only.is_error() && only.to_string().contains(words)), "{words:?}: {all:#?}");
+}
+
+#[test]
+fn what_was_meant_as_a_pack_and_is_not_loaded_gets_a_warning() {
+    let one = |path: &str, contents: &[u8]| with(Vec::new(), path, contents);
+    let wrapped = |zip: Vec<u8>| zipped(&one("inner.zip", &zip));
+    for (files, words) in [
+        (with(one("x/manifest.toml", b""), "x/scripts/a.lua", ""), "`x/manifest.toml` is its manifest"),
+        (one("scripts/a.lua", b""), "has no pack.toml"),
+        (one("x/assets/a.png", b""), "has no pack.toml"),
+        (one("a.zip", &wrapped(wrapped(zipped(&clean())))), "in a zip in a zip"),
+        (with(clean(), "m-2/pack.toml", manifest("m", "2")), "`m` 2.0.0 in `m-2/` is not loaded"),
+        (with(clean(), "other/pack.toml", manifest("other", "1")), "inside `m` 1.0.0"),
+        (with(with(clean(), "m-1.0.0.zip", ""), "m-2.0.0.zip", ""), "`m` 2.0.0 in `m-2.0.0.zip`"),
+    ] {
+        for name in ["mods/m", "mods/m.zip"] {
+            let disk = Disk::new();
+            disk.put(name, &files);
+            check_warning(&disk, words);
+        }
+    }
+    for (name, words) in [("m.tar.gz", "unpack it"), ("m.zip.1", "end in .zip"), ("pack.toml.txt", "loose")] {
+        let disk = Disk::new();
+        ["notes.txt", "pictures/cat.png", "m.zip.part", name]
+            .iter()
+            .for_each(|it| disk.write(&format!("mods/{it}"), ""));
+        check_warning(&disk, words);
+    }
+}
+
+#[test]
+fn one_pack_of_a_collection_that_lacks_its_manifest_is_named() {
+    let under = |id: &str| renamed(files(id, "1"), |path| format!("{id}/{path}"));
+    assert_eq!(summary(&alone("m.zip", &zipped(&[&under("a"), &under("b")[1..]].concat()))), "a@1 m.zip/b@0!");
+}
+
+/// A zip in which each `@` of a name is replaced by a byte of `letters`, as a tool that knows no Unicode writes it.
+fn in_code_page(files: &Files, letters: &[u8]) -> Vec<u8> {
+    let (mut zip, mark) = (zipped(files), vec![b'@'; letters.len()]);
+    while let Some(at) = zip.windows(mark.len()).position(|bytes| bytes == mark) {
+        zip[at..][..mark.len()].copy_from_slice(letters);
+    }
+    zip
+}
+
+#[test]
+fn names_in_an_old_code_page_are_all_kept_and_named_as_the_cause() {
+    // Shift JIS that ends in the bytes of `\` and `~`, GBK, and code page 866.
+    for letters in [b"\x8a\xed\x95\\", b"\x83\x41\x83~", b"\xce\xe4\xc6\xf7", b"\xac\xa5\xe7\xa8"] {
+        for path in ["content/@@@@.toml", "content/@@@@/a.toml", "content\\@@@@.toml", "content\\@@@@\\a.toml"] {
+            let pack = alone("m.zip", &in_code_page(&with(files("m", "1"), path, ""), letters)).remove(0);
+            assert_eq!(pack.files_in("content").filter(|file| file.has_extension("toml")).count(), 2, "{path}");
+            assert_eq!(pack.diagnostics()[0].code, "file-name-encoding");
+            assert!(pack.not_found("assets/меч.png", NotFound::Missing).message.contains("code page"));
+        }
+    }
+    let western = in_code_page(&with(files("m", "1"), "assets/@@@@.png", ""), b"caf\x82");
+    assert!(alone("m.zip", &western)[0].find("assets/café.png").is_ok());
+    let wrapper = in_code_page(&renamed(files("m", "1"), |path| format!("@@@@/{path}")), b"\x8a\xed\x95\\");
+    assert_eq!(alone("m.zip", &wrapper)[0].diagnostics(), []);
 }
 
 #[test]
