@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! Sources ─► Scanner ─► Scan ─► choose ─► order ─► the packs to load
-//!    │          ▲       Packs      ▲        ▲
-//!    └─► Watcher ─ Changes         └ Profile┘
+//!               ▲       Packs      ▲        ▲
+//!            Watcher               └ Profile┘
 //! ```
 //!
-//! A [`Scanner`] turns zips and folders into immutable [`Pack`]s, and reads again only what a [`Watcher`]'s [`Changes`]
-//! name. [`choose`] and [`order`] are pure functions of those packs and the player's [`Profile`]. Broken input is data,
+//! A [`Scanner`] turns zips and folders into immutable [`Pack`]s, and a [`Watcher`] has it read again only what
+//! has changed. [`choose`] and [`order`] are pure functions of those packs and the player's [`Profile`]. Broken input is data,
 //! a [`Diagnostic`], and never a panic. A [`Library`] does a player's jobs, such as installing, on disk.
 
 mod archive;
@@ -57,9 +57,9 @@ pub use manifest::{
 pub use order::{Order, Placed, Status, order};
 pub use pack::{Found, NotFound, Origin, Pack, Role, index_by_id};
 pub use profile::{Difference, ModList, Profile, Profiles};
-pub use scan::{BuiltIn, Scan, Scanner, Sources, read_packs};
+pub use scan::{BuiltIn, Changes, Scan, Scanner, Sources, read_packs};
 pub use semver::{Version, VersionReq};
 pub use switch::{dependants, requirements};
 pub use syntax::parse_toml;
 pub use text::{decode_text, encode_like, listed, printable, with_plain_line_ends};
-pub use watch::{Changes, Watcher};
+pub use watch::Watcher;

@@ -5,14 +5,16 @@ use std::io::{Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::error::reason;
-use crate::read::discover::{Discovery, children, discover};
+use crate::read::discover::children;
+use crate::read::root::Root;
 use crate::read::{self, Reading};
-use crate::{Changes, Diagnostic, MANIFEST, Origin, Pack, Profile, Role, Severity, path};
+use crate::{Diagnostic, MANIFEST, Origin, Pack, Profile, Role, path};
 
 /// A pack that is zipped into the program.
 #[derive(Clone, Copy)]
@@ -53,6 +55,15 @@ impl Sources {
     }
 }
 
+/// What may have changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Changes {
+    /// Anything may have, as when the system lost events.
+    pub everything: bool,
+    /// Files and folders of packs, each spelt as a path in the [`Sources`] and then what is under it.
+    pub paths: BTreeSet<PathBuf>,
+}
+
 /// Everything that was found.
 #[derive(Clone, Debug, Default)]
 pub struct Scan {
@@ -74,14 +85,6 @@ pub struct Scanner {
     has_scanned: bool,
     last_good_profile: Profile,
     on_progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
-}
-
-#[derive(Default)]
-struct Root {
-    readings: BTreeMap<Origin, Reading>,
-    /// The symbolic links that lead to its packs.
-    links: Vec<PathBuf>,
-    warnings: Vec<Diagnostic>,
 }
 
 impl Scanner {
@@ -128,28 +131,69 @@ impl Scanner {
 
     /// Looks at everything. Files that are untouched since the last scan are not read again.
     pub fn scan(&mut self) -> Scan {
-        self.rescan(&Changes::everything())
+        self.rescan(&Changes { everything: true, ..Changes::default() })
     }
 
     /// Looks only at the zips and folders that `changes` name.
     pub fn rescan(&mut self, changes: &Changes) -> Scan {
         let stale = self.stale_roots(changes);
+        self.read(stale, false);
+        self.result()
+    }
+
+    /// Like [`rescan`](Self::rescan), but a zip or folder stays as it was last read while it `is_busy`, or turns out to
+    /// be half written. For each of the latter, it also gives the time after which to try again.
+    pub(crate) fn rescan_finished(
+        &mut self,
+        changes: &Changes,
+        is_busy: impl Fn(&Path) -> bool,
+    ) -> (Scan, Vec<(PathBuf, Duration)>) {
+        let mut stale = self.stale_roots(changes);
+        stale.retain(|(_, root)| !is_busy(root));
+        let unfinished = self.read(stale, true);
+        (self.result(), unfinished)
+    }
+
+    /// Every path through which a pack or the profile is reached.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let Sources { built_in, named, profile, .. } = &self.sources;
+        let links = self.roots.values().flat_map(|root| &root.links);
+        let paths = self.sources.mods_folders().chain(named).chain(profile).chain(links).map(PathBuf::as_path);
+        paths.chain(built_in.iter().filter_map(|pack| pack.folder.map(Path::new)))
+    }
+
+    /// Takes the profile from another file from now on.
+    pub fn follow_profile(&mut self, path: PathBuf) {
+        self.sources.profile = Some(path);
+    }
+
+    fn read(&mut self, stale: BTreeSet<(Role, PathBuf)>, waits: bool) -> Vec<(PathBuf, Duration)> {
         let jobs: Vec<_> = stale.into_iter().map(|key| (self.roots.remove(&key).unwrap_or_default(), key)).collect();
         let (done, total) = (AtomicUsize::new(0), jobs.len());
         let read_one = |(before, key): (Root, (Role, PathBuf))| {
+            let started = SystemTime::now();
             let root = Root::read(&key.1, key.0, &before);
             self.on_progress.iter().for_each(|report| report(done.fetch_add(1, Relaxed) + 1, total));
-            (!root.readings.is_empty() || !root.links.is_empty() || !root.warnings.is_empty()).then_some((key, root))
+            match root.wait_for_writer(&before, started) {
+                Some(wait) if waits => (key, before, Some(wait)),
+                _ => (key, root, None),
+            }
         };
         let unread = &self.sources.built_in[self.built_in.len()..];
         let (roots, built_in): (Vec<_>, Vec<_>) = rayon::join(
-            || jobs.into_par_iter().filter_map(read_one).collect(),
+            || jobs.into_par_iter().map(read_one).collect(),
             || unread.par_iter().map(BuiltIn::read).collect(),
         );
-        self.roots.extend(roots);
         self.built_in.extend(built_in);
         self.has_scanned = true;
-        self.result()
+        let mut unfinished = Vec::new();
+        for (key, root, wait) in roots {
+            unfinished.extend(wait.map(|wait| (key.1.clone(), wait)));
+            if !root.is_empty() {
+                self.roots.insert(key, root);
+            }
+        }
+        unfinished
     }
 
     fn stale_roots(&mut self, changes: &Changes) -> BTreeSet<(Role, PathBuf)> {
@@ -244,40 +288,5 @@ impl BuiltIn {
         let path = Path::new("(built in)").join(self.name);
         let origin = Origin { path, inner: String::new(), zipped: true, role: Role::BuiltIn };
         read::zipped::read_from(Cursor::new(self.zip), origin, &Reading::default()).packs
-    }
-}
-
-impl Root {
-    fn read(path: &Path, role: Role, before: &Self) -> Self {
-        let nothing = Reading::default();
-        let read_one = |origin: Origin| {
-            let before = before.readings.get(&origin).unwrap_or(&nothing);
-            let read = if origin.zipped { read::zipped::read } else { read::folder::read };
-            (origin.clone(), read(origin, before))
-        };
-        let Discovery { origins, links, warnings } =
-            discover(path, role, &|origin| before.readings.contains_key(origin));
-        let mut root = Self { readings: origins.into_par_iter().map(read_one).collect(), links, warnings };
-        if role == Role::Named && root.packs().next().is_none() {
-            let origin = Origin { path: path.into(), inner: String::new(), zipped: !path.is_dir(), role };
-            let problem = match (path.metadata(), root.warnings().next()) {
-                (Err(error), _) => Diagnostic::error("unreadable", format!("cannot read {origin}: {}", reason(&error))),
-                (Ok(_), Some(cause)) => Diagnostic { severity: Severity::Error, ..cause.clone() },
-                (Ok(_), None) => {
-                    Diagnostic::error("no-manifest", format!("{origin} is not a pack: there is no {MANIFEST} in it"))
-                }
-            };
-            root.readings = [(origin.clone(), Reading::failed(origin, problem, &nothing))].into();
-            root.warnings.clear();
-        }
-        root
-    }
-
-    fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.warnings.iter().chain(self.readings.values().flat_map(|reading| &reading.warnings))
-    }
-
-    fn packs(&self) -> impl Iterator<Item = &Arc<Pack>> {
-        self.readings.values().flat_map(|reading| &reading.packs)
     }
 }

@@ -12,7 +12,7 @@ pub(crate) struct Stamp {
     size: u64,
     modified: Option<SystemTime>,
     /// When its contents or name last changed. Unlike `modified`, no copy or unzip can set this back.
-    changed: Option<SystemTime>,
+    pub(crate) changed: Option<SystemTime>,
     /// Which file it is, where the system numbers them.
     pub(crate) inode: u64,
 }

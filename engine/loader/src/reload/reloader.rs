@@ -1,19 +1,22 @@
 //! Watches the sources, and loads them again on a thread of its own.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use starloom_pack::{Changes, Hash, Origin, Profile, Scan, Scanner, Sources, Watcher};
+use starloom_pack::{Hash, Origin, Profile, Scan, Sources, Watcher};
 
 use crate::{Catalog, Progress, Reload, Session};
 
 /// How often the thread looks whether others have let go of an old catalog.
 const SWEEP: Duration = Duration::from_millis(500);
+/// A new error is reported once it has lasted this long, since a file that is saved in pieces has errors on the way.
+const ERROR_DELAY: Duration = Duration::from_millis(350);
 
 enum Request {
-    Changed(Changes),
+    Changed,
     SetProfile(Profile),
     FollowProfile(PathBuf),
     Rescan,
@@ -34,7 +37,9 @@ impl Reloader {
         let ((requests, inbox), (outbox, reloads), progress) = (channel(), channel(), Progress::default());
         let (own, shared) = (requests.clone(), progress.clone());
         std::thread::spawn(move || {
-            Worker::new(Lookout::new(sources, own, &shared), profile, shared, outbox).run(&inbox)
+            let watcher =
+                Watcher::new(crate::load::scanner(sources, &shared), move || drop(own.send(Request::Changed)));
+            Worker::new(watcher, profile, shared, outbox).run(&inbox)
         });
         Self { requests, reloads: Mutex::new(reloads), progress }
     }
@@ -87,29 +92,8 @@ impl Drop for Reloader {
     }
 }
 
-/// A scanner, and the watcher that tells it where to look.
-struct Lookout {
-    scanner: Scanner,
-    requests: Sender<Request>,
-    _watcher: Watcher,
-}
-
-impl Lookout {
-    fn new(sources: Sources, requests: Sender<Request>, progress: &Progress) -> Self {
-        let on_change = requests.clone();
-        let _watcher = Watcher::start(&sources, move |changes| drop(on_change.send(Request::Changed(changes))));
-        Self { scanner: crate::load::scanner(sources, progress), requests, _watcher }
-    }
-
-    fn follow_profile(&mut self, path: PathBuf) {
-        let sources = Sources { profile: Some(path), ..self.scanner.sources().clone() };
-        *self = Self::new(sources, self.requests.clone(), &Progress::default());
-        self.scanner.scan();
-    }
-}
-
 struct Worker {
-    lookout: Lookout,
+    watcher: Watcher,
     session: Session,
     profile: Profile,
     /// The profile's file as last read, to tell an edit to it from a mere event.
@@ -117,33 +101,40 @@ struct Worker {
     /// What the last load was given.
     last_input: Option<(Vec<(Origin, Hash)>, Vec<starloom_pack::Diagnostic>, Profile)>,
     outbox: Sender<Reload>,
+    /// An outcome with new errors, and when to send it if no other comes first.
+    delayed: Option<(Reload, Instant)>,
     /// The running catalog, after any old ones that others still hold.
     catalogs: Vec<Arc<Catalog>>,
 }
 
 impl Worker {
-    fn new(mut lookout: Lookout, profile: Profile, progress: Progress, outbox: Sender<Reload>) -> Self {
-        let saved_profile = lookout.scanner.profile().0;
+    fn new(mut watcher: Watcher, profile: Profile, progress: Progress, outbox: Sender<Reload>) -> Self {
+        let saved_profile = watcher.scanner().profile().0;
         Self {
-            lookout,
+            watcher,
             session: Session::new(progress),
             profile,
             saved_profile,
             last_input: None,
             outbox,
+            delayed: None,
             catalogs: Vec::new(),
         }
     }
 
     fn run(mut self, inbox: &Receiver<Request>) {
-        let (start, scan) = (Instant::now(), self.lookout.scanner.scan());
+        let (start, scan) = (Instant::now(), self.watcher.scan());
         self.load(scan, start, true);
         loop {
-            let patience = if self.catalogs.len() > 1 { SWEEP } else { Duration::MAX };
-            // The lookout holds a sender, so the only error is the timeout.
-            let first = inbox.recv_timeout(patience);
-            if first.is_ok_and(|first| !self.serve(std::iter::once(first).chain(inbox.try_iter()))) {
+            let sweep = (self.catalogs.len() > 1).then_some(SWEEP);
+            let delay = self.delayed.as_ref().map(|(_, due)| due.saturating_duration_since(Instant::now()));
+            let patience = sweep.into_iter().chain(delay).fold(self.watcher.idle_time(), Duration::min);
+            let first = inbox.recv_timeout(patience).ok();
+            if !self.serve(first.into_iter().chain(inbox.try_iter())) {
                 return;
+            }
+            if let Some((reload, _)) = self.delayed.take_if(|(_, due)| *due <= Instant::now()) {
+                self.send(reload);
             }
             self.sweep();
         }
@@ -151,19 +142,19 @@ impl Worker {
 
     /// Answers all that has piled up with one load. False means stop.
     fn serve(&mut self, requests: impl Iterator<Item = Request>) -> bool {
-        let (start, mut changes, mut chosen, mut is_asked) = (Instant::now(), Changes::default(), None, false);
+        let (start, mut chosen, mut reads_all) = (Instant::now(), None, false);
         for request in requests {
-            is_asked |= matches!(request, Request::SetProfile(_) | Request::Rescan);
             match request {
-                Request::Changed(more) => changes.merge(more),
-                Request::Rescan => changes.merge(Changes::everything()),
+                Request::Changed => {}
+                Request::Rescan => reads_all = true,
                 Request::SetProfile(profile) => chosen = Some(profile),
-                Request::FollowProfile(path) => self.lookout.follow_profile(path),
+                Request::FollowProfile(path) => self.watcher.scanner().follow_profile(path),
                 Request::Stop => return false,
             }
         }
-        let mut scan = self.lookout.scanner.rescan(&changes);
-        let (saved, problems) = self.lookout.scanner.profile();
+        let is_asked = reads_all || chosen.is_some();
+        let mut scan = if reads_all { self.watcher.scan() } else { self.watcher.update() };
+        let (saved, problems) = self.watcher.scanner().profile();
         scan.diagnostics.extend(problems);
         let edited = (saved != self.saved_profile).then(|| saved.clone());
         self.saved_profile = saved;
@@ -183,8 +174,23 @@ impl Worker {
         self.last_input = input;
         let reload = self.session.update(&scan, &self.profile);
         self.catalogs.extend(reload.is_new.then(|| reload.loaded.catalog.clone()));
+        let mut reload = Reload { elapsed: start.elapsed(), ..reload };
+        let waits = reload.has_new_errors && !is_asked;
+        if let Some((unsent, _)) = self.delayed.take() {
+            reload.is_new |= unsent.is_new;
+            reload.has_new_errors |= unsent.rejected.iter().any(|error| reload.rejected.contains(error));
+            reload.changed = Vec::from_iter(BTreeSet::from_iter(unsent.changed.into_iter().chain(reload.changed)));
+        }
+        if waits {
+            self.delayed = Some((reload, Instant::now() + ERROR_DELAY));
+        } else {
+            self.send(reload);
+        }
+    }
+
+    fn send(&self, reload: Reload) {
         // Nobody is listening once the `Reloader` has been dropped, and its `Stop` is on the way.
-        drop(self.outbox.send(Reload { elapsed: start.elapsed(), ..reload }));
+        drop(self.outbox.send(reload));
     }
 
     fn sweep(&mut self) {

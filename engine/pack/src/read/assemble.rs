@@ -13,7 +13,7 @@ use crate::path::{self, Marker};
 use crate::{Diagnostic, File, Hash, MANIFEST, Manifest, Origin, Pack, Role};
 
 pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Container, before: &Reading) -> Arc<Pack> {
-    let Listing { mut entries, problems, refusal } = listing;
+    let Listing { mut entries, problems, refusal, .. } = listing;
     let earlier = before.packs.iter().find(|pack| pack.origin == origin);
     let mut draft = Draft { pack: blank(origin), container, earlier, before };
     draft.pack.diagnostics = problems;

@@ -25,8 +25,16 @@ impl Container for OnDisk {
 /// Reads the pack at `origin`, and of its files only those that were touched since `before`.
 pub(crate) fn read(origin: Origin, before: &Reading) -> Reading {
     let (listing, mut files) = list(&origin.path.join(&origin.inner));
+    let is_untouched = |entry: &Entry| entry.stamp.is_some() && before.stamps.get(&entry.path) == entry.stamp.as_ref();
+    if matches!(&before.packs[..], [pack] if pack.diagnostics().is_empty())
+        && listing.problems.is_empty()
+        && listing.entries.len() == before.packs[0].files().len()
+        && listing.entries.iter().all(is_untouched)
+    {
+        return before.clone();
+    }
     let stamps = listing.entries.iter().filter_map(|entry| Some((entry.path.clone(), entry.stamp?))).collect();
-    Reading { packs: vec![assemble(origin, listing, &mut files, before)], stamps, ..Reading::default() }
+    Reading { stamps, changed: listing.changed, ..Reading::of(vec![assemble(origin, listing, &mut files, before)]) }
 }
 
 fn list(root: &Path) -> (Listing, OnDisk) {
@@ -63,6 +71,9 @@ fn list(root: &Path) -> (Listing, OnDisk) {
         }
         match step.and_then(|entry| entry.metadata()).map_err(io::Error::from) {
             Ok(metadata) if metadata.is_file() => {
+                if path::is_in_use(&path) {
+                    listing.changed = listing.changed.max(Stamp::of(&metadata).changed);
+                }
                 listing.entries.push(Entry {
                     stamp: Stamp::settled(&metadata),
                     is_in_code_page: full.strip_prefix(root).is_ok_and(|inner| inner.to_str().is_none()),

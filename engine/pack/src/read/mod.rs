@@ -6,19 +6,21 @@
 mod assemble;
 mod contents;
 pub(crate) mod discover;
-pub(crate) mod folder;
+mod folder;
 mod names;
-pub(crate) mod unused;
+pub(crate) mod root;
+mod unused;
 pub(crate) mod zipped;
 
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashMap;
 
 use assemble::assemble;
-pub(crate) use assemble::refused;
+use assemble::refused;
 pub(crate) use names::{CODE_PAGE, CODE_PAGE_HELP};
 
 use crate::stamp::Stamp;
@@ -51,6 +53,8 @@ struct Listing {
     problems: Vec<Diagnostic>,
     /// A reason to read nothing but the manifest.
     refusal: Option<Diagnostic>,
+    /// For [`Reading::changed`].
+    changed: Option<SystemTime>,
 }
 
 impl Listing {
@@ -88,9 +92,32 @@ pub(crate) struct Reading {
     stamp: Option<Stamp>,
     /// The stamps of a folder's files, by path.
     stamps: FxHashMap<String, Stamp>,
+    /// When the zip, or the latest of the files that the engine reads, last changed.
+    changed: Option<SystemTime>,
 }
 
+/// A pack with a file newer than this is taken to be in the middle of a save, or of being unpacked.
+const MID_SAVE: Duration = Duration::from_millis(8);
+/// The same, for a pack that looks cut off.
+const MID_COPY: Duration = Duration::from_secs(2);
+
 impl Reading {
+    /// If this was read while it was being written, by a scan that `started` then, how long to wait for the rest.
+    pub(crate) fn wait_for_writer(&self, before: &Self, started: SystemTime) -> Option<Duration> {
+        if self.packs.iter().map(Arc::as_ptr).eq(before.packs.iter().map(Arc::as_ptr)) {
+            return None;
+        }
+        let has_emptied_file = |(pack, old): (&Arc<Pack>, &Arc<Pack>)| {
+            let mut empty = pack.files().iter().filter(|file| file.size() == 0 && path::is_in_use(file.path()));
+            empty.any(|file| old.file(file.path()).is_some_and(|old| old.size() > 0))
+        };
+        let looks_cut_off = self.packs.iter().any(|pack| !pack.is_readable())
+            || self.packs.iter().zip(&before.packs).any(has_emptied_file);
+        // A time in the future is from another computer's clock, and says nothing.
+        let changed = self.changed.filter(|changed| changed.elapsed().is_ok())?;
+        (changed + if looks_cut_off { MID_COPY } else { MID_SAVE }).duration_since(started).ok()
+    }
+
     fn of(packs: Vec<Arc<Pack>>) -> Self {
         Self { packs, ..Self::default() }
     }

@@ -42,10 +42,10 @@ impl<R: Read + Seek> Container for ZipArchive<R> {
 
 /// Reads the zip at `origin`, unless it is untouched since `before`.
 pub(crate) fn read(origin: Origin, before: &Reading) -> Reading {
-    let mut stamp = None;
+    let (mut stamp, mut changed) = (None, None);
     let opened = fs::File::open(&origin.path).and_then(|mut file| {
         let metadata = file.metadata()?;
-        stamp = Stamp::settled(&metadata);
+        (stamp, changed) = (Stamp::settled(&metadata), Stamp::of(&metadata).changed);
         if stamp.is_some() && stamp == before.stamp {
             return Ok(before.clone());
         }
@@ -59,7 +59,7 @@ pub(crate) fn read(origin: Origin, before: &Reading) -> Reading {
     match opened {
         // A failure may be the system's, such as a full disk, and so is worth another try.
         Ok(reading) => {
-            Reading { stamp: stamp.filter(|_| reading.packs.iter().all(|pack| pack.is_readable())), ..reading }
+            Reading { stamp: stamp.filter(|_| reading.packs.iter().all(|pack| pack.is_readable())), changed, ..reading }
         }
         Err(error) => {
             let problem = Diagnostic::error("unreadable", format!("cannot read {origin}: {}", reason(&error)));

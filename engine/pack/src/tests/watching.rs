@@ -1,42 +1,50 @@
 //! Rescans, and the ways in which files really change.
 
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::*;
 use crate::{Changes, Profile, Watcher};
 
-/// A scanner that is told only what its watcher reports.
+/// A watcher that is updated only when it asks to be.
 struct Watching {
-    scanner: Scanner,
-    changes: Receiver<Changes>,
-    _watcher: Watcher,
+    watcher: Watcher,
+    woken: Receiver<()>,
+    _sender: mpsc::Sender<()>,
 }
 
 impl Watching {
-    /// Runs `test` with the system's watches, and beside that with polling.
+    /// Runs `test` with the system's events, and beside that as on a drive that sends none.
     fn both_ways(test: fn(&Disk, &mut Self)) {
-        let run = |polls| {
-            let (disk, (sender, changes)) = (Disk::new(), mpsc::channel());
-            let _watcher = Watcher::start_with(&disk.sources(), polls, move |changes| drop(sender.send(changes)));
-            let mut scanner = Scanner::new(disk.sources());
-            scanner.scan();
-            test(&disk, &mut Self { scanner, changes, _watcher });
-        };
         std::thread::scope(|scope| {
-            scope.spawn(|| run(true));
-            run(false);
+            scope.spawn(|| Self::run(false, test));
+            Self::run(true, test);
         });
     }
 
-    #[track_caller]
-    fn next(&self) -> Changes {
-        self.changes.recv_timeout(Duration::from_secs(30)).expect("a change is reported")
+    fn run(has_events: bool, test: fn(&Disk, &mut Self)) {
+        let (disk, (sender, woken)) = (Disk::new(), mpsc::channel());
+        let (scanner, _sender) = (Scanner::new(disk.sources()), sender.clone());
+        let mut watcher = if has_events {
+            Watcher::new(scanner, move || _ = sender.send(()))
+        } else {
+            Watcher::without_events(scanner)
+        };
+        watcher.scan();
+        test(&disk, &mut Self { watcher, woken, _sender });
+    }
+
+    fn next(&mut self) -> Vec<Arc<Pack>> {
+        _ = self.woken.recv_timeout(self.watcher.idle_time());
+        self.watcher.update().packs
     }
 
     #[track_caller]
     fn until(&mut self, expected: &str) {
-        while summary(&self.scanner.rescan(&self.next()).packs) != expected {}
+        let deadline = Instant::now() + Duration::from_secs(30);
+        while summary(&self.next()) != expected {
+            assert!(Instant::now() < deadline, "never {expected:?}");
+        }
     }
 }
 
@@ -119,15 +127,42 @@ fn links_are_watched_where_they_lead() {
 }
 
 #[test]
-fn another_programs_change_to_the_profile_is_seen() {
+fn a_file_that_looks_cut_off_is_waited_for_but_not_for_ever() {
     Watching::both_ways(|disk, watching| {
-        for id in ["first", "second"] {
-            let profile = Profile { disabled: [id.into()].into(), ..Profile::default() };
-            profile.write(&disk.sources().profile.unwrap()).unwrap();
-            while !(watching.next().profile && watching.scanner.profile().0 == profile) {}
-        }
-        disk.write("home/profiles/p.toml", "[");
-        let (profile, problems) = watching.scanner.profile();
-        assert!(profile.disabled.contains("second") && problems[0].code == "damaged-profile");
+        disk.put("mods/m", &files("m", "1"));
+        watching.until("m@1");
+        let before = watching.next()[0].hash();
+        disk.write("mods/m/content/a.toml", "");
+        disk.write("mods/z.zip", &zipped(&files("z", "1"))[..60]);
+        assert_eq!(watching.next().iter().map(|pack| pack.hash()).collect::<Vec<_>>(), [before]);
+        watching.until("m@1 z.zip@0!");
+        while watching.next()[0].hash() == before {}
     });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_is_waited_for_while_its_writer_has_it_open() {
+    Watching::run(true, |disk, watching| {
+        disk.put("mods/m", &files("m", "1"));
+        watching.until("m@1");
+        let mut file = fs::File::create(disk.path("mods/m/pack.toml")).unwrap();
+        file.write_all(manifest("m", "2").as_bytes()).unwrap();
+        // The second or third of these is a poll.
+        (0..3).for_each(|_| assert_eq!(summary(&watching.next()), "m@1"));
+        drop(file);
+        watching.until("m@2");
+    });
+}
+
+#[test]
+fn a_damaged_profile_leaves_the_last_good_one() {
+    let disk = Disk::new();
+    let (mut scanner, profile) =
+        (Scanner::new(disk.sources()), Profile { disabled: ["a".into()].into(), ..Profile::default() });
+    profile.write(&disk.sources().profile.unwrap()).unwrap();
+    assert_eq!(scanner.profile(), (profile.clone(), vec![]));
+    disk.write("home/profiles/p.toml", "[");
+    let (kept, problems) = scanner.profile();
+    assert!(kept == profile && problems[0].code == "damaged-profile");
 }

@@ -1,142 +1,147 @@
-//! Notices that files have changed. What it reports is only a hint; the scanner's hashes decide.
+//! Keeps a scanner up to date. The system's events say where to look at once, and since some drives send none,
+//! everything is looked at now and then.
 
 mod targets;
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use notify_debouncer_full::notify::event::{CreateKind, ModifyKind, RenameMode};
-use notify_debouncer_full::notify::{self, Config, Event, EventKind, EventKindMask, RecommendedWatcher, Watcher as _};
+use notify_debouncer_full::notify::event::ModifyKind;
+use notify_debouncer_full::notify::{self, Event, EventKind, EventKindMask};
+use notify_debouncer_full::{Config, DebounceEventResult, DebouncedEvent, NoCache, new_debouncer_opt};
 
-use crate::Sources;
+use crate::path::{self, Class};
+use crate::{Changes, Scan, Scanner};
 use targets::Targets;
 
-/// A save is several events. They are reported once none has come for this long.
-const QUIET: Duration = Duration::from_millis(12);
-/// The wait when the last event took a file away, since a save by delete and create is about to bring it back.
-const QUIET_AFTER_REMOVAL: Duration = Duration::from_millis(80);
-/// A file that is written without end holds up the others for no longer than this.
-const LONGEST_WAIT: Duration = Duration::from_millis(300);
-/// How often to look for watched folders that have come, gone or been replaced, and to poll.
-const ROUND: Duration = Duration::from_millis(200);
+/// A save is several events, which are gathered for this long.
+const DEBOUNCE: Duration = Duration::from_millis(12);
+/// A save by delete and create brings the file back within this time.
+const AFTER_REMOVAL: Duration = Duration::from_millis(80);
+/// A file that is left open is taken to be finished once it has not been written for this long.
+const WHILE_OPEN: Duration = Duration::from_secs(5);
+/// The time between two looks at everything is this many times what one takes, within the bounds below.
+const POLL_RATIO: u32 = 200;
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(500);
+const MAX_POLL_INTERVAL: Duration = Duration::from_secs(5);
 
-/// What may have changed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Changes {
-    /// Anything may have, as when the system lost events.
-    pub everything: bool,
-    /// The profile's file may have.
-    pub profile: bool,
-    /// Files and folders of packs, each spelt as a path in the [`Sources`] and then what is under it.
-    pub paths: BTreeSet<PathBuf>,
-}
-
-impl Changes {
-    /// Anything may have changed.
-    pub fn everything() -> Self {
-        Self { everything: true, profile: true, paths: BTreeSet::new() }
-    }
-
-    /// Adds what `other` reports.
-    pub fn merge(&mut self, other: Self) {
-        self.everything |= other.everything;
-        self.profile |= other.profile;
-        self.paths.extend(other.paths);
-    }
-
-    /// Whether nothing is reported.
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
-/// Watches [`Sources`] from a thread of its own, until it is dropped.
+/// A [`Scanner`] that finds out for itself what has changed.
 pub struct Watcher {
-    stop: Sender<Message>,
-}
-
-enum Message {
-    Event(notify::Result<Event>),
-    Stop,
+    scanner: Scanner,
+    targets: Targets,
+    events: Receiver<Vec<DebouncedEvent>>,
+    /// Files that are being saved, and until when their packs wait for them.
+    busy: BTreeMap<PathBuf, Instant>,
+    /// Paths to look at again, and when.
+    retries: BTreeMap<PathBuf, Instant>,
+    next_poll: Instant,
+    poll_interval: Duration,
 }
 
 impl Watcher {
-    /// Returns once it is watching, so a scan that starts afterwards misses nothing.
-    ///
-    /// It polls whatever the system refuses to watch. Some network and virtual drives accept a watch and then report
-    /// nothing; for those, setting `STARLOOM_POLL` makes it poll everything.
-    pub fn start(sources: &Sources, on_change: impl FnMut(Changes) + Send + 'static) -> Self {
-        let polls = std::env::var_os("STARLOOM_POLL").is_some_and(|value| !value.is_empty() && value != "0");
-        Self::start_with(sources, polls, on_change)
-    }
-
-    pub(crate) fn start_with(sources: &Sources, polls: bool, on_change: impl FnMut(Changes) + Send + 'static) -> Self {
-        let (stop, messages) = mpsc::channel();
-        let events = stop.clone();
-        // The default mask would report our own reads. Links are followed by `Targets`, and only where packs are.
-        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-        let system = || RecommendedWatcher::new(move |event| drop(events.send(Message::Event(event))), config).ok();
-        let targets = Targets::new(sources, (!polls).then(system).flatten());
-        thread::spawn(move || run(targets, &messages, on_change));
-        Self { stop }
-    }
-}
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        let _ = self.stop.send(Message::Stop);
-    }
-}
-
-fn run(mut targets: Targets, messages: &Receiver<Message>, mut on_change: impl FnMut(Changes)) {
-    let mut pending = Changes::default();
-    // A file can be written in a new folder before the system has begun to watch it, so such a folder is reported
-    // again after a whole round.
-    let (mut new_folders, mut to_repeat) = (Changes::default(), Changes::default());
-    let mut next_round = Instant::now() + ROUND;
-    // While changes are pending: when the first came, and when to report them.
-    let mut wait: Option<(Instant, Instant)> = None;
-    loop {
-        let wake = wait.map_or(next_round, |(_, due)| due);
-        let event = match messages.recv_timeout(wake.saturating_duration_since(Instant::now())) {
-            Ok(Message::Event(event)) => Some(event),
-            Err(RecvTimeoutError::Timeout) => None,
-            Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+    /// Calls `wake`, from another thread, when the system reports something for [`update`](Self::update) to look at.
+    pub fn new(scanner: Scanner, wake: impl Fn() + Send + 'static) -> Self {
+        let (sender, events) = mpsc::channel();
+        // An error, such as running out of watches, leaves that part to polling.
+        let forward = move |result: DebounceEventResult| {
+            if result.is_ok_and(|events| sender.send(events).is_ok()) {
+                wake();
+            }
         };
+        // The default mask would report our own reads. Links are followed by `Targets`, and only where packs are.
+        let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+        let system = notify::Config::default().with_event_kinds(kinds).with_follow_symlinks(false);
+        let config = Config::default().with_timeout(DEBOUNCE).with_notify_config(system);
+        Self::with(scanner, Targets::new(new_debouncer_opt(config, forward, NoCache).ok()), events)
+    }
+
+    /// As on a drive that reports nothing.
+    #[cfg(test)]
+    pub(crate) fn without_events(scanner: Scanner) -> Self {
+        Self::with(scanner, Targets::new(None), mpsc::channel().1)
+    }
+
+    fn with(scanner: Scanner, mut targets: Targets, events: Receiver<Vec<DebouncedEvent>>) -> Self {
+        targets.follow(scanner.paths());
+        let (busy, retries, poll_interval) = (BTreeMap::new(), BTreeMap::new(), MIN_POLL_INTERVAL);
+        Self { scanner, targets, events, busy, retries, next_poll: Instant::now() + poll_interval, poll_interval }
+    }
+
+    /// The scanner.
+    pub fn scanner(&mut self) -> &mut Scanner {
+        &mut self.scanner
+    }
+
+    /// How long until [`update`](Self::update) is due, if nothing is reported before then.
+    pub fn idle_time(&self) -> Duration {
+        let due = self.busy.values().chain(self.retries.values()).fold(self.next_poll, |due, &other| due.min(other));
+        due.saturating_duration_since(Instant::now())
+    }
+
+    /// Reads everything as it is now, finished or not.
+    pub fn scan(&mut self) -> Scan {
+        let scan = self.scanner.scan();
+        self.follow_paths();
+        scan
+    }
+
+    /// Reads what has changed. A pack that is still being written stays as it was, until a later call.
+    pub fn update(&mut self) -> Scan {
         let now = Instant::now();
-        if let Some(event) = event {
-            let kind = event.as_ref().map_or(EventKind::Any, |event| event.kind);
-            let changes = targets.interpret(event);
-            if !changes.is_empty() {
-                let is_removal =
-                    matches!(kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(RenameMode::From)));
-                let first = wait.map_or(now, |(first, _)| first);
-                wait = Some((
-                    first,
-                    (now + if is_removal { QUIET_AFTER_REMOVAL } else { QUIET }).min(first + LONGEST_WAIT),
-                ));
+        let mut changes = Changes { everything: now >= self.next_poll, ..Changes::default() };
+        while let Ok(events) = self.events.try_recv() {
+            events.iter().for_each(|event| self.note(event, &mut changes));
+        }
+        for waiting in [&mut self.busy, &mut self.retries] {
+            changes.paths.extend(waiting.extract_if(.., |_, until| *until <= now).map(|(path, _)| path));
+        }
+        let is_busy =
+            |root: &Path| self.busy.range(root.to_owned()..).next().is_some_and(|(it, _)| it.starts_with(root));
+        let (scan, unfinished) = self.scanner.rescan_finished(&changes, is_busy);
+        self.retries.extend(unfinished.into_iter().map(|(root, wait)| (root, now + wait)));
+        self.follow_paths();
+        if changes.everything {
+            // One look that had much to read must not put off the next for long.
+            let wanted = (now.elapsed() * POLL_RATIO).min(self.poll_interval * 2);
+            self.poll_interval = wanted.clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL);
+            self.next_poll = Instant::now() + self.poll_interval;
+        }
+        scan
+    }
+
+    fn note(&mut self, event: &Event, changes: &mut Changes) {
+        changes.everything |= event.need_rescan();
+        for path in self.targets.paths_of(event) {
+            let Ok(file) = path.symlink_metadata() else {
+                self.busy.insert(path, Instant::now() + AFTER_REMOVAL);
+                continue;
+            };
+            match event.kind {
+                EventKind::Create(_) | EventKind::Modify(ModifyKind::Data(_))
+                    if file.is_file() && awaits_close(&path) =>
+                {
+                    self.busy.insert(path, Instant::now() + WHILE_OPEN);
+                    continue;
+                }
+                // This says nothing of whether the file is still open.
+                EventKind::Modify(ModifyKind::Metadata(_)) => {}
+                _ => _ = self.busy.remove(&path),
             }
-            if kind == EventKind::Create(CreateKind::Folder) {
-                new_folders.merge(changes.clone());
-            }
-            pending.merge(changes);
-        }
-        if now < wait.map_or(next_round, |(_, due)| due) {
-            continue;
-        }
-        wait = None;
-        if now >= next_round {
-            pending.merge(std::mem::replace(&mut to_repeat, std::mem::take(&mut new_folders)));
-            pending.merge(targets.poll());
-            next_round = Instant::now() + ROUND;
-        }
-        let replaced = targets.refresh(&pending);
-        pending.merge(replaced);
-        if !pending.is_empty() {
-            on_change(std::mem::take(&mut pending));
+            changes.paths.insert(path);
         }
     }
+
+    /// What changed under a path before its watch began is found by looking again.
+    fn follow_paths(&mut self) {
+        let newly_watched = self.targets.follow(self.scanner.paths());
+        self.retries.extend(newly_watched.into_iter().map(|path| (path, Instant::now())));
+    }
+}
+
+/// Only Linux says when a writer closes a file. A file of no use to the engine, such as a log, is not waited for.
+fn awaits_close(file: &Path) -> bool {
+    let name = file.to_string_lossy();
+    cfg!(target_os = "linux") && (Class::of(&name) != Class::Other || path::is_archive(&name))
 }
