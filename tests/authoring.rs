@@ -60,6 +60,60 @@ fn pack_writes_the_same_bytes_however_the_folder_was_saved() {
 }
 
 #[test]
+fn pack_and_install_leave_out_what_git_ignores_unless_the_game_reads_it() {
+    let machine = Machine::new();
+    let content = "[mode.m]\nscript = 'build/mode.lua'\n# not \"token.json\"";
+    let files = [
+        (".gitignore", "token.json\nbuild/\ncontent/local.toml\n*.psd\n!keep.psd"),
+        ("token.json", "{}"),
+        ("build/mode.lua", "return require('./helper')"),
+        ("build/helper.lua", "return {}"),
+        ("build/unused.lua", "return {}"),
+        ("content/local.toml", ""),
+        ("assets/rock.psd", ""),
+        ("docs/.gitignore", "private*"),
+        ("docs/private.md", ""),
+        ("docs/keep.psd", ""),
+        ("server.key", ""),
+        ("README.md", ""),
+        (".env", "SECRET=1"),
+    ];
+    machine.put("../repo/m", &files.iter().fold(pack("m", content), |pack, (path, text)| pack.with(path, text)));
+    machine.write("../repo/.git/HEAD", "");
+    machine.write("../repo/.gitignore", "*.key");
+    machine.write("../.gitignore", "*.md");
+    let mut ignored = vec!["assets/rock.psd", "build/unused.lua", "docs/private.md", "server.key", "token.json"];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(".env", machine.path("repo/m/z.txt")).unwrap();
+        ignored.push("z.txt");
+    }
+    let report = machine.json("pack repo/m -o m.zip", 0);
+    assert_eq!((&report["ignored"], &report["other_files"]), (&json!(ignored), &json!(["README.md", "docs/keep.psd"])));
+    assert_eq!(report["ignored_but_read"], json!(["build/helper.lua", "build/mode.lua", "content/local.toml"]));
+    assert_eq!(read_packs(&machine.path("m.zip"))[0].files().len(), 7);
+    machine.run("pack repo/m -o m.zip", 0).says("  README.md\n").says("`token.json`");
+    machine.run("install repo/m", 0);
+    assert!(fs::read(machine.path("home/mods/m.zip")).unwrap() == fs::read(machine.path("m.zip")).unwrap());
+}
+
+#[test]
+fn editor_keeps_the_comments_of_a_luaurc() {
+    let machine = Machine::new();
+    let luaurc = "\u{feff}{\n  // Strict.\n  \"languageMode\": \"strict\",\n  \"aliases\": { \"mine\": \"./x\", /* kept */ },\n}\n";
+    machine.put("m", &pack("m", "").needs("base").with(".luaurc", luaurc));
+    let run = || machine.run("editor m", 0).stdout + &fs::read_to_string(machine.path("mods/m/.luaurc")).unwrap();
+    let once = run();
+    assert!(
+        ["// Strict.", "/* kept */", "\"mine\"", ".starloom/lib/base"].iter().all(|it| once.contains(it)),
+        "{once}"
+    );
+    assert_eq!(run(), once);
+    machine.write("m/.luaurc", "{\n  \"aliases\": }");
+    machine.run("editor m", 1).says(".luaurc:2");
+}
+
+#[test]
 fn the_example_mods_load_together_without_a_warning() {
     let report = Machine::with_the_example_mods().json("check", 0);
     assert_eq!(report["diagnostics"], json!([]));

@@ -6,6 +6,7 @@ mod links;
 mod managing;
 mod manual;
 mod matches;
+mod outputs;
 mod pack_tests;
 mod reports;
 mod support;

@@ -56,7 +56,7 @@ fn a_broken_update_is_refused_but_a_missing_dependency_is_only_named() {
     ]);
     machine.run("install broken.zip", 1).says("did you mean `damage`");
     machine.run("install nothing.zip", 1).says("nothing.zip");
-    assert_eq!((damage(&machine, ""), fs::read_dir(machine.path("mods")).unwrap().count()), (1.0, 1));
+    assert_eq!((damage(&machine, ""), machine.path("home/mods").exists()), (1.0, false));
     machine.run("install needy.zip", 0).says("`ghost` *, which is not installed");
 }
 
@@ -68,8 +68,12 @@ fn a_kill_or_a_full_disk_leaves_everything_as_it_was() {
     let noise: Vec<u8> = (0..20_000u32).flat_map(|n| starloom_pack::Hash::of(&n.to_le_bytes()).0).collect();
     let update = gun(2).version("2.0.0").with("noise", noise);
     for (trap, status) in [("", None), ("trap '' XFSZ;", Some(1))] {
-        let machine =
-            with(&[("gun.zip", gun(1)), ("a", pack("a", "")), ("b", pack("b", "")), ("../new.zip", update.clone())]);
+        let machine = with(&[
+            ("../home/mods/gun.zip", gun(1)),
+            ("a", pack("a", "")),
+            ("b", pack("b", "")),
+            ("../new.zip", update.clone()),
+        ]);
         machine.run("disable a", 0);
         for (blocks, command) in [
             (0, "install new.zip"),
@@ -89,8 +93,13 @@ fn a_kill_or_a_full_disk_leaves_everything_as_it_was() {
         }
         machine.run("install new.zip", 0);
         machine.run("disable b", 0);
+        machine.run("new c", 0);
         let count = |folder| fs::read_dir(machine.path(folder)).unwrap().count();
-        assert_eq!((count("mods"), count("home/profiles")), (4, 1), "unfinished files are cleared away");
+        assert_eq!(
+            (count("mods"), count("home/mods"), count("home/profiles")),
+            (3, 2, 1),
+            "unfinished files are cleared away"
+        );
     }
 }
 
@@ -192,13 +201,66 @@ fn escape_codes_in_a_pack_do_not_reach_the_terminal() {
 }
 
 #[test]
-fn list_says_when_a_local_mods_folder_hides_the_users_own() {
-    let machine = Machine::new();
-    let notes = || String::from_utf8(machine.command("list").output().unwrap().stderr).unwrap();
-    fs::create_dir_all(machine.path("home/mods/.removed")).unwrap();
-    assert_eq!(notes(), "");
-    fs::write(machine.path("home/mods/gun.zip"), gun(1).zipped()).unwrap();
-    assert!(notes().contains("./mods is in use"));
-    fs::remove_dir(machine.path("mods")).unwrap();
-    assert_eq!(notes(), "");
+fn a_local_mods_folder_is_loaded_beside_the_players_own_which_takes_installs() {
+    let machine = with(&[("user", patch("user", "add.damage = 1")), ("../gun.zip", gun(1))]);
+    machine.run("install gun.zip", 0);
+    assert!(machine.path("home/mods/gun.zip").is_file() && !machine.path("mods/gun.zip").exists());
+    assert_eq!((damage(&machine, ""), machine.statuses().as_str()), (2.0, "gun:loaded user:loaded"));
+    machine.run("check --mods mods", 1).says("`gun` *, which is not installed");
+    machine.run("install gun.zip --mods other", 0).says("other");
+    assert!(machine.path("other/gun.zip").is_file());
+
+    machine.put("gun", &gun(5));
+    machine.run("check", 0).says("two copies of `gun`");
+    assert_eq!(machine.json("remove gun", 0)["kept_at"].as_array().unwrap().len(), 2);
+    machine.run("restore gun", 0);
+    assert_eq!((damage(&machine, ""), machine.path("home/mods/gun.zip").is_file()), (6.0, true));
+    machine.put("../home/mods/bad", &pack("bad", "["));
+    assert_eq!(machine.json("bisect -- check", 0)["culprits"], json!(["bad"]));
+}
+
+#[test]
+fn a_renamed_pack_keeps_the_players_choices_and_its_dependants() {
+    let manifest = |head: &str, setting: &str| format!("format = 1\n{head}\n[settings.{setting}\ntype = 'number'");
+    let old = pack("", "").with("pack.toml", manifest("id = 'old'\nversion = '1'", "might]"));
+    let head = "id = 'new'\nversion = '2'\nformerly = ['old']";
+    let new = pack("", "").with("pack.toml", manifest(head, "power]\nformerly = ['might']"));
+    let machine = with(&[("../old.zip", old), ("../new.zip", new), ("user", pack("user", "").needs("old"))]);
+    for command in ["install old.zip", "set old might 3", "priority old 5", "disable old", "install new.zip"] {
+        machine.run(command, 0);
+    }
+    assert_eq!(machine.statuses(), "new:disabled user:disabled");
+    assert_eq!(machine.json("enable user", 0)["followed"], json!(["new"]));
+    assert_eq!(machine.statuses(), "new:loaded user:loaded");
+    assert_eq!(
+        (machine.json("set old might", 0), &machine.json("priority new", 0)["priority"]),
+        (json!({ "power": 3.0 }), &json!(5))
+    );
+    machine.run("install old.zip --keep", 0);
+    machine.run("pin new 1", 0);
+    assert_eq!(machine.statuses(), "old:loaded user:loaded new:shadowed");
+    machine.run("unpin old", 0);
+    assert_eq!(machine.statuses(), "new:loaded user:loaded old:shadowed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_cannot_be_read_is_not_said_to_lack_a_manifest() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+    let machine = with(&[("a", pack("a", "")), ("wrapper/b", pack("b", "")), ("c", pack("c", ""))]);
+    let permit = |path: &str, mode| fs::set_permissions(machine.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    let locked = [("mods/a", 0), ("mods/wrapper/b", 0), ("mods/c", 0o444)];
+    locked.iter().for_each(|&(path, mode)| permit(path, mode));
+    let mut check = machine.command("check");
+    // Root reads everything, so it runs a copy of the program as nobody.
+    if fs::read_dir(machine.path("mods/a")).is_ok() {
+        finish(machine.program("cp").args([env!("CARGO_BIN_EXE_starloom"), "copy"]), 0);
+        permit("", 0o777);
+        check = machine.program("./copy");
+        check.arg("check").uid(65534);
+    }
+    let said = finish(&mut check, 1).stdout;
+    locked.iter().for_each(|&(path, _)| permit(path, 0o700));
+    assert!(said.matches("check its permissions").count() >= 3 && !said.contains("no pack.toml"), "{said}");
 }

@@ -103,6 +103,9 @@ fn a_write_that_fails_leaves_the_earlier_save_whole() {
         assert!(!failed.status.success());
         assert!(std::fs::read(machine.path("a.save")).unwrap() == before);
     }
+    machine.play("base:sandbox --ticks 1 --save b.save", 0);
+    let mut names = std::fs::read_dir(machine.path("")).unwrap().map(|entry| entry.unwrap().file_name());
+    assert!(!names.any(|name| name.to_string_lossy().starts_with('.')), "the killed program's draft is cleared away");
 }
 
 #[test]
@@ -138,6 +141,25 @@ fn an_edit_applies_and_a_broken_one_waits() {
     let counts: Vec<usize> =
         messages(&live.seen).iter().map(|line| line.split_once('\t').unwrap().1.parse().unwrap()).collect();
     assert_eq!(counts, Vec::from_iter(1..=counts.len()));
+}
+
+#[test]
+fn a_file_that_is_saved_in_pieces_flashes_no_error() {
+    use std::io::Write;
+    let machine = Machine::new();
+    machine.put("t", &counter("one"));
+    let mut live = machine.watch("t:m");
+    for word in ["two", "three"] {
+        let mut file = std::fs::File::create(machine.path("mods/t/scripts/tree.lua")).unwrap();
+        for piece in counter(word).0["scripts/tree.lua"].chunks(40) {
+            (0..3).for_each(|_| drop(live.until("log", "")));
+            file.write_all(piece).unwrap();
+        }
+        drop(file);
+        live.until("log", word);
+    }
+    let events = live.seen.iter().filter(|event| event["event"] != "log").map(|event| &event["event"]);
+    assert_eq!(events.collect::<Vec<_>>(), ["started", "reloaded", "reloaded"]);
 }
 
 #[test]
@@ -195,12 +217,4 @@ fn balance_counts_the_matches_that_ended_and_those_with_errors() {
     assert_eq!(json!([report["mode"], counts]), json!(["t:m", [0, 3, 3]]));
     assert_eq!(report["diagnostics"].as_array().unwrap().len(), 1);
     machine.run("balance m --matches 3 --ticks 5", 1).says("0 of 3").says("3 of 3").says("boom");
-}
-
-#[test]
-fn the_packs_in_the_repository_pass_their_own_tests() {
-    let machine = Machine::new();
-    machine.run("test base", 0);
-    let mods = repository("mods");
-    crate::support::finish(machine.program(env!("CARGO_BIN_EXE_starloom")).args(["test", "--mods"]).arg(mods), 0);
 }

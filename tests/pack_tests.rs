@@ -1,6 +1,6 @@
 //! `starloom test`, and the files that are generated from the script API. `STARLOOM_BLESS=1` writes those again.
 
-use crate::support::{Machine, pack, repository};
+use crate::support::{Machine, pack, read, repository, sources};
 
 const CONTENT: &str = "[mode.m]\nscript = 'scripts/mode.lua'\n[character.bot]\n";
 const MODE: &str = "return { tick = function(game) game.memory.roll = math.random(1e9) if game.tick == 99 then error('late') end end }";
@@ -68,6 +68,31 @@ fn a_pack_that_is_missing_or_broken_fails() {
     machine.put("../elsewhere", &pack("elsewhere", ""));
     machine.run("test elsewhere", 1).says("move it to the mods folder");
     machine.run("test --filter nothing-is-called-this", 1).says("the pack loads");
+}
+
+#[test]
+fn finding_no_test_is_no_success() {
+    let machine = Machine::new();
+    machine.put("t", &pack("t", "").with("tests/helper.lua", "return {}"));
+    machine.run("test t", 1).says("`t` has no tests");
+    assert_eq!(machine.json("test t", 1)["passed"], 0);
+    machine.run("test base --filter nothing-is-called-this", 1).says("no tests ran");
+}
+
+#[test]
+fn every_test_of_the_packs_in_the_repository_runs_and_passes() {
+    let report = Machine::with_the_example_mods().json("test", 0);
+    let ran = report["tests"].as_array().unwrap();
+    let files = ["packs", "mods"].map(|folder| sources(folder, &["lua", "luau"])).concat();
+    let mut declared = 0;
+    for path in files.iter().filter(|path| path.iter().nth(2).is_some_and(|folder| folder == "tests")) {
+        let names: Vec<_> = path.iter().map(|name| name.to_str().unwrap()).collect();
+        let written = read(path).lines().filter(|line| line.trim_start().starts_with("test(")).count();
+        let found = ran.iter().filter(|test| test["pack"] == names[1] && test["file"] == names[2..].join("/")).count();
+        assert!(found >= written, "{} has {written} tests, and {found} ran", path.display());
+        declared += written;
+    }
+    assert!(declared > 50 && report["passed"] == ran.len(), "{declared} tests were found");
 }
 
 #[test]

@@ -27,6 +27,13 @@ impl Live {
         Self { child, lines, seen: Vec::new() }
     }
 
+    /// Sends it signals by their names, such as `TERM`.
+    #[cfg(unix)]
+    pub fn signal(&self, names: &[&str]) {
+        let script: String = names.iter().map(|name| format!("kill -{name} {};", self.child.id())).collect();
+        Command::new("sh").args(["-c", &script]).status().unwrap();
+    }
+
     /// Reads on to the next event of this kind whose `message`, if it has one, starts with `prefix`.
     #[track_caller]
     pub fn until(&mut self, kind: &str, prefix: &str) -> Value {

@@ -123,6 +123,10 @@ impl Machine {
         fs::write(path, contents).unwrap();
     }
 
+    fn is_installed(&self, path: &str) -> bool {
+        std::path::Path::new(path).starts_with(self.path("home/mods"))
+    }
+
     /// Any program, set to run in this machine's folder with its home, no display and no input.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
@@ -164,16 +168,14 @@ impl Machine {
         live
     }
 
-    /// `id:status` of each pack in the mods folder, loaded ones first and in load order, joined by spaces.
+    /// `id:status` of each pack in the mods folders, loaded ones first and in load order, joined by spaces.
     #[track_caller]
     pub fn statuses(&self) -> String {
         let output = self.command("check --json").output().unwrap();
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        let mods = report["packs"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|pack| pack["path"].as_str().unwrap().starts_with("mods"));
+        let mods = report["packs"].as_array().unwrap().iter().filter(|pack| {
+            pack["path"].as_str().is_some_and(|path| path.starts_with("mods") || self.is_installed(path))
+        });
         let mut mods: Vec<_> =
             mods.map(|pack| (pack["id"].as_str().unwrap(), pack["status"].as_str().unwrap())).collect();
         mods.sort_by_key(|&(id, status)| (status != "loaded").then_some(id));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use starloom_pack::{BuiltIn, Error, Folders, Profile, Profiles, Sources, printable};
+use starloom_pack::{BuiltIn, Error, Folders, Library, Profile, Profiles, Sources, printable};
 
 use crate::output::{WARN, shown};
 
@@ -14,7 +14,7 @@ const LOCAL_MODS: &str = "mods";
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Options {
-    /// The mods folder [default: ./mods where it exists, else your data folder]
+    /// The only mods folder [default: your own, and ./mods beside it]
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub mods: Option<PathBuf>,
     /// Whose choices to use: a profile's name, or a .toml file [default: the current profile]
@@ -37,8 +37,8 @@ pub struct Context {
     pub json: bool,
     /// The user's folders.
     pub folders: Folders,
-    /// The mods folder. It need not exist yet.
-    pub mods: PathBuf,
+    /// The only mods folder, if one was asked for. It need not exist yet.
+    pub only_mods: Option<PathBuf>,
     /// The profile in use. It need not exist yet.
     pub profile_name: String,
 }
@@ -47,7 +47,6 @@ impl Context {
     /// Fills in the defaults.
     pub fn new(options: Options) -> Result<Self, Error> {
         let folders = Folders::locate();
-        let local = Path::new(LOCAL_MODS);
         // Both are made when first written to, so a slip in either would otherwise pass for "no mods" or "no choices".
         if let Some(mods) = options.mods.as_ref().filter(|mods| !mods.exists()) {
             note!("{WARN}note{WARN:#}: there is no folder {} yet", shown(mods));
@@ -58,36 +57,39 @@ impl Context {
                 printable(name)
             );
         }
-        let mods = options.mods.unwrap_or_else(|| if local.is_dir() { local.into() } else { folders.mods() });
+        let mods = options.mods.clone().unwrap_or_else(|| folders.mods());
         if mods.exists() && !mods.is_dir() {
             return Err(Error::new(format!("the mods folder, {}, is a file", mods.display()))
                 .with_help("--mods takes the folder that holds packs; to check one pack, use `starloom check PATH`"));
         }
         let profile_name = options.profile.unwrap_or_else(|| Profiles::new(&folders).current());
-        Ok(Self { json: options.json, folders, mods, profile_name })
+        Ok(Self { json: options.json, folders, only_mods: options.mods, profile_name })
     }
 
-    /// The built-in packs, the mods folder and the profile's file.
+    /// The built-in packs, the mods folders and the profile's file.
     pub fn sources(&self) -> Sources {
         Sources {
             built_in: BUILT_IN.to_vec(),
-            mods: Some(self.mods.clone()),
+            mods: Some(self.mods()),
+            local_mods: self.local_mods(),
             named: Vec::new(),
             profile: Some(self.profiles().path(&self.profile_name)),
         }
     }
 
-    /// Says so if `./mods` has taken the place of a folder in which the user has mods.
-    pub fn mention_hidden_mods(&self) {
-        let usual = self.folders.mods();
-        let is_pack = |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let has_mods = || usual.read_dir().is_ok_and(|entries| entries.flatten().any(is_pack));
-        if self.mods == Path::new(LOCAL_MODS)
-            && self.mods.canonicalize().ok() != usual.canonicalize().ok()
-            && has_mods()
-        {
-            note!("{WARN}note{WARN:#}: ./{LOCAL_MODS} is in use, so the mods in {} are not", shown(&usual));
-        }
+    /// The mods folders, for changing what is in them.
+    pub fn library(&self) -> Library {
+        Library::new(self.mods(), self.local_mods())
+    }
+
+    fn mods(&self) -> PathBuf {
+        self.only_mods.clone().unwrap_or_else(|| self.folders.mods())
+    }
+
+    fn local_mods(&self) -> Option<PathBuf> {
+        let local = Path::new(LOCAL_MODS);
+        let is_own = || local.canonicalize().ok() == self.mods().canonicalize().ok();
+        (self.only_mods.is_none() && local.is_dir() && !is_own()).then(|| local.into())
     }
 
     /// The user's profiles.

@@ -7,11 +7,11 @@ use std::path::{Component, Path};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-use starloom_loader::schemas;
-use starloom_pack::{Error, Pack, write_atomically};
+use jsonc_parser::cst::CstRootNode;
+use serde_json::json;
+use starloom_loader::{load_alone, schemas};
+use starloom_pack::{Diagnostic, Error, Pack, decode_text, write_atomically};
 
-use crate::examine::load_alone;
 use crate::installed::Installed;
 use crate::output::{self, GOOD, shown};
 use crate::{Context, Outcome};
@@ -56,8 +56,7 @@ pub fn set_up(folder: &Path, pack: &Arc<Pack>, installed: &Installed) -> Result<
     }
     let catalog = load_alone(std::slice::from_ref(pack), &installed.all, &installed.profile).catalog;
     // The dependencies are named too, so that their kinds are there even while this pack has errors.
-    let seen: Vec<_> =
-        pack.manifest().dependencies.iter().map(|needed| needed.id.as_str()).chain([pack.id()]).collect();
+    let seen: Vec<_> = catalog.packs().iter().map(|loaded| loaded.pack.id()).chain([pack.id()]).collect();
 
     let generated = folder.join(GENERATED);
     if generated.exists() {
@@ -71,7 +70,8 @@ pub fn set_up(folder: &Path, pack: &Arc<Pack>, installed: &Installed) -> Result<
     let mut aliases = vec![(pack.id(), "./scripts/lib".to_owned())];
     for other in catalog.packs().iter().map(|loaded| &loaded.pack).filter(|other| other.id() != pack.id()) {
         copy_libraries(other, &generated.join("lib").join(other.id()))?;
-        aliases.push((other.id(), format!("./{GENERATED}/lib/{}", other.id())));
+        let ids = other.manifest().ids().filter(|id| *id == other.id() || pack.manifest().dependency(id).is_some());
+        aliases.extend(ids.map(|id| (id, format!("./{GENERATED}/lib/{}", other.id()))));
     }
     add_aliases(&folder.join(".luaurc"), aliases)?;
     let mut missing = SETTINGS
@@ -92,16 +92,28 @@ fn copy_libraries(pack: &Pack, to: &Path) -> Result<(), Error> {
     Ok(())
 }
 
+/// Sets the aliases in a `.luaurc`, and leaves the rest of it, comments included, as it is.
 fn add_aliases(path: &Path, aliases: Vec<(&str, String)>) -> Result<(), Error> {
-    let text = if path.exists() { fs::read_to_string(path).map_err(Error::io("read", path))? } else { "{}".into() };
-    let is_usable =
-        |config: &Value| config.is_object() && (config["aliases"].is_null() || config["aliases"].is_object());
-    let mut config = serde_json::from_str(&text).ok().filter(is_usable).ok_or_else(|| {
-        Error::new(format!("{} is not plain JSON, so its aliases were not updated", path.display()))
-            .with_help("take out its comments and trailing commas, or delete it")
+    let bytes = if path.exists() { fs::read(path).map_err(Error::io("read", path))? } else { b"{}\n".into() };
+    let refusal = |why: &str| {
+        Error::new(format!("the aliases in {} were not updated, because {why}", path.display()))
+            .with_help("correct it, or delete it")
+    };
+    let text = decode_text(&bytes).ok_or_else(|| refusal("it is not UTF-8 text"))?;
+    let text = text.trim_start_matches('\u{feff}');
+    let root = CstRootNode::parse(text, &Default::default()).map_err(|error| {
+        let problem = Diagnostic::error("syntax", error.kind().to_string()).in_file(path.to_string_lossy());
+        refusal("it is not JSON").because([problem.at(text, error.range().start..error.range().end)])
     })?;
-    aliases.into_iter().for_each(|(id, folder)| config["aliases"][id] = folder.into());
-    write(path, &format!("{config:#}\n"))
+    let table = root.object_value_or_create().and_then(|config| config.object_value_or_create("aliases"));
+    let table = table.ok_or_else(|| refusal("it, or its `aliases`, is not an object in braces"))?;
+    for (id, folder) in aliases {
+        match table.get(id) {
+            Some(alias) => alias.set_value(folder.into()),
+            None => drop(table.append(id, folder.into())),
+        }
+    }
+    write(path, &root.to_string())
 }
 
 /// Writes a text file, and the folders above it.

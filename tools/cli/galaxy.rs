@@ -13,7 +13,8 @@ use starloom_kinds::Id;
 use starloom_pack::{Error, printable, write_atomically_with};
 
 use crate::output::{self, BOLD};
-use crate::{Context, Outcome, load};
+use crate::outputs::{self, STAR_COLUMNS, Sort};
+use crate::{Context, Outcome, load, signals};
 
 /// Stars are written this many at a time, so that memory does not grow with their number.
 const BATCH: u32 = 1 << 18;
@@ -38,17 +39,21 @@ pub struct Args {
 
 /// Writes what was asked for, and says how many stars there are of each class.
 pub fn run(args: Args, context: &Context) -> Outcome {
+    outputs::check_both([(Sort::Stars, &args.csv), (Sort::Picture, &args.png)])?;
     let loaded = load::load(context)?;
     let (_, id) = load::definition(&loaded, "galaxy", &args.id)?;
     load::mention_failures(&loaded);
     let generator = starloom_sim::generator(&loaded.catalog, id, args.seed)
         .ok_or_else(|| Error::new(format!("the galaxy `{id}` is abstract, so it is only a parent")))?;
+    let deferred = signals::defer();
     if let Some(path) = &args.csv {
         write_atomically_with(path, |file| write_csv(&generator, file)).map_err(Error::io("write", path))?;
     }
     if let Some(path) = &args.png {
         write_atomically_with(path, |file| write_png(&generator, file)).map_err(Error::io("write", path))?;
     }
+    drop(deferred);
+    signals::check()?;
 
     let (stars, classes) = (generator.galaxy().stars, census(&generator));
     if context.json {
@@ -63,9 +68,10 @@ pub fn run(args: Args, context: &Context) -> Outcome {
 }
 
 fn write_csv(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
-    writeln!(file, "index,x,y,z,w,star")?;
+    writeln!(file, "{STAR_COLUMNS}")?;
     let count = generator.galaxy().stars;
     for first in (0..count).step_by(BATCH as usize) {
+        signals::check().map_err(io::Error::other)?;
         let blank = || csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         let add_row = |mut rows: csv::Writer<_>, index| {
             let star = generator.star(index);

@@ -1,18 +1,16 @@
 //! `starloom install`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
-use starloom_pack::{Diagnostic, Error, Library, Pack, choose, printable};
+use starloom_loader::check_install;
+use starloom_pack::{Diagnostic, Pack, choose, printable};
 
-use crate::examine::{Examined, examine};
 use crate::installed::Installed;
 use crate::output::{self, BOLD, GOOD, shown};
-use crate::{Context, Outcome, print};
-
-/// The errors that say that something else has to be installed or changed, and not that the pack is broken.
-const UNMET_NEEDS: [&str; 4] = ["missing-dependency", "dependency-version", "failed-dependency", "incompatible"];
+use crate::{Context, Outcome, print, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,20 +26,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let Examined { packs, mut diagnostics } = examine(args.paths, context)?;
-    diagnostics.retain(|problem| problem.is_error() && !UNMET_NEEDS.contains(&problem.code.as_str()));
-    if packs.iter().any(|pack| pack.has_errors()) || (!diagnostics.is_empty() && !args.force) {
-        return Err(Error::new("nothing was installed, because the pack has errors").because(diagnostics));
-    }
-    let problems_before = problems(&Installed::read(context)?);
-    let mut done = Vec::new();
-    for together in packs.chunk_by(|a, b| a.origin().path == b.origin().path) {
-        let spinner = output::spinner("Installing");
-        let installed = Library::new(&context.mods).install_packs(together, args.keep)?;
-        drop(spinner);
-        installed.iter().filter(|_| !context.json).for_each(announce);
-        done.extend(installed);
-    }
+    let before = Installed::read(context)?;
+    let problems_before: HashSet<_> = problems(&before).into_iter().collect();
+    let spinner = output::spinner("Installing");
+    let packs = check_install(args.paths, &context.sources(), &before.profile, args.force)?;
+    let deferred = signals::defer();
+    let done = context.library().install(&packs, args.keep)?;
+    drop(spinner);
+    done.iter().filter(|_| !context.json).for_each(announce);
+    drop(deferred);
 
     // The install is done. What follows only tells the player what it has led to.
     let now = Installed::read(context)?;

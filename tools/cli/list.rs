@@ -23,7 +23,6 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         None => print::table(&loaded.packs.iter().map(pack_row).collect::<Vec<_>>()),
     }
     load::mention_failures(&loaded);
-    context.mention_hidden_mods();
     Ok(ExitCode::SUCCESS)
 }
 

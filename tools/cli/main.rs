@@ -14,7 +14,6 @@ mod conflicts;
 mod context;
 mod editor;
 mod enable;
-mod examine;
 mod explain;
 mod galaxy;
 mod install;
@@ -22,6 +21,7 @@ mod installed;
 mod list;
 mod load;
 mod new;
+mod outputs;
 mod pack;
 mod pin;
 mod play;
@@ -33,6 +33,7 @@ mod restore;
 mod run;
 mod set;
 mod show;
+mod signals;
 mod test;
 
 use std::process::ExitCode;
@@ -86,9 +87,9 @@ enum Command {
     Editor(editor::Args),
     /// Check a pack, then zip it, the same byte for byte on every run
     Pack(pack::Args),
-    /// Put packs in the mods folder, in place of other versions of them
+    /// Put packs in your mods folder, in place of other versions of them
     Install(install::Args),
-    /// Take a pack out of the mods folder; `restore` undoes it
+    /// Take a pack out of the mods folders; `restore` undoes it
     Remove(remove::Args),
     /// Bring back a pack that was removed or replaced
     Restore(restore::Args),
@@ -115,7 +116,8 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { command, options } = Cli::parse();
     let json = options.json;
-    Context::new(options).and_then(|context| dispatch(command, &context)).unwrap_or_else(|error| {
+    let outcome = Context::new(options).and_then(|context| dispatch(command, &context));
+    outcome.and_then(|status| output::check_written().map(|()| status)).unwrap_or_else(|error| {
         output::failure(&error, json);
         ExitCode::FAILURE
     })

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use serde_json::json;
-use starloom_pack::{Error, Library, MANIFEST, read_packs, suggest_id};
+use starloom_pack::{Error, MANIFEST, read_packs, suggest_id};
 
 use crate::installed::Installed;
 use crate::output::{self, BOLD, GOOD, shown};
-use crate::{Context, Outcome, editor};
+use crate::{Context, Outcome, editor, signals};
 
 /// A new pack's files. `{id}`, `{name}` and `{dependencies}` are filled in.
 const TEMPLATE: [(&str, &str); 4] = [
@@ -44,7 +44,8 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         return Err(Error::new(format!("there is already a pack `{id}`, at {}", existing.origin()))
             .with_help("choose another id"));
     }
-    let folder = Library::new(&context.mods).create(id, |draft| {
+    let _deferred = signals::defer();
+    let folder = context.library().create(id, |draft| {
         write_template(draft, &args, &installed)?;
         let pack = read_packs(draft).remove(0);
         if pack.has_errors() {

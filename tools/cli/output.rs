@@ -1,10 +1,11 @@
-//! Printing. Colour is dropped where the stream is not a terminal, and a closed pipe is no panic.
+//! Printing. Colour is dropped where the stream is not a terminal, and a failure to print never stops a command.
 //!
 //! Text that comes from a pack must pass through [`printable`] first.
 
 use std::fmt::Arguments;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -34,9 +35,12 @@ macro_rules! note {
     ($($format:tt)+) => { $crate::output::to_stderr(format_args!($($format)+)) };
 }
 
+/// The first failure to write to standard output, after which nothing more is written there.
+static STDOUT_ERROR: OnceLock<std::io::Error> = OnceLock::new();
+
 /// Use `say!`.
 pub fn to_stdout(line: Arguments) {
-    exit_unless_written(anstream::stdout().write_all(format!("{line}\n").as_bytes()));
+    write_unless_closed(|| anstream::stdout().write_all(format!("{line}\n").as_bytes()));
 }
 
 /// Use `note!`.
@@ -47,7 +51,8 @@ pub fn to_stderr(line: Arguments) {
 
 /// Prints `value` as one line of JSON, flushed at once.
 pub fn json(value: &impl serde::Serialize) {
-    let written = serde_json::to_string(value).map_err(std::io::Error::from).and_then(|text| {
+    write_unless_closed(|| {
+        let text = serde_json::to_string(value)?;
         // JSON leaves these controls raw, and some terminals obey them.
         let is_control = |c| ('\u{7f}'..='\u{9f}').contains(&c);
         let mut line = String::with_capacity(text.len() + 1);
@@ -56,7 +61,6 @@ pub fn json(value: &impl serde::Serialize) {
         }
         std::io::stdout().write_all((line + "\n").as_bytes())
     });
-    exit_unless_written(written);
 }
 
 /// Prints the error that stopped a command.
@@ -84,14 +88,25 @@ pub fn spinner(activity: &'static str) -> ProgressBar {
     spinner
 }
 
-fn exit_unless_written(written: std::io::Result<()>) {
-    match written {
-        Ok(()) => {}
-        // The reader, such as `head`, has all that it wants.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
-        Err(error) => {
-            note!("{BAD}error{BAD:#}: cannot write the output: {error}");
-            std::process::exit(1)
+/// Whether standard output can no longer be written, as when its reader or its terminal has gone.
+pub fn is_closed() -> bool {
+    STDOUT_ERROR.get().is_some()
+}
+
+/// An error if some of the result was lost. A reader that left, such as `head`, had all that it wanted.
+pub fn check_written() -> Result<(), Error> {
+    match STDOUT_ERROR.get() {
+        Some(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the output: {error}")))
         }
+        _ => Ok(()),
+    }
+}
+
+fn write_unless_closed(write: impl FnOnce() -> std::io::Result<()>) {
+    if !is_closed()
+        && let Err(error) = write()
+    {
+        _ = STDOUT_ERROR.set(error);
     }
 }

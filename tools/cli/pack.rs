@@ -1,15 +1,16 @@
 //! `starloom pack`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::json;
-use starloom_pack::{Diagnostic, Error, Pack, limits, write_atomically_with, write_zip};
+use starloom_loader::{own_problems, read_named};
+use starloom_pack::{Diagnostic, Error, Shared, limits, listed, printable, write_atomically_with, write_zip};
 
-use crate::examine::{Examined, examine};
-use crate::output::{self, GOOD, shown};
+use crate::output::{self, DIM, GOOD, WARN, shown};
+use crate::outputs::Sort;
 use crate::print::count;
-use crate::{Context, Outcome, print};
+use crate::{Context, Outcome, print, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,56 +23,58 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let among_mods = Some(context.mods.join(&args.folder)).filter(|folder| !args.folder.exists() && folder.is_dir());
-    let Examined { packs, diagnostics } = examine(vec![among_mods.unwrap_or(args.folder.clone())], context)?;
+    let (sources, spinner) = (context.sources(), output::spinner("Packing"));
+    let among_mods = sources.local_mods.iter().chain(&sources.mods).map(|mods| mods.join(&args.folder));
+    let folder = std::iter::once(args.folder.clone()).chain(among_mods).find(|folder| folder.exists());
+    let (packs, all) = read_named(vec![folder.unwrap_or(args.folder.clone())], &sources);
     let [pack] = &packs[..] else {
         return Err(Error::new(format!("{} holds {} packs", args.folder.display(), packs.len()))
             .with_help("name the folder of one"));
     };
+    let name = format!("{}-{}.zip", pack.id(), pack.version());
+    let target = args.output.map_or(name.clone().into(), |path| if path.is_dir() { path.join(&name) } else { path });
+    if pack.is_identified() {
+        Sort::Zip(pack).check(&target)?;
+    }
+    let shared = Shared::of(pack, Some(&target));
+    let diagnostics = own_problems(std::slice::from_ref(&shared.pack), &all, &context.profile()?);
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(Error::new("no zip was written, because the pack has errors").because(diagnostics));
     }
-    let name = format!("{}-{}.zip", pack.id(), pack.version());
-    let target = args.output.map_or(name.clone().into(), |path| if path.is_dir() { path.join(&name) } else { path });
-    let files: Vec<_> = pack.files().iter().filter(|file| !is_an_earlier_zip(pack, file.path(), &target)).collect();
-    if target.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip")) && is_in(pack, &target) {
-        return Err(Error::new(format!("{} would overwrite a file of the pack", target.display()))
-            .with_help("give it a name that ends in .zip"));
-    }
-    let spinner = output::spinner("Packing");
-    write_atomically_with(&target, |zip| write_zip(files.iter().copied(), zip)).map_err(Error::io("write", &target))?;
+    let (_deferred, files) = (signals::defer(), shared.pack.files());
+    let write = |zip: &mut _| {
+        write_zip(files.iter().take_while(|_| !signals::should_stop()), zip)?;
+        signals::check().map_err(std::io::Error::other)
+    };
+    write_atomically_with(&target, write).map_err(Error::io("write", &target))?;
     drop(spinner);
 
     let size = target.metadata().map_or(0, |metadata| metadata.len());
     if context.json {
-        let (id, version, path) = (pack.id(), pack.version(), target.to_string_lossy());
-        output::json(
-            &json!({ "id": id, "version": version, "path": path, "files": files.len(), "size": size, "diagnostics": diagnostics }),
-        );
+        output::json(&json!({
+            "id": pack.id(), "version": pack.version(), "path": target.to_string_lossy(), "files": files.len(),
+            "size": size, "other_files": shared.other_files, "ignored": shared.ignored,
+            "ignored_but_read": shared.ignored_but_read, "diagnostics": diagnostics,
+        }));
     } else {
         print::diagnostics(&diagnostics);
-        say!(
-            "{GOOD}Packed{GOOD:#} {} into {} ({})",
-            count(files.len(), "file"),
-            shown(&target),
-            limits::describe(size)
-        );
+        let (files, size) = (count(files.len(), "file"), limits::describe(size));
+        say!("{GOOD}Packed{GOOD:#} {files} into {} ({size})", shown(&target));
+        describe(&shared);
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// Whether a file of the pack is what this command wrote there before, which must not end up inside the next zip.
-fn is_an_earlier_zip(pack: &Pack, path: &str, target: &Path) -> bool {
-    let Some(stem) = path.strip_suffix(".zip") else { return false };
-    let version = stem.strip_prefix(pack.id()).and_then(|rest| rest.strip_prefix('-'));
-    version.is_some_and(|version| starloom_pack::parse_version(version).is_some()) || is_same(pack, path, target)
-}
-
-fn is_in(pack: &Pack, target: &Path) -> bool {
-    target.exists() && pack.files().iter().any(|file| is_same(pack, file.path(), target))
-}
-
-fn is_same(pack: &Pack, path: &str, target: &Path) -> bool {
-    let real = pack.origin().folder().and_then(|folder| folder.join(path).canonicalize().ok());
-    real.is_some() && real == target.canonicalize().ok()
+fn describe(Shared { other_files, ignored, ignored_but_read, .. }: &Shared) {
+    if !other_files.is_empty() {
+        say!("It includes these, which the game does not read. To leave one out, name it in .gitignore.");
+        other_files.iter().for_each(|path| say!("  {}", printable(path)));
+    }
+    if !ignored_but_read.is_empty() {
+        say!("{WARN}It includes these, which Git ignores{WARN:#}, because the game reads them.");
+        ignored_but_read.iter().for_each(|path| say!("  {}", printable(path)));
+    }
+    if !ignored.is_empty() {
+        say!("{DIM}Left out, because Git ignores them: {}{DIM:#}", printable(&listed(ignored)));
+    }
 }

@@ -64,9 +64,11 @@ mod window {
 
     use super::*;
     use crate::output::BAD;
+    use crate::outputs::Sort;
     use crate::run::account::Account;
 
     pub fn run(args: Args, context: &Context) -> Outcome {
+        args.screenshot.iter().try_for_each(|path| Sort::Picture.check(path))?;
         let opening = match (args.load, args.mode) {
             (Some(path), _) => Opening::Saved(Save::read(&path)?.into()),
             (_, Some(mode)) => {
@@ -79,12 +81,11 @@ mod window {
                 Error::new("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set").with_help(HEADLESS)
             );
         }
-        context.mention_hidden_mods();
         let sources = context.sources();
         let launch = Launch {
-            sources: if args.safe { Sources { mods: None, ..sources } } else { sources },
+            sources: if args.safe { Sources { mods: None, local_mods: None, ..sources } } else { sources },
             folders: context.folders.clone(),
-            mods: context.mods.clone(),
+            library: context.library(),
             profile: context.profile_name.clone(),
             opening,
             seed: args.seed,

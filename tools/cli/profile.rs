@@ -9,6 +9,7 @@ use starloom_pack::{Difference, Error, ModList, Profile, Scanner, printable};
 use crate::context::profile_name;
 use crate::installed::Installed;
 use crate::output::{self, BOLD, DIM, GOOD, WARN, shown};
+use crate::outputs::Sort;
 use crate::print::count;
 use crate::{Context, Outcome};
 
@@ -92,6 +93,7 @@ fn list(context: &Context) -> Outcome {
 }
 
 fn export(file: &Path, context: &Context) -> Outcome {
+    Sort::ModList.check(file)?;
     let installed = Installed::read(context)?;
     let list = ModList::of(&installed.enabled(), &installed.profile);
     list.write(file)?;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use serde_json::json;
-use starloom_pack::{Error, Library, dependants, printable};
+use starloom_pack::{Error, dependants, printable};
 
 use crate::installed::{Installed, listed};
 use crate::output::{self, BOLD, GOOD, WARN, shown};
@@ -17,14 +17,16 @@ pub struct Args {
 
 pub fn run(Args { id }: Args, context: &Context) -> Outcome {
     let installed = Installed::read(context)?;
-    installed.get(&id)?;
-    let copies = || installed.all.iter().filter(|pack| pack.id() == id);
+    // A former id means the old copy while there is one.
+    let id = if installed.copies(&id).next().is_some() { id } else { installed.get(&id)?.id().to_owned() };
+    let copies = || installed.copies(&id);
     if copies().all(|pack| pack.is_built_in()) {
         return Err(Error::new(format!("`{id}` is built in, so it cannot be removed"))
             .with_help(format!("switch it off with `starloom disable {id}`")));
     }
-    let removed = Library::new(&context.mods).remove(&id)?;
-    let has_stand_in = copies().any(|pack| pack.is_built_in());
+    let removed = context.library().remove(&id)?;
+    let has_stand_in =
+        installed.all.iter().any(|pack| pack.manifest().is_called(&id) && (pack.is_built_in() || pack.id() != id));
     let stranded = if has_stand_in { Vec::new() } else { dependants(&[&id], &installed.enabled()) };
     if context.json {
         let kept: Vec<_> = removed.iter().map(|removed| removed.path.to_string_lossy()).collect();

@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let library = Library::new(&context.mods);
+    let library = context.library();
     let Some(id) = args.id else { return list(&library, context) };
     let paths = library.restore(&id)?;
     if context.json {
@@ -35,7 +35,7 @@ fn list(library: &Library, context: &Context) -> Outcome {
             removed.iter().map(|item| json!({ "id": item.id, "path": item.path.to_string_lossy() })),
         ));
     } else if removed.is_empty() {
-        say!("Nothing has been removed from {}.", shown(&context.mods));
+        say!("Nothing has been removed from {}.", printable(&library.describe()));
     } else {
         removed.iter().for_each(|item| say!("{BOLD}{}{BOLD:#}  {}", printable(&item.id), shown(&item.path)));
     }

@@ -48,6 +48,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let loaded = load::load(context)?;
     let mut cases: Vec<_> =
         packs(&loaded, args.pack.as_deref())?.into_iter().flat_map(|pack| find(&loaded, pack)).collect();
+    let found = cases.len();
     cases.retain(|case| case.index.is_none() || args.filter.as_ref().is_none_or(|text| case.name.contains(text)));
     let spinner = output::spinner("Testing");
     cases.par_iter_mut().for_each(|case| case.run(&loaded.catalog));
@@ -58,13 +59,26 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     } else {
         cases.iter().for_each(Case::print);
         match (cases.len(), failed) {
-            (0, _) => say!("No tests ran. They go in a pack's tests/ folder, as test(\"name\", function(t) ... end)."),
+            (0, _) => {}
             (all, 0) => say!("{GOOD}{} passed{GOOD:#}", print::count(all, "test")),
             (all, _) => say!("{BAD}{failed} of {} failed{BAD:#}", print::count(all, "test")),
         }
     }
     load::mention_failures(&loaded);
-    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    if cases.is_empty() {
+        // The report has been printed, so this is for people only.
+        output::failure(&none_ran(&args, found), false);
+    }
+    Ok(if failed == 0 && !cases.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn none_ran(args: &Args, found: usize) -> Error {
+    let message = match (&args.filter, &args.pack) {
+        (Some(text), _) if found > 0 => return Error::new(format!("no tests ran: none has `{text}` in its name")),
+        (_, Some(pack)) => format!("`{pack}` has no tests"),
+        (_, None) => "the enabled packs have no tests".into(),
+    };
+    Error::new(message).with_help("they go in a pack's tests/ folder, as test(\"name\", function(t) ... end)")
 }
 
 /// The pack that was named, or else all that are enabled, whether or not they loaded.
@@ -77,7 +91,8 @@ fn packs<'a>(loaded: &'a Loaded, id: Option<&str>) -> Result<Vec<&'a Pack>, Erro
     let folder = std::fs::canonicalize(id).ok();
     let is_there = |path: std::path::PathBuf| folder.is_some() && path.canonicalize().ok() == folder;
     let by_folder = || loaded.packs.iter().find(|report| report.pack.origin().folder().is_some_and(is_there));
-    let report = loaded.report(id).or_else(by_folder).ok_or_else(|| {
+    let renamed = || loaded.packs.iter().find(|report| report.pack.manifest().is_called(id));
+    let report = loaded.report(id).or_else(by_folder).or_else(renamed).ok_or_else(|| {
         if folder.as_ref().is_some_and(|folder| folder.join("pack.toml").exists()) {
             Error::new(format!("the pack in `{id}` is not among those in use"))
                 .with_help("move it to the mods folder, or give the folder that holds it as --mods")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use starloom_kinds::Id;
 use starloom_loader::{Loaded, Reload};
-use starloom_pack::{Error, Folders, Sources};
+use starloom_pack::{Error, Folders, Library, Sources};
 use starloom_sim::{Report, Save};
 
 use crate::Quality;
@@ -18,8 +18,8 @@ pub struct Launch {
     pub sources: Sources,
     /// Where settings, profiles and saves are kept.
     pub folders: Folders,
-    /// The mods folder, even where `sources` leaves it out.
-    pub mods: PathBuf,
+    /// The mods folders, even where `sources` leaves them out.
+    pub library: Library,
     /// The profile to start with.
     pub profile: String,
     /// What to show once the packs have loaded.

@@ -8,7 +8,7 @@ use starloom_pack::{Error, FORMAT, Library, MANIFEST, Pack, Sources, is_valid_id
 /// Where the packs are kept.
 #[derive(Clone, Debug, Default)]
 pub struct Shelf {
-    mods: Option<PathBuf>,
+    library: Option<Library>,
     /// In a checkout, the folder that each built-in zip was made from, by the zip's name.
     checked_out: Vec<(&'static str, PathBuf)>,
 }
@@ -18,7 +18,7 @@ impl Shelf {
     pub fn new(sources: &Sources) -> Self {
         let folders = sources.built_in.iter().filter_map(|pack| Some((pack.name, PathBuf::from(pack.folder?))));
         Self {
-            mods: sources.mods.clone(),
+            library: sources.mods.clone().map(|mods| Library::new(mods, sources.local_mods.clone())),
             checked_out: folders.filter(|(_, it)| it.join(MANIFEST).is_file()).collect(),
         }
     }
@@ -31,7 +31,9 @@ impl Shelf {
 
     /// Makes a pack with nothing in it in the mods folder. The next reload has it.
     pub fn create(&self, loaded: &Loaded, id: &str) -> Result<PathBuf, Error> {
-        let Some(mods) = &self.mods else { return Err(Error::new("mods are switched off, so no pack can be made")) };
+        let Some(library) = &self.library else {
+            return Err(Error::new("mods are switched off, so no pack can be made"));
+        };
         if !is_valid_id(id) {
             return Err(Error::new("an id is a small letter, then small letters, digits and `_`")
                 .with_help(format!("try `{}`", suggest_id(id))));
@@ -41,8 +43,8 @@ impl Shelf {
         }
         let manifest = format!("format = {FORMAT}\nid = \"{id}\"\nversion = \"0.1.0\"\n");
         let fill = |folder: &Path| {
-            write_atomically(&folder.join(MANIFEST), manifest.as_bytes()).map_err(Error::io("write to", mods))
+            write_atomically(&folder.join(MANIFEST), manifest.as_bytes()).map_err(Error::io("write to", folder))
         };
-        Library::new(mods).create(id, fill)
+        library.create(id, fill)
     }
 }

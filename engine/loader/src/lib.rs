@@ -15,6 +15,7 @@
 //! of its own.
 
 mod catalog;
+mod install;
 mod load;
 mod progress;
 mod reload;
@@ -25,6 +26,7 @@ mod trial;
 mod verdicts;
 
 pub use catalog::{Argument, Asset, Catalog, LoadedPack};
+pub use install::{check_install, load_alone, own_problems, read_named};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};
 pub use progress::Progress;
 pub use reload::{Reload, Reloader, Session};

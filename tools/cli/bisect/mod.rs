@@ -4,7 +4,7 @@ mod search;
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,7 +16,7 @@ use starloom_pack::{Error, Pack, printable, requirements};
 use crate::installed::{Installed, listed};
 use crate::output::{self, BAD, BOLD, DIM, GOOD};
 use crate::print::count;
-use crate::{Cli, Context, Outcome};
+use crate::{Cli, Context, Outcome, signals};
 
 #[derive(clap::Args)]
 #[command(after_help = "For example:\n  starloom bisect -- check\n  starloom bisect -- run MODE --ticks 600")]
@@ -35,10 +35,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     // Switching off a mod that stands in for a built-in pack would switch off that pack too, so it stays on.
     let built_in: Vec<_> = installed.all.iter().filter(|pack| pack.is_built_in()).map(|pack| pack.id()).collect();
     let mods: Vec<_> = installed.enabled().into_iter().filter(|pack| !built_in.contains(&pack.id())).collect();
-    let scratch = tempfile::tempdir()?;
-    let profile_file = scratch.path().join("bisect.toml");
-    let mut trials =
-        Trials { args, context: &context, installed: &installed, mods: &mods, profile_file, known: HashMap::new() };
+    let mut trials = Trials { args, context: &context, installed: &installed, mods: &mods, known: HashMap::new() };
 
     if !trials.fails(&Vec::from_iter(0..mods.len()))? {
         return Err(Error::new("it does not fail with all of your mods on, so there is nothing to look for")
@@ -72,7 +69,7 @@ fn with_options_of(command: &[OsString], context: &Context) -> Context {
     let options = Cli::parse_from(std::iter::once(&"starloom".into()).chain(command)).options;
     Context {
         json: options.json || context.json,
-        mods: options.mods.unwrap_or_else(|| context.mods.clone()),
+        only_mods: options.mods.or_else(|| context.only_mods.clone()),
         profile_name: options.profile.unwrap_or_else(|| context.profile_name.clone()),
         ..context.clone()
     }
@@ -84,8 +81,6 @@ struct Trials<'a> {
     installed: &'a Installed,
     /// In load order, so that the first so many of them need none of the rest.
     mods: &'a [Arc<Pack>],
-    /// Each try has a profile of its own here, and the player's is only read.
-    profile_file: PathBuf,
     /// Whether each set that was tried failed.
     known: HashMap<BTreeSet<String>, bool>,
 }
@@ -103,17 +98,23 @@ impl Trials<'_> {
         }
         let mut profile = self.installed.profile.clone();
         profile.disabled.extend(self.mods.iter().map(|pack| pack.id().to_owned()).filter(|id| !on.contains(id)));
-        profile.write(&self.profile_file)?;
+        // Each try has a profile of its own, and the player's is only read.
+        let (deferred, scratch) = (signals::defer(), tempfile::tempdir()?);
+        let profile_file = scratch.path().join("bisect.toml");
+        profile.write(&profile_file)?;
+        let mut program = self.program(&profile_file);
 
         let heading =
             format!("{DIM}Try {}:{DIM:#} {} of {}", self.known.len() + 1, on.len(), count(self.mods.len(), "mod"));
         let fails = if self.args.command.is_empty() {
             note!("{heading}. Look for the problem, then close the game.");
-            self.program().arg("play").stdout(Stdio::null()).status()?;
+            program.arg("play").stdout(Stdio::null()).status()?;
+            drop((scratch, deferred));
+            signals::check()?;
             ask("Was the problem there?")?
         } else {
             let command = without_our_options(&self.args.command);
-            let child = self.program().args(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+            let child = program.args(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
             let fails = !succeeds(child, self.args.timeout)?;
             if fails {
                 note!("{heading}: {BAD}fails{BAD:#}")
@@ -126,9 +127,12 @@ impl Trials<'_> {
         Ok(fails)
     }
 
-    fn program(&self) -> Command {
+    fn program(&self, profile: &Path) -> Command {
         let mut program = Command::new(std::env::current_exe().unwrap_or_else(|_| "starloom".into()));
-        program.arg("--mods").arg(&self.context.mods).arg("--profile").arg(&self.profile_file).stdin(Stdio::null());
+        if let Some(mods) = &self.context.only_mods {
+            program.arg("--mods").arg(mods);
+        }
+        program.arg("--profile").arg(profile).stdin(Stdio::null());
         program
     }
 }
@@ -146,15 +150,14 @@ fn without_our_options(command: &[OsString]) -> Vec<&OsString> {
     kept
 }
 
-fn succeeds(mut child: Child, timeout: Option<u32>) -> std::io::Result<bool> {
-    if let Some(seconds) = timeout {
-        let deadline = Instant::now() + Duration::from_secs(seconds.into());
-        while child.try_wait()?.is_none() && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        child.kill()?;
+fn succeeds(mut child: Child, timeout: Option<u32>) -> Result<bool, Error> {
+    let deadline = timeout.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
+    while child.try_wait()?.is_none() && !signals::should_stop() && deadline.is_none_or(|end| Instant::now() < end) {
+        std::thread::sleep(Duration::from_millis(10));
     }
-    Ok(child.wait()?.success())
+    child.kill()?;
+    let status = child.wait()?;
+    signals::check().map(|()| status.success())
 }
 
 fn ask(question: &str) -> Result<bool, Error> {

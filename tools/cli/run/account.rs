@@ -158,7 +158,7 @@ impl Account {
 
     pub fn wrote(&self, what: &str, path: &Path, tick: u64) {
         if !self.is_json {
-            say!("{DIM}{:>6}{DIM:#} wrote the {what} {}", clock(tick), path.display());
+            say!("{DIM}{:>6}{DIM:#} wrote the {what} {}", clock(tick), output::shown(path));
         }
     }
 

@@ -13,7 +13,8 @@ use starloom_loader::{Loaded, Reloader};
 use starloom_pack::Error;
 use starloom_sim::{PackDifference, Playback, Replay, Save, Setup, Sim};
 
-use crate::{Context, Outcome};
+use crate::outputs::{self, Sort};
+use crate::{Context, Outcome, signals};
 
 /// The arguments of `run`.
 #[derive(clap::Args)]
@@ -68,11 +69,18 @@ struct Opening {
 
 /// Plays the match.
 pub fn run(args: Args, context: &Context) -> Outcome {
+    for folder in [&args.save, &args.record].into_iter().flatten().filter_map(|file| file.parent()) {
+        if !folder.as_os_str().is_empty() && !folder.is_dir() {
+            return Err(Error::new(format!("cannot write into {}: there is no such folder", folder.display())));
+        }
+    }
+    outputs::check_both([(Sort::Save, &args.save), (Sort::Replay, &args.record)])?;
     let (loaded, reloader) = load(&args, context)?;
     let mut account = Account::new(context.json);
     let opening = open(&args, &loaded)?;
     account.problems_at_start(&loaded);
     drop(loaded);
+    let _deferred = signals::defer();
     let is_sound = Runner::new(&args, opening, reloader, &mut account)?.play()?;
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

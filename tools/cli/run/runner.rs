@@ -1,6 +1,5 @@
 //! The loop of a run: reloads, commands, a tick, and whatever checks and files were asked for.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use starloom_loader::Reloader;
@@ -8,11 +7,10 @@ use starloom_pack::{Error, Hash};
 use starloom_sim::{Playback, Sim, TICKS_PER_SECOND, Twin};
 
 use super::{Account, Args, Opening};
+use crate::{output, signals};
 
 /// A watched run that falls further behind than this carries on from now, and does not race to catch up.
 const MOST_LAG: Duration = Duration::from_millis(250);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub struct Runner<'a> {
     args: &'a Args,
@@ -38,20 +36,9 @@ impl<'a> Runner<'a> {
         {
             return Err(Error::new(format!("the run will never be at tick {tick}, which --save-at names")));
         }
-        for folder in [&args.save, &args.record].into_iter().flatten().filter_map(|file| file.parent()) {
-            if !folder.as_os_str().is_empty() && !folder.is_dir() {
-                return Err(Error::new(format!("cannot write into {}: there is no such folder", folder.display())));
-            }
-        }
         if args.record.is_some() {
             sim.start_recording()?;
         }
-        // The first Ctrl-C ends the run in good order, with its save and its replay. A second ends it at once.
-        _ = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        });
         account.started(&sim, differences.as_deref(), args.watch);
         let twin = args.verify.then(|| Twin::of(&mut sim)).transpose()?;
         Ok(Self { args, account, sim, playback, recorded_end, reloader, twin, has_saved: false, has_differed: false })
@@ -68,8 +55,19 @@ impl<'a> Runner<'a> {
                 self.save()?;
             }
             let is_over = last.is_some_and(|last| self.sim.tick() >= last) || self.sim.outcome().is_some();
-            if is_over || INTERRUPTED.load(Ordering::Relaxed) || !self.tick()? {
+            if is_over || signals::should_stop() || !self.tick()? {
                 return self.finish();
+            }
+            // With no last tick it might never end, and nobody is left to see that. How it would have ended is unknown.
+            if last.is_none() && output::is_closed() {
+                let tick = self.sim.tick();
+                // Being stopped is how a watched run usually ends.
+                if self.args.watch && !self.args.verify {
+                    return self.finish();
+                }
+                self.finish()?;
+                return Err(Error::new(format!("the run was stopped at tick {tick}, because its output was closed"))
+                    .with_help("with --ticks it runs to the end"));
             }
             if self.args.watch {
                 due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now() - MOST_LAG);
@@ -115,13 +113,12 @@ impl<'a> Runner<'a> {
 
     fn finish(mut self) -> Result<bool, Error> {
         // A match that ends before --save-at is saved at its end, and not lost.
-        if !self.has_saved {
-            self.save()?;
-        }
+        let saved = if self.has_saved { Ok(()) } else { self.save() };
         if let Some((path, replay)) = self.args.record.as_ref().zip(self.sim.take_recording()) {
             replay.write(path)?;
             self.account.wrote("replay", path, self.sim.tick());
         }
+        saved?;
         let hash = self.sim.hash();
         self.account.reports(&self.sim.take_reports());
         let recorded = self.recorded_end.filter(|&(tick, _)| tick == self.sim.tick()).map(|(_, hash)| hash);

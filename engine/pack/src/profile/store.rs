@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::atomic::{DRAFT, FolderLock};
+use crate::atomic::FolderLock;
 use crate::{Error, Folders, Profile, write_atomically};
 
 /// The folder of profiles, one file each. Several programs can use it at once.
@@ -102,6 +102,6 @@ impl Profiles {
     }
 
     fn lock(&self) -> FolderLock {
-        FolderLock::take(&self.folder, DRAFT)
+        FolderLock::take(&self.folder)
     }
 }

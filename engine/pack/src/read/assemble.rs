@@ -44,8 +44,17 @@ pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Con
     finish(draft.pack, earlier)
 }
 
+/// `pack` without the files that `keep` refuses, and without what was wrong with those.
+pub(crate) fn retaining(pack: &Pack, keep: impl Fn(&str) -> bool) -> Arc<Pack> {
+    let files = pack.files.iter().filter(|file| keep(file.path())).cloned().collect();
+    let is_kept = |problem: &&Diagnostic| problem.file.as_deref().is_none_or(&keep);
+    let diagnostics = pack.diagnostics.iter().filter(is_kept).cloned().collect();
+    let (manifest, readable) = (pack.manifest.clone(), pack.readable);
+    finish(Pack { manifest, files, diagnostics, readable, ..blank(pack.origin.clone()) }, None)
+}
+
 /// A pack of which nothing can be read, because of `problem`.
-pub(crate) fn refused(origin: Origin, problem: Diagnostic, earlier: Option<&Arc<Pack>>) -> Arc<Pack> {
+pub(super) fn refused(origin: Origin, problem: Diagnostic, earlier: Option<&Arc<Pack>>) -> Arc<Pack> {
     finish(Pack { diagnostics: vec![problem], ..blank(origin) }, earlier)
 }
 

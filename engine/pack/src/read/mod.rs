@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 
 use assemble::assemble;
 use assemble::refused;
+pub(crate) use assemble::retaining;
 pub(crate) use names::{CODE_PAGE, CODE_PAGE_HELP};
 
 use crate::stamp::Stamp;

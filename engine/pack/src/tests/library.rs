@@ -1,11 +1,11 @@
 //! Installing, removing and restoring.
 
 use super::*;
-use crate::Library;
+use crate::{Library, read_packs};
 
 fn library() -> (Disk, Library) {
     let disk = Disk::new();
-    let library = Library::new(disk.path("mods"));
+    let library = Library::new(disk.path("mods"), None);
     (disk, library)
 }
 
@@ -16,7 +16,7 @@ fn an_update_replaces_every_copy_and_can_be_undone() {
         old_names.iter().for_each(|name| disk.put(&format!("mods/{name}"), &files("m", "1")));
         disk.put("new", &files("m", "2"));
         let before = summary(&disk.scan());
-        assert_eq!(library.install(&disk.path("new")).unwrap()[0].replaced.len(), old_names.len());
+        assert_eq!(library.install(&read_packs(&disk.path("new")), false).unwrap()[0].replaced.len(), old_names.len());
         assert_eq!(summary(&disk.scan()), "m@2");
         library.restore("m").unwrap();
         assert_eq!(summary(&disk.scan()), before);
@@ -30,7 +30,7 @@ fn another_packs_file_name_is_not_taken() {
     let (disk, library) = library();
     disk.put("mods/m.zip", &files("other", "1"));
     disk.put("new.zip", &files("m", "1"));
-    library.install(&disk.path("new.zip")).unwrap();
+    library.install(&read_packs(&disk.path("new.zip")), false).unwrap();
     assert_eq!(summary(&disk.scan()), "m@1 other@1");
 }
 
@@ -52,7 +52,7 @@ fn a_zip_of_several_packs_is_split_by_installing_it() {
     let (disk, library) = library();
     disk.put("mods/two.zip", &["a", "b"].map(|id| renamed(files(id, "1"), |path| format!("{id}/{path}"))).concat());
     assert!(library.remove("a").unwrap_err().message.contains("one zip with `b`"));
-    library.install(&disk.path("mods/two.zip")).unwrap();
+    library.install(&read_packs(&disk.path("mods/two.zip")), false).unwrap();
     library.remove("a").unwrap();
     assert_eq!(summary(&disk.scan()), "b@1");
 }
@@ -64,7 +64,45 @@ fn an_install_that_fails_halfway_is_taken_back() {
         disk.put(old, &files("m", "1"));
         disk.write("mods/.removed", "a file, where a folder is needed");
         disk.put("new.zip", &files("m", "2"));
-        assert!(library.install(&disk.path("new.zip")).is_err());
+        assert!(library.install(&read_packs(&disk.path("new.zip")), false).is_err());
         assert_eq!((summary(&disk.scan()), fs::read_dir(disk.path("mods")).unwrap().count()), ("m@1".into(), 2));
+    }
+}
+
+#[test]
+fn a_renamed_pack_replaces_its_former_self_and_that_can_be_undone() {
+    let (disk, library) = library();
+    disk.put("mods/old.zip", &files("old", "1"));
+    disk.write("new/pack.toml", manifest("new", "2") + "formerly = [\"old\"]");
+    library.install(&read_packs(&disk.path("new")), false).unwrap();
+    for expected in ["new@2", "old@1", "new@2"] {
+        assert_eq!(summary(&disk.scan()), expected);
+        library.restore("new").unwrap();
+    }
+}
+
+#[test]
+fn with_two_folders_the_last_removal_from_either_is_the_one_restored() {
+    let disk = Disk::new();
+    let library = Library::new(disk.path("mods"), Some(disk.path("local")));
+    let sources = Sources { local_mods: Some(disk.path("local")), ..disk.sources() };
+    let present = || summary(&Scanner::new(sources.clone()).scan().packs);
+    let install = |version| {
+        disk.put("new", &files("m", version));
+        library.install(&read_packs(&disk.path("new")), false).unwrap();
+    };
+    disk.put("local/m", &files("m", "1"));
+    install("2");
+    install("3");
+    assert_eq!((present(), summary(&disk.scan())), ("m@1 m@3".into(), "m@3".into()));
+    library.restore("m").unwrap();
+    assert_eq!(present(), "m@1 m@2");
+    assert_eq!((library.remove("m").unwrap().len(), present()), (2, String::new()));
+    library.restore("m").unwrap();
+    assert_eq!((present(), summary(&disk.scan())), ("m@1 m@2".into(), "m@2".into()));
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(disk.path("local/m"), disk.path("mods/link")).unwrap();
+        assert_eq!(present(), "m@1 m@2", "one folder that is reached twice is one copy");
     }
 }

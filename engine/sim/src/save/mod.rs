@@ -63,6 +63,9 @@ pub struct Summary {
 }
 
 impl Save {
+    /// How every save starts.
+    pub const MAGIC: [u8; 16] = SAVE.magic;
+
     /// Reads a save, of this or any earlier version.
     pub fn read(path: &Path) -> Result<Self, Error> {
         SAVE.read(path)

@@ -54,6 +54,9 @@ pub(crate) enum Entry {
 }
 
 impl Replay {
+    /// How every replay starts.
+    pub const MAGIC: [u8; 16] = REPLAY.magic;
+
     /// Reads a replay, of this or any earlier version.
     pub fn read(path: &Path) -> Result<Self, Error> {
         REPLAY.read(path)

@@ -65,7 +65,8 @@ impl Jobs {
 fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut jobs: MessageWriter<Job>) {
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
-        let is_list = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let is_list = is_toml && !path.ends_with(starloom_pack::MANIFEST);
         jobs.write(if is_list { Job::Import(path.clone()) } else { Job::Install(path.clone()) });
     }
 }
@@ -96,7 +97,7 @@ fn work(
 
 fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &Words) -> Done {
     let mut in_background = |work: Box<dyn FnOnce(&Library, &Words) -> Result<String, Error> + Send>| {
-        let (library, words) = (Library::new(&launch.mods), words.clone());
+        let (library, words) = (launch.library.clone(), words.clone());
         jobs.running = Some(IoTaskPool::get().spawn(async move { work(&library, &words).map(Some) }));
     };
     match job {
@@ -109,11 +110,16 @@ fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &
             packs.edit_profile(|it| it.reset(pack.manifest(), Some(&setting)))?
         }
         Job::Pin(pack, version) => packs.edit_profile(|profile| profile.set_pin(pack.manifest(), version))?,
-        Job::Install(path) => in_background(Box::new(move |library, words| {
-            let names: Vec<_> =
-                library.install(&path)?.iter().map(|it| format!("{} {}", it.pack.id(), it.pack.version())).collect();
-            Ok(words.with("installed", &[("packs", words.listed(&names).into())]))
-        })),
+        Job::Install(path) => {
+            let (sources, profile) = (launch.sources.clone(), packs.profile.clone());
+            in_background(Box::new(move |library, words| {
+                let packs = starloom_loader::check_install(vec![path], &sources, &profile, false)?;
+                let installed = library.install(&packs, false)?;
+                let names: Vec<_> =
+                    installed.iter().map(|it| format!("{} {}", it.pack.id(), it.pack.version())).collect();
+                Ok(words.with("installed", &[("packs", words.listed(&names).into())]))
+            }));
+        }
         Job::Remove(id) => in_background(Box::new(move |library, words| {
             library.remove(&id).map(|_| words.with("removed", &[("pack", id.into())]))
         })),
@@ -129,8 +135,9 @@ fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &
         Job::Export => return export(packs, launch, words),
         Job::Import(path) => return import(&path, packs, words),
         Job::OpenFolder => {
-            let opened = std::fs::create_dir_all(&launch.mods).and_then(|()| std::path::absolute(&launch.mods));
-            opened.and_then(open::that_detached).map_err(Error::io("open", &launch.mods))?;
+            let mods = launch.library.install_folder();
+            let opened = std::fs::create_dir_all(mods).and_then(|()| std::path::absolute(mods));
+            opened.and_then(open::that_detached).map_err(Error::io("open", mods))?;
         }
     }
     Ok(None)
@@ -211,7 +218,7 @@ mod tests {
         let launch = Launch {
             sources,
             folders,
-            mods,
+            library: Library::new(mods, None),
             profile,
             opening: Opening::Menu,
             seed: None,
@@ -251,13 +258,16 @@ mod tests {
         write("a/pack.toml", "format = 1\nid = 'a'\nversion = '1.0'");
         write("b/pack.toml", "format = 1\nid = 'b'\nversion = '1.0'\ndependencies.a = '1'");
         write("cut.zip", "PK\x03\x04");
+        write("typo/pack.toml", "format = 1\nid = 'a'\nversion = '2.0'");
+        write("typo/content/a.toml", "[weapon.w]\ndamge = 1");
         let app = &mut app(home.path());
+        check(app, dropped("typo"), "did you mean `damage`");
         check(app, dropped("a"), "Installed a 1.0.0");
         check(app, Job::Remove("a".into()), "Removed a");
         assert!(!home.path().join("mods/a.zip").exists());
         check(app, dropped("cut.zip"), "cut off or damaged");
         check(app, Job::Restore("a".into()), "Restored a");
-        check(app, dropped("b"), "Installed b 1.0.0");
+        check(app, dropped("b/pack.toml"), "Installed b 1.0.0");
         check(app, Job::Export, "default.toml");
         check(app, Job::Switch(vec!["a".into()], false), "Also disabled, because they need a: b");
         check(app, Job::NewProfile("default".into()), "already a profile");

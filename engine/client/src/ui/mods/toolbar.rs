@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy_egui::egui::{self, Align, Button, Layout, Ui};
-use starloom_pack::{Library, Profile, Status};
+use starloom_pack::{Profile, Status};
 
 use super::Desk;
 use super::jobs::Job;
@@ -21,7 +21,7 @@ pub struct Toolbar {
 impl Toolbar {
     pub fn refresh(&mut self, packs: &Packs, launch: &Launch) {
         self.profiles = packs.profiles.names();
-        self.removed = Library::new(&launch.mods).removed().into_iter().map(|removed| removed.id).collect();
+        self.removed = launch.library.removed().into_iter().map(|removed| removed.id).collect();
     }
 
     pub fn draw(&mut self, ui: &mut Ui, current: &str, desk: &mut Desk) {
