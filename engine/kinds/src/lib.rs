@@ -12,6 +12,7 @@ mod character;
 mod effect;
 mod fittings;
 mod galaxy;
+mod keys;
 mod look;
 mod mode;
 mod placement;
@@ -30,6 +31,7 @@ pub use declare::{Kind, KindSchema};
 pub use effect::{Effect, Emitter};
 pub use fittings::{Mounts, Spawns, Trigger};
 pub use galaxy::{Frequency, Galaxy, Star, Systems};
+pub use keys::key_codes;
 pub use look::{Bend, Light, Lights, Motion, Part, Parts, Pose, Poses, Shape};
 pub use mode::{Action, Camera, Choice, Flight, Gravity, Mode, PlayerControls, Sky, Swarm, Team};
 pub use placement::Placement;
@@ -64,17 +66,9 @@ pub fn schemas() -> Vec<KindSchema> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
-
-    fn field_names(schema: &Value, names: &mut Vec<String>) {
-        let Some(object) = schema.as_object() else { return };
-        if let Some(Value::Object(fields)) = object.get("properties") {
-            names.extend(fields.keys().cloned());
-        }
-        object.values().for_each(|inner| field_names(inner, names));
-    }
 
     #[test]
     fn no_field_is_named_like_a_word_of_the_pack_format() {
@@ -82,8 +76,8 @@ mod tests {
             "unset", "add", "multiply", "append", "remove", "extends", "abstract", "hidden", "when", "final",
             "formerly",
         ];
-        let mut names = Vec::new();
-        schemas().iter().for_each(|kind| field_names(&kind.schema, &mut names));
+        let fields = |kind: KindSchema| kind.schema["properties"].as_object().unwrap().clone();
+        let names: Vec<_> = schemas().into_iter().flat_map(fields).map(|(name, _)| name).collect();
         assert!(names.contains(&"speed".to_owned()));
         assert_eq!(names.iter().find(|name| reserved.contains(&name.as_str())), None);
     }

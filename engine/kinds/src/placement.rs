@@ -23,6 +23,8 @@ table! {
         scale: [f32; 3] = [1.0; 3],
         /// Its side.
         team: Option<String> = None,
+        /// Its old keys, which go on working in saves, scripts and patches.
+        formerly: Vec<String> = Vec::new(),
     }
 }
 
