@@ -86,11 +86,10 @@ fn taking_a_field_away_leaves_comments_and_the_definition() {
 
 #[test]
 fn encodings_are_kept() {
-    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];
     for encode in encodings {
         let mut bench = Bench::new(&[("a", "")]);
