@@ -5,6 +5,9 @@
 
 mod error;
 mod format;
+mod image;
+pub mod model;
 
+pub use self::image::{Alpha, check_image, fit, image_size, mipmaps, read_image};
 pub use error::{AssetError, guarded};
 pub use format::AssetFormat;

@@ -24,8 +24,7 @@ pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Resul
     app.set_error_handler(bevy::ecs::error::error)
         .insert_resource(launch)
         .insert_resource(notices::Notices::new(terminal))
-        .insert_resource(fatal.clone())
-        .add_plugins(assets::source_plugin);
+        .insert_resource(fatal.clone());
     without_panic(|| _ = app.add_plugins(bevy))?;
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })

@@ -3,12 +3,13 @@
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
-use bevy::math::Vec3;
+use bevy::math::{Vec3, uvec2};
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 use bevy_egui::egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use image::{Rgba, RgbaImage, imageops};
 use rustc_hash::FxHashMap;
+use starloom_assets::{Alpha, read_image};
 use starloom_galaxy::smoothstep;
 use starloom_kinds::{Id, Planet};
 use starloom_loader::Catalog;
@@ -17,7 +18,6 @@ use starloom_sim::Surface;
 
 use super::paint::{channels, ink};
 use super::survey::finished;
-use crate::scene::pictures;
 
 /// Pixels round the equator, from afar and from close by. egui has no mip maps.
 const WIDTHS: [u32; 2] = [80, 384];
@@ -41,8 +41,10 @@ impl Skins {
         if skin.source != source {
             let (planet, file) = (planet.clone(), planet.texture.and_then(|file| catalog.asset(&file.0)));
             let make = async move {
-                let map =
-                    file.and_then(|file| pictures::decode(&file.bytes, WIDTHS[1])).unwrap_or_else(|| map(&planet));
+                let size = uvec2(WIDTHS[1], WIDTHS[1] / 2);
+                let map = file
+                    .and_then(|file| read_image(&file.bytes, Alpha::Ignored, |_| size).ok())
+                    .unwrap_or_else(|| map(&planet));
                 WIDTHS.map(|width| opaque(&imageops::resize(&map, width, width / 2, imageops::FilterType::Triangle)))
             };
             (skin.source, skin.job) = (source, Some(AsyncComputeTaskPool::get().spawn(make)));

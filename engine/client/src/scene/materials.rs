@@ -6,7 +6,9 @@ use bevy::asset::{embedded_asset, embedded_path, load_internal_asset, uuid_handl
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey, MeshPipelineKey};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{
+    AsBindGroup, FrontFace, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+};
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::{ShaderRef, load_shader_library};
 use bevy_egui::render::EGUI_SHADER_HANDLE;
@@ -74,6 +76,8 @@ pub enum Finish {
     /// A thing's glTF model.
     Model {
         is_two_sided: bool,
+        /// Whether it is reflected, so that its triangles run clockwise.
+        is_mirrored: bool,
     },
 }
 
@@ -100,7 +104,6 @@ pub struct Solid {
 pub struct Paint {
     /// The planet that it is a part of, whose centre is its mesh's origin. Things go by the one nearest to the camera.
     pub globe: Globe,
-    pub uv_transform: Mat3,
     pub color: Vec4,
     pub glow: Vec3,
     /// 1 if it takes the team's colour.
@@ -148,6 +151,7 @@ impl Material for Solid {
         match self.finish {
             Finish::Rings => 1.0,
             Finish::Glass => OVER_AIR,
+            Finish::Model { .. } if self.alpha_mode == AlphaMode::Blend => OVER_AIR,
             _ => 0.0,
         }
     }
@@ -175,8 +179,11 @@ impl Material for Solid {
             descriptor.vertex.shader = QUICK;
             descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader = QUICK);
         }
-        if matches!(key.bind_group_data, Finish::Rings | Finish::Model { is_two_sided: true }) {
+        if matches!(key.bind_group_data, Finish::Rings | Finish::Model { is_two_sided: true, .. }) {
             descriptor.primitive.cull_mode = None;
+        }
+        if matches!(key.bind_group_data, Finish::Model { is_mirrored: true, .. }) {
+            descriptor.primitive.front_face = FrontFace::Cw;
         }
         Ok(())
     }

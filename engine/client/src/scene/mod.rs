@@ -23,7 +23,7 @@ mod planet;
 mod ride;
 mod sky;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod things;
 mod threads;
 
@@ -35,7 +35,7 @@ use starloom_loader::Catalog;
 
 pub use self::atlas::Icons;
 pub use self::color::team_color;
-pub use self::look::{Face, corners_of, faces_of};
+pub use self::look::{Face, Faces, corners_of};
 use crate::stage::{Frame, Stage, Unfinished};
 
 pub fn plugin(app: &mut App) {

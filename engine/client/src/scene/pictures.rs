@@ -4,22 +4,11 @@ use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use image::imageops::{self, FilterType};
-use image::{ImageReader, Rgba, RgbaImage};
+use image::{Rgba, RgbaImage, imageops};
+use starloom_assets::{Alpha, AssetError, fit, mipmaps, read_image};
 
-/// A planet's map is shrunk to this many pixels a side, which every graphics card can hold.
-const LARGEST_MAP: u32 = 4096;
-
-/// A PNG or JPEG with 8 bits a channel, shrunk to fit a square of `side` pixels.
-pub fn decode(bytes: &[u8], side: u32) -> Option<RgbaImage> {
-    let mut reader = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format().ok()?;
-    // The loader has refused whatever is over the pack format's own limit.
-    reader.no_limits();
-    let picture = reader.decode().ok()?;
-    Some(
-        if picture.width().max(picture.height()) > side { picture.thumbnail(side, side) } else { picture }.into_rgba8(),
-    )
-}
+/// A planet's map is shrunk to this many pixels round the equator, and from pole to pole.
+const LARGEST_MAP: UVec2 = uvec2(4096, 2048);
 
 /// A texture whose bytes reach the shader as they are.
 pub fn texture(picture: RgbaImage) -> Image {
@@ -28,36 +17,34 @@ pub fn texture(picture: RgbaImage) -> Image {
     Image::new(size, TextureDimension::D2, picture.into_raw(), format, RenderAssetUsages::RENDER_WORLD)
 }
 
-/// A map in longitude and latitude, which wraps from east to west and stays smooth from afar.
-pub fn planet_map(bytes: &[u8]) -> Option<Image> {
-    let mut level = decode(bytes, LARGEST_MAP)?;
-    let mut map = texture(level.clone());
-    while level.width().max(level.height()) > 1 {
-        level = imageops::thumbnail(&level, (level.width() / 2).max(1), (level.height() / 2).max(1));
-        map.data.as_mut()?.extend_from_slice(&level);
-        map.texture_descriptor.mip_level_count += 1;
-    }
+/// The same, with the smaller copies that keep it smooth from afar.
+pub fn mipmapped(picture: RgbaImage, alpha: Alpha) -> Image {
+    let (size, mut data) = (picture.dimensions(), Vec::with_capacity(picture.len() / 2 * 3));
+    let levels = mipmaps(picture, alpha).map(|level| data.extend_from_slice(&level)).count();
+    let mut image = Image { data: Some(data), ..texture(default()) };
+    let descriptor = &mut image.texture_descriptor;
+    ((descriptor.size.width, descriptor.size.height), descriptor.mip_level_count) = (size, levels as u32);
+    image
+}
+
+/// A map in longitude and latitude, which wraps from east to west.
+pub fn planet_map(bytes: &[u8]) -> Result<Image, AssetError> {
+    let mut map = mipmapped(read_image(bytes, Alpha::Ignored, |_| LARGEST_MAP)?, Alpha::Ignored);
     let sampler = ImageSamplerDescriptor {
         address_mode_u: ImageAddressMode::Repeat,
         mipmap_filter: ImageFilterMode::Nearest,
         ..ImageSamplerDescriptor::linear()
     };
     map.sampler = ImageSampler::Descriptor(sampler);
-    Some(map)
+    Ok(map)
 }
 
-/// A PNG or JPEG scaled to fit a clear square of `side` pixels, and centred in it.
+/// An image in the middle of a clear square of at most `side` pixels, multiplied by its opacity.
 pub fn tile(bytes: &[u8], side: u32) -> Option<RgbaImage> {
-    let picture = decode(bytes, side)?;
-    let fit = |length: u32| (length * side / picture.width().max(picture.height())).max(1);
-    let picture = imageops::resize(&picture, fit(picture.width()), fit(picture.height()), FilterType::Triangle);
-    let mut tile = RgbaImage::new(side, side);
-    imageops::replace(
-        &mut tile,
-        &picture,
-        ((side - picture.width()) / 2).into(),
-        ((side - picture.height()) / 2).into(),
-    );
+    let picture = read_image(bytes, Alpha::Premultiplied, |size| fit(size, side)).ok()?;
+    let size = UVec2::from(picture.dimensions());
+    let (mut tile, margin) = (RgbaImage::new(size.max_element(), size.max_element()), (size.max_element() - size) / 2);
+    imageops::replace(&mut tile, &picture, margin.x.into(), margin.y.into());
     Some(tile)
 }
 
@@ -98,7 +85,7 @@ mod tests {
 
     #[test]
     fn a_tile_keeps_its_picture_s_proportions() {
-        for (width, height) in [(2, 1), (64, 32)] {
+        for (width, height) in [(8, 4), (64, 32)] {
             let tile = tile(&deep_grey_png(width, height), 8).unwrap();
             assert_eq!([1, 2, 5, 6].map(|row| tile.get_pixel(0, row)[3]), [0, 255, 255, 0]);
         }

@@ -8,7 +8,7 @@ use starloom_loader::Catalog;
 use starloom_sim::{Answer, default_answer, offers};
 
 use super::parts;
-use super::pictures::Pictures;
+use super::pictures::{Pictures, pixels};
 use super::theme::{GOLD, TEXT};
 use crate::words::Words;
 
@@ -108,7 +108,8 @@ impl Shown<'_, '_> {
     /// Takes room for an icon, and paints the definition's if it has one.
     fn icon(&mut self, ui: &mut Ui, kind: Option<&str>, id: &str) {
         let (_, rect) = ui.allocate_space(vec2(ICON, ICON));
-        if let Some(icon) = kind.and_then(|kind| self.pictures.icon(self.catalog, kind, id.into())) {
+        let pixels = pixels(ui.painter(), rect);
+        if let Some(icon) = kind.and_then(|kind| self.pictures.icon(self.catalog, kind, id.into(), pixels)) {
             icon.paint(ui.painter(), rect, Color32::WHITE);
         }
     }

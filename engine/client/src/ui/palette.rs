@@ -11,7 +11,7 @@ use starloom_kinds::{Character, Id, Kind, Planet, Prop, Vehicle, Weapon};
 use starloom_loader::Catalog;
 use starloom_sim::{Command, ThingKind};
 
-use super::pictures::Pictures;
+use super::pictures::{Pictures, pixels};
 use super::theme::{self, DIM, EDGE, PANEL, TEXT};
 use super::{Gui, add_menu, parts};
 use crate::camera::Rig;
@@ -103,7 +103,7 @@ impl Palette {
             let entry = &self.entries[self.shown[index]];
             let row = parts::row(ui, (entry.kind, entry.id), ROW, false, Sense::click());
             let (picture, text) = row.rect.shrink(4.0).split_left_right_at_x(row.rect.left() + ROW + 4.0);
-            match pictures.icon(catalog, entry.kind, entry.id) {
+            match pictures.icon(catalog, entry.kind, entry.id, pixels(ui.painter(), picture)) {
                 Some(icon) => icon.paint(ui.painter(), picture, Color32::WHITE),
                 None => parts::initial(ui.painter(), picture, &entry.name),
             }

@@ -11,12 +11,20 @@ use starloom_pack::File;
 use crate::assets::PackAssets;
 use crate::scene::Icons;
 
-/// An image, or a part of one.
+/// The most pixels a side that an image is kept at, however large it is drawn.
+const MAX_SIDE: f32 = 4096.0;
+
+/// The size of `rect` on the screen.
+pub fn pixels(painter: &egui::Painter, rect: egui::Rect) -> egui::Vec2 {
+    rect.size() * painter.pixels_per_point()
+}
+
+/// An image, or a square of the atlas.
 pub struct Picture {
     texture: egui::TextureId,
     part: egui::Rect,
     /// Its width over its height.
-    pub aspect: f32,
+    aspect: f32,
 }
 
 impl Picture {
@@ -37,8 +45,8 @@ pub struct Pictures<'w> {
 }
 
 impl Pictures<'_> {
-    /// A definition's `icon`, from the atlas.
-    pub fn icon(&mut self, catalog: &Catalog, kind: &str, id: Id) -> Option<Picture> {
+    /// A definition's `icon` from the atlas, to fill so many [`pixels`].
+    pub fn icon(&mut self, catalog: &Catalog, kind: &str, id: Id, pixels: egui::Vec2) -> Option<Picture> {
         let file = match kind {
             Character::NAME => catalog.get::<Character>(id)?.icon,
             Vehicle::NAME => catalog.get::<Vehicle>(id)?.icon,
@@ -47,13 +55,21 @@ impl Pictures<'_> {
             Planet::NAME => catalog.get::<Planet>(id)?.icon,
             _ => None,
         };
-        let (atlas, part) = self.icons.get(file?.0)?;
+        let (atlas, part) = self.icons.get(file?.0, pixels.min_elem().round() as u32)?;
         self.picture(&atlas, part)
     }
 
-    /// Any image, by its whole file reference, once it has loaded.
-    pub fn image(&mut self, file: Id) -> Option<Picture> {
-        self.picture(&self.assets.image(file)?, Rect::new(0.0, 0.0, 1.0, 1.0))
+    /// Any image, by its whole file reference, to fill so many [`pixels`]. It has to be decoded first.
+    pub fn image(&mut self, file: Id, pixels: egui::Vec2) -> Option<Picture> {
+        let aspect = self.aspect(file);
+        let side = pixels.y.min(pixels.x / aspect) * aspect.max(1.0);
+        let image = self.assets.picture(file, side.min(MAX_SIDE).round() as u32)?;
+        Some(Picture { aspect, ..self.picture(&image, Rect::new(0.0, 0.0, 1.0, 1.0))? })
+    }
+
+    /// An image's width over its height, which is known at once.
+    pub fn aspect(&self, file: Id) -> f32 {
+        self.assets.image_size(file).map_or(1.0, |[width, height]| width as f32 / height as f32)
     }
 
     /// An image in any pack, loaded or not, such as its icon.
@@ -62,9 +78,9 @@ impl Pictures<'_> {
     }
 
     fn picture(&mut self, image: &Handle<Image>, part: Rect) -> Option<Picture> {
-        let size = self.images.get(image)?.size_f32() * part.size();
+        let aspect = self.images.get(image)?.aspect_ratio().ratio();
         let texture = self.textures.add_image(EguiTextureHandle::Weak(image.id()));
         let part = egui::Rect::from_min_max(pos2(part.min.x, part.min.y), pos2(part.max.x, part.max.y));
-        Some(Picture { texture, part, aspect: size.x / size.y })
+        Some(Picture { texture, part, aspect })
     }
 }

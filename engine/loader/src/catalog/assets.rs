@@ -1,8 +1,12 @@
 //! A catalog's files, after `[replace]`.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
+use starloom_assets::AssetError;
+use starloom_assets::model::{Model, read_model};
 use starloom_content::{Explanation, Step};
 use starloom_kinds::Id;
 use starloom_pack::{Diagnostic, Hash, MANIFEST};
@@ -35,9 +39,24 @@ impl Catalog {
         Some(self.assets.hash(&self.build, &self.files, at))
     }
 
-    /// The file that a URI in a model means, or the one that replaces it.
-    pub fn asset_beside(&self, model: &Asset, uri: &str) -> Option<Asset> {
-        self.read(Located::find(&self.build, &model.reference)?.beside(&self.build, uri).ok()?)
+    /// The width and height of an image, without reading its file.
+    pub fn image_size(&self, reference: &str) -> Option<[u32; 2]> {
+        let at = self.assets.replacements.follow(&self.build, Located::find(&self.build, reference)?);
+        self.files.media(at.file)?.size
+    }
+
+    /// Reads a model, with the buffers and textures that it names or those that replace them.
+    pub fn model(&self, reference: &str) -> Result<Model, AssetError> {
+        let unreadable = || AssetError::damaged("model", format!("`{reference}` cannot be read"));
+        let at = Located::find(&self.build, reference).ok_or_else(unreadable)?;
+        let at = self.assets.replacements.follow(&self.build, at);
+        // A model may name one large file many times.
+        let opened = RefCell::new(FxHashMap::default());
+        let open = |uri: &str| {
+            let file = self.assets.replacements.follow(&self.build, at.beside(&self.build, uri).ok()?).file;
+            opened.borrow_mut().entry(file.hash()).or_insert_with(|| file.bytes().ok()).clone()
+        };
+        read_model(&at.file.bytes().map_err(|_| unreadable())?, open)
     }
 
     pub(super) fn read(&self, at: Located) -> Option<Asset> {

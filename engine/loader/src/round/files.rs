@@ -77,7 +77,7 @@ impl Files {
             match self.0.get(&key).or_else(|| earlier.iter().find_map(|catalog| catalog.files.0.get(&key))).cloned() {
                 Some(outcome) => drop(self.0.insert(key, outcome)),
                 None if is_known_sound(pack, file, purpose) => {
-                    let media = Media { format: AssetFormat::Ogg, links: Vec::new() };
+                    let media = Media { format: AssetFormat::Ogg, links: Vec::new(), size: None };
                     self.0.insert(key, Arc::new(Ok(Tried::Media(media))));
                 }
                 None => drop(untried.insert(key, file)),

@@ -22,11 +22,12 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn run(&self, earlier: &[&Catalog]) -> (Hash, Result<(), AssetError>) {
+    fn run(&self, files: &Files, earlier: &[&Catalog]) -> (Hash, Result<(), AssetError>) {
         let buffers: Vec<_> = self.buffers.iter().map(|at| at.file).collect();
         let key = Hash::of_parts([&self.model.file].into_iter().chain(&buffers).map(|file| file.hash()));
         let known = earlier.iter().find_map(|catalog| catalog.assets.models.get(&key)).cloned();
-        (key, known.unwrap_or_else(|| trial::whole_model(self.model.file, &buffers)))
+        let links = files.media(self.model.file).map_or(&[][..], |media| &media.links);
+        (key, known.unwrap_or_else(|| trial::whole_model(self.model.file, links, &buffers)))
     }
 }
 
@@ -48,7 +49,7 @@ pub(super) fn check(
         trials.push(Trial { model, buffers: own, culprit: None });
         trials.extend(culprit.is_some().then_some(Trial { model, buffers: replaced, culprit }));
     }
-    let outcomes: Vec<_> = trials.par_iter().map(|trial| trial.run(earlier)).collect();
+    let outcomes: Vec<_> = trials.par_iter().map(|trial| trial.run(files, earlier)).collect();
     let mut is_sound = true;
     for (Trial { model, culprit, .. }, (_, outcome)) in trials.iter().zip(&outcomes) {
         match (outcome.clone().map_err(Diagnostic::from), culprit) {

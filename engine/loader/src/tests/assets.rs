@@ -41,6 +41,14 @@ fn a_file_is_known_by_its_bytes_and_its_reference_becomes_its_real_path() {
 }
 
 #[test]
+fn webp_is_an_image_like_any_other() {
+    let webp = encoded(&DynamicImage::new_rgba8(9, 4), ImageFormat::WebP);
+    let loaded = load_with("== a\n[planet.p]\ntexture = 'assets/rock.webp'", &[("0/assets/rock.webp", &webp)]);
+    check_problems(&loaded, &[]);
+    assert_eq!(loaded.catalog.image_size("a:assets/rock.webp"), Some([9, 4]));
+}
+
+#[test]
 fn a_reference_must_be_to_the_right_sort_of_file_inside_a_pack() {
     for (path, expected) in [
         ("assets/rok.png", "missing-file a:2 did you mean `assets/rock.png`?"),

@@ -1,4 +1,4 @@
-//! glTF that would load, and glTF that would stop the renderer.
+//! Models, and the files that they name.
 
 use serde_json::{Value as Json, json};
 
@@ -12,7 +12,8 @@ pub fn triangle() -> Json {
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "mesh": 0, "children": [1] }, {}],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1, "material": 0 }] }],
+        "materials": [{ "emissiveTexture": { "index": 0 } }],
         "animations": [{ "samplers": [{ "input": 2, "output": 0 }], "channels": [{ "sampler": 0, "target": { "node": 1, "path": "scale" } }] }],
         "textures": [{ "source": 0 }],
         "images": [{ "uri": "../textures/old%20paint.png" }],
@@ -50,11 +51,11 @@ fn a_models_files_are_found_beside_it_and_count_in_its_hash() {
         [None, Some(("textures/old paint.png", &png(2)[..]))].map(|replaced| load_model(&triangle(), replaced));
     let [before, after] = [&plain, &repainted].map(|loaded| {
         check_problems(loaded, &[]);
-        let model = loaded.catalog.asset("a:assets/models/m.gltf").unwrap();
-        (model.hash, loaded.catalog.asset_beside(&model, "../textures/old%20paint.png").unwrap().reference)
+        let model = "a:assets/models/m.gltf";
+        (loaded.catalog.asset_hash(model).unwrap(), loaded.catalog.model(model).unwrap().images[0].to_vec())
     });
     assert_ne!(before.0, after.0);
-    assert_eq!([before.1, after.1], ["a:assets/textures/old paint.png", "b:new"]);
+    assert_eq!([before.1, after.1], [png(1), png(2)]);
 }
 
 #[test]
@@ -65,38 +66,19 @@ fn a_buffer_that_does_not_fit_fails_the_pack_that_replaced_it() {
 }
 
 #[test]
-fn what_the_renderer_takes_on_trust_is_checked() {
-    let skinned = json!({ "mesh": 0, "skin": 0, "children": [1] });
+fn only_what_a_model_uses_has_to_be_there() {
     for (edits, expected) in [
-        (json!({ "/buffers/0/uri": "gone.bin" }), "missing-file a:1 gone.bin"),
-        (json!({ "/buffers/0/uri": "../../../m.bin" }), "outside-pack a:1"),
-        (json!({ "/buffers/0/uri": "%ff.bin" }), "bad-asset a:0 not UTF-8"),
-        (json!({ "/buffers/0/uri": "data:application/octet-stream;base64,!" }), "bad-asset a:0 embedded data"),
-        (json!({ "/buffers/0/byteLength": 41 }), "bad-asset a:0 cut off"),
-        (json!({ "/bufferViews/1/byteLength": 5 }), "bad-asset a:0 past its buffer's end"),
-        (json!({ "/accessors/0/count": 4 }), "bad-asset a:0 accessor 0 is empty, or past"),
-        (json!({ "/accessors/1/count": 0 }), "bad-asset a:0 accessor 1 is empty"),
-        (json!({ "/accessors/1/count": 2 }), "bad-asset a:0 lacks a corner"),
-        (json!({ "/accessors/0/count": 2 }), "bad-asset a:0 a vertex that is not there"),
-        (json!({ "/accessors/0/componentType": 5123 }), "bad-asset a:0 wrong type"),
-        (json!({ "/accessors/2/count": 1 }), "bad-asset a:0 each keyframe"),
-        (json!({ "/meshes/0/primitives/0/attributes/POSITION": 9 }), "bad-asset a:0 positions are missing"),
-        (json!({ "/animations/0/channels/0/target/node": 9 }), "bad-asset a:0 not there"),
-        (json!({ "/nodes/1": { "children": [0] } }), "bad-asset a:0 cycle"),
-        (json!({ "/images/0": {} }), "bad-asset a:0 no data"),
-        (json!({ "/images/0": { "bufferView": 0, "mimeType": "image/png" } }), "bad-asset a:0 neither PNG nor JPEG"),
-        (json!({ "skins": [{ "joints": [1] }], "/nodes/0": skinned }), "bad-asset a:0 lacks weights"),
-        (
-            json!({ "skins": [{ "joints": [1] }], "/nodes/0": { "mesh": 0, "skin": 0 } }),
-            "bad-asset a:0 outside its scene",
-        ),
-        (json!({ "extensionsRequired": ["KHR_draco_mesh_compression"] }), "bad-asset a:0 without compression"),
+        (json!({ "/buffers/0/uri": "gone.bin" }), &["missing-file a:1 gone.bin"][..]),
+        (json!({ "/buffers/0/uri": "../../../m.bin" }), &["outside-pack a:1"]),
+        (json!({ "/buffers/0/byteLength": 41 }), &["bad-asset a:0 cut off"]),
+        (json!({ "/images/0/uri": "gone.png" }), &["missing-file a:1 gone.png"]),
+        (json!({ "/images/0/uri": "gone.png", "/materials/0": { "normalTexture": { "index": 0 } } }), &[]),
+        (json!({ "/images/0": { "bufferView": 0 } }), &["bad-asset a:0 in a texture of this model"]),
     ] {
         let mut model = triangle();
         for (place, value) in edits.as_object().unwrap() {
-            *(if place.starts_with('/') { model.pointer_mut(place).unwrap() } else { &mut model[place] }) =
-                value.clone();
+            *model.pointer_mut(place).unwrap() = value.clone();
         }
-        check_problems(&load_model(&model, None), &[expected]);
+        check_problems(&load_model(&model, None), expected);
     }
 }

@@ -1,12 +1,11 @@
 //! Decodes files on trial, with the libraries that the window uses, so that none can stop the game later.
 
-mod accessors;
-mod image;
-mod model;
 mod sound;
 mod translation;
 
-use starloom_assets::{AssetError, AssetFormat, guarded};
+use rustc_hash::FxHashMap;
+use starloom_assets::model::{Link, model_links, read_model};
+use starloom_assets::{AssetError, AssetFormat, check_image, guarded};
 use starloom_content::AssetClass;
 use starloom_pack::File;
 
@@ -17,6 +16,8 @@ pub(crate) struct Media {
     pub format: AssetFormat,
     /// The other files that a model needs: its buffers in order, and then its textures.
     pub links: Vec<Link>,
+    /// The width and height of an image.
+    pub size: Option<[u32; 2]>,
 }
 
 impl Media {
@@ -25,32 +26,35 @@ impl Media {
     }
 }
 
-pub(crate) struct Link {
-    pub uri: String,
-    pub is_texture: bool,
-}
-
 /// Tries an image, a sound, a font, or as much of a model as is in this file.
 pub(crate) fn media(bytes: &[u8]) -> Result<Media, AssetError> {
     let format = AssetFormat::of(bytes);
+    let mut size = None;
     let decode = || match format {
-        AssetFormat::Png | AssetFormat::Jpeg => image::decode(bytes, format).map(|()| Vec::new()),
-        AssetFormat::Gltf | AssetFormat::Glb => model::links(bytes),
+        AssetFormat::Png | AssetFormat::Jpeg | AssetFormat::WebP => {
+            size = Some(check_image(bytes)?.into());
+            Ok(Vec::new())
+        }
+        AssetFormat::Gltf | AssetFormat::Glb => model_links(bytes),
         AssetFormat::Ogg => sound::decode_ogg(bytes).map(|()| Vec::new()),
         AssetFormat::Wav => sound::decode_wav(bytes).map(|()| Vec::new()),
         AssetFormat::Font => font(bytes).map(|()| Vec::new()),
-        AssetFormat::WebP | AssetFormat::Mp3 | AssetFormat::Flac | AssetFormat::Other => {
-            Err(AssetError::unknown_format(bytes))
-        }
+        AssetFormat::Mp3 | AssetFormat::Flac | AssetFormat::Other => Err(AssetError::unknown_format(bytes)),
     };
-    guarded(decode).map(|links| Media { format, links })
+    let links = guarded(decode)?;
+    Ok(Media { format, links, size })
 }
 
-/// Tries a model's data, given the files that hold its buffers.
-pub(crate) fn whole_model(file: &File, buffers: &[&File]) -> Result<(), AssetError> {
+/// Tries a model's data, given the file of each buffer among its `links`. A texture's file is tried by itself.
+pub(crate) fn whole_model(file: &File, links: &[Link], buffers: &[&File]) -> Result<(), AssetError> {
     let read = |file: &File| file.bytes().map_err(|error| AssetError::damaged("model", error));
-    let buffers = buffers.iter().map(|file| read(file)).collect::<Result<Vec<_>, _>>()?;
-    guarded(|| model::check(&read(file)?, &buffers))
+    let (mut by_file, mut by_uri) = (FxHashMap::default(), FxHashMap::default());
+    for (link, buffer) in links.iter().zip(buffers) {
+        // A model may name one large file many times.
+        let bytes = by_file.entry(buffer.hash()).or_insert_with(|| read(buffer));
+        by_uri.insert(link.uri.as_str(), bytes.clone()?);
+    }
+    read_model(&read(file)?, |uri| by_uri.get(uri).cloned())?.check_images()
 }
 
 fn font(bytes: &[u8]) -> Result<(), AssetError> {

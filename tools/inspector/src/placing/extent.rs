@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
-use gltf::Gltf;
 use serde_json::Value as Json;
 use starloom_client::toolkit::corners_of;
 use starloom_edit::{Action, Change};
-use starloom_kinds::{Character, ColliderShape, Id, Kind, ModelFile, Planet, Prop, Vehicle};
+use starloom_kinds::{Character, ColliderShape, Id, Kind, Planet, Prop, Vehicle};
 use starloom_loader::Catalog;
 use starloom_sim::ThingKind;
 
@@ -84,27 +83,11 @@ impl Extents {
 
 /// Points that span a prop's model, or else its parts.
 fn look(catalog: &Catalog, prop: &Prop) -> Vec<Vec3> {
-    let points =
-        prop.model.map_or_else(|| corners_of(&prop.parts), |model| model_corners(catalog, model).unwrap_or_default());
+    let points = match prop.model {
+        Some(file) => catalog.model(&file.0).ok().and_then(|model| model.bounds()).map_or_else(default, Vec::from),
+        None => corners_of(&prop.parts),
+    };
     points.into_iter().map(|point| point * prop.look_scale).collect()
-}
-
-/// The corners of each mesh's box, as the model's scene sets them out.
-fn model_corners(catalog: &Catalog, model: ModelFile) -> Option<Vec<Vec3>> {
-    let gltf = Gltf::from_slice(&catalog.asset(&model.0)?.bytes).ok()?;
-    let scene = gltf.default_scene().or(gltf.scenes().next())?;
-    let (mut nodes, mut corners): (Vec<_>, _) =
-        (scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect(), Vec::new());
-    // The loader has refused any model whose nodes are not a tree.
-    while let Some((node, parent)) = nodes.pop() {
-        let frame = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        for bounds in node.mesh().iter().flat_map(|mesh| mesh.primitives()).map(|primitive| primitive.bounding_box()) {
-            let own = Extent::around([bounds.min.into(), bounds.max.into()]);
-            corners.extend(own.into_iter().flat_map(Extent::corners).map(|corner| frame.transform_point3(corner)));
-        }
-        nodes.extend(node.children().map(|child| (child, frame)));
-    }
-    Some(corners)
 }
 
 /// The changes that give a prop a collider of this shape round its look. `None` where it has no look.

@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
-use bevy::gltf::Gltf;
 use bevy::prelude::*;
 use serde::Deserialize;
 use starloom_kinds::{
     Character, Collider, ColliderShape, Color, Id, ModelFile, Part, Parts, Poses, Prop, Shape, Vehicle, Weapon,
 };
 use starloom_loader::Catalog;
+
+use super::prefab::Prefab;
 
 #[derive(Deserialize)]
 struct Defaults {
@@ -45,7 +46,7 @@ impl Subject {
 /// A model or parts, with its poses and a scale.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Design {
-    pub model: Option<Handle<Gltf>>,
+    pub model: Option<Handle<Prefab>>,
     /// Empty where there is a model.
     pub parts: Parts,
     pub poses: Poses,
@@ -58,7 +59,7 @@ pub struct Design {
 
 impl Design {
     /// The design of `subject`, unless it is invisible or its definition has gone.
-    pub fn of(subject: Subject, catalog: &Catalog, load: impl Fn(Id) -> Option<Handle<Gltf>>) -> Option<Self> {
+    pub fn of(subject: Subject, catalog: &Catalog, load: impl Fn(Id) -> Option<Handle<Prefab>>) -> Option<Self> {
         let choose =
             |model: Option<ModelFile>, parts: &Parts, scale: f32, reach: Vec3, (stand_in, fit): (&Parts, f32)| {
                 let model = model.and_then(|model| load(model.0));

@@ -2,11 +2,14 @@
 //!
 //! Parts that move together are merged into one mesh, which every copy of the definition shares whatever its team.
 
+mod clips;
 mod design;
 mod faces;
 mod model;
+mod model_faces;
 mod motion;
 mod pose;
+mod prefab;
 mod shapes;
 mod sketch;
 mod tint;
@@ -22,7 +25,7 @@ use starloom_kinds::{Part, Poses};
 
 use self::design::Design;
 pub use self::design::Subject;
-pub use self::faces::{Face, faces_of};
+pub use self::faces::{Face, Faces};
 pub use self::model::Rig;
 use self::motion::Joint;
 pub use self::motion::Posture;
@@ -45,7 +48,15 @@ const GRAIN_SHARE: f32 = 1.0 / 20.0;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Looks>()
         .add_systems(Update, forget_stale.run_if(|changes: Res<Changes>| changes.any()).in_set(Step::Prepare))
-        .add_plugins((model::plugin, motion::plugin, pose::plugin, sketch::plugin, tint::plugin));
+        .add_plugins((
+            clips::plugin,
+            faces::plugin,
+            model::plugin,
+            motion::plugin,
+            pose::plugin,
+            sketch::plugin,
+            tint::plugin,
+        ));
 }
 
 /// How one definition looks.
@@ -121,9 +132,9 @@ impl Look {
 
     /// Gives `owner` the children that draw it. They move by the owner's [`Posture`], if it has one.
     pub fn dress(&self, commands: &mut Commands, owner: Entity) {
-        if let Some(gltf) = self.design.model.clone() {
+        if let Some(prefab) = self.design.model.clone() {
             let scale = Transform::from_scale(Vec3::splat(self.design.scale));
-            commands.spawn((model::Model(gltf, self.design.poses.clone()), scale, ChildOf(owner)));
+            commands.spawn((model::Model(prefab, self.design.poses.clone()), scale, ChildOf(owner)));
         }
         for (joint, is_glass, mesh) in &self.pieces {
             let material = if *is_glass { &self.materials.glass } else { &self.materials.opaque };
@@ -177,7 +188,7 @@ impl Wardrobe<'_> {
         if let Some(look) = self.looks.made.get(&subject) {
             return Some(look.clone());
         }
-        let design = Design::of(subject, &self.stage.catalog, |file| self.assets.model(file))?;
+        let design = Design::of(subject, &self.stage.catalog, |file| prefab::load(&self.assets, file))?;
         let look = Arc::new(Look::new(subject, design, self.looks.materials.clone(), &mut self.meshes));
         self.looks.made.insert(subject, look.clone());
         Some(look)
@@ -197,6 +208,7 @@ pub fn is_same(one: &Option<Arc<Look>>, other: &Option<Arc<Look>>) -> bool {
 fn forget_stale(stage: Res<Stage>, assets: Res<PackAssets>, mut looks: ResMut<Looks>) {
     looks.made.retain(|subject, look| {
         let is_worn = Arc::strong_count(look) > 1;
-        is_worn && Design::of(*subject, &stage.catalog, |file| assets.model(file)).as_ref() == Some(&look.design)
+        is_worn
+            && Design::of(*subject, &stage.catalog, |file| prefab::load(&assets, file)).as_ref() == Some(&look.design)
     });
 }

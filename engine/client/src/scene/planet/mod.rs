@@ -16,7 +16,6 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{EntityId, Planet};
-use starloom_pack::Hash;
 use starloom_sim::{Surface, ThingKind};
 
 use self::patch::Patch;
@@ -26,6 +25,7 @@ use super::facets::Facets;
 use super::lighting::{Globe, Lighting};
 use super::materials::{Air, Finish, Solid};
 use super::{Changes, Step, pictures, shown_if};
+use crate::assets::{PackAssets, Usage};
 use crate::quality::{Detail, Pace};
 use crate::stage::Stage;
 
@@ -55,7 +55,8 @@ impl Planets {
 /// One planet, and what it was made from.
 struct Drawn {
     planet: Arc<Planet>,
-    map: Option<Hash>,
+    /// Until its `texture` has been decoded, it is drawn in its `colors`.
+    map: Option<Handle<Image>>,
     surface: Surface,
     globe: Globe,
     /// At its centre, and above all its entities.
@@ -81,29 +82,27 @@ struct Workshop<'w, 's> {
     commands: Commands<'w, 's>,
     lighting: Res<'w, Lighting>,
     meshes: ResMut<'w, Assets<Mesh>>,
-    images: ResMut<'w, Assets<Image>>,
     solids: ResMut<'w, Assets<Solid>>,
     airs: ResMut<'w, Assets<Air>>,
 }
 
 impl Drawn {
-    fn new(planet: Arc<Planet>, map: Option<starloom_loader::Asset>, workshop: &mut Workshop) -> Self {
-        let texture = map.as_ref().and_then(|map| pictures::planet_map(&map.bytes)).map(|map| workshop.images.add(map));
+    fn new(planet: Arc<Planet>, map: Option<Handle<Image>>, workshop: &mut Workshop) -> Self {
         let globe = Globe::of(&planet, Vec3::ZERO);
         let solid = |finish| {
             let mut solid = Solid::new(finish, &workshop.lighting);
             solid.paint.globe = globe;
             solid
         };
-        let mut land = solid(if texture.is_some() { Finish::Map } else { Finish::Ground });
-        land.texture = texture;
+        let mut land = solid(if map.is_some() { Finish::Map } else { Finish::Ground });
+        land.texture = map.clone();
         let [undergrowth, scenery, water, rings] = [Finish::Ground, Finish::Scenery, Finish::Water, Finish::Rings]
             .map(|finish| workshop.solids.add(solid(finish)));
         let air = workshop.airs.add(Air { environment: workshop.lighting.buffer.clone(), globe });
         let paints = Paints { land: workshop.solids.add(land), undergrowth, scenery, water, rings, air };
         let root = workshop.commands.spawn((Transform::default(), Visibility::default())).id();
         air::spawn(&planet, root, &paints, workshop);
-        let (surface, map) = (Surface::new(&planet), map.map(|map| map.hash));
+        let surface = Surface::new(&planet);
         Self { planet, map, surface, globe, root, paints, patches: default(), groves: None }
     }
 
@@ -140,12 +139,19 @@ fn looks_alike(one: &Arc<Planet>, other: &Arc<Planet>) -> bool {
     Arc::ptr_eq(one, other) || drawn(one) == drawn(other)
 }
 
-fn follow_view(stage: Res<Stage>, changes: Res<Changes>, mut planets: ResMut<Planets>, mut workshop: Workshop) {
-    let map_of = |planet: &Planet| stage.catalog.asset(&planet.texture?.0);
+fn follow_view(
+    stage: Res<Stage>,
+    changes: Res<Changes>,
+    assets: Res<PackAssets>,
+    mut planets: ResMut<Planets>,
+    mut workshop: Workshop,
+) {
+    let map_of = |planet: &Planet| assets.image(planet.texture?.0, Usage::PlanetMap, pictures::planet_map);
     let is_stale = |id: &EntityId, drawn: &mut Drawn| {
         let thing = stage.current.thing(*id).filter(|thing| thing.kind == ThingKind::Planet);
         thing.and_then(|thing| stage.catalog.get::<Planet>(thing.definition)).is_none_or(|planet| {
-            changes.any() && !(looks_alike(planet, &drawn.planet) && map_of(planet).map(|map| map.hash) == drawn.map)
+            let has_new_map = map_of(planet).is_some_and(|map| Some(map) != drawn.map);
+            has_new_map || (changes.any() && !looks_alike(planet, &drawn.planet))
         })
     };
     for (_, drawn) in planets.0.extract_if(is_stale) {

@@ -6,7 +6,6 @@
 
 struct Paint {
     globe: Globe,
-    uv_transform: mat3x3f,
     color: vec4f,
     glow: vec3f,
     team: f32,

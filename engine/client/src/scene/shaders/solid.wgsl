@@ -17,16 +17,24 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var glow_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(5) var glow_sampler: sampler;
 
-fn model_uv(in: VertexOutput) -> vec2f {
+fn color_uv(in: VertexOutput) -> vec2f {
 #ifdef VERTEX_UVS_A
-    return (paint.uv_transform * vec3f(in.uv, 1.0)).xy;
+    return in.uv;
+#else
+    return vec2f(0.5);
+#endif
+}
+
+fn glow_uv(in: VertexOutput) -> vec2f {
+#ifdef VERTEX_UVS_B
+    return in.uv_b;
 #else
     return vec2f(0.5);
 #endif
 }
 
 fn model_color(in: VertexOutput) -> vec4f {
-    var color = paint.color * textureSample(color_texture, color_sampler, model_uv(in));
+    var color = paint.color * textureSample(color_texture, color_sampler, color_uv(in));
 #ifdef VERTEX_COLORS
     color *= in.color;
 #endif
@@ -79,7 +87,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
 #ifdef MODEL
     let tint = mix(vec3f(1.0), team_color(tag), paint.team);
     let own = model_color(in) * vec4f(tint, 1.0);
-    let glow = paint.glow * tint * textureSample(glow_texture, glow_sampler, model_uv(in)).rgb;
+    let glow = paint.glow * tint * textureSample(glow_texture, glow_sampler, glow_uv(in)).rgb;
     let gloss = (1.0 - paint.roughness) * paint.lit;
     let surface = Surface(own.rgb * paint.lit, glow + own.rgb * (1.0 - paint.lit), normal, gloss);
     color = vec4f(lit(in, spot, surface, tag), select(1.0, own.a, paint.cutoff < 0.0));

@@ -36,7 +36,7 @@ pub fn plugin(app: &mut App) {
     let fixed = (status::draw, status::name_watched, hints::draw).chain().run_if(is_whole());
     let in_world = (pinned.chain(), crosshair::draw, fixed).chain().run_if(are_shut).run_if(has_no_modal);
     let parts = (in_world, (widgets::draw, speeds::draw).chain().run_if(is_whole()));
-    app.init_resource::<lens::Lens>().init_resource::<miniature::Miniatures>();
+    app.init_resource::<lens::Lens>().init_resource::<miniature::MiniatureCache>();
     app.add_systems(Last, miniature::forget_unseen).add_systems(
         EguiPrimaryContextPass,
         parts.chain().run_if(in_state(Screen::Match)).run_if(is_shown).in_set(Layer::Hud),

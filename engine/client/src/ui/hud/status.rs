@@ -10,7 +10,7 @@ use crate::camera::Spectator;
 use crate::controls::{Helm, Stance};
 use crate::session::Session;
 use crate::stage::Stage;
-use crate::ui::pictures::Pictures;
+use crate::ui::pictures::{Pictures, pixels};
 use crate::ui::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, GOOD, TEXT};
 use crate::ui::{Gui, parts};
 use crate::words::Words;
@@ -103,7 +103,7 @@ fn weapon(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words:
     painter.add(parts::plate(rect, 12.0, GLASS, EDGE));
     let (picture, text) = rect.shrink(10.0).split_left_right_at_x(rect.left() + HEIGHT);
     let (name, text) = (words.name(Weapon::NAME, id), text.shrink2(vec2(8.0, 2.0)));
-    match pictures.icon(&stage.catalog, Weapon::NAME, id) {
+    match pictures.icon(&stage.catalog, Weapon::NAME, id, pixels(painter, picture)) {
         Some(icon) => icon.paint(painter, picture, Color32::WHITE),
         None => parts::initial(painter, picture, &name),
     }
@@ -133,7 +133,7 @@ fn secondary(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, wor
     painter.add(parts::plate(rect, 12.0, GLASS, color));
     let (picture, text) = rect.shrink(7.0).split_left_right_at_x(rect.left() + HEIGHT);
     let text = text.with_min_x(text.left() + 8.0).with_max_x(text.right() - 11.0);
-    match pictures.icon(&stage.catalog, Weapon::NAME, id) {
+    match pictures.icon(&stage.catalog, Weapon::NAME, id, pixels(painter, picture)) {
         Some(icon) => icon.paint(painter, picture, Color32::WHITE),
         None => _ = painter.circle_filled(picture.center(), 12.0, color),
     }

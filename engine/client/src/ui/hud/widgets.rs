@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy::prelude::{MessageWriter, Res, ResMut};
+use bevy::prelude::{MessageWriter, Res};
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     Align, Align2, Button, Color32, Direction, FontId, Galley, Id, Layout, Order, Pos2, Rect, RichText, ScrollArea,
@@ -19,7 +19,7 @@ use crate::quality::Quality;
 use crate::session::{Commanded, Sight};
 use crate::settings::Settings;
 use crate::stage::Stage;
-use crate::ui::pictures::Pictures;
+use crate::ui::pictures::{Pictures, pixels};
 use crate::ui::theme::{self, ACCENT, EDGE, GLASS, PANEL, RAISED, TEXT};
 use crate::ui::{Gui, parts};
 use crate::words::Words;
@@ -100,7 +100,7 @@ pub struct Drawing<'w> {
     rig: Res<'w, Rig>,
     quality: Res<'w, Quality>,
     pictures: Pictures<'w>,
-    miniatures: ResMut<'w, Miniatures>,
+    miniatures: Miniatures<'w>,
     commanded: MessageWriter<'w, Commanded>,
 }
 
@@ -173,7 +173,7 @@ impl Drawing<'_> {
             WidgetKind::Text(_) => text_size,
             WidgetKind::Button { .. } => text_size + 2.0 * button_padding(scale),
             WidgetKind::Bar { .. } => vec2(widget.width.unwrap_or(200.0 * scale), 18.0),
-            WidgetKind::Image(file) => vec2(self.pictures.image(*file).map_or(1.0, |it| it.aspect), 1.0) * 32.0 * scale,
+            WidgetKind::Image(file) => vec2(self.pictures.aspect(*file), 1.0) * 32.0 * scale,
             WidgetKind::Radar { .. } => Vec2::splat(RADAR * scale),
             WidgetKind::Model { .. } => Vec2::splat(MODEL * scale),
             kind => {
@@ -225,7 +225,7 @@ impl Drawing<'_> {
                 }
             }
             (WidgetKind::Image(file), _) => {
-                if let Some(image) = self.pictures.image(*file) {
+                if let Some(image) = self.pictures.image(*file, pixels(painter, rect)) {
                     image.paint(painter, rect, color.unwrap_or(Color32::WHITE));
                 }
             }

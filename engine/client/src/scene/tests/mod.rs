@@ -1,8 +1,10 @@
 //! The whole scene with no renderer, seen through the meshes that it makes.
 
+pub mod assets;
+
 use std::collections::BTreeSet;
 
-use bevy::gltf::Gltf;
+use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::render::storage::ShaderBuffer;
 use starloom_kinds::EntityId;
 use starloom_loader::load_fixture;
@@ -11,8 +13,8 @@ use starloom_sim::{Cue, RideView, ShotView, ThingKind, ThingView};
 use super::materials::{Air, Shield, Solid, Sprite};
 use super::*;
 use crate::quality::{Pace, Quality};
+use crate::stage;
 use crate::stage::{Cued, MainCamera};
-use crate::{assets, stage};
 
 const CONTENT: &str = r##"
 [planet.home]
@@ -71,11 +73,12 @@ fn thing(id: u64, kind: ThingKind, definition: &str, position: Vec3) -> ThingVie
 
 fn app() -> App {
     let mut app = App::new();
-    app.add_plugins((assets::source_plugin, MinimalPlugins, AssetPlugin::default()));
-    app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<ShaderBuffer>().init_asset::<Gltf>();
-    app.init_asset::<StandardMaterial>().init_asset::<Solid>().init_asset::<Air>().init_asset::<Sprite>();
+    app.add_plugins((MinimalPlugins, AssetPlugin::default()));
+    app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<ShaderBuffer>();
+    app.init_asset::<SkinnedMeshInverseBindposes>().init_asset::<AnimationClip>().init_asset::<AnimationGraph>();
+    app.init_asset::<Solid>().init_asset::<Air>().init_asset::<Sprite>();
     app.init_asset::<Shield>().insert_resource(Quality::Low).init_resource::<Pace>();
-    app.add_plugins((stage::plugin, assets::plugin, without_renderer));
+    app.add_plugins((stage::plugin, crate::assets::plugin, without_renderer));
     app.world_mut().spawn((MainCamera, Transform::from_xyz(0.0, 80.0, 0.0)));
     app.world_mut().resource_mut::<Stage>().current.things = vec![
         thing(1, ThingKind::Planet, "t:home", Vec3::ZERO),
