@@ -4,7 +4,7 @@ use glam::Vec3;
 use mlua::{Lua, Table, Value, Vector};
 use starloom_kinds::EntityId;
 
-use crate::sandbox::{Mark, kind_of};
+use crate::sandbox::{Mark, is_plain, kind_of};
 use crate::{Data, limits};
 
 /// The bytes that a value counts as, besides its text.
@@ -12,6 +12,9 @@ const VALUE: usize = 64;
 
 /// The bytes of copying that one step buys.
 const STEP: usize = 32;
+
+/// A step of copying takes several of Lua's, so it costs a pack's budget this many more.
+pub(crate) const COPY_SURCHARGE: u64 = 3;
 
 /// The entity that a table stands for.
 pub(crate) fn entity_of(table: &Table) -> Option<EntityId> {
@@ -61,7 +64,10 @@ impl Reader {
         self.spend(0)?;
         let data = match value {
             Value::Table(table) if !table.has_metatable() => return self.read_table(table),
-            Value::Table(table) => entity_of(table).map(Data::Entity),
+            Value::Table(table) => match entity_of(table) {
+                None if is_plain(table) => return self.read_table(table),
+                entity => entity.map(Data::Entity),
+            },
             other => scalar(other),
         };
         data.ok_or_else(|| self.refusal(kind_of(value)))
@@ -75,7 +81,7 @@ impl Reader {
         }
         let (mut fields, mut has_bad_key) = (Vec::new(), false);
         let walk = table.for_each(|key: Value, value: Value| {
-            let is_table = key.as_table().is_some_and(|key| !key.has_metatable());
+            let is_table = key.as_table().is_some_and(is_plain);
             match self.read(if is_table { &Value::Nil } else { &key }) {
                 Err(_) if self.left == 0 => return Err(mlua::Error::runtime("")),
                 Ok(Data::Nil) | Err(_) => has_bad_key = true,

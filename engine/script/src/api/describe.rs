@@ -31,6 +31,8 @@ const TYPES: &[(&str, &str, &str)] = &[
 #[rustfmt::skip]
 const GLOBALS: &[(&str, &str, &str)] = &[
     ("content.get", "(kind: string, id: string): any", "A finished definition, read-only; nil if there is none."),
+    ("content.resolve", "(kind: string, id: string): string?",
+        "The id that a definition has now, given that or one that it had `formerly`; nil if there is none."),
     ("content.list", "(kind: string, tag: string?): { string }", "The ids of a kind that are not hidden, sorted."),
     ("pack.id", "(id: string): string", "A bare id made whole, to hand to another pack's code."),
     ("packs", "{ [string]: string? }", "The version of each loaded pack."),
@@ -39,7 +41,7 @@ const GLOBALS: &[(&str, &str, &str)] = &[
 ];
 
 /// What the sandbox takes out of Luau's library.
-const REMOVED: &str = "_G buffer collectgarbage coroutine debug gcinfo getfenv loadstring math.randomseed newproxy os setfenv \
+const REMOVED: &str = "buffer collectgarbage coroutine debug gcinfo getfenv loadstring math.randomseed newproxy os setfenv \
                        table.foreach table.foreachi table.getn";
 
 const GENERATED: &str = "Generated from the engine's declarations. Do not edit.";

@@ -32,8 +32,14 @@ impl fmt::Debug for Script {
     }
 }
 
-pub(crate) fn compiler() -> Compiler {
-    Compiler::new().set_disabled_builtins(NO_SHORTCUT).set_mutable_globals(["packs", "settings"])
+fn compiler() -> Compiler {
+    let replaced = NO_SHORTCUT.into_iter().chain(["getmetatable", "rawset"]);
+    Compiler::new().set_disabled_builtins(replaced).set_mutable_globals(["packs", "settings", "_G"])
+}
+
+/// The engine's own Lua sees the stock `getmetatable` and `rawset`.
+pub(crate) fn prelude_compiler() -> Compiler {
+    Compiler::new().set_disabled_builtins(NO_SHORTCUT)
 }
 
 /// Compiles a Lua file. The error has a line, and is yet to be given its pack and file.
@@ -43,23 +49,11 @@ pub fn compile(text: &str) -> Result<Script, Diagnostic> {
     let compile = |source: &str| compiler.compile(source).map_err(|error| syntax_error(text, &error));
     // The text as written goes first, so that errors speak of what its author sees.
     let mut bytecode = compile(text)?;
-    refuse_weak_tables(text)?;
     refuse_reserved_names(text)?;
     if let Some(rewritten) = rewrite::rewrite(text) {
         bytecode = compile(&rewritten)?;
     }
     Ok(Script { text: text.into(), bytecode: bytecode.into() })
-}
-
-/// `setmetatable` refuses a weak table too, but cannot see a mode that is assigned after it.
-fn refuse_weak_tables(text: &str) -> Result<(), Diagnostic> {
-    let is_mode = |token: &lexer::Token| token.text.trim_matches(['"', '\'', '`']) == "__mode";
-    let Some(token) = text.contains("__mode").then(|| lexer::Lexer::new(text).find(is_mode)).flatten() else {
-        return Ok(());
-    };
-    Err(Diagnostic::error("script-syntax", "weak tables are not available, because they empty at unforeseeable times")
-        .with_help("use an ordinary table, and remove entries yourself")
-        .at(text, token.start..token.end()))
 }
 
 /// A local of either name would take the sandbox's place in the rewritten text.
@@ -103,6 +97,11 @@ mod tests {
         check("for k in next, t -- in\ndo end", "for k in LOOP( next, t -- in\n) do end");
         check("for i = 1, #t do end return#a.b+1", "for i = 1,  LENGTH^t do end return LENGTH^a.b+1");
         check("print(`{#t} in \\u{23} { f{#t} } #`)", "print(`{ LENGTH^t} in \\u{23} { f{ LENGTH^t} } #`)");
+    }
+
+    #[test]
+    fn a_weak_mode_is_renamed_however_it_is_written() {
+        check("t = { __mode = 'k' } t['__mode'] = t.__mode", "t = { __Mode = 'k' } t['__Mode'] = t.__Mode");
     }
 
     #[test]
@@ -150,7 +149,6 @@ mod tests {
             ("local x = a >> 1", "bit32.rshift"),
             ("if a != b then end", "~="),
             ("print(“a”)", "curly"),
-            ("local weak = { __mode = 'k' }", "ordinary table"),
             ("local function __starloom_loop(...) return ... end", "another name"),
             ("local __starloom_length = 2", "another name"),
         ] {

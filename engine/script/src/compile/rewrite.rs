@@ -2,6 +2,8 @@
 //!
 //! `for k, v in t do` becomes `for k, v in LOOP(t) do`. `#t` becomes `LENGTH^t`: `^` is the one binary operator that
 //! binds tighter than `#`, so it takes exactly the same operand, and nothing has to find where that ends.
+//!
+//! `__mode` becomes `__Mode`, which means nothing to Luau: a weak table would empty at times that no replay repeats.
 
 use super::compiler;
 use super::lexer::Lexer;
@@ -44,6 +46,9 @@ pub(super) fn rewrite(source: &str) -> Option<String> {
         }
         match (token.text, innermost) {
             ("#", _) => replace(token.start, token.end(), &[" ", LENGTH, "^"]),
+            ("__mode" | "'__mode'" | "\"__mode\"" | "`__mode`", _) => {
+                replace(token.start, token.end(), &[&token.text.replace('m', "M")]);
+            }
             ("in", _) => {
                 replace(token.end(), token.end(), &[" ", LOOP, "("]);
                 open.push((Open::Header, token.depth));

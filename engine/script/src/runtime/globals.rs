@@ -26,7 +26,7 @@ pub(super) struct Definitions {
 
 /// Puts a match's hooks in a new sandbox.
 pub(super) fn install(lua: &Lua, hooks: &Table, link: &Link) -> mlua::Result<()> {
-    for ((hook, name), body) in MATCH_HOOKS.into_iter().zip([random, get, list, packs, settings]) {
+    for ((hook, name), body) in MATCH_HOOKS.into_iter().zip([random, get, list, resolve, packs, settings]) {
         let guarded = move |call: &Call| match call.vm.sandbox.meter.is_top_level() {
             true => Err(top_level_error(name)),
             false => body(call),
@@ -104,6 +104,12 @@ fn list(call: &Call) -> mlua::Result<Value> {
     call.write(&ids.into(), false)
 }
 
+fn resolve(call: &Call) -> mlua::Result<Value> {
+    let (name, id): (String, String) = arguments(call, "content.resolve")?;
+    let kind = kind(call, "content.resolve", &name)?;
+    call.write(&call.shared.content().current_id(&kind, &call.whole_id(&id)).into(), false)
+}
+
 /// One pack's version, or with no name, all of them.
 fn packs(call: &Call) -> mlua::Result<Value> {
     let content = call.shared.content();
@@ -123,7 +129,14 @@ fn settings(call: &Call) -> mlua::Result<Value> {
     if call.values[0].is_nil() {
         return call.write(&(&settings).into(), true);
     }
-    let name = key_name(&call.values[0]);
+    let mut name = key_name(&call.values[0]);
+    if !settings.contains_key(&name) {
+        let declared = [call.file_pack(), call.pack().as_str()]
+            .into_iter()
+            .filter_map(|id| content.pack(id).map(|pack| pack.manifest()));
+        let renamed = declared.flat_map(|manifest| &manifest.settings).find(|(_, it)| it.formerly.contains(&name));
+        name = renamed.map_or(name, |(now, _)| now.clone());
+    }
     let missing =
         || refuse(format!("`{}` has no setting `{name}`{}", call.file_pack(), suggestion(&name, settings.keys())));
     call.write(&settings.get(&name).ok_or_else(missing)?.into(), true)

@@ -13,7 +13,7 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Diagnostic, Pack};
 
 use super::{Scripts, Vm};
-use crate::sandbox::{Fault, Prelude, Terms, caller, is_lua, prelude, split_file, suggestion, unknown_global};
+use crate::sandbox::{Fault, Prelude, Terms, caller, is_lua, prelude, split_file, suggestion};
 use crate::{Api, Content, Data, Host};
 
 static TESTING: Prelude = prelude!("testing.luau");
@@ -124,11 +124,12 @@ impl Scripts {
             Ok(())
         };
         let declare = vm.engine(|| lua.create_function(declare));
-        let global = move |_: &Lua, (key, globals): (Value, Table)| match key.as_string() {
-            Some(name) if name == "test" => Ok(declare.clone()),
-            _ => Err(unknown_global(&key, &globals)),
-        };
         let usual: Function = vm.engine(|| vm.sandbox.hooks.raw_get("global"));
+        let others = usual.clone();
+        let global = move |_: &Lua, (key, globals): (Value, Table)| match key.as_string() {
+            Some(name) if name == "test" => Ok(Value::Function(declare.clone())),
+            _ => others.call((key, globals)),
+        };
         vm.engine(|| vm.sandbox.hooks.raw_set("global", lua.create_function(global)?));
         vm.sandbox.forget(file);
         let loaded = vm.sandbox.load(&*content, file);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use mlua::Function;
 use starloom_pack::Diagnostic;
 
 use super::{PRELUDE, split_file};
@@ -52,7 +53,7 @@ impl Fault {
 
     pub fn overrun(cause: Cause, stack: &str) -> Self {
         let message = match cause {
-            Cause::Time(_) => "the script ran for more than a second".to_owned(),
+            Cause::Time(_) => "the script ran for too long".to_owned(),
             Cause::Memory => format!("the pack has used up its {} MiB of memory", limits::MEMORY >> 20),
             Cause::Log => format!("the pack printed more than {} lines in one tick", limits::LOG_LINES),
             _ => format!("the script took more than {} steps in one call", limits::STEPS),
@@ -98,6 +99,14 @@ impl Fault {
     pub fn or_at(&mut self, file: &str, line: Option<u32>) {
         if self.frames.is_empty() {
             self.frames.push(Frame { file: file.to_owned(), line, function: None });
+        }
+    }
+
+    /// Gives it the place where a function is defined, if it has none and that is in a pack.
+    pub fn or_in(&mut self, function: &Function) {
+        let info = function.info();
+        if let Some(file) = info.source.as_ref().and_then(|name| name.strip_prefix('=')).filter(|it| it.contains(':')) {
+            self.or_at(file, info.line_defined.map(|line| line as u32));
         }
     }
 

@@ -1,7 +1,7 @@
 -- Puts together the names that packs see. `hooks` leads to whatever runs the VM: a match, or a trial.
 
 local natives, order, library, hooks, bt, stock = ...
-local unknown, freeze = natives.unknown, table.freeze
+local freeze = table.freeze
 
 -- A table whose fields are looked up afresh on each read, because a reload changes them.
 local function live(name)
@@ -19,17 +19,14 @@ local function live(name)
 end
 
 local globals = library
-for _, name in {
-	"_VERSION", "assert", "error", "getmetatable", "ipairs", "rawequal", "rawget", "rawset", "select", "tonumber",
-	"type", "typeof",
-} do
+for _, name in { "_VERSION", "assert", "error", "ipairs", "rawequal", "rawget", "select", "tonumber", "type", "typeof" } do
 	globals[name] = stock[name]
 end
 
 globals.bit32, globals.math, globals.vector = table.clone(bit32), table.clone(math), table.clone(vector)
 globals.math.random, globals.math.randomseed = hooks.random, nil
 globals.bt = bt
-globals.content = { get = hooks.get, list = hooks.list }
+globals.content = { get = hooks.get, list = hooks.list, resolve = hooks.resolve }
 globals.pack = { id = natives.whole_id }
 
 local string_metatable = getmetatable("")
@@ -39,15 +36,18 @@ freeze(string_metatable)
 -- A library is read-only, and a misspelt name in it is an error.
 for name, value in globals do
 	if type(value) == "table" then
+		-- Lua's own libraries differ between its versions, so other people's code probes them.
+		local unknown = if stock[name] then natives.probe else natives.unknown
 		natives.seal(value, {
 			__index = function(_, key)
 				unknown(name, key, value)
+				return nil
 			end,
 		})
 	end
 end
 
-globals.packs, globals.settings = live("packs"), live("settings")
+globals.packs, globals.settings, globals._G = live("packs"), live("settings"), globals
 
 function globals.require(name)
 	return hooks.require(name)
@@ -76,7 +76,7 @@ return natives.seal(globals, {
 	__index = function(_, key)
 		return hooks.global(key, globals)
 	end,
-	__newindex = function(_, key)
-		error(`assignment to the global \`{key}\`; write \`local {key}\`, or keep it in \`memory\` if it must last`)
+	__newindex = function(_, key, value)
+		natives.assign_global(key, value)
 	end,
 })

@@ -1,7 +1,7 @@
 -- Luau's library as packs see it. Whatever can do much work in one call charges for it, lengths are those of
--- order.luau, no text shows an address, and `pcall` does not catch an overrun.
+-- order.luau, no text shows an address or a key heap, no table is weak, and `pcall` does not catch an overrun.
 
-local natives, order = ...
+local natives, order, key_heap = ...
 local charge, metafield, caught = natives.charge, natives.metafield, natives.caught
 local border = order.border
 
@@ -139,10 +139,29 @@ local function whole(value, position, name)
 	return (math.modf(number))
 end
 
+local function before_writes(t, first, last)
+	if key_heap.of(t) then
+		for key = first, last do
+			key_heap.before_write(t, key)
+		end
+	end
+end
+
+function new.rawset(t, key, value)
+	if getmetatable(t) then
+		key_heap.before_write(t, key)
+	end
+	return rawset(t, key, value)
+end
+
 function new.table.insert(t, ...)
 	local count, first, second = select("#", ...), ...
 	if count == 1 and type(t) == "table" then
-		rawset(t, border(t) + 1, first)
+		local at = border(t) + 1
+		if getmetatable(t) then
+			key_heap.before_write(t, at)
+		end
+		rawset(t, at, first)
 		return
 	end
 	expect_table(t, "insert")
@@ -152,9 +171,10 @@ function new.table.insert(t, ...)
 	local at, last = whole(first, 2, "insert"), border(t)
 	if at >= 1 and at <= last then
 		charge_items(last - at)
+		before_writes(t, at + 1, last + 1)
 		raw_table.move(t, at, last, at + 1)
 	end
-	rawset(t, at, second)
+	new.rawset(t, at, second)
 end
 
 function new.table.remove(t, at)
@@ -165,6 +185,7 @@ function new.table.remove(t, at)
 		local removed = rawget(t, at)
 		if at < last then
 			charge_items(last - at)
+			before_writes(t, at, last - 1)
 			raw_table.move(t, at + 1, last, at)
 		end
 		rawset(t, last, nil)
@@ -173,7 +194,9 @@ function new.table.remove(t, at)
 end
 
 function new.table.move(source, first, last, to, destination)
-	charge_items(whole(last, 3, "move") - whole(first, 2, "move"))
+	local span, start = whole(last, 3, "move") - whole(first, 2, "move"), whole(to, 4, "move")
+	charge_items(span)
+	before_writes(destination or source, start, start + span)
 	return raw_table.move(source, first, last, to, destination)
 end
 
@@ -204,6 +227,7 @@ function new.table.sort(t, comes_first)
 	charge(count * math.log(count + 1, 2) / 4)
 	local copy = raw_table.move(t, 1, count, 1, raw_table.create(count, false))
 	raw_table.sort(copy, comes_first)
+	before_writes(t, 1, count)
 	raw_table.move(copy, 1, count, 1, t)
 end
 
@@ -213,13 +237,20 @@ function new.table.find(t, value, from)
 	return at
 end
 
-for _, name in { "clear", "clone", "maxn" } do
+for _, name in { "clear", "maxn" } do
 	local original = raw_table[name]
 	new.table[name] = function(t)
 		expect_table(t, name)
 		charge_items(border(t))
 		return original(t)
 	end
+end
+
+function new.table.clone(t)
+	expect_table(t, "clone")
+	charge_items(border(t))
+	local copy = raw_table.clone(t)
+	return if getmetatable(copy) and key_heap.of(copy) then raw_setmetatable(copy, nil) else copy
 end
 
 new.table.foreach, new.table.foreachi, new.table.getn = nil, nil, nil
@@ -229,9 +260,15 @@ function new.rawlen(value)
 	return if type(value) == "table" then border(value) else rawlen(value)
 end
 
+function new.getmetatable(value)
+	local metatable = getmetatable(value)
+	return if type(metatable) == "table" and rawget(metatable, natives.KEY_HEAP) then nil else metatable
+end
+
+-- The compiler has renamed each `__mode` that is written out, so this one was computed.
 function new.setmetatable(t, metatable)
 	if type(metatable) == "table" and rawget(metatable, "__mode") ~= nil then
-		error("weak tables are not available, because they empty at unforeseeable times")
+		rawset(metatable, "__mode", nil)
 	end
 	return raw_setmetatable(t, metatable)
 end

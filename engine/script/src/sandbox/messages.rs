@@ -3,7 +3,7 @@
 use mlua::{Table, Value};
 use starloom_pack::nearest;
 
-use super::Mark;
+use super::{Mark, is_plain};
 
 /// `; did you mean ...?`, if one of the candidates is near.
 pub(crate) fn suggestion<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> String {
@@ -36,7 +36,7 @@ pub(crate) fn kind_of(value: &Value) -> &'static str {
         Value::Vector(_) => "a vector",
         Value::String(_) => "a string",
         Value::Function(_) => "a function",
-        Value::Table(table) if !table.has_metatable() => "a table",
+        Value::Table(table) if is_plain(table) => "a table",
         Value::Table(table) if is(table, Mark::Entity) => "an entity",
         Value::Table(table) if is(table, Mark::Node) => "a tree node",
         Value::Table(table) if is(table, Mark::Game) => "the game",
@@ -59,7 +59,7 @@ pub(crate) fn unknown_global(key: &Value, globals: &Table) -> mlua::Error {
         "os" => "; scripts have no clock but `game.time`".to_owned(),
         "coroutine" => "; scripts have no coroutines, so keep your place in `memory` or in a tree".to_owned(),
         "game" | "agent" => "; it is the first argument of your function".to_owned(),
-        "io" | "debug" | "package" | "load" | "loadstring" | "dofile" | "getfenv" | "setfenv" | "_G" | "buffer"
+        "io" | "debug" | "package" | "load" | "loadstring" | "dofile" | "getfenv" | "setfenv" | "buffer"
         | "collectgarbage" | "gcinfo" | "newproxy" => "; the sandbox leaves it out".to_owned(),
         _ => suggestion(&name, names_in(globals)),
     };

@@ -6,6 +6,7 @@ use std::time::Duration;
 use mlua::Lua;
 
 use super::fault::{Cause, Fault};
+use super::key_heap::KeyHeaps;
 use super::stopwatch::Stopwatch;
 use crate::limits;
 
@@ -17,6 +18,12 @@ const LOOKS_PER_READING: u32 = 8;
 
 /// A VM that holds more bytes than this can do so much in one step that every look reads the clock.
 const LARGE: usize = 16 << 20;
+
+/// Over many ticks, work that steps do not count may take one part in so many of a call's time limit in each.
+const TICK_SHARE: u32 = 100;
+
+/// What a step may take on a slow machine. Only a call's time beyond that is work that steps do not count.
+const SLOW_STEP: Duration = Duration::from_nanos(100);
 
 /// How a call is run.
 #[derive(Clone, Copy, Debug)]
@@ -50,10 +57,13 @@ pub(crate) struct Meter {
     /// The steps that the last call to end took.
     spent: Cell<u64>,
     pub time_limit: Cell<Duration>,
+    /// The time of such work, less what each tick since has allowed.
+    time_debt: Cell<Duration>,
     collect_at: Cell<usize>,
     /// The call, the bytes in use and the stack when memory was last seen growing near its limit. Luau's own error has
     /// no place.
     growth: RefCell<(u64, usize, String)>,
+    pub(super) key_heaps: KeyHeaps,
 }
 
 impl Meter {
@@ -66,8 +76,10 @@ impl Meter {
             overrun: RefCell::default(),
             spent: Cell::new(0),
             time_limit: Cell::new(limits::TIME),
+            time_debt: Cell::default(),
             collect_at: Cell::new(limits::MEMORY / 2),
             growth: RefCell::default(),
+            key_heaps: KeyHeaps::default(),
         }
     }
 
@@ -78,10 +90,18 @@ impl Meter {
         let frame =
             self.frame.replace(Frame { terms, number: self.calls.get(), looks: 0, stopwatch: Stopwatch::Unread });
         let (steps, next_look) = (self.steps.replace(0), self.next_look.replace(STRIDE.min(terms.stop_at)));
+        let key_heaps = self.key_heaps.count();
         let result = match body() {
             Ok(value) if self.next_look.get() > 0 => Ok(value),
             result => Err(self.explain(lua, result.err())),
         };
+        if self.key_heaps.count() > key_heaps {
+            self.key_heaps.take_back(lua, key_heaps);
+        }
+        if let Some(time) = self.frame.get().stopwatch.long_time() {
+            let counted = SLOW_STEP.saturating_mul(self.steps.get().try_into().unwrap_or(u32::MAX));
+            self.time_debt.update(|debt| debt + time.saturating_sub(counted));
+        }
         self.spent.set(self.steps.replace(steps));
         self.next_look.set(next_look);
         self.frame.set(frame);
@@ -122,12 +142,27 @@ impl Meter {
         let used = lua.used_memory();
         frame.looks += 1;
         let reads_clock = used > LARGE || frame.looks.is_multiple_of(LOOKS_PER_READING);
-        if reads_clock && frame.stopwatch.has_reached(self.time_limit.get()) {
+        if reads_clock && frame.stopwatch.has_reached(self.time_allowed(steps)) {
             return Err(self.stop(lua, Cause::Time(steps)));
         }
         self.frame.set(frame);
         self.next_look.set((steps + STRIDE).min(frame.terms.stop_at));
         self.watch_memory(lua, used)
+    }
+
+    /// A pack whose calls keep coming near the time limit would stall every tick, so in the end it gets far less.
+    fn time_allowed(&self, steps: u64) -> Duration {
+        let limit = self.time_limit.get();
+        if self.time_debt.get() > limit { limit / TICK_SHARE + SLOW_STEP * steps as u32 } else { limit }
+    }
+
+    pub fn begin_tick(&self) {
+        self.time_debt.update(|debt| debt.saturating_sub(self.time_limit.get() / TICK_SHARE));
+    }
+
+    /// Leaves the time that the running call has taken so far out of its limit.
+    pub fn restart_clock(&self) {
+        self.frame.update(|frame| Frame { stopwatch: Stopwatch::Unread, ..frame });
     }
 
     /// Collects before the limit is reached, so that garbage seldom counts against a pack.

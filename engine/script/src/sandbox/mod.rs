@@ -1,9 +1,11 @@
 //! A Luau VM that a stranger's code can run in.
 //!
-//! The three Lua files here run once in Luau's stock globals, and build the frozen globals that packs get instead.
+//! The Lua files here run once in Luau's stock globals, and build the frozen globals that packs get instead.
 //! A sandbox knows nothing of matches: `print`, `content` and the like lead to [`Sandbox::hooks`].
 
 mod fault;
+mod key_heap;
+mod libraries;
 mod messages;
 mod meter;
 mod modules;
@@ -19,10 +21,12 @@ use mlua::{Function, LightUserData, Lua, LuaOptions, StdLib, Table, VmState};
 use starloom_kinds::Id;
 
 pub(crate) use self::fault::{Cause, Fault, place, return_line};
-pub(crate) use self::messages::{advice, key_name, kind_of, suggestion, top_level_error, unknown_global};
+pub(crate) use self::key_heap::is_plain;
+use self::libraries::Libraries;
+pub(crate) use self::messages::{advice, key_name, kind_of, suggestion, top_level_error};
 pub(crate) use self::meter::{Meter, Terms};
 pub(crate) use self::modules::is_lua;
-use crate::compile::compiler;
+use crate::compile::prelude_compiler;
 use crate::limits;
 
 /// The chunk name of the engine's own Lua. A pack's files have a colon in theirs.
@@ -39,6 +43,8 @@ pub(crate) enum Mark {
     Contents,
     /// Is on `game`.
     Game,
+    /// Is on the metatable that holds a table's keys in order.
+    KeyHeap,
 }
 
 impl Mark {
@@ -59,15 +65,17 @@ pub(crate) use prelude;
 
 pub(crate) fn compile_prelude(source: &str) -> Vec<u8> {
     // Inlining would leave calls out of a pack's stack traces, but these files are in none.
-    compiler().set_optimization_level(2).compile(source).expect("the engine's own Lua compiles")
+    prelude_compiler().set_optimization_level(2).compile(source).expect("the engine's own Lua compiles")
 }
 
+static KEY_HEAP: Prelude = prelude!("key_heap.luau");
 static ORDER: Prelude = prelude!("order.luau");
 static LIBRARY: Prelude = prelude!("library.luau");
 static GLOBALS: Prelude = prelude!("globals.luau");
 
 pub(crate) struct Sandbox {
     modules: RefCell<modules::Modules>,
+    libraries: Rc<Libraries>,
     /// The functions behind `print`, `require`, `math.random`, `content`, `packs`, `settings` and unknown globals.
     /// Only `require` and `global` can be replaced once the sandbox is built.
     pub hooks: Table,
@@ -90,16 +98,17 @@ impl Sandbox {
     }
 
     fn build(install: impl FnOnce(&Lua, &Table) -> mlua::Result<()>) -> mlua::Result<Self> {
-        let libraries = StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT | StdLib::MATH | StdLib::VECTOR;
-        let lua = Lua::new_with(libraries | StdLib::COROUTINE, LuaOptions::default())?;
-        let (meter, stock) = (Rc::new(Meter::new()), lua.globals());
+        let standard = StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT | StdLib::MATH | StdLib::VECTOR;
+        let lua = Lua::new_with(standard | StdLib::COROUTINE, LuaOptions::default())?;
+        let (meter, libraries, stock) = (Rc::new(Meter::new()), Rc::default(), lua.globals());
         stock.set_safeenv(true);
-        let (hooks, natives) = (trial_hooks(&lua)?, natives::natives(&lua, &meter)?);
+        let (hooks, natives) = (trial_hooks(&lua, &libraries)?, natives::natives(&lua, &meter, &libraries)?);
         install(&lua, &hooks)?;
-        let sandbox = Self { modules: RefCell::default(), hooks, natives, stock, meter, lua };
+        let sandbox = Self { modules: RefCell::default(), libraries, hooks, natives, stock, meter, lua };
         let Self { lua, natives, hooks, stock, meter, .. } = &sandbox;
-        let order: Table = sandbox.prelude(&ORDER)?.call(natives)?;
-        let library: Table = sandbox.prelude(&LIBRARY)?.call((natives, &order))?;
+        let key_heap: Table = sandbox.prelude(&KEY_HEAP)?.call(natives)?;
+        let order: Table = sandbox.prelude(&ORDER)?.call((natives, &key_heap))?;
+        let library: Table = sandbox.prelude(&LIBRARY)?.call((natives, &order, key_heap))?;
         let bt = crate::tree::builders(lua, meter)?;
         let globals: Table = sandbox.prelude(&GLOBALS)?.call((natives, order, library, hooks, bt, stock))?;
         globals.set_safeenv(true);
@@ -169,15 +178,22 @@ pub(crate) fn seal(table: &Table, metatable: &Table) -> mlua::Result<()> {
 }
 
 /// The hooks that reach the match, with the names that scripts know them by.
-pub(crate) const MATCH_HOOKS: [(&str, &str); 5] =
-    [("random", "math.random"), ("get", "content"), ("list", "content"), ("packs", "packs"), ("settings", "settings")];
+pub(crate) const MATCH_HOOKS: [(&str, &str); 6] = [
+    ("random", "math.random"),
+    ("get", "content"),
+    ("list", "content"),
+    ("resolve", "content"),
+    ("packs", "packs"),
+    ("settings", "settings"),
+];
 
-fn trial_hooks(lua: &Lua) -> mlua::Result<Table> {
+fn trial_hooks(lua: &Lua, libraries: &Rc<Libraries>) -> mlua::Result<Table> {
     let hooks = lua.create_table()?;
     for (hook, name) in MATCH_HOOKS {
         hooks.set(hook, lua.create_function(move |_, ()| Err::<(), _>(top_level_error(name)))?)?;
     }
     hooks.set("print", lua.create_function(|_, ()| Ok(()))?)?;
-    hooks.set("global", lua.create_function(|_, (key, globals)| Err::<(), _>(unknown_global(&key, &globals)))?)?;
+    let libraries = libraries.clone();
+    hooks.set("global", lua.create_function(move |lua, (key, globals)| libraries.read(lua, &key, &globals))?)?;
     Ok(hooks)
 }

@@ -10,6 +10,7 @@ use starloom_kinds::Id;
 use starloom_pack::{File, Hash, Pack, nearest};
 
 use super::fault::{Cause, Fault};
+use super::libraries::Running;
 use super::{Sandbox, Terms, caller, split_file};
 use crate::{Sources, limits};
 
@@ -46,7 +47,8 @@ impl Sandbox {
             imports.push(Import { from, name, found: found.as_ref().ok().copied() });
         }
         // A file that runs well costs its caller nothing, because it may or may not have run before.
-        self.load(sources, found.map_err(mlua::Error::runtime)?).or_else(|fault| {
+        let file = found.map_err(mlua::Error::runtime)?;
+        self.run(sources, file, Running::Library(file)).or_else(|fault| {
             if fault.is_overrun() {
                 return Err(self.meter.latch(*fault));
             }
@@ -57,6 +59,10 @@ impl Sandbox {
 
     /// What the top level of the file `pack:path` returns.
     pub fn load(&self, sources: &dyn Sources, file: Id) -> Result<Value, Box<Fault>> {
+        self.run(sources, file, Running::Script)
+    }
+
+    fn run(&self, sources: &dyn Sources, file: Id, running: Running) -> Result<Value, Box<Fault>> {
         if let Some(module) = self.modules.borrow().loaded.get(&file) {
             return Ok(module.value.clone());
         }
@@ -65,15 +71,23 @@ impl Sandbox {
         let uncompiled = || Fault { cause: Cause::Uncompiled, ..Fault::new(format!("`{file}` has a syntax error")) };
         let script = sources.script(source).ok_or_else(uncompiled)?;
         self.modules.borrow_mut().running.push((file, Vec::new()));
+        self.libraries.forget(file);
+        let outer = self.libraries.running.replace(Running::Bytecode);
         let result = self.meter.run(&self.lua, Terms::TOP_LEVEL, || {
             let chunk = self.lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
-            let value = chunk.call::<Value>(())?;
+            let top_level = chunk.into_function()?;
+            self.libraries.running.set(running);
+            let value = top_level.call::<Value>(module_name(&file))?;
             value.as_table().map(|table| freeze_deeply(&self.lua, table)).transpose()?;
             Ok(value)
         });
+        self.libraries.running.set(outer);
         let mut modules = self.modules.borrow_mut();
         let imports = modules.running.pop().map(|(_, imports)| imports).unwrap_or_default();
-        let value = result?;
+        let value = result.map_err(|mut fault| {
+            self.libraries.explain(&mut fault);
+            fault
+        })?;
         modules.loaded.insert(file, Module { value: value.clone(), hash: source.hash(), imports });
         Ok(value)
     }
@@ -106,6 +120,7 @@ impl Sandbox {
 
     pub fn forget_all(&self) {
         self.modules.borrow_mut().loaded.clear();
+        self.libraries.forget_all();
     }
 }
 
@@ -131,6 +146,7 @@ fn find(sources: &dyn Sources, file: Id) -> Option<&Arc<File>> {
 fn resolve(sources: &dyn Sources, from: Id, name: &str) -> Result<Id, String> {
     let (own, from_path) = split_file(from.as_str());
     let (pack, stem) = match name.strip_prefix('@').map(|rest| rest.split_once('/').unwrap_or((rest, "init"))) {
+        Some(("self", path)) => (own, format!("{}/{path}", module_path(from_path))),
         Some((pack, path)) => (pack, format!("scripts/lib/{path}")),
         None if name.starts_with("./") || name.starts_with("../") => {
             (own, format!("{}{name}", &from_path[..from_path.rfind('/').map_or(0, |slash| slash + 1)]))
@@ -139,7 +155,7 @@ fn resolve(sources: &dyn Sources, from: Id, name: &str) -> Result<Id, String> {
             return Err(format!("`{name}` must start with `./` for a file beside this one, or `@pack/` for a library"));
         }
     };
-    let Some(pack) = sources.pack(pack).filter(|_| pack == own || sources.depends_on(own, pack)) else {
+    let Some(pack) = sources.pack(pack).filter(|it| it.id() == own || sources.depends_on(own, it.id())) else {
         return Err(format!("`{name}` is in the pack `{pack}`, which is not a loaded dependency of `{own}`"));
     };
     let endings = [".lua", ".luau", "/init.lua", "/init.luau", ""];
@@ -150,6 +166,19 @@ fn resolve(sources: &dyn Sources, from: Id, name: &str) -> Result<Id, String> {
         return Err(format!("`{name}` is outside `scripts/lib`, which is all that other packs may require"));
     }
     Ok(Id::from(&format!("{}:{path}", pack.id())))
+}
+
+/// A file's path without its extension, or for an `init` file, its folder. That is what Luau means by `@self`.
+fn module_path(path: &str) -> &str {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    stem.strip_suffix("/init").unwrap_or(stem)
+}
+
+/// The `...` of a top level: a name by which the file could require itself. Libraries find their other files from it.
+fn module_name(file: &str) -> String {
+    let path = split_file(file).1;
+    let (module, folder) = (module_path(path), path.rsplit_once('/').map_or("", |(folder, _)| folder));
+    if module == folder { ".".into() } else { format!("./{}", module.rsplit('/').next().unwrap_or(module)) }
 }
 
 pub(crate) fn is_lua(file: &File) -> bool {

@@ -5,32 +5,36 @@ use std::rc::Rc;
 use mlua::{Lua, Table, Value};
 
 use super::fault::{self, Cause, Fault};
+use super::libraries::Libraries;
 use super::messages::{key_name, names_in, suggestion};
 use super::{Mark, Meter, PRELUDE, caller, seal, split_file, unlimited, whole_id};
 use crate::compile::{LENGTH, LOOP};
 use crate::limits;
 
-pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Table> {
+pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>, libraries: &Rc<Libraries>) -> mlua::Result<Table> {
     let natives = lua.create_table_from([("LOOP", LOOP), ("LENGTH", LENGTH)])?;
     natives.set("ENTITY", Mark::Entity.key())?;
     natives.set("CONTENTS", Mark::Contents.key())?;
+    natives.set("KEY_HEAP", Mark::KeyHeap.key())?;
     natives.set("LINE_BYTES", 4 * limits::LINE_LENGTH)?;
     let (charging, counting, catching) = (meter.clone(), meter.clone(), meter.clone());
     natives.set("charge", lua.create_function(move |lua, steps: f64| charging.charge(lua, steps as u64))?)?;
     natives.set("call_number", lua.create_function(move |_, ()| Ok(counting.call_number() as f64))?)?;
     natives.set("caught", lua.create_function(move |lua, problem| caught(lua, &catching, problem))?)?;
+    let (asking, lending) = (meter.clone(), meter.clone());
+    natives.set("is_top_level", lua.create_function(move |_, ()| Ok(asking.is_top_level()))?)?;
+    let lend = move |_: &Lua, (table, metatable)| lending.key_heaps.lend(table, metatable);
+    natives.set("lend_metatable", lua.create_function(lend)?)?;
     let metafield = |lua: &Lua, (table, name): (Table, Value)| match unlimited(lua, || Ok(table.metatable())) {
         Some(metatable) => metatable.raw_get(name),
         None => Ok(Value::Nil),
     };
     natives.set("metafield", lua.create_function(metafield)?)?;
     natives.set("seal", lua.create_function(|_, (table, metatable)| seal(&table, &metatable).map(|()| table))?)?;
-    let unknown = |_: &Lua, (owner, key, fields): (String, Value, Table)| {
-        let name = key_name(&key);
-        let advice = suggestion(&name, names_in(&fields));
-        Err::<(), _>(mlua::Error::runtime(format!("{owner} has no `{name}`{advice}")))
-    };
-    natives.set("unknown", lua.create_function(unknown)?)?;
+    natives.set("unknown", lua.create_function(|_, member| Err::<(), _>(unknown_member(member)))?)?;
+    let (probing, assigning) = (libraries.clone(), libraries.clone());
+    natives.set("probe", lua.create_function(move |lua, member| probing.probe(lua, unknown_member(member)))?)?;
+    natives.set("assign_global", lua.create_function(move |lua, (key, value)| assigning.assign(lua, key, value))?)?;
     let pack_id = |lua: &Lua, id: Value| {
         let id = id.as_string().ok_or_else(|| mlua::Error::runtime("`pack.id` takes a string"))?.to_string_lossy();
         let (file, _) = caller(lua)?;
@@ -38,6 +42,11 @@ pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Table> {
     };
     natives.set("whole_id", lua.create_function(pack_id)?)?;
     Ok(natives)
+}
+
+fn unknown_member((owner, key, fields): (String, Value, Table)) -> mlua::Error {
+    let name = key_name(&key);
+    mlua::Error::runtime(format!("{owner} has no `{name}`{}", suggestion(&name, names_in(&fields))))
 }
 
 /// What `pcall` gives a script for an error. Running out of memory is an overrun, and so is not caught.

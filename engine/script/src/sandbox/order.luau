@@ -3,9 +3,12 @@
 -- The same holds for the steps that they take: no function here leaves a native loop early, or lets the order
 -- in which that loop meets keys decide what it calls.
 
-local natives = ...
+local natives, key_heap = ...
 local ENTITY, charge, metafield, call_number = natives.ENTITY, natives.charge, natives.metafield, natives.call_number
 local next, sort = next, table.sort
+
+-- A table of more keys than LARGE gets a key heap once one call has looked at them all RESCANS times.
+local LARGE, RESCANS = 32, 8
 
 -- A border found by fixed probes. For a list without gaps, it is the length.
 local function border(t)
@@ -55,9 +58,9 @@ local function survey(t)
 	return count, whole == count and highest == count, if named == count then first else nil
 end
 
--- A table's keys by kind, unsorted.
+-- A table's keys by kind, unsorted. The last list holds those that have no order, such as tables and functions.
 local function keys_by_kind(t)
-	local numbers, strings, ids, entities, is_orderable = {}, {}, {}, {}, true
+	local numbers, strings, ids, entities, others = {}, {}, {}, {}, {}
 	for key in next, t do
 		local kind = type(key)
 		if kind == "string" then
@@ -68,19 +71,44 @@ local function keys_by_kind(t)
 			ids[#ids + 1] = key.id
 			entities[key.id] = key
 		elseif kind ~= "boolean" then
-			is_orderable = false
+			others[#others + 1] = key
 		end
 	end
-	if not is_orderable then
-		error("this table cannot be looped over: only numbers, strings, booleans and entities have an order as keys")
-	end
-	return numbers, strings, ids, entities
+	return numbers, strings, ids, entities, others
 end
 
-local function sorted_keys(t, count, is_named)
+-- Class libraries loop over their subclasses at a file's top level, where the order is of no account.
+local function expect_order(others)
+	if #others > 1 and not natives.is_top_level() then
+		error("this table cannot be looped over: tables, functions and vectors have no order as keys; keep them in a list")
+	end
+end
+
+local function charge_sort(count)
 	if count > 16 then
 		charge(count * math.log(count, 2) / 4)
 	end
+end
+
+-- The last call to look at all the keys of each large table, and how often it has.
+local last_calls, scans = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+
+local function count_scan(t, count)
+	local call = call_number()
+	scans[t] = if last_calls[t] == call then scans[t] + 1 else 1
+	last_calls[t] = call
+	if scans[t] == RESCANS and getmetatable(t) == nil then
+		charge_sort(count)
+		local numbers, strings, ids, entities = keys_by_kind(t)
+		sort(numbers)
+		sort(strings)
+		sort(ids)
+		key_heap.attach(t, numbers, strings, ids, entities)
+	end
+end
+
+local function sorted_keys(t, count, is_named)
+	charge_sort(count)
 	if is_named then
 		local names, at = table.create(count), 0
 		for name in next, t do
@@ -90,7 +118,8 @@ local function sorted_keys(t, count, is_named)
 		sort(names)
 		return names
 	end
-	local keys, strings, ids, entities = keys_by_kind(t)
+	local keys, strings, ids, entities, others = keys_by_kind(t)
+	expect_order(others)
 	sort(keys)
 	sort(strings)
 	sort(ids)
@@ -100,7 +129,7 @@ local function sorted_keys(t, count, is_named)
 	for _, id in ids do
 		keys[#keys + 1] = entities[id]
 	end
-	return keys
+	return table.move(others, 1, #others, #keys + 1, keys)
 end
 
 local function nothing()
@@ -108,13 +137,16 @@ local function nothing()
 end
 
 -- Skips what the loop removes before reaching it. Of what it adds, only items appended to a list are visited.
-local function iterate(t)
+local function iterate_all(t)
 	local count, is_list, first_name = survey(t)
 	if count == 0 then
 		return nothing
 	end
 	local at = 0
 	if not is_list then
+		if count > LARGE then
+			count_scan(t, count)
+		end
 		local keys = if first_name and count == 1 then { first_name } else sorted_keys(t, count, first_name)
 		return function()
 			while at < count do
@@ -139,6 +171,34 @@ local function iterate(t)
 	end
 end
 
+-- A loop that takes one key and breaks is the other way to drain a set, so the rest are sorted only when asked for.
+local function iterate_from(t, first, heaps)
+	local additions, has_begun, rest = heaps.additions, false, nil
+	return function()
+		if not has_begun then
+			has_begun = true
+			return first, rawget(t, first)
+		end
+		rest = rest or iterate_all(t)
+		while true do
+			local key, value = rest()
+			if key == nil or not rawequal(key, first) and (heaps.added_at[key] or 0) <= additions then
+				return key, value
+			end
+		end
+	end
+end
+
+local function iterate(t)
+	local heaps = getmetatable(t) and key_heap.of(t)
+	local first = heaps and key_heap.first(t, heaps)
+	-- What starts at 1 may be a list.
+	if first and first ~= 1 then
+		return iterate_from(t, first, heaps)
+	end
+	return iterate_all(t)
+end
+
 local function least(list)
 	local found = list[1]
 	for _, item in list do
@@ -148,11 +208,23 @@ local function least(list)
 end
 
 local function first_key(t)
+	local heaps = getmetatable(t) and key_heap.of(t)
+	local first = heaps and key_heap.first(t, heaps)
+	if first then
+		return first
+	end
 	local count, is_list, first_name = survey(t)
+	if count > LARGE then
+		count_scan(t, count)
+	end
 	if is_list or first_name then
 		return first_name or (if count > 0 then 1 else nil)
 	end
-	local numbers, strings, ids, entities = keys_by_kind(t)
+	local numbers, strings, ids, entities, others = keys_by_kind(t)
+	if #others == count then
+		expect_order(others)
+		return others[1]
+	end
 	return if #numbers > 0 then least(numbers)
 		elseif #strings > 0 then least(strings)
 		elseif rawget(t, false) ~= nil then false
@@ -166,7 +238,7 @@ local function keys_after(t, key)
 	for other in next, t do
 		copy[other] = true
 	end
-	local step = iterate(copy)
+	local step = iterate_all(copy)
 	repeat until rawequal(step(), key)
 	return step
 end
@@ -214,8 +286,9 @@ local function loop(iterator, state, control)
 		elseif metafield(iterator, "__call") ~= nil then
 			return iterator, state, control
 		end
+		return iterate(iterator)
 	end
-	return iterate(iterator)
+	return iterate_all(iterator)
 end
 
 local function ordered_pairs(t)

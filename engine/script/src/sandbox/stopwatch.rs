@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// A call is timed by the wall, which is quicker to read, for one part in so many of its limit.
-const WALL_SHARE: u32 = 16;
+const WALL_SHARE: u32 = 1000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Stopwatch {
@@ -24,6 +24,12 @@ impl Stopwatch {
             Self::Thread(start) => return thread_time().saturating_sub(start) >= limit - by_wall,
         }
         false
+    }
+
+    /// The time of a call that was long enough to be timed by its thread.
+    #[inline]
+    pub fn long_time(self) -> Option<Duration> {
+        if let Self::Thread(start) = self { Some(thread_time().saturating_sub(start)) } else { None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod checks;
 mod fixture;
+mod libraries;
 mod modes;
 mod order;
 mod reloads;

@@ -43,9 +43,12 @@ fn other_iterators_are_left_alone() {
 }
 
 #[test]
-fn keys_without_an_order_are_an_error() {
+fn two_keys_without_an_order_are_an_error() {
     for key in ["{}", "print", "vector.one"] {
-        fails(&format!("for _ in {{ [{key}] = 1 }} do end"), "cannot be looped over");
+        prints(&format!("for _, n in {{ [{key}] = 2, z = 1 }} do print(n) end"), "1 2");
+        prints(&format!("print((select(2, next({{ [{key}] = 1 }}))))"), "1");
+        fails(&format!("for _ in {{ [{key}] = 1, [{{}}] = 2 }} do end"), "cannot be looped over");
+        fails(&format!("next({{ [{key}] = 1, [{{}}] = 2 }})"), "cannot be looped over");
     }
     fails("for _ in nil do end", "attempt to iterate over a nil value");
     fails("for _ in game do end", "no fields to loop over");
@@ -72,8 +75,56 @@ fn the_library_works_as_in_luau() {
     fails("string.sub()", "'sub'");
 }
 
+#[test]
+fn a_large_set_is_drained_in_few_steps() {
+    for drain in [
+        "while next(open) do open[next(open)] = nil count += 1 end",
+        "repeat local key for k in pairs(open) do key = k break end open[key] = nil count += 1 until next(open) == nil",
+        "for _ = 1, 2e4 do for key in open do open[key] = nil count += 1 break end end",
+    ] {
+        let fill = "local open, count = {}, 0 for n = 1, 2e4 do open['n' .. n] = true end";
+        prints(&format!("{fill} {drain} print(count)"), "20000");
+    }
+    prints("local t = table.create(2e4, 1) while next(t) do table.remove(t) end print(#t)", "0");
+}
+
+#[test]
+fn a_set_that_is_being_drained_is_still_a_plain_table() {
+    let mode = "return { start = function(game)
+        local t = game.memory for n = 1, 100 do t[n * 2] = true end
+        for _ = 1, 20 do t[next(t)] = nil end
+        local copy = table.clone(t) copy[0] = 1
+        print(getmetatable(t), getmetatable(copy), (next(t)))
+        game:emit('set', t) table.freeze(t)
+    end, on = { ['t:set'] = function(_, t) print((next(t))) end } }";
+    let mut game = Match::new(&[("t/mode", mode)]);
+    game.expect("nil nil 42 42");
+    assert_eq!(game.state().current().packs["t"].heap.tables[0].fields.len(), 80);
+}
+
 proptest! {
     #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    /// A copy is new to the engine, so it is the same table without a key heap.
+    #[test]
+    fn a_key_heap_follows_every_way_to_change_a_table(changes in prop::collection::vec((0..11_usize, -9..60), 0..150)) {
+        let change = |&(way, n): &(usize, i32)| {
+            let ways = [
+                "t[N] = 1", "t['k' .. N] = 1", "t[N] = nil", "rawset(t, N, 1)", "table.insert(t, 1)", "table.remove(t, 1)",
+                "table.insert(t, N, 1)", "table.move({ 1, 1 }, 1, 2, N, t)", "t[N > 9] = 1", "t[game:spawn()] = 1",
+                "for _ = 0, N do t[next(t) or 0] = nil end",
+            ];
+            format!("{} check() ", ways[way].replace('N', &n.to_string()))
+        };
+        let changes: String = changes.iter().map(change).collect();
+        let body = format!(
+            "local t = {{}} for n = 1, 40 do t[n + 20], t['k' .. n] = 1, 1 end
+            local function keys(of) local all = '' for key in of do all ..= tostring(key) of.added = 1 end of.added = nil return all end
+            local function check() assert(next(t) == next(table.clone(t)) and keys(t) == keys(table.clone(t))) end
+            {changes} print('done')"
+        );
+        prop_assert_eq!(super::world::starting(&body).run(0), "done");
+    }
 
     /// A load builds each table anew, with none of its history.
     #[test]

@@ -7,8 +7,7 @@ use crate::Output;
 
 #[test]
 fn nothing_reaches_the_machine() {
-    let names =
-        "io os debug coroutine package load loadstring dofile getfenv setfenv gcinfo collectgarbage newproxy _G";
+    let names = "io os debug coroutine package load loadstring dofile getfenv setfenv gcinfo collectgarbage newproxy";
     for name in names.split(' ') {
         fails(&format!("print({name})"), &format!("there is no `{name}`"));
     }
@@ -24,6 +23,7 @@ fn globals_libraries_and_the_engines_tables_cannot_be_changed() {
         "string.upper = nil",
         "math.extra = 1",
         "bt.RUNNING = 1",
+        "rawset(_G, 'print', 1)",
         "rawset(table, 'insert', 1)",
         "getmetatable('').__index.upper = nil",
         "getmetatable('').__index = nil",
@@ -65,7 +65,6 @@ fn nothing_shows_an_address_or_the_collector() {
         "game:spawn: argument 1 must be a string, not a number",
     );
     prints("print(`{1} { {} }`, `{1} {2} {print}`)", "1 table 1 2 function");
-    fails("setmetatable({}, { ['__mo' .. 'de'] = 'v' })", "weak tables");
     prints("error({})", "!a table was raised as an error");
 }
 

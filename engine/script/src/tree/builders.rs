@@ -206,7 +206,7 @@ impl Draft {
 
     /// Takes a table apart into options and children.
     fn spread(&mut self, value: &Value, allowed: &[&str]) -> Result<(), String> {
-        let Some(table) = value.as_table().filter(|table| !table.has_metatable()) else {
+        let Some(table) = value.as_table().filter(|table| crate::sandbox::is_plain(table)) else {
             return Err(format!("takes a table in braces, not {}", kind_of(value)));
         };
         let mut children = BTreeMap::new();
