@@ -218,3 +218,23 @@ fn balance_counts_the_matches_that_ended_and_those_with_errors() {
     assert_eq!(report["diagnostics"].as_array().unwrap().len(), 1);
     machine.run("balance m --matches 3 --ticks 5", 1).says("0 of 3").says("3 of 3").says("boom");
 }
+
+#[test]
+fn a_save_whose_mode_does_not_load_is_refused_with_the_cause_and_left_whole() {
+    let machine = Machine::new();
+    machine.put("t", &counter("a"));
+    machine.play("t:m --ticks 10 --save a.save", 0);
+    machine.put("t", &counter("a").with("scripts/mode.lua", "return { start = }"));
+    machine.run("run --load a.save --ticks 20 --save a.save", 1).says("without its mode").says("scripts/mode.lua");
+    machine.put("t", &counter("a"));
+    assert_eq!(messages(&machine.play("--load a.save --ticks 11", 0)), ["a\t11"]);
+}
+
+#[test]
+fn a_warning_in_play_fails_no_run() {
+    let machine = Machine::new();
+    let mode = "return { tick = function(game) game:entities { definition = 'bto' } end }";
+    machine.put("t", &counter("a").with("scripts/mode.lua", mode));
+    let events = machine.play("t:m --ticks 20", 0);
+    assert_eq!(events.iter().filter(|event| event["event"] == "script_warning").count(), 1);
+}

@@ -143,3 +143,21 @@ fn definitions_outside_content_get_a_warning() {
     machine.put("t", &crate::support::Files::default().with("pack.toml", manifest).with("contents/a.toml", "[prop.p]"));
     assert_eq!(machine.json("check", 0)["diagnostics"][0]["code"], "misplaced-file");
 }
+
+#[test]
+fn a_test_is_warned_of_what_no_player_could_do() {
+    let mode = "return { start = function(game)
+            game:hud('shop', { row = { { button = 'buy' }, { button = 'sell', disabled = true } } }) end,
+        on = { click = function(_, event) print(event.button) end } }";
+    let test = "test('shop', function(t) t:start('m', { players = 1 }) t:click(1, 'buy') t:press(1, 'dash')
+        t:click(1, 'sell')
+        t:click(1, 'steal')
+        t:press(1, 'dahs') end)";
+    let content = "[mode.m]\nscript = 'scripts/m.lua'\nactions.dash.key = 'K'";
+    let machine = Machine::new();
+    machine.put("t", &pack("t", content).with("scripts/m.lua", mode).with("tests/a.lua", test));
+    let case = &machine.json("test t", 0)["tests"][0];
+    assert_eq!(case["log"], serde_json::json!(["tick 0, t: buy", "tick 0, t: steal"]));
+    let lines: Vec<_> = case["diagnostics"].as_array().unwrap().iter().map(|warning| &warning["line"]).collect();
+    assert_eq!(lines, [2, 3, 4]);
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use starloom_kinds::Id;
+use starloom_kinds::{Id, Mode};
 use starloom_loader::{Catalog, Loaded, Status};
 use starloom_pack::{Diagnostic, Error, Pack, printable};
 use starloom_script::{Output, Scripts, Sources, Test, TestStep};
@@ -142,7 +142,7 @@ impl Case {
         if let Some(index) = self.index {
             let failure = self.attempt(catalog, index).err();
             self.diagnostics.extend(failure);
-            self.passed = self.diagnostics.is_empty();
+            self.passed = !self.diagnostics.iter().any(Diagnostic::is_error);
         }
     }
 
@@ -181,11 +181,11 @@ impl Case {
                 TestStep::Passed => return Ok(()),
                 TestStep::Start { .. } => 0,
                 TestStep::Press(player, action) => {
-                    sim.submit(PlayerId(player), Command::Action(action));
+                    self.press(sim, PlayerId(player), action, test.current_line());
                     0
                 }
                 TestStep::Click(player, button) => {
-                    sim.submit(PlayerId(player), Command::Click(button));
+                    self.click(sim, PlayerId(player), button, test.current_line());
                     0
                 }
                 TestStep::Run(ticks) => ticks,
@@ -197,6 +197,33 @@ impl Case {
                 sim.take_cues();
                 sim.take_reports().into_iter().for_each(|report| self.note(&catalog, report));
             }
+        }
+    }
+
+    fn press(&mut self, sim: &mut Sim, player: PlayerId, action: Id, line: u32) {
+        let mode = sim.catalog().get::<Mode>(sim.setup().mode).cloned().unwrap_or_default();
+        if !mode.actions.contains_key(action.as_str()) {
+            let warning = Diagnostic::warning("no-effect", format!("the mode has no action `{action}` to press"));
+            self.warn(warning.suggesting(&action, mode.actions.keys()), line);
+        }
+        sim.submit(player, Command::Action(action));
+    }
+
+    fn click(&mut self, sim: &mut Sim, player: PlayerId, button: String, line: u32) {
+        let warning = |what| Diagnostic::warning("no-effect", format!("the button `{button}` is {what}"));
+        match sim.button(player, &button) {
+            Some(true) => {}
+            Some(false) => return self.warn(warning("disabled, so it was not clicked"), line),
+            None => self.warn(warning("not shown to this player, who could not have clicked it"), line),
+        }
+        sim.submit(player, Command::Click(button));
+    }
+
+    /// A line in a loop gets only its first warning.
+    fn warn(&mut self, warning: Diagnostic, line: u32) {
+        let warning = Diagnostic { line: Some(line), ..warning.in_pack(&self.pack).in_file(&self.file) };
+        if !self.diagnostics.iter().any(|known| (&known.file, known.line) == (&warning.file, warning.line)) {
+            self.diagnostics.push(warning);
         }
     }
 
@@ -233,7 +260,7 @@ impl Case {
         );
         if !self.passed {
             self.log.iter().for_each(|line| say!("       {DIM}{}{DIM:#}", printable(line)));
-            print::diagnostics(&self.diagnostics);
         }
+        print::diagnostics(&self.diagnostics);
     }
 }

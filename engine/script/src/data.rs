@@ -174,6 +174,19 @@ impl Data {
         size_of::<Self>() + held
     }
 
+    /// The bytes that it really allocates. A small table takes a whole node of its tree, which holds eleven fields.
+    pub fn memory(&self) -> usize {
+        const NODE: usize = 16 + 22 * size_of::<Data>();
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Table(fields) => {
+                let inner: usize = fields.iter().map(|(key, value)| key.memory() + value.memory()).sum();
+                fields.len().div_ceil(11) * NODE + inner
+            }
+            _ => 0,
+        }
+    }
+
     fn rank(&self) -> u8 {
         match self {
             Self::Nil => 0,

@@ -28,10 +28,34 @@ pub trait Host: 'static {
     /// All of the entity's stats, as a table.
     fn stats(&self, entity: EntityId) -> Data;
 
-    /// Sets a stat. [`Data::Nil`] removes it.
-    fn set_stat(&mut self, entity: EntityId, name: &str, value: Data) -> Result<(), String>;
+    /// Sets a stat for `pack`. [`Data::Nil`] removes it.
+    fn set_stat(&mut self, pack: Id, entity: EntityId, name: &str, value: Data) -> Result<(), String>;
 
     /// Queues a pack's own event, to be given to `before` and then `on` within this tick, like the engine's. An
-    /// error, as for an endless chain of events, is raised in the script.
-    fn emit(&mut self, pack: Id, name: String, event: Data) -> Result<(), String>;
+    /// error, as for an endless chain of events, is raised in the script. `cause` is the pack that asked for it.
+    fn emit(&mut self, pack: Id, cause: Id, name: String, event: Data) -> Result<(), String>;
+
+    /// The pack whose script spawned the entity.
+    fn spawner(&self, _: EntityId) -> Option<Id> {
+        None
+    }
+
+    /// The people whose `joined` events have been sent.
+    fn joined_players(&self) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// Counts bytes toward what the engine holds for a pack, unless that would pass [`HELD`](crate::limits::HELD).
+    fn reserve(&mut self, _pack: Id, _bytes: usize) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Gives back what was reserved.
+    fn release(&mut self, _pack: Id, _bytes: usize) {}
+
+    /// Starts to note what scripts spawn, emit and write to stats.
+    fn begin_transaction(&mut self) {}
+
+    /// Stops noting, and unless it is to be kept, undoes what was noted.
+    fn end_transaction(&mut self, _is_kept: bool) {}
 }

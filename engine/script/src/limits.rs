@@ -5,13 +5,28 @@ use std::time::Duration;
 /// The steps that one call from the engine may take. A call, a return and a round of a loop are a step each.
 pub const STEPS: u64 = 5_000_000;
 
+/// The steps that a pack may cost in a tick, on average. The engine's work for it counts too.
+pub const TICK_BUDGET: u64 = 1_000_000;
+
+/// The steps that a pack may be ahead of its budget before its trees think less often.
+pub const BURST: u64 = 20 * TICK_BUDGET;
+
+/// A tick that leaves a pack this far ahead is an overrun of the pack's. What is beyond it is forgiven.
+pub const MAX_DEBT: u64 = 40 * TICK_BUDGET;
+
+/// A pack that is this far ahead is suspended at once.
+pub const TICK_STEPS: u64 = 200 * TICK_BUDGET;
+
+/// The ticks for which a pack's trees may think at a sixteenth of their rate, or less, before it is suspended.
+pub const SLOW_TICKS: u32 = 180;
+
 /// How long one call may run, as a last resort against work that steps do not count.
 pub const TIME: Duration = Duration::from_secs(1);
 
 /// The bytes that a pack's VM may hold.
 pub const MEMORY: usize = 256 << 20;
 
-/// How many overruns suspend a script.
+/// How many overruns suspend a script, or a pack.
 pub const OVERRUNS: u32 = 3;
 
 /// The log lines that a pack may print in one tick.
@@ -26,8 +41,8 @@ pub const COPY: usize = 32 << 20;
 /// How deep tables may nest in a copy of plain data.
 pub const COPY_DEPTH: usize = 64;
 
-/// The bytes that a pack's timers may hold.
-pub const TIMERS: usize = 64 << 20;
+/// The bytes that the engine may hold for a pack, outside its VM: events, timers, stats, params and what it shows.
+pub const HELD: usize = 256 << 20;
 
 /// How deep `game:call`s may nest, and likewise `require`s.
 pub const NESTING: usize = 24;

@@ -73,7 +73,7 @@ pub enum Command {
     /// Presses one of the mode's `actions`.
     Action(Id),
     /// Clicks the HUD button with this id.
-    Click(Id),
+    Click(String),
     /// Clicks on a map.
     MapClick {
         /// What is under the pointer, if anything.

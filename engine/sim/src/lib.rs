@@ -15,6 +15,7 @@ mod dispatch;
 mod history;
 mod lobby;
 mod maps;
+mod overload;
 mod report;
 mod save;
 mod sensed;

@@ -1,6 +1,6 @@
 //! What a mode's lobby offers, and what its answers come to.
 
-use starloom_kinds::{Choice, Mode};
+use starloom_kinds::{Choice, Id, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::{Error, listed};
 
@@ -27,13 +27,23 @@ pub(crate) fn answer(catalog: &Catalog, choice: &Choice, given: Option<&Answer>)
         let number = if let Some(&Answer::Number(number)) = given { number } else { choice.number };
         return Answer::Number(number.min(choice.max).max(choice.min));
     }
-    let is_offered = |word: &&String| match choice.kind {
+    let is_offered = |word: &&str| match choice.kind {
         Some(_) => catalog.is_offered(choice, word),
-        None => choice.options.contains(word),
+        None => choice.options.iter().any(|option| option == word),
     };
     let given = if let Some(Answer::Word(word)) = given { Some(word) } else { None };
-    let wished = [given, choice.selected.as_ref()].into_iter().flatten().find(is_offered).map(String::as_str);
+    let wished = [given, choice.selected.as_ref()]
+        .into_iter()
+        .flatten()
+        .map(|word| current_word(catalog, choice, word))
+        .find(is_offered);
     Answer::Word(wished.or_else(|| each_offer(catalog, choice).next()).unwrap_or_default().into())
+}
+
+/// An answer that is an id, as its definition has it now.
+pub(crate) fn current_word<'a>(catalog: &Catalog, choice: &Choice, word: &'a str) -> &'a str {
+    let current = || catalog.current_id(choice.kind.as_deref()?, Id::from_existing(word)?);
+    current().map_or(word, |id| id.as_str())
 }
 
 fn is_number(choice: &Choice) -> bool {
@@ -50,8 +60,11 @@ impl Setup {
             let help = format!("it has {}", listed(&keys));
             Error::new(format!("the mode `{}` has no choice `{key}`", self.mode)).with_help(help).suggesting(key, keys)
         })?;
-        let given =
-            if is_number(choice) { text.parse().ok().map(Answer::Number) } else { Some(Answer::Word(text.to_owned())) };
+        let given = if is_number(choice) {
+            text.parse().ok().map(Answer::Number)
+        } else {
+            Some(Answer::Word(current_word(catalog, choice, text).to_owned()))
+        };
         let given = given.filter(|given| answer(catalog, choice, Some(given)) == *given).ok_or_else(|| {
             let refusal = Error::new(format!("`{text}` is not on offer for `{key}`"));
             match is_number(choice) {

@@ -5,6 +5,7 @@ use starloom_galaxy::Generator;
 use starloom_kinds::{Color, Galaxy, Id, Planet, Star};
 use starloom_loader::Catalog;
 
+use crate::widget::Size;
 use crate::{Text, Widget};
 
 /// The generator of a `galaxy`, with every star class and planet type of every pack that is not hidden.
@@ -86,4 +87,12 @@ pub enum MarkShape {
     Diamond,
     /// A triangle, which points along its route.
     Arrow,
+}
+
+impl Mark {
+    /// It counts as two widgets, besides its panel.
+    pub(crate) fn size(&self) -> Size {
+        let own = Size { widgets: 2, text: self.label.as_ref().map_or(0, Text::bytes) };
+        own.plus(self.panel.as_ref().map(Widget::size).unwrap_or_default())
+    }
 }

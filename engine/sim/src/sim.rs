@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 use glam::Vec3;
-use starloom_kinds::{EntityId, Id, Mode};
+use starloom_kinds::{EntityId, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::{Diagnostic, Error};
 use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
@@ -14,7 +14,7 @@ use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
 use crate::history::{History, Input};
 use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
-use crate::world::{self, Content, Cues, Lookup, Match, life, look, placed, players, refit};
+use crate::world::{self, Content, Cues, Lookup, Match, goals, life, look, placed, players, refit};
 use crate::{Arena, Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, Setup, Tally, ThingView, View, api};
 
 /// A match: its world, and the scripts that run it.
@@ -77,18 +77,18 @@ impl Sim {
 
     pub(crate) fn start(&mut self) {
         let people = (1..=self.setup().players).map(PlayerId);
-        people.clone().for_each(|player| players::seat(&mut self.world_mut(), player));
+        people.for_each(|player| players::seat(&mut self.world_mut(), player));
         placed::follow_mode(&mut self.world_mut());
         self.with_scripts(Scripts::start_pending);
         placed::stand_on_new_planets(&mut self.world_mut());
-        people.for_each(|player| players::announce(&mut self.world_mut(), player));
+        players::announce_all(&mut self.world_mut());
         self.settle();
         self.is_untouched = true;
     }
 
-    /// Runs one tick, unless the match is over.
+    /// Runs one tick, unless the match is over, or its mode is absent and would miss what happens.
     pub fn step(&mut self) {
-        if self.outcome().is_none() {
+        if self.outcome().is_none() && !self.is_dormant() {
             self.play_on();
             self.run_tick();
             self.remember_tick();
@@ -102,7 +102,9 @@ impl Sim {
         self.with_scripts(Scripts::begin_tick);
         self.with_scripts(Scripts::tick_handlers);
         self.with_scripts(Scripts::think);
+        goals::follow(&mut self.world_mut());
         self.schedule.run(&mut self.arena.borrow_mut());
+        self.bill_workload();
         self.settle();
         self.world_mut().clear_trackers();
         self.gather_decisions();
@@ -158,6 +160,9 @@ impl Sim {
     /// Handles every queued event, and gathers what the scripts have said.
     pub(crate) fn settle(&mut self) {
         self.dispatch_events();
+        while self.follow_suspensions() {
+            self.dispatch_events();
+        }
         self.mend_physics();
         for output in self.scripts.take_output() {
             match output {
@@ -229,8 +234,7 @@ impl Sim {
 
     /// Whether the mode's pack has gone. The mode goes on from where it was when the pack returns.
     pub fn is_dormant(&self) -> bool {
-        let mode: Id = self.world().resource::<Match>().setup.mode;
-        self.catalog().get::<Mode>(mode).is_none()
+        !self.world().resource::<Content>().has_mode
     }
 
     /// Totals of damage and kills.
@@ -256,6 +260,13 @@ impl Sim {
     /// What is shown to one player.
     pub fn player(&self, player: PlayerId) -> PlayerView {
         look::player(&self.world(), player)
+    }
+
+    /// Whether a button with this id is shown to a player, and if so, whether it is enabled.
+    pub fn button(&self, player: PlayerId, id: &str) -> Option<bool> {
+        let view = self.player(player);
+        let roots = view.hud.iter().map(|(_, root)| &**root).chain(view.marks.iter().flat_map(|mark| &mark.panel));
+        roots.filter_map(|root| root.button(id)).max()
     }
 
     /// The first thing on a line, other than `ignore` and the vehicle that it is aboard.

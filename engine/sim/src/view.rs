@@ -162,7 +162,7 @@ pub struct PlayerView {
     /// In a mode with `targeting`, the enemy that is marked, and the point to aim at to hit it.
     pub target: Option<(EntityId, Vec3)>,
     /// The widgets that scripts have set for them, each with its key.
-    pub hud: Vec<(Id, Arc<Widget>)>,
+    pub hud: Vec<(String, Arc<Widget>)>,
     /// What scripts have put on their maps.
     pub marks: Vec<Arc<Mark>>,
     /// What a script has last asked their maps to show.

@@ -44,7 +44,7 @@ pub enum WidgetKind {
     /// A button. A click comes back as [`Command::Click`](crate::Command::Click).
     Button {
         /// What the click is called.
-        id: Id,
+        id: String,
         /// The caption.
         text: Text,
         /// Whether it is greyed out.
@@ -108,6 +108,42 @@ impl Widget {
         };
         rows.iter().flatten()
     }
+
+    /// Whether it has a button with this id, and if so, whether one such is enabled.
+    pub(crate) fn button(&self, wanted: &str) -> Option<bool> {
+        match &self.kind {
+            WidgetKind::Button { id, is_disabled, .. } if id == wanted => Some(!is_disabled),
+            _ => self.children().filter_map(|child| child.button(wanted)).max(),
+        }
+    }
+
+    /// With its children and its tip.
+    pub(crate) fn size(&self) -> Size {
+        let text = match &self.kind {
+            WidgetKind::Text(text) | WidgetKind::Bar { text, .. } | WidgetKind::Arrow { text, .. } => text.bytes(),
+            WidgetKind::Button { id, text, .. } => id.len() + text.bytes(),
+            _ => 0,
+        };
+        self.children().chain(self.tip.as_deref()).map(Self::size).fold(Size { widgets: 1, text }, Size::plus)
+    }
+}
+
+/// How much there is of a tree of widgets.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Size {
+    pub widgets: usize,
+    /// In bytes.
+    pub text: usize,
+}
+
+impl Size {
+    pub fn plus(self, other: Self) -> Self {
+        Self { widgets: self.widgets + other.widgets, text: self.text + other.text }
+    }
+
+    pub fn memory(self) -> usize {
+        self.widgets * size_of::<Widget>() + self.text
+    }
 }
 
 /// Where a widget sits in room that is wider than it.
@@ -144,6 +180,18 @@ pub struct Text {
     pub fallback: String,
     /// The message's variables.
     pub arguments: Vec<(String, Argument)>,
+}
+
+impl Text {
+    pub(crate) fn bytes(&self) -> usize {
+        let variable = |(name, value): &(String, Argument)| match value {
+            Argument::Word(word) => name.len() + word.len(),
+            _ => name.len() + size_of::<Argument>(),
+        };
+        self.key.as_ref().map_or(0, String::len)
+            + self.fallback.len()
+            + self.arguments.iter().map(variable).sum::<usize>()
+    }
 }
 
 /// A variable of a message.

@@ -89,7 +89,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         print::diagnostics(&faults);
         table::show(&args, &setup.mode, &summary, comparison.as_ref());
     }
-    Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if faults.iter().any(Diagnostic::is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 /// The first report of each. A fault's message may differ from match to match.

@@ -90,7 +90,10 @@ impl Summary {
             draws: rate(Ending::Drawn),
             unfinished: rate(Ending::Unfinished),
             finished: Rate::of(matches.iter().filter(|played| played.ending != Ending::Unfinished).count(), total),
-            with_errors: Rate::of(matches.iter().filter(|played| !played.faults.is_empty()).count(), total),
+            with_errors: Rate::of(
+                matches.iter().filter(|played| played.faults.iter().any(|fault| fault.is_error())).count(),
+                total,
+            ),
             ticks: Lengths {
                 min: ticks[0],
                 median: (ticks[(total - 1) / 2] as f64).midpoint(ticks[total / 2] as f64),

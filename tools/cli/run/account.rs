@@ -76,9 +76,10 @@ impl Account {
                     || say!("{DIM}{:>6} {pack}{DIM:#}  {}", clock(*tick), printable(message)),
                 ),
                 Report::Fault { tick, diagnostic, count: 1 } => {
-                    self.has_errors = true;
+                    self.has_errors |= diagnostic.is_error();
+                    let event = if diagnostic.is_error() { "script_error" } else { "script_warning" };
                     self.tell(
-                        || json!({ "event": "script_error", "tick": tick, "diagnostic": diagnostic }),
+                        || json!({ "event": event, "tick": tick, "diagnostic": diagnostic }),
                         || print::diagnostics(std::slice::from_ref(diagnostic)),
                     );
                 }
@@ -173,7 +174,7 @@ impl Account {
             || {
                 sim.faults()
                     .iter()
-                    .filter(|(_, count)| *count > 1)
+                    .filter(|(fault, count)| fault.is_error() && *count > 1)
                     .for_each(|(fault, count)| note!("{}", repeated(fault, *count)));
                 let ending = match (&winner, sim.outcome()) {
                     (Some(winner), _) => format!("{GOOD}{} won{GOOD:#}", printable(winner)),

@@ -109,7 +109,10 @@ fn open(args: &Args, loaded: &Loaded) -> Result<Opening, Error> {
     }
     if let Some(path) = &args.load {
         let save = Save::read(path)?;
-        return Ok(Opening { differences: Some(save.differences(&catalog)), ..new(Sim::load(catalog, &save)?) });
+        let (differences, mode) = (Some(save.differences(&catalog)), save.summary().mode);
+        let of_mode = loaded.errors().filter(|error| error.pack.as_deref() == mode.split(':').next());
+        let sim = Sim::load(catalog, &save).map_err(|error| error.because(of_mode.cloned()))?;
+        return Ok(Opening { differences, ..new(sim) });
     }
     Ok(new(Sim::new(catalog, setup(loaded, args.mode.as_deref().unwrap_or_default(), args.seed, &args.choose)?)?))
 }

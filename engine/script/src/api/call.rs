@@ -5,8 +5,8 @@ use starloom_kinds::{EntityId, Id};
 
 use super::Arguments;
 use crate::Data;
-use crate::copy::{Reader, SCALAR_STEPS, entity_of, scalar, writing_steps};
-use crate::runtime::{Shared, Vm};
+use crate::copy::{COPY_SURCHARGE, Reader, SCALAR_STEPS, entity_of, scalar, writing_steps};
+use crate::runtime::{Crowd, Shared, Vm};
 use crate::sandbox::{caller, split_file, whole_id};
 
 /// A call from a script into the engine.
@@ -31,7 +31,40 @@ impl Call<'_> {
         whole_id(id, || self.file_pack())
     }
 
-    /// Counts work against the script's budget. Pass an error on: the script is over.
+    /// The pack that has asked for the running call, and pays for it.
+    pub fn payer(&self) -> Id {
+        self.shared.tab.payer.get()
+    }
+
+    /// Counts work against the pack's budget alone, and not against the limit of one call.
+    #[inline]
+    pub fn bill(&self, steps: u64) {
+        self.shared.tab.add(steps);
+    }
+
+    /// Whether `pack` would have to pay for this call's searches meeting its entities: the game's own scripts cannot
+    /// know what a mod will spawn.
+    pub fn can_bill_crowd_of(&self, pack: Id) -> bool {
+        !self.shared.is_game(pack) && self.shared.is_game(self.payer())
+    }
+
+    /// Notes that of `all` the entities that a search has met, `pack` has spawned `its_own`.
+    pub fn bill_crowd(&self, pack: Id, its_own: u64, all: u64) {
+        self.shared.tab.add_crowd(Crowd { pack, its_own, all });
+    }
+
+    /// Leaves the time so far out of the call's limit, after work that the engine does once for all.
+    pub fn restart_clock(&self) {
+        self.vm.sandbox.meter.restart_clock();
+    }
+
+    /// Warns, once, at the calling line. What follows a semicolon in the message is its help.
+    pub fn warn(&self, code: &str, message: impl FnOnce() -> String) {
+        self.bill(50);
+        self.shared.warn(self.vm, code, message);
+    }
+
+    /// Counts work against the call's limit and the pack's budget. Pass an error on: the script is over.
     #[inline]
     pub fn charge(&self, steps: u64) -> Result<(), String> {
         self.vm.sandbox.charge(steps).map_err(|error| error.to_string())
@@ -78,13 +111,16 @@ impl Call<'_> {
     fn copy(&self, value: &Value) -> Result<Data, String> {
         let mut reader = Reader::new();
         let data = reader.read(value);
+        self.bill(COPY_SURCHARGE * reader.steps());
         self.charge(reader.steps())?;
         data
     }
 
     #[inline]
     pub(crate) fn write(&self, data: &Data, frozen: bool) -> mlua::Result<Value> {
-        self.vm.sandbox.charge(writing_steps(data))?;
+        let steps = writing_steps(data);
+        self.bill(COPY_SURCHARGE * steps);
+        self.vm.sandbox.charge(steps)?;
         self.vm.write(self.shared, data, frozen)
     }
 }

@@ -173,12 +173,12 @@ impl<H: 'static> Api<H> {
         luau_type: &str,
         doc: &str,
         get: impl Fn(&H, EntityId) -> Result<R, String> + 'static,
-        set: impl Fn(&mut H, EntityId, V) -> Result<(), String> + 'static,
+        set: impl Fn(&mut H, &Call, EntityId, V) -> Result<(), String> + 'static,
     ) {
         self.entity_field(name, luau_type, doc, get);
         self.declare(Owner::Entity, Role::Setter, [name, luau_type, doc], 1, move |host, call| {
             let (entity, value) = (call.entity()?, V::from_data(call.arguments()?)?);
-            set(&mut host.borrow_mut(), entity, value).map(Into::into)
+            set(&mut host.borrow_mut(), call, entity, value).map(Into::into)
         });
     }
 

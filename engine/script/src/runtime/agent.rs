@@ -9,6 +9,7 @@ use starloom_behavior::{Edit, Leaves, NodeIndex, Progress, Status};
 use starloom_kinds::{EntityId, Id};
 
 use super::brain::{Brain, Node, Params};
+use super::budget::{Account, TOO_SLOW};
 use super::vm::Vm;
 use super::{Shared, answers};
 use crate::Data;
@@ -40,8 +41,8 @@ pub(super) struct Agent {
     pub entity: EntityId,
     pub brain: Rc<Brain>,
     pub params: Rc<Params>,
-    /// Its handle in each of the brain's VMs.
-    handles: SmallVec<[Table; 1]>,
+    /// Its handle in each of the brain's VMs, and who pays for the leaves that run there.
+    handles: SmallVec<[(Table, Rc<Account>); 1]>,
     pub runs: Vec<Run>,
 }
 
@@ -55,7 +56,7 @@ impl Agent {
 
     /// Takes the params off the entity's handles.
     pub fn detach(&self) {
-        for (vm, handle) in self.brain.vms.iter().zip(&self.handles) {
+        for (vm, (handle, _)) in self.brain.vms.iter().zip(&self.handles) {
             vm.set_field(handle, "params", Value::Nil);
         }
     }
@@ -71,9 +72,22 @@ impl Agent {
     }
 
     fn put_params(&self) {
-        for ((vm, handle), params) in self.brain.vms.iter().zip(&self.handles).zip(&self.params.tables) {
+        for ((vm, (handle, _)), params) in self.brain.vms.iter().zip(&self.handles).zip(&self.params.tables) {
             vm.set_field(handle, "params", params);
         }
+    }
+
+    /// Who pays for the leaves that run in one of the brain's VMs.
+    pub fn payer(&self, vm: usize) -> &Account {
+        &self.handles[vm].1
+    }
+
+    /// How often its rate of thinking is halved. A suspended pack's agents only think enough to drop their orders.
+    pub fn slowdown(&self) -> u32 {
+        if self.handles.first().is_some_and(|(_, payer)| payer.is_suspended()) {
+            return TOO_SLOW;
+        }
+        self.handles.iter().map(|(_, payer)| payer.slowdown()).max().unwrap_or(0)
     }
 
     /// Moves its runs to where an edit has put their nodes, and drops those that do not go on.
@@ -89,7 +103,7 @@ impl Agent {
     #[inline]
     pub fn with_leaves<T>(&mut self, shared: &Shared, body: impl FnOnce(&Brain, &mut Caller) -> T) -> (T, bool) {
         let Self { entity, brain, params, handles, runs } = self;
-        let handle = handles.first().map_or(std::ptr::null(), Table::to_pointer);
+        let handle = handles.first().map_or(std::ptr::null(), |(handle, _)| handle.to_pointer());
         let outer = shared.thinker.replace(Thinker { entity: *entity, handle });
         let mut caller = Caller { shared, brain, params, handles, runs, has_called: false };
         let result = body(brain, &mut caller);
@@ -101,15 +115,16 @@ impl Agent {
     pub fn keep_event(&self, shared: &Shared, index: NodeIndex, event: &Data) {
         let (node, vm) = (&self.brain.nodes[index], self.brain.vm(index));
         let Detail::Event { into: Some(key), .. } = &node.plan.spec.detail else { return };
-        let memory = self.handles[node.vm].raw_get::<Table>("memory");
+        let memory = self.handles[node.vm].0.raw_get::<Table>("memory");
         if let Err(error) = memory.and_then(|memory| memory.raw_set(key.as_str(), vm.write(shared, event, false)?)) {
             node.fail(shared, Fault::from_error(&error));
         }
     }
 }
 
-fn handles(shared: &Shared, entity: EntityId, brain: &Brain) -> SmallVec<[Table; 1]> {
-    brain.vms.iter().map(|vm| vm.engine(|| vm.handle(shared, entity))).collect()
+fn handles(shared: &Shared, entity: EntityId, brain: &Brain) -> SmallVec<[(Table, Rc<Account>); 1]> {
+    let spawner = shared.host.borrow().spawner(entity);
+    brain.vms.iter().map(|vm| (vm.engine(|| vm.handle(shared, entity)), shared.payer_of_leaves(vm, spawner))).collect()
 }
 
 /// An agent's leaves, for the length of one think or halt.
@@ -117,7 +132,7 @@ pub(super) struct Caller<'a> {
     shared: &'a Shared,
     brain: &'a Brain,
     params: &'a Params,
-    handles: &'a [Table],
+    handles: &'a [(Table, Rc<Account>)],
     runs: &'a mut Vec<Run>,
     has_called: bool,
 }
@@ -134,12 +149,12 @@ impl Caller<'_> {
         read: impl FnOnce(&Vm, &R) -> Result<T, Box<Fault>>,
     ) -> Option<T> {
         self.has_called = true;
-        let (vm, handle) = (&self.brain.vms[node.vm], &self.handles[node.vm]);
+        let (vm, (handle, payer)) = (&self.brain.vms[node.vm], &self.handles[node.vm]);
         if node.view != node.vm {
             vm.set_field(handle, "params", &self.params.tables[node.view]);
         }
         let (mut answer, mut refusal) = (None, None);
-        let ended = vm.guard(self.shared, node.plan.script, function, || {
+        let ended = vm.guard(self.shared, payer, node.plan.script, function, || {
             let returned = match state {
                 None => function.call(handle),
                 Some(state) => function.call((handle, state)),

@@ -9,6 +9,7 @@ use mlua::Table;
 use starloom_behavior::{NodeIndex, Tree};
 use starloom_kinds::Id;
 
+use super::renames::current_event;
 use super::trace::Shape;
 use super::{Shared, Vm};
 use crate::Data;
@@ -54,7 +55,7 @@ impl Node {
     #[cold]
     pub fn fail(&self, shared: &Shared, mut fault: Fault) {
         fault.or_at(&self.plan.spec.file, Some(self.plan.spec.line));
-        shared.fault(fault, self.plan.script, None, 0);
+        shared.fault(&mut fault, self.plan.script, 0);
     }
 
     /// Whether it waits for an event whoever that is about.
@@ -81,7 +82,7 @@ impl Brain {
         let mut waits: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let bind = |(index, (plan, vm)): (NodeIndex, (PlanNode, usize))| {
             if let Detail::Event { name, .. } = &plan.spec.detail {
-                waits.entry(name.clone()).or_default().push(index);
+                waits.entry(current_event(&*content, name)).or_default().push(index);
             }
             let functions = [&plan.start, &plan.tick, &plan.halt].into_iter().flatten();
             let takes_state = functions.map(mlua::Function::info).any(|info| info.is_vararg || info.num_params > 1);

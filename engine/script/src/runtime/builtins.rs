@@ -3,6 +3,7 @@
 use mlua::{MultiValue, Value};
 
 use super::link::refuse;
+use super::renames::current_event;
 use crate::api::{Owner, Role};
 use crate::sandbox::split_file;
 use crate::state::Timer;
@@ -39,6 +40,9 @@ const fn game(name: &'static str, signature: &'static str, body: Body, doc: &'st
 const fn entity(name: &'static str, signature: &'static str, body: Body, doc: &'static str) -> Builtin {
     Builtin { owner: Owner::Entity, name, signature, body, doc }
 }
+
+/// What an event or a timer costs a pack's budget, besides copying its table.
+const EMITTING: u64 = 100;
 
 const TIMER: &str = "(seconds: number, name: string, event: any): number";
 
@@ -82,7 +86,7 @@ fn game_params(call: &Call) -> mlua::Result<Value> {
 
 /// The whole name and the contents of an event that the calling script may send.
 fn own_event(call: &Call, name: &str, event: Data) -> Result<(String, Data), String> {
-    let name = call.whole_id(name);
+    let name = current_event(&*call.shared.content(), &call.whole_id(name));
     let pack = split_file(&name).0;
     if !events::is_pack_event(&name) || name.len() > 200 {
         return Err("an event's name must have 1 to 200 bytes".into());
@@ -100,7 +104,8 @@ fn emit(call: &Call) -> mlua::Result<Value> {
     let (name, event): (String, Data) = call.expect_game().and_then(|()| call.arguments()).map_err(refuse)?;
     let (name, event) = own_event(call, &name, event).map_err(refuse)?;
     call.vm.sandbox.charge(20)?;
-    call.shared.host.borrow_mut().emit(call.pack(), name, event).map_err(refuse)?;
+    call.bill(EMITTING);
+    call.shared.host.borrow_mut().emit(call.pack(), call.payer(), name, event).map_err(refuse)?;
     Ok(Value::Nil)
 }
 
@@ -114,12 +119,18 @@ fn start_timer(call: &Call, repeats: bool) -> mlua::Result<Value> {
     let wait = ticks(seconds).max(1);
     let (pack, due) = (call.pack().as_str().to_owned(), call.shared.tick().saturating_add(wait));
     let timer = Timer { pack, due, every: repeats.then_some(wait), is_paused: false, name, event };
-    call.shared.timers.borrow_mut().start(timer).map(|number| Value::Number(number as f64)).map_err(refuse)
+    call.bill(EMITTING);
+    let started = call.shared.timers.borrow_mut().start(timer, &mut *call.shared.host.borrow_mut());
+    started.map(|number| Value::Number(number as f64)).map_err(refuse)
 }
 
 fn cancel(call: &Call) -> mlua::Result<Value> {
     let number = call.expect_game().and_then(|()| call.arguments()).map_err(refuse)?;
-    Ok(Value::Boolean(call.shared.timers.borrow_mut().cancel(number, &call.pack())))
+    Ok(Value::Boolean(call.shared.timers.borrow_mut().cancel(
+        number,
+        &call.pack(),
+        &mut *call.shared.host.borrow_mut(),
+    )))
 }
 
 fn valid(call: &Call) -> mlua::Result<Value> {

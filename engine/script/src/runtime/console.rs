@@ -28,13 +28,15 @@ impl Scripts {
         let script = after("return ").or_else(|_| after(""))?;
         // As if it were a file among the pack's scripts, so that bare ids and `require` mean what they do there.
         let (vm, file) = (shared.vm(pack), Id::from(&format!("{pack}:scripts/console")));
-        let (call, terms) = shared.warden.admit(file).ok_or("the console is suspended")?;
+        let (call, terms) = shared.warden.admit(pack, file).ok_or("the console is suspended")?;
         let lua = &vm.sandbox.lua;
+        shared.tab.payer.set(pack);
         let values = vm.sandbox.meter.run(lua, terms, || {
             let agent = agent.map(|entity| vm.handle(shared, entity)).transpose()?;
             let chunk = lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             chunk.call::<MultiValue>((&vm.game, agent))
         });
+        shared.tab.waive();
         let values = values.map_err(|fault| {
             if let Cause::Time(step) = fault.cause {
                 shared.journal.borrow_mut().output.push(Output::Stopped(Stop { tick: shared.tick(), call, step }));

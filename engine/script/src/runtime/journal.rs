@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use mlua::Function;
 use starloom_kinds::Id;
 use starloom_pack::{Diagnostic, Hash};
 
 use super::{Shared, Stop, Vm};
 use crate::limits;
-use crate::sandbox::{Cause, Fault, caller, place};
+use crate::sandbox::{Cause, Fault, caller, place, split_file};
 
 /// Something that a match's scripts have to tell.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,29 +85,39 @@ impl Shared {
         }
     }
 
-    /// Deals with the fault of a call. One that has no place gets that of `function`, or else of `script`.
+    /// Reports the fault of a call. One that has no place gets that of `script`.
     #[cold]
-    pub fn fault(&self, mut fault: Fault, script: Id, function: Option<&Function>, call: u64) {
-        let content = self.content();
-        if let Some(info) = function.filter(|_| fault.frames.is_empty()).map(Function::info)
-            && let Some(file) =
-                info.source.as_ref().and_then(|name| name.strip_prefix('=')).filter(|name| name.contains(':'))
-        {
-            fault.or_at(file, info.line_defined.map(|line| line as u32));
-        }
+    pub fn fault(&self, fault: &mut Fault, script: Id, call: u64) {
         fault.or_at(&script, None);
         if let Cause::Time(step) = fault.cause {
             self.journal.borrow_mut().output.push(Output::Stopped(Stop { tick: self.tick(), call, step }));
         }
         let frame = &fault.frames[0];
         self.last_fault.set(Some(format!("{} ({frame})", fault.message)));
-        self.record((frame.file.clone(), frame.line, fault.code().into()), || fault.diagnostic(&*content));
-        if fault.is_overrun() && self.warden.count_overrun(script, &*content) {
-            let message =
-                format!("`{script}` has overrun {} times, and is suspended until its pack changes", limits::OVERRUNS);
-            let line = fault.frames.iter().find(|frame| script == frame.file.as_str()).and_then(|frame| frame.line);
-            self.report(place(Diagnostic::error("script-suspended", message), &script, line, &*content));
+        self.record((frame.file.clone(), frame.line, fault.code().into()), || fault.diagnostic(&*self.content()));
+    }
+
+    /// Says that a script no longer runs for `payer`.
+    pub fn report_suspended(&self, payer: Id, script: Id, line: Option<u32>) {
+        let overrun = format!("`{script}` has overrun {} times", limits::OVERRUNS);
+        if payer == split_file(&script).0 {
+            let message = format!("{overrun}, and is suspended until its pack changes");
+            return self.report(place(Diagnostic::error("script-suspended", message), &script, line, &*self.content()));
         }
+        let message = format!("{overrun} for `{payer}`, and is suspended for that pack alone until either changes");
+        let help = "look at the arguments or params that it is given";
+        self.report(Diagnostic::error("script-suspended", message).with_help(help).in_pack(payer.as_str()));
+    }
+
+    /// Reports a warning at the line that is calling the engine. What follows a semicolon is its help.
+    pub fn warn(&self, vm: &Vm, code: &str, message: impl FnOnce() -> String) {
+        let Ok((file, line)) = caller(&vm.sandbox.lua) else { return };
+        self.record((file.as_str().to_owned(), Some(line), code.to_owned()), || {
+            let text = message();
+            let (message, help) = text.split_once("; ").map_or((&*text, None), |(message, help)| (message, Some(help)));
+            let warning = Diagnostic { help: help.map(Into::into), ..Diagnostic::warning(code, message) };
+            place(warning, &file, Some(line), &*self.content())
+        });
     }
 
     /// Reports a problem that has its place.
@@ -118,7 +127,8 @@ impl Shared {
     }
 
     fn record(&self, key: Key, diagnostic: impl FnOnce() -> Diagnostic) {
-        let (tick, journal) = (self.tick(), &mut *self.journal.borrow_mut());
+        // A warning comes while the host is borrowed, so the tick is not asked of that.
+        let (tick, journal) = (self.warden.tick(), &mut *self.journal.borrow_mut());
         let known = journal.known.entry(key).or_insert_with(|| {
             let (diagnostic, content) = (diagnostic(), self.content());
             let packs = diagnostic.stack.iter().filter_map(|frame| Some(frame.split_once(':')?.0));
@@ -128,7 +138,7 @@ impl Shared {
         known.count += 1;
         if known.count == 1 {
             journal.output.push(Output::Fault { tick, diagnostic: known.diagnostic.clone() });
-        } else if known.count == 10_u64.pow(known.count.ilog10()) {
+        } else if known.diagnostic.is_error() && known.count == 10_u64.pow(known.count.ilog10()) {
             journal.output.push(Output::Repeated { tick, diagnostic: known.diagnostic.clone(), count: known.count });
         }
     }

@@ -11,6 +11,9 @@ use crate::Call;
 /// What any call into the engine costs, in steps.
 const TOLL: u64 = 4;
 
+/// What it costs a pack's budget besides.
+const SURCHARGE: u64 = 8;
+
 /// What a function of the engine's does.
 pub(super) trait Native: Fn(&Call) -> mlua::Result<Value> + 'static {}
 
@@ -83,6 +86,7 @@ impl Link {
             return Err(mlua::Error::CallbackDestructed);
         };
         vm.sandbox.charge(TOLL)?;
+        shared.tab.add(SURCHARGE);
         body(&Call { shared: &shared, vm: &vm, subject, values })
     }
 }

@@ -11,6 +11,7 @@ use super::Shared;
 use super::agenda::{Agenda, NEVER};
 use super::agent::{Agent, Run};
 use super::brain::{Brain, Params};
+use super::budget::takes_turn;
 use super::trace::Tracer;
 use crate::Data;
 
@@ -100,7 +101,9 @@ impl Minds {
                 continue;
             };
             mind.asleep = false;
-            if shared.host.borrow_mut().begin_think(entity) {
+            let is_skipped = shared.budgets.is_alert.get()
+                && !takes_turn(entity, now, mind.agent.brain.period, mind.agent.slowdown());
+            if !is_skipped && shared.host.borrow_mut().begin_think(entity) {
                 let Mind { agent, progress, .. } = mind;
                 let has_called = match &mut self.tracer {
                     None => agent.with_leaves(shared, |brain, leaves| progress.tick(&brain.tree, now, leaves)).1,
@@ -176,8 +179,8 @@ impl Minds {
         self.brains.values().any(|brain| !brain.waiting_for(name).is_empty())
     }
 
-    /// Tells the `wait_for` nodes that an event is for.
-    pub fn hear(&mut self, shared: &Shared, name: &str, event: &Data) {
+    /// Tells the `wait_for` nodes that an event is for, and returns how many agents it had to look at.
+    pub fn hear(&mut self, shared: &Shared, name: &str, event: &Data) -> usize {
         let subject = event.get("entity").as_entity();
         let is_widely_heard = |brain: &Rc<Brain>| {
             brain.waiting_for(name).iter().any(|&node| subject.is_none() || brain.nodes[node].hears_anyone())
@@ -186,7 +189,7 @@ impl Minds {
             true => self.by_entity.values().copied().collect(),
             false => subject.and_then(|entity| self.by_entity.get(&entity).copied()).into_iter().collect(),
         };
-        for slot in hearers {
+        for &slot in &hearers {
             let Some(mind) = &mut self.slots[slot] else { continue };
             let Mind { agent, progress, .. } = mind;
             let (is_addressed, mut has_heard) = (subject.is_none_or(|subject| subject == agent.entity), false);
@@ -200,6 +203,7 @@ impl Minds {
                 mind.book_anew(&mut self.agenda, slot);
             }
         }
+        hearers.len()
     }
 
     fn insert(&mut self, mut mind: Mind) {

@@ -6,8 +6,10 @@
 mod agenda;
 mod agent;
 mod answers;
+mod billing;
 mod bindings;
 mod brain;
+mod budget;
 mod builtins;
 mod console;
 mod costs;
@@ -18,8 +20,10 @@ mod journal;
 mod link;
 mod minds;
 mod programs;
+mod renames;
 mod show;
 mod snapshot;
+mod starting;
 mod stats;
 mod testing;
 mod timers;
@@ -36,11 +40,15 @@ use std::time::Duration;
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::Diagnostic;
 
+pub(crate) use self::billing::Crowd;
+pub use self::budget::Suspension;
+use self::budget::Work;
 pub(crate) use self::builtins::BUILTINS;
 pub use self::costs::{Costs, NodeCost, PackCost};
 pub use self::inspect::{NodeView, TreeView};
 pub use self::journal::Output;
 pub use self::show::{Belongings, Shown};
+pub use self::snapshot::Unsaved;
 pub use self::testing::{Test, TestStep};
 pub use self::trace::{Change, Decision, NodeState, Reason, Trails, WhyNot};
 pub(crate) use self::vm::Vm;
@@ -54,7 +62,7 @@ use crate::{Api, Content, Data, Host, limits};
 /// [`tick_handlers`](Self::tick_handlers) and [`think`](Self::think). The host must not be borrowed during any call.
 pub struct Scripts {
     minds: minds::Minds,
-    started: programs::Started,
+    started: starting::Started,
     /// Whether the content has changed since `started` was brought up to date.
     is_pending: bool,
     /// How many dead entities may be remembered before the next look at which still matter.
@@ -74,6 +82,9 @@ pub(crate) struct Shared {
     call_depth: Cell<usize>,
     time_limit: Cell<Duration>,
     warden: warden::Warden,
+    budgets: budget::Budgets,
+    pub tab: billing::Tab,
+    backups: starting::Backups,
     journal: RefCell<journal::Journal>,
     /// The message of the latest fault, until a trace takes it.
     last_fault: Cell<Option<String>>,
@@ -100,6 +111,13 @@ impl Shared {
         self.vms.borrow_mut().entry(pack).or_insert_with(|| Vm::new(self, pack)).clone()
     }
 
+    fn pardon(&self, everyone: bool) {
+        let content = self.content();
+        self.warden.pardon(&*content, everyone);
+        self.budgets.pardon(&*content, everyone);
+        self.pause_timers();
+    }
+
     fn programs(&self) -> Rc<programs::Programs> {
         let known = self.programs.borrow().clone();
         known.unwrap_or_else(|| {
@@ -123,6 +141,9 @@ impl Scripts {
             call_depth: Cell::new(0),
             time_limit: Cell::new(limits::TIME),
             warden: warden::Warden::default(),
+            budgets: budget::Budgets::default(),
+            tab: billing::Tab::default(),
+            backups: starting::Backups::default(),
             journal: RefCell::default(),
             last_fault: Cell::default(),
             stopwatch: costs::Stopwatch::default(),
@@ -134,7 +155,7 @@ impl Scripts {
         let mut minds = minds::Minds::default();
         minds.agenda.taken = shared.tick();
         shared.warden.begin_tick(shared.tick());
-        Self { minds, started: BTreeMap::new(), is_pending: true, remains_limit: limits::REMAINS, shared }
+        Self { minds, started: starting::Started::default(), is_pending: true, remains_limit: limits::REMAINS, shared }
     }
 
     /// The match's mode, by the id that it has now.
@@ -148,18 +169,16 @@ impl Scripts {
     /// nodes that are still there. Whatever belongs to an absent pack waits for its return.
     pub fn reload(&mut self, content: Arc<dyn Content>) {
         let shared = &*self.shared;
-        shared.content.replace(content.clone());
+        let before = shared.content.replace(content.clone());
         shared.programs.take();
         shared.mode.update(|mode| content.current_id("mode", &mode).unwrap_or(mode));
-        let renamed = |((kind, id), version): ((String, String), String)| {
-            let id = content.current_id(&kind, &id).map_or(id, |id| id.as_str().to_owned());
-            ((kind, id), version)
-        };
-        self.started = std::mem::take(&mut self.started).into_iter().map(renamed).collect();
+        self.started.follow(&*content);
         self.is_pending = true;
-        shared.warden.pardon_changed(&*content);
+        self.follow_renamed_packs();
+        let shared = &*self.shared;
+        // A pack that has gone may have been what made another overrun.
+        shared.pardon(before.pack_ids().into_iter().any(|id| content.pack(id).is_none()));
         shared.journal.borrow_mut().forget_changed(|pack| content.pack(pack).map(|pack| pack.hash()));
-        shared.timers.borrow_mut().follow_packs(shared.tick(), |pack| content.pack(pack).is_some());
         for vm in shared.vms.borrow().values() {
             vm.params.take();
             vm.definitions.take();
@@ -168,10 +187,10 @@ impl Scripts {
         self.minds.reload(shared);
     }
 
-    /// Runs `migrate` for each mode or rule whose pack has changed version, and `start` for each that is new.
+    /// Runs `migrate` for each mode or rule whose pack has a newer version, and `start` for each that is new.
     pub fn start_pending(&mut self) {
         if std::mem::take(&mut self.is_pending) {
-            self.shared.programs().start_pending(&self.shared, &mut self.started);
+            self.started.run_pending(&self.shared, &self.shared.programs().all);
         }
     }
 
@@ -179,17 +198,12 @@ impl Scripts {
     pub fn begin_tick(&mut self) {
         let tick = self.shared.tick();
         self.shared.warden.begin_tick(tick);
+        self.shared.budgets.begin_tick();
         self.shared.stopwatch.count_tick();
         self.shared.journal.borrow_mut().printed.clear();
         self.shared.vms.borrow().values().for_each(|vm| vm.set_tick(tick));
         self.start_pending();
-        while let Some(timer) = self.shared.timers.borrow_mut().pop_due(tick) {
-            let queued = self.shared.host.borrow_mut().emit(timer.pack.as_str().into(), timer.name, timer.event);
-            if let Err(why) = queued {
-                let diagnostic = Diagnostic::error("script-timer", format!("a timer's event was dropped: {why}"));
-                self.shared.report(diagnostic.in_pack(timer.pack));
-            }
-        }
+        self.shared.fire_timers();
     }
 
     /// Runs the `tick` handlers of the mode and rules.
@@ -225,14 +239,38 @@ impl Scripts {
     }
 
     /// Gives an event to the `before` handlers, and returns it as they left it, unless one cancelled it.
-    pub fn before(&mut self, name: &str, event: Data) -> Option<Data> {
-        self.shared.programs().before(&self.shared, name, event)
+    /// `cause` is the pack whose script or entity has caused it.
+    pub fn before(&mut self, name: &str, event: Data, cause: Option<Id>) -> Option<Data> {
+        let programs = self.shared.programs();
+        if !programs.has_before(name) {
+            return Some(event);
+        }
+        self.shared.handling(cause, || programs.before(&self.shared, name, event))
     }
 
     /// Gives an event to the `on` handlers, and then to the trees that wait for it.
-    pub fn on(&mut self, name: &str, event: &Data) {
-        self.shared.programs().on(&self.shared, name, event);
-        self.minds.hear(&self.shared, name, event);
+    pub fn on(&mut self, name: &str, event: &Data, cause: Option<Id>) {
+        let shared = &*self.shared;
+        shared.handling(cause, || shared.programs().on(shared, name, event));
+        let hearers = self.minds.hear(shared, name, event) as u64;
+        if let Some(cause) = cause.filter(|_| hearers > 1) {
+            shared.bill(&shared.budgets.account(cause), 2 * hearers, Work::Events(name));
+        }
+    }
+
+    /// Bills a pack for what the triggers of its entities have cost in this tick, the dearest being `definition`'s.
+    pub fn bill_triggers(&mut self, pack: Id, steps: u64, definition: Id) {
+        self.shared.bill(&self.shared.budgets.account(pack), steps, Work::Triggers(definition));
+    }
+
+    /// The packs that are suspended, if that has changed since the last call.
+    pub fn take_suspensions(&mut self) -> Option<BTreeMap<Id, Suspension>> {
+        self.shared.budgets.have_suspensions_changed.take().then(|| self.shared.budgets.suspensions())
+    }
+
+    /// Reports a problem that the host has found, once.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.shared.report(diagnostic);
     }
 
     /// What has been printed and what has gone wrong since the last call, in order.

@@ -1,29 +1,33 @@
-//! The running mode and rules: starting and migrating them, and calling their handlers and exports.
+//! The running mode and rules: calling their handlers and exports.
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use mlua::{Function, MultiValue, Table, Value};
 use rustc_hash::FxHashMap;
 use starloom_kinds::{FreeTable, Id, ScriptFile};
 
+use super::budget::Account;
 use super::link::refuse;
+use super::renames::current_event;
+use super::starting::Key;
 use super::{Shared, Vm};
-use crate::copy::Reader;
+use crate::copy::{COPY_SURCHARGE, Reader, writing_steps};
 use crate::handlers::Handlers;
 use crate::sandbox::{split_file, suggestion};
 use crate::{Call, Data, limits};
 
-/// The version of its pack that each mode and rule that has ever started last ran under, by kind and id.
-pub(crate) type Started = BTreeMap<(String, String), String>;
-
-struct Program {
+pub(super) struct Program {
     kind: &'static str,
     id: Id,
-    script: Id,
-    version: String,
+    pub script: Id,
+    pub version: String,
     params: Table,
-    handlers: Handlers,
+    pub handlers: Handlers,
+    /// Whether its top level ran, and gave only sound handlers.
+    pub has_loaded: bool,
+    /// False while its `start` has failed.
+    pub has_started: Cell<bool>,
     vm: Rc<Vm>,
 }
 
@@ -32,7 +36,7 @@ type Listeners = FxHashMap<String, Vec<(Rc<Program>, Function)>>;
 /// The mode, then its rules in load order. Those whose definitions are absent are dormant, and are not here.
 #[derive(Default)]
 pub(crate) struct Programs {
-    all: Vec<Rc<Program>>,
+    pub(super) all: Vec<Rc<Program>>,
     before: Listeners,
     on: Listeners,
 }
@@ -49,23 +53,43 @@ impl Program {
         let pack = content.pack(split_file(&script).0)?;
         let vm = shared.vm(pack.id().into());
         let (handlers, problems) = Handlers::load(&vm.sandbox, &*content, script);
+        let has_loaded = problems.is_empty();
         problems.into_iter().for_each(|problem| shared.report(problem));
         let params = vm.params_table(shared, &params.into());
-        Some(Self { kind, id, script, version: pack.version().to_string(), params, handlers, vm })
+        let version = pack.version().to_string();
+        Some(Self { kind, id, script, version, params, handlers, has_loaded, has_started: Cell::new(true), vm })
+    }
+
+    pub fn key(&self) -> Key {
+        (self.kind.to_owned(), self.id.as_str().to_owned())
     }
 
     /// Runs `body`, which calls `function`, with this program's `game.params`.
-    fn run<T>(&self, shared: &Shared, function: &Function, body: impl FnOnce(&Vm) -> mlua::Result<T>) -> Option<T> {
+    fn run<T>(
+        &self,
+        shared: &Shared,
+        payer: &Account,
+        function: &Function,
+        body: impl FnOnce(&Vm) -> mlua::Result<T>,
+    ) -> Option<T> {
+        shared.backups.include(&self.vm);
         let outer = self.vm.params.replace(Some(self.params.clone()));
-        let result = self.vm.guard(shared, self.script, function, || body(&self.vm));
+        let result = self.vm.guard(shared, payer, self.script, function, || body(&self.vm));
         self.vm.params.replace(outer);
         result
     }
 
-    /// Calls a handler with `game` and a copy of `argument`.
-    fn handle(&self, shared: &Shared, function: &Function, argument: &Data) {
-        self.run(shared, function, |vm| function.call::<()>((&vm.game, vm.write(shared, argument, false)?)));
+    /// Calls a handler with `game` and a copy of `argument`, and says whether it ran to its end.
+    pub fn handle(&self, shared: &Shared, function: &Function, argument: &Data) -> bool {
+        let call = |vm: &Vm| function.call::<()>((&vm.game, hand_over(shared, vm, argument)?));
+        self.run(shared, &self.vm.account, function, call).is_some()
     }
+}
+
+/// A copy of an event or an argument, which the receiver's budget pays for.
+fn hand_over(shared: &Shared, vm: &Vm, data: &Data) -> mlua::Result<Value> {
+    shared.tab.add(COPY_SURCHARGE * writing_steps(data));
+    vm.write(shared, data, false)
 }
 
 impl Programs {
@@ -86,7 +110,10 @@ impl Programs {
             let Handlers { before, on, .. } = &program.handlers;
             for (handlers, listeners) in [(before, &mut programs.before), (on, &mut programs.on)] {
                 for (name, function) in handlers {
-                    listeners.entry(name.clone()).or_default().push((program.clone(), function.clone()));
+                    listeners
+                        .entry(current_event(&*content, name))
+                        .or_default()
+                        .push((program.clone(), function.clone()));
                 }
             }
             programs.all.push(program);
@@ -94,25 +121,9 @@ impl Programs {
         programs
     }
 
-    /// Migrates those whose packs have changed version, and then starts the new ones, which may call on them.
-    pub fn start_pending(&self, shared: &Shared, started: &mut Started) {
-        let mut new = Vec::new();
-        for program in &self.all {
-            let key = (program.kind.to_owned(), program.id.as_str().to_owned());
-            match (started.insert(key, program.version.clone()), &program.handlers.migrate) {
-                (None, _) => new.push(program),
-                (Some(from), Some(migrate)) if from != program.version => program.handle(shared, migrate, &from.into()),
-                _ => {}
-            }
-        }
-        for program in new {
-            program.handlers.start.iter().for_each(|start| program.handle(shared, start, &Data::Nil));
-        }
-    }
-
     pub fn tick(&self, shared: &Shared) {
         for program in &self.all {
-            program.handlers.tick.iter().for_each(|tick| program.handle(shared, tick, &Data::Nil));
+            program.handlers.tick.iter().for_each(|tick| _ = program.handle(shared, tick, &Data::Nil));
         }
     }
 
@@ -120,13 +131,20 @@ impl Programs {
         self.before.contains_key(name) || self.on.contains_key(name)
     }
 
+    pub fn has_before(&self, name: &str) -> bool {
+        self.before.contains_key(name)
+    }
+
     /// A handler that fails leaves the event as it found it.
     pub fn before(&self, shared: &Shared, name: &str, mut event: Data) -> Option<Data> {
         for (program, function) in self.before.get(name).into_iter().flatten() {
-            let changed = program.run(shared, function, |vm| {
-                let copy = vm.write(shared, &event, false)?;
+            let changed = program.run(shared, &program.vm.account, function, |vm| {
+                let copy = hand_over(shared, vm, &event)?;
                 function.call::<()>((&vm.game, &copy))?;
-                Reader::new().read(&copy).map_err(|why| refuse(format!("the event cannot be passed on: {why}")))
+                let mut reader = Reader::new();
+                let changed = reader.read(&copy);
+                shared.tab.add(COPY_SURCHARGE * reader.steps());
+                changed.map_err(|why| refuse(format!("the event cannot be passed on: {why}")))
             });
             event = changed.unwrap_or(event);
             if event.get("cancel").is_truthy() {
@@ -138,7 +156,10 @@ impl Programs {
 
     pub fn on(&self, shared: &Shared, name: &str, event: &Data) {
         for (program, function) in self.on.get(name).into_iter().flatten() {
-            program.handle(shared, function, event);
+            // It hears of the players once it has started.
+            if program.has_started.get() || name != "joined" {
+                program.handle(shared, function, event);
+            }
         }
     }
 
@@ -162,12 +183,12 @@ impl Programs {
     }
 }
 
-/// `game:call`. The export has a budget of its own, so that no pack can make another overrun; its caller pays after.
+/// `game:call`. The export has a limit of its own, so that no pack can make another overrun; its caller pays after.
 pub(super) fn call_export(call: &Call) -> mlua::Result<MultiValue> {
     let shared = call.shared;
     let (id, name): (String, String) = call.expect_game().and_then(|()| call.arguments()).map_err(refuse)?;
     let (id, content, programs) = (call.whole_id(&id), shared.content(), shared.programs());
-    let target = split_file(&id).0;
+    let target = content.pack(split_file(&id).0).map_or(split_file(&id).0, |pack| pack.id());
     let reaches = |pack: &str| pack == target || content.depends_on(pack, target);
     if !reaches(&call.pack()) && !reaches(call.file_pack()) {
         return Err(refuse(format!("`{target}` is not a loaded dependency of `{}`", call.pack())));
@@ -179,9 +200,9 @@ pub(super) fn call_export(call: &Call) -> mlua::Result<MultiValue> {
         call.values[3..].iter().map(|value| call.read(value)).collect::<Result<Vec<_>, _>>().map_err(refuse)?;
     let mut ran = false;
     shared.call_depth.update(|depth| depth + 1);
-    let results = program.run(shared, function, |vm| {
+    let results = program.run(shared, &shared.budgets.account(call.payer()), function, |vm| {
         ran = true;
-        let copies = arguments.iter().map(|argument| vm.write(shared, argument, false));
+        let copies = arguments.iter().map(|argument| hand_over(shared, vm, argument));
         let copies =
             [Ok(Value::Table(vm.game.clone()))].into_iter().chain(copies).collect::<mlua::Result<MultiValue>>()?;
         let (results, mut reader) = (function.call::<MultiValue>(copies)?, Reader::new());
@@ -189,9 +210,11 @@ pub(super) fn call_export(call: &Call) -> mlua::Result<MultiValue> {
         copied.map_err(|why| refuse(format!("the result of `{name}` cannot be passed on: {why}")))
     });
     shared.call_depth.update(|depth| depth - 1);
-    // An export that failed may have overrun, which is not its caller's fault.
-    let spent = if ran { program.vm.sandbox.meter.spent() } else { 0 };
-    call.vm.sandbox.charge(20 + if results.is_some() { spent } else { spent.min(limits::STEPS / 8) })?;
+    // An export that has overrun must leave its caller the steps to deal with that.
+    let spent = if ran { program.vm.sandbox.meter.spent().min(limits::STEPS) } else { 0 };
+    let charged = if results.is_some() { spent } else { spent.min(limits::STEPS / 8) };
+    shared.tab.add(spent - charged);
+    call.vm.sandbox.charge(20 + charged)?;
     let results =
         results.ok_or_else(|| refuse(format!("`{name}` of `{id}` {}", if ran { "failed" } else { "is suspended" })))?;
     results.iter().map(|result| call.write(result, false)).collect()

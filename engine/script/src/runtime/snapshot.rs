@@ -6,21 +6,46 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::Table;
+use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
-use starloom_pack::Diagnostic;
+use starloom_pack::{Diagnostic, Hash};
 
 use super::agent::Run;
+use super::budget::{self, Statement, Suspension};
 use super::heap::{Scan, rebuild};
 use super::minds::Dormant;
+use super::starting::{Key, Started};
 use super::timers::Timers;
-use super::{Scripts, Vm};
-use crate::state::{MindState, PackState, Root, Saved, State, Versioned};
+use super::{Scripts, Shared, Vm};
+use crate::state::{MindState, Overruns, PackState, Root, Saved, State, Versioned};
 use crate::{Api, Content, Data, Host, ScriptState, limits};
 
 /// The `state` tables of running actions, by the pack whose VM they are in.
 type Runs<'a> = BTreeMap<Id, Vec<(Root, &'a Table)>>;
 
+/// What a match needs besides its [`ScriptState`] to go on exactly, as after a rewind. A save file leaves it out, so a
+/// load gives every pack a fresh budget, and tries a failed `start` or `migrate` again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Unsaved {
+    accounts: BTreeMap<Id, Statement>,
+    overruns: BTreeMap<(Id, Id), Overruns>,
+    failed: BTreeMap<Key, Hash>,
+}
+
+impl Unsaved {
+    /// The packs that were suspended.
+    pub fn suspensions(&self) -> BTreeMap<Id, Suspension> {
+        budget::suspensions(&self.accounts)
+    }
+}
+
 impl Scripts {
+    /// What a [`snapshot`](Self::snapshot) leaves out.
+    pub fn unsaved(&self) -> Unsaved {
+        let (accounts, overruns) = (self.shared.budgets.statements(), self.shared.warden.overruns());
+        Unsaved { accounts, overruns, failed: self.started.failed.clone() }
+    }
+
     /// The state of all scripts, between two ticks. Taking it changes nothing.
     ///
     /// A value in memory that is not plain data is left out, with an error that names its key.
@@ -36,7 +61,7 @@ impl Scripts {
         let state = State {
             mode: shared.mode.get().as_str().to_owned(),
             seed: shared.seed,
-            started: self.started.clone(),
+            started: self.started.versions.clone(),
             packs,
             minds,
             timers_started: timers.started,
@@ -81,6 +106,7 @@ impl Scripts {
         api: &Api<H>,
         host: Rc<RefCell<H>>,
         state: &ScriptState,
+        unsaved: Option<&Unsaved>,
     ) -> Result<Self, String> {
         let state = state.current();
         let mut scripts = Self::new(content.clone(), api, host, state.mode.as_str().into(), state.seed);
@@ -90,29 +116,37 @@ impl Scripts {
                 Dormant { behavior: behavior.as_str().into(), nodes: nodes.clone(), runs: Vec::new(), asleep: *asleep };
             scripts.minds.dormant.insert(entity, dormant);
         }
-        for (id, PackState { heap, streams }) in &state.packs {
-            if !heap.is_sound() {
+        for (id, pack) in &state.packs {
+            if !pack.heap.is_sound() {
                 return Err(format!("the memory of the pack `{id}` is damaged"));
             }
             let vm = shared.vm(id.as_str().into());
-            vm.streams.replace(streams.clone().into_iter().collect());
-            let place = |root, table| match root {
-                Root::Game => vm.set_field(&vm.game, "memory", table),
-                Root::Entity(entity) => vm.set_field(&vm.engine(|| vm.handle(shared, entity)), "memory", table),
-                Root::Run(entity, node) => {
-                    let run = Run { node: node as usize, pack: vm.pack, state: table };
-                    scripts.minds.dormant.entry(entity).and_modify(|mind| mind.runs.push(run));
-                }
-            };
-            vm.engine(|| rebuild(shared, &vm, heap, place));
+            restore_pack(shared, &vm, pack, |entity, node, state| {
+                let run = Run { node: node as usize, pack: vm.pack, state };
+                scripts.minds.dormant.entry(entity).and_modify(|mind| mind.runs.push(run));
+            });
         }
-        shared.timers.replace(Timers::restore(state.timers_started, &state.timers));
+        let Unsaved { accounts, overruns, failed } = unsaved.cloned().unwrap_or_default();
+        let timers = state.timers.clone().into_iter();
+        shared.timers.replace(Timers::restore(state.timers_started, timers, &mut *shared.host.borrow_mut()));
         shared.remains.replace(state.remains.clone());
-        shared.warden.restore(&state.overruns);
+        shared.warden.restore(&state.overruns, &overruns);
+        shared.budgets.restore(&accounts);
         scripts.remains_limit = state.remains_limit as usize;
-        scripts.started = state.started.clone();
+        scripts.started = Started { versions: state.started.clone(), failed };
         scripts.reload(content);
         Ok(scripts)
+    }
+
+    /// Lets every suspended script and pack run again, because what made it overrun may have been another pack.
+    pub fn pardon_all(&mut self) {
+        self.shared.pardon(true);
+    }
+
+    /// Says again which scripts are suspended, as a match that has just been loaded must.
+    pub fn report_suspended(&self) {
+        let overruns = self.shared.warden.overruns().into_iter().filter(|(_, it)| it.count >= limits::OVERRUNS);
+        overruns.for_each(|((payer, script), _)| self.shared.report_suspended(payer, script, None));
     }
 
     /// Forgets the earliest-spawned of the dead that no memory or timer refers to, so that a long match stays small.
@@ -130,7 +164,23 @@ impl Scripts {
     }
 }
 
-fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<Diagnostic>) -> PackState {
+/// Puts a sound state in a new VM, and gives each running action's `state` to `keep_run`, with its entity and place.
+pub(super) fn restore_pack(
+    shared: &Shared,
+    vm: &Vm,
+    state: &PackState,
+    mut keep_run: impl FnMut(EntityId, u32, Table),
+) {
+    vm.streams.replace(state.streams.clone().into_iter().collect());
+    let place = |root, table| match root {
+        Root::Game => vm.set_field(&vm.game, "memory", table),
+        Root::Entity(entity) => vm.set_field(&vm.engine(|| vm.handle(shared, entity)), "memory", table),
+        Root::Run(entity, node) => keep_run(entity, node, table),
+    };
+    vm.engine(|| rebuild(shared, vm, &state.heap, place));
+}
+
+pub(super) fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<Diagnostic>) -> PackState {
     let (heap, refusals) = vm.engine(|| {
         let mut scan = Scan::new(vm)?;
         scan.add_root(Root::Game, &vm.game.raw_get("memory")?)?;

@@ -42,7 +42,9 @@ fn get(call: &Call) -> mlua::Result<Value> {
 
 fn set(call: &Call) -> mlua::Result<Value> {
     let (entity, name) = (call.entity().map_err(refuse)?, name(call)?);
-    let set = call.read(&call.values[1]).and_then(|value| call.shared.host.borrow_mut().set_stat(entity, &name, value));
+    let set = call
+        .read(&call.values[1])
+        .and_then(|value| call.shared.host.borrow_mut().set_stat(call.pack(), entity, &name, value));
     set.map(|()| Value::Nil).map_err(|why| refuse(format!("stats.{name}: {why}")))
 }
 

@@ -1,6 +1,6 @@
 -- The `t` that a pack's test is given. A test is a coroutine, which yields to have its match made or run.
 
-local natives, game = ...
+local natives, game, calling_line = ...
 
 local function check_options(name, options, known)
 	if type(options) ~= "table" then
@@ -34,7 +34,7 @@ function t:start(mode, options)
 		answers[tostring(key)] = tostring(answer)
 	end
 	players = math.min(options.players or 0, 255) // 1
-	local refusal = coroutine.yield("start", natives.whole_id(mode), options.seed or 0, players, answers)
+	local refusal = coroutine.yield("start", natives.whole_id(mode), options.seed or 0, nil, players, answers)
 	if refusal then
 		error(refusal)
 	end
@@ -58,7 +58,7 @@ local function act(verb, player, name)
 	elseif not (player >= 1 and player <= players) then
 		error(`there is no player {player}; give t:start a number of \`players\``)
 	end
-	coroutine.yield(verb, name, player)
+	coroutine.yield(verb, name, player, calling_line())
 end
 
 function t:press(player, action)

@@ -27,6 +27,7 @@ pub struct Test {
     file: Id,
     body: Function,
     thread: Option<Thread>,
+    waiting_at: Option<u32>,
     /// The error that its `t:start` is to raise.
     refusal: Option<String>,
 }
@@ -48,7 +49,7 @@ pub enum TestStep {
     /// That this player press one of the mode's actions.
     Press(u8, Id),
     /// That this player click a button of the HUD.
-    Click(u8, Id),
+    Click(u8, String),
     /// That its match run for this many ticks.
     Run(u64),
     /// Nothing: it has passed.
@@ -56,6 +57,11 @@ pub enum TestStep {
 }
 
 impl Test {
+    /// The line of its file at which it is waiting, or else the one that declares it.
+    pub fn current_line(&self) -> u32 {
+        self.waiting_at.unwrap_or(self.line)
+    }
+
     /// The files of a pack that may hold tests, as `pack:path`.
     pub fn files(pack: &Pack) -> Vec<Id> {
         let files = pack.files_in("tests").filter(|file| is_lua(file));
@@ -95,11 +101,11 @@ impl Host for Nowhere {
         Data::Nil
     }
 
-    fn set_stat(&mut self, _: EntityId, _: &str, _: Data) -> Result<(), String> {
+    fn set_stat(&mut self, _: Id, _: EntityId, _: &str, _: Data) -> Result<(), String> {
         Err("there is no match".into())
     }
 
-    fn emit(&mut self, _: Id, _: String, _: Data) -> Result<(), String> {
+    fn emit(&mut self, _: Id, _: Id, _: String, _: Data) -> Result<(), String> {
         Err("there is no match".into())
     }
 }
@@ -120,7 +126,7 @@ impl Scripts {
                 return Err(mlua::Error::runtime("`test` takes a name and a function"));
             };
             let (name, (_, line)) = (name.to_string_lossy(), caller(lua)?);
-            sink.borrow_mut().push(Test { name, line, file, body, thread: None, refusal: None });
+            sink.borrow_mut().push(Test { name, line, file, body, thread: None, waiting_at: None, refusal: None });
             Ok(())
         };
         let declare = vm.engine(|| lua.create_function(declare));
@@ -140,13 +146,16 @@ impl Scripts {
     /// Runs a test until it needs something or ends. An error is its failure.
     pub fn resume_test(&mut self, test: &mut Test) -> Result<TestStep, Diagnostic> {
         let (content, vm) = (self.shared.content(), self.shared.vm(split_file(&test.file).0.into()));
+        self.shared.tab.payer.set(vm.pack);
         let step = vm.sandbox.meter.run(&vm.sandbox.lua, Terms::CALL, || resume(&vm, test));
+        self.shared.tab.waive();
         let request = step.map_err(|fault| self.failure(*fault, test.file, Some(test.line)))?;
-        let Some((verb, asked, number, players, choices)) = request else { return Ok(TestStep::Passed) };
+        let Some((verb, asked, number, line, players, choices)) = request else { return Ok(TestStep::Passed) };
+        test.waiting_at = line;
         match verb.as_str() {
             "run" => Ok(TestStep::Run(number as u64)),
             "press" => Ok(TestStep::Press(number as u8, Id::from(&asked))),
-            "click" => Ok(TestStep::Click(number as u8, Id::from(&asked))),
+            "click" => Ok(TestStep::Click(number as u8, asked)),
             _ => {
                 if let Some(mode) = content.current_id("mode", &asked).filter(|&mode| content.mode(mode).is_some()) {
                     let (players, choices) = (players.unwrap_or(0), choices.unwrap_or_default());
@@ -165,15 +174,19 @@ impl Scripts {
     }
 }
 
-/// A verb, a name and a number; and for a start, the players and the lobby's answers.
-type Request = (String, String, f64, Option<u8>, Option<BTreeMap<String, String>>);
+/// A verb, a name, a number and the line that asks; and for a start, the players and the lobby's answers.
+type Request = (String, String, f64, Option<u32>, Option<u8>, Option<BTreeMap<String, String>>);
 
 /// What the test yields, unless it ends.
 fn resume(vm: &Vm, test: &mut Test) -> mlua::Result<Option<Request>> {
     let (thread, argument) = match test.thread.take() {
         Some(thread) => (thread, test.refusal.take().into_lua(&vm.sandbox.lua)?),
         None => {
-            let t = vm.sandbox.prelude(&TESTING)?.call((&vm.sandbox.natives, &vm.game))?;
+            let file = test.file;
+            let line =
+                move |lua: &Lua, ()| Ok(caller(lua).ok().filter(|(from, _)| *from == file).map(|(_, line)| line));
+            let line = vm.sandbox.lua.create_function(line)?;
+            let t = vm.sandbox.prelude(&TESTING)?.call((&vm.sandbox.natives, &vm.game, line))?;
             (vm.sandbox.lua.create_thread(test.body.clone())?, t)
         }
     };

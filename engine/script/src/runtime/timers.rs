@@ -2,8 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::limits;
+use starloom_kinds::Id;
+use starloom_pack::Diagnostic;
+
+use super::Shared;
+use super::budget::Work;
+use crate::Host;
+use crate::copy::writing_steps;
 use crate::state::Timer;
+
+/// The steps that it costs a pack for a timer to fire, besides copying its event.
+const FIRING: u64 = 100;
 
 #[derive(Default)]
 pub(crate) struct Timers {
@@ -12,56 +21,53 @@ pub(crate) struct Timers {
     pub all: BTreeMap<u64, Timer>,
     /// The due tick and number of each that is not paused.
     queue: BTreeSet<(u64, u64)>,
-    /// The bytes that each pack's timers hold.
-    weights: BTreeMap<String, usize>,
 }
 
-fn weight(timer: &Timer) -> usize {
-    512 + timer.event.weight()
+/// Its pack, and the bytes that it counts as.
+fn held(timer: &Timer) -> (Id, usize) {
+    (timer.pack.as_str().into(), 512 + timer.event.memory())
 }
 
 impl Timers {
-    pub fn restore(started: u64, all: &BTreeMap<u64, Timer>) -> Self {
+    pub fn restore(started: u64, all: impl Iterator<Item = (u64, Timer)>, host: &mut dyn Host) -> Self {
         let mut timers = Self { started, ..Self::default() };
-        all.iter().for_each(|(&number, timer)| timers.insert(number, timer.clone()));
+        for (number, timer) in all {
+            let (pack, bytes) = held(&timer);
+            // What a save holds is never refused.
+            _ = host.reserve(pack, bytes);
+            timers.insert(number, timer);
+        }
         timers
     }
 
-    pub fn start(&mut self, timer: Timer) -> Result<u64, String> {
-        if self.weights.get(&timer.pack).unwrap_or(&0) + weight(&timer) > limits::TIMERS {
-            return Err(format!("the pack's timers already hold {} MiB", limits::TIMERS >> 20));
-        }
+    pub fn start(&mut self, timer: Timer, host: &mut dyn Host) -> Result<u64, String> {
+        let (pack, bytes) = held(&timer);
+        host.reserve(pack, bytes)?;
         self.started += 1;
         self.insert(self.started, timer);
         Ok(self.started)
     }
 
-    pub fn cancel(&mut self, number: u64, pack: &str) -> bool {
-        self.all.get(&number).is_some_and(|timer| timer.pack == pack) && self.remove(number).is_some()
+    pub fn cancel(&mut self, number: u64, pack: &str, host: &mut dyn Host) -> bool {
+        self.all.get(&number).is_some_and(|timer| timer.pack == pack) && self.end(number, host).is_some()
+    }
+
+    /// Cancels all that have been started since the one with this number.
+    pub fn cancel_after(&mut self, number: u64, host: &mut dyn Host) {
+        let later: Vec<_> = self.all.range(number.saturating_add(1)..).map(|(&number, _)| number).collect();
+        later.into_iter().for_each(|number| _ = self.end(number, host));
     }
 
     /// The next timer that is due. One that repeats also stays.
-    pub fn pop_due(&mut self, now: u64) -> Option<Timer> {
+    fn pop_due(&mut self, now: u64, host: &mut dyn Host) -> Option<Timer> {
         let &(_, number) = self.queue.first().filter(|(due, _)| *due <= now)?;
+        let Some(every) = self.all.get(&number)?.every else { return self.end(number, host) };
         let timer = self.remove(number)?;
-        if let Some(every) = timer.every {
-            self.insert(number, Timer { due: now.saturating_add(every.max(1)), ..timer.clone() });
-        }
+        self.insert(number, Timer { due: now.saturating_add(every.max(1)), ..timer.clone() });
         Some(timer)
     }
 
-    /// Pauses the timers of packs that have gone, and resumes those of packs that are back.
-    pub fn follow_packs(&mut self, now: u64, is_present: impl Fn(&str) -> bool) {
-        let changed = self.all.iter().filter(|(_, timer)| timer.is_paused == is_present(&timer.pack));
-        for number in changed.map(|(&number, _)| number).collect::<Vec<_>>() {
-            let Some(timer) = self.remove(number) else { continue };
-            let due = if timer.is_paused { timer.due.saturating_add(now) } else { timer.due.saturating_sub(now) };
-            self.insert(number, Timer { due, is_paused: !timer.is_paused, ..timer });
-        }
-    }
-
     fn insert(&mut self, number: u64, timer: Timer) {
-        *self.weights.entry(timer.pack.clone()).or_default() += weight(&timer);
         if !timer.is_paused {
             self.queue.insert((timer.due, number));
         }
@@ -69,9 +75,42 @@ impl Timers {
     }
 
     fn remove(&mut self, number: u64) -> Option<Timer> {
-        let timer = self.all.remove(&number)?;
-        self.queue.remove(&(timer.due, number));
-        *self.weights.get_mut(&timer.pack)? -= weight(&timer);
-        Some(timer)
+        self.all.remove(&number).inspect(|timer| _ = self.queue.remove(&(timer.due, number)))
+    }
+
+    fn end(&mut self, number: u64, host: &mut dyn Host) -> Option<Timer> {
+        self.remove(number).inspect(|timer| {
+            let (pack, bytes) = held(timer);
+            host.release(pack, bytes);
+        })
+    }
+}
+
+impl Shared {
+    /// Gives the host the events of the timers that are due.
+    pub(super) fn fire_timers(&self) {
+        let now = self.tick();
+        let next = || self.timers.borrow_mut().pop_due(now, &mut *self.host.borrow_mut());
+        while let Some(Timer { pack, name, event, .. }) = next() {
+            let account = self.budgets.account(pack.as_str().into());
+            self.bill(&account, FIRING + writing_steps(&event), Work::Events(&name));
+            let queued = self.host.borrow_mut().emit(account.pack, account.pack, name, event);
+            if let Err(why) = queued {
+                let message = format!("a timer's event was dropped: {why}");
+                self.report(Diagnostic::error("script-timer", message).in_pack(pack));
+            }
+        }
+    }
+
+    /// Pauses the timers of packs that are absent or suspended, and resumes the rest.
+    pub(super) fn pause_timers(&self) {
+        let (now, content, mut timers) = (self.tick(), self.content(), self.timers.borrow_mut());
+        let runs = |pack: &str| content.pack(pack).is_some() && !self.budgets.is_suspended(pack);
+        let changed = timers.all.iter().filter(|(_, timer)| timer.is_paused == runs(&timer.pack));
+        for number in changed.map(|(&number, _)| number).collect::<Vec<_>>() {
+            let Some(timer) = timers.remove(number) else { continue };
+            let due = if timer.is_paused { timer.due.saturating_add(now) } else { timer.due.saturating_sub(now) };
+            timers.insert(number, Timer { due, is_paused: !timer.is_paused, ..timer });
+        }
     }
 }

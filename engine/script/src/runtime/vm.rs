@@ -10,15 +10,17 @@ use starloom_pack::Hash;
 
 use super::Shared;
 use super::bindings::{self, Metatables};
+use super::budget::Account;
 use super::globals::{self, Definitions};
 use super::link::Link;
 use crate::copy::Writer;
-use crate::sandbox::{Mark, Sandbox, seal, try_unlimited, unlimited};
+use crate::sandbox::{Fault, Mark, Sandbox, seal, try_unlimited, unlimited};
 use crate::tree::{STATUSES, TICK_RATE};
 use crate::{Data, limits};
 
 pub(crate) struct Vm {
     pub pack: Id,
+    pub account: Rc<Account>,
     pub game: Table,
     /// The handles on entities that exist, by id. They hold the entities' `memory`.
     pub handles: Table,
@@ -62,6 +64,7 @@ impl Vm {
         let seed = Hash::of_parts([&shared.seed.to_le_bytes(), pack.as_bytes()]).0;
         Ok(Self {
             pack,
+            account: shared.budgets.account(pack),
             metatables: bindings::install(&sandbox, &game, &shared.members, link)?,
             game,
             handles: lua.create_table()?,
@@ -89,6 +92,7 @@ impl Vm {
     }
 
     pub fn set_tick(&self, tick: u64) {
+        self.sandbox.meter.begin_tick();
         self.set_field(&self.game, "tick", tick as f64);
         self.set_field(&self.game, "time", tick as f64 / TICK_RATE);
     }
@@ -156,20 +160,39 @@ impl Vm {
         (mix(start.wrapping_add(drawn.wrapping_mul(GAMMA))) >> 11) as f64 / (1_u64 << 53) as f64
     }
 
-    /// Runs `body`, which calls `function`, on a budget, unless `script` is suspended. A fault is reported, and gives
-    /// nothing.
+    /// Runs `body`, which calls `function`, at the cost of `payer`, unless that or `script` is suspended. A fault is
+    /// reported, and gives nothing.
     #[inline]
     pub fn guard<T>(
         &self,
         shared: &Shared,
+        payer: &Account,
         script: Id,
         function: &Function,
         body: impl FnOnce() -> mlua::Result<T>,
     ) -> Option<T> {
-        let (call, terms) = shared.warden.admit(script)?;
+        let (call, terms) = shared.warden.admit(payer.pack, script)?;
+        if shared.budgets.is_alert.get() && (payer.is_suspended() || self.account.is_suspended()) {
+            return None;
+        }
+        shared.tab.payer.set(payer.pack);
         let lap = shared.stopwatch.start();
         let result = self.sandbox.meter.run(&self.sandbox.lua, terms, body);
         lap.into_iter().for_each(|lap| shared.stopwatch.stop(self.pack, lap));
-        result.map_err(|fault| shared.fault(*fault, script, Some(function), call)).ok()
+        let steps = self.sandbox.meter.spent().min(limits::STEPS);
+        let result = result.map_err(|fault| self.fail(shared, payer.pack, script, function, *fault, call)).ok();
+        shared.settle_call(payer, steps, script, function);
+        result
+    }
+
+    #[cold]
+    fn fail(&self, shared: &Shared, payer: Id, script: Id, function: &Function, mut fault: Fault, call: u64) {
+        let is_crowded = shared.settle_fault(&mut fault, self.sandbox.meter.spent().min(limits::STEPS), script);
+        fault.or_in(function);
+        shared.fault(&mut fault, script, call);
+        if fault.is_overrun() && !is_crowded && shared.warden.count_overrun(payer, script, &*shared.content()) {
+            let line = fault.frames.iter().find(|frame| script == frame.file.as_str()).and_then(|frame| frame.line);
+            shared.report_suspended(payer, script, line);
+        }
     }
 }

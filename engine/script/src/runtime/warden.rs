@@ -31,7 +31,8 @@ pub(crate) struct Warden {
     calls: Cell<u64>,
     /// Whether there is any overrun or expected stop. Usually there is none, and nothing is looked up.
     is_alert: Cell<bool>,
-    overruns: RefCell<BTreeMap<Id, Overruns>>,
+    /// By the pack that asked for the calls, and the script. One pack's bad arguments stop a script for it alone.
+    overruns: RefCell<BTreeMap<(Id, Id), Overruns>>,
     stops: RefCell<BTreeMap<(u64, u64), u64>>,
 }
 
@@ -43,26 +44,30 @@ impl Warden {
         self.is_alert.set(!self.overruns.borrow().is_empty() || !self.stops.borrow().is_empty());
     }
 
-    /// The number of the next call and its terms, unless `script` is suspended.
+    /// The number of the next call and its terms, unless `script` is suspended for `payer`.
     #[inline]
-    pub fn admit(&self, script: Id) -> Option<(u64, Terms)> {
+    pub fn admit(&self, payer: Id, script: Id) -> Option<(u64, Terms)> {
         let call = self.calls.get() + 1;
         self.calls.set(call);
         if self.is_alert.get() {
-            self.terms(script, call).map(|terms| (call, terms))
+            self.terms(payer, script, call).map(|terms| (call, terms))
         } else {
             Some((call, Terms::CALL))
         }
     }
 
     #[cold]
-    fn terms(&self, script: Id, call: u64) -> Option<Terms> {
+    fn terms(&self, payer: Id, script: Id, call: u64) -> Option<Terms> {
         let stop_at = self.stops.borrow().get(&(self.tick.get(), call)).map_or(u64::MAX, |&step| step.max(1));
-        (!self.is_suspended(script)).then_some(Terms { stop_at, ..Terms::CALL })
+        (!self.is_suspended(payer, script)).then_some(Terms { stop_at, ..Terms::CALL })
     }
 
-    pub fn is_suspended(&self, script: Id) -> bool {
-        self.overruns.borrow().get(&script).is_some_and(|overruns| overruns.count >= limits::OVERRUNS)
+    pub fn is_suspended(&self, payer: Id, script: Id) -> bool {
+        self.overruns.borrow().get(&(payer, script)).is_some_and(|overruns| overruns.count >= limits::OVERRUNS)
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.tick.get()
     }
 
     pub fn calls(&self) -> u64 {
@@ -83,32 +88,48 @@ impl Warden {
     }
 
     /// Counts an overrun. Returns whether it is the one that suspends the script.
-    pub fn count_overrun(&self, script: Id, content: &dyn Content) -> bool {
+    pub fn count_overrun(&self, payer: Id, script: Id, content: &dyn Content) -> bool {
         self.is_alert.set(true);
         let mut overruns = self.overruns.borrow_mut();
-        let record = overruns.entry(script).or_insert_with(|| Overruns { count: 0, code: code(script, content) });
+        let new = || Overruns { count: 0, code: code_of_both(payer, script, content) };
+        let record = overruns.entry((payer, script)).or_insert_with(new);
         record.count += 1;
         record.count == limits::OVERRUNS
     }
 
-    /// Gives a clean record to the scripts whose packs have changed.
-    pub fn pardon_changed(&self, content: &dyn Content) {
-        self.overruns.borrow_mut().retain(|&script, overruns| overruns.code == code(script, content));
+    /// Gives a clean record to the scripts whose packs have changed, or to all.
+    pub fn pardon(&self, content: &dyn Content, everyone: bool) {
+        let stays = |&(payer, script): &(Id, Id), overruns: &mut Overruns| {
+            !everyone && overruns.code == code_of_both(payer, script, content)
+        };
+        self.overruns.borrow_mut().retain(stays);
     }
 
+    pub fn overruns(&self) -> BTreeMap<(Id, Id), Overruns> {
+        self.overruns.borrow().clone()
+    }
+
+    /// Those that a save holds: of scripts that ran for their own packs.
     pub fn save(&self) -> BTreeMap<String, Overruns> {
-        self.overruns.borrow().iter().map(|(script, overruns)| (script.as_str().to_owned(), *overruns)).collect()
+        let own = self.overruns().into_iter().filter(|((payer, script), _)| *payer == split_file(script).0);
+        own.map(|((_, script), overruns)| (script.as_str().to_owned(), overruns)).collect()
     }
 
-    pub fn restore(&self, saved: &BTreeMap<String, Overruns>) {
-        self.overruns.replace(saved.iter().map(|(script, overruns)| (Id::from(script), *overruns)).collect());
+    pub fn restore(&self, saved: &BTreeMap<String, Overruns>, unsaved: &BTreeMap<(Id, Id), Overruns>) {
+        let own = saved.iter().map(|(script, overruns)| ((split_file(script).0.into(), Id::from(script)), *overruns));
+        self.overruns.replace(own.chain(unsaved.clone()).collect());
         self.is_alert.set(true);
     }
 }
 
-/// The hash of a script's pack and of its dependencies, since the fault may lie in a library.
-fn code(script: Id, content: &dyn Content) -> Hash {
-    let own = split_file(script.as_str()).0;
+fn code_of_both(payer: Id, script: Id, content: &dyn Content) -> Hash {
+    let own = code_hash(&script, content);
+    if payer == split_file(&script).0 { own } else { Hash::of_parts([own, code_hash(&payer, content)]) }
+}
+
+/// The hash of a pack, or of a script's, and of its dependencies, since a fault may lie in a library.
+pub(super) fn code_hash(pack_or_script: &str, content: &dyn Content) -> Hash {
+    let own = pack_or_script.split(':').next().unwrap_or_default();
     let ids = content.pack_ids().into_iter().filter(|&id| id == own || content.depends_on(own, id));
     Hash::of_parts(ids.filter_map(|id| Some(content.pack(id)?.hash())))
 }

@@ -139,7 +139,7 @@ fn a_damaged_state_is_refused() {
     let mut state = game.state();
     let Versioned::One(inner) = &mut state.0;
     inner.packs.get_mut("t").unwrap().heap.tables[0].fields[0].1 = Saved::Table(99);
-    assert!(Scripts::restore(Fixture::new(&[]), &api(), game.world.clone(), &state).is_err());
+    assert!(Scripts::restore(Fixture::new(&[]), &api(), game.world.clone(), &state, None).is_err());
 }
 
 #[test]

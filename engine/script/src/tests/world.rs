@@ -71,11 +71,11 @@ impl Host for World {
         self.things.get(&entity).map(|thing| thing.stats.clone()).unwrap_or_default()
     }
 
-    fn set_stat(&mut self, entity: EntityId, name: &str, value: Data) -> Result<(), String> {
+    fn set_stat(&mut self, _: Id, entity: EntityId, name: &str, value: Data) -> Result<(), String> {
         self.thing(entity).map(|thing| thing.stats.set(name, value))
     }
 
-    fn emit(&mut self, _: Id, name: String, event: Data) -> Result<(), String> {
+    fn emit(&mut self, _: Id, _: Id, name: String, event: Data) -> Result<(), String> {
         self.events.push_back(Event::Named(name, event));
         Ok(())
     }
@@ -102,7 +102,7 @@ pub fn api() -> Api<World> {
     });
     let is_busy =
         |world: &World, entity| world.things.get(&entity).map(|thing| thing.is_busy).ok_or("it is dead".into());
-    api.entity_property("busy", "boolean", "An order.", is_busy, |world, entity, is_busy| {
+    api.entity_property("busy", "boolean", "An order.", is_busy, |world, _, entity, is_busy| {
         world.thing(entity).map(|thing| thing.is_busy = is_busy)
     });
     api
@@ -142,7 +142,8 @@ impl Match {
     pub fn restored(&self, files: Files) -> Self {
         let state: ScriptState = postcard::from_bytes(&postcard::to_stdvec(&self.state()).unwrap()).unwrap();
         let world = Rc::new(self.world.as_ref().clone());
-        let mut game = Self::of(Scripts::restore(Fixture::new(files), &api(), world.clone(), &state).unwrap(), world);
+        let mut game =
+            Self::of(Scripts::restore(Fixture::new(files), &api(), world.clone(), &state, None).unwrap(), world);
         game.sync_all();
         game
     }
@@ -170,7 +171,8 @@ impl Match {
             match event {
                 Event::Sync(entity) => self.scripts.sync_mind(entity),
                 Event::Named(name, event) => {
-                    self.scripts.before(&name, event).iter().for_each(|event| self.scripts.on(&name, event));
+                    let passed = self.scripts.before(&name, event, None);
+                    passed.iter().for_each(|event| self.scripts.on(&name, event, None));
                 }
                 Event::Gone(entity) => {
                     self.world.borrow_mut().things.remove(&entity);

@@ -5,10 +5,12 @@ use starloom_script::{Api, Call, Data, Options};
 
 use super::{Arena, Reply, gone, living, name};
 use crate::world::extras::{self, GREATEST_FACTOR};
-use crate::world::{Body, Definition, Extras, Factors, Lookup, Match, ticks};
+use crate::world::{Body, Definition, Extras, Factors, HeldMemory, Lookup, Match, ticks};
 
 /// Keys that one pack may have on one thing.
 const MOST_MODIFIERS: usize = 32;
+/// What one takes, with its key.
+const MODIFIER_BYTES: usize = 256;
 
 pub fn declare(api: &mut Api<Arena>) {
     api.section("Modifiers and poses");
@@ -63,12 +65,15 @@ fn modify(world: &mut Arena, call: &Call, id: EntityId, (key, given): (String, D
         damage: factor("damage")?,
         fire_rate: factor("fire_rate")?,
     };
-    let key = (call.pack(), name(&key)?);
-    let others = living::<Extras>(world, id)?.modifiers.keys().filter(|other| other.0 == key.0 && **other != key);
+    let key = (call.pack(), name(key)?);
+    let modifiers = &living::<Extras>(world, id)?.modifiers;
+    let others = modifiers.keys().filter(|other| other.0 == key.0 && **other != key);
     if !given.is_nil() && others.count() >= MOST_MODIFIERS {
         return Err(format!("a pack may put {MOST_MODIFIERS} modifiers on one entity; take old ones away with nil"));
     }
     call.charge(20)?;
+    let [old, new] = [modifiers.contains_key(&key), !given.is_nil()].map(|is_set| usize::from(is_set) * MODIFIER_BYTES);
+    world.resource_mut::<HeldMemory>().replace_on(id, call.pack(), old, new)?;
     extras::change(world, id, |rare| {
         rare.modifiers.remove(&key);
         rare.modifiers.extend((!given.is_nil()).then_some((key, factors)));

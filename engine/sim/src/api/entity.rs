@@ -5,13 +5,16 @@ use starloom_kinds::{EntityId, Id};
 use starloom_script::{Api, Call, Data};
 
 use super::game::{self, PLANET_COST};
-use super::{Arena, Reply, admit, body, gone, living, name, point, thing};
+use super::{Arena, Reply, admit, body, gone, living, point, team, thing};
 use crate::ThingKind;
 use crate::space::Space;
 use crate::world::{
-    Body, Controls, Damage, Definition, Event, Events, Health, Lookup, Mind, Roster, Seat, Thing, behavior_of, damage,
-    life,
+    Body, Controls, Damage, Definition, Event, Events, Health, HeldMemory, Lookup, Mind, Roster, Seat, Thing,
+    behavior_of, damage, life,
 };
+
+/// What it costs a pack's budget to teleport or remove an entity, or to give it another tree.
+const MOVING: u64 = 150;
 
 pub fn declare(api: &mut Api<Arena>) {
     api.section("Entities");
@@ -32,8 +35,8 @@ fn declare_identity(api: &mut Api<Arena>) {
         "string?",
         "Its side. What has none is nobody's enemy.",
         |world: &Arena, id| Ok(thing(world, id)?.team),
-        |world: &mut Arena, id, team: Option<String>| {
-            world.part_mut::<Thing>(id).ok_or_else(|| gone(id))?.team = team.as_deref().map(name).transpose()?;
+        |world: &mut Arena, call: &Call, id, name: Option<String>| {
+            world.part_mut::<Thing>(id).ok_or_else(|| gone(id))?.team = team(world, call.pack(), name)?;
             life::file_occupant(world, id);
             Ok(())
         },
@@ -61,7 +64,11 @@ fn declare_identity(api: &mut Api<Arena>) {
         "Gives it another tree, once the running script has returned. With nil it goes back to its definition's.",
         |world: &mut Arena, call: &Call, id, (behavior, params): (Option<String>, Data)| {
             admit(world, call)?;
-            *world.part_mut::<Mind>(id).ok_or_else(|| gone(id))? = game::mind(world, call, behavior, params)?;
+            call.bill(MOVING);
+            let mind = game::mind(world, call, living::<Thing>(world, id)?.kind, behavior, params)?;
+            let old = living::<Mind>(world, id)?.memory();
+            world.resource_mut::<HeldMemory>().replace_on(id, call.pack(), old, mind.memory())?;
+            *world.part_mut::<Mind>(id).ok_or_else(|| gone(id))? = mind;
             world.resource_mut::<Events>().push(Event::MindChanged(id));
             Ok(())
         },
@@ -84,7 +91,8 @@ fn declare_motion(api: &mut Api<Arena>) {
         "vector",
         "The foot of a character or prop; the centre of a vehicle or planet. Setting it teleports any but a planet.",
         |world: &Arena, id| Ok(body(world, id)?.position),
-        |world: &mut Arena, id, position: Vec3| {
+        |world: &mut Arena, call: &Call, id, position: Vec3| {
+            call.bill(MOVING);
             if living::<Thing>(world, id)?.kind == ThingKind::Planet {
                 return Err("a planet is moved with `planet:teleport(position)`".to_owned());
             }
@@ -149,7 +157,7 @@ fn declare_health(api: &mut Api<Arena>) {
         "number",
         "What is left of its health. Setting it goes past shields and handlers, and cannot kill: `damage` does that.",
         |world: &Arena, id| Ok(health(world, id)?.health),
-        |world: &mut Arena, id, value: f32| {
+        |world: &mut Arena, _: &Call, id, value: f32| {
             let health = world.part_mut::<Health>(id).ok_or_else(|| gone(id))?;
             health.health = value.max(1e-3).min(health.max_health);
             Ok(())
@@ -166,7 +174,7 @@ fn declare_health(api: &mut Api<Arena>) {
         "number",
         "What is left of its shield.",
         |world: &Arena, id| Ok(health(world, id)?.shield),
-        |world: &mut Arena, id, value: f32| {
+        |world: &mut Arena, _: &Call, id, value: f32| {
             let health = world.part_mut::<Health>(id).ok_or_else(|| gone(id))?;
             health.shield = value.max(0.0).min(health.max_shield);
             world.rouse(id);
@@ -199,6 +207,7 @@ fn health(world: &Arena, id: EntityId) -> Reply<&Health> {
 
 /// Moving or removing a planet makes everything look at its footing again.
 fn charge_for_stirring(world: &Arena, call: &Call, id: EntityId) -> Reply<()> {
+    call.bill(MOVING);
     let is_planet = world.resource::<Space>().globe(id).is_some();
     call.charge(if is_planet { PLANET_COST + world.resource::<Roster>().living.len() as u64 } else { 50 })
 }

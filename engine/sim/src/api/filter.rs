@@ -1,19 +1,20 @@
 //! Chooses among entities by kind, team, tag or definition.
 
 use bevy::ecs::world::World;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Id};
 use starloom_script::{Api, Call, Data, Options};
 
 use super::{Arena, Reply, word};
 use crate::ThingKind;
-use crate::world::{Lookup, Thing};
+use crate::world::{Content, Lookup, Thing};
 
 pub struct Filter {
     kind: Option<ThingKind>,
     team: Option<String>,
     enemy_of: Option<String>,
     tag: Option<String>,
-    definition: Option<String>,
+    /// The id that it has now, for each kind that has it.
+    definition: Option<[Option<Id>; ThingKind::ALL.len()]>,
 }
 
 pub fn declare(api: &mut Api<Arena>) {
@@ -28,15 +29,29 @@ pub fn kind(name: &str) -> Reply<ThingKind> {
     word("kind of entity", name, &ThingKind::ALL.map(|kind| (kind.name(), kind)))
 }
 
+/// An id of a pack that is absent finds nothing and is no mistake, since that pack may be optional.
+fn definitions(world: &World, call: &Call, id: &str) -> [Option<Id>; ThingKind::ALL.len()] {
+    let (catalog, whole) = (&world.resource::<Content>().catalog, call.whole_id(id));
+    let found = ThingKind::ALL.map(|kind| catalog.current_id(kind.name(), Id::from_existing(&whole)?));
+    if found.iter().all(Option::is_none) && catalog.pack(whole.split(':').next().unwrap_or_default()).is_some() {
+        call.warn("unknown-id", || {
+            let near = starloom_pack::nearest(&whole, ThingKind::ALL.iter().flat_map(|kind| catalog.ids(kind.name())));
+            let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+            format!("this filter finds nothing, since no entity can be a `{whole}`{hint}")
+        });
+    }
+    found
+}
+
 impl Filter {
-    pub fn read(call: &Call, data: &Data) -> Reply<Self> {
+    pub fn read(world: &World, call: &Call, data: &Data) -> Reply<Self> {
         let options = Options::new(data, &["kind", "team", "enemy_of", "tag", "definition"])?;
         Ok(Self {
             kind: options.get::<Option<String>>("kind")?.as_deref().map(kind).transpose()?,
             team: options.get("team")?,
             enemy_of: options.get("enemy_of")?,
             tag: options.get("tag")?,
-            definition: options.get::<Option<String>>("definition")?.map(|id| call.whole_id(&id)),
+            definition: options.get::<Option<String>>("definition")?.map(|id| definitions(world, call, &id)),
         })
     }
 
@@ -46,7 +61,7 @@ impl Filter {
         self.kind.is_none_or(|kind| kind == thing.kind)
             && self.team.as_deref().is_none_or(|wanted| team == Some(wanted))
             && self.enemy_of.as_deref().is_none_or(|own| team.is_some_and(|team| team != own))
-            && self.definition.as_deref().is_none_or(|wanted| thing.definition == wanted)
+            && self.definition.is_none_or(|wanted| wanted[thing.kind as usize] == Some(thing.definition))
             && self.tag.as_ref().is_none_or(|tag| world.definition(id).is_some_and(|found| found.tags().contains(tag)))
     }
 }

@@ -6,7 +6,7 @@ use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data, Options};
 
 use super::filter::Filter;
-use super::{Arena, Reply, gone, living, word};
+use super::{Arena, Reply, crowds, gone, living, word};
 use crate::world::spawn_points::{self, Room, Source, TRIES};
 use crate::world::{Definition, Extras, Lookup, Match, Thing, triggers};
 
@@ -32,15 +32,17 @@ pub fn declare(api: &mut Api<Arena>) {
         "(filter: Filter?): { Entity }",
         "The characters, vehicles and loose props that touch its `trigger`, in spawn order.",
         |world: &mut Arena, call: &Call, id, filter: Data| {
-            let (filter, mut found) = (Filter::read(call, &filter)?, Vec::new());
+            let (filter, mut found) = (Filter::read(world, call, &filter)?, Vec::new());
             let parts = (living(world, id)?, living(world, id)?, living::<Extras>(world, id)?);
             let definition = world.definition(id).filter(|_| parts.2.inside.is_some());
-            triggers::contents(
+            let tested = triggers::contents(
                 parts,
                 definition.ok_or("its definition has no `trigger`")?,
                 world.resource(),
                 &mut found,
             );
+            crowds::bill(world, call, found.len(), |visit| found.iter().copied().for_each(visit));
+            call.bill(tested as u64);
             call.charge(50 + found.len() as u64 * 4)?;
             found.retain(|&other| filter.keeps(world, other));
             Ok(found)

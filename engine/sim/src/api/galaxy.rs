@@ -9,6 +9,8 @@ use crate::world::{Match, stars};
 /// The steps that making one star, and one system, costs.
 const STAR_COST: u64 = 20;
 const SYSTEM_COST: u64 = 500;
+/// Searching needs a chart of every star, which for this many takes a second and 200 MiB.
+const MAX_SEARCHED: u32 = 10_000_000;
 
 pub fn declare(api: &mut Api<Arena>) {
     api.section("The galaxy");
@@ -21,8 +23,13 @@ pub fn declare(api: &mut Api<Arena>) {
         "Plays in this galaxy in place of the mode's.",
         |world: &mut Arena, call: &Call, id: String| {
             call.charge(100_000)?;
-            world.resource_mut::<Match>().galaxy = Some(definition(world, call, "galaxy", &id)?);
+            let (before, galaxy) = (stars::galaxy(world), definition(world, call, "galaxy", &id)?);
+            world.resource_mut::<Match>().galaxy = Some(galaxy);
             stars::refresh(world);
+            if before != Some(galaxy) {
+                // For its chart. Whether that has been made depends on when the match was loaded.
+                call.bill(u64::from(generator(world)?.galaxy().stars.min(MAX_SEARCHED)) * 4);
+            }
             Ok(())
         },
     );
@@ -49,16 +56,22 @@ pub fn declare(api: &mut Api<Arena>) {
     api.game_method(
         "stars_near",
         "(center: number | vector, range: number, most: number?): { number }",
-        "The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100).",
+        "The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100). \
+         The galaxy may have up to 10,000,000 stars.",
         |world: &mut Arena, call: &Call, (center, range, most): (Data, f32, Option<usize>)| {
             let center = match center {
                 Data::Vector(position) => point(position)?,
                 index => generator(world)?.place(index.read()?).position,
             };
-            generator(world)?;
-            let found = stars::chart(world).map(|chart| chart.nearest(center, range, most.unwrap_or(100)));
+            let count = generator(world)?.galaxy().stars;
+            if count > MAX_SEARCHED {
+                return Err(format!("a galaxy of up to {MAX_SEARCHED} stars can be searched, and this has {count}"));
+            }
+            let chart = stars::chart(world, || call.restart_clock());
+            let found = chart.map(|chart| chart.nearest(center, range, most.unwrap_or(100)));
             let (found, looked_at) = found.unwrap_or_default();
-            call.charge(looked_at as u64 / 4).map(|()| found)
+            call.bill(2 * looked_at as u64);
+            call.charge((looked_at / 4 + found.len()) as u64).map(|()| found)
         },
     );
 }

@@ -7,10 +7,10 @@ use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data, Options};
 
 use super::filter::{self, Filter};
-use super::{Arena, Reply, admit, definition, living, name, name_fits, player, point};
+use super::{Arena, Reply, admit, crowds, definition, living, name_fits, player, point, team};
 use crate::world::life::{self, MOST_THINGS, Refusal, Spawn};
 use crate::world::placed::{self, Placed};
-use crate::world::{Content, Event, Events, Match, Mind, Players, Roster, Thing, players};
+use crate::world::{Content, Event, Events, HeldMemory, Match, Mind, Players, Roster, Thing, players};
 use crate::{Answer, Outcome, ThingKind, lobby};
 
 /// The steps that a spawn costs, which let one call make well over 10,000.
@@ -19,7 +19,7 @@ const SPAWN_COST: u64 = 100;
 const LISTING_COST: u64 = 10;
 /// A planet lays out its scenery and stirs everything else.
 pub const PLANET_COST: u64 = 10_000;
-/// Parameters given to one entity are held outside the pack's memory limit.
+/// The bytes of params that one entity may be given.
 const HEAVIEST_PARAMS: usize = 16 << 10;
 /// As in a mode's `placed`.
 const SCALES: RangeInclusive<f32> = 0.01..=10_000.0;
@@ -47,7 +47,9 @@ pub fn declare(api: &mut Api<Arena>) {
         "(filter: Filter?): { Entity }",
         "The living entities, in spawn order.",
         |world: &mut Arena, call: &Call, filter: Data| {
-            let (filter, mut ids) = (Filter::read(call, &filter)?, world.resource::<Roster>().ids());
+            let (filter, mut ids) = (Filter::read(world, call, &filter)?, world.resource::<Roster>().ids());
+            crowds::bill(world, call, ids.len(), |visit| ids.iter().copied().for_each(visit));
+            call.bill(4 * ids.len() as u64);
             call.charge(ids.len() as u64)?;
             ids.retain(|&id| filter.keeps(world, id));
             Ok(ids)
@@ -93,7 +95,8 @@ fn declare_placed(api: &mut Api<Arena>) {
         "(key: string): Entity?",
         "The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.",
         |world: &mut Arena, _: &Call, key: String| {
-            let id = world.resource::<Placed>().0.get(&key).map(|&(id, _)| id);
+            let key = placed::current_key(&world.resource::<Content>().mode.placed, &key);
+            let id = world.resource::<Placed>().0.get(key).map(|&(id, _)| id);
             Ok(id.filter(|id| world.resource::<Roster>().living.contains_key(id)))
         },
     );
@@ -155,6 +158,7 @@ fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, D
     let kind = filter::kind(&kind)?;
     let things = world.resource::<Roster>().living.len() as u64;
     call.charge(if kind == ThingKind::Planet { PLANET_COST + things } else { SPAWN_COST })?;
+    call.bill(3 * SPAWN_COST);
     admit(world, call)?;
     let fields = ["team", "position", "forward", "up", "scale", "velocity", "behavior", "params"];
     let options = Options::new(&options, &fields)?;
@@ -166,12 +170,15 @@ fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, D
         up: options.get::<Option<Vec3>>("up")?.map(|up| top(kind, up)).transpose()?,
         scale: scale(kind, options.get("scale")?)?,
         velocity: options.get::<Option<Vec3>>("velocity")?.unwrap_or_default(),
-        team: options.get::<Option<String>>("team")?.as_deref().map(name).transpose()?,
-        mind: mind(world, call, options.get("behavior")?, options.get("params")?)?,
+        team: team(world, call.pack(), options.get("team")?)?,
+        mind: mind(world, call, kind, options.get("behavior")?, options.get("params")?)?,
         spawner: Some(call.pack()),
         player: None,
     };
-    let id = life::spawn(world, spawn).map_err(|refusal| match refusal {
+    let (next, params) = (EntityId(world.resource::<Roster>().last_id + 1), spawn.mind.memory());
+    world.resource_mut::<HeldMemory>().replace_on(next, call.pack(), 0, params)?;
+    let spawned = life::spawn(world, spawn).inspect_err(|_| world.resource_mut::<HeldMemory>().forget(next));
+    let id = spawned.map_err(|refusal| match refusal {
         Refusal::NoDefinition => format!("the {} `{id}` is abstract, so it is only a parent", kind.name()),
         Refusal::TooMany => format!("a pack may have {MOST_THINGS} entities in a match, and this one has that many"),
     })?;
@@ -199,7 +206,11 @@ fn scale(kind: ThingKind, given: Data) -> Reply<Vec3> {
 }
 
 /// Reads a script's choice of behaviour and parameters for one entity.
-pub fn mind(world: &Arena, call: &Call, behavior: Option<String>, params: Data) -> Reply<Mind> {
+pub fn mind(world: &Arena, call: &Call, kind: ThingKind, behavior: Option<String>, params: Data) -> Reply<Mind> {
+    if matches!(kind, ThingKind::Prop | ThingKind::Planet) && (behavior.is_some() || !params.is_nil()) {
+        let help = "only a character or a vehicle runs a tree";
+        call.warn("no-effect", || format!("a behavior does nothing on a {}; {help}", kind.name()));
+    }
     if !params.is_nil() && params.as_table().is_none() {
         return Err(format!("`params` is a table, not {}", params.kind()));
     }
@@ -211,7 +222,8 @@ pub fn mind(world: &Arena, call: &Call, behavior: Option<String>, params: Data) 
 }
 
 fn choices(world: &Arena) -> Reply<Data> {
-    let (Content { catalog, mode }, given) = (world.resource::<Content>(), &world.resource::<Match>().setup.choices);
+    let (Content { catalog, mode, .. }, given) =
+        (world.resource::<Content>(), &world.resource::<Match>().setup.choices);
     let answer = |key: &String, choice| match lobby::answer(catalog, choice, given.get(key)) {
         Answer::Word(word) => Data::from(word),
         Answer::Number(number) => number.into(),

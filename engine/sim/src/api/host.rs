@@ -6,12 +6,11 @@ use bevy::ecs::world::World;
 use starloom_kinds::{EntityId, Id};
 use starloom_script::{Data, Host};
 
-use super::gone;
+use super::{stats, transaction};
 use crate::Orders;
-use crate::world::{Controls, Definition, Event, Events, Lookup, Match, Mind, Roster, Stats, behavior_of};
-
-/// Stats live outside every pack's memory limit, so they have one of their own: bytes for each entity.
-const HEAVIEST_STATS: usize = 64 << 10;
+use crate::world::{
+    Controls, Definition, Event, Events, HeldMemory, Lookup, Match, Mind, Players, Roster, behavior_of,
+};
 
 /// A match's world, as the host of its scripts.
 pub struct Arena(pub(crate) World);
@@ -69,31 +68,40 @@ impl Host for Arena {
         all
     }
 
-    fn set_stat(&mut self, entity: EntityId, name: &str, value: Data) -> Result<(), String> {
-        let is_defined =
-            self.definition(entity).and_then(Definition::stats).is_some_and(|stats| stats.0.contains_key(name));
-        let Stats(stats) = self.part_mut::<Stats>(entity).ok_or_else(|| gone(entity))?;
-        let others: usize =
-            stats.iter().filter(|(other, _)| *other != name).map(|(name, value)| name.len() + value.weight()).sum();
-        if others + name.len() + value.weight() > HEAVIEST_STATS {
-            return Err(format!(
-                "an entity's stats may take {} KiB; keep more than that in `memory`",
-                HEAVIEST_STATS >> 10
-            ));
-        }
-        // Nil is kept only where it must hide the definition's value.
-        if value.is_nil() && !is_defined {
-            stats.remove(name);
-        } else {
-            stats.insert(name.to_owned(), value);
-        }
+    fn set_stat(&mut self, pack: Id, entity: EntityId, name: &str, value: Data) -> Result<(), String> {
+        stats::set(self, pack, entity, name, value)
+    }
+
+    fn emit(&mut self, pack: Id, cause: Id, name: String, data: Data) -> Result<(), String> {
+        let bytes = size_of::<Event>() + name.len() + data.memory();
+        self.resource_mut::<Events>().admit(cause)?;
+        self.reserve(pack, bytes)?;
+        self.resource_mut::<Events>().push(Event::Emitted { name, data, pack, bytes });
         Ok(())
     }
 
-    fn emit(&mut self, pack: Id, name: String, data: Data) -> Result<(), String> {
-        let mut events = self.resource_mut::<Events>();
-        events.admit(pack)?;
-        events.push(Event::Emitted { name, data });
-        Ok(())
+    fn spawner(&self, entity: EntityId) -> Option<Id> {
+        self.last_known(entity, |parts| &parts.thing)?.spawner
+    }
+
+    fn joined_players(&self) -> Vec<u32> {
+        let Players { each, have_joined, .. } = self.resource();
+        if *have_joined { each.keys().map(|player| player.0.into()).collect() } else { Vec::new() }
+    }
+
+    fn reserve(&mut self, pack: Id, bytes: usize) -> Result<(), String> {
+        self.resource_mut::<HeldMemory>().reserve(pack, bytes)
+    }
+
+    fn release(&mut self, pack: Id, bytes: usize) {
+        self.resource_mut::<HeldMemory>().release(pack, bytes);
+    }
+
+    fn begin_transaction(&mut self) {
+        transaction::begin(self);
+    }
+
+    fn end_transaction(&mut self, is_kept: bool) {
+        transaction::end(self, is_kept);
     }
 }

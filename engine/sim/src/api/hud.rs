@@ -2,16 +2,23 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::change_detection::Mut;
 use glam::Vec3;
 use starloom_script::{Api, Call, Data, Options};
 
 use super::widgets::Reader;
-use super::{Arena, Reply, definition, name, player, point};
+use super::{Arena, Reply, definition, name, player, point, team};
 use crate::space::Space;
-use crate::world::{Content, Cues, Match, Players};
+use crate::widget::Size;
+use crate::world::players::{Screen, Shown};
+use crate::world::{Content, Cues, HeldMemory, Match, Players};
 use crate::{Argument, Cue, Text, Widget, WidgetKind};
 
-const HEAVIEST_TREE: usize = 256 << 10;
+/// The widgets, and the bytes of text, that one key may show.
+const MAX_WIDGETS: usize = 50_000;
+const MAX_TEXT: usize = 4 << 20;
+/// What reading one widget costs a pack's budget.
+const WIDGET_COST: u64 = 60;
 /// Keys that one pack may have on one screen.
 const MOST_TREES: usize = 256;
 
@@ -39,7 +46,7 @@ pub fn declare(api: &mut Api<Arena>) {
             let (effect, position) = (definition(world, call, "effect", &id)?, point(position)?);
             let direction = options.get::<Option<Vec3>>("direction")?.and_then(Vec3::try_normalize);
             let direction = direction.or(world.resource::<Space>().up(position)).unwrap_or(Vec3::Y);
-            let team = options.get::<Option<String>>("team")?.as_deref().map(name).transpose()?;
+            let team = team(world, call.pack(), options.get("team")?)?;
             let catalog = world.resource::<Content>().catalog.clone();
             world.resource_mut::<Cues>().effect(&catalog, Some(effect), position, direction, team);
             Ok(())
@@ -101,10 +108,10 @@ fn declare_widgets(api: &mut Api<Arena>) {
 }
 
 fn shown(world: &mut Arena, call: &Call, (key, number): (String, Option<u32>)) -> Reply<Option<Vec<Data>>> {
-    let (key, player) = ((call.pack(), name(&key)?), number.map(|number| player(world, number)).transpose()?);
-    let players = world.resource::<Players>();
-    let own = player.and_then(|player| players.each.get(&player)?.screen.hud.get(&key));
-    let Some(root) = own.or(players.shared.hud.get(&key)) else { return Ok(None) };
+    let (player, players) = (number.map(|number| player(world, number)).transpose()?, world.resource::<Players>());
+    let own = player.and_then(|player| players.each.get(&player)).map(|seat| &seat.screen);
+    let mut screens = own.into_iter().chain([&players.shared]);
+    let Some(root) = screens.find_map(|screen| screen.hud.get(&call.pack())?.get(&key)) else { return Ok(None) };
     let mut lines = Vec::new();
     list_words(root, &mut lines);
     call.charge(lines.len() as u64 * 50).map(|()| Some(lines))
@@ -124,7 +131,7 @@ fn list_words(widget: &Widget, lines: &mut Vec<Data>) {
         WidgetKind::Text(text) | WidgetKind::Arrow { text, .. } => Some(words(text)),
         WidgetKind::Bar { value, text } => Some(words(text).with("bar", *value)),
         WidgetKind::Button { id, text, is_disabled, .. } => {
-            Some(words(text).with("button", *id).with("disabled", *is_disabled))
+            Some(words(text).with("button", id.as_str()).with("disabled", *is_disabled))
         }
         _ => None,
     });
@@ -132,17 +139,44 @@ fn list_words(widget: &Widget, lines: &mut Vec<Data>) {
 }
 
 fn show(world: &mut Arena, call: &Call, (key, tree, number): (String, Data, Option<u32>)) -> Reply<()> {
-    if tree.weight() > HEAVIEST_TREE {
-        return Err(format!("a widget with its children may take {} KiB", HEAVIEST_TREE >> 10));
-    }
-    let (key, player) = ((call.pack(), name(&key)?), number.map(|number| player(world, number)).transpose()?);
     let widget = (!tree.is_nil()).then(|| Reader { world, call }.widget(&tree, 1)).transpose()?;
-    let hud = &mut world.resource_mut::<Players>().into_inner().screen(player).hud;
-    hud.remove(&key);
-    let Some(widget) = widget else { return Ok(()) };
-    if hud.keys().filter(|(pack, _)| *pack == key.0).count() >= MOST_TREES {
-        return Err(format!("a pack may show {MOST_TREES} widgets at once; take old ones away with nil"));
+    let hud = Layer { noun: "widgets", max_keys: MOST_TREES, of: |screen| &mut screen.hud, size: Widget::size };
+    hud.set(world, call, number, key, widget)
+}
+
+/// The HUD, or the marks on the maps.
+pub struct Layer<T> {
+    pub noun: &'static str,
+    /// The keys that one pack may have on one screen.
+    pub max_keys: usize,
+    pub of: fn(&mut Screen) -> &mut Shown<T>,
+    pub size: fn(&T) -> Size,
+}
+
+impl<T> Layer<T> {
+    /// Puts `new` in place of what the calling pack shows under `key`, to one player or to all.
+    pub fn set(&self, world: &mut Arena, call: &Call, number: Option<u32>, key: String, new: Option<T>) -> Reply<()> {
+        let (key, player) = (name(key)?, number.map(|number| player(world, number)).transpose()?);
+        let size = new.as_ref().map(self.size).unwrap_or_default();
+        call.bill(WIDGET_COST * size.widgets as u64);
+        if size.widgets > MAX_WIDGETS {
+            return Err(format!("one key may show {MAX_WIDGETS} widgets, and this has {}", size.widgets));
+        } else if size.text > MAX_TEXT {
+            return Err(format!("one key may show {} MiB of text, and this has {} bytes", MAX_TEXT >> 20, size.text));
+        }
+        world.resource_scope(|world, mut players: Mut<Players>| {
+            let shown = (self.of)(players.screen(player)).entry(call.pack()).or_default();
+            if new.is_some() && shown.len() >= self.max_keys && !shown.contains_key(&key) {
+                let Self { max_keys, noun, .. } = self;
+                return Err(format!("a pack may show {max_keys} {noun} at once; take old ones away with nil"));
+            }
+            let old = shown.get(&key).map_or(0, |old| (self.size)(old).memory());
+            world.resource_mut::<HeldMemory>().replace(call.pack(), old, size.memory())?;
+            match new {
+                Some(new) => shown.insert(key, Arc::new(new)),
+                None => shown.remove(&key),
+            };
+            Ok(())
+        })
     }
-    hud.insert(key, Arc::new(widget));
-    Ok(())
 }

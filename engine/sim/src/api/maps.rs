@@ -1,18 +1,15 @@
 //! Opening the maps, and marking them.
 
-use std::sync::Arc;
-
-use starloom_kinds::Id;
 use starloom_script::{Api, Call, Data, Options};
 
+use super::hud::Layer;
 use super::widgets::{self, Reader};
-use super::{Arena, Reply, name_fits, player, word};
+use super::{Arena, Reply, player, word};
 use crate::world::Players;
 use crate::{Map, MapRequest, Mark, MarkShape, Spot, TICKS_PER_SECOND};
 
-/// Marks that one pack may have on one player's maps, and what each may take.
+/// Marks that one pack may have on one player's maps.
 const MOST_MARKS: usize = 10_000;
-const HEAVIEST_MARK: usize = 16 << 10;
 
 const SHAPES: [(&str, MarkShape); 5] = [
     ("none", MarkShape::None),
@@ -77,25 +74,12 @@ fn request(world: &mut Arena, number: u32, request: MapRequest) -> Reply<()> {
 }
 
 fn mark(world: &mut Arena, call: &Call, (key, data, number): (String, Data, Option<u32>)) -> Reply<()> {
-    name_fits(&key)?;
-    if data.weight() > HEAVIEST_MARK {
-        return Err(format!("a mark with its panel may take {} KiB", HEAVIEST_MARK >> 10));
-    }
-    let player = number.map(|number| player(world, number)).transpose()?;
-    let mark = (!data.is_nil()).then(|| read(&Reader { world, call }, &data)).transpose()?;
-    let pack: Id = call.pack();
-    let marks = world.resource_mut::<Players>().into_inner().screen(player).marks.entry(pack).or_default();
-    match mark {
-        None => _ = marks.remove(&key),
-        Some(_) if marks.len() >= MOST_MARKS && !marks.contains_key(&key) => {
-            return Err(format!("a pack may show {MOST_MARKS} marks at once; take old ones away with nil"));
-        }
-        Some(mark) => _ = marks.insert(key, Arc::new(mark)),
-    }
-    Ok(())
+    let mark = (!data.is_nil()).then(|| read(&mut Reader { world, call }, &data)).transpose()?;
+    let marks = Layer { noun: "marks", max_keys: MOST_MARKS, of: |screen| &mut screen.marks, size: Mark::size };
+    marks.set(world, call, number, key, mark)
 }
 
-fn read(reader: &Reader, data: &Data) -> Reply<Mark> {
+fn read(reader: &mut Reader, data: &Data) -> Reply<Mark> {
     let fields = ["at", "to", "departs", "arrives", "shape", "range", "color", "scale", "label", "panel"];
     let options = Options::new(data, &fields)?;
     let given = |field| Some(data.get(field)).filter(|value| !value.is_nil());

@@ -1,6 +1,7 @@
 //! The world as scripts see it. Each declaration yields a binding, a Luau type and an entry in the reference.
 
 mod condition;
+mod crowds;
 mod entity;
 mod filter;
 mod fittings;
@@ -11,7 +12,9 @@ mod hud;
 mod maps;
 mod orders;
 mod senses;
+mod stats;
 mod tracks;
+mod transaction;
 mod widgets;
 
 use bevy::ecs::prelude::*;
@@ -20,13 +23,13 @@ pub use host::Arena;
 use starloom_kinds::{EntityId, Id};
 use starloom_script::{Api, Call, Data};
 
-use crate::world::{Body, Content, Events, Lookup, Players, Thing};
+use crate::world::{Body, Content, Events, HeldMemory, Lookup, Players, Thing};
 use crate::{EDGE_OF_SPACE, PlayerId, is_in_reach};
 
 /// What a binding gives back: its value, or the script's error.
 type Reply<T> = Result<T, String>;
 
-/// Team names and widget keys are interned for the life of the program, so they are kept short.
+/// The bytes of a team's name, a key or a button's id.
 const LONGEST_NAME: usize = 100;
 
 /// Every function and field that the simulation offers to scripts.
@@ -76,8 +79,12 @@ fn place(world: &World, target: &Data) -> Reply<Vec3> {
     }
 }
 
-fn name(text: &str) -> Reply<Id> {
-    name_fits(text).map(|()| text.into())
+fn name(text: String) -> Reply<String> {
+    name_fits(&text).map(|()| text)
+}
+
+fn team(world: &mut World, pack: Id, name: Option<String>) -> Reply<Option<Id>> {
+    name.map(|name| name_fits(&name).and_then(|()| world.resource_mut::<HeldMemory>().team(pack, &name))).transpose()
 }
 
 fn name_fits(text: &str) -> Reply<()> {
@@ -96,6 +103,7 @@ fn definition(world: &World, call: &Call, kind: &str, id: &str) -> Reply<Id> {
     Id::from_existing(&whole).and_then(|id| catalog.current_id(kind, id)).ok_or_else(|| {
         // A script may fail here on every tick, so of a very long kind only the named pack's are all compared.
         const MOST_COMPARED: usize = 1000;
+        call.bill(10 * MOST_COMPARED as u64);
         let pack = whole.split_inclusive(':').next().unwrap_or_default();
         let likely = catalog.ids(kind).enumerate().filter(|(place, id)| *place < MOST_COMPARED || id.starts_with(pack));
         let hint =
@@ -114,5 +122,5 @@ fn word<T: Copy>(what: &str, given: &str, words: &[(&str, T)]) -> Reply<T> {
 
 /// Asks leave to queue an event.
 fn admit(world: &mut World, call: &Call) -> Reply<()> {
-    world.resource_mut::<Events>().admit(call.pack())
+    world.resource_mut::<Events>().admit(call.payer())
 }

@@ -4,11 +4,10 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data};
 
-use super::{Arena, Reply, admit, definition, living, place, point};
-use crate::ThingKind;
+use super::{Arena, Reply, admit, definition, gone, living, place, point};
 use crate::sensed::Sensed;
-use crate::space::Space;
-use crate::world::{Body, Extras, Lookup, Thing, Trigger, aiming, arms, players, seats};
+use crate::world::goals::{self, Goal, Goals};
+use crate::world::{Body, Extras, Lookup, Match, Trigger, aiming, arms, players, seats};
 
 /// How near counts as there, unless the script says.
 const ARRIVAL: f32 = 1.0;
@@ -44,17 +43,19 @@ fn declare_moving(api: &mut Api<Arena>) {
         |world: &mut Arena, _: &Call, id, direction: Vec3| {
             let direction = point(direction)?;
             players::order(world, id, |orders| orders.movement = direction);
-            Ok(())
+            set_goal(world, id, None)
         },
     );
     api.entity_method(
         "move_to",
         "(target: Entity | vector, within: number?): boolean",
         "Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, \
-         when it is `within` that many metres (default 1).",
+         when it is `within` that many metres (default 1). An entity with no tree goes on until it is there.",
         |world: &mut Arena, _: &Call, id, (target, within): (Data, Option<f32>)| {
             let (direction, distance) = course(world, id, &target)?;
-            let has_arrived = distance <= within.unwrap_or(ARRIVAL);
+            let within = within.unwrap_or(ARRIVAL);
+            let has_arrived = distance <= within;
+            set_goal(world, id, if has_arrived { None } else { Some((&target, within)) })?;
             players::order(world, id, |orders| orders.movement = if has_arrived { Vec3::ZERO } else { direction });
             Ok(has_arrived)
         },
@@ -162,19 +163,20 @@ fn declare_second_hand(api: &mut Api<Arena>) {
 fn course(world: &mut Arena, id: EntityId, target: &Data) -> Reply<(Vec3, f32)> {
     let target = place(world, target)?;
     Sensed::note(world, id, |notes| notes.headed(target));
-    let id = world.carrier(id);
-    let (thing, body, space) = (living::<Thing>(world, id)?, living::<Body>(world, id)?, world.resource::<Space>());
-    let offset = target - body.center();
-    let Some(up) = space.up(body.center()).filter(|_| thing.kind == ThingKind::Character) else {
-        return Ok((offset.normalize_or_zero(), offset.length()));
-    };
-    let level = offset.reject_from_normalized(up);
-    let distance = space.globe_at(body.center()).map_or(level.length(), |globe| {
-        let toward = globe.up(target);
-        up.cross(toward).length().atan2(up.dot(toward)) * globe.planet.radius
-    });
-    // From the very far side of a planet, every way is as good.
-    Ok((level.normalize_or(body.forward()), distance))
+    goals::course(world, id, target).ok_or_else(|| gone(world.carrier(id)))
+}
+
+/// Gives an entity that nothing else steers a place to stop at, or takes that away.
+#[inline]
+fn set_goal(world: &mut Arena, id: EntityId, goal: Option<(&Data, f32)>) -> Reply<()> {
+    if goals::is_unattended(world, id) {
+        let since = world.resource::<Match>().tick;
+        let goal = goal.map(|(target, within)| place(world, target).map(|target| Goal { target, within, since }));
+        let goals = &mut world.resource_mut::<Goals>().into_inner().0;
+        goals.remove(&id);
+        goals.extend(goal.transpose()?.map(|goal| (id, goal)));
+    }
+    Ok(())
 }
 
 /// Aims for the weapon on `trigger`, and holds that. With none, it only aims.

@@ -5,7 +5,7 @@ use starloom_kinds::{EntityId, SteeringMethod};
 use starloom_script::{Api, Call, Data, Options};
 
 use super::filter::{self, Filter};
-use super::{Arena, Reply, body, gone, living, place, point, word};
+use super::{Arena, Reply, body, crowds, gone, living, place, point, word};
 use crate::sensed::Sensed;
 use crate::space::{self, Ray, Space};
 use crate::world::{Body, Extras, Lookup, Thing};
@@ -41,7 +41,8 @@ fn declare_searches(api: &mut Api<Arena>) {
             let kind = kind.as_deref().map(filter::kind).transpose()?;
             let (own, center) = (living::<Thing>(world, id)?, living::<Body>(world, id)?.center());
             let (range, mut nearest, mut met) = (asked.unwrap_or(f32::MAX), None, 0);
-            world.resource::<Space>().grid.near(center, range, |other| {
+            let grid = &world.resource::<Space>().grid;
+            grid.near(center, range, |other| {
                 met += 1;
                 let is_sought = other.kind != ThingKind::Prop && kind.is_none_or(|kind| kind == other.kind);
                 if is_sought && other.is_enemy_of(own.team) {
@@ -51,7 +52,8 @@ fn declare_searches(api: &mut Api<Arena>) {
                     }
                 }
             });
-            call.charge(met)?;
+            crowds::bill(world, call, met, |visit| grid.near(center, range, |other| visit(other.id)));
+            call.charge(met as u64)?;
             let enemy = nearest.map(|(_, id)| id);
             Sensed::note(world, id, |notes| notes.searched(asked, enemy));
             Ok(enemy)
@@ -166,11 +168,12 @@ fn declare_ways(api: &mut Api<Arena>) {
 }
 
 fn near(world: &Arena, call: &Call, center: Vec3, range: f32, filter: &Data) -> Reply<Vec<EntityId>> {
-    let (filter, mut found) = (Filter::read(call, filter)?, Vec::new());
+    let (filter, mut found) = (Filter::read(world, call, filter)?, Vec::new());
     world
         .resource::<Space>()
         .grid
         .near(center, range, |other| found.push((other.solid.center.distance(center), other.id)));
+    crowds::bill(world, call, found.len(), |visit| found.iter().for_each(|&(_, id)| visit(id)));
     call.charge(found.len() as u64 * 4)?;
     found.retain(|&(distance, id)| distance <= range && filter.keeps(world, id));
     found.sort_unstable_by_key(|&(distance, id)| (distance.to_bits(), id));

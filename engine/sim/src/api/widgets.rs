@@ -5,7 +5,7 @@ use starloom_kinds::{Color, Id};
 use starloom_loader::AssetFormat;
 use starloom_script::{Call, Data, Options};
 
-use super::{Arena, Reply, definition, filter, name, place, word};
+use super::{Arena, Reply, definition, filter, name, place, team, word};
 use crate::world::Content;
 use crate::{Alignment, Anchor, Argument, Pointee, Text, ThingKind, Widget, WidgetKind};
 
@@ -34,45 +34,45 @@ const ANCHORS: [(&str, Anchor); 9] = [
 ];
 
 pub struct Reader<'a> {
-    pub world: &'a Arena,
+    pub world: &'a mut Arena,
     pub call: &'a Call<'a>,
 }
 
 impl Reader<'_> {
-    pub fn widget(&self, data: &Data, depth: u32) -> Reply<Widget> {
+    pub fn widget(&mut self, data: &Data, depth: u32) -> Reply<Widget> {
         if depth > DEEPEST_TREE {
             return Err(format!("widgets may be nested {DEEPEST_TREE} deep"));
         }
         let options = Options::new(data, &FIELDS)?;
-        let text = || self.text(&options);
-        let list = |items: &Data| {
-            items.read::<Vec<Data>>()?.iter().map(|item| self.widget(item, depth + 1)).collect::<Reply<Vec<_>>>()
-        };
-        let children = |field| list(data.get(field));
         let flag = |field| options.get::<Option<bool>>(field).map(Option::unwrap_or_default);
         let points =
             |field| options.get::<Option<f32>>(field).map(|points| points.map(|points| points.clamp(1.0, 4000.0)));
         let mut sorts = FIELDS[..SORTS].iter().filter(|field| !data.get(field).is_nil());
         let kind = match (sorts.next().copied(), sorts.next()) {
             (Some(one), Some(other)) => return Err(format!("a widget cannot be both a `{one}` and a `{other}`")),
-            (Some("bar"), _) => WidgetKind::Bar { value: options.get::<f32>("bar")?.clamp(0.0, 1.0), text: text()? },
+            (Some("bar"), _) => {
+                WidgetKind::Bar { value: options.get::<f32>("bar")?.clamp(0.0, 1.0), text: self.text(&options)? }
+            }
             (Some("button"), _) => WidgetKind::Button {
-                id: name(&options.get::<String>("button")?)?,
-                text: text()?,
+                id: name(options.get("button")?)?,
+                text: self.text(&options)?,
                 is_disabled: flag("disabled")?,
                 is_selected: flag("selected")?,
             },
             (Some("image"), _) => WidgetKind::Image(self.image(&options.get::<String>("image")?)?),
-            (Some("row"), _) => WidgetKind::Row(children("row")?),
-            (Some("column"), _) => WidgetKind::Column(children("column")?),
+            (Some("row"), _) => WidgetKind::Row(self.list(data.get("row"), depth)?),
+            (Some("column"), _) => WidgetKind::Column(self.list(data.get("column"), depth)?),
             (Some("grid"), _) => {
-                WidgetKind::Grid(options.get::<Vec<Data>>("grid")?.iter().map(list).collect::<Reply<_>>()?)
+                let rows = options.get::<Vec<Data>>("grid")?;
+                WidgetKind::Grid(rows.iter().map(|row| self.list(row, depth)).collect::<Reply<_>>()?)
             }
             (Some("radar"), _) => radar(&options)?,
-            (Some("arrow"), _) => WidgetKind::Arrow { at: self.pointee(data.get("arrow"))?, text: text()? },
+            (Some("arrow"), _) => {
+                WidgetKind::Arrow { at: self.pointee(data.get("arrow"))?, text: self.text(&options)? }
+            }
             (Some("model"), _) => self.miniature(data.get("model"))?,
-            (Some(_), _) => WidgetKind::Panel(children("panel")?),
-            (None, _) => WidgetKind::Text(text()?),
+            (Some(_), _) => WidgetKind::Panel(self.list(data.get("panel"), depth)?),
+            (None, _) => WidgetKind::Text(self.text(&options)?),
         };
         Ok(Widget {
             kind,
@@ -95,11 +95,15 @@ impl Reader<'_> {
         })
     }
 
+    fn list(&mut self, items: &Data, depth: u32) -> Reply<Vec<Widget>> {
+        items.read::<Vec<Data>>()?.iter().map(|item| self.widget(item, depth + 1)).collect()
+    }
+
     fn pointee(&self, target: &Data) -> Reply<Pointee> {
         target.as_entity().map_or_else(|| place(self.world, target).map(Pointee::Place), |id| Ok(Pointee::Thing(id)))
     }
 
-    fn miniature(&self, data: &Data) -> Reply<WidgetKind> {
+    fn miniature(&mut self, data: &Data) -> Reply<WidgetKind> {
         let options = Options::new(data, &["kind", "id", "team", "forward", "up"])?;
         let kind = filter::kind(&options.get::<String>("kind")?)?;
         let (forward, up) = (options.get::<Option<Vec3>>("forward")?, options.get::<Option<Vec3>>("up")?);
@@ -107,7 +111,7 @@ impl Reader<'_> {
         Ok(WidgetKind::Model {
             kind,
             id: definition(self.world, self.call, kind.name(), &options.get::<String>("id")?)?,
-            team: options.get::<Option<String>>("team")?.as_deref().map(name).transpose()?,
+            team: team(self.world, self.call.pack(), options.get("team")?)?,
             attitude: forward.or(up).map(|_| (along(forward, Vec3::Z), along(up, Vec3::Y))),
         })
     }
@@ -133,7 +137,7 @@ impl Reader<'_> {
                 let kind = starloom_script::Content::kind(catalog, &kind, &self.call.pack()).unwrap_or(kind);
                 Argument::Name {
                     id: definition(self.world, self.call, &kind, &options.get::<String>("id")?)?,
-                    kind: name(&kind)?,
+                    kind: kind.as_str().into(),
                 }
             }
             other => Argument::Word(other.to_string()),

@@ -13,12 +13,13 @@ use super::records::{
     KindRecord, PlacedRecord, PlayerRecord, ScreenRecord, SetupRecord, ShotRecord, ShownRecord, ThingRecord,
     WorldRecord,
 };
+use crate::world::goals::Goals;
 use crate::world::placed::{Placed, Placing};
-use crate::world::players::Screen;
+use crate::world::players::{Screen, Shown};
 use crate::world::ride::{self, Ride};
 use crate::world::{
-    self, Body, Build, Controls, Definition, Health, Match, Mind, Nose, Parts, Physics, Player, Players, Roster, Seat,
-    Shot, Shots, Stats, Thing, Trigger, life,
+    self, Body, Build, Controls, Definition, Health, HeldMemory, Match, Mind, Nose, Parts, Physics, Player, Players,
+    Roster, Seat, Shot, Shots, Stats, Thing, Trigger, life,
 };
 use crate::{Answer, Orders, Outcome, PlayerId, Setup, ThingKind};
 
@@ -33,6 +34,9 @@ pub fn capture(world: &World) -> WorldRecord {
     let mut things: Vec<_> =
         living.chain(roster.dormant.values().map(|parts| thing_record(parts.clone(), true))).collect();
     things.sort_unstable_by_key(|thing| thing.id);
+    // A record has no room for a goal, and without its goal an entity would walk on for ever.
+    let Goals(goals) = world.resource();
+    things.iter_mut().filter(|it| goals.contains_key(&EntityId(it.id))).for_each(|it| it.movement = [0.0; 3]);
     let player_record = |(number, seat): (&PlayerId, &Player)| PlayerRecord {
         number: number.0,
         entity: seat.entity.map(|id| id.0),
@@ -88,10 +92,15 @@ pub fn restore(record: &WorldRecord, catalog: Arc<Catalog>, physics: Option<Phys
             },
         )
     };
-    world.insert_resource(Players {
+    let players = Players {
         each: record.players.iter().map(player).collect(),
         shared: (&record.screen).into(),
-    });
+        have_joined: true,
+    };
+    let screens = players.each.values().map(|seat| &seat.screen).chain([&players.shared]);
+    let mut memory = world.resource_mut::<HeldMemory>();
+    screens.flat_map(Screen::memory).for_each(|(pack, bytes)| _ = memory.reserve(pack, bytes));
+    world.insert_resource(players);
     world.insert_resource(Placed(record.placed.iter().map(placed).collect()));
     world.resource_mut::<Roster>().last_id = record.last_id;
     for thing in &record.things {
@@ -242,33 +251,27 @@ fn json(value: &impl serde::Serialize) -> String {
 
 impl From<&Screen> for ScreenRecord {
     fn from(screen: &Screen) -> Self {
-        let hud = screen.hud.iter().map(|(&(pack, key), widget)| ShownRecord {
-            pack,
-            key: key.to_string(),
-            json: json(widget),
-        });
-        let marks = screen.marks.iter().flat_map(|(&pack, marks)| {
-            marks.iter().map(move |(key, mark)| ShownRecord { pack, key: key.clone(), json: json(mark) })
-        });
-        Self { hud: hud.collect(), marks: marks.collect() }
+        Self { hud: shown_records(&screen.hud), marks: shown_records(&screen.marks) }
     }
 }
 
 impl From<&ScreenRecord> for Screen {
     fn from(record: &ScreenRecord) -> Self {
-        let mut screen = Self::default();
-        for ShownRecord { pack, key, json } in &record.hud {
-            screen.hud.extend(serde_json::from_str(json).ok().map(|widget| ((*pack, key.as_str().into()), widget)));
-        }
-        for ShownRecord { pack, key, json } in &record.marks {
-            screen
-                .marks
-                .entry(*pack)
-                .or_default()
-                .extend(serde_json::from_str(json).ok().map(|mark| (key.clone(), mark)));
-        }
-        screen
+        Self { hud: shown(&record.hud), marks: shown(&record.marks) }
     }
+}
+
+fn shown_records<T: serde::Serialize>(shown: &Shown<T>) -> Vec<ShownRecord> {
+    let all = shown.iter().flat_map(|(&pack, all)| all.iter().map(move |(key, one)| (pack, key, one)));
+    all.map(|(pack, key, one)| ShownRecord { pack, key: key.clone(), json: json(one) }).collect()
+}
+
+fn shown<T: serde::de::DeserializeOwned>(records: &[ShownRecord]) -> Shown<T> {
+    let mut shown = Shown::new();
+    for ShownRecord { pack, key, json } in records {
+        shown.entry(*pack).or_default().extend(serde_json::from_str(json).ok().map(|one| (key.clone(), one)));
+    }
+    shown
 }
 
 impl From<ThingKind> for KindRecord {

@@ -1,7 +1,7 @@
 //! From a thing's rarer state to its record, and back.
 
 use glam::Quat;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Id};
 
 use super::convert::{placed, placed_record};
 use super::records::{ArmsRecord, ExtrasRecord, ModifierRecord};
@@ -10,14 +10,8 @@ use crate::world::{Arms, Extras, Factors, Frame};
 
 /// `None` for a thing that has none, whether or not it once had some.
 pub fn record(extras: &Extras) -> Option<Box<ExtrasRecord>> {
-    let modifier = |(&(pack, key), &Factors { health, shield, speed, damage, fire_rate })| ModifierRecord {
-        pack,
-        key,
-        health,
-        shield,
-        speed,
-        damage,
-        fire_rate,
+    let modifier = |((pack, key), &Factors { health, shield, speed, damage, fire_rate }): (&(Id, String), _)| {
+        ModifierRecord { pack: *pack, key: key.clone(), health, shield, speed, damage, fire_rate }
     };
     let record = ExtrasRecord {
         modifiers: extras.modifiers.iter().map(modifier).collect(),
@@ -36,8 +30,8 @@ pub fn record(extras: &Extras) -> Option<Box<ExtrasRecord>> {
 
 /// What follows from the definitions is left for fitting to fill in.
 pub fn restore(record: &ExtrasRecord) -> Extras {
-    let modifier = |&ModifierRecord { pack, key, health, shield, speed, damage, fire_rate }| {
-        ((pack, key), Factors { health, shield, speed, damage, fire_rate })
+    let modifier = |&ModifierRecord { pack, ref key, health, shield, speed, damage, fire_rate }| {
+        ((pack, key.clone()), Factors { health, shield, speed, damage, fire_rate })
     };
     let mut extras = Extras::default();
     let rare = extras.edit();

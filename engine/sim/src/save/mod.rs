@@ -22,12 +22,14 @@ pub(crate) use replay::{Entry, PATIENCE};
 pub use replay::{Playback, Replay};
 use serde::{Deserialize, Serialize};
 pub use stamps::{PackDifference, PackStamp};
-use starloom_kinds::Id;
+use starloom_kinds::{Id, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::{Error, Hash};
 use starloom_script::{ScriptState, Scripts};
 
-use crate::world::{Event, Events, Physics, Roster, life, refit};
+use crate::world::goals::Goals;
+use crate::world::memory::ByEntity;
+use crate::world::{Event, Events, HeldMemory, Physics, Roster, Workload, life, refit};
 use crate::{Arena, Sim, api};
 
 const SAVE: Container = Container { noun: "save", magic: *b"STARLOOM SAVE\n\x1a\0", version: 1 };
@@ -41,6 +43,17 @@ pub struct Save {
     world: WorldRecord,
     scripts: ScriptState,
     physics: PhysicsRecord,
+    /// There is none in a save that has been read from a file.
+    #[serde(skip)]
+    unsaved: Option<Unsaved>,
+}
+
+/// What a rewind needs to be exact, and the file's format has no room for.
+#[derive(Clone, Serialize, Deserialize)]
+struct Unsaved {
+    scripts: starloom_script::Unsaved,
+    memory: ByEntity,
+    goals: Goals,
 }
 
 /// Rapier's contacts and caches, with which a loaded match goes on exactly as the saved one did. Another build ignores
@@ -76,17 +89,17 @@ impl Save {
         SAVE.write(self, path)
     }
 
-    /// It, after a round trip through the bytes of its file, less the compression.
+    /// It, after a round trip through bytes.
     pub(crate) fn reencoded(&self) -> Result<Self, Error> {
         Self::from_bytes(&self.to_bytes()?)
     }
 
     pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        postcard::to_stdvec(self).map_err(unsaveable)
+        postcard::to_stdvec(&(self, &self.unsaved)).map_err(unsaveable)
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        postcard::from_bytes(bytes).map_err(unsaveable)
+        postcard::from_bytes(bytes).map(|(save, unsaved)| Self { unsaved, ..save }).map_err(unsaveable)
     }
 
     /// Its mode, tick and packs.
@@ -101,9 +114,18 @@ impl Save {
 }
 
 fn physics_build() -> String {
-    /// Counts the changes to what we put in Rapier's world, between two versions.
-    const LAYOUT: u32 = 2;
-    format!("{}/{LAYOUT} rapier {}", env!("CARGO_PKG_VERSION"), bevy_rapier3d::rapier::VERSION)
+    format!("{} rapier {}", env!("CARGO_PKG_VERSION"), bevy_rapier3d::rapier::VERSION)
+}
+
+fn missing_mode(catalog: &Catalog, mode: Id) -> Error {
+    let pack = mode.split(':').next().unwrap_or_default();
+    let error = Error::new(format!("the save cannot be opened without its mode, `{mode}`"));
+    match catalog.pack(pack) {
+        Some(_) => {
+            error.with_help(format!("`{pack}` no longer has it; a renamed mode needs its old id under `formerly`"))
+        }
+        None => error.with_help(format!("install, enable or fix `{pack}`; the save has not been changed")),
+    }
 }
 
 fn unsaveable(error: postcard::Error) -> Error {
@@ -117,15 +139,32 @@ impl Sim {
         let ((world, scripts), catalog) = (self.state(), self.catalog());
         let bytes = postcard::to_stdvec(&self.world().resource::<Physics>().world).map_err(unsaveable)?;
         let physics = PhysicsRecord { build: physics_build(), bytes };
-        Ok(Save { packs: stamps::of(&catalog), catalog: catalog.hash(), world, scripts, physics })
+        let unsaved = Some(Unsaved {
+            scripts: self.scripts.unsaved(),
+            memory: self.world().resource::<HeldMemory>().by_entity.clone(),
+            goals: self.world().resource::<Goals>().clone(),
+        });
+        Ok(Save { packs: stamps::of(&catalog), catalog: catalog.hash(), world, scripts, physics, unsaved })
     }
 
-    /// Goes on from a save, under today's packs. What belongs to an absent pack lies dormant until it returns.
+    /// Goes on from a save, under today's packs. What belongs to an absent pack lies dormant until it returns, but
+    /// without its mode a match would go on wrongly, so it is refused.
     pub fn load(catalog: Arc<Catalog>, save: &Save) -> Result<Self, Error> {
+        let mode = save.world.setup.mode;
+        // A snapshot may be of a moment at which the match was waiting for its mode.
+        let is_as_saved = save.catalog == catalog.hash();
+        if catalog.get::<Mode>(mode).is_none() && !(is_as_saved && save.unsaved.is_some()) {
+            return Err(missing_mode(&catalog, mode));
+        }
         let same_build = Some(&save.physics).filter(|physics| physics.build == physics_build());
         let physics = same_build.and_then(|physics| postcard::from_bytes(&physics.bytes).ok());
-        let is_exact = physics.is_some() && save.catalog == catalog.hash();
+        let is_exact = physics.is_some() && is_as_saved;
         let mut world = convert::restore(&save.world, catalog.clone(), physics.filter(|_| is_exact));
+        if let Some(Unsaved { scripts, memory, goals }) = &save.unsaved {
+            world.resource_mut::<Workload>().suspended = scripts.suspensions();
+            world.resource_mut::<HeldMemory>().restore(memory.clone());
+            world.insert_resource(goals.clone());
+        }
         refit::fit_all(&mut world, &catalog);
         for id in world.resource::<Roster>().ids() {
             if !is_exact {
@@ -134,8 +173,13 @@ impl Sim {
             world.resource_mut::<Events>().push(Event::MindChanged(id));
         }
         let arena = Rc::new(RefCell::new(Arena(world)));
-        let scripts = Scripts::restore(catalog, &api(), arena.clone(), &save.scripts)
+        let unsaved = save.unsaved.as_ref().map(|unsaved| &unsaved.scripts);
+        let mut scripts = Scripts::restore(catalog, &api(), arena.clone(), &save.scripts, unsaved)
             .map_err(|why| Error::new(format!("the save's script state cannot be restored: {why}")))?;
+        if !is_as_saved {
+            scripts.pardon_all();
+        }
+        scripts.report_suspended();
         let mut sim = Self::of(arena, scripts);
         sim.settle();
         Ok(sim)

@@ -118,7 +118,7 @@ pub struct ExtrasRecord {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ModifierRecord {
     pub pack: Id,
-    pub key: Id,
+    pub key: String,
     pub health: f32,
     pub shield: f32,
     pub speed: f32,

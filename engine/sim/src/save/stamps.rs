@@ -52,7 +52,10 @@ pub fn differences(saved: &[PackStamp], catalog: &Catalog) -> Vec<PackDifference
     let today = of(catalog);
     let mut both = BTreeMap::<&str, [Option<&PackStamp>; 2]>::new();
     for (side, stamps) in [saved, &today].into_iter().enumerate() {
-        stamps.iter().for_each(|stamp| both.entry(&stamp.id).or_default()[side] = Some(stamp));
+        for stamp in stamps {
+            let id = catalog.pack(&stamp.id).map_or(stamp.id.as_str(), |loaded| loaded.pack.id());
+            both.entry(id).or_default()[side] = Some(stamp);
+        }
     }
     let version = |stamp: Option<&PackStamp>| stamp.map(|stamp| stamp.version.clone());
     let changed = both.into_iter().filter(|(_, [saved, now])| saved != now);

@@ -1,5 +1,6 @@
 //! Matches played from small inline packs.
 
+mod budgets;
 mod combat;
 mod damaged;
 mod decisions;
@@ -11,9 +12,11 @@ mod mechanisms;
 mod movement;
 mod placed;
 mod reloads;
+mod renames;
 mod saves;
 mod scripts;
 mod shots;
+mod starts;
 mod tracks;
 mod vehicles;
 

@@ -227,3 +227,20 @@ fn scenery_stops_a_walker_and_joins_rapier_once_even_across_a_save() {
         sim = Sim::load(catalog.clone(), &sim.save().unwrap()).unwrap();
     }
 }
+
+#[test]
+fn one_move_to_takes_an_entity_with_no_tree_there_and_no_further() {
+    let content = format!("[character.c]\n[vehicle.ship]\nspeed = 60\n{ROOM}");
+    let mode = at_start(
+        "game:spawn('prop', 'floor') game:spawn('character', 'c'):move_to(v(10, 0, 0))
+        game:spawn('vehicle', 'ship', { position = v(0, 50, 0) }):move_to(v(0, 50, 90))",
+    );
+    let mut sim = start(catalog(&content, &mode, ""));
+    let mut twin = crate::Twin::of(&mut sim).unwrap();
+    for _ in 0..600 {
+        sim.step();
+        assert_eq!(twin.follow(&mut sim, &[]).unwrap(), None);
+    }
+    assert_near(thing(&sim, 2).position, [10.0, 0.0, 0.0], 1.0);
+    assert_near(thing(&sim, 3).position, [0.0, 50.0, 90.0], 2.0);
+}

@@ -85,9 +85,9 @@ fn a_button_is_shown_and_its_click_comes_back() {
         click = function(game, event) game:finish { winner = event.button } end }";
     let mut sim = start(catalog("", handlers, ""));
     let (_, widget) = sim.player(PLAYER).hud.remove(0);
-    let (&WidgetKind::Button { id, .. }, Anchor::Left) = (&widget.kind, widget.anchor) else { panic!("{widget:?}") };
+    let (WidgetKind::Button { id, .. }, Anchor::Left) = (&widget.kind, widget.anchor) else { panic!("{widget:?}") };
     assert!(sim.player(PlayerId(2)).hud.is_empty());
-    sim.submit(PLAYER, Command::Click(id));
+    sim.submit(PLAYER, Command::Click(id.clone()));
     assert_eq!(sim.outcome(), Some(Outcome { winner: Some("quit".into()) }));
 }
 
@@ -172,4 +172,28 @@ fn what_scripts_count_is_totalled_under_a_bounded_number_of_names() {
     let script = "game:count('a') for i = 1, 300 do game:count(tostring(i)) end game:count('a', 2.5)";
     let sim = start(catalog("", &at_start(script), ""));
     assert_eq!((sim.tally().counts["a"], sim.tally().counts.len()), (3.5, 256));
+}
+
+#[test]
+fn a_long_list_fits_in_the_hud_and_no_key_or_id_is_interned() {
+    let mode = at_start(
+        "local rows = {} for n = 1, 2000 do rows[n] = { { text = `row {n}` }, { button = `never interned {n}`, disabled = n == 2 } } end
+        game:hud('never interned', { grid = rows })",
+    );
+    let mut sim = start(catalog("", &mode, ""));
+    run(&mut sim, 0.1);
+    let buttons = [1, 2, 2001].map(|n| sim.button(PLAYER, &format!("never interned {n}")));
+    assert_eq!(buttons, [Some(true), Some(false), None]);
+    for name in ["never interned", "never interned 1", "t:never interned"] {
+        assert_eq!(starloom_kinds::Id::from_existing(name), None);
+    }
+    let refusal = ask(&mut sim, "game:hud('x', { column = table.create(5e4, {}) })").unwrap_err();
+    assert!(refusal.contains("may show 50000 widgets, and this has 50001"), "{refusal}");
+}
+
+#[test]
+fn a_galaxy_too_large_to_search_is_refused_at_once() {
+    let mut sim = start(catalog("[galaxy.g]\nstars = 100_000_000\n[patch.mode.m]\ngalaxy = 'g'", "", ""));
+    assert!(ask(&mut sim, "game:stars_near(0, 1)").unwrap_err().contains("up to 10000000 stars"));
+    assert_eq!(ask(&mut sim, "game:star(99999999).index").unwrap(), "99999999");
 }

@@ -166,7 +166,7 @@ pub fn fire(
                 });
             }
             body.push(-direction * weapon.recoil);
-            events.push(Event::Fired { entity: thing.id, weapon: weapon_id });
+            events.push_for(thing.spawner, Event::Fired { entity: thing.id, weapon: weapon_id });
             cues.push(Cue::Fired { by: thing.id, weapon: weapon_id, position: muzzle, direction });
             cues.sound(weapon.sound, muzzle);
         }

@@ -63,7 +63,7 @@ pub enum Event {
     },
     Click {
         player: PlayerId,
-        button: Id,
+        button: String,
     },
     MapClick {
         player: PlayerId,
@@ -78,6 +78,9 @@ pub enum Event {
     Emitted {
         name: String,
         data: Data,
+        /// The pack that it counts against while it waits, and by how much.
+        pack: Id,
+        bytes: usize,
     },
     /// A script has added to one of its totals.
     Counted {
@@ -93,7 +96,10 @@ pub enum Event {
 /// The queue of events. It is empty between ticks, so it is never saved.
 #[derive(Resource, Default)]
 pub struct Events {
-    queue: VecDeque<(Event, u32)>,
+    /// Each with its depth and its cause.
+    queue: VecDeque<(Event, u32, Option<Id>)>,
+    /// The pack that has caused the event being handled, or whose script has since queued one.
+    cause: Option<Id>,
     /// How many events led to the one being handled; 0 outside any handler.
     depth: u32,
     /// How many events each pack's handlers have caused since the queue was last empty.
@@ -102,22 +108,40 @@ pub struct Events {
 
 impl Events {
     pub fn push(&mut self, event: Event) {
-        self.queue.push_back((event, self.depth + 1));
+        self.push_for(self.cause, event);
     }
 
-    pub fn pop(&mut self) -> Option<Event> {
-        let (event, depth) = self.queue.pop_front().unzip();
-        self.depth = depth.unwrap_or(0);
-        if event.is_none() {
+    pub fn push_for(&mut self, cause: Option<Id>, event: Event) {
+        self.queue.push_back((event, self.depth + 1, cause));
+    }
+
+    /// The next event, and the pack that has caused it.
+    pub fn pop(&mut self) -> Option<(Event, Option<Id>)> {
+        let Some((event, depth, cause)) = self.queue.pop_front() else {
+            (self.depth, self.cause) = (0, None);
             self.caused.clear();
             // Spawning a crowd fills the queue once.
             self.queue.shrink_to(1024);
-        }
-        event
+            return None;
+        };
+        (self.depth, self.cause) = (depth, cause);
+        Some((event, cause))
+    }
+
+    pub fn len(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// Takes out the chosen ones among those from the place `first` on.
+    pub fn withdraw(&mut self, first: usize, is_chosen: impl Fn(&Event) -> bool) -> Vec<Event> {
+        let (chosen, kept): (Vec<_>, Vec<_>) = self.queue.drain(first..).partition(|(event, ..)| is_chosen(event));
+        self.queue.extend(kept);
+        chosen.into_iter().map(|(event, ..)| event).collect()
     }
 
     /// Asked before a script queues an event. Refusing there ends an endless chain with a file and a line.
     pub fn admit(&mut self, pack: Id) -> Result<(), String> {
+        self.cause = Some(pack);
         if self.depth == 0 {
             return Ok(());
         }

@@ -19,7 +19,7 @@ pub struct Extras(Option<Box<Rare>>);
 #[derive(Clone, Debug)]
 pub struct Rare {
     /// By the pack that set them, and its key.
-    pub modifiers: BTreeMap<(Id, Id), Factors>,
+    pub modifiers: BTreeMap<(Id, String), Factors>,
     /// The product of the modifiers of the packs that are present.
     pub factors: Factors,
     pub secondary: Arms,

@@ -1,12 +1,15 @@
 //! Copies the world into views.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 use glam::{Quat, Vec3};
 use starloom_kinds::{EntityId, Id, Weapon};
+use starloom_loader::Catalog;
 
 use super::arms::{self, line_of_fire};
+use super::players::Shown;
 use super::{
     Body, Content, Controls, Extras, Health, Lookup, Match, Players, Roster, Seat, Shot, Shots, Thing, Trigger, aiming,
     ride, seats,
@@ -91,20 +94,25 @@ pub fn player(world: &World, player: PlayerId) -> PlayerView {
     };
     // A player's own widget or mark hides the shared one with the same key.
     let screens = || std::iter::once(&players.shared).chain(seat.map(|seat| &seat.screen));
-    let is_present = |pack: &Id| catalog.pack(pack).is_some();
-    let hud: BTreeMap<_, _> =
-        screens().flat_map(|screen| &screen.hud).filter(|((pack, _), _)| is_present(pack)).collect();
-    let packs = screens().flat_map(|screen| &screen.marks).filter(|(pack, _)| is_present(pack));
-    let marks: BTreeMap<_, _> =
-        packs.flat_map(|(pack, marks)| marks.iter().map(move |(key, mark)| ((pack, key), mark))).collect();
+    let hud = visible(catalog, screens().map(|screen| &screen.hud));
+    let marks = visible(catalog, screens().map(|screen| &screen.marks));
     PlayerView {
         entity,
         can_board: entity.and_then(|id| seats::vehicle_in_reach(world, id)),
         can_leave: entity.is_some_and(|id| seats::can_leave(world, id)),
         watching: seat.and_then(|seat| seat.watching).filter(is_living),
         target: entity.and_then(target),
-        hud: hud.into_iter().map(|((pack, key), widget)| (format!("{pack}:{key}").into(), widget.clone())).collect(),
+        hud: hud.into_iter().map(|((pack, key), widget)| (format!("{pack}:{key}"), widget.clone())).collect(),
         marks: marks.into_values().cloned().collect(),
         map: seat.map(|seat| seat.map).unwrap_or_default(),
     }
+}
+
+/// What the packs that are present show, by pack and key. A later screen hides an earlier one.
+fn visible<'a, T>(
+    catalog: &Catalog,
+    screens: impl Iterator<Item = &'a Shown<T>>,
+) -> BTreeMap<(Id, &'a str), &'a Arc<T>> {
+    let packs = screens.flatten().filter(|(pack, _)| catalog.pack(pack).is_some());
+    packs.flat_map(|(&pack, all)| all.iter().map(move |(key, one)| ((pack, key.as_str()), one))).collect()
 }

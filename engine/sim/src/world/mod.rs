@@ -11,15 +11,18 @@ mod definition;
 mod events;
 pub mod extras;
 mod flying;
+pub mod goals;
 mod grapple;
 pub mod life;
 pub mod look;
+pub mod memory;
 mod motion;
 mod mounts;
 mod physics;
 pub mod placed;
 pub mod players;
 pub mod refit;
+mod renames;
 pub mod ride;
 pub mod seats;
 mod shots;
@@ -28,6 +31,7 @@ pub mod stars;
 mod things;
 pub mod triggers;
 mod walking;
+mod workload;
 
 use std::sync::Arc;
 
@@ -39,14 +43,16 @@ pub use damage::Health;
 pub use definition::Definition;
 pub use events::{Cues, Damage, Event, Events};
 pub use extras::{Extras, Factors, Frame};
+pub use memory::HeldMemory;
 pub use physics::Physics;
 pub use players::{Player, Players};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-pub use shots::{Nose, Shot, Shots};
+pub use shots::{MAX_HITS, MAX_SHOTS, Nose, Shot, Shots};
 use starloom_kinds::{Id, Mode};
 use starloom_loader::Catalog;
 pub use things::{Busy, Controls, Lookup, Mind, Parts, Roster, Seat, Stats, Thing, behavior_of};
+pub use workload::Workload;
 
 use crate::space::Space;
 use crate::{Outcome, Setup, TICKS_PER_SECOND};
@@ -60,6 +66,7 @@ pub struct Content {
     pub catalog: Arc<Catalog>,
     /// The match's mode, or a plain one while that is dormant.
     pub mode: Arc<Mode>,
+    pub has_mode: bool,
 }
 
 /// The state that belongs to no one thing.
@@ -80,7 +87,7 @@ pub struct Match {
 /// A world with nothing in it.
 pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
     let mut world = World::new();
-    world.insert_resource(Content { catalog: catalog.clone(), mode: Arc::default() });
+    world.insert_resource(Content { catalog: catalog.clone(), mode: Arc::default(), has_mode: false });
     let random = Pcg32::seed_from_u64(setup.seed);
     let ride = ride::Ride::default();
     world.insert_resource(Match { setup, tick: 0, outcome: None, music: None, galaxy: None, ride, random });
@@ -93,6 +100,9 @@ pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
     world.init_resource::<placed::Placed>();
     world.init_resource::<Events>();
     world.init_resource::<Cues>();
+    world.init_resource::<HeldMemory>();
+    world.init_resource::<Workload>();
+    world.init_resource::<goals::Goals>();
     world.init_resource::<stars::Stars>();
     refit::adopt(&mut world, catalog);
     world
@@ -124,7 +134,7 @@ pub fn schedule() -> Schedule {
         )
             .chain()
             .in_set(Stage::Move),
-        (arms::fire, shots::fly, damage::recharge_shields).chain().in_set(Stage::Fight),
+        (arms::fire, shots::drop_excess, shots::fly, damage::recharge_shields).chain().in_set(Stage::Fight),
         motion::let_idle_things_rest.in_set(Stage::Rest),
     ));
     schedule

@@ -58,6 +58,15 @@ pub fn living(world: &World) -> impl Iterator<Item = (&str, EntityId)> {
     all.filter(|(_, id)| world.resource::<Roster>().living.contains_key(id))
 }
 
+/// The key that an entry has now.
+pub fn current_key<'a>(wanted: &'a BTreeMap<String, Placement>, key: &'a str) -> &'a str {
+    if wanted.contains_key(key) {
+        return key;
+    }
+    let renamed = wanted.iter().find(|(_, placement)| placement.formerly.iter().any(|old| old == key));
+    renamed.map_or(key, |(now, _)| now)
+}
+
 /// Spawns, changes and removes whatever the mode's `placed` says differently from the last time.
 pub fn follow_mode(world: &mut World) {
     let catalog = world.resource::<Content>().catalog.clone();
@@ -76,6 +85,14 @@ pub fn reconcile(
     in_world: impl Fn(&Placing) -> Placing,
 ) {
     let catalog = world.resource::<Content>().catalog.clone();
+    for (key, placement) in wanted {
+        if !placement.formerly.is_empty()
+            && !placed.contains_key(key)
+            && let Some(entry) = placement.formerly.iter().find_map(|old| placed.remove(old))
+        {
+            placed.insert(key.clone(), entry);
+        }
+    }
     let mut wanted: BTreeMap<&str, Placing> =
         wanted.iter().filter_map(|(key, placement)| Some((key.as_str(), Placing::of(placement)?))).collect();
     let mut changes = Vec::new();

@@ -13,9 +13,19 @@ use crate::{Command, MapRequest, Mark, Orders, PlayerId, Widget, is_in_reach};
 /// What scripts show, by the pack that set it and its key. It is hidden while that pack is absent.
 #[derive(Clone, Debug, Default)]
 pub struct Screen {
-    pub hud: BTreeMap<(Id, Id), Arc<Widget>>,
-    /// Marks come and go by the thousand, so their keys are not interned.
-    pub marks: BTreeMap<Id, BTreeMap<String, Arc<Mark>>>,
+    pub hud: Shown<Widget>,
+    pub marks: Shown<Mark>,
+}
+
+/// Keys come and go by the thousand, so they are not interned.
+pub type Shown<T> = BTreeMap<Id, BTreeMap<String, Arc<T>>>;
+
+impl Screen {
+    /// The bytes that each widget and mark takes, with its pack.
+    pub fn memory(&self) -> impl Iterator<Item = (Id, usize)> {
+        let hud = self.hud.iter().map(|(&pack, all)| (pack, all.values().map(|it| it.size().memory()).sum()));
+        hud.chain(self.marks.iter().map(|(&pack, all)| (pack, all.values().map(|it| it.size().memory()).sum())))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +42,8 @@ pub struct Players {
     pub each: BTreeMap<PlayerId, Player>,
     /// What everyone sees.
     pub shared: Screen,
+    /// False only while a new match's `start` runs.
+    pub have_joined: bool,
 }
 
 impl Players {
@@ -46,8 +58,11 @@ pub fn seat(world: &mut World, player: PlayerId) {
     world.resource_mut::<Players>().each.insert(player, Player::default());
 }
 
-pub fn announce(world: &mut World, player: PlayerId) {
-    world.resource_mut::<Events>().push(Event::Joined(player));
+pub fn announce_all(world: &mut World) {
+    let mut players = world.resource_mut::<Players>();
+    players.have_joined = true;
+    let people: Vec<_> = players.each.keys().copied().collect();
+    people.into_iter().for_each(|player| world.resource_mut::<Events>().push(Event::Joined(player)));
 }
 
 /// Hands `entity` to `player`. What they played before goes back to its tree.
@@ -110,7 +125,9 @@ pub fn select_weapon(world: &mut World, id: EntityId, trigger: Trigger, slot: im
 
 /// Puts any weapon in the hand of `id`, or on its vehicle, and says whether there is such a weapon.
 pub fn equip(world: &mut World, id: EntityId, weapon: Id) -> bool {
-    let exists = world.resource::<Content>().catalog.get::<Weapon>(weapon).is_some();
+    let catalog = &world.resource::<Content>().catalog;
+    let (exists, weapon) =
+        (catalog.get::<Weapon>(weapon).is_some(), catalog.current_id("weapon", weapon).unwrap_or(weapon));
     if let Some(arms) = world.part_mut::<Arms>(world.carrier(id)).filter(|_| exists) {
         (arms.given, arms.rounds_left) = (Some(weapon), 0);
     }
@@ -143,7 +160,9 @@ pub fn obey(world: &mut World, player: PlayerId, command: &Command) {
             world.resource_mut::<Events>().push(Event::MapClick { player, spot, secondary })
         }
         (&Command::MapShown(map), _) => world.resource_mut::<Events>().push(Event::MapShown { player, map }),
-        (&Command::Click(button), _) => world.resource_mut::<Events>().push(Event::Click { player, button }),
+        (Command::Click(button), _) => {
+            world.resource_mut::<Events>().push(Event::Click { player, button: button.clone() })
+        }
         (&Command::Equip(weapon), Some(id)) if mode.palette => _ = equip(world, id, weapon),
         (&Command::Spawn { kind, definition, position, team }, _) if mode.palette && is_in_reach(position) => {
             let forward = entity.and_then(|id| world.part::<Body>(id)).map(Body::forward);

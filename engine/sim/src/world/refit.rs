@@ -7,17 +7,18 @@ use starloom_kinds::{EntityId, Mode};
 use starloom_loader::Catalog;
 
 use super::{
-    Body, Content, Controls, Definition, Event, Events, Lookup, Match, Roster, Seat, Thing, behavior_of, extras, life,
-    mounts, placed, ride, seats,
+    Body, Content, Controls, Definition, Event, Events, Lookup, Match, Roster, Seat, Thing, Workload, behavior_of,
+    extras, life, mounts, placed, renames, ride, seats,
 };
 use crate::space::Space;
 
 /// Swaps the catalog in, with its mode's gravity, and leaves the things as they are.
 pub fn adopt(world: &mut World, catalog: Arc<Catalog>) {
-    let mode = catalog.get::<Mode>(world.resource::<Match>().setup.mode).cloned().unwrap_or_default();
+    let mode = catalog.get::<Mode>(world.resource::<Match>().setup.mode).cloned();
+    let (has_mode, mode) = (mode.is_some(), mode.unwrap_or_default());
     let mut space = world.resource_mut::<Space>();
     (space.gravity, space.uniform_gravity) = (mode.gravity, mode.uniform_gravity.into());
-    world.insert_resource(Content { catalog, mode });
+    world.insert_resource(Content { catalog, mode, has_mode });
     super::stars::refresh(world);
     ride::feel(world);
 }
@@ -38,28 +39,34 @@ pub fn refit(world: &mut World, catalog: Arc<Catalog>) {
 
 /// Fits every thing to `catalog`, which is already in force.
 pub fn fit_all(world: &mut World, catalog: &Catalog) {
-    let dormant = &world.resource::<Roster>().dormant;
+    renames::follow_in_match(world, catalog);
+    let (dormant, workload) = (&world.resource::<Roster>().dormant, world.resource::<Workload>());
     let returning: Vec<EntityId> = dormant
         .values()
         .filter(|parts| Definition::of(catalog, &parts.thing).is_some())
+        .filter(|parts| !workload.hides(&parts.thing, &parts.controls, &parts.seat))
         .map(|parts| parts.thing.id)
         .collect();
     returning.into_iter().for_each(|id| revive(world, id));
     let ids = world.resource::<Roster>().ids();
     for &id in &ids {
         match world.part::<Thing>(id).and_then(|thing| Definition::of(catalog, thing)) {
-            Some(definition) => fit(world, id, definition, catalog),
-            None => make_dormant(world, id),
+            Some(definition) if !is_hidden(world, id) => fit(world, id, definition, catalog),
+            _ => make_dormant(world, id),
         }
     }
     ids.into_iter().for_each(|id| mounts::follow_definition(world, id));
     placed::follow_mode(world);
 }
 
+fn is_hidden(world: &World, id: EntityId) -> bool {
+    let workload = world.resource::<Workload>();
+    let hides = || Some(workload.hides(world.part(id)?, world.part(id)?, world.part(id)?));
+    !workload.suspended.is_empty() && hides() == Some(true)
+}
+
 fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalog) {
-    if let Some(thing) = world.part_mut::<Thing>(id) {
-        thing.definition = catalog.current_id(thing.kind.name(), thing.definition).unwrap_or(thing.definition);
-    }
+    renames::follow_in_entity(world, id, catalog);
     if world.part::<Body>(id).is_some_and(|body| body.build != definition.build(body.scale))
         || has_new_ground(world, id, definition, catalog)
     {

@@ -17,7 +17,7 @@ pub struct Stars {
 
 /// The galaxy that a script has chosen, while that exists, and otherwise the mode's.
 pub fn galaxy(world: &World) -> Option<Id> {
-    let Content { catalog, mode } = world.resource::<Content>();
+    let Content { catalog, mode, .. } = world.resource::<Content>();
     let chosen = world.resource::<Match>().galaxy.filter(|&id| catalog.get::<Galaxy>(id).is_some());
     chosen.or(mode.galaxy.map(|galaxy| galaxy.id))
 }
@@ -28,8 +28,14 @@ pub fn generator(world: &World) -> Option<&Generator> {
     world.resource::<Stars>().generator.get_or_init(make).as_ref()
 }
 
-pub fn chart(world: &World) -> Option<&Chart> {
-    generator(world).map(|generator| world.resource::<Stars>().chart.get_or_init(|| Chart::new(generator)))
+/// `on_made` is called if it has had to be made first.
+pub fn chart(world: &World, on_made: impl FnOnce()) -> Option<&Chart> {
+    let generator = generator(world)?;
+    Some(world.resource::<Stars>().chart.get_or_init(|| {
+        let chart = Chart::new(generator);
+        on_made();
+        chart
+    }))
 }
 
 /// Forgets what was made under other definitions. A chart is dear, so it is kept if no star has changed.

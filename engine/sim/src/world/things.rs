@@ -48,6 +48,13 @@ pub struct Mind {
     pub params: Option<Box<Data>>,
 }
 
+impl Mind {
+    /// The bytes of its params, which the scripts hold twice more.
+    pub fn memory(&self) -> usize {
+        self.params.as_ref().map_or(0, |params| 3 * params.memory())
+    }
+}
+
 /// The behaviour that should be playing `id`. There is none while a person plays it or a pilot flies it.
 pub fn behavior_of(world: &World, id: EntityId) -> Option<Id> {
     if world.part::<Controls>(id)?.player.is_some() || world.part::<Seat>(id)?.pilot.is_some() {

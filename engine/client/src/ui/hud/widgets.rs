@@ -216,12 +216,12 @@ impl Drawing<'_> {
                 let text = parts::line(painter, &self.words.text(text), 13.0, rect.width());
                 parts::shadowed(painter, rect.center(), Align2::CENTER_CENTER, text, TEXT);
             }
-            (&WidgetKind::Button { id, is_disabled, is_selected, .. }, Some(text)) => {
+            (&WidgetKind::Button { ref id, is_disabled, is_selected, .. }, Some(text)) => {
                 let text = RichText::new(text.text()).size(TYPE * scale(widget)).color(color.unwrap_or(TEXT));
                 let button =
                     Button::new(text).wrap_mode(TextWrapMode::Extend).selected(is_selected).min_size(rect.size());
                 if button_room(ui, laid, rect, place.id).add_enabled(!is_disabled, button).clicked() {
-                    self.commanded.write(Commanded(Command::Click(id)));
+                    self.commanded.write(Commanded(Command::Click(id.clone())));
                 }
             }
             (WidgetKind::Image(file), _) => {

@@ -4,6 +4,7 @@ use starloom_behavior::{Kind, NodeIndex, Tree};
 use starloom_kinds::EntityId;
 
 use super::{Brain, Change, NEVER, Scripts, Shared, Trail};
+use crate::runtime::agent::Agent;
 use crate::tree::TICK_RATE;
 
 /// The sorts of thing that keep a node from running.
@@ -60,7 +61,8 @@ impl Scripts {
         let (mind, trail) = (self.minds.get(entity)?, self.trail(entity)?);
         let seen = trail.nodes.get(node).filter(|seen| !seen.is_running())?;
         let (brain, tree) = (&*mind.agent.brain, &mind.agent.brain.tree);
-        let found = Inquiry { shared: &self.shared, brain, tree, trail, tick: trail.thought }.explain(node);
+        let found =
+            Inquiry { shared: &self.shared, agent: &mind.agent, brain, tree, trail, tick: trail.thought }.explain(node);
         let mut answer = WhyNot { last_ran: seen.last_ran(), ..found.unwrap_or_else(not_yet) };
         if let Some(until) = mind.progress.idle_until(tree).filter(|_| mind.asleep) {
             let until = if until == u64::MAX { "its event comes".to_owned() } else { format!("tick {until}") };
@@ -86,6 +88,7 @@ fn because(reason: Reason, culprit: NodeIndex, sentence: String) -> Option<WhyNo
 #[derive(Clone, Copy)]
 struct Inquiry<'a> {
     shared: &'a Shared,
+    agent: &'a Agent,
     brain: &'a Brain,
     tree: &'a Tree,
     trail: &'a Trail,
@@ -265,9 +268,13 @@ impl Inquiry<'_> {
 
     fn error(self, node: NodeIndex) -> Option<WhyNot> {
         let (path, script) = (self.trail.shape.paths[node], self.brain.nodes[node].plan.script);
+        let payer = self.agent.payer(self.brain.nodes[node].vm);
         let sentence = match self.trail.errors.iter().find(|&&(other, _)| other == path) {
             Some((_, message)) => format!("A script error made {} fail: {message}", self.name(node)),
-            None if self.shared.warden.is_suspended(script) => format!("`{script}` is suspended, for overrunning."),
+            None if payer.is_suspended() => format!("`{}` is suspended, for going over its budget.", payer.pack),
+            None if self.shared.warden.is_suspended(payer.pack, script) => {
+                format!("`{script}` is suspended, for overrunning.")
+            }
             None => return None,
         };
         because(Reason::ScriptError, node, sentence)

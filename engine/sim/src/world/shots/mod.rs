@@ -3,16 +3,19 @@
 mod blows;
 mod flight;
 mod guidance;
+mod limits;
 
 use bevy::ecs::prelude::*;
 use blows::Blow;
 use flight::Fate;
 use glam::Vec3;
 pub use guidance::Nose;
+pub use limits::{MAX_HITS, MAX_SHOTS, drop_excess};
+use rustc_hash::FxHashMap;
 use starloom_kinds::{EntityId, Id, Weapon};
 
 use super::arms::hurts;
-use super::{Body, Busy, Content, Cues, Damage, Definition, Event, Events, Health, Roster, Thing, Trigger};
+use super::{Body, Busy, Content, Cues, Damage, Definition, Event, Events, Health, Roster, Thing, Trigger, Workload};
 use crate::ThingKind;
 use crate::space::{Occupant, Space};
 
@@ -68,10 +71,12 @@ pub fn fly(
     mut busy: ResMut<Busy>,
     mut events: ResMut<Events>,
     mut cues: ResMut<Cues>,
+    mut workload: ResMut<Workload>,
     mut bodies: Query<&mut Body>,
     things: Query<(&Thing, &Health)>,
 ) {
     let find = |id: EntityId| roster.living.get(&id).and_then(|&entity| Some((entity, things.get(entity).ok()?)));
+    let mut hits = FxHashMap::<Id, usize>::default();
     shots.flying.retain_mut(|shot| {
         let Some(weapon) = content.catalog.get::<Weapon>(shot.weapon) else { return false };
         let (shooter, team) = (shot.shooter, shot.team);
@@ -100,7 +105,14 @@ pub fn fly(
             let direction = hit.map_or(-shot.velocity.normalize_or(Vec3::Y), |hit| hit.normal);
             cues.effect(&content.catalog, weapon.hit_effect.map(|effect| effect.id), shot.position, direction, team);
         }
+        let hits = hits.entry(shot.weapon).or_default();
+        if *hits >= MAX_HITS {
+            workload.limited_weapons.insert(shot.weapon);
+            return false;
+        }
+        let cause = find(shooter).and_then(|(_, (thing, _))| thing.spawner);
         for Blow { victim, share, impulse, pull } in blows::of(shot, weapon, hit, &space) {
+            *hits += 1;
             let Some((entity, (thing, _))) = find(victim) else { continue };
             if let Some(mut body) = bodies.get_mut(entity).ok().filter(|body| !body.is_fixed()) {
                 let impulse = impulse + pull * body.build.mass;
@@ -110,7 +122,7 @@ pub fn fly(
             if !is_spared(victim, thing.kind, thing.team) {
                 let amount = (weapon.damage * shot.power * share).min(f32::MAX);
                 let (by, weapon) = (Some(shot.by), Some(shot.weapon));
-                events.push(Event::Damage(Damage { entity: victim, amount, by, team, weapon }));
+                events.push_for(cause, Event::Damage(Damage { entity: victim, amount, by, team, weapon }));
             }
         }
         false

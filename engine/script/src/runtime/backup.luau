@@ -1,0 +1,39 @@
+-- Notes what a pack's memory holds, and returns a function that puts it back. Each table keeps its identity.
+
+local game, handles = ...
+local copies, waiting = {}, {}
+
+-- The engine's own tables are locked, and hold nothing of the pack's but an entity's memory.
+local function keep(value)
+	if type(value) == "table" and copies[value] == nil and getmetatable(value) ~= "locked" then
+		copies[value] = {}
+		table.insert(waiting, value)
+	end
+end
+
+keep(game.memory)
+for _, handle in handles do
+	keep(handle.memory)
+end
+while #waiting > 0 do
+	local original = table.remove(waiting)
+	local copy = copies[original]
+	for key, value in next, original do
+		copy[key] = value
+		keep(value)
+	end
+end
+
+return function()
+	for _, handle in handles do
+		copies[handle.memory] = copies[handle.memory] or {}
+	end
+	for original, copy in copies do
+		if not table.isfrozen(original) then
+			table.clear(original)
+			for key, value in copy do
+				rawset(original, key, value)
+			end
+		end
+	end
+end

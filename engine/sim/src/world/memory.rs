@@ -1,0 +1,90 @@
+//! The memory that the engine holds for each pack, outside the pack's VM.
+
+use std::collections::BTreeMap;
+
+use bevy::ecs::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use starloom_kinds::{EntityId, Id};
+use starloom_script::limits::HELD;
+
+/// What it costs to keep a name for the life of the program, besides its text.
+const INTERNED: usize = 128;
+
+#[derive(Resource, Default)]
+pub struct HeldMemory {
+    totals: FxHashMap<Id, usize>,
+    pub by_entity: ByEntity,
+    teams: FxHashSet<Id>,
+}
+
+/// The bytes that each pack has added to each entity, as stats, params and modifiers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ByEntity(BTreeMap<EntityId, Vec<(Id, usize)>>);
+
+impl HeldMemory {
+    pub fn reserve(&mut self, pack: Id, bytes: usize) -> Result<(), String> {
+        let total = self.totals.entry(pack).or_default();
+        if *total + bytes > HELD {
+            return Err(format!(
+                "the engine already holds {} MiB of this pack's events, timers, stats, params, HUD and marks",
+                HELD >> 20
+            ));
+        }
+        *total += bytes;
+        Ok(())
+    }
+
+    pub fn release(&mut self, pack: Id, bytes: usize) {
+        self.totals.entry(pack).and_modify(|total| *total = total.saturating_sub(bytes));
+    }
+
+    /// For something of a pack's that takes the place of something else of its.
+    pub fn replace(&mut self, pack: Id, old: usize, new: usize) -> Result<(), String> {
+        self.release(pack, old.saturating_sub(new));
+        self.reserve(pack, new.saturating_sub(old))
+    }
+
+    /// For something on an entity that `pack` changes. What it frees may have been another pack's.
+    pub fn replace_on(&mut self, entity: EntityId, pack: Id, old: usize, new: usize) -> Result<(), String> {
+        if new > old {
+            self.reserve(pack, new - old)?;
+            let holders = self.by_entity.0.entry(entity).or_insert_with(|| Vec::with_capacity(1));
+            match holders.iter_mut().find(|(holder, _)| *holder == pack) {
+                Some((_, bytes)) => *bytes += new - old,
+                None => holders.push((pack, new - old)),
+            }
+        } else if new < old
+            && let Some(mut holders) = self.by_entity.0.remove(&entity)
+        {
+            holders.sort_by_key(|&(holder, _)| holder != pack);
+            let mut freed = old - new;
+            for (holder, bytes) in &mut holders {
+                let part = freed.min(*bytes);
+                (*bytes, freed) = (*bytes - part, freed - part);
+                self.release(*holder, part);
+            }
+            self.by_entity.0.insert(entity, holders);
+        }
+        Ok(())
+    }
+
+    pub fn forget(&mut self, entity: EntityId) {
+        self.by_entity.0.remove(&entity).into_iter().flatten().for_each(|(pack, bytes)| self.release(pack, bytes));
+    }
+
+    pub fn restore(&mut self, by_entity: ByEntity) {
+        by_entity.0.values().flatten().for_each(|&(pack, bytes)| _ = self.reserve(pack, bytes));
+        self.by_entity = by_entity;
+    }
+
+    /// A team's name is interned, so the pack that first uses it pays for it for good.
+    pub fn team(&mut self, pack: Id, name: &str) -> Result<Id, String> {
+        if let Some(known) = Id::from_existing(name).filter(|id| self.teams.contains(id)) {
+            return Ok(known);
+        }
+        self.reserve(pack, INTERNED + name.len())?;
+        self.teams.insert(name.into());
+        Ok(name.into())
+    }
+}
