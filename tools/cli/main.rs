@@ -116,6 +116,7 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { command, options } = Cli::parse();
     let json = options.json;
+    starloom_sim::keep_save_key_in(starloom_pack::Folders::locate().config);
     let outcome = Context::new(options).and_then(|context| dispatch(command, &context));
     outcome.and_then(|status| output::check_written().map(|()| status)).unwrap_or_else(|error| {
         output::failure(&error, json);

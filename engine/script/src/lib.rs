@@ -33,7 +33,7 @@ pub use data::Data;
 pub use events::{EVENTS, Event};
 pub use host::Host;
 pub use runtime::{Belongings, Change, Costs, Decision, NodeCost, NodeState, PackCost, Reason, Shown, Trails, WhyNot};
-pub use runtime::{NodeView, Output, Scripts, Stop, Suspension, Test, TestStep, TreeView, Unsaved};
+pub use runtime::{NodeView, Output, Scripts, Stop, Suspension, Test, TestStep, TreeView};
 pub use starloom_behavior::Status;
 pub use state::{Difference, ScriptState};
 

@@ -41,7 +41,7 @@ pub enum Answer {
     Number(f64),
 }
 
-/// The controls of a character or vehicle. A keyboard and a behaviour tree give the same ones.
+/// The controls of a character or vehicle. A keyboard and a behavior tree give the same ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Orders {
     /// Where to go, in world space, at a fraction of top speed given by its length. A walker keeps to the ground.

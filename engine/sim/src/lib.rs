@@ -4,8 +4,9 @@
 //! between ticks, and [`View`]s, [`Cue`]s and [`Report`]s come out. The same build, packs, seed and commands give the
 //! same state, which a [`Save`] captures whole, a [`Replay`] makes again, and a [`Twin`] checks.
 //!
-//! Inside, `world` holds the components and systems, and `space` answers where things are. Neither calls a script:
-//! they queue events, which `dispatch` hands to the scripts between phases. `api` is what scripts call back.
+//! Inside, `world` holds the core features and `mechanisms` the optional ones. Each tells the `registry` of its
+//! components, systems and Lua methods, and `space` answers where entities are. None of them calls a script: they queue
+//! events, which `dispatch` hands to the scripts between phases. `save` writes what the registry lists.
 //! `history` keeps the recent past, for a designer to rewind, question and play again.
 
 mod api;
@@ -15,7 +16,9 @@ mod dispatch;
 mod history;
 mod lobby;
 mod maps;
+mod mechanisms;
 mod overload;
+mod registry;
 mod report;
 mod save;
 mod sensed;
@@ -29,14 +32,14 @@ mod view;
 mod widget;
 mod world;
 
-pub use api::{Arena, api};
+pub use api::{ScriptHost, api};
 pub use command::{Answer, Command, Orders, PlayerId, Setup};
 pub use course::{Course, Station};
 pub use history::{Breakpoint, Comparison, Difference, HISTORY_SECONDS, MARK_SECONDS, Retake, Track};
 pub use lobby::{default_answer, offers};
 pub use maps::{Map, MapRequest, Mark, MarkShape, Spot, generator};
 pub use report::{Outcome, Report, Tally};
-pub use save::{PackDifference, PackStamp, Playback, Replay, Save, Summary};
+pub use save::{PackDifference, PackStamp, Playback, Replay, Save, Summary, keep_save_key_in};
 pub use sensed::{Feel, Senses, Sight};
 pub use sim::Sim;
 pub use space::Hit;
@@ -52,7 +55,7 @@ pub use world::placed::Placing;
 /// How often the simulation ticks.
 pub const TICKS_PER_SECOND: u32 = 60;
 
-/// Nothing may be put further from the origin than this, in metres.
+/// Nothing may be put further from the origin than this, in meters.
 const EDGE_OF_SPACE: f32 = 1e9;
 
 fn is_in_reach(point: glam::Vec3) -> bool {

@@ -41,7 +41,7 @@ pub(crate) fn answer(catalog: &Catalog, choice: &Choice, given: Option<&Answer>)
 }
 
 /// An answer that is an id, as its definition has it now.
-pub(crate) fn current_word<'a>(catalog: &Catalog, choice: &Choice, word: &'a str) -> &'a str {
+fn current_word<'a>(catalog: &Catalog, choice: &Choice, word: &'a str) -> &'a str {
     let current = || catalog.current_id(choice.kind.as_deref()?, Id::from_existing(word)?);
     current().map_or(word, |id| id.as_str())
 }
@@ -51,6 +51,21 @@ fn is_number(choice: &Choice) -> bool {
 }
 
 impl Setup {
+    /// Follows renames, and writes down each default that is taken, so that no later pack can change it.
+    pub(crate) fn follow(&mut self, catalog: &Catalog) {
+        self.mode = catalog.current_id("mode", self.mode).unwrap_or(self.mode);
+        for (key, choice) in catalog.get::<Mode>(self.mode).into_iter().flat_map(|mode| &mode.choices) {
+            match self.choices.get_mut(key) {
+                Some(Answer::Word(word)) => *word = current_word(catalog, choice, word).to_owned(),
+                Some(Answer::Number(_)) => {}
+                None => match default_answer(catalog, choice) {
+                    Answer::Word(nothing_on_offer) if nothing_on_offer.is_empty() => {}
+                    default => _ = self.choices.insert(key.clone(), default),
+                },
+            }
+        }
+    }
+
     /// Answers one of the lobby's choices with text that someone has typed.
     pub fn choose(&mut self, catalog: &Catalog, key: &str, text: &str) -> Result<(), Error> {
         // Starting the match will say that the mode is missing.

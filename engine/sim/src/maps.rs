@@ -45,9 +45,9 @@ pub struct MapRequest {
     pub serial: u32,
     /// The map to open; without one, they shut.
     pub map: Option<Map>,
-    /// The star that the galaxy map centres on.
+    /// The star that the galaxy map centers on.
     pub center: Option<u32>,
-    /// How far from its centre the galaxy map reaches, in the galaxy's units.
+    /// How far from its center the galaxy map reaches, in the galaxy's units.
     pub reach: Option<f32>,
 }
 
@@ -64,7 +64,7 @@ pub struct Mark {
     pub shape: MarkShape,
     /// The radius of a circle round it on the galaxy map, in the galaxy's units.
     pub range: Option<f32>,
-    /// The colour of all of it.
+    /// The color of all of it.
     pub color: Option<Color>,
     /// The size of its shape and the width of its route, as a multiple of the usual.
     pub scale: f32,

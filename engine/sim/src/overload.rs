@@ -3,7 +3,7 @@
 use starloom_pack::Diagnostic;
 
 use crate::Sim;
-use crate::world::{MAX_HITS, MAX_SHOTS, Workload, refit};
+use crate::world::{MAX_HITS, MAX_SHOTS, Workload, reload};
 
 impl Sim {
     pub(crate) fn bill_workload(&mut self) {
@@ -32,7 +32,7 @@ impl Sim {
         let Some(suspended) = self.scripts.take_suspensions() else { return false };
         let (catalog, mut world) = (self.catalog(), self.world_mut());
         world.resource_mut::<Workload>().suspended = suspended;
-        refit::fit_all(&mut world, &catalog);
+        reload::fit_all(&mut world, &catalog);
         true
     }
 }

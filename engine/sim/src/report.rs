@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use starloom_kinds::Id;
 use starloom_pack::Diagnostic;
 
@@ -29,7 +30,7 @@ pub enum Report {
 }
 
 /// How a match ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// A team, or whatever beat the player. There is none in a draw.
     pub winner: Option<String>,
@@ -47,10 +48,10 @@ pub struct Tally {
 }
 
 impl Tally {
-    const MOST_COUNTS: usize = 256;
+    const MAX_COUNTS: usize = 256;
 
     pub(crate) fn count(&mut self, name: String, amount: f64) {
-        if self.counts.len() < Self::MOST_COUNTS || self.counts.contains_key(&name) {
+        if self.counts.len() < Self::MAX_COUNTS || self.counts.contains_key(&name) {
             *self.counts.entry(name).or_default() += amount;
         }
     }

@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 use starloom_kinds::EntityId;
 
 use crate::Orders;
-use crate::world::{Body, Controls, Lookup, Match, Roster};
+use crate::world::{Body, Controls, EntityIndex, Lookup, Match};
 
 /// A look is shown for this many ticks, because many trees do not look in every think.
 const LINGER: u64 = 30;
 /// The most looks of one tick that are kept.
-const MOST_SIGHTS: usize = 16;
+const MAX_SIGHTS: usize = 16;
 
 /// What one agent has lately looked for and seen, and where it is going.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,7 +109,7 @@ impl Notes {
 
     pub fn looked(&mut self, sight: Sight) {
         let sights = self.sights.at(self.now);
-        sights.extend((sights.len() < MOST_SIGHTS).then_some(sight));
+        sights.extend((sights.len() < MAX_SIGHTS).then_some(sight));
     }
 
     pub fn planned(&mut self, waypoints: &[Vec3]) {
@@ -151,7 +151,7 @@ impl Sensed {
     /// Forgets the dead, and gives a copy of the rest.
     pub fn of_the_living(world: &mut World) -> Self {
         let mut kept = std::mem::take(&mut *world.get_resource_or_init::<Self>());
-        kept.0.retain(|id, _| world.resource::<Roster>().living.contains_key(id));
+        kept.0.retain(|id, _| world.resource::<EntityIndex>().living.contains_key(id));
         *world.resource_mut::<Self>() = kept.clone();
         kept
     }
@@ -163,12 +163,12 @@ impl Sensed {
 
     /// What still holds of an agent that last thought at the tick `thought`.
     pub fn recall(world: &World, id: EntityId, thought: u64) -> Senses {
-        let orders = world.part::<Controls>(id).map(|controls| controls.orders);
+        let orders = world.component::<Controls>(id).map(|controls| controls.orders);
         let Some((notes, orders)) = world.get_resource::<Self>().and_then(|all| all.0.get(&id)).zip(orders) else {
             return Senses { orders: orders.unwrap_or_default(), ..Senses::default() };
         };
         let lately = thought.min(world.resource::<Match>().tick.saturating_sub(LINGER));
-        let whereabouts = |other| Some((Some(other), world.part::<Body>(world.carrier(other))?.center()));
+        let whereabouts = |other| Some((Some(other), world.component::<Body>(world.carrier(other))?.center()));
         let aimed =
             notes.aimed.since(thought).map(|(other, point)| other.and_then(whereabouts).unwrap_or((None, point)));
         let destination = notes.destination.since(thought);

@@ -12,15 +12,16 @@ use starloom_pack::{Diagnostic, Error};
 use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
 
 use crate::history::{History, Input};
+use crate::registry::SimBuilder;
 use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
-use crate::world::{self, Content, Cues, Lookup, Match, goals, life, look, placed, players, refit};
-use crate::{Arena, Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, Setup, Tally, ThingView, View, api};
+use crate::world::{self, Content, Cues, Lookup, Match, lifecycle, placed, players, reload, views};
+use crate::{Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, ScriptHost, Setup, Tally, ThingView, View};
 
 /// A match: its world, and the scripts that run it.
 pub struct Sim {
     /// Shared with the scripts' bindings. No borrow of it is held across a call into Lua.
-    pub(crate) arena: Rc<RefCell<Arena>>,
+    pub(crate) host: Rc<RefCell<ScriptHost>>,
     pub(crate) scripts: Scripts,
     pub(crate) tally: Tally,
     pub(crate) recording: Option<Replay>,
@@ -54,14 +55,15 @@ impl Sim {
         };
         setup.mode = mode;
         let seed = setup.seed;
-        let arena = Rc::new(RefCell::new(Arena(world::empty(catalog.clone(), setup))));
-        let scripts = Scripts::new(catalog, &api(), arena.clone(), mode, seed);
-        Ok(Self::of(arena, scripts))
+        let host = Rc::new(RefCell::new(ScriptHost(world::empty(catalog.clone(), setup))));
+        let (api, schedule) = SimBuilder::with_all_features().finish();
+        let scripts = Scripts::new(catalog, &api, host.clone(), mode, seed);
+        Ok(Self::of(host, scripts, schedule))
     }
 
-    pub(crate) fn of(arena: Rc<RefCell<Arena>>, scripts: Scripts) -> Self {
+    pub(crate) fn of(host: Rc<RefCell<ScriptHost>>, scripts: Scripts, schedule: Schedule) -> Self {
         Self {
-            arena,
+            host,
             scripts,
             tally: Tally::default(),
             recording: None,
@@ -71,7 +73,7 @@ impl Sim {
             stops: Vec::new(),
             unsaveable: Vec::new(),
             reports: Vec::new(),
-            schedule: world::schedule(),
+            schedule,
         }
     }
 
@@ -102,8 +104,8 @@ impl Sim {
         self.with_scripts(Scripts::begin_tick);
         self.with_scripts(Scripts::tick_handlers);
         self.with_scripts(Scripts::think);
-        goals::follow(&mut self.world_mut());
-        self.schedule.run(&mut self.arena.borrow_mut());
+
+        self.schedule.run(&mut self.host.borrow_mut());
         self.bill_workload();
         self.settle();
         self.world_mut().clear_trackers();
@@ -143,7 +145,7 @@ impl Sim {
             }
             Input::Reload(catalog) => {
                 self.record(Entry::Reload);
-                refit::refit(&mut self.world_mut(), catalog.clone());
+                reload::reload(&mut self.world_mut(), catalog.clone());
                 self.with_scripts(|scripts| scripts.reload(catalog.clone()));
             }
         }
@@ -181,7 +183,7 @@ impl Sim {
     }
 
     fn mend_physics(&mut self) {
-        let Some(why) = life::mend_physics(&mut self.world_mut()) else { return };
+        let Some(why) = lifecycle::mend_physics(&mut self.world_mut()) else { return };
         let diagnostic = Diagnostic::error("physics-reset", format!("the physics failed, and was made again: {why}"))
             .with_help("if this match came from a save, that file is damaged; the match goes on, and may drift");
         self.reports.push(Report::Fault { tick: self.tick(), diagnostic, count: 1 });
@@ -205,11 +207,11 @@ impl Sim {
     }
 
     pub(crate) fn world(&self) -> Ref<'_, World> {
-        Ref::map(self.arena.borrow(), |arena| &arena.0)
+        Ref::map(self.host.borrow(), |host| &host.0)
     }
 
     pub(crate) fn world_mut(&self) -> RefMut<'_, World> {
-        RefMut::map(self.arena.borrow_mut(), |arena| &mut arena.0)
+        RefMut::map(self.host.borrow_mut(), |host| &mut host.0)
     }
 
     /// How many ticks have run.
@@ -244,22 +246,22 @@ impl Sim {
 
     /// Fills `view` with the present moment, reusing its memory.
     pub fn view(&self, view: &mut View) {
-        look::everything(&self.world(), view);
+        views::everything(&self.world(), view);
     }
 
-    /// One thing of that view.
+    /// One entity of that view.
     pub fn thing(&self, id: EntityId) -> Option<ThingView> {
-        look::thing(&self.world(), id)
+        views::entity(&self.world(), id)
     }
 
-    /// The living things of the mode's `placed`, in order of key.
+    /// The living entities of the mode's `placed`, in order of key.
     pub fn placed(&self) -> Vec<(String, EntityId)> {
         placed::living(&self.world()).map(|(key, id)| (key.to_owned(), id)).collect()
     }
 
     /// What is shown to one player.
     pub fn player(&self, player: PlayerId) -> PlayerView {
-        look::player(&self.world(), player)
+        views::player(&self.world(), player)
     }
 
     /// Whether a button with this id is shown to a player, and if so, whether it is enabled.
@@ -269,13 +271,13 @@ impl Sim {
         roots.filter_map(|root| root.button(id)).max()
     }
 
-    /// The first thing on a line, other than `ignore` and the vehicle that it is aboard.
+    /// The first hit on a line, other than `ignore` and the vehicle that it is aboard.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, length: f32, ignore: Option<EntityId>) -> Option<Hit> {
         let ignore = ignore.map(|id| self.world().carrier(id));
         self.raycast_among(origin, direction, length, |other| Some(other) != ignore)
     }
 
-    /// What a line meets first, of ground, scenery and the things for which `counts` holds.
+    /// What a line meets first, of ground, scenery and the entities for which `counts` holds.
     pub fn raycast_among(
         &self,
         origin: Vec3,

@@ -15,7 +15,7 @@ const NOISE_REACH: f32 = 0.75;
 /// Places tried for each piece of scenery before it is left out.
 const SCATTER_TRIES: u32 = 24;
 
-/// A planet's ground, as a function of the direction from its centre.
+/// A planet's ground, as a function of the direction from its center.
 pub struct Surface {
     noise: FastNoiseLite,
     radius: f32,
@@ -29,7 +29,7 @@ pub struct Surface {
 pub struct Scenery {
     /// The `prop`.
     pub prop: Id,
-    /// Its foot, from the planet's centre.
+    /// Its foot, from the planet's center.
     pub position: Vec3,
     /// Stands it upright.
     pub rotation: Quat,
@@ -59,7 +59,7 @@ impl Surface {
         (above / span.max(0.1)).clamp(-1.0, 1.0)
     }
 
-    /// The distance from the centre to the ground, or to the sea bed.
+    /// The distance from the center to the ground, or to the sea bed.
     pub fn ground(&self, direction: Vec3) -> f32 {
         let elevation = self.elevation(direction);
         if elevation >= 0.0 {
@@ -70,12 +70,12 @@ impl Surface {
         }
     }
 
-    /// No ground is nearer to the centre than this.
+    /// No ground is nearer to the center than this.
     pub fn lowest(&self) -> f32 {
         self.radius - WADING_DEPTH.min(self.radius * 0.05)
     }
 
-    /// No ground is further from the centre than this.
+    /// No ground is further from the center than this.
     pub fn highest(&self) -> f32 {
         self.radius + self.height
     }

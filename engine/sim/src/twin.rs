@@ -3,11 +3,11 @@
 use std::fmt;
 
 use serde::Serialize;
-use serde_json::Value;
+
 use starloom_kinds::EntityId;
 use starloom_pack::Error;
 
-use crate::save::{PATIENCE, ThingRecord, WorldRecord};
+use crate::save::PATIENCE;
 use crate::{Report, Sim};
 
 /// Ticks between two restorations. A prime, so that it keeps in step with no timer.
@@ -18,7 +18,7 @@ pub struct Twin {
     sim: Sim,
 }
 
-/// The first thing in which a match and its twin differ.
+/// The first place in which a match and its twin differ.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Divergence {
     /// When.
@@ -72,8 +72,7 @@ impl Twin {
         if let Some(found) = scripts.difference(&twin_scripts) {
             return Some(Divergence { tick, pack: found.pack, entity: found.entity, field: found.field });
         }
-        if world != twin_world {
-            let (entity, field) = first_difference(&world, &twin_world);
+        if let Some((entity, field)) = world.difference(&twin_world) {
             return Some(Divergence { tick, pack: None, entity, field });
         }
         let (said, twin_said) = (logs(reports), logs(&twin_reports));
@@ -91,29 +90,4 @@ fn logs(reports: &[Report]) -> Vec<(&str, &str)> {
         }
     }
     lines
-}
-
-fn first_difference(one: &WorldRecord, other: &WorldRecord) -> (Option<EntityId>, String) {
-    let Some((one, other)) = one.things.iter().zip(&other.things).find(|(one, other)| one != other) else {
-        let without_things = |world: &WorldRecord| WorldRecord { things: Vec::new(), ..world.clone() };
-        return (
-            None,
-            differing_field(&without_things(one), &without_things(other)).unwrap_or_else(|| "entities".to_owned()),
-        );
-    };
-    let field = if one.stats != other.stats {
-        "stats".to_owned()
-    } else {
-        // JSON cannot hold tables with keys of any type, so those two are compared apart.
-        let plain = |thing: &ThingRecord| ThingRecord { stats: [].into(), params: None, ..thing.clone() };
-        differing_field(&plain(one), &plain(other)).unwrap_or_else(|| "params".to_owned())
-    };
-    (Some(EntityId(one.id.min(other.id))), field)
-}
-
-fn differing_field<T: Serialize>(one: &T, other: &T) -> Option<String> {
-    let (Value::Object(one), other) = (serde_json::to_value(one).ok()?, serde_json::to_value(other).ok()?) else {
-        return None;
-    };
-    one.into_iter().find(|(field, value)| other.get(field) != Some(value)).map(|(field, _)| field)
 }

@@ -59,7 +59,7 @@ pub struct View {
 }
 
 impl View {
-    /// The thing with this id, unless it is dead or dormant.
+    /// The entity with this id, unless it is dead or dormant.
     pub fn thing(&self, id: EntityId) -> Option<&ThingView> {
         self.things.binary_search_by_key(&id, |thing| thing.id).ok().map(|index| &self.things[index])
     }
@@ -87,7 +87,7 @@ pub struct ThingView {
     pub definition: Id,
     /// Its side.
     pub team: Option<Id>,
-    /// The foot of a character or prop; the centre of a vehicle or planet.
+    /// The foot of a character or prop; the center of a vehicle or planet.
     pub position: Vec3,
     /// Takes +z to its front and +y to its top. A planet is never turned.
     pub rotation: Quat,
@@ -209,7 +209,7 @@ pub enum Cue {
         position: Vec3,
         /// Away from the surface that was hit, or up.
         direction: Vec3,
-        /// Whose colour to use.
+        /// Whose color to use.
         team: Option<Id>,
     },
     /// A `sound` to play once.

@@ -13,7 +13,7 @@ pub struct Widget {
     pub kind: WidgetKind,
     /// Where on the screen it sits. Only a tree's root has a say.
     pub anchor: Anchor,
-    /// The colour of its text, bar or picture.
+    /// The color of its text, bar or picture.
     pub color: Option<Color>,
     /// The height of its text or picture, or the width of its bar, as a multiple of the usual.
     pub scale: f32,
@@ -47,7 +47,7 @@ pub enum WidgetKind {
         id: String,
         /// The caption.
         text: Text,
-        /// Whether it is greyed out.
+        /// Whether it is grayed out.
         is_disabled: bool,
         /// Whether it is shown as the chosen one.
         is_selected: bool,
@@ -66,7 +66,7 @@ pub enum WidgetKind {
     Radar {
         /// The distance at its rim. What is further is held at the rim.
         range: f32,
-        /// The kinds of thing that it shows.
+        /// The kinds of entity that it shows.
         kinds: Vec<ThingKind>,
     },
     /// A marker on something in the world, which becomes an arrow at the screen's edge when that is out of view.
@@ -82,7 +82,7 @@ pub enum WidgetKind {
         kind: ThingKind,
         /// Its id.
         id: Id,
-        /// Whose colour to use.
+        /// Whose color to use.
         team: Option<Id>,
         /// Where its front and its top point. Without them it turns slowly.
         attitude: Option<(Vec3, Vec3)>,
@@ -92,7 +92,7 @@ pub enum WidgetKind {
 /// What an arrow points at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Pointee {
-    /// A thing, wherever it goes. The arrow is hidden once it has died.
+    /// An entity, wherever it goes. The arrow is hidden once it has died.
     Thing(EntityId),
     /// A fixed place.
     Place(Vec3),

@@ -62,7 +62,7 @@ struct Opening {
     sim: Sim,
     playback: Option<Playback>,
     /// The tick at which a replay ends, and the hash that it had then.
-    recorded_end: Option<(u64, starloom_pack::Hash)>,
+    recorded_end: Option<(u64, Option<starloom_pack::Hash>)>,
     /// For a save or a replay, how today's packs differ from its own.
     differences: Option<Vec<PackDifference>>,
 }

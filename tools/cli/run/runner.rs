@@ -17,7 +17,7 @@ pub struct Runner<'a> {
     account: &'a mut Account,
     sim: Sim,
     playback: Option<Playback>,
-    recorded_end: Option<(u64, Hash)>,
+    recorded_end: Option<(u64, Option<Hash>)>,
     reloader: Option<Reloader>,
     twin: Option<Twin>,
     has_saved: bool,
@@ -121,7 +121,7 @@ impl<'a> Runner<'a> {
         saved?;
         let hash = self.sim.hash();
         self.account.reports(&self.sim.take_reports());
-        let recorded = self.recorded_end.filter(|&(tick, _)| tick == self.sim.tick()).map(|(_, hash)| hash);
+        let recorded = self.recorded_end.filter(|&(tick, _)| tick == self.sim.tick()).and_then(|(_, hash)| hash);
         let is_sound = self.account.finished(&self.sim, hash, recorded, self.args.verify);
         if self.args.diff && !self.has_differed {
             self.account.decided_alike();

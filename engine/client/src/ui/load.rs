@@ -3,7 +3,7 @@
 use bevy::prelude::{App, DetectChanges, Local, MessageWriter, Res, ResMut, State};
 use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
 use starloom_kinds::{Kind, Mode};
-use starloom_sim::Save;
+use starloom_sim::Summary;
 
 use super::pause::clock;
 use super::theme::{BAD, GOLD, GOOD, TEXT};
@@ -35,9 +35,9 @@ struct Details {
 
 impl Selected {
     fn read(slot: &Slot, stage: &Stage, words: &Words) -> Self {
-        let details = Save::read(&slot.path).map_err(|error| error.to_string()).map(|save| {
+        let details = Summary::read(&slot.path).map_err(|error| error.to_string()).map(|save| {
             let differences = words.differences(save.differences(&stage.catalog));
-            Details { mode: words.name(Mode::NAME, save.summary().mode), ticks: save.summary().tick, differences }
+            Details { mode: words.name(Mode::NAME, save.mode), ticks: save.tick, differences }
         });
         Self { slot: slot.clone(), details, is_doomed: false }
     }

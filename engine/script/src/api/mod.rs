@@ -197,7 +197,9 @@ impl<H: 'static> Api<H> {
             let body = body.clone();
             Rc::new(move |call: &Call| body(&host, call))
         };
-        self.members.push((member, arguments, Box::new(binder)));
+        // Several features may add to one section.
+        let last = self.members.iter().rposition(|(other, ..)| other.section == member.section);
+        self.members.insert(last.map_or(self.members.len(), |last| last + 1), (member, arguments, Box::new(binder)));
     }
 
     pub(crate) fn bind(&self, host: &Rc<RefCell<H>>) -> Vec<Bound> {

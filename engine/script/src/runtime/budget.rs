@@ -48,9 +48,24 @@ pub struct Suspension {
     code: Hash,
 }
 
+impl Suspension {
+    fn diagnostic(self, pack: Id) -> Diagnostic {
+        let entities = if self.hides_entities { ", with its entities," } else { "" };
+        Diagnostic::error(
+            "pack-suspended",
+            format!("{}, and is suspended{entities} until it changes", over_budget(pack)),
+        )
+    }
+}
+
+fn over_budget(pack: Id) -> String {
+    format!("`{pack}` is over its budget of {TICK_BUDGET} steps a tick")
+}
+
 /// What is remembered of a pack's spending, besides its debt.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Record {
+#[serde(default)]
+struct Record {
     /// The ticks for which it has been well in debt, and how many of those ended past [`MAX_DEBT`] or [`TOO_SLOW`].
     ticks_in_debt: u32,
     strikes: u32,
@@ -67,8 +82,20 @@ pub(crate) struct Account {
     record: Cell<Record>,
 }
 
-/// An account as plain data: its debt, events and record.
-pub(super) type Statement = (u64, u32, Record);
+/// An account as plain data.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Statement {
+    debt: u64,
+    events: u32,
+    record: Record,
+}
+
+impl Statement {
+    pub fn suspension(&self) -> Option<Suspension> {
+        self.record.suspension
+    }
+}
 
 impl Account {
     pub fn is_suspended(&self) -> bool {
@@ -151,12 +178,14 @@ impl Budgets {
     }
 
     pub fn statements(&self) -> BTreeMap<Id, Statement> {
-        let statement = |it: &Rc<Account>| (it.pack, (it.debt.get(), it.events.get(), it.record.get()));
-        self.accounts.borrow().values().map(statement).collect()
+        let statement = |it: &Rc<Account>| {
+            (it.pack, Statement { debt: it.debt.get(), events: it.events.get(), record: it.record.get() })
+        };
+        self.accounts.borrow().values().map(statement).filter(|(_, it)| *it != Statement::default()).collect()
     }
 
     pub fn restore(&self, statements: &BTreeMap<Id, Statement>) {
-        for (&pack, &(debt, events, record)) in statements {
+        for (&pack, &Statement { debt, events, record }) in statements {
             let account = self.account(pack);
             account.debt.set(debt);
             account.events.set(events);
@@ -166,12 +195,13 @@ impl Budgets {
     }
 }
 
-/// The packs that some statements show as suspended.
-pub(super) fn suspensions(statements: &BTreeMap<Id, Statement>) -> BTreeMap<Id, Suspension> {
-    statements.iter().filter_map(|(&pack, (.., record))| Some((pack, record.suspension?))).collect()
-}
-
 impl Shared {
+    pub fn report_suspended_packs(&self) {
+        for (pack, suspension) in self.budgets.suspensions() {
+            self.report(suspension.diagnostic(pack).in_pack(pack.as_str()));
+        }
+    }
+
     #[inline]
     pub fn bill(&self, account: &Account, steps: u64, work: Work) {
         let debt = account.debt.get().saturating_add(steps);
@@ -188,7 +218,7 @@ impl Shared {
         self.budgets.is_alert.set(true);
         let is_hopeless =
             debt > TICK_STEPS || (debt > MAX_DEBT && record.strikes + 1 >= OVERRUNS) || record.slow_ticks >= SLOW_TICKS;
-        let over = format_args!("`{pack}` is over its budget of {TICK_BUDGET} steps a tick");
+
         if record.suspension.is_some() {
             account.debt.set(0);
         } else if is_hopeless {
@@ -198,13 +228,11 @@ impl Shared {
             account.record.set(Record { suspension: Some(suspension), ..Record::default() });
             self.budgets.have_suspensions_changed.set(true);
             self.pause_timers();
-            let entities = if hides_entities { ", with its entities," } else { "" };
-            let message = format!("{over}, and is suspended{entities} until it changes or the match is loaded");
-            self.report(self.describe(Diagnostic::error("pack-suspended", message), pack, work));
+            self.report(self.describe(suspension.diagnostic(pack), pack, work));
         } else if record.ticks_in_debt >= WARNING_TICKS && !record.is_warned {
             record.is_warned = true;
             account.record.set(record);
-            let message = format!("{over}, so its trees think less often");
+            let message = format!("{}, so its trees think less often", over_budget(pack));
             self.report(self.describe(Diagnostic::warning("pack-budget", message), pack, work));
         }
     }

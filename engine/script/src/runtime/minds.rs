@@ -75,6 +75,8 @@ pub(super) struct Minds {
     free: Vec<usize>,
     by_entity: BTreeMap<EntityId, usize>,
     pub dormant: BTreeMap<EntityId, Dormant>,
+    /// How far each entity had come in the behaviors that are absent, while another plays it.
+    pub absent: BTreeMap<EntityId, BTreeMap<Id, Vec<SavedNode>>>,
     brains: FxHashMap<Id, Rc<Brain>>,
     pub agenda: Agenda,
     pub tracer: Option<Tracer>,
@@ -137,11 +139,29 @@ impl Minds {
             return;
         }
         self.retire(shared, entity);
-        let dormant = self.dormant.remove(&entity).filter(|dormant| is_same(dormant.behavior));
+        let dormant = self.take_dormant(shared, entity, is_same);
         let params = brain.params(shared, overrides);
         let mind = Mind::new(shared, Agent::attach(shared, entity, brain, params), dormant);
         self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, &mind));
         self.insert(mind);
+    }
+
+    /// What was kept of an entity's progress in the behavior that is to play it. That in any other is dropped, unless
+    /// the other is only absent.
+    fn take_dormant(&mut self, shared: &Shared, entity: EntityId, is_wanted: impl Fn(Id) -> bool) -> Option<Dormant> {
+        if let Some(dormant) = self.dormant.remove(&entity) {
+            if is_wanted(dormant.behavior) {
+                return Some(dormant);
+            } else if shared.content().behavior(dormant.behavior).is_none() {
+                self.absent.entry(entity).or_default().insert(dormant.behavior, dormant.nodes);
+            }
+        }
+        let kept = self.absent.get_mut(&entity)?;
+        let (behavior, nodes) = kept.remove_entry(&kept.keys().copied().find(|&behavior| is_wanted(behavior))?)?;
+        if kept.is_empty() {
+            self.absent.remove(&entity);
+        }
+        Some(Dormant { behavior, nodes, runs: Vec::new(), asleep: false })
     }
 
     /// The brain of a behaviour, unless that is absent.

@@ -41,6 +41,7 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::Diagnostic;
 
 pub(crate) use self::billing::Crowd;
+pub(crate) use self::budget::Statement;
 pub use self::budget::Suspension;
 use self::budget::Work;
 pub(crate) use self::builtins::BUILTINS;
@@ -48,7 +49,6 @@ pub use self::costs::{Costs, NodeCost, PackCost};
 pub use self::inspect::{NodeView, TreeView};
 pub use self::journal::Output;
 pub use self::show::{Belongings, Shown};
-pub use self::snapshot::Unsaved;
 pub use self::testing::{Test, TestStep};
 pub use self::trace::{Change, Decision, NodeState, Reason, Trails, WhyNot};
 pub(crate) use self::vm::Vm;
@@ -172,9 +172,9 @@ impl Scripts {
         let before = shared.content.replace(content.clone());
         shared.programs.take();
         shared.mode.update(|mode| content.current_id("mode", &mode).unwrap_or(mode));
+        self.follow_renamed_packs();
         self.started.follow(&*content);
         self.is_pending = true;
-        self.follow_renamed_packs();
         let shared = &*self.shared;
         // A pack that has gone may have been what made another overrun.
         shared.pardon(before.pack_ids().into_iter().any(|id| content.pack(id).is_none()));
@@ -227,6 +227,7 @@ impl Scripts {
         self.shared.remains.borrow_mut().insert(entity, last);
         self.minds.retire(&self.shared, entity);
         self.minds.dormant.remove(&entity);
+        self.minds.absent.remove(&entity);
         self.shared.vms.borrow().values().for_each(|vm| vm.forget(entity));
         if self.shared.remains.borrow().len() > self.remains_limit {
             self.prune_remains();

@@ -1,12 +1,15 @@
 //! Carries what a pack's scripts keep over to the pack's new id.
 
+use std::collections::BTreeSet;
+
 use starloom_kinds::Id;
 
 use super::snapshot::{restore_pack, save_pack};
 use super::timers::Timers;
 use super::{Scripts, Shared};
-use crate::Sources;
+use crate::sandbox::split_file;
 use crate::state::Timer;
+use crate::{Content, Sources};
 
 /// The id that a pack has now, if that is another.
 fn new_id(sources: &dyn Sources, pack: &str) -> Option<Id> {
@@ -25,16 +28,28 @@ impl Scripts {
         let (shared, content) = (&*self.shared, self.shared.content());
         let known: Vec<_> = shared.vms.borrow().values().cloned().collect();
         for old in known {
-            // If both have run in this match, the new one's memory is the one in use.
-            let Some(new) = new_id(&*content, &old.pack).filter(|new| !shared.vms.borrow().contains_key(new)) else {
-                continue;
-            };
-            let mut problems = Vec::new();
-            restore_pack(shared, &shared.vm(new), &save_pack(&old, &[], &mut problems), |_, _, _| {});
-            problems.into_iter().for_each(|problem| shared.report(problem));
-            shared.vms.borrow_mut().remove(&old.pack);
+            for new in self.heirs(old.pack, &*content) {
+                // If both have run in this match, the new one's memory is the one in use.
+                if shared.vms.borrow().contains_key(&new) {
+                    continue;
+                }
+                let mut problems = Vec::new();
+                restore_pack(shared, &shared.vm(new), &save_pack(&old, &[], &mut problems), |_, _, _| {});
+                problems.into_iter().for_each(|problem| shared.report(problem));
+                if new_id(&*content, &old.pack) == Some(new) {
+                    shared.vms.borrow_mut().remove(&old.pack);
+                }
+            }
         }
         shared.rename_timers(&*content);
+    }
+
+    /// The packs that need a pack's memory: the one that it has become, and any that has taken over one of its modes or
+    /// rules with `formerly`, whose `start` does not run again.
+    fn heirs(&self, pack: Id, content: &dyn Content) -> BTreeSet<Id> {
+        let own = self.started.versions.keys().filter(|(_, id)| pack == split_file(id).0);
+        let owners = own.filter_map(|(kind, id)| content.current_id(kind, id)).map(|id| Id::from(split_file(&id).0));
+        owners.filter(|&owner| owner != pack).chain(new_id(content, &pack)).collect()
     }
 }
 

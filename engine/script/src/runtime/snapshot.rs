@@ -6,46 +6,24 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::Table;
-use serde::{Deserialize, Serialize};
+
 use starloom_kinds::{EntityId, Id};
-use starloom_pack::{Diagnostic, Hash};
+use starloom_pack::Diagnostic;
 
 use super::agent::Run;
-use super::budget::{self, Statement, Suspension};
+
 use super::heap::{Scan, rebuild};
 use super::minds::Dormant;
-use super::starting::{Key, Started};
+use super::starting::Started;
 use super::timers::Timers;
 use super::{Scripts, Shared, Vm};
-use crate::state::{MindState, Overruns, PackState, Root, Saved, State, Versioned};
+use crate::state::{MindState, PackState, Root, Saved, State};
 use crate::{Api, Content, Data, Host, ScriptState, limits};
 
 /// The `state` tables of running actions, by the pack whose VM they are in.
 type Runs<'a> = BTreeMap<Id, Vec<(Root, &'a Table)>>;
 
-/// What a match needs besides its [`ScriptState`] to go on exactly, as after a rewind. A save file leaves it out, so a
-/// load gives every pack a fresh budget, and tries a failed `start` or `migrate` again.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Unsaved {
-    accounts: BTreeMap<Id, Statement>,
-    overruns: BTreeMap<(Id, Id), Overruns>,
-    failed: BTreeMap<Key, Hash>,
-}
-
-impl Unsaved {
-    /// The packs that were suspended.
-    pub fn suspensions(&self) -> BTreeMap<Id, Suspension> {
-        budget::suspensions(&self.accounts)
-    }
-}
-
 impl Scripts {
-    /// What a [`snapshot`](Self::snapshot) leaves out.
-    pub fn unsaved(&self) -> Unsaved {
-        let (accounts, overruns) = (self.shared.budgets.statements(), self.shared.warden.overruns());
-        Unsaved { accounts, overruns, failed: self.started.failed.clone() }
-    }
-
     /// The state of all scripts, between two ticks. Taking it changes nothing.
     ///
     /// A value in memory that is not plain data is left out, with an error that names its key.
@@ -68,9 +46,12 @@ impl Scripts {
             timers: timers.all.clone(),
             remains: shared.remains.borrow().clone(),
             remains_limit: self.remains_limit as u64,
-            overruns: shared.warden.save(),
+            overruns: shared.warden.overruns(),
+            accounts: shared.budgets.statements(),
+            failed: self.started.failed.clone(),
+            absent_trees: self.minds.absent.clone(),
         };
-        (ScriptState(Versioned::One(state)), problems)
+        (ScriptState(state), problems)
     }
 
     fn save_minds(&self) -> (BTreeMap<EntityId, MindState>, Runs<'_>) {
@@ -106,7 +87,6 @@ impl Scripts {
         api: &Api<H>,
         host: Rc<RefCell<H>>,
         state: &ScriptState,
-        unsaved: Option<&Unsaved>,
     ) -> Result<Self, String> {
         let state = state.current();
         let mut scripts = Self::new(content.clone(), api, host, state.mode.as_str().into(), state.seed);
@@ -126,27 +106,30 @@ impl Scripts {
                 scripts.minds.dormant.entry(entity).and_modify(|mind| mind.runs.push(run));
             });
         }
-        let Unsaved { accounts, overruns, failed } = unsaved.cloned().unwrap_or_default();
+        scripts.minds.absent = state.absent_trees.clone();
         let timers = state.timers.clone().into_iter();
         shared.timers.replace(Timers::restore(state.timers_started, timers, &mut *shared.host.borrow_mut()));
         shared.remains.replace(state.remains.clone());
-        shared.warden.restore(&state.overruns, &overruns);
-        shared.budgets.restore(&accounts);
+        shared.warden.restore(&state.overruns);
+        shared.budgets.restore(&state.accounts);
         scripts.remains_limit = state.remains_limit as usize;
-        scripts.started = Started { versions: state.started.clone(), failed };
+        scripts.started = Started { versions: state.started.clone(), failed: state.failed.clone() };
         scripts.reload(content);
         Ok(scripts)
     }
 
-    /// Lets every suspended script and pack run again, because what made it overrun may have been another pack.
+    /// Lets every suspended script and pack, and every failed `start` or `migrate`, run again, because the cause may
+    /// have been another pack.
     pub fn pardon_all(&mut self) {
         self.shared.pardon(true);
+        self.started.failed.clear();
     }
 
-    /// Says again which scripts are suspended, as a match that has just been loaded must.
+    /// Says again which scripts and packs are suspended, as a match that has just been loaded must.
     pub fn report_suspended(&self) {
         let overruns = self.shared.warden.overruns().into_iter().filter(|(_, it)| it.count >= limits::OVERRUNS);
         overruns.for_each(|((payer, script), _)| self.shared.report_suspended(payer, script, None));
+        self.shared.report_suspended_packs();
     }
 
     /// Forgets the earliest-spawned of the dead that no memory or timer refers to, so that a long match stays small.

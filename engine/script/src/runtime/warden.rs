@@ -109,15 +109,8 @@ impl Warden {
         self.overruns.borrow().clone()
     }
 
-    /// Those that a save holds: of scripts that ran for their own packs.
-    pub fn save(&self) -> BTreeMap<String, Overruns> {
-        let own = self.overruns().into_iter().filter(|((payer, script), _)| *payer == split_file(script).0);
-        own.map(|((_, script), overruns)| (script.as_str().to_owned(), overruns)).collect()
-    }
-
-    pub fn restore(&self, saved: &BTreeMap<String, Overruns>, unsaved: &BTreeMap<(Id, Id), Overruns>) {
-        let own = saved.iter().map(|(script, overruns)| ((split_file(script).0.into(), Id::from(script)), *overruns));
-        self.overruns.replace(own.chain(unsaved.clone()).collect());
+    pub fn restore(&self, overruns: &BTreeMap<(Id, Id), Overruns>) {
+        self.overruns.replace(overruns.clone());
         self.is_alert.set(true);
     }
 }

@@ -44,7 +44,10 @@ impl ScriptState {
         let packs: Vec<_> = state.packs.iter().map(|(id, pack)| (id, &pack.streams, root_hashes(&pack.heap))).collect();
         let bytes =
             append(Vec::new(), &(&state.mode, state.seed, &state.started, packs, &state.minds, &state.overruns));
-        Hash::of(&append(bytes, &(state.timers_started, &state.timers, state.remains_limit, &state.remains)))
+        Hash::of(&append(
+            bytes,
+            &(state.timers_started, &state.timers, state.remains_limit, &state.remains, &state.absent_trees),
+        ))
     }
 
     /// The first thing that differs between two states.
@@ -64,6 +67,7 @@ impl ScriptState {
             ("which rules have started", a.started != b.started),
             ("timers", (a.timers_started, &a.timers) != (b.timers_started, &b.timers)),
             ("what is remembered of the dead", (a.remains_limit, &a.remains) != (b.remains_limit, &b.remains)),
+            ("the trees of absent behaviors", a.absent_trees != b.absent_trees),
             ("scripts' overruns", a.overruns != b.overruns),
         ];
         (keys(&a.packs, &b.packs).into_iter().find_map(in_pack))

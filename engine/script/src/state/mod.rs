@@ -1,37 +1,39 @@
 //! The saved state of a match's scripts.
 //!
-//! These types are the save format: add a version rather than changing one. They hold text where the runtime holds
-//! interned ids, and paths where it holds places in a tree.
+//! The names of these types' fields and variants are the save format, so a new field needs a default. They hold paths
+//! where the runtime holds places in a tree.
 
+mod byte_strings;
 mod compare;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use starloom_behavior::SavedNode;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Id};
 use starloom_pack::Hash;
 
 pub use self::compare::Difference;
-use crate::Data;
+use crate::runtime::Statement;
+use crate::{Data, Suspension};
 
 /// All that [`Scripts::restore`](crate::Scripts::restore) needs to go on from a moment between two ticks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ScriptState(pub(crate) Versioned);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Versioned {
-    One(State),
-}
+pub struct ScriptState(pub(crate) State);
 
 impl ScriptState {
     pub(crate) fn current(&self) -> &State {
-        let Versioned::One(state) = &self.0;
-        state
+        &self.0
+    }
+
+    /// The packs that are suspended.
+    pub fn suspensions(&self) -> BTreeMap<Id, Suspension> {
+        self.0.accounts.iter().filter_map(|(&pack, account)| Some((pack, account.suspension()?))).collect()
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct State {
     pub mode: String,
     pub seed: u64,
@@ -44,8 +46,14 @@ pub(crate) struct State {
     pub timers: BTreeMap<u64, Timer>,
     pub remains: BTreeMap<EntityId, Data>,
     pub remains_limit: u64,
-    /// By script.
-    pub overruns: BTreeMap<String, Overruns>,
+    /// By the pack that asked for the calls, and the script.
+    pub overruns: BTreeMap<(Id, Id), Overruns>,
+    /// What each pack has spent. Those that owe nothing are left out.
+    pub accounts: BTreeMap<Id, Statement>,
+    /// The hash of the code whose `start` or `migrate` has failed, by kind and id.
+    pub failed: BTreeMap<(String, String), Hash>,
+    /// How far each entity had come in the behaviors that are absent.
+    pub absent_trees: BTreeMap<EntityId, BTreeMap<Id, Vec<SavedNode>>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,6 +69,7 @@ pub(crate) struct Heap {
     /// An empty table that nothing else refers to is left out.
     pub roots: BTreeMap<Root, u32>,
     pub tables: Vec<SavedTable>,
+    #[serde(with = "byte_strings")]
     pub strings: Vec<Vec<u8>>,
 }
 
@@ -82,14 +91,21 @@ pub(crate) struct SavedTable {
     pub fields: Vec<(Saved, Saved)>,
 }
 
-/// A value. Numbers are kept as their bits, so that every one equals itself.
+/// A value. Numbers are kept as their bits, so that every one equals itself. A file spells out the name of each one's
+/// variant, so those are short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Saved {
+    #[serde(rename = "b")]
     Bool(bool),
+    #[serde(rename = "n", with = "serde_bytes")]
     Number([u8; 8]),
+    #[serde(rename = "s")]
     Text(u32),
+    #[serde(rename = "v")]
     Vector([u32; 3]),
+    #[serde(rename = "e")]
     Entity(EntityId),
+    #[serde(rename = "t")]
     Table(u32),
 }
 

@@ -4,7 +4,7 @@ use starloom_kinds::EntityId;
 
 use super::fixture::{Files, Fixture};
 use super::world::{Match, ONE_AGENT, api, starting};
-use crate::state::{Saved, Versioned};
+use crate::state::Saved;
 use crate::{Scripts, limits};
 
 /// Plays twins, of which one is saved, restored and reloaded before every tick.
@@ -137,9 +137,8 @@ fn state_hidden_in_a_local_shows_as_a_difference() {
 fn a_damaged_state_is_refused() {
     let game = starting("game.memory.list = {}");
     let mut state = game.state();
-    let Versioned::One(inner) = &mut state.0;
-    inner.packs.get_mut("t").unwrap().heap.tables[0].fields[0].1 = Saved::Table(99);
-    assert!(Scripts::restore(Fixture::new(&[]), &api(), game.world.clone(), &state, None).is_err());
+    state.0.packs.get_mut("t").unwrap().heap.tables[0].fields[0].1 = Saved::Table(99);
+    assert!(Scripts::restore(Fixture::new(&[]), &api(), game.world.clone(), &state).is_err());
 }
 
 #[test]

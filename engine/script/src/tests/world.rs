@@ -142,8 +142,7 @@ impl Match {
     pub fn restored(&self, files: Files) -> Self {
         let state: ScriptState = postcard::from_bytes(&postcard::to_stdvec(&self.state()).unwrap()).unwrap();
         let world = Rc::new(self.world.as_ref().clone());
-        let mut game =
-            Self::of(Scripts::restore(Fixture::new(files), &api(), world.clone(), &state, None).unwrap(), world);
+        let mut game = Self::of(Scripts::restore(Fixture::new(files), &api(), world.clone(), &state).unwrap(), world);
         game.sync_all();
         game
     }

@@ -1,12 +1,12 @@
 //! Chooses among entities by kind, team, tag or definition.
 
-use bevy::ecs::world::World;
+use bevy::ecs::prelude::*;
 use starloom_kinds::{EntityId, Id};
 use starloom_script::{Api, Call, Data, Options};
 
-use super::{Arena, Reply, word};
+use super::{Reply, ScriptHost, word};
 use crate::ThingKind;
-use crate::world::{Content, Lookup, Thing};
+use crate::world::{Content, Identity, Lookup};
 
 pub struct Filter {
     kind: Option<ThingKind>,
@@ -17,7 +17,7 @@ pub struct Filter {
     definition: Option<[Option<Id>; ThingKind::ALL.len()]>,
 }
 
-pub fn declare(api: &mut Api<Arena>) {
+pub fn declare(api: &mut Api<ScriptHost>) {
     api.type_alias(
         "Filter",
         "{ kind: string?, team: string?, enemy_of: string?, tag: string?, definition: string? }",
@@ -56,12 +56,12 @@ impl Filter {
     }
 
     pub fn keeps(&self, world: &World, id: EntityId) -> bool {
-        let Some(thing) = world.part::<Thing>(id) else { return false };
-        let team = thing.team.map(|team| team.as_str());
-        self.kind.is_none_or(|kind| kind == thing.kind)
+        let Some(identity) = world.component::<Identity>(id) else { return false };
+        let team = identity.team.map(|team| team.as_str());
+        self.kind.is_none_or(|kind| kind == identity.kind)
             && self.team.as_deref().is_none_or(|wanted| team == Some(wanted))
             && self.enemy_of.as_deref().is_none_or(|own| team.is_some_and(|team| team != own))
-            && self.definition.is_none_or(|wanted| wanted[thing.kind as usize] == Some(thing.definition))
+            && self.definition.is_none_or(|wanted| wanted[identity.kind as usize] == Some(identity.definition))
             && self.tag.as_ref().is_none_or(|tag| world.definition(id).is_some_and(|found| found.tags().contains(tag)))
     }
 }

@@ -6,25 +6,24 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data, Options};
 
-use super::filter::{self, Filter};
-use super::{Arena, Reply, admit, crowds, definition, living, name_fits, player, point, team};
-use crate::world::life::{self, MOST_THINGS, Refusal, Spawn};
-use crate::world::placed::{self, Placed};
-use crate::world::{Content, Event, Events, HeldMemory, Match, Mind, Players, Roster, Thing, players};
+use super::filter::Filter;
+use super::{Reply, ScriptHost, admit, crowds, definition, filter, name_fits, point, team};
+use crate::registry::SimBuilder;
+use crate::world::lifecycle::{MAX_ENTITIES, Refusal, Spawn};
+use crate::world::{BehaviorOverride, Content, EntityIndex, Event, Events, HeldMemory, Match, lifecycle};
 use crate::{Answer, Outcome, ThingKind, lobby};
 
 /// The steps that a spawn costs, which let one call make well over 10,000.
 const SPAWN_COST: u64 = 100;
-/// The steps that one key of a table costs to make.
-const LISTING_COST: u64 = 10;
 /// A planet lays out its scenery and stirs everything else.
 pub const PLANET_COST: u64 = 10_000;
 /// The bytes of params that one entity may be given.
-const HEAVIEST_PARAMS: usize = 16 << 10;
+const MAX_PARAMS: usize = 16 << 10;
 /// As in a mode's `placed`.
 const SCALES: RangeInclusive<f32> = 0.01..=10_000.0;
 
-pub fn declare(api: &mut Api<Arena>) {
+pub fn register(sim: &mut SimBuilder) {
+    let api = &mut sim.api;
     api.section("The match");
     api.type_alias(
         "SpawnOptions",
@@ -40,14 +39,14 @@ pub fn declare(api: &mut Api<Arena>) {
         "Spawns a `character`, `vehicle`, `prop` or `planet`.",
         spawn,
     );
-    declare_placed(api);
+
     filter::declare(api);
     api.game_method(
         "entities",
         "(filter: Filter?): { Entity }",
         "The living entities, in spawn order.",
-        |world: &mut Arena, call: &Call, filter: Data| {
-            let (filter, mut ids) = (Filter::read(world, call, &filter)?, world.resource::<Roster>().ids());
+        |world: &mut ScriptHost, call: &Call, filter: Data| {
+            let (filter, mut ids) = (Filter::read(world, call, &filter)?, world.resource::<EntityIndex>().ids());
             crowds::bill(world, call, ids.len(), |visit| ids.iter().copied().for_each(visit));
             call.bill(4 * ids.len() as u64);
             call.charge(ids.len() as u64)?;
@@ -57,21 +56,20 @@ pub fn declare(api: &mut Api<Arena>) {
     );
     api.game_field("choices", "{ [string]: any }", "The answers to the mode's lobby, by the choice's key.", choices);
     declare_result(api);
-    declare_players(api);
 }
 
-fn declare_result(api: &mut Api<Arena>) {
+fn declare_result(api: &mut Api<ScriptHost>) {
     api.game_method(
         "finish",
         "(result: { winner: string? }?): ()",
         "Ends the match after this tick. The first call decides. With no `winner` it is a draw.",
-        |world: &mut Arena, _: &Call, result: Data| {
+        |world: &mut ScriptHost, _: &Call, result: Data| {
             let winner = result.get("winner").read::<Option<String>>().map_err(|why| format!("`winner`: {why}"))?;
             world.resource_mut::<Match>().outcome.get_or_insert(Outcome { winner });
             Ok(())
         },
     );
-    api.game_field("result", "{ winner: string? }?", "How the match has ended, once it has.", |world: &Arena| {
+    api.game_field("result", "{ winner: string? }?", "How the match has ended, once it has.", |world: &ScriptHost| {
         let outcome = world.resource::<Match>().outcome.as_ref();
         Ok(outcome.map(|outcome| Data::table().with("winner", outcome.winner.clone())))
     });
@@ -80,7 +78,7 @@ fn declare_result(api: &mut Api<Arena>) {
         "(name: string, amount: number?): ()",
         "Adds 1, or `amount`, to a total that `starloom balance` shows. Totals are no part of the match, and the first \
          256 names are kept.",
-        |world: &mut Arena, call: &Call, (name, amount): (String, Option<f32>)| {
+        |world: &mut ScriptHost, call: &Call, (name, amount): (String, Option<f32>)| {
             name_fits(&name)?;
             call.charge(20)?;
             world.resource_mut::<Events>().push(Event::Counted { name, amount: amount.unwrap_or(1.0).into() });
@@ -89,75 +87,10 @@ fn declare_result(api: &mut Api<Arena>) {
     );
 }
 
-fn declare_placed(api: &mut Api<Arena>) {
-    api.game_method(
-        "placed",
-        "(key: string): Entity?",
-        "The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.",
-        |world: &mut Arena, _: &Call, key: String| {
-            let key = placed::current_key(&world.resource::<Content>().mode.placed, &key);
-            let id = world.resource::<Placed>().0.get(key).map(|&(id, _)| id);
-            Ok(id.filter(|id| world.resource::<Roster>().living.contains_key(id)))
-        },
-    );
-    api.game_method(
-        "all_placed",
-        "(): { [string]: Entity }",
-        "The living things of the mode's `placed`, by key.",
-        |world: &mut Arena, call: &Call, (): ()| {
-            call.charge(world.resource::<Placed>().0.len() as u64 * LISTING_COST)?;
-            Ok(placed::living(world).collect::<Data>())
-        },
-    );
-}
-
-fn declare_players(api: &mut Api<Arena>) {
-    api.section("Players");
-    api.game_method(
-        "players",
-        "(): { number }",
-        "The people in the match. There are none when the AI has every seat.",
-        |world: &mut Arena, _: &Call, (): ()| {
-            Ok(world.resource::<Players>().each.keys().map(|player| u32::from(player.0)).collect::<Vec<_>>())
-        },
-    );
-    api.game_method(
-        "control",
-        "(player: number, entity: Entity?): ()",
-        "Hands a character or vehicle to a player, and halts its tree. What they played before goes back to its own. \
-         With nil they watch.",
-        |world: &mut Arena, _: &Call, (number, entity): (u32, Option<EntityId>)| {
-            let player = player(world, number)?;
-            let kind = entity.map(|id| living::<Thing>(world, id)).transpose()?.map(|thing| thing.kind);
-            if let Some(kind @ (ThingKind::Prop | ThingKind::Planet)) = kind {
-                return Err(format!("a player can control a character or a vehicle, but not a {}", kind.name()));
-            }
-            players::control(world, player, entity);
-            Ok(())
-        },
-    );
-    api.game_method(
-        "watch",
-        "(player: number, entity: Entity?): ()",
-        "Has a player's camera follow something for as long as they play nothing. With nil it chooses for itself.",
-        |world: &mut Arena, _: &Call, (number, entity): (u32, Option<EntityId>)| {
-            let player = player(world, number)?;
-            world.resource_mut::<Players>().each.entry(player).or_default().watching = entity;
-            Ok(())
-        },
-    );
-    api.game_method(
-        "controlled",
-        "(player: number): Entity?",
-        "What a player plays. It is nil once that has died.",
-        |world: &mut Arena, _: &Call, number: u32| Ok(world.resource::<Players>().each[&player(world, number)?].entity),
-    );
-}
-
-fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, Data)) -> Reply<EntityId> {
+fn spawn(world: &mut ScriptHost, call: &Call, (kind, id, options): (String, String, Data)) -> Reply<EntityId> {
     let kind = filter::kind(&kind)?;
-    let things = world.resource::<Roster>().living.len() as u64;
-    call.charge(if kind == ThingKind::Planet { PLANET_COST + things } else { SPAWN_COST })?;
+    let entities = world.resource::<EntityIndex>().living.len() as u64;
+    call.charge(if kind == ThingKind::Planet { PLANET_COST + entities } else { SPAWN_COST })?;
     call.bill(3 * SPAWN_COST);
     admit(world, call)?;
     let fields = ["team", "position", "forward", "up", "scale", "velocity", "behavior", "params"];
@@ -175,14 +108,14 @@ fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, D
         spawner: Some(call.pack()),
         player: None,
     };
-    let (next, params) = (EntityId(world.resource::<Roster>().last_id + 1), spawn.mind.memory());
+    let (next, params) = (EntityId(world.resource::<EntityIndex>().last_id + 1), spawn.mind.memory());
     world.resource_mut::<HeldMemory>().replace_on(next, call.pack(), 0, params)?;
-    let spawned = life::spawn(world, spawn).inspect_err(|_| world.resource_mut::<HeldMemory>().forget(next));
+    let spawned = lifecycle::spawn(world, spawn).inspect_err(|_| world.resource_mut::<HeldMemory>().forget(next));
     let id = spawned.map_err(|refusal| match refusal {
         Refusal::NoDefinition => format!("the {} `{id}` is abstract, so it is only a parent", kind.name()),
-        Refusal::TooMany => format!("a pack may have {MOST_THINGS} entities in a match, and this one has that many"),
+        Refusal::TooMany => format!("a pack may have {MAX_ENTITIES} entities in a match, and this one has that many"),
     })?;
-    let mounted = world.resource::<Roster>().last_id - id.0;
+    let mounted = world.resource::<EntityIndex>().last_id - id.0;
     call.charge(mounted * SPAWN_COST).map(|()| id)
 }
 
@@ -205,8 +138,14 @@ fn scale(kind: ThingKind, given: Data) -> Reply<Vec3> {
     is_allowed.then_some(scale).ok_or_else(|| format!("`scale` is from {} to {}", SCALES.start(), SCALES.end()))
 }
 
-/// Reads a script's choice of behaviour and parameters for one entity.
-pub fn mind(world: &Arena, call: &Call, kind: ThingKind, behavior: Option<String>, params: Data) -> Reply<Mind> {
+/// Reads a script's choice of behavior and parameters for one entity.
+pub fn mind(
+    world: &ScriptHost,
+    call: &Call,
+    kind: ThingKind,
+    behavior: Option<String>,
+    params: Data,
+) -> Reply<BehaviorOverride> {
     if matches!(kind, ThingKind::Prop | ThingKind::Planet) && (behavior.is_some() || !params.is_nil()) {
         let help = "only a character or a vehicle runs a tree";
         call.warn("no-effect", || format!("a behavior does nothing on a {}; {help}", kind.name()));
@@ -214,14 +153,14 @@ pub fn mind(world: &Arena, call: &Call, kind: ThingKind, behavior: Option<String
     if !params.is_nil() && params.as_table().is_none() {
         return Err(format!("`params` is a table, not {}", params.kind()));
     }
-    if params.weight() > HEAVIEST_PARAMS {
-        return Err(format!("`params` may take {} KiB; keep more than that in `memory`", HEAVIEST_PARAMS >> 10));
+    if params.weight() > MAX_PARAMS {
+        return Err(format!("`params` may take {} KiB; keep more than that in `memory`", MAX_PARAMS >> 10));
     }
     let behavior = behavior.map(|id| definition(world, call, "behavior", &id)).transpose()?;
-    Ok(Mind { behavior, params: (!params.is_nil()).then(|| params.into()) })
+    Ok(BehaviorOverride { behavior, params: (!params.is_nil()).then(|| params.into()) })
 }
 
-fn choices(world: &Arena) -> Reply<Data> {
+fn choices(world: &ScriptHost) -> Reply<Data> {
     let (Content { catalog, mode, .. }, given) =
         (world.resource::<Content>(), &world.resource::<Match>().setup.choices);
     let answer = |key: &String, choice| match lobby::answer(catalog, choice, given.get(key)) {

@@ -2,20 +2,22 @@
 
 use std::ops::{Deref, DerefMut};
 
-use bevy::ecs::world::World;
+use bevy::ecs::prelude::*;
 use starloom_kinds::{EntityId, Id};
 use starloom_script::{Data, Host};
 
-use super::{stats, transaction};
+use super::transaction;
 use crate::Orders;
+use crate::world::stats::Stats;
 use crate::world::{
-    Controls, Definition, Event, Events, HeldMemory, Lookup, Match, Mind, Players, Roster, behavior_of,
+    BehaviorOverride, Controls, Definition, EntityIndex, Event, Events, HeldMemory, Identity, Lookup, Match, Players,
+    behavior_of, stats,
 };
 
 /// A match's world, as the host of its scripts.
-pub struct Arena(pub(crate) World);
+pub struct ScriptHost(pub(crate) World);
 
-impl Deref for Arena {
+impl Deref for ScriptHost {
     type Target = World;
 
     fn deref(&self) -> &World {
@@ -23,39 +25,41 @@ impl Deref for Arena {
     }
 }
 
-impl DerefMut for Arena {
+impl DerefMut for ScriptHost {
     fn deref_mut(&mut self) -> &mut World {
         &mut self.0
     }
 }
 
-impl Host for Arena {
+impl Host for ScriptHost {
     fn tick(&self) -> u64 {
         self.resource::<Match>().tick
     }
 
     fn exists(&self, entity: EntityId) -> bool {
-        self.last_known(entity, |parts| &parts.thing).is_some()
+        self.last_known::<Identity>(entity).is_some()
     }
 
     fn is_valid(&self, entity: EntityId) -> bool {
-        self.resource::<Roster>().living.contains_key(&entity)
+        self.resource::<EntityIndex>().living.contains_key(&entity)
     }
 
     fn mind(&self, entity: EntityId) -> Option<(Id, Data)> {
         let behavior = behavior_of(self, entity)?;
         let mut params = Data::from(self.definition(entity)?.mind()?.1);
-        params.merge(self.part::<Mind>(entity)?.params.as_deref().unwrap_or(&Data::Nil));
+        if let Some(BehaviorOverride { params: Some(chosen), .. }) = self.component(entity) {
+            params.merge(chosen);
+        }
         Some((behavior, params))
     }
 
     fn begin_think(&mut self, entity: EntityId) -> bool {
-        let controls = self.part_mut::<Controls>(entity).filter(|controls| controls.player.is_none());
+        let controls = self.component_mut::<Controls>(entity).filter(|controls| controls.player.is_none());
         controls.map(|controls| controls.orders = Orders::default()).is_some()
     }
 
     fn stat(&self, entity: EntityId, name: &str) -> Data {
-        let written = self.last_known(entity, |parts| &parts.stats).and_then(|stats| stats.0.get(name).cloned());
+        let written = self.last_known::<Stats>(entity).and_then(|stats| stats.0.get(name).cloned());
         written.unwrap_or_else(|| {
             self.definition(entity).and_then(Definition::stats).and_then(|stats| stats.0.get(name)).into()
         })
@@ -63,7 +67,7 @@ impl Host for Arena {
 
     fn stats(&self, entity: EntityId) -> Data {
         let mut all = self.definition(entity).and_then(Definition::stats).map_or_else(Data::table, Data::from);
-        let written = self.last_known(entity, |parts| &parts.stats);
+        let written = self.last_known::<Stats>(entity);
         written.into_iter().flat_map(|stats| &stats.0).for_each(|(name, value)| all.set(name.as_str(), value.clone()));
         all
     }
@@ -81,7 +85,7 @@ impl Host for Arena {
     }
 
     fn spawner(&self, entity: EntityId) -> Option<Id> {
-        self.last_known(entity, |parts| &parts.thing)?.spawner
+        self.last_known::<Identity>(entity)?.spawner
     }
 
     fn joined_players(&self) -> Vec<u32> {

@@ -4,49 +4,53 @@ use glam::Vec3;
 use starloom_kinds::{EntityId, SteeringMethod};
 use starloom_script::{Api, Call, Data, Options};
 
-use super::filter::{self, Filter};
-use super::{Arena, Reply, body, crowds, gone, living, place, point, word};
+use super::filter::Filter;
+use super::{Reply, ScriptHost, body, crowds, filter, gone, living, place, point, word};
+use crate::registry::SimBuilder;
 use crate::sensed::Sensed;
-use crate::space::{self, Ray, Space};
-use crate::world::{Body, Extras, Lookup, Thing};
-use crate::{Sight, ThingKind};
+use crate::space::{Ray, Space};
+use crate::world::{Body, Identity, Lookup, modifiers};
+use crate::{Sight, ThingKind, space};
 
 /// The steps that casting one ray costs.
 const RAY_COST: u64 = 100;
 /// The steps that testing one place for a path costs.
 const PROBE_COST: u64 = 20;
-/// How far up its body, from the centre, a character's eyes are.
+/// How far up its body, from the center, a character's eyes are.
 const EYE_HEIGHT: f32 = 0.7;
 
-pub fn declare(api: &mut Api<Arena>) {
+pub fn register(sim: &mut SimBuilder) {
+    let api = &mut sim.api;
     api.section("Senses");
     declare_searches(api);
     declare_sight(api);
     declare_ways(api);
 }
 
-fn declare_searches(api: &mut Api<Arena>) {
+fn declare_searches(api: &mut Api<ScriptHost>) {
     api.entity_method(
         "distance_to",
         "(target: Entity | vector): number",
         "The straight distance from its centre to a target's.",
-        |world: &mut Arena, _: &Call, id, target: Data| Ok(body(world, id)?.center().distance(place(world, &target)?)),
+        |world: &mut ScriptHost, _: &Call, id, target: Data| {
+            Ok(body(world, id)?.center().distance(place(world, &target)?))
+        },
     );
     api.entity_method(
         "nearest_enemy",
         "(range: number?, kind: string?): Entity?",
         "The nearest character or vehicle of another team, seen or not. Without `range`, however far. `kind` \
          keeps to one of the two.",
-        |world: &mut Arena, call: &Call, id, (asked, kind): (Option<f32>, Option<String>)| {
+        |world: &mut ScriptHost, call: &Call, id, (asked, kind): (Option<f32>, Option<String>)| {
             let kind = kind.as_deref().map(filter::kind).transpose()?;
-            let (own, center) = (living::<Thing>(world, id)?, living::<Body>(world, id)?.center());
+            let (own, center) = (living::<Identity>(world, id)?, living::<Body>(world, id)?.center());
             let (range, mut nearest, mut met) = (asked.unwrap_or(f32::MAX), None, 0);
             let grid = &world.resource::<Space>().grid;
             grid.near(center, range, |other| {
                 met += 1;
                 let is_sought = other.kind != ThingKind::Prop && kind.is_none_or(|kind| kind == other.kind);
                 if is_sought && other.is_enemy_of(own.team) {
-                    let found = (other.solid.center.distance(center), other.id);
+                    let found = (other.collider.center.distance(center), other.id);
                     if found.0 <= range && nearest.is_none_or(|nearest| found < nearest) {
                         nearest = Some(found);
                     }
@@ -63,7 +67,7 @@ fn declare_searches(api: &mut Api<Arena>) {
         "nearby",
         "(range: number, filter: Filter?): { Entity }",
         "The other characters, vehicles and props within range, nearest first.",
-        |world: &mut Arena, call: &Call, id, (range, filter): (f32, Data)| {
+        |world: &mut ScriptHost, call: &Call, id, (range, filter): (f32, Data)| {
             let mut found = near(world, call, body(world, id)?.center(), range, &filter)?;
             found.retain(|&other| other != world.carrier(id));
             Sensed::note(world, id, |notes| notes.searched(Some(range), None));
@@ -74,7 +78,7 @@ fn declare_searches(api: &mut Api<Arena>) {
         "near",
         "(position: vector, range: number, filter: Filter?): { Entity }",
         "The characters, vehicles and props within range of a point, nearest first.",
-        |world: &mut Arena, call: &Call, (position, range, filter): (Vec3, f32, Data)| {
+        |world: &mut ScriptHost, call: &Call, (position, range, filter): (Vec3, f32, Data)| {
             near(world, call, point(position)?, range, &filter)
         },
     );
@@ -82,14 +86,14 @@ fn declare_searches(api: &mut Api<Arena>) {
         "gravity",
         "(position: vector): vector",
         "The pull of gravity at a point.",
-        |world: &mut Arena, _: &Call, position: Vec3| Ok(world.resource::<Space>().pull(point(position)?)),
+        |world: &mut ScriptHost, _: &Call, position: Vec3| Ok(world.resource::<Space>().pull(point(position)?)),
     );
     api.entity_method(
         "surface",
         "(direction: vector, height: number?): vector",
         "For a planet: the point on its ground in this direction from its centre, or `height` above that.",
-        |world: &mut Arena, _: &Call, id, (direction, height): (Vec3, Option<f32>)| {
-            living::<Thing>(world, id)?;
+        |world: &mut ScriptHost, _: &Call, id, (direction, height): (Vec3, Option<f32>)| {
+            living::<Identity>(world, id)?;
             let globe =
                 world.resource::<Space>().globe(id).ok_or("only a planet has a surface; try `entity.planet`")?;
             let up = direction.normalize_or(Vec3::Y);
@@ -98,7 +102,7 @@ fn declare_searches(api: &mut Api<Arena>) {
     );
 }
 
-fn declare_sight(api: &mut Api<Arena>) {
+fn declare_sight(api: &mut Api<ScriptHost>) {
     api.entity_method(
         "can_see",
         "(target: Entity | vector, view: { range: number?, angle: number? }?): boolean",
@@ -115,7 +119,9 @@ fn declare_sight(api: &mut Api<Arena>) {
         "raycast",
         "(origin: vector, direction: vector, length: number, ignore: Entity?): Hit?",
         "The first thing on a line.",
-        |world: &mut Arena, call: &Call, (origin, direction, length, ignore): (Vec3, Vec3, f32, Option<EntityId>)| {
+        |world: &mut ScriptHost,
+         call: &Call,
+         (origin, direction, length, ignore): (Vec3, Vec3, f32, Option<EntityId>)| {
             call.charge(RAY_COST)?;
             let direction = direction.try_normalize().ok_or("a ray's direction cannot be zero")?;
             let ray = Ray {
@@ -133,16 +139,16 @@ fn declare_sight(api: &mut Api<Arena>) {
     );
 }
 
-fn declare_ways(api: &mut Api<Arena>) {
+fn declare_ways(api: &mut Api<ScriptHost>) {
     api.entity_method(
         "path_to",
         "(target: Entity | vector): { vector }?",
         "Waypoints over the ground of its planet, round scenery, props and vehicles, to the free place nearest the \
          target. It is nil where there is no way. Off a planet, the only waypoint is the target.",
-        |world: &mut Arena, call: &Call, id, target: Data| {
+        |world: &mut ScriptHost, call: &Call, id, target: Data| {
             let (body, target, space) = (living::<Body>(world, id)?, place(world, &target)?, world.resource::<Space>());
             let Some(globe) = space.globe_at(body.center()) else { return Ok(Some(vec![target])) };
-            let path = space::find_path(space, globe, body.position, target, body.build.form.half_width());
+            let path = space::find_path(space, globe, body.position, target, body.build.shape.half_width());
             call.charge(path.probes as u64 * PROBE_COST)?;
             Sensed::note(world, id, |notes| notes.planned(path.waypoints.as_deref().unwrap_or_default()));
             Ok(path.waypoints)
@@ -152,14 +158,14 @@ fn declare_ways(api: &mut Api<Arena>) {
         "steer",
         "(direction: vector, method: (\"feelers\" | \"field\")?): vector",
         "A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.",
-        |world: &mut Arena, call: &Call, asker, (direction, method): (Vec3, Option<String>)| {
+        |world: &mut ScriptHost, call: &Call, asker, (direction, method): (Vec3, Option<String>)| {
             let (id, space) = (world.carrier(asker), world.resource::<Space>());
             let (agent, definition) = space.grid.get(id).zip(world.definition(id)).ok_or_else(|| gone(id))?;
             let steering = definition.steering().ok_or("only characters and vehicles steer")?;
             let methods = [("feelers", SteeringMethod::Feelers), ("field", SteeringMethod::Field)];
             let method = method.map_or(Ok(steering.method), |method| word("way to steer", &method, &methods))?;
             call.charge(RAY_COST * (5 + 2 * steering.feelers.len() as u64))?;
-            let speed = definition.speed() * living::<Extras>(world, id)?.factors.speed;
+            let speed = definition.speed() * modifiers::factors(world.component(id)).speed;
             let (course, feelers) = space::steer(space, agent, steering, method, speed, point(direction)?);
             Sensed::note(world, asker, |notes| notes.felt(&feelers));
             Ok(course)
@@ -167,12 +173,12 @@ fn declare_ways(api: &mut Api<Arena>) {
     );
 }
 
-fn near(world: &Arena, call: &Call, center: Vec3, range: f32, filter: &Data) -> Reply<Vec<EntityId>> {
+fn near(world: &ScriptHost, call: &Call, center: Vec3, range: f32, filter: &Data) -> Reply<Vec<EntityId>> {
     let (filter, mut found) = (Filter::read(world, call, filter)?, Vec::new());
     world
         .resource::<Space>()
         .grid
-        .near(center, range, |other| found.push((other.solid.center.distance(center), other.id)));
+        .near(center, range, |other| found.push((other.collider.center.distance(center), other.id)));
     crowds::bill(world, call, found.len(), |visit| found.iter().for_each(|&(_, id)| visit(id)));
     call.charge(found.len() as u64 * 4)?;
     found.retain(|&(distance, id)| distance <= range && filter.keeps(world, id));
@@ -180,11 +186,11 @@ fn near(world: &Arena, call: &Call, center: Vec3, range: f32, filter: &Data) -> 
     Ok(found.into_iter().map(|(_, id)| id).collect())
 }
 
-fn can_see(world: &mut Arena, call: &Call, asker: EntityId, (target, view): (Data, Data)) -> Reply<bool> {
+fn can_see(world: &mut ScriptHost, call: &Call, asker: EntityId, (target, view): (Data, Data)) -> Reply<bool> {
     let view = Options::new(&view, &["range", "angle"])?;
     let (range, angle) = (view.get::<Option<f32>>("range")?, view.get::<Option<f32>>("angle")?);
     let (id, seen) = (world.carrier(asker), target.as_entity().map(|other| world.carrier(other)));
-    if seen.is_some_and(|seen| world.part::<Body>(seen).is_none()) {
+    if seen.is_some_and(|seen| world.component::<Body>(seen).is_none()) {
         return Ok(false);
     }
     let body = living::<Body>(world, id)?;

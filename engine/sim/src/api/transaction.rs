@@ -6,8 +6,7 @@ use bevy::ecs::prelude::*;
 use starloom_kinds::{EntityId, Id};
 use starloom_script::Data;
 
-use super::stats;
-use crate::world::{Event, Events, HeldMemory, Roster, life};
+use crate::world::{EntityIndex, Event, Events, HeldMemory, lifecycle, stats};
 
 /// The world as it was before the call. It is a resource only while one runs.
 #[derive(Resource)]
@@ -19,7 +18,7 @@ pub struct Transaction {
 }
 
 pub fn begin(world: &mut World) {
-    let (last_id, events) = (world.resource::<Roster>().last_id, world.resource::<Events>().len());
+    let (last_id, events) = (world.resource::<EntityIndex>().last_id, world.resource::<Events>().len());
     world.insert_resource(Transaction { last_id, events, stats: BTreeMap::new() });
 }
 
@@ -29,7 +28,10 @@ pub fn end(world: &mut World, is_kept: bool) {
         return;
     }
     let is_undone = |event: &Event| {
-        matches!(event, Event::Spawned { .. } | Event::Emitted { .. } | Event::Damage(_) | Event::Counted { .. })
+        matches!(
+            event,
+            Event::Notice { name: "spawned", .. } | Event::Emitted { .. } | Event::Damage(_) | Event::Counted { .. }
+        )
     };
     for event in world.resource_mut::<Events>().withdraw(events, is_undone) {
         if let Event::Emitted { pack, bytes, .. } = event {
@@ -39,5 +41,6 @@ pub fn end(world: &mut World, is_kept: bool) {
     for ((entity, name), (pack, before)) in stats {
         _ = stats::store(world, pack, entity, &name, before);
     }
-    (last_id + 1..=world.resource::<Roster>().last_id).for_each(|id| life::despawn(world, EntityId(id), None));
+    (last_id + 1..=world.resource::<EntityIndex>().last_id)
+        .for_each(|id| lifecycle::despawn(world, EntityId(id), None));
 }

@@ -10,7 +10,7 @@ use crate::{Senses, Sim};
 /// A decision to stop at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Breakpoint {
-    /// The behaviour whose tree the node is in.
+    /// The behavior whose tree the node is in.
     pub behavior: Id,
     /// The node's path.
     pub node: Id,

@@ -12,7 +12,7 @@ use starloom_script::{Decision, Stop, Trails};
 
 use super::Input;
 use crate::sensed::Sensed;
-use crate::world::{Body, Controls, Roster};
+use crate::world::{Body, Controls, EntityIndex};
 use crate::{Save, Sim, TICKS_PER_SECOND, Tally};
 
 /// How far back a match can always be rewound.
@@ -96,7 +96,7 @@ pub fn places(sim: &Sim) -> Places {
         let controls = world.get::<Controls>(entity)?;
         (controls.has_mind || controls.player.is_some()).then_some((id, world.get::<Body>(entity)?.position))
     };
-    (sim.tick(), world.resource::<Roster>().living.iter().filter_map(place).collect())
+    (sim.tick(), world.resource::<EntityIndex>().living.iter().filter_map(place).collect())
 }
 
 /// One course that a match has taken. Everything in it is in order of time.

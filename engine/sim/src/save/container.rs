@@ -1,48 +1,105 @@
-//! The frame round a save or a replay: 16 bytes that name it, a 32-bit version, a BLAKE3 checksum of the version and
-//! the body, and the body, which is deflated postcard.
+//! The frame round a save or a replay, which `docs/saves.md` lays out.
 
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use flate2::Compression;
-use flate2::read::DeflateDecoder;
+use flate2::bufread::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use starloom_pack::{Error, Hash, write_atomically};
 
+use super::{Summary, signature, unsaveable};
+
+const VERSION: u32 = 2;
 /// The most that a body may take, packed or unpacked.
-const LARGEST: u64 = 2 << 30;
+const MAX_BODY: u64 = 2 << 30;
+/// No body unpacks to more than this many times its size: the fast level of deflate stays under it even on zeros.
+const MAX_RATIO: u64 = 170;
 const HEADER: usize = 16 + 4 + 32;
 
 pub struct Container {
     /// What the file is called in messages.
     pub noun: &'static str,
     pub magic: [u8; 16],
-    pub version: u32,
+    /// Takes an unpacked body of format 1 to one of format 2.
+    pub from_format_1: fn(&[u8]) -> Result<Vec<u8>, String>,
+}
+
+/// What follows the header in format 2.
+struct Sections<'a> {
+    signature: &'a [u8; 32],
+    signed: &'a [u8],
+    summary: &'a [u8],
+    body: &'a [u8],
+}
+
+impl<'a> Sections<'a> {
+    fn of(rest: &'a [u8]) -> Option<Self> {
+        let (signature, signed) = rest.split_first_chunk()?;
+        let (length, both) = signed.split_first_chunk()?;
+        let (summary, body) = both.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        Some(Self { signature, signed, summary, body })
+    }
 }
 
 impl Container {
-    pub fn write(&self, value: &impl Serialize, path: &Path) -> Result<(), Error> {
-        let plain = postcard::to_stdvec(value).map_err(super::unsaveable)?;
-        if plain.len() as u64 > LARGEST {
-            return Err(Error::new(format!("the {} would be over the limit of {} GiB", self.noun, LARGEST >> 30)));
+    pub fn write(&self, summary: &Summary, value: &impl Serialize, path: &Path) -> Result<(), Error> {
+        let summary = cbor4ii::serde::to_vec(Vec::new(), summary).map_err(unsaveable)?;
+        let start = [&(summary.len() as u32).to_le_bytes()[..], &summary].concat();
+        let mut writer = BufWriter::with_capacity(1 << 16, DeflateEncoder::new(start, Compression::fast()));
+        cbor4ii::serde::to_writer(&mut writer, value).map_err(unsaveable)?;
+        let mut encoder = writer.into_inner().map_err(unsaveable)?;
+        encoder.flush()?;
+        if encoder.total_in().max(encoder.total_out()) >= MAX_BODY {
+            return Err(Error::new(format!("the {} would be over the limit of {} GiB", self.noun, MAX_BODY >> 30)));
         }
-        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
-        encoder.write_all(&plain)?;
-        let (version, body) = (self.version.to_le_bytes(), encoder.finish()?);
-        let checksum = Hash::of_parts([&version[..], &body]);
-        write_atomically(path, &[&self.magic[..], &version, &checksum.0, &body].concat())
+        let (version, signed) = (VERSION.to_le_bytes(), encoder.finish()?);
+        let rest = [&signature::sign(&signed)[..], &signed].concat();
+        let checksum = Hash::of_parts([&version[..], &rest]);
+        write_atomically(path, &[&self.magic[..], &version, &checksum.0, &rest].concat())
             .map_err(Error::io("write", path))
     }
 
-    pub fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<T, Error> {
-        let (noun, name) = (self.noun, path.display());
-        let damaged = |how: &str| {
-            Error::new(format!("the {noun} {name} is damaged: {how}"))
-                .with_help(format!("use an earlier {noun}, or a copy of this one"))
+    /// The body, and whether this installation wrote it.
+    pub fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, bool), Error> {
+        let damaged = |how| self.damaged(path, how);
+        let (plain, is_ours) = match self.open(path)? {
+            (1, body) => (unpack(&body).and_then(|old| (self.from_format_1)(&old)).map_err(damaged)?, false),
+            (_, rest) => {
+                let Sections { signature, signed, body, .. } = self.sections(path, &rest)?;
+                (unpack(body).map_err(damaged)?, signature::is_ours(signed, signature))
+            }
         };
+        Ok((self.decode(path, &plain)?, is_ours))
+    }
+
+    /// The summary alone, with nothing unpacked. Format 1 has none.
+    pub fn read_summary(&self, path: &Path) -> Result<Option<Summary>, Error> {
+        match self.open(path)? {
+            (1, _) => Ok(None),
+            (_, rest) => self.decode(path, self.sections(path, &rest)?.summary).map(Some),
+        }
+    }
+
+    fn sections<'a>(&self, path: &Path, rest: &'a [u8]) -> Result<Sections<'a>, Error> {
+        Sections::of(rest).ok_or_else(|| self.damaged(path, "it is cut off"))
+    }
+
+    /// The decoder refuses deep nesting, and allocates only for what is really there.
+    fn decode<T: DeserializeOwned>(&self, path: &Path, bytes: &[u8]) -> Result<T, Error> {
+        cbor4ii::serde::from_slice(bytes).map_err(|error| match error {
+            cbor4ii::serde::DecodeError::Custom(why) => self.damaged(path, why.escape_debug()),
+            other => self.damaged(path, other),
+        })
+    }
+
+    /// The version of a whole file, and all that follows its header.
+    fn open(&self, path: &Path) -> Result<(u32, Vec<u8>), Error> {
+        let (noun, name) = (self.noun, path.display());
         let mut file = File::open(path).map_err(Error::io("read", path))?;
         let mut read = |most: u64| {
             let mut bytes = Vec::new();
@@ -53,25 +110,48 @@ impl Container {
             return Err(Error::new(format!("{name} is not a Starloom {noun}")));
         }
         let Some((version, checksum)) = header.get(16..HEADER).and_then(<[u8]>::split_first_chunk::<4>) else {
-            return Err(damaged(if header.is_empty() { "it is empty" } else { "it is cut off" }));
+            return Err(self.damaged(path, if header.is_empty() { "it is empty" } else { "it is cut off" }));
         };
-        let body = read(LARGEST)?;
-        if Hash::of_parts([&version[..], &body]).0 != checksum {
-            return Err(damaged("its checksum does not match, so it was cut off or changed"));
+        let rest = read(MAX_BODY)?;
+        if Hash::of_parts([&version[..], &rest]).0 != checksum {
+            return Err(self.damaged(path, "its checksum does not match, so it was cut off or changed"));
         }
         let version = u32::from_le_bytes(*version);
-        if version > self.version {
-            let reads = self.version;
-            return Err(Error::new(format!(
-                "{name} is a {noun} of format {version}, and this Starloom reads up to format {reads}"
-            ))
-            .with_help("update Starloom"));
+        if version > VERSION {
+            let message =
+                format!("{name} is a {noun} of format {version}, and this Starloom reads up to format {VERSION}");
+            return Err(Error::new(message).with_help("update Starloom"));
         }
-        let mut plain = Vec::new();
-        DeflateDecoder::new(&body[..])
-            .take(LARGEST)
-            .read_to_end(&mut plain)
-            .map_err(|_| damaged("it does not unpack"))?;
-        postcard::from_bytes(&plain).map_err(|error| damaged(&error.to_string()))
+        Ok((version, rest))
+    }
+
+    fn damaged(&self, path: &Path, how: impl Display) -> Error {
+        Error::new(format!("the {} {} is damaged: {how}", self.noun, path.display()))
+            .with_help(format!("use an earlier {}, or a copy of this one", self.noun))
+    }
+}
+
+fn unpack(body: &[u8]) -> Result<Vec<u8>, String> {
+    let (limit, mut plain) = (MAX_BODY.min(body.len() as u64 * MAX_RATIO), Vec::new());
+    DeflateDecoder::new(body).take(limit + 1).read_to_end(&mut plain).map_err(|_| "it does not unpack")?;
+    if plain.len() as u64 > limit {
+        return Err("it unpacks to more than any file of its size can".to_owned());
+    }
+    Ok(plain)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_most_that_we_pack_is_read_and_a_bomb_is_refused() {
+        let pack = |level| {
+            let mut encoder = DeflateEncoder::new(Vec::new(), level);
+            encoder.write_all(&vec![0; 8 << 20]).unwrap();
+            encoder.finish().unwrap()
+        };
+        assert_eq!(unpack(&pack(Compression::fast())).map(|plain| plain.len()), Ok(8 << 20));
+        assert!(unpack(&pack(Compression::best())).is_err());
     }
 }

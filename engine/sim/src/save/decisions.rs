@@ -10,6 +10,7 @@ use starloom_script::{Change, Decision};
 pub struct DecisionLog {
     nodes: Vec<NodeRecord>,
     /// For each tick that had any, a [`TickRecord`] in postcard.
+    #[serde(with = "serde_bytes")]
     ticks: Vec<u8>,
     #[serde(skip)]
     places: FxHashMap<NodeRecord, u32>,

@@ -1,71 +1,56 @@
 //! Saves and replays.
 //!
-//! `records` are the types that a file is made of, `convert` fills them from a world and a world from them, and
-//! `container` wraps them with a version and a checksum.
+//! A save is what the [registry](crate::registry) lists, the scripts' state, and Rapier's `physics`. `container` frames
+//! it as a file, with a `signature`. `format1` turns a file of the first format into one of today's.
 
 mod container;
-mod convert;
 mod decisions;
-mod extras;
-mod records;
+mod format1;
+mod physics;
 mod replay;
+mod signature;
 mod stamps;
 
 use std::cell::RefCell;
+use std::fmt::Display;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use container::Container;
-pub(crate) use records::{ThingRecord, WorldRecord};
+use physics::PhysicsCache;
 pub(crate) use replay::{Entry, PATIENCE};
 pub use replay::{Playback, Replay};
 use serde::{Deserialize, Serialize};
+pub use signature::keep_save_key_in;
 pub use stamps::{PackDifference, PackStamp};
-use starloom_kinds::{Id, Mode};
+use starloom_kinds::Id;
 use starloom_loader::Catalog;
 use starloom_pack::{Error, Hash};
 use starloom_script::{ScriptState, Scripts};
 
-use crate::world::goals::Goals;
-use crate::world::memory::ByEntity;
-use crate::world::{Event, Events, HeldMemory, Physics, Roster, Workload, life, refit};
-use crate::{Arena, Sim, api};
+use crate::registry::{SimBuilder, WorldState, registry};
+use crate::world::{Content, EntityIndex, Event, Events, Match, Workload, lifecycle, reload};
+use crate::{ScriptHost, Sim};
 
-const SAVE: Container = Container { noun: "save", magic: *b"STARLOOM SAVE\n\x1a\0", version: 1 };
+const SAVE: Container = Container { noun: "save", magic: *b"STARLOOM SAVE\n\x1a\0", from_format_1: format1::save };
 
 /// The whole state of a match.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Save {
-    packs: Vec<PackStamp>,
+    summary: Summary,
     /// The hash of the definitions that it was played under.
     catalog: Hash,
-    world: WorldRecord,
+    world: WorldState,
     scripts: ScriptState,
-    physics: PhysicsRecord,
-    /// There is none in a save that has been read from a file.
+    physics: Option<PhysicsCache>,
     #[serde(skip)]
-    unsaved: Option<Unsaved>,
-}
-
-/// What a rewind needs to be exact, and the file's format has no room for.
-#[derive(Clone, Serialize, Deserialize)]
-struct Unsaved {
-    scripts: starloom_script::Unsaved,
-    memory: ByEntity,
-    goals: Goals,
-}
-
-/// Rapier's contacts and caches, with which a loaded match goes on exactly as the saved one did. Another build ignores
-/// them, and makes the bodies again from their poses and velocities.
-#[derive(Clone, Serialize, Deserialize)]
-struct PhysicsRecord {
-    build: String,
-    bytes: Vec<u8>,
+    is_from_file: bool,
 }
 
 /// What a list of saves shows.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Summary {
     /// The `mode`.
     pub mode: Id,
@@ -75,46 +60,72 @@ pub struct Summary {
     pub packs: Vec<PackStamp>,
 }
 
-impl Save {
-    /// How every save starts.
-    pub const MAGIC: [u8; 16] = SAVE.magic;
-
-    /// Reads a save, of this or any earlier version.
+impl Summary {
+    /// Reads the summary of a save, and not its world.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        SAVE.read(path)
-    }
-
-    /// Writes it so that a kill or a full disk leaves what was at `path` whole.
-    pub fn write(&self, path: &Path) -> Result<(), Error> {
-        SAVE.write(self, path)
-    }
-
-    /// It, after a round trip through bytes.
-    pub(crate) fn reencoded(&self) -> Result<Self, Error> {
-        Self::from_bytes(&self.to_bytes()?)
-    }
-
-    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        postcard::to_stdvec(&(self, &self.unsaved)).map_err(unsaveable)
-    }
-
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        postcard::from_bytes(bytes).map(|(save, unsaved)| Self { unsaved, ..save }).map_err(unsaveable)
-    }
-
-    /// Its mode, tick and packs.
-    pub fn summary(&self) -> Summary {
-        Summary { mode: self.world.setup.mode, tick: self.world.tick, packs: self.packs.clone() }
+        SAVE.read_summary(path)?.map_or_else(|| Ok(Save::read(path)?.summary), Ok)
     }
 
     /// How today's packs differ from those that it was saved with.
     pub fn differences(&self, catalog: &Catalog) -> Vec<PackDifference> {
         stamps::differences(&self.packs, catalog)
     }
+
+    fn of(sim: &Sim) -> Self {
+        Self { mode: sim.setup().mode, tick: sim.tick(), packs: stamps::of(&sim.catalog()) }
+    }
 }
 
-fn physics_build() -> String {
-    format!("{} rapier {}", env!("CARGO_PKG_VERSION"), bevy_rapier3d::rapier::VERSION)
+impl Save {
+    /// How every save starts.
+    pub const MAGIC: [u8; 16] = SAVE.magic;
+
+    /// Reads a save, of this or any earlier version.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let (mut save, is_ours) = SAVE.read::<Self>(path)?;
+        save.note_origin(is_ours);
+        Ok(save)
+    }
+
+    /// Notes that it came from a file, and whether this installation wrote that.
+    pub(crate) fn note_origin(&mut self, is_ours: bool) {
+        self.is_from_file = true;
+        if !is_ours {
+            self.physics = None;
+        }
+    }
+
+    /// Writes it so that a kill or a full disk leaves what was at `path` whole.
+    pub fn write(&self, path: &Path) -> Result<(), Error> {
+        SAVE.write(&self.summary, self, path)
+    }
+
+    /// It, after a round trip through the encoding that files use.
+    pub(crate) fn reencoded(&self) -> Result<Self, Error> {
+        cbor4ii::serde::from_slice(&cbor4ii::serde::to_vec(Vec::new(), self).map_err(unsaveable)?).map_err(unsaveable)
+    }
+
+    /// A small and quick form that only this run can read.
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        let Self { summary, catalog, world, scripts, physics, is_from_file } = self;
+        postcard::to_stdvec(&(summary, catalog, &world.0, scripts, physics, is_from_file)).map_err(unsaveable)
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let (summary, catalog, world, scripts, physics, is_from_file) =
+            postcard::from_bytes(bytes).map_err(unsaveable)?;
+        Ok(Self { summary, catalog, world: WorldState(world), scripts, physics, is_from_file })
+    }
+
+    /// Its mode, tick and packs.
+    pub fn summary(&self) -> Summary {
+        self.summary.clone()
+    }
+
+    /// How today's packs differ from those that it was saved with.
+    pub fn differences(&self, catalog: &Catalog) -> Vec<PackDifference> {
+        self.summary.differences(catalog)
+    }
 }
 
 fn missing_mode(catalog: &Catalog, mode: Id) -> Error {
@@ -128,73 +139,71 @@ fn missing_mode(catalog: &Catalog, mode: Id) -> Error {
     }
 }
 
-fn unsaveable(error: postcard::Error) -> Error {
+fn unsaveable(error: impl Display) -> Error {
     Error::new(format!("the match cannot be saved: {error}"))
+}
+
+fn damaged(why: String) -> Error {
+    Error::new(format!("the save is damaged: {why}")).with_help("use an earlier save, or a copy of this one")
 }
 
 impl Sim {
     /// Captures the match, and changes nothing in it. Anything in `memory` that is not plain data is left out, and
     /// reported as its script's fault.
     pub fn save(&mut self) -> Result<Save, Error> {
-        let ((world, scripts), catalog) = (self.state(), self.catalog());
-        let bytes = postcard::to_stdvec(&self.world().resource::<Physics>().world).map_err(unsaveable)?;
-        let physics = PhysicsRecord { build: physics_build(), bytes };
-        let unsaved = Some(Unsaved {
-            scripts: self.scripts.unsaved(),
-            memory: self.world().resource::<HeldMemory>().by_entity.clone(),
-            goals: self.world().resource::<Goals>().clone(),
-        });
-        Ok(Save { packs: stamps::of(&catalog), catalog: catalog.hash(), world, scripts, physics, unsaved })
+        let ((world, scripts), physics) = (self.state(), Some(PhysicsCache::capture(&self.world())?));
+        Ok(Save {
+            summary: Summary::of(self),
+            catalog: self.catalog().hash(),
+            world,
+            scripts,
+            physics,
+            is_from_file: false,
+        })
     }
 
     /// Goes on from a save, under today's packs. What belongs to an absent pack lies dormant until it returns, but
     /// without its mode a match would go on wrongly, so it is refused.
     pub fn load(catalog: Arc<Catalog>, save: &Save) -> Result<Self, Error> {
-        let mode = save.world.setup.mode;
+        let mut world = save.world.restore().map_err(damaged)?;
+        reload::adopt(&mut world, catalog.clone(), save.summary.packs.iter().map(|pack| Id::from(&pack.id)));
         // A snapshot may be of a moment at which the match was waiting for its mode.
         let is_as_saved = save.catalog == catalog.hash();
-        if catalog.get::<Mode>(mode).is_none() && !(is_as_saved && save.unsaved.is_some()) {
-            return Err(missing_mode(&catalog, mode));
+        if !world.resource::<Content>().has_mode && (save.is_from_file || !is_as_saved) {
+            return Err(missing_mode(&catalog, world.resource::<Match>().setup.mode));
         }
-        let same_build = Some(&save.physics).filter(|physics| physics.build == physics_build());
-        let physics = same_build.and_then(|physics| postcard::from_bytes(&physics.bytes).ok());
-        let is_exact = physics.is_some() && is_as_saved;
-        let mut world = convert::restore(&save.world, catalog.clone(), physics.filter(|_| is_exact));
-        if let Some(Unsaved { scripts, memory, goals }) = &save.unsaved {
-            world.resource_mut::<Workload>().suspended = scripts.suspensions();
-            world.resource_mut::<HeldMemory>().restore(memory.clone());
-            world.insert_resource(goals.clone());
-        }
-        refit::fit_all(&mut world, &catalog);
-        for id in world.resource::<Roster>().ids() {
+        registry().on_load.iter().try_for_each(|hook| hook(&mut world)).map_err(damaged)?;
+        let is_exact = is_as_saved && save.physics.as_ref().is_some_and(|physics| physics.restore(&mut world));
+        world.resource_mut::<Workload>().suspended = save.scripts.suspensions();
+        reload::fit_all(&mut world, &catalog);
+        for id in world.resource::<EntityIndex>().ids() {
             if !is_exact {
-                life::reshape(&mut world, id, |_| {});
+                lifecycle::reshape(&mut world, id, |_| {});
             }
             world.resource_mut::<Events>().push(Event::MindChanged(id));
         }
-        let arena = Rc::new(RefCell::new(Arena(world)));
-        let unsaved = save.unsaved.as_ref().map(|unsaved| &unsaved.scripts);
-        let mut scripts = Scripts::restore(catalog, &api(), arena.clone(), &save.scripts, unsaved)
-            .map_err(|why| Error::new(format!("the save's script state cannot be restored: {why}")))?;
+        let host = Rc::new(RefCell::new(ScriptHost(world)));
+        let (api, schedule) = SimBuilder::with_all_features().finish();
+        let mut scripts = Scripts::restore(catalog, &api, host.clone(), &save.scripts).map_err(damaged)?;
         if !is_as_saved {
             scripts.pardon_all();
         }
         scripts.report_suspended();
-        let mut sim = Self::of(arena, scripts);
+        let mut sim = Self::of(host, scripts, schedule);
         sim.settle();
         Ok(sim)
     }
 
     /// A hash of all the state. Two matches with equal hashes go on alike.
     pub fn hash(&mut self) -> Hash {
-        let (world, scripts) = self.state();
-        let world = postcard::to_stdvec(&world).unwrap_or_default();
-        Hash::of_parts([world.as_slice(), scripts.fingerprint().as_ref()])
+        let (WorldState(tables), scripts) = self.state();
+        let world = Hash::of_parts(tables.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]));
+        Hash::of_parts([world, scripts.fingerprint()])
     }
 
-    pub(crate) fn state(&mut self) -> (WorldRecord, ScriptState) {
+    pub(crate) fn state(&mut self) -> (WorldState, ScriptState) {
         let (scripts, problems) = self.scripts.snapshot();
         self.report_unsaveable(problems);
-        (convert::capture(&self.world()), scripts)
+        (WorldState::capture(&self.world()), scripts)
     }
 }

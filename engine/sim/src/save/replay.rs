@@ -12,12 +12,12 @@ use starloom_script::Stop;
 
 use super::container::Container;
 use super::decisions::DecisionLog;
-use super::records::SetupRecord;
-use super::{PackDifference, PackStamp, Save, stamps};
-use crate::history::Comparer;
-use crate::{Command, Difference, PlayerId, Sim};
 
-const REPLAY: Container = Container { noun: "replay", magic: *b"STARLOOM REPLAY\n", version: 1 };
+use super::{PackDifference, Save, Summary, format1};
+use crate::history::Comparer;
+use crate::{Command, Difference, PlayerId, Setup, Sim};
+
+const REPLAY: Container = Container { noun: "replay", magic: *b"STARLOOM REPLAY\n", from_format_1: format1::replay };
 
 /// In a replay, calls are stopped where the recording says. This only ends one that an edit has since made slow.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -25,7 +25,8 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 /// A recorded match.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Replay {
-    packs: Vec<PackStamp>,
+    /// Its mode and packs at the start, and the tick at which it ended.
+    summary: Summary,
     start: Start,
     /// Each with the number of ticks that had run, in the order in which they came. An entry is kept as JSON, which
     /// names its fields, so that commands can gain new ones without a new format.
@@ -33,13 +34,13 @@ pub struct Replay {
     /// The calls that ran out of time.
     stops: Vec<Stop>,
     pub(crate) decisions: DecisionLog,
-    end_tick: u64,
-    end_hash: Hash,
+    /// Format 1 hashed the state in another way, so its replays have none.
+    end_hash: Option<Hash>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Start {
-    New(SetupRecord),
+    New(Setup),
     Loaded(Box<Save>),
 }
 
@@ -59,22 +60,26 @@ impl Replay {
 
     /// Reads a replay, of this or any earlier version.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        REPLAY.read(path)
+        let (mut replay, is_ours) = REPLAY.read::<Self>(path)?;
+        if let Start::Loaded(save) = &mut replay.start {
+            save.note_origin(is_ours);
+        }
+        Ok(replay)
     }
 
     /// Writes it so that a kill or a full disk leaves what was at `path` whole.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        REPLAY.write(self, path)
+        REPLAY.write(&self.summary, self, path)
     }
 
     /// How today's packs differ from those that it started with.
     pub fn differences(&self, catalog: &Catalog) -> Vec<PackDifference> {
-        stamps::differences(&self.packs, catalog)
+        self.summary.differences(catalog)
     }
 
-    /// The tick at which the recording ended, and the hash of the state then.
-    pub fn end(&self) -> (u64, Hash) {
-        (self.end_tick, self.end_hash)
+    /// The tick at which the recording ended, and the hash of the state then, if that can be compared with today's.
+    pub fn end(&self) -> (u64, Option<Hash>) {
+        (self.summary.tick, self.end_hash)
     }
 
     /// The match at its start, under today's packs, and the commands to feed it.
@@ -85,7 +90,7 @@ impl Replay {
                 .with_help("update Starloom")
         })?;
         let mut sim = match &self.start {
-            Start::New(setup) => Sim::unstarted(catalog, setup.into())?,
+            Start::New(setup) => Sim::unstarted(catalog, setup.clone())?,
             Start::Loaded(save) => Sim::load(catalog, save)?,
         };
         sim.scripts.set_time_limit(PATIENCE);
@@ -147,11 +152,10 @@ impl Sim {
     /// Starts to record. A match in which nothing has happened yet is recorded by its setup, so that a replay runs
     /// today's `start` handlers; any other is recorded from a save.
     pub fn start_recording(&mut self) -> Result<(), Error> {
-        let start =
-            if self.is_untouched { Start::New((&self.setup()).into()) } else { Start::Loaded(self.save()?.into()) };
-        let (packs, stops) = (stamps::of(&self.catalog()), self.stops.clone());
-        let (entries, decisions, end_tick, end_hash) = Default::default();
-        self.recording = Some(Replay { packs, start, entries, stops, decisions, end_tick, end_hash });
+        let start = if self.is_untouched { Start::New(self.setup()) } else { Start::Loaded(self.save()?.into()) };
+        let (summary, stops) = (Summary::of(self), self.stops.clone());
+        let (entries, decisions, end_hash) = Default::default();
+        self.recording = Some(Replay { summary, start, entries, stops, decisions, end_hash });
         self.trace_afresh();
         Ok(())
     }
@@ -159,6 +163,7 @@ impl Sim {
     /// Ends the recording, if there is one.
     pub fn take_recording(&mut self) -> Option<Replay> {
         let replay = self.recording.take()?;
-        Some(Replay { end_tick: self.tick(), end_hash: self.hash(), ..replay })
+        let summary = Summary { tick: self.tick(), ..replay.summary };
+        Some(Replay { summary, end_hash: Some(self.hash()), ..replay })
     }
 }

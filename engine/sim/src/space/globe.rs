@@ -8,12 +8,12 @@ use glam::Vec3;
 use starloom_kinds::{EntityId, Id, Planet, Prop};
 use starloom_loader::Catalog;
 
-use super::{Form, Solid};
+use super::{ColliderShape, PosedShape};
 use crate::{Scenery, Surface};
 
-/// Hills are sampled at least this often along a ray, in metres, on a planet of ordinary size.
+/// Hills are sampled at least this often along a ray, in meters, on a planet of ordinary size.
 const RAY_STEP: f32 = 0.75;
-const MOST_RAY_STEPS: f32 = 512.0;
+const MAX_RAY_STEPS: f32 = 512.0;
 
 /// A planet's ground, zone and solid scenery.
 pub struct Globe {
@@ -25,34 +25,34 @@ pub struct Globe {
     pub reach: f32,
     /// The radius of a ball that holds its zone, its scenery and its shield.
     pub extent: f32,
-    /// About the planet's centre, so that moving it costs nothing.
-    scenery: Vec<Solid>,
+    /// About the planet's center, so that moving it costs nothing.
+    scenery: Vec<PosedShape>,
     scenery_by_place: Bvh,
     /// The form of each prop that is scattered, to notice an edit to one.
-    scattered: Vec<(Form, Vec3)>,
+    scattered: Vec<(ColliderShape, Vec3)>,
 }
 
 impl Globe {
     pub fn new(id: EntityId, center: Vec3, planet: Arc<Planet>, catalog: &Catalog) -> Self {
         let surface = Surface::new(&planet);
-        let solid = |piece: Scenery| {
-            let (form, middle) = form_of(piece.prop, piece.scale, catalog);
-            Solid { form, center: piece.position + piece.rotation * middle, rotation: piece.rotation }
+        let collider = |piece: Scenery| {
+            let (shape, middle) = shape_of(piece.prop, piece.scale, catalog);
+            PosedShape { shape, center: piece.position + piece.rotation * middle, rotation: piece.rotation }
         };
-        let pieces = surface.scenery_where(&planet, |prop| form_of(prop, 1.0, catalog).0 != Form::None);
-        let scenery: Vec<Solid> = pieces.into_iter().map(solid).collect();
-        let bounds: Vec<Aabb> = scenery.iter().map(|solid| cube(solid.center, solid.form.bound())).collect();
+        let pieces = surface.scenery_where(&planet, |prop| shape_of(prop, 1.0, catalog).0 != ColliderShape::None);
+        let scenery: Vec<PosedShape> = pieces.into_iter().map(collider).collect();
+        let bounds: Vec<Aabb> = scenery.iter().map(|collider| cube(collider.center, collider.shape.bound())).collect();
         let scenery_by_place = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
-        let scattered = scattered_forms(&planet, catalog).collect();
+        let scattered = scattered_shapes(&planet, catalog).collect();
         let reach = (planet.radius * (1.0 + planet.zone)).max(surface.highest() * 1.1);
-        let tops = scenery.iter().map(|solid| solid.center.length() + solid.form.bound());
+        let tops = scenery.iter().map(|collider| collider.center.length() + collider.shape.bound());
         let extent = tops.fold(reach.max(planet.radius * (1.0 + planet.shield_height)), f32::max);
         Self { id, center, planet, surface, reach, extent, scenery, scenery_by_place, scattered }
     }
 
     /// Whether it is what `planet` and its props describe.
     pub fn is_current(&self, planet: &Arc<Planet>, catalog: &Catalog) -> bool {
-        self.planet == *planet && scattered_forms(planet, catalog).eq(self.scattered.iter().copied())
+        self.planet == *planet && scattered_shapes(planet, catalog).eq(self.scattered.iter().copied())
     }
 
     /// Whether `point` is in its zone.
@@ -86,15 +86,15 @@ impl Globe {
         -self.up(point) * self.planet.gravity / (radii * radii)
     }
 
-    /// One piece of its solid scenery, about its centre.
-    pub fn piece(&self, index: u32) -> Solid {
+    /// One piece of its solid scenery, about its center.
+    pub fn piece(&self, index: u32) -> PosedShape {
         self.scenery[index as usize]
     }
 
     /// The pieces that may come within `radius` of `point`, each with its index.
-    pub fn scenery_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = (u32, Solid)> {
+    pub fn scenery_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = (u32, PosedShape)> {
         let bounds = cube(point - self.center, radius);
-        let in_place = |solid: Solid| Solid { center: self.center + solid.center, ..solid };
+        let in_place = |collider: PosedShape| PosedShape { center: self.center + collider.center, ..collider };
         let indices = self.scenery_by_place.leaves(move |node| node.aabb().intersects(&bounds));
         indices.map(move |index| (index, in_place(self.piece(index))))
     }
@@ -110,7 +110,7 @@ impl Globe {
         }
         let (enter, leave) = ((closest - half_chord).max(0.0), (closest + half_chord).min(length));
         let is_below = |distance: f32| self.altitude(origin + direction * distance) <= 0.0;
-        let steps = ((leave - enter) / RAY_STEP).ceil().clamp(1.0, MOST_RAY_STEPS);
+        let steps = ((leave - enter) / RAY_STEP).ceil().clamp(1.0, MAX_RAY_STEPS);
         let at = |step: u32| enter + (leave - enter) * step as f32 / steps;
         let first_below = (0..=steps as u32).find(|&step| is_below(at(step)))?;
         let (mut above, mut below) = (at(first_below.saturating_sub(1)), at(first_below));
@@ -122,14 +122,14 @@ impl Globe {
     }
 }
 
-fn form_of(prop: Id, scale: f32, catalog: &Catalog) -> (Form, Vec3) {
-    catalog
-        .get::<Prop>(prop)
-        .map_or((Form::None, Vec3::ZERO), |prop| Form::of_collider(&prop.collider, Vec3::splat(scale)))
+fn shape_of(prop: Id, scale: f32, catalog: &Catalog) -> (ColliderShape, Vec3) {
+    catalog.get::<Prop>(prop).map_or((ColliderShape::None, Vec3::ZERO), |prop| {
+        ColliderShape::of_collider(&prop.collider, Vec3::splat(scale))
+    })
 }
 
-fn scattered_forms(planet: &Planet, catalog: &Catalog) -> impl Iterator<Item = (Form, Vec3)> {
-    planet.scatter.values().filter_map(|scatter| Some(form_of(scatter.prop?.id, 1.0, catalog)))
+fn scattered_shapes(planet: &Planet, catalog: &Catalog) -> impl Iterator<Item = (ColliderShape, Vec3)> {
+    planet.scatter.values().filter_map(|scatter| Some(shape_of(scatter.prop?.id, 1.0, catalog)))
 }
 
 fn cube(center: Vec3, half: f32) -> Aabb {

@@ -11,7 +11,7 @@ use super::Globe;
 #[derive(Default)]
 pub struct Globes {
     all: Vec<Globe>,
-    /// Each one's centre, and its extent. Everything that moves scans these in every tick.
+    /// Each one's center, and its extent. Everything that moves scans these in every tick.
     bounds: Vec<(Vec3, f32)>,
 }
 

@@ -1,19 +1,19 @@
-//! Finds the things near a point without looking at all of them.
+//! Finds the entities near a point without looking at all of them.
 
 use glam::{IVec3, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use starloom_kinds::{EntityId, Id};
 
-use super::{Form, Solid};
+use super::{ColliderShape, PosedShape};
 use crate::ThingKind;
 
-/// A thing is filed by its centre, so a search widens by the size of the largest. Each size is therefore filed apart:
+/// An entity is filed by its center, so a search widens by the size of the largest. Each size is therefore filed apart:
 /// these are the greatest radius in each tier, and the width of its cells.
 const TIERS: [(f32, f32); 3] = [(3.0, 16.0), (24.0, 192.0), (f32::INFINITY, f32::INFINITY)];
-/// Looking up one cell costs about as much as testing this many things.
+/// Looking up one cell costs about as much as testing this many entities.
 const CELL_COST: f32 = 6.0;
-/// More than this many things within this radius are a pile.
+/// More than this many entities within this radius are a pile.
 const PILE: usize = 24;
 const PILE_RADIUS: f32 = 0.5;
 
@@ -26,7 +26,7 @@ pub struct Occupant {
     pub is_fixed: bool,
     /// Whether nothing bumps into it.
     pub is_ghost: bool,
-    pub solid: Solid,
+    pub collider: PosedShape,
 }
 
 impl Occupant {
@@ -35,9 +35,9 @@ impl Occupant {
         self.team.is_some() && self.team != team
     }
 
-    /// Whether the thing `id` would bump into it.
+    /// Whether the entity `id` would bump into it.
     pub fn obstructs(&self, id: EntityId) -> bool {
-        self.id != id && !self.is_ghost && self.solid.form != Form::None
+        self.id != id && !self.is_ghost && self.collider.shape != ColliderShape::None
     }
 }
 
@@ -49,11 +49,11 @@ pub struct Grid {
     slots: FxHashMap<EntityId, (u8, u32)>,
 }
 
-/// The things of one size.
+/// The entities of one size.
 #[derive(Default)]
 struct Tier {
     occupants: Vec<Occupant>,
-    /// Each occupant's centre and bounding radius, packed so that a scan stays in cache.
+    /// Each occupant's center and bounding radius, packed so that a scan stays in cache.
     bounds: Vec<(Vec3, f32)>,
     cells: FxHashMap<u64, SmallVec<[u32; 8]>>,
 }
@@ -65,7 +65,7 @@ impl Grid {
 
     /// Adds an occupant, or replaces what is known of it.
     pub fn place(&mut self, occupant: Occupant) {
-        let (center, bound) = (occupant.solid.center, occupant.solid.form.bound());
+        let (center, bound) = (occupant.collider.center, occupant.collider.shape.bound());
         let size = TIERS.iter().position(|&(largest, _)| bound <= largest).unwrap_or(TIERS.len() - 1);
         let (tier, home) = (&mut self.tiers[size], key(cell(center, size)));
         if let Some(&(_, slot)) = self.slots.get(&occupant.id).filter(|(tier, _)| usize::from(*tier) == size)
@@ -96,7 +96,7 @@ impl Grid {
         }
         // The last has taken its place.
         let Some(moved) = tier.occupants.get(slot as usize) else { return };
-        let slots = tier.cells.get_mut(&key(cell(moved.solid.center, size.into()))).into_iter().flatten();
+        let slots = tier.cells.get_mut(&key(cell(moved.collider.center, size.into()))).into_iter().flatten();
         slots.filter(|other| **other as usize == tier.occupants.len()).for_each(|other| *other = slot);
         self.slots.insert(moved.id, (size, slot));
     }
@@ -109,11 +109,11 @@ impl Grid {
         });
     }
 
-    /// Whether so many things stand at one spot that pushing them apart, pair by pair, would stall the match.
+    /// Whether so many entities stand at one spot that pushing them apart, pair by pair, would stall the match.
     pub fn has_pile_at(&self, point: Vec3) -> bool {
         let mut count = 0;
         self.any_near(point, PILE_RADIUS, |occupant| {
-            count += usize::from(occupant.solid.center.distance(point) < PILE_RADIUS);
+            count += usize::from(occupant.collider.center.distance(point) < PILE_RADIUS);
             count > PILE
         })
     }
@@ -157,7 +157,7 @@ impl Tier {
     }
 }
 
-/// Cells are centred on the origin, where a small match has all its things.
+/// Cells are centerd on the origin, where a small match has all its entities.
 fn cell(point: Vec3, size: usize) -> IVec3 {
     (Vec3A::from(point) * TIERS[size].1.recip() + 0.5).floor().as_ivec3()
 }
@@ -188,20 +188,28 @@ mod tests {
                 grid.remove(id);
                 all.remove(&id);
             } else {
-                let form = Form::Ball { radius: random.random_range(0.5_f32..4.0).powi(3) };
-                let solid = Solid { form, center: point(&mut random), rotation: Quat::IDENTITY };
-                grid.place(Occupant { id, kind: ThingKind::Prop, team: None, is_fixed: true, is_ghost: false, solid });
-                all.insert(id, solid);
+                let shape = ColliderShape::Ball { radius: random.random_range(0.5_f32..4.0).powi(3) };
+                let collider = PosedShape { shape, center: point(&mut random), rotation: Quat::IDENTITY };
+                grid.place(Occupant {
+                    id,
+                    kind: ThingKind::Prop,
+                    team: None,
+                    is_fixed: true,
+                    is_ghost: false,
+                    collider,
+                });
+                all.insert(id, collider);
             }
             if round % 20 == 0 {
                 let (center, radius) = (point(&mut random), random.random_range(0.0..60.0));
                 let mut found = Vec::new();
                 grid.near(center, radius, |occupant| found.push(occupant.id));
                 found.sort();
-                let is_near = |solid: &Solid| solid.center.distance(center) <= radius + solid.form.bound();
+                let is_near =
+                    |collider: &PosedShape| collider.center.distance(center) <= radius + collider.shape.bound();
                 assert_eq!(
                     found,
-                    all.iter().filter(|(_, solid)| is_near(solid)).map(|(&id, _)| id).collect::<Vec<_>>()
+                    all.iter().filter(|(_, collider)| is_near(collider)).map(|(&id, _)| id).collect::<Vec<_>>()
                 );
             }
         }

@@ -1,25 +1,25 @@
-//! Where everything is: gravity, ground, neighbours and rays.
+//! Where everything is: gravity, ground, neighbors and rays.
 //!
-//! [`Space`] is derived from the things in a match and is never saved, so no answer of its may depend on the order in
-//! which it was filled. It answers at once after a spawn, and for things that have no rigid body.
+//! [`Space`] is derived from the entities in a match and is never saved, so no answer of its may depend on the order in
+//! which it was filled. It answers at once after a spawn, and for entities that have no rigid body.
 
-mod form;
 mod globe;
 mod globes;
 mod grid;
 mod paths;
 mod rays;
 mod round;
+mod shape;
 mod steering;
 
 use bevy::ecs::resource::Resource;
-pub use form::{Form, Solid};
 use glam::Vec3;
 pub use globe::Globe;
 use globes::Globes;
 pub use grid::{Grid, Occupant};
 pub use paths::find_path;
 pub use rays::{Hit, Ray};
+pub use shape::{ColliderShape, PosedShape};
 use starloom_kinds::{EntityId, Gravity};
 pub use steering::steer;
 
@@ -93,12 +93,12 @@ impl Space {
         globe: Option<&Globe>,
         point: Vec3,
         radius: f32,
-        mut visit: impl FnMut(Option<&Occupant>, &Solid),
+        mut visit: impl FnMut(Option<&Occupant>, &PosedShape),
     ) {
-        self.grid.near(point, radius, |occupant| visit(Some(occupant), &occupant.solid));
+        self.grid.near(point, radius, |occupant| visit(Some(occupant), &occupant.collider));
         globe
             .into_iter()
             .flat_map(|globe| globe.scenery_near(point, radius))
-            .for_each(|(_, solid)| visit(None, &solid));
+            .for_each(|(_, collider)| visit(None, &collider));
     }
 }

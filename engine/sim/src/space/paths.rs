@@ -14,20 +14,20 @@ use smallvec::SmallVec;
 use super::{Globe, Space};
 use crate::ThingKind;
 
-/// The gap between lattice points, in metres.
+/// The gap between lattice points, in meters.
 const SPACING: f32 = 1.0;
 /// Obstacles are looked for at this height above the ground.
 const KNEE_HEIGHT: f32 = 0.5;
 /// Room left between a walker and what it passes.
 const MARGIN: f32 = 0.25;
 /// A search gives up after testing this many places.
-const MOST_PROBES: usize = 40_000;
+const MAX_PROBES: usize = 40_000;
 /// A start or goal inside an obstacle is moved to the nearest free point among this many.
-const MOST_NUDGES: usize = 400;
+const MAX_NUDGES: usize = 400;
 /// Overrating the distance left makes the search head for the goal, for a slightly longer way.
 const HASTE: f32 = 1.3;
 /// Waypoints are no further apart than this, in radians, so that the way between two is never in doubt.
-const LONGEST_LEG: f32 = 1.0;
+const MAX_LEG: f32 = 1.0;
 
 /// The outcome of a search.
 pub struct Path {
@@ -100,7 +100,7 @@ impl Search<'_> {
         let on_cube = direction / direction.abs().max_element();
         let nearest = (on_cube.map(f32::atan) / FRAC_PI_4 * self.half as f32).round().as_ivec3();
         let around = bfs_reach(nearest, |&point| self.neighbours(point));
-        around.take(MOST_NUDGES).find_map(|point| Some((point, self.free(point)?)))
+        around.take(MAX_NUDGES).find_map(|point| Some((point, self.free(point)?)))
     }
 
     /// The tangent evens out the spacing, which would otherwise crowd at the cube's corners.
@@ -123,20 +123,19 @@ impl Search<'_> {
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         let angle = from.angle_between(to);
         let steps = (angle * self.globe.planet.radius / (SPACING / 2.0)).ceil().max(1.0);
-        angle <= LONGEST_LEG
-            && (1..=steps as u32).all(|step| self.is_free(from.lerp(to, step as f32 / steps).normalize()))
+        angle <= MAX_LEG && (1..=steps as u32).all(|step| self.is_free(from.lerp(to, step as f32 / steps).normalize()))
     }
 
     fn is_free(&self, up: Vec3) -> bool {
-        if self.probes.get() >= MOST_PROBES {
+        if self.probes.get() >= MAX_PROBES {
             return false;
         }
         self.probes.set(self.probes.get() + 1);
         let knee = self.globe.center + up * (self.globe.surface.ground(up) + KNEE_HEIGHT);
         let mut is_free = true;
-        self.space.obstacles_near(Some(self.globe), knee, self.radius, |occupant, solid| {
+        self.space.obstacles_near(Some(self.globe), knee, self.radius, |occupant, collider| {
             let stays_put = occupant.is_none_or(|occupant| occupant.kind != ThingKind::Character);
-            is_free &= !(stays_put && solid.is_within(knee, self.radius));
+            is_free &= !(stays_put && collider.is_within(knee, self.radius));
         });
         is_free
     }

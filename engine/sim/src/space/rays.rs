@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use starloom_kinds::EntityId;
 
-use super::{Form, Globe, Occupant, Solid, Space};
+use super::{ColliderShape, Globe, Occupant, PosedShape, Space};
 
 /// A line segment with a thickness.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +12,7 @@ pub struct Ray {
     /// Of length 1.
     pub direction: Vec3,
     pub length: f32,
-    /// Things count as this much fatter. The ground does not.
+    /// Entities count as this much fatter. The ground does not.
     pub thickness: f32,
 }
 
@@ -37,7 +37,7 @@ pub struct Hit {
 }
 
 impl Space {
-    /// The first ground, scenery or thing on `ray`. Things pass unless `blocks` says so.
+    /// The first ground, scenery or entity on `ray`. Entities pass unless `blocks` says so.
     pub fn cast(&self, ray: Ray, blocks: impl Fn(&Occupant) -> bool) -> Option<Hit> {
         let Ray { origin, direction, length, thickness } = ray;
         let mut first: Option<Hit> = None;
@@ -47,15 +47,15 @@ impl Space {
                 first = Some(Hit { position: origin + direction * distance, normal, distance, entity });
             }
         };
-        let cast = |solid: &Solid| solid.cast(origin, direction, length, thickness);
+        let cast = |collider: &PosedShape| collider.cast(origin, direction, length, thickness);
         let (middle, reach) = (origin + direction * length / 2.0, length / 2.0 + thickness);
         self.grid.near(middle, reach, |occupant| {
             if blocks(occupant) {
-                offer(occupant.id, cast(&occupant.solid));
+                offer(occupant.id, cast(&occupant.collider));
             }
         });
         for globe in self.globes.near(middle, reach) {
-            globe.scenery_near(middle, reach).for_each(|(_, solid)| offer(globe.id, cast(&solid)));
+            globe.scenery_near(middle, reach).for_each(|(_, collider)| offer(globe.id, cast(&collider)));
             offer(globe.id, globe.cast_at_ground(origin, direction, length));
         }
         first
@@ -65,7 +65,8 @@ impl Space {
     pub fn cast_at_shields(&self, ray: Ray, is_up: impl Fn(EntityId) -> bool) -> Option<Hit> {
         let enter = |globe: &Globe| {
             let radius = globe.planet.radius * (1.0 + globe.planet.shield_height);
-            let bubble = Solid { form: Form::Ball { radius }, center: globe.center, rotation: Quat::IDENTITY };
+            let bubble =
+                PosedShape { shape: ColliderShape::Ball { radius }, center: globe.center, rotation: Quat::IDENTITY };
             let outside = ray.origin.distance(globe.center) - radius;
             let is_due = outside > 0.0 && outside <= ray.length && is_up(globe.id);
             let (distance, normal) = is_due.then(|| bubble.cast(ray.origin, ray.direction, ray.length, 0.0))??;

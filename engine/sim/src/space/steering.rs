@@ -6,7 +6,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 use starloom_kinds::{Feeler, Steering, SteeringMethod};
 
-use super::{Occupant, Ray, Solid, Space};
+use super::{Occupant, PosedShape, Ray, Space};
 use crate::{Feel, ThingKind};
 
 /// How hard an obstacle that is touched pushes, beside a wish of length 1.
@@ -30,7 +30,7 @@ pub fn steer(
     wish: Vec3,
 ) -> (Vec3, Felt) {
     let Some(course) = wish.try_normalize() else { return Default::default() };
-    let reach = agent.solid.form.half_width() + speed * steering.foresight;
+    let reach = agent.collider.shape.half_width() + speed * steering.foresight;
     let senses = Senses { space, agent, course, reach, felt: RefCell::default() };
     let push = match method {
         SteeringMethod::Feelers => senses.felt(steering),
@@ -55,16 +55,16 @@ impl Senses<'_> {
     }
 
     fn up(&self) -> Vec3 {
-        self.agent.solid.rotation * Vec3::Y
+        self.agent.collider.rotation * Vec3::Y
     }
 
     fn felt(&self, steering: &Steering) -> Vec3 {
         // A walker can step in any direction whichever way it faces, so its feelers point where it is going.
         let rotation = match self.is_walker() {
-            true => crate::world::facing(self.course, self.up()).unwrap_or(self.agent.solid.rotation),
-            false => self.agent.solid.rotation,
+            true => crate::world::facing(self.course, self.up()).unwrap_or(self.agent.collider.rotation),
+            false => self.agent.collider.rotation,
         };
-        let (center, thickness) = (self.agent.solid.center, self.agent.solid.form.half_width() / 2.0);
+        let (center, thickness) = (self.agent.collider.center, self.agent.collider.shape.half_width() / 2.0);
         let ray = |feeler: &Feeler, flip: Vec3| Ray {
             origin: center + rotation * (Vec3::from(feeler.position) * flip),
             direction: rotation * (Vec3::from(feeler.direction) * flip).normalize_or(Vec3::Z),
@@ -87,24 +87,25 @@ impl Senses<'_> {
         rays.iter().map(|ray| self.feel(ray, &obstacles)).sum()
     }
 
-    /// The things and scenery within `reach`, in no fixed order.
-    fn obstacles(&self, reach: f32) -> SmallVec<[Solid; 16]> {
-        let (center, mut found) = (self.agent.solid.center, SmallVec::new());
+    /// The entities and scenery within `reach`, in no fixed order.
+    fn obstacles(&self, reach: f32) -> SmallVec<[PosedShape; 16]> {
+        let (center, mut found) = (self.agent.collider.center, SmallVec::new());
         self.space
             .grid
-            .near(center, reach, |other| found.extend(other.obstructs(self.agent.id).then_some(other.solid)));
+            .near(center, reach, |other| found.extend(other.obstructs(self.agent.id).then_some(other.collider)));
         for globe in self.space.globes.near(center, reach) {
-            found.extend(globe.scenery_near(center, reach).map(|(_, solid)| solid));
+            found.extend(globe.scenery_near(center, reach).map(|(_, collider)| collider));
         }
         found
     }
 
-    fn feel(&self, ray: &Ray, obstacles: &[Solid]) -> Vec3 {
+    fn feel(&self, ray: &Ray, obstacles: &[PosedShape]) -> Vec3 {
         let &Ray { origin, direction, length, thickness } = ray;
         // No hill is too steep to walk up.
         let globes = self.space.globes.near(origin, length).filter(|_| !self.is_walker());
         let ground = globes.filter_map(|globe| globe.cast_at_ground(origin, direction, length));
-        let hits = obstacles.iter().filter_map(|solid| solid.cast(origin, direction, length, thickness)).chain(ground);
+        let hits =
+            obstacles.iter().filter_map(|collider| collider.cast(origin, direction, length, thickness)).chain(ground);
         let hit = hits.min_by_key(|(distance, normal)| (distance.to_bits(), normal.to_array().map(f32::to_bits)));
         let obstacle = hit.filter(|(_, normal)| !(self.is_walker() && normal.dot(self.up()) > 0.5));
         let to = origin + direction * hit.map_or(length, |(distance, _)| distance);
@@ -114,7 +115,7 @@ impl Senses<'_> {
     }
 
     fn field(&self) -> Vec3 {
-        let center = self.agent.solid.center;
+        let center = self.agent.collider.center;
         let repel = |nearest: Vec3| {
             let away = (center - nearest).normalize_or(-self.course);
             let nearness = (1.0 - center.distance(nearest) / self.reach).max(0.0);
@@ -123,7 +124,7 @@ impl Senses<'_> {
         };
         let obstacles = self.obstacles(self.reach);
         let mut pushes: SmallVec<[Vec3; 16]> =
-            obstacles.iter().filter_map(|solid| solid.nearest(center)).map(repel).collect();
+            obstacles.iter().filter_map(|collider| collider.nearest(center)).map(repel).collect();
         if !self.is_walker() {
             pushes.extend(self.space.globes.near(center, self.reach).map(|globe| repel(globe.ground_at(center))));
         }

@@ -88,7 +88,7 @@ fn a_runaway_pack_is_suspended_and_named_and_the_mode_goes_on() {
 }
 
 #[test]
-fn an_edit_or_a_load_lifts_a_suspension() {
+fn a_suspension_outlasts_a_save_and_is_lifted_by_an_edit() {
     let rule = format!("tick = function(game) print('alive') for _ = 1, 4 do {HEAVY} end end");
     let catalog = Packs { rule: &rule, ..NOTHING }.catalog();
     let is_alive = |sim: &mut Sim| {
@@ -102,7 +102,12 @@ fn an_edit_or_a_load_lifts_a_suspension() {
     assert!(!is_alive(&mut sim));
     let folder = tempfile::tempdir().unwrap();
     sim.save().unwrap().write(&folder.path().join("s")).unwrap();
-    assert!(is_alive(&mut Sim::load(catalog, &crate::Save::read(&folder.path().join("s")).unwrap()).unwrap()));
+    let save = crate::Save::read(&folder.path().join("s")).unwrap();
+    let mut loaded = Sim::load(catalog, &save).unwrap();
+    assert_eq!(named(&play(&mut loaded, 0), "pack-suspended"), ["bad"]);
+    assert!(!is_alive(&mut loaded));
+    let under_other_packs = Packs { rule: &rule, mode: "tick = function() end", ..NOTHING }.catalog();
+    assert!(is_alive(&mut Sim::load(under_other_packs, &save).unwrap()));
     sim.reload(Packs { rule: "tick = function() print('alive') end", ..NOTHING }.catalog());
     assert!(is_alive(&mut sim));
 }

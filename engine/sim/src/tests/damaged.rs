@@ -1,16 +1,17 @@
-//! Saves and replays with bytes changed beneath their checksums, as a stranger's could be. Each must be refused, or play
-//! on without a panic. Raise `PROPTEST_CASES` to fuzz them. A long run can hang on a loop in Rapier's contact graph, which
-//! is not checked.
+//! Saves and replays with bytes changed beneath their checksums, as a stranger's could be. Each must be refused, or
+//! play on without a panic. Raise `PROPTEST_CASES` to fuzz them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bevy_rapier3d::rapier::prelude::PhysicsWorld;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use starloom_kinds::EntityId;
 
-use super::saves::{any_command, brawl};
+use super::saves::{any_command, brawl, cbor, from_cbor};
 use super::{PLAYER, ROOM, assert_near, at_start, catalog, run, start, thing};
-use crate::world::Physics;
+use crate::world::attachments::Attachments;
+use crate::world::{Physics, each_mut};
 use crate::{Replay, Report, Save, Sim};
 
 const TICKS: u32 = 10;
@@ -35,18 +36,26 @@ fn a_damaged_save_is_refused_or_plays_on() {
     let catalog = brawl();
     let mut sim = start(catalog.clone());
     run(&mut sim, 1.5);
-    let whole = sim.save().unwrap().to_bytes().unwrap();
-    let play = |bytes: &[u8]| {
-        let Ok(mut sim) = Save::from_bytes(bytes).and_then(|save| Sim::load(catalog.clone(), &save)) else {
+    let mut save = sim.save().unwrap();
+    save.note_origin(false);
+    fuzz(&cbor(&save), |bytes| {
+        let Some(mut sim) = from_cbor::<Save>(bytes).and_then(|save| Sim::load(catalog.clone(), &save).ok()) else {
             return false;
         };
         (0..TICKS).for_each(|_| sim.step());
         sim.save().is_ok()
-    };
-    // Rapier's own record comes last. It is the larger part, and would take most of the damage.
-    let (ours, rapiers) = whole.split_at(whole.windows(8).position(|word| word == b" rapier ").unwrap());
-    fuzz(ours, |ours| play(&[ours, rapiers].concat()));
-    fuzz(rapiers, |rapiers| play(&[ours, rapiers].concat()));
+    });
+}
+
+#[test]
+fn mounts_that_form_a_loop_are_refused() {
+    let catalog = catalog("[prop.a]\nmounts.x.prop = 'b'\n[prop.b]", &at_start("game:spawn('prop', 'a')"), "");
+    let mut sim = start(catalog.clone());
+    each_mut(&mut sim.world_mut(), |Attachments(children): &mut Attachments| {
+        children.values_mut().for_each(|child| child.entity = EntityId(1));
+    });
+    let refusal = Sim::load(catalog, &sim.save().unwrap()).err().unwrap();
+    assert_eq!(refusal.message, "the save is damaged: entity 1 cannot be mounted on entity 1");
 }
 
 #[test]
@@ -91,8 +100,8 @@ fn a_damaged_replay_is_refused_or_plays_on() {
         sim.step();
         sim.submit(PLAYER, any_command(&mut random));
     }
-    fuzz(&postcard::to_stdvec(&sim.take_recording().unwrap()).unwrap(), |bytes| {
-        let Ok(replay) = postcard::from_bytes::<Replay>(bytes) else { return false };
+    fuzz(&cbor(&sim.take_recording().unwrap()), |bytes| {
+        let Some(replay) = from_cbor::<Replay>(bytes) else { return false };
         let Ok((mut sim, mut playback)) = replay.play(catalog.clone()) else { return false };
         playback.start_comparing(&mut sim);
         for _ in 0..TICKS {

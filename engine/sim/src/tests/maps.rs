@@ -37,3 +37,41 @@ fn a_click_on_a_map_comes_back_and_marks_are_saved() {
     assert_eq!((mark.to, mark.journey, mark.shape), (spot, Some([60.0, 120.0]), MarkShape::Arrow));
     assert_eq!((shown.map.serial, shown.map.map), (1, Some(Map::System(9))));
 }
+
+/// A save holds only a galaxy's seed, so a change to what the generator makes of one would change every old campaign.
+#[test]
+fn a_seed_gives_the_galaxy_that_it_always_has() {
+    let content = "[star.a]\nplanets = [1, 5]\n[star.b]\nplanets = [2, 6]\n[planet.p]\ndistribution = [1]
+        deposits.iron.richness = [1, 3]\n[planet.q]\ndistribution = [1]\n[galaxy.g]\nstars = 2000";
+    let generator = crate::generator(&catalog(content, "", ""), "t:g".into(), 7).unwrap();
+    // Rounding allows for the last bits of other platforms' sines.
+    let describe = |index| {
+        let (star, system) = (generator.star(index), generator.system(index));
+        let planets = system.planets.iter().map(|it| {
+            format!(
+                " {} {:.2} {:.1} {} {:.1?}",
+                it.definition,
+                it.size,
+                it.orbit.radius,
+                it.moons.len(),
+                Vec::from_iter(it.deposits.iter().map(|(_, richness)| richness))
+            )
+        });
+        format!(
+            "{} {:.0} {}{}",
+            system.name,
+            star.place.position,
+            star.class.unwrap_or_default(),
+            planets.collect::<String>()
+        )
+    };
+    assert_eq!(
+        [0, 7, 500, 1999].map(describe),
+        [
+            "Sarulex [-1, 3, 19] t:b t:p 1.26 1.1 0 [2.5] t:q 1.19 1.4 0 [] t:q 0.75 1.8 0 []",
+            "Foredio [138, 22, 88] t:b t:p 0.84 1.0 0 [1.2] t:q 1.29 1.3 0 []",
+            "Rhetium [141, -6, 160] t:b t:q 1.03 1.0 0 [] t:p 1.14 1.4 0 [2.8] t:p 0.86 1.8 0 [1.5] t:q 0.71 2.5 0 []",
+            "Foricus [437, 3, -66] t:b t:q 0.92 1.1 0 [] t:q 1.20 1.4 0 [] t:q 0.74 1.9 0 []"
+        ]
+    );
+}

@@ -1,16 +1,18 @@
 //! Matches played from small inline packs.
 
+mod absent_packs;
+mod attachments;
 mod budgets;
 mod combat;
 mod damaged;
 mod decisions;
-mod fittings;
 mod history;
 mod inspection;
 mod maps;
 mod mechanisms;
 mod movement;
 mod placed;
+mod registry;
 mod reloads;
 mod renames;
 mod saves;
@@ -33,7 +35,7 @@ const PLAYER: PlayerId = PlayerId(1);
 /// Put before each test's script.
 const PRELUDE: &str = "local v = vector.create; ";
 
-/// The pack `t`, with the mode `t:m`, which runs `mode`, and the behaviour `t:b`, which runs `tree`.
+/// The pack `t`, with the mode `t:m`, which runs `mode`, and the behavior `t:b`, which runs `tree`.
 fn catalog(content: &str, mode: &str, tree: &str) -> Arc<Catalog> {
     let content = format!(
         "[mode.m]\nscript = 'scripts/mode.lua'\npalette = true\n[behavior.b]\nscript = 'scripts/tree.lua'\n{content}"

@@ -1,7 +1,7 @@
 //! Walking, flying, paths and steering.
 
 use super::*;
-use crate::world::{Busy, Physics};
+use crate::world::{ActiveSet, Physics};
 use crate::{Command, Orders};
 
 const WORLD: &str = "
@@ -77,7 +77,7 @@ fn each_way_of_gravity_pulls_as_described() {
 fn what_stands_still_costs_nothing() {
     let mut sim = on_planet("hills", "game:spawn('prop', 'crate', { position = v(0, 0, 36) })", "");
     run(&mut sim, 6.0);
-    assert_eq!(sim.world_mut().resource_mut::<Busy>().in_order().count(), 0);
+    assert_eq!(sim.world_mut().resource_mut::<ActiveSet>().in_order().count(), 0);
     assert_eq!(sim.world().resource::<Physics>().moving().count(), 0);
     let fallen = thing(&sim, 3).position.length();
     assert!((29.0..34.0).contains(&fallen), "{fallen}");

@@ -38,6 +38,9 @@ fn what_loses_its_definition_lies_dormant_and_comes_back_as_it_was() {
     assert_eq!(run(&mut sim, 2.0 / 60.0), ["1", "2"]);
     let before = thing(&sim, 2);
     sim.reload(without.clone());
+    assert!(
+        matches!(&sim.take_reports()[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == "lost-definition")
+    );
     assert_eq!((run(&mut sim, 1.0), find(&sim, 2).is_none()), (vec![], true));
 
     let mut sim = Sim::load(without, &sim.save().unwrap()).unwrap();

@@ -1,10 +1,11 @@
 //! Saves, replays and twins.
 
+use cbor4ii::core::Value;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::*;
-use crate::{Command, Orders, Replay, Save, ThingKind, Twin};
+use crate::{Command, Orders, Replay, Save, Summary, ThingKind, Twin};
 
 /// Walkers, a ship, loose crates, scenery, blasts and dice, all in each other's way.
 pub fn brawl() -> Arc<Catalog> {
@@ -64,6 +65,14 @@ pub fn any_command(random: &mut Pcg32) -> Command {
             Command::Orders(Orders { movement, aim: Some(point), fire, jump, fire_secondary, grapple })
         }
     }
+}
+
+pub fn cbor(value: &impl serde::Serialize) -> Vec<u8> {
+    cbor4ii::serde::to_vec(Vec::new(), value).unwrap()
+}
+
+pub fn from_cbor<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    cbor4ii::serde::from_slice(bytes).ok()
 }
 
 /// A folder of the test's own, and a file in it.
@@ -165,4 +174,79 @@ fn every_cut_and_every_changed_byte_is_refused() {
             assert!(message.contains("is damaged") || message.contains("is not a Starloom save"), "{message}");
         }
     }
+}
+
+/// Writes `rest` after a header of this version, with the right checksum.
+fn forge(path: &std::path::Path, version: u32, rest: &[u8]) {
+    let checksum = starloom_pack::Hash::of_parts([&version.to_le_bytes()[..], rest]);
+    std::fs::write(path, [&Save::MAGIC[..], &version.to_le_bytes(), &checksum.0, rest].concat()).unwrap();
+}
+
+/// Where the signature starts.
+const HEADER: usize = 52;
+
+#[test]
+fn physics_is_read_only_from_a_file_that_this_installation_wrote() {
+    let ((_folder, path), mut sim) = (scratch_file(), start(brawl()));
+    run(&mut sim, 1.5);
+    sim.save().unwrap().write(&path).unwrap();
+    let has_physics = |save: &Save| cbor(save).windows(8).any(|word| word == b" rapier ");
+    let ours = Save::read(&path).unwrap();
+    let mut rest = std::fs::read(&path).unwrap().split_off(HEADER);
+    rest[0] ^= 1;
+    forge(&path, 2, &rest);
+    let strangers = Save::read(&path).unwrap();
+    assert_eq!([&ours, &strangers].map(has_physics), [true, false]);
+
+    let [mut exact, mut rebuilt] = [ours, strangers].map(|save| Sim::load(brawl(), &save).unwrap());
+    assert_eq!(thing(&rebuilt, 2).position, thing(&sim, 2).position);
+    [&mut sim, &mut exact, &mut rebuilt].into_iter().for_each(|sim| _ = run(sim, 1.0));
+    assert_eq!(exact.hash(), sim.hash());
+}
+
+#[test]
+fn a_summary_is_read_without_the_world() {
+    let ((_folder, path), mut sim) = (scratch_file(), start(brawl()));
+    run(&mut sim, 0.5);
+    sim.save().unwrap().write(&path).unwrap();
+    let whole = std::fs::read(&path).unwrap();
+    forge(&path, 2, &whole[HEADER..whole.len() - 100]);
+    let summary = Summary::read(&path).unwrap();
+    assert_eq!((summary.mode.as_str(), summary.tick, summary.packs[0].id.as_str()), ("t:m", 30, "t"));
+    assert!(Save::read(&path).is_err());
+}
+
+#[test]
+fn a_missing_field_takes_its_default_and_an_unknown_component_is_refused() {
+    let catalog = catalog("[prop.p]\nhealth = 9", &at_start("game:spawn('prop', 'p')"), "");
+    let whole = cbor(&start(catalog.clone()).save().unwrap());
+    let with_table = |name: &str, rows: serde_json::Value| {
+        let Some(Value::Map(mut save)) = from_cbor(&whole) else { panic!("a save is a map") };
+        let Some((_, Value::Map(tables))) = save.iter_mut().find(|(key, _)| *key == Value::Text("world".into())) else {
+            panic!("its world is a map")
+        };
+        tables.push((Value::Text(name.into()), Value::Bytes(cbor(&rows))));
+        from_cbor::<Save>(&cbor(&Value::Map(save)))
+    };
+    let sparse = with_table("health", serde_json::json!([[1, { "last_hurt": 0 }]])).unwrap();
+    assert_eq!(thing(&Sim::load(catalog, &sparse).unwrap(), 1).health, [9.0, 9.0]);
+    assert!(with_table("jetpack", serde_json::json!([[1, {}]])).is_none());
+}
+
+#[test]
+fn tables_as_deep_as_a_script_can_make_are_saved() {
+    let deep = "local t = {} for _ = 1, 62 do t = { t } end game:spawn('prop', 'p').stats.t = t game:after(9, 'e', t)";
+    let mut sim = start(catalog("[prop.p]", &at_start(deep), ""));
+    run(&mut sim, 0.1);
+    assert_eq!(Sim::load(sim.catalog(), &sim.save().unwrap().reencoded().unwrap()).unwrap().hash(), sim.hash());
+}
+
+#[test]
+fn a_walk_to_a_point_goes_on_after_a_load() {
+    let walk = at_start("game:spawn('prop', 'floor') game:spawn('character', 'c'):move_to(v(10, 0, 0))");
+    let mut sim = start(catalog(&format!("[character.c]{ROOM}"), &walk, ""));
+    run(&mut sim, 0.2);
+    let mut sim = Sim::load(sim.catalog(), &sim.save().unwrap().reencoded().unwrap()).unwrap();
+    run(&mut sim, 5.0);
+    assert_near(thing(&sim, 2).position, [10.0, 0.0, 0.0], 1.0);
 }

@@ -1,34 +1,41 @@
-//! Where a thing is and how it is moving.
+//! Where an entity is and how it is moving.
 
 use bevy::ecs::prelude::*;
 use bevy_rapier3d::rapier::prelude::{ColliderHandle, RigidBodyHandle};
 use glam::{Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use starloom_kinds::EntityId;
 
-use starloom_kinds::Topple;
+use super::{Identity, Lookup};
+use crate::registry::registry;
+use crate::space::{ColliderShape, Occupant, PosedShape};
 
-use super::{Frame, Thing, ticks};
-use crate::space::{Form, Occupant, Solid};
-
-/// No push makes anything faster than this, in metres a second, so no number in a pack can overflow a position.
+/// No push makes anything faster than this, in meters a second, so no number in a pack can overflow a position.
 pub const TOP_SPEED: f32 = 2000.0;
 
 /// The shape and mass that a definition gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Build {
-    pub form: Form,
-    /// The form's centre, in the thing's own frame.
+    pub shape: ColliderShape,
+    /// The form's center, in the entity's own frame.
     pub center: Vec3,
     /// 0 for what never moves.
     pub mass: f32,
 }
 
-impl Build {
-    /// No shape and no mass.
-    pub const NOTHING: Self = Self { form: Form::None, center: Vec3::ZERO, mass: 0.0 };
+impl Default for Build {
+    fn default() -> Self {
+        Self::NOTHING
+    }
 }
 
-/// A thing's pose and motion. This is the truth; its rigid body is brought into line before each step.
-#[derive(Component, Clone, Debug)]
+impl Build {
+    /// No shape and no mass.
+    pub const NOTHING: Self = Self { shape: ColliderShape::None, center: Vec3::ZERO, mass: 0.0 };
+}
+
+/// An entity's pose and motion. This is the truth; its rigid body is brought into line before each step.
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
     pub position: Vec3,
     pub rotation: Quat,
@@ -38,18 +45,22 @@ pub struct Body {
     /// Radians a second about each axis. Only props tumble.
     pub spin: Vec3,
     pub is_grounded: bool,
-    /// Whether it is on the [`Busy`](super::Busy) list.
-    pub is_busy: bool,
+    /// Whether it is on the [`ActiveSet`](super::ActiveSet) list.
+    pub is_active: bool,
     /// Whether it stands where it can stay with no more work: on a planet's ground, or with no gravity.
     pub is_still: bool,
     /// Whether it is fixed to something loose. Shots hit it, and nothing bumps into it.
     pub is_ghost: bool,
-    /// The ticks until a character that has been knocked over is up again.
-    pub down: u16,
+    /// Whether a system has work for it in the next tick. It is false between ticks.
+    #[serde(skip)]
+    pub stays_active: bool,
+    #[serde(skip)]
     pub build: Build,
     /// Made when it is about to touch something, so that whatever stands or moves in the clear costs no physics.
+    #[serde(skip)]
     pub rigid: Option<RigidBodyHandle>,
     /// For a loose prop, the slab that stands in for the hillside under it.
+    #[serde(skip)]
     pub footing: Option<ColliderHandle>,
 }
 
@@ -62,10 +73,10 @@ impl Body {
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
             is_grounded: false,
-            is_busy: false,
+            is_active: false,
             is_still: false,
             is_ghost: false,
-            down: 0,
+            stays_active: false,
             build,
             rigid: None,
             footing: None,
@@ -93,19 +104,19 @@ impl Body {
         self.position + self.rotation * self.build.center
     }
 
-    pub fn occupant(&self, thing: &Thing) -> Occupant {
-        let solid = Solid { form: self.build.form, center: self.center(), rotation: self.rotation };
+    pub fn occupant(&self, identity: &Identity) -> Occupant {
+        let collider = PosedShape { shape: self.build.shape, center: self.center(), rotation: self.rotation };
         Occupant {
-            id: thing.id,
-            kind: thing.kind,
-            team: thing.team,
+            id: identity.id,
+            kind: identity.kind,
+            team: identity.team,
             is_fixed: self.is_fixed(),
             is_ghost: self.is_ghost,
-            solid,
+            collider,
         }
     }
 
-    /// Applies an impulse, in newton seconds. The caller marks the thing as busy.
+    /// Applies an impulse, in newton seconds. The caller marks the entity as active.
     pub fn push(&mut self, impulse: Vec3) {
         if self.build.mass > 0.0 && impulse != Vec3::ZERO {
             self.velocity = limit_speed(self.velocity + impulse / self.build.mass);
@@ -115,23 +126,9 @@ impl Body {
         }
     }
 
-    /// A [`push`](Self::push) that may knock it over.
-    pub fn strike(&mut self, impulse: Vec3, topple: Option<&Topple>) {
-        self.push(impulse);
-        if let Some(topple) = topple {
-            self.jolt(impulse.length() / self.build.mass, topple);
-        }
-    }
-
-    /// Knocks it over if this sudden change of speed is enough.
-    pub fn jolt(&mut self, change: f32, topple: &Topple) {
-        if topple.speed.is_some_and(|speed| change >= speed) {
-            self.fall(topple);
-        }
-    }
-
-    pub fn fall(&mut self, topple: &Topple) {
-        self.down = self.down.max(ticks(topple.seconds) as u16);
+    /// Keeps it in the active set at the end of this tick. It is for systems, which meet only active entities.
+    pub fn keep_active(&mut self) {
+        self.stays_active = self.is_active;
     }
 
     /// Turns toward `goal` by at most `angle` radians, and says whether it has got there.
@@ -143,6 +140,17 @@ impl Body {
         }
         self.rotation = if angle < left { self.rotation.slerp(goal, angle / left).normalize() } else { goal };
         false
+    }
+}
+
+/// Applies an impulse to a living entity, and tells the features that react to one.
+pub fn strike(world: &mut World, id: EntityId, impulse: Vec3) {
+    let Some(body) = world.component_mut::<Body>(id) else { return };
+    body.push(impulse);
+    let mass = body.build.mass;
+    world.wake(id);
+    if mass > 0.0 {
+        registry().on_push.iter().for_each(|hook| hook(world, id, impulse.length() / mass));
     }
 }
 
@@ -166,4 +174,23 @@ pub fn facing(forward: Vec3, up: Vec3) -> Option<Quat> {
 pub fn upright(rotation: Quat, up: Vec3) -> Quat {
     facing(rotation * Vec3::Z, up)
         .unwrap_or_else(|| (Quat::from_rotation_arc(rotation * Vec3::Y, up) * rotation).normalize())
+}
+
+/// A place, and a way of facing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+impl Frame {
+    /// Takes a point in this frame to the world.
+    pub fn point(self, local: Vec3) -> Vec3 {
+        self.position + self.rotation * local
+    }
+
+    /// Takes a frame in this frame to the world.
+    pub fn frame(self, position: Vec3, rotation: Quat) -> Self {
+        Self { position: self.point(position), rotation: (self.rotation * rotation).normalize() }
+    }
 }

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 use glam::Vec3;
 use starloom_kinds::EntityId;
 
-use super::{Body, Busy, DT, Physics, Roster, Seat, Thing};
+use super::{Aboard, ActiveSet, Body, DT, EntityIndex, Identity, Physics};
 use crate::ThingKind;
 use crate::space::Space;
 
@@ -15,7 +15,7 @@ const LINGER: f32 = 0.5;
 /// What one tick needs. It is kept only for its memory.
 #[derive(Default)]
 pub struct Needs {
-    things: Vec<EntityId>,
+    entities: Vec<EntityId>,
     /// Each with its planet.
     scenery: Vec<(EntityId, u32)>,
     /// What has a rigid body, and nothing in reach.
@@ -23,28 +23,30 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// Adds whatever a moving thing may touch in this tick, and the thing itself if there is any.
-    fn add(&mut self, entity: Entity, thing: &Thing, body: &Body, space: &Space) {
+    /// Adds whatever a moving entity may touch in this tick, and the entity itself if there is any.
+    fn add(&mut self, entity: Entity, identity: &Identity, body: &Body, space: &Space) {
         let (center, has_body) = (body.center(), body.rigid.is_some());
-        let reach = body.build.form.bound() + body.velocity.length() * DT * 2.0 + if has_body { LINGER } else { 0.0 };
-        let has_company = space.grid.any_near(center, reach, |other| other.obstructs(thing.id));
-        // Things spawned in a pile pass through each other until they are out of it.
+        let reach = body.build.shape.bound() + body.velocity.length() * DT * 2.0 + if has_body { LINGER } else { 0.0 };
+        let has_company = space.grid.any_near(center, reach, |other| other.obstructs(identity.id));
+        // Entities spawned in a pile pass through each other until they are out of it.
         if has_company && !has_body && space.grid.has_pile_at(center) {
             return;
         }
         if has_company {
-            space.grid.near(center, reach, |other| self.things.extend(other.obstructs(thing.id).then_some(other.id)));
+            space
+                .grid
+                .near(center, reach, |other| self.entities.extend(other.obstructs(identity.id).then_some(other.id)));
         }
         let scenery_before = self.scenery.len();
         for globe in space.globes.near(center, reach).filter(|_| !body.is_fixed()) {
-            let touched = globe.scenery_near(center, reach).filter(|(_, solid)| solid.is_within(center, reach));
+            let touched = globe.scenery_near(center, reach).filter(|(_, collider)| collider.is_within(center, reach));
             self.scenery.extend(touched.map(|(piece, _)| (globe.id, piece)));
         }
         // A loose prop tumbles on the ground, which takes real contacts.
-        if has_company || self.scenery.len() > scenery_before || thing.kind == ThingKind::Prop {
-            self.things.push(thing.id);
+        if has_company || self.scenery.len() > scenery_before || identity.kind == ThingKind::Prop {
+            self.entities.push(identity.id);
         } else if has_body && !body.is_fixed() {
-            self.loners.push((thing.id, entity));
+            self.loners.push((identity.id, entity));
         }
     }
 }
@@ -52,40 +54,40 @@ impl Needs {
 /// Gives rigid bodies to what may touch in this tick, and takes them from walkers and ships that are in the clear.
 pub fn choose_rigid_bodies(
     space: Res<Space>,
-    roster: Res<Roster>,
-    mut busy: ResMut<Busy>,
+    index: Res<EntityIndex>,
+    mut active: ResMut<ActiveSet>,
     mut physics: ResMut<Physics>,
-    mut things: Query<(&Thing, &mut Body, &Seat)>,
+    mut entities: Query<(&Identity, &mut Body, Has<Aboard>)>,
     mut needs: Local<Needs>,
 ) {
-    for entity in busy.in_order() {
-        let Ok((thing, body, seat)) = things.get(entity) else { continue };
+    for entity in active.in_order() {
+        let Ok((identity, body, is_aboard)) = entities.get(entity) else { continue };
         // A parked ship has no velocity of its own, and may still be shoved along.
         let may_move = body.velocity != Vec3::ZERO || (body.rigid.is_some() && !body.is_fixed());
-        if may_move && seat.aboard.is_none() && !body.is_ghost {
-            needs.add(entity, thing, body, &space);
+        if may_move && !is_aboard && !body.is_ghost {
+            needs.add(entity, identity, body, &space);
         }
     }
-    let Needs { things: wanted, scenery, loners } = &mut *needs;
+    let Needs { entities: wanted, scenery, loners } = &mut *needs;
     // Rapier's results depend on the order in which it is filled.
     wanted.sort_unstable();
     wanted.dedup();
     scenery.sort_unstable();
     for (_, entity) in loners.drain(..).filter(|(id, _)| wanted.binary_search(id).is_err()) {
-        if let Ok((_, mut body, _)) = things.get_mut(entity) {
+        if let Ok((_, mut body, _)) = entities.get_mut(entity) {
             physics.dissolve(&mut body);
         }
     }
-    for &entity in wanted.drain(..).filter_map(|id| roster.living.get(&id)) {
-        if let Ok((thing, mut body, _)) = things.get_mut(entity)
+    for &entity in wanted.drain(..).filter_map(|id| index.living.get(&id)) {
+        if let Ok((identity, mut body, _)) = entities.get_mut(entity)
             && body.rigid.is_none()
             && !space.grid.has_pile_at(body.center())
         {
-            physics.solidify(thing, &mut body);
+            physics.solidify(identity, &mut body);
         }
     }
     for (planet, piece) in scenery.drain(..) {
-        let found = roster.living.get(&planet).and_then(|&entity| things.get_mut(entity).ok());
+        let found = index.living.get(&planet).and_then(|&entity| entities.get_mut(entity).ok());
         if let Some(((_, mut body, _), globe)) = found.zip(space.globe(planet)) {
             physics.solidify_scenery(globe, piece, &mut body);
         }

@@ -1,9 +1,9 @@
-//! Vehicles running into things.
+//! Vehicles running into entities.
 
 use glam::{Quat, Vec3};
 use starloom_kinds::{EntityId, Handling, Vehicle};
 
-use super::conveying::carried_under;
+use super::platforms::carried_under;
 use super::{Body, DT, Damage};
 use crate::ThingKind;
 use crate::space::Space;
@@ -44,12 +44,12 @@ pub fn crash(
             first = Some((gap, obstacle, normal, closing));
         }
     };
-    space.obstacles_near(globe, center, vehicle.radius + step + 0.05, |other, solid| {
+    space.obstacles_near(globe, center, vehicle.radius + step + 0.05, |other, collider| {
         let obstacle = match other {
             Some(other) => (other.kind == ThingKind::Prop && !other.is_ghost).then_some(other.id),
             None => globe.map(|globe| globe.id),
         };
-        if let Some((obstacle, nearest)) = obstacle.and_then(|obstacle| Some((obstacle, solid.nearest(center)?))) {
+        if let Some((obstacle, nearest)) = obstacle.and_then(|obstacle| Some((obstacle, collider.nearest(center)?))) {
             offer(obstacle, center.distance(nearest) - vehicle.radius, (center - nearest).normalize_or_zero());
         }
     });

@@ -1,19 +1,19 @@
-//! What the four kinds of thing have in common.
+//! What the four kinds of entity have in common.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 use starloom_kinds::{
-    Behavior, Character, FreeTable, Handling, Id, Kind, Mounts, Planet, Poses, Prop, Recharge, Ref, Steering, Topple,
-    Vehicle, Weapon,
+    Behavior, Character, FreeTable, Handling, Id, Kind, Mounts, Planet, Poses, Prop, Recharge, Ref, Steering, Vehicle,
+    Weapon,
 };
 use starloom_loader::Catalog;
 
-use super::{Build, Thing, Trigger};
+use super::{Build, Identity, Trigger};
 use crate::ThingKind;
-use crate::space::Form;
+use crate::space::ColliderShape;
 
-/// A thing's definition, whichever its kind.
+/// An entity's definition, whichever its kind.
 #[derive(Clone, Copy)]
 pub enum Definition<'a> {
     Character(&'a Character),
@@ -43,8 +43,8 @@ impl<'a> Definition<'a> {
         })
     }
 
-    pub fn of(catalog: &'a Catalog, thing: &Thing) -> Option<Self> {
-        Self::find(catalog, thing.kind, thing.definition)
+    pub fn of(catalog: &'a Catalog, identity: &Identity) -> Option<Self> {
+        Self::find(catalog, identity.kind, identity.definition)
     }
 
     pub fn tags(self) -> &'a [String] {
@@ -94,10 +94,6 @@ impl<'a> Definition<'a> {
             (Trigger::Secondary, Self::Character(character)) => &character.secondaries,
             (Trigger::Secondary, _) => &[],
         }
-    }
-
-    pub fn topple(self) -> Option<&'a Topple> {
-        if let Self::Character(character) = self { Some(&character.topple) } else { None }
     }
 
     pub fn poses(self) -> Option<&'a Poses> {
@@ -174,16 +170,16 @@ impl<'a> Definition<'a> {
         match self {
             Self::Character(character) => {
                 let half_height = (character.height / 2.0).max(character.radius);
-                let form = Form::Capsule { radius: character.radius, half_height };
-                Build { form, center: Vec3::Y * half_height, mass: character.mass }
+                let shape = ColliderShape::Capsule { radius: character.radius, half_height };
+                Build { shape, center: Vec3::Y * half_height, mass: character.mass }
             }
             Self::Vehicle(vehicle) => {
                 let mass = if self.is_turret() { 0.0 } else { vehicle.mass };
-                Build { form: Form::Ball { radius: vehicle.radius }, center: Vec3::ZERO, mass }
+                Build { shape: ColliderShape::Ball { radius: vehicle.radius }, center: Vec3::ZERO, mass }
             }
-            Self::Prop(prop) => match Form::of_collider(&prop.collider, scale) {
-                (Form::None, _) => Build::NOTHING,
-                (form, center) => Build { form, center, mass: prop.mass },
+            Self::Prop(prop) => match ColliderShape::of_collider(&prop.collider, scale) {
+                (ColliderShape::None, _) => Build::NOTHING,
+                (shape, center) => Build { shape, center, mass: prop.mass },
             },
             Self::Planet(_) => Build::NOTHING,
         }

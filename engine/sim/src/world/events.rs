@@ -7,14 +7,16 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{Effect, EntityId, Id, Ref, Sound};
 use starloom_loader::Catalog;
-use starloom_script::Data;
+use starloom_pack::Diagnostic;
+use starloom_script::{Data, EVENTS};
 
-use crate::{Cue, Map, PlayerId, Spot};
+use crate::Cue;
+use crate::registry::SimBuilder;
 
 /// Cues that nobody takes, as in a match with no window, stop piling up here.
-const MOST_CUES: usize = 4096;
-const LONGEST_CHAIN: u32 = 100;
-const MOST_CAUSED: u32 = 50_000;
+const MAX_CUES: usize = 4096;
+const MAX_CHAIN: u32 = 100;
+const MAX_CAUSED: u32 = 50_000;
 
 /// Damage that is yet to be dealt.
 #[derive(Clone, Copy, Debug)]
@@ -27,53 +29,28 @@ pub struct Damage {
     pub weapon: Option<Id>,
 }
 
+impl Damage {
+    /// The fields that the `damage` and `died` events share. `culprit` is what each calls the attacker.
+    pub fn describe(self, culprit: &str) -> Data {
+        let event = Data::table().with("entity", self.entity).with(culprit, self.by);
+        event.with("team", self.team).with("weapon", self.weapon)
+    }
+}
+
+/// Adds an event's fields to a table.
+pub trait Fill: FnOnce(Data) -> Data + Send + Sync + 'static {}
+
+impl<F: FnOnce(Data) -> Data + Send + Sync + 'static> Fill for F {}
+
 /// Something that scripts must hear of, or that must wait until no script is running.
-#[derive(Clone, Debug)]
 pub enum Event {
-    Spawned {
-        entity: EntityId,
-        player: Option<PlayerId>,
-    },
-    Fired {
-        entity: EntityId,
-        weapon: Id,
+    /// One of the engine's [`EVENTS`], for `on` handlers. Its table is built only if something listens.
+    Notice {
+        name: &'static str,
+        fill: Box<dyn Fill>,
     },
     Damage(Damage),
-    Died(Damage),
-    Boarded {
-        entity: EntityId,
-        vehicle: EntityId,
-    },
-    Left {
-        entity: EntityId,
-        vehicle: EntityId,
-    },
-    Entered {
-        entity: EntityId,
-        trigger: EntityId,
-    },
-    Exited {
-        entity: EntityId,
-        trigger: EntityId,
-    },
-    Joined(PlayerId),
-    Action {
-        player: PlayerId,
-        action: Id,
-    },
-    Click {
-        player: PlayerId,
-        button: String,
-    },
-    MapClick {
-        player: PlayerId,
-        spot: Option<Spot>,
-        secondary: bool,
-    },
-    MapShown {
-        player: PlayerId,
-        map: Option<Map>,
-    },
+    Warning(Box<Diagnostic>),
     /// An event of a pack's own.
     Emitted {
         name: String,
@@ -87,10 +64,22 @@ pub enum Event {
         name: String,
         amount: f64,
     },
-    /// Which tree should play this thing may have changed.
+    /// Which tree should play this entity may have changed.
     MindChanged(EntityId),
-    /// The last event that names this departed thing has been handled.
+    /// The last event that names this departed entity has been handled.
     Gone(EntityId),
+}
+
+impl Event {
+    pub fn notice(name: &'static str, fill: impl Fill) -> Self {
+        debug_assert!(EVENTS.iter().any(|event| event.name == name), "`{name}` is not among the engine's events");
+        Self::Notice { name, fill: Box::new(fill) }
+    }
+}
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.derived_resource::<Events>();
+    sim.derived_resource::<Cues>();
 }
 
 /// The queue of events. It is empty between ticks, so it is never saved.
@@ -107,6 +96,11 @@ pub struct Events {
 }
 
 impl Events {
+    /// Tells scripts of one of the engine's [`EVENTS`], once none is running.
+    pub fn notify(&mut self, name: &'static str, fill: impl Fill) {
+        self.push(Event::notice(name, fill));
+    }
+
     pub fn push(&mut self, event: Event) {
         self.push_for(self.cause, event);
     }
@@ -147,9 +141,9 @@ impl Events {
         }
         let caused = self.caused.entry(pack).or_default();
         *caused += 1;
-        if self.depth >= LONGEST_CHAIN || *caused > MOST_CAUSED {
+        if self.depth >= MAX_CHAIN || *caused > MAX_CAUSED {
             return Err(format!(
-                "events keep causing events (the limits are {LONGEST_CHAIN} in a chain and {MOST_CAUSED} in all); \
+                "events keep causing events (the limits are {MAX_CHAIN} in a chain and {MAX_CAUSED} in all); \
                  does this handler cause the event that it handles?"
             ));
         }
@@ -163,7 +157,7 @@ pub struct Cues(pub Vec<Cue>);
 
 impl Cues {
     pub fn push(&mut self, cue: Cue) {
-        if self.0.len() < MOST_CUES {
+        if self.0.len() < MAX_CUES {
             self.0.push(cue);
         }
     }

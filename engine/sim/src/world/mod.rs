@@ -1,159 +1,149 @@
-//! The Bevy world of a match, and the schedule that moves it on by one tick. Nothing here calls a script.
+//! The core features of a match, each a file or folder with a `register`. Nothing here calls a script.
 
-pub mod aiming;
-pub mod arms;
+pub mod attachments;
 mod body;
 mod contacts;
-mod conveying;
+pub mod controls;
 mod crashes;
-pub mod damage;
 mod definition;
+mod entities;
 mod events;
-pub mod extras;
 mod flying;
-pub mod goals;
-mod grapple;
-pub mod life;
-pub mod look;
-pub mod memory;
+mod galaxy;
+mod goals;
+pub mod health;
+mod hud;
+pub mod lifecycle;
+mod memory;
+pub mod modifiers;
 mod motion;
-mod mounts;
 mod physics;
 pub mod placed;
+mod platforms;
 pub mod players;
-pub mod refit;
-mod renames;
-pub mod ride;
+mod poses;
+pub mod reload;
+pub mod renames;
 pub mod seats;
 mod shots;
-pub mod spawn_points;
-pub mod stars;
-mod things;
-pub mod triggers;
+mod sounds;
+mod spawn_points;
+pub mod stats;
+mod triggers;
+pub mod views;
 mod walking;
+pub mod weapons;
 mod workload;
 
 use std::sync::Arc;
 
-pub use arms::{Arms, Trigger};
 use bevy::ecs::prelude::*;
-use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
-pub use body::{Body, Build, facing};
-pub use damage::Health;
+pub use body::{Body, Build, Frame, facing, strike};
+pub use controls::{BehaviorOverride, Controls, Stunned, behavior_of};
 pub use definition::Definition;
-pub use events::{Cues, Damage, Event, Events};
-pub use extras::{Extras, Factors, Frame};
+pub use entities::{ActiveSet, Components, Dormant, EntityIndex, Identity, Lookup, each_mut};
+pub use events::{Cues, Damage, Event, Events, Fill};
+pub use health::Health;
 pub use memory::HeldMemory;
 pub use physics::Physics;
-pub use players::{Player, Players};
+pub use players::Players;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
+pub use renames::Override;
+pub use seats::{Aboard, Piloted};
+use serde::{Deserialize, Serialize};
 pub use shots::{MAX_HITS, MAX_SHOTS, Nose, Shot, Shots};
 use starloom_kinds::{Id, Mode};
 use starloom_loader::Catalog;
-pub use things::{Busy, Controls, Lookup, Mind, Parts, Roster, Seat, Stats, Thing, behavior_of};
+pub use weapons::Trigger;
 pub use workload::Workload;
 
-use crate::space::Space;
-use crate::{Outcome, Setup, TICKS_PER_SECOND};
+use crate::registry::{SimBuilder, registry};
+use crate::{Outcome, Setup, TICKS_PER_SECOND, api};
 
 /// The length of a tick, in seconds.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// The definitions in force.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub struct Content {
     pub catalog: Arc<Catalog>,
     /// The match's mode, or a plain one while that is dormant.
     pub mode: Arc<Mode>,
     pub has_mode: bool,
+    /// While a reload or a load is under way, the packs that it has taken away.
+    pub removed_packs: Vec<Id>,
 }
 
-/// The state that belongs to no one thing.
-#[derive(Resource)]
+/// How the match began, and how far it has come.
+#[derive(Resource, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Match {
     pub setup: Setup,
     pub tick: u64,
     pub outcome: Option<Outcome>,
-    /// What a script has chosen in place of the mode's music; `Some(None)` is silence.
-    pub music: Option<Option<Id>>,
-    /// What a script has chosen in place of the mode's galaxy.
-    pub galaxy: Option<Id>,
-    pub ride: ride::Ride,
     /// For the spread of shots and for spawn points. Scripts have streams of their own.
     pub random: Pcg32,
 }
 
+impl Match {
+    fn new(setup: Setup) -> Self {
+        Self { random: Pcg32::seed_from_u64(setup.seed), setup, tick: 0, outcome: None }
+    }
+}
+
+impl Default for Match {
+    fn default() -> Self {
+        Self::new(Setup::new(Id::default(), 0))
+    }
+}
+
+/// Hooks run in this order, and the script reference has its sections in it.
+pub fn register(sim: &mut SimBuilder) {
+    sim.derived_resource::<Content>();
+    sim.derived_resource::<Workload>();
+    sim.derived::<crate::sensed::Sensed>();
+    sim.derived::<api::transaction::Transaction>();
+    sim.saved_resource::<Match>("match");
+    sim.on_reload(|world, catalog| world.resource_mut::<Match>().setup.follow(catalog));
+    entities::register(sim);
+    lifecycle::register(sim);
+    events::register(sim);
+    memory::register(sim);
+    motion::register(sim);
+    api::game::register(sim);
+    placed::register(sim);
+    players::register(sim);
+    api::entity::register(sim);
+    controls::register(sim);
+    stats::register(sim);
+    goals::register(sim);
+    seats::register(sim);
+    weapons::register(sim);
+    shots::register(sim);
+    api::senses::register(sim);
+    modifiers::register(sim);
+    health::register(sim);
+    poses::register(sim);
+    attachments::register(sim);
+    triggers::register(sim);
+    spawn_points::register(sim);
+    platforms::register(sim);
+    hud::register(sim);
+    sounds::register(sim);
+    galaxy::register(sim);
+    hud::maps::register(sim);
+}
+
 /// A world with nothing in it.
 pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
-    let mut world = World::new();
-    world.insert_resource(Content { catalog: catalog.clone(), mode: Arc::default(), has_mode: false });
-    let random = Pcg32::seed_from_u64(setup.seed);
-    let ride = ride::Ride::default();
-    world.insert_resource(Match { setup, tick: 0, outcome: None, music: None, galaxy: None, ride, random });
-    world.init_resource::<Roster>();
-    world.init_resource::<Busy>();
-    world.init_resource::<Space>();
-    world.init_resource::<Physics>();
-    world.init_resource::<Shots>();
-    world.init_resource::<Players>();
-    world.init_resource::<placed::Placed>();
-    world.init_resource::<Events>();
-    world.init_resource::<Cues>();
-    world.init_resource::<HeldMemory>();
-    world.init_resource::<Workload>();
-    world.init_resource::<goals::Goals>();
-    world.init_resource::<stars::Stars>();
-    refit::adopt(&mut world, catalog);
+    let mut world = registry().empty_world();
+    world.insert_resource(Match::new(setup));
+    reload::adopt(&mut world, catalog, std::iter::empty());
     world
-}
-
-/// The stages of a tick, after the scripts have given their orders.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-enum Stage {
-    Move,
-    Fight,
-    Rest,
-}
-
-/// The systems of one tick. Any two whose order could matter and is not stated are an error.
-pub fn schedule() -> Schedule {
-    let mut schedule = Schedule::default();
-    schedule.set_executor(SingleThreadedExecutor::default());
-    schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
-    schedule.configure_sets((Stage::Move, Stage::Fight, Stage::Rest).chain()).add_systems((
-        (
-            ride::advance,
-            grapple::reel,
-            motion::drive,
-            contacts::choose_rigid_bodies,
-            motion::step_physics,
-            motion::settle,
-            conveying::convey,
-            triggers::watch,
-        )
-            .chain()
-            .in_set(Stage::Move),
-        (arms::fire, shots::drop_excess, shots::fly, damage::recharge_shields).chain().in_set(Stage::Fight),
-        motion::let_idle_things_rest.in_set(Stage::Rest),
-    ));
-    schedule
 }
 
 /// The nearest whole number of ticks.
 pub fn ticks(seconds: f32) -> u64 {
     (seconds * TICKS_PER_SECOND as f32).round() as u64
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_two_systems_have_an_ambiguous_order() {
-        let mut world = empty(Arc::default(), Setup::new("t:m".into(), 0));
-        let mut schedule = schedule();
-        schedule.initialize(&mut world).unwrap();
-        assert!(schedule.graph().conflicting_systems().is_empty());
-    }
 }

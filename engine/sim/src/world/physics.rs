@@ -1,4 +1,4 @@
-//! Rapier's world, which keeps things out of each other.
+//! Rapier's world, which keeps entities out of each other.
 //!
 //! The ground is not in it. Walkers and ships are held up by the terrain's own function, which no speed can tunnel
 //! through and which adds nothing to a snapshot. A tumbling prop needs real contacts, so each gets a slab of its own
@@ -13,7 +13,7 @@ use starloom_kinds::EntityId;
 use starloom_pack::contain;
 
 use super::body::TOP_SPEED;
-use super::{Body, DT, Thing};
+use super::{Body, DT, Identity};
 use crate::ThingKind;
 use crate::space::Globe;
 
@@ -23,10 +23,10 @@ const FOOTINGS: Group = Group::GROUP_3;
 /// A slab is moved once its prop has gone this far across it, since each move wakes the prop.
 const FOOTING_SLACK: f32 = 0.25;
 const FOOTING_HALF_DEPTH: f32 = 1.0;
-/// A piece of scenery's `user_data` is its index plus this, which no thing's id reaches.
+/// A piece of scenery's `user_data` is its index plus this, which no entity's id reaches.
 const SCENERY: u128 = 1 << 64;
 
-/// The rigid bodies of a match. A body's `user_data` is its thing's id.
+/// The rigid bodies of a match. A body's `user_data` is its entity's id.
 #[derive(Resource)]
 pub struct Physics {
     pub world: PhysicsWorld,
@@ -78,14 +78,14 @@ impl Physics {
         self.failure.take()
     }
 
-    /// Gives a thing its rigid body, if it has a shape and no body yet.
-    pub fn solidify(&mut self, thing: &Thing, body: &mut Body) {
+    /// Gives an entity its rigid body, if it has a shape and no body yet.
+    pub fn solidify(&mut self, identity: &Identity, body: &mut Body) {
         if body.rigid.is_some() || body.is_ghost {
             return;
         }
-        let Some(shape) = body.build.form.shared() else { return };
-        let collider = ColliderBuilder::new(shape).translation(body.build.center).user_data(thing.id.0.into());
-        let (rigid, collider) = match thing.kind {
+        let Some(shape) = body.build.shape.shared() else { return };
+        let collider = ColliderBuilder::new(shape).translation(body.build.center).user_data(identity.id.0.into());
+        let (rigid, collider) = match identity.kind {
             _ if body.is_fixed() => (RigidBodyBuilder::fixed(), collider.collision_groups(groups(SOLIDS, Group::ALL))),
             ThingKind::Prop => (
                 RigidBodyBuilder::dynamic().angular_damping(0.8),
@@ -95,7 +95,7 @@ impl Physics {
             _ => (
                 RigidBodyBuilder::dynamic()
                     .lock_rotations()
-                    .dominance_group(i8::from(thing.kind == ThingKind::Vehicle)),
+                    .dominance_group(i8::from(identity.kind == ThingKind::Vehicle)),
                 collider
                     .mass(body.build.mass)
                     .friction(0.0)
@@ -103,7 +103,7 @@ impl Physics {
                     .collision_groups(groups(SOLIDS, Group::ALL)),
             ),
         };
-        let rigid = rigid.pose(pose(body)).linvel(body.velocity).angvel(body.spin).user_data(thing.id.0.into());
+        let rigid = rigid.pose(pose(body)).linvel(body.velocity).angvel(body.spin).user_data(identity.id.0.into());
         body.rigid = self.change(|world| world.insert(rigid, collider).0);
     }
 
@@ -112,20 +112,20 @@ impl Physics {
         let holder = || RigidBodyBuilder::fixed().translation(globe.center).user_data(globe.id.0.into());
         body.rigid = body.rigid.or_else(|| self.change(|world| world.insert_body(holder())));
         let Some(rigid) = body.rigid else { return };
-        let solid = globe.piece(piece);
+        let collider = globe.piece(piece);
         if self.world.bodies.contains(rigid)
             && self.scenery.entry(rigid).or_default().insert(piece)
-            && let Some(shape) = solid.form.shared()
+            && let Some(shape) = collider.shape.shared()
         {
             let collider = ColliderBuilder::new(shape)
-                .position(Pose::from_parts(solid.center, solid.rotation))
+                .position(Pose::from_parts(collider.center, collider.rotation))
                 .collision_groups(groups(SOLIDS, Group::ALL))
                 .user_data(SCENERY + u128::from(piece));
             self.change(|world| world.insert_collider(collider, Some(rigid)));
         }
     }
 
-    /// Takes a thing's rigid body away.
+    /// Takes an entity's rigid body away.
     pub fn dissolve(&mut self, body: &mut Body) {
         if let Some(rigid) = body.rigid.take() {
             self.change(|world| world.remove_body(rigid));
@@ -185,7 +185,7 @@ impl Physics {
         match body.footing.and_then(|handle| self.world.colliders.get_mut(handle)) {
             Some(slab) => slab.set_position(place),
             None => {
-                let half_width = body.build.form.bound() + 1.0;
+                let half_width = body.build.shape.bound() + 1.0;
                 let slab = ColliderBuilder::cuboid(half_width, FOOTING_HALF_DEPTH, half_width)
                     .position(place)
                     .friction(0.9)
@@ -203,7 +203,7 @@ impl Physics {
         }
     }
 
-    /// The things that the last step set in motion or left so.
+    /// The entities that the last step set in motion or left so.
     pub fn moving(&self) -> impl Iterator<Item = EntityId> {
         self.world.active_bodies().map(|(_, rigid)| EntityId(rigid.user_data as u64))
     }
@@ -222,7 +222,8 @@ impl Physics {
     }
 }
 
-/// Rapier would follow a loop in its tree of bounds until the stack overflowed, which cannot be caught as this panic is.
+/// Rapier would follow a loop in its tree of bounds until the stack overflowed, which cannot be caught as this panic
+/// is.
 fn refuse_loops(world: &PhysicsWorld) {
     let mut seen = FxHashSet::default();
     world.query_pipeline().bvh.traverse_indexed(None, |_, node| {

@@ -1,18 +1,26 @@
-//! Keeps a match in step with its mode's `placed`, and a thing with its `mounts`.
+//! Keeps a match in step with its mode's `placed`, and an entity with its `mounts`.
 
 use std::collections::BTreeMap;
 
 use bevy::ecs::prelude::*;
 use glam::{EulerRot, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id, Mode, Placement};
 use starloom_loader::Catalog;
+use starloom_script::{Call, Data};
 
-use super::life::{self, Spawn};
-use super::{Body, Content, Definition, Lookup, Match, Roster, Thing, mounts};
+use super::attachments::Attachments;
+use super::lifecycle::Spawn;
+use super::{
+    Body, Components, Content, Definition, EntityIndex, Event, Events, Identity, Lookup, Match, attachments, lifecycle,
+    players, reload, seats,
+};
 use crate::ThingKind;
+use crate::api::ScriptHost;
+use crate::registry::SimBuilder;
 
 /// What one entry of a mode's `placed` asks for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placing {
     /// The kind of its definition.
     pub kind: ThingKind,
@@ -43,23 +51,67 @@ impl Placing {
     }
 
     /// Whether both name one definition, by its present id or a former one.
-    fn is_same_thing(&self, other: &Self, catalog: &Catalog) -> bool {
+    fn has_same_definition(&self, other: &Self, catalog: &Catalog) -> bool {
         self.kind == other.kind && catalog.current_id(self.kind.name(), self.definition) == Some(other.definition)
     }
 }
 
-/// Each key's thing, and what the key last asked for. An entry outlives its thing, so that no reload revives it.
-#[derive(Resource, Clone, Debug, Default)]
-pub struct Placed(pub BTreeMap<String, (EntityId, Placing)>);
+/// What a key last asked for. It outlives its entity, so that no reload revives that.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PlacedEntry {
+    pub entity: EntityId,
+    pub placing: Placing,
+    /// If the key went when these packs did, it is kept until it returns or they all have.
+    #[serde(default)]
+    awaited_packs: Vec<Id>,
+}
 
-/// The things that have been placed and are alive, by key.
+pub type Placements = BTreeMap<String, PlacedEntry>;
+
+/// The entities of the mode's `placed`, by key.
+#[derive(Resource, Default, Serialize, Deserialize)]
+struct Placed(Placements);
+
+/// Marks an entity that lies dormant because the pack that placed it is absent.
+#[derive(Component, Default, Serialize, Deserialize)]
+pub struct AwaitsPack;
+
+/// The steps that one key of a table costs to make.
+const LISTING_COST: u64 = 10;
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.saved_resource::<Placed>("placed");
+    sim.saved_component::<AwaitsPack>("awaits_pack");
+    sim.api.section("The match");
+    sim.api.game_method(
+        "placed",
+        "(key: string): Entity?",
+        "The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.",
+        |world: &mut ScriptHost, _: &Call, key: String| {
+            let key = current_key(&world.resource::<Content>().mode.placed, &key);
+            let id = world.resource::<Placed>().0.get(key).map(|entry| entry.entity);
+            Ok(id.filter(|id| world.resource::<EntityIndex>().living.contains_key(id)))
+        },
+    );
+    sim.api.game_method(
+        "all_placed",
+        "(): { [string]: Entity }",
+        "The living things of the mode's `placed`, by key.",
+        |world: &mut ScriptHost, call: &Call, (): ()| {
+            call.charge(world.resource::<Placed>().0.len() as u64 * LISTING_COST)?;
+            Ok(living(world).collect::<Data>())
+        },
+    );
+}
+
+/// The entities that have been placed and are alive, by key.
 pub fn living(world: &World) -> impl Iterator<Item = (&str, EntityId)> {
-    let all = world.resource::<Placed>().0.iter().map(|(key, &(id, _))| (key.as_str(), id));
-    all.filter(|(_, id)| world.resource::<Roster>().living.contains_key(id))
+    let all = world.resource::<Placed>().0.iter().map(|(key, entry)| (key.as_str(), entry.entity));
+    all.filter(|(_, id)| world.resource::<EntityIndex>().living.contains_key(id))
 }
 
 /// The key that an entry has now.
-pub fn current_key<'a>(wanted: &'a BTreeMap<String, Placement>, key: &'a str) -> &'a str {
+fn current_key<'a>(wanted: &'a BTreeMap<String, Placement>, key: &'a str) -> &'a str {
     if wanted.contains_key(key) {
         return key;
     }
@@ -76,10 +128,10 @@ pub fn follow_mode(world: &mut World) {
     world.resource_mut::<Placed>().0 = placed;
 }
 
-/// Makes the things of `placed` what is `wanted`. `in_world` takes an entry from its own frame to the world's.
+/// Makes the entities of `placed` what is `wanted`. `in_world` takes an entry from its own frame to the world's.
 pub fn reconcile(
     world: &mut World,
-    placed: &mut BTreeMap<String, (EntityId, Placing)>,
+    placed: &mut Placements,
     wanted: &BTreeMap<String, Placement>,
     spawner: Option<Id>,
     in_world: impl Fn(&Placing) -> Placing,
@@ -96,18 +148,22 @@ pub fn reconcile(
     let mut wanted: BTreeMap<&str, Placing> =
         wanted.iter().filter_map(|(key, placement)| Some((key.as_str(), Placing::of(placement)?))).collect();
     let mut changes = Vec::new();
-    placed.retain(|key, (id, before)| match wanted.get(key.as_str()).copied() {
-        Some(now) if before.is_same_thing(&now, &catalog) => {
+    placed.retain(|key, entry| match wanted.get(key.as_str()).copied() {
+        Some(now)
+            if now.kind == entry.placing.kind || world.resource::<EntityIndex>().existing(entry.entity).is_some() =>
+        {
             wanted.remove(key.as_str());
-            changes.push((*id, std::mem::replace(before, now), now));
+            if !entry.placing.has_same_definition(&now, &catalog) {
+                redefine(world, entry.entity, &now);
+            }
+            if !std::mem::take(&mut entry.awaited_packs).is_empty() {
+                set_awaiting(world, entry.entity, false);
+            }
+            changes.push((entry.entity, std::mem::replace(&mut entry.placing, now), now));
             true
         }
-        // Its pack has gone. It lies dormant like any other thing, and comes back as it was.
-        None if Definition::find(&catalog, before.kind, before.definition).is_none() => true,
-        _ => {
-            life::despawn(world, *id, None);
-            false
-        }
+        Some(_) => false,
+        None => outlasts_its_key(world, entry, &catalog),
     });
     // Planets come first, so that the rest can stand on them.
     for are_planets in [true, false] {
@@ -116,28 +172,94 @@ pub fn reconcile(
             change(world, *id, &in_world(before), &in_world(now));
         }
         for (&key, placing) in wanted.iter().filter(|(_, placing)| is_due(placing)) {
-            placed.extend(spawn(world, &in_world(placing), spawner).map(|id| (key.to_owned(), (id, *placing))));
+            if let Some(entity) = spawn(world, &in_world(placing), spawner) {
+                placed.insert(key.to_owned(), PlacedEntry { entity, placing: *placing, awaited_packs: Vec::new() });
+            }
         }
     }
+}
+
+/// Says whether an entry whose key has gone is kept for a pack's return, and otherwise removes its entity.
+fn outlasts_its_key(world: &mut World, entry: &mut PlacedEntry, catalog: &Catalog) -> bool {
+    // It lies dormant like any other entity whose definition has gone.
+    if Definition::find(catalog, entry.placing.kind, entry.placing.definition).is_none() {
+        return true;
+    }
+    if entry.awaited_packs.is_empty() {
+        entry.awaited_packs.clone_from(&world.resource::<Content>().removed_packs);
+    }
+    let is_kept = entry.awaited_packs.iter().any(|pack| catalog.pack(pack).is_none());
+    if is_kept {
+        set_awaiting(world, entry.entity, true);
+    } else {
+        despawn_with_fixed(world, entry.entity);
+    }
+    is_kept
+}
+
+/// The mounts of an entity, living or dormant, that are not waiting for a pack on their own account.
+fn children(world: &World, id: EntityId, only_fixed: bool) -> Vec<EntityId> {
+    let children = world.last_known(id).into_iter().flat_map(|Attachments(children)| children.values());
+    let children = children.filter(|child| child.awaited_packs.is_empty()).map(|child| child.entity);
+    children.filter(|&child| !only_fixed || world.last_known(child).is_some_and(Body::is_fixed)).collect()
+}
+
+fn despawn_with_fixed(world: &mut World, id: EntityId) {
+    children(world, id, true).into_iter().for_each(|child| despawn_with_fixed(world, child));
+    lifecycle::despawn(world, id, None);
+}
+
+/// Makes an entity dormant with what is fixed to it, or brings them back.
+fn set_awaiting(world: &mut World, id: EntityId, is_awaiting: bool) {
+    let Some(entity) = world.resource::<EntityIndex>().existing(id) else { return };
+    // What was fixed when it went may be loose by now.
+    children(world, id, is_awaiting).into_iter().for_each(|child| set_awaiting(world, child, is_awaiting));
+    world.entity_mut(entity).set_present::<AwaitsPack>(is_awaiting);
+    reload::fit_one(world, id);
+}
+
+/// Gives an entity another definition. It keeps its id, and so its memory.
+fn redefine(world: &mut World, id: EntityId, now: &Placing) {
+    let Some(entity) = world.resource::<EntityIndex>().existing(id) else { return };
+    let Some(&before) = world.get::<Identity>(entity) else { return };
+    if before.kind != now.kind {
+        seats::unseat(world, id);
+        players::release(world, id);
+    }
+    world.entity_mut(entity).insert(Identity { kind: now.kind, definition: now.definition, ..before });
+    reload::fit_one(world, id);
+    lifecycle::reshape(world, id, |body| {
+        if now.kind == ThingKind::Planet {
+            body.rotation = Quat::IDENTITY;
+        }
+    });
+    if before.kind == ThingKind::Planet {
+        lifecycle::wake_all(world);
+    }
+    world.resource_mut::<Events>().push(Event::MindChanged(id));
 }
 
 /// Stands what has no `rotation` on the planets that the mode's `start` has spawned since, unless that moved it.
 pub fn stand_on_new_planets(world: &mut World) {
     let is_waiting = |(id, placing): &(EntityId, Placing)| {
         let is_as_placed = |body: &Body| (body.position, body.velocity) == (placing.position, Vec3::ZERO);
-        world.part(*id).is_some_and(is_as_placed) && placing.rotation.is_none() && placing.kind != ThingKind::Planet
+        world.component(*id).is_some_and(is_as_placed)
+            && placing.rotation.is_none()
+            && placing.kind != ThingKind::Planet
     };
-    let waiting: Vec<_> = world.resource::<Placed>().0.values().copied().filter(is_waiting).collect();
+    let waiting: Vec<_> =
+        world.resource::<Placed>().0.values().map(|entry| (entry.entity, entry.placing)).filter(is_waiting).collect();
     for (id, placing) in waiting {
-        life::teleport(world, id, placing.position, None);
+        lifecycle::teleport(world, id, placing.position, None);
     }
 }
 
 fn spawn(world: &mut World, placing: &Placing, spawner: Option<Id>) -> Option<EntityId> {
     let &Placing { kind, definition, position, scale, team, .. } = placing;
-    let id = life::spawn_bare(world, Spawn { scale, team, spawner, ..Spawn::at(position, kind, definition) }).ok()?;
+    let id =
+        lifecycle::spawn_bare(world, Spawn { scale, team, spawner, ..Spawn::at(position, kind, definition) }).ok()?;
     change(world, id, &Placing { rotation: None, ..*placing }, placing);
-    mounts::follow_definition(world, id);
+    attachments::follow_definition(world, id);
     Some(id)
 }
 
@@ -146,21 +268,21 @@ fn change(world: &mut World, id: EntityId, before: &Placing, now: &Placing) {
     if before.scale != now.scale
         && let Some(build) = world.definition(id).map(|definition| definition.build(now.scale))
     {
-        life::reshape(world, id, |body| (body.scale, body.build) = (now.scale, build));
+        lifecycle::reshape(world, id, |body| (body.scale, body.build) = (now.scale, build));
     }
     if (before.position, before.rotation) != (now.position, now.rotation) {
         match now.rotation {
-            Some(rotation) => life::reshape(world, id, |body| {
+            Some(rotation) => lifecycle::reshape(world, id, |body| {
                 (body.position, body.rotation) = (now.position, rotation);
                 (body.velocity, body.spin) = (Vec3::ZERO, Vec3::ZERO);
             }),
-            None => life::teleport(world, id, now.position, None),
+            None => lifecycle::teleport(world, id, now.position, None),
         }
     }
     if before.team != now.team
-        && let Some(thing) = world.part_mut::<Thing>(id)
+        && let Some(identity) = world.component_mut::<Identity>(id)
     {
-        thing.team = now.team;
-        life::file_occupant(world, id);
+        identity.team = now.team;
+        lifecycle::update_grid(world, id);
     }
 }

@@ -2,14 +2,75 @@
 
 use bevy::ecs::prelude::*;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use starloom_kinds::EntityId;
+use starloom_script::Call;
 
-use super::{Body, Definition, Event, Events, Extras, Frame, Lookup, Seat, Thing, life};
+use super::platforms::Home;
+use super::{Body, Definition, Event, Events, Frame, Identity, Lookup, lifecycle};
 use crate::ThingKind;
+use crate::api::{ScriptHost, admit};
+use crate::registry::SimBuilder;
 use crate::space::Space;
 
 /// How far from a vehicle's hull a character can board it.
 const REACH: f32 = 3.0;
+
+/// The vehicle that a character is in.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct Aboard(pub EntityId);
+
+/// On a vehicle that has a character in it.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct Piloted {
+    pub pilot: EntityId,
+    /// Whether the vehicle has a team only because its pilot does.
+    is_borrowed: bool,
+}
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.saved_component::<Aboard>("aboard");
+    sim.saved_component::<Piloted>("piloted");
+
+    sim.entity_view(|_, entity, view| {
+        view.aboard = entity.get().map(|&Aboard(vehicle)| vehicle);
+        view.pilot = entity.get::<Piloted>().map(|piloted| piloted.pilot);
+    });
+    sim.player_view(|world, view| {
+        view.can_board = view.entity.and_then(|id| vehicle_in_reach(world, id));
+        view.can_leave = view.entity.is_some_and(|id| can_leave(world, id));
+    });
+    sim.api.section("Entities");
+    sim.api.entity_field("vehicle", "Entity?", "The vehicle that it is aboard.", |world: &ScriptHost, id| {
+        Ok(vehicle_of(world, id))
+    });
+    sim.api
+        .entity_field("pilot", "Entity?", "The character aboard it.", |world: &ScriptHost, id| Ok(pilot_of(world, id)));
+    sim.api.section("Orders");
+    sim.api.entity_method(
+        "board",
+        "(vehicle: Entity): boolean",
+        "Boards a free vehicle within 3 metres of its hull that is not an enemy's, and says whether it did. From then \
+         on its orders fly the vehicle.",
+        |world: &mut ScriptHost, call: &Call, id, vehicle: EntityId| {
+            admit(world, call).map(|()| board(world, id, vehicle))
+        },
+    );
+    sim.api.entity_method(
+        "leave",
+        "(): boolean",
+        "Steps out of a turret, or of a vehicle that has landed, and says whether it did.",
+        |world: &mut ScriptHost, call: &Call, id, (): ()| admit(world, call).map(|()| leave(world, id)),
+    );
+}
+
+fn vehicle_of(world: &World, id: EntityId) -> Option<EntityId> {
+    world.component(id).map(|&Aboard(vehicle)| vehicle)
+}
+
+pub fn pilot_of(world: &World, id: EntityId) -> Option<EntityId> {
+    world.component::<Piloted>(id).map(|piloted| piloted.pilot)
+}
 
 /// Whether `id` is a character on foot, within reach of a free vehicle that is not an enemy's.
 pub fn can_board(world: &World, id: EntityId, vehicle: EntityId) -> bool {
@@ -17,17 +78,17 @@ pub fn can_board(world: &World, id: EntityId, vehicle: EntityId) -> bool {
     let Some((walker, ship)) = grid.get(id).zip(grid.get(vehicle)) else { return false };
     (walker.kind, ship.kind) == (ThingKind::Character, ThingKind::Vehicle)
         && ship.team.is_none_or(|team| walker.team == Some(team))
-        && world.part::<Seat>(vehicle).is_some_and(|seat| seat.pilot.is_none())
-        && walker.solid.center.distance(ship.solid.center) <= ship.solid.form.bound() + REACH
+        && !world.has::<Piloted>(vehicle)
+        && walker.collider.center.distance(ship.collider.center) <= ship.collider.shape.bound() + REACH
 }
 
 /// The nearest vehicle that `id` can board.
 pub fn vehicle_in_reach(world: &World, id: EntityId) -> Option<EntityId> {
     let grid = &world.resource::<Space>().grid;
-    let center = grid.get(id)?.solid.center;
+    let center = grid.get(id)?.collider.center;
     let mut nearest = None;
     grid.near(center, REACH, |other| {
-        let found = (other.solid.center.distance(center), other.id);
+        let found = (other.collider.center.distance(center), other.id);
         if can_board(world, id, other.id) && nearest.is_none_or(|nearest| found < nearest) {
             nearest = Some(found);
         }
@@ -40,22 +101,22 @@ pub fn board(world: &mut World, id: EntityId, vehicle: EntityId) -> bool {
     if !can_board(world, id, vehicle) {
         return false;
     }
-    let team = world.part::<Thing>(id).and_then(|thing| thing.team);
+    let team = world.component::<Identity>(id).and_then(|identity| identity.team);
     let is_borrowed =
-        world.part_mut::<Thing>(vehicle).is_some_and(|ship| std::mem::replace(&mut ship.team, team).is_none());
-    set_seat(world, vehicle, Seat { aboard: None, pilot: Some(id), is_borrowed });
-    set_seat(world, id, Seat { aboard: Some(vehicle), ..Seat::default() });
-    life::reshape(world, id, |body| body.velocity = Vec3::ZERO);
+        world.component_mut::<Identity>(vehicle).is_some_and(|ship| std::mem::replace(&mut ship.team, team).is_none());
+    set_seat(world, vehicle, Some(Piloted { pilot: id, is_borrowed }));
+    set_seat(world, id, Some(Aboard(vehicle)));
+    lifecycle::reshape(world, id, |body| body.velocity = Vec3::ZERO);
     sit(world, id, vehicle);
-    world.resource_mut::<Events>().push(Event::Boarded { entity: id, vehicle });
+    world.resource_mut::<Events>().notify("boarded", move |event| event.with("entity", id).with("vehicle", vehicle));
     true
 }
 
 /// Where a vehicle's pilot is. A turret's seat does not turn with its gun.
-pub fn pilots_place(body: &Body, extras: &Extras, definition: Definition) -> Frame {
+pub fn pilots_place(body: &Body, home: Option<&Home>, definition: Definition) -> Frame {
     match definition {
         Definition::Vehicle(vehicle) if vehicle.seat.open => {
-            let frame = extras.home.unwrap_or(body.frame());
+            let frame = home.map_or(body.frame(), |home| home.0);
             Frame { position: frame.point(vehicle.seat.position.into()), ..frame }
         }
         _ => body.frame(),
@@ -64,58 +125,51 @@ pub fn pilots_place(body: &Body, extras: &Extras, definition: Definition) -> Fra
 
 /// Puts a pilot in its place.
 pub fn sit(world: &mut World, pilot: EntityId, vehicle: EntityId) {
-    let place = || Some(pilots_place(world.part(vehicle)?, world.part(vehicle)?, world.definition(vehicle)?));
-    if let Some((place, body)) = place().zip(world.part_mut::<Body>(pilot)) {
+    let place = || Some(pilots_place(world.component(vehicle)?, world.component(vehicle), world.definition(vehicle)?));
+    if let Some((place, body)) = place().zip(world.component_mut::<Body>(pilot)) {
         (body.position, body.rotation) = (place.position, place.rotation);
     }
 }
 
 /// Whether `id` is aboard a turret, or a vehicle that has landed.
 pub fn can_leave(world: &World, id: EntityId) -> bool {
-    let vehicle = world.part::<Seat>(id).and_then(|seat| seat.aboard);
-    vehicle.and_then(|vehicle| world.part::<Body>(vehicle)).is_some_and(|ship| ship.is_grounded || ship.is_fixed())
+    let vehicle = vehicle_of(world, id);
+    vehicle.and_then(|vehicle| world.component::<Body>(vehicle)).is_some_and(|ship| ship.is_grounded || ship.is_fixed())
 }
 
 /// Steps out if it can, and says whether it did.
 pub fn leave(world: &mut World, id: EntityId) -> bool {
     let can_leave = can_leave(world, id);
     if can_leave {
-        part_company(world, id);
+        unseat(world, id);
     }
     can_leave
 }
 
 /// Separates `id` from its vehicle or its pilot, wherever they are. The pilot is set down beside the hull, or where
 /// an open seat is.
-pub fn part_company(world: &mut World, id: EntityId) {
-    let (pilot, vehicle) = match world.part::<Seat>(id) {
-        Some(&Seat { aboard: Some(vehicle), .. }) => (id, vehicle),
-        Some(&Seat { pilot: Some(pilot), .. }) => (pilot, id),
-        _ => return,
-    };
-    if world.part::<Seat>(vehicle).is_some_and(|seat| seat.is_borrowed)
-        && let Some(ship) = world.part_mut::<Thing>(vehicle)
-    {
+pub fn unseat(world: &mut World, id: EntityId) {
+    let vehicle = world.carrier(id);
+    let Some(&Piloted { pilot, is_borrowed }) = world.component(vehicle) else { return };
+    if is_borrowed && let Some(ship) = world.component_mut::<Identity>(vehicle) {
         ship.team = None;
     }
-    set_seat(world, vehicle, Seat::default());
-    set_seat(world, pilot, Seat::default());
-    let Some((ship, walker)) = world.part::<Body>(vehicle).zip(world.part::<Body>(pilot)) else { return };
+    set_seat(world, vehicle, None::<Piloted>);
+    set_seat(world, pilot, None::<Aboard>);
+    let Some((ship, walker)) = world.component::<Body>(vehicle).zip(world.component::<Body>(pilot)) else { return };
     let beside = match world.definition(vehicle).is_some_and(Definition::has_open_seat) {
         true => walker.position,
-        false => ship.frame().point(Vec3::X * (ship.build.form.bound() + walker.build.form.half_width() + 0.5)),
+        false => ship.frame().point(Vec3::X * (ship.build.shape.bound() + walker.build.shape.half_width() + 0.5)),
     };
     let ground =
         world.resource::<Space>().globe_at(beside).filter(|_| ship.is_grounded).map(|globe| globe.ground_at(beside));
-    life::teleport(world, pilot, ground.unwrap_or(beside), Some(ship.forward()));
-    world.resource_mut::<Events>().push(Event::Left { entity: pilot, vehicle });
+    lifecycle::teleport(world, pilot, ground.unwrap_or(beside), Some(ship.forward()));
+    world.resource_mut::<Events>().notify("left", move |event| event.with("entity", pilot).with("vehicle", vehicle));
 }
 
-fn set_seat(world: &mut World, id: EntityId, seat: Seat) {
-    if let Some(stored) = world.part_mut::<Seat>(id) {
-        *stored = seat;
-    }
-    life::file_occupant(world, id);
-    world.rouse(id);
+fn set_seat(world: &mut World, id: EntityId, seat: Option<impl Component>) {
+    world.set_component(id, seat);
+    lifecycle::update_grid(world, id);
+    world.wake(id);
     world.resource_mut::<Events>().push(Event::MindChanged(id));
 }

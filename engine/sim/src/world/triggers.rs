@@ -1,11 +1,17 @@
 //! Spaces that notice what is in them.
 
 use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 use starloom_kinds::{Collider, EntityId};
+use starloom_script::{Call, Data};
 
-use super::{Body, Busy, Content, Definition, Event, Events, Extras, Roster, Thing, Workload};
+use super::platforms::Home;
+use super::{ActiveSet, Body, Components, Content, Definition, EntityIndex, Event, Events, Identity, Lookup, Workload};
 use crate::ThingKind;
-use crate::space::{Form, Solid, Space};
+use crate::api::filter::Filter;
+use crate::api::{ScriptHost, crowds, living};
+use crate::registry::{SimBuilder, Step};
+use crate::space::{ColliderShape, PosedShape, Space};
 
 /// A trigger that has no more entities near it than this costs its pack nothing.
 const USUAL: usize = 16;
@@ -13,29 +19,69 @@ const USUAL: usize = 16;
 const TEST: usize = 5;
 const EVENT: usize = 20;
 
-/// Fills `found` with the characters, vehicles and loose props that touch a thing's trigger, in order of id.
+#[derive(Component, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct TriggerVolume {
+    /// What was in it after the last tick, in order of id.
+    inside: Vec<EntityId>,
+}
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.saved_component::<TriggerVolume>("trigger");
+    sim.always_active::<TriggerVolume>();
+    sim.on_definition(|entity, definition| {
+        let has_shape = |trigger: &starloom_kinds::Trigger| trigger.shape != starloom_kinds::ColliderShape::None;
+        entity.set_present::<TriggerVolume>(definition.trigger().is_some_and(has_shape));
+    });
+    sim.system(Step::Triggers, watch);
+    sim.api.section("Mounts, triggers and spawn points");
+    sim.api.entity_method(
+        "inside",
+        "(filter: Filter?): { Entity }",
+        "The characters, vehicles and loose props that touch its `trigger`, in spawn order.",
+        |world: &mut ScriptHost, call: &Call, id, filter: Data| {
+            let (filter, mut found) = (Filter::read(world, call, &filter)?, Vec::new());
+            let parts = (living(world, id)?, living(world, id)?, world.component(id));
+            let definition = world.definition(id).filter(|_| world.has::<TriggerVolume>(id));
+            let tested =
+                contents(parts, definition.ok_or("its definition has no `trigger`")?, world.resource(), &mut found);
+            crowds::bill(world, call, found.len(), |visit| found.iter().copied().for_each(visit));
+            call.bill(tested as u64);
+            call.charge(50 + found.len() as u64 * 4)?;
+            found.retain(|&other| filter.keeps(world, other));
+            Ok(found)
+        },
+    );
+}
+
+/// Fills `found` with the characters, vehicles and loose props that touch an entity's trigger, in order of id.
 /// Returns how many entities it has had to test.
-pub fn contents(
-    (thing, body, extras): (&Thing, &Body, &Extras),
+fn contents(
+    (identity, body, home): (&Identity, &Body, Option<&Home>),
     definition: Definition,
     space: &Space,
     found: &mut Vec<EntityId>,
 ) -> usize {
     found.clear();
     let Some(trigger) = definition.trigger() else { return 0 };
-    let frame = extras.home.filter(|_| definition.is_turret()).unwrap_or(body.frame());
-    let (form, _) =
-        Form::of_collider(&Collider { shape: trigger.shape, size: trigger.size, offset: [0.0; 3] }, body.scale);
+    let frame = match home {
+        Some(&Home(home)) if definition.is_turret() => home,
+        _ => body.frame(),
+    };
+    let (shape, _) = ColliderShape::of_collider(
+        &Collider { shape: trigger.shape, size: trigger.size, offset: [0.0; 3] },
+        body.scale,
+    );
     let center = frame.point(glam::Vec3::from(trigger.center) * body.scale);
-    let solid = Solid { form, center, rotation: frame.rotation };
+    let collider = PosedShape { shape, center, rotation: frame.rotation };
     let mut tested = 0;
-    space.grid.near(center, form.bound(), |other| {
+    space.grid.near(center, shape.bound(), |other| {
         tested += 1;
         let touches = || {
-            let nearest = solid.nearest(other.solid.center);
-            nearest.is_some_and(|point| other.solid.nearest(point).is_some_and(|own| own.distance(point) < 1e-3))
+            let nearest = collider.nearest(other.collider.center);
+            nearest.is_some_and(|point| other.collider.nearest(point).is_some_and(|own| own.distance(point) < 1e-3))
         };
-        if other.id != thing.id && !(other.kind == ThingKind::Prop && other.is_fixed) && touches() {
+        if other.id != identity.id && !(other.kind == ThingKind::Prop && other.is_fixed) && touches() {
             found.push(other.id);
         }
     });
@@ -44,36 +90,37 @@ pub fn contents(
 }
 
 /// Tells scripts what has entered or left each trigger.
-pub fn watch(
+fn watch(
     content: Res<Content>,
     space: Res<Space>,
-    roster: Res<Roster>,
-    mut busy: ResMut<Busy>,
+    index: Res<EntityIndex>,
+    mut active: ResMut<ActiveSet>,
     mut events: ResMut<Events>,
     mut workload: ResMut<Workload>,
-    mut things: Query<(&Thing, &Body, &mut Extras)>,
+    mut entities: Query<(&Identity, &Body, Option<&Home>, &mut TriggerVolume)>,
     mut now: Local<Vec<EntityId>>,
 ) {
-    for entity in busy.in_order() {
-        let Ok((thing, body, mut extras)) = things.get_mut(entity) else { continue };
-        let Some(before) = &extras.inside else { continue };
-        if !workload.runs_trigger_of(thing) {
+    for entity in active.in_order() {
+        let Ok((identity, body, home, mut volume)) = entities.get_mut(entity) else { continue };
+        let (trigger, before) = (identity.id, &volume.inside);
+        if !workload.runs_trigger_of(identity) {
             continue;
         }
-        let Some(definition) = Definition::of(&content.catalog, thing) else { continue };
-        let tested = contents((thing, body, &extras), definition, &space, &mut now);
+        let Some(definition) = Definition::of(&content.catalog, identity) else { continue };
+        let tested = contents((identity, body, home), definition, &space, &mut now);
         if tested > USUAL {
-            workload.bill_trigger(thing, (tested * TEST + now.len().abs_diff(before.len()) * EVENT) as u64);
+            workload.bill_trigger(identity, (tested * TEST + now.len().abs_diff(before.len()) * EVENT) as u64);
         }
         if *before == *now {
             continue;
         }
-        for &entity in before.iter().filter(|id| now.binary_search(id).is_err() && roster.living.contains_key(id)) {
-            events.push_for(thing.spawner, Event::Exited { entity, trigger: thing.id });
+        let crossing = |entity: EntityId| move |event: Data| event.with("entity", entity).with("trigger", trigger);
+        for &entity in before.iter().filter(|id| now.binary_search(id).is_err() && index.living.contains_key(id)) {
+            events.push_for(identity.spawner, Event::notice("exited", crossing(entity)));
         }
         for &entity in now.iter().filter(|id| before.binary_search(id).is_err()) {
-            events.push_for(thing.spawner, Event::Entered { entity, trigger: thing.id });
+            events.push_for(identity.spawner, Event::notice("entered", crossing(entity)));
         }
-        extras.edit().inside.iter_mut().for_each(|inside| inside.clone_from(&now));
+        volume.inside.clone_from(&now);
     }
 }

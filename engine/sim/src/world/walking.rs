@@ -64,15 +64,6 @@ pub fn walk(body: &mut Body, character: &Character, pace: f32, orders: &Orders, 
     if body.is_grounded { Vec3::ZERO } else { pull }
 }
 
-/// Knocks a character over if the last step ran something into it, or threw it against something.
-pub fn feel_bumps(body: &mut Body, character: &Character, before: Vec3) {
-    if character.topple.speed.is_some() {
-        let [before, after] = [before, body.velocity].map(|velocity| velocity.reject_from_normalized(body.up()));
-        let was_only_stopped = before.length() <= character.speed * 1.25 && after.length() <= before.length();
-        body.jolt(if was_only_stopped { 0.0 } else { before.distance(after) }, &character.topple);
-    }
-}
-
 /// Stands a character on the ground or on a prop, if its feet have reached one.
 pub fn find_footing(body: &mut Body, id: EntityId, space: &Space) {
     let Some(up) = space.up(body.center()) else {
@@ -85,7 +76,7 @@ pub fn find_footing(body: &mut Body, id: EntityId, space: &Space) {
         false if body.velocity.dot(up) <= 0.0 => 0.0,
         false => -0.02,
     };
-    // The ground's noise is the dearest thing in a walker's tick, so it is sampled once.
+    // The ground's noise is the dearest part of a walker's tick, so it is sampled once.
     let footing = space.globe_at(body.position).map(|globe| globe.ground_and_altitude(body.position));
     let ground = footing.filter(|&(_, altitude)| altitude <= reach);
     if let Some((place, altitude)) = ground {
@@ -107,7 +98,7 @@ pub fn find_footing(body: &mut Body, id: EntityId, space: &Space) {
     }
 }
 
-/// Level footing just below a character's feet, as a ray from its centre meets it.
+/// Level footing just below a character's feet, as a ray from its center meets it.
 pub fn support_below(body: &Body, id: EntityId, space: &Space, up: Vec3) -> Option<Hit> {
     let ray = Ray { origin: body.center(), direction: -up, length: body.build.center.y + 0.15, thickness: 0.0 };
     let hit = space.cast(ray, |other| other.id != id && other.kind != ThingKind::Character && !other.is_ghost);

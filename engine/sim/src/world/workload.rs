@@ -7,7 +7,7 @@ use starloom_kinds::Id;
 use starloom_script::Suspension;
 use starloom_script::limits::TICK_BUDGET;
 
-use super::{Controls, Seat, Thing};
+use super::{Controls, Identity, Piloted};
 use crate::ThingKind;
 
 /// Past this many steps in a tick, the rest of a pack's triggers wait.
@@ -23,28 +23,30 @@ pub struct Workload {
 }
 
 impl Workload {
-    pub fn runs_trigger_of(&self, thing: &Thing) -> bool {
+    pub fn runs_trigger_of(&self, identity: &Identity) -> bool {
         if self.triggers.is_empty() && self.suspended.is_empty() {
             return true;
         }
-        let owner = owner(thing);
+        let owner = owner(identity);
         !self.suspended.contains_key(&owner)
             && self.triggers.get(&owner).is_none_or(|&(steps, _)| steps < MAX_TRIGGER_STEPS)
     }
 
-    pub fn bill_trigger(&mut self, thing: &Thing, steps: u64) {
-        let before = self.triggers.get(&owner(thing)).map_or(0, |&(steps, _)| steps);
-        self.triggers.insert(owner(thing), (before + steps, thing.definition));
+    pub fn bill_trigger(&mut self, identity: &Identity, steps: u64) {
+        let before = self.triggers.get(&owner(identity)).map_or(0, |&(steps, _)| steps);
+        self.triggers.insert(owner(identity), (before + steps, identity.definition));
     }
 
     /// Whether an entity must lie dormant with the pack that spawned it. Nobody loses the ground or what they play.
-    pub fn hides(&self, thing: &Thing, controls: &Controls, seat: &Seat) -> bool {
-        let suspension = thing.spawner.and_then(|pack| self.suspended.get(&pack));
-        let is_needed = thing.kind == ThingKind::Planet || controls.player.is_some() || seat.pilot.is_some();
-        suspension.is_some_and(|suspension| suspension.hides_entities) && !is_needed
+    pub fn hides(&self, entity: EntityRef) -> bool {
+        let Some(identity) = entity.get::<Identity>() else { return false };
+        let suspension = identity.spawner.and_then(|pack| self.suspended.get(&pack));
+        let is_played = || entity.get::<Controls>().is_some_and(|controls| controls.player.is_some());
+        suspension.is_some_and(|suspension| suspension.hides_entities)
+            && !(identity.kind == ThingKind::Planet || is_played() || entity.contains::<Piloted>())
     }
 }
 
-fn owner(thing: &Thing) -> Id {
-    thing.spawner.unwrap_or_else(|| thing.definition.split(':').next().unwrap_or_default().into())
+fn owner(identity: &Identity) -> Id {
+    identity.spawner.unwrap_or_else(|| identity.definition.split(':').next().unwrap_or_default().into())
 }

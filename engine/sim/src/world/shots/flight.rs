@@ -9,7 +9,7 @@ use crate::space::{Hit, Occupant, Ray, Space};
 use crate::world::{DT, ticks};
 
 /// A shot too slow to reach its range ends after this many ticks.
-const LONGEST_FLIGHT: u64 = 60 * TICKS_PER_SECOND as u64;
+const MAX_FLIGHT: u64 = 60 * TICKS_PER_SECOND as u64;
 /// A rebound at less than this speed makes no sound.
 const QUIET: f32 = 2.0;
 /// A shot that goes on after touching something is set this far clear of it.
@@ -30,7 +30,7 @@ pub fn advance(
 ) -> Fate {
     let projectile = &weapon.projectile;
     let is_let_go = !std::mem::take(&mut shot.is_held) && projectile.held;
-    if is_let_go || u64::from(shot.age) >= projectile.fuse.map_or(LONGEST_FLIGHT, ticks) {
+    if is_let_go || u64::from(shot.age) >= projectile.fuse.map_or(MAX_FLIGHT, ticks) {
         return Fate::Ends(None);
     }
     let is_waiting = projectile.held && shot.velocity == Vec3::ZERO;
@@ -67,8 +67,8 @@ fn steer(shot: &mut Shot, weapon: &Weapon, space: &Space) {
     if projectile.gravity != 0.0 {
         shot.velocity += space.pull(shot.position) * projectile.gravity * DT;
     }
-    let quarry = shot.quarry.and_then(|quarry| space.grid.get(quarry));
-    let toward = quarry.and_then(|quarry| (quarry.solid.center - shot.position).try_normalize());
+    let target = shot.target.and_then(|target| space.grid.get(target));
+    let toward = target.and_then(|target| (target.collider.center - shot.position).try_normalize());
     if projectile.guidance.thrust > 0.0 {
         shot.nose.swing(toward, projectile, shot.age == 0);
         let wanted = shot.nose.rotation * Vec3::Z * projectile.speed;

@@ -1,6 +1,7 @@
 //! A missile's PID controller, which works on rotations, and so has no angle at which it locks.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 use starloom_kinds::Projectile;
 
 use crate::world::DT;
@@ -9,7 +10,7 @@ use crate::world::DT;
 const WIND_UP: f32 = 1.0;
 
 /// Where a missile points, and its controller's memory. Errors are rotation vectors, in the world's frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Nose {
     pub rotation: Quat,
     pub spin: Vec3,

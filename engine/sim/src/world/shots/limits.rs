@@ -5,8 +5,7 @@ use bevy::ecs::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
 
-use super::Shots;
-use crate::world::Workload;
+use crate::world::{Shots, Workload};
 
 /// The shots that may be in flight in a match.
 pub const MAX_SHOTS: usize = 10_000;

@@ -1,25 +1,29 @@
 //! Shots in flight. Each is a ray swept a little further every tick, not a rigid body.
 
-mod blows;
 mod flight;
 mod guidance;
+mod hits;
 mod limits;
 
 use bevy::ecs::prelude::*;
-use blows::Blow;
 use flight::Fate;
 use glam::Vec3;
-pub use guidance::Nose;
-pub use limits::{MAX_HITS, MAX_SHOTS, drop_excess};
+use hits::Impact;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id, Weapon};
 
-use super::arms::hurts;
-use super::{Body, Busy, Content, Cues, Damage, Definition, Event, Events, Health, Roster, Thing, Trigger, Workload};
+use super::renames::rename;
+use super::weapons::hurts;
+use super::{ActiveSet, Body, Content, Cues, Damage, EntityIndex, Event, Events, Health, Identity, Trigger, Workload};
 use crate::ThingKind;
+use crate::registry::{SimBuilder, Step};
 use crate::space::{Occupant, Space};
 
-#[derive(Clone, Copy, Debug)]
+pub use guidance::Nose;
+pub use limits::{MAX_HITS, MAX_SHOTS};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Shot {
     pub serial: u64,
     pub weapon: Id,
@@ -32,18 +36,20 @@ pub struct Shot {
     /// Multiplies the weapon's damage.
     pub power: f32,
     /// What it homes on.
-    pub quarry: Option<EntityId>,
+    pub target: Option<EntityId>,
     pub position: Vec3,
     pub velocity: Vec3,
     pub nose: Nose,
     pub flown: f32,
     pub age: u32,
     /// Whether its trigger has been found held in this tick. It is false between ticks.
+    #[serde(skip)]
     pub is_held: bool,
 }
 
 /// Every shot in flight, oldest first.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Shots {
     pub flying: Vec<Shot>,
     pub last_serial: u64,
@@ -62,21 +68,30 @@ impl Shots {
     }
 }
 
+pub fn register(sim: &mut SimBuilder) {
+    sim.saved_resource::<Shots>("shots");
+    sim.on_reload(|world, catalog| {
+        world.resource_mut::<Shots>().flying.iter_mut().for_each(|shot| rename(catalog, "weapon", &mut shot.weapon));
+    });
+    sim.system(Step::Shots, (limits::drop_excess, fly));
+}
+
 /// Moves every shot on, and queues the damage of those that end.
-pub fn fly(
+fn fly(
     content: Res<Content>,
     space: Res<Space>,
-    roster: Res<Roster>,
+    index: Res<EntityIndex>,
     mut shots: ResMut<Shots>,
-    mut busy: ResMut<Busy>,
+    mut active: ResMut<ActiveSet>,
     mut events: ResMut<Events>,
     mut cues: ResMut<Cues>,
     mut workload: ResMut<Workload>,
     mut bodies: Query<&mut Body>,
-    things: Query<(&Thing, &Health)>,
+    entities: Query<(&Identity, Option<&Health>)>,
+    mut commands: Commands,
 ) {
-    let find = |id: EntityId| roster.living.get(&id).and_then(|&entity| Some((entity, things.get(entity).ok()?)));
-    let mut hits = FxHashMap::<Id, usize>::default();
+    let find = |id: EntityId| index.living.get(&id).and_then(|&entity| Some((entity, entities.get(entity).ok()?)));
+    let mut hit_counts = FxHashMap::<Id, usize>::default();
     shots.flying.retain_mut(|shot| {
         let Some(weapon) = content.catalog.get::<Weapon>(shot.weapon) else { return false };
         let (shooter, team) = (shot.shooter, shot.team);
@@ -90,8 +105,9 @@ pub fn fly(
             _ => !weapon.projectile.held && !is_spared(other.id, other.kind, other.team),
         };
         let is_shielded = |planet: EntityId| {
-            find(planet)
-                .is_some_and(|(_, (thing, health))| health.shield > 0.0 && thing.team.is_some() && thing.team != team)
+            find(planet).is_some_and(|(_, (identity, health))| {
+                health.is_some_and(|health| health.shield > 0.0) && identity.team.is_some() && identity.team != team
+            })
         };
         let hit = match flight::advance(shot, weapon, &space, blocks, is_shielded) {
             Fate::FliesOn => return true,
@@ -105,21 +121,23 @@ pub fn fly(
             let direction = hit.map_or(-shot.velocity.normalize_or(Vec3::Y), |hit| hit.normal);
             cues.effect(&content.catalog, weapon.hit_effect.map(|effect| effect.id), shot.position, direction, team);
         }
-        let hits = hits.entry(shot.weapon).or_default();
-        if *hits >= MAX_HITS {
+        let hit_count = hit_counts.entry(shot.weapon).or_default();
+        if *hit_count >= MAX_HITS {
             workload.limited_weapons.insert(shot.weapon);
             return false;
         }
-        let cause = find(shooter).and_then(|(_, (thing, _))| thing.spawner);
-        for Blow { victim, share, impulse, pull } in blows::of(shot, weapon, hit, &space) {
-            *hits += 1;
-            let Some((entity, (thing, _))) = find(victim) else { continue };
+        let cause = find(shooter).and_then(|(_, (identity, _))| identity.spawner);
+        for Impact { victim, share, impulse, pull } in hits::of(shot, weapon, hit, &space) {
+            *hit_count += 1;
+            let Some((entity, (identity, _))) = find(victim) else { continue };
             if let Some(mut body) = bodies.get_mut(entity).ok().filter(|body| !body.is_fixed()) {
                 let impulse = impulse + pull * body.build.mass;
-                body.strike(impulse, Definition::of(&content.catalog, thing).and_then(Definition::topple));
-                busy.mark(victim, entity, &mut body);
+                if impulse != Vec3::ZERO {
+                    commands.queue(move |world: &mut World| crate::world::strike(world, victim, impulse));
+                }
+                active.mark(victim, entity, &mut body);
             }
-            if !is_spared(victim, thing.kind, thing.team) {
+            if !is_spared(victim, identity.kind, identity.team) {
                 let amount = (weapon.damage * shot.power * share).min(f32::MAX);
                 let (by, weapon) = (Some(shot.by), Some(shot.weapon));
                 events.push_for(cause, Event::Damage(Damage { entity: victim, amount, by, team, weapon }));

@@ -1,0 +1,59 @@
+//! Marks an enemy for a character on foot, in a mode with `targeting`.
+
+use bevy::ecs::prelude::*;
+use smallvec::SmallVec;
+use starloom_kinds::EntityId;
+
+use crate::ThingKind;
+use crate::api::ScriptHost;
+use crate::registry::SimBuilder;
+use crate::space::{Occupant, Ray, Space};
+use crate::world::weapons::aiming;
+use crate::world::{Content, Controls, Lookup, Piloted, Trigger, behavior_of, weapons};
+
+/// Targeting looks for a clear line to this many of the nearest enemies.
+const MAX_SIGHTED: usize = 8;
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.player_view(|world, view| {
+        view.target = view.entity.and_then(|id| {
+            let enemy = target(world, id)?;
+            Some((enemy, aiming::lead(world, id, Trigger::Main, aiming::mark(world, enemy)?)))
+        });
+    });
+    sim.api.section("Orders");
+    sim.api.entity_field(
+        "target",
+        "Entity?",
+        "In a mode with `controls.targeting`, the enemy that is marked for a character on foot.",
+        |world: &ScriptHost, id| Ok(target(world, id)),
+    );
+}
+
+/// In a mode with `targeting`, the nearest enemy that a character on foot can see and hurt. An empty ship is none.
+fn target(world: &World, id: EntityId) -> Option<EntityId> {
+    let space = world.resource::<Space>();
+    let own = space.grid.get(id).filter(|own| own.kind == ThingKind::Character)?;
+    if !world.resource::<Content>().mode.controls.targeting {
+        return None;
+    }
+    let (_, weapon) = weapons::held(world, id, Trigger::Main)?;
+    let (muzzle, mut enemies) = (aiming::muzzle(world, id)?, SmallVec::<[(f32, &Occupant); 32]>::new());
+    space.grid.near(muzzle, weapon.range, |other| {
+        let is_parked = || {
+            other.kind == ThingKind::Vehicle
+                && !world.has::<Piloted>(other.id)
+                && behavior_of(world, other.id).is_none()
+                && world.component::<Controls>(other.id).is_some_and(|controls| controls.player.is_none())
+        };
+        enemies.extend(
+            (aiming::is_target(own.team, weapon, other) && !is_parked())
+                .then(|| (muzzle.distance(other.collider.center), other)),
+        );
+    });
+    enemies.sort_unstable_by_key(|(distance, other)| (distance.to_bits(), other.id));
+    let is_in_sight = |enemy: &&Occupant| {
+        space.cast(Ray::between(muzzle, enemy.collider.center), |other| other.kind == ThingKind::Prop).is_none()
+    };
+    enemies.into_iter().take(MAX_SIGHTED).map(|(_, enemy)| enemy).find(is_in_sight).map(|enemy| enemy.id)
+}

@@ -1,0 +1,119 @@
+//! Entities that come with another, and the fixed ones among them, which go where it goes.
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::prelude::*;
+use bevy::ecs::query::Allow;
+use glam::Quat;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use starloom_kinds::{EntityId, Mounts};
+use starloom_script::{Call, Data};
+
+use super::placed::{Placements, Placing};
+use super::{Body, Content, Definition, Frame, Identity, Lookup, lifecycle, placed};
+use crate::api::{ScriptHost, living};
+use crate::registry::SimBuilder;
+
+/// Far deeper than any definition mounts one entity on another.
+const MAX_DEPTH: u32 = 64;
+
+/// The entities of a definition's `mounts`, by key.
+#[derive(Component, Default, Serialize, Deserialize)]
+pub struct Attachments(pub Placements);
+
+/// The entity whose `mounts` this one came with.
+#[derive(Component, Serialize, Deserialize)]
+pub struct AttachedTo(EntityId);
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.saved_component::<Attachments>("attachments");
+    sim.saved_component::<AttachedTo>("attached_to");
+    sim.on_load(check_tree);
+    sim.api.section("Mounts, triggers and spawn points");
+    sim.api.entity_method(
+        "mounted",
+        "(): { [string]: Entity }",
+        "The living things of its `mounts`, by name.",
+        |world: &mut ScriptHost, call: &Call, id, (): ()| {
+            living::<Identity>(world, id)?;
+            let mounts = world.component::<Attachments>(id).map(|Attachments(mounts)| mounts);
+            call.charge(mounts.map_or(0, Placements::len) as u64 * 10)?;
+            let all = mounts.into_iter().flatten().map(|(name, child)| (name.as_str(), child.entity));
+            Ok(all.filter(|&(_, child)| world.component::<Identity>(child).is_some()).collect::<Data>())
+        },
+    );
+    sim.api.entity_field(
+        "parent",
+        "Entity?",
+        "The living thing whose `mounts` it came with.",
+        |world: &ScriptHost, id| {
+            let parent = world.last_known(id).map(|&AttachedTo(parent)| parent);
+            Ok(parent.filter(|&parent| world.component::<Identity>(parent).is_some()))
+        },
+    );
+}
+
+/// Attachments are walked by recursion, so they must form trees of a depth that a definition could have given.
+fn check_tree(world: &mut World) -> Result<(), String> {
+    let mut parents = world.query_filtered::<(&Identity, &Attachments), Allow<Disabled>>();
+    let mut parents: Vec<_> = parents.iter(world).collect();
+    parents.sort_unstable_by_key(|(parent, _)| parent.id);
+    let mut depths = FxHashMap::default();
+    for (parent, Attachments(children)) in parents {
+        let depth = depths.get(&parent.id).unwrap_or(&0) + 1;
+        for child in children.values().map(|child| child.entity) {
+            if child <= parent.id || depth > MAX_DEPTH || depths.insert(child, depth).is_some() {
+                return Err(format!("entity {child} cannot be mounted on entity {}", parent.id));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Spawns, changes and removes whatever an entity's `mounts` say differently from the last time.
+pub fn follow_definition(world: &mut World, id: EntityId) {
+    let catalog = world.resource::<Content>().catalog.clone();
+    let Some(identity) = world.component::<Identity>(id).copied() else { return };
+    let Some(definition) = Definition::of(&catalog, &identity) else { return };
+    let none = Mounts::new();
+    let wanted = definition.mounts().unwrap_or(&none);
+    if wanted.is_empty() && !world.has::<Attachments>(id) {
+        return;
+    }
+    let mut mounts = world.component_mut(id).map(|Attachments(mounts)| std::mem::take(mounts)).unwrap_or_default();
+    let Some(body) = world.component::<Body>(id).cloned() else { return };
+    let in_world = |placing: &Placing| {
+        let Frame { position, rotation } = frame_on(&body, placing);
+        Placing { position, rotation: Some(rotation), team: placing.team.or(identity.team), ..*placing }
+    };
+    placed::reconcile(world, &mut mounts, wanted, identity.spawner, in_world);
+    for child in mounts.values().map(|child| child.entity) {
+        world.set_component(child, Some(AttachedTo(id)));
+        make_ghost(world, child, !body.is_fixed() || body.is_ghost);
+    }
+    world.set_component(id, (!mounts.is_empty()).then_some(Attachments(mounts)));
+}
+
+/// What is fixed to something that Rapier moves must have no rigid body, or the two would push each other for ever.
+fn make_ghost(world: &mut World, id: EntityId, is_on_loose: bool) {
+    let Some(body) = world.component::<Body>(id) else { return };
+    let is_ghost = is_on_loose && body.is_fixed();
+    if body.is_ghost != is_ghost {
+        lifecycle::reshape(world, id, |body| body.is_ghost = is_ghost);
+        follow_definition(world, id);
+    }
+}
+
+fn frame_on(parent: &Body, placing: &Placing) -> Frame {
+    parent.frame().frame(placing.position * parent.scale, placing.rotation.unwrap_or(Quat::IDENTITY))
+}
+
+/// The living entities that are fixed to `id`, and where each belongs.
+pub fn fixed_to(world: &World, id: EntityId) -> SmallVec<[(EntityId, Frame); 8]> {
+    let (Some(Attachments(mounts)), Some(body)) = (world.component(id), world.component::<Body>(id)) else {
+        return SmallVec::new();
+    };
+    let fixed = mounts.values().filter(|child| world.component(child.entity).is_some_and(Body::is_fixed));
+    fixed.map(|child| (child.entity, frame_on(body, &child.placing))).collect()
+}

@@ -1,0 +1,140 @@
+//! Who gives an entity its orders: a person, a behavior tree or nobody.
+
+use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+use starloom_kinds::{Behavior, EntityId, Id};
+use starloom_script::{Call, Data};
+
+use super::renames::rename;
+use super::{
+    Body, Components, Content, Cues, Definition, EntityIndex, Event, Events, HeldMemory, Identity, Lookup, Piloted,
+    each_mut,
+};
+use crate::api::entity::MOVING;
+use crate::api::{ScriptHost, admit, game, living};
+use crate::registry::SimBuilder;
+use crate::{Orders, PlayerId};
+
+/// The orders in force, and the person who gives them, if one does.
+#[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Controls {
+    pub orders: Orders,
+    pub player: Option<PlayerId>,
+    /// Whether a tree gives them.
+    pub has_mind: bool,
+}
+
+/// Marks an entity that heeds no orders and fires no weapon. Whatever stuns it keeps this in step with its own state.
+#[derive(Component, Default)]
+pub struct Stunned;
+
+/// What a script has chosen in place of the definition's behavior and its parameters.
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BehaviorOverride {
+    pub behavior: Option<Id>,
+    pub params: Option<Box<Data>>,
+}
+
+impl BehaviorOverride {
+    pub fn unless_empty(self) -> Option<Self> {
+        (self.behavior.is_some() || self.params.is_some()).then_some(self)
+    }
+
+    /// The bytes of its params, which the scripts hold twice more.
+    pub fn memory(&self) -> usize {
+        self.params.as_ref().map_or(0, |params| 3 * params.memory())
+    }
+}
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.saved_component::<Controls>("controls");
+    sim.saved_component::<BehaviorOverride>("behavior");
+    sim.derived::<Stunned>();
+    sim.on_definition(|entity, definition| {
+        if definition.mind().is_some() {
+            entity.set_present::<Controls>(true);
+        }
+    });
+    sim.on_reload(|world, catalog| {
+        each_mut(world, |chosen: &mut BehaviorOverride| {
+            chosen.behavior.iter_mut().for_each(|id| rename(catalog, "behavior", id));
+        });
+    });
+    sim.api.section("Entities");
+    sim.api.entity_field("player", "number?", "The person who plays it.", |world: &ScriptHost, id| {
+        Ok(world.last_known::<Controls>(id).and_then(|controls| controls.player).map(|player| u32::from(player.0)))
+    });
+    sim.api.entity_field("behavior", "string?", "The behaviour that is playing it.", |world: &ScriptHost, id| {
+        Ok(behavior_of(world, id))
+    });
+    sim.api.entity_method(
+        "set_behavior",
+        "(id: string?, params: { [string]: any }?): ()",
+        "Gives it another tree, once the running script has returned. With nil it goes back to its definition's.",
+        |world: &mut ScriptHost, call: &Call, id, (behavior, params): (Option<String>, Data)| {
+            admit(world, call)?;
+            call.bill(MOVING);
+            let mind = game::mind(world, call, living::<Identity>(world, id)?.kind, behavior, params)?;
+            let old = world.component(id).map_or(0, BehaviorOverride::memory);
+            world.resource_mut::<HeldMemory>().replace_on(id, call.pack(), old, mind.memory())?;
+            world.set_component(id, mind.unless_empty());
+            world.resource_mut::<Events>().push(Event::MindChanged(id));
+            Ok(())
+        },
+    );
+}
+
+/// The behavior that should be playing `id`. There is none while a person plays it or a pilot flies it.
+pub fn behavior_of(world: &World, id: EntityId) -> Option<Id> {
+    if world.component::<Controls>(id)?.player.is_some() || world.has::<Piloted>(id) {
+        return None;
+    }
+    let exists = |&behavior: &Id| world.resource::<Content>().catalog.get::<Behavior>(behavior).is_some();
+    let (defined, _) = world.definition(id)?.mind()?;
+    let chosen = world.component::<BehaviorOverride>(id).and_then(|chosen| chosen.behavior);
+    chosen.filter(exists).or(defined.map(|behavior| behavior.id))
+}
+
+/// The orders that move `entity`: its pilot's, if it has one.
+pub fn orders_for(entity: Entity, piloted: Option<&Piloted>, index: &EntityIndex, all: &Query<&Controls>) -> Orders {
+    let giver = piloted.and_then(|piloted| index.living.get(&piloted.pilot).copied()).unwrap_or(entity);
+    all.get(giver).map(|controls| controls.orders).unwrap_or_default()
+}
+
+/// Changes an entity's orders. Keyboards and trees both come through here.
+pub fn order(world: &mut World, id: EntityId, change: impl FnOnce(&mut Orders)) {
+    let Some(controls) = world.component_mut::<Controls>(id) else {
+        // A prop that has been given a weapon can be told to fire it.
+        if world.ensure::<Controls>(id).is_some() {
+            order(world, id, change);
+        }
+        return;
+    };
+    let was_jumping = controls.orders.jump;
+    change(&mut controls.orders);
+    if controls.orders.jump && !was_jumping {
+        cue_jump(world, id);
+    }
+    world.wake(world.carrier(id));
+}
+
+fn cue_jump(world: &mut World, id: EntityId) {
+    let standing = world.component::<Body>(id).filter(|body| body.is_grounded && world.carrier(id) == id);
+    if let Some((body, Definition::Character(character))) = standing.zip(world.definition(id)) {
+        let (sound, position) = (character.jump_sound, body.position);
+        world.resource_mut::<Cues>().sound(sound, position);
+    }
+}
+
+/// Stops an entity whose behavior has been taken from it, so that its last orders do not stand for ever.
+pub fn stop_if_unattended(world: &mut World, id: EntityId) {
+    let has_mind = behavior_of(world, id).is_some();
+    if let Some(controls) = world.component_mut::<Controls>(id).filter(|controls| controls.has_mind != has_mind) {
+        controls.has_mind = has_mind;
+        if !has_mind && controls.player.is_none() {
+            controls.orders = Orders::default();
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Health, shields and death.
+
+use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+use starloom_kinds::{EntityId, Id};
+use starloom_script::Call;
+
+use super::{
+    ActiveSet, Body, Components, Content, Cues, DT, Damage, Definition, Event, Events, Identity, Lookup, Match,
+    attachments, lifecycle, modifiers, ticks, views,
+};
+use crate::api::{Reply, ScriptHost, admit, identity, living};
+use crate::registry::{SimBuilder, Step};
+use crate::{Cue, ThingView};
+
+/// Only what can be hurt has this.
+#[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Health {
+    pub health: f32,
+    /// 0 for what has only a shield.
+    pub max_health: f32,
+    pub shield: f32,
+    pub max_shield: f32,
+    pub last_hurt: u64,
+}
+
+impl Health {
+    pub fn can_be_hurt(&self) -> bool {
+        self.max_health > 0.0 || self.shield > 0.0
+    }
+
+    /// Takes new maxima and keeps the fractions. What had no maximum starts full.
+    fn set_maxima(&mut self, health: f32, shield: f32) {
+        let rescale = |value: &mut f32, max: &mut f32, new_max: f32| {
+            if *max != new_max {
+                *value = if *max > 0.0 {
+                    (f64::from(*value) / f64::from(*max) * f64::from(new_max)) as f32
+                } else {
+                    new_max
+                };
+                *max = new_max;
+            }
+        };
+        rescale(&mut self.health, &mut self.max_health, health.min(f32::MAX));
+        rescale(&mut self.shield, &mut self.max_shield, shield.min(f32::MAX));
+    }
+}
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.saved_component::<Health>("health");
+    sim.on_definition(|entity, definition| {
+        let factors = modifiers::factors(entity.get());
+        let (health, shield) = (definition.health() * factors.health, definition.shield() * factors.shield);
+        entity.set_present::<Health>(health > 0.0 || shield > 0.0);
+        if let Some(mut stored) = entity.get_mut::<Health>() {
+            stored.set_maxima(health, shield);
+        }
+    });
+    sim.system(Step::Recover, recharge_shields);
+    sim.entity_view(|_, entity, view| {
+        let health = entity.get::<Health>().copied().unwrap_or_default();
+        (view.health, view.shield) = ([health.health, health.max_health], [health.shield, health.max_shield]);
+    });
+    declare_api(sim);
+}
+
+/// Takes the damage off the shield, then off health, and says whether none is left.
+pub fn deal(world: &mut World, damage: Damage) -> bool {
+    let tick = world.resource::<Match>().tick;
+    let Some(health) = world.component_mut::<Health>(damage.entity).filter(|_| damage.amount > 0.0) else {
+        return false;
+    };
+    let absorbed = damage.amount.min(health.shield);
+    health.shield -= absorbed;
+    health.health = (health.health - (damage.amount - absorbed)).max(0.0);
+    health.last_hurt = tick;
+    let is_fatal = health.health == 0.0 && health.max_health > 0.0;
+    world.wake(damage.entity);
+    let Damage { entity, by, amount, .. } = damage;
+    world.resource_mut::<Cues>().push(Cue::Hurt { entity, by, amount, shielded: absorbed == amount });
+    is_fatal
+}
+
+/// Kills the victim of `damage`, whoever is shut inside it, and whatever is fixed to it.
+pub fn kill(world: &mut World, damage: Damage) {
+    let Some(victim) = views::entity(world, damage.entity) else { return };
+    if !world.definition(victim.id).is_some_and(Definition::has_open_seat)
+        && let Some(pilot) = victim.pilot.and_then(|pilot| views::entity(world, pilot))
+    {
+        kill_alone(world, pilot, Damage { entity: pilot.id, ..damage });
+    }
+    for (entity, _) in attachments::fixed_to(world, victim.id) {
+        kill(world, Damage { entity, ..damage });
+    }
+    kill_alone(world, victim, damage);
+}
+
+fn kill_alone(world: &mut World, victim: ThingView, damage: Damage) {
+    let effect = world.definition(victim.id).and_then(Definition::death_effect);
+    let (center, up) = world.component::<Body>(victim.id).map(|body| (body.center(), body.up())).unwrap_or_default();
+    let catalog = world.resource::<Content>().catalog.clone();
+    let mut cues = world.resource_mut::<Cues>();
+    cues.push(Cue::Died { thing: victim, by: damage.by });
+    cues.effect(&catalog, effect, center, up, victim.team);
+    if let Some(health) = world.component_mut::<Health>(victim.id) {
+        (health.health, health.shield) = (0.0, 0.0);
+    }
+    lifecycle::despawn(world, victim.id, Some(Event::notice("died", move |_| damage.describe("killer"))));
+}
+
+fn recharge_shields(
+    content: Res<Content>,
+    state: Res<Match>,
+    mut active: ResMut<ActiveSet>,
+    mut entities: Query<(&Identity, &mut Health, &mut Body)>,
+) {
+    for entity in active.in_order() {
+        let Some((identity, mut health, mut body)) =
+            entities.get_mut(entity).ok().filter(|(_, health, _)| health.shield < health.max_shield)
+        else {
+            continue;
+        };
+        let recharge = Definition::of(&content.catalog, identity).and_then(Definition::recharge);
+        if let Some(recharge) =
+            recharge.filter(|recharge| state.tick.saturating_sub(health.last_hurt) > ticks(recharge.delay))
+        {
+            health.shield = (health.shield + recharge.rate * DT).min(health.max_shield);
+        }
+        if health.shield < health.max_shield {
+            body.keep_active();
+        }
+    }
+}
+
+fn declare_api(sim: &mut SimBuilder) {
+    sim.api.section("Entities");
+    sim.api.entity_property(
+        "health",
+        "number",
+        "What is left of its health. Setting it goes past shields and handlers, and cannot kill: `damage` does that.",
+        |world: &ScriptHost, id| Ok(health(world, id)?.health),
+        |world: &mut ScriptHost, _: &Call, id, value: f32| {
+            living::<Identity>(world, id)?;
+            if let Some(health) = world.component_mut::<Health>(id) {
+                health.health = value.max(1e-3).min(health.max_health);
+            }
+            Ok(())
+        },
+    );
+    sim.api.entity_field(
+        "max_health",
+        "number",
+        "Its definition's `health`, as modified, or 0 if it cannot be hurt.",
+        |world: &ScriptHost, id| Ok(health(world, id)?.max_health),
+    );
+    sim.api.entity_property(
+        "shield",
+        "number",
+        "What is left of its shield.",
+        |world: &ScriptHost, id| Ok(health(world, id)?.shield),
+        |world: &mut ScriptHost, _: &Call, id, value: f32| {
+            living::<Identity>(world, id)?;
+            if let Some(health) = world.component_mut::<Health>(id) {
+                health.shield = value.max(0.0).min(health.max_shield);
+            }
+            world.wake(id);
+            Ok(())
+        },
+    );
+    sim.api.entity_field(
+        "max_shield",
+        "number",
+        "Its definition's `shield`, as modified.",
+        |world: &ScriptHost, id| Ok(health(world, id)?.max_shield),
+    );
+    sim.api.entity_method(
+        "damage",
+        "(amount: number, attacker: Entity?): ()",
+        "Queues a `damage` event, which is dealt once the running script has returned. The dead take none.",
+        |world: &mut ScriptHost, call: &Call, entity, (amount, by): (f32, Option<EntityId>)| {
+            if amount < 0.0 {
+                return Err("damage cannot be negative; to heal, raise `health`".to_owned());
+            }
+            call.charge(20)?;
+            admit(world, call)?;
+            let team: Option<Id> = by.and_then(|by| identity(world, by).ok()?.team);
+            world.resource_mut::<Events>().push(Event::Damage(Damage { entity, amount, by, team, weapon: None }));
+            Ok(())
+        },
+    );
+}
+
+/// It is all zeros for what cannot be hurt.
+fn health(world: &World, id: EntityId) -> Reply<Health> {
+    identity(world, id).map(|_| world.last_known(id).copied().unwrap_or_default())
+}

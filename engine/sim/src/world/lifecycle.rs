@@ -1,0 +1,320 @@
+//! Entities entering and leaving the world.
+
+use bevy::ecs::prelude::*;
+use glam::{Quat, Vec3};
+use starloom_kinds::{EntityId, Id};
+use starloom_script::Data;
+
+use super::body::upright;
+use super::platforms::Home;
+use super::{
+    Aboard, BehaviorOverride, Body, Build, Content, Controls, Definition, Dormant, EntityIndex, Event, Events, Health,
+    HeldMemory, Identity, Lookup, Physics, attachments, facing, platforms, players, seats,
+};
+use crate::registry::{SimBuilder, registry};
+use crate::space::{Globe, Space};
+use crate::{PlayerId, ThingKind};
+
+/// How many entities one pack may have in a match.
+pub const MAX_ENTITIES: usize = 100_000;
+
+/// What to spawn, and where.
+pub struct Spawn {
+    pub kind: ThingKind,
+    pub definition: Id,
+    pub position: Vec3,
+    pub forward: Option<Vec3>,
+    /// Which way its top points, whatever gravity says.
+    pub up: Option<Vec3>,
+    pub scale: Vec3,
+    pub velocity: Vec3,
+    pub team: Option<Id>,
+    pub mind: BehaviorOverride,
+    pub spawner: Option<Id>,
+    /// The player who asked for it from the palette.
+    pub player: Option<PlayerId>,
+}
+
+impl Spawn {
+    /// Upright, at rest and on no side.
+    pub fn at(position: Vec3, kind: ThingKind, definition: Id) -> Self {
+        let (forward, up, velocity, team, mind, spawner, player) = Default::default();
+        Self { kind, definition, position, forward, up, scale: Vec3::ONE, velocity, team, mind, spawner, player }
+    }
+}
+
+/// Why nothing was spawned.
+#[derive(Debug)]
+pub enum Refusal {
+    NoDefinition,
+    TooMany,
+}
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.on_load(index_loaded);
+}
+
+/// Sorts the entities of a save into living and dormant, and files the living in space and in the active set.
+fn index_loaded(world: &mut World) -> Result<(), String> {
+    let catalog = world.resource::<Content>().catalog.clone();
+    for id in world.resource::<EntityIndex>().ids() {
+        let index = world.resource::<EntityIndex>();
+        let (entity, is_counted) = (index.living[&id], id.0 <= index.last_id);
+        let mut parts = world.entity_mut(entity);
+        let identity = parts.get::<Identity>().copied().filter(|identity| identity.id == id && is_counted);
+        let (Some(identity), Some(mut body)) = (identity, parts.get_mut::<Body>()) else {
+            return Err(format!("entity {id} is not whole"));
+        };
+        body.build = Definition::of(&catalog, &identity).map_or(Build::NOTHING, |it| it.build(body.scale));
+        if parts.contains::<Dormant>() {
+            let index = world.resource_mut::<EntityIndex>().into_inner();
+            index.living.remove(&id);
+            index.dormant.insert(id, entity);
+        } else {
+            enter(world, id, entity);
+        }
+    }
+    Ok(())
+}
+
+pub fn spawn(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
+    spawn_bare(world, spawn).inspect(|&id| attachments::follow_definition(world, id))
+}
+
+/// Spawns an entity without its mounts.
+pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
+    let catalog = world.resource::<Content>().catalog.clone();
+    let definition = Definition::find(&catalog, spawn.kind, spawn.definition).ok_or(Refusal::NoDefinition)?;
+    let mut index = world.resource_mut::<EntityIndex>();
+    if let Some(pack) = spawn.spawner {
+        let count = index.spawned_by.entry(pack).or_default();
+        if *count >= MAX_ENTITIES {
+            return Err(Refusal::TooMany);
+        }
+        *count += 1;
+    }
+    index.last_id += 1;
+    let id = EntityId(index.last_id);
+
+    let current_id = catalog.current_id(spawn.kind.name(), spawn.definition).unwrap_or(spawn.definition);
+    let identity = Identity { id, kind: spawn.kind, definition: current_id, team: spawn.team, spawner: spawn.spawner };
+    let mut body = Body::new(spawn.position, spawn.scale, definition.build(spawn.scale));
+    stand(&mut body, definition, spawn.forward, world.resource());
+    if let Some(up) = spawn.up {
+        let forward = spawn.forward.and_then(Vec3::try_normalize);
+        body.rotation = forward.and_then(|forward| pointing(forward, up)).unwrap_or_else(|| upright(body.rotation, up));
+    }
+    body.push(spawn.velocity * body.build.mass);
+    let entity = world.spawn((identity, body)).id();
+    enter(world, id, entity);
+    if let Some(chosen) = spawn.mind.unless_empty() {
+        world.entity_mut(entity).insert(chosen);
+    }
+    apply_definition(world, id);
+    solidify_if_fixed(world, id);
+    world.wake(id);
+    if spawn.kind == ThingKind::Planet {
+        wake_all(world);
+    }
+    let mut events = world.resource_mut::<Events>();
+    events.push(Event::MindChanged(id));
+    let player = spawn.player.map(|player| u32::from(player.0));
+    events.notify("spawned", move |event| event.with("entity", id).with("player", player));
+    Ok(id)
+}
+
+/// Gives a living entity the components that its definition calls for, and brings them into line with it.
+pub fn apply_definition(world: &mut World, id: EntityId) {
+    let catalog = world.resource::<Content>().catalog.clone();
+    let Some(&entity) = world.resource::<EntityIndex>().living.get(&id) else { return };
+    let mut entity = world.entity_mut(entity);
+    let Some(definition) = entity.get().and_then(|identity| Definition::of(&catalog, identity)) else { return };
+    registry().on_definition.iter().for_each(|hook| hook(&mut entity, definition));
+    if registry().always_active.iter().any(|&component| entity.contains_type_id(component)) {
+        world.wake(id);
+    }
+}
+
+/// Stands a body upright, facing `forward`, and lifts it out of the ground.
+fn stand(body: &mut Body, definition: Definition, forward: Option<Vec3>, space: &Space) {
+    if let Definition::Planet(_) = definition {
+        return;
+    }
+    let gravity_up = space.up(body.position);
+    let up = gravity_up.unwrap_or(body.up());
+    body.rotation = match forward.and_then(Vec3::try_normalize) {
+        Some(forward) if gravity_up.is_none() && matches!(definition, Definition::Vehicle(_)) => pointing(forward, up),
+        forward => forward.and_then(|forward| facing(forward, up)),
+    }
+    .unwrap_or_else(|| upright(body.rotation, up));
+    let touching =
+        space.globe_at(body.position).filter(|globe| globe.altitude(body.position) <= definition.clearance() + 0.05);
+    body.is_grounded = touching.is_some();
+    if let Some(globe) = touching {
+        body.position = globe.ground_at(body.position) + globe.up(body.position) * definition.clearance();
+    }
+}
+
+/// The rotation that faces exactly `forward`, with its top as near to `up` as that allows.
+fn pointing(forward: Vec3, up: Vec3) -> Option<Quat> {
+    facing(forward, up.reject_from_normalized(forward).normalize_or(forward.any_orthonormal_vector()))
+}
+
+/// Moves an entity at once, and stops it.
+pub fn teleport(world: &mut World, id: EntityId, position: Vec3, forward: Option<Vec3>) {
+    let Some((definition, mut body)) = world.definition(id).zip(world.component::<Body>(id).cloned()) else { return };
+    (body.position, body.velocity, body.spin, body.is_still) = (position, Vec3::ZERO, Vec3::ZERO, false);
+    stand(&mut body, definition, forward, world.resource());
+    reshape(world, id, |old| *old = Body { rigid: None, footing: None, is_active: old.is_active, ..body });
+    // A player's orders were given for the old view, and would turn them back to it before their window has followed.
+    if let Some(controls) = world.component_mut::<Controls>(id).filter(|it| it.player.is_some() && forward.is_some()) {
+        (controls.orders.aim, controls.orders.movement) = (None, Vec3::ZERO);
+    }
+}
+
+/// Changes a body in a way that its rigid body cannot follow, and so makes that anew.
+pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) {
+    let mut moved_to = None;
+    with_physics(world, id, |physics, _, body| {
+        physics.dissolve(body);
+        let before = (body.frame(), body.scale);
+        change(body);
+        body.is_still = false;
+        moved_to = ((body.frame(), body.scale) != before).then(|| body.frame());
+    });
+    if let Some(frame) = moved_to {
+        if let Some(Home(home)) = world.component_mut(id) {
+            *home = frame;
+        }
+        platforms::carry_attachments(world, id, true);
+    }
+    file(world, id);
+    solidify_if_fixed(world, id);
+    world.wake(id);
+    if world.component::<Identity>(id).is_some_and(|identity| identity.kind == ThingKind::Planet) {
+        wake_all(world);
+    }
+}
+
+/// If Rapier has given up, makes its bodies again from their poses and velocities, and says why it did.
+pub fn mend_physics(world: &mut World) -> Option<String> {
+    let why = world.resource_mut::<Physics>().take_failure()?;
+    let ids = world.resource::<EntityIndex>().ids();
+    // All first, because a new rigid body may be given the handle of an old one.
+    ids.iter().for_each(|&id| with_physics(world, id, |_, _, body| (body.rigid, body.footing) = (None, None)));
+    ids.iter().for_each(|&id| reshape(world, id, |_| {}));
+    Some(why)
+}
+
+/// Counts an entity among the living, as it is.
+pub fn enter(world: &mut World, id: EntityId, entity: Entity) {
+    world.resource_mut::<EntityIndex>().living.insert(id, entity);
+    file(world, id);
+    if world.get_mut::<Body>(entity).is_some_and(|mut body| std::mem::take(&mut body.is_active)) {
+        world.wake(id);
+    }
+}
+
+/// Takes an entity from among the living, with its components as they are.
+pub fn withdraw(world: &mut World, id: EntityId) -> Option<Entity> {
+    with_physics(world, id, |physics, _, body| physics.dissolve(body));
+    let entity = world.resource_mut::<EntityIndex>().living.remove(&id)?;
+
+    file(world, id);
+    if world.get::<Identity>(entity)?.kind == ThingKind::Planet {
+        wake_all(world);
+    }
+    world.resource_mut::<Events>().push(Event::MindChanged(id));
+    Some(entity)
+}
+
+/// Removes an entity for good, with whatever is fixed to it. Scripts hear `farewell` while its memory can still be
+/// read.
+pub fn despawn(world: &mut World, id: EntityId, farewell: Option<Event>) {
+    attachments::fixed_to(world, id).into_iter().for_each(|(child, _)| despawn(world, child, None));
+    seats::unseat(world, id);
+    players::release(world, id);
+    let Some(entity) = withdraw(world, id).or_else(|| world.resource_mut::<EntityIndex>().dormant.remove(&id)) else {
+        return;
+    };
+    let spawner = world.get::<Identity>(entity).and_then(|identity| identity.spawner);
+    let mut index = world.resource_mut::<EntityIndex>();
+    if let Some(count) = spawner.and_then(|pack| index.spawned_by.get_mut(&pack)) {
+        *count -= 1;
+    }
+    index.departed.insert(id, entity);
+    let mut events = world.resource_mut::<Events>();
+    farewell.into_iter().chain([Event::Gone(id)]).for_each(|event| events.push(event));
+}
+
+/// Drops a departed entity, and gives the fields that scripts can still read of it.
+pub fn bury(world: &mut World, id: EntityId) -> Option<Data> {
+    let entity = world.resource_mut::<EntityIndex>().departed.remove(&id)?;
+    let identity = world.get::<Identity>(entity)?;
+    let last = Data::table()
+        .with("kind", identity.kind.name())
+        .with("definition", identity.definition)
+        .with("team", identity.team)
+        .with("position", world.get::<Body>(entity)?.position)
+        .with("health", 0)
+        .with("max_health", world.get::<Health>(entity).map_or(0.0, |health| health.max_health));
+    world.despawn(entity);
+    world.resource_mut::<HeldMemory>().forget(id);
+    Some(last)
+}
+
+/// Brings [`Space`] up to date with one entity.
+fn file(world: &mut World, id: EntityId) {
+    update_grid(world, id);
+    let globe = match world.component::<Body>(id).zip(world.definition(id)) {
+        Some((body, Definition::Planet(planet))) => {
+            Some(Globe::new(id, body.position, planet.clone(), &world.resource::<Content>().catalog))
+        }
+        _ => None,
+    };
+    world.resource_mut::<Space>().globes.replace(id, globe);
+}
+
+/// Brings the grid up to date with one entity. Planets and passengers are not in it.
+pub fn update_grid(world: &mut World, id: EntityId) {
+    let is_outside = !world.has::<Aboard>(id);
+    let identity = world.component::<Identity>(id).filter(|identity| is_outside && identity.kind != ThingKind::Planet);
+    let occupant = identity.zip(world.component::<Body>(id)).map(|(identity, body)| body.occupant(identity));
+    let grid = &mut world.resource_mut::<Space>().into_inner().grid;
+    match occupant {
+        Some(occupant) => grid.place(occupant),
+        None => grid.remove(id),
+    }
+}
+
+/// What is fixed gets its rigid body at once, so that it can shove what sleeps when it is moved.
+fn solidify_if_fixed(world: &mut World, id: EntityId) {
+    if world.component(id).is_some_and(Body::is_fixed) {
+        with_physics(world, id, Physics::solidify);
+    }
+}
+
+/// Has everything look at its footing again, because the ground or gravity has changed.
+pub fn wake_all(world: &mut World) {
+    for id in world.resource::<EntityIndex>().ids() {
+        with_physics(world, id, |physics, identity, body| {
+            body.is_still = false;
+            // A sleeping prop would otherwise stay on the slab of the hill that was.
+            if identity.kind == ThingKind::Prop && !body.is_fixed() {
+                physics.dissolve(body);
+            }
+        });
+        world.wake(id);
+    }
+}
+
+pub fn with_physics(world: &mut World, id: EntityId, act: impl FnOnce(&mut Physics, &Identity, &mut Body)) {
+    let Some((identity, mut body)) = world.component::<Identity>(id).copied().zip(world.component::<Body>(id).cloned())
+    else {
+        return;
+    };
+    act(&mut world.resource_mut::<Physics>(), &identity, &mut body);
+    if let Some(stored) = world.component_mut::<Body>(id) {
+        *stored = body;
+    }
+}

@@ -1,0 +1,159 @@
+//! Living entities take their new definitions and keep their state.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::prelude::*;
+use starloom_kinds::{EntityId, Id, Mode};
+use starloom_loader::Catalog;
+use starloom_pack::Diagnostic;
+
+use super::placed::AwaitsPack;
+use super::{
+    Body, Content, Controls, Definition, Dormant, EntityIndex, Event, Events, Identity, Lookup, Match, Players,
+    Workload, attachments, behavior_of, lifecycle, placed, seats,
+};
+use crate::registry::registry;
+use crate::space::Space;
+
+/// Swaps the catalog in, with its mode's gravity, and leaves the entities as they are but for their ids.
+pub fn adopt(world: &mut World, catalog: Arc<Catalog>, packs_before: impl Iterator<Item = Id>) {
+    let mode = catalog.get::<Mode>(world.resource::<Match>().setup.mode).cloned();
+    let (has_mode, mode) = (mode.is_some(), mode.unwrap_or_default());
+    let mut space = world.resource_mut::<Space>();
+    (space.gravity, space.uniform_gravity) = (mode.gravity, mode.uniform_gravity.into());
+    let removed_packs = packs_before.filter(|pack| catalog.pack(pack).is_none()).collect();
+    world.insert_resource(Content { catalog: catalog.clone(), mode, has_mode, removed_packs });
+    registry().on_reload.iter().for_each(|hook| hook(world, &catalog));
+}
+
+/// Swaps the catalog in, and fits every entity to it. Where nothing has changed, this changes nothing.
+pub fn reload(world: &mut World, catalog: Arc<Catalog>) {
+    let gravity = |world: &World| {
+        let space = world.resource::<Space>();
+        (space.gravity, space.uniform_gravity, space.lean)
+    };
+    let gravity_before = gravity(world);
+    let before = world.resource::<Content>().catalog.clone();
+    adopt(world, catalog.clone(), before.packs().iter().map(|loaded| loaded.pack.id().into()));
+    if gravity(world) != gravity_before {
+        lifecycle::wake_all(world);
+    }
+    fit_all(world, &catalog);
+}
+
+/// Fits every entity to `catalog`, which is already in force.
+pub fn fit_all(world: &mut World, catalog: &Catalog) {
+    let dormant: Vec<_> = world.resource::<EntityIndex>().dormant.keys().copied().collect();
+    dormant.into_iter().for_each(|id| revive_if_due(world, id, catalog));
+    let ids = world.resource::<EntityIndex>().ids();
+    ids.iter().for_each(|&id| fit_or_make_dormant(world, id, catalog));
+    ids.iter().for_each(|&id| attachments::follow_definition(world, id));
+    placed::follow_mode(world);
+    warn_of_lost_definitions(world, &ids, catalog);
+    world.resource_mut::<Content>().removed_packs.clear();
+}
+
+/// Fits one entity, after a change to what it is or to whether it should be dormant.
+pub fn fit_one(world: &mut World, id: EntityId) {
+    let catalog = world.resource::<Content>().catalog.clone();
+    revive_if_due(world, id, &catalog);
+    fit_or_make_dormant(world, id, &catalog);
+    attachments::follow_definition(world, id);
+}
+
+/// An entity's definition, unless it should be dormant.
+fn definition_in_force<'a>(world: &World, id: EntityId, catalog: &'a Catalog) -> Option<Definition<'a>> {
+    let entity = world.entity(world.resource::<EntityIndex>().existing(id)?);
+    if entity.contains::<AwaitsPack>() || world.resource::<Workload>().hides(entity) {
+        return None;
+    }
+    Definition::of(catalog, entity.get()?)
+}
+
+fn fit_or_make_dormant(world: &mut World, id: EntityId, catalog: &Catalog) {
+    match definition_in_force(world, id, catalog) {
+        Some(definition) => fit(world, id, definition, catalog),
+        None => make_dormant(world, id),
+    }
+}
+
+/// An absent pack is named when a save is opened, but nothing else would tell that an update has dropped a definition.
+fn warn_of_lost_definitions(world: &mut World, were_living: &[EntityId], catalog: &Catalog) {
+    let mut lost = BTreeMap::<_, usize>::new();
+    let dormant = were_living.iter().filter_map(|id| world.resource::<EntityIndex>().dormant.get(id));
+    for identity in dormant.filter_map(|&entity| world.get::<Identity>(entity)) {
+        if Definition::of(catalog, identity).is_none() {
+            *lost.entry((identity.kind.name(), identity.definition)).or_default() += 1;
+        }
+    }
+    for ((kind, id), count) in lost {
+        let pack = id.split(':').next().unwrap_or_default();
+        if catalog.pack(pack).is_some() {
+            let entities = if count == 1 { "1 entity lies".to_owned() } else { format!("{count} entities lie") };
+            let warning =
+                Diagnostic::warning("lost-definition", format!("there is no {kind} `{id}` now, so {entities} dormant"))
+                    .with_help("a renamed definition needs its old id under `formerly`")
+                    .in_pack(pack);
+            world.resource_mut::<Events>().push(Event::Warning(warning.into()));
+        }
+    }
+}
+
+fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalog) {
+    if world.component::<Body>(id).is_some_and(|body| body.build != definition.build(body.scale))
+        || has_new_ground(world, id, definition, catalog)
+    {
+        lifecycle::reshape(world, id, |body| body.build = definition.build(body.scale));
+    } else if matches!(definition, Definition::Vehicle(_)) && !definition.is_turret() {
+        settle_on_new_clearance(world, id, definition);
+    }
+    lifecycle::apply_definition(world, id);
+    // The scripts' own reload sees to the minds that they already have.
+    let had_mind = world.component::<Controls>(id).is_some_and(|controls| controls.has_mind);
+    if definition.mind().is_some() && had_mind != behavior_of(world, id).is_some() {
+        world.resource_mut::<Events>().push(Event::MindChanged(id));
+    }
+}
+
+fn has_new_ground(world: &World, id: EntityId, definition: Definition, catalog: &Catalog) -> bool {
+    let (Definition::Planet(planet), Some(globe)) = (definition, world.resource::<Space>().globe(id)) else {
+        return false;
+    };
+    !globe.is_current(planet, catalog)
+}
+
+fn settle_on_new_clearance(world: &mut World, id: EntityId, definition: Definition) {
+    let Some(body) = world.component::<Body>(id).filter(|body| body.is_grounded && !body.is_active) else { return };
+    let altitude = world.resource::<Space>().globe_at(body.position).map(|globe| globe.altitude(body.position));
+    if altitude.is_some_and(|altitude| (altitude - definition.clearance()).abs() > 0.1) {
+        lifecycle::reshape(world, id, |_| {});
+    }
+}
+
+fn make_dormant(world: &mut World, id: EntityId) {
+    // A pilot whose ship has gone must be able to play on. One who goes dormant leaves the ship free.
+    seats::unseat(world, id);
+    if let Some(entity) = lifecycle::withdraw(world, id) {
+        world.entity_mut(entity).insert(Dormant);
+        world.resource_mut::<EntityIndex>().dormant.insert(id, entity);
+    }
+}
+
+fn revive_if_due(world: &mut World, id: EntityId, catalog: &Catalog) {
+    if definition_in_force(world, id, catalog).is_none() {
+        return;
+    }
+    let Some(entity) = world.resource_mut::<EntityIndex>().dormant.remove(&id) else { return };
+    world.entity_mut(entity).remove::<(Dormant, Disabled)>();
+    // Its player may have been given something else meanwhile.
+    if let Some(player) = world.get::<Controls>(entity).and_then(|controls| controls.player)
+        && world.resource::<Players>().each.get(&player).is_none_or(|seat| seat.entity != Some(id))
+    {
+        world.entity_mut(entity).insert(Controls::default());
+    }
+    lifecycle::enter(world, id, entity);
+    world.resource_mut::<Events>().push(Event::MindChanged(id));
+    lifecycle::reshape(world, id, |_| {});
+}

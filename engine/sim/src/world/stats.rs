@@ -1,0 +1,55 @@
+//! The stats that scripts write on entities, and their limits.
+
+use std::collections::BTreeMap;
+
+use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+use starloom_kinds::{EntityId, Id};
+use starloom_script::Data;
+
+use super::{Definition, HeldMemory, Lookup};
+use crate::api::transaction::Transaction;
+use crate::api::{Reply, gone, living};
+use crate::registry::SimBuilder;
+
+/// The bytes of stats that one entity may have.
+const MAX_STATS: usize = 64 << 10;
+
+/// What a stat takes besides its name and value: its share of a node of the map.
+const ENTRY: usize = 128;
+
+/// The stats that scripts have written. The rest are read from the definition, and so follow its edits.
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Stats(pub BTreeMap<String, Data>);
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.saved_component::<Stats>("stats");
+}
+
+pub fn set(world: &mut World, pack: Id, entity: EntityId, name: &str, value: Data) -> Reply<()> {
+    let Stats(stats) = world.ensure(entity).ok_or_else(|| gone(entity))?;
+    let others = stats.iter().filter(|(other, _)| *other != name).map(|(name, value)| name.len() + value.weight());
+    if others.sum::<usize>() + name.len() + value.weight() > MAX_STATS {
+        return Err(format!("an entity's stats may take {} KiB; keep more than that in `memory`", MAX_STATS >> 10));
+    }
+    // Nil is kept only where it must hide the definition's value.
+    let is_defined = || world.definition(entity).and_then(Definition::stats).is_some_and(|it| it.0.contains_key(name));
+    let stored = if value.is_nil() && !is_defined() { None } else { Some(value) };
+    let before = store(world, pack, entity, name, stored)?;
+    if let Some(mut transaction) = world.get_resource_mut::<Transaction>() {
+        transaction.stats.entry((entity, name.to_owned())).or_insert((pack, before));
+    }
+    Ok(())
+}
+
+/// Puts a value in place or takes it away, and returns the one that was there.
+pub fn store(world: &mut World, pack: Id, entity: EntityId, name: &str, value: Option<Data>) -> Reply<Option<Data>> {
+    let bytes = |value: Option<&Data>| value.map_or(0, |value| ENTRY + name.len() + value.memory());
+    let old = bytes(living::<Stats>(world, entity)?.0.get(name));
+    world.resource_mut::<HeldMemory>().replace_on(entity, pack, old, bytes(value.as_ref()))?;
+    let Stats(stats) = world.component_mut(entity).ok_or_else(|| gone(entity))?;
+    Ok(match value {
+        Some(value) => stats.insert(name.to_owned(), value),
+        None => stats.remove(name),
+    })
+}

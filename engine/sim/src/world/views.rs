@@ -1,0 +1,113 @@
+//! Copies the world into views.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::ecs::prelude::*;
+use glam::{Quat, Vec3};
+use starloom_kinds::{EntityId, Id, Weapon};
+use starloom_loader::Catalog;
+
+use super::players::Shown;
+use super::weapons::line_of_fire;
+use super::{Body, Content, Controls, EntityIndex, Identity, Lookup, Match, Piloted, Players, Shot, Shots};
+use crate::registry::registry;
+use crate::space::Space;
+use crate::{PlayerId, PlayerView, ShotView, ThingKind, ThingView, View};
+
+pub fn everything(world: &World, view: &mut View) {
+    let state = world.resource::<Match>();
+    view.tick = state.tick;
+    registry().match_views.iter().for_each(|hook| hook(world, view));
+    view.things.clear();
+    view.things.extend(world.resource::<EntityIndex>().living.keys().filter_map(|&id| entity(world, id)));
+    view.things.sort_unstable_by_key(|entity| entity.id);
+    view.shots.clear();
+    view.shots.extend(world.resource::<Shots>().flying.iter().map(|shot| ShotView {
+        serial: shot.serial,
+        weapon: shot.weapon,
+        team: shot.team,
+        position: shot.position,
+        velocity: shot.velocity,
+        flown: shot.flown,
+        rotation: attitude(world, shot),
+    }));
+}
+
+/// Only a missile points anywhere but where it is going.
+fn attitude(world: &World, shot: &Shot) -> Quat {
+    let weapon = world.resource::<Content>().catalog.get::<Weapon>(shot.weapon);
+    let is_missile = weapon.is_some_and(|weapon| weapon.projectile.guidance.thrust > 0.0);
+    let course = shot.velocity.try_normalize().filter(|_| !is_missile);
+    course.map_or(shot.nose.rotation, |course| Quat::from_rotation_arc(Vec3::Z, course))
+}
+
+pub fn entity(world: &World, id: EntityId) -> Option<ThingView> {
+    let entity = world.entity(*world.resource::<EntityIndex>().living.get(&id)?);
+    let (identity, body, piloted) = (entity.get::<Identity>()?, entity.get::<Body>()?, entity.get::<Piloted>());
+    let definition = world.definition(id)?;
+    let controls = world.component::<Controls>(piloted.map_or(id, |piloted| piloted.pilot));
+    let orders = controls.map(|controls| controls.orders).unwrap_or_default();
+    let space = if identity.kind == ThingKind::Planet { None } else { Some(world.resource::<Space>()) };
+    let mut view = ThingView {
+        id,
+        kind: identity.kind,
+        definition: identity.definition,
+        team: identity.team,
+        position: body.position,
+        rotation: body.rotation,
+        scale: body.scale,
+        velocity: body.velocity,
+        gravity_up: space.and_then(|space| space.up(body.center())),
+        planet: space.and_then(|space| space.globe_at(body.position)).map(|globe| globe.id),
+        grounded: body.is_grounded,
+        effort: orders.movement.length().min(1.0),
+        aim: line_of_fire(identity, body, definition, &orders).1,
+        // Each of the rest is a feature's to fill in.
+        health: [0.0; 2],
+        shield: [0.0; 2],
+        weapon: None,
+        cooling: 0.0,
+        secondary: None,
+        secondary_cooling: 0.0,
+        hook: None,
+        pose: None,
+        is_down: false,
+        aboard: None,
+        pilot: None,
+    };
+    registry().entity_views.iter().for_each(|hook| hook(world, entity, &mut view));
+    Some(view)
+}
+
+pub fn player(world: &World, player: PlayerId) -> PlayerView {
+    let (players, catalog) = (world.resource::<Players>(), &world.resource::<Content>().catalog);
+    let seat = players.each.get(&player);
+    let is_living = |id: &EntityId| world.resource::<EntityIndex>().living.contains_key(id);
+    let entity = seat.and_then(|seat| seat.entity).filter(is_living);
+
+    // A player's own widget or mark hides the shared one with the same key.
+    let screens = || std::iter::once(&players.shared).chain(seat.map(|seat| &seat.screen));
+    let hud = visible(catalog, screens().map(|screen| &screen.hud));
+    let marks = visible(catalog, screens().map(|screen| &screen.marks));
+    let mut view = PlayerView {
+        entity,
+        watching: seat.and_then(|seat| seat.watching).filter(is_living),
+
+        hud: hud.into_iter().map(|((pack, key), widget)| (format!("{pack}:{key}"), widget.clone())).collect(),
+        marks: marks.into_values().cloned().collect(),
+        map: seat.map(|seat| seat.map).unwrap_or_default(),
+        ..PlayerView::default()
+    };
+    registry().player_views.iter().for_each(|hook| hook(world, &mut view));
+    view
+}
+
+/// What the packs that are present show, by pack and key. A later screen hides an earlier one.
+fn visible<'a, T>(
+    catalog: &Catalog,
+    screens: impl Iterator<Item = &'a Shown<T>>,
+) -> BTreeMap<(Id, &'a str), &'a Arc<T>> {
+    let packs = screens.flatten().filter(|(pack, _)| catalog.pack(pack).is_some());
+    packs.flat_map(|(&pack, all)| all.iter().map(move |(key, one)| ((pack, key.as_str()), one))).collect()
+}

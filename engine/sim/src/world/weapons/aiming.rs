@@ -1,0 +1,54 @@
+//! Whom to shoot at, and where to point so as to hit them.
+
+use bevy::ecs::prelude::*;
+use glam::Vec3;
+use starloom_kinds::{EntityId, Id, Weapon};
+
+use crate::ThingKind;
+use crate::space::{Occupant, Space};
+use crate::world::{Body, Identity, Lookup, Trigger};
+
+/// A homing shot follows the enemy that is nearest to the aim, within this cosine of it.
+const LOCK_ON: f32 = 0.9;
+
+/// The center of a living entity, and the velocity by which to lead it.
+pub fn mark(world: &World, id: EntityId) -> Option<(Vec3, Vec3)> {
+    let body = world.component::<Body>(world.carrier(id))?;
+    // A jump is over before a shot arrives, so leading it only shoots at the sky.
+    let is_walker = body.build.center.y > 0.0;
+    Some((body.center(), if is_walker { body.velocity.reject_from_normalized(body.up()) } else { body.velocity }))
+}
+
+/// The point that `shooter` must aim at so that a shot meets a moving target, allowing for its fall.
+pub fn lead(world: &World, shooter: EntityId, trigger: Trigger, (target, velocity): (Vec3, Vec3)) -> Vec3 {
+    let Some((muzzle, (_, weapon))) = muzzle(world, shooter).zip(super::held(world, shooter, trigger)) else {
+        return target;
+    };
+    let fall = world.resource::<Space>().pull(muzzle.midpoint(target)) * weapon.projectile.gravity;
+    let refine = |aim: Vec3, _| {
+        let seconds = muzzle.distance(aim).min(weapon.range) / weapon.projectile.speed;
+        target + velocity * seconds - fall * seconds * seconds / 2.0
+    };
+    Some((0..2).fold(target, refine)).filter(|aim| aim.is_finite()).unwrap_or(target)
+}
+
+pub fn muzzle(world: &World, id: EntityId) -> Option<Vec3> {
+    Some(world.component::<Body>(id)?.frame().point(world.definition(id)?.muzzle()))
+}
+
+/// What a homing shot will follow.
+pub fn lock_on(shooter: &Identity, weapon: &Weapon, muzzle: Vec3, direction: Vec3, space: &Space) -> Option<EntityId> {
+    let mut best: Option<(f32, EntityId)> = None;
+    space.grid.near(muzzle, weapon.range, |other| {
+        let alignment = (other.collider.center - muzzle).normalize_or_zero().dot(direction);
+        let is_better = alignment >= LOCK_ON && best.is_none_or(|best| (alignment, other.id) > best);
+        if is_better && is_target(shooter.team, weapon, other) {
+            best = Some((alignment, other.id));
+        }
+    });
+    best.map(|(_, id)| id)
+}
+
+pub fn is_target(team: Option<Id>, weapon: &Weapon, other: &Occupant) -> bool {
+    other.kind != ThingKind::Prop && other.is_enemy_of(team) && super::hurts(weapon, other.kind)
+}
