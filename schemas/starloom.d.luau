@@ -25,12 +25,6 @@ declare extern type Entity with
 	team: string?
 	--- Whether its definition has this tag.
 	function has_tag(self, tag: string): boolean
-	--- The person who plays it.
-	player: number?
-	--- The behaviour that is playing it.
-	behavior: string?
-	--- Gives it another tree, once the running script has returned. With nil it goes back to its definition's.
-	function set_behavior(self, id: string?, params: { [string]: any }?): ()
 	--- Takes it out of the match, with no `died` event.
 	function remove(self): ()
 	--- The foot of a character or prop; the centre of a vehicle or planet. Setting it teleports any but a planet.
@@ -49,14 +43,20 @@ declare extern type Entity with
 	grounded: boolean
 	--- The planet whose zone it is in.
 	planet: Entity?
-	--- The vehicle that it is aboard.
-	vehicle: Entity?
-	--- The character aboard it.
-	pilot: Entity?
 	--- Moves it at once, with the vehicle that it is aboard, and stops it.
 	function teleport(self, position: vector, forward: vector?): ()
 	--- Shoves it, in newton seconds. A hard shove may knock a character over.
 	function push(self, impulse: vector): ()
+	--- The person who plays it.
+	player: number?
+	--- The behaviour that is playing it.
+	behavior: string?
+	--- Gives it another tree, once the running script has returned. With nil it goes back to its definition's.
+	function set_behavior(self, id: string?, params: { [string]: any }?): ()
+	--- The vehicle that it is aboard.
+	vehicle: Entity?
+	--- The character aboard it.
+	pilot: Entity?
 	--- What is left of its health. Setting it goes past shields and handlers, and cannot kill: `damage` does that.
 	health: number
 	--- Its definition's `health`, as modified, or 0 if it cannot be hurt.
@@ -69,20 +69,22 @@ declare extern type Entity with
 	function damage(self, amount: number, attacker: Entity?): ()
 	--- Goes this way until the next think, at a fraction of top speed given by the length. A vehicle with no such order slows, and in a planet's zone sinks until it lands.
 	function move(self, direction: vector): ()
-	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many metres (default 1).
+	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many metres (default 1). An entity with no tree goes on until it is there.
 	function move_to(self, target: Entity | vector, within: number?): boolean
 	--- The direction that `move_to` would take, with the distance that way as its length.
 	function course_to(self, target: Entity | vector): vector
 	--- Jumps, if it is on its feet.
 	function jump(self): ()
+	--- Boards a free vehicle within 3 metres of its hull that is not an enemy's, and says whether it did. From then on its orders fly the vehicle.
+	function board(self, vehicle: Entity): boolean
+	--- Steps out of a turret, or of a vehicle that has landed, and says whether it did.
+	function leave(self): boolean
 	--- Turns toward a target until the next think, leading one that moves. With nil or the dead it does nothing.
 	function aim_at(self, target: (Entity | vector)?): ()
 	--- Aims as `aim_at` does, and holds the trigger until the next think.
 	function fire_at(self, target: (Entity | vector)?): ()
 	--- The weapon in its hand, or on the vehicle that it is aboard.
 	weapon: string?
-	--- In a mode with `controls.targeting`, the enemy that is marked for a character on foot.
-	target: Entity?
 	--- Takes the weapon at this place in its definition's list, from 1, and says whether there is one.
 	function select_weapon(self, place: number): boolean
 	--- Puts any weapon in its hand, until it selects another.
@@ -97,10 +99,8 @@ declare extern type Entity with
 	function grapple_at(self, target: Entity | vector): ()
 	--- Where its grappling hook has caught.
 	hook: vector?
-	--- Boards a free vehicle within 3 metres of its hull that is not an enemy's, and says whether it did. From then on its orders fly the vehicle.
-	function board(self, vehicle: Entity): boolean
-	--- Steps out of a turret, or of a vehicle that has landed, and says whether it did.
-	function leave(self): boolean
+	--- In a mode with `controls.targeting`, the enemy that is marked for a character on foot.
+	target: Entity?
 	--- The straight distance from its centre to a target's.
 	function distance_to(self, target: Entity | vector): number
 	--- The nearest character or vehicle of another team, seen or not. Without `range`, however far. `kind` keeps to one of the two.
@@ -158,10 +158,6 @@ declare extern type Game with
 	function cancel(self, timer: number): boolean
 	--- Spawns a `character`, `vehicle`, `prop` or `planet`.
 	function spawn(self, kind: string, id: string, options: SpawnOptions?): Entity
-	--- The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.
-	function placed(self, key: string): Entity?
-	--- The living things of the mode's `placed`, by key.
-	function all_placed(self): { [string]: Entity }
 	--- The living entities, in spawn order.
 	function entities(self, filter: Filter?): { Entity }
 	--- The answers to the mode's lobby, by the choice's key.
@@ -172,6 +168,10 @@ declare extern type Game with
 	result: { winner: string? }?
 	--- Adds 1, or `amount`, to a total that `starloom balance` shows. Totals are no part of the match, and the first 256 names are kept.
 	function count(self, name: string, amount: number?): ()
+	--- The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.
+	function placed(self, key: string): Entity?
+	--- The living things of the mode's `placed`, by key.
+	function all_placed(self): { [string]: Entity }
 	--- The people in the match. There are none when the AI has every seat.
 	function players(self): { number }
 	--- Hands a character or vehicle to a player, and halts its tree. What they played before goes back to its own. With nil they watch.
@@ -210,7 +210,7 @@ declare extern type Game with
 	function star(self, index: number): Star
 	--- A star's system. It is made anew from the seed each time, so there is no need to keep it in memory.
 	function system(self, star: number): System
-	--- The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100).
+	--- The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100). The galaxy may have up to 10,000,000 stars.
 	function stars_near(self, center: number | vector, range: number, most: number?): { number }
 	--- Shows a player the map of the star `system`, or else the galaxy. `center` is the star that the galaxy map moves to, and `reach` how far round it is in view.
 	function open_map(self, player: number, view: { system: number?, center: number?, reach: number? }?): ()
@@ -250,9 +250,6 @@ export type Hit = { entity: Entity, position: vector, normal: vector, distance: 
 --- Multipliers, each 1 unless given. A pilot's `damage` and `fire_rate` apply to its vehicle too.
 export type Factors = { health: number?, shield: number?, speed: number?, damage: number?, fire_rate: number? }
 
---- A place on the ride, in the track's frame. `gravity` is what is felt there, in the match's frame. `point` is the last one passed, from 1, and `note` is that point's.
-export type Station = { position: vector, forward: vector, up: vector, speed: number, gravity: vector, point: number, note: string? }
-
 --- A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of others, a `grid` of rows of them, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name. `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`; `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size; an `image` is 32 points high before that. `width` is a least width in points, at which text wraps; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. A button can be `disabled` or `selected`. A `radar` maps the things of these `kinds` within that many metres. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a look in miniature. While an outermost widget is `modal`, the pointer is free and the player's hands are off the controls.
 export type Widget = { text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, modal: boolean?, anchor: string?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget?, disabled: boolean?, selected: boolean? }
 
@@ -276,6 +273,9 @@ export type Spot = { star: number, planet: number?, moon: number? }
 
 --- Something on the maps. With `to` it is a route, along which its shape travels between the game times `departs` and `arrives`. `shape` is `ring` (the default, except on a route), `dot`, `diamond`, `arrow` or `none`. `range` draws a circle of that radius. `label` is a text widget, and `panel` any widget. A mark on a planet shows in its system, and any other on the galaxy map.
 export type Mark = { at: Spot, to: Spot?, departs: number?, arrives: number?, shape: string?, range: number?, color: string?, scale: number?, label: Widget?, panel: Widget? }
+
+--- A place on the ride, in the track's frame. `gravity` is what is felt there, in the match's frame. `point` is the last one passed, from 1, and `note` is that point's.
+export type Station = { position: vector, forward: vector, up: vector, speed: number, gravity: vector, point: number, note: string? }
 
 --- Something has been spawned. `player` is who asked for it from the palette.
 export type SpawnedEvent = { entity: Entity, player: number? }
@@ -394,6 +394,8 @@ declare bt: {
 declare content: {
 	--- A finished definition, read-only; nil if there is none.
 	get: (kind: string, id: string) -> any,
+	--- The id that a definition has now, given that or one that it had `formerly`; nil if there is none.
+	resolve: (kind: string, id: string) -> string?,
 	--- The ids of a kind that are not hidden, sorted.
 	list: (kind: string, tag: string?) -> { string },
 }

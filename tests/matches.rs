@@ -109,18 +109,20 @@ fn a_write_that_fails_leaves_the_earlier_save_whole() {
 }
 
 #[test]
-fn files_of_format_1_still_open() {
+fn files_of_every_format_still_open() {
     let (machine, formats) = (Machine::new(), repository("tests/formats"));
     let read = |name: &str| std::fs::read(formats.join(name)).unwrap();
     for name in ["pack.toml", "content/keepsake.toml", "scripts/mode.luau", "scripts/tree.luau"] {
         machine.write(&format!("keepsake/{name}"), read(&format!("keepsake/{name}")));
     }
-    for name in ["1.save", "1.replay"] {
+    for name in ["1.save", "1.replay", "2.save", "2.replay"] {
         std::fs::write(machine.path(name), read(name)).unwrap();
     }
     let expected = ["timer", "walker: red, 75 health, rank 2, 3 laps, its own friend", "gone: blue", "4 entities"];
-    assert_eq!(messages(&machine.play("--load 1.save --ticks 100", 0)), expected);
-    assert_eq!(messages(&machine.play("--replay 1.replay", 0)), expected);
+    for format in [1, 2] {
+        assert_eq!(messages(&machine.play(&format!("--load {format}.save --ticks 100"), 0)), expected);
+        assert_eq!(messages(&machine.play(&format!("--replay {format}.replay"), 0)), expected);
+    }
 }
 
 #[test]

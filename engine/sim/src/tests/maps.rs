@@ -54,7 +54,7 @@ fn a_seed_gives_the_galaxy_that_it_always_has() {
                 it.size,
                 it.orbit.radius,
                 it.moons.len(),
-                Vec::from_iter(it.deposits.iter().map(|(_, richness)| richness))
+                Vec::from_iter(it.deposits.values())
             )
         });
         format!(
