@@ -7,7 +7,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_bytes::ByteBuf;
 use starloom_kinds::EntityId;
 
-use super::{Table, registry};
+use super::registry;
+use super::table::{Restore, Table};
+use crate::world::EntityIndex;
 
 /// Each table's postcard, by name. Serializing it gives the form that a file holds: each table's CBOR, by name.
 #[derive(Clone, PartialEq)]
@@ -22,11 +24,23 @@ impl WorldState {
     /// A world with the saved state, and nothing yet of what is derived from it.
     pub fn restore(&self) -> Result<World, String> {
         let mut world = registry().empty_world();
-        // Restoring a component adds to the index of entities, which is a resource.
-        let (resources, components): (Vec<_>, Vec<_>) = registry().tables.iter().partition(|table| table.is_resource);
-        for table in resources.into_iter().chain(components) {
-            if let Some(bytes) = self.get(table) {
-                (table.restore)(&mut world, bytes).map_err(|error| format!("in `{}`, {error}", table.name))?;
+        let mut readers = Vec::new();
+        for (table, bytes) in registry().tables.iter().filter_map(|table| Some((table, self.get(table)?))) {
+            let result = match table.restore {
+                Restore::Resource(restore) => restore(&mut world, bytes),
+                Restore::Component(read) => read(bytes).map(|reader| readers.push(reader)),
+            };
+            result.map_err(|error| format!("in `{}`, {error}", table.name))?;
+        }
+        // Entity by entity. Table by table, every archetype on the way would be left with room for them all.
+        while let Some(id) = readers.iter().filter_map(|reader| reader.next_id()).min() {
+            let entity = world.spawn_empty().id();
+            if world.resource_mut::<EntityIndex>().living.insert(id, entity).is_some() {
+                return Err(format!("entity {id} is there twice"));
+            }
+            let mut entity = world.entity_mut(entity);
+            for reader in readers.iter_mut().filter(|reader| reader.next_id() == Some(id)) {
+                reader.insert_next(&mut entity);
             }
         }
         Ok(world)
@@ -49,7 +63,7 @@ impl WorldState {
 
 fn table(name: &str) -> Result<&'static Table, String> {
     // Passing over it would lose it at the next save.
-    let unknown = || format!("it holds {name:?}, which this Starloom does not know; a later one may open it");
+    let unknown = || format!("it holds `{name}`, which this Starloom does not know; a later one may open it");
     registry().tables.iter().find(|table| table.name == name).ok_or_else(unknown)
 }
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use starloom_kinds::EntityId;
 
-use crate::world::{EntityIndex, Identity};
+use crate::world::Identity;
 
 /// A component on every entity that has it, in order of id.
 type Rows<C> = Vec<(EntityId, C)>;
@@ -16,23 +16,46 @@ type Rows<C> = Vec<(EntityId, C)>;
 /// A table is postcard in memory, which is small and quick, and CBOR in a file, which names its fields.
 pub struct Table {
     pub name: &'static str,
-    pub is_resource: bool,
+
     /// `None` where no entity has the component, or the resource is at its default.
     pub capture: fn(&World) -> Option<Vec<u8>>,
-    pub restore: fn(&mut World, &[u8]) -> postcard::Result<()>,
+    pub restore: Restore,
     pub to_cbor: fn(&[u8]) -> Result<Vec<u8>, String>,
     pub from_cbor: fn(&[u8]) -> Result<Vec<u8>, String>,
     /// The first entity and field that differ between two captures, as far as they can be told.
     pub difference: fn([Option<&Vec<u8>>; 2]) -> (Option<EntityId>, Option<String>),
 }
 
+pub enum Restore {
+    Resource(fn(&mut World, &[u8]) -> postcard::Result<()>),
+    Component(fn(&[u8]) -> postcard::Result<Box<dyn RowReader>>),
+}
+
+/// The rows of a component that have yet to be restored.
+pub trait RowReader {
+    fn next_id(&self) -> Option<EntityId>;
+    fn insert_next(&mut self, entity: &mut EntityWorldMut);
+}
+
+impl<C: Component> RowReader for std::vec::IntoIter<(EntityId, C)> {
+    fn next_id(&self) -> Option<EntityId> {
+        self.as_slice().first().map(|&(id, _)| id)
+    }
+
+    fn insert_next(&mut self, entity: &mut EntityWorldMut) {
+        if let Some((_, component)) = self.next() {
+            entity.insert(component);
+        }
+    }
+}
+
 impl Table {
     pub fn of_component<C: Component + Serialize + DeserializeOwned>(name: &'static str) -> Self {
         Self {
             name,
-            is_resource: false,
+
             capture: capture_rows::<C>,
-            restore: restore_rows::<C>,
+            restore: Restore::Component(|bytes| Ok(Box::new(postcard::from_bytes::<Rows<C>>(bytes)?.into_iter()))),
             to_cbor: to_cbor::<Rows<C>>,
             from_cbor: from_cbor::<Rows<C>>,
             difference: |both| first_differing_row(both.map(decode_or_default::<Rows<C>>)),
@@ -42,9 +65,11 @@ impl Table {
     pub fn of_resource<R: Resource + Default + Serialize + DeserializeOwned>(name: &'static str) -> Self {
         Self {
             name,
-            is_resource: true,
+
             capture: |world| Some(encode(world.resource::<R>())).filter(|bytes| *bytes != encode(&R::default())),
-            restore: |world, bytes| postcard::from_bytes::<R>(bytes).map(|resource| world.insert_resource(resource)),
+            restore: Restore::Resource(|world, bytes| {
+                postcard::from_bytes::<R>(bytes).map(|resource| world.insert_resource(resource))
+            }),
             to_cbor: to_cbor::<R>,
             from_cbor: from_cbor::<R>,
             difference: |both| {
@@ -68,18 +93,6 @@ fn capture_rows<C: Component + Serialize>(world: &World) -> Option<Vec<u8>> {
     let mut rows: Rows<&C> = query.iter(world).map(|(identity, component)| (identity.id, component)).collect();
     rows.sort_unstable_by_key(|&(id, _)| id);
     (!rows.is_empty()).then(|| encode(&rows))
-}
-
-fn restore_rows<C: Component + DeserializeOwned>(world: &mut World, bytes: &[u8]) -> postcard::Result<()> {
-    for (id, component) in postcard::from_bytes::<Rows<C>>(bytes)? {
-        if let Some(&entity) = world.resource::<EntityIndex>().living.get(&id) {
-            world.entity_mut(entity).insert(component);
-        } else {
-            let entity = world.spawn(component).id();
-            world.resource_mut::<EntityIndex>().living.insert(id, entity);
-        }
-    }
-    Ok(())
 }
 
 fn to_cbor<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<Vec<u8>, String> {
