@@ -64,3 +64,20 @@ fn only_three_crates_know_bevy() {
     knowing.sort_unstable();
     assert_eq!(knowing, ["starloom-client", "starloom-inspector", "starloom-sim"]);
 }
+
+/// A software renderer forgives what a graphics card does not, so no picture would show these.
+#[test]
+fn shaders_use_nothing_that_differs_between_graphics_cards() {
+    let folder = repository("engine/client/src/scene/shaders");
+    for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let source = fs::read_to_string(&file).unwrap();
+        for line in source.lines().filter(|line| !line.starts_with("fn safe_")) {
+            let code = line.split("//").next().unwrap();
+            for word in code.split(|c: char| !c.is_alphanumeric() && c != '_') {
+                let can_give_nan = ["sqrt", "inverseSqrt", "pow", "log", "log2", "asin", "acos", "atan2", "normalize"];
+                assert!(!can_give_nan.contains(&word), "{} needs safe_{word}: {line}", file.display());
+            }
+            assert!(!code.contains("position.w") && !code.contains("pixel.w"), "{}: {line}", file.display());
+        }
+    }
+}

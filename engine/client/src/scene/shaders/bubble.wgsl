@@ -1,7 +1,7 @@
 // A shield: a skin of light that is brightest at its rim, and the lines of a lattice.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
-#import starloom::environment::environment
+#import starloom::environment::{environment, posed_normal, safe_normalize, safe_pow, tag_color}
 
 struct Corner {
     @builtin(position) position: vec4f,
@@ -17,16 +17,15 @@ struct Corner {
 fn vertex(in: Vertex) -> Corner {
     let pose = get_world_from_local(in.instance_index);
     let position = pose * vec4f(in.position, 1.0);
-    let stretch = vec3f(dot(pose[0], pose[0]), dot(pose[1], pose[1]), dot(pose[2], pose[2]));
-    let normal = normalize((pose * vec4f(in.position / stretch, 0.0)).xyz);
-    let facing = dot(normal, normalize(view.world_position - position.xyz));
+    let normal = posed_normal(pose, in.position);
+    let facing = dot(normal, safe_normalize(view.world_position - position.xyz));
 
     // `tint.rs` packs the tag: a colour, how hard it was just hit, and how strong it is.
     let tag = get_tag(in.instance_index);
     let struck = f32((tag >> 24u) & 15u) / 15.0;
     let strength = f32(tag >> 28u) / 15.0;
-    let color = mix(pow(unpack4x8unorm(tag).rgb, vec3f(2.2)), vec3f(1.0), 0.04 + 0.3 * struck);
-    let pulse = pow(0.5 + 0.5 * sin(in.position.y * 4.0 + in.position.x * 1.5 - environment.time * 1.5), 4.0);
+    let color = mix(tag_color(tag), vec3f(1.0), 0.04 + 0.3 * struck);
+    let pulse = safe_pow(0.5 + 0.5 * sin(in.position.y * 4.0 + in.position.x * 1.5 - environment.time * 1.5), 4.0);
     let body = mix(0.02 + 0.03 * pulse, 0.2 + 0.35 * pulse, in.uv.x) + 0.25 * struck;
     let light = vec4f(color * 1.3, 0.55) * strength;
     return Corner(view.clip_from_world * position, light, (1.0 - abs(facing)) * (1.0 - in.uv.x), body);

@@ -30,10 +30,30 @@ struct Environment {
 
 const SUNSET = vec3f(1.0, 0.42, 0.2);
 
+// Outside its domain a built-in function may give NaN, which bloom spreads over the picture. Shaders use these instead.
+fn safe_sqrt(x: f32) -> f32 { return sqrt(max(x, 0.0)); }
+fn safe_pow(x: f32, power: f32) -> f32 { return pow(max(x, 1e-6), power); }
+fn safe_log2(x: f32) -> f32 { return log2(max(x, 1e-6)); }
+fn safe_asin(x: f32) -> f32 { return asin(clamp(x, -1.0, 1.0)); }
+fn safe_atan2(y: f32, x: f32) -> f32 { return atan2(y, select(x, 1e-20, x == 0.0)); }
+fn safe_normalize(v: vec3f) -> vec3f { return v * inverseSqrt(max(dot(v, v), 1e-30)); }
+
+// The colour in the low bytes of a mesh's tag, in linear light.
+fn tag_color(tag: u32) -> vec3f {
+    let gamma = unpack4x8unorm(tag);
+    return vec3f(safe_pow(gamma.r, 2.2), safe_pow(gamma.g, 2.2), safe_pow(gamma.b, 2.2));
+}
+
+// Dividing by the squared scale keeps a normal square to a face that has been stretched.
+fn posed_normal(pose: mat4x4f, normal: vec3f) -> vec3f {
+    let stretch = vec3f(dot(pose[0], pose[0]), dot(pose[1], pose[1]), dot(pose[2], pose[2]));
+    return safe_normalize((pose * vec4f(normal / max(stretch, vec3f(1e-12)), 0.0)).xyz);
+}
+
 // How much of the sun gets past a planet. `noon` is the sine of the sun's height there, `radii` the distance from the
 // planet's centre.
 fn sunlight(noon: f32, radii: f32) -> f32 {
-    let beside = radii * sqrt(max(1.0 - noon * noon, 0.0));
+    let beside = radii * safe_sqrt(1.0 - noon * noon);
     return max(smoothstep(-0.2, 0.1, noon), smoothstep(1.1, 1.25, beside));
 }
 

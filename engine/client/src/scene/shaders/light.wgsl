@@ -2,7 +2,10 @@
 #define_import_path starloom::light
 
 #import bevy_pbr::mesh_view_bindings::view
-#import starloom::environment::{Globe, Lamp, environment, SUNSET, sunlight, dusk, air_light, tone}
+#import starloom::environment::{
+    Globe, Lamp, environment, SUNSET, sunlight, dusk, air_light, tone, tag_color,
+    safe_atan2, safe_log2, safe_normalize, safe_pow, safe_sqrt,
+}
 
 struct Paint {
     globe: Globe,
@@ -49,7 +52,7 @@ fn locate(position: vec3f, origin: vec3f) -> Spot {
 #endif
     let height = max(distance(position, globe.center), 0.001);
     let up = (position - globe.center) / height;
-    let range = distance(view.world_position, position);
+    let range = max(distance(view.world_position, position), 0.001);
     let radii = height / max(globe.radius, 1e-6);
     let noon = dot(up, environment.sun_direction);
     return Spot(position, globe, up, height, radii, noon, (view.world_position - position) / range, range);
@@ -58,7 +61,7 @@ fn locate(position: vec3f, origin: vec3f) -> Spot {
 // `tint.rs` packs a thing's tag. Scenery has none, and takes the colour of no team.
 fn team_color(tag: u32) -> vec3f {
 #ifdef THING
-    return pow(unpack4x8unorm(tag).rgb, vec3f(2.2));
+    return tag_color(tag);
 #else
     return vec3f(0.87, 0.47, 0.07);
 #endif
@@ -76,7 +79,7 @@ fn water(color: vec4f, extra: vec2f, normal: vec3f, foam: f32) -> Surface {
     let molten = min(color.a, 1.0);
     let surf = mix(vec3f(0.85, 0.92, 0.95), vec3f(1.0, 0.6, 0.12), molten);
     let foamy = mix(color.rgb * (1.0 + 0.09 * swell.x), surf, foam * 0.85);
-    return Surface(foamy * (1.0 - 0.8 * molten), foamy * color.a, normalize(normal + swell * 0.06), 1.0 - molten);
+    return Surface(foamy * (1.0 - 0.8 * molten), foamy * color.a, safe_normalize(normal + swell * 0.06), 1.0 - molten);
 }
 
 // Above 0 where the water is shallow enough to foam.
@@ -88,20 +91,22 @@ fn surf_line(depth: f32, up: vec3f) -> f32 {
 // fast the coordinates change, is quicker, and leaves no seam where longitude jumps by a whole turn.
 fn map_level(spot: Spot) -> f32 {
     let pixel = 2.0 * spot.range / (view.clip_from_view[1][1] * view.viewport.w);
-    return log2(pixel * f32(textureDimensions(color_texture).x) / (TAU * spot.height));
+    return safe_log2(pixel * f32(textureDimensions(color_texture).x) / (TAU * spot.height));
 }
 
 fn map_color(up: vec3f, level: f32) -> vec3f {
-    let uv = vec2f(atan2(up.x, up.z) / TAU + 0.5, atan2(length(up.xz), up.y) * 2.0 / TAU);
+    let uv = vec2f(safe_atan2(up.x, up.z) / TAU + 0.5, safe_atan2(length(up.xz), up.y) * 2.0 / TAU);
     let texel = textureSampleLevel(color_texture, color_sampler, uv, level).rgb;
     // A cubic that follows sRGB, and is quicker than having a software renderer decode it.
     return texel * (texel * (texel * 0.305306 + 0.682171) + 0.012523);
 }
 
 // Scenery dissolves as it comes up to the camera, so that a tree never blocks the view.
-fn is_dissolved(pixel: vec4f) -> bool {
+// A pixel's depth is the near plane's distance over its own. Its `w` would not do: Direct3D 12 has that inverted.
+fn is_dissolved(pixel: vec3f) -> bool {
     let cell = vec2u(pixel.xy) & vec2u(1u);
-    return (1.0 / pixel.w - 3.0) * 4.0 < f32(((cell.x ^ cell.y) << 1u) | cell.y);
+    let nearest = 3.0 + f32(((cell.x ^ cell.y) << 1u) | cell.y) / 4.0;
+    return view.clip_from_view[3][2] < nearest * pixel.z;
 }
 
 // A day sky adds its colour to the planets beyond it. Taking most of that off first keeps their own colours true.
@@ -112,7 +117,7 @@ fn beyond_sky(color: vec3f, globe: Globe) -> vec3f {
 
 // Rings are lit alike from both sides, except in their planet's shadow.
 fn ring_color(spot: Spot, color: vec4f) -> vec4f {
-    let sunny = max(step(0.0, spot.noon), smoothstep(0.96, 1.04, spot.radii * sqrt(1.0 - spot.noon * spot.noon)));
+    let sunny = max(step(0.0, spot.noon), smoothstep(0.96, 1.04, spot.radii * safe_sqrt(1.0 - spot.noon * spot.noon)));
     let light = environment.sun_color * sunny + environment.ambient * 0.6;
     return vec4f(beyond_sky(color.rgb * light, spot.globe), color.a);
 }
@@ -148,9 +153,9 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
 // Glass whose lit colour is `color`, multiplied by its opacity. It hides more where it is seen at a slant.
 fn glazed(spot: Spot, normal: vec3f, color: vec3f, opacity: f32) -> vec4f {
     let slant = 1.0 - abs(dot(normal, spot.toward_eye));
-    let cover = mix(opacity, sqrt(opacity), 0.6 * slant * slant * slant);
+    let cover = mix(opacity, safe_sqrt(opacity), 0.6 * slant * slant * slant);
     // The picture is blended in linear light, where a little on black would look like a lot.
-    return vec4f(color * cover * sqrt(cover), cover);
+    return vec4f(color * cover * safe_sqrt(cover), cover);
 }
 
 // `unshadowed` runs from 0 to 1, and `lamps` is their light.
@@ -167,7 +172,7 @@ fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) 
     let day = mix(0.45, smoothstep(-0.4, 0.35, spot.noon), near);
     let sky = mix(vec3f(0.22, 0.22, 0.21), mix(vec3f(0.3), spot.globe.air * 0.28 + 0.19, airy), skyward);
     // Night light has a direction too, or the facets would all look alike.
-    let moon = saturate(dot(normal, normalize(spot.up * 0.5 - sun)));
+    let moon = saturate(dot(normal, safe_normalize(spot.up * 0.5 - sun)));
     let night = environment.ambient * (0.6 + 0.5 * skyward + 1.1 * moon);
     var light = direct * saturate(dot(normal, sun)) * 0.9 + mix(night, sky, day) + lamps;
     light += SUNSET * 0.22 * dusk(spot.noon) * day * airy * (1.0 + dot(normal, sun));
@@ -178,8 +183,8 @@ fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) 
 #endif
     var color = surface.color * light + surface.glow;
 #ifndef PAINTED
-    color += direct * surface.gloss * 0.6 * pow(saturate(dot(normal, normalize(sun + spot.toward_eye))), 160.0);
-    color = mix(color, air_light(spot.globe.air, spot.noon, 1.0), surface.gloss * airy * 0.45 * pow(edge, 4.0));
+    color += direct * surface.gloss * 0.6 * safe_pow(saturate(dot(normal, safe_normalize(sun + spot.toward_eye))), 160.0);
+    color = mix(color, air_light(spot.globe.air, spot.noon, 1.0), surface.gloss * airy * 0.45 * safe_pow(edge, 4.0));
 #endif
 #ifdef THING
     let hurt = f32((tag >> 24u) & 15u) / 15.0;

@@ -2,7 +2,7 @@
 // Where colour varies within a facet, its corners are lit twice and a pixel only chooses between the two.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
-#import starloom::environment::environment
+#import starloom::environment::{environment, posed_normal}
 #import starloom::light::{
     Surface, locate, painted, water, surf_line, map_level, map_color, ring_color, is_dissolved, lamplight, glazed, shade,
 }
@@ -28,9 +28,7 @@ struct Corner {
 fn vertex(in: Vertex) -> Corner {
     let pose = get_world_from_local(in.instance_index);
     let position = pose * vec4f(in.position, 1.0);
-    // Dividing by the squared scale keeps a normal square to a face that has been stretched.
-    let stretch = vec3f(dot(pose[0], pose[0]), dot(pose[1], pose[1]), dot(pose[2], pose[2]));
-    let normal = normalize((pose * vec4f(in.normal / stretch, 0.0)).xyz);
+    let normal = posed_normal(pose, in.normal);
     let spot = locate(position.xyz, pose[3].xyz);
     let lamps = lamplight(position.xyz, normal);
     let none = vec3f(0.0);
@@ -77,7 +75,7 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     color = mix(color, in.other_color, map_color(in.up, in.level));
 #endif
 #ifdef DISSOLVES
-    if is_dissolved(in.position) {
+    if is_dissolved(in.position.xyz) {
         discard;
     }
 #endif

@@ -1,6 +1,6 @@
 // Lights a solid pixel by pixel: everything at high quality, and models at low.
 
-#import starloom::environment::environment
+#import starloom::environment::{environment, safe_normalize}
 #import starloom::light::{
     Surface, Spot, paint, color_texture, color_sampler, locate, team_color, painted, water, surf_line, map_color,
     is_dissolved, map_level, ring_color, lamplight, glazed, shade,
@@ -66,7 +66,7 @@ fn lit(in: VertexOutput, spot: Spot, surface: Surface, tag: u32) -> vec3f {
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let spot = locate(in.world_position.xyz, get_world_from_local(in.instance_index)[3].xyz);
-    let normal = normalize(in.world_normal) * select(-1.0, 1.0, is_front);
+    let normal = safe_normalize(in.world_normal) * select(-1.0, 1.0, is_front);
     let tag = get_tag(in.instance_index);
     var color = vec4f(1.0);
 #ifdef PAINTED
@@ -98,7 +98,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
 #endif
 #endif
 #ifdef DISSOLVES
-    if is_dissolved(in.position) {
+    if is_dissolved(in.position.xyz) {
         discard;
     }
 #endif
