@@ -54,10 +54,12 @@ fn sample(patch: &Patch, row: usize, column: usize, planet: &Planet, surface: &S
     let [a, b, c] = patch.corners;
     let point =
         (a * (patch.segments() - row) as f32 + b * (row - column) as f32 + c * column as f32) / patch.segments() as f32;
-    // A smooth wobble breaks up the grid, and moves a point that two patches share alike in both.
+    // A smooth wobble breaks up the grid. On an edge it would open a gap beside a neighbor with other facets, and a
+    // skirt hides only a step.
+    let is_on_edge = column == 0 || column == row || row == patch.segments();
     let facet = patch.span() / patch.segments() as f32;
     let wobble = ((point.yzx() * 2.9 + point.zxy() * 4.3) / facet).map(f32::sin) * facet * 0.17;
-    let up = (point + wobble).normalize();
+    let up = if is_on_edge { point } else { point + wobble }.normalize();
     // A map shows its own seas, so they are drawn as level ground.
     let floor = if planet.texture.is_some() { planet.radius } else { 0.0 };
     Sample { up, elevation: surface.elevation(up), ground: surface.ground(up).max(floor) }
@@ -147,6 +149,8 @@ fn add_skirts(facets: &mut Facets, normal: Vec3, corners: [(Vec3, Coat); 3], edg
 
 #[cfg(test)]
 mod tests {
+    use bevy::math::DVec3;
+
     use super::super::patch;
     use super::*;
 
@@ -160,6 +164,48 @@ mod tests {
                 let corners = [corner(row, column), corner(row + 1, column), corner(row + 1, column + 1)];
                 let middle = corners.iter().map(|sample| sample.up * sample.ground).sum::<Vec3>() / 3.0;
                 assert!((middle.length() - surface.ground(middle.normalize())).abs() < 0.15);
+            }
+        }
+    }
+
+    /// How far along a ray it meets the front of a triangle.
+    fn hit(origin: DVec3, direction: DVec3, triangle: [Vec3; 3]) -> Option<f64> {
+        let [a, b, c] = triangle.map(|corner| corner.as_dvec3() - origin);
+        let normal = (b - a).cross(c - a);
+        let is_inside = [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| from.cross(to).dot(direction) <= 0.0);
+        (is_inside && normal.dot(direction) < 0.0).then(|| normal.dot(a) / normal.dot(direction))
+    }
+
+    #[test]
+    fn no_line_of_sight_passes_between_two_patches() {
+        let mut random = Pcg32::seed_from_u64(0);
+        let views =
+            [(40.0, 3.0, 1.7, true), (150.0, 0.0, 1.4, true), (150.0, 0.0, 1.4, false), (60.0, 25.0, 1.6, true)];
+        for (radius, height, distance, is_slow) in views {
+            let planet = Planet { radius, terrain: starloom_kinds::Terrain { height, ..default() }, ..default() };
+            let (surface, eye) = (Surface::new(&planet), vec3(1.0, 2.0, 3.0).normalize() * radius * distance);
+            let patches = patch::in_sight(eye, &surface, is_slow);
+            let meshes: Vec<_> = patches.iter().map(|patch| facets(patch, &planet, &surface)).collect();
+            for _ in 0..400 {
+                let [from, to, _] = patches[random.random_range(0..patches.len())].corners;
+                let aside = from.cross(to).normalize() * from.distance(to) * random.random_range(-0.01..0.01);
+                let up = (from.lerp(to, random.random()) + aside).normalize();
+                let target = up * surface.ground(up).max(radius);
+                let (origin, direction) = (eye.as_dvec3(), (target - eye).normalize().as_dvec3());
+                // One that only grazes the planet may rightly miss it.
+                if origin.cross(direction).length() > 0.9 * f64::from(radius) {
+                    continue;
+                }
+                let is_near = |patch: &Patch| {
+                    origin.cross(direction).distance((patch.middle() * radius).as_dvec3().cross(direction))
+                        < f64::from(patch.span() * radius + height)
+                };
+                let near = patches.iter().zip(&meshes).filter(|(patch, _)| is_near(patch));
+                let mut triangles = near.flat_map(|(_, (land, water))| land.triangles().chain(water.triangles()));
+                assert!(
+                    triangles.any(|triangle| hit(origin, direction, triangle).is_some_and(|far| far < origin.length())),
+                    "a crack at {target} on a planet of radius {radius}"
+                );
             }
         }
     }
