@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy::window::{MonitorSelection, WindowMode};
 use serde::{Deserialize, Serialize};
-use starloom_pack::{Diagnostic, Folders, write_atomically};
+use starloom_pack::{Diagnostic, FolderLock, Folders, write_atomically};
+use toml::{Table, Value};
 
 use crate::controls::Key;
 use crate::launch::Launch;
@@ -27,7 +28,7 @@ pub fn plugin(app: &mut App) {
     let path = path(&app.world().resource::<Launch>().folders);
     let (settings, problem) = Settings::read(&path);
     app.insert_resource(settings.clone())
-        .insert_resource(Stored { path, written: settings, problem, changed_at: 0.0 })
+        .insert_resource(Stored { path, written: settings, problem, changed_at: None })
         .add_systems(Startup, report_damage)
         .add_systems(Update, follow_fullscreen.run_if(resource_changed::<Settings>))
         .add_systems(Last, write_changes);
@@ -125,19 +126,41 @@ impl Settings {
 #[derive(Resource)]
 struct Stored {
     path: PathBuf,
+    /// This window's settings when it last read or wrote them.
     written: Settings,
+    /// What was wrong with it at the start.
     problem: Option<Diagnostic>,
-    changed_at: f32,
+    /// The time of a change that has yet to be written.
+    changed_at: Option<f32>,
 }
 
 impl Stored {
-    fn write(&mut self, settings: &Settings) -> std::io::Result<()> {
-        self.written = settings.clone();
-        if self.problem.is_some() && self.path.exists() {
+    /// Writes only what this window has changed, so that another window's changes stay.
+    fn write(&mut self, settings: &Settings) -> Result<(), Box<dyn std::error::Error>> {
+        let _lock = self.path.parent().map(FolderLock::take);
+        let (mut stored, problem) = Settings::read(&self.path);
+        if problem.is_some() {
             std::fs::copy(&self.path, self.path.with_added_extension("damaged"))?;
+            stored = self.written.clone();
         }
-        self.problem = None;
-        write_atomically(&self.path, toml::to_string(settings).map_err(std::io::Error::other)?.as_bytes())
+        let mut table = Table::try_from(stored)?;
+        apply_changes(&Table::try_from(&self.written)?, &Table::try_from(settings)?, &mut table);
+        write_atomically(&self.path, toml::to_string(&table)?.as_bytes())?;
+        self.written = settings.clone();
+        Ok(())
+    }
+}
+
+/// Does to `target` what turned `before` into `after`.
+fn apply_changes(before: &Table, after: &Table, target: &mut Table) {
+    target.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
+    for (key, value) in after.iter().filter(|(key, value)| before.get(*key) != Some(value)) {
+        match (before.get(key), value, target.get_mut(key)) {
+            (Some(Value::Table(before)), Value::Table(after), Some(Value::Table(target))) => {
+                apply_changes(before, after, target);
+            }
+            _ => _ = target.insert(key.clone(), value.clone()),
+        }
     }
 }
 
@@ -156,10 +179,9 @@ fn write_changes(
     mut notices: ResMut<Notices>,
 ) {
     if settings.is_changed() {
-        stored.changed_at = time.elapsed_secs();
+        stored.changed_at = Some(time.elapsed_secs());
     }
-    let is_due = time.elapsed_secs() > stored.changed_at + SETTLE || !exits.is_empty();
-    if is_due
+    if stored.changed_at.take_if(|at| time.elapsed_secs() > *at + SETTLE || !exits.is_empty()).is_some()
         && *settings != stored.written
         && let Err(error) = stored.write(&settings)
     {
@@ -196,6 +218,31 @@ mod tests {
     }
 
     #[test]
+    fn two_windows_keep_each_others_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(FILE);
+        let open = || Stored { path: path.clone(), written: default(), problem: None, changed_at: None };
+        let (mut windows, mut expected) = ([open(), open()], Settings::default());
+        let changes: [fn(&mut Settings); 7] = [
+            |it| it.volumes.music = 0.1,
+            |it| it.volumes.effects = 0.2,
+            |it| _ = it.keys.insert("jump".into(), Key::Board(KeyCode::KeyJ)),
+            |it| _ = it.keys.insert("fire".into(), Key::Mouse(MouseButton::Other(9))),
+            |it| _ = it.keys.remove("jump"),
+            |it| it.language = Some("de".into()),
+            |it| it.hints = false,
+        ];
+        for (turn, change) in changes.into_iter().enumerate() {
+            let window = &mut windows[turn % 2];
+            let mut own = window.written.clone();
+            change(&mut own);
+            change(&mut expected);
+            window.write(&own).unwrap();
+            assert_eq!(Settings::read(&path), (expected.clone(), None));
+        }
+    }
+
+    #[test]
     fn a_damaged_file_is_reported_and_kept() {
         let folder = tempfile::tempdir().unwrap();
         let (path, damaged) = (folder.path().join(FILE), "hints = false\nquality = \"best\"\n");
@@ -204,7 +251,7 @@ mod tests {
         assert_eq!((&settings, problem.as_ref().unwrap().line), (&Settings::default(), Some(2)));
 
         let changed = Settings { fullscreen: true, ..default() };
-        Stored { path: path.clone(), written: settings, problem, changed_at: 0.0 }.write(&changed).unwrap();
+        Stored { path: path.clone(), written: settings, problem, changed_at: None }.write(&changed).unwrap();
         assert_eq!(Settings::read(&path), (changed, None));
         assert_eq!(std::fs::read_to_string(path.with_added_extension("damaged")).unwrap(), damaged);
     }

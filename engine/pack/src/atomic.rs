@@ -110,13 +110,13 @@ pub(crate) fn sync_folder(folder: &Path) {
 }
 
 /// Keeps other Starloom programs from changing a folder, on the systems that can lock one.
-pub(crate) struct FolderLock {
+pub struct FolderLock {
     held: Option<fs::File>,
 }
 
 impl FolderLock {
     /// Makes the folder and waits for it.
-    pub(crate) fn take(folder: &Path) -> Self {
+    pub fn take(folder: &Path) -> Self {
         let held =
             fs::create_dir_all(folder).and_then(|()| fs::File::open(folder)).ok().filter(|file| file.lock().is_ok());
         Self { held }

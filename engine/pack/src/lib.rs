@@ -41,7 +41,7 @@ mod text;
 mod watch;
 
 pub use archive::write_zip;
-pub use atomic::{check_output, real_path, write_atomically, write_atomically_with};
+pub use atomic::{FolderLock, check_output, real_path, write_atomically, write_atomically_with};
 pub use choose::{Choice, choose};
 pub use contain::contain;
 pub use diagnostic::{Diagnostic, Severity, Span, nearest};
