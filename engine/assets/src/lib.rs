@@ -7,7 +7,9 @@ mod error;
 mod format;
 mod image;
 pub mod model;
+mod sound;
 
 pub use self::image::{Alpha, check_image, fit, image_size, mipmaps, read_image};
 pub use error::{AssetError, guarded};
 pub use format::AssetFormat;
+pub use sound::{SoundReader, StereoFrame, check_sound};

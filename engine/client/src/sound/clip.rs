@@ -1,111 +1,105 @@
-//! Sound files, decoded whole where they are short and as they play where they are long.
+//! Sound files, decoded whole where they are short, and on a thread as they play where they are long.
 
-use std::io::Cursor;
-use std::sync::Arc;
+use std::convert::Infallible;
+use std::sync::{Arc, OnceLock};
 
-use hound::{SampleFormat, WavReader};
-use lewton::inside_ogg::OggStreamReader;
+use kira::Frame;
+use kira::sound::streaming::Decoder;
+use starloom_assets::{SoundReader, StereoFrame};
 
-/// Clips with more frames than this, three seconds or so, are not kept decoded.
-const LONGEST_KEPT: usize = 1 << 17;
-
-/// A left and a right sample.
-pub type Frame = [f32; 2];
-type Stream = Box<dyn Iterator<Item = Frame> + Send>;
+/// Clips with more frames than this, three seconds or so, are streamed.
+const MAX_DECODED_FRAMES: usize = 1 << 17;
 
 /// A sound file. Copies share their data.
 #[derive(Clone)]
 pub struct Clip {
-    /// Frames a second.
-    pub rate: f32,
-    data: Data,
+    pub sample_rate: u32,
+    pub samples: Samples,
 }
 
 #[derive(Clone)]
-enum Data {
-    Decoded(Arc<[Frame]>),
-    Encoded(Arc<[u8]>),
+pub enum Samples {
+    /// `mono` is for a sound that comes from one place.
+    Decoded {
+        stereo: Arc<[Frame]>,
+        mono: Arc<[Frame]>,
+    },
+    Streamed(Arc<[u8]>),
 }
 
 impl Clip {
-    /// Reads an Ogg Vorbis or WAV file, unless it is damaged or has nothing in it.
+    /// Reads a sound file, unless it is damaged or has nothing in it.
     pub fn decode(bytes: Arc<[u8]>) -> Option<Self> {
-        let (rate, stream) = open(bytes.clone())?;
-        let frames: Vec<Frame> = stream.take(LONGEST_KEPT + 1).collect();
-        let is_empty = frames.is_empty() || rate == 0;
-        let data = if frames.len() > LONGEST_KEPT { Data::Encoded(bytes) } else { Data::Decoded(frames.into()) };
-        (!is_empty).then_some(Self { rate: rate as f32, data })
-    }
-}
-
-/// A place in a clip. It yields the frames from there on.
-pub struct Playhead {
-    clip: Clip,
-    played: usize,
-    stream: Option<Stream>,
-}
-
-impl Playhead {
-    pub fn new(clip: Clip) -> Self {
-        Self { clip, played: 0, stream: None }
-    }
-
-    pub fn rate(&self) -> f32 {
-        self.clip.rate
-    }
-
-    pub fn rewind(&mut self) {
-        (self.played, self.stream) = (0, None);
-    }
-}
-
-impl Iterator for Playhead {
-    type Item = Frame;
-
-    fn next(&mut self) -> Option<Frame> {
-        self.played += 1;
-        match &self.clip.data {
-            Data::Decoded(frames) => frames.get(self.played - 1).copied(),
-            Data::Encoded(bytes) => {
-                if self.played == 1 {
-                    self.stream = open(bytes.clone()).map(|(_, stream)| stream);
+        let mut reader = SoundReader::open(bytes.clone()).ok()?;
+        let packets = std::iter::from_fn(|| reader.next_frames().ok()?);
+        let frames: Vec<_> = packets.flatten().take(MAX_DECODED_FRAMES + 1).collect();
+        let samples = match frames.len() {
+            0 => return None,
+            1..=MAX_DECODED_FRAMES => {
+                let stereo: Arc<[Frame]> = convert(&frames, false).collect();
+                let is_mono = frames.iter().all(|[left, right]| left == right);
+                Samples::Decoded {
+                    mono: if is_mono { stereo.clone() } else { convert(&frames, true).collect() },
+                    stereo,
                 }
-                self.stream.as_mut()?.next()
             }
-        }
+            _ => Samples::Streamed(bytes),
+        };
+        Some(Self { sample_rate: reader.sample_rate(), samples })
     }
 }
 
-/// A file's rate and frames. Damage ends the stream early.
-fn open(bytes: Arc<[u8]>) -> Option<(u32, Stream)> {
-    if bytes.starts_with(b"OggS") {
-        let mut reader = OggStreamReader::new(Cursor::new(bytes)).ok()?;
-        let (rate, channels) = (reader.ident_hdr.audio_sample_rate, reader.ident_hdr.audio_channels);
-        let samples = std::iter::from_fn(move || reader.read_dec_packet_itl().ok()?).flatten();
-        return Some((rate, stereo(samples.map(|sample| f32::from(sample) / 32768.0), channels.into())));
-    }
-    let reader = WavReader::new(Cursor::new(bytes)).ok()?;
-    let spec = reader.spec();
-    let stream = match spec.sample_format {
-        SampleFormat::Float => {
-            let tame = |sample: f32| if sample.is_finite() { sample.clamp(-1.0, 1.0) } else { 0.0 };
-            stereo(reader.into_samples().map_while(Result::ok).map(tame), spec.channels)
-        }
-        SampleFormat::Int => {
-            let full = 2_f32.powi(i32::from(spec.bits_per_sample) - 1);
-            let samples = reader.into_samples::<i32>().map_while(Result::ok);
-            stereo(samples.map(move |sample| sample as f32 / full), spec.channels)
-        }
-    };
-    Some((spec.sample_rate, stream))
+fn convert(frames: &[StereoFrame], to_mono: bool) -> impl Iterator<Item = Frame> {
+    frames
+        .iter()
+        .map(move |&[left, right]| Frame::new(left, right))
+        .map(move |it| if to_mono { it.as_mono() } else { it })
 }
 
-/// Keeps the first two of any number of interleaved channels, and doubles a lone one.
-fn stereo(mut samples: impl Iterator<Item = f32> + Send + 'static, channels: u16) -> Stream {
-    Box::new(std::iter::from_fn(move || {
-        let left = samples.next()?;
-        let right = if channels > 1 { samples.next()? } else { left };
-        (2..channels).try_for_each(|_| samples.next().map(drop))?;
-        Some([left, right])
-    }))
+/// Feeds a long clip to kira's decoding thread.
+///
+/// Kira wants a length, which only decoding the whole file would tell. So this is endless: it goes round by itself, or
+/// else goes on with silence and says where the clip ended.
+pub struct Stream {
+    pub bytes: Arc<[u8]>,
+    pub sample_rate: u32,
+    pub is_looped: bool,
+    pub is_mono: bool,
+    /// In seconds.
+    pub end: Arc<OnceLock<f64>>,
+    pub reader: Option<SoundReader>,
+    pub decoded: usize,
+}
+
+impl Decoder for Stream {
+    type Error = Infallible;
+
+    fn sample_rate(&self) -> u32 {
+        self.sample_rate
+    }
+
+    fn num_frames(&self) -> usize {
+        usize::MAX
+    }
+
+    fn decode(&mut self) -> Result<Vec<Frame>, Infallible> {
+        if self.end.get().is_some() {
+            return Ok(vec![Frame::ZERO; 1024]);
+        }
+        self.reader = self.reader.take().or_else(|| SoundReader::open(self.bytes.clone()).ok());
+        let frames = self.reader.as_mut().and_then(|reader| reader.next_frames().ok()?).unwrap_or_else(|| {
+            self.reader = None;
+            if !self.is_looped {
+                self.end.get_or_init(|| self.decoded as f64 / f64::from(self.sample_rate));
+            }
+            Vec::new()
+        });
+        self.decoded += frames.len();
+        Ok(convert(&frames, self.is_mono).collect())
+    }
+
+    /// Only ever asked for the start, before the first frame.
+    fn seek(&mut self, _: usize) -> Result<usize, Infallible> {
+        Ok(self.decoded)
+    }
 }

@@ -18,13 +18,10 @@ pub fn png(width: u32) -> Vec<u8> {
 }
 
 pub fn wav(sample_rate: u32, samples: usize) -> Vec<u8> {
-    let spec =
-        hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
-    let mut bytes = Cursor::new(Vec::new());
-    let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();
-    (0..samples).for_each(|sample| writer.write_sample(sample as i16).unwrap());
-    writer.finalize().unwrap();
-    bytes.into_inner()
+    let length = 2 * samples as u32;
+    let numbers = [16, 0x1_0001, sample_rate, 2 * sample_rate, 0x10_0002].map(u32::to_le_bytes).concat();
+    let header = [&b"RIFF"[..], &(length + 36).to_le_bytes(), b"WAVEfmt ", &numbers, b"data", &length.to_le_bytes()];
+    [header.concat(), vec![1; 2 * samples]].concat()
 }
 
 #[test]
@@ -76,7 +73,6 @@ fn a_file_that_does_not_decode_fails_its_pack_even_if_no_definition_names_it() {
         ("assets/x.wav", &wav_bytes[..99], "bad-asset a:0 cut off"),
         ("assets/x.wav", &wav(8000, 0), "bad-asset a:0 no samples"),
         ("assets/x.wav", &wav(100_000_000, 9), "bad-asset a:0 samples a second"),
-        ("assets/x.ogg", b"OggS\0\0\0\0\0\0\0\0OpusHead", "bad-asset a:0 Opus"),
         ("assets/x.ogg", b"OggS\0\0\0\0", "bad-asset a:0 damaged"),
         ("locale/x.ttf", b"OTTO\0\0\0\0\0\0\0\0", "bad-asset a:0 font"),
         ("locale/x.ttf", &png_bytes, "wrong-asset a:0 not a font"),

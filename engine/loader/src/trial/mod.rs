@@ -1,11 +1,10 @@
 //! Decodes files on trial, with the libraries that the window uses, so that none can stop the game later.
 
-mod sound;
 mod translation;
 
 use rustc_hash::FxHashMap;
 use starloom_assets::model::{Link, model_links, read_model};
-use starloom_assets::{AssetError, AssetFormat, check_image, guarded};
+use starloom_assets::{AssetError, AssetFormat, check_image, check_sound, guarded};
 use starloom_content::AssetClass;
 use starloom_pack::File;
 
@@ -36,10 +35,11 @@ pub(crate) fn media(bytes: &[u8]) -> Result<Media, AssetError> {
             Ok(Vec::new())
         }
         AssetFormat::Gltf | AssetFormat::Glb => model_links(bytes),
-        AssetFormat::Ogg => sound::decode_ogg(bytes).map(|()| Vec::new()),
-        AssetFormat::Wav => sound::decode_wav(bytes).map(|()| Vec::new()),
+        AssetFormat::Ogg | AssetFormat::Wav | AssetFormat::Mp3 | AssetFormat::Flac => {
+            check_sound(bytes.into()).map(|()| Vec::new())
+        }
         AssetFormat::Font => font(bytes).map(|()| Vec::new()),
-        AssetFormat::Mp3 | AssetFormat::Flac | AssetFormat::Other => Err(AssetError::unknown_format(bytes)),
+        AssetFormat::Other => Err(AssetError::unknown_format(bytes)),
     };
     let links = guarded(decode)?;
     Ok(Media { format, links, size })
