@@ -6,6 +6,7 @@
 
 pub use crate::camera::{Rig, up_at};
 pub use crate::clock::Clock;
+pub use crate::controls::KeyLabels;
 pub use crate::launch::Launch;
 pub use crate::notices::{Notices, Tone};
 pub use crate::packs::{CatalogChanged, Packs};

@@ -51,7 +51,6 @@ pub enum Control {
     MoveStick,
     LookStick,
     LookMouse,
-    Wheel,
 }
 
 impl Control {
@@ -62,7 +61,7 @@ impl Control {
 impl Actionlike for Control {
     fn input_control_kind(&self) -> InputControlKind {
         match self {
-            Self::MoveStick | Self::LookStick | Self::LookMouse | Self::Wheel => InputControlKind::DualAxis,
+            Self::MoveStick | Self::LookStick | Self::LookMouse => InputControlKind::DualAxis,
             _ => InputControlKind::Button,
         }
     }
@@ -190,8 +189,7 @@ impl Bindings {
             .with(Control::Cancel, GamepadButton::East)
             .with_dual_axis(Control::MoveStick, GamepadStick::LEFT.with_circle_deadzone(0.15))
             .with_dual_axis(Control::LookStick, GamepadStick::RIGHT.with_circle_deadzone(0.15))
-            .with_dual_axis(Control::LookMouse, MouseMove::default())
-            .with_dual_axis(Control::Wheel, MouseScroll::default());
+            .with_dual_axis(Control::LookMouse, MouseMove::default());
         let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
         let arrows = [
             (Control::Forward, ArrowUp),

@@ -2,10 +2,12 @@
 
 mod bindings;
 mod helm;
+mod layout;
 mod orders;
 mod quarry;
 #[cfg(test)]
 mod tests;
+mod wheel;
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use starloom_kinds::Mode;
 
 pub use bindings::{Binding, Bindings, Control, Key};
 pub use helm::{Helm, Stance};
+pub use layout::KeyLabels;
 pub use quarry::{Marked, is_enemy};
 
 use crate::launch::Launch;
@@ -33,7 +36,7 @@ const MOUSE_TURN: f32 = 0.002;
 const STICK_TURN: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(devices)
+    app.add_plugins((devices, layout::plugin))
         .init_resource::<Helm>()
         .init_resource::<Marked>()
         .add_systems(Update, (grip, helm::work).chain().in_set(Step::Prepare))

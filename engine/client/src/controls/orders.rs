@@ -1,9 +1,11 @@
 //! Turns controls into the commands that a behaviour tree could also give.
 
+use bevy::input::mouse::MouseWheel;
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, Flight};
 use starloom_sim::{Command, Orders, ThingView};
 
+use super::wheel::Wheel;
 use super::{Control, Controls, Grip, Helm, Marked, Stance};
 use crate::camera::Rig;
 use crate::session::{Commanded, Sight};
@@ -64,14 +66,15 @@ pub fn press(
     (stage, grip, gui): (Res<Stage>, Res<Grip>, Res<crate::ui::Gui>),
     mut commands: Commands,
     mut commanded: MessageWriter<Commanded>,
+    (mut scrolled, mut wheel, time): (MessageReader<MouseWheel>, Local<Wheel>, Res<Time<Real>>),
 ) {
     let is_on_own_maps = grip.is_on_maps && stage.mode().is_some_and(|mode| mode.on_maps);
     let has_actions = grip.is_playing || grip.is_on_modal || (is_on_own_maps && !gui.egui_wants_keyboard_input());
     // While the pointer is held the D-pad moves among buttons.
     let has_hands = grip.is_playing && !controls.pressed(&Control::Pointer);
     let counts = |control: &&Control| if matches!(control, Control::Action(_)) { has_actions } else { has_hands };
-    let wheel = controls.axis_pair(&Control::Wheel).y;
-    let cycle = (grip.is_aiming && wheel.abs() >= 1.0).then_some(Command::CycleWeapon(-wheel.signum() as i32));
+    let step = wheel.step(scrolled.read().map(|event| (event.unit, event.y)), time.delta_secs());
+    let cycle = if grip.is_aiming && step != 0 { Some(Command::CycleWeapon(-step)) } else { None };
     let pressed = controls.get_just_pressed();
     commanded.write_batch(pressed.iter().filter(counts).filter_map(command).chain(cycle).map(Commanded));
     if grip.is_playing && controls.just_pressed(&Control::Hints) {

@@ -91,6 +91,12 @@ fn steer(
 ) {
     use egui::{Event, Key};
     let events = &mut input.0.events;
+    for event in events.iter_mut() {
+        // bevy_egui passes a trackpad's pixels on as points.
+        if let Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } = event {
+            *delta /= gui.pixels_per_point();
+        }
+    }
     spread_clicks(events, &mut deferred);
     let is_deaf = grip.is_aiming || rebinding.is_busy();
     events.retain(|event| match event {

@@ -14,7 +14,7 @@ use starloom_kinds::Id;
 use starloom_loader::{Argument, Catalog};
 use starloom_sim::Text;
 
-use crate::controls::{Bindings, Grip};
+use crate::controls::{Bindings, Grip, KeyLabels};
 use crate::session::Step;
 use crate::settings::Settings;
 use crate::stage::Stage;
@@ -34,11 +34,14 @@ pub fn plugin(app: &mut App) {
 fn follow(
     stage: Res<Stage>,
     settings: Res<Settings>,
-    (bindings, grip): (Res<Bindings>, Res<Grip>),
+    (bindings, grip, labels): (Res<Bindings>, Res<Grip>, Res<KeyLabels>),
     mut words: ResMut<Words>,
 ) {
     if words.chosen != settings.language || words.mode != stage.mode || !Arc::ptr_eq(&words.catalog, &stage.catalog) {
         *words = Words { mode: stage.mode, ..Words::new(stage.catalog.clone(), &settings) };
+    }
+    if words.is_changed() || labels.is_changed() {
+        words.key_labels = labels.clone();
     }
     if words.is_changed() || bindings.is_changed() || words.uses_gamepad != grip.uses_gamepad {
         // Whoever keeps text until the words change keeps none of a widget's.
@@ -80,6 +83,7 @@ pub struct Words {
     mode: Option<Id>,
     /// See [`key_variables`](Self::key_variables).
     keys: Vec<(String, String)>,
+    key_labels: KeyLabels,
     uses_gamepad: bool,
     bundles: Arc<[FluentBundle<FluentResource>; BUILT_IN.len()]>,
 }
@@ -94,6 +98,7 @@ impl Words {
             catalog,
             mode: None,
             keys: Vec::new(),
+            key_labels: default(),
             uses_gamepad: false,
             bundles,
         };

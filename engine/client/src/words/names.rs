@@ -91,7 +91,9 @@ impl Words {
 
     pub fn key(&self, key: Key) -> String {
         match key {
-            Key::Board(key) => self.code("key", &format!("{key:?}")),
+            Key::Board(key) => {
+                self.key_labels.get(key).map_or_else(|| self.code("key", &format!("{key:?}")), String::from)
+            }
             Key::Mouse(button) => self.code("mouse", &format!("{button:?}")),
         }
     }

@@ -1,30 +1,19 @@
 //! The bar along the top, with the tabs and the switches for the world.
 
-use bevy::prelude::{Res, ResMut};
+use bevy::prelude::{KeyCode, Res, ResMut};
 use bevy_egui::egui::{self, Align, Align2, Button, Grid, Sense, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, DIM, RAISED, TEXT};
-use starloom_client::toolkit::{Gui, parts};
+use starloom_client::toolkit::{Gui, KeyLabels, parts};
 
 use super::{Inspector, Layout, Tab, style};
 use crate::world::{Eye, Shows};
 
 const SENSES: &str = "Draw the agent's field of view (gold), lines of sight (green if clear), target (red rings), \
                       path (blue) and feelers (white, red on a hit)";
-const KEYS: [(&str, &str); 9] = [
-    ("Click", "Select; twice to follow"),
-    ("Right drag", "Circle the camera"),
-    ("Middle drag, wheel", "Slide and zoom"),
-    ("W A S D, Q E", "Fly; faster with Shift"),
-    ("F", "Follow the selected agent"),
-    ("Space", "Pause, or play on"),
-    (", and .", "One tick back or on; 15 with Shift"),
-    ("M", "Mark this moment"),
-    ("F1", "Close"),
-];
 
 pub fn draw(
     gui: Res<Gui>,
-    layout: Res<Layout>,
+    (layout, labels): (Res<Layout>, Res<KeyLabels>),
     mut inspector: ResMut<Inspector>,
     mut eye: ResMut<Eye>,
     mut shows: ResMut<Shows>,
@@ -42,11 +31,12 @@ pub fn draw(
             if ui.button("Close").on_hover_text("Go back to the game (F1)").clicked() {
                 inspector.is_open = false;
             }
-            ui.add(Button::new("?")).on_hover_ui(keys);
+            ui.add(Button::new("?")).on_hover_ui(|ui| keys(ui, &labels));
             ui.add_space(8.0);
             shows.ghosts ^= switch(ui, "Ghosts", shows.ghosts, "Draw the paths from before and after an edit");
             shows.senses ^= switch(ui, "Senses", shows.senses, SENSES);
-            if switch(ui, "Follow", eye.is_following, "Keep the camera on the selected agent (F)") {
+            let help = format!("Keep the camera on the selected agent ({})", labels.name(KeyCode::KeyF));
+            if switch(ui, "Follow", eye.is_following, &help) {
                 eye.toggle();
             }
         });
@@ -58,9 +48,22 @@ fn switch(ui: &mut Ui, name: &str, is_on: bool, help: &str) -> bool {
     ui.add(Button::new(name).selected(is_on)).on_hover_text(help).clicked()
 }
 
-fn keys(ui: &mut Ui) {
+fn keys(ui: &mut Ui, labels: &KeyLabels) {
+    use KeyCode::*;
+    let named = |keys: &[KeyCode]| keys.iter().map(|&key| labels.name(key)).collect::<Vec<_>>().join(" ");
+    let keys = [
+        ("Click".into(), "Select; twice to follow"),
+        ("Right drag".into(), "Circle the camera"),
+        ("Middle drag, wheel".into(), "Slide and zoom"),
+        (format!("{}, {}", named(&[KeyW, KeyA, KeyS, KeyD]), named(&[KeyQ, KeyE])), "Fly; faster with Shift"),
+        (named(&[KeyF]), "Follow the selected agent"),
+        ("Space".into(), "Pause, or play on"),
+        (format!("{} and {}", named(&[Comma]), named(&[Period])), "One tick back or on; 15 with Shift"),
+        (named(&[KeyM]), "Mark this moment"),
+        ("F1".into(), "Close"),
+    ];
     Grid::new("keys").min_row_height(16.0).show(ui, |ui| {
-        for (key, effect) in KEYS {
+        for (key, effect) in keys {
             ui.colored_label(ACCENT, key);
             ui.label(effect);
             ui.end_row();

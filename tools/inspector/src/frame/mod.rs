@@ -75,11 +75,12 @@ pub fn showing(tab: Tab) -> impl Fn(Res<Inspector>) -> bool + Clone {
     move |inspector| inspector.is_open && inspector.tab == tab
 }
 
-/// Whether a key was pressed that no text box took. It goes by the key's place, which Shift does not change.
+/// Whether a key was pressed that no text box took. It goes by the key's place, as the game's keys do.
 pub fn pressed(context: &egui::Context, wanted: egui::Key) -> bool {
     let is_wanted = |event: &egui::Event| match event {
         egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
-            !modifiers.command && (*key == wanted || *physical_key == Some(wanted))
+            // Many people move Escape to another key.
+            !modifiers.command && (*physical_key == Some(wanted) || (*key == wanted && wanted == egui::Key::Escape))
         }
         _ => false,
     };

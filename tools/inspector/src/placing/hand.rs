@@ -26,7 +26,7 @@ impl Placer {
         }
         let pressed = |modifiers, key| gui.input_mut(|input| input.consume_key(modifiers, key));
         for (tool, _, key) in Tool::ALL {
-            self.tool = if pressed(Modifiers::NONE, key) { tool } else { self.tool };
+            self.tool = if frame::pressed(gui, key) { tool } else { self.tool };
         }
         let wants_removal = pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace);
         match self.tool {

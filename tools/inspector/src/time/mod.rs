@@ -6,11 +6,11 @@ mod track;
 
 use std::ops::RangeInclusive;
 
-use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSendMut, Res, ResMut, Update};
+use bevy::prelude::{App, IntoScheduleConfigs, KeyCode, Local, NonSendMut, Res, ResMut, Update};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Key, RichText, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
-use starloom_client::toolkit::{Clock, Gui, Session, Stage, Step, parts};
+use starloom_client::toolkit::{Clock, Gui, KeyLabels, Session, Stage, Step, parts};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_sim::{Change, Retake, Sim};
@@ -73,7 +73,7 @@ impl Bars {
 
 fn draw(
     (gui, layout, stage): (Res<Gui>, Res<Layout>, Res<Stage>),
-    (inspector, subject): (Res<Inspector>, Res<Subject>),
+    (inspector, subject, labels): (Res<Inspector>, Res<Subject>, Res<KeyLabels>),
     mut session: NonSendMut<Session>,
     mut clock: ResMut<Clock>,
     mut breakpoints: ResMut<Breakpoints>,
@@ -82,12 +82,15 @@ fn draw(
     let Some(sim) = &mut session.sim else { return };
     style::pane(&gui, "timeline", layout.timeline, |ui| {
         let (left, right) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + TRANSPORT);
-        transport(&mut parts::within(ui, left), sim, &mut clock);
+        transport(&mut parts::within(ui, left), sim, &mut clock, &labels);
         let ui = &mut parts::within(ui, right);
         ui.horizontal(|ui| {
             status(ui, sim, &stage, &clock, &breakpoints);
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
-                if ui.button("⚑ Mark").on_hover_text(MARK_HELP).clicked() || frame::pressed(ui, Key::M) {
+                let key = labels.name(KeyCode::KeyM);
+                let help =
+                    format!("Mark this moment ({key}). Each save then replays the match from here under your edit.");
+                if ui.button("⚑ Mark").on_hover_text(help).clicked() || frame::pressed(ui, Key::M) {
                     sim.set_mark();
                 }
                 breakpoints.menu(ui, &stage);
@@ -105,18 +108,17 @@ fn draw(
     });
 }
 
-const MARK_HELP: &str = "Mark this moment (M). Each save then replays the match from here under your edit.";
-
-fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock) {
+fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock, labels: &KeyLabels) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let stride = if ui.input(|input| input.modifiers.shift) { STRIDE } else { 1 };
     ui.horizontal(|ui| {
         let mut press = |sign: &str, width, help: &str| {
             ui.add_sized(vec2(width, 30.0), Button::new(RichText::new(sign).size(16.0))).on_hover_text(help).clicked()
         };
-        let back = press("⏮", 44.0, "One tick back (comma); with Shift, a quarter of a second");
+        let help = |way, key| format!("One tick {way} ({}); with Shift, a quarter of a second", labels.name(key));
+        let back = press("⏮", 44.0, &help("back", KeyCode::Comma));
         let toggle = press(if clock.is_paused { "▶" } else { "⏸" }, 68.0, "Pause, or play on from here (Space)");
-        let forth = press("⏭", 44.0, "One tick on (full stop); with Shift, a quarter of a second");
+        let forth = press("⏭", 44.0, &help("on", KeyCode::Period));
         if back || frame::pressed(ui, Key::Comma) {
             clock.go_to(sim.tick().saturating_sub(stride));
         }

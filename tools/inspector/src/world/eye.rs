@@ -62,7 +62,12 @@ fn borrowed(player: &Rig) -> Rig {
     Rig { pivot: player.pivot + player.forward() * (distance - player.distance), distance, ..*player }
 }
 
-pub fn steer(gui: Res<Gui>, viewport: Res<Viewport>, time: Res<Time<Real>>, mut eye: ResMut<Eye>) {
+pub fn steer(
+    gui: Res<Gui>,
+    viewport: Res<Viewport>,
+    (keys, time): (Res<ButtonInput<KeyCode>>, Res<Time<Real>>),
+    mut eye: ResMut<Eye>,
+) {
     if frame::pressed(&gui, Key::F) {
         eye.toggle();
     }
@@ -77,7 +82,8 @@ pub fn steer(gui: Res<Gui>, viewport: Res<Viewport>, time: Res<Time<Real>>, mut 
         rig.distance = (rig.distance * (-wheel / 300.0).exp()).clamp(DISTANCES[0], DISTANCES[1]);
         *approach = 0.0;
     }
-    let wish = if gui.egui_wants_keyboard_input() { Vec3::ZERO } else { gui.input(wish) };
+    let wish =
+        if gui.egui_wants_keyboard_input() { Vec3::ZERO } else { wish(&keys, gui.input(|input| input.modifiers)) };
     let flown = (rig.stride(wish) + rig.up * wish.y) * rig.distance.max(10.0) * time.delta_secs().min(0.2);
     let slid = rig.rotation * Vec3::new(-slide.x, slide.y, 0.0) * rig.distance / gui.content_rect().height();
     if flown + slid != Vec3::ZERO {
@@ -87,10 +93,11 @@ pub fn steer(gui: Res<Gui>, viewport: Res<Viewport>, time: Res<Time<Real>>, mut 
 }
 
 /// Right, up and backward.
-fn wish(input: &egui::InputState) -> Vec3 {
-    let axis = |plus, minus| f32::from(input.key_down(plus)) - f32::from(input.key_down(minus));
-    let haste = if input.modifiers.command { 0.0 } else { 1.0 + 3.0 * f32::from(input.modifiers.shift) };
-    Vec3::new(axis(Key::D, Key::A), axis(Key::E, Key::Q), axis(Key::S, Key::W)) * haste
+fn wish(keys: &ButtonInput<KeyCode>, modifiers: egui::Modifiers) -> Vec3 {
+    use KeyCode::*;
+    let axis = |plus, minus| f32::from(keys.pressed(plus)) - f32::from(keys.pressed(minus));
+    let haste = if modifiers.command { 0.0 } else { 1.0 + 3.0 * f32::from(modifiers.shift) };
+    Vec3::new(axis(KeyD, KeyA), axis(KeyE, KeyQ), axis(KeyS, KeyW)) * haste
 }
 
 pub fn place(
