@@ -134,6 +134,28 @@ fn quality_can_be_changed_both_ways_during_a_match() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_match_is_saved_when_the_game_is_told_to_stop_or_loses_its_display() {
+    for signals in [&["INT"][..], &["HUP", "TERM"], &[]] {
+        let machine = Machine::new();
+        let script = "return { tick = function(game) if game.tick % 10 == 0 then print(game.tick) end end }";
+        machine.put("t", &pack("t", "[mode.m]\nscript = 'scripts/m.lua'").with("scripts/m.lua", script));
+        machine.play("t:m --ticks 600 --save s.save", 0);
+        let screen = Screen::start(&machine);
+        let mut game = Live::start(screen.play(&machine, "--load s.save --json"));
+        game.until("log", "630");
+        game.signal(signals);
+        if signals.is_empty() {
+            drop(screen);
+        }
+        game.wait();
+        let saves: Vec<_> = std::fs::read_dir(machine.path("home/saves")).unwrap().flatten().collect();
+        assert_eq!(saves.len(), 1, "{signals:?}");
+        assert!(starloom_sim::Save::read(&saves[0].path()).unwrap().summary().tick >= 630);
+    }
+}
+
+#[test]
 fn a_save_is_photographed() {
     let machine = Machine::new();
     machine.put("t", &world("#00ff00"));
@@ -155,4 +177,5 @@ fn what_cannot_be_opened_is_explained() {
     finish(&mut screen.play(&machine, "t:n"), 1).says("did you mean `t:m`?");
     finish(&mut screen.play(&machine, "t:m --safe"), 1).says("there is no mode `t:m`");
     finish(machine.command("play").env("DISPLAY", format!("{}.9", screen.display)), 1).says("cannot open");
+    finish(screen.play(&machine, "t:m").env("VK_ICD_FILENAMES", "none.json"), 1).says("Vulkan driver");
 }

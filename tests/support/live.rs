@@ -34,6 +34,16 @@ impl Live {
         Command::new("sh").args(["-c", &script]).status().unwrap();
     }
 
+    /// Waits until the program has ended.
+    #[track_caller]
+    pub fn wait(&mut self) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.child.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "it never ended");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
     /// Reads on to the next event of this kind whose `message`, if it has one, starts with `prefix`.
     #[track_caller]
     pub fn until(&mut self, kind: &str, prefix: &str) -> Value {

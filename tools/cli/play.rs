@@ -66,11 +66,12 @@ mod window {
     use crate::output::BAD;
     use crate::outputs::Sort;
     use crate::run::account::Account;
+    use crate::signals;
 
     pub fn run(args: Args, context: &Context) -> Outcome {
         args.screenshot.iter().try_for_each(|path| Sort::Picture.check(path))?;
         let opening = match (args.load, args.mode) {
-            (Some(path), _) => Opening::Saved(Save::read(&path)?.into()),
+            (Some(path), _) => Opening::Saved(Save::read(&path)?.into(), path),
             (_, Some(mode)) => {
                 Opening::Mode(Box::new(move |loaded| Ok(crate::load::definition(loaded, "mode", &mode)?.1)))
             }
@@ -95,6 +96,7 @@ mod window {
             }),
             screenshot: args.screenshot.map(|path| Screenshot { path, ticks: args.ticks.unwrap_or(1) }),
         };
+        let _deferred = signals::defer();
         starloom_client::run(launch, Account::new(context.json), starloom_inspector::plugin).map(|()| ExitCode::SUCCESS)
     }
 
@@ -116,6 +118,10 @@ mod window {
 
         fn reported(&mut self, reports: &[Report]) {
             self.reports(reports);
+        }
+
+        fn should_stop(&self) -> bool {
+            signals::should_stop()
         }
 
         fn failed(&mut self, message: &str) {

@@ -1,57 +1,53 @@
 //! Puts the Bevy app together.
 
-use std::sync::{Arc, OnceLock};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use bevy::a11y::AccessibilityPlugin;
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::asset::AssetMetaCheck;
+use bevy::input::InputPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::window::{WindowResizeConstraints, WindowResolution};
+use bevy::window::{RawHandleWrapper, WindowResizeConstraints, WindowResolution};
+use bevy::winit::WinitPlugin;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin};
 use starloom_pack::{Error, contain};
 
 use crate::*;
 
-/// What Bevy exits with after Ctrl-C.
-const INTERRUPTED: u8 = 130;
-
 /// Opens the window, and returns when it has closed. `tools` is added to the app last: see [`crate::toolkit`].
 pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Result<(), Error> {
     let fatal = Fatal::default();
     let mut app = App::new();
-    let bevy = bevy_plugins(&launch);
     // A fault of ours in one feature should not cost a player their match.
     app.set_error_handler(bevy::ecs::error::error)
         .insert_resource(launch)
         .insert_resource(notices::Notices::new(terminal))
         .insert_resource(fatal.clone());
-    without_panic(|| _ = app.add_plugins(bevy))?;
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
-        .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
-        .add_plugins((settings::plugin, words::plugin, notices::plugin, quality::plugin, stage::plugin, screen::plugin))
-        .add_plugins((assets::plugin, packs::plugin, session::plugin, clock::plugin, saves::plugin, screenshot::plugin))
-        .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality))
-        .add_plugins((maps::plugin, tools));
-    #[cfg(target_os = "linux")]
-    app.add_plugins(software::plugin);
-    match (app.run(), fatal.0.get()) {
+    without_panic(|| _ = app.add_plugins(window_plugins()))?;
+    app.add_plugins(OnceWindowIsOpen(Mutex::new(Some(tools))));
+    let exit = catch_unwind(AssertUnwindSafe(|| app.run()));
+    shutdown::save_last_match();
+    match (exit, fatal.0.get()) {
         (_, Some(error)) => Err(error.clone()),
-        (AppExit::Error(code), None) if code.get() != INTERRUPTED => {
-            Err(Error::new("the window stopped with an error"))
-        }
-        (_, None) => Ok(()),
+        (Ok(AppExit::Success), None) => Ok(()),
+        (_, None) => Err(Error::new("the window stopped with an error")),
     }
 }
 
 /// Bevy panics where it finds no display or no graphics driver, which a player should be told in plain words.
 fn without_panic(start: impl FnOnce()) -> Result<(), Error> {
     contain(start).map_err(|cause| {
-        Error::new(format!("cannot open the window: {cause}"))
-            .with_help("it needs a display and a Vulkan driver; with no graphics card, Mesa's software one will do")
+        Error::new(format!("cannot open the window: {cause}")).with_help(
+            "it needs a display, and a Vulkan driver that can draw on it; with no graphics card, Mesa's software one will do",
+        )
     })
 }
 
-fn bevy_plugins(launch: &Launch) -> impl PluginGroup + use<> {
+/// As much of Bevy as it takes to open a window.
+fn window_plugins() -> (TaskPoolPlugin, LogPlugin, InputPlugin, WindowPlugin, AccessibilityPlugin, WinitPlugin) {
     let window = Window {
         title: "Starloom".into(),
         name: Some("starloom".into()),
@@ -59,11 +55,70 @@ fn bevy_plugins(launch: &Launch) -> impl PluginGroup + use<> {
         resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 360.0, ..default() },
         ..default()
     };
+    let window = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
+    (default(), LogPlugin { level: Level::ERROR, ..default() }, default(), window, default(), default())
+}
+
+/// The rest of it.
+fn engine_plugins(launch: &Launch) -> impl PluginGroup + use<> {
     DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
         .set(RenderPlugin { synchronous_pipeline_compilation: launch.screenshot.is_some(), ..default() })
-        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .disable::<TaskPoolPlugin>()
+        .disable::<LogPlugin>()
+        .disable::<InputPlugin>()
+        .disable::<WindowPlugin>()
+        .disable::<AccessibilityPlugin>()
+        .disable::<WinitPlugin>()
+        .disable::<TerminalCtrlCHandlerPlugin>()
+        .disable::<bevy::audio::AudioPlugin>()
+}
+
+/// Builds the rest of the app, with these tools, when winit has made the window.
+///
+/// Bevy chooses a graphics adapter as soon as its renderer is added. Only if the window is there by then does it pass
+/// over those that cannot present to it, such as a laptop's second card.
+struct OnceWindowIsOpen<T>(Mutex<Option<T>>);
+
+impl<T: Plugin> Plugin for OnceWindowIsOpen<T> {
+    fn build(&self, _: &mut App) {}
+
+    fn ready(&self, app: &App) -> bool {
+        let world = app.world();
+        world.try_query::<&RawHandleWrapper>().is_some_and(|mut windows| windows.iter(world).next().is_some())
+    }
+
+    fn finish(&self, app: &mut App) {
+        let Some(tools) = self.0.lock().ok().and_then(|mut tools| tools.take()) else { return };
+        let engine = engine_plugins(app.world().resource());
+        if let Err(error) = without_panic(|| _ = app.add_plugins(engine)) {
+            return give_up(error)(app.world_mut());
+        }
+        app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
+            .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
+            .add_plugins((
+                settings::plugin,
+                words::plugin,
+                notices::plugin,
+                quality::plugin,
+                stage::plugin,
+                screen::plugin,
+            ))
+            .add_plugins((
+                assets::plugin,
+                packs::plugin,
+                session::plugin,
+                clock::plugin,
+                saves::plugin,
+                screenshot::plugin,
+            ))
+            .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality))
+            .add_plugins((maps::plugin, shutdown::plugin, tools));
+        #[cfg(target_os = "linux")]
+        app.add_plugins(software::plugin);
+        // The call that got here knows only the window's plugins, which have nothing to finish.
+        app.finish();
+    }
 }
 
 /// Waits until Bevy has found the graphics card.
@@ -79,7 +134,7 @@ impl Plugin for ChooseQuality {
 
 /// The error that [`run`] returns, kept outside the app because running it uses it up.
 #[derive(Resource, Clone, Default)]
-pub struct Fatal(Arc<OnceLock<Error>>);
+pub struct Fatal(pub Arc<OnceLock<Error>>);
 
 /// A command that closes the window with an error.
 pub fn give_up(error: Error) -> impl FnOnce(&mut World) + Send + 'static {

@@ -40,8 +40,8 @@ pub enum Opening {
     Menu,
     /// A new match of the mode that this finds. If its error has diagnostics, the window waits for them to be fixed.
     Mode(Box<dyn Fn(&Loaded) -> Result<Id, Error> + Send + Sync>),
-    /// A saved match.
-    Saved(Arc<Save>),
+    /// A saved match, and its file.
+    Saved(Arc<Save>, PathBuf),
 }
 
 /// A picture to take.
@@ -63,4 +63,20 @@ pub trait Terminal: Send + Sync + 'static {
     fn reported(&mut self, reports: &[Report]);
     /// Something could not be done.
     fn failed(&mut self, message: &str);
+    /// Whether Ctrl-C or another signal has asked the game to end.
+    fn should_stop(&self) -> bool;
+}
+
+#[cfg(test)]
+pub struct NoTerminal;
+
+#[cfg(test)]
+impl Terminal for NoTerminal {
+    fn loaded(&mut self, _: &Loaded) {}
+    fn reloaded(&mut self, _: &Reload, _: u64) {}
+    fn reported(&mut self, _: &[Report]) {}
+    fn failed(&mut self, _: &str) {}
+    fn should_stop(&self) -> bool {
+        false
+    }
 }

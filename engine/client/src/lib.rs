@@ -26,6 +26,7 @@ mod screen;
 mod screenshot;
 mod session;
 mod settings;
+mod shutdown;
 #[cfg(target_os = "linux")]
 mod software;
 mod sound;

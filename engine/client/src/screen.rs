@@ -45,6 +45,8 @@ pub enum Menu {
     Settings,
     /// The saves.
     Load,
+    /// The warning that the match that the player is leaving could not be saved.
+    NotSaved,
 }
 
 impl Menu {

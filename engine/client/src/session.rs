@@ -1,6 +1,7 @@
 //! Owns the simulation: begins matches, hands them commands and reloads, runs their ticks, and fills the stage.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -70,8 +71,8 @@ pub struct Session {
 pub enum Begin {
     /// A new match.
     New(Setup),
-    /// A saved one.
-    Saved(Arc<Save>),
+    /// A saved one, and its file.
+    Saved(Arc<Save>, PathBuf),
     /// The one behind the main menu.
     Backdrop,
 }
@@ -135,7 +136,7 @@ fn open(mut launch: ResMut<Launch>, packs: Res<Packs>, mut begin: MessageWriter<
             let mode = packs.loaded.as_ref().and_then(|loaded| find(loaded).ok());
             mode.map_or(Begin::Backdrop, |mode| Begin::New(launch.setup(mode)))
         }
-        Opening::Saved(save) => Begin::Saved(save),
+        Opening::Saved(save, file) => Begin::Saved(save, file),
     });
 }
 
@@ -159,7 +160,7 @@ pub fn begin(
     let catalog = packs.loaded.as_ref().map_or(&stage.catalog, |loaded| &loaded.catalog).clone();
     let made = match request {
         Begin::New(setup) => Sim::new(catalog, setup.clone()).map(Some),
-        Begin::Saved(save) => Sim::load(catalog, save).map(Some),
+        Begin::Saved(save, _) => Sim::load(catalog, save).map(Some),
         Begin::Backdrop => {
             let setup = last_for_menu(&catalog, Mode::NAME).map(|mode| Setup { players: 0, ..launch.setup(mode) });
             Ok(setup.and_then(|setup| Sim::new(catalog, setup).ok()))
@@ -168,7 +169,14 @@ pub fn begin(
     let mut sim = match made {
         Ok(sim) => sim,
         Err(error) if launch.screenshot.is_some() => return commands.queue(give_up(error)),
-        Err(error) => return notices.fail(error.message),
+        Err(error) => {
+            if session.sim.is_none() {
+                commands.write_message(Begin::Backdrop);
+            }
+            let causes = error.diagnostics.first().map(ToString::to_string);
+            return notices
+                .fail([error.message].into_iter().chain(causes).chain(error.help).collect::<Vec<_>>().join("\n"));
+        }
     };
     sim.iter_mut().filter(|_| !matches!(request, Begin::Backdrop)).for_each(Sim::keep_history);
     *session = Session { sim, is_backdrop: matches!(request, Begin::Backdrop), lag: TICK };

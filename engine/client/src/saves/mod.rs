@@ -1,45 +1,46 @@
 //! Saving and loading in the window: quick save, quick load, autosave, and saves that are kept.
 
+mod game;
+mod leave;
 mod slots;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::thread::JoinHandle;
-use std::time::SystemTime;
 
 use bevy::prelude::*;
-use bevy::window::ExitSystems;
-use starloom_sim::{Save, Sim};
 
+pub use game::Game;
+pub use leave::{FailedLeave, Leave};
 pub use slots::{Slot, Sort};
 
 use crate::controls::{Control, Controls, Rebinding};
 use crate::launch::Launch;
 use crate::notices::{Notices, Tone};
 use crate::screen::Screen;
-use crate::session::{self, Begin, Session, Step, TICKS_A_SECOND};
+use crate::session::{self, Begin, Session, Step};
 use crate::stage::Stage;
 use crate::words::Words;
 
-const AUTOSAVE_TICKS: u64 = 120 * TICKS_A_SECOND;
-/// A match that is left sooner than this is not worth pushing out an older autosave for.
-const WORTH_SAVING_TICKS: u64 = 5 * TICKS_A_SECOND;
-
 pub fn plugin(app: &mut App) {
-    let folder = app.world().resource::<Launch>().folders.saves();
-    let saves = Saves { slots: slots::list(&folder), folder, writing: None, generation: 0, stamp: 0, autosaved: 0 };
-    app.insert_resource(saves)
+    let launch = app.world().resource::<Launch>();
+    // A screenshot is of a match that nobody plays.
+    let (folder, is_played) = (launch.folders.saves(), launch.screenshot.is_none());
+    app.insert_resource(Saves { slots: slots::list(&folder), folder, game: None })
+        .init_resource::<FailedLeave>()
         .add_message::<SaveRequest>()
-        .add_systems(Update, (press_keys.run_if(in_state(Screen::Match)), serve).chain().in_set(Step::Reload))
-        .add_systems(Update, autosave.in_set(Step::Begin).before(session::begin))
-        .add_systems(Update, announce_load.in_set(Step::Prepare))
-        .add_systems(Last, autosave.after(ExitSystems).run_if(on_message::<AppExit>));
+        .add_message::<Leave>()
+        .add_systems(
+            Update,
+            (press_keys.run_if(in_state(Screen::Match)), serve, leave::leave).chain().in_set(Step::Reload),
+        )
+        .add_systems(Update, follow_match.run_if(move || is_played).in_set(Step::Begin).after(session::begin))
+        .add_systems(Update, announce_load.in_set(Step::Prepare));
 }
 
 #[derive(Message)]
 pub enum SaveRequest {
     Write(Sort),
-    Load(PathBuf),
     Delete(PathBuf),
 }
 
@@ -47,13 +48,9 @@ pub enum SaveRequest {
 pub struct Saves {
     /// Newest first.
     pub slots: Vec<Slot>,
+    /// The match on the stage, while it is the player's and they have not left it.
+    pub game: Option<Game>,
     folder: PathBuf,
-    /// A disk can be slow, so a save is written while the match goes on.
-    writing: Option<(Sort, JoinHandle<Result<(), String>>)>,
-    /// The match on the stage, what its autosave is called, and that save's tick.
-    generation: u64,
-    stamp: u128,
-    autosaved: u64,
 }
 
 impl Saves {
@@ -62,43 +59,31 @@ impl Saves {
         self.slots = slots::list(&self.folder);
     }
 
-    fn write(&mut self, sim: &mut Sim, sort: Sort, words: &Words, notices: &mut Notices) {
-        self.finish_writing(words, notices);
-        let path =
-            slots::path(&self.folder, sort, sim.setup().mode, if sort == Sort::Auto { self.stamp } else { now() });
-        let (save, folder) = (sim.save().map_err(|error| error.to_string()), self.folder.clone());
-        let write = move || save?.write(&path).map(|()| slots::prune(&folder)).map_err(|error| error.to_string());
-        self.writing = Some((sort, std::thread::spawn(write)));
-    }
-
     fn finish_writing(&mut self, words: &Words, notices: &mut Notices) {
-        let Some((sort, thread)) = self.writing.take() else { return };
-        match thread.join().unwrap_or_else(|_| Err("its thread stopped".into())) {
-            Ok(()) => notices.post(Tone::Good, words.get(&format!("saved-{}", sort.word()))),
-            Err(cause) => notices.fail(words.with("not-saved", &[("cause", cause.into())])),
+        match self.game.as_mut().and_then(Game::finish_writing) {
+            Some(Ok(sort)) => notices.post(Tone::Good, words.get(&format!("saved-{}", sort.word()))),
+            Some(Err(error)) => notices.fail(words.with("not-saved", &[("cause", error.to_string().into())])),
+            None => return,
         }
         self.refresh();
     }
 }
 
-fn now() -> u128 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()
-}
-
 fn press_keys(
     controls: Controls,
-    (stage, rebinding, words): (Res<Stage>, Res<Rebinding>, Res<Words>),
+    session: NonSend<Session>,
+    (rebinding, words): (Res<Rebinding>, Res<Words>),
     (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
-    mut requests: MessageWriter<SaveRequest>,
+    (mut requests, mut leave): (MessageWriter<SaveRequest>, MessageWriter<Leave>),
 ) {
-    let Some(mode) = stage.mode.filter(|_| !rebinding.is_busy()) else { return };
+    let (Some(sim), false) = (&session.sim, rebinding.is_busy()) else { return };
     if controls.just_pressed(&Control::QuickSave) {
         requests.write(SaveRequest::Write(Sort::Quick));
     } else if controls.just_pressed(&Control::QuickLoad) {
         saves.finish_writing(&words, &mut notices);
-        match slots::path(&saves.folder, Sort::Quick, mode, 0) {
-            path if path.exists() => _ = requests.write(SaveRequest::Load(path)),
-            _ => notices.post(Tone::Warning, words.get("no-quick-save")),
+        match saves.game.as_ref().and_then(|game| game.quick_save(sim)) {
+            Some(path) => _ = leave.write(Leave::Load(path)),
+            None => notices.post(Tone::Warning, words.get("no-quick-save")),
         }
     }
 }
@@ -108,26 +93,41 @@ fn serve(
     mut session: NonSendMut<Session>,
     words: Res<Words>,
     (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
-    mut begin: MessageWriter<Begin>,
 ) {
-    if !requests.is_empty() || saves.writing.as_ref().is_some_and(|(_, thread)| thread.is_finished()) {
+    if saves.game.as_ref().is_some_and(Game::has_written) {
         saves.finish_writing(&words, &mut notices);
     }
-    for request in requests.read() {
-        match request {
-            SaveRequest::Write(sort) => {
-                session.sim.iter_mut().for_each(|sim| saves.write(sim, *sort, &words, &mut notices));
-            }
-            SaveRequest::Load(path) => match Save::read(path) {
-                Ok(save) => _ = begin.write(Begin::Saved(Arc::new(save))),
-                Err(error) => notices.fail(words.with("not-loaded", &[("cause", error.to_string().into())])),
-            },
-            SaveRequest::Delete(path) => {
+    let is_due = saves.game.as_ref().zip(session.sim.as_ref()).is_some_and(|(game, sim)| game.is_autosave_due(sim));
+    for request in requests.read().chain(is_due.then_some(&SaveRequest::Write(Sort::Auto))) {
+        saves.finish_writing(&words, &mut notices);
+        match (request, &mut saves.game, &mut session.sim) {
+            (SaveRequest::Write(sort), Some(game), Some(sim)) => game.start_writing(sim, *sort),
+            (SaveRequest::Write(_), ..) => {}
+            (SaveRequest::Delete(path), ..) => {
                 std::fs::remove_file(path).unwrap_or_else(|error| notices.fail(format!("{}: {error}", path.display())));
                 saves.refresh();
             }
         }
     }
+}
+
+fn follow_match(
+    mut begins: MessageReader<Begin>,
+    mut session: NonSendMut<Session>,
+    (stage, words): (Res<Stage>, Res<Words>),
+    (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
+    mut generation: Local<u64>,
+) {
+    let begun = begins.read().last();
+    if std::mem::replace(&mut *generation, stage.generation) == stage.generation {
+        return;
+    }
+    saves.finish_writing(&words, &mut notices);
+    saves.game = match (begun, &mut session.sim) {
+        (Some(Begin::New(_)), _) => Some(Game::new(saves.folder.clone())),
+        (Some(Begin::Saved(_, file)), Some(sim)) => Some(Game::loaded(saves.folder.clone(), sim, file)),
+        _ => None,
+    };
 }
 
 fn announce_load(
@@ -138,7 +138,7 @@ fn announce_load(
     mut generation: Local<u64>,
 ) {
     let has_begun = std::mem::replace(&mut *generation, stage.generation) != stage.generation;
-    let Some(Begin::Saved(save)) = begins.read().last().filter(|_| has_begun) else { return };
+    let Some(Begin::Saved(save, _)) = begins.read().last().filter(|_| has_begun) else { return };
     let differences = words.differences(save.differences(&stage.catalog));
     if differences.is_empty() {
         notices.post(Tone::Good, words.get("loaded"));
@@ -147,31 +147,5 @@ fn announce_load(
             Tone::Warning,
             words.with("loaded-differently", &[("differences", words.listed(&differences).into())]),
         );
-    }
-}
-
-/// Saves now and then, and whenever a match is about to be left for anything but a save.
-fn autosave(
-    mut session: NonSendMut<Session>,
-    (stage, words, launch): (Res<Stage>, Res<Words>, Res<Launch>),
-    (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
-    (mut begins, exits): (MessageReader<Begin>, MessageReader<AppExit>),
-) {
-    let is_leaving = begins.read().last().is_some_and(|next| !matches!(next, Begin::Saved(_))) || !exits.is_empty();
-    if let Session { sim: Some(sim), is_backdrop: false, .. } = &mut *session
-        && sim.outcome().is_none()
-        && launch.screenshot.is_none()
-    {
-        if saves.generation != stage.generation {
-            (saves.generation, saves.stamp, saves.autosaved) = (stage.generation, now(), sim.tick());
-        }
-        let has_moved_on = sim.tick() > saves.autosaved && sim.tick() >= WORTH_SAVING_TICKS;
-        if sim.tick() >= saves.autosaved + AUTOSAVE_TICKS || (is_leaving && has_moved_on) {
-            saves.autosaved = sim.tick();
-            saves.write(sim, Sort::Auto, &words, &mut notices);
-        }
-    }
-    if !exits.is_empty() {
-        saves.finish_writing(&words, &mut notices);
     }
 }

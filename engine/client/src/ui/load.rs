@@ -1,14 +1,14 @@
 //! The list of saves.
 
-use bevy::prelude::{App, DetectChanges, Local, MessageWriter, Res, ResMut, State};
+use bevy::prelude::{App, Commands, DetectChanges, Local, Res, ResMut, State};
 use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
 use starloom_kinds::{Kind, Mode};
-use starloom_sim::Save;
+use starloom_sim::{Save, Summary};
 
 use super::pause::clock;
 use super::theme::{BAD, GOLD, GOOD, TEXT};
 use super::{Gui, add_menu, parts};
-use crate::saves::{SaveRequest, Saves, Slot};
+use crate::saves::{Leave, SaveRequest, Saves, Slot};
 use crate::screen::{Menu, Screen};
 use crate::stage::Stage;
 use crate::words::Words;
@@ -29,6 +29,7 @@ struct Selected {
 
 struct Details {
     mode: String,
+    has_mode: bool,
     ticks: u64,
     differences: Vec<String>,
 }
@@ -37,12 +38,14 @@ impl Selected {
     fn read(slot: &Slot, stage: &Stage, words: &Words) -> Self {
         let details = Save::read(&slot.path).map_err(|error| error.to_string()).map(|save| {
             let differences = words.differences(save.differences(&stage.catalog));
-            Details { mode: words.name(Mode::NAME, save.summary().mode), ticks: save.summary().tick, differences }
+            let Summary { mode, tick, .. } = save.summary();
+            let has_mode = stage.catalog.get::<Mode>(mode).is_some();
+            Details { mode: words.name(Mode::NAME, mode), has_mode, ticks: tick, differences }
         });
         Self { slot: slot.clone(), details, is_doomed: false }
     }
 
-    fn draw(&mut self, ui: &mut Ui, words: &Words) -> Option<SaveRequest> {
+    fn draw(&mut self, ui: &mut Ui, words: &Words, commands: &mut Commands) {
         egui::ScrollArea::vertical().max_height(ui.available_height() - 50.0).auto_shrink(false).show(ui, |ui| {
             match &self.details {
                 Ok(details) => details.draw(ui, words),
@@ -53,13 +56,14 @@ impl Selected {
             }
         });
         ui.columns_const(|[left, right]| {
-            let loads = self.details.is_ok() && parts::action(left, &words.get("load"), GOLD, 40.0).clicked();
+            if self.details.is_ok() && parts::action(left, &words.get("load"), GOLD, 40.0).clicked() {
+                commands.write_message(Leave::Load(self.slot.path.clone()));
+            }
             let label = if self.is_doomed { words.get("delete-really") } else { words.get("delete") };
-            let deletes =
-                parts::action(right, &label, BAD, 40.0).clicked() && std::mem::replace(&mut self.is_doomed, true);
-            let path = || self.slot.path.clone();
-            loads.then(|| SaveRequest::Load(path())).or(deletes.then(|| SaveRequest::Delete(path())))
-        })
+            if parts::action(right, &label, BAD, 40.0).clicked() && std::mem::replace(&mut self.is_doomed, true) {
+                commands.write_message(SaveRequest::Delete(self.slot.path.clone()));
+            }
+        });
     }
 }
 
@@ -68,12 +72,12 @@ impl Details {
         parts::heading(ui, &self.mode, 22.0, TEXT);
         ui.weak(words.with("time-played", &[("time", clock(self.ticks).into())]));
         parts::section(ui, &words.get("mods"));
-        if self.differences.is_empty() {
-            ui.colored_label(GOOD, words.get("same-packs"));
-        } else {
-            ui.weak(words.get("different-packs"));
-            ui.label(RichText::new(self.differences.join("\n")).color(GOLD));
-        }
+        match (self.has_mode, self.differences.is_empty()) {
+            (false, _) => ui.colored_label(BAD, words.get("save-lacks-mode")),
+            (true, true) => ui.colored_label(GOOD, words.get("same-packs")),
+            (true, false) => ui.weak(words.get("different-packs")),
+        };
+        ui.label(RichText::new(self.differences.join("\n")).color(GOLD));
     }
 }
 
@@ -92,7 +96,7 @@ fn draw(
     gui: Res<Gui>,
     (stage, words, screen): (Res<Stage>, Res<Words>, Res<State<Screen>>),
     (mut saves, mut menu): (ResMut<Saves>, ResMut<Menu>),
-    mut requests: MessageWriter<SaveRequest>,
+    mut commands: Commands,
     mut selected: Local<Option<Selected>>,
 ) {
     if menu.is_changed() {
@@ -113,12 +117,12 @@ fn draw(
             let file = slot.path.file_name().unwrap_or_default().to_string_lossy();
             parts::two_lines(ui, row.rect.shrink2(vec2(16.0, 0.0)), &caption(slot, &words), &file, TEXT);
             if row.double_clicked() {
-                requests.write(SaveRequest::Load(slot.path.clone()));
+                commands.write_message(Leave::Load(slot.path.clone()));
             } else if row.clicked() {
                 *selected = Selected::read(slot, &stage, &words);
             }
         });
-        requests.write_batch(selected.draw(&mut parts::within(ui, right.with_min_x(right.left() + 24.0)), &words));
+        selected.draw(&mut parts::within(ui, right.with_min_x(right.left() + 24.0)), &words, &mut commands);
     });
     if goes_back {
         *menu = menu.back(**screen);

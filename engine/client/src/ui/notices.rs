@@ -2,7 +2,7 @@
 
 use bevy::prelude::{App, IntoScheduleConfigs, Res, State};
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, FontId, Order, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Order, RichText, Ui, vec2};
 use starloom_pack::Diagnostic;
 
 use super::theme::{BAD, GOLD, GOOD, PANEL};
@@ -35,8 +35,12 @@ fn draw(
     area.order(Order::Tooltip).interactable(false).show(&gui, |ui| {
         ui.set_width(WIDTH);
         if has_room {
-            errors(ui, &words, "rejected", notices.rejected.iter().map(|error| (error, 1)));
-            errors(ui, &words, "script-fault", notices.faults.iter().map(|(fault, count)| (fault, *count)));
+            let rejected: Vec<_> = notices.rejected.iter().map(|error| (error, 1)).collect();
+            let faults = notices.faults.iter().map(|(fault, count)| (fault, *count));
+            let (errors, warnings): (Vec<_>, Vec<_>) = faults.partition(|(fault, _)| fault.is_error());
+            problems(ui, &words, "rejected", BAD, &rejected);
+            problems(ui, &words, "script-fault", BAD, &errors);
+            problems(ui, &words, "script-warning", GOLD, &warnings);
         }
         for notice in &notices.brief {
             let color = match notice.tone {
@@ -55,16 +59,16 @@ fn draw(
     });
 }
 
-fn errors<'a>(ui: &mut Ui, words: &Words, title: &str, errors: impl ExactSizeIterator<Item = (&'a Diagnostic, u64)>) {
-    let count = errors.len();
+fn problems(ui: &mut Ui, words: &Words, title: &str, color: Color32, problems: &[(&Diagnostic, u64)]) {
+    let count = problems.len();
     if count == 0 {
         return;
     }
-    parts::panel(ui, PANEL, BAD, 14, |ui| {
+    parts::panel(ui, PANEL, color, 14, |ui| {
         ui.set_width(WIDTH - 28.0);
-        parts::heading(ui, &words.get(title), 14.0, BAD);
-        for (error, times) in errors.take(SHOWN) {
-            parts::problem(ui, error);
+        parts::heading(ui, &words.get(title), 14.0, color);
+        for &(problem, times) in problems.iter().take(SHOWN) {
+            parts::problem(ui, problem);
             if times > 1 {
                 ui.label(RichText::new(words.with("times", &[("count", (times as usize).into())])).small().weak());
             }

@@ -1,7 +1,7 @@
-//! What interrupts a match: the pause menu, its end, and its mode going away.
+//! What interrupts a match: the pause menu, a failed save, its end, and its mode going away.
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{App, AppExit, IntoScheduleConfigs, MessageWriter, NextState, Res, ResMut};
+use bevy::prelude::{App, IntoScheduleConfigs, MessageWriter, Res, ResMut};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Color32, Rect, Shape, Ui, vec2};
 use starloom_kinds::{Id, Kind, Mode};
@@ -11,7 +11,7 @@ use super::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, TEXT};
 use super::{Gui, Layer, add_menu, parts, uncovered};
 use crate::launch::Launch;
 use crate::quality::Quality;
-use crate::saves::{SaveRequest, Sort};
+use crate::saves::{FailedLeave, Leave, SaveRequest, Sort};
 use crate::screen::{Menu, Screen};
 use crate::session::{Begin, Sight};
 use crate::stage::Stage;
@@ -21,6 +21,7 @@ const BUTTON: f32 = 38.0;
 
 pub fn plugin(app: &mut App) {
     add_menu(app, Menu::Pause, paused);
+    add_menu(app, Menu::NotSaved, not_saved);
     let is_over = |sight: Res<Sight>| sight.is_over();
     app.add_systems(
         EguiPrimaryContextPass,
@@ -33,7 +34,7 @@ pub fn plugin(app: &mut App) {
 struct Ways<'w> {
     words: Res<'w, Words>,
     menu: ResMut<'w, Menu>,
-    screen: ResMut<'w, NextState<Screen>>,
+    leave: MessageWriter<'w, Leave>,
 }
 
 impl Ways<'_> {
@@ -49,7 +50,7 @@ impl Ways<'_> {
 
     fn main_menu(&mut self, ui: &mut Ui) {
         if self.button(ui, "main-menu", ACCENT) {
-            self.screen.set(Screen::Title);
+            self.leave.write(Leave::MainMenu);
         }
     }
 }
@@ -88,13 +89,7 @@ pub fn clock(ticks: u64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-fn paused(
-    banner: Banner,
-    stage: Res<Stage>,
-    mut ways: Ways,
-    mut requests: MessageWriter<SaveRequest>,
-    mut exit: MessageWriter<AppExit>,
-) {
+fn paused(banner: Banner, stage: Res<Stage>, mut ways: Ways, mut requests: MessageWriter<SaveRequest>) {
     let words = ways.words.clone();
     let mode = stage.mode.map(|mode| words.name(Mode::NAME, mode)).unwrap_or_default();
     let values =
@@ -109,8 +104,18 @@ fn paused(
         ways.open(ui, "settings", ACCENT, Menu::Settings);
         ways.main_menu(ui);
         if ways.button(ui, "quit", BAD) {
-            exit.write(AppExit::Success);
+            ways.leave.write(Leave::Quit);
         }
+    });
+}
+
+fn not_saved(banner: Banner, mut failed: ResMut<FailedLeave>, mut ways: Ways) {
+    banner.show(&ways.words.get("not-saved-title"), BAD, &failed.cause.clone(), 3.0, |ui| {
+        ways.open(ui, "stay", GOLD, Menu::Pause);
+        if ways.button(ui, "try-again", ACCENT) {
+            ways.leave.write(failed.leave.clone());
+        }
+        failed.is_confirmed |= ways.button(ui, "leave-unsaved", BAD);
     });
 }
 

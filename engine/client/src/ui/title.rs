@@ -13,7 +13,7 @@ use super::theme::{ACCENT, BAD, DIM, EDGE, GOLD, NIGHT, PANEL, TEXT};
 use super::{Gui, Layer, load, logo, parts, uncovered};
 use crate::launch::Launch;
 use crate::packs::Packs;
-use crate::saves::{SaveRequest, Saves};
+use crate::saves::{Leave, Saves};
 use crate::screen::{Menu, Screen};
 use crate::session::{Begin, last_for_menu};
 use crate::stage::Stage;
@@ -68,7 +68,7 @@ impl Games {
 fn draw(
     gui: Res<Gui>,
     (stage, words, launch, packs, saves): (Res<Stage>, Res<Words>, Res<Launch>, Res<Packs>, Res<Saves>),
-    (mut begin, mut requests, mut exit): (MessageWriter<Begin>, MessageWriter<SaveRequest>, MessageWriter<AppExit>),
+    (mut begin, mut leave, mut exit): (MessageWriter<Begin>, MessageWriter<Leave>, MessageWriter<AppExit>),
     mut menu: ResMut<Menu>,
     pictures: Pictures,
     mut games: Local<Games>,
@@ -94,7 +94,7 @@ fn draw(
                 .on_hover_text(load::caption(newest, &words))
                 .clicked()
         {
-            requests.write(SaveRequest::Load(newest.path.clone()));
+            leave.write(Leave::Load(newest.path.clone()));
         }
         parts::section(ui, &words.get("games"));
         let height = (games.listed.len() as f32 * (ROW + 3.0)).min(ui.available_height() - 2.0 * BUTTON - 34.0);

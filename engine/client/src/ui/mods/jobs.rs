@@ -197,20 +197,10 @@ fn import(path: &Path, packs: &mut Packs, words: &Words) -> Done {
 
 #[cfg(test)]
 mod tests {
-    use starloom_loader::{Loaded, Reload};
     use starloom_pack::{Folders, Sources};
 
     use super::*;
-    use crate::launch::{Opening, Terminal};
-
-    struct Deaf;
-
-    impl Terminal for Deaf {
-        fn loaded(&mut self, _: &Loaded) {}
-        fn reloaded(&mut self, _: &Reload, _: u64) {}
-        fn reported(&mut self, _: &[starloom_sim::Report]) {}
-        fn failed(&mut self, _: &str) {}
-    }
+    use crate::launch::{NoTerminal, Opening};
 
     fn app(home: &Path) -> App {
         let (folders, mods, profile) = (Folders::under(home), home.join("mods"), Profile::DEFAULT.into());
@@ -229,7 +219,7 @@ mod tests {
         let english = crate::settings::Settings { language: Some("en".into()), ..default() };
         app.add_plugins((TaskPoolPlugin::default(), plugin)).add_message::<FileDragAndDrop>();
         app.insert_resource(Packs::start(&launch)).insert_resource(launch);
-        app.insert_resource(Notices::new(Deaf)).insert_resource(Words::new(default(), &english));
+        app.insert_resource(Notices::new(NoTerminal)).insert_resource(Words::new(default(), &english));
         app
     }
 

@@ -1,0 +1,113 @@
+//! Writes the saves of the game that is being played.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+
+use starloom_pack::Error;
+use starloom_sim::Sim;
+
+use super::slots::{self, GameId, Sort};
+use crate::session::TICKS_A_SECOND;
+
+const AUTOSAVE_TICKS: u64 = 120 * TICKS_A_SECOND;
+/// A match that is left sooner than this has nothing to continue.
+const WORTH_SAVING_TICKS: u64 = 5 * TICKS_A_SECOND;
+
+pub struct Game {
+    /// Set where the match may be in a bad state.
+    pub keeps_older_autosaves: bool,
+    id: GameId,
+    folder: PathBuf,
+    /// The file that the match was loaded from or last autosaved to, and the tick of that.
+    previous: Option<PathBuf>,
+    previous_tick: u64,
+    /// A disk can be slow, so a save is written while the match goes on.
+    writing: Option<(Sort, JoinHandle<Result<PathBuf, Error>>)>,
+}
+
+impl Game {
+    pub fn new(folder: PathBuf) -> Self {
+        let id = RandomState::new().hash_one(0);
+        Self { keeps_older_autosaves: false, id, folder, previous: None, previous_tick: 0, writing: None }
+    }
+
+    /// The game that `sim` has just been loaded as.
+    pub fn loaded(folder: PathBuf, sim: &mut Sim, file: &Path) -> Self {
+        // Only a file's name tells its game, but one with no such name that is loaded again and again is still one.
+        let id = slots::game_of(file).unwrap_or_else(|| {
+            let hash = sim.hash();
+            GameId::from_le_bytes(std::array::from_fn(|index| hash.0[index]))
+        });
+        let previous = file.file_name().map(|name| folder.join(name));
+        Self { id, previous, previous_tick: sim.tick(), ..Self::new(folder) }
+    }
+
+    pub fn quick_save(&self, sim: &Sim) -> Option<PathBuf> {
+        slots::quick_save(&self.folder, sim.setup().mode, self.id)
+    }
+
+    pub fn is_autosave_due(&self, sim: &Sim) -> bool {
+        sim.tick() >= self.previous_tick + AUTOSAVE_TICKS && sim.outcome().is_none() && self.writing.is_none()
+    }
+
+    /// Call [`finish_writing`](Self::finish_writing) first.
+    pub fn start_writing(&mut self, sim: &mut Sim, sort: Sort) {
+        self.writing = Some((sort, std::thread::spawn(self.capture(sim, sort, None))));
+    }
+
+    pub fn has_written(&self) -> bool {
+        self.writing.as_ref().is_some_and(|(_, thread)| thread.is_finished())
+    }
+
+    /// Waits for the save that is being written, if there is one, and says how it went.
+    pub fn finish_writing(&mut self) -> Option<Result<Sort, Error>> {
+        let (sort, thread) = self.writing.take()?;
+        let written = thread.join().unwrap_or_else(|_| Err(Error::new("its thread stopped")));
+        Some(written.map(|path| self.note(sort, path)))
+    }
+
+    /// Autosaves now, unless there is nothing to continue. The file that is about to be loaded is left alone.
+    pub fn save_to_leave(&mut self, sim: &mut Sim, loading: Option<&Path>) -> Result<(), Error> {
+        self.finish_writing();
+        // Even with no tick since the last save, the player may have given orders while time stood still.
+        if sim.outcome().is_none() && sim.tick() >= WORTH_SAVING_TICKS {
+            let path = self.capture(sim, Sort::Auto, loading.map(Into::into))()?;
+            self.note(Sort::Auto, path);
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, sort: Sort, path: PathBuf) -> Sort {
+        if sort == Sort::Auto {
+            self.previous = Some(path);
+        }
+        sort
+    }
+
+    /// Takes the match as it is now, and returns the job that writes it.
+    fn capture(
+        &mut self,
+        sim: &mut Sim,
+        sort: Sort,
+        loading: Option<PathBuf>,
+    ) -> impl FnOnce() -> Result<PathBuf, Error> + use<> {
+        if sort == Sort::Auto {
+            self.previous_tick = sim.tick();
+        }
+        let path = slots::path(&self.folder, sort, sim.setup().mode, self.id, sim.tick());
+        let (save, folder, previous) = (sim.save(), self.folder.clone(), self.previous.clone());
+        let keeps_older = self.keeps_older_autosaves;
+        move || {
+            // At the same tick it would have the same name as the file that must be left alone.
+            if loading.as_ref() == Some(&path) || (keeps_older && path.exists()) {
+                return Ok(path);
+            }
+            save?.write(&path)?;
+            if !keeps_older {
+                slots::prune(&folder, &path, previous.as_deref(), loading.as_deref());
+            }
+            Ok(path)
+        }
+    }
+}
