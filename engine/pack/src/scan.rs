@@ -83,6 +83,8 @@ pub struct Scanner {
     /// For each mods folder that cannot be listed, why.
     unlisted: BTreeMap<PathBuf, Diagnostic>,
     has_scanned: bool,
+    /// The zip or folder in which a pack last changed.
+    pub(crate) last_edited: Option<PathBuf>,
     last_good_profile: Profile,
     on_progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
 }
@@ -99,6 +101,7 @@ impl Scanner {
             roots: BTreeMap::new(),
             unlisted: BTreeMap::new(),
             has_scanned: false,
+            last_edited: None,
             last_good_profile: Profile::default(),
             on_progress: None,
         }
@@ -174,9 +177,10 @@ impl Scanner {
             let started = SystemTime::now();
             let root = Root::read(&key.1, key.0, &before);
             self.on_progress.iter().for_each(|report| report(done.fetch_add(1, Relaxed) + 1, total));
+            let is_edited = !root.packs().map(Arc::as_ptr).eq(before.packs().map(Arc::as_ptr));
             match root.wait_for_writer(&before, started) {
-                Some(wait) if waits => (key, before, Some(wait)),
-                _ => (key, root, None),
+                Some(wait) if waits => (key, before, is_edited, Some(wait)),
+                _ => (key, root, is_edited, None),
             }
         };
         let unread = &self.sources.built_in[self.built_in.len()..];
@@ -187,7 +191,10 @@ impl Scanner {
         self.built_in.extend(built_in);
         self.has_scanned = true;
         let mut unfinished = Vec::new();
-        for (key, root, wait) in roots {
+        for (key, root, is_edited, wait) in roots {
+            if is_edited && waits {
+                self.last_edited = Some(key.1.clone());
+            }
             unfinished.extend(wait.map(|wait| (key.1.clone(), wait)));
             if !root.is_empty() {
                 self.roots.insert(key, root);

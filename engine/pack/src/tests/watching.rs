@@ -148,8 +148,8 @@ fn a_file_is_waited_for_while_its_writer_has_it_open() {
         watching.until("m@1");
         let mut file = fs::File::create(disk.path("mods/m/pack.toml")).unwrap();
         file.write_all(manifest("m", "2").as_bytes()).unwrap();
-        // The second or third of these is a poll.
-        (0..3).for_each(|_| assert_eq!(summary(&watching.next()), "m@1"));
+        // One of these is a poll.
+        (0..6).for_each(|_| assert_eq!(summary(&watching.next()), "m@1"));
         drop(file);
         watching.until("m@2");
     });

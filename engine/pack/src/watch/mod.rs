@@ -102,6 +102,12 @@ impl Watcher {
         let (scan, unfinished) = self.scanner.rescan_finished(&changes, is_busy);
         self.retries.extend(unfinished.into_iter().map(|(root, wait)| (root, now + wait)));
         self.follow_paths();
+        // Someone is at work on this pack, and on a drive that sends no events should not wait for the next poll.
+        if let Some(root) = &self.scanner.last_edited {
+            let cost = if changes.everything { Duration::ZERO } else { now.elapsed() };
+            let soon = Instant::now() + (cost * POLL_RATIO).max(MIN_POLL_INTERVAL / 2);
+            self.retries.entry(root.clone()).and_modify(|due| *due = soon.min(*due)).or_insert(soon);
+        }
         if changes.everything {
             // One look that had much to read must not put off the next for long.
             let wanted = (now.elapsed() * POLL_RATIO).min(self.poll_interval * 2);
