@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use semver::Version;
 
+use crate::copies::Copies;
 use crate::read::{CODE_PAGE, CODE_PAGE_HELP};
-use crate::{Diagnostic, File, Hash, Manifest, is_valid_id, path};
+use crate::{Diagnostic, File, Hash, Manifest, NameIndex, is_valid_id, path};
 
 /// Where a pack was found.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,7 +61,17 @@ pub struct Pack {
     pub(crate) files: Vec<Arc<File>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) readable: bool,
-    pub(crate) by_lowercase: OnceLock<FxHashMap<String, usize>>,
+    pub(crate) indexes: Indexes,
+}
+
+/// Each is made from the files when it is first needed.
+#[derive(Debug, Default)]
+pub(crate) struct Indexes {
+    by_lowercase: OnceLock<FxHashMap<String, usize>>,
+    /// By the name without its folder, in lower case.
+    by_name: OnceLock<FxHashMap<String, usize>>,
+    paths: OnceLock<NameIndex>,
+    copies: OnceLock<Copies>,
 }
 
 /// Each pack's place in `packs`, by its id and its former ids. A current id wins over a former one, and of two packs
@@ -176,8 +187,23 @@ impl Pack {
     }
 
     /// The files at any depth under a top folder such as `"content"`, in whatever case it is spelt, sorted by path.
+    /// A copy that some tool left beside its original is not among them.
     pub fn files_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a Arc<File>> {
-        self.files.iter().filter(move |file| path::is_under(file.path(), folder))
+        self.files.iter().filter(move |file| path::is_under(file.path(), folder) && !self.copies().has(file))
+    }
+
+    /// A warning for each copy that [`files_in`](Self::files_in) leaves out, and for each file that may be one.
+    pub fn copy_warnings(&self) -> &[Diagnostic] {
+        &self.copies().warnings
+    }
+
+    fn copies(&self) -> &Copies {
+        self.indexes.copies.get_or_init(|| Copies::of(self))
+    }
+
+    /// The place of the first file with each `key`, in lower case.
+    fn index_by(&self, key: fn(&str) -> &str) -> FxHashMap<String, usize> {
+        self.files.iter().enumerate().rev().map(|(index, file)| (key(file.path()).to_lowercase(), index)).collect()
     }
 
     /// The file with exactly this path.
@@ -193,9 +219,7 @@ impl Pack {
         if let Some(file) = self.file(&path) {
             return Ok(Found { file, case_differs: false, slash_differs });
         }
-        let index = self.by_lowercase.get_or_init(|| {
-            self.files.iter().enumerate().rev().map(|(index, file)| (file.path().to_lowercase(), index)).collect()
-        });
+        let index = self.indexes.by_lowercase.get_or_init(|| self.index_by(|path| path));
         let index = index.get(&path.to_lowercase()).ok_or(NotFound::Missing)?;
         Ok(Found { file: &self.files[*index], case_differs: true, slash_differs })
     }
@@ -219,10 +243,12 @@ impl Pack {
             let message = format!("{}, since its file names are in an old code page and not UTF-8", error.message);
             return Diagnostic { message, ..error }.with_help(CODE_PAGE_HELP);
         }
-        let name = path::file_name(reference);
-        match self.files.iter().find(|file| path::file_name(file.path()).eq_ignore_ascii_case(name)) {
-            Some(moved) => error.with_help(format!("did you mean `{}`?", moved.path())),
-            None => error.suggesting(reference, self.files.iter().map(|file| file.path())),
+        let by_name = self.indexes.by_name.get_or_init(|| self.index_by(path::file_name));
+        let moved = by_name.get(&path::file_name(reference).to_lowercase()).map(|&index| self.files[index].path());
+        let paths = || self.indexes.paths.get_or_init(|| NameIndex::new(self.files.iter().map(|file| file.path())));
+        match moved.or_else(|| paths().nearest(reference)) {
+            Some(meant) => error.with_help(format!("did you mean `{meant}`?")),
+            None => error,
         }
     }
 }

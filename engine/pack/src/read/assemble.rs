@@ -1,7 +1,7 @@
 //! Makes a pack of a list of files: manifest first, then the limits, then everything else.
 
 use std::io::{self, ErrorKind};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use semver::Version;
 
@@ -153,7 +153,7 @@ fn blank(origin: Origin) -> Pack {
         files: Vec::new(),
         diagnostics: Vec::new(),
         readable: false,
-        by_lowercase: OnceLock::new(),
+        indexes: Default::default(),
     }
 }
 

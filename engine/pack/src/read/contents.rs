@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use super::Entry;
 use crate::path::{self, Class};
 use crate::store::{LARGEST_IN_MEMORY, Stored};
-use crate::{Diagnostic, File, Hash, text};
+use crate::{Diagnostic, File, Hash, Severity, text};
 
 /// A `.gltf` with its buffers inside can be large. Past this size it is taken byte for byte.
 const LARGEST_TEXT_ASSET: u64 = 64 << 20;
@@ -34,6 +34,10 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
     } else {
         (Hash::of(&bytes), bytes.len(), Stored::from_bytes(bytes)?)
     };
+    if let Some(problem) = problem.as_mut().filter(|_| path::has_extension(&path, &["ftl"])) {
+        // A pack plays without any of its translations.
+        problem.severity = Severity::Warning;
+    }
     let problem = problem.map(|problem| problem.in_file(&path));
     Ok(File::new(path, hash, size as u64, stored, problem))
 }
