@@ -10,7 +10,7 @@ use starloom_pack::{Diagnostic, File, Pack};
 
 use crate::handlers::Handlers;
 use crate::sandbox::{Sandbox, unlimited};
-use crate::{Script, Sources, tree};
+use crate::{EndlessScripts, Script, Sources, tree};
 
 /// The result of a trial run, and what it depends on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub struct Checked {
     pub packs: Vec<Id>,
     /// The behaviours, present or not, whose definitions it depends on.
     pub behaviors: Vec<Id>,
+    /// Whether it met an endless script. If another trial ran that, this one depends on the other's `packs` too.
+    pub has_met_endless: bool,
 }
 
 /// Something wrong with a script, or with a patch to its tree.
@@ -39,13 +41,15 @@ impl From<Diagnostic> for Problem {
 }
 
 /// Runs a behaviour's script, and joins its tree with its subtrees and patches.
-pub fn check_behavior(sources: &dyn Sources, behavior: Id) -> Checked {
-    trial(sources, |sandbox, sources| tree::assemble(sources, behavior, &|script| sandbox.load(sources, script)).2)
+pub fn check_behavior(sources: &dyn Sources, behavior: Id, endless: &EndlessScripts) -> Checked {
+    trial(sources, endless, |sandbox, sources| {
+        tree::assemble(sources, behavior, &|script| sandbox.load(sources, script)).2
+    })
 }
 
 /// Runs a mode's or rule's script, and looks at the handlers that it returns.
-pub fn check_handlers(sources: &dyn Sources, script: ScriptFile) -> Checked {
-    trial(sources, |sandbox, sources| {
+pub fn check_handlers(sources: &dyn Sources, script: ScriptFile, endless: &EndlessScripts) -> Checked {
+    trial(sources, endless, |sandbox, sources| {
         Handlers::load(sandbox, sources, script.0).1.into_iter().map(Into::into).collect()
     })
 }
@@ -55,13 +59,17 @@ thread_local! {
     static SCRATCH: RefCell<Option<Sandbox>> = const { RefCell::new(None) };
 }
 
-fn trial(sources: &dyn Sources, run: impl FnOnce(&Sandbox, &dyn Sources) -> Vec<Problem>) -> Checked {
+fn trial(
+    sources: &dyn Sources,
+    endless: &EndlessScripts,
+    run: impl FnOnce(&Sandbox, &dyn Sources) -> Vec<Problem>,
+) -> Checked {
     let sandbox = SCRATCH.take().unwrap_or_else(Sandbox::new);
     let watched = Watched { sources, packs: RefCell::default(), behaviors: RefCell::default() };
     let problems = sandbox.lua.scope(|scope| {
         let require = scope.create_function(|_, name: Value| sandbox.require(&watched, &name))?;
         unlimited(&sandbox.lua, || sandbox.hooks.raw_set("require", require));
-        Ok(run(&sandbox, &watched))
+        Ok(sandbox.skipping(endless, || run(&sandbox, &watched)))
     });
     sandbox.forget_all();
     // What one trial leaves behind must not count against the next.
@@ -69,8 +77,8 @@ fn trial(sources: &dyn Sources, run: impl FnOnce(&Sandbox, &dyn Sources) -> Vec<
         SCRATCH.set(Some(sandbox));
     }
     let ids = |names: RefCell<BTreeSet<String>>| names.into_inner().iter().map(|name| Id::from(name)).collect();
-    let problems = problems.expect("a scratch VM has room for one function");
-    Checked { problems, packs: ids(watched.packs), behaviors: ids(watched.behaviors) }
+    let (problems, has_met_endless) = problems.expect("a scratch VM has room for one function");
+    Checked { problems, packs: ids(watched.packs), behaviors: ids(watched.behaviors), has_met_endless }
 }
 
 /// Sources that note what is asked of them.

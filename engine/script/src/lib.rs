@@ -27,6 +27,7 @@ mod tree;
 
 pub use api::{Api, Arguments, Call, FromData, Options};
 pub use check::{Checked, Problem, check_behavior, check_handlers};
+pub use compile::lexer::{Lexer, Token};
 pub use compile::{Script, compile};
 pub use content::{Content, Sources};
 pub use data::Data;
@@ -34,6 +35,7 @@ pub use events::{EVENTS, Event};
 pub use host::Host;
 pub use runtime::{Belongings, Change, Costs, Decision, NodeCost, NodeState, PackCost, Reason, Shown, Trails, WhyNot};
 pub use runtime::{NodeView, Output, Scripts, Stop, Suspension, Test, TestStep, TreeView, Unsaved};
+pub use sandbox::EndlessScripts;
 pub use starloom_behavior::Status;
 pub use state::{Difference, ScriptState};
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_content::{Definition, Problem, Vetoes};
 use starloom_kinds::{Behavior, Id, Kind, Mode, Rule, ScriptFile};
-use starloom_script::{Checked, check_behavior, check_handlers};
+use starloom_script::{Checked, EndlessScripts, check_behavior, check_handlers};
 
 use crate::Catalog;
 
@@ -16,6 +16,8 @@ type Subject = (&'static str, Id);
 
 struct Check {
     checked: Checked,
+    /// The packs that other trials read, where this one may have taken their word that a script is endless.
+    more_packs: Arc<[Id]>,
     read: Read,
 }
 
@@ -26,12 +28,13 @@ struct Read {
 }
 
 impl Read {
-    fn now(catalog: &Catalog, fingerprints: &[u64], (kind, id): Subject, checked: &Checked) -> Self {
+    fn now(catalog: &Catalog, fingerprints: &[u64], (kind, id): Subject, checked: &Checked, more_packs: &[Id]) -> Self {
         let definition = |kind, id| catalog.build.kind(kind)?.get(id).map(|(id, definition)| (id, definition.clone()));
         Self {
             packs: checked
                 .packs
                 .iter()
+                .chain(more_packs)
                 .map(|pack| catalog.build.index_of(pack).map(|pack| fingerprints[pack]))
                 .collect(),
             definitions: checked
@@ -58,14 +61,33 @@ impl ScriptChecks {
         let fingerprints: Vec<_> = (0..catalog.packs().len()).map(|pack| fingerprint(catalog, pack)).collect();
         let kinds = [Behavior::NAME, Mode::NAME, Rule::NAME];
         let subjects: Vec<_> = kinds.into_iter().flat_map(|kind| catalog.ids(kind).map(move |id| (kind, id))).collect();
-        let check = |subject: Subject| {
-            let read = |checked: &Checked| Read::now(catalog, &fingerprints, subject, checked);
-            let mut known = earlier.iter().filter_map(|checks| checks.0.get(&subject));
-            let known = known.find(|check| check.read.is_same(&read(&check.checked))).cloned();
-            let fresh = || trial(catalog, subject).map(|checked| Arc::new(Check { read: read(&checked), checked }));
-            Some((subject, known.or_else(fresh)?))
+        let endless = EndlessScripts::default();
+        let known = |subject: Subject| {
+            let is_current = |check: &&Arc<Check>| {
+                check.read.is_same(&Read::now(catalog, &fingerprints, subject, &check.checked, &check.more_packs))
+            };
+            earlier.iter().filter_map(|checks| checks.0.get(&subject)).find(is_current).cloned()
         };
-        let checks: Vec<_> = subjects.into_par_iter().filter_map(check).collect();
+        let outcome = |subject| match known(subject) {
+            Some(check) => Some((subject, Ok(check))),
+            None => Some((subject, Err(trial(catalog, subject, &endless)?))),
+        };
+        let outcomes: Vec<_> = subjects.into_par_iter().filter_map(outcome).collect();
+        let fresh = outcomes.iter().filter_map(|(_, outcome)| outcome.as_ref().err());
+        let read_by_endless = fresh.filter(|checked| checked.has_met_endless).flat_map(|checked| &checked.packs);
+        let read_by_endless: Arc<[Id]> = read_by_endless.copied().collect::<FxHashSet<_>>().into_iter().collect();
+        let finish = |subject, checked: Checked| {
+            let more_packs = if checked.has_met_endless { read_by_endless.clone() } else { Arc::default() };
+            Arc::new(Check {
+                read: Read::now(catalog, &fingerprints, subject, &checked, &more_packs),
+                checked,
+                more_packs,
+            })
+        };
+        let checks: Vec<_> = outcomes
+            .into_iter()
+            .map(|(subject, outcome)| (subject, outcome.unwrap_or_else(|checked| finish(subject, checked))))
+            .collect();
         let mut seen = FxHashSet::default();
         for (subject, check) in &checks {
             let found = placed(catalog, *subject, &check.checked, vetoes);
@@ -75,12 +97,12 @@ impl ScriptChecks {
     }
 }
 
-fn trial(catalog: &Catalog, (kind, id): Subject) -> Option<Checked> {
+fn trial(catalog: &Catalog, (kind, id): Subject, endless: &EndlessScripts) -> Option<Checked> {
     if kind == Behavior::NAME {
-        return Some(check_behavior(catalog, id));
+        return Some(check_behavior(catalog, id, endless));
     }
     let script = catalog.build.kind(kind)?.get(id)?.1.text("script")?;
-    Some(check_handlers(catalog, ScriptFile(script.into())))
+    Some(check_handlers(catalog, ScriptFile(script.into()), endless))
 }
 
 fn placed(

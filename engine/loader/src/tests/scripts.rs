@@ -46,3 +46,23 @@ fn a_selector_skips_a_tree_that_lacks_its_node() {
     check_problems(&loaded, &["patch-skipped b:5 skips behavior `b:rest`"]);
     check_values(&loaded, &[("behavior a:guard nodes.fight.after", "[\"b:idle\"]"), ("behavior b:rest nodes", "{}")]);
 }
+
+#[test]
+fn an_endless_library_is_blamed_on_each_pack_that_requires_it_until_it_is_mended() {
+    let user = |id| {
+        format!(
+            "== {id}: library\n[rule.r]\nscript = 'scripts/r.lua'\n-- scripts/r.lua\nreturn require('@library/x')\n"
+        )
+    };
+    let fixture = |body| {
+        let library = "== library: deep\n-- scripts/lib/x.lua\nreturn require('@deep/y')\n";
+        format!("== deep\n-- scripts/lib/y.lua\n{body}\n{library}{}", ["a", "b", "c"].map(user).concat())
+    };
+    let mut session = crate::Session::default();
+    let mut update = |body| {
+        let scan = starloom_pack::Scan { packs: super::packs(&fixture(body)), diagnostics: Vec::new() };
+        session.update(&scan, &Default::default()).loaded
+    };
+    check_problems(&update("while true do end"), &["script-steps a:1", "script-steps b:1", "script-steps c:1"]);
+    check_problems(&update("return {}"), &[]);
+}

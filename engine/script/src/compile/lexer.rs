@@ -2,20 +2,24 @@
 
 /// A word, number, string or symbol. Each opening, middle or closing piece of an interpolated string is a string.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
+pub struct Token<'a> {
+    /// As it is written, with its quotes.
     pub text: &'a str,
+    /// The place of its first byte.
     pub start: usize,
     /// How many brackets are open around it. A bracket is outside itself.
     pub depth: usize,
 }
 
 impl Token<'_> {
+    /// The place just after its last byte.
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
 }
 
-pub(super) struct Lexer<'a> {
+/// The tokens of a script, without its comments.
+pub struct Lexer<'a> {
     source: &'a str,
     at: usize,
     /// For each open bracket, whether it is the hole of an interpolated string.
@@ -23,6 +27,7 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
+    /// Starts at the top of `source`.
     pub fn new(source: &'a str) -> Self {
         Self { source, at: 0, open: Vec::new() }
     }

@@ -1,7 +1,7 @@
 //! From a file's text to bytecode. Packs only ever supply text.
 
 mod hints;
-mod lexer;
+pub(crate) mod lexer;
 #[cfg(test)]
 mod properties;
 mod rewrite;

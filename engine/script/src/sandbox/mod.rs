@@ -3,6 +3,7 @@
 //! The Lua files here run once in Luau's stock globals, and build the frozen globals that packs get instead.
 //! A sandbox knows nothing of matches: `print`, `content` and the like lead to [`Sandbox::hooks`].
 
+mod endless;
 mod fault;
 mod key_heap;
 mod libraries;
@@ -20,6 +21,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, LightUserData, Lua, LuaOptions, StdLib, Table, VmState};
 use starloom_kinds::Id;
 
+pub use self::endless::EndlessScripts;
 pub(crate) use self::fault::{Cause, Fault, place, return_line};
 pub(crate) use self::key_heap::is_plain;
 use self::libraries::Libraries;

@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 use starloom_kinds::Id;
 use starloom_pack::{File, Hash, Pack, nearest};
 
-use super::fault::{Cause, Fault};
+use super::endless::{EndlessInTrial, EndlessScripts};
+use super::fault::{Cause, Fault, Frame};
 use super::libraries::Running;
 use super::{Sandbox, Terms, caller, split_file};
 use crate::{Sources, limits};
@@ -20,6 +21,7 @@ pub(super) struct Modules {
     loaded: BTreeMap<Id, Module>,
     /// The files whose top levels are running, outermost first, with what each has required so far.
     running: Vec<(Id, Vec<Import>)>,
+    endless: Option<EndlessInTrial>,
 }
 
 struct Module {
@@ -41,14 +43,17 @@ impl Sandbox {
         let name = name.as_string().filter(|name| name.as_bytes().len() <= 1024);
         let name = name.ok_or_else(|| mlua::Error::runtime("`require` takes a string of up to 1024 bytes"))?;
         self.charge(50)?;
-        let (name, (from, _)) = (name.to_string_lossy(), caller(&self.lua)?);
+        let (name, (from, line)) = (name.to_string_lossy(), caller(&self.lua)?);
         let found = resolve(sources, from, &name);
         if let Some((_, imports)) = self.modules.borrow_mut().running.last_mut() {
             imports.push(Import { from, name, found: found.as_ref().ok().copied() });
         }
         // A file that runs well costs its caller nothing, because it may or may not have run before.
         let file = found.map_err(mlua::Error::runtime)?;
-        self.run(sources, file, Running::Library(file)).or_else(|fault| {
+        self.run(sources, file, Running::Library(file)).or_else(|mut fault| {
+            if fault.is_endless() && self.modules.borrow().endless.is_some() {
+                fault.frames.push(Frame { file: from.to_string(), line: Some(line), function: None });
+            }
             if fault.is_overrun() {
                 return Err(self.meter.latch(*fault));
             }
@@ -67,6 +72,9 @@ impl Sandbox {
             return Ok(module.value.clone());
         }
         self.modules.borrow().refuse_cycle(file)?;
+        if let Some(fault) = self.modules.borrow_mut().endless.as_mut().and_then(|endless| endless.fault_of(file)) {
+            return Err(fault);
+        }
         let source = find(sources, file).ok_or_else(|| Fault::new(format!("there is no file `{file}`")))?;
         let uncompiled = || Fault { cause: Cause::Uncompiled, ..Fault::new(format!("`{file}` has a syntax error")) };
         let script = sources.script(source).ok_or_else(uncompiled)?;
@@ -86,10 +94,18 @@ impl Sandbox {
         let imports = modules.running.pop().map(|(_, imports)| imports).unwrap_or_default();
         let value = result.map_err(|mut fault| {
             self.libraries.explain(&mut fault);
+            modules.endless.iter_mut().for_each(|endless| endless.note(file, &mut fault));
             fault
         })?;
         modules.loaded.insert(file, Module { value: value.clone(), hash: source.hash(), imports });
         Ok(value)
+    }
+
+    /// Does `work`, in which no file that is `known` to be endless is run again. Says also whether it met such a file.
+    pub fn skipping<T>(&self, known: &EndlessScripts, work: impl FnOnce() -> T) -> (T, bool) {
+        self.modules.borrow_mut().endless = Some(EndlessInTrial { known: known.clone(), has_met_one: false });
+        let result = work();
+        (result, self.modules.borrow_mut().endless.take().is_some_and(|endless| endless.has_met_one))
     }
 
     pub fn has_loaded(&self, file: Id) -> bool {

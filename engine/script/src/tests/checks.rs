@@ -17,7 +17,7 @@ fn assert_says(checked: &Checked, expected: &[&str]) {
 
 #[track_caller]
 fn check_tree(files: Files, expected: &[&str]) {
-    assert_says(&check_behavior(&*Fixture::new(files), "t:tree".into()), expected);
+    assert_says(&check_behavior(&*Fixture::new(files), "t:tree".into(), &Default::default()), expected);
 }
 
 #[test]
@@ -106,7 +106,11 @@ fn a_bad_patch_is_blamed_on_its_field() {
 fn every_misspelt_handler_is_reported_in_one_run() {
     let mode = "local function f() end\nreturn {\nstrat = function() end,\ndied = f, tick = 1,\non = { dide = function() end, ['a:b'] = f } }";
     assert_says(
-        &check_handlers(&*Fixture::new(&[("t/mode", mode)]), ScriptFile("t:scripts/mode.lua".into())),
+        &check_handlers(
+            &*Fixture::new(&[("t/mode", mode)]),
+            ScriptFile("t:scripts/mode.lua".into()),
+            &Default::default(),
+        ),
         &[
             "`on = { died = ... }`",
             ":5: …did you mean `died`?",
@@ -119,8 +123,11 @@ fn every_misspelt_handler_is_reported_in_one_run() {
 #[test]
 fn a_result_names_what_it_depends_on() {
     let tree = "pcall(require, '@absent/x') return bt.subtree('base:part')";
-    let checked =
-        check_behavior(&*Fixture::new(&[("base/part", LEAF), ("other/x", LEAF), ("t/tree", tree)]), "t:tree".into());
+    let checked = check_behavior(
+        &*Fixture::new(&[("base/part", LEAF), ("other/x", LEAF), ("t/tree", tree)]),
+        "t:tree".into(),
+        &Default::default(),
+    );
     assert_says(&checked, &[]);
     assert_eq!(checked.packs, ["absent", "base", "t"]);
     assert_eq!(checked.behaviors, ["base:part", "t:tree"]);
@@ -132,5 +139,20 @@ fn a_vast_result_is_refused() {
     let calls = "local part = bt.subtree('part', { ('x'):rep(1e6) }) return bt.sequence(table.create(9000, part))";
     check_tree(&[("t/tree", calls), ("t/part", LEAF)], &["32 MiB of params"]);
     let mode = Fixture::new(&[("t/mode", "return table.create(2e6, print)")]);
-    assert_says(&check_handlers(&*mode, ScriptFile("t:scripts/mode.lua".into())), &["more than 1000 entries"]);
+    assert_says(
+        &check_handlers(&*mode, ScriptFile("t:scripts/mode.lua".into()), &Default::default()),
+        &["more than 1000 entries"],
+    );
+}
+
+#[test]
+fn an_endless_script_is_run_once_and_blames_each_caller_alike() {
+    let files = |library| [("t/tree", "\nreturn require('./library')"), ("t/library", library)];
+    let (endless, known) = (Fixture::new(&files("while true do end")), Default::default());
+    let first = check_behavior(&*endless, "t:tree".into(), &known);
+    assert!(first.has_met_endless && first.problems[0].diagnostic.stack.len() == 2);
+    // Were it run again, this one would end.
+    let sound = Fixture::new(&files("return bt.wait { seconds = 1 }"));
+    let again = check_behavior(&*sound, "t:tree".into(), &known);
+    assert_eq!(again.problems[0].diagnostic.stack, first.problems[0].diagnostic.stack);
 }
