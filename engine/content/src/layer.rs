@@ -54,7 +54,7 @@ impl Verb {
 }
 
 /// One write to one field. Setting a table is a write to each of its fields.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Op {
     pub verb: Verb,
     /// Shared by a document's operations on the same field.

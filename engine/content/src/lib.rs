@@ -12,6 +12,7 @@
 //! kind's defaults and nothing of where it came from: [`KindView::explain`] and error messages replay its layers.
 
 mod build;
+mod chunked;
 mod compile;
 mod definition;
 mod document;

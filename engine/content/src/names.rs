@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use starloom_pack::{Diagnostic, is_valid_id, listed};
 use ustr::{Ustr, UstrMap};
 
-use crate::document::{Block, Document, is_valid_name};
+use crate::chunked::ChunkedVec;
+use crate::document::{Block, Document, Entry, Node, Raw, Word, find, is_valid_name};
 use crate::schema::KindSchema;
 use crate::scope::{Scopes, Standing};
 use crate::source::{MOST_PROBLEMS, Report, Span};
@@ -15,7 +16,7 @@ use crate::source::{MOST_PROBLEMS, Report, Span};
 pub type Placed = (usize, Arc<Document>);
 
 /// Where a definition is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Name {
     pub id: Ustr,
     pub pack: u32,
@@ -25,15 +26,17 @@ pub struct Name {
 }
 
 /// The definitions of one kind.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct KindNames {
     pub name: Ustr,
     /// For a declared kind: its pack, its document, and its place among that document's declarations.
     pub declared: Option<(usize, usize, usize)>,
+    /// For a declared kind, its old names, each with a pack.
+    pub formerly: Vec<Ustr>,
     /// By load order and then id. A definition's place here is its slot in every later stage.
-    pub all: Vec<Name>,
+    pub all: ChunkedVec<Name>,
     /// By id, and by each former id.
-    slots: UstrMap<u32>,
+    pub slots: Arc<UstrMap<u32>>,
 }
 
 impl KindNames {
@@ -45,9 +48,8 @@ impl KindNames {
         self.slot(id).map(|slot| &self.all[slot])
     }
 
-    pub fn of_pack(&self, pack: usize) -> &[Name] {
-        let until = |end: usize| self.all.partition_point(|name| (name.pack as usize) < end);
-        &self.all[until(pack)..until(pack + 1)]
+    pub fn of_pack(&self, pack: usize) -> impl Iterator<Item = &Name> {
+        self.all.iter_from(move |name| name.pack as usize >= pack).take_while(move |name| name.pack as usize == pack)
     }
 }
 
@@ -66,6 +68,7 @@ pub struct Names {
     pub kinds: Vec<KindNames>,
     by_name: UstrMap<usize>,
     declared_by_short_name: FxHashMap<&'static str, Vec<usize>>,
+    renamed_by_short_name: FxHashMap<&'static str, Vec<usize>>,
 }
 
 impl Names {
@@ -82,7 +85,9 @@ impl Names {
             |(pack, document): &Placed| scopes.holds(*pack, &document.outline.when, &mut Report::new(&document.source));
         let active: Vec<_> = documents.iter().enumerate().filter(|(_, placed)| is_active(placed)).collect();
         active.iter().for_each(|(index, _)| names.declare_kinds(documents, *index, clashes));
-        let mut renamed = Vec::new();
+        (0..names.kinds.len()).for_each(|kind| names.add_former_names(kind, scopes, documents, clashes));
+        add_former_packs(&mut names.by_name, scopes);
+        let (mut found, mut renamed) = (vec![Vec::new(); names.kinds.len()], Vec::new());
         for (index, (pack, document)) in active {
             let mut unheard = Report::new(&document.source);
             for section in document.outline.sections.iter().filter(|section| !section.is_patch) {
@@ -91,21 +96,24 @@ impl Names {
                     section.blocks.iter().filter(|block| scopes.holds(*pack, &block.heading().when, &mut unheard))
                 {
                     let (pack, document, is_abstract) = (*pack as u32, index as u32, block.heading().is_abstract);
-                    names.kinds[kind].all.push(Name { id: block.name, pack, document, span: block.span, is_abstract });
+                    found[kind].push(Name { id: block.name, pack, document, span: block.span, is_abstract });
                     renamed.extend((!block.heading().formerly.is_empty()).then_some((kind, index, block)));
                 }
             }
         }
-        names.kinds.iter_mut().for_each(|kind| kind.index(documents, clashes));
+        names.kinds.iter_mut().zip(found).for_each(|(kind, all)| kind.index(all, documents, clashes));
         for (kind, document, block) in renamed {
             names.kinds[kind].add_former_ids(&documents[document], block, clashes);
+        }
+        if scopes.inputs.iter().any(|input| !input.pack.manifest().formerly.is_empty()) {
+            names.kinds.iter_mut().for_each(|kind| add_former_packs(Arc::make_mut(&mut kind.slots), scopes));
         }
         names
     }
 
     fn add_kind(&mut self, name: Ustr, declared: Option<(usize, usize, usize)>) {
         self.by_name.insert(name, self.kinds.len());
-        self.kinds.push(KindNames { name, declared, all: Vec::new(), slots: UstrMap::default() });
+        self.kinds.push(KindNames { name, declared, ..KindNames::default() });
     }
 
     fn declare_kinds(&mut self, documents: &[Placed], index: usize, clashes: &mut Vec<Diagnostic>) {
@@ -120,17 +128,48 @@ impl Names {
                     "duplicate-id",
                     format!("the kind `{}` is declared twice: here and at {first}", entry.key),
                 )
-            } else if !is_valid_id(&entry.key) || ["kind", "patch", "when"].contains(&entry.key.as_str()) {
-                Diagnostic::error("bad-kind", format!("a kind cannot be called `{}`", entry.key)).with_help(
-                    "use lower-case letters, digits and `_`, and none of the words `kind`, `patch` and `when`",
-                )
+            } else if let Some(error) = bad_kind_name(&entry.key) {
+                error
             } else {
                 self.declared_by_short_name.entry(entry.key.as_str()).or_default().push(self.kinds.len());
                 self.add_kind(name, Some((*pack, index, position)));
-                continue;
+                let Some(warning) = self.hiding(entry.key) else { continue };
+                warning
             };
             clashes.push(document.source.place(problem, entry.span));
         }
+    }
+
+    fn add_former_names(&mut self, kind: usize, scopes: &Scopes, documents: &[Placed], clashes: &mut Vec<Diagnostic>) {
+        let Some((pack, document, position)) = self.kinds[kind].declared else { return };
+        let document = &documents[document].1;
+        for (former, span) in former_names(&document.outline.declarations[position]) {
+            let (owner, short) =
+                former.as_str().split_once(':').unwrap_or((scopes.ids[pack].as_str(), former.as_str()));
+            let name = Ustr::from(&format!("{owner}:{short}"));
+            let problem = match (bad_kind_name(short), self.kind(name).map(|holder| &self.kinds[holder])) {
+                (Some(error), _) => Some(error),
+                // Between packs the first keeps it, so that neither can fail the other.
+                (_, Some(holder)) if holder.declared.is_some_and(|(other, ..)| other != pack) => None,
+                (_, Some(holder)) => Some(taken(former, &format!("the kind `{}`", holder.name))),
+                (_, None) => {
+                    self.by_name.insert(name, kind);
+                    self.kinds[kind].formerly.push(name);
+                    let renamed = self.renamed_by_short_name.entry(short).or_default();
+                    renamed.extend((renamed.last() != Some(&kind)).then_some(kind));
+                    self.hiding(short.into())
+                }
+            };
+            clashes.extend(problem.map(|problem| document.source.place(problem, span)));
+        }
+    }
+
+    /// The warning for a declared kind that has the name of one of the engine's.
+    fn hiding(&self, name: Ustr) -> Option<Diagnostic> {
+        self.kind(name)?;
+        let message = format!("this hides the engine's kind `{name}`, in this pack and in those that depend on it");
+        let help = format!("the game does nothing with a `{name}` of this kind; give the kind another name");
+        Some(Diagnostic::warning("hidden-kind", message).with_help(help))
     }
 
     /// The kind with exactly this name: `weapon` or `pack:recipe`.
@@ -138,9 +177,13 @@ impl Names {
         self.by_name.get(&name).copied()
     }
 
-    /// The kinds that packs declare as `word`.
-    pub fn declared_as(&self, word: &str) -> &[usize] {
-        self.declared_by_short_name.get(word).map_or(&[], Vec::as_slice)
+    /// Of the declared kinds that are `wanted`, those called `word`, or else those that once were.
+    pub fn declared_as(&self, word: &str, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let called = |names: &FxHashMap<&str, Vec<usize>>| -> Vec<_> {
+            names.get(word).into_iter().flatten().copied().filter(|&kind| wanted(kind)).collect()
+        };
+        let current = called(&self.declared_by_short_name);
+        if current.is_empty() { called(&self.renamed_by_short_name) } else { current }
     }
 
     /// The kind that `word` means in `pack`: its own, else a dependency's, else the engine's.
@@ -154,8 +197,7 @@ impl Names {
             };
         }
         let owner = |kind: usize| self.kinds[kind].declared.map(|(owner, ..)| owner);
-        let is_seen = |kind: &usize| owner(*kind).is_some_and(|owner| scopes.sees(pack, owner));
-        let seen: Vec<_> = self.declared_as(word).iter().copied().filter(is_seen).collect();
+        let seen = self.declared_as(word, |kind| owner(kind).is_some_and(|owner| scopes.sees(pack, owner)));
         match (seen.iter().find(|&&kind| owner(kind) == Some(pack)), seen.as_slice()) {
             (Some(&kind), _) | (None, &[kind]) => Ok(kind),
             (None, []) => exact(),
@@ -168,6 +210,7 @@ impl Names {
         let whole_names = |kinds: &[usize]| listed(kinds.iter().map(|&kind| self.kinds[kind].name));
         let unknown = Diagnostic::error("unknown-kind", format!("there is no kind `{word}`"));
         let owner = word.split_once(':').map(|(owner, _)| owner);
+        let namesakes = self.declared_as(word, |_| true);
         match (why, owner) {
             (NoKind::Ambiguous(kinds), _) => {
                 Diagnostic::error("ambiguous-kind", format!("`{word}` could mean any of {}", whole_names(kinds)))
@@ -179,8 +222,9 @@ impl Names {
             (_, Some(owner)) if scopes.standing(pack, owner) == Standing::Stranger => {
                 scopes.stranger(pack, owner, false)
             }
-            _ if !self.declared_as(word).is_empty() => unknown
-                .with_help(format!("to use {}, depend on its pack in pack.toml", whole_names(self.declared_as(word)))),
+            _ if !namesakes.is_empty() => {
+                unknown.with_help(format!("to use {}, depend on its pack in pack.toml", whole_names(&namesakes)))
+            }
             _ => {
                 let seen =
                     self.kinds.iter().filter(|kind| kind.declared.is_none_or(|(owner, ..)| scopes.sees(pack, owner)));
@@ -193,9 +237,41 @@ impl Names {
     }
 }
 
+/// Makes each `pack:name` go by its pack's former ids too.
+fn add_former_packs<T: Copy>(ids: &mut UstrMap<T>, scopes: &Scopes) {
+    let mut aliases = Vec::new();
+    for (id, &value) in ids.iter() {
+        let Some((owner, name)) = id.split_once(':') else { continue };
+        let pack = scopes.index_of(owner).filter(|&pack| scopes.ids[pack] == owner);
+        let former = pack.into_iter().flat_map(|pack| scopes.former_ids(pack));
+        aliases.extend(former.map(|old| (Ustr::from(&format!("{old}:{name}")), value)));
+    }
+    aliases.into_iter().for_each(|(id, value)| _ = ids.entry(id).or_insert(value));
+}
+
+fn bad_kind_name(name: &str) -> Option<Diagnostic> {
+    (!is_valid_id(name) || ["kind", "patch", "when"].contains(&name)).then(|| {
+        Diagnostic::error("bad-kind", format!("a kind cannot be called `{name}`"))
+            .with_help("use lower-case letters, digits and `_`, and none of the words `kind`, `patch` and `when`")
+    })
+}
+
+/// What a kind's declaration lists under `formerly`.
+fn former_names(declaration: &Entry) -> Vec<Word> {
+    let Raw::Table(entries) = &declaration.node.raw else { return Vec::new() };
+    let Some(Raw::List(items)) = find(entries, "formerly").map(|entry| &entry.node.raw) else { return Vec::new() };
+    let word = |item: &Node| if let Raw::Text(text) = &item.raw { Some((Ustr::from(text), item.span)) } else { None };
+    items.iter().filter_map(word).collect()
+}
+
+fn taken(former: Ustr, holder: &str) -> Diagnostic {
+    Diagnostic::error("duplicate-id", format!("`{former}` already means {holder}"))
+        .with_help("`formerly` lists ids that are no longer in use")
+}
+
 impl KindNames {
-    fn index(&mut self, documents: &[Placed], clashes: &mut Vec<Diagnostic>) {
-        self.all.chunk_by_mut(|a, b| a.pack == b.pack).for_each(|names| names.sort_by_key(|name| name.id));
+    fn index(&mut self, mut all: Vec<Name>, documents: &[Placed], clashes: &mut Vec<Diagnostic>) {
+        all.chunk_by_mut(|a, b| a.pack == b.pack).for_each(|names| names.sort_by_key(|name| name.id));
         let source = |name: &Name| &documents[name.document as usize].1.source;
         let mut reported = FxHashMap::<u32, usize>::default();
         let mut has_room = |name: &Name| {
@@ -203,7 +279,7 @@ impl KindNames {
             *count += 1;
             *count <= MOST_PROBLEMS
         };
-        self.all.dedup_by(|again, first| {
+        all.dedup_by(|again, first| {
             if again.id == first.id && has_room(again) {
                 let first = source(first).address(first.span);
                 let message = format!("{} `{}` is defined twice: here and at {first}", self.name, again.id);
@@ -213,7 +289,8 @@ impl KindNames {
             }
             again.id == first.id
         });
-        self.slots = self.all.iter().enumerate().map(|(slot, name)| (name.id, slot as u32)).collect();
+        self.slots = Arc::new(all.iter().enumerate().map(|(slot, name)| (name.id, slot as u32)).collect());
+        self.all = all.into();
     }
 
     fn add_former_ids(&mut self, (pack, document): &Placed, block: &Block, clashes: &mut Vec<Diagnostic>) {
@@ -227,12 +304,9 @@ impl KindNames {
                 }
                 // Between packs the first keeps it, so that neither can fail the other.
                 Some(holder) if holder.pack as usize != *pack => continue,
-                Some(holder) => {
-                    Diagnostic::error("duplicate-id", format!("`{former}` already means {} `{}`", self.name, holder.id))
-                        .with_help("`formerly` lists ids that are no longer in use")
-                }
+                Some(holder) => taken(*former, &format!("{} `{}`", self.name, holder.id)),
                 None => {
-                    self.slots.insert(id, slot as u32);
+                    Arc::make_mut(&mut self.slots).insert(id, slot as u32);
                     continue;
                 }
             };

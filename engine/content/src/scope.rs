@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_pack::{Diagnostic, Pack, SettingValue};
+use starloom_pack::{Diagnostic, Pack, SettingValue, index_by_id};
 use ustr::Ustr;
 
+use crate::chunked::share;
 use crate::document::Word;
 use crate::source::Report;
 
@@ -21,6 +22,23 @@ pub struct Input {
     pub settings: BTreeMap<String, SettingValue>,
     /// It is known not to load, and is here only so that its author hears of every error. Its patches do not apply.
     pub is_doomed: bool,
+}
+
+impl Input {
+    /// The value of the setting that has this name, or once had.
+    pub fn setting(&self, name: &str) -> Option<&SettingValue> {
+        let mut declared = self.pack.manifest().settings.iter();
+        let mut renamed = || declared.find(|(_, setting)| setting.formerly.iter().any(|old| old == name));
+        self.settings.get(name).or_else(|| self.settings.get(renamed()?.0))
+    }
+}
+
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pack, &other.pack)
+            && (&self.dependencies, &self.settings, self.is_doomed)
+                == (&other.dependencies, &other.settings, other.is_doomed)
+    }
 }
 
 /// How one pack stands to another that it names.
@@ -38,18 +56,38 @@ pub enum Standing {
 /// The packs of a build, and who depends on whom.
 #[derive(Debug, Default)]
 pub struct Scopes {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<Arc<Input>>,
     pub ids: Vec<Ustr>,
-    by_id: FxHashMap<&'static str, usize>,
+    /// Former ids too.
+    by_id: Arc<FxHashMap<&'static str, usize>>,
     /// For each pack, one bit for itself and for each pack that it depends on.
-    closures: Vec<Vec<u64>>,
+    closures: Arc<[Vec<u64>]>,
 }
 
 impl Scopes {
     pub fn new(inputs: Vec<Input>) -> Self {
         let ids: Vec<_> = inputs.iter().map(|input| Ustr::from(input.pack.id())).collect();
-        let by_id = ids.iter().enumerate().map(|(index, id)| (id.as_str(), index)).collect();
-        Self { closures: closures(&inputs), inputs, ids, by_id }
+        let by_id = index_by_id(inputs.iter().map(|input| &input.pack));
+        let by_id = Arc::new(by_id.into_iter().map(|(id, index)| (Ustr::from(id).as_str(), index)).collect());
+        Self { closures: closures(&inputs).into(), inputs: inputs.into_iter().map(Arc::new).collect(), ids, by_id }
+    }
+
+    pub fn share_with(&mut self, earlier: &Self) {
+        share(&mut self.by_id, &earlier.by_id);
+        share(&mut self.closures, &earlier.closures);
+        self.inputs.iter_mut().zip(&earlier.inputs).for_each(|(own, earlier)| share(own, earlier));
+    }
+
+    /// Roughly the memory that is held apart from `other`'s.
+    pub fn unshared_bytes(&self, other: &Self) -> usize {
+        let is_shared = Arc::ptr_eq(&self.by_id, &other.by_id) && Arc::ptr_eq(&self.closures, &other.closures);
+        self.inputs.len() * if is_shared { 24 } else { 512 + self.inputs.len() / 8 }
+    }
+
+    /// The old ids that mean `pack`.
+    pub fn former_ids(&self, pack: usize) -> impl Iterator<Item = &str> {
+        let listed = self.inputs[pack].pack.manifest().formerly.iter().map(String::as_str);
+        listed.filter(move |id| self.index_of(id) == Some(pack))
     }
 
     pub fn index_of(&self, id: &str) -> Option<usize> {
@@ -70,9 +108,12 @@ impl Scopes {
     }
 
     pub fn standing(&self, pack: usize, other: &str) -> Standing {
-        let index = self.index_of(other).filter(|&other| self.sees(pack, other));
-        let input = &self.inputs[pack];
-        match (index, input.pack.manifest().dependency(other)) {
+        let (input, index) = (&self.inputs[pack], self.index_of(other));
+        let direct = match index {
+            Some(index) => input.pack.manifest().dependency_on(self.inputs[index].pack.manifest()),
+            None => input.pack.manifest().dependency(other),
+        };
+        match (index.filter(|&other| self.sees(pack, other)), direct) {
             // At a version outside its range it is absent, even where another dependency brings it in.
             (Some(index), Some(direct)) if direct.optional && !input.dependencies.contains(&index) => Standing::Absent,
             (Some(index), _) => Standing::Visible(index),
@@ -85,11 +126,17 @@ impl Scopes {
     /// Whether a dependency that `pack` requires is missing, so that what it would supply is unknown.
     pub fn is_blind(&self, pack: usize) -> bool {
         let is_short = |pack: usize| {
-            let Input { pack, dependencies, .. } = &self.inputs[pack];
+            let Input { pack, dependencies, .. } = &*self.inputs[pack];
             let is_present = |id: &str| self.index_of(id).is_some_and(|index| dependencies.contains(&index));
             pack.manifest().dependencies.iter().any(|needed| !needed.optional && !is_present(&needed.id))
         };
         self.inputs[pack].is_doomed && self.seen_by(pack).any(is_short)
+    }
+
+    /// Whether an optional dependency of `pack` is not loaded, and so may be what supplies something that is missing.
+    pub fn lacks_optional(&self, pack: usize) -> bool {
+        let mut needs = self.inputs[pack].pack.manifest().dependencies.iter();
+        needs.any(|needed| self.standing(pack, &needed.id) == Standing::Absent)
     }
 
     /// Whether every pack that a `when` names is loaded. Reports those that are no dependency.

@@ -17,6 +17,7 @@
 mod catalog;
 mod install;
 mod load;
+mod locale;
 mod progress;
 mod reload;
 mod round;
@@ -25,9 +26,10 @@ mod settle;
 mod trial;
 mod verdicts;
 
-pub use catalog::{Argument, Asset, Catalog, LoadedPack};
+pub use catalog::{Asset, Catalog, LoadedPack};
 pub use install::{check_install, load_alone, own_problems, read_named};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};
+pub use locale::{Argument, FALLBACK_LANGUAGE, Messages, negotiate};
 pub use progress::Progress;
 pub use reload::{Reload, Reloader, Session};
 pub use starloom_assets::AssetFormat;

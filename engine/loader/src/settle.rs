@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use starloom_content::Input;
-use starloom_pack::{Diagnostic, Order, Pack, Profile, order};
+use starloom_pack::{Diagnostic, Order, Pack, Profile, index_by_id, order};
 
 use crate::Progress;
 use crate::round::Round;
@@ -24,7 +23,7 @@ impl Settled {
     }
 
     pub fn has_loaded(&self, id: &str) -> bool {
-        self.round.catalog.pack(id).is_some()
+        self.round.catalog.pack(id).is_some_and(|loaded| loaded.pack.id() == id)
     }
 }
 
@@ -63,10 +62,13 @@ pub(crate) fn settle(chosen: &[Arc<Pack>], profile: &Profile, cache: &mut Cache,
     loop {
         let order = order(chosen, profile, |pack| verdicts.is_condemned(pack));
         let mut warnings = Vec::new();
-        let inputs = inputs(&order, is_first, profile, &mut warnings);
+        let mut inputs = inputs(&order, is_first, profile, &mut warnings);
+        let hidden = verdicts.hide_suspects(&mut inputs);
         let round = cache.round(inputs, progress);
         is_first = false;
-        if verdicts.judge(&round) {
+        if hidden.iter().any(|dependencies| !dependencies.is_empty()) {
+            verdicts.judge_apart(&round, &hidden);
+        } else if verdicts.judge(&round) {
             let Order { failed, disabled, mut diagnostics, .. } = order;
             diagnostics.extend(warnings);
             diagnostics.extend(round.problems.iter().map(|problem| problem.diagnostic.clone()));
@@ -86,11 +88,11 @@ fn inputs(order: &Order, with_failed: bool, profile: &Profile, warnings: &mut Ve
     let mut inputs: Vec<_> =
         order.loaded.iter().map(|placed| input(&placed.pack, placed.dependencies.clone(), false)).collect();
     let doomed: Vec<_> = order.failed.iter().filter(|pack| with_failed && pack.is_readable()).collect();
-    let all = order.loaded.iter().map(|placed| &placed.pack).chain(doomed.iter().copied());
-    let by_id: FxHashMap<_, _> = all.enumerate().map(|(index, pack)| (pack.id(), (index, pack))).collect();
+    let all: Vec<_> = order.loaded.iter().map(|placed| &placed.pack).chain(doomed.iter().copied()).collect();
+    let by_id = index_by_id(all.iter().copied());
     for pack in doomed {
         let present = pack.manifest().dependencies.iter().filter_map(|needed| {
-            by_id.get(needed.id.as_str()).filter(|(_, other)| needed.accepts(other.version())).map(|(index, _)| *index)
+            by_id.get(needed.id.as_str()).copied().filter(|&other| needed.accepts(all[other].version()))
         });
         inputs.push(input(pack, present.collect(), true));
     }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-use starloom_content::{Build, Problem};
+use rustc_hash::{FxHashMap, FxHashSet};
+use starloom_content::{Build, Input, Problem};
 use starloom_pack::{Diagnostic, Pack};
 
 use crate::round::Round;
@@ -14,6 +14,8 @@ pub(crate) struct Verdicts {
     condemned: FxHashMap<String, Vec<Diagnostic>>,
     /// The problems last seen in other packs, to report should those fail for want of a dependency.
     noted: FxHashMap<String, Vec<Diagnostic>>,
+    /// The packs that had errors in the last round, which may have come from a broken dependency.
+    suspects: FxHashSet<String>,
 }
 
 impl Verdicts {
@@ -38,6 +40,7 @@ impl Verdicts {
             let record = if gone[pack] { &mut self.condemned } else { &mut self.noted };
             record.insert(charges.id(pack), kept.map(|problem| problem.diagnostic.clone()).collect());
         }
+        self.suspects = charges.broken.iter().filter(|&&pack| !gone[pack]).map(|&pack| charges.id(pack)).collect();
         let can_run = charges.broken.is_empty() && !charges.has_doomed;
         let is_replayable =
             |pack: &usize| charges.errors(*pack).all(|it| it.diagnostic.code == Problem::INVALID_RESULT);
@@ -45,6 +48,50 @@ impl Verdicts {
             self.follow_up(&charges, gone);
         }
         can_run
+    }
+
+    /// In a chain of broken packs, each an optional dependency of the next, a round would condemn only the first. So the
+    /// next round supposes that they all fail. This takes them out of the optional dependencies of `inputs`, and returns
+    /// those that each has lost.
+    pub fn hide_suspects(&mut self, inputs: &mut [Input]) -> Vec<Vec<usize>> {
+        let suspects = std::mem::take(&mut self.suspects);
+        let (mut may_fail, mut hidden) = (Vec::<bool>::new(), Vec::new());
+        for pack in 0..if suspects.len() > 1 { inputs.len() } else { 0 } {
+            let input = &inputs[pack];
+            let is_hidden = |&other: &usize| may_fail[other] && is_optional(input, &inputs[other]);
+            let (lost, kept): (Vec<_>, Vec<_>) = input.dependencies.iter().copied().partition(is_hidden);
+            may_fail.push(suspects.contains(input.pack.id()) || kept.iter().any(|&other| may_fail[other]));
+            inputs[pack].dependencies = kept;
+            hidden.push(lost);
+        }
+        hidden
+    }
+
+    /// Condemns each pack of such a round that is still broken, provided that all that was `hidden` from it does fail.
+    pub fn judge_apart(&mut self, round: &Round, hidden: &[Vec<usize>]) {
+        let build = &round.catalog.build;
+        let charges = Charges::new(build, &round.problems);
+        let (mut fails, mut saw_the_truth) = (Vec::<bool>::new(), Vec::<bool>::new());
+        for (pack, input) in build.inputs().iter().enumerate() {
+            let is_true = hidden[pack].iter().all(|&other| fails[other])
+                && input.dependencies.iter().all(|&other| saw_the_truth[other]);
+            // A patch that could mend an invalid result may be waiting for a hidden pack.
+            let is_own = |error: &Problem| {
+                error.diagnostic.code != Problem::INVALID_RESULT
+                    && error.involved.iter().all(|&it| build.sees(pack, it))
+            };
+            let is_guilty = is_true
+                && charges.broken.binary_search(&pack).is_ok()
+                && !charges.is_shaky(pack, pack)
+                && charges.errors(pack).any(is_own);
+            if is_guilty {
+                let problems = charges.by_pack[&pack].iter().map(|problem| problem.diagnostic.clone());
+                self.condemned.insert(charges.id(pack), problems.collect());
+            }
+            let lacks = |&other: &usize| fails[other] && !is_optional(input, &build.inputs()[other]);
+            fails.push(is_guilty || input.dependencies.iter().any(lacks));
+            saw_the_truth.push(is_true);
+        }
     }
 
     /// Of several packs that spoil one field, only the first is blamed while it is there. Finding each next one needs
@@ -60,6 +107,10 @@ impl Verdicts {
             }
         }
     }
+}
+
+fn is_optional(input: &Input, dependency: &Input) -> bool {
+    input.pack.manifest().dependency_on(dependency.pack.manifest()).is_some_and(|needed| needed.optional)
 }
 
 /// Some problems, by the place of the pack that each blames.

@@ -93,14 +93,14 @@ fn paint(visuals: &mut egui::Visuals) {
 /// Packs' fonts come after egui's own, and so supply only the letters that those lack.
 fn follow_fonts(gui: Res<Gui>, stage: Res<Stage>, mut known: Local<Vec<starloom_pack::Hash>>) {
     let fonts = stage.catalog.fonts();
-    if fonts.iter().map(|font| &font.hash).eq(known.iter()) {
+    if fonts.iter().map(|font| font.hash()).eq(known.iter().copied()) {
         return;
     }
-    *known = fonts.iter().map(|font| font.hash).collect();
+    *known = fonts.iter().map(|font| font.hash()).collect();
     let mut definitions = FontDefinitions::default();
-    for font in fonts {
-        definitions.font_data.insert(font.hash.to_string(), Arc::new(FontData::from_owned(font.bytes.to_vec())));
-        definitions.families.values_mut().for_each(|family| family.push(font.hash.to_string()));
+    for (name, bytes) in fonts.iter().filter_map(|font| Some((font.hash().to_string(), font.bytes().ok()?))) {
+        definitions.font_data.insert(name.clone(), Arc::new(FontData::from_owned(bytes.to_vec())));
+        definitions.families.values_mut().for_each(|family| family.push(name.clone()));
     }
     gui.set_fonts(definitions);
 }

@@ -5,13 +5,13 @@
 mod names;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
-use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use starloom_kinds::Id;
-use starloom_loader::{Argument, Catalog};
+/// A variable of a message.
+pub use starloom_loader::Argument as Value;
+use starloom_loader::{Catalog, FALLBACK_LANGUAGE, Messages, negotiate};
 use starloom_sim::Text;
 
 use crate::controls::{Bindings, Grip, KeyLabels};
@@ -19,9 +19,9 @@ use crate::session::Step;
 use crate::settings::Settings;
 use crate::stage::Stage;
 
-/// English comes first, and is the last resort.
 const BUILT_IN: [(&str, &str); 2] =
     [("en", include_str!("../../locale/en.ftl")), ("de", include_str!("../../locale/de.ftl"))];
+static OWN_MESSAGES: LazyLock<Messages> = LazyLock::new(|| Messages::new(BUILT_IN));
 
 /// Starts the variables that a widget's message gets for the player's keys.
 const KEY_PREFIX: &str = "key-";
@@ -50,30 +50,6 @@ fn follow(
     }
 }
 
-/// A variable of a message.
-pub enum Value {
-    Text(String),
-    Number(f64),
-}
-
-impl From<String> for Value {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
-impl From<&str> for Value {
-    fn from(text: &str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl From<usize> for Value {
-    fn from(number: usize) -> Self {
-        Self::Number(number as f64)
-    }
-}
-
 /// The player's language, the catalog that translates into it, and the mode in play. It changes when any does.
 #[derive(Resource, Clone)]
 pub struct Words {
@@ -85,13 +61,13 @@ pub struct Words {
     keys: Vec<(String, String)>,
     key_labels: KeyLabels,
     uses_gamepad: bool,
-    bundles: Arc<[FluentBundle<FluentResource>; BUILT_IN.len()]>,
+    /// The languages in which a message of the window's is looked for, in turn.
+    fallbacks: Vec<String>,
 }
 
 impl Words {
     pub fn new(catalog: Arc<Catalog>, settings: &Settings) -> Self {
         let chosen = settings.language.clone();
-        let bundles = Arc::new(BUILT_IN.map(bundle));
         let mut words = Self {
             language: String::new(),
             chosen,
@@ -100,24 +76,25 @@ impl Words {
             keys: Vec::new(),
             key_labels: default(),
             uses_gamepad: false,
-            bundles,
+            fallbacks: Vec::new(),
         };
-        let wished = words.chosen.clone().or_else(sys_locale::get_locale).unwrap_or_default();
         let known = words.languages();
-        let found = [&wished[..], primary(&wished)].into_iter().find(|language| known.contains(*language));
-        words.language = found.unwrap_or(BUILT_IN[0].0).into();
+        let serving = |wished: &str| negotiate(wished, known.iter().map(String::as_str));
+        let wished: Vec<_> = words.chosen.clone().map_or_else(|| sys_locale::get_locales().collect(), |it| vec![it]);
+        let best = wished.iter().find_map(|wished| serving(wished).into_iter().next());
+        words.language = best.unwrap_or_else(|| FALLBACK_LANGUAGE.into());
+        words.fallbacks = [serving(&words.language), vec![FALLBACK_LANGUAGE.into()]].concat();
         words
     }
 
     /// Every language that the window or a pack speaks.
     pub fn languages(&self) -> BTreeSet<String> {
-        BUILT_IN.iter().map(|(language, _)| *language).chain(self.catalog.languages()).map(String::from).collect()
+        OWN_MESSAGES.languages().chain(self.catalog.languages()).map(String::from).collect()
     }
 
     /// What a language calls itself, else its code.
     pub fn language_name(&self, language: &str) -> String {
-        let own = || self.built_in(language, "ui-language-name", &[]);
-        self.catalog.translate(language, "ui-language-name", &[]).or_else(own).unwrap_or_else(|| language.into())
+        self.in_language(language, "ui-language-name", &[]).unwrap_or_else(|| language.into())
     }
 
     /// The window's message `ui-{key}`.
@@ -133,9 +110,7 @@ impl Words {
     /// Like [`with`](Self::with), for a message that need not exist.
     pub fn find(&self, key: &str, values: &[(&str, Value)]) -> Option<String> {
         let key = format!("ui-{key}");
-        self.of_packs(&key, values)
-            .or_else(|| self.built_in(primary(&self.language), &key, values))
-            .or_else(|| self.built_in(BUILT_IN[0].0, &key, values))
+        self.fallbacks.iter().find_map(|language| self.in_language(language, &key, values))
     }
 
     /// The first few of `names`, and how many more there are.
@@ -178,39 +153,16 @@ impl Words {
     }
 
     fn of_packs(&self, key: &str, values: &[(&str, Value)]) -> Option<String> {
-        let argument = |value: &Value| match value {
-            Value::Text(text) => Argument::Text(text.clone()),
-            Value::Number(number) => Argument::Number(*number),
-        };
-        let arguments: Vec<_> = values.iter().map(|(name, value)| (*name, argument(value))).collect();
-        self.catalog.translate(&self.language, key, &arguments)
+        self.catalog.translate(&self.language, key, values)
     }
 
-    fn built_in(&self, language: &str, key: &str, values: &[(&str, Value)]) -> Option<String> {
-        let bundle = &self.bundles[BUILT_IN.iter().position(|(code, _)| *code == language)?];
-        let arguments = FluentArgs::from_iter(values.iter().map(|(name, value)| match value {
-            Value::Text(text) => (*name, FluentValue::from(text.as_str())),
-            Value::Number(number) => (*name, FluentValue::from(*number)),
-        }));
-        Some(bundle.format_pattern(bundle.get_message(key)?.value()?, Some(&arguments), &mut Vec::new()).into_owned())
+    fn in_language(&self, language: &str, key: &str, values: &[(&str, Value)]) -> Option<String> {
+        [self.catalog.messages(), &OWN_MESSAGES].iter().find_map(|messages| messages.format(language, key, values))
     }
 }
 
 fn variables(texts: &[(String, String)]) -> impl Iterator<Item = (&str, Value)> {
     texts.iter().map(|(variable, text)| (variable.as_str(), text.as_str().into()))
-}
-
-/// `de`, of `de-AT`.
-fn primary(language: &str) -> &str {
-    language.split('-').next().unwrap_or(language)
-}
-
-fn bundle((language, source): (&str, &str)) -> FluentBundle<FluentResource> {
-    let mut bundle = FluentBundle::new_concurrent(language.parse().into_iter().collect());
-    // egui would draw the isolation marks as boxes.
-    bundle.set_use_isolating(false);
-    bundle.add_resource_overriding(FluentResource::try_new(source.into()).unwrap_or_else(|(partial, _)| partial));
-    bundle
 }
 
 #[cfg(test)]
@@ -224,7 +176,8 @@ mod tests {
     #[test]
     fn every_built_in_language_has_every_message() {
         for (language, source) in BUILT_IN {
-            assert!(FluentResource::try_new(source.into()).is_ok(), "{language} has a syntax error");
+            let loaded = starloom_loader::load_fixture(&[(format!("t/locale/{language}.ftl"), source)]);
+            assert_eq!(loaded.diagnostics, [], "{language}");
             assert_eq!(keys(source), keys(BUILT_IN[0].1), "{language}");
         }
     }
@@ -296,7 +249,13 @@ mod tests {
 
     #[test]
     fn a_pack_can_translate_the_window() {
-        let catalog = starloom_loader::load_fixture(&[("t/locale/fr.ftl", "ui-quit = Quitter")]).catalog;
+        let files = [
+            ("t/locale/fr.ftl", "ui-quit = Quitter"),
+            ("t/locale/zh-Hans.ftl", "ui-quit = 退出"),
+            ("t/locale/pt-BR.ftl", "ui-quit = Sair"),
+            ("t/locale/de-CH.ftl", "ui-quit = Adieu"),
+        ];
+        let catalog = starloom_loader::load_fixture(&files).catalog;
         let check = |language: &str, key, expected| {
             let settings = Settings { language: Some(language.into()), ..default() };
             assert_eq!(Words::new(catalog.clone(), &settings).get(key), expected);
@@ -305,5 +264,17 @@ mod tests {
         check("fr", "settings", "Settings");
         check("de-AT", "quit", "Beenden");
         check("tlh", "quit", "Quit");
+        check("de-CH", "quit", "Adieu");
+        check("de-CH", "settings", "Einstellungen");
+        check("zh-Hans-CN", "quit", "退出");
+        check("pt_BR.UTF-8", "quit", "Sair");
+    }
+
+    #[test]
+    fn a_mode_can_name_exactly_the_keys_that_the_window_knows() {
+        use bevy::reflect::Typed;
+        let known = KeyCode::type_info().as_enum().unwrap().variant_names();
+        let known: BTreeSet<_> = known.iter().copied().filter(|name| *name != "Unidentified").collect();
+        assert_eq!(known, starloom_kinds::key_codes().iter().map(String::as_str).collect());
     }
 }

@@ -1,5 +1,6 @@
 //! Runs the stages in order, taking from earlier builds whatever is still true.
 
+mod memory;
 mod query;
 
 use std::sync::Arc;
@@ -11,7 +12,8 @@ use ustr::Ustr;
 
 pub use query::{Explanation, KindView, Stage, Step};
 
-use crate::compile::{Compiler, Surroundings, Unit};
+use crate::chunked::ChunkedVec;
+use crate::compile::{Compiler, Hints, Surroundings, Unit};
 use crate::document::Document;
 use crate::names::{Names, Placed};
 use crate::resolve::{Conflict, Earlier, Plan, Resolved, Resolver, Vetoes};
@@ -51,7 +53,7 @@ pub struct Build {
     units: Vec<Arc<Unit>>,
     plans: Vec<Plan>,
     vetoes: Vetoes,
-    resolved: Vec<Vec<Resolved>>,
+    resolved: Vec<ChunkedVec<Resolved>>,
     /// For each kind, the slots of its invalid definitions.
     invalid: Vec<Vec<usize>>,
     conflicts: Vec<Conflict>,
@@ -74,16 +76,20 @@ impl Build {
         let mut diagnostics: Vec<_> =
             documents.iter().flat_map(|(_, document)| &document.diagnostics).cloned().collect();
         let names = Names::new(engine, &scopes, &documents, &mut diagnostics);
-        let around = Surroundings { scopes: &scopes, names: &names, documents: &documents };
+        let hints = Hints::new(names.kinds.len(), scopes.inputs.len());
+        let around = Surroundings { scopes: &scopes, names: &names, documents: &documents, hints: &hints };
         let (declared, declarations): (Vec<_>, Vec<_>) = declare_kinds(around).unzip();
         let schemas = [engine, &declared].concat();
         let mut units = compile(around, &schemas, &compiled);
-        let plans = Plan::for_kinds(&names, &scopes, &documents, &units, &mut diagnostics);
+        let plans = Plan::for_kinds(&names, &schemas, &scopes, &documents, &units, &mut diagnostics);
         units.extend(declarations);
         diagnostics.extend(units.iter().flat_map(|unit| &unit.diagnostics).cloned());
         let problems = diagnostics.into_iter().map(Problem::from).collect();
         let mut build = Self { scopes, names, schemas, units, plans, vetoes, problems, ..Self::default() };
         build.resolve(earlier);
+        if let Some(first) = earlier.first() {
+            build.share_with(first);
+        }
         build
     }
 
@@ -100,7 +106,12 @@ impl Build {
     }
 
     fn resolve(&mut self, earlier: &[&Self]) {
-        let ids: Vec<_> = self.scopes.ids.iter().map(fingerprint).collect();
+        let ids: Vec<_> = self
+            .scopes
+            .inputs
+            .iter()
+            .map(|input| fingerprint((input.pack.id(), &input.pack.manifest().formerly)))
+            .collect();
         self.relations = sum_over_dependencies(&self.scopes, &ids);
         let resolve = |kind: usize| {
             let resolver = self.resolver(kind);
@@ -110,9 +121,10 @@ impl Build {
             let mut problems =
                 resolver.errors(invalid.iter().map(|&slot| (slot, resolver.evidence(slot, &resolved[slot]))));
             problems.extend(resolver.skips(&resolved).into_iter().map(Problem::from));
+            problems.extend(resolver.unmatched_tags(&resolved).into_iter().map(Problem::from));
             problems
                 .extend(resolver.conflicts(&resolved, self.label(kind), &mut conflicts).into_iter().map(Problem::from));
-            (resolved, invalid, problems, conflicts)
+            (resolved.into(), invalid, problems, conflicts)
         };
         let kinds: Vec<_> = (0..self.schemas.len()).into_par_iter().map(resolve).collect();
         for (resolved, invalid, problems, conflicts) in kinds {
@@ -124,7 +136,7 @@ impl Build {
     }
 
     fn as_earlier(&self, kind: Ustr) -> Option<Earlier<'_>> {
-        self.names.kind(kind).map(|kind| (&self.names.kinds[kind], self.resolved[kind].as_slice()))
+        self.names.kind(kind).map(|kind| (&self.names.kinds[kind], &self.resolved[kind]))
     }
 }
 
@@ -166,13 +178,14 @@ fn compile(around: Surroundings, schemas: &[Arc<KindSchema>], compiled: &Compile
 
 /// For each pack, a fingerprint of the packs and kinds that it can see.
 fn scope_fingerprints(around: Surroundings, schemas: &[Arc<KindSchema>]) -> Vec<u64> {
-    let mut offers: Vec<_> = around.scopes.ids.iter().map(fingerprint).collect();
+    let ids = |pack| (around.scopes.ids[pack], around.scopes.former_ids(pack).collect::<Vec<_>>());
+    let mut offers: Vec<_> = (0..around.scopes.ids.len()).map(ids).map(fingerprint).collect();
     let mut engine = 0;
     for (kind, schema) in around.names.kinds.iter().zip(schemas) {
         let holder = kind.declared.map_or(&mut engine, |(pack, ..)| &mut offers[pack]);
-        *holder = mix(*holder, schema.fingerprint);
+        *holder = mix(*holder, fingerprint((schema.fingerprint, &kind.formerly)));
     }
-    let own = |(input, seen): (&Input, u64)| {
+    let own = |(input, seen): (&Arc<Input>, u64)| {
         let declared: Vec<_> =
             input.pack.manifest().dependencies.iter().map(|needed| (&needed.id, needed.optional)).collect();
         let present: Vec<_> = input.dependencies.iter().map(|&other| around.scopes.ids[other]).collect();

@@ -8,8 +8,8 @@ use starloom_pack::Diagnostic;
 use ustr::Ustr;
 
 use super::{Build, Problem};
-use crate::layer::{Target, Verb, dotted, undotted};
-use crate::resolve::{Conflict, Moment, Veto, Vetoes};
+use crate::layer::{Op, Target, Verb, dotted, undotted};
+use crate::resolve::{Conflict, LayerId, Moment, Veto, Vetoes};
 use crate::schema::Type;
 use crate::scope::{Input, Standing};
 use crate::value::Table;
@@ -17,11 +17,11 @@ use crate::{AssetUse, Definition, KindSchema};
 
 impl Build {
     /// The packs, in load order.
-    pub fn inputs(&self) -> &[Input] {
+    pub fn inputs(&self) -> &[Arc<Input>] {
         &self.scopes.inputs
     }
 
-    /// The place of a pack among the [`inputs`](Self::inputs).
+    /// The place of a pack among the [`inputs`](Self::inputs), by its id or a former one.
     pub fn index_of(&self, pack: &str) -> Option<usize> {
         self.scopes.index_of(pack)
     }
@@ -46,9 +46,14 @@ impl Build {
         }
     }
 
-    /// Every error and warning.
-    pub fn problems(&self) -> &[Problem] {
-        &self.problems
+    /// Whether an optional dependency of `pack` is not loaded.
+    pub fn lacks_optional(&self, pack: usize) -> bool {
+        self.scopes.lacks_optional(pack)
+    }
+
+    /// Hands over every error and warning, and the fields on which packs conflict.
+    pub fn take_findings(&mut self) -> (Vec<Problem>, Vec<Conflict>) {
+        (std::mem::take(&mut self.problems), std::mem::take(&mut self.conflicts))
     }
 
     /// What is still wrong with the invalid definitions once the inputs that are `gone` are taken away. It replays only
@@ -63,11 +68,6 @@ impl Build {
             problems.extend(resolver.errors(left.map(evidence).collect::<Option<Vec<_>>>()?));
         }
         Some(problems)
-    }
-
-    /// The fields on which packs conflict.
-    pub fn conflicts(&self) -> &[Conflict] {
-        &self.conflicts
     }
 
     /// Shows `check` each file that a field names, and places the problems that it returns.
@@ -86,12 +86,18 @@ impl Build {
     pub fn kind(&self, name: &str) -> Option<KindView<'_>> {
         // The simulation asks for the engine's few kinds many times a tick.
         let mut engine = self.names.kinds.iter().take_while(|kind| kind.declared.is_none());
-        let declared = || match self.names.declared_as(name) {
-            &[only] => Some(only),
+        let declared = || match self.names.declared_as(name, |_| true)[..] {
+            [only] => Some(only),
             _ => self.names.kind(Ustr::from_existing(name)?),
         };
         let kind = engine.position(|kind| kind.name == name).or_else(declared)?;
         Some(KindView { build: self, kind })
+    }
+
+    /// Every kind that `name` could mean. There are several where packs declare kinds of one name.
+    pub fn kinds_called(&self, name: &str) -> impl Iterator<Item = KindView<'_>> + use<'_> {
+        let exact = Ustr::from_existing(name).and_then(|name| self.names.kind(name));
+        exact.into_iter().chain(self.names.declared_as(name, |_| true)).map(|kind| KindView { build: self, kind })
     }
 
     /// The kind that `name` means in a pack.
@@ -126,8 +132,13 @@ impl<'a> KindView<'a> {
 
     /// The definitions that are not abstract, by load order and then id.
     pub fn definitions(self) -> impl Iterator<Item = (Ustr, &'a Arc<Definition>)> {
-        let all = self.build.names.kinds[self.kind].all.iter().zip(&self.build.resolved[self.kind]);
+        let all = self.build.names.kinds[self.kind].all.iter().zip(self.build.resolved[self.kind].iter());
         all.filter(|(name, _)| !name.is_abstract).map(|(name, resolved)| (name.id, &resolved.definition))
+    }
+
+    /// The ids that one pack defines, the abstract ones too.
+    pub fn ids_of(self, pack: usize) -> impl Iterator<Item = Ustr> {
+        self.build.names.kinds[self.kind].of_pack(pack).map(|name| name.id)
     }
 
     /// The ids of the definitions that are only parents.
@@ -140,6 +151,11 @@ impl<'a> KindView<'a> {
         let names = &self.build.names.kinds[self.kind];
         let slot = names.slot(id).filter(|&slot| !names.all[slot].is_abstract)?;
         Some((names.all[slot].id, &self.build.resolved[self.kind][slot].definition))
+    }
+
+    /// The id that a definition has now, even an abstract one.
+    pub fn current_id(self, id: Ustr) -> Option<Ustr> {
+        self.build.names.kinds[self.kind].get(id).map(|name| name.id)
     }
 
     /// A definition with its defaults filled in, even an abstract one, which says `"abstract": true`.
@@ -187,23 +203,31 @@ impl<'a> KindView<'a> {
     /// Blames the last write to `field` of a definition, or else its heading, for `diagnostic`. Where that write is a
     /// `"*"` or `"#tag"` patch there is no error: the patch joins `vetoes`, and the definitions must be built again.
     pub fn blame(self, id: Ustr, field: &[&str], diagnostic: Diagnostic, vetoes: &mut Vetoes) -> Option<Diagnostic> {
-        let (names, resolver) = (&self.build.names.kinds[self.kind], self.build.resolver(self.kind));
+        let names = &self.build.names.kinds[self.kind];
         let slot = names.slot(id)?;
-        let path: Vec<_> = field.iter().map(|key| Ustr::from(key)).collect();
-        let history = resolver.history(slot, &self.build.resolved[self.kind][slot]);
-        let write = history
-            .iter()
-            .rev()
-            .find_map(|&id| Some((id, resolver.layer(id).ops.iter().rfind(|op| op.touches(&path))?)));
-        let layer = write.map(|(id, _)| resolver.layer(id));
+        let layer = self.last_write(slot, field).map(|(id, _)| self.build.resolver(self.kind).layer(id));
         if let Some(selector) = layer.filter(|layer| matches!(layer.target, Target::All | Target::Tagged(_))) {
             let veto = Veto { kind: names.name, patch: selector.fingerprint, reason: diagnostic.message };
             vetoes.0.entry(names.all[slot].id).or_default().push(veto);
             return None;
         }
-        let (unit, span) =
-            write.map_or((names.all[slot].document, names.all[slot].span), |(id, op)| (id.unit, op.span));
+        self.place(id, field, diagnostic)
+    }
+
+    /// Puts `diagnostic` at the last write to `field` of a definition, or else at its heading.
+    pub fn place(self, id: Ustr, field: &[&str], diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let names = &self.build.names.kinds[self.kind];
+        let slot = names.slot(id)?;
+        let write = self.last_write(slot, field).map(|(id, op)| (id.unit, op.span));
+        let (unit, span) = write.unwrap_or((names.all[slot].document, names.all[slot].span));
         Some(self.build.units[unit as usize].document.source.place(diagnostic, span))
+    }
+
+    fn last_write(self, slot: usize, field: &[&str]) -> Option<(LayerId, &'a Op)> {
+        let resolver = self.build.resolver(self.kind);
+        let path: Vec<_> = field.iter().map(|key| Ustr::from(key)).collect();
+        let history = resolver.history(slot, &self.build.resolved[self.kind][slot]);
+        history.iter().rev().find_map(|&id| Some((id, resolver.layer(id).ops.iter().rfind(|op| op.touches(&path))?)))
     }
 
     fn step(self, Moment { layer, op, .. }: Moment, slot: usize) -> Step {

@@ -1,5 +1,6 @@
 //! Checks one document against the schemas, and turns its blocks into layers.
 
+mod hints;
 mod literal;
 mod operations;
 mod references;
@@ -9,6 +10,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use starloom_pack::{Diagnostic, SettingValue};
 use ustr::Ustr;
+
+pub(crate) use hints::Hints;
 
 use crate::document::{Block, Bodies, Document, Entry, Raw, Section, find};
 use crate::layer::{Layer, Parent, Path, Target};
@@ -24,10 +27,11 @@ pub(crate) struct Surroundings<'a> {
     pub scopes: &'a Scopes,
     pub names: &'a Names,
     pub documents: &'a [Placed],
+    pub hints: &'a Hints,
 }
 
 /// A file that a definition names, and what it must hold.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct AssetUse {
     /// Whole, and spelt as the file is: `pack:assets/rock.png`.
     pub reference: Ustr,
@@ -81,6 +85,15 @@ impl Unit {
         compiler.finish(document, layers, Some(scope))
     }
 
+    /// Whether one can stand for the other, where both are of the sort that every build compiles again.
+    pub fn has_same_result(&self, other: &Self) -> bool {
+        let layers = |unit: &Self| unit.layers.iter().map(|layer| (layer.kind, layer.fingerprint)).collect::<Vec<_>>();
+        (self.scope, other.scope) == (None, None)
+            && Arc::ptr_eq(&self.document, &other.document)
+            && (&self.assets, &self.diagnostics) == (&other.assets, &other.diagnostics)
+            && layers(self) == layers(other)
+    }
+
     /// Whether compiling its document again would give the same.
     pub fn is_current(&self, around: Surroundings, scope: u64) -> bool {
         let is_linked = |link: &Link| {
@@ -93,7 +106,7 @@ impl Unit {
             input(pack).is_some_and(|input| input.pack.file(path).is_some())
         };
         let is_same =
-            |used: &SettingUse| input(&used.pack).and_then(|input| input.settings.get(&used.name)) == Some(&used.value);
+            |used: &SettingUse| input(&used.pack).and_then(|input| input.setting(&used.name)) == Some(&used.value);
         self.scope == Some(scope)
             && self.links.iter().all(is_linked)
             && self.assets.iter().all(is_there)

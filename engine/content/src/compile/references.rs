@@ -1,18 +1,15 @@
 //! Makes ids, paths and settings whole. A bare name means the pack that wrote it.
 
-use starloom_pack::{Diagnostic, MANIFEST, NotFound, is_valid_id, listed};
+use starloom_pack::{Diagnostic, MANIFEST, NotFound, is_valid_id};
 use ustr::Ustr;
 
 use super::{AssetUse, Compiler, Link, SettingUse};
 use crate::document::{Node, Raw};
-use crate::names::{KindNames, NoKind};
+use crate::names::NoKind;
 use crate::schema::AssetClass;
 use crate::scope::Standing;
 use crate::source::{Span, may_mention};
 use crate::value::Value;
-
-/// A file's missing ids are compared with about this many others, in search of the nearest.
-const MOST_COMPARISONS: usize = 100_000;
 
 impl Compiler<'_> {
     /// Splits `pack:name` or `name`, and checks that the pack can be seen from here.
@@ -36,19 +33,11 @@ impl Compiler<'_> {
         None
     }
 
-    /// Whether a syntax error, or a file that could not be read, may be why `pack` seems to have no `name`.
-    fn may_hide(&self, pack: usize, name: &str) -> bool {
-        let documents = self.around.documents;
-        let first = documents.partition_point(|placed| placed.0 < pack);
-        let mut own = documents[first..].iter().take_while(|placed| placed.0 == pack);
-        own.any(|(_, document)| document.may_hide(name))
-            || self.around.scopes.inputs[pack].pack.files_in("content").any(|file| file.is_damaged())
-    }
-
     /// The current id of the definition that `written` means.
     pub(super) fn definition(&mut self, kind: Ustr, written: &str, span: Span, may_be_abstract: bool) -> Option<Ustr> {
         let (owner, name) = self.owner(written, span)?;
-        let names = &self.around.names.kinds[self.around.names.kind(kind)?];
+        let (around, pack, kind_index) = (self.around, self.pack, self.around.names.kind(kind)?);
+        let names = &around.names.kinds[kind_index];
         let whole =
             if name.len() == written.len() { &[&self.around.scopes.ids[owner], ":", name].concat() } else { written };
         match Ustr::from_existing(whole).and_then(|id| Some((id, names.get(id)?))) {
@@ -63,12 +52,8 @@ impl Compiler<'_> {
                 self.links.push(Link { kind, written, current: found.id, is_abstract: found.is_abstract });
                 Some(found.id)
             }
-            None if self.may_hide(owner, &format!(".{name}]")) => self.pass_over(),
-            None => {
-                let (around, pack) = (self.around, self.pack);
-                let may_search = self.report.diagnostics.len() * names.of_pack(owner).len() < MOST_COMPARISONS;
-                self.report.add(span, || missing_definition(around, pack, names, owner, name, may_search))
-            }
+            None if around.may_hide(owner, &format!(".{name}]")) => self.pass_over(),
+            None => self.report.add(span, || around.missing_definition(pack, kind_index, owner, name)),
         }
     }
 
@@ -106,7 +91,7 @@ impl Compiler<'_> {
     pub(super) fn setting(&mut self, written: &str, span: Span) -> Option<Value> {
         let (owner, name) = self.owner(written, span)?;
         let input = &self.around.scopes.inputs[owner];
-        match input.settings.get(name) {
+        match input.setting(name) {
             Some(value) => {
                 self.settings.push(SettingUse {
                     pack: self.around.scopes.ids[owner],
@@ -144,40 +129,9 @@ impl Compiler<'_> {
     pub(super) fn no_kind<T>(&mut self, word: &str, span: Span, why: &NoKind) -> Option<T> {
         let (around, pack) = (self.around, self.pack);
         let declaration = format!("kind.{}", word.rsplit(':').next().unwrap_or(word));
-        if around.scopes.is_blind(pack) || around.scopes.seen_by(pack).any(|seen| self.may_hide(seen, &declaration)) {
+        if around.scopes.is_blind(pack) || around.scopes.seen_by(pack).any(|seen| around.may_hide(seen, &declaration)) {
             return self.pass_over();
         }
         self.report.add(span, || around.names.no_kind(around.scopes, pack, word, why))
     }
-}
-
-fn missing_definition(
-    around: super::Surroundings,
-    pack: usize,
-    names: &KindNames,
-    owner: usize,
-    name: &str,
-    may_search: bool,
-) -> Diagnostic {
-    let id_in = |pack: usize| Ustr::from_existing(&format!("{}:{name}", around.scopes.ids[pack]));
-    let error = Diagnostic::error(
-        "missing-reference",
-        format!("there is no {} `{}:{name}`", names.name, around.scopes.ids[owner]),
-    );
-    let defines = |pack: usize| names.get(id_in(pack)?).map(|found| found.id);
-    let own = || names.of_pack(owner).iter().filter_map(|found| Some(found.id.as_str().split_once(':')?.1));
-    let other_kind = || around.names.kinds.iter().find(|kind| id_in(owner).is_some_and(|id| kind.get(id).is_some()));
-    let help = if let Some(id) = around.scopes.seen_by(pack).find_map(defines) {
-        format!("did you mean `{id}`? An id with no pack means the pack that writes it")
-    } else if let Some(near) = starloom_pack::nearest(name, own().take_while(|_| may_search)) {
-        let prefix = if owner == pack { String::new() } else { format!("{}:", around.scopes.ids[owner]) };
-        format!("did you mean `{prefix}{near}`?")
-    } else if let Some(kind) = other_kind() {
-        format!("that id is of the kind `{}`", kind.name)
-    } else if let Some(id) = (0..around.scopes.ids.len()).find_map(defines) {
-        format!("to use `{id}`, write it so, and add its pack under [dependencies] in pack.toml")
-    } else {
-        format!("of this kind, `{}` has {}", around.scopes.ids[owner], listed(own()))
-    };
-    error.with_help(help)
 }

@@ -7,6 +7,7 @@
 mod blame;
 mod conflict;
 mod plan;
+mod renames;
 mod warnings;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use ustr::{Ustr, UstrMap};
 pub use conflict::Conflict;
 pub(crate) use plan::{LayerId, Plan};
 
+use crate::chunked::ChunkedVec;
 use crate::compile::Unit;
 use crate::definition::{Definition, words};
 use crate::layer::{Layer, Op, Target, dotted};
@@ -56,6 +58,12 @@ pub(crate) struct Resolved {
     remarks: Option<Arc<Remarks>>,
 }
 
+impl PartialEq for Resolved {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key && Arc::ptr_eq(&self.definition, &other.definition)
+    }
+}
+
 /// One kind's layers, and the work on them.
 #[derive(Clone, Copy)]
 pub(crate) struct Resolver<'a> {
@@ -80,11 +88,11 @@ pub(crate) struct Veto {
 }
 
 /// A kind as an earlier build resolved it.
-pub(crate) type Earlier<'a> = (&'a KindNames, &'a [Resolved]);
+pub(crate) type Earlier<'a> = (&'a KindNames, &'a ChunkedVec<Resolved>);
 
 impl<'a> Resolver<'a> {
     pub fn layer(&self, id: LayerId) -> &'a Layer {
-        &self.units[id.unit as usize].layers[id.index as usize]
+        self.plan.layer(id, self.units)
     }
 
     /// `relations` has a fingerprint of each pack's dependencies, on which conflicts depend.
@@ -119,7 +127,7 @@ impl<'a> Resolver<'a> {
 
     fn heritages(&self, earlier: &[Earlier]) -> Vec<Heritage> {
         let mut done: Vec<Option<Heritage>> = vec![None; self.plan.recipes.len()];
-        for generation in &self.plan.generations {
+        for generation in self.plan.generations.iter() {
             let inherit = |&slot: &u32| {
                 let recipe = &self.plan.recipes[slot as usize];
                 let parent = recipe.parent().and_then(|parent| done[parent].as_ref());
@@ -165,7 +173,8 @@ impl<'a> Resolver<'a> {
                 places.dedup();
             }
         }
-        places.into_iter().map(move |place| (place, plan.selectors[place]))
+        let layer = move |place| *plan.renamed_selectors.get(&(slot, place)).unwrap_or(&plan.selectors[place]);
+        places.into_iter().map(move |place| (place, layer(place)))
     }
 
     fn finish(&self, slot: usize, heritage: Heritage, key: u64, earlier: &[Earlier]) -> Resolved {

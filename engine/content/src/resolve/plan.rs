@@ -5,9 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use starloom_pack::Diagnostic;
 
+use crate::chunked::{ChunkedVec, share};
 use crate::compile::Unit;
-use crate::layer::{Parent, Target, Verb};
+use crate::layer::{Layer, Parent, Target, Verb};
 use crate::names::{KindNames, Names, Placed};
+use crate::schema::KindSchema;
 use crate::scope::Scopes;
 
 /// The most ancestors that a definition may have.
@@ -31,7 +33,7 @@ pub(super) enum Ancestry {
 }
 
 /// One definition's own layers.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Recipe {
     pub body: Option<LayerId>,
     pub ancestry: Ancestry,
@@ -59,7 +61,7 @@ impl Recipe {
 
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
-    pub(super) recipes: Vec<Recipe>,
+    pub(super) recipes: ChunkedVec<Recipe>,
     /// The `"*"` and `"#tag"` patches.
     pub(super) selectors: Vec<LayerId>,
     /// The places in `selectors` of the patches to each tag, and to `"*"`.
@@ -68,19 +70,25 @@ pub(crate) struct Plan {
     /// Whether two packs' selectors write under one field, other than by one operator that commutes.
     pub(super) may_selectors_clash: bool,
     /// The slots of definitions with no parent, then of their children, and so on.
-    pub(super) generations: Vec<Vec<u32>>,
+    pub(super) generations: Arc<[Vec<u32>]>,
+    /// Layers that are rewritten to use a map's new keys. Their indices go on from the end of their unit's own.
+    pub(super) renamed: Vec<Layer>,
+    /// Those of them that stand for a selector, by the definition's slot and the place in `selectors`.
+    pub(super) renamed_selectors: FxHashMap<(usize, usize), LayerId>,
 }
 
 impl Plan {
     /// One plan for each kind. `units` are in load order, and then by path.
     pub fn for_kinds(
         names: &Names,
+        schemas: &[Arc<KindSchema>],
         scopes: &Scopes,
         documents: &[Placed],
         units: &[Arc<Unit>],
         errors: &mut Vec<Diagnostic>,
     ) -> Vec<Self> {
-        let empty = |kind: &KindNames| Self { recipes: vec![Recipe::default(); kind.all.len()], ..Self::default() };
+        let empty =
+            |kind: &KindNames| Self { recipes: vec![Recipe::default(); kind.all.len()].into(), ..Self::default() };
         let mut plans: Vec<_> = names.kinds.iter().map(empty).collect();
         for (unit_index, (unit, (pack, _))) in units.iter().zip(documents).enumerate() {
             let mut index = 0;
@@ -95,11 +103,28 @@ impl Plan {
                 }
             }
         }
-        for (plan, names) in plans.iter_mut().zip(&names.kinds) {
+        for ((plan, names), schema) in plans.iter_mut().zip(&names.kinds).zip(schemas) {
             plan.rank(names, units, errors);
+            plan.follow_renames(units, &schema.root);
             plan.may_selectors_clash = may_clash(&plan.selectors, units);
         }
         plans
+    }
+
+    pub fn layer<'a>(&'a self, id: LayerId, units: &'a [Arc<Unit>]) -> &'a Layer {
+        let written = &units[id.unit as usize].layers;
+        written.get(id.index as usize).unwrap_or_else(|| &self.renamed[id.index as usize - written.len()])
+    }
+
+    pub fn share_with(&mut self, earlier: &Self) {
+        self.recipes.share_with(&earlier.recipes);
+        share(&mut self.generations, &earlier.generations);
+    }
+
+    /// Roughly the memory that is held apart from `other`'s.
+    pub fn unshared_bytes(&self, other: &Self) -> usize {
+        let ranked = if Arc::ptr_eq(&self.generations, &other.generations) { 0 } else { self.recipes.len() };
+        self.recipes.unshared_bytes(&other.recipes) + ranked * size_of::<u32>() + self.selectors.len() * 64
     }
 
     fn add(&mut self, layer: LayerId, target: &Target, names: &KindNames) {
@@ -145,7 +170,7 @@ impl Plan {
             };
             errors.extend(recipe.body.map(place));
         };
-        let (mut levels, mut chain) = (vec![UNSEEN; self.recipes.len()], Vec::new());
+        let (mut levels, mut chain, mut generations) = (vec![UNSEEN; self.recipes.len()], Vec::new(), Vec::new());
         for first in 0..self.recipes.len() {
             let mut next = Some(first);
             while let Some(slot) = next.filter(|&slot| levels[slot] == UNSEEN) {
@@ -165,10 +190,11 @@ impl Plan {
                     report(&mut self.recipes[slot], Diagnostic::error("extends-too-deep", message));
                     levels[slot] = 0;
                 }
-                self.generations.resize(self.generations.len().max(levels[slot] + 1), Vec::new());
-                self.generations[levels[slot]].push(slot as u32);
+                generations.resize(generations.len().max(levels[slot] + 1), Vec::new());
+                generations[levels[slot]].push(slot as u32);
             }
         }
+        self.generations = generations.into();
     }
 }
 

@@ -1,11 +1,16 @@
 //! Words the remarks on definitions. A `"*"` patch may reach thousands, so each line of a patch gets one warning.
 
+use std::cell::LazyCell;
+
 use indexmap::IndexMap;
-use starloom_pack::{Diagnostic, listed};
+use rustc_hash::FxHashSet;
+use starloom_pack::{Diagnostic, NameIndex, listed};
 use ustr::Ustr;
 
 use super::{Conflict, LayerId, Resolved, Resolver};
+use crate::definition::words;
 use crate::layer::{Target, dotted};
+use crate::schema::TAGS;
 
 impl Resolver<'_> {
     /// A warning for each selector that had to skip definitions.
@@ -24,6 +29,35 @@ impl Resolver<'_> {
             self.units[id.unit as usize].document.source.place(warning, self.layer(id).span)
         };
         skipped.into_iter().map(warn).collect()
+    }
+
+    /// A warning for each `"#tag"` patch that selects nothing.
+    pub fn unmatched_tags(&self, resolved: &[Resolved]) -> Vec<Diagnostic> {
+        let tags = || {
+            let concrete = self.names.all.iter().zip(resolved).filter(|(name, _)| !name.is_abstract);
+            concrete.flat_map(|(_, resolved)| words(resolved.heritage.fields.get(*TAGS)))
+        };
+        let mut unmatched: FxHashSet<&str> = self.plan.by_tag.keys().map(|tag| &**tag).collect();
+        let mut present = tags();
+        while !unmatched.is_empty()
+            && let Some(tag) = present.next()
+        {
+            unmatched.remove(tag);
+        }
+        let known = LazyCell::new(|| NameIndex::new(tags().collect::<FxHashSet<_>>()));
+        let warn = |&id: &LayerId| {
+            let Target::Tagged(tag) = &self.layer(id).target else { return None };
+            let tag = *unmatched.get(&**tag)?;
+            let help = match known.nearest(tag) {
+                Some(near) => format!("did you mean `#{near}`?"),
+                None if self.scopes.lacks_optional(id.pack as usize) => return None,
+                None => "if the tag comes from another pack, make that an optional dependency".into(),
+            };
+            let message = format!("this patch does nothing, because no {} has the tag `{tag}`", self.names.name);
+            let warning = Diagnostic::warning("unmatched-tag", message).with_help(help);
+            Some(self.units[id.unit as usize].document.source.place(warning, self.layer(id).span))
+        };
+        self.plan.selectors.iter().filter_map(warn).collect()
     }
 
     /// Adds every conflict to `conflicts`, under the kind's `label`, and returns warnings at the winning writes.

@@ -14,7 +14,9 @@ pub(super) const TYPES: [&str; 9] =
 /// The schema that a declaration gives. A field with a mistake takes anything, so that its uses raise no more errors.
 pub(crate) fn declare(name: Ustr, declaration: &Entry, compiler: &mut Compiler) -> KindSchema {
     let entries = compiler.table(&declaration.node, "a kind").unwrap_or_default();
-    compiler.refuse_others(entries, &["fields", "description"]);
+    compiler.refuse_others(entries, &["fields", "description", "formerly"]);
+    // The names have been taken already, so only their type is left to check.
+    option(entries, "formerly", &Type::List(Box::new(Type::Text), None), compiler);
     let mut record = common_fields();
     let fields = find(entries, "fields").and_then(|fields| compiler.table(&fields.node, "`fields`"));
     let mut fields: Vec<_> = fields.unwrap_or_default().iter().collect();

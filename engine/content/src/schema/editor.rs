@@ -22,7 +22,11 @@ pub fn editor_schema<'a>(kinds: impl IntoIterator<Item = (Vec<&'a str>, &'a Kind
         "patch".into(),
         described(closed(patches), "Changes definitions: by id, by \"#tag\", or all of a kind with \"*\"."),
     );
-    let declaration = closed(json!({ "description": { "type": "string" }, "fields": map_of(link("field")) }));
+    let declaration = closed(json!({
+        "description": { "type": "string" },
+        "formerly": words("Old names of the kind, which go on working in TOML and in scripts."),
+        "fields": map_of(link("field")),
+    }));
     files.insert("kind".into(), described(map_of(declaration), "Declares kinds of this pack's own."));
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",

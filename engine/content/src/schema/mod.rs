@@ -17,12 +17,13 @@ pub use editor::editor_schema;
 
 use crate::value::{LARGEST_WHOLE, Table, Value, fingerprint};
 
-/// The words of the pack format, which no field may be called.
+/// The words of the pack format, which none of a kind's own fields may be called.
 pub(crate) const RESERVED: [&str; 11] =
     ["unset", "add", "multiply", "append", "remove", "extends", "abstract", "hidden", "when", "final", "formerly"];
 
 /// `hidden` is layered, explained and fought over like a field, but never inherited.
 pub(crate) static HIDDEN: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("hidden"));
+pub(crate) static FORMERLY: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("formerly"));
 pub(crate) static TAGS: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("tags"));
 
 /// One kind of definition.

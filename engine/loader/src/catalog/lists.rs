@@ -23,6 +23,12 @@ impl Lists {
     pub fn new(build: &Build) -> Self {
         Self(build.kinds().map(|kind| (kind.schema().name, OfKind::default())).collect())
     }
+
+    /// The memory of those that have been made.
+    pub fn bytes(&self) -> usize {
+        let tagged = self.0.values().filter_map(|kind| kind.by_tag.get()).flat_map(FxHashMap::values);
+        self.0.values().filter_map(|kind| kind.all.get()).chain(tagged).map(|ids| size_of_val(ids.as_slice())).sum()
+    }
 }
 
 impl Catalog {

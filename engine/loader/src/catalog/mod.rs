@@ -2,62 +2,70 @@
 
 mod assets;
 mod lists;
+mod memory;
 mod scripting;
 mod translations;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
-use starloom_content::{Build, Conflict, Definition, KindView};
+use starloom_content::{Build, Conflict, Definition, Input, KindView};
 use starloom_kinds::{Choice, Id, Kind};
-use starloom_pack::{Hash, Pack, SettingValue};
+use starloom_pack::Hash;
 
 pub use assets::Asset;
-pub use translations::Argument;
-pub(crate) use translations::{Translations, language_of};
 
 use self::lists::Lists;
+use self::translations::TextCache;
+use crate::Messages;
 use crate::round::{Assets, Files};
 
 /// Every definition, asset, script and translation of the packs that loaded. A reload makes a new one, in which a
 /// definition that has not changed has the same `Arc` as before.
 ///
 /// A `kind` is a name such as `weapon`. A declared kind is `recipe`, or `pack:recipe` where two packs share the name.
-/// Every id given may be one that a definition lists under `formerly`.
+/// Every id given, of a pack, a kind or a definition, may be one that it lists under `formerly`.
 #[derive(Default)]
 pub struct Catalog {
     pub(crate) build: Build,
     pub(crate) files: Files,
     pub(crate) assets: Assets,
-    translations: Translations,
+    pub(crate) messages: Messages,
+    text_cache: TextCache,
     lists: Lists,
-    packs: Vec<LoadedPack>,
-    conflicts: Vec<Conflict>,
+    conflicts: Arc<[Conflict]>,
     hash: Hash,
 }
 
 /// A pack that runs.
-#[derive(Clone, Debug)]
-pub struct LoadedPack {
-    /// Its manifest and files.
-    pub pack: Arc<Pack>,
-    /// The value in force for each of its settings.
-    pub settings: BTreeMap<String, SettingValue>,
-}
+pub type LoadedPack = Arc<Input>;
 
 impl Catalog {
-    pub(crate) fn new(build: Build, files: Files, assets: Assets, translations: Translations) -> Self {
-        let packs = build
-            .inputs()
-            .iter()
-            .map(|input| LoadedPack { pack: input.pack.clone(), settings: input.settings.clone() });
-        let packs: Vec<_> = packs.collect();
+    pub(crate) fn new(
+        build: Build,
+        mut files: Files,
+        assets: Assets,
+        messages: Messages,
+        mut conflicts: Vec<Conflict>,
+        earlier: Option<&Self>,
+    ) -> Self {
         let part =
             |loaded: &LoadedPack| [loaded.pack.hash().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat();
-        let hash = Hash::of_parts(packs.iter().map(part));
-        let conflicts = [build.conflicts(), &assets.replacements.conflicts].concat();
-        Self { lists: Lists::new(&build), build, files, assets, translations, packs, conflicts, hash }
+        let hash = Hash::of_parts(build.inputs().iter().map(part));
+        earlier.into_iter().for_each(|earlier| files.share_with(&earlier.files));
+        conflicts.extend_from_slice(&assets.replacements.conflicts);
+        let same = earlier.map(|earlier| earlier.conflicts.clone()).filter(|earlier| **earlier == *conflicts);
+        let conflicts = same.unwrap_or_else(|| conflicts.into());
+        Self {
+            lists: Lists::new(&build),
+            build,
+            files,
+            assets,
+            messages,
+            text_cache: Default::default(),
+            conflicts,
+            hash,
+        }
     }
 
     /// Covers the packs' files, order and settings, and so everything in the catalog.
@@ -67,12 +75,12 @@ impl Catalog {
 
     /// The packs, in load order.
     pub fn packs(&self) -> &[LoadedPack] {
-        &self.packs
+        self.build.inputs()
     }
 
-    /// A loaded pack.
+    /// A loaded pack, by its id or a former one.
     pub fn pack(&self, id: &str) -> Option<&LoadedPack> {
-        self.build.index_of(id).map(|index| &self.packs[index])
+        self.build.index_of(id).map(|index| &self.packs()[index])
     }
 
     /// A definition that is not abstract. The first call for each decodes it.
@@ -102,7 +110,7 @@ impl Catalog {
 
     /// Every kind that a name could mean. There are several where packs declare kinds of one name.
     pub fn kinds_called<'a>(&'a self, name: &'a str) -> impl Iterator<Item = KindView<'a>> {
-        self.build.kinds().filter(move |kind| kind.schema().name == name || kind.schema().short_name() == name)
+        self.build.kinds_called(name)
     }
 
     /// The ids of a kind, without the abstract ones, by load order and then id.
@@ -160,6 +168,6 @@ fn has_tags_for(choice: &Choice, definition: &Definition) -> bool {
 
 impl std::fmt::Debug for Catalog {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "Catalog({:?}, {} packs)", self.hash, self.packs.len())
+        write!(out, "Catalog({:?}, {} packs)", self.hash, self.packs().len())
     }
 }

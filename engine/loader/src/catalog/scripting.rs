@@ -15,9 +15,11 @@ impl Sources for Catalog {
     }
 
     fn depends_on(&self, pack: &str, other: &str) -> bool {
-        let is_seen =
-            |pack| self.build.index_of(other).is_some() && matches!(self.build.dependency(pack, other), Ok(Some(_)));
-        pack != other && self.build.index_of(pack).is_some_and(is_seen)
+        let is_seen = |pack| {
+            self.build.index_of(other).is_some_and(|other| other != pack)
+                && matches!(self.build.dependency(pack, other), Ok(Some(_)))
+        };
+        self.build.index_of(pack).is_some_and(is_seen)
     }
 
     fn script(&self, file: &File) -> Option<Script> {

@@ -21,12 +21,18 @@ pub(super) fn select(
     running: &Catalog,
     mut attempt: impl FnMut(&[Arc<Pack>]) -> Settled,
 ) -> Selection {
-    let last_good = |id: &str| running.pack(id).map(|loaded| &loaded.pack);
-    let is_edited = |pack: &&Arc<Pack>| last_good(pack.id()).is_some_and(|old| old.hash() != pack.hash());
+    let ids: BTreeSet<_> = chosen.iter().map(|pack| pack.id()).collect();
+    // A pack that has just been renamed runs under its former id.
+    let last_good = |pack: &Pack| {
+        let is_own = |old: &&Arc<Pack>| {
+            pack.manifest().is_called(old.id()) && (old.id() == pack.id() || !ids.contains(old.id()))
+        };
+        pack.manifest().ids().filter_map(|id| running.pack(id)).map(|loaded| &loaded.pack).find(is_own)
+    };
+    let is_edited = |pack: &&Arc<Pack>| last_good(pack).is_some_and(|old| old.hash() != pack.hash());
     let edited: BTreeSet<_> = chosen.iter().filter(is_edited).map(|pack| pack.id()).collect();
     let mut without = |held: &BTreeSet<&str>| {
-        let version =
-            |pack: &Arc<Pack>| last_good(pack.id()).filter(|_| held.contains(pack.id())).unwrap_or(pack).clone();
+        let version = |pack: &Arc<Pack>| last_good(pack).filter(|_| held.contains(pack.id())).unwrap_or(pack).clone();
         attempt(&chosen.iter().map(version).collect::<Vec<_>>())
     };
 
@@ -34,7 +40,7 @@ pub(super) fn select(
     let (mut held, mut with_every_edit) = (BTreeSet::new(), None);
     let mut settled = without(&held);
     loop {
-        let casualties: Vec<_> = settled.failed.iter().filter(|pack| last_good(pack.id()).is_some()).collect();
+        let casualties: Vec<_> = settled.failed.iter().filter(|pack| last_good(pack).is_some()).collect();
         let suspects = suspects(&casualties, &(&edited - &held));
         if suspects.is_empty() {
             break;
@@ -51,7 +57,9 @@ pub(super) fn select(
         let lost: Vec<_> = trial
             .failed
             .iter()
-            .filter(|pack| settled.has_loaded(pack.id()) && last_good(pack.id()).is_some())
+            .filter(|pack| {
+                last_good(pack).is_some_and(|old| settled.has_loaded(old.id()) || settled.has_loaded(pack.id()))
+            })
             .collect();
         if lost.is_empty() {
             settled = trial;
@@ -60,12 +68,13 @@ pub(super) fn select(
             reasons.extend(explain(id, &lost, &trial));
         }
     }
-    Selection { settled, held: held.into_iter().map(Into::into).collect(), reasons }
+    let held = chosen.iter().filter(|pack| held.contains(pack.id())).filter_map(|pack| last_good(pack));
+    Selection { settled, held: held.map(|old| old.id().into()).collect(), reasons }
 }
 
 /// Those of `packs` that did not fail merely because another of them did.
 fn root_causes<'a>(packs: &[&'a Arc<Pack>]) -> Vec<&'a Arc<Pack>> {
-    let ids: BTreeSet<_> = packs.iter().map(|pack| pack.id()).collect();
+    let ids: BTreeSet<_> = packs.iter().flat_map(|pack| pack.manifest().ids()).collect();
     let is_root = |pack: &&Arc<Pack>| {
         pack.manifest().dependencies.iter().all(|needed| needed.optional || !ids.contains(needed.id.as_str()))
     };

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_pack::{Diagnostic, Hash, Pack, Profile, Scan, Status, choose};
 
 pub use reloader::Reloader;
@@ -99,7 +99,8 @@ impl Session {
     }
 
     fn rejections(&mut self, diagnostics: &[Diagnostic], chosen: &[Arc<Pack>]) -> (Vec<Diagnostic>, bool) {
-        let hash = |id: &String| chosen.iter().find(|pack| pack.id() == id).map(|pack| pack.hash());
+        let hashes: FxHashMap<_, _> = chosen.iter().map(|pack| (pack.id(), pack.hash())).collect();
+        let hash = |id: &String| hashes.get(id.as_str()).copied();
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         let faults: Vec<Fault> = errors.map(|error| (error.clone(), error.pack.as_ref().and_then(hash))).collect();
         let before = std::mem::replace(&mut self.faults, faults.iter().cloned().collect());

@@ -1,9 +1,9 @@
-//! Warns of a lobby's choice that has nothing to offer, or a filter with nothing to filter.
+//! Warns of a lobby's choice that has nothing to offer, or a field of one that does nothing.
 
-use starloom_kinds::{Choice, Kind, Mode};
-use starloom_pack::Diagnostic;
+use starloom_kinds::{Choice, Id, Kind, Mode};
+use starloom_pack::{Diagnostic, listed};
 
-use super::faults::Faults;
+use super::faults::{Faults, MOST_BLAMED};
 use crate::Catalog;
 
 pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
@@ -13,6 +13,10 @@ pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
             Some((vec!["choices", key, field], warning))
         });
         faults.blame(Mode::NAME, id, found.collect());
+        let unoffered = mode.choices.iter().filter_map(|(key, choice)| Some((key, unoffered(catalog, key, choice)?)));
+        for (key, warning) in unoffered.take(MOST_BLAMED) {
+            faults.warn(Mode::NAME, id, &[&["choices", key, "selected"]], &warning);
+        }
     }
 }
 
@@ -28,4 +32,24 @@ fn fault(catalog: &Catalog, key: &str, choice: &Choice) -> Option<(&'static str,
         let warning = Diagnostic::warning("empty-choice", format!("`choices.{key}` has no `{kind}` to offer"));
         (filter.unwrap_or("kind"), warning.with_help("check how its kind and tags are spelt"))
     })
+}
+
+fn unoffered(catalog: &Catalog, key: &str, choice: &Choice) -> Option<Diagnostic> {
+    let selected = choice.selected.as_deref()?;
+    let offers: Vec<_> = match &choice.kind {
+        Some(kind) => {
+            let current = Id::from_existing(selected).and_then(|id| catalog.current_id(kind, id));
+            // It may be of a pack that is not installed, and then the first on offer is a fair default.
+            let is_absent = selected.split_once(':').is_some_and(|(pack, _)| catalog.pack(pack).is_none());
+            if is_absent || current.is_some() {
+                return None;
+            }
+            catalog.offered(choice).map(|id| id.as_str()).collect()
+        }
+        None if choice.options.iter().any(|option| option == selected) => return None,
+        None => choice.options.iter().map(String::as_str).collect(),
+    };
+    let message = format!("`choices.{key}.selected` does nothing, because `{selected}` is not on offer");
+    let warning = Diagnostic::warning("choice-field", message).with_help(format!("it offers {}", listed(&offers)));
+    Some(warning.suggesting(selected, offers))
 }

@@ -8,7 +8,7 @@ use starloom_pack::Diagnostic;
 use crate::Catalog;
 
 /// For one definition, since each blame replays it.
-const MOST_BLAMED: usize = 100;
+pub(super) const MOST_BLAMED: usize = 100;
 
 /// The path of a field, and what is wrong with it.
 pub(super) type Fault<'a> = (Vec<&'a str>, Diagnostic);
@@ -24,6 +24,14 @@ pub(super) struct Faults<'a> {
 impl<'a> Faults<'a> {
     pub fn new(catalog: &'a Catalog, vetoes: &'a mut Vetoes, problems: &'a mut Vec<Problem>) -> Self {
         Self { catalog, vetoes, problems, seen: FxHashSet::default() }
+    }
+
+    /// Warns at the one of `fields` that was written last. Unlike [`blame`](Self::blame), it makes no patch skip.
+    pub fn warn(&mut self, kind: &str, id: Id, fields: &[&[&str]], warning: &Diagnostic) {
+        let Some(kind) = self.catalog.kind(kind) else { return };
+        let placed = fields.iter().filter_map(|field| kind.place(id, field, warning.clone()));
+        let last = placed.max_by_key(|it| (it.pack.as_deref().and_then(|id| self.catalog.build.index_of(id)), it.line));
+        self.problems.extend(last.filter(|warning| self.seen.insert(warning.clone())).map(Problem::from));
     }
 
     /// Errors go first, so that no number of warnings hides one.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fluent_bundle::FluentResource;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_content::AssetClass;
@@ -25,7 +24,6 @@ pub(super) fn is_lua(file: &File) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Purpose {
     Script,
-    Translation,
     /// An image, a sound, a model or a font, which is told by its bytes.
     Media,
 }
@@ -33,11 +31,10 @@ pub(crate) enum Purpose {
 impl Purpose {
     /// Each file of a pack that has a purpose by its folder and extension, whether or not anything names it.
     pub fn of_files(pack: &Pack) -> impl Iterator<Item = (&Arc<File>, Self)> {
-        const PLACES: [(&str, &[&str], Purpose); 5] = [
+        const PLACES: [(&str, &[&str], Purpose); 4] = [
             ("scripts", LUA, Purpose::Script),
             ("tests", LUA, Purpose::Script),
             ("assets", MEDIA, Purpose::Media),
-            ("locale", &["ftl"], Purpose::Translation),
             ("locale", &["ttf", "otf"], Purpose::Media),
         ];
         PLACES.into_iter().flat_map(move |(folder, extensions, purpose)| {
@@ -50,16 +47,17 @@ impl Purpose {
 
 enum Tried {
     Script(Script),
-    Translation(Arc<FluentResource>),
     Media(Media),
 }
 
 /// The problems have no pack or file: copies of a file share one outcome.
 type Outcome = Arc<Result<Tried, Vec<Diagnostic>>>;
 
-/// The outcome of each trial, by the hash of the file.
+type Key = (Hash, Purpose);
+
+/// The outcome of each trial, by the hash of the file. It is in parts, so that catalogs can share those that are equal.
 #[derive(Default)]
-pub(crate) struct Files(FxHashMap<(Hash, Purpose), Outcome>);
+pub(crate) struct Files([Arc<FxHashMap<Key, Outcome>>; 32]);
 
 impl Files {
     /// Tries those of `wanted` that neither this round nor an earlier one has, and reports every one that fails.
@@ -74,11 +72,11 @@ impl Files {
         let mut untried = FxHashMap::default();
         for &(pack, file, purpose) in wanted() {
             let key = (file.hash(), purpose);
-            match self.0.get(&key).or_else(|| earlier.iter().find_map(|catalog| catalog.files.0.get(&key))).cloned() {
-                Some(outcome) => drop(self.0.insert(key, outcome)),
+            match self.outcome(key).or_else(|| earlier.iter().find_map(|catalog| catalog.files.outcome(key))).cloned() {
+                Some(outcome) => self.insert(key, outcome),
                 None if is_known_sound(pack, file, purpose) => {
                     let media = Media { format: AssetFormat::Ogg, links: Vec::new(), size: None };
-                    self.0.insert(key, Arc::new(Ok(Tried::Media(media))));
+                    self.insert(key, Arc::new(Ok(Tried::Media(media))));
                 }
                 None => drop(untried.insert(key, file)),
             }
@@ -88,23 +86,46 @@ impl Files {
             progress.reach(Stage::Trying, done.fetch_add(1, Ordering::Relaxed), total);
             (key, Arc::new(try_file(file, key.1)))
         });
-        self.0.extend(tried.collect::<Vec<_>>());
+        tried.collect::<Vec<_>>().into_iter().for_each(|(key, outcome)| self.insert(key, outcome));
         for &(pack, file, purpose) in wanted() {
-            let problems = self.0[&(file.hash(), purpose)].as_ref().as_ref().err().into_iter().flatten();
+            let problems =
+                self.outcome((file.hash(), purpose)).and_then(|it| it.as_ref().as_ref().err()).into_iter().flatten();
             errors.extend(problems.map(|problem| problem.clone().in_pack(pack.id()).in_file(file.path())));
         }
     }
 
+    fn part_of(&self, (hash, _): Key) -> usize {
+        usize::from(hash.0[31]) % self.0.len()
+    }
+
+    fn outcome(&self, key: Key) -> Option<&Outcome> {
+        self.0[self.part_of(key)].get(&key)
+    }
+
+    fn insert(&mut self, key: Key, outcome: Outcome) {
+        Arc::make_mut(&mut self.0[self.part_of(key)]).insert(key, outcome);
+    }
+
+    pub fn share_with(&mut self, earlier: &Self) {
+        for (own, earlier) in self.0.iter_mut().zip(&earlier.0) {
+            if own.len() == earlier.len() && own.keys().all(|key| earlier.contains_key(key)) {
+                *own = earlier.clone();
+            }
+        }
+    }
+
+    /// The memory of the parts that are held apart from `other`'s.
+    pub fn unshared_bytes(&self, other: &Self) -> usize {
+        let own = self.0.iter().zip(&other.0).filter(|(own, other)| !Arc::ptr_eq(own, other));
+        own.map(|(own, _)| own.capacity() * size_of::<(Key, Outcome)>()).sum()
+    }
+
     fn get(&self, file: &File, purpose: Purpose) -> Option<&Tried> {
-        self.0.get(&(file.hash(), purpose))?.as_ref().as_ref().ok()
+        self.outcome((file.hash(), purpose))?.as_ref().as_ref().ok()
     }
 
     pub fn script(&self, file: &File) -> Option<&Script> {
         if let Tried::Script(script) = self.get(file, Purpose::Script)? { Some(script) } else { None }
-    }
-
-    pub fn translation(&self, file: &File) -> Option<&Arc<FluentResource>> {
-        if let Tried::Translation(resource) = self.get(file, Purpose::Translation)? { Some(resource) } else { None }
     }
 
     pub fn media(&self, file: &File) -> Option<&Media> {
@@ -134,7 +155,6 @@ fn try_file(file: &File, purpose: Purpose) -> Result<Tried, Vec<Diagnostic>> {
         Purpose::Script => {
             starloom_script::compile(&file.text().map_err(unreadable)?).map(Tried::Script).map_err(|error| vec![error])
         }
-        Purpose::Translation => trial::translation(&file.text().map_err(unreadable)?).map(Tried::Translation),
         Purpose::Media => {
             trial::media(&file.bytes().map_err(unreadable)?).map(Tried::Media).map_err(|refusal| vec![refusal.into()])
         }

@@ -1,5 +1,6 @@
 //! Builds and checks one list of packs.
 
+mod actions;
 mod assets;
 mod choices;
 mod faults;
@@ -11,6 +12,7 @@ mod mounts;
 mod placed;
 mod replace;
 mod scripts;
+mod unused;
 
 use std::sync::{Arc, LazyLock};
 
@@ -20,9 +22,9 @@ pub(crate) use assets::Assets;
 pub(crate) use files::Files;
 pub(crate) use located::Located;
 
-use crate::catalog::Translations;
+use crate::locale::{self, WidgetKeys};
 use crate::progress::Stage;
-use crate::{Catalog, Progress};
+use crate::{Catalog, Messages, Progress};
 use faults::Faults;
 use scripts::ScriptChecks;
 
@@ -36,6 +38,7 @@ pub(crate) struct Round {
     pub catalog: Arc<Catalog>,
     pub problems: Vec<Problem>,
     script_checks: ScriptChecks,
+    widget_keys: WidgetKeys,
 }
 
 impl Round {
@@ -58,7 +61,7 @@ impl Round {
         let catalogs: Vec<_> = earlier.iter().map(|round| &*round.catalog).collect();
         let mut diagnostics: Vec<_> = inputs.iter().flat_map(|input| input.pack.diagnostics()).cloned().collect();
         progress.reach(Stage::Defining, 0, 1);
-        let build = Build::new(
+        let mut build = Build::new(
             &ENGINE_KINDS,
             inputs,
             vetoes.clone(),
@@ -66,17 +69,23 @@ impl Round {
         );
         let mut files = Files::default();
         let assets = Assets::check(&build, &mut files, &catalogs, progress, &mut diagnostics);
-        let translations = Translations::new(&build, &files);
-        let catalog = Catalog::new(build, files, assets, translations);
-        let mut problems = catalog.build.problems().to_vec();
+        let messages = Messages::of_packs(&build, &catalogs.iter().map(|it| it.messages()).collect::<Vec<_>>());
+        let (mut problems, conflicts) = build.take_findings();
+        let mut catalog = Catalog::new(build, files, assets, messages, conflicts, catalogs.first().copied());
+        let widget_keys = WidgetKeys::find(&catalog, &earlier.iter().map(|it| &it.widget_keys).collect::<Vec<_>>());
+        let findings = locale::check(&catalog, &widget_keys);
+        catalog.messages.former_keys = findings.former_keys;
+        diagnostics.extend(findings.warnings);
+        diagnostics.extend(unused::check(&catalog.build));
         problems.extend(diagnostics.into_iter().map(Problem::from));
         let mut faults = Faults::new(&catalog, vetoes, &mut problems);
         placed::check(&catalog, &mut faults);
         choices::check(&catalog, &mut faults);
+        actions::check(&catalog, &mut faults);
         progress.reach(Stage::Scripting, 0, 1);
         let earlier_checks: Vec<_> = earlier.iter().map(|round| &round.script_checks).collect();
         let script_checks = ScriptChecks::run(&catalog, &earlier_checks, vetoes, &mut problems);
         progress.reach(Stage::Scripting, 1, 1);
-        Self { catalog: Arc::new(catalog), problems, script_checks }
+        Self { catalog: Arc::new(catalog), problems, script_checks, widget_keys }
     }
 }

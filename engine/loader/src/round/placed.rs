@@ -1,9 +1,11 @@
 //! Checks what a schema cannot say of a mode's `placed` and a thing's `mounts`: which of an entry's fields go together.
 
+use std::collections::BTreeMap;
+
 use starloom_kinds::{Kind, Mode, Placement, Planet, Prop};
 use starloom_pack::Diagnostic;
 
-use super::faults::Faults;
+use super::faults::{Fault, Faults};
 use super::mounts::{self, Census};
 use crate::Catalog;
 
@@ -22,8 +24,27 @@ pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
             let (field, diagnostic) = fault(table, key, placement)?;
             Some(([table, key].into_iter().chain(field).collect(), diagnostic))
         });
-        faults.blame(kind, id, excess.map(|error| (vec![table], error)).into_iter().chain(of_entries).collect());
+        let found = excess.map(|error| (vec![table], error)).into_iter().chain(of_entries);
+        faults.blame(kind, id, found.chain(taken_keys(table, entries)).collect());
     }
+}
+
+/// An error for each old key that already means another entry.
+fn taken_keys<'a>(table: &'a str, entries: &'a BTreeMap<String, Placement>) -> Vec<Fault<'a>> {
+    let (mut claims, mut errors) = (BTreeMap::new(), Vec::new());
+    for (key, placement) in entries {
+        for old in &placement.formerly {
+            let holder = if entries.contains_key(old) { old } else { *claims.entry(old).or_insert(key) };
+            if holder != key || old == key {
+                let error = Diagnostic::error("duplicate-id", format!("`{old}` already means `{table}.{holder}`"));
+                errors.push((
+                    vec![table, key, "formerly"],
+                    error.with_help("`formerly` lists keys that are no longer in use"),
+                ));
+            }
+        }
+    }
+    errors
 }
 
 fn excess(mode: &Mode) -> Option<Diagnostic> {

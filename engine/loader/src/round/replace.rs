@@ -106,7 +106,8 @@ fn read_replacement<'a>(
         problems.extend(found.warning(path).map(|warning| manifest.blame(warning, span)));
         Some(found.file)
     };
-    let own_path = line.with.strip_prefix(&format!("{}:", manifest.id)).unwrap_or(&line.with);
+    let own_path =
+        line.with.split_once(':').filter(|(id, _)| manifest.is_called(id)).map_or(&*line.with, |(_, path)| path);
     let with = find(pack, own_path, &line.with_span, problems);
     let owner = build
         .dependency(pack, &line.pack)

@@ -68,3 +68,20 @@ fn priority_picks_the_winner_and_one_warning_covers_a_selector() {
     check_values(&loaded, &[("weapon core:gun damage", "1")]);
     check_problems(&loaded, &["conflict a:2 `b` and `a` conflict on `damage` of weapon `core:child` and `core:gun`"]);
 }
+
+#[test]
+fn only_the_packs_that_contest_an_item_conflict_on_a_list() {
+    let (append, remove) = ("append.tags = [\"x\"]", "remove.tags = [\"x\"]");
+    check(&[append, "append.tags = [\"y\"]", remove], &["core:gun tags ac c"]);
+    check(&[remove, remove, append], &["core:gun tags abc c"]);
+    check(&[append, remove, &format!("a b|{remove}")], &[]);
+    check(&["tags = [\"y\"]", remove], &[]);
+    check(&["tags = [\"y\"]", append], &["core:gun tags ab b"]);
+}
+
+#[test]
+fn sums_and_products_conflict_unless_they_commute() {
+    check(&["add.damage = 1\nmultiply.damage = 2", "add.damage = 0", "multiply.damage = 1"], &[]);
+    check(&["add.damage = 1\nmultiply.damage = 2", "add.damage = 1.5\nmultiply.damage = 4"], &[]);
+    check(&["add.damage = 1", "multiply.damage = 1", "multiply.damage = 2"], &["core:gun damage ac c"]);
+}

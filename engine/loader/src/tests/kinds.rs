@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use starloom_content::Type;
 use starloom_kinds::*;
 
-use super::{check, check_problems, load};
+use super::{check, check_problems, check_values, load};
 use crate::round::ENGINE_KINDS;
 
 /// `KEY = {}` for each map of tables, so that their defaults are decoded too.
@@ -136,11 +136,16 @@ fn two_packs_can_share_a_kinds_name_and_hide_the_engines() {
         |id, n| format!("== {id}\n[kind.weapon.fields]\nn = {{ type = \"number\", default = {n} }}\n[weapon.own]\n");
     let both = declare("a", 1) + &declare("b", 2);
     let user = "== c: a b\n[\"b:weapon\".x]\n== d\n[weapon.y]\ndamage = 3";
-    check(
-        &format!("{both}{user}"),
+    let (loaded, hides) = (load(&format!("{both}{user}")), ["hidden-kind a:1 `weapon`", "hidden-kind b:1"]);
+    check_problems(&loaded, &hides);
+    check_values(
+        &loaded,
         &[("a:weapon a:own n", "1"), ("b:weapon c:x n", "2"), ("weapon d:y damage", "3"), ("weapon a:own", "null")],
     );
-    check_problems(&load(&format!("{both}== c: a b\n[weapon.x]")), &["ambiguous-kind c:1 `a:weapon` and `b:weapon`"]);
+    check_problems(
+        &load(&format!("{both}== c: a b\n[weapon.x]")),
+        &[hides[0], hides[1], "ambiguous-kind c:1 `a:weapon` and `b:weapon`"],
+    );
 }
 
 #[test]

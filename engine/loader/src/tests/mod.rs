@@ -3,17 +3,21 @@
 mod assets;
 mod choices;
 mod conflicts;
+mod copies;
 mod errors;
 mod generated;
 mod kinds;
 mod layers;
 mod lists;
+mod memory;
 mod models;
 mod placed;
 mod properties;
 mod reloads;
+mod renames;
 mod scripts;
 mod translations;
+mod unused;
 mod verdicts;
 
 use std::collections::BTreeMap;

@@ -14,7 +14,7 @@ const IDS: [&str; 4] = ["a", "b", "c", "d"];
 const HEADINGS: [&str; 4] = ["== a", "== b: a", "== c: a b?", "== d: c?"];
 
 /// Blocks that often mean something, and sometimes clash, in whichever pack and company they fall. `@` is another pack.
-const BLOCKS: [&str; 27] = [
+const BLOCKS: [&str; 30] = [
     "",
     "[weapon.w]\ndamage = 5",
     "[weapon.w]\ndamage = 9\ntags = [\"t\"]",
@@ -33,6 +33,9 @@ const BLOCKS: [&str; 27] = [
     "[patch.weapon.\"#t\"]\ndamage = 1",
     "[kind.k.fields]\nn = { type = \"integer\", default = 1 }",
     "[kind.k.fields]\nn = { type = \"number\", default = 2, max = 3 }",
+    "[kind.j]\nformerly = [\"k\"]\nfields.n = { type = \"number\", default = 0 }",
+    "[prop.p]\n[mode.m]\nplaced.new = { prop = \"p\", formerly = [\"old\"] }",
+    "[patch.mode.\"*\"]\nplaced.old.team = \"red\"",
     "[k.one]\nadd.n = 1.5",
     "[planet.p]\ntexture = \"a:assets/x.png\"",
     "[behavior.b]\nscript = \"scripts/b.lua\"",

@@ -61,3 +61,36 @@ fn a_patch_is_not_at_fault_for_a_child_that_does_not_load() {
     let loaded = load(&(patchers("weapon.\"core:gun\"", &["add.damage = -8"]) + child));
     check_problems(&loaded, &["missing-dependency x:6"]);
 }
+
+#[test]
+fn a_chain_of_broken_integrations_fails_as_it_would_one_by_one() {
+    let link = |number: usize, body: &str| format!("== p{number}: p{}?\n{body}\n", number - 1);
+    let (own, borrowed) = ("[weapon.w]\noops = 1", "[weapon.w]\nwhen = ['p3']\noops = 1");
+    let fixture = [link(1, own), link(2, own), link(3, own), link(4, borrowed), link(5, ""), link(6, own)].concat();
+    assert_eq!(failed(&load(&fixture)), ["p1", "p2", "p3", "p6"]);
+    // Without p4, p5 would lack its parent. But p4 is sound once p3 has gone.
+    let heir = "[weapon.v]\nextends = 'p4:base'";
+    let fixture =
+        [link(1, own), link(2, own), link(3, own), link(4, &format!("[weapon.base]\n{borrowed}")), link(5, heir)];
+    assert_eq!(failed(&load(&fixture.concat())), ["p1", "p2", "p3"]);
+}
+
+#[test]
+fn two_rounds_find_a_whole_chain_of_broken_integrations() {
+    let packs = packs(&(1..30).map(|n| format!("== p{n}: p{}?\n[weapon.w]\noops = 1\n", n - 1)).collect::<String>());
+    let mut verdicts = Verdicts::default();
+    let inputs = |first: usize| -> Vec<_> {
+        let input = |(place, pack): (usize, &_)| Input {
+            pack: std::sync::Arc::clone(pack),
+            dependencies: place.checked_sub(1).into_iter().collect(),
+            settings: Default::default(),
+            is_doomed: false,
+        };
+        packs[first..].iter().enumerate().map(input).collect()
+    };
+    verdicts.judge(&Round::new(inputs(0), &[], &Progress::default()));
+    let mut rest = inputs(1);
+    let hidden = verdicts.hide_suspects(&mut rest);
+    verdicts.judge_apart(&Round::new(rest, &[], &Progress::default()), &hidden);
+    assert!(packs.iter().all(|pack| verdicts.is_condemned(pack)));
+}

@@ -1,14 +1,10 @@
 //! Decodes files on trial, with the libraries that the window uses, so that none can stop the game later.
 
-mod translation;
-
 use rustc_hash::FxHashMap;
 use starloom_assets::model::{Link, model_links, read_model};
 use starloom_assets::{AssetError, AssetFormat, check_image, check_sound, guarded};
 use starloom_content::AssetClass;
 use starloom_pack::File;
-
-pub(crate) use translation::translation;
 
 /// A file that passed its trial.
 pub(crate) struct Media {

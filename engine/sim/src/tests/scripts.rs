@@ -159,7 +159,7 @@ fn a_prop_is_spawned_at_any_scale_and_attitude() {
 #[test]
 fn a_script_reads_back_its_hud_and_the_result() {
     let script = "
-        game:hud('k', { panel = { { key = 'lap', args = { lap = 2 } }, { row = { { bar = 0.5, text = 'fuel' } } } } }, 1)
+        game:hud('k', { panel = { { key = 'lap', text = 'Lap', args = { lap = 2 } }, { row = { { bar = 0.5, text = 'fuel' } } } } }, 1)
         local lines = game:shown('k', 1)
         print(#lines, lines[1].key, lines[1].args.lap, lines[2].text, lines[2].bar, game:shown('k'), game.result)
         game:finish { winner = 'red' }

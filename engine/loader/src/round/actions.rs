@@ -1,0 +1,37 @@
+//! Warns of a mode's action that no key would work, or that one key would work along with another.
+
+use std::collections::BTreeMap;
+
+use starloom_kinds::{Action, Kind, Mode, key_codes};
+use starloom_pack::Diagnostic;
+
+use super::faults::{Faults, MOST_BLAMED};
+use crate::Catalog;
+
+pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
+    for (id, mode) in catalog.all::<Mode>() {
+        let mut taken = BTreeMap::new();
+        let fault = |(name, action): (_, &Action)| {
+            let key = &action.key;
+            match action.key_code().map(|code| *taken.entry(code).or_insert(name)) {
+                None if key.is_empty() => None,
+                None => Some((name, name, unknown_key(name, key))),
+                Some(first) if first == name => None,
+                Some(first) => {
+                    let message = format!("`actions.{first}` and `actions.{name}` are both on the key `{key}`");
+                    Some((first, name, Diagnostic::warning("shared-key", message).with_help("give one another key")))
+                }
+            }
+        };
+        let actions = mode.actions.iter().map(|(name, action)| (name.as_str(), action));
+        for (first, name, warning) in actions.filter_map(fault).take(MOST_BLAMED) {
+            faults.warn(Mode::NAME, id, &[&["actions", first, "key"], &["actions", name, "key"]], &warning);
+        }
+    }
+}
+
+fn unknown_key(name: &str, key: &str) -> Diagnostic {
+    Diagnostic::warning("unknown-key", format!("`actions.{name}` is on `{key}`, which is no key"))
+        .with_help("write a letter, a digit, or a name such as `F2`, `Space`, `ShiftLeft` or `ArrowUp`")
+        .suggesting(key, key_codes().iter().filter(|_| key.len() > 2))
+}

@@ -1,0 +1,21 @@
+//! What two catalogs share.
+
+use starloom_pack::{Profile, Scan};
+
+use super::packs;
+use crate::Session;
+
+#[test]
+fn an_edit_among_many_packs_costs_what_it_changed() {
+    let weapons: String = (0..100).map(|number| format!("[weapon.w{number}]\n")).collect();
+    let pack = |number| format!("== p{number}\n{weapons}-- locale/de.ftl\nweapon-p{number}-w0 = Waffe\n");
+    let others = packs(&(0..100).map(pack).collect::<String>());
+    let mut session = Session::default();
+    let [before, after] = [1, 2].map(|damage| {
+        let edited = packs(&format!("== edited\n[weapon.w]\ndamage = {damage}"));
+        let scan = Scan { packs: [others.clone(), edited].concat(), diagnostics: Vec::new() };
+        session.update(&scan, &Profile::default()).loaded.catalog
+    });
+    let (apart, whole) = (before.unshared_bytes(&after), before.unshared_bytes(&Default::default()));
+    assert!(apart < 30_000 && whole > 1_000_000, "{apart} of {whole}");
+}
