@@ -32,7 +32,7 @@ mod world;
 pub use api::{Arena, api};
 pub use command::{Answer, Command, Orders, PlayerId, Setup};
 pub use course::{Course, Station};
-pub use history::{Breakpoint, Comparison, Difference, HISTORY_SECONDS, MARK_SECONDS, Retake, Track};
+pub use history::{Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Retake, Track};
 pub use lobby::{default_answer, offers};
 pub use maps::{Map, MapRequest, Mark, MarkShape, Spot, generator};
 pub use report::{Outcome, Report, Tally};

@@ -5,6 +5,7 @@
 //! decides otherwise. `inspect` is what can be asked about the moment that is shown.
 
 mod compare;
+mod inputs;
 mod inspect;
 mod retake;
 mod timeline;
@@ -15,13 +16,14 @@ use std::sync::Arc;
 
 pub(crate) use compare::Comparer;
 pub use compare::Difference;
+use inputs::Step;
 pub use inspect::Breakpoint;
 pub use retake::{Comparison, Retake};
 use starloom_kinds::{EntityId, Id};
 use starloom_loader::Catalog;
 use starloom_pack::Error;
 use starloom_script::{Decision, Stop, Trails, limits};
-pub use timeline::{HISTORY_SECONDS, MARK_SECONDS, Track};
+pub use timeline::{HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Track};
 use timeline::{Snapshot, Timeline};
 
 use crate::save::PATIENCE;
@@ -87,6 +89,16 @@ impl Sim {
         self.history.as_ref().map_or(self.tick()..=self.tick(), |history| history.timeline.span())
     }
 
+    /// Roughly the memory that history holds besides its oldest snapshot, which is at most [`HISTORY_BYTES`].
+    pub fn history_bytes(&self) -> usize {
+        self.history.as_ref().map_or(0, |history| history.timeline.bytes())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn limit_history(&mut self, bytes: usize) {
+        self.history.iter_mut().for_each(|history| history.timeline.max_bytes = bytes);
+    }
+
     /// Whether the world has been rewound, and there is a future that playing on would drop.
     pub fn is_in_past(&self) -> bool {
         self.history.as_ref().is_some_and(|history| history.is_in_past)
@@ -110,8 +122,9 @@ impl Sim {
         result?;
         if tick == *self.span().end() {
             let reports = self.take_reports();
-            self.repeat_inputs();
+            let result = self.repeat_inputs();
             self.reports = reports;
+            result?;
             self.reach_present();
         }
         Ok(())
@@ -123,12 +136,16 @@ impl Sim {
         let (snapshot, now) = (history.timeline.snapshot_before(tick), self.tick());
         let is_on_the_way = now < tick && (now >= snapshot.tick || tick - now <= WATCHED_TICKS);
         if must_restore || !is_on_the_way {
-            let mut past = snapshot.restore()?;
-            past.scripts.measure_on_from(&self.scripts);
-            past.take_over(self.history.take());
-            *self = past;
+            self.restore(&snapshot)?;
         }
-        self.run_again_to(tick);
+        self.run_again_to(tick)
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        let mut past = snapshot.restore()?;
+        past.scripts.measure_on_from(&self.scripts);
+        past.take_over(self.history.take());
+        *self = past;
         Ok(())
     }
 
@@ -141,18 +158,23 @@ impl Sim {
         self.history = Some(history);
     }
 
-    fn run_again_to(&mut self, tick: u64) {
+    fn run_again_to(&mut self, tick: u64) -> Result<(), Error> {
         for _ in self.tick()..tick {
-            self.repeat_inputs();
+            self.repeat_inputs()?;
             self.run_tick();
         }
+        Ok(())
     }
 
-    fn repeat_inputs(&mut self) {
-        let inputs = self.history.iter().flat_map(|history| history.timeline.inputs_at(self.tick()));
-        for input in inputs.cloned().collect::<Vec<_>>() {
-            _ = self.carry_out(&input);
+    fn repeat_inputs(&mut self) -> Result<(), Error> {
+        let steps = self.history.as_ref().map(|history| history.timeline.inputs.steps_at(self.tick()));
+        for step in steps.unwrap_or_default() {
+            match step {
+                Step::Take(input) => _ = self.carry_out(&input),
+                Step::Restore(snapshot) => self.restore(&snapshot)?,
+            }
         }
+        Ok(())
     }
 
     /// Makes the moment that is shown the present, and drops what came after it.
@@ -196,9 +218,10 @@ impl Sim {
     }
 
     fn take_in(&mut self, input: Input) -> Result<String, String> {
-        let (tick, answer) = (self.tick(), self.carry_out(&input));
-        if let Some(history) = &mut self.history {
-            history.timeline.inputs.push_back((tick, input));
+        let (before, answer) = (self.catalog(), self.carry_out(&input));
+        if let Some(mut history) = self.history.take() {
+            history.timeline.add_input(self, input, before);
+            self.history = Some(history);
         }
         answer
     }

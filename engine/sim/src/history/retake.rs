@@ -10,7 +10,7 @@ use starloom_loader::Catalog;
 use starloom_pack::{Diagnostic, Error};
 
 use super::timeline::{Timeline, places};
-use super::{Comparer, Difference, History, Input, Track};
+use super::{Comparer, Difference, History, Track};
 use crate::Sim;
 
 /// Trees and Lua recurse, so the thread has as much stack as a main thread.
@@ -100,16 +100,15 @@ fn play_again(
 ) -> Result<(Arc<Comparison>, Timeline), Error> {
     let mut sim = old.snapshot_before(mark).restore()?;
     sim.take_over(Some(History::new(old.clone(), today)));
-    sim.run_again_to(mark);
+    sim.run_again_to(mark)?;
     let (first, reached_before) = (places(&sim), sim.scripts.reached().collect());
     sim.play_on();
     old.stops.iter().for_each(|&stop| sim.scripts.expect_stop(stop));
     let (mut comparer, mut difference) =
         (Comparer { reached_before, reached_now: sim.scripts.reached().collect() }, None);
     loop {
-        let commands = old.inputs_at(sim.tick()).filter(|input| !matches!(input, Input::Reload(_)));
-        commands.for_each(|input| _ = sim.admit(input.clone()));
-        if sim.tick() >= *old.span().end() || sim.outcome().is_some() {
+        old.inputs.commands_at(sim.tick()).for_each(|input| _ = sim.admit(input.clone()));
+        if sim.tick() >= *old.span().end() || sim.outcome().is_some() || sim.is_dormant() {
             break;
         } else if !goes_on(sim.tick() - mark) {
             return Err(Error::new("the replay was cancelled"));

@@ -11,6 +11,7 @@ use starloom_pack::Error;
 use starloom_script::{Decision, Stop, Trails};
 
 use super::Input;
+use super::inputs::Inputs;
 use crate::sensed::Sensed;
 use crate::world::{Body, Controls, Roster};
 use crate::{Save, Sim, TICKS_PER_SECOND, Tally};
@@ -19,6 +20,8 @@ use crate::{Save, Sim, TICKS_PER_SECOND, Tally};
 pub const HISTORY_SECONDS: u64 = 30;
 /// How long a mark lasts. History reaches back to it meanwhile.
 pub const MARK_SECONDS: u64 = 300;
+/// The memory that history may hold besides its oldest snapshot. Past this it is shortened, even under a mark.
+pub const HISTORY_BYTES: usize = 128 << 20;
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 /// Snapshots are a second apart, or more if it takes more to keep them to this many bytes a second. That bounds both
@@ -26,30 +29,29 @@ const SECOND: u64 = TICKS_PER_SECOND as u64;
 const SNAPSHOT_BYTES_A_SECOND: u64 = 1 << 20;
 /// The ticks between the snapshots that only a mark keeps.
 const SPARSE: u64 = 10 * SECOND;
-/// With more decisions than this in it, 40 bytes each, history is shortened.
-const MOST_DECISIONS: usize = 1 << 20;
 /// The ticks between two notes of where agents are, for each 500 agents.
 const PACE: u64 = 6;
 
-/// A match just after a tick.
+/// A match between two ticks.
 pub struct Snapshot {
     pub tick: u64,
     catalog: Arc<Catalog>,
     /// A [`Save`], packed: that is several times smaller.
-    save: Result<Vec<u8>, String>,
+    save: Result<Box<[u8]>, String>,
     trails: Trails,
     sensed: Sensed,
     tally: Tally,
     /// Roughly its bytes.
-    weight: u64,
+    pub weight: usize,
 }
 
 impl Snapshot {
     pub fn of(sim: &mut Sim) -> Self {
         let save = sim.save().and_then(|save| save.to_bytes()).map_err(|error| error.message);
+        let save = save.map(Vec::into_boxed_slice);
         let sensed = Sensed::of_the_living(&mut sim.world_mut());
         let trails = sim.scripts.trails();
-        let weight = (save.as_ref().map_or(0, Vec::len) + trails.weight() + sensed.weight()) as u64;
+        let weight = save.as_ref().map_or(0, |bytes| bytes.len()) + trails.weight() + sensed.weight();
         Self { tick: sim.tick(), catalog: sim.catalog(), save, trails, sensed, tally: sim.tally.clone(), weight }
     }
 
@@ -62,8 +64,12 @@ impl Snapshot {
         Ok(sim)
     }
 
+    pub fn can_restore(&self) -> bool {
+        self.save.is_ok()
+    }
+
     fn next_is_due(&self) -> u64 {
-        self.tick + SECOND.max(SECOND * self.weight / SNAPSHOT_BYTES_A_SECOND).min(HISTORY_SECONDS * SECOND)
+        self.tick + SECOND.max(SECOND * self.weight as u64 / SNAPSHOT_BYTES_A_SECOND).min(HISTORY_SECONDS * SECOND)
     }
 }
 
@@ -104,21 +110,33 @@ pub fn places(sim: &Sim) -> Places {
 pub struct Timeline {
     /// The first is no later than `start`.
     snapshots: VecDeque<Arc<Snapshot>>,
-    /// Each with the number of ticks that had run.
-    pub inputs: VecDeque<(u64, Input)>,
+    pub inputs: Inputs,
     pub stops: VecDeque<Stop>,
     pub decisions: VecDeque<Decision>,
     places: VecDeque<Places>,
+    places_bytes: usize,
     start: u64,
     end: u64,
     pub mark: Option<u64>,
+    pub max_bytes: usize,
 }
 
 impl Timeline {
     pub fn new(first: Snapshot) -> Self {
-        let (inputs, stops, decisions, places) = Default::default();
+        let (inputs, stops, decisions, places, places_bytes, mark) = Default::default();
         let (start, end) = (first.tick, first.tick);
-        Self { snapshots: [first.into()].into(), inputs, stops, decisions, places, start, end, mark: None }
+        Self {
+            snapshots: [first.into()].into(),
+            inputs,
+            stops,
+            decisions,
+            places,
+            places_bytes,
+            start,
+            end,
+            mark,
+            max_bytes: HISTORY_BYTES,
+        }
     }
 
     pub fn span(&self) -> RangeInclusive<u64> {
@@ -128,11 +146,6 @@ impl Timeline {
     /// The last snapshot that is no later than `tick`.
     pub fn snapshot_before(&self, tick: u64) -> Arc<Snapshot> {
         self.snapshots[self.snapshots.partition_point(|snapshot| snapshot.tick <= tick).saturating_sub(1)].clone()
-    }
-
-    pub fn inputs_at(&self, tick: u64) -> impl Iterator<Item = &Input> {
-        let first = self.inputs.partition_point(|&(at, _)| at < tick);
-        self.inputs.range(first..).take_while(move |(at, _)| *at == tick).map(|(_, input)| input)
     }
 
     pub fn decisions_at(&self, tick: u64) -> impl Iterator<Item = &Decision> {
@@ -152,7 +165,7 @@ impl Timeline {
     /// Notes where everyone is at the end, so that tracks reach it.
     pub fn close_tracks(&mut self, last: Places) {
         if last.0 == self.end && self.places.back().is_none_or(|(tick, _)| *tick < last.0) {
-            self.places.push_back(last);
+            self.add_places(last);
         }
     }
 
@@ -161,19 +174,44 @@ impl Timeline {
         self.end = sim.tick();
         self.decisions.extend(&sim.decided);
         if self.places.back().is_none_or(|(tick, last)| self.end >= tick + PACE * (1 + last.len() as u64 / 500)) {
-            self.places.push_back(places(sim));
+            self.add_places(places(sim));
         }
         if self.snapshots.back().is_none_or(|last| self.end >= last.next_is_due()) {
             self.snapshots.push_back(Snapshot::of(sim).into());
             self.thin_out();
         }
         self.forget_the_old();
+        self.keep_within_bound(sim);
+    }
+
+    /// Notes what `sim` has just taken in, in the place of the catalog `before`.
+    pub fn add_input(&mut self, sim: &mut Sim, input: Input, before: Arc<Catalog>) {
+        self.inputs.push(sim.tick(), input, before);
+        // A slider that is dragged while the match is paused makes a dozen reloads a second.
+        if self.inputs.has_reloads_over(sim.tick(), self.snapshot_before(sim.tick()).weight) {
+            self.inputs.collapse_reloads(Snapshot::of(sim), &sim.catalog());
+        }
+        self.keep_within_bound(sim);
+    }
+
+    /// Roughly its memory, without the oldest snapshot.
+    pub fn bytes(&self) -> usize {
+        let snapshots: usize = self.snapshots.iter().skip(1).map(|snapshot| snapshot.weight).sum();
+        snapshots + self.inputs.bytes() + self.decisions.len() * size_of::<Decision>() + self.places_bytes
+    }
+
+    fn keep_within_bound(&mut self, sim: &mut Sim) {
+        while self.bytes() > self.max_bytes {
+            let Some(second) = self.snapshots.get(1) else {
+                *self = Self { max_bytes: self.max_bytes, ..Self::new(Snapshot::of(sim)) };
+                return;
+            };
+            self.start = self.start.max(second.tick);
+            self.forget_the_old();
+        }
     }
 
     fn forget_the_old(&mut self) {
-        if let Some(excess) = self.decisions.len().checked_sub(MOST_DECISIONS + 1) {
-            self.start = self.start.max(self.decisions[excess].tick);
-        }
         self.mark = self.mark.filter(|&mark| mark >= self.start && mark + MARK_SECONDS * SECOND >= self.end);
         let wanted = self.end.saturating_sub(HISTORY_SECONDS * SECOND).min(self.mark.unwrap_or(u64::MAX));
         self.start = self.start.max(wanted);
@@ -181,10 +219,17 @@ impl Timeline {
             self.snapshots.pop_front();
         }
         let (start, first) = (self.start, self.snapshots[0].tick);
-        drop_while(&mut self.inputs, |(tick, _)| *tick < first);
+        self.inputs.drop_before(first);
         drop_while(&mut self.stops, |stop| stop.tick < first);
         drop_while(&mut self.decisions, |decision| decision.tick <= start);
-        drop_while(&mut self.places, |(tick, _)| *tick < start);
+        while let Some((_, places)) = self.places.pop_front_if(|(tick, _)| *tick < start) {
+            self.places_bytes -= size_of_val(&*places);
+        }
+    }
+
+    fn add_places(&mut self, places: Places) {
+        self.places_bytes += size_of_val(&*places.1);
+        self.places.push_back(places);
     }
 
     /// Drops most of the snapshots that only a mark keeps.
@@ -204,10 +249,12 @@ impl Timeline {
         self.end = tick;
         self.mark = self.mark.filter(|&mark| mark <= tick);
         self.snapshots.retain(|snapshot| snapshot.tick <= tick);
-        self.inputs.retain(|(at, _)| *at < tick);
+        self.inputs.drop_from(tick);
         self.stops.retain(|stop| (stop.tick, stop.call) <= (tick, calls));
         self.decisions.truncate(self.decisions.partition_point(|decision| decision.tick <= tick));
-        self.places.retain(|(at, _)| *at <= tick);
+        while let Some((_, places)) = self.places.pop_back_if(|(at, _)| *at > tick) {
+            self.places_bytes -= size_of_val(&*places);
+        }
     }
 }
 

@@ -211,3 +211,65 @@ fn a_replay_has_the_old_commands() {
     sim.step();
     assert_eq!(sim.mark(), None);
 }
+
+/// A guard that each edit moves, and that every third takes away, so that no reload can be left out.
+fn edited(edit: u32) -> Arc<Catalog> {
+    let guard = format!("[patch.mode.m]\nplaced.guard = {{ vehicle = 'bot', position = [{edit}, 0, 0] }}");
+    let content = format!("[vehicle.bot]\nbehavior = 'b'\n{}", if edit % 3 == 1 { "" } else { &guard });
+    catalog(&content, "", &always("agent:move(v(0, 0, 1))"))
+}
+
+#[test]
+fn reloads_while_paused_keep_few_catalogs_and_rewind_exactly() {
+    let (mut sim, mut hashes, mut catalogs) = (remembering(edited(0)), Vec::new(), Vec::new());
+    for tick in 0..40 {
+        hashes.push(sim.hash());
+        for edit in (0..60).filter(|_| tick % 20 == 10) {
+            let catalog = edited(edit);
+            catalogs.push(Arc::downgrade(&catalog));
+            sim.reload(catalog);
+            sim.console("t".into(), None, "game.memory.edits = (game.memory.edits or 0) + 1").unwrap();
+        }
+        sim.step();
+    }
+    assert!(catalogs.iter().filter(|catalog| catalog.strong_count() > 0).count() <= 6);
+    (0..9).for_each(|edit| sim.reload(edited(edit)));
+    hashes.push(sim.hash());
+    for tick in [39, 10, 11, 5, 12, 31, 29, 35, 40] {
+        sim.seek(tick).unwrap();
+        assert_eq!(sim.hash(), hashes[tick as usize], "tick {tick}");
+    }
+    sim.seek(5).unwrap();
+    sim.set_mark();
+    sim.replay_again();
+    compared(&mut sim);
+    sim.watch_retake().unwrap();
+    sim.seek(40).unwrap();
+    assert_eq!(ask(&mut sim, "game.memory.edits").unwrap(), "120");
+}
+
+#[test]
+fn history_is_shortened_to_its_bound_whatever_fills_it() {
+    const BOUND: usize = 100_000;
+    let fillers: [fn(&mut Sim); 3] = [
+        |sim| sim.reload(edited(sim.tick() as u32)),
+        |sim| _ = sim.console("t".into(), None, &format!("nil --{}", "x".repeat(5000))),
+        |sim| _ = sim.console("t".into(), None, "game.memory.text = string.rep('x', 40000)").unwrap(),
+    ];
+    for fill in fillers {
+        let (mut sim, mut hashes) = (remembering(edited(0)), Vec::new());
+        sim.limit_history(BOUND);
+        sim.set_mark();
+        for tick in 0..300 {
+            hashes.push(sim.hash());
+            if tick % 5 == 0 {
+                fill(&mut sim);
+            }
+            sim.step();
+            assert!(sim.history_bytes() <= BOUND);
+        }
+        assert!(*sim.span().start() > 0 && sim.mark().is_none());
+        sim.seek(299).unwrap();
+        assert_eq!((sim.tick(), sim.hash()), (299, hashes[299]));
+    }
+}
