@@ -5,12 +5,14 @@
 
 mod conquest;
 mod crowd;
+mod edit_history;
 mod endurance;
 mod fleet;
 mod frontier;
 mod galaxy;
 mod games;
 mod gladiators;
+mod growth;
 mod history;
 mod hours;
 mod load;
@@ -34,8 +36,10 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[
     ("load", load::run),
     ("reload", reload::run),
+    ("growth", growth::run),
     ("sandbox", sandbox::run),
     ("history", history::run),
+    ("edit-history", edit_history::run),
     ("trees", trees::run),
     ("endurance", endurance::run),
     ("galaxy", galaxy::run),
@@ -52,6 +56,7 @@ const PROBES: &[(&str, fn(&str) -> Outcome<Vec<f64>>)] = &[
     ("unzip-and-parse", load::baseline_probe),
     ("cold-load", load::probe),
     ("history-memory", history::memory_probe),
+    ("edit-history", edit_history::probe),
     ("crowd-memory", trees::memory_probe),
     ("edits", endurance::probe),
     ("hour", hours::probe),
