@@ -71,7 +71,6 @@ fn engine_plugins(launch: &Launch) -> impl PluginGroup + use<> {
         .disable::<AccessibilityPlugin>()
         .disable::<WinitPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>()
-        .disable::<bevy::audio::AudioPlugin>()
 }
 
 /// Builds the rest of the app, with these tools, when winit has made the window.
