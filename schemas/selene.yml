@@ -1,8 +1,6 @@
 # Generated from the engine's declarations. Do not edit.
 base: luau
 globals:
-  _G:
-    removed: true
   buffer:
     removed: true
   collectgarbage:
@@ -82,6 +80,8 @@ globals:
   bt.original:
     args: []
   content.get:
+    args: [{ type: any, required: true }, { type: any, required: true }]
+  content.resolve:
     args: [{ type: any, required: true }, { type: any, required: true }]
   content.list:
     args: [{ type: any, required: true }, { type: any, required: false }]

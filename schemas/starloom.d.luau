@@ -69,7 +69,7 @@ declare extern type Entity with
 	function damage(self, amount: number, attacker: Entity?): ()
 	--- Goes this way until the next think, at a fraction of top speed given by the length. A vehicle with no such order slows, and in a planet's zone sinks until it lands.
 	function move(self, direction: vector): ()
-	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many metres (default 1).
+	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many metres (default 1). An entity with no tree goes on until it is there.
 	function move_to(self, target: Entity | vector, within: number?): boolean
 	--- The direction that `move_to` would take, with the distance that way as its length.
 	function course_to(self, target: Entity | vector): vector
@@ -210,7 +210,7 @@ declare extern type Game with
 	function star(self, index: number): Star
 	--- A star's system. It is made anew from the seed each time, so there is no need to keep it in memory.
 	function system(self, star: number): System
-	--- The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100).
+	--- The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100). The galaxy may have up to 10,000,000 stars.
 	function stars_near(self, center: number | vector, range: number, most: number?): { number }
 	--- Shows a player the map of the star `system`, or else the galaxy. `center` is the star that the galaxy map moves to, and `reach` how far round it is in view.
 	function open_map(self, player: number, view: { system: number?, center: number?, reach: number? }?): ()
@@ -394,6 +394,8 @@ declare bt: {
 declare content: {
 	--- A finished definition, read-only; nil if there is none.
 	get: (kind: string, id: string) -> any,
+	--- The id that a definition has now, given that or one that it had `formerly`; nil if there is none.
+	resolve: (kind: string, id: string) -> string?,
 	--- The ids of a kind that are not hidden, sorted.
 	list: (kind: string, tag: string?) -> { string },
 }
