@@ -1,6 +1,7 @@
 //! Gives an image a row at a time, since a file of a few hundred kilobytes can hold a gigabyte of pixels.
 
 use std::io::Cursor;
+use std::sync::{Mutex, PoisonError};
 
 use glam::UVec2;
 use image::ImageDecoder;
@@ -12,6 +13,9 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
 
 use crate::{AssetError, AssetFormat};
+
+/// Images of more pixels take turns if they have to be held whole, so that the memory does not grow with the cores.
+const LARGE: u32 = 4096 * 4096;
 
 /// Takes rows from the top down. A pixel is 1 to 4 bytes: gray, gray and alpha, RGB or RGBA.
 type Sink<'a> = &'a mut dyn FnMut(&[u8]);
@@ -69,6 +73,14 @@ impl<'a> Decoder<'a> {
 
     /// Decodes every row, and gives each to `sink` if there is one.
     pub fn rows(self, sink: Option<Sink>) -> Result<(), AssetError> {
+        static TURN: Mutex<()> = Mutex::new(());
+        let is_held_whole = match &self.codec {
+            Codec::Png(_) => false,
+            Codec::Jpeg(jpeg) => jpeg.buffers_all_coefficients() == Some(true),
+            Codec::WebP(_) => true,
+        };
+        let must_wait = is_held_whole && self.size.element_product() > LARGE;
+        let _turn = must_wait.then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner));
         let height = self.size.y as usize;
         match self.codec {
             Codec::Png(png) => png_rows(*png, sink).map_err(bad_png),

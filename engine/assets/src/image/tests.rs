@@ -55,6 +55,22 @@ fn gray_and_deep_images_become_rgba() {
 }
 
 #[test]
+fn an_interlaced_png_is_put_together() {
+    let (mut file, mut info) = (Vec::new(), png::Info::with_size(2, 2));
+    info.interlaced = true;
+    // One stored block of zlib, holding the first, sixth and seventh passes, and then its checksum.
+    let data = [0x78, 1, 1, 7, 0, !7, !0, 0, 10, 0, 20, 0, 30, 40, 0x00, 0xf7, 0x00, 0x65];
+    png::Encoder::with_info(&mut file, info)
+        .unwrap()
+        .write_header()
+        .unwrap()
+        .write_chunk(png::chunk::IDAT, &data)
+        .unwrap();
+    let image = read_image(&file, Alpha::Straight, |size| size).unwrap();
+    assert_eq!(image.pixels().map(|pixel| pixel[0]).collect::<Vec<_>>(), [10, 20, 30, 40]);
+}
+
+#[test]
 fn an_image_that_is_not_shrunk_keeps_every_value() {
     let pixels: Vec<_> = (0..=255).map(|value| [value, 255 - value, 7, value]).collect();
     assert_eq!(shrunk(&pixels, 999, Alpha::Straight), pixels);

@@ -9,13 +9,14 @@ use super::Interpolation;
 
 /// An index, a count or a code, which glTF allows to be written as `3.0`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-#[serde(try_from = "f64")]
+#[serde(try_from = "serde_json::Number")]
 pub struct Int(pub usize);
 
-impl TryFrom<f64> for Int {
+impl TryFrom<serde_json::Number> for Int {
     type Error = &'static str;
 
-    fn try_from(number: f64) -> Result<Self, Self::Error> {
+    fn try_from(number: serde_json::Number) -> Result<Self, Self::Error> {
+        let number = number.as_f64().unwrap_or(f64::NAN);
         let whole = number as u32;
         if f64::from(whole) == number { Ok(Self(whole as usize)) } else { Err("expected a whole number, 0 or more") }
     }
