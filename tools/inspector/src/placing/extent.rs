@@ -8,6 +8,7 @@ use starloom_client::toolkit::corners_of;
 use starloom_edit::{Action, Change};
 use starloom_kinds::{Character, ColliderShape, Id, Kind, Planet, Prop, Vehicle};
 use starloom_loader::Catalog;
+use starloom_pack::Hash;
 use starloom_sim::ThingKind;
 
 /// The least that a collider may measure.
@@ -60,31 +61,45 @@ impl Extent {
     }
 }
 
-/// The extents that have been worked out under one catalog.
+/// The extents that have been worked out.
 #[derive(Default)]
-pub struct Extents(HashMap<(ThingKind, Id), Extent>);
+pub struct Extents {
+    definitions: HashMap<(ThingKind, Id), Extent>,
+    models: ModelBounds,
+}
+
+/// A model is slow to read, so its corners are kept by its hash, through every reload.
+type ModelBounds = HashMap<Hash, Option<[Vec3; 2]>>;
 
 impl Extents {
+    pub fn forget_definitions(&mut self) {
+        self.definitions.clear();
+    }
+
     pub fn get(&mut self, catalog: &Catalog, kind: ThingKind, id: Id) -> Extent {
         let ball = |radius: f32| Extent { center: Vec3::ZERO, size: Vec3::splat(radius * 2.0) };
-        let measure = || match kind {
-            ThingKind::Prop => {
-                catalog.get::<Prop>(id).map(|it| Extent::around(look(catalog, it)).unwrap_or(Extent::of_collider(it)))
-            }
+        let mut measure = || match kind {
+            ThingKind::Prop => catalog
+                .get::<Prop>(id)
+                .map(|it| Extent::around(look(catalog, it, &mut self.models)).unwrap_or(Extent::of_collider(it))),
             ThingKind::Character => catalog
                 .get::<Character>(id)
                 .map(|it| Extent::on(Vec3::ZERO, vec3(it.radius * 2.0, it.height, it.radius * 2.0))),
             ThingKind::Vehicle => catalog.get::<Vehicle>(id).map(|it| ball(it.radius)),
             ThingKind::Planet => catalog.get::<Planet>(id).map(|it| ball(it.radius)),
         };
-        *self.0.entry((kind, id)).or_insert_with(|| measure().unwrap_or(Extent::on(Vec3::ZERO, Vec3::ONE)))
+        *self.definitions.entry((kind, id)).or_insert_with(|| measure().unwrap_or(Extent::on(Vec3::ZERO, Vec3::ONE)))
     }
 }
 
 /// Points that span a prop's model, or else its parts.
-fn look(catalog: &Catalog, prop: &Prop) -> Vec<Vec3> {
+fn look(catalog: &Catalog, prop: &Prop, models: &mut ModelBounds) -> Vec<Vec3> {
     let points = match prop.model {
-        Some(file) => catalog.model(&file.0).ok().and_then(|model| model.bounds()).map_or_else(default, Vec::from),
+        Some(file) => {
+            let read = || catalog.model(&file.0).ok()?.bounds();
+            let bounds = catalog.asset_hash(&file.0).and_then(|hash| *models.entry(hash).or_insert_with(read));
+            bounds.map_or_else(default, Vec::from)
+        }
         None => corners_of(&prop.parts),
     };
     points.into_iter().map(|point| point * prop.look_scale).collect()
@@ -93,7 +108,7 @@ fn look(catalog: &Catalog, prop: &Prop) -> Vec<Vec3> {
 /// The changes that give a prop a collider of this shape round its look. `None` where it has no look.
 pub fn fit_collider(catalog: &Catalog, id: Id, shape: ColliderShape) -> Option<Vec<Change>> {
     let prop = catalog.get::<Prop>(id)?;
-    let Extent { center, size } = Extent::around(look(catalog, prop))?;
+    let Extent { center, size } = Extent::around(look(catalog, prop, &mut default()))?;
     let size = match shape {
         ColliderShape::Sphere => Vec3::splat(size.max_element()),
         ColliderShape::Cylinder => Vec3::splat(size.x.max(size.z)).with_y(size.y),

@@ -171,7 +171,7 @@ fn draw(
     };
     if placer.drag.is_none() && placer.source.replace((bench.revision(), stage.generation)) != placer.source {
         placer.plan.read(&catalog, definition, sim);
-        placer.extents = default();
+        placer.extents.forget_definitions();
     }
     let (pack, placed) = (bench.destination(mode), sim.placed());
     let scene = Scene { sim, stage: &stage, viewport: &viewport, catalog: &catalog, mode, pack, placed };
