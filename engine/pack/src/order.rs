@@ -1,5 +1,6 @@
 //! Which packs load, and in what order.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
@@ -10,14 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::graph::{self, Edges};
 use crate::manifest::is_within;
-use crate::{Dependency, Diagnostic, Pack, Profile, Role, Version, index_by_id};
+use crate::{Dependency, Diagnostic, NameIndex, Pack, Profile, Role, Version, index_by_id};
 
 /// The most problems with other packs that are listed for one pack.
 const MOST_PROBLEMS: usize = 100;
 /// A longer cycle is printed for one of its members only.
 const LONG_CYCLE: usize = 32;
-/// How many missing ids are taken for possible typos. Each is compared with every pack's id.
-const MAX_TYPO_SEARCHES: usize = 20;
 
 /// What became of a pack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -85,7 +84,7 @@ pub fn order(packs: &[Arc<Pack>], profile: &Profile, broken: impl Fn(&Pack) -> b
     let mut plan = Plan {
         status: packs.iter().map(status).collect(),
         by_id: index_by_id(packs.iter().copied()),
-        typos: FxHashMap::default(),
+        ids: OnceCell::new(),
         problems: vec![Vec::new(); packs.len()],
         packs,
     };
@@ -102,8 +101,8 @@ pub fn order(packs: &[Arc<Pack>], profile: &Profile, broken: impl Fn(&Pack) -> b
 struct Plan<'a> {
     packs: Vec<&'a Arc<Pack>>,
     by_id: FxHashMap<&'a str, usize>,
-    /// For an id that is missing, the one that may have been meant.
-    typos: FxHashMap<&'a str, Option<&'a str>>,
+    /// To search for what a missing id may have meant.
+    ids: OnceCell<NameIndex>,
     status: Vec<Status>,
     problems: Vec<Vec<Diagnostic>>,
 }
@@ -158,18 +157,15 @@ impl<'a> Plan<'a> {
         edges
     }
 
-    fn nearest_id(&mut self, missing: &'a str) -> Option<&'a str> {
-        if self.typos.len() < MAX_TYPO_SEARCHES {
-            self.typos.entry(missing).or_insert_with(|| crate::nearest(missing, self.by_id.keys().copied()));
-        }
-        *self.typos.get(missing)?
-    }
-
-    fn meet(&mut self, pack: &Pack, needed: &'a Dependency) -> Result<usize, Box<Diagnostic>> {
+    fn meet(&self, pack: &Pack, needed: &Dependency) -> Result<usize, Box<Diagnostic>> {
         let (id, Dependency { id: other_id, range, .. }) = (pack.id(), needed);
         let problem = match self.by_id.get(other_id.as_str()).map(|&other| (other, self.packs[other].version())) {
             None => {
-                let near = self.nearest_id(other_id).filter(|near| *near != id);
+                let near = self
+                    .ids
+                    .get_or_init(|| NameIndex::new(self.by_id.keys().copied()))
+                    .nearest(other_id)
+                    .filter(|near| *near != id);
                 let typo = near.map(|near| format!(" (or did its author mean `{near}`?)")).unwrap_or_default();
                 Diagnostic::error(
                     "missing-dependency",

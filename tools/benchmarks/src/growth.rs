@@ -28,6 +28,9 @@ const JOBS: &[(&str, usize, fn(usize) -> Vec<Files>)] = &[
         let needs = |n| format!("p{n} = {{ version = '*', optional = true }}");
         (0..size).map(|n| pack(&format!("p{}", n + 1), &needs(n), broken())).collect()
     }),
+    ("packs with a missing dependency", 100, |size| {
+        (0..size).map(|n| pack(&format!("p{n}"), &format!("q{n} = '*'"), weapons())).collect()
+    }),
     ("packs with a misspelled id", 100, |size| {
         let content = || format!("[character.c]\nweapons = ['nothing']\n{}", weapons());
         (0..size).map(|n| pack(&format!("p{n}"), "", content())).collect()
