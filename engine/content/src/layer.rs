@@ -129,6 +129,11 @@ impl Op {
             (Verb::Add, Value::Number(number), Value::Number(by)) => *number += by,
             (Verb::Multiply, Value::Number(number), Value::Number(by)) => *number *= by,
             (Verb::Append, Value::List(items), Value::List(more)) => Arc::make_mut(items).extend_from_slice(more),
+            (Verb::Remove, Value::List(items), Value::List(unwanted)) if unwanted.len() <= 8 => {
+                if items.iter().any(|item| unwanted.contains(item)) {
+                    Arc::make_mut(items).retain(|item| !unwanted.contains(item));
+                }
+            }
             (Verb::Remove, Value::List(items), Value::List(unwanted)) => {
                 let unwanted: FxHashSet<_> = unwanted.iter().collect();
                 Arc::make_mut(items).retain(|item| !unwanted.contains(item));

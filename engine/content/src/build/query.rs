@@ -59,13 +59,18 @@ impl Build {
     /// What is still wrong with the invalid definitions once the inputs that are `gone` are taken away. It replays only
     /// those definitions, and is `None` where that is not enough to tell.
     pub fn errors_without(&self, gone: &[bool]) -> Option<Vec<Problem>> {
-        let mut problems = Vec::new();
+        let (mut problems, mut first) = (Vec::new(), None);
         for (kind, invalid) in self.invalid.iter().enumerate() {
             let resolver = self.resolver(kind);
             let left = invalid.iter().filter(|&&slot| !gone[resolver.names.all[slot].pack as usize]);
             let evidence =
                 |&slot: &usize| Some((slot, resolver.evidence_without(slot, &self.resolved[kind][slot], gone)?));
-            problems.extend(resolver.errors(left.map(evidence).collect::<Option<Vec<_>>>()?));
+            let evidence = left.map(evidence).collect::<Option<Vec<_>>>()?;
+            first = first.or_else(|| evidence.first().map(|first| (resolver, first.clone())));
+            problems.extend(resolver.errors(evidence));
+        }
+        if let ([_], Some((resolver, (slot, layers)))) = (&problems[..], first) {
+            problems.extend(resolver.later_culprits(slot, &layers));
         }
         Some(problems)
     }

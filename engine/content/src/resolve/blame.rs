@@ -32,6 +32,19 @@ pub(super) fn miss(op: &Op) -> String {
     format!("there is no {needs} `{}` to {verb}", dotted(&op.path))
 }
 
+fn out_of_range(path: &[Ustr], value: &Value, rule: &str) -> String {
+    format!("`{}` comes to {value}, but it must be {rule}", dotted(path))
+}
+
+/// The operator of a sum or product, and whether it goes up. A change of sign has none.
+fn direction(op: &Op) -> Option<(Verb, bool)> {
+    match (op.verb, &op.operand) {
+        (Verb::Add, Value::Number(by)) => Some((op.verb, *by > 0.0)),
+        (Verb::Multiply, Value::Number(by)) if *by > 0.0 => Some((op.verb, *by > 1.0)),
+        _ => None,
+    }
+}
+
 impl<'a> Resolver<'a> {
     /// The slots of the definitions that are invalid, parents first.
     pub fn invalid(&self, resolved: &[Resolved]) -> Vec<usize> {
@@ -84,6 +97,50 @@ impl<'a> Resolver<'a> {
         problems
     }
 
+    /// Given one definition with one fault, the errors that later packs will get in turn as each culprit goes. One pass
+    /// finds them where every later write pushes the field the same way, so that none can mend it. Otherwise it is empty.
+    pub fn later_culprits(&self, slot: usize, layers: &[LayerId]) -> Vec<Problem> {
+        let root = &self.schema.root;
+        let faults = self.faults(layers, false);
+        let Some((path, cause)) = faults.first().and_then(|fault| Some((&fault.path, fault.cause?))) else {
+            return Vec::new();
+        };
+        let (before, after) = layers.split_at(layers.iter().position(|id| *id == cause.layer).unwrap_or(0));
+        let writes = after.iter().flat_map(|&id| self.layer(id).ops.iter().map(move |op| (id, op)));
+        let writes: Vec<_> = writes.filter(|(_, op)| op.touches(path)).collect();
+        let is_alike = |&(id, op): &(LayerId, &Op)| {
+            let is_patch = matches!(self.layer(id).target, Target::Named(_) | Target::Final(_));
+            is_patch && direction(op).is_some() && direction(op) == direction(cause.op)
+        };
+        let is_one_each = writes.windows(2).all(|pair| pair[0].0.pack < pair[1].0.pack);
+        if !is_one_each || !writes.iter().all(is_alike) || before.iter().any(|id| id.pack > cause.layer.pack) {
+            return Vec::new();
+        }
+        let (mut fields, mut gone, mut problems) = (self.replay(before, |_, _| {}), FxHashSet::default(), Vec::new());
+        for (layer, op) in writes {
+            // It may go with that pack, or write something else without it.
+            if self.scopes.seen_by(layer.pack as usize).any(|seen| gone.contains(&seen)) {
+                break;
+            }
+            let mut result = fields.clone();
+            let what = match (op.apply(&mut result, root), root.lookup(&result, path)) {
+                (Ok(()), Some((holds, value))) => holds.broken_by(value).map(|rule| out_of_range(path, value, &rule)),
+                _ => Some(miss(op)),
+            };
+            let Some(what) = what else {
+                fields = result;
+                continue;
+            };
+            gone.insert(layer.pack as usize);
+            if layer != cause.layer {
+                let fault = Fault { path: path.clone(), cause: None, what, help: faults[0].help.clone() };
+                let moment = Moment { layer, op, has_missed: false };
+                problems.push(self.problem(slot, fault, Some(moment), &before[before.len().saturating_sub(3)..]));
+            }
+        }
+        problems
+    }
+
     fn faults(&self, layers: &[LayerId], is_concrete: bool) -> Vec<Fault<'a>> {
         let root = &self.schema.root;
         let (mut faults, mut spoiled) = (Vec::new(), FxHashMap::<&[Ustr], Moment>::default());
@@ -101,7 +158,7 @@ impl<'a> Resolver<'a> {
         let omissions = if is_concrete { root.omissions(&fields) } else { Vec::new() };
         let fault = |Violation { path, rule, found }| {
             let what = match found {
-                Some(found) => format!("`{}` comes to {found}, but it must be {rule}", dotted(&path)),
+                Some(found) => out_of_range(&path, &found, &rule),
                 None => format!("`{}` has no default, and must be set to {rule}", dotted(&path)),
             };
             Fault { cause: spoiled.get(path.as_slice()).copied(), path, what, help: None }

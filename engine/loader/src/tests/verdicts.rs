@@ -37,6 +37,15 @@ fn one_round_finds_every_pack_that_spoils_a_field() {
     check(&patchers(gun, &["add.damage = -3"; 40]), 37);
     check(&patchers(gun, &["final = true\nadd.damage = -50"; 40]), 40);
     check(&patchers(gun, &["add.damage = -50", "add.range = -99", "add.damage = 1"].repeat(10)), 20);
+    check(&patchers(gun, &["multiply.damage = 1e10"; 40]), 37);
+    check(
+        &patchers(
+            gun,
+            &["add.damage = -50", "add.damage = -50", "add.damage = -7", "add.damage = -7", "add.damage = -3"],
+        ),
+        3,
+    );
+    check(&patchers(gun, &["add.damage = -90", "add.damage = -20", "add.damage = -20", "add.damage = 35"]), 1);
     check(&patchers("mode.\"core:m\"", &["multiply.params.nothing = 2"; 40]), 40);
 }
 
