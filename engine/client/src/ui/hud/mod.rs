@@ -12,6 +12,7 @@ mod radar;
 mod speeds;
 mod status;
 mod table;
+mod text_sizes;
 mod widgets;
 
 use bevy::prelude::*;
@@ -36,6 +37,7 @@ pub fn plugin(app: &mut App) {
     let fixed = (status::draw, status::name_watched, hints::draw).chain().run_if(is_whole());
     let in_world = (pinned.chain(), crosshair::draw, fixed).chain().run_if(are_shut).run_if(has_no_modal);
     let parts = (in_world, (widgets::draw, speeds::draw).chain().run_if(is_whole()));
+    app.init_resource::<text_sizes::TextSizes>().add_systems(Last, text_sizes::forget_unused);
     app.init_resource::<lens::Lens>().init_resource::<miniature::MiniatureCache>();
     app.add_systems(Last, miniature::forget_unseen).add_systems(
         EguiPrimaryContextPass,

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy::prelude::{MessageWriter, Res};
+use bevy::prelude::{MessageWriter, Res, ResMut};
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     Align, Align2, Button, Color32, Direction, FontId, Galley, Id, Layout, Order, Pos2, Rect, RichText, ScrollArea,
     Sense, TextWrapMode, Ui, UiBuilder, Vec2, vec2,
 };
-use starloom_sim::{Alignment, Anchor, Command, Widget, WidgetKind};
+use starloom_sim::{Alignment, Anchor, Command, Text, Widget, WidgetKind};
 
 use super::miniature::{Figure, Miniatures};
 use super::table::{Cell, Table};
+use super::text_sizes::TextSizes;
 use super::{MARGIN, radar, status};
 use crate::camera::Rig;
 use crate::quality::Quality;
@@ -101,6 +102,7 @@ pub struct Drawing<'w> {
     quality: Res<'w, Quality>,
     pictures: Pictures<'w>,
     miniatures: Miniatures<'w>,
+    text_sizes: ResMut<'w, TextSizes>,
     commanded: MessageWriter<'w, Commanded>,
 }
 
@@ -109,7 +111,6 @@ struct Laid<'a> {
     widget: &'a Widget,
     align: Align,
     size: Vec2,
-    text: Option<Arc<Galley>>,
     inside: Table<Laid<'a>>,
 }
 
@@ -158,17 +159,11 @@ impl Drawing<'_> {
             _ => Vec::new(),
         };
         let inside = Table::new(rows, width, if widget.is_modal { MODAL_GAP } else { GAP });
-        let line = |text| parts::line(ui.painter(), &self.words.text(text), TYPE * scale, ui.content_rect().width());
-        let text = match (&widget.kind, widget.width) {
-            (WidgetKind::Text(text), Some(width)) => {
-                let words = parts::brief(&self.words.text(text)).to_owned();
-                let job = LayoutJob::simple(words, FontId::proportional(TYPE * scale), Color32::PLACEHOLDER, width);
-                Some(ui.painter().layout_job(LayoutJob { halign: align, ..job }))
-            }
-            (WidgetKind::Text(text) | WidgetKind::Button { text, .. }, _) => Some(line(text)),
-            _ => None,
-        };
-        let text_size = text.as_ref().map_or(Vec2::ZERO, |text| text.size());
+        let text_size = text_of(widget, align).map_or(Vec2::ZERO, |(text, key)| {
+            let size = self.text_sizes.get(key).unwrap_or_else(|| self.galley(ui, widget, text, align).size());
+            self.text_sizes.keep(key, size);
+            size
+        });
         let size = match &widget.kind {
             WidgetKind::Text(_) => text_size,
             WidgetKind::Button { .. } => text_size + 2.0 * button_padding(scale),
@@ -183,7 +178,17 @@ impl Drawing<'_> {
                 padding + scrolls.map_or(inside.size, |height| vec2(inside.size.x + SCROLL_BAR, height))
             }
         };
-        Laid { widget, align, size: vec2(size.x.max(width), size.y), text, inside }
+        Laid { widget, align, size: vec2(size.x.max(width), size.y), inside }
+    }
+
+    fn galley(&self, ui: &Ui, widget: &Widget, text: &Text, align: Align) -> Arc<Galley> {
+        let (words, size) = (self.words.text(text), TYPE * scale(widget));
+        let (WidgetKind::Text(_), Some(width)) = (&widget.kind, widget.width) else {
+            return parts::line(ui.painter(), &words, size, ui.content_rect().width());
+        };
+        let job =
+            LayoutJob::simple(parts::brief(&words).into(), FontId::proportional(size), Color32::PLACEHOLDER, width);
+        ui.painter().layout_job(LayoutJob { halign: align, ..job })
     }
 
     fn table(&mut self, ui: &mut Ui, table: &Table<Laid>, corner: Pos2, place: Place) {
@@ -205,7 +210,12 @@ impl Drawing<'_> {
     fn paint(&mut self, ui: &mut Ui, laid: &Laid, rect: Rect, place: Place) {
         let (widget, painter) = (laid.widget, ui.painter());
         let color = widget.color.map(theme::of_pack);
-        match (&widget.kind, &laid.text) {
+        let text = text_of(widget, laid.align).map(|(text, key)| {
+            let galley = self.galley(ui, widget, text, laid.align);
+            self.text_sizes.confirm(key, galley.size());
+            galley
+        });
+        match (&widget.kind, &text) {
             (WidgetKind::Text(_), Some(text)) => {
                 let left = (rect.width() - text.size().x) * laid.align.to_factor() - text.rect.left();
                 let write = if place.is_backed { parts::bold } else { parts::shadowed };
@@ -259,6 +269,14 @@ impl Drawing<'_> {
             self.table(ui, table, whole.min, place);
         });
     }
+}
+
+/// The text that sets a widget's size, and its key in [`TextSizes`].
+fn text_of(widget: &Widget, align: Align) -> Option<(&Text, Id)> {
+    let (WidgetKind::Text(text) | WidgetKind::Button { text, .. }) = &widget.kind else { return None };
+    let wraps_at = if let WidgetKind::Text(_) = widget.kind { widget.width } else { None };
+    let style = Id::new((widget.scale.to_bits(), wraps_at.map(f32::to_bits), align));
+    Some((text, TextSizes::key(text, style)))
 }
 
 /// A `Ui` that a button fills exactly.
