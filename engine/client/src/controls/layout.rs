@@ -9,6 +9,8 @@ use winit::event::WindowEvent;
 use winit::keyboard::Key;
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
+use crate::screen::Menu;
+
 pub fn plugin(app: &mut App) {
     app.insert_resource(KeyLabels::of_system().unwrap_or_default()).add_systems(PreUpdate, follow_layout);
 }
@@ -82,13 +84,14 @@ impl KeyLabels {
     }
 }
 
-/// Learns from each key that is pressed. A surprise, or a return to the window, may mean another layout.
+/// Learns from each key that is pressed. The layout is read again after a surprise, a return to the window, and for Settings.
 fn follow_layout(
     mut events: MessageReader<RawWinitWindowEvent>,
     mut focus: MessageReader<WindowFocused>,
+    menu: Res<Menu>,
     mut labels: ResMut<KeyLabels>,
 ) {
-    if focus.read().any(|change| change.focused)
+    if (focus.read().any(|change| change.focused) || (menu.is_changed() && *menu == Menu::Settings))
         && let Some(layout) = KeyLabels::of_system()
     {
         labels.set_if_neq(layout);
