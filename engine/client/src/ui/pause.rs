@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{App, IntoScheduleConfigs, MessageWriter, Res, ResMut};
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, Color32, Rect, Shape, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, Shape, Ui, vec2};
 use starloom_kinds::{Id, Kind, Mode};
 use starloom_sim::Setup;
 
@@ -66,11 +66,12 @@ impl Banner<'_> {
     fn show(&self, title: &str, color: Color32, detail: &str, rows: f32, buttons: impl FnOnce(&mut Ui)) {
         let (painter, screen) = (parts::backdrop(&self.gui), self.gui.content_rect());
         let column = Rect::from_center_size(screen.center() + vec2(0.0, 50.0), vec2(300.0, rows * (BUTTON + 8.0)));
-        let (behind, above) = (painter.add(Shape::Noop), |points| column.center_top() - vec2(0.0, points));
+        let behind = painter.add(Shape::Noop);
+        let detail =
+            painter.layout(parts::brief(detail).into(), FontId::proportional(17.0), DIM, screen.width() - 120.0);
+        let detail = parts::bold(&painter, column.center_top() - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, detail, DIM);
         let title = parts::capitals(&painter, title, 48.0);
-        let title = parts::bold(&painter, above(52.0), Align2::CENTER_BOTTOM, title, color);
-        let detail = parts::line(&painter, detail, 17.0, screen.width() - 40.0);
-        let detail = parts::bold(&painter, above(24.0), Align2::CENTER_BOTTOM, detail, DIM);
+        let title = parts::bold(&painter, detail.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, title, color);
         // With no graphics card, dimming the whole window would make the buttons sluggish.
         let ground = match *self.quality {
             Quality::High => Shape::rect_filled(screen, 0.0, GLASS),
