@@ -45,6 +45,17 @@ impl File {
         self.size
     }
 
+    /// How much of it is held in memory: none of a large file.
+    pub fn memory_bytes(&self) -> usize {
+        if matches!(self.stored, Stored::Text(_) | Stored::Bytes(_)) { self.size as usize } else { 0 }
+    }
+
+    /// Whether it is a WebP, MP3 or FLAC file. Release 0.1 read none of those, so a pack may hold one that is broken, and
+    /// fails for that only if it uses the file.
+    pub fn is_of_newer_format(&self) -> bool {
+        path::is_newer_format(&self.path)
+    }
+
     /// Whether the pack's diagnostics already hold an error for it, such as a Git LFS pointer, so that decoding it
     /// would only repeat that.
     pub fn is_damaged(&self) -> bool {

@@ -149,6 +149,10 @@ impl Class {
     }
 }
 
+pub(crate) fn is_newer_format(path: &str) -> bool {
+    has_extension(path, &["webp", "mp3", "flac"])
+}
+
 /// The most bytes that the file at `path` may have, and what such a file is called.
 pub(crate) fn size_limit(path: &str) -> (u64, &'static str) {
     match Class::of(path) {

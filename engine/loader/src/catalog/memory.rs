@@ -28,6 +28,6 @@ fn pack_bytes(pack: &Pack, other: Option<&Pack>) -> usize {
         return 0;
     }
     let is_kept = |file: &Arc<File>| other.and_then(|it| it.file(file.path())).is_some_and(|it| Arc::ptr_eq(it, file));
-    let own: u64 = pack.files().iter().filter(|file| !is_kept(file)).map(|file| file.size()).sum();
-    size_of_val(pack.files()) + own as usize
+    let own: usize = pack.files().iter().filter(|file| !is_kept(file)).map(|file| file.memory_bytes()).sum();
+    size_of_val(pack.files()) + own
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use starloom_content::{AssetClass, Build};
-use starloom_pack::{Diagnostic, File, Hash};
+use starloom_pack::{Diagnostic, File, Hash, Severity};
 
 use super::files::{Files, MEDIA, Purpose, is_lua};
 use super::models::{self, parts};
@@ -47,6 +47,11 @@ impl Assets {
             textures.flat_map(|(at, _)| [at, replacements.follow(build, at)]).map(|at| (at, Purpose::Media)).collect();
         try_all(files, &textures, problems);
 
+        // Those that have not been tried by now are spare, or else images that only a script names.
+        let mut warnings = Vec::new();
+        try_all(files, &files_by_place(build).filter(is_optional).collect::<Vec<_>>(), &mut warnings);
+        problems.extend(warnings.into_iter().map(|problem| Diagnostic { severity: Severity::Warning, ..problem }));
+
         problems.extend(
             build.check_assets(|used| files.wrong_class(Located::find(build, &used.reference)?.file, used.class)),
         );
@@ -68,14 +73,21 @@ impl Assets {
     }
 }
 
-/// The files that have a purpose by their place, or because a field or a manifest names them.
+fn files_by_place(build: &Build) -> impl Iterator<Item = (Located<'_>, Purpose)> {
+    build.inputs().iter().enumerate().flat_map(|(pack, input)| {
+        Purpose::of_files(&input.pack).map(move |(file, purpose)| (Located { pack, file }, purpose))
+    })
+}
+
+fn is_optional((at, _): &(Located, Purpose)) -> bool {
+    at.file.is_of_newer_format()
+}
+
+/// The files that must pass: for their place, or because a field or a manifest names them.
 fn wanted_files(build: &Build) -> Vec<(Located<'_>, Purpose)> {
-    let mut wanted = Vec::new();
+    let mut wanted: Vec<_> = files_by_place(build).filter(|it| !is_optional(it)).collect();
     for (pack, input) in build.inputs().iter().enumerate() {
-        let icon = layout::icon(&input.pack).map(|file| (file, Purpose::Media));
-        wanted.extend(
-            Purpose::of_files(&input.pack).chain(icon).map(|(file, purpose)| (Located { pack, file }, purpose)),
-        );
+        wanted.extend(layout::icon(&input.pack).map(|file| (Located { pack, file }, Purpose::Media)));
     }
     build.check_assets(|used| {
         let at = Located::find(build, &used.reference)?;

@@ -82,6 +82,26 @@ fn a_file_that_does_not_decode_fails_its_pack_even_if_no_definition_names_it() {
     check_problems(&load_with("== a", &[("0/assets/x.png", &png(16_384)), ("0/assets/notes.txt", b"anything")]), &[]);
 }
 
+#[test]
+fn a_broken_webp_mp3_or_flac_fails_its_pack_only_if_it_is_used() {
+    let (aac, pointer) = (&b"\0\0\0\x20ftypM4A "[..], &b"version https://git-lfs.github.com/spec/v1"[..]);
+    for (path, user) in
+        [("x.webp", "planet.p.texture = '@'"), ("x.mp3", "sound.s.clips = ['@']"), ("x.flac", "sound.s.clips = ['@']")]
+    {
+        for bytes in [aac, pointer] {
+            let files = [(&*format!("0/assets/{path}"), bytes)];
+            let spare = load_with("== a", &files);
+            assert!(failed(&spare).is_empty() && spare.diagnostics.iter().any(|it| it.code == "bad-asset"), "{path}");
+            let used = load_with(&format!("== a\n{}", user.replace('@', &format!("assets/{path}"))), &files);
+            assert_eq!(failed(&used), ["a"]);
+            assert!(used.diagnostics.iter().all(|it| it.is_error() == (it.code == "bad-asset")), "{path}");
+        }
+    }
+    let webp = encoded(&DynamicImage::new_rgba8(9, 4), ImageFormat::WebP);
+    let for_a_script = load_with("== a", &[("0/assets/x.webp", &webp)]);
+    assert_eq!(for_a_script.catalog.image_size("a:assets/x.webp"), Some([9, 4]));
+}
+
 const ROCK: &str = "== a\n[planet.p]\ntexture = \"assets/rock.png\"\n";
 
 fn replacer(heading: &str, target: &str) -> String {

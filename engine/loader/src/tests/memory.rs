@@ -2,7 +2,7 @@
 
 use starloom_pack::{Profile, Scan};
 
-use super::packs;
+use super::{load_with, packs};
 use crate::Session;
 
 #[test]
@@ -18,4 +18,11 @@ fn an_edit_among_many_packs_costs_what_it_changed() {
     });
     let (apart, whole) = (before.unshared_bytes(&after), before.unshared_bytes(&Default::default()));
     assert!(apart < 30_000 && whole > 1_000_000, "{apart} of {whole}");
+}
+
+/// Or saving a large Blender scene would cost the match its history.
+#[test]
+fn a_file_that_is_not_in_memory_costs_nothing() {
+    let catalog = load_with("== a", &[("0/art/scene.blend", &vec![0; 17 << 20])]).catalog;
+    assert!(catalog.unshared_bytes(&Default::default()) < 100_000);
 }

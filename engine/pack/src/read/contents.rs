@@ -34,8 +34,9 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
     } else {
         (Hash::of(&bytes), bytes.len(), Stored::from_bytes(bytes)?)
     };
-    if let Some(problem) = problem.as_mut().filter(|_| path::has_extension(&path, &["ftl"])) {
-        // A pack plays without any of its translations.
+    // A pack plays without any of its translations, and the loader fails it for a newer format's file that it uses.
+    let is_optional = path::has_extension(&path, &["ftl"]) || path::is_newer_format(&path);
+    if let Some(problem) = problem.as_mut().filter(|_| is_optional) {
         problem.severity = Severity::Warning;
     }
     let problem = problem.map(|problem| problem.in_file(&path));
