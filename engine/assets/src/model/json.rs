@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::Interpolation;
 
@@ -24,13 +24,18 @@ impl TryFrom<serde_json::Number> for Int {
 
 pub type Attributes = BTreeMap<String, Int>;
 
-/// Declares objects whose fields are in camel case, and may each be left out.
+/// glTF has no null, but some exporters write it for each field that they have no value for.
+fn or_default<'a, D: Deserializer<'a>, T: Deserialize<'a> + Default>(field: D) -> Result<T, D::Error> {
+    Option::deserialize(field).map(Option::unwrap_or_default)
+}
+
+/// Declares objects whose fields are in camel case, and may each be left out or null.
 macro_rules! objects {
     ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase", expecting = "an object")]
         pub struct $name {
-            $($(#[$attribute])* pub $field: $type),*
+            $($(#[$attribute])* #[serde(deserialize_with = "or_default")] pub $field: $type),*
         }
     )*};
 }

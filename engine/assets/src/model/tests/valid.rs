@@ -26,6 +26,8 @@ fn what_is_not_drawn_or_is_only_spelled_otherwise_changes_nothing() {
         json!({ "/textures/0/extensions": { "KHR_texture_basisu": { "source": 9 } } }),
         json!({ "/images": [{ "uri": picture(ImageFormat::Png) }, { "uri": "data:,junk" }], "/textures": [{ "source": 0 }, { "source": 1 }] }),
         json!({ "/accessors/0/count": 4.0, "/nodes/0/camera": 9 }),
+        json!({ "/nodes/0": { "mesh": 0, "children": null, "translation": null, "extensions": null } }),
+        json!({ "/samplers": [{ "magFilter": null }], "/textures/0/sampler": 0 }),
         json!({ "@/mode": 6, "@/indices": null }),
         json!({ "/nodes/0": { "mesh": 0, "matrix": [-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 2, 0, 0, 1] } }),
     ] {
