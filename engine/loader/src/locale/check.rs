@@ -213,7 +213,8 @@ impl<'a> Checker<'a> {
         let meant = english.nearest(key).filter(|meant| !language.has(meant));
         let is_mistake = match meant {
             Some(meant) => !is_definition || matches!(meaning(self.catalog, meant), Meaning::Free),
-            None => !is_definition && !self.may_use(owner, key),
+            // Any other first word may be the id of a pack that is not installed.
+            None => (first_word == key || first_word == self.pack(owner).id()) && !self.may_use(owner, key),
         };
         let message = format!("`{key}` translates nothing: no English file has it, and no script names it");
         is_mistake.then(|| unknown(message, meant, "add it to locale/en.ftl, or take it out"))
@@ -264,7 +265,8 @@ impl<'a> Checker<'a> {
             return None;
         }
         let meant = self.nearest_name(key);
-        let is_own = key.split_once('-').is_some_and(|(first, _)| first == self.pack(pack).id());
+        let is_own = key.split_once('-').is_some_and(|(first, _)| first == self.pack(pack).id())
+            && (widget.has_args || self.has_english_for_scripts(pack));
         let is_sure = is_own || (widget.is_in_hud && !self.catalog.build.lacks_optional(pack));
         let message = format!("there is no message `{key}` in any language");
         (meant.is_some() || (is_sure && !widget.has_text)).then(|| unknown(message, meant, "add it to locale/en.ftl"))

@@ -136,14 +136,14 @@ fn a_key_that_names_nothing_gets_the_nearest() {
     }
     let check = |text: &str, expected| check_problems(&load(&format!("{GAME}{text}")), expected);
     check("weapon-game-rifle = x\n  .descripton = x", &["unknown-message game:3 `.description`"]);
-    check("-- locale/de.ftl\nlong-gone = x", &["unknown-message game:1 translates nothing"]);
+    check("-- locale/de.ftl\ngame-long-gone = x", &["unknown-message game:1 translates nothing"]);
     check("== german\n-- locale/de.ftl\ngame-scroe = x", &["unknown-message german:1 `game-score`"]);
 }
 
 #[test]
 fn keys_that_may_be_right_get_no_warning() {
     let keys = "pack-game pack-game-setting-gore-some mode-game-duel-team-pirates weapon-game-bonus weapon-game-ammo \
-        weapon-absent-rifle pack-absent extra-news ui-key-KeyQ game-quest-1 game-helper";
+        weapon-absent-rifle pack-absent extra-news race-laps ui-key-KeyQ game-quest-1 game-helper";
     let messages: String = keys.split(' ').map(|key| format!("{key} = x\n")).collect();
     let script = "-- scripts/a.lua\nreturn { 'weapon-game-ammo', `game-quest-{1}` }";
     let stranger = "== german\n-- locale/de.ftl\nrace-laps = x";
@@ -168,4 +168,5 @@ fn a_widget_s_key_needs_a_message() {
     check("game:hud('a', { key = 'title', text = 'Title' })", &[]);
     check("game:hud('a', { key = 'game-' .. name, row = { line { key = 'x' }, line({ key = 'x' }) } })", &[]);
     check("local steps = { { key = 'machine-gun' }, { key = 'move' } } -- { key = 'game-x' }", &[]);
+    check_problems(&load("== vault\n-- scripts/a.lua\nreturn { key = 'vault-door' }"), &[]);
 }
