@@ -9,7 +9,7 @@ use ustr::Ustr;
 
 use super::{Build, Problem};
 use crate::layer::{Op, Target, Verb, dotted, undotted};
-use crate::resolve::{Conflict, LayerId, Moment, Veto, Vetoes};
+use crate::resolve::{Conflict, LayerId, Moment, Veto, Vetoes, renamed_path};
 use crate::schema::Type;
 use crate::scope::{Input, Standing};
 use crate::value::Table;
@@ -186,20 +186,21 @@ impl<'a> KindView<'a> {
     pub fn explain(self, id: Ustr, field: Option<&str>) -> Option<Result<Explanation, Box<Diagnostic>>> {
         let slot = self.build.names.kinds[self.kind].slot(id)?;
         let (resolver, root) = (self.build.resolver(self.kind), &self.schema().root);
+        let history = resolver.history(slot, &self.build.resolved[self.kind][slot]);
         let path = field.map(undotted).unwrap_or_default();
+        let path = renamed_path(&path, &resolver.replay(&history, |_, _| {}), root).unwrap_or(path);
         let value = |fields: &Table, path: &[Ustr]| match path {
             [] => root.complete_table(fields),
             _ => root.lookup(fields, path).map_or(Json::Null, |(holds, value)| holds.complete(value)),
         };
         let default = value(&Table::default(), &path);
         let mut steps = vec![Step { op: "default", field: dotted(&path), value: default, ..Step::default() }];
-        let fields =
-            resolver.replay(&resolver.history(slot, &self.build.resolved[self.kind][slot]), |moment, fields| {
-                if moment.op.touches(&path) {
-                    let shown = if moment.op.path.len() > path.len() { &*moment.op.path } else { &*path };
-                    steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment, slot) });
-                }
-            });
+        let fields = resolver.replay(&history, |moment, fields| {
+            if moment.op.touches(&path) {
+                let shown = if moment.op.path.len() > path.len() { &*moment.op.path } else { &*path };
+                steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment, slot) });
+            }
+        });
         let value = value(&fields, &path);
         let unknown = (steps.len() == 1 && value.is_null()).then(|| unknown_field(root, &fields, &path)).flatten();
         Some(unknown.map_or(Ok(Explanation { value, steps }), |error| Err(Box::new(error))))

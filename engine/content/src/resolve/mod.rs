@@ -18,6 +18,7 @@ use ustr::{Ustr, UstrMap};
 
 pub use conflict::Conflict;
 pub(crate) use plan::{LayerId, Plan};
+pub(crate) use renames::renamed_path;
 
 use crate::chunked::ChunkedVec;
 use crate::compile::Unit;

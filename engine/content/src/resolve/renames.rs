@@ -10,9 +10,9 @@ use ustr::Ustr;
 use super::{LayerId, Plan};
 use crate::compile::Unit;
 use crate::definition::words;
-use crate::layer::{Layer, Op, Verb};
+use crate::layer::{Layer, Op, Path, Verb};
 use crate::schema::{FORMERLY, Type};
-use crate::value::Table;
+use crate::value::{Table, Value};
 
 /// The renames that a definition's layers have made so far.
 #[derive(Clone, Default)]
@@ -27,11 +27,7 @@ impl Renames {
     fn new_path(&self, op: &Op, root: &Type) -> Option<Arc<[Ustr]>> {
         let &[map, old, ref rest @ ..] = &*op.path else { return None };
         let new = *self.claims.get(&(map, old))?;
-        self.former_keys(map, new, root).any(|key| key == old).then(|| [&[map, new], rest].concat().into())
-    }
-
-    fn former_keys<'a>(&'a self, map: Ustr, key: Ustr, root: &'a Type) -> impl Iterator<Item = &'a str> {
-        words(root.lookup(&self.fields, &[map, key, *FORMERLY]).map(|(_, list)| list))
+        former_keys(&self.fields, map, new, root).any(|key| key == old).then(|| [&[map, new], rest].concat().into())
     }
 
     /// `layer` with the new keys, if it has an old one.
@@ -50,17 +46,31 @@ impl Renames {
                 let renames = Arc::make_mut(self);
                 _ = op.apply(&mut renames.fields, root);
                 let &[map, key, _] = &*op.path else { continue };
-                let former: Vec<_> = renames.former_keys(map, key, root).map(Ustr::from).collect();
+                let former: Vec<_> = former_keys(&renames.fields, map, key, root).map(Ustr::from).collect();
                 renames.claims.extend(former.into_iter().map(|old| ((map, old), key)));
             }
         }
     }
 }
 
+fn former_keys<'a>(fields: &'a Table, map: Ustr, key: Ustr, root: &'a Type) -> impl Iterator<Item = &'a str> {
+    words(root.lookup(fields, &[map, key, *FORMERLY]).map(|(_, list)| list))
+}
+
+fn has_records(map: Ustr, root: &Type) -> bool {
+    matches!(root.child(map), Some((Type::Map(entry), _)) if matches!(**entry, Type::Record(_)))
+}
+
 fn is_rename(op: &Op, root: &Type) -> bool {
-    let has_records =
-        |map| matches!(root.child(map), Some((Type::Map(entry), _)) if matches!(**entry, Type::Record(_)));
-    matches!(*op.path, [map, _, field] if field == *FORMERLY && has_records(map))
+    matches!(*op.path, [map, _, field] if field == *FORMERLY && has_records(map, root))
+}
+
+/// `path` with the key that a definition with these `fields` has now, if it has an old one.
+pub(crate) fn renamed_path(path: &[Ustr], fields: &Table, root: &Type) -> Option<Path> {
+    let &[map, old, ref rest @ ..] = path else { return None };
+    let Some(Value::Table(entries)) = fields.get(map).filter(|_| has_records(map, root)) else { return None };
+    let (new, _) = entries.iter().find(|&(key, _)| former_keys(fields, map, key, root).any(|key| key == old))?;
+    Some([&[map, new], rest].concat().into())
 }
 
 impl Plan {

@@ -32,8 +32,10 @@ fn every_sort_of_layer_reaches_a_placed_thing_by_its_old_key() {
             &loaded,
             &[(&format!("mode {id} placed.box.team"), "\"red\""), (&format!("mode {id} placed.chest"), "null")],
         );
-        let explained = loaded.catalog.explain("mode", id.into(), Some("placed.box.team")).unwrap().unwrap();
-        assert_eq!(explained.steps.last().unwrap().pack.as_deref(), Some("b"));
+        for field in ["placed.box.team", "placed.chest.team"] {
+            let step = loaded.catalog.explain("mode", id.into(), Some(field)).unwrap().unwrap().steps.pop().unwrap();
+            assert_eq!((step.pack.as_deref(), &*step.field), (Some("b"), "placed.box.team"));
+        }
     }
     check(&format!("{CHEST}== b: a\n[patch.mode.'a:m']\nunset = ['placed.chest']"), &[("mode a:m placed", "{}")]);
     let anew = "[mode.n]\nextends = 'm'\nunset = ['placed.box']\n[patch.mode.n]\nplaced.chest.prop = 'p'";
