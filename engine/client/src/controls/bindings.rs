@@ -7,7 +7,7 @@ use leafwing_input_manager::prelude::*;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error;
 use serde::{Deserialize, Serialize};
-use starloom_kinds::{Id, Mode};
+use starloom_kinds::{Action, Id, Mode};
 
 use crate::settings::Settings;
 
@@ -76,11 +76,9 @@ pub enum Key {
 }
 
 impl Key {
-    /// The key that a mode names: a letter, a digit, or a name such as `F2`.
-    fn named(name: &str) -> Option<Self> {
-        let capital = name.to_uppercase();
-        let read = |name: &str| KeyCode::deserialize(IntoDeserializer::<Error>::into_deserializer(name)).ok();
-        [name, &capital, &format!("Key{capital}"), &format!("Digit{name}")].into_iter().find_map(read).map(Self::Board)
+    /// The key that a mode gives an action.
+    fn of(action: &Action) -> Option<Self> {
+        KeyCode::deserialize(IntoDeserializer::<Error>::into_deserializer(action.key_code()?)).ok().map(Self::Board)
     }
 }
 
@@ -139,7 +137,7 @@ impl Bindings {
             mode.actions.iter().map(move |(name, action)| Binding {
                 control: Control::Action(name.clone()),
                 name: format!("{id}/{name}"),
-                key: Key::named(&action.key),
+                key: Key::of(action),
                 button: spare.next(),
                 has_lost: default(),
             })
@@ -235,7 +233,9 @@ mod tests {
 
     #[test]
     fn a_mode_names_keys_plainly() {
-        let check = |name, expected: Option<KeyCode>| assert_eq!(Key::named(name), expected.map(Key::Board), "{name}");
+        let check = |key: &str, expected: Option<KeyCode>| {
+            assert_eq!(Key::of(&Action { key: key.into(), ..default() }), expected.map(Key::Board), "{key}");
+        };
         check("g", Some(KeyCode::KeyG));
         check("7", Some(KeyCode::Digit7));
         check("f2", Some(KeyCode::F2));
