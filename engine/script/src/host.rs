@@ -28,12 +28,12 @@ pub trait Host: 'static {
     /// All of the entity's stats, as a table.
     fn stats(&self, entity: EntityId) -> Data;
 
-    /// Sets a stat for `pack`. [`Data::Nil`] removes it.
+    /// Sets a stat at the cost of `pack`. [`Data::Nil`] removes it.
     fn set_stat(&mut self, pack: Id, entity: EntityId, name: &str, value: Data) -> Result<(), String>;
 
     /// Queues a pack's own event, to be given to `before` and then `on` within this tick, like the engine's. An
-    /// error, as for an endless chain of events, is raised in the script. `cause` is the pack that asked for it.
-    fn emit(&mut self, pack: Id, cause: Id, name: String, event: Data) -> Result<(), String>;
+    /// error, as for an endless chain of events, is raised in the script. `payer` is the pack that asked for it.
+    fn emit(&mut self, payer: Id, name: String, event: Data) -> Result<(), String>;
 
     /// The pack whose script spawned the entity.
     fn spawner(&self, _: EntityId) -> Option<Id> {

@@ -33,7 +33,9 @@ pub use content::{Content, Sources};
 pub use data::Data;
 pub use events::{EVENTS, Event};
 pub use host::Host;
-pub use runtime::{Belongings, Change, Costs, Decision, NodeCost, NodeState, PackCost, Reason, Shown, Trails, WhyNot};
+pub use runtime::{
+    Belongings, Change, Costs, Crowd, Decision, NodeCost, NodeState, PackCost, Reason, Shown, Trails, WhyNot,
+};
 pub use runtime::{NodeView, Output, Scripts, Stop, Suspension, Test, TestStep, TreeView, Unsaved};
 pub use sandbox::EndlessScripts;
 pub use starloom_behavior::Status;

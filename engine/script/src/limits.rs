@@ -6,16 +6,16 @@ use std::time::Duration;
 pub const STEPS: u64 = 5_000_000;
 
 /// The steps that a pack may cost in a tick, on average. The engine's work for it counts too.
-pub const TICK_BUDGET: u64 = 1_000_000;
+pub const TICK_BUDGET: u64 = 750_000;
 
 /// The steps that a pack may be ahead of its budget before its trees think less often.
-pub const BURST: u64 = 20 * TICK_BUDGET;
+pub const BURST: u64 = 20_000_000;
 
 /// A tick that leaves a pack this far ahead is an overrun of the pack's. What is beyond it is forgiven.
-pub const MAX_DEBT: u64 = 40 * TICK_BUDGET;
+pub const MAX_DEBT: u64 = 40_000_000;
 
 /// A pack that is this far ahead is suspended at once.
-pub const TICK_STEPS: u64 = 200 * TICK_BUDGET;
+pub const TICK_STEPS: u64 = 200_000_000;
 
 /// The ticks for which a pack's trees may think at a sixteenth of their rate, or less, before it is suspended.
 pub const SLOW_TICKS: u32 = 180;
@@ -42,7 +42,7 @@ pub const COPY: usize = 32 << 20;
 pub const COPY_DEPTH: usize = 64;
 
 /// The bytes that the engine may hold for a pack, outside its VM: events, timers, stats, params and what it shows.
-pub const HELD: usize = 256 << 20;
+pub const HELD: usize = 128 << 20;
 
 /// How deep `game:call`s may nest, and likewise `require`s.
 pub const NESTING: usize = 24;

@@ -1,9 +1,10 @@
 //! Bills packs for the world's work in a tick, and has the world follow their suspensions.
 
+use starloom_kinds::Id;
 use starloom_pack::Diagnostic;
 
 use crate::Sim;
-use crate::world::{MAX_HITS, MAX_SHOTS, Workload, refit};
+use crate::world::{MAX_HITS, MAX_SHOTS, Roster, Workload, refit};
 
 impl Sim {
     pub(crate) fn bill_workload(&mut self) {
@@ -13,7 +14,7 @@ impl Sim {
             (std::mem::take(&mut workload.triggers), std::mem::take(&mut workload.limited_weapons))
         };
         for (pack, (steps, definition)) in triggers {
-            self.scripts.bill_triggers(pack, steps, definition);
+            self.scripts.bill_triggers(self.payer_of_triggers(pack), steps, definition);
         }
         for weapon in weapons {
             let message = format!(
@@ -25,6 +26,13 @@ impl Sim {
             let pack = weapon.split(':').next().unwrap_or_default();
             self.scripts.report(Diagnostic::warning("too-many-shots", message).with_help(help).in_pack(pack));
         }
+    }
+
+    /// The game's triggers cannot know what a mod will spawn, so a mod whose crowd is the larger pays for them.
+    fn payer_of_triggers(&self, owner: Id) -> Id {
+        let largest =
+            self.world().resource::<Roster>().largest_crowd(|pack| pack == owner || !self.scripts.is_game(pack));
+        largest.filter(|_| self.scripts.is_game(owner)).map_or(owner, |(_, pack)| pack)
     }
 
     /// Says whether any suspension has begun or ended, and so may have queued events.

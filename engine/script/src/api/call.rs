@@ -48,9 +48,9 @@ impl Call<'_> {
         !self.shared.is_game(pack) && self.shared.is_game(self.payer())
     }
 
-    /// Notes that of `all` the entities that a search has met, `pack` has spawned `its_own`.
-    pub fn bill_crowd(&self, pack: Id, its_own: u64, all: u64) {
-        self.shared.tab.add_crowd(Crowd { pack, its_own, all });
+    /// Notes one search through a crowd.
+    pub fn bill_crowd(&self, crowd: Crowd) {
+        self.shared.tab.add_crowd(crowd);
     }
 
     /// Leaves the time so far out of the call's limit, after work that the engine does once for all.

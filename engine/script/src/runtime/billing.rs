@@ -8,24 +8,34 @@ use starloom_kinds::Id;
 
 use super::budget::{Account, Work};
 use super::{Shared, Vm};
-use crate::limits::{MAX_DEBT, TICK_BUDGET};
+use crate::limits::MAX_DEBT;
 use crate::sandbox::Fault;
 
 /// What it costs to enter a VM, and to report a fault, in steps.
-const CALL: u64 = 12;
+const CALL: u64 = 8;
 const FAULT: u64 = 1_500;
 
 /// A pack that causes more events than this in a tick pays for their handlers, up to what an ordinary one costs.
 const USUAL_EVENTS: u32 = 100;
-const USUAL_HANDLER: u64 = TICK_BUDGET / USUAL_EVENTS as u64;
+const USUAL_HANDLER: u64 = 10_000;
 
-/// The entities that the large searches of one call have met.
+/// What a search takes to look at an entity, and what a script may well do with each that it is given.
+const LOOK: u64 = 10;
+const USE: u64 = 1_000;
+
+/// What the large searches of one call have met.
 #[derive(Clone, Copy)]
-pub(crate) struct Crowd {
+pub struct Crowd {
     /// The guest pack that has spawned the most.
     pub pack: Id,
-    pub its_own: u64,
-    pub all: u64,
+    /// How many entities they have looked at.
+    pub met: u64,
+    /// How many of those were that pack's.
+    pub met_of_pack: u64,
+    /// How many of that pack's they have given to the script.
+    pub found_of_pack: u64,
+    /// How many more there may be. Beyond a few for each entity of the match, a script is in a loop.
+    pub searches_left: u64,
 }
 
 /// What the running call has cost besides its steps, and who else may have to pay.
@@ -47,15 +57,25 @@ impl Tab {
     }
 
     pub fn add_crowd(&self, crowd: Crowd) {
-        let (its_own, all) = self.crowd.get().map_or((0, 0), |before| (before.its_own, before.all));
-        self.crowd.set(Some(Crowd { its_own: its_own + crowd.its_own, all: all + crowd.all, ..crowd }));
+        let sum = |before: Crowd| Crowd {
+            met: before.met + crowd.met,
+            met_of_pack: before.met_of_pack + crowd.met_of_pack,
+            found_of_pack: before.found_of_pack + crowd.found_of_pack,
+            searches_left: before.searches_left.saturating_sub(1),
+            ..crowd
+        };
+        self.crowd.set(Some(self.crowd.get().map_or(crowd, sum)));
         self.is_shared.set(true);
     }
 
-    /// Drops what a console line or a test has run up, which nobody pays for.
-    pub fn waive(&self) {
-        self.extra.take();
-        self.crowd.take();
+    /// Opens a call's tab. Nobody pays for what a top level, a console line or a test has left on it.
+    #[inline]
+    pub fn open(&self, payer: Id) {
+        self.payer.set(payer);
+        self.extra.set(0);
+        if self.is_shared.get() {
+            self.crowd.take();
+        }
     }
 }
 
@@ -66,6 +86,7 @@ impl Shared {
             account.events.update(|count| count.saturating_add(1));
             account.events.get() > USUAL_EVENTS && !self.is_game(account.pack)
         });
+        self.tab.crowd.take();
         self.tab.is_shared.set(flood.is_some());
         self.tab.flood.replace(flood);
         let result = handle();
@@ -91,7 +112,9 @@ impl Shared {
             if self.tab.is_shared.get() {
                 steps = self.share(steps, script, function);
             }
-            self.bill(payer, steps, Work::Call(script, function));
+            // Trees that have been slowed settle at the budget. Counting them double leaves the game half of that.
+            let is_slowed = self.budgets.is_alert.get() && self.thinker.get().entity.0 > 0 && payer.is_deep_in_debt();
+            self.bill(payer, steps << u32::from(is_slowed), Work::Call(script, function));
         }
     }
 
@@ -128,8 +151,10 @@ impl Shared {
 }
 
 impl Crowd {
-    /// Its share of a call's steps. More than comparing each of its entities with each is not down to their number.
+    /// The pack's share of a call's steps. It allows for comparing each entity that was found with each.
     fn part_of(self, steps: u64) -> u64 {
-        (steps.saturating_mul(self.its_own) / self.all.max(1)).min(self.its_own.saturating_pow(2))
+        let plausible = LOOK * self.met_of_pack + self.found_of_pack.saturating_mul(self.found_of_pack.max(USE));
+        let share = steps.saturating_mul(self.met_of_pack) / self.met.max(1);
+        if self.searches_left > 0 { share.min(plausible) } else { 0 }
     }
 }

@@ -18,7 +18,7 @@ use crate::limits::{BURST, MAX_DEBT, OVERRUNS, SLOW_TICKS, TICK_BUDGET, TICK_STE
 use crate::sandbox::{Fault, place, split_file};
 
 /// Each further debt of this many steps halves how often a pack's trees think.
-const HALVING: u64 = 2 * TICK_BUDGET;
+const HALVING: u64 = 2_000_000;
 
 /// Trees whose rate has been halved this often are too slow to be of use.
 pub(super) const TOO_SLOW: u32 = 4;
@@ -80,9 +80,13 @@ impl Account {
         self.debt.get().saturating_sub(BURST).div_ceil(HALVING) as u32
     }
 
+    pub fn is_deep_in_debt(&self) -> bool {
+        self.debt.get() > BURST / 2
+    }
+
     fn end_tick(&self) {
         let (debt, mut record) = (self.debt.get(), self.record.get());
-        if debt > BURST / 2 {
+        if self.is_deep_in_debt() {
             record.ticks_in_debt = record.ticks_in_debt.saturating_add(1);
             record.strikes += u32::from(debt > MAX_DEBT);
             record.slow_ticks = if self.slowdown() >= TOO_SLOW { record.slow_ticks + 1 } else { 0 };

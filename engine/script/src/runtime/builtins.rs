@@ -105,7 +105,7 @@ fn emit(call: &Call) -> mlua::Result<Value> {
     let (name, event) = own_event(call, &name, event).map_err(refuse)?;
     call.vm.sandbox.charge(20)?;
     call.bill(EMITTING);
-    call.shared.host.borrow_mut().emit(call.pack(), call.payer(), name, event).map_err(refuse)?;
+    call.shared.host.borrow_mut().emit(call.payer(), name, event).map_err(refuse)?;
     Ok(Value::Nil)
 }
 
@@ -118,7 +118,8 @@ fn start_timer(call: &Call, repeats: bool) -> mlua::Result<Value> {
     }
     let wait = ticks(seconds).max(1);
     let (pack, due) = (call.pack().as_str().to_owned(), call.shared.tick().saturating_add(wait));
-    let timer = Timer { pack, due, every: repeats.then_some(wait), is_paused: false, name, event };
+    let payer = Some(call.payer()).filter(|&payer| payer != call.pack());
+    let timer = Timer { pack, payer, due, every: repeats.then_some(wait), is_paused: false, name, event };
     call.bill(EMITTING);
     let started = call.shared.timers.borrow_mut().start(timer, &mut *call.shared.host.borrow_mut());
     started.map(|number| Value::Number(number as f64)).map_err(refuse)

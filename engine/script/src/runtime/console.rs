@@ -30,13 +30,12 @@ impl Scripts {
         let (vm, file) = (shared.vm(pack), Id::from(&format!("{pack}:scripts/console")));
         let (call, terms) = shared.warden.admit(pack, file).ok_or("the console is suspended")?;
         let lua = &vm.sandbox.lua;
-        shared.tab.payer.set(pack);
+        shared.tab.open(pack);
         let values = vm.sandbox.meter.run(lua, terms, || {
             let agent = agent.map(|entity| vm.handle(shared, entity)).transpose()?;
             let chunk = lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             chunk.call::<MultiValue>((&vm.game, agent))
         });
-        shared.tab.waive();
         let values = values.map_err(|fault| {
             if let Cause::Time(step) = fault.cause {
                 shared.journal.borrow_mut().output.push(Output::Stopped(Stop { tick: shared.tick(), call, step }));

@@ -50,7 +50,11 @@ fn print(call: &Call) -> mlua::Result<Value> {
 }
 
 fn require(call: &Call) -> mlua::Result<Value> {
-    call.vm.sandbox.require(&*call.shared.content(), &call.values[0])
+    // The file may or may not have run before, so what it does is free.
+    let extra = call.shared.tab.extra.get();
+    let module = call.vm.sandbox.require(&*call.shared.content(), &call.values[0]);
+    call.shared.tab.extra.set(extra);
+    module
 }
 
 fn random(call: &Call) -> mlua::Result<Value> {

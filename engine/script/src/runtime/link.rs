@@ -14,6 +14,9 @@ const TOLL: u64 = 4;
 /// What it costs a pack's budget besides.
 const SURCHARGE: u64 = 8;
 
+/// What it costs when the call fails, which takes a stack trace.
+const ERROR: u64 = 300;
+
 /// What a function of the engine's does.
 pub(super) trait Native: Fn(&Call) -> mlua::Result<Value> + 'static {}
 
@@ -87,7 +90,7 @@ impl Link {
         };
         vm.sandbox.charge(TOLL)?;
         shared.tab.add(SURCHARGE);
-        body(&Call { shared: &shared, vm: &vm, subject, values })
+        body(&Call { shared: &shared, vm: &vm, subject, values }).inspect_err(|_| shared.tab.add(ERROR))
     }
 }
 

@@ -40,7 +40,7 @@ use std::time::Duration;
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::Diagnostic;
 
-pub(crate) use self::billing::Crowd;
+pub use self::billing::Crowd;
 pub use self::budget::Suspension;
 use self::budget::Work;
 pub(crate) use self::builtins::BUILTINS;
@@ -261,6 +261,11 @@ impl Scripts {
     /// Bills a pack for what the triggers of its entities have cost in this tick, the dearest being `definition`'s.
     pub fn bill_triggers(&mut self, pack: Id, steps: u64, definition: Id) {
         self.shared.bill(&self.shared.budgets.account(pack), steps, Work::Triggers(definition));
+    }
+
+    /// Whether a pack is the mode's, or one that the mode's depends on.
+    pub fn is_game(&self, pack: Id) -> bool {
+        self.shared.is_game(pack)
     }
 
     /// The packs that are suspended, if that has changed since the last call.

@@ -17,7 +17,7 @@ use super::minds::Dormant;
 use super::starting::{Key, Started};
 use super::timers::Timers;
 use super::{Scripts, Shared, Vm};
-use crate::state::{MindState, Overruns, PackState, Root, Saved, State, Versioned};
+use crate::state::{MindState, Overruns, PackState, Root, Saved, State, Timer, Versioned};
 use crate::{Api, Content, Data, Host, ScriptState, limits};
 
 /// The `state` tables of running actions, by the pack whose VM they are in.
@@ -30,6 +30,7 @@ pub struct Unsaved {
     accounts: BTreeMap<Id, Statement>,
     overruns: BTreeMap<(Id, Id), Overruns>,
     failed: BTreeMap<Key, Hash>,
+    timer_payers: BTreeMap<u64, Id>,
 }
 
 impl Unsaved {
@@ -43,7 +44,9 @@ impl Scripts {
     /// What a [`snapshot`](Self::snapshot) leaves out.
     pub fn unsaved(&self) -> Unsaved {
         let (accounts, overruns) = (self.shared.budgets.statements(), self.shared.warden.overruns());
-        Unsaved { accounts, overruns, failed: self.started.failed.clone() }
+        let timers = self.shared.timers.borrow();
+        let timer_payers = timers.all.iter().filter_map(|(&number, timer)| Some((number, timer.payer?))).collect();
+        Unsaved { accounts, overruns, failed: self.started.failed.clone(), timer_payers }
     }
 
     /// The state of all scripts, between two ticks. Taking it changes nothing.
@@ -126,8 +129,9 @@ impl Scripts {
                 scripts.minds.dormant.entry(entity).and_modify(|mind| mind.runs.push(run));
             });
         }
-        let Unsaved { accounts, overruns, failed } = unsaved.cloned().unwrap_or_default();
-        let timers = state.timers.clone().into_iter();
+        let Unsaved { accounts, overruns, failed, timer_payers } = unsaved.cloned().unwrap_or_default();
+        let paid_for = |(number, timer)| (number, Timer { payer: timer_payers.get(&number).copied(), ..timer });
+        let timers = state.timers.clone().into_iter().map(paid_for);
         shared.timers.replace(Timers::restore(state.timers_started, timers, &mut *shared.host.borrow_mut()));
         shared.remains.replace(state.remains.clone());
         shared.warden.restore(&state.overruns, &overruns);

@@ -101,7 +101,7 @@ fn is_newer(version: &str, than: &str) -> bool {
 }
 
 fn all_or_nothing(shared: &Shared, run: impl FnOnce() -> bool) -> bool {
-    let timers_before = shared.timers.borrow().started;
+    shared.timers.borrow_mut().begin_transaction();
     shared.backups.0.replace(Some(BTreeMap::new()));
     shared.host.borrow_mut().begin_transaction();
     let has_succeeded = run();
@@ -116,9 +116,7 @@ fn all_or_nothing(shared: &Shared, run: impl FnOnce() -> bool) -> bool {
         _ = vm.sandbox.lua.set_memory_limit(limits::MEMORY);
     }
     let host = &mut *shared.host.borrow_mut();
-    if !has_succeeded {
-        shared.timers.borrow_mut().cancel_after(timers_before, host);
-    }
+    shared.timers.borrow_mut().end_transaction(has_succeeded, host);
     host.end_transaction(has_succeeded);
     has_succeeded
 }

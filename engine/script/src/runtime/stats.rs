@@ -44,7 +44,7 @@ fn set(call: &Call) -> mlua::Result<Value> {
     let (entity, name) = (call.entity().map_err(refuse)?, name(call)?);
     let set = call
         .read(&call.values[1])
-        .and_then(|value| call.shared.host.borrow_mut().set_stat(call.pack(), entity, &name, value));
+        .and_then(|value| call.shared.host.borrow_mut().set_stat(call.payer(), entity, &name, value));
     set.map(|()| Value::Nil).map_err(|why| refuse(format!("stats.{name}: {why}")))
 }
 

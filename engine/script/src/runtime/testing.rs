@@ -105,7 +105,7 @@ impl Host for Nowhere {
         Err("there is no match".into())
     }
 
-    fn emit(&mut self, _: Id, _: Id, _: String, _: Data) -> Result<(), String> {
+    fn emit(&mut self, _: Id, _: String, _: Data) -> Result<(), String> {
         Err("there is no match".into())
     }
 }
@@ -146,9 +146,8 @@ impl Scripts {
     /// Runs a test until it needs something or ends. An error is its failure.
     pub fn resume_test(&mut self, test: &mut Test) -> Result<TestStep, Diagnostic> {
         let (content, vm) = (self.shared.content(), self.shared.vm(split_file(&test.file).0.into()));
-        self.shared.tab.payer.set(vm.pack);
+        self.shared.tab.open(vm.pack);
         let step = vm.sandbox.meter.run(&vm.sandbox.lua, Terms::CALL, || resume(&vm, test));
-        self.shared.tab.waive();
         let request = step.map_err(|fault| self.failure(*fault, test.file, Some(test.line)))?;
         let Some((verb, asked, number, line, players, choices)) = request else { return Ok(TestStep::Passed) };
         test.waiting_at = line;

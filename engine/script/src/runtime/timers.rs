@@ -21,23 +21,42 @@ pub(crate) struct Timers {
     pub all: BTreeMap<u64, Timer>,
     /// The due tick and number of each that is not paused.
     queue: BTreeSet<(u64, u64)>,
+    /// While a `start` or `migrate` runs: the number of the last timer before it, and those that it has cancelled.
+    transaction: Option<(u64, Vec<(u64, Timer)>)>,
 }
 
-/// Its pack, and the bytes that it counts as.
+fn payer(timer: &Timer) -> Id {
+    timer.payer.unwrap_or_else(|| timer.pack.as_str().into())
+}
+
+/// Who pays for it, and the bytes that it counts as.
 fn held(timer: &Timer) -> (Id, usize) {
-    (timer.pack.as_str().into(), 512 + timer.event.memory())
+    (payer(timer), 512 + timer.event.memory())
 }
 
 impl Timers {
     pub fn restore(started: u64, all: impl Iterator<Item = (u64, Timer)>, host: &mut dyn Host) -> Self {
         let mut timers = Self { started, ..Self::default() };
-        for (number, timer) in all {
-            let (pack, bytes) = held(&timer);
-            // What a save holds is never refused.
-            _ = host.reserve(pack, bytes);
-            timers.insert(number, timer);
-        }
+        all.for_each(|(number, timer)| timers.put_back(number, timer, host));
         timers
+    }
+
+    /// One that has been running is never refused.
+    fn put_back(&mut self, number: u64, timer: Timer, host: &mut dyn Host) {
+        let (pack, bytes) = held(&timer);
+        _ = host.reserve(pack, bytes);
+        self.insert(number, timer);
+    }
+
+    pub fn begin_transaction(&mut self) {
+        self.transaction = Some((self.started, Vec::new()));
+    }
+
+    pub fn end_transaction(&mut self, is_kept: bool, host: &mut dyn Host) {
+        if let Some((last, cancelled)) = self.transaction.take().filter(|_| !is_kept) {
+            cancelled.into_iter().for_each(|(number, timer)| self.put_back(number, timer, host));
+            self.cancel_after(last, host);
+        }
     }
 
     pub fn start(&mut self, timer: Timer, host: &mut dyn Host) -> Result<u64, String> {
@@ -49,7 +68,14 @@ impl Timers {
     }
 
     pub fn cancel(&mut self, number: u64, pack: &str, host: &mut dyn Host) -> bool {
-        self.all.get(&number).is_some_and(|timer| timer.pack == pack) && self.end(number, host).is_some()
+        if self.all.get(&number).is_none_or(|timer| timer.pack != pack) {
+            return false;
+        }
+        let cancelled = self.end(number, host).map(|timer| (number, timer));
+        if let Some((_, all)) = &mut self.transaction {
+            all.extend(cancelled);
+        }
+        true
     }
 
     /// Cancels all that have been started since the one with this number.
@@ -91,13 +117,13 @@ impl Shared {
     pub(super) fn fire_timers(&self) {
         let now = self.tick();
         let next = || self.timers.borrow_mut().pop_due(now, &mut *self.host.borrow_mut());
-        while let Some(Timer { pack, name, event, .. }) = next() {
-            let account = self.budgets.account(pack.as_str().into());
+        while let Some(timer) = next() {
+            let (account, Timer { name, event, .. }) = (self.budgets.account(payer(&timer)), timer);
             self.bill(&account, FIRING + writing_steps(&event), Work::Events(&name));
-            let queued = self.host.borrow_mut().emit(account.pack, account.pack, name, event);
+            let queued = self.host.borrow_mut().emit(account.pack, name, event);
             if let Err(why) = queued {
                 let message = format!("a timer's event was dropped: {why}");
-                self.report(Diagnostic::error("script-timer", message).in_pack(pack));
+                self.report(Diagnostic::error("script-timer", message).in_pack(account.pack.as_str()));
             }
         }
     }
@@ -105,8 +131,11 @@ impl Shared {
     /// Pauses the timers of packs that are absent or suspended, and resumes the rest.
     pub(super) fn pause_timers(&self) {
         let (now, content, mut timers) = (self.tick(), self.content(), self.timers.borrow_mut());
-        let runs = |pack: &str| content.pack(pack).is_some() && !self.budgets.is_suspended(pack);
-        let changed = timers.all.iter().filter(|(_, timer)| timer.is_paused == runs(&timer.pack));
+        let runs = |timer: &Timer| {
+            let mut packs = [timer.pack.as_str()].into_iter().chain(timer.payer.map(|payer| payer.as_str()));
+            content.pack(&timer.pack).is_some() && !packs.any(|pack| self.budgets.is_suspended(pack))
+        };
+        let changed = timers.all.iter().filter(|(_, timer)| timer.is_paused == runs(timer));
         for number in changed.map(|(&number, _)| number).collect::<Vec<_>>() {
             let Some(timer) = timers.remove(number) else { continue };
             let due = if timer.is_paused { timer.due.saturating_add(now) } else { timer.due.saturating_sub(now) };

@@ -175,7 +175,9 @@ impl Vm {
         if shared.budgets.is_alert.get() && (payer.is_suspended() || self.account.is_suspended()) {
             return None;
         }
-        shared.tab.payer.set(payer.pack);
+        if shared.call_depth.get() == 0 {
+            shared.tab.open(payer.pack);
+        }
         let lap = shared.stopwatch.start();
         let result = self.sandbox.meter.run(&self.sandbox.lua, terms, body);
         lap.into_iter().for_each(|lap| shared.stopwatch.stop(self.pack, lap));

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlua::{Lua, Table, Value};
+use mlua::{Function, Lua, Table, Value};
 
 use super::fault::{self, Cause, Fault};
 use super::libraries::Libraries;
@@ -25,6 +25,11 @@ pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>, libraries: &Rc<Libraries>) -
     natives.set("is_top_level", lua.create_function(move |_, ()| Ok(asking.is_top_level()))?)?;
     let lend = move |_: &Lua, (table, metatable)| lending.key_heaps.lend(table, metatable);
     natives.set("lend_metatable", lua.create_function(lend)?)?;
+    let place_of = |_: &Lua, function: Function| {
+        let info = function.info();
+        Ok(format!("{:?}:{:?}:{:?}", info.source, info.line_defined, info.name))
+    };
+    natives.set("place_of", lua.create_function(place_of)?)?;
     let metafield = |lua: &Lua, (table, name): (Table, Value)| match unlimited(lua, || Ok(table.metatable())) {
         Some(metatable) => metatable.raw_get(name),
         None => Ok(Value::Nil),

@@ -77,11 +77,35 @@ local function keys_by_kind(t)
 	return numbers, strings, ids, entities, others
 end
 
--- Class libraries loop over their subclasses at a file's top level, where the order is of no account.
-local function expect_order(others)
-	if #others > 1 and not natives.is_top_level() then
+local function describe(value, depth)
+	if type(value) == "function" then
+		return natives.place_of(value)
+	elseif type(value) ~= "table" then
+		return if type(value) == "userdata" then "" else `{value}`
+	end
+	local fields = {}
+	for key, inner in next, if depth > 0 then value else {} do
+		fields[#fields + 1] = `{describe(key, 0)}={describe(inner, depth - 1)}`
+	end
+	sort(fields)
+	return table.concat(fields, ",")
+end
+
+-- Class libraries loop over their subclasses at a file's top level. There is time there to order such keys by what they
+-- and their values hold.
+local function sort_others(t, others)
+	if #others < 2 then
+		return
+	elseif not natives.is_top_level() then
 		error("this table cannot be looped over: tables, functions and vectors have no order as keys; keep them in a list")
 	end
+	local descriptions = {}
+	for _, key in others do
+		descriptions[key] = `{describe(key, 2)} {describe(rawget(t, key), 2)}`
+	end
+	sort(others, function(a, b)
+		return descriptions[a] < descriptions[b]
+	end)
 end
 
 local function charge_sort(count)
@@ -119,7 +143,7 @@ local function sorted_keys(t, count, is_named)
 		return names
 	end
 	local keys, strings, ids, entities, others = keys_by_kind(t)
-	expect_order(others)
+	sort_others(t, others)
 	sort(keys)
 	sort(strings)
 	sort(ids)
@@ -222,7 +246,7 @@ local function first_key(t)
 	end
 	local numbers, strings, ids, entities, others = keys_by_kind(t)
 	if #others == count then
-		expect_order(others)
+		sort_others(t, others)
 		return others[1]
 	end
 	return if #numbers > 0 then least(numbers)

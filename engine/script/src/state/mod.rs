@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use starloom_behavior::SavedNode;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Id};
 use starloom_pack::Hash;
 
 pub use self::compare::Difference;
@@ -103,6 +103,9 @@ pub(crate) struct MindState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Timer {
     pub pack: String,
+    /// The pack that asked for it, if that is another.
+    #[serde(skip)]
+    pub payer: Option<Id>,
     /// The tick that it fires on; while it is paused, the ticks that are left.
     pub due: u64,
     pub every: Option<u64>,

@@ -51,6 +51,9 @@ fn a_global_that_a_library_assigns_is_its_own() {
 fn a_top_level_may_loop_over_tables_as_keys() {
     let library = "local sum = 0 for _, n in { [{}] = 1, [{}] = 2, [print] = 4 } do sum += n end return sum";
     assert_eq!(using(library, "print(lib)"), "7");
+    let library = "local set, names = {}, '' for n = 9, 1, -1 do set[{ name = n }] = true end
+        for key in set do names ..= key.name end return names";
+    assert_eq!(using(library, "print(lib)"), "123456789");
 }
 
 #[test]

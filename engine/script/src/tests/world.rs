@@ -75,7 +75,7 @@ impl Host for World {
         self.thing(entity).map(|thing| thing.stats.set(name, value))
     }
 
-    fn emit(&mut self, _: Id, _: Id, name: String, event: Data) -> Result<(), String> {
+    fn emit(&mut self, _: Id, name: String, event: Data) -> Result<(), String> {
         self.events.push_back(Event::Named(name, event));
         Ok(())
     }

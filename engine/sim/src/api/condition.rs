@@ -73,7 +73,7 @@ fn modify(world: &mut Arena, call: &Call, id: EntityId, (key, given): (String, D
     }
     call.charge(20)?;
     let [old, new] = [modifiers.contains_key(&key), !given.is_nil()].map(|is_set| usize::from(is_set) * MODIFIER_BYTES);
-    world.resource_mut::<HeldMemory>().replace_on(id, call.pack(), old, new)?;
+    world.resource_mut::<HeldMemory>().replace_on(id, call.payer(), old, new)?;
     extras::change(world, id, |rare| {
         rare.modifiers.remove(&key);
         rare.modifiers.extend((!given.is_nil()).then_some((key, factors)));

@@ -1,25 +1,41 @@
 //! Passes the cost of a large search on to the mod whose entities made it large.
 
 use bevy::ecs::world::World;
-use starloom_kinds::EntityId;
-use starloom_script::Call;
+use starloom_kinds::{EntityId, Id};
+use starloom_script::{Call, Crowd};
 
-use crate::world::{Lookup, Roster, Thing};
+use crate::world::{CROWD, Lookup, Roster, Thing};
 
-/// A search that meets no more entities than this is an ordinary one.
-const CROWD: usize = 256;
+/// The searches that a script may well make for each entity of the match, in one call.
+const SEARCHES_EACH: u64 = 4;
 
-/// `met` is how many entities the search has looked at, and `each` visits them again.
-#[inline]
-pub fn bill(world: &World, call: &Call, met: usize, each: impl FnOnce(&mut dyn FnMut(EntityId))) {
-    if met <= CROWD {
-        return;
+/// A search that is yet to be billed. For an ordinary one there is nothing to do.
+pub struct Search(Option<Crowd>);
+
+impl Search {
+    /// `met` is how many entities it has looked at, and `each` visits them again.
+    #[inline]
+    pub fn new(world: &World, call: &Call, met: usize, each: impl FnOnce(&mut dyn FnMut(EntityId))) -> Self {
+        if met <= CROWD {
+            return Self(None);
+        }
+        let roster = world.resource::<Roster>();
+        Self(roster.largest_crowd(|pack| call.can_bill_crowd_of(pack)).map(|(_, pack)| {
+            let (mut met_of_pack, searches_left) = (0, SEARCHES_EACH * roster.living.len() as u64);
+            each(&mut |id| met_of_pack += u64::from(is_of(world, id, pack)));
+            Crowd { pack, met: met as u64, met_of_pack, found_of_pack: 0, searches_left }
+        }))
     }
-    let spawners = world.resource::<Roster>().spawned_by.iter().map(|(&pack, &count)| (count, pack));
-    let Some((_, pack)) = spawners.filter(|&(count, pack)| count > CROWD && call.can_bill_crowd_of(pack)).max() else {
-        return;
-    };
-    let mut its_own = 0;
-    each(&mut |id| its_own += u64::from(world.part::<Thing>(id).is_some_and(|thing| thing.spawner == Some(pack))));
-    call.bill_crowd(pack, its_own, met as u64);
+
+    #[inline]
+    pub fn bill(self, world: &World, call: &Call, found: &[EntityId]) {
+        if let Some(crowd) = self.0 {
+            let found_of_pack = found.iter().filter(|&&id| is_of(world, id, crowd.pack)).count() as u64;
+            call.bill_crowd(Crowd { found_of_pack, ..crowd });
+        }
+    }
+}
+
+fn is_of(world: &World, id: EntityId, pack: Id) -> bool {
+    world.part::<Thing>(id).is_some_and(|thing| thing.spawner == Some(pack))
 }

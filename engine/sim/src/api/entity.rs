@@ -67,7 +67,7 @@ fn declare_identity(api: &mut Api<Arena>) {
             call.bill(MOVING);
             let mind = game::mind(world, call, living::<Thing>(world, id)?.kind, behavior, params)?;
             let old = living::<Mind>(world, id)?.memory();
-            world.resource_mut::<HeldMemory>().replace_on(id, call.pack(), old, mind.memory())?;
+            world.resource_mut::<HeldMemory>().replace_on(id, call.payer(), old, mind.memory())?;
             *world.part_mut::<Mind>(id).ok_or_else(|| gone(id))? = mind;
             world.resource_mut::<Events>().push(Event::MindChanged(id));
             Ok(())

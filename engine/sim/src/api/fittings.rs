@@ -5,8 +5,9 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data, Options};
 
+use super::crowds::Search;
 use super::filter::Filter;
-use super::{Arena, Reply, crowds, gone, living, word};
+use super::{Arena, Reply, gone, living, word};
 use crate::world::spawn_points::{self, Room, Source, TRIES};
 use crate::world::{Definition, Extras, Lookup, Match, Thing, triggers};
 
@@ -41,10 +42,11 @@ pub fn declare(api: &mut Api<Arena>) {
                 world.resource(),
                 &mut found,
             );
-            crowds::bill(world, call, found.len(), |visit| found.iter().copied().for_each(visit));
+            let search = Search::new(world, call, found.len(), |visit| found.iter().copied().for_each(visit));
             call.bill(tested as u64);
             call.charge(50 + found.len() as u64 * 4)?;
             found.retain(|&other| filter.keeps(world, other));
+            search.bill(world, call, &found);
             Ok(found)
         },
     );

@@ -6,8 +6,9 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data, Options};
 
+use super::crowds::Search;
 use super::filter::{self, Filter};
-use super::{Arena, Reply, admit, crowds, definition, living, name_fits, player, point, team};
+use super::{Arena, Reply, admit, definition, living, name_fits, player, point, team};
 use crate::world::life::{self, MOST_THINGS, Refusal, Spawn};
 use crate::world::placed::{self, Placed};
 use crate::world::{Content, Event, Events, HeldMemory, Match, Mind, Players, Roster, Thing, players};
@@ -48,10 +49,11 @@ pub fn declare(api: &mut Api<Arena>) {
         "The living entities, in spawn order.",
         |world: &mut Arena, call: &Call, filter: Data| {
             let (filter, mut ids) = (Filter::read(world, call, &filter)?, world.resource::<Roster>().ids());
-            crowds::bill(world, call, ids.len(), |visit| ids.iter().copied().for_each(visit));
+            let search = Search::new(world, call, ids.len(), |visit| ids.iter().copied().for_each(visit));
             call.bill(4 * ids.len() as u64);
             call.charge(ids.len() as u64)?;
             ids.retain(|&id| filter.keeps(world, id));
+            search.bill(world, call, &ids);
             Ok(ids)
         },
     );
@@ -172,11 +174,11 @@ fn spawn(world: &mut Arena, call: &Call, (kind, id, options): (String, String, D
         velocity: options.get::<Option<Vec3>>("velocity")?.unwrap_or_default(),
         team: team(world, call.pack(), options.get("team")?)?,
         mind: mind(world, call, kind, options.get("behavior")?, options.get("params")?)?,
-        spawner: Some(call.pack()),
+        spawner: Some(call.payer()),
         player: None,
     };
     let (next, params) = (EntityId(world.resource::<Roster>().last_id + 1), spawn.mind.memory());
-    world.resource_mut::<HeldMemory>().replace_on(next, call.pack(), 0, params)?;
+    world.resource_mut::<HeldMemory>().replace_on(next, call.payer(), 0, params)?;
     let spawned = life::spawn(world, spawn).inspect_err(|_| world.resource_mut::<HeldMemory>().forget(next));
     let id = spawned.map_err(|refusal| match refusal {
         Refusal::NoDefinition => format!("the {} `{id}` is abstract, so it is only a parent", kind.name()),

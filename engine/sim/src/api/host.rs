@@ -72,9 +72,9 @@ impl Host for Arena {
         stats::set(self, pack, entity, name, value)
     }
 
-    fn emit(&mut self, pack: Id, cause: Id, name: String, data: Data) -> Result<(), String> {
+    fn emit(&mut self, pack: Id, name: String, data: Data) -> Result<(), String> {
         let bytes = size_of::<Event>() + name.len() + data.memory();
-        self.resource_mut::<Events>().admit(cause)?;
+        self.resource_mut::<Events>().admit(pack)?;
         self.reserve(pack, bytes)?;
         self.resource_mut::<Events>().push(Event::Emitted { name, data, pack, bytes });
         Ok(())

@@ -4,8 +4,9 @@ use glam::Vec3;
 use starloom_kinds::{EntityId, SteeringMethod};
 use starloom_script::{Api, Call, Data, Options};
 
+use super::crowds::Search;
 use super::filter::{self, Filter};
-use super::{Arena, Reply, body, crowds, gone, living, place, point, word};
+use super::{Arena, Reply, body, gone, living, place, point, word};
 use crate::sensed::Sensed;
 use crate::space::{self, Ray, Space};
 use crate::world::{Body, Extras, Lookup, Thing};
@@ -52,7 +53,8 @@ fn declare_searches(api: &mut Api<Arena>) {
                     }
                 }
             });
-            crowds::bill(world, call, met, |visit| grid.near(center, range, |other| visit(other.id)));
+            let search = Search::new(world, call, met, |visit| grid.near(center, range, |other| visit(other.id)));
+            search.bill(world, call, &[]);
             call.charge(met as u64)?;
             let enemy = nearest.map(|(_, id)| id);
             Sensed::note(world, id, |notes| notes.searched(asked, enemy));
@@ -116,6 +118,7 @@ fn declare_sight(api: &mut Api<Arena>) {
         "(origin: vector, direction: vector, length: number, ignore: Entity?): Hit?",
         "The first thing on a line.",
         |world: &mut Arena, call: &Call, (origin, direction, length, ignore): (Vec3, Vec3, f32, Option<EntityId>)| {
+            call.bill(RAY_COST);
             call.charge(RAY_COST)?;
             let direction = direction.try_normalize().ok_or("a ray's direction cannot be zero")?;
             let ray = Ray {
@@ -173,11 +176,13 @@ fn near(world: &Arena, call: &Call, center: Vec3, range: f32, filter: &Data) -> 
         .resource::<Space>()
         .grid
         .near(center, range, |other| found.push((other.solid.center.distance(center), other.id)));
-    crowds::bill(world, call, found.len(), |visit| found.iter().for_each(|&(_, id)| visit(id)));
+    let search = Search::new(world, call, found.len(), |visit| found.iter().for_each(|&(_, id)| visit(id)));
     call.charge(found.len() as u64 * 4)?;
     found.retain(|&(distance, id)| distance <= range && filter.keeps(world, id));
     found.sort_unstable_by_key(|&(distance, id)| (distance.to_bits(), id));
-    Ok(found.into_iter().map(|(_, id)| id).collect())
+    let found: Vec<_> = found.into_iter().map(|(_, id)| id).collect();
+    search.bill(world, call, &found);
+    Ok(found)
 }
 
 fn can_see(world: &mut Arena, call: &Call, asker: EntityId, (target, view): (Data, Data)) -> Reply<bool> {

@@ -28,7 +28,8 @@ impl Packs<'_> {
         let tree = format!("return bt.action('go', function(agent) {} return bt.RUNNING end)", self.tree);
         let manifest = |id| format!("format = 1\nid = '{id}'\nversion = '1.0.0'\n[dependencies]\nlib = '*'");
         let own = |kind| format!("[{kind}]\nscript = 'scripts/main.lua'\n[behavior.b]\nscript = 'scripts/b.lua'\n");
-        let library = "exports = { work = function(_, steps) string.rep('', 64 * steps) return 'done' end }";
+        let library = "exports = { work = function(_, steps) string.rep('', 64 * steps) return 'done' end,
+            later = function(game) for _ = 1, 500 do game:every(0, 'x') end end }";
         let mut files = vec![
             ("lib/content/a.toml", own("rule.r") + "[character.c]\nbehavior = 'b'"),
             ("lib/scripts/main.lua", script(library)),
@@ -77,13 +78,14 @@ fn a_runaway_pack_is_suspended_and_named_and_the_mode_goes_on() {
         "tick = function(game) game:emit('x') end, on = { ['bad:x'] = function(game) game:emit('x') game:emit('x') end }",
         "start = function(game) game:every(0, 'x') end, on = { ['bad:x'] = function(game) game:every(0, 'x') end }",
         "tick = function(game) for _ = 1, 3 do game:call('lib:r', 'work', 1e6) end end",
+        "tick = function(game) game:call('lib:r', 'later') end",
         &heavy_tick,
     ] {
         let mut sim = start(Packs { mode: COUNTING, rule, ..NOTHING }.catalog());
-        let problems = play(&mut sim, 40);
+        let problems = play(&mut sim, 60);
         assert_eq!(named(&problems, "pack-suspended"), ["bad"], "{rule}: {problems:?}");
         assert_eq!(play(&mut sim, 10), []);
-        assert_eq!(ask(&mut sim, "game.memory.ticks, game:call('lib:r', 'work', 1)").unwrap(), "50, \"done\"");
+        assert_eq!(ask(&mut sim, "game.memory.ticks, game:call('lib:r', 'work', 1)").unwrap(), "70, \"done\"");
     }
 }
 
@@ -120,7 +122,7 @@ fn trees_over_budget_take_turns_and_the_match_repeats() {
     for agent in 1..=4 {
         let line = format!("game:entities()[{agent}].memory.thinks");
         let thinks: u32 = sim.with_scripts(|it| it.console("lib".into(), None, &line)).unwrap().parse().unwrap();
-        assert!((60..100).contains(&thinks), "{thinks}");
+        assert!((25..45).contains(&thinks), "{thinks}");
     }
 }
 
@@ -163,11 +165,32 @@ fn a_mods_crowd_lies_dormant_and_the_mode_that_searched_it_goes_on() {
 }
 
 #[test]
+fn a_mods_crowd_is_not_blamed_for_the_modes_own_slowness() {
+    let rule = spawning(2000, "prop", "p", 3);
+    let heavy = format!("tick = function(game) game:entities {{ kind = 'vehicle' }} for _ = 1, 4 do {HEAVY} end end");
+    let mut sim = start(Packs { mode: &heavy, rule: &rule, content: "[prop.p]", ..NOTHING }.catalog());
+    assert_eq!(named(&play(&mut sim, 30), "pack-suspended"), ["t"]);
+    let (endless, rule) =
+        ("tick = function(game) while true do game:entities() end end", spawning(300, "prop", "p", 3));
+    let problems = play(&mut start(Packs { mode: endless, rule: &rule, content: "[prop.p]", ..NOTHING }.catalog()), 3);
+    assert_eq!((named(&problems, "script-suspended"), named(&problems, "pack-suspended")), (vec!["t".into()], vec![]));
+}
+
+#[test]
+fn a_mod_pays_for_its_crowd_in_the_games_triggers() {
+    let content =
+        "[prop.zone]\ncollider.shape = 'none'\ntrigger = { shape = 'sphere', size = [1e4, 1e4, 1e4] }\n[character.c]";
+    let (mode, rule) = (spawning(250, "prop", "bad:zone", 0), spawning(1600, "character", "c", 3));
+    let mut sim = start(Packs { mode: &mode, rule: &rule, content, ..NOTHING }.catalog());
+    assert_eq!(named(&play(&mut sim, 60), "pack-suspended"), ["bad"]);
+}
+
+#[test]
 fn a_pile_of_triggers_is_bounded_and_then_suspended() {
     let content = "[prop.p]\nmass = 1\ntrigger = { shape = 'sphere', size = [2, 2, 2] }";
     let mode = "on = { entered = function(game) game.memory.entered = true end }";
     let mut sim = start(Packs { mode, rule: &spawning(1000, "prop", "p", 0), content, ..NOTHING }.catalog());
-    assert_eq!(named(&play(&mut sim, 45), "pack-suspended"), ["bad"]);
+    assert_eq!(named(&play(&mut sim, 60), "pack-suspended"), ["bad"]);
 }
 
 #[test]
@@ -183,16 +206,16 @@ fn a_weapon_with_no_cooldown_loses_its_own_oldest_shots() {
 fn all_that_the_engine_holds_for_a_pack_has_one_limit_and_is_given_back() {
     let mut sim = start(Packs { content: "[prop.p]", rule: " ", ..NOTHING }.catalog());
     let mut ask = |line: &str| ask(&mut sim, &format!("(function() local text = ('x'):rep(6e4) {line} end)()"));
-    let stats = "for _ = 1, 1500 do game:spawn('prop', 'bad:p').stats.text = text end";
+    let stats = "for _ = 1, 750 do game:spawn('prop', 'bad:p').stats.text = text end";
     ask(stats).unwrap();
-    ask("for _ = 1, 1500 do game:after(99, 'x', { text }) end").unwrap();
-    let widgets = "for n = 1, 1500 do game:mark(`{n}`, { at = { star = 1 }, label = { text = text } }) end";
+    ask("for _ = 1, 750 do game:after(99, 'x', { text }) end").unwrap();
+    let widgets = "for n = 1, 750 do game:mark(`{n}`, { at = { star = 1 }, label = { text = text } }) end";
     for line in [widgets, stats, "game:emit('x', { text })", "game:hud('x', { text = text })"] {
-        assert!(ask(line).unwrap_err().contains("already holds 256 MiB"), "{line}");
+        assert!(ask(line).unwrap_err().contains("already holds 128 MiB"), "{line}");
     }
     ask("for _, prop in game:entities() do prop:remove() end").unwrap();
-    ask("for _ = 1, 1400 do game:emit('x', { text }) end").unwrap();
-    ask("for _ = 1, 1400 do game:emit('x', { text }) end").unwrap();
+    ask("for _ = 1, 700 do game:emit('x', { text }) end").unwrap();
+    ask("for _ = 1, 700 do game:emit('x', { text }) end").unwrap();
 }
 
 #[test]

@@ -81,6 +81,17 @@ fn a_failed_migration_leaves_memory_as_it_was_for_the_next_release() {
 }
 
 #[test]
+fn a_timer_that_a_failed_migration_has_cancelled_still_fires() {
+    let handlers = "start = function(game) game.memory.timer = game:after(1, 'ring') end,
+        migrate = function(game) game:cancel(game.memory.timer) game:after(0, 'ring') error('oops') end,
+        on = { ['t:ring'] = function(game) print(game.tick) end }";
+    let mut sim = start(release("1.0.0", handlers));
+    sim.reload(release("2.0.0", handlers));
+    assert_eq!(faults_in_a_tick(&mut sim), 1);
+    assert_eq!(run(&mut sim, 1.0), ["60"]);
+}
+
+#[test]
 fn going_back_a_version_and_forward_again_migrates_once() {
     let mut sim = start(release("1.0.0", GOLD));
     for version in ["2.0.0", "1.0.0", "2.0.0-beta", "2.0.0+rebuilt", "2.0.0"] {

@@ -51,7 +51,7 @@ use rand_pcg::Pcg32;
 pub use shots::{MAX_HITS, MAX_SHOTS, Nose, Shot, Shots};
 use starloom_kinds::{Id, Mode};
 use starloom_loader::Catalog;
-pub use things::{Busy, Controls, Lookup, Mind, Parts, Roster, Seat, Stats, Thing, behavior_of};
+pub use things::{Busy, CROWD, Controls, Lookup, Mind, Parts, Roster, Seat, Stats, Thing, behavior_of};
 pub use workload::Workload;
 
 use crate::space::Space;

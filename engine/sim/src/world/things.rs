@@ -19,7 +19,7 @@ pub struct Thing {
     pub kind: ThingKind,
     pub definition: Id,
     pub team: Option<Id>,
-    /// The pack whose script spawned it, and whose limit it counts against.
+    /// The pack that had it spawned, and whose limit it counts against.
     pub spawner: Option<Id>,
 }
 
@@ -133,7 +133,16 @@ pub struct Roster {
     pub spawned_by: FxHashMap<Id, usize>,
 }
 
+/// More entities than this are a crowd, which the mod that has spawned them may have to pay for.
+pub const CROWD: usize = 256;
+
 impl Roster {
+    /// Of the packs for which `counts` holds, the one with the largest crowd, after the size of that.
+    pub fn largest_crowd(&self, counts: impl Fn(Id) -> bool) -> Option<(usize, Id)> {
+        let spawners = self.spawned_by.iter().map(|(&pack, &count)| (count, pack));
+        spawners.filter(|&(count, pack)| count > CROWD && counts(pack)).max()
+    }
+
     /// The living, in spawn order.
     pub fn ids(&self) -> Vec<EntityId> {
         let mut ids: Vec<EntityId> = self.living.keys().copied().collect();

@@ -30,12 +30,15 @@ pub fn contents(
     let solid = Solid { form, center, rotation: frame.rotation };
     let mut tested = 0;
     space.grid.near(center, form.bound(), |other| {
+        if other.id == thing.id || (other.kind == ThingKind::Prop && other.is_fixed) {
+            return;
+        }
         tested += 1;
         let touches = || {
             let nearest = solid.nearest(other.solid.center);
             nearest.is_some_and(|point| other.solid.nearest(point).is_some_and(|own| own.distance(point) < 1e-3))
         };
-        if other.id != thing.id && !(other.kind == ThingKind::Prop && other.is_fixed) && touches() {
+        if touches() {
             found.push(other.id);
         }
     });
