@@ -265,7 +265,7 @@ mod tests {
         check("de-AT", "quit", "Beenden");
         check("tlh", "quit", "Quit");
         check("de-CH", "quit", "Adieu");
-        check("de-CH", "settings", "Einstellungen");
+        check("de-CH", "settings", "Optionen");
         check("zh-Hans-CN", "quit", "退出");
         check("pt_BR.UTF-8", "quit", "Sair");
     }
