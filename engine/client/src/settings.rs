@@ -145,7 +145,7 @@ impl Stored {
         }
         let mut table = Table::try_from(stored)?;
         apply_changes(&Table::try_from(&self.written)?, &Table::try_from(settings)?, &mut table);
-        write_atomically(&self.path, toml::to_string(&table)?.as_bytes())?;
+        write_atomically(&self.path, toml::to_string(&table.try_into::<Settings>()?)?.as_bytes())?;
         self.written = settings.clone();
         Ok(())
     }
