@@ -23,7 +23,8 @@ pub struct Choice {
 /// not matter.
 pub fn choose(packs: &[Arc<Pack>], profile: &Profile) -> Choice {
     let mut choice = Choice::default();
-    let renames = Renames::among(packs, &mut choice.diagnostics);
+    let packs = without_built_in_former_ids(packs, &mut choice.diagnostics);
+    let renames = Renames::among(&packs);
     let mut packs: Vec<_> = packs.iter().map(|pack| (renames.latest(pack), pack)).collect();
     let pin_of = |latest: &Pack| profile.pin_of(latest.manifest());
     packs.sort_by_key(|&(latest, pack)| {
@@ -53,23 +54,36 @@ pub fn choose(packs: &[Arc<Pack>], profile: &Profile) -> Choice {
     choice
 }
 
+/// A mod that kept such an id would share the built-in pack's choices, so that disabling one disabled both.
+fn without_built_in_former_ids(packs: &[Arc<Pack>], warnings: &mut Vec<Diagnostic>) -> Vec<Arc<Pack>> {
+    let built_in: FxHashSet<_> = packs.iter().filter(|pack| pack.is_built_in()).map(|pack| pack.id()).collect();
+    let corrected = |pack: &Arc<Pack>| {
+        let (taken, free): (Vec<_>, Vec<_>) =
+            pack.manifest().formerly.iter().cloned().partition(|old| built_in.contains(old.as_str()));
+        warnings.extend(taken.iter().map(|old| {
+            let message = format!("`{old}` is built in, so `{}` does not take its place", pack.id());
+            let warning = Diagnostic::warning("former-id", message).with_help("take it out of `formerly`");
+            warning.in_pack(pack.id()).in_file(crate::MANIFEST)
+        }));
+        if taken.is_empty() { pack.clone() } else { pack.with_former_ids(free) }
+    };
+    let packs = packs.iter().map(corrected).collect();
+    warnings.sort_by(|a, b| a.message.cmp(&b.message));
+    packs
+}
+
 /// For each former id, the pack that has taken over from it.
 struct Renames<'a>(FxHashMap<&'a str, &'a Pack>);
 
 impl<'a> Renames<'a> {
-    fn among(packs: &'a [Arc<Pack>], warnings: &mut Vec<Diagnostic>) -> Self {
-        let built_in: FxHashSet<_> = packs.iter().filter(|pack| pack.is_built_in()).map(|pack| pack.id()).collect();
+    fn among(packs: &'a [Arc<Pack>]) -> Self {
         let mut renamed: Vec<_> = packs.iter().filter(|pack| !pack.manifest().formerly.is_empty()).collect();
         // Where a pack was renamed and then renamed back, the higher version has the last word.
         renamed.sort_by_key(|&pack| (Reverse(pack.version()), pack.id(), pack.origin()));
         let mut renames = Self(FxHashMap::default());
         for pack in renamed {
             for old in &pack.manifest().formerly {
-                if built_in.contains(old.as_str()) {
-                    let message = format!("`{old}` is built in, so `{}` does not take its place", pack.id());
-                    let warning = Diagnostic::warning("former-id", message).with_help("take it out of `formerly`");
-                    warnings.push(warning.in_pack(pack.id()).in_file(crate::MANIFEST));
-                } else if renames.latest(pack).id() != old {
+                if renames.latest(pack).id() != old {
                     renames.0.entry(old).or_insert(pack);
                 }
             }

@@ -197,6 +197,18 @@ impl Pack {
         &self.copies().warnings
     }
 
+    /// The same pack, with other ids under `formerly`.
+    pub(crate) fn with_former_ids(&self, formerly: Vec<String>) -> Arc<Self> {
+        Arc::new(Self {
+            manifest: Manifest { formerly, ..self.manifest.clone() },
+            origin: self.origin.clone(),
+            files: self.files.clone(),
+            diagnostics: self.diagnostics.clone(),
+            indexes: Indexes::default(),
+            ..*self
+        })
+    }
+
     fn copies(&self) -> &Copies {
         self.indexes.copies.get_or_init(|| Copies::of(self))
     }

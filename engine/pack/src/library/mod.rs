@@ -88,7 +88,8 @@ impl Library {
         keep_others: bool,
     ) -> Result<Vec<Installed>, Error> {
         let replaces = |new: &Pack, old: &Pack| {
-            new.manifest().is_called(old.id()) && (!keep_others || new.version() == old.version())
+            let is_copy = new.manifest().is_called(old.id()) || old.manifest().is_called(new.id());
+            is_copy && (!keep_others || new.version() == old.version())
         };
         let old = self.mods.places(present, |old| Some(packs.iter().find(|new| replaces(new, old))?.id()))?;
 
@@ -133,13 +134,17 @@ impl Library {
         Ok(folder)
     }
 
-    /// Takes every copy of `id` out of the mods folders. [`restore`](Self::restore) undoes it.
+    /// Takes every copy of `id` out of the mods folders, those under its former ids too. [`restore`](Self::restore)
+    /// undoes it.
     pub fn remove(&self, id: &str) -> Result<Vec<Removed>, Error> {
         let _locks = self.lock_all();
         let (number, mut moves, mut removed, mut ids) = (self.next_number(id), Moves::default(), vec![], vec![]);
         // Both are read before either changes, since one may have a link into the other.
-        for (mods, present) in self.folders().map(|mods| (mods, mods.scanner().scan().packs)).collect::<Vec<_>>() {
-            let places = mods.places(&present, |pack| (pack.id() == id).then_some(id))?;
+        let folders: Vec<_> = self.folders().map(|mods| (mods, mods.scanner().scan().packs)).collect();
+        let copies = folders.iter().flat_map(|(_, present)| present).filter(|pack| pack.id() == id);
+        let leaving: BTreeSet<_> = copies.flat_map(|pack| pack.manifest().ids()).collect();
+        for (mods, present) in &folders {
+            let places = mods.places(present, |pack| leaving.contains(pack.id()).then_some(id))?;
             removed.extend(mods.retire(&places, number, &mut moves).map_err(Error::io("remove a pack from", &mods.0))?);
             ids.extend(present.iter().map(|pack| pack.id().to_owned()));
         }
@@ -154,10 +159,11 @@ impl Library {
     /// their place is removed in turn, so that restoring twice changes nothing.
     pub fn restore(&self, id: &str) -> Result<Vec<PathBuf>, Error> {
         let _locks = self.lock_all();
-        let Some(last) = self.last_number(id) else {
+        let Some((last, id)) = self.last_removal_of(id) else {
             let error = Error::new(format!("no pack `{id}` has been removed from {}", self.describe()));
             return Err(error.suggesting(id, self.removed().into_iter().map(|removed| removed.id)));
         };
+        let id = id.as_str();
         let (number, mut moves, mut restored, mut emptied) = (self.next_number(id), Moves::default(), vec![], vec![]);
         for mods in self.folders() {
             let Some(items) = mods.removals(id).remove(&last) else { continue };
@@ -182,6 +188,21 @@ impl Library {
 
     /// Everything that can be restored, by id and then oldest first.
     pub fn removed(&self) -> Vec<Removed> {
+        self.all_removals().into_iter().map(|(id, _, path)| Removed { id, path }).collect()
+    }
+
+    /// The number of the pack's last removal, and the id that it is filed under, which a rename may have made another.
+    fn last_removal_of(&self, id: &str) -> Option<(u64, String)> {
+        let own = self.last_number(id);
+        let mut later: Vec<_> = self.all_removals().into_iter().filter(|&(_, number, _)| Some(number) > own).collect();
+        later.sort_by_key(|&(_, number, _)| number);
+        let renamed =
+            later.into_iter().rfind(|(.., path)| read_packs(path).iter().any(|it| it.manifest().is_called(id)));
+        renamed.map(|(id, number, _)| (number, id)).or(own.map(|number| (number, id.into())))
+    }
+
+    /// The id, the number and the path of each.
+    fn all_removals(&self) -> BTreeSet<(String, u64, PathBuf)> {
         let mut all = BTreeSet::new();
         for mods in self.folders() {
             for id in mods.removed_ids() {
@@ -190,7 +211,7 @@ impl Library {
                 }
             }
         }
-        all.into_iter().map(|(id, _, path)| Removed { id, path }).collect()
+        all
     }
 
     fn folders(&self) -> impl Iterator<Item = &ModsFolder> {

@@ -1,6 +1,6 @@
 //! Reads the packs in a zip.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::sync::Arc;
@@ -106,6 +106,9 @@ fn packs_in(
     } else if !origin.inner.is_empty() {
         warnings.extend(inner_zips.drain(..).map(|entry| unused::nested_archive(&name, &entry.path)));
     }
+    // Beside a pack these may be anything, such as a repository's website, so they must not fail the download.
+    let bare: BTreeSet<_> = strays.iter().filter_map(root_of_definitions).collect();
+    warnings.extend(bare.iter().map(|root| unused::Clues::default().no_manifest(format_args!("{name}/{root}"))));
 
     let wanted = listings.values().flat_map(|listing| &listing.entries).chain(inner_zips.iter().copied());
     let claimed = wanted.fold(0u64, |total, entry| total.saturating_add(entry.size));
@@ -209,16 +212,10 @@ fn group(mut entries: Vec<Entry>, links: Vec<(String, Option<String>)>) -> (BTre
         found.map(|entry| path::folder(&entry.path).to_owned()).collect::<Vec<_>>()
     };
     let mut roots = [marked(Marker::Manifest), marked(Marker::Misnamed)].concat();
-    roots.sort();
-    // Definitions with no manifest were meant as a pack, and their author should hear what is missing.
-    let definitions = entries.iter().filter(|entry| path::has_extension(&entry.path, &["toml"]));
-    let bare = definitions.filter_map(|entry| path::folder(&entry.path).strip_suffix("content/"));
-    let holds_pack = |folder: &str| {
-        roots.get(roots.partition_point(|root| root.as_str() < folder)).is_some_and(|root| root.starts_with(folder))
-    };
-    let bare = bare.filter(|root| (root.is_empty() || root.ends_with('/')) && !holds_pack(root));
-    let bare: Vec<_> = bare.map(String::from).collect();
-    roots.extend(bare);
+    if roots.is_empty() {
+        // Definitions with no manifest were meant as a pack, and their author should hear what is missing.
+        roots.extend(entries.iter().find_map(root_of_definitions).map(String::from));
+    }
     // A manifest inside a pack, such as an example, is only one of its files.
     roots.sort();
     roots.dedup_by(|inner, outer| inner.starts_with(outer.as_str()));
@@ -246,6 +243,12 @@ fn group(mut entries: Vec<Entry>, links: Vec<(String, Option<String>)>) -> (BTre
         listings.entry(root.clone()).or_default().entries.push(entry);
     }
     (listings, strays)
+}
+
+/// If `entry` is TOML in a `content` folder, the folder that holds that.
+fn root_of_definitions(entry: &Entry) -> Option<&str> {
+    let root = path::folder(&entry.path).strip_suffix("content/")?;
+    (path::has_extension(&entry.path, &["toml"]) && (root.is_empty() || root.ends_with('/'))).then_some(root)
 }
 
 fn too_large(name: &str, claimed: u64) -> Diagnostic {

@@ -136,7 +136,10 @@ fn what_was_meant_as_a_pack_and_is_not_loaded_gets_a_warning() {
 #[test]
 fn one_pack_of_a_collection_that_lacks_its_manifest_is_named() {
     let under = |id: &str| renamed(files(id, "1"), |path| format!("{id}/{path}"));
-    assert_eq!(summary(&alone("m.zip", &zipped(&[&under("a"), &under("b")[1..]].concat()))), "a@1 m.zip/b@0!");
+    let disk = Disk::new();
+    disk.put("mods/m.zip", &[&under("a"), &under("b")[1..]].concat());
+    assert_eq!(summary(&disk.scan()), "a@1", "a broken pack would keep the other from being installed");
+    check_warning(&disk, "m.zip/b/ is not loaded");
 }
 
 /// A zip in which each `@` of a name is replaced by a byte of `letters`, as a tool that knows no Unicode writes it.

@@ -82,6 +82,24 @@ fn a_renamed_pack_replaces_its_former_self_and_that_can_be_undone() {
 }
 
 #[test]
+fn either_id_of_a_renamed_pack_reaches_both_copies() {
+    let (disk, library) = library();
+    disk.put("old", &files("old", "1"));
+    disk.write("new/pack.toml", manifest("new", "2") + "formerly = [\"old\"]");
+    let install = |name, keep| _ = library.install(&read_packs(&disk.path(name)), keep).unwrap();
+    let restore = |id| library.restore(id).map(|_| summary(&disk.scan())).unwrap();
+    install("old", false);
+    install("new", false);
+    assert_eq!(restore("old"), "old@1");
+    assert_eq!(restore("old"), "new@2");
+    install("old", false);
+    assert_eq!(summary(&disk.scan()), "old@1", "going back replaces the new one, as any older version does");
+    install("new", true);
+    assert_eq!((library.remove("new").unwrap().len(), summary(&disk.scan())), (2, String::new()));
+    assert_eq!(restore("new"), "new@2 old@1");
+}
+
+#[test]
 fn with_two_folders_the_last_removal_from_either_is_the_one_restored() {
     let disk = Disk::new();
     let library = Library::new(disk.path("mods"), Some(disk.path("local")));

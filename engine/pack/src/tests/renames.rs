@@ -58,6 +58,13 @@ fn a_built_in_pack_is_not_taken_over() {
     built_in.origin.role = crate::Role::BuiltIn;
     let choice = choose(&[Arc::new(built_in), renamed_from("core", "m", "2")], &Profile::default());
     assert_eq!((summary(&choice.chosen).as_str(), &*choice.diagnostics[0].code), ("core@1 m@2", "former-id"));
+    let (core, fork, mut profile) = (choice.chosen[0].manifest(), choice.chosen[1].manifest(), Profile::default());
+    profile.set_enabled(core, false);
+    profile.set_priority(core, 5);
+    assert_eq!((profile.is_enabled(fork), profile.priority_of(fork)), (true, 0));
+    profile.set_enabled(fork, true);
+    profile.set_priority(fork, 0);
+    assert_eq!((profile.is_enabled(core), profile.priority_of(core)), (false, 5));
 }
 
 #[test]
