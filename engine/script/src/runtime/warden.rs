@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use starloom_kinds::Id;
 use starloom_pack::Hash;
 
@@ -127,9 +128,13 @@ fn code_of_both(payer: Id, script: Id, content: &dyn Content) -> Hash {
     if payer == split_file(&script).0 { own } else { Hash::of_parts([own, code_hash(&payer, content)]) }
 }
 
-/// The hash of a pack, or of a script's, and of its dependencies, since a fault may lie in a library.
+/// The hash of a pack, or of a script's, and of its dependencies, since a fault may lie in a library. Their settings
+/// count too.
 pub(super) fn code_hash(pack_or_script: &str, content: &dyn Content) -> Hash {
     let own = pack_or_script.split(':').next().unwrap_or_default();
     let ids = content.pack_ids().into_iter().filter(|&id| id == own || content.depends_on(own, id));
-    Hash::of_parts(ids.filter_map(|id| Some(content.pack(id)?.hash())))
+    let part = |id| {
+        Some([content.pack(id)?.hash().as_ref(), Json::from(content.settings(id)).to_string().as_bytes()].concat())
+    };
+    Hash::of_parts(ids.filter_map(part))
 }

@@ -2,6 +2,7 @@
 //! probe for a name that is not there, as in `if jit then`, and assign a global, which then is that file's own.
 
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
 use mlua::{Lua, Table, Value};
 use rustc_hash::FxHashMap;
@@ -10,6 +11,14 @@ use starloom_kinds::Id;
 use super::caller;
 use super::fault::Fault;
 use super::messages::{key_name, unknown_global};
+use crate::Lexer;
+
+/// What some version of Lua has, and libraries keep in locals in case they need it.
+const STANDARD: &str = "buffer collectgarbage coroutine debug dofile getfenv io load loadstring newproxy os package setfenv \
+                        dump foreach foreachi getn maxinteger mininteger mod randomseed tointeger type ult";
+
+/// A line with none of these does not test what it reads, so a name that is not there is a slip.
+const TESTS: [&str; 9] = ["if", "elseif", "and", "or", "not", "~", "type", "pcall", "assert"];
 
 /// What a VM is running, as far as unknown names are concerned.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -25,6 +34,8 @@ pub(super) enum Running {
 #[derive(Default)]
 pub(super) struct Libraries {
     pub running: Cell<Running>,
+    /// The text of the library whose top level that is.
+    pub text: RefCell<Arc<str>>,
     /// The globals that each file has assigned.
     globals: RefCell<FxHashMap<Id, Table>>,
     /// The file and line of the last probe, and the error that it would have been elsewhere.
@@ -39,15 +50,20 @@ impl Libraries {
         }
         let own = caller(lua).ok().and_then(|(file, _)| self.globals.borrow().get(&file).cloned());
         match own.map(|own| own.raw_get(key)).transpose()? {
-            None | Some(Value::Nil) => self.probe(lua, unknown_global(key, globals)).map(|()| Value::Nil),
+            None | Some(Value::Nil) => self.probe(lua, key, unknown_global(key, globals)).map(|()| Value::Nil),
             Some(value) => Ok(value),
         }
     }
 
     /// Raises `error`, for a name that is not there, unless a library is probing.
-    pub fn probe(&self, lua: &Lua, error: mlua::Error) -> mlua::Result<()> {
-        let Running::Library(_) = self.running.get() else { return Err(error) };
-        let (file, line) = caller(lua)?;
+    pub fn probe(&self, lua: &Lua, key: &Value, error: mlua::Error) -> mlua::Result<()> {
+        let Running::Library(library) = self.running.get() else { return Err(error) };
+        let ((file, line), text) = (caller(lua)?, self.text.borrow());
+        if file == library
+            && !is_probe(&key_name(key), text.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default())
+        {
+            return Err(error);
+        }
         self.last_probe.replace(Some((file, line, error)));
         Ok(())
     }
@@ -84,4 +100,13 @@ impl Libraries {
     pub fn forget_all(&self) {
         self.globals.take();
     }
+}
+
+/// `local jit = jit` names it twice, and `_G[name]` not at all.
+fn is_probe(name: &str, line: &str) -> bool {
+    let words = || Lexer::new(line).map(|token| token.text);
+    STANDARD.split(' ').any(|standard| standard == name)
+        || line.contains("==")
+        || words().any(|word| TESTS.contains(&word))
+        || words().filter(|word| *word == name).count() != 1
 }

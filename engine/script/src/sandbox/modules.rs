@@ -81,6 +81,7 @@ impl Sandbox {
         self.modules.borrow_mut().running.push((file, Vec::new()));
         self.libraries.forget(file);
         let outer = self.libraries.running.replace(Running::Bytecode);
+        let outer_text = self.libraries.text.replace(script.text.clone());
         let result = self.meter.run(&self.lua, Terms::TOP_LEVEL, || {
             let chunk = self.lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             let top_level = chunk.into_function()?;
@@ -90,6 +91,7 @@ impl Sandbox {
             Ok(value)
         });
         self.libraries.running.set(outer);
+        self.libraries.text.replace(outer_text);
         let mut modules = self.modules.borrow_mut();
         let imports = modules.running.pop().map(|(_, imports)| imports).unwrap_or_default();
         let value = result.map_err(|mut fault| {
@@ -166,6 +168,10 @@ fn resolve(sources: &dyn Sources, from: Id, name: &str) -> Result<Id, String> {
         Some((pack, path)) => (pack, format!("scripts/lib/{path}")),
         None if name.starts_with("./") || name.starts_with("../") => {
             (own, format!("{}{name}", &from_path[..from_path.rfind('/').map_or(0, |slash| slash + 1)]))
+        }
+        // As Lua writes it, which is how a library's files require each other.
+        None if let Ok(found) = resolve(sources, from, &format!("@{own}/{}", name.replace('.', "/"))) => {
+            return Ok(found);
         }
         None => {
             return Err(format!("`{name}` must start with `./` for a file beside this one, or `@pack/` for a library"));

@@ -38,7 +38,12 @@ pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>, libraries: &Rc<Libraries>) -
     natives.set("seal", lua.create_function(|_, (table, metatable)| seal(&table, &metatable).map(|()| table))?)?;
     natives.set("unknown", lua.create_function(|_, member| Err::<(), _>(unknown_member(member)))?)?;
     let (probing, assigning) = (libraries.clone(), libraries.clone());
-    natives.set("probe", lua.create_function(move |lua, member| probing.probe(lua, unknown_member(member)))?)?;
+    natives.set(
+        "probe",
+        lua.create_function(move |lua, member: (_, Value, _)| {
+            probing.probe(lua, &member.1.clone(), unknown_member(member))
+        })?,
+    )?;
     natives.set("assign_global", lua.create_function(move |lua, (key, value)| assigning.assign(lua, key, value))?)?;
     let pack_id = |lua: &Lua, id: Value| {
         let id = id.as_string().ok_or_else(|| mlua::Error::runtime("`pack.id` takes a string"))?.to_string_lossy();

@@ -34,6 +34,9 @@ fn a_library_may_probe_at_its_top_level_and_nowhere_else() {
 #[test]
 fn a_misspelt_name_in_a_library_is_still_named() {
     assert_eq!(using("local floor = mth.floor", ""), "!there is no `mth`");
+    assert_eq!(using("local SPEED = 5 return { speed = SPEDE }", ""), "!there is no `SPEDE`");
+    assert_eq!(using("local floor = if true then mth.floor else nil", ""), "!there is no `mth`");
+    assert_eq!(using("local love = love\nlocal kind = math.type\nreturn { kind, love }", "print(#lib)"), "0");
     assert_eq!(using("return math.flor(1.5)", ""), "!math has no `flor`");
 }
 
@@ -62,8 +65,11 @@ fn a_package_finds_its_own_files() {
         ("t/mode", "return { start = function() print(require('./lib/geo'), require('./lib/x')) end }"),
         ("t/lib/geo/init", "return require('@self/square') + require((...) .. '/square')"),
         ("t/lib/geo/square", "return 4"),
-        ("t/lib/x", "return require('@self/part') .. require((...):match('^(.*/)') .. 'geo')"),
+        (
+            "t/lib/x",
+            "return require('x.part'):sub(3) .. require('@self/part') .. require((...):match('^(.*/)') .. 'geo')",
+        ),
         ("t/lib/x/part", "return 'part'"),
     ])
-    .expect("8 part8");
+    .expect("8 rtpart8");
 }

@@ -5,9 +5,10 @@ use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data};
 
 use super::{Arena, Reply, admit, definition, gone, living, place, point};
+use crate::ThingKind;
 use crate::sensed::Sensed;
 use crate::world::goals::{self, Goal, Goals};
-use crate::world::{Body, Extras, Lookup, Match, Trigger, aiming, arms, players, seats};
+use crate::world::{Body, Extras, Lookup, Match, Thing, Trigger, aiming, arms, players, seats};
 
 /// How near counts as there, unless the script says.
 const ARRIVAL: f32 = 1.0;
@@ -40,10 +41,10 @@ fn declare_moving(api: &mut Api<Arena>) {
         "(direction: vector): ()",
         "Goes this way until the next think, at a fraction of top speed given by the length. A vehicle with no such \
          order slows, and in a planet's zone sinks until it lands.",
-        |world: &mut Arena, _: &Call, id, direction: Vec3| {
+        |world: &mut Arena, call: &Call, id, direction: Vec3| {
             let direction = point(direction)?;
             players::order(world, id, |orders| orders.movement = direction);
-            set_goal(world, id, None)
+            set_goal(world, call, id, None)
         },
     );
     api.entity_method(
@@ -51,11 +52,11 @@ fn declare_moving(api: &mut Api<Arena>) {
         "(target: Entity | vector, within: number?): boolean",
         "Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, \
          when it is `within` that many metres (default 1). An entity with no tree goes on until it is there.",
-        |world: &mut Arena, _: &Call, id, (target, within): (Data, Option<f32>)| {
+        |world: &mut Arena, call: &Call, id, (target, within): (Data, Option<f32>)| {
             let (direction, distance) = course(world, id, &target)?;
             let within = within.unwrap_or(ARRIVAL);
             let has_arrived = distance <= within;
-            set_goal(world, id, if has_arrived { None } else { Some((&target, within)) })?;
+            set_goal(world, call, id, if has_arrived { None } else { Some((&target, within)) })?;
             players::order(world, id, |orders| orders.movement = if has_arrived { Vec3::ZERO } else { direction });
             Ok(has_arrived)
         },
@@ -168,8 +169,12 @@ fn course(world: &mut Arena, id: EntityId, target: &Data) -> Reply<(Vec3, f32)> 
 
 /// Gives an entity that nothing else steers a place to stop at, or takes that away.
 #[inline]
-fn set_goal(world: &mut Arena, id: EntityId, goal: Option<(&Data, f32)>) -> Reply<()> {
+fn set_goal(world: &mut Arena, call: &Call, id: EntityId, goal: Option<(&Data, f32)>) -> Reply<()> {
     if goals::is_unattended(world, id) {
+        if let kind @ (ThingKind::Prop | ThingKind::Planet) = living::<Thing>(world, id)?.kind {
+            call.warn("no-effect", || format!("a {} takes no orders; `push` or `teleport` it", kind.name()));
+            return Ok(());
+        }
         let since = world.resource::<Match>().tick;
         let goal = goal.map(|(target, within)| place(world, target).map(|target| Goal { target, within, since }));
         let goals = &mut world.resource_mut::<Goals>().into_inner().0;

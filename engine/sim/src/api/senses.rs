@@ -8,7 +8,7 @@ use super::crowds::Search;
 use super::filter::{self, Filter};
 use super::{Arena, Reply, body, gone, living, place, point, word};
 use crate::sensed::Sensed;
-use crate::space::{self, Ray, Space};
+use crate::space::{self, Occupant, Ray, Space};
 use crate::world::{Body, Extras, Lookup, Thing};
 use crate::{Sight, ThingKind};
 
@@ -118,7 +118,6 @@ fn declare_sight(api: &mut Api<Arena>) {
         "(origin: vector, direction: vector, length: number, ignore: Entity?): Hit?",
         "The first thing on a line.",
         |world: &mut Arena, call: &Call, (origin, direction, length, ignore): (Vec3, Vec3, f32, Option<EntityId>)| {
-            call.bill(RAY_COST);
             call.charge(RAY_COST)?;
             let direction = direction.try_normalize().ok_or("a ray's direction cannot be zero")?;
             let ray = Ray {
@@ -127,7 +126,9 @@ fn declare_sight(api: &mut Api<Arena>) {
                 length: length.clamp(0.0, crate::EDGE_OF_SPACE),
                 thickness: 0.0,
             };
-            let hit = world.resource::<Space>().cast(ray, |other| Some(other.id) != ignore.map(|id| world.carrier(id)));
+            let ignore = ignore.map(|id| world.carrier(id));
+            let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, |other| Some(other.id) != ignore);
+            call.bill(cost);
             Ok(hit.map(|hit| {
                 let found = Data::table().with("entity", hit.entity).with("distance", hit.distance);
                 found.with("position", hit.position).with("normal", hit.normal)
@@ -199,7 +200,9 @@ fn can_see(world: &mut Arena, call: &Call, asker: EntityId, (target, view): (Dat
         && range.is_none_or(|range| ray.length <= range);
     if is_seen {
         call.charge(RAY_COST)?;
-        let hit = world.resource::<Space>().cast(ray, |other| other.id != id && other.kind != ThingKind::Character);
+        let blocks = |other: &Occupant| other.id != id && other.kind != ThingKind::Character;
+        let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, blocks);
+        call.bill(cost);
         is_seen = hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1);
     }
     let sight = Sight { eye: ray.origin, forward, up, target, range, angle, seen: is_seen };

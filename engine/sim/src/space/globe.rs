@@ -99,8 +99,9 @@ impl Globe {
         indices.map(move |index| (index, in_place(self.piece(index))))
     }
 
-    /// How far along a ray the ground is first met, and which way it faces there.
-    pub fn cast_at_ground(&self, origin: Vec3, direction: Vec3, length: f32) -> Option<(f32, Vec3)> {
+    /// How far along a ray the ground is first met, and which way it faces there. Adds to `samples` for each
+    /// time that it works out the ground's height.
+    pub fn cast_at_ground(&self, origin: Vec3, direction: Vec3, length: f32, samples: &mut u64) -> Option<(f32, Vec3)> {
         let closest = (self.center - origin).dot(direction);
         let miss_squared = (origin + direction * closest).distance_squared(self.center);
         let half_chord = (self.surface.highest().powi(2) - miss_squared).sqrt();
@@ -109,7 +110,10 @@ impl Globe {
             return None;
         }
         let (enter, leave) = ((closest - half_chord).max(0.0), (closest + half_chord).min(length));
-        let is_below = |distance: f32| self.altitude(origin + direction * distance) <= 0.0;
+        let mut is_below = |distance: f32| {
+            *samples += 1;
+            self.altitude(origin + direction * distance) <= 0.0
+        };
         let steps = ((leave - enter) / RAY_STEP).ceil().clamp(1.0, MOST_RAY_STEPS);
         let at = |step: u32| enter + (leave - enter) * step as f32 / steps;
         let first_below = (0..=steps as u32).find(|&step| is_below(at(step)))?;

@@ -39,9 +39,18 @@ pub struct Hit {
 impl Space {
     /// The first ground, scenery or thing on `ray`. Things pass unless `blocks` says so.
     pub fn cast(&self, ray: Ray, blocks: impl Fn(&Occupant) -> bool) -> Option<Hit> {
+        self.cast_with_cost(ray, blocks).0
+    }
+
+    /// Also gives what it has cost, in a script's steps. A long ray over a planet costs a hundred times a short one.
+    pub fn cast_with_cost(&self, ray: Ray, blocks: impl Fn(&Occupant) -> bool) -> (Option<Hit>, u64) {
+        const SOLID: u64 = 3;
+        const GROUND_SAMPLE: u64 = 15;
         let Ray { origin, direction, length, thickness } = ray;
+        let (mut solids, mut samples) = (0, 0);
         let mut first: Option<Hit> = None;
         let mut offer = |entity: EntityId, found: Option<(f32, Vec3)>| {
+            solids += 1;
             let Some((distance, normal)) = found else { return };
             if first.is_none_or(|first| (distance, entity) < (first.distance, first.entity)) {
                 first = Some(Hit { position: origin + direction * distance, normal, distance, entity });
@@ -56,9 +65,9 @@ impl Space {
         });
         for globe in self.globes.near(middle, reach) {
             globe.scenery_near(middle, reach).for_each(|(_, solid)| offer(globe.id, cast(&solid)));
-            offer(globe.id, globe.cast_at_ground(origin, direction, length));
+            offer(globe.id, globe.cast_at_ground(origin, direction, length, &mut samples));
         }
-        first
+        (first, solids * SOLID + samples * GROUND_SAMPLE)
     }
 
     /// The first planet's bubble that `ray` enters, of those for which `is_up` holds.

@@ -103,7 +103,7 @@ impl Senses<'_> {
         let &Ray { origin, direction, length, thickness } = ray;
         // No hill is too steep to walk up.
         let globes = self.space.globes.near(origin, length).filter(|_| !self.is_walker());
-        let ground = globes.filter_map(|globe| globe.cast_at_ground(origin, direction, length));
+        let ground = globes.filter_map(|globe| globe.cast_at_ground(origin, direction, length, &mut 0));
         let hits = obstacles.iter().filter_map(|solid| solid.cast(origin, direction, length, thickness)).chain(ground);
         let hit = hits.min_by_key(|(distance, normal)| (distance.to_bits(), normal.to_array().map(f32::to_bits)));
         let obstacle = hit.filter(|(_, normal)| !(self.is_walker() && normal.dot(self.up()) > 0.5));

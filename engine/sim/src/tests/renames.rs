@@ -83,6 +83,7 @@ fn what_would_do_nothing_gets_a_warning_at_its_line() {
     for (body, words) in [
         ("game:entities { definition = 'wlof' }", "did you mean `t:wolf`?"),
         ("game:spawn('prop', 'p'):set_behavior('b')", "does nothing on a prop"),
+        ("game:spawn('prop', 'p'):move_to(vector.one)", "takes no orders"),
         ("game:spawn('prop', 'p', { behavior = 'b' })", "does nothing on a prop"),
     ] {
         let mode = at_start(&format!("game:entities {{ definition = 'optional:wolf' }}\nfor _ = 1, 20 do {body} end"));
