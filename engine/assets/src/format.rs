@@ -98,6 +98,8 @@ impl AssetError {
             (0, b"\xabKTX", "a KTX texture", IMAGE),
             (4, b"ftypavif", "an AVIF image", IMAGE),
             (4, b"ftypM4A", "an AAC sound", SOUND),
+            (0, b"RIFX", "a big-endian WAV sound", "save it as an ordinary WAV, Ogg Vorbis, MP3 or FLAC"),
+            (0, b"FORM", "an AIFF sound", SOUND),
             (0, b"BLENDER", "a Blender project", MODEL),
             (0, b"Kaydara FBX", "an FBX model", MODEL),
             (0, b"wOF", "a web font", "use the .ttf or .otf form of it"),

@@ -23,7 +23,10 @@ pub fn write_atomically_with(path: &Path, write: impl FnOnce(&mut fs::File) -> i
     }
     let path = real_path(path)?;
     let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
+    fs::create_dir_all(folder).map_err(|error| match folder.ancestors().find(|above| above.is_file()) {
+        Some(file) => io::Error::new(error.kind(), format!("{} is a file, not a folder", file.display())),
+        None => error,
+    })?;
     delete_abandoned_drafts(folder);
     let mut draft = new_draft(folder)?;
     write(draft.as_file_mut())?;
@@ -138,6 +141,14 @@ mod tests {
         fs::write(&abandoned, "half").unwrap();
         write_atomically(&folder.path().join("file"), b"new").unwrap();
         assert_eq!((abandoned.exists(), in_use.path().exists()), (false, true));
+    }
+
+    #[test]
+    fn a_file_in_a_folders_place_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("saves"), "").unwrap();
+        let error = write_atomically(&folder.path().join("saves/old/quick.save"), b"new").unwrap_err();
+        assert!(error.to_string().ends_with("saves is a file, not a folder"), "{error}");
     }
 
     #[test]
