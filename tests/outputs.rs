@@ -39,11 +39,43 @@ fn an_output_replaces_only_a_file_of_its_own_sort() {
     }
     machine.run("run --load a.save --ticks 3 --record a.save", 1).says("not a replay");
     machine.run("run --load a.save --ticks 3 --save a.save", 0);
+    machine.run("run --replay a.replay --ticks 1 --record ./a.replay", 1).says("being played");
+    image::open(machine.path("stars.png")).unwrap().save(machine.path("photo.png")).unwrap();
+    machine.run("galaxy t:g --png photo.png", 1).says("would overwrite");
     #[cfg(feature = "window")]
     {
         fs::write(machine.path("notes.png"), "mine").unwrap();
         machine.run("play --screenshot notes.png", 1).says("not a PNG or JPEG");
     }
+}
+
+#[test]
+fn opening_a_save_says_why_a_pack_is_not_loaded() {
+    let (machine, load) = (with_a_late_error(), "run --load a.save --ticks 2");
+    machine.put("extra", &pack("extra", ""));
+    machine.run("run t:m --ticks 1 --save a.save", 0);
+    machine.run("disable extra", 0);
+    machine.run(&format!("{load} --save b.save"), 0).says("extra 1.0.0 is disabled");
+    machine.run("enable extra", 0);
+    machine.run("run --load b.save --ticks 2", 0).says("extra 1.0.0 was not loaded then");
+    machine.write("extra/content/b.toml", "[");
+    machine.run(load, 0).says("extra 1.0.0 does not load");
+    machine.write("t/pack.toml", "format = 1\nid = 'u'\nversion = '2'\nformerly = ['t']");
+    machine.run("disable u", 0);
+    machine.run(load, 1).says("starloom enable u");
+    machine.run("remove u", 0);
+    machine.run(load, 1).says("`t` is not installed");
+}
+
+#[test]
+fn a_watched_run_gives_each_new_warning_once() {
+    let machine = Machine::new();
+    machine.put("t", &pack("t", "[mode.m]"));
+    let mut live = machine.watch("t:m");
+    machine.write("t/content/b.toml.txt", "");
+    assert_eq!(live.until("reloaded", "")["warnings"][0]["code"], "misnamed-file");
+    machine.write("t/content/c.toml", "[weapon.w]");
+    assert_eq!(live.until("reloaded", "")["warnings"], serde_json::json!([]));
 }
 
 #[test]

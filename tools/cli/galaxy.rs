@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ValueHint;
-use image::codecs::png::PngEncoder;
 use rayon::prelude::*;
 use starloom_galaxy::{Generator, Pose};
 use starloom_kinds::Id;
 use starloom_pack::{Error, printable, write_atomically_with};
 
 use crate::output::{self, BOLD};
-use crate::outputs::{self, STAR_COLUMNS, Sort};
+use crate::outputs::{self, GALAXY_TITLE, STAR_COLUMNS, Sort};
 use crate::{Context, Outcome, load, signals};
 
 /// Stars are written this many at a time, so that memory does not grow with their number.
@@ -39,7 +38,7 @@ pub struct Args {
 
 /// Writes what was asked for, and says how many stars there are of each class.
 pub fn run(args: Args, context: &Context) -> Outcome {
-    outputs::check_both([(Sort::Stars, &args.csv), (Sort::Picture, &args.png)])?;
+    outputs::check_both([(Sort::Stars, &args.csv), (Sort::Galaxy, &args.png)])?;
     let loaded = load::load(context)?;
     let (_, id) = load::definition(&loaded, "galaxy", &args.id)?;
     load::mention_failures(&loaded);
@@ -89,7 +88,12 @@ fn write_csv(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
 
 fn write_png(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
     let picture = image::DynamicImage::from(Pose::FACE_ON.portrait(generator, PICTURE_SIDE)).into_rgb8();
-    picture.write_with_encoder(PngEncoder::new(file)).map_err(io::Error::other)
+    let mut encoder = png::Encoder::new(file, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.add_text_chunk("Title".into(), GALAXY_TITLE.into())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&picture)?;
+    Ok(writer.finish()?)
 }
 
 fn census(generator: &Generator) -> BTreeMap<Id, u64> {

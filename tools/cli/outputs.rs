@@ -7,6 +7,8 @@ use starloom_sim::{Replay, Save};
 
 /// The first line of `galaxy --csv`.
 pub const STAR_COLUMNS: &str = "index,x,y,z,w,star";
+/// The title in the header of `galaxy --png`, which tells it from a photo or a texture.
+pub const GALAXY_TITLE: &str = "Starloom galaxy";
 
 /// What a command writes.
 #[derive(Clone, Copy)]
@@ -15,6 +17,8 @@ pub enum Sort<'a> {
     Replay,
     ModList,
     Stars,
+    Galaxy,
+    #[cfg(feature = "window")]
     Picture,
     Zip(&'a Pack),
 }
@@ -26,6 +30,10 @@ impl Sort<'_> {
             Self::Replay => check_output(path, "a replay", |start| start.starts_with(&Replay::MAGIC)),
             Self::ModList => check_output(path, "a mod list", |_| ModList::read(path).is_ok()),
             Self::Stars => check_output(path, "a list of stars", |start| start.starts_with(STAR_COLUMNS.as_bytes())),
+            Self::Galaxy => check_output(path, "a picture of a galaxy", |start| {
+                start.starts_with(b"\x89PNG") && String::from_utf8_lossy(start).contains(GALAXY_TITLE)
+            }),
+            #[cfg(feature = "window")]
             Self::Picture => check_output(path, "a PNG or JPEG picture", |start| {
                 matches!(image::guess_format(start), Ok(image::ImageFormat::Png | image::ImageFormat::Jpeg))
             }),

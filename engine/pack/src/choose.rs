@@ -118,10 +118,15 @@ fn duplicate(winner: &Pack, loser: &Pack, is_pinned: bool) -> Diagnostic {
     };
     let describe = |pack: &Pack| format!("{} ({})", pack.origin(), pack.version());
     let (id, used, unused) = (winner.id(), describe(winner), describe(loser));
+    let help = match winner.version() == loser.version() {
+        true if loser.is_built_in() => "to go back to the built-in pack, remove the mod".into(),
+        true => "delete the one that you do not want".into(),
+        false => format!("delete one, or choose a version with `starloom pin {id} VERSION`"),
+    };
     Diagnostic::warning(
         "duplicate-pack",
         format!("there are two copies of `{id}`: using {used} and not {unused}, as {why}"),
     )
-    .with_help(format!("delete one, or choose a version with `starloom pin {id} VERSION`"))
+    .with_help(help)
     .in_pack(id)
 }

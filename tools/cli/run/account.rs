@@ -1,10 +1,11 @@
 //! Tells what happens in a run: as one JSON object a line, or in words.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde_json::{Value, json};
 use starloom_loader::{Loaded, Reload};
-use starloom_pack::{Diagnostic, Hash, printable};
+use starloom_pack::{Diagnostic, Hash, Status, printable};
 use starloom_sim::{Difference, Divergence, PackDifference, Report, Sim, TICKS_PER_SECOND, TreeView};
 
 use crate::output::{self, BAD, BOLD, DIM, GOOD, WARN};
@@ -15,6 +16,10 @@ pub struct Account {
     has_errors: bool,
     /// Whether errors hold a pack back, so that their end is noticed.
     has_rejected: bool,
+    /// The warnings of the last load.
+    warnings: HashSet<Diagnostic>,
+    /// What became of each pack in the last load, by any id that it has had.
+    statuses: HashMap<String, Status>,
 }
 
 /// Minutes and seconds of game time.
@@ -25,7 +30,7 @@ pub fn clock(tick: u64) -> String {
 
 impl Account {
     pub fn new(is_json: bool) -> Self {
-        Self { is_json, has_errors: false, has_rejected: false }
+        Self { is_json, has_errors: false, has_rejected: false, warnings: HashSet::new(), statuses: HashMap::new() }
     }
 
     fn tell(&self, event: impl FnOnce() -> Value, in_words: impl FnOnce()) {
@@ -37,6 +42,27 @@ impl Account {
         let errors: Vec<Diagnostic> = loaded.errors().cloned().collect();
         print::diagnostics(&errors);
         self.has_rejected = !errors.is_empty();
+        self.follow(loaded);
+    }
+
+    /// Returns the warnings that the load before did not have.
+    fn follow(&mut self, loaded: &Loaded) -> Vec<Diagnostic> {
+        let chosen = loaded.packs.iter().filter(|report| report.status != Status::Shadowed);
+        self.statuses = chosen.flat_map(|it| it.pack.manifest().ids().map(|id| (id.to_owned(), it.status))).collect();
+        let warnings = || loaded.diagnostics.iter().filter(|problem| !problem.is_error()).cloned();
+        let before = std::mem::replace(&mut self.warnings, warnings().collect());
+        warnings().filter(|warning| !before.contains(warning)).collect()
+    }
+
+    fn describe(&self, change: &PackDifference) -> String {
+        let (pack, kept) = (&change.pack, "its data is kept for its return");
+        match (&change.saved, &change.now, self.statuses.get(pack)) {
+            (Some(saved), None, Some(Status::Disabled)) => format!("{pack} {saved} is disabled; {kept}"),
+            (Some(saved), None, Some(_)) => format!("{pack} {saved} does not load; {kept}"),
+            // It may be back from an absence, with its data.
+            (None, Some(now), _) => format!("{pack} {now} was not loaded then"),
+            _ => change.to_string(),
+        }
     }
 
     pub fn started(&self, sim: &Sim, differences: Option<&[PackDifference]>, is_watched: bool) {
@@ -53,7 +79,7 @@ impl Account {
                 differences
                     .into_iter()
                     .flatten()
-                    .for_each(|change| say!("{WARN}changed{WARN:#}: {}", printable(&change.to_string())));
+                    .for_each(|change| say!("{WARN}changed{WARN:#}: {}", printable(&self.describe(change))));
                 let packs = if packs.len() <= 8 { packs.join(", ") } else { format!("{} packs", packs.len()) };
                 say!(
                     "Playing {BOLD}{}{BOLD:#} from {}, with seed {} and {packs}.",
@@ -92,10 +118,15 @@ impl Account {
     }
 
     pub fn reload(&mut self, reload: &Reload, tick: u64) {
-        let milliseconds = reload.elapsed.as_millis() as u64;
+        let (milliseconds, warnings) = (reload.elapsed.as_millis() as u64, self.follow(&reload.loaded));
         if reload.is_new {
             self.tell(
-                || json!({ "event": "reloaded", "tick": tick, "packs": reload.changed, "milliseconds": milliseconds }),
+                || {
+                    json!({
+                        "event": "reloaded", "tick": tick, "packs": reload.changed, "milliseconds": milliseconds,
+                        "warnings": warnings,
+                    })
+                },
                 || {
                     say!(
                         "{DIM}{:>6}{DIM:#} {GOOD}reloaded{GOOD:#} {} in {milliseconds} ms",
@@ -104,6 +135,9 @@ impl Account {
                     )
                 },
             );
+        }
+        if !self.is_json {
+            print::diagnostics(&warnings);
         }
         let is_clean = reload.rejected.is_empty() && reload.loaded.errors().next().is_none();
         if reload.has_new_errors {

@@ -9,8 +9,8 @@ use std::process::ExitCode;
 use account::Account;
 use clap::{ArgGroup, ValueHint};
 use runner::Runner;
-use starloom_loader::{Loaded, Reloader};
-use starloom_pack::Error;
+use starloom_loader::{Loaded, PackReport, Reloader};
+use starloom_pack::{Error, Status, real_path};
 use starloom_sim::{PackDifference, Playback, Replay, Save, Setup, Sim};
 
 use crate::outputs::{self, Sort};
@@ -75,6 +75,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         }
     }
     outputs::check_both([(Sort::Save, &args.save), (Sort::Replay, &args.record)])?;
+    if let Some((played, recorded)) = args.replay.as_ref().zip(args.record.as_ref())
+        && real_path(played)? == real_path(recorded)?
+    {
+        return Err(Error::new(format!("--record would overwrite {}, which is being played", played.display()))
+            .with_help("give the new replay its own name"));
+    }
     let (loaded, reloader) = load(&args, context)?;
     let mut account = Account::new(context.json);
     let opening = open(&args, &loaded)?;
@@ -110,11 +116,29 @@ fn open(args: &Args, loaded: &Loaded) -> Result<Opening, Error> {
     if let Some(path) = &args.load {
         let save = Save::read(path)?;
         let (differences, mode) = (Some(save.differences(&catalog)), save.summary().mode);
-        let of_mode = loaded.errors().filter(|error| error.pack.as_deref() == mode.split(':').next());
-        let sim = Sim::load(catalog, &save).map_err(|error| error.because(of_mode.cloned()))?;
+        let sim = Sim::load(catalog, &save).map_err(|error| with_cause(error, &mode, loaded))?;
         return Ok(Opening { differences, ..new(sim) });
     }
     Ok(new(Sim::new(catalog, setup(loaded, args.mode.as_deref().unwrap_or_default(), args.seed, &args.choose)?)?))
+}
+
+/// Adds to a save's refusal why its mode's pack is not loaded, if it is not.
+fn with_cause(refusal: Error, mode: &str, loaded: &Loaded) -> Error {
+    let saved = mode.split(':').next().unwrap_or_default();
+    match pack_called(saved, loaded).map(|report| (&report.id, report.status)) {
+        Some((_, Status::Loaded)) => refusal,
+        Some((id, Status::Disabled)) => refusal.with_help(format!("`{id}` is disabled; run `starloom enable {id}`")),
+        Some((id, _)) => refusal
+            .with_help(format!("`{id}` does not load; fix it, and the save will open"))
+            .because(loaded.errors().filter(|error| error.pack.as_ref() == Some(id)).cloned()),
+        None => refusal.with_help(format!("`{saved}` is not installed; install it, or try `starloom restore {saved}`")),
+    }
+}
+
+/// The chosen copy of the pack that has this id, or once had.
+fn pack_called<'a>(id: &str, loaded: &'a Loaded) -> Option<&'a PackReport> {
+    let is_renamed = |report: &&PackReport| report.status != Status::Shadowed && report.pack.manifest().is_called(id);
+    loaded.report(id).or_else(|| loaded.packs.iter().find(is_renamed))
 }
 
 /// The setup that a mode's name and lobby answers, as typed, come to.

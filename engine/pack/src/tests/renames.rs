@@ -53,6 +53,15 @@ fn the_old_and_the_new_are_copies_of_one_pack() {
 }
 
 #[test]
+fn a_pin_is_proposed_only_where_it_can_tell_the_copies_apart() {
+    let proposes_pin = |version| {
+        let packs = [Pack::from_files(files("a", "1")), renamed_from("a", "b", version)];
+        choose(&packs, &Profile::default()).diagnostics[0].help.as_ref().unwrap().contains("starloom pin")
+    };
+    assert_eq!((proposes_pin("2"), proposes_pin("1")), (true, false));
+}
+
+#[test]
 fn a_built_in_pack_is_not_taken_over() {
     let mut built_in = Arc::into_inner(Pack::from_files(files("core", "1"))).unwrap();
     built_in.origin.role = crate::Role::BuiltIn;
