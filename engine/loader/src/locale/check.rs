@@ -160,7 +160,12 @@ impl<'a> Checker<'a> {
             for (name, span) in ftl.references.iter().filter(|(name, _)| !language.has(name)).take(MAX_WARNINGS) {
                 let meant = self.nearest_name(name).filter(|meant| meant != name);
                 let message = format!("this message is skipped, because its language has no `{name}`");
-                warnings.push((unknown(message, meant, "a variable is written `{ $name }`"), span));
+                let help = if name.starts_with('-') {
+                    format!("each language defines its own terms: add `{name} = ...`")
+                } else {
+                    format!("add that message, or for a variable write `{{ ${name} }}`")
+                };
+                warnings.push((unknown(message, meant, &help), span));
             }
             let placed =
                 warnings.into_iter().take(MAX_WARNINGS).map(|(warning, span)| file.place(warning, span.clone()));

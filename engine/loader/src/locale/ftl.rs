@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fluent_bundle::FluentResource;
 use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
-use fluent_syntax::parser::ParserError;
+use fluent_syntax::parser::{ParserError, parse_runtime};
 use starloom_pack::{Diagnostic, Hash, Lines, Span};
 
 /// The parser recurses at each `{` and `(`, with no limit of its own.
@@ -28,14 +28,8 @@ pub(super) struct Ftl {
 impl Ftl {
     pub fn parse(text: &str) -> Self {
         let (lines, mut warnings) = (Lines::new(text), Vec::new());
-        let readable = blank_unreadable(text, |span| {
-            let message = format!("this message is skipped: it is past the limit of {MAX_BRACKETS} opening brackets");
-            warnings.push((Diagnostic::warning("limit", message), span));
-        });
-        let resource = FluentResource::try_new(readable).unwrap_or_else(|(rest, errors)| {
-            warnings.extend(errors.iter().take(MAX_WARNINGS).map(|error| syntax_warning(text, error)));
-            rest
-        });
+        let readable = blank_unreadable(text, &mut warnings);
+        let resource = FluentResource::try_new(readable).unwrap_or_else(|(rest, _)| rest);
         let (mut names, mut references) = (Vec::new(), Vec::new());
         let span = |word: &str| {
             let start = word.as_ptr().addr() - resource.source().as_ptr().addr();
@@ -83,14 +77,15 @@ fn syntax_warning(text: &str, error: &ParserError) -> (Diagnostic, Span) {
         }
         None => warning,
     };
-    // An unclosed `{` is noticed only in the next message, but the text that was given up is this one.
+    // An unclosed `{` is noticed only past the end of its message.
     let last = error.slice.as_ref().and_then(|junk| Some(junk.start + text.get(junk.clone())?.trim_end().len()));
-    (warning, error.pos.start.min(last.unwrap_or(usize::MAX))..error.pos.end)
+    let start = error.pos.start.min(last.unwrap_or(usize::MAX));
+    (warning, start..start)
 }
 
-/// `text` with spaces in the place of each message that is nested too deep, or has letters that could not be decoded.
-/// The pack's reader has warned of the latter.
-fn blank_unreadable(text: &str, mut too_deep: impl FnMut(Span)) -> String {
+/// `text` with spaces in the place of what is not valid, is nested too deep, or has letters that could not be decoded, of
+/// which the pack's reader has warned. Each message is tried alone, so that an unclosed `{` cannot swallow the next.
+fn blank_unreadable(text: &str, warnings: &mut Vec<(Diagnostic, Span)>) -> String {
     let is_name = |name: &str| {
         name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-')
             && name.trim_end().bytes().all(|c| c.is_ascii_alphanumeric() || c == b'-' || c == b'_')
@@ -100,14 +95,28 @@ fn blank_unreadable(text: &str, mut too_deep: impl FnMut(Span)) -> String {
     for message in lines.chunk_by(|_, next| !next.split_once('=').is_some_and(|(name, _)| is_name(name))) {
         let content = || message.iter().filter(|line| !line.starts_with('#'));
         let is_too_deep = content().map(|line| line.matches(['{', '(']).count()).sum::<usize>() > MAX_BRACKETS;
+        let (start, length) = (readable.len(), message.iter().map(|line| line.len()).sum());
+        let (source, mut unreadable) = (&text[start..start + length], Vec::new());
         if is_too_deep {
-            too_deep(readable.len()..readable.len() + 1);
+            let message = format!("this message is skipped: it is past the limit of {MAX_BRACKETS} opening brackets");
+            warnings.push((Diagnostic::warning("limit", message), start..start + 1));
         }
         if is_too_deep || content().any(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
-            readable.extend(message.iter().flat_map(|line| line.bytes()).map(|c| if c == b'\n' { '\n' } else { ' ' }));
-        } else {
-            readable.extend(message.iter().copied());
+            unreadable.push(0..length);
+        } else if let Err((_, errors)) = parse_runtime(source) {
+            for (warning, span) in errors.iter().take(MAX_WARNINGS).map(|error| syntax_warning(source, error)) {
+                warnings.push((warning, start + span.start..start + span.end));
+            }
+            unreadable.extend(errors.into_iter().filter_map(|error| error.slice));
         }
+        let mut bytes = source.as_bytes().to_vec();
+        for span in unreadable {
+            bytes[span.start.min(length)..span.end.min(length)]
+                .iter_mut()
+                .filter(|c| **c != b'\n')
+                .for_each(|c| *c = b' ');
+        }
+        readable += &String::from_utf8(bytes).unwrap_or_else(|_| " ".repeat(length));
     }
     readable
 }

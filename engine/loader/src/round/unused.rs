@@ -5,9 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use starloom_content::Build;
 use starloom_kinds::Id;
-use starloom_pack::{Diagnostic, File, MANIFEST, Pack, nearest};
+use starloom_pack::{Diagnostic, File, MANIFEST, Pack, nearest, parse_toml};
 
-use super::ENGINE_KINDS;
 use super::files::is_lua;
 
 /// For one pack.
@@ -57,14 +56,11 @@ pub(super) fn check(build: &Build) -> Vec<Diagnostic> {
             Id::from_existing(&format!("{}:{}", pack.id(), file.path())).is_some_and(|it| named.contains(&it))
         };
         let has_content = pack.files_in("content").next().is_some();
-        let mut folders = FxHashSet::default();
         let warn = |file: &Arc<File>| {
             let (folder, _) = file.path().split_once('/').unwrap_or_default();
             let warning = if let Some(help) = wrong_type(file, folder).filter(|_| !is_named(file)) {
                 Diagnostic::warning("unused-file", format!("`{}` is not loaded", file.path())).with_help(help)
-            } else if let Some(home) = home_of(pack, file, folder, has_content).filter(|_| !is_named(file)) {
-                // One warning says enough about a folder.
-                folders.insert((folder.to_owned(), home)).then_some(())?;
+            } else if let Some(home) = home_of(build, pack, file, folder, has_content).filter(|_| !is_named(file)) {
                 let message = format!("`{}` is not loaded, because it is not in `{home}/`", file.path());
                 Diagnostic::warning("misplaced-file", message).with_help(format!("move it to a folder called `{home}`"))
             } else {
@@ -112,7 +108,7 @@ fn wrong_type(file: &File, folder: &str) -> Option<String> {
 }
 
 /// The folder in which a file belongs, if it is not there and was most likely meant to be.
-fn home_of(pack: &Pack, file: &File, folder: &str, has_content: bool) -> Option<&'static str> {
+fn home_of(build: &Build, pack: &Pack, file: &File, folder: &str, has_content: bool) -> Option<&'static str> {
     let folder = folder.to_ascii_lowercase();
     let resembles = |home: &str| {
         let synonyms = FOLDERS.iter().filter(|(name, _)| *name == home).flat_map(|(_, synonyms)| *synonyms);
@@ -125,7 +121,7 @@ fn home_of(pack: &Pack, file: &File, folder: &str, has_content: bool) -> Option<
         ["scripts", "tests"].into_iter().find(|home| resembles(home))
     } else if file.has_extension("toml") && folder != "content" && !OTHER_TOOLS.contains(&&*lower_case_name(file)) {
         let is_near = folder.is_empty() || resembles("content") || ["scripts", "assets"].contains(&folder.as_str());
-        Some("content").filter(|_| !has_content || (is_near && has_definitions(file)))
+        Some("content").filter(|_| !has_content || (is_near && has_definitions(build, file)))
     } else {
         None
     }?;
@@ -134,10 +130,11 @@ fn home_of(pack: &Pack, file: &File, folder: &str, has_content: bool) -> Option<
     folders.all(|folder| pack.file(&format!("{folder}{MANIFEST}")).is_none()).then_some(home)
 }
 
-fn has_definitions(file: &File) -> bool {
-    let is_kind = |word: &str| ["patch", "kind"].contains(&word) || ENGINE_KINDS.iter().any(|kind| kind.name == word);
+fn has_definitions(build: &Build, file: &File) -> bool {
+    let is_kind = |word: &str| ["patch", "kind"].contains(&word) || build.kinds_called(word).next().is_some();
     let text = file.text().unwrap_or_default();
-    text.lines().filter_map(|line| line.trim_start().strip_prefix('[')?.split_once('.')).any(|(word, _)| is_kind(word))
+    let (document, _) = parse_toml(&text);
+    document.iter().any(|(key, item)| is_kind(key.get_ref()) && item.get_ref().as_table().is_some())
 }
 
 /// `x.lua`, for `x.luau`.

@@ -27,7 +27,6 @@ fn a_conflict_copy_is_ignored_whatever_it_says() {
         " (Ann's conflicted copy 2026-03-01)",
         " (conflicted copy 2026-03-01 101500)",
         " (In Konflikt stehende Kopie von Ann 2026-03-01)",
-        " (Case Conflict)",
         "_conflict-20260301-101500",
         "_BACKUP_4711",
         ".REMOTE.4711",
@@ -50,16 +49,25 @@ fn a_file_called_a_copy_is_ignored_though_its_original_has_changed() {
         " (1)",
         "(1)",
     ];
-    for suffix in suffixes.into_iter().chain(["_copy", "-DESKTOP-4F2K9QX"]) {
+    for suffix in suffixes.into_iter().chain(["_copy", " (Case Conflict)", ".conflict1", "-DESKTOP-4F2K9QX"]) {
         check_ignored(&format!("mod/buff{suffix}"), TRIPLE);
     }
     check_ignored("mod/Copy of buff", TRIPLE);
+    check_ignored("mod/Copy (2) of buff", TRIPLE);
     check_ignored("mod - Copy/buff", TRIPLE);
 }
 
 #[test]
 fn any_longer_name_is_a_copy_if_it_says_the_same() {
-    for path in ["mod/buff 2", "mod/buff-Ann’s MacBook", "mod/buff - Afrit", "mod/buff.old", "mod 2/buff"] {
+    for path in [
+        "mod/buff 2",
+        "mod/buff-Ann’s MacBook",
+        "mod/buff - Afrit",
+        "mod/buff.old",
+        "mod/buff_1",
+        "mod/buff2",
+        "mod 2/buff",
+    ] {
         check_ignored(path, "# Older.\n[patch.weapon.w.multiply]\ndamage = 2.0");
     }
     let loaded = load("== a\n[weapon.w]\ndamage = 1\n-- content/a 2.toml\n[weapon.w]\ndamage = 2\n[weapon.gone]");
@@ -71,9 +79,14 @@ fn a_file_that_was_meant_still_applies() {
     check("mod/buff 2", "[patch.weapon.w]\nadd.damage = 1", "22", &[]);
     check("mod/buff 2", &format!("{DOUBLE}\n[weapon.second]"), "40", &[]);
     check("mod/buff 2", &format!("when = ['a']\n{DOUBLE}"), "40", &[]);
-    for path in ["mod/buff_2", "mod/other copy", "mod/buffer", "buff"] {
+    for path in ["mod/other copy", "mod/buffer", "buff"] {
         check(path, DOUBLE, "40", &[]);
     }
+    check("mod/buff (conflict zones)", "[weapon.z]", "20", &[]);
+    check("mod/buff-Final", &format!("{DOUBLE}\nfinal = true"), "40", &[]);
+    check("mod/buff_2", TRIPLE, "60", &[]);
+    check("mod/buff.old", TRIPLE, "60", &["possible-copy a:0"]);
+    check("w1", &format!("{DOUBLE}\n-- content/w10.toml\n{DOUBLE}"), "80", &[]);
     check("mod/buff-more", TRIPLE, "60", &[]);
     check("mod/buff 2", TRIPLE, "60", &["possible-copy a:0"]);
     check("mod/buff copy", "[patch.weapon.w]\nadd.damage = 1", "22", &["possible-copy a:0"]);

@@ -63,6 +63,8 @@ fn a_bad_message_is_skipped_with_a_warning_at_its_line() {
     assert_eq!(check("en-GB.ftl", b"b = { count }", &["unknown-message a:2 `count`"]), kept);
     assert_eq!(check("en-GB.ftl", b"z = first", &["duplicate-message a:3 en-GB.ftl:2"]), kept);
     assert_eq!(check("en-GB.ftl", "b\u{a0}= x".as_bytes(), &["syntax a:2 U+00A0"]), kept);
+    assert_eq!(check("en-GB.ftl", b"b = {", &["syntax a:2"]), kept);
+    assert_eq!(check("en-GB.ftl", b"b = { -brand }", &["unknown-message a:2 `-brand = ...`"]), kept);
     check("english.ftl", b"", &["unknown-language a:0 locale/de.ftl"]);
 }
 

@@ -14,6 +14,8 @@ fn an_action_needs_a_key_of_its_own() {
     check(&format!("{mode}actions.z.key = 'Banana'"), &["unknown-key a:6 no key"]);
     check(&format!("{mode}actions.z.key = 'space'"), &["unknown-key a:6 did you mean `Space`"]);
     check(&format!("{mode}actions.b.key = 'KeyG'"), &["shared-key a:6 `actions.b` and `actions.x`"]);
+    check(&format!("{mode}actions.z.key = 'W'"), &["shared-key a:6 moving"]);
+    check(&format!("{mode}on_maps = true\nactions.z.key = 'W'\nactions.p.key = 'P'"), &[]);
     let loaded = load(&format!("== a\n{mode}== b\n[patch.mode.'*']\nactions.b.key = 'G'"));
     check_problems(&loaded, &["shared-key b:2"]);
     check_values(&loaded, &[("mode a:m actions.b.key", "\"G\"")]);
@@ -32,15 +34,16 @@ fn a_file_of_the_wrong_type_is_named() {
 }
 
 #[test]
-fn a_folder_with_nearly_the_right_name_gets_one_warning() {
+fn a_folder_with_nearly_the_right_name_is_named() {
     let in_pack = |files: &str, expected| check(&format!("[weapon.w]\n{files}"), expected);
-    in_pack("-- locales/de.ftl\nx\n-- locales/fr.ftl\nx", &["misplaced-file a:0 not in `locale/`"]);
+    in_pack("-- locales/de.ftl\nx\n-- locales/fr.ftl\nx", &["misplaced-file a:0 de.ftl", "misplaced-file a:0 fr.ftl"]);
     in_pack("-- de.ftl\nx", &["misplaced-file a:0 not in `locale/`"]);
     in_pack("-- test/t.lua\nx", &["misplaced-file a:0 not in `tests/`"]);
     in_pack("-- script/t.lua\nx", &["misplaced-file a:0 not in `scripts/`"]);
     for path in ["contents/b.toml", "content copy/a.toml", "guns.toml"] {
         in_pack(&format!("-- {path}\n[weapon.v]"), &["misplaced-file a:0 not in `content/`"]);
     }
+    in_pack("-- guns.toml\nweapon.v.damage = 1", &["misplaced-file a:0"]);
     in_pack("-- wally.toml\n[package]\n-- docs/example.toml\n[weapon.v]\n-- tools/build.lua\nx", &[]);
 }
 

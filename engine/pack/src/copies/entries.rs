@@ -42,14 +42,15 @@ impl Entries {
         entries
     }
 
-    /// Blocks under different conditions are different blocks, so each one's name has its `when`.
+    /// Blocks that apply at different times are different blocks, so each one's name has its `when` and `final`.
     fn add_document(&mut self, document: &Table) {
         let when = |table: &Table| table.get("when").map(spelled).unwrap_or_default();
         for (word, section) in tables(document) {
             let kinds = if word == "patch" { tables(section).collect() } else { vec![(word, section)] };
             for (kind, blocks) in kinds {
                 for (id, block) in tables(blocks) {
-                    let name = format!("{}{} {word} {kind} {id}", when(document), when(block));
+                    let is_final = block.get("final").and_then(|it| it.get_ref().as_bool()) == Some(true);
+                    let name = format!("{}{} {is_final} {word} {kind} {id}", when(document), when(block));
                     self.add_fields(&name, block);
                     if word != "patch" {
                         self.names.insert(name);
