@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::Interpolation;
 
 /// An index, a count or a code, which glTF allows to be written as `3.0`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-#[serde(try_from = "f64")]
+#[serde(try_from = "serde_json::Number")]
 pub struct Int(pub usize);
 
-impl TryFrom<f64> for Int {
+impl TryFrom<serde_json::Number> for Int {
     type Error = &'static str;
 
-    fn try_from(number: f64) -> Result<Self, Self::Error> {
+    fn try_from(number: serde_json::Number) -> Result<Self, Self::Error> {
+        let number = number.as_f64().unwrap_or(f64::NAN);
         let whole = number as u32;
         if f64::from(whole) == number { Ok(Self(whole as usize)) } else { Err("expected a whole number, 0 or more") }
     }
@@ -23,13 +24,18 @@ impl TryFrom<f64> for Int {
 
 pub type Attributes = BTreeMap<String, Int>;
 
-/// Declares objects whose fields are in camel case, and may each be left out.
+/// glTF has no null, but some exporters write it for each field that they have no value for.
+fn or_default<'a, D: Deserializer<'a>, T: Deserialize<'a> + Default>(field: D) -> Result<T, D::Error> {
+    Option::deserialize(field).map(Option::unwrap_or_default)
+}
+
+/// Declares objects whose fields are in camel case, and may each be left out or null.
 macro_rules! objects {
     ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase", expecting = "an object")]
         pub struct $name {
-            $($(#[$attribute])* pub $field: $type),*
+            $($(#[$attribute])* #[serde(deserialize_with = "or_default")] pub $field: $type),*
         }
     )*};
 }

@@ -53,11 +53,27 @@ fn the_old_and_the_new_are_copies_of_one_pack() {
 }
 
 #[test]
+fn a_pin_is_proposed_only_where_it_can_tell_the_copies_apart() {
+    let proposes_pin = |version| {
+        let packs = [Pack::from_files(files("a", "1")), renamed_from("a", "b", version)];
+        choose(&packs, &Profile::default()).diagnostics[0].help.as_ref().unwrap().contains("starloom pin")
+    };
+    assert_eq!((proposes_pin("2"), proposes_pin("1")), (true, false));
+}
+
+#[test]
 fn a_built_in_pack_is_not_taken_over() {
     let mut built_in = Arc::into_inner(Pack::from_files(files("core", "1"))).unwrap();
     built_in.origin.role = crate::Role::BuiltIn;
     let choice = choose(&[Arc::new(built_in), renamed_from("core", "m", "2")], &Profile::default());
     assert_eq!((summary(&choice.chosen).as_str(), &*choice.diagnostics[0].code), ("core@1 m@2", "former-id"));
+    let (core, fork, mut profile) = (choice.chosen[0].manifest(), choice.chosen[1].manifest(), Profile::default());
+    profile.set_enabled(core, false);
+    profile.set_priority(core, 5);
+    assert_eq!((profile.is_enabled(fork), profile.priority_of(fork)), (true, 0));
+    profile.set_enabled(fork, true);
+    profile.set_priority(fork, 0);
+    assert_eq!((profile.is_enabled(core), profile.priority_of(core)), (false, 5));
 }
 
 #[test]

@@ -119,6 +119,9 @@ pub(crate) struct MindState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Timer {
     pub pack: String,
+    /// The pack that asked for it, if that is another.
+    #[serde(default)]
+    pub payer: Option<Id>,
     /// The tick that it fires on; while it is paused, the ticks that are left.
     pub due: u64,
     pub every: Option<u64>,

@@ -34,6 +34,9 @@ fn a_library_may_probe_at_its_top_level_and_nowhere_else() {
 #[test]
 fn a_misspelt_name_in_a_library_is_still_named() {
     assert_eq!(using("local floor = mth.floor", ""), "!there is no `mth`");
+    assert_eq!(using("local SPEED = 5 return { speed = SPEDE }", ""), "!there is no `SPEDE`");
+    assert_eq!(using("local floor = if true then mth.floor else nil", ""), "!there is no `mth`");
+    assert_eq!(using("local love = love\nlocal kind = math.type\nreturn { kind, love }", "print(#lib)"), "0");
     assert_eq!(using("return math.flor(1.5)", ""), "!math has no `flor`");
 }
 
@@ -51,6 +54,9 @@ fn a_global_that_a_library_assigns_is_its_own() {
 fn a_top_level_may_loop_over_tables_as_keys() {
     let library = "local sum = 0 for _, n in { [{}] = 1, [{}] = 2, [print] = 4 } do sum += n end return sum";
     assert_eq!(using(library, "print(lib)"), "7");
+    let library = "local set, names = {}, '' for n = 9, 1, -1 do set[{ name = n }] = true end
+        for key in set do names ..= key.name end return names";
+    assert_eq!(using(library, "print(lib)"), "123456789");
 }
 
 #[test]
@@ -59,8 +65,11 @@ fn a_package_finds_its_own_files() {
         ("t/mode", "return { start = function() print(require('./lib/geo'), require('./lib/x')) end }"),
         ("t/lib/geo/init", "return require('@self/square') + require((...) .. '/square')"),
         ("t/lib/geo/square", "return 4"),
-        ("t/lib/x", "return require('@self/part') .. require((...):match('^(.*/)') .. 'geo')"),
+        (
+            "t/lib/x",
+            "return require('x.part'):sub(3) .. require('@self/part') .. require((...):match('^(.*/)') .. 'geo')",
+        ),
         ("t/lib/x/part", "return 'part'"),
     ])
-    .expect("8 part8");
+    .expect("8 rtpart8");
 }

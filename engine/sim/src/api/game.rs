@@ -6,8 +6,9 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data, Options};
 
+use super::crowds::Search;
 use super::filter::Filter;
-use super::{Reply, ScriptHost, admit, crowds, definition, filter, name_fits, point, team};
+use super::{Reply, ScriptHost, admit, definition, filter, name_fits, point, team};
 use crate::registry::SimBuilder;
 use crate::world::lifecycle::{MAX_ENTITIES, Refusal, Spawn};
 use crate::world::{BehaviorOverride, Content, EntityIndex, Event, Events, HeldMemory, Match, lifecycle};
@@ -47,10 +48,11 @@ pub fn register(sim: &mut SimBuilder) {
         "The living entities, in spawn order.",
         |world: &mut ScriptHost, call: &Call, filter: Data| {
             let (filter, mut ids) = (Filter::read(world, call, &filter)?, world.resource::<EntityIndex>().ids());
-            crowds::bill(world, call, ids.len(), |visit| ids.iter().copied().for_each(visit));
+            let search = Search::new(world, call, ids.len(), |visit| ids.iter().copied().for_each(visit));
             call.bill(4 * ids.len() as u64);
             call.charge(ids.len() as u64)?;
             ids.retain(|&id| filter.keeps(world, id));
+            search.bill(world, call, &ids);
             Ok(ids)
         },
     );
@@ -105,11 +107,11 @@ fn spawn(world: &mut ScriptHost, call: &Call, (kind, id, options): (String, Stri
         velocity: options.get::<Option<Vec3>>("velocity")?.unwrap_or_default(),
         team: team(world, call.pack(), options.get("team")?)?,
         mind: mind(world, call, kind, options.get("behavior")?, options.get("params")?)?,
-        spawner: Some(call.pack()),
+        spawner: Some(call.payer()),
         player: None,
     };
     let (next, params) = (EntityId(world.resource::<EntityIndex>().last_id + 1), spawn.mind.memory());
-    world.resource_mut::<HeldMemory>().replace_on(next, call.pack(), 0, params)?;
+    world.resource_mut::<HeldMemory>().replace_on(next, call.payer(), 0, params)?;
     let spawned = lifecycle::spawn(world, spawn).inspect_err(|_| world.resource_mut::<HeldMemory>().forget(next));
     let id = spawned.map_err(|refusal| match refusal {
         Refusal::NoDefinition => format!("the {} `{id}` is abstract, so it is only a parent", kind.name()),

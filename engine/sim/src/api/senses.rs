@@ -4,11 +4,12 @@ use glam::Vec3;
 use starloom_kinds::{EntityId, SteeringMethod};
 use starloom_script::{Api, Call, Data, Options};
 
+use super::crowds::Search;
 use super::filter::Filter;
-use super::{Reply, ScriptHost, body, crowds, filter, gone, living, place, point, word};
+use super::{Reply, ScriptHost, body, filter, gone, living, place, point, word};
 use crate::registry::SimBuilder;
 use crate::sensed::Sensed;
-use crate::space::{Ray, Space};
+use crate::space::{Occupant, Ray, Space};
 use crate::world::{Body, Identity, Lookup, modifiers};
 use crate::{Sight, ThingKind, space};
 
@@ -56,7 +57,8 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
                     }
                 }
             });
-            crowds::bill(world, call, met, |visit| grid.near(center, range, |other| visit(other.id)));
+            let search = Search::new(world, call, met, |visit| grid.near(center, range, |other| visit(other.id)));
+            search.bill(world, call, &[]);
             call.charge(met as u64)?;
             let enemy = nearest.map(|(_, id)| id);
             Sensed::note(world, id, |notes| notes.searched(asked, enemy));
@@ -130,7 +132,9 @@ fn declare_sight(api: &mut Api<ScriptHost>) {
                 length: length.clamp(0.0, crate::EDGE_OF_SPACE),
                 thickness: 0.0,
             };
-            let hit = world.resource::<Space>().cast(ray, |other| Some(other.id) != ignore.map(|id| world.carrier(id)));
+            let ignore = ignore.map(|id| world.carrier(id));
+            let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, |other| Some(other.id) != ignore);
+            call.bill(cost);
             Ok(hit.map(|hit| {
                 let found = Data::table().with("entity", hit.entity).with("distance", hit.distance);
                 found.with("position", hit.position).with("normal", hit.normal)
@@ -179,11 +183,13 @@ fn near(world: &ScriptHost, call: &Call, center: Vec3, range: f32, filter: &Data
         .resource::<Space>()
         .grid
         .near(center, range, |other| found.push((other.collider.center.distance(center), other.id)));
-    crowds::bill(world, call, found.len(), |visit| found.iter().for_each(|&(_, id)| visit(id)));
+    let search = Search::new(world, call, found.len(), |visit| found.iter().for_each(|&(_, id)| visit(id)));
     call.charge(found.len() as u64 * 4)?;
     found.retain(|&(distance, id)| distance <= range && filter.keeps(world, id));
     found.sort_unstable_by_key(|&(distance, id)| (distance.to_bits(), id));
-    Ok(found.into_iter().map(|(_, id)| id).collect())
+    let found: Vec<_> = found.into_iter().map(|(_, id)| id).collect();
+    search.bill(world, call, &found);
+    Ok(found)
 }
 
 fn can_see(world: &mut ScriptHost, call: &Call, asker: EntityId, (target, view): (Data, Data)) -> Reply<bool> {
@@ -200,7 +206,9 @@ fn can_see(world: &mut ScriptHost, call: &Call, asker: EntityId, (target, view):
         && range.is_none_or(|range| ray.length <= range);
     if is_seen {
         call.charge(RAY_COST)?;
-        let hit = world.resource::<Space>().cast(ray, |other| other.id != id && other.kind != ThingKind::Character);
+        let blocks = |other: &Occupant| other.id != id && other.kind != ThingKind::Character;
+        let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, blocks);
+        call.bill(cost);
         is_seen = hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1);
     }
     let sight = Sight { eye: ray.origin, forward, up, target, range, angle, seen: is_seen };

@@ -78,7 +78,7 @@ pub fn register(sim: &mut SimBuilder) {
             call.bill(MOVING);
             let mind = game::mind(world, call, living::<Identity>(world, id)?.kind, behavior, params)?;
             let old = world.component(id).map_or(0, BehaviorOverride::memory);
-            world.resource_mut::<HeldMemory>().replace_on(id, call.pack(), old, mind.memory())?;
+            world.resource_mut::<HeldMemory>().replace_on(id, call.payer(), old, mind.memory())?;
             world.set_component(id, mind.unless_empty());
             world.resource_mut::<Events>().push(Event::MindChanged(id));
             Ok(())

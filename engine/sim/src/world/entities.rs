@@ -44,7 +44,7 @@ pub struct Identity {
     pub kind: ThingKind,
     pub definition: Id,
     pub team: Option<Id>,
-    /// The pack whose script spawned it, and whose limit it counts against.
+    /// The pack that had it spawned, and whose limit it counts against.
     pub spawner: Option<Id>,
 }
 
@@ -90,7 +90,16 @@ pub struct EntityIndex {
     pub spawned_by: FxHashMap<Id, usize>,
 }
 
+/// More entities than this are a crowd, which the mod that has spawned them may have to pay for.
+pub const CROWD: usize = 256;
+
 impl EntityIndex {
+    /// Of the packs for which `counts` holds, the one with the largest crowd, after the size of that.
+    pub fn largest_crowd(&self, counts: impl Fn(Id) -> bool) -> Option<(usize, Id)> {
+        let spawners = self.spawned_by.iter().map(|(&pack, &count)| (count, pack));
+        spawners.filter(|&(count, pack)| count > CROWD && counts(pack)).max()
+    }
+
     /// An entity that is living or dormant.
     pub fn existing(&self, id: EntityId) -> Option<Entity> {
         self.living.get(&id).or_else(|| self.dormant.get(&id)).copied()

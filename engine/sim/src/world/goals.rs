@@ -8,7 +8,7 @@ use starloom_script::{Call, Data};
 
 use super::{Body, Controls, DT, Definition, Identity, Lookup, Match, behavior_of, controls};
 use crate::ThingKind;
-use crate::api::{Reply, ScriptHost, gone, place, point};
+use crate::api::{Reply, ScriptHost, gone, living, place, point};
 use crate::registry::{SimBuilder, Step};
 use crate::sensed::Sensed;
 use crate::space::Space;
@@ -33,10 +33,10 @@ pub fn register(sim: &mut SimBuilder) {
         "(direction: vector): ()",
         "Goes this way until the next think, at a fraction of top speed given by the length. A vehicle with no such \
          order slows, and in a planet's zone sinks until it lands.",
-        |world: &mut ScriptHost, _: &Call, id, direction: Vec3| {
+        |world: &mut ScriptHost, call: &Call, id, direction: Vec3| {
             let direction = point(direction)?;
             controls::order(world, id, |orders| orders.movement = direction);
-            set_goal(world, id, None)
+            set_goal(world, call, id, None)
         },
     );
     sim.api.entity_method(
@@ -44,11 +44,11 @@ pub fn register(sim: &mut SimBuilder) {
         "(target: Entity | vector, within: number?): boolean",
         "Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, \
          when it is `within` that many metres (default 1). An entity with no tree goes on until it is there.",
-        |world: &mut ScriptHost, _: &Call, id, (target, within): (Data, Option<f32>)| {
+        |world: &mut ScriptHost, call: &Call, id, (target, within): (Data, Option<f32>)| {
             let (direction, distance) = course_for_script(world, id, &target)?;
             let within = within.unwrap_or(ARRIVAL);
             let has_arrived = distance <= within;
-            set_goal(world, id, if has_arrived { None } else { Some((&target, within)) })?;
+            set_goal(world, call, id, if has_arrived { None } else { Some((&target, within)) })?;
             controls::order(world, id, |orders| orders.movement = if has_arrived { Vec3::ZERO } else { direction });
             Ok(has_arrived)
         },
@@ -139,8 +139,12 @@ fn course_for_script(world: &mut ScriptHost, id: EntityId, target: &Data) -> Rep
 
 /// Gives an entity that nothing else steers a place to stop at, or takes that away.
 #[inline]
-fn set_goal(world: &mut ScriptHost, id: EntityId, goal: Option<(&Data, f32)>) -> Reply<()> {
+fn set_goal(world: &mut ScriptHost, call: &Call, id: EntityId, goal: Option<(&Data, f32)>) -> Reply<()> {
     if is_unattended(world, id) {
+        if let kind @ (ThingKind::Prop | ThingKind::Planet) = living::<Identity>(world, id)?.kind {
+            call.warn("no-effect", || format!("a {} takes no orders; `push` or `teleport` it", kind.name()));
+            return Ok(());
+        }
         let since = world.resource::<Match>().tick;
         let goal = goal.map(|(target, within)| place(world, target).map(|target| Goal { target, within, since }));
         let goal = goal.transpose()?;

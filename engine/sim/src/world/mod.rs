@@ -41,7 +41,7 @@ use bevy::ecs::prelude::*;
 pub use body::{Body, Build, Frame, facing, strike};
 pub use controls::{BehaviorOverride, Controls, Stunned, behavior_of};
 pub use definition::Definition;
-pub use entities::{ActiveSet, Components, Dormant, EntityIndex, Identity, Lookup, each_mut};
+pub use entities::{ActiveSet, CROWD, Components, Dormant, EntityIndex, Identity, Lookup, each_mut};
 pub use events::{Cues, Damage, Event, Events, Fill};
 pub use health::Health;
 pub use memory::HeldMemory;

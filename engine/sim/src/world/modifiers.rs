@@ -121,7 +121,7 @@ fn modify(world: &mut ScriptHost, call: &Call, id: EntityId, (key, given): (Stri
     }
     call.charge(20)?;
     let [old, new] = [modifiers.contains_key(&key), !given.is_nil()].map(|is_set| usize::from(is_set) * MODIFIER_BYTES);
-    world.resource_mut::<HeldMemory>().replace_on(id, call.pack(), old, new)?;
+    world.resource_mut::<HeldMemory>().replace_on(id, call.payer(), old, new)?;
     let catalog = world.resource::<Content>().catalog.clone();
     let modifiers = world.component_mut::<Modifiers>(id).ok_or_else(|| gone(id))?;
     if given.is_nil() {

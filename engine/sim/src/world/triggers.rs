@@ -8,8 +8,9 @@ use starloom_script::{Call, Data};
 use super::platforms::Home;
 use super::{ActiveSet, Body, Components, Content, Definition, EntityIndex, Event, Events, Identity, Lookup, Workload};
 use crate::ThingKind;
+use crate::api::crowds::Search;
 use crate::api::filter::Filter;
-use crate::api::{ScriptHost, crowds, living};
+use crate::api::{ScriptHost, living};
 use crate::registry::{SimBuilder, Step};
 use crate::space::{ColliderShape, PosedShape, Space};
 
@@ -45,10 +46,11 @@ pub fn register(sim: &mut SimBuilder) {
             let definition = world.definition(id).filter(|_| world.has::<TriggerVolume>(id));
             let tested =
                 contents(parts, definition.ok_or("its definition has no `trigger`")?, world.resource(), &mut found);
-            crowds::bill(world, call, found.len(), |visit| found.iter().copied().for_each(visit));
+            let search = Search::new(world, call, found.len(), |visit| found.iter().copied().for_each(visit));
             call.bill(tested as u64);
             call.charge(50 + found.len() as u64 * 4)?;
             found.retain(|&other| filter.keeps(world, other));
+            search.bill(world, call, &found);
             Ok(found)
         },
     );
@@ -76,12 +78,15 @@ fn contents(
     let collider = PosedShape { shape, center, rotation: frame.rotation };
     let mut tested = 0;
     space.grid.near(center, shape.bound(), |other| {
+        if other.id == identity.id || (other.kind == ThingKind::Prop && other.is_fixed) {
+            return;
+        }
         tested += 1;
         let touches = || {
             let nearest = collider.nearest(other.collider.center);
             nearest.is_some_and(|point| other.collider.nearest(point).is_some_and(|own| own.distance(point) < 1e-3))
         };
-        if other.id != identity.id && !(other.kind == ThingKind::Prop && other.is_fixed) && touches() {
+        if touches() {
             found.push(other.id);
         }
     });
