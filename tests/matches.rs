@@ -165,14 +165,26 @@ fn a_file_that_is_saved_in_pieces_flashes_no_error() {
 }
 
 #[test]
-fn verify_names_state_that_hides_in_a_local() {
+fn a_local_and_an_objects_class_outlast_a_save_file() {
+    let tree = "local Count = {} Count.__index = Count function Count:up() self.n += 1 return self.n end
+        local ticks = 0
+        return bt.action('a', function(a)
+            ticks += 1 a.memory.count = a.memory.count or setmetatable({ n = 100 }, Count) print(ticks, a.memory.count:up())
+        end)";
     let machine = Machine::new();
-    machine.put(
-        "t",
-        &counter("")
-            .with("scripts/tree.lua", "local n = 0\nreturn bt.action('a', function(a) n += 1 a.memory.n = n end)"),
-    );
-    machine.run("run t:m --ticks 100 --verify", 1).says("tick 24").says("memory.n").says("entity 1");
+    machine.put("t", &counter("").with("scripts/tree.lua", tree));
+    machine.play("t:m --ticks 50 --verify --save a.save", 0);
+    assert_eq!(messages(&machine.play("--load a.save --ticks 51", 0)), ["51\t151"]);
+}
+
+#[test]
+fn verify_names_what_a_function_made_in_play_changes() {
+    let tree = "local count\nreturn bt.action('a', function(a)
+        local n = 0 count = count or function() n += 1 return n end a.memory.n = count() end)";
+    let machine = Machine::new();
+    machine.put("t", &counter("").with("scripts/tree.lua", tree));
+    let printed = machine.run("run t:m --ticks 100 --verify", 1);
+    printed.says("scripts/tree.lua: count").says("tick 24").says("memory.n").says("entity 1");
 }
 
 #[test]

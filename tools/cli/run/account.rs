@@ -164,7 +164,7 @@ impl Account {
             || json!({ "event": "diverged", "tick": tick, "pack": pack, "entity": entity, "field": field }),
             || {
                 note!("{BAD}error{BAD:#}: a restored match differs from its undisturbed twin {}", printable(&divergence.to_string()));
-                note!("{BOLD}help{BOLD:#}: a script's locals are not saved; keep what must last in `game.memory` or `entity.memory`");
+                note!("{BOLD}help{BOLD:#}: look for a function that is made in play and kept, or a definition or params compared by `==` after a load");
             },
         );
     }

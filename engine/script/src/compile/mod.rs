@@ -45,8 +45,12 @@ pub(crate) fn prelude_compiler() -> Compiler {
 /// Compiles a Lua file. The error has a line, and is yet to be given its pack and file.
 pub fn compile(text: &str) -> Result<Script, Diagnostic> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let compiler = compiler();
-    let compile = |source: &str| compiler.compile(source).map_err(|error| syntax_error(text, &error));
+    // Saves need the names of locals. With those, constants count toward Luau's limit of 200 locals, so a file that
+    // has more does without.
+    let (named, plain) = (compiler().set_debug_level(2), compiler());
+    let compile = |source: &str| {
+        named.compile(source).or_else(|_| plain.compile(source)).map_err(|error| syntax_error(text, &error))
+    };
     // The text as written goes first, so that errors speak of what its author sees.
     let mut bytecode = compile(text)?;
     refuse_reserved_names(text)?;

@@ -1,16 +1,18 @@
--- Notes what a pack's memory holds, and returns a function that puts it back. Each table keeps its identity.
+-- Notes what a pack's memory and top-level locals hold, and returns a function that puts it back. Each table keeps its identity.
 
-local game, handles = ...
+local game, handles, locals = ...
 local copies, waiting = {}, {}
 
--- The engine's own tables are locked, and hold nothing of the pack's but an entity's memory.
+-- The engine's own tables are locked, and those that top levels made are covered by the checkpoint.
 local function keep(value)
-	if type(value) == "table" and copies[value] == nil and getmetatable(value) ~= "locked" then
+	if type(value) == "table" and copies[value] == nil and getmetatable(value) ~= "locked" and not locals.name_of[value] then
 		copies[value] = {}
 		table.insert(waiting, value)
 	end
 end
 
+local changes, undo_locals = locals.checkpoint()
+keep(changes)
 keep(game.memory)
 for _, handle in handles do
 	keep(handle.memory)
@@ -36,4 +38,5 @@ return function()
 			end
 		end
 	end
+	undo_locals()
 end

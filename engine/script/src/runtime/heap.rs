@@ -5,12 +5,12 @@
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 
-use mlua::{Table, Value, Vector};
+use mlua::{IntoLua, LuaString, Table, Value, Vector};
 use rustc_hash::FxHashMap;
 
 use super::{Shared, Vm};
-use crate::copy::{entity_of, key_suffix};
-use crate::sandbox::kind_of;
+use crate::copy::entity_of;
+use crate::sandbox::{Sandbox, is_sealed, kind_of};
 use crate::state::{Heap, Root, Saved, SavedTable};
 
 /// The most values that cannot be saved that are named for one pack.
@@ -20,7 +20,8 @@ const MOST_REFUSALS: usize = 20;
 type Refused = BTreeMap<u32, Vec<(Option<Saved>, &'static str)>>;
 
 /// A VM's tables, numbered in whatever order Luau gave them.
-pub(super) struct Scan {
+pub(super) struct Scan<'a> {
+    sandbox: &'a Sandbox,
     heap: Heap,
     /// The tables found so far, in order.
     found: Table,
@@ -28,43 +29,56 @@ pub(super) struct Scan {
     refused: Refused,
 }
 
-impl Scan {
-    pub fn new(vm: &Vm) -> mlua::Result<Self> {
-        let found = vm.sandbox.lua.create_table()?;
-        Ok(Self { heap: Heap::default(), found, numbers: FxHashMap::default(), refused: Refused::new() })
+impl<'a> Scan<'a> {
+    pub fn new(vm: &'a Vm) -> mlua::Result<Self> {
+        let (sandbox, found) = (&vm.sandbox, vm.sandbox.lua.create_table()?);
+        Ok(Self { sandbox, heap: Heap::default(), found, numbers: FxHashMap::default(), refused: Refused::new() })
     }
 
     pub fn add_root(&mut self, root: Root, table: &Table) -> mlua::Result<()> {
         let number = self.table(table)?;
         self.heap.roots.insert(root, number);
-        if table.has_metatable() {
-            self.refused.entry(number).or_default().push((None, "a metatable"));
-        }
         Ok(())
     }
 
     /// The heap, and a message for each value that was left out of it, with its root.
     pub fn finish(mut self) -> mlua::Result<(Heap, Vec<(Root, String)>)> {
-        let mut next = 0;
+        // A root is made by the engine, so a crowd's plain memories need no look at the names.
+        let (roots, mut next) = (self.heap.tables.len(), 0);
         while next < self.heap.tables.len() {
             let (table, mut fields, mut refused) = (self.found.raw_get::<Table>(next + 1)?, Vec::new(), Vec::new());
-            table.for_each(|key: Value, value: Value| {
-                let is_plain_table = key.as_table().is_some_and(|key| !key.has_metatable());
-                match (if is_plain_table { None } else { self.value(&key)? }, self.value(&value)?) {
+            let mut add = |scan: &mut Self, key: Option<Saved>, value: Value| {
+                match (key, scan.value(&value)?) {
                     (Some(key), Some(value)) => fields.push((key, value)),
-                    (Some(key), None) => refused.push((Some(key), kind_of(&value))),
-                    (None, _) => refused.push((None, "a table or function as a key")),
+                    (Some(key), None) => refused.push((Some(key), describe(&value))),
+                    (None, _) => {
+                        refused.push((None, "has a key that is a function made in play, or one of the engine's views"))
+                    }
                 }
                 Ok(())
-            })?;
+            };
+            table.for_each(|key: Value, value: Value| self.value(&key).and_then(|key| add(&mut self, key, value)))?;
+            if table.has_metatable() {
+                add(&mut self, Some(Saved::Metatable), table.metatable().map_or(Value::Nil, Value::Table))?;
+            }
+            if next >= roots
+                && let name @ Value::String(_) = self.name(&table)?
+            {
+                add(&mut self, Some(Saved::Name), name)?;
+            }
             if !refused.is_empty() {
-                self.refused.entry(next as u32).or_default().extend(refused);
+                self.refused.insert(next as u32, refused);
             }
             fields.sort_by(|a, b| self.heap.order(a.0, &self.heap, b.0));
             self.heap.tables[next] = SavedTable { frozen: table.is_readonly(), fields };
             next += 1;
         }
+        self.heap.sort_table_keys();
         Ok(renumbered(self.heap, &self.refused))
+    }
+
+    fn name(&self, object: impl IntoLua) -> mlua::Result<Value> {
+        self.sandbox.locals.as_ref().map_or(Ok(Value::Nil), |locals| locals.names.raw_get(object))
     }
 
     fn table(&mut self, table: &Table) -> mlua::Result<u32> {
@@ -77,22 +91,38 @@ impl Scan {
         Ok(number)
     }
 
+    /// Luau interns every string, so equal ones have one address.
+    fn text(&mut self, text: &LuaString) -> u32 {
+        *self.numbers.entry(text.to_pointer()).or_insert_with(|| {
+            self.heap.strings.push(text.as_bytes().to_vec());
+            self.heap.strings.len() as u32 - 1
+        })
+    }
+
     fn value(&mut self, value: &Value) -> mlua::Result<Option<Saved>> {
         Ok(Some(match value {
             Value::Boolean(value) => Saved::Bool(*value),
             Value::Integer(value) => Saved::Number((*value as f64).to_le_bytes()),
             Value::Number(value) => Saved::Number(value.to_le_bytes()),
             Value::Vector(value) => Saved::Vector([value.x(), value.y(), value.z()].map(f32::to_bits)),
-            // Luau interns every string, so equal ones have one address.
-            Value::String(text) => Saved::Text(*self.numbers.entry(text.to_pointer()).or_insert_with(|| {
-                self.heap.strings.push(text.as_bytes().to_vec());
-                self.heap.strings.len() as u32 - 1
-            })),
+            Value::String(text) => Saved::Text(self.text(text)),
             Value::Table(table) if !table.has_metatable() => Saved::Table(self.table(table)?),
-            Value::Table(table) => return Ok(entity_of(table).map(Saved::Entity)),
-            _ => return Ok(None),
+            Value::Table(table) if let Some(entity) = entity_of(table) => Saved::Entity(entity),
+            Value::Table(table) if !is_sealed(table) => Saved::Table(self.table(table)?),
+            other => return self.named(other),
         }))
     }
+
+    fn named(&mut self, value: &Value) -> mlua::Result<Option<Saved>> {
+        if self.name(value)?.is_nil() {
+            self.sandbox.call_locals::<()>("name_globals", ());
+        }
+        Ok(self.name(value)?.as_string().map(|name| Saved::Named(self.text(name))))
+    }
+}
+
+fn describe(value: &Value) -> &'static str {
+    if value.is_function() { "a function that was made in play" } else { kind_of(value) }
 }
 
 /// Numbers everything anew, breadth first from the roots in the order of keys.
@@ -148,12 +178,17 @@ impl Numbering {
     fn value(&mut self, value: Saved, way: Way) -> Saved {
         match value {
             Saved::Table(old) => Saved::Table(self.table(old, way)),
-            Saved::Text(old) => Saved::Text(*self.strings[old as usize].get_or_insert_with(|| {
-                self.string_order.push(old);
-                self.string_order.len() as u32 - 1
-            })),
+            Saved::Text(old) => Saved::Text(self.string(old)),
+            Saved::Named(old) => Saved::Named(self.string(old)),
             plain => plain,
         }
+    }
+
+    fn string(&mut self, old: u32) -> u32 {
+        *self.strings[old as usize].get_or_insert_with(|| {
+            self.string_order.push(old);
+            self.string_order.len() as u32 - 1
+        })
     }
 
     fn refusals(&self, old: &Heap, refused: &Refused) -> Vec<(Root, String)> {
@@ -169,12 +204,10 @@ impl Numbering {
                     }
                 }
             };
-            let path: String = keys.iter().rev().take(40).map(|&key| key_suffix(&old.plain(key))).collect();
+            keys.reverse();
             for &(key, what) in &refused[&at] {
-                let message = match key {
-                    Some(key) => format!("`{}{path}{}` is {what}", root.name(), key_suffix(&old.plain(key))),
-                    None => format!("`{}{path}` has {what}", root.name()),
-                };
+                let path = root.path(old, &keys.iter().copied().chain(key).collect::<Vec<_>>());
+                let message = if key.is_some() { format!("`{path}` is {what}") } else { format!("`{path}` {what}") };
                 // The same slip in a thousand agents is one message.
                 messages.entry(message).or_insert(root);
             }
@@ -199,10 +232,21 @@ pub(super) fn rebuild(shared: &Shared, vm: &Vm, heap: &Heap, mut place: impl FnM
         }
         Saved::Entity(entity) => vm.handle(shared, entity).map(Value::Table),
         Saved::Table(index) => tables.raw_get(index + 1),
+        Saved::Named(index) => {
+            let name: Value = strings.raw_get(index + 1)?;
+            Ok(vm.sandbox.call_locals("placeholder", name).unwrap_or(Value::Boolean(false)))
+        }
+        Saved::Metatable | Saved::Name => Ok(Value::Nil),
     };
     for (saved, number) in heap.tables.iter().zip(1..) {
         let table: Table = tables.raw_get(number)?;
-        saved.fields.iter().try_for_each(|&(key, field)| table.raw_set(value(key)?, value(field)?))?;
+        for &(key, field) in &saved.fields {
+            match key {
+                Saved::Metatable => table.set_metatable(value(field)?.as_table().cloned())?,
+                Saved::Name => _ = vm.sandbox.call_locals::<()>("rename", (&table, value(field)?)),
+                key => table.raw_set(value(key)?, value(field)?)?,
+            }
+        }
         table.set_readonly(saved.frozen);
     }
     heap.roots.iter().try_for_each(|(&root, &index)| tables.raw_get(index + 1).map(|table| place(root, table)))

@@ -186,9 +186,19 @@ impl Minds {
         agent.detach();
     }
 
-    /// Moves every mind to new content. The VMs must just have forgotten their changed files.
-    pub fn reload(&mut self, shared: &Shared) {
+    /// The running actions, of the dormant too.
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        let dormant = self.dormant.values().flat_map(|mind| &mind.runs);
+        self.slots.iter().flatten().flat_map(|mind| &mind.agent.runs).chain(dormant)
+    }
+
+    /// The VMs must just have forgotten their changed files.
+    pub fn forget_changed(&mut self, shared: &Shared) {
         self.brains.retain(|_, brain| Rc::strong_count(brain) > 1 && brain.is_current(shared));
+    }
+
+    /// Moves every mind to new content.
+    pub fn reload(&mut self, shared: &Shared) {
         let mut entities: Vec<_> = self.by_entity.keys().chain(self.dormant.keys()).copied().collect();
         entities.sort();
         let mut edits = FxHashMap::default();

@@ -179,12 +179,17 @@ impl Scripts {
         // A pack that has gone may have been what made another overrun.
         shared.pardon(before.pack_ids().into_iter().any(|id| content.pack(id).is_none()));
         shared.journal.borrow_mut().forget_changed(|pack| content.pack(pack).map(|pack| pack.hash()));
-        for vm in shared.vms.borrow().values() {
+        let vms: Vec<_> = shared.vms.borrow().values().cloned().collect();
+        for vm in &vms {
             vm.params.take();
             vm.definitions.take();
             vm.sandbox.forget_changed(&*content);
         }
+        self.minds.forget_changed(shared);
+        vms.iter().for_each(|vm| vm.sandbox.run_entries(&*content));
+        // Old code halts what cannot go on, and what that changes is carried over too.
         self.minds.reload(shared);
+        vms.iter().for_each(|vm| self.carry_locals_over(vm));
     }
 
     /// Runs `migrate` for each mode or rule whose pack has a newer version, and `start` for each that is new.

@@ -17,6 +17,7 @@ use super::minds::Dormant;
 use super::starting::Started;
 use super::timers::Timers;
 use super::{Scripts, Shared, Vm};
+use crate::sandbox::{Entry, whole_id};
 use crate::state::{MindState, PackState, Root, Saved, State};
 use crate::{Api, Content, Data, Host, ScriptState, limits};
 
@@ -132,6 +133,20 @@ impl Scripts {
         self.shared.report_suspended_packs();
     }
 
+    /// Ends a reload: what play has changed goes to the files that have run again, and objects take their new classes.
+    pub(super) fn carry_locals_over(&self, vm: &Vm) {
+        let runs = self.minds.runs().filter(|run| run.pack == vm.pack).map(|run| &run.state);
+        let roots = vm.engine(|| {
+            let roots = vm.sandbox.lua.create_sequence_from(runs)?;
+            roots.raw_push(vm.game.raw_get::<Table>("memory")?).map(|()| roots)
+        });
+        if vm.sandbox.call_locals("carry_over", (&vm.handles, roots)) == Some(true) {
+            let mut problems = Vec::new();
+            save_pack(vm, &[], &mut problems);
+            problems.into_iter().for_each(|problem| self.shared.report(problem));
+        }
+    }
+
     /// Forgets the earliest-spawned of the dead that no memory or timer refers to, so that a long match stays small.
     pub(super) fn prune_remains(&mut self) {
         let (state, _) = self.snapshot();
@@ -155,12 +170,23 @@ pub(super) fn restore_pack(
     mut keep_run: impl FnMut(EntityId, u32, Table),
 ) {
     vm.streams.replace(state.streams.clone().into_iter().collect());
+    let entry = |(name, is_required): &(String, bool)| Entry {
+        file: whole_id(name, || vm.pack.as_str()).as_str().into(),
+        is_required: *is_required,
+    };
+    vm.sandbox.set_entries(state.files.iter().map(entry).collect());
+    let (mut locals, mut notes) = (None, None);
     let place = |root, table| match root {
+        Root::Locals => locals = Some(table),
+        Root::LocalNotes => notes = Some(table),
         Root::Game => vm.set_field(&vm.game, "memory", table),
         Root::Entity(entity) => vm.set_field(&vm.engine(|| vm.handle(shared, entity)), "memory", table),
         Root::Run(entity, node) => keep_run(entity, node, table),
     };
     vm.engine(|| rebuild(shared, vm, &state.heap, place));
+    if notes.is_some() {
+        vm.sandbox.call_locals::<()>("restore", (locals, notes));
+    }
 }
 
 pub(super) fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<Diagnostic>) -> PackState {
@@ -170,15 +196,26 @@ pub(super) fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<Dia
         vm.handles
             .for_each(|id: u64, handle: Table| scan.add_root(Root::Entity(EntityId(id)), &handle.raw_get("memory")?))?;
         runs.iter().try_for_each(|&(root, state)| scan.add_root(root, state))?;
+        if let Some((locals, notes)) = vm.sandbox.call_locals::<(Table, Table)>("collect", ()) {
+            scan.add_root(Root::Locals, &locals)?;
+            scan.add_root(Root::LocalNotes, &notes)?;
+        }
         scan.finish()
     });
     problems.extend(refusals.into_iter().map(|(root, what)| {
         let whose = root.entity().map(|entity| format!(" (entity {entity})")).unwrap_or_default();
         Diagnostic::error("script-not-plain", format!("{what}, which cannot be saved{whose}"))
-            .with_help("memory holds only numbers, strings, booleans, vectors, entities and tables of those")
+            .with_help("a function lasts only if a file's top level has made it; keep its arguments in a table instead")
             .in_pack(vm.pack.as_str())
     }));
-    PackState { heap, streams: vm.streams.borrow().iter().map(|(&entity, &drawn)| (entity, drawn)).collect() }
+    let file = |Entry { file, is_required }| {
+        (vm.sandbox.locals.as_ref().map_or(file.as_str(), |it| it.short_name(file.as_str())).to_owned(), is_required)
+    };
+    PackState {
+        heap,
+        files: vm.sandbox.entries().into_iter().map(file).collect(),
+        streams: vm.streams.borrow().iter().map(|(&entity, &drawn)| (entity, drawn)).collect(),
+    }
 }
 
 fn note_entities(data: &Data, entities: &mut BTreeSet<EntityId>) {

@@ -37,9 +37,10 @@ impl Backups {
         let mut backups = self.0.borrow_mut();
         let Some(backups) = backups.as_mut().filter(|backups| !backups.contains_key(&vm.pack)) else { return };
         let (lua, before) = (&vm.sandbox.lua, vm.sandbox.lua.used_memory());
-        let restore = vm.engine(|| vm.sandbox.prelude(&BACKUP)?.call((&vm.game, &vm.handles)));
+        let locals = vm.sandbox.locals.as_ref().map(|locals| &locals.api);
+        let restore = vm.engine(|| vm.sandbox.prelude(&BACKUP)?.call((&vm.game, &vm.handles, locals)));
         // The backup is not the pack's to pay for.
-        _ = lua.set_memory_limit(limits::MEMORY + lua.used_memory().saturating_sub(before));
+        _ = lua.set_memory_limit(vm.sandbox.meter.memory_limit() + lua.used_memory().saturating_sub(before));
         backups.insert(vm.pack, (vm.clone(), restore));
     }
 }
@@ -113,7 +114,7 @@ fn all_or_nothing(shared: &Shared, run: impl FnOnce() -> bool) -> bool {
         if vm.sandbox.lua.used_memory() > limits::MEMORY / 2 {
             _ = vm.sandbox.lua.gc_collect();
         }
-        _ = vm.sandbox.lua.set_memory_limit(limits::MEMORY);
+        _ = vm.sandbox.lua.set_memory_limit(vm.sandbox.meter.memory_limit());
     }
     let host = &mut *shared.host.borrow_mut();
     shared.timers.borrow_mut().end_transaction(has_succeeded, host);

@@ -137,8 +137,7 @@ impl Scripts {
             _ => others.call((key, globals)),
         };
         vm.engine(|| vm.sandbox.hooks.raw_set("global", lua.create_function(global)?));
-        vm.sandbox.forget(file);
-        let loaded = vm.sandbox.load(&*content, file);
+        let loaded = vm.sandbox.load_test(&*content, file);
         vm.engine(|| vm.sandbox.hooks.raw_set("global", usual));
         loaded.map(|_| found.take()).map_err(|fault| self.failure(*fault, file, None))
     }

@@ -14,7 +14,7 @@ use super::budget::Account;
 use super::globals::{self, Definitions};
 use super::link::Link;
 use crate::copy::Writer;
-use crate::sandbox::{Fault, Mark, Sandbox, seal, try_unlimited, unlimited};
+use crate::sandbox::{Fault, Locals, Mark, Sandbox, seal, try_unlimited, unlimited};
 use crate::tree::{STATUSES, TICK_RATE};
 use crate::{Data, limits};
 
@@ -52,13 +52,15 @@ impl Vm {
         vm
     }
 
-    fn build(shared: &Shared, pack: Id, sandbox: Sandbox, link: &Link) -> mlua::Result<Self> {
+    fn build(shared: &Shared, pack: Id, mut sandbox: Sandbox, link: &Link) -> mlua::Result<Self> {
+        sandbox.locals = Some(Locals::new(&sandbox, pack)?);
         let lua = &sandbox.lua;
         let (game, gone, stat_views) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
         for weak in [&gone, &stat_views] {
             weak.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
         }
         game.raw_set(Mark::Game.key(), true)?;
+        sandbox.call_locals::<()>("name_game", &game);
         game.raw_set("memory", lua.create_table()?)?;
         let status = |name| lua.create_string(name).map(|text| (text.clone(), text.to_pointer()));
         let seed = Hash::of_parts([&shared.seed.to_le_bytes(), pack.as_bytes()]).0;

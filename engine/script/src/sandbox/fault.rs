@@ -150,8 +150,8 @@ impl Fault {
             Cause::Steps | Cause::Time(_) => "look for an endless loop, or spread the work over several ticks",
             Cause::Log => "the lines past that are left out",
             _ if self.message.contains("readonly table") => {
-                "libraries, required modules, definitions, params and entities cannot be changed; keep state in \
-                 `memory`, or change a copy from `table.clone`"
+                "Luau's libraries, definitions, params and entities cannot be changed; keep state in `memory`, or \
+                 change a copy from `table.clone`"
             }
             _ => return None,
         })

@@ -41,7 +41,7 @@ impl KeyHeaps {
     }
 }
 
-fn set_metatable(table: &Table, metatable: Option<Table>) -> mlua::Result<()> {
+pub(super) fn set_metatable(table: &Table, metatable: Option<Table>) -> mlua::Result<()> {
     let is_frozen = table.is_readonly();
     table.set_readonly(false);
     let result = table.set_metatable(metatable);

@@ -25,6 +25,7 @@ const TESTS: [&str; 9] = ["if", "elseif", "and", "or", "not", "~", "type", "pcal
 pub(super) enum Running {
     #[default]
     Script,
+    Test,
     /// Luau looks up each global of a file as it reads the bytecode, and keeps whatever is not nil.
     Bytecode,
     /// The top level of this required file.
@@ -48,7 +49,7 @@ impl Libraries {
         if self.running.get() == Running::Bytecode {
             return Ok(Value::Nil);
         }
-        let own = caller(lua).ok().and_then(|(file, _)| self.globals.borrow().get(&file).cloned());
+        let own = caller(lua).ok().and_then(|(file, _)| self.globals_of(file));
         match own.map(|own| own.raw_get(key)).transpose()? {
             None | Some(Value::Nil) => self.probe(lua, key, unknown_global(key, globals)).map(|()| Value::Nil),
             Some(value) => Ok(value),
@@ -76,8 +77,7 @@ impl Libraries {
                 "assignment to the global `{name}`; write `local {name}`, or keep it in `memory` if it must last"
             )));
         }
-        let known = self.globals.borrow().get(&file).cloned();
-        let own = known.map_or_else(|| lua.create_table(), Ok)?;
+        let own = self.globals_of(file).map_or_else(|| lua.create_table(), Ok)?;
         own.raw_set(key, value)?;
         self.globals.borrow_mut().insert(file, own);
         Ok(())
@@ -91,6 +91,10 @@ impl Libraries {
         {
             fault.message = Fault::from_error(&error).message;
         }
+    }
+
+    pub fn globals_of(&self, file: Id) -> Option<Table> {
+        self.globals.borrow().get(&file).cloned()
     }
 
     pub fn forget(&self, file: Id) {

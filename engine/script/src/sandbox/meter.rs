@@ -32,10 +32,14 @@ pub(crate) struct Terms {
     pub top_level: bool,
     /// The step at which the clock stopped this call in the match that is being replayed.
     pub stop_at: u64,
+    /// The step of the first look at the limits.
+    pub first_look: u64,
 }
 
 impl Terms {
-    pub const CALL: Self = Self { top_level: false, stop_at: u64::MAX };
+    pub const CALL: Self = Self { top_level: false, stop_at: u64::MAX, first_look: STRIDE };
+    /// For the engine's own Lua, which no limit stops.
+    pub const FREE: Self = Self { first_look: u64::MAX, ..Self::CALL };
     pub const TOP_LEVEL: Self = Self { top_level: true, ..Self::CALL };
 }
 
@@ -59,6 +63,8 @@ pub(crate) struct Meter {
     pub time_limit: Cell<Duration>,
     /// The time of such work, less what each tick since has allowed.
     time_debt: Cell<Duration>,
+    /// The bytes that the engine keeps in the VM about top levels, which are not the pack's to pay for.
+    pub overhead: Cell<usize>,
     collect_at: Cell<usize>,
     /// The call, the bytes in use and the stack when memory was last seen growing near its limit. Luau's own error has
     /// no place.
@@ -77,6 +83,7 @@ impl Meter {
             spent: Cell::new(0),
             time_limit: Cell::new(limits::TIME),
             time_debt: Cell::default(),
+            overhead: Cell::new(0),
             collect_at: Cell::new(limits::MEMORY / 2),
             growth: RefCell::default(),
             key_heaps: KeyHeaps::default(),
@@ -89,7 +96,7 @@ impl Meter {
         self.calls.set(self.calls.get() + 1);
         let frame =
             self.frame.replace(Frame { terms, number: self.calls.get(), looks: 0, stopwatch: Stopwatch::Unread });
-        let (steps, next_look) = (self.steps.replace(0), self.next_look.replace(STRIDE.min(terms.stop_at)));
+        let (steps, next_look) = (self.steps.replace(0), self.next_look.replace(terms.first_look.min(terms.stop_at)));
         let key_heaps = self.key_heaps.count();
         let result = match body() {
             Ok(value) if self.next_look.get() > 0 => Ok(value),
@@ -167,7 +174,7 @@ impl Meter {
 
     /// Collects before the limit is reached, so that garbage seldom counts against a pack.
     fn watch_memory(&self, lua: &Lua, used: usize) -> mlua::Result<()> {
-        let threshold = |used: usize| used.midpoint(limits::MEMORY).max(used + (16 << 20));
+        let threshold = |used: usize| used.midpoint(self.memory_limit()).max(used + (16 << 20));
         if used > self.collect_at.get() {
             lua.gc_collect()?;
             self.collect_at.set(threshold(lua.used_memory()));
@@ -190,6 +197,10 @@ impl Meter {
         self.overrun.borrow_mut().get_or_insert(fault);
         self.next_look.set(0);
         stopped()
+    }
+
+    pub fn memory_limit(&self) -> usize {
+        limits::MEMORY + self.overhead.get()
     }
 
     pub fn spent(&self) -> u64 {

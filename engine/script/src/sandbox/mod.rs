@@ -7,6 +7,7 @@ mod endless;
 mod fault;
 mod key_heap;
 mod libraries;
+mod locals;
 mod messages;
 mod meter;
 mod modules;
@@ -25,9 +26,10 @@ pub use self::endless::EndlessScripts;
 pub(crate) use self::fault::{Cause, Fault, place, return_line};
 pub(crate) use self::key_heap::is_plain;
 use self::libraries::Libraries;
+pub(crate) use self::locals::Locals;
 pub(crate) use self::messages::{advice, key_name, kind_of, suggestion, top_level_error};
 pub(crate) use self::meter::{Meter, Terms};
-pub(crate) use self::modules::is_lua;
+pub(crate) use self::modules::{Entry, is_lua};
 use crate::compile::prelude_compiler;
 use crate::limits;
 
@@ -78,6 +80,7 @@ static GLOBALS: Prelude = prelude!("globals.luau");
 pub(crate) struct Sandbox {
     modules: RefCell<modules::Modules>,
     libraries: Rc<Libraries>,
+    pub locals: Option<Locals>,
     /// The functions behind `print`, `require`, `math.random`, `content`, `packs`, `settings` and unknown globals.
     /// Only `require` and `global` can be replaced once the sandbox is built.
     pub hooks: Table,
@@ -106,7 +109,7 @@ impl Sandbox {
         stock.set_safeenv(true);
         let (hooks, natives) = (trial_hooks(&lua, &libraries)?, natives::natives(&lua, &meter, &libraries)?);
         install(&lua, &hooks)?;
-        let sandbox = Self { modules: RefCell::default(), libraries, hooks, natives, stock, meter, lua };
+        let sandbox = Self { modules: RefCell::default(), libraries, locals: None, hooks, natives, stock, meter, lua };
         let Self { lua, natives, hooks, stock, meter, .. } = &sandbox;
         let key_heap: Table = sandbox.prelude(&KEY_HEAP)?.call(natives)?;
         let order: Table = sandbox.prelude(&ORDER)?.call((natives, &key_heap))?;
@@ -177,6 +180,12 @@ pub(crate) fn seal(table: &Table, metatable: &Table) -> mlua::Result<()> {
     table.set_metatable(Some(metatable.clone()))?;
     table.set_readonly(true);
     Ok(())
+}
+
+/// Whether a table is one of the engine's own, which [`seal`] has frozen.
+pub(crate) fn is_sealed(table: &Table) -> bool {
+    let lock = || table.metatable()?.raw_get::<mlua::LuaString>("__metatable").ok();
+    table.is_readonly() && lock().is_some_and(|lock| lock == "locked")
 }
 
 /// The hooks that reach the match, with the names that scripts know them by.

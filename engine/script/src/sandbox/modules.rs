@@ -1,11 +1,10 @@
 //! `require`: which file a name means, running it once, and forgetting it when it or what it required changes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use mlua::Value;
 use mlua::chunk::ChunkMode;
-use mlua::{Lua, Table, Value};
-use rustc_hash::FxHashSet;
 use starloom_kinds::Id;
 use starloom_pack::{File, Hash, Pack, nearest};
 
@@ -22,12 +21,23 @@ pub(super) struct Modules {
     /// The files whose top levels are running, outermost first, with what each has required so far.
     running: Vec<(Id, Vec<Import>)>,
     endless: Option<EndlessInTrial>,
+    entries: Vec<Entry>,
+}
+
+/// A file that was run other than by a top level. Top levels may write into what they require, so their order is state.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub file: Id,
+    pub is_required: bool,
 }
 
 struct Module {
     value: Value,
     hash: Hash,
     imports: Vec<Import>,
+    /// The entries whose top levels have changed its tables or locals.
+    writers: Vec<Id>,
+    overhead: usize,
 }
 
 /// A `require` that ran in a top level. One that found nothing counts too, since a later pack may supply it.
@@ -67,10 +77,36 @@ impl Sandbox {
         self.run(sources, file, Running::Script)
     }
 
+    /// Runs a test file's top level afresh. Its locals are the test's own, and no part of the match.
+    pub fn load_test(&self, sources: &dyn Sources, file: Id) -> Result<Value, Box<Fault>> {
+        self.modules.borrow_mut().loaded.remove(&file);
+        self.run(sources, file, Running::Test)
+    }
+
     fn run(&self, sources: &dyn Sources, file: Id, running: Running) -> Result<Value, Box<Fault>> {
-        if let Some(module) = self.modules.borrow().loaded.get(&file) {
-            return Ok(module.value.clone());
+        let is_outermost = self.modules.borrow().running.is_empty();
+        let known = self.modules.borrow().loaded.get(&file).map(|module| module.value.clone());
+        if let Some(value) = known {
+            if !is_outermost {
+                self.reach(file);
+            }
+            return Ok(value);
         }
+        let result = self.run_top_level(sources, file, running);
+        if is_outermost {
+            let written: Vec<String> = self.call_locals("resume", file.as_str()).unwrap_or_default();
+            let modules = &mut *self.modules.borrow_mut();
+            for other in written {
+                modules.loaded.entry(other.as_str().into()).and_modify(|module| module.writers.push(file));
+            }
+            if result.is_ok() && running != Running::Test && modules.entries.iter().all(|entry| entry.file != file) {
+                modules.entries.push(Entry { file, is_required: running != Running::Script });
+            }
+        }
+        result
+    }
+
+    fn run_top_level(&self, sources: &dyn Sources, file: Id, running: Running) -> Result<Value, Box<Fault>> {
         self.modules.borrow().refuse_cycle(file)?;
         if let Some(fault) = self.modules.borrow_mut().endless.as_mut().and_then(|endless| endless.fault_of(file)) {
             return Err(fault);
@@ -86,20 +122,19 @@ impl Sandbox {
             let chunk = self.lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             let top_level = chunk.into_function()?;
             self.libraries.running.set(running);
-            let value = top_level.call::<Value>(module_name(&file))?;
-            value.as_table().map(|table| freeze_deeply(&self.lua, table)).transpose()?;
-            Ok(value)
+            top_level.call::<Value>(module_name(&file))
         });
         self.libraries.running.set(outer);
         self.libraries.text.replace(outer_text);
-        let mut modules = self.modules.borrow_mut();
-        let imports = modules.running.pop().map(|(_, imports)| imports).unwrap_or_default();
+        let imports = self.modules.borrow_mut().running.pop().map(|(_, imports)| imports).unwrap_or_default();
         let value = result.map_err(|mut fault| {
             self.libraries.explain(&mut fault);
-            modules.endless.iter_mut().for_each(|endless| endless.note(file, &mut fault));
+            self.modules.borrow_mut().endless.iter_mut().for_each(|endless| endless.note(file, &mut fault));
             fault
         })?;
-        modules.loaded.insert(file, Module { value: value.clone(), hash: source.hash(), imports });
+        let overhead = if running == Running::Test { 0 } else { self.adopt(file, &value) };
+        let module = Module { value: value.clone(), hash: source.hash(), imports, writers: Vec::new(), overhead };
+        self.modules.borrow_mut().loaded.insert(file, module);
         Ok(value)
     }
 
@@ -110,34 +145,84 @@ impl Sandbox {
         (result, self.modules.borrow_mut().endless.take().is_some_and(|endless| endless.has_met_one))
     }
 
-    pub fn has_loaded(&self, file: Id) -> bool {
-        self.modules.borrow().loaded.contains_key(&file)
+    /// Has what a top level has made named and watched. Returns the bytes that this takes.
+    fn adopt(&self, file: Id, value: &Value) -> usize {
+        let (Some(locals), before) = (&self.locals, self.lua.used_memory()) else { return 0 };
+        let prefix = format!("{}: ", locals.short_name(&file));
+        self.call_locals::<()>("adopt", (file.as_str(), prefix, value, self.libraries.globals_of(file)));
+        let overhead = self.lua.used_memory().saturating_sub(before);
+        self.set_overhead(self.meter.overhead.get() + overhead);
+        overhead
     }
 
-    /// Forgets the files that would now run differently: those that changed, and those that required them.
-    pub fn forget_changed(&self, sources: &dyn Sources) {
-        let loaded = &mut self.modules.borrow_mut().loaded;
-        loaded.retain(|&file, module| {
-            let resolves_alike = |import: &Import| resolve(sources, import.from, &import.name).ok() == import.found;
-            find(sources, file).is_some_and(|now| now.hash() == module.hash)
-                && module.imports.iter().all(resolves_alike)
-        });
-        loop {
-            let kept: BTreeSet<Id> = loaded.keys().copied().collect();
-            let is_kept = |import: &Import| import.found.is_none_or(|file| kept.contains(&file));
-            loaded.retain(|_, module| module.imports.iter().all(is_kept));
-            if loaded.len() == kept.len() {
-                return;
+    fn set_overhead(&self, bytes: usize) {
+        self.meter.overhead.set(bytes);
+        _ = self.lua.set_memory_limit(self.meter.memory_limit());
+    }
+
+    /// The running top level can now reach a file that has run before, and all that that one has required.
+    fn reach(&self, file: Id) {
+        let mut waiting = vec![file];
+        while let Some(file) = waiting.pop() {
+            if self.call_locals("reach", file.as_str()) == Some(true) {
+                let modules = self.modules.borrow();
+                waiting
+                    .extend(modules.loaded.get(&file).into_iter().flat_map(|it| &it.imports).filter_map(|it| it.found));
             }
         }
     }
 
-    pub fn forget(&self, file: Id) {
-        self.modules.borrow_mut().loaded.remove(&file);
+    pub fn has_loaded(&self, file: Id) -> bool {
+        self.modules.borrow().loaded.contains_key(&file)
+    }
+
+    /// Forgets the files that would now run differently: those that changed, those that required them, and those that
+    /// their top levels wrote into.
+    pub fn forget_changed(&self, sources: &dyn Sources) {
+        let mut modules = self.modules.borrow_mut();
+        let has_changed = |file: Id, module: &Module| {
+            let resolves_alike = |import: &Import| resolve(sources, import.from, &import.name).ok() == import.found;
+            find(sources, file).is_none_or(|now| now.hash() != module.hash)
+                || !module.imports.iter().all(resolves_alike)
+        };
+        let mut dropped: BTreeMap<_, _> = modules.loaded.extract_if(.., |&file, it| has_changed(file, it)).collect();
+        let mut count = 0;
+        while dropped.len() > count {
+            count = dropped.len();
+            let is_affected = |_: &Id, module: &mut Module| {
+                let imports = module.imports.iter().filter_map(|import| import.found);
+                imports.chain(module.writers.iter().copied()).any(|file| dropped.contains_key(&file))
+            };
+            let affected: Vec<_> = modules.loaded.extract_if(.., is_affected).collect();
+            dropped.extend(affected);
+        }
+        drop(modules);
+        for (file, module) in dropped {
+            self.call_locals::<()>("retire", file.as_str());
+            self.set_overhead(self.meter.overhead.get() - module.overhead);
+        }
+    }
+
+    /// Runs again, in their order, the entries that have been forgotten. One that fails is reported when it is needed.
+    pub fn run_entries(&self, sources: &dyn Sources) {
+        let mut entries = std::mem::take(&mut self.modules.borrow_mut().entries);
+        entries.retain(|&Entry { file, is_required }| {
+            let running = if is_required { Running::Library(file) } else { Running::Script };
+            sources.pack(split_file(&file).0).is_none() || self.run(sources, file, running).is_ok()
+        });
+        self.modules.borrow_mut().entries = entries;
+    }
+
+    pub fn entries(&self) -> Vec<Entry> {
+        self.modules.borrow().entries.clone()
+    }
+
+    pub fn set_entries(&self, entries: Vec<Entry>) {
+        self.modules.borrow_mut().entries = entries;
     }
 
     pub fn forget_all(&self) {
-        self.modules.borrow_mut().loaded.clear();
+        self.modules.take();
         self.libraries.forget_all();
     }
 }
@@ -215,22 +300,4 @@ fn missing(pack: &Pack, name: &str, stem: &str) -> String {
     let meant = nearest(&asked, stems).filter(|meant| *meant != asked);
     let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
     format!("`{name}` names no script in the pack `{}`{advice}", pack.id())
-}
-
-/// The tables wait in Lua, because there can be more of them than Rust may hold references to.
-fn freeze_deeply(lua: &Lua, table: &Table) -> mlua::Result<()> {
-    let (waiting, mut seen) = (lua.create_sequence_from([table])?, FxHashSet::from_iter([table.to_pointer()]));
-    while waiting.raw_len() > 0 {
-        let table: Table = waiting.raw_pop()?;
-        table.set_readonly(true);
-        table.for_each(|_: Value, value: Value| {
-            if let Value::Table(inner) = value
-                && seen.insert(inner.to_pointer())
-            {
-                waiting.raw_push(inner)?;
-            }
-            Ok(())
-        })?;
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Hashing and comparing states by what their tables hold, whether or not those are shared.
 //!
-//! A script may keep one of its constant tables, or its params, in memory. A save then holds a copy, so that after a
-//! load the same constant is no longer the same table. That is no difference unless it comes to change a value.
+//! A script may keep a definition, or its params, in memory. A save then holds a copy, so that after a load the two
+//! are no longer the same table. That is no difference unless it comes to change a value.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
@@ -12,7 +12,6 @@ use starloom_kinds::EntityId;
 use starloom_pack::Hash;
 
 use super::{Heap, MindState, PackState, Root, Saved, SavedTable, ScriptState};
-use crate::copy::key_suffix;
 
 /// Where two states first differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +40,8 @@ impl ScriptState {
     /// A hash of the whole state, in which a shared table counts as its copies would.
     pub fn fingerprint(&self) -> Hash {
         let state = self.current();
-        let packs: Vec<_> = state.packs.iter().map(|(id, pack)| (id, &pack.streams, root_hashes(&pack.heap))).collect();
+        let packs = state.packs.iter().map(|(id, pack)| (id, &pack.streams, root_hashes(&pack.heap)));
+        let packs: Vec<_> = packs.filter(|(_, streams, roots)| !streams.is_empty() || !roots.is_empty()).collect();
         let bytes =
             append(Vec::new(), &(&state.mode, state.seed, &state.started, packs, &state.minds, &state.overruns));
         Hash::of(&append(
@@ -99,23 +99,27 @@ fn in_heaps(a: &Heap, b: &Heap) -> Option<(Option<EntityId>, String)> {
     let (empty, mut seen) = (SavedTable::default(), FxHashSet::default());
     for root in keys(&a.roots, &b.roots) {
         // For each pair of inner tables, the key and the earlier pair that led to it.
-        let mut trail: Vec<(Saved, Option<usize>)> = Vec::new();
+        let mut trail: Vec<([Saved; 2], Option<usize>)> = Vec::new();
         let mut waiting = VecDeque::from([(a.roots.get(root).copied(), b.roots.get(root).copied(), None)]);
         while let Some((in_a, in_b, via)) = waiting.pop_front() {
             let [ours, theirs] =
                 [(a, in_a), (b, in_b)].map(|(heap, at)| at.map_or(&empty, |at| &heap.tables[at as usize]));
-            let last = first_differing_key((a, ours), (b, theirs)).or((ours.frozen != theirs.frozen).then(String::new));
-            if let Some(last) = last {
+            let last = first_differing_key((a, ours), (b, theirs));
+            if last.is_some() || ours.frozen != theirs.frozen {
                 let steps: Vec<_> = std::iter::successors(via, |&at: &usize| trail[at].1).collect();
-                let path: String = steps.iter().rev().map(|&at| key_suffix(&a.plain(trail[at].0))).collect();
-                return Some((root.entity(), format!("{}{path}{last}", root.name())));
+                // The keys are told as the heap that has the last one has them.
+                let side = last.map_or(0, |(side, _)| side);
+                let keys = steps.iter().rev().map(|&at| trail[at].0[side]).chain(last.map(|(_, key)| key));
+                return Some((root.entity(), root.path([a, b][side], &keys.collect::<Vec<_>>())));
             }
-            for (&(key, x), &(_, y)) in ours.fields.iter().zip(&theirs.fields) {
-                if let (Saved::Table(x), Saved::Table(y)) = (x, y)
-                    && seen.insert((x, y))
-                {
-                    trail.push((key, via));
-                    waiting.push_back((Some(x), Some(y), Some(trail.len() - 1)));
+            for (x, y) in ours.fields.iter().zip(&theirs.fields) {
+                for pair in [(x.0, y.0), (x.1, y.1)] {
+                    if let (Saved::Table(in_a), Saved::Table(in_b)) = pair
+                        && seen.insert((in_a, in_b))
+                    {
+                        trail.push(([x.0, y.0], via));
+                        waiting.push_back((Some(in_a), Some(in_b), Some(trail.len() - 1)));
+                    }
                 }
             }
         }
@@ -123,19 +127,22 @@ fn in_heaps(a: &Heap, b: &Heap) -> Option<(Option<EntityId>, String)> {
     None
 }
 
-/// The first key that only one table has, or whose values differ, leaving aside what is inside inner tables.
-fn first_differing_key((a, ours): (&Heap, &SavedTable), (b, theirs): (&Heap, &SavedTable)) -> Option<String> {
+/// The first key that only one table has, or whose values differ, leaving aside what is inside inner tables. It comes
+/// after 0 if it is ours, or 1 if theirs.
+fn first_differing_key((a, ours): (&Heap, &SavedTable), (b, theirs): (&Heap, &SavedTable)) -> Option<(usize, Saved)> {
     let same = |x: Saved, y: Saved| match (x, y) {
-        (Saved::Text(_), Saved::Text(_)) | (Saved::Table(_), Saved::Table(_)) => a.order(x, b, y).is_eq(),
+        (Saved::Text(_), Saved::Text(_)) | (Saved::Named(_), Saved::Named(_)) | (Saved::Table(_), Saved::Table(_)) => {
+            a.order(x, b, y).is_eq()
+        }
         _ => x == y,
     };
     let differing = |at: usize| match (ours.fields.get(at), theirs.fields.get(at)) {
         (Some(x), Some(y)) if same(x.0, y.0) && same(x.1, y.1) => None,
-        (Some(x), Some(y)) if a.order(x.0, b, y.0).is_gt() => Some(b.plain(y.0)),
-        (Some(x), _) => Some(a.plain(x.0)),
-        (None, y) => y.map(|y| b.plain(y.0)),
+        (Some(x), Some(y)) if a.order(x.0, b, y.0).is_gt() => Some((1, y.0)),
+        (Some(x), _) => Some((0, x.0)),
+        (None, y) => y.map(|y| (1, y.0)),
     };
-    (0..ours.fields.len().max(theirs.fields.len())).find_map(differing).as_ref().map(key_suffix)
+    (0..ours.fields.len().max(theirs.fields.len())).find_map(differing)
 }
 
 /// The hash of each root that is not empty. A table's hash is made of those of its keys and values. A way back to a
@@ -151,6 +158,7 @@ fn root_hashes(heap: &Heap) -> Vec<(Root, [u8; 32])> {
             if has_inner_hashed {
                 let add = |bytes, value| match value {
                     Saved::Text(at) => append(bytes, &(Saved::Text(0), strings[at as usize].0)),
+                    Saved::Named(at) => append(bytes, &(Saved::Named(0), strings[at as usize].0)),
                     Saved::Table(at) => append(bytes, &(Saved::Table(0), hashes[at as usize].unwrap_or_default().0)),
                     plain => append(bytes, &plain),
                 };
@@ -160,9 +168,8 @@ fn root_hashes(heap: &Heap) -> Vec<(Root, [u8; 32])> {
             } else if hashes[index as usize].is_none() {
                 hashes[index as usize] = Some(Hash::default());
                 stack.push((index, true));
-                let inner =
-                    |&(_, value): &(Saved, Saved)| if let Saved::Table(at) = value { Some((at, false)) } else { None };
-                stack.extend(table.fields.iter().filter_map(inner));
+                let inner = |value: Saved| if let Saved::Table(at) = value { Some((at, false)) } else { None };
+                stack.extend(table.fields.iter().flat_map(|&(key, value)| [key, value]).filter_map(inner));
             }
         }
         hashes[top as usize].unwrap_or_default().0

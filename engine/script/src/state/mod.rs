@@ -5,6 +5,7 @@
 
 mod byte_strings;
 mod compare;
+mod table_keys;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::Hash;
 
 pub use self::compare::Difference;
+use crate::copy::key_suffix;
 use crate::runtime::Statement;
 use crate::{Data, Suspension};
 
@@ -61,6 +63,10 @@ pub(crate) struct PackState {
     pub heap: Heap,
     /// How many random numbers each entity has drawn. The pack's own count is under 0.
     pub streams: BTreeMap<EntityId, u64>,
+    /// The files that have been run other than by a top level, in order, and whether each was required. The pack's own
+    /// are without its id.
+    #[serde(default)]
+    pub files: Vec<(String, bool)>,
 }
 
 /// A pack's lasting tables, numbered in the order in which a sorted walk from the roots meets them.
@@ -82,6 +88,10 @@ pub(crate) enum Root {
     Entity(EntityId),
     /// The `state` of a running action, by its place among its mind's saved nodes.
     Run(EntityId, u32),
+    /// What play has changed of the locals and tables that top levels made, by name.
+    Locals,
+    /// How each of those began.
+    LocalNotes,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,7 +103,7 @@ pub(crate) struct SavedTable {
 
 /// A value. Numbers are kept as their bits, so that every one equals itself. A file spells out the name of each one's
 /// variant, so those are short.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Saved {
     #[serde(rename = "b")]
     Bool(bool),
@@ -107,6 +117,15 @@ pub(crate) enum Saved {
     Entity(EntityId),
     #[serde(rename = "t")]
     Table(u32),
+    /// A function or a tree's node that a top level has made, or one of the engine's own, by its name among the strings.
+    #[serde(rename = "f")]
+    Named(u32),
+    /// The key of a table's metatable.
+    #[serde(rename = "mt")]
+    Metatable,
+    /// The key of a table's name, if a top level has made it. Its fields serve only if none does any more.
+    #[serde(rename = "name")]
+    Name,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,18 +159,26 @@ pub(crate) struct Overruns {
 impl Root {
     pub fn entity(self) -> Option<EntityId> {
         match self {
-            Self::Game => None,
+            Self::Game | Self::Locals | Self::LocalNotes => None,
             Self::Entity(entity) | Self::Run(entity, _) => Some(entity),
         }
     }
 
-    /// What scripts call it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Game => "game.memory",
-            Self::Entity(_) => "memory",
-            Self::Run(..) => "state",
-        }
+    /// How a script would write what these keys lead to from it.
+    pub fn path(self, heap: &Heap, keys: &[Saved]) -> String {
+        let (start, keys) = match (self, keys) {
+            (Self::Locals | Self::LocalNotes, [name, keys @ ..]) => {
+                (heap.plain(*name).to_string().trim_end_matches('=').to_owned(), keys)
+            }
+            (Self::Entity(_), _) => ("memory".to_owned(), keys),
+            (Self::Run(..), _) => ("state".to_owned(), keys),
+            _ => ("game.memory".to_owned(), keys),
+        };
+        let suffix = |&key: &Saved| match key {
+            Saved::Metatable => ".<metatable>".to_owned(),
+            key => key_suffix(&heap.plain(key)),
+        };
+        start + &keys.iter().take(40).map(suffix).collect::<String>()
     }
 }
 
@@ -161,36 +188,46 @@ impl Heap {
         match value {
             Saved::Bool(value) => value.into(),
             Saved::Number(bytes) => f64::from_le_bytes(bytes).into(),
-            Saved::Text(index) => String::from_utf8_lossy(&self.strings[index as usize]).into_owned().into(),
+            Saved::Text(index) | Saved::Named(index) => {
+                String::from_utf8_lossy(&self.strings[index as usize]).into_owned().into()
+            }
             Saved::Vector(bits) => glam::Vec3::from(bits.map(f32::from_bits)).into(),
             Saved::Entity(entity) => entity.into(),
-            Saved::Table(_) => Data::table(),
+            Saved::Table(_) | Saved::Metatable | Saved::Name => Data::table(),
         }
     }
 
     /// The order of keys, which for `a` in this heap and `b` in `other` depends on neither's numbering.
     pub fn order(&self, a: Saved, other: &Self, b: Saved) -> std::cmp::Ordering {
+        let rank = |key| match key {
+            Saved::Named(_) => 1,
+            Saved::Metatable => 2,
+            Saved::Name => 3,
+            _ => 0,
+        };
         let without_text = |heap: &Self, value| if let Saved::Text(_) = value { "".into() } else { heap.plain(value) };
         match (a, b) {
             (Saved::Text(a), Saved::Text(b)) => self.strings[a as usize].cmp(&other.strings[b as usize]),
-            _ => without_text(self, a).cmp(&without_text(other, b)),
+            _ => (rank(a), without_text(self, a)).cmp(&(rank(b), without_text(other, b))),
         }
     }
 
     /// Whether every number in it leads somewhere, and Lua would take every key.
     pub fn is_sound(&self) -> bool {
         let exists = |value: Saved| match value {
-            Saved::Text(index) => (index as usize) < self.strings.len(),
+            Saved::Text(index) | Saved::Named(index) => (index as usize) < self.strings.len(),
             Saved::Table(index) => (index as usize) < self.tables.len(),
+            Saved::Metatable | Saved::Name => false,
             _ => true,
         };
-        let is_key = |key: Saved| match key {
+        let is_field = |&(key, value): &(Saved, Saved)| match key {
             Saved::Number(bytes) => !f64::from_le_bytes(bytes).is_nan(),
             Saved::Vector(bits) => !bits.map(f32::from_bits).into_iter().any(f32::is_nan),
-            key => !matches!(key, Saved::Table(_)),
+            Saved::Metatable => matches!(value, Saved::Table(_)),
+            Saved::Name => matches!(value, Saved::Text(_)),
+            key => exists(key),
         };
         let mut fields = self.tables.iter().flat_map(|table| &table.fields);
-        self.roots.values().all(|&index| exists(Saved::Table(index)))
-            && fields.all(|&(key, value)| exists(key) && is_key(key) && exists(value))
+        self.roots.values().all(|&index| exists(Saved::Table(index))) && fields.all(|it| exists(it.1) && is_field(it))
     }
 }

@@ -79,10 +79,6 @@ fn require_finds_only_own_scripts_and_dependencies_libraries() {
     check("@base/bad", &["t: scripts/tree.lua:2: oops"]);
     check("@base/typo", &[]);
     check("./loop", &["t:scripts/tree.lua → t:scripts/loop.lua → t:scripts/tree.lua"]);
-    check_tree(
-        &[("t/tree", "require('./lib/m').inner.x = 1"), ("t/lib/m", "return { inner = {} }")],
-        &["cannot be changed"],
-    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod checks;
 mod fixture;
 mod libraries;
+mod locals;
 mod modes;
 mod order;
 mod reloads;

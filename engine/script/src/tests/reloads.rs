@@ -90,6 +90,6 @@ fn what_belongs_to_an_absent_pack_comes_back_as_it_was() {
 #[test]
 fn a_module_can_hold_more_tables_than_rust_can_refer_to() {
     let vast = "local t = table.create(1.1e6) for n = 1, 1.1e6 do t[n] = {} end return t";
-    let mode = "return { start = function() print(table.isfrozen(require('./lib/vast')[1.1e6])) end }";
+    let mode = "return { start = function() print(require('./lib/vast')[1.1e6] ~= nil) end }";
     Match::new(&[("t/mode", mode), ("t/lib/vast", vast)]).expect("true");
 }

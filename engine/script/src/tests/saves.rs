@@ -3,13 +3,13 @@
 use starloom_kinds::EntityId;
 
 use super::fixture::{Files, Fixture};
-use super::world::{Match, ONE_AGENT, api, starting};
+use super::world::{Match, api, starting};
 use crate::state::Saved;
 use crate::{Scripts, limits};
 
 /// Plays twins, of which one is saved, restored and reloaded before every tick.
 #[track_caller]
-fn check_twins(files: Files, ticks: usize) -> Match {
+pub fn check_twins(files: Files, ticks: usize) -> Match {
     let (mut twin, mut disturbed) = (Match::new(files), Match::new(files));
     for _ in 0..ticks {
         disturbed = disturbed.restored(files);
@@ -100,37 +100,29 @@ fn shared_tables_cycles_and_every_plain_value_survive() {
 }
 
 #[test]
-fn what_is_not_plain_is_left_out_and_named() {
-    let game = starting(
-        "game.memory.hooks = { { on = print } } game.memory['a b'] = setmetatable({}, {}) game.memory.set = { [{}] = 1 }
-        for _ = 1, 9 do game:spawn().memory.game = game end",
-    );
-    let messages: Vec<_> = game.scripts.snapshot().1.into_iter().map(|problem| problem.message).collect();
+fn what_cannot_last_is_left_out_and_named() {
+    let mode = "local pending, later = {}, nil return { start = function(game)
+        local function made() return game end
+        game.memory.hooks, game.memory.set, pending.one, later = { { on = made } }, { [made] = 1 }, made, made
+        for _ = 1, 9 do local bot = game:spawn() bot.memory.stats = bot.stats end end }";
+    let problems = Match::new(&[("t/mode", mode)]).scripts.snapshot().1;
     assert_eq!(
-        messages,
+        problems.into_iter().map(|problem| problem.message).collect::<Vec<_>>(),
         [
-            "`game.memory.hooks[1].on` is a function, which cannot be saved",
-            "`game.memory.set` has a table or function as a key, which cannot be saved",
-            "`game.memory[\"a b\"]` is a table with a metatable, which cannot be saved",
-            "`memory.game` is the game, which cannot be saved (entity 1)",
+            "`game.memory.hooks[1].on` is a function that was made in play, which cannot be saved",
+            "`game.memory.set` has a key that is a function made in play, or one of the engine's views, which cannot be saved",
+            "`memory.stats` is a view of the engine's data, which cannot be saved (entity 1)",
+            "`scripts/mode.lua: later` is a function that was made in play, which cannot be saved",
+            "`scripts/mode.lua: pending.one` is a function that was made in play, which cannot be saved",
         ]
     );
 }
 
 #[test]
-fn state_hidden_in_a_local_shows_as_a_difference() {
-    let tree = "local n = 0 return bt.action('a', function(agent) n += 1 agent.memory.seen = { 0, { n = n } } end)";
-    let files = [ONE_AGENT, ("t/tree", tree)];
-    let mut twin = Match::new(&files);
-    twin.run(1);
-    let mut restored = twin.restored(&files);
-    twin.run(1);
-    restored.run(1);
-    assert_eq!(
-        twin.state().difference(&restored.state()).unwrap().to_string(),
-        "memory.seen[2].n of entity 1 in pack t"
-    );
-    assert_ne!(twin.state().fingerprint(), restored.state().fingerprint());
+fn two_states_are_told_apart_by_the_first_value_that_differs() {
+    let state = |n| starting(&format!("game:spawn().memory.seen = {{ 0, {{ n = {n} }} }}")).state();
+    assert_eq!(state(1).difference(&state(2)).unwrap().to_string(), "memory.seen[2].n of entity 1 in pack t");
+    assert_ne!(state(1).fingerprint(), state(2).fingerprint());
 }
 
 #[test]

@@ -113,13 +113,18 @@ fn saving_changes_nothing() {
 }
 
 #[test]
-fn a_twin_names_state_that_hides_in_a_local() {
-    let tree =
+fn a_twin_keeps_a_local_and_names_what_a_closure_made_in_play_changes() {
+    let first_difference = |tree: &str| {
+        let mut sim = start(catalog("[character.c]\nbehavior = 'b'", &at_start("game:spawn('character', 'c')"), tree));
+        let mut twin = Twin::of(&mut sim).unwrap();
+        (0..60).find_map(|_| (sim.step(), twin.follow(&mut sim, &[]).unwrap()).1).map(|found| found.to_string())
+    };
+    let local =
         "(function() local n = 0 return bt.action('a', function(agent) n += 1 agent:move(v(n // 30, 0, 0)) end) end)()";
-    let mut sim = start(catalog("[character.c]\nbehavior = 'b'", &at_start("game:spawn('character', 'c')"), tree));
-    let mut twin = Twin::of(&mut sim).unwrap();
-    let found = (0..60).find_map(|_| (sim.step(), twin.follow(&mut sim, &[]).unwrap()).1).unwrap();
-    assert_eq!(found.to_string(), "at tick 30, `position` of entity 1");
+    assert_eq!(first_difference(local), None);
+    let closure = "(function() local count return bt.action('a', function(agent)
+        local n = 0 count = count or function() n += 1 return n end agent:move(v(count() // 30, 0, 0)) end) end)()";
+    assert_eq!(first_difference(closure).unwrap(), "at tick 30, `position` of entity 1");
 }
 
 #[test]

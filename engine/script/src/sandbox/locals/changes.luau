@@ -1,0 +1,207 @@
+-- What play has changed in a module's tables and locals: finding it, undoing it, and doing it again to another run.
+--
+-- Changes are two tables, by the name of what has changed. `values` holds a local's value, or a table's changed
+-- fields. `notes` holds how each of those began, so that an edit to the beginning can win over play.
+
+local natives, naming = ...
+local get_upvalue, set_upvalue, metatable_of = natives.get_upvalue, natives.set_upvalue, natives.metatable_of
+local name_of, named = naming.name_of, naming.named
+
+-- How far into a table an edit is looked for, where play has put another in its place.
+local DEPTH = 4
+local EMPTY = table.freeze({})
+
+local changes = {}
+
+-- Each table as the top levels left it.
+local copies, metatables = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+
+local function is_same(a, b)
+	return rawequal(a, b) or type(a) == type(b) and (type(a) == "number" or type(a) == "vector") and a ~= a and b ~= b
+end
+
+local function own_metatable(t)
+	return if getmetatable(t) == nil then nil else metatable_of(t)
+end
+
+local function is_changed(t)
+	local copy = copies[t]
+	for key, value in next, t do
+		if not rawequal(copy[key], value) and not is_same(copy[key], value) then
+			return true
+		end
+	end
+	for key in copy do
+		if rawget(t, key) == nil then
+			return true
+		end
+	end
+	return not rawequal(own_metatable(t), metatables[t]) or table.isfrozen(t)
+end
+
+local function describe(value, depth)
+	if type(value) ~= "table" then
+		local kind = type(value)
+		return if kind == "function" or kind == "userdata" then kind else `{kind} {value}`
+	end
+	local fields = {}
+	for key, inner in next, if depth > 0 then copies[value] or value else EMPTY do
+		fields[#fields + 1] = `{describe(key, 0)}={describe(inner, depth - 1)}`
+	end
+	table.sort(fields)
+	return natives.digest(table.concat(fields, ","))
+end
+
+-- An initial value in a form that can be saved, and compared with the next run's. A table that was made in this very
+-- place counts by what it held, and one from elsewhere by its name.
+local function signature(value, place)
+	if type(value) ~= "table" and type(value) ~= "function" then
+		return value
+	end
+	local name = string.match(name_of[value] or "", "^.-: .*") or type(value)
+	return if string.sub(name, 1, #place) == place then `{name} {describe(value, DEPTH)}` else name
+end
+
+local function list_signature(copy)
+	local items = {}
+	for place, item in ipairs(copy) do
+		items[place] = describe(item, 0)
+	end
+	return natives.digest(table.concat(items, ","))
+end
+
+local function length(copy)
+	local count = 0
+	for place in ipairs(copy) do
+		count = place
+	end
+	return count
+end
+
+local function collect_table(t, name)
+	local copy, fields, note = copies[t], {}, { began = {}, removed = {} }
+	local function add(key, into, value)
+		into[key], note.began[key] = value, signature(copy[key], name)
+		if type(key) == "number" and note.list == nil then
+			note.list, note.length = list_signature(copy), length(copy)
+		end
+	end
+	for key, value in next, t do
+		if not is_same(copy[key], value) then
+			add(key, fields, value)
+		end
+	end
+	for key in copy do
+		if rawget(t, key) == nil then
+			add(key, note.removed, true)
+		end
+	end
+	if not rawequal(own_metatable(t), metatables[t]) then
+		note.metatable = own_metatable(t) or false
+	end
+	note.is_frozen = table.isfrozen(t) or nil
+	return fields, note
+end
+
+function changes.collect(module, values, notes)
+	for _, cell in module.cells do
+		local value = get_upvalue(cell.closure, cell.index)
+		if not is_same(value, cell.initial) then
+			values[cell.name], notes[cell.name] = value, { began = signature(cell.initial, string.sub(cell.name, 1, -2)) }
+		end
+	end
+	for _, t in module.tables do
+		if copies[t] and is_changed(t) then
+			values[name_of[t]], notes[name_of[t]] = collect_table(t, name_of[t])
+		end
+	end
+end
+
+-- Puts back how the things that have these notes began.
+function changes.revert(notes)
+	for name in notes do
+		local object = named[name]
+		if copies[object] then
+			natives.set_frozen(object, false)
+			natives.set_metatable(object, metatables[object])
+			table.clear(object)
+			for key, value in copies[object] do
+				rawset(object, key, value)
+			end
+		else
+			set_upvalue(object.closure, object.index, object.initial)
+		end
+	end
+end
+
+-- `is_edit` says why a list may now begin otherwise. An edit's list wins; items that a file which was loaded in play
+-- has added go after those of play.
+local function apply_table(t, name, fields, note, is_edit)
+	local copy, added = copies[t], {}
+	local keeps_list = note.list == nil or note.list == list_signature(copy)
+	if not keeps_list and not is_edit then
+		for place = note.length + 1, length(copy) do
+			added[#added + 1] = copy[place]
+			rawset(t, place, nil)
+		end
+	end
+	local function is_kept(key)
+		if type(key) == "number" and not keeps_list then
+			return not is_edit
+		end
+		return is_same(note.began[key], signature(copy[key], name))
+	end
+	for key, value in fields do
+		if is_kept(key) then
+			rawset(t, key, value)
+		end
+	end
+	for key in note.removed do
+		if is_kept(key) then
+			rawset(t, key, nil)
+		end
+	end
+	table.move(added, 1, #added, #added > 0 and length(t) + 1 or 1, t)
+	if note.metatable ~= nil then
+		natives.set_metatable(t, note.metatable or nil)
+	end
+	natives.set_frozen(t, note.is_frozen == true)
+end
+
+function changes.apply(name, value, note, is_edit)
+	local object = named[name]
+	if copies[object] then
+		apply_table(object, name, value, note, is_edit)
+	elseif object and name_of[object] == nil and is_same(note.began, signature(object.initial, string.sub(name, 1, -2))) then
+		set_upvalue(object.closure, object.index, value)
+	end
+end
+
+-- Takes a module as it is now for how it began. Returns its tables and cells that began otherwise before.
+function changes.rebase(module)
+	local rewritten = {}
+	for _, cell in module.cells do
+		local value = get_upvalue(cell.closure, cell.index)
+		if not is_same(value, cell.initial) then
+			cell.initial = value
+			table.insert(rewritten, cell)
+		end
+	end
+	for _, t in module.tables do
+		local is_known = copies[t] ~= nil
+		if table.isfrozen(t) then
+			table.insert(rewritten, is_known and t or nil)
+			copies[t] = nil
+		elseif not is_known or is_changed(t) then
+			table.insert(rewritten, is_known and t or nil)
+			local copy = if next(t) == nil then EMPTY else {}
+			for key, value in next, t do
+				copy[key] = value
+			end
+			copies[t], metatables[t] = copy, own_metatable(t)
+		end
+	end
+	return rewritten
+end
+
+return changes

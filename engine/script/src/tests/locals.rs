@@ -1,0 +1,192 @@
+//! What a top level's functions capture lasts as memory does.
+
+use super::fixture::Files;
+use super::saves::check_twins;
+use super::world::{Match, ONE_AGENT};
+
+/// Runs two ticks under `before`, and checks the next under `after`, across both a reload and a save.
+#[track_caller]
+fn check_edit(before: Files, after: Files, expected: &str) {
+    let mut game = Match::new(before);
+    game.run(2);
+    game.restored(after).expect(expected);
+    game.reload(after);
+    game.expect(expected);
+}
+
+#[track_caller]
+fn check_mode(before: &str, edit: (&str, &str), expected: &str) {
+    assert!(before.contains(edit.0));
+    check_edit(&[("t/mode", before)], &[("t/mode", &before.replace(edit.0, edit.1))], expected);
+}
+
+#[test]
+fn a_local_keeps_its_value_unless_an_edit_changes_how_it_begins() {
+    let mode = "local kills, STEP, stats, list, best = 0, 1, { hits = 0, limit = 9, gone = 1 }, { 'a' }, {}
+        return { tick = function()
+            kills += STEP stats.hits += 1 stats.gone = nil table.insert(list, 'x') best = { (best[1] or 0) + 1 }
+            print(kills, stats.hits, stats.limit, stats.gone, table.concat(list), best[1])
+        end }";
+    check_mode(mode, ("local kills", "-- moved\nlocal kills"), "3 3 9 nil axxx 3 |");
+    check_mode(mode, ("= 0, 1,", "= 0, 100,"), "102 3 9 nil axxx 3 |");
+    check_mode(mode, ("= 0, 1,", "= 500, 1,"), "501 3 9 nil axxx 3 |");
+    check_mode(mode, ("limit = 9", "limit = 5"), "3 3 5 nil axxx 3 |");
+    check_mode(mode, ("hits = 0", "hits = 70"), "3 71 9 nil axxx 3 |");
+    check_mode(mode, ("{ 'a' }, {}", "{ 'a', 'b' }, { 40 }"), "3 3 9 nil abx 41 |");
+}
+
+#[test]
+fn blocks_and_factories_each_keep_their_own() {
+    let mode =
+        "local function counter(step) local n = 0 return function() n += step return n end, function() return n end end
+        local ones, peek = counter(1)
+        local tens, hundreds = (counter(10)), nil
+        do local n = 0 hundreds = function() n += 100 return n end end
+        return { tick = function() print(ones(), peek(), tens(), hundreds()) end }";
+    check_mode(mode, ("n += 100", "n += 1000"), "3 3 30 1200 |");
+    check_twins(&[("t/mode", mode)], 3);
+}
+
+#[test]
+fn a_local_may_hold_the_game_entities_functions_and_tables_of_memory() {
+    let mode = "local G, bot, bag, round, state
+        local function calm() return 'calm' end
+        local function angry() return 'v1' end
+        local moods, own = { calm = calm, angry = angry }, {}
+        state = calm
+        return { start = function(game)
+            G, bot, bag, round, state = game, game:spawn(), {}, math.floor, moods.angry
+            game.memory.bag, game.memory.own, bot.memory.mood = bag, own, angry
+        end, tick = function(game)
+            print(G == game, bot.id, bag == game.memory.bag, own == game.memory.own, round(1.5), state(), bot.memory.mood())
+        end }";
+    check_mode(mode, ("v1", "v2"), "true 1 true true 1 v2 v2 |");
+    check_twins(&[("t/mode", mode)], 2);
+}
+
+const CLASS: &str = "return function(parent)
+    local class = setmetatable({ heirs = {} }, { __index = parent })
+    class.__index = class
+    if parent then parent.heirs[class] = true end
+    return class
+end";
+
+#[test]
+fn an_object_keeps_its_class_and_takes_its_edited_methods() {
+    let animal = |word| {
+        format!(
+            "local Animal = require('./class')() function Animal:say() return '{word}' .. self.age end return Animal"
+        )
+    };
+    let mode = "local Dog = require('./lib/class')(require('./lib/animal'))
+        function Dog:grow() self.age += 1 end
+        local ages = {}
+        return { start = function(game)
+            game.memory.rex, game.memory.tom = setmetatable({ age = 0 }, Dog), setmetatable({ age = 7 }, Dog)
+            ages[game.memory.rex], ages[game.memory.tom] = 'young', 'old'
+        end, tick = function(game)
+            local rex = game.memory.rex
+            rex:grow() print(rex:say(), getmetatable(rex) == Dog, ages[rex], ages[game.memory.tom], next(Dog.heirs))
+        end }";
+    let [old, new] = ["woof", "bark"].map(animal);
+    let files = |animal| [("t/mode", mode), ("t/lib/class", CLASS), ("t/lib/animal", animal)];
+    check_edit(&files(&old), &files(&new), "bark3 true young old nil |");
+    check_twins(&files(&old), 4);
+}
+
+#[test]
+fn what_a_module_returns_lasts_and_is_shared() {
+    let tree = |word| {
+        format!(
+            "local score = require('./lib/score') return bt.action('a', function() score.n += 1 print('{word}', score.n) end)"
+        )
+    };
+    let [old, new] = ["a", "b"].map(tree);
+    let files = |tree, score| [ONE_AGENT, ("t/tree", tree), ("t/lib/score", score)];
+    check_edit(&files(&old, "return { n = 0 }"), &files(&new, "return { n = 0 }"), "b 3 |");
+    check_edit(&files(&old, "return { n = 0 }"), &files(&old, "return { n = 0, more = 1 }"), "a 3 |");
+}
+
+const BUS: &str = "local listeners = {} return {
+    on = function(listener) table.insert(listeners, listener) end,
+    send = function() for _, listener in listeners do listener() end end }";
+
+#[test]
+fn a_top_level_that_registers_with_another_file_does_so_once() {
+    let mode = "local bus, n = require('./lib/bus'), 0
+        bus.on(function() n += 1 print('v1', n) end)
+        return { tick = bus.send }";
+    let edited = mode.replace("v1", "v2");
+    check_edit(&[("t/mode", mode), ("t/lib/bus", BUS)], &[("t/mode", &edited), ("t/lib/bus", BUS)], "v2 3 |");
+}
+
+#[test]
+fn a_file_that_is_first_needed_in_play_adds_to_what_play_has_made() {
+    let mode = "local bus = require('./lib/bus')
+        local function early() print('early') end
+        return { tick = function(game)
+            if game.tick == 1 then bus.on(early) elseif game.tick == 2 then require('./lib/late') end
+            bus.send()
+        end }";
+    let late = "require('./bus').on(function() print('late') end)";
+    let files = [("t/mode", mode), ("t/lib/bus", BUS), ("t/lib/late", late)];
+    check_edit(&files, &files, "early late |");
+    check_twins(&files, 4);
+}
+
+#[test]
+fn what_old_code_changes_as_it_halts_is_kept() {
+    let tree = |name| {
+        format!(
+            "local held = 0 return bt.action('{name}', {{ start = function() held += 1 end, halt = function() held -= 1 end,
+                tick = function() print(held) return bt.RUNNING end }})"
+        )
+    };
+    let mut game = Match::new(&[ONE_AGENT, ("t/tree", &tree("a"))]);
+    game.expect("1 |").reload(&[ONE_AGENT, ("t/tree", &tree("b"))]);
+    game.expect("1 |");
+}
+
+#[test]
+fn an_absent_packs_locals_and_objects_wait_for_it() {
+    let rule = "local Cat, lives = {}, 9 Cat.__index = Cat function Cat:die() lives -= 1 return lives end
+        return { start = function(game) game.memory.tom = setmetatable({}, Cat) end, tick = function(game) print(game.memory.tom:die()) end }";
+    let all = [("t/mode", "return {}"), ("pets/rule", rule)];
+    let mut game = Match::new(&all);
+    game.expect("8 |").restored(&all[..1]).expect("|").restored(&all[..1]).restored(&all).expect("7 |");
+    game.reload(&all[..1]);
+    game.expect("|").restored(&all).expect("7 |");
+    game.reload(&all);
+    game.expect("7 |");
+}
+
+#[test]
+fn what_an_edit_removes_leaves_its_data_and_names_its_functions() {
+    let before = "local items = { 'sword' } local function greet() end
+        return { start = function(game) game.memory.items, game.memory.greet = items, greet table.insert(items, 'key') end }";
+    let after = "return { tick = function(game) print(table.concat(game.memory.items, ',')) game.memory.greet() end }";
+    let expected = "sword,key !`scripts/mode.lua: greet` was kept in play, and an edit has since removed it |";
+    check_edit(&[("t/mode", before)], &[("t/mode", after)], expected);
+}
+
+#[test]
+fn a_reload_names_a_function_that_was_made_in_play() {
+    let mode = "local hooks = {} return { start = function(game) hooks.late = function() return game end end }";
+    let mut game = Match::new(&[("t/mode", mode)]);
+    game.reload(&[("t/mode", &format!("{mode} -- edited"))]);
+    game.expect("!`scripts/mode.lua: hooks.late` is a function that was made in play, which cannot be saved");
+}
+
+#[test]
+fn a_failed_migration_leaves_locals_as_they_were() {
+    let mode = "local gold, bag = 0, {} return { start = function() gold, bag.coins = 1, { 1 } end,
+        migrate = function() gold *= 100 bag.coins[1] *= 100 error('oops') end, tick = function() print(gold, bag.coins[1]) end }";
+    check_edit(&[("t/mode", mode)], &[("t/mode", mode), ("t/version", "2.0.0")], "!oops 1 1 |");
+}
+
+#[test]
+fn a_file_with_more_constants_than_luau_has_locals_still_keeps_its_count() {
+    let constants: String = (0..250).map(|n| format!("local C{n} = {n} ")).collect();
+    let mode = format!("{constants} local n = 0 return {{ tick = function() n += C2 print(n) end }}");
+    check_edit(&[("t/mode", &mode)], &[("t/mode", &mode)], "6 |");
+}
