@@ -1,6 +1,8 @@
 --!strict
 -- The shape of everything that conquest keeps in `game.memory`.
 
+local seats = require("@base/seats")
+
 local state = {}
 
 state.TEAMS = { "humans", "replicants" }
@@ -96,22 +98,12 @@ end
 
 -- The seat of a character, living or just dead.
 function state.seat_of(game: Game, entity: Entity?): Seat?
-	for _, seat in ipairs(state.of(game).seats) do
-		if entity and seat.entity == entity then
-			return seat
-		end
-	end
-	return nil
+	return seats.find(state.of(game).seats, "entity", entity)
 end
 
 -- The seat of a person, unless they only watch.
 function state.seat_of_player(game: Game, player: number): Seat?
-	for _, seat in ipairs(state.of(game).seats) do
-		if seat.player == player then
-			return seat
-		end
-	end
-	return nil
+	return seats.find(state.of(game).seats, "player", player)
 end
 
 -- `entity`, if it is alive.

@@ -1,6 +1,7 @@
 --!strict
 -- The six players' lives: spawning, their ships, mending, death and respawn.
 
+local base_seats = require("@base/seats")
 local cast = require("./cast")
 local map = require("./map")
 local places = require("@base/places")
@@ -64,9 +65,7 @@ function seats.spawn(game: Game, seat: Seat)
 	seat.character, seat.entity, seat.site, seat.respawn_at = character, entity, home, nil
 	entity.memory.seat = seat
 	ranks.apply(game, seat)
-	if seat.player then
-		game:control(seat.player, entity)
-	end
+	base_seats.control(game, seat, entity)
 end
 
 local function await_respawn(game: Game, seat: Seat)

@@ -8,6 +8,7 @@ local news = require("./news")
 local planets = require("./planets")
 local ranks = require("../rules/ranks")
 local room = require("./room")
+local seats = require("@base/seats")
 local state = require("@conquest/state")
 
 type Seat = state.Seat
@@ -22,9 +23,9 @@ local KEYS = { "banner", "goal", "menu", "radar", "score", "ship", "situation", 
 
 -- The living seat after the one being watched. A player who is out watches only their own team.
 local function next_to_watch(game: Game, view: View, own: Seat?): number?
-	local seats = state.of(game).seats
-	for step = 1, #seats do
-		local seat = seats[((view.watching or 0) + step - 1) % #seats + 1]
+	local all = state.of(game).seats
+	for step = 1, #all do
+		local seat = all[((view.watching or 0) + step - 1) % #all + 1]
 		if state.living(seat.entity) and (not own or own.team == seat.team) then
 			return seat.index
 		end
@@ -34,16 +35,16 @@ end
 
 -- Points the camera of a person who plays nothing, and returns the seat that their HUD is about.
 local function follow(game: Game, player: number, view: View, own: Seat?): Seat?
-	local seats = state.of(game).seats
+	local all = state.of(game).seats
 	if own and not own.is_out then
 		game:watch(player, if state.living(own.entity) then nil else state.living(own.home.planet))
 		return own
 	end
-	if not view.watching or not state.living(seats[view.watching].entity) then
+	if not view.watching or not state.living(all[view.watching].entity) then
 		view.watching = next_to_watch(game, view, own)
 	end
-	local seat = if view.watching then seats[view.watching] else nil
-	game:watch(player, if seat then seat.entity else state.living(seats[view.editing].home.planet))
+	local seat = if view.watching then all[view.watching] else nil
+	game:watch(player, if seat then seat.entity else state.living(all[view.editing].home.planet))
 	return seat
 end
 
@@ -113,13 +114,13 @@ end
 function screen.join(game: Game, event: { player: number })
 	local view: View = { editing = 1, is_ready = false, is_table_open = false, shows_ship = true, news = {} }
 	look.views(game)[event.player] = view
-	for _, seat in state.of(game).seats do
-		if not seat.player and not seat.is_out then
-			room.sit(game, event.player, view, seat)
-			seat.errand = nil
-			game:control(event.player, state.living(seat.entity))
-			break
-		end
+	local seat = seats.vacant(state.of(game).seats, function(each: Seat)
+		return not each.is_out
+	end)
+	if seat then
+		room.sit(game, event.player, view, seat)
+		seat.errand = nil
+		seats.control(game, seat, seat.entity)
 	end
 	refresh(game)
 end

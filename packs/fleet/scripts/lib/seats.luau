@@ -1,6 +1,7 @@
 --!strict
 -- The players' ships, which alone respawn. With nobody in the match, the AI flies one seat.
 
+local base_seats = require("@base/seats")
 local forces = require("./forces")
 local places = require("@base/places")
 
@@ -24,22 +25,12 @@ function seats.all(game: Game): { Seat }
 end
 
 function seats.of_player(game: Game, player: number): Seat?
-	for _, seat in seats.all(game) do
-		if seat.player == player then
-			return seat
-		end
-	end
-	return nil
+	return base_seats.find(seats.all(game), "player", player)
 end
 
 -- The seat that a ship was launched for, if any. It is found for a ship that has since died too.
 function seats.of_ship(game: Game, ship: Entity?): Seat?
-	for _, seat in seats.all(game) do
-		if ship and seat.ship == ship then
-			return seat
-		end
-	end
-	return nil
+	return base_seats.find(seats.all(game), "ship", ship)
 end
 
 -- Gives a seat a new ship, on the allied side of the field.
@@ -50,9 +41,7 @@ function seats.launch(game: Game, number: number)
 	ship:equip(game.choices.weapon)
 	ship.memory.seat = number
 	seat.ship, seat.returns_at = ship, nil
-	if seat.player and table.find(game:players(), seat.player) then
-		game:control(seat.player, ship)
-	end
+	base_seats.control(game, seat, ship)
 end
 
 -- Adds a seat and launches it: for a player, or with nil for the AI.

@@ -2,6 +2,7 @@
 -- The gladiators: who plays each, and the lives that they share.
 
 local places = require("@base/places")
+local seats = require("@base/seats")
 local state = require("./state")
 
 local team = {}
@@ -12,21 +13,17 @@ local SPACING = 1.5
 
 -- Gives a person the first seat that the AI has, or else a new one.
 function team.seat(game: Game, player: number)
-	local seats = state.of(game).seats
-	for _, seat in seats do
-		if seat.player == player then
-			return
-		end
+	local all = state.of(game).seats
+	if seats.find(all, "player", player) then
+		return
 	end
-	for _, seat in seats do
-		if not seat.player then
-			seat.player = player
-			game:control(player, if seat.body and seat.body.valid then seat.body else nil)
-			return
-		end
+	local seat = seats.vacant(all)
+	if seat then
+		seat.player = player
+		seats.control(game, seat, seat.body)
+	else
+		table.insert(all, { player = player } :: state.Seat)
 	end
-	local seat: Seat = { player = player }
-	table.insert(seats, seat)
 end
 
 -- Seats fan out from the carriage's `start`: the middle, then left and right in turn.
@@ -40,9 +37,7 @@ local function enter(game: Game, seat: state.Seat, position: vector)
 	local forward = if position.z > 0 then -FORWARD else FORWARD
 	local options: SpawnOptions = { team = state.GLADIATORS, position = position, forward = forward }
 	seat.body, seat.back_at = game:spawn("character", game.params.gladiator, options), nil
-	if seat.player then
-		game:control(seat.player, seat.body)
-	end
+	seats.control(game, seat, seat.body)
 end
 
 -- Stands everyone, the fallen included, at the start of a new carriage, whole.
@@ -61,14 +56,14 @@ end
 -- Spends a life on a fallen gladiator, if there is one to spare.
 function team.fall(game: Game, body: Entity, killer: Entity?)
 	local match = state.of(game)
-	for _, seat in match.seats do
-		if seat.body == body then
-			match.lives = math.max(match.lives - 1, 0)
-			seat.back_at = if match.lives > 0 then game.time + game.params.respawn_seconds else nil
-			if seat.player then
-				game:watch(seat.player, killer)
-			end
-		end
+	local seat = seats.find(match.seats, "body", body)
+	if not seat then
+		return
+	end
+	match.lives = math.max(match.lives - 1, 0)
+	seat.back_at = if match.lives > 0 then game.time + game.params.respawn_seconds else nil
+	if seat.player then
+		game:watch(seat.player, killer)
 	end
 end
 
