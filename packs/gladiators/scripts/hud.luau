@@ -4,11 +4,11 @@
 local ride = require("@gladiators/ride")
 local state = require("@gladiators/state")
 local tutorial = require("@gladiators/tutorial")
+local ui = require("@base/ui")
 local waves = require("@gladiators/waves")
 
 local hud = {}
 
-local DIM, GOOD, WARN, BAD, GOLD = "#9eb0ce", "#6ee6a0", "#ffc85c", "#ff6c70", "#ffe2a0"
 local SMALL = 0.82
 -- The last so many enemies of a wave are pointed out.
 local STRAGGLERS = 2
@@ -19,26 +19,26 @@ local function progress(game: Game): Widget
 	local wave = { number = math.min(match.wave, #ids), waves = #ids }
 	local row: { Widget } = {
 		{ key = "gladiators-wave", args = wave, scale = 1.15 },
-		{ key = "gladiators-enemies", args = { count = waves.left(game) }, color = BAD },
-		{ key = "gladiators-lives", args = { count = match.lives }, color = GOOD },
-		{ key = "gladiators-score", args = { score = match.score }, color = GOLD },
+		{ key = "gladiators-enemies", args = { count = waves.left(game) }, color = ui.BAD },
+		{ key = "gladiators-lives", args = { count = match.lives }, color = ui.GOOD },
+		{ key = "gladiators-score", args = { score = match.score }, color = ui.GOLD },
 	}
 	local lines: { Widget } = { { row = row } }
 	for _, boss in game:entities { tag = "boss" } do
 		local name = { kind = boss.kind, id = boss.definition }
 		local fraction = boss.health / boss.max_health
 		lines[#lines + 1] =
-			{ bar = fraction, key = "gladiators-name", args = { name = name }, color = BAD, width = 340 }
+			{ bar = fraction, key = "gladiators-name", args = { name = name }, color = ui.BAD, width = 340 }
 	end
 	return { panel = lines }
 end
 
 local function lesson_panel(lesson: state.Lesson): Widget
 	local step = tutorial.STEPS[lesson.index]
-	local color = if lesson.done_at then GOOD else GOLD
+	local color = if lesson.done_at then ui.GOOD else ui.GOLD
 	local place = { number = lesson.index, lessons = #tutorial.STEPS }
 	local lines: { Widget } = {
-		{ key = "gladiators-lesson", args = place, color = DIM, scale = SMALL },
+		{ key = "gladiators-lesson", args = place, color = ui.DIM, scale = SMALL },
 		{ key = `gladiators-lesson-{step.key}`, width = 470, align = "left" },
 		{ bar = lesson.count / step.times, color = color, width = 470 },
 	}
@@ -49,10 +49,10 @@ local function banner(game: Game): Widget?
 	local match = state.of(game)
 	local shown, id = match.banner, content.get("level", match.level).waves[match.wave]
 	if shown and game.time < shown.ends then
-		return { panel = { { key = shown.key, args = shown.args, scale = 1.6, color = GOLD } } }
+		return { panel = { { key = shown.key, args = shown.args, scale = 1.6, color = ui.GOLD } } }
 	elseif match.phase == "pause" and id then
 		local args = { name = { kind = "wave", id = id }, seconds = math.max(math.ceil(match.due - game.time), 1) }
-		return { panel = { { key = "gladiators-coming", args = args, scale = 1.4, color = WARN } } }
+		return { panel = { { key = "gladiators-coming", args = args, scale = 1.4, color = ui.WARN } } }
 	end
 	return nil
 end
@@ -107,7 +107,7 @@ function hud.refresh(game: Game)
 
 	local marked: { Entity } = if waves.left(game) <= STRAGGLERS then enemies else {}
 	for index = 1, STRAGGLERS do
-		game:hud(`straggler {index}`, if marked[index] then { arrow = marked[index], color = BAD } else nil)
+		game:hud(`straggler {index}`, if marked[index] then { arrow = marked[index], color = ui.BAD } else nil)
 	end
 	for _, seat in match.seats do
 		local body = seat.body
@@ -126,9 +126,9 @@ function hud.miniature(game: Game)
 	local seconds = game.params.foresight
 	local forward, up = ride.attitude(game, seconds)
 	local note, is_here = ride.warning(game, seconds)
-	local color = if not note then DIM elseif is_here then BAD else WARN
+	local color = if not note then ui.DIM elseif is_here then ui.BAD else ui.WARN
 	local lines: { Widget } = {
-		{ key = "gladiators-ahead", args = { seconds = seconds }, color = DIM, scale = SMALL },
+		{ key = "gladiators-ahead", args = { seconds = seconds }, color = ui.DIM, scale = SMALL },
 		{ model = { kind = "prop", id = carriage.definition, forward = forward, up = up }, scale = 1.9 },
 		{ key = `gladiators-track-{note or "clear"}`, text = note, color = color, scale = 1.15 },
 	}

@@ -4,6 +4,7 @@
 local look = require("./look")
 local ranks = require("../rules/ranks")
 local state = require("@conquest/state")
+local ui = require("@base/ui")
 
 type Seat = state.Seat
 type Site = state.Site
@@ -19,14 +20,14 @@ local function home_gauge(game: Game, seat: Seat): Widget
 	local name = look.named("planet", home.definition)
 	local gauge: Widget = { width = 104, color = look.team_color(seat.team) }
 	if not home.planet.valid then
-		return look.with(look.say("home-destroyed", { name = name }, look.DIM), { bar = 0, width = gauge.width })
+		return ui.with(look.say("home-destroyed", { name = name }, ui.DIM), { bar = 0, width = gauge.width })
 	elseif home.is_exposed then
 		local left = state.wholeness(home.planet)
 		local words = look.say("home-exposed", { name = name, percent = math.ceil(left * 100) }, "#e08a1e")
-		return look.with(words, { bar = left, width = gauge.width })
+		return ui.with(words, { bar = left, width = gauge.width })
 	end
 	gauge.bar = 1 - seat.deaths / most
-	return look.with(look.say("home-safe", { name = name, left = most - seat.deaths, most = most }), gauge)
+	return ui.with(look.say("home-safe", { name = name, left = most - seat.deaths, most = most }), gauge)
 end
 
 -- The clock, the balance of what the teams have gathered, and the six homes.
@@ -36,7 +37,7 @@ function hud.score(game: Game): Widget
 	local homes: { [string]: { Widget } } = {}
 	for _, seat in memory.seats do
 		homes[seat.team] = homes[seat.team] or {}
-		look.add(homes[seat.team], home_gauge(game, seat))
+		ui.add(homes[seat.team], home_gauge(game, seat))
 	end
 	local first, second = state.TEAMS[1], state.TEAMS[2]
 	local left, right = memory.teams[first].gathered, memory.teams[second].gathered
@@ -55,9 +56,9 @@ function hud.score(game: Game): Widget
 		width = 130,
 	}
 	local clock: Widget = {
-		text = string.format("%d:%02d", seconds // 60, seconds % 60),
+		text = ui.clock(seconds),
 		scale = 1.7,
-		color = if seconds < 60 then look.WARN else nil,
+		color = if seconds < 60 then ui.WARN else nil,
 	}
 	local middle: Widget = { column = { clock, { row = { total(first, left), balance, total(second, right) } } } }
 	return { anchor = "top", panel = { { row = { { column = homes[first] }, middle, { column = homes[second] } } } } }
@@ -66,10 +67,10 @@ end
 local function boost_bar(game: Game, seat: Seat): Widget
 	local ends = seat.boost_ends
 	if ends then
-		return look.with(look.say("boost-on", nil, "#ff7a2e"), { bar = (ends - game.time) / game.params.boost.seconds })
+		return ui.with(look.say("boost-on", nil, "#ff7a2e"), { bar = (ends - game.time) / game.params.boost.seconds })
 	end
 	local words = if seat.boost >= 1 then look.say("boost-ready", nil, "#e0a020") else look.say("boost", nil, "#a87c2c")
-	return look.with(words, { bar = seat.boost })
+	return ui.with(words, { bar = seat.boost })
 end
 
 -- Level, boost, and the team's stock with the guard that each resource buys.
@@ -85,7 +86,7 @@ function hud.status(game: Game, seat: Seat): Widget
 				text = string.format("%.1f", amount),
 				scale = look.SMALL,
 				align = "right",
-				color = if amount >= resource.price then look.GOOD else nil,
+				color = if amount >= resource.price then ui.GOOD else nil,
 			},
 			look.icon("character", resource.guard, 0.6),
 		}
@@ -93,12 +94,12 @@ function hud.status(game: Game, seat: Seat): Widget
 	end
 	local level = look.say("level", { level = seat.level, experience = seat.experience }, look.VIOLET)
 	local lines: { Widget } = {
-		look.with(level, { bar = ranks.progress(game, seat), width = WIDTH }),
-		look.with(boost_bar(game, seat), { width = WIDTH }),
+		ui.with(level, { bar = ranks.progress(game, seat), width = WIDTH }),
+		ui.with(boost_bar(game, seat), { width = WIDTH }),
 		{ grid = rows, width = WIDTH },
 	}
 	if can_buy and seat.player then
-		look.add(lines, look.say("can-buy", nil, look.GOOD))
+		ui.add(lines, look.say("can-buy", nil, ui.GOOD))
 	end
 	return { anchor = "top_left", panel = lines }
 end
@@ -116,20 +117,20 @@ local function colonising_bar(game: Game, seat: Seat, site: Site): Widget?
 	if not site.resource then
 		return nil
 	elseif site.is_contested then
-		return look.with(look.say("bar-contested", args, "#e08a1e"), bar)
+		return ui.with(look.say("bar-contested", args, "#e08a1e"), bar)
 	elseif site.claimant then
-		return look.with(look.say("bar-colonising", args, look.team_color(site.claimant)), bar)
+		return ui.with(look.say("bar-colonising", args, look.team_color(site.claimant)), bar)
 	elseif site.owner ~= seat.team then
-		return look.with(look.say("bar-empty", args), bar)
+		return ui.with(look.say("bar-empty", args), bar)
 	end
 	local force = site.forces[seat.team]
-	return look.say("bar-held", { name = args.name, guards = force.guards, most = game.params.guards.most }, look.GOOD)
+	return look.say("bar-held", { name = args.name, guards = force.guards, most = game.params.guards.most }, ui.GOOD)
 end
 
 local function target_bar(target: Entity): Widget
 	local args =
 		{ name = look.named(target.kind, target.definition), health = math.ceil(target.health + target.shield) }
-	return look.with(
+	return ui.with(
 		look.say("target", args, look.team_color(target.team)),
 		{ bar = state.wholeness(target), width = 220 }
 	)
@@ -140,22 +141,22 @@ function hud.situation(game: Game, seat: Seat, entity: Entity): Widget?
 	local lines: { Widget } = {}
 	local target = state.living(if seat.player then entity.target else entity.memory.target)
 	if target then
-		look.add(lines, target_bar(target))
+		ui.add(lines, target_bar(target))
 	end
 	local site = state.site_of(entity.planet)
 	local bar = if site then colonising_bar(game, seat, site) else nil
 	if bar then
-		look.add(lines, bar)
+		ui.add(lines, bar)
 	end
 	if seat.new_ship_at then
-		look.add(lines, look.say("new-ship", { seconds = math.ceil(seat.new_ship_at - game.time) }, look.WARN))
+		ui.add(lines, look.say("new-ship", { seconds = math.ceil(seat.new_ship_at - game.time) }, ui.WARN))
 	end
 	return if #lines > 0 then { anchor = "bottom", panel = lines } else nil
 end
 
 function hud.ship_arrow(seat: Seat, entity: Entity): Widget?
 	local ship = if entity.vehicle then nil else state.living(seat.ship)
-	return if ship then { arrow = ship, key = "conquest-your-ship", color = look.GOLD } else nil
+	return if ship then { arrow = ship, key = "conquest-your-ship", color = ui.GOLD } else nil
 end
 
 local function nearest_to_take(game: Game, seat: Seat, entity: Entity): Site?
@@ -180,7 +181,7 @@ function hud.goal_arrow(game: Game, seat: Seat, entity: Entity, view: look.View)
 	end
 	local args = { name = look.named("planet", site.definition) }
 	if site.resource then
-		return { arrow = site.zone, key = "conquest-zone-of", args = args, color = look.GOOD }
+		return { arrow = site.zone, key = "conquest-zone-of", args = args, color = ui.GOOD }
 	end
 	return { arrow = site.planet, key = "conquest-name", args = args, color = look.team_color(site.owner) }
 end
@@ -195,23 +196,23 @@ function hud.banner(game: Game, seat: Seat?): Widget?
 	local winner = memory.winner
 	if memory.phase == "countdown" then
 		local seconds: Widget =
-			{ text = tostring(math.ceil(memory.deadline - game.time)), scale = 5, color = look.GOLD }
-		return headline { look.with(look.say("countdown"), { scale = 1.2, width = 220 }), seconds }
+			{ text = tostring(math.ceil(memory.deadline - game.time)), scale = 5, color = ui.GOLD }
+		return headline { ui.with(look.say("countdown"), { scale = 1.2, width = 220 }), seconds }
 	elseif winner then
 		local verdict = if not seat then "won" elseif seat.team == winner then "victory" else "defeat"
-		local color = if verdict == "victory" then look.GOLD else look.team_color(winner)
+		local color = if verdict == "victory" then ui.GOLD else look.team_color(winner)
 		return headline {
-			look.with(look.say(verdict, { team = winner }, color), { scale = 3 }),
-			look.with(look.say(`won-by-{memory.won_by}`, { team = winner }), { scale = 1.1 }),
+			ui.with(look.say(verdict, { team = winner }, color), { scale = 3 }),
+			ui.with(look.say(`won-by-{memory.won_by}`, { team = winner }), { scale = 1.1 }),
 		}
 	elseif seat and seat.respawn_at and seat.home.planet.valid then
 		local left = game.params.players.deaths_to_expose - seat.deaths
 		return headline {
-			look.with(
+			ui.with(
 				look.say("respawn", { seconds = math.max(math.ceil(seat.respawn_at - game.time), 0) }),
 				{ scale = 2 }
 			),
-			look.with(look.say("deaths-left", { left = math.max(left, 0) }, look.WARN), { scale = 1 }),
+			ui.with(look.say("deaths-left", { left = math.max(left, 0) }, ui.WARN), { scale = 1 }),
 		}
 	end
 	return nil
@@ -226,9 +227,9 @@ function hud.watching(seat: Seat): Widget
 	local lines: { Widget } = { look.say("watching", args, look.team_color(seat.team)) }
 	local errand = seat.errand
 	if errand then
-		look.add(lines, look.say(`errand-{errand.task}`, { name = look.named("planet", errand.site.definition) }))
+		ui.add(lines, look.say(`errand-{errand.task}`, { name = look.named("planet", errand.site.definition) }))
 	end
-	look.add(lines, look.say("watch-next", nil, look.DIM))
+	ui.add(lines, look.say("watch-next", nil, ui.DIM))
 	return { anchor = "bottom_right", panel = lines }
 end
 

@@ -1,11 +1,12 @@
 --!strict
--- The colours and small widgets that every screen is made of, and what one player has open.
+-- The small widgets that every screen is made of, and what one player has open.
 
 local state = require("@conquest/state")
+local ui = require("@base/ui")
 
 local look = {}
 
-look.DIM, look.GOOD, look.WARN, look.GOLD, look.VIOLET = "#9eb0ce", "#6ee6a0", "#ffc85c", "#ffe2a0", "#9a7cf0"
+look.VIOLET = "#9a7cf0"
 look.SMALL = 0.8
 
 -- It is in memory, so a save keeps it.
@@ -18,25 +19,11 @@ export type View = {
 	-- The planet chosen in the table, and the seat that is watched, by their indices.
 	course: number?,
 	watching: number?,
-	news: { { widget: Widget, time: number } },
+	news: ui.Feed,
 }
 
 function look.views(game: Game): { [number]: View }
 	return game.memory.views
-end
-
--- Like `table.insert`, but the type checker then knows that the table given is a widget.
-function look.add(list: { Widget }, widget: Widget)
-	table.insert(list, widget)
-end
-
--- `widget`, with these fields added.
-function look.with(widget: Widget, fields: Widget): Widget
-	local merged: any = table.clone(widget)
-	for field, value in fields :: any do
-		merged[field] = value
-	end
-	return merged
 end
 
 -- A line of small text, from the message `conquest-KEY`.
@@ -54,7 +41,7 @@ function look.name(kind: string, id: string, color: string?): Widget
 end
 
 function look.team_color(team: string?): string
-	return if team then content.get("mode", "main").teams[team].color else look.DIM
+	return if team then content.get("mode", "main").teams[team].color else ui.DIM
 end
 
 function look.team(team: string): Widget

@@ -3,6 +3,7 @@
 
 local look = require("./look")
 local state = require("@conquest/state")
+local ui = require("@base/ui")
 
 local news = {}
 
@@ -13,7 +14,7 @@ local function tell(game: Game, line: Widget?, hears: (seat: state.Seat?) -> (bo
 	for player, view in look.views(game) do
 		local is_told, sound = hears(state.seat_of_player(game, player))
 		if is_told and line then
-			table.insert(view.news, { widget = look.with(line, { scale = 1.05 }), time = game.time })
+			ui.post(game, view.news, ui.with(line, { scale = 1.05 }))
 		end
 		if is_told and sound then
 			game:sound(sound, { player = player })
@@ -36,25 +37,25 @@ function news.colonised(game: Game, event: any)
 end
 
 function news.attacked(game: Game, event: any)
-	tell(game, about_planet("attacked", event, look.WARN), function(seat)
+	tell(game, about_planet("attacked", event, ui.WARN), function(seat)
 		return seat ~= nil and seat.team == event.team, "base:warning"
 	end)
 end
 
 function news.exposed(game: Game, event: any)
-	tell(game, about_planet("exposed", event, look.GOLD), function()
+	tell(game, about_planet("exposed", event, ui.GOLD), function()
 		return true, "base:shield_break"
 	end)
 end
 
 function news.destroyed(game: Game, event: any)
-	tell(game, about_planet("destroyed", event, look.GOLD), function()
+	tell(game, about_planet("destroyed", event, ui.GOLD), function()
 		return true, "base:big_explosion"
 	end)
 end
 
 function news.levelled(game: Game, event: any)
-	tell(game, look.say("news-levelled", { level = event.level }, look.GOLD), function(seat)
+	tell(game, look.say("news-levelled", { level = event.level }, ui.GOLD), function(seat)
 		return seat ~= nil and seat.entity == event.entity, "base:level_up"
 	end)
 end
@@ -69,13 +70,7 @@ end
 
 -- The latest few lines.
 function news.lines(game: Game, view: look.View): Widget?
-	while view.news[1] and (game.time - view.news[1].time > SECONDS or #view.news > MOST_LINES) do
-		table.remove(view.news, 1)
-	end
-	local lines: { Widget } = {}
-	for _, item in view.news do
-		look.add(lines, item.widget)
-	end
+	local lines = ui.recent(game, view.news, SECONDS, MOST_LINES)
 	return if #lines > 0 then { anchor = "top", panel = lines } else nil
 end
 

@@ -4,6 +4,7 @@
 local guards = require("../rules/guards")
 local look = require("./look")
 local state = require("@conquest/state")
+local ui = require("@base/ui")
 
 type Site = state.Site
 
@@ -14,20 +15,20 @@ local HEIGHT = 470
 
 local function status(game: Game, site: Site): Widget
 	if not site.planet.valid then
-		return look.say("status-destroyed", nil, look.DIM)
+		return look.say("status-destroyed", nil, ui.DIM)
 	elseif site.is_contested then
-		return look.say("status-contested", nil, look.WARN)
+		return look.say("status-contested", nil, ui.WARN)
 	elseif site.claimant then
 		local percent = math.floor(site.progress * 100)
 		return look.say("status-colonising", { percent = percent }, look.team_color(site.claimant))
 	elseif site.is_exposed then
-		return look.say("status-exposed", { percent = math.ceil(state.wholeness(site.planet) * 100) }, look.WARN)
+		return look.say("status-exposed", { percent = math.ceil(state.wholeness(site.planet) * 100) }, ui.WARN)
 	elseif state.is_attacked(game, site) then
-		return look.say("status-attacked", nil, look.WARN)
+		return look.say("status-attacked", nil, ui.WARN)
 	elseif not site.resource then
 		return look.say("status-home")
 	end
-	return if site.owner then look.say("status-colonised") else look.say("status-free", nil, look.DIM)
+	return if site.owner then look.say("status-colonised") else look.say("status-free", nil, ui.DIM)
 end
 
 local function yield(site: Site): Widget
@@ -45,7 +46,7 @@ end
 
 local function buy_button(game: Game, team: string, site: Site, id: string): Widget
 	local resource = content.get("mineral", id)
-	return look.with(look.name("character", resource.guard, resource.color), {
+	return ui.with(look.name("character", resource.guard, resource.color), {
 		button = `buy {site.index} {id}`,
 		disabled = not guards.can_buy(game, team, site, id),
 		scale = TINY,
@@ -56,21 +57,21 @@ local function row(game: Game, site: Site, team: string?, view: look.View): { Wi
 	local name: Widget =
 		{ button = `course {site.index}`, selected = view.course == site.index, scale = TINY, width = 66 }
 	local cells: { Widget } = {
-		look.with(look.planet(site), name),
-		look.with(status(game, site), { width = 112 }),
-		if site.owner then look.team(site.owner) else look.say("nobody", nil, look.DIM),
+		ui.with(look.planet(site), name),
+		ui.with(status(game, site), { width = 112 }),
+		if site.owner then look.team(site.owner) else look.say("nobody", nil, ui.DIM),
 	}
 	for _, each in state.TEAMS do
 		local force = site.forces[each]
 		for _, count in { force.players, force.guards, force.power } do
 			local color = if count > 0 then look.team_color(each) else "#56627c"
-			look.add(cells, { text = tostring(count), color = color, scale = look.SMALL })
+			ui.add(cells, { text = tostring(count), color = color, scale = look.SMALL })
 		end
 	end
-	look.add(cells, yield(site))
+	ui.add(cells, yield(site))
 	if team and site.owner == team then
 		for _, id in content.list("mineral") do
-			look.add(cells, buy_button(game, team, site, id))
+			ui.add(cells, buy_button(game, team, site, id))
 		end
 	end
 	return cells
@@ -79,23 +80,23 @@ end
 local function heading(game: Game, team: string?): { Widget }
 	local cells: { Widget } = {}
 	for _, column in { "planet", "status", "owner" } do
-		look.add(cells, look.say(`column-{column}`, nil, look.DIM))
+		ui.add(cells, look.say(`column-{column}`, nil, ui.DIM))
 	end
 	for _, each in state.TEAMS do
 		for _, column in { "players", "guards", "power" } do
-			look.add(cells, look.with(look.say(`column-{column}`, nil, look.team_color(each)), { scale = TINY }))
+			ui.add(cells, ui.with(look.say(`column-{column}`, nil, look.team_color(each)), { scale = TINY }))
 		end
 	end
-	look.add(cells, look.say("column-yield", nil, look.DIM))
+	ui.add(cells, look.say("column-yield", nil, ui.DIM))
 	for _, id in if team then content.list("mineral") else {} do
 		local resource = content.get("mineral", id)
 		local args = { stock = math.floor(state.of(game).teams[team :: string].stock[id] or 0), price = resource.price }
 		local lines = {
-			look.with(look.name("mineral", id, resource.color), { scale = TINY }),
+			ui.with(look.name("mineral", id, resource.color), { scale = TINY }),
 			look.say("stock-and-price", args, resource.color),
 		}
 		local tip = look.say("price", { guard = look.named("character", resource.guard), price = resource.price })
-		look.add(cells, { column = lines, tip = tip })
+		ui.add(cells, { column = lines, tip = tip })
 	end
 	return cells
 end
@@ -116,8 +117,8 @@ function planets.panel(game: Game, team: string?, view: look.View): Widget
 		table.insert(rows, row(game, site, team, view))
 	end
 	local foot: { Widget } = {
-		look.say("table-help", { player = game.params.players.power, guard = game.params.guards.power }, look.DIM),
-		look.with(look.say("close"), { button = "close" }),
+		look.say("table-help", { player = game.params.players.power, guard = game.params.guards.power }, ui.DIM),
+		ui.with(look.say("close"), { button = "close" }),
 	}
 	return {
 		anchor = "center",

@@ -5,6 +5,7 @@ local cast = require("../rules/cast")
 local look = require("./look")
 local match = require("../rules/match")
 local state = require("@conquest/state")
+local ui = require("@base/ui")
 
 type Seat = state.Seat
 type View = look.View
@@ -18,14 +19,14 @@ local function seat_row(seat: Seat, player: number, view: View): { Widget }
 	local who = if seat.player == player then "you" elseif seat.player then "taken" else "sit"
 	local character = if seat.character then look.name("character", seat.character) else look.say("random")
 	return {
-		look.with(look.planet(seat.home), { width = 60, align = "left" }),
-		look.with(look.say(`room-{who}`), {
+		ui.with(look.planet(seat.home), { width = 60, align = "left" }),
+		ui.with(look.say(`room-{who}`), {
 			button = `sit {seat.index}`,
 			selected = who == "you",
 			disabled = who == "taken",
 			width = 130,
 		}),
-		look.with(character, { button = `edit {seat.index}`, selected = view.editing == seat.index, width = 130 }),
+		ui.with(character, { button = `edit {seat.index}`, selected = view.editing == seat.index, width = 130 }),
 	}
 end
 
@@ -36,16 +37,16 @@ local function team_panel(game: Game, team: string, player: number, view: View):
 			table.insert(rows, seat_row(seat, player, view))
 		end
 	end
-	return { panel = { look.with(look.team(team), { scale = 1.2 }), { grid = rows } }, color = look.team_color(team) }
+	return { panel = { ui.with(look.team(team), { scale = 1.2 }), { grid = rows } }, color = look.team_color(team) }
 end
 
 local function gallery(seat: Seat): Widget
 	local cards: { Widget } = {
-		look.with(look.say("random"), { button = "character", selected = seat.character == nil, width = 116 }),
+		ui.with(look.say("random"), { button = "character", selected = seat.character == nil, width = 116 }),
 	}
 	for _, id in content.list("character") do
 		local button: Widget = { button = `character {id}`, selected = seat.character == id, width = 116 }
-		look.add(cards, look.with(look.name("character", id), button))
+		ui.add(cards, ui.with(look.name("character", id), button))
 	end
 	local rows: { { Widget } } = {}
 	for first = 1, #cards, COLUMNS do
@@ -58,7 +59,7 @@ local function details(game: Game, seat: Seat): Widget
 	local id = seat.character
 	local character = if id then content.get("character", id) else nil
 	if not id or not character then
-		return look.say("room-random", nil, look.DIM)
+		return look.say("room-random", nil, ui.DIM)
 	end
 	local strength, weapon = game.params.levels[1].strength, cast.weapon_of(game, id)
 	local figures = {
@@ -69,7 +70,7 @@ local function details(game: Game, seat: Seat): Widget
 	local arms: { Widget } = {
 		{ button = "weapon -1", text = "<", scale = look.SMALL },
 		look.icon("weapon", weapon, 1),
-		look.with(look.name("weapon", weapon, look.GOLD), { width = 130 }),
+		ui.with(look.name("weapon", weapon, ui.GOLD), { width = 130 }),
 		{ button = "weapon 1", text = ">", scale = look.SMALL },
 	}
 	return {
@@ -77,8 +78,8 @@ local function details(game: Game, seat: Seat): Widget
 			{ model = { kind = "character", id = id, team = seat.team }, scale = 1.3 },
 			{
 				column = {
-					look.with(look.name("character", id), { scale = 1.3 }),
-					look.say("room-figures", figures, look.DIM),
+					ui.with(look.name("character", id), { scale = 1.3 }),
+					look.say("room-figures", figures, ui.DIM),
 					{ row = arms },
 				},
 			},
@@ -95,8 +96,8 @@ function room.panel(game: Game, player: number, view: View): Widget
 		modal = true,
 		width = WIDTH,
 		panel = {
-			look.with(look.name("mode", "main", look.GOLD), { scale = 1.8 }),
-			look.with(look.say("room-goal", { deaths = game.params.players.deaths_to_expose }), { width = WIDTH - 40 }),
+			ui.with(look.name("mode", "main", ui.GOLD), { scale = 1.8 }),
+			ui.with(look.say("room-goal", { deaths = game.params.players.deaths_to_expose }), { width = WIDTH - 40 }),
 			{
 				row = { team_panel(game, state.TEAMS[1], player, view), team_panel(game, state.TEAMS[2], player, view) },
 			},
@@ -109,8 +110,8 @@ function room.panel(game: Game, player: number, view: View): Widget
 			details(game, seat),
 			{
 				row = {
-					look.with(look.say("room-watch"), { button = "watch", selected = is_watching, scale = 1 }),
-					look.with(go, { button = "ready", disabled = view.is_ready, scale = 1.4, color = look.GOLD }),
+					ui.with(look.say("room-watch"), { button = "watch", selected = is_watching, scale = 1 }),
+					ui.with(go, { button = "ready", disabled = view.is_ready, scale = 1.4, color = ui.GOLD }),
 				},
 			},
 		},

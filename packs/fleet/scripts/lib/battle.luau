@@ -3,6 +3,7 @@
 
 local forces = require("./forces")
 local seats = require("./seats")
+local ui = require("@base/ui")
 
 local battle = {}
 
@@ -31,8 +32,7 @@ end
 
 -- The time since it began, as minutes and seconds.
 function battle.clock(game: Game, state: Battle): string
-	local seconds = math.floor((state.ended_at or game.time) - state.began_at)
-	return string.format("%d:%02d", seconds // 60, seconds % 60)
+	return ui.clock((state.ended_at or game.time) - state.began_at)
 end
 
 -- Whether something is an asteroid, a planet or a moon.

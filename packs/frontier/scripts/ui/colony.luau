@@ -5,6 +5,7 @@ local look = require("./look")
 local orders = require("@frontier/orders")
 local rules = require("@frontier/rules")
 local state = require("@frontier/state")
+local ui = require("@base/ui")
 
 type Colony = state.Colony
 type Rules = rules.Rules
@@ -19,19 +20,19 @@ local function plan_name(plan: orders.Plan): Widget
 end
 
 local function plan_tip(all: Rules, plan: orders.Plan): Widget
-	local lines, building = { look.with(plan_name(plan), { scale = 1 }) }, all.buildings[plan.building]
+	local lines, building = { ui.with(plan_name(plan), { scale = 1 }) }, all.buildings[plan.building]
 	local recipe = if plan.recipe then all.recipes[plan.recipe] else nil
 	if recipe and next(recipe.inputs) then
-		look.add(lines, look.amounts("frontier-uses", recipe.inputs, MINUTE))
+		ui.add(lines, look.amounts("frontier-uses", recipe.inputs, MINUTE))
 	end
 	if recipe then
-		look.add(lines, look.amounts("frontier-makes", recipe.outputs, MINUTE))
+		ui.add(lines, look.amounts("frontier-makes", recipe.outputs, MINUTE))
 	end
 	for _, field in if building then { "power", "workers", "storage", "freight" } else {} do
 		local amount = (building :: any)[field]
 		if amount ~= 0 then
 			local args = { amount = string.format("%+g", amount) }
-			look.add(lines, look.say(`frontier-adds-{field}`, args, if amount > 0 then look.GOOD else look.DIM))
+			ui.add(lines, look.say(`frontier-adds-{field}`, args, if amount > 0 then ui.GOOD else ui.DIM))
 		end
 	end
 	return { column = lines }
@@ -52,9 +53,9 @@ local function plot_status(all: Rules, plot: state.Plot): Widget
 			color = if plot.hitch then "#b08030" else "#3f8fc0",
 		}
 	elseif plot.hitch then
-		return look.with(look.hitch(plot.hitch), { tip = look.with(look.hitch(plot.hitch, true), { width = 260 }) })
+		return ui.with(look.hitch(plot.hitch), { tip = ui.with(look.hitch(plot.hitch, true), { width = 260 }) })
 	end
-	return look.say("frontier-working", nil, look.GOOD)
+	return look.say("frontier-working", nil, ui.GOOD)
 end
 
 local function buildings_tab(all: Rules, colony: Colony): { { Widget } }
@@ -62,9 +63,9 @@ local function buildings_tab(all: Rules, colony: Colony): { { Widget } }
 	for slot, plot in colony.plots do
 		local pace = if plot.recipe and not plot.paid then `{math.round(plot.pace * 100)}%` else ""
 		rows[#rows + 1] = {
-			look.with(plan_name(plot), { tip = plan_tip(all, plot) }),
+			ui.with(plan_name(plot), { tip = plan_tip(all, plot) }),
 			plot_status(all, plot),
-			{ text = pace, scale = look.SMALL, color = look.DIM, align = "right" },
+			{ text = pace, scale = look.SMALL, color = ui.DIM, align = "right" },
 			{ button = `demolish {slot}`, text = "×", scale = 0.7, tip = look.say("frontier-demolish") },
 		}
 	end
@@ -82,7 +83,7 @@ local function goods_tab(all: Rules, colony: Colony): { { Widget } }
 	local rows: { { Widget } } = { {} }
 	for column, key in { "resource", "stock", "made", "used", "shipping" } do
 		rows[1][column] =
-			look.with(look.say(`frontier-column-{key}`, nil, look.DIM), { align = if column > 1 then "right" else nil })
+			ui.with(look.say(`frontier-column-{key}`, nil, ui.DIM), { align = if column > 1 then "right" else nil })
 	end
 	for _, id in all.resources do
 		local stock = colony.stock[id]
@@ -92,11 +93,11 @@ local function goods_tab(all: Rules, colony: Colony): { { Widget } }
 			rows[#rows + 1] = {
 				look.resource(id),
 				figure(`{math.floor(stock or 0)}`),
-				rate(colony.made[id], "+", look.GOOD),
-				rate(colony.used[id], "-", look.WARN),
-				look.with(
+				rate(colony.made[id], "+", ui.GOOD),
+				rate(colony.used[id], "-", ui.WARN),
+				ui.with(
 					toggle,
-					{ scale = 0.7, width = 64, tip = look.with(look.say("frontier-policies"), { width = 280 }) }
+					{ scale = 0.7, width = 64, tip = ui.with(look.say("frontier-policies"), { width = 280 }) }
 				),
 			}
 		end
@@ -129,7 +130,7 @@ local function build_tab(all: Rules, empire: state.Empire, colony: Colony): { { 
 		local why_not = orders.why_not_build(all, empire, colony, plan)
 		if not why_not or why_not == "frontier-no-slot" then
 			local id = if plan.recipe then `make {plan.recipe}` else `build {plan.building}`
-			local button = look.with(
+			local button = ui.with(
 				look.button(id, plan_name(plan)),
 				{ width = 140, disabled = why_not ~= nil, tip = plan_tip(all, plan) }
 			)
@@ -141,16 +142,16 @@ local function build_tab(all: Rules, empire: state.Empire, colony: Colony): { { 
 end
 
 local function gauge(key: string, used: number, most: number): Widget
-	local color = if used > most then look.BAD else "#3f8fc0"
+	local color = if used > most then ui.BAD else "#3f8fc0"
 	return { bar = used / math.max(most, 1), key = key, args = { used = used, most = most }, width = 115, color = color }
 end
 
 function colony_panel.lines(all: Rules, empire: state.Empire, colony: Colony, tab: string): { Widget }
 	local hitch, tabs = look.worst_hitch(colony), {}
 	for _, each in { "buildings", "goods", "build" } do
-		look.add(
+		ui.add(
 			tabs,
-			look.with(look.button(`tab {each}`, look.say(`frontier-tab-{each}`), each == tab), { width = 115 })
+			ui.with(look.button(`tab {each}`, look.say(`frontier-tab-{each}`), each == tab), { width = 115 })
 		)
 	end
 	local rows = if tab == "goods"
@@ -169,13 +170,13 @@ function colony_panel.lines(all: Rules, empire: state.Empire, colony: Colony, ta
 		{ row = tabs },
 		{ grid = rows, width = look.RIGHT - 12, height = LIST_HEIGHT },
 		-- This comes last because its length keeps changing, and would move the buttons from under the pointer.
-		look.with(
-			if hitch then look.hitch(hitch, true) else look.say("frontier-all-well", nil, look.GOOD),
+		ui.with(
+			if hitch then look.hitch(hitch, true) else look.say("frontier-all-well", nil, ui.GOOD),
 			{ width = look.RIGHT }
 		),
 	}
 	if #colony.expeditions > 0 then
-		look.add(
+		ui.add(
 			lines,
 			if next(colony.owed)
 				then look.amounts("frontier-ship-waits", colony.owed)

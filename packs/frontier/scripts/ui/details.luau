@@ -9,6 +9,7 @@ local orders = require("@frontier/orders")
 local research = require("@frontier/research")
 local rules = require("@frontier/rules")
 local state = require("@frontier/state")
+local ui = require("@base/ui")
 
 type Empire = state.Empire
 type Rules = rules.Rules
@@ -28,13 +29,13 @@ local function star_lines(game: Game, all: Rules, empire: Empire, index: number)
 	local _, distance = fleet.nearest_colony(game, empire, index)
 	local suns: { Widget } = {}
 	for _, class in system.suns do
-		look.add(suns, look.name("star", class, content.get("star", class).color))
+		ui.add(suns, look.name("star", class, content.get("star", class).color))
 	end
 	local facts =
-		look.say("frontier-star-facts", { planets = #system.planets, distance = math.round(distance) }, look.DIM)
+		look.say("frontier-star-facts", { planets = #system.planets, distance = math.round(distance) }, ui.DIM)
 	local lines: { Widget } = { { text = star.name, scale = 1.3 }, { row = suns }, facts }
 	if not empire.surveyed[index] then
-		look.add(lines, survey_button(game, all, empire, index))
+		ui.add(lines, survey_button(game, all, empire, index))
 		return lines
 	end
 	local rows: { { Widget } } = {}
@@ -42,19 +43,19 @@ local function star_lines(game: Game, all: Rules, empire: Empire, index: number)
 		local colony, claim = state.colony_at(game, found.spot), state.of(game).claims[state.key(found.spot)]
 		local name: Widget = { text = string.sub(found.body.name, #star.name + 2), scale = look.SMALL, width = 52 }
 		rows[#rows + 1] = {
-			look.with(
+			ui.with(
 				name,
 				{ button = `select {state.key(found.spot)}`, color = if claim then look.team_color(claim) else nil }
 			),
 			look.say(
 				"frontier-room",
 				{ slots = if colony then colony.slots else empires.slots(game, found.spot, found.body) },
-				look.DIM
+				ui.DIM
 			),
 			look.deposits(if colony then colony.deposits else found.body.deposits),
 		}
 	end
-	look.add(lines, { grid = rows, height = LIST_HEIGHT - 60 })
+	ui.add(lines, { grid = rows, height = LIST_HEIGHT - 60 })
 	return lines
 end
 
@@ -65,21 +66,21 @@ local function planet_lines(game: Game, all: Rules, empire: Empire, spot: Spot, 
 	local title: { Widget } =
 		{ { text = name, scale = 1.3, color = if owner then look.team_color(owner.team) else nil } }
 	if body then
-		look.add(title, look.name("planet", body.definition, look.DIM))
+		ui.add(title, look.name("planet", body.definition, ui.DIM))
 	end
 	local lines: { Widget } = { { row = title, width = look.RIGHT } }
 	if colony and owner == empire then
 		local more = colony_panel.lines(all, empire, colony, tab)
 		return table.move(more, 1, #more, #lines + 1, lines)
 	elseif colony then
-		look.add(lines, look.say("frontier-rival-colony", { buildings = #colony.plots }, look.DIM))
+		ui.add(lines, look.say("frontier-rival-colony", { buildings = #colony.plots }, ui.DIM))
 	elseif not empire.surveyed[spot.star] then
-		look.add(lines, survey_button(game, all, empire, spot.star))
+		ui.add(lines, survey_button(game, all, empire, spot.star))
 	elseif body then
-		look.add(lines, look.deposits(body.deposits))
-		look.add(lines, look.say("frontier-room", { slots = empires.slots(game, spot, body) }, look.DIM))
-		look.add(lines, look.amounts("frontier-ship-costs", rules.amounts(game.params.colony_ship.cost)))
-		look.add(
+		ui.add(lines, look.deposits(body.deposits))
+		ui.add(lines, look.say("frontier-room", { slots = empires.slots(game, spot, body) }, ui.DIM))
+		ui.add(lines, look.amounts("frontier-ship-costs", rules.amounts(game.params.colony_ship.cost)))
+		ui.add(
 			lines,
 			look.order("settle", look.say("frontier-settle"), orders.why_not_settle(game, all, empire, spot))
 		)
@@ -91,7 +92,7 @@ end
 local function technology_tip(all: Rules, technology: rules.Technology): Widget
 	local lines: { Widget } = {}
 	local function mention(label: string, kind: string, id: string)
-		look.add(lines, { row = { look.say(label, nil, look.DIM), look.name(kind, id) } })
+		ui.add(lines, { row = { look.say(label, nil, ui.DIM), look.name(kind, id) } })
 	end
 	local function mention_unlocked(kind: string, things: { [string]: any })
 		for id, thing in things do
@@ -105,7 +106,7 @@ local function technology_tip(all: Rules, technology: rules.Technology): Widget
 	for _, field in { "range", "speed", "probes", "pace" } do
 		local amount = (technology :: any)[field]
 		if amount ~= 0 then
-			look.add(lines, look.say(`frontier-bonus-{field}`, { amount = amount, percent = amount * 100 }, look.GOOD))
+			ui.add(lines, look.say(`frontier-bonus-{field}`, { amount = amount, percent = amount * 100 }, ui.GOOD))
 		end
 	end
 	for _, id in technology.requires do
@@ -137,11 +138,11 @@ local function research_lines(all: Rules, empire: Empire): { Widget }
 			disabled = not research.is_open(all, empire, technology),
 			tip = technology_tip(all, technology),
 		}
-		rows[#rows + 1] = { look.with(button, more), look.amounts(nil, technology.cost) }
+		rows[#rows + 1] = { ui.with(button, more), look.amounts(nil, technology.cost) }
 	end
 	return {
 		{ key = "frontier-research", scale = 1.3 },
-		look.with(look.say("frontier-research-how", nil, look.DIM), { width = look.RIGHT }),
+		ui.with(look.say("frontier-research-how", nil, ui.DIM), { width = look.RIGHT }),
 		{ grid = rows, height = LIST_HEIGHT },
 	}
 end

@@ -3,6 +3,7 @@
 
 local look = require("./look")
 local state = require("@frontier/state")
+local ui = require("@base/ui")
 
 type Empire = state.Empire
 
@@ -69,13 +70,13 @@ function guide.panel(game: Game, empire: Empire, view: look.View): Widget?
 	if not lesson then
 		return nil
 	end
-	local title = look.say("frontier-guide", { step = view.lesson, steps = #LESSONS }, look.GOLD)
+	local title = look.say("frontier-guide", { step = view.lesson, steps = #LESSONS }, ui.GOLD)
 	return {
 		anchor = "bottom_left",
-		color = look.GOLD,
+		color = ui.GOLD,
 		panel = {
 			{
-				row = { title, look.with(look.button("skip", look.say("frontier-skip")), { scale = 0.7 }) },
+				row = { title, ui.with(look.button("skip", look.say("frontier-skip")), { scale = 0.7 }) },
 				width = look.LEFT,
 			},
 			{ key = `frontier-guide-{lesson.key}`, width = look.LEFT, scale = 0.88 },

@@ -3,10 +3,10 @@
 
 local rules = require("@frontier/rules")
 local state = require("@frontier/state")
+local ui = require("@base/ui")
 
 local look = {}
 
-look.DIM, look.GOOD, look.WARN, look.BAD, look.GOLD = "#9eb0ce", "#6ee6a0", "#ffc85c", "#ff6c70", "#ffe2a0"
 look.SMALL = 0.82
 -- The width of what is inside the panels at the right and at the left.
 look.RIGHT, look.LEFT = 365, 250
@@ -17,22 +17,8 @@ export type View = {
 	tab: string,
 	is_researching: boolean,
 	lesson: number,
-	news: { { widget: Widget, time: number } },
+	news: ui.Feed,
 }
-
--- Like `table.insert`, but the type checker then knows that the table given is a widget.
-function look.add(list: { Widget }, widget: Widget)
-	table.insert(list, widget)
-end
-
--- `widget`, with these fields added.
-function look.with(widget: Widget, fields: Widget): Widget
-	local merged: any = table.clone(widget)
-	for field, value in fields :: any do
-		merged[field] = value
-	end
-	return merged
-end
 
 -- A line of small text, from a message.
 function look.say(key: string, args: { [string]: any }?, color: string?): Widget
@@ -42,7 +28,7 @@ end
 -- A definition's name, in the player's language.
 function look.name(kind: string, id: string, color: string?): Widget
 	if not content.get(kind, id) then
-		return { text = id, color = look.DIM, scale = look.SMALL }
+		return { text = id, color = ui.DIM, scale = look.SMALL }
 	end
 	return look.say("frontier-name", { name = { kind = kind, id = id } }, color)
 end
@@ -53,25 +39,25 @@ function look.resource(id: string): Widget
 end
 
 function look.button(id: string, words: Widget, is_selected: boolean?): Widget
-	return look.with(words, { button = id, selected = is_selected })
+	return ui.with(words, { button = id, selected = is_selected })
 end
 
 -- A button that is greyed out, with the reason below it, if there is one.
 function look.order(id: string, words: Widget, why_not: string?): Widget
-	local button = look.with(words, { button = id, disabled = why_not ~= nil, width = look.RIGHT })
-	return { column = { button, if why_not then look.say(why_not, nil, look.WARN) else nil :: any } }
+	local button = ui.with(words, { button = id, disabled = why_not ~= nil, width = look.RIGHT })
+	return { column = { button, if why_not then look.say(why_not, nil, ui.WARN) else nil :: any } }
 end
 
 -- "20 Steel  5 Parts", each in its colour, after a label. Rates are shown by the minute.
 function look.amounts(label: string?, amounts: rules.Amounts, factor: number?): Widget
-	local row: { Widget } = if label then { look.say(label, nil, look.DIM) } else {}
+	local row: { Widget } = if label then { look.say(label, nil, ui.DIM) } else {}
 	for id, amount in amounts do
 		local resource = content.get("resource", id)
 		local args = {
 			amount = math.round(amount * (factor or 1)),
 			name = if resource then { kind = "resource", id = id } else id :: any,
 		}
-		look.add(row, look.say("frontier-amount", args, if resource then resource.color else look.DIM))
+		ui.add(row, look.say("frontier-amount", args, if resource then resource.color else ui.DIM))
 	end
 	return { row = row }
 end
@@ -80,18 +66,18 @@ function look.deposits(deposits: { [string]: number }): Widget
 	local row: { Widget } = {}
 	for key, richness in deposits do
 		local percent = math.round(richness * 100)
-		look.add(
+		ui.add(
 			row,
 			{
 				key = `frontier-deposit-{key}`,
 				args = { percent = percent },
 				text = `{key} {percent}%`,
 				scale = look.SMALL,
-				color = look.GOLD,
+				color = ui.GOLD,
 			}
 		)
 	end
-	return if #row > 0 then { row = row } else look.say("frontier-no-deposits", nil, look.DIM)
+	return if #row > 0 then { row = row } else look.say("frontier-no-deposits", nil, ui.DIM)
 end
 
 -- What holds something back, in a few words or with its cure.
@@ -100,7 +86,7 @@ function look.hitch(hitch: state.Hitch, with_cure: boolean?): Widget
 	local name = if resource and content.get("resource", resource)
 		then { kind = "resource", id = resource }
 		else resource :: any
-	local color = if hitch.cause == "storage" then look.DIM elseif hitch.cause == "missing" then look.BAD else look.WARN
+	local color = if hitch.cause == "storage" then ui.DIM elseif hitch.cause == "missing" then ui.BAD else ui.WARN
 	return look.say(`frontier-{if with_cure then "cure" else "hitch"}-{hitch.cause}`, { name = name }, color)
 end
 
@@ -119,7 +105,7 @@ end
 
 function look.team_color(team: string): string
 	local known = content.get("mode", "frontier:main").teams[team]
-	return if known then known.color else look.DIM
+	return if known then known.color else ui.DIM
 end
 
 return look

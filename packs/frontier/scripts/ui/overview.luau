@@ -5,6 +5,7 @@ local look = require("./look")
 local research = require("@frontier/research")
 local rules = require("@frontier/rules")
 local state = require("@frontier/state")
+local ui = require("@base/ui")
 
 type Empire = state.Empire
 type Rules = rules.Rules
@@ -12,7 +13,7 @@ type Rules = rules.Rules
 local overview = {}
 
 local LIST_HEIGHT = 190
-local NEWS_SECONDS = 12
+local NEWS_SECONDS, NEWS_LINES = 12, 3
 
 -- How far an empire is along the way to winning, from 0 to 1: half for research, and half for the megastructure.
 local function progress(all: Rules, empire: Empire): number
@@ -45,21 +46,20 @@ local function colony_rows(empire: Empire, view: look.View): { { Widget } }
 	for _, colony in empire.colonies do
 		local key, hitch = state.key(colony.spot), look.worst_hitch(colony)
 		local status = if #colony.plots == 0
-			then look.say("frontier-empty", nil, look.WARN)
+			then look.say("frontier-empty", nil, ui.WARN)
 			elseif hitch then look.hitch(hitch)
-			else look.say("frontier-working", nil, look.GOOD)
+			else look.say("frontier-working", nil, ui.GOOD)
 		local name: Widget = { text = colony.name, scale = 0.76, width = 112 }
-		rows[#rows + 1] = { look.button(`select {key}`, name, key == selected), look.with(status, { scale = 0.76 }) }
+		rows[#rows + 1] = { look.button(`select {key}`, name, key == selected), ui.with(status, { scale = 0.76 }) }
 	end
 	return rows
 end
 
 function overview.panel(game: Game, all: Rules, empire: Empire, view: look.View): Widget
-	local seconds = math.floor(game.time)
 	local lines: { Widget } = {
 		{
 			row = {
-				{ text = string.format("%d:%02d", seconds // 60, seconds % 60), color = look.DIM },
+				{ text = ui.clock(game.time), color = ui.DIM },
 				look.button("galaxy", look.say("frontier-galaxy")),
 				look.button("technologies", look.say("frontier-research"), view.is_researching),
 			},
@@ -69,8 +69,8 @@ function overview.panel(game: Game, all: Rules, empire: Empire, view: look.View)
 	for _, each in state.of(game).empires do
 		local share = progress(all, each)
 		local args = { team = each.team, percent = math.floor(share * 100), colonies = #each.colonies }
-		local tip = look.with(look.say("frontier-race-how"), { width = 260 })
-		look.add(
+		local tip = ui.with(look.say("frontier-race-how"), { width = 260 })
+		ui.add(
 			lines,
 			{
 				bar = share,
@@ -82,18 +82,15 @@ function overview.panel(game: Game, all: Rules, empire: Empire, view: look.View)
 			}
 		)
 	end
-	look.add(lines, research_bar(all, empire))
-	look.add(lines, { grid = colony_rows(empire, view), height = LIST_HEIGHT })
+	ui.add(lines, research_bar(all, empire))
+	ui.add(lines, { grid = colony_rows(empire, view), height = LIST_HEIGHT })
 	return { anchor = "top_left", panel = lines }
 end
 
 function overview.news(game: Game, view: look.View): Widget
-	while view.news[1] and (game.time - view.news[1].time > NEWS_SECONDS or #view.news > 3) do
-		table.remove(view.news, 1)
-	end
-	local lines = {}
-	for _, item in view.news do
-		look.add(lines, look.with(item.widget, { color = look.GOLD }))
+	local lines: { Widget } = {}
+	for index, line in ui.recent(game, view.news, NEWS_SECONDS, NEWS_LINES) do
+		lines[index] = ui.with(line, { color = ui.GOLD })
 	end
 	return { anchor = "top", column = lines }
 end

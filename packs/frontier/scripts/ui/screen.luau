@@ -9,6 +9,7 @@ local orders = require("@frontier/orders")
 local overview = require("./overview")
 local rules = require("@frontier/rules")
 local state = require("@frontier/state")
+local ui = require("@base/ui")
 
 type Empire = state.Empire
 type Rules = rules.Rules
@@ -41,7 +42,7 @@ end
 function screen.announce(game: Game, team: string, news: Widget)
 	each_player(game, function(player: number, empire: Empire, view: View)
 		if empire.team == team then
-			table.insert(view.news, { widget = news, time = game.time })
+			ui.post(game, view.news, news)
 			game:sound("base:chime", { player = player })
 		end
 	end)
@@ -53,7 +54,7 @@ function screen.mark_territory(game: Game)
 	each_player(game, function(player: number, own: Empire)
 		local range = fleet.range(game, rules.read(), own)
 		for star in own.surveyed do
-			game:mark(`star {star}`, { at = { star = star }, shape = "diamond", color = look.DIM, scale = 0.8 }, player)
+			game:mark(`star {star}`, { at = { star = star }, shape = "diamond", color = ui.DIM, scale = 0.8 }, player)
 		end
 		for _, empire in state.of(game).empires do
 			local color = look.team_color(empire.team)
