@@ -3,6 +3,7 @@
 -- They never pause on their beat.
 
 local guards = require("./rules/guards")
+local handlers = require("@base/handlers")
 local main = require("./mode")
 local state = require("@conquest/state")
 
@@ -33,20 +34,15 @@ local function top_up(game: Game)
 	end
 end
 
-local handlers: Handlers = table.clone(main)
-local main_start, main_tick = main.start :: (Game) -> (), main.tick :: (Game) -> ()
-
-function handlers.start(game: Game)
-	main_start(game)
+local function start(game: Game)
 	game.memory.crowd = {}
 	top_up(game)
 end
 
-function handlers.tick(game: Game)
-	main_tick(game)
+local function tick(game: Game)
 	if game.tick % TOP_UP_TICKS == 0 then
 		top_up(game)
 	end
 end
 
-return handlers
+return handlers.merge(main, { start = start, tick = tick })

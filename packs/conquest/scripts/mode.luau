@@ -1,7 +1,8 @@
 --!strict
--- Conquest. This file only joins events to the rules in `rules/` and the screens in `ui/`.
+-- Conquest. This file only joins events to the rules in `rules/`, and adds the handlers of the screens in `ui/`.
 
 local guards = require("./rules/guards")
+local handlers = require("@base/handlers")
 local match = require("./rules/match")
 local news = require("./ui/news")
 local screen = require("./ui/screen")
@@ -11,15 +12,9 @@ local zones = require("./rules/zones")
 
 local function start(game: Game)
 	match.set_up(game)
-	game.memory.views = {}
 	if #game:players() == 0 then
 		match.start_unattended(game)
 	end
-end
-
-local function tick(game: Game)
-	match.tick(game)
-	screen.tick(game)
 end
 
 -- For other packs: gives a resource planet to a team, and says whether it could.
@@ -38,9 +33,9 @@ local function post_guard(game: Game, planet: Entity, character: string): Entity
 	return if site and site.owner then guards.post(game, site, site.owner, character) else nil
 end
 
-local handlers: Handlers = {
+local rules: Handlers = {
 	start = start,
-	tick = tick,
+	tick = match.tick,
 	exports = { colonise = colonise, post_guard = post_guard },
 	before = {
 		damage = function(game, event)
@@ -60,16 +55,7 @@ local handlers: Handlers = {
 				seats.board(game, seat, event.vehicle)
 			end
 		end,
-		joined = screen.join,
-		action = screen.action,
-		click = screen.click,
-		["conquest:colonised"] = news.colonised,
-		["conquest:attacked"] = news.attacked,
-		["conquest:exposed"] = news.exposed,
-		["conquest:destroyed"] = news.destroyed,
-		["conquest:levelled"] = news.levelled,
-		["conquest:decided"] = news.decided,
 	},
 }
 
-return handlers
+return handlers.merge(rules, screen, news.handlers)

@@ -5,7 +5,8 @@ local look = require("./look")
 local state = require("@conquest/state")
 local ui = require("@base/ui")
 
-local news = {}
+local on: OnHandlers = {}
+local news = { handlers = { on = on } :: Handlers }
 
 local SECONDS, MOST_LINES = 7, 4
 
@@ -30,37 +31,37 @@ local function about_planet(what: string, event: any, color: string): Widget
 	return look.say(`news-{what}`, { name = look.named("planet", id), team = event.team }, color)
 end
 
-function news.colonised(game: Game, event: any)
+on["conquest:colonised"] = function(game: Game, event: any)
 	tell(game, about_planet("colonised", event, look.team_color(event.team)), function(seat)
 		return true, if seat and seat.team == event.team then "base:chime" else nil
 	end)
 end
 
-function news.attacked(game: Game, event: any)
+on["conquest:attacked"] = function(game: Game, event: any)
 	tell(game, about_planet("attacked", event, ui.WARN), function(seat)
 		return seat ~= nil and seat.team == event.team, "base:warning"
 	end)
 end
 
-function news.exposed(game: Game, event: any)
+on["conquest:exposed"] = function(game: Game, event: any)
 	tell(game, about_planet("exposed", event, ui.GOLD), function()
 		return true, "base:shield_break"
 	end)
 end
 
-function news.destroyed(game: Game, event: any)
+on["conquest:destroyed"] = function(game: Game, event: any)
 	tell(game, about_planet("destroyed", event, ui.GOLD), function()
 		return true, "base:big_explosion"
 	end)
 end
 
-function news.levelled(game: Game, event: any)
+on["conquest:levelled"] = function(game: Game, event: any)
 	tell(game, look.say("news-levelled", { level = event.level }, ui.GOLD), function(seat)
 		return seat ~= nil and seat.entity == event.entity, "base:level_up"
 	end)
 end
 
-function news.decided(game: Game, event: any)
+on["conquest:decided"] = function(game: Game, event: any)
 	print(`{event.team} have won by {event.by}`)
 	game:music(nil)
 	tell(game, nil, function(seat)

@@ -14,8 +14,6 @@ local state = require("@conquest/state")
 type Seat = state.Seat
 type View = look.View
 
-local screen = {}
-
 -- Ticks between refreshes. The planet table is large, so it gets fewer.
 local REFRESH_TICKS, TABLE_TICKS = 6, 30
 -- Every key that is ever set. Widgets with one anchor are stacked in the order of their keys.
@@ -95,7 +93,11 @@ local function refresh(game: Game)
 	end
 end
 
-function screen.tick(game: Game)
+local function start(game: Game)
+	game.memory.views = {}
+end
+
+local function tick(game: Game)
 	local memory = state.of(game)
 	if memory.phase == "countdown" and math.round((memory.deadline - game.time) * 60) % 60 == 59 then
 		game:sound("base:countdown")
@@ -111,7 +113,7 @@ function screen.tick(game: Game)
 end
 
 -- A person gets the first free seat. In a match that is under way, they take over from its AI.
-function screen.join(game: Game, event: { player: number })
+local function join(game: Game, event: { player: number })
 	local view: View = { editing = 1, is_ready = false, is_table_open = false, shows_ship = true, news = {} }
 	look.views(game)[event.player] = view
 	local seat = seats.vacant(state.of(game).seats, function(each: Seat)
@@ -125,7 +127,7 @@ function screen.join(game: Game, event: { player: number })
 	refresh(game)
 end
 
-function screen.action(game: Game, event: { player: number, action: string })
+local function action(game: Game, event: { player: number, action: string })
 	local view, own = look.views(game)[event.player], state.seat_of_player(game, event.player)
 	if state.of(game).phase ~= "playing" then
 		return
@@ -154,7 +156,7 @@ local function click_in_table(game: Game, player: number, view: View, words: { s
 end
 
 -- A button's id is a verb, and then what it applies to.
-function screen.click(game: Game, event: { player: number, button: string })
+local function click(game: Game, event: { player: number, button: string })
 	local view, words = look.views(game)[event.player], string.split(event.button, " ")
 	local phase = state.of(game).phase
 	if phase == "room" then
@@ -165,4 +167,6 @@ function screen.click(game: Game, event: { player: number, button: string })
 	refresh(game)
 end
 
-return screen
+local handlers: Handlers = { start = start, tick = tick, on = { joined = join, action = action, click = click } }
+
+return handlers
