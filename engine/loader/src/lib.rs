@@ -12,12 +12,13 @@
 //!
 //! History lives outside it. A [`Session`] knows the version of each pack that is running, and keeps that one while a
 //! newer one is broken or would break another pack. A [`Reloader`] drives a session from the file watcher, on a thread
-//! of its own.
+//! of its own. A [`PackLog`] notes the catalogs of a match, so that its replay can load them again.
 
 mod catalog;
 mod install;
 mod load;
 mod locale;
+mod log;
 mod progress;
 mod reload;
 mod round;
@@ -30,6 +31,7 @@ pub use catalog::{Asset, Catalog, LoadedPack};
 pub use install::{check_install, load_alone, own_problems, read_named};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};
 pub use locale::{Argument, FALLBACK_LANGUAGE, Messages, negotiate};
+pub use log::{PackLog, PackLogReader};
 pub use progress::Progress;
 pub use reload::{Reload, Reloader, Session};
 pub use starloom_assets::AssetFormat;

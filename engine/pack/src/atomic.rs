@@ -43,7 +43,7 @@ pub fn write_atomically_with(path: &Path, write: impl FnOnce(&mut fs::File) -> i
 const DRAFT: &str = ".starloom-draft-";
 
 /// An unfinished file, which is deleted when dropped. It is locked for as long as its writer lives.
-fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
+pub(crate) fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| {
         let file = fs::File::create_new(path)?;
         // Where files cannot be locked, no draft is ever taken for abandoned.
@@ -53,7 +53,7 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     })
 }
 
-fn delete_abandoned_drafts(folder: &Path) {
+pub(crate) fn delete_abandoned_drafts(folder: &Path) {
     for draft in starting_with(folder, DRAFT).filter(|draft| draft.is_file()) {
         if let Ok(file) = fs::File::open(&draft)
             && file.try_lock().is_ok()

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::lines::Marks;
 use crate::store::Stored;
-use crate::{Diagnostic, Hash, Span, path};
+use crate::{Diagnostic, FileId, Hash, Span, path};
 
 /// A file as it was when its pack was read. Overwriting or deleting the original changes nothing here.
 #[derive(Debug)]
@@ -43,6 +43,26 @@ impl File {
     /// The length of [`bytes`](Self::bytes).
     pub fn size(&self) -> u64 {
         self.size
+    }
+
+    /// Its hash and size.
+    pub fn id(&self) -> FileId {
+        FileId { hash: self.hash, size: self.size }
+    }
+
+    /// Whether it is TOML, Lua or a translation.
+    pub fn is_source(&self) -> bool {
+        path::Class::of(&self.path) == path::Class::Source
+    }
+
+    /// Whether the game may read it, as it does not a README or an author's Blender scene.
+    pub fn is_used_by_game(&self) -> bool {
+        path::is_used_by_game(&self.path)
+    }
+
+    /// Whether only its hash and size are known, because a [`FileFinder`](crate::FileFinder) did not find it.
+    pub fn is_absent(&self) -> bool {
+        matches!(self.stored, Stored::Absent)
     }
 
     /// How much of it is held in memory: none of a large file.

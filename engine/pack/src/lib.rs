@@ -9,6 +9,7 @@
 //! A [`Scanner`] turns zips and folders into immutable [`Pack`]s, and a [`Watcher`] has it read again only what
 //! has changed. [`choose`] and [`order`] are pure functions of those packs and the player's [`Profile`]. Broken input is data,
 //! a [`Diagnostic`], and never a panic. A [`Library`] does a player's jobs, such as installing, on disk.
+//! A [`FileFinder`] makes a pack again from the hashes of its files, which a [`FileStore`] keeps.
 
 mod archive;
 mod atomic;
@@ -18,6 +19,7 @@ mod copies;
 mod diagnostic;
 mod error;
 mod file;
+mod file_store;
 mod folders;
 mod graph;
 mod hash;
@@ -49,6 +51,7 @@ pub use contain::contain;
 pub use diagnostic::{Diagnostic, Severity, Span, nearest};
 pub use error::Error;
 pub use file::File;
+pub use file_store::FileStore;
 pub use folders::Folders;
 pub use hash::Hash;
 pub use library::{Installed, Library, Removed};
@@ -60,6 +63,7 @@ pub use manifest::{
 pub use order::{Order, Placed, Status, order};
 pub use pack::{Found, NotFound, Origin, Pack, Role, index_by_id};
 pub use profile::{Difference, ModList, Profile, Profiles};
+pub use read::by_hash::{FileFinder, FileId, FileList};
 pub use scan::{BuiltIn, Changes, Scan, Scanner, Sources, read_packs};
 pub use semver::{Version, VersionReq};
 pub use share::Shared;

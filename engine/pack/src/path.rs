@@ -149,6 +149,10 @@ impl Class {
     }
 }
 
+pub(crate) fn is_used_by_game(path: &str) -> bool {
+    Class::of(path) != Class::Other || is_under(path, "assets")
+}
+
 pub(crate) fn is_newer_format(path: &str) -> bool {
     has_extension(path, &["webp", "mp3", "flac"])
 }

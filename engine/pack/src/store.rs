@@ -32,6 +32,8 @@ pub(crate) enum Stored {
     OnDisk(Extent),
     /// A large file that the engine has no use for, such as an author's Blender scene.
     Skipped,
+    /// A file that is known only by its hash.
+    Absent,
 }
 
 /// A stretch of a temporary file, which is read or written from its start on.
@@ -71,12 +73,26 @@ impl Stored {
         }
     }
 
+    /// The same bytes, with no copy made.
+    pub(crate) fn share(&self) -> Self {
+        // Each of the two gives this back when it is dropped.
+        IN_MEMORY.fetch_add(self.size_in_memory() as u64, Relaxed);
+        match self {
+            Self::Text(text) => Self::Text(text.clone()),
+            Self::Bytes(bytes) => Self::Bytes(bytes.clone()),
+            Self::OnDisk(extent) => Self::OnDisk(extent.clone()),
+            Self::Skipped => Self::Skipped,
+            Self::Absent => Self::Absent,
+        }
+    }
+
     pub(crate) fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
         match self {
             Self::Text(text) => Ok(Box::new(text.as_bytes())),
             Self::Bytes(bytes) => Ok(Box::new(&bytes[..])),
             Self::OnDisk(extent) => Ok(Box::new(extent.clone())),
             Self::Skipped => Err(io::Error::other("a large file of this type is only loaded from inside assets/")),
+            Self::Absent => Err(io::Error::other("it is not installed, and not in the cache")),
         }
     }
 
@@ -85,7 +101,7 @@ impl Stored {
             Self::Text(text) => return Ok(text.clone().into()),
             Self::Bytes(bytes) => return Ok(bytes.clone()),
             Self::OnDisk(extent) => extent.size,
-            Self::Skipped => 0,
+            Self::Skipped | Self::Absent => 0,
         };
         // Made in place: going through a `Vec` would hold a large asset twice.
         let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, size as usize).collect();
@@ -116,7 +132,7 @@ impl Stored {
         match self {
             Self::Text(text) => text.len(),
             Self::Bytes(bytes) => bytes.len(),
-            Self::OnDisk(_) | Self::Skipped => 0,
+            Self::OnDisk(_) | Self::Skipped | Self::Absent => 0,
         }
     }
 }

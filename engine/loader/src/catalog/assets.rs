@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 use starloom_assets::AssetError;
 use starloom_assets::model::{Model, read_model};
-use starloom_content::{Explanation, Step};
+use starloom_content::{AssetClass, Explanation, Step};
 use starloom_kinds::Id;
 use starloom_pack::{Diagnostic, Hash, MANIFEST};
 
@@ -43,6 +43,17 @@ impl Catalog {
     pub fn image_size(&self, reference: &str) -> Option<[u32; 2]> {
         let at = self.assets.replacements.follow(&self.build, Located::find(&self.build, reference)?);
         self.files.media(at.file)?.size
+    }
+
+    /// Whether a whole reference means an image, without reading its file. A replay that lacks the file goes by its
+    /// name, so that its scripts run as they did.
+    pub fn is_image(&self, reference: &str) -> bool {
+        let Some(at) = Located::find(&self.build, reference) else { return false };
+        let file = self.assets.replacements.follow(&self.build, at).file;
+        match self.files.media(file) {
+            Some(media) => media.format.class() == AssetClass::Image,
+            None => file.is_absent() && ["png", "jpg", "jpeg", "webp"].iter().any(|it| file.has_extension(it)),
+        }
     }
 
     /// Reads a model, with the buffers and textures that it names or those that replace them.

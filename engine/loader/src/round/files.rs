@@ -68,7 +68,7 @@ impl Files {
         progress: &Progress,
         errors: &mut Vec<Diagnostic>,
     ) {
-        let wanted = || wanted.iter().filter(|(_, file, _)| !file.is_damaged());
+        let wanted = || wanted.iter().filter(|(_, file, _)| !file.is_damaged() && !file.is_absent());
         let mut untried = FxHashMap::default();
         for &(pack, file, purpose) in wanted() {
             let key = (file.hash(), purpose);

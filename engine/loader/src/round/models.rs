@@ -105,7 +105,9 @@ fn buffers<'a>(
                 None => problem,
             });
         }
-        buffers.extend((!link.is_texture).then_some(found.ok().filter(|buffer| !buffer.file.is_damaged())));
+        if !link.is_texture {
+            buffers.push(found.ok().filter(|buffer| !buffer.file.is_damaged() && !buffer.file.is_absent()));
+        }
     }
     buffers.into_iter().collect()
 }

@@ -9,6 +9,7 @@ mod generated;
 mod kinds;
 mod layers;
 mod lists;
+mod log;
 mod memory;
 mod models;
 mod placed;

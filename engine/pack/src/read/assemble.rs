@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use semver::Version;
 
-use super::{Container, Entry, Listing, Reading, contents, names, unused};
+use super::{Container, Entry, Listing, Reading, names, unused};
 use crate::error::reason;
 use crate::limits::{self, describe};
 use crate::manifest::{self, Parsed};
@@ -105,9 +105,9 @@ impl Draft<'_> {
         let keep_all = self.pack.origin.role == Role::Named;
         let read = match earlier {
             Some(file) if is_untouched => Ok(file.clone()),
-            _ => self.container.open(entry.key).and_then(|from| contents::read(entry, from, keep_all)).map(|file| {
+            _ => self.container.read(entry, keep_all).map(|file| {
                 let is_same = |old: &&Arc<File>| old.hash == file.hash && old.problem == file.problem;
-                earlier.filter(is_same).cloned().unwrap_or_else(|| Arc::new(file))
+                earlier.filter(is_same).cloned().unwrap_or(file)
             }),
         };
         match read {

@@ -16,7 +16,7 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
     let (path, class) = (entry.path.clone(), Class::of(&entry.path));
     let mut from = Exactly { from, left: entry.size };
     if entry.size > if class == Class::TextAsset { LARGEST_TEXT_ASSET } else { LARGEST_IN_MEMORY } {
-        let keep = keep_all || class != Class::Other || path::is_under(&path, "assets");
+        let keep = keep_all || path::is_used_by_game(&path);
         let (stored, hash) = Stored::from_stream(from, entry.size, keep)?;
         return Ok(File::new(path, hash, entry.size, stored, None));
     }

@@ -4,6 +4,7 @@
 //! to [`assemble`], which applies the format's rules.
 
 mod assemble;
+pub(crate) mod by_hash;
 mod contents;
 pub(crate) mod discover;
 mod folder;
@@ -25,7 +26,7 @@ pub(crate) use assemble::retaining;
 pub(crate) use names::{CODE_PAGE, CODE_PAGE_HELP};
 
 use crate::stamp::Stamp;
-use crate::{Diagnostic, Origin, Pack, Role, path};
+use crate::{Diagnostic, File, Origin, Pack, Role, path};
 
 /// A file that has been listed, and not yet read.
 #[derive(Clone)]
@@ -76,6 +77,10 @@ impl Listing {
 /// Opens the files of a [`Listing`].
 trait Container {
     fn open(&mut self, key: usize) -> io::Result<Box<dyn Read + '_>>;
+
+    fn read(&mut self, entry: &Entry, keep_all: bool) -> io::Result<Arc<File>> {
+        contents::read(entry, self.open(entry.key)?, keep_all).map(Arc::new)
+    }
 
     /// Tests an entry's claim, where believing a false one would cost far more than the container's own size.
     fn verify(&mut self, _entry: &Entry) -> io::Result<()> {
@@ -141,14 +146,20 @@ impl Container for InMemory {
 }
 
 pub(crate) fn from_memory(files: Vec<(String, Vec<u8>)>) -> Arc<Pack> {
+    let (origin, listing) = in_memory(files.iter().map(|(name, bytes)| (name.as_str(), bytes.len() as u64)));
+    assemble(origin, listing, &mut InMemory(files), &Reading::default())
+}
+
+/// Lists a pack that has no zip or folder, from its files' names and sizes.
+fn in_memory<'a>(files: impl Iterator<Item = (&'a str, u64)>) -> (Origin, Listing) {
     let mut listing = Listing::default();
-    for (key, (name, bytes)) in files.iter().enumerate() {
+    for (key, (name, size)) in files.enumerate() {
         match path::normalise(name) {
             Some(path) if path.split('/').any(path::is_litter) => {}
-            Some(path) => listing.entries.push(Entry::new(path, bytes.len() as u64, key)),
+            Some(path) => listing.entries.push(Entry::new(path, size, key)),
             None => listing.refusal = Some(Diagnostic::error("outside-pack", format!("`{name}` is outside the pack"))),
         }
     }
     let origin = Origin { path: PathBuf::from("(memory)"), inner: String::new(), zipped: true, role: Role::Mod };
-    assemble(origin, listing, &mut InMemory(files), &Reading::default())
+    (origin, listing)
 }
