@@ -56,6 +56,32 @@ fn a_loaded_match_and_a_replay_end_as_the_original_did() {
 }
 
 #[test]
+fn a_replay_plays_its_own_packs_and_edits_on_a_machine_that_has_neither() {
+    let (machine, friend) = (Machine::new(), Machine::new());
+    // The extra byte makes it a file that no built-in pack has.
+    let icon = [std::fs::read(repository("packs/base/assets/icons/chaingun.png")).unwrap(), vec![0]].concat();
+    machine.put("t.zip", &counter("one").with("assets/icon.png", icon));
+    let mut live = machine.watch("t:m --record a.replay");
+    live.until("log", "one");
+    // A match ends when its mode says so, which needs no guess at how long a reload takes.
+    let last = "return { tick = function(game) print('last') game:finish {} end }";
+    machine.put("t.zip", &counter("two"));
+    live.until("log", "two");
+    machine.put("t.zip", &counter("two").with("scripts/mode.lua", last));
+    let recorded = live.until("finished", "");
+    live.wait();
+
+    machine.put("t.zip", &counter("three"));
+    std::fs::copy(machine.path("a.replay"), friend.path("a.replay")).unwrap();
+    for (machine, missing) in [(&machine, 0), (&friend, 1)] {
+        let events = machine.play("--replay a.replay --verify", 0);
+        assert_eq!((messages(&events), &events.last().unwrap()["hash"]), (messages(&live.seen), &recorded["hash"]));
+        assert_eq!(events.iter().filter(|event| event["diagnostic"]["code"] == "missing-asset").count(), missing);
+    }
+    assert_eq!(messages(&machine.play("--replay a.replay --diff", 0))[0], "three\t1");
+}
+
+#[test]
 fn a_replay_names_the_first_decision_that_an_edit_changes() {
     let late = |tick: u32| {
         let tree = format!(

@@ -145,6 +145,7 @@ impl Sim {
             }
             Input::Reload(catalog) => {
                 self.record(Entry::Reload);
+                self.recording.iter_mut().for_each(|replay| replay.add_packs(catalog));
                 reload::reload(&mut self.world_mut(), catalog.clone());
                 self.with_scripts(|scripts| scripts.reload(catalog.clone()));
             }

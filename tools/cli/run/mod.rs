@@ -10,7 +10,7 @@ use account::Account;
 use clap::{ArgGroup, ValueHint};
 use runner::Runner;
 use starloom_loader::{Loaded, PackReport, Reloader};
-use starloom_pack::{Error, Status, real_path};
+use starloom_pack::{Error, FileFinder, FileStore, Scanner, Status, real_path};
 use starloom_sim::{PackDifference, Playback, Replay, Save, Setup, Sim};
 
 use crate::outputs::{self, Sort};
@@ -46,10 +46,10 @@ pub struct Args {
     /// Write a replay when the run ends
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     record: Option<PathBuf>,
-    /// Play a replay again, with today's packs
+    /// Play a recorded match again, with the packs that it ran under
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     replay: Option<PathBuf>,
-    /// Name the first decision of any agent that is not the one in the replay
+    /// Play the replay with today's packs, and name the first decision of any agent that is not the recorded one
     #[arg(long, requires = "replay", conflicts_with_all = ["mode", "load"])]
     diff: bool,
     /// Check that saves hold everything, beside a twin that is saved, restored and reloaded again and again
@@ -63,7 +63,7 @@ struct Opening {
     playback: Option<Playback>,
     /// The tick at which a replay ends, and the hash that it had then.
     recorded_end: Option<(u64, Option<starloom_pack::Hash>)>,
-    /// For a save or a replay, how today's packs differ from its own.
+    /// For a save or a replay, how the packs in play differ from its own.
     differences: Option<Vec<PackDifference>>,
 }
 
@@ -81,13 +81,24 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         return Err(Error::new(format!("--record would overwrite {}, which is being played", played.display()))
             .with_help("give the new replay its own name"));
     }
-    let (loaded, reloader) = load(&args, context)?;
+    let replay = args.replay.as_deref().map(Replay::read).transpose()?;
+    let as_recorded = !args.diff && replay.as_ref().is_some_and(Replay::holds_packs);
+    let (loaded, reloader) = if as_recorded && !args.watch { Default::default() } else { load(&args, context)? };
     let mut account = Account::new(context.json);
-    let opening = open(&args, &loaded)?;
+    let store = FileStore::new(&context.folders);
+    let opening = match replay {
+        Some(replay) if as_recorded => {
+            let finder = FileFinder::new(&Scanner::new(context.sources()).scan().packs, store.clone());
+            let recorded_end = Some(replay.end());
+            let (sim, playback) = replay.play_as_recorded(finder)?;
+            Opening { sim, playback: Some(playback), recorded_end, differences: Some(Vec::new()) }
+        }
+        replay => open(&args, &loaded, replay)?,
+    };
     account.problems_at_start(&loaded);
     drop(loaded);
     let _deferred = signals::defer();
-    let is_sound = Runner::new(&args, opening, reloader, &mut account)?.play()?;
+    let is_sound = Runner::new(&args, opening, reloader, store, &mut account)?.play()?;
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -101,11 +112,11 @@ fn load(args: &Args, context: &Context) -> Result<(Loaded, Option<Reloader>), Er
     Ok((first.loaded, Some(reloader)))
 }
 
-fn open(args: &Args, loaded: &Loaded) -> Result<Opening, Error> {
+/// The match under today's packs.
+fn open(args: &Args, loaded: &Loaded, replay: Option<Replay>) -> Result<Opening, Error> {
     let catalog = loaded.catalog.clone();
     let new = |sim| Opening { sim, playback: None, recorded_end: None, differences: None };
-    if let Some(path) = &args.replay {
-        let replay = Replay::read(path)?;
+    if let Some(replay) = replay {
         let (recorded_end, differences) = (Some(replay.end()), Some(replay.differences(&catalog)));
         let (mut sim, mut playback) = replay.play(catalog)?;
         if args.diff {

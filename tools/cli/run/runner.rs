@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use starloom_loader::Reloader;
-use starloom_pack::{Error, Hash};
+use starloom_pack::{Error, FileStore, Hash, printable};
 use starloom_sim::{Playback, Sim, TICKS_PER_SECOND, Twin};
 
 use super::{Account, Args, Opening};
+use crate::output::WARN;
 use crate::{output, signals};
 
 /// A watched run that falls further behind than this carries on from now, and does not race to catch up.
@@ -19,6 +20,7 @@ pub struct Runner<'a> {
     playback: Option<Playback>,
     recorded_end: Option<(u64, Option<Hash>)>,
     reloader: Option<Reloader>,
+    store: FileStore,
     twin: Option<Twin>,
     has_saved: bool,
     has_differed: bool,
@@ -29,6 +31,7 @@ impl<'a> Runner<'a> {
         args: &'a Args,
         opening: Opening,
         reloader: Option<Reloader>,
+        store: FileStore,
         account: &'a mut Account,
     ) -> Result<Self, Error> {
         let Opening { mut sim, playback, recorded_end, differences } = opening;
@@ -41,7 +44,18 @@ impl<'a> Runner<'a> {
         }
         account.started(&sim, differences.as_deref(), args.watch);
         let twin = args.verify.then(|| Twin::of(&mut sim)).transpose()?;
-        Ok(Self { args, account, sim, playback, recorded_end, reloader, twin, has_saved: false, has_differed: false })
+        Ok(Self {
+            args,
+            account,
+            sim,
+            playback,
+            recorded_end,
+            reloader,
+            store,
+            twin,
+            has_saved: false,
+            has_differed: false,
+        })
     }
 
     /// Runs to the end, and says whether all was well.
@@ -49,7 +63,7 @@ impl<'a> Runner<'a> {
         let last = [self.args.ticks, self.recorded_end.map(|(tick, _)| tick)].into_iter().flatten().min();
         let mut due = Instant::now();
         loop {
-            self.take_commands();
+            self.take_commands()?;
             self.account.reports(&self.sim.take_reports());
             if self.args.save_at == Some(self.sim.tick()) {
                 self.save()?;
@@ -76,17 +90,19 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn take_commands(&mut self) {
+    fn take_commands(&mut self) -> Result<(), Error> {
         while let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) {
             if reload.is_new {
+                self.playback.iter_mut().for_each(Playback::drop_recorded_packs);
                 let sims = std::iter::once(&mut self.sim).chain(self.twin.as_mut().map(Twin::sim));
                 sims.for_each(|sim| sim.reload(reload.loaded.catalog.clone()));
             }
             self.account.reload(&reload, self.sim.tick());
         }
         if let Some(playback) = &mut self.playback {
-            playback.feed(&mut self.sim, self.twin.as_mut().map(Twin::sim));
+            playback.feed(&mut self.sim, self.twin.as_mut().map(Twin::sim))?;
         }
+        Ok(())
     }
 
     /// Runs one tick, and says whether the twin, if there is one, still agrees.
@@ -117,6 +133,10 @@ impl<'a> Runner<'a> {
         if let Some((path, replay)) = self.args.record.as_ref().zip(self.sim.take_recording()) {
             replay.write(path)?;
             self.account.wrote("replay", path, self.sim.tick());
+            if let Err(error) = replay.store_assets(&self.store) {
+                let why = printable(&error.message);
+                note!("{WARN}note{WARN:#}: the replay's images, sounds and models were not kept: {why}");
+            }
         }
         saved?;
         let hash = self.sim.hash();

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
-use starloom_loader::Catalog;
-use starloom_pack::{Error, Hash};
+use starloom_loader::{Catalog, PackLog, PackLogReader};
+use starloom_pack::{Diagnostic, Error, FileFinder, FileStore, Hash};
 use starloom_script::Stop;
 
 use super::container::Container;
@@ -15,7 +15,7 @@ use super::decisions::DecisionLog;
 
 use super::{PackDifference, Save, Summary, format1};
 use crate::history::Comparer;
-use crate::{Command, Difference, PlayerId, Setup, Sim};
+use crate::{Command, Difference, PlayerId, Report, Setup, Sim};
 
 const REPLAY: Container = Container { noun: "replay", magic: *b"STARLOOM REPLAY\n", from_format_1: format1::replay };
 
@@ -28,6 +28,8 @@ pub struct Replay {
     /// Its mode and packs at the start, and the tick at which it ended.
     summary: Summary,
     start: Start,
+    /// The catalog at the start, and then one for each reload. Format 1 has none.
+    packs: Option<PackLog>,
     /// Each with the number of ticks that had run, in the order in which they came. An entry is kept as JSON, which
     /// names its fields, so that commands can gain new ones without a new format.
     entries: Vec<(u64, String)>,
@@ -48,7 +50,7 @@ enum Start {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Entry {
     Command(PlayerId, Command),
-    /// The packs changed. A replay has only today's, so it reloads those.
+    /// The packs changed, to the next catalog of the replay's log.
     Reload,
     /// A line of Lua, with its pack and its agent.
     Console(Id, Option<EntityId>, String),
@@ -72,6 +74,16 @@ impl Replay {
         REPLAY.write(&self.summary, self, path)
     }
 
+    /// Puts into `store` the images, sounds and models that it only names.
+    pub fn store_assets(&self, store: &FileStore) -> Result<(), Error> {
+        self.packs.iter().try_for_each(|log| log.store_assets(store))
+    }
+
+    /// Whether it can be [played as recorded](Self::play_as_recorded).
+    pub fn holds_packs(&self) -> bool {
+        self.packs.is_some()
+    }
+
     /// How today's packs differ from those that it started with.
     pub fn differences(&self, catalog: &Catalog) -> Vec<PackDifference> {
         self.summary.differences(catalog)
@@ -80,6 +92,16 @@ impl Replay {
     /// The tick at which the recording ended, and the hash of the state then, if that can be compared with today's.
     pub fn end(&self) -> (u64, Option<Hash>) {
         (self.summary.tick, self.end_hash)
+    }
+
+    /// The match at its start, under the packs that it ran under, and the commands and reloads to feed it.
+    pub fn play_as_recorded(mut self, finder: FileFinder) -> Result<(Sim, Playback), Error> {
+        let log = self.packs.take().ok_or_else(|| Error::new("the replay does not hold its packs"))?;
+        let mut packs = PackLogReader::new(log, finder);
+        let (catalog, warnings) = packs.load_next()?;
+        let (mut sim, playback) = self.play(catalog)?;
+        warn(&mut sim, warnings);
+        Ok((sim, Playback { packs: Some(packs), ..playback }))
     }
 
     /// The match at its start, under today's packs, and the commands to feed it.
@@ -98,11 +120,15 @@ impl Replay {
         if let Start::New(_) = self.start {
             sim.start();
         }
-        Ok((sim, Playback { entries, decisions: self.decisions, read: 0, comparer: None }))
+        Ok((sim, Playback { entries, packs: None, decisions: self.decisions, read: 0, comparer: None }))
     }
 
     pub(crate) fn add(&mut self, tick: u64, entry: Entry) {
         self.entries.extend(serde_json::to_string(&entry).ok().map(|json| (tick, json)));
+    }
+
+    pub(crate) fn add_packs(&mut self, catalog: &Catalog) {
+        self.packs.iter_mut().for_each(|log| log.add(catalog));
     }
 
     pub(crate) fn add_stop(&mut self, stop: Stop) {
@@ -110,10 +136,17 @@ impl Replay {
     }
 }
 
+fn warn(sim: &mut Sim, warnings: Vec<Diagnostic>) {
+    let tick = sim.tick();
+    sim.reports.extend(warnings.into_iter().map(|diagnostic| Report::Fault { tick, diagnostic, count: 1 }));
+}
+
 /// The commands of a replay that are yet to come.
 pub struct Playback {
     /// The next is last.
     entries: Vec<(u64, Entry)>,
+    /// Without these, a recorded reload keeps the packs that the match has.
+    packs: Option<PackLogReader>,
     decisions: DecisionLog,
     /// How far into `decisions` the comparison has come.
     read: usize,
@@ -122,16 +155,28 @@ pub struct Playback {
 
 impl Playback {
     /// Gives `sim`, and its twin if it has one, what came before its next tick.
-    pub fn feed(&mut self, sim: &mut Sim, mut twin: Option<&mut Sim>) {
+    pub fn feed(&mut self, sim: &mut Sim, mut twin: Option<&mut Sim>) -> Result<(), Error> {
         while let Some((_, entry)) = self.entries.pop_if(|(tick, _)| *tick <= sim.tick()) {
+            let mut catalog = sim.catalog();
+            if let (Entry::Reload, Some(packs)) = (&entry, &mut self.packs) {
+                let (recorded, warnings) = packs.load_next()?;
+                catalog = recorded;
+                warn(sim, warnings);
+            }
             for sim in std::iter::once(&mut *sim).chain(twin.as_deref_mut()) {
                 match &entry {
                     Entry::Command(player, command) => sim.submit(*player, command.clone()),
-                    Entry::Reload => sim.reload(sim.catalog()),
+                    Entry::Reload => sim.reload(catalog.clone()),
                     Entry::Console(pack, agent, line) => _ = sim.console(*pack, *agent, line),
                 }
             }
         }
+        Ok(())
+    }
+
+    /// From now on no recorded reload swaps in other packs, so that an edit made during the replay stays.
+    pub fn drop_recorded_packs(&mut self) {
+        self.packs = None;
     }
 
     /// Starts to compare the decisions of `sim`, which has yet to run, with the recorded ones.
@@ -150,12 +195,14 @@ impl Playback {
 
 impl Sim {
     /// Starts to record. A match in which nothing has happened yet is recorded by its setup, so that a replay runs
-    /// today's `start` handlers; any other is recorded from a save.
+    /// the `start` handlers; any other is recorded from a save.
     pub fn start_recording(&mut self) -> Result<(), Error> {
         let start = if self.is_untouched { Start::New(self.setup()) } else { Start::Loaded(self.save()?.into()) };
         let (summary, stops) = (Summary::of(self), self.stops.clone());
         let (entries, decisions, end_hash) = Default::default();
-        self.recording = Some(Replay { summary, start, entries, stops, decisions, end_hash });
+        let mut log = PackLog::default();
+        log.add(&self.catalog());
+        self.recording = Some(Replay { summary, start, packs: Some(log), entries, stops, decisions, end_hash });
         self.trace_afresh();
         Ok(())
     }

@@ -107,7 +107,7 @@ fn a_damaged_replay_is_refused_or_plays_on() {
         for _ in 0..TICKS {
             sim.step();
             playback.difference(&sim);
-            playback.feed(&mut sim, None);
+            playback.feed(&mut sim, None).unwrap();
         }
         true
     });

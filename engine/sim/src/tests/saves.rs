@@ -143,7 +143,7 @@ fn a_replay_with_commands_ends_as_its_recording_did() {
         let (mut again, mut playback) = Replay::read(&path).unwrap().play(brawl()).unwrap();
         while again.tick() < sim.tick() {
             again.step();
-            playback.feed(&mut again, None);
+            playback.feed(&mut again, None).unwrap();
         }
         assert_eq!(again.hash(), sim.hash());
     }

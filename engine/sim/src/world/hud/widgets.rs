@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 use starloom_kinds::{Color, Id};
-use starloom_loader::AssetFormat;
 use starloom_script::{Call, Data, Options};
 
 use crate::api::{Reply, ScriptHost, definition, filter, name, place, team, word};
@@ -146,9 +145,7 @@ impl Reader<'_> {
 
     fn image(&self, file: &str) -> Reply<Id> {
         let whole = self.call.whole_id(file);
-        let asset = self.world.resource::<Content>().catalog.asset(&whole);
-        let is_image =
-            asset.is_some_and(|asset| matches!(asset.format, AssetFormat::Png | AssetFormat::Jpeg | AssetFormat::WebP));
+        let is_image = self.world.resource::<Content>().catalog.is_image(&whole);
         is_image.then(|| whole.as_str().into()).ok_or_else(|| format!("there is no PNG, JPEG or WebP image `{whole}`"))
     }
 }
