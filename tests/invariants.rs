@@ -68,7 +68,7 @@ fn only_three_crates_know_bevy() {
 /// A software renderer forgives what a graphics card does not, so no picture would show these.
 #[test]
 fn shaders_use_nothing_that_differs_between_graphics_cards() {
-    let folder = repository("engine/client/src/scene/shaders");
+    let folder = repository("engine/client/src/render/shaders");
     for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let source = fs::read_to_string(&file).unwrap();
         for line in source.lines().filter(|line| !line.starts_with("fn safe_")) {

@@ -1,7 +1,7 @@
 //! Puts the Bevy app together.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Mutex;
 
 use bevy::a11y::AccessibilityPlugin;
 use bevy::app::TerminalCtrlCHandlerPlugin;
@@ -15,6 +15,7 @@ use bevy::winit::WinitPlugin;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin};
 use starloom_pack::{Error, contain};
 
+use crate::fatal::{Fatal, give_up};
 use crate::*;
 
 /// Opens the window, and returns when it has closed. `tools` is added to the app last: see [`crate::toolkit`].
@@ -29,7 +30,7 @@ pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Resul
     without_panic(|| _ = app.add_plugins(window_plugins()))?;
     app.add_plugins(OnceWindowIsOpen(Mutex::new(Some(tools))));
     let exit = catch_unwind(AssertUnwindSafe(|| app.run()));
-    shutdown::save_last_match();
+    saves::shutdown::save_last_match();
     match (exit, fatal.0.get()) {
         (_, Some(error)) => Err(error.clone()),
         (Ok(AppExit::Success), None) => Ok(()),
@@ -96,23 +97,17 @@ impl<T: Plugin> Plugin for OnceWindowIsOpen<T> {
         app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
             .add_plugins((
-                settings::plugin,
-                words::plugin,
+                settings_file::plugin,
+                localization::plugin,
                 notices::plugin,
-                quality::plugin,
-                stage::plugin,
+                frame_rate::plugin,
+                view::plugin,
                 screen::plugin,
             ))
-            .add_plugins((
-                assets::plugin,
-                packs::plugin,
-                session::plugin,
-                clock::plugin,
-                saves::plugin,
-                screenshot::plugin,
-            ))
-            .add_plugins((controls::plugin, camera::plugin, sound::plugin, ui::plugin, scene::plugin, ChooseQuality))
-            .add_plugins((maps::plugin, shutdown::plugin, tools));
+            .add_plugins((assets::plugin, packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
+            .add_plugins((input::plugin, input_routing::plugin, player::plugin, camera::plugin, audio::plugin))
+            .add_plugins((widgets::plugin, hud::plugin, menus::plugin, render::plugin, ChooseQuality))
+            .add_plugins((maps::plugin, saves::shutdown::plugin, tools));
         #[cfg(target_os = "linux")]
         app.add_plugins(software::plugin);
         // The call that got here knows only the window's plugins, which have nothing to finish.
@@ -127,18 +122,14 @@ impl Plugin for ChooseQuality {
     fn build(&self, _: &mut App) {}
 
     fn finish(&self, app: &mut App) {
-        quality::choose(app.world_mut());
+        choose_quality(app.world_mut());
     }
 }
 
-/// The error that [`run`] returns, kept outside the app because running it uses it up.
-#[derive(Resource, Clone, Default)]
-pub struct Fatal(pub Arc<OnceLock<Error>>);
-
-/// A command that closes the window with an error.
-pub fn give_up(error: Error) -> impl FnOnce(&mut World) + Send + 'static {
-    move |world| {
-        world.resource::<Fatal>().0.get_or_init(|| error);
-        world.write_message(AppExit::error());
-    }
+/// Starts at the quality that was asked for, else the one last chosen, else the one that suits the graphics card.
+fn choose_quality(world: &mut World) {
+    let suited = if quality::is_software(world.get_resource()) { Quality::Low } else { Quality::High };
+    let quality =
+        world.resource::<Launch>().quality.or(world.resource::<settings::Settings>().quality).unwrap_or(suited);
+    world.insert_resource(quality);
 }

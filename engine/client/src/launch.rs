@@ -1,5 +1,6 @@
 //! What the window is opened with.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,9 +8,9 @@ use bevy::prelude::*;
 use starloom_kinds::Id;
 use starloom_loader::{Loaded, Reload};
 use starloom_pack::{Error, Folders, Library, Sources};
-use starloom_sim::{Report, Save};
+use starloom_sim::{Report, Save, Setup};
 
-use crate::Quality;
+use crate::quality::Quality;
 
 /// What the window is opened with.
 #[derive(Resource)]
@@ -30,6 +31,19 @@ pub struct Launch {
     pub quality: Option<Quality>,
     /// A picture to take, after which the window closes.
     pub screenshot: Option<Screenshot>,
+}
+
+/// A seed that differs from run to run, and is short enough to tell to a friend.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(0) % 1_000_000
+}
+
+impl Launch {
+    /// A match of `mode` for one player. A screenshot is the same on every run.
+    pub fn setup(&self, mode: Id) -> Setup {
+        let seed = self.seed.unwrap_or_else(|| if self.screenshot.is_some() { 0 } else { fresh_seed() });
+        Setup { players: 1, ..Setup::new(mode, seed) }
+    }
 }
 
 /// What to show once the packs have loaded.

@@ -8,32 +8,40 @@
 //!
 //! The client only looks. `session` owns the simulation and is alone in changing it, by commands and reloads. Each
 //! frame it copies the last two ticks to the `Stage`, from which everything is drawn and heard. Each feature is a
-//! module with one `plugin` function, and `app` lists them.
+//! module with one `plugin` function, and `app` lists them. The modules stand on floors, and each imports only from
+//! the floors below its own: `floors.rs` has the order, and a test that holds it.
 
 mod app;
 mod assets;
+mod audio;
 mod camera;
-mod clock;
-mod controls;
+mod fatal;
+#[cfg(test)]
+mod floors;
+mod frame_rate;
+mod hud;
+mod input;
+mod input_routing;
 mod launch;
+mod localization;
 mod maps;
+mod menus;
 mod notices;
 mod packs;
+mod player;
 mod quality;
+mod render;
 mod saves;
-mod scene;
 mod screen;
 mod screenshot;
 mod session;
 mod settings;
-mod shutdown;
+mod settings_file;
 #[cfg(target_os = "linux")]
 mod software;
-mod sound;
-mod stage;
 pub mod toolkit;
-mod ui;
-mod words;
+mod view;
+mod widgets;
 
 pub use app::run;
 pub use launch::{Launch, Opening, Screenshot, Terminal};

@@ -8,14 +8,13 @@ use starloom_kinds::{Kind, Mode};
 use starloom_loader::{Loaded, Reload, Reloader};
 use starloom_pack::{Error, Profile, Profiles, Status};
 
-use crate::app::give_up;
 use crate::assets::PackAssets;
+use crate::fatal::give_up;
 use crate::launch::{Launch, Opening};
+use crate::localization::Words;
 use crate::notices::{Notices, Tone};
 use crate::screen::Screen;
-use crate::session::Step;
-use crate::stage::Stage;
-use crate::words::Words;
+use crate::view::{CatalogChanged, Stage, Step};
 
 pub fn plugin(app: &mut App) {
     let packs = Packs::start(app.world().resource::<Launch>());
@@ -29,10 +28,6 @@ pub fn plugin(app: &mut App) {
         .add_loading_state(loading)
         .add_systems(Update, (receive, judge).chain().in_set(Step::Reload));
 }
-
-/// The stage has a new catalog.
-#[derive(Message)]
-pub struct CatalogChanged;
 
 /// Every pack that was found, and the thread that watches them.
 #[derive(Resource)]

@@ -1,18 +1,12 @@
 //! Where the player is: a screen, and the menu that is open over it.
 
-use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
-
-use crate::controls::{Control, Controls, Rebinding};
-use crate::session::Sight;
-use crate::stage::{Frame, Stage};
 
 pub fn plugin(app: &mut App) {
     app.init_state::<Screen>()
         .init_resource::<Menu>()
         .init_resource::<Takeover>()
-        .add_systems(OnEnter(Screen::Title), |mut menu: ResMut<Menu>| *menu = Menu::Closed)
-        .add_systems(Update, open_and_close.run_if(is_players).before(Frame::Simulate));
+        .add_systems(OnEnter(Screen::Title), |mut menu: ResMut<Menu>| *menu = Menu::Closed);
 }
 
 /// What fills the window.
@@ -75,28 +69,4 @@ pub struct Takeover {
 /// A condition: no tool has taken over.
 pub fn is_players(takeover: Res<Takeover>) -> bool {
     takeover.view.is_none()
-}
-
-fn open_and_close(
-    controls: Controls,
-    screen: Res<State<Screen>>,
-    stage: Res<Stage>,
-    sight: Res<Sight>,
-    rebinding: Res<Rebinding>,
-    mut keys: MessageReader<KeyboardInput>,
-    mut menu: ResMut<Menu>,
-) {
-    // The palette's key may be a letter, and then it is one that the player wants to search for.
-    let is_typing = keys.read().filter(|key| matches!(key.logical_key, Key::Character(_))).count() > 0;
-    let has_palette = *screen == Screen::Match && !sight.is_over() && stage.mode().is_some_and(|mode| mode.palette);
-    let toggles_palette = controls.just_pressed(&Control::Palette);
-    let goes_back =
-        controls.just_pressed(&Control::Pause) || (*menu != Menu::Closed && controls.just_pressed(&Control::Cancel));
-    match *menu {
-        _ if rebinding.is_busy() => {}
-        _ if goes_back => *menu = menu.back(**screen),
-        Menu::Closed if toggles_palette && has_palette => *menu = Menu::Palette,
-        Menu::Palette if (toggles_palette && !is_typing) || !has_palette => *menu = Menu::Closed,
-        _ => {}
-    }
 }

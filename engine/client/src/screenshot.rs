@@ -7,12 +7,12 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use starloom_pack::{Error, write_atomically};
 
-use crate::app::give_up;
 use crate::assets::PackAssets;
+use crate::fatal::give_up;
 use crate::launch::Launch;
 use crate::screen::Screen;
 use crate::session::Session;
-use crate::stage::Unfinished;
+use crate::view::Unfinished;
 
 /// What has just been loaded takes a few frames to be spawned, sent to the graphics card and laid out.
 const QUIET_FRAMES: u32 = 8;

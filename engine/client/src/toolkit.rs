@@ -5,13 +5,12 @@
 //! the [`MainCamera`] between [`Frame::PlaceCamera`] and [`Frame::Draw`], and draws in [`Layer::Tools`].
 
 pub use crate::camera::{Rig, up_at};
-pub use crate::clock::Clock;
-pub use crate::controls::KeyLabels;
+pub use crate::input::KeyLabels;
 pub use crate::launch::Launch;
 pub use crate::notices::{Notices, Tone};
-pub use crate::packs::{CatalogChanged, Packs};
-pub use crate::scene::corners_of;
+pub use crate::packs::Packs;
+pub use crate::render::corners_of;
 pub use crate::screen::{Menu, Screen, Takeover};
-pub use crate::session::{Begin, Commanded, ME, Reported, Session, Step};
-pub use crate::stage::{Frame, MainCamera, Stage};
-pub use crate::ui::{Gui, Layer, parts, theme};
+pub use crate::session::{Begin, Clock, Commanded, Reported, Session};
+pub use crate::view::{CatalogChanged, Frame, ME, MainCamera, Stage, Step};
+pub use crate::widgets::{Gui, Layer, parts, theme};

@@ -5,8 +5,8 @@ use starloom_kinds::{Camera as Viewpoint, Character, EntityId, Vehicle};
 use starloom_sim::{Sim, ThingKind, ThingView};
 
 use super::{Rig, clearance, ease};
-use crate::controls::Stance;
-use crate::stage::Stage;
+use crate::input::Stance;
+use crate::view::Stage;
 
 /// How far below the horizon the view from behind looks, in radians.
 pub const BEHIND_DIP: f32 = 0.36;

@@ -15,10 +15,10 @@ pub use rig::Rig;
 pub use spectator::Spectator;
 
 use self::chase::{BEHIND_DIP, Chase};
-use crate::controls::{Controls, Helm, Stance};
+use crate::input::{Controls, Helm, Stance};
 use crate::screen::{Screen, Takeover};
-use crate::session::{Session, Sight, Step};
-use crate::stage::{CameraShake, Frame, MainCamera, Stage};
+use crate::session::{Session, Sight};
+use crate::view::{CameraShake, Frame, MainCamera, Stage, Step};
 
 /// Degrees from the top of the picture to the bottom, and how many more at a ship's top speed or through the eyes.
 const FIELD_OF_VIEW: f32 = 58.0;

@@ -5,7 +5,7 @@ use starloom_kinds::Planet;
 use starloom_sim::{ThingKind, ThingView};
 
 use super::Rig;
-use crate::stage::Stage;
+use crate::view::Stage;
 
 /// Radians a second.
 const CIRCLING: f64 = 0.012;

@@ -6,10 +6,10 @@ use starloom_kinds::{Character, EntityId, Id, Planet, Prop, Vehicle};
 use starloom_sim::{Sim, ThingKind, ThingView};
 
 use super::{Rig, clearance, ease, overview};
-use crate::controls::{Control, Controls};
-use crate::scene::corners_of;
+use crate::input::{Control, Controls};
+use crate::render::corners_of;
 use crate::session::Sight;
-use crate::stage::Stage;
+use crate::view::Stage;
 
 /// Metres a second near a planet, and in open space.
 const SPEEDS: [f32; 2] = [25.0, 70.0];

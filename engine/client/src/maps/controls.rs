@@ -7,9 +7,9 @@ use starloom_loader::Catalog;
 use starloom_sim::{Map, Spot};
 
 use super::{Maps, galaxy, system, whole};
-use crate::ui::parts;
-use crate::ui::theme::{ACCENT, DIM, EDGE, GLASS};
-use crate::words::Words;
+use crate::localization::Words;
+use crate::widgets::parts;
+use crate::widgets::theme::{ACCENT, DIM, EDGE, GLASS};
 
 const MOST_FOUND: usize = 6;
 /// A star that is found is shown from this many times the closest view, or nearer.

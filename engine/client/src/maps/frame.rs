@@ -15,13 +15,14 @@ use super::skin::Skins;
 use super::survey::Survey;
 use super::system::{self, SystemSheet};
 use super::{Maps, controls};
-use crate::controls::{Bindings, Control, Controls, Grip};
+use crate::hud::Drawing;
+use crate::input::{Bindings, Control, Controls, Grip};
+use crate::localization::Words;
 use crate::quality::Quality;
 use crate::session::Sight;
-use crate::stage::{Stage, Unfinished};
-use crate::ui::theme::{DIM, GOLD, TEXT};
-use crate::ui::{Drawing, Gui, parts};
-use crate::words::Words;
+use crate::view::{Stage, Unfinished};
+use crate::widgets::theme::{DIM, GOLD, TEXT};
+use crate::widgets::{Gui, parts};
 
 /// Points a second that the keys move a map.
 const KEY_PAN: f32 = 700.0;

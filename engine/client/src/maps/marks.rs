@@ -7,9 +7,9 @@ use bevy_egui::egui::{Align, Align2, Area, Color32, Id, Painter, Pos2, Sense, Sh
 use starloom_sim::{Mark, MarkShape};
 
 use super::paint::{Disc, Labels, Sheet};
-use crate::ui::Drawing;
-use crate::ui::theme::{self, ACCENT, NIGHT};
-use crate::words::Words;
+use crate::hud::Drawing;
+use crate::localization::Words;
+use crate::widgets::theme::{self, ACCENT, NIGHT};
 
 /// More panels than this would hide the map.
 const MOST_PANELS: usize = 24;

@@ -24,21 +24,23 @@ use starloom_loader::Catalog;
 use starloom_sim::{Command, Map, MapRequest, Spot};
 
 use self::lens::Lens;
-use crate::controls::{Control, Controls};
+use crate::hud::WorldHud;
+use crate::input::{Control, Controls};
 use crate::screen::{Menu, Screen, Takeover};
 use crate::session::{Commanded, Sight};
-use crate::stage::{Frame, Stage};
-use crate::ui::{Gui, Layer};
+use crate::view::{Frame, Stage};
+use crate::widgets::{Gui, Layer};
 
 pub fn plugin(app: &mut App) {
     let is_seen = |maps: Res<Maps>, menu: Res<Menu>| maps.is_open() && *menu != Menu::Mods;
     app.init_resource::<Maps>()
+        .configure_sets(EguiPrimaryContextPass, WorldHud.run_if(are_shut))
         .add_systems(Update, follow.after(Frame::Simulate).before(Frame::PlaceCamera))
         .add_systems(EguiPrimaryContextPass, frame::draw.run_if(is_seen).before(Layer::Hud));
 }
 
 /// A condition: no map is open.
-pub fn are_shut(maps: Res<Maps>) -> bool {
+fn are_shut(maps: Res<Maps>) -> bool {
     !maps.is_open()
 }
 

@@ -10,8 +10,8 @@ use starloom_kinds::{Color, Id, Star};
 use starloom_loader::Catalog;
 use starloom_sim::Spot;
 
-use crate::scene::pictures;
-use crate::ui::parts;
+use crate::render::pictures;
+use crate::widgets::parts;
 
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 /// The nearest that the pointer need come to something small, in points.

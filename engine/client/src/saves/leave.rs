@@ -8,10 +8,10 @@ use bevy::window::WindowCloseRequested;
 use starloom_sim::Save;
 
 use super::Saves;
+use crate::localization::Words;
 use crate::notices::Notices;
 use crate::screen::{Menu, Screen};
 use crate::session::{Begin, Session};
-use crate::words::Words;
 
 /// Where the player wants to go.
 #[derive(Message, Clone, Default)]

@@ -2,6 +2,7 @@
 
 mod game;
 mod leave;
+pub mod shutdown;
 mod slots;
 #[cfg(test)]
 mod tests;
@@ -14,13 +15,13 @@ pub use game::Game;
 pub use leave::{FailedLeave, Leave};
 pub use slots::{Slot, Sort};
 
-use crate::controls::{Control, Controls, Rebinding};
+use crate::input::{Control, Controls, Rebinding};
 use crate::launch::Launch;
+use crate::localization::Words;
 use crate::notices::{Notices, Tone};
 use crate::screen::Screen;
-use crate::session::{self, Begin, Session, Step};
-use crate::stage::Stage;
-use crate::words::Words;
+use crate::session::{self, Begin, Session};
+use crate::view::{Stage, Step};
 
 pub fn plugin(app: &mut App) {
     let launch = app.world().resource::<Launch>();

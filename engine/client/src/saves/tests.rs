@@ -9,7 +9,6 @@ use starloom_sim::{Save, Setup, Sim};
 use super::*;
 use crate::launch::NoTerminal;
 use crate::screen::Menu;
-use crate::shutdown;
 
 /// A match that is 400 ticks old, and saves to `folder`.
 fn playing(folder: PathBuf) -> App {
@@ -21,7 +20,7 @@ fn playing(folder: PathBuf) -> App {
         .insert_resource(Saves { slots: Vec::new(), game: Some(Game::new(folder.clone())), folder })
         .insert_resource(Words::new(catalog, &default()))
         .insert_resource(Notices::new(NoTerminal))
-        .init_resource::<crate::app::Fatal>()
+        .init_resource::<crate::fatal::Fatal>()
         .init_resource::<FailedLeave>()
         .init_resource::<Menu>()
         .init_resource::<NextState<Screen>>()

@@ -11,7 +11,7 @@ use bevy_egui::{EguiManagedTextures, EguiOutput, EguiRenderOutput, EguiUserTextu
 use rustc_hash::FxHashMap;
 use starloom_raster::{Canvas, Texture};
 
-use crate::stage::MainCamera;
+use crate::view::MainCamera;
 
 /// One frame's interface, from the back to the front.
 pub struct Layers {

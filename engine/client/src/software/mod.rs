@@ -16,9 +16,10 @@ use bevy::window::{PrimaryWindow, RawHandleWrapper};
 
 use self::interface::{Interface, Layers};
 use self::presenter::Presenter;
+use crate::frame_rate::Pace;
 use crate::launch::Launch;
-use crate::quality::{Pace, Quality, is_software};
-use crate::stage::MainCamera;
+use crate::quality::{Quality, is_software};
+use crate::view::MainCamera;
 
 pub fn plugin(app: &mut App) {
     // By then, a frame's new letters are known to have changed the font's texture.

@@ -1,0 +1,136 @@
+//! Turns the stage into sound, which kira mixes and plays.
+
+mod clip;
+mod mixer;
+mod output;
+#[cfg(test)]
+mod tests;
+mod voice;
+
+use std::hash::BuildHasher;
+
+use bevy::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use starloom_kinds::{Channel, Id, Kind, Sound, Vehicle};
+use starloom_loader::Catalog;
+use starloom_pack::Hash;
+use starloom_sim::{Cue, ThingKind};
+
+use crate::launch::fresh_seed;
+use crate::screen::Screen;
+use crate::settings::Settings;
+use crate::view::{CatalogChanged, Cued, Frame, ME, MainCamera, Stage, last_for_menu};
+use clip::Clip;
+use mixer::Play;
+use output::Output;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource::<Output>(Output::new())
+        .insert_resource(Jukebox { clips: default(), random: Pcg32::seed_from_u64(fresh_seed()), menu_music: None })
+        .add_systems(
+            Update,
+            (follow_catalog.run_if(on_message::<CatalogChanged>), listen, play_cues, hold_loops)
+                .chain()
+                .in_set(Frame::Draw),
+        );
+}
+
+/// Picks clips and pitches for `sound` definitions.
+#[derive(Resource)]
+struct Jukebox {
+    /// By file reference.
+    clips: FxHashMap<Id, Option<(Hash, Clip)>>,
+    random: Pcg32,
+    menu_music: Option<Id>,
+}
+
+impl Jukebox {
+    /// Forgets the clips whose files have changed.
+    fn follow(&mut self, catalog: &Catalog) {
+        self.clips.retain(|file, kept| kept.as_ref().is_some_and(|(hash, _)| Some(*hash) == catalog.asset_hash(file)));
+        self.menu_music = last_for_menu(catalog, Sound::NAME);
+    }
+
+    /// The hash of the file, its clip, and how to play it. `luck` makes both choices.
+    fn pick(&mut self, catalog: &Catalog, sound: Id, luck: u64) -> Option<(Hash, Clip, Play)> {
+        let sound = catalog.get::<Sound>(sound)?;
+        let mut random = Pcg32::seed_from_u64(luck);
+        let file = sound.clips.get(random.random_range(0..sound.clips.len().max(1)))?.0;
+        let decode = || catalog.asset(&file).and_then(|asset| Some((asset.hash, Clip::decode(asset.bytes)?)));
+        let (hash, clip) = self.clips.entry(file).or_insert_with(decode).clone()?;
+        let pitch = match sound.channel {
+            Channel::Effects => sound.pitch[0].lerp(sound.pitch[1], random.random()),
+            Channel::Music => 1.0,
+        };
+        Some((
+            hash,
+            clip,
+            Play { volume: sound.volume, pitch, channel: sound.channel, position: None, reach: sound.reach },
+        ))
+    }
+}
+
+fn follow_catalog(stage: Res<Stage>, mut jukebox: ResMut<Jukebox>) {
+    jukebox.follow(&stage.catalog);
+}
+
+fn listen(
+    mut output: ResMut<Output>,
+    (settings, time): (Res<Settings>, Res<Time<Real>>),
+    camera: Single<&Transform, With<MainCamera>>,
+) {
+    output.keep_open(time.delta_secs());
+    if let Some(mixer) = &mut output.mixer {
+        mixer.listener = mixer::Listener { place: camera.to_isometry(), volumes: settings.volumes };
+    }
+}
+
+fn play_cues(
+    mut cues: MessageReader<Cued>,
+    stage: Res<Stage>,
+    mut output: ResMut<Output>,
+    mut jukebox: ResMut<Jukebox>,
+) {
+    let Some(mixer) = &mut output.mixer else { return cues.clear() };
+    for cue in cues.read() {
+        let Cue::Sound { sound, position, only } = **cue else { continue };
+        let luck = jukebox.random.random();
+        if only.is_none_or(|player| player == ME)
+            && let Some((_, clip, play)) = jukebox.pick(&stage.catalog, sound, luck)
+        {
+            mixer.play(&clip, Play { position, ..play });
+        }
+    }
+}
+
+/// Names every loop that should be heard now. Each key has its file's hash in it, so an edited file starts afresh.
+fn hold_loops(
+    stage: Res<Stage>,
+    screen: Res<State<Screen>>,
+    mut output: ResMut<Output>,
+    mut jukebox: ResMut<Jukebox>,
+    mut playing: Local<(Option<Id>, u64)>,
+) {
+    let Some(mixer) = &mut output.mixer else { return };
+    let music = if *screen == Screen::Match { stage.current.music } else { jukebox.menu_music };
+    if playing.0 != music {
+        *playing = (music, jukebox.random.random());
+    }
+    if let Some((hash, clip, play)) = music.and_then(|music| jukebox.pick(&stage.catalog, music, playing.1)) {
+        mixer.hold(FxBuildHasher.hash_one(hash), &clip, play);
+    }
+    let is_running = stage.delta > 0.0;
+    let flying = stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Vehicle && !thing.grounded);
+    for ship in flying.filter(|_| is_running) {
+        let Some(sound) = stage.catalog.get::<Vehicle>(ship.definition).and_then(|it| it.engine_sound) else {
+            continue;
+        };
+        let Some((hash, clip, play)) = jukebox.pick(&stage.catalog, sound.id, ship.id.0) else { continue };
+        let (volume, pitch) = (play.volume * 0.5.lerp(1.0, ship.effort), play.pitch * 0.8.lerp(1.3, ship.effort));
+        let play = Play { volume, pitch, position: Some(stage.pose(ship).translation), ..play };
+        mixer.hold(FxBuildHasher.hash_one((hash, ship.id)), &clip, play);
+    }
+    mixer.update();
+}

@@ -1,0 +1,142 @@
+//! Blows given and taken: a mark and a number where the player's shots land, and red where hurt is coming from.
+
+use bevy::prelude::{Local, MessageReader, Res, Vec3};
+use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use starloom_kinds::EntityId;
+use starloom_sim::{Cue, ThingKind, ThingView};
+
+use super::crosshair::ticks;
+use super::fraction;
+use super::lens::{Lens, bounds};
+use crate::camera::Rig;
+use crate::input::Stance;
+use crate::quality::Quality;
+use crate::view::{Cued, Stage};
+use crate::widgets::theme::{ACCENT, BAD, GOLD, TEXT};
+use crate::widgets::{Gui, parts};
+
+const MOST_MARKS: usize = 8;
+/// Below this share of health the edges of the screen throb.
+const PERIL: f32 = 0.3;
+/// A flash that covers less than this, of 255, is not worth its pixels.
+const FAINTEST: u8 = 6;
+
+/// Each mark's strength falls from 1 to 0.
+#[derive(Default)]
+pub struct Marks {
+    given: Vec<Given>,
+    taken: Vec<Taken>,
+}
+
+/// The damage that one victim has lately had from the player.
+struct Given {
+    victim: EntityId,
+    /// Where the victim was last seen.
+    place: Vec3,
+    amount: f32,
+    color: Color32,
+    is_kill: bool,
+    strength: f32,
+}
+
+struct Taken {
+    by: Option<EntityId>,
+    /// Where the shooter was.
+    source: Option<Vec3>,
+    color: Color32,
+    strength: f32,
+}
+
+impl Marks {
+    fn note(&mut self, cue: &Cue, stage: &Stage, body: &ThingView) {
+        let is_me = |id| id == body.id || Some(id) == stage.player;
+        match *cue {
+            Cue::Hurt { entity, by, shielded, .. } if is_me(entity) => {
+                let source = by.filter(|by| !is_me(*by)).and_then(|by| stage.current.thing(by)).map(|by| by.position);
+                self.taken.retain(|taken| taken.by != by);
+                self.taken.insert(0, Taken { by, source, color: if shielded { ACCENT } else { BAD }, strength: 1.0 });
+            }
+            Cue::Hurt { entity, by: Some(by), amount, shielded } if is_me(by) => {
+                let earlier = self.given.extract_if(.., |given| given.victim == entity).next();
+                let place = stage.current.thing(entity).map_or(Vec3::NAN, |victim| bounds(stage, victim).0);
+                let amount = amount + earlier.map_or(0.0, |earlier| earlier.amount);
+                let color = if shielded { ACCENT } else { GOLD };
+                self.given.insert(0, Given { victim: entity, place, amount, color, is_kill: false, strength: 1.0 });
+            }
+            Cue::Died { thing, by: Some(by) } if is_me(by) => {
+                if let Some(given) = self.given.iter_mut().find(|given| given.victim == thing.id) {
+                    (given.place, given.is_kill) = (bounds(stage, &thing).0, thing.kind != ThingKind::Prop);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn fade(&mut self, seconds: f32) {
+        self.given.iter_mut().for_each(|given| given.strength -= seconds);
+        self.taken.iter_mut().for_each(|taken| taken.strength -= seconds);
+        self.given.retain(|given| given.strength > 0.0);
+        self.taken.retain(|taken| taken.strength > 0.0);
+    }
+}
+
+pub fn draw(
+    (gui, stage, rig, lens, quality): (Res<Gui>, Res<Stage>, Res<Rig>, Res<Lens>, Res<Quality>),
+    mut cues: MessageReader<Cued>,
+    mut marks: Local<Marks>,
+) {
+    marks.fade(stage.delta);
+    let Some(body) = stage.steered() else { return cues.clear() };
+    cues.read().for_each(|cue| marks.note(cue, &stage, body));
+    let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
+
+    for (index, given) in marks.given.iter_mut().take(MOST_MARKS).enumerate() {
+        given.place = stage.current.thing(given.victim).map_or(given.place, |victim| bounds(&stage, victim).0);
+        let at = lens.project(given.place);
+        let centre = if Stance::of(&stage).has_crosshair() { Some(screen.center()) } else { at };
+        centre.into_iter().filter(|_| index == 0).for_each(|centre| confirm(&painter, centre, given));
+        at.into_iter().for_each(|at| number(&painter, at, given));
+    }
+    for taken in marks.taken.iter().take(MOST_MARKS) {
+        let Some(offset) = taken.source.map(|source| source - body.position) else { continue };
+        let bearing = vec2(offset.dot(rig.stride(Vec3::X)), offset.dot(rig.stride(Vec3::Z))).angle();
+        let arc = (-6..=6).map(|step| screen.center() + Vec2::angled(bearing + step as f32 * 0.05) * 120.0).collect();
+        painter.add(Shape::line(arc, Stroke::new(6.0, taken.color.gamma_multiply(0.8 * taken.strength))));
+    }
+    let flash = marks.taken.first().map(|taken| taken.color.gamma_multiply(0.4 * taken.strength.powi(3)));
+    let is_in_peril = body.health[1] > 0.0 && fraction(body.health) < PERIL;
+    let throb = is_in_peril.then(|| BAD.gamma_multiply(0.2 + 0.08 * (stage.time * 6.0).sin() as f32));
+    let color = flash.into_iter().chain(throb).max_by_key(Color32::a).filter(|color| color.a() >= FAINTEST);
+    painter.extend(color.map(|color| vignette(screen, color, *quality)));
+}
+
+fn confirm(painter: &Painter, centre: Pos2, given: &Given) {
+    let (span, stroke) = if given.is_kill {
+        ([11.0, 25.0], Stroke::new(3.0, BAD.gamma_multiply(given.strength)))
+    } else {
+        ([9.0, 17.0], Stroke::new(2.0, TEXT.gamma_multiply((4.0 * given.strength - 3.0).max(0.0))))
+    };
+    ticks(painter, centre, Vec2::splat(1.0).normalized(), span, stroke);
+}
+
+/// It rises beside the victim as it fades.
+fn number(painter: &Painter, at: Pos2, given: &Given) {
+    let (size, color) = if given.is_kill { (22.0, BAD) } else { (17.0, given.color) };
+    let text = parts::line(painter, &format!("{:.0}", given.amount.max(1.0)), size, 120.0);
+    let at = at + vec2(28.0, -10.0 - 26.0 * (1.0 - given.strength));
+    parts::shadowed(painter, at, Align2::LEFT_CENTER, text, color.gamma_multiply((3.0 * given.strength).min(1.0)));
+}
+
+/// `color` at the edges of the screen, fading inward.
+fn vignette(screen: Rect, color: Color32, quality: Quality) -> Shape {
+    let depth = if quality == Quality::High { vec2(130.0, 70.0) } else { vec2(48.0, 28.0) };
+    let mut mesh = Mesh::default();
+    for (rect, color) in [(screen, color), (screen.shrink2(depth), Color32::TRANSPARENT)] {
+        let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
+        corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, color));
+    }
+    for (one, next) in (0..4).map(|one| (one, (one + 1) % 4)) {
+        mesh.indices.extend([one, next, one + 4, next, next + 4, one + 4]);
+    }
+    mesh.into()
+}

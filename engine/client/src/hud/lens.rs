@@ -1,0 +1,155 @@
+//! Turns places in the world into places on the screen, and shares out the room there.
+
+use bevy::prelude::{Projection, Res, ResMut, Resource, Single, Transform, Vec3, With};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use starloom_kinds::{Character, Planet, Prop, Vehicle};
+use starloom_sim::{ThingKind, ThingView};
+
+use crate::view::{MainCamera, Stage};
+use crate::widgets::theme::{GLASS, TEXT};
+use crate::widgets::{Gui, parts};
+
+/// The half axes of the ellipse that arrows keep to, as shares of the screen. The corners belong to other things.
+const RIM: Vec2 = vec2(0.34, 0.32);
+
+/// The camera, as the HUD needs it in this frame.
+#[derive(Resource)]
+pub struct Lens {
+    camera: Transform,
+    screen: Rect,
+    focal_length: f32,
+    /// The centre and radius of each planet.
+    globes: Vec<(Vec3, f32)>,
+    /// What has been drawn on already.
+    claimed: Vec<Rect>,
+}
+
+impl Default for Lens {
+    fn default() -> Self {
+        let (globes, claimed) = Default::default();
+        Self { camera: Transform::IDENTITY, screen: Rect::ZERO, focal_length: 1.0, globes, claimed }
+    }
+}
+
+pub fn focus(
+    (gui, stage): (Res<Gui>, Res<Stage>),
+    camera: Single<(&Transform, &Projection), With<MainCamera>>,
+    mut lens: ResMut<Lens>,
+) {
+    let (camera, Projection::Perspective(projection)) = *camera else { return };
+    (lens.camera, lens.screen) = (*camera, gui.content_rect());
+    lens.focal_length = lens.screen.height() / 2.0 / (projection.fov / 2.0).tan();
+    let planets = stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Planet);
+    lens.globes = planets.map(|planet| bounds(&stage, planet)).collect();
+    lens.claimed.clear();
+}
+
+impl Lens {
+    pub fn eye(&self) -> Vec3 {
+        self.camera.translation
+    }
+
+    /// From the middle of the screen, and whether it is in front of the camera.
+    fn offset(&self, position: Vec3) -> (Vec2, bool) {
+        let seen = self.camera.rotation.inverse() * (position - self.eye());
+        (vec2(seen.x, -seen.y) * self.focal_length / seen.z.abs().max(0.01), seen.z < 0.0)
+    }
+
+    /// Where `position` is seen, if it is on the screen.
+    pub fn project(&self, position: Vec3) -> Option<Pos2> {
+        let (offset, is_ahead) = self.offset(position);
+        Some(self.screen.center() + offset).filter(|point| is_ahead && self.screen.contains(*point))
+    }
+
+    /// Where an arrow toward `position` belongs, and the way that it points.
+    pub fn rim(&self, position: Vec3) -> (Pos2, Vec2) {
+        let offset = Some(self.offset(position).0).filter(|offset| offset.length() > 0.01).unwrap_or(Vec2::DOWN);
+        (self.screen.center() + offset / (offset / (self.screen.size() * RIM)).length(), offset.normalized())
+    }
+
+    /// How many points long something of `metres` looks at `position`.
+    pub fn size(&self, metres: f32, position: Vec3) -> f32 {
+        metres * self.focal_length / position.distance(self.eye()).max(0.1)
+    }
+
+    /// Whether the bulk of a planet is in the way.
+    pub fn is_eclipsed(&self, position: Vec3) -> bool {
+        let line = position - self.eye();
+        self.globes.iter().any(|&(centre, radius)| {
+            let along = (centre - self.eye()).dot(line) / line.length_squared();
+            (0.0..0.999).contains(&along) && (self.eye() + line * along).distance(centre) < radius
+        })
+    }
+
+    /// Takes `rect`, unless some of it is taken.
+    pub fn claim(&mut self, rect: Rect) -> bool {
+        let is_free = !self.claimed.iter().any(|other| other.intersects(rect));
+        self.claimed.extend(is_free.then_some(rect));
+        is_free
+    }
+
+    /// Writes a line that stands on `foot`, if there is room, and returns its top.
+    pub fn caption(&mut self, painter: &Painter, foot: Pos2, text: &str, color: Color32) -> Option<Pos2> {
+        let text = parts::line(painter, text, 13.0, 220.0);
+        let rect = Align2::CENTER_BOTTOM.anchor_size(foot, text.size());
+        self.claim(rect.expand2(vec2(4.0, -1.0))).then(|| {
+            painter.rect_filled(rect.expand2(vec2(4.0, 0.0)), 3.0, GLASS.gamma_multiply(0.85));
+            parts::bold(painter, foot, Align2::CENTER_BOTTOM, text, color.lerp_to_gamma(TEXT, 0.3)).center_top()
+        })
+    }
+}
+
+/// The middle of a thing, and roughly how far it reaches from there.
+pub fn bounds(stage: &Stage, thing: &ThingView) -> (Vec3, f32) {
+    let (rise, radius) = (stage.definition::<Character>(thing).map(|it| (it.height / 2.0, it.height / 2.0)))
+        .or(stage.definition::<Vehicle>(thing).map(|it| (0.0, it.radius)))
+        .or(stage.definition::<Planet>(thing).map(|it| (0.0, it.radius)))
+        .or(stage.definition::<Prop>(thing).map(|it| it.collider.size[1] / 2.0).map(|half| (half, half)))
+        .unwrap_or_default();
+    (stage.pose(thing) * (Vec3::Y * rise), radius * thing.scale.y)
+}
+
+/// Just over a thing's head.
+pub fn top(stage: &Stage, thing: &ThingView) -> Vec3 {
+    let (middle, radius) = bounds(stage, thing);
+    middle + thing.gravity_up.unwrap_or(thing.rotation * Vec3::Y) * (radius + 0.35)
+}
+
+/// A triangle at `at` that points along `direction`.
+pub fn arrowhead(at: Pos2, direction: Vec2, size: f32, color: Color32) -> Shape {
+    let (along, across) = (direction * size, direction.rot90() * size * 0.6);
+    let edge = Stroke::new(1.0, GLASS.gamma_multiply(f32::from(color.a()) / 255.0));
+    Shape::convex_polygon(vec![at + along, at - along * 0.3 - across, at - along * 0.3 + across], color, edge)
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::pos2;
+
+    use super::*;
+
+    fn lens() -> Lens {
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(1000.0, 500.0));
+        Lens { screen, focal_length: 500.0, globes: vec![(Vec3::NEG_Z * 100.0, 10.0)], ..Default::default() }
+    }
+
+    #[test]
+    fn what_is_behind_gets_an_arrow_on_the_side_to_turn_to() {
+        assert_eq!(lens().project(Vec3::new(1.0, 0.0, 10.0)), None);
+        assert_eq!(lens().rim(Vec3::new(1.0, 0.0, 10.0)).1, Vec2::RIGHT);
+        assert_eq!(lens().rim(Vec3::Z).1, Vec2::DOWN);
+    }
+
+    #[test]
+    fn a_planet_hides_only_what_is_behind_it() {
+        assert!(lens().is_eclipsed(Vec3::NEG_Z * 200.0));
+        assert!(!lens().is_eclipsed(Vec3::NEG_Z * 50.0) && !lens().is_eclipsed(Vec3::new(40.0, 0.0, -200.0)));
+    }
+
+    #[test]
+    fn room_goes_to_the_first_who_asks() {
+        let mut lens = lens();
+        let claims = [0.0, 5.0, 12.0].map(|x| lens.claim(Rect::from_min_size(pos2(x, 0.0), Vec2::splat(10.0))));
+        assert_eq!(claims, [true, false, true]);
+    }
+}

@@ -1,0 +1,71 @@
+//! Decides where the devices' input goes: to the match, to a map, to a modal widget or to a menu.
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions};
+use leafwing_input_manager::prelude::ActionState;
+
+use crate::input::{Control, Controls, Grip, Rebinding};
+use crate::launch::Launch;
+use crate::maps::Maps;
+use crate::screen::{Menu, Screen, Takeover, is_players};
+use crate::session::Sight;
+use crate::view::{Frame, Stage, Step};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, open_and_close.run_if(is_players).before(Frame::Simulate))
+        .add_systems(Update, update_focus.in_set(Step::Prepare).before(crate::input::update_flight_controls));
+}
+
+fn open_and_close(
+    controls: Controls,
+    screen: Res<State<Screen>>,
+    stage: Res<Stage>,
+    sight: Res<Sight>,
+    rebinding: Res<Rebinding>,
+    mut keys: MessageReader<KeyboardInput>,
+    mut menu: ResMut<Menu>,
+) {
+    // The palette's key may be a letter, and then it is one that the player wants to search for.
+    let is_typing = keys.read().filter(|key| matches!(key.logical_key, Key::Character(_))).count() > 0;
+    let has_palette = *screen == Screen::Match && !sight.is_over() && stage.mode().is_some_and(|mode| mode.palette);
+    let toggles_palette = controls.just_pressed(&Control::Palette);
+    let goes_back =
+        controls.just_pressed(&Control::Pause) || (*menu != Menu::Closed && controls.just_pressed(&Control::Cancel));
+    match *menu {
+        _ if rebinding.is_busy() => {}
+        _ if goes_back => *menu = menu.back(**screen),
+        Menu::Closed if toggles_palette && has_palette => *menu = Menu::Palette,
+        Menu::Palette if (toggles_palette && !is_typing) || !has_palette => *menu = Menu::Closed,
+        _ => {}
+    }
+}
+
+/// Lets go of the mouse when the window loses the focus, but plays on: an author is watching from their editor.
+fn update_focus(
+    state: Single<&ActionState<Control>>,
+    window: Single<(&Window, &mut CursorOptions)>,
+    (screen, menu, sight, launch): (Res<State<Screen>>, Res<Menu>, Res<Sight>, Res<Launch>),
+    keys: Res<ButtonInput<KeyCode>>,
+    gamepads: Query<&Gamepad>,
+    takeover: Res<Takeover>,
+    maps: Res<Maps>,
+    mut grip: ResMut<Grip>,
+) {
+    let (window, mut cursor) = window.into_inner();
+    let is_in_match = *screen == Screen::Match && *menu == Menu::Closed && !sight.is_over() && takeover.view.is_none();
+    grip.is_on_maps = is_in_match && maps.is_open();
+    grip.is_on_modal = is_in_match && !maps.is_open() && sight.has_modal();
+    grip.is_playing = is_in_match && !grip.is_on_maps && !grip.is_on_modal;
+    grip.is_aiming =
+        grip.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
+    if keys.get_just_pressed().len() > 0 {
+        grip.uses_gamepad = false;
+    } else if gamepads.iter().any(|pad| pad.get_just_pressed().next().is_some() || pad.left_stick().length() > 0.5) {
+        grip.uses_gamepad = true;
+    }
+    if cursor.visible == grip.is_aiming {
+        cursor.visible = !grip.is_aiming;
+        cursor.grab_mode = if grip.is_aiming { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    }
+}

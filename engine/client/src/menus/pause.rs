@@ -1,0 +1,157 @@
+//! What interrupts a match: the pause menu, a failed save, its end, and its mode going away.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{App, IntoScheduleConfigs, MessageWriter, Res, ResMut};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, Shape, Ui, vec2};
+use starloom_kinds::{Id, Kind, Mode};
+use starloom_sim::Setup;
+
+use super::{add_menu, uncovered};
+use crate::launch::Launch;
+use crate::localization::Words;
+use crate::quality::Quality;
+use crate::saves::{FailedLeave, Leave, SaveRequest, Sort};
+use crate::screen::{Menu, Screen};
+use crate::session::{Begin, Sight};
+use crate::view::Stage;
+use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, TEXT};
+use crate::widgets::{Gui, Layer, parts};
+
+const BUTTON: f32 = 38.0;
+
+pub fn plugin(app: &mut App) {
+    add_menu(app, Menu::Pause, paused);
+    add_menu(app, Menu::NotSaved, not_saved);
+    let is_over = |sight: Res<Sight>| sight.is_over();
+    app.add_systems(
+        EguiPrimaryContextPass,
+        ended.run_if(is_over).run_if(uncovered(Screen::Match)).in_set(Layer::Menus),
+    );
+}
+
+/// The buttons that lead elsewhere.
+#[derive(SystemParam)]
+struct Ways<'w> {
+    words: Res<'w, Words>,
+    menu: ResMut<'w, Menu>,
+    leave: MessageWriter<'w, Leave>,
+}
+
+impl Ways<'_> {
+    fn button(&self, ui: &mut Ui, key: &str, color: Color32) -> bool {
+        parts::action(ui, &self.words.get(key), color, BUTTON).clicked()
+    }
+
+    fn open(&mut self, ui: &mut Ui, key: &str, color: Color32, menu: Menu) {
+        if self.button(ui, key, color) {
+            *self.menu = menu;
+        }
+    }
+
+    fn main_menu(&mut self, ui: &mut Ui) {
+        if self.button(ui, "main-menu", ACCENT) {
+            self.leave.write(Leave::MainMenu);
+        }
+    }
+}
+
+/// Large words over a column of buttons.
+#[derive(SystemParam)]
+struct Banner<'w> {
+    gui: Res<'w, Gui>,
+    quality: Res<'w, Quality>,
+}
+
+impl Banner<'_> {
+    fn show(&self, title: &str, color: Color32, detail: &str, rows: f32, buttons: impl FnOnce(&mut Ui)) {
+        let (painter, screen) = (parts::backdrop(&self.gui), self.gui.content_rect());
+        let column = Rect::from_center_size(screen.center() + vec2(0.0, 50.0), vec2(300.0, rows * (BUTTON + 8.0)));
+        let behind = painter.add(Shape::Noop);
+        let detail =
+            painter.layout(parts::brief(detail).into(), FontId::proportional(17.0), DIM, screen.width() - 120.0);
+        let detail = parts::bold(&painter, column.center_top() - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, detail, DIM);
+        let title = parts::capitals(&painter, title, 48.0);
+        let title = parts::bold(&painter, detail.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, title, color);
+        // With no graphics card, dimming the whole window would make the buttons sluggish.
+        let ground = match *self.quality {
+            Quality::High => Shape::rect_filled(screen, 0.0, GLASS),
+            Quality::Low => {
+                parts::plate(column.union(title).union(detail).expand2(vec2(28.0, 16.0)), 22.0, GLASS, EDGE)
+            }
+        };
+        painter.set(behind, ground);
+        parts::region(&self.gui, "banner", column, buttons);
+    }
+}
+
+/// Minutes and seconds.
+pub fn clock(ticks: u64) -> String {
+    let seconds = ticks / crate::session::TICKS_A_SECOND;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+fn paused(banner: Banner, stage: Res<Stage>, mut ways: Ways, mut requests: MessageWriter<SaveRequest>) {
+    let words = ways.words.clone();
+    let mode = stage.mode.map(|mode| words.name(Mode::NAME, mode)).unwrap_or_default();
+    let values =
+        [("mode", mode.into()), ("time", clock(stage.current.tick).into()), ("seed", stage.seed.to_string().into())];
+    banner.show(&words.get("paused"), TEXT, &words.with("match-summary", &values), 7.0, |ui| {
+        ways.open(ui, "resume", GOLD, Menu::Closed);
+        if ways.button(ui, "save", ACCENT) {
+            requests.write(SaveRequest::Write(Sort::Kept));
+        }
+        ways.open(ui, "load", ACCENT, Menu::Load);
+        ways.open(ui, "mods", ACCENT, Menu::Mods);
+        ways.open(ui, "settings", ACCENT, Menu::Settings);
+        ways.main_menu(ui);
+        if ways.button(ui, "quit", BAD) {
+            ways.leave.write(Leave::Quit);
+        }
+    });
+}
+
+fn not_saved(banner: Banner, mut failed: ResMut<FailedLeave>, mut ways: Ways) {
+    banner.show(&ways.words.get("not-saved-title"), BAD, &failed.cause.clone(), 3.0, |ui| {
+        ways.open(ui, "stay", GOLD, Menu::Pause);
+        if ways.button(ui, "try-again", ACCENT) {
+            ways.leave.write(failed.leave.clone());
+        }
+        failed.is_confirmed |= ways.button(ui, "leave-unsaved", BAD);
+    });
+}
+
+fn ended(
+    banner: Banner,
+    (stage, sight, launch): (Res<Stage>, Res<Sight>, Res<Launch>),
+    mut ways: Ways,
+    mut begin: MessageWriter<Begin>,
+) {
+    let (words, Some(setup)) = (ways.words.clone(), &sight.setup) else { return };
+    if sight.is_dormant {
+        let detail = words.with("dormant-help", &[("mode", setup.mode.as_str().into())]);
+        return banner.show(&words.get("dormant"), GOLD, &detail, 2.0, |ui| {
+            ways.open(ui, "mods", GOLD, Menu::Mods);
+            ways.main_menu(ui);
+        });
+    }
+    let Some(outcome) = &sight.outcome else { return };
+    let winner = outcome.winner.as_deref().map(Id::from);
+    let (title, color) = match (winner, sight.team) {
+        (Some(winner), Some(own)) if winner == own => (words.get("victory"), GOLD),
+        (Some(_), Some(_)) => (words.get("defeat"), BAD),
+        _ => (words.get("match-over"), winner.map_or(TEXT, |winner| theme::of_team(&stage, Some(winner)))),
+    };
+    let time = ("time", clock(stage.current.tick).into());
+    let detail = match winner {
+        Some(winner) => words.with("winner", &[("winner", words.team(winner).into()), time]),
+        None => words.with("no-winner", &[time]),
+    };
+    banner.show(&title, color, &detail, 3.0, |ui| {
+        if ways.button(ui, "play-again", GOLD) {
+            begin.write(Begin::New(Setup { choices: setup.choices.clone(), ..launch.setup(setup.mode) }));
+        }
+        ways.open(ui, "load", ACCENT, Menu::Load);
+        ways.main_menu(ui);
+    });
+}

@@ -1,0 +1,137 @@
+//! The main menu.
+
+use bevy::prelude::{App, AppExit, DetectChanges, IntoScheduleConfigs, Local, MessageWriter, Res, ResMut};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, vec2};
+use starloom_kinds::{Id, Kind, Mode};
+use starloom_loader::Catalog;
+use starloom_sim::Setup;
+
+use super::lobby::{Lobby, Shown};
+use super::{load, logo, uncovered};
+use crate::launch::Launch;
+use crate::localization::Words;
+use crate::packs::Packs;
+use crate::saves::{Leave, Saves};
+use crate::screen::{Menu, Screen};
+use crate::session::Begin;
+use crate::view::{Stage, last_for_menu};
+use crate::widgets::pictures::Pictures;
+use crate::widgets::theme::{ACCENT, BAD, DIM, EDGE, GOLD, NIGHT, PANEL, TEXT};
+use crate::widgets::{Gui, Layer, parts};
+
+const WIDTH: f32 = 330.0;
+const ROW: f32 = 48.0;
+const BUTTON: f32 = 38.0;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw.run_if(uncovered(Screen::Title)).in_set(Layer::Menus));
+}
+
+#[derive(Default)]
+struct Games {
+    /// Every visible mode, with its name and its pack's.
+    listed: Vec<(Id, String, String)>,
+    lobby: Option<Lobby>,
+}
+
+impl Games {
+    fn refresh(&mut self, catalog: &Catalog, words: &Words) {
+        let entry = |id: Id| {
+            let pack = id.split(':').next().and_then(|pack| catalog.pack(pack));
+            (id, words.name(Mode::NAME, id), pack.map(|it| words.pack_name(it.pack.manifest())).unwrap_or_default())
+        };
+        self.listed = catalog.shown(Mode::NAME).map(|(id, _)| entry(id)).collect();
+        let featured = last_for_menu(catalog, Mode::NAME);
+        self.listed.sort_by_cached_key(|(id, name, _)| (Some(*id) != featured, name.to_lowercase(), *id));
+        let kept = self.lobby.take().filter(|lobby| self.listed.iter().any(|(id, ..)| *id == lobby.mode));
+        let first = || self.listed.first().map(|(id, ..)| Lobby::new(*id, catalog, words));
+        self.lobby = kept.map(|lobby| lobby.refreshed(catalog, words)).or_else(first);
+    }
+
+    /// Returns whether one was double-clicked.
+    fn choose(&mut self, ui: &mut Ui, catalog: &Catalog, words: &Words) -> bool {
+        let mut starts = false;
+        parts::list(ui, "games", self.listed.len(), ROW, |ui, index| {
+            let (id, name, pack) = &self.listed[index];
+            let is_selected = self.lobby.as_ref().is_some_and(|lobby| lobby.mode == *id);
+            let row = parts::row(ui, id, ROW, is_selected, Sense::click());
+            parts::two_lines(ui, row.rect.shrink2(vec2(16.0, 0.0)), name, pack, TEXT);
+            if row.clicked() && !is_selected {
+                self.lobby = Some(Lobby::new(*id, catalog, words));
+            }
+            starts |= row.double_clicked();
+        });
+        starts
+    }
+}
+
+fn draw(
+    gui: Res<Gui>,
+    (stage, words, launch, packs, saves): (Res<Stage>, Res<Words>, Res<Launch>, Res<Packs>, Res<Saves>),
+    (mut begin, mut leave, mut exit): (MessageWriter<Begin>, MessageWriter<Leave>, MessageWriter<AppExit>),
+    mut menu: ResMut<Menu>,
+    pictures: Pictures,
+    mut games: Local<Games>,
+) {
+    if words.is_changed() {
+        games.refresh(&stage.catalog, &words);
+    }
+    let screen = gui.content_rect();
+    let painter = parts::backdrop(&gui);
+    painter.add(parts::gradient(screen.with_max_x(620.0), NIGHT, Color32::TRANSPARENT));
+    let version = parts::line(&painter, env!("CARGO_PKG_VERSION"), 13.0, WIDTH);
+    parts::put(&painter, screen.left_bottom() + vec2(12.0, -8.0), Align2::LEFT_BOTTOM, version, DIM);
+
+    let margin = vec2(56.0, ((screen.height() - 440.0) / 4.0).clamp(24.0, 120.0));
+    let column = Rect::from_min_size(screen.min + margin, vec2(WIDTH, screen.height() - 2.0 * margin.y));
+    let mut starts = parts::region(&gui, "title", column, |ui| {
+        logo::paint(ui.painter(), column.min, WIDTH, 1.0);
+        ui.allocate_space(logo::size(WIDTH));
+        ui.weak(words.get("tagline"));
+        ui.add_space(margin.y / 4.0);
+        if let Some(newest) = saves.slots.first()
+            && parts::action(ui, &words.get("continue"), GOLD, BUTTON)
+                .on_hover_text(load::caption(newest, &words))
+                .clicked()
+        {
+            leave.write(Leave::Load(newest.path.clone()));
+        }
+        parts::section(ui, &words.get("games"));
+        let height = (games.listed.len() as f32 * (ROW + 3.0)).min(ui.available_height() - 2.0 * BUTTON - 34.0);
+        let starts = ui.allocate_ui(vec2(WIDTH, height), |ui| games.choose(ui, &stage.catalog, &words)).inner;
+        ui.add_space(12.0);
+        if buttons(ui, &words, packs.failures(), &mut menu) {
+            exit.write(AppExit::Success);
+        }
+        starts
+    });
+
+    let Some(lobby) = &mut games.lobby else { return };
+    let room = vec2(screen.right() - column.right() - 104.0, screen.height() - 230.0);
+    let mut shown = Shown { catalog: &stage.catalog, words: &words, pictures };
+    parts::floating("lobby", Align2::RIGHT_BOTTOM, vec2(32.0, 32.0)).show(&gui, |ui| {
+        starts |= parts::panel(ui, PANEL, EDGE, 20, |ui| lobby.draw(ui, room, &mut shown));
+    });
+    if starts {
+        begin.write(Begin::New(Setup { choices: lobby.answers(), ..launch.setup(lobby.mode) }));
+    }
+}
+
+/// Returns whether Quit was clicked.
+fn buttons(ui: &mut Ui, words: &Words, failures: usize, menu: &mut Menu) -> bool {
+    ui.columns_const(|[left, right]| {
+        let mods = parts::action(left, &words.get("mods"), ACCENT, BUTTON);
+        if failures > 0 {
+            left.painter().circle_filled(mods.rect.right_center() - vec2(16.0, 0.0), 4.0, BAD);
+        }
+        let load = parts::action(right, &words.get("load"), ACCENT, BUTTON);
+        let settings = parts::action(left, &words.get("settings"), ACCENT, BUTTON);
+        for (button, opens) in [(mods, Menu::Mods), (load, Menu::Load), (settings, Menu::Settings)] {
+            if button.clicked() {
+                *menu = opens;
+            }
+        }
+        parts::action(right, &words.get("quit"), BAD, BUTTON).clicked()
+    })
+}

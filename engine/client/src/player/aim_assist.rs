@@ -1,0 +1,89 @@
+//! The enemy that is marked: the mode's choice on foot, and for a pilot the one nearest to the crosshair.
+
+use bevy::prelude::*;
+use starloom_kinds::{EntityId, Flight, Target, Weapon};
+use starloom_sim::{Sim, ThingKind, ThingView};
+
+use crate::camera::Rig;
+use crate::input::Stance;
+use crate::session::{Session, Sight};
+use crate::view::Stage;
+
+/// Radians from the crosshair within which a pilot's enemy is marked.
+const NOTICED: f32 = 0.35;
+/// Radians within which the guns are laid on it. Keys steer less finely than a mouse.
+const LOCKED_BY_MOUSE: f32 = 0.03;
+const LOCKED_BY_KEYS: f32 = 0.09;
+
+/// The marked enemy, if there is one.
+#[derive(Resource, Default, Deref)]
+pub struct Marked(Option<Quarry>);
+
+#[derive(Clone, Copy)]
+pub struct Quarry {
+    pub id: EntityId,
+    /// Where a shot must go to meet it.
+    pub point: Vec3,
+    /// Whether shots go there, and not to the crosshair.
+    pub is_locked: bool,
+}
+
+pub fn mark(
+    (stage, sight, rig): (Res<Stage>, Res<Sight>, Res<Rig>),
+    session: NonSend<Session>,
+    mut marked: ResMut<Marked>,
+) {
+    marked.0 = match Stance::of(&stage) {
+        Stance::Watching => None,
+        Stance::Walking(_) => sight.player.target.map(|(id, point)| Quarry { id, point, is_locked: true }),
+        stance => {
+            let lock = if stance == Stance::Cruising(Flight::Keys) { LOCKED_BY_KEYS } else { LOCKED_BY_MOUSE };
+            session.sim.as_ref().and_then(|sim| ahead(&stage, sim, &rig, lock))
+        }
+    };
+}
+
+/// The enemy vehicle in range and in sight that takes the least turning to hit.
+fn ahead(stage: &Stage, sim: &Sim, rig: &Rig, lock: f32) -> Option<Quarry> {
+    let body = stage.steered()?;
+    let weapon = stage.catalog.get::<Weapon>(body.weapon?).filter(|weapon| weapon.hurts.contains(&Target::Vehicle))?;
+    let is_prey = |thing: &&ThingView| {
+        thing.kind == ThingKind::Vehicle
+            && thing.id != body.id
+            && is_enemy(thing, body.team)
+            && thing.position.distance(body.position) < weapon.range
+    };
+    let eye = rig.pivot - rig.forward() * rig.distance;
+    let aside = |point: Vec3| (point - eye).angle_between(rig.forward());
+    let led = |thing: &ThingView| lead(body.position, thing.position, thing.velocity, weapon.projectile.speed);
+    let near = stage.current.things.iter().filter(is_prey).map(|thing| (aside(led(thing)), thing));
+    let (angle, prey) = near.filter(|(angle, _)| *angle < NOTICED).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let line = prey.position - body.position;
+    let is_scenery = |id| stage.current.thing(id).is_none_or(|thing| thing.kind == ThingKind::Prop);
+    let is_hidden = sim.raycast_among(body.position, line, line.length() * 0.95, is_scenery).is_some();
+    (!is_hidden).then(|| Quarry { id: prey.id, point: led(prey), is_locked: angle < lock })
+}
+
+/// Whether `thing` is on a side, and not on this one.
+pub fn is_enemy(thing: &ThingView, team: Option<starloom_kinds::Id>) -> bool {
+    thing.team.is_some() && thing.team != team
+}
+
+/// Where a shot of this `speed` meets a target that holds its course.
+fn lead(muzzle: Vec3, target: Vec3, velocity: Vec3, speed: f32) -> Vec3 {
+    let refine = |aim: Vec3, _| target + velocity * muzzle.distance(aim) / speed;
+    Some((0..4).fold(target, refine)).filter(|aim| aim.is_finite()).unwrap_or(target)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_led_shot_arrives_when_its_target_does() {
+        let (target, velocity) = (Vec3::Z * 100.0, vec3(30.0, 0.0, 20.0));
+        let point = lead(Vec3::ZERO, target, velocity, 150.0);
+        assert!(point.distance(target + velocity * point.length() / 150.0) < 0.1);
+        assert_eq!(lead(Vec3::ZERO, target, velocity, 0.0), target);
+    }
+}

@@ -1,0 +1,107 @@
+//! Draws the [`Stage`](crate::view::Stage) in 3D.
+//!
+//! Everything is drawn with four small materials of our own (`materials`), under one sun and one planet's air
+//! (`lighting`). Both qualities share them: high adds shadow maps, bloom and smooth edges (`camera`). Solid
+//! things are faceted meshes, made from definitions when first seen: `planet`, `things` with their `look`, and the
+//! rails of a `ride`. Shields are `bubbles`. Whatever shines or fades goes into one batch of sprites each frame
+//! (`glow`), before the `sky`.
+//!
+//! Each of these remembers what it was made from, and after a reload remakes only what would now come out otherwise.
+
+mod atlas;
+mod batch;
+mod bubbles;
+mod camera;
+mod color;
+mod facets;
+mod glow;
+mod lighting;
+mod look;
+mod materials;
+pub mod pictures;
+mod planet;
+mod ride;
+mod sky;
+#[cfg(test)]
+pub mod tests;
+mod things;
+mod threads;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use starloom_galaxy::smoothstep;
+use starloom_loader::Catalog;
+
+pub use self::atlas::Icons;
+pub use self::color::team_color;
+pub use self::look::{Face, Faces, corners_of};
+use crate::view::{Frame, Stage, Unfinished};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((camera::plugin, materials::plugin, threads::SpareThreads, without_renderer));
+}
+
+/// All that makes entities and assets, and so can be tested with no window.
+fn without_renderer(app: &mut App) {
+    let steps = (Step::Notice, Step::Prepare, Step::Solids, Step::Glows, Step::Finish);
+    app.init_resource::<Changes>()
+        .configure_sets(Update, steps.chain().in_set(Frame::Draw))
+        .add_systems(Update, notice_changes.in_set(Step::Notice))
+        .add_plugins((lighting::plugin, atlas::plugin, bubbles::plugin, ride::plugin))
+        .add_plugins((look::plugin, planet::plugin, things::plugin, sky::plugin, glow::plugin));
+}
+
+/// The steps of drawing, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Step {
+    /// Finds what has changed on the stage.
+    Notice,
+    /// Forgets what is stale, and reads cues.
+    Prepare,
+    /// Places planets and things.
+    Solids,
+    /// Fills the batch of sprites.
+    Glows,
+    /// Hands the frame's buffers to the renderer.
+    Finish,
+}
+
+/// What is new since the last frame.
+#[derive(Resource, Default)]
+struct Changes {
+    /// The catalog was swapped.
+    catalog: bool,
+    /// Another match took the stage.
+    stage: bool,
+}
+
+impl Changes {
+    fn any(&self) -> bool {
+        self.catalog || self.stage
+    }
+}
+
+fn notice_changes(
+    stage: Res<Stage>,
+    mut changes: ResMut<Changes>,
+    mut unfinished: ResMut<Unfinished>,
+    mut last: Local<(Arc<Catalog>, Option<u64>)>,
+) {
+    *changes = Changes { catalog: !Arc::ptr_eq(&last.0, &stage.catalog), stage: last.1 != Some(stage.generation) };
+    *last = (stage.catalog.clone(), Some(stage.generation));
+    unfinished.jobs = 0;
+}
+
+/// Visible along with its parent, or hidden.
+fn shown_if(is_shown: bool) -> Visibility {
+    if is_shown { Visibility::Inherited } else { Visibility::Hidden }
+}
+
+/// A direction within `spread` degrees of `axis`, all such being equally likely.
+fn random_direction(random: &mut impl rand::RngExt, axis: Vec3, spread: f32) -> Vec3 {
+    let along = 1.0 - random.random::<f32>() * (1.0 - spread.to_radians().cos());
+    let across = Vec2::from_angle(random.random::<f32>() * std::f32::consts::TAU) * (1.0 - along * along).sqrt();
+    let (east, north) = axis.any_orthonormal_pair();
+    axis * along + east * across.x + north * across.y
+}
