@@ -23,25 +23,25 @@ const SETTLING: u32 = 10;
 pub fn plugin(app: &mut App) {
     // A screenshot is the same on every machine.
     let is_played = |launch: Res<Launch>| launch.screenshot.is_none();
-    let record = |time: Res<Time<Real>>, mut pace: ResMut<Pace>| pace.record(time.delta_secs());
-    app.init_resource::<Pace>().add_systems(First, (record, log_rate).run_if(is_played));
+    let record = |time: Res<Time<Real>>, mut frame_rate: ResMut<FrameRate>| frame_rate.record(time.delta_secs());
+    app.init_resource::<FrameRate>().add_systems(First, (record, log_rate).run_if(is_played));
 }
 
 /// What `tools/bench-frames` reads.
-fn log_rate(time: Res<Time<Real>>, pace: Res<Pace>, mut counted: Local<(u32, f32)>) {
+fn log_rate(time: Res<Time<Real>>, frame_rate: Res<FrameRate>, mut counted: Local<(u32, f32)>) {
     let (frames, seconds) = (counted.0 + 1, counted.1 + time.delta_secs());
     *counted = if seconds < 1.0 { (frames, seconds) } else { default() };
     if seconds >= 1.0 {
-        debug!(target: "frames", "{:.1} a second at {} of the width", frames as f32 / seconds, pace.resolution());
+        debug!(target: "frames", "{:.1} a second at {} of the width", frames as f32 / seconds, frame_rate.resolution());
     }
 }
 
 /// What is simplified or left out beyond some distance.
 #[derive(Clone, Copy)]
 pub enum Detail {
-    /// Whole things, which matter to play.
-    Things,
-    /// A thing's small parts.
+    /// Whole entities, which matter to play.
+    Entities,
+    /// An entity's small parts.
     Parts,
     /// The fine meshes of planets and bubbles.
     Surfaces,
@@ -52,7 +52,7 @@ pub enum Detail {
 
 /// How quickly frames are coming.
 #[derive(Resource, Default)]
-pub struct Pace {
+pub struct FrameRate {
     /// Whether optional effects should be thinned.
     pub is_slow: bool,
     /// Seconds a frame, smoothed.
@@ -62,21 +62,21 @@ pub struct Pace {
     held: u32,
 }
 
-impl Pace {
+impl FrameRate {
     /// The fraction of the window's width that the scene should be drawn at by a software renderer.
     pub fn resolution(&self) -> f32 {
         RESOLUTIONS[self.step].0
     }
 
     /// What multiplies the distance at which `detail` is lost. What would be missed most shrinks least.
-    pub fn sight(&self, detail: Detail) -> f32 {
-        let sight = if self.is_slow { 0.7 * self.resolution() } else { 1.0 };
+    pub fn lod_scale(&self, detail: Detail) -> f32 {
+        let lod_scale = if self.is_slow { 0.7 * self.resolution() } else { 1.0 };
         match detail {
-            Detail::Things => (2.0 * sight).min(1.0),
-            Detail::Parts => sight,
-            Detail::Surfaces => sight.max(0.4),
-            Detail::Scenery => sight.max(0.45),
-            Detail::Lattice => sight.max(0.6),
+            Detail::Entities => (2.0 * lod_scale).min(1.0),
+            Detail::Parts => lod_scale,
+            Detail::Surfaces => lod_scale.max(0.4),
+            Detail::Scenery => lod_scale.max(0.45),
+            Detail::Lattice => lod_scale.max(0.6),
         }
     }
 
@@ -101,10 +101,10 @@ mod tests {
 
     #[test]
     fn only_a_run_of_slow_frames_thins_effects() {
-        let mut pace = Pace::default();
+        let mut frame_rate = FrameRate::default();
         let mut after = |frames: usize, seconds: f32| {
-            (0..frames).for_each(|_| pace.record(seconds));
-            pace.is_slow
+            (0..frames).for_each(|_| frame_rate.record(seconds));
+            frame_rate.is_slow
         };
         assert!(!after(100, 1.0 / 60.0));
         assert!(!after(1, 3.0));
@@ -115,10 +115,10 @@ mod tests {
 
     #[test]
     fn the_scene_shrinks_only_as_far_as_it_must_and_grows_back() {
-        let mut pace = Pace::default();
+        let mut frame_rate = FrameRate::default();
         let mut settled = |fixed: f32, pixels: f32| {
-            (0..1000).for_each(|_| pace.record(fixed + pixels * pace.resolution().powi(2)));
-            pace.resolution()
+            (0..1000).for_each(|_| frame_rate.record(fixed + pixels * frame_rate.resolution().powi(2)));
+            frame_rate.resolution()
         };
         assert_eq!(settled(0.01, 0.02), 1.0);
         assert_eq!(settled(0.01, 0.04), 0.75);

@@ -5,12 +5,12 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use leafwing_input_manager::prelude::ActionState;
 
-use crate::input::{Control, Controls, Grip, Rebinding};
+use crate::input::{Control, Controls, InputFocus, Rebinding};
 use crate::launch::Launch;
 use crate::maps::Maps;
 use crate::screen::{Menu, Screen, Takeover, is_players};
-use crate::session::Sight;
-use crate::view::{Frame, Stage, Step};
+use crate::session::LocalPlayerView;
+use crate::view::{Frame, MatchView, Step};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, open_and_close.run_if(is_players).before(Frame::Simulate))
@@ -20,15 +20,16 @@ pub fn plugin(app: &mut App) {
 fn open_and_close(
     controls: Controls,
     screen: Res<State<Screen>>,
-    stage: Res<Stage>,
-    sight: Res<Sight>,
+    match_view: Res<MatchView>,
+    player_view: Res<LocalPlayerView>,
     rebinding: Res<Rebinding>,
     mut keys: MessageReader<KeyboardInput>,
     mut menu: ResMut<Menu>,
 ) {
     // The palette's key may be a letter, and then it is one that the player wants to search for.
     let is_typing = keys.read().filter(|key| matches!(key.logical_key, Key::Character(_))).count() > 0;
-    let has_palette = *screen == Screen::Match && !sight.is_over() && stage.mode().is_some_and(|mode| mode.palette);
+    let has_palette =
+        *screen == Screen::Match && !player_view.is_over() && match_view.mode().is_some_and(|mode| mode.palette);
     let toggles_palette = controls.just_pressed(&Control::Palette);
     let goes_back =
         controls.just_pressed(&Control::Pause) || (*menu != Menu::Closed && controls.just_pressed(&Control::Cancel));
@@ -45,27 +46,28 @@ fn open_and_close(
 fn update_focus(
     state: Single<&ActionState<Control>>,
     window: Single<(&Window, &mut CursorOptions)>,
-    (screen, menu, sight, launch): (Res<State<Screen>>, Res<Menu>, Res<Sight>, Res<Launch>),
+    (screen, menu, player_view, launch): (Res<State<Screen>>, Res<Menu>, Res<LocalPlayerView>, Res<Launch>),
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
     takeover: Res<Takeover>,
     maps: Res<Maps>,
-    mut grip: ResMut<Grip>,
+    mut focus: ResMut<InputFocus>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    let is_in_match = *screen == Screen::Match && *menu == Menu::Closed && !sight.is_over() && takeover.view.is_none();
-    grip.is_on_maps = is_in_match && maps.is_open();
-    grip.is_on_modal = is_in_match && !maps.is_open() && sight.has_modal();
-    grip.is_playing = is_in_match && !grip.is_on_maps && !grip.is_on_modal;
-    grip.is_aiming =
-        grip.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
+    let is_in_match =
+        *screen == Screen::Match && *menu == Menu::Closed && !player_view.is_over() && takeover.view.is_none();
+    focus.is_on_maps = is_in_match && maps.is_open();
+    focus.is_on_modal = is_in_match && !maps.is_open() && player_view.has_modal();
+    focus.is_playing = is_in_match && !focus.is_on_maps && !focus.is_on_modal;
+    focus.is_aiming =
+        focus.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
     if keys.get_just_pressed().len() > 0 {
-        grip.uses_gamepad = false;
+        focus.uses_gamepad = false;
     } else if gamepads.iter().any(|pad| pad.get_just_pressed().next().is_some() || pad.left_stick().length() > 0.5) {
-        grip.uses_gamepad = true;
+        focus.uses_gamepad = true;
     }
-    if cursor.visible == grip.is_aiming {
-        cursor.visible = !grip.is_aiming;
-        cursor.grab_mode = if grip.is_aiming { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    if cursor.visible == focus.is_aiming {
+        cursor.visible = !focus.is_aiming;
+        cursor.grab_mode = if focus.is_aiming { CursorGrabMode::Locked } else { CursorGrabMode::None };
     }
 }

@@ -1,13 +1,13 @@
 //! The window: picture, sound, input and menus. [`run`] opens it.
 //!
 //! ```text
-//! packs ─ catalog ─► session ─ views, cues ─► Stage ─► camera, scene, sound, ui
-//!                       ▲                                                    │
-//!                       └───────────── commands ── controls ◄────────────────┘
+//! packs ─ catalog ─► session ─ views, cues ─► MatchView ─► camera, render, audio, hud
+//!                       ▲                                                          │
+//!                       └───────────── commands ── player ◄── input ◄──────────────┘
 //! ```
 //!
 //! The client only looks. `session` owns the simulation and is alone in changing it, by commands and reloads. Each
-//! frame it copies the last two ticks to the `Stage`, from which everything is drawn and heard. Each feature is a
+//! frame it copies the last two ticks to the `MatchView`, from which everything is drawn and heard. Each feature is a
 //! module with one `plugin` function, and `app` lists them. The modules stand on floors, and each imports only from
 //! the floors below its own: `floors.rs` has the order, and a test that holds it.
 

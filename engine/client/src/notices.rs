@@ -5,7 +5,7 @@ use starloom_pack::Diagnostic;
 
 use crate::launch::Terminal;
 
-const MOST_BRIEF: usize = 4;
+const MAX_BRIEF: usize = 4;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(First, |time: Res<Time<Real>>, mut notices: ResMut<Notices>| {
@@ -54,7 +54,7 @@ impl Notices {
     /// Shows a notice for a few seconds.
     pub fn post(&mut self, tone: Tone, text: String) {
         self.brief.retain(|notice| notice.text != text);
-        if self.brief.len() == MOST_BRIEF {
+        if self.brief.len() == MAX_BRIEF {
             self.brief.remove(0);
         }
         self.brief.push(Notice { tone, text, seconds_left: if tone == Tone::Good { 4.0 } else { 10.0 } });

@@ -11,10 +11,10 @@ use starloom_pack::{Error, Profile, Profiles, Status};
 use crate::assets::PackAssets;
 use crate::fatal::give_up;
 use crate::launch::{Launch, Opening};
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
 use crate::screen::Screen;
-use crate::view::{CatalogChanged, Stage, Step};
+use crate::view::{CatalogChanged, MatchView, Step};
 
 pub fn plugin(app: &mut App) {
     let packs = Packs::start(app.world().resource::<Launch>());
@@ -45,7 +45,7 @@ pub struct Packs {
     /// Why the screen is [`Screen::Failed`].
     pub obstacle: Option<Error>,
     /// Ends the loading screen.
-    verdict: Option<async_channel::Sender<bool>>,
+    playable: Option<async_channel::Sender<bool>>,
 }
 
 impl Packs {
@@ -61,7 +61,7 @@ impl Packs {
             profile,
             profile_name: launch.profile.clone(),
             obstacle: None,
-            verdict: None,
+            playable: None,
         }
     }
 
@@ -95,10 +95,10 @@ struct Playable;
 
 impl AssetCollection for Playable {
     fn load(world: &mut World) -> Vec<UntypedHandle> {
-        let (sender, verdict) = async_channel::bounded(1);
-        world.resource_mut::<Packs>().verdict = Some(sender);
+        let (sender, playable) = async_channel::bounded(1);
+        world.resource_mut::<Packs>().playable = Some(sender);
         let loading = async move {
-            let is_playable = verdict.recv().await.unwrap_or(true);
+            let is_playable = playable.recv().await.unwrap_or(true);
             is_playable.then_some(Self).ok_or_else(|| std::io::Error::other("the packs cannot be played"))
         };
         vec![world.resource::<AssetServer>().add_async(loading).untyped()]
@@ -111,22 +111,22 @@ impl AssetCollection for Playable {
 
 fn receive(
     mut packs: ResMut<Packs>,
-    mut stage: ResMut<Stage>,
+    mut match_view: ResMut<MatchView>,
     mut assets: ResMut<PackAssets>,
     mut notices: ResMut<Notices>,
     mut changed: MessageWriter<CatalogChanged>,
-    words: Res<Words>,
+    locale: Res<Localization>,
 ) {
     let Some(reload) = packs.reloader.poll() else { return };
     let is_first = packs.loaded.is_none();
     if is_first {
         notices.terminal.loaded(&reload.loaded);
     } else {
-        announce(&reload, stage.current.tick, &words, &mut notices);
+        announce(&reload, match_view.current.tick, &locale, &mut notices);
     }
     if reload.is_new || is_first {
-        stage.catalog = reload.loaded.catalog.clone();
-        assets.follow(stage.catalog.clone());
+        match_view.catalog = reload.loaded.catalog.clone();
+        assets.follow(match_view.catalog.clone());
         changed.write(CatalogChanged);
     }
     packs.loaded = Some(Arc::new(reload.loaded));
@@ -135,16 +135,16 @@ fn receive(
         packs.profile = profile;
     }
     if is_first && packs.failures() > 0 {
-        notices.post(Tone::Warning, words.with("packs-failed", &[("count", packs.failures().into())]));
+        notices.post(Tone::Warning, locale.with("packs-failed", &[("count", packs.failures().into())]));
     }
 }
 
-fn announce(reload: &Reload, tick: u64, words: &Words, notices: &mut Notices) {
+fn announce(reload: &Reload, tick: u64, locale: &Localization, notices: &mut Notices) {
     notices.terminal.reloaded(reload, tick);
     if reload.is_new {
         let milliseconds = (reload.elapsed.as_millis() as usize).max(1);
-        let values = [("packs", words.listed(&reload.changed).into()), ("milliseconds", milliseconds.into())];
-        notices.post(Tone::Good, words.with("reloaded", &values));
+        let values = [("packs", locale.listed(&reload.changed).into()), ("milliseconds", milliseconds.into())];
+        notices.post(Tone::Good, locale.with("reloaded", &values));
     }
     notices.rejected.clone_from(&reload.rejected);
 }
@@ -154,28 +154,28 @@ fn judge(
     mut packs: ResMut<Packs>,
     launch: Res<Launch>,
     screen: Res<State<Screen>>,
-    words: Res<Words>,
+    locale: Res<Localization>,
     mut next: ResMut<NextState<Screen>>,
     mut commands: Commands,
 ) {
-    let is_open = packs.verdict.is_some() || *screen == Screen::Failed;
+    let is_open = packs.playable.is_some() || *screen == Screen::Failed;
     let Some(loaded) = packs.loaded.clone().filter(|_| is_open) else { return };
-    packs.obstacle = obstacle(&loaded, &launch.opening, &words);
+    packs.obstacle = obstacle(&loaded, &launch.opening, &locale);
     let is_mistyped = |error: &Error| matches!(launch.opening, Opening::Mode(_)) && error.diagnostics.is_empty();
-    match (packs.verdict.take(), &packs.obstacle) {
+    match (packs.playable.take(), &packs.obstacle) {
         (Some(_), Some(error)) if launch.screenshot.is_some() || is_mistyped(error) => {
             commands.queue(give_up(error.clone()));
         }
-        (Some(verdict), obstacle) => _ = verdict.try_send(obstacle.is_none()),
+        (Some(playable), obstacle) => _ = playable.try_send(obstacle.is_none()),
         (None, None) => next.set(Screen::Title),
         (None, Some(_)) => {}
     }
 }
 
-fn obstacle(loaded: &Loaded, opening: &Opening, words: &Words) -> Option<Error> {
+fn obstacle(loaded: &Loaded, opening: &Opening, locale: &Localization) -> Option<Error> {
     match opening {
         Opening::Mode(find) => find(loaded).err(),
-        Opening::Menu if loaded.catalog.ids(Mode::NAME).next().is_none() => Some(Error::new(words.get("no-modes"))),
+        Opening::Menu if loaded.catalog.ids(Mode::NAME).next().is_none() => Some(Error::new(locale.get("no-modes"))),
         _ => None,
     }
 }

@@ -31,7 +31,7 @@ pub enum Menu {
     Closed,
     /// The menu of a paused match.
     Pause,
-    /// The things to spawn.
+    /// The entities to spawn.
     Palette,
     /// The packs and profiles.
     Mods,

@@ -9,7 +9,7 @@ use starloom_pack::{Diagnostic, FolderLock, Folders, write_atomically};
 use toml::{Table, Value};
 
 use crate::launch::Launch;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::notices::Notices;
 use crate::settings::{SCALES, SENSITIVITIES, Settings, Volumes};
 
@@ -106,9 +106,9 @@ fn apply_changes(before: &Table, after: &Table, target: &mut Table) {
     }
 }
 
-fn report_damage(stored: Res<Stored>, words: Res<Words>, mut notices: ResMut<Notices>) {
+fn report_damage(stored: Res<Stored>, locale: Res<Localization>, mut notices: ResMut<Notices>) {
     if let Some(problem) = &stored.problem {
-        notices.fail(words.with("settings-damaged", &[("cause", problem.to_string().into())]));
+        notices.fail(locale.with("settings-damaged", &[("cause", problem.to_string().into())]));
     }
 }
 
@@ -117,7 +117,7 @@ fn write_changes(
     mut stored: ResMut<Stored>,
     time: Res<Time<Real>>,
     exits: MessageReader<AppExit>,
-    words: Res<Words>,
+    locale: Res<Localization>,
     mut notices: ResMut<Notices>,
 ) {
     if settings.is_changed() {
@@ -127,7 +127,7 @@ fn write_changes(
         && *settings != stored.written
         && let Err(error) = stored.write(&settings)
     {
-        notices.fail(words.with("settings-not-saved", &[("cause", error.to_string().into())]));
+        notices.fail(locale.with("settings-not-saved", &[("cause", error.to_string().into())]));
     }
 }
 

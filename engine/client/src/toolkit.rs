@@ -1,8 +1,8 @@
 //! What a tool that is added to the window builds on.
 //!
-//! A tool reads the [`Stage`] and the [`Session`], sets the [`Takeover`] to borrow the devices and the screen, sets
-//! the [`Clock`], moves
-//! the [`MainCamera`] between [`Frame::PlaceCamera`] and [`Frame::Draw`], and draws in [`Layer::Tools`].
+//! A tool reads the [`MatchView`] and the [`Session`], sets the [`Takeover`] to borrow the devices and the screen, sets
+//! the [`Clock`], moves the [`MainCamera`] between [`Frame::PlaceCamera`] and [`Frame::Draw`], and draws in
+//! [`Layer::Tools`].
 
 pub use crate::camera::{Rig, up_at};
 pub use crate::input::KeyLabels;
@@ -11,6 +11,6 @@ pub use crate::notices::{Notices, Tone};
 pub use crate::packs::Packs;
 pub use crate::render::corners_of;
 pub use crate::screen::{Menu, Screen, Takeover};
-pub use crate::session::{Begin, Clock, Commanded, Reported, Session};
-pub use crate::view::{CatalogChanged, Frame, ME, MainCamera, Stage, Step};
+pub use crate::session::{Begin, Clock, PlayerCommand, ScriptReport, Session};
+pub use crate::view::{CatalogChanged, Frame, ME, MainCamera, MatchView, Step};
 pub use crate::widgets::{Gui, Layer, parts, theme};

@@ -13,34 +13,34 @@ pub const ME: PlayerId = PlayerId(1);
 const SUDDEN_TURN: f32 = 0.3;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Stage>()
+    app.init_resource::<MatchView>()
         .init_resource::<CameraShake>()
-        .init_resource::<Unfinished>()
-        .add_message::<Cued>()
+        .init_resource::<PendingJobs>()
+        .add_message::<CueMessage>()
         .configure_sets(Update, (Frame::Simulate, Frame::PlaceCamera, Frame::Draw).chain());
 }
 
 /// The steps of a frame, which run in this order in `Update`.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Frame {
-    /// Swaps in reloads, sends commands, runs ticks, and fills the [`Stage`].
+    /// Swaps in reloads, sends commands, runs ticks, and fills the [`MatchView`].
     Simulate,
     /// Sets the [`MainCamera`]'s transform and field of view.
     PlaceCamera,
-    /// Turns the stage into picture and sound.
+    /// Turns the match view into picture and sound.
     Draw,
 }
 
 /// The match that is on show, whether it is being played or is the menu's backdrop.
 #[derive(Resource, Default)]
-pub struct Stage {
+pub struct MatchView {
     /// The definitions in force: today's, unless the match has been rewound. A reload swaps the `Arc`.
     pub catalog: Arc<Catalog>,
-    /// The match's `mode`. Without one the stage is empty.
+    /// The match's `mode`. Without one the view is empty.
     pub mode: Option<Id>,
     /// The match's seed.
     pub seed: u64,
-    /// Changes when another match takes the stage, after which entity ids mean other things.
+    /// Changes when another match is shown, after which entity ids mean other things.
     pub generation: u64,
     /// The tick before `current`.
     pub previous: View,
@@ -58,13 +58,13 @@ pub struct Stage {
     pub eyes: Option<EntityId>,
 }
 
-impl Stage {
-    /// Where a thing of the `current` view is drawn in this frame.
-    pub fn pose(&self, thing: &ThingView) -> Transform {
-        let before = self.previous.thing(thing.id).filter(|before| !jumped(before, thing)).unwrap_or(thing);
-        Transform::from_translation(before.position.lerp(thing.position, self.blend))
-            .with_rotation(before.rotation.slerp(thing.rotation, self.blend))
-            .with_scale(thing.scale)
+impl MatchView {
+    /// Where an entity of the `current` view is drawn in this frame.
+    pub fn pose(&self, entity: &ThingView) -> Transform {
+        let before = self.previous.thing(entity.id).filter(|before| !jumped(before, entity)).unwrap_or(entity);
+        Transform::from_translation(before.position.lerp(entity.position, self.blend))
+            .with_rotation(before.rotation.slerp(entity.rotation, self.blend))
+            .with_scale(entity.scale)
     }
 
     /// What the player's orders move: their own body, or the vehicle that it is in.
@@ -77,15 +77,15 @@ impl Stage {
         self.steered().is_some_and(|now| self.previous.thing(now.id).is_some_and(|before| was_turned(before, now)))
     }
 
-    /// The thing with this id, or the vehicle that it is in.
+    /// The entity with this id, or the vehicle that it is in.
     pub fn outermost(&self, id: EntityId) -> Option<&ThingView> {
         let body = self.current.thing(id)?;
         body.aboard.and_then(|vehicle| self.current.thing(vehicle)).or(Some(body))
     }
 
-    /// A thing's definition, if it is of kind `K`.
-    pub fn definition<K: Kind>(&self, thing: &ThingView) -> Option<&Arc<K>> {
-        (thing.kind.name() == K::NAME).then(|| self.catalog.get(thing.definition)).flatten()
+    /// An entity's definition, if it is of kind `K`.
+    pub fn definition<K: Kind>(&self, entity: &ThingView) -> Option<&Arc<K>> {
+        (entity.kind.name() == K::NAME).then(|| self.catalog.get(entity.definition)).flatten()
     }
 
     /// The definition of the match's mode, unless it has gone.
@@ -94,19 +94,19 @@ impl Stage {
     }
 }
 
-/// Whether a thing was put somewhere else, and so should not be seen on its way there.
+/// Whether an entity was put somewhere else, and so should not be seen on its way there.
 fn jumped(before: &ThingView, now: &ThingView) -> bool {
     before.position.distance(now.position) > 2.0 + now.velocity.length().max(before.velocity.length()) / 30.0
 }
 
-/// Whether a thing was put somewhere else, facing another way.
+/// Whether an entity was put somewhere else, facing another way.
 pub fn was_turned(before: &ThingView, now: &ThingView) -> bool {
     jumped(before, now) && before.rotation.angle_between(now.rotation) > SUDDEN_TURN
 }
 
 /// Something that happened in a tick of this frame.
 #[derive(Message, Clone, Debug, Deref)]
-pub struct Cued(pub Cue);
+pub struct CueMessage(pub Cue);
 
 /// Marks the one camera, which is spawned in `PreStartup` with a `Camera3d`.
 #[derive(Component, Default)]
@@ -128,7 +128,7 @@ impl CameraShake {
 
 /// Set in each frame by the drawing code, so that a screenshot can wait for the whole picture.
 #[derive(Resource, Default)]
-pub struct Unfinished {
+pub struct PendingJobs {
     /// How many meshes, textures and the like are still being made in the background.
     pub jobs: usize,
 }
@@ -146,11 +146,11 @@ pub enum Step {
     Turn,
     /// Gathers the player's commands.
     Command,
-    /// Runs the ticks, and fills the stage.
+    /// Runs the ticks, and fills the match view.
     Advance,
 }
 
-/// The stage has a new catalog.
+/// The match view has a new catalog.
 #[derive(Message)]
 pub struct CatalogChanged;
 
@@ -172,15 +172,15 @@ mod tests {
     fn only_a_teleport_that_changes_the_facing_turns_the_player() {
         let text = "[character.c]\n[mode.m]\nplaced.me.character = 'c'";
         let sim = Sim::new(load_fixture(&[("t/content/a.toml", text)]).catalog, Setup::new("t:m".into(), 0)).unwrap();
-        let is_turned = |metres: f32, radians: f32| {
-            let mut stage = Stage::default();
-            sim.view(&mut stage.previous);
-            sim.view(&mut stage.current);
-            let body = &mut stage.current.things[0];
-            body.position.x += metres;
+        let is_turned = |meters: f32, radians: f32| {
+            let mut match_view = MatchView::default();
+            sim.view(&mut match_view.previous);
+            sim.view(&mut match_view.current);
+            let body = &mut match_view.current.things[0];
+            body.position.x += meters;
             body.rotation *= Quat::from_rotation_y(radians);
-            stage.player = Some(body.id);
-            stage.is_player_turned()
+            match_view.player = Some(body.id);
+            match_view.is_player_turned()
         };
         assert!(is_turned(10.0, 2.0));
         assert!(!is_turned(10.0, 0.25) && !is_turned(0.1, 2.0));

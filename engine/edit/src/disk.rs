@@ -9,7 +9,7 @@ use starloom_loader::Catalog;
 use starloom_pack::{Error, decode_text, encode_like, with_plain_line_ends, write_atomically_with};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::syntax::Sheet;
+use crate::syntax::TomlDocument;
 
 /// A file's bytes, or `None` where there is no such file.
 pub type Contents = Option<Arc<[u8]>>;
@@ -94,7 +94,7 @@ impl Swap {
             decode_text(self.from.as_deref().unwrap_or_default())?,
             decode_text(self.to.as_deref().unwrap_or_default())?,
         );
-        let merged = Sheet::parse(diffy::merge(&from, &to, &decode_text(now)?).ok()?).ok()?.into_text().ok()?;
+        let merged = TomlDocument::parse(diffy::merge(&from, &to, &decode_text(now)?).ok()?).ok()?.into_text().ok()?;
         Some(encode_like(now, &merged))
     }
 

@@ -5,14 +5,14 @@ use std::time::Duration;
 use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSendMut, Res, ResMut, Update};
 use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Sense, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, DIM, NIGHT, TEXT};
-use starloom_client::toolkit::{Session, Stage, Step, parts};
+use starloom_client::toolkit::{MatchView, Session, Step, parts};
 use starloom_pack::printable;
 use starloom_sim::{Costs, NodeCost, TICKS_PER_SECOND};
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
 use crate::subject::{branch_name, node_name};
 use crate::tree::Focus;
-use crate::world::Eye;
+use crate::world::OrbitCamera;
 
 const ROW: f32 = 21.0;
 /// The width of each column of figures.
@@ -27,10 +27,10 @@ pub fn plugin(app: &mut App) {
 fn measure(
     mut session: NonSendMut<Session>,
     inspector: Res<Inspector>,
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     mut measured: Local<Option<u64>>,
 ) {
-    let wanted = (inspector.is_open && inspector.tab == Tab::Cost).then_some(stage.generation);
+    let wanted = (inspector.is_open && inspector.tab == Tab::Cost).then_some(match_view.generation);
     if let Some(sim) = session.sim.as_mut().filter(|_| std::mem::replace(&mut *measured, wanted) != wanted) {
         sim.measure(wanted.is_some());
     }
@@ -39,7 +39,7 @@ fn measure(
 fn draw(
     dock: Dock,
     mut session: NonSendMut<Session>,
-    (mut inspector, mut focus, mut eye): (ResMut<Inspector>, ResMut<Focus>, ResMut<Eye>),
+    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
 ) {
     let Some(sim) = &mut session.sim else { return };
     let costs = sim.costs();
@@ -60,7 +60,7 @@ fn draw(
     if let Some(agent) = inspector.selected.into_iter().chain(sim.agents()).find(plays) {
         (inspector.selected, inspector.tab) = (Some(agent), Tab::Tree);
         focus.seek(&cost.node);
-        eye.follow();
+        orbit_camera.follow();
     }
 }
 

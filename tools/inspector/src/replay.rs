@@ -3,19 +3,19 @@
 use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSend, NonSendMut, Res, ResMut, Update};
 use bevy_egui::egui::{Color32, Grid, ProgressBar, RichText, ScrollArea, Ui};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, EDGE, GOLD, GOOD, NIGHT};
-use starloom_client::toolkit::{Clock, Frame, Notices, Session, Stage, parts};
+use starloom_client::toolkit::{Clock, Frame, MatchView, Notices, Session, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_sim::{Change, Comparison, Difference, Retake, Sim};
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject::{self, Cast};
+use crate::subject::{self, KnownEntities};
 use crate::time::seconds;
 use crate::tree::{self, Focus};
-use crate::world::{AFTER, BEFORE, Eye, Ghosts};
+use crate::world::{AFTER, BEFORE, Ghosts, OrbitCamera};
 
 /// The rest of the strays are counted.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, come_forward.after(Frame::Simulate));
@@ -23,7 +23,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// What the designer asked for.
-enum Wish {
+enum ReplayRequest {
     Mark,
     ClearMark,
     Again,
@@ -52,30 +52,30 @@ fn come_forward(session: NonSend<Session>, mut inspector: ResMut<Inspector>, mut
 fn draw(
     dock: Dock,
     mut session: NonSendMut<Session>,
-    (stage, cast, ghosts): (Res<Stage>, Res<Cast>, Res<Ghosts>),
+    (match_view, known, ghosts): (Res<MatchView>, Res<KnownEntities>, Res<Ghosts>),
     (mut clock, mut notices): (ResMut<Clock>, ResMut<Notices>),
-    (mut inspector, mut focus, mut eye): (ResMut<Inspector>, ResMut<Focus>, ResMut<Eye>),
+    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
 ) {
     let Some(sim) = &mut session.sim else { return };
-    let mut page = Page { stage: &stage, cast: &cast, ghosts: &ghosts, wish: None };
+    let mut page = Page { match_view: &match_view, known: &known, ghosts: &ghosts, request: None };
     dock.show(|ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| page.show(ui, sim)));
     let mut select = |id| {
-        if inspector.selected.replace(id) != Some(id) || !eye.is_following {
-            eye.follow();
+        if inspector.selected.replace(id) != Some(id) || !orbit_camera.is_following {
+            orbit_camera.follow();
         }
     };
-    match (page.wish, sim.retake()) {
-        (Some(Wish::Mark), _) => sim.set_mark(),
-        (Some(Wish::ClearMark), _) => sim.clear_mark(),
-        (Some(Wish::Again), _) => sim.replay_again(),
-        (Some(Wish::Select(id)), _) => select(id),
-        (Some(wish @ (Wish::Watch | Wish::Examine)), Retake::Done(comparison)) => {
+    match (page.request, sim.retake()) {
+        (Some(ReplayRequest::Mark), _) => sim.set_mark(),
+        (Some(ReplayRequest::ClearMark), _) => sim.clear_mark(),
+        (Some(ReplayRequest::Again), _) => sim.replay_again(),
+        (Some(ReplayRequest::Select(id)), _) => select(id),
+        (Some(request @ (ReplayRequest::Watch | ReplayRequest::Examine)), Retake::Done(comparison)) => {
             if let Err(error) = sim.watch_retake() {
                 return notices.fail(error.message);
             }
             let difference = comparison.difference.as_ref();
             difference.inspect(|it| select(it.entity)).inspect(|it| focus.seek(&it.node));
-            if let (Wish::Examine, Some(difference)) = (wish, difference) {
+            if let (ReplayRequest::Examine, Some(difference)) = (request, difference) {
                 clock.go_to(difference.tick);
                 inspector.tab = Tab::Tree;
             } else {
@@ -88,16 +88,16 @@ fn draw(
 }
 
 struct Page<'a> {
-    stage: &'a Stage,
-    cast: &'a Cast,
+    match_view: &'a MatchView,
+    known: &'a KnownEntities,
     ghosts: &'a Ghosts,
-    wish: Option<Wish>,
+    request: Option<ReplayRequest>,
 }
 
 impl Page<'_> {
-    fn offer(&mut self, is_clicked: bool, wish: Wish) {
+    fn offer(&mut self, is_clicked: bool, request: ReplayRequest) {
         if is_clicked {
-            self.wish = Some(wish);
+            self.request = Some(request);
         }
     }
 
@@ -106,9 +106,9 @@ impl Page<'_> {
         let Some(mark) = sim.mark() else { return self.invite(ui) };
         ui.horizontal_wrapped(|ui| {
             style::chip(ui, &format!("marked at {}", seconds(mark)), GOLD);
-            self.offer(ui.button("Mark here").clicked(), Wish::Mark);
-            self.offer(ui.button("Clear").clicked(), Wish::ClearMark);
-            self.offer(ui.button("Replay now").clicked(), Wish::Again);
+            self.offer(ui.button("Mark here").clicked(), ReplayRequest::Mark);
+            self.offer(ui.button("Clear").clicked(), ReplayRequest::ClearMark);
+            self.offer(ui.button("Replay now").clicked(), ReplayRequest::Again);
         });
         ui.add_space(6.0);
         match sim.retake() {
@@ -140,7 +140,7 @@ impl Page<'_> {
             });
         }
         ui.add_space(10.0);
-        self.offer(parts::action(ui, "Mark this moment", GOLD, 34.0).clicked(), Wish::Mark);
+        self.offer(parts::action(ui, "Mark this moment", GOLD, 34.0).clicked(), ReplayRequest::Mark);
     }
 
     fn result(&mut self, ui: &mut Ui, comparison: &Comparison) {
@@ -155,14 +155,17 @@ impl Page<'_> {
             }
         });
         ui.add_space(4.0);
-        self.offer(parts::action(ui, "Watch the replay", GOLD, 34.0).clicked(), Wish::Watch);
+        self.offer(parts::action(ui, "Watch the replay", GOLD, 34.0).clicked(), ReplayRequest::Watch);
         if comparison.difference.is_some() {
-            self.offer(parts::action(ui, "See that decision in the tree", ACCENT, 30.0).clicked(), Wish::Examine);
+            self.offer(
+                parts::action(ui, "See that decision in the tree", ACCENT, 30.0).clicked(),
+                ReplayRequest::Examine,
+            );
         }
         style::hint(ui, "The replay then becomes the match, and the old run stays as ghosts.");
         if !comparison.faults.is_empty() {
             style::section(ui, "Faults in the replay");
-            comparison.faults.iter().take(MOST_LISTED).for_each(|fault| parts::problem(ui, fault));
+            comparison.faults.iter().take(MAX_LISTED).for_each(|fault| parts::problem(ui, fault));
         }
         self.paths(ui);
     }
@@ -170,7 +173,7 @@ impl Page<'_> {
     fn difference(&self, ui: &mut Ui, difference: &Difference, mark: u64) {
         parts::heading(ui, "First decision that differs", 11.0, GOOD);
         let node = printable(parts::brief(subject::node_name(&difference.node)));
-        ui.label(RichText::new(format!("{} · {node}", self.cast.name(self.stage, difference.entity))).size(19.0));
+        ui.label(RichText::new(format!("{} · {node}", self.known.name(self.match_view, difference.entity))).size(19.0));
         style::code(ui, &printable(parts::brief(&difference.node)), DIM);
         Grid::new("difference").min_col_width(56.0).show(ui, |ui| {
             ui.colored_label(DIM, "when");
@@ -193,14 +196,14 @@ impl Page<'_> {
             ui.colored_label(BEFORE, "··· before");
             ui.colored_label(AFTER, "— after");
         });
-        for &(id, gap) in strays.iter().take(MOST_LISTED) {
+        for &(id, gap) in strays.iter().take(MAX_LISTED) {
             ui.horizontal(|ui| {
-                self.offer(ui.button(self.cast.name(self.stage, id)).clicked(), Wish::Select(id));
+                self.offer(ui.button(self.known.name(self.match_view, id)).clicked(), ReplayRequest::Select(id));
                 style::hint(ui, &format!("up to {gap:.1} m from where it was"));
             });
         }
-        if strays.len() > MOST_LISTED {
-            style::hint(ui, &format!("and {} more", strays.len() - MOST_LISTED));
+        if strays.len() > MAX_LISTED {
+            style::hint(ui, &format!("and {} more", strays.len() - MAX_LISTED));
         }
     }
 }

@@ -3,7 +3,7 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use starloom_client::toolkit::{Frame, Session, Stage, parts};
+use starloom_client::toolkit::{Frame, MatchView, Session, parts};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_script::TreeView;
@@ -13,12 +13,12 @@ use crate::frame::{Inspector, Pass};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Subject>()
-        .init_resource::<Cast>()
+        .init_resource::<KnownEntities>()
         .add_systems(Update, remember.after(Frame::Simulate))
         .add_systems(EguiPrimaryContextPass, read.in_set(Pass::Frame));
 }
 
-/// The selected thing, if it is alive and has a tree.
+/// The selected entity, if it is alive and has a tree.
 #[derive(Resource, Default)]
 pub struct Subject(Option<Agent>);
 
@@ -48,35 +48,38 @@ fn read(session: NonSend<Session>, inspector: Res<Inspector>, mut subject: ResMu
 
 /// Who has been in the match within reach of a replay, so that the dead keep their names.
 #[derive(Resource, Default)]
-pub struct Cast {
+pub struct KnownEntities {
     generation: u64,
     /// Each one's definition, and the tick at which it was last seen.
     seen: HashMap<EntityId, ((ThingKind, Id), u64)>,
 }
 
-impl Cast {
+impl KnownEntities {
     /// As [`name`], for one that may not be alive at the moment shown.
-    pub fn name(&self, stage: &Stage, id: EntityId) -> String {
-        let dead = self.seen.get(&id).filter(|_| stage.current.thing(id).is_none());
-        dead.map_or_else(|| name(stage, id), |&(definition, _)| titled(stage, definition, id))
+    pub fn name(&self, match_view: &MatchView, id: EntityId) -> String {
+        let dead = self.seen.get(&id).filter(|_| match_view.current.thing(id).is_none());
+        dead.map_or_else(|| name(match_view, id), |&(definition, _)| titled(match_view, definition, id))
     }
 }
 
-fn remember(stage: Res<Stage>, mut cast: ResMut<Cast>) {
-    let (is_same, now) =
-        (std::mem::replace(&mut cast.generation, stage.generation) == stage.generation, stage.current.tick);
-    cast.seen.retain(|_, (_, tick)| is_same && now.abs_diff(*tick) <= MARK_SECONDS * crate::time::SECOND);
-    let movers = stage.current.things.iter().filter(|it| matches!(it.kind, ThingKind::Character | ThingKind::Vehicle));
-    cast.seen.extend(movers.map(|thing| (thing.id, ((thing.kind, thing.definition), now))));
+fn remember(match_view: Res<MatchView>, mut known: ResMut<KnownEntities>) {
+    let (is_same, now) = (
+        std::mem::replace(&mut known.generation, match_view.generation) == match_view.generation,
+        match_view.current.tick,
+    );
+    known.seen.retain(|_, (_, tick)| is_same && now.abs_diff(*tick) <= MARK_SECONDS * crate::time::SECOND);
+    let movers =
+        match_view.current.things.iter().filter(|it| matches!(it.kind, ThingKind::Character | ThingKind::Vehicle));
+    known.seen.extend(movers.map(|entity| (entity.id, ((entity.kind, entity.definition), now))));
 }
 
-/// What a thing is called, such as `Trooper #12`.
-pub fn name(stage: &Stage, id: EntityId) -> String {
-    stage.current.thing(id).map_or(format!("Entity #{id}"), |it| titled(stage, (it.kind, it.definition), id))
+/// What an entity is called, such as `Trooper #12`.
+pub fn name(match_view: &MatchView, id: EntityId) -> String {
+    match_view.current.thing(id).map_or(format!("Entity #{id}"), |it| titled(match_view, (it.kind, it.definition), id))
 }
 
-fn titled(stage: &Stage, (kind, definition): (ThingKind, Id), id: EntityId) -> String {
-    format!("{} #{id}", printable(parts::brief(&stage.catalog.name(kind.name(), definition, "en"))))
+fn titled(match_view: &MatchView, (kind, definition): (ThingKind, Id), id: EntityId) -> String {
+    format!("{} #{id}", printable(parts::brief(&match_view.catalog.name(kind.name(), definition, "en"))))
 }
 
 /// The last part of a node's path: its name, or for `<wait 2>` its kind.

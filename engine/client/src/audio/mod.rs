@@ -1,4 +1,4 @@
-//! Turns the stage into sound, which kira mixes and plays.
+//! Turns the match view into sound, which kira mixes and plays.
 
 mod clip;
 mod mixer;
@@ -21,14 +21,14 @@ use starloom_sim::{Cue, ThingKind};
 use crate::launch::fresh_seed;
 use crate::screen::Screen;
 use crate::settings::Settings;
-use crate::view::{CatalogChanged, Cued, Frame, ME, MainCamera, Stage, last_for_menu};
+use crate::view::{CatalogChanged, CueMessage, Frame, ME, MainCamera, MatchView, last_for_menu};
 use clip::Clip;
 use mixer::Play;
 use output::Output;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource::<Output>(Output::new())
-        .insert_resource(Jukebox { clips: default(), random: Pcg32::seed_from_u64(fresh_seed()), menu_music: None })
+        .insert_resource(ClipPicker { clips: default(), random: Pcg32::seed_from_u64(fresh_seed()), menu_music: None })
         .add_systems(
             Update,
             (follow_catalog.run_if(on_message::<CatalogChanged>), listen, play_cues, hold_loops)
@@ -39,24 +39,24 @@ pub fn plugin(app: &mut App) {
 
 /// Picks clips and pitches for `sound` definitions.
 #[derive(Resource)]
-struct Jukebox {
+struct ClipPicker {
     /// By file reference.
     clips: FxHashMap<Id, Option<(Hash, Clip)>>,
     random: Pcg32,
     menu_music: Option<Id>,
 }
 
-impl Jukebox {
+impl ClipPicker {
     /// Forgets the clips whose files have changed.
     fn follow(&mut self, catalog: &Catalog) {
         self.clips.retain(|file, kept| kept.as_ref().is_some_and(|(hash, _)| Some(*hash) == catalog.asset_hash(file)));
         self.menu_music = last_for_menu(catalog, Sound::NAME);
     }
 
-    /// The hash of the file, its clip, and how to play it. `luck` makes both choices.
-    fn pick(&mut self, catalog: &Catalog, sound: Id, luck: u64) -> Option<(Hash, Clip, Play)> {
+    /// The hash of the file, its clip, and how to play it. `seed` decides both choices.
+    fn pick(&mut self, catalog: &Catalog, sound: Id, seed: u64) -> Option<(Hash, Clip, Play)> {
         let sound = catalog.get::<Sound>(sound)?;
-        let mut random = Pcg32::seed_from_u64(luck);
+        let mut random = Pcg32::seed_from_u64(seed);
         let file = sound.clips.get(random.random_range(0..sound.clips.len().max(1)))?.0;
         let decode = || catalog.asset(&file).and_then(|asset| Some((asset.hash, Clip::decode(asset.bytes)?)));
         let (hash, clip) = self.clips.entry(file).or_insert_with(decode).clone()?;
@@ -72,8 +72,8 @@ impl Jukebox {
     }
 }
 
-fn follow_catalog(stage: Res<Stage>, mut jukebox: ResMut<Jukebox>) {
-    jukebox.follow(&stage.catalog);
+fn follow_catalog(match_view: Res<MatchView>, mut clip_picker: ResMut<ClipPicker>) {
+    clip_picker.follow(&match_view.catalog);
 }
 
 fn listen(
@@ -88,17 +88,17 @@ fn listen(
 }
 
 fn play_cues(
-    mut cues: MessageReader<Cued>,
-    stage: Res<Stage>,
+    mut cues: MessageReader<CueMessage>,
+    match_view: Res<MatchView>,
     mut output: ResMut<Output>,
-    mut jukebox: ResMut<Jukebox>,
+    mut clip_picker: ResMut<ClipPicker>,
 ) {
     let Some(mixer) = &mut output.mixer else { return cues.clear() };
     for cue in cues.read() {
         let Cue::Sound { sound, position, only } = **cue else { continue };
-        let luck = jukebox.random.random();
+        let seed = clip_picker.random.random();
         if only.is_none_or(|player| player == ME)
-            && let Some((_, clip, play)) = jukebox.pick(&stage.catalog, sound, luck)
+            && let Some((_, clip, play)) = clip_picker.pick(&match_view.catalog, sound, seed)
         {
             mixer.play(&clip, Play { position, ..play });
         }
@@ -107,29 +107,30 @@ fn play_cues(
 
 /// Names every loop that should be heard now. Each key has its file's hash in it, so an edited file starts afresh.
 fn hold_loops(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     screen: Res<State<Screen>>,
     mut output: ResMut<Output>,
-    mut jukebox: ResMut<Jukebox>,
+    mut clip_picker: ResMut<ClipPicker>,
     mut playing: Local<(Option<Id>, u64)>,
 ) {
     let Some(mixer) = &mut output.mixer else { return };
-    let music = if *screen == Screen::Match { stage.current.music } else { jukebox.menu_music };
+    let music = if *screen == Screen::Match { match_view.current.music } else { clip_picker.menu_music };
     if playing.0 != music {
-        *playing = (music, jukebox.random.random());
+        *playing = (music, clip_picker.random.random());
     }
-    if let Some((hash, clip, play)) = music.and_then(|music| jukebox.pick(&stage.catalog, music, playing.1)) {
+    if let Some((hash, clip, play)) = music.and_then(|music| clip_picker.pick(&match_view.catalog, music, playing.1)) {
         mixer.hold(FxBuildHasher.hash_one(hash), &clip, play);
     }
-    let is_running = stage.delta > 0.0;
-    let flying = stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Vehicle && !thing.grounded);
+    let is_running = match_view.delta > 0.0;
+    let flying =
+        match_view.current.things.iter().filter(|entity| entity.kind == ThingKind::Vehicle && !entity.grounded);
     for ship in flying.filter(|_| is_running) {
-        let Some(sound) = stage.catalog.get::<Vehicle>(ship.definition).and_then(|it| it.engine_sound) else {
+        let Some(sound) = match_view.catalog.get::<Vehicle>(ship.definition).and_then(|it| it.engine_sound) else {
             continue;
         };
-        let Some((hash, clip, play)) = jukebox.pick(&stage.catalog, sound.id, ship.id.0) else { continue };
+        let Some((hash, clip, play)) = clip_picker.pick(&match_view.catalog, sound.id, ship.id.0) else { continue };
         let (volume, pitch) = (play.volume * 0.5.lerp(1.0, ship.effort), play.pitch * 0.8.lerp(1.3, ship.effort));
-        let play = Play { volume, pitch, position: Some(stage.pose(ship).translation), ..play };
+        let play = Play { volume, pitch, position: Some(match_view.pose(ship).translation), ..play };
         mixer.hold(FxBuildHasher.hash_one((hash, ship.id)), &clip, play);
     }
     mixer.update();

@@ -11,7 +11,7 @@ use kira::backend::{Backend, Renderer};
 use rand::SeedableRng;
 use starloom_kinds::Channel;
 
-use super::Jukebox;
+use super::ClipPicker;
 use super::clip::{Clip, Samples};
 use super::mixer::{MAX_VOICES, Play};
 use super::output::Output;
@@ -208,11 +208,12 @@ fn clips_and_pitches_are_picked_at_random_and_an_edit_is_heard() {
         let files = [("t/content/a.toml", content), ("t/assets/a.wav", wav(0.01)), ("t/assets/b.wav", wav(seconds))];
         starloom_loader::load_fixture(&files).catalog
     };
-    let mut jukebox = Jukebox { clips: Default::default(), random: SeedableRng::seed_from_u64(0), menu_music: None };
+    let mut clip_picker =
+        ClipPicker { clips: Default::default(), random: SeedableRng::seed_from_u64(0), menu_music: None };
     let mut check = |seconds, expected: [usize; 2]| {
         let catalog = catalog(seconds);
-        jukebox.follow(&catalog);
-        let picks: Vec<_> = (0..200).map(|luck| jukebox.pick(&catalog, "t:s".into(), luck).unwrap()).collect();
+        clip_picker.follow(&catalog);
+        let picks: Vec<_> = (0..200).map(|seed| clip_picker.pick(&catalog, "t:s".into(), seed).unwrap()).collect();
         let pitches = || picks.iter().map(|(.., play)| play.pitch);
         assert!(pitches().all(|pitch| (0.83..=1.2).contains(&pitch)));
         assert!(pitches().any(|pitch| pitch < 0.86) && pitches().any(|pitch| pitch > 1.17));

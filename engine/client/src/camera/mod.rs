@@ -15,20 +15,20 @@ pub use rig::Rig;
 pub use spectator::Spectator;
 
 use self::chase::{BEHIND_DIP, Chase};
-use crate::input::{Controls, Helm, Stance};
+use crate::input::{ControlMode, Controls, FlightControls};
 use crate::screen::{Screen, Takeover};
-use crate::session::{Session, Sight};
-use crate::view::{CameraShake, Frame, MainCamera, Stage, Step};
+use crate::session::{LocalPlayerView, Session};
+use crate::view::{CameraShake, Frame, MainCamera, MatchView, Step};
 
 /// Degrees from the top of the picture to the bottom, and how many more at a ship's top speed or through the eyes.
 const FIELD_OF_VIEW: f32 = 58.0;
 const WIDENING: f32 = 14.0;
-/// Metres that the camera keeps from whatever is solid.
+/// Meters that the camera keeps from whatever is solid.
 const MARGIN: f32 = 0.35;
 /// How far the crosshair reaches.
-const SIGHT: f32 = 400.0;
+const AIM_RANGE: f32 = 400.0;
 /// How far the keys may lead a ship's nose, in radians.
-const GREATEST_LEAD: f32 = 0.45;
+const MAX_LEAD: f32 = 0.45;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Rig>()
@@ -39,8 +39,8 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn(mut commands: Commands) {
-    let lens = PerspectiveProjection { fov: FIELD_OF_VIEW.to_radians(), near: 0.1, far: 1e7, ..default() };
-    commands.spawn((MainCamera, Camera3d::default(), Projection::Perspective(lens), PrimaryEguiContext));
+    let perspective = PerspectiveProjection { fov: FIELD_OF_VIEW.to_radians(), near: 0.1, far: 1e7, ..default() };
+    commands.spawn((MainCamera, Camera3d::default(), Projection::Perspective(perspective), PrimaryEguiContext));
 }
 
 /// The share of the way that something moves in this frame, if it closes the gap at `rate` times a second.
@@ -51,39 +51,41 @@ fn ease(rate: f32, time: &Time<Real>) -> f32 {
 /// Turns before the ticks of the frame, so that a shot goes where the crosshair is now.
 fn turn(
     controls: Controls,
-    (stage, helm, time): (Res<Stage>, Res<Helm>, Res<Time<Real>>),
+    (match_view, flight_controls, time): (Res<MatchView>, Res<FlightControls>, Res<Time<Real>>),
     session: NonSend<Session>,
     mut rig: ResMut<Rig>,
 ) {
-    let (stance, body) = (Stance::of(&stage), stage.steered());
-    match (stance, body) {
-        (Stance::Cruising(Flight::Keys), Some(ship)) => steer(ship, helm.swing, &stage, &mut rig),
-        (Stance::Hovering | Stance::Cruising(_), Some(ship)) if !ship.grounded => rig.turn_freely(controls.look()),
-        (Stance::Walking(Viewpoint::Behind), _) => {
+    let (control_mode, body) = (ControlMode::of(&match_view), match_view.steered());
+    match (control_mode, body) {
+        (ControlMode::Cruising(Flight::Keys), Some(ship)) => steer(ship, flight_controls.swing, &match_view, &mut rig),
+        (ControlMode::Hovering | ControlMode::Cruising(_), Some(ship)) if !ship.grounded => {
+            rig.turn_freely(controls.look())
+        }
+        (ControlMode::Walking(Viewpoint::Behind), _) => {
             let nod = (-BEHIND_DIP - rig.pitch()) * ease(6.0, &time);
             rig.turn_upright(vec2(controls.look().x, nod));
         }
         _ => rig.turn_upright(controls.look()),
     }
     let Some(sim) = &session.sim else { return };
-    let hit = sim.raycast(rig.pivot, rig.forward(), SIGHT, body.map(|body| body.id));
+    let hit = sim.raycast(rig.pivot, rig.forward(), AIM_RANGE, body.map(|body| body.id));
     // Aiming at what is nearer than the muzzle would spin the walker round.
-    rig.aim = rig.pivot + rig.forward() * hit.as_ref().map_or(SIGHT, |hit| hit.distance.max(2.5));
-    let thing = hit.and_then(|hit| stage.current.thing(hit.entity));
-    rig.target = thing.filter(|thing| thing.health[1] > 0.0 && stance.has_crosshair()).map(|thing| thing.id);
+    rig.aim = rig.pivot + rig.forward() * hit.as_ref().map_or(AIM_RANGE, |hit| hit.distance.max(2.5));
+    let entity = hit.and_then(|hit| match_view.current.thing(hit.entity));
+    rig.target = entity.filter(|entity| entity.health[1] > 0.0 && control_mode.has_crosshair()).map(|entity| entity.id);
 }
 
 /// Swings the view, which is the course, as fast as the ship can follow it.
-fn steer(ship: &ThingView, swing: Vec2, stage: &Stage, rig: &mut Rig) {
-    let turn = swing * stage.definition::<Vehicle>(ship).map_or(0.0, |it| it.turn.to_radians()) * stage.delta;
+fn steer(ship: &ThingView, swing: Vec2, match_view: &MatchView, rig: &mut Rig) {
+    let turn = swing * match_view.definition::<Vehicle>(ship).map_or(0.0, |it| it.turn.to_radians()) * match_view.delta;
     if ship.grounded {
         return rig.turn_upright(turn);
     }
     rig.turn_freely(turn);
-    rig.keep_near(ship.rotation * Vec3::Z, GREATEST_LEAD);
+    rig.keep_near(ship.rotation * Vec3::Z, MAX_LEAD);
 }
 
-/// What was on the stage in the last frame.
+/// What was on show in the last frame.
 #[derive(Default)]
 struct Seen {
     generation: u64,
@@ -93,43 +95,58 @@ struct Seen {
 
 fn place(
     controls: Controls,
-    mut stage: ResMut<Stage>,
+    mut match_view: ResMut<MatchView>,
     session: NonSend<Session>,
-    (sight, helm, takeover, time): (Res<Sight>, Res<Helm>, Res<Takeover>, Res<Time<Real>>),
+    (player_view, flight_controls, takeover, time): (
+        Res<LocalPlayerView>,
+        Res<FlightControls>,
+        Res<Takeover>,
+        Res<Time<Real>>,
+    ),
     (mut rig, mut spectator): (ResMut<Rig>, ResMut<Spectator>),
     (mut chase, mut seen): (Local<Chase>, Local<Seen>),
 ) {
     let Some(sim) = &session.sim else { return };
-    let now = Seen { generation: stage.generation, player: stage.player, tick: stage.current.tick };
+    let now = Seen { generation: match_view.generation, player: match_view.player, tick: match_view.current.tick };
     let last = std::mem::replace(&mut *seen, now);
-    let (is_new, stance) = (last.generation != stage.generation, Stance::of(&stage));
-    stage.eyes = stage.player.filter(|_| stance == Stance::Walking(Viewpoint::FirstPerson) && takeover.view.is_none());
+    let (is_new, control_mode) = (last.generation != match_view.generation, ControlMode::of(&match_view));
+    match_view.eyes = match_view
+        .player
+        .filter(|_| control_mode == ControlMode::Walking(Viewpoint::FirstPerson) && takeover.view.is_none());
     if session.is_backdrop {
-        return overview::circle(&stage, &mut rig);
+        return overview::circle(&match_view, &mut rig);
     }
-    if stance != Stance::Watching {
-        let cuts =
-            is_new || last.player != stage.player || (last.tick != stage.current.tick && stage.is_player_turned());
-        return chase.place(&stage, sim, &time, helm.swing, cuts, &mut rig);
+    if control_mode != ControlMode::Watching {
+        let cuts = is_new
+            || last.player != match_view.player
+            || (last.tick != match_view.current.tick && match_view.is_player_turned());
+        return chase.place(&match_view, sim, &time, flight_controls.swing, cuts, &mut rig);
     }
     if is_new {
         *spectator = default();
-        overview::survey(&stage, &mut rig);
+        overview::star_charts(&match_view, &mut rig);
     } else if last.player.is_some() {
         *spectator = Spectator::bereaved(&rig);
     }
-    spectator.choose(&controls, &stage, &sight, is_new, &mut rig);
-    spectator.place(&controls, &stage, sim, &time, &mut rig);
+    spectator.choose(&controls, &match_view, &player_view, is_new, &mut rig);
+    spectator.place(&controls, &match_view, sim, &time, &mut rig);
 }
 
 /// How much of `length` the camera can go along `direction`. It passes through walkers, who would make it jump about.
-fn clearance(sim: &Sim, stage: &Stage, from: Vec3, direction: Vec3, length: f32, body: Option<EntityId>) -> f32 {
+fn clearance(
+    sim: &Sim,
+    match_view: &MatchView,
+    from: Vec3,
+    direction: Vec3,
+    length: f32,
+    body: Option<EntityId>,
+) -> f32 {
     let (mut gone, mut ignored) = (0.0, body);
     for _ in 0..4 {
         let reach = length - gone + 4.0 * MARGIN;
         let Some(hit) = sim.raycast(from + direction * gone, direction, reach, ignored) else { return length };
         gone += hit.distance;
-        match stage.current.thing(hit.entity) {
+        match match_view.current.thing(hit.entity) {
             Some(walker) if walker.kind == ThingKind::Character => ignored = Some(walker.id),
             // A glancing surface is nearer to the side than it is ahead.
             _ => return (gone - MARGIN / hit.normal.dot(direction).abs().max(0.25)).clamp(0.0, length),
@@ -140,7 +157,7 @@ fn clearance(sim: &Sim, stage: &Stage, from: Vec3, direction: Vec3, length: f32,
 
 fn apply(
     rig: Res<Rig>,
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     screen: Res<State<Screen>>,
     time: Res<Time<Real>>,
     mut shake: ResMut<CameraShake>,
@@ -153,9 +170,10 @@ fn apply(
     transform.translation = rig.pivot - rig.forward() * rig.distance;
     transform.rotation = rig.rotation * Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
 
-    let haste = |ship: &ThingView| Some(ship.velocity.length() / stage.definition::<Vehicle>(ship)?.speed.max(1.0));
-    let widening = WIDENING * stage.steered().and_then(haste).unwrap_or(stage.eyes.is_some().into()).min(1.0);
-    if let Projection::Perspective(lens) = &mut *projection {
-        lens.fov = lens.fov.lerp((FIELD_OF_VIEW + widening).to_radians(), ease(4.0, &time));
+    let haste =
+        |ship: &ThingView| Some(ship.velocity.length() / match_view.definition::<Vehicle>(ship)?.speed.max(1.0));
+    let widening = WIDENING * match_view.steered().and_then(haste).unwrap_or(match_view.eyes.is_some().into()).min(1.0);
+    if let Projection::Perspective(perspective) = &mut *projection {
+        perspective.fov = perspective.fov.lerp((FIELD_OF_VIEW + widening).to_radians(), ease(4.0, &time));
     }
 }

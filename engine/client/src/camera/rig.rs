@@ -90,15 +90,15 @@ impl Rig {
         self.rotation *= Quat::from_rotation_z(-up.x.atan2(up.y) * fraction * up.length());
     }
 
-    /// A wish (right, up, backward) as a direction along the ground.
-    pub fn stride(&self, wish: Vec3) -> Vec3 {
+    /// A movement input (right, up, backward) as a direction along the ground.
+    pub fn stride(&self, movement: Vec3) -> Vec3 {
         let right = self.forward().cross(self.up).normalize_or(self.right());
-        right * wish.x + right.cross(self.up) * wish.z
+        right * movement.x + right.cross(self.up) * movement.z
     }
 
-    /// A wish as a direction through the air: forward is where the crosshair points.
-    pub fn flight(&self, wish: Vec3) -> Vec3 {
-        (self.rotation * wish.with_y(0.0) + self.up * wish.y * CLIMB).clamp_length_max(1.0)
+    /// A movement input as a direction through the air: forward is where the crosshair points.
+    pub fn flight(&self, movement: Vec3) -> Vec3 {
+        (self.rotation * movement.with_y(0.0) + self.up * movement.y * CLIMB).clamp_length_max(1.0)
     }
 }
 
@@ -144,7 +144,7 @@ mod tests {
     }
 
     #[test]
-    fn levelling_rolls_without_moving_the_crosshair() {
+    fn leveling_rolls_without_moving_the_crosshair() {
         let mut rig = Rig { rotation: Quat::from_rotation_x(0.5) * Quat::from_rotation_z(2.5), ..default() };
         let forward = rig.forward();
         (0..100).for_each(|_| rig.level(0.2));

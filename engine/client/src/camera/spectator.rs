@@ -8,10 +8,10 @@ use starloom_sim::{Sim, ThingKind, ThingView};
 use super::{Rig, clearance, ease, overview};
 use crate::input::{Control, Controls};
 use crate::render::corners_of;
-use crate::session::Sight;
-use crate::view::Stage;
+use crate::session::LocalPlayerView;
+use crate::view::MatchView;
 
-/// Metres a second near a planet, and in open space.
+/// Meters a second near a planet, and in open space.
 const SPEEDS: [f32; 2] = [25.0, 70.0];
 /// Seconds after the mouse has last moved until the camera turns by itself.
 const PATIENCE: f32 = 3.0;
@@ -23,7 +23,7 @@ const DIP: f32 = 0.3;
 /// What the camera is on, while the player plays nothing.
 #[derive(Resource, Default)]
 pub struct Spectator {
-    /// The thing that it follows.
+    /// The entity that it follows.
     pub subject: Option<EntityId>,
     /// How far it keeps from that, or from the place where it was last. It is 0 in free flight.
     distance: f32,
@@ -40,36 +40,43 @@ impl Spectator {
     }
 
     /// Takes up what the script or the player has chosen. With `cuts` it does not glide there.
-    pub fn choose(&mut self, controls: &Controls, stage: &Stage, sight: &Sight, cuts: bool, rig: &mut Rig) {
+    pub fn choose(
+        &mut self,
+        controls: &Controls,
+        match_view: &MatchView,
+        player_view: &LocalPlayerView,
+        cuts: bool,
+        rig: &mut Rig,
+    ) {
         let step = [(Control::Interact, 1), (Control::NextWeapon, 1), (Control::PreviousWeapon, -1)];
         let step = step.into_iter().find(|(control, _)| controls.is_playing() && controls.just_pressed(control));
-        let wanted = match (sight.player.watching, step) {
+        let wanted = match (player_view.player.watching, step) {
             (Some(told), _) => Some(told),
-            (None, Some((_, step))) => next(stage, sight.team, self.subject, step),
+            (None, Some((_, step))) => next(match_view, player_view.team, self.subject, step),
             (None, None) if controls.movement() != Vec3::ZERO => return *self = default(),
             (None, None) => self.subject,
         };
-        let Some(thing) = wanted.and_then(|id| stage.outermost(id)) else { return self.subject = None };
-        if self.subject.replace(thing.id) != Some(thing.id) {
-            self.distance = distance_for(stage, thing);
-            self.gap = rig.pivot - focus(stage, thing);
+        let Some(entity) = wanted.and_then(|id| match_view.outermost(id)) else { return self.subject = None };
+        if self.subject.replace(entity.id) != Some(entity.id) {
+            self.distance = distance_for(match_view, entity);
+            self.gap = rig.pivot - focus(match_view, entity);
             if cuts || self.gap.length() > 6.0 * self.distance {
-                let up = thing.gravity_up.unwrap_or(Vec3::Y);
-                rig.face((thing.rotation * Vec3::Z).reject_from(up).normalize_or_zero() - up * DIP, up);
+                let up = entity.gravity_up.unwrap_or(Vec3::Y);
+                rig.face((entity.rotation * Vec3::Z).reject_from(up).normalize_or_zero() - up * DIP, up);
                 (self.gap, rig.distance) = (Vec3::ZERO, self.distance);
             }
         }
     }
 
-    pub fn place(&mut self, controls: &Controls, stage: &Stage, sim: &Sim, time: &Time<Real>, rig: &mut Rig) {
-        let subject = self.subject.and_then(|id| stage.current.thing(id));
-        if let Some(thing) = subject {
+    pub fn place(&mut self, controls: &Controls, match_view: &MatchView, sim: &Sim, time: &Time<Real>, rig: &mut Rig) {
+        let subject = self.subject.and_then(|id| match_view.current.thing(id));
+        if let Some(entity) = subject {
             self.gap *= 1.0 - ease(5.0, time);
-            rig.pivot = focus(stage, thing) + self.gap;
+            rig.pivot = focus(match_view, entity) + self.gap;
         }
-        let planet = subject.filter(|thing| thing.kind == ThingKind::Planet);
-        let ground = overview::up_at(stage, rig.pivot).filter(|_| planet.is_none());
-        let up = subject.and_then(|thing| thing.gravity_up).or(ground).unwrap_or(rig.up);
+        let planet = subject.filter(|entity| entity.kind == ThingKind::Planet);
+        let ground = overview::up_at(match_view, rig.pivot).filter(|_| planet.is_none());
+        let up = subject.and_then(|entity| entity.gravity_up).or(ground).unwrap_or(rig.up);
         if up.dot(rig.up) > 0.8 {
             rig.carry(up);
         }
@@ -77,49 +84,52 @@ impl Spectator {
         rig.level(ease(4.0, time));
         if self.distance == 0.0 {
             let speed = SPEEDS[usize::from(ground.is_none())];
-            return fly(controls.movement() * speed * time.delta_secs(), stage, sim, rig);
+            return fly(controls.movement() * speed * time.delta_secs(), match_view, sim, rig);
         }
         self.held = if controls.look() == Vec2::ZERO { self.held - time.delta_secs() } else { PATIENCE };
         if self.held <= 0.0 {
-            drift(subject.map_or(Vec3::ZERO, |thing| thing.velocity), stage.delta, rig);
+            drift(subject.map_or(Vec3::ZERO, |entity| entity.velocity), match_view.delta, rig);
         }
         let wanted = rig.distance.lerp(self.distance, ease(2.5, time));
         // The middle of a planet, or of a station in space, is inside what would stop the camera.
         let is_inside = planet.is_some() || subject.is_some_and(|it| it.kind == ThingKind::Prop && ground.is_none());
-        rig.distance =
-            if is_inside { wanted } else { clearance(sim, stage, rig.pivot, -rig.forward(), wanted, self.subject) };
+        rig.distance = if is_inside {
+            wanted
+        } else {
+            clearance(sim, match_view, rig.pivot, -rig.forward(), wanted, self.subject)
+        };
     }
 }
 
 /// The agent `step` places on from `current`, round the ends. The player's own side comes first.
-fn next(stage: &Stage, team: Option<Id>, current: Option<EntityId>, step: isize) -> Option<EntityId> {
-    let is_agent = |thing: &&ThingView| match thing.kind {
-        ThingKind::Character => thing.aboard.is_none(),
-        ThingKind::Vehicle => thing.pilot.is_some() || !thing.grounded,
+fn next(match_view: &MatchView, team: Option<Id>, current: Option<EntityId>, step: isize) -> Option<EntityId> {
+    let is_agent = |entity: &&ThingView| match entity.kind {
+        ThingKind::Character => entity.aboard.is_none(),
+        ThingKind::Vehicle => entity.pilot.is_some() || !entity.grounded,
         ThingKind::Prop | ThingKind::Planet => false,
     };
-    let mut agents: Vec<_> = stage.current.things.iter().filter(is_agent).collect();
+    let mut agents: Vec<_> = match_view.current.things.iter().filter(is_agent).collect();
     agents.sort_by_key(|agent| agent.team != team);
     let place = agents.iter().position(|agent| Some(agent.id) == current).map_or(0, |place| place as isize + step);
     Some(agents[place.checked_rem_euclid(agents.len() as isize)? as usize].id)
 }
 
-fn focus(stage: &Stage, thing: &ThingView) -> Vec3 {
-    let height = (stage.definition::<Character>(thing).map(|character| character.height))
-        .or(stage.definition::<Vehicle>(thing).map(|vehicle| vehicle.radius))
-        .or(stage.definition::<Prop>(thing).map(|prop| prop.collider.size[1] / 2.0 + prop.collider.offset[1]));
-    stage.pose(thing) * (Vec3::Y * height.unwrap_or(0.0))
+fn focus(match_view: &MatchView, entity: &ThingView) -> Vec3 {
+    let height = (match_view.definition::<Character>(entity).map(|character| character.height))
+        .or(match_view.definition::<Vehicle>(entity).map(|vehicle| vehicle.radius))
+        .or(match_view.definition::<Prop>(entity).map(|prop| prop.collider.size[1] / 2.0 + prop.collider.offset[1]));
+    match_view.pose(entity) * (Vec3::Y * height.unwrap_or(0.0))
 }
 
-fn distance_for(stage: &Stage, thing: &ThingView) -> f32 {
+fn distance_for(match_view: &MatchView, entity: &ThingView) -> f32 {
     let reach = |prop: &Prop| {
         let drawn = corners_of(&prop.parts).into_iter().map(Vec3::length).fold(0.0, f32::max) * prop.look_scale;
-        drawn.max(Vec3::from(prop.collider.size).length() / 2.0) * thing.scale.max_element()
+        drawn.max(Vec3::from(prop.collider.size).length() / 2.0) * entity.scale.max_element()
     };
-    (stage.definition::<Character>(thing).map(|character| character.height * 3.5))
-        .or(stage.definition::<Vehicle>(thing).map(|vehicle| vehicle.radius * 6.5))
-        .or(stage.definition::<Planet>(thing).map(|planet| planet.radius * 3.0))
-        .or(stage.definition::<Prop>(thing).map(|prop| reach(prop) * 2.2))
+    (match_view.definition::<Character>(entity).map(|character| character.height * 3.5))
+        .or(match_view.definition::<Vehicle>(entity).map(|vehicle| vehicle.radius * 6.5))
+        .or(match_view.definition::<Planet>(entity).map(|planet| planet.radius * 3.0))
+        .or(match_view.definition::<Prop>(entity).map(|prop| reach(prop) * 2.2))
         .map_or(5.0, |distance| distance.max(2.0))
 }
 
@@ -132,10 +142,10 @@ fn drift(velocity: Vec3, seconds: f32, rig: &mut Rig) {
 }
 
 /// Moves by `step`: right, up and backward.
-fn fly(step: Vec3, stage: &Stage, sim: &Sim, rig: &mut Rig) {
+fn fly(step: Vec3, match_view: &MatchView, sim: &Sim, rig: &mut Rig) {
     rig.pivot -= rig.forward() * std::mem::take(&mut rig.distance);
     let step = rig.rotation * step.with_y(0.0) + rig.up * step.y * 0.5;
     if let Some(direction) = step.try_normalize() {
-        rig.pivot += direction * clearance(sim, stage, rig.pivot, direction, step.length(), None);
+        rig.pivot += direction * clearance(sim, match_view, rig.pivot, direction, step.length(), None);
     }
 }

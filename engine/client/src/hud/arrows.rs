@@ -5,91 +5,95 @@ use bevy_egui::egui::{Color32, LayerId, Order, Painter, Rect, Shape, Stroke, Vec
 use starloom_kinds::Planet;
 use starloom_sim::{Pointee, ThingKind, ThingView, Widget, WidgetKind};
 
-use super::lens::{Lens, arrowhead, bounds, top};
+use super::projector::{Projector, arrowhead, bounds, top};
 use crate::camera::Rig;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::screen::Takeover;
-use crate::session::Sight;
-use crate::view::Stage;
+use crate::session::LocalPlayerView;
+use crate::view::MatchView;
 use crate::widgets::theme::{self, GLASS, GOLD};
 use crate::widgets::{Gui, parts};
 
-const MOST_ARROWS: usize = 64;
+const MAX_ARROWS: usize = 64;
 
 /// Somewhere to go.
 struct Goal {
     place: Vec3,
-    /// Metres short of `place` at which one has arrived.
+    /// Meters short of `place` at which one has arrived.
     radius: f32,
     caption: String,
     color: Color32,
 }
 
 impl Goal {
-    fn at(stage: &Stage, thing: &ThingView, caption: String, color: Color32) -> Self {
+    fn at(match_view: &MatchView, entity: &ThingView, caption: String, color: Color32) -> Self {
         let (place, radius) =
-            if thing.kind == ThingKind::Planet { bounds(stage, thing) } else { (top(stage, thing), 0.0) };
+            if entity.kind == ThingKind::Planet { bounds(match_view, entity) } else { (top(match_view, entity), 0.0) };
         Self { place, radius, caption, color }
     }
 }
 
 pub fn draw(
-    (gui, words): (Res<Gui>, Res<Words>),
-    (stage, sight, rig, takeover): (Res<Stage>, Res<Sight>, Res<Rig>, Res<Takeover>),
-    mut lens: ResMut<Lens>,
+    (gui, locale): (Res<Gui>, Res<Localization>),
+    (match_view, player_view, rig, takeover): (Res<MatchView>, Res<LocalPlayerView>, Res<Rig>, Res<Takeover>),
+    mut projector: ResMut<Projector>,
 ) {
     let mut goals = Vec::new();
-    sight.player.hud.iter().for_each(|(_, widget)| gather(widget, &stage, &words, &mut goals));
-    let body = stage.steered();
-    if goals.is_empty() && stage.mode().is_some_and(|mode| mode.palette) {
-        let thing = body.and_then(|body| nearest_lift(&stage, &sight, body));
-        goals.extend(thing.map(|it| Goal::at(&stage, it, words.name(it.kind.name(), it.definition), GOLD)));
+    player_view.player.hud.iter().for_each(|(_, widget)| gather(widget, &match_view, &locale, &mut goals));
+    let body = match_view.steered();
+    if goals.is_empty() && match_view.mode().is_some_and(|mode| mode.palette) {
+        let entity = body.and_then(|body| nearest_lift(&match_view, &player_view, body));
+        goals.extend(entity.map(|it| Goal::at(&match_view, it, locale.name(it.kind.name(), it.definition), GOLD)));
     }
-    let from = body.map_or(rig.pivot, |body| stage.pose(body).translation);
+    let from = body.map_or(rig.pivot, |body| match_view.pose(body).translation);
     // The way to go must not be lost under a script's panel, but a tool's panels stay on top.
     let over_panels = || gui.layer_painter(LayerId::new(Order::Foreground, "arrows".into()));
     let painter = if takeover.view.is_some() { parts::backdrop(&gui) } else { over_panels() };
-    for goal in goals.iter().take(MOST_ARROWS) {
-        let metres = words.with("metres", &[("count", ((from.distance(goal.place) - goal.radius) as usize).into())]);
-        let place = body.and_then(|body| way_round(&stage, body, goal.place)).unwrap_or(goal.place);
-        let caption = format!("{}  {metres}", goal.caption);
-        beacon(&painter, &mut lens, place, caption.trim_start(), goal.color);
+    for goal in goals.iter().take(MAX_ARROWS) {
+        let meters = locale.with("metres", &[("count", ((from.distance(goal.place) - goal.radius) as usize).into())]);
+        let place = body.and_then(|body| way_round(&match_view, body, goal.place)).unwrap_or(goal.place);
+        let caption = format!("{}  {meters}", goal.caption);
+        beacon(&painter, &mut projector, place, caption.trim_start(), goal.color);
     }
 }
 
-fn gather(widget: &Widget, stage: &Stage, words: &Words, goals: &mut Vec<Goal>) {
+fn gather(widget: &Widget, match_view: &MatchView, locale: &Localization, goals: &mut Vec<Goal>) {
     let WidgetKind::Arrow { at, text } = &widget.kind else {
-        return widget.children().for_each(|child| gather(child, stage, words, goals));
+        return widget.children().for_each(|child| gather(child, match_view, locale, goals));
     };
-    let (caption, color) = (words.text(text), widget.color.map_or(GOLD, theme::of_pack));
+    let (caption, color) = (locale.text(text), widget.color.map_or(GOLD, theme::of_pack));
     goals.extend(match *at {
         Pointee::Place(place) => Some(Goal { place, radius: 0.0, caption, color }),
         Pointee::Thing(id) => {
-            let is_other = |thing: &&ThingView| stage.steered().is_none_or(|body| body.id != thing.id);
-            stage.outermost(id).filter(is_other).map(|thing| Goal::at(stage, thing, caption, color))
+            let is_other = |entity: &&ThingView| match_view.steered().is_none_or(|body| body.id != entity.id);
+            match_view.outermost(id).filter(is_other).map(|entity| Goal::at(match_view, entity, caption, color))
         }
     });
 }
 
 /// For a walker the nearest parked ship, and for a pilot in open space the nearest planet.
-fn nearest_lift<'a>(stage: &'a Stage, sight: &Sight, body: &ThingView) -> Option<&'a ThingView> {
-    let is_wanted = |thing: &&ThingView| match (body.kind, thing.kind) {
+fn nearest_lift<'a>(
+    match_view: &'a MatchView,
+    player_view: &LocalPlayerView,
+    body: &ThingView,
+) -> Option<&'a ThingView> {
+    let is_wanted = |entity: &&ThingView| match (body.kind, entity.kind) {
         (ThingKind::Character, ThingKind::Vehicle) => {
-            thing.grounded && thing.pilot.is_none() && sight.player.can_board.is_none()
+            entity.grounded && entity.pilot.is_none() && player_view.player.can_board.is_none()
         }
         (ThingKind::Vehicle, ThingKind::Planet) => body.planet.is_none(),
         _ => false,
     };
-    let gap = |thing: &ThingView| body.position.distance(thing.position) - bounds(stage, thing).1;
-    stage.current.things.iter().filter(is_wanted).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    let gap = |entity: &ThingView| body.position.distance(entity.position) - bounds(match_view, entity).1;
+    match_view.current.things.iter().filter(is_wanted).min_by(|a, b| gap(a).total_cmp(&gap(b)))
 }
 
 /// For a place on the ground of the planet that `body` is at: that place, or where it is below the horizon, ahead on
 /// the shortest way round.
-fn way_round(stage: &Stage, body: &ThingView, to: Vec3) -> Option<Vec3> {
-    let (planet, up) = stage.current.thing(body.planet?).zip(body.gravity_up)?;
-    let height = to.distance(planet.position) / stage.definition::<Planet>(planet)?.radius;
-    let from = stage.pose(body).translation;
+fn way_round(match_view: &MatchView, body: &ThingView, to: Vec3) -> Option<Vec3> {
+    let (planet, up) = match_view.current.thing(body.planet?).zip(body.gravity_up)?;
+    let height = to.distance(planet.position) / match_view.definition::<Planet>(planet)?.radius;
+    let from = match_view.pose(body).translation;
     let along = (to - from).reject_from(up);
     let is_in_plain_view = body.kind == ThingKind::Vehicle && (from - to).dot(to - planet.position) > 0.0;
     ((0.5..1.5).contains(&height) && !is_in_plain_view)
@@ -97,17 +101,17 @@ fn way_round(stage: &Stage, body: &ThingView, to: Vec3) -> Option<Vec3> {
 }
 
 /// A diamond at `position`, or an arrow toward it where it is off the screen.
-fn beacon(painter: &Painter, lens: &mut Lens, position: Vec3, caption: &str, color: Color32) {
-    let at = if let Some(at) = lens.project(position).map(|at| at - vec2(0.0, 10.0)) {
+fn beacon(painter: &Painter, projector: &mut Projector, position: Vec3, caption: &str, color: Color32) {
+    let at = if let Some(at) = projector.project(position).map(|at| at - vec2(0.0, 10.0)) {
         let corners = [Vec2::UP * 10.0, Vec2::RIGHT * 7.0, Vec2::DOWN * 10.0, Vec2::LEFT * 7.0].map(|way| at + way);
         painter.add(Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, GLASS)));
         at
     } else {
-        let (at, direction) = lens.rim(position);
+        let (at, direction) = projector.rim(position);
         painter.add(arrowhead(at, direction, 14.0, color));
         at
     };
     // Above it, or failing that below.
-    [-15.0, 31.0, -31.0].into_iter().find_map(|down| lens.caption(painter, at + vec2(0.0, down), caption, color));
-    lens.claim(Rect::from_center_size(at, Vec2::splat(16.0)));
+    [-15.0, 31.0, -31.0].into_iter().find_map(|down| projector.caption(painter, at + vec2(0.0, down), caption, color));
+    projector.claim(Rect::from_center_size(at, Vec2::splat(16.0)));
 }

@@ -4,51 +4,52 @@ use bevy::prelude::{Res, Vec3};
 use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
 use starloom_kinds::{Flight, Weapon};
 
-use super::lens::Lens;
+use super::projector::Projector;
 use super::status::color_of_weapon;
 use crate::camera::Rig;
-use crate::input::Stance;
-use crate::view::Stage;
+use crate::input::ControlMode;
+use crate::view::MatchView;
 use crate::widgets::theme::{self, TEXT};
 use crate::widgets::{Gui, parts};
 
-pub fn draw((gui, stage, rig, lens): (Res<Gui>, Res<Stage>, Res<Rig>, Res<Lens>)) {
-    let Some(body) = stage.steered().filter(|_| Stance::of(&stage).has_crosshair()) else { return };
+pub fn draw((gui, match_view, rig, projector): (Res<Gui>, Res<MatchView>, Res<Rig>, Res<Projector>)) {
+    let Some(body) = match_view.steered().filter(|_| ControlMode::of(&match_view).has_crosshair()) else { return };
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
-    let centre = screen.center();
+    let center = screen.center();
 
-    let target = rig.target.and_then(|target| stage.current.thing(target));
-    let color = target.map_or(TEXT, |target| theme::of_team(&stage, target.team));
-    let spread = body.weapon.and_then(|weapon| stage.catalog.get::<Weapon>(weapon)).map_or(0.0, |weapon| weapon.spread);
+    let target = rig.target.and_then(|target| match_view.current.thing(target));
+    let color = target.map_or(TEXT, |target| theme::of_team(&match_view, target.team));
+    let spread =
+        body.weapon.and_then(|weapon| match_view.catalog.get::<Weapon>(weapon)).map_or(0.0, |weapon| weapon.spread);
     let gap = 5.0 + (spread * screen.height() / 70.0).min(60.0) + 4.0 * body.cooling;
     for (width, color) in [(4.0, Color32::from_black_alpha(170)), (2.4, color)] {
-        ticks(&painter, centre, Vec2::X, [gap, gap + 7.0], Stroke::new(width, color));
-        painter.circle_filled(centre, width * 0.6, color);
-        if Stance::of(&stage).is_in_ship() {
-            painter.circle_stroke(centre, 22.0, Stroke::new(width - 1.0, color.gamma_multiply(0.7)));
+        ticks(&painter, center, Vec2::X, [gap, gap + 7.0], Stroke::new(width, color));
+        painter.circle_filled(center, width * 0.6, color);
+        if ControlMode::of(&match_view).is_in_ship() {
+            painter.circle_stroke(center, 22.0, Stroke::new(width - 1.0, color.gamma_multiply(0.7)));
         }
     }
 
-    // An arc in the secondary's colour, which grows back as that cools.
-    if let Some(color) = body.secondary.map(|secondary| color_of_weapon(&stage, body, secondary)) {
+    // An arc in the secondary's color, which grows back as that cools.
+    if let Some(color) = body.secondary.map(|secondary| color_of_weapon(&match_view, body, secondary)) {
         let sweep = 0.6 * (1.0 - body.secondary_cooling);
-        let arc = (-6..=6).map(|step| centre + Vec2::angled(sweep * step as f32 / 6.0) * 34.0).collect();
+        let arc = (-6..=6).map(|step| center + Vec2::angled(sweep * step as f32 / 6.0) * 34.0).collect();
         let opacity = if body.secondary_cooling > 0.0 { 0.45 } else { 0.95 };
         painter.add(Shape::line(arc, Stroke::new(3.0, color.gamma_multiply(opacity))));
     }
 
     // A ring where the nose points, while it is still swinging round after the mouse.
-    if matches!(Stance::of(&stage), Stance::Gunning | Stance::Cruising(Flight::Mouse)) {
-        let ahead = lens.eye() + stage.pose(body).rotation * Vec3::Z * 100.0;
-        let nose = lens.project(ahead).unwrap_or_else(|| lens.rim(ahead).0);
-        let opacity = (nose.distance(centre) / 60.0 - 0.3).clamp(0.0, 0.8);
+    if matches!(ControlMode::of(&match_view), ControlMode::Gunning | ControlMode::Cruising(Flight::Mouse)) {
+        let ahead = projector.eye() + match_view.pose(body).rotation * Vec3::Z * 100.0;
+        let nose = projector.project(ahead).unwrap_or_else(|| projector.rim(ahead).0);
+        let opacity = (nose.distance(center) / 60.0 - 0.3).clamp(0.0, 0.8);
         painter.circle_stroke(nose, 9.0, Stroke::new(1.5, TEXT.gamma_multiply(opacity)));
     }
 }
 
 /// Four strokes at right angles, from one distance to another.
-pub fn ticks(painter: &Painter, centre: Pos2, first: Vec2, span: [f32; 2], stroke: Stroke) {
+pub fn ticks(painter: &Painter, center: Pos2, first: Vec2, span: [f32; 2], stroke: Stroke) {
     for direction in [first, first.rot90(), -first, -first.rot90()] {
-        painter.line_segment(span.map(|distance| centre + direction * distance), stroke);
+        painter.line_segment(span.map(|distance| center + direction * distance), stroke);
     }
 }

@@ -5,96 +5,106 @@ use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, pos2, vec2};
 use starloom_kinds::{Character, Flight};
 
 use super::{MARGIN, status};
-use crate::input::{Bindings, Control, Grip, Stance};
-use crate::localization::Words;
-use crate::session::Sight;
+use crate::input::{Bindings, Control, ControlMode, InputFocus};
+use crate::localization::Localization;
+use crate::session::LocalPlayerView;
 use crate::settings::Settings;
-use crate::view::Stage;
+use crate::view::MatchView;
 use crate::widgets::theme::{EDGE, GLASS, GOLD, RAISED, TEXT};
 use crate::widgets::{Gui, parts};
 
-const MOST_HINTS: usize = 14;
+const MAX_HINTS: usize = 14;
 
 /// Controls, and what they do between them.
 type Hint = (Vec<Control>, String);
 
 pub fn draw(
     gui: Res<Gui>,
-    (stage, sight, words): (Res<Stage>, Res<Sight>, Res<Words>),
-    (bindings, grip, settings): (Res<Bindings>, Res<Grip>, Res<Settings>),
+    (match_view, player_view, locale): (Res<MatchView>, Res<LocalPlayerView>, Res<Localization>),
+    (bindings, focus, settings): (Res<Bindings>, Res<InputFocus>, Res<Settings>),
 ) {
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
-    let input = |controls: &[Control]| words.inputs(controls, &bindings, grip.uses_gamepad);
-    if let Some((key, text)) = input(&[Control::Interact]).zip(prompt(&stage, &sight, &words)) {
+    let input = |controls: &[Control]| locale.inputs(controls, &bindings, focus.uses_gamepad);
+    if let Some((key, text)) = input(&[Control::Interact]).zip(prompt(&match_view, &player_view, &locale)) {
         hint(&painter, screen.center() + vec2(40.0, 90.0), &key, &text, 18.0);
     }
     if !settings.hints {
         return;
     }
     let named = |(controls, text): Hint| Some((input(&controls)?, text));
-    let hints = of_body(&stage, &sight, &words).into_iter().chain(of_mode(&stage, &sight, &bindings, &words));
-    let inspector = (!grip.uses_gamepad).then(|| ("F1".to_owned(), words.get("hint-inspector")));
-    let all: Vec<_> = hints.filter_map(named).chain(inspector).take(MOST_HINTS).collect();
-    let mut foot = pos2(MARGIN, screen.bottom() - MARGIN - status::height_at_left(&stage) - 22.0);
+    let hints = of_body(&match_view, &player_view, &locale).into_iter().chain(of_mode(
+        &match_view,
+        &player_view,
+        &bindings,
+        &locale,
+    ));
+    let inspector = (!focus.uses_gamepad).then(|| ("F1".to_owned(), locale.get("hint-inspector")));
+    let all: Vec<_> = hints.filter_map(named).chain(inspector).take(MAX_HINTS).collect();
+    let mut foot = pos2(MARGIN, screen.bottom() - MARGIN - status::height_at_left(&match_view) - 22.0);
     for (key, text) in all.iter().rev() {
         hint(&painter, foot, key, text, 13.0);
         foot.y -= 23.0;
     }
 }
 
-fn prompt(stage: &Stage, sight: &Sight, words: &Words) -> Option<String> {
-    match sight.player.can_board.and_then(|ship| stage.current.thing(ship)) {
-        Some(ship) => Some(words.with("board", &[("ship", words.name(ship.kind.name(), ship.definition).into())])),
-        None => sight.player.can_leave.then(|| words.get("leave")),
+fn prompt(match_view: &MatchView, player_view: &LocalPlayerView, locale: &Localization) -> Option<String> {
+    match player_view.player.can_board.and_then(|ship| match_view.current.thing(ship)) {
+        Some(ship) => Some(locale.with("board", &[("ship", locale.name(ship.kind.name(), ship.definition).into())])),
+        None => player_view.player.can_leave.then(|| locale.get("leave")),
     }
 }
 
 /// How to work what is played, or the spectator's camera.
-fn of_body(stage: &Stage, sight: &Sight, words: &Words) -> Vec<Hint> {
+fn of_body(match_view: &MatchView, player_view: &LocalPlayerView, locale: &Localization) -> Vec<Hint> {
     use Control::*;
-    let moves = (Control::MOVES.into(), words.get("hint-move"));
-    let fire = (vec![Fire], words.get("control-fire"));
-    let climb = (vec![Jump], words.get("hint-climb"));
-    let mut hints = match Stance::of(stage) {
-        Stance::Watching if sight.player.watching.is_some() => Vec::new(),
-        Stance::Watching => {
-            vec![(Control::MOVES.into(), words.get("hint-fly-free")), (vec![Interact], words.get("hint-watch-next"))]
+    let moves = (Control::MOVES.into(), locale.get("hint-move"));
+    let fire = (vec![Fire], locale.get("control-fire"));
+    let climb = (vec![Jump], locale.get("hint-climb"));
+    let mut hints = match ControlMode::of(match_view) {
+        ControlMode::Watching if player_view.player.watching.is_some() => Vec::new(),
+        ControlMode::Watching => {
+            vec![(Control::MOVES.into(), locale.get("hint-fly-free")), (vec![Interact], locale.get("hint-watch-next"))]
         }
-        Stance::Walking(_) => vec![moves, (vec![Jump], words.get("hint-jump")), fire],
-        Stance::Gunning => vec![fire],
-        Stance::Hovering => vec![moves, climb, (vec![Descend], words.get("hint-land")), fire],
-        Stance::Cruising(Flight::Mouse) => vec![(vec![Backward, Forward], words.get("hint-throttle")), fire],
-        Stance::Cruising(Flight::Keys) => vec![
-            (vec![Left, Right], words.get("hint-turn")),
-            (vec![Forward, Backward], words.get("hint-pitch")),
-            (vec![Slower, Faster], words.get("hint-throttle")),
-            (vec![Jump], words.get("control-fire")),
+        ControlMode::Walking(_) => vec![moves, (vec![Jump], locale.get("hint-jump")), fire],
+        ControlMode::Gunning => vec![fire],
+        ControlMode::Hovering => vec![moves, climb, (vec![Descend], locale.get("hint-land")), fire],
+        ControlMode::Cruising(Flight::Mouse) => vec![(vec![Backward, Forward], locale.get("hint-throttle")), fire],
+        ControlMode::Cruising(Flight::Keys) => vec![
+            (vec![Left, Right], locale.get("hint-turn")),
+            (vec![Forward, Backward], locale.get("hint-pitch")),
+            (vec![Slower, Faster], locale.get("hint-throttle")),
+            (vec![Jump], locale.get("control-fire")),
         ],
     };
-    let Some(body) = stage.steered() else { return hints };
-    let character = stage.definition::<Character>(body);
+    let Some(body) = match_view.steered() else { return hints };
+    let character = match_view.definition::<Character>(body);
     let extras = [
-        (body.secondary.is_some(), Secondary, words.get("control-secondary")),
-        (character.is_some_and(|it| it.secondaries.len() > 1), Interact, words.get("hint-next-secondary")),
-        (character.is_some_and(|it| it.grapple.range > 0.0), Grapple, words.get("control-grapple")),
-        (status::weapons_of(stage, body).len() > 1, NextWeapon, words.get("control-next-weapon")),
+        (body.secondary.is_some(), Secondary, locale.get("control-secondary")),
+        (character.is_some_and(|it| it.secondaries.len() > 1), Interact, locale.get("hint-next-secondary")),
+        (character.is_some_and(|it| it.grapple.range > 0.0), Grapple, locale.get("control-grapple")),
+        (status::weapons_of(match_view, body).len() > 1, NextWeapon, locale.get("control-next-weapon")),
     ];
     hints.extend(extras.into_iter().filter(|(has, ..)| *has).map(|(_, control, text)| (vec![control], text)));
     hints
 }
 
 /// What the mode offers, whatever is played.
-fn of_mode(stage: &Stage, sight: &Sight, bindings: &Bindings, words: &Words) -> Vec<Hint> {
+fn of_mode(
+    match_view: &MatchView,
+    player_view: &LocalPlayerView,
+    bindings: &Bindings,
+    locale: &Localization,
+) -> Vec<Hint> {
     let is_offered = |control: &Control| match control {
-        Control::Palette => stage.mode().is_some_and(|mode| mode.palette),
-        Control::Maps => stage.current.galaxy.is_some(),
-        Control::Pointer => sight.player.hud.iter().any(|(_, widget)| super::script_widgets::has_button(widget)),
-        Control::Action(name) => stage.mode().and_then(|mode| mode.actions.get(name)).is_some_and(|it| it.hint),
+        Control::Palette => match_view.mode().is_some_and(|mode| mode.palette),
+        Control::Maps => match_view.current.galaxy.is_some(),
+        Control::Pointer => player_view.player.hud.iter().any(|(_, widget)| super::script_widgets::has_button(widget)),
+        Control::Action(name) => match_view.mode().and_then(|mode| mode.actions.get(name)).is_some_and(|it| it.hint),
         _ => false,
     };
     let offered = bindings.iter().filter(|binding| is_offered(&binding.control));
-    let hints = offered.map(|it| (vec![it.control.clone()], words.control(it)));
-    hints.chain([(vec![Control::Hints], words.get("hint-hide"))]).collect()
+    let hints = offered.map(|it| (vec![it.control.clone()], locale.control(it)));
+    hints.chain([(vec![Control::Hints], locale.get("hint-hide"))]).collect()
 }
 
 /// A key cap and what it does, on one plate.

@@ -7,15 +7,15 @@ use starloom_sim::{Cue, ThingKind, ThingView};
 
 use super::crosshair::ticks;
 use super::fraction;
-use super::lens::{Lens, bounds};
+use super::projector::{Projector, bounds};
 use crate::camera::Rig;
-use crate::input::Stance;
+use crate::input::ControlMode;
 use crate::quality::Quality;
-use crate::view::{Cued, Stage};
+use crate::view::{CueMessage, MatchView};
 use crate::widgets::theme::{ACCENT, BAD, GOLD, TEXT};
 use crate::widgets::{Gui, parts};
 
-const MOST_MARKS: usize = 8;
+const MAX_MARKS: usize = 8;
 /// Below this share of health the edges of the screen throb.
 const PERIL: f32 = 0.3;
 /// A flash that covers less than this, of 255, is not worth its pixels.
@@ -48,24 +48,26 @@ struct Taken {
 }
 
 impl Marks {
-    fn note(&mut self, cue: &Cue, stage: &Stage, body: &ThingView) {
-        let is_me = |id| id == body.id || Some(id) == stage.player;
+    fn note(&mut self, cue: &Cue, match_view: &MatchView, body: &ThingView) {
+        let is_me = |id| id == body.id || Some(id) == match_view.player;
         match *cue {
             Cue::Hurt { entity, by, shielded, .. } if is_me(entity) => {
-                let source = by.filter(|by| !is_me(*by)).and_then(|by| stage.current.thing(by)).map(|by| by.position);
+                let source =
+                    by.filter(|by| !is_me(*by)).and_then(|by| match_view.current.thing(by)).map(|by| by.position);
                 self.taken.retain(|taken| taken.by != by);
                 self.taken.insert(0, Taken { by, source, color: if shielded { ACCENT } else { BAD }, strength: 1.0 });
             }
             Cue::Hurt { entity, by: Some(by), amount, shielded } if is_me(by) => {
                 let earlier = self.given.extract_if(.., |given| given.victim == entity).next();
-                let place = stage.current.thing(entity).map_or(Vec3::NAN, |victim| bounds(stage, victim).0);
+                let place = match_view.current.thing(entity).map_or(Vec3::NAN, |victim| bounds(match_view, victim).0);
                 let amount = amount + earlier.map_or(0.0, |earlier| earlier.amount);
                 let color = if shielded { ACCENT } else { GOLD };
                 self.given.insert(0, Given { victim: entity, place, amount, color, is_kill: false, strength: 1.0 });
             }
-            Cue::Died { thing, by: Some(by) } if is_me(by) => {
-                if let Some(given) = self.given.iter_mut().find(|given| given.victim == thing.id) {
-                    (given.place, given.is_kill) = (bounds(stage, &thing).0, thing.kind != ThingKind::Prop);
+            Cue::Died { thing: sim_entity, by: Some(by) } if is_me(by) => {
+                if let Some(given) = self.given.iter_mut().find(|given| given.victim == sim_entity.id) {
+                    (given.place, given.is_kill) =
+                        (bounds(match_view, &sim_entity).0, sim_entity.kind != ThingKind::Prop);
                 }
             }
             _ => {}
@@ -81,23 +83,24 @@ impl Marks {
 }
 
 pub fn draw(
-    (gui, stage, rig, lens, quality): (Res<Gui>, Res<Stage>, Res<Rig>, Res<Lens>, Res<Quality>),
-    mut cues: MessageReader<Cued>,
+    (gui, match_view, rig, projector, quality): (Res<Gui>, Res<MatchView>, Res<Rig>, Res<Projector>, Res<Quality>),
+    mut cues: MessageReader<CueMessage>,
     mut marks: Local<Marks>,
 ) {
-    marks.fade(stage.delta);
-    let Some(body) = stage.steered() else { return cues.clear() };
-    cues.read().for_each(|cue| marks.note(cue, &stage, body));
+    marks.fade(match_view.delta);
+    let Some(body) = match_view.steered() else { return cues.clear() };
+    cues.read().for_each(|cue| marks.note(cue, &match_view, body));
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
 
-    for (index, given) in marks.given.iter_mut().take(MOST_MARKS).enumerate() {
-        given.place = stage.current.thing(given.victim).map_or(given.place, |victim| bounds(&stage, victim).0);
-        let at = lens.project(given.place);
-        let centre = if Stance::of(&stage).has_crosshair() { Some(screen.center()) } else { at };
-        centre.into_iter().filter(|_| index == 0).for_each(|centre| confirm(&painter, centre, given));
+    for (index, given) in marks.given.iter_mut().take(MAX_MARKS).enumerate() {
+        given.place =
+            match_view.current.thing(given.victim).map_or(given.place, |victim| bounds(&match_view, victim).0);
+        let at = projector.project(given.place);
+        let center = if ControlMode::of(&match_view).has_crosshair() { Some(screen.center()) } else { at };
+        center.into_iter().filter(|_| index == 0).for_each(|center| confirm(&painter, center, given));
         at.into_iter().for_each(|at| number(&painter, at, given));
     }
-    for taken in marks.taken.iter().take(MOST_MARKS) {
+    for taken in marks.taken.iter().take(MAX_MARKS) {
         let Some(offset) = taken.source.map(|source| source - body.position) else { continue };
         let bearing = vec2(offset.dot(rig.stride(Vec3::X)), offset.dot(rig.stride(Vec3::Z))).angle();
         let arc = (-6..=6).map(|step| screen.center() + Vec2::angled(bearing + step as f32 * 0.05) * 120.0).collect();
@@ -105,18 +108,18 @@ pub fn draw(
     }
     let flash = marks.taken.first().map(|taken| taken.color.gamma_multiply(0.4 * taken.strength.powi(3)));
     let is_in_peril = body.health[1] > 0.0 && fraction(body.health) < PERIL;
-    let throb = is_in_peril.then(|| BAD.gamma_multiply(0.2 + 0.08 * (stage.time * 6.0).sin() as f32));
+    let throb = is_in_peril.then(|| BAD.gamma_multiply(0.2 + 0.08 * (match_view.time * 6.0).sin() as f32));
     let color = flash.into_iter().chain(throb).max_by_key(Color32::a).filter(|color| color.a() >= FAINTEST);
     painter.extend(color.map(|color| vignette(screen, color, *quality)));
 }
 
-fn confirm(painter: &Painter, centre: Pos2, given: &Given) {
+fn confirm(painter: &Painter, center: Pos2, given: &Given) {
     let (span, stroke) = if given.is_kill {
         ([11.0, 25.0], Stroke::new(3.0, BAD.gamma_multiply(given.strength)))
     } else {
         ([9.0, 17.0], Stroke::new(2.0, TEXT.gamma_multiply((4.0 * given.strength - 3.0).max(0.0))))
     };
-    ticks(painter, centre, Vec2::splat(1.0).normalized(), span, stroke);
+    ticks(painter, center, Vec2::splat(1.0).normalized(), span, stroke);
 }
 
 /// It rises beside the victim as it fades.

@@ -15,7 +15,7 @@ use starloom_loader::Catalog;
 use starloom_sim::ThingKind;
 
 use crate::render::{Face, Faces, team_color};
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// The line of sight: from behind, to the right and above.
 const SIGHT: Vec3 = vec3(0.62, -0.4, 0.68);
@@ -72,28 +72,36 @@ pub fn forget_unseen(mut miniatures: ResMut<MiniatureCache>) {
 }
 
 impl Miniatures<'_> {
-    pub fn paint(&mut self, painter: &Painter, id: egui::Id, rect: Rect, figure: Figure, stage: &Stage, tint: Color32) {
+    pub fn paint(
+        &mut self,
+        painter: &Painter,
+        id: egui::Id,
+        rect: Rect,
+        figure: Figure,
+        match_view: &MatchView,
+        tint: Color32,
+    ) {
         let wanted = match figure.attitude {
             Some((front, top)) => Transform::IDENTITY.looking_to(-front, top).rotation,
-            None => Quat::from_rotation_y(2.6 + ((stage.time * SPIN_RATE).floor() / SPIN_RATE * SPIN) as f32),
+            None => Quat::from_rotation_y(2.6 + ((match_view.time * SPIN_RATE).floor() / SPIN_RATE * SPIN) as f32),
         };
         let key = (id, figure.kind, figure.id);
-        if !self.cache.0.get(&key).is_some_and(|it| Arc::ptr_eq(&it.catalog, &stage.catalog))
-            && let Some(faces) = self.faces.of(figure.kind, figure.id, &stage.catalog)
+        if !self.cache.0.get(&key).is_some_and(|it| Arc::ptr_eq(&it.catalog, &match_view.catalog))
+            && let Some(faces) = self.faces.of(figure.kind, figure.id, &match_view.catalog)
         {
-            let catalog = stage.catalog.clone();
+            let catalog = match_view.catalog.clone();
             self.cache.0.insert(key, Miniature { catalog, faces, rotation: wanted, picture: None, is_seen: true });
         }
         let Some(miniature) = self.cache.0.get_mut(&key) else { return };
         let glides = figure.attitude.is_some() && miniature.rotation.angle_between(wanted) > 0.005;
-        let share = 1.0 - (-14.0 * stage.delta).exp();
+        let share = 1.0 - (-14.0 * match_view.delta).exp();
         miniature.rotation = if glides { miniature.rotation.slerp(wanted, share) } else { wanted };
         miniature.is_seen = true;
 
         let (side, fineness) = (rect.size().min_elem(), if figure.is_smooth { 2.0 } else { 1.0 });
         let shot = Shot {
             rotation: Transform::IDENTITY.looking_to(SIGHT, Vec3::Y).rotation.inverse() * miniature.rotation,
-            team: team_color(stage, figure.team).to_linear().to_vec3(),
+            team: team_color(match_view, figure.team).to_linear().to_vec3(),
             pixels: ((fineness * side * painter.pixels_per_point()) as usize).clamp(1, LARGEST),
         };
         let (drawn, texture) = miniature.picture.get_or_insert_with(|| {
@@ -178,7 +186,7 @@ mod tests {
 
     fn faces_of(files: &[(&str, Vec<u8>)]) -> Arc<[Face]> {
         let mut app = app_with(files);
-        let catalog = app.world().resource::<Stage>().catalog.clone();
+        let catalog = app.world().resource::<MatchView>().catalog.clone();
         let ask = move |faces: Faces| faces.of(ThingKind::Prop, "t:x".into(), &catalog);
         wait_for(&mut app, |world| world.run_system_once(ask.clone()).unwrap())
     }

@@ -5,9 +5,9 @@ mod contacts;
 mod crosshair;
 mod hints;
 mod hits;
-mod lens;
 mod miniature;
 mod overheads;
+mod projector;
 mod radar;
 mod script_widgets;
 mod speeds;
@@ -18,9 +18,9 @@ mod text_sizes;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-pub use self::script_widgets::Drawing;
+pub use self::script_widgets::WidgetPainter;
 use crate::screen::{Menu, Screen};
-use crate::session::Sight;
+use crate::session::LocalPlayerView;
 use crate::widgets::Layer;
 
 /// Points between the HUD and the edges of the screen.
@@ -31,17 +31,17 @@ const MARGIN: f32 = 24.0;
 pub struct WorldHud;
 
 pub fn plugin(app: &mut App) {
-    let is_shown = |menu: Res<Menu>, sight: Res<Sight>| !menu.pauses() && !sight.is_over();
+    let is_shown = |menu: Res<Menu>, player_view: Res<LocalPlayerView>| !menu.pauses() && !player_view.is_over();
     let is_whole = || resource_equals(Menu::Closed);
-    let has_no_modal = |sight: Res<Sight>| !sight.has_modal();
+    let has_no_modal = |player_view: Res<LocalPlayerView>| !player_view.has_modal();
     // What comes first has the first claim to room for its captions.
     let arrows = arrows::draw.run_if(is_whole());
-    let pinned = (lens::focus, contacts::bracket, arrows, overheads::draw, contacts::draw, hits::draw);
+    let pinned = (projector::focus, contacts::bracket, arrows, overheads::draw, contacts::draw, hits::draw);
     let fixed = (status::draw, status::name_watched, hints::draw).chain().run_if(is_whole());
     let in_world = (pinned.chain(), crosshair::draw, fixed).chain().in_set(WorldHud).run_if(has_no_modal);
     let parts = (in_world, (script_widgets::draw, speeds::draw).chain().run_if(is_whole()));
     app.init_resource::<text_sizes::TextSizes>().add_systems(Last, text_sizes::forget_unused);
-    app.init_resource::<lens::Lens>().init_resource::<miniature::MiniatureCache>();
+    app.init_resource::<projector::Projector>().init_resource::<miniature::MiniatureCache>();
     app.add_systems(Last, miniature::forget_unseen).add_systems(
         EguiPrimaryContextPass,
         parts.chain().run_if(in_state(Screen::Match)).run_if(is_shown).in_set(Layer::Hud),

@@ -1,4 +1,4 @@
-//! Over the heads of things nearby: their health, and in free play what they are doing. In a crowd the nearest get
+//! Over the heads of entities nearby: their health, and in free play what they are doing. In a crowd the nearest get
 //! the room.
 
 use bevy::prelude::{NonSend, Res, ResMut, Vec3};
@@ -6,40 +6,40 @@ use bevy_egui::egui::{Painter, Pos2, Rect, vec2};
 use starloom_sim::{Sim, ThingKind, ThingView};
 
 use super::fraction;
-use super::lens::{Lens, top};
+use super::projector::{Projector, top};
 use crate::camera::Rig;
-use crate::localization::Words;
-use crate::player::Marked;
+use crate::localization::Localization;
+use crate::player::AimAssist;
 use crate::session::Session;
-use crate::view::Stage;
+use crate::view::MatchView;
 use crate::widgets::theme::{self, ACCENT, TEXT};
 use crate::widgets::{Gui, parts};
 
-/// Health bars are drawn within this many metres, for this many things at most.
+/// Health bars are drawn within this many meters, for this many entities at most.
 pub const REACH: f32 = 45.0;
-const MOST_BARS: usize = 24;
+const MAX_BARS: usize = 24;
 /// Only the nearest have a bar while they are unhurt, or a caption.
-const MOST_FULL_BARS: usize = 8;
-const MOST_CAPTIONS: usize = 6;
-/// Metres within which an agent says what it is doing.
+const MAX_FULL_BARS: usize = 8;
+const MAX_CAPTIONS: usize = 6;
+/// Meters within which an agent says what it is doing.
 const CAPTION_REACH: f32 = 32.0;
 
 pub fn draw(
-    (gui, words): (Res<Gui>, Res<Words>),
-    (stage, rig, marked): (Res<Stage>, Res<Rig>, Res<Marked>),
+    (gui, locale): (Res<Gui>, Res<Localization>),
+    (match_view, rig, aim_assist): (Res<MatchView>, Res<Rig>, Res<AimAssist>),
     session: NonSend<Session>,
-    mut lens: ResMut<Lens>,
+    mut projector: ResMut<Projector>,
 ) {
     let Some(sim) = &session.sim else { return };
     // In a game, the name of a branch would give the enemy's mind away, and in no language of the player's.
-    let is_free_play = stage.steered().is_some() && stage.mode().is_some_and(|mode| mode.palette);
+    let is_free_play = match_view.steered().is_some() && match_view.mode().is_some_and(|mode| mode.palette);
     let mut captions = 0;
-    for (thing, at) in noted(&stage, &rig, &lens) {
-        let (top, is_target) = (top(&stage, thing), rig.target == Some(thing.id));
-        let width = lens.size(1.1, top).clamp(if is_target { 36.0 } else { 22.0 }, 48.0);
-        if marked.is_some_and(|quarry| quarry.id == thing.id)
-            || is_behind_ground(sim, lens.eye(), top)
-            || !lens.claim(Rect::from_center_size(at - vec2(0.0, 2.0), vec2(width, 7.0)))
+    for (entity, at) in noted(&match_view, &rig, &projector) {
+        let (top, is_target) = (top(&match_view, entity), rig.target == Some(entity.id));
+        let width = projector.size(1.1, top).clamp(if is_target { 36.0 } else { 22.0 }, 48.0);
+        if aim_assist.is_some_and(|target| target.id == entity.id)
+            || is_behind_ground(sim, projector.eye(), top)
+            || !projector.claim(Rect::from_center_size(at - vec2(0.0, 2.0), vec2(width, 7.0)))
         {
             continue;
         }
@@ -47,46 +47,48 @@ pub fn draw(
         if !is_target {
             painter.multiply_opacity(((REACH - top.distance(rig.pivot)) / 8.0).clamp(0.0, 1.0));
         }
-        gauges(&painter, at, width, thing, &stage);
-        let name = is_target.then(|| words.name(thing.kind.name(), thing.definition));
-        let tells = is_free_play && captions < MOST_CAPTIONS && top.distance(rig.pivot) < CAPTION_REACH;
-        let doing = tells.then(|| sim.doing(thing.id)).flatten();
+        gauges(&painter, at, width, entity, &match_view);
+        let name = is_target.then(|| locale.name(entity.kind.name(), entity.definition));
+        let tells = is_free_play && captions < MAX_CAPTIONS && top.distance(rig.pivot) < CAPTION_REACH;
+        let doing = tells.then(|| sim.doing(entity.id)).flatten();
         let mut foot = at - vec2(0.0, 8.0);
         for caption in doing.iter().chain(&name) {
-            let Some(above) = lens.caption(&painter, foot, caption, TEXT) else { break };
+            let Some(above) = projector.caption(&painter, foot, caption, TEXT) else { break };
             (foot, captions) = (above, captions + 1);
         }
     }
 }
 
-/// The things on the screen that may get a health bar, and where: what the crosshair is on, and then the nearest.
-fn noted<'a>(stage: &'a Stage, rig: &Rig, lens: &Lens) -> Vec<(&'a ThingView, Pos2)> {
-    let own = stage.steered().map(|body| body.id);
+/// The entities on the screen that may get a health bar, and where: what the crosshair is on, and then the nearest.
+fn noted<'a>(match_view: &'a MatchView, rig: &Rig, projector: &Projector) -> Vec<(&'a ThingView, Pos2)> {
+    let own = match_view.steered().map(|body| body.id);
     let distance = |it: &ThingView| if rig.target == Some(it.id) { 0.0 } else { it.position.distance(rig.pivot) };
-    let is_of_note = |thing: &&ThingView| {
-        let is_active = thing.kind == ThingKind::Character || (thing.kind == ThingKind::Vehicle && !thing.grounded);
-        let is_notable = is_active || thing.health[0] < thing.health[1] || rig.target == Some(thing.id);
-        Some(thing.id) != own && thing.aboard.is_none() && is_notable && distance(thing) < REACH
+    let is_of_note = |entity: &&ThingView| {
+        let is_active = entity.kind == ThingKind::Character || (entity.kind == ThingKind::Vehicle && !entity.grounded);
+        let is_notable = is_active || entity.health[0] < entity.health[1] || rig.target == Some(entity.id);
+        Some(entity.id) != own && entity.aboard.is_none() && is_notable && distance(entity) < REACH
     };
-    let things = stage.current.things.iter().filter(is_of_note);
-    let mut noted: Vec<_> = things.filter_map(|thing| Some((thing, lens.project(top(stage, thing))?))).collect();
+    let entities = match_view.current.things.iter().filter(is_of_note);
+    let mut noted: Vec<_> =
+        entities.filter_map(|entity| Some((entity, projector.project(top(match_view, entity))?))).collect();
     noted.sort_by(|(a, _), (b, _)| distance(a).total_cmp(&distance(b)));
-    let is_hurt = |thing: &ThingView| thing.health[0] < thing.health[1] || thing.shield[0] < thing.shield[1];
-    let kept = noted.into_iter().enumerate().filter(|(rank, (thing, _))| *rank < MOST_FULL_BARS || is_hurt(thing));
-    kept.map(|(_, noted)| noted).take(MOST_BARS).collect()
+    let is_hurt = |entity: &ThingView| entity.health[0] < entity.health[1] || entity.shield[0] < entity.shield[1];
+    let kept = noted.into_iter().enumerate().filter(|(rank, (entity, _))| *rank < MAX_FULL_BARS || is_hurt(entity));
+    kept.map(|(_, noted)| noted).take(MAX_BARS).collect()
 }
 
 fn is_behind_ground(sim: &Sim, eye: Vec3, point: Vec3) -> bool {
     sim.raycast_among(eye, point - eye, eye.distance(point), |_| false).is_some()
 }
 
-/// A thing's health at `at`, under its shield, which has the colour of its shell.
-pub fn gauges(painter: &Painter, at: Pos2, width: f32, thing: &ThingView, stage: &Stage) {
+/// An entity's health at `at`, under its shield, which has the color of its shell.
+pub fn gauges(painter: &Painter, at: Pos2, width: f32, entity: &ThingView, match_view: &MatchView) {
     let health = Rect::from_center_size(at, vec2(width, 4.0));
-    parts::bar(painter, health, fraction(thing.health), theme::of_team(stage, thing.team));
-    if thing.shield[1] > 0.0 {
-        let shell = stage.definition::<starloom_kinds::Character>(thing).and_then(|character| character.shell.color);
+    parts::bar(painter, health, fraction(entity.health), theme::of_team(match_view, entity.team));
+    if entity.shield[1] > 0.0 {
+        let shell =
+            match_view.definition::<starloom_kinds::Character>(entity).and_then(|character| character.shell.color);
         let shield = health.translate(vec2(0.0, -4.0)).with_max_y(health.top() - 2.0);
-        parts::bar(painter, shield, fraction(thing.shield), shell.map_or(ACCENT, theme::of_pack));
+        parts::bar(painter, shield, fraction(entity.shield), shell.map_or(ACCENT, theme::of_pack));
     }
 }

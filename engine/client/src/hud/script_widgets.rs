@@ -16,11 +16,11 @@ use super::table::{Cell, Table};
 use super::text_sizes::TextSizes;
 use super::{MARGIN, radar, status};
 use crate::camera::Rig;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::quality::Quality;
-use crate::session::{Commanded, Sight};
+use crate::session::{LocalPlayerView, PlayerCommand};
 use crate::settings::Settings;
-use crate::view::Stage;
+use crate::view::MatchView;
 use crate::widgets::pictures::{Pictures, pixels};
 use crate::widgets::theme::{self, ACCENT, EDGE, GLASS, PANEL, RAISED, TEXT};
 use crate::widgets::{Gui, parts};
@@ -48,19 +48,23 @@ fn takes_room(widget: &&Widget) -> bool {
     !matches!(widget.kind, WidgetKind::Arrow { .. })
 }
 
-pub fn draw(gui: Res<Gui>, (sight, stage, settings): (Res<Sight>, Res<Stage>, Res<Settings>), mut drawing: Drawing) {
+pub fn draw(
+    gui: Res<Gui>,
+    (player_view, match_view, settings): (Res<LocalPlayerView>, Res<MatchView>, Res<Settings>),
+    mut drawing: WidgetPainter,
+) {
     let mut stacks: BTreeMap<(bool, Anchor), Vec<&Widget>> = BTreeMap::new();
-    for widget in sight.player.hud.iter().map(|(_, widget)| &**widget).filter(takes_room) {
+    for widget in player_view.player.hud.iter().map(|(_, widget)| &**widget).filter(takes_room) {
         stacks.entry((widget.is_modal, widget.anchor)).or_default().push(widget);
     }
     for ((is_modal, anchor), stack) in stacks {
         let align = alignment(anchor);
         let margin = match anchor {
-            _ if stage.mode().is_some_and(|mode| mode.on_maps) => Vec2::splat(MARGIN / 2.0),
+            _ if match_view.mode().is_some_and(|mode| mode.on_maps) => Vec2::splat(MARGIN / 2.0),
             // In the world, the bottom corners are the window's own.
             Anchor::BottomLeft if settings.hints => vec2(MARGIN + 190.0, MARGIN + status::HEIGHT + 12.0),
             Anchor::BottomLeft => vec2(MARGIN, MARGIN + status::HEIGHT + 12.0),
-            Anchor::BottomRight => vec2(MARGIN, MARGIN + status::height_at_right(&stage) + 12.0),
+            Anchor::BottomRight => vec2(MARGIN, MARGIN + status::height_at_right(&match_view) + 12.0),
             _ => Vec2::splat(MARGIN),
         };
         parts::floating(("hud", is_modal, anchor as u8), align, margin)
@@ -95,15 +99,15 @@ fn alignment(anchor: Anchor) -> Align2 {
 
 /// Draws widgets, and turns clicks on them into commands.
 #[derive(bevy::ecs::system::SystemParam)]
-pub struct Drawing<'w> {
-    words: Res<'w, Words>,
-    stage: Res<'w, Stage>,
+pub struct WidgetPainter<'w> {
+    locale: Res<'w, Localization>,
+    match_view: Res<'w, MatchView>,
     rig: Res<'w, Rig>,
     quality: Res<'w, Quality>,
     pictures: Pictures<'w>,
     miniatures: Miniatures<'w>,
     text_sizes: ResMut<'w, TextSizes>,
-    commanded: MessageWriter<'w, Commanded>,
+    commanded: MessageWriter<'w, PlayerCommand>,
 }
 
 /// A widget, measured. egui cannot line up what it has not yet laid out, so this comes first.
@@ -132,7 +136,7 @@ impl Cell for Laid<'_> {
     }
 }
 
-impl Drawing<'_> {
+impl WidgetPainter<'_> {
     /// Draws widgets one below another.
     pub fn column<'a>(&mut self, ui: &mut Ui, widgets: impl Iterator<Item = &'a Widget>, align: Align) {
         let table = Table::new(widgets.map(|widget| vec![self.lay(ui, widget, align)]).collect(), 0.0, GAP);
@@ -182,12 +186,12 @@ impl Drawing<'_> {
     }
 
     fn galley(&self, ui: &Ui, widget: &Widget, text: &Text, align: Align) -> Arc<Galley> {
-        let (words, size) = (self.words.text(text), TYPE * scale(widget));
+        let (locale, size) = (self.locale.text(text), TYPE * scale(widget));
         let (WidgetKind::Text(_), Some(width)) = (&widget.kind, widget.width) else {
-            return parts::line(ui.painter(), &words, size, ui.content_rect().width());
+            return parts::line(ui.painter(), &locale, size, ui.content_rect().width());
         };
         let job =
-            LayoutJob::simple(parts::brief(&words).into(), FontId::proportional(size), Color32::PLACEHOLDER, width);
+            LayoutJob::simple(parts::brief(&locale).into(), FontId::proportional(size), Color32::PLACEHOLDER, width);
         ui.painter().layout_job(LayoutJob { halign: align, ..job })
     }
 
@@ -223,7 +227,7 @@ impl Drawing<'_> {
             }
             (WidgetKind::Bar { value, text }, _) => {
                 parts::bar(painter, rect, *value, color.unwrap_or(ACCENT).gamma_multiply(0.8));
-                let text = parts::line(painter, &self.words.text(text), 13.0, rect.width());
+                let text = parts::line(painter, &self.locale.text(text), 13.0, rect.width());
                 parts::shadowed(painter, rect.center(), Align2::CENTER_CENTER, text, TEXT);
             }
             (&WidgetKind::Button { ref id, is_disabled, is_selected, .. }, Some(text)) => {
@@ -231,7 +235,7 @@ impl Drawing<'_> {
                 let button =
                     Button::new(text).wrap_mode(TextWrapMode::Extend).selected(is_selected).min_size(rect.size());
                 if button_room(ui, laid, rect, place.id).add_enabled(!is_disabled, button).clicked() {
-                    self.commanded.write(Commanded(Command::Click(id.clone())));
+                    self.commanded.write(PlayerCommand(Command::Click(id.clone())));
                 }
             }
             (WidgetKind::Image(file), _) => {
@@ -240,11 +244,18 @@ impl Drawing<'_> {
                 }
             }
             (WidgetKind::Radar { range, kinds }, _) => {
-                radar::paint(painter, rect, *range, kinds, &self.stage, &self.rig, color.unwrap_or(EDGE));
+                radar::paint(painter, rect, *range, kinds, &self.match_view, &self.rig, color.unwrap_or(EDGE));
             }
             (&WidgetKind::Model { kind, id, team, attitude }, _) => {
                 let figure = Figure { kind, id, team, attitude, is_smooth: *self.quality == Quality::High };
-                self.miniatures.paint(painter, place.id, rect, figure, &self.stage, color.unwrap_or(Color32::WHITE));
+                self.miniatures.paint(
+                    painter,
+                    place.id,
+                    rect,
+                    figure,
+                    &self.match_view,
+                    color.unwrap_or(Color32::WHITE),
+                );
             }
             (WidgetKind::Panel(_), _) => {
                 let fill = if widget.is_modal { PANEL } else { GLASS };

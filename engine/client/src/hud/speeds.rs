@@ -5,23 +5,27 @@ use bevy_egui::egui::{Align2, Button, Vec2};
 
 use super::MARGIN;
 use crate::input::{Control, Controls};
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::session::Clock;
-use crate::view::Stage;
+use crate::view::MatchView;
 use crate::widgets::{Gui, parts};
 
-const MOST_SPEEDS: usize = 8;
+const MAX_SPEEDS: usize = 8;
 
-pub fn draw(gui: Res<Gui>, (stage, words, controls): (Res<Stage>, Res<Words>, Controls), mut clock: ResMut<Clock>) {
-    let Some(mode) = stage.mode().filter(|mode| !mode.speeds.is_empty()) else { return };
+pub fn draw(
+    gui: Res<Gui>,
+    (match_view, locale, controls): (Res<MatchView>, Res<Localization>, Controls),
+    mut clock: ResMut<Clock>,
+) {
+    let Some(mode) = match_view.mode().filter(|mode| !mode.speeds.is_empty()) else { return };
     // egui may draw a frame twice, and a key must count once.
     let is_first_pass = gui.current_pass_index() == 0;
     clock.is_paused ^= controls.just_pressed(&Control::Freeze) && is_first_pass && !gui.egui_wants_keyboard_input();
     parts::floating("speeds", Align2::RIGHT_BOTTOM, Vec2::splat(MARGIN / 2.0)).show(&gui, |ui| {
         ui.horizontal(|ui| {
-            let pause = ui.add(Button::new(words.get("speed-paused")).selected(clock.is_paused));
-            clock.is_paused ^= pause.on_hover_text(words.get("control-freeze")).clicked();
-            for &speed in mode.speeds.iter().take(MOST_SPEEDS) {
+            let pause = ui.add(Button::new(locale.get("speed-paused")).selected(clock.is_paused));
+            clock.is_paused ^= pause.on_hover_text(locale.get("control-freeze")).clicked();
+            for &speed in mode.speeds.iter().take(MAX_SPEEDS) {
                 if ui.add(Button::new(format!("{speed}×")).selected(!clock.is_paused && clock.speed == speed)).clicked()
                 {
                     (clock.speed, clock.is_paused) = (speed, false);

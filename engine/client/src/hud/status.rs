@@ -7,10 +7,10 @@ use starloom_sim::{Sim, ThingView};
 
 use super::{MARGIN, fraction};
 use crate::camera::Spectator;
-use crate::input::{Helm, Stance};
-use crate::localization::Words;
+use crate::input::{ControlMode, FlightControls};
+use crate::localization::Localization;
 use crate::session::Session;
-use crate::view::Stage;
+use crate::view::MatchView;
 use crate::widgets::pictures::{Pictures, pixels};
 use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, GOOD, TEXT};
 use crate::widgets::{Gui, parts};
@@ -23,64 +23,67 @@ const SECONDARY: f32 = 62.0;
 const WATCHED: f32 = 42.0;
 
 /// How much of the bottom left corner is taken.
-pub fn height_at_left(stage: &Stage) -> f32 {
-    if stage.steered().is_some() { HEIGHT } else { WATCHED }
+pub fn height_at_left(match_view: &MatchView) -> f32 {
+    if match_view.steered().is_some() { HEIGHT } else { WATCHED }
 }
 
 /// How much of the bottom right corner is taken.
-pub fn height_at_right(stage: &Stage) -> f32 {
-    HEIGHT + stage.steered().and_then(|body| body.secondary).map_or(0.0, |_| SECONDARY)
+pub fn height_at_right(match_view: &MatchView) -> f32 {
+    HEIGHT + match_view.steered().and_then(|body| body.secondary).map_or(0.0, |_| SECONDARY)
 }
 
 /// The weapons that `body` can change between.
-pub fn weapons_of<'a>(stage: &'a Stage, body: &ThingView) -> &'a [Ref<Weapon>] {
-    let of_vehicle = || stage.definition::<Vehicle>(body).map(|vehicle| &vehicle.weapons);
-    stage.definition::<Character>(body).map(|it| &it.weapons).or_else(of_vehicle).map_or(&[], Vec::as_slice)
+pub fn weapons_of<'a>(match_view: &'a MatchView, body: &ThingView) -> &'a [Ref<Weapon>] {
+    let of_vehicle = || match_view.definition::<Vehicle>(body).map(|vehicle| &vehicle.weapons);
+    match_view.definition::<Character>(body).map(|it| &it.weapons).or_else(of_vehicle).map_or(&[], Vec::as_slice)
 }
 
-/// The colour of a weapon's shots, in the hands of `body`.
-pub fn color_of_weapon(stage: &Stage, body: &ThingView, weapon: Id) -> Color32 {
-    let own = stage.catalog.get::<Weapon>(weapon).and_then(|weapon| weapon.projectile.color);
-    own.map_or_else(|| theme::of_team(stage, body.team), theme::of_pack)
+/// The color of a weapon's shots, in the hands of `body`.
+pub fn color_of_weapon(match_view: &MatchView, body: &ThingView, weapon: Id) -> Color32 {
+    let own = match_view.catalog.get::<Weapon>(weapon).and_then(|weapon| weapon.projectile.color);
+    own.map_or_else(|| theme::of_team(match_view, body.team), theme::of_pack)
 }
 
 pub fn draw(
     gui: Res<Gui>,
-    (stage, words, helm): (Res<Stage>, Res<Words>, Res<Helm>),
+    (match_view, locale, flight_controls): (Res<MatchView>, Res<Localization>, Res<FlightControls>),
     session: NonSend<Session>,
     mut pictures: Pictures,
 ) {
-    let Some((body, sim)) = stage.steered().zip(session.sim.as_ref()) else { return };
+    let Some((body, sim)) = match_view.steered().zip(session.sim.as_ref()) else { return };
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect().shrink(MARGIN));
     let corner = |align: Align2| align.align_size_within_rect(vec2(WIDTH, HEIGHT), screen);
-    vitals(&painter, corner(Align2::LEFT_BOTTOM), body, &stage, &words);
-    weapon(&painter, corner(Align2::RIGHT_BOTTOM), body, &stage, &words, &mut pictures);
+    vitals(&painter, corner(Align2::LEFT_BOTTOM), body, &match_view, &locale);
+    weapon(&painter, corner(Align2::RIGHT_BOTTOM), body, &match_view, &locale, &mut pictures);
     let above = corner(Align2::RIGHT_BOTTOM).translate(vec2(0.0, -SECONDARY));
-    secondary(&painter, above.with_max_y(above.top() + SECONDARY - 6.0), body, &stage, &words, &mut pictures);
-    let stance = Stance::of(&stage);
-    if let Some(ship) = stage.definition::<Vehicle>(body).filter(|_| stance.is_in_ship()) {
-        let throttle = (stance != Stance::Hovering).then_some(helm.throttle);
-        instruments(&painter, screen, body, ship, throttle, sim, &words);
+    secondary(&painter, above.with_max_y(above.top() + SECONDARY - 6.0), body, &match_view, &locale, &mut pictures);
+    let control_mode = ControlMode::of(&match_view);
+    if let Some(ship) = match_view.definition::<Vehicle>(body).filter(|_| control_mode.is_in_ship()) {
+        let throttle = (control_mode != ControlMode::Hovering).then_some(flight_controls.throttle);
+        instruments(&painter, screen, body, ship, throttle, sim, &locale);
     }
 }
 
-pub fn name_watched(gui: Res<Gui>, (stage, words, spectator): (Res<Stage>, Res<Words>, Res<Spectator>)) {
-    let watched = spectator.subject.and_then(|id| stage.current.thing(id));
-    let Some(thing) = watched.filter(|_| stage.steered().is_none()) else { return };
+pub fn name_watched(
+    gui: Res<Gui>,
+    (match_view, locale, spectator): (Res<MatchView>, Res<Localization>, Res<Spectator>),
+) {
+    let watched = spectator.subject.and_then(|id| match_view.current.thing(id));
+    let Some(entity) = watched.filter(|_| match_view.steered().is_none()) else { return };
     let (painter, corner) = (parts::backdrop(&gui), gui.content_rect().shrink(MARGIN).left_bottom());
-    let text = words.with("watching", &[("name", words.name(thing.kind.name(), thing.definition).into())]);
+    let text = locale.with("watching", &[("name", locale.name(entity.kind.name(), entity.definition).into())]);
     let text = parts::line(&painter, &text, 18.0, 320.0);
     let plate = Align2::LEFT_BOTTOM.anchor_size(corner, vec2(text.size().x + 32.0, WATCHED));
     painter.add(parts::plate(plate, 10.0, GLASS, EDGE));
-    let color = theme::of_team(&stage, thing.team).lerp_to_gamma(TEXT, 0.35);
+    let color = theme::of_team(&match_view, entity.team).lerp_to_gamma(TEXT, 0.35);
     parts::bold(&painter, plate.center(), Align2::CENTER_CENTER, text, color);
 }
 
-fn vitals(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words: &Words) {
+fn vitals(painter: &Painter, rect: Rect, body: &ThingView, match_view: &MatchView, locale: &Localization) {
     painter.add(parts::plate(rect, 12.0, GLASS, EDGE));
     let inner = rect.shrink2(vec2(16.0, 12.0));
-    let name = parts::capitals(painter, &words.name(body.kind.name(), body.definition), 13.0);
-    let team = theme::of_team(stage, body.team).lerp_to_gamma(TEXT, 0.35);
+    let name = parts::capitals(painter, &locale.name(body.kind.name(), body.definition), 13.0);
+    let team = theme::of_team(match_view, body.team).lerp_to_gamma(TEXT, 0.35);
     parts::bold(&painter.with_clip_rect(inner), inner.left_top(), Align2::LEFT_TOP, name, team);
     let health = if fraction(body.health) < 0.3 { BAD } else { GOOD };
     for (gauge, color, middle, thickness, size) in
@@ -98,12 +101,19 @@ fn vitals(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words:
     }
 }
 
-fn weapon(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words: &Words, pictures: &mut Pictures) {
+fn weapon(
+    painter: &Painter,
+    rect: Rect,
+    body: &ThingView,
+    match_view: &MatchView,
+    locale: &Localization,
+    pictures: &mut Pictures,
+) {
     let Some(id) = body.weapon else { return };
     painter.add(parts::plate(rect, 12.0, GLASS, EDGE));
     let (picture, text) = rect.shrink(10.0).split_left_right_at_x(rect.left() + HEIGHT);
-    let (name, text) = (words.name(Weapon::NAME, id), text.shrink2(vec2(8.0, 2.0)));
-    match pictures.icon(&stage.catalog, Weapon::NAME, id, pixels(painter, picture)) {
+    let (name, text) = (locale.name(Weapon::NAME, id), text.shrink2(vec2(8.0, 2.0)));
+    match pictures.icon(&match_view.catalog, Weapon::NAME, id, pixels(painter, picture)) {
         Some(icon) => icon.paint(painter, picture, Color32::WHITE),
         None => parts::initial(painter, picture, &name),
     }
@@ -111,7 +121,7 @@ fn weapon(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words:
     let readiness = Rect::from_min_size(text.min + vec2(0.0, 27.0), vec2(text.width(), 4.0));
     parts::bar(painter, readiness, 1.0 - body.cooling, if body.cooling > 0.0 { DIM } else { GOLD });
 
-    let carried = Some(weapons_of(stage, body)).filter(|carried| carried.len() > 1);
+    let carried = Some(weapons_of(match_view, body)).filter(|carried| carried.len() > 1);
     for (place, carried) in carried.into_iter().flatten().take(9).enumerate() {
         let slot = Rect::from_min_size(text.left_bottom() + vec2(place as f32 * 19.0, -16.0), vec2(16.0, 16.0));
         let (fill, ink) = if carried.id == id { (GOLD, Color32::BLACK) } else { (EDGE, TEXT) };
@@ -126,14 +136,21 @@ fn weapon(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words:
     }
 }
 
-/// What the second trigger fires, in its colour, over a chip for each that could be selected.
-fn secondary(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, words: &Words, pictures: &mut Pictures) {
+/// What the second trigger fires, in its color, over a chip for each that could be selected.
+fn secondary(
+    painter: &Painter,
+    rect: Rect,
+    body: &ThingView,
+    match_view: &MatchView,
+    locale: &Localization,
+    pictures: &mut Pictures,
+) {
     let Some(id) = body.secondary else { return };
-    let (name, color) = (words.name(Weapon::NAME, id), color_of_weapon(stage, body, id));
+    let (name, color) = (locale.name(Weapon::NAME, id), color_of_weapon(match_view, body, id));
     painter.add(parts::plate(rect, 12.0, GLASS, color));
     let (picture, text) = rect.shrink(7.0).split_left_right_at_x(rect.left() + HEIGHT);
     let text = text.with_min_x(text.left() + 8.0).with_max_x(text.right() - 11.0);
-    match pictures.icon(&stage.catalog, Weapon::NAME, id, pixels(painter, picture)) {
+    match pictures.icon(&match_view.catalog, Weapon::NAME, id, pixels(painter, picture)) {
         Some(icon) => icon.paint(painter, picture, Color32::WHITE),
         None => _ = painter.circle_filled(picture.center(), 12.0, color),
     }
@@ -142,11 +159,11 @@ fn secondary(painter: &Painter, rect: Rect, body: &ThingView, stage: &Stage, wor
     let readiness = Rect::from_min_size(text.min + vec2(0.0, 23.0), vec2(text.width(), 4.0));
     let ink = if body.secondary_cooling > 0.0 { color.lerp_to_gamma(EDGE, 0.5) } else { color };
     parts::bar(painter, readiness, 1.0 - body.secondary_cooling, ink);
-    let carried = stage.definition::<Character>(body).map(|character| &character.secondaries);
+    let carried = match_view.definition::<Character>(body).map(|character| &character.secondaries);
     for (place, carried) in carried.into_iter().flatten().take(9).enumerate() {
         let height = if carried.id == id { 9.0 } else { 3.0 };
         let chip = Rect::from_min_size(text.left_bottom() + vec2(place as f32 * 19.0, -height), vec2(16.0, height));
-        painter.rect_filled(chip, 1.0, color_of_weapon(stage, body, carried.id));
+        painter.rect_filled(chip, 1.0, color_of_weapon(match_view, body, carried.id));
     }
 }
 
@@ -158,7 +175,7 @@ fn instruments(
     ship: &Vehicle,
     throttle: Option<f32>,
     sim: &Sim,
-    words: &Words,
+    locale: &Localization,
 ) {
     let gauge = |side: f32, label: &str, value: f32, full: f32| {
         let middle = screen.center() + vec2(side * 190.0, 0.0);
@@ -172,7 +189,7 @@ fn instruments(
         }
         scale
     };
-    let scale = gauge(-1.0, &words.get("speed"), body.velocity.length(), ship.speed.max(1.0));
+    let scale = gauge(-1.0, &locale.get("speed"), body.velocity.length(), ship.speed.max(1.0));
     if let Some(throttle) = throttle {
         let tip = scale.right_bottom() + vec2(3.0, -scale.height() * throttle);
         let corners = vec![tip, tip + vec2(10.0, -6.0), tip + vec2(10.0, 6.0)];
@@ -181,6 +198,6 @@ fn instruments(
     if let Some(ground) =
         body.planet.and(body.gravity_up).and_then(|up| sim.raycast(body.position, -up, 2000.0, Some(body.id)))
     {
-        gauge(1.0, &words.get("altitude"), (ground.distance - ship.clearance).max(0.0), 40.0);
+        gauge(1.0, &locale.get("altitude"), (ground.distance - ship.clearance).max(0.0), 40.0);
     }
 }

@@ -18,10 +18,10 @@ use starloom_kinds::Mode;
 
 pub use bindings::{Binding, Bindings, Control};
 pub use key_labels::KeyLabels;
-pub use steering::{Helm, Stance, update_flight_controls};
+pub use steering::{ControlMode, FlightControls, update_flight_controls};
 
 use crate::settings::{Key, Settings};
-use crate::view::{Stage, Step};
+use crate::view::{MatchView, Step};
 
 /// Radians for each count of the mouse, and for each second of a stick held over.
 const MOUSE_TURN: f32 = 0.002;
@@ -29,7 +29,7 @@ const STICK_TURN: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((devices, key_labels::plugin))
-        .init_resource::<Helm>()
+        .init_resource::<FlightControls>()
         .add_systems(Update, update_flight_controls.in_set(Step::Prepare));
 }
 
@@ -41,7 +41,7 @@ fn devices(app: &mut App) {
         .insert_resource(ClashStrategy::PressAll)
         .init_resource::<Bindings>()
         .init_resource::<Rebinding>()
-        .init_resource::<Grip>()
+        .init_resource::<InputFocus>()
         .add_systems(
             PreUpdate,
             (prolong_taps::<KeyCode>, prolong_taps::<MouseButton>, rebind, follow_bindings)
@@ -56,7 +56,7 @@ fn devices(app: &mut App) {
 pub struct Controls<'w, 's> {
     #[deref]
     state: Single<'w, 's, &'static ActionState<Control>>,
-    grip: Res<'w, Grip>,
+    focus: Res<'w, InputFocus>,
     settings: Res<'w, Settings>,
     time: Res<'w, Time<Real>>,
 }
@@ -67,7 +67,7 @@ impl Controls<'_, '_> {
         let axis = |plus, minus| self.between(plus, minus);
         let keys = Vec2::new(axis(Control::Right, Control::Left), axis(Control::Forward, Control::Backward));
         let flat = (keys + self.axis_pair(&Control::MoveStick)).clamp_length_max(1.0);
-        if self.grip.is_playing {
+        if self.focus.is_playing {
             Vec3::new(flat.x, axis(Control::Jump, Control::Descend), -flat.y)
         } else {
             Vec3::ZERO
@@ -79,12 +79,12 @@ impl Controls<'_, '_> {
         let (mouse, stick) = (self.axis_pair(&Control::LookMouse), self.axis_pair(&Control::LookStick));
         let turn =
             mouse * Vec2::new(1.0, -1.0) * MOUSE_TURN + stick * stick.length() * STICK_TURN * self.time.delta_secs();
-        if self.grip.is_aiming { turn * self.sense() * self.settings.sensitivity } else { Vec2::ZERO }
+        if self.focus.is_aiming { turn * self.sense() * self.settings.sensitivity } else { Vec2::ZERO }
     }
 
     /// Whether keys go to the match.
     pub fn is_playing(&self) -> bool {
-        self.grip.is_playing
+        self.focus.is_playing
     }
 
     /// 1, -1 or 0, by which of two opposed controls is held.
@@ -100,7 +100,7 @@ impl Controls<'_, '_> {
 
 /// What the devices are steering.
 #[derive(Resource, Default)]
-pub struct Grip {
+pub struct InputFocus {
     /// Keys go to the match, and not to a menu.
     pub is_playing: bool,
     /// Keys and the pointer go to an open map instead.
@@ -131,15 +131,15 @@ fn prolong_taps<T: Copy + Eq + Hash + Send + Sync + 'static>(
 
 fn follow_bindings(
     settings: Res<Settings>,
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     mut bindings: ResMut<Bindings>,
     mut map: Single<&mut InputMap<Control>>,
     mut known: Local<Option<Arc<Mode>>>,
 ) {
-    let mode = stage.mode();
+    let mode = match_view.mode();
     if settings.is_changed() || mode.map(Arc::as_ptr) != known.as_ref().map(Arc::as_ptr) {
         *known = mode.cloned();
-        *bindings = Bindings::new(&settings, stage.mode.zip(known.as_deref()));
+        *bindings = Bindings::new(&settings, match_view.mode.zip(known.as_deref()));
         **map = bindings.input_map();
     }
 }

@@ -6,15 +6,15 @@ use bevy::input::gamepad::{GamepadConnection, GamepadConnectionEvent};
 
 use super::*;
 
-struct Desk(App, Entity);
+struct Devices(App, Entity);
 
-impl Desk {
+impl Devices {
     fn new() -> Self {
         let mut app = App::new();
         app.add_plugins((bevy::time::TimePlugin, InputPlugin, devices))
             .init_resource::<Settings>()
-            .init_resource::<Stage>();
-        app.insert_resource(Grip { is_playing: true, is_aiming: true, ..default() });
+            .init_resource::<MatchView>();
+        app.insert_resource(InputFocus { is_playing: true, is_aiming: true, ..default() });
         let gamepad = app.world_mut().spawn_empty().id();
         let connection = GamepadConnection::Connected { name: "pad".into(), vendor_id: None, product_id: None };
         app.world_mut().write_message(GamepadConnectionEvent::new(gamepad, connection));
@@ -36,38 +36,38 @@ impl Desk {
 
 #[test]
 fn a_gamepad_moves_and_fires() {
-    let mut desk = Desk::new();
-    GamepadStick::LEFT.set_axis_pair_as_gamepad(desk.0.world_mut(), Vec2::Y, Some(desk.1));
-    assert_eq!(desk.press(&[&GamepadButton::RightTrigger2]), [Control::Fire]);
-    let movement = desk.0.world_mut().run_system_once(|controls: Controls| controls.movement()).unwrap();
+    let mut devices = Devices::new();
+    GamepadStick::LEFT.set_axis_pair_as_gamepad(devices.0.world_mut(), Vec2::Y, Some(devices.1));
+    assert_eq!(devices.press(&[&GamepadButton::RightTrigger2]), [Control::Fire]);
+    let movement = devices.0.world_mut().run_system_once(|controls: Controls| controls.movement()).unwrap();
     assert!(movement.abs_diff_eq(Vec3::NEG_Z, 0.01), "{movement}");
 }
 
 #[test]
 fn the_arrows_steer_as_the_letters_do() {
-    assert_eq!(Desk::new().press(&[&KeyCode::ArrowLeft]), [Control::Left]);
+    assert_eq!(Devices::new().press(&[&KeyCode::ArrowLeft]), [Control::Left]);
 }
 
 #[test]
 fn a_tap_shorter_than_a_frame_counts_once() {
-    let mut desk = Desk::new();
-    KeyCode::KeyE.press(desk.0.world_mut());
-    desk.release(&KeyCode::KeyE);
-    assert_eq!(desk.press(&[]), [Control::Interact]);
-    assert_eq!(desk.press(&[]), []);
+    let mut devices = Devices::new();
+    KeyCode::KeyE.press(devices.0.world_mut());
+    devices.release(&KeyCode::KeyE);
+    assert_eq!(devices.press(&[]), [Control::Interact]);
+    assert_eq!(devices.press(&[]), []);
 }
 
 #[test]
 fn a_rebound_control_answers_to_its_new_input() {
     let check = |waiting, new: &dyn Buttonlike, old: &dyn Buttonlike| {
-        let mut desk = Desk::new();
-        desk.0.insert_resource::<Rebinding>(waiting);
-        desk.press(&[new]);
-        desk.release(new);
-        assert_eq!(desk.press(&[]), []);
-        assert!(!desk.0.world().resource::<Rebinding>().is_busy());
-        assert_eq!(desk.press(&[old]), []);
-        assert_eq!(desk.press(&[new]), [Control::Jump]);
+        let mut devices = Devices::new();
+        devices.0.insert_resource::<Rebinding>(waiting);
+        devices.press(&[new]);
+        devices.release(new);
+        assert_eq!(devices.press(&[]), []);
+        assert!(!devices.0.world().resource::<Rebinding>().is_busy());
+        assert_eq!(devices.press(&[old]), []);
+        assert_eq!(devices.press(&[new]), [Control::Jump]);
     };
     check(Rebinding::Key("jump".into()), &KeyCode::KeyJ, &KeyCode::Space);
     check(Rebinding::Button("jump".into()), &GamepadButton::LeftThumb, &GamepadButton::South);

@@ -14,9 +14,9 @@ pub use starloom_loader::Argument as Value;
 use starloom_loader::{Catalog, FALLBACK_LANGUAGE, Messages, negotiate};
 use starloom_sim::Text;
 
-use crate::input::{Bindings, Grip, KeyLabels};
+use crate::input::{Bindings, InputFocus, KeyLabels};
 use crate::settings::Settings;
-use crate::view::{Stage, Step};
+use crate::view::{MatchView, Step};
 
 const BUILT_IN: [(&str, &str); 2] =
     [("en", include_str!("../../locale/en.ftl")), ("de", include_str!("../../locale/de.ftl"))];
@@ -26,32 +26,35 @@ static OWN_MESSAGES: LazyLock<Messages> = LazyLock::new(|| Messages::new(BUILT_I
 const KEY_PREFIX: &str = "key-";
 
 pub fn plugin(app: &mut App) {
-    let words = Words::new(default(), app.world().resource::<Settings>());
-    app.insert_resource(words).add_systems(Update, follow.in_set(Step::Prepare));
+    let locale = Localization::new(default(), app.world().resource::<Settings>());
+    app.insert_resource(locale).add_systems(Update, follow.in_set(Step::Prepare));
 }
 
 fn follow(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     settings: Res<Settings>,
-    (bindings, grip, labels): (Res<Bindings>, Res<Grip>, Res<KeyLabels>),
-    mut words: ResMut<Words>,
+    (bindings, focus, labels): (Res<Bindings>, Res<InputFocus>, Res<KeyLabels>),
+    mut locale: ResMut<Localization>,
 ) {
-    if words.chosen != settings.language || words.mode != stage.mode || !Arc::ptr_eq(&words.catalog, &stage.catalog) {
-        *words = Words { mode: stage.mode, ..Words::new(stage.catalog.clone(), &settings) };
+    if locale.chosen != settings.language
+        || locale.mode != match_view.mode
+        || !Arc::ptr_eq(&locale.catalog, &match_view.catalog)
+    {
+        *locale = Localization { mode: match_view.mode, ..Localization::new(match_view.catalog.clone(), &settings) };
     }
-    if words.is_changed() || labels.is_changed() {
-        words.key_labels = labels.clone();
+    if locale.is_changed() || labels.is_changed() {
+        locale.key_labels = labels.clone();
     }
-    if words.is_changed() || bindings.is_changed() || words.uses_gamepad != grip.uses_gamepad {
-        // Whoever keeps text until the words change keeps none of a widget's.
-        let words = words.bypass_change_detection();
-        (words.keys, words.uses_gamepad) = (words.key_variables(&bindings, grip.uses_gamepad), grip.uses_gamepad);
+    if locale.is_changed() || bindings.is_changed() || locale.uses_gamepad != focus.uses_gamepad {
+        // Whoever keeps text until the localization changes keeps none of a widget's.
+        let locale = locale.bypass_change_detection();
+        (locale.keys, locale.uses_gamepad) = (locale.key_variables(&bindings, focus.uses_gamepad), focus.uses_gamepad);
     }
 }
 
 /// The player's language, the catalog that translates into it, and the mode in play. It changes when any does.
 #[derive(Resource, Clone)]
-pub struct Words {
+pub struct Localization {
     pub language: String,
     chosen: Option<String>,
     catalog: Arc<Catalog>,
@@ -64,10 +67,10 @@ pub struct Words {
     fallbacks: Vec<String>,
 }
 
-impl Words {
+impl Localization {
     pub fn new(catalog: Arc<Catalog>, settings: &Settings) -> Self {
         let chosen = settings.language.clone();
-        let mut words = Self {
+        let mut locale = Self {
             language: String::new(),
             chosen,
             catalog,
@@ -77,13 +80,13 @@ impl Words {
             uses_gamepad: false,
             fallbacks: Vec::new(),
         };
-        let known = words.languages();
+        let known = locale.languages();
         let serving = |wished: &str| negotiate(wished, known.iter().map(String::as_str));
-        let wished: Vec<_> = words.chosen.clone().map_or_else(|| sys_locale::get_locales().collect(), |it| vec![it]);
+        let wished: Vec<_> = locale.chosen.clone().map_or_else(|| sys_locale::get_locales().collect(), |it| vec![it]);
         let best = wished.iter().find_map(|wished| serving(wished).into_iter().next());
-        words.language = best.unwrap_or_else(|| FALLBACK_LANGUAGE.into());
-        words.fallbacks = [serving(&words.language), vec![FALLBACK_LANGUAGE.into()]].concat();
-        words
+        locale.language = best.unwrap_or_else(|| FALLBACK_LANGUAGE.into());
+        locale.fallbacks = [serving(&locale.language), vec![FALLBACK_LANGUAGE.into()]].concat();
+        locale
     }
 
     /// Every language that the window or a pack speaks.
@@ -186,8 +189,8 @@ mod tests {
         let (known, mut asked) = (keys(BUILT_IN[0].1), 0);
         let folder = std::env::var("CARGO_MANIFEST_DIR").unwrap() + "/src";
         for file in walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-            let code = std::fs::read_to_string(file.path()).unwrap_or_default();
-            for call in ["get", "with"].map(|method| format!("words.{method}(\"")) {
+            let code = std::fs::read_to_string(file.path()).unwrap_or_default().replace(char::is_whitespace, "");
+            for call in ["get", "with"].map(|method| format!("locale.{method}(\"")) {
                 for key in code.split(&call).skip(1).filter_map(|rest| rest.split('"').next()) {
                     assert!(known.contains(key), "{} asks for ui-{key}", file.path().display());
                     asked += 1;
@@ -209,8 +212,8 @@ mod tests {
         let text = Text { key: Some("t-lead".into()), arguments, ..default() };
         for (language, expected) in [("en", "red: Reds"), ("de", "red: Rote")] {
             let settings = Settings { language: Some(language.into()), ..default() };
-            let words = Words { mode: Some("t:m".into()), ..Words::new(catalog.clone(), &settings) };
-            assert_eq!(words.text(&text), expected);
+            let locale = Localization { mode: Some("t:m".into()), ..Localization::new(catalog.clone(), &settings) };
+            assert_eq!(locale.text(&text), expected);
         }
     }
 
@@ -228,21 +231,21 @@ mod tests {
         settings.keys.insert("jump".into(), crate::settings::Key::Mouse(MouseButton::Middle));
         let mode = catalog.get::<starloom_kinds::Mode>("t:m".into()).unwrap();
         let bindings = Bindings::new(&settings, Some(("t:m".into(), mode)));
-        let mut words = Words::new(catalog.clone(), &settings);
+        let mut locale = Localization::new(catalog.clone(), &settings);
         for (uses_gamepad, expected) in [
             (false, "W A S D, A, Middle mouse, J, M, (Not bound)"),
             (true, "Left stick, Stick left, A, Y, M, D-pad left"),
         ] {
-            words.keys = words.key_variables(&bindings, uses_gamepad);
-            assert_eq!(words.text(&Text { key: Some("t-help".into()), ..default() }), expected);
+            locale.keys = locale.key_variables(&bindings, uses_gamepad);
+            assert_eq!(locale.text(&Text { key: Some("t-help".into()), ..default() }), expected);
         }
     }
 
     #[test]
     fn a_missing_message_shows_its_text_or_else_its_key() {
-        let words = Words::new(default(), &default());
+        let locale = Localization::new(default(), &default());
         let said =
-            |fallback: &str| words.text(&Text { key: Some("t-gone".into()), fallback: fallback.into(), ..default() });
+            |fallback: &str| locale.text(&Text { key: Some("t-gone".into()), fallback: fallback.into(), ..default() });
         assert_eq!([said("Gone"), said("")], ["Gone", "t-gone"]);
     }
 
@@ -257,7 +260,7 @@ mod tests {
         let catalog = starloom_loader::load_fixture(&files).catalog;
         let check = |language: &str, key, expected| {
             let settings = Settings { language: Some(language.into()), ..default() };
-            assert_eq!(Words::new(catalog.clone(), &settings).get(key), expected);
+            assert_eq!(Localization::new(catalog.clone(), &settings).get(key), expected);
         };
         check("fr", "quit", "Quitter");
         check("fr", "settings", "Settings");
@@ -280,15 +283,15 @@ mod tests {
     #[test]
     fn hints_follow_the_layout() {
         let mut app = App::new();
-        app.init_resource::<Settings>().init_resource::<Stage>();
-        app.insert_resource(Bindings::new(&default(), None)).init_resource::<Grip>();
+        app.init_resource::<Settings>().init_resource::<MatchView>();
+        app.insert_resource(Bindings::new(&default(), None)).init_resource::<InputFocus>();
         app.init_resource::<KeyLabels>().add_plugins(plugin);
         for (typed, hint) in [(['z', 'q'], "Z Q S D"), (['w', 'a'], "W A S D")] {
             let mut labels = app.world_mut().resource_mut::<KeyLabels>();
             [KeyCode::KeyW, KeyCode::KeyA].into_iter().zip(typed).for_each(|(key, typed)| labels.learn(key, typed));
             app.update();
-            let (words, bindings) = (app.world().resource::<Words>(), app.world().resource());
-            assert_eq!(words.inputs(&crate::input::Control::MOVES, bindings, false).unwrap(), hint);
+            let (locale, bindings) = (app.world().resource::<Localization>(), app.world().resource());
+            assert_eq!(locale.inputs(&crate::input::Control::MOVES, bindings, false).unwrap(), hint);
         }
     }
 }

@@ -5,11 +5,11 @@ use starloom_kinds::{Id, Mode};
 use starloom_pack::Manifest;
 use starloom_sim::PackDifference;
 
-use super::{KEY_PREFIX, Words};
+use super::{KEY_PREFIX, Localization};
 use crate::input::{Binding, Bindings, Control};
 use crate::settings::Key;
 
-impl Words {
+impl Localization {
     /// A definition's name.
     pub fn name(&self, kind: &str, id: Id) -> String {
         self.catalog.name(kind, id, &self.language)

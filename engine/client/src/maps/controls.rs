@@ -7,11 +7,11 @@ use starloom_loader::Catalog;
 use starloom_sim::{Map, Spot};
 
 use super::{Maps, galaxy, system, whole};
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::widgets::parts;
 use crate::widgets::theme::{ACCENT, DIM, EDGE, GLASS};
 
-const MOST_FOUND: usize = 6;
+const MAX_FOUND: usize = 6;
 /// A star that is found is shown from this many times the closest view, or nearer.
 const FOUND_REACH: f32 = 12.0;
 
@@ -21,7 +21,7 @@ pub fn bar(
     maps: &mut Maps,
     generator: &Generator,
     search: &mut String,
-    words: &Words,
+    locale: &Localization,
     shut: Option<String>,
 ) {
     let found = find(generator, search);
@@ -29,12 +29,12 @@ pub fn bar(
     parts::floating("map-bar", Align2::CENTER_BOTTOM, vec2(0.0, 12.0)).show(context, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 6.0;
-            let edit = TextEdit::singleline(search).hint_text(words.get("map-search")).margin(vec2(8.0, 5.0));
+            let edit = TextEdit::singleline(search).hint_text(locale.get("map-search")).margin(vec2(8.0, 5.0));
             let edit = ui.add(edit.char_limit(40).desired_width(130.0));
             if edit.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
                 chosen = found.first().copied();
             }
-            way(ui, maps, words);
+            way(ui, maps, locale);
             if shut.is_some_and(|text| ui.button(text).clicked()) {
                 maps.show(None);
             }
@@ -50,7 +50,7 @@ pub fn bar(
                     }
                 }
                 if found.is_empty() {
-                    ui.label(RichText::new(words.get("map-none-found")).color(DIM));
+                    ui.label(RichText::new(locale.get("map-none-found")).color(DIM));
                 }
             });
         });
@@ -58,17 +58,17 @@ pub fn bar(
     if let Some(star) = chosen {
         search.clear();
         maps.show(Some(Map::Galaxy));
-        let reach = (galaxy::limits(generator.galaxy()).closest * FOUND_REACH).min(maps.galaxy_lens.reach());
+        let reach = (galaxy::limits(generator.galaxy()).closest * FOUND_REACH).min(maps.galaxy_pan_zoom.reach());
         maps.look_at(Some(star), Some(reach));
         maps.click(Some(whole(star)), false);
     }
 }
 
 /// Into the picked star's system, or back out.
-fn way(ui: &mut Ui, maps: &mut Maps, words: &Words) {
+fn way(ui: &mut Ui, maps: &mut Maps, locale: &Localization) {
     let (text, map) = match maps.shown {
-        Some(Map::System(_)) => (words.get("map-galaxy"), Some(Map::Galaxy)),
-        _ => (words.get("map-enter"), maps.picked.map(|spot| Map::System(spot.star))),
+        Some(Map::System(_)) => (locale.get("map-galaxy"), Some(Map::Galaxy)),
+        _ => (locale.get("map-enter"), maps.picked.map(|spot| Map::System(spot.star))),
     };
     if ui.add_enabled(map.is_some(), Button::new(text)).clicked() {
         maps.show(map);
@@ -82,31 +82,31 @@ fn find(generator: &Generator, search: &str) -> Vec<u32> {
     }
     let mut found: Vec<_> = generator.search(search).take(100).map(|star| (generator.name(star), star)).collect();
     found.sort_by(|one, other| (one.0.len(), one).cmp(&(other.0.len(), other)));
-    found.into_iter().take(MOST_FOUND).map(|(_, star)| star).collect()
+    found.into_iter().take(MAX_FOUND).map(|(_, star)| star).collect()
 }
 
-pub fn card(context: &Context, (generator, catalog): (&Generator, &Catalog), spot: Spot, words: &Words) {
+pub fn card(context: &Context, (generator, catalog): (&Generator, &Catalog), spot: Spot, locale: &Localization) {
     let system = generator.system(spot.star);
     let (name, kinds, facts) = match system::body(&system, spot) {
         Some(body) => {
             let Some(planet) = catalog.get::<Planet>(body.definition) else { return };
             let mut facts = vec![
-                (words.get("map-radius"), format!("{:.0} m", planet.radius * body.size)),
-                (words.get("map-gravity"), format!("{:.0} m/s²", planet.gravity)),
-                (words.get("map-moons"), body.moons.len().to_string()),
+                (locale.get("map-radius"), format!("{:.0} m", planet.radius * body.size)),
+                (locale.get("map-gravity"), format!("{:.0} m/s²", planet.gravity)),
+                (locale.get("map-moons"), body.moons.len().to_string()),
             ];
             facts.extend(body.deposits.iter().take(12).map(|(key, richness)| (key.clone(), format!("{richness:.1}"))));
-            (&body.name, vec![words.name("planet", body.definition)], facts)
+            (&body.name, vec![locale.name("planet", body.definition)], facts)
         }
         None => {
             let distance = generator.place(spot.star).w * generator.galaxy().radius;
             let moons: usize = system.planets.iter().map(|planet| planet.moons.len()).sum();
             let facts = vec![
-                (words.get("map-planets"), system.planets.len().to_string()),
-                (words.get("map-moons"), moons.to_string()),
-                (words.get("map-distance"), format!("{distance:.0}")),
+                (locale.get("map-planets"), system.planets.len().to_string()),
+                (locale.get("map-moons"), moons.to_string()),
+                (locale.get("map-distance"), format!("{distance:.0}")),
             ];
-            let classes = system.suns.iter().filter_map(|sun| Some(words.name("star", sun.class?)));
+            let classes = system.suns.iter().filter_map(|sun| Some(locale.name("star", sun.class?)));
             (&system.name, classes.collect(), facts)
         }
     };

@@ -7,20 +7,20 @@ use bevy_egui::egui::{
 };
 use starloom_sim::{Map, Spot, TICKS_PER_SECOND};
 
-use super::galaxy::{self, GalaxySheet};
-use super::lens::{Lens, Limits};
+use super::galaxy::{self, GalaxyLayout};
 use super::marks::{self, Pin};
-use super::paint::{self, Disc, Glows, Labels, Sheet};
+use super::paint::{self, Disc, Glows, Labels, MapLayout};
+use super::pan_zoom::{Limits, PanZoom};
 use super::skin::Skins;
-use super::survey::Survey;
-use super::system::{self, SystemSheet};
+use super::star_charts::StarCharts;
+use super::system::{self, SystemLayout};
 use super::{Maps, controls};
-use crate::hud::Drawing;
-use crate::input::{Bindings, Control, Controls, Grip};
-use crate::localization::Words;
+use crate::hud::WidgetPainter;
+use crate::input::{Bindings, Control, Controls, InputFocus};
+use crate::localization::Localization;
 use crate::quality::Quality;
-use crate::session::Sight;
-use crate::view::{Stage, Unfinished};
+use crate::session::LocalPlayerView;
+use crate::view::{MatchView, PendingJobs};
 use crate::widgets::theme::{DIM, GOLD, TEXT};
 use crate::widgets::{Gui, parts};
 
@@ -29,8 +29,8 @@ const KEY_PAN: f32 = 700.0;
 
 /// What is kept from frame to frame.
 #[derive(Default)]
-pub struct Studio {
-    survey: Survey,
+pub struct MapCache {
+    star_charts: StarCharts,
     skins: Skins,
     glow: Option<TextureHandle>,
     search: String,
@@ -39,61 +39,61 @@ pub struct Studio {
 }
 
 pub fn draw(
-    (gui, mut maps, mut unfinished): (Res<Gui>, ResMut<Maps>, ResMut<Unfinished>),
-    (stage, sight, words, quality): (Res<Stage>, Res<Sight>, Res<Words>, Res<Quality>),
-    (input, grip, bindings): (Controls, Res<Grip>, Res<Bindings>),
+    (gui, mut maps, mut pending_jobs): (Res<Gui>, ResMut<Maps>, ResMut<PendingJobs>),
+    (match_view, player_view, locale, quality): (Res<MatchView>, Res<LocalPlayerView>, Res<Localization>, Res<Quality>),
+    (input, focus, bindings): (Controls, Res<InputFocus>, Res<Bindings>),
     (takeover, time): (Res<crate::screen::Takeover>, Res<Time<Real>>),
-    mut drawing: Drawing,
-    mut studio: Local<Studio>,
+    mut drawing: WidgetPainter,
+    mut cache: Local<MapCache>,
 ) {
     let (Some(shown), Some(generator)) = (maps.shown, maps.generator.clone()) else { return };
-    let (maps, studio, catalog) = (&mut *maps, &mut *studio, &*stage.catalog);
-    let is_on_maps = stage.mode().is_some_and(|mode| mode.on_maps);
+    let (maps, cache, catalog) = (&mut *maps, &mut *cache, &*match_view.catalog);
+    let is_on_maps = match_view.mode().is_some_and(|mode| mode.on_maps);
     let view = takeover.view.unwrap_or(gui.content_rect());
     let room = room(view, is_on_maps && takeover.view.is_none());
     // egui may draw a frame twice, and time must pass once.
     let seconds = if gui.current_pass_index() == 0 { time.delta_secs().min(0.2) } else { 0.0 };
-    studio.seconds += if stage.delta > 0.0 { f64::from(seconds) } else { 0.0 };
+    cache.seconds += if match_view.delta > 0.0 { f64::from(seconds) } else { 0.0 };
 
     let system = if let Map::System(star) = shown { Some((star, generator.system(star))) } else { None };
-    let (lens, limits) = match &system {
-        Some((_, system)) => (&mut maps.system_lens, system::limits(system)),
-        None => (&mut maps.galaxy_lens, galaxy::limits(generator.galaxy())),
+    let (pan_zoom, limits) = match &system {
+        Some((_, system)) => (&mut maps.system_pan_zoom, system::limits(system)),
+        None => (&mut maps.galaxy_pan_zoom, galaxy::limits(generator.galaxy())),
     };
-    lens.fit(limits);
-    let response = grip.is_on_maps.then(|| surface(&gui, view));
+    pan_zoom.fit(limits);
+    let response = focus.is_on_maps.then(|| surface(&gui, view));
     if let Some(response) = &response {
-        steer(lens, limits, room, response, &input, seconds);
+        steer(pan_zoom, limits, room, response, &input, seconds);
     }
-    lens.glide(seconds);
+    pan_zoom.glide(seconds);
 
-    let (painter, projection) = (parts::backdrop(&gui).with_clip_rect(view), lens.projection(room));
-    let glows = Glows::new(studio.glow.get_or_insert_with(|| paint::glow_texture(&gui)).id());
-    studio.survey.follow(&gui, &generator, *quality);
-    unfinished.jobs += studio.survey.jobs() + studio.skins.jobs();
-    let sheet: Box<dyn Sheet + '_> = if let Some((star, system)) = &system {
-        let sheet = SystemSheet::new((&generator, catalog), (*star, system), projection, studio.seconds);
-        sheet.paint(&painter, catalog, &mut studio.skins, glows);
-        Box::new(sheet)
+    let (painter, projection) = (parts::backdrop(&gui).with_clip_rect(view), pan_zoom.projection(room));
+    let glows = Glows::new(cache.glow.get_or_insert_with(|| paint::glow_texture(&gui)).id());
+    cache.star_charts.follow(&gui, &generator, *quality);
+    pending_jobs.jobs += cache.star_charts.jobs() + cache.skins.jobs();
+    let layout: Box<dyn MapLayout + '_> = if let Some((star, system)) = &system {
+        let layout = SystemLayout::new((&generator, catalog), (*star, system), projection, cache.seconds);
+        layout.paint(&painter, catalog, &mut cache.skins, glows);
+        Box::new(layout)
     } else {
-        let sheet = GalaxySheet::new(&generator, &mut studio.survey, projection, view, *quality);
-        sheet.paint(&painter, catalog, glows);
-        Box::new(sheet)
+        let layout = GalaxyLayout::new(&generator, &mut cache.star_charts, projection, view, *quality);
+        layout.paint(&painter, catalog, glows);
+        Box::new(layout)
     };
 
-    let tick = stage.time * f64::from(TICKS_PER_SECOND);
-    let pins: Vec<_> = sight.player.marks.iter().filter_map(|mark| Pin::new(mark, &*sheet, tick)).collect();
-    let hovered = response.as_ref().and_then(Response::hover_pos).and_then(|point| pick(&*sheet, &pins, point));
-    annotate(&painter, &*sheet, &pins, [maps.picked, hovered], &words);
+    let tick = match_view.time * f64::from(TICKS_PER_SECOND);
+    let pins: Vec<_> = player_view.player.marks.iter().filter_map(|mark| Pin::new(mark, &*layout, tick)).collect();
+    let hovered = response.as_ref().and_then(Response::hover_pos).and_then(|point| pick(&*layout, &pins, point));
+    annotate(&painter, &*layout, &pins, [maps.picked, hovered], &locale);
     let Some(response) = response else { return };
     marks::pin_panels(&painter, &pins, &mut drawing);
-    take_clicks(maps, &response, response.interact_pointer_pos().and_then(|point| pick(&*sheet, &pins, point)));
+    take_clicks(maps, &response, response.interact_pointer_pos().and_then(|point| pick(&*layout, &pins, point)));
 
-    let key = bindings.of(&Control::Maps).and_then(|binding| binding.key).map(|key| words.key(key));
-    let shut = (!is_on_maps).then(|| words.with("map-shut", &[("key", key.unwrap_or_default().into())]));
-    controls::bar(&gui, maps, &generator, &mut studio.search, &words, shut);
+    let key = bindings.of(&Control::Maps).and_then(|binding| binding.key).map(|key| locale.key(key));
+    let shut = (!is_on_maps).then(|| locale.with("map-shut", &[("key", key.unwrap_or_default().into())]));
+    controls::bar(&gui, maps, &generator, &mut cache.search, &locale, shut);
     if let Some(spot) = maps.picked.filter(|_| !is_on_maps) {
-        controls::card(&gui, (&generator, catalog), spot, &words);
+        controls::card(&gui, (&generator, catalog), spot, &locale);
     }
 }
 
@@ -110,11 +110,11 @@ fn surface(context: &Context, view: Rect) -> Response {
     area.show(context, |ui| ui.allocate_exact_size(view.size(), Sense::CLICK | Sense::DRAG).1).inner
 }
 
-fn steer(lens: &mut Lens, limits: Limits, room: Rect, response: &Response, controls: &Controls, seconds: f32) {
-    lens.drag(room, response.drag_delta());
+fn steer(pan_zoom: &mut PanZoom, limits: Limits, room: Rect, response: &Response, controls: &Controls, seconds: f32) {
+    pan_zoom.drag(room, response.drag_delta());
     if let Some(point) = response.hover_pos() {
         let factor = response.ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.006).exp());
-        lens.zoom(room, point, factor, limits);
+        pan_zoom.zoom(room, point, factor, limits);
     }
     if !response.ctx.egui_wants_keyboard_input() {
         let is_down = |key| f32::from(response.ctx.input(|input| input.key_down(key)));
@@ -122,28 +122,28 @@ fn steer(lens: &mut Lens, limits: Limits, room: Rect, response: &Response, contr
         let across = held(Control::Left, Key::ArrowLeft) - held(Control::Right, Key::ArrowRight);
         let down = held(Control::Forward, Key::ArrowUp) - held(Control::Backward, Key::ArrowDown);
         let stick = controls.axis_pair(&Control::MoveStick);
-        lens.drag(room, vec2(across - stick.x, down + stick.y) * KEY_PAN * seconds);
+        pan_zoom.drag(room, vec2(across - stick.x, down + stick.y) * KEY_PAN * seconds);
         let closer = is_down(Key::PageUp) - is_down(Key::PageDown) + controls.axis_pair(&Control::LookStick).y;
-        lens.zoom(room, room.center(), (closer * 2.0 * seconds).exp(), limits);
+        pan_zoom.zoom(room, room.center(), (closer * 2.0 * seconds).exp(), limits);
     }
-    lens.fit(limits);
+    pan_zoom.fit(limits);
 }
 
 /// From afar, a marked star wins over the crowd round it, and can be picked even when it is thinned out.
-fn pick(sheet: &dyn Sheet, pins: &[Pin], point: Pos2) -> Option<Spot> {
+fn pick(layout: &dyn MapLayout, pins: &[Pin], point: Pos2) -> Option<Spot> {
     let gap = |disc: Disc| disc.center.distance(point);
-    let marked = pins.iter().filter(|pin| sheet.galaxy_scale().is_some() && gap(pin.at) < paint::PICK_REACH / 2.0);
+    let marked = pins.iter().filter(|pin| layout.galaxy_scale().is_some() && gap(pin.at) < paint::PICK_REACH / 2.0);
     let nearest = marked.min_by(|one, other| gap(one.at).total_cmp(&gap(other.at)));
-    nearest.map(|pin| pin.mark.at).or_else(|| sheet.pick(point))
+    nearest.map(|pin| pin.mark.at).or_else(|| layout.pick(point))
 }
 
 /// Marks, then what is picked and what is hovered, then names wherever there is room left.
-fn annotate(painter: &Painter, sheet: &dyn Sheet, pins: &[Pin], chosen: [Option<Spot>; 2], words: &Words) {
+fn annotate(painter: &Painter, layout: &dyn MapLayout, pins: &[Pin], chosen: [Option<Spot>; 2], locale: &Localization) {
     let mut labels = Labels::default();
-    marks::paint(painter, pins, sheet, &mut labels, words);
+    marks::paint(painter, pins, layout, &mut labels, locale);
     let chosen = chosen.into_iter().zip([GOLD, TEXT]).filter_map(|(spot, color)| Some((spot?, color)));
-    for (spot, color) in chosen.chain(sheet.named().into_iter().map(|spot| (spot, DIM))) {
-        let Some((disc, name)) = sheet.locate(spot).zip(sheet.name(spot)) else { continue };
+    for (spot, color) in chosen.chain(layout.named().into_iter().map(|spot| (spot, DIM))) {
+        let Some((disc, name)) = layout.locate(spot).zip(layout.name(spot)) else { continue };
         if color != DIM {
             brackets(painter, disc, Stroke::new(1.5, color));
         }

@@ -8,15 +8,15 @@ use starloom_kinds::Galaxy;
 use starloom_loader::Catalog;
 use starloom_sim::Spot;
 
-use super::lens::{Limits, Projection};
-use super::paint::{self, Disc, Glows, PICK_REACH, Sheet};
-use super::survey::{Sample, Survey};
+use super::paint::{self, Disc, Glows, MapLayout, PICK_REACH};
+use super::pan_zoom::{Limits, Projection};
+use super::star_charts::{Sample, StarCharts};
 use super::whole;
 use crate::quality::Quality;
 
 /// Stars are named once they are this many points apart.
 const NAMED_SPACING: f32 = 62.0;
-const MOST_NAMES: usize = 200;
+const MAX_NAMES: usize = 200;
 
 /// Where a point of the galaxy is on its map. The screen's y runs down.
 pub fn flat(position: Vec3) -> Vec2 {
@@ -32,7 +32,7 @@ pub fn limits(galaxy: &Galaxy) -> Limits {
     Limits { radius: galaxy.radius, closest: 0.7 * galaxy.radius / (galaxy.stars.max(100) as f32).sqrt() }
 }
 
-pub struct GalaxySheet<'a> {
+pub struct GalaxyLayout<'a> {
     generator: &'a Generator,
     projection: Projection,
     view: Rect,
@@ -42,17 +42,18 @@ pub struct GalaxySheet<'a> {
     spacing: f32,
 }
 
-impl<'a> GalaxySheet<'a> {
+impl<'a> GalaxyLayout<'a> {
     pub fn new(
         generator: &'a Generator,
-        survey: &'a mut Survey,
+        star_charts: &'a mut StarCharts,
         projection: Projection,
         view: Rect,
         quality: Quality,
     ) -> Self {
-        let photograph = survey.photograph.as_ref().map(|photograph| photograph.id());
+        let photograph = star_charts.photograph.as_ref().map(|photograph| photograph.id());
         let (side, wanted) = (view.size().max_elem(), if quality == Quality::High { 16_000 } else { 4000 });
-        let sample = survey.sample(in_plane(projection.on_map(view.center())), side / 2.0 / projection.scale, wanted);
+        let sample =
+            star_charts.sample(in_plane(projection.on_map(view.center())), side / 2.0 / projection.scale, wanted);
         let stars = sample.as_ref().map_or(1.0, |sample| sample.share) * generator.galaxy().stars as f32;
         let spacing = side.min(2.0 * generator.galaxy().radius * projection.scale) / stars.max(1.0).sqrt();
         Self { generator, projection, view, photograph, sample, spacing }
@@ -101,7 +102,7 @@ impl<'a> GalaxySheet<'a> {
     }
 }
 
-impl Sheet for GalaxySheet<'_> {
+impl MapLayout for GalaxyLayout<'_> {
     fn locate(&self, spot: Spot) -> Option<Disc> {
         let center = self.projection.on_screen(flat(self.generator.place(spot.star).position));
         (spot.star < self.generator.galaxy().stars).then_some(Disc { center, radius: self.star_radius().max(2.0) })
@@ -130,6 +131,6 @@ impl Sheet for GalaxySheet<'_> {
         }
         let mut stars: Vec<u32> = self.within(self.view).map(|(star, _)| star).collect();
         stars.sort_unstable();
-        stars.into_iter().take(MOST_NAMES).map(whole).collect()
+        stars.into_iter().take(MAX_NAMES).map(whole).collect()
     }
 }

@@ -88,14 +88,14 @@ impl Globe<'_> {
     }
 }
 
-/// White hot in the middle, and its own colour at the limb.
+/// White hot in the middle, and its own color at the limb.
 pub fn sun(painter: &Painter, disc: Disc, color: Vec3) {
     let layers = [(0.0, 0.92), (disc.radius * 0.65, 0.75), (disc.radius, 0.25), (disc.radius * 1.12 + 1.0, 0.0)];
     let shade = |_, heat: f32| if heat > 0.0 { ink(color.lerp(Vec3::ONE, heat), 1.0) } else { Color32::TRANSPARENT };
     painter.add(annulus(disc, &layers, shade));
 }
 
-/// Circles about a disc's centre, each with a radius and a number that `shade` turns into a colour.
+/// Circles about a disc's center, each with a radius and a number that `shade` turns into a color.
 fn annulus(disc: Disc, layers: &[(f32, f32)], shade: impl Fn(Vec2, f32) -> Color32) -> Mesh {
     let mut mesh = Mesh::default();
     for &(radius, amount) in layers {

@@ -6,13 +6,13 @@ use bevy_egui::egui::emath::Rot2;
 use bevy_egui::egui::{Align, Align2, Area, Color32, Id, Painter, Pos2, Sense, Shape, Stroke, Vec2, vec2};
 use starloom_sim::{Mark, MarkShape};
 
-use super::paint::{Disc, Labels, Sheet};
-use crate::hud::Drawing;
-use crate::localization::Words;
+use super::paint::{Disc, Labels, MapLayout};
+use crate::hud::WidgetPainter;
+use crate::localization::Localization;
 use crate::widgets::theme::{self, ACCENT, NIGHT};
 
 /// More panels than this would hide the map.
-const MOST_PANELS: usize = 24;
+const MAX_PANELS: usize = 24;
 
 /// A mark, on the screen.
 pub struct Pin<'a> {
@@ -27,9 +27,9 @@ pub struct Pin<'a> {
 
 impl<'a> Pin<'a> {
     /// Nothing, if the mark belongs on another map or on what has gone.
-    pub fn new(mark: &'a Mark, sheet: &dyn Sheet, tick: f64) -> Option<Self> {
-        let at = sheet.has(mark.at).then(|| sheet.locate(mark.at))??;
-        let to = mark.to.and_then(|to| sheet.locate(to));
+    pub fn new(mark: &'a Mark, layout: &dyn MapLayout, tick: f64) -> Option<Self> {
+        let at = layout.has(mark.at).then(|| layout.locate(mark.at))??;
+        let to = mark.to.and_then(|to| layout.locate(to));
         let here = to.zip(mark.journey).map_or(at, |(to, journey)| Disc {
             center: at.center.lerp(to.center, progress(journey, tick)),
             radius: 0.0,
@@ -88,19 +88,19 @@ fn progress([departs, arrives]: [f64; 2], tick: f64) -> f32 {
 }
 
 /// Lines, then shapes, then words. All share egui's one texture, and so one draw call.
-pub fn paint(painter: &Painter, pins: &[Pin], sheet: &dyn Sheet, labels: &mut Labels, words: &Words) {
-    pins.iter().for_each(|pin| pin.paint_lines(painter, sheet.galaxy_scale()));
+pub fn paint(painter: &Painter, pins: &[Pin], layout: &dyn MapLayout, labels: &mut Labels, locale: &Localization) {
+    pins.iter().for_each(|pin| pin.paint_lines(painter, layout.galaxy_scale()));
     let in_view = || pins.iter().filter(|pin| pin.is_in_view(painter));
     in_view().for_each(|pin| pin.paint_shape(painter));
     for (pin, label) in in_view().filter_map(|pin| Some((pin, pin.mark.label.as_ref()?))).take(200) {
-        labels.caption(painter, pin.outline(), words.text(label), pin.color);
+        labels.caption(painter, pin.outline(), locale.text(label), pin.color);
     }
 }
 
-pub fn pin_panels(painter: &Painter, pins: &[Pin], drawing: &mut Drawing) {
+pub fn pin_panels(painter: &Painter, pins: &[Pin], drawing: &mut WidgetPainter) {
     let panels =
         pins.iter().filter(|pin| pin.is_in_view(painter)).filter_map(|pin| Some((pin, pin.mark.panel.as_ref()?)));
-    for (place, (pin, panel)) in panels.take(MOST_PANELS).enumerate() {
+    for (place, (pin, panel)) in panels.take(MAX_PANELS).enumerate() {
         let beside = pin.here.center + vec2(pin.outline().radius + 8.0, 0.0);
         let area = Area::new(Id::new(("pinned", place))).pivot(Align2::LEFT_CENTER).fixed_pos(beside);
         let area = area.constrain(false).fade_in(false).sense(Sense::hover());
@@ -113,7 +113,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_traveller_waits_at_either_end() {
+    fn a_traveler_waits_at_either_end() {
         assert_eq!(
             [0.0, 60.0, 75.0, 120.0, 500.0].map(|tick| progress([60.0, 120.0], tick)),
             [0.0, 0.0, 0.25, 1.0, 1.0]

@@ -1,17 +1,17 @@
 //! The galaxy map and the system map, painted through egui while the 3D scene rests.
 //!
 //! [`Maps`] says which map is open and where it looks, and tells the match. `frame` draws each frame: the open map
-//! (`galaxy` from the `survey`'s charts, or `system` with its `globe`s), the scripts' `marks`, and the `controls`.
+//! (`galaxy` from the `star_charts`, or `system` with its `globe`s), the scripts' `marks`, and the `controls`.
 
 mod controls;
 mod frame;
 mod galaxy;
 mod globe;
-mod lens;
 mod marks;
 mod paint;
+mod pan_zoom;
 mod skin;
-mod survey;
+mod star_charts;
 mod system;
 
 use std::sync::Arc;
@@ -23,12 +23,12 @@ use starloom_kinds::Id;
 use starloom_loader::Catalog;
 use starloom_sim::{Command, Map, MapRequest, Spot};
 
-use self::lens::Lens;
+use self::pan_zoom::PanZoom;
 use crate::hud::WorldHud;
 use crate::input::{Control, Controls};
 use crate::screen::{Menu, Screen, Takeover};
-use crate::session::{Commanded, Sight};
-use crate::view::{Frame, Stage};
+use crate::session::{LocalPlayerView, PlayerCommand};
+use crate::view::{Frame, MatchView};
 use crate::widgets::{Gui, Layer};
 
 pub fn plugin(app: &mut App) {
@@ -56,8 +56,8 @@ pub struct Maps {
     generator: Option<Arc<Generator>>,
     source: (Arc<Catalog>, Option<Id>),
     generation: u64,
-    galaxy_lens: Lens,
-    system_lens: Lens,
+    galaxy_pan_zoom: PanZoom,
+    system_pan_zoom: PanZoom,
     picked: Option<Spot>,
     /// Clicks that the match has not yet heard of.
     clicks: Vec<Command>,
@@ -69,11 +69,11 @@ impl Maps {
     }
 
     /// A reload makes a new generator, and leaves the view where it was.
-    fn follow_galaxy(&mut self, stage: &Stage, galaxy: Option<Id>) {
-        if !Arc::ptr_eq(&self.source.0, &stage.catalog) || self.source.1 != galaxy {
-            self.source = (stage.catalog.clone(), galaxy);
+    fn follow_galaxy(&mut self, match_view: &MatchView, galaxy: Option<Id>) {
+        if !Arc::ptr_eq(&self.source.0, &match_view.catalog) || self.source.1 != galaxy {
+            self.source = (match_view.catalog.clone(), galaxy);
             self.generator =
-                galaxy.and_then(|id| starloom_sim::generator(&stage.catalog, id, stage.seed)).map(Arc::new);
+                galaxy.and_then(|id| starloom_sim::generator(&match_view.catalog, id, match_view.seed)).map(Arc::new);
         }
     }
 
@@ -85,7 +85,7 @@ impl Maps {
         self.show(request.map);
         self.look_at(request.center, request.reach);
         if !was_in_view {
-            self.galaxy_lens.arrive();
+            self.galaxy_pan_zoom.arrive();
         }
     }
 
@@ -107,7 +107,7 @@ impl Maps {
             return;
         }
         if let Some(Map::System(_)) = map {
-            (self.system_lens, self.picked) = (Lens::default(), None);
+            (self.system_pan_zoom, self.picked) = (PanZoom::default(), None);
         } else if let Some(Map::System(star)) = self.shown {
             self.picked = Some(whole(star));
             self.look_at(Some(star), None);
@@ -118,8 +118,8 @@ impl Maps {
     fn look_at(&mut self, star: Option<u32>, reach: Option<f32>) {
         let Some(generator) = &self.generator else { return };
         let center = star.map(|star| galaxy::flat(generator.place(star).position));
-        self.galaxy_lens.fit(galaxy::limits(generator.galaxy()));
-        self.galaxy_lens.glide_to(center, reach);
+        self.galaxy_pan_zoom.fit(galaxy::limits(generator.galaxy()));
+        self.galaxy_pan_zoom.glide_to(center, reach);
     }
 
     fn click(&mut self, spot: Option<Spot>, secondary: bool) {
@@ -143,19 +143,19 @@ fn whole(star: u32) -> Spot {
 
 fn follow(
     mut maps: ResMut<Maps>,
-    (stage, sight, gui): (Res<Stage>, Res<Sight>, Res<Gui>),
+    (match_view, player_view, gui): (Res<MatchView>, Res<LocalPlayerView>, Res<Gui>),
     (screen, menu, takeover): (Res<State<Screen>>, Res<Menu>, Res<Takeover>),
     controls: Controls,
-    mut commanded: MessageWriter<Commanded>,
+    mut commanded: MessageWriter<PlayerCommand>,
 ) {
-    if maps.generation != stage.generation {
-        *maps = Maps { generation: stage.generation, ..default() };
+    if maps.generation != match_view.generation {
+        *maps = Maps { generation: match_view.generation, ..default() };
     }
-    maps.follow_galaxy(&stage, stage.current.galaxy.filter(|_| *screen == Screen::Match));
+    maps.follow_galaxy(&match_view, match_view.current.galaxy.filter(|_| *screen == Screen::Match));
     if maps.generator.is_some() {
-        maps.obey(sight.player.map);
+        maps.obey(player_view.player.map);
     }
-    let is_on_maps = stage.mode().is_some_and(|mode| mode.on_maps);
+    let is_on_maps = match_view.mode().is_some_and(|mode| mode.on_maps);
     let has_keys = *menu == Menu::Closed && takeover.view.is_none() && !gui.egui_wants_keyboard_input();
     if has_keys && controls.just_pressed(&Control::Maps) {
         let next = (!maps.is_open()).then_some(Map::Galaxy);
@@ -164,7 +164,7 @@ fn follow(
     maps.settle(is_on_maps);
     // A command would cut short a history that a tool is looking through.
     if takeover.view.is_none() {
-        commanded.write_batch(maps.news().into_iter().map(Commanded));
+        commanded.write_batch(maps.news().into_iter().map(PlayerCommand));
     }
 }
 

@@ -16,7 +16,7 @@ use crate::widgets::parts;
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 /// The nearest that the pointer need come to something small, in points.
 pub const PICK_REACH: f32 = 14.0;
-const MOST_LABELS: usize = 240;
+const MAX_LABELS: usize = 240;
 const LABEL_SIZE: f32 = 13.0;
 
 /// Where something is on the screen.
@@ -27,7 +27,7 @@ pub struct Disc {
 }
 
 /// One of the maps, as it is in this frame.
-pub trait Sheet {
+pub trait MapLayout {
     /// Where a spot is, if it exists.
     fn locate(&self, spot: Spot) -> Option<Disc>;
     /// Whether a mark at `spot` belongs on this map.
@@ -45,13 +45,13 @@ pub fn channels(color: Color) -> Vec3 {
     Vec3::from(color.0.map(f32::from)) / 255.0
 }
 
-/// A colour that covers `opacity` of what is behind it. With none, it only adds its light.
+/// A color that covers `opacity` of what is behind it. With none, it only adds its light.
 pub fn ink(color: Vec3, opacity: f32) -> Color32 {
     let [red, green, blue, alpha] = (color.extend(opacity) * 255.0).to_array().map(|channel| channel as u8);
     Color32::from_rgba_premultiplied(red, green, blue, alpha)
 }
 
-/// A class's colour, deepened because a small light looks paler than it is, and its width beside others.
+/// A class's color, deepened because a small light looks paler than it is, and its width beside others.
 pub fn star_look(catalog: &Catalog, class: Option<Id>) -> (Vec3, f32) {
     let look = |star: &Star| (channels(star.color).powf(1.6), star.size.clamp(0.2, 6.0).sqrt());
     class.and_then(|class| catalog.get::<Star>(class)).map_or_else(|| look(&Star::default()), |star| look(star))
@@ -83,7 +83,7 @@ impl Glows {
     }
 }
 
-/// Joins a mesh's vertices, which came in rows of `width`, into a sheet.
+/// Joins a mesh's vertices, which came in rows of `width`, into a grid.
 pub fn weave(mesh: &mut Mesh, width: u32) {
     let corners = (mesh.vertices.len() as u32).saturating_sub(width);
     for corner in (0..corners).filter(|corner| corner % width != width - 1) {
@@ -120,7 +120,7 @@ impl Labels {
         text: String,
         color: Color32,
     ) {
-        if self.0.len() >= MOST_LABELS || !painter.clip_rect().expand(60.0).contains(places[0]) {
+        if self.0.len() >= MAX_LABELS || !painter.clip_rect().expand(60.0).contains(places[0]) {
             return;
         }
         let line = parts::line(painter, &text, LABEL_SIZE, 260.0);

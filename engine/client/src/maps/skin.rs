@@ -17,7 +17,7 @@ use starloom_pack::Hash;
 use starloom_sim::Surface;
 
 use super::paint::{channels, ink};
-use super::survey::finished;
+use super::star_charts::finished;
 
 /// Pixels round the equator, from afar and from close by. egui has no mip maps.
 const WIDTHS: [u32; 2] = [80, 384];

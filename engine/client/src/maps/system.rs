@@ -10,8 +10,8 @@ use starloom_sim::Spot;
 
 use super::galaxy::flat;
 use super::globe::Globe;
-use super::lens::{Limits, Projection};
-use super::paint::{self, Disc, Glows, PICK_REACH, Sheet};
+use super::paint::{self, Disc, Glows, MapLayout, PICK_REACH};
+use super::pan_zoom::{Limits, Projection};
 use super::skin::Skins;
 use super::whole;
 
@@ -45,7 +45,7 @@ struct Placed<'a> {
     orbit: Disc,
 }
 
-pub struct SystemSheet<'a> {
+pub struct SystemLayout<'a> {
     generator: &'a Generator,
     system: &'a System,
     star: u32,
@@ -55,7 +55,7 @@ pub struct SystemSheet<'a> {
     bodies: Vec<Placed<'a>>,
 }
 
-impl<'a> SystemSheet<'a> {
+impl<'a> SystemLayout<'a> {
     pub fn new(
         (generator, catalog): (&'a Generator, &Catalog),
         (star, system): (u32, &'a System),
@@ -140,7 +140,7 @@ impl<'a> SystemSheet<'a> {
     }
 }
 
-impl Sheet for SystemSheet<'_> {
+impl MapLayout for SystemLayout<'_> {
     /// Another star is beyond the last orbit, in its true direction.
     fn locate(&self, spot: Spot) -> Option<Disc> {
         if spot.star != self.star {
@@ -186,7 +186,7 @@ mod tests {
     use bevy_egui::egui::Rect;
     use starloom_kinds::{Galaxy, Id, Star};
 
-    use super::super::lens::Lens;
+    use super::super::pan_zoom::PanZoom;
     use super::*;
 
     #[test]
@@ -196,16 +196,16 @@ mod tests {
             .with_planets([(Id::from("t:rock"), Arc::new(planet))]);
         let room = Rect::from_min_size(Pos2::ZERO, vec2(590.0, 600.0));
         for star in 0..40 {
-            let (system, mut lens) = (generator.system(star), Lens::default());
-            lens.fit(limits(&system));
-            let sheet =
-                SystemSheet::new((&generator, &Catalog::default()), (star, &system), lens.projection(room), 9.0);
-            assert!(sheet.bodies.len() >= 2);
-            for Placed { spot, disc, .. } in &sheet.bodies {
+            let (system, mut pan_zoom) = (generator.system(star), PanZoom::default());
+            pan_zoom.fit(limits(&system));
+            let layout =
+                SystemLayout::new((&generator, &Catalog::default()), (star, &system), pan_zoom.projection(room), 9.0);
+            assert!(layout.bodies.len() >= 2);
+            for Placed { spot, disc, .. } in &layout.bodies {
                 assert!(room.shrink(disc.radius).contains(disc.center));
-                assert_eq!(sheet.pick(disc.center), Some(*spot));
+                assert_eq!(layout.pick(disc.center), Some(*spot));
             }
-            assert!(sheet.locate(Spot { planet: Some(0), ..whole(star) }).is_none());
+            assert!(layout.locate(Spot { planet: Some(0), ..whole(star) }).is_none());
         }
     }
 }

@@ -6,24 +6,24 @@ use bevy_egui::egui::{self, Align2, RichText, vec2};
 
 use super::{logo, uncovered};
 use crate::launch::{Launch, Opening};
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::packs::Packs;
 use crate::screen::{Menu, Screen};
 use crate::widgets::theme::{ACCENT, BAD, DIM};
 use crate::widgets::{Gui, Layer, parts};
 
-const MOST_PROBLEMS: usize = 50;
+const MAX_PROBLEMS: usize = 50;
 
 pub fn plugin(app: &mut App) {
     let screens = (loading.run_if(uncovered(Screen::Loading)), failed.run_if(uncovered(Screen::Failed)));
     app.add_systems(EguiPrimaryContextPass, screens.in_set(Layer::Menus));
 }
 
-fn loading(gui: Res<Gui>, packs: Res<Packs>, words: Res<Words>) {
+fn loading(gui: Res<Gui>, packs: Res<Packs>, locale: Res<Localization>) {
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
     let progress = packs.reloader.progress().fraction().clamp(0.0, 1.0);
     logo::paint(&painter, screen.center() - logo::size(480.0) / 2.0, 480.0, progress);
-    let text = words.with("loading", &[("percent", ((progress * 100.0) as usize).into())]);
+    let text = locale.with("loading", &[("percent", ((progress * 100.0) as usize).into())]);
     parts::put(
         &painter,
         screen.center() + vec2(0.0, 80.0),
@@ -35,28 +35,28 @@ fn loading(gui: Res<Gui>, packs: Res<Packs>, words: Res<Words>) {
 
 fn failed(
     gui: Res<Gui>,
-    (packs, words): (Res<Packs>, Res<Words>),
+    (packs, locale): (Res<Packs>, Res<Localization>),
     (mut menu, mut launch, mut next): (ResMut<Menu>, ResMut<Launch>, ResMut<NextState<Screen>>),
     mut exit: MessageWriter<AppExit>,
 ) {
-    let goes_back = parts::sheet(&gui, &words, &words.get("cannot-start"), vec2(820.0, 560.0), |ui| {
+    let goes_back = parts::dialog(&gui, &locale, &locale.get("cannot-start"), vec2(820.0, 560.0), |ui| {
         ui.label(RichText::new(packs.obstacle.as_ref().map_or("", |error| &error.message)).size(20.0));
-        ui.weak(words.get("cannot-start-help"));
+        ui.weak(locale.get("cannot-start-help"));
         egui::ScrollArea::vertical().max_height(ui.available_height() - 52.0).auto_shrink(false).show(ui, |ui| {
             // The cause may be in another pack, which the one that was asked for needs.
             let own = packs.obstacle.as_ref().map_or(&[][..], |error| &error.diagnostics);
             let others = packs.loaded.iter().flat_map(|loaded| loaded.errors()).filter(|error| !own.contains(error));
             let errors = own.iter().chain(others);
-            for error in errors.take(MOST_PROBLEMS) {
+            for error in errors.take(MAX_PROBLEMS) {
                 ui.separator();
                 parts::problem(ui, error);
             }
         });
         ui.columns_const(|[left, right]| {
-            if parts::action(left, &words.get("mods"), ACCENT, 40.0).clicked() {
+            if parts::action(left, &locale.get("mods"), ACCENT, 40.0).clicked() {
                 *menu = Menu::Mods;
             }
-            if parts::action(right, &words.get("quit"), BAD, 40.0).clicked() {
+            if parts::action(right, &locale.get("quit"), BAD, 40.0).clicked() {
                 exit.write(AppExit::Success);
             }
         });

@@ -7,7 +7,7 @@ use starloom_kinds::{Choice, Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_sim::{Answer, default_answer, offers};
 
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::widgets::parts;
 use crate::widgets::pictures::{Pictures, pixels};
 use crate::widgets::theme::{GOLD, TEXT};
@@ -37,14 +37,14 @@ struct Question {
 }
 
 impl Lobby {
-    pub fn new(mode: Id, catalog: &Catalog, words: &Words) -> Self {
+    pub fn new(mode: Id, catalog: &Catalog, locale: &Localization) -> Self {
         let question = |(key, choice): (&String, &Choice)| Question {
             key: key.clone(),
             choice: choice.clone(),
             offers: offers(catalog, choice),
             answer: default_answer(catalog, choice),
             is_answered: false,
-            label: words.of_mode(mode, "choice", key, &choice.name),
+            label: locale.of_mode(mode, "choice", key, &choice.name),
         };
         let mut questions: Vec<_> =
             catalog.get::<Mode>(mode).iter().flat_map(|mode| &mode.choices).map(question).collect();
@@ -53,8 +53,8 @@ impl Lobby {
     }
 
     /// After a reload, with those of the player's answers that are still on offer.
-    pub fn refreshed(self, catalog: &Catalog, words: &Words) -> Self {
-        let (mut answers, mut lobby) = (self.answers(), Self::new(self.mode, catalog, words));
+    pub fn refreshed(self, catalog: &Catalog, locale: &Localization) -> Self {
+        let (mut answers, mut lobby) = (self.answers(), Self::new(self.mode, catalog, locale));
         for question in &mut lobby.questions {
             let is_on_offer = |answer: &Answer| match answer {
                 Answer::Word(word) => question.offers.contains(word),
@@ -74,15 +74,15 @@ impl Lobby {
     /// Returns whether Play was clicked. The questions take a second column if `room` is too low for one, and wide
     /// enough, and otherwise scroll.
     pub fn draw(&mut self, ui: &mut Ui, room: egui::Vec2, shown: &mut Shown) -> bool {
-        let (mode, words) = (self.mode, shown.words);
+        let (mode, locale) = (self.mode, shown.locale);
         let overflows = self.questions.len() as f32 * (ROW + GAP.y) + DESCRIPTION > room.y;
         let columns = if overflows && room.x >= 2.0 * WIDTH + GUTTER { 2 } else { 1 };
         let rows = self.questions.len().div_ceil(columns).max(1);
         ui.set_width(columns as f32 * (WIDTH + GUTTER) - GUTTER / 2.0);
-        parts::heading(ui, &words.name(Mode::NAME, mode), 24.0, TEXT);
+        parts::heading(ui, &locale.name(Mode::NAME, mode), 24.0, TEXT);
         let scroll = egui::ScrollArea::vertical().id_salt(mode).max_height(room.y).min_scrolled_height(room.y);
         scroll.auto_shrink([false, true]).show(ui, |ui| {
-            ui.weak(parts::brief(&words.description(Mode::NAME, mode)));
+            ui.weak(parts::brief(&locale.description(Mode::NAME, mode)));
             let (_, table) = ui.allocate_space(vec2(WIDTH, rows.min(self.questions.len()) as f32 * (ROW + GAP.y)));
             for (index, question) in self.questions.iter_mut().enumerate() {
                 let place = vec2((index / rows) as f32 * (WIDTH + GUTTER), (index % rows) as f32 * (ROW + GAP.y));
@@ -93,14 +93,14 @@ impl Lobby {
             }
         });
         ui.add_space(6.0);
-        parts::action(ui, &words.get("play"), GOLD, 46.0).clicked()
+        parts::action(ui, &locale.get("play"), GOLD, 46.0).clicked()
     }
 }
 
 /// What it takes to name and picture a definition.
 pub struct Shown<'a, 'w> {
     pub catalog: &'a Catalog,
-    pub words: &'a Words,
+    pub locale: &'a Localization,
     pub pictures: Pictures<'w>,
 }
 
@@ -116,7 +116,7 @@ impl Shown<'_, '_> {
 
     /// Gives a control the definition's description as its tip.
     fn describe(&self, response: egui::Response, kind: Option<&str>, id: &str) -> egui::Response {
-        let about = kind.filter(|_| response.hovered()).map(|kind| self.words.description(kind, id.into()));
+        let about = kind.filter(|_| response.hovered()).map(|kind| self.locale.description(kind, id.into()));
         match about.filter(|about| !about.is_empty()) {
             Some(about) => response.on_hover_text(parts::brief(&about)),
             None => response,
@@ -127,7 +127,7 @@ impl Shown<'_, '_> {
 impl Question {
     /// Returns whether the player changed the answer.
     fn ask(&mut self, ui: &mut Ui, mode: Id, shown: &mut Shown) -> bool {
-        let (Choice { min, max, step, kind, .. }, words) = (&self.choice, shown.words);
+        let (Choice { min, max, step, kind, .. }, locale) = (&self.choice, shown.locale);
         let (kind, width) = (kind.as_deref(), WIDTH - LABEL - ICON - 2.0 * GAP.x);
         (ui.spacing_mut().item_spacing, ui.spacing_mut().slider_width) = (GAP, width - 64.0);
         let (rect, response) = ui.allocate_exact_size(vec2(LABEL, ROW), Sense::hover());
@@ -146,8 +146,8 @@ impl Question {
             Answer::Word(word) => word,
         };
         let name = |word: &str| match kind {
-            Some(kind) => words.name(kind, word.into()),
-            None => words.of_mode(mode, &format!("choice-{}", self.key), word, ""),
+            Some(kind) => locale.name(kind, word.into()),
+            None => locale.of_mode(mode, &format!("choice-{}", self.key), word, ""),
         };
         shown.icon(ui, kind, chosen);
         let mut is_changed = false;

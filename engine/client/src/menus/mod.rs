@@ -36,7 +36,7 @@ fn uncovered(screen: Screen) -> impl Fn(Res<State<Screen>>, Res<Menu>) -> bool {
     move |now, menu| *now == screen && *menu == Menu::Closed
 }
 
-/// The screens that fill the window have only the camera's clear colour behind them, which costs nothing to draw.
+/// The screens that fill the window have only the camera's clear color behind them, which costs nothing to draw.
 fn hide_scene(
     (screen, menu, maps): (Res<State<Screen>>, Res<Menu>, Res<Maps>),
     camera: Single<(Entity, Has<RenderLayers>), With<MainCamera>>,

@@ -5,7 +5,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Color32, FontId, Order, RichText, Ui, vec2};
 use starloom_pack::Diagnostic;
 
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
 use crate::screen::{Menu, Screen, Takeover};
 use crate::widgets::theme::{BAD, GOLD, GOOD, PANEL};
@@ -22,7 +22,7 @@ pub fn plugin(app: &mut App) {
 fn draw(
     gui: Res<Gui>,
     notices: Res<Notices>,
-    words: Res<Words>,
+    locale: Res<Localization>,
     menu: Res<Menu>,
     takeover: Res<Takeover>,
     screen: Res<State<Screen>>,
@@ -38,9 +38,9 @@ fn draw(
             let rejected: Vec<_> = notices.rejected.iter().map(|error| (error, 1)).collect();
             let faults = notices.faults.iter().map(|(fault, count)| (fault, *count));
             let (errors, warnings): (Vec<_>, Vec<_>) = faults.partition(|(fault, _)| fault.is_error());
-            problems(ui, &words, "rejected", BAD, &rejected);
-            problems(ui, &words, "script-fault", BAD, &errors);
-            problems(ui, &words, "script-warning", GOLD, &warnings);
+            problems(ui, &locale, "rejected", BAD, &rejected);
+            problems(ui, &locale, "script-fault", BAD, &errors);
+            problems(ui, &locale, "script-warning", GOLD, &warnings);
         }
         for notice in &notices.brief {
             let color = match notice.tone {
@@ -59,23 +59,23 @@ fn draw(
     });
 }
 
-fn problems(ui: &mut Ui, words: &Words, title: &str, color: Color32, problems: &[(&Diagnostic, u64)]) {
+fn problems(ui: &mut Ui, locale: &Localization, title: &str, color: Color32, problems: &[(&Diagnostic, u64)]) {
     let count = problems.len();
     if count == 0 {
         return;
     }
     parts::panel(ui, PANEL, color, 14, |ui| {
         ui.set_width(WIDTH - 28.0);
-        parts::heading(ui, &words.get(title), 14.0, color);
+        parts::heading(ui, &locale.get(title), 14.0, color);
         for &(problem, times) in problems.iter().take(SHOWN) {
             parts::problem(ui, problem);
             if times > 1 {
-                ui.label(RichText::new(words.with("times", &[("count", (times as usize).into())])).small().weak());
+                ui.label(RichText::new(locale.with("times", &[("count", (times as usize).into())])).small().weak());
             }
         }
         if count > SHOWN {
-            ui.label(RichText::new(words.with("more-errors", &[("count", (count - SHOWN).into())])).small().weak());
+            ui.label(RichText::new(locale.with("more-errors", &[("count", (count - SHOWN).into())])).small().weak());
         }
-        ui.label(RichText::new(words.get(&format!("{title}-help"))).small().weak());
+        ui.label(RichText::new(locale.get(&format!("{title}-help"))).small().weak());
     });
 }

@@ -13,17 +13,17 @@ use starloom_sim::{Command, ThingKind};
 
 use super::add_menu;
 use crate::camera::Rig;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::screen::Menu;
-use crate::session::Commanded;
-use crate::view::Stage;
+use crate::session::PlayerCommand;
+use crate::view::MatchView;
 use crate::widgets::pictures::{Pictures, pixels};
 use crate::widgets::theme::{self, DIM, EDGE, PANEL, TEXT};
 use crate::widgets::{Gui, parts};
 
 const KINDS: [&str; 5] = [Character::NAME, Vehicle::NAME, Weapon::NAME, Prop::NAME, Planet::NAME];
 const ROW: f32 = 46.0;
-/// A thing is put under the crosshair if that is within this many metres, and otherwise a little way ahead.
+/// An entity is put under the crosshair if that is within this many meters, and otherwise a little way ahead.
 const REACH: f32 = 60.0;
 const AHEAD: f32 = 10.0;
 
@@ -51,9 +51,9 @@ struct Palette {
     team: Option<Id>,
 }
 
-fn index(catalog: &Catalog, words: &Words) -> Vec<Entry> {
+fn index(catalog: &Catalog, locale: &Localization) -> Vec<Entry> {
     let entry = |kind, id| {
-        let name = words.name(kind, id);
+        let name = locale.name(kind, id);
         let tags = catalog.tags(kind, id).collect::<Vec<_>>().join(" ");
         Entry { kind, id, haystack: format!("{name} {id} {tags}").to_lowercase(), name }
     };
@@ -73,32 +73,39 @@ impl Palette {
         self.shown = (0..self.entries.len()).filter(|&index| passes(&self.entries[index])).collect();
     }
 
-    fn draw_filters(&mut self, ui: &mut Ui, is_fresh: bool, stage: &Stage, words: &Words) {
-        let search = parts::search(ui, &mut self.search, words);
+    fn draw_filters(&mut self, ui: &mut Ui, is_fresh: bool, match_view: &MatchView, locale: &Localization) {
+        let search = parts::search(ui, &mut self.search, locale);
         if is_fresh {
             search.request_focus();
         }
         let before = self.kind;
         chips(ui, &mut self.kind, [None].into_iter().chain(KINDS.map(Some)), |kind| {
-            RichText::new(words.get(&format!("kind-{}", kind.unwrap_or("any"))))
+            RichText::new(locale.get(&format!("kind-{}", kind.unwrap_or("any"))))
         });
         if search.changed() || self.kind != before {
             self.filter();
         }
-        let declared = stage.mode().into_iter().flat_map(|mode| mode.teams.keys()).map(|team| Id::from(team));
-        let teams: BTreeSet<_> = declared.chain(stage.current.things.iter().filter_map(|thing| thing.team)).collect();
+        let declared = match_view.mode().into_iter().flat_map(|mode| mode.teams.keys()).map(|team| Id::from(team));
+        let teams: BTreeSet<_> =
+            declared.chain(match_view.current.things.iter().filter_map(|entity| entity.team)).collect();
         self.team = self.team.filter(|team| teams.contains(team));
-        parts::section(ui, &words.get("team"));
+        parts::section(ui, &locale.get("team"));
         chips(ui, &mut self.team, [None].into_iter().chain(teams.into_iter().take(12).map(Some)), |team| match team {
             Some(team) => {
-                RichText::new(words.team(team)).color(theme::of_team(stage, Some(team)).lerp_to_gamma(TEXT, 0.3))
+                RichText::new(locale.team(team)).color(theme::of_team(match_view, Some(team)).lerp_to_gamma(TEXT, 0.3))
             }
-            None => RichText::new(words.get("no-team")),
+            None => RichText::new(locale.get("no-team")),
         });
     }
 
     /// Returns the entry that was clicked.
-    fn draw_entries(&self, ui: &mut Ui, catalog: &Catalog, words: &Words, pictures: &mut Pictures) -> Option<&Entry> {
+    fn draw_entries(
+        &self,
+        ui: &mut Ui,
+        catalog: &Catalog,
+        locale: &Localization,
+        pictures: &mut Pictures,
+    ) -> Option<&Entry> {
         let mut clicked = None;
         parts::list(ui, (&self.search, self.kind), self.shown.len(), ROW, |ui, index| {
             let entry = &self.entries[self.shown[index]];
@@ -110,8 +117,8 @@ impl Palette {
             }
             parts::two_lines(ui, text.shrink2(vec2(8.0, 0.0)), &entry.name, &entry.id, TEXT);
             let row = row.on_hover_ui(|ui| {
-                ui.label(RichText::new(words.get(&format!("kind-{}", entry.kind))).small().weak());
-                ui.label(parts::brief(&words.description(entry.kind, entry.id)));
+                ui.label(RichText::new(locale.get(&format!("kind-{}", entry.kind))).small().weak());
+                ui.label(parts::brief(&locale.description(entry.kind, entry.id)));
             });
             clicked = clicked.or(row.clicked().then_some(entry));
         });
@@ -135,14 +142,14 @@ fn chips<T: Copy + PartialEq>(
     });
 }
 
-fn command(entry: &Entry, team: Option<Id>, stage: &Stage, rig: &Rig) -> Command {
+fn command(entry: &Entry, team: Option<Id>, match_view: &MatchView, rig: &Rig) -> Command {
     let Some(kind) = ThingKind::named(entry.kind) else { return Command::Equip(entry.id) };
-    let position = match stage.catalog.get::<Planet>(entry.id).filter(|_| kind == ThingKind::Planet) {
+    let position = match match_view.catalog.get::<Planet>(entry.id).filter(|_| kind == ThingKind::Planet) {
         // Up in the sky, and not on top of the player.
         Some(planet) => rig.pivot + (rig.stride(Vec3::NEG_Z) * 4.0 + rig.up * 2.0) * (planet.radius + AHEAD),
         None if rig.aim.distance(rig.pivot) < REACH => rig.aim - rig.forward() * 0.5,
         None => {
-            let body = stage.steered().filter(|body| body.grounded);
+            let body = match_view.steered().filter(|body| body.grounded);
             // What is put below a planet's ground is set on it.
             let drop = if body.is_some_and(|body| body.planet.is_some()) { AHEAD / 2.0 } else { 0.0 };
             body.map_or(rig.pivot, |body| body.position) + rig.stride(Vec3::NEG_Z) * AHEAD - rig.up * drop
@@ -153,15 +160,15 @@ fn command(entry: &Entry, team: Option<Id>, stage: &Stage, rig: &Rig) -> Command
 
 fn draw(
     gui: Res<Gui>,
-    (stage, words, rig, menu): (Res<Stage>, Res<Words>, Res<Rig>, Res<Menu>),
+    (match_view, locale, rig, menu): (Res<MatchView>, Res<Localization>, Res<Rig>, Res<Menu>),
     mut pictures: Pictures,
-    mut commanded: MessageWriter<Commanded>,
+    mut commanded: MessageWriter<PlayerCommand>,
     mut palette: Local<Palette>,
     mut frames_open: Local<u32>,
 ) {
-    if words.is_changed() {
-        let (catalog, words) = (Arc::clone(&stage.catalog), words.clone());
-        palette.indexing = Some(IoTaskPool::get().spawn(async move { index(&catalog, &words) }));
+    if locale.is_changed() {
+        let (catalog, locale) = (Arc::clone(&match_view.catalog), locale.clone());
+        palette.indexing = Some(IoTaskPool::get().spawn(async move { index(&catalog, &locale) }));
     }
     if let Some(entries) = palette.indexing.as_mut().and_then(check_ready) {
         (palette.entries, palette.indexing) = (entries, None);
@@ -169,12 +176,16 @@ fn draw(
     }
     *frames_open = if menu.is_changed() { 0 } else { frames_open.saturating_add(1) };
     let screen = gui.content_rect();
-    parts::backdrop(&gui).circle_stroke(screen.center(), 14.0, Stroke::new(2.0, theme::of_team(&stage, palette.team)));
+    parts::backdrop(&gui).circle_stroke(
+        screen.center(),
+        14.0,
+        Stroke::new(2.0, theme::of_team(&match_view, palette.team)),
+    );
     let rect = Rect::from_min_size(screen.min + vec2(16.0, 16.0), vec2(350.0, screen.height() - 32.0));
     parts::region(&gui, "palette", rect, |ui| {
         ui.painter().add(parts::plate(rect, 16.0, PANEL, EDGE));
         let (body, foot) = rect.shrink(16.0).split_top_bottom_at_y(rect.bottom() - 40.0);
-        let help = words.with("palette-help", &[("count", palette.shown.len().into())]);
+        let help = locale.with("palette-help", &[("count", palette.shown.len().into())]);
         parts::put(
             ui.painter(),
             foot.left_bottom(),
@@ -183,11 +194,11 @@ fn draw(
             DIM,
         );
         let ui = &mut parts::within(ui, body);
-        parts::heading(ui, &words.get("palette"), 22.0, TEXT);
+        parts::heading(ui, &locale.get("palette"), 22.0, TEXT);
         // In the frame in which it opens, the key that opened it would be typed.
-        palette.draw_filters(ui, *frames_open == 1, &stage, &words);
-        if let Some(entry) = palette.draw_entries(ui, &stage.catalog, &words, &mut pictures) {
-            commanded.write(Commanded(command(entry, palette.team, &stage, &rig)));
+        palette.draw_filters(ui, *frames_open == 1, &match_view, &locale);
+        if let Some(entry) = palette.draw_entries(ui, &match_view.catalog, &locale, &mut pictures) {
+            commanded.write(PlayerCommand(command(entry, palette.team, &match_view, &rig)));
         }
     });
 }

@@ -9,12 +9,12 @@ use starloom_sim::Setup;
 
 use super::{add_menu, uncovered};
 use crate::launch::Launch;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::quality::Quality;
 use crate::saves::{FailedLeave, Leave, SaveRequest, Sort};
 use crate::screen::{Menu, Screen};
-use crate::session::{Begin, Sight};
-use crate::view::Stage;
+use crate::session::{Begin, LocalPlayerView};
+use crate::view::MatchView;
 use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, TEXT};
 use crate::widgets::{Gui, Layer, parts};
 
@@ -23,7 +23,7 @@ const BUTTON: f32 = 38.0;
 pub fn plugin(app: &mut App) {
     add_menu(app, Menu::Pause, paused);
     add_menu(app, Menu::NotSaved, not_saved);
-    let is_over = |sight: Res<Sight>| sight.is_over();
+    let is_over = |player_view: Res<LocalPlayerView>| player_view.is_over();
     app.add_systems(
         EguiPrimaryContextPass,
         ended.run_if(is_over).run_if(uncovered(Screen::Match)).in_set(Layer::Menus),
@@ -32,15 +32,15 @@ pub fn plugin(app: &mut App) {
 
 /// The buttons that lead elsewhere.
 #[derive(SystemParam)]
-struct Ways<'w> {
-    words: Res<'w, Words>,
+struct MenuButtons<'w> {
+    locale: Res<'w, Localization>,
     menu: ResMut<'w, Menu>,
     leave: MessageWriter<'w, Leave>,
 }
 
-impl Ways<'_> {
+impl MenuButtons<'_> {
     fn button(&self, ui: &mut Ui, key: &str, color: Color32) -> bool {
-        parts::action(ui, &self.words.get(key), color, BUTTON).clicked()
+        parts::action(ui, &self.locale.get(key), color, BUTTON).clicked()
     }
 
     fn open(&mut self, ui: &mut Ui, key: &str, color: Color32, menu: Menu) {
@@ -91,67 +91,75 @@ pub fn clock(ticks: u64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-fn paused(banner: Banner, stage: Res<Stage>, mut ways: Ways, mut requests: MessageWriter<SaveRequest>) {
-    let words = ways.words.clone();
-    let mode = stage.mode.map(|mode| words.name(Mode::NAME, mode)).unwrap_or_default();
-    let values =
-        [("mode", mode.into()), ("time", clock(stage.current.tick).into()), ("seed", stage.seed.to_string().into())];
-    banner.show(&words.get("paused"), TEXT, &words.with("match-summary", &values), 7.0, |ui| {
-        ways.open(ui, "resume", GOLD, Menu::Closed);
-        if ways.button(ui, "save", ACCENT) {
+fn paused(
+    banner: Banner,
+    match_view: Res<MatchView>,
+    mut buttons: MenuButtons,
+    mut requests: MessageWriter<SaveRequest>,
+) {
+    let locale = buttons.locale.clone();
+    let mode = match_view.mode.map(|mode| locale.name(Mode::NAME, mode)).unwrap_or_default();
+    let values = [
+        ("mode", mode.into()),
+        ("time", clock(match_view.current.tick).into()),
+        ("seed", match_view.seed.to_string().into()),
+    ];
+    banner.show(&locale.get("paused"), TEXT, &locale.with("match-summary", &values), 7.0, |ui| {
+        buttons.open(ui, "resume", GOLD, Menu::Closed);
+        if buttons.button(ui, "save", ACCENT) {
             requests.write(SaveRequest::Write(Sort::Kept));
         }
-        ways.open(ui, "load", ACCENT, Menu::Load);
-        ways.open(ui, "mods", ACCENT, Menu::Mods);
-        ways.open(ui, "settings", ACCENT, Menu::Settings);
-        ways.main_menu(ui);
-        if ways.button(ui, "quit", BAD) {
-            ways.leave.write(Leave::Quit);
+        buttons.open(ui, "load", ACCENT, Menu::Load);
+        buttons.open(ui, "mods", ACCENT, Menu::Mods);
+        buttons.open(ui, "settings", ACCENT, Menu::Settings);
+        buttons.main_menu(ui);
+        if buttons.button(ui, "quit", BAD) {
+            buttons.leave.write(Leave::Quit);
         }
     });
 }
 
-fn not_saved(banner: Banner, mut failed: ResMut<FailedLeave>, mut ways: Ways) {
-    banner.show(&ways.words.get("not-saved-title"), BAD, &failed.cause.clone(), 3.0, |ui| {
-        ways.open(ui, "stay", GOLD, Menu::Pause);
-        if ways.button(ui, "try-again", ACCENT) {
-            ways.leave.write(failed.leave.clone());
+fn not_saved(banner: Banner, mut failed: ResMut<FailedLeave>, mut buttons: MenuButtons) {
+    banner.show(&buttons.locale.get("not-saved-title"), BAD, &failed.cause.clone(), 3.0, |ui| {
+        buttons.open(ui, "stay", GOLD, Menu::Pause);
+        if buttons.button(ui, "try-again", ACCENT) {
+            buttons.leave.write(failed.leave.clone());
         }
-        failed.is_confirmed |= ways.button(ui, "leave-unsaved", BAD);
+        failed.is_confirmed |= buttons.button(ui, "leave-unsaved", BAD);
     });
 }
 
 fn ended(
     banner: Banner,
-    (stage, sight, launch): (Res<Stage>, Res<Sight>, Res<Launch>),
-    mut ways: Ways,
+    (match_view, player_view, launch): (Res<MatchView>, Res<LocalPlayerView>, Res<Launch>),
+    mut buttons: MenuButtons,
     mut begin: MessageWriter<Begin>,
 ) {
-    let (words, Some(setup)) = (ways.words.clone(), &sight.setup) else { return };
-    if sight.is_dormant {
-        let detail = words.with("dormant-help", &[("mode", setup.mode.as_str().into())]);
-        return banner.show(&words.get("dormant"), GOLD, &detail, 2.0, |ui| {
-            ways.open(ui, "mods", GOLD, Menu::Mods);
-            ways.main_menu(ui);
+    let (locale, Some(setup)) = (buttons.locale.clone(), &player_view.setup) else { return };
+    if player_view.is_dormant {
+        let detail = locale.with("dormant-help", &[("mode", setup.mode.as_str().into())]);
+        return banner.show(&locale.get("dormant"), GOLD, &detail, 2.0, |ui| {
+            buttons.open(ui, "mods", GOLD, Menu::Mods);
+            buttons.main_menu(ui);
         });
     }
-    let Some(outcome) = &sight.outcome else { return };
+    let Some(outcome) = &player_view.outcome else { return };
     let winner = outcome.winner.as_deref().map(Id::from);
-    let (title, color) = match (winner, sight.team) {
-        (Some(winner), Some(own)) if winner == own => (words.get("victory"), GOLD),
-        (Some(_), Some(_)) => (words.get("defeat"), BAD),
-        _ => (words.get("match-over"), winner.map_or(TEXT, |winner| theme::of_team(&stage, Some(winner)))),
+    let (title, color) = match (winner, player_view.team) {
+        (Some(winner), Some(own)) if winner == own => (locale.get("victory"), GOLD),
+        (Some(_), Some(_)) => (locale.get("defeat"), BAD),
+        _ => (locale.get("match-over"), winner.map_or(TEXT, |winner| theme::of_team(&match_view, Some(winner)))),
     };
-    let time = ("time", clock(stage.current.tick).into());
+    let time = ("time", clock(match_view.current.tick).into());
     let detail = match winner {
-        Some(winner) => words.with("winner", &[("winner", words.team(winner).into()), time]),
-        None => words.with("no-winner", &[time]),
+        Some(winner) => locale.with("winner", &[("winner", locale.team(winner).into()), time]),
+        None => locale.with("no-winner", &[time]),
     };
     banner.show(&title, color, &detail, 3.0, |ui| {
-        if ways.button(ui, "play-again", GOLD) {
+        if buttons.button(ui, "play-again", GOLD) {
             begin.write(Begin::New(Setup { choices: setup.choices.clone(), ..launch.setup(setup.mode) }));
         }
-        ways.open(ui, "load", ACCENT, Menu::Load);
-        ways.main_menu(ui);
+        buttons.open(ui, "load", ACCENT, Menu::Load);
+        buttons.main_menu(ui);
     });
 }

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Button, RichText, Ui, vec2};
 
 use super::add_menu;
 use crate::input::{Binding, Bindings, Rebinding};
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::quality::Quality;
 use crate::screen::{Menu, Screen};
 use crate::settings::{SCALES, SENSITIVITIES, Settings};
@@ -22,21 +22,21 @@ pub fn plugin(app: &mut App) {
 
 fn draw(
     gui: Res<Gui>,
-    (words, bindings, screen): (Res<Words>, Res<Bindings>, Res<State<Screen>>),
+    (locale, bindings, screen): (Res<Localization>, Res<Bindings>, Res<State<Screen>>),
     (mut settings, mut quality): (ResMut<Settings>, ResMut<Quality>),
     (mut rebinding, mut menu): (ResMut<Rebinding>, ResMut<Menu>),
 ) {
     let mut edited = settings.clone();
-    let goes_back = parts::sheet(&gui, &words, &words.get("settings"), vec2(1040.0, 660.0), |ui| {
+    let goes_back = parts::dialog(&gui, &locale, &locale.get("settings"), vec2(1040.0, 660.0), |ui| {
         ui.columns_const(|[left, right]| {
             egui::ScrollArea::vertical().id_salt("general").auto_shrink(false).show(left, |ui| {
-                if let Some(chosen) = general(ui, &mut edited, *quality, &words) {
+                if let Some(chosen) = general(ui, &mut edited, *quality, &locale) {
                     (*quality, edited.quality) = (chosen, Some(chosen));
                 }
             });
             egui::ScrollArea::vertical().id_salt("controls").auto_shrink(false).show(right, |ui| {
-                controls(ui, &bindings, &mut rebinding, &words);
-                if ui.horizontal(|ui| ui.button(words.get("reset-controls"))).inner.clicked() {
+                controls(ui, &bindings, &mut rebinding, &locale);
+                if ui.horizontal(|ui| ui.button(locale.get("reset-controls"))).inner.clicked() {
                     (edited.keys, edited.gamepad) = Default::default();
                 }
             });
@@ -54,7 +54,7 @@ fn group(ui: &mut Ui, title: String, rows: impl FnOnce(&mut Ui)) {
     egui::Grid::new(title).num_columns(2).min_col_width(160.0).show(ui, rows);
 }
 
-fn labelled<R>(ui: &mut Ui, label: String, control: impl FnOnce(&mut Ui) -> R) -> R {
+fn labeled<R>(ui: &mut Ui, label: String, control: impl FnOnce(&mut Ui) -> R) -> R {
     ui.label(label);
     let result = ui.horizontal(control).inner;
     ui.end_row();
@@ -62,73 +62,74 @@ fn labelled<R>(ui: &mut Ui, label: String, control: impl FnOnce(&mut Ui) -> R) -
 }
 
 fn percentage(ui: &mut Ui, label: String, value: &mut f32, range: RangeInclusive<f32>) {
-    labelled(ui, label, |ui| {
+    labeled(ui, label, |ui| {
         ui.add(egui::Slider::new(value, range).step_by(0.05).clamping(egui::SliderClamping::Edits).show_value(false));
         ui.weak(format!("{:.0}%", *value * 100.0));
     });
 }
 
 /// Returns the quality that was clicked.
-fn general(ui: &mut Ui, settings: &mut Settings, quality: Quality, words: &Words) -> Option<Quality> {
+fn general(ui: &mut Ui, settings: &mut Settings, quality: Quality, locale: &Localization) -> Option<Quality> {
     let mut clicked = None;
-    group(ui, words.get("display"), |ui| {
-        labelled(ui, words.get("language"), |ui| {
+    group(ui, locale.get("display"), |ui| {
+        labeled(ui, locale.get("language"), |ui| {
             egui::ComboBox::from_id_salt("language")
                 .width(170.0)
-                .selected_text(words.language_name(&words.language))
+                .selected_text(locale.language_name(&locale.language))
                 .show_ui(ui, |ui| {
-                    for language in words.languages() {
-                        if ui.selectable_label(language == words.language, words.language_name(&language)).clicked() {
+                    for language in locale.languages() {
+                        if ui.selectable_label(language == locale.language, locale.language_name(&language)).clicked() {
                             settings.language = Some(language);
                         }
                     }
                 });
         });
-        labelled(ui, words.get("quality"), |ui| {
-            for (level, name) in [(Quality::Low, words.get("quality-low")), (Quality::High, words.get("quality-high"))]
+        labeled(ui, locale.get("quality"), |ui| {
+            for (level, name) in
+                [(Quality::Low, locale.get("quality-low")), (Quality::High, locale.get("quality-high"))]
             {
                 if ui.add(Button::new(name).selected(level == quality).min_size(vec2(80.0, 0.0))).clicked() {
                     clicked = Some(level);
                 }
             }
         });
-        percentage(ui, words.get("interface-scale"), &mut settings.interface_scale, SCALES);
-        labelled(ui, words.get("fullscreen"), |ui| ui.checkbox(&mut settings.fullscreen, ""));
-        labelled(ui, words.get("show-hints"), |ui| ui.checkbox(&mut settings.hints, ""));
+        percentage(ui, locale.get("interface-scale"), &mut settings.interface_scale, SCALES);
+        labeled(ui, locale.get("fullscreen"), |ui| ui.checkbox(&mut settings.fullscreen, ""));
+        labeled(ui, locale.get("show-hints"), |ui| ui.checkbox(&mut settings.hints, ""));
     });
-    group(ui, words.get("sound"), |ui| {
-        percentage(ui, words.get("volume-master"), &mut settings.volumes.master, 0.0..=1.0);
-        percentage(ui, words.get("volume-music"), &mut settings.volumes.music, 0.0..=1.0);
-        percentage(ui, words.get("volume-effects"), &mut settings.volumes.effects, 0.0..=1.0);
+    group(ui, locale.get("sound"), |ui| {
+        percentage(ui, locale.get("volume-master"), &mut settings.volumes.master, 0.0..=1.0);
+        percentage(ui, locale.get("volume-music"), &mut settings.volumes.music, 0.0..=1.0);
+        percentage(ui, locale.get("volume-effects"), &mut settings.volumes.effects, 0.0..=1.0);
     });
-    group(ui, words.get("camera"), |ui| {
-        percentage(ui, words.get("sensitivity"), &mut settings.sensitivity, SENSITIVITIES);
-        labelled(ui, words.get("invert-look"), |ui| ui.checkbox(&mut settings.invert_look, ""));
+    group(ui, locale.get("camera"), |ui| {
+        percentage(ui, locale.get("sensitivity"), &mut settings.sensitivity, SENSITIVITIES);
+        labeled(ui, locale.get("invert-look"), |ui| ui.checkbox(&mut settings.invert_look, ""));
     });
     clicked
 }
 
-fn controls(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding, words: &Words) {
-    parts::section(ui, &words.get("controls"));
+fn controls(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding, locale: &Localization) {
+    parts::section(ui, &locale.get("controls"));
     // Where room is short, a long name takes two lines.
     let name_width = (ui.available_width() - 2.0 * (INPUT_WIDTH + 8.0)).max(INPUT_WIDTH);
     egui::Grid::new("bindings").num_columns(3).spacing([8.0, 2.0]).max_col_width(name_width).show(ui, |ui| {
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (24.0, 2.0);
-        for title in [String::new(), words.get("keyboard"), words.get("gamepad")] {
+        for title in [String::new(), locale.get("keyboard"), locale.get("gamepad")] {
             ui.label(RichText::new(title).small().weak());
         }
         ui.end_row();
         for binding @ Binding { name, key, button, has_lost, .. } in bindings.iter() {
-            ui.label(words.control(binding));
+            ui.label(locale.control(binding));
             let inputs = [
-                (Rebinding::Key(name.clone()), key.map(|key| words.key(key))),
-                (Rebinding::Button(name.clone()), button.map(|button| words.button(button))),
+                (Rebinding::Key(name.clone()), key.map(|key| locale.key(key))),
+                (Rebinding::Button(name.clone()), button.map(|button| locale.button(button))),
             ];
             for ((waiting, input), &has_lost) in inputs.into_iter().zip(has_lost) {
                 let text = match input {
-                    _ if *rebinding == waiting => RichText::new(words.get("press-one")).color(GOLD),
+                    _ if *rebinding == waiting => RichText::new(locale.get("press-one")).color(GOLD),
                     Some(input) => RichText::new(input),
-                    None if has_lost => RichText::new(words.get("unbound")).color(GOLD),
+                    None if has_lost => RichText::new(locale.get("unbound")).color(GOLD),
                     None => RichText::new("–").weak(),
                 };
                 if ui.add_sized([INPUT_WIDTH, 24.0], Button::new(text.size(14.0))).clicked() {

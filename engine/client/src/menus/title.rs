@@ -10,12 +10,12 @@ use starloom_sim::Setup;
 use super::lobby::{Lobby, Shown};
 use super::{load, logo, uncovered};
 use crate::launch::Launch;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::packs::Packs;
 use crate::saves::{Leave, Saves};
 use crate::screen::{Menu, Screen};
 use crate::session::Begin;
-use crate::view::{Stage, last_for_menu};
+use crate::view::{MatchView, last_for_menu};
 use crate::widgets::pictures::Pictures;
 use crate::widgets::theme::{ACCENT, BAD, DIM, EDGE, GOLD, NIGHT, PANEL, TEXT};
 use crate::widgets::{Gui, Layer, parts};
@@ -36,21 +36,21 @@ struct Games {
 }
 
 impl Games {
-    fn refresh(&mut self, catalog: &Catalog, words: &Words) {
+    fn refresh(&mut self, catalog: &Catalog, locale: &Localization) {
         let entry = |id: Id| {
             let pack = id.split(':').next().and_then(|pack| catalog.pack(pack));
-            (id, words.name(Mode::NAME, id), pack.map(|it| words.pack_name(it.pack.manifest())).unwrap_or_default())
+            (id, locale.name(Mode::NAME, id), pack.map(|it| locale.pack_name(it.pack.manifest())).unwrap_or_default())
         };
         self.listed = catalog.shown(Mode::NAME).map(|(id, _)| entry(id)).collect();
         let featured = last_for_menu(catalog, Mode::NAME);
         self.listed.sort_by_cached_key(|(id, name, _)| (Some(*id) != featured, name.to_lowercase(), *id));
         let kept = self.lobby.take().filter(|lobby| self.listed.iter().any(|(id, ..)| *id == lobby.mode));
-        let first = || self.listed.first().map(|(id, ..)| Lobby::new(*id, catalog, words));
-        self.lobby = kept.map(|lobby| lobby.refreshed(catalog, words)).or_else(first);
+        let first = || self.listed.first().map(|(id, ..)| Lobby::new(*id, catalog, locale));
+        self.lobby = kept.map(|lobby| lobby.refreshed(catalog, locale)).or_else(first);
     }
 
     /// Returns whether one was double-clicked.
-    fn choose(&mut self, ui: &mut Ui, catalog: &Catalog, words: &Words) -> bool {
+    fn choose(&mut self, ui: &mut Ui, catalog: &Catalog, locale: &Localization) -> bool {
         let mut starts = false;
         parts::list(ui, "games", self.listed.len(), ROW, |ui, index| {
             let (id, name, pack) = &self.listed[index];
@@ -58,7 +58,7 @@ impl Games {
             let row = parts::row(ui, id, ROW, is_selected, Sense::click());
             parts::two_lines(ui, row.rect.shrink2(vec2(16.0, 0.0)), name, pack, TEXT);
             if row.clicked() && !is_selected {
-                self.lobby = Some(Lobby::new(*id, catalog, words));
+                self.lobby = Some(Lobby::new(*id, catalog, locale));
             }
             starts |= row.double_clicked();
         });
@@ -68,14 +68,20 @@ impl Games {
 
 fn draw(
     gui: Res<Gui>,
-    (stage, words, launch, packs, saves): (Res<Stage>, Res<Words>, Res<Launch>, Res<Packs>, Res<Saves>),
+    (match_view, locale, launch, packs, saves): (
+        Res<MatchView>,
+        Res<Localization>,
+        Res<Launch>,
+        Res<Packs>,
+        Res<Saves>,
+    ),
     (mut begin, mut leave, mut exit): (MessageWriter<Begin>, MessageWriter<Leave>, MessageWriter<AppExit>),
     mut menu: ResMut<Menu>,
     pictures: Pictures,
     mut games: Local<Games>,
 ) {
-    if words.is_changed() {
-        games.refresh(&stage.catalog, &words);
+    if locale.is_changed() {
+        games.refresh(&match_view.catalog, &locale);
     }
     let screen = gui.content_rect();
     let painter = parts::backdrop(&gui);
@@ -88,20 +94,20 @@ fn draw(
     let mut starts = parts::region(&gui, "title", column, |ui| {
         logo::paint(ui.painter(), column.min, WIDTH, 1.0);
         ui.allocate_space(logo::size(WIDTH));
-        ui.weak(words.get("tagline"));
+        ui.weak(locale.get("tagline"));
         ui.add_space(margin.y / 4.0);
         if let Some(newest) = saves.slots.first()
-            && parts::action(ui, &words.get("continue"), GOLD, BUTTON)
-                .on_hover_text(load::caption(newest, &words))
+            && parts::action(ui, &locale.get("continue"), GOLD, BUTTON)
+                .on_hover_text(load::caption(newest, &locale))
                 .clicked()
         {
             leave.write(Leave::Load(newest.path.clone()));
         }
-        parts::section(ui, &words.get("games"));
+        parts::section(ui, &locale.get("games"));
         let height = (games.listed.len() as f32 * (ROW + 3.0)).min(ui.available_height() - 2.0 * BUTTON - 34.0);
-        let starts = ui.allocate_ui(vec2(WIDTH, height), |ui| games.choose(ui, &stage.catalog, &words)).inner;
+        let starts = ui.allocate_ui(vec2(WIDTH, height), |ui| games.choose(ui, &match_view.catalog, &locale)).inner;
         ui.add_space(12.0);
-        if buttons(ui, &words, packs.failures(), &mut menu) {
+        if buttons(ui, &locale, packs.failures(), &mut menu) {
             exit.write(AppExit::Success);
         }
         starts
@@ -109,7 +115,7 @@ fn draw(
 
     let Some(lobby) = &mut games.lobby else { return };
     let room = vec2(screen.right() - column.right() - 104.0, screen.height() - 230.0);
-    let mut shown = Shown { catalog: &stage.catalog, words: &words, pictures };
+    let mut shown = Shown { catalog: &match_view.catalog, locale: &locale, pictures };
     parts::floating("lobby", Align2::RIGHT_BOTTOM, vec2(32.0, 32.0)).show(&gui, |ui| {
         starts |= parts::panel(ui, PANEL, EDGE, 20, |ui| lobby.draw(ui, room, &mut shown));
     });
@@ -119,19 +125,19 @@ fn draw(
 }
 
 /// Returns whether Quit was clicked.
-fn buttons(ui: &mut Ui, words: &Words, failures: usize, menu: &mut Menu) -> bool {
+fn buttons(ui: &mut Ui, locale: &Localization, failures: usize, menu: &mut Menu) -> bool {
     ui.columns_const(|[left, right]| {
-        let mods = parts::action(left, &words.get("mods"), ACCENT, BUTTON);
+        let mods = parts::action(left, &locale.get("mods"), ACCENT, BUTTON);
         if failures > 0 {
             left.painter().circle_filled(mods.rect.right_center() - vec2(16.0, 0.0), 4.0, BAD);
         }
-        let load = parts::action(right, &words.get("load"), ACCENT, BUTTON);
-        let settings = parts::action(left, &words.get("settings"), ACCENT, BUTTON);
+        let load = parts::action(right, &locale.get("load"), ACCENT, BUTTON);
+        let settings = parts::action(left, &locale.get("settings"), ACCENT, BUTTON);
         for (button, opens) in [(mods, Menu::Mods), (load, Menu::Load), (settings, Menu::Settings)] {
             if button.clicked() {
                 *menu = opens;
             }
         }
-        parts::action(right, &words.get("quit"), BAD, BUTTON).clicked()
+        parts::action(right, &locale.get("quit"), BAD, BUTTON).clicked()
     })
 }

@@ -1,13 +1,13 @@
-//! The enemy that is marked: the mode's choice on foot, and for a pilot the one nearest to the crosshair.
+//! Aim assist. The enemy that is marked is the mode's choice on foot, and for a pilot the one nearest to the crosshair.
 
 use bevy::prelude::*;
 use starloom_kinds::{EntityId, Flight, Target, Weapon};
 use starloom_sim::{Sim, ThingKind, ThingView};
 
 use crate::camera::Rig;
-use crate::input::Stance;
-use crate::session::{Session, Sight};
-use crate::view::Stage;
+use crate::input::ControlMode;
+use crate::session::{LocalPlayerView, Session};
+use crate::view::MatchView;
 
 /// Radians from the crosshair within which a pilot's enemy is marked.
 const NOTICED: f32 = 0.35;
@@ -17,10 +17,10 @@ const LOCKED_BY_KEYS: f32 = 0.09;
 
 /// The marked enemy, if there is one.
 #[derive(Resource, Default, Deref)]
-pub struct Marked(Option<Quarry>);
+pub struct AimAssist(Option<AimTarget>);
 
 #[derive(Clone, Copy)]
-pub struct Quarry {
+pub struct AimTarget {
     pub id: EntityId,
     /// Where a shot must go to meet it.
     pub point: Vec3,
@@ -29,44 +29,48 @@ pub struct Quarry {
 }
 
 pub fn mark(
-    (stage, sight, rig): (Res<Stage>, Res<Sight>, Res<Rig>),
+    (match_view, player_view, rig): (Res<MatchView>, Res<LocalPlayerView>, Res<Rig>),
     session: NonSend<Session>,
-    mut marked: ResMut<Marked>,
+    mut aim_assist: ResMut<AimAssist>,
 ) {
-    marked.0 = match Stance::of(&stage) {
-        Stance::Watching => None,
-        Stance::Walking(_) => sight.player.target.map(|(id, point)| Quarry { id, point, is_locked: true }),
-        stance => {
-            let lock = if stance == Stance::Cruising(Flight::Keys) { LOCKED_BY_KEYS } else { LOCKED_BY_MOUSE };
-            session.sim.as_ref().and_then(|sim| ahead(&stage, sim, &rig, lock))
+    aim_assist.0 = match ControlMode::of(&match_view) {
+        ControlMode::Watching => None,
+        ControlMode::Walking(_) => {
+            player_view.player.target.map(|(id, point)| AimTarget { id, point, is_locked: true })
+        }
+        control_mode => {
+            let lock =
+                if control_mode == ControlMode::Cruising(Flight::Keys) { LOCKED_BY_KEYS } else { LOCKED_BY_MOUSE };
+            session.sim.as_ref().and_then(|sim| ahead(&match_view, sim, &rig, lock))
         }
     };
 }
 
 /// The enemy vehicle in range and in sight that takes the least turning to hit.
-fn ahead(stage: &Stage, sim: &Sim, rig: &Rig, lock: f32) -> Option<Quarry> {
-    let body = stage.steered()?;
-    let weapon = stage.catalog.get::<Weapon>(body.weapon?).filter(|weapon| weapon.hurts.contains(&Target::Vehicle))?;
-    let is_prey = |thing: &&ThingView| {
-        thing.kind == ThingKind::Vehicle
-            && thing.id != body.id
-            && is_enemy(thing, body.team)
-            && thing.position.distance(body.position) < weapon.range
+fn ahead(match_view: &MatchView, sim: &Sim, rig: &Rig, lock: f32) -> Option<AimTarget> {
+    let body = match_view.steered()?;
+    let weapon =
+        match_view.catalog.get::<Weapon>(body.weapon?).filter(|weapon| weapon.hurts.contains(&Target::Vehicle))?;
+    let is_prey = |entity: &&ThingView| {
+        entity.kind == ThingKind::Vehicle
+            && entity.id != body.id
+            && is_enemy(entity, body.team)
+            && entity.position.distance(body.position) < weapon.range
     };
     let eye = rig.pivot - rig.forward() * rig.distance;
     let aside = |point: Vec3| (point - eye).angle_between(rig.forward());
-    let led = |thing: &ThingView| lead(body.position, thing.position, thing.velocity, weapon.projectile.speed);
-    let near = stage.current.things.iter().filter(is_prey).map(|thing| (aside(led(thing)), thing));
+    let led = |entity: &ThingView| lead(body.position, entity.position, entity.velocity, weapon.projectile.speed);
+    let near = match_view.current.things.iter().filter(is_prey).map(|entity| (aside(led(entity)), entity));
     let (angle, prey) = near.filter(|(angle, _)| *angle < NOTICED).min_by(|a, b| a.0.total_cmp(&b.0))?;
     let line = prey.position - body.position;
-    let is_scenery = |id| stage.current.thing(id).is_none_or(|thing| thing.kind == ThingKind::Prop);
+    let is_scenery = |id| match_view.current.thing(id).is_none_or(|entity| entity.kind == ThingKind::Prop);
     let is_hidden = sim.raycast_among(body.position, line, line.length() * 0.95, is_scenery).is_some();
-    (!is_hidden).then(|| Quarry { id: prey.id, point: led(prey), is_locked: angle < lock })
+    (!is_hidden).then(|| AimTarget { id: prey.id, point: led(prey), is_locked: angle < lock })
 }
 
-/// Whether `thing` is on a side, and not on this one.
-pub fn is_enemy(thing: &ThingView, team: Option<starloom_kinds::Id>) -> bool {
-    thing.team.is_some() && thing.team != team
+/// Whether `entity` is on a side, and not on this one.
+pub fn is_enemy(entity: &ThingView, team: Option<starloom_kinds::Id>) -> bool {
+    entity.team.is_some() && entity.team != team
 }
 
 /// Where a shot of this `speed` meets a target that holds its course.

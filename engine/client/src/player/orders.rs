@@ -1,17 +1,17 @@
-//! Turns controls into the commands that a behaviour tree could also give.
+//! Turns controls into the commands that a behavior tree could also give.
 
 use bevy::input::mouse::MouseWheel;
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, Flight};
 use starloom_sim::{Command, Orders, ThingView};
 
-use super::Marked;
+use super::AimAssist;
 use super::wheel::Wheel;
 use crate::camera::Rig;
-use crate::input::{Control, Controls, Grip, Helm, Stance};
-use crate::session::{Commanded, Sight};
+use crate::input::{Control, ControlMode, Controls, FlightControls, InputFocus};
+use crate::session::{LocalPlayerView, PlayerCommand};
 use crate::settings::Settings;
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// A ship aims no nearer than this at anything but a target, so that it does not veer as the ground slips by.
 const FLIGHT_AIM: f32 = 400.0;
@@ -20,42 +20,43 @@ const LEVEL_AIM: f32 = 30.0;
 
 pub fn give(
     controls: Controls,
-    (rig, helm, marked): (Res<Rig>, Res<Helm>, Res<Marked>),
-    (stage, sight, grip): (Res<Stage>, Res<Sight>, Res<Grip>),
-    mut commanded: MessageWriter<Commanded>,
+    (rig, flight_controls, aim_assist): (Res<Rig>, Res<FlightControls>, Res<AimAssist>),
+    (match_view, player_view, focus): (Res<MatchView>, Res<LocalPlayerView>, Res<InputFocus>),
+    mut commanded: MessageWriter<PlayerCommand>,
     mut is_armed: Local<bool>,
 ) {
     // The click that closes a menu or focuses the window is not a shot.
     let is_clicking = controls.pressed(&Control::Fire) || controls.pressed(&Control::Secondary);
-    *is_armed = grip.is_aiming && (*is_armed || !is_clicking);
-    let Some(body) = stage.steered().filter(|_| stage.delta > 0.0 && !sight.is_over()) else { return };
-    let (stance, wish) = (Stance::of(&stage), controls.movement());
-    let jumps = wish.y > 0.0;
-    let fire = (*is_armed && controls.pressed(&Control::Fire)) || (jumps && stance == Stance::Cruising(Flight::Keys));
+    *is_armed = focus.is_aiming && (*is_armed || !is_clicking);
+    let Some(body) = match_view.steered().filter(|_| match_view.delta > 0.0 && !player_view.is_over()) else { return };
+    let (control_mode, movement) = (ControlMode::of(&match_view), controls.movement());
+    let jumps = movement.y > 0.0;
+    let fire = (*is_armed && controls.pressed(&Control::Fire))
+        || (jumps && control_mode == ControlMode::Cruising(Flight::Keys));
     let fire_secondary = *is_armed && controls.pressed(&Control::Secondary);
-    let locked = marked.filter(|quarry| quarry.is_locked && (fire || fire_secondary));
-    commanded.write(Commanded(Command::Orders(Orders {
-        movement: match stance {
-            Stance::Walking(_) => rig.stride(wish),
-            Stance::Hovering => rig.flight(wish),
-            Stance::Cruising(_) => rig.forward() * helm.throttle,
-            Stance::Gunning | Stance::Watching => Vec3::ZERO,
+    let locked = aim_assist.filter(|target| target.is_locked && (fire || fire_secondary));
+    commanded.write(PlayerCommand(Command::Orders(Orders {
+        movement: match control_mode {
+            ControlMode::Walking(_) => rig.stride(movement),
+            ControlMode::Hovering => rig.flight(movement),
+            ControlMode::Cruising(_) => rig.forward() * flight_controls.throttle,
+            ControlMode::Gunning | ControlMode::Watching => Vec3::ZERO,
         },
-        aim: Some(locked.map_or_else(|| free_aim(stance, body, &rig, &stage), |quarry| quarry.point)),
+        aim: Some(locked.map_or_else(|| free_aim(control_mode, body, &rig, &match_view), |target| target.point)),
         fire,
-        jump: jumps && matches!(stance, Stance::Walking(_)),
+        jump: jumps && matches!(control_mode, ControlMode::Walking(_)),
         fire_secondary,
-        grapple: grip.is_playing && controls.pressed(&Control::Grapple),
+        grapple: focus.is_playing && controls.pressed(&Control::Grapple),
     })));
 }
 
-fn free_aim(stance: Stance, body: &ThingView, rig: &Rig, stage: &Stage) -> Vec3 {
-    match stance {
-        Stance::Walking(Viewpoint::Behind) => {
-            let height = stage.definition::<Character>(body).map_or(1.0, |character| character.hand[1]);
+fn free_aim(control_mode: ControlMode, body: &ThingView, rig: &Rig, match_view: &MatchView) -> Vec3 {
+    match control_mode {
+        ControlMode::Walking(Viewpoint::Behind) => {
+            let height = match_view.definition::<Character>(body).map_or(1.0, |character| character.hand[1]);
             body.position + rig.up * height + rig.stride(Vec3::NEG_Z) * LEVEL_AIM
         }
-        Stance::Walking(_) => rig.aim,
+        ControlMode::Walking(_) => rig.aim,
         _ if rig.target.is_some() => rig.aim,
         _ => rig.pivot + rig.forward() * FLIGHT_AIM,
     }
@@ -64,21 +65,21 @@ fn free_aim(stance: Stance, body: &ThingView, rig: &Rig, stage: &Stage) -> Vec3 
 /// Sends what a single press does.
 pub fn press(
     controls: Controls,
-    (stage, grip, gui): (Res<Stage>, Res<Grip>, Res<crate::widgets::Gui>),
+    (match_view, focus, gui): (Res<MatchView>, Res<InputFocus>, Res<crate::widgets::Gui>),
     mut commands: Commands,
-    mut commanded: MessageWriter<Commanded>,
+    mut commanded: MessageWriter<PlayerCommand>,
     (mut scrolled, mut wheel, time): (MessageReader<MouseWheel>, Local<Wheel>, Res<Time<Real>>),
 ) {
-    let is_on_own_maps = grip.is_on_maps && stage.mode().is_some_and(|mode| mode.on_maps);
-    let has_actions = grip.is_playing || grip.is_on_modal || (is_on_own_maps && !gui.egui_wants_keyboard_input());
+    let is_on_own_maps = focus.is_on_maps && match_view.mode().is_some_and(|mode| mode.on_maps);
+    let has_actions = focus.is_playing || focus.is_on_modal || (is_on_own_maps && !gui.egui_wants_keyboard_input());
     // While the pointer is held the D-pad moves among buttons.
-    let has_hands = grip.is_playing && !controls.pressed(&Control::Pointer);
+    let has_hands = focus.is_playing && !controls.pressed(&Control::Pointer);
     let counts = |control: &&Control| if matches!(control, Control::Action(_)) { has_actions } else { has_hands };
     let step = wheel.step(scrolled.read().map(|event| (event.unit, event.y)), time.delta_secs());
-    let cycle = if grip.is_aiming && step != 0 { Some(Command::CycleWeapon(-step)) } else { None };
+    let cycle = if focus.is_aiming && step != 0 { Some(Command::CycleWeapon(-step)) } else { None };
     let pressed = controls.get_just_pressed();
-    commanded.write_batch(pressed.iter().filter(counts).filter_map(command).chain(cycle).map(Commanded));
-    if grip.is_playing && controls.just_pressed(&Control::Hints) {
+    commanded.write_batch(pressed.iter().filter(counts).filter_map(command).chain(cycle).map(PlayerCommand));
+    if focus.is_playing && controls.just_pressed(&Control::Hints) {
         commands.queue(|world: &mut World| world.resource_mut::<Settings>().hints ^= true);
     }
 }

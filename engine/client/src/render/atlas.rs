@@ -13,7 +13,7 @@ use starloom_kinds::Id;
 use starloom_pack::Hash;
 
 use super::{Changes, Step, pictures};
-use crate::view::{Stage, Unfinished};
+use crate::view::{MatchView, PendingJobs};
 
 /// The side of a cell, in pixels. A picture that is drawn smaller takes only a corner of one.
 const CELL: u32 = 128;
@@ -89,7 +89,7 @@ impl Icons {
     }
 }
 
-/// Half a pixel is left off all round, so that no neighbour bleeds in.
+/// Half a pixel is left off all round, so that no neighbor bleeds in.
 fn square(cell: u32, side: u32) -> Rect {
     let (corner, whole) = ((uvec2(cell % CELLS, cell / CELLS) * CELL).as_vec2(), (CELL * CELLS) as f32);
     Rect::from_corners((corner + 0.5) / whole, (corner + side as f32 - 0.5) / whole)
@@ -113,29 +113,29 @@ fn make_room(entries: &mut FxHashMap<Key, Entry>, frame: u64) -> Option<u32> {
 }
 
 fn pack(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     changes: Res<Changes>,
     mut icons: ResMut<Icons>,
     mut images: ResMut<Assets<Image>>,
-    mut unfinished: ResMut<Unfinished>,
+    mut pending_jobs: ResMut<PendingJobs>,
 ) {
     let Icons { texture, entries, frame } = &mut *icons;
     let entries = entries.get_mut().unwrap_or_else(PoisonError::into_inner);
     let recently = frame.saturating_sub(1);
     *frame += 1;
     if changes.catalog {
-        entries.retain(|(file, _), entry| entry.content == Some(stage.catalog.asset_hash(file)));
+        entries.retain(|(file, _), entry| entry.content == Some(match_view.catalog.asset_hash(file)));
     }
     let mut decoded = Vec::new();
     for (&key @ (file, side), entry) in entries.iter_mut() {
         if entry.content.is_none() {
-            let catalog = stage.catalog.clone();
+            let catalog = match_view.catalog.clone();
             entry.content = Some(catalog.asset_hash(&file));
             entry.job =
                 Some(IoTaskPool::get().spawn(async move { pictures::tile(&catalog.asset(&file)?.bytes, side) }));
         }
         match &entry.job {
-            Some(job) if !job.is_finished() => unfinished.jobs += 1,
+            Some(job) if !job.is_finished() => pending_jobs.jobs += 1,
             Some(_) if entry.last_used >= recently => decoded.push(key),
             _ => {}
         }

@@ -17,7 +17,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, follow_quality.run_if(resource_changed::<Quality>).in_set(Step::Prepare));
 }
 
-/// Our shaders tone their own colours and use none of Bevy's clustered lights, and the scene has too few meshes to
+/// Our shaders tone their own colors and use none of Bevy's clustered lights, and the scene has too few meshes to
 /// gain from indirect drawing. All three are dear on a software renderer, and the last cannot be changed later.
 fn set_up(
     mut commands: Commands,

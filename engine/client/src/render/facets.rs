@@ -6,13 +6,13 @@ use bevy::prelude::*;
 
 /// What a vertex carries besides its place. Each finish in `solid.wgsl` says what the numbers mean to it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Coat {
+pub struct VertexData {
     pub color: Vec4,
     pub extra: Vec2,
 }
 
-impl Coat {
-    /// An opaque colour with no glow.
+impl VertexData {
+    /// An opaque color with no glow.
     pub fn plain(color: Vec3) -> Self {
         Self { color: color.extend(1.0), extra: Vec2::ZERO }
     }
@@ -23,60 +23,60 @@ impl Coat {
 pub struct Facets {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
-    coats: Vec<Coat>,
+    corner_data: Vec<VertexData>,
     indices: Vec<u32>,
 }
 
 impl Facets {
-    /// Adds a flat, convex face whose corners run anticlockwise as seen from outside. One of no area is left out.
-    pub fn face(&mut self, corners: &[Vec3], coat: Coat) {
+    /// Adds a flat, convex face whose corners run counterclockwise as seen from outside. One of no area is left out.
+    pub fn face(&mut self, corners: &[Vec3], vertex_data: VertexData) {
         let fan = corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0]));
         if let Some(normal) = fan.sum::<Vec3>().try_normalize() {
-            self.face_toward(normal, corners.iter().map(|&corner| (corner, coat)));
+            self.face_toward(normal, corners.iter().map(|&corner| (corner, vertex_data)));
         }
     }
 
-    /// Adds a face that is lit as if it faced `normal`, with a coat for each corner.
-    pub fn face_toward(&mut self, normal: Vec3, corners: impl IntoIterator<Item = (Vec3, Coat)>) {
+    /// Adds a face that is lit as if it faced `normal`, with vertex data for each corner.
+    pub fn face_toward(&mut self, normal: Vec3, corners: impl IntoIterator<Item = (Vec3, VertexData)>) {
         let first = self.positions.len() as u32;
-        for (position, coat) in corners {
+        for (position, vertex_data) in corners {
             self.positions.push(position);
             self.normals.push(normal);
-            self.coats.push(coat);
+            self.corner_data.push(vertex_data);
         }
         self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
     }
 
     /// Adds a face like [`face`](Self::face), as a grid of cells no narrower than `grain`, so that light which is
     /// worked out only at corners can pool on it.
-    pub fn fine_face(&mut self, corners: &[Vec3], coat: Coat, grain: f32) {
+    pub fn fine_face(&mut self, corners: &[Vec3], vertex_data: VertexData, grain: f32) {
         let cells = |one: f32, other: f32| ((one.max(other) / grain) as u32).clamp(1, 32);
         let fan = corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0]));
         let Some(normal) = fan.sum::<Vec3>().try_normalize() else { return };
         let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
         let mut grid = |[a, b, c, d]: [Vec3; 4]| {
             let cells = [cells(a.distance(b), d.distance(c)), cells(a.distance(d), b.distance(c))];
-            self.sheet(cells, coat, |across, up| (a.lerp(b, across).lerp(d.lerp(c, across), up), normal));
+            self.grid(cells, vertex_data, |across, up| (a.lerp(b, across).lerp(d.lerp(c, across), up), normal));
         };
         match *corners {
             [a, b, c, d] => grid([a, b, c, d]),
-            // One that is long and thin, as the side of a bevelled bar is, is left as it is.
+            // One that is long and thin, as the side of a beveled bar is, is left as it is.
             _ if corners.iter().all(|corner| corner.distance(middle) > 2.0 * grain) && corners.len() > 4 => {
                 corners.iter().zip(corners.iter().cycle().skip(1)).for_each(|(&a, &b)| grid([a, b, middle, middle]));
             }
-            _ => self.face(corners, coat),
+            _ => self.face(corners, vertex_data),
         }
     }
 
     /// Adds a grid of `cells` that share their corners. `corner` gives a place and a normal for each fraction of the
     /// way to the right and up, as seen from outside.
-    pub fn sheet(&mut self, cells: [u32; 2], coat: Coat, corner: impl Fn(f32, f32) -> (Vec3, Vec3)) {
+    pub fn grid(&mut self, cells: [u32; 2], vertex_data: VertexData, corner: impl Fn(f32, f32) -> (Vec3, Vec3)) {
         let (first, [columns, rows]) = (self.positions.len() as u32, cells);
         for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
             let (position, normal) = corner(column as f32 / columns as f32, row as f32 / rows as f32);
             self.positions.push(position);
             self.normals.push(normal);
-            self.coats.push(coat);
+            self.corner_data.push(vertex_data);
             if row < rows && column < columns {
                 let (here, above) = (first + row * (columns + 1) + column, first + (row + 1) * (columns + 1) + column);
                 self.indices.extend([here, here + 1, above + 1, here, above + 1, above]);
@@ -85,21 +85,23 @@ impl Facets {
     }
 
     /// Adds a face that is seen from both sides, and lit as its front is.
-    pub fn two_sided_face(&mut self, corners: [Vec3; 4], coat: Coat) {
+    pub fn two_sided_face(&mut self, corners: [Vec3; 4], vertex_data: VertexData) {
         let front = self.indices.len();
-        self.face(&corners, coat);
+        self.face(&corners, vertex_data);
         let back = self.indices.len();
         self.indices.extend_from_within(front..);
         self.indices[back..].reverse();
     }
 
-    /// Adds a copy of `other`, moved, turned and evenly scaled, and with its colours multiplied by `shade`.
+    /// Adds a copy of `other`, moved, turned and evenly scaled, and with its colors multiplied by `shade`.
     pub fn append(&mut self, other: &Self, transform: Transform, shade: f32) {
         let first = self.positions.len() as u32;
         self.positions.extend(other.positions.iter().map(|&position| transform * position));
         self.normals.extend(other.normals.iter().map(|&normal| transform.rotation * normal));
         let shade = Vec3::splat(shade).extend(1.0);
-        self.coats.extend(other.coats.iter().map(|&coat| Coat { color: coat.color * shade, ..coat }));
+        self.corner_data.extend(
+            other.corner_data.iter().map(|&vertex_data| VertexData { color: vertex_data.color * shade, ..vertex_data }),
+        );
         self.indices.extend(other.indices.iter().map(|index| first + index));
     }
 
@@ -118,7 +120,8 @@ impl Facets {
 
     /// The mesh, unless there is nothing in it.
     pub fn mesh(&self) -> Option<Mesh> {
-        let (colors, extras) = self.coats.iter().map(|coat| (coat.color, coat.extra)).unzip();
+        let (colors, extras) =
+            self.corner_data.iter().map(|vertex_data| (vertex_data.color, vertex_data.extra)).unzip();
         let mesh = mesh(self.positions.clone(), extras, colors, self.indices.clone());
         (!self.indices.is_empty()).then(|| mesh.with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals.clone()))
     }
@@ -154,7 +157,7 @@ impl Quads {
         self.colors.extend([colors[0], colors[0], colors[1], colors[1]]);
     }
 
-    /// The mesh, unless there is nothing in it. The quads are gone afterwards, and their room is kept.
+    /// The mesh, unless there is nothing in it. The quads are gone afterward, and their room is kept.
     pub fn take_mesh(&mut self) -> Option<Mesh> {
         let indices = (0..self.positions.len() as u32 / 4).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|at| quad * 4 + at));
         let (positions, uvs) = (self.positions.drain(..).collect::<Vec<_>>(), self.uvs.drain(..).collect());

@@ -9,9 +9,9 @@ use starloom_sim::ThingKind;
 
 use super::color::linear;
 use super::{Step, ride, smoothstep};
-use crate::frame_rate::Pace;
+use crate::frame_rate::FrameRate;
 use crate::quality::Quality;
-use crate::view::{MainCamera, Stage};
+use crate::view::{MainCamera, MatchView};
 
 /// As many as `environment.wgsl` has room for.
 const LAMPS: usize = 16;
@@ -29,7 +29,7 @@ const CLOCK_PERIOD: f64 = std::f64::consts::TAU * 600.0;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Lighting>()
         .add_systems(Startup, spawn_sun)
-        .add_systems(Update, survey.in_set(Step::Notice))
+        .add_systems(Update, star_charts.in_set(Step::Notice))
         .add_systems(Update, (aim_sun, upload).in_set(Step::Finish));
 }
 
@@ -149,25 +149,29 @@ impl Lighting {
 }
 
 /// The sun of `sky`.
-pub fn sun(stage: &Stage, sky: &Sky) -> (Vec3, Star) {
-    let class = sky.sun.and_then(|class| stage.catalog.get::<Star>(class.id));
+pub fn sun(match_view: &MatchView, sky: &Sky) -> (Vec3, Star) {
+    let class = sky.sun.and_then(|class| match_view.catalog.get::<Star>(class.id));
     (Vec3::from(sky.sun_direction).normalize_or(Vec3::Y), class.map_or_else(Star::default, |class| Star::clone(class)))
 }
 
-fn survey(stage: Res<Stage>, camera: Single<&Transform, With<MainCamera>>, mut lighting: ResMut<Lighting>) {
+fn star_charts(
+    match_view: Res<MatchView>,
+    camera: Single<&Transform, With<MainCamera>>,
+    mut lighting: ResMut<Lighting>,
+) {
     let eye = camera.translation;
-    let sky = stage.mode().map_or_else(Sky::default, |mode| mode.sky.clone());
-    let (sun_direction, class) = sun(&stage, &sky);
-    let planets = stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Planet);
-    let globes = planets.filter_map(|thing| {
-        Some(Globe::of(stage.catalog.get::<Planet>(thing.definition)?, stage.pose(thing).translation))
+    let sky = match_view.mode().map_or_else(Sky::default, |mode| mode.sky.clone());
+    let (sun_direction, class) = sun(&match_view, &sky);
+    let planets = match_view.current.things.iter().filter(|entity| entity.kind == ThingKind::Planet);
+    let globes = planets.filter_map(|entity| {
+        Some(Globe::of(match_view.catalog.get::<Planet>(entity.definition)?, match_view.pose(entity).translation))
     });
     let nearest = globes.min_by(|one, other| one.altitude(eye).total_cmp(&other.altitude(eye))).unwrap_or_default();
     lighting.eye = **camera;
-    lighting.sky = ride::surroundings(&stage).rotation;
+    lighting.sky = ride::surroundings(&match_view).rotation;
     lighting.environment = Environment {
         sun_direction: lighting.sky * sun_direction,
-        time: (stage.time % CLOCK_PERIOD) as f32,
+        time: (match_view.time % CLOCK_PERIOD) as f32,
         sun_color: linear(class.color),
         ambient: linear(sky.ambient),
         nearest,
@@ -203,7 +207,7 @@ fn aim_sun(
 }
 
 fn upload(
-    (quality, pace): (Res<Quality>, Res<Pace>),
+    (quality, pace): (Res<Quality>, Res<FrameRate>),
     mut lighting: ResMut<Lighting>,
     mut buffers: ResMut<Assets<ShaderBuffer>>,
 ) {

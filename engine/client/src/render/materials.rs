@@ -65,15 +65,15 @@ pub enum Finish {
     Ground,
     /// A planet's trees, rocks and clouds, which dissolve near the camera.
     Scenery,
-    /// A planet's land, coloured by a map in longitude and latitude.
+    /// A planet's land, colored by a map in longitude and latitude.
     Map,
     Water,
     Rings,
-    /// A thing made of parts.
+    /// An entity made of parts.
     Parts,
     /// Those of its parts that can be seen through.
     Glass,
-    /// A thing's glTF model.
+    /// An entity's glTF model.
     Model {
         is_two_sided: bool,
         /// Whether it is reflected, so that its triangles run clockwise.
@@ -102,11 +102,12 @@ pub struct Solid {
 /// A [`Solid`]'s numbers. Only a model uses any but `globe`.
 #[derive(ShaderType, Clone, Default)]
 pub struct Paint {
-    /// The planet that it is a part of, whose centre is its mesh's origin. Things go by the one nearest to the camera.
+    /// The planet that it is a part of, whose center is its mesh's origin. Entities go by the one nearest to the
+    /// camera.
     pub globe: Globe,
     pub color: Vec4,
     pub glow: Vec3,
-    /// 1 if it takes the team's colour.
+    /// 1 if it takes the team's color.
     pub team: f32,
     /// 0 if it is shown as it is, unlit.
     pub lit: f32,
@@ -146,7 +147,7 @@ impl Material for Solid {
         self.alpha_mode
     }
 
-    /// Rings share their centre with their planet's air, and are drawn over it. So is glass.
+    /// Rings share their center with their planet's air, and are drawn over it. So is glass.
     fn depth_bias(&self) -> f32 {
         match self.finish {
             Finish::Rings => 1.0,
@@ -168,9 +169,9 @@ impl Material for Solid {
             Finish::Map => &["MAP"],
             Finish::Water => &["WATER"],
             Finish::Rings => &["RINGS", "CLEAR"],
-            Finish::Parts => &["THING", "PAINTED"],
-            Finish::Glass => &["THING", "GLASS", "CLEAR"],
-            Finish::Model { .. } => &["THING", "MODEL"],
+            Finish::Parts => &["ENTITY", "PAINTED"],
+            Finish::Glass => &["ENTITY", "GLASS", "CLEAR"],
+            Finish::Model { .. } => &["ENTITY", "MODEL"],
         };
         define(descriptor, key.mesh_key, names);
         let is_faceted = !matches!(key.bind_group_data, Finish::Model { .. });
@@ -226,7 +227,7 @@ impl Material for Air {
     }
 }
 
-/// A bubble of light. Each mesh's tag gives its colour and strength.
+/// A bubble of light. Each mesh's tag gives its color and strength.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub struct Shield {
     #[storage(0, read_only)]
@@ -266,11 +267,11 @@ pub enum Layer {
     Sky,
     /// A shadow on the ground.
     Shadow,
-    /// Among solid things, and over the air.
+    /// Among what is solid, and over the air.
     Near,
 }
 
-/// Unlit quads. A vertex's colour is light that is added, and its alpha is how much of what is behind is taken away.
+/// Unlit quads. A vertex's color is light that is added, and its alpha is how much of what is behind is taken away.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 #[bind_group_data(Layer)]
 pub struct Sprite {

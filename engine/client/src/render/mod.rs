@@ -1,8 +1,8 @@
-//! Draws the [`Stage`](crate::view::Stage) in 3D.
+//! Draws the [`MatchView`](crate::view::MatchView) in 3D.
 //!
 //! Everything is drawn with four small materials of our own (`materials`), under one sun and one planet's air
 //! (`lighting`). Both qualities share them: high adds shadow maps, bloom and smooth edges (`camera`). Solid
-//! things are faceted meshes, made from definitions when first seen: `planet`, `things` with their `look`, and the
+//! entities are faceted meshes, made from definitions when first seen: `planet`, `entities` with their `look`, and the
 //! rails of a `ride`. Shields are `bubbles`. Whatever shines or fades goes into one batch of sprites each frame
 //! (`glow`), before the `sky`.
 //!
@@ -13,6 +13,7 @@ mod batch;
 mod bubbles;
 mod camera;
 mod color;
+mod entities;
 mod facets;
 mod glow;
 mod lighting;
@@ -24,7 +25,6 @@ mod ride;
 mod sky;
 #[cfg(test)]
 pub mod tests;
-mod things;
 mod threads;
 
 use std::sync::Arc;
@@ -36,7 +36,7 @@ use starloom_loader::Catalog;
 pub use self::atlas::Icons;
 pub use self::color::team_color;
 pub use self::look::{Face, Faces, corners_of};
-use crate::view::{Frame, Stage, Unfinished};
+use crate::view::{Frame, MatchView, PendingJobs};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((camera::plugin, materials::plugin, threads::SpareThreads, without_renderer));
@@ -49,17 +49,17 @@ fn without_renderer(app: &mut App) {
         .configure_sets(Update, steps.chain().in_set(Frame::Draw))
         .add_systems(Update, notice_changes.in_set(Step::Notice))
         .add_plugins((lighting::plugin, atlas::plugin, bubbles::plugin, ride::plugin))
-        .add_plugins((look::plugin, planet::plugin, things::plugin, sky::plugin, glow::plugin));
+        .add_plugins((look::plugin, planet::plugin, entities::plugin, sky::plugin, glow::plugin));
 }
 
 /// The steps of drawing, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Step {
-    /// Finds what has changed on the stage.
+    /// Finds what has changed in the match view.
     Notice,
     /// Forgets what is stale, and reads cues.
     Prepare,
-    /// Places planets and things.
+    /// Places planets and entities.
     Solids,
     /// Fills the batch of sprites.
     Glows,
@@ -72,25 +72,28 @@ enum Step {
 struct Changes {
     /// The catalog was swapped.
     catalog: bool,
-    /// Another match took the stage.
-    stage: bool,
+    /// Another match is on show.
+    match_view: bool,
 }
 
 impl Changes {
     fn any(&self) -> bool {
-        self.catalog || self.stage
+        self.catalog || self.match_view
     }
 }
 
 fn notice_changes(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     mut changes: ResMut<Changes>,
-    mut unfinished: ResMut<Unfinished>,
+    mut pending_jobs: ResMut<PendingJobs>,
     mut last: Local<(Arc<Catalog>, Option<u64>)>,
 ) {
-    *changes = Changes { catalog: !Arc::ptr_eq(&last.0, &stage.catalog), stage: last.1 != Some(stage.generation) };
-    *last = (stage.catalog.clone(), Some(stage.generation));
-    unfinished.jobs = 0;
+    *changes = Changes {
+        catalog: !Arc::ptr_eq(&last.0, &match_view.catalog),
+        match_view: last.1 != Some(match_view.generation),
+    };
+    *last = (match_view.catalog.clone(), Some(match_view.generation));
+    pending_jobs.jobs = 0;
 }
 
 /// Visible along with its parent, or hidden.

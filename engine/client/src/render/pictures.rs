@@ -67,7 +67,7 @@ mod tests {
 
     use super::*;
 
-    fn deep_grey_png(width: u32, height: u32) -> Vec<u8> {
+    fn deep_gray_png(width: u32, height: u32) -> Vec<u8> {
         let mut bytes = std::io::Cursor::new(Vec::new());
         let picture = DynamicImage::from(ImageBuffer::from_pixel(width, height, Luma([0x8080_u16])));
         picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn a_map_of_any_size_has_every_mip_level() {
         for (width, height, pixels) in [(1, 1, 1), (5, 2, 10 + 2 + 1), (1, 4, 4 + 2 + 1)] {
-            let map = planet_map(&deep_grey_png(width, height)).unwrap();
+            let map = planet_map(&deep_gray_png(width, height)).unwrap();
             assert_eq!(map.texture_descriptor.mip_level_count, width.max(height).ilog2() + 1);
             assert_eq!(map.data.unwrap(), [128, 128, 128, 255].repeat(pixels));
         }
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn a_tile_keeps_its_picture_s_proportions() {
         for (width, height) in [(8, 4), (64, 32)] {
-            let tile = tile(&deep_grey_png(width, height), 8).unwrap();
+            let tile = tile(&deep_gray_png(width, height), 8).unwrap();
             assert_eq!([1, 2, 5, 6].map(|row| tile.get_pixel(0, row)[3]), [0, 255, 255, 0]);
         }
         assert_eq!(tile(b"not a picture", 8), None);

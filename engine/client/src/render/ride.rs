@@ -10,20 +10,20 @@ use starloom_kinds::{Id, Rails, Track};
 use starloom_sim::{Course, Station};
 
 use super::color::{self, linear};
-use super::facets::{Coat, Facets};
+use super::facets::{Facets, VertexData};
 use super::lighting::Lighting;
-use super::look::{Look, Subject, Tint, Wardrobe, is_same};
+use super::look::{Look, LookBuilder, Subject, Tint, is_same};
 use super::{Changes, Step, shown_if};
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// From one sleeper to the next, in gauges.
 const SPACING: f32 = 0.8;
 /// A long track's sleepers are spread further apart, so that it has about this many at most.
-const MOST_SLEEPERS: f32 = 6000.0;
+const MAX_SLEEPERS: f32 = 6000.0;
 /// So many sleepers, and the rails on them, make one length, which is drawn or left out as a whole.
 const LENGTH: usize = 16;
 /// Sleepers are left out from further away than this many gauges.
-const SLEEPER_SIGHT: f32 = 45.0;
+const SLEEPER_DISTANCE: f32 = 45.0;
 /// A rail is straight until the track has turned or rolled by this many radians.
 const KINK: f32 = 0.04;
 /// The curve is measured at about this many places.
@@ -34,11 +34,12 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Takes the track's frame to the match's, in this frame.
-pub fn surroundings(stage: &Stage) -> Transform {
-    let Some(now) = stage.current.ride else { return Transform::IDENTITY };
-    let before = stage.previous.ride.filter(|before| before.track == now.track).unwrap_or(now);
-    let rotation = before.rotation.slerp(now.rotation, stage.blend).inverse();
-    Transform::from_translation(rotation * -before.position.lerp(now.position, stage.blend)).with_rotation(rotation)
+pub fn surroundings(match_view: &MatchView) -> Transform {
+    let Some(now) = match_view.current.ride else { return Transform::IDENTITY };
+    let before = match_view.previous.ride.filter(|before| before.track == now.track).unwrap_or(now);
+    let rotation = before.rotation.slerp(now.rotation, match_view.blend).inverse();
+    Transform::from_translation(rotation * -before.position.lerp(now.position, match_view.blend))
+        .with_rotation(rotation)
 }
 
 /// The track that is drawn, and what it was made from.
@@ -53,7 +54,7 @@ struct Railway {
 #[derive(Component)]
 struct Sleepers {
     middle: Vec3,
-    sight: f32,
+    draw_distance: f32,
 }
 
 /// The rails' own frame at a station.
@@ -68,7 +69,7 @@ fn sleepers(course: Course, rails: &Rails) -> Vec<Transform> {
     let place = |sample: usize| bed(course.at(sample as f64 * course.stretches() as f64 / count as f64), rails);
     let places: Vec<_> = (0..=count).map(place).collect();
     let length: f32 = places.array_windows().map(|[from, to]| from.translation.distance(to.translation)).sum();
-    let spacing = (rails.gauge * SPACING).max(length / MOST_SLEEPERS).max(0.1);
+    let spacing = (rails.gauge * SPACING).max(length / MAX_SLEEPERS).max(0.1);
     let spacing = length / (length / spacing).ceil().max(1.0);
     let (mut sleepers, mut gone) = (Vec::new(), 0.0);
     for [from, to] in places.array_windows() {
@@ -87,9 +88,11 @@ fn sleepers(course: Course, rails: &Rails) -> Vec<Transform> {
 /// The rails through `places`, and a sleeper at each but the last.
 fn facets(places: &[Transform], rails: &Rails) -> [Facets; 2] {
     let [mut steel, mut ties] = [Facets::default(), Facets::default()];
-    let bright = Coat { color: linear(rails.color).extend(1.0), extra: vec2(rails.glow, 0.0) };
-    let dull =
-        Coat { color: (linear(rails.color) * 0.14 + 0.04).extend(1.0), extra: vec2(rails.glow.min(1.0) * 0.3, 0.0) };
+    let bright = VertexData { color: linear(rails.color).extend(1.0), extra: vec2(rails.glow, 0.0) };
+    let dull = VertexData {
+        color: (linear(rails.color) * 0.14 + 0.04).extend(1.0),
+        extra: vec2(rails.glow.min(1.0) * 0.3, 0.0),
+    };
     let (half, thickness) = (rails.gauge / 2.0, rails.gauge * 0.04);
     let mut from = places[0];
     for (index, &to) in places.iter().enumerate().skip(1) {
@@ -110,28 +113,36 @@ fn facets(places: &[Transform], rails: &Rails) -> [Facets; 2] {
     [steel, ties]
 }
 
-/// The sides of a bar that runs along +z from one end to the other. Its `section` runs anticlockwise about +z.
-fn beam(facets: &mut Facets, [from, to]: [Transform; 2], section: &[Vec3], coat: Coat) {
+/// The sides of a bar that runs along +z from one end to the other. Its `section` runs counterclockwise about +z.
+fn beam(facets: &mut Facets, [from, to]: [Transform; 2], section: &[Vec3], vertex_data: VertexData) {
     for (&here, &next) in section.iter().zip(section.iter().cycle().skip(1)) {
-        facets.face(&[from * here, from * next, to * next, to * here], coat);
+        facets.face(&[from * here, from * next, to * next, to * here], vertex_data);
     }
 }
 
-fn spawn(track: &Arc<Track>, course: Course, stage: &Stage, commands: &mut Commands, wardrobe: &mut Wardrobe) {
-    let root = commands.spawn((surroundings(stage), Tint::new(color::of_team(stage, None), 0.0, 0.0))).id();
+fn spawn(
+    track: &Arc<Track>,
+    course: Course,
+    match_view: &MatchView,
+    commands: &mut Commands,
+    look_builder: &mut LookBuilder,
+) {
+    let root = commands.spawn((surroundings(match_view), Tint::new(color::of_team(match_view, None), 0.0, 0.0))).id();
     let rails = &track.rails;
     let places = if rails.gauge > 0.0 { sleepers(course, rails) } else { Vec::new() };
     for start in (0..places.len().saturating_sub(1)).step_by(LENGTH) {
         let length = &places[start..places.len().min(start + LENGTH + 1)];
         let [steel, ties] = facets(length, rails);
         let middle = length[length.len() / 2].translation;
-        let sight = rails.gauge * SLEEPER_SIGHT + middle.distance(length[0].translation);
-        commands.spawn_batch(wardrobe.piece(&steel).map(|piece| (piece, ChildOf(root))));
-        commands.spawn_batch(wardrobe.piece(&ties).map(|piece| (piece, Sleepers { middle, sight }, ChildOf(root))));
+        let draw_distance = rails.gauge * SLEEPER_DISTANCE + middle.distance(length[0].translation);
+        commands.spawn_batch(look_builder.piece(&steel).map(|piece| (piece, ChildOf(root))));
+        commands.spawn_batch(
+            look_builder.piece(&ties).map(|piece| (piece, Sleepers { middle, draw_distance }, ChildOf(root))),
+        );
     }
     let mut signs = Vec::new();
     for (index, sign) in track.points.iter().enumerate().filter_map(|(index, point)| Some((index, point.sign?.id))) {
-        let look = wardrobe.look(Subject::Prop(sign));
+        let look = look_builder.look(Subject::Prop(sign));
         let about = Transform::from_rotation(Quat::from_rotation_y(PI));
         let owner =
             commands.spawn((bed(course.at(index as f64), rails) * about, Visibility::default(), ChildOf(root))).id();
@@ -143,32 +154,38 @@ fn spawn(track: &Arc<Track>, course: Course, stage: &Stage, commands: &mut Comma
 
 fn follow_view(
     mut commands: Commands,
-    (stage, changes): (Res<Stage>, Res<Changes>),
-    mut wardrobe: Wardrobe,
+    (match_view, changes): (Res<MatchView>, Res<Changes>),
+    mut look_builder: LookBuilder,
     mut drawn: Query<(Entity, &mut Railway, &mut Transform)>,
 ) {
-    let track = stage.current.ride.and_then(|ride| stage.catalog.get::<Track>(ride.track));
+    let track = match_view.current.ride.and_then(|ride| match_view.catalog.get::<Track>(ride.track));
     if let Ok((entity, mut railway, mut transform)) = drawn.single_mut() {
-        let is_worn = |(sign, look): &(Id, _)| is_same(look, &wardrobe.look(Subject::Prop(*sign)));
+        let is_worn = |(sign, look): &(Id, _)| is_same(look, &look_builder.look(Subject::Prop(*sign)));
         let is_current = !changes.any() || railway.signs.iter().all(is_worn);
         if let Some(track) =
             track.filter(|track| is_current && (Arc::ptr_eq(track, &railway.track) || **track == railway.track))
         {
             railway.track = track.clone();
-            transform.set_if_neq(surroundings(&stage));
+            transform.set_if_neq(surroundings(&match_view));
             return;
         }
         commands.entity(entity).despawn();
     }
     if let Some((track, course)) = track.and_then(|track| Some((track, Course::new(track)?))) {
-        spawn(track, course, &stage, &mut commands, &mut wardrobe);
+        spawn(track, course, &match_view, &mut commands, &mut look_builder);
     }
 }
 
-fn thin_sleepers(stage: Res<Stage>, lighting: Res<Lighting>, mut lengths: Query<(&Sleepers, &mut Visibility)>) {
-    let frame = surroundings(&stage);
+fn thin_sleepers(
+    match_view: Res<MatchView>,
+    lighting: Res<Lighting>,
+    mut lengths: Query<(&Sleepers, &mut Visibility)>,
+) {
+    let frame = surroundings(&match_view);
     for (sleepers, mut visibility) in &mut lengths {
-        visibility.set_if_neq(shown_if((frame * sleepers.middle).distance(lighting.eye.translation) < sleepers.sight));
+        visibility.set_if_neq(shown_if(
+            (frame * sleepers.middle).distance(lighting.eye.translation) < sleepers.draw_distance,
+        ));
     }
 }
 
@@ -199,6 +216,6 @@ mod tests {
     #[test]
     fn a_track_of_any_length_has_a_bounded_number() {
         assert!(laid(&[[1.0; 3]; 3], true).len() <= 2, "a track of no length has only its ends");
-        assert!(laid(&[[0.0; 3], [1e6, 0.0, 0.0], [0.0, 0.0, 1e6]], true).len() <= MOST_SLEEPERS as usize + 2);
+        assert!(laid(&[[0.0; 3], [1e6, 0.0, 0.0], [0.0, 0.0, 1e6]], true).len() <= MAX_SLEEPERS as usize + 2);
     }
 }

@@ -8,7 +8,7 @@ use bevy::window::WindowCloseRequested;
 use starloom_sim::Save;
 
 use super::Saves;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::notices::Notices;
 use crate::screen::{Menu, Screen};
 use crate::session::{Begin, Session};
@@ -35,17 +35,17 @@ pub fn leave(
     (mut requests, mut closes): (MessageReader<Leave>, MessageReader<WindowCloseRequested>),
     mut session: NonSendMut<Session>,
     (mut saves, mut failed, mut notices): (ResMut<Saves>, ResMut<FailedLeave>, ResMut<Notices>),
-    (mut menu, mut screen, words): (ResMut<Menu>, ResMut<NextState<Screen>>, Res<Words>),
+    (mut menu, mut screen, locale): (ResMut<Menu>, ResMut<NextState<Screen>>, Res<Localization>),
     (mut begin, mut exit): (MessageWriter<Begin>, MessageWriter<AppExit>),
 ) {
     let is_confirmed = std::mem::take(&mut failed.is_confirmed);
     let asked = closes.read().last().map(|_| Leave::Quit).or(requests.read().last().cloned());
     let Some(leave) = (if is_confirmed { Some(failed.leave.clone()) } else { asked }) else { return };
-    saves.finish_writing(&words, &mut notices);
+    saves.finish_writing(&locale, &mut notices);
     if !is_confirmed && let (Some(game), Some(sim)) = (&mut saves.game, &mut session.sim) {
         let loading = if let Leave::Load(path) = &leave { Some(path.as_path()) } else { None };
         if let Err(error) = game.save_to_leave(sim, loading) {
-            notices.terminal.failed(&words.with("not-saved", &[("cause", error.to_string().into())]));
+            notices.terminal.failed(&locale.with("not-saved", &[("cause", error.to_string().into())]));
             (*failed, *menu) = (FailedLeave { leave, cause: error.message, is_confirmed: false }, Menu::NotSaved);
             return;
         }
@@ -58,7 +58,7 @@ pub fn leave(
         // If it does not load, the match goes on.
         Leave::Load(path) => match Save::read(&path) {
             Ok(save) => _ = begin.write(Begin::Saved(Arc::new(save), path)),
-            Err(error) => notices.fail(words.with("not-loaded", &[("cause", error.to_string().into())])),
+            Err(error) => notices.fail(locale.with("not-loaded", &[("cause", error.to_string().into())])),
         },
         Leave::MainMenu => {
             saves.game = None;

@@ -17,11 +17,11 @@ pub use slots::{Slot, Sort};
 
 use crate::input::{Control, Controls, Rebinding};
 use crate::launch::Launch;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
 use crate::screen::Screen;
 use crate::session::{self, Begin, Session};
-use crate::view::{Stage, Step};
+use crate::view::{MatchView, Step};
 
 pub fn plugin(app: &mut App) {
     let launch = app.world().resource::<Launch>();
@@ -49,7 +49,7 @@ pub enum SaveRequest {
 pub struct Saves {
     /// Newest first.
     pub slots: Vec<Slot>,
-    /// The match on the stage, while it is the player's and they have not left it.
+    /// The match on show, while it is the player's and they have not left it.
     pub game: Option<Game>,
     folder: PathBuf,
 }
@@ -60,10 +60,10 @@ impl Saves {
         self.slots = slots::list(&self.folder);
     }
 
-    fn finish_writing(&mut self, words: &Words, notices: &mut Notices) {
+    fn finish_writing(&mut self, locale: &Localization, notices: &mut Notices) {
         match self.game.as_mut().and_then(Game::finish_writing) {
-            Some(Ok(sort)) => notices.post(Tone::Good, words.get(&format!("saved-{}", sort.word()))),
-            Some(Err(error)) => notices.fail(words.with("not-saved", &[("cause", error.to_string().into())])),
+            Some(Ok(sort)) => notices.post(Tone::Good, locale.get(&format!("saved-{}", sort.word()))),
+            Some(Err(error)) => notices.fail(locale.with("not-saved", &[("cause", error.to_string().into())])),
             None => return,
         }
         self.refresh();
@@ -73,7 +73,7 @@ impl Saves {
 fn press_keys(
     controls: Controls,
     session: NonSend<Session>,
-    (rebinding, words): (Res<Rebinding>, Res<Words>),
+    (rebinding, locale): (Res<Rebinding>, Res<Localization>),
     (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
     (mut requests, mut leave): (MessageWriter<SaveRequest>, MessageWriter<Leave>),
 ) {
@@ -81,10 +81,10 @@ fn press_keys(
     if controls.just_pressed(&Control::QuickSave) {
         requests.write(SaveRequest::Write(Sort::Quick));
     } else if controls.just_pressed(&Control::QuickLoad) {
-        saves.finish_writing(&words, &mut notices);
+        saves.finish_writing(&locale, &mut notices);
         match saves.game.as_ref().and_then(|game| game.quick_save(sim)) {
             Some(path) => _ = leave.write(Leave::Load(path)),
-            None => notices.post(Tone::Warning, words.get("no-quick-save")),
+            None => notices.post(Tone::Warning, locale.get("no-quick-save")),
         }
     }
 }
@@ -92,15 +92,15 @@ fn press_keys(
 fn serve(
     mut requests: MessageReader<SaveRequest>,
     mut session: NonSendMut<Session>,
-    words: Res<Words>,
+    locale: Res<Localization>,
     (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
 ) {
     if saves.game.as_ref().is_some_and(Game::has_written) {
-        saves.finish_writing(&words, &mut notices);
+        saves.finish_writing(&locale, &mut notices);
     }
     let is_due = saves.game.as_ref().zip(session.sim.as_ref()).is_some_and(|(game, sim)| game.is_autosave_due(sim));
     for request in requests.read().chain(is_due.then_some(&SaveRequest::Write(Sort::Auto))) {
-        saves.finish_writing(&words, &mut notices);
+        saves.finish_writing(&locale, &mut notices);
         match (request, &mut saves.game, &mut session.sim) {
             (SaveRequest::Write(sort), Some(game), Some(sim)) => game.start_writing(sim, *sort),
             (SaveRequest::Write(_), ..) => {}
@@ -115,15 +115,15 @@ fn serve(
 fn follow_match(
     mut begins: MessageReader<Begin>,
     mut session: NonSendMut<Session>,
-    (stage, words): (Res<Stage>, Res<Words>),
+    (match_view, locale): (Res<MatchView>, Res<Localization>),
     (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
     mut generation: Local<u64>,
 ) {
     let begun = begins.read().last();
-    if std::mem::replace(&mut *generation, stage.generation) == stage.generation {
+    if std::mem::replace(&mut *generation, match_view.generation) == match_view.generation {
         return;
     }
-    saves.finish_writing(&words, &mut notices);
+    saves.finish_writing(&locale, &mut notices);
     saves.game = match (begun, &mut session.sim) {
         (Some(Begin::New(_)), _) => Some(Game::new(saves.folder.clone())),
         (Some(Begin::Saved(_, file)), Some(sim)) => Some(Game::loaded(saves.folder.clone(), sim, file)),
@@ -133,20 +133,20 @@ fn follow_match(
 
 fn announce_load(
     mut begins: MessageReader<Begin>,
-    stage: Res<Stage>,
-    words: Res<Words>,
+    match_view: Res<MatchView>,
+    locale: Res<Localization>,
     mut notices: ResMut<Notices>,
     mut generation: Local<u64>,
 ) {
-    let has_begun = std::mem::replace(&mut *generation, stage.generation) != stage.generation;
+    let has_begun = std::mem::replace(&mut *generation, match_view.generation) != match_view.generation;
     let Some(Begin::Saved(save, _)) = begins.read().last().filter(|_| has_begun) else { return };
-    let differences = words.differences(save.differences(&stage.catalog));
+    let differences = locale.differences(save.differences(&match_view.catalog));
     if differences.is_empty() {
-        notices.post(Tone::Good, words.get("loaded"));
+        notices.post(Tone::Good, locale.get("loaded"));
     } else {
         notices.post(
             Tone::Warning,
-            words.with("loaded-differently", &[("differences", words.listed(&differences).into())]),
+            locale.with("loaded-differently", &[("differences", locale.listed(&differences).into())]),
         );
     }
 }

@@ -18,7 +18,7 @@ fn playing(folder: PathBuf) -> App {
     (0..400).for_each(|_| sim.step());
     app.insert_non_send(session)
         .insert_resource(Saves { slots: Vec::new(), game: Some(Game::new(folder.clone())), folder })
-        .insert_resource(Words::new(catalog, &default()))
+        .insert_resource(Localization::new(catalog, &default()))
         .insert_resource(Notices::new(NoTerminal))
         .init_resource::<crate::fatal::Fatal>()
         .init_resource::<FailedLeave>()

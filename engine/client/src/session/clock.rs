@@ -6,12 +6,12 @@ use starloom_sim::{Decision, Sim};
 use super::Session;
 use crate::assets::PackAssets;
 use crate::notices::Notices;
-use crate::view::{Frame, Stage, Step};
+use crate::view::{Frame, MatchView, Step};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Clock>()
         .add_systems(Update, travel.in_set(Step::Command))
-        .add_systems(Update, dress_stage.after(Step::Advance).in_set(Frame::Simulate));
+        .add_systems(Update, follow_sim_catalog.after(Step::Advance).in_set(Frame::Simulate));
 }
 
 /// The pace of the match, and what has been asked of it for the next frame.
@@ -68,22 +68,22 @@ impl Clock {
 fn travel(
     mut session: NonSendMut<Session>,
     mut clock: ResMut<Clock>,
-    (mut stage, mut notices): (ResMut<Stage>, ResMut<Notices>),
+    (mut match_view, mut notices): (ResMut<MatchView>, ResMut<Notices>),
 ) {
     let (Some(tick), Some(sim)) = (clock.destination.take(), &mut session.sim) else { return };
     if let Err(error) = sim.seek(tick) {
         notices.fail(error.message);
     }
     sim.take_cues();
-    sim.view(&mut stage.previous);
-    sim.view(&mut stage.current);
+    sim.view(&mut match_view.previous);
+    sim.view(&mut match_view.current);
 }
 
 /// The past is drawn with the definitions that it had.
-fn dress_stage(session: NonSend<Session>, mut stage: ResMut<Stage>, mut assets: ResMut<PackAssets>) {
+fn follow_sim_catalog(session: NonSend<Session>, mut match_view: ResMut<MatchView>, mut assets: ResMut<PackAssets>) {
     let catalog = session.sim.as_ref().map(Sim::catalog);
-    if let Some(catalog) = catalog.filter(|catalog| !std::sync::Arc::ptr_eq(catalog, &stage.catalog)) {
-        stage.catalog = catalog.clone();
+    if let Some(catalog) = catalog.filter(|catalog| !std::sync::Arc::ptr_eq(catalog, &match_view.catalog)) {
+        match_view.catalog = catalog.clone();
         assets.follow(catalog);
     }
 }

@@ -1,4 +1,4 @@
-//! Owns the simulation: begins matches, hands them commands and reloads, runs their ticks, and fills the stage.
+//! Owns the simulation: begins matches, hands them commands and reloads, runs their ticks, and fills the match view.
 
 mod clock;
 
@@ -16,7 +16,7 @@ use crate::launch::{Launch, Opening};
 use crate::notices::Notices;
 use crate::packs::Packs;
 use crate::screen::{Menu, Screen};
-use crate::view::{self, CatalogChanged, Cued, Frame, ME, Stage, Step, last_for_menu};
+use crate::view::{self, CatalogChanged, CueMessage, Frame, ME, MatchView, Step, last_for_menu};
 
 pub const TICKS_A_SECOND: u64 = starloom_sim::TICKS_PER_SECOND as u64;
 const TICK: f32 = 1.0 / TICKS_A_SECOND as f32;
@@ -26,10 +26,10 @@ const TICK_BUDGET: Duration = Duration::from_millis(50);
 pub fn plugin(app: &mut App) {
     let steps = (Step::Reload, Step::Begin, Step::Prepare, Step::Turn, Step::Command, Step::Advance);
     app.insert_non_send(Session::default())
-        .init_resource::<Sight>()
+        .init_resource::<LocalPlayerView>()
         .add_message::<Begin>()
-        .add_message::<Commanded>()
-        .add_message::<Reported>()
+        .add_message::<PlayerCommand>()
+        .add_message::<ScriptReport>()
         .configure_sets(Update, steps.chain().in_set(Frame::Simulate))
         .add_systems(OnEnter(Screen::Title), open)
         .add_systems(Update, (reload.run_if(on_message::<CatalogChanged>), begin).chain().in_set(Step::Begin))
@@ -48,7 +48,7 @@ pub struct Session {
     lag: f32,
 }
 
-/// Puts another match on the stage.
+/// Starts another match.
 #[derive(Message, Clone)]
 pub enum Begin {
     /// A new match.
@@ -61,15 +61,15 @@ pub enum Begin {
 
 /// A command of the player's, for the match.
 #[derive(Message)]
-pub struct Commanded(pub Command);
+pub struct PlayerCommand(pub Command);
 
 /// A script of the match has printed or failed.
 #[derive(Message)]
-pub struct Reported(pub Report);
+pub struct ScriptReport(pub Report);
 
-/// What the HUD shows besides the stage.
+/// What the HUD shows besides the match view.
 #[derive(Resource, Default)]
-pub struct Sight {
+pub struct LocalPlayerView {
     pub player: PlayerView,
     /// The side that the player was last on, which they still are while dead.
     pub team: Option<Id>,
@@ -79,7 +79,7 @@ pub struct Sight {
     pub is_dormant: bool,
 }
 
-impl Sight {
+impl LocalPlayerView {
     /// Whether the match has ended or is on hold, so that a screen with buttons stands over it.
     pub fn is_over(&self) -> bool {
         self.outcome.is_some() || self.is_dormant
@@ -102,24 +102,24 @@ fn open(mut launch: ResMut<Launch>, packs: Res<Packs>, mut begin: MessageWriter<
     });
 }
 
-fn reload(mut session: NonSendMut<Session>, stage: Res<Stage>, mut begin: MessageWriter<Begin>) {
-    if session.is_backdrop && stage.mode != last_for_menu(&stage.catalog, Mode::NAME) {
+fn reload(mut session: NonSendMut<Session>, match_view: Res<MatchView>, mut begin: MessageWriter<Begin>) {
+    if session.is_backdrop && match_view.mode != last_for_menu(&match_view.catalog, Mode::NAME) {
         begin.write(Begin::Backdrop);
     } else if let Some(sim) = &mut session.sim {
-        sim.reload(stage.catalog.clone());
+        sim.reload(match_view.catalog.clone());
     }
 }
 
 pub fn begin(
     mut requests: MessageReader<Begin>,
     mut session: NonSendMut<Session>,
-    (mut stage, mut notices, mut menu): (ResMut<Stage>, ResMut<Notices>, ResMut<Menu>),
+    (mut match_view, mut notices, mut menu): (ResMut<MatchView>, ResMut<Notices>, ResMut<Menu>),
     (launch, packs): (Res<Launch>, Res<Packs>),
     mut next: ResMut<NextState<Screen>>,
     mut commands: Commands,
 ) {
     let Some(request) = requests.read().last() else { return };
-    let catalog = packs.loaded.as_ref().map_or(&stage.catalog, |loaded| &loaded.catalog).clone();
+    let catalog = packs.loaded.as_ref().map_or(&match_view.catalog, |loaded| &loaded.catalog).clone();
     let made = match request {
         Begin::New(setup) => Sim::new(catalog, setup.clone()).map(Some),
         Begin::Saved(save, _) => Sim::load(catalog, save).map(Some),
@@ -144,9 +144,15 @@ pub fn begin(
     *session = Session { sim, is_backdrop: matches!(request, Begin::Backdrop), lag: TICK };
     let setup = session.sim.as_ref().map(|sim| sim.setup());
     let (mode, seed) = setup.map_or((None, 0), |setup| (Some(setup.mode), setup.seed));
-    *stage = Stage { catalog: stage.catalog.clone(), generation: stage.generation + 1, mode, seed, ..default() };
+    *match_view = MatchView {
+        catalog: match_view.catalog.clone(),
+        generation: match_view.generation + 1,
+        mode,
+        seed,
+        ..default()
+    };
     notices.faults.clear();
-    commands.insert_resource(Sight::default());
+    commands.insert_resource(LocalPlayerView::default());
     if !session.is_backdrop {
         *menu = Menu::Closed;
         next.set(Screen::Match);
@@ -155,14 +161,14 @@ pub fn begin(
 
 fn advance(
     mut session: NonSendMut<Session>,
-    mut stage: ResMut<Stage>,
-    mut commanded: MessageReader<Commanded>,
-    mut cued: MessageWriter<Cued>,
+    mut match_view: ResMut<MatchView>,
+    mut commanded: MessageReader<PlayerCommand>,
+    mut cued: MessageWriter<CueMessage>,
     mut clock: ResMut<Clock>,
     (menu, launch, time): (Res<Menu>, Res<Launch>, Res<Time>),
 ) {
-    let (Session { sim: Some(sim), lag, is_backdrop }, stage) = (&mut *session, &mut *stage) else { return };
-    for Commanded(command) in commanded.read().filter(|_| !*is_backdrop && launch.screenshot.is_none()) {
+    let (Session { sim: Some(sim), lag, is_backdrop }, match_view) = (&mut *session, &mut *match_view) else { return };
+    for PlayerCommand(command) in commanded.read().filter(|_| !*is_backdrop && launch.screenshot.is_none()) {
         sim.submit(ME, command.clone());
     }
     let can_run = |sim: &Sim| sim.is_in_past() || (sim.outcome().is_none() && !sim.is_dormant());
@@ -184,27 +190,27 @@ fn advance(
     for left in (0..due).rev() {
         let is_last = left == 0 || started.elapsed() > budget;
         if is_last {
-            sim.view(&mut stage.previous);
+            sim.view(&mut match_view.previous);
         }
-        let player = |sim: &Sim| sim.thing(stage.player?);
+        let player = |sim: &Sim| sim.thing(match_view.player?);
         let (before, goes_on) = (player(sim), clock.tick(sim));
         let is_turned = before.zip(player(sim)).is_some_and(|(before, now)| view::was_turned(&before, &now));
         if is_turned && !is_last {
-            std::mem::swap(&mut stage.previous, &mut stage.current);
+            std::mem::swap(&mut match_view.previous, &mut match_view.current);
         }
         // The ticks that a screenshot hurries through are never seen, and the backdrop is not heard.
         let is_shown = |cue: &Cue| left < 20 && !(*is_backdrop && matches!(cue, Cue::Sound { .. }));
-        cued.write_batch(sim.take_cues().into_iter().filter(is_shown).map(Cued));
+        cued.write_batch(sim.take_cues().into_iter().filter(is_shown).map(CueMessage));
         // A player who has been turned would turn back to their old aim, before the camera had followed.
         if is_last || is_turned || !goes_on || !can_run(sim) {
             break;
         }
     }
-    sim.view(&mut stage.current);
+    sim.view(&mut match_view.current);
     *lag %= TICK;
-    stage.blend = if can_run(sim) && !clock.is_paused && launch.screenshot.is_none() { *lag / TICK } else { 1.0 };
-    stage.time = (sim.tick() as f64 + f64::from(stage.blend)) / TICKS_A_SECOND as f64;
-    stage.delta = match launch.screenshot {
+    match_view.blend = if can_run(sim) && !clock.is_paused && launch.screenshot.is_none() { *lag / TICK } else { 1.0 };
+    match_view.time = (sim.tick() as f64 + f64::from(match_view.blend)) / TICKS_A_SECOND as f64;
+    match_view.delta = match launch.screenshot {
         Some(_) => (sim.tick() - first).min(4) as f32 * TICK,
         None if clock.is_paused || (can_run(sim) && sim.tick() - first < due) => (sim.tick() - first) as f32 * TICK,
         // Sparks die down after the end, too.
@@ -214,25 +220,26 @@ fn advance(
 
 fn observe(
     mut session: NonSendMut<Session>,
-    (mut stage, mut sight, mut notices): (ResMut<Stage>, ResMut<Sight>, ResMut<Notices>),
-    (mut begin, mut reported): (MessageWriter<Begin>, MessageWriter<Reported>),
+    (mut match_view, mut player_view, mut notices): (ResMut<MatchView>, ResMut<LocalPlayerView>, ResMut<Notices>),
+    (mut begin, mut reported): (MessageWriter<Begin>, MessageWriter<ScriptReport>),
     launch: Res<Launch>,
 ) {
-    let Session { sim: Some(sim), is_backdrop, .. } = &mut *session else { return *sight = default() };
+    let Session { sim: Some(sim), is_backdrop, .. } = &mut *session else { return *player_view = default() };
     let mut reports = sim.take_reports();
     reports.retain(|report| !*is_backdrop || matches!(report, Report::Fault { .. }));
     notices.terminal.reported(&reports);
-    reported.write_batch(reports.into_iter().map(Reported));
+    reported.write_batch(reports.into_iter().map(ScriptReport));
     notices.faults = sim.faults();
     if *is_backdrop {
         // One that ends at once would start over in every frame.
         if sim.outcome().is_some() && sim.tick() > 10 * TICKS_A_SECOND && launch.screenshot.is_none() {
             begin.write(Begin::Backdrop);
         }
-        return *sight = default();
+        return *player_view = default();
     }
     let (player, setup) = (sim.player(ME), sim.setup());
-    (stage.player, stage.mode) = (player.entity, Some(setup.mode));
-    let team = stage.steered().map_or(sight.team, |body| body.team);
-    *sight = Sight { player, team, setup: Some(setup), outcome: sim.outcome(), is_dormant: sim.is_dormant() };
+    (match_view.player, match_view.mode) = (player.entity, Some(setup.mode));
+    let team = match_view.steered().map_or(player_view.team, |body| body.team);
+    *player_view =
+        LocalPlayerView { player, team, setup: Some(setup), outcome: sim.outcome(), is_dormant: sim.is_dormant() };
 }

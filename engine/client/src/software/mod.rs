@@ -16,7 +16,7 @@ use bevy::window::{PrimaryWindow, RawHandleWrapper};
 
 use self::interface::{Interface, Layers};
 use self::presenter::Presenter;
-use crate::frame_rate::Pace;
+use crate::frame_rate::FrameRate;
 use crate::launch::Launch;
 use crate::quality::{Quality, is_software};
 use crate::view::MainCamera;
@@ -47,7 +47,7 @@ fn is_suited(adapter: Option<Res<RenderAdapterInfo>>, launch: Res<Launch>) -> bo
 }
 
 fn plan(
-    (quality, pace): (Res<Quality>, Res<Pace>),
+    (quality, frame_rate): (Res<Quality>, Res<FrameRate>),
     camera: Single<(&Camera, Has<Hdr>), With<MainCamera>>,
     window: Single<&RawHandleWrapper, With<PrimaryWindow>>,
     mut interface: Interface,
@@ -62,7 +62,7 @@ fn plan(
     next.0 = size.and_then(|size| {
         let presenter = presenter.get_or_insert_with(|| Presenter::start(window.clone()));
         let presenter = presenter.is_working().then(|| presenter.clone())?;
-        let scene = (size.as_vec2() * pace.resolution()).as_uvec2().max(UVec2::ONE);
+        let scene = (size.as_vec2() * frame_rate.resolution()).as_uvec2().max(UVec2::ONE);
         Some(Frame { presenter, scene, window: size, interface: interface.take()? })
     });
 }

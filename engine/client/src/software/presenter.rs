@@ -15,7 +15,7 @@ use super::readback::Scene;
 
 /// Nothing here waits for the screen, so a menu would otherwise be drawn as often as the processor allows.
 const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 60);
-const MOST_PAINTERS: usize = 4;
+const MAX_PAINTERS: usize = 4;
 
 type Job = (Scene, Layers, UVec2);
 
@@ -64,7 +64,7 @@ fn present(window: &RawHandleWrapper, jobs: &Receiver<Job>) -> Result {
     let [display, window] = unsafe { [window.get_handle(), window.get_handle()] };
     let refused = |error: softbuffer::SoftBufferError| error.to_string();
     let mut surface = Surface::new(&Context::new(display).map_err(refused)?, window).map_err(refused)?;
-    let (painters, mut due) = (bevy::tasks::available_parallelism().min(MOST_PAINTERS), Instant::now());
+    let (painters, mut due) = (bevy::tasks::available_parallelism().min(MAX_PAINTERS), Instant::now());
     for (scene, interface, size) in jobs {
         surface.resize(size.x.try_into()?, size.y.try_into()?).map_err(refused)?;
         let mut pixels = surface.buffer_mut().map_err(refused)?;

@@ -8,7 +8,7 @@ use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiInput, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
 
-use crate::input::{Grip, Rebinding};
+use crate::input::{InputFocus, Rebinding};
 use crate::screen::{Menu, is_players};
 
 pub fn plugin(app: &mut App) {
@@ -45,7 +45,7 @@ pub enum Layer {
 /// Keeps the game's keys and clicks from egui, and lets a gamepad work the menus as the arrow keys do.
 fn steer(
     gui: Res<Gui>,
-    (grip, rebinding, menu): (Res<Grip>, Res<Rebinding>, Res<Menu>),
+    (focus, rebinding, menu): (Res<InputFocus>, Res<Rebinding>, Res<Menu>),
     gamepads: Query<&Gamepad>,
     mut input: Single<&mut EguiInput>,
     mut deferred: Local<Vec<egui::Event>>,
@@ -59,11 +59,11 @@ fn steer(
         }
     }
     spread_clicks(events, &mut deferred);
-    let is_deaf = grip.is_aiming || rebinding.is_busy();
+    let is_deaf = focus.is_aiming || rebinding.is_busy();
     events.retain(|event| match event {
         Event::Key { key, pressed: true, .. } => {
             // Tab may be the very key that shuts the palette or a modal widget.
-            !is_deaf && !grip.is_playing && (*key != Key::Tab || (*menu != Menu::Palette && !grip.is_on_modal))
+            !is_deaf && !focus.is_playing && (*key != Key::Tab || (*menu != Menu::Palette && !focus.is_on_modal))
         }
         Event::PointerButton { pressed: true, .. } => !is_deaf,
         _ => true,

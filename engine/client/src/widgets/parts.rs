@@ -9,12 +9,12 @@ use bevy_egui::egui::{
 };
 use starloom_pack::{Diagnostic, printable};
 
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::widgets::theme::{ACCENT, BAD, DIM, EDGE, GLASS, GOLD, NIGHT, PANEL, RAISED, TEXT};
 
 /// The most characters of one text from a pack that are laid out.
 const LONGEST: usize = 2000;
-const SHEET_CUT: f32 = 22.0;
+const DIALOG_CUT: f32 = 22.0;
 
 /// Paints under every menu.
 pub fn backdrop(context: &Context) -> Painter {
@@ -69,21 +69,27 @@ pub fn panel<R>(ui: &mut Ui, fill: Color32, edge: Color32, margin: i8, contents:
 }
 
 /// A titled screen of at most `size`, over a dimmed picture. Returns whether Back was clicked.
-pub fn sheet(context: &Context, words: &Words, title: &str, size: Vec2, contents: impl FnOnce(&mut Ui)) -> bool {
+pub fn dialog(
+    context: &Context,
+    locale: &Localization,
+    title: &str,
+    size: Vec2,
+    contents: impl FnOnce(&mut Ui),
+) -> bool {
     let (screen, painter) = (context.content_rect(), backdrop(context));
     let rect = Rect::from_center_size(screen.center(), size.min(screen.size() - Vec2::splat(32.0)));
     // Only what shows round the plate is dimmed: with no graphics card, each layer of pixels is dear.
-    let hidden = rect.shrink(SHEET_CUT);
+    let hidden = rect.shrink(DIALOG_CUT);
     let band = Rect::from_x_y_ranges(screen.x_range(), hidden.y_range());
     let ends = [screen.with_max_y(hidden.top()), screen.with_min_y(hidden.bottom())];
     let sides = [band.with_max_x(hidden.left()), band.with_min_x(hidden.right())];
     painter.extend(ends.into_iter().chain(sides).map(|strip| gradient(strip, GLASS, GLASS)));
-    painter.add(plate(rect, SHEET_CUT, PANEL.to_opaque(), EDGE));
-    page(context, words, title, rect, contents)
+    painter.add(plate(rect, DIALOG_CUT, PANEL.to_opaque(), EDGE));
+    page(context, locale, title, rect, contents)
 }
 
-/// Like [`sheet`], with nothing behind it.
-pub fn page(context: &Context, words: &Words, title: &str, rect: Rect, contents: impl FnOnce(&mut Ui)) -> bool {
+/// Like [`dialog`], with nothing behind it.
+pub fn page(context: &Context, locale: &Localization, title: &str, rect: Rect, contents: impl FnOnce(&mut Ui)) -> bool {
     region(context, title, rect, |ui| {
         let (head, body) = rect.shrink2(vec2(24.0, 18.0)).split_top_bottom_at_y(rect.top() + 66.0);
         bold(
@@ -97,11 +103,11 @@ pub fn page(context: &Context, words: &Words, title: &str, rect: Rect, contents:
         ui.painter().add(gradient(rule, ACCENT, Color32::TRANSPARENT));
         contents(&mut within(ui, body.with_min_y(body.top() + 10.0)));
         let back = Rect::from_min_size(head.right_top() - vec2(130.0, 0.0), vec2(130.0, 34.0));
-        action(&mut within(ui, back), &words.get("back"), ACCENT, 34.0).clicked()
+        action(&mut within(ui, back), &locale.get("back"), ACCENT, 34.0).clicked()
     })
 }
 
-/// Spaced capitals, in whatever colour they are painted.
+/// Spaced capitals, in whatever color they are painted.
 pub fn capitals(painter: &Painter, text: &str, size: f32) -> Arc<Galley> {
     let format = TextFormat {
         extra_letter_spacing: size * 0.12,
@@ -210,8 +216,8 @@ pub fn list(ui: &mut Ui, id: impl egui::AsIdSalt, count: usize, height: f32, mut
 }
 
 /// A box to type a search in.
-pub fn search(ui: &mut Ui, text: &mut String, words: &Words) -> Response {
-    let edit = egui::TextEdit::singleline(text).hint_text(words.get("search")).margin(vec2(10.0, 6.0)).char_limit(100);
+pub fn search(ui: &mut Ui, text: &mut String, locale: &Localization) -> Response {
+    let edit = egui::TextEdit::singleline(text).hint_text(locale.get("search")).margin(vec2(10.0, 6.0)).char_limit(100);
     ui.add(edit.desired_width(f32::INFINITY))
 }
 
@@ -266,7 +272,7 @@ fn marked(diagnostic: &Diagnostic, source: &str, color: Color32) -> LayoutJob {
     job
 }
 
-/// Stands in for a missing icon: the name's first letter, on a colour of the name's own.
+/// Stands in for a missing icon: the name's first letter, on a color of the name's own.
 pub fn initial(painter: &Painter, rect: Rect, name: &str) {
     let hue = f32::from(starloom_pack::Hash::of(brief(name).as_bytes()).0[0]) / 255.0;
     let rect = Rect::from_center_size(rect.center(), Vec2::splat(rect.size().min_elem() - 4.0));

@@ -1,4 +1,4 @@
-//! Colours, type and scale.
+//! Colors, type and scale.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, Single, Update, Window
 use bevy_egui::egui::{self, Color32, FontData, FontDefinitions, FontId, Stroke, TextStyle, Vec2, vec2};
 
 use crate::settings::Settings;
-use crate::view::{CatalogChanged, Frame, Stage};
+use crate::view::{CatalogChanged, Frame, MatchView};
 use crate::widgets::Gui;
 
 /// The darkest ground: text boxes and wells.
@@ -90,8 +90,8 @@ fn paint(visuals: &mut egui::Visuals) {
 }
 
 /// Packs' fonts come after egui's own, and so supply only the letters that those lack.
-fn follow_fonts(gui: Res<Gui>, stage: Res<Stage>, mut known: Local<Vec<starloom_pack::Hash>>) {
-    let fonts = stage.catalog.fonts();
+fn follow_fonts(gui: Res<Gui>, match_view: Res<MatchView>, mut known: Local<Vec<starloom_pack::Hash>>) {
+    let fonts = match_view.catalog.fonts();
     if fonts.iter().map(|font| font.hash()).eq(known.iter().copied()) {
         return;
     }
@@ -117,16 +117,16 @@ fn zoom(window: Vec2, chosen: f32) -> f32 {
     (chosen * suited).min((window / SMALLEST).min_elem()).max(0.3)
 }
 
-/// A pack's colour.
+/// A pack's color.
 pub fn of_pack(color: starloom_kinds::Color) -> Color32 {
     let [red, green, blue] = color.0;
     Color32::from_rgb(red, green, blue)
 }
 
-/// A team's colour, as the scene draws it.
-pub fn of_team(stage: &Stage, team: Option<starloom_kinds::Id>) -> Color32 {
+/// A team's color, as the scene draws it.
+pub fn of_team(match_view: &MatchView, team: Option<starloom_kinds::Id>) -> Color32 {
     use bevy::color::ColorToPacked;
-    of_pack(starloom_kinds::Color(crate::render::team_color(stage, team).to_srgba().to_u8_array_no_alpha()))
+    of_pack(starloom_kinds::Color(crate::render::team_color(match_view, team).to_srgba().to_u8_array_no_alpha()))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use starloom_loader::Catalog;
 use starloom_pack::{Error, Pack, decode_text, encode_like};
 
 use crate::disk::{Contents, Place, Swap};
-use crate::syntax::{Outcome, Sheet};
+use crate::syntax::{Outcome, TomlDocument};
 
 pub struct Files<'a> {
     pub catalog: &'a Catalog,
@@ -18,24 +18,24 @@ pub struct Files<'a> {
     pub written: &'a BTreeMap<Place, Contents>,
     /// Each file as it was when the gesture first read it.
     pub originals: &'a mut BTreeMap<Place, Contents>,
-    pub sheets: BTreeMap<String, (Place, Sheet)>,
+    pub documents: BTreeMap<String, (Place, TomlDocument)>,
 }
 
 impl Files<'_> {
     /// The text of a file, which is empty where there is none yet.
-    pub fn sheet(&mut self, file: &str) -> Result<&mut Sheet, Error> {
-        if !self.sheets.contains_key(file) {
+    pub fn document(&mut self, file: &str) -> Result<&mut TomlDocument, Error> {
+        if !self.documents.contains_key(file) {
             let place = Place::new(self.pack.id(), &self.folder, file);
             let bytes = self.original(&place)?.unwrap_or_default();
             let text = decode_text(&bytes).map(String::from).ok_or_else(|| "it is not text".to_owned());
-            let sheet = text.and_then(Sheet::parse).map_err(|why| cannot_edit(&place, &why))?;
-            self.sheets.insert(file.into(), (place, sheet));
+            let document = text.and_then(TomlDocument::parse).map_err(|why| cannot_edit(&place, &why))?;
+            self.documents.insert(file.into(), (place, document));
         }
-        Ok(&mut self.sheets.get_mut(file).expect("it has just been read").1)
+        Ok(&mut self.documents.get_mut(file).expect("it has just been read").1)
     }
 
-    pub fn edit(&mut self, file: &str, edit: impl FnOnce(&mut Sheet) -> Outcome) -> Result<(), Error> {
-        edit(self.sheet(file)?).map_err(|why| cannot_edit(&self.sheets[file].0, &why))
+    pub fn edit(&mut self, file: &str, edit: impl FnOnce(&mut TomlDocument) -> Outcome) -> Result<(), Error> {
+        edit(self.document(file)?).map_err(|why| cannot_edit(&self.documents[file].0, &why))
     }
 
     /// The plan rests on the catalog, so a file must be the one that was loaded, or else our own later version of it.
@@ -54,14 +54,14 @@ impl Files<'_> {
     }
 
     pub fn into_swaps(self) -> Result<Vec<Swap>, Error> {
-        let swap = |(place, sheet): (Place, Sheet)| {
-            let text = sheet.into_text().map_err(|why| cannot_edit(&place, &why))?;
+        let swap = |(place, document): (Place, TomlDocument)| {
+            let text = document.into_text().map_err(|why| cannot_edit(&place, &why))?;
             let from = self.originals[&place].clone();
             let bytes = encode_like(from.as_deref().unwrap_or_default(), &text);
             let to = (from.is_some() || !bytes.is_empty()).then(|| bytes.into());
             Ok(Swap { place, from, to })
         };
-        self.sheets.into_values().map(swap).collect()
+        self.documents.into_values().map(swap).collect()
     }
 }
 

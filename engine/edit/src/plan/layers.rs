@@ -39,14 +39,14 @@ impl<'a> Layers<'a> {
 /// `pack` and what it does to the field, with the place.
 pub fn describe(step: &Step) -> String {
     let operand = step.operand.as_ref().map(Json::to_string).unwrap_or_default();
-    let deed = match step.op {
+    let effect = match step.op {
         "set" => format!("sets `{}` to {operand}", step.field),
         "unset" => format!("unsets `{}`", step.field),
         "multiply" => format!("multiplies it by {operand}"),
         op => format!("{op}s {operand}"),
     };
     let (pack, file) = (step.pack.as_deref().unwrap_or_default(), step.file.as_deref().unwrap_or_default());
-    format!("{pack}/{file}:{} {deed}", step.line.unwrap_or_default())
+    format!("{pack}/{file}:{} {effect}", step.line.unwrap_or_default())
 }
 
 /// The error for a step that leaves no way to the wanted value.

@@ -17,7 +17,7 @@ use starloom_loader::{Catalog, Stage, Step};
 use starloom_pack::{Error, Profile};
 
 use crate::disk::{Contents, Place, Swap};
-use crate::{Action, Change, Shelf};
+use crate::{Action, Change, WritablePacks};
 use files::Files;
 use layers::Layers;
 use order::{LoadOrder, load_order};
@@ -53,19 +53,19 @@ pub struct Draft {
 
 pub fn draft(
     basis: &mut Basis,
-    shelf: &Shelf,
+    writable_packs: &WritablePacks,
     written: &BTreeMap<Place, Contents>,
     pack: &str,
     changes: &[Change],
 ) -> Result<Draft, Error> {
     let Basis { catalog, profile, originals, steps } = basis;
     let loaded = &catalog.pack(pack).ok_or_else(|| Error::new(format!("the pack `{pack}` is not loaded")))?.pack;
-    let folder = shelf.folder_of(loaded).ok_or_else(|| {
+    let folder = writable_packs.folder_of(loaded).ok_or_else(|| {
         Error::new(format!("`{pack}` is built in or zipped, and so is never changed"))
             .with_help("save to a pack that is a folder")
     })?;
     let mut writer = Writer {
-        files: Files { catalog, pack: loaded, folder, written, originals, sheets: BTreeMap::new() },
+        files: Files { catalog, pack: loaded, folder, written, originals, documents: BTreeMap::new() },
         speller: Speller { catalog, pack, needed: Default::default() },
         draft: Draft::default(),
     };
@@ -110,10 +110,10 @@ impl Writer<'_> {
         spelling::check(fields, &kind.schema().root, name)?;
         let fields = self.speller.spell(fields, &kind.schema().root);
         let site = Site { stage: Stage::Body, file, block: vec![kind.label().into(), name.into()] };
-        self.files.edit(&site.file, |sheet| {
-            sheet.open(&site.block)?;
+        self.files.edit(&site.file, |document| {
+            document.open(&site.block)?;
             let mut entries = fields.as_object().into_iter().flatten();
-            entries.try_for_each(|(key, value)| sheet.set(&site.path(None, std::slice::from_ref(key)), value))
+            entries.try_for_each(|(key, value)| document.set(&site.path(None, std::slice::from_ref(key)), value))
         })
     }
 
@@ -126,7 +126,7 @@ impl Writer<'_> {
         let owner = subject.id.split(':').next().unwrap_or_default();
         let attempt = |files: &mut Files, site: &Site| {
             let layers = Layers::split(steps, site, pack, order);
-            Job { change, holds, site, sheet: files.sheet(&site.file)?, layers }.solve()
+            Job { change, holds, site, document: files.document(&site.file)?, layers }.solve()
         };
         let mut site = subject.site(&mut self.files, steps)?;
         let mut solution = attempt(&mut self.files, &site);
@@ -157,24 +157,24 @@ impl Writer<'_> {
     ) -> Result<(), Error> {
         let word = |word: &str| site.path(Some(word), &[]);
         let speller = &mut self.speller;
-        self.files.edit(&site.file, |sheet| {
+        self.files.edit(&site.file, |document| {
             let (path, value) = match write {
                 Write::Remove(verb) => {
-                    sheet.remove(&site.path(*verb, &change.field), site.block.len())?;
-                    return writes::tidy(sheet, site);
+                    document.remove(&site.path(*verb, &change.field), site.block.len())?;
+                    return writes::tidy(document, site);
                 }
                 Write::Unsets(fields) if fields.is_empty() => {
-                    sheet.remove(&word("unset"), site.block.len())?;
-                    return writes::tidy(sheet, site);
+                    document.remove(&word("unset"), site.block.len())?;
+                    return writes::tidy(document, site);
                 }
                 Write::Unsets(fields) => (word("unset"), fields.clone().into()),
                 Write::Set(verb, value) => (site.path(*verb, &change.field), speller.spell(value, holds)),
             };
-            sheet.open(&site.block)?;
+            document.open(&site.block)?;
             if site.stage == Stage::Final {
-                sheet.set(&word("final"), &true.into())?;
+                document.set(&word("final"), &true.into())?;
             }
-            sheet.set(&path, &value)
+            document.set(&path, &value)
         })
     }
 

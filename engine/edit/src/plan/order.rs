@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use starloom_loader::Catalog;
 use starloom_pack::{MANIFEST, Pack, Profile, order};
 
-use crate::syntax::Sheet;
+use crate::syntax::TomlDocument;
 
 /// Each pack's place, by id.
 pub type LoadOrder = HashMap<String, usize>;
@@ -23,8 +23,8 @@ pub fn load_order(catalog: &Catalog, profile: &Profile, pack: &Pack, owner: &str
 }
 
 fn manifest_needing(pack: &Pack, owner: &str) -> Option<String> {
-    let mut sheet = Sheet::parse(pack.manifest().text().to_string()).ok()?;
+    let mut document = TomlDocument::parse(pack.manifest().text().to_string()).ok()?;
     let path = ["dependencies".to_owned(), owner.to_owned()];
-    sheet.open(&path[..1]).and_then(|()| sheet.set(&path, &"*".into())).ok()?;
-    sheet.into_text().ok()
+    document.open(&path[..1]).and_then(|()| document.set(&path, &"*".into())).ok()?;
+    document.into_text().ok()
 }

@@ -5,7 +5,7 @@ use starloom_loader::{KindView, Stage, Step};
 use starloom_pack::Error;
 
 use super::files::Files;
-use crate::syntax::{Path, Sheet};
+use crate::syntax::{Path, TomlDocument};
 
 /// What has no place in a pack yet goes in a file whose path starts so.
 pub const EDITS: &str = "content/edits";
@@ -44,7 +44,7 @@ impl Subject<'_> {
         let written = last_own(steps, pack).and_then(|step| Some((step.stage, step.file.clone()?)));
         let body = self.kind.home(self.id).filter(|home| home.0 == pack).map(|home| (Stage::Body, home.1.to_owned()));
         for (stage, file) in written.into_iter().chain(body) {
-            if let Some(block) = self.block_in(files.sheet(&file)?, pack, stage) {
+            if let Some(block) = self.block_in(files.document(&file)?, pack, stage) {
                 return Ok(Site { stage, file, block });
             }
         }
@@ -67,10 +67,10 @@ impl Subject<'_> {
         let heading = vec!["patch".to_owned(), self.kind.label().into(), self.id.to_string()];
         loop {
             let (file, may_add) = candidates.next().expect("file names do not run out");
-            let sheet = files.sheet(&file)?;
-            let has_condition = |block: &[String]| sheet.has(&[block, &["when".into()]].concat());
-            let block = self.block_in(sheet, pack.id(), stage).filter(|block| !has_condition(block));
-            let block = block.or_else(|| (may_add && !sheet.has(&heading)).then(|| heading.clone()));
+            let document = files.document(&file)?;
+            let has_condition = |block: &[String]| document.has(&[block, &["when".into()]].concat());
+            let block = self.block_in(document, pack.id(), stage).filter(|block| !has_condition(block));
+            let block = block.or_else(|| (may_add && !document.has(&heading)).then(|| heading.clone()));
             if let Some(block) = block.filter(|_| !has_condition(&[])) {
                 return Ok(Site { stage, file, block });
             }
@@ -78,9 +78,9 @@ impl Subject<'_> {
     }
 
     /// The heading under which a file has the body or patch, in whichever way it spells the kind and the id.
-    fn block_in(self, sheet: &Sheet, pack: &str, stage: Stage) -> Option<Path> {
+    fn block_in(self, document: &TomlDocument, pack: &str, stage: Stage) -> Option<Path> {
         let top: Path = if stage == Stage::Body { Vec::new() } else { vec!["patch".into()] };
-        let under = |path: Path| sheet.keys(&path).into_iter().map(move |key| [path.as_slice(), &[key]].concat());
+        let under = |path: Path| document.keys(&path).into_iter().map(move |key| [path.as_slice(), &[key]].concat());
         let schema = self.kind.schema();
         let is_kind =
             |path: &Path| path.last().is_some_and(|word| word == schema.name.as_str() || word == schema.short_name());
@@ -88,7 +88,8 @@ impl Subject<'_> {
             let whole = Id::from_existing(&if name.contains(':') { name.clone() } else { format!("{pack}:{name}") });
             whole.is_some_and(|id| id == self.id || self.kind.get(id).is_some_and(|(current, _)| current == self.id))
         };
-        let is_final = |block: &Path| sheet.value(&[block.as_slice(), &["final".into()]].concat()) == Some(true.into());
+        let is_final =
+            |block: &Path| document.value(&[block.as_slice(), &["final".into()]].concat()) == Some(true.into());
         let mut blocks = under(top).filter(is_kind).flat_map(under);
         blocks.rfind(|block| block.last().is_some_and(is_meant) && is_final(block) == (stage == Stage::Final))
     }

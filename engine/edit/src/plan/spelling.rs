@@ -92,7 +92,8 @@ pub fn depend_on(files: &mut Files, needed: &BTreeSet<String>) -> Result<Vec<Str
         }
         let version = Version { build: Default::default(), ..other.pack.version().clone() }.to_string();
         let path = ["dependencies".to_owned(), id.clone()];
-        files.edit(MANIFEST, |sheet| sheet.open(&path[..1]).and_then(|()| sheet.set(&path, &version.into())))?;
+        files
+            .edit(MANIFEST, |document| document.open(&path[..1]).and_then(|()| document.set(&path, &version.into())))?;
         notes.push(format!("`{}` now depends on `{id}`.", pack.id()));
     }
     Ok(notes)

@@ -7,7 +7,7 @@ use starloom_pack::Error;
 
 use super::layers::{Layers, Sum, blocked, describe, solve_list, solve_number};
 use super::site::Site;
-use crate::syntax::{Outcome, Sheet, is_same};
+use crate::syntax::{Outcome, TomlDocument, is_same};
 use crate::{Action, Change};
 
 /// `None` is a plain field, and the rest are the operators.
@@ -33,7 +33,7 @@ pub struct Job<'a> {
     pub change: &'a Change,
     pub holds: &'a Type,
     pub site: &'a Site,
-    pub sheet: &'a Sheet,
+    pub document: &'a TomlDocument,
     pub layers: Layers<'a>,
 }
 
@@ -65,8 +65,8 @@ impl Job<'_> {
     /// The setting that the site names in place of a value, or of one of its items.
     fn setting(&self, verb: Verb) -> Option<Json> {
         let path = self.site.path(verb, &self.change.field);
-        let in_list = || self.sheet.value(&path)?.as_array()?.iter().find_map(|item| item.get("setting").cloned());
-        self.sheet.value(&[path.as_slice(), &["setting".into()]].concat()).or_else(in_list)
+        let in_list = || self.document.value(&path)?.as_array()?.iter().find_map(|item| item.get("setting").cloned());
+        self.document.value(&[path.as_slice(), &["setting".into()]].concat()).or_else(in_list)
     }
 
     /// Sets the field, and takes away the site's own operators on it.
@@ -104,16 +104,16 @@ impl Job<'_> {
         }
         let number = solve_number(wanted, self.holds, |number| number, &sums)?;
         let is_writable = |number: &f64| super::spelling::check(&(*number).into(), self.holds, "").is_ok();
-        let afterwards = || sums.iter().map(|step| describe(step)).collect::<Vec<_>>().join(", and ");
+        let afterward = || sums.iter().map(|step| describe(step)).collect::<Vec<_>>().join(", and ");
         let Some(number) = number.filter(is_writable) else {
             return Err(Error::new(format!(
                 "no value that `{}` may have gives {wanted}, because {}",
                 self.change.dotted(),
-                afterwards()
+                afterward()
             ))
             .with_help("choose another, or save to another pack, whose patch can have the last word"));
         };
-        let note = (!sums.is_empty()).then(|| format!("Written as {number}, because {}.", afterwards()));
+        let note = (!sums.is_empty()).then(|| format!("Written as {number}, because {}.", afterward()));
         Ok(Solution { writes: vec![Write::Set(None, number.into())], result: Some(wanted.into()), note })
     }
 
@@ -138,7 +138,7 @@ impl Job<'_> {
     /// Takes away all that the site says of the field, and leaves it in the site's `unset` or not.
     fn clear(&self, unsets: bool) -> Solution {
         let field = self.change.dotted();
-        let listed = self.sheet.value(&self.site.path(Some("unset"), &[]));
+        let listed = self.document.value(&self.site.path(Some("unset"), &[]));
         let listed = listed.as_ref().and_then(Json::as_array).map_or(&[][..], Vec::as_slice);
         let is_inside =
             |other: &str| other.strip_prefix(&field).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
@@ -150,7 +150,7 @@ impl Job<'_> {
 }
 
 /// Takes away a patch that no longer does anything.
-pub fn tidy(sheet: &mut Sheet, site: &Site) -> Outcome {
-    let is_idle = site.stage != Stage::Body && sheet.keys(&site.block).iter().all(|key| key == "final");
-    if is_idle { sheet.remove(&site.block, 0) } else { Ok(()) }
+pub fn tidy(document: &mut TomlDocument, site: &Site) -> Outcome {
+    let is_idle = site.stage != Stage::Body && document.keys(&site.block).iter().all(|key| key == "final");
+    if is_idle { document.remove(&site.block, 0) } else { Ok(()) }
 }

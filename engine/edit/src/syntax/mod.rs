@@ -22,16 +22,16 @@ pub use outline::Path;
 pub type Outcome<T = ()> = Result<T, String>;
 
 /// The text of one file, being edited.
-pub struct Sheet {
+pub struct TomlDocument {
     text: String,
     /// `text` as the parser accepts it, with every byte in the same place.
     plain: String,
     outline: Outline,
-    /// Values to replace, which wait so that moving a hundred things does not parse the file a hundred times.
+    /// Values to replace, which wait so that moving a hundred entities does not parse the file a hundred times.
     waiting: Vec<Splice>,
 }
 
-impl Sheet {
+impl TomlDocument {
     pub fn parse(text: String) -> Outcome<Self> {
         let body = text.trim_start_matches('\u{feff}');
         let marks = "\n".repeat(text.len() - body.len());
@@ -79,9 +79,9 @@ impl Sheet {
         self.splice(vec![(end..end, format!("{gap}[{}]\n", keys(block)))])
     }
 
-    /// Writes `value` at `path`: where it is written now, or else in the way that its neighbours are.
+    /// Writes `value` at `path`: where it is written now, or else in the way that its neighbors are.
     pub fn set(&mut self, path: &[String], value: &Json) -> Outcome {
-        let span = |sheet: &Self| Some(sheet.outline.pairs.iter().find(|pair| pair.path == path)?.value.clone());
+        let span = |document: &Self| Some(document.outline.pairs.iter().find(|pair| pair.path == path)?.value.clone());
         let overlaps =
             |span: Range<usize>| self.waiting.iter().any(|(other, _)| other.start < span.end && span.start < other.end);
         if span(self).is_none_or(overlaps) {
@@ -105,7 +105,7 @@ impl Sheet {
         }
     }
 
-    /// Takes out everything at `path` and under it. The first `kept` keys of the path still lead to a table afterwards.
+    /// Takes out everything at `path` and under it. The first `kept` keys of the path still lead to a table afterward.
     pub fn remove(&mut self, path: &[String], kept: usize) -> Outcome {
         if !self.has(path) {
             return Ok(());
@@ -186,18 +186,18 @@ impl Sheet {
             return self.splice(splices);
         }
         let shared = |other: &[String]| other.iter().zip(path).take_while(|(one, other)| one == other).count();
-        let neighbour = outline.pairs_of(holder).max_by_key(|pair| shared(&pair.path));
+        let neighbor = outline.pairs_of(holder).max_by_key(|pair| shared(&pair.path));
         let headings = outline.holders.iter().enumerate().filter(|(_, holder)| !holder.is_inline);
         let section = headings.max_by_key(|(_, holder)| (shared(&holder.path), holder.span.start));
         let splice = match section {
             // Headings make a table on the way, and dotted keys may not add to such a one.
-            Some((section, heading)) if shared(&heading.path) > neighbour.map_or(depth, |pair| shared(&pair.path)) => {
+            Some((section, heading)) if shared(&heading.path) > neighbor.map_or(depth, |pair| shared(&pair.path)) => {
                 let end = outline.section_end(text, section);
                 (end..end, format!("\n\n{}", section_for(path, value)))
             }
             _ => {
-                let end = line_end(text, neighbour.map_or(outline.holders[holder].span.end, |pair| pair.value.end));
-                let indent = neighbour.and_then(|pair| indent(text, pair.start)).unwrap_or_default();
+                let end = line_end(text, neighbor.map_or(outline.holders[holder].span.end, |pair| pair.value.end));
+                let indent = neighbor.and_then(|pair| indent(text, pair.start)).unwrap_or_default();
                 (end..end, format!("\n{indent}{line}"))
             }
         };

@@ -14,9 +14,9 @@ fn a_drag_is_one_step() {
         bench.reload();
         assert_eq!(bench.value(DAMAGE), damage);
     }
-    bench.desk.undo().unwrap();
-    assert_eq!((bench.text(FILE).as_str(), bench.desk.next_undo()), (TEXT, None));
-    bench.desk.redo().unwrap();
+    bench.session.undo().unwrap();
+    assert_eq!((bench.text(FILE).as_str(), bench.session.next_undo()), (TEXT, None));
+    bench.session.redo().unwrap();
     assert_eq!(bench.text(FILE), TEXT.replace("damage = 1", "damage = 4"));
 }
 
@@ -25,7 +25,7 @@ fn steps_may_follow_faster_than_reloads() {
     let mut bench = Bench::new(&[("a", TEXT), ("b", "")]);
     for address in [DAMAGE, "weapon a:w range"] {
         bench.drag("b", address, set(5)).unwrap();
-        bench.desk.finish();
+        bench.session.finish();
     }
     assert_eq!(bench.text("b/content/edits.toml"), "[patch.weapon.\"a:w\"]\ndamage = 5\nrange = 5\n");
 }
@@ -40,7 +40,7 @@ fn an_edit_made_meanwhile_is_never_overwritten() {
         }
         bench.put(FILE, &theirs);
         assert!(bench.drag("a", DAMAGE, set(3)).unwrap_err().message.contains("changed elsewhere"));
-        assert_eq!(bench.desk.undo().is_err(), is_mid_drag);
+        assert_eq!(bench.session.undo().is_err(), is_mid_drag);
         assert_eq!(bench.text(FILE), theirs);
     }
 }
@@ -50,10 +50,10 @@ fn undo_and_redo_keep_edits_to_other_lines() {
     let mut bench = Bench::new(&[("a", TEXT)]);
     bench.act("a", DAMAGE, set(2)).unwrap();
     bench.put(FILE, bench.text(FILE).replace("range = 1", "range = 9"));
-    bench.desk.undo().unwrap();
+    bench.session.undo().unwrap();
     assert_eq!(bench.text(FILE), TEXT.replace("range = 1", "range = 9"));
     bench.put(FILE, bench.text(FILE) + "# more\n");
-    bench.desk.redo().unwrap();
+    bench.session.redo().unwrap();
     assert_eq!(bench.text(FILE), "[weapon.w]\ndamage = 2\n\n[weapon.v]\nrange = 9\n# more\n");
 }
 
@@ -64,9 +64,9 @@ fn undoing_a_first_patch_leaves_no_trace_and_is_all_or_nothing() {
     bench.act("b", DAMAGE, set(2)).unwrap();
     let patched = bench.text("b/pack.toml");
     bench.put("b/pack.toml", patched.replace("a = \"1.0.0\"", "a = \"*\""));
-    assert!(bench.desk.undo().is_err() && bench.path("b/content/edits.toml").exists());
+    assert!(bench.session.undo().is_err() && bench.path("b/content/edits.toml").exists());
     bench.put("b/pack.toml", patched);
-    bench.desk.undo().unwrap();
+    bench.session.undo().unwrap();
     assert_eq!((bench.text("b/pack.toml"), bench.path("b/content/edits.toml").exists()), (manifest, false));
 }
 
@@ -93,9 +93,9 @@ fn a_zip_is_patched_from_a_new_pack() {
     let zip = fs::read(bench.path("a.zip")).unwrap();
     assert!(bench.act("a", DAMAGE, set(2)).unwrap_err().message.contains("zipped, and so is never changed"));
     for wrong in ["a", "../up", ""] {
-        assert!(bench.desk.shelf().create(&bench.loaded, wrong).is_err());
+        assert!(bench.session.writable_packs().create(&bench.loaded, wrong).is_err());
     }
-    bench.desk.shelf().create(&bench.loaded, "mine").unwrap();
+    bench.session.writable_packs().create(&bench.loaded, "mine").unwrap();
     bench.reload();
     bench.act("mine", DAMAGE, set(2)).unwrap();
     assert_eq!((bench.value(DAMAGE), fs::read(bench.path("a.zip")).unwrap()), (json!(2), zip));

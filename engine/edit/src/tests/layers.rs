@@ -21,7 +21,7 @@ fn check_refused(packs: &[(&str, &str)], address: &'static str, action: Action, 
     let mut bench = Bench::new(packs);
     let error = bench.act("a", address, action).unwrap_err();
     assert!(error.message.contains(words), "{error}");
-    assert_eq!((bench.text(OWN).as_str(), bench.desk.next_undo()), (packs[0].1, None));
+    assert_eq!((bench.text(OWN).as_str(), bench.session.next_undo()), (packs[0].1, None));
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn a_definition_can_be_made_and_used_in_one_step() {
     let mut bench = Bench::new(&[("b", "[mode.m]")]);
     let wall = Change::new("prop", "b:wall".into(), &[""; 0], Action::Define(json!({ "visible": false })));
     let changes = [wall, change("mode b:m placed.x", set(json!({ "prop": "b:wall" })))];
-    bench.desk.write(&bench.catalog(), "b", "wall", &changes).unwrap();
+    bench.session.write(&bench.catalog(), "b", "wall", &changes).unwrap();
     bench.reload();
     assert_eq!(
         (bench.value("prop b:wall visible"), bench.value("mode b:m placed.x.prop")),
@@ -191,8 +191,8 @@ fn a_definition_can_be_made_and_used_in_one_step() {
 fn a_value_that_another_edit_spoils_is_reported() {
     let mut bench = Bench::new(&[("a", "[weapon.w]"), ("c", "")]);
     bench.drag("a", DAMAGE, set(7)).unwrap();
-    assert_eq!((bench.desk.review(&bench.catalog()), bench.desk.is_waiting()), (vec![], true));
+    assert_eq!((bench.session.review(&bench.catalog()), bench.session.is_waiting()), (vec![], true));
     bench.put("c/content/a.toml", "[patch.weapon.'*']\nadd.damage = 1");
     bench.reload();
-    assert_eq!(bench.desk.review(&bench.catalog()), ["`damage` came out as 8, not 7: see its steps"]);
+    assert_eq!(bench.session.review(&bench.catalog()), ["`damage` came out as 8, not 7: see its steps"]);
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::syntax::{Sheet, is_same};
+use crate::syntax::{TomlDocument, is_same};
 
 /// Text between `«` and `|` is there before the change, and text between `|` and `»` after it.
 #[track_caller]
@@ -21,7 +21,7 @@ fn check(address: &'static str, action: Action, marked: &str) {
         let mut bench = Bench::new(&[("a", &before)]);
         bench.act("a", address, action.clone()).unwrap();
         assert_eq!(bench.text("a/content/a.toml"), after);
-        bench.desk.undo().unwrap();
+        bench.session.undo().unwrap();
         assert_eq!(bench.text("a/content/a.toml"), before);
     }
 }
@@ -43,7 +43,7 @@ fn a_value_is_replaced_however_it_is_written() {
 }
 
 #[test]
-fn a_new_field_is_written_as_its_neighbours_are() {
+fn a_new_field_is_written_as_its_neighbors_are() {
     check(SPEED, set(7), "[weapon.w] # gun«|\nprojectile.speed = 7»\n\n# next\n[weapon.x]\n");
     check(SPEED, set(7), "[weapon.w]\n  projectile.trail = 1 # long«|\n  projectile.speed = 7»\n  range = 1\n");
     check(SPEED, set(7), "[weapon.w]\nprojectile = { trail = 1«|, speed = 7» }\n");
@@ -57,7 +57,7 @@ fn a_new_field_is_written_as_its_neighbours_are() {
 }
 
 #[test]
-fn a_new_entry_is_written_as_its_neighbours_are() {
+fn a_new_entry_is_written_as_its_neighbors_are() {
     let (address, part) = ("prop a:p parts.b", set(json!({ "glow": 2 })));
     check(address, part.clone(), "[prop.p.parts]\na = {}«|\nb = { glow = 2 }»\n");
     check(address, part.clone(), "[prop.p]\n[prop.p.parts.a]\nglow = 1«|\n\n[prop.p.parts.b]\nglow = 2»\n");
@@ -111,7 +111,7 @@ const STARTS: [&str; 5] = [
 ];
 
 fn leaf(text: &str, path: &[String]) -> Option<Json> {
-    Sheet::parse(text.into()).unwrap().value(path)
+    TomlDocument::parse(text.into()).unwrap().value(path)
 }
 
 proptest! {
@@ -124,12 +124,12 @@ proptest! {
         let mut text = STARTS[start].to_owned();
         for (target, length) in edits {
             let value = (length < 4).then(|| Json::from((0..length).collect::<Vec<_>>()));
-            let mut sheet = Sheet::parse(text.clone()).unwrap();
+            let mut document = TomlDocument::parse(text.clone()).unwrap();
             match &value {
-                Some(value) => sheet.open(&path(target)[..2]).and_then(|()| sheet.set(&path(target), value)),
-                None => sheet.remove(&path(target), 2),
+                Some(value) => document.open(&path(target)[..2]).and_then(|()| document.set(&path(target), value)),
+                None => document.remove(&path(target), 2),
             }.unwrap();
-            let edited = sheet.into_text().unwrap();
+            let edited = document.into_text().unwrap();
             for other in 0..16 {
                 let expected = if other == target { value.clone() } else { leaf(&text, &path(other)) };
                 let found = leaf(&edited, &path(other));

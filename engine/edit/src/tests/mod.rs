@@ -13,12 +13,12 @@ use starloom_loader::{Catalog, Loaded, Progress, load};
 use starloom_pack::{Error, Profile, Sources};
 use tempfile::TempDir;
 
-use crate::{Action, Change, Desk, Shelf};
+use crate::{Action, Change, EditSession, WritablePacks};
 
-/// A mods folder, and a desk at it.
+/// A mods folder, and an edit session on it.
 struct Bench {
     mods: TempDir,
-    desk: Desk,
+    session: EditSession,
     loaded: Loaded,
 }
 
@@ -26,8 +26,8 @@ impl Bench {
     /// Each pack is its id, with those that it needs after it, and its `content/a.toml`.
     fn new(packs: &[(&str, &str)]) -> Self {
         let mods = tempfile::tempdir().unwrap();
-        let desk = Desk::new(Shelf::new(&sources(&mods)));
-        let mut bench = Self { mods, desk, loaded: Loaded::default() };
+        let session = EditSession::new(WritablePacks::new(&sources(&mods)));
+        let mut bench = Self { mods, session, loaded: Loaded::default() };
         for (heading, content) in packs {
             let (id, needs) = heading.split_once(' ').unwrap_or((heading, ""));
             let needs = if needs.is_empty() { String::new() } else { format!("dependencies.{needs} = \"1\"\n") };
@@ -67,16 +67,16 @@ impl Bench {
 
     /// Writes to `pack` as part of a drag.
     fn drag(&mut self, pack: &str, address: &'static str, action: Action) -> Result<Vec<String>, Error> {
-        self.desk.write(&self.catalog(), pack, address, &[change(address, action)])
+        self.session.write(&self.catalog(), pack, address, &[change(address, action)])
     }
 
     /// Makes one whole step, loads the result, and holds it to its promises.
     #[track_caller]
     fn act(&mut self, pack: &str, address: &'static str, action: Action) -> Result<Vec<String>, Error> {
         let notes = self.drag(pack, address, action);
-        self.desk.finish();
+        self.session.finish();
         self.reload();
-        assert_eq!((self.desk.review(&self.catalog()), self.desk.is_waiting()), (vec![], false));
+        assert_eq!((self.session.review(&self.catalog()), self.session.is_waiting()), (vec![], false));
         notes
     }
 

@@ -9,7 +9,7 @@ use starloom_pack::printable;
 use starloom_sim::Report;
 
 /// Older lines are dropped.
-const MOST_LINES: usize = 5000;
+const MAX_LINES: usize = 5000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Voice {
@@ -33,7 +33,7 @@ pub struct Log(VecDeque<Line>);
 impl Log {
     pub fn write(&mut self, tick: u64, pack: Id, voice: Voice, text: &str) {
         for line in parts::brief(text).lines() {
-            if self.0.len() == MOST_LINES {
+            if self.0.len() == MAX_LINES {
                 self.0.pop_front();
             }
             self.0.push_back(Line { tick, pack, voice, text: printable(&line.replace('\t', "  ")).into() });
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn the_oldest_lines_make_room() {
         let mut log = Log::default();
-        (0..=MOST_LINES).for_each(|number| log.write(0, "a".into(), Voice::Print, &format!("<{number}>")));
+        (0..=MAX_LINES).for_each(|number| log.write(0, "a".into(), Voice::Print, &format!("<{number}>")));
         check(&log, None, "<0>", &[]);
         check(&log, None, "<1>", &["<1>"]);
     }

@@ -6,7 +6,7 @@ use bevy::prelude::{App, IntoScheduleConfigs, Local, MessageReader, NonSendMut, 
 use bevy_egui::egui::text::{CCursor, CCursorRange, LayoutJob};
 use bevy_egui::egui::{ComboBox, FontId, Key, Label, Modifiers, ScrollArea, TextEdit, TextFormat, TextStyle, Ui};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, NIGHT, TEXT};
-use starloom_client::toolkit::{Frame, Reported, Session, Stage, parts};
+use starloom_client::toolkit::{Frame, MatchView, ScriptReport, Session, parts};
 use starloom_kinds::Id;
 
 use log::{Line, Log, Voice};
@@ -17,18 +17,23 @@ use crate::subject;
 /// The room under the log.
 const PROMPT: f32 = 52.0;
 /// So many of the latest lines are laid out. A search reaches the rest.
-const MOST_SHOWN: usize = 300;
+const MAX_SHOWN: usize = 300;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Log>().add_systems(Update, listen.after(Frame::Simulate));
     frame::add_tab(app, Tab::Console, draw);
 }
 
-fn listen(mut reports: MessageReader<Reported>, stage: Res<Stage>, mut log: ResMut<Log>, mut generation: Local<u64>) {
-    if std::mem::replace(&mut *generation, stage.generation) != stage.generation {
+fn listen(
+    mut reports: MessageReader<ScriptReport>,
+    match_view: Res<MatchView>,
+    mut log: ResMut<Log>,
+    mut generation: Local<u64>,
+) {
+    if std::mem::replace(&mut *generation, match_view.generation) != match_view.generation {
         *log = Log::default();
     }
-    reports.read().for_each(|Reported(report)| log.report(report));
+    reports.read().for_each(|ScriptReport(report)| log.report(report));
 }
 
 #[derive(Default)]
@@ -47,15 +52,15 @@ struct Console {
 fn draw(
     dock: Dock,
     mut session: NonSendMut<Session>,
-    (stage, inspector): (Res<Stage>, Res<Inspector>),
+    (match_view, inspector): (Res<MatchView>, Res<Inspector>),
     mut log: ResMut<Log>,
     mut console: Local<Console>,
 ) {
     let Some(sim) = &mut session.sim else { return };
-    let packs: Vec<Id> = stage.catalog.packs().iter().map(|it| it.pack.id().into()).collect();
-    let own = stage.mode.and_then(|mode| mode.split(':').next().map(Id::from));
+    let packs: Vec<Id> = match_view.catalog.packs().iter().map(|it| it.pack.id().into()).collect();
+    let own = match_view.mode.and_then(|mode| mode.split(':').next().map(Id::from));
     console.runs_as = console.runs_as.filter(|pack| packs.contains(pack)).or(own);
-    let agent = inspector.selected.filter(|&id| stage.current.thing(id).is_some());
+    let agent = inspector.selected.filter(|&id| match_view.current.thing(id).is_some());
     dock.show(|ui| {
         ui.horizontal(|ui| {
             choose_pack(ui, "only", &mut console.only, &packs, Some("All packs"));
@@ -79,7 +84,7 @@ fn draw(
             console.only = console.only.filter(|&only| only == pack);
             console.search.clear();
         }
-        let agent = agent.map_or("nil until something is selected".into(), |id| subject::name(&stage, id));
+        let agent = agent.map_or("nil until something is selected".into(), |id| subject::name(&match_view, id));
         style::prose(ui, &format!("`game` is the match, and `agent` is {agent}."), DIM);
     });
 }
@@ -101,7 +106,7 @@ fn lines(ui: &mut Ui, lines: &[&Line]) {
         style::hint(ui, "What scripts print shows here, with their faults.");
     }
     ui.spacing_mut().item_spacing.y = 2.0;
-    let (hidden, shown) = lines.split_at(lines.len().saturating_sub(MOST_SHOWN));
+    let (hidden, shown) = lines.split_at(lines.len().saturating_sub(MAX_SHOWN));
     ScrollArea::vertical().id_salt("log").auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
         if !hidden.is_empty() {
             style::hint(ui, &format!("{} earlier lines. Search to find them.", hidden.len()));

@@ -38,7 +38,7 @@ pub struct Form {
 }
 
 /// Something that was done to a row.
-enum Deed {
+enum RowAction {
     /// Puts a value at a path, or takes away what is there.
     Put(Path, Option<Json>),
     Follow(Address),
@@ -78,12 +78,12 @@ impl Form {
         let area = ScrollArea::vertical().id_salt(self.address).auto_shrink(false);
         area.show_rows(ui, ROW, rows.len(), |ui, shown| {
             for row in &rows[shown] {
-                done = self.row(ui, catalog, row).map(|deed| (row, deed)).or(done.take());
+                done = self.row(ui, catalog, row).map(|action| (row, action)).or(done.take());
             }
         });
         match done? {
-            (_, Deed::Follow(address)) => return Some(address),
-            (row, Deed::Put(path, value)) => self.put(row, &path, value, bench),
+            (_, RowAction::Follow(address)) => return Some(address),
+            (row, RowAction::Put(path, value)) => self.put(row, &path, value, bench),
         }
         None
     }
@@ -127,7 +127,7 @@ impl Form {
         }
     }
 
-    fn row(&mut self, ui: &mut Ui, catalog: &Catalog, row: &Row) -> Option<Deed> {
+    fn row(&mut self, ui: &mut Ui, catalog: &Catalog, row: &Row) -> Option<RowAction> {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width() - 4.0, ROW));
         if self.explained.as_ref().is_some_and(|explained| explained.path == row.path) {
             ui.painter().rect_filled(rect, 3.0, RAISED.gamma_multiply(0.55));
@@ -137,16 +137,16 @@ impl Form {
         // An id of its own keeps a control's state when rows scroll or come and go.
         let place = UiBuilder::new().id(ui.id().with(&row.path)).max_rect(rest);
         let ui = &mut ui.new_child(place.layout(Layout::right_to_left(Align::Center)));
-        let (value, mut deed) = (at(&self.value, &row.path), None);
+        let (value, mut action) = (at(&self.value, &row.path), None);
         let mut button = |text: &str, help: &str| {
             ui.add(Button::new(text).small().frame_when_inactive(false)).on_hover_text(help).clicked()
         };
         if row.is_removable && !value.is_null() && button("×", "Take it away") {
-            deed = Some(Deed::Put(row.path.clone(), None));
+            action = Some(RowAction::Put(row.path.clone(), None));
         }
         let target = referred_kind(catalog, row.holds, value).zip(value.as_str());
         if let Some((kind, id)) = target.filter(|_| button("⏵", "Go to that definition")) {
-            deed = Some(Deed::Follow((kind, id.into())));
+            action = Some(RowAction::Follow((kind, id.into())));
         }
         let changed = ui.with_layout(Layout::left_to_right(Align::Center), |ui| match row.is_open {
             Some(_) => summary(ui, catalog, row, value),
@@ -154,7 +154,7 @@ impl Form {
                 control(ui, catalog, row.holds, value, at(&self.resting, &row.path)).map(|new| (row.path.clone(), new))
             }
         });
-        changed.inner.map(|(path, new)| Deed::Put(path, Some(new))).or(deed)
+        changed.inner.map(|(path, new)| RowAction::Put(path, Some(new))).or(action)
     }
 
     fn name(&mut self, ui: &mut Ui, row: &Row, rect: Rect) {

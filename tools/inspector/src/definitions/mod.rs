@@ -12,7 +12,7 @@ mod steps;
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Label, RichText, Ui};
 use starloom_client::toolkit::theme::{DIM, EDGE, TEXT};
-use starloom_client::toolkit::{Stage, parts};
+use starloom_client::toolkit::{MatchView, parts};
 use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::printable;
@@ -75,13 +75,14 @@ impl Definitions {
 
 fn draw(
     dock: Dock,
-    (stage, inspector): (Res<Stage>, Res<Inspector>),
+    (match_view, inspector): (Res<MatchView>, Res<Inspector>),
     mut bench: ResMut<Workbench>,
     mut tab: ResMut<Definitions>,
 ) {
     let catalog = bench.catalog();
-    let selected = inspector.selected.and_then(|id| stage.current.thing(id)).map(|it| (it.kind.name(), it.definition));
-    let mode = stage.mode.map(|mode| (Mode::NAME, mode));
+    let selected =
+        inspector.selected.and_then(|id| match_view.current.thing(id)).map(|it| (it.kind.name(), it.definition));
+    let mode = match_view.mode.map(|mode| (Mode::NAME, mode));
     let is_new = std::mem::replace(&mut tab.followed, inspector.selected) != inspector.selected;
     let mut next = selected.filter(|_| is_new).or(mode.filter(|_| tab.form.is_none()));
     let shown = tab.form.as_ref().map(|form| form.address);

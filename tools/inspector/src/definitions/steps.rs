@@ -15,7 +15,7 @@ use crate::frame::style;
 use crate::workbench::Workbench;
 
 /// Of a large table's steps, only the last are listed.
-const MOST_STEPS: usize = 60;
+const MAX_STEPS: usize = 60;
 
 pub struct Explained {
     /// Of its row.
@@ -56,7 +56,7 @@ impl Explained {
         ScrollArea::vertical().id_salt("steps").auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             style::hint(ui, &self.about);
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 16.0);
-            let left_out = self.steps.len().saturating_sub(MOST_STEPS);
+            let left_out = self.steps.len().saturating_sub(MAX_STEPS);
             if left_out > 0 {
                 style::hint(ui, &format!("{left_out} earlier steps are left out."));
             }

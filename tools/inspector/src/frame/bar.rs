@@ -6,7 +6,7 @@ use starloom_client::toolkit::theme::{ACCENT, DIM, RAISED, TEXT};
 use starloom_client::toolkit::{Gui, KeyLabels, parts};
 
 use super::{Inspector, Layout, Tab, style};
-use crate::world::{Eye, Shows};
+use crate::world::{OrbitCamera, Shows};
 
 const SENSES: &str = "Draw the agent's field of view (gold), lines of sight (green if clear), target (red rings), \
                       path (blue) and feelers (white, red on a hit)";
@@ -15,7 +15,7 @@ pub fn draw(
     gui: Res<Gui>,
     (layout, labels): (Res<Layout>, Res<KeyLabels>),
     mut inspector: ResMut<Inspector>,
-    mut eye: ResMut<Eye>,
+    mut orbit_camera: ResMut<OrbitCamera>,
     mut shows: ResMut<Shows>,
 ) {
     style::pane(&gui, "bar", layout.bar, |ui| {
@@ -36,8 +36,8 @@ pub fn draw(
             shows.ghosts ^= switch(ui, "Ghosts", shows.ghosts, "Draw the paths from before and after an edit");
             shows.senses ^= switch(ui, "Senses", shows.senses, SENSES);
             let help = format!("Keep the camera on the selected agent ({})", labels.name(KeyCode::KeyF));
-            if switch(ui, "Follow", eye.is_following, &help) {
-                eye.toggle();
+            if switch(ui, "Follow", orbit_camera.is_following, &help) {
+                orbit_camera.toggle();
             }
         });
     });

@@ -9,7 +9,7 @@ use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
-use starloom_client::toolkit::{Frame, Gui, Launch, Layer, Menu, Screen, Stage, Takeover};
+use starloom_client::toolkit::{Frame, Gui, Launch, Layer, MatchView, Menu, Screen, Takeover};
 use starloom_kinds::EntityId;
 
 pub use layout::Layout;
@@ -61,7 +61,7 @@ impl Tab {
 pub struct Inspector {
     pub is_open: bool,
     pub tab: Tab,
-    /// The thing that was last clicked in the world or picked from a list. It may have died since.
+    /// The entity that was last clicked in the world or picked from a list. It may have died since.
     pub selected: Option<EntityId>,
 }
 
@@ -108,7 +108,7 @@ impl Dock<'_> {
 
 fn open_and_shut(
     keys: Res<ButtonInput<KeyCode>>,
-    (screen, menu, launch, stage): (Res<State<Screen>>, Res<Menu>, Res<Launch>, Res<Stage>),
+    (screen, menu, launch, match_view): (Res<State<Screen>>, Res<Menu>, Res<Launch>, Res<MatchView>),
     layout: Res<Layout>,
     mut inspector: ResMut<Inspector>,
     mut takeover: ResMut<Takeover>,
@@ -117,7 +117,7 @@ fn open_and_shut(
     let can_open = *screen == Screen::Match && *menu == Menu::Closed && launch.screenshot.is_none();
     inspector.is_open = can_open && inspector.is_open != keys.just_pressed(KeyCode::F1);
     takeover.view = inspector.is_open.then_some(layout.view);
-    if std::mem::replace(&mut *generation, stage.generation) != stage.generation {
+    if std::mem::replace(&mut *generation, match_view.generation) != match_view.generation {
         inspector.selected = None;
     }
 }

@@ -70,7 +70,7 @@ pub fn code(ui: &mut Ui, text: &str, color: Color32) -> Response {
     ui.add(egui::Label::new(RichText::new(text).monospace().color(color)).truncate())
 }
 
-/// A word on a small plate of its own colour.
+/// A word on a small plate of its own color.
 pub fn chip(ui: &mut Ui, text: &str, color: Color32) -> Response {
     let text = parts::line(ui.painter(), text, 12.0, 260.0);
     let (rect, response) = ui.allocate_exact_size(vec2(text.size().x + 14.0, 18.0), Sense::CLICK);

@@ -1,4 +1,4 @@
-//! The part of the screen that shows the world: what the pointer does there, and where things appear.
+//! The part of the screen that shows the world: what the pointer does there, and where entities appear.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId, Order, Painter, Pos2, Response, Sense};
@@ -7,7 +7,7 @@ use starloom_sim::Hit;
 
 use super::Layout;
 
-/// How far the pointer reaches, in metres.
+/// How far the pointer reaches, in meters.
 pub const REACH: f32 = 5000.0;
 
 /// The world as it is seen in this frame.
@@ -17,12 +17,12 @@ pub struct Viewport {
     pub response: Option<Response>,
     /// The line under the pointer, while that is over the world or dragging in it.
     pub ray: Option<Ray3d>,
-    /// The first thing on that line.
+    /// The first entity on that line.
     pub hit: Option<Hit>,
-    lens: Option<Lens>,
+    projector: Option<Projector>,
 }
 
-struct Lens {
+struct Projector {
     camera: Camera,
     pose: GlobalTransform,
     /// Bevy's logical pixels to one of egui's points.
@@ -37,20 +37,20 @@ impl Viewport {
 
     /// Where a point of the world is on the screen, unless it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        let lens = self.lens.as_ref()?;
-        let at = lens.camera.world_to_viewport(&lens.pose, point).ok()? / lens.zoom;
+        let projector = self.projector.as_ref()?;
+        let at = projector.camera.world_to_viewport(&projector.pose, point).ok()? / projector.zoom;
         Some(egui::pos2(at.x, at.y))
     }
 
     /// The line from the camera through a point of the screen.
     pub fn ray_through(&self, at: Pos2) -> Option<Ray3d> {
-        let lens = self.lens.as_ref()?;
-        lens.camera.viewport_to_world(&lens.pose, Vec2::new(at.x, at.y) * lens.zoom).ok()
+        let projector = self.projector.as_ref()?;
+        projector.camera.viewport_to_world(&projector.pose, Vec2::new(at.x, at.y) * projector.zoom).ok()
     }
 
     /// Where the camera is.
     pub fn eye(&self) -> Vec3 {
-        self.lens.as_ref().map_or(Vec3::ZERO, |lens| lens.pose.translation())
+        self.projector.as_ref().map_or(Vec3::ZERO, |projector| projector.pose.translation())
     }
 
     /// Paints over the world and under every panel.
@@ -68,7 +68,8 @@ pub fn sense(
 ) {
     let area = egui::Area::new("world".into()).order(Order::Background).fixed_pos(layout.view.min).constrain(false);
     let response = area.show(&gui, |ui| ui.allocate_rect(layout.view, Sense::CLICK | Sense::DRAG)).inner;
-    viewport.lens = Some(Lens { camera: camera.0.clone(), pose: (*camera.1).into(), zoom: gui.zoom_factor() });
+    viewport.projector =
+        Some(Projector { camera: camera.0.clone(), pose: (*camera.1).into(), zoom: gui.zoom_factor() });
     viewport.ray = response.interact_pointer_pos().or(response.hover_pos()).and_then(|at| viewport.ray_through(at));
     let cast = |ray: Ray3d| session.sim.as_ref()?.raycast(ray.origin, *ray.direction, REACH, None);
     viewport.hit = viewport.ray.and_then(cast);

@@ -14,7 +14,7 @@ use starloom_sim::ThingKind;
 /// The least that a collider may measure.
 const THINNEST: f32 = 0.01;
 
-/// A box along a thing's own axes.
+/// A box along an entity's own axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extent {
     pub center: Vec3,

@@ -17,7 +17,7 @@ const ARM: f32 = 80.0;
 const GRIP: f32 = 9.0;
 pub const AXIS_COLORS: [Color32; 3] =
     [Color32::from_rgb(255, 92, 92), Color32::from_rgb(130, 240, 110), Color32::from_rgb(96, 160, 255)];
-/// With Ctrl held, the steps in metres, degrees and factor.
+/// With Ctrl held, the steps in meters, degrees and factor.
 const SNAPS: (f32, f32, f32) = (0.5, 15.0, 0.25);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,12 +35,12 @@ pub struct Gizmo {
     pub job: Job,
     pub pivot: Vec3,
     rotation: Quat,
-    /// The length of an arm, in metres.
+    /// The length of an arm, in meters.
     arm: f32,
 }
 
 impl Gizmo {
-    /// One thing's gizmo has its axes. That of several stands upright in their middle.
+    /// One entity's gizmo has its axes. That of several stands upright in their middle.
     pub fn new(job: Job, selection: &[(String, Spot)], sim: &Sim, viewport: &Viewport) -> Option<Self> {
         let first = selection.first()?.1.pose;
         let pivot = selection.iter().map(|(_, spot)| spot.pose.translation).sum::<Vec3>() / selection.len() as f32;
@@ -150,7 +150,7 @@ impl Motion {
 }
 
 /// A handle that is being dragged.
-pub struct Grip {
+pub struct HandleDrag {
     /// As it was when it was taken.
     pub gizmo: Gizmo,
     pub handle: Handle,
@@ -158,7 +158,7 @@ pub struct Grip {
     pub selection: Vec<(String, Spot)>,
 }
 
-impl Grip {
+impl HandleDrag {
     /// The motion that the pointer asks for, and a few words that say how much.
     pub fn motion(&self, pointer: Pos2, snaps: bool, sim: &Sim, viewport: &Viewport) -> Option<(Motion, String)> {
         let (gizmo, middle) = (self.gizmo, viewport.project(self.gizmo.pivot)?);
@@ -182,14 +182,14 @@ impl Grip {
                 (Motion::Stretch(Vec3::ONE + axes * (factor - 1.0)), format!("× {factor:.2}"))
             }
             (_, Some(index)) => {
-                let (metres, axis) = (snap(arms(index)? * gizmo.arm, SNAPS.0), gizmo.axis(index));
+                let (meters, axis) = (snap(arms(index)? * gizmo.arm, SNAPS.0), gizmo.axis(index));
                 let is_level = axis.dot(ground::up(sim, gizmo.pivot)).abs() < 0.1;
                 let motion = if is_level {
-                    Motion::Slide(gizmo.pivot, gizmo.pivot + axis * metres)
+                    Motion::Slide(gizmo.pivot, gizmo.pivot + axis * meters)
                 } else {
-                    Motion::Shift(axis * metres)
+                    Motion::Shift(axis * meters)
                 };
-                (motion, format!("{metres:.2} m"))
+                (motion, format!("{meters:.2} m"))
             }
             (_, None) => {
                 let (from, to) = self.slide(middle, middle + (pointer - self.start), sim, viewport)?;

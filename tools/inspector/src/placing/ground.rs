@@ -12,7 +12,7 @@ pub fn up(sim: &Sim, point: Vec3) -> Vec3 {
 pub fn standing(sim: &Sim, position: Vec3, forward: Vec3) -> Transform {
     let up = up(sim, position);
     let level = forward.reject_from_normalized(up).try_normalize().unwrap_or(up.any_orthonormal_vector());
-    // What Bevy calls forward is -z, and a thing's front is +z.
+    // What Bevy calls forward is -z, and an entity's front is +z.
     Transform::from_translation(position).looking_to(-level, up)
 }
 

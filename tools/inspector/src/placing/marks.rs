@@ -9,8 +9,8 @@ use starloom_sim::ThingKind;
 
 use super::extent::Extent;
 use super::gizmo::Job;
-use super::hand::Drag;
 use super::plan::Spot;
+use super::pointer_input::Drag;
 use super::{Placer, Scene, Tool, lasso};
 use crate::world::tag;
 
@@ -19,7 +19,7 @@ const WALL: Color32 = Color32::from_rgb(214, 140, 255);
 const FACES: [[usize; 4]; 6] = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
 const UNIT_BOX: Extent = Extent { center: Vec3::new(0.0, 0.5, 0.0), size: Vec3::ONE };
 /// Past this many outlines, only the selected get one.
-const MOST_OUTLINES: usize = 1500;
+const MAX_OUTLINES: usize = 1500;
 
 struct Pen<'a> {
     painter: Painter,
@@ -105,7 +105,7 @@ impl Placer {
 
     fn paint_outlines(&mut self, pen: &Pen, hovered: Option<&String>) {
         let (scene, near_view) = (pen.scene, pen.painter.clip_rect().expand(300.0));
-        let mut room = 0..MOST_OUTLINES;
+        let mut room = 0..MAX_OUTLINES;
         for (key, spot) in &self.plan.spots {
             let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
             let (middle, is_selected) = (spot.pose * extent.center, self.plan.selected.contains(key));
@@ -120,7 +120,7 @@ impl Placer {
     fn paint_handles(&self, pen: &Pen, job: Job, pointer: Option<Pos2>, hovered: Option<&String>) {
         let (gizmo, viewport) = (self.gizmo(job, pen.scene), pen.scene.viewport);
         let lit = match &self.drag {
-            Some(Drag::Handle(grip)) => Some(grip.handle),
+            Some(Drag::Handle(handle_drag)) => Some(handle_drag.handle),
             Some(Drag::Lasso(_)) => None,
             None => gizmo.zip(pointer).and_then(|(gizmo, at)| gizmo.handle_at(at, viewport)),
         };
@@ -163,8 +163,8 @@ fn outline(pen: &Pen, key: &str, spot: &Spot, extent: Extent, is_selected: bool,
         pen.collider(prop, spot.pose);
     }
     pen.cuboid(extent, spot.pose, stroke, if is_invisible { 0.2 } else { 0.0 });
-    // A line leads from where a thing starts to where it has got to.
-    if let Some(thing) = living.filter(|_| is_selected || is_hovered) {
-        pen.line([spot.pose.translation, pen.scene.stage.pose(thing).translation], (1.0, stroke.1));
+    // A line leads from where an entity starts to where it has got to.
+    if let Some(entity) = living.filter(|_| is_selected || is_hovered) {
+        pen.line([spot.pose.translation, pen.scene.match_view.pose(entity).translation], (1.0, stroke.1));
     }
 }

@@ -1,24 +1,24 @@
 //! The Placing tab: lays out the mode's `placed` with the pointer.
 //!
-//! The `plan` is the designer's copy of that map. `hand` and `panel` change it, through `gizmo`, `walls` and `ground`,
-//! and `marks` draws it. What differs is written to the pack, and the match follows by the ordinary hot reload, so
-//! nothing here touches the simulation.
+//! The `plan` is the designer's copy of that map. `pointer_input` and `panel` change it, through `gizmo`, `walls` and
+//! `ground`, and `marks` draws it. What differs is written to the pack, and the match follows by the ordinary hot
+//! reload, so nothing here touches the simulation.
 
 mod extent;
 mod gizmo;
 mod ground;
-mod hand;
 mod lasso;
 mod marks;
 mod panel;
 mod plan;
+mod pointer_input;
 #[cfg(test)]
 mod tests;
 mod walls;
 
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
-use starloom_client::toolkit::{Session, Stage};
+use starloom_client::toolkit::{MatchView, Session};
 use starloom_edit::Change;
 use starloom_kinds::{EntityId, Id, Mode, Prop};
 use starloom_loader::Catalog;
@@ -27,12 +27,12 @@ use starloom_sim::{Sim, ThingKind, ThingView};
 use crate::definitions::{Address, Browser, Definitions};
 use crate::frame::{self, Dock, Inspector, Tab, Viewport, style};
 use crate::workbench::{Workbench, owner};
-use crate::world::Eye;
+use crate::world::OrbitCamera;
 use extent::Extents;
 use gizmo::{Job, Motion};
-use hand::Drag;
-use panel::Wish;
+use panel::PanelRequest;
 use plan::{Plan, Spot, clearance};
+use pointer_input::Drag;
 use walls::{Walls, wall_prop};
 
 pub fn plugin(app: &mut App) {
@@ -87,7 +87,7 @@ struct Placer {
 /// All that the tools look at.
 struct Scene<'a> {
     sim: &'a Sim,
-    stage: &'a Stage,
+    match_view: &'a MatchView,
     viewport: &'a Viewport,
     catalog: &'a Catalog,
     mode: Id,
@@ -100,7 +100,7 @@ struct Scene<'a> {
 impl Scene<'_> {
     fn living(&self, key: &str) -> Option<&ThingView> {
         let index = self.placed.binary_search_by(|(other, _)| other.as_str().cmp(key)).ok()?;
-        self.stage.current.thing(self.placed[index].1)
+        self.match_view.current.thing(self.placed[index].1)
     }
 
     fn is_invisible(&self, spot: &Spot) -> bool {
@@ -159,38 +159,42 @@ impl Placer {
 fn draw(
     dock: Dock,
     session: NonSend<Session>,
-    (stage, viewport): (Res<Stage>, Res<Viewport>),
+    (match_view, viewport): (Res<MatchView>, Res<Viewport>),
     (mut bench, mut placer): (ResMut<Workbench>, ResMut<Placer>),
-    (mut inspector, mut definitions, mut eye): (ResMut<Inspector>, ResMut<Definitions>, ResMut<Eye>),
+    (mut inspector, mut definitions, mut orbit_camera): (ResMut<Inspector>, ResMut<Definitions>, ResMut<OrbitCamera>),
 ) {
     let (catalog, placer) = (bench.catalog(), &mut *placer);
-    let mode = stage.mode.and_then(|id| Some((id, catalog.get::<Mode>(id)?)));
+    let mode = match_view.mode.and_then(|id| Some((id, catalog.get::<Mode>(id)?)));
     let (Some(sim), Some((mode, definition)), Some(view)) = (&session.sim, mode, &viewport.response) else {
         dock.show(|ui| style::hint(ui, "The match's mode is not loaded, so there is nowhere to place things."));
         return;
     };
-    if placer.drag.is_none() && placer.source.replace((bench.revision(), stage.generation)) != placer.source {
+    if placer.drag.is_none() && placer.source.replace((bench.revision(), match_view.generation)) != placer.source {
         placer.plan.read(&catalog, definition, sim);
         placer.extents.forget_definitions();
     }
     let (pack, placed) = (bench.destination(mode), sim.placed());
-    let scene = Scene { sim, stage: &stage, viewport: &viewport, catalog: &catalog, mode, pack, placed };
+    let scene = Scene { sim, match_view: &match_view, viewport: &viewport, catalog: &catalog, mode, pack, placed };
     placer.use_keys(&dock.gui, &scene);
     placer.use_pointer(view, &scene);
     match dock.show(|ui| placer.panel(ui, &scene, &mut bench)) {
-        Some(Wish::ShowDefinition(spot)) => {
+        Some(PanelRequest::ShowDefinition(spot)) => {
             definitions.open_instead((spot.kind.name(), spot.definition), inspector.selected);
             inspector.tab = Tab::Definitions;
         }
-        Some(Wish::Follow(key)) => {
-            inspector.selected = scene.living(&key).map(|thing| thing.id);
-            eye.follow();
+        Some(PanelRequest::Follow(key)) => {
+            inspector.selected = scene.living(&key).map(|entity| entity.id);
+            orbit_camera.follow();
         }
         None => {}
     }
     placer.paint(view, &scene);
-    if let Some(deed) = placer.plan.deed.take() {
-        bench.propose(mode, deed, placer.new_definition.take().into_iter().chain(placer.plan.changes(mode)).collect());
+    if let Some(description) = placer.plan.description.take() {
+        bench.propose(
+            mode,
+            description,
+            placer.new_definition.take().into_iter().chain(placer.plan.changes(mode)).collect(),
+        );
     }
     if !dock.gui.input(|input| input.pointer.primary_down()) {
         placer.plan.end_gesture();

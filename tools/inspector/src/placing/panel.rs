@@ -1,4 +1,4 @@
-//! The dock: the tools, the list of placed things, and the numbers of the selected one.
+//! The dock: the tools, the list of placed entities, and the numbers of the selected one.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Button, ComboBox, DragValue, Grid, Sense, Ui};
@@ -20,13 +20,13 @@ const ROW: f32 = 20.0;
 const DETAILS: f32 = 210.0;
 
 /// Something that the panel asks of the rest of the inspector.
-pub enum Wish {
+pub enum PanelRequest {
     ShowDefinition(Spot),
     Follow(String),
 }
 
 impl Placer {
-    pub fn panel(&mut self, ui: &mut Ui, scene: &Scene, bench: &mut Workbench) -> Option<Wish> {
+    pub fn panel(&mut self, ui: &mut Ui, scene: &Scene, bench: &mut Workbench) -> Option<PanelRequest> {
         bench.header(ui, scene.mode, 3);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
@@ -63,11 +63,11 @@ impl Placer {
             "Click points on the ground. Enter, or a click on the first or last point, raises the wall. Backspace takes a point back.",
         );
         Grid::new("wall").show(ui, |ui| {
-            for (name, metres, most) in
+            for (name, meters, most) in
                 [("Height", &mut self.walls.height, 50.0), ("Thickness", &mut self.walls.thickness, 5.0)]
             {
                 ui.colored_label(DIM, name);
-                ui.add(egui::Slider::new(metres, 0.1..=most).logarithmic(true).max_decimals(1).suffix(" m"));
+                ui.add(egui::Slider::new(meters, 0.1..=most).logarithmic(true).max_decimals(1).suffix(" m"));
                 ui.end_row();
             }
         });
@@ -76,10 +76,10 @@ impl Placer {
         }
     }
 
-    fn placed(&mut self, ui: &mut Ui, scene: &Scene, bench: &mut Workbench) -> Option<Wish> {
+    fn placed(&mut self, ui: &mut Ui, scene: &Scene, bench: &mut Workbench) -> Option<PanelRequest> {
         let rest = ui.available_rect_before_wrap();
         let (list, details) = rest.split_top_bottom_at_y((rest.bottom() - DETAILS).max(rest.top() + 60.0));
-        let followed = self.list(&mut parts::within(ui, list), scene).map(Wish::Follow);
+        let followed = self.list(&mut parts::within(ui, list), scene).map(PanelRequest::Follow);
         let (ui, selection) = (&mut parts::within(ui, details), self.plan.selection());
         let Some((key, first)) = selection.first().cloned() else {
             style::section(ui, "Nothing selected");
@@ -107,7 +107,7 @@ impl Placer {
         self.buttons(ui, scene, &selection);
         let is_alike = selection.iter().all(|(_, spot)| (spot.kind, spot.definition) == (first.kind, first.definition));
         let shows = is_alike && definition(ui, scene, first, bench);
-        shows.then_some(Wish::ShowDefinition(first)).or(followed)
+        shows.then_some(PanelRequest::ShowDefinition(first)).or(followed)
     }
 
     fn buttons(&mut self, ui: &mut Ui, scene: &Scene, selection: &[(String, Spot)]) {
@@ -170,7 +170,7 @@ impl Placer {
     }
 }
 
-/// Returns the thing as its numbers have just been changed.
+/// Returns the entity as its numbers have just been changed.
 fn numbers(ui: &mut Ui, mut spot: Spot) -> Option<Spot> {
     let (mut degrees, before) = (spot.degrees(), spot);
     vector(ui, "Position", &mut spot.pose.translation, 0.05, -1e9..=1e9);
@@ -210,7 +210,7 @@ fn team(ui: &mut Ui, scene: &Scene, team: &mut Option<Id>) -> bool {
     shown.inner == Some(true)
 }
 
-/// What can be done to the definition, and so to every thing of it. Returns whether it is to be shown.
+/// What can be done to the definition, and so to every entity made from it. Returns whether it is to be shown.
 fn definition(ui: &mut Ui, scene: &Scene, spot: Spot, bench: &mut Workbench) -> bool {
     let id = spot.definition;
     if spot.kind == ThingKind::Prop {

@@ -15,7 +15,7 @@ use crate::workbench::owner;
 /// The limits of a placement's `scale`.
 pub const SCALES: [f32; 2] = [0.01, 10_000.0];
 
-/// One placed thing, at the pose in which it starts a match.
+/// One placed entity, at the pose in which it starts a match.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub kind: ThingKind,
@@ -45,7 +45,7 @@ impl Spot {
         Vec3::from(self.pose.rotation.to_euler(EulerRot::XYZEx)).map(f32::to_degrees)
     }
 
-    /// Its fields as they are written, to the centimetre and the hundredth of a degree.
+    /// Its fields as they are written, to the centimeter and the hundredth of a degree.
     fn fields(&self) -> Map<String, Json> {
         let rounded =
             |vector: Vec3| Json::from(vector.to_array().map(|it| (f64::from(it) * 100.0).round() / 100.0 + 0.0));
@@ -76,7 +76,7 @@ pub struct Plan {
     /// Every key of the mode's, with those that place nothing.
     taken: BTreeSet<String>,
     /// What was done, if it has yet to be proposed.
-    pub deed: Option<String>,
+    pub description: Option<String>,
 }
 
 impl Plan {
@@ -94,7 +94,7 @@ impl Plan {
         self.selected.iter().filter_map(|key| Some((key.clone(), *self.spots.get(key)?))).collect()
     }
 
-    /// Changes a key's thing, or with `None` takes it away.
+    /// Changes a key's entity, or with `None` takes it away.
     pub fn put(&mut self, verb: &str, key: &str, spot: Option<Spot>) {
         let before = match spot {
             Some(spot) => self.spots.insert(key.into(), spot),
@@ -103,11 +103,12 @@ impl Plan {
         if before != spot {
             self.before.entry(key.into()).or_insert(before);
             let what = if self.before.len() == 1 { key } else { "several things" };
-            self.deed = Some(format!("{verb} {what}"));
+            self.description = Some(format!("{verb} {what}"));
         }
     }
 
-    /// Adds things under new keys, and selects them. A patch's keys start with its pack, so that no two mods' collide.
+    /// Adds entities under new keys, and selects them. A patch's keys start with its pack, so that no two mods'
+    /// collide.
     pub fn add(&mut self, verb: &str, spots: impl IntoIterator<Item = Spot>, mode: Id, pack: Option<&str>) {
         let prefix = pack.filter(|pack| *pack != owner(mode)).map(|pack| format!("{pack}_")).unwrap_or_default();
         self.selected.clear();

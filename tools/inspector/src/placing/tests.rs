@@ -34,7 +34,7 @@ fn check(changes: Vec<Change>, expected: &[(&str, Action)]) {
 }
 
 #[test]
-fn a_thing_slid_round_a_planet_stays_upright_at_its_height() {
+fn an_entity_slid_round_a_planet_stays_upright_at_its_height() {
     let (sim, mut plan) = start("placed.a = { prop = 'box', position = [0, 41, 0], rotation = [0, 0, 0] }");
     let slid = Motion::Slide(Vec3::Y * 40.0, Vec3::X * 45.0).apply(plan.spots["a"], Vec3::ZERO, &sim);
     plan.put("move", "a", Some(slid));
@@ -46,7 +46,7 @@ fn a_thing_slid_round_a_planet_stays_upright_at_its_height() {
 }
 
 #[test]
-fn a_thing_with_no_rotation_is_shown_where_it_stands_and_pinned_there_when_turned() {
+fn an_entity_with_no_rotation_is_shown_where_it_stands_and_pinned_there_when_turned() {
     let (sim, mut plan) = start("placed.a = { prop = 'box', position = [0, 1, 0] }");
     let spot = plan.spots["a"];
     plan.put(

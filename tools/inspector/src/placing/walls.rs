@@ -13,7 +13,7 @@ use crate::workbench::owner;
 
 /// On a planet, a wall is made of straight pieces no longer than this, so that it follows the ground.
 const LONGEST_PIECE: f32 = 6.0;
-const MOST_PIECES: f32 = 100.0;
+const MAX_PIECES: f32 = 100.0;
 /// How far it reaches below the ground, so that a dip leaves no gap.
 const FOOTING: f32 = 1.0;
 
@@ -35,8 +35,7 @@ impl Walls {
         let points: Vec<Vec3> = self.points.iter().copied().chain(next).collect();
         let corners = |[from, to]: [Vec3; 2]| {
             let is_curved = sim.ground_below(from).is_some() && sim.ground_below(to).is_some();
-            let count =
-                if is_curved { (from.distance(to) / LONGEST_PIECE).ceil().clamp(1.0, MOST_PIECES) } else { 1.0 };
+            let count = if is_curved { (from.distance(to) / LONGEST_PIECE).ceil().clamp(1.0, MAX_PIECES) } else { 1.0 };
             let along = (0..=count as u32).map(|step| from.lerp(to, step as f32 / count));
             along.map(|point| sim.ground_below(point).filter(|_| is_curved).unwrap_or(point)).collect::<Vec<_>>()
         };
@@ -50,7 +49,7 @@ impl Walls {
     fn piece(&self, sim: &Sim, from: Vec3, to: Vec3) -> Option<Transform> {
         let (middle, up) = (from.midpoint(to), ground::up(sim, from.midpoint(to)));
         let (rise, run) = ((to - from).dot(up).abs(), (to - from).reject_from_normalized(up));
-        // Uprights lean apart on a planet, so neighbours overlap by as much as their tops would gape.
+        // Uprights lean apart on a planet, so neighbors overlap by as much as their tops would gape.
         let gape = self.height * ground::up(sim, from).distance(ground::up(sim, to));
         let size = vec3(self.thickness, self.height + rise + FOOTING, run.length() + self.thickness + gape);
         let pose = ground::standing(sim, middle - up * (rise / 2.0 + FOOTING), run);

@@ -3,14 +3,14 @@
 use bevy::prelude::{Local, NonSendMut, Res, ResMut, Resource};
 use bevy_egui::egui::{Button, RichText, Ui};
 use starloom_client::toolkit::theme::BAD;
-use starloom_client::toolkit::{Clock, Session, Stage, parts};
+use starloom_client::toolkit::{Clock, MatchView, Session, parts};
 use starloom_pack::printable;
 use starloom_sim::{Breakpoint, Change, Decision};
 
 use crate::frame::{Inspector, Tab, style};
 use crate::subject::{self, Agent};
 use crate::tree::Focus;
-use crate::world::Eye;
+use crate::world::OrbitCamera;
 
 const TRIGGERS: [(Change, &str); 3] =
     [(Change::Started, "start"), (Change::Succeeded, "success"), (Change::Failed, "failure")];
@@ -18,7 +18,7 @@ const TRIGGERS: [(Change, &str); 3] =
 #[derive(Resource, Default)]
 pub struct Breakpoints {
     list: Vec<Breakpoint>,
-    /// Whether the next one is for every agent of the behaviour.
+    /// Whether the next one is for every agent of the behavior.
     is_for_all: bool,
     /// The decision that last stopped the match.
     pub hit: Option<Decision>,
@@ -62,14 +62,14 @@ impl Breakpoints {
     }
 
     /// A button that lists them all, if there are any.
-    pub fn menu(&mut self, ui: &mut Ui, stage: &Stage) {
+    pub fn menu(&mut self, ui: &mut Ui, match_view: &MatchView) {
         if self.list.is_empty() {
             return;
         }
         ui.menu_button(RichText::new(format!("⏺ {}", self.list.len())).color(BAD), |ui| {
             style::hint(ui, "Click a breakpoint to remove it.");
             self.list.retain(|it| {
-                let who = it.entity.map_or(format!("any {}", it.behavior), |id| subject::name(stage, id));
+                let who = it.entity.map_or(format!("any {}", it.behavior), |id| subject::name(match_view, id));
                 let node = printable(parts::brief(subject::node_name(&it.node)));
                 !ui.button(format!("{who}: “{node}” {}", it.on)).clicked()
             });
@@ -83,11 +83,11 @@ impl Breakpoints {
 /// Hands the list to the simulation. One for a single agent ends with its match, where the id meant that agent.
 pub fn arm(
     mut session: NonSendMut<Session>,
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     mut breakpoints: ResMut<Breakpoints>,
     mut generation: Local<u64>,
 ) {
-    if std::mem::replace(&mut *generation, stage.generation) != stage.generation {
+    if std::mem::replace(&mut *generation, match_view.generation) != match_view.generation {
         breakpoints.list.retain(|it| it.entity.is_none());
         breakpoints.hit = None;
     }
@@ -100,12 +100,12 @@ pub fn arm(
 pub fn show_hit(
     mut clock: ResMut<Clock>,
     mut breakpoints: ResMut<Breakpoints>,
-    (mut inspector, mut focus, mut eye): (ResMut<Inspector>, ResMut<Focus>, ResMut<Eye>),
+    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
 ) {
     let hits = std::mem::take(&mut clock.hits);
     let Some(hit) = hits.into_iter().min_by_key(|hit| Some(hit.entity) != inspector.selected) else { return };
     if !inspector.is_open || inspector.selected != Some(hit.entity) {
-        eye.follow();
+        orbit_camera.follow();
     }
     *inspector = Inspector { is_open: true, tab: Tab::Tree, selected: Some(hit.entity) };
     focus.seek(&hit.node);

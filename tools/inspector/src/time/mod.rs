@@ -1,7 +1,7 @@
 //! The panel along the bottom: pause, step and speed, the mark, breakpoints, and the timeline that rewinds the world.
 
 mod breakpoints;
-mod stints;
+mod spans;
 mod track;
 
 use std::ops::RangeInclusive;
@@ -10,13 +10,13 @@ use bevy::prelude::{App, IntoScheduleConfigs, KeyCode, Local, NonSendMut, Res, R
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Key, RichText, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
-use starloom_client::toolkit::{Clock, Gui, KeyLabels, Session, Stage, Step, parts};
+use starloom_client::toolkit::{Clock, Gui, KeyLabels, MatchView, Session, Step, parts};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_sim::{Change, Retake, Sim};
 
 pub use breakpoints::Breakpoints;
-use stints::Stint;
+use spans::ActionSpan;
 
 use crate::frame::{self, Inspector, Layout, Pass, style};
 use crate::subject::{self, Agent, Subject};
@@ -41,9 +41,15 @@ pub fn seconds(ticks: u64) -> String {
 
 /// Once the inspector is shut, the match goes on from the moment shown, at its own pace. After that, the clock of a
 /// mode with `speeds` is the player's until the match ends.
-fn run_on(inspector: Res<Inspector>, stage: Res<Stage>, mut clock: ResMut<Clock>, mut last: Local<(bool, u64)>) {
-    let now = (inspector.is_open, stage.generation);
-    let is_players = std::mem::replace(&mut *last, now) == now && stage.mode().is_some_and(|it| !it.speeds.is_empty());
+fn run_on(
+    inspector: Res<Inspector>,
+    match_view: Res<MatchView>,
+    mut clock: ResMut<Clock>,
+    mut last: Local<(bool, u64)>,
+) {
+    let now = (inspector.is_open, match_view.generation);
+    let is_players =
+        std::mem::replace(&mut *last, now) == now && match_view.mode().is_some_and(|it| !it.speeds.is_empty());
     if !inspector.is_open && !is_players {
         *clock = Clock::default();
     }
@@ -53,26 +59,32 @@ fn run_on(inspector: Res<Inspector>, stage: Res<Stage>, mut clock: ResMut<Clock>
 #[derive(Default)]
 struct Bars {
     of: Option<(u64, EntityId, RangeInclusive<u64>, u64)>,
-    stints: Vec<Stint>,
+    spans: Vec<ActionSpan>,
 }
 
 impl Bars {
-    fn of(&mut self, sim: &Sim, stage: &Stage, selected: Option<EntityId>, agent: Option<&Agent>) -> &[Stint] {
+    fn of(
+        &mut self,
+        sim: &Sim,
+        match_view: &MatchView,
+        selected: Option<EntityId>,
+        agent: Option<&Agent>,
+    ) -> &[ActionSpan] {
         let Some(id) = selected else { return &[] };
-        let key = (stage.generation, id, sim.span(), sim.tick());
+        let key = (match_view.generation, id, sim.span(), sim.tick());
         if self.of.replace(key.clone()) != Some(key) {
             let nodes = agent.into_iter().flat_map(|agent| agent.tree.nodes.iter().zip(&agent.states));
-            let deeds = nodes.filter(|(node, _)| matches!(node.kind, "action" | "wait" | "wait_for"));
-            let running = deeds.filter(|(_, it)| it.state == Some(Change::Started));
+            let actions = nodes.filter(|(node, _)| matches!(node.kind, "action" | "wait" | "wait_for"));
+            let running = actions.filter(|(_, it)| it.state == Some(Change::Started));
             let running: Vec<Id> = running.map(|(node, _)| node.path.as_str().into()).collect();
-            self.stints = stints::stints(&sim.decisions(id), &running, sim.span());
+            self.spans = spans::spans(&sim.decisions(id), &running, sim.span());
         }
-        &self.stints
+        &self.spans
     }
 }
 
 fn draw(
-    (gui, layout, stage): (Res<Gui>, Res<Layout>, Res<Stage>),
+    (gui, layout, match_view): (Res<Gui>, Res<Layout>, Res<MatchView>),
     (inspector, subject, labels): (Res<Inspector>, Res<Subject>, Res<KeyLabels>),
     mut session: NonSendMut<Session>,
     mut clock: ResMut<Clock>,
@@ -85,7 +97,7 @@ fn draw(
         transport(&mut parts::within(ui, left), sim, &mut clock, &labels);
         let ui = &mut parts::within(ui, right);
         ui.horizontal(|ui| {
-            status(ui, sim, &stage, &clock, &breakpoints);
+            status(ui, sim, &match_view, &clock, &breakpoints);
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
                 let key = labels.name(KeyCode::KeyM);
                 let help =
@@ -93,7 +105,7 @@ fn draw(
                 if ui.button("⚑ Mark").on_hover_text(help).clicked() || frame::pressed(ui, Key::M) {
                     sim.set_mark();
                 }
-                breakpoints.menu(ui, &stage);
+                breakpoints.menu(ui, &match_view);
                 ways_out_of_the_past(ui, sim, &mut clock);
             });
         });
@@ -101,8 +113,8 @@ fn draw(
         if let Retake::Done(comparison) = sim.retake() {
             flags.extend(comparison.difference.as_ref().map(|it| (it.tick, "first difference", GOOD)));
         }
-        let stints = bars.of(sim, &stage, inspector.selected, subject.agent());
-        if let Some(tick) = (track::Track { span: sim.span(), tick: sim.tick(), stints, flags: &flags }).show(ui) {
+        let spans = bars.of(sim, &match_view, inspector.selected, subject.agent());
+        if let Some(tick) = (track::Track { span: sim.span(), tick: sim.tick(), spans, flags: &flags }).show(ui) {
             clock.go_to(tick);
         }
     });
@@ -141,10 +153,10 @@ fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock, labels: &KeyLabels) {
     style::code(ui, &format!("{}  tick {}", seconds(sim.tick()), sim.tick()), DIM);
 }
 
-fn status(ui: &mut Ui, sim: &Sim, stage: &Stage, clock: &Clock, breakpoints: &Breakpoints) {
+fn status(ui: &mut Ui, sim: &Sim, match_view: &MatchView, clock: &Clock, breakpoints: &Breakpoints) {
     let hit = breakpoints.hit.as_ref().filter(|hit| hit.tick == sim.tick());
     let (word, color, text) = if let Some(hit) = hit {
-        let (who, node) = (subject::name(stage, hit.entity), subject::node_name(&hit.node));
+        let (who, node) = (subject::name(match_view, hit.entity), subject::node_name(&hit.node));
         ("breakpoint", BAD, format!("{who}: “{}” {}", printable(parts::brief(node)), hit.change))
     } else if sim.is_in_past() {
         let word = if clock.is_paused { "rewound" } else { "watching" };

@@ -8,12 +8,12 @@ use starloom_client::toolkit::theme::{BAD, DIM, EDGE, NIGHT, RAISED, TEXT};
 use starloom_pack::{Hash, printable};
 use starloom_sim::Change;
 
-use super::stints::Stint;
+use super::spans::ActionSpan;
 use super::{SECOND, seconds};
 use crate::subject::{branch_name, node_name};
 
 const RULER: f32 = 17.0;
-const MOST_LANES: usize = 3;
+const MAX_LANES: usize = 3;
 const COLORS: [[u8; 3]; 7] = [
     [92, 214, 255],
     [110, 140, 255],
@@ -61,8 +61,8 @@ impl Scale {
 pub struct Track<'a> {
     pub span: RangeInclusive<u64>,
     pub tick: u64,
-    pub stints: &'a [Stint],
-    /// Moments to point out, each with its name and colour.
+    pub spans: &'a [ActionSpan],
+    /// Moments to point out, each with its name and color.
     pub flags: &'a [(u64, &'static str, Color32)],
 }
 
@@ -79,14 +79,14 @@ impl Track<'_> {
             parts::put(&painter, pos2(scale.x(tick) + 4.0, rect.top() + 2.0), Align2::LEFT_TOP, label, DIM);
         }
         let lanes = rect.with_min_y(rect.top() + RULER).with_max_y(rect.bottom() - 3.0);
-        let count = self.stints.iter().map(|stint| stint.lane + 1).max().unwrap_or(1).min(MOST_LANES);
-        for stint in self.stints.iter().filter(|stint| stint.lane < count) {
-            let (height, left) = (lanes.height() / count as f32, scale.x(stint.from));
-            let size = vec2((scale.x(stint.to) - left - 1.0).max(2.0), height - 1.0);
-            let place = Rect::from_min_size(pos2(left, lanes.top() + height * stint.lane as f32), size);
-            bar(&painter, place, stint);
+        let count = self.spans.iter().map(|span| span.lane + 1).max().unwrap_or(1).min(MAX_LANES);
+        for span in self.spans.iter().filter(|span| span.lane < count) {
+            let (height, left) = (lanes.height() / count as f32, scale.x(span.from));
+            let size = vec2((scale.x(span.to) - left - 1.0).max(2.0), height - 1.0);
+            let place = Rect::from_min_size(pos2(left, lanes.top() + height * span.lane as f32), size);
+            bar(&painter, place, span);
             if response.hover_pos().is_some_and(|pointer| place.contains(pointer)) {
-                response.clone().on_hover_text_at_pointer(describe(stint));
+                response.clone().on_hover_text_at_pointer(describe(span));
             }
         }
         let head = scale.x(self.tick);
@@ -101,35 +101,30 @@ impl Track<'_> {
     }
 }
 
-fn label(stint: &Stint) -> String {
-    let (branch, name) = (branch_name(&stint.node), node_name(&stint.node));
+fn label(span: &ActionSpan) -> String {
+    let (branch, name) = (branch_name(&span.node), node_name(&span.node));
     printable(&branch.map_or(name.into(), |branch| format!("{branch} › {name}"))).into()
 }
 
-fn describe(stint: &Stint) -> String {
-    let end = stint.end.map_or("still running".into(), |end| end.to_string());
-    format!(
-        "{}\nfrom {} for {}, {end}",
-        parts::brief(&label(stint)),
-        seconds(stint.from),
-        seconds(stint.to - stint.from)
-    )
+fn describe(span: &ActionSpan) -> String {
+    let end = span.end.map_or("still running".into(), |end| end.to_string());
+    format!("{}\nfrom {} for {}, {end}", parts::brief(&label(span)), seconds(span.from), seconds(span.to - span.from))
 }
 
-/// Each action keeps a colour of its own, from agent to agent and from run to run.
-fn bar(painter: &Painter, rect: Rect, stint: &Stint) {
-    let [red, green, blue] = COLORS[usize::from(Hash::of(node_name(&stint.node).as_bytes()).0[0]) % COLORS.len()];
+/// Each action keeps a color of its own, from agent to agent and from run to run.
+fn bar(painter: &Painter, rect: Rect, span: &ActionSpan) {
+    let [red, green, blue] = COLORS[usize::from(Hash::of(node_name(&span.node).as_bytes()).0[0]) % COLORS.len()];
     let color = Color32::from_rgb(red, green, blue);
     painter.rect_filled(rect, 2.0, RAISED.lerp_to_gamma(color, if rect.width() > 3.0 { 0.3 } else { 1.0 }));
     painter.rect_filled(rect.with_max_y(rect.top() + 2.0), 1.0, color);
-    if stint.end == Some(Change::Failed) {
+    if span.end == Some(Change::Failed) {
         painter.rect_filled(rect.with_min_x(rect.right() - 2.0), 0.0, BAD);
     }
     if rect.width() > 24.0 {
         let fit =
             |text: &str| parts::line(painter, text, (rect.height() - 2.0).clamp(8.0, 13.0).floor(), rect.width() - 8.0);
-        let text = Some(fit(&label(stint))).filter(|whole| !whole.elided);
-        let text = text.unwrap_or_else(|| fit(&printable(node_name(&stint.node))));
+        let text = Some(fit(&label(span))).filter(|whole| !whole.elided);
+        let text = text.unwrap_or_else(|| fit(&printable(node_name(&span.node))));
         parts::put(painter, rect.left_center() + vec2(5.0, 1.0), Align2::LEFT_CENTER, text, TEXT);
     }
 }

@@ -3,7 +3,7 @@
 use bevy::math::Vec3;
 use bevy_egui::egui::{Align2, CollapsingHeader, Color32, Response, RichText, ScrollArea, Sense, Ui, vec2};
 use starloom_client::toolkit::theme::{DIM, GOLD, TEXT};
-use starloom_client::toolkit::{Stage, parts};
+use starloom_client::toolkit::{MatchView, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_sim::{Shown, Sim};
@@ -12,13 +12,14 @@ use crate::frame::style;
 use crate::subject;
 
 /// Returns the entity that was clicked.
-pub fn show(ui: &mut Ui, sim: &Sim, stage: &Stage, agent: EntityId) -> Option<EntityId> {
-    let mut facts = Facts { stage, clicked: None };
+pub fn show(ui: &mut Ui, sim: &Sim, match_view: &MatchView, agent: EntityId) -> Option<EntityId> {
+    let mut facts = Facts { match_view, clicked: None };
     let belongings = sim.belongings(agent);
     ScrollArea::vertical().id_salt("facts").auto_shrink(false).show(ui, |ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y, ui.spacing_mut().indent) =
             (1.0, 16.0, 12.0);
-        if let Some([now, most]) = stage.current.thing(agent).map(|it| it.health).filter(|health| health[1] > 0.0) {
+        if let Some([now, most]) = match_view.current.thing(agent).map(|it| it.health).filter(|health| health[1] > 0.0)
+        {
             row(ui, "health", &format!("{now:.0} of {most:.0}"), TEXT);
         }
         style::section(ui, "Orders");
@@ -49,7 +50,7 @@ fn point(point: Option<Vec3>) -> String {
 }
 
 struct Facts<'a> {
-    stage: &'a Stage,
+    match_view: &'a MatchView,
     clicked: Option<EntityId>,
 }
 
@@ -69,8 +70,9 @@ impl Facts<'_> {
             if !entry.children.is_empty() {
                 let header = CollapsingHeader::new(RichText::new(key).size(12.5).color(DIM)).id_salt(&entry.key);
                 header.show(ui, |ui| self.entries(ui, &entry.children));
-            } else if let Some(entity) = entry.entity.filter(|&entity| self.stage.current.thing(entity).is_some()) {
-                if row(ui, &key, &subject::name(self.stage, entity), GOLD).clicked() {
+            } else if let Some(entity) = entry.entity.filter(|&entity| self.match_view.current.thing(entity).is_some())
+            {
+                if row(ui, &key, &subject::name(self.match_view, entity), GOLD).clicked() {
                     self.clicked = Some(entity);
                 }
             } else {

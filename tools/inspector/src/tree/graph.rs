@@ -16,7 +16,7 @@ use crate::subject::Agent;
 use crate::time::Breakpoints;
 
 /// A tree with more rows than this starts folded.
-const MOST_ROWS: usize = 16;
+const MAX_ROWS: usize = 16;
 const TOOLBAR: f32 = 26.0;
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl Graph {
         let nodes = &agent.tree.nodes;
         let depths: Vec<_> = nodes.iter().map(|node| node.depth).collect();
         if self.behavior.replace(agent.tree.behavior) != Some(agent.tree.behavior) {
-            let level = outline::folding_depth(&depths, MOST_ROWS);
+            let level = outline::folding_depth(&depths, MAX_ROWS);
             self.fold(agent, |node| Some(depths[node]) == level);
         }
         let (rect, tools) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - TOOLBAR);

@@ -1,18 +1,18 @@
 //! The Tree tab: an agent's tree as a graph, with the selected node under it and the agent's facts beside it.
 
+mod agent_list;
 mod canvas;
 mod card;
 mod facts;
 mod graph;
 mod outline;
 mod paint;
-mod roster;
 mod source;
 
 use bevy::prelude::{App, Local, NonSend, Res, ResMut, Resource};
 use bevy_egui::egui::{Rect, RichText, Ui};
 use starloom_client::toolkit::theme::{self, DIM, TEXT};
-use starloom_client::toolkit::{Clock, Session, Stage, parts};
+use starloom_client::toolkit::{Clock, MatchView, Session, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_script::NodeView;
@@ -20,9 +20,9 @@ use starloom_script::NodeView;
 pub use paint::look;
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject::{Agent, Cast, Subject};
+use crate::subject::{Agent, KnownEntities, Subject};
 use crate::time::Breakpoints;
-use crate::world::Eye;
+use crate::world::OrbitCamera;
 
 const FACTS: f32 = 172.0;
 const CARD: f32 = 190.0;
@@ -62,17 +62,17 @@ fn place(node: &NodeView) -> String {
 fn draw(
     dock: Dock,
     session: NonSend<Session>,
-    (stage, cast, subject): (Res<Stage>, Res<Cast>, Res<Subject>),
-    (mut inspector, mut eye, mut clock): (ResMut<Inspector>, ResMut<Eye>, ResMut<Clock>),
+    (match_view, known, subject): (Res<MatchView>, Res<KnownEntities>, Res<Subject>),
+    (mut inspector, mut orbit_camera, mut clock): (ResMut<Inspector>, ResMut<OrbitCamera>, ResMut<Clock>),
     (mut focus, mut breakpoints): (ResMut<Focus>, ResMut<Breakpoints>),
-    (mut graph, mut roster): (Local<graph::Graph>, Local<roster::Roster>),
+    (mut graph, mut agent_list): (Local<graph::Graph>, Local<agent_list::AgentList>),
 ) {
     let Some(sim) = &session.sim else { return };
     let picked = dock.show(|ui| {
-        let is_toggled = ui.horizontal(|ui| header(ui, &stage, &cast, inspector.selected, subject.agent())).inner;
-        roster.is_open ^= is_toggled;
-        let Some(agent) = subject.agent().filter(|_| !roster.is_open) else {
-            return roster.show(ui, sim, &stage, is_toggled);
+        let is_toggled = ui.horizontal(|ui| header(ui, &match_view, &known, inspector.selected, subject.agent())).inner;
+        agent_list.is_open ^= is_toggled;
+        let Some(agent) = subject.agent().filter(|_| !agent_list.is_open) else {
+            return agent_list.show(ui, sim, &match_view, is_toggled);
         };
         let selected = focus.index(agent);
         let foot = if selected.is_some() { CARD } else { GUIDE };
@@ -89,11 +89,11 @@ fn draw(
         } else {
             guide(&mut parts::within(ui, card.union(text)));
         }
-        facts::show(&mut parts::within(ui, beside), sim, &stage, agent.id)
+        facts::show(&mut parts::within(ui, beside), sim, &match_view, agent.id)
     });
     if picked.is_some() {
-        (inspector.selected, roster.is_open) = (picked, false);
-        eye.follow();
+        (inspector.selected, agent_list.is_open) = (picked, false);
+        orbit_camera.follow();
     }
 }
 
@@ -106,16 +106,22 @@ fn divide(room: Rect, foot: f32) -> [Rect; 4] {
 }
 
 /// Returns whether the list of agents was asked for, or put away.
-fn header(ui: &mut Ui, stage: &Stage, cast: &Cast, selected: Option<EntityId>, agent: Option<&Agent>) -> bool {
+fn header(
+    ui: &mut Ui,
+    match_view: &MatchView,
+    known: &KnownEntities,
+    selected: Option<EntityId>,
+    agent: Option<&Agent>,
+) -> bool {
     let is_clicked = ui.button("☰ Agents").clicked() && agent.is_some();
-    let thing = selected.and_then(|id| stage.current.thing(id));
+    let entity = selected.and_then(|id| match_view.current.thing(id));
     if let Some(id) = selected {
-        ui.label(RichText::new(cast.name(stage, id)).size(17.0));
+        ui.label(RichText::new(known.name(match_view, id)).size(17.0));
     }
-    if let Some(team) = thing.and_then(|thing| thing.team) {
-        style::chip(ui, &printable(&team), theme::of_team(stage, Some(team)));
+    if let Some(team) = entity.and_then(|entity| entity.team) {
+        style::chip(ui, &printable(&team), theme::of_team(match_view, Some(team)));
     }
-    match (agent, selected, thing) {
+    match (agent, selected, entity) {
         (Some(agent), ..) => {
             style::code(ui, &agent.tree.behavior, DIM);
             if agent.tree.asleep {

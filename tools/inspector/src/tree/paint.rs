@@ -28,7 +28,7 @@ pub struct Marks {
     pub has_breakpoint: bool,
 }
 
-/// The colour of a state, and the word for it.
+/// The color of a state, and the word for it.
 pub fn look(state: Option<Change>) -> (Color32, &'static str) {
     match state {
         Some(Change::Started) => (ACCENT, "running"),
@@ -63,7 +63,7 @@ pub fn knob(placed: &Placed) -> Pos2 {
     placed.rect.right_center() + vec2(GAP / 2.0, 0.0)
 }
 
-/// A state's colour, and how strongly it shows: what the last think did not reach has faded.
+/// A state's color, and how strongly it shows: what the last think did not reach has faded.
 fn tint(state: Option<&NodeState>) -> (Color32, f32) {
     let strength = match state.map(|it| (it.state, it.is_fresh)) {
         Some((Some(Change::Started), _)) => 1.0,
@@ -129,15 +129,15 @@ pub fn node(painter: &Painter, agent: &Agent, placed: &Placed, to_screen: TSTran
     }
 }
 
-fn text(painter: &Painter, centre: Pos2, text: &str, size: f32, width: f32, color: Color32) {
+fn text(painter: &Painter, center: Pos2, text: &str, size: f32, width: f32, color: Color32) {
     // Each size is drawn into the font's texture anew, so there should be few.
     let size = (size * 2.0).floor() / 2.0;
     if size >= SMALLEST_TEXT {
-        parts::put(painter, centre, Align2::CENTER_CENTER, parts::line(painter, text, size, width), color);
+        parts::put(painter, center, Align2::CENTER_CENTER, parts::line(painter, text, size, width), color);
     }
 }
 
-/// The states' colours, as far as there is room for them.
+/// The states' colors, as far as there is room for them.
 pub fn legend(ui: &mut Ui) {
     for (color, word) in [Change::Started, Change::Succeeded, Change::Failed, Change::Halted].map(|it| look(Some(it))) {
         let word = parts::line(ui.painter(), word, 11.0, WIDEST);

@@ -82,7 +82,7 @@ fn highlight(line: &str, font: &FontId) -> LayoutJob {
     job
 }
 
-/// Cuts one line of Luau into pieces to colour.
+/// Cuts one line of Luau into pieces to color.
 fn tokens(line: &str) -> impl Iterator<Item = (Range<usize>, Token)> {
     let mut start = 0;
     std::iter::from_fn(move || {
@@ -123,7 +123,7 @@ mod tests {
     }
 
     #[test]
-    fn a_line_is_coloured_and_loses_nothing() {
+    fn a_line_is_colored_and_loses_nothing() {
         use Token::*;
         check("return ended2 < 30 -- if", &[("return", Keyword), ("30", Number), ("-- if", Comment)]);
         check(r#"f("a\"--", 'é\\')"#, &[(r#""a\"--""#, Text), (r"'é\\'", Text)]);

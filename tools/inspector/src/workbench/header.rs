@@ -38,15 +38,15 @@ impl Workbench {
             let help = format!("{} ({keys})", printable(step.unwrap_or_default()));
             ui.add_enabled(step.is_some(), Button::new(name)).on_hover_text(help).clicked()
         };
-        if button("Redo", "Ctrl+Y", self.desk.next_redo()) {
+        if button("Redo", "Ctrl+Y", self.edit_session.next_redo()) {
             self.redo();
         }
-        if button("Undo", "Ctrl+Z", self.desk.next_undo()) {
+        if button("Undo", "Ctrl+Z", self.edit_session.next_undo()) {
             self.undo();
         }
         let help = "Leave that step as it is, and go on to undo the one before it";
         if self.is_undo_stuck && ui.button("Skip").on_hover_text(help).clicked() {
-            self.desk.skip_undo();
+            self.edit_session.skip_undo();
             (self.is_undo_stuck, self.outcome) = (false, None);
         }
     }
@@ -90,7 +90,7 @@ impl Workbench {
             edit.request_focus();
         }
         if ui.button("Make").on_hover_text("Esc cancels").clicked() || is_entered {
-            match self.desk.shelf().create(&self.loaded, typed.trim()) {
+            match self.edit_session.writable_packs().create(&self.loaded, typed.trim()) {
                 Ok(_) => {
                     self.outcome = Some((Tone::Good, format!("Made the pack {} in the mods folder.", typed.trim())));
                     (self.patch_pack, self.prefers_patches) = (Some(typed.trim().into()), true);

@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Key, Modifiers};
 use starloom_client::toolkit::{Gui, Launch, Packs, Tone};
-use starloom_edit::{Change, Desk, Shelf};
+use starloom_edit::{Change, EditSession, WritablePacks};
 use starloom_kinds::Id;
 use starloom_loader::{Catalog, Loaded};
 use starloom_pack::Error;
@@ -27,8 +27,8 @@ const PACE: f32 = 0.08;
 const PATIENCE: f32 = 2.5;
 
 pub fn plugin(app: &mut App) {
-    let desk = Desk::new(Shelf::new(&app.world().resource::<Launch>().sources));
-    app.insert_resource(Workbench { desk, ..default() })
+    let edit_session = EditSession::new(WritablePacks::new(&app.world().resource::<Launch>().sources));
+    app.insert_resource(Workbench { edit_session, ..default() })
         .add_systems(EguiPrimaryContextPass, follow_packs.before(Pass::Tab))
         .add_systems(EguiPrimaryContextPass, work.after(Pass::Tab));
 }
@@ -41,7 +41,7 @@ struct Request {
 
 #[derive(Resource, Default)]
 pub struct Workbench {
-    desk: Desk,
+    edit_session: EditSession,
     /// Today's packs, even while the timeline shows the past.
     loaded: Arc<Loaded>,
     /// The pack that patches go to.
@@ -77,7 +77,10 @@ impl Workbench {
     }
 
     fn is_editable(&self, pack: &str) -> bool {
-        self.loaded.catalog.pack(pack).is_some_and(|loaded| self.desk.shelf().folder_of(&loaded.pack).is_some())
+        self.loaded
+            .catalog
+            .pack(pack)
+            .is_some_and(|loaded| self.edit_session.writable_packs().folder_of(&loaded.pack).is_some())
     }
 
     /// The pack to which a change to the definition `id` is saved, unless one has yet to be chosen.
@@ -112,9 +115,9 @@ impl Workbench {
     fn write(&mut self) {
         let Some(Request { pack, label, changes }) = self.unwritten.take() else { return };
         (self.since_write, self.is_undo_stuck) = (0.0, false);
-        match self.desk.write(&self.loaded.catalog, &pack, &label, &changes) {
+        match self.edit_session.write(&self.loaded.catalog, &pack, &label, &changes) {
             Ok(notes) => {
-                let files = self.desk.last_files().join(" and ");
+                let files = self.edit_session.last_files().join(" and ");
                 let saved = if files.is_empty() { "Nothing to change.".into() } else { format!("Saved to {files}.") };
                 self.outcome = Some((Tone::Good, notes.iter().take(3).fold(saved, |text, note| text + " " + note)));
             }
@@ -124,20 +127,20 @@ impl Workbench {
 
     fn end_gesture(&mut self) {
         self.write();
-        self.desk.finish();
+        self.edit_session.finish();
         self.gesture = None;
     }
 
     fn undo(&mut self) {
-        let Some(label) = self.desk.next_undo().map(String::from) else { return };
-        let result = self.desk.undo();
+        let Some(label) = self.edit_session.next_undo().map(String::from) else { return };
+        let result = self.edit_session.undo();
         self.is_undo_stuck = result.is_err();
         self.report(result, format!("Undone: {label}."));
     }
 
     fn redo(&mut self) {
-        let Some(label) = self.desk.next_redo().map(String::from) else { return };
-        let result = self.desk.redo();
+        let Some(label) = self.edit_session.next_redo().map(String::from) else { return };
+        let result = self.edit_session.redo();
         self.report(result, format!("Done again: {label}."));
     }
 
@@ -150,11 +153,11 @@ impl Workbench {
     }
 
     fn take_in(&mut self, loaded: Arc<Loaded>) {
-        if let Some(complaint) = self.desk.review(&loaded.catalog).into_iter().next() {
+        if let Some(complaint) = self.edit_session.review(&loaded.catalog).into_iter().next() {
             self.outcome = Some((Tone::Warning, format!("Saved, but {complaint}.")));
         }
         let is_held = loaded.packs.iter().any(|pack| pack.is_held);
-        if let Some(error) = loaded.errors().next().filter(|_| is_held && self.desk.is_waiting()) {
+        if let Some(error) = loaded.errors().next().filter(|_| is_held && self.edit_session.is_waiting()) {
             self.outcome =
                 Some((Tone::Warning, format!("Saved, but held back: {}. Undo takes it out again.", error.message)));
         }
@@ -164,7 +167,7 @@ impl Workbench {
     /// Writes what is due, and says when the tabs should read the catalog again.
     fn advance(&mut self, seconds: f32, is_held: bool) {
         self.since_write += seconds;
-        let is_waiting = |bench: &Self| bench.desk.is_waiting() && bench.since_write < PATIENCE;
+        let is_waiting = |bench: &Self| bench.edit_session.is_waiting() && bench.since_write < PATIENCE;
         if !is_held {
             self.end_gesture();
         } else if self.since_write >= PACE && !is_waiting(self) {
@@ -178,7 +181,7 @@ impl Workbench {
 
 fn follow_packs(packs: Res<Packs>, mut bench: ResMut<Workbench>) {
     if let Some(loaded) = packs.loaded.clone().filter(|loaded| !Arc::ptr_eq(loaded, &bench.loaded)) {
-        bench.desk.set_profile(packs.profile.clone());
+        bench.edit_session.set_profile(packs.profile.clone());
         bench.take_in(loaded);
     }
 }

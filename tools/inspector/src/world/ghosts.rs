@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
-use starloom_client::toolkit::{Session, Stage, up_at};
+use starloom_client::toolkit::{MatchView, Session, up_at};
 use starloom_kinds::EntityId;
 use starloom_sim::{Comparison, Retake, Track};
 
@@ -13,12 +13,12 @@ use crate::frame::{Inspector, Viewport};
 
 pub const BEFORE: Color32 = Color32::from_rgb(255, 160, 240);
 pub const AFTER: Color32 = Color32::WHITE;
-/// Metres by which two paths must part to count as different.
+/// Meters by which two paths must part to count as different.
 const APART: f32 = 0.3;
 /// More paths than this would be a tangle.
-const MOST_GHOSTS: usize = 12;
+const MAX_GHOSTS: usize = 12;
 
-/// The agents whose paths the edit changed, the most changed first, each with the widest gap in metres.
+/// The agents whose paths the edit changed, the most changed first, each with the widest gap in meters.
 fn strays(comparison: &Comparison) -> Vec<(EntityId, f32)> {
     let gap = |old: &Track, new: &Track| {
         // One that died in the replay is measured from where it fell.
@@ -39,11 +39,10 @@ pub struct Ghosts {
 }
 
 impl Ghosts {
-    /// Each path to draw, with its colour and name.
+    /// Each path to draw, with its color and name.
     fn tracks(&self, selected: Option<EntityId>) -> impl Iterator<Item = (EntityId, &Track, Color32, &'static str)> {
         let strays = self.strays.iter().enumerate();
-        let shown =
-            strays.filter(move |(place, it)| *place < MOST_GHOSTS || Some(it.0) == selected).map(|(_, it)| it.0);
+        let shown = strays.filter(move |(place, it)| *place < MAX_GHOSTS || Some(it.0) == selected).map(|(_, it)| it.0);
         let both = self.comparison.iter().flat_map(|it| [(&it.old, BEFORE, "before"), (&it.new, AFTER, "after")]);
         both.flat_map(move |(tracks, color, name)| {
             shown.clone().filter_map(move |id| Some((id, tracks.get(&id)?, color, name)))
@@ -60,25 +59,26 @@ pub fn gather(session: NonSend<Session>, mut ghosts: ResMut<Ghosts>) {
 }
 
 /// Where a track has an agent at this moment, unless that is where it stands.
-fn apparition(stage: &Stage, id: EntityId, track: &Track) -> Option<(Vec3, Vec3)> {
-    let is_elsewhere = |at: &Vec3| stage.current.thing(id).is_none_or(|it| it.position.distance(*at) > 2.0 * APART);
-    let at = track.at(stage.current.tick).filter(is_elsewhere)?;
-    Some((at, up_at(stage, at).unwrap_or(Vec3::Y)))
+fn apparition(match_view: &MatchView, id: EntityId, track: &Track) -> Option<(Vec3, Vec3)> {
+    let is_elsewhere =
+        |at: &Vec3| match_view.current.thing(id).is_none_or(|it| it.position.distance(*at) > 2.0 * APART);
+    let at = track.at(match_view.current.tick).filter(is_elsewhere)?;
+    Some((at, up_at(match_view, at).unwrap_or(Vec3::Y)))
 }
 
 pub fn draw(
-    (ghosts, stage, inspector, shows): (Res<Ghosts>, Res<Stage>, Res<Inspector>, Res<Shows>),
+    (ghosts, match_view, inspector, shows): (Res<Ghosts>, Res<MatchView>, Res<Inspector>, Res<Shows>),
     mut solid: Gizmos<Pen>,
     mut dotted: Gizmos<GhostPen>,
 ) {
     for (id, track, color, _) in ghosts.tracks(inspector.selected).filter(|_| shows.ghosts) {
-        let points = track.points.iter().map(|point| lifted(&stage, point.1));
+        let points = track.points.iter().map(|point| lifted(&match_view, point.1));
         if color == BEFORE {
             dotted.linestrip(points, ink(color));
         } else {
             solid.linestrip(points, ink(color));
         }
-        if let Some((foot, up)) = apparition(&stage, id, track) {
+        if let Some((foot, up)) = apparition(&match_view, id, track) {
             let upright = Quat::from_rotation_arc(Vec3::Y, up);
             solid
                 .primitive_3d(&Capsule3d::new(0.4, 1.0), Isometry3d::new(foot + up * 0.9, upright), ink(color))
@@ -89,13 +89,13 @@ pub fn draw(
 
 pub fn name(
     ghosts: Res<Ghosts>,
-    (stage, inspector, shows): (Res<Stage>, Res<Inspector>, Res<Shows>),
+    (match_view, inspector, shows): (Res<MatchView>, Res<Inspector>, Res<Shows>),
     viewport: Res<Viewport>,
 ) {
     let Some(painter) = viewport.painter().filter(|_| shows.ghosts) else { return };
     let is_named = |id| ghosts.strays.len() <= 4 || Some(id) == inspector.selected;
     for (id, track, color, name) in ghosts.tracks(inspector.selected).filter(|it| is_named(it.0)) {
-        if let Some(at) = apparition(&stage, id, track).and_then(|(foot, up)| viewport.project(foot + up * 2.2)) {
+        if let Some(at) = apparition(&match_view, id, track).and_then(|(foot, up)| viewport.project(foot + up * 2.2)) {
             tag(&painter, at, &format!("#{id} {name}"), color);
         }
     }

@@ -1,17 +1,17 @@
 //! What the inspector does in the world: its camera, selecting by a click, an agent's senses, and ghosts.
 
-mod eye;
 mod ghosts;
+mod orbit_camera;
 mod picking;
 mod senses;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::Color32;
-use starloom_client::toolkit::{Frame, Stage, up_at};
+use starloom_client::toolkit::{Frame, MatchView, up_at};
 
-pub use eye::Eye;
 pub use ghosts::{AFTER, BEFORE, Ghosts};
+pub use orbit_camera::OrbitCamera;
 pub use picking::tag;
 
 use crate::frame::{self, Pass, Tab};
@@ -23,14 +23,20 @@ pub fn plugin(app: &mut App) {
         GizmoConfig { line, depth_bias: -0.03, ..default() }
     };
     let drawing = (ghosts::gather, ghosts::draw, senses::draw.run_if(not(frame::showing(Tab::Placing))));
-    app.init_resource::<Eye>()
+    app.init_resource::<OrbitCamera>()
         .init_resource::<Ghosts>()
         .insert_resource(Shows { senses: true, ghosts: true })
         .insert_gizmo_config(Pen, pen(2.2, GizmoLineStyle::Solid))
         .insert_gizmo_config(GhostPen, pen(3.5, GizmoLineStyle::Dotted))
-        .add_systems(Update, (picking::choose_first, eye::place).chain().after(Frame::PlaceCamera).before(Frame::Draw))
+        .add_systems(
+            Update,
+            (picking::choose_first, orbit_camera::place).chain().after(Frame::PlaceCamera).before(Frame::Draw),
+        )
         .add_systems(Update, drawing.chain().run_if(frame::is_open).in_set(Frame::Draw))
-        .add_systems(EguiPrimaryContextPass, (eye::steer, ghosts::name, picking::pick).chain().in_set(Pass::Tab));
+        .add_systems(
+            EguiPrimaryContextPass,
+            (orbit_camera::steer, ghosts::name, picking::pick).chain().in_set(Pass::Tab),
+        );
 }
 
 /// What is drawn in the world.
@@ -46,12 +52,12 @@ struct Pen;
 #[derive(Default, Reflect, GizmoConfigGroup)]
 struct GhostPen;
 
-/// A colour of the theme, for gizmos.
+/// A color of the theme, for gizmos.
 fn ink(color: Color32) -> Color {
     Color::srgb_u8(color.r(), color.g(), color.b())
 }
 
 /// A point on the ground, raised so that a line through it clears the facets.
-fn lifted(stage: &Stage, point: Vec3) -> Vec3 {
-    point + up_at(stage, point).unwrap_or_default() * 0.25
+fn lifted(match_view: &MatchView, point: Vec3) -> Vec3 {
+    point + up_at(match_view, point).unwrap_or_default() * 0.25
 }

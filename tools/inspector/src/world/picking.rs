@@ -1,14 +1,14 @@
-//! Selecting things by a click, and the tags that name them.
+//! Selecting entities by a click, and the tags that name them.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Response, StrokeKind, vec2};
 use starloom_client::toolkit::theme::{DIM, GLASS, TEXT};
-use starloom_client::toolkit::{Rig, Session, Stage, parts};
+use starloom_client::toolkit::{MatchView, Rig, Session, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_sim::{ThingKind, ThingView};
 
-use super::Eye;
+use super::OrbitCamera;
 use crate::frame::{Inspector, Tab, Viewport};
 use crate::subject;
 
@@ -18,69 +18,71 @@ const FORGIVENESS: f32 = 22.0;
 /// On opening with nothing selected, selects the agent nearest to the crosshair.
 pub fn choose_first(
     session: NonSend<Session>,
-    (stage, rig): (Res<Stage>, Res<Rig>),
-    (mut inspector, mut eye): (ResMut<Inspector>, ResMut<Eye>),
+    (match_view, rig): (Res<MatchView>, Res<Rig>),
+    (mut inspector, mut orbit_camera): (ResMut<Inspector>, ResMut<OrbitCamera>),
     mut was_open: Local<bool>,
 ) {
     let is_opening = !std::mem::replace(&mut *was_open, inspector.is_open) && inspector.is_open;
     let Some(sim) = session.sim.as_ref().filter(|_| is_opening) else { return };
-    if inspector.selected.and_then(|id| stage.current.thing(id)).is_none() {
-        let aside = |thing: &&ThingView| (thing.position - rig.pivot).angle_between(rig.forward());
-        let agents = sim.agents().into_iter().filter(|&id| Some(id) != stage.player);
-        let agents = agents.filter_map(|id| stage.current.thing(id));
-        inspector.selected = agents.min_by(|one, other| aside(one).total_cmp(&aside(other))).map(|thing| thing.id);
+    if inspector.selected.and_then(|id| match_view.current.thing(id)).is_none() {
+        let aside = |entity: &&ThingView| (entity.position - rig.pivot).angle_between(rig.forward());
+        let agents = sim.agents().into_iter().filter(|&id| Some(id) != match_view.player);
+        let agents = agents.filter_map(|id| match_view.current.thing(id));
+        inspector.selected = agents.min_by(|one, other| aside(one).total_cmp(&aside(other))).map(|entity| entity.id);
     }
     // A player keeps their view. A spectator's is of the whole planet, where no agent can be made out.
-    if stage.player.is_none() {
-        eye.follow();
+    if match_view.player.is_none() {
+        orbit_camera.follow();
     }
 }
 
 pub fn pick(
     session: NonSend<Session>,
-    (stage, viewport): (Res<Stage>, Res<Viewport>),
-    (mut inspector, mut eye): (ResMut<Inspector>, ResMut<Eye>),
+    (match_view, viewport): (Res<MatchView>, Res<Viewport>),
+    (mut inspector, mut orbit_camera): (ResMut<Inspector>, ResMut<OrbitCamera>),
 ) {
     let (Some(sim), Some(painter)) = (&session.sim, viewport.painter()) else { return };
     if inspector.tab == Tab::Placing {
         return;
     }
-    let hovered = hovered(&stage, &viewport);
+    let hovered = hovered(&match_view, &viewport);
     if viewport.clicked() && hovered.is_some() {
         inspector.selected = hovered;
         if viewport.response.as_ref().is_some_and(Response::double_clicked) {
-            eye.follow();
+            orbit_camera.follow();
         }
     }
     let others = hovered.filter(|&id| Some(id) != inspector.selected).map(|id| (id, DIM));
     for (id, color) in inspector.selected.map(|id| (id, TEXT)).into_iter().chain(others) {
-        let Some(at) = stage.current.thing(id).and_then(|thing| viewport.project(above(&stage, thing, 2.6))) else {
+        let Some(at) =
+            match_view.current.thing(id).and_then(|entity| viewport.project(above(&match_view, entity, 2.6)))
+        else {
             continue;
         };
         let doing = sim.doing(id).map(|doing| format!(" · {}", printable(&doing))).unwrap_or_default();
-        tag(&painter, at, &(subject::name(&stage, id) + &doing), color);
+        tag(&painter, at, &(subject::name(&match_view, id) + &doing), color);
     }
 }
 
-fn above(stage: &Stage, thing: &ThingView, metres: f32) -> Vec3 {
-    let pose = stage.pose(thing);
-    pose.translation + pose.up() * metres
+fn above(match_view: &MatchView, entity: &ThingView, meters: f32) -> Vec3 {
+    let pose = match_view.pose(entity);
+    pose.translation + pose.up() * meters
 }
 
-fn hovered(stage: &Stage, viewport: &Viewport) -> Option<EntityId> {
+fn hovered(match_view: &MatchView, viewport: &Viewport) -> Option<EntityId> {
     let pointer = viewport.response.as_ref()?.hover_pos()?;
-    let hit = viewport.hit.as_ref().and_then(|hit| stage.current.thing(hit.entity));
-    let is_mover = |thing: &&ThingView| matches!(thing.kind, ThingKind::Character | ThingKind::Vehicle);
+    let hit = viewport.hit.as_ref().and_then(|hit| match_view.current.thing(hit.entity));
+    let is_mover = |entity: &&ThingView| matches!(entity.kind, ThingKind::Character | ThingKind::Vehicle);
     // What lies well behind the ground under the pointer is out of sight.
     let reach = viewport.hit.as_ref().map_or(f32::MAX, |hit| hit.distance + 8.0);
-    let movers = stage.current.things.iter().filter(is_mover).filter(|thing| thing.aboard.is_none());
+    let movers = match_view.current.things.iter().filter(is_mover).filter(|entity| entity.aboard.is_none());
     let near = movers
-        .filter(|thing| thing.position.distance(viewport.eye()) < reach)
-        .filter_map(|thing| Some((thing, viewport.project(above(stage, thing, 0.9))?.distance(pointer))))
+        .filter(|entity| entity.position.distance(viewport.eye()) < reach)
+        .filter_map(|entity| Some((entity, viewport.project(above(match_view, entity, 0.9))?.distance(pointer))))
         .filter(|(_, gap)| *gap < FORGIVENESS)
         .min_by(|one, other| one.1.total_cmp(&other.1));
-    let found = hit.filter(is_mover).or(near.map(|it| it.0)).or(hit.filter(|thing| thing.kind == ThingKind::Prop));
-    found.map(|thing| thing.id)
+    let found = hit.filter(is_mover).or(near.map(|it| it.0)).or(hit.filter(|entity| entity.kind == ThingKind::Prop));
+    found.map(|entity| entity.id)
 }
 
 /// A few words that stand on a point of the picture.

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::prelude::*;
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT};
-use starloom_client::toolkit::{Session, Stage};
+use starloom_client::toolkit::{MatchView, Session};
 use starloom_sim::{Senses, Sight, ThingView};
 
 use super::{Pen, Shows, ink, lifted};
@@ -14,31 +14,33 @@ const ARC_STEPS: usize = 48;
 
 pub fn draw(
     session: NonSend<Session>,
-    (stage, inspector, shows): (Res<Stage>, Res<Inspector>, Res<Shows>),
+    (match_view, inspector, shows): (Res<MatchView>, Res<Inspector>, Res<Shows>),
     mut pen: Gizmos<Pen>,
 ) {
-    let (Some(sim), Some(thing)) = (&session.sim, inspector.selected.and_then(|id| stage.current.thing(id))) else {
+    let (Some(sim), Some(entity)) = (&session.sim, inspector.selected.and_then(|id| match_view.current.thing(id)))
+    else {
         return;
     };
-    let pose = stage.pose(thing);
+    let pose = match_view.pose(entity);
     ring(&mut pen, pose.translation, *pose.up(), 0.9, ink(TEXT));
     if !shows.senses {
         return;
     }
-    let senses = sim.senses(thing.id);
-    let planet = thing.planet.and_then(|id| stage.current.thing(id)).filter(|_| thing.grounded).map(|it| it.position);
+    let senses = sim.senses(entity.id);
+    let planet =
+        entity.planet.and_then(|id| match_view.current.thing(id)).filter(|_| entity.grounded).map(|it| it.position);
     field_of_view(&mut pen, &senses, pose, planet);
     for sight in &senses.sights {
         pen.line(sight.eye, sight.target, ink(if sight.seen { GOOD } else { DIM }));
     }
-    way(&mut pen, &senses, &stage, pose);
+    way(&mut pen, &senses, &match_view, pose);
     for feeler in &senses.feelers {
         pen.line(feeler.from, feeler.to, ink(if feeler.hit { BAD } else { TEXT }));
     }
     if let Some((entity, point)) = senses.target {
-        let target = entity.and_then(|id| stage.current.thing(id));
+        let target = entity.and_then(|id| match_view.current.thing(id));
         let up = target.and_then(|target: &ThingView| target.gravity_up).unwrap_or(*pose.up());
-        let foot = target.map_or(point, |target| stage.pose(target).translation);
+        let foot = target.map_or(point, |target| match_view.pose(target).translation);
         ring(&mut pen, foot, up, 0.9, ink(BAD));
         ring(&mut pen, foot, up, 1.2, ink(BAD));
     }
@@ -52,15 +54,15 @@ fn ring(pen: &mut Gizmos<Pen>, foot: Vec3, up: Vec3, radius: f32, color: Color) 
     pen.circle(Isometry3d::new(foot + up * 0.15, flat), radius, color);
 }
 
-fn way(pen: &mut Gizmos<Pen>, senses: &Senses, stage: &Stage, pose: Transform) {
-    let (from, color) = (lifted(stage, pose.translation), ink(ACCENT));
-    let points: Vec<_> = senses.path.iter().map(|&point| lifted(stage, point)).collect();
+fn way(pen: &mut Gizmos<Pen>, senses: &Senses, match_view: &MatchView, pose: Transform) {
+    let (from, color) = (lifted(match_view, pose.translation), ink(ACCENT));
+    let points: Vec<_> = senses.path.iter().map(|&point| lifted(match_view, point)).collect();
     pen.linestrip(points.iter().copied(), color);
     for &point in &points {
         ring(pen, point, *pose.up(), 0.12, color);
     }
     if let Some(destination) = senses.destination {
-        pen.line(from, lifted(stage, destination), color);
+        pen.line(from, lifted(match_view, destination), color);
         ring(pen, destination, *pose.up(), 0.5, color);
     } else if senses.orders.movement != Vec3::ZERO {
         pen.arrow(from, from + senses.orders.movement * 2.5, color);
@@ -87,7 +89,7 @@ struct Fan {
     eye: Vec3,
     forward: Vec3,
     up: Vec3,
-    /// The centre of the planet underfoot.
+    /// The center of the planet underfoot.
     planet: Option<Vec3>,
 }
 
@@ -96,7 +98,7 @@ impl Fan {
     /// fan would stand off into the sky.
     fn point(&self, turn: f32, distance: f32) -> Vec3 {
         let along = Quat::from_axis_angle(self.up, turn) * self.forward;
-        let dip = self.planet.map_or(0.0, |centre| (distance / (2.0 * self.eye.distance(centre))).min(1.0));
+        let dip = self.planet.map_or(0.0, |center| (distance / (2.0 * self.eye.distance(center))).min(1.0));
         self.eye + (along * (1.0 - dip * dip).sqrt() - self.up * dip) * distance
     }
 }

@@ -3,9 +3,9 @@
 use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
 use starloom_loader::Conflict;
 
-use super::Desk;
+use super::ModsContext;
 use super::jobs::Job;
-use super::roster::Roster;
+use super::pack_rows::PackRows;
 use crate::widgets::parts;
 use crate::widgets::theme::{DIM, GOLD, TEXT};
 
@@ -27,19 +27,19 @@ impl Conflicts {
         self.writes = None;
     }
 
-    pub fn draw(&mut self, ui: &mut Ui, roster: &Roster, desk: &mut Desk) {
-        let (conflicts, words) = (desk.loaded.catalog.conflicts(), desk.words);
+    pub fn draw(&mut self, ui: &mut Ui, pack_rows: &PackRows, mods: &mut ModsContext) {
+        let (conflicts, locale) = (mods.loaded.catalog.conflicts(), mods.locale);
         self.selected = self.selected.min(conflicts.len().saturating_sub(1));
         let Some(selected) = conflicts.get(self.selected) else {
-            ui.weak(words.get("no-conflicts"));
+            ui.weak(locale.get("no-conflicts"));
             return;
         };
         let (top, bottom) = ui.available_rect_before_wrap().split_top_bottom_at_fraction(0.55);
-        self.draw_one(&mut parts::within(ui, bottom), selected, roster, desk);
+        self.draw_one(&mut parts::within(ui, bottom), selected, pack_rows, mods);
         parts::list(&mut parts::within(ui, top), "conflicts", conflicts.len(), ROW, |ui, index| {
             let (conflict, row) =
                 (&conflicts[index], parts::row(ui, index, ROW, index == self.selected, Sense::click()));
-            let winner = words.with("wins", &[("pack", conflict.winner.as_str().into())]);
+            let winner = locale.with("wins", &[("pack", conflict.winner.as_str().into())]);
             let detail = format!("{winner}  ·  {}", conflict.packs.join(", "));
             parts::two_lines(ui, row.rect.shrink2(vec2(14.0, 0.0)), &title(conflict), &detail, TEXT);
             if row.clicked() {
@@ -48,9 +48,9 @@ impl Conflicts {
         });
     }
 
-    fn draw_one(&mut self, ui: &mut Ui, conflict: &Conflict, roster: &Roster, desk: &mut Desk) {
-        let writes = self.writes.get_or_insert_with(|| writes(conflict, desk));
-        parts::section(ui, &desk.words.get("later-wins"));
+    fn draw_one(&mut self, ui: &mut Ui, conflict: &Conflict, pack_rows: &PackRows, mods: &mut ModsContext) {
+        let writes = self.writes.get_or_insert_with(|| writes(conflict, mods));
+        parts::section(ui, &mods.locale.get("later-wins"));
         let row = ui.spacing().interact_size.y;
         egui::ScrollArea::vertical().id_salt("writes").auto_shrink(false).show_rows(
             ui,
@@ -60,10 +60,10 @@ impl Conflicts {
                 for (pack, written) in &writes[rows] {
                     ui.horizontal(|ui| {
                         let wins = *pack == conflict.winner;
-                        if ui.add_enabled(!wins, egui::Button::new(desk.words.get("prefer"))).clicked() {
-                            let winner = roster.rows.iter().rposition(|row| row.pack.id() == conflict.winner);
-                            desk.jobs.push(Job::Order(
-                                roster.order_with(pack, winner.map_or(usize::MAX, |place| place + 1)),
+                        if ui.add_enabled(!wins, egui::Button::new(mods.locale.get("prefer"))).clicked() {
+                            let winner = pack_rows.rows.iter().rposition(|row| row.pack.id() == conflict.winner);
+                            mods.jobs.push(Job::Order(
+                                pack_rows.order_with(pack, winner.map_or(usize::MAX, |place| place + 1)),
                             ));
                         }
                         ui.colored_label(if wins { GOLD } else { TEXT }, pack);
@@ -77,8 +77,8 @@ impl Conflicts {
     }
 }
 
-fn writes(conflict: &Conflict, desk: &Desk) -> Vec<(String, String)> {
-    let explained = desk.loaded.catalog.explain(&conflict.kind, conflict.id.as_str().into(), Some(&conflict.field));
+fn writes(conflict: &Conflict, mods: &ModsContext) -> Vec<(String, String)> {
+    let explained = mods.loaded.catalog.explain(&conflict.kind, conflict.id.as_str().into(), Some(&conflict.field));
     let steps = explained.and_then(Result::ok).map(|explanation| explanation.steps).unwrap_or_default();
     let written = |pack: &String| {
         let own = steps.iter().filter(|step| step.pack.as_ref() == Some(pack));

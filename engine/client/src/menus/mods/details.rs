@@ -7,54 +7,54 @@ use starloom_loader::{Loaded, PackReport};
 use starloom_pack::{Diagnostic, Manifest, Pack, Setting, SettingKind, SettingValue, Status};
 
 use super::jobs::Job;
-use super::roster::{Roster, Row};
-use super::{Desk, list};
-use crate::localization::Words;
+use super::pack_rows::{PackRows, Row};
+use super::{ModsContext, list};
+use crate::localization::Localization;
 use crate::widgets::parts;
 use crate::widgets::theme::{BAD, DIM, GOLD, GOOD, TEXT};
 
 /// The most problems, dependencies or conflicts that are laid out in one list.
-const MOST: usize = 40;
+const MAX_COUNT: usize = 40;
 
-pub fn draw(ui: &mut Ui, roster: &Roster, desk: &mut Desk) {
-    let Some(row) = roster.selection() else { return };
-    let (manifest, words) = (row.pack.manifest(), desk.words);
+pub fn draw(ui: &mut Ui, pack_rows: &PackRows, mods: &mut ModsContext) {
+    let Some(row) = pack_rows.selection() else { return };
+    let (manifest, locale) = (row.pack.manifest(), mods.locale);
     egui::ScrollArea::vertical().id_salt(("details", &manifest.id)).auto_shrink(false).show(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-        header(ui, row, desk);
-        let description = words.or_written(&format!("pack-{}.description", manifest.id), &manifest.description);
+        header(ui, row, mods);
+        let description = locale.or_written(&format!("pack-{}.description", manifest.id), &manifest.description);
         if !description.is_empty() {
             ui.label(parts::brief(&description));
         }
-        buttons(ui, row, roster, desk);
-        let own = roster.problems.iter().filter(|problem| problem.pack.as_ref() == Some(&manifest.id));
+        buttons(ui, row, pack_rows, mods);
+        let own = pack_rows.problems.iter().filter(|problem| problem.pack.as_ref() == Some(&manifest.id));
         if let Some(advice) = advice(row, own.clone()) {
-            parts::section(ui, &list::status(row, desk).0);
-            ui.label(words.get(advice));
+            parts::section(ui, &list::status(row, mods).0);
+            ui.label(locale.get(advice));
         }
-        problems(ui, own, words);
+        problems(ui, own, locale);
         if !manifest.settings.is_empty() {
-            parts::section(ui, &words.get("settings"));
-            settings(ui, &row.pack, desk);
+            parts::section(ui, &locale.get("settings"));
+            settings(ui, &row.pack, mods);
         }
-        relations(ui, manifest, desk);
+        relations(ui, manifest, mods);
     });
 }
 
-fn header(ui: &mut Ui, row: &Row, desk: &mut Desk) {
-    let (manifest, words) = (row.pack.manifest(), desk.words);
+fn header(ui: &mut Ui, row: &Row, mods: &mut ModsContext) {
+    let (manifest, locale) = (row.pack.manifest(), mods.locale);
     ui.horizontal_top(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(72.0, 72.0), Sense::hover());
-        list::icon(ui, rect, row, desk);
+        list::icon(ui, rect, row, mods);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.label(RichText::new(parts::brief(&row.name)).size(24.0).color(TEXT));
-            let authors = words.with("by", &[("authors", manifest.authors.join(", ").into())]);
+            let authors = locale.with("by", &[("authors", manifest.authors.join(", ").into())]);
             let authors = (!manifest.authors.is_empty()).then_some(authors);
             let facts = [Some(format!("{} {}", manifest.id, manifest.version)), authors, manifest.license.clone()];
             ui.weak(parts::brief(&facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")));
             let place = if row.pack.is_built_in() {
-                words.get("built-in")
+                locale.get("built-in")
             } else {
                 row.pack.origin().path.display().to_string()
             };
@@ -65,25 +65,25 @@ fn header(ui: &mut Ui, row: &Row, desk: &mut Desk) {
     });
 }
 
-fn buttons(ui: &mut Ui, row: &Row, roster: &Roster, desk: &mut Desk) {
-    let (id, words) = (row.pack.id(), desk.words);
+fn buttons(ui: &mut Ui, row: &Row, pack_rows: &PackRows, mods: &mut ModsContext) {
+    let (id, locale) = (row.pack.id(), mods.locale);
     ui.horizontal_wrapped(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let mut offer = |label: String, job: &dyn Fn() -> Job| desk.jobs.extend(ui.button(label).clicked().then(job));
+        let mut offer = |label: String, job: &dyn Fn() -> Job| mods.jobs.extend(ui.button(label).clicked().then(job));
         if row.status == Status::Loaded {
-            offer(words.get("load-first"), &|| Job::Order(roster.order_with(id, 0)));
-            offer(words.get("load-last"), &|| Job::Order(roster.order_with(id, usize::MAX)));
+            offer(locale.get("load-first"), &|| Job::Order(pack_rows.order_with(id, 0)));
+            offer(locale.get("load-last"), &|| Job::Order(pack_rows.order_with(id, usize::MAX)));
         }
         let chosen =
-            report_on(id, desk.loaded).or_else(|| row.pack.manifest().ids().find_map(|id| desk.loaded.report(id)));
+            report_on(id, mods.loaded).or_else(|| row.pack.manifest().ids().find_map(|id| mods.loaded.report(id)));
         let differs = chosen.is_some_and(|chosen| chosen.version != *row.pack.version());
         if row.status == Status::Shadowed && differs {
-            offer(words.get("pin"), &|| Job::Pin(row.pack.clone(), Some(row.pack.version().clone())));
-        } else if desk.profile.pin_of(row.pack.manifest()).is_some() {
-            offer(words.get("unpin"), &|| Job::Pin(row.pack.clone(), None));
+            offer(locale.get("pin"), &|| Job::Pin(row.pack.clone(), Some(row.pack.version().clone())));
+        } else if mods.profile.pin_of(row.pack.manifest()).is_some() {
+            offer(locale.get("unpin"), &|| Job::Pin(row.pack.clone(), None));
         }
         if !row.pack.is_built_in() && row.pack.is_identified() && row.status != Status::Shadowed {
-            offer(words.get("remove"), &|| Job::Remove(id.into()));
+            offer(locale.get("remove"), &|| Job::Remove(id.into()));
         }
     });
 }
@@ -103,32 +103,32 @@ fn advice<'a>(row: &Row, problems: impl Iterator<Item = &'a Diagnostic>) -> Opti
     })
 }
 
-pub fn problems<'a>(ui: &mut Ui, mut problems: impl Iterator<Item = &'a Diagnostic>, words: &Words) {
-    for problem in problems.by_ref().take(MOST) {
+pub fn problems<'a>(ui: &mut Ui, mut problems: impl Iterator<Item = &'a Diagnostic>, locale: &Localization) {
+    for problem in problems.by_ref().take(MAX_COUNT) {
         ui.separator();
         parts::problem(ui, problem);
     }
     if let more @ 1.. = problems.count() {
-        ui.weak(words.with("more-problems", &[("count", more.into())]));
+        ui.weak(locale.with("more-problems", &[("count", more.into())]));
     }
 }
 
-fn settings(ui: &mut Ui, pack: &Arc<Pack>, desk: &mut Desk) {
+fn settings(ui: &mut Ui, pack: &Arc<Pack>, mods: &mut ModsContext) {
     let manifest = pack.manifest();
-    let (values, _) = desk.profile.settings_of(manifest);
+    let (values, _) = mods.profile.settings_of(manifest);
     for ((key, setting), value) in manifest.settings.iter().zip(values.into_values()) {
         let message = format!("pack-{}-setting-{key}", manifest.id);
         let change = ui.horizontal(|ui| {
-            let name = desk.words.or_written(&message, &setting.name);
+            let name = mods.locale.or_written(&message, &setting.name);
             let (rect, _) = ui.allocate_exact_size(vec2(160.0, 28.0), Sense::hover());
             let name = parts::line(ui.painter(), &name, 16.0, rect.width());
             parts::put(ui.painter(), rect.left_center(), egui::Align2::LEFT_CENTER, name, TEXT);
-            let chosen = ui.push_id(key, |ui| edit(ui, setting, &value, &message, desk.words)).inner;
-            let resets = value != setting.default && ui.button(desk.words.get("reset")).clicked();
+            let chosen = ui.push_id(key, |ui| edit(ui, setting, &value, &message, mods.locale)).inner;
+            let resets = value != setting.default && ui.button(mods.locale.get("reset")).clicked();
             chosen.map(Some).or(resets.then_some(None))
         });
-        desk.jobs.extend(change.inner.map(|value| Job::Set { pack: pack.clone(), setting: key.clone(), value }));
-        let description = desk.words.or_written(&format!("{message}.description"), &setting.description);
+        mods.jobs.extend(change.inner.map(|value| Job::Set { pack: pack.clone(), setting: key.clone(), value }));
+        let description = mods.locale.or_written(&format!("{message}.description"), &setting.description);
         if !description.is_empty() {
             ui.label(RichText::new(parts::brief(&description)).small().weak());
         }
@@ -136,7 +136,13 @@ fn settings(ui: &mut Ui, pack: &Arc<Pack>, desk: &mut Desk) {
 }
 
 /// The value that the player has settled on. A slider is not a reload until it is let go.
-fn edit(ui: &mut Ui, setting: &Setting, value: &SettingValue, message: &str, words: &Words) -> Option<SettingValue> {
+fn edit(
+    ui: &mut Ui,
+    setting: &Setting,
+    value: &SettingValue,
+    message: &str,
+    locale: &Localization,
+) -> Option<SettingValue> {
     let id = ui.id();
     let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| value.clone());
     let is_held = match (&setting.kind, &mut draft) {
@@ -151,7 +157,7 @@ fn edit(ui: &mut Ui, setting: &Setting, value: &SettingValue, message: &str, wor
             response.dragged() || response.is_pointer_button_down_on()
         }
         (SettingKind::Choice(choices), SettingValue::Choice(chosen)) => {
-            let name = |choice: &str| words.or_written(&format!("{message}-{choice}"), choice);
+            let name = |choice: &str| locale.or_written(&format!("{message}-{choice}"), choice);
             egui::ComboBox::from_id_salt(id).width(170.0).truncate().selected_text(name(chosen)).show_ui(ui, |ui| {
                 choices.iter().for_each(|choice| _ = ui.selectable_value(chosen, choice.clone(), name(choice)));
             });
@@ -170,32 +176,32 @@ fn report_on<'a>(id: &str, loaded: &'a Loaded) -> Option<&'a PackReport> {
     loaded.report(id).or_else(|| loaded.packs.iter().find(is_renamed))
 }
 
-fn relations(ui: &mut Ui, manifest: &Manifest, desk: &Desk) {
-    let words = desk.words;
+fn relations(ui: &mut Ui, manifest: &Manifest, mods: &ModsContext) {
+    let locale = mods.locale;
     if !manifest.dependencies.is_empty() {
-        parts::section(ui, &words.get("needs"));
+        parts::section(ui, &locale.get("needs"));
     }
-    for dependency in manifest.dependencies.iter().take(MOST) {
-        let report = report_on(&dependency.id, desk.loaded);
+    for dependency in manifest.dependencies.iter().take(MAX_COUNT) {
+        let report = report_on(&dependency.id, mods.loaded);
         let state = match report {
-            None => words.get("status-missing"),
-            Some(it) if dependency.accepts(&it.version) => super::roster::status_word(it.status, words),
-            Some(it) => words.with("status-other-version", &[("version", it.version.to_string().into())]),
+            None => locale.get("status-missing"),
+            Some(it) if dependency.accepts(&it.version) => super::pack_rows::status_word(it.status, locale),
+            Some(it) => locale.with("status-other-version", &[("version", it.version.to_string().into())]),
         };
         let is_met = report.is_some_and(|it| it.status == Status::Loaded && dependency.accepts(&it.version));
         let (note, unmet) =
-            if dependency.optional { (format!(" ({})", words.get("optional")), DIM) } else { (String::new(), BAD) };
+            if dependency.optional { (format!(" ({})", locale.get("optional")), DIM) } else { (String::new(), BAD) };
         ui.colored_label(
             if is_met { GOOD } else { unmet },
             format!("{} {}{note}: {state}", dependency.id, dependency.range),
         );
     }
-    let mut conflicts = desk.loaded.catalog.conflicts().iter().filter(|it| it.packs.contains(&manifest.id)).peekable();
+    let mut conflicts = mods.loaded.catalog.conflicts().iter().filter(|it| it.packs.contains(&manifest.id)).peekable();
     if conflicts.peek().is_some() {
-        parts::section(ui, &words.get("conflicts"));
+        parts::section(ui, &locale.get("conflicts"));
     }
-    for conflict in conflicts.take(MOST) {
-        let winner = words.with("wins", &[("pack", conflict.winner.as_str().into())]);
+    for conflict in conflicts.take(MAX_COUNT) {
+        let winner = locale.with("wins", &[("pack", conflict.winner.as_str().into())]);
         ui.colored_label(
             if conflict.winner == manifest.id { TEXT } else { GOLD },
             format!("{}: {winner}", super::conflicts::title(conflict)),

@@ -10,7 +10,7 @@ use bevy::tasks::{IoTaskPool, Task};
 use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status, Version};
 
 use crate::launch::Launch;
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
 use crate::packs::Packs;
 use crate::view::Step;
@@ -74,7 +74,7 @@ fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut jobs: MessageWriter
 fn work(
     mut requests: MessageReader<Job>,
     (mut jobs, mut packs, mut notices): (ResMut<Jobs>, ResMut<Packs>, ResMut<Notices>),
-    (launch, words): (Res<Launch>, Res<Words>),
+    (launch, locale): (Res<Launch>, Res<Localization>),
 ) {
     jobs.waiting.extend(requests.read().cloned());
     let done = if let Some(task) = &mut jobs.running {
@@ -84,7 +84,7 @@ fn work(
         done
     } else {
         let Some(job) = jobs.waiting.pop_front_if(|_| packs.loaded.is_some()) else { return };
-        start(job, &mut jobs, &mut packs, &launch, &words)
+        start(job, &mut jobs, &mut packs, &launch, &locale)
     };
     match done {
         Ok(said) => said.into_iter().for_each(|text| notices.post(Tone::Good, text)),
@@ -95,13 +95,13 @@ fn work(
     }
 }
 
-fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &Words) -> Done {
-    let mut in_background = |work: Box<dyn FnOnce(&Library, &Words) -> Result<String, Error> + Send>| {
-        let (library, words) = (launch.library.clone(), words.clone());
-        jobs.running = Some(IoTaskPool::get().spawn(async move { work(&library, &words).map(Some) }));
+fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, locale: &Localization) -> Done {
+    let mut in_background = |work: Box<dyn FnOnce(&Library, &Localization) -> Result<String, Error> + Send>| {
+        let (library, locale) = (launch.library.clone(), locale.clone());
+        jobs.running = Some(IoTaskPool::get().spawn(async move { work(&library, &locale).map(Some) }));
     };
     match job {
-        Job::Switch(ids, is_on) => return switch(&ids, is_on, packs, words),
+        Job::Switch(ids, is_on) => return switch(&ids, is_on, packs, locale),
         Job::Order(ids) => packs.edit_profile(|profile| profile.set_order(ids.iter().map(String::as_str)))?,
         Job::Set { pack, setting, value: Some(value) } => {
             packs.edit_profile(|it| it.set(pack.id(), &setting, value))?
@@ -112,28 +112,28 @@ fn start(job: Job, jobs: &mut Jobs, packs: &mut Packs, launch: &Launch, words: &
         Job::Pin(pack, version) => packs.edit_profile(|profile| profile.set_pin(pack.manifest(), version))?,
         Job::Install(path) => {
             let (sources, profile) = (launch.sources.clone(), packs.profile.clone());
-            in_background(Box::new(move |library, words| {
+            in_background(Box::new(move |library, locale| {
                 let packs = starloom_loader::check_install(vec![path], &sources, &profile, false)?;
                 let installed = library.install(&packs, false)?;
                 let names: Vec<_> =
                     installed.iter().map(|it| format!("{} {}", it.pack.id(), it.pack.version())).collect();
-                Ok(words.with("installed", &[("packs", words.listed(&names).into())]))
+                Ok(locale.with("installed", &[("packs", locale.listed(&names).into())]))
             }));
         }
-        Job::Remove(id) => in_background(Box::new(move |library, words| {
-            library.remove(&id).map(|_| words.with("removed", &[("pack", id.into())]))
+        Job::Remove(id) => in_background(Box::new(move |library, locale| {
+            library.remove(&id).map(|_| locale.with("removed", &[("pack", id.into())]))
         })),
-        Job::Restore(id) => in_background(Box::new(move |library, words| {
-            library.restore(&id).map(|_| words.with("restored", &[("pack", id.into())]))
+        Job::Restore(id) => in_background(Box::new(move |library, locale| {
+            library.restore(&id).map(|_| locale.with("restored", &[("pack", id.into())]))
         })),
         Job::UseProfile(name) => packs.switch_profile(&name)?,
-        Job::NewProfile(name) => create(&name, &packs.profile.clone(), packs, words)?,
+        Job::NewProfile(name) => create(&name, &packs.profile.clone(), packs, locale)?,
         Job::DeleteProfile => {
             packs.profiles.delete(&packs.profile_name)?;
             packs.switch_profile(Profile::DEFAULT)?;
         }
-        Job::Export => return export(packs, launch, words),
-        Job::Import(path) => return import(&path, packs, words),
+        Job::Export => return export(packs, launch, locale),
+        Job::Import(path) => return import(&path, packs, locale),
         Job::OpenFolder => {
             let mods = launch.library.install_folder();
             let opened = std::fs::create_dir_all(mods).and_then(|()| std::path::absolute(mods));
@@ -153,11 +153,11 @@ fn packs_where(packs: &Packs, wanted: impl Fn(Status) -> bool) -> Vec<Arc<Pack>>
         .collect()
 }
 
-fn switch(ids: &[String], is_on: bool, packs: &mut Packs, words: &Words) -> Done {
+fn switch(ids: &[String], is_on: bool, packs: &mut Packs, locale: &Localization) -> Done {
     let (chosen, named) = (packs_where(packs, |status| status != Status::Shadowed), ids.iter().map(String::as_str));
     let others = packs.edit_profile(|profile| profile.switch(&named.collect::<Vec<_>>(), is_on, &chosen))?;
-    let values = [("pack", words.listed(ids).into()), ("others", words.listed(&others).into())];
-    Ok((!others.is_empty()).then(|| words.with(if is_on { "also-enabled" } else { "also-disabled" }, &values)))
+    let values = [("pack", locale.listed(ids).into()), ("others", locale.listed(&others).into())];
+    Ok((!others.is_empty()).then(|| locale.with(if is_on { "also-enabled" } else { "also-disabled" }, &values)))
 }
 
 /// A profile is a file, and some file systems ignore case.
@@ -165,33 +165,33 @@ fn is_taken(name: &str, packs: &Packs) -> bool {
     packs.profiles.names().iter().any(|taken| taken.eq_ignore_ascii_case(name))
 }
 
-fn create(name: &str, profile: &Profile, packs: &mut Packs, words: &Words) -> Result<(), Error> {
+fn create(name: &str, profile: &Profile, packs: &mut Packs, locale: &Localization) -> Result<(), Error> {
     // A name that ends in `.toml` would be taken for a path.
     let name = name.trim_end_matches(".toml");
     starloom_pack::Profiles::check_name(name)?;
     if is_taken(name, packs) {
-        return Err(Error::new(words.with("profile-exists", &[("name", name.into())])));
+        return Err(Error::new(locale.with("profile-exists", &[("name", name.into())])));
     }
     packs.profiles.save(name, profile)?;
     packs.switch_profile(name)
 }
 
-fn export(packs: &Packs, launch: &Launch, words: &Words) -> Done {
+fn export(packs: &Packs, launch: &Launch, locale: &Localization) -> Done {
     let name = packs.profiles.path(&packs.profile_name);
     let path = launch.folders.data.join("lists").join(name.file_name().unwrap_or_default());
     ModList::of(&packs_where(packs, |status| status == Status::Loaded), &packs.profile).write(&path)?;
-    Ok(Some(words.with("exported", &[("path", path.display().to_string().into())])))
+    Ok(Some(locale.with("exported", &[("path", path.display().to_string().into())])))
 }
 
 /// Makes a new profile of a friend's list, named after its file, so that none of the player's own is lost.
-fn import(path: &Path, packs: &mut Packs, words: &Words) -> Done {
+fn import(path: &Path, packs: &mut Packs, locale: &Localization) -> Done {
     let (profile, differences) = ModList::read(path)?.to_profile(&packs_where(packs, |_| true));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let stem: String = stem.chars().filter(|letter| letter.is_alphanumeric()).take(40).collect();
     let name = (1..).map(|number| format!("{stem}{number}")).find(|name| !is_taken(name, packs)).unwrap_or(stem);
-    create(&name, &profile, packs, words)?;
+    create(&name, &profile, packs, locale)?;
     let differences: Vec<_> = differences.iter().map(ToString::to_string).collect();
-    let said = [words.with("imported", &[("name", name.into())]), words.listed(&differences)];
+    let said = [locale.with("imported", &[("name", name.into())]), locale.listed(&differences)];
     Ok(Some(said.join("\n").trim_end().into()))
 }
 
@@ -219,7 +219,7 @@ mod tests {
         let english = crate::settings::Settings { language: Some("en".into()), ..default() };
         app.add_plugins((TaskPoolPlugin::default(), plugin)).add_message::<FileDragAndDrop>();
         app.insert_resource(Packs::start(&launch)).insert_resource(launch);
-        app.insert_resource(Notices::new(NoTerminal)).insert_resource(Words::new(default(), &english));
+        app.insert_resource(Notices::new(NoTerminal)).insert_resource(Localization::new(default(), &english));
         app
     }
 

@@ -3,9 +3,9 @@
 use bevy_egui::egui::{self, Align2, Color32, DragAndDrop, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
 use starloom_pack::Status;
 
-use super::Desk;
+use super::ModsContext;
 use super::jobs::Job;
-use super::roster::{Roster, Row, status_word};
+use super::pack_rows::{PackRows, Row, status_word};
 use crate::widgets::parts;
 use crate::widgets::theme::{ACCENT, BAD, DIM, EDGE, GOLD, GOOD, NIGHT, TEXT};
 
@@ -17,25 +17,25 @@ const SCROLL_ZONE: f32 = 30.0;
 struct Dragged(String);
 
 /// Returns whether a pack was clicked.
-pub fn draw(ui: &mut Ui, roster: &mut Roster, desk: &mut Desk) -> bool {
+pub fn draw(ui: &mut Ui, pack_rows: &mut PackRows, mods: &mut ModsContext) -> bool {
     let line = vec2(ui.available_width(), 30.0);
-    ui.allocate_ui_with_layout(line, egui::Layout::right_to_left(egui::Align::Center), |ui| head(ui, roster, desk));
+    ui.allocate_ui_with_layout(line, egui::Layout::right_to_left(egui::Align::Center), |ui| head(ui, pack_rows, mods));
     let (view, mut clicked) = (ui.available_rect_before_wrap(), None);
     let mut scroll = DragAndDrop::has_payload_of_type::<Dragged>(ui.ctx()).then(|| drag_scroll(ui, view));
-    parts::list(ui, &roster.search, roster.shown.len(), ROW, |ui, shown| {
+    parts::list(ui, &pack_rows.search, pack_rows.shown.len(), ROW, |ui, shown| {
         if let Some(distance) = scroll.take() {
             ui.scroll_with_delta_animation(vec2(0.0, distance), egui::style::ScrollAnimation::none());
         }
-        let (index, row) = (roster.shown[shown], &roster.rows[roster.shown[shown]]);
-        let is_selected = roster.selected.as_ref() == Some(row.pack.origin());
+        let (index, row) = (pack_rows.shown[shown], &pack_rows.rows[pack_rows.shown[shown]]);
+        let is_selected = pack_rows.selected.as_ref() == Some(row.pack.origin());
         let response = parts::row(ui, (row.pack.id(), row.pack.origin()), ROW, is_selected, Sense::click_and_drag());
-        contents(ui, &response, row, desk);
+        contents(ui, &response, row, mods);
         if response.clicked() || response.drag_started() {
             clicked = Some(row.pack.origin().clone());
         }
         response.dnd_set_drag_payload(Dragged(row.pack.id().into()));
         if let Some((id, is_after)) = dropped(ui, response.rect) {
-            desk.jobs.push(Job::Order(roster.order_with(&id, index + usize::from(is_after))));
+            mods.jobs.push(Job::Order(pack_rows.order_with(&id, index + usize::from(is_after))));
         }
     });
     if let Some((dragged, pointer)) = DragAndDrop::payload::<Dragged>(ui.ctx()).zip(ui.pointer_latest_pos()) {
@@ -48,21 +48,21 @@ pub fn draw(ui: &mut Ui, roster: &mut Roster, desk: &mut Desk) -> bool {
             GOLD,
         );
     }
-    clicked.map(|origin| roster.selected = Some(origin)).is_some()
+    clicked.map(|origin| pack_rows.selected = Some(origin)).is_some()
 }
 
 /// The search, and buttons that switch all that it finds. Built-in packs are only ever switched off one by one.
-fn head(ui: &mut Ui, roster: &mut Roster, desk: &mut Desk) {
+fn head(ui: &mut Ui, pack_rows: &mut PackRows, mods: &mut ModsContext) {
     ui.spacing_mut().item_spacing.x = 4.0;
-    for (label, is_on) in [(desk.words.get("all-off"), false), (desk.words.get("all-on"), true)] {
+    for (label, is_on) in [(mods.locale.get("all-off"), false), (mods.locale.get("all-on"), true)] {
         if ui.button(label).clicked() {
-            let found = roster.shown.iter().map(|&index| &roster.rows[index].pack);
+            let found = pack_rows.shown.iter().map(|&index| &pack_rows.rows[index].pack);
             let ids = found.filter(|pack| is_on || !pack.is_built_in()).map(|pack| pack.id().into());
-            desk.jobs.push(Job::Switch(ids.collect(), is_on));
+            mods.jobs.push(Job::Switch(ids.collect(), is_on));
         }
     }
-    if parts::search(ui, &mut roster.search, desk.words).changed() {
-        roster.filter();
+    if parts::search(ui, &mut pack_rows.search, mods.locale).changed() {
+        pack_rows.filter();
     }
 }
 
@@ -88,20 +88,20 @@ fn dropped(ui: &Ui, rect: Rect) -> Option<(String, bool)> {
     })
 }
 
-fn contents(ui: &mut Ui, response: &Response, row: &Row, desk: &mut Desk) {
+fn contents(ui: &mut Ui, response: &Response, row: &Row, mods: &mut ModsContext) {
     let (rect, manifest) = (response.rect, row.pack.manifest());
     let at = |x: f32| pos2(rect.left() + x, rect.center().y);
     for dot in (0..6).map(|dot| vec2((dot % 2) as f32 * 4.0, (dot / 2 - 1) as f32 * 5.0)) {
         ui.painter().circle_filled(at(11.0) + dot, 1.1, DIM);
     }
-    let is_enabled = desk.profile.is_enabled(manifest);
+    let is_enabled = mods.profile.is_enabled(manifest);
     if row.status != Status::Shadowed
         && switch(ui, Rect::from_center_size(at(44.0), vec2(44.0, ROW)), response, is_enabled)
     {
-        desk.jobs.push(Job::Switch(vec![manifest.id.clone()], !is_enabled));
+        mods.jobs.push(Job::Switch(vec![manifest.id.clone()], !is_enabled));
     }
-    icon(ui, Rect::from_center_size(at(88.0), vec2(38.0, 38.0)), row, desk);
-    let (status, color) = status(row, desk);
+    icon(ui, Rect::from_center_size(at(88.0), vec2(38.0, 38.0)), row, mods);
+    let (status, color) = status(row, mods);
     let status = parts::capitals(ui.painter(), &status, 12.0);
     let status = parts::bold(ui.painter(), at(rect.width() - 12.0), Align2::RIGHT_CENTER, status, color);
     let text = rect.with_min_x(at(116.0).x).with_max_x(status.left() - 10.0);
@@ -131,20 +131,20 @@ fn switch(ui: &Ui, rect: Rect, row: &Response, is_on: bool) -> bool {
     response.clicked()
 }
 
-pub fn icon(ui: &Ui, rect: Rect, row: &Row, desk: &mut Desk) {
-    match row.pack.manifest().icon.as_ref().and_then(|path| desk.pictures.file(row.pack.file(path)?)) {
+pub fn icon(ui: &Ui, rect: Rect, row: &Row, mods: &mut ModsContext) {
+    match row.pack.manifest().icon.as_ref().and_then(|path| mods.pictures.file(row.pack.file(path)?)) {
         Some(icon) => icon.paint(ui.painter(), rect, Color32::WHITE),
         None => parts::initial(ui.painter(), rect, &row.name),
     }
 }
 
-pub fn status(row: &Row, desk: &Desk) -> (String, Color32) {
+pub fn status(row: &Row, mods: &ModsContext) -> (String, Color32) {
     let color = match row.status {
-        Status::Loaded if row.is_held => return (desk.words.get("status-held"), BAD),
-        Status::Loaded if row.has_problems => return (desk.words.get("status-warned"), GOLD),
+        Status::Loaded if row.is_held => return (mods.locale.get("status-held"), BAD),
+        Status::Loaded if row.has_problems => return (mods.locale.get("status-warned"), GOLD),
         Status::Loaded => GOOD,
         Status::Failed => BAD,
         Status::Disabled | Status::Shadowed => DIM,
     };
-    (status_word(row.status, desk.words), color)
+    (status_word(row.status, mods.locale), color)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy_egui::egui::{self, Align, Button, Layout, Ui};
 use starloom_pack::{Profile, Status};
 
-use super::Desk;
+use super::ModsContext;
 use super::jobs::Job;
 use crate::launch::Launch;
 use crate::packs::Packs;
@@ -24,64 +24,64 @@ impl Toolbar {
         self.removed = launch.library.removed().into_iter().map(|removed| removed.id).collect();
     }
 
-    pub fn draw(&mut self, ui: &mut Ui, current: &str, desk: &mut Desk) {
+    pub fn draw(&mut self, ui: &mut Ui, current: &str, mods: &mut ModsContext) {
         ui.horizontal(|ui| {
-            ui.weak(desk.words.get("profile"));
+            ui.weak(mods.locale.get("profile"));
             if self.naming.is_some() {
-                self.name(ui, desk)
+                self.name(ui, mods)
             } else {
-                self.choose(ui, current, desk)
+                self.choose(ui, current, mods)
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                desk.jobs.extend(ui.button(desk.words.get("open-folder")).clicked().then_some(Job::OpenFolder));
+                mods.jobs.extend(ui.button(mods.locale.get("open-folder")).clicked().then_some(Job::OpenFolder));
                 if !self.removed.is_empty() {
-                    egui::ComboBox::from_id_salt("removed").selected_text(desk.words.get("restore")).show_ui(
+                    egui::ComboBox::from_id_salt("removed").selected_text(mods.locale.get("restore")).show_ui(
                         ui,
                         |ui| {
                             let clicked = self.removed.iter().filter(|id| ui.selectable_label(false, *id).clicked());
-                            desk.jobs.extend(clicked.cloned().map(Job::Restore));
+                            mods.jobs.extend(clicked.cloned().map(Job::Restore));
                         },
                     );
                 }
-                let running = desk.loaded.packs.iter().filter(|pack| pack.status == Status::Loaded).count();
-                let counts = [("loaded", running.into()), ("count", desk.loaded.packs.len().into())];
+                let running = mods.loaded.packs.iter().filter(|pack| pack.status == Status::Loaded).count();
+                let counts = [("loaded", running.into()), ("count", mods.loaded.packs.len().into())];
                 ui.add(
-                    egui::Label::new(egui::RichText::new(desk.words.with("packs-loaded", &counts)).weak()).truncate(),
+                    egui::Label::new(egui::RichText::new(mods.locale.with("packs-loaded", &counts)).weak()).truncate(),
                 );
             });
         });
     }
 
-    fn choose(&mut self, ui: &mut Ui, current: &str, desk: &mut Desk) {
-        let words = desk.words;
+    fn choose(&mut self, ui: &mut Ui, current: &str, mods: &mut ModsContext) {
+        let locale = mods.locale;
         egui::ComboBox::from_id_salt("profile").width(170.0).truncate().selected_text(current).show_ui(ui, |ui| {
             let clicked = self.profiles.iter().filter(|name| ui.selectable_label(*name == current, *name).clicked());
-            desk.jobs.extend(clicked.cloned().map(Job::UseProfile));
+            mods.jobs.extend(clicked.cloned().map(Job::UseProfile));
         });
-        if ui.button(words.get("new-profile")).clicked() {
+        if ui.button(locale.get("new-profile")).clicked() {
             self.naming = Some(String::new());
         }
-        desk.jobs.extend(ui.button(words.get("export")).clicked().then_some(Job::Export));
+        mods.jobs.extend(ui.button(locale.get("export")).clicked().then_some(Job::Export));
         ui.add_enabled_ui(current != Profile::DEFAULT, |ui| {
-            ui.menu_button(words.get("delete"), |ui| {
-                desk.jobs.extend(ui.button(words.get("delete-really")).clicked().then_some(Job::DeleteProfile));
+            ui.menu_button(locale.get("delete"), |ui| {
+                mods.jobs.extend(ui.button(locale.get("delete-really")).clicked().then_some(Job::DeleteProfile));
             });
         });
     }
 
-    fn name(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn name(&mut self, ui: &mut Ui, mods: &mut ModsContext) {
         let Some(name) = &mut self.naming else { return };
-        let edit = egui::TextEdit::singleline(name).hint_text(desk.words.get("profile-name")).char_limit(60);
+        let edit = egui::TextEdit::singleline(name).hint_text(mods.locale.get("profile-name")).char_limit(60);
         let edit = ui.add(edit.desired_width(170.0).margin(5));
         let is_entered = edit.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         if name.is_empty() {
             edit.request_focus();
         }
-        if ui.add_enabled(!name.is_empty(), Button::new(desk.words.get("create"))).clicked()
+        if ui.add_enabled(!name.is_empty(), Button::new(mods.locale.get("create"))).clicked()
             || (is_entered && !name.is_empty())
         {
-            desk.jobs.extend(self.naming.take().map(|name| Job::NewProfile(name.trim().into())));
-        } else if ui.button(desk.words.get("cancel")).clicked() {
+            mods.jobs.extend(self.naming.take().map(|name| Job::NewProfile(name.trim().into())));
+        } else if ui.button(mods.locale.get("cancel")).clicked() {
             self.naming = None;
         }
     }

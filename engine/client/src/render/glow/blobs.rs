@@ -1,28 +1,28 @@
-//! Round shadows under things, where there are no shadow maps.
+//! Round shadows under entities, where there are no shadow maps.
 
 use bevy::prelude::*;
 use starloom_sim::{Surface, ThingKind};
 
 use crate::quality::Quality;
 use crate::render::batch::Batch;
+use crate::render::entities::Figure;
 use crate::render::facets::Quads;
 use crate::render::lighting::Lighting;
 use crate::render::materials::{Layer, Sprite};
 use crate::render::planet::Planets;
-use crate::render::things::Figure;
 use crate::render::{Step, pictures, shown_if, smoothstep};
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// A blob floats this far over the ground, to clear the facets.
 const LIFT: f32 = 0.1;
-/// A thing this many of its own radii above the ground casts none.
+/// An entity this many of its own radii above the ground casts none.
 const HIGHEST: f32 = 12.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Blobs>().add_systems(Update, (draw, follow_quality).in_set(Step::Finish));
 }
 
-/// The shadows of things that move.
+/// The shadows of entities that move.
 #[derive(Resource)]
 pub struct Blobs {
     pub material: MeshMaterial3d<Sprite>,
@@ -52,7 +52,7 @@ impl Blobs {
 }
 
 fn draw(
-    (stage, quality): (Res<Stage>, Res<Quality>),
+    (match_view, quality): (Res<MatchView>, Res<Quality>),
     planets: Res<Planets>,
     figures: Query<(&Figure, &Transform, &InheritedVisibility)>,
     mut blobs: ResMut<Blobs>,
@@ -60,14 +60,19 @@ fn draw(
     mut visibilities: Query<&mut Visibility>,
 ) {
     for (figure, pose, _) in figures.iter().filter(|(.., visibility)| *quality == Quality::Low && visibility.get()) {
-        if figure.thing.planet.is_none() && figure.thing.kind == ThingKind::Character && figure.thing.grounded {
+        if figure.sim_entity.planet.is_none()
+            && figure.sim_entity.kind == ThingKind::Character
+            && figure.sim_entity.grounded
+        {
             // Away from planets, the only floor that is known is the one under a walker's feet.
-            let (turn, radius) = (figure.thing.rotation, figure.reach().xz().element_sum() * 0.55);
+            let (turn, radius) = (figure.sim_entity.rotation, figure.reach().xz().element_sum() * 0.55);
             let axes = [Vec3::X, Vec3::Z].map(|axis| turn * axis * radius);
-            let middle = stage.pose(&figure.thing).translation + turn * Vec3::Y * LIFT / 2.0;
+            let middle = match_view.pose(&figure.sim_entity).translation + turn * Vec3::Y * LIFT / 2.0;
             blobs.batch.quads.square(middle, axes, Quads::WHOLE, Vec4::W * 0.5);
         }
-        let Some((globe, surface)) = figure.thing.planet.and_then(|planet| planets.surface(planet)) else { continue };
+        let Some((globe, surface)) = figure.sim_entity.planet.and_then(|planet| planets.surface(planet)) else {
+            continue;
+        };
         let Some(look) = &figure.look else { continue };
         let (up, distance) = (pose.translation - globe.center).normalize_and_length();
         let radius = look.reach.xz().element_sum() * 0.46 * pose.scale.x;

@@ -9,10 +9,10 @@ use starloom_sim::ThingKind;
 
 use super::{Glows, Knot, shine};
 use crate::render::color::own_or_team;
+use crate::render::entities::{Corpse, Figure};
 use crate::render::lighting::Lighting;
-use crate::render::things::{Corpse, Figure};
 use crate::render::{Changes, smoothstep};
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// A trail has about this many points, however long it lasts.
 const POINTS: f32 = 40.0;
@@ -56,7 +56,7 @@ impl Trail {
 }
 
 pub fn draw(
-    (stage, changes): (Res<Stage>, Res<Changes>),
+    (match_view, changes): (Res<MatchView>, Res<Changes>),
     figures: Query<(&Figure, &Transform), Without<Corpse>>,
     mut glows: ResMut<Glows>,
     mut lighting: ResMut<Lighting>,
@@ -64,16 +64,16 @@ pub fn draw(
     mut knots: Local<Vec<Knot>>,
 ) {
     trails.retain(|_, trail| {
-        trail.points.retain(|(_, laid)| (0.0..f64::from(trail.seconds)).contains(&(stage.time - laid)));
-        !changes.stage && (!trail.points.is_empty() || trail.thrust > 0.0)
+        trail.points.retain(|(_, laid)| (0.0..f64::from(trail.seconds)).contains(&(match_view.time - laid)));
+        !changes.match_view && (!trail.points.is_empty() || trail.thrust > 0.0)
     });
     trails
         .iter_mut()
-        .filter(|((id, _), _)| stage.current.thing(*id).is_none())
+        .filter(|((id, _), _)| match_view.current.thing(*id).is_none())
         .for_each(|(_, trail)| trail.thrust = 0.0);
-    for (figure, pose) in figures.iter().filter(|(figure, _)| figure.thing.kind == ThingKind::Vehicle) {
-        let thing = &figure.thing;
-        let Some(vehicle) = stage.catalog.get::<Vehicle>(thing.definition) else { continue };
+    for (figure, pose) in figures.iter().filter(|(figure, _)| figure.sim_entity.kind == ThingKind::Vehicle) {
+        let sim_entity = &figure.sim_entity;
+        let Some(vehicle) = match_view.catalog.get::<Vehicle>(sim_entity.definition) else { continue };
         let needs_one = vehicle.engines.is_empty() && figure.look.as_ref().is_some_and(|look| look.is_default());
         let stand_in = needs_one.then(|| Engine {
             position: [0.0, 0.0, -vehicle.radius],
@@ -81,27 +81,27 @@ pub fn draw(
             ..default()
         });
         for (index, engine) in vehicle.engines.values().chain(&stand_in).enumerate() {
-            let trail = trails.entry((thing.id, index)).or_default();
-            let wanted = if thing.grounded { thing.effort } else { thing.effort.max(0.2) };
-            trail.thrust = trail.thrust.lerp(wanted, 1.0 - (-stage.delta * 6.0).exp());
+            let trail = trails.entry((sim_entity.id, index)).or_default();
+            let wanted = if sim_entity.grounded { sim_entity.effort } else { sim_entity.effort.max(0.2) };
+            trail.thrust = trail.thrust.lerp(wanted, 1.0 - (-match_view.delta * 6.0).exp());
             trail.seconds = engine.trail;
             if trail.thrust > 0.02 {
                 let (position, color) =
-                    (*pose * Vec3::from(engine.position), own_or_team(engine.color, &stage, thing.team));
-                let flicker = 1.0 + 0.12 * (stage.time * 47.0 + index as f64 * 2.0).sin() as f32;
+                    (*pose * Vec3::from(engine.position), own_or_team(engine.color, &match_view, sim_entity.team));
+                let flicker = 1.0 + 0.12 * (match_view.time * 47.0 + index as f64 * 2.0).sin() as f32;
                 flame(&mut glows, position, pose.rotation * Vec3::NEG_Z * flicker, engine.radius, color, trail.thrust);
                 lighting.add_lamp(position, engine.radius * 18.0, color * trail.thrust);
                 trail.extend(
                     Knot { position, width: engine.radius * 2.4, color: shine(color, 1.4, trail.thrust) },
-                    stage.time,
-                    thing.velocity.length(),
+                    match_view.time,
+                    sim_entity.velocity.length(),
                 );
             }
         }
     }
     for trail in trails.values() {
         knots.clear();
-        knots.extend(trail.knots(stage.time, lighting.eye.translation));
+        knots.extend(trail.knots(match_view.time, lighting.eye.translation));
         glows.ribbon(&knots);
     }
 }

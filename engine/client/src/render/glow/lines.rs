@@ -8,8 +8,8 @@ use starloom_kinds::{Character, EntityId};
 
 use super::{Glows, Knot, shine};
 use crate::render::color::linear;
-use crate::render::things::{Figure, Figures, ViewModel};
-use crate::view::Stage;
+use crate::render::entities::{Figure, Figures, ViewModel};
+use crate::view::MatchView;
 
 const WIDTH: f32 = 0.09;
 const KNOTS: usize = 24;
@@ -18,19 +18,21 @@ const FLIGHT: f32 = 0.08;
 const QUIVER: f32 = 0.4;
 
 pub fn draw(
-    (stage, ids, view_model): (Res<Stage>, Res<Figures>, Res<ViewModel>),
+    (match_view, ids, view_model): (Res<MatchView>, Res<Figures>, Res<ViewModel>),
     figures: Query<(&Figure, &Transform)>,
     mut glows: ResMut<Glows>,
     mut ages: Local<FxHashMap<EntityId, f32>>,
 ) {
-    ages.retain(|id, _| stage.current.thing(*id).is_some_and(|thing| thing.hook.is_some()));
-    for (thing, hook) in stage.current.things.iter().filter_map(|thing| Some((thing, thing.hook?))) {
-        let Some(Ok((figure, pose))) = ids.get(&thing.id).map(|&entity| figures.get(entity)) else { continue };
-        let Some(character) = stage.definition::<Character>(thing) else { continue };
-        let in_view = view_model.muzzle().filter(|_| stage.eyes == Some(thing.id));
+    ages.retain(|id, _| match_view.current.thing(*id).is_some_and(|sim_entity| sim_entity.hook.is_some()));
+    for (sim_entity, hook) in
+        match_view.current.things.iter().filter_map(|sim_entity| Some((sim_entity, sim_entity.hook?)))
+    {
+        let Some(Ok((figure, pose))) = ids.get(&sim_entity.id).map(|&entity| figures.get(entity)) else { continue };
+        let Some(character) = match_view.definition::<Character>(sim_entity) else { continue };
+        let in_view = view_model.muzzle().filter(|_| match_view.eyes == Some(sim_entity.id));
         let start = in_view.unwrap_or(*pose * figure.muzzle.unwrap_or(character.hand.into()));
-        let age = ages.entry(thing.id).or_default();
-        *age += stage.delta;
+        let age = ages.entry(sim_entity.id).or_default();
+        *age += match_view.delta;
         let (end, slack) = (start.lerp(hook, (*age / FLIGHT).min(1.0)), (1.0 - *age / QUIVER).max(0.0));
         let (color, eye) = (linear(character.grapple.color), glows.eye);
         let knots: [_; KNOTS] = std::array::from_fn(|index| {

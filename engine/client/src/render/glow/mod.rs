@@ -44,7 +44,7 @@ struct Knot {
     color: Vec4,
 }
 
-/// The vertex colour of something that shines. It also covers a little, so that its hue shows against a bright day.
+/// The vertex color of something that shines. It also covers a little, so that its hue shows against a bright day.
 fn shine(color: Vec3, glow: f32, opacity: f32) -> Vec4 {
     (color * glow).extend(0.7 * glow.min(1.0)) * opacity
 }

@@ -10,13 +10,13 @@ use starloom_kinds::{Color, Effect, Emitter, Id};
 use starloom_sim::Cue;
 
 use super::{Glows, Knot, shine};
-use crate::frame_rate::Pace;
+use crate::frame_rate::FrameRate;
 use crate::quality::Quality;
 use crate::render::atlas::Icons;
 use crate::render::color::{linear, own_or_team};
 use crate::render::lighting::Lighting;
 use crate::render::{Changes, Step, random_direction, smoothstep};
-use crate::view::{CameraShake, Cued, Stage};
+use crate::view::{CameraShake, CueMessage, MatchView};
 
 /// When there are more particles than this, the oldest go.
 const POOL: usize = 4096;
@@ -24,7 +24,7 @@ const POOL: usize = 4096;
 const LOW_QUALITY_AREA: f32 = 0.12;
 /// Seconds for which an effect's light lasts.
 const LIGHT: f32 = 0.3;
-/// A shake is felt at half strength from this many metres away.
+/// A shake is felt at half strength from this many meters away.
 const SHAKE_REACH: f32 = 9.0;
 
 const SMOKE: Color = Color::hex(0xb8b4c0);
@@ -118,24 +118,24 @@ impl Particles {
 }
 
 fn emit(
-    (stage, changes): (Res<Stage>, Res<Changes>),
-    (quality, pace): (Res<Quality>, Res<Pace>),
+    (match_view, changes): (Res<MatchView>, Res<Changes>),
+    (quality, frame_rate): (Res<Quality>, Res<FrameRate>),
     (lighting, icons): (Res<Lighting>, Res<Icons>),
-    mut cues: MessageReader<Cued>,
+    mut cues: MessageReader<CueMessage>,
     mut particles: ResMut<Particles>,
     mut shake: ResMut<CameraShake>,
 ) {
-    particles.clock += f64::from(stage.delta);
+    particles.clock += f64::from(match_view.delta);
     let now = particles.clock;
-    let is_alive = |born: f64, seconds: f32| !changes.stage && (0.0..seconds).contains(&((now - born) as f32));
+    let is_alive = |born: f64, seconds: f32| !changes.match_view && (0.0..seconds).contains(&((now - born) as f32));
     particles.pool.retain(|particle| is_alive(particle.born, particle.seconds));
     particles.lights.retain(|light| is_alive(light.born, LIGHT));
-    let share: f32 = if *quality == Quality::Low { 0.7 } else { 1.0 } * if pace.is_slow { 0.5 } else { 1.0 };
+    let share: f32 = if *quality == Quality::Low { 0.7 } else { 1.0 } * if frame_rate.is_slow { 0.5 } else { 1.0 };
     let small_flash = Emitter { count: 1, speed: 0.0, seconds: 0.16, size: [1.2, 0.3], glow: 3.0, ..default() };
     let plain = Effect::default();
-    for Cued(cue) in cues.read() {
+    for CueMessage(cue) in cues.read() {
         let Cue::Effect { effect, position, direction, team } = *cue else { continue };
-        let effect = effect.and_then(|effect| stage.catalog.get::<Effect>(effect)).map_or(&plain, |effect| effect);
+        let effect = effect.and_then(|effect| match_view.catalog.get::<Effect>(effect)).map_or(&plain, |effect| effect);
         let direction = direction.normalize_or(Vec3::Y);
         // A little off the surface that was hit, so that it does not cut the sprites in half.
         let position = position + direction * 0.15;
@@ -145,9 +145,9 @@ fn emit(
             emitter.sprite.inspect(|file| _ = icons.square(file.0));
             let area = emitter.count as f32 * (emitter.size[0].midpoint(emitter.size[1]) / range).powi(2);
             let share = if *quality == Quality::Low { share.min(LOW_QUALITY_AREA / area) } else { share };
-            particles.burst(emitter, position, direction, own_or_team(emitter.color, &stage, team), share, now);
+            particles.burst(emitter, position, direction, own_or_team(emitter.color, &match_view, team), share, now);
         }
-        let color = own_or_team(effect.light_color, &stage, team);
+        let color = own_or_team(effect.light_color, &match_view, team);
         particles.lights.push(Light { born: now, position: position + direction * 0.5, reach: effect.light, color });
         shake.add(effect.shake / (1.0 + (range / SHAKE_REACH).powi(2)));
     }

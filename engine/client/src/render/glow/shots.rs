@@ -10,10 +10,10 @@ use super::{Glows, Knot, shine};
 use crate::quality::Quality;
 use crate::render::atlas::Icons;
 use crate::render::color::own_or_team;
+use crate::render::entities::{Figure, Figures, SHRINK, ShotBodies, ViewModel, place_shot};
 use crate::render::lighting::Lighting;
-use crate::render::things::{Figure, Figures, SHRINK, ShotBodies, ViewModel, place_shot};
 use crate::render::{Changes, smoothstep};
-use crate::view::{Cued, Stage};
+use crate::view::{CueMessage, MatchView};
 
 /// Seconds for which a muzzle flashes.
 const FLASH: f64 = 0.07;
@@ -54,7 +54,7 @@ impl Tracer {
     }
 }
 
-/// A halo in the shot's colour, then a core that is nearly white.
+/// A halo in the shot's color, then a core that is nearly white.
 fn bolt(glows: &mut Glows, [head, tail]: [Vec3; 2], radius: f32, color: Vec3) {
     let eye = glows.eye.translation;
     let radius = radius.max(head.distance(eye) * FINEST);
@@ -74,23 +74,24 @@ fn bolt(glows: &mut Glows, [head, tail]: [Vec3; 2], radius: f32, color: Vec3) {
 }
 
 pub fn draw(
-    (stage, changes, quality, bodies): (Res<Stage>, Res<Changes>, Res<Quality>, Res<ShotBodies>),
-    mut cues: MessageReader<Cued>,
+    (match_view, changes, quality, bodies): (Res<MatchView>, Res<Changes>, Res<Quality>, Res<ShotBodies>),
+    mut cues: MessageReader<CueMessage>,
     mut glows: ResMut<Glows>,
     mut particles: ResMut<Particles>,
     mut lighting: ResMut<Lighting>,
     mut tracers: Local<FxHashMap<u64, Tracer>>,
 ) {
-    let projectile = |weapon: Id| stage.catalog.get::<Weapon>(weapon).map(|weapon| &weapon.projectile);
-    if changes.stage {
+    let projectile = |weapon: Id| match_view.catalog.get::<Weapon>(weapon).map(|weapon| &weapon.projectile);
+    if changes.match_view {
         tracers.clear();
     }
-    let is_flying = |serial: u64| stage.current.shots.binary_search_by_key(&serial, |shot| shot.serial).is_ok();
-    let hit = |Cued(cue): &Cued| if let Cue::Effect { position, .. } = cue { Some(*position) } else { None };
+    let is_flying = |serial: u64| match_view.current.shots.binary_search_by_key(&serial, |shot| shot.serial).is_ok();
+    let hit =
+        |CueMessage(cue): &CueMessage| if let Cue::Effect { position, .. } = cue { Some(*position) } else { None };
     let hits: Vec<_> = cues.read().filter_map(hit).collect();
-    // A quick shot ends metres from where it was last seen, so it is drawn once more, going in.
+    // A quick shot ends meters from where it was last seen, so it is drawn once more, going in.
     for (_, spent) in tracers.extract_if(|serial, _| !is_flying(*serial)) {
-        let hit = hits.iter().find(|&&hit| spent.reaches(hit, stage.delta + 0.05));
+        let hit = hits.iter().find(|&&hit| spent.reaches(hit, match_view.delta + 0.05));
         if let Some((&hit, projectile)) = hit.zip(projectile(spent.weapon)) {
             bolt(
                 &mut glows,
@@ -100,17 +101,17 @@ pub fn draw(
             );
         }
     }
-    for shot in &stage.current.shots {
+    for shot in &match_view.current.shots {
         let Some(projectile) = projectile(shot.weapon) else { continue };
-        let color = own_or_team(projectile.color, &stage, shot.team);
-        let (pose, flown) = place_shot(&stage, shot);
+        let color = own_or_team(projectile.color, &match_view, shot.team);
+        let (pose, flown) = place_shot(&match_view, shot);
         // A shot with a body trails its flame from its tail.
         let (head, back, radius) = match bodies.tail(shot) {
             Some(tail) => (pose * (Vec3::NEG_Z * tail), pose.rotation * Vec3::NEG_Z, projectile.radius * 0.5),
             None => (pose.translation, -shot.velocity.normalize_or_zero(), projectile.radius),
         };
         if projectile.trail > 0.0 || projectile.parts.is_empty() {
-            let throb = if projectile.held { 1.0 + 0.15 * (stage.time * 22.0).sin() as f32 } else { 1.0 };
+            let throb = if projectile.held { 1.0 + 0.15 * (match_view.time * 22.0).sin() as f32 } else { 1.0 };
             bolt(&mut glows, [head, head + back * projectile.trail.min(flown)], radius * throb, color);
         }
         lighting.add_lamp(pose.translation, projectile.light, color * 2.5 * smoothstep(-1.0, 2.0, flown));
@@ -133,28 +134,28 @@ pub struct Flash {
 }
 
 pub fn flash(
-    (stage, ids, view_model): (Res<Stage>, Res<Figures>, Res<ViewModel>),
-    mut cues: MessageReader<Cued>,
+    (match_view, ids, view_model): (Res<MatchView>, Res<Figures>, Res<ViewModel>),
+    mut cues: MessageReader<CueMessage>,
     figures: Query<(&Figure, &Transform)>,
     mut glows: ResMut<Glows>,
     mut lighting: ResMut<Lighting>,
     mut flashes: Local<Vec<Flash>>,
 ) {
-    flashes.retain(|flash| (0.0..FLASH).contains(&(stage.time - flash.time)));
-    for Cued(cue) in cues.read() {
+    flashes.retain(|flash| (0.0..FLASH).contains(&(match_view.time - flash.time)));
+    for CueMessage(cue) in cues.read() {
         if let Cue::Fired { by, weapon, position, direction } = *cue {
             flashes.retain(|flash| flash.by != by);
-            flashes.push(Flash { by, weapon, position, direction, time: stage.time });
+            flashes.push(Flash { by, weapon, position, direction, time: match_view.time });
         }
     }
     for flash in &*flashes {
         let Some(Ok((figure, pose))) = ids.get(&flash.by).map(|&entity| figures.get(entity)) else { continue };
-        let Some(weapon) = stage.catalog.get::<Weapon>(flash.weapon) else { continue };
+        let Some(weapon) = match_view.catalog.get::<Weapon>(flash.weapon) else { continue };
         // It rides on the muzzle, or a quick ship would leave it behind.
-        let carried = flash.position + figure.thing.velocity * (stage.time - flash.time) as f32;
-        let in_view = view_model.muzzle().filter(|_| stage.eyes == Some(flash.by));
+        let carried = flash.position + figure.sim_entity.velocity * (match_view.time - flash.time) as f32;
+        let in_view = view_model.muzzle().filter(|_| match_view.eyes == Some(flash.by));
         let position = in_view.unwrap_or(figure.muzzle.map_or(carried, |muzzle| *pose * muzzle));
-        let color = own_or_team(weapon.projectile.color, &stage, figure.thing.team);
+        let color = own_or_team(weapon.projectile.color, &match_view, figure.sim_entity.team);
         let size = 0.3 + 3.0 * weapon.projectile.radius.min(2.0);
         lighting.add_lamp(position + flash.direction * size, size * 8.0, color + 0.3);
         let size = if in_view.is_some() { size.min(0.7) * SHRINK * 0.5 } else { size };

@@ -15,7 +15,7 @@ use starloom_assets::model::{Channel, Clip, Interpolation, Property};
 
 use super::Posture;
 use crate::render::Step;
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// How long one clip takes to blend into the next.
 const BLEND: Duration = Duration::from_millis(120);
@@ -123,7 +123,7 @@ where
 }
 
 fn play_clips(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     time: Res<Time>,
     postures: Query<&Posture>,
     mut players: Query<(&Clips, &ChildOf, &mut AnimationPlayer, &mut AnimationTransitions)>,
@@ -148,7 +148,7 @@ fn play_clips(
             None => _ = player.rewind_all(),
         }
         // Bevy plays clips by its own clock, which does not pause with the match.
-        let speed = if wanted.is_some() { stage.delta / time.delta_secs().max(1e-6) } else { 0.0 };
+        let speed = if wanted.is_some() { match_view.delta / time.delta_secs().max(1e-6) } else { 0.0 };
         player.playing_animations_mut().for_each(|(_, clip)| _ = clip.set_speed(speed));
     }
 }

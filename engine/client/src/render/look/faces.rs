@@ -29,7 +29,7 @@ pub struct Face {
     /// In linear light, as is `glow`.
     pub color: Vec3,
     pub glow: Vec3,
-    /// Whether the team's colour multiplies both.
+    /// Whether the team's color multiplies both.
     pub is_team: bool,
     pub is_unlit: bool,
     pub opacity: f32,
@@ -141,7 +141,7 @@ fn faces_of_parts(kind: ThingKind, id: Id, catalog: &Catalog) -> Vec<Face> {
     faces
 }
 
-/// A rough ball of land, which shows through a smooth one of its lowest colour.
+/// A rough ball of land, which shows through a smooth one of its lowest color.
 fn globe(planet: &Planet) -> Parts {
     let low = if planet.terrain.sea > 0.0 { planet.colors.sea } else { planet.colors.hill };
     let ball = |shape, size, color| Part { shape, size: [size; 3], color, sides: 14, ..default() };

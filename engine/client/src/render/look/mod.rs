@@ -5,13 +5,13 @@
 mod clips;
 mod design;
 mod faces;
+mod lod;
 mod model;
 mod model_faces;
 mod motion;
 mod pose;
 mod prefab;
 mod shapes;
-mod sketch;
 mod tint;
 
 use std::sync::Arc;
@@ -26,21 +26,21 @@ use starloom_kinds::{Part, Poses};
 use self::design::Design;
 pub use self::design::Subject;
 pub use self::faces::{Face, Faces};
+use self::lod::LodLevel;
 pub use self::model::Rig;
 use self::motion::Joint;
 pub use self::motion::Posture;
 use self::pose::Bends;
 pub use self::shapes::{add_part, corners_of};
-use self::sketch::Seen;
 pub use self::tint::Tint;
 use super::facets::Facets;
 use super::lighting::Lighting;
 use super::materials::{Finish, Solid};
 use super::{Changes, Step};
 use crate::assets::PackAssets;
-use crate::view::Stage;
+use crate::view::MatchView;
 
-/// A prop's large faces are divided into cells, for lamps to light at low quality. A cell is at least this many metres
+/// A prop's large faces are divided into cells, for lamps to light at low quality. A cell is at least this many meters
 /// wide, and at least this fraction of the prop's length.
 const GRAIN: f32 = 1.4;
 const GRAIN_SHARE: f32 = 1.0 / 20.0;
@@ -54,7 +54,7 @@ pub fn plugin(app: &mut App) {
             model::plugin,
             motion::plugin,
             pose::plugin,
-            sketch::plugin,
+            lod::plugin,
             tint::plugin,
         ));
 }
@@ -65,7 +65,7 @@ pub struct Look {
     /// Each with whether it is glass.
     pieces: Vec<(Joint, bool, Handle<Mesh>)>,
     /// What stands for the opaque pieces from afar, if that saves enough to be worth it.
-    sketch: Option<Handle<Mesh>>,
+    lod: Option<Handle<Mesh>>,
     materials: Materials,
     /// All its faces, if it is made of opaque parts and none of them moves.
     pub still: Option<Facets>,
@@ -86,7 +86,7 @@ impl Look {
         };
         let mut groups: Vec<((Joint, bool), Facets)> = Vec::new();
         let mut parts: Vec<_> = design.parts.iter().filter(|(_, part)| part.opacity > 0.0).collect();
-        // Small parts mostly lie on large ones, whose hidden pixels cost less if they are drawn afterwards.
+        // Small parts mostly lie on large ones, whose hidden pixels cost less if they are drawn afterward.
         parts.sort_by(|(_, one), (_, other)| shapes::broadside(one).total_cmp(&shapes::broadside(other)));
         for (name, part) in parts {
             for side in shapes::sides(part) {
@@ -108,13 +108,13 @@ impl Look {
             Some((joint.clone(), *is_glass, meshes.add(facets.mesh()?)))
         };
         let pieces = groups.iter().filter_map(piece).collect();
-        let sketch = Some(sketch::sketch(&design.parts, design.scale));
-        let sketch = sketch.filter(|sketch| 4 * sketch.positions().len() < 3 * corners().count());
-        let sketch = sketch.and_then(|sketch| Some(meshes.add(sketch.mesh()?)));
+        let lod = Some(lod::lod(&design.parts, design.scale));
+        let lod = lod.filter(|lod| 4 * lod.positions().len() < 3 * corners().count());
+        let lod = lod.and_then(|lod| Some(meshes.add(lod.mesh()?)));
         let is_still =
             design.model.is_none() && groups.iter().all(|((joint, is_glass), _)| joint.is_fixed() && !is_glass);
         let still = is_still.then(|| groups.pop().map_or_else(default, |(_, facets)| facets));
-        Self { design, pieces, sketch, materials, still, front: tip.truncate() / tip.w.max(1.0), reach }
+        Self { design, pieces, lod, materials, still, front: tip.truncate() / tip.w.max(1.0), reach }
     }
 
     /// Whether the definition gave no look, and this stands in.
@@ -142,11 +142,11 @@ impl Look {
                 .spawn((Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()), MeshTag(0), ChildOf(owner)))
                 .insert_if(joint.clone(), || !joint.is_fixed())
                 .insert_if(NotShadowCaster, || *is_glass)
-                .insert_if(Seen::Near, || !is_glass && self.sketch.is_some());
+                .insert_if(LodLevel::Near, || !is_glass && self.lod.is_some());
         }
-        if let Some(mesh) = self.sketch.clone() {
+        if let Some(mesh) = self.lod.clone() {
             let piece = (Mesh3d(mesh), MeshMaterial3d(self.materials.opaque.clone()), MeshTag(0), ChildOf(owner));
-            commands.spawn((piece, Seen::Afar, Visibility::Hidden));
+            commands.spawn((piece, LodLevel::Afar, Visibility::Hidden));
         }
     }
 }
@@ -175,20 +175,20 @@ impl FromWorld for Looks {
 
 /// Hands out looks, making each when it is first wanted.
 #[derive(SystemParam)]
-pub struct Wardrobe<'w> {
+pub struct LookBuilder<'w> {
     looks: ResMut<'w, Looks>,
-    stage: Res<'w, Stage>,
+    match_view: Res<'w, MatchView>,
     assets: Res<'w, PackAssets>,
     pub meshes: ResMut<'w, Assets<Mesh>>,
 }
 
-impl Wardrobe<'_> {
+impl LookBuilder<'_> {
     /// The same `Arc` until a reload changes how `subject` looks.
     pub fn look(&mut self, subject: Subject) -> Option<Arc<Look>> {
         if let Some(look) = self.looks.made.get(&subject) {
             return Some(look.clone());
         }
-        let design = Design::of(subject, &self.stage.catalog, |file| prefab::load(&self.assets, file))?;
+        let design = Design::of(subject, &self.match_view.catalog, |file| prefab::load(&self.assets, file))?;
         let look = Arc::new(Look::new(subject, design, self.looks.materials.clone(), &mut self.meshes));
         self.looks.made.insert(subject, look.clone());
         Some(look)
@@ -205,10 +205,11 @@ pub fn is_same(one: &Option<Arc<Look>>, other: &Option<Arc<Look>>) -> bool {
     one.as_ref().map(Arc::as_ptr) == other.as_ref().map(Arc::as_ptr)
 }
 
-fn forget_stale(stage: Res<Stage>, assets: Res<PackAssets>, mut looks: ResMut<Looks>) {
+fn forget_stale(match_view: Res<MatchView>, assets: Res<PackAssets>, mut looks: ResMut<Looks>) {
     looks.made.retain(|subject, look| {
         let is_worn = Arc::strong_count(look) > 1;
         is_worn
-            && Design::of(*subject, &stage.catalog, |file| prefab::load(&assets, file)).as_ref() == Some(&look.design)
+            && Design::of(*subject, &match_view.catalog, |file| prefab::load(&assets, file)).as_ref()
+                == Some(&look.design)
     });
 }

@@ -5,15 +5,15 @@ use std::f64::consts::TAU;
 use bevy::prelude::*;
 use starloom_kinds::{Motion, Part};
 
-use super::pose::{Bends, Stance};
+use super::pose::{Bends, PoseBlend};
 use crate::render::Step;
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// Radians that a leg swings each way at a run.
 const STRIDE: f32 = 0.75;
 /// Radians a second.
 const SPIN: f64 = 1.6;
-/// Metres each way.
+/// Meters each way.
 const BOB: f32 = 0.12;
 
 pub fn plugin(app: &mut App) {
@@ -37,10 +37,10 @@ pub struct Posture {
     pub recoil: f32,
     /// From 0, upright, to 1, knocked over.
     pub fallen: f32,
-    pub stance: Stance,
+    pub pose_blend: PoseBlend,
     /// Seconds by which it waves out of step with others.
     pub lag: f64,
-    /// Whether it is so far away that a sketch will do.
+    /// Whether it is so far away that its LOD mesh will do.
     pub is_afar: bool,
     pub has_just_fired: bool,
     pub is_dead: bool,
@@ -74,7 +74,7 @@ impl Joint {
 
     fn pose(&self, posture: &Posture, time: f64) -> Transform {
         let (mut rotation, mut offset) = self.own_motion(posture, time);
-        if let Some(bent) = self.bends.as_ref().map(|bends| bends.at(posture.stance, time + posture.lag)) {
+        if let Some(bent) = self.bends.as_ref().map(|bends| bends.at(posture.pose_blend, time + posture.lag)) {
             rotation = bent.rotation * rotation.slerp(Quat::IDENTITY, bent.depth);
             offset = bent.offset + offset * (1.0 - bent.depth);
         }
@@ -103,13 +103,14 @@ impl Joint {
 }
 
 fn move_joints(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     mut joints: Query<(&Joint, &ChildOf, &InheritedVisibility, &mut Transform)>,
     postures: Query<&Posture>,
 ) {
     for (joint, owner, visibility, mut transform) in &mut joints {
         if visibility.get() || transform.is_added() {
-            transform.set_if_neq(joint.pose(&postures.get(owner.parent()).copied().unwrap_or_default(), stage.time));
+            transform
+                .set_if_neq(joint.pose(&postures.get(owner.parent()).copied().unwrap_or_default(), match_view.time));
         }
     }
 }

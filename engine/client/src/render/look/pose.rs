@@ -11,7 +11,7 @@ use starloom_kinds::{Bend, Id, Poses};
 
 use super::Posture;
 use crate::render::{Step, smoothstep};
-use crate::view::Stage;
+use crate::view::MatchView;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, straighten_nodes.in_set(Step::Prepare))
@@ -20,9 +20,9 @@ pub fn plugin(app: &mut App) {
 
 /// The pose that a body is getting into and the one that it is leaving, each with how far in it is, from 0 to 1.
 #[derive(Clone, Copy, Default)]
-pub struct Stance([Option<(Id, f32)>; 2]);
+pub struct PoseBlend([Option<(Id, f32)>; 2]);
 
-impl Stance {
+impl PoseBlend {
     /// Goes `seconds` further toward the pose `wanted`, or toward none.
     pub fn ease(&mut self, wanted: Option<Id>, poses: &Poses, seconds: f32) {
         let name = |slot: Option<(Id, f32)>| slot.map(|(name, _)| name);
@@ -66,9 +66,9 @@ impl Bends {
     }
 
     /// Angles are blended, not rotations, so that a limb goes the way round that its author wrote.
-    pub fn at(&self, stance: Stance, time: f64) -> Bent {
+    pub fn at(&self, pose_blend: PoseBlend, time: f64) -> Bent {
         let (mut degrees, mut offset, mut total) = (Vec3::ZERO, Vec3::ZERO, 0.0);
-        for (name, depth) in stance.0.into_iter().flatten() {
+        for (name, depth) in pose_blend.0.into_iter().flatten() {
             let Some((_, bend)) = self.0.iter().find(|(pose, _)| *pose == name) else { continue };
             let depth = smoothstep(0.0, 1.0, depth).min(1.0 - total);
             let wave = (time * f64::from(bend.rate) * TAU).sin() as f32;
@@ -99,10 +99,10 @@ fn straighten_nodes(mut nodes: Query<(&PosedNode, &mut Transform)>) {
     }
 }
 
-fn bend_nodes(stage: Res<Stage>, postures: Query<&Posture>, mut nodes: Query<(&PosedNode, &mut Transform)>) {
+fn bend_nodes(match_view: Res<MatchView>, postures: Query<&Posture>, mut nodes: Query<(&PosedNode, &mut Transform)>) {
     for (node, mut transform) in &mut nodes {
         let Ok(posture) = postures.get(node.owner) else { continue };
-        let bent = node.bends.at(posture.stance, stage.time + posture.lag);
+        let bent = node.bends.at(posture.pose_blend, match_view.time + posture.lag);
         if bent.depth > 0.0 {
             let (_, turn, _) = node.from_model.to_scale_rotation_translation();
             let own = transform.rotation.slerp(node.rest.rotation, bent.depth);
@@ -129,10 +129,10 @@ mod tests {
 
     #[test]
     fn a_pose_eases_in_and_out_and_a_twin_mirrors_it() {
-        let mut stance = Stance::default();
+        let mut pose_blend = PoseBlend::default();
         let mut hand_after = |wanted: Option<&str>, seconds: f32| {
-            stance.ease(wanted.map(Id::from), &poses(), seconds);
-            let [own, twin] = [1.0, -1.0].map(|side| arm(side).at(stance, 0.0));
+            pose_blend.ease(wanted.map(Id::from), &poses(), seconds);
+            let [own, twin] = [1.0, -1.0].map(|side| arm(side).at(pose_blend, 0.0));
             let hand = own.rotation * Vec3::NEG_Y + own.offset;
             assert!((twin.rotation * Vec3::NEG_Y + twin.offset).abs_diff_eq(hand.with_x(-hand.x), 1e-5));
             (own.rotation.to_axis_angle().1.to_degrees().round(), own.offset.y)
@@ -146,10 +146,12 @@ mod tests {
 
     #[test]
     fn a_part_waves_to_either_side_and_one_that_no_pose_names_has_no_bends() {
-        let mut stance = Stance::default();
-        stance.ease(Some("wave".into()), &poses(), 0.0);
+        let mut pose_blend = PoseBlend::default();
+        pose_blend.ease(Some("wave".into()), &poses(), 0.0);
         for (time, degrees) in [(0.25, 30_f32), (0.75, -30.0)] {
-            assert!(arm(1.0).at(stance, time).rotation.abs_diff_eq(Quat::from_rotation_x(degrees.to_radians()), 1e-5));
+            assert!(
+                arm(1.0).at(pose_blend, time).rotation.abs_diff_eq(Quat::from_rotation_x(degrees.to_radians()), 1e-5)
+            );
         }
         assert!(Bends::of(&poses(), |part| part == "leg", Vec3::ONE).is_none());
     }

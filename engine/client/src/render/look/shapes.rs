@@ -10,7 +10,7 @@ use rand_pcg::Pcg32;
 use starloom_kinds::{Part, Parts, Shape};
 
 use crate::render::color::linear;
-use crate::render::facets::{Coat, Facets};
+use crate::render::facets::{Facets, VertexData};
 
 type Ring = Vec<Vec3>;
 
@@ -54,23 +54,24 @@ pub fn add_fine_part(facets: &mut Facets, part: &Part, placement: Mat4, grain: f
     if transform.determinant() < 0.0 {
         rings.iter_mut().for_each(|ring| ring.reverse());
     }
-    let coat = Coat { color: linear(part.color).extend(part.opacity), extra: vec2(part.glow, f32::from(part.team)) };
+    let vertex_data =
+        VertexData { color: linear(part.color).extend(part.opacity), extra: vec2(part.glow, f32::from(part.team)) };
     for [lower, upper] in rings.array_windows() {
         for here in 0..lower.len() {
             let next = (here + 1) % lower.len();
             let mut corners = vec![lower[here], lower[next], upper[next], upper[here]];
             corners.dedup();
             if part.shape == Shape::Rock && corners.len() == 4 {
-                facets.face(&[corners[0], corners[2], corners[3]], coat);
+                facets.face(&[corners[0], corners[2], corners[3]], vertex_data);
                 corners.pop();
             }
-            facets.fine_face(&corners, coat, grain);
+            facets.fine_face(&corners, vertex_data, grain);
         }
     }
     if let ([bottom, .., top], false) = (&mut rings[..], part.shape == Shape::Torus) {
         bottom.reverse();
-        facets.fine_face(bottom, coat, grain);
-        facets.fine_face(top, coat, grain);
+        facets.fine_face(bottom, vertex_data, grain);
+        facets.fine_face(top, vertex_data, grain);
     }
 }
 
@@ -87,7 +88,7 @@ fn rings(part: &Part) -> Vec<Ring> {
         angles.map(move |angle| ring((0.5 * angle.sin()).max(0.0), middle - height * angle.cos()))
     };
     match part.shape {
-        Shape::Box if part.bevel > 0.0 => bevelled((part.bevel / size).min(Vec3::splat(0.45))),
+        Shape::Box if part.bevel > 0.0 => beveled((part.bevel / size).min(Vec3::splat(0.45))),
         Shape::Box => vec![rectangle(-0.5, 0.5), rectangle(0.5, 0.5)],
         Shape::Wedge => vec![rectangle(-0.5, 0.5), rectangle(0.5, -0.5)],
         Shape::Cylinder => vec![ring(0.5, -0.5), ring(0.5, 0.5)],
@@ -111,7 +112,7 @@ fn rectangle(y: f32, front: f32) -> Ring {
     vec![vec3(-0.5, y, front), vec3(0.5, y, front), vec3(0.5, y, -0.5), vec3(-0.5, y, -0.5)]
 }
 
-fn bevelled(cut: Vec3) -> Vec<Ring> {
+fn beveled(cut: Vec3) -> Vec<Ring> {
     let inner = 0.5 - cut;
     let ring = |y: f32, outer: Vec3| -> Ring {
         let half = [(-inner.x, outer.z), (inner.x, outer.z), (outer.x, inner.z), (outer.x, -inner.z)];

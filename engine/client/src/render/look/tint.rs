@@ -1,4 +1,4 @@
-//! Tells the shader a thing's team, and how hard it was just hit, through each of its meshes' tag.
+//! Tells the shader an entity's team, and how hard it was just hit, through each of its meshes' tag.
 
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
@@ -13,7 +13,7 @@ pub fn plugin(app: &mut App) {
 pub struct Tint(u32);
 
 impl Tint {
-    /// The team's colour in the low three bytes, then four bits each of `hurt` and `shield`, which run from 0 to 1.
+    /// The team's color in the low three bytes, then four bits each of `hurt` and `shield`, which run from 0 to 1.
     pub fn new(team: Color, hurt: f32, shield: f32) -> Self {
         let [red, green, blue] = team.0;
         let level = |strength: f32| (strength.clamp(0.0, 1.0) * 15.0) as u8;

@@ -12,13 +12,13 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use starloom_kinds::{Part, Planet, Shape};
 
-use super::{Paints, Workshop};
+use super::{Paints, PlanetSpawner};
 use crate::render::color::linear;
-use crate::render::facets::{Coat, Facets};
+use crate::render::facets::{Facets, VertexData};
 use crate::render::lighting::Lighting;
 use crate::render::look::add_part;
 use crate::render::{random_direction, shown_if};
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// The air fades to nothing at this many times its depth, as `air.wgsl` also has it.
 const REACH: f32 = 1.6;
@@ -28,7 +28,7 @@ const RING_BANDS: u32 = 13;
 const RING_SEGMENTS: u32 = 56;
 
 /// A cloud further away than this many times its size would be a speck, and is left out.
-const CLOUD_SIGHT: f32 = 45.0;
+const CLOUD_DISTANCE: f32 = 45.0;
 
 /// Air is drawn coarsely from further away than this many times its outer radius.
 const HALO_DETAIL: f32 = 4.0;
@@ -44,13 +44,13 @@ pub struct Halo {
 /// Drifts about its planet's axis.
 #[derive(Component)]
 pub struct Cloud {
-    /// From the planet's centre, before it has drifted.
+    /// From the planet's center, before it has drifted.
     middle: Vec3,
     size: f32,
 }
 
-pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, workshop: &mut Workshop) {
-    let Workshop { commands, meshes, .. } = workshop;
+pub fn spawn(planet: &Planet, root: Entity, paints: &Paints, spawner: &mut PlanetSpawner) {
+    let PlanetSpawner { commands, meshes, .. } = spawner;
     let mut random = Pcg32::seed_from_u64(planet.terrain.seed.into());
     if planet.atmosphere.depth > 0.0 {
         let top = Vec3::splat(planet.radius * (1.0 + planet.atmosphere.depth * REACH));
@@ -126,8 +126,9 @@ fn rings(planet: &Planet, random: &mut Pcg32) -> Facets {
         let edge = |band: u32| planet.radius * (rings.inner + rings.width * band as f32 / RING_BANDS as f32);
         let body = ((band as f32 + 0.7) / (RING_BANDS as f32 + 0.4) * TAU / 2.0).sin().sqrt();
         let opacity = if band == RING_BANDS * 2 / 3 { 0.06 } else { body * random.random_range(0.45..0.9) };
-        let coat = Coat { color: (linear(rings.color) * random.random_range(0.6..1.05)).extend(opacity), ..default() };
-        facets.sheet([1, RING_SEGMENTS], coat, |outward, round| {
+        let vertex_data =
+            VertexData { color: (linear(rings.color) * random.random_range(0.6..1.05)).extend(opacity), ..default() };
+        facets.grid([1, RING_SEGMENTS], vertex_data, |outward, round| {
             (Quat::from_rotation_y(round * TAU) * Vec3::Z * edge(band).lerp(edge(band + 1), outward), Vec3::Y)
         });
     }
@@ -142,17 +143,17 @@ pub fn refine(lighting: Res<Lighting>, mut halos: Query<(&Halo, &GlobalTransform
 }
 
 pub fn drift(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     lighting: Res<Lighting>,
     mut clouds: Query<(&Cloud, &GlobalTransform, &mut Transform, &mut Visibility)>,
 ) {
-    let turn = Transform::from_rotation(Quat::from_rotation_y((stage.time * WIND % f64::from(TAU)) as f32));
+    let turn = Transform::from_rotation(Quat::from_rotation_y((match_view.time * WIND % f64::from(TAU)) as f32));
     let eye = lighting.eye.translation;
     for (cloud, placed, mut transform, mut visibility) in &mut clouds {
         let middle = *placed * cloud.middle;
         transform.set_if_neq(turn);
         visibility.set_if_neq(shown_if(
-            middle.distance(eye) < CLOUD_SIGHT * cloud.size && !lighting.nearest().hides(eye, middle, cloud.size),
+            middle.distance(eye) < CLOUD_DISTANCE * cloud.size && !lighting.nearest().hides(eye, middle, cloud.size),
         ));
     }
 }

@@ -8,7 +8,7 @@ use starloom_sim::Surface;
 
 use super::patch::Patch;
 use crate::render::color::linear;
-use crate::render::facets::{Coat, Facets};
+use crate::render::facets::{Facets, VertexData};
 use crate::render::smoothstep;
 
 /// The elevations between which lie the shore, the slopes and the peaks. Facets are cut along them.
@@ -19,11 +19,11 @@ const CONTOURS: [f32; 4] = [-2.0, 0.06, 0.88, 2.0];
 struct Sample {
     up: Vec3,
     elevation: f32,
-    /// The distance from the planet's centre.
+    /// The distance from the planet's center.
     ground: f32,
 }
 
-/// The land and the water of `patch`, from the planet's centre.
+/// The land and the water of `patch`, from the planet's center.
 pub fn facets(patch: &Patch, planet: &Planet, surface: &Surface) -> (Facets, Facets) {
     let rows: Vec<Vec<_>> = (0..=patch.segments())
         .map(|row| (0..=row).map(|column| sample(patch, row, column, planet, surface)).collect())
@@ -69,7 +69,7 @@ struct Painter<'a> {
     planet: &'a Planet,
     random: Pcg32,
     sea_depth: f32,
-    /// How far the skirts hang that hide the cracks between a patch and a coarser neighbour.
+    /// How far the skirts hang that hide the cracks between a patch and a coarser neighbor.
     skirt: f32,
     /// Whether facets are cut along the contours, which from far away would not be seen.
     is_cut: bool,
@@ -89,33 +89,33 @@ impl Painter<'_> {
             let slope = linear(colors.land)
                 .lerp(linear(colors.hill), smoothstep(0.25, 0.7, elevation))
                 .lerp(linear(colors.cliff), smoothstep(0.5, 0.62, steepness));
-            let coats = [linear(colors.shore), slope, linear(colors.peak)]
-                .map(|color| Coat::plain(color * (0.92 + 0.16 * chance)));
+            let corner_data = [linear(colors.shore), slope, linear(colors.peak)]
+                .map(|color| VertexData::plain(color * (0.92 + 0.16 * chance)));
             // Facets are lit as if they were steeper than they are, so that gentle ground still shows them.
             let facing = (normal(corners) * 1.6 - samples[0].up * 0.6).normalize();
             let outline =
                 [0, 1, 2].map(|at| (corners[at], if self.is_cut { samples[at].elevation } else { elevation }));
-            for (&[low, high], coat) in CONTOURS.array_windows().zip(coats) {
+            for (&[low, high], vertex_data) in CONTOURS.array_windows().zip(corner_data) {
                 let band = cut(&cut(&outline, |elevation| elevation - low), |elevation| high - elevation);
-                self.land.face_toward(facing, band.into_iter().map(|(corner, _)| (corner, coat)));
+                self.land.face_toward(facing, band.into_iter().map(|(corner, _)| (corner, vertex_data)));
             }
-            add_skirts(&mut self.land, facing, corners.map(|corner| (corner, coats[1])), edges, self.skirt);
+            add_skirts(&mut self.land, facing, corners.map(|corner| (corner, corner_data[1])), edges, self.skirt);
         }
         if samples.iter().any(|sample| sample.ground < radius) {
-            let corners = samples.map(|sample| (sample.up * radius, self.sea_coat(sample, chance)));
+            let corners = samples.map(|sample| (sample.up * radius, self.sea_data(sample, chance)));
             let facing = normal(corners.map(|(corner, _)| corner));
             self.water.face_toward(facing, corners);
             add_skirts(&mut self.water, facing, corners, edges, self.skirt);
         }
     }
 
-    fn sea_coat(&self, sample: Sample, phase: f32) -> Coat {
+    fn sea_data(&self, sample: Sample, phase: f32) -> VertexData {
         let colors = &self.planet.colors;
         let sea = linear(colors.sea);
         let shallows = (sea * 1.25).lerp(sea.map(f32::sqrt), 0.6).lerp(linear(colors.shore), 0.12);
         let color = shallows.lerp(sea * 0.8, smoothstep(0.0, 0.55, -sample.elevation));
         let depth = (self.planet.radius - sample.ground) / self.sea_depth;
-        Coat { color: color.extend(colors.sea_glow), extra: vec2(depth, phase) }
+        VertexData { color: color.extend(colors.sea_glow), extra: vec2(depth, phase) }
     }
 }
 
@@ -139,10 +139,10 @@ fn cut(outline: &[(Vec3, f32)], margin: impl Fn(f32) -> f32) -> Vec<(Vec3, f32)>
     kept
 }
 
-fn add_skirts(facets: &mut Facets, normal: Vec3, corners: [(Vec3, Coat); 3], edges: [bool; 3], skirt: f32) {
+fn add_skirts(facets: &mut Facets, normal: Vec3, corners: [(Vec3, VertexData); 3], edges: [bool; 3], skirt: f32) {
     for edge in (0..3).filter(|&edge| edges[edge]) {
         let [from, to] = [corners[edge], corners[(edge + 1) % 3]];
-        let lowered = |(corner, coat): (Vec3, Coat)| (corner - corner.normalize() * skirt, coat);
+        let lowered = |(corner, vertex_data): (Vec3, VertexData)| (corner - corner.normalize() * skirt, vertex_data);
         facets.face_toward(normal, [to, from, lowered(from), lowered(to)]);
     }
 }

@@ -20,14 +20,14 @@ use starloom_sim::{Surface, ThingKind};
 
 use self::patch::Patch;
 pub use self::patch::triangles;
-use self::scenery::Groves;
+use self::scenery::SceneryChunks;
 use super::facets::Facets;
 use super::lighting::{Globe, Lighting};
 use super::materials::{Air, Finish, Solid};
 use super::{Changes, Step, pictures, shown_if};
 use crate::assets::{PackAssets, Usage};
-use crate::frame_rate::{Detail, Pace};
-use crate::view::Stage;
+use crate::frame_rate::{Detail, FrameRate};
+use crate::view::MatchView;
 
 /// A patch that has been out of sight for this many frames is dropped.
 const PATCH_MEMORY: u32 = 600;
@@ -41,12 +41,12 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (rubble::crumble, rubble::scatter).chain().in_set(Step::Solids));
 }
 
-/// The planets on the stage.
+/// The planets of the match.
 #[derive(Resource, Default)]
 pub struct Planets(FxHashMap<EntityId, Drawn>);
 
 impl Planets {
-    /// The centre and the ground of a planet.
+    /// The center and the ground of a planet.
     pub fn surface(&self, id: EntityId) -> Option<(&Globe, &Surface)> {
         self.0.get(&id).map(|drawn| (&drawn.globe, &drawn.surface))
     }
@@ -59,12 +59,12 @@ struct Drawn {
     map: Option<Handle<Image>>,
     surface: Surface,
     globe: Globe,
-    /// At its centre, and above all its entities.
+    /// At its center, and above all its entities.
     root: Entity,
     paints: Paints,
     /// Each patch's entity, and for how many frames it has been out of sight.
     patches: FxHashMap<u64, (Entity, u32)>,
-    groves: Option<Groves>,
+    chunks: Option<SceneryChunks>,
 }
 
 /// A planet's own materials, which know its size and its air.
@@ -78,7 +78,7 @@ struct Paints {
 }
 
 #[derive(SystemParam)]
-struct Workshop<'w, 's> {
+struct PlanetSpawner<'w, 's> {
     commands: Commands<'w, 's>,
     lighting: Res<'w, Lighting>,
     meshes: ResMut<'w, Assets<Mesh>>,
@@ -87,28 +87,28 @@ struct Workshop<'w, 's> {
 }
 
 impl Drawn {
-    fn new(planet: Arc<Planet>, map: Option<Handle<Image>>, workshop: &mut Workshop) -> Self {
+    fn new(planet: Arc<Planet>, map: Option<Handle<Image>>, spawner: &mut PlanetSpawner) -> Self {
         let globe = Globe::of(&planet, Vec3::ZERO);
         let solid = |finish| {
-            let mut solid = Solid::new(finish, &workshop.lighting);
+            let mut solid = Solid::new(finish, &spawner.lighting);
             solid.paint.globe = globe;
             solid
         };
         let mut land = solid(if map.is_some() { Finish::Map } else { Finish::Ground });
         land.texture = map.clone();
         let [undergrowth, scenery, water, rings] = [Finish::Ground, Finish::Scenery, Finish::Water, Finish::Rings]
-            .map(|finish| workshop.solids.add(solid(finish)));
-        let air = workshop.airs.add(Air { environment: workshop.lighting.buffer.clone(), globe });
-        let paints = Paints { land: workshop.solids.add(land), undergrowth, scenery, water, rings, air };
-        let root = workshop.commands.spawn((Transform::default(), Visibility::default())).id();
-        air::spawn(&planet, root, &paints, workshop);
+            .map(|finish| spawner.solids.add(solid(finish)));
+        let air = spawner.airs.add(Air { environment: spawner.lighting.buffer.clone(), globe });
+        let paints = Paints { land: spawner.solids.add(land), undergrowth, scenery, water, rings, air };
+        let root = spawner.commands.spawn((Transform::default(), Visibility::default())).id();
+        air::spawn(&planet, root, &paints, spawner);
         let surface = Surface::new(&planet);
-        Self { planet, map, surface, globe, root, paints, patches: default(), groves: None }
+        Self { planet, map, surface, globe, root, paints, patches: default(), chunks: None }
     }
 
-    fn move_to(&mut self, center: Vec3, workshop: &mut Workshop) {
+    fn move_to(&mut self, center: Vec3, spawner: &mut PlanetSpawner) {
         if std::mem::replace(&mut self.globe.center, center) != center {
-            workshop.commands.entity(self.root).insert(Transform::from_translation(center));
+            spawner.commands.entity(self.root).insert(Transform::from_translation(center));
         }
     }
 
@@ -140,34 +140,34 @@ fn looks_alike(one: &Arc<Planet>, other: &Arc<Planet>) -> bool {
 }
 
 fn follow_view(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     changes: Res<Changes>,
     assets: Res<PackAssets>,
     mut planets: ResMut<Planets>,
-    mut workshop: Workshop,
+    mut spawner: PlanetSpawner,
 ) {
     let map_of = |planet: &Planet| assets.image(planet.texture?.0, Usage::PlanetMap, pictures::planet_map);
     let is_stale = |id: &EntityId, drawn: &mut Drawn| {
-        let thing = stage.current.thing(*id).filter(|thing| thing.kind == ThingKind::Planet);
-        thing.and_then(|thing| stage.catalog.get::<Planet>(thing.definition)).is_none_or(|planet| {
+        let sim_entity = match_view.current.thing(*id).filter(|sim_entity| sim_entity.kind == ThingKind::Planet);
+        sim_entity.and_then(|sim_entity| match_view.catalog.get::<Planet>(sim_entity.definition)).is_none_or(|planet| {
             let has_new_map = map_of(planet).is_some_and(|map| Some(map) != drawn.map);
             has_new_map || (changes.any() && !looks_alike(planet, &drawn.planet))
         })
     };
     for (_, drawn) in planets.0.extract_if(is_stale) {
-        workshop.commands.entity(drawn.root).despawn();
+        spawner.commands.entity(drawn.root).despawn();
     }
-    for thing in stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Planet) {
-        let Some(planet) = stage.catalog.get::<Planet>(thing.definition) else { continue };
+    for sim_entity in match_view.current.things.iter().filter(|sim_entity| sim_entity.kind == ThingKind::Planet) {
+        let Some(planet) = match_view.catalog.get::<Planet>(sim_entity.definition) else { continue };
         let drawn =
-            planets.0.entry(thing.id).or_insert_with(|| Drawn::new(planet.clone(), map_of(planet), &mut workshop));
-        drawn.move_to(stage.pose(thing).translation, &mut workshop);
+            planets.0.entry(sim_entity.id).or_insert_with(|| Drawn::new(planet.clone(), map_of(planet), &mut spawner));
+        drawn.move_to(match_view.pose(sim_entity).translation, &mut spawner);
     }
 }
 
 fn show_ground(
     mut commands: Commands,
-    (lighting, pace): (Res<Lighting>, Res<Pace>),
+    (lighting, frame_rate): (Res<Lighting>, Res<FrameRate>),
     mut planets: ResMut<Planets>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut visibilities: Query<&mut Visibility>,
@@ -181,9 +181,9 @@ fn show_ground(
             drawn.patches.insert(id, (entity, 0));
         };
         if !lighting.nearest().eclipses(lighting.eye.translation, drawn.globe.center, drawn.surface.highest()) {
-            match patch::afar_segments(eye / pace.sight(Detail::Surfaces), &drawn.surface) {
+            match patch::afar_segments(eye / frame_rate.lod_scale(Detail::Surfaces), &drawn.surface) {
                 Some(segments) => show(drawn, segments as u64, &patch::afar(segments)),
-                None => patch::in_sight(eye, &drawn.surface, pace.is_slow)
+                None => patch::in_sight(eye, &drawn.surface, frame_rate.is_slow)
                     .into_iter()
                     .for_each(|patch| show(drawn, patch.id, &[patch])),
             }

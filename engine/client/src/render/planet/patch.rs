@@ -7,7 +7,7 @@ use starloom_sim::Surface;
 
 /// Facets along a patch's edge.
 const SEGMENTS: usize = 16;
-/// A patch is not divided once its facets are narrower than this many metres.
+/// A patch is not divided once its facets are narrower than this many meters.
 const FINEST: f32 = 1.9;
 /// Nor once it has been divided this often, past which single precision cannot tell its corners apart.
 const DEEPEST: u32 = 13;
@@ -25,7 +25,7 @@ pub struct Patch {
     /// Different for each patch of a planet, and never under 32: the face, then two bits for each division. The highest
     /// bit marks its coarser copy.
     pub id: u64,
-    /// Anticlockwise from outside. They stay on the flat face, so that neighbours agree on the points between.
+    /// Anticlockwise from outside. They stay on the flat face, so that neighbors agree on the points between.
     pub corners: [Vec3; 3],
     depth: u32,
     /// Whether the whole planet is drawn coarsely, and so has no cracks to hide.
@@ -75,7 +75,7 @@ impl Patch {
         })
     }
 
-    /// Whether anything on it, up to `top` from the centre, can be seen from `eye` over a ball of radius `floor`.
+    /// Whether anything on it, up to `top` from the center, can be seen from `eye` over a ball of radius `floor`.
     pub fn is_in_sight(&self, eye: Vec3, floor: f32, top: f32) -> bool {
         let horizon = |distance: f32| (floor / distance).min(1.0).acos();
         let angle = 2.0 * (self.middle().distance(eye.normalize_or_zero()) / 2.0).min(1.0).asin();
@@ -99,7 +99,7 @@ pub fn afar(segments: usize) -> Vec<Patch> {
     FACES.iter().map(|&face| Patch { is_afar: true, segments, ..face }).collect()
 }
 
-/// The patches that draw the ground for a camera at `eye`, from the planet's centre.
+/// The patches that draw the ground for a camera at `eye`, from the planet's center.
 pub fn in_sight(eye: Vec3, surface: &Surface, is_slow: bool) -> Vec<Patch> {
     let (mut open, mut chosen) = (FACES.clone(), Vec::new());
     while let Some(patch) = open.pop() {

@@ -7,9 +7,9 @@ use starloom_kinds::{Color, Part, Planet, Shape};
 use starloom_sim::Cue;
 
 use crate::render::facets::Facets;
-use crate::render::look::{Tint, Wardrobe, add_part};
+use crate::render::look::{LookBuilder, Tint, add_part};
 use crate::render::{Changes, random_direction, smoothstep};
-use crate::view::{Cued, Stage};
+use crate::view::{CueMessage, MatchView};
 
 const LUMPS: u32 = 72;
 /// The longest that a lump lasts.
@@ -29,16 +29,21 @@ pub struct Lump {
     tick: u64,
 }
 
-pub fn scatter(mut commands: Commands, stage: Res<Stage>, mut cues: MessageReader<Cued>, mut wardrobe: Wardrobe) {
-    for Cued(cue) in cues.read() {
-        let Cue::Died { thing, .. } = cue else { continue };
-        let Some(planet) = stage.definition::<Planet>(thing) else { continue };
+pub fn scatter(
+    mut commands: Commands,
+    match_view: Res<MatchView>,
+    mut cues: MessageReader<CueMessage>,
+    mut look_builder: LookBuilder,
+) {
+    for CueMessage(cue) in cues.read() {
+        let Cue::Died { thing: sim_entity, .. } = cue else { continue };
+        let Some(planet) = match_view.definition::<Planet>(sim_entity) else { continue };
         let [crust, core] = [0.0, 2.0].map(|glow| {
             let mut rock = Facets::default();
             add_part(&mut rock, &Part { shape: Shape::Rock, sides: 6, team: true, glow, ..default() }, Mat4::IDENTITY);
-            wardrobe.piece(&rock)
+            look_builder.piece(&rock)
         });
-        let (colors, mut random) = (&planet.colors, Pcg32::seed_from_u64(thing.id.0));
+        let (colors, mut random) = (&planet.colors, Pcg32::seed_from_u64(sim_entity.id.0));
         for index in 0..LUMPS {
             let (piece, color, depth) = match index % 4 {
                 0 => (&core, MOLTEN, 0.45),
@@ -48,7 +53,7 @@ pub fn scatter(mut commands: Commands, stage: Res<Stage>, mut cues: MessageReade
             };
             let outward = random_direction(&mut random, Vec3::Y, 180.0) * planet.radius;
             let size = Vec3::from_array([(); 3].map(|()| random.random_range(0.25..0.6))) * planet.radius;
-            let start = Transform::from_translation(thing.position + outward * depth).with_scale(size);
+            let start = Transform::from_translation(sim_entity.position + outward * depth).with_scale(size);
             let lump = Lump {
                 start,
                 velocity: outward * random.random_range(0.3..1.1),
@@ -56,7 +61,7 @@ pub fn scatter(mut commands: Commands, stage: Res<Stage>, mut cues: MessageReade
                 color,
                 age: 0.0,
                 seconds: SECONDS * random.random_range(0.4..1.0),
-                tick: stage.current.tick,
+                tick: match_view.current.tick,
             };
             commands.spawn_batch(piece.clone().map(|piece| (piece, lump, start, Tint::new(color, 1.0, 0.0))));
         }
@@ -65,12 +70,12 @@ pub fn scatter(mut commands: Commands, stage: Res<Stage>, mut cues: MessageReade
 
 pub fn crumble(
     mut commands: Commands,
-    (stage, changes): (Res<Stage>, Res<Changes>),
+    (match_view, changes): (Res<MatchView>, Res<Changes>),
     mut lumps: Query<(Entity, &mut Lump, &mut Transform, &mut Tint)>,
 ) {
     for (entity, mut lump, mut transform, mut tint) in &mut lumps {
-        lump.age += stage.delta;
-        if lump.age >= lump.seconds || stage.current.tick < lump.tick || changes.stage {
+        lump.age += match_view.delta;
+        if lump.age >= lump.seconds || match_view.current.tick < lump.tick || changes.match_view {
             commands.entity(entity).despawn();
             continue;
         }

@@ -20,7 +20,7 @@ fn vertex(in: Vertex) -> Corner {
     let normal = posed_normal(pose, in.position);
     let facing = dot(normal, safe_normalize(view.world_position - position.xyz));
 
-    // `tint.rs` packs the tag: a colour, how hard it was just hit, and how strong it is.
+    // `tint.rs` packs the tag: a color, how hard it was just hit, and how strong it is.
     let tag = get_tag(in.instance_index);
     let struck = f32((tag >> 24u) & 15u) / 15.0;
     let strength = f32(tag >> 28u) / 15.0;

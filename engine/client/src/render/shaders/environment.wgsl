@@ -38,7 +38,7 @@ fn safe_asin(x: f32) -> f32 { return asin(clamp(x, -1.0, 1.0)); }
 fn safe_atan2(y: f32, x: f32) -> f32 { return atan2(y, select(x, 1e-20, x == 0.0)); }
 fn safe_normalize(v: vec3f) -> vec3f { return v * inverseSqrt(max(dot(v, v), 1e-30)); }
 
-// The colour in the low bytes of a mesh's tag, in linear light.
+// The color in the low bytes of a mesh's tag, in linear light.
 fn tag_color(tag: u32) -> vec3f {
     let gamma = unpack4x8unorm(tag);
     return vec3f(safe_pow(gamma.r, 2.2), safe_pow(gamma.g, 2.2), safe_pow(gamma.b, 2.2));
@@ -51,7 +51,7 @@ fn posed_normal(pose: mat4x4f, normal: vec3f) -> vec3f {
 }
 
 // How much of the sun gets past a planet. `noon` is the sine of the sun's height there, `radii` the distance from the
-// planet's centre.
+// planet's center.
 fn sunlight(noon: f32, radii: f32) -> f32 {
     let beside = radii * safe_sqrt(1.0 - noon * noon);
     return max(smoothstep(-0.2, 0.1, noon), smoothstep(1.1, 1.25, beside));
@@ -62,7 +62,7 @@ fn dusk(noon: f32) -> f32 {
     return 1.0 - smoothstep(0.1, 0.42, abs(noon + 0.1));
 }
 
-// The colour of air that hides `cover` of what is behind it. At dusk, thin air is violet and thick air is orange.
+// The color of air that hides `cover` of what is behind it. At dusk, thin air is violet and thick air is orange.
 fn air_light(air: vec3f, noon: f32, cover: f32) -> vec3f {
     let evening = mix(air * vec3f(2.2, 0.5, 0.9), SUNSET * vec3f(1.25, 0.9, 0.8), smoothstep(0.12, 0.6, cover));
     let day = mix(air, evening, dusk(noon));

@@ -1,4 +1,4 @@
-// Takes the place of bevy_egui's shader, which works out six powers for each pixel to multiply two colours in gamma
+// Takes the place of bevy_egui's shader, which works out six powers for each pixel to multiply two colors in gamma
 // space. Their product in linear light is all but the same.
 
 struct Transform {

@@ -43,9 +43,9 @@ struct Spot {
     range: f32,
 }
 
-// `origin` is that of the point's mesh. A planet's meshes have theirs at its centre, so it can move at no cost.
+// `origin` is that of the point's mesh. A planet's meshes have theirs at its center, so it can move at no cost.
 fn locate(position: vec3f, origin: vec3f) -> Spot {
-#ifdef THING
+#ifdef ENTITY
     let globe = environment.nearest;
 #else
     let globe = Globe(origin, paint.globe.radius, paint.globe.air, paint.globe.depth);
@@ -58,16 +58,16 @@ fn locate(position: vec3f, origin: vec3f) -> Spot {
     return Spot(position, globe, up, height, radii, noon, (view.world_position - position) / range, range);
 }
 
-// `tint.rs` packs a thing's tag. Scenery has none, and takes the colour of no team.
+// `tint.rs` packs an entity's tag. Scenery has none, and takes the color of no team.
 fn team_color(tag: u32) -> vec3f {
-#ifdef THING
+#ifdef ENTITY
     return tag_color(tag);
 #else
     return vec3f(0.87, 0.47, 0.07);
 #endif
 }
 
-// `extra` holds a facet's glow, and whether it takes the team's colour.
+// `extra` holds a facet's glow, and whether it takes the team's color.
 fn painted(color: vec4f, extra: vec2f, normal: vec3f, tag: u32) -> Surface {
     let tinted = color.rgb * mix(vec3f(1.0), team_color(tag), extra.y);
     return Surface(tinted, tinted * extra.x, normal, 0.0);
@@ -109,7 +109,7 @@ fn is_dissolved(pixel: vec3f) -> bool {
     return view.clip_from_view[3][2] < nearest * pixel.z;
 }
 
-// A day sky adds its colour to the planets beyond it. Taking most of that off first keeps their own colours true.
+// A day sky adds its color to the planets beyond it. Taking most of that off first keeps their own colors true.
 fn beyond_sky(color: vec3f, globe: Globe) -> vec3f {
     let is_beyond = f32(distance(globe.center, environment.nearest.center) > 0.1);
     return max(color - environment.nearest.air * 0.3 * environment.daylight * is_beyond, color * 0.1);
@@ -150,7 +150,7 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
     return light;
 }
 
-// Glass whose lit colour is `color`, multiplied by its opacity. It hides more where it is seen at a slant.
+// Glass whose lit color is `color`, multiplied by its opacity. It hides more where it is seen at a slant.
 fn glazed(spot: Spot, normal: vec3f, color: vec3f, opacity: f32) -> vec4f {
     let slant = 1.0 - abs(dot(normal, spot.toward_eye));
     let cover = mix(opacity, safe_sqrt(opacity), 0.6 * slant * slant * slant);
@@ -177,8 +177,8 @@ fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) 
     var light = direct * saturate(dot(normal, sun)) * 0.9 + mix(night, sky, day) + lamps;
     light += SUNSET * 0.22 * dusk(spot.noon) * day * airy * (1.0 + dot(normal, sun));
     let edge = 1.0 - saturate(facing);
-#ifdef THING
-    // A thing stands out from the ground, above all by night.
+#ifdef ENTITY
+    // An entity stands out from the ground, above all by night.
     light += 0.06 + 0.2 * edge * edge + 0.2 * (1.0 - day) * (1.0 - edge);
 #endif
     var color = surface.color * light + surface.glow;
@@ -186,7 +186,7 @@ fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) 
     color += direct * surface.gloss * 0.6 * safe_pow(saturate(dot(normal, safe_normalize(sun + spot.toward_eye))), 160.0);
     color = mix(color, air_light(spot.globe.air, spot.noon, 1.0), surface.gloss * airy * 0.45 * safe_pow(edge, 4.0));
 #endif
-#ifdef THING
+#ifdef ENTITY
     let hurt = f32((tag >> 24u) & 15u) / 15.0;
     let shield = f32(tag >> 28u) / 15.0 * (0.6 + 0.4 * sin(spot.height * 22.0 - environment.time * 30.0));
     color = mix(color, vec3f(1.5, 0.7, 0.5), hurt * 0.45) + vec3f(0.25, 0.8, 1.5) * shield * (0.35 + edge);

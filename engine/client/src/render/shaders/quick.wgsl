@@ -1,5 +1,5 @@
 // Lights a solid corner by corner, for low quality. Facets are flat, so little is lost, and a pixel costs next to nothing.
-// Where colour varies within a facet, its corners are lit twice and a pixel only chooses between the two.
+// Where color varies within a facet, its corners are lit twice and a pixel only chooses between the two.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
 #import starloom::environment::{environment, posed_normal}

@@ -1,4 +1,4 @@
-// Unlit quads, whose colour is added to the picture and whose alpha is taken from it.
+// Unlit quads, whose color is added to the picture and whose alpha is taken from it.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::get_world_from_local, mesh_view_bindings::view}
 #import starloom::environment::{environment, tone}
@@ -6,7 +6,7 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var sprite_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var sprite_sampler: sampler;
 
-// The colour that `camera.rs` clears the picture to.
+// The color that `camera.rs` clears the picture to.
 const SPACE = vec3f(0.002, 0.003, 0.009);
 
 struct Corner {
@@ -22,7 +22,7 @@ fn vertex(in: Vertex) -> Corner {
     color *= 1.0 - 0.8 * environment.daylight;
 #endif
 #ifdef DISTANT
-    // By day, less of the sky's own colour is added, or everything would look pale.
+    // By day, less of the sky's own color is added, or everything would look pale.
     color *= vec4f(1.15 + (0.4 - environment.nearest.air * 0.6) * environment.daylight, 1.0);
     // A direction has no place, so it stays put as the camera moves, and lies behind everything.
     let position = view.clip_from_world * (get_world_from_local(in.instance_index) * vec4f(in.position, 0.0));

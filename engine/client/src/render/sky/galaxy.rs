@@ -12,14 +12,14 @@ use crate::quality::Quality;
 use crate::render::color::linear;
 use crate::render::facets::Quads;
 
-/// The tangent of the angle from the galaxy's centre to its rim.
+/// The tangent of the angle from the galaxy's center to its rim.
 const SIZE: f32 = 0.47;
 /// Radians by which its long axis leans from the level.
 const LEAN: f32 = 0.38;
 
 /// All that a galaxy's picture depends on.
 #[derive(Clone, PartialEq)]
-pub struct Sitter {
+pub struct GalaxySource {
     pub galaxy: Arc<Galaxy>,
     pub classes: Vec<(Id, Arc<Star>)>,
     pub seed: u64,
@@ -27,15 +27,15 @@ pub struct Sitter {
     pub quality: Quality,
 }
 
-pub struct Portrait {
+pub struct GalaxyPicture {
     /// Where the photograph hangs.
     pub frame: Quads,
     pub photograph: RgbaImage,
     pub stars: Quads,
 }
 
-impl Sitter {
-    pub fn portray(&self) -> Portrait {
+impl GalaxySource {
+    pub fn render(&self) -> GalaxyPicture {
         let generator = Generator::new(&self.galaxy, self.classes.iter().map(|(id, class)| (*id, &**class)), self.seed);
         let facing = Transform::default().looking_to(self.direction, Vec3::Y).rotation * Quat::from_rotation_z(LEAN);
         let [right, up] = [Vec3::X, Vec3::Y].map(|axis| facing * axis * SIZE);
@@ -55,7 +55,7 @@ impl Sitter {
             let direction = self.direction + right * at.x + up * at.y;
             add_dot(&mut stars, direction, 0.0016 + 0.002 * brightness, linear(class.color) * brightness * 2.2);
         }
-        Portrait { frame, photograph: Pose::SLANTED.photograph(&generator, width), stars }
+        GalaxyPicture { frame, photograph: Pose::SLANTED.photograph(&generator, width), stars }
     }
 }
 

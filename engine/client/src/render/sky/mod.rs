@@ -11,20 +11,20 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 use starloom_kinds::{Galaxy, Sky, Star};
 
-use self::galaxy::{Portrait, Sitter};
+use self::galaxy::{GalaxyPicture, GalaxySource};
 use super::facets::Quads;
 use super::lighting::{self, Lighting};
 use super::materials::{Layer, Sprite};
 use super::{Changes, Step, pictures, shown_if};
-use crate::frame_rate::Pace;
+use crate::frame_rate::FrameRate;
 use crate::quality::Quality;
-use crate::view::{Stage, Unfinished};
+use crate::view::{MatchView, PendingJobs};
 
 pub fn plugin(app: &mut App) {
     let is_due = |changes: Res<Changes>, quality: Res<Quality>| changes.any() || quality.is_changed();
     app.init_resource::<Backdrop>().add_plugins(swarm::plugin).add_systems(
         Update,
-        ((hang_stars, start_galaxy).run_if(is_due), hang_galaxy, turn, outshine).chain().in_set(Step::Solids),
+        ((spawn_stars, start_galaxy).run_if(is_due), spawn_galaxy, turn, outshine).chain().in_set(Step::Solids),
     );
 }
 
@@ -40,7 +40,7 @@ fn turn(lighting: Res<Lighting>, mut meshes: Query<&mut Transform, With<Celestia
 
 /// While frames run slow, the stars that full daylight all but hides are left out.
 fn outshine(
-    (lighting, pace): (Res<Lighting>, Res<Pace>),
+    (lighting, pace): (Res<Lighting>, Res<FrameRate>),
     backdrop: Res<Backdrop>,
     mut visibilities: Query<&mut Visibility>,
 ) {
@@ -55,14 +55,14 @@ fn outshine(
 #[derive(Resource, Default)]
 struct Backdrop {
     stars: Option<((Vec3, Star, Quality), [Option<Entity>; 2])>,
-    sitter: Option<Sitter>,
+    galaxy_source: Option<GalaxySource>,
     /// The galaxy that is being made. The last one stays up meanwhile.
-    developing: Option<Task<Portrait>>,
+    pending: Option<Task<GalaxyPicture>>,
     galaxy: [Option<Entity>; 2],
 }
 
 #[derive(SystemParam)]
-struct Gallery<'w, 's> {
+struct SkySpawner<'w, 's> {
     commands: Commands<'w, 's>,
     lighting: Res<'w, Lighting>,
     meshes: ResMut<'w, Assets<Mesh>>,
@@ -70,15 +70,15 @@ struct Gallery<'w, 's> {
     sprites: ResMut<'w, Assets<Sprite>>,
 }
 
-impl Gallery<'_, '_> {
-    fn hang(&mut self, mut quads: Quads, layer: Layer, picture: image::RgbaImage) -> Option<Entity> {
+impl SkySpawner<'_, '_> {
+    fn spawn(&mut self, mut quads: Quads, layer: Layer, picture: image::RgbaImage) -> Option<Entity> {
         let mesh = self.meshes.add(quads.take_mesh()?);
         let material =
             self.sprites.add(Sprite::new(layer, self.images.add(pictures::texture(picture)), &self.lighting));
         Some(self.commands.spawn((Celestial, Mesh3d(mesh), MeshMaterial3d(material), NoFrustumCulling)).id())
     }
 
-    fn take_down(&mut self, entities: [Option<Entity>; 2]) {
+    fn despawn(&mut self, entities: [Option<Entity>; 2]) {
         entities.into_iter().flatten().for_each(|entity| self.commands.entity(entity).despawn());
     }
 }
@@ -87,50 +87,62 @@ fn soft_dot() -> image::RgbaImage {
     pictures::dot(64, pictures::soft)
 }
 
-fn sky_of(stage: &Stage) -> Sky {
-    stage.mode().map_or_else(Sky::default, |mode| mode.sky.clone())
+fn sky_of(match_view: &MatchView) -> Sky {
+    match_view.mode().map_or_else(Sky::default, |mode| mode.sky.clone())
 }
 
-fn hang_stars(stage: Res<Stage>, quality: Res<Quality>, mut backdrop: ResMut<Backdrop>, mut gallery: Gallery) {
-    let (direction, sun) = lighting::sun(&stage, &sky_of(&stage));
+fn spawn_stars(
+    match_view: Res<MatchView>,
+    quality: Res<Quality>,
+    mut backdrop: ResMut<Backdrop>,
+    mut spawner: SkySpawner,
+) {
+    let (direction, sun) = lighting::sun(&match_view, &sky_of(&match_view));
     let source = (direction, sun, *quality);
     if let Some((_, stale)) = backdrop.stars.take_if(|(made_from, _)| *made_from != source) {
-        gallery.take_down(stale);
+        spawner.despawn(stale);
     }
     if backdrop.stars.is_none() {
-        let field = gallery.hang(stars::field(*quality), Layer::Stars, soft_dot());
-        let sun = gallery.hang(stars::sun(direction, &source.1), Layer::Sky, stars::sun_picture());
+        let field = spawner.spawn(stars::field(*quality), Layer::Stars, soft_dot());
+        let sun = spawner.spawn(stars::sun(direction, &source.1), Layer::Sky, stars::sun_picture());
         backdrop.stars = Some((source, [field, sun]));
     }
 }
 
-fn start_galaxy(stage: Res<Stage>, quality: Res<Quality>, mut backdrop: ResMut<Backdrop>, mut gallery: Gallery) {
-    let sky = sky_of(&stage);
-    let sitter = sky.galaxy.and_then(|galaxy| stage.catalog.get::<Galaxy>(galaxy.id)).map(|galaxy| Sitter {
-        galaxy: galaxy.clone(),
-        classes: stage.catalog.all::<Star>().map(|(id, class)| (id, class.clone())).collect(),
-        seed: stage.seed,
-        direction: Vec3::from(sky.galaxy_direction).normalize_or(Vec3::Z),
-        quality: *quality,
-    });
-    if sitter == backdrop.sitter {
+fn start_galaxy(
+    match_view: Res<MatchView>,
+    quality: Res<Quality>,
+    mut backdrop: ResMut<Backdrop>,
+    mut spawner: SkySpawner,
+) {
+    let sky = sky_of(&match_view);
+    let galaxy_source =
+        sky.galaxy.and_then(|galaxy| match_view.catalog.get::<Galaxy>(galaxy.id)).map(|galaxy| GalaxySource {
+            galaxy: galaxy.clone(),
+            classes: match_view.catalog.all::<Star>().map(|(id, class)| (id, class.clone())).collect(),
+            seed: match_view.seed,
+            direction: Vec3::from(sky.galaxy_direction).normalize_or(Vec3::Z),
+            quality: *quality,
+        });
+    if galaxy_source == backdrop.galaxy_source {
         return;
     }
-    backdrop.developing =
-        sitter.clone().map(|sitter| AsyncComputeTaskPool::get().spawn(async move { sitter.portray() }));
-    if sitter.is_none() {
-        gallery.take_down(std::mem::take(&mut backdrop.galaxy));
+    backdrop.pending = galaxy_source
+        .clone()
+        .map(|galaxy_source| AsyncComputeTaskPool::get().spawn(async move { galaxy_source.render() }));
+    if galaxy_source.is_none() {
+        spawner.despawn(std::mem::take(&mut backdrop.galaxy));
     }
-    backdrop.sitter = sitter;
+    backdrop.galaxy_source = galaxy_source;
 }
 
-fn hang_galaxy(mut backdrop: ResMut<Backdrop>, mut gallery: Gallery, mut unfinished: ResMut<Unfinished>) {
-    let Some(task) = &mut backdrop.developing else { return };
-    unfinished.jobs += 1;
-    if let Some(Portrait { frame, photograph, stars }) = check_ready(task) {
-        gallery.take_down(backdrop.galaxy);
-        backdrop.galaxy = [gallery.hang(frame, Layer::Deep, photograph), gallery.hang(stars, Layer::Sky, soft_dot())];
-        backdrop.developing = None;
+fn spawn_galaxy(mut backdrop: ResMut<Backdrop>, mut spawner: SkySpawner, mut pending_jobs: ResMut<PendingJobs>) {
+    let Some(task) = &mut backdrop.pending else { return };
+    pending_jobs.jobs += 1;
+    if let Some(GalaxyPicture { frame, photograph, stars }) = check_ready(task) {
+        spawner.despawn(backdrop.galaxy);
+        backdrop.galaxy = [spawner.spawn(frame, Layer::Deep, photograph), spawner.spawn(stars, Layer::Sky, soft_dot())];
+        backdrop.pending = None;
     }
 }
 

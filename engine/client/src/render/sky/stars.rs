@@ -41,7 +41,7 @@ pub fn sun(direction: Vec3, class: &Star) -> Quads {
     quads
 }
 
-/// A disc in its glare. The glare is in the colour channels, which the shader squares, so that faint light has fine steps.
+/// A disc in its glare. The glare is in the color channels, which the shader squares, so that faint light has fine steps.
 pub fn sun_picture() -> RgbaImage {
     let light = |distance: f32| {
         smoothstep(0.14, 0.12, distance).max(0.012 / (distance + 0.08).powf(1.7) * (1.0 - distance).powi(2))

@@ -9,7 +9,7 @@ use crate::render::batch::Batch;
 use crate::render::lighting::Lighting;
 use crate::render::materials::{Layer, Sprite};
 use crate::render::{Step, pictures};
-use crate::view::Stage;
+use crate::view::MatchView;
 
 /// Radians by which its axis leans toward the viewer, so that it is seen to turn.
 const LEAN: f32 = 1.0;
@@ -37,21 +37,21 @@ impl FromWorld for Overhead {
 }
 
 fn draw(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     mut overhead: ResMut<Overhead>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut visibilities: Query<&mut Visibility>,
 ) {
     let Overhead { swarm, batch } = &mut *overhead;
-    let wanted = stage.mode().map(|mode| &mode.sky.swarm).filter(|wanted| wanted.stars > 0);
-    swarm.take_if(|(source, _)| wanted.is_none_or(|wanted| *source != (wanted.stars, stage.seed)));
+    let wanted = match_view.mode().map(|mode| &mode.sky.swarm).filter(|wanted| wanted.stars > 0);
+    swarm.take_if(|(source, _)| wanted.is_none_or(|wanted| *source != (wanted.stars, match_view.seed)));
     if let Some(wanted) = wanted {
         let (_, swarm) =
-            swarm.get_or_insert_with(|| ((wanted.stars, stage.seed), Swarm::new(wanted.stars, stage.seed)));
-        swarm.advance(stage.delta / wanted.period);
+            swarm.get_or_insert_with(|| ((wanted.stars, match_view.seed), Swarm::new(wanted.stars, match_view.seed)));
+        swarm.advance(match_view.delta / wanted.period);
         let facing = Transform::default().looking_to(Vec3::from(wanted.direction), Vec3::Y).rotation;
         let (lean, reach) = (Quat::from_rotation_x(LEAN), wanted.span.to_radians() / 2.0);
-        for star in swarm.stars(stage.time) {
+        for star in swarm.stars(match_view.time) {
             let place = lean * star.position;
             // Distance from its middle becomes an angle, so that it can span half the sky.
             let (sine, cosine) = (place.xy().length() * reach).sin_cos();

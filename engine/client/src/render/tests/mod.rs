@@ -12,10 +12,10 @@ use starloom_sim::{Cue, RideView, ShotView, ThingKind, ThingView};
 
 use super::materials::{Air, Shield, Solid, Sprite};
 use super::*;
-use crate::frame_rate::Pace;
+use crate::frame_rate::FrameRate;
 use crate::quality::Quality;
 use crate::view;
-use crate::view::{Cued, MainCamera};
+use crate::view::{CueMessage, MainCamera};
 
 const CONTENT: &str = r##"
 [planet.home]
@@ -43,7 +43,7 @@ closed = false
 points = [{ position = [0, 0, 0] }, { position = [0, 0, 50], sign = "tree" }]
 "##;
 
-fn thing(id: u64, kind: ThingKind, definition: &str, position: Vec3) -> ThingView {
+fn entity(id: u64, kind: ThingKind, definition: &str, position: Vec3) -> ThingView {
     ThingView {
         id: EntityId(id),
         kind,
@@ -78,12 +78,12 @@ fn app() -> App {
     app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<ShaderBuffer>();
     app.init_asset::<SkinnedMeshInverseBindposes>().init_asset::<AnimationClip>().init_asset::<AnimationGraph>();
     app.init_asset::<Solid>().init_asset::<Air>().init_asset::<Sprite>();
-    app.init_asset::<Shield>().insert_resource(Quality::Low).init_resource::<Pace>();
+    app.init_asset::<Shield>().insert_resource(Quality::Low).init_resource::<FrameRate>();
     app.add_plugins((view::plugin, crate::assets::plugin, without_renderer));
     app.world_mut().spawn((MainCamera, Transform::from_xyz(0.0, 80.0, 0.0)));
-    app.world_mut().resource_mut::<Stage>().current.things = vec![
-        thing(1, ThingKind::Planet, "t:home", Vec3::ZERO),
-        thing(2, ThingKind::Character, "t:walker", Vec3::Y * 9.0),
+    app.world_mut().resource_mut::<MatchView>().current.things = vec![
+        entity(1, ThingKind::Planet, "t:home", Vec3::ZERO),
+        entity(2, ThingKind::Character, "t:walker", Vec3::Y * 9.0),
     ];
     app
 }
@@ -98,7 +98,7 @@ fn meshes(app: &mut App) -> BTreeSet<AssetId<Mesh>> {
 fn reload(app: &mut App, content: &str) -> BTreeSet<AssetId<Mesh>> {
     let loaded = load_fixture(&[("t/content/a.toml", content)]);
     assert!(loaded.diagnostics.is_empty(), "{:?}", loaded.diagnostics);
-    app.world_mut().resource_mut::<Stage>().catalog = loaded.catalog;
+    app.world_mut().resource_mut::<MatchView>().catalog = loaded.catalog;
     meshes(app)
 }
 
@@ -115,7 +115,7 @@ fn a_reload_remakes_only_what_looks_different_and_leaks_nothing() {
     check("health = 50", "health = 60", 0..1);
     check("gravity = 9", "gravity = 3", 0..1);
     check("glow = 0", "glow = 1", 1..2);
-    // The prop's own mesh, its far sketch, its grove's, and that grove's shadows.
+    // The prop's own mesh, its LOD mesh, its chunk's, and that chunk's shadows.
     check("[1, 90, 1]", "[2, 90, 2]", 4..5);
     check("#00ff00", "#ff0000", 5..99);
 }
@@ -125,12 +125,12 @@ fn the_dead_linger_and_the_removed_do_not() {
     let check = |dies: bool, figures_after: [(f32, usize); 2]| {
         let mut app = app();
         reload(&mut app, CONTENT);
-        let thing = app.world_mut().resource_mut::<Stage>().current.things.pop().unwrap();
-        app.world_mut().write_message_batch(dies.then_some(Cued(Cue::Died { thing, by: None })));
+        let entity = app.world_mut().resource_mut::<MatchView>().current.things.pop().unwrap();
+        app.world_mut().write_message_batch(dies.then_some(CueMessage(Cue::Died { thing: entity, by: None })));
         for (seconds, expected) in figures_after {
-            app.world_mut().resource_mut::<Stage>().delta = seconds;
+            app.world_mut().resource_mut::<MatchView>().delta = seconds;
             app.update();
-            assert_eq!(app.world_mut().query::<&things::Figure>().iter(app.world()).count(), expected);
+            assert_eq!(app.world_mut().query::<&entities::Figure>().iter(app.world()).count(), expected);
         }
     };
     check(true, [(1.0, 1), (2.0, 0)]);
@@ -138,7 +138,7 @@ fn the_dead_linger_and_the_removed_do_not() {
 }
 
 #[test]
-fn a_pack_that_is_removed_and_comes_back_leaves_and_finds_its_things() {
+fn a_pack_that_is_removed_and_comes_back_leaves_and_finds_its_entities() {
     let mut app = app();
     let sky = reload(&mut app, "");
     let all = reload(&mut app, CONTENT);
@@ -150,18 +150,18 @@ fn a_pack_that_is_removed_and_comes_back_leaves_and_finds_its_things() {
 /// The app with a knight in place of the walker.
 fn with_knight() -> App {
     let mut app = app();
-    stage(&mut app).current.things[1].definition = "t:knight".into();
+    match_view(&mut app).current.things[1].definition = "t:knight".into();
     reload(&mut app, CONTENT);
     app
 }
 
-fn stage(app: &mut App) -> &mut Stage {
-    app.world_mut().resource_mut::<Stage>().into_inner()
+fn match_view(app: &mut App) -> &mut MatchView {
+    app.world_mut().resource_mut::<MatchView>().into_inner()
 }
 
 /// How many entities have a `C`, a second later.
 fn count<C: Component>(app: &mut App) -> usize {
-    stage(app).delta = 1.0;
+    match_view(app).delta = 1.0;
     meshes(app);
     app.world_mut().query::<&C>().iter(app.world()).count()
 }
@@ -170,7 +170,7 @@ fn count<C: Component>(app: &mut App) -> usize {
 fn a_pose_moves_the_parts_that_it_names_and_follows_an_edit() {
     let mut app = with_knight();
     let mut raised = |pose: Option<&str>, content: &str, height: f32| {
-        stage(&mut app).current.things[1].pose = pose.map(Into::into);
+        match_view(&mut app).current.things[1].pose = pose.map(Into::into);
         reload(&mut app, content);
         // Hidden joints are left as they are, and with no renderer nothing else would show these.
         let all: Vec<_> = app.world_mut().query_filtered::<Entity, With<Mesh3d>>().iter(app.world()).collect();
@@ -188,8 +188,8 @@ fn a_pose_moves_the_parts_that_it_names_and_follows_an_edit() {
 fn a_bubble_needs_some_shield_and_for_a_planet_a_team() {
     let mut app = with_knight();
     let mut bubbles = |shield: f32, team: Option<&str>| {
-        for thing in &mut stage(&mut app).current.things {
-            (thing.shield, thing.team) = ([shield, 9.0], team.map(Into::into));
+        for entity in &mut match_view(&mut app).current.things {
+            (entity.shield, entity.team) = ([shield, 9.0], team.map(Into::into));
         }
         count::<bubbles::Bubble>(&mut app)
     };
@@ -199,12 +199,12 @@ fn a_bubble_needs_some_shield_and_for_a_planet_a_team() {
 #[test]
 fn a_character_is_hidden_in_a_closed_seat_and_from_its_own_eyes() {
     let mut app = with_knight();
-    stage(&mut app).current.things.push(thing(3, ThingKind::Vehicle, "t:turret", Vec3::Y * 9.0));
+    match_view(&mut app).current.things.push(entity(3, ThingKind::Vehicle, "t:turret", Vec3::Y * 9.0));
     let mut is_drawn = |content: &str, aboard: Option<u64>, eyes: Option<u64>| {
-        stage(&mut app).current.things[1].aboard = aboard.map(EntityId);
-        stage(&mut app).eyes = eyes.map(EntityId);
+        match_view(&mut app).current.things[1].aboard = aboard.map(EntityId);
+        match_view(&mut app).eyes = eyes.map(EntityId);
         reload(&mut app, content);
-        let figure = app.world().resource::<things::Figures>()[&EntityId(2)];
+        let figure = app.world().resource::<entities::Figures>()[&EntityId(2)];
         app.world().get(figure) != Some(&Visibility::Hidden)
     };
     assert!(is_drawn(CONTENT, Some(3), None));
@@ -225,22 +225,22 @@ fn rails_and_the_bodies_of_shots_come_and_go_and_leave_nothing() {
         flown: 0.0,
         rotation,
     };
-    stage(&mut app).current.shots = vec![shot];
+    match_view(&mut app).current.shots = vec![shot];
     assert_eq!(count::<Mesh3d>(&mut app), before + 2);
-    stage(&mut app).current.shots.clear();
-    stage(&mut app).current.ride = Some(RideView { track: "t:line".into(), position, rotation });
+    match_view(&mut app).current.shots.clear();
+    match_view(&mut app).current.ride = Some(RideView { track: "t:line".into(), position, rotation });
     assert!(count::<Mesh3d>(&mut app) > before + 2);
     reload(&mut app, &CONTENT.replace("closed = false", "rails.gauge = 0"));
     assert_eq!(count::<Mesh3d>(&mut app), before + 2, "only the sign is left");
-    stage(&mut app).current.ride = None;
+    match_view(&mut app).current.ride = None;
     assert_eq!(count::<Mesh3d>(&mut app), before);
 }
 
 #[test]
 fn a_planet_that_dies_leaves_rubble_for_a_while() {
     let mut app = with_knight();
-    let thing = stage(&mut app).current.things.remove(0);
-    app.world_mut().write_message(Cued(Cue::Died { thing, by: None }));
+    let entity = match_view(&mut app).current.things.remove(0);
+    app.world_mut().write_message(CueMessage(Cue::Died { thing: entity, by: None }));
     let counts = [(); 6].map(|()| count::<Mesh3d>(&mut app));
     assert!(counts[0] > counts[4] + 50 && counts[4] == counts[5], "{counts:?}");
 }

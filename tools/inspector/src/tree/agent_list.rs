@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Key, Sense, Ui, vec2};
 use starloom_client::toolkit::theme::{self, ACCENT, DIM, TEXT};
-use starloom_client::toolkit::{Stage, parts};
+use starloom_client::toolkit::{MatchView, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_sim::{Sim, ThingView};
@@ -13,32 +13,32 @@ use crate::subject;
 const ROW: f32 = 24.0;
 
 #[derive(Default)]
-pub struct Roster {
+pub struct AgentList {
     /// Whether it covers the selected agent's tree.
     pub is_open: bool,
     search: String,
 }
 
-impl Roster {
+impl AgentList {
     /// Returns the agent that was picked.
-    pub fn show(&mut self, ui: &mut Ui, sim: &Sim, stage: &Stage, takes_keys: bool) -> Option<EntityId> {
+    pub fn show(&mut self, ui: &mut Ui, sim: &Sim, match_view: &MatchView, takes_keys: bool) -> Option<EntityId> {
         let response = style::search(ui, &mut self.search, "Search by name, team, definition or action");
         if takes_keys {
             response.request_focus();
         }
         let (agents, search) = (sim.agents(), self.search.to_lowercase());
         // A crowd has thousands, so only a search reads more of them than are in view.
-        let is_found = |thing: &&ThingView| {
-            search.is_empty() || parts::matches(&columns(sim, stage, thing).join(" ").to_lowercase(), &search)
+        let is_found = |entity: &&ThingView| {
+            search.is_empty() || parts::matches(&columns(sim, match_view, entity).join(" ").to_lowercase(), &search)
         };
-        let found: Vec<_> = agents.iter().filter_map(|&id| stage.current.thing(id)).filter(is_found).collect();
+        let found: Vec<_> = agents.iter().filter_map(|&id| match_view.current.thing(id)).filter(is_found).collect();
         if found.is_empty() {
             style::hint(ui, if agents.is_empty() { "Nothing in this match has a tree." } else { "No agent matches." });
         }
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        let mut picked = found.first().filter(|_| is_entered).map(|thing| thing.id);
+        let mut picked = found.first().filter(|_| is_entered).map(|entity| entity.id);
         parts::list(ui, "roster", found.len(), ROW, |ui, index| {
-            if row(ui, sim, stage, found[index]) {
+            if row(ui, sim, match_view, found[index]) {
                 picked = Some(found[index].id);
             }
         });
@@ -47,19 +47,20 @@ impl Roster {
 }
 
 /// An agent's name, team, definition and what it is doing.
-fn columns(sim: &Sim, stage: &Stage, thing: &ThingView) -> [String; 4] {
-    let team = thing.team.map_or("", |team| team.as_str());
-    let columns = [&subject::name(stage, thing.id), team, &thing.definition, &sim.doing(thing.id).unwrap_or_default()];
+fn columns(sim: &Sim, match_view: &MatchView, entity: &ThingView) -> [String; 4] {
+    let team = entity.team.map_or("", |team| team.as_str());
+    let columns =
+        [&subject::name(match_view, entity.id), team, &entity.definition, &sim.doing(entity.id).unwrap_or_default()];
     columns.map(|text| printable(parts::brief(text)).into())
 }
 
 /// Returns whether it was clicked.
-fn row(ui: &mut Ui, sim: &Sim, stage: &Stage, thing: &ThingView) -> bool {
-    let response = parts::row(ui, thing.id, ROW, false, Sense::CLICK);
+fn row(ui: &mut Ui, sim: &Sim, match_view: &MatchView, entity: &ThingView) -> bool {
+    let response = parts::row(ui, entity.id, ROW, false, Sense::CLICK);
     let (painter, left, width) = (ui.painter(), response.rect.left_center(), response.rect.width() - 24.0);
-    painter.circle_filled(left + vec2(12.0, 0.0), 4.0, theme::of_team(stage, thing.team));
+    painter.circle_filled(left + vec2(12.0, 0.0), 4.0, theme::of_team(match_view, entity.team));
     let places = [(0.0, 0.3, TEXT), (0.3, 0.15, DIM), (0.45, 0.3, DIM), (0.75, 0.25, ACCENT)];
-    for (text, (start, share, color)) in columns(sim, stage, thing).iter().zip(places) {
+    for (text, (start, share, color)) in columns(sim, match_view, entity).iter().zip(places) {
         let text = parts::line(painter, text, 13.5, width * share - 6.0);
         parts::put(painter, left + vec2(24.0 + width * start, 0.0), Align2::LEFT_CENTER, text, color);
     }

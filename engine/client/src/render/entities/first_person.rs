@@ -11,8 +11,8 @@ use starloom_sim::Cue;
 use super::Figures;
 use crate::render::color;
 use crate::render::lighting::Lighting;
-use crate::render::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
-use crate::view::{Cued, Stage};
+use crate::render::look::{Look, LookBuilder, Posture, Rig, Subject, Tint, is_same};
+use crate::view::{CueMessage, MatchView};
 
 /// How much smaller and nearer than life it is.
 pub const SHRINK: f32 = 0.28;
@@ -66,47 +66,49 @@ fn kick(weapon: &Weapon, holder: Option<&Arc<Character>>) -> f32 {
 
 pub fn hold(
     mut commands: Commands,
-    (stage, lighting, figures): (Res<Stage>, Res<Lighting>, Res<Figures>),
-    mut cues: MessageReader<Cued>,
-    mut wardrobe: Wardrobe,
+    (match_view, lighting, figures): (Res<MatchView>, Res<Lighting>, Res<Figures>),
+    mut cues: MessageReader<CueMessage>,
+    mut look_builder: LookBuilder,
     mut model: ResMut<ViewModel>,
     bodies: Query<(&Posture, Option<&Rig>)>,
     nodes: Query<&GlobalTransform>,
 ) {
-    let thing = stage.eyes.and_then(|id| stage.current.thing(id)).filter(|thing| thing.aboard.is_none());
-    let look = thing.and_then(|thing| wardrobe.look(Subject::Weapon(thing.weapon.or(thing.secondary)?)));
+    let sim_entity =
+        match_view.eyes.and_then(|id| match_view.current.thing(id)).filter(|sim_entity| sim_entity.aboard.is_none());
+    let look = sim_entity
+        .and_then(|sim_entity| look_builder.look(Subject::Weapon(sim_entity.weapon.or(sim_entity.secondary)?)));
     if let Some(stale) = model.0.take_if(|held| !is_same(&held.look, &look)) {
         commands.entity(stale.entity).despawn();
     }
-    let (Some(thing), Some(look), eye) = (thing, look, lighting.eye) else { return cues.clear() };
+    let (Some(sim_entity), Some(look), eye) = (sim_entity, look, lighting.eye) else { return cues.clear() };
     let held = model.0.get_or_insert_with(|| {
         let entity = commands.spawn(Visibility::default()).id();
         look.dress(&mut commands, entity);
-        let (look, secondary) = (Some(look.clone()), thing.secondary);
+        let (look, secondary) = (Some(look.clone()), sim_entity.secondary);
         Held { entity, look, secondary, muzzle: eye.translation, bearing: eye.rotation, kick: 0.0, dip: 0.0 }
     });
-    held.kick *= (-stage.delta * 11.0).exp();
-    held.dip = (held.dip - stage.delta * 5.0).max(0.0);
+    held.kick *= (-match_view.delta * 11.0).exp();
+    held.dip = (held.dip - match_view.delta * 5.0).max(0.0);
     held.bearing =
-        eye.rotation.rotate_towards(held.bearing.slerp(eye.rotation, 1.0 - (-stage.delta * 14.0).exp()), 0.2);
-    if std::mem::replace(&mut held.secondary, thing.secondary) != thing.secondary {
+        eye.rotation.rotate_towards(held.bearing.slerp(eye.rotation, 1.0 - (-match_view.delta * 14.0).exp()), 0.2);
+    if std::mem::replace(&mut held.secondary, sim_entity.secondary) != sim_entity.secondary {
         held.dip = 1.0;
     }
     let mut posture = Posture::default();
-    for Cued(cue) in cues.read() {
+    for CueMessage(cue) in cues.read() {
         if let Cue::Fired { by, weapon, .. } = *cue
-            && let Some(weapon) = stage.catalog.get::<Weapon>(weapon).filter(|_| by == thing.id)
+            && let Some(weapon) = match_view.catalog.get::<Weapon>(weapon).filter(|_| by == sim_entity.id)
         {
-            held.kick = held.kick.max(kick(weapon, stage.definition(thing)));
+            held.kick = held.kick.max(kick(weapon, match_view.definition(sim_entity)));
             posture.has_just_fired = true;
         }
     }
     let walk =
-        figures.get(&thing.id).and_then(|&figure| bodies.get(figure).ok()).map_or_else(default, |(walk, _)| *walk);
+        figures.get(&sim_entity.id).and_then(|&figure| bodies.get(figure).ok()).map_or_else(default, |(walk, _)| *walk);
     let pose = eye.with_scale(Vec3::splat(SHRINK)) * held.pose(&walk, eye.rotation);
     let node = bodies.get(held.entity).ok().and_then(|(_, rig)| nodes.get_many([rig?.muzzle?, held.entity]).ok());
     held.muzzle = pose * node.map_or(look.front, |[muzzle, gun]| muzzle.reparented_to(gun).translation);
-    let own = thing.secondary.and_then(|id| stage.catalog.get::<Weapon>(id)?.projectile.color);
-    let tint = Tint::new(own.unwrap_or_else(|| color::of_team(&stage, thing.team)), 0.0, 0.0);
+    let own = sim_entity.secondary.and_then(|id| match_view.catalog.get::<Weapon>(id)?.projectile.color);
+    let tint = Tint::new(own.unwrap_or_else(|| color::of_team(&match_view, sim_entity.team)), 0.0, 0.0);
     commands.entity(held.entity).insert((pose, posture, tint));
 }

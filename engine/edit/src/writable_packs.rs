@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use starloom_loader::Loaded;
 use starloom_pack::{Error, FORMAT, Library, MANIFEST, Pack, Sources, is_valid_id, suggest_id, write_atomically};
 
-/// Where the packs are kept.
+/// Which packs can be written to, and where new ones go.
 #[derive(Clone, Debug, Default)]
-pub struct Shelf {
+pub struct WritablePacks {
     library: Option<Library>,
     /// In a checkout, the folder that each built-in zip was made from, by the zip's name.
     checked_out: Vec<(&'static str, PathBuf)>,
 }
 
-impl Shelf {
+impl WritablePacks {
     /// The packs of these sources.
     pub fn new(sources: &Sources) -> Self {
         let folders = sources.built_in.iter().filter_map(|pack| Some((pack.name, PathBuf::from(pack.folder?))));

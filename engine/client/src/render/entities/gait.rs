@@ -14,20 +14,20 @@ pub const FALLING: f32 = 0.35;
 const RISING: f32 = 0.45;
 
 /// Advances a walk by the ground that has been covered, so that feet do not slide.
-pub fn stride(posture: &mut Posture, thing: &ThingView, size: f32, seconds: f32) {
+pub fn stride(posture: &mut Posture, sim_entity: &ThingView, size: f32, seconds: f32) {
     let ease = 1.0 - (-seconds * 12.0).exp();
-    let travel = match thing.aboard {
+    let travel = match sim_entity.aboard {
         // One who has been knocked over kicks.
-        None if thing.is_down => Vec3::Z * 2.5,
-        None => (thing.rotation.inverse() * thing.velocity).with_y(0.0),
+        None if sim_entity.is_down => Vec3::Z * 2.5,
+        None => (sim_entity.rotation.inverse() * sim_entity.velocity).with_y(0.0),
         Some(_) => Vec3::ZERO,
     };
-    let is_airborne = thing.kind == ThingKind::Character && !thing.grounded && thing.aboard.is_none();
+    let is_airborne = sim_entity.kind == ThingKind::Character && !sim_entity.grounded && sim_entity.aboard.is_none();
     posture.step = (posture.step + travel.length() * seconds * 3.8 / size.max(0.1)) % TAU;
     posture.pace = posture.pace.lerp((travel.length() / 3.5).min(1.0), ease);
     posture.airborne = posture.airborne.lerp(is_airborne.into(), ease);
     posture.heading = posture.heading.lerp(travel.normalize_or(Vec3::Z), ease);
-    posture.fallen = (posture.fallen + seconds / if thing.is_down { FALLING } else { -RISING }).clamp(0.0, 1.0);
+    posture.fallen = (posture.fallen + seconds / if sim_entity.is_down { FALLING } else { -RISING }).clamp(0.0, 1.0);
 }
 
 /// A body bounces and leans as it runs, and breathes as it stands.

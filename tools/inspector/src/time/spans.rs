@@ -10,7 +10,7 @@ const BREATH: u64 = 6;
 
 /// A stretch of time in which one action ran.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stint {
+pub struct ActionSpan {
     pub node: Id,
     pub from: u64,
     pub to: u64,
@@ -20,41 +20,41 @@ pub struct Stint {
     pub lane: usize,
 }
 
-/// `running` are the actions that run at some moment of the `span`: one with no decision has run all through it.
-pub fn stints(decisions: &[Decision], running: &[Id], span: RangeInclusive<u64>) -> Vec<Stint> {
-    let (first, last) = span.into_inner();
-    let open = |node, from| Stint { node, from, to: last, end: None, lane: 0 };
-    let mut stints: Vec<Stint> = Vec::new();
+/// `running` are the actions that run at some moment of the `ticks`: one with no decision has run all through it.
+pub fn spans(decisions: &[Decision], running: &[Id], ticks: RangeInclusive<u64>) -> Vec<ActionSpan> {
+    let (first, last) = ticks.into_inner();
+    let open = |node, from| ActionSpan { node, from, to: last, end: None, lane: 0 };
+    let mut spans: Vec<ActionSpan> = Vec::new();
     for decision in decisions.iter().filter(|decision| decision.is_deed) {
         let starts = decision.change == Change::Started || decision.at_once;
-        let latest = stints.iter().rposition(|stint| stint.node == decision.node);
+        let latest = spans.iter().rposition(|span| span.node == decision.node);
         let goes_on = |&at: &usize| {
-            let is_again = decision.at_once || at + 1 == stints.len();
-            stints[at].end.is_none() || (is_again && stints[at].to + BREATH >= decision.tick)
+            let is_again = decision.at_once || at + 1 == spans.len();
+            spans[at].end.is_none() || (is_again && spans[at].to + BREATH >= decision.tick)
         };
         let index = latest.filter(goes_on).unwrap_or_else(|| {
-            stints.push(open(decision.node, if starts || latest.is_some() { decision.tick } else { first }));
-            stints.len() - 1
+            spans.push(open(decision.node, if starts || latest.is_some() { decision.tick } else { first }));
+            spans.len() - 1
         });
-        (stints[index].to, stints[index].end) = match decision.change {
+        (spans[index].to, spans[index].end) = match decision.change {
             Change::Started => (last, None),
             end => (decision.tick, Some(end)),
         };
     }
     for &node in running {
-        if stints.iter().all(|stint| stint.node != node) {
-            stints.push(open(node, first));
+        if spans.iter().all(|span| span.node != node) {
+            spans.push(open(node, first));
         }
     }
-    stints.sort_by_key(|stint| (stint.from == stint.to, stint.from));
+    spans.sort_by_key(|span| (span.from == span.to, span.from));
     let mut busy_until = Vec::new();
     // An instant needs no lane of its own. It comes last, and so is drawn over the rest.
-    for stint in stints.iter_mut().filter(|stint| stint.from < stint.to) {
-        stint.lane = busy_until.iter().position(|&until| until <= stint.from).unwrap_or(busy_until.len());
-        busy_until.resize(busy_until.len().max(stint.lane + 1), 0);
-        busy_until[stint.lane] = stint.to;
+    for span in spans.iter_mut().filter(|span| span.from < span.to) {
+        span.lane = busy_until.iter().position(|&until| until <= span.from).unwrap_or(busy_until.len());
+        busy_until.resize(busy_until.len().max(span.lane + 1), 0);
+        busy_until[span.lane] = span.to;
     }
-    stints
+    spans
 }
 
 #[cfg(test)]
@@ -78,7 +78,7 @@ mod tests {
             at_once: node.ends_with('!'),
         };
         let running: Vec<Id> = running.iter().map(|&node| node.into()).collect();
-        let found = stints(&decisions.iter().map(decide).collect::<Vec<_>>(), &running, 100..=900);
+        let found = spans(&decisions.iter().map(decide).collect::<Vec<_>>(), &running, 100..=900);
         assert_eq!(found.iter().map(|it| (it.node.as_str(), it.from, it.to, it.lane)).collect::<Vec<_>>(), expected);
     }
 

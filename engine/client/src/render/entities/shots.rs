@@ -8,12 +8,12 @@ use starloom_kinds::Weapon;
 use starloom_sim::{ShotView, TICKS_PER_SECOND};
 
 use crate::render::color;
-use crate::render::look::{Look, Subject, Tint, Wardrobe};
-use crate::view::Stage;
+use crate::render::look::{Look, LookBuilder, Subject, Tint};
+use crate::view::MatchView;
 
 /// Where a shot is in this frame, and how far it has flown by then.
-pub fn place_shot(stage: &Stage, shot: &ShotView) -> (Transform, f32) {
-    let earlier = &stage.previous.shots;
+pub fn place_shot(match_view: &MatchView, shot: &ShotView) -> (Transform, f32) {
+    let earlier = &match_view.previous.shots;
     let before = earlier.binary_search_by_key(&shot.serial, |shot| shot.serial).map_or_else(
         |_| {
             let step = (shot.velocity / TICKS_PER_SECOND as f32).clamp_length_max(shot.flown);
@@ -21,9 +21,9 @@ pub fn place_shot(stage: &Stage, shot: &ShotView) -> (Transform, f32) {
         },
         |index| earlier[index],
     );
-    let pose = Transform::from_translation(before.position.lerp(shot.position, stage.blend))
-        .with_rotation(before.rotation.slerp(shot.rotation, stage.blend));
-    (pose, before.flown.lerp(shot.flown, stage.blend).max(0.0))
+    let pose = Transform::from_translation(before.position.lerp(shot.position, match_view.blend))
+        .with_rotation(before.rotation.slerp(shot.rotation, match_view.blend));
+    (pose, before.flown.lerp(shot.flown, match_view.blend).max(0.0))
 }
 
 /// What draws the body of each shot that has one, by its serial.
@@ -37,22 +37,27 @@ impl ShotBodies {
     }
 }
 
-pub fn fly(mut commands: Commands, stage: Res<Stage>, mut wardrobe: Wardrobe, mut bodies: ResMut<ShotBodies>) {
+pub fn fly(
+    mut commands: Commands,
+    match_view: Res<MatchView>,
+    mut look_builder: LookBuilder,
+    mut bodies: ResMut<ShotBodies>,
+) {
     let mut earlier = std::mem::take(&mut bodies.0);
     let is_solid = |shot: &&ShotView| {
-        stage.catalog.get::<Weapon>(shot.weapon).is_some_and(|weapon| !weapon.projectile.parts.is_empty())
+        match_view.catalog.get::<Weapon>(shot.weapon).is_some_and(|weapon| !weapon.projectile.parts.is_empty())
     };
-    for shot in stage.current.shots.iter().filter(is_solid) {
-        let Some(look) = wardrobe.look(Subject::Shot(shot.weapon)) else { continue };
+    for shot in match_view.current.shots.iter().filter(is_solid) {
+        let Some(look) = look_builder.look(Subject::Shot(shot.weapon)) else { continue };
         let is_kept = earlier.get(&shot.serial).is_some_and(|(_, worn)| Arc::ptr_eq(worn, &look));
         let entity = is_kept.then(|| earlier.remove(&shot.serial)).flatten().map(|(entity, _)| entity);
         let entity = entity.unwrap_or_else(|| {
-            let tint = Tint::new(color::of_team(&stage, shot.team), 0.0, 0.0);
+            let tint = Tint::new(color::of_team(&match_view, shot.team), 0.0, 0.0);
             let entity = commands.spawn((Visibility::default(), tint)).id();
             look.dress(&mut commands, entity);
             entity
         });
-        commands.entity(entity).insert(place_shot(&stage, shot).0);
+        commands.entity(entity).insert(place_shot(&match_view, shot).0);
         bodies.0.insert(shot.serial, (entity, look));
     }
     earlier.into_values().for_each(|(entity, _)| commands.entity(entity).despawn());

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_loader::Loaded;
 use starloom_pack::{Diagnostic, Origin, Pack, Status};
 
-use crate::localization::Words;
+use crate::localization::Localization;
 use crate::widgets::parts;
 
 pub struct Row {
@@ -20,7 +20,7 @@ pub struct Row {
 }
 
 #[derive(Default)]
-pub struct Roster {
+pub struct PackRows {
     pub rows: Vec<Row>,
     /// The rows that pass `search`.
     pub shown: Vec<usize>,
@@ -30,10 +30,10 @@ pub struct Roster {
     pub problems: Vec<Diagnostic>,
 }
 
-impl Roster {
+impl PackRows {
     /// Lists packs in load order, after those that failed and before those that are off. With `keeps_places`, a pack
     /// that has just stopped loading stays where it was, under the pointer that switched it off.
-    pub fn refresh(&mut self, loaded: &Loaded, rejected: &[Diagnostic], words: &Words, keeps_places: bool) {
+    pub fn refresh(&mut self, loaded: &Loaded, rejected: &[Diagnostic], locale: &Localization, keeps_places: bool) {
         let mut seen = FxHashSet::default();
         self.problems = rejected.iter().chain(&loaded.diagnostics).filter(|it| seen.insert(*it)).cloned().collect();
         self.problems.sort_by_key(|problem| problem.severity);
@@ -47,9 +47,9 @@ impl Roster {
             last = places.entry(identity(&row.pack)).or_insert((last, tie)).0;
         }
         let row = |report: &starloom_loader::PackReport| {
-            let (manifest, name) = (report.pack.manifest(), words.pack_name(report.pack.manifest()));
+            let (manifest, name) = (report.pack.manifest(), locale.pack_name(report.pack.manifest()));
             let haystack = format!("{name} {} {} {}", report.id, manifest.authors.join(" "), manifest.description);
-            let haystack = format!("{} {}", parts::brief(&haystack), status_word(report.status, words)).to_lowercase();
+            let haystack = format!("{} {}", parts::brief(&haystack), status_word(report.status, locale)).to_lowercase();
             let has_problems = troubled.contains(report.id.as_str());
             Row {
                 pack: report.pack.clone(),
@@ -97,8 +97,8 @@ fn identity(pack: &Pack) -> (&str, &Origin) {
     (pack.id(), pack.origin())
 }
 
-pub fn status_word(status: Status, words: &Words) -> String {
-    words.get(&format!("status-{status}"))
+pub fn status_word(status: Status, locale: &Localization) -> String {
+    locale.get(&format!("status-{status}"))
 }
 
 #[cfg(test)]
@@ -114,16 +114,16 @@ mod tests {
             Pack::from_files([("pack.toml", manifest.as_str()), ("content/a.toml", content)])
         };
         let packs = [pack("a", ""), pack("b", ""), pack("c", ""), pack("z", "broken")];
-        let (mut roster, words) = (Roster::default(), Words::new(Arc::default(), &Default::default()));
+        let (mut pack_rows, locale) = (PackRows::default(), Localization::new(Arc::default(), &Default::default()));
         let mut check = |disabled: &str, keeps_places, expected| {
             let profile = Profile { disabled: [disabled.into()].into(), ..Profile::default() };
-            roster.refresh(&starloom_loader::load_packs(&packs, &profile), &[], &words, keeps_places);
-            assert_eq!(roster.rows.iter().map(|row| row.pack.id()).collect::<String>(), expected);
+            pack_rows.refresh(&starloom_loader::load_packs(&packs, &profile), &[], &locale, keeps_places);
+            assert_eq!(pack_rows.rows.iter().map(|row| row.pack.id()).collect::<String>(), expected);
         };
         check("", false, "zabc");
         check("b", true, "zabc");
         check("b", false, "zacb");
-        assert_eq!(roster.order_with("c", 1).concat(), "zcab");
-        assert_eq!(roster.order_with("z", 99).concat(), "acbz");
+        assert_eq!(pack_rows.order_with("c", 1).concat(), "zcab");
+        assert_eq!(pack_rows.order_with("z", 99).concat(), "acbz");
     }
 }

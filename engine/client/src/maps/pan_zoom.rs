@@ -22,12 +22,12 @@ struct View {
 
 /// The part of a map that is in view. At first that is all of it.
 #[derive(Default)]
-pub struct Lens {
+pub struct PanZoom {
     now: View,
     goal: View,
 }
 
-impl Lens {
+impl PanZoom {
     /// Keeps the map in sight.
     pub fn fit(&mut self, Limits { radius, closest }: Limits) {
         for view in [&mut self.now, &mut self.goal] {
@@ -49,7 +49,7 @@ impl Lens {
         self.now = self.goal;
     }
 
-    /// Centre and reach close their gaps at one rate, which keeps the point that is being zoomed to still.
+    /// Center and reach close their gaps at one rate, which keeps the point that is being zoomed to still.
     pub fn glide(&mut self, seconds: f32) {
         let share = 1.0 - (-RATE * seconds).exp();
         self.now.center += (self.goal.center - self.now.center) * share;
@@ -108,15 +108,15 @@ mod tests {
     #[test]
     fn what_is_under_the_pointer_stays_there_all_through_a_zoom() {
         let (room, pointer) = (Rect::from_min_size(pos2(50.0, 0.0), vec2(800.0, 600.0)), pos2(600.0, 100.0));
-        let (mut lens, limits) = (Lens::default(), Limits { radius: 500.0, closest: 2.0 });
-        lens.fit(limits);
-        let place = lens.projection(room).on_map(pointer);
+        let (mut pan_zoom, limits) = (PanZoom::default(), Limits { radius: 500.0, closest: 2.0 });
+        pan_zoom.fit(limits);
+        let place = pan_zoom.projection(room).on_map(pointer);
         for _ in 0..60 {
-            lens.zoom(room, pointer, 1.3, limits);
-            lens.fit(limits);
-            lens.glide(0.03);
-            assert!(lens.projection(room).on_screen(place).distance(pointer) < 0.5);
+            pan_zoom.zoom(room, pointer, 1.3, limits);
+            pan_zoom.fit(limits);
+            pan_zoom.glide(0.03);
+            assert!(pan_zoom.projection(room).on_screen(place).distance(pointer) < 0.5);
         }
-        assert_eq!(lens.reach(), 2.0);
+        assert_eq!(pan_zoom.reach(), 2.0);
     }
 }

@@ -1,4 +1,4 @@
-//! A rough copy of a look, as one still mesh, which takes the place of its opaque parts when it is far away.
+//! Level of detail (LOD): one rough, still mesh that takes the place of a look's opaque parts when it is far away.
 
 use bevy::prelude::*;
 use starloom_kinds::{Part, Parts};
@@ -17,13 +17,13 @@ pub fn plugin(app: &mut App) {
 
 /// From where a piece is seen, by its owner's [`Posture`].
 #[derive(Component, Clone, Copy, PartialEq)]
-pub enum Seen {
+pub enum LodLevel {
     Near,
     Afar,
 }
 
 /// The larger opaque parts, with fewer sides and no bevels. What glows counts for more.
-pub fn sketch(parts: &Parts, scale: f32) -> Facets {
+pub fn lod(parts: &Parts, scale: f32) -> Facets {
     let weight = |part: &Part| broadside(part) * (1.0 + part.glow.min(2.0));
     let opaque = || parts.values().filter(|part| part.opacity >= 1.0);
     let (least, mut facets) = (SLIGHT * opaque().map(weight).fold(0.0, f32::max), Facets::default());
@@ -34,10 +34,10 @@ pub fn sketch(parts: &Parts, scale: f32) -> Facets {
     facets
 }
 
-fn choose(mut pieces: Query<(&Seen, &ChildOf, &mut Visibility)>, postures: Query<&Posture>) {
+fn choose(mut pieces: Query<(&LodLevel, &ChildOf, &mut Visibility)>, postures: Query<&Posture>) {
     for (seen, owner, mut visibility) in &mut pieces {
         let is_afar = postures.get(owner.parent()).is_ok_and(|posture| posture.is_afar);
-        visibility.set_if_neq(shown_if(is_afar == (*seen == Seen::Afar)));
+        visibility.set_if_neq(shown_if(is_afar == (*seen == LodLevel::Afar)));
     }
 }
 
@@ -46,9 +46,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_sketch_keeps_the_bulk_and_drops_trim_and_glass() {
+    fn a_lod_mesh_keeps_the_bulk_and_drops_trim_and_glass() {
         let text = "hull = { size = [2, 2, 2], bevel = 0.1 }\nknob.size = [0.2, 0.2, 0.2]\ndome.opacity = 0.5";
-        let facets = sketch(&toml::from_str(text).unwrap(), 2.0);
+        let facets = lod(&toml::from_str(text).unwrap(), 2.0);
         assert_eq!((facets.positions().len(), facets.volume().round()), (24, 64.0));
     }
 }

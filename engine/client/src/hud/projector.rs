@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2,
 use starloom_kinds::{Character, Planet, Prop, Vehicle};
 use starloom_sim::{ThingKind, ThingView};
 
-use crate::view::{MainCamera, Stage};
+use crate::view::{MainCamera, MatchView};
 use crate::widgets::theme::{GLASS, TEXT};
 use crate::widgets::{Gui, parts};
 
@@ -14,17 +14,17 @@ const RIM: Vec2 = vec2(0.34, 0.32);
 
 /// The camera, as the HUD needs it in this frame.
 #[derive(Resource)]
-pub struct Lens {
+pub struct Projector {
     camera: Transform,
     screen: Rect,
     focal_length: f32,
-    /// The centre and radius of each planet.
+    /// The center and radius of each planet.
     globes: Vec<(Vec3, f32)>,
     /// What has been drawn on already.
     claimed: Vec<Rect>,
 }
 
-impl Default for Lens {
+impl Default for Projector {
     fn default() -> Self {
         let (globes, claimed) = Default::default();
         Self { camera: Transform::IDENTITY, screen: Rect::ZERO, focal_length: 1.0, globes, claimed }
@@ -32,19 +32,19 @@ impl Default for Lens {
 }
 
 pub fn focus(
-    (gui, stage): (Res<Gui>, Res<Stage>),
+    (gui, match_view): (Res<Gui>, Res<MatchView>),
     camera: Single<(&Transform, &Projection), With<MainCamera>>,
-    mut lens: ResMut<Lens>,
+    mut projector: ResMut<Projector>,
 ) {
     let (camera, Projection::Perspective(projection)) = *camera else { return };
-    (lens.camera, lens.screen) = (*camera, gui.content_rect());
-    lens.focal_length = lens.screen.height() / 2.0 / (projection.fov / 2.0).tan();
-    let planets = stage.current.things.iter().filter(|thing| thing.kind == ThingKind::Planet);
-    lens.globes = planets.map(|planet| bounds(&stage, planet)).collect();
-    lens.claimed.clear();
+    (projector.camera, projector.screen) = (*camera, gui.content_rect());
+    projector.focal_length = projector.screen.height() / 2.0 / (projection.fov / 2.0).tan();
+    let planets = match_view.current.things.iter().filter(|entity| entity.kind == ThingKind::Planet);
+    projector.globes = planets.map(|planet| bounds(&match_view, planet)).collect();
+    projector.claimed.clear();
 }
 
-impl Lens {
+impl Projector {
     pub fn eye(&self) -> Vec3 {
         self.camera.translation
     }
@@ -67,17 +67,17 @@ impl Lens {
         (self.screen.center() + offset / (offset / (self.screen.size() * RIM)).length(), offset.normalized())
     }
 
-    /// How many points long something of `metres` looks at `position`.
-    pub fn size(&self, metres: f32, position: Vec3) -> f32 {
-        metres * self.focal_length / position.distance(self.eye()).max(0.1)
+    /// How many points long something of `meters` looks at `position`.
+    pub fn size(&self, meters: f32, position: Vec3) -> f32 {
+        meters * self.focal_length / position.distance(self.eye()).max(0.1)
     }
 
     /// Whether the bulk of a planet is in the way.
     pub fn is_eclipsed(&self, position: Vec3) -> bool {
         let line = position - self.eye();
-        self.globes.iter().any(|&(centre, radius)| {
-            let along = (centre - self.eye()).dot(line) / line.length_squared();
-            (0.0..0.999).contains(&along) && (self.eye() + line * along).distance(centre) < radius
+        self.globes.iter().any(|&(center, radius)| {
+            let along = (center - self.eye()).dot(line) / line.length_squared();
+            (0.0..0.999).contains(&along) && (self.eye() + line * along).distance(center) < radius
         })
     }
 
@@ -99,20 +99,20 @@ impl Lens {
     }
 }
 
-/// The middle of a thing, and roughly how far it reaches from there.
-pub fn bounds(stage: &Stage, thing: &ThingView) -> (Vec3, f32) {
-    let (rise, radius) = (stage.definition::<Character>(thing).map(|it| (it.height / 2.0, it.height / 2.0)))
-        .or(stage.definition::<Vehicle>(thing).map(|it| (0.0, it.radius)))
-        .or(stage.definition::<Planet>(thing).map(|it| (0.0, it.radius)))
-        .or(stage.definition::<Prop>(thing).map(|it| it.collider.size[1] / 2.0).map(|half| (half, half)))
+/// The middle of an entity, and roughly how far it reaches from there.
+pub fn bounds(match_view: &MatchView, entity: &ThingView) -> (Vec3, f32) {
+    let (rise, radius) = (match_view.definition::<Character>(entity).map(|it| (it.height / 2.0, it.height / 2.0)))
+        .or(match_view.definition::<Vehicle>(entity).map(|it| (0.0, it.radius)))
+        .or(match_view.definition::<Planet>(entity).map(|it| (0.0, it.radius)))
+        .or(match_view.definition::<Prop>(entity).map(|it| it.collider.size[1] / 2.0).map(|half| (half, half)))
         .unwrap_or_default();
-    (stage.pose(thing) * (Vec3::Y * rise), radius * thing.scale.y)
+    (match_view.pose(entity) * (Vec3::Y * rise), radius * entity.scale.y)
 }
 
-/// Just over a thing's head.
-pub fn top(stage: &Stage, thing: &ThingView) -> Vec3 {
-    let (middle, radius) = bounds(stage, thing);
-    middle + thing.gravity_up.unwrap_or(thing.rotation * Vec3::Y) * (radius + 0.35)
+/// Just over an entity's head.
+pub fn top(match_view: &MatchView, entity: &ThingView) -> Vec3 {
+    let (middle, radius) = bounds(match_view, entity);
+    middle + entity.gravity_up.unwrap_or(entity.rotation * Vec3::Y) * (radius + 0.35)
 }
 
 /// A triangle at `at` that points along `direction`.
@@ -128,28 +128,28 @@ mod tests {
 
     use super::*;
 
-    fn lens() -> Lens {
+    fn projector() -> Projector {
         let screen = Rect::from_min_size(Pos2::ZERO, vec2(1000.0, 500.0));
-        Lens { screen, focal_length: 500.0, globes: vec![(Vec3::NEG_Z * 100.0, 10.0)], ..Default::default() }
+        Projector { screen, focal_length: 500.0, globes: vec![(Vec3::NEG_Z * 100.0, 10.0)], ..Default::default() }
     }
 
     #[test]
     fn what_is_behind_gets_an_arrow_on_the_side_to_turn_to() {
-        assert_eq!(lens().project(Vec3::new(1.0, 0.0, 10.0)), None);
-        assert_eq!(lens().rim(Vec3::new(1.0, 0.0, 10.0)).1, Vec2::RIGHT);
-        assert_eq!(lens().rim(Vec3::Z).1, Vec2::DOWN);
+        assert_eq!(projector().project(Vec3::new(1.0, 0.0, 10.0)), None);
+        assert_eq!(projector().rim(Vec3::new(1.0, 0.0, 10.0)).1, Vec2::RIGHT);
+        assert_eq!(projector().rim(Vec3::Z).1, Vec2::DOWN);
     }
 
     #[test]
     fn a_planet_hides_only_what_is_behind_it() {
-        assert!(lens().is_eclipsed(Vec3::NEG_Z * 200.0));
-        assert!(!lens().is_eclipsed(Vec3::NEG_Z * 50.0) && !lens().is_eclipsed(Vec3::new(40.0, 0.0, -200.0)));
+        assert!(projector().is_eclipsed(Vec3::NEG_Z * 200.0));
+        assert!(!projector().is_eclipsed(Vec3::NEG_Z * 50.0) && !projector().is_eclipsed(Vec3::new(40.0, 0.0, -200.0)));
     }
 
     #[test]
     fn room_goes_to_the_first_who_asks() {
-        let mut lens = lens();
-        let claims = [0.0, 5.0, 12.0].map(|x| lens.claim(Rect::from_min_size(pos2(x, 0.0), Vec2::splat(10.0))));
+        let mut projector = projector();
+        let claims = [0.0, 5.0, 12.0].map(|x| projector.claim(Rect::from_min_size(pos2(x, 0.0), Vec2::splat(10.0))));
         assert_eq!(claims, [true, false, true]);
     }
 }

@@ -1,6 +1,6 @@
 //! Charts and photographs a galaxy in the background.
 //!
-//! Stars are in no order, so the first of them are a fair sample of all. The survey keeps charts of ever more of the
+//! Stars are in no order, so the first of them are a fair sample of all. This keeps charts of ever more of the
 //! first stars, and a view reads the smallest that has enough: the work of a frame does not grow with the galaxy.
 
 use std::sync::Arc;
@@ -19,7 +19,7 @@ const FIRST_CHARTS: [u32; 3] = [1 << 12, 1 << 14, 1 << 16];
 
 /// What is known of a galaxy. After an edit, the old charts and photograph serve until the new are ready.
 #[derive(Default)]
-pub struct Survey {
+pub struct StarCharts {
     subject: Option<(Arc<Generator>, Quality)>,
     charts: Vec<Chart>,
     /// New charts, and how many of the old to keep before them.
@@ -37,7 +37,7 @@ pub struct Sample<'a> {
     pub share: f32,
 }
 
-impl Survey {
+impl StarCharts {
     pub fn follow(&mut self, context: &Context, generator: &Arc<Generator>, quality: Quality) {
         let is_same = |(known, its): &(Arc<Generator>, Quality)| *its == quality && known.has_same_stars(generator);
         if !self.subject.as_ref().is_some_and(is_same) {

@@ -5,17 +5,17 @@ use bevy_egui::egui::{self, Key, Modifiers, PointerButton, Pos2, Response};
 use starloom_kinds::{EntityId, Planet, Prop};
 use starloom_sim::ThingKind;
 
-use super::gizmo::{Gizmo, Grip, Job};
+use super::gizmo::{Gizmo, HandleDrag, Job};
 use super::plan::{Spot, clearance};
 use super::{Placer, Scene, Tool, ground, lasso};
 use crate::frame::{self, REACH};
 
-/// Where there is nothing to put a thing on, it goes this far from the camera.
+/// Where there is nothing to put an entity on, it goes this far from the camera.
 const ARMS_LENGTH: f32 = 30.0;
 
 /// What the left button is doing.
 pub enum Drag {
-    Handle(Grip),
+    Handle(HandleDrag),
     Lasso(Vec<Pos2>),
 }
 
@@ -80,7 +80,8 @@ impl Placer {
     pub fn cursor(&self, scene: &Scene) -> Option<Vec3> {
         let ray = scene.viewport.ray?;
         let is_surface = |id: EntityId| {
-            let prop = scene.stage.current.thing(id).and_then(|thing| scene.stage.definition::<Prop>(thing));
+            let prop =
+                scene.match_view.current.thing(id).and_then(|entity| scene.match_view.definition::<Prop>(entity));
             self.tool != Tool::Wall && prop.is_some_and(|prop| prop.visible)
         };
         let hit = scene.sim.raycast_among(ray.origin, *ray.direction, REACH, is_surface).map(|hit| hit.position);
@@ -100,7 +101,7 @@ impl Placer {
         // One that is only a parent cannot be placed.
         let definition = scene.catalog.current_id(kind, definition)?;
         let (kind, up) = (ThingKind::named(kind)?, ground::up(scene.sim, point));
-        // The same heading all over the screen, so that things added side by side line up.
+        // The same heading all over the screen, so that entities added side by side line up.
         let view = scene.viewport.response.as_ref()?.rect;
         let toward_camera = -*scene.viewport.ray_through(view.center_top())?.direction;
         let pose = match scene.catalog.get::<Planet>(definition).filter(|_| kind == ThingKind::Planet) {
@@ -113,7 +114,7 @@ impl Placer {
         Some(Spot { kind, definition, pose, team: self.team.filter(|_| kind != ThingKind::Planet) })
     }
 
-    /// The nearest placed thing on the line through a point of the screen: where it starts, or where it has got to.
+    /// The nearest placed entity on the line through a point of the screen: where it starts, or where it has got to.
     pub fn key_at(&mut self, at: Pos2, scene: &Scene) -> Option<String> {
         let ray = scene.viewport.ray_through(at)?;
         let ground =
@@ -121,7 +122,7 @@ impl Placer {
         let mut nearest: Option<((bool, f32), &String)> = None;
         for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != ThingKind::Planet) {
             let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
-            let poses = [Some(spot.pose), scene.living(key).map(|thing| scene.stage.pose(thing))];
+            let poses = [Some(spot.pose), scene.living(key).map(|entity| scene.match_view.pose(entity))];
             for distance in
                 poses.into_iter().flatten().filter_map(|pose| extent.cast(pose, ray)).filter(|it| *it < ground + 0.5)
             {
@@ -137,7 +138,7 @@ impl Placer {
         Gizmo::new(job, &self.plan.selection(), scene.sim, scene.viewport)
     }
 
-    /// A click on a thing, here or in the list. With Shift it joins or leaves the selection.
+    /// A click on an entity, here or in the list. With Shift it joins or leaves the selection.
     pub fn pick(&mut self, key: Option<String>, adds: bool) {
         if !adds {
             self.plan.selected.clear();
@@ -159,14 +160,16 @@ impl Placer {
         }
         let is_over = cancels || !view.dragged_by(PointerButton::Primary);
         match (&mut self.drag, pointer) {
-            (Some(Drag::Handle(grip)), Some(pointer)) => {
-                if let Some((motion, amount)) = grip.motion(pointer, modifiers.command, scene.sim, scene.viewport) {
-                    let verb = format!("{:?}", grip.gizmo.job).to_lowercase();
-                    for (key, spot) in &grip.selection {
+            (Some(Drag::Handle(handle_drag)), Some(pointer)) => {
+                if let Some((motion, amount)) =
+                    handle_drag.motion(pointer, modifiers.command, scene.sim, scene.viewport)
+                {
+                    let verb = format!("{:?}", handle_drag.gizmo.job).to_lowercase();
+                    for (key, spot) in &handle_drag.selection {
                         self.plan.put(
                             &verb,
                             key,
-                            Some(if cancels { *spot } else { motion.apply(*spot, grip.gizmo.pivot, scene.sim) }),
+                            Some(if cancels { *spot } else { motion.apply(*spot, handle_drag.gizmo.pivot, scene.sim) }),
                         );
                     }
                     self.amount = amount;
@@ -184,7 +187,7 @@ impl Placer {
         }
     }
 
-    /// A drag takes a handle, or slides the thing that it starts on, or else draws a lasso.
+    /// A drag takes a handle, or slides the entity that it starts on, or else draws a lasso.
     fn begin_drag(&mut self, job: Job, start: Pos2, adds: bool, scene: &Scene) -> Drag {
         let mut held = self.gizmo(job, scene).and_then(|gizmo| Some((gizmo, gizmo.handle_at(start, scene.viewport)?)));
         if let Some(key) = self.key_at(start, scene).filter(|_| held.is_none() && !adds) {
@@ -193,8 +196,9 @@ impl Placer {
             }
             held = self.gizmo(Job::Move, scene).map(|gizmo| (gizmo, None));
         }
-        let grip = |(gizmo, handle)| Drag::Handle(Grip { gizmo, handle, start, selection: self.plan.selection() });
-        held.map_or(Drag::Lasso(vec![start]), grip)
+        let handle_drag =
+            |(gizmo, handle)| Drag::Handle(HandleDrag { gizmo, handle, start, selection: self.plan.selection() });
+        held.map_or(Drag::Lasso(vec![start]), handle_drag)
     }
 
     fn select_within(&mut self, outline: &[Pos2], adds: bool, scene: &Scene) {

@@ -10,7 +10,7 @@ use starloom_pack::{Error, MANIFEST, Profile};
 use crate::disk::{Contents, Place, Swap, swap_all};
 use crate::plan::{self, Basis};
 use crate::syntax::{is_within, literal};
-use crate::{Change, Shelf};
+use crate::{Change, WritablePacks};
 
 /// The oldest steps are forgotten once their files come to this many bytes.
 const MEMORY: usize = 64 << 20;
@@ -29,8 +29,8 @@ struct Gesture {
 
 /// Writes changes to packs, and remembers how to take them back.
 #[derive(Default)]
-pub struct Desk {
-    shelf: Shelf,
+pub struct EditSession {
+    writable_packs: WritablePacks,
     profile: Profile,
     open: Option<Gesture>,
     done: Vec<Step>,
@@ -43,10 +43,10 @@ pub struct Desk {
     promises: Vec<(Change, Json)>,
 }
 
-impl Desk {
-    /// A desk for the packs on `shelf`.
-    pub fn new(shelf: Shelf) -> Self {
-        Self { shelf, ..Self::default() }
+impl EditSession {
+    /// A session that edits `writable_packs`.
+    pub fn new(writable_packs: WritablePacks) -> Self {
+        Self { writable_packs, ..Self::default() }
     }
 
     /// Tells it the player's priorities, which decide where a pack goes in the load order when it gains a dependency.
@@ -55,8 +55,8 @@ impl Desk {
     }
 
     /// Where the packs are.
-    pub fn shelf(&self) -> &Shelf {
-        &self.shelf
+    pub fn writable_packs(&self) -> &WritablePacks {
+        &self.writable_packs
     }
 
     /// Writes `changes` to the pack `pack`: to its own definitions where they stand, and to others' as patches. They take
@@ -73,7 +73,7 @@ impl Desk {
             step: Step { label: String::new(), swaps: Vec::new() },
             basis: Basis::new(catalog.clone(), self.profile.clone()),
         });
-        let draft = plan::draft(basis, &self.shelf, &self.written, pack, changes)?;
+        let draft = plan::draft(basis, &self.writable_packs, &self.written, pack, changes)?;
         let mut wanted: BTreeMap<_, _> = step
             .swaps
             .iter()

@@ -1,4 +1,4 @@
-//! Keeps a figure on the stage for each character, vehicle and prop, and for a moment after it dies.
+//! Keeps a figure for each character, vehicle and prop, and for a moment after it dies.
 
 mod first_person;
 mod gait;
@@ -14,11 +14,11 @@ use starloom_sim::{Cue, TICKS_PER_SECOND, ThingKind, ThingView};
 pub use self::first_person::{SHRINK, ViewModel};
 pub use self::shots::{ShotBodies, place_shot};
 use super::lighting::Lighting;
-use super::look::{Look, Posture, Rig, Subject, Tint, Wardrobe, is_same};
+use super::look::{Look, LookBuilder, Posture, Rig, Subject, Tint, is_same};
 use super::{Changes, Step, color, shown_if, smoothstep};
-use crate::frame_rate::{Detail, Pace};
+use crate::frame_rate::{Detail, FrameRate};
 use crate::quality::Quality;
-use crate::view::{Cued, Stage};
+use crate::view::{CueMessage, MatchView};
 
 /// Seconds for which a hit shows.
 const FLASH: f32 = 0.22;
@@ -26,14 +26,14 @@ const FLASH: f32 = 0.22;
 const LYING: f32 = 2.2;
 /// Seconds in which what is dead shrinks away.
 const VANISHING: f32 = 0.25;
-/// A thing is left out when it is further away than this many times its size, at high and at low quality.
-const SIGHT: [f32; 2] = [300.0, 130.0];
-/// It is only sketched from this many times its size.
+/// An entity is left out when it is further away than this many times its size, at high and at low quality.
+const DRAW_DISTANCE: [f32; 2] = [300.0, 130.0];
+/// Its LOD mesh is drawn from this many times its size.
 const DETAIL: [f32; 2] = [80.0, 22.0];
 
 /// Seconds in which any pose is reached.
 const SETTLED: f32 = 60.0;
-/// How bright a thing's lamps are.
+/// How bright an entity's lamps are.
 const LAMP: f32 = 1.8;
 
 pub fn plugin(app: &mut App) {
@@ -47,16 +47,16 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// The figure of each thing that is alive.
+/// The figure of each entity that is alive.
 #[derive(Resource, Default, Deref)]
 pub struct Figures(FxHashMap<EntityId, Entity>);
 
-/// What draws one thing.
+/// What draws one entity.
 #[derive(Component)]
 #[require(Transform, Visibility, Posture, Tint)]
 pub struct Figure {
-    /// The thing, as it was last seen.
-    pub thing: ThingView,
+    /// The entity, as it was last seen.
+    pub sim_entity: ThingView,
     pub look: Option<Arc<Look>>,
     /// Where its weapon's shots are seen to start, in its own frame, if its look says.
     pub muzzle: Option<Vec3>,
@@ -72,7 +72,7 @@ pub struct Figure {
     blow: Vec3,
 }
 
-/// A figure whose thing has died.
+/// A figure whose entity has died.
 #[derive(Component)]
 pub struct Corpse {
     seconds: f32,
@@ -82,10 +82,10 @@ pub struct Corpse {
 
 impl Figure {
     /// Whether it is worth drawing. A model may be far larger than its collider, so it always is.
-    fn is_in_sight(&self, position: Vec3, lighting: &Lighting, sight: f32) -> bool {
+    fn is_in_sight(&self, position: Vec3, lighting: &Lighting, draw_distance: f32) -> bool {
         let (eye, size) = (lighting.eye.translation, self.size());
         self.look.as_ref().is_some_and(|look| look.is_model())
-            || (position.distance(eye) < sight * size && !lighting.nearest().hides(eye, position, size))
+            || (position.distance(eye) < draw_distance * size && !lighting.nearest().hides(eye, position, size))
     }
 
     /// How far its look reaches from its origin along each axis.
@@ -94,13 +94,13 @@ impl Figure {
     }
 
     /// How it lies when it is `fallen`, from 0 to 1.
-    fn toppled(&self, stage: &Stage, fallen: f32) -> Transform {
-        let character = (fallen > 0.0).then(|| stage.definition::<Character>(&self.thing)).flatten();
+    fn toppled(&self, match_view: &MatchView, fallen: f32) -> Transform {
+        let character = (fallen > 0.0).then(|| match_view.definition::<Character>(&self.sim_entity)).flatten();
         character.map_or(Transform::IDENTITY, |character| gait::toppled(character, self.reach(), fallen))
     }
 
     fn size(&self) -> f32 {
-        self.reach().length() * self.thing.scale.max_element()
+        self.reach().length() * self.sim_entity.scale.max_element()
     }
 
     fn fade_flashes(&mut self, seconds: f32) -> Tint {
@@ -113,21 +113,21 @@ impl Figure {
 
 fn read_cues(
     mut commands: Commands,
-    mut cues: MessageReader<Cued>,
-    (stage, changes): (Res<Stage>, Res<Changes>),
+    mut cues: MessageReader<CueMessage>,
+    (match_view, changes): (Res<MatchView>, Res<Changes>),
     mut ids: ResMut<Figures>,
     mut figures: Query<(Entity, &mut Figure, &mut Posture)>,
 ) {
-    if changes.stage {
+    if changes.match_view {
         ids.0.clear();
         figures.iter().for_each(|(entity, ..)| commands.entity(entity).despawn());
     }
     figures.iter_mut().for_each(|(_, _, mut posture)| posture.has_just_fired = false);
-    for Cued(cue) in cues.read() {
+    for CueMessage(cue) in cues.read() {
         let id = match cue {
             Cue::Fired { by, .. } => *by,
             Cue::Hurt { entity, .. } => *entity,
-            Cue::Died { thing, .. } => thing.id,
+            Cue::Died { thing: sim_entity, .. } => sim_entity.id,
             Cue::Effect { .. } | Cue::Sound { .. } => continue,
         };
         let Some(Ok((entity, mut figure, mut posture))) = ids.get(&id).map(|&it| figures.get_mut(it)) else {
@@ -137,30 +137,36 @@ fn read_cues(
             Cue::Fired { .. } => (posture.recoil, posture.has_just_fired) = (1.0, true),
             Cue::Hurt { shielded: true, .. } => figure.shimmer = 1.0,
             Cue::Hurt { by, .. } => {
-                let away = by.and_then(|by| stage.current.thing(by)).map(|by| figure.thing.position - by.position);
-                figure.blow = figure.thing.rotation.inverse() * away.unwrap_or_default().normalize_or_zero();
+                let away =
+                    by.and_then(|by| match_view.current.thing(by)).map(|by| figure.sim_entity.position - by.position);
+                figure.blow = figure.sim_entity.rotation.inverse() * away.unwrap_or_default().normalize_or_zero();
                 figure.hurt = 1.0;
             }
             _ => {
                 ids.0.remove(&id);
                 *posture = Posture { is_dead: true, fallen: posture.fallen, ..default() };
-                commands.entity(entity).insert(Corpse { seconds: 0.0, tick: stage.current.tick });
+                commands.entity(entity).insert(Corpse { seconds: 0.0, tick: match_view.current.tick });
             }
         }
     }
 }
 
-fn follow_view(mut commands: Commands, stage: Res<Stage>, mut ids: ResMut<Figures>, mut figures: Query<&mut Figure>) {
-    for (_, entity) in ids.0.extract_if(|id, _| stage.current.thing(*id).is_none()) {
+fn follow_view(
+    mut commands: Commands,
+    match_view: Res<MatchView>,
+    mut ids: ResMut<Figures>,
+    mut figures: Query<&mut Figure>,
+) {
+    for (_, entity) in ids.0.extract_if(|id, _| match_view.current.thing(*id).is_none()) {
         commands.entity(entity).despawn();
     }
-    for &thing in stage.current.things.iter().filter(|thing| thing.kind != ThingKind::Planet) {
-        let team = color::of_team(&stage, thing.team);
-        if let Some(Ok(mut figure)) = ids.get(&thing.id).map(|&entity| figures.get_mut(entity)) {
-            (figure.thing, figure.team) = (thing, team);
+    for &sim_entity in match_view.current.things.iter().filter(|sim_entity| sim_entity.kind != ThingKind::Planet) {
+        let team = color::of_team(&match_view, sim_entity.team);
+        if let Some(Ok(mut figure)) = ids.get(&sim_entity.id).map(|&entity| figures.get_mut(entity)) {
+            (figure.sim_entity, figure.team) = (sim_entity, team);
         } else {
             let figure = Figure {
-                thing,
+                sim_entity,
                 look: None,
                 muzzle: None,
                 weapon: None,
@@ -171,20 +177,24 @@ fn follow_view(mut commands: Commands, stage: Res<Stage>, mut ids: ResMut<Figure
                 blow: Vec3::ZERO,
             };
             ids.0.insert(
-                thing.id,
-                commands.spawn((figure, Posture { lag: thing.id.0 as f64 * 0.37, ..default() })).id(),
+                sim_entity.id,
+                commands.spawn((figure, Posture { lag: sim_entity.id.0 as f64 * 0.37, ..default() })).id(),
             );
         }
     }
 }
 
-fn dress(mut commands: Commands, mut wardrobe: Wardrobe, mut figures: Query<(Entity, &mut Figure), Without<Corpse>>) {
+fn dress(
+    mut commands: Commands,
+    mut look_builder: LookBuilder,
+    mut figures: Query<(Entity, &mut Figure), Without<Corpse>>,
+) {
     for (entity, mut figure) in &mut figures {
-        let thing = figure.thing;
-        let look = wardrobe.look(match thing.kind {
-            ThingKind::Character => Subject::Character(thing.definition),
-            ThingKind::Vehicle => Subject::Vehicle(thing.definition),
-            ThingKind::Prop | ThingKind::Planet => Subject::Prop(thing.definition),
+        let sim_entity = figure.sim_entity;
+        let look = look_builder.look(match sim_entity.kind {
+            ThingKind::Character => Subject::Character(sim_entity.definition),
+            ThingKind::Vehicle => Subject::Vehicle(sim_entity.definition),
+            ThingKind::Prop | ThingKind::Planet => Subject::Prop(sim_entity.definition),
         });
         if !is_same(&look, &figure.look) {
             commands.entity(entity).despawn_children().remove::<Rig>();
@@ -192,9 +202,11 @@ fn dress(mut commands: Commands, mut wardrobe: Wardrobe, mut figures: Query<(Ent
             (figure.look, figure.weapon, figure.holder) = (look, None, None);
         }
         // A vehicle's guns are part of its own look, unless they bring one.
-        let weapon =
-            thing.weapon.filter(|_| thing.aboard.is_none()).and_then(|weapon| wardrobe.look(Subject::Weapon(weapon)));
-        let weapon = weapon.filter(|look| thing.kind == ThingKind::Character || !look.is_default());
+        let weapon = sim_entity
+            .weapon
+            .filter(|_| sim_entity.aboard.is_none())
+            .and_then(|weapon| look_builder.look(Subject::Weapon(weapon)));
+        let weapon = weapon.filter(|look| sim_entity.kind == ThingKind::Character || !look.is_default());
         if !is_same(&weapon, &figure.weapon) {
             figure.holder.into_iter().for_each(|holder| commands.entity(holder).despawn());
             figure.holder = weapon.as_ref().map(|look| {
@@ -210,64 +222,66 @@ fn dress(mut commands: Commands, mut wardrobe: Wardrobe, mut figures: Query<(Ent
 }
 
 fn pose(
-    (stage, changes): (Res<Stage>, Res<Changes>),
-    (lighting, quality, pace): (Res<Lighting>, Res<Quality>, Res<Pace>),
+    (match_view, changes): (Res<MatchView>, Res<Changes>),
+    (lighting, quality, frame_rate): (Res<Lighting>, Res<Quality>, Res<FrameRate>),
     mut last_time: Local<f64>,
     mut figures: Query<(&mut Figure, &mut Posture, &mut Transform, &mut Visibility, &mut Tint), Without<Corpse>>,
 ) {
     let grade = usize::from(*quality == Quality::Low);
-    let sight = SIGHT[grade] * pace.sight(Detail::Things);
+    let draw_distance = DRAW_DISTANCE[grade] * frame_rate.lod_scale(Detail::Entities);
     // After a jump in time, or in another match, a body is already as it should be.
-    let leap = (stage.time - std::mem::replace(&mut *last_time, stage.time)).abs() as f32;
-    let seconds = if changes.stage || leap > 1.0 { SETTLED } else { stage.delta };
+    let leap = (match_view.time - std::mem::replace(&mut *last_time, match_view.time)).abs() as f32;
+    let seconds = if changes.match_view || leap > 1.0 { SETTLED } else { match_view.delta };
     for (mut figure, mut posture, mut transform, mut visibility, mut tint) in &mut figures {
-        let thing = figure.thing;
-        let mut pose = stage.pose(&thing);
+        let sim_entity = figure.sim_entity;
+        let mut pose = match_view.pose(&sim_entity);
         let is_seat_open = |vehicle| {
-            let vehicle = stage.current.thing(vehicle).and_then(|vehicle| stage.definition::<Vehicle>(vehicle));
+            let vehicle =
+                match_view.current.thing(vehicle).and_then(|vehicle| match_view.definition::<Vehicle>(vehicle));
             vehicle.is_some_and(|vehicle| vehicle.seat.open)
         };
-        let is_outside = thing.aboard.is_none_or(is_seat_open) && stage.eyes != Some(thing.id);
-        visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting, sight)));
+        let is_outside = sim_entity.aboard.is_none_or(is_seat_open) && match_view.eyes != Some(sim_entity.id);
+        visibility.set_if_neq(shown_if(is_outside && figure.is_in_sight(pose.translation, &lighting, draw_distance)));
         let range = pose.translation.distance(lighting.eye.translation);
-        posture.is_afar = thing.pose.is_none() && range > DETAIL[grade] * pace.sight(Detail::Parts) * figure.size();
-        posture.recoil = (posture.recoil - stage.delta * 7.0).max(0.0);
-        gait::stride(&mut posture, &thing, figure.size(), seconds);
+        posture.is_afar =
+            sim_entity.pose.is_none() && range > DETAIL[grade] * frame_rate.lod_scale(Detail::Parts) * figure.size();
+        posture.recoil = (posture.recoil - match_view.delta * 7.0).max(0.0);
+        gait::stride(&mut posture, &sim_entity, figure.size(), seconds);
         if let Some(look) = &figure.look {
-            posture.stance.ease(thing.pose, look.poses(), seconds);
-            if thing.kind == ThingKind::Character && !look.is_model() {
-                pose = pose * gait::sway(&posture, stage.time + posture.lag);
+            posture.pose_blend.ease(sim_entity.pose, look.poses(), seconds);
+            if sim_entity.kind == ThingKind::Character && !look.is_model() {
+                pose = pose * gait::sway(&posture, match_view.time + posture.lag);
             }
         }
         if figure.hurt > 0.0 {
-            // A large thing gives less, or its ends would jump by metres.
+            // A large entity gives less, or its ends would jump by meters.
             pose = pose * gait::flinch(figure.blow, figure.hurt * figure.hurt * (2.0 / figure.size()).min(1.0));
         }
-        tint.set_if_neq(figure.fade_flashes(stage.delta));
-        transform.set_if_neq(pose * figure.toppled(&stage, posture.fallen));
+        tint.set_if_neq(figure.fade_flashes(match_view.delta));
+        transform.set_if_neq(pose * figure.toppled(&match_view, posture.fallen));
     }
 }
 
 fn light_lamps(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     figures: Query<(&Figure, &Transform), Without<Corpse>>,
     mut lighting: ResMut<Lighting>,
 ) {
-    for (Figure { thing, .. }, pose) in figures.iter().filter(|(figure, _)| figure.thing.aboard.is_none()) {
-        let lights = match thing.kind {
-            ThingKind::Character => stage.definition::<Character>(thing).map(|it| &it.lights),
-            ThingKind::Vehicle => stage.definition::<Vehicle>(thing).map(|it| &it.lights),
-            ThingKind::Prop | ThingKind::Planet => stage.definition::<Prop>(thing).map(|it| &it.lights),
+    for (Figure { sim_entity, .. }, pose) in figures.iter().filter(|(figure, _)| figure.sim_entity.aboard.is_none()) {
+        let lights = match sim_entity.kind {
+            ThingKind::Character => match_view.definition::<Character>(sim_entity).map(|it| &it.lights),
+            ThingKind::Vehicle => match_view.definition::<Vehicle>(sim_entity).map(|it| &it.lights),
+            ThingKind::Prop | ThingKind::Planet => match_view.definition::<Prop>(sim_entity).map(|it| &it.lights),
         };
         for light in lights.into_iter().flat_map(|lights| lights.values()) {
-            let color = color::own_or_team(light.color, &stage, thing.team);
+            let color = color::own_or_team(light.color, &match_view, sim_entity.team);
             lighting.add_steady_lamp(*pose * Vec3::from(light.position), light.reach, color * LAMP);
         }
     }
 }
 
 fn hold_weapons(
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     mut figures: Query<(&mut Figure, &mut Posture, &GlobalTransform, Option<&Rig>), Without<Corpse>>,
     mut holders: Query<(&mut Transform, &mut Posture, Option<&Rig>), Without<Figure>>,
     nodes: Query<&GlobalTransform>,
@@ -280,13 +294,13 @@ fn hold_weapons(
         let Some(Ok((mut transform, mut held, held_rig))) = figure.holder.map(|it| holders.get_mut(it)) else {
             continue;
         };
-        let thing = figure.thing;
-        let grip = match thing.kind {
-            ThingKind::Character => stage.catalog.get::<Character>(thing.definition).map(|it| it.hand),
-            _ => stage.catalog.get::<Vehicle>(thing.definition).map(|it| it.muzzle),
+        let sim_entity = figure.sim_entity;
+        let grip = match sim_entity.kind {
+            ThingKind::Character => match_view.catalog.get::<Character>(sim_entity.definition).map(|it| it.hand),
+            _ => match_view.catalog.get::<Vehicle>(sim_entity.definition).map(|it| it.muzzle),
         };
         let grip = rig.and_then(|rig| locate(rig.hand)).or(grip.map(Vec3::from)).unwrap_or_default();
-        let aim = (thing.rotation.inverse() * thing.aim).normalize_or(Vec3::Z);
+        let aim = (sim_entity.rotation.inverse() * sim_entity.aim).normalize_or(Vec3::Z);
         let pose = Transform::from_translation(grip - aim * 0.1 * posture.recoil).looking_to(-aim, Vec3::Y);
         transform.set_if_neq(pose);
         (held.has_just_fired, held.is_afar) = (posture.has_just_fired, posture.is_afar);
@@ -299,7 +313,7 @@ fn hold_weapons(
 /// A character topples, unless its model can die by itself, and lies a while. Then it, like anything else, shrinks away.
 fn fall(
     mut commands: Commands,
-    stage: Res<Stage>,
+    match_view: Res<MatchView>,
     mut corpses: Query<(Entity, &mut Figure, &mut Corpse, &Posture, &mut Transform, &mut Tint, Option<&Rig>)>,
 ) {
     for (entity, mut figure, mut corpse, posture, mut transform, mut tint, rig) in &mut corpses {
@@ -307,16 +321,16 @@ fn fall(
             commands.entity(holder).despawn();
         }
         let since =
-            |tick: u64| stage.current.tick.checked_sub(tick).map(|ticks| ticks as f32 / TICKS_PER_SECOND as f32);
-        corpse.seconds = (corpse.seconds + stage.delta).max(since(corpse.tick).unwrap_or(f32::MAX));
-        tint.set_if_neq(figure.fade_flashes(stage.delta));
+            |tick: u64| match_view.current.tick.checked_sub(tick).map(|ticks| ticks as f32 / TICKS_PER_SECOND as f32);
+        corpse.seconds = (corpse.seconds + match_view.delta).max(since(corpse.tick).unwrap_or(f32::MAX));
+        tint.set_if_neq(figure.fade_flashes(match_view.delta));
         let has_clip = rig.is_some_and(|rig| rig.can_die);
-        let topples = figure.thing.kind == ThingKind::Character && !has_clip;
-        let lying = if has_clip || (topples && figure.thing.grounded) { LYING } else { 0.0 };
+        let topples = figure.sim_entity.kind == ThingKind::Character && !has_clip;
+        let lying = if has_clip || (topples && figure.sim_entity.grounded) { LYING } else { 0.0 };
         let fallen = (posture.fallen + if topples { corpse.seconds / gait::FALLING } else { 0.0 }).min(1.0);
-        let ThingView { position, rotation, scale, .. } = figure.thing;
+        let ThingView { position, rotation, scale, .. } = figure.sim_entity;
         let scale = scale * smoothstep(lying + VANISHING, lying, corpse.seconds).max(0.01);
-        *transform = Transform { translation: position, rotation, scale } * figure.toppled(&stage, fallen);
+        *transform = Transform { translation: position, rotation, scale } * figure.toppled(&match_view, fallen);
         if corpse.seconds > lying + VANISHING {
             commands.entity(entity).despawn();
         }

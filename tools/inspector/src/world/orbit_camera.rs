@@ -1,15 +1,15 @@
-//! The inspector's own camera, which circles a point: the selected thing, or one that the keys move.
+//! The inspector's own camera, which circles a point: the selected entity, or one that the keys move.
 
 use bevy::camera::SubCameraView;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, PointerButton};
-use starloom_client::toolkit::{Gui, MainCamera, Rig, Stage, up_at};
+use starloom_client::toolkit::{Gui, MainCamera, MatchView, Rig, up_at};
 use starloom_sim::{ThingKind, ThingView};
 
 use crate::frame::{self, Inspector, Layout, Viewport};
 
 const DISTANCES: [f32; 2] = [2.0, 3000.0];
-/// Where the camera settles when it begins to follow: metres away, and radians below the horizon.
+/// Where the camera settles when it begins to follow: meters away, and radians below the horizon.
 const OVERLOOK: [f32; 2] = [22.0, -0.8];
 /// Radians for each point that the pointer is dragged.
 const TURN: f32 = 0.006;
@@ -17,7 +17,7 @@ const TURN: f32 = 0.006;
 const GLIDE: f32 = 9.0;
 
 #[derive(Resource, Default)]
-pub struct Eye {
+pub struct OrbitCamera {
     /// There is none while the inspector is shut. The player's own is left alone, since it aims their weapon.
     rig: Option<Rig>,
     pub is_following: bool,
@@ -27,8 +27,8 @@ pub struct Eye {
     trailing: Option<(starloom_kinds::EntityId, Vec3)>,
 }
 
-impl Eye {
-    /// Glides to the selected thing, and stays with it.
+impl OrbitCamera {
+    /// Glides to the selected entity, and stays with it.
     pub fn follow(&mut self) {
         (self.is_following, self.approach, self.trailing) = (true, 1.0, None);
     }
@@ -40,13 +40,13 @@ impl Eye {
         }
     }
 
-    fn trail(&mut self, thing: &ThingView, stage: &Stage, seconds: f32) {
+    fn trail(&mut self, entity: &ThingView, match_view: &MatchView, seconds: f32) {
         let Some(rig) = &mut self.rig else { return };
         let left = (-GLIDE * seconds).exp();
-        let anchor = stage.pose(thing).translation + rig.up * f32::from(thing.kind == ThingKind::Character);
-        let gap = self.trailing.filter(|it| it.0 == thing.id).map_or(rig.pivot - anchor, |it| it.1) * left;
+        let anchor = match_view.pose(entity).translation + rig.up * f32::from(entity.kind == ThingKind::Character);
+        let gap = self.trailing.filter(|it| it.0 == entity.id).map_or(rig.pivot - anchor, |it| it.1) * left;
         let gap = if gap.length() < 0.01 { Vec3::ZERO } else { gap };
-        (rig.pivot, self.trailing) = (anchor + gap, Some((thing.id, gap)));
+        (rig.pivot, self.trailing) = (anchor + gap, Some((entity.id, gap)));
         if self.approach > 0.0 {
             self.approach = if self.approach < 0.002 { 0.0 } else { self.approach * left };
             let share = if self.approach > 0.0 { 1.0 - left } else { 1.0 };
@@ -66,12 +66,14 @@ pub fn steer(
     gui: Res<Gui>,
     viewport: Res<Viewport>,
     (keys, time): (Res<ButtonInput<KeyCode>>, Res<Time<Real>>),
-    mut eye: ResMut<Eye>,
+    mut orbit_camera: ResMut<OrbitCamera>,
 ) {
     if frame::pressed(&gui, Key::F) {
-        eye.toggle();
+        orbit_camera.toggle();
     }
-    let (Eye { rig: Some(rig), is_following, approach, .. }, Some(view)) = (&mut *eye, &viewport.response) else {
+    let (OrbitCamera { rig: Some(rig), is_following, approach, .. }, Some(view)) =
+        (&mut *orbit_camera, &viewport.response)
+    else {
         return;
     };
     let drag = |button| if view.dragged_by(button) { view.drag_delta() } else { egui::Vec2::ZERO };
@@ -82,9 +84,9 @@ pub fn steer(
         rig.distance = (rig.distance * (-wheel / 300.0).exp()).clamp(DISTANCES[0], DISTANCES[1]);
         *approach = 0.0;
     }
-    let wish =
-        if gui.egui_wants_keyboard_input() { Vec3::ZERO } else { wish(&keys, gui.input(|input| input.modifiers)) };
-    let flown = (rig.stride(wish) + rig.up * wish.y) * rig.distance.max(10.0) * time.delta_secs().min(0.2);
+    let movement =
+        if gui.egui_wants_keyboard_input() { Vec3::ZERO } else { movement(&keys, gui.input(|input| input.modifiers)) };
+    let flown = (rig.stride(movement) + rig.up * movement.y) * rig.distance.max(10.0) * time.delta_secs().min(0.2);
     let slid = rig.rotation * Vec3::new(-slide.x, slide.y, 0.0) * rig.distance / gui.content_rect().height();
     if flown + slid != Vec3::ZERO {
         rig.pivot += flown + slid;
@@ -93,7 +95,7 @@ pub fn steer(
 }
 
 /// Right, up and backward.
-fn wish(keys: &ButtonInput<KeyCode>, modifiers: egui::Modifiers) -> Vec3 {
+fn movement(keys: &ButtonInput<KeyCode>, modifiers: egui::Modifiers) -> Vec3 {
     use KeyCode::*;
     let axis = |plus, minus| f32::from(keys.pressed(plus)) - f32::from(keys.pressed(minus));
     let haste = if modifiers.command { 0.0 } else { 1.0 + 3.0 * f32::from(modifiers.shift) };
@@ -101,31 +103,31 @@ fn wish(keys: &ButtonInput<KeyCode>, modifiers: egui::Modifiers) -> Vec3 {
 }
 
 pub fn place(
-    (inspector, layout, stage, gui): (Res<Inspector>, Res<Layout>, Res<Stage>, Res<Gui>),
+    (inspector, layout, match_view, gui): (Res<Inspector>, Res<Layout>, Res<MatchView>, Res<Gui>),
     (player, time): (Res<Rig>, Res<Time<Real>>),
-    mut eye: ResMut<Eye>,
+    mut orbit_camera: ResMut<OrbitCamera>,
     camera: Single<(&mut Transform, &mut Camera), With<MainCamera>>,
 ) {
     let (mut transform, mut camera) = camera.into_inner();
     if !inspector.is_open {
-        if eye.rig.is_some() {
-            (*eye, camera.sub_camera_view) = (Eye::default(), None);
+        if orbit_camera.rig.is_some() {
+            (*orbit_camera, camera.sub_camera_view) = (OrbitCamera::default(), None);
         }
         return;
     }
-    eye.rig.get_or_insert_with(|| borrowed(&player));
-    let selected = inspector.selected.and_then(|id| stage.current.thing(id)).filter(|_| eye.is_following);
+    orbit_camera.rig.get_or_insert_with(|| borrowed(&player));
+    let selected = inspector.selected.and_then(|id| match_view.current.thing(id)).filter(|_| orbit_camera.is_following);
     match selected {
-        Some(thing) => eye.trail(thing, &stage, time.delta_secs()),
-        None => eye.trailing = None,
+        Some(entity) => orbit_camera.trail(entity, &match_view, time.delta_secs()),
+        None => orbit_camera.trailing = None,
     }
-    let Some(rig) = &mut eye.rig else { return };
-    if let Some(up) = up_at(&stage, rig.pivot).filter(|up| up.distance(rig.up) > 1e-5) {
+    let Some(rig) = &mut orbit_camera.rig else { return };
+    if let Some(up) = up_at(&match_view, rig.pivot).filter(|up| up.distance(rig.up) > 1e-5) {
         rig.carry(up);
         rig.level(1.0);
     }
     *transform = Transform::from_translation(rig.pivot - rig.forward() * rig.distance).with_rotation(rig.rotation);
-    // The lens is shifted, so that the middle of the picture is the middle of what the panels leave.
+    // The projection is shifted, so that the middle of the picture is the middle of what the panels leave.
     let (screen, shift) = (gui.content_rect().size(), gui.content_rect().center() - layout.view.center());
     let size = UVec2::new(screen.x as u32, screen.y as u32).max(UVec2::ONE);
     camera.sub_camera_view = Some(SubCameraView { full_size: size, offset: Vec2::new(shift.x, shift.y), size });
