@@ -13,8 +13,8 @@ use crate::ThingKind;
 const TIERS: [(f32, f32); 3] = [(3.0, 16.0), (24.0, 192.0), (f32::INFINITY, f32::INFINITY)];
 /// Looking up one cell costs about as much as testing this many entities.
 const CELL_COST: f32 = 6.0;
-/// More than this many entities within this radius are a pile.
-const PILE: usize = 24;
+/// More than this many entities that overlap one, or are within this radius of it, are a pile.
+pub const PILE: usize = 24;
 const PILE_RADIUS: f32 = 0.5;
 
 /// What a search needs to know of a character, vehicle or prop.
@@ -38,6 +38,13 @@ impl Occupant {
     /// Whether the entity `id` would bump into it.
     pub fn obstructs(&self, id: EntityId) -> bool {
         self.id != id && !self.is_ghost && self.collider.shape != ColliderShape::None
+    }
+
+    /// Whether it is loose, and deep inside a body that holds a ball of `radius` round `center`. Small things inside a
+    /// large one do not count.
+    pub fn is_sunk_in(&self, center: Vec3, radius: f32) -> bool {
+        let reach = 2.0 * radius.min(self.collider.shape.inner_radius());
+        !self.is_fixed && !self.is_ghost && self.collider.center.distance_squared(center) < reach * reach
     }
 }
 
@@ -110,10 +117,12 @@ impl Grid {
     }
 
     /// Whether so many entities stand at one spot that pushing them apart, pair by pair, would stall the match.
-    pub fn has_pile_at(&self, point: Vec3) -> bool {
+    /// `radius` is that of a ball within the body that asks.
+    pub fn has_pile_at(&self, point: Vec3, radius: f32) -> bool {
         let mut count = 0;
-        self.any_near(point, PILE_RADIUS, |occupant| {
-            count += usize::from(occupant.collider.center.distance(point) < PILE_RADIUS);
+        self.any_near(point, PILE_RADIUS.max(radius), |occupant| {
+            let is_here = occupant.collider.center.distance(point) < PILE_RADIUS;
+            count += usize::from(is_here || occupant.is_sunk_in(point, radius));
             count > PILE
         })
     }

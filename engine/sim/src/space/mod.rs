@@ -16,7 +16,7 @@ use bevy::ecs::resource::Resource;
 use glam::Vec3;
 pub use globe::Globe;
 use globes::Globes;
-pub use grid::{Grid, Occupant};
+pub use grid::{Grid, Occupant, PILE};
 pub use paths::find_path;
 pub use rays::{Hit, Ray};
 pub use shape::{ColliderShape, PosedShape};

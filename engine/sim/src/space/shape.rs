@@ -72,6 +72,14 @@ impl ColliderShape {
         }
     }
 
+    /// The radius of a ball that it holds.
+    pub fn inner_radius(self) -> f32 {
+        match self {
+            Self::Box { half } => half.min_element(),
+            _ => self.half_height().min(self.half_width()),
+        }
+    }
+
     /// The same shape for a rigid body.
     pub fn shared(self) -> Option<SharedShape> {
         let built = match self {

@@ -184,6 +184,26 @@ fn a_pile_walks_off_without_a_contact_for_each_pair() {
 }
 
 #[test]
+fn a_pile_of_large_bodies_leaves_rapier_whether_it_was_spawned_or_moved_there() {
+    let content = format!("{WORLD}\n[prop.boulder]\nmass = 10\ncollider = {{ shape = 'box', size = [4, 4, 4] }}");
+    let bodies_with = |spacing: f32, later: &str| {
+        let mode = format!(
+            "return {{ tick = function(game)
+                if game.tick == 1 then for n = 1, 100 do
+                    game:spawn('prop', 'boulder', {{ position = v(n * {spacing}, 50, 0), velocity = v(0, 0, 1) }})
+                end elseif game.tick == 4 then for n, boulder in game:entities() do {later} end end
+            end }}"
+        );
+        let mut sim = start(catalog(&content, &mode, ""));
+        run(&mut sim, 0.1);
+        sim.world().resource::<Physics>().world.bodies.len()
+    };
+    assert_eq!(bodies_with(5.0, ""), 100);
+    assert_eq!(bodies_with(0.1, ""), 0);
+    assert_eq!(bodies_with(5.0, "boulder.position = v(n * 0.1, 50, 0)"), 0);
+}
+
+#[test]
 fn a_walker_is_in_rapier_only_while_something_is_near() {
     let mut sim = on_planet("ball", "game:spawn('prop', 'wall', { position = v(0, 1, 0.5) })", "");
     let bodies = |sim: &Sim| sim.world().resource::<Physics>().world.bodies.len();

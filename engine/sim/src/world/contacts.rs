@@ -6,7 +6,7 @@ use starloom_kinds::EntityId;
 
 use super::{Aboard, ActiveSet, Body, DT, EntityIndex, Identity, Physics};
 use crate::ThingKind;
-use crate::space::Space;
+use crate::space::{PILE, Space};
 
 /// A rigid body is kept until everything is this much further off than when it was made, so that it is not made and
 /// dropped in every other tick.
@@ -20,6 +20,13 @@ pub struct Needs {
     scenery: Vec<(EntityId, u32)>,
     /// What has a rigid body, and nothing in reach.
     loners: Vec<(EntityId, Entity)>,
+    /// What has a rigid body, and has been put into a pile.
+    piled: Vec<Entity>,
+}
+
+/// What is fixed stays solid, however many loose bodies are in it.
+fn pile_radius(body: &Body) -> f32 {
+    if body.is_fixed() { 0.0 } else { body.build.shape.inner_radius() }
 }
 
 impl Needs {
@@ -29,13 +36,21 @@ impl Needs {
         let reach = body.build.shape.bound() + body.velocity.length() * DT * 2.0 + if has_body { LINGER } else { 0.0 };
         let has_company = space.grid.any_near(center, reach, |other| other.obstructs(identity.id));
         // Entities spawned in a pile pass through each other until they are out of it.
-        if has_company && !has_body && space.grid.has_pile_at(center) {
+        if has_company && !has_body && space.grid.has_pile_at(center, pile_radius(body)) {
             return;
         }
         if has_company {
-            space
-                .grid
-                .near(center, reach, |other| self.entities.extend(other.obstructs(identity.id).then_some(other.id)));
+            let (before, radius, mut sunk) = (self.entities.len(), pile_radius(body), 0);
+            space.grid.near(center, reach, |other| {
+                if other.obstructs(identity.id) {
+                    self.entities.push(other.id);
+                    sunk += usize::from(other.is_sunk_in(center, radius));
+                }
+            });
+            if sunk > PILE {
+                self.entities.truncate(before);
+                return self.piled.push(entity);
+            }
         }
         let scenery_before = self.scenery.len();
         for globe in space.globes.near(center, reach).filter(|_| !body.is_fixed()) {
@@ -68,12 +83,13 @@ pub fn choose_rigid_bodies(
             needs.add(entity, identity, body, &space);
         }
     }
-    let Needs { entities: wanted, scenery, loners } = &mut *needs;
+    let Needs { entities: wanted, scenery, loners, piled } = &mut *needs;
     // Rapier's results depend on the order in which it is filled.
     wanted.sort_unstable();
     wanted.dedup();
     scenery.sort_unstable();
-    for (_, entity) in loners.drain(..).filter(|(id, _)| wanted.binary_search(id).is_err()) {
+    let unwanted = loners.drain(..).filter(|(id, _)| wanted.binary_search(id).is_err());
+    for entity in unwanted.map(|(_, entity)| entity).chain(piled.drain(..)) {
         if let Ok((_, mut body, _)) = entities.get_mut(entity) {
             physics.dissolve(&mut body);
         }
@@ -81,7 +97,7 @@ pub fn choose_rigid_bodies(
     for &entity in wanted.drain(..).filter_map(|id| index.living.get(&id)) {
         if let Ok((identity, mut body, _)) = entities.get_mut(entity)
             && body.rigid.is_none()
-            && !space.grid.has_pile_at(body.center())
+            && !space.grid.has_pile_at(body.center(), pile_radius(&body))
         {
             physics.solidify(identity, &mut body);
         }
