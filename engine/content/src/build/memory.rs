@@ -23,10 +23,15 @@ impl Build {
         }
         for (kind, names) in self.names.kinds.iter_mut().enumerate() {
             let Some(old) = earlier.names.kind(names.name) else { continue };
-            names.all.share_with(&earlier.names.kinds[old].all);
-            share(&mut names.slots, &earlier.names.kinds[old].slots);
-            self.plans[kind].share_with(&earlier.plans[old]);
-            self.resolved[kind].share_with(&earlier.resolved[old]);
+            let (plan, resolved) = (&mut self.plans[kind], &mut self.resolved[kind]);
+            rayon::join(
+                || share(&mut names.slots, &earlier.names.kinds[old].slots),
+                || {
+                    names.all.share_with(&earlier.names.kinds[old].all);
+                    plan.share_with(&earlier.plans[old]);
+                    resolved.share_with(&earlier.resolved[old]);
+                },
+            );
             if self.schemas[kind].fingerprint == earlier.schemas[old].fingerprint {
                 self.schemas[kind] = earlier.schemas[old].clone();
             }

@@ -16,7 +16,7 @@ pub(crate) use hints::Hints;
 use crate::document::{Block, Bodies, Document, Entry, Raw, Section, find};
 use crate::layer::{Layer, Parent, Path, Target};
 use crate::names::{Names, NoKind, Placed};
-use crate::schema::{AssetClass, KindSchema};
+use crate::schema::{AssetClass, FORMERLY, KindSchema};
 use crate::scope::{Scopes, Standing};
 use crate::source::{Report, Source, Span};
 use crate::value::fingerprint;
@@ -62,6 +62,8 @@ struct SettingUse {
 pub(crate) struct Unit {
     pub document: Arc<Document>,
     pub layers: Vec<Layer>,
+    /// Whether any layer may give an entry of a map its former keys.
+    pub renames_keys: bool,
     pub assets: Vec<AssetUse>,
     pub diagnostics: Vec<Diagnostic>,
     links: Vec<Link>,
@@ -149,7 +151,10 @@ impl<'a> Compiler<'a> {
         self.report.diagnostics.retain(|problem| !document.is_partial || is_parsed(problem));
         self.links.shrink_to_fit();
         let Self { links, settings, assets, report, .. } = self;
-        Unit { document: document.clone(), layers, assets, diagnostics: report.diagnostics, links, settings, scope }
+        let mut ops = layers.iter().flat_map(|layer| &layer.ops);
+        let renames_keys = ops.any(|op| matches!(*op.path, [_, _, field] if field == *FORMERLY));
+        let (document, diagnostics) = (document.clone(), report.diagnostics);
+        Unit { document, layers, renames_keys, assets, diagnostics, links, settings, scope }
     }
 
     fn section(&mut self, section: &Section, bodies: &Bodies, schemas: &[Arc<KindSchema>], layers: &mut Vec<Layer>) {

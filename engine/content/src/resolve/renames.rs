@@ -77,7 +77,9 @@ impl Plan {
     /// Puts a rewritten layer in the place of each that uses an old key.
     pub(super) fn follow_renames(&mut self, units: &[Arc<Unit>], root: &Type) {
         let can_rename = |holds: &Type| matches!(holds, Type::Map(entry) if entry.inner(&FORMERLY).is_some());
-        if !matches!(root, Type::Record(record) if record.fields().any(|(_, field)| can_rename(&field.holds))) {
+        let has_such_a_map =
+            matches!(root, Type::Record(record) if record.fields().any(|(_, field)| can_rename(&field.holds)));
+        if !has_such_a_map || !units.iter().any(|unit| unit.renames_keys) {
             return;
         }
         let mut inherited: Vec<Arc<Renames>> = vec![Arc::default(); self.recipes.len()];

@@ -7,7 +7,7 @@ use starloom_kinds::{EntityId, Id};
 use super::show::show;
 use super::{Output, Scripts, Stop};
 use crate::compile;
-use crate::sandbox::{Cause, suggestion};
+use crate::sandbox::{Cause, Terms, suggestion};
 
 /// The bytes that a line may have.
 const LONGEST_LINE: usize = 10_000;
@@ -28,10 +28,10 @@ impl Scripts {
         let script = after("return ").or_else(|_| after(""))?;
         // As if it were a file among the pack's scripts, so that bare ids and `require` mean what they do there.
         let (vm, file) = (shared.vm(pack), Id::from(&format!("{pack}:scripts/console")));
-        let (call, terms) = shared.warden.admit(pack, file).ok_or("the console is suspended")?;
+        let (call, stop_at) = shared.warden.admit(pack, file).ok_or("the console is suspended")?;
         let lua = &vm.sandbox.lua;
         shared.tab.open(pack);
-        let values = vm.sandbox.meter.run(lua, terms, || {
+        let values = vm.sandbox.meter.run(lua, Terms { stop_at, ..Terms::CALL }, || {
             let agent = agent.map(|entity| vm.handle(shared, entity)).transpose()?;
             let chunk = lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             chunk.call::<MultiValue>((&vm.game, agent))

@@ -14,7 +14,7 @@ use super::budget::Account;
 use super::globals::{self, Definitions};
 use super::link::Link;
 use crate::copy::Writer;
-use crate::sandbox::{Fault, Locals, Mark, Sandbox, seal, try_unlimited, unlimited};
+use crate::sandbox::{Fault, Locals, Mark, Sandbox, Terms, seal, try_unlimited, unlimited};
 use crate::tree::{STATUSES, TICK_RATE};
 use crate::{Data, limits};
 
@@ -173,7 +173,7 @@ impl Vm {
         function: &Function,
         body: impl FnOnce() -> mlua::Result<T>,
     ) -> Option<T> {
-        let (call, terms) = shared.warden.admit(payer.pack, script)?;
+        let (call, stop_at) = shared.warden.admit(payer.pack, script)?;
         if shared.budgets.is_alert.get() && (payer.is_suspended() || self.account.is_suspended()) {
             return None;
         }
@@ -181,7 +181,7 @@ impl Vm {
             shared.tab.open(payer.pack);
         }
         let lap = shared.stopwatch.start();
-        let result = self.sandbox.meter.run(&self.sandbox.lua, terms, body);
+        let result = self.sandbox.meter.run(&self.sandbox.lua, Terms { stop_at, ..Terms::CALL }, body);
         lap.into_iter().for_each(|lap| shared.stopwatch.stop(self.pack, lap));
         let steps = self.sandbox.meter.spent().min(limits::STEPS);
         let result = result.map_err(|fault| self.fail(shared, payer.pack, script, function, *fault, call)).ok();

@@ -47,20 +47,20 @@ impl Warden {
 
     /// The number of the next call and its terms, unless `script` is suspended for `payer`.
     #[inline]
-    pub fn admit(&self, payer: Id, script: Id) -> Option<(u64, Terms)> {
+    pub fn admit(&self, payer: Id, script: Id) -> Option<(u64, u64)> {
         let call = self.calls.get() + 1;
         self.calls.set(call);
         if self.is_alert.get() {
-            self.terms(payer, script, call).map(|terms| (call, terms))
+            self.stop_at(payer, script, call).map(|step| (call, step))
         } else {
-            Some((call, Terms::CALL))
+            Some((call, u64::MAX))
         }
     }
 
     #[cold]
-    fn terms(&self, payer: Id, script: Id, call: u64) -> Option<Terms> {
+    fn stop_at(&self, payer: Id, script: Id, call: u64) -> Option<u64> {
         let stop_at = self.stops.borrow().get(&(self.tick.get(), call)).map_or(u64::MAX, |&step| step.max(1));
-        (!self.is_suspended(payer, script)).then_some(Terms { stop_at, ..Terms::CALL })
+        (!self.is_suspended(payer, script)).then_some(stop_at)
     }
 
     pub fn is_suspended(&self, payer: Id, script: Id) -> bool {
