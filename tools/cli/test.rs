@@ -16,7 +16,7 @@ use crate::output::{self, BAD, BOLD, DIM, GOOD};
 use crate::{Outcome, load, print};
 
 /// The game time after which a test is taken never to end.
-const MOST_HOURS: u64 = 24;
+const MAX_HOURS: u64 = 24;
 
 /// How many of its last log lines are kept for a test.
 const LOG_LINES: usize = 50;
@@ -174,7 +174,7 @@ impl Case {
     }
 
     fn play(&mut self, sim: &mut Sim, index: usize) -> Result<(), Diagnostic> {
-        let (catalog, mut ticks_left) = (sim.catalog(), MOST_HOURS * 3600 * u64::from(TICKS_PER_SECOND));
+        let (catalog, mut ticks_left) = (sim.catalog(), MAX_HOURS * 3600 * u64::from(TICKS_PER_SECOND));
         let mut test = sim.with_scripts(|scripts| self.declare(scripts, index))?;
         loop {
             let ticks = match sim.with_scripts(|scripts| scripts.resume_test(&mut test))? {
@@ -190,7 +190,7 @@ impl Case {
                 }
                 TestStep::Run(ticks) => ticks,
             };
-            let too_long = || self.failure(format!("the test runs for more than {MOST_HOURS} hours of game time"));
+            let too_long = || self.failure(format!("the test runs for more than {MAX_HOURS} hours of game time"));
             ticks_left = ticks_left.checked_sub(ticks.max(1)).ok_or_else(too_long)?;
             for _ in 0..ticks {
                 sim.step();

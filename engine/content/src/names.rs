@@ -10,7 +10,7 @@ use crate::chunked::ChunkedVec;
 use crate::document::{Block, Document, Entry, Node, Raw, Word, find, is_valid_name};
 use crate::schema::KindSchema;
 use crate::scope::{Scopes, Standing};
-use crate::source::{MOST_PROBLEMS, Report, Span};
+use crate::source::{MAX_PROBLEMS, Report, Span};
 
 /// A content file, and the index of its pack.
 pub type Placed = (usize, Arc<Document>);
@@ -277,7 +277,7 @@ impl KindNames {
         let mut has_room = |name: &Name| {
             let count = reported.entry(name.document).or_default();
             *count += 1;
-            *count <= MOST_PROBLEMS
+            *count <= MAX_PROBLEMS
         };
         all.dedup_by(|again, first| {
             if again.id == first.id && has_room(again) {

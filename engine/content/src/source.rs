@@ -7,7 +7,7 @@ use starloom_pack::{Diagnostic, File};
 use ustr::Ustr;
 
 /// Past this many problems a file is not what its author thinks it is, and listing more helps nobody.
-pub const MOST_PROBLEMS: usize = 1000;
+pub const MAX_PROBLEMS: usize = 1000;
 const LARGEST_SEARCHED: u64 = 256 << 10;
 
 /// A range of bytes in a file, which is at most 16 MiB.
@@ -69,10 +69,10 @@ impl<'a> Report<'a> {
 
     /// Adds a problem, which is worded only if there is room for it. Returns `None`, for the caller to give up with.
     pub fn add<T>(&mut self, span: Span, problem: impl FnOnce() -> Diagnostic) -> Option<T> {
-        if self.diagnostics.len() < MOST_PROBLEMS {
+        if self.diagnostics.len() < MAX_PROBLEMS {
             self.diagnostics.push(self.source.place(problem(), span));
-        } else if self.diagnostics.len() == MOST_PROBLEMS {
-            let message = format!("this file has over {MOST_PROBLEMS} problems, and the rest are not listed");
+        } else if self.diagnostics.len() == MAX_PROBLEMS {
+            let message = format!("this file has over {MAX_PROBLEMS} problems, and the rest are not listed");
             self.diagnostics.push(self.source.place(Diagnostic::error("too-many-problems", message), span));
         }
         None

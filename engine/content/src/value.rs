@@ -129,10 +129,10 @@ pub enum Table {
 }
 
 impl Table {
-    const MOST_IN_SMALL: usize = 32;
+    const MAX_IN_SMALL: usize = 32;
 
     pub fn with_capacity(keys: usize) -> Self {
-        Self::Small(Vec::with_capacity(keys.min(Self::MOST_IN_SMALL)))
+        Self::Small(Vec::with_capacity(keys.min(Self::MAX_IN_SMALL)))
     }
 
     pub fn get(&self, key: Ustr) -> Option<&Value> {
@@ -155,7 +155,7 @@ impl Table {
             return;
         }
         match self {
-            Self::Small(entries) if entries.len() < Self::MOST_IN_SMALL => {
+            Self::Small(entries) if entries.len() < Self::MAX_IN_SMALL => {
                 // There are many thousands of these, so none has room to spare. Keys mostly arrive in order.
                 entries.reserve_exact(1);
                 let place = entries.iter().rposition(|entry| entry.0 < key).map_or(0, |before| before + 1);

@@ -1,31 +1,31 @@
 //! Turns packs into a [`Catalog`], at start-up and on every edit.
 //!
 //! ```text
-//! packs, profile ─► order ─► round ─► errors? ─ no ─► Catalog
+//! packs, profile ─► order ─► pass ──► errors? ─ no ─► Catalog
 //!                     ▲                  │
 //!                     └─ fail the packs at fault
 //! ```
 //!
-//! A *round* builds the definitions of one list of packs, tries their images, models, sounds, translations and
-//! scripts, and gives a catalog and its problems. [`load_packs`] repeats rounds until one has no error, so a broken pack
-//! fails alone. It is a pure function, for which earlier rounds are only a cache.
+//! A *pass* builds the definitions of one list of packs, tries their images, models, sounds, translations and
+//! scripts, and gives a catalog and its problems. [`load_packs`] repeats passes until one has no error, so a broken pack
+//! fails alone. It is a pure function, for which earlier passes are only a cache.
 //!
 //! History lives outside it. A [`Session`] knows the version of each pack that is running, and keeps that one while a
 //! newer one is broken or would break another pack. A [`Reloader`] drives a session from the file watcher, on a thread
 //! of its own. A [`PackLog`] notes the catalogs of a match, so that its replay can load them again.
 
+mod blame;
 mod catalog;
 mod install;
 mod load;
 mod locale;
 mod log;
+mod pass;
 mod progress;
 mod reload;
-mod round;
 pub mod schemas;
 mod settle;
-mod trial;
-mod verdicts;
+mod validate;
 
 pub use catalog::{Asset, Catalog, LoadedPack};
 pub use install::{check_install, load_alone, own_problems, read_named};

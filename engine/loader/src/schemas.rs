@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use starloom_content::{Record, Type, editor_schema};
 
 use crate::Catalog;
-use crate::round::ENGINE_KINDS;
+use crate::pass::ENGINE_KINDS;
 
 /// The schema of a content file that uses only the engine's kinds.
 pub fn engine_content() -> Json {

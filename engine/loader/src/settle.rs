@@ -6,12 +6,12 @@ use starloom_content::Input;
 use starloom_pack::{Diagnostic, Order, Pack, Profile, index_by_id, order};
 
 use crate::Progress;
-use crate::round::Round;
-use crate::verdicts::Verdicts;
+use crate::blame::Blame;
+use crate::pass::LoadPass;
 
 /// The packs that load together, and why the others do not.
 pub(crate) struct Settled {
-    pub round: Arc<Round>,
+    pub pass: Arc<LoadPass>,
     pub failed: Vec<Arc<Pack>>,
     pub disabled: Vec<Arc<Pack>>,
     pub diagnostics: Vec<Diagnostic>,
@@ -23,33 +23,33 @@ impl Settled {
     }
 
     pub fn has_loaded(&self, id: &str) -> bool {
-        self.round.catalog.pack(id).is_some_and(|loaded| loaded.pack.id() == id)
+        self.pass.catalog.pack(id).is_some_and(|loaded| loaded.pack.id() == id)
     }
 }
 
-/// Earlier rounds, from which a new one takes what is still true.
+/// Earlier passes, from which a new one takes what is still true.
 #[derive(Default)]
 pub(crate) struct Cache {
-    running: Option<Arc<Round>>,
-    /// The previous load's first round, this load's, and the latest. A first round has the failed packs too.
-    previous: Option<Arc<Round>>,
-    first: Option<Arc<Round>>,
-    latest: Option<Arc<Round>>,
+    running: Option<Arc<LoadPass>>,
+    /// The previous load's first pass, this load's, and the latest. A first pass has the failed packs too.
+    previous: Option<Arc<LoadPass>>,
+    first: Option<Arc<LoadPass>>,
+    latest: Option<Arc<LoadPass>>,
 }
 
 impl Cache {
-    fn round(&mut self, inputs: Vec<Input>, progress: &Progress) -> Arc<Round> {
-        let mut earlier: Vec<&Round> = Vec::new();
-        for round in [&self.running, &self.latest, &self.first, &self.previous].into_iter().flatten() {
-            earlier.extend((!earlier.iter().any(|known| std::ptr::eq(*known, &**round))).then_some(&**round));
+    fn pass(&mut self, inputs: Vec<Input>, progress: &Progress) -> Arc<LoadPass> {
+        let mut earlier: Vec<&LoadPass> = Vec::new();
+        for pass in [&self.running, &self.latest, &self.first, &self.previous].into_iter().flatten() {
+            earlier.extend((!earlier.iter().any(|known| std::ptr::eq(*known, &**pass))).then_some(&**pass));
         }
-        let round = Arc::new(Round::new(inputs, &earlier, progress));
-        self.first.get_or_insert_with(|| round.clone());
-        self.latest.insert(round).clone()
+        let pass = Arc::new(LoadPass::new(inputs, &earlier, progress));
+        self.first.get_or_insert_with(|| pass.clone());
+        self.latest.insert(pass).clone()
     }
 
-    /// Ends a load, and returns the rounds that are no longer needed.
-    pub fn commit(&mut self, running: &Arc<Round>) -> Vec<Arc<Round>> {
+    /// Ends a load, and returns the passes that are no longer needed.
+    pub fn commit(&mut self, running: &Arc<LoadPass>) -> Vec<Arc<LoadPass>> {
         let previous = std::mem::replace(&mut self.previous, self.first.take());
         [self.running.replace(running.clone()), previous, self.latest.take()].into_iter().flatten().collect()
     }
@@ -57,23 +57,23 @@ impl Cache {
 
 /// Loads one copy of each pack.
 pub(crate) fn settle(chosen: &[Arc<Pack>], profile: &Profile, cache: &mut Cache, progress: &Progress) -> Settled {
-    let mut verdicts = Verdicts::default();
+    let mut blame = Blame::default();
     let mut is_first = true;
     loop {
-        let order = order(chosen, profile, |pack| verdicts.is_condemned(pack));
+        let order = order(chosen, profile, |pack| blame.is_condemned(pack));
         let mut warnings = Vec::new();
         let mut inputs = inputs(&order, is_first, profile, &mut warnings);
-        let hidden = verdicts.hide_suspects(&mut inputs);
-        let round = cache.round(inputs, progress);
+        let hidden = blame.hide_suspects(&mut inputs);
+        let pass = cache.pass(inputs, progress);
         is_first = false;
         if hidden.iter().any(|dependencies| !dependencies.is_empty()) {
-            verdicts.judge_apart(&round, &hidden);
-        } else if verdicts.judge(&round) {
+            blame.judge_apart(&pass, &hidden);
+        } else if blame.judge(&pass) {
             let Order { failed, disabled, mut diagnostics, .. } = order;
             diagnostics.extend(warnings);
-            diagnostics.extend(round.problems.iter().map(|problem| problem.diagnostic.clone()));
-            diagnostics.extend(failed.iter().flat_map(|pack| verdicts.diagnostics_of(pack)));
-            return Settled { round, failed, disabled, diagnostics };
+            diagnostics.extend(pass.problems.iter().map(|problem| problem.diagnostic.clone()));
+            diagnostics.extend(failed.iter().flat_map(|pack| blame.diagnostics_of(pack)));
+            return Settled { pass, failed, disabled, diagnostics };
         }
     }
 }

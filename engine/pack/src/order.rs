@@ -14,7 +14,7 @@ use crate::manifest::is_within;
 use crate::{Dependency, Diagnostic, NameIndex, Pack, Profile, Role, Version, index_by_id};
 
 /// The most problems with other packs that are listed for one pack.
-const MOST_PROBLEMS: usize = 100;
+const MAX_PROBLEMS: usize = 100;
 /// A longer cycle is printed for one of its members only.
 const LONG_CYCLE: usize = 32;
 
@@ -132,7 +132,7 @@ impl<'a> Plan<'a> {
         if problem.is_error() {
             self.status[number] = Status::Failed;
         }
-        if self.problems[number].len() < MOST_PROBLEMS {
+        if self.problems[number].len() < MAX_PROBLEMS {
             self.problems[number].push(self.packs[number].manifest().blame(problem, &named.span));
         }
     }
@@ -149,7 +149,7 @@ impl<'a> Plan<'a> {
                     Ok(other) => edges[number].push(other),
                     Err(problem) => self.report_at(number, needed, *problem),
                 }
-                if self.problems[number].len() == MOST_PROBLEMS {
+                if self.problems[number].len() == MAX_PROBLEMS {
                     break;
                 }
             }

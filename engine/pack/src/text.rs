@@ -23,9 +23,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// `a`, `b` and `c`, each in backticks, with a long list cut short.
 pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    const MOST: usize = 40;
+    const MAX_LISTED: usize = 40;
     let mut names = names.into_iter();
-    let mut quoted: Vec<_> = names.by_ref().take(MOST).map(|name| format!("`{}`", name.as_ref())).collect();
+    let mut quoted: Vec<_> = names.by_ref().take(MAX_LISTED).map(|name| format!("`{}`", name.as_ref())).collect();
     let last = match names.count() {
         0 => quoted.pop().unwrap_or_else(|| "none".into()),
         more => format!("{more} more"),

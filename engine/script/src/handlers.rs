@@ -21,7 +21,7 @@ pub(crate) struct Handlers {
 
 const KEYS: [&str; 6] = ["start", "tick", "migrate", "before", "on", "exports"];
 
-const MOST_FIELDS: usize = 1_000;
+const MAX_FIELDS: usize = 1_000;
 
 /// What is wrong, and the function that it is wrong about.
 type Mistakes = Vec<(String, Option<Function>)>;
@@ -75,10 +75,10 @@ impl Handlers {
 
 fn fields(table: &Table, mistakes: &mut Mistakes) -> BTreeMap<String, Value> {
     let name = |key: &Value| key.as_string().map_or_else(|| key_name(key), mlua::LuaString::to_string_lossy);
-    let fields = table.pairs::<Value, Value>().map_while(Result::ok).take(MOST_FIELDS + 1);
+    let fields = table.pairs::<Value, Value>().map_while(Result::ok).take(MAX_FIELDS + 1);
     let fields: Vec<_> = fields.map(|(key, value)| (name(&key), value)).collect();
-    if fields.len() > MOST_FIELDS {
-        mistakes.push((format!("a table of handlers has more than {MOST_FIELDS} entries"), None));
+    if fields.len() > MAX_FIELDS {
+        mistakes.push((format!("a table of handlers has more than {MAX_FIELDS} entries"), None));
         return BTreeMap::new();
     }
     fields.into_iter().collect()

@@ -2,7 +2,7 @@
 //!
 //! A [`Sim`] is a plain value that owns a Bevy world of its own and the packs' script runtime. [`Command`]s go in
 //! between ticks, and [`View`]s, [`Cue`]s and [`Report`]s come out. The same build, packs, seed and commands give the
-//! same state, which a [`Save`] captures whole, a [`Replay`] makes again, and a [`Twin`] checks.
+//! same state, which a [`Save`] captures whole, a [`Replay`] makes again, and a [`SyncTest`] checks.
 //!
 //! Inside, `world` holds the core features and `mechanisms` the optional ones. Each tells the `registry` of its
 //! components, systems and Lua methods, and `space` answers where entities are. None of them calls a script: they queue
@@ -24,10 +24,10 @@ mod save;
 mod sensed;
 mod sim;
 mod space;
+mod sync_test;
 mod terrain;
 #[cfg(test)]
 mod tests;
-mod twin;
 mod view;
 mod widget;
 mod world;
@@ -35,7 +35,9 @@ mod world;
 pub use api::{ScriptHost, api};
 pub use command::{Answer, Command, Orders, PlayerId, Setup};
 pub use course::{Course, Station};
-pub use history::{Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Retake, Track};
+pub use history::{
+    Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Resimulation, Track,
+};
 pub use lobby::{default_answer, offers};
 pub use maps::{Map, MapRequest, Mark, MarkShape, Spot, generator};
 pub use report::{Outcome, Report, Tally};
@@ -46,8 +48,8 @@ pub use space::Hit;
 pub use starloom_script::{
     Belongings, Change, Costs, Decision, NodeCost, NodeState, NodeView, PackCost, Reason, Shown, TreeView, WhyNot,
 };
+pub use sync_test::{Divergence, SyncTest};
 pub use terrain::{Scenery, Surface};
-pub use twin::{Divergence, Twin};
 pub use view::{Cue, PlayerView, RideView, ShotView, ThingKind, ThingView, View};
 pub use widget::{Alignment, Anchor, Argument, Pointee, Text, Widget, WidgetKind};
 pub use world::placed::Placing;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use starloom_loader::{Catalog, Session};
 use starloom_pack::{Profile, Scanner};
-use starloom_sim::{HISTORY_SECONDS, Retake, Setup, Sim, TICKS_PER_SECOND};
+use starloom_sim::{HISTORY_SECONDS, Resimulation, Setup, Sim, TICKS_PER_SECOND};
 
 use crate::mod_list::{ModList, sources};
 use crate::report::{self, median, percentile, timed};
@@ -95,8 +95,10 @@ fn replay(mode: &str, sim: &mut Sim) -> Outcome {
     sim.set_mark();
     sim.seek(PLAYED)?;
     let edited = catalog(-6)?;
-    let (pause, (retake, time)) = (timed(|| sim.reload(edited)).1, timed(|| sim.wait_for_retake()));
-    let Retake::Done(_) = retake else { return Err(format!("the replay did not end: {retake:?}").into()) };
+    let (pause, (resimulation, time)) = (timed(|| sim.reload(edited)).1, timed(|| sim.wait_for_resimulation()));
+    let Resimulation::Done(_) = resimulation else {
+        return Err(format!("the replay did not end: {resimulation:?}").into());
+    };
     report::figure(&format!("{mode}: the main thread's pause for the edit"), pause, "ms");
     report::ratio(&format!("{mode}: replaying 10 s, against real time"), pause + time, "ms", 10_000.0, 0.1);
     Ok(())

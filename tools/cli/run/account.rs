@@ -163,7 +163,7 @@ impl Account {
         self.tell(
             || json!({ "event": "diverged", "tick": tick, "pack": pack, "entity": entity, "field": field }),
             || {
-                note!("{BAD}error{BAD:#}: a restored match differs from its undisturbed twin {}", printable(&divergence.to_string()));
+                note!("{BAD}error{BAD:#}: a restored match differs from its undisturbed original {}", printable(&divergence.to_string()));
                 note!("{BOLD}help{BOLD:#}: look for a function that is made in play and kept, or a definition or params compared by `==` after a load");
             },
         );

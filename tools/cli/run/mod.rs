@@ -52,7 +52,7 @@ pub struct Args {
     /// Play the replay with today's packs, and name the first decision of any agent that is not the recorded one
     #[arg(long, requires = "replay", conflicts_with_all = ["mode", "load"])]
     diff: bool,
-    /// Check that saves hold everything, beside a twin that is saved, restored and reloaded again and again
+    /// Check that saves hold everything, beside a copy that is saved, restored and reloaded again and again
     #[arg(long)]
     verify: bool,
 }

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use starloom_loader::Reloader;
 use starloom_pack::{Error, FileStore, Hash, printable};
-use starloom_sim::{Playback, Sim, TICKS_PER_SECOND, Twin};
+use starloom_sim::{Playback, Sim, SyncTest, TICKS_PER_SECOND};
 
 use super::{Account, Args, Opening};
 use crate::output::WARN;
 use crate::{output, signals};
 
 /// A watched run that falls further behind than this carries on from now, and does not race to catch up.
-const MOST_LAG: Duration = Duration::from_millis(250);
+const MAX_LAG: Duration = Duration::from_millis(250);
 
 pub struct Runner<'a> {
     args: &'a Args,
@@ -21,7 +21,7 @@ pub struct Runner<'a> {
     recorded_end: Option<(u64, Option<Hash>)>,
     reloader: Option<Reloader>,
     store: FileStore,
-    twin: Option<Twin>,
+    sync_test: Option<SyncTest>,
     has_saved: bool,
     has_differed: bool,
 }
@@ -43,7 +43,7 @@ impl<'a> Runner<'a> {
             sim.start_recording()?;
         }
         account.started(&sim, differences.as_deref(), args.watch);
-        let twin = args.verify.then(|| Twin::of(&mut sim)).transpose()?;
+        let sync_test = args.verify.then(|| SyncTest::of(&mut sim)).transpose()?;
         Ok(Self {
             args,
             account,
@@ -52,7 +52,7 @@ impl<'a> Runner<'a> {
             recorded_end,
             reloader,
             store,
-            twin,
+            sync_test,
             has_saved: false,
             has_differed: false,
         })
@@ -84,7 +84,7 @@ impl<'a> Runner<'a> {
                     .with_help("with --ticks it runs to the end"));
             }
             if self.args.watch {
-                due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now() - MOST_LAG);
+                due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now() - MAX_LAG);
                 std::thread::sleep(due.saturating_duration_since(Instant::now()));
             }
         }
@@ -94,18 +94,18 @@ impl<'a> Runner<'a> {
         while let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) {
             if reload.is_new {
                 self.playback.iter_mut().for_each(Playback::drop_recorded_packs);
-                let sims = std::iter::once(&mut self.sim).chain(self.twin.as_mut().map(Twin::sim));
+                let sims = std::iter::once(&mut self.sim).chain(self.sync_test.as_mut().map(SyncTest::sim));
                 sims.for_each(|sim| sim.reload(reload.loaded.catalog.clone()));
             }
             self.account.reload(&reload, self.sim.tick());
         }
         if let Some(playback) = &mut self.playback {
-            playback.feed(&mut self.sim, self.twin.as_mut().map(Twin::sim))?;
+            playback.feed(&mut self.sim, self.sync_test.as_mut().map(SyncTest::sim))?;
         }
         Ok(())
     }
 
-    /// Runs one tick, and says whether the twin, if there is one, still agrees.
+    /// Runs one tick, and says whether the sync test, if there is one, still agrees.
     fn tick(&mut self) -> Result<bool, Error> {
         self.sim.step();
         let reports = self.sim.take_reports();
@@ -114,7 +114,8 @@ impl<'a> Runner<'a> {
             self.account.differs(&difference, self.sim.tree(difference.entity).as_ref());
             self.has_differed = true;
         }
-        let divergence = self.twin.as_mut().map(|twin| twin.follow(&mut self.sim, &reports)).transpose()?.flatten();
+        let divergence =
+            self.sync_test.as_mut().map(|sync_test| sync_test.follow(&mut self.sim, &reports)).transpose()?.flatten();
         divergence.iter().for_each(|divergence| self.account.diverged(divergence));
         Ok(divergence.is_none())
     }

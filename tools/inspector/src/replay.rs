@@ -6,7 +6,7 @@ use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, EDGE, GOLD, GOOD, NIGHT}
 use starloom_client::toolkit::{Clock, Frame, MatchView, Notices, Session, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
-use starloom_sim::{Change, Comparison, Difference, Retake, Sim};
+use starloom_sim::{Change, Comparison, Difference, Resimulation, Sim};
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
 use crate::subject::{self, KnownEntities};
@@ -35,12 +35,12 @@ enum ReplayRequest {
 }
 
 /// Shows a replay as it begins, unless the edit is being made in another tab.
-fn come_forward(session: NonSend<Session>, mut inspector: ResMut<Inspector>, mut seen: Local<Option<Retake>>) {
-    let now = session.sim.as_ref().map(Sim::retake);
+fn come_forward(session: NonSend<Session>, mut inspector: ResMut<Inspector>, mut seen: Local<Option<Resimulation>>) {
+    let now = session.sim.as_ref().map(Sim::resimulation);
     let is_news = match (&*seen, &now) {
-        (Some(Retake::Running { .. }), _) | (_, None | Some(Retake::None)) => false,
-        (Some(Retake::Done(before)), Some(Retake::Done(done))) => !std::sync::Arc::ptr_eq(before, done),
-        (Some(Retake::Failed(_)), Some(Retake::Failed(_))) => false,
+        (Some(Resimulation::Running { .. }), _) | (_, None | Some(Resimulation::None)) => false,
+        (Some(Resimulation::Done(before)), Some(Resimulation::Done(done))) => !std::sync::Arc::ptr_eq(before, done),
+        (Some(Resimulation::Failed(_)), Some(Resimulation::Failed(_))) => false,
         _ => true,
     };
     if is_news && inspector.tab == Tab::Tree {
@@ -64,13 +64,13 @@ fn draw(
             orbit_camera.follow();
         }
     };
-    match (page.request, sim.retake()) {
+    match (page.request, sim.resimulation()) {
         (Some(ReplayRequest::Mark), _) => sim.set_mark(),
         (Some(ReplayRequest::ClearMark), _) => sim.clear_mark(),
         (Some(ReplayRequest::Again), _) => sim.replay_again(),
         (Some(ReplayRequest::Select(id)), _) => select(id),
-        (Some(request @ (ReplayRequest::Watch | ReplayRequest::Examine)), Retake::Done(comparison)) => {
-            if let Err(error) = sim.watch_retake() {
+        (Some(request @ (ReplayRequest::Watch | ReplayRequest::Examine)), Resimulation::Done(comparison)) => {
+            if let Err(error) = sim.watch_resimulation() {
                 return notices.fail(error.message);
             }
             let difference = comparison.difference.as_ref();
@@ -111,18 +111,18 @@ impl Page<'_> {
             self.offer(ui.button("Replay now").clicked(), ReplayRequest::Again);
         });
         ui.add_space(6.0);
-        match sim.retake() {
-            Retake::None => {
+        match sim.resimulation() {
+            Resimulation::None => {
                 ui.label("Now edit any file of any pack, and save.");
                 let length = seconds(sim.span().end().saturating_sub(mark));
                 style::hint(ui, &format!("The {length} since the mark will be played again under your edit."));
             }
-            Retake::Running { done, total } => {
+            Resimulation::Running { done, total } => {
                 let bar = ProgressBar::new(done as f32 / total.max(1) as f32).corner_radius(2);
                 ui.add(bar.text(format!("Replaying {}", seconds(total))));
             }
-            Retake::Failed(cause) => _ = ui.colored_label(BAD, printable(parts::brief(&cause))),
-            Retake::Done(comparison) => self.result(ui, &comparison),
+            Resimulation::Failed(cause) => _ = ui.colored_label(BAD, printable(parts::brief(&cause))),
+            Resimulation::Done(comparison) => self.result(ui, &comparison),
         }
     }
 

@@ -11,7 +11,7 @@ use crate::schema::Violation;
 use crate::value::{Table, Value};
 
 /// Finding a culprit replays the definition, so only so many of one definition's faults are followed up.
-const MOST_FAULTS: usize = 100;
+const MAX_FAULTS: usize = 100;
 
 /// Something wrong with a definition, and the operation after which it was so.
 struct Fault<'a> {
@@ -146,7 +146,7 @@ impl<'a> Resolver<'a> {
         let (mut faults, mut spoiled) = (Vec::new(), FxHashMap::<&[Ustr], Moment>::default());
         let fields = self.replay(layers, |moment, fields| {
             let path = &*moment.op.path;
-            if moment.has_missed && faults.len() < MOST_FAULTS {
+            if moment.has_missed && faults.len() < MAX_FAULTS {
                 let help = Some(self.advice(path, fields));
                 faults.push(Fault { path: path.into(), cause: Some(moment), what: miss(moment.op), help });
             } else if root.lookup(fields, path).is_some_and(|(holds, value)| holds.broken_by(value).is_none()) {
@@ -163,7 +163,7 @@ impl<'a> Resolver<'a> {
             };
             Fault { cause: spoiled.get(path.as_slice()).copied(), path, what, help: None }
         };
-        faults.extend(root.violations(&fields).into_iter().chain(omissions).take(MOST_FAULTS).map(fault));
+        faults.extend(root.violations(&fields).into_iter().chain(omissions).take(MAX_FAULTS).map(fault));
         faults
     }
 

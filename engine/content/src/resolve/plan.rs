@@ -13,7 +13,7 @@ use crate::schema::KindSchema;
 use crate::scope::Scopes;
 
 /// The most ancestors that a definition may have.
-const MOST_LEVELS: usize = 64;
+const MAX_LEVELS: usize = 64;
 
 /// Where a layer is in a build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -184,9 +184,9 @@ impl Plan {
             }
             while let Some(slot) = chain.pop() {
                 levels[slot] = self.recipes[slot].parent().map_or(0, |parent| levels[parent] + 1);
-                if levels[slot] > MOST_LEVELS {
+                if levels[slot] > MAX_LEVELS {
                     let message =
-                        format!("`{}` is past the limit of {MOST_LEVELS} levels of `extends`", names.all[slot].id);
+                        format!("`{}` is past the limit of {MAX_LEVELS} levels of `extends`", names.all[slot].id);
                     report(&mut self.recipes[slot], Diagnostic::error("extends-too-deep", message));
                     levels[slot] = 0;
                 }
@@ -211,7 +211,7 @@ fn may_clash(layers: &[LayerId], units: &[Arc<Unit>]) -> bool {
 }
 
 fn cycle<'a>(members: impl Iterator<Item = &'a str>) -> Diagnostic {
-    let members: Vec<_> = members.take(MOST_LEVELS + 1).collect();
+    let members: Vec<_> = members.take(MAX_LEVELS + 1).collect();
     Diagnostic::error("extends-cycle", format!("`extends` goes round in a cycle: {}", members.join(" -> ")))
         .with_help("move what they share to an `abstract` definition that each extends")
 }

@@ -11,7 +11,7 @@ use starloom_content::{AssetClass, Explanation, Step};
 use starloom_kinds::Id;
 use starloom_pack::{Diagnostic, Hash, MANIFEST};
 
-use crate::round::Located;
+use crate::pass::Located;
 use crate::{AssetFormat, Catalog};
 
 /// A file of a loaded pack.
@@ -23,7 +23,7 @@ pub struct Asset {
     pub hash: Hash,
     /// Its contents.
     pub bytes: Arc<[u8]>,
-    /// What it was decoded as, on trial.
+    /// What it was decoded as.
     pub format: AssetFormat,
 }
 

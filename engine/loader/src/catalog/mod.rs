@@ -18,7 +18,7 @@ pub use assets::Asset;
 use self::lists::Lists;
 use self::translations::TextCache;
 use crate::Messages;
-use crate::round::{Assets, Files};
+use crate::pass::{Assets, Files};
 
 /// Every definition, asset, script and translation of the packs that loaded. A reload makes a new one, in which a
 /// definition that has not changed has the same `Arc` as before.

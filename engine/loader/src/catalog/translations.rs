@@ -7,7 +7,7 @@ use starloom_kinds::Id;
 use starloom_pack::File;
 
 use crate::locale::key_of;
-use crate::round::Located;
+use crate::pass::Located;
 use crate::{Argument, AssetFormat, Catalog, FALLBACK_LANGUAGE, Messages, negotiate};
 
 /// What the window asks for in every frame.

@@ -61,12 +61,12 @@ impl PackLogReader {
         }
         self.profile.set_order(self.order.iter().map(String::as_str));
         let settled = settle(&packs, &self.profile, &mut self.cache, &Progress::default());
-        self.cache.commit(&settled.round);
+        self.cache.commit(&settled.pass);
         if !settled.failed.is_empty() {
             let failed: Vec<_> = settled.failed.iter().map(|pack| pack.id()).collect();
             return Err(not_loaded(&failed).because(settled.diagnostics.into_iter().filter(Diagnostic::is_error)));
         }
-        let catalog = settled.round.catalog.clone();
+        let catalog = settled.pass.catalog.clone();
         let recorded = self.order.iter().map(|id| (id.as_str(), self.profile.settings.get(id)));
         if !catalog.packs().iter().map(|loaded| (loaded.pack.id(), Some(&loaded.settings))).eq(recorded) {
             return Err(damaged("its packs do not allow its load order or its settings"));

@@ -12,7 +12,7 @@ use starloom_pack::{Diagnostic, Hash, Pack, Profile, Scan, Status, choose};
 
 pub use reloader::Reloader;
 
-use crate::round::Round;
+use crate::pass::LoadPass;
 use crate::settle::{Cache, settle};
 use crate::{Catalog, Loaded, PackReport, Progress};
 
@@ -45,7 +45,7 @@ pub struct Session {
     faults: FxHashSet<Fault>,
     /// Those of `faults` that were there from the first load.
     known_faults: FxHashSet<Fault>,
-    spent: Vec<Arc<Round>>,
+    spent: Vec<Arc<LoadPass>>,
 }
 
 impl Session {
@@ -62,11 +62,11 @@ impl Session {
         let before = self.running.clone().unwrap_or_default();
         let attempt = |packs: &[Arc<Pack>]| settle(packs, profile, &mut self.cache, &self.progress);
         let hold::Selection { settled, held, reasons } = hold::select(&choice.chosen, &before, attempt);
-        self.spent = self.cache.commit(&settled.round);
+        self.spent = self.cache.commit(&settled.pass);
 
-        let is_new = self.running.is_none() || before.hash() != settled.round.catalog.hash();
-        let catalog = if is_new { settled.round.catalog.clone() } else { before.clone() };
-        let loaded = settled.round.catalog.packs().iter().map(|loaded| (&loaded.pack, Status::Loaded));
+        let is_new = self.running.is_none() || before.hash() != settled.pass.catalog.hash();
+        let catalog = if is_new { settled.pass.catalog.clone() } else { before.clone() };
+        let loaded = settled.pass.catalog.packs().iter().map(|loaded| (&loaded.pack, Status::Loaded));
         let others = [
             (&settled.failed, Status::Failed),
             (&settled.disabled, Status::Disabled),

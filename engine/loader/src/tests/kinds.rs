@@ -5,7 +5,7 @@ use starloom_content::Type;
 use starloom_kinds::*;
 
 use super::{check, check_problems, check_values, load};
-use crate::round::ENGINE_KINDS;
+use crate::pass::ENGINE_KINDS;
 
 /// `KEY = {}` for each map of tables, so that their defaults are decoded too.
 fn entries_of_maps(holds: &Type, path: &str) -> String {

@@ -1,6 +1,7 @@
 //! Tests of whole loads, from inline packs.
 
 mod assets;
+mod blame;
 mod choices;
 mod conflicts;
 mod copies;
@@ -19,7 +20,6 @@ mod renames;
 mod scripts;
 mod translations;
 mod unused;
-mod verdicts;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use crate::syntax::{Item, Key, Table};
 use crate::{Diagnostic, Lines, MANIFEST, Span};
 
 /// A manifest with more problems than this is not one.
-const MOST_PROBLEMS: usize = 100;
+const MAX_PROBLEMS: usize = 100;
 const MAX_FORMER_NAMES: usize = 100;
 
 pub(super) struct Fields<'a> {
@@ -23,7 +23,7 @@ impl<'a> Fields<'a> {
 
     /// Records a problem, unless its line is not even TOML and so has one already.
     pub(super) fn report(&mut self, problem: Diagnostic, span: Span) {
-        if self.problems.len() >= MOST_PROBLEMS {
+        if self.problems.len() >= MAX_PROBLEMS {
             return;
         }
         let line = Some(self.lines.number(span.start));
@@ -46,7 +46,7 @@ impl<'a> Fields<'a> {
 
     pub(super) fn only(&mut self, table: &Table, known: &[&str]) {
         for key in
-            table.iter().map(|(key, _)| key).filter(|key| !known.contains(&key.get_ref().as_ref())).take(MOST_PROBLEMS)
+            table.iter().map(|(key, _)| key).filter(|key| !known.contains(&key.get_ref().as_ref())).take(MAX_PROBLEMS)
         {
             let problem = Diagnostic::error("unknown-field", format!("unknown field `{:.80}`", key.get_ref()))
                 .with_help(format!("the fields here are {}", known.join(", ")))
@@ -111,7 +111,7 @@ impl<'a> Fields<'a> {
     }
 
     fn expect<T>(&mut self, found: Option<T>, name: &str, value: &Item, wanted: &str, example: &str) -> Option<T> {
-        if found.is_none() && self.problems.len() < MOST_PROBLEMS {
+        if found.is_none() && self.problems.len() < MAX_PROBLEMS {
             let is_only_quoted = value.get_ref().as_str().is_some_and(|text| DeValue::parse(text).is_ok());
             let help = if is_only_quoted {
                 "take away the quotes".into()

@@ -12,7 +12,7 @@ use crate::{Diagnostic, MANIFEST, Origin, Role};
 /// How many wrapper folders may lie around a pack.
 const DEEPEST: usize = 12;
 /// A stray folder may be huge, or a link to a whole disk. The search gives up after this many folders.
-const MOST_FOLDERS: usize = 20_000;
+const MAX_FOLDERS: usize = 20_000;
 
 /// What is in one item of the mods folder.
 #[derive(Default)]
@@ -79,12 +79,12 @@ impl Search<'_> {
             }
         }
         let is_asked_for = depth == 0 && self.role == Role::Named;
-        if kind.is_dir() && depth <= DEEPEST && self.folders < MOST_FOLDERS {
+        if kind.is_dir() && depth <= DEEPEST && self.folders < MAX_FOLDERS {
             self.folders += 1;
             self.visit_folder(path, depth);
         } else if kind.is_dir() {
             let message = format!(
-                "the search for packs in {} ended after {DEEPEST} levels or {MOST_FOLDERS} folders",
+                "the search for packs in {} ended after {DEEPEST} levels or {MAX_FOLDERS} folders",
                 self.root.display()
             );
             if self.found.warnings.is_empty() {

@@ -12,7 +12,7 @@ use crate::stamp::Stamp;
 use crate::{Diagnostic, Origin, limits, path};
 
 /// Links to folders can multiply a few files into endless paths, so the walk itself has an end.
-const MOST_STEPS: usize = 4 * limits::PACK_FILES;
+const MAX_STEPS: usize = 4 * limits::PACK_FILES;
 
 struct OnDisk(Vec<PathBuf>);
 
@@ -42,7 +42,7 @@ fn list(root: &Path) -> (Listing, OnDisk) {
     let real_root = fs::canonicalize(root).unwrap_or_else(|_| root.into());
     let inside = |full: &Path| path::from_disk(full.strip_prefix(root).ok()?);
     let mut walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
-    let mut steps = 0..MOST_STEPS;
+    let mut steps = 0..MAX_STEPS;
     while let Some(step) = walk.next() {
         if steps.next().is_none() || listing.entries.len() > limits::PACK_FILES {
             let message = format!("this pack has more files than the limit, {}", limits::PACK_FILES);

@@ -17,8 +17,8 @@ use crate::stamp::Stamp;
 use crate::{Diagnostic, Origin, Pack, store};
 
 /// A zip may hold several packs, folders and litter, but not endlessly many.
-const MOST_ENTRIES: usize = 4 * limits::PACK_FILES;
-const MOST_BYTES: u64 = 4 * limits::PACK_BYTES;
+const MAX_ENTRIES: usize = 4 * limits::PACK_FILES;
+const MAX_BYTES: u64 = 4 * limits::PACK_BYTES;
 /// A zip up to this size is read with one call to the system.
 const SMALL: u64 = 1 << 20;
 /// Real images, sounds and models unpack to less than this many times their packed size.
@@ -70,7 +70,7 @@ pub(crate) fn read(origin: Origin, before: &Reading) -> Reading {
 
 /// Reads a zip from anywhere.
 pub(crate) fn read_from(from: impl Read + Seek, origin: Origin, before: &Reading) -> Reading {
-    let (mut allowance, mut warnings) = (MOST_BYTES, Vec::new());
+    let (mut allowance, mut warnings) = (MAX_BYTES, Vec::new());
     match packs_in(from, &origin, before, &mut allowance, &mut warnings) {
         Ok(packs) => Reading { warnings, ..Reading::of(packs) },
         Err(problem) => Reading::failed(origin, *problem, before),
@@ -89,8 +89,8 @@ fn packs_in(
     let mut head = Vec::new();
     let size = from.by_ref().take(16).read_to_end(&mut head).and_then(|_| from.seek(io::SeekFrom::End(0))).unwrap_or(0);
     // Opening a zip makes room for as many entries as it claims, up to one a byte, so a large one is counted first.
-    if size > MOST_ENTRIES as u64
-        && ZipIterable::try_new(&mut from, Default::default()).is_ok_and(|zip| zip.len() > MOST_ENTRIES)
+    if size > MAX_ENTRIES as u64
+        && ZipIterable::try_new(&mut from, Default::default()).is_ok_and(|zip| zip.len() > MAX_ENTRIES)
     {
         let message = format!("{name} has more files than the limit for a pack, {}", limits::PACK_FILES);
         return Err(Diagnostic::error("limit", message).into());
@@ -128,7 +128,7 @@ fn packs_in(
     };
     let mut packs: Vec<_> =
         listings.into_iter().map(|(root, listing)| assemble(within(&root), listing, &mut zip, before)).collect();
-    for entry in inner_zips.into_iter().take_while(|_| claimed <= MOST_BYTES) {
+    for entry in inner_zips.into_iter().take_while(|_| claimed <= MAX_BYTES) {
         let origin = within(&entry.path);
         let unpacked = unpack(&mut zip, entry).map_err(|_| not_a_zip(&name, b"PK").into());
         let found = unpacked.and_then(|file| packs_in(BufReader::new(file), &origin, before, allowance, warnings));

@@ -17,7 +17,7 @@ pub(super) const DUPLICATE: &str = "duplicate key";
 /// The parser is given whole statements, about this many tokens at a time.
 const BATCH: usize = 4096;
 /// One bad line can have many errors. Past this many in all, the rest of the file is not read.
-const MOST_ERRORS: usize = 10_000;
+const MAX_ERRORS: usize = 10_000;
 
 /// As much of `text` as makes sense, and each error's place and message, those of grammar first.
 pub(super) fn build(text: &str) -> (Table<'_>, Vec<(Span, String)>) {
@@ -54,7 +54,7 @@ struct Errors(Vec<(Span, String)>);
 
 impl Errors {
     fn is_full(&self) -> bool {
-        self.0.len() >= MOST_ERRORS
+        self.0.len() >= MAX_ERRORS
     }
 
     fn add(&mut self, span: Span, message: impl Into<String>) {

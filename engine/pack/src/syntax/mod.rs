@@ -14,7 +14,7 @@ pub use tree::{Item, Key, Table, Value};
 use crate::{Diagnostic, Lines, Span};
 
 /// A file with more bad lines than this is not TOML at all, and listing them helps nobody.
-const MOST_ERRORS: usize = 100;
+const MAX_ERRORS: usize = 100;
 /// The most tables and lists that a value may be inside.
 const DEEPEST: usize = 80;
 
@@ -34,7 +34,7 @@ pub fn parse_toml(text: &str) -> (Table<'_>, Vec<Diagnostic>) {
         errors.into_iter().map(|(span, message)| (lines.number(span.start), span, message)).collect();
     errors.sort_by_key(|(line, ..)| *line);
     errors.dedup_by_key(|(line, ..)| *line);
-    let listed = errors.into_iter().take(MOST_ERRORS);
+    let listed = errors.into_iter().take(MAX_ERRORS);
     (table, listed.map(|(_, span, message)| wording::explain(text, &lines, span, &message)).collect())
 }
 
@@ -120,6 +120,6 @@ mod tests {
         let padding = "# a line of no consequence\n".repeat(50_000);
         check(&format!("a = 1,5\n{padding}b = Gun"), &[(1, "comma"), (50_002, "quotes")]);
         check(&format!("a {}= 1", ": ".repeat(100_000)), &[(1, "nothing")]);
-        assert_eq!(parse_toml(&"?\n".repeat(100_000)).1.len(), MOST_ERRORS);
+        assert_eq!(parse_toml(&"?\n".repeat(100_000)).1.len(), MAX_ERRORS);
     }
 }

@@ -90,7 +90,7 @@ impl Default for Entries<'_> {
 }
 
 impl<'t> Table<'t> {
-    const MOST_FEW: usize = 16;
+    const MAX_FEW: usize = 16;
 
     pub(super) fn new(form: Form) -> Self {
         Self { entries: Entries::default(), form }
@@ -115,7 +115,7 @@ impl<'t> Table<'t> {
 
     pub(super) fn get_or_insert(&mut self, key: &Key<'t>, new: impl FnOnce() -> Item<'t>) -> &mut Item<'t> {
         if let Entries::Few(entries) = &mut self.entries
-            && entries.len() == Self::MOST_FEW
+            && entries.len() == Self::MAX_FEW
         {
             self.entries = Entries::Many(Box::new(entries.drain(..).collect()));
         }

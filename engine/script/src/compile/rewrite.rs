@@ -15,7 +15,7 @@ pub(crate) const LOOP: &str = "__starloom_loop";
 pub(crate) const LENGTH: &str = "__starloom_length";
 
 /// The bytes that may be compiled again for one file, to ask Luau what an `if` is.
-const MOST_ASKED: usize = 16 << 20;
+const MAX_ASKED: usize = 16 << 20;
 
 /// Something whose end is yet to come. Blocks are tracked only where they could hide a header's `do`: inside a function
 /// that stands in the header with no brackets around it.
@@ -40,7 +40,7 @@ pub(super) fn rewrite(source: &str) -> Option<String> {
     for token in Lexer::new(source) {
         let innermost = open.last().filter(|(_, depth)| *depth == token.depth).map(|&(what, _)| what);
         // A `>` may compare, or may close the type that ends a statement. Only a parser can tell.
-        if (previous, token.text) == (">", "if") && innermost.is_some() && asked < MOST_ASKED {
+        if (previous, token.text) == (">", "if") && innermost.is_some() && asked < MAX_ASKED {
             asked += source.len();
             wants_value = !can_start_statement(source, token.start);
         }

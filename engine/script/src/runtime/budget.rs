@@ -13,7 +13,7 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Diagnostic, Hash};
 
 use super::Shared;
-use super::warden::code_hash;
+use super::watchdog::code_hash;
 use crate::limits::{BURST, MAX_DEBT, OVERRUNS, SLOW_TICKS, TICK_BUDGET, TICK_STEPS};
 use crate::sandbox::{Fault, place, split_file};
 

@@ -12,7 +12,7 @@ use crate::sandbox::{Cause, Terms, suggestion};
 /// The bytes that a line may have.
 const LONGEST_LINE: usize = 10_000;
 /// The values that are shown of those that a line gives.
-const MOST_RESULTS: usize = 20;
+const MAX_RESULTS: usize = 20;
 
 impl Scripts {
     /// Runs an expression or statements as `pack`, with `game` and `agent` in scope, on the budget of any other call.
@@ -28,7 +28,7 @@ impl Scripts {
         let script = after("return ").or_else(|_| after(""))?;
         // As if it were a file among the pack's scripts, so that bare ids and `require` mean what they do there.
         let (vm, file) = (shared.vm(pack), Id::from(&format!("{pack}:scripts/console")));
-        let (call, stop_at) = shared.warden.admit(pack, file).ok_or("the console is suspended")?;
+        let (call, stop_at) = shared.watchdog.admit(pack, file).ok_or("the console is suspended")?;
         let lua = &vm.sandbox.lua;
         shared.tab.open(pack);
         let values = vm.sandbox.meter.run(lua, Terms { stop_at, ..Terms::CALL }, || {
@@ -42,6 +42,6 @@ impl Scripts {
             }
             fault.message
         })?;
-        Ok(values.iter().take(MOST_RESULTS).map(|value| show(&vm, value).to_string()).collect::<Vec<_>>().join(", "))
+        Ok(values.iter().take(MAX_RESULTS).map(|value| show(&vm, value).to_string()).collect::<Vec<_>>().join(", "))
     }
 }

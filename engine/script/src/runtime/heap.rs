@@ -14,7 +14,7 @@ use crate::sandbox::{Sandbox, is_sealed, kind_of};
 use crate::state::{Heap, Root, Saved, SavedTable};
 
 /// The most values that cannot be saved that are named for one pack.
-const MOST_REFUSALS: usize = 20;
+const MAX_REFUSALS: usize = 20;
 
 /// What cannot be saved, by table: the key, if it has one that can be told, and what was there.
 type Refused = BTreeMap<u32, Vec<(Option<Saved>, &'static str)>>;
@@ -212,7 +212,7 @@ impl Numbering {
                 messages.entry(message).or_insert(root);
             }
         }
-        messages.into_iter().take(MOST_REFUSALS).map(|(message, root)| (root, message)).collect()
+        messages.into_iter().take(MAX_REFUSALS).map(|(message, root)| (root, message)).collect()
     }
 }
 

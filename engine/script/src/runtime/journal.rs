@@ -128,7 +128,7 @@ impl Shared {
 
     fn record(&self, key: Key, diagnostic: impl FnOnce() -> Diagnostic) {
         // A warning comes while the host is borrowed, so the tick is not asked of that.
-        let (tick, journal) = (self.warden.tick(), &mut *self.journal.borrow_mut());
+        let (tick, journal) = (self.watchdog.tick(), &mut *self.journal.borrow_mut());
         let known = journal.known.entry(key).or_insert_with(|| {
             let (diagnostic, content) = (diagnostic(), self.content());
             let packs = diagnostic.stack.iter().filter_map(|frame| Some(frame.split_once(':')?.0));

@@ -8,10 +8,10 @@ use starloom_behavior::{Edit, Leaves, Progress, SavedNode};
 use starloom_kinds::{EntityId, Id};
 
 use super::Shared;
-use super::agenda::{Agenda, NEVER};
 use super::agent::{Agent, Run};
 use super::brain::{Brain, Params};
 use super::budget::takes_turn;
+use super::schedule::{NEVER, ThinkSchedule};
 use super::trace::Tracer;
 use crate::Data;
 
@@ -47,16 +47,16 @@ impl Mind {
 
     /// Books its next think. One that is asleep stays so only if its tree has nothing to do but wait.
     #[inline]
-    fn book(&mut self, agenda: &mut Agenda, slot: usize) {
+    fn book(&mut self, schedule: &mut ThinkSchedule, slot: usize) {
         let Agent { entity, brain, .. } = &self.agent;
         let idle_until = if self.asleep { self.progress.idle_until(&brain.tree) } else { None };
         self.asleep = idle_until.is_some();
-        self.due = agenda.book(*entity, slot, brain.period, idle_until.unwrap_or(0));
+        self.due = schedule.book(*entity, slot, brain.period, idle_until.unwrap_or(0));
     }
 
-    fn book_anew(&mut self, agenda: &mut Agenda, slot: usize) {
-        agenda.cancel(self.agent.entity, slot, self.due);
-        self.book(agenda, slot);
+    fn book_anew(&mut self, schedule: &mut ThinkSchedule, slot: usize) {
+        schedule.cancel(self.agent.entity, slot, self.due);
+        self.book(schedule, slot);
     }
 }
 
@@ -78,7 +78,7 @@ pub(super) struct Minds {
     /// How far each entity had come in the behaviors that are absent, while another plays it.
     pub absent: BTreeMap<EntityId, BTreeMap<Id, Vec<SavedNode>>>,
     brains: FxHashMap<Id, Rc<Brain>>,
-    pub agenda: Agenda,
+    pub schedule: ThinkSchedule,
     pub tracer: Option<Tracer>,
     /// Room for the agents of one tick.
     batch: Vec<(EntityId, usize)>,
@@ -96,7 +96,7 @@ impl Minds {
 
     pub fn think(&mut self, shared: &Shared) {
         let now = shared.tick();
-        self.agenda.take(now, &mut self.batch);
+        self.schedule.take(now, &mut self.batch);
         for (entity, slot) in self.batch.drain(..) {
             let Some(mind) = self.slots[slot].as_mut().filter(|mind| mind.agent.entity == entity && mind.due <= now)
             else {
@@ -113,7 +113,7 @@ impl Minds {
                 };
                 mind.asleep = !has_called;
             }
-            mind.book(&mut self.agenda, slot);
+            mind.book(&mut self.schedule, slot);
         }
     }
 
@@ -134,7 +134,7 @@ impl Minds {
                 let params = brain.params(shared, overrides);
                 mind.carry_over(shared, brain, params, edit);
                 self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, mind));
-                mind.book_anew(&mut self.agenda, slot);
+                mind.book_anew(&mut self.schedule, slot);
             }
             return;
         }
@@ -230,7 +230,7 @@ impl Minds {
                 }
             }
             if has_heard && std::mem::take(&mut mind.asleep) {
-                mind.book_anew(&mut self.agenda, slot);
+                mind.book_anew(&mut self.schedule, slot);
             }
         }
         hearers.len()
@@ -241,7 +241,7 @@ impl Minds {
             self.slots.push(None);
             self.slots.len() - 1
         });
-        mind.book(&mut self.agenda, slot);
+        mind.book(&mut self.schedule, slot);
         self.by_entity.insert(mind.agent.entity, slot);
         self.slots[slot] = Some(mind);
     }
@@ -249,6 +249,6 @@ impl Minds {
     fn remove(&mut self, entity: EntityId) -> Option<Mind> {
         let slot = self.by_entity.remove(&entity)?;
         self.free.push(slot);
-        self.slots[slot].take().inspect(|mind| self.agenda.cancel(entity, slot, mind.due))
+        self.slots[slot].take().inspect(|mind| self.schedule.cancel(entity, slot, mind.due))
     }
 }

@@ -3,7 +3,6 @@
 //! [`Scripts`] is what the simulation drives. [`Shared`] is the part that scripts' calls reach back into, so all of it
 //! sits in cells, and none of those is borrowed while Lua runs. Minds are outside it: no script can reach them.
 
-mod agenda;
 mod agent;
 mod answers;
 mod billing;
@@ -21,6 +20,7 @@ mod link;
 mod minds;
 mod programs;
 mod renames;
+mod schedule;
 mod show;
 mod snapshot;
 mod starting;
@@ -29,7 +29,7 @@ mod testing;
 mod timers;
 mod trace;
 mod vm;
-mod warden;
+mod watchdog;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -52,7 +52,7 @@ pub use self::show::{Belongings, Shown};
 pub use self::testing::{Test, TestStep};
 pub use self::trace::{Change, Decision, NodeState, Reason, Trails, WhyNot};
 pub(crate) use self::vm::Vm;
-pub use self::warden::Stop;
+pub use self::watchdog::Stop;
 use crate::api::Bound;
 use crate::{Api, Content, Data, Host, limits};
 
@@ -81,7 +81,7 @@ pub(crate) struct Shared {
     /// How many `game:call`s are under way.
     call_depth: Cell<usize>,
     time_limit: Cell<Duration>,
-    warden: warden::Warden,
+    watchdog: watchdog::ScriptWatchdog,
     budgets: budget::Budgets,
     pub tab: billing::Tab,
     backups: starting::Backups,
@@ -113,7 +113,7 @@ impl Shared {
 
     fn pardon(&self, everyone: bool) {
         let content = self.content();
-        self.warden.pardon(&*content, everyone);
+        self.watchdog.pardon(&*content, everyone);
         self.budgets.pardon(&*content, everyone);
         self.pause_timers();
     }
@@ -140,7 +140,7 @@ impl Scripts {
             thinker: Cell::new(agent::Thinker::NOBODY),
             call_depth: Cell::new(0),
             time_limit: Cell::new(limits::TIME),
-            warden: warden::Warden::default(),
+            watchdog: watchdog::ScriptWatchdog::default(),
             budgets: budget::Budgets::default(),
             tab: billing::Tab::default(),
             backups: starting::Backups::default(),
@@ -153,8 +153,8 @@ impl Scripts {
             vms: RefCell::default(),
         });
         let mut minds = minds::Minds::default();
-        minds.agenda.taken = shared.tick();
-        shared.warden.begin_tick(shared.tick());
+        minds.schedule.taken = shared.tick();
+        shared.watchdog.begin_tick(shared.tick());
         Self { minds, started: starting::Started::default(), is_pending: true, remains_limit: limits::REMAINS, shared }
     }
 
@@ -202,7 +202,7 @@ impl Scripts {
     /// Moves `game.tick` on, runs what is pending, and gives the host the events of the timers that are due.
     pub fn begin_tick(&mut self) {
         let tick = self.shared.tick();
-        self.shared.warden.begin_tick(tick);
+        self.shared.watchdog.begin_tick(tick);
         self.shared.budgets.begin_tick();
         self.shared.stopwatch.count_tick();
         self.shared.journal.borrow_mut().printed.clear();
@@ -296,17 +296,17 @@ impl Scripts {
 
     /// Has a call stopped where the clock stopped it in a recording. Call it before that tick.
     pub fn expect_stop(&mut self, stop: Stop) {
-        self.shared.warden.expect(stop);
+        self.shared.watchdog.expect(stop);
     }
 
     /// Forgets the stops that are expected.
     pub fn expect_no_stops(&mut self) {
-        self.shared.warden.expect_none();
+        self.shared.watchdog.expect_none();
     }
 
     /// How many calls have been made since the last tick began, which is how a [`Stop`] counts them.
     pub fn calls(&self) -> u64 {
-        self.shared.warden.calls()
+        self.shared.watchdog.calls()
     }
 
     /// Changes how long one call may run. A replay needs more, lest a slower machine stop what the recording did not.

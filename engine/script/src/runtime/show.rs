@@ -10,8 +10,8 @@ use super::{Scripts, Vm};
 use crate::copy::entity_of;
 use crate::sandbox::kind_of;
 
-const MOST_FIELDS: usize = 200;
-const MOST_VALUES: usize = 2_000;
+const MAX_FIELDS: usize = 200;
+const MAX_VALUES: usize = 2_000;
 const DEEPEST: usize = 12;
 const LONGEST_TEXT: usize = 200;
 
@@ -70,7 +70,7 @@ impl Scripts {
 }
 
 pub(super) fn show(vm: &Vm, value: &Value) -> Shown {
-    vm.engine(|| Ok(Shower { left: MOST_VALUES, open: Vec::new() }.show(value)))
+    vm.engine(|| Ok(Shower { left: MAX_VALUES, open: Vec::new() }.show(value)))
 }
 
 struct Shower {
@@ -92,7 +92,7 @@ impl Shower {
         if self.open.contains(&table.to_pointer()) {
             return note("(a table that it is in)");
         }
-        let room = if self.open.len() < DEEPEST { self.left.min(MOST_FIELDS) } else { 0 };
+        let room = if self.open.len() < DEEPEST { self.left.min(MAX_FIELDS) } else { 0 };
         let mut fields: Vec<(Value, Value)> = table.pairs().flatten().take(room + 1).collect();
         let is_cut = fields.drain(room.min(fields.len())..).count() > 0;
         self.left -= fields.len();

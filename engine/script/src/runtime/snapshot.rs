@@ -47,7 +47,7 @@ impl Scripts {
             timers: timers.all.clone(),
             remains: shared.remains.borrow().clone(),
             remains_limit: self.remains_limit as u64,
-            overruns: shared.warden.overruns(),
+            overruns: shared.watchdog.overruns(),
             accounts: shared.budgets.statements(),
             failed: self.started.failed.clone(),
             absent_trees: self.minds.absent.clone(),
@@ -111,7 +111,7 @@ impl Scripts {
         let timers = state.timers.clone().into_iter();
         shared.timers.replace(Timers::restore(state.timers_started, timers, &mut *shared.host.borrow_mut()));
         shared.remains.replace(state.remains.clone());
-        shared.warden.restore(&state.overruns);
+        shared.watchdog.restore(&state.overruns);
         shared.budgets.restore(&state.accounts);
         scripts.remains_limit = state.remains_limit as usize;
         scripts.started = Started { versions: state.started.clone(), failed: state.failed.clone() };
@@ -128,7 +128,7 @@ impl Scripts {
 
     /// Says again which scripts and packs are suspended, as a match that has just been loaded must.
     pub fn report_suspended(&self) {
-        let overruns = self.shared.warden.overruns().into_iter().filter(|(_, it)| it.count >= limits::OVERRUNS);
+        let overruns = self.shared.watchdog.overruns().into_iter().filter(|(_, it)| it.count >= limits::OVERRUNS);
         overruns.for_each(|((payer, script), _)| self.shared.report_suspended(payer, script, None));
         self.shared.report_suspended_packs();
     }

@@ -9,7 +9,7 @@ use starloom_kinds::Id;
 use starloom_pack::{Hash, parse_version};
 
 use super::programs::Program;
-use super::warden::code_hash;
+use super::watchdog::code_hash;
 use super::{Shared, Vm};
 use crate::sandbox::{Prelude, prelude};
 use crate::{Content, Data, limits};

@@ -173,7 +173,7 @@ impl Vm {
         function: &Function,
         body: impl FnOnce() -> mlua::Result<T>,
     ) -> Option<T> {
-        let (call, stop_at) = shared.warden.admit(payer.pack, script)?;
+        let (call, stop_at) = shared.watchdog.admit(payer.pack, script)?;
         if shared.budgets.is_alert.get() && (payer.is_suspended() || self.account.is_suspended()) {
             return None;
         }
@@ -194,7 +194,7 @@ impl Vm {
         let is_crowded = shared.settle_fault(&mut fault, self.sandbox.meter.spent().min(limits::STEPS), script);
         fault.or_in(function);
         shared.fault(&mut fault, script, call);
-        if fault.is_overrun() && !is_crowded && shared.warden.count_overrun(payer, script, &*shared.content()) {
+        if fault.is_overrun() && !is_crowded && shared.watchdog.count_overrun(payer, script, &*shared.content()) {
             let line = fault.frames.iter().find(|frame| script == frame.file.as_str()).and_then(|frame| frame.line);
             shared.report_suspended(payer, script, line);
         }

@@ -1,13 +1,13 @@
 //! The recent past of a match: going back to it, and playing it again under other packs.
 //!
 //! A `timeline` is a few snapshots and everything that came from outside between them, so any tick in it can be made
-//! again. `retake` plays the end of one under new packs on another thread, and `compare` finds where that first
+//! again. `resimulation` plays the end of one under new packs on another thread, and `compare` finds where that first
 //! decides otherwise. `inspect` is what can be asked about the moment that is shown.
 
 mod compare;
 mod inputs;
 mod inspect;
-mod retake;
+mod resimulation;
 mod timeline;
 
 use std::collections::BTreeMap;
@@ -18,7 +18,7 @@ pub(crate) use compare::Comparer;
 pub use compare::Difference;
 use inputs::Step;
 pub use inspect::Breakpoint;
-pub use retake::{Comparison, Retake};
+pub use resimulation::{Comparison, Resimulation};
 use starloom_kinds::{EntityId, Id};
 use starloom_loader::Catalog;
 use starloom_pack::Error;
@@ -51,13 +51,13 @@ pub(crate) struct History {
     waiting: BTreeMap<PlayerId, Orders>,
     breakpoints: Vec<Breakpoint>,
     hits: Vec<Decision>,
-    retake: Option<retake::Job>,
+    resimulation: Option<resimulation::Job>,
 }
 
 impl History {
     fn new(timeline: Timeline, today: Arc<Catalog>) -> Box<Self> {
         let (waiting, breakpoints, hits) = Default::default();
-        Box::new(Self { timeline, today, is_in_past: false, waiting, breakpoints, hits, retake: None })
+        Box::new(Self { timeline, today, is_in_past: false, waiting, breakpoints, hits, resimulation: None })
     }
 
     pub fn note_stop(&mut self, stop: Stop) {

@@ -154,8 +154,8 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// Gives `sim`, and its twin if it has one, what came before its next tick.
-    pub fn feed(&mut self, sim: &mut Sim, mut twin: Option<&mut Sim>) -> Result<(), Error> {
+    /// Gives `sim`, and the sync test's copy if it has one, what came before its next tick.
+    pub fn feed(&mut self, sim: &mut Sim, mut copy: Option<&mut Sim>) -> Result<(), Error> {
         while let Some((_, entry)) = self.entries.pop_if(|(tick, _)| *tick <= sim.tick()) {
             let mut catalog = sim.catalog();
             if let (Entry::Reload, Some(packs)) = (&entry, &mut self.packs) {
@@ -163,7 +163,7 @@ impl Playback {
                 catalog = recorded;
                 warn(sim, warnings);
             }
-            for sim in std::iter::once(&mut *sim).chain(twin.as_deref_mut()) {
+            for sim in std::iter::once(&mut *sim).chain(copy.as_deref_mut()) {
                 match &entry {
                     Entry::Command(player, command) => sim.submit(*player, command.clone()),
                     Entry::Reload => sim.reload(catalog.clone()),

@@ -7,7 +7,7 @@ use starloom_pack::Diagnostic;
 
 use super::{PRELUDE, ask, start};
 use crate::world::{MAX_SHOTS, Shots};
-use crate::{Report, Sim, Twin};
+use crate::{Report, Sim, SyncTest};
 
 /// The mode `t:m` with its library `lib`, and unless `rule` is empty, the mod `bad`. `tree` is `bad:b` and `lib:b`.
 struct Packs<'a> {
@@ -129,10 +129,10 @@ fn a_suspension_outlasts_a_save_and_is_lifted_by_an_edit() {
 fn trees_over_budget_take_turns_and_the_match_repeats() {
     let tree = format!("agent.memory.thinks = (agent.memory.thinks or 0) + 1 {HEAVY}");
     let mut sim = start(Packs { mode: &spawning(4, "character", "lib:c", 3), tree: &tree, ..NOTHING }.catalog());
-    let (mut twin, mut problems) = (Twin::of(&mut sim).unwrap(), Vec::new());
+    let (mut sync_test, mut problems) = (SyncTest::of(&mut sim).unwrap(), Vec::new());
     for _ in 0..300 {
         problems.extend(play(&mut sim, 1));
-        assert_eq!(twin.follow(&mut sim, &[]).unwrap(), None);
+        assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None);
     }
     assert_eq!((named(&problems, "pack-budget"), problems.len()), (vec!["t".to_owned()], 1));
     for agent in 1..=4 {

@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 
 use super::saves::{any_command, brawl};
 use super::*;
-use crate::{Change, Command, Comparison, Difference, HISTORY_SECONDS, MARK_SECONDS, Orders, Retake, ThingKind};
+use crate::{Change, Command, Comparison, Difference, HISTORY_SECONDS, MARK_SECONDS, Orders, Resimulation, ThingKind};
 
 /// One bot, which walks along x until the tick `late`, and then along z.
 fn walker(late: u64) -> Arc<Catalog> {
@@ -32,8 +32,8 @@ fn step_to(sim: &mut Sim, tick: u64) {
 
 #[track_caller]
 fn compared(sim: &mut Sim) -> Arc<Comparison> {
-    match sim.wait_for_retake() {
-        Retake::Done(comparison) => comparison,
+    match sim.wait_for_resimulation() {
+        Resimulation::Done(comparison) => comparison,
         other => panic!("{other:?}"),
     }
 }
@@ -186,7 +186,7 @@ fn an_edit_is_replayed_from_the_mark_and_can_be_watched() {
     assert_eq!((old.at(74), old.at(75), old.at(90)), (None, Some(thing(&sim, 1).position), new.at(90)));
     assert!(old.at(196).unwrap().distance(old_end) < 3.0 && old.at(196).unwrap().distance(new.at(196).unwrap()) > 5.0);
 
-    sim.watch_retake().unwrap();
+    sim.watch_resimulation().unwrap();
     assert_eq!((sim.tick(), sim.span()), (75, 0..=200));
     (76..=200).for_each(|tick| sim.seek(tick).unwrap());
     let mut edited = start(walker(100));
@@ -243,7 +243,7 @@ fn reloads_while_paused_keep_few_catalogs_and_rewind_exactly() {
     sim.set_mark();
     sim.replay_again();
     compared(&mut sim);
-    sim.watch_retake().unwrap();
+    sim.watch_resimulation().unwrap();
     sim.seek(40).unwrap();
     assert_eq!(ask(&mut sim, "game.memory.edits").unwrap(), "120");
 }

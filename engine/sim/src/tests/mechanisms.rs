@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 
 use super::saves::any_command;
 use super::*;
-use crate::{Command, Orders, Twin};
+use crate::{Command, Orders, SyncTest};
 
 /// The player's character (2) stands on a floor.
 fn room(character: &str, more: &str) -> Sim {
@@ -139,15 +139,15 @@ fn a_save_holds_every_mechanism() {
          if enemy then agent:move_to(enemy) end",
     );
     let mut sim = start(catalog(&format!("{content}{ROOM}"), &mode, &tree));
-    let (mut twin, mut random) = (Twin::of(&mut sim).unwrap(), Pcg32::seed_from_u64(1));
+    let (mut sync_test, mut random) = (SyncTest::of(&mut sim).unwrap(), Pcg32::seed_from_u64(1));
     for tick in 0..500 {
         if tick % 11 == 0 {
             let command = any_command(&mut random);
-            twin.sim().submit(PLAYER, command.clone());
+            sync_test.sim().submit(PLAYER, command.clone());
             sim.submit(PLAYER, command);
         }
         sim.step();
-        assert_eq!(twin.follow(&mut sim, &[]).unwrap(), None);
+        assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None);
     }
     assert_eq!(sim.faults(), []);
     assert_eq!(sim.tally().damage.len(), 2);

@@ -256,10 +256,10 @@ fn one_move_to_takes_an_entity_with_no_tree_there_and_no_further() {
         game:spawn('vehicle', 'ship', { position = v(0, 50, 0) }):move_to(v(0, 50, 90))",
     );
     let mut sim = start(catalog(&content, &mode, ""));
-    let mut twin = crate::Twin::of(&mut sim).unwrap();
+    let mut sync_test = crate::SyncTest::of(&mut sim).unwrap();
     for _ in 0..600 {
         sim.step();
-        assert_eq!(twin.follow(&mut sim, &[]).unwrap(), None);
+        assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None);
     }
     assert_near(thing(&sim, 2).position, [10.0, 0.0, 0.0], 1.0);
     assert_near(thing(&sim, 3).position, [0.0, 50.0, 90.0], 2.0);

@@ -1,7 +1,7 @@
 //! A mode's `placed`, at the start and through edits and saves.
 
 use super::*;
-use crate::Twin;
+use crate::SyncTest;
 
 const THINGS: &str = "
     [planet.p]
@@ -87,15 +87,15 @@ fn scale_and_offset_shape_the_collider() {
 }
 
 #[test]
-fn a_twin_keeps_in_step() {
+fn a_sync_test_keeps_in_step() {
     let things = "z.planet = 'p'
         c = { character = 'c', position = [0, 45, 0], rotation = [0, 30, 0] }
         wall = { prop = 'box', position = [0, 40, 0], scale = [4, 2, 4] }";
     let mut sim = start(placing(things, ""));
-    let mut twin = Twin::of(&mut sim).unwrap();
+    let mut sync_test = SyncTest::of(&mut sim).unwrap();
     for _ in 0..90 {
         sim.step();
-        assert_eq!(twin.follow(&mut sim, &[]).unwrap(), None);
+        assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None);
     }
     assert!((placed(&sim, "c").unwrap().position.y - 42.0).abs() < 0.1);
 }

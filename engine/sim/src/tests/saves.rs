@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::*;
-use crate::{Command, Orders, Replay, Save, Summary, ThingKind, Twin};
+use crate::{Command, Orders, Replay, Save, Summary, SyncTest, ThingKind};
 
 /// Walkers, a ship, loose crates, scenery, blasts and dice, all in each other's way.
 pub fn brawl() -> Arc<Catalog> {
@@ -83,19 +83,19 @@ fn scratch_file() -> (tempfile::TempDir, std::path::PathBuf) {
 }
 
 #[test]
-fn a_run_that_is_restored_again_and_again_equals_its_undisturbed_twin() {
+fn a_run_that_is_restored_again_and_again_equals_its_undisturbed_sync_test() {
     for seed in 0..3 {
         let mut random = Pcg32::seed_from_u64(seed);
         let mut sim = Sim::new(brawl(), Setup { players: 1, ..Setup::new("t:m".into(), seed) }).unwrap();
-        let mut twin = Twin::of(&mut sim).unwrap();
+        let mut sync_test = SyncTest::of(&mut sim).unwrap();
         for tick in 0..400 {
             if tick % 7 == 0 {
                 let command = any_command(&mut random);
-                twin.sim().submit(PLAYER, command.clone());
+                sync_test.sim().submit(PLAYER, command.clone());
                 sim.submit(PLAYER, command);
             }
             sim.step();
-            assert_eq!(twin.follow(&mut sim, &[]).unwrap(), None, "seed {seed}");
+            assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None, "seed {seed}");
         }
         assert_eq!(sim.faults(), []);
         assert!(!sim.tally().kills.is_empty(), "seed {seed}: {:?}", sim.tally());
@@ -113,11 +113,11 @@ fn saving_changes_nothing() {
 }
 
 #[test]
-fn a_twin_keeps_a_local_and_names_what_a_closure_made_in_play_changes() {
+fn a_sync_test_keeps_a_local_and_names_what_a_closure_made_in_play_changes() {
     let first_difference = |tree: &str| {
         let mut sim = start(catalog("[character.c]\nbehavior = 'b'", &at_start("game:spawn('character', 'c')"), tree));
-        let mut twin = Twin::of(&mut sim).unwrap();
-        (0..60).find_map(|_| (sim.step(), twin.follow(&mut sim, &[]).unwrap()).1).map(|found| found.to_string())
+        let mut sync_test = SyncTest::of(&mut sim).unwrap();
+        (0..60).find_map(|_| (sim.step(), sync_test.follow(&mut sim, &[]).unwrap()).1).map(|found| found.to_string())
     };
     let local =
         "(function() local n = 0 return bt.action('a', function(agent) n += 1 agent:move(v(n // 30, 0, 0)) end) end)()";

@@ -13,7 +13,7 @@ use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
 use starloom_client::toolkit::{Clock, Gui, KeyLabels, MatchView, Session, Step, parts};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
-use starloom_sim::{Change, Retake, Sim};
+use starloom_sim::{Change, Resimulation, Sim};
 
 pub use breakpoints::Breakpoints;
 use spans::ActionSpan;
@@ -110,7 +110,7 @@ fn draw(
             });
         });
         let mut flags = Vec::from_iter(sim.mark().map(|tick| (tick, "mark", GOLD)));
-        if let Retake::Done(comparison) = sim.retake() {
+        if let Resimulation::Done(comparison) = sim.resimulation() {
             flags.extend(comparison.difference.as_ref().map(|it| (it.tick, "first difference", GOOD)));
         }
         let spans = bars.of(sim, &match_view, inspector.selected, subject.agent());

@@ -5,7 +5,7 @@ use bevy_egui::egui::Color32;
 
 use starloom_client::toolkit::{MatchView, Session, up_at};
 use starloom_kinds::EntityId;
-use starloom_sim::{Comparison, Retake, Track};
+use starloom_sim::{Comparison, Resimulation, Track};
 
 use super::picking::tag;
 use super::{GhostPen, Pen, Shows, ink, lifted};
@@ -51,9 +51,10 @@ impl Ghosts {
 }
 
 pub fn gather(session: NonSend<Session>, mut ghosts: ResMut<Ghosts>) {
-    match session.sim.as_ref().map(|sim| sim.retake()) {
-        Some(Retake::Done(done)) if ghosts.comparison.as_ref().is_some_and(|it| std::sync::Arc::ptr_eq(it, &done)) => {}
-        Some(Retake::Done(done)) => *ghosts = Ghosts { strays: strays(&done), comparison: Some(done) },
+    match session.sim.as_ref().map(|sim| sim.resimulation()) {
+        Some(Resimulation::Done(done))
+            if ghosts.comparison.as_ref().is_some_and(|it| std::sync::Arc::ptr_eq(it, &done)) => {}
+        Some(Resimulation::Done(done)) => *ghosts = Ghosts { strays: strays(&done), comparison: Some(done) },
         _ => *ghosts = Ghosts::default(),
     }
 }

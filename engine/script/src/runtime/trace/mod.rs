@@ -206,13 +206,13 @@ impl Scripts {
         let mut tracer = Tracer { trails: trails.each, decisions: Vec::new() };
         self.minds.iter().for_each(|mind| tracer.follow(&self.shared, mind));
         self.minds.tracer = Some(tracer);
-        self.shared.warden.count_from(trails.calls);
+        self.shared.watchdog.count_from(trails.calls);
     }
 
     /// A copy of what tracing knows.
     pub fn trails(&self) -> Trails {
         let each = self.minds.tracer.as_ref().map(|tracer| tracer.trails.clone());
-        Trails { each: each.unwrap_or_default(), calls: self.shared.warden.calls() }
+        Trails { each: each.unwrap_or_default(), calls: self.shared.watchdog.calls() }
     }
 
     /// Moves the decisions since the last call to the end of `into`, in the order in which they were made.

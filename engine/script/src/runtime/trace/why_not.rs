@@ -272,7 +272,7 @@ impl Inquiry<'_> {
         let sentence = match self.trail.errors.iter().find(|&&(other, _)| other == path) {
             Some((_, message)) => format!("A script error made {} fail: {message}", self.name(node)),
             None if payer.is_suspended() => format!("`{}` is suspended, for going over its budget.", payer.pack),
-            None if self.shared.warden.is_suspended(payer.pack, script) => {
+            None if self.shared.watchdog.is_suspended(payer.pack, script) => {
                 format!("`{script}` is suspended, for overrunning.")
             }
             None => return None,

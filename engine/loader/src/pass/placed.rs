@@ -6,19 +6,19 @@ use starloom_kinds::{Kind, Mode, Placement, Planet, Prop};
 use starloom_pack::Diagnostic;
 
 use super::faults::{Fault, Faults};
-use super::mounts::{self, Census};
+use super::mounts::{self, MountCounter};
 use crate::Catalog;
 
-const MOST_PLACED: usize = 20_000;
+const MAX_PLACED: usize = 20_000;
 /// Each planet lays out its scenery and stirs every other thing.
-const MOST_PLANETS: usize = 500;
+const MAX_PLANETS: usize = 500;
 const LONGEST_TEAM: usize = 100;
 
 pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
-    let mut census = Census::default();
+    let mut counter = MountCounter::default();
     let modes = catalog.all::<Mode>().map(|(id, mode)| (Mode::NAME, id, "placed", &mode.placed, excess(mode)));
     let holders =
-        mounts::holders(catalog).map(|(kind, id, all)| (kind, id, "mounts", all, census.excess(catalog, kind, id)));
+        mounts::holders(catalog).map(|(kind, id, all)| (kind, id, "mounts", all, counter.excess(catalog, kind, id)));
     for (kind, id, table, entries, excess) in modes.chain(holders) {
         let of_entries = entries.iter().filter_map(|(key, placement)| {
             let (field, diagnostic) = fault(table, key, placement)?;
@@ -49,8 +49,8 @@ fn taken_keys<'a>(table: &'a str, entries: &'a BTreeMap<String, Placement>) -> V
 
 fn excess(mode: &Mode) -> Option<Diagnostic> {
     let planets = mode.placed.values().filter(|placement| placement.planet.is_some()).count();
-    let message = || format!("a mode may place {MOST_PLACED} things, of which {MOST_PLANETS} may be planets");
-    (mode.placed.len() > MOST_PLACED || planets > MOST_PLANETS).then(|| Diagnostic::error("too-many-placed", message()))
+    let message = || format!("a mode may place {MAX_PLACED} things, of which {MAX_PLANETS} may be planets");
+    (mode.placed.len() > MAX_PLACED || planets > MAX_PLANETS).then(|| Diagnostic::error("too-many-placed", message()))
 }
 
 /// What is wrong with an entry, and the field at fault.

@@ -10,7 +10,7 @@ use super::Located;
 use super::files::is_lua;
 
 /// After this many bad lines, the rest of a pack's are not read. Each costs a search of a pack for what was meant.
-const MOST_ERRORS: usize = 100;
+const MAX_ERRORS: usize = 100;
 
 /// A line of `[replace]` that is in force.
 pub(crate) struct Substitute {
@@ -55,7 +55,7 @@ impl Replacements {
                     }
                 }
                 errors += problems[known..].iter().filter(|problem| problem.is_error()).count();
-                if errors >= MOST_ERRORS {
+                if errors >= MAX_ERRORS {
                     break;
                 }
             }

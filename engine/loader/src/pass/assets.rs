@@ -8,7 +8,7 @@ use super::files::{Files, MEDIA, Purpose, is_lua};
 use super::models::{self, parts};
 use super::replace::{Line, Replacements};
 use super::{Located, layout};
-use crate::trial::Media;
+use crate::validate::Media;
 use crate::{AssetFormat, Catalog, Progress};
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use starloom_kinds::{Action, Kind, Mode, key_codes};
 use starloom_pack::Diagnostic;
 
-use super::faults::{Faults, MOST_BLAMED};
+use super::faults::{Faults, MAX_BLAMED};
 use crate::Catalog;
 
 pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
@@ -29,7 +29,7 @@ pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
             }
         };
         let actions = mode.actions.iter().map(|(name, action)| (name.as_str(), action));
-        for (first, name, warning) in actions.filter_map(fault).take(MOST_BLAMED) {
+        for (first, name, warning) in actions.filter_map(fault).take(MAX_BLAMED) {
             faults.warn(Mode::NAME, id, &[&["actions", first, "key"], &["actions", name, "key"]], &warning);
         }
     }

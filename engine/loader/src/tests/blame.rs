@@ -1,11 +1,11 @@
-//! How much one round can decide.
+//! How much one pass can decide.
 
 use starloom_content::Input;
 
 use super::{check_problems, check_values, failed, load, packs};
 use crate::Progress;
-use crate::round::Round;
-use crate::verdicts::Verdicts;
+use crate::blame::Blame;
+use crate::pass::LoadPass;
 
 const CORE: &str = "== core\n[weapon.gun]\ndamage = 10\n[weapon.heir]\nextends = \"gun\"\n[mode.m]\n";
 
@@ -14,7 +14,7 @@ fn patchers(target: &str, bodies: &[&str]) -> String {
     CORE.to_owned() + &bodies.iter().enumerate().map(patcher).collect::<String>()
 }
 
-/// The first round condemns as many packs as fail in the end, which is `expected`.
+/// The first pass condemns as many packs as fail in the end, which is `expected`.
 #[track_caller]
 fn check(fixture: &str, expected: usize) {
     let packs = packs(fixture);
@@ -24,14 +24,14 @@ fn check(fixture: &str, expected: usize) {
         settings: Default::default(),
         is_doomed: false,
     };
-    let mut verdicts = Verdicts::default();
-    assert!(!verdicts.judge(&Round::new(packs.iter().enumerate().map(input).collect(), &[], &Progress::default())));
-    let condemned: Vec<_> = packs.iter().filter(|pack| verdicts.is_condemned(pack)).map(|pack| pack.id()).collect();
+    let mut blame = Blame::default();
+    assert!(!blame.judge(&LoadPass::new(packs.iter().enumerate().map(input).collect(), &[], &Progress::default())));
+    let condemned: Vec<_> = packs.iter().filter(|pack| blame.is_condemned(pack)).map(|pack| pack.id()).collect();
     assert_eq!((condemned.len(), condemned), (expected, failed(&load(fixture))));
 }
 
 #[test]
-fn one_round_finds_every_pack_that_spoils_a_field() {
+fn one_pass_finds_every_pack_that_spoils_a_field() {
     let gun = "weapon.\"core:gun\"";
     check(&patchers(gun, &["add.damage = -50"; 40]), 40);
     check(&patchers(gun, &["add.damage = -3"; 40]), 37);
@@ -85,9 +85,9 @@ fn a_chain_of_broken_integrations_fails_as_it_would_one_by_one() {
 }
 
 #[test]
-fn two_rounds_find_a_whole_chain_of_broken_integrations() {
+fn two_passes_find_a_whole_chain_of_broken_integrations() {
     let packs = packs(&(1..30).map(|n| format!("== p{n}: p{}?\n[weapon.w]\noops = 1\n", n - 1)).collect::<String>());
-    let mut verdicts = Verdicts::default();
+    let mut blame = Blame::default();
     let inputs = |first: usize| -> Vec<_> {
         let input = |(place, pack): (usize, &_)| Input {
             pack: std::sync::Arc::clone(pack),
@@ -97,9 +97,9 @@ fn two_rounds_find_a_whole_chain_of_broken_integrations() {
         };
         packs[first..].iter().enumerate().map(input).collect()
     };
-    verdicts.judge(&Round::new(inputs(0), &[], &Progress::default()));
+    blame.judge(&LoadPass::new(inputs(0), &[], &Progress::default()));
     let mut rest = inputs(1);
-    let hidden = verdicts.hide_suspects(&mut rest);
-    verdicts.judge_apart(&Round::new(rest, &[], &Progress::default()), &hidden);
-    assert!(packs.iter().all(|pack| verdicts.is_condemned(pack)));
+    let hidden = blame.hide_suspects(&mut rest);
+    blame.judge_apart(&LoadPass::new(rest, &[], &Progress::default()), &hidden);
+    assert!(packs.iter().all(|pack| blame.is_condemned(pack)));
 }

@@ -7,7 +7,7 @@ use starloom_pack::Diagnostic;
 use crate::Catalog;
 
 /// The things that may come with one thing, its mounts' own mounts included.
-const MOST_MOUNTED: usize = 1000;
+const MAX_MOUNTED: usize = 1000;
 const DEEPEST: usize = 8;
 
 /// Every prop and vehicle that has mounts.
@@ -19,13 +19,13 @@ pub(super) fn holders(catalog: &Catalog) -> impl Iterator<Item = (&'static str, 
 
 /// Counts what comes with each definition, and remembers it.
 #[derive(Default)]
-pub(super) struct Census(FxHashMap<(&'static str, Id, usize), Option<usize>>);
+pub(super) struct MountCounter(FxHashMap<(&'static str, Id, usize), Option<usize>>);
 
-impl Census {
+impl MountCounter {
     pub fn excess(&mut self, catalog: &Catalog, kind: &'static str, id: Id) -> Option<Diagnostic> {
         let message = match self.count(catalog, kind, id, 0) {
-            Some(count) if count <= MOST_MOUNTED => return None,
-            Some(_) => format!("more than {MOST_MOUNTED} things come with `{id}`, counting its mounts' own mounts"),
+            Some(count) if count <= MAX_MOUNTED => return None,
+            Some(_) => format!("more than {MAX_MOUNTED} things come with `{id}`, counting its mounts' own mounts"),
             None => format!("the mounts of `{id}` are nested more than {DEEPEST} deep; does one hold itself?"),
         };
         Some(Diagnostic::error("too-many-mounts", message))

@@ -8,7 +8,7 @@ use starloom_pack::Diagnostic;
 use crate::Catalog;
 
 /// For one definition, since each blame replays it.
-pub(super) const MOST_BLAMED: usize = 100;
+pub(super) const MAX_BLAMED: usize = 100;
 
 /// The path of a field, and what is wrong with it.
 pub(super) type Fault<'a> = (Vec<&'a str>, Diagnostic);
@@ -38,7 +38,7 @@ impl<'a> Faults<'a> {
     pub fn blame(&mut self, kind: &str, id: Id, mut faults: Vec<Fault>) {
         let Some(kind) = self.catalog.kind(kind) else { return };
         faults.sort_by_key(|(_, diagnostic)| diagnostic.severity);
-        for (path, diagnostic) in faults.into_iter().take(MOST_BLAMED) {
+        for (path, diagnostic) in faults.into_iter().take(MAX_BLAMED) {
             let blamed = kind.blame(id, &path, diagnostic, self.vetoes);
             self.problems.extend(blamed.filter(|diagnostic| self.seen.insert(diagnostic.clone())).map(Problem::from));
         }

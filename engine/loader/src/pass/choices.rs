@@ -3,7 +3,7 @@
 use starloom_kinds::{Choice, Id, Kind, Mode};
 use starloom_pack::{Diagnostic, listed};
 
-use super::faults::{Faults, MOST_BLAMED};
+use super::faults::{Faults, MAX_BLAMED};
 use crate::Catalog;
 
 pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
@@ -14,7 +14,7 @@ pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
         });
         faults.blame(Mode::NAME, id, found.collect());
         let unoffered = mode.choices.iter().filter_map(|(key, choice)| Some((key, unoffered(catalog, key, choice)?)));
-        for (key, warning) in unoffered.take(MOST_BLAMED) {
+        for (key, warning) in unoffered.take(MAX_BLAMED) {
             faults.warn(Mode::NAME, id, &[&["choices", key, "selected"]], &warning);
         }
     }

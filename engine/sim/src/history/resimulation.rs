@@ -18,7 +18,7 @@ const STACK: usize = 8 << 20;
 
 /// How the replay of the time since the mark stands.
 #[derive(Clone, Debug)]
-pub enum Retake {
+pub enum Resimulation {
     /// None has been started since the mark was set.
     None,
     /// It is under way.
@@ -75,18 +75,18 @@ impl Job {
             let ending = play_again(&old, mark, today, goes_on).map_err(|error| error.message);
             job.upgrade().into_iter().zip([ending]).for_each(|(job, ending)| _ = job.ending.set(ending));
         };
-        let thread = std::thread::Builder::new().name("retake".into()).stack_size(STACK).spawn(work);
+        let thread = std::thread::Builder::new().name("resimulation".into()).stack_size(STACK).spawn(work);
         let thread = thread.map_err(|error| _ = shared.ending.set(Err(format!("cannot start a thread: {error}")))).ok();
         Self { shared, total, thread }
     }
 
-    fn state(&self) -> Retake {
+    fn state(&self) -> Resimulation {
         let has_ended = self.thread.as_ref().is_none_or(JoinHandle::is_finished);
         match self.shared.ending.get() {
-            Some(Ok((comparison, _))) => Retake::Done(comparison.clone()),
-            Some(Err(why)) => Retake::Failed(why.clone()),
-            None if has_ended => Retake::Failed("the replay crashed".into()),
-            None => Retake::Running { done: self.shared.done.load(Ordering::Relaxed), total: self.total },
+            Some(Ok((comparison, _))) => Resimulation::Done(comparison.clone()),
+            Some(Err(why)) => Resimulation::Failed(why.clone()),
+            None if has_ended => Resimulation::Failed("the replay crashed".into()),
+            None => Resimulation::Running { done: self.shared.done.load(Ordering::Relaxed), total: self.total },
         }
     }
 }
@@ -140,7 +140,7 @@ impl Sim {
 
     fn move_mark(&mut self, mark: Option<u64>) {
         if let Some(history) = &mut self.history {
-            (history.timeline.mark, history.retake) = (mark, None);
+            (history.timeline.mark, history.resimulation) = (mark, None);
         }
     }
 
@@ -153,30 +153,30 @@ impl Sim {
     pub fn replay_again(&mut self) {
         let last = self.mark().map(|_| places(self));
         let Some(history) = &mut self.history else { return };
-        history.retake = history.timeline.mark.zip(last).map(|(mark, last)| {
+        history.resimulation = history.timeline.mark.zip(last).map(|(mark, last)| {
             history.timeline.close_tracks(last);
             Job::start(history.timeline.clone(), mark, history.today.clone())
         });
     }
 
     /// How the latest replay stands.
-    pub fn retake(&self) -> Retake {
-        self.history.as_ref().and_then(|history| history.retake.as_ref()).map_or(Retake::None, Job::state)
+    pub fn resimulation(&self) -> Resimulation {
+        self.history.as_ref().and_then(|history| history.resimulation.as_ref()).map_or(Resimulation::None, Job::state)
     }
 
     /// Waits for the latest replay to end.
-    pub fn wait_for_retake(&mut self) -> Retake {
-        let thread = self.history.as_mut().and_then(|history| history.retake.as_mut()?.thread.take());
+    pub fn wait_for_resimulation(&mut self) -> Resimulation {
+        let thread = self.history.as_mut().and_then(|history| history.resimulation.as_mut()?.thread.take());
         _ = thread.map(JoinHandle::join);
-        self.retake()
+        self.resimulation()
     }
 
     /// Makes the replay that has ended what happened, and puts the world at its mark. [`seek`](Self::seek) shows it,
     /// and [`step`](Self::step) plays on from wherever that is.
-    pub fn watch_retake(&mut self) -> Result<(), Error> {
+    pub fn watch_resimulation(&mut self) -> Result<(), Error> {
         let missing = || Error::new("there is no finished replay to watch");
         let history = self.history.as_mut().ok_or_else(missing)?;
-        let ending = history.retake.as_ref().and_then(|job| job.shared.ending.get()?.as_ref().ok());
+        let ending = history.resimulation.as_ref().and_then(|job| job.shared.ending.get()?.as_ref().ok());
         let (comparison, timeline) = ending.ok_or_else(missing)?;
         let (mark, replaced) = (comparison.from, std::mem::replace(&mut history.timeline, timeline.clone()));
         self.travel(mark, true)

@@ -1,4 +1,4 @@
-//! Decodes files on trial, with the libraries that the window uses, so that none can stop the game later.
+//! Validates files by decoding them, with the libraries that the window uses, so that none can stop the game later.
 
 use rustc_hash::FxHashMap;
 use starloom_assets::model::{Link, model_links, read_model};
@@ -6,7 +6,7 @@ use starloom_assets::{AssetError, AssetFormat, check_image, check_sound, guarded
 use starloom_content::AssetClass;
 use starloom_pack::File;
 
-/// A file that passed its trial.
+/// A file that passed validation.
 pub(crate) struct Media {
     pub format: AssetFormat,
     /// The other files that a model needs: its buffers in order, and then its textures.

@@ -1,4 +1,4 @@
-//! Proves that a save holds all of a match, by running a twin that is saved, restored and reloaded again and again.
+//! Proves that a save holds all of a match, by running a copy that is saved, restored and reloaded again and again.
 
 use std::fmt;
 
@@ -14,11 +14,11 @@ use crate::{Report, Sim};
 const INTERVAL: u64 = 23;
 
 /// A second copy of a match, which is disturbed while the first is not.
-pub struct Twin {
+pub struct SyncTest {
     sim: Sim,
 }
 
-/// The first place in which a match and its twin differ.
+/// The first place in which a match and its copy differ.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Divergence {
     /// When.
@@ -39,8 +39,8 @@ impl fmt::Display for Divergence {
     }
 }
 
-impl Twin {
-    /// A twin of `original` as it is now.
+impl SyncTest {
+    /// A copy of `original` as it is now.
     pub fn of(original: &mut Sim) -> Result<Self, Error> {
         let mut sim = Sim::load(original.catalog(), &original.save()?.reencoded()?)?;
         sim.scripts.set_time_limit(PATIENCE);
@@ -48,7 +48,7 @@ impl Twin {
         Ok(Self { sim })
     }
 
-    /// The twin's match, to be given every command and reload that the original gets.
+    /// The copy's match, to be given every command and reload that the original gets.
     pub fn sim(&mut self) -> &mut Sim {
         &mut self.sim
     }
@@ -67,17 +67,17 @@ impl Twin {
 
     fn compare(&mut self, original: &mut Sim, reports: &[Report]) -> Option<Divergence> {
         let tick = original.tick();
-        let ((world, scripts), (twin_world, twin_scripts)) = (original.state(), self.sim.state());
-        let twin_reports = self.sim.take_reports();
-        if let Some(found) = scripts.difference(&twin_scripts) {
+        let ((world, scripts), (copy_world, copy_scripts)) = (original.state(), self.sim.state());
+        let copy_reports = self.sim.take_reports();
+        if let Some(found) = scripts.difference(&copy_scripts) {
             return Some(Divergence { tick, pack: found.pack, entity: found.entity, field: found.field });
         }
-        if let Some((entity, field)) = world.difference(&twin_world) {
+        if let Some((entity, field)) = world.difference(&copy_world) {
             return Some(Divergence { tick, pack: None, entity, field });
         }
-        let (said, twin_said) = (logs(reports), logs(&twin_reports));
-        let line = (0..said.len().max(twin_said.len())).find(|&line| said.get(line) != twin_said.get(line))?;
-        let pack = said.get(line).or(twin_said.get(line)).map(|(pack, _)| pack.to_string());
+        let (said, copy_said) = (logs(reports), logs(&copy_reports));
+        let line = (0..said.len().max(copy_said.len())).find(|&line| said.get(line) != copy_said.get(line))?;
+        let pack = said.get(line).or(copy_said.get(line)).map(|(pack, _)| pack.to_string());
         Some(Divergence { tick, pack, entity: None, field: "log".to_owned() })
     }
 }

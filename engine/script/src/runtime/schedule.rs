@@ -8,7 +8,7 @@ use starloom_kinds::EntityId;
 pub(super) const NEVER: u64 = u64::MAX;
 
 #[derive(Default)]
-pub(super) struct Agenda {
+pub(super) struct ThinkSchedule {
     /// The last tick whose agents have been taken.
     pub taken: u64,
     /// Those due on the tick after, which is most, with each one's slot. It may hold some that no longer are.
@@ -16,7 +16,7 @@ pub(super) struct Agenda {
     later: BTreeSet<(u64, EntityId, usize)>,
 }
 
-impl Agenda {
+impl ThinkSchedule {
     /// Books an agent for its first turn that is not before `earliest`, and returns that tick. Agents that think every
     /// `period` ticks take turns by their ids.
     #[inline]

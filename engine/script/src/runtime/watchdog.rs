@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use starloom_kinds::Id;
 use starloom_pack::Hash;
 
-use crate::sandbox::{Terms, split_file};
+use crate::sandbox::split_file;
 use crate::state::Overruns;
 use crate::{Content, limits};
 
@@ -26,7 +26,7 @@ pub struct Stop {
 }
 
 #[derive(Default)]
-pub(crate) struct Warden {
+pub(crate) struct ScriptWatchdog {
     tick: Cell<u64>,
     /// The calls that this tick has had.
     calls: Cell<u64>,
@@ -37,7 +37,7 @@ pub(crate) struct Warden {
     stops: RefCell<BTreeMap<(u64, u64), u64>>,
 }
 
-impl Warden {
+impl ScriptWatchdog {
     pub fn begin_tick(&self, tick: u64) {
         self.tick.set(tick);
         self.calls.set(0);
@@ -45,7 +45,7 @@ impl Warden {
         self.is_alert.set(!self.overruns.borrow().is_empty() || !self.stops.borrow().is_empty());
     }
 
-    /// The number of the next call and its terms, unless `script` is suspended for `payer`.
+    /// The number of the next call and the step at which a replay stops it, unless `script` is suspended for `payer`.
     #[inline]
     pub fn admit(&self, payer: Id, script: Id) -> Option<(u64, u64)> {
         let call = self.calls.get() + 1;

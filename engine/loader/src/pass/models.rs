@@ -9,7 +9,7 @@ use starloom_pack::{Diagnostic, Hash};
 use super::replace::{Replacements, Substitute};
 use super::{Files, Located};
 use crate::Catalog;
-use crate::trial;
+use crate::validate;
 
 /// Whether each model holds together, by the hash of it and its buffers.
 pub(super) type Outcomes = FxHashMap<Hash, Result<(), AssetError>>;
@@ -27,7 +27,7 @@ impl Trial<'_> {
         let key = Hash::of_parts([&self.model.file].into_iter().chain(&buffers).map(|file| file.hash()));
         let known = earlier.iter().find_map(|catalog| catalog.assets.models.get(&key)).cloned();
         let links = files.media(self.model.file).map_or(&[][..], |media| &media.links);
-        (key, known.unwrap_or_else(|| trial::whole_model(self.model.file, links, &buffers)))
+        (key, known.unwrap_or_else(|| validate::whole_model(self.model.file, links, &buffers)))
     }
 }
 

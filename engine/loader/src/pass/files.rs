@@ -10,7 +10,7 @@ use starloom_pack::{Diagnostic, File, Hash, Pack};
 use starloom_script::Script;
 
 use crate::progress::Stage;
-use crate::trial::{self, Media};
+use crate::validate::{self, Media};
 use crate::{AssetFormat, Catalog, Progress};
 
 const LUA: &[&str] = &["lua", "luau"];
@@ -55,12 +55,12 @@ type Outcome = Arc<Result<Tried, Vec<Diagnostic>>>;
 
 type Key = (Hash, Purpose);
 
-/// The outcome of each trial, by the hash of the file. It is in parts, so that catalogs can share those that are equal.
+/// The outcome of validating each file, by its hash. It is in parts, so that catalogs can share those that are equal.
 #[derive(Default)]
 pub(crate) struct Files([Arc<FxHashMap<Key, Outcome>>; 32]);
 
 impl Files {
-    /// Tries those of `wanted` that neither this round nor an earlier one has, and reports every one that fails.
+    /// Tries those of `wanted` that neither this pass nor an earlier one has, and reports every one that fails.
     pub fn try_all(
         &mut self,
         wanted: &[(&Pack, &File, Purpose)],
@@ -132,7 +132,7 @@ impl Files {
         if let Tried::Media(media) = self.get(file, Purpose::Media)? { Some(media) } else { None }
     }
 
-    /// The error for a file that is not of `class`. One that failed its trial has its error already.
+    /// The error for a file that is not of `class`. One that failed validation has its error already.
     pub fn wrong_class(&self, file: &File, class: AssetClass) -> Option<Diagnostic> {
         let actual = match class {
             AssetClass::Any => return None,
@@ -155,8 +155,8 @@ fn try_file(file: &File, purpose: Purpose) -> Result<Tried, Vec<Diagnostic>> {
         Purpose::Script => {
             starloom_script::compile(&file.text().map_err(unreadable)?).map(Tried::Script).map_err(|error| vec![error])
         }
-        Purpose::Media => {
-            trial::media(&file.bytes().map_err(unreadable)?).map(Tried::Media).map_err(|refusal| vec![refusal.into()])
-        }
+        Purpose::Media => validate::media(&file.bytes().map_err(unreadable)?)
+            .map(Tried::Media)
+            .map_err(|refusal| vec![refusal.into()]),
     }
 }

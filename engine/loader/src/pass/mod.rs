@@ -34,31 +34,31 @@ pub(crate) static ENGINE_KINDS: LazyLock<Vec<Arc<KindSchema>>> = LazyLock::new(|
 });
 
 /// A catalog, which may run only if none of the problems is an error. Each problem names one of its packs.
-pub(crate) struct Round {
+pub(crate) struct LoadPass {
     pub catalog: Arc<Catalog>,
     pub problems: Vec<Problem>,
     script_checks: ScriptChecks,
     widget_keys: WidgetKeys,
 }
 
-impl Round {
+impl LoadPass {
     /// That a `"*"` or `"#tag"` patch does not fit a tree shows only when the tree is joined. It is then vetoed for that
-    /// behaviour, and the round is built again.
+    /// behaviour, and the pass is built again.
     pub fn new(inputs: Vec<Input>, earlier: &[&Self], progress: &Progress) -> Self {
         let (mut vetoes, mut last) = (Vetoes::default(), None);
         loop {
             let before = vetoes.clone();
-            let round =
+            let pass =
                 Self::attempt(inputs.clone(), &mut vetoes, &[earlier, last.as_ref().as_slice()].concat(), progress);
             if vetoes == before {
-                return round;
+                return pass;
             }
-            last = Some(round);
+            last = Some(pass);
         }
     }
 
     fn attempt(inputs: Vec<Input>, vetoes: &mut Vetoes, earlier: &[&Self], progress: &Progress) -> Self {
-        let catalogs: Vec<_> = earlier.iter().map(|round| &*round.catalog).collect();
+        let catalogs: Vec<_> = earlier.iter().map(|pass| &*pass.catalog).collect();
         let mut diagnostics: Vec<_> = inputs.iter().flat_map(|input| input.pack.diagnostics()).cloned().collect();
         progress.reach(Stage::Defining, 0, 1);
         let mut build = Build::new(
@@ -83,7 +83,7 @@ impl Round {
         choices::check(&catalog, &mut faults);
         actions::check(&catalog, &mut faults);
         progress.reach(Stage::Scripting, 0, 1);
-        let earlier_checks: Vec<_> = earlier.iter().map(|round| &round.script_checks).collect();
+        let earlier_checks: Vec<_> = earlier.iter().map(|pass| &pass.script_checks).collect();
         let script_checks = ScriptChecks::run(&catalog, &earlier_checks, vetoes, &mut problems);
         progress.reach(Stage::Scripting, 1, 1);
         Self { catalog: Arc::new(catalog), problems, script_checks, widget_keys }

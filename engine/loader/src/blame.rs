@@ -1,4 +1,4 @@
-//! Decides, from a round's problems, which packs are at fault.
+//! Decides, from a pass's problems, which packs are at fault.
 
 use std::collections::BTreeMap;
 
@@ -6,19 +6,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_content::{Build, Input, Problem};
 use starloom_pack::{Diagnostic, Pack};
 
-use crate::round::Round;
+use crate::pass::LoadPass;
 
 #[derive(Default)]
-pub(crate) struct Verdicts {
+pub(crate) struct Blame {
     /// The packs that fail by their own fault, with their problems.
     condemned: FxHashMap<String, Vec<Diagnostic>>,
     /// The problems last seen in other packs, to report should those fail for want of a dependency.
     noted: FxHashMap<String, Vec<Diagnostic>>,
-    /// The packs that had errors in the last round, which may have come from a broken dependency.
+    /// The packs that had errors in the last pass, which may have come from a broken dependency.
     suspects: FxHashSet<String>,
 }
 
-impl Verdicts {
+impl Blame {
     pub fn is_condemned(&self, pack: &Pack) -> bool {
         self.condemned.contains_key(pack.id())
     }
@@ -28,30 +28,30 @@ impl Verdicts {
         known.map_or(pack.diagnostics(), Vec::as_slice).to_vec()
     }
 
-    /// Whether the round can run. If not, condemns the packs whose errors do not hang on another broken pack: the
-    /// rest get another round without those.
-    pub fn judge(&mut self, round: &Round) -> bool {
-        let build = &round.catalog.build;
-        let charges = Charges::new(build, &round.problems);
+    /// Whether the pass can run. If not, condemns the packs whose errors do not hang on another broken pack: the
+    /// rest get another pass without those.
+    pub fn judge(&mut self, pass: &LoadPass) -> bool {
+        let build = &pass.catalog.build;
+        let by_pack = ProblemsByPack::new(build, &pass.problems);
         let mut gone = vec![false; build.inputs().len()];
-        charges.guilty().into_iter().for_each(|pack| gone[pack] = true);
-        for (&pack, problems) in &charges.by_pack {
-            let kept = problems.iter().filter(|problem| gone[pack] || charges.is_sure(pack, problem));
+        by_pack.guilty().into_iter().for_each(|pack| gone[pack] = true);
+        for (&pack, problems) in &by_pack.by_pack {
+            let kept = problems.iter().filter(|problem| gone[pack] || by_pack.is_sure(pack, problem));
             let record = if gone[pack] { &mut self.condemned } else { &mut self.noted };
-            record.insert(charges.id(pack), kept.map(|problem| problem.diagnostic.clone()).collect());
+            record.insert(by_pack.id(pack), kept.map(|problem| problem.diagnostic.clone()).collect());
         }
-        self.suspects = charges.broken.iter().filter(|&&pack| !gone[pack]).map(|&pack| charges.id(pack)).collect();
-        let can_run = charges.broken.is_empty() && !charges.has_doomed;
+        self.suspects = by_pack.broken.iter().filter(|&&pack| !gone[pack]).map(|&pack| by_pack.id(pack)).collect();
+        let can_run = by_pack.broken.is_empty() && !by_pack.has_doomed;
         let is_replayable =
-            |pack: &usize| charges.errors(*pack).all(|it| it.diagnostic.code == Problem::INVALID_RESULT);
-        if !can_run && !charges.has_doomed && charges.broken.iter().all(|pack| gone[*pack] || is_replayable(pack)) {
-            self.follow_up(&charges, gone);
+            |pack: &usize| by_pack.errors(*pack).all(|it| it.diagnostic.code == Problem::INVALID_RESULT);
+        if !can_run && !by_pack.has_doomed && by_pack.broken.iter().all(|pack| gone[*pack] || is_replayable(pack)) {
+            self.follow_up(&by_pack, gone);
         }
         can_run
     }
 
-    /// In a chain of broken packs, each an optional dependency of the next, a round would condemn only the first. So the
-    /// next round supposes that they all fail. This takes them out of the optional dependencies of `inputs`, and returns
+    /// In a chain of broken packs, each an optional dependency of the next, a pass would condemn only the first. So the
+    /// next pass supposes that they all fail. This takes them out of the optional dependencies of `inputs`, and returns
     /// those that each has lost.
     pub fn hide_suspects(&mut self, inputs: &mut [Input]) -> Vec<Vec<usize>> {
         let suspects = std::mem::take(&mut self.suspects);
@@ -67,10 +67,10 @@ impl Verdicts {
         hidden
     }
 
-    /// Condemns each pack of such a round that is still broken, provided that all that was `hidden` from it does fail.
-    pub fn judge_apart(&mut self, round: &Round, hidden: &[Vec<usize>]) {
-        let build = &round.catalog.build;
-        let charges = Charges::new(build, &round.problems);
+    /// Condemns each pack of such a pass that is still broken, provided that all that was `hidden` from it does fail.
+    pub fn judge_apart(&mut self, pass: &LoadPass, hidden: &[Vec<usize>]) {
+        let build = &pass.catalog.build;
+        let by_pack = ProblemsByPack::new(build, &pass.problems);
         let (mut fails, mut saw_the_truth) = (Vec::<bool>::new(), Vec::<bool>::new());
         for (pack, input) in build.inputs().iter().enumerate() {
             let is_true = hidden[pack].iter().all(|&other| fails[other])
@@ -81,12 +81,12 @@ impl Verdicts {
                     && error.involved.iter().all(|&it| build.sees(pack, it))
             };
             let is_guilty = is_true
-                && charges.broken.binary_search(&pack).is_ok()
-                && !charges.is_shaky(pack, pack)
-                && charges.errors(pack).any(is_own);
+                && by_pack.broken.binary_search(&pack).is_ok()
+                && !by_pack.is_shaky(pack, pack)
+                && by_pack.errors(pack).any(is_own);
             if is_guilty {
-                let problems = charges.by_pack[&pack].iter().map(|problem| problem.diagnostic.clone());
-                self.condemned.insert(charges.id(pack), problems.collect());
+                let problems = by_pack.by_pack[&pack].iter().map(|problem| problem.diagnostic.clone());
+                self.condemned.insert(by_pack.id(pack), problems.collect());
             }
             let lacks = |&other: &usize| fails[other] && !is_optional(input, &build.inputs()[other]);
             fails.push(is_guilty || input.dependencies.iter().any(lacks));
@@ -95,14 +95,14 @@ impl Verdicts {
     }
 
     /// Of several packs that spoil one field, only the first is blamed while it is there. Finding each next one needs
-    /// no round of its own, only a replay of the invalid definitions.
-    fn follow_up(&mut self, first: &Charges, mut gone: Vec<bool>) {
+    /// no pass of its own, only a replay of the invalid definitions.
+    fn follow_up(&mut self, first: &ProblemsByPack, mut gone: Vec<bool>) {
         while let Some(problems) = first.build.errors_without(&gone).filter(|problems| !problems.is_empty()) {
-            let charges = Charges::new(first.build, &problems);
-            for pack in charges.guilty() {
+            let by_pack = ProblemsByPack::new(first.build, &problems);
+            for pack in by_pack.guilty() {
                 let warnings = first.by_pack.get(&pack).into_iter().flatten().filter(|it| !it.diagnostic.is_error());
-                let all = charges.errors(pack).chain(warnings.copied());
-                self.condemned.insert(charges.id(pack), all.map(|problem| problem.diagnostic.clone()).collect());
+                let all = by_pack.errors(pack).chain(warnings.copied());
+                self.condemned.insert(by_pack.id(pack), all.map(|problem| problem.diagnostic.clone()).collect());
                 gone[pack] = true;
             }
         }
@@ -114,7 +114,7 @@ fn is_optional(input: &Input, dependency: &Input) -> bool {
 }
 
 /// Some problems, by the place of the pack that each blames.
-struct Charges<'a> {
+struct ProblemsByPack<'a> {
     build: &'a Build,
     by_pack: BTreeMap<usize, Vec<&'a Problem>>,
     /// The packs that have errors, and would load otherwise.
@@ -122,7 +122,7 @@ struct Charges<'a> {
     has_doomed: bool,
 }
 
-impl<'a> Charges<'a> {
+impl<'a> ProblemsByPack<'a> {
     fn new(build: &'a Build, problems: &'a [Problem]) -> Self {
         let mut by_pack = BTreeMap::<_, Vec<_>>::new();
         // A conflict ends when one of its packs fails.
@@ -132,10 +132,10 @@ impl<'a> Charges<'a> {
             }
         }
         let has_doomed = build.inputs().iter().any(|input| input.is_doomed);
-        let charges = Self { build, by_pack, broken: Vec::new(), has_doomed };
-        let is_broken = |pack: &usize| !charges.is_doomed(*pack) && charges.errors(*pack).next().is_some();
-        let broken = charges.by_pack.keys().copied().filter(is_broken).collect();
-        Self { broken, ..charges }
+        let by_pack = Self { build, by_pack, broken: Vec::new(), has_doomed };
+        let is_broken = |pack: &usize| !by_pack.is_doomed(*pack) && by_pack.errors(*pack).next().is_some();
+        let broken = by_pack.by_pack.keys().copied().filter(is_broken).collect();
+        Self { broken, ..by_pack }
     }
 
     fn id(&self, pack: usize) -> String {
@@ -161,7 +161,7 @@ impl<'a> Charges<'a> {
         problem.involved.iter().all(stays)
     }
 
-    /// Where the broken packs all hang on each other, one must go for the next round to differ.
+    /// Where the broken packs all hang on each other, one must go for the next pass to differ.
     fn guilty(&self) -> Vec<usize> {
         let independent = || self.broken.iter().copied().filter(|&pack| !self.is_shaky(pack, pack));
         let mut guilty: Vec<_> =
