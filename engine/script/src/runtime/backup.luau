@@ -22,6 +22,7 @@ while #waiting > 0 do
 	local copy = copies[original]
 	for key, value in next, original do
 		copy[key] = value
+		keep(key)
 		keep(value)
 	end
 end

@@ -127,7 +127,12 @@ impl Sandbox {
     /// One of the engine's own files as a function, which sees Luau's stock globals.
     pub fn prelude(&self, prelude: &Prelude) -> mlua::Result<Function> {
         let chunk = self.lua.load(prelude.0.as_slice()).set_name(format!("={PRELUDE}")).set_mode(ChunkMode::Binary);
-        chunk.set_environment(self.stock.clone()).into_function()
+        // Luau binds a chunk's globals as it loads, to the VM's and not to those of the chunk's environment.
+        let globals = self.lua.globals();
+        self.lua.set_globals(self.stock.clone())?;
+        let function = chunk.into_function();
+        self.lua.set_globals(globals)?;
+        function
     }
 
     #[inline]

@@ -36,6 +36,62 @@ fn a_local_keeps_its_value_unless_an_edit_changes_how_it_begins() {
 }
 
 #[test]
+fn a_top_levels_table_may_have_tables_and_functions_as_keys() {
+    let mode = "local RED, BLUE, n = {}, {}, 0
+        local function f() end
+        local scores = { [RED] = 0, [BLUE] = 10, [f] = 20, [{ 'only a key' }] = 30 }
+        return { tick = function() n += 1 scores[BLUE] += 1 scores[f] += 1 print(n, scores[RED], scores[BLUE], scores[f]) end }";
+    check_mode(mode, ("[RED] = 0", "[RED] = 5"), "3 5 13 23 |");
+    check_twins(&[("t/mode", mode)], 3);
+}
+
+#[test]
+fn an_edit_to_one_record_leaves_a_list_in_the_order_that_play_gave_it() {
+    let mode = "local waves = { { count = 1 }, { count = 2 }, { count = 3 } }
+        return { tick = function(game)
+            if game.tick == 1 then table.remove(waves, 1) end
+            print(#waves, waves[1].count, waves[2].count)
+        end }";
+    check_mode(mode, ("count = 1", "count = 9"), "2 2 3 |");
+    check_mode(mode, ("count = 2", "count = 9"), "2 9 3 |");
+    check_mode(mode, ("count = 3", "count = 9"), "2 2 9 |");
+}
+
+#[test]
+fn an_item_with_a_name_stays_itself_when_another_is_put_before_it() {
+    let mode = "local function one() return 1 end local function two() return 2 end
+        local waves, steps, step = { { name = 'rats' }, { name = 'wolves' } }, { one, two }, one
+        return { tick = function(game)
+            if game.tick == 1 then game.memory.wave, step = waves[2], steps[2] end
+            print(game.memory.wave.name, step())
+        end }";
+    check_mode(mode, ("{ name = 'rats' }", "{ name = 'bats' }, { name = 'rats' }"), "wolves 2 |");
+    check_mode(mode, ("{ one, two }", "{ print, one, two }"), "wolves 2 |");
+    check_mode(mode, ("two }, one", "two }, function() return 7 end"), "wolves 7 |");
+}
+
+#[test]
+fn a_table_that_play_has_made_again_takes_only_the_edited_fields() {
+    let mode = "local function fresh() return { kills = 0, speed = 1 } end
+        local state, outer = fresh(), { inner = fresh() }
+        return { tick = function(game)
+            if game.tick == 1 then state, outer.inner = fresh(), fresh() end
+            state.kills += 1 outer.inner.kills += 1
+            print(state.kills, state.speed, outer.inner.kills, outer.inner.speed)
+        end }";
+    check_mode(mode, ("speed = 1", "speed = 5"), "3 5 3 5 |");
+    check_mode(mode, ("speed = 1", "lives = 1"), "3 nil 3 nil |");
+    check_mode(mode, ("kills = 0", "kills = 50"), "51 1 51 1 |");
+}
+
+#[test]
+fn a_failed_migration_copes_with_tables_as_keys() {
+    let mode = "return { start = function(game) game.memory.set = { [{}] = 1, [{}] = 2 } game.memory.n = 1 end,
+        migrate = function(game) game.memory.n = 2 error('oops') end, tick = function(game) print(game.memory.n) end }";
+    check_edit(&[("t/mode", mode)], &[("t/mode", mode), ("t/version", "2.0.0")], "!oops 1 |");
+}
+
+#[test]
 fn blocks_and_factories_each_keep_their_own() {
     let mode =
         "local function counter(step) local n = 0 return function() n += step return n end, function() return n end end

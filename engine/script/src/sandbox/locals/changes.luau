@@ -42,7 +42,7 @@ end
 local function describe(value, depth)
 	if type(value) ~= "table" then
 		local kind = type(value)
-		return if kind == "function" or kind == "userdata" then kind else `{kind} {value}`
+		return if kind == "function" or kind == "userdata" then `{kind} {naming.label(value)}` else `{kind} {value}`
 	end
 	local fields = {}
 	for key, inner in next, if depth > 0 then copies[value] or value else EMPTY do
@@ -62,10 +62,53 @@ local function signature(value, place)
 	return if string.sub(name, 1, #place) == place then `{name} {describe(value, DEPTH)}` else name
 end
 
+-- How each named field of an initial table began, and under 1 all the rest.
+local function field_signatures(initial)
+	local signatures, rest = {}, {}
+	for key, value in next, copies[initial] or initial do
+		if type(key) == "string" then
+			signatures[key] = describe(value, DEPTH - 1)
+		else
+			rest[key] = value
+		end
+	end
+	signatures[1] = describe(rest, DEPTH)
+	return signatures
+end
+
+-- Whether play has put a table of its own making in the place of one that was made there, as `state = fresh()` does.
+local function is_remade(value, initial, place)
+	return type(value) == "table"
+		and name_of[value] == nil
+		and not table.isfrozen(value)
+		and getmetatable(value) ~= "locked"
+		and copies[initial] ~= nil
+		and string.sub(name_of[initial], 1, #place) == place
+end
+
+-- Whether play's value outlasts an edit. A remade table does, and takes those fields whose beginnings have changed.
+local function outlasts(value, initial, place, began, fields_began)
+	if is_same(began, signature(initial, place)) then
+		return true
+	end
+	local now = fields_began and is_remade(value, initial, place) and field_signatures(initial)
+	if not now or now[1] ~= fields_began[1] then
+		return false
+	end
+	for _, signatures in { now, fields_began } do
+		for key in signatures do
+			if now[key] ~= fields_began[key] then
+				rawset(value, key, copies[initial][key])
+			end
+		end
+	end
+	return true
+end
+
 local function list_signature(copy)
 	local items = {}
 	for place, item in ipairs(copy) do
-		items[place] = describe(item, 0)
+		items[place] = `{describe(item, 0)} {naming.label(copies[item] or item)}`
 	end
 	return natives.digest(table.concat(items, ","))
 end
@@ -82,6 +125,10 @@ local function collect_table(t, name)
 	local copy, fields, note = copies[t], {}, { began = {}, removed = {} }
 	local function add(key, into, value)
 		into[key], note.began[key] = value, signature(copy[key], name)
+		if is_remade(value, copy[key], name) then
+			note.fields = note.fields or {}
+			note.fields[key] = field_signatures(copy[key])
+		end
 		if type(key) == "number" and note.list == nil then
 			note.list, note.length = list_signature(copy), length(copy)
 		end
@@ -107,7 +154,9 @@ function changes.collect(module, values, notes)
 	for _, cell in module.cells do
 		local value = get_upvalue(cell.closure, cell.index)
 		if not is_same(value, cell.initial) then
-			values[cell.name], notes[cell.name] = value, { began = signature(cell.initial, string.sub(cell.name, 1, -2)) }
+			local place = string.sub(cell.name, 1, -2)
+			local fields = if is_remade(value, cell.initial, place) then field_signatures(cell.initial) else nil
+			values[cell.name], notes[cell.name] = value, { began = signature(cell.initial, place), fields = fields }
 		end
 	end
 	for _, t in module.tables do
@@ -148,8 +197,11 @@ local function apply_table(t, name, fields, note, is_edit)
 	local function is_kept(key)
 		if type(key) == "number" and not keeps_list then
 			return not is_edit
+		elseif type(key) == "number" and key >= 1 and key <= note.length then
+			-- Play's order stays whole, or an edit to one record would bring it back beside itself.
+			return true
 		end
-		return is_same(note.began[key], signature(copy[key], name))
+		return outlasts(fields[key], copy[key], name, note.began[key], note.fields and note.fields[key])
 	end
 	for key, value in fields do
 		if is_kept(key) then
@@ -172,7 +224,7 @@ function changes.apply(name, value, note, is_edit)
 	local object = named[name]
 	if copies[object] then
 		apply_table(object, name, value, note, is_edit)
-	elseif object and name_of[object] == nil and is_same(note.began, signature(object.initial, string.sub(name, 1, -2))) then
+	elseif object and name_of[object] == nil and outlasts(value, object.initial, string.sub(name, 1, -2), note.began, note.fields) then
 		set_upvalue(object.closure, object.index, value)
 	end
 end

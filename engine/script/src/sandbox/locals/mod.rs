@@ -59,6 +59,7 @@ fn natives(lua: &Lua) -> mlua::Result<Table> {
         Ok(source.and_then(|name| Some(name.strip_prefix('=').filter(|name| name.contains(':'))?.to_owned())))
     };
     natives.set("file_of", lua.create_function(file_of)?)?;
+    natives.set("function_name", lua.create_function(|_, function: Function| Ok(function.info().name))?)?;
     let metatable_of = |_: &Lua, table: Table| Ok(if is_plain(&table) { None } else { table.metatable() });
     natives.set("metatable_of", lua.create_function(metatable_of)?)?;
     natives.set("set_metatable", lua.create_function(|_, (table, metatable)| set_metatable(&table, metatable))?)?;

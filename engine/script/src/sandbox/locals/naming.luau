@@ -86,7 +86,8 @@ local function discover(file, roots, cells)
 			end
 		else
 			visit(own_metatable(object))
-			for _, value in next, object do
+			for key, value in next, object do
+				visit(key)
 				visit(value)
 			end
 		end
@@ -101,15 +102,64 @@ local function suffix(key)
 	return if string.match(key, "^[%a_][%w_]*$") then `.{key}` else string.format("[%q]", key)
 end
 
+-- What an item of a list calls itself, if anything.
+function naming.label(item)
+	if type(item) == "function" then
+		return natives.function_name(item)
+	end
+	local label = type(item) == "table" and (rawget(item, "id") or rawget(item, "name"))
+	return if type(label) == "string" or type(label) == "number" then `{label}` else nil
+end
+
+-- The place of each label in a list, or false where several items have it.
+local function places_by_label(t)
+	local places = {}
+	for place, item in ipairs(t) do
+		local label = naming.label(item)
+		if label then
+			places[label] = places[label] == nil and place
+		end
+	end
+	return places
+end
+
+local function outline(value)
+	local fields = { naming.label(value) or type(value) }
+	for key, inner in next, if type(value) == "table" then value else { value } do
+		if type(key) ~= "table" and type(key) ~= "function" and type(inner) ~= "table" and type(inner) ~= "function" then
+			fields[#fields + 1] = `{key}={inner}`
+		end
+	end
+	table.sort(fields)
+	return table.concat(fields, ",")
+end
+
+-- The keys of a table that nothing else has named, in the order of what they and their values hold.
+local function new_keys(t)
+	local keys, outlines = {}, {}
+	for key, value in next, t do
+		if is_new(key) then
+			keys[#keys + 1], outlines[key] = key, `{outline(key)} {outline(value)}`
+		end
+	end
+	table.sort(keys, function(a, b)
+		return outlines[a] < outlines[b]
+	end)
+	return keys
+end
+
 -- The fields of a table that hold something new, as suffixes in order and the value of each. One under a key that has
--- no name yet is left out, and the third result says so.
+-- no name yet is left out, and the third result says whether there is such a key. An item of a list goes by its label
+-- where it can, so that it stays itself when an edit puts another before it.
 function naming.new_fields(t)
 	local suffixes, values, is_waiting = {}, {}, false
+	local places = places_by_label(t)
 	for key, value in next, t do
-		if is_new(value) and is_new(key) then
+		if is_new(key) then
 			is_waiting = true
 		elseif is_new(value) then
-			suffixes[#suffixes + 1] = suffix(key)
+			local label = type(key) == "number" and naming.label(value)
+			suffixes[#suffixes + 1] = if label and places[label] == key then `[<{label}>]` else suffix(key)
 			values[suffixes[#suffixes]] = value
 		end
 	end
@@ -207,6 +257,9 @@ function naming.adopt(module, roots, known_cells)
 		end
 		drain()
 		for _, t in tables do
+			for place, key in new_keys(t) do
+				give(key, `{name_of[t]}.<key {place}>`)
+			end
 			give_fields(t)
 		end
 		drain()
