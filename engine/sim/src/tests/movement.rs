@@ -188,11 +188,11 @@ fn a_pile_of_large_bodies_leaves_rapier_whether_it_was_spawned_or_moved_there() 
     let content = format!("{WORLD}\n[prop.boulder]\nmass = 10\ncollider = {{ shape = 'box', size = [4, 4, 4] }}");
     let bodies_with = |spacing: f32, later: &str| {
         let mode = format!(
-            "return {{ tick = function(game)
+            "tick = function(game)
                 if game.tick == 1 then for n = 1, 100 do
                     game:spawn('prop', 'boulder', {{ position = v(n * {spacing}, 50, 0), velocity = v(0, 0, 1) }})
                 end elseif game.tick == 4 then for n, boulder in game:entities() do {later} end end
-            end }}"
+            end"
         );
         let mut sim = start(catalog(&content, &mode, ""));
         run(&mut sim, 0.1);
