@@ -166,7 +166,7 @@ impl Tier {
     }
 }
 
-/// Cells are centerd on the origin, where a small match has all its entities.
+/// Cells are centered on the origin, where a small match has all its entities.
 fn cell(point: Vec3, size: usize) -> IVec3 {
     (Vec3A::from(point) * TIERS[size].1.recip() + 0.5).floor().as_ivec3()
 }

@@ -32,7 +32,7 @@ pub fn enter_cylinder(ray: &Ray, radius: f32, half_height: f32) -> Option<(f32, 
     (enter.max(0.0) <= leave).then_some((enter.max(0.0), normal))
 }
 
-/// The same for a capsule whose ends are centerd `half_length` above and below the origin.
+/// The same for a capsule whose ends are centered `half_length` above and below the origin.
 pub fn enter_capsule(ray: &Ray, radius: f32, half_length: f32) -> Option<(f32, Vec3)> {
     let enter_end = |height: f32| {
         let ray = Ray::new(ray.origin - Vec3::Y * height, ray.dir);
