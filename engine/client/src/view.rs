@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
-use starloom_sim::{Cue, PlayerId, ThingView, View};
+use starloom_sim::{Cue, EntityView, PlayerId, View};
 
 /// The player at this window.
 pub const ME: PlayerId = PlayerId(1);
@@ -60,31 +60,31 @@ pub struct MatchView {
 
 impl MatchView {
     /// Where an entity of the `current` view is drawn in this frame.
-    pub fn pose(&self, entity: &ThingView) -> Transform {
-        let before = self.previous.thing(entity.id).filter(|before| !jumped(before, entity)).unwrap_or(entity);
+    pub fn pose(&self, entity: &EntityView) -> Transform {
+        let before = self.previous.entity(entity.id).filter(|before| !jumped(before, entity)).unwrap_or(entity);
         Transform::from_translation(before.position.lerp(entity.position, self.blend))
             .with_rotation(before.rotation.slerp(entity.rotation, self.blend))
             .with_scale(entity.scale)
     }
 
     /// What the player's orders move: their own body, or the vehicle that it is in.
-    pub fn steered(&self) -> Option<&ThingView> {
+    pub fn steered(&self) -> Option<&EntityView> {
         self.outermost(self.player?)
     }
 
     /// Whether the latest tick teleported what the player steers, and left it facing another way.
     pub fn is_player_turned(&self) -> bool {
-        self.steered().is_some_and(|now| self.previous.thing(now.id).is_some_and(|before| was_turned(before, now)))
+        self.steered().is_some_and(|now| self.previous.entity(now.id).is_some_and(|before| was_turned(before, now)))
     }
 
     /// The entity with this id, or the vehicle that it is in.
-    pub fn outermost(&self, id: EntityId) -> Option<&ThingView> {
-        let body = self.current.thing(id)?;
-        body.aboard.and_then(|vehicle| self.current.thing(vehicle)).or(Some(body))
+    pub fn outermost(&self, id: EntityId) -> Option<&EntityView> {
+        let body = self.current.entity(id)?;
+        body.aboard.and_then(|vehicle| self.current.entity(vehicle)).or(Some(body))
     }
 
     /// An entity's definition, if it is of kind `K`.
-    pub fn definition<K: Kind>(&self, entity: &ThingView) -> Option<&Arc<K>> {
+    pub fn definition<K: Kind>(&self, entity: &EntityView) -> Option<&Arc<K>> {
         (entity.kind.name() == K::NAME).then(|| self.catalog.get(entity.definition)).flatten()
     }
 
@@ -95,12 +95,12 @@ impl MatchView {
 }
 
 /// Whether an entity was put somewhere else, and so should not be seen on its way there.
-fn jumped(before: &ThingView, now: &ThingView) -> bool {
+fn jumped(before: &EntityView, now: &EntityView) -> bool {
     before.position.distance(now.position) > 2.0 + now.velocity.length().max(before.velocity.length()) / 30.0
 }
 
 /// Whether an entity was put somewhere else, facing another way.
-pub fn was_turned(before: &ThingView, now: &ThingView) -> bool {
+pub fn was_turned(before: &EntityView, now: &EntityView) -> bool {
     jumped(before, now) && before.rotation.angle_between(now.rotation) > SUDDEN_TURN
 }
 
@@ -176,7 +176,7 @@ mod tests {
             let mut match_view = MatchView::default();
             sim.view(&mut match_view.previous);
             sim.view(&mut match_view.current);
-            let body = &mut match_view.current.things[0];
+            let body = &mut match_view.current.entities[0];
             body.position.x += meters;
             body.rotation *= Quat::from_rotation_y(radians);
             match_view.player = Some(body.id);

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::Id;
 
-use crate::{Map, Spot, ThingKind};
+use crate::{EntityKind, Map, Spot};
 
 /// A person in a match. Players count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -86,7 +86,7 @@ pub enum Command {
     /// From the palette: spawns a definition. What lands below a planet's ground is set on it.
     Spawn {
         /// The definition's kind.
-        kind: ThingKind,
+        kind: EntityKind,
         /// Its id.
         definition: Id,
         /// Where.

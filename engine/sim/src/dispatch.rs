@@ -5,7 +5,7 @@ use starloom_script::Data;
 
 use crate::registry::registry;
 use crate::world::{Damage, Event, Events, Health, HeldMemory, Identity, Lookup, controls, health, lifecycle};
-use crate::{Sim, ThingKind};
+use crate::{EntityKind, Sim};
 
 impl Sim {
     pub(crate) fn dispatch_events(&mut self) {
@@ -83,7 +83,7 @@ impl Sim {
             }
             return;
         }
-        let is_agent = |identity: &Identity| matches!(identity.kind, ThingKind::Character | ThingKind::Vehicle);
+        let is_agent = |identity: &Identity| matches!(identity.kind, EntityKind::Character | EntityKind::Vehicle);
         if let Some(team) = hit.team.filter(|_| world.component::<Identity>(hit.entity).is_some_and(is_agent)) {
             *self.tally.kills.entry(team).or_default() += 1;
         }

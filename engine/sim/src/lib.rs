@@ -50,7 +50,7 @@ pub use starloom_script::{
 };
 pub use sync_test::{Divergence, SyncTest};
 pub use terrain::{Scenery, Surface};
-pub use view::{Cue, PlayerView, RideView, ShotView, ThingKind, ThingView, View};
+pub use view::{Cue, EntityKind, EntityView, PlayerView, RideView, ShotView, View};
 pub use widget::{Alignment, Anchor, Argument, Pointee, Text, Widget, WidgetKind};
 pub use world::placed::Placing;
 

@@ -16,7 +16,7 @@ use crate::registry::SimBuilder;
 use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
 use crate::world::{self, Content, Cues, Lookup, Match, lifecycle, placed, players, reload, views};
-use crate::{Command, Cue, Hit, Outcome, PlayerId, PlayerView, Report, ScriptHost, Setup, Tally, ThingView, View};
+use crate::{Command, Cue, EntityView, Hit, Outcome, PlayerId, PlayerView, Report, ScriptHost, Setup, Tally, View};
 
 /// A match: its world, and the scripts that run it.
 pub struct Sim {
@@ -251,7 +251,7 @@ impl Sim {
     }
 
     /// One entity of that view.
-    pub fn thing(&self, id: EntityId) -> Option<ThingView> {
+    pub fn entity(&self, id: EntityId) -> Option<EntityView> {
         views::entity(&self.world(), id)
     }
 

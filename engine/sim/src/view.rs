@@ -10,7 +10,7 @@ use crate::{MapRequest, Mark, PlayerId, Widget};
 
 /// The kinds of definition that can be spawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum ThingKind {
+pub enum EntityKind {
     /// A `character`.
     Character,
     /// A `vehicle`.
@@ -21,7 +21,7 @@ pub enum ThingKind {
     Planet,
 }
 
-impl ThingKind {
+impl EntityKind {
     /// Every kind that can be spawned.
     pub const ALL: [Self; 4] = [Self::Character, Self::Vehicle, Self::Prop, Self::Planet];
 
@@ -47,7 +47,7 @@ pub struct View {
     /// How many ticks have run.
     pub tick: u64,
     /// Everything alive and not dormant, in order of id.
-    pub things: Vec<ThingView>,
+    pub entities: Vec<EntityView>,
     /// Shots in flight, in order of serial.
     pub shots: Vec<ShotView>,
     /// The `sound` to loop.
@@ -60,8 +60,8 @@ pub struct View {
 
 impl View {
     /// The entity with this id, unless it is dead or dormant.
-    pub fn thing(&self, id: EntityId) -> Option<&ThingView> {
-        self.things.binary_search_by_key(&id, |thing| thing.id).ok().map(|index| &self.things[index])
+    pub fn entity(&self, id: EntityId) -> Option<&EntityView> {
+        self.entities.binary_search_by_key(&id, |entity| entity.id).ok().map(|index| &self.entities[index])
     }
 }
 
@@ -78,11 +78,11 @@ pub struct RideView {
 
 /// A character, vehicle, prop or planet.
 #[derive(Clone, Copy, Debug)]
-pub struct ThingView {
+pub struct EntityView {
     /// Its id.
     pub id: EntityId,
     /// The kind of its definition.
-    pub kind: ThingKind,
+    pub kind: EntityKind,
     /// The id of its definition.
     pub definition: Id,
     /// Its side.
@@ -197,7 +197,7 @@ pub enum Cue {
     /// Something died, and is in no later view.
     Died {
         /// It, as it last was.
-        thing: ThingView,
+        thing: EntityView,
         /// Who did it.
         by: Option<EntityId>,
     },

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{Color, EntityId, Id};
 
-use crate::ThingKind;
+use crate::EntityKind;
 
 /// A piece of HUD, with its children.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,7 +67,7 @@ pub enum WidgetKind {
         /// The distance at its rim. What is further is held at the rim.
         range: f32,
         /// The kinds of entity that it shows.
-        kinds: Vec<ThingKind>,
+        kinds: Vec<EntityKind>,
     },
     /// A marker on something in the world, which becomes an arrow at the screen's edge when that is out of view.
     Arrow {
@@ -79,7 +79,7 @@ pub enum WidgetKind {
     /// A definition's look, in miniature.
     Model {
         /// Its kind.
-        kind: ThingKind,
+        kind: EntityKind,
         /// Its id.
         id: Id,
         /// Whose color to use.

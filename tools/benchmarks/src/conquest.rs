@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use starloom_sim::{Costs, NodeCost, Sim, TICKS_PER_SECOND, ThingKind, View};
+use starloom_sim::{Costs, EntityKind, NodeCost, Sim, TICKS_PER_SECOND, View};
 
 use crate::games::{self, MINUTE};
 use crate::{Outcome, report};
@@ -49,8 +49,8 @@ fn longest_stuck() -> Outcome<f64> {
     let (mut view, mut trying, mut longest) = (View::default(), BTreeMap::new(), 0);
     games::play_on_and_on("conquest:main", 60 * MINUTE, 30, |sim, _| {
         sim.view(&mut view);
-        let movers = view.things.iter().filter(|thing| thing.effort > 0.1 && thing.aboard.is_none());
-        let since = movers.filter(|thing| thing.kind != ThingKind::Prop).map(|thing| {
+        let movers = view.entities.iter().filter(|thing| thing.effort > 0.1 && thing.aboard.is_none());
+        let since = movers.filter(|thing| thing.kind != EntityKind::Prop).map(|thing| {
             let earlier = trying.get(&thing.id).copied();
             let is_held = |&(place, tick): &(_, u64)| thing.position.distance(place) < STUCK_WITHIN && tick < view.tick;
             (thing.id, earlier.filter(is_held).unwrap_or((thing.position, view.tick)))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use starloom_kinds::{Kind, Prop};
-use starloom_sim::{ThingKind, View};
+use starloom_sim::{EntityKind, View};
 
 use crate::games::{self, MINUTE, REAL_TIME};
 use crate::{Outcome, report};
@@ -17,12 +17,13 @@ pub fn run() -> Outcome {
         sim.view(&mut view);
         let catalog = sim.catalog();
         let prop = |id| catalog.get::<Prop>(id);
-        let mut props = view.things.iter().filter_map(|thing| prop(thing.definition));
+        let mut props = view.entities.iter().filter_map(|thing| prop(thing.definition));
         let Some(carriage) = props.find(|prop| prop.tags().iter().any(|tag| tag == "carriage")) else { return };
         let [width, height, length] =
             [0, 1, 2].map(|axis| carriage.stats.0["inside"][axis].as_f64().unwrap_or(0.0) as f32);
-        for thing in &view.things {
-            let is_loose = thing.kind == ThingKind::Character || prop(thing.definition).is_some_and(|it| it.mass > 0.0);
+        for thing in &view.entities {
+            let is_loose =
+                thing.kind == EntityKind::Character || prop(thing.definition).is_some_and(|it| it.mass > 0.0);
             let [x, y, z] = thing.position.to_array();
             let beyond = (x.abs() - width / 2.0).max(z.abs() - length / 2.0).max(-y).max(y - height);
             checked += u64::from(is_loose);

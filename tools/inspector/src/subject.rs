@@ -7,7 +7,7 @@ use starloom_client::toolkit::{Frame, MatchView, Session, parts};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_script::TreeView;
-use starloom_sim::{Change, MARK_SECONDS, NodeState, ThingKind};
+use starloom_sim::{Change, EntityKind, MARK_SECONDS, NodeState};
 
 use crate::frame::{Inspector, Pass};
 
@@ -51,13 +51,13 @@ fn read(session: NonSend<Session>, inspector: Res<Inspector>, mut subject: ResMu
 pub struct KnownEntities {
     generation: u64,
     /// Each one's definition, and the tick at which it was last seen.
-    seen: HashMap<EntityId, ((ThingKind, Id), u64)>,
+    seen: HashMap<EntityId, ((EntityKind, Id), u64)>,
 }
 
 impl KnownEntities {
     /// As [`name`], for one that may not be alive at the moment shown.
     pub fn name(&self, match_view: &MatchView, id: EntityId) -> String {
-        let dead = self.seen.get(&id).filter(|_| match_view.current.thing(id).is_none());
+        let dead = self.seen.get(&id).filter(|_| match_view.current.entity(id).is_none());
         dead.map_or_else(|| name(match_view, id), |&(definition, _)| titled(match_view, definition, id))
     }
 }
@@ -69,16 +69,16 @@ fn remember(match_view: Res<MatchView>, mut known: ResMut<KnownEntities>) {
     );
     known.seen.retain(|_, (_, tick)| is_same && now.abs_diff(*tick) <= MARK_SECONDS * crate::time::SECOND);
     let movers =
-        match_view.current.things.iter().filter(|it| matches!(it.kind, ThingKind::Character | ThingKind::Vehicle));
+        match_view.current.entities.iter().filter(|it| matches!(it.kind, EntityKind::Character | EntityKind::Vehicle));
     known.seen.extend(movers.map(|entity| (entity.id, ((entity.kind, entity.definition), now))));
 }
 
 /// What an entity is called, such as `Trooper #12`.
 pub fn name(match_view: &MatchView, id: EntityId) -> String {
-    match_view.current.thing(id).map_or(format!("Entity #{id}"), |it| titled(match_view, (it.kind, it.definition), id))
+    match_view.current.entity(id).map_or(format!("Entity #{id}"), |it| titled(match_view, (it.kind, it.definition), id))
 }
 
-fn titled(match_view: &MatchView, (kind, definition): (ThingKind, Id), id: EntityId) -> String {
+fn titled(match_view: &MatchView, (kind, definition): (EntityKind, Id), id: EntityId) -> String {
     format!("{} #{id}", printable(parts::brief(&match_view.catalog.name(kind.name(), definition, "en"))))
 }
 

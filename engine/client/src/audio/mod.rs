@@ -16,7 +16,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use starloom_kinds::{Channel, Id, Kind, Sound, Vehicle};
 use starloom_loader::Catalog;
 use starloom_pack::Hash;
-use starloom_sim::{Cue, ThingKind};
+use starloom_sim::{Cue, EntityKind};
 
 use crate::launch::fresh_seed;
 use crate::screen::Screen;
@@ -123,7 +123,7 @@ fn hold_loops(
     }
     let is_running = match_view.delta > 0.0;
     let flying =
-        match_view.current.things.iter().filter(|entity| entity.kind == ThingKind::Vehicle && !entity.grounded);
+        match_view.current.entities.iter().filter(|entity| entity.kind == EntityKind::Vehicle && !entity.grounded);
     for ship in flying.filter(|_| is_running) {
         let Some(sound) = match_view.catalog.get::<Vehicle>(ship.definition).and_then(|it| it.engine_sound) else {
             continue;

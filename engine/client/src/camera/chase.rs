@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, EntityId, Vehicle};
-use starloom_sim::{Sim, ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView, Sim};
 
 use super::{Rig, clearance, ease};
 use crate::input::ControlMode;
@@ -69,8 +69,8 @@ impl Chase {
 }
 
 /// What the horizon is kept level by.
-fn up(body: &ThingView, match_view: &MatchView, control_mode: ControlMode, is_new: bool, rig: &Rig) -> Vec3 {
-    let earlier = match_view.previous.thing(body.id).and_then(|before| before.gravity_up);
+fn up(body: &EntityView, match_view: &MatchView, control_mode: ControlMode, is_new: bool, rig: &Rig) -> Vec3 {
+    let earlier = match_view.previous.entity(body.id).and_then(|before| before.gravity_up);
     match body.gravity_up {
         Some(up) => earlier.unwrap_or(up).lerp(up, match_view.blend).normalize_or(up),
         // A turret's own top tips with its gun.
@@ -89,14 +89,14 @@ fn first_dip(control_mode: ControlMode) -> f32 {
 
 /// The point of `body` that the camera hangs from, the pivot as seen from there, and the distance behind that.
 fn hanging(
-    body: &ThingView,
+    body: &EntityView,
     match_view: &MatchView,
     control_mode: ControlMode,
     swing: Vec2,
     rig: &Rig,
 ) -> (Vec3, Vec3, f32) {
     let position = match_view.pose(body).translation;
-    if body.kind == ThingKind::Vehicle {
+    if body.kind == EntityKind::Vehicle {
         let radius = match_view.definition::<Vehicle>(body).map_or(2.0, |ship| ship.radius);
         // The camera runs wide in a turn, so that the ship is seen to lead into it.
         let (rise, back) = if matches!(control_mode, ControlMode::Cruising(_)) { (1.7, 6.5) } else { (1.5, 4.5) };

@@ -8,7 +8,7 @@ mod spectator;
 use bevy::prelude::*;
 use bevy_egui::PrimaryEguiContext;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Vehicle};
-use starloom_sim::{Sim, ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView, Sim};
 
 pub use overview::up_at;
 pub use rig::Rig;
@@ -71,12 +71,12 @@ fn turn(
     let hit = sim.raycast(rig.pivot, rig.forward(), AIM_RANGE, body.map(|body| body.id));
     // Aiming at what is nearer than the muzzle would spin the walker round.
     rig.aim = rig.pivot + rig.forward() * hit.as_ref().map_or(AIM_RANGE, |hit| hit.distance.max(2.5));
-    let entity = hit.and_then(|hit| match_view.current.thing(hit.entity));
+    let entity = hit.and_then(|hit| match_view.current.entity(hit.entity));
     rig.target = entity.filter(|entity| entity.health[1] > 0.0 && control_mode.has_crosshair()).map(|entity| entity.id);
 }
 
 /// Swings the view, which is the course, as fast as the ship can follow it.
-fn steer(ship: &ThingView, swing: Vec2, match_view: &MatchView, rig: &mut Rig) {
+fn steer(ship: &EntityView, swing: Vec2, match_view: &MatchView, rig: &mut Rig) {
     let turn = swing * match_view.definition::<Vehicle>(ship).map_or(0.0, |it| it.turn.to_radians()) * match_view.delta;
     if ship.grounded {
         return rig.turn_upright(turn);
@@ -146,8 +146,8 @@ fn clearance(
         let reach = length - gone + 4.0 * MARGIN;
         let Some(hit) = sim.raycast(from + direction * gone, direction, reach, ignored) else { return length };
         gone += hit.distance;
-        match match_view.current.thing(hit.entity) {
-            Some(walker) if walker.kind == ThingKind::Character => ignored = Some(walker.id),
+        match match_view.current.entity(hit.entity) {
+            Some(walker) if walker.kind == EntityKind::Character => ignored = Some(walker.id),
             // A glancing surface is nearer to the side than it is ahead.
             _ => return (gone - MARGIN / hit.normal.dot(direction).abs().max(0.25)).clamp(0.0, length),
         }
@@ -171,7 +171,7 @@ fn apply(
     transform.rotation = rig.rotation * Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
 
     let haste =
-        |ship: &ThingView| Some(ship.velocity.length() / match_view.definition::<Vehicle>(ship)?.speed.max(1.0));
+        |ship: &EntityView| Some(ship.velocity.length() / match_view.definition::<Vehicle>(ship)?.speed.max(1.0));
     let widening = WIDENING * match_view.steered().and_then(haste).unwrap_or(match_view.eyes.is_some().into()).min(1.0);
     if let Projection::Perspective(perspective) = &mut *projection {
         perspective.fov = perspective.fov.lerp((FIELD_OF_VIEW + widening).to_radians(), ease(4.0, &time));

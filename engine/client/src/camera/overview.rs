@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use starloom_kinds::Planet;
-use starloom_sim::{ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView};
 
 use super::Rig;
 use crate::view::MatchView;
@@ -13,17 +13,18 @@ const CIRCLING: f64 = 0.012;
 /// The center and radius of what is most worth seeing: the planet of the first who walks, else the first planet, else
 /// everything.
 fn subject(match_view: &MatchView) -> (Vec3, f32) {
-    let entities = &match_view.current.things;
-    let peopled = entities.iter().filter(|entity| entity.kind == ThingKind::Character).find_map(|walker| walker.planet);
-    let first = || entities.iter().find(|entity| entity.kind == ThingKind::Planet);
-    if let Some(planet) = peopled.and_then(|id| match_view.current.thing(id)).or_else(first) {
+    let entities = &match_view.current.entities;
+    let peopled =
+        entities.iter().filter(|entity| entity.kind == EntityKind::Character).find_map(|walker| walker.planet);
+    let first = || entities.iter().find(|entity| entity.kind == EntityKind::Planet);
+    if let Some(planet) = peopled.and_then(|id| match_view.current.entity(id)).or_else(first) {
         return (planet.position, radius(match_view, planet));
     }
     let center = entities.iter().map(|entity| entity.position).sum::<Vec3>() / entities.len().max(1) as f32;
     (center, entities.iter().map(|entity| entity.position.distance(center)).fold(4.0, f32::max))
 }
 
-fn radius(match_view: &MatchView, planet: &ThingView) -> f32 {
+fn radius(match_view: &MatchView, planet: &EntityView) -> f32 {
     match_view.definition::<Planet>(planet).map_or(1.0, |planet| planet.radius)
 }
 
@@ -51,7 +52,7 @@ pub fn circle(match_view: &MatchView, rig: &mut Rig) {
 
 /// Away from the planet that `position` is close above, if there is one.
 pub fn up_at(match_view: &MatchView, position: Vec3) -> Option<Vec3> {
-    let mut planets = match_view.current.things.iter().filter(|entity| entity.kind == ThingKind::Planet);
+    let mut planets = match_view.current.entities.iter().filter(|entity| entity.kind == EntityKind::Planet);
     let below = planets.find(|planet| planet.position.distance(position) < 1.6 * radius(match_view, planet))?;
     (position - below.position).try_normalize()
 }

@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 use starloom_kinds::{Character, EntityId, Id, Planet, Prop, Vehicle};
-use starloom_sim::{Sim, ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView, Sim};
 
 use super::{Rig, clearance, ease, overview};
 use crate::input::{Control, Controls};
@@ -69,12 +69,12 @@ impl Spectator {
     }
 
     pub fn place(&mut self, controls: &Controls, match_view: &MatchView, sim: &Sim, time: &Time<Real>, rig: &mut Rig) {
-        let subject = self.subject.and_then(|id| match_view.current.thing(id));
+        let subject = self.subject.and_then(|id| match_view.current.entity(id));
         if let Some(entity) = subject {
             self.gap *= 1.0 - ease(5.0, time);
             rig.pivot = focus(match_view, entity) + self.gap;
         }
-        let planet = subject.filter(|entity| entity.kind == ThingKind::Planet);
+        let planet = subject.filter(|entity| entity.kind == EntityKind::Planet);
         let ground = overview::up_at(match_view, rig.pivot).filter(|_| planet.is_none());
         let up = subject.and_then(|entity| entity.gravity_up).or(ground).unwrap_or(rig.up);
         if up.dot(rig.up) > 0.8 {
@@ -92,7 +92,7 @@ impl Spectator {
         }
         let wanted = rig.distance.lerp(self.distance, ease(2.5, time));
         // The middle of a planet, or of a station in space, is inside what would stop the camera.
-        let is_inside = planet.is_some() || subject.is_some_and(|it| it.kind == ThingKind::Prop && ground.is_none());
+        let is_inside = planet.is_some() || subject.is_some_and(|it| it.kind == EntityKind::Prop && ground.is_none());
         rig.distance = if is_inside {
             wanted
         } else {
@@ -103,25 +103,25 @@ impl Spectator {
 
 /// The agent `step` places on from `current`, round the ends. The player's own side comes first.
 fn next(match_view: &MatchView, team: Option<Id>, current: Option<EntityId>, step: isize) -> Option<EntityId> {
-    let is_agent = |entity: &&ThingView| match entity.kind {
-        ThingKind::Character => entity.aboard.is_none(),
-        ThingKind::Vehicle => entity.pilot.is_some() || !entity.grounded,
-        ThingKind::Prop | ThingKind::Planet => false,
+    let is_agent = |entity: &&EntityView| match entity.kind {
+        EntityKind::Character => entity.aboard.is_none(),
+        EntityKind::Vehicle => entity.pilot.is_some() || !entity.grounded,
+        EntityKind::Prop | EntityKind::Planet => false,
     };
-    let mut agents: Vec<_> = match_view.current.things.iter().filter(is_agent).collect();
+    let mut agents: Vec<_> = match_view.current.entities.iter().filter(is_agent).collect();
     agents.sort_by_key(|agent| agent.team != team);
     let place = agents.iter().position(|agent| Some(agent.id) == current).map_or(0, |place| place as isize + step);
     Some(agents[place.checked_rem_euclid(agents.len() as isize)? as usize].id)
 }
 
-fn focus(match_view: &MatchView, entity: &ThingView) -> Vec3 {
+fn focus(match_view: &MatchView, entity: &EntityView) -> Vec3 {
     let height = (match_view.definition::<Character>(entity).map(|character| character.height))
         .or(match_view.definition::<Vehicle>(entity).map(|vehicle| vehicle.radius))
         .or(match_view.definition::<Prop>(entity).map(|prop| prop.collider.size[1] / 2.0 + prop.collider.offset[1]));
     match_view.pose(entity) * (Vec3::Y * height.unwrap_or(0.0))
 }
 
-fn distance_for(match_view: &MatchView, entity: &ThingView) -> f32 {
+fn distance_for(match_view: &MatchView, entity: &EntityView) -> f32 {
     let reach = |prop: &Prop| {
         let drawn = corners_of(&prop.parts).into_iter().map(Vec3::length).fold(0.0, f32::max) * prop.look_scale;
         drawn.max(Vec3::from(prop.collider.size).length() / 2.0) * entity.scale.max_element()

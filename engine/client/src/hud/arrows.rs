@@ -3,7 +3,7 @@
 use bevy::prelude::{Res, ResMut, Vec3};
 use bevy_egui::egui::{Color32, LayerId, Order, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::Planet;
-use starloom_sim::{Pointee, ThingKind, ThingView, Widget, WidgetKind};
+use starloom_sim::{EntityKind, EntityView, Pointee, Widget, WidgetKind};
 
 use super::projector::{Projector, arrowhead, bounds, top};
 use crate::camera::Rig;
@@ -26,9 +26,9 @@ struct Goal {
 }
 
 impl Goal {
-    fn at(match_view: &MatchView, entity: &ThingView, caption: String, color: Color32) -> Self {
+    fn at(match_view: &MatchView, entity: &EntityView, caption: String, color: Color32) -> Self {
         let (place, radius) =
-            if entity.kind == ThingKind::Planet { bounds(match_view, entity) } else { (top(match_view, entity), 0.0) };
+            if entity.kind == EntityKind::Planet { bounds(match_view, entity) } else { (top(match_view, entity), 0.0) };
         Self { place, radius, caption, color }
     }
 }
@@ -65,7 +65,7 @@ fn gather(widget: &Widget, match_view: &MatchView, locale: &Localization, goals:
     goals.extend(match *at {
         Pointee::Place(place) => Some(Goal { place, radius: 0.0, caption, color }),
         Pointee::Thing(id) => {
-            let is_other = |entity: &&ThingView| match_view.steered().is_none_or(|body| body.id != entity.id);
+            let is_other = |entity: &&EntityView| match_view.steered().is_none_or(|body| body.id != entity.id);
             match_view.outermost(id).filter(is_other).map(|entity| Goal::at(match_view, entity, caption, color))
         }
     });
@@ -75,27 +75,27 @@ fn gather(widget: &Widget, match_view: &MatchView, locale: &Localization, goals:
 fn nearest_lift<'a>(
     match_view: &'a MatchView,
     player_view: &LocalPlayerView,
-    body: &ThingView,
-) -> Option<&'a ThingView> {
-    let is_wanted = |entity: &&ThingView| match (body.kind, entity.kind) {
-        (ThingKind::Character, ThingKind::Vehicle) => {
+    body: &EntityView,
+) -> Option<&'a EntityView> {
+    let is_wanted = |entity: &&EntityView| match (body.kind, entity.kind) {
+        (EntityKind::Character, EntityKind::Vehicle) => {
             entity.grounded && entity.pilot.is_none() && player_view.player.can_board.is_none()
         }
-        (ThingKind::Vehicle, ThingKind::Planet) => body.planet.is_none(),
+        (EntityKind::Vehicle, EntityKind::Planet) => body.planet.is_none(),
         _ => false,
     };
-    let gap = |entity: &ThingView| body.position.distance(entity.position) - bounds(match_view, entity).1;
-    match_view.current.things.iter().filter(is_wanted).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    let gap = |entity: &EntityView| body.position.distance(entity.position) - bounds(match_view, entity).1;
+    match_view.current.entities.iter().filter(is_wanted).min_by(|a, b| gap(a).total_cmp(&gap(b)))
 }
 
 /// For a place on the ground of the planet that `body` is at: that place, or where it is below the horizon, ahead on
 /// the shortest way round.
-fn way_round(match_view: &MatchView, body: &ThingView, to: Vec3) -> Option<Vec3> {
-    let (planet, up) = match_view.current.thing(body.planet?).zip(body.gravity_up)?;
+fn way_round(match_view: &MatchView, body: &EntityView, to: Vec3) -> Option<Vec3> {
+    let (planet, up) = match_view.current.entity(body.planet?).zip(body.gravity_up)?;
     let height = to.distance(planet.position) / match_view.definition::<Planet>(planet)?.radius;
     let from = match_view.pose(body).translation;
     let along = (to - from).reject_from(up);
-    let is_in_plain_view = body.kind == ThingKind::Vehicle && (from - to).dot(to - planet.position) > 0.0;
+    let is_in_plain_view = body.kind == EntityKind::Vehicle && (from - to).dot(to - planet.position) > 0.0;
     ((0.5..1.5).contains(&height) && !is_in_plain_view)
         .then(|| from + along + up * (to - from).dot(up).max(-0.25 * along.length()))
 }

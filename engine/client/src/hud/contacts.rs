@@ -3,7 +3,7 @@
 
 use bevy::prelude::{Res, ResMut};
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
-use starloom_sim::{ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView};
 
 use super::projector::{Projector, arrowhead, bounds};
 use super::{fraction, overheads};
@@ -27,7 +27,7 @@ pub fn bracket(
     (gui, match_view, locale, aim_assist): (Res<Gui>, Res<MatchView>, Res<Localization>, Res<AimAssist>),
     mut projector: ResMut<Projector>,
 ) {
-    let Some((target, entity)) = aim_assist.and_then(|target| Some((target, match_view.current.thing(target.id)?)))
+    let Some((target, entity)) = aim_assist.and_then(|target| Some((target, match_view.current.entity(target.id)?)))
     else {
         return;
     };
@@ -47,7 +47,8 @@ pub fn bracket(
     projector.claim(Rect::from_center_size(at, Vec2::splat(2.0 * half)).with_min_y(over.y - 7.0));
 
     // A pilot has to lead a target, and a walker's aim is laid for them.
-    let lead = projector.project(target.point + middle - entity.position).filter(|_| entity.kind == ThingKind::Vehicle);
+    let lead =
+        projector.project(target.point + middle - entity.position).filter(|_| entity.kind == EntityKind::Vehicle);
     if let Some(lead) = lead.filter(|_| !matches!(ControlMode::of(&match_view), ControlMode::Walking(_))) {
         painter.line_segment([at, lead], Stroke::new(1.0, color.gamma_multiply(0.35)));
         painter.circle_stroke(lead, 5.0, Stroke::new(1.8, color));
@@ -70,18 +71,18 @@ pub fn draw(
 ) {
     let (painter, eye, body) = (parts::backdrop(&gui), projector.eye(), match_view.steered());
     let is_on_foot = matches!(ControlMode::of(&match_view), ControlMode::Walking(_));
-    let is_hostile = |entity: &ThingView| is_enemy(entity, player_view.team);
-    let distance = |entity: &ThingView| entity.position.distance(eye);
-    let is_contact = |entity: &&ThingView| match entity.kind {
+    let is_hostile = |entity: &EntityView| is_enemy(entity, player_view.team);
+    let distance = |entity: &EntityView| entity.position.distance(eye);
+    let is_contact = |entity: &&EntityView| match entity.kind {
         _ if body.is_some_and(|it| it.id == entity.id) || aim_assist.is_some_and(|it| it.id == entity.id) => false,
-        ThingKind::Vehicle if entity.team.is_none() || (entity.grounded && entity.pilot.is_none()) => false,
-        ThingKind::Vehicle => !is_on_foot || (is_hostile(entity) && distance(entity) < WALKERS_SKY),
-        ThingKind::Character => {
+        EntityKind::Vehicle if entity.team.is_none() || (entity.grounded && entity.pilot.is_none()) => false,
+        EntityKind::Vehicle => !is_on_foot || (is_hostile(entity) && distance(entity) < WALKERS_SKY),
+        EntityKind::Character => {
             is_on_foot && is_hostile(entity) && entity.aboard.is_none() && distance(entity) < WALKERS_BACK
         }
-        ThingKind::Prop | ThingKind::Planet => false,
+        EntityKind::Prop | EntityKind::Planet => false,
     };
-    let mut contacts: Vec<_> = match_view.current.things.iter().filter(is_contact).collect();
+    let mut contacts: Vec<_> = match_view.current.entities.iter().filter(is_contact).collect();
     contacts.sort_by(|a, b| is_hostile(b).cmp(&is_hostile(a)).then(distance(a).total_cmp(&distance(b))));
     let mut arrows = 0;
     for entity in contacts.into_iter().take(MAX_SIGNS) {
@@ -112,7 +113,7 @@ pub fn draw(
 }
 
 /// A diamond round an enemy, with its health once it is hurt, or a chevron over a friend.
-fn sign(painter: &Painter, at: Pos2, half: f32, entity: &ThingView, is_hostile: bool, color: Color32) {
+fn sign(painter: &Painter, at: Pos2, half: f32, entity: &EntityView, is_hostile: bool, color: Color32) {
     for stroke in [Stroke::new(4.0, Color32::from_black_alpha(color.a())), Stroke::new(1.8, color)] {
         let tip = at - vec2(0.0, half);
         painter.add(match is_hostile {

@@ -17,7 +17,7 @@ pub fn draw((gui, match_view, rig, projector): (Res<Gui>, Res<MatchView>, Res<Ri
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
     let center = screen.center();
 
-    let target = rig.target.and_then(|target| match_view.current.thing(target));
+    let target = rig.target.and_then(|target| match_view.current.entity(target));
     let color = target.map_or(TEXT, |target| theme::of_team(&match_view, target.team));
     let spread =
         body.weapon.and_then(|weapon| match_view.catalog.get::<Weapon>(weapon)).map_or(0.0, |weapon| weapon.spread);

@@ -48,7 +48,7 @@ pub fn draw(
 }
 
 fn prompt(match_view: &MatchView, player_view: &LocalPlayerView, locale: &Localization) -> Option<String> {
-    match player_view.player.can_board.and_then(|ship| match_view.current.thing(ship)) {
+    match player_view.player.can_board.and_then(|ship| match_view.current.entity(ship)) {
         Some(ship) => Some(locale.with("board", &[("ship", locale.name(ship.kind.name(), ship.definition).into())])),
         None => player_view.player.can_leave.then(|| locale.get("leave")),
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::{Local, MessageReader, Res, Vec3};
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::EntityId;
-use starloom_sim::{Cue, ThingKind, ThingView};
+use starloom_sim::{Cue, EntityKind, EntityView};
 
 use super::crosshair::ticks;
 use super::fraction;
@@ -48,18 +48,18 @@ struct Taken {
 }
 
 impl Marks {
-    fn note(&mut self, cue: &Cue, match_view: &MatchView, body: &ThingView) {
+    fn note(&mut self, cue: &Cue, match_view: &MatchView, body: &EntityView) {
         let is_me = |id| id == body.id || Some(id) == match_view.player;
         match *cue {
             Cue::Hurt { entity, by, shielded, .. } if is_me(entity) => {
                 let source =
-                    by.filter(|by| !is_me(*by)).and_then(|by| match_view.current.thing(by)).map(|by| by.position);
+                    by.filter(|by| !is_me(*by)).and_then(|by| match_view.current.entity(by)).map(|by| by.position);
                 self.taken.retain(|taken| taken.by != by);
                 self.taken.insert(0, Taken { by, source, color: if shielded { ACCENT } else { BAD }, strength: 1.0 });
             }
             Cue::Hurt { entity, by: Some(by), amount, shielded } if is_me(by) => {
                 let earlier = self.given.extract_if(.., |given| given.victim == entity).next();
-                let place = match_view.current.thing(entity).map_or(Vec3::NAN, |victim| bounds(match_view, victim).0);
+                let place = match_view.current.entity(entity).map_or(Vec3::NAN, |victim| bounds(match_view, victim).0);
                 let amount = amount + earlier.map_or(0.0, |earlier| earlier.amount);
                 let color = if shielded { ACCENT } else { GOLD };
                 self.given.insert(0, Given { victim: entity, place, amount, color, is_kill: false, strength: 1.0 });
@@ -67,7 +67,7 @@ impl Marks {
             Cue::Died { thing: sim_entity, by: Some(by) } if is_me(by) => {
                 if let Some(given) = self.given.iter_mut().find(|given| given.victim == sim_entity.id) {
                     (given.place, given.is_kill) =
-                        (bounds(match_view, &sim_entity).0, sim_entity.kind != ThingKind::Prop);
+                        (bounds(match_view, &sim_entity).0, sim_entity.kind != EntityKind::Prop);
                 }
             }
             _ => {}
@@ -94,7 +94,7 @@ pub fn draw(
 
     for (index, given) in marks.given.iter_mut().take(MAX_MARKS).enumerate() {
         given.place =
-            match_view.current.thing(given.victim).map_or(given.place, |victim| bounds(&match_view, victim).0);
+            match_view.current.entity(given.victim).map_or(given.place, |victim| bounds(&match_view, victim).0);
         let at = projector.project(given.place);
         let center = if ControlMode::of(&match_view).has_crosshair() { Some(screen.center()) } else { at };
         center.into_iter().filter(|_| index == 0).for_each(|center| confirm(&painter, center, given));

@@ -12,7 +12,7 @@ use bevy_egui::egui::{self, Color32, ColorImage, Painter, Rect, TextureHandle, T
 use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
-use starloom_sim::ThingKind;
+use starloom_sim::EntityKind;
 
 use crate::render::{Face, Faces, team_color};
 use crate::view::MatchView;
@@ -30,7 +30,7 @@ const SPIN_RATE: f64 = 30.0;
 /// What a miniature shows.
 #[derive(Clone, Copy)]
 pub struct Figure {
-    pub kind: ThingKind,
+    pub kind: EntityKind,
     pub id: Id,
     pub team: Option<Id>,
     /// Where its front and its top point. Without them it turns slowly.
@@ -41,7 +41,7 @@ pub struct Figure {
 
 /// The pictures that were on the screen in the last frame, by widget.
 #[derive(Resource, Default)]
-pub struct MiniatureCache(FxHashMap<(egui::Id, ThingKind, Id), Miniature>);
+pub struct MiniatureCache(FxHashMap<(egui::Id, EntityKind, Id), Miniature>);
 
 #[derive(SystemParam)]
 pub struct Miniatures<'w> {
@@ -187,7 +187,7 @@ mod tests {
     fn faces_of(files: &[(&str, Vec<u8>)]) -> Arc<[Face]> {
         let mut app = app_with(files);
         let catalog = app.world().resource::<MatchView>().catalog.clone();
-        let ask = move |faces: Faces| faces.of(ThingKind::Prop, "t:x".into(), &catalog);
+        let ask = move |faces: Faces| faces.of(EntityKind::Prop, "t:x".into(), &catalog);
         wait_for(&mut app, |world| world.run_system_once(ask.clone()).unwrap())
     }
 

@@ -3,7 +3,7 @@
 
 use bevy::prelude::{NonSend, Res, ResMut, Vec3};
 use bevy_egui::egui::{Painter, Pos2, Rect, vec2};
-use starloom_sim::{Sim, ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView, Sim};
 
 use super::fraction;
 use super::projector::{Projector, top};
@@ -60,19 +60,20 @@ pub fn draw(
 }
 
 /// The entities on the screen that may get a health bar, and where: what the crosshair is on, and then the nearest.
-fn noted<'a>(match_view: &'a MatchView, rig: &Rig, projector: &Projector) -> Vec<(&'a ThingView, Pos2)> {
+fn noted<'a>(match_view: &'a MatchView, rig: &Rig, projector: &Projector) -> Vec<(&'a EntityView, Pos2)> {
     let own = match_view.steered().map(|body| body.id);
-    let distance = |it: &ThingView| if rig.target == Some(it.id) { 0.0 } else { it.position.distance(rig.pivot) };
-    let is_of_note = |entity: &&ThingView| {
-        let is_active = entity.kind == ThingKind::Character || (entity.kind == ThingKind::Vehicle && !entity.grounded);
+    let distance = |it: &EntityView| if rig.target == Some(it.id) { 0.0 } else { it.position.distance(rig.pivot) };
+    let is_of_note = |entity: &&EntityView| {
+        let is_active =
+            entity.kind == EntityKind::Character || (entity.kind == EntityKind::Vehicle && !entity.grounded);
         let is_notable = is_active || entity.health[0] < entity.health[1] || rig.target == Some(entity.id);
         Some(entity.id) != own && entity.aboard.is_none() && is_notable && distance(entity) < REACH
     };
-    let entities = match_view.current.things.iter().filter(is_of_note);
+    let entities = match_view.current.entities.iter().filter(is_of_note);
     let mut noted: Vec<_> =
         entities.filter_map(|entity| Some((entity, projector.project(top(match_view, entity))?))).collect();
     noted.sort_by(|(a, _), (b, _)| distance(a).total_cmp(&distance(b)));
-    let is_hurt = |entity: &ThingView| entity.health[0] < entity.health[1] || entity.shield[0] < entity.shield[1];
+    let is_hurt = |entity: &EntityView| entity.health[0] < entity.health[1] || entity.shield[0] < entity.shield[1];
     let kept = noted.into_iter().enumerate().filter(|(rank, (entity, _))| *rank < MAX_FULL_BARS || is_hurt(entity));
     kept.map(|(_, noted)| noted).take(MAX_BARS).collect()
 }
@@ -82,7 +83,7 @@ fn is_behind_ground(sim: &Sim, eye: Vec3, point: Vec3) -> bool {
 }
 
 /// An entity's health at `at`, under its shield, which has the color of its shell.
-pub fn gauges(painter: &Painter, at: Pos2, width: f32, entity: &ThingView, match_view: &MatchView) {
+pub fn gauges(painter: &Painter, at: Pos2, width: f32, entity: &EntityView, match_view: &MatchView) {
     let health = Rect::from_center_size(at, vec2(width, 4.0));
     parts::bar(painter, health, fraction(entity.health), theme::of_team(match_view, entity.team));
     if entity.shield[1] > 0.0 {

@@ -3,7 +3,7 @@
 use bevy::prelude::{Projection, Res, ResMut, Resource, Single, Transform, Vec3, With};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::{Character, Planet, Prop, Vehicle};
-use starloom_sim::{ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView};
 
 use crate::view::{MainCamera, MatchView};
 use crate::widgets::theme::{GLASS, TEXT};
@@ -39,7 +39,7 @@ pub fn focus(
     let (camera, Projection::Perspective(projection)) = *camera else { return };
     (projector.camera, projector.screen) = (*camera, gui.content_rect());
     projector.focal_length = projector.screen.height() / 2.0 / (projection.fov / 2.0).tan();
-    let planets = match_view.current.things.iter().filter(|entity| entity.kind == ThingKind::Planet);
+    let planets = match_view.current.entities.iter().filter(|entity| entity.kind == EntityKind::Planet);
     projector.globes = planets.map(|planet| bounds(&match_view, planet)).collect();
     projector.claimed.clear();
 }
@@ -100,7 +100,7 @@ impl Projector {
 }
 
 /// The middle of an entity, and roughly how far it reaches from there.
-pub fn bounds(match_view: &MatchView, entity: &ThingView) -> (Vec3, f32) {
+pub fn bounds(match_view: &MatchView, entity: &EntityView) -> (Vec3, f32) {
     let (rise, radius) = (match_view.definition::<Character>(entity).map(|it| (it.height / 2.0, it.height / 2.0)))
         .or(match_view.definition::<Vehicle>(entity).map(|it| (0.0, it.radius)))
         .or(match_view.definition::<Planet>(entity).map(|it| (0.0, it.radius)))
@@ -110,7 +110,7 @@ pub fn bounds(match_view: &MatchView, entity: &ThingView) -> (Vec3, f32) {
 }
 
 /// Just over an entity's head.
-pub fn top(match_view: &MatchView, entity: &ThingView) -> Vec3 {
+pub fn top(match_view: &MatchView, entity: &EntityView) -> Vec3 {
     let (middle, radius) = bounds(match_view, entity);
     middle + entity.gravity_up.unwrap_or(entity.rotation * Vec3::Y) * (radius + 0.35)
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{Color32, Painter, Rect, Shape, Stroke, Vec2, vec2};
-use starloom_sim::{ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView};
 
 use super::projector::{arrowhead, bounds};
 use crate::camera::Rig;
@@ -17,7 +17,7 @@ pub fn paint(
     painter: &Painter,
     rect: Rect,
     range: f32,
-    kinds: &[ThingKind],
+    kinds: &[EntityKind],
     match_view: &MatchView,
     rig: &Rig,
     edge: Color32,
@@ -35,12 +35,13 @@ pub fn paint(
     let is_flying = ControlMode::of(match_view).is_in_ship() && body.is_some_and(|body| !body.grounded);
     let axes = [Vec3::X, Vec3::Z].map(|axis| if is_flying { rig.rotation * axis } else { rig.stride(axis) });
     let flat = |offset: Vec3| vec2(offset.dot(axes[0]), offset.dot(axes[1]));
-    let (room, distance) = ((rim - 4.0).max(0.0), |entity: &ThingView| entity.position.distance(origin));
+    let (room, distance) = ((rim - 4.0).max(0.0), |entity: &EntityView| entity.position.distance(origin));
 
-    let layers = [ThingKind::Planet, ThingKind::Prop, ThingKind::Character, ThingKind::Vehicle];
+    let layers = [EntityKind::Planet, EntityKind::Prop, EntityKind::Character, EntityKind::Vehicle];
     for kind in layers.into_iter().filter(|kind| kinds.contains(kind)) {
-        let is_shown = |it: &&ThingView| it.kind == kind && it.aboard.is_none() && body.is_none_or(|me| me.id != it.id);
-        let mut entities: Vec<_> = match_view.current.things.iter().filter(is_shown).collect();
+        let is_shown =
+            |it: &&EntityView| it.kind == kind && it.aboard.is_none() && body.is_none_or(|me| me.id != it.id);
+        let mut entities: Vec<_> = match_view.current.entities.iter().filter(is_shown).collect();
         entities.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         for entity in entities.into_iter().take(MAX_BLIPS).rev() {
             let (middle, radius) = bounds(match_view, entity);
@@ -52,11 +53,11 @@ pub fn paint(
             let color = entity.team.map_or(DIM, |team| theme::of_team(match_view, Some(team)));
             let to_scale = (radius / range * room).min(rim - at.distance(center));
             match kind {
-                ThingKind::Planet => painter.circle(at, to_scale.max(3.5), color.gamma_multiply(0.4), (1.0, color)),
+                EntityKind::Planet => painter.circle(at, to_scale.max(3.5), color.gamma_multiply(0.4), (1.0, color)),
                 _ if is_beyond => painter.circle_filled(at, 1.3, color.gamma_multiply(0.6)),
-                ThingKind::Prop => painter.circle_filled(at, to_scale.max(1.0), color.gamma_multiply(0.35)),
-                ThingKind::Character => painter.circle_filled(at, 2.2, color),
-                ThingKind::Vehicle => {
+                EntityKind::Prop => painter.circle_filled(at, to_scale.max(1.0), color.gamma_multiply(0.35)),
+                EntityKind::Character => painter.circle_filled(at, 2.2, color),
+                EntityKind::Vehicle => {
                     painter.add(arrowhead(at, by_distance(flat(entity.rotation * Vec3::Z), 1.0), 5.5, color))
                 }
             };

@@ -3,7 +3,7 @@
 use bevy::prelude::{NonSend, Res};
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, pos2, vec2};
 use starloom_kinds::{Character, Id, Kind, Ref, Vehicle, Weapon};
-use starloom_sim::{Sim, ThingView};
+use starloom_sim::{EntityView, Sim};
 
 use super::{MARGIN, fraction};
 use crate::camera::Spectator;
@@ -33,13 +33,13 @@ pub fn height_at_right(match_view: &MatchView) -> f32 {
 }
 
 /// The weapons that `body` can change between.
-pub fn weapons_of<'a>(match_view: &'a MatchView, body: &ThingView) -> &'a [Ref<Weapon>] {
+pub fn weapons_of<'a>(match_view: &'a MatchView, body: &EntityView) -> &'a [Ref<Weapon>] {
     let of_vehicle = || match_view.definition::<Vehicle>(body).map(|vehicle| &vehicle.weapons);
     match_view.definition::<Character>(body).map(|it| &it.weapons).or_else(of_vehicle).map_or(&[], Vec::as_slice)
 }
 
 /// The color of a weapon's shots, in the hands of `body`.
-pub fn color_of_weapon(match_view: &MatchView, body: &ThingView, weapon: Id) -> Color32 {
+pub fn color_of_weapon(match_view: &MatchView, body: &EntityView, weapon: Id) -> Color32 {
     let own = match_view.catalog.get::<Weapon>(weapon).and_then(|weapon| weapon.projectile.color);
     own.map_or_else(|| theme::of_team(match_view, body.team), theme::of_pack)
 }
@@ -68,7 +68,7 @@ pub fn name_watched(
     gui: Res<Gui>,
     (match_view, locale, spectator): (Res<MatchView>, Res<Localization>, Res<Spectator>),
 ) {
-    let watched = spectator.subject.and_then(|id| match_view.current.thing(id));
+    let watched = spectator.subject.and_then(|id| match_view.current.entity(id));
     let Some(entity) = watched.filter(|_| match_view.steered().is_none()) else { return };
     let (painter, corner) = (parts::backdrop(&gui), gui.content_rect().shrink(MARGIN).left_bottom());
     let text = locale.with("watching", &[("name", locale.name(entity.kind.name(), entity.definition).into())]);
@@ -79,7 +79,7 @@ pub fn name_watched(
     parts::bold(&painter, plate.center(), Align2::CENTER_CENTER, text, color);
 }
 
-fn vitals(painter: &Painter, rect: Rect, body: &ThingView, match_view: &MatchView, locale: &Localization) {
+fn vitals(painter: &Painter, rect: Rect, body: &EntityView, match_view: &MatchView, locale: &Localization) {
     painter.add(parts::plate(rect, 12.0, GLASS, EDGE));
     let inner = rect.shrink2(vec2(16.0, 12.0));
     let name = parts::capitals(painter, &locale.name(body.kind.name(), body.definition), 13.0);
@@ -104,7 +104,7 @@ fn vitals(painter: &Painter, rect: Rect, body: &ThingView, match_view: &MatchVie
 fn weapon(
     painter: &Painter,
     rect: Rect,
-    body: &ThingView,
+    body: &EntityView,
     match_view: &MatchView,
     locale: &Localization,
     pictures: &mut Pictures,
@@ -140,7 +140,7 @@ fn weapon(
 fn secondary(
     painter: &Painter,
     rect: Rect,
-    body: &ThingView,
+    body: &EntityView,
     match_view: &MatchView,
     locale: &Localization,
     pictures: &mut Pictures,
@@ -171,7 +171,7 @@ fn secondary(
 fn instruments(
     painter: &Painter,
     screen: Rect,
-    body: &ThingView,
+    body: &EntityView,
     ship: &Vehicle,
     throttle: Option<f32>,
     sim: &Sim,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Handling, Vehicle};
-use starloom_sim::ThingView;
+use starloom_sim::EntityView;
 
 use super::{Control, Controls};
 use crate::view::MatchView;
@@ -67,7 +67,7 @@ pub struct FlightControls {
 
 impl FlightControls {
     /// A winged ship is taken over at half speed or more, and any other at the speed that it has.
-    fn take_over(&mut self, body: &ThingView, ship: &Vehicle) {
+    fn take_over(&mut self, body: &EntityView, ship: &Vehicle) {
         let least = if ship.handling == Handling::Winged { 0.5 } else { 0.0 };
         (self.throttle, self.swing) = ((body.velocity.length() / ship.speed.max(1e-3)).max(least), Vec2::ZERO);
     }

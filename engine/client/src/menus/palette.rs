@@ -9,7 +9,7 @@ use bevy::tasks::{IoTaskPool, Task};
 use bevy_egui::egui::{Align2, Button, Color32, Rect, RichText, Sense, Stroke, Ui, vec2};
 use starloom_kinds::{Character, Id, Kind, Planet, Prop, Vehicle, Weapon};
 use starloom_loader::Catalog;
-use starloom_sim::{Command, ThingKind};
+use starloom_sim::{Command, EntityKind};
 
 use super::add_menu;
 use crate::camera::Rig;
@@ -87,7 +87,7 @@ impl Palette {
         }
         let declared = match_view.mode().into_iter().flat_map(|mode| mode.teams.keys()).map(|team| Id::from(team));
         let teams: BTreeSet<_> =
-            declared.chain(match_view.current.things.iter().filter_map(|entity| entity.team)).collect();
+            declared.chain(match_view.current.entities.iter().filter_map(|entity| entity.team)).collect();
         self.team = self.team.filter(|team| teams.contains(team));
         parts::section(ui, &locale.get("team"));
         chips(ui, &mut self.team, [None].into_iter().chain(teams.into_iter().take(12).map(Some)), |team| match team {
@@ -143,8 +143,8 @@ fn chips<T: Copy + PartialEq>(
 }
 
 fn command(entry: &Entry, team: Option<Id>, match_view: &MatchView, rig: &Rig) -> Command {
-    let Some(kind) = ThingKind::named(entry.kind) else { return Command::Equip(entry.id) };
-    let position = match match_view.catalog.get::<Planet>(entry.id).filter(|_| kind == ThingKind::Planet) {
+    let Some(kind) = EntityKind::named(entry.kind) else { return Command::Equip(entry.id) };
+    let position = match match_view.catalog.get::<Planet>(entry.id).filter(|_| kind == EntityKind::Planet) {
         // Up in the sky, and not on top of the player.
         Some(planet) => rig.pivot + (rig.stride(Vec3::NEG_Z) * 4.0 + rig.up * 2.0) * (planet.radius + AHEAD),
         None if rig.aim.distance(rig.pivot) < REACH => rig.aim - rig.forward() * 0.5,
@@ -155,7 +155,7 @@ fn command(entry: &Entry, team: Option<Id>, match_view: &MatchView, rig: &Rig) -
             body.map_or(rig.pivot, |body| body.position) + rig.stride(Vec3::NEG_Z) * AHEAD - rig.up * drop
         }
     };
-    Command::Spawn { kind, definition: entry.id, position, team: team.filter(|_| kind != ThingKind::Planet) }
+    Command::Spawn { kind, definition: entry.id, position, team: team.filter(|_| kind != EntityKind::Planet) }
 }
 
 fn draw(

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use starloom_kinds::{EntityId, Flight, Target, Weapon};
-use starloom_sim::{Sim, ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView, Sim};
 
 use crate::camera::Rig;
 use crate::input::ControlMode;
@@ -51,25 +51,25 @@ fn ahead(match_view: &MatchView, sim: &Sim, rig: &Rig, lock: f32) -> Option<AimT
     let body = match_view.steered()?;
     let weapon =
         match_view.catalog.get::<Weapon>(body.weapon?).filter(|weapon| weapon.hurts.contains(&Target::Vehicle))?;
-    let is_prey = |entity: &&ThingView| {
-        entity.kind == ThingKind::Vehicle
+    let is_prey = |entity: &&EntityView| {
+        entity.kind == EntityKind::Vehicle
             && entity.id != body.id
             && is_enemy(entity, body.team)
             && entity.position.distance(body.position) < weapon.range
     };
     let eye = rig.pivot - rig.forward() * rig.distance;
     let aside = |point: Vec3| (point - eye).angle_between(rig.forward());
-    let led = |entity: &ThingView| lead(body.position, entity.position, entity.velocity, weapon.projectile.speed);
-    let near = match_view.current.things.iter().filter(is_prey).map(|entity| (aside(led(entity)), entity));
+    let led = |entity: &EntityView| lead(body.position, entity.position, entity.velocity, weapon.projectile.speed);
+    let near = match_view.current.entities.iter().filter(is_prey).map(|entity| (aside(led(entity)), entity));
     let (angle, prey) = near.filter(|(angle, _)| *angle < NOTICED).min_by(|a, b| a.0.total_cmp(&b.0))?;
     let line = prey.position - body.position;
-    let is_scenery = |id| match_view.current.thing(id).is_none_or(|entity| entity.kind == ThingKind::Prop);
+    let is_scenery = |id| match_view.current.entity(id).is_none_or(|entity| entity.kind == EntityKind::Prop);
     let is_hidden = sim.raycast_among(body.position, line, line.length() * 0.95, is_scenery).is_some();
     (!is_hidden).then(|| AimTarget { id: prey.id, point: led(prey), is_locked: angle < lock })
 }
 
 /// Whether `entity` is on a side, and not on this one.
-pub fn is_enemy(entity: &ThingView, team: Option<starloom_kinds::Id>) -> bool {
+pub fn is_enemy(entity: &EntityView, team: Option<starloom_kinds::Id>) -> bool {
     entity.team.is_some() && entity.team != team
 }
 

@@ -3,7 +3,7 @@
 use bevy::input::mouse::MouseWheel;
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, Flight};
-use starloom_sim::{Command, Orders, ThingView};
+use starloom_sim::{Command, EntityView, Orders};
 
 use super::AimAssist;
 use super::wheel::Wheel;
@@ -50,7 +50,7 @@ pub fn give(
     })));
 }
 
-fn free_aim(control_mode: ControlMode, body: &ThingView, rig: &Rig, match_view: &MatchView) -> Vec3 {
+fn free_aim(control_mode: ControlMode, body: &EntityView, rig: &Rig, match_view: &MatchView) -> Vec3 {
     match control_mode {
         ControlMode::Walking(Viewpoint::Behind) => {
             let height = match_view.definition::<Character>(body).map_or(1.0, |character| character.hand[1]);

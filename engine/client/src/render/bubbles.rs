@@ -7,7 +7,7 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{Character, Color, EntityId, Planet};
-use starloom_sim::{Cue, ThingView};
+use starloom_sim::{Cue, EntityView};
 
 use super::entities::{Figure, Figures};
 use super::facets::{Facets, VertexData};
@@ -104,7 +104,7 @@ fn lattice() -> Facets {
 
 fn shape(
     match_view: &MatchView,
-    sim_entity: &ThingView,
+    sim_entity: &EntityView,
     figure: Option<(&Figure, &Transform, &Visibility)>,
 ) -> Option<Shape> {
     let charge = sim_entity.shield[0] / sim_entity.shield[1];
@@ -137,7 +137,7 @@ fn follow_view(
     if changes.match_view {
         earlier.drain().for_each(|(_, entity)| commands.entity(entity).despawn());
     }
-    for sim_entity in match_view.current.things.iter().filter(|sim_entity| sim_entity.shield[0] > 0.0) {
+    for sim_entity in match_view.current.entities.iter().filter(|sim_entity| sim_entity.shield[0] > 0.0) {
         let figure = ids.get(&sim_entity.id).and_then(|&figure| figures.get(figure).ok());
         let Some(shape) = shape(&match_view, sim_entity, figure) else { continue };
         let entity = earlier.remove(&sim_entity.id).unwrap_or_else(|| {
@@ -145,7 +145,7 @@ fn follow_view(
                 (Mesh3d(mesh.clone()), MeshMaterial3d(all.material.clone()), MeshTag(0), NotShadowCaster)
             };
             // What is there from the start does not grow.
-            let presence = f32::from(match_view.previous.thing(sim_entity.id).is_none() || changes.match_view);
+            let presence = f32::from(match_view.previous.entity(sim_entity.id).is_none() || changes.match_view);
             let bubble = Bubble { shape, is_burst: false, presence, struck: 0.0 };
             commands.spawn((bubble, drawn(&all.skin), children![drawn(&all.lattice)])).id()
         });

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
 use bevy::render::storage::ShaderBuffer;
 use starloom_kinds::{Planet, Sky, Star};
-use starloom_sim::ThingKind;
+use starloom_sim::EntityKind;
 
 use super::color::linear;
 use super::{Step, ride, smoothstep};
@@ -162,7 +162,7 @@ fn star_charts(
     let eye = camera.translation;
     let sky = match_view.mode().map_or_else(Sky::default, |mode| mode.sky.clone());
     let (sun_direction, class) = sun(&match_view, &sky);
-    let planets = match_view.current.things.iter().filter(|entity| entity.kind == ThingKind::Planet);
+    let planets = match_view.current.entities.iter().filter(|entity| entity.kind == EntityKind::Planet);
     let globes = planets.filter_map(|entity| {
         Some(Globe::of(match_view.catalog.get::<Planet>(entity.definition)?, match_view.pose(entity).translation))
     });

@@ -192,7 +192,7 @@ fn advance(
         if is_last {
             sim.view(&mut match_view.previous);
         }
-        let player = |sim: &Sim| sim.thing(match_view.player?);
+        let player = |sim: &Sim| sim.entity(match_view.player?);
         let (before, goes_on) = (player(sim), clock.tick(sim));
         let is_turned = before.zip(player(sim)).is_some_and(|(before, now)| view::was_turned(&before, &now));
         if is_turned && !is_last {

@@ -35,7 +35,7 @@ pub struct World {
 }
 
 impl World {
-    fn thing(&mut self, entity: EntityId) -> Result<&mut Thing, String> {
+    fn entity(&mut self, entity: EntityId) -> Result<&mut Thing, String> {
         self.things.get_mut(&entity).ok_or_else(|| "it is dead".into())
     }
 }
@@ -58,7 +58,7 @@ impl Host for World {
     }
 
     fn begin_think(&mut self, entity: EntityId) -> bool {
-        let Ok(thing) = self.thing(entity) else { return false };
+        let Ok(thing) = self.entity(entity) else { return false };
         (thing.is_busy, thing.thinks) = (false, thing.thinks + 1);
         !thing.is_dead
     }
@@ -72,7 +72,7 @@ impl Host for World {
     }
 
     fn set_stat(&mut self, _: Id, entity: EntityId, name: &str, value: Data) -> Result<(), String> {
-        self.thing(entity).map(|thing| thing.stats.set(name, value))
+        self.entity(entity).map(|thing| thing.stats.set(name, value))
     }
 
     fn emit(&mut self, _: Id, name: String, event: Data) -> Result<(), String> {
@@ -92,7 +92,7 @@ pub fn api() -> Api<World> {
         Ok(entity)
     });
     api.entity_method("kill", "(): ()", "Kills.", |world, _, entity, ()| {
-        world.thing(entity)?.is_dead = true;
+        world.entity(entity)?.is_dead = true;
         let died = Event::Named("died".into(), Data::table().with("entity", entity));
         world.events.extend([Event::Sync(entity), died, Event::Gone(entity)]);
         Ok(())
@@ -103,7 +103,7 @@ pub fn api() -> Api<World> {
     let is_busy =
         |world: &World, entity| world.things.get(&entity).map(|thing| thing.is_busy).ok_or("it is dead".into());
     api.entity_property("busy", "boolean", "An order.", is_busy, |world, _, entity, is_busy| {
-        world.thing(entity).map(|thing| thing.is_busy = is_busy)
+        world.entity(entity).map(|thing| thing.is_busy = is_busy)
     });
     api
 }

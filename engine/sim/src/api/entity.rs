@@ -6,7 +6,7 @@ use starloom_script::{Api, Call};
 
 use super::game::PLANET_COST;
 use super::{Reply, ScriptHost, body, gone, identity, living, point, team};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::registry::SimBuilder;
 use crate::space::Space;
 use crate::world::{Body, Definition, EntityIndex, Identity, Lookup, lifecycle};
@@ -67,7 +67,7 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
         |world: &ScriptHost, id| Ok(body(world, id)?.position),
         |world: &mut ScriptHost, call: &Call, id, position: Vec3| {
             call.bill(MOVING);
-            if living::<Identity>(world, id)?.kind == ThingKind::Planet {
+            if living::<Identity>(world, id)?.kind == EntityKind::Planet {
                 return Err("a planet is moved with `planet:teleport(position)`".to_owned());
             }
             let carrier = world.carrier(id);

@@ -5,16 +5,16 @@ use starloom_kinds::{EntityId, Id};
 use starloom_script::{Api, Call, Data, Options};
 
 use super::{Reply, ScriptHost, word};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::world::{Content, Identity, Lookup};
 
 pub struct Filter {
-    kind: Option<ThingKind>,
+    kind: Option<EntityKind>,
     team: Option<String>,
     enemy_of: Option<String>,
     tag: Option<String>,
     /// The id that it has now, for each kind that has it.
-    definition: Option<[Option<Id>; ThingKind::ALL.len()]>,
+    definition: Option<[Option<Id>; EntityKind::ALL.len()]>,
 }
 
 pub fn declare(api: &mut Api<ScriptHost>) {
@@ -25,17 +25,17 @@ pub fn declare(api: &mut Api<ScriptHost>) {
     );
 }
 
-pub fn kind(name: &str) -> Reply<ThingKind> {
-    word("kind of entity", name, &ThingKind::ALL.map(|kind| (kind.name(), kind)))
+pub fn kind(name: &str) -> Reply<EntityKind> {
+    word("kind of entity", name, &EntityKind::ALL.map(|kind| (kind.name(), kind)))
 }
 
 /// An id of a pack that is absent finds nothing and is no mistake, since that pack may be optional.
-fn definitions(world: &World, call: &Call, id: &str) -> [Option<Id>; ThingKind::ALL.len()] {
+fn definitions(world: &World, call: &Call, id: &str) -> [Option<Id>; EntityKind::ALL.len()] {
     let (catalog, whole) = (&world.resource::<Content>().catalog, call.whole_id(id));
-    let found = ThingKind::ALL.map(|kind| catalog.current_id(kind.name(), Id::from_existing(&whole)?));
+    let found = EntityKind::ALL.map(|kind| catalog.current_id(kind.name(), Id::from_existing(&whole)?));
     if found.iter().all(Option::is_none) && catalog.pack(whole.split(':').next().unwrap_or_default()).is_some() {
         call.warn("unknown-id", || {
-            let near = starloom_pack::nearest(&whole, ThingKind::ALL.iter().flat_map(|kind| catalog.ids(kind.name())));
+            let near = starloom_pack::nearest(&whole, EntityKind::ALL.iter().flat_map(|kind| catalog.ids(kind.name())));
             let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
             format!("this filter finds nothing, since no entity can be a `{whole}`{hint}")
         });

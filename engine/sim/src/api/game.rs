@@ -12,7 +12,7 @@ use super::{Reply, ScriptHost, admit, definition, filter, name_fits, point, team
 use crate::registry::SimBuilder;
 use crate::world::lifecycle::{MAX_ENTITIES, Refusal, Spawn};
 use crate::world::{BehaviorOverride, Content, EntityIndex, Event, Events, HeldMemory, Match, lifecycle};
-use crate::{Answer, Outcome, ThingKind, lobby};
+use crate::{Answer, EntityKind, Outcome, lobby};
 
 /// The steps that a spawn costs, which let one call make well over 10,000.
 const SPAWN_COST: u64 = 100;
@@ -92,7 +92,7 @@ fn declare_result(api: &mut Api<ScriptHost>) {
 fn spawn(world: &mut ScriptHost, call: &Call, (kind, id, options): (String, String, Data)) -> Reply<EntityId> {
     let kind = filter::kind(&kind)?;
     let entities = world.resource::<EntityIndex>().living.len() as u64;
-    call.charge(if kind == ThingKind::Planet { PLANET_COST + entities } else { SPAWN_COST })?;
+    call.charge(if kind == EntityKind::Planet { PLANET_COST + entities } else { SPAWN_COST })?;
     call.bill(3 * SPAWN_COST);
     admit(world, call)?;
     let fields = ["team", "position", "forward", "up", "scale", "velocity", "behavior", "params"];
@@ -121,17 +121,17 @@ fn spawn(world: &mut ScriptHost, call: &Call, (kind, id, options): (String, Stri
     call.charge(mounted * SPAWN_COST).map(|()| id)
 }
 
-fn top(kind: ThingKind, up: Vec3) -> Reply<Vec3> {
+fn top(kind: EntityKind, up: Vec3) -> Reply<Vec3> {
     match kind {
-        ThingKind::Planet => Err("a planet is never turned, so it takes no `up`".to_owned()),
+        EntityKind::Planet => Err("a planet is never turned, so it takes no `up`".to_owned()),
         _ => up.try_normalize().ok_or_else(|| "`up` cannot be zero".to_owned()),
     }
 }
 
-fn scale(kind: ThingKind, given: Data) -> Reply<Vec3> {
+fn scale(kind: EntityKind, given: Data) -> Reply<Vec3> {
     let scale = match given {
         Data::Nil => return Ok(Vec3::ONE),
-        _ if kind != ThingKind::Prop => return Err(format!("only a prop has a `scale`, and not a {}", kind.name())),
+        _ if kind != EntityKind::Prop => return Err(format!("only a prop has a `scale`, and not a {}", kind.name())),
         Data::Number(number) => Vec3::splat(number as f32),
         Data::Vector(vector) => vector,
         other => return Err(format!("`scale` is a number or a vector, not {}", other.kind())),
@@ -144,11 +144,11 @@ fn scale(kind: ThingKind, given: Data) -> Reply<Vec3> {
 pub fn mind(
     world: &ScriptHost,
     call: &Call,
-    kind: ThingKind,
+    kind: EntityKind,
     behavior: Option<String>,
     params: Data,
 ) -> Reply<BehaviorOverride> {
-    if matches!(kind, ThingKind::Prop | ThingKind::Planet) && (behavior.is_some() || !params.is_nil()) {
+    if matches!(kind, EntityKind::Prop | EntityKind::Planet) && (behavior.is_some() || !params.is_nil()) {
         let help = "only a character or a vehicle runs a tree";
         call.warn("no-effect", || format!("a behavior does nothing on a {}; {help}", kind.name()));
     }

@@ -11,7 +11,7 @@ use crate::registry::SimBuilder;
 use crate::sensed::Sensed;
 use crate::space::{Occupant, Ray, Space};
 use crate::world::{Body, Identity, Lookup, modifiers};
-use crate::{Sight, ThingKind, space};
+use crate::{EntityKind, Sight, space};
 
 /// The steps that casting one ray costs.
 const RAY_COST: u64 = 100;
@@ -49,7 +49,7 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
             let grid = &world.resource::<Space>().grid;
             grid.near(center, range, |other| {
                 met += 1;
-                let is_sought = other.kind != ThingKind::Prop && kind.is_none_or(|kind| kind == other.kind);
+                let is_sought = other.kind != EntityKind::Prop && kind.is_none_or(|kind| kind == other.kind);
                 if is_sought && other.is_enemy_of(own.team) {
                     let found = (other.collider.center.distance(center), other.id);
                     if found.0 <= range && nearest.is_none_or(|nearest| found < nearest) {
@@ -206,7 +206,7 @@ fn can_see(world: &mut ScriptHost, call: &Call, asker: EntityId, (target, view):
         && range.is_none_or(|range| ray.length <= range);
     if is_seen {
         call.charge(RAY_COST)?;
-        let blocks = |other: &Occupant| other.id != id && other.kind != ThingKind::Character;
+        let blocks = |other: &Occupant| other.id != id && other.kind != EntityKind::Character;
         let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, blocks);
         call.bill(cost);
         is_seen = hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1);

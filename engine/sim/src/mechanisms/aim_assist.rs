@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 use smallvec::SmallVec;
 use starloom_kinds::EntityId;
 
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::api::ScriptHost;
 use crate::registry::SimBuilder;
 use crate::space::{Occupant, Ray, Space};
@@ -33,7 +33,7 @@ pub fn register(sim: &mut SimBuilder) {
 /// In a mode with `targeting`, the nearest enemy that a character on foot can see and hurt. An empty ship is none.
 fn target(world: &World, id: EntityId) -> Option<EntityId> {
     let space = world.resource::<Space>();
-    let own = space.grid.get(id).filter(|own| own.kind == ThingKind::Character)?;
+    let own = space.grid.get(id).filter(|own| own.kind == EntityKind::Character)?;
     if !world.resource::<Content>().mode.controls.targeting {
         return None;
     }
@@ -41,7 +41,7 @@ fn target(world: &World, id: EntityId) -> Option<EntityId> {
     let (muzzle, mut enemies) = (aiming::muzzle(world, id)?, SmallVec::<[(f32, &Occupant); 32]>::new());
     space.grid.near(muzzle, weapon.range, |other| {
         let is_parked = || {
-            other.kind == ThingKind::Vehicle
+            other.kind == EntityKind::Vehicle
                 && !world.has::<Piloted>(other.id)
                 && behavior_of(world, other.id).is_none()
                 && world.component::<Controls>(other.id).is_some_and(|controls| controls.player.is_none())
@@ -53,7 +53,7 @@ fn target(world: &World, id: EntityId) -> Option<EntityId> {
     });
     enemies.sort_unstable_by_key(|(distance, other)| (distance.to_bits(), other.id));
     let is_in_sight = |enemy: &&Occupant| {
-        space.cast(Ray::between(muzzle, enemy.collider.center), |other| other.kind == ThingKind::Prop).is_none()
+        space.cast(Ray::between(muzzle, enemy.collider.center), |other| other.kind == EntityKind::Prop).is_none()
     };
     enemies.into_iter().take(MAX_SIGHTED).map(|(_, enemy)| enemy).find(is_in_sight).map(|enemy| enemy.id)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Grapple};
 use starloom_script::{Call, Data};
 
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::api::{ScriptHost, place};
 use crate::registry::{SimBuilder, Step};
 use crate::space::{Occupant, Ray, Space};
@@ -120,7 +120,7 @@ fn reel(
 }
 
 fn catch(grapple: &Grapple, ray: Ray, space: &Space, has_tag: impl Fn(EntityId, &String) -> bool) -> Option<Hook> {
-    let is_prop = |other: &Occupant| other.kind == ThingKind::Prop;
+    let is_prop = |other: &Occupant| other.kind == EntityKind::Prop;
     let struck = space.cast(ray, is_prop).and_then(|hit| {
         let collider = space.grid.get(hit.entity)?.collider;
         Some(Hook { anchor: hit.entity, offset: collider.rotation.inverse() * (hit.position - collider.center) })

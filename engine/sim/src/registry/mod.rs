@@ -22,7 +22,7 @@ pub use state::WorldState;
 use table::Table;
 
 use crate::world::{Body, Damage, Definition};
-use crate::{PlayerView, ScriptHost, ThingView, View};
+use crate::{EntityView, PlayerView, ScriptHost, View};
 
 /// The steps of a tick, in order, after scripts have run. Within one, systems run as they were registered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,7 +71,7 @@ pub struct Registry {
     pub on_load: Vec<fn(&mut World) -> Result<(), String>>,
     pub on_push: Vec<fn(&mut World, EntityId, f32)>,
     pub on_damage: Vec<fn(&World, &mut Damage)>,
-    pub entity_views: Vec<fn(&World, EntityRef, &mut ThingView)>,
+    pub entity_views: Vec<fn(&World, EntityRef, &mut EntityView)>,
     pub match_views: Vec<fn(&World, &mut View)>,
     pub player_views: Vec<fn(&World, &mut PlayerView)>,
 }
@@ -177,7 +177,7 @@ impl SimBuilder {
     }
 
     /// Fills in a feature's part of an entity's view.
-    pub fn entity_view(&mut self, hook: fn(&World, EntityRef, &mut ThingView)) {
+    pub fn entity_view(&mut self, hook: fn(&World, EntityRef, &mut EntityView)) {
         self.registry.entity_views.push(hook);
     }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use starloom_kinds::{EntityId, Id};
 
 use super::{ColliderShape, PosedShape};
-use crate::ThingKind;
+use crate::EntityKind;
 
 /// An entity is filed by its center, so a search widens by the size of the largest. Each size is therefore filed apart:
 /// these are the greatest radius in each tier, and the width of its cells.
@@ -21,7 +21,7 @@ const PILE_RADIUS: f32 = 0.5;
 #[derive(Clone, Copy, Debug)]
 pub struct Occupant {
     pub id: EntityId,
-    pub kind: ThingKind,
+    pub kind: EntityKind,
     pub team: Option<Id>,
     pub is_fixed: bool,
     /// Whether nothing bumps into it.
@@ -201,7 +201,7 @@ mod tests {
                 let collider = PosedShape { shape, center: point(&mut random), rotation: Quat::IDENTITY };
                 grid.place(Occupant {
                     id,
-                    kind: ThingKind::Prop,
+                    kind: EntityKind::Prop,
                     team: None,
                     is_fixed: true,
                     is_ghost: false,

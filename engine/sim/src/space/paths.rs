@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Globe, Space};
-use crate::ThingKind;
+use crate::EntityKind;
 
 /// The gap between lattice points, in meters.
 const SPACING: f32 = 1.0;
@@ -134,7 +134,7 @@ impl Search<'_> {
         let knee = self.globe.center + up * (self.globe.surface.ground(up) + KNEE_HEIGHT);
         let mut is_free = true;
         self.space.obstacles_near(Some(self.globe), knee, self.radius, |occupant, collider| {
-            let stays_put = occupant.is_none_or(|occupant| occupant.kind != ThingKind::Character);
+            let stays_put = occupant.is_none_or(|occupant| occupant.kind != EntityKind::Character);
             is_free &= !(stays_put && collider.is_within(knee, self.radius));
         });
         is_free

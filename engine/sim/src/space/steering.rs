@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use starloom_kinds::{Feeler, Steering, SteeringMethod};
 
 use super::{Occupant, PosedShape, Ray, Space};
-use crate::{Feel, ThingKind};
+use crate::{EntityKind, Feel};
 
 /// How hard an obstacle that is touched pushes, beside a wish of length 1.
 const STRENGTH: f32 = 2.5;
@@ -51,7 +51,7 @@ struct Senses<'a> {
 
 impl Senses<'_> {
     fn is_walker(&self) -> bool {
-        self.agent.kind == ThingKind::Character
+        self.agent.kind == EntityKind::Character
     }
 
     fn up(&self) -> Vec3 {

@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 
 use super::saves::{any_command, brawl};
 use super::*;
-use crate::{Change, Command, Comparison, Difference, HISTORY_SECONDS, MARK_SECONDS, Orders, Resimulation, ThingKind};
+use crate::{Change, Command, Comparison, Difference, EntityKind, HISTORY_SECONDS, MARK_SECONDS, Orders, Resimulation};
 
 /// One bot, which walks along x until the tick `late`, and then along z.
 fn walker(late: u64) -> Arc<Catalog> {
@@ -137,7 +137,7 @@ fn orders_and_reloads_keep_the_future_and_other_commands_drop_it() {
     sim.seek(5).unwrap();
     sim.submit(
         PLAYER,
-        Command::Spawn { kind: ThingKind::Prop, definition: "t:crate".into(), position: Vec3::Y * 50.0, team: None },
+        Command::Spawn { kind: EntityKind::Prop, definition: "t:crate".into(), position: Vec3::Y * 50.0, team: None },
     );
     assert!(sim.span() == (0..=5) && find(&sim, 2).is_some());
 }

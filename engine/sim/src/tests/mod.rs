@@ -28,7 +28,7 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_loader::{Catalog, load_fixture};
 
-use crate::{PlayerId, Report, Setup, Sim, ThingView};
+use crate::{EntityView, PlayerId, Report, Setup, Sim};
 
 const PLAYER: PlayerId = PlayerId(1);
 
@@ -97,11 +97,11 @@ fn assert_near(found: Vec3, expected: [f32; 3], within: f32) {
     assert!(found.distance(expected.into()) <= within, "{found} is not within {within} of {expected:?}");
 }
 
-fn find(sim: &Sim, id: u64) -> Option<ThingView> {
-    sim.thing(EntityId(id))
+fn find(sim: &Sim, id: u64) -> Option<EntityView> {
+    sim.entity(EntityId(id))
 }
 
 #[track_caller]
-fn thing(sim: &Sim, id: u64) -> ThingView {
+fn entity(sim: &Sim, id: u64) -> EntityView {
     find(sim, id).expect("it is alive")
 }

@@ -14,7 +14,7 @@ fn placing(placed: &str, mode: &str) -> Arc<Catalog> {
     catalog(&format!("{THINGS}\n[mode.m.placed]\n{placed}"), mode, "")
 }
 
-fn placed(sim: &Sim, key: &str) -> Option<ThingView> {
+fn placed(sim: &Sim, key: &str) -> Option<EntityView> {
     find(sim, sim.placed().into_iter().find(|(other, _)| other == key)?.1.0)
 }
 

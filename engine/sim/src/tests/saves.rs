@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::*;
-use crate::{Command, Orders, Replay, Save, Summary, SyncTest, ThingKind};
+use crate::{Command, EntityKind, Orders, Replay, Save, Summary, SyncTest};
 
 /// Walkers, a ship, loose crates, scenery, blasts and dice, all in each other's way.
 pub fn brawl() -> Arc<Catalog> {
@@ -59,7 +59,7 @@ pub fn any_command(random: &mut Pcg32) -> Command {
     let (movement, point) = (vector(), vector() * 15.0);
     match random.random_range(0..10) {
         0 => Command::Interact,
-        1 => Command::Spawn { kind: ThingKind::Prop, definition: "t:crate".into(), position: point, team: None },
+        1 => Command::Spawn { kind: EntityKind::Prop, definition: "t:crate".into(), position: point, team: None },
         _ => {
             let [fire, jump, fire_secondary, grapple] = random.random();
             Command::Orders(Orders { movement, aim: Some(point), fire, jump, fire_secondary, grapple })

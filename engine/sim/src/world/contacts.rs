@@ -5,7 +5,7 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 
 use super::{Aboard, ActiveSet, Body, DT, EntityIndex, Identity, Physics};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::space::{PILE, Space};
 
 /// A rigid body is kept until everything is this much further off than when it was made, so that it is not made and
@@ -58,7 +58,7 @@ impl Needs {
             self.scenery.extend(touched.map(|(piece, _)| (globe.id, piece)));
         }
         // A loose prop tumbles on the ground, which takes real contacts.
-        if has_company || self.scenery.len() > scenery_before || identity.kind == ThingKind::Prop {
+        if has_company || self.scenery.len() > scenery_before || identity.kind == EntityKind::Prop {
             self.entities.push(identity.id);
         } else if has_body && !body.is_fixed() {
             self.loners.push((identity.id, entity));

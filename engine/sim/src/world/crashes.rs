@@ -5,7 +5,7 @@ use starloom_kinds::{EntityId, Handling, Vehicle};
 
 use super::platforms::carried_under;
 use super::{Body, DT, Damage};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::space::Space;
 
 /// Resting against something is no crash, whatever the definition says.
@@ -46,7 +46,7 @@ pub fn crash(
     };
     space.obstacles_near(globe, center, vehicle.radius + step + 0.05, |other, collider| {
         let obstacle = match other {
-            Some(other) => (other.kind == ThingKind::Prop && !other.is_ghost).then_some(other.id),
+            Some(other) => (other.kind == EntityKind::Prop && !other.is_ghost).then_some(other.id),
             None => globe.map(|globe| globe.id),
         };
         if let Some((obstacle, nearest)) = obstacle.and_then(|obstacle| Some((obstacle, collider.nearest(center)?))) {

@@ -10,7 +10,7 @@ use starloom_kinds::{
 use starloom_loader::Catalog;
 
 use super::{Build, Identity, Trigger};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::space::ColliderShape;
 
 /// An entity's definition, whichever its kind.
@@ -34,12 +34,12 @@ macro_rules! of_agent {
 }
 
 impl<'a> Definition<'a> {
-    pub fn find(catalog: &'a Catalog, kind: ThingKind, id: Id) -> Option<Self> {
+    pub fn find(catalog: &'a Catalog, kind: EntityKind, id: Id) -> Option<Self> {
         Some(match kind {
-            ThingKind::Character => Self::Character(catalog.get::<Character>(id)?),
-            ThingKind::Vehicle => Self::Vehicle(catalog.get::<Vehicle>(id)?),
-            ThingKind::Prop => Self::Prop(catalog.get::<Prop>(id)?),
-            ThingKind::Planet => Self::Planet(catalog.get::<Planet>(id)?),
+            EntityKind::Character => Self::Character(catalog.get::<Character>(id)?),
+            EntityKind::Vehicle => Self::Vehicle(catalog.get::<Vehicle>(id)?),
+            EntityKind::Prop => Self::Prop(catalog.get::<Prop>(id)?),
+            EntityKind::Planet => Self::Planet(catalog.get::<Planet>(id)?),
         })
     }
 

@@ -14,7 +14,7 @@ use starloom_loader::Catalog;
 
 use super::renames::{pack_now, rename};
 use super::{Aboard, Body, Content, Definition};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::registry::SimBuilder;
 
 pub fn register(sim: &mut SimBuilder) {
@@ -41,7 +41,7 @@ fn follow_renames(world: &mut World, catalog: &Catalog) {
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Identity {
     pub id: EntityId,
-    pub kind: ThingKind,
+    pub kind: EntityKind,
     pub definition: Id,
     pub team: Option<Id>,
     /// The pack that had it spawned, and whose limit it counts against.

@@ -7,7 +7,7 @@ use starloom_kinds::EntityId;
 use starloom_script::{Call, Data};
 
 use super::{Body, Controls, DT, Definition, Identity, Lookup, Match, behavior_of, controls};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::api::{Reply, ScriptHost, gone, living, place, point};
 use crate::registry::{SimBuilder, Step};
 use crate::sensed::Sensed;
@@ -85,7 +85,7 @@ fn course(world: &World, id: EntityId, target: Vec3) -> Option<(Vec3, f32)> {
     let (identity, body, space) =
         (world.component::<Identity>(id)?, world.component::<Body>(id)?, world.resource::<Space>());
     let offset = target - body.center();
-    let Some(up) = space.up(body.center()).filter(|_| identity.kind == ThingKind::Character) else {
+    let Some(up) = space.up(body.center()).filter(|_| identity.kind == EntityKind::Character) else {
         return Some((offset.normalize_or_zero(), offset.length()));
     };
     let level = offset.reject_from_normalized(up);
@@ -141,7 +141,7 @@ fn course_for_script(world: &mut ScriptHost, id: EntityId, target: &Data) -> Rep
 #[inline]
 fn set_goal(world: &mut ScriptHost, call: &Call, id: EntityId, goal: Option<(&Data, f32)>) -> Reply<()> {
     if is_unattended(world, id) {
-        if let kind @ (ThingKind::Prop | ThingKind::Planet) = living::<Identity>(world, id)?.kind {
+        if let kind @ (EntityKind::Prop | EntityKind::Planet) = living::<Identity>(world, id)?.kind {
             call.warn("no-effect", || format!("a {} takes no orders; `push` or `teleport` it", kind.name()));
             return Ok(());
         }

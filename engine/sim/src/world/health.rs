@@ -11,7 +11,7 @@ use super::{
 };
 use crate::api::{Reply, ScriptHost, admit, identity, living};
 use crate::registry::{SimBuilder, Step};
-use crate::{Cue, ThingView};
+use crate::{Cue, EntityView};
 
 /// Only what can be hurt has this.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -96,7 +96,7 @@ pub fn kill(world: &mut World, damage: Damage) {
     kill_alone(world, victim, damage);
 }
 
-fn kill_alone(world: &mut World, victim: ThingView, damage: Damage) {
+fn kill_alone(world: &mut World, victim: EntityView, damage: Damage) {
     let effect = world.definition(victim.id).and_then(Definition::death_effect);
     let (center, up) = world.component::<Body>(victim.id).map(|body| (body.center(), body.up())).unwrap_or_default();
     let catalog = world.resource::<Content>().catalog.clone();

@@ -13,14 +13,14 @@ use super::{
 };
 use crate::registry::{SimBuilder, registry};
 use crate::space::{Globe, Space};
-use crate::{PlayerId, ThingKind};
+use crate::{EntityKind, PlayerId};
 
 /// How many entities one pack may have in a match.
 pub const MAX_ENTITIES: usize = 100_000;
 
 /// What to spawn, and where.
 pub struct Spawn {
-    pub kind: ThingKind,
+    pub kind: EntityKind,
     pub definition: Id,
     pub position: Vec3,
     pub forward: Option<Vec3>,
@@ -37,7 +37,7 @@ pub struct Spawn {
 
 impl Spawn {
     /// Upright, at rest and on no side.
-    pub fn at(position: Vec3, kind: ThingKind, definition: Id) -> Self {
+    pub fn at(position: Vec3, kind: EntityKind, definition: Id) -> Self {
         let (forward, up, velocity, team, mind, spawner, player) = Default::default();
         Self { kind, definition, position, forward, up, scale: Vec3::ONE, velocity, team, mind, spawner, player }
     }
@@ -113,7 +113,7 @@ pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> 
     apply_definition(world, id);
     solidify_if_fixed(world, id);
     world.wake(id);
-    if spawn.kind == ThingKind::Planet {
+    if spawn.kind == EntityKind::Planet {
         wake_all(world);
     }
     let mut events = world.resource_mut::<Events>();
@@ -191,7 +191,7 @@ pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) 
     file(world, id);
     solidify_if_fixed(world, id);
     world.wake(id);
-    if world.component::<Identity>(id).is_some_and(|identity| identity.kind == ThingKind::Planet) {
+    if world.component::<Identity>(id).is_some_and(|identity| identity.kind == EntityKind::Planet) {
         wake_all(world);
     }
 }
@@ -221,7 +221,7 @@ pub fn withdraw(world: &mut World, id: EntityId) -> Option<Entity> {
     let entity = world.resource_mut::<EntityIndex>().living.remove(&id)?;
 
     file(world, id);
-    if world.get::<Identity>(entity)?.kind == ThingKind::Planet {
+    if world.get::<Identity>(entity)?.kind == EntityKind::Planet {
         wake_all(world);
     }
     world.resource_mut::<Events>().push(Event::MindChanged(id));
@@ -278,7 +278,7 @@ fn file(world: &mut World, id: EntityId) {
 /// Brings the grid up to date with one entity. Planets and passengers are not in it.
 pub fn update_grid(world: &mut World, id: EntityId) {
     let is_outside = !world.has::<Aboard>(id);
-    let identity = world.component::<Identity>(id).filter(|identity| is_outside && identity.kind != ThingKind::Planet);
+    let identity = world.component::<Identity>(id).filter(|identity| is_outside && identity.kind != EntityKind::Planet);
     let occupant = identity.zip(world.component::<Body>(id)).map(|(identity, body)| body.occupant(identity));
     let grid = &mut world.resource_mut::<Space>().into_inner().grid;
     match occupant {
@@ -300,7 +300,7 @@ pub fn wake_all(world: &mut World) {
         with_physics(world, id, |physics, identity, body| {
             body.is_still = false;
             // A sleeping prop would otherwise stay on the slab of the hill that was.
-            if identity.kind == ThingKind::Prop && !body.is_fixed() {
+            if identity.kind == EntityKind::Prop && !body.is_fixed() {
                 physics.dissolve(body);
             }
         });

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::registry::{SimBuilder, Step};
 use crate::space::Space;
-use crate::{Orders, ThingKind};
+use crate::{EntityKind, Orders};
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Body>("body");
@@ -45,7 +45,7 @@ fn drive(
     let drifts: SmallVec<[_; 8]> = drifts.collect();
     for entity in active.in_order() {
         let Ok((identity, mut body, piloted, modifiers, is_stunned)) = entities.get_mut(entity) else { continue };
-        if body.is_fixed() && identity.kind != ThingKind::Vehicle {
+        if body.is_fixed() && identity.kind != EntityKind::Vehicle {
             body.is_still = true;
             continue;
         }
@@ -123,7 +123,7 @@ fn settle(
         if body.is_fixed() {
             // Whatever conveys it gives it a velocity afresh in each tick.
             body.velocity = Vec3::ZERO;
-            if identity.kind != ThingKind::Vehicle {
+            if identity.kind != EntityKind::Vehicle {
                 continue;
             }
         }
@@ -179,7 +179,7 @@ fn deactivate_idle(
         let Ok((identity, mut body, piloted)) = entities.get_mut(entity) else { return false };
         let has_orders = orders_for(entity, piloted, &index, &controls) != Orders::default();
         body.is_active = std::mem::take(&mut body.stays_active) || has_orders || !body.is_still;
-        if !body.is_active && identity.kind != ThingKind::Prop && !body.is_fixed() {
+        if !body.is_active && identity.kind != EntityKind::Prop && !body.is_fixed() {
             physics.send(&body, Vec3::ZERO);
         }
         body.is_active

@@ -14,7 +14,7 @@ use starloom_pack::contain;
 
 use super::body::TOP_SPEED;
 use super::{Body, DT, Identity};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::space::Globe;
 
 const SOLIDS: Group = Group::GROUP_1;
@@ -87,7 +87,7 @@ impl Physics {
         let collider = ColliderBuilder::new(shape).translation(body.build.center).user_data(identity.id.0.into());
         let (rigid, collider) = match identity.kind {
             _ if body.is_fixed() => (RigidBodyBuilder::fixed(), collider.collision_groups(groups(SOLIDS, Group::ALL))),
-            ThingKind::Prop => (
+            EntityKind::Prop => (
                 RigidBodyBuilder::dynamic().angular_damping(0.8),
                 collider.mass(body.build.mass).friction(0.9).collision_groups(groups(LOOSE_PROPS, Group::ALL)),
             ),
@@ -95,7 +95,7 @@ impl Physics {
             _ => (
                 RigidBodyBuilder::dynamic()
                     .lock_rotations()
-                    .dominance_group(i8::from(identity.kind == ThingKind::Vehicle)),
+                    .dominance_group(i8::from(identity.kind == EntityKind::Vehicle)),
                 collider
                     .mass(body.build.mass)
                     .friction(0.0)

@@ -15,7 +15,7 @@ use super::{
     Body, Components, Content, Definition, EntityIndex, Event, Events, Identity, Lookup, Match, attachments, lifecycle,
     players, reload, seats,
 };
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::api::ScriptHost;
 use crate::registry::SimBuilder;
 
@@ -23,7 +23,7 @@ use crate::registry::SimBuilder;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placing {
     /// The kind of its definition.
-    pub kind: ThingKind,
+    pub kind: EntityKind,
     /// The id of its definition.
     pub definition: Id,
     /// Where its origin is.
@@ -40,12 +40,12 @@ impl Placing {
     /// `None` for an entry that names no definition.
     pub fn of(placement: &Placement) -> Option<Self> {
         let (kind, definition) = placement.definitions().next()?;
-        let kind = ThingKind::named(kind)?;
-        let rotation = placement.rotation.filter(|_| kind != ThingKind::Planet).map(|degrees| {
+        let kind = EntityKind::named(kind)?;
+        let rotation = placement.rotation.filter(|_| kind != EntityKind::Planet).map(|degrees| {
             let [x, y, z] = degrees.map(f32::to_radians);
             Quat::from_euler(EulerRot::XYZEx, x, y, z).normalize()
         });
-        let scale = if kind == ThingKind::Prop { placement.scale.into() } else { Vec3::ONE };
+        let scale = if kind == EntityKind::Prop { placement.scale.into() } else { Vec3::ONE };
         let team = placement.team.as_deref().map(Id::from);
         Some(Self { kind, definition, position: placement.position.into(), rotation, scale, team })
     }
@@ -167,7 +167,7 @@ pub fn reconcile(
     });
     // Planets come first, so that the rest can stand on them.
     for are_planets in [true, false] {
-        let is_due = |placing: &Placing| (placing.kind == ThingKind::Planet) == are_planets;
+        let is_due = |placing: &Placing| (placing.kind == EntityKind::Planet) == are_planets;
         for (id, before, now) in changes.iter().filter(|(.., now)| is_due(now)) {
             change(world, *id, &in_world(before), &in_world(now));
         }
@@ -229,11 +229,11 @@ fn redefine(world: &mut World, id: EntityId, now: &Placing) {
     world.entity_mut(entity).insert(Identity { kind: now.kind, definition: now.definition, ..before });
     reload::fit_one(world, id);
     lifecycle::reshape(world, id, |body| {
-        if now.kind == ThingKind::Planet {
+        if now.kind == EntityKind::Planet {
             body.rotation = Quat::IDENTITY;
         }
     });
-    if before.kind == ThingKind::Planet {
+    if before.kind == EntityKind::Planet {
         lifecycle::wake_all(world);
     }
     world.resource_mut::<Events>().push(Event::MindChanged(id));
@@ -245,7 +245,7 @@ pub fn stand_on_new_planets(world: &mut World) {
         let is_as_placed = |body: &Body| (body.position, body.velocity) == (placing.position, Vec3::ZERO);
         world.component(*id).is_some_and(is_as_placed)
             && placing.rotation.is_none()
-            && placing.kind != ThingKind::Planet
+            && placing.kind != EntityKind::Planet
     };
     let waiting: Vec<_> =
         world.resource::<Placed>().0.values().map(|entry| (entry.entity, entry.placing)).filter(is_waiting).collect();

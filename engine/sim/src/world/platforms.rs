@@ -15,7 +15,7 @@ use super::{
 use crate::api::{Reply, ScriptHost, definition, living};
 use crate::registry::{SimBuilder, Step};
 use crate::space::{Globe, Occupant, Space};
-use crate::{Course, ThingKind};
+use crate::{Course, EntityKind};
 
 /// Something this far from where its track had it has just started, or its track has been edited.
 const ASTRAY: f32 = 0.1;
@@ -58,7 +58,7 @@ pub fn register(sim: &mut SimBuilder) {
 }
 
 fn follow(world: &mut ScriptHost, call: &Call, id: EntityId, given: Option<String>) -> Reply<()> {
-    if living::<Identity>(world, id)?.kind == ThingKind::Vehicle || !living::<Body>(world, id)?.is_fixed() {
+    if living::<Identity>(world, id)?.kind == EntityKind::Vehicle || !living::<Body>(world, id)?.is_fixed() {
         return Err("only a planet, or a prop with no `mass`, can follow a track".to_owned());
     }
     let track = given.map(|track| definition(world, call, "track", &track)).transpose()?;
@@ -201,13 +201,13 @@ fn lies_on(world: &World, other: &Occupant, globe: &Globe) -> bool {
     let is_placed = world.has::<OnTrack>(other.id) || (other.is_fixed && world.has::<AttachedTo>(other.id));
     let is_here = world.resource::<Space>().globe_at(body.position).is_some_and(|nearest| nearest.id == globe.id);
     let is_low = || globe.altitude(body.position) < carried_under(body);
-    is_here && !is_placed && (other.kind == ThingKind::Character || body.is_grounded || is_low())
+    is_here && !is_placed && (other.kind == EntityKind::Character || body.is_grounded || is_low())
 }
 
 /// What a character stands on.
 fn footing_of(world: &World, other: &Occupant) -> Option<EntityId> {
     let body =
-        world.component::<Body>(other.id).filter(|body| other.kind == ThingKind::Character && body.is_grounded)?;
+        world.component::<Body>(other.id).filter(|body| other.kind == EntityKind::Character && body.is_grounded)?;
     let space = world.resource::<Space>();
     Some(walking::support_below(body, other.id, space, space.up(body.center())?)?.entity)
 }

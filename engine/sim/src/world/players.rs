@@ -16,7 +16,7 @@ use super::{
 };
 use crate::api::{ScriptHost, living, player};
 use crate::registry::SimBuilder;
-use crate::{Command, Map, MapRequest, Mark, PlayerId, ThingKind, Widget, is_in_reach};
+use crate::{Command, EntityKind, Map, MapRequest, Mark, PlayerId, Widget, is_in_reach};
 
 /// What scripts show, by the pack that set it and its key. It is hidden while that pack is absent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -189,7 +189,7 @@ fn declare_api(sim: &mut SimBuilder) {
         |world: &mut ScriptHost, _: &Call, (number, entity): (u32, Option<EntityId>)| {
             let player = player(world, number)?;
             let kind = entity.map(|id| living::<Identity>(world, id)).transpose()?.map(|identity| identity.kind);
-            if let Some(kind @ (ThingKind::Prop | ThingKind::Planet)) = kind {
+            if let Some(kind @ (EntityKind::Prop | EntityKind::Planet)) = kind {
                 return Err(format!("a player can control a character or a vehicle, but not a {}", kind.name()));
             }
             players::control(world, player, entity);

@@ -8,7 +8,7 @@ use starloom_script::Call;
 
 use super::platforms::Home;
 use super::{Body, Definition, Event, Events, Frame, Identity, Lookup, lifecycle};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::api::{ScriptHost, admit};
 use crate::registry::SimBuilder;
 use crate::space::Space;
@@ -76,7 +76,7 @@ pub fn pilot_of(world: &World, id: EntityId) -> Option<EntityId> {
 pub fn can_board(world: &World, id: EntityId, vehicle: EntityId) -> bool {
     let grid = &world.resource::<Space>().grid;
     let Some((walker, ship)) = grid.get(id).zip(grid.get(vehicle)) else { return false };
-    (walker.kind, ship.kind) == (ThingKind::Character, ThingKind::Vehicle)
+    (walker.kind, ship.kind) == (EntityKind::Character, EntityKind::Vehicle)
         && ship.team.is_none_or(|team| walker.team == Some(team))
         && !world.has::<Piloted>(vehicle)
         && walker.collider.center.distance(ship.collider.center) <= ship.collider.shape.bound() + REACH

@@ -7,7 +7,7 @@ use starloom_script::{Call, Data};
 
 use super::platforms::Home;
 use super::{ActiveSet, Body, Components, Content, Definition, EntityIndex, Event, Events, Identity, Lookup, Workload};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::api::crowds::Search;
 use crate::api::filter::Filter;
 use crate::api::{ScriptHost, living};
@@ -78,7 +78,7 @@ fn contents(
     let collider = PosedShape { shape, center, rotation: frame.rotation };
     let mut tested = 0;
     space.grid.near(center, shape.bound(), |other| {
-        if other.id == identity.id || (other.kind == ThingKind::Prop && other.is_fixed) {
+        if other.id == identity.id || (other.kind == EntityKind::Prop && other.is_fixed) {
             return;
         }
         tested += 1;

@@ -13,15 +13,15 @@ use super::weapons::line_of_fire;
 use super::{Body, Content, Controls, EntityIndex, Identity, Lookup, Match, Piloted, Players, Shot, Shots};
 use crate::registry::registry;
 use crate::space::Space;
-use crate::{PlayerId, PlayerView, ShotView, ThingKind, ThingView, View};
+use crate::{EntityKind, EntityView, PlayerId, PlayerView, ShotView, View};
 
 pub fn everything(world: &World, view: &mut View) {
     let state = world.resource::<Match>();
     view.tick = state.tick;
     registry().match_views.iter().for_each(|hook| hook(world, view));
-    view.things.clear();
-    view.things.extend(world.resource::<EntityIndex>().living.keys().filter_map(|&id| entity(world, id)));
-    view.things.sort_unstable_by_key(|entity| entity.id);
+    view.entities.clear();
+    view.entities.extend(world.resource::<EntityIndex>().living.keys().filter_map(|&id| entity(world, id)));
+    view.entities.sort_unstable_by_key(|entity| entity.id);
     view.shots.clear();
     view.shots.extend(world.resource::<Shots>().flying.iter().map(|shot| ShotView {
         serial: shot.serial,
@@ -42,14 +42,14 @@ fn attitude(world: &World, shot: &Shot) -> Quat {
     course.map_or(shot.nose.rotation, |course| Quat::from_rotation_arc(Vec3::Z, course))
 }
 
-pub fn entity(world: &World, id: EntityId) -> Option<ThingView> {
+pub fn entity(world: &World, id: EntityId) -> Option<EntityView> {
     let entity = world.entity(*world.resource::<EntityIndex>().living.get(&id)?);
     let (identity, body, piloted) = (entity.get::<Identity>()?, entity.get::<Body>()?, entity.get::<Piloted>());
     let definition = world.definition(id)?;
     let controls = world.component::<Controls>(piloted.map_or(id, |piloted| piloted.pilot));
     let orders = controls.map(|controls| controls.orders).unwrap_or_default();
-    let space = if identity.kind == ThingKind::Planet { None } else { Some(world.resource::<Space>()) };
-    let mut view = ThingView {
+    let space = if identity.kind == EntityKind::Planet { None } else { Some(world.resource::<Space>()) };
+    let mut view = EntityView {
         id,
         kind: identity.kind,
         definition: identity.definition,

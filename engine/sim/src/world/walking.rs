@@ -6,7 +6,7 @@ use starloom_kinds::{Character, EntityId};
 use super::body::{TOP_SPEED, upright};
 use super::{Body, DT, facing};
 use crate::space::{Hit, Ray, Space};
-use crate::{Orders, ThingKind};
+use crate::{EntityKind, Orders};
 
 /// Seconds from a standstill to top speed, on the ground and off it.
 const GROUND_RESPONSE: f32 = 0.12;
@@ -101,6 +101,6 @@ pub fn find_footing(body: &mut Body, id: EntityId, space: &Space) {
 /// Level footing just below a character's feet, as a ray from its center meets it.
 pub fn support_below(body: &Body, id: EntityId, space: &Space, up: Vec3) -> Option<Hit> {
     let ray = Ray { origin: body.center(), direction: -up, length: body.build.center.y + 0.15, thickness: 0.0 };
-    let hit = space.cast(ray, |other| other.id != id && other.kind != ThingKind::Character && !other.is_ghost);
+    let hit = space.cast(ray, |other| other.id != id && other.kind != EntityKind::Character && !other.is_ghost);
     hit.filter(|hit| hit.normal.dot(up) > 0.6)
 }

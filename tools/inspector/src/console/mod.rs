@@ -60,7 +60,7 @@ fn draw(
     let packs: Vec<Id> = match_view.catalog.packs().iter().map(|it| it.pack.id().into()).collect();
     let own = match_view.mode.and_then(|mode| mode.split(':').next().map(Id::from));
     console.runs_as = console.runs_as.filter(|pack| packs.contains(pack)).or(own);
-    let agent = inspector.selected.filter(|&id| match_view.current.thing(id).is_some());
+    let agent = inspector.selected.filter(|&id| match_view.current.entity(id).is_some());
     dock.show(|ui| {
         ui.horizontal(|ui| {
             choose_pack(ui, "only", &mut console.only, &packs, Some("All packs"));

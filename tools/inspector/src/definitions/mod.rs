@@ -81,7 +81,7 @@ fn draw(
 ) {
     let catalog = bench.catalog();
     let selected =
-        inspector.selected.and_then(|id| match_view.current.thing(id)).map(|it| (it.kind.name(), it.definition));
+        inspector.selected.and_then(|id| match_view.current.entity(id)).map(|it| (it.kind.name(), it.definition));
     let mode = match_view.mode.map(|mode| (Mode::NAME, mode));
     let is_new = std::mem::replace(&mut tab.followed, inspector.selected) != inspector.selected;
     let mut next = selected.filter(|_| is_new).or(mode.filter(|_| tab.form.is_none()));

@@ -9,7 +9,7 @@ use starloom_edit::{Action, Change};
 use starloom_kinds::{Character, ColliderShape, Id, Kind, Planet, Prop, Vehicle};
 use starloom_loader::Catalog;
 use starloom_pack::Hash;
-use starloom_sim::ThingKind;
+use starloom_sim::EntityKind;
 
 /// The least that a collider may measure.
 const THINNEST: f32 = 0.01;
@@ -64,7 +64,7 @@ impl Extent {
 /// The extents that have been worked out.
 #[derive(Default)]
 pub struct Extents {
-    definitions: HashMap<(ThingKind, Id), Extent>,
+    definitions: HashMap<(EntityKind, Id), Extent>,
     models: ModelBounds,
 }
 
@@ -76,17 +76,17 @@ impl Extents {
         self.definitions.clear();
     }
 
-    pub fn get(&mut self, catalog: &Catalog, kind: ThingKind, id: Id) -> Extent {
+    pub fn get(&mut self, catalog: &Catalog, kind: EntityKind, id: Id) -> Extent {
         let ball = |radius: f32| Extent { center: Vec3::ZERO, size: Vec3::splat(radius * 2.0) };
         let mut measure = || match kind {
-            ThingKind::Prop => catalog
+            EntityKind::Prop => catalog
                 .get::<Prop>(id)
                 .map(|it| Extent::around(look(catalog, it, &mut self.models)).unwrap_or(Extent::of_collider(it))),
-            ThingKind::Character => catalog
+            EntityKind::Character => catalog
                 .get::<Character>(id)
                 .map(|it| Extent::on(Vec3::ZERO, vec3(it.radius * 2.0, it.height, it.radius * 2.0))),
-            ThingKind::Vehicle => catalog.get::<Vehicle>(id).map(|it| ball(it.radius)),
-            ThingKind::Planet => catalog.get::<Planet>(id).map(|it| ball(it.radius)),
+            EntityKind::Vehicle => catalog.get::<Vehicle>(id).map(|it| ball(it.radius)),
+            EntityKind::Planet => catalog.get::<Planet>(id).map(|it| ball(it.radius)),
         };
         *self.definitions.entry((kind, id)).or_insert_with(|| measure().unwrap_or(Extent::on(Vec3::ZERO, Vec3::ONE)))
     }

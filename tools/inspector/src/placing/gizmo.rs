@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Shape, Stroke};
 use starloom_client::toolkit::theme::{GOLD, NIGHT, TEXT};
-use starloom_sim::{Sim, ThingKind};
+use starloom_sim::{EntityKind, Sim};
 
 use super::ground;
 use super::plan::{SCALES, Spot};
@@ -130,7 +130,7 @@ pub enum Motion {
 impl Motion {
     /// `spot` as one of a group about `pivot`. A planet is never turned, and only a prop is scaled.
     pub fn apply(self, spot: Spot, pivot: Vec3, sim: &Sim) -> Spot {
-        let (mut pose, is_planet) = (spot.pose, spot.kind == ThingKind::Planet);
+        let (mut pose, is_planet) = (spot.pose, spot.kind == EntityKind::Planet);
         match self {
             Self::Slide(from, to) if is_planet => pose.translation += to - from,
             Self::Slide(from, to) => pose = ground::carry(sim, pose, from, to),
@@ -144,7 +144,7 @@ impl Motion {
             }
         }
         pose.rotation = if is_planet { spot.pose.rotation } else { pose.rotation.normalize() };
-        pose.scale = if spot.kind == ThingKind::Prop { pose.scale } else { Vec3::ONE };
+        pose.scale = if spot.kind == EntityKind::Prop { pose.scale } else { Vec3::ONE };
         Spot { pose, ..spot }
     }
 }
@@ -201,7 +201,7 @@ impl HandleDrag {
     /// The points under two places on the screen: of the ground, or else of a plane through the pivot.
     fn slide(&self, from: Pos2, to: Pos2, sim: &Sim, viewport: &Viewport) -> Option<(Vec3, Vec3)> {
         let (pivot, from, to) = (self.gizmo.pivot, viewport.ray_through(from)?, viewport.ray_through(to)?);
-        let has_planet = self.selection.iter().any(|(_, spot)| spot.kind == ThingKind::Planet);
+        let has_planet = self.selection.iter().any(|(_, spot)| spot.kind == EntityKind::Planet);
         let land = |ray: Ray3d| sim.raycast_among(ray.origin, *ray.direction, REACH, |_| false).map(|hit| hit.position);
         if let Some(start) = land(from).filter(|start| !has_planet && start.distance(pivot) < 3.0 * self.gizmo.arm) {
             return Some((start, land(to)?));

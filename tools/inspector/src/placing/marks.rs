@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, CursorIcon, Painter, Pos2, Response, Shape,
 use starloom_client::toolkit::theme::{ACCENT, BAD, GOLD, TEXT};
 use starloom_kinds::{ColliderShape, Prop};
 use starloom_pack::printable;
-use starloom_sim::ThingKind;
+use starloom_sim::EntityKind;
 
 use super::extent::Extent;
 use super::gizmo::Job;
@@ -109,7 +109,7 @@ impl Placer {
         for (key, spot) in &self.plan.spots {
             let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
             let (middle, is_selected) = (spot.pose * extent.center, self.plan.selected.contains(key));
-            let is_in_view = spot.kind != ThingKind::Planet
+            let is_in_view = spot.kind != EntityKind::Planet
                 && scene.viewport.project(middle).is_some_and(|at| near_view.contains(at));
             if is_selected || (is_in_view && room.next().is_some() && scene.can_see(middle)) {
                 outline(pen, key, spot, extent, is_selected, hovered == Some(key));
@@ -158,7 +158,7 @@ fn outline(pen: &Pen, key: &str, spot: &Spot, extent: Extent, is_selected: bool,
         Some(_) if is_invisible => (1.5, WALL),
         Some(_) => (1.0, TEXT.gamma_multiply(0.4)),
     };
-    let prop = pen.scene.catalog.get::<Prop>(spot.definition).filter(|_| spot.kind == ThingKind::Prop);
+    let prop = pen.scene.catalog.get::<Prop>(spot.definition).filter(|_| spot.kind == EntityKind::Prop);
     if let Some(prop) = prop.filter(|_| is_selected && !is_invisible) {
         pen.collider(prop, spot.pose);
     }

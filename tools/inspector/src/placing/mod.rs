@@ -22,7 +22,7 @@ use starloom_client::toolkit::{MatchView, Session};
 use starloom_edit::Change;
 use starloom_kinds::{EntityId, Id, Mode, Prop};
 use starloom_loader::Catalog;
-use starloom_sim::{Sim, ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView, Sim};
 
 use crate::definitions::{Address, Browser, Definitions};
 use crate::frame::{self, Dock, Inspector, Tab, Viewport, style};
@@ -98,13 +98,13 @@ struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    fn living(&self, key: &str) -> Option<&ThingView> {
+    fn living(&self, key: &str) -> Option<&EntityView> {
         let index = self.placed.binary_search_by(|(other, _)| other.as_str().cmp(key)).ok()?;
-        self.match_view.current.thing(self.placed[index].1)
+        self.match_view.current.entity(self.placed[index].1)
     }
 
     fn is_invisible(&self, spot: &Spot) -> bool {
-        spot.kind == ThingKind::Prop && self.catalog.get::<Prop>(spot.definition).is_some_and(|prop| !prop.visible)
+        spot.kind == EntityKind::Prop && self.catalog.get::<Prop>(spot.definition).is_some_and(|prop| !prop.visible)
     }
 
     /// Whether a point is on this side of every planet. Hills and trees do not count.
@@ -129,7 +129,7 @@ impl Placer {
         let (slide, lift) = (Motion::Slide(pivot, pivot + offset), offset.dot(ground::up(scene.sim, pivot)));
         let copy = |(_, spot): (String, Spot)| {
             let slid = slide.apply(spot, pivot, scene.sim);
-            let is_on_planet = spot.kind != ThingKind::Planet && scene.sim.ground_below(pivot).is_some();
+            let is_on_planet = spot.kind != EntityKind::Planet && scene.sim.ground_below(pivot).is_some();
             let up = ground::up(scene.sim, slid.pose.translation);
             if is_on_planet { Motion::Shift(up * lift).apply(slid, pivot, scene.sim) } else { slid }
         };
@@ -137,7 +137,7 @@ impl Placer {
     }
 
     fn stand(&mut self, scene: &Scene) {
-        for (key, spot) in self.plan.selection().into_iter().filter(|(_, spot)| spot.kind != ThingKind::Planet) {
+        for (key, spot) in self.plan.selection().into_iter().filter(|(_, spot)| spot.kind != EntityKind::Planet) {
             let pose = ground::settle(scene.sim, spot.pose, clearance(scene.catalog, spot.kind, spot.definition));
             self.plan.put("stand", &key, Some(Spot { pose, ..spot }));
         }
@@ -148,7 +148,7 @@ impl Placer {
             wall_prop(scene.catalog, scene.mode, scene.pack.as_deref().unwrap_or(owner(scene.mode)));
         let pieces = self.walls.pieces(scene.sim, None);
         self.new_definition = new.filter(|_| !pieces.is_empty());
-        let spots = pieces.into_iter().map(|pose| Spot { kind: ThingKind::Prop, definition, pose, team: None });
+        let spots = pieces.into_iter().map(|pose| Spot { kind: EntityKind::Prop, definition, pose, team: None });
         self.plan.add("raise", spots, scene.mode, scene.pack.as_deref());
         self.plan.selected.clear();
         // With nowhere to save to, the points are kept for another try.

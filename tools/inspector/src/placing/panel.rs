@@ -6,7 +6,7 @@ use starloom_client::toolkit::parts;
 use starloom_client::toolkit::theme::{BAD, DIM, GOLD, TEXT};
 use starloom_kinds::{ColliderShape, Id, Mode};
 use starloom_pack::{Error, printable};
-use starloom_sim::ThingKind;
+use starloom_sim::EntityKind;
 
 use super::extent::fit_collider;
 use super::gizmo::AXIS_COLORS;
@@ -49,7 +49,7 @@ impl Placer {
                     ui.colored_label(DIM, "Team");
                     team(ui, scene, &mut self.team);
                 });
-                let kinds = ThingKind::ALL.map(ThingKind::name);
+                let kinds = EntityKind::ALL.map(EntityKind::name);
                 self.brush = self.browser.show(ui, scene.catalog, bench.revision(), &kinds, self.brush).or(self.brush);
             }
             Tool::Wall => self.wall_options(ui, scene),
@@ -174,11 +174,11 @@ impl Placer {
 fn numbers(ui: &mut Ui, mut spot: Spot) -> Option<Spot> {
     let (mut degrees, before) = (spot.degrees(), spot);
     vector(ui, "Position", &mut spot.pose.translation, 0.05, -1e9..=1e9);
-    if spot.kind != ThingKind::Planet && vector(ui, "Rotation", &mut degrees, 0.5, -360.0..=360.0) {
+    if spot.kind != EntityKind::Planet && vector(ui, "Rotation", &mut degrees, 0.5, -360.0..=360.0) {
         let [x, y, z] = degrees.to_array().map(f32::to_radians);
         spot.pose.rotation = Quat::from_euler(EulerRot::XYZEx, x, y, z);
     }
-    if spot.kind == ThingKind::Prop {
+    if spot.kind == EntityKind::Prop {
         vector(ui, "Scale", &mut spot.pose.scale, 0.01, SCALES[0]..=SCALES[1]);
     }
     (spot != before).then_some(spot)
@@ -213,7 +213,7 @@ fn team(ui: &mut Ui, scene: &Scene, team: &mut Option<Id>) -> bool {
 /// What can be done to the definition, and so to every entity made from it. Returns whether it is to be shown.
 fn definition(ui: &mut Ui, scene: &Scene, spot: Spot, bench: &mut Workbench) -> bool {
     let id = spot.definition;
-    if spot.kind == ThingKind::Prop {
+    if spot.kind == EntityKind::Prop {
         ui.horizontal(|ui| {
             ui.colored_label(DIM, "Fit collider");
             for shape in [ColliderShape::Box, ColliderShape::Cylinder, ColliderShape::Sphere] {

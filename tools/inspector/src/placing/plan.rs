@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json};
 use starloom_edit::{Action, Change};
 use starloom_kinds::{Id, Kind, Mode, Vehicle};
 use starloom_loader::Catalog;
-use starloom_sim::{Placing, Sim, ThingKind};
+use starloom_sim::{EntityKind, Placing, Sim};
 
 use super::ground;
 use crate::workbench::owner;
@@ -18,7 +18,7 @@ pub const SCALES: [f32; 2] = [0.01, 10_000.0];
 /// One placed entity, at the pose in which it starts a match.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
-    pub kind: ThingKind,
+    pub kind: EntityKind,
     pub definition: Id,
     pub pose: Transform,
     pub team: Option<Id>,
@@ -28,7 +28,7 @@ impl Spot {
     fn of(placing: Placing, catalog: &Catalog, sim: &Sim) -> Self {
         let Placing { kind, definition, position, rotation, scale, team } = placing;
         let pose = match rotation {
-            None if kind != ThingKind::Planet => {
+            None if kind != EntityKind::Planet => {
                 let lowest = sim
                     .ground_below(position)
                     .map(|it| it + ground::up(sim, it) * clearance(catalog, kind, definition));
@@ -52,8 +52,8 @@ impl Spot {
         let fields = [
             (self.kind.name(), Some(self.definition.as_str().into())),
             ("position", Some(rounded(self.pose.translation))),
-            ("rotation", (self.kind != ThingKind::Planet).then(|| rounded(self.degrees()))),
-            ("scale", (self.kind == ThingKind::Prop).then(|| rounded(self.pose.scale))),
+            ("rotation", (self.kind != EntityKind::Planet).then(|| rounded(self.degrees()))),
+            ("scale", (self.kind == EntityKind::Prop).then(|| rounded(self.pose.scale))),
             ("team", self.team.map(|team| team.as_str().into())),
         ];
         fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
@@ -61,8 +61,8 @@ impl Spot {
 }
 
 /// The height of a definition's origin when it stands on the ground.
-pub fn clearance(catalog: &Catalog, kind: ThingKind, definition: Id) -> f32 {
-    catalog.get::<Vehicle>(definition).filter(|_| kind == ThingKind::Vehicle).map_or(0.0, |vehicle| vehicle.clearance)
+pub fn clearance(catalog: &Catalog, kind: EntityKind, definition: Id) -> f32 {
+    catalog.get::<Vehicle>(definition).filter(|_| kind == EntityKind::Vehicle).map_or(0.0, |vehicle| vehicle.clearance)
 }
 
 #[derive(Default)]

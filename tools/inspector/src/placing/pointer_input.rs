@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Modifiers, PointerButton, Pos2, Response};
 use starloom_kinds::{EntityId, Planet, Prop};
-use starloom_sim::ThingKind;
+use starloom_sim::EntityKind;
 
 use super::gizmo::{Gizmo, HandleDrag, Job};
 use super::plan::{Spot, clearance};
@@ -81,7 +81,7 @@ impl Placer {
         let ray = scene.viewport.ray?;
         let is_surface = |id: EntityId| {
             let prop =
-                scene.match_view.current.thing(id).and_then(|entity| scene.match_view.definition::<Prop>(entity));
+                scene.match_view.current.entity(id).and_then(|entity| scene.match_view.definition::<Prop>(entity));
             self.tool != Tool::Wall && prop.is_some_and(|prop| prop.visible)
         };
         let hit = scene.sim.raycast_among(ray.origin, *ray.direction, REACH, is_surface).map(|hit| hit.position);
@@ -100,18 +100,18 @@ impl Placer {
         let ((kind, definition), point, ray) = (self.brush?, self.cursor(scene)?, scene.viewport.ray?);
         // One that is only a parent cannot be placed.
         let definition = scene.catalog.current_id(kind, definition)?;
-        let (kind, up) = (ThingKind::named(kind)?, ground::up(scene.sim, point));
+        let (kind, up) = (EntityKind::named(kind)?, ground::up(scene.sim, point));
         // The same heading all over the screen, so that entities added side by side line up.
         let view = scene.viewport.response.as_ref()?.rect;
         let toward_camera = -*scene.viewport.ray_through(view.center_top())?.direction;
-        let pose = match scene.catalog.get::<Planet>(definition).filter(|_| kind == ThingKind::Planet) {
+        let pose = match scene.catalog.get::<Planet>(definition).filter(|_| kind == EntityKind::Planet) {
             Some(planet) if scene.viewport.hit.is_some() => {
                 Transform::from_translation(point + up * planet.radius * 3.0)
             }
             Some(planet) => Transform::from_translation(ray.get_point(planet.radius * 6.0)),
             None => ground::standing(scene.sim, point + up * clearance(scene.catalog, kind, definition), toward_camera),
         };
-        Some(Spot { kind, definition, pose, team: self.team.filter(|_| kind != ThingKind::Planet) })
+        Some(Spot { kind, definition, pose, team: self.team.filter(|_| kind != EntityKind::Planet) })
     }
 
     /// The nearest placed entity on the line through a point of the screen: where it starts, or where it has got to.
@@ -120,7 +120,7 @@ impl Placer {
         let ground =
             scene.sim.raycast_among(ray.origin, *ray.direction, REACH, |_| false).map_or(f32::MAX, |hit| hit.distance);
         let mut nearest: Option<((bool, f32), &String)> = None;
-        for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != ThingKind::Planet) {
+        for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != EntityKind::Planet) {
             let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
             let poses = [Some(spot.pose), scene.living(key).map(|entity| scene.match_view.pose(entity))];
             for distance in
@@ -203,7 +203,7 @@ impl Placer {
 
     fn select_within(&mut self, outline: &[Pos2], adds: bool, scene: &Scene) {
         self.pick(None, adds);
-        for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != ThingKind::Planet) {
+        for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != EntityKind::Planet) {
             let middle = spot.pose * self.extents.get(scene.catalog, spot.kind, spot.definition).center;
             if scene.viewport.project(middle).is_some_and(|at| lasso::encloses(outline, at)) && scene.can_see(middle) {
                 self.plan.selected.insert(key.clone());

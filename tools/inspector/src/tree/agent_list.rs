@@ -5,7 +5,7 @@ use starloom_client::toolkit::theme::{self, ACCENT, DIM, TEXT};
 use starloom_client::toolkit::{MatchView, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
-use starloom_sim::{Sim, ThingView};
+use starloom_sim::{EntityView, Sim};
 
 use crate::frame::style;
 use crate::subject;
@@ -28,10 +28,10 @@ impl AgentList {
         }
         let (agents, search) = (sim.agents(), self.search.to_lowercase());
         // A crowd has thousands, so only a search reads more of them than are in view.
-        let is_found = |entity: &&ThingView| {
+        let is_found = |entity: &&EntityView| {
             search.is_empty() || parts::matches(&columns(sim, match_view, entity).join(" ").to_lowercase(), &search)
         };
-        let found: Vec<_> = agents.iter().filter_map(|&id| match_view.current.thing(id)).filter(is_found).collect();
+        let found: Vec<_> = agents.iter().filter_map(|&id| match_view.current.entity(id)).filter(is_found).collect();
         if found.is_empty() {
             style::hint(ui, if agents.is_empty() { "Nothing in this match has a tree." } else { "No agent matches." });
         }
@@ -47,7 +47,7 @@ impl AgentList {
 }
 
 /// An agent's name, team, definition and what it is doing.
-fn columns(sim: &Sim, match_view: &MatchView, entity: &ThingView) -> [String; 4] {
+fn columns(sim: &Sim, match_view: &MatchView, entity: &EntityView) -> [String; 4] {
     let team = entity.team.map_or("", |team| team.as_str());
     let columns =
         [&subject::name(match_view, entity.id), team, &entity.definition, &sim.doing(entity.id).unwrap_or_default()];
@@ -55,7 +55,7 @@ fn columns(sim: &Sim, match_view: &MatchView, entity: &ThingView) -> [String; 4]
 }
 
 /// Returns whether it was clicked.
-fn row(ui: &mut Ui, sim: &Sim, match_view: &MatchView, entity: &ThingView) -> bool {
+fn row(ui: &mut Ui, sim: &Sim, match_view: &MatchView, entity: &EntityView) -> bool {
     let response = parts::row(ui, entity.id, ROW, false, Sense::CLICK);
     let (painter, left, width) = (ui.painter(), response.rect.left_center(), response.rect.width() - 24.0);
     painter.circle_filled(left + vec2(12.0, 0.0), 4.0, theme::of_team(match_view, entity.team));

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, sim: &Sim, match_view: &MatchView, agent: EntityId) -> 
     ScrollArea::vertical().id_salt("facts").auto_shrink(false).show(ui, |ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y, ui.spacing_mut().indent) =
             (1.0, 16.0, 12.0);
-        if let Some([now, most]) = match_view.current.thing(agent).map(|it| it.health).filter(|health| health[1] > 0.0)
+        if let Some([now, most]) = match_view.current.entity(agent).map(|it| it.health).filter(|health| health[1] > 0.0)
         {
             row(ui, "health", &format!("{now:.0} of {most:.0}"), TEXT);
         }
@@ -70,7 +70,7 @@ impl Facts<'_> {
             if !entry.children.is_empty() {
                 let header = CollapsingHeader::new(RichText::new(key).size(12.5).color(DIM)).id_salt(&entry.key);
                 header.show(ui, |ui| self.entries(ui, &entry.children));
-            } else if let Some(entity) = entry.entity.filter(|&entity| self.match_view.current.thing(entity).is_some())
+            } else if let Some(entity) = entry.entity.filter(|&entity| self.match_view.current.entity(entity).is_some())
             {
                 if row(ui, &key, &subject::name(self.match_view, entity), GOLD).clicked() {
                     self.clicked = Some(entity);

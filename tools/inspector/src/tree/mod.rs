@@ -114,7 +114,7 @@ fn header(
     agent: Option<&Agent>,
 ) -> bool {
     let is_clicked = ui.button("☰ Agents").clicked() && agent.is_some();
-    let entity = selected.and_then(|id| match_view.current.thing(id));
+    let entity = selected.and_then(|id| match_view.current.entity(id));
     if let Some(id) = selected {
         ui.label(RichText::new(known.name(match_view, id)).size(17.0));
     }

@@ -62,7 +62,7 @@ pub fn gather(session: NonSend<Session>, mut ghosts: ResMut<Ghosts>) {
 /// Where a track has an agent at this moment, unless that is where it stands.
 fn apparition(match_view: &MatchView, id: EntityId, track: &Track) -> Option<(Vec3, Vec3)> {
     let is_elsewhere =
-        |at: &Vec3| match_view.current.thing(id).is_none_or(|it| it.position.distance(*at) > 2.0 * APART);
+        |at: &Vec3| match_view.current.entity(id).is_none_or(|it| it.position.distance(*at) > 2.0 * APART);
     let at = track.at(match_view.current.tick).filter(is_elsewhere)?;
     Some((at, up_at(match_view, at).unwrap_or(Vec3::Y)))
 }

@@ -4,7 +4,7 @@ use bevy::camera::SubCameraView;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, PointerButton};
 use starloom_client::toolkit::{Gui, MainCamera, MatchView, Rig, up_at};
-use starloom_sim::{ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView};
 
 use crate::frame::{self, Inspector, Layout, Viewport};
 
@@ -40,10 +40,10 @@ impl OrbitCamera {
         }
     }
 
-    fn trail(&mut self, entity: &ThingView, match_view: &MatchView, seconds: f32) {
+    fn trail(&mut self, entity: &EntityView, match_view: &MatchView, seconds: f32) {
         let Some(rig) = &mut self.rig else { return };
         let left = (-GLIDE * seconds).exp();
-        let anchor = match_view.pose(entity).translation + rig.up * f32::from(entity.kind == ThingKind::Character);
+        let anchor = match_view.pose(entity).translation + rig.up * f32::from(entity.kind == EntityKind::Character);
         let gap = self.trailing.filter(|it| it.0 == entity.id).map_or(rig.pivot - anchor, |it| it.1) * left;
         let gap = if gap.length() < 0.01 { Vec3::ZERO } else { gap };
         (rig.pivot, self.trailing) = (anchor + gap, Some((entity.id, gap)));
@@ -116,7 +116,8 @@ pub fn place(
         return;
     }
     orbit_camera.rig.get_or_insert_with(|| borrowed(&player));
-    let selected = inspector.selected.and_then(|id| match_view.current.thing(id)).filter(|_| orbit_camera.is_following);
+    let selected =
+        inspector.selected.and_then(|id| match_view.current.entity(id)).filter(|_| orbit_camera.is_following);
     match selected {
         Some(entity) => orbit_camera.trail(entity, &match_view, time.delta_secs()),
         None => orbit_camera.trailing = None,

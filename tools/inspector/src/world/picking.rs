@@ -6,7 +6,7 @@ use starloom_client::toolkit::theme::{DIM, GLASS, TEXT};
 use starloom_client::toolkit::{MatchView, Rig, Session, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
-use starloom_sim::{ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView};
 
 use super::OrbitCamera;
 use crate::frame::{Inspector, Tab, Viewport};
@@ -24,10 +24,10 @@ pub fn choose_first(
 ) {
     let is_opening = !std::mem::replace(&mut *was_open, inspector.is_open) && inspector.is_open;
     let Some(sim) = session.sim.as_ref().filter(|_| is_opening) else { return };
-    if inspector.selected.and_then(|id| match_view.current.thing(id)).is_none() {
-        let aside = |entity: &&ThingView| (entity.position - rig.pivot).angle_between(rig.forward());
+    if inspector.selected.and_then(|id| match_view.current.entity(id)).is_none() {
+        let aside = |entity: &&EntityView| (entity.position - rig.pivot).angle_between(rig.forward());
         let agents = sim.agents().into_iter().filter(|&id| Some(id) != match_view.player);
-        let agents = agents.filter_map(|id| match_view.current.thing(id));
+        let agents = agents.filter_map(|id| match_view.current.entity(id));
         inspector.selected = agents.min_by(|one, other| aside(one).total_cmp(&aside(other))).map(|entity| entity.id);
     }
     // A player keeps their view. A spectator's is of the whole planet, where no agent can be made out.
@@ -55,7 +55,7 @@ pub fn pick(
     let others = hovered.filter(|&id| Some(id) != inspector.selected).map(|id| (id, DIM));
     for (id, color) in inspector.selected.map(|id| (id, TEXT)).into_iter().chain(others) {
         let Some(at) =
-            match_view.current.thing(id).and_then(|entity| viewport.project(above(&match_view, entity, 2.6)))
+            match_view.current.entity(id).and_then(|entity| viewport.project(above(&match_view, entity, 2.6)))
         else {
             continue;
         };
@@ -64,24 +64,24 @@ pub fn pick(
     }
 }
 
-fn above(match_view: &MatchView, entity: &ThingView, meters: f32) -> Vec3 {
+fn above(match_view: &MatchView, entity: &EntityView, meters: f32) -> Vec3 {
     let pose = match_view.pose(entity);
     pose.translation + pose.up() * meters
 }
 
 fn hovered(match_view: &MatchView, viewport: &Viewport) -> Option<EntityId> {
     let pointer = viewport.response.as_ref()?.hover_pos()?;
-    let hit = viewport.hit.as_ref().and_then(|hit| match_view.current.thing(hit.entity));
-    let is_mover = |entity: &&ThingView| matches!(entity.kind, ThingKind::Character | ThingKind::Vehicle);
+    let hit = viewport.hit.as_ref().and_then(|hit| match_view.current.entity(hit.entity));
+    let is_mover = |entity: &&EntityView| matches!(entity.kind, EntityKind::Character | EntityKind::Vehicle);
     // What lies well behind the ground under the pointer is out of sight.
     let reach = viewport.hit.as_ref().map_or(f32::MAX, |hit| hit.distance + 8.0);
-    let movers = match_view.current.things.iter().filter(is_mover).filter(|entity| entity.aboard.is_none());
+    let movers = match_view.current.entities.iter().filter(is_mover).filter(|entity| entity.aboard.is_none());
     let near = movers
         .filter(|entity| entity.position.distance(viewport.eye()) < reach)
         .filter_map(|entity| Some((entity, viewport.project(above(match_view, entity, 0.9))?.distance(pointer))))
         .filter(|(_, gap)| *gap < FORGIVENESS)
         .min_by(|one, other| one.1.total_cmp(&other.1));
-    let found = hit.filter(is_mover).or(near.map(|it| it.0)).or(hit.filter(|entity| entity.kind == ThingKind::Prop));
+    let found = hit.filter(is_mover).or(near.map(|it| it.0)).or(hit.filter(|entity| entity.kind == EntityKind::Prop));
     found.map(|entity| entity.id)
 }
 

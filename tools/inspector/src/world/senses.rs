@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use bevy::prelude::*;
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT};
 use starloom_client::toolkit::{MatchView, Session};
-use starloom_sim::{Senses, Sight, ThingView};
+use starloom_sim::{EntityView, Senses, Sight};
 
 use super::{Pen, Shows, ink, lifted};
 use crate::frame::Inspector;
@@ -17,7 +17,7 @@ pub fn draw(
     (match_view, inspector, shows): (Res<MatchView>, Res<Inspector>, Res<Shows>),
     mut pen: Gizmos<Pen>,
 ) {
-    let (Some(sim), Some(entity)) = (&session.sim, inspector.selected.and_then(|id| match_view.current.thing(id)))
+    let (Some(sim), Some(entity)) = (&session.sim, inspector.selected.and_then(|id| match_view.current.entity(id)))
     else {
         return;
     };
@@ -28,7 +28,7 @@ pub fn draw(
     }
     let senses = sim.senses(entity.id);
     let planet =
-        entity.planet.and_then(|id| match_view.current.thing(id)).filter(|_| entity.grounded).map(|it| it.position);
+        entity.planet.and_then(|id| match_view.current.entity(id)).filter(|_| entity.grounded).map(|it| it.position);
     field_of_view(&mut pen, &senses, pose, planet);
     for sight in &senses.sights {
         pen.line(sight.eye, sight.target, ink(if sight.seen { GOOD } else { DIM }));
@@ -38,8 +38,8 @@ pub fn draw(
         pen.line(feeler.from, feeler.to, ink(if feeler.hit { BAD } else { TEXT }));
     }
     if let Some((entity, point)) = senses.target {
-        let target = entity.and_then(|id| match_view.current.thing(id));
-        let up = target.and_then(|target: &ThingView| target.gravity_up).unwrap_or(*pose.up());
+        let target = entity.and_then(|id| match_view.current.entity(id));
+        let up = target.and_then(|target: &EntityView| target.gravity_up).unwrap_or(*pose.up());
         let foot = target.map_or(point, |target| match_view.pose(target).translation);
         ring(&mut pen, foot, up, 0.9, ink(BAD));
         ring(&mut pen, foot, up, 1.2, ink(BAD));

@@ -74,7 +74,7 @@ pub fn hold(
     nodes: Query<&GlobalTransform>,
 ) {
     let sim_entity =
-        match_view.eyes.and_then(|id| match_view.current.thing(id)).filter(|sim_entity| sim_entity.aboard.is_none());
+        match_view.eyes.and_then(|id| match_view.current.entity(id)).filter(|sim_entity| sim_entity.aboard.is_none());
     let look = sim_entity
         .and_then(|sim_entity| look_builder.look(Subject::Weapon(sim_entity.weapon.or(sim_entity.secondary)?)));
     if let Some(stale) = model.0.take_if(|held| !is_same(&held.look, &look)) {

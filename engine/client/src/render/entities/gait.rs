@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
 use starloom_kinds::Character;
-use starloom_sim::{ThingKind, ThingView};
+use starloom_sim::{EntityKind, EntityView};
 
 use crate::render::look::Posture;
 use crate::render::smoothstep;
@@ -14,7 +14,7 @@ pub const FALLING: f32 = 0.35;
 const RISING: f32 = 0.45;
 
 /// Advances a walk by the ground that has been covered, so that feet do not slide.
-pub fn stride(posture: &mut Posture, sim_entity: &ThingView, size: f32, seconds: f32) {
+pub fn stride(posture: &mut Posture, sim_entity: &EntityView, size: f32, seconds: f32) {
     let ease = 1.0 - (-seconds * 12.0).exp();
     let travel = match sim_entity.aboard {
         // One who has been knocked over kicks.
@@ -22,7 +22,7 @@ pub fn stride(posture: &mut Posture, sim_entity: &ThingView, size: f32, seconds:
         None => (sim_entity.rotation.inverse() * sim_entity.velocity).with_y(0.0),
         Some(_) => Vec3::ZERO,
     };
-    let is_airborne = sim_entity.kind == ThingKind::Character && !sim_entity.grounded && sim_entity.aboard.is_none();
+    let is_airborne = sim_entity.kind == EntityKind::Character && !sim_entity.grounded && sim_entity.aboard.is_none();
     posture.step = (posture.step + travel.length() * seconds * 3.8 / size.max(0.1)) % TAU;
     posture.pace = posture.pace.lerp((travel.length() / 3.5).min(1.0), ease);
     posture.airborne = posture.airborne.lerp(is_airborne.into(), ease);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{Character, Color, EntityId, Prop, Vehicle};
-use starloom_sim::{Cue, TICKS_PER_SECOND, ThingKind, ThingView};
+use starloom_sim::{Cue, EntityKind, EntityView, TICKS_PER_SECOND};
 
 pub use self::first_person::{SHRINK, ViewModel};
 pub use self::shots::{ShotBodies, place_shot};
@@ -56,7 +56,7 @@ pub struct Figures(FxHashMap<EntityId, Entity>);
 #[require(Transform, Visibility, Posture, Tint)]
 pub struct Figure {
     /// The entity, as it was last seen.
-    pub sim_entity: ThingView,
+    pub sim_entity: EntityView,
     pub look: Option<Arc<Look>>,
     /// Where its weapon's shots are seen to start, in its own frame, if its look says.
     pub muzzle: Option<Vec3>,
@@ -138,7 +138,7 @@ fn read_cues(
             Cue::Hurt { shielded: true, .. } => figure.shimmer = 1.0,
             Cue::Hurt { by, .. } => {
                 let away =
-                    by.and_then(|by| match_view.current.thing(by)).map(|by| figure.sim_entity.position - by.position);
+                    by.and_then(|by| match_view.current.entity(by)).map(|by| figure.sim_entity.position - by.position);
                 figure.blow = figure.sim_entity.rotation.inverse() * away.unwrap_or_default().normalize_or_zero();
                 figure.hurt = 1.0;
             }
@@ -157,10 +157,10 @@ fn follow_view(
     mut ids: ResMut<Figures>,
     mut figures: Query<&mut Figure>,
 ) {
-    for (_, entity) in ids.0.extract_if(|id, _| match_view.current.thing(*id).is_none()) {
+    for (_, entity) in ids.0.extract_if(|id, _| match_view.current.entity(*id).is_none()) {
         commands.entity(entity).despawn();
     }
-    for &sim_entity in match_view.current.things.iter().filter(|sim_entity| sim_entity.kind != ThingKind::Planet) {
+    for &sim_entity in match_view.current.entities.iter().filter(|sim_entity| sim_entity.kind != EntityKind::Planet) {
         let team = color::of_team(&match_view, sim_entity.team);
         if let Some(Ok(mut figure)) = ids.get(&sim_entity.id).map(|&entity| figures.get_mut(entity)) {
             (figure.sim_entity, figure.team) = (sim_entity, team);
@@ -192,9 +192,9 @@ fn dress(
     for (entity, mut figure) in &mut figures {
         let sim_entity = figure.sim_entity;
         let look = look_builder.look(match sim_entity.kind {
-            ThingKind::Character => Subject::Character(sim_entity.definition),
-            ThingKind::Vehicle => Subject::Vehicle(sim_entity.definition),
-            ThingKind::Prop | ThingKind::Planet => Subject::Prop(sim_entity.definition),
+            EntityKind::Character => Subject::Character(sim_entity.definition),
+            EntityKind::Vehicle => Subject::Vehicle(sim_entity.definition),
+            EntityKind::Prop | EntityKind::Planet => Subject::Prop(sim_entity.definition),
         });
         if !is_same(&look, &figure.look) {
             commands.entity(entity).despawn_children().remove::<Rig>();
@@ -206,7 +206,7 @@ fn dress(
             .weapon
             .filter(|_| sim_entity.aboard.is_none())
             .and_then(|weapon| look_builder.look(Subject::Weapon(weapon)));
-        let weapon = weapon.filter(|look| sim_entity.kind == ThingKind::Character || !look.is_default());
+        let weapon = weapon.filter(|look| sim_entity.kind == EntityKind::Character || !look.is_default());
         if !is_same(&weapon, &figure.weapon) {
             figure.holder.into_iter().for_each(|holder| commands.entity(holder).despawn());
             figure.holder = weapon.as_ref().map(|look| {
@@ -237,7 +237,7 @@ fn pose(
         let mut pose = match_view.pose(&sim_entity);
         let is_seat_open = |vehicle| {
             let vehicle =
-                match_view.current.thing(vehicle).and_then(|vehicle| match_view.definition::<Vehicle>(vehicle));
+                match_view.current.entity(vehicle).and_then(|vehicle| match_view.definition::<Vehicle>(vehicle));
             vehicle.is_some_and(|vehicle| vehicle.seat.open)
         };
         let is_outside = sim_entity.aboard.is_none_or(is_seat_open) && match_view.eyes != Some(sim_entity.id);
@@ -249,7 +249,7 @@ fn pose(
         gait::stride(&mut posture, &sim_entity, figure.size(), seconds);
         if let Some(look) = &figure.look {
             posture.pose_blend.ease(sim_entity.pose, look.poses(), seconds);
-            if sim_entity.kind == ThingKind::Character && !look.is_model() {
+            if sim_entity.kind == EntityKind::Character && !look.is_model() {
                 pose = pose * gait::sway(&posture, match_view.time + posture.lag);
             }
         }
@@ -269,9 +269,9 @@ fn light_lamps(
 ) {
     for (Figure { sim_entity, .. }, pose) in figures.iter().filter(|(figure, _)| figure.sim_entity.aboard.is_none()) {
         let lights = match sim_entity.kind {
-            ThingKind::Character => match_view.definition::<Character>(sim_entity).map(|it| &it.lights),
-            ThingKind::Vehicle => match_view.definition::<Vehicle>(sim_entity).map(|it| &it.lights),
-            ThingKind::Prop | ThingKind::Planet => match_view.definition::<Prop>(sim_entity).map(|it| &it.lights),
+            EntityKind::Character => match_view.definition::<Character>(sim_entity).map(|it| &it.lights),
+            EntityKind::Vehicle => match_view.definition::<Vehicle>(sim_entity).map(|it| &it.lights),
+            EntityKind::Prop | EntityKind::Planet => match_view.definition::<Prop>(sim_entity).map(|it| &it.lights),
         };
         for light in lights.into_iter().flat_map(|lights| lights.values()) {
             let color = color::own_or_team(light.color, &match_view, sim_entity.team);
@@ -296,7 +296,7 @@ fn hold_weapons(
         };
         let sim_entity = figure.sim_entity;
         let grip = match sim_entity.kind {
-            ThingKind::Character => match_view.catalog.get::<Character>(sim_entity.definition).map(|it| it.hand),
+            EntityKind::Character => match_view.catalog.get::<Character>(sim_entity.definition).map(|it| it.hand),
             _ => match_view.catalog.get::<Vehicle>(sim_entity.definition).map(|it| it.muzzle),
         };
         let grip = rig.and_then(|rig| locate(rig.hand)).or(grip.map(Vec3::from)).unwrap_or_default();
@@ -325,10 +325,10 @@ fn fall(
         corpse.seconds = (corpse.seconds + match_view.delta).max(since(corpse.tick).unwrap_or(f32::MAX));
         tint.set_if_neq(figure.fade_flashes(match_view.delta));
         let has_clip = rig.is_some_and(|rig| rig.can_die);
-        let topples = figure.sim_entity.kind == ThingKind::Character && !has_clip;
+        let topples = figure.sim_entity.kind == EntityKind::Character && !has_clip;
         let lying = if has_clip || (topples && figure.sim_entity.grounded) { LYING } else { 0.0 };
         let fallen = (posture.fallen + if topples { corpse.seconds / gait::FALLING } else { 0.0 }).min(1.0);
-        let ThingView { position, rotation, scale, .. } = figure.sim_entity;
+        let EntityView { position, rotation, scale, .. } = figure.sim_entity;
         let scale = scale * smoothstep(lying + VANISHING, lying, corpse.seconds).max(0.01);
         *transform = Transform { translation: position, rotation, scale } * figure.toppled(&match_view, fallen);
         if corpse.seconds > lying + VANISHING {

@@ -1,7 +1,7 @@
 //! Round shadows under entities, where there are no shadow maps.
 
 use bevy::prelude::*;
-use starloom_sim::{Surface, ThingKind};
+use starloom_sim::{EntityKind, Surface};
 
 use crate::quality::Quality;
 use crate::render::batch::Batch;
@@ -61,7 +61,7 @@ fn draw(
 ) {
     for (figure, pose, _) in figures.iter().filter(|(.., visibility)| *quality == Quality::Low && visibility.get()) {
         if figure.sim_entity.planet.is_none()
-            && figure.sim_entity.kind == ThingKind::Character
+            && figure.sim_entity.kind == EntityKind::Character
             && figure.sim_entity.grounded
         {
             // Away from planets, the only floor that is known is the one under a walker's feet.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{Engine, EntityId, Vehicle};
-use starloom_sim::ThingKind;
+use starloom_sim::EntityKind;
 
 use super::{Glows, Knot, shine};
 use crate::render::color::own_or_team;
@@ -69,9 +69,9 @@ pub fn draw(
     });
     trails
         .iter_mut()
-        .filter(|((id, _), _)| match_view.current.thing(*id).is_none())
+        .filter(|((id, _), _)| match_view.current.entity(*id).is_none())
         .for_each(|(_, trail)| trail.thrust = 0.0);
-    for (figure, pose) in figures.iter().filter(|(figure, _)| figure.sim_entity.kind == ThingKind::Vehicle) {
+    for (figure, pose) in figures.iter().filter(|(figure, _)| figure.sim_entity.kind == EntityKind::Vehicle) {
         let sim_entity = &figure.sim_entity;
         let Some(vehicle) = match_view.catalog.get::<Vehicle>(sim_entity.definition) else { continue };
         let needs_one = vehicle.engines.is_empty() && figure.look.as_ref().is_some_and(|look| look.is_default());

@@ -23,9 +23,9 @@ pub fn draw(
     mut glows: ResMut<Glows>,
     mut ages: Local<FxHashMap<EntityId, f32>>,
 ) {
-    ages.retain(|id, _| match_view.current.thing(*id).is_some_and(|sim_entity| sim_entity.hook.is_some()));
+    ages.retain(|id, _| match_view.current.entity(*id).is_some_and(|sim_entity| sim_entity.hook.is_some()));
     for (sim_entity, hook) in
-        match_view.current.things.iter().filter_map(|sim_entity| Some((sim_entity, sim_entity.hook?)))
+        match_view.current.entities.iter().filter_map(|sim_entity| Some((sim_entity, sim_entity.hook?)))
     {
         let Some(Ok((figure, pose))) = ids.get(&sim_entity.id).map(|&entity| figures.get(entity)) else { continue };
         let Some(character) = match_view.definition::<Character>(sim_entity) else { continue };

@@ -8,7 +8,7 @@ use image::RgbaImage;
 use starloom_assets::model::Wrap;
 use starloom_kinds::{Character, Id, Part, Parts, Planet, Prop, Shape, Vehicle};
 use starloom_loader::Catalog;
-use starloom_sim::ThingKind;
+use starloom_sim::EntityKind;
 
 use super::design::{Design, Subject};
 use super::model_faces;
@@ -96,12 +96,12 @@ pub struct Faces<'w> {
 
 impl Faces<'_> {
     /// The faces of a definition at rest, fitted into the ball of radius 1, with glass last. A model has to load first.
-    pub fn of(&self, kind: ThingKind, id: Id, catalog: &Catalog) -> Option<Arc<[Face]>> {
+    pub fn of(&self, kind: EntityKind, id: Id, catalog: &Catalog) -> Option<Arc<[Face]>> {
         let model = match kind {
-            ThingKind::Character => catalog.get::<Character>(id).and_then(|it| it.model),
-            ThingKind::Vehicle => catalog.get::<Vehicle>(id).and_then(|it| it.model),
-            ThingKind::Prop => catalog.get::<Prop>(id).filter(|it| it.visible).and_then(|it| it.model),
-            ThingKind::Planet => None,
+            EntityKind::Character => catalog.get::<Character>(id).and_then(|it| it.model),
+            EntityKind::Vehicle => catalog.get::<Vehicle>(id).and_then(|it| it.model),
+            EntityKind::Prop => catalog.get::<Prop>(id).filter(|it| it.visible).and_then(|it| it.model),
+            EntityKind::Planet => None,
         };
         let Some(file) = model.map(|model| model.0) else { return Some(fitted(faces_of_parts(kind, id, catalog))) };
         let list = self.assets.load(file, Usage::Miniature, move |catalog, _| {
@@ -120,13 +120,13 @@ fn fitted(mut faces: Vec<Face>) -> Arc<[Face]> {
     faces.into()
 }
 
-fn faces_of_parts(kind: ThingKind, id: Id, catalog: &Catalog) -> Vec<Face> {
+fn faces_of_parts(kind: EntityKind, id: Id, catalog: &Catalog) -> Vec<Face> {
     let designed = |subject| Design::of(subject, catalog, |_| None).map(|design| design.parts);
     let parts = match kind {
-        ThingKind::Character => designed(Subject::Character(id)),
-        ThingKind::Vehicle => designed(Subject::Vehicle(id)),
-        ThingKind::Prop => designed(Subject::Prop(id)),
-        ThingKind::Planet => catalog.get::<Planet>(id).map(|planet| globe(planet)),
+        EntityKind::Character => designed(Subject::Character(id)),
+        EntityKind::Vehicle => designed(Subject::Vehicle(id)),
+        EntityKind::Prop => designed(Subject::Prop(id)),
+        EntityKind::Planet => catalog.get::<Planet>(id).map(|planet| globe(planet)),
     };
     let mut faces = Vec::new();
     for part in parts.iter().flat_map(Parts::values) {

@@ -16,7 +16,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{EntityId, Planet};
-use starloom_sim::{Surface, ThingKind};
+use starloom_sim::{EntityKind, Surface};
 
 use self::patch::Patch;
 pub use self::patch::triangles;
@@ -148,7 +148,7 @@ fn follow_view(
 ) {
     let map_of = |planet: &Planet| assets.image(planet.texture?.0, Usage::PlanetMap, pictures::planet_map);
     let is_stale = |id: &EntityId, drawn: &mut Drawn| {
-        let sim_entity = match_view.current.thing(*id).filter(|sim_entity| sim_entity.kind == ThingKind::Planet);
+        let sim_entity = match_view.current.entity(*id).filter(|sim_entity| sim_entity.kind == EntityKind::Planet);
         sim_entity.and_then(|sim_entity| match_view.catalog.get::<Planet>(sim_entity.definition)).is_none_or(|planet| {
             let has_new_map = map_of(planet).is_some_and(|map| Some(map) != drawn.map);
             has_new_map || (changes.any() && !looks_alike(planet, &drawn.planet))
@@ -157,7 +157,7 @@ fn follow_view(
     for (_, drawn) in planets.0.extract_if(is_stale) {
         spawner.commands.entity(drawn.root).despawn();
     }
-    for sim_entity in match_view.current.things.iter().filter(|sim_entity| sim_entity.kind == ThingKind::Planet) {
+    for sim_entity in match_view.current.entities.iter().filter(|sim_entity| sim_entity.kind == EntityKind::Planet) {
         let Some(planet) = match_view.catalog.get::<Planet>(sim_entity.definition) else { continue };
         let drawn =
             planets.0.entry(sim_entity.id).or_insert_with(|| Drawn::new(planet.clone(), map_of(planet), &mut spawner));

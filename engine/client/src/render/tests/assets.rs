@@ -124,7 +124,7 @@ fn a_planet_takes_its_map_when_that_arrives_and_frees_it_when_it_goes() {
         app_with(&[("t/content/a.toml", content.into()), ("t/assets/map.png", flag(2, 3000, ImageFormat::Png))]);
     let (finish, map) = wait_for(&mut app, textured);
     assert_eq!((finish, map.size()), (Finish::Map, uvec2(2, 2048)));
-    match_view(&mut app).current.things.clear();
+    match_view(&mut app).current.entities.clear();
     wait_for(&mut app, |world| {
         world.resource::<Assets<Image>>().iter().all(|(_, it)| it.size() != map.size()).then_some(())
     });

@@ -8,7 +8,7 @@ use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::render::storage::ShaderBuffer;
 use starloom_kinds::EntityId;
 use starloom_loader::load_fixture;
-use starloom_sim::{Cue, RideView, ShotView, ThingKind, ThingView};
+use starloom_sim::{Cue, EntityKind, EntityView, RideView, ShotView};
 
 use super::materials::{Air, Shield, Solid, Sprite};
 use super::*;
@@ -43,8 +43,8 @@ closed = false
 points = [{ position = [0, 0, 0] }, { position = [0, 0, 50], sign = "tree" }]
 "##;
 
-fn entity(id: u64, kind: ThingKind, definition: &str, position: Vec3) -> ThingView {
-    ThingView {
+fn entity(id: u64, kind: EntityKind, definition: &str, position: Vec3) -> EntityView {
+    EntityView {
         id: EntityId(id),
         kind,
         definition: definition.into(),
@@ -81,9 +81,9 @@ fn app() -> App {
     app.init_asset::<Shield>().insert_resource(Quality::Low).init_resource::<FrameRate>();
     app.add_plugins((view::plugin, crate::assets::plugin, without_renderer));
     app.world_mut().spawn((MainCamera, Transform::from_xyz(0.0, 80.0, 0.0)));
-    app.world_mut().resource_mut::<MatchView>().current.things = vec![
-        entity(1, ThingKind::Planet, "t:home", Vec3::ZERO),
-        entity(2, ThingKind::Character, "t:walker", Vec3::Y * 9.0),
+    app.world_mut().resource_mut::<MatchView>().current.entities = vec![
+        entity(1, EntityKind::Planet, "t:home", Vec3::ZERO),
+        entity(2, EntityKind::Character, "t:walker", Vec3::Y * 9.0),
     ];
     app
 }
@@ -125,7 +125,7 @@ fn the_dead_linger_and_the_removed_do_not() {
     let check = |dies: bool, figures_after: [(f32, usize); 2]| {
         let mut app = app();
         reload(&mut app, CONTENT);
-        let entity = app.world_mut().resource_mut::<MatchView>().current.things.pop().unwrap();
+        let entity = app.world_mut().resource_mut::<MatchView>().current.entities.pop().unwrap();
         app.world_mut().write_message_batch(dies.then_some(CueMessage(Cue::Died { thing: entity, by: None })));
         for (seconds, expected) in figures_after {
             app.world_mut().resource_mut::<MatchView>().delta = seconds;
@@ -150,7 +150,7 @@ fn a_pack_that_is_removed_and_comes_back_leaves_and_finds_its_entities() {
 /// The app with a knight in place of the walker.
 fn with_knight() -> App {
     let mut app = app();
-    match_view(&mut app).current.things[1].definition = "t:knight".into();
+    match_view(&mut app).current.entities[1].definition = "t:knight".into();
     reload(&mut app, CONTENT);
     app
 }
@@ -170,7 +170,7 @@ fn count<C: Component>(app: &mut App) -> usize {
 fn a_pose_moves_the_parts_that_it_names_and_follows_an_edit() {
     let mut app = with_knight();
     let mut raised = |pose: Option<&str>, content: &str, height: f32| {
-        match_view(&mut app).current.things[1].pose = pose.map(Into::into);
+        match_view(&mut app).current.entities[1].pose = pose.map(Into::into);
         reload(&mut app, content);
         // Hidden joints are left as they are, and with no renderer nothing else would show these.
         let all: Vec<_> = app.world_mut().query_filtered::<Entity, With<Mesh3d>>().iter(app.world()).collect();
@@ -188,7 +188,7 @@ fn a_pose_moves_the_parts_that_it_names_and_follows_an_edit() {
 fn a_bubble_needs_some_shield_and_for_a_planet_a_team() {
     let mut app = with_knight();
     let mut bubbles = |shield: f32, team: Option<&str>| {
-        for entity in &mut match_view(&mut app).current.things {
+        for entity in &mut match_view(&mut app).current.entities {
             (entity.shield, entity.team) = ([shield, 9.0], team.map(Into::into));
         }
         count::<bubbles::Bubble>(&mut app)
@@ -199,9 +199,9 @@ fn a_bubble_needs_some_shield_and_for_a_planet_a_team() {
 #[test]
 fn a_character_is_hidden_in_a_closed_seat_and_from_its_own_eyes() {
     let mut app = with_knight();
-    match_view(&mut app).current.things.push(entity(3, ThingKind::Vehicle, "t:turret", Vec3::Y * 9.0));
+    match_view(&mut app).current.entities.push(entity(3, EntityKind::Vehicle, "t:turret", Vec3::Y * 9.0));
     let mut is_drawn = |content: &str, aboard: Option<u64>, eyes: Option<u64>| {
-        match_view(&mut app).current.things[1].aboard = aboard.map(EntityId);
+        match_view(&mut app).current.entities[1].aboard = aboard.map(EntityId);
         match_view(&mut app).eyes = eyes.map(EntityId);
         reload(&mut app, content);
         let figure = app.world().resource::<entities::Figures>()[&EntityId(2)];
@@ -239,7 +239,7 @@ fn rails_and_the_bodies_of_shots_come_and_go_and_leave_nothing() {
 #[test]
 fn a_planet_that_dies_leaves_rubble_for_a_while() {
     let mut app = with_knight();
-    let entity = match_view(&mut app).current.things.remove(0);
+    let entity = match_view(&mut app).current.entities.remove(0);
     app.world_mut().write_message(CueMessage(Cue::Died { thing: entity, by: None }));
     let counts = [(); 6].map(|()| count::<Mesh3d>(&mut app));
     assert!(counts[0] > counts[4] + 50 && counts[4] == counts[5], "{counts:?}");

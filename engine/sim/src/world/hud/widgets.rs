@@ -6,7 +6,7 @@ use starloom_script::{Call, Data, Options};
 
 use crate::api::{Reply, ScriptHost, definition, filter, name, place, team, word};
 use crate::world::Content;
-use crate::{Alignment, Anchor, Argument, Pointee, Text, ThingKind, Widget, WidgetKind};
+use crate::{Alignment, Anchor, Argument, EntityKind, Pointee, Text, Widget, WidgetKind};
 
 const MAX_DEPTH: u32 = 16;
 
@@ -153,7 +153,7 @@ impl Reader<'_> {
 fn radar(options: &Options) -> Reply<WidgetKind> {
     let kinds = match options.get::<Option<Vec<String>>>("kinds")? {
         Some(kinds) => kinds.iter().map(|kind| filter::kind(kind)).collect::<Reply<_>>()?,
-        None => vec![ThingKind::Character, ThingKind::Vehicle, ThingKind::Planet],
+        None => vec![EntityKind::Character, EntityKind::Vehicle, EntityKind::Planet],
     };
     Ok(WidgetKind::Radar { range: options.get::<f32>("radar")?.max(1.0), kinds })
 }

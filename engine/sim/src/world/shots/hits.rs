@@ -4,7 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 use starloom_kinds::{EntityId, Weapon};
 
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::space::{Hit, Space};
 use crate::world::Shot;
 use crate::world::weapons::hurts;
@@ -28,7 +28,7 @@ pub fn of(shot: &Shot, weapon: &Weapon, hit: Option<Hit>, space: &Space) -> Smal
         space.grid.near(shot.position, weapon.blast, |victim| {
             let nearest = victim.collider.nearest(shot.position);
             let share = nearest.map_or(0.0, |point| 1.0 - point.distance(shot.position) / weapon.blast);
-            let is_reached = share > 0.0 && (victim.kind == ThingKind::Prop || hurts(weapon, victim.kind));
+            let is_reached = share > 0.0 && (victim.kind == EntityKind::Prop || hurts(weapon, victim.kind));
             if is_reached && hit.is_none_or(|hit| hit.entity != victim.id) {
                 let outward = (victim.collider.center - shot.position).normalize_or(heading);
                 let pull = if victim.id == shot.shooter { Vec3::ZERO } else { -outward * weapon.pull };

@@ -16,7 +16,7 @@ use starloom_kinds::{EntityId, Id, Weapon};
 use super::renames::rename;
 use super::weapons::hurts;
 use super::{ActiveSet, Body, Content, Cues, Damage, EntityIndex, Event, Events, Health, Identity, Trigger, Workload};
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::registry::{SimBuilder, Step};
 use crate::space::{Occupant, Space};
 
@@ -95,13 +95,13 @@ fn fly(
     shots.flying.retain_mut(|shot| {
         let Some(weapon) = content.catalog.get::<Weapon>(shot.weapon) else { return false };
         let (shooter, team) = (shot.shooter, shot.team);
-        let is_spared = |id: EntityId, kind: ThingKind, side: Option<Id>| {
+        let is_spared = |id: EntityId, kind: EntityKind, side: Option<Id>| {
             let is_friend = team.is_some() && side == team && !content.mode.friendly_fire;
             id == shooter || is_friend || !hurts(weapon, kind)
         };
         let blocks = |other: &Occupant| match other.kind {
             // A ship's shots clear whatever is mounted on it.
-            ThingKind::Prop => !(other.is_ghost && other.team == team),
+            EntityKind::Prop => !(other.is_ghost && other.team == team),
             _ => !weapon.projectile.held && !is_spared(other.id, other.kind, other.team),
         };
         let is_shielded = |planet: EntityId| {

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 use glam::Vec3;
 use starloom_kinds::{EntityId, Id, Weapon};
 
-use crate::ThingKind;
+use crate::EntityKind;
 use crate::space::{Occupant, Space};
 use crate::world::{Body, Identity, Lookup, Trigger};
 
@@ -50,5 +50,5 @@ pub fn lock_on(shooter: &Identity, weapon: &Weapon, muzzle: Vec3, direction: Vec
 }
 
 pub fn is_target(team: Option<Id>, weapon: &Weapon, other: &Occupant) -> bool {
-    other.kind != ThingKind::Prop && other.is_enemy_of(team) && super::hurts(weapon, other.kind)
+    other.kind != EntityKind::Prop && other.is_enemy_of(team) && super::hurts(weapon, other.kind)
 }

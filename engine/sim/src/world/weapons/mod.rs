@@ -22,7 +22,7 @@ use super::{
 };
 use crate::registry::{SimBuilder, Step};
 use crate::space::Space;
-use crate::{Cue, Orders, ThingKind};
+use crate::{Cue, EntityKind, Orders};
 
 /// How far a vehicle's guns swivel from its nose, in radians.
 const GIMBAL: f32 = 0.35;
@@ -158,12 +158,12 @@ pub fn equip(world: &mut World, id: EntityId, mut weapon: Id) -> bool {
     true
 }
 
-pub fn hurts(weapon: &Weapon, kind: ThingKind) -> bool {
+pub fn hurts(weapon: &Weapon, kind: EntityKind) -> bool {
     weapon.hurts.contains(&match kind {
-        ThingKind::Character => Target::Character,
-        ThingKind::Vehicle => Target::Vehicle,
-        ThingKind::Prop => Target::Prop,
-        ThingKind::Planet => Target::Planet,
+        EntityKind::Character => Target::Character,
+        EntityKind::Vehicle => Target::Vehicle,
+        EntityKind::Prop => Target::Prop,
+        EntityKind::Planet => Target::Planet,
     })
 }
 
@@ -171,7 +171,7 @@ pub fn hurts(weapon: &Weapon, kind: ThingKind) -> bool {
 pub fn line_of_fire(identity: &Identity, body: &Body, definition: Definition, orders: &Orders) -> (Vec3, Vec3) {
     let muzzle = body.frame().point(definition.muzzle());
     let wanted = orders.aim.and_then(|point| (point - muzzle).try_normalize()).unwrap_or(body.forward());
-    (muzzle, if identity.kind == ThingKind::Vehicle { body.forward().rotate_towards(wanted, GIMBAL) } else { wanted })
+    (muzzle, if identity.kind == EntityKind::Vehicle { body.forward().rotate_towards(wanted, GIMBAL) } else { wanted })
 }
 
 /// Fires a round from each weapon whose trigger is held, or whose burst is not over.
