@@ -158,7 +158,8 @@ impl Case {
             return step.map(drop);
         };
         let mut setup = Setup { players, ..Setup::new(mode, seed) };
-        let chosen = choices.iter().try_for_each(|(key, answer)| setup.choose(catalog, key, answer));
+        let chosen =
+            choices.iter().try_for_each(|(key, answer)| starloom_sim::choose(&mut setup, catalog, key, answer));
         let mut sim =
             chosen.and_then(|()| Sim::new(catalog.clone(), setup)).map_err(|error| self.failure(error.to_string()))?;
         let result = self.play(&mut sim, index);

@@ -10,52 +10,42 @@
 //! `history` keeps the recent past, for a designer to rewind, question and play again.
 
 mod api;
-mod command;
-mod course;
 mod dispatch;
+mod galaxy_generator;
 mod history;
 mod lobby;
-mod maps;
 mod mechanisms;
 mod overload;
 mod registry;
-mod report;
 mod save;
 mod sensed;
 mod sim;
 mod space;
 mod sync_test;
+mod tally;
 mod terrain;
 #[cfg(test)]
 mod tests;
-mod view;
-mod widget;
 mod world;
 
 pub use api::{ScriptHost, api};
-pub use command::{Answer, Command, Orders, PlayerId, Setup};
-pub use course::{Course, Station};
+pub use galaxy_generator::generator;
 pub use history::{
     Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Resimulation, Track,
 };
-pub use lobby::{default_answer, offers};
-pub use maps::{Map, MapRequest, Mark, MarkShape, Spot, generator};
-pub use report::{Outcome, Report, Tally};
+pub use lobby::{choose, default_answer, offers};
 pub use save::{PackDifference, PackStamp, Playback, Replay, Save, Summary, keep_save_key_in};
 pub use sensed::{Feel, Senses, Sight};
 pub use sim::Sim;
 pub use space::Hit;
+pub use starloom_protocol::*;
 pub use starloom_script::{
     Belongings, Change, Costs, Decision, NodeCost, NodeState, NodeView, PackCost, Reason, Shown, TreeView, WhyNot,
 };
 pub use sync_test::{Divergence, SyncTest};
+pub use tally::Tally;
 pub use terrain::{Scenery, Surface};
-pub use view::{Cue, EntityKind, EntityView, PlayerView, RideView, ShotView, View};
-pub use widget::{Alignment, Anchor, Argument, Pointee, Text, Widget, WidgetKind};
 pub use world::placed::Placing;
-
-/// How often the simulation ticks.
-pub const TICKS_PER_SECOND: u32 = 60;
 
 /// Nothing may be put further from the origin than this, in meters.
 const EDGE_OF_SPACE: f32 = 1e9;

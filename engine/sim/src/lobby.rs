@@ -12,8 +12,8 @@ pub fn offers(catalog: &Catalog, choice: &Choice) -> Vec<String> {
 }
 
 fn each_offer<'a>(catalog: &'a Catalog, choice: &'a Choice) -> impl Iterator<Item = &'a str> {
-    let words = choice.options.iter().filter(|_| choice.kind.is_none()).map(String::as_str);
-    words.chain(catalog.offered(choice).map(|id| -> &str { id.as_str() }))
+    let words = if choice.kind.is_none() { choice.options.as_slice() } else { &[] };
+    words.iter().map(String::as_str).chain(catalog.offered(choice).map(|id| -> &str { id.as_str() }))
 }
 
 /// What is chosen until the player chooses.
@@ -50,47 +50,45 @@ fn is_number(choice: &Choice) -> bool {
     choice.kind.is_none() && choice.options.is_empty()
 }
 
-impl Setup {
-    /// Follows renames, and writes down each default that is taken, so that no later pack can change it.
-    pub(crate) fn follow(&mut self, catalog: &Catalog) {
-        self.mode = catalog.current_id("mode", self.mode).unwrap_or(self.mode);
-        for (key, choice) in catalog.get::<Mode>(self.mode).into_iter().flat_map(|mode| &mode.choices) {
-            match self.choices.get_mut(key) {
-                Some(Answer::Word(word)) => *word = current_word(catalog, choice, word).to_owned(),
-                Some(Answer::Number(_)) => {}
-                None => match default_answer(catalog, choice) {
-                    Answer::Word(nothing_on_offer) if nothing_on_offer.is_empty() => {}
-                    default => _ = self.choices.insert(key.clone(), default),
-                },
-            }
+/// Follows renames, and writes down each default that is taken, so that no later pack can change it.
+pub(crate) fn follow(setup: &mut Setup, catalog: &Catalog) {
+    setup.mode = catalog.current_id("mode", setup.mode).unwrap_or(setup.mode);
+    for (key, choice) in catalog.get::<Mode>(setup.mode).into_iter().flat_map(|mode| &mode.choices) {
+        match setup.choices.get_mut(key) {
+            Some(Answer::Word(word)) => *word = current_word(catalog, choice, word).to_owned(),
+            Some(Answer::Number(_)) => {}
+            None => match default_answer(catalog, choice) {
+                Answer::Word(nothing_on_offer) if nothing_on_offer.is_empty() => {}
+                default => _ = setup.choices.insert(key.clone(), default),
+            },
         }
     }
+}
 
-    /// Answers one of the lobby's choices with text that someone has typed.
-    pub fn choose(&mut self, catalog: &Catalog, key: &str, text: &str) -> Result<(), Error> {
-        // Starting the match will say that the mode is missing.
-        let Some(mode) = catalog.get::<Mode>(self.mode) else { return Ok(()) };
-        let choice = mode.choices.get(key).ok_or_else(|| {
-            let keys: Vec<&str> = mode.choices.keys().map(String::as_str).collect();
-            let help = format!("it has {}", listed(&keys));
-            Error::new(format!("the mode `{}` has no choice `{key}`", self.mode)).with_help(help).suggesting(key, keys)
-        })?;
-        let given = if is_number(choice) {
-            text.parse().ok().map(Answer::Number)
-        } else {
-            Some(Answer::Word(current_word(catalog, choice, text).to_owned()))
-        };
-        let given = given.filter(|given| answer(catalog, choice, Some(given)) == *given).ok_or_else(|| {
-            let refusal = Error::new(format!("`{text}` is not on offer for `{key}`"));
-            match is_number(choice) {
-                true => refusal.with_help(format!("choose a number from {} to {}", choice.min, choice.max)),
-                false => {
-                    let offers = offers(catalog, choice);
-                    refusal.with_help(format!("it offers {}", listed(&offers))).suggesting(text, offers)
-                }
+/// Answers one of the lobby's choices with text that someone has typed.
+pub fn choose(setup: &mut Setup, catalog: &Catalog, key: &str, text: &str) -> Result<(), Error> {
+    // Starting the match will say that the mode is missing.
+    let Some(mode) = catalog.get::<Mode>(setup.mode) else { return Ok(()) };
+    let choice = mode.choices.get(key).ok_or_else(|| {
+        let keys: Vec<&str> = mode.choices.keys().map(String::as_str).collect();
+        let help = format!("it has {}", listed(&keys));
+        Error::new(format!("the mode `{}` has no choice `{key}`", setup.mode)).with_help(help).suggesting(key, keys)
+    })?;
+    let given = if is_number(choice) {
+        text.parse().ok().map(Answer::Number)
+    } else {
+        Some(Answer::Word(current_word(catalog, choice, text).to_owned()))
+    };
+    let given = given.filter(|given| answer(catalog, choice, Some(given)) == *given).ok_or_else(|| {
+        let refusal = Error::new(format!("`{text}` is not on offer for `{key}`"));
+        match is_number(choice) {
+            true => refusal.with_help(format!("choose a number from {} to {}", choice.min, choice.max)),
+            false => {
+                let offers = offers(catalog, choice);
+                refusal.with_help(format!("it offers {}", listed(&offers))).suggesting(text, offers)
             }
-        })?;
-        self.choices.insert(key.to_owned(), given);
-        Ok(())
-    }
+        }
+    })?;
+    setup.choices.insert(key.to_owned(), given);
+    Ok(())
 }

@@ -28,7 +28,7 @@ pub fn catalog() -> Outcome<Arc<Catalog>> {
 /// A match with the AI in every seat.
 pub fn start(catalog: &Arc<Catalog>, mode: &str, seed: u64, choices: &[(&str, &str)]) -> Outcome<Sim> {
     let mut setup = Setup::new(mode.into(), seed);
-    choices.iter().try_for_each(|(key, answer)| setup.choose(catalog, key, answer))?;
+    choices.iter().try_for_each(|(key, answer)| starloom_sim::choose(&mut setup, catalog, key, answer))?;
     Ok(Sim::new(catalog.clone(), setup)?)
 }
 

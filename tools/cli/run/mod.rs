@@ -156,6 +156,6 @@ fn pack_called<'a>(id: &str, loaded: &'a Loaded) -> Option<&'a PackReport> {
 pub fn setup(loaded: &Loaded, mode: &str, seed: u64, answers: &[(String, String)]) -> Result<Setup, Error> {
     let (_, mode) = crate::load::definition(loaded, "mode", mode)?;
     let mut setup = Setup::new(mode, seed);
-    answers.iter().try_for_each(|(key, value)| setup.choose(&loaded.catalog, key, value))?;
+    answers.iter().try_for_each(|(key, value)| starloom_sim::choose(&mut setup, &loaded.catalog, key, value))?;
     Ok(setup)
 }

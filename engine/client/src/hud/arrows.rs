@@ -3,7 +3,7 @@
 use bevy::prelude::{Res, ResMut, Vec3};
 use bevy_egui::egui::{Color32, LayerId, Order, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::Planet;
-use starloom_sim::{EntityKind, EntityView, Pointee, Widget, WidgetKind};
+use starloom_sim::{ArrowTarget, EntityKind, EntityView, Widget, WidgetKind};
 
 use super::projector::{Projector, arrowhead, bounds, top};
 use crate::camera::Rig;
@@ -63,8 +63,8 @@ fn gather(widget: &Widget, match_view: &MatchView, locale: &Localization, goals:
     };
     let (caption, color) = (locale.text(text), widget.color.map_or(GOLD, theme::of_pack));
     goals.extend(match *at {
-        Pointee::Place(place) => Some(Goal { place, radius: 0.0, caption, color }),
-        Pointee::Thing(id) => {
+        ArrowTarget::Point(place) => Some(Goal { place, radius: 0.0, caption, color }),
+        ArrowTarget::Entity(id) => {
             let is_other = |entity: &&EntityView| match_view.steered().is_none_or(|body| body.id != entity.id);
             match_view.outermost(id).filter(is_other).map(|entity| Goal::at(match_view, entity, caption, color))
         }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, Button, Context, Grid, Key, RichText, TextEdit, Ui
 use starloom_galaxy::Generator;
 use starloom_kinds::Planet;
 use starloom_loader::Catalog;
-use starloom_sim::{Map, Spot};
+use starloom_sim::{Map, MapLocation};
 
 use super::{Maps, galaxy, system, whole};
 use crate::localization::Localization;
@@ -68,7 +68,7 @@ pub fn bar(
 fn way(ui: &mut Ui, maps: &mut Maps, locale: &Localization) {
     let (text, map) = match maps.shown {
         Some(Map::System(_)) => (locale.get("map-galaxy"), Some(Map::Galaxy)),
-        _ => (locale.get("map-enter"), maps.picked.map(|spot| Map::System(spot.star))),
+        _ => (locale.get("map-enter"), maps.picked.map(|location| Map::System(location.star))),
     };
     if ui.add_enabled(map.is_some(), Button::new(text)).clicked() {
         maps.show(map);
@@ -85,9 +85,14 @@ fn find(generator: &Generator, search: &str) -> Vec<u32> {
     found.into_iter().take(MAX_FOUND).map(|(_, star)| star).collect()
 }
 
-pub fn card(context: &Context, (generator, catalog): (&Generator, &Catalog), spot: Spot, locale: &Localization) {
-    let system = generator.system(spot.star);
-    let (name, kinds, facts) = match system::body(&system, spot) {
+pub fn card(
+    context: &Context,
+    (generator, catalog): (&Generator, &Catalog),
+    location: MapLocation,
+    locale: &Localization,
+) {
+    let system = generator.system(location.star);
+    let (name, kinds, facts) = match system::body(&system, location) {
         Some(body) => {
             let Some(planet) = catalog.get::<Planet>(body.definition) else { return };
             let mut facts = vec![
@@ -99,7 +104,7 @@ pub fn card(context: &Context, (generator, catalog): (&Generator, &Catalog), spo
             (&body.name, vec![locale.name("planet", body.definition)], facts)
         }
         None => {
-            let distance = generator.place(spot.star).w * generator.galaxy().radius;
+            let distance = generator.place(location.star).w * generator.galaxy().radius;
             let moons: usize = system.planets.iter().map(|planet| planet.moons.len()).sum();
             let facts = vec![
                 (locale.get("map-planets"), system.planets.len().to_string()),

@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     Area, Context, Id, Key, Order, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, TextureHandle, Vec2,
     vec2,
 };
-use starloom_sim::{Map, Spot, TICKS_PER_SECOND};
+use starloom_sim::{Map, MapLocation, TICKS_PER_SECOND};
 
 use super::galaxy::{self, GalaxyLayout};
 use super::marks::{self, Pin};
@@ -92,8 +92,8 @@ pub fn draw(
     let key = bindings.of(&Control::Maps).and_then(|binding| binding.key).map(|key| locale.key(key));
     let shut = (!is_on_maps).then(|| locale.with("map-shut", &[("key", key.unwrap_or_default().into())]));
     controls::bar(&gui, maps, &generator, &mut cache.search, &locale, shut);
-    if let Some(spot) = maps.picked.filter(|_| !is_on_maps) {
-        controls::card(&gui, (&generator, catalog), spot, &locale);
+    if let Some(location) = maps.picked.filter(|_| !is_on_maps) {
+        controls::card(&gui, (&generator, catalog), location, &locale);
     }
 }
 
@@ -130,7 +130,7 @@ fn steer(pan_zoom: &mut PanZoom, limits: Limits, room: Rect, response: &Response
 }
 
 /// From afar, a marked star wins over the crowd round it, and can be picked even when it is thinned out.
-fn pick(layout: &dyn MapLayout, pins: &[Pin], point: Pos2) -> Option<Spot> {
+fn pick(layout: &dyn MapLayout, pins: &[Pin], point: Pos2) -> Option<MapLocation> {
     let gap = |disc: Disc| disc.center.distance(point);
     let marked = pins.iter().filter(|pin| layout.galaxy_scale().is_some() && gap(pin.at) < paint::PICK_REACH / 2.0);
     let nearest = marked.min_by(|one, other| gap(one.at).total_cmp(&gap(other.at)));
@@ -138,12 +138,18 @@ fn pick(layout: &dyn MapLayout, pins: &[Pin], point: Pos2) -> Option<Spot> {
 }
 
 /// Marks, then what is picked and what is hovered, then names wherever there is room left.
-fn annotate(painter: &Painter, layout: &dyn MapLayout, pins: &[Pin], chosen: [Option<Spot>; 2], locale: &Localization) {
+fn annotate(
+    painter: &Painter,
+    layout: &dyn MapLayout,
+    pins: &[Pin],
+    chosen: [Option<MapLocation>; 2],
+    locale: &Localization,
+) {
     let mut labels = Labels::default();
     marks::paint(painter, pins, layout, &mut labels, locale);
-    let chosen = chosen.into_iter().zip([GOLD, TEXT]).filter_map(|(spot, color)| Some((spot?, color)));
-    for (spot, color) in chosen.chain(layout.named().into_iter().map(|spot| (spot, DIM))) {
-        let Some((disc, name)) = layout.locate(spot).zip(layout.name(spot)) else { continue };
+    let chosen = chosen.into_iter().zip([GOLD, TEXT]).filter_map(|(location, color)| Some((location?, color)));
+    for (location, color) in chosen.chain(layout.named().into_iter().map(|location| (location, DIM))) {
+        let Some((disc, name)) = layout.locate(location).zip(layout.name(location)) else { continue };
         if color != DIM {
             brackets(painter, disc, Stroke::new(1.5, color));
         }
@@ -159,14 +165,14 @@ fn brackets(painter: &Painter, disc: Disc, stroke: Stroke) {
     }
 }
 
-fn take_clicks(maps: &mut Maps, response: &Response, spot: Option<Spot>) {
-    let is_again = maps.picked == spot && (response.double_clicked() || response.triple_clicked());
+fn take_clicks(maps: &mut Maps, response: &Response, location: Option<MapLocation>) {
+    let is_again = maps.picked == location && (response.double_clicked() || response.triple_clicked());
     for (button, secondary) in [(PointerButton::Primary, false), (PointerButton::Secondary, true)] {
         if response.clicked_by(button) {
-            maps.click(spot, secondary);
+            maps.click(location, secondary);
         }
     }
-    if let Some(spot) = spot.filter(|_| is_again && maps.shown == Some(Map::Galaxy)) {
-        maps.show(Some(Map::System(spot.star)));
+    if let Some(location) = location.filter(|_| is_again && maps.shown == Some(Map::Galaxy)) {
+        maps.show(Some(Map::System(location.star)));
     }
 }

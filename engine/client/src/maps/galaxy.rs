@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use starloom_galaxy::{Generator, Pose};
 use starloom_kinds::Galaxy;
 use starloom_loader::Catalog;
-use starloom_sim::Spot;
+use starloom_sim::MapLocation;
 
 use super::paint::{self, Disc, Glows, MapLayout, PICK_REACH};
 use super::pan_zoom::{Limits, Projection};
@@ -103,29 +103,29 @@ impl<'a> GalaxyLayout<'a> {
 }
 
 impl MapLayout for GalaxyLayout<'_> {
-    fn locate(&self, spot: Spot) -> Option<Disc> {
-        let center = self.projection.on_screen(flat(self.generator.place(spot.star).position));
-        (spot.star < self.generator.galaxy().stars).then_some(Disc { center, radius: self.star_radius().max(2.0) })
+    fn locate(&self, location: MapLocation) -> Option<Disc> {
+        let center = self.projection.on_screen(flat(self.generator.place(location.star).position));
+        (location.star < self.generator.galaxy().stars).then_some(Disc { center, radius: self.star_radius().max(2.0) })
     }
 
-    fn has(&self, spot: Spot) -> bool {
-        spot.planet.is_none()
+    fn has(&self, location: MapLocation) -> bool {
+        location.planet.is_none()
     }
 
     fn galaxy_scale(&self) -> Option<f32> {
         Some(self.projection.scale)
     }
 
-    fn pick(&self, point: Pos2) -> Option<Spot> {
+    fn pick(&self, point: Pos2) -> Option<MapLocation> {
         let near = self.within(Rect::from_center_size(point, Vec2::splat(2.0 * PICK_REACH)));
         near.min_by(|one, other| one.1.distance(point).total_cmp(&other.1.distance(point))).map(|(star, _)| whole(star))
     }
 
-    fn name(&self, spot: Spot) -> Option<String> {
-        Some(self.generator.name(spot.star))
+    fn name(&self, location: MapLocation) -> Option<String> {
+        Some(self.generator.name(location.star))
     }
 
-    fn named(&self) -> Vec<Spot> {
+    fn named(&self) -> Vec<MapLocation> {
         if self.spacing < NAMED_SPACING {
             return Vec::new();
         }

@@ -21,7 +21,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use starloom_galaxy::Generator;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
-use starloom_sim::{Command, Map, MapRequest, Spot};
+use starloom_sim::{Command, Map, MapLocation, MapRequest};
 
 use self::pan_zoom::PanZoom;
 use crate::hud::WorldHud;
@@ -58,7 +58,7 @@ pub struct Maps {
     generation: u64,
     galaxy_pan_zoom: PanZoom,
     system_pan_zoom: PanZoom,
-    picked: Option<Spot>,
+    picked: Option<MapLocation>,
     /// Clicks that the match has not yet heard of.
     clicks: Vec<Command>,
 }
@@ -94,7 +94,7 @@ impl Maps {
         let Some(stars) = self.generator.as_ref().map(|generator| generator.galaxy().stars) else {
             return self.shown = None;
         };
-        self.picked = self.picked.filter(|spot| spot.star < stars);
+        self.picked = self.picked.filter(|location| location.star < stars);
         match self.shown {
             Some(Map::System(star)) if star >= stars => self.shown = Some(Map::Galaxy),
             None if is_on_maps => self.shown = Some(Map::Galaxy),
@@ -122,11 +122,11 @@ impl Maps {
         self.galaxy_pan_zoom.glide_to(center, reach);
     }
 
-    fn click(&mut self, spot: Option<Spot>, secondary: bool) {
+    fn click(&mut self, location: Option<MapLocation>, secondary: bool) {
         if !secondary {
-            self.picked = spot;
+            self.picked = location;
         }
-        self.clicks.push(Command::MapClick { spot, secondary });
+        self.clicks.push(Command::MapClick { location, secondary });
     }
 
     /// Clicks, and then the change of map that they may have led to.
@@ -137,8 +137,8 @@ impl Maps {
 }
 
 /// A star, and none of its planets.
-fn whole(star: u32) -> Spot {
-    Spot { star, planet: None, moon: None }
+fn whole(star: u32) -> MapLocation {
+    MapLocation { star, planet: None, moon: None }
 }
 
 fn follow(

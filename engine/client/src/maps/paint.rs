@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 use image::RgbaImage;
 use starloom_kinds::{Color, Id, Star};
 use starloom_loader::Catalog;
-use starloom_sim::Spot;
+use starloom_sim::MapLocation;
 
 use crate::render::pictures;
 use crate::widgets::parts;
@@ -28,16 +28,16 @@ pub struct Disc {
 
 /// One of the maps, as it is in this frame.
 pub trait MapLayout {
-    /// Where a spot is, if it exists.
-    fn locate(&self, spot: Spot) -> Option<Disc>;
-    /// Whether a mark at `spot` belongs on this map.
-    fn has(&self, spot: Spot) -> bool;
+    /// Where a location is, if it exists.
+    fn locate(&self, location: MapLocation) -> Option<Disc>;
+    /// Whether a mark at `location` belongs on this map.
+    fn has(&self, location: MapLocation) -> bool;
     /// Points to one of the galaxy's units, where those apply.
     fn galaxy_scale(&self) -> Option<f32>;
-    fn pick(&self, point: Pos2) -> Option<Spot>;
-    fn name(&self, spot: Spot) -> Option<String>;
+    fn pick(&self, point: Pos2) -> Option<MapLocation>;
+    fn name(&self, location: MapLocation) -> Option<String>;
     /// What to name if there is room, the most important first.
-    fn named(&self) -> Vec<Spot>;
+    fn named(&self) -> Vec<MapLocation>;
 }
 
 /// Red, green and blue from 0 to 1, as they are written.

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
 use starloom_galaxy::{Body, Generator, Orbit, System};
 use starloom_kinds::Planet;
 use starloom_loader::Catalog;
-use starloom_sim::Spot;
+use starloom_sim::MapLocation;
 
 use super::galaxy::flat;
 use super::globe::Globe;
@@ -31,15 +31,15 @@ fn orbit_radius(place: usize) -> f32 {
     FIRST_ORBIT + ORBIT_GAP * place as f32
 }
 
-/// The planet or moon at a spot of a system.
-pub fn body(system: &System, spot: Spot) -> Option<&Body> {
-    let planet = system.planets.get((spot.planet? as usize).checked_sub(1)?)?;
-    spot.moon.map_or(Some(planet), |moon| planet.moons.get((moon as usize).checked_sub(1)?))
+/// The planet or moon at a location of a system.
+pub fn body(system: &System, location: MapLocation) -> Option<&Body> {
+    let planet = system.planets.get((location.planet? as usize).checked_sub(1)?)?;
+    location.moon.map_or(Some(planet), |moon| planet.moons.get((moon as usize).checked_sub(1)?))
 }
 
 /// A planet or moon, on the screen.
 struct Placed<'a> {
-    spot: Spot,
+    location: MapLocation,
     body: &'a Body,
     disc: Disc,
     orbit: Disc,
@@ -66,21 +66,21 @@ impl<'a> SystemLayout<'a> {
         let along = |orbit: Orbit, path: Disc| {
             path.center + flat(Orbit { radius: path.radius, ..orbit }.position(seconds / SLOWNESS)) * SLANT
         };
-        let place = |spot, body: &'a Body, orbit: Disc, usual: f32| {
+        let place = |location, body: &'a Body, orbit: Disc, usual: f32| {
             let radius = catalog.get::<Planet>(body.definition).map_or(1.0, |it| it.radius / Planet::default().radius);
             let radius = usual * body.size.sqrt() * radius.powf(0.35).clamp(0.6, 1.5) * scale;
-            Placed { spot, body, orbit, disc: Disc { center: along(body.orbit, orbit), radius } }
+            Placed { location, body, orbit, disc: Disc { center: along(body.orbit, orbit), radius } }
         };
         let mut bodies = Vec::new();
         for (number, body) in (1..).zip(&system.planets) {
-            let spot = Spot { planet: Some(number), ..whole(star) };
+            let location = MapLocation { planet: Some(number), ..whole(star) };
             let orbit = Disc { center: middle, radius: orbit_radius(number as usize - 1) * scale };
-            let planet = place(spot, body, orbit, 0.33);
+            let planet = place(location, body, orbit, 0.33);
             let Disc { center, radius } = planet.disc;
             bodies.push(planet);
             bodies.extend((1..).zip(&body.moons).map(|(number, moon)| {
                 let orbit = Disc { center, radius: radius * 1.35 + (0.08 + 0.2 * number as f32) * scale };
-                place(Spot { moon: Some(number), ..spot }, moon, orbit, 0.13)
+                place(MapLocation { moon: Some(number), ..location }, moon, orbit, 0.13)
             }));
         }
         let usual = if system.suns.len() == 1 { 0.5 } else { 0.3 };
@@ -99,8 +99,9 @@ impl<'a> SystemLayout<'a> {
             glows.add(center, radius * 2.9, color * 1.5);
         }
         painter.add(glows.0);
-        for Placed { spot, orbit, .. } in &self.bodies {
-            let color = Color32::from_rgb(110, 150, 220).gamma_multiply(if spot.moon.is_some() { 0.25 } else { 0.42 });
+        for Placed { location, orbit, .. } in &self.bodies {
+            let color =
+                Color32::from_rgb(110, 150, 220).gamma_multiply(if location.moon.is_some() { 0.25 } else { 0.42 });
             painter.add(EllipseShape::stroke(orbit.center, SLANT * orbit.radius, Stroke::new(1.0, color)));
         }
         for &(disc, color) in &self.suns {
@@ -142,40 +143,42 @@ impl<'a> SystemLayout<'a> {
 
 impl MapLayout for SystemLayout<'_> {
     /// Another star is beyond the last orbit, in its true direction.
-    fn locate(&self, spot: Spot) -> Option<Disc> {
-        if spot.star != self.star {
-            let [here, there] = [self.star, spot.star].map(|star| flat(self.generator.place(star).position));
+    fn locate(&self, location: MapLocation) -> Option<Disc> {
+        if location.star != self.star {
+            let [here, there] = [self.star, location.star].map(|star| flat(self.generator.place(star).position));
             let edge = (there - here).normalized() * limits(self.system).radius * 1.3;
             return Some(Disc { center: self.projection.on_screen(edge), radius: 0.0 });
         }
-        let placed = self.bodies.iter().find(|placed| placed.spot == spot);
-        if spot.planet.is_none() { Some(self.center()) } else { placed.map(|placed| placed.disc) }
+        let placed = self.bodies.iter().find(|placed| placed.location == location);
+        if location.planet.is_none() { Some(self.center()) } else { placed.map(|placed| placed.disc) }
     }
 
-    fn has(&self, spot: Spot) -> bool {
-        spot.star == self.star && spot.planet.is_some()
+    fn has(&self, location: MapLocation) -> bool {
+        location.star == self.star && location.planet.is_some()
     }
 
     fn galaxy_scale(&self) -> Option<f32> {
         None
     }
 
-    fn pick(&self, point: Pos2) -> Option<Spot> {
+    fn pick(&self, point: Pos2) -> Option<MapLocation> {
         let suns = self.suns.iter().map(|&(disc, _)| (whole(self.star), disc));
-        let all = self.bodies.iter().map(|placed| (placed.spot, placed.disc)).chain(suns);
-        let gaps = all.map(|(spot, disc)| (spot, disc.center.distance(point) - disc.radius));
-        gaps.filter(|&(_, gap)| gap < PICK_REACH).min_by(|one, other| one.1.total_cmp(&other.1)).map(|(spot, _)| spot)
+        let all = self.bodies.iter().map(|placed| (placed.location, placed.disc)).chain(suns);
+        let gaps = all.map(|(location, disc)| (location, disc.center.distance(point) - disc.radius));
+        gaps.filter(|&(_, gap)| gap < PICK_REACH)
+            .min_by(|one, other| one.1.total_cmp(&other.1))
+            .map(|(location, _)| location)
     }
 
-    fn name(&self, spot: Spot) -> Option<String> {
-        let name = if spot.planet.is_none() { &self.system.name } else { &body(self.system, spot)?.name };
+    fn name(&self, location: MapLocation) -> Option<String> {
+        let name = if location.planet.is_none() { &self.system.name } else { &body(self.system, location)?.name };
         Some(name.clone())
     }
 
-    fn named(&self) -> Vec<Spot> {
-        let planets = self.bodies.iter().filter(|placed| placed.spot.moon.is_none());
-        let moons = self.bodies.iter().filter(|placed| placed.spot.moon.is_some() && placed.disc.radius > 12.0);
-        planets.chain(moons).map(|placed| placed.spot).chain([whole(self.star)]).collect()
+    fn named(&self) -> Vec<MapLocation> {
+        let planets = self.bodies.iter().filter(|placed| placed.location.moon.is_none());
+        let moons = self.bodies.iter().filter(|placed| placed.location.moon.is_some() && placed.disc.radius > 12.0);
+        planets.chain(moons).map(|placed| placed.location).chain([whole(self.star)]).collect()
     }
 }
 
@@ -201,11 +204,11 @@ mod tests {
             let layout =
                 SystemLayout::new((&generator, &Catalog::default()), (star, &system), pan_zoom.projection(room), 9.0);
             assert!(layout.bodies.len() >= 2);
-            for Placed { spot, disc, .. } in &layout.bodies {
+            for Placed { location, disc, .. } in &layout.bodies {
                 assert!(room.shrink(disc.radius).contains(disc.center));
-                assert_eq!(layout.pick(disc.center), Some(*spot));
+                assert_eq!(layout.pick(disc.center), Some(*location));
             }
-            assert!(layout.locate(Spot { planet: Some(0), ..whole(star) }).is_none());
+            assert!(layout.locate(MapLocation { planet: Some(0), ..whole(star) }).is_none());
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use starloom_kinds::{Id, Rails, Track};
-use starloom_sim::{Course, Station};
+use starloom_sim::{Spline, SplineSample};
 
 use super::color::{self, linear};
 use super::facets::{Facets, VertexData};
@@ -57,16 +57,15 @@ struct Sleepers {
     draw_distance: f32,
 }
 
-/// The rails' own frame at a station.
-fn bed(station: Station, rails: &Rails) -> Transform {
-    Transform::from_translation(station.position - station.rotation * Vec3::Y * rails.drop)
-        .with_rotation(station.rotation)
+/// The rails' own frame at a sample.
+fn bed(sample: SplineSample, rails: &Rails) -> Transform {
+    Transform::from_translation(sample.position - sample.rotation * Vec3::Y * rails.drop).with_rotation(sample.rotation)
 }
 
 /// Evenly spaced places along the rails, from end to end.
-fn sleepers(course: Course, rails: &Rails) -> Vec<Transform> {
-    let count = (SAMPLES / course.stretches()).clamp(4, 400) * course.stretches();
-    let place = |sample: usize| bed(course.at(sample as f64 * course.stretches() as f64 / count as f64), rails);
+fn sleepers(spline: Spline, rails: &Rails) -> Vec<Transform> {
+    let count = (SAMPLES / spline.segments()).clamp(4, 400) * spline.segments();
+    let place = |sample: usize| bed(spline.at(sample as f64 * spline.segments() as f64 / count as f64), rails);
     let places: Vec<_> = (0..=count).map(place).collect();
     let length: f32 = places.array_windows().map(|[from, to]| from.translation.distance(to.translation)).sum();
     let spacing = (rails.gauge * SPACING).max(length / MAX_SLEEPERS).max(0.1);
@@ -122,14 +121,14 @@ fn beam(facets: &mut Facets, [from, to]: [Transform; 2], section: &[Vec3], verte
 
 fn spawn(
     track: &Arc<Track>,
-    course: Course,
+    spline: Spline,
     match_view: &MatchView,
     commands: &mut Commands,
     look_builder: &mut LookBuilder,
 ) {
     let root = commands.spawn((surroundings(match_view), Tint::new(color::of_team(match_view, None), 0.0, 0.0))).id();
     let rails = &track.rails;
-    let places = if rails.gauge > 0.0 { sleepers(course, rails) } else { Vec::new() };
+    let places = if rails.gauge > 0.0 { sleepers(spline, rails) } else { Vec::new() };
     for start in (0..places.len().saturating_sub(1)).step_by(LENGTH) {
         let length = &places[start..places.len().min(start + LENGTH + 1)];
         let [steel, ties] = facets(length, rails);
@@ -145,7 +144,7 @@ fn spawn(
         let look = look_builder.look(Subject::Prop(sign));
         let about = Transform::from_rotation(Quat::from_rotation_y(PI));
         let owner =
-            commands.spawn((bed(course.at(index as f64), rails) * about, Visibility::default(), ChildOf(root))).id();
+            commands.spawn((bed(spline.at(index as f64), rails) * about, Visibility::default(), ChildOf(root))).id();
         look.iter().for_each(|look| look.dress(commands, owner));
         signs.push((sign, look));
     }
@@ -171,8 +170,8 @@ fn follow_view(
         }
         commands.entity(entity).despawn();
     }
-    if let Some((track, course)) = track.and_then(|track| Some((track, Course::new(track)?))) {
-        spawn(track, course, &match_view, &mut commands, &mut look_builder);
+    if let Some((track, spline)) = track.and_then(|track| Some((track, Spline::new(track)?))) {
+        spawn(track, spline, &match_view, &mut commands, &mut look_builder);
     }
 }
 
@@ -198,7 +197,7 @@ mod tests {
     fn laid(places: &[[f32; 3]], closed: bool) -> Vec<Transform> {
         let points = places.iter().map(|&position| TrackPoint { position, ..default() }).collect();
         let track = Track { points, closed, ..default() };
-        sleepers(Course::new(&track).unwrap(), &track.rails)
+        sleepers(Spline::new(&track).unwrap(), &track.rails)
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::api::{Reply, ScriptHost, definition};
 use crate::registry::{SimBuilder, Step};
 use crate::space::Space;
 use crate::world::{ActiveSet, Body, Content, EntityIndex, Identity, Override, lifecycle, ticks};
-use crate::{Course, RideView, Station};
+use crate::{RideView, Spline, SplineSample};
 
 /// No kink in a track adds more than this to gravity, in meters a second each second.
 const MAX_JOLT: f32 = 60.0;
@@ -32,7 +32,7 @@ struct Moment<'a> {
     id: Id,
     track: &'a Track,
     progress: f64,
-    station: Station,
+    sample: SplineSample,
     /// What it adds to `uniform` gravity, in the match's frame.
     lean: Vec3,
 }
@@ -42,11 +42,11 @@ impl Ride {
     fn ahead(self, content: &Content, ticks: u64) -> Option<Moment<'_>> {
         let id = self.chosen.or(content.mode.track.map(|track| track.id))?;
         let track = content.catalog.get::<Track>(id)?;
-        let course = Course::new(track)?;
-        let progress = course.advance(self.progress, ticks);
-        let (station, gravity) = (course.at(progress), Vec3::from(content.mode.uniform_gravity));
-        let felt = station.rotation.inverse() * (gravity - station.acceleration.clamp_length_max(MAX_JOLT));
-        Some(Moment { id, track, progress, station, lean: (felt - gravity) * track.felt })
+        let spline = Spline::new(track)?;
+        let progress = spline.advance(self.progress, ticks);
+        let (sample, gravity) = (spline.at(progress), Vec3::from(content.mode.uniform_gravity));
+        let felt = sample.rotation.inverse() * (gravity - sample.acceleration.clamp_length_max(MAX_JOLT));
+        Some(Moment { id, track, progress, sample, lean: (felt - gravity) * track.felt })
     }
 }
 
@@ -95,15 +95,15 @@ fn look_ahead(world: &mut ScriptHost, call: &Call, seconds: f32) -> Reply<Option
     }
     call.charge(ticks(seconds))?;
     let gravity = Vec3::from(world.resource::<Content>().mode.uniform_gravity);
-    Ok(ahead(world, ticks(seconds)).map(|Moment { track, station, lean, .. }| {
+    Ok(ahead(world, ticks(seconds)).map(|Moment { track, sample, lean, .. }| {
         Data::table()
-            .with("position", station.position)
-            .with("forward", station.rotation * Vec3::Z)
-            .with("up", station.rotation * Vec3::Y)
-            .with("speed", station.velocity.length())
+            .with("position", sample.position)
+            .with("forward", sample.rotation * Vec3::Z)
+            .with("up", sample.rotation * Vec3::Y)
+            .with("speed", sample.velocity.length())
             .with("gravity", gravity + lean)
-            .with("point", station.point as u32 + 1)
-            .with("note", track.points[station.point].note.clone())
+            .with("point", sample.point as u32 + 1)
+            .with("note", track.points[sample.point].note.clone())
     }))
 }
 
@@ -112,8 +112,8 @@ fn ahead(world: &World, ticks: u64) -> Option<Moment<'_>> {
 }
 
 fn view(world: &World) -> Option<RideView> {
-    let Moment { id, station, .. } = ahead(world, 0)?;
-    Some(RideView { track: id, position: station.position, rotation: station.rotation })
+    let Moment { id, sample, .. } = ahead(world, 0)?;
+    Some(RideView { track: id, position: sample.position, rotation: sample.rotation })
 }
 
 /// Leans gravity as the present place on the track says.

@@ -1,7 +1,7 @@
 //! The galaxy and its maps, as scripts meet them.
 
 use super::*;
-use crate::{Command, Map, MarkShape, Spot};
+use crate::{Command, Map, MapLocation, MarkShape};
 
 const GALAXY: &str = "[star.s]\nplanets = [3, 3]\n[planet.p]\ndistribution = [1]\ndeposits.iron.richness = [2, 2]
     [patch.mode.m]\ngalaxy = 'g'\n[galaxy.g]\nstars = 2000\n";
@@ -30,8 +30,8 @@ fn a_click_on_a_map_comes_back_and_marks_are_saved() {
         game:open_map(event.player, { system = event.spot.star })
     end }";
     let mut sim = start(catalog(GALAXY, handlers, ""));
-    let spot = Some(Spot { star: 9, planet: Some(2), moon: None });
-    sim.submit(PLAYER, Command::MapClick { spot, secondary: false });
+    let location = Some(MapLocation { star: 9, planet: Some(2), moon: None });
+    sim.submit(PLAYER, Command::MapClick { location, secondary: false });
     let shown = Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap().player(PLAYER);
     let mark = &shown.marks[0];
     assert_eq!((mark.to, mark.journey, mark.shape), (spot, Some([60.0, 120.0]), MarkShape::Arrow));

@@ -25,7 +25,7 @@ fn a_lobby_takes_an_old_id() {
     let catalog =
         catalog("[patch.mode.m]\nchoices.gun.kind = 'weapon'\n[weapon.a]\n[weapon.new]\nformerly = ['old']", "", "");
     let mut setup = Setup::new("t:m".into(), 1);
-    setup.choose(&catalog, "gun", "t:old").unwrap();
+    crate::choose(&mut setup, &catalog, "gun", "t:old").unwrap();
     assert_eq!(ask(&mut Sim::new(catalog, setup).unwrap(), "game.choices.gun").unwrap(), r#""t:new""#);
 }
 

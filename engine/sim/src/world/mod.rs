@@ -105,7 +105,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.derived::<crate::sensed::Sensed>();
     sim.derived::<api::transaction::Transaction>();
     sim.saved_resource::<Match>("match");
-    sim.on_reload(|world, catalog| world.resource_mut::<Match>().setup.follow(catalog));
+    sim.on_reload(|world, catalog| crate::lobby::follow(&mut world.resource_mut::<Match>().setup, catalog));
     entities::register(sim);
     lifecycle::register(sim);
     events::register(sim);

@@ -15,7 +15,7 @@ use super::{
 use crate::api::{Reply, ScriptHost, definition, living};
 use crate::registry::{SimBuilder, Step};
 use crate::space::{Globe, Occupant, Space};
-use crate::{Course, EntityKind};
+use crate::{EntityKind, Spline};
 
 /// Something this far from where its track had it has just started, or its track has been edited.
 const ASTRAY: f32 = 0.1;
@@ -112,13 +112,13 @@ fn follow_track(world: &mut World, id: EntityId) -> Option<()> {
     let (&OnTrack(track), &Home(home)) = world.component(id).zip(world.component(id))?;
     let (before, body) = (world.component::<TrackFollower>(id)?.progress, world.component::<Body>(id)?);
     let track = world.resource::<Content>().catalog.get::<Track>(track)?;
-    let course = Course::new(track)?;
+    let spline = Spline::new(track)?;
     let turns = track.turns && world.resource::<Space>().globe(id).is_none();
     let place = |progress| {
-        let station = course.at(progress);
-        home.frame(station.position, if turns { station.rotation } else { Quat::IDENTITY })
+        let sample = spline.at(progress);
+        home.frame(sample.position, if turns { sample.rotation } else { Quat::IDENTITY })
     };
-    let progress = course.advance(before, 1);
+    let progress = spline.advance(before, 1);
     let is_jump = before == 0.0 || place(before).position.distance(body.position) > ASTRAY;
     let is_carried = world.has::<AttachedTo>(id) && before != 0.0;
     let goal = place(progress);

@@ -142,8 +142,8 @@ pub fn obey(world: &mut World, player: PlayerId, command: &Command) {
         (&Command::Action(action), _) if mode.actions.contains_key(action.as_str()) => {
             notify(world, player, "action", move |event| event.with("action", action));
         }
-        (&Command::MapClick { spot, secondary }, _) => notify(world, player, "map_click", move |event| {
-            let spot = spot
+        (&Command::MapClick { location, secondary }, _) => notify(world, player, "map_click", move |event| {
+            let spot = location
                 .map(|spot| Data::table().with("star", spot.star).with("planet", spot.planet).with("moon", spot.moon));
             event.with("spot", spot).with("secondary", secondary)
         }),

@@ -50,9 +50,6 @@ pub fn entity(world: &World, id: EntityId) -> Option<EntityView> {
     let orders = controls.map(|controls| controls.orders).unwrap_or_default();
     let space = if identity.kind == EntityKind::Planet { None } else { Some(world.resource::<Space>()) };
     let mut view = EntityView {
-        id,
-        kind: identity.kind,
-        definition: identity.definition,
         team: identity.team,
         position: body.position,
         rotation: body.rotation,
@@ -64,17 +61,7 @@ pub fn entity(world: &World, id: EntityId) -> Option<EntityView> {
         effort: orders.movement.length().min(1.0),
         aim: line_of_fire(identity, body, definition, &orders).1,
         // Each of the rest is a feature's to fill in.
-        health: [0.0; 2],
-        shield: [0.0; 2],
-        weapon: None,
-        cooling: 0.0,
-        secondary: None,
-        secondary_cooling: 0.0,
-        hook: None,
-        pose: None,
-        is_down: false,
-        aboard: None,
-        pilot: None,
+        ..EntityView::new(id, identity.kind, identity.definition)
     };
     registry().entity_views.iter().for_each(|hook| hook(world, entity, &mut view));
     Some(view)

@@ -127,7 +127,7 @@ fn read_cues(
         let id = match cue {
             Cue::Fired { by, .. } => *by,
             Cue::Hurt { entity, .. } => *entity,
-            Cue::Died { thing: sim_entity, .. } => sim_entity.id,
+            Cue::Died { entity: sim_entity, .. } => sim_entity.id,
             Cue::Effect { .. } | Cue::Sound { .. } => continue,
         };
         let Some(Ok((entity, mut figure, mut posture))) = ids.get(&id).map(|&it| figures.get_mut(it)) else {

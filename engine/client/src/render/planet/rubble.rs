@@ -36,7 +36,7 @@ pub fn scatter(
     mut look_builder: LookBuilder,
 ) {
     for CueMessage(cue) in cues.read() {
-        let Cue::Died { thing: sim_entity, .. } = cue else { continue };
+        let Cue::Died { entity: sim_entity, .. } = cue else { continue };
         let Some(planet) = match_view.definition::<Planet>(sim_entity) else { continue };
         let [crust, core] = [0.0, 2.0].map(|glow| {
             let mut rock = Facets::default();

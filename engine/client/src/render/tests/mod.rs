@@ -44,32 +44,7 @@ points = [{ position = [0, 0, 0] }, { position = [0, 0, 50], sign = "tree" }]
 "##;
 
 fn entity(id: u64, kind: EntityKind, definition: &str, position: Vec3) -> EntityView {
-    EntityView {
-        id: EntityId(id),
-        kind,
-        definition: definition.into(),
-        team: None,
-        position,
-        rotation: Quat::IDENTITY,
-        scale: Vec3::ONE,
-        velocity: Vec3::ZERO,
-        gravity_up: None,
-        planet: None,
-        grounded: true,
-        effort: 0.0,
-        aim: Vec3::Z,
-        health: [1.0; 2],
-        shield: [0.0; 2],
-        weapon: None,
-        cooling: 0.0,
-        secondary: None,
-        secondary_cooling: 0.0,
-        hook: None,
-        pose: None,
-        is_down: false,
-        aboard: None,
-        pilot: None,
-    }
+    EntityView { position, grounded: true, health: [1.0; 2], ..EntityView::new(EntityId(id), kind, definition.into()) }
 }
 
 fn app() -> App {
@@ -126,7 +101,7 @@ fn the_dead_linger_and_the_removed_do_not() {
         let mut app = app();
         reload(&mut app, CONTENT);
         let entity = app.world_mut().resource_mut::<MatchView>().current.entities.pop().unwrap();
-        app.world_mut().write_message_batch(dies.then_some(CueMessage(Cue::Died { thing: entity, by: None })));
+        app.world_mut().write_message_batch(dies.then_some(CueMessage(Cue::Died { entity, by: None })));
         for (seconds, expected) in figures_after {
             app.world_mut().resource_mut::<MatchView>().delta = seconds;
             app.update();
@@ -240,7 +215,7 @@ fn rails_and_the_bodies_of_shots_come_and_go_and_leave_nothing() {
 fn a_planet_that_dies_leaves_rubble_for_a_while() {
     let mut app = with_knight();
     let entity = match_view(&mut app).current.entities.remove(0);
-    app.world_mut().write_message(CueMessage(Cue::Died { thing: entity, by: None }));
+    app.world_mut().write_message(CueMessage(Cue::Died { entity, by: None }));
     let counts = [(); 6].map(|()| count::<Mesh3d>(&mut app));
     assert!(counts[0] > counts[4] + 50 && counts[4] == counts[5], "{counts:?}");
 }

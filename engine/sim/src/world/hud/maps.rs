@@ -7,7 +7,7 @@ use super::{Layer, widgets};
 use crate::api::{Reply, ScriptHost, player, word};
 use crate::registry::SimBuilder;
 use crate::world::Players;
-use crate::{Map, MapRequest, Mark, MarkShape, Spot, TICKS_PER_SECOND};
+use crate::{Map, MapLocation, MapRequest, Mark, MarkShape, TICKS_PER_SECOND};
 
 /// Marks that one pack may have on one player's maps.
 const MAX_MARKS: usize = 10_000;
@@ -85,7 +85,7 @@ fn read(reader: &mut Reader, data: &Data) -> Reply<Mark> {
     let fields = ["at", "to", "departs", "arrives", "shape", "range", "color", "scale", "label", "panel"];
     let options = Options::new(data, &fields)?;
     let given = |field| Some(data.get(field)).filter(|value| !value.is_nil());
-    let to = given("to").map(spot).transpose()?;
+    let to = given("to").map(location).transpose()?;
     let journey = match (options.get::<Option<f64>>("departs")?, options.get::<Option<f64>>("arrives")?, to) {
         (None, None, _) => None,
         (Some(departs), Some(arrives), Some(_)) => {
@@ -99,7 +99,7 @@ fn read(reader: &mut Reader, data: &Data) -> Reply<Mark> {
         (Some(_), Some(_)) => MarkShape::Arrow,
     };
     Ok(Mark {
-        at: spot(given("at").ok_or("a mark needs `at`, such as { star = 7 }")?)?,
+        at: location(given("at").ok_or("a mark needs `at`, such as { star = 7 }")?)?,
         to,
         journey,
         shape: options.get::<Option<String>>("shape")?.map_or(Ok(usual), |shape| word("shape", &shape, &SHAPES))?,
@@ -111,7 +111,7 @@ fn read(reader: &mut Reader, data: &Data) -> Reply<Mark> {
     })
 }
 
-fn spot(data: &Data) -> Reply<Spot> {
+fn location(data: &Data) -> Reply<MapLocation> {
     let options = Options::new(data, &["star", "planet", "moon"])?;
-    Ok(Spot { star: options.get("star")?, planet: options.get("planet")?, moon: options.get("moon")? })
+    Ok(MapLocation { star: options.get("star")?, planet: options.get("planet")?, moon: options.get("moon")? })
 }

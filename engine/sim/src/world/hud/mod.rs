@@ -13,8 +13,7 @@ use super::players::{Screen, Shown};
 use super::{HeldMemory, Players};
 use crate::api::{Reply, ScriptHost, name, player};
 use crate::registry::SimBuilder;
-use crate::widget::Size;
-use crate::{Argument, Text, Widget, WidgetKind};
+use crate::{Argument, Text, Widget, WidgetKind, WidgetSize};
 
 /// The widgets, and the bytes of text, that one key may show.
 const MAX_WIDGETS: usize = 50_000;
@@ -112,7 +111,7 @@ pub struct Layer<T> {
     /// The keys that one pack may have on one screen.
     pub max_keys: usize,
     pub of: fn(&mut Screen) -> &mut Shown<T>,
-    pub size: fn(&T) -> Size,
+    pub size: fn(&T) -> WidgetSize,
 }
 
 impl<T> Layer<T> {

@@ -6,7 +6,7 @@ use starloom_script::{Call, Data, Options};
 
 use crate::api::{Reply, ScriptHost, definition, filter, name, place, team, word};
 use crate::world::Content;
-use crate::{Alignment, Anchor, Argument, EntityKind, Pointee, Text, Widget, WidgetKind};
+use crate::{Alignment, Anchor, Argument, ArrowTarget, EntityKind, Text, Widget, WidgetKind};
 
 const MAX_DEPTH: u32 = 16;
 
@@ -67,7 +67,7 @@ impl Reader<'_> {
             }
             (Some("radar"), _) => radar(&options)?,
             (Some("arrow"), _) => {
-                WidgetKind::Arrow { at: self.pointee(data.get("arrow"))?, text: self.text(&options)? }
+                WidgetKind::Arrow { at: self.arrow_target(data.get("arrow"))?, text: self.text(&options)? }
             }
             (Some("model"), _) => self.miniature(data.get("model"))?,
             (Some(_), _) => WidgetKind::Panel(self.list(data.get("panel"), depth)?),
@@ -98,8 +98,10 @@ impl Reader<'_> {
         items.read::<Vec<Data>>()?.iter().map(|item| self.widget(item, depth + 1)).collect()
     }
 
-    fn pointee(&self, target: &Data) -> Reply<Pointee> {
-        target.as_entity().map_or_else(|| place(self.world, target).map(Pointee::Place), |id| Ok(Pointee::Thing(id)))
+    fn arrow_target(&self, target: &Data) -> Reply<ArrowTarget> {
+        target
+            .as_entity()
+            .map_or_else(|| place(self.world, target).map(ArrowTarget::Point), |id| Ok(ArrowTarget::Entity(id)))
     }
 
     fn miniature(&mut self, data: &Data) -> Reply<WidgetKind> {

@@ -1,26 +1,13 @@
 //! What scripts put on the galaxy map and the system map. The maps themselves are the window's.
 
 use serde::{Deserialize, Serialize};
-use starloom_galaxy::Generator;
-use starloom_kinds::{Color, Galaxy, Id, Planet, Star};
-use starloom_loader::Catalog;
+use starloom_kinds::Color;
 
-use crate::widget::Size;
-use crate::{Text, Widget};
-
-/// The generator of a `galaxy`, with every star class and planet type of every pack that is not hidden.
-pub fn generator(catalog: &Catalog, galaxy: Id, seed: u64) -> Option<Generator> {
-    let galaxy = catalog.get::<Galaxy>(galaxy)?;
-    let is_listed = |id| galaxy.star_classes.iter().any(|listed| listed.id == id);
-    let classes = catalog.all::<Star>().filter(|&(id, _)| is_listed(id) || !catalog.is_hidden("star", id));
-    let planets = catalog.all::<Planet>().filter(|&(id, _)| !catalog.is_hidden("planet", id));
-    let generator = Generator::new(galaxy, classes.map(|(id, star)| (id, &**star)), seed);
-    Some(generator.with_planets(planets.map(|(id, planet)| (id, planet.clone()))))
-}
+use crate::{Text, Widget, WidgetSize};
 
 /// A star, or a planet or moon of its system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Spot {
+pub struct MapLocation {
     /// The star's index, from 0.
     pub star: u32,
     /// The planet's place in its system, from 1.
@@ -55,9 +42,9 @@ pub struct MapRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     /// Where it is, or where its route starts.
-    pub at: Spot,
+    pub at: MapLocation,
     /// Where its route ends, if it is one.
-    pub to: Option<Spot>,
+    pub to: Option<MapLocation>,
     /// The ticks at which its shape leaves `at` and reaches `to`. Without these it stays at `at`.
     pub journey: Option<[f64; 2]>,
     /// What is drawn there.
@@ -91,8 +78,8 @@ pub enum MarkShape {
 
 impl Mark {
     /// It counts as two widgets, besides its panel.
-    pub(crate) fn size(&self) -> Size {
-        let own = Size { widgets: 2, text: self.label.as_ref().map_or(0, Text::bytes) };
+    pub fn size(&self) -> WidgetSize {
+        let own = WidgetSize { widgets: 2, text: self.label.as_ref().map_or(0, Text::bytes) };
         own.plus(self.panel.as_ref().map(Widget::size).unwrap_or_default())
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::Id;
 
-use crate::{EntityKind, Map, Spot};
+use crate::{EntityKind, Map, MapLocation};
 
 /// A person in a match. Players count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -77,7 +77,8 @@ pub enum Command {
     /// Clicks on a map.
     MapClick {
         /// What is under the pointer, if anything.
-        spot: Option<Spot>,
+        #[serde(alias = "spot")]
+        location: Option<MapLocation>,
         /// Whether it was the right button.
         secondary: bool,
     },

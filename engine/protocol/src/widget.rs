@@ -72,7 +72,7 @@ pub enum WidgetKind {
     /// A marker on something in the world, which becomes an arrow at the screen's edge when that is out of view.
     Arrow {
         /// What it points at.
-        at: Pointee,
+        at: ArrowTarget,
         /// The caption.
         text: Text,
     },
@@ -91,11 +91,13 @@ pub enum WidgetKind {
 
 /// What an arrow points at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Pointee {
+pub enum ArrowTarget {
     /// An entity, wherever it goes. The arrow is hidden once it has died.
-    Thing(EntityId),
+    #[serde(alias = "Thing")]
+    Entity(EntityId),
     /// A fixed place.
-    Place(Vec3),
+    #[serde(alias = "Place")]
+    Point(Vec3),
 }
 
 impl Widget {
@@ -110,7 +112,7 @@ impl Widget {
     }
 
     /// Whether it has a button with this id, and if so, whether one such is enabled.
-    pub(crate) fn button(&self, wanted: &str) -> Option<bool> {
+    pub fn button(&self, wanted: &str) -> Option<bool> {
         match &self.kind {
             WidgetKind::Button { id, is_disabled, .. } if id == wanted => Some(!is_disabled),
             _ => self.children().filter_map(|child| child.button(wanted)).max(),
@@ -118,29 +120,35 @@ impl Widget {
     }
 
     /// With its children and its tip.
-    pub(crate) fn size(&self) -> Size {
+    pub fn size(&self) -> WidgetSize {
         let text = match &self.kind {
             WidgetKind::Text(text) | WidgetKind::Bar { text, .. } | WidgetKind::Arrow { text, .. } => text.bytes(),
             WidgetKind::Button { id, text, .. } => id.len() + text.bytes(),
             _ => 0,
         };
-        self.children().chain(self.tip.as_deref()).map(Self::size).fold(Size { widgets: 1, text }, Size::plus)
+        self.children()
+            .chain(self.tip.as_deref())
+            .map(Self::size)
+            .fold(WidgetSize { widgets: 1, text }, WidgetSize::plus)
     }
 }
 
 /// How much there is of a tree of widgets.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Size {
+pub struct WidgetSize {
+    /// How many there are.
     pub widgets: usize,
     /// In bytes.
     pub text: usize,
 }
 
-impl Size {
+impl WidgetSize {
+    /// The two together.
     pub fn plus(self, other: Self) -> Self {
         Self { widgets: self.widgets + other.widgets, text: self.text + other.text }
     }
 
+    /// About how many bytes it takes.
     pub fn memory(self) -> usize {
         self.widgets * size_of::<Widget>() + self.text
     }

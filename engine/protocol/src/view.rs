@@ -42,7 +42,7 @@ impl EntityKind {
 }
 
 /// One moment of a match.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
     /// How many ticks have run.
     pub tick: u64,
@@ -66,7 +66,7 @@ impl View {
 }
 
 /// A whole match on a track. Positions in the match are relative to this pose, and the sky and the rails are not.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RideView {
     /// The `track`.
     pub track: Id,
@@ -77,7 +77,7 @@ pub struct RideView {
 }
 
 /// A character, vehicle, prop or planet.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EntityView {
     /// Its id.
     pub id: EntityId,
@@ -93,7 +93,7 @@ pub struct EntityView {
     pub rotation: Quat,
     /// Along its own axes. It is 1 for all but placed props.
     pub scale: Vec3,
-    /// Metres a second.
+    /// Meters a second.
     pub velocity: Vec3,
     /// The direction against gravity where it is, if there is any.
     pub gravity_up: Option<Vec3>,
@@ -129,8 +129,40 @@ pub struct EntityView {
     pub pilot: Option<EntityId>,
 }
 
+impl EntityView {
+    /// One that rests at the origin, with no side, health or weapon.
+    pub fn new(id: EntityId, kind: EntityKind, definition: Id) -> Self {
+        Self {
+            id,
+            kind,
+            definition,
+            team: None,
+            position: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            velocity: Vec3::ZERO,
+            gravity_up: None,
+            planet: None,
+            grounded: false,
+            effort: 0.0,
+            aim: Vec3::Z,
+            health: [0.0; 2],
+            shield: [0.0; 2],
+            weapon: None,
+            cooling: 0.0,
+            secondary: None,
+            secondary_cooling: 0.0,
+            hook: None,
+            pose: None,
+            is_down: false,
+            aboard: None,
+            pilot: None,
+        }
+    }
+}
+
 /// A shot in flight.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ShotView {
     /// Counts up with each shot of the match.
     pub serial: u64,
@@ -140,7 +172,7 @@ pub struct ShotView {
     pub team: Option<Id>,
     /// Where it is.
     pub position: Vec3,
-    /// Metres a second.
+    /// Meters a second.
     pub velocity: Vec3,
     /// How far it has flown.
     pub flown: f32,
@@ -149,7 +181,7 @@ pub struct ShotView {
 }
 
 /// What one player is shown.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerView {
     /// The character or vehicle that they play. Without one they watch.
     pub entity: Option<EntityId>,
@@ -170,7 +202,7 @@ pub struct PlayerView {
 }
 
 /// Something that happened in a tick, to be shown or heard.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cue {
     /// A weapon fired a round. Its sound is a cue of its own.
     Fired {
@@ -197,7 +229,7 @@ pub enum Cue {
     /// Something died, and is in no later view.
     Died {
         /// It, as it last was.
-        thing: EntityView,
+        entity: EntityView,
         /// Who did it.
         by: Option<EntityId>,
     },

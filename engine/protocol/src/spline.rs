@@ -1,20 +1,22 @@
 //! The curve of a `track`, as a pure function of progress: 2.5 is halfway from its third point to its fourth.
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use starloom_kinds::{Track, TrackPoint};
 
-use crate::world::{DT, facing};
+use crate::TICKS_PER_SECOND;
 
+/// The length of a tick, in seconds.
+const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// Where a curve all but stops, as between two points in one place, progress is made as if it were this long.
-const SHORTEST_STRETCH: f32 = 0.05;
+const SHORTEST_SEGMENT: f32 = 0.05;
 
 /// A track that has enough points to be followed.
 #[derive(Clone, Copy, Debug)]
-pub struct Course<'a>(&'a Track);
+pub struct Spline<'a>(&'a Track);
 
-/// One place along a course, in the track's frame.
+/// One place along a spline, in the track's frame.
 #[derive(Clone, Copy, Debug)]
-pub struct Station {
+pub struct SplineSample {
     /// Where it is.
     pub position: Vec3,
     /// Takes +z along the track, and +y to a rider's top.
@@ -23,44 +25,47 @@ pub struct Station {
     pub velocity: Vec3,
     /// A rider's acceleration.
     pub acceleration: Vec3,
-    /// The index of the point at which this stretch starts.
+    /// The index of the point at which this segment starts.
     pub point: usize,
 }
 
 /// The cubic between two points.
-struct Stretch {
+struct Segment {
     controls: [Vec3; 4],
     ups: [Vec3; 2],
     speeds: [f32; 2],
 }
 
-impl<'a> Course<'a> {
+impl<'a> Spline<'a> {
     /// `None` for a track of fewer than two points.
     pub fn new(track: &'a Track) -> Option<Self> {
-        (track.points.len() >= 2).then_some(Self(track))
+        if track.points.len() >= 2 { Some(Self(track)) } else { None }
     }
 
-    /// How many stretches it has: the progress at its end.
-    pub fn stretches(self) -> usize {
+    /// How many segments it has: the progress at its end.
+    pub fn segments(self) -> usize {
         self.0.points.len() - usize::from(!self.0.closed)
     }
 
-    /// The place at `progress`. Past its end, a closed course goes round again and an open one comes back.
-    pub fn at(self, progress: f64) -> Station {
+    /// The place at `progress`. Past its end, a closed spline goes round again and an open one comes back.
+    pub fn at(self, progress: f64) -> SplineSample {
         let (point, along, way) = self.locate(progress);
-        let stretch = self.stretch(point);
-        let (slope, curve) = (stretch.slope(along), stretch.curve(along));
-        let (pace, forward) = (slope.length().max(SHORTEST_STRETCH), slope.normalize_or(Vec3::Z));
-        let speed = stretch.speed(along);
-        let up = stretch.ups[0].lerp(stretch.ups[1], along * along * (3.0 - 2.0 * along));
-        let level = up.reject_from_normalized(forward).try_normalize().and_then(|up| facing(forward, up));
+        let segment = self.segment(point);
+        let (slope, curve) = (segment.slope(along), segment.curve(along));
+        let (pace, forward) = (slope.length().max(SHORTEST_SEGMENT), slope.normalize_or(Vec3::Z));
+        let speed = segment.speed(along);
+        let up = segment.ups[0].lerp(segment.ups[1], along * along * (3.0 - 2.0 * along));
+        let level = up.reject_from_normalized(forward).try_normalize().map(|up| {
+            let side = up.cross(forward.normalize()).normalize();
+            Quat::from_mat3(&Mat3::from_cols(side, up, side.cross(up))).normalize()
+        });
         let turning = curve.reject_from_normalized(forward) * (speed / pace).powi(2);
-        let quickening = forward * (stretch.speeds[1].powi(2) - stretch.speeds[0].powi(2)) / (2.0 * pace);
-        Station {
-            position: stretch.position(along),
+        let speeding_up = forward * (segment.speeds[1].powi(2) - segment.speeds[0].powi(2)) / (2.0 * pace);
+        SplineSample {
+            position: segment.position(along),
             rotation: level.unwrap_or_else(|| Quat::from_rotation_arc(Vec3::Z, forward)),
             velocity: forward * speed * way,
-            acceleration: turning + quickening,
+            acceleration: turning + speeding_up,
             point,
         }
     }
@@ -70,21 +75,21 @@ impl<'a> Course<'a> {
         let lap = self.lap();
         (0..ticks).fold(progress, |progress, _| {
             let (point, along, _) = self.locate(progress);
-            let stretch = self.stretch(point);
-            let step = stretch.speed(along) * DT / stretch.slope(along).length().max(SHORTEST_STRETCH);
+            let segment = self.segment(point);
+            let step = segment.speed(along) * DT / segment.slope(along).length().max(SHORTEST_SEGMENT);
             (progress + f64::from(step.min(0.5))).rem_euclid(lap)
         })
     }
 
     fn lap(self) -> f64 {
-        self.stretches() as f64 * if self.0.closed { 1.0 } else { 2.0 }
+        self.segments() as f64 * if self.0.closed { 1.0 } else { 2.0 }
     }
 
-    /// The stretch, how far along it, and -1 on the way back.
+    /// The segment, how far along it, and -1 on the way back.
     fn locate(self, progress: f64) -> (usize, f32, f32) {
-        let (progress, end) = (progress.rem_euclid(self.lap()), self.stretches() as f64);
+        let (progress, end) = (progress.rem_euclid(self.lap()), self.segments() as f64);
         let (progress, way) = if progress > end { (2.0 * end - progress, -1.0) } else { (progress, 1.0) };
-        let point = (progress as usize).min(self.stretches() - 1);
+        let point = (progress as usize).min(self.segments() - 1);
         (point, (progress - point as f64) as f32, way)
     }
 
@@ -93,11 +98,11 @@ impl<'a> Course<'a> {
         &self.0.points[if self.0.closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize]
     }
 
-    fn stretch(self, index: usize) -> Stretch {
+    fn segment(self, index: usize) -> Segment {
         let place = |index| Vec3::from(self.point(index).position);
         let handle = |index| self.point(index).handle.map_or((place(index + 1) - place(index - 1)) / 6.0, Vec3::from);
         let ends @ [from, to] = [index as isize, index as isize + 1];
-        Stretch {
+        Segment {
             controls: [place(from), place(from) + handle(from), place(to) - handle(to), place(to)],
             ups: ends.map(|end| Vec3::from(self.point(end).up).normalize_or(Vec3::Y)),
             speeds: ends.map(|end| self.point(end).speed.unwrap_or(self.0.speed)),
@@ -105,7 +110,7 @@ impl<'a> Course<'a> {
     }
 }
 
-impl Stretch {
+impl Segment {
     fn position(&self, along: f32) -> Vec3 {
         let ([a, b, c, d], left) = (self.controls, 1.0 - along);
         a * left.powi(3) + (b * left + c * along) * 3.0 * left * along + d * along.powi(3)
@@ -138,11 +143,11 @@ mod tests {
     }
 
     #[test]
-    fn a_circle_is_ridden_at_its_speed_and_pulls_toward_its_centre() {
+    fn a_circle_is_ridden_at_its_speed_and_pulls_toward_its_center() {
         let track =
             through((0..24).map(|step| Quat::from_rotation_y((step as f32 * 15.0).to_radians()) * Vec3::X * 50.0));
-        let course = Course::new(&track).unwrap();
-        let (from, to) = (course.at(0.5), course.at(course.advance(0.5, 60)));
+        let spline = Spline::new(&track).unwrap();
+        let (from, to) = (spline.at(0.5), spline.at(spline.advance(0.5, 60)));
         assert!((from.position.distance(to.position) - 10.0).abs() < 0.1);
         let inward = -from.position.normalize() * 10.0_f32.powi(2) / 50.0;
         assert!(from.acceleration.distance(inward) < 0.1, "{} is not {inward}", from.acceleration);
@@ -151,16 +156,16 @@ mod tests {
     #[test]
     fn an_open_track_is_ridden_there_and_back() {
         let track = Track { closed: false, ..through([Vec3::ZERO, Vec3::X * 20.0]) };
-        let course = Course::new(&track).unwrap();
-        let back = course.at(course.advance(0.0, 180));
+        let spline = Spline::new(&track).unwrap();
+        let back = spline.at(spline.advance(0.0, 180));
         assert!(back.position.distance(Vec3::X * 10.0) < 0.3 && back.velocity.x < 0.0, "{back:?}");
     }
 
     #[test]
     fn points_in_one_place_give_finite_answers() {
         let track = through([Vec3::ONE; 3]);
-        let course = Course::new(&track).unwrap();
-        let station = course.at(course.advance(0.0, 7));
-        assert!(station.position.is_finite() && station.rotation.is_finite() && station.acceleration.is_finite());
+        let spline = Spline::new(&track).unwrap();
+        let sample = spline.at(spline.advance(0.0, 7));
+        assert!(sample.position.is_finite() && sample.rotation.is_finite() && sample.acceleration.is_finite());
     }
 }
