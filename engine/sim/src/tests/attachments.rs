@@ -14,11 +14,11 @@ fn fort(post: &str) -> Arc<Catalog> {
 #[test]
 fn mounts_come_with_their_parent_and_the_fixed_ones_go_with_it() {
     let mut sim = start(fort(""));
-    assert_eq!([2, 3].map(|id| thing(&sim, id).team.unwrap().as_str()), ["red", "blue"]);
+    assert_eq!([2, 3].map(|id| entity(&sim, id).team.unwrap().as_str()), ["red", "blue"]);
     assert_eq!(ask(&mut sim, "e(1):mounted().b == e(3) and e(2).parent == e(1)").unwrap(), "true");
     ask(&mut sim, "e(1):teleport(vector.create(0, 50, 0))").unwrap();
-    assert_near(thing(&sim, 2).position, [5.0, 50.0, 0.0], 1e-3);
-    assert_near(thing(&sim, 3).position, [9.0, 0.0, 0.0], 1e-3);
+    assert_near(entity(&sim, 2).position, [5.0, 50.0, 0.0], 1e-3);
+    assert_near(entity(&sim, 3).position, [9.0, 0.0, 0.0], 1e-3);
     ask(&mut sim, "e(1):damage(5)").unwrap();
     assert_eq!([1, 2, 3].map(|id| find(&sim, id).is_some()), [false, false, true]);
 }
@@ -27,7 +27,7 @@ fn mounts_come_with_their_parent_and_the_fixed_ones_go_with_it() {
 fn an_edit_to_mounts_shows_at_once() {
     let mut sim = start(fort(""));
     sim.reload(fort("mounts.c.prop = 'wall'\n[patch.prop.fort]\nmounts.a.position = [0, 3, 0]\nunset = ['mounts.b']"));
-    assert_near(thing(&sim, 2).position, [0.0, 3.0, 0.0], 1e-3);
+    assert_near(entity(&sim, 2).position, [0.0, 3.0, 0.0], 1e-3);
     assert_eq!([3, 4].map(|id| find(&sim, id).is_some()), [false, true]);
 }
 
@@ -37,8 +37,8 @@ fn a_ship_is_not_hindered_by_its_own_turret() {
                    [vehicle.v]\nhandling = 'winged'\nleast_speed = 10\nmounts.t = { vehicle = 't', position = [0, 0, 1] }";
     let mut sim = start(catalog(content, &at_start("game:spawn('vehicle', 'v')"), ""));
     run(&mut sim, 2.0);
-    assert_near(thing(&sim, 1).position, [0.0, 0.0, 20.0], 0.01);
-    assert_near(thing(&sim, 2).position, [0.0, 0.0, 21.0], 0.01);
+    assert_near(entity(&sim, 1).position, [0.0, 0.0, 20.0], 0.01);
+    assert_near(entity(&sim, 2).position, [0.0, 0.0, 21.0], 0.01);
 }
 
 #[test]

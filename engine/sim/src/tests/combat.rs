@@ -19,7 +19,7 @@ fn duel(weapon: &str, third_team: &str, handlers: &str) -> Sim {
 fn check(weapon: &str, seconds: f32, healths: [f32; 2]) {
     let mut sim = duel(weapon, "blue", "");
     run(&mut sim, seconds);
-    assert_eq!([2, 3].map(|id| thing(&sim, id).health[0].round()), healths, "{weapon}");
+    assert_eq!([2, 3].map(|id| entity(&sim, id).health[0].round()), healths, "{weapon}");
 }
 
 #[test]
@@ -39,8 +39,8 @@ fn each_field_of_a_weapon_tells() {
 fn recoil_and_knockback_push_opposite_ways() {
     let mut sim = duel("recoil = 800\nknockback = 800\ncooldown = 9", "blue", "");
     run(&mut sim, 1.0);
-    assert!(thing(&sim, 1).position.z < -0.5 && thing(&sim, 2).position.z > 10.5);
-    assert_eq!(thing(&sim, 2).velocity, Vec3::ZERO);
+    assert!(entity(&sim, 1).position.z < -0.5 && entity(&sim, 2).position.z > 10.5);
+    assert_eq!(entity(&sim, 2).velocity, Vec3::ZERO);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn friends_are_hurt_only_where_the_mode_says() {
     for (friendly_fire, is_hurt) in [(false, false), (true, true)] {
         let mut sim = duel(&format!("blast = 5\n[patch.mode.m]\nfriendly_fire = {friendly_fire}"), "red", "");
         run(&mut sim, 0.4);
-        assert_eq!(thing(&sim, 3).health[0] < 100.0, is_hurt);
+        assert_eq!(entity(&sim, 3).health[0] < 100.0, is_hurt);
     }
 }
 
@@ -60,9 +60,9 @@ fn a_shield_takes_damage_first_and_comes_back() {
         "",
     );
     run(&mut sim, 1.0);
-    assert_eq!((thing(&sim, 2).shield[0], thing(&sim, 2).health[0]), (0.0, 90.0));
+    assert_eq!((entity(&sim, 2).shield[0], entity(&sim, 2).health[0]), (0.0, 90.0));
     run(&mut sim, 2.2);
-    assert_eq!((thing(&sim, 2).shield[0], thing(&sim, 2).health[0]), (20.0, 90.0));
+    assert_eq!((entity(&sim, 2).shield[0], entity(&sim, 2).health[0]), (20.0, 90.0));
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_handler_can_change_damage_and_cancel_death() {
     let mut spared = duel("damage = 500", "blue", "before = { died = function(_, event) event.cancel = true end }");
     for (sim, health) in [(&mut halved, 95.0), (&mut spared, 1.0)] {
         run(sim, 0.4);
-        assert_eq!(thing(sim, 2).health[0], health);
+        assert_eq!(entity(sim, 2).health[0], health);
     }
 }
 

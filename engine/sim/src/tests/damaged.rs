@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 use starloom_kinds::EntityId;
 
 use super::saves::{any_command, brawl, cbor, from_cbor};
-use super::{PLAYER, ROOM, assert_near, at_start, catalog, run, start, thing};
+use super::{PLAYER, ROOM, assert_near, at_start, catalog, entity, run, start};
 use crate::world::attachments::Attachments;
 use crate::world::{Physics, each_mut};
 use crate::{Replay, Report, Save, Sim};
@@ -88,7 +88,7 @@ fn physics_that_fails_is_reported_once_and_made_again() {
     let reports = sim.take_reports();
     assert!(matches!(&reports[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == "physics-reset"));
     run(&mut sim, 3.0);
-    assert_near(thing(&sim, 2).position, [0.0; 3], 0.1);
+    assert_near(entity(&sim, 2).position, [0.0; 3], 0.1);
 }
 
 #[test]

@@ -173,7 +173,7 @@ fn history_reaches_back_30_seconds_or_to_a_mark_that_lasts() {
 fn an_edit_is_replayed_from_the_mark_and_can_be_watched() {
     let (mut sim, bot) = (remembering(walker(150)), EntityId(1));
     step_to(&mut sim, 200);
-    let old_end = thing(&sim, 1).position;
+    let old_end = entity(&sim, 1).position;
     sim.seek(75).unwrap();
     sim.set_mark();
     sim.reload(walker(90));
@@ -183,7 +183,7 @@ fn an_edit_is_replayed_from_the_mark_and_can_be_watched() {
     let expected = Difference { tick: 100, entity: bot, node, before: None, after: Some(Change::Succeeded) };
     assert_eq!((comparison.from, comparison.to, comparison.difference), (75, 200, Some(expected)));
     let (old, new) = (&comparison.old[&bot], &comparison.new[&bot]);
-    assert_eq!((old.at(74), old.at(75), old.at(90)), (None, Some(thing(&sim, 1).position), new.at(90)));
+    assert_eq!((old.at(74), old.at(75), old.at(90)), (None, Some(entity(&sim, 1).position), new.at(90)));
     assert!(old.at(196).unwrap().distance(old_end) < 3.0 && old.at(196).unwrap().distance(new.at(196).unwrap()) > 5.0);
 
     sim.watch_resimulation().unwrap();
@@ -191,7 +191,7 @@ fn an_edit_is_replayed_from_the_mark_and_can_be_watched() {
     (76..=200).for_each(|tick| sim.seek(tick).unwrap());
     let mut edited = start(walker(100));
     step_to(&mut edited, 200);
-    assert_eq!((sim.hash(), new.at(200)), (edited.hash(), Some(thing(&edited, 1).position)));
+    assert_eq!((sim.hash(), new.at(200)), (edited.hash(), Some(entity(&edited, 1).position)));
     sim.reload(walker(100));
     assert_eq!(compared(&mut sim).difference, None);
 }

@@ -75,7 +75,7 @@ fn a_recording_holds_console_lines() {
     sim.console("t".into(), Some(BOT), "agent.health = 7").unwrap();
     let (mut replayed, mut playback) = sim.take_recording().unwrap().play(sim.catalog()).unwrap();
     playback.feed(&mut replayed, None).unwrap();
-    assert_eq!((thing(&replayed, 2).health[0], replayed.hash()), (7.0, sim.hash()));
+    assert_eq!((entity(&replayed, 2).health[0], replayed.hash()), (7.0, sim.hash()));
 }
 
 #[test]

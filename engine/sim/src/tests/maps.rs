@@ -34,7 +34,7 @@ fn a_click_on_a_map_comes_back_and_marks_are_saved() {
     sim.submit(PLAYER, Command::MapClick { location, secondary: false });
     let shown = Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap().player(PLAYER);
     let mark = &shown.marks[0];
-    assert_eq!((mark.to, mark.journey, mark.shape), (spot, Some([60.0, 120.0]), MarkShape::Arrow));
+    assert_eq!((mark.to, mark.journey, mark.shape), (location, Some([60.0, 120.0]), MarkShape::Arrow));
     assert_eq!((shown.map.serial, shown.map.map), (1, Some(Map::System(9))));
 }
 

@@ -25,14 +25,14 @@ fn modifiers_multiply_and_can_be_taken_away() {
         "e(2):modify('a', { health = 2, damage = 1.5 }), e(2):modify('b', { health = 3, fire_rate = 4, speed = 0.5 })",
     )
     .unwrap();
-    assert_eq!(thing(&sim, 2).health, [300.0, 600.0]);
+    assert_eq!(entity(&sim, 2).health, [300.0, 600.0]);
     let orders = Orders { movement: Vec3::Z, aim: Some(Vec3::new(0.0, 1.0, 9.0)), fire: true, ..Orders::default() };
     sim.submit(PLAYER, Command::Orders(orders));
     run(&mut sim, 0.95);
-    assert_eq!(thing(&sim, 3).health[0], 40.0);
-    assert_near(thing(&sim, 2).velocity, [0.0, 0.0, 3.0], 0.05);
+    assert_eq!(entity(&sim, 3).health[0], 40.0);
+    assert_near(entity(&sim, 2).velocity, [0.0, 0.0, 3.0], 0.05);
     ask(&mut sim, "e(2):modify('b', nil)").unwrap();
-    assert_eq!(thing(&sim, 2).health, [100.0, 200.0]);
+    assert_eq!(entity(&sim, 2).health, [100.0, 200.0]);
     assert!(ask(&mut sim, "e(2):modify('b', { speed = -1 })").unwrap_err().contains("`speed` multiplies"));
 }
 
@@ -41,9 +41,9 @@ fn a_pose_lasts_as_long_as_it_is_told_to() {
     let mut sim = room("poses.cheer.ease = 0", "");
     ask(&mut sim, "e(2):pose('cheer', 1)").unwrap();
     run(&mut sim, 0.9);
-    assert_eq!(thing(&sim, 2).pose, Some("cheer".into()));
+    assert_eq!(entity(&sim, 2).pose, Some("cheer".into()));
     run(&mut sim, 0.2);
-    assert_eq!(thing(&sim, 2).pose, None);
+    assert_eq!(entity(&sim, 2).pose, None);
     assert!(ask(&mut sim, "e(2):pose('cher')").unwrap_err().contains("did you mean `cheer`"));
 }
 
@@ -52,12 +52,12 @@ fn a_walker_moved_by_force_gathers_speed_and_keeps_it_in_the_air() {
     let mut sim = room("force = 800\nspeed = 5", "");
     sim.submit(PLAYER, Command::Orders(Orders { movement: Vec3::X, ..Orders::default() }));
     run(&mut sim, 0.5);
-    assert_near(thing(&sim, 2).velocity, [5.0 * (1.0 - (-1.0_f32).exp()), 0.0, 0.0], 0.1);
+    assert_near(entity(&sim, 2).velocity, [5.0 * (1.0 - (-1.0_f32).exp()), 0.0, 0.0], 0.1);
     sim.submit(PLAYER, Command::Orders(Orders::default()));
     ask(&mut sim, "e(2):push(vector.create(800, 800, 0))").unwrap();
-    let thrown = thing(&sim, 2).velocity.x;
+    let thrown = entity(&sim, 2).velocity.x;
     run(&mut sim, 1.0);
-    assert!((thing(&sim, 2).velocity.x - thrown).abs() < 0.01);
+    assert!((entity(&sim, 2).velocity.x - thrown).abs() < 0.01);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_grapple_finds_an_anchor_and_holds_until_it_is_let_go() {
     let mut throw = |aim: [f32; 3], grapple| {
         sim.submit(PLAYER, Command::Orders(Orders { aim: Some(aim.into()), grapple, ..Orders::default() }));
         run(&mut sim, 3.0);
-        thing(&sim, 2)
+        entity(&sim, 2)
     };
     assert_eq!(throw([10.0, 0.0, 0.0], true).hook, None);
     assert_near(throw([2.0, 10.0, 10.0], true).position, [0.0, 8.0, 10.0], 1.5);

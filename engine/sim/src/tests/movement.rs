@@ -39,13 +39,13 @@ fn a_walker_goes_all_the_way_round_on_its_feet() {
     let mut sim = on_planet("hills", "", "");
     let mut lowest = f32::MAX;
     for _ in 0..2200 {
-        let walker = thing(&sim, 2);
+        let walker = entity(&sim, 2);
         assert!(walker.grounded && (walker.rotation * Vec3::Y).dot(walker.position.normalize()) > 0.99, "{walker:?}");
         lowest = lowest.min(walker.position.y);
         go(&mut sim, Vec3::X.cross(walker.position.normalize()));
         sim.step();
     }
-    assert!(lowest < -29.0 && thing(&sim, 2).position.y > 0.0, "{lowest} {:?}", thing(&sim, 2));
+    assert!(lowest < -29.0 && entity(&sim, 2).position.y > 0.0, "{lowest} {:?}", entity(&sim, 2));
 }
 
 #[test]
@@ -54,10 +54,10 @@ fn a_jump_rises_as_high_as_its_speed_and_gravity_say() {
     order(&mut sim, Orders { jump: true, ..Orders::default() });
     sim.step();
     go(&mut sim, Vec3::ZERO);
-    let heights = (0..80).map(|_| (sim.step(), thing(&sim, 2).position.length() - 30.0).1);
+    let heights = (0..80).map(|_| (sim.step(), entity(&sim, 2).position.length() - 30.0).1);
     let peak = heights.fold(0.0, f32::max);
     assert!((peak - 8.0 * 8.0 / (2.0 * 18.0)).abs() < 0.1, "{peak}");
-    assert!(thing(&sim, 2).grounded);
+    assert!(entity(&sim, 2).grounded);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn what_stands_still_costs_nothing() {
     run(&mut sim, 6.0);
     assert_eq!(sim.world_mut().resource_mut::<ActiveSet>().in_order().count(), 0);
     assert_eq!(sim.world().resource::<Physics>().moving().count(), 0);
-    let fallen = thing(&sim, 3).position.length();
+    let fallen = entity(&sim, 3).position.length();
     assert!((29.0..34.0).contains(&fallen), "{fallen}");
 
     let mut crowd = start(catalog(
@@ -96,7 +96,7 @@ fn a_wall_stops_a_walker() {
     let mut sim = on_planet("ball", "game:spawn('prop', 'wall', { position = v(0, 20, 3) })", "");
     go(&mut sim, Vec3::Z);
     run(&mut sim, 2.0);
-    assert!((3.0..4.0).contains(&thing(&sim, 2).position.z), "{:?}", thing(&sim, 2));
+    assert!((3.0..4.0).contains(&entity(&sim, 2).position.z), "{:?}", entity(&sim, 2));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_ship_is_boarded_flown_landed_and_left() {
     go(&mut sim, Vec3::new(0.0, 0.3, 0.3));
     run(&mut sim, 1.2);
     sim.submit(PLAYER, Command::Interact);
-    let (pilot, ship) = (thing(&sim, 2), thing(&sim, 3));
+    let (pilot, ship) = (entity(&sim, 2), entity(&sim, 3));
     assert!(
         pilot.aboard == Some(ship.id) && pilot.position == ship.position && ship.position.length() > 40.0,
         "{ship:?}"
@@ -118,7 +118,7 @@ fn a_ship_is_boarded_flown_landed_and_left() {
     assert!(sim.player(PLAYER).can_leave);
     sim.submit(PLAYER, Command::Interact);
     run(&mut sim, 1.0);
-    let (pilot, ship) = (thing(&sim, 2), thing(&sim, 3));
+    let (pilot, ship) = (entity(&sim, 2), entity(&sim, 3));
     assert!(
         pilot.aboard.is_none() && pilot.grounded && (2.0..5.0).contains(&pilot.position.distance(ship.position)),
         "{pilot:?}"
@@ -167,9 +167,9 @@ fn both_ways_of_steering_take_a_ship_past_a_rock_dead_ahead() {
         let spawn = "game:spawn('vehicle', 'ship') game:spawn('prop', 'rock', { position = v(0, -10, 80) })";
         let fly = "bt.action('fly', function(agent) agent:move(agent:steer(vector.normalize(agent:course_to(v(0, 0, 400))))) return bt.RUNNING end)";
         let mut sim = start(catalog(&content, &at_start(spawn), fly));
-        let gaps = (0..480).map(|_| (sim.step(), thing(&sim, 1).position.distance(Vec3::Z * 80.0) - 12.0).1);
+        let gaps = (0..480).map(|_| (sim.step(), entity(&sim, 1).position.distance(Vec3::Z * 80.0) - 12.0).1);
         let nearest = gaps.fold(f32::MAX, f32::min);
-        assert!(nearest > 0.3 && thing(&sim, 1).position.z > 110.0, "{method}: {nearest} {:?}", thing(&sim, 1));
+        assert!(nearest > 0.3 && entity(&sim, 1).position.z > 110.0, "{method}: {nearest} {:?}", entity(&sim, 1));
     }
 }
 
@@ -179,7 +179,7 @@ fn a_pile_walks_off_without_a_contact_for_each_pair() {
         "for _ = 1, 300 do game:spawn('character', 'c'):move(v(1, 0, 0)) end game:entities()[1].position = v(0, 9, 0)";
     let mut sim = start(catalog(WORLD, &at_start(pile), ""));
     run(&mut sim, 1.0);
-    assert!((5.0..6.0).contains(&thing(&sim, 300).position.x) && thing(&sim, 1).position.y == 9.0);
+    assert!((5.0..6.0).contains(&entity(&sim, 300).position.x) && entity(&sim, 1).position.y == 9.0);
     assert_eq!(sim.world().resource::<Physics>().world.bodies.len(), 0);
 }
 
@@ -212,7 +212,7 @@ fn a_walker_is_in_rapier_only_while_something_is_near() {
     assert_eq!(bodies(&sim), 1, "only the wall");
     run(&mut sim, 4.0);
     assert_eq!(bodies(&sim), 2);
-    assert!(thing(&sim, 2).position.z < 13.4, "it went through the wall");
+    assert!(entity(&sim, 2).position.z < 13.4, "it went through the wall");
     go(&mut sim, Vec3::NEG_Z);
     run(&mut sim, 3.0);
     assert_eq!(bodies(&sim), 1);
@@ -242,7 +242,7 @@ fn scenery_stops_a_walker_and_joins_rapier_once_even_across_a_save() {
     go(&mut sim, toward);
     for _ in 0..2 {
         run(&mut sim, 1.0);
-        assert!((thing(&sim, 2).position - tree.position).dot(toward) < -0.8, "it is in the tree");
+        assert!((entity(&sim, 2).position - tree.position).dot(toward) < -0.8, "it is in the tree");
         assert_eq!(sim.world().resource::<Physics>().world.colliders.len(), 2);
         sim = Sim::load(catalog.clone(), &sim.save().unwrap()).unwrap();
     }
@@ -261,6 +261,6 @@ fn one_move_to_takes_an_entity_with_no_tree_there_and_no_further() {
         sim.step();
         assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None);
     }
-    assert_near(thing(&sim, 2).position, [10.0, 0.0, 0.0], 1.0);
-    assert_near(thing(&sim, 3).position, [0.0, 50.0, 90.0], 2.0);
+    assert_near(entity(&sim, 2).position, [10.0, 0.0, 0.0], 1.0);
+    assert_near(entity(&sim, 3).position, [0.0, 50.0, 90.0], 2.0);
 }

@@ -14,7 +14,7 @@ fn version(content: &str) -> Arc<Catalog> {
 fn health_keeps_its_fraction() {
     let mut sim = start(version("[planet.p]\n[character.c]"));
     sim.reload(version("[planet.p]\n[character.c]\nhealth = 200\nshield = 30"));
-    assert_eq!((thing(&sim, 2).health, thing(&sim, 2).shield), ([150.0, 200.0], [30.0, 30.0]));
+    assert_eq!((entity(&sim, 2).health, entity(&sim, 2).shield), ([150.0, 200.0], [30.0, 30.0]));
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn whoever_stands_on_a_planet_follows_its_ground() {
         run(&mut sim, 1.0);
         sim.reload(with_radius(radius));
         run(&mut sim, 3.0);
-        assert!((thing(&sim, 2).position.length() - radius as f32).abs() < 0.01, "{:?}", thing(&sim, 2));
+        assert!((entity(&sim, 2).position.length() - radius as f32).abs() < 0.01, "{:?}", entity(&sim, 2));
     }
 }
 
@@ -36,7 +36,7 @@ fn what_loses_its_definition_lies_dormant_and_comes_back_as_it_was() {
     let (with, without) = (version("[planet.p]\n[character.c]\nbehavior = 'b'"), version("[planet.p]"));
     let mut sim = start(with.clone());
     assert_eq!(run(&mut sim, 2.0 / 60.0), ["1", "2"]);
-    let before = thing(&sim, 2);
+    let before = entity(&sim, 2);
     sim.reload(without.clone());
     assert!(
         matches!(&sim.take_reports()[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == "lost-definition")
@@ -46,14 +46,14 @@ fn what_loses_its_definition_lies_dormant_and_comes_back_as_it_was() {
     let mut sim = Sim::load(without, &sim.save().unwrap()).unwrap();
     sim.reload(with);
     assert_eq!(run(&mut sim, 1.0 / 60.0), ["3"]);
-    assert_eq!((thing(&sim, 2).position, thing(&sim, 2).health), (before.position, before.health));
+    assert_eq!((entity(&sim, 2).position, entity(&sim, 2).health), (before.position, before.health));
 }
 
 #[test]
 fn a_renamed_definition_keeps_its_living() {
     let mut sim = start(version("[planet.p]\n[character.c]"));
     sim.reload(version("[planet.p]\n[character.d]\nformerly = ['c']\nhealth = 40"));
-    assert_eq!((thing(&sim, 2).definition.as_str(), thing(&sim, 2).health), ("t:d", [30.0, 40.0]));
+    assert_eq!((entity(&sim, 2).definition.as_str(), entity(&sim, 2).health), ("t:d", [30.0, 40.0]));
 }
 
 #[test]
@@ -66,6 +66,6 @@ fn a_behaviour_can_be_given_and_taken_by_an_edit() {
     for (fields, speed) in [("behavior = 'b'", 6.0), ("behavior = 'b'\nspeed = 9", 9.0), ("", 0.0)] {
         sim.reload(walker(fields));
         run(&mut sim, 0.5);
-        assert_eq!(thing(&sim, 1).velocity.x, speed);
+        assert_eq!(entity(&sim, 1).velocity.x, speed);
     }
 }

@@ -162,7 +162,7 @@ fn under_other_packs_the_physics_is_made_again_from_poses() {
     run(&mut sim, 0.5);
     run(&mut loaded, 0.5);
     // Its first tick without a rigid body is summed a little differently.
-    assert!(thing(&sim, 2).position.distance(thing(&loaded, 2).position) < 5e-3);
+    assert!(entity(&sim, 2).position.distance(entity(&loaded, 2).position) < 5e-3);
 }
 
 #[test]
@@ -204,7 +204,7 @@ fn physics_is_read_only_from_a_file_that_this_installation_wrote() {
     assert_eq!([&ours, &strangers].map(has_physics), [true, false]);
 
     let [mut exact, mut rebuilt] = [ours, strangers].map(|save| Sim::load(brawl(), &save).unwrap());
-    assert_eq!(thing(&rebuilt, 2).position, thing(&sim, 2).position);
+    assert_eq!(entity(&rebuilt, 2).position, entity(&sim, 2).position);
     [&mut sim, &mut exact, &mut rebuilt].into_iter().for_each(|sim| _ = run(sim, 1.0));
     assert_eq!(exact.hash(), sim.hash());
 }
@@ -234,7 +234,7 @@ fn a_missing_field_takes_its_default_and_an_unknown_component_is_refused() {
         from_cbor::<Save>(&cbor(&Value::Map(save)))
     };
     let sparse = with_table("health", serde_json::json!([[1, { "last_hurt": 0 }]])).unwrap();
-    assert_eq!(thing(&Sim::load(catalog, &sparse).unwrap(), 1).health, [9.0, 9.0]);
+    assert_eq!(entity(&Sim::load(catalog, &sparse).unwrap(), 1).health, [9.0, 9.0]);
     assert!(with_table("jetpack", serde_json::json!([[1, {}]])).is_none());
 }
 
@@ -253,5 +253,5 @@ fn a_walk_to_a_point_goes_on_after_a_load() {
     run(&mut sim, 0.2);
     let mut sim = Sim::load(sim.catalog(), &sim.save().unwrap().reencoded().unwrap()).unwrap();
     run(&mut sim, 5.0);
-    assert_near(thing(&sim, 2).position, [10.0, 0.0, 0.0], 1.0);
+    assert_near(entity(&sim, 2).position, [10.0, 0.0, 0.0], 1.0);
 }

@@ -75,7 +75,7 @@ fn no_push_overflows_a_position() {
         "game:spawn('planet', 'p') for _ = 1, 3 do game:spawn('character', 'guard'):push(v(3e38, 3e38, -3e38)) end";
     let mut sim = start(catalog(THINGS, &at_start(script), ""));
     run(&mut sim, 1.0);
-    assert!((2..=4).all(|id| thing(&sim, id).position.is_finite()));
+    assert!((2..=4).all(|id| entity(&sim, id).position.is_finite()));
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn a_prop_is_spawned_at_any_scale_and_attitude() {
     let mut sim = start(catalog("[prop.p]\n[character.c]", "", ""));
     ask(&mut sim, "game:spawn('prop', 'p', { scale = 3, forward = vector.one, up = vector.create(0, -1, 0) })")
         .unwrap();
-    let prop = thing(&sim, 1);
+    let prop = entity(&sim, 1);
     assert_eq!(prop.scale, Vec3::splat(3.0));
     assert_near(prop.rotation * Vec3::Z, Vec3::ONE.normalize().into(), 1e-4);
     assert!((prop.rotation * Vec3::Y).y < -0.8);

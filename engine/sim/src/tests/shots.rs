@@ -29,7 +29,7 @@ fn check(content: &str, more: &str, aim: [f32; 3], id: u64, [health, shield]: [f
     let mut sim = range(content, more);
     hold(&mut sim, aim, true);
     run(&mut sim, 3.0);
-    let victim = thing(&sim, id);
+    let victim = entity(&sim, id);
     assert_eq!([victim.health[0].round(), victim.shield[0].round()], [health, shield], "{content}");
 }
 
@@ -75,9 +75,9 @@ fn a_grenade_rebounds_and_bursts_by_its_fuse() {
     hold(&mut sim, CHEST, true);
     run(&mut sim, 0.9);
     assert!(shots(&sim)[0].velocity.z < -1.0 && (shots(&sim)[0].velocity.length() - 10.0).abs() < 0.01);
-    assert_eq!(thing(&sim, 2).health[0], 100.0);
+    assert_eq!(entity(&sim, 2).health[0], 100.0);
     run(&mut sim, 0.2);
-    assert!(shots(&sim).is_empty() && thing(&sim, 2).health[0] < 95.0);
+    assert!(shots(&sim).is_empty() && entity(&sim, 2).health[0] < 95.0);
 }
 
 #[test]
@@ -85,13 +85,13 @@ fn a_held_shot_waits_at_its_range_and_pulls_when_it_is_let_go() {
     let mut sim = range("range = 15\nblast = 30\npull = 12\nprojectile = { speed = 20, held = true }", "");
     hold(&mut sim, CHEST, true);
     run(&mut sim, 2.0);
-    assert_eq!((shots(&sim).len(), thing(&sim, 2).health[0]), (1, 100.0));
+    assert_eq!((shots(&sim).len(), entity(&sim, 2).health[0]), (1, 100.0));
     assert!(shots(&sim)[0].position.z > 15.0);
     hold(&mut sim, CHEST, false);
     sim.step();
-    assert!(shots(&sim).is_empty() && thing(&sim, 2).health[0] < 100.0);
-    assert_near(thing(&sim, 2).velocity, [0.0, 0.0, 12.0], 1.0);
-    assert_eq!(thing(&sim, 1).velocity, Vec3::ZERO);
+    assert!(shots(&sim).is_empty() && entity(&sim, 2).health[0] < 100.0);
+    assert_near(entity(&sim, 2).velocity, [0.0, 0.0, 12.0], 1.0);
+    assert_eq!(entity(&sim, 1).velocity, Vec3::ZERO);
 }
 
 #[test]
@@ -108,9 +108,9 @@ fn a_hard_hit_fells_a_character_until_it_gets_up() {
         let mut sim = range(&format!("knockback = {knockback}\n{topple}"), "");
         hold(&mut sim, CHEST, true);
         run(&mut sim, 0.5);
-        assert_eq!(thing(&sim, 2).is_down, is_felled);
+        assert_eq!(entity(&sim, 2).is_down, is_felled);
         run(&mut sim, 1.0);
-        assert!(!thing(&sim, 2).is_down);
+        assert!(!entity(&sim, 2).is_down);
     }
 }
 
@@ -121,11 +121,11 @@ fn the_second_trigger_fires_the_selected_secondary() {
         "",
     );
     sim.submit(PLAYER, Command::Interact);
-    assert_eq!(thing(&sim, 1).secondary, Some("t:b".into()));
+    assert_eq!(entity(&sim, 1).secondary, Some("t:b".into()));
     let both = Orders { aim: Some(CHEST.into()), fire: true, fire_secondary: true, ..Orders::default() };
     sim.submit(PLAYER, Command::Orders(both));
     run(&mut sim, 0.4);
-    assert_eq!(thing(&sim, 2).health[0], 88.0);
+    assert_eq!(entity(&sim, 2).health[0], 88.0);
     assert_eq!(ask(&mut sim, "e(1):select_secondary('a') and e(1).secondary == 't:a'").unwrap(), "true");
     assert_eq!(ask(&mut sim, "e(1):select_secondary(3)").unwrap(), "false");
 }

@@ -15,7 +15,7 @@ fn a_platform_carries_whoever_stands_on_it_and_what_is_fixed_to_it() {
     let mut sim = start(catalog(&content, &at_start(spawn), ""));
     for seconds in [5.0, 10.0] {
         run(&mut sim, seconds);
-        let [lift, post, rider] = [1, 2, 3].map(|id| thing(&sim, id).position);
+        let [lift, post, rider] = [1, 2, 3].map(|id| entity(&sim, id).position);
         assert!(lift.x > 15.0, "{lift}");
         assert_near(post - lift, [2.0, 1.0, 2.0], 1e-3);
         assert_near(rider - lift, [0.0, 1.0, 0.0], 0.3);
@@ -26,13 +26,13 @@ fn a_platform_carries_whoever_stands_on_it_and_what_is_fixed_to_it() {
 fn a_moon_takes_its_walkers_along_until_it_is_stopped() {
     let spawn = "game:spawn('planet', 'moon'):follow('line') game:spawn('character', 'c', { position = v(0, 1, 0) })";
     let mut sim = start(catalog(&format!("{LINE}[character.c]\n[planet.moon]\nradius = 8"), &at_start(spawn), ""));
-    let offset = thing(&sim, 2).position;
+    let offset = entity(&sim, 2).position;
     run(&mut sim, 5.0);
     ask(&mut sim, "e(1):follow(nil)").unwrap();
-    let stopped = thing(&sim, 1).position;
+    let stopped = entity(&sim, 1).position;
     run(&mut sim, 1.0);
-    assert!(stopped.x > 15.0 && thing(&sim, 1).position == stopped && thing(&sim, 1).velocity == Vec3::ZERO);
-    assert_near(thing(&sim, 2).position - stopped, offset.into(), 0.1);
+    assert!(stopped.x > 15.0 && entity(&sim, 1).position == stopped && entity(&sim, 1).velocity == Vec3::ZERO);
+    assert_near(entity(&sim, 2).position - stopped, offset.into(), 0.1);
     assert!(ask(&mut sim, "e(2):follow('line')").unwrap_err().contains("only a planet"));
 }
 
@@ -52,7 +52,7 @@ fn a_ride_leans_gravity_and_throws_only_what_is_moved_by_forces() {
     let is_foretold = "game:ahead(3).note == 'down' and vector.magnitude(game:ahead(3).gravity - vector.create(0, -4.38, 8.77)) < 0.05";
     assert_eq!(ask(&mut sim, is_foretold).unwrap(), "true");
     run(&mut sim, 3.0);
-    let [firm, loose, block] = [2, 3, 4].map(|id| thing(&sim, id));
+    let [firm, loose, block] = [2, 3, 4].map(|id| entity(&sim, id));
     assert!(firm.position.z.abs() < 0.1 && loose.position.z > 3.0 && block.position.z > 10.0);
     assert_eq!(loose.gravity_up, Some(Vec3::Y));
 }

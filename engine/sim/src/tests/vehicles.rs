@@ -8,11 +8,11 @@ fn a_winged_ship_goes_where_its_nose_points_and_never_stops() {
     let tree = always("if game.time < 3 then agent:move(v(1, 0, 0)) end");
     let mut sim = start(catalog(content, &at_start("game:spawn('vehicle', 'v')"), &tree));
     run(&mut sim, 1.0);
-    assert_near(thing(&sim, 1).velocity.normalize(), [0.707, 0.0, 0.707], 0.02);
+    assert_near(entity(&sim, 1).velocity.normalize(), [0.707, 0.0, 0.707], 0.02);
     run(&mut sim, 1.9);
-    assert_near(thing(&sim, 1).velocity, [40.0, 0.0, 0.0], 0.2);
+    assert_near(entity(&sim, 1).velocity, [40.0, 0.0, 0.0], 0.2);
     run(&mut sim, 2.0);
-    assert_near(thing(&sim, 1).velocity, [10.0, 0.0, 0.0], 0.2);
+    assert_near(entity(&sim, 1).velocity, [10.0, 0.0, 0.0], 0.2);
 }
 
 #[test]
@@ -66,11 +66,11 @@ fn a_turret_follows_its_aim_and_rests_and_its_operator_outlives_it() {
     let tree = always("if game.time < 1 then agent:aim_at(v(9, 0, 0)) agent:move(v(1, 0, 0)) end");
     let mut sim = start(catalog(content, &at_start(spawn), &tree));
     run(&mut sim, 0.9);
-    assert_near(thing(&sim, 1).rotation * Vec3::Z, [1.0, 0.0, 0.0], 0.01);
-    assert_eq!((thing(&sim, 1).position, thing(&sim, 2).position), (Vec3::ZERO, Vec3::Z * -2.0));
+    assert_near(entity(&sim, 1).rotation * Vec3::Z, [1.0, 0.0, 0.0], 0.01);
+    assert_eq!((entity(&sim, 1).position, entity(&sim, 2).position), (Vec3::ZERO, Vec3::Z * -2.0));
     run(&mut sim, 1.0);
-    assert_near(thing(&sim, 1).rotation * Vec3::Z, [0.0, 0.0, 1.0], 0.01);
+    assert_near(entity(&sim, 1).rotation * Vec3::Z, [0.0, 0.0, 1.0], 0.01);
     ask(&mut sim, "e(1):damage(1e9)").unwrap();
     assert!(find(&sim, 1).is_none());
-    assert_eq!((thing(&sim, 2).aboard, thing(&sim, 2).position), (None, Vec3::Z * -2.0));
+    assert_eq!((entity(&sim, 2).aboard, entity(&sim, 2).position), (None, Vec3::Z * -2.0));
 }
