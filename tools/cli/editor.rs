@@ -10,7 +10,7 @@ use std::sync::Arc;
 use jsonc_parser::cst::CstRootNode;
 use serde_json::json;
 use starloom_loader::{load_alone, schemas};
-use starloom_pack::{Diagnostic, Error, Pack, decode_text, write_atomically};
+use starloom_pack::{Code, Diagnostic, Error, Pack, decode_text, write_atomically};
 
 use crate::installed::Installed;
 use crate::output::{self, GOOD, shown};
@@ -102,7 +102,7 @@ fn add_aliases(path: &Path, aliases: Vec<(&str, String)>) -> Result<(), Error> {
     let text = decode_text(&bytes).ok_or_else(|| refusal("it is not UTF-8 text"))?;
     let text = text.trim_start_matches('\u{feff}');
     let root = CstRootNode::parse(text, &Default::default()).map_err(|error| {
-        let problem = Diagnostic::error("syntax", error.kind().to_string()).in_file(path.to_string_lossy());
+        let problem = Diagnostic::error(Code::Syntax, error.kind().to_string()).in_file(path.to_string_lossy());
         refusal("it is not JSON").because([problem.at(text, error.range().start..error.range().end)])
     })?;
     let table = root.object_value_or_create().and_then(|config| config.object_value_or_create("aliases"));

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 use starloom_loader::check_install;
-use starloom_pack::{Diagnostic, Pack, choose, printable};
+use starloom_pack::{Code, Diagnostic, Pack, choose, printable};
 
 use crate::installed::Installed;
 use crate::output::{self, BOLD, GOOD, shown};
@@ -58,7 +58,7 @@ fn problems(installed: &Installed) -> Vec<Diagnostic> {
 }
 
 fn still_disabled(pack: &Pack) -> Diagnostic {
-    Diagnostic::warning("disabled", format!("`{}` is disabled in your profile", pack.id()))
+    Diagnostic::warning(Code::Disabled, format!("`{}` is disabled in your profile", pack.id()))
         .with_help(format!("run `starloom enable {}`", pack.id()))
         .in_pack(pack.id())
 }

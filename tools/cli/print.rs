@@ -11,8 +11,7 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
 /// A diagnostic in colour, over several lines. Nothing in it can act on a terminal.
 pub fn render(diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-    let mut group =
-        Group::with_title(level.primary_title(printable(&diagnostic.message)).id(printable(&diagnostic.code)));
+    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(diagnostic.code.as_str()));
     let names: Vec<_> = diagnostic.pack.iter().chain(&diagnostic.file).map(|name| printable(name)).collect();
     let path = names.join(":");
     if let (Some(source), Some(line)) = (&diagnostic.source, diagnostic.line) {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use starloom_kinds::{Id, Mode};
 use starloom_loader::{Catalog, Loaded, Status};
-use starloom_pack::{Diagnostic, Error, Pack, printable};
+use starloom_pack::{Code, Diagnostic, Error, Pack, printable};
 use starloom_script::{Output, Scripts, Sources, Test, TestStep};
 use starloom_sim::{Command, PlayerId, Report, Setup, Sim, TICKS_PER_SECOND};
 
@@ -204,14 +204,14 @@ impl Case {
     fn press(&mut self, sim: &mut Sim, player: PlayerId, action: Id, line: u32) {
         let mode = sim.catalog().get::<Mode>(sim.setup().mode).cloned().unwrap_or_default();
         if !mode.actions.contains_key(action.as_str()) {
-            let warning = Diagnostic::warning("no-effect", format!("the mode has no action `{action}` to press"));
+            let warning = Diagnostic::warning(Code::NoEffect, format!("the mode has no action `{action}` to press"));
             self.warn(warning.suggesting(&action, mode.actions.keys()), line);
         }
         sim.submit(player, Command::Action(action));
     }
 
     fn click(&mut self, sim: &mut Sim, player: PlayerId, button: String, line: u32) {
-        let warning = |what| Diagnostic::warning("no-effect", format!("the button `{button}` is {what}"));
+        let warning = |what| Diagnostic::warning(Code::NoEffect, format!("the button `{button}` is {what}"));
         match sim.button(player, &button) {
             Some(true) => {}
             Some(false) => return self.warn(warning("disabled, so it was not clicked"), line),
@@ -247,7 +247,7 @@ impl Case {
     fn failure(&self, message: String) -> Diagnostic {
         Diagnostic {
             line: self.line,
-            ..Diagnostic::error("test-failed", message).in_pack(&self.pack).in_file(&self.file)
+            ..Diagnostic::error(Code::TestFailed, message).in_pack(&self.pack).in_file(&self.file)
         }
     }
 

@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use starloom_pack::{Diagnostic, contain};
+use starloom_pack::{Code, Diagnostic, contain};
 
 /// Why a file cannot be used, and what to do about it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AssetError {
     /// The diagnostic's code.
-    pub code: &'static str,
+    pub code: Code,
     /// What is wrong.
     pub message: String,
     /// What to do.
@@ -18,12 +18,12 @@ pub struct AssetError {
 impl AssetError {
     /// A file, such as a "PNG image", that does not decode.
     pub fn damaged(what: &str, why: impl Display) -> Self {
-        Self { code: "bad-asset", message: format!("this {what} cannot be used: {why}"), help: "export it again" }
+        Self { code: Code::BadAsset, message: format!("this {what} cannot be used: {why}"), help: "export it again" }
     }
 
     /// A file that is past a stated limit.
     pub fn limit(message: String, help: &'static str) -> Self {
-        Self { code: "limit", message, help }
+        Self { code: Code::Limit, message, help }
     }
 
     /// The same error with other advice.

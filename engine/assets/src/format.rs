@@ -1,6 +1,7 @@
 //! Tells a file's format by its first bytes.
 
 use starloom_content::AssetClass;
+use starloom_pack::Code;
 
 use crate::AssetError;
 
@@ -116,6 +117,6 @@ impl AssetError {
                 "images are PNG, JPEG or WebP, sounds Ogg Vorbis, WAV, MP3 or FLAC, and models glTF",
             ),
         };
-        Self { code: "bad-asset", message: format!("this file is {what}"), help }
+        Self { code: Code::BadAsset, message: format!("this file is {what}"), help }
     }
 }

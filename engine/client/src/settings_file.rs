@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy::window::{MonitorSelection, WindowMode};
-use starloom_pack::{Diagnostic, FolderLock, Folders, write_atomically};
+use starloom_pack::{Code, Diagnostic, FolderLock, Folders, write_atomically};
 use toml::{Table, Value};
 
 use crate::launch::Launch;
@@ -37,7 +37,9 @@ impl Settings {
         let parsed = match std::fs::read_to_string(path) {
             Ok(text) => Self::parse(text.trim_start_matches('\u{feff}')),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => Err(Box::new(Diagnostic::warning("settings", format!("cannot read your settings: {error}")))),
+            Err(error) => {
+                Err(Box::new(Diagnostic::warning(Code::Settings, format!("cannot read your settings: {error}"))))
+            }
         };
         let help = format!("the defaults are in use; if you change a setting, this file is kept as {FILE}.damaged");
         match parsed {
@@ -53,7 +55,7 @@ impl Settings {
                 long if long.starts_with("unknown variant") => long.split(", expected").next().unwrap_or(long),
                 message => message,
             };
-            Diagnostic::warning("settings", message).at(text, error.span().unwrap_or_default())
+            Diagnostic::warning(Code::Settings, message).at(text, error.span().unwrap_or_default())
         })?;
         let Self { interface_scale, sensitivity, volumes: Volumes { master, music, effects }, .. } = &mut settings;
         let volumes = [master, music, effects].map(|volume| (volume, 0.0..=1.0));

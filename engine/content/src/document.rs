@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use starloom_pack::syntax::{Item, Key, Table, Value};
-use starloom_pack::{Diagnostic, File, parse_toml};
+use starloom_pack::{Code, Diagnostic, File, parse_toml};
 use ustr::Ustr;
 
 use crate::source::{Report, Source, Span, may_mention};
@@ -147,7 +147,7 @@ pub fn is_valid_name(name: &str) -> bool {
 }
 
 fn unreadable(error: &io::Error) -> Diagnostic {
-    Diagnostic::error("unreadable", format!("cannot read this file: {error}"))
+    Diagnostic::error(Code::Unreadable, format!("cannot read this file: {error}"))
 }
 
 #[derive(Default)]
@@ -198,7 +198,7 @@ impl<'a> Reader<'a> {
     }
 
     fn table(&mut self, key: &Key, value: &'a Item<'a>, heading: &str) -> Option<&'a Table<'a>> {
-        let problem = |message: String| move || Diagnostic::error("misplaced", message);
+        let problem = |message: String| move || Diagnostic::error(Code::Misplaced, message);
         match value.get_ref() {
             Value::Table(table) => Some(table),
             Value::List(items) if items.first().is_some_and(|item| item.get_ref().as_table().is_some()) => {
@@ -235,7 +235,7 @@ impl<'a> Reader<'a> {
                 "use letters, digits, `_` and `-`; the name that players see goes in the field `name`".into()
             };
             let message = format!("`{name}` cannot be a definition's id");
-            return self.report.add(span, || Diagnostic::error("bad-id", message).with_help(help));
+            return self.report.add(span, || Diagnostic::error(Code::BadId, message).with_help(help));
         }
         let (mut heading, mut entries) = (None::<Box<Heading>>, Vec::with_capacity(body.iter().count()));
         for (key, value) in body.iter() {
@@ -260,12 +260,12 @@ impl<'a> Reader<'a> {
             (true, _) => ("a definition", "a patch changes fields only"),
             (false, _) => ("a patch", "to have the last word on a field, set it in a patch with `final = true`"),
         };
-        let problem = || Diagnostic::error("misplaced", format!("only {place} can have `{word}`")).with_help(help);
+        let problem = || Diagnostic::error(Code::Misplaced, format!("only {place} can have `{word}`")).with_help(help);
         self.report.add::<()>(word.span().into(), problem);
     }
 
     fn flag(&mut self, key: &Key, value: &Item) -> bool {
-        let problem = || Diagnostic::error("wrong-type", format!("`{key}` must be true or false, with no quotes"));
+        let problem = || Diagnostic::error(Code::WrongType, format!("`{key}` must be true or false, with no quotes"));
         value.get_ref().as_bool().or_else(|| self.report.add(value.span().into(), problem)).unwrap_or(false)
     }
 
@@ -273,7 +273,7 @@ impl<'a> Reader<'a> {
         let word = |item: &Item| Some((Ustr::from(item.get_ref().as_str()?), item.span().into()));
         let words = value.get_ref().as_list().and_then(|items| items.iter().map(word).collect());
         let problem = || {
-            Diagnostic::error("wrong-type", format!("`{key}` must be a list of ids"))
+            Diagnostic::error(Code::WrongType, format!("`{key}` must be a list of ids"))
                 .with_help(format!("write {key} = [\"{}\"]", value.get_ref().as_str().unwrap_or("id")))
         };
         words.or_else(|| self.report.add(value.span().into(), problem)).unwrap_or_default()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_pack::{Diagnostic, is_valid_id, listed};
+use starloom_pack::{Code, Diagnostic, is_valid_id, listed};
 use ustr::{Ustr, UstrMap};
 
 use crate::chunked::ChunkedVec;
@@ -125,7 +125,7 @@ impl Names {
                 let first = &documents[first].1;
                 let first = first.source.address(first.outline.declarations[position].span);
                 Diagnostic::error(
-                    "duplicate-id",
+                    Code::DuplicateId,
                     format!("the kind `{}` is declared twice: here and at {first}", entry.key),
                 )
             } else if let Some(error) = bad_kind_name(&entry.key) {
@@ -169,7 +169,7 @@ impl Names {
         self.kind(name)?;
         let message = format!("this hides the engine's kind `{name}`, in this pack and in those that depend on it");
         let help = format!("the game does nothing with a `{name}` of this kind; give the kind another name");
-        Some(Diagnostic::warning("hidden-kind", message).with_help(help))
+        Some(Diagnostic::warning(Code::HiddenKind, message).with_help(help))
     }
 
     /// The kind with exactly this name: `weapon` or `pack:recipe`.
@@ -208,12 +208,12 @@ impl Names {
     /// The error for a `word` that [`kind_for`](Self::kind_for) refused.
     pub fn no_kind(&self, scopes: &Scopes, pack: usize, word: &str, why: &NoKind) -> Diagnostic {
         let whole_names = |kinds: &[usize]| listed(kinds.iter().map(|&kind| self.kinds[kind].name));
-        let unknown = Diagnostic::error("unknown-kind", format!("there is no kind `{word}`"));
+        let unknown = Diagnostic::error(Code::UnknownKind, format!("there is no kind `{word}`"));
         let owner = word.split_once(':').map(|(owner, _)| owner);
         let namesakes = self.declared_as(word, |_| true);
         match (why, owner) {
             (NoKind::Ambiguous(kinds), _) => {
-                Diagnostic::error("ambiguous-kind", format!("`{word}` could mean any of {}", whole_names(kinds)))
+                Diagnostic::error(Code::AmbiguousKind, format!("`{word}` could mean any of {}", whole_names(kinds)))
                     .with_help(format!("write the one that you mean in quotes: \"{}\"", self.kinds[kinds[0]].name))
             }
             (NoKind::Absent, Some(owner)) => {
@@ -251,7 +251,7 @@ fn add_former_packs<T: Copy>(ids: &mut UstrMap<T>, scopes: &Scopes) {
 
 fn bad_kind_name(name: &str) -> Option<Diagnostic> {
     (!is_valid_id(name) || ["kind", "patch", "when"].contains(&name)).then(|| {
-        Diagnostic::error("bad-kind", format!("a kind cannot be called `{name}`"))
+        Diagnostic::error(Code::BadKind, format!("a kind cannot be called `{name}`"))
             .with_help("use lower-case letters, digits and `_`, and none of the words `kind`, `patch` and `when`")
     })
 }
@@ -265,7 +265,7 @@ fn former_names(declaration: &Entry) -> Vec<Word> {
 }
 
 fn taken(former: Ustr, holder: &str) -> Diagnostic {
-    Diagnostic::error("duplicate-id", format!("`{former}` already means {holder}"))
+    Diagnostic::error(Code::DuplicateId, format!("`{former}` already means {holder}"))
         .with_help("`formerly` lists ids that are no longer in use")
 }
 
@@ -284,7 +284,7 @@ impl KindNames {
                 let first = source(first).address(first.span);
                 let message = format!("{} `{}` is defined twice: here and at {first}", self.name, again.id);
                 let error =
-                    Diagnostic::error("duplicate-id", message).with_help("rename one, or make this one a patch");
+                    Diagnostic::error(Code::DuplicateId, message).with_help("rename one, or make this one a patch");
                 clashes.push(source(again).place(error, again.span));
             }
             again.id == first.id
@@ -300,7 +300,7 @@ impl KindNames {
             let id = Ustr::from(&format!("{owner}:{name}"));
             let problem = match self.get(id) {
                 _ if !is_valid_id(owner) || !is_valid_name(name) => {
-                    Diagnostic::error("bad-id", format!("`{former}` is not an id"))
+                    Diagnostic::error(Code::BadId, format!("`{former}` is not an id"))
                 }
                 // Between packs the first keeps it, so that neither can fail the other.
                 Some(holder) if holder.pack as usize != *pack => continue,

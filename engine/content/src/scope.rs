@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_pack::{Diagnostic, Pack, SettingValue, index_by_id};
+use starloom_pack::{Code, Diagnostic, Pack, SettingValue, index_by_id};
 use ustr::Ustr;
 
 use crate::chunked::share;
@@ -153,7 +153,7 @@ impl Scopes {
     pub fn stranger(&self, pack: usize, other: &str, is_optional: bool) -> Diagnostic {
         let range = if is_optional { "{ version = \"*\", optional = true }" } else { "\"*\"" };
         let error = Diagnostic::error(
-            "undeclared-dependency",
+            Code::UndeclaredDependency,
             format!("`{other}` is not a dependency of `{}`", self.ids[pack]),
         )
         .with_help(format!("add `{other} = {range}` under [dependencies] in pack.toml"));

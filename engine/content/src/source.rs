@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use starloom_pack::{Diagnostic, File};
+use starloom_pack::{Code, Diagnostic, File};
 use ustr::Ustr;
 
 /// Past this many problems a file is not what its author thinks it is, and listing more helps nobody.
@@ -73,7 +73,7 @@ impl<'a> Report<'a> {
             self.diagnostics.push(self.source.place(problem(), span));
         } else if self.diagnostics.len() == MAX_PROBLEMS {
             let message = format!("this file has over {MAX_PROBLEMS} problems, and the rest are not listed");
-            self.diagnostics.push(self.source.place(Diagnostic::error("too-many-problems", message), span));
+            self.diagnostics.push(self.source.place(Diagnostic::error(Code::TooManyProblems, message), span));
         }
         None
     }

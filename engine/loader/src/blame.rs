@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_content::{Build, Input, Problem};
-use starloom_pack::{Diagnostic, Pack};
+use starloom_pack::{Code, Diagnostic, Pack};
 
 use crate::pass::LoadPass;
 
@@ -42,8 +42,7 @@ impl Blame {
         }
         self.suspects = by_pack.broken.iter().filter(|&&pack| !gone[pack]).map(|&pack| by_pack.id(pack)).collect();
         let can_run = by_pack.broken.is_empty() && !by_pack.has_doomed;
-        let is_replayable =
-            |pack: &usize| by_pack.errors(*pack).all(|it| it.diagnostic.code == Problem::INVALID_RESULT);
+        let is_replayable = |pack: &usize| by_pack.errors(*pack).all(|it| it.diagnostic.code == Code::InvalidResult);
         if !can_run && !by_pack.has_doomed && by_pack.broken.iter().all(|pack| gone[*pack] || is_replayable(pack)) {
             self.follow_up(&by_pack, gone);
         }
@@ -77,8 +76,7 @@ impl Blame {
                 && input.dependencies.iter().all(|&other| saw_the_truth[other]);
             // A patch that could mend an invalid result may be waiting for a hidden pack.
             let is_own = |error: &Problem| {
-                error.diagnostic.code != Problem::INVALID_RESULT
-                    && error.involved.iter().all(|&it| build.sees(pack, it))
+                error.diagnostic.code != Code::InvalidResult && error.involved.iter().all(|&it| build.sees(pack, it))
             };
             let is_guilty = is_true
                 && by_pack.broken.binary_search(&pack).is_ok()
@@ -126,7 +124,7 @@ impl<'a> ProblemsByPack<'a> {
     fn new(build: &'a Build, problems: &'a [Problem]) -> Self {
         let mut by_pack = BTreeMap::<_, Vec<_>>::new();
         // A conflict ends when one of its packs fails.
-        for problem in problems.iter().filter(|problem| problem.diagnostic.code != "conflict") {
+        for problem in problems.iter().filter(|problem| problem.diagnostic.code != Code::Conflict) {
             if let Some(pack) = problem.diagnostic.pack.as_deref().and_then(|id| build.index_of(id)) {
                 by_pack.entry(pack).or_default().push(problem);
             }

@@ -8,9 +8,6 @@ use starloom_pack::{Diagnostic, Error, Pack, Profile, Role, Scanner, Shared, Sou
 
 use crate::{Loaded, load_packs};
 
-/// The errors that say that something else has to be installed or changed, and not that the pack is broken.
-const UNMET_NEEDS: [&str; 4] = ["missing-dependency", "dependency-version", "failed-dependency", "incompatible"];
-
 /// The packs at `paths` as they are to be installed, unless one is broken. Their dependencies may be among them or in
 /// `sources`. With `force`, errors in definitions, scripts and assets are accepted.
 pub fn check_install(
@@ -22,7 +19,7 @@ pub fn check_install(
     let (packs, all) = read_named(paths, sources);
     let packs: Vec<_> = packs.iter().map(|pack| Shared::of(pack, None).pack).collect();
     let mut errors = own_problems(&packs, &all, profile);
-    errors.retain(|problem| problem.is_error() && !UNMET_NEEDS.contains(&problem.code.as_str()));
+    errors.retain(|problem| problem.is_error() && !problem.code.is_unmet_need());
     if packs.iter().any(|pack| pack.has_errors()) || (!errors.is_empty() && !force) {
         return Err(Error::new("nothing was installed, because the pack has errors").because(errors));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Diagnostic, Pack, Profile, Role};
+use crate::{Code, Diagnostic, Pack, Profile, Role};
 
 /// The outcome of [`choose`].
 #[derive(Clone, Debug, Default)]
@@ -48,7 +48,9 @@ pub fn choose(packs: &[Arc<Pack>], profile: &Profile) -> Choice {
         if let Some(pin) = pin.filter(|_| !is_pinned && !is_named(winner)) {
             let message = format!("version {pin} is pinned, but is not installed; using {}", winner.version());
             let help = format!("install it, or run `starloom unpin {}`", winner.id());
-            choice.diagnostics.push(Diagnostic::warning("missing-pin", message).with_help(help).in_pack(winner.id()));
+            choice
+                .diagnostics
+                .push(Diagnostic::warning(Code::MissingPin, message).with_help(help).in_pack(winner.id()));
         }
     }
     choice
@@ -62,7 +64,7 @@ fn without_built_in_former_ids(packs: &[Arc<Pack>], warnings: &mut Vec<Diagnosti
             pack.manifest().formerly.iter().cloned().partition(|old| built_in.contains(old.as_str()));
         warnings.extend(taken.iter().map(|old| {
             let message = format!("`{old}` is built in, so `{}` does not take its place", pack.id());
-            let warning = Diagnostic::warning("former-id", message).with_help("take it out of `formerly`");
+            let warning = Diagnostic::warning(Code::FormerId, message).with_help("take it out of `formerly`");
             warning.in_pack(pack.id()).in_file(crate::MANIFEST)
         }));
         if taken.is_empty() { pack.clone() } else { pack.with_former_ids(free) }
@@ -124,7 +126,7 @@ fn duplicate(winner: &Pack, loser: &Pack, is_pinned: bool) -> Diagnostic {
         false => format!("delete one, or choose a version with `starloom pin {id} VERSION`"),
     };
     Diagnostic::warning(
-        "duplicate-pack",
+        Code::DuplicatePack,
         format!("there are two copies of `{id}`: using {used} and not {unused}, as {why}"),
     )
     .with_help(help)

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::lines::CONTEXT;
-use crate::{Lines, printable};
+use crate::{Code, Lines, printable};
 
 /// A range of bytes in a file's text.
 pub type Span = Range<usize>;
@@ -22,13 +22,13 @@ pub enum Severity {
     Warning,
 }
 
-/// A problem, in its reader's words. It serialises to the JSON that the command line promises.
+/// A problem, in its reader's words. It serializes to the JSON that the command line promises.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     /// Whether it fails the pack.
     pub severity: Severity,
     /// A stable name for this kind of problem, such as `unknown-field`.
-    pub code: String,
+    pub code: Code,
     /// What is wrong.
     pub message: String,
     /// What to do about it.
@@ -66,12 +66,12 @@ fn is_zero(number: &u32) -> bool {
 
 impl Diagnostic {
     /// A problem that fails its pack.
-    pub fn error(code: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), ..Self::default() }
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), ..Self::default() }
     }
 
     /// A problem that its pack survives.
-    pub fn warning(code: impl Into<String>, message: impl Into<String>) -> Self {
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, message) }
     }
 

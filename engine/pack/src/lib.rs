@@ -14,6 +14,7 @@
 mod archive;
 mod atomic;
 mod choose;
+mod code;
 mod contain;
 mod copies;
 mod diagnostic;
@@ -47,6 +48,7 @@ mod watch;
 pub use archive::write_zip;
 pub use atomic::{FolderLock, check_output, real_path, write_atomically, write_atomically_with};
 pub use choose::{Choice, choose};
+pub use code::Code;
 pub use contain::contain;
 pub use diagnostic::{Diagnostic, Severity, Span, nearest};
 pub use error::Error;

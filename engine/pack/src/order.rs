@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::graph::{self, Edges};
 use crate::manifest::is_within;
-use crate::{Dependency, Diagnostic, NameIndex, Pack, Profile, Role, Version, index_by_id};
+use crate::{Code, Dependency, Diagnostic, NameIndex, Pack, Profile, Role, Version, index_by_id};
 
 /// The most problems with other packs that are listed for one pack.
 const MAX_PROBLEMS: usize = 100;
@@ -168,13 +168,13 @@ impl<'a> Plan<'a> {
                     .filter(|near| *near != id);
                 let typo = near.map(|near| format!(" (or did its author mean `{near}`?)")).unwrap_or_default();
                 Diagnostic::error(
-                    "missing-dependency",
+                    Code::MissingDependency,
                     format!("`{id}` needs `{other_id}` {range}, which is not installed"),
                 )
                 .with_help(format!("install `{other_id}`{typo}, or disable `{id}`"))
             }
             Some((other, _)) if self.status[other] == Status::Disabled => {
-                Diagnostic::error("disabled-dependency", format!("`{id}` needs `{other_id}`, which is disabled"))
+                Diagnostic::error(Code::DisabledDependency, format!("`{id}` needs `{other_id}`, which is disabled"))
                     .with_help(format!("enable `{other_id}`, or disable `{id}`"))
             }
             Some((other, version)) if self.packs[other].is_readable() && !needed.accepts(version) => {
@@ -184,7 +184,7 @@ impl<'a> Plan<'a> {
                 } else {
                     format!("install a version of `{other_id}` in that range, or another version of `{id}`")
                 };
-                Diagnostic::error("dependency-version", message).with_help(help)
+                Diagnostic::error(Code::DependencyVersion, message).with_help(help)
             }
             Some((other, _)) => return Ok(other),
         };
@@ -206,7 +206,7 @@ impl<'a> Plan<'a> {
                     None => (next, format!("see `{}`", self.id(knot[0]))),
                 };
                 let problem =
-                    Diagnostic::error("dependency-cycle", format!("packs need each other in a cycle: {cycle}"));
+                    Diagnostic::error(Code::DependencyCycle, format!("packs need each other in a cycle: {cycle}"));
                 self.report(member, next, problem.with_help("remove one of these dependencies, or make it optional"));
             }
         }
@@ -221,12 +221,12 @@ impl<'a> Plan<'a> {
 
     fn blame_failed_dependencies(&mut self, edges: &Edges) {
         for (number, needs) in edges.iter().enumerate() {
-            let is_in_cycle = self.problems[number].iter().any(|problem| problem.code == "dependency-cycle");
+            let is_in_cycle = self.problems[number].iter().any(|problem| problem.code == Code::DependencyCycle);
             for &other in needs.iter().filter(|_| !is_in_cycle) {
                 if self.status[other] == Status::Failed {
                     let (id, other_id) = (self.id(number), self.id(other));
                     let problem = Diagnostic::error(
-                        "failed-dependency",
+                        Code::FailedDependency,
                         format!("`{id}` needs `{other_id}`, which failed to load"),
                     );
                     self.report(number, other, problem.with_help(format!("fix `{other_id}` first")));
@@ -249,7 +249,8 @@ impl<'a> Plan<'a> {
         }
         for (number, named, version) in clashes {
             let (id, other) = (self.id(number), &named.id);
-            let problem = Diagnostic::error("incompatible", format!("`{id}` is incompatible with `{other}` {version}"));
+            let problem =
+                Diagnostic::error(Code::Incompatible, format!("`{id}` is incompatible with `{other}` {version}"));
             self.report_at(number, named, problem.with_help(format!("disable `{id}` or `{other}`")));
         }
     }
@@ -269,7 +270,7 @@ impl<'a> Plan<'a> {
                 let (id, Dependency { id: other, range, .. }) = (pack.id(), wanted);
                 let instead = installed_instead(wanted, version);
                 let message = format!("`{id}` works with `{other}` {range}, but {instead}, so it counts as absent");
-                self.report_at(number, wanted, Diagnostic::warning("optional-version", message));
+                self.report_at(number, wanted, Diagnostic::warning(Code::OptionalVersion, message));
             }
         }
         found
@@ -300,7 +301,7 @@ impl<'a> Plan<'a> {
             let message = format!(
                 "the cycle {id} -> {cycle} is broken at this optional dependency: `{id}` loads as if `{other}` were absent"
             );
-            self.report(from, to, Diagnostic::warning("optional-cycle", message));
+            self.report(from, to, Diagnostic::warning(Code::OptionalCycle, message));
         }
     }
 

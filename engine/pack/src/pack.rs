@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use semver::Version;
 
 use crate::copies::Copies;
-use crate::read::{CODE_PAGE, CODE_PAGE_HELP};
-use crate::{Diagnostic, File, Hash, Manifest, NameIndex, is_valid_id, path};
+use crate::read::CODE_PAGE_HELP;
+use crate::{Code, Diagnostic, File, Hash, Manifest, NameIndex, is_valid_id, path};
 
 /// Where a pack was found.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -110,7 +110,7 @@ impl Found<'_> {
             (true, true) => "letter case and slash direction",
         };
         let message = format!("`{reference}` differs from the file's name in {how}");
-        Some(Diagnostic::warning("file-spelling", message).with_help(format!("write `{}`", self.file.path())))
+        Some(Diagnostic::warning(Code::FileSpelling, message).with_help(format!("write `{}`", self.file.path())))
     }
 }
 
@@ -247,11 +247,11 @@ impl Pack {
     /// The error for a `reference` that [`find`](Self::find) refused, with the nearest file, yet to be placed.
     pub fn not_found(&self, reference: &str, why: NotFound) -> Diagnostic {
         if why == NotFound::Outside {
-            return Diagnostic::error("outside-pack", format!("`{reference}` is outside the pack"))
+            return Diagnostic::error(Code::OutsidePack, format!("`{reference}` is outside the pack"))
                 .with_help("copy the file into the pack, and write its path from the folder that holds pack.toml");
         }
-        let error = Diagnostic::error("missing-file", format!("`{}` has no file `{reference}`", self.id()));
-        if !reference.is_ascii() && self.diagnostics.iter().any(|problem| problem.code == CODE_PAGE) {
+        let error = Diagnostic::error(Code::MissingFile, format!("`{}` has no file `{reference}`", self.id()));
+        if !reference.is_ascii() && self.diagnostics.iter().any(|problem| problem.code == Code::FileNameEncoding) {
             let message = format!("{}, since its file names are in an old code page and not UTF-8", error.message);
             return Diagnostic { message, ..error }.with_help(CODE_PAGE_HELP);
         }

@@ -14,7 +14,7 @@ use crate::error::reason;
 use crate::read::discover::children;
 use crate::read::root::Root;
 use crate::read::{self, Reading};
-use crate::{Diagnostic, MANIFEST, Origin, Pack, Profile, Role, path};
+use crate::{Code, Diagnostic, MANIFEST, Origin, Pack, Profile, Role, path};
 
 /// A pack that is zipped into the program.
 #[derive(Clone, Copy)]
@@ -125,7 +125,7 @@ impl Scanner {
             Some(Err(error)) => {
                 let problem = error.diagnostics.into_iter().next().unwrap_or_default();
                 let message = [error.message, problem.message].join(": ").trim_end_matches(": ").into();
-                problems.push(Diagnostic { code: "damaged-profile".into(), message, help: error.help, ..problem });
+                problems.push(Diagnostic { code: Code::DamagedProfile, message, help: error.help, ..problem });
             }
             None => {}
         }
@@ -220,7 +220,7 @@ impl Scanner {
                     Err(error) if error.kind() == ErrorKind::NotFound => {}
                     Err(error) => {
                         let message = format!("cannot read the mods folder {}: {}", mods.display(), reason(&error));
-                        self.unlisted.insert(mods.clone(), Diagnostic::error("unreadable", message));
+                        self.unlisted.insert(mods.clone(), Diagnostic::error(Code::Unreadable, message));
                     }
                 }
             }

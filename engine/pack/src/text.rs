@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::Diagnostic;
+use crate::{Code, Diagnostic};
 
 /// Makes a stranger's text safe to print on one line: control characters, line ends included, and the marks that
 /// reorder text become visible escapes such as `\u{1b}`. Tabs stay.
@@ -73,7 +73,7 @@ pub(crate) fn decode(bytes: &[u8]) -> (String, Option<Diagnostic>) {
         None
     };
     let problem = fault.map(|(at, message)| {
-        Diagnostic::error("encoding", message).with_help("save it again with the encoding UTF-8").at(&text, at..at)
+        Diagnostic::error(Code::Encoding, message).with_help("save it again with the encoding UTF-8").at(&text, at..at)
     });
     (text, problem)
 }

@@ -1,7 +1,7 @@
 //! Bills packs for the world's work in a tick, and has the world follow their suspensions.
 
 use starloom_kinds::Id;
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use crate::Sim;
 use crate::world::{EntityIndex, MAX_HITS, MAX_SHOTS, Workload, reload};
@@ -24,7 +24,7 @@ impl Sim {
             let help =
                 format!("`starloom explain weapon {weapon}` shows who set its `cooldown`, `pellets` and `range`");
             let pack = weapon.split(':').next().unwrap_or_default();
-            self.scripts.report(Diagnostic::warning("too-many-shots", message).with_help(help).in_pack(pack));
+            self.scripts.report(Diagnostic::warning(Code::TooManyShots, message).with_help(help).in_pack(pack));
         }
     }
 

@@ -8,7 +8,7 @@ use bevy::ecs::prelude::*;
 use glam::Vec3;
 use starloom_kinds::{EntityId, Mode};
 use starloom_loader::Catalog;
-use starloom_pack::{Diagnostic, Error};
+use starloom_pack::{Code, Diagnostic, Error};
 use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
 
 use crate::history::{History, Input};
@@ -185,8 +185,9 @@ impl Sim {
 
     fn mend_physics(&mut self) {
         let Some(why) = lifecycle::mend_physics(&mut self.world_mut()) else { return };
-        let diagnostic = Diagnostic::error("physics-reset", format!("the physics failed, and was made again: {why}"))
-            .with_help("if this match came from a save, that file is damaged; the match goes on, and may drift");
+        let diagnostic =
+            Diagnostic::error(Code::PhysicsReset, format!("the physics failed, and was made again: {why}"))
+                .with_help("if this match came from a save, that file is damaged; the match goes on, and may drift");
         self.reports.push(Report::Fault { tick: self.tick(), diagnostic, count: 1 });
     }
 

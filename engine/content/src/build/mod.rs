@@ -30,11 +30,6 @@ pub struct Problem {
     pub involved: Vec<usize>,
 }
 
-impl Problem {
-    /// The code of the errors that [`Build::errors_without`] finds again.
-    pub const INVALID_RESULT: &str = "invalid-result";
-}
-
 impl From<Diagnostic> for Problem {
     fn from(diagnostic: Diagnostic) -> Self {
         Self { diagnostic, involved: Vec::new() }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value as Json;
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 use ustr::Ustr;
 
 use super::{Build, Problem};
@@ -273,7 +273,7 @@ fn unknown_field(root: &Type, fields: &Table, path: &[Ustr]) -> Option<Diagnosti
             Some((holds, _)) => holder = holds,
             None => {
                 let message = format!("there is no field `{}`", dotted(&path[..=depth]));
-                return Some(Diagnostic::error("unknown-field", message).suggesting(key, keys));
+                return Some(Diagnostic::error(Code::UnknownField, message).suggesting(key, keys));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
-use starloom_pack::{Diagnostic, NameIndex, listed};
+use starloom_pack::{Code, Diagnostic, NameIndex, listed};
 use ustr::Ustr;
 
 use super::Surroundings;
@@ -84,6 +84,6 @@ impl<'a> Surroundings<'a> {
         } else {
             format!("of this kind, `{owner_id}` has {own_in_words}")
         };
-        Diagnostic::error("missing-reference", format!("there is no {} `{id}`", names.name)).with_help(help)
+        Diagnostic::error(Code::MissingReference, format!("there is no {} `{id}`", names.name)).with_help(help)
     }
 }

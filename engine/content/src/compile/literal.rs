@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use starloom_pack::{Diagnostic, listed};
+use starloom_pack::{Code, Diagnostic, listed};
 use ustr::Ustr;
 
 use super::Compiler;
@@ -46,7 +46,7 @@ impl Compiler<'_> {
         };
         let Some(rule) = holds.broken_by(&value) else { return Some(value) };
         let message = format!("`{}` must be {rule}, but it is {value}", dotted(path));
-        self.report.add(node.span, || Diagnostic::error("bad-value", message))
+        self.report.add(node.span, || Diagnostic::error(Code::BadValue, message))
     }
 
     fn text(&mut self, text: &Arc<str>, node: &Node, holds: &Type, path: &[Ustr]) -> Option<Value> {
@@ -88,13 +88,13 @@ impl Compiler<'_> {
                 (value, _) => self.report.add(node.span, || {
                     let message =
                         format!("`{}` must be {}, but the setting `{name}` is {value}", dotted(path), holds.describe());
-                    Diagnostic::error("wrong-type", message)
+                    Diagnostic::error(Code::WrongType, message)
                 }),
             };
         }
         let (Type::Free, Some(id)) = (holds, find(entries, "ref")) else { return self.mismatch(node, holds, path) };
         let Some(kind) = find(entries, "kind") else {
-            let error = Diagnostic::error("bad-reference", "this reference does not say which kind it refers to");
+            let error = Diagnostic::error(Code::BadReference, "this reference does not say which kind it refers to");
             return self
                 .report
                 .add(node.span, || error.with_help("write it as in { ref = \"name\", kind = \"weapon\" }"));
@@ -106,7 +106,7 @@ impl Compiler<'_> {
     fn mismatch(&mut self, node: &Node, holds: &Type, path: &[Ustr]) -> Option<Value> {
         self.report.add(node.span, || {
             let message = format!("`{}` must be {}, but it is {}", dotted(path), holds.describe(), node.raw.describe());
-            advise(Diagnostic::error("wrong-type", message), &node.raw, holds, &dotted(path))
+            advise(Diagnostic::error(Code::WrongType, message), &node.raw, holds, &dotted(path))
         })
     }
 
@@ -115,7 +115,7 @@ impl Compiler<'_> {
         let message = || format!("{what} must be a table, but it is {}", node.raw.describe());
         match &node.raw {
             Raw::Table(entries) => Some(entries),
-            _ => self.report.add(node.span, || Diagnostic::error("wrong-type", message())),
+            _ => self.report.add(node.span, || Diagnostic::error(Code::WrongType, message())),
         }
     }
 
@@ -123,7 +123,7 @@ impl Compiler<'_> {
     pub(crate) fn refuse_others(&mut self, entries: &[Entry], known: &[&str]) {
         for entry in entries.iter().filter(|entry| !known.contains(&entry.key.as_str())) {
             self.report.add::<()>(entry.span, || {
-                Diagnostic::error("unknown-field", format!("`{}` means nothing here", entry.key))
+                Diagnostic::error(Code::UnknownField, format!("`{}` means nothing here", entry.key))
                     .with_help(format!("this table takes {}", listed(known)))
                     .suggesting(&entry.key, known)
             });

@@ -8,7 +8,7 @@ mod references;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_pack::{Diagnostic, SettingValue};
+use starloom_pack::{Code, Diagnostic, SettingValue};
 use ustr::Ustr;
 
 pub(crate) use hints::Hints;
@@ -195,7 +195,7 @@ impl<'a> Compiler<'a> {
             Raw::Text(parent) => self.definition(kind.name, parent, extends.span, true),
             other => self.report.add(extends.span, || {
                 Diagnostic::error(
-                    "wrong-type",
+                    Code::WrongType,
                     format!("`extends` must be one id in quotes, but it is {}", other.describe()),
                 )
             }),
@@ -216,7 +216,7 @@ impl<'a> Compiler<'a> {
         if is_final {
             let message = format!("a `{}` patch cannot be `final`", block.name);
             let help = "only a patch that names one definition can have the last word";
-            return self.report.add(block.span, || Diagnostic::error("misplaced", message).with_help(help));
+            return self.report.add(block.span, || Diagnostic::error(Code::Misplaced, message).with_help(help));
         }
         Some(selector)
     }

@@ -1,6 +1,6 @@
 //! Flattens a block's tables and operators into single writes.
 
-use starloom_pack::{Diagnostic, listed};
+use starloom_pack::{Code, Diagnostic, listed};
 use ustr::Ustr;
 
 use super::Compiler;
@@ -48,7 +48,7 @@ impl Walk<'_, '_> {
             return entries.iter().for_each(|entry| self.entry(verb, entry, &self.kind.root));
         }
         let example = if verb < Verb::Append { "FIELD = 2" } else { "tags = [\"word\"]" };
-        let error = Diagnostic::error("wrong-type", format!("`{}` must name a field", entry.key));
+        let error = Diagnostic::error(Code::WrongType, format!("`{}` must name a field", entry.key));
         self.compiler.report.add::<()>(entry.span, || error.with_help(format!("write `{}.{example}`", entry.key)));
     }
 
@@ -90,7 +90,7 @@ impl Walk<'_, '_> {
 
     fn unset(&mut self, node: &Node) {
         let problem = || {
-            Diagnostic::error("wrong-type", "`unset` must be a list of fields in quotes")
+            Diagnostic::error(Code::WrongType, "`unset` must be a list of fields in quotes")
                 .with_help("write it as in unset = [\"description\", \"params.size\"]")
         };
         let Raw::List(items) = &node.raw else {
@@ -128,14 +128,14 @@ fn wrong_operator(verb: Verb, path: &[Ustr], holds: &Type) -> Diagnostic {
         (_, Type::Map(_) | Type::Record(_)) => format!("name what is inside it: `{field}.KEY`"),
         _ => format!("set it instead: `{field} = ...`"),
     };
-    Diagnostic::error("wrong-operator", format!("`{word}` needs {needs}, but `{field}` is {}", holds.describe()))
+    Diagnostic::error(Code::WrongOperator, format!("`{word}` needs {needs}, but `{field}` is {}", holds.describe()))
         .with_help(help)
 }
 
 fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> Diagnostic {
     let within = dotted(path);
     let owner = if path.is_empty() { format!("the kind `{}`", kind.short_name()) } else { format!("`{within}`") };
-    let error = Diagnostic::error("unknown-field", format!("{owner} has no field `{key}`"));
+    let error = Diagnostic::error(Code::UnknownField, format!("{owner} has no field `{key}`"));
     let Type::Record(record) = holder else { return error.with_help(format!("it is {}", holder.describe())) };
     if RESERVED.contains(&key.as_str()) {
         let is_operator = ["add", "multiply", "append", "remove"].contains(&key.as_str());

@@ -1,6 +1,6 @@
 //! Makes ids, paths and settings whole. A bare name means the pack that wrote it.
 
-use starloom_pack::{Diagnostic, MANIFEST, NotFound, is_valid_id};
+use starloom_pack::{Code, Diagnostic, MANIFEST, NotFound, is_valid_id};
 use ustr::Ustr;
 
 use super::{AssetUse, Compiler, Link, SettingUse};
@@ -22,7 +22,7 @@ impl Compiler<'_> {
             Standing::Stranger => self.report.add(span, || scopes.stranger(pack, owner, false)),
             Standing::Absent => self.report.add(span, || {
                 let message = format!("`{written}` is in `{owner}`, an optional dependency that is not loaded");
-                Diagnostic::error("absent-dependency", message)
+                Diagnostic::error(Code::AbsentDependency, message)
                     .with_help(format!("move this to a definition or patch that has `when = [\"{owner}\"]`"))
             }),
         }
@@ -43,7 +43,7 @@ impl Compiler<'_> {
         match Ustr::from_existing(whole).and_then(|id| Some((id, names.get(id)?))) {
             Some((_, found)) if found.is_abstract && !may_be_abstract => self.report.add(span, || {
                 Diagnostic::error(
-                    "abstract-reference",
+                    Code::AbstractReference,
                     format!("{kind} `{}` is abstract: it is only a parent", found.id),
                 )
                 .with_help("name a definition that extends it")
@@ -106,7 +106,7 @@ impl Compiler<'_> {
                 self.pass_over()
             }
             None => self.report.add(span, || {
-                Diagnostic::error("unknown-setting", format!("`{}` has no setting `{name}`", input.pack.id()))
+                Diagnostic::error(Code::UnknownSetting, format!("`{}` has no setting `{name}`", input.pack.id()))
                     .with_help(format!("declare it under [settings.{name}] in pack.toml"))
                     .suggesting(name, input.settings.keys())
             }),
@@ -118,7 +118,7 @@ impl Compiler<'_> {
         let Raw::Text(word) = &node.raw else {
             return self
                 .report
-                .add(node.span, || Diagnostic::error("wrong-type", "`kind` must be a kind's name in quotes"));
+                .add(node.span, || Diagnostic::error(Code::WrongType, "`kind` must be a kind's name in quotes"));
         };
         match self.around.names.kind_for(self.around.scopes, self.pack, word) {
             Ok(kind) => Some(self.around.names.kinds[kind].name),

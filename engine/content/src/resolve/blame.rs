@@ -1,7 +1,7 @@
 //! Finds the write, and so the pack, that made a definition invalid.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use starloom_pack::{Diagnostic, nearest};
+use starloom_pack::{Code, Diagnostic, nearest};
 use ustr::Ustr;
 
 use super::{LayerId, Moment, Resolved, Resolver};
@@ -216,7 +216,7 @@ impl<'a> Resolver<'a> {
             .collect();
         let also = (!addresses.is_empty()).then(|| format!("it is also written at {}", addresses.join(", ")));
         let error =
-            Diagnostic::error(Problem::INVALID_RESULT, format!("in {} `{}`, {}", self.names.name, name.id, fault.what));
+            Diagnostic::error(Code::InvalidResult, format!("in {} `{}`, {}", self.names.name, name.id, fault.what));
         Problem {
             diagnostic: self.units[unit as usize]
                 .document

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use crate::chunked::{ChunkedVec, share};
 use crate::compile::Unit;
@@ -187,7 +187,7 @@ impl Plan {
                 if levels[slot] > MAX_LEVELS {
                     let message =
                         format!("`{}` is past the limit of {MAX_LEVELS} levels of `extends`", names.all[slot].id);
-                    report(&mut self.recipes[slot], Diagnostic::error("extends-too-deep", message));
+                    report(&mut self.recipes[slot], Diagnostic::error(Code::ExtendsTooDeep, message));
                     levels[slot] = 0;
                 }
                 generations.resize(generations.len().max(levels[slot] + 1), Vec::new());
@@ -212,6 +212,6 @@ fn may_clash(layers: &[LayerId], units: &[Arc<Unit>]) -> bool {
 
 fn cycle<'a>(members: impl Iterator<Item = &'a str>) -> Diagnostic {
     let members: Vec<_> = members.take(MAX_LEVELS + 1).collect();
-    Diagnostic::error("extends-cycle", format!("`extends` goes round in a cycle: {}", members.join(" -> ")))
+    Diagnostic::error(Code::ExtendsCycle, format!("`extends` goes round in a cycle: {}", members.join(" -> ")))
         .with_help("move what they share to an `abstract` definition that each extends")
 }

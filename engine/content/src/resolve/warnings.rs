@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use starloom_pack::{Diagnostic, NameIndex, listed};
+use starloom_pack::{Code, Diagnostic, NameIndex, listed};
 use ustr::Ustr;
 
 use super::{Conflict, LayerId, Resolved, Resolver};
@@ -24,7 +24,7 @@ impl Resolver<'_> {
         let warn = |((selector, reason), ids): ((usize, &str), Vec<Ustr>)| {
             let id = self.plan.selectors[selector];
             let message = format!("this patch skips {} {}, because {reason}", self.names.name, listed(ids));
-            let warning = Diagnostic::warning("patch-skipped", message)
+            let warning = Diagnostic::warning(Code::PatchSkipped, message)
                 .with_help("it still applies to the others that it selects");
             self.units[id.unit as usize].document.source.place(warning, self.layer(id).span)
         };
@@ -54,7 +54,7 @@ impl Resolver<'_> {
                 None => "if the tag comes from another pack, make that an optional dependency".into(),
             };
             let message = format!("this patch does nothing, because no {} has the tag `{tag}`", self.names.name);
-            let warning = Diagnostic::warning("unmatched-tag", message).with_help(help);
+            let warning = Diagnostic::warning(Code::UnmatchedTag, message).with_help(help);
             Some(self.units[id.unit as usize].document.source.place(warning, self.layer(id).span))
         };
         self.plan.selectors.iter().filter_map(warn).collect()
@@ -93,7 +93,7 @@ impl Resolver<'_> {
                 "`{}` loads later, so its write applies last; change their priority, or settle it with a `final` patch",
                 source.pack
             );
-            warnings.push(source.place(Diagnostic::warning("conflict", message).with_help(help), span));
+            warnings.push(source.place(Diagnostic::warning(Code::Conflict, message).with_help(help), span));
         }
         warnings
     }

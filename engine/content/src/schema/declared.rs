@@ -1,6 +1,6 @@
 //! Reads `[kind.NAME.fields]`, by which a pack declares a kind of its own.
 
-use starloom_pack::{Diagnostic, is_valid_id, listed};
+use starloom_pack::{Code, Diagnostic, is_valid_id, listed};
 use ustr::Ustr;
 
 use super::{AssetClass, Bounds, Field, KindSchema, RESERVED, Record, Type};
@@ -31,7 +31,7 @@ pub(crate) fn declare(name: Ustr, declaration: &Entry, compiler: &mut Compiler) 
         };
         if let Some(why) = refusal {
             let message = format!("a field cannot be called `{}`: {why}", entry.key);
-            compiler.report.add::<()>(entry.span, || Diagnostic::error("bad-kind", message));
+            compiler.report.add::<()>(entry.span, || Diagnostic::error(Code::BadKind, message));
         } else {
             record.0.insert(entry.key, field(entry, compiler).unwrap_or_else(|| Field::new(Type::Free, None)));
         }
@@ -82,7 +82,7 @@ fn field(entry: &Entry, compiler: &mut Compiler) -> Option<Field> {
 
 /// Reads `{ type = ... }`, which may also have the keys `more`.
 fn read_type<'n>(node: &'n Node, more: &[&str], compiler: &mut Compiler) -> Option<(Type, &'n [Entry])> {
-    let needs = |what: &'static str| move || Diagnostic::error("bad-kind", format!("this needs {what}"));
+    let needs = |what: &'static str| move || Diagnostic::error(Code::BadKind, format!("this needs {what}"));
     let Raw::Table(entries) = &node.raw else {
         return compiler.report.add(node.span, needs("to be a table such as { type = \"number\", default = 1 }"));
     };
@@ -127,7 +127,7 @@ fn bounds(node: &Node, entries: &[Entry], is_whole: bool, compiler: &mut Compile
     if min.zip(max).is_some_and(|(min, max)| min > max) {
         return compiler
             .report
-            .add(node.span, || Diagnostic::error("bad-kind", "`min` is above `max`, so no number fits"));
+            .add(node.span, || Diagnostic::error(Code::BadKind, "`min` is above `max`, so no number fits"));
     }
     Some(Bounds { is_whole, min, max, ..Bounds::default() })
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use starloom_pack::{Diagnostic, File, Hash, NameIndex, Pack, Span, nearest};
+use starloom_pack::{Code, Diagnostic, File, Hash, NameIndex, Pack, Span, nearest};
 
 use super::ftl::Ftl;
 use super::keys::{Meaning, keys_of_pack, meaning};
@@ -78,7 +78,7 @@ struct PackIndexes {
 
 fn unknown(message: String, meant: Option<&str>, otherwise: &str) -> Diagnostic {
     let help = meant.map_or_else(|| otherwise.into(), |meant| format!("did you mean `{meant}`?"));
-    Diagnostic::warning("unknown-message", message).with_help(help)
+    Diagnostic::warning(Code::UnknownMessage, message).with_help(help)
 }
 
 fn index_of_names<'a>(languages: impl Iterator<Item = &'a Language>) -> NameIndex {
@@ -141,7 +141,7 @@ impl<'a> Checker<'a> {
                 if let Some((first, start)) = defined.insert((std::ptr::from_ref(language), name), (file, span.start)) {
                     let message =
                         format!("`{name}` is also at {}:{}, which is skipped", first.path(), first.line(start));
-                    warnings.push((Diagnostic::warning("duplicate-message", message), span));
+                    warnings.push((Diagnostic::warning(Code::DuplicateMessage, message), span));
                 }
                 let meaning = meaning(self.catalog, name);
                 is_known = matches!(meaning, Meaning::Known(_));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fluent_bundle::FluentResource;
 use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
 use fluent_syntax::parser::{ParserError, parse_runtime};
-use starloom_pack::{Diagnostic, Hash, Lines, Span};
+use starloom_pack::{Code, Diagnostic, Hash, Lines, Span};
 
 /// The parser recurses at each `{` and `(`, with no limit of its own.
 const MAX_BRACKETS: usize = 200;
@@ -54,7 +54,7 @@ impl Ftl {
                     }
                     InlineExpression::FunctionReference { id, .. } if id.name != "NUMBER" => {
                         let warning =
-                            Diagnostic::warning("unknown-function", format!("there is no function `{}`", id.name));
+                            Diagnostic::warning(Code::UnknownFunction, format!("there is no function `{}`", id.name));
                         warnings.push((warning.with_help("the only function is `NUMBER`"), span(id.name)));
                     }
                     _ => {}
@@ -68,8 +68,9 @@ impl Ftl {
 }
 
 fn syntax_warning(text: &str, error: &ParserError) -> (Diagnostic, Span) {
-    let warning = Diagnostic::warning("syntax", format!("this message is skipped, as it is not valid Fluent: {error}"))
-        .with_help("a message is `name = text`, and its `.description = text` is indented on the next line");
+    let warning =
+        Diagnostic::warning(Code::Syntax, format!("this message is skipped, as it is not valid Fluent: {error}"))
+            .with_help("a message is `name = text`, and its `.description = text` is indented on the next line");
     let found = text.get(error.pos.start..).and_then(|rest| rest.chars().next());
     let warning = match found.filter(|c| !c.is_ascii() && !c.is_alphanumeric()) {
         Some(c) => {
@@ -99,7 +100,7 @@ fn blank_unreadable(text: &str, warnings: &mut Vec<(Diagnostic, Span)>) -> Strin
         let (source, mut unreadable) = (&text[start..start + length], Vec::new());
         if is_too_deep {
             let message = format!("this message is skipped: it is past the limit of {MAX_BRACKETS} opening brackets");
-            warnings.push((Diagnostic::warning("limit", message), start..start + 1));
+            warnings.push((Diagnostic::warning(Code::Limit, message), start..start + 1));
         }
         if is_too_deep || content().any(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
             unreadable.push(0..length);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_bytes::ByteBuf;
-use starloom_pack::{Diagnostic, Error, FileFinder, FileList, Hash, Pack, Profile, listed};
+use starloom_pack::{Code, Diagnostic, Error, FileFinder, FileList, Hash, Pack, Profile, listed};
 
 use super::{Change, PackChange, PackLog};
 use crate::settle::{Cache, settle};
@@ -104,7 +104,7 @@ impl PackLogReader {
         let message =
             format!("the replay plays without {paths} of `{id}` {version}: not installed, and not in the cache");
         let help = "images, sounds and models do not decide a match; to have them, install that version of the pack";
-        Ok(Some(Diagnostic::warning("missing-asset", message).with_help(help).in_pack(id)))
+        Ok(Some(Diagnostic::warning(Code::MissingAsset, message).with_help(help).in_pack(id)))
     }
 }
 

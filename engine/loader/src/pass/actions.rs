@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use starloom_kinds::{Action, Kind, Mode, key_codes};
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use super::faults::{Faults, MAX_BLAMED};
 use crate::Catalog;
@@ -20,11 +20,11 @@ pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
                     let job = own_use(mode, action.key_code()?)?;
                     let message = format!("`actions.{name}` is on `{key}`, which the game itself uses for {job}");
                     let help = "a press does both, until the player rebinds one; give the action another key";
-                    Some((name, name, Diagnostic::warning("shared-key", message).with_help(help)))
+                    Some((name, name, Diagnostic::warning(Code::SharedKey, message).with_help(help)))
                 }
                 Some(first) => {
                     let message = format!("`actions.{first}` and `actions.{name}` are both on the key `{key}`");
-                    Some((first, name, Diagnostic::warning("shared-key", message).with_help("give one another key")))
+                    Some((first, name, Diagnostic::warning(Code::SharedKey, message).with_help("give one another key")))
                 }
             }
         };
@@ -53,7 +53,7 @@ fn own_use(mode: &Mode, code: &str) -> Option<&'static str> {
 }
 
 fn unknown_key(name: &str, key: &str) -> Diagnostic {
-    Diagnostic::warning("unknown-key", format!("`actions.{name}` is on `{key}`, which is no key"))
+    Diagnostic::warning(Code::UnknownKey, format!("`actions.{name}` is on `{key}`, which is no key"))
         .with_help("write a letter, a digit, or a name such as `F2`, `Space`, `ShiftLeft` or `ArrowUp`")
         .suggesting(key, key_codes().iter().filter(|_| key.len() > 2))
 }

@@ -1,7 +1,7 @@
 //! Warns of a lobby's choice that has nothing to offer, or a field of one that does nothing.
 
 use starloom_kinds::{Choice, Id, Kind, Mode};
-use starloom_pack::{Diagnostic, listed};
+use starloom_pack::{Code, Diagnostic, listed};
 
 use super::faults::{Faults, MAX_BLAMED};
 use crate::Catalog;
@@ -26,10 +26,10 @@ fn fault(catalog: &Catalog, key: &str, choice: &Choice) -> Option<(&'static str,
     let filter = filters.into_iter().find(|(_, tag)| tag.is_some()).map(|(field, _)| field);
     let Some(kind) = &choice.kind else {
         let message = format!("`choices.{key}.{}` does nothing without a `kind`", filter?);
-        return Some((filter?, Diagnostic::warning("choice-field", message)));
+        return Some((filter?, Diagnostic::warning(Code::ChoiceField, message)));
     };
     catalog.offered(choice).next().is_none().then(|| {
-        let warning = Diagnostic::warning("empty-choice", format!("`choices.{key}` has no `{kind}` to offer"));
+        let warning = Diagnostic::warning(Code::EmptyChoice, format!("`choices.{key}` has no `{kind}` to offer"));
         (filter.unwrap_or("kind"), warning.with_help("check how its kind and tags are spelt"))
     })
 }
@@ -50,6 +50,6 @@ fn unoffered(catalog: &Catalog, key: &str, choice: &Choice) -> Option<Diagnostic
         None => choice.options.iter().map(String::as_str).collect(),
     };
     let message = format!("`choices.{key}.selected` does nothing, because `{selected}` is not on offer");
-    let warning = Diagnostic::warning("choice-field", message).with_help(format!("it offers {}", listed(&offers)));
+    let warning = Diagnostic::warning(Code::ChoiceField, message).with_help(format!("it offers {}", listed(&offers)));
     Some(warning.suggesting(selected, offers))
 }

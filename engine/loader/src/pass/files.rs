@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_content::AssetClass;
-use starloom_pack::{Diagnostic, File, Hash, Pack};
+use starloom_pack::{Code, Diagnostic, File, Hash, Pack};
 use starloom_script::Script;
 
 use crate::progress::Stage;
@@ -140,7 +140,7 @@ impl Files {
             _ => Some(self.media(file)?.format).filter(|format| format.class() != class)?.describe(),
         };
         let message = format!("this must be {}, but `{}` is {actual}", class.describe(), file.path());
-        Some(Diagnostic::error("wrong-asset", message))
+        Some(Diagnostic::error(Code::WrongAsset, message))
     }
 }
 
@@ -150,7 +150,7 @@ fn is_known_sound(pack: &Pack, file: &File, purpose: Purpose) -> bool {
 }
 
 fn try_file(file: &File, purpose: Purpose) -> Result<Tried, Vec<Diagnostic>> {
-    let unreadable = |error| vec![Diagnostic::error("unreadable", format!("cannot read this file: {error}"))];
+    let unreadable = |error| vec![Diagnostic::error(Code::Unreadable, format!("cannot read this file: {error}"))];
     match purpose {
         Purpose::Script => {
             starloom_script::compile(&file.text().map_err(unreadable)?).map(Tried::Script).map_err(|error| vec![error])

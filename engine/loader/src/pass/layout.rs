@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use starloom_content::AssetClass;
-use starloom_pack::{Diagnostic, File, Pack};
+use starloom_pack::{Code, Diagnostic, File, Pack};
 
 use super::Files;
 use crate::AssetFormat;
@@ -24,10 +24,10 @@ pub(super) fn check(pack: &Pack, files: &Files, problems: &mut Vec<Diagnostic>) 
 fn locale_problem(file: &File, files: &Files) -> Option<Diagnostic> {
     if file.has_extension("ttf") || file.has_extension("otf") {
         let format = files.media(file).map(|media| media.format).filter(|format| *format != AssetFormat::Font)?;
-        return Some(Diagnostic::error("wrong-asset", format!("this is {}, not a font", format.describe())));
+        return Some(Diagnostic::error(Code::WrongAsset, format!("this is {}, not a font", format.describe())));
     }
     (file.has_extension("ftl") && language_of(file).is_none()).then(|| {
-        Diagnostic::warning("unknown-language", "this file is not named after a language, so it is not used")
+        Diagnostic::warning(Code::UnknownLanguage, "this file is not named after a language, so it is not used")
             .with_help("name it as in locale/de.ftl or locale/pt-BR.ftl")
     })
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use starloom_kinds::{Id, Kind, Mounts, Prop, Vehicle};
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use crate::Catalog;
 
@@ -28,7 +28,7 @@ impl MountCounter {
             Some(_) => format!("more than {MAX_MOUNTED} things come with `{id}`, counting its mounts' own mounts"),
             None => format!("the mounts of `{id}` are nested more than {DEEPEST} deep; does one hold itself?"),
         };
-        Some(Diagnostic::error("too-many-mounts", message))
+        Some(Diagnostic::error(Code::TooManyMounts, message))
     }
 
     /// `None` where they are nested too deep.

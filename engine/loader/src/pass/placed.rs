@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use starloom_kinds::{Kind, Mode, Placement, Planet, Prop};
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use super::faults::{Fault, Faults};
 use super::mounts::{self, MountCounter};
@@ -36,7 +36,7 @@ fn taken_keys<'a>(table: &'a str, entries: &'a BTreeMap<String, Placement>) -> V
         for old in &placement.formerly {
             let holder = if entries.contains_key(old) { old } else { *claims.entry(old).or_insert(key) };
             if holder != key || old == key {
-                let error = Diagnostic::error("duplicate-id", format!("`{old}` already means `{table}.{holder}`"));
+                let error = Diagnostic::error(Code::DuplicateId, format!("`{old}` already means `{table}.{holder}`"));
                 errors.push((
                     vec![table, key, "formerly"],
                     error.with_help("`formerly` lists keys that are no longer in use"),
@@ -50,23 +50,27 @@ fn taken_keys<'a>(table: &'a str, entries: &'a BTreeMap<String, Placement>) -> V
 fn excess(mode: &Mode) -> Option<Diagnostic> {
     let planets = mode.placed.values().filter(|placement| placement.planet.is_some()).count();
     let message = || format!("a mode may place {MAX_PLACED} things, of which {MAX_PLANETS} may be planets");
-    (mode.placed.len() > MAX_PLACED || planets > MAX_PLANETS).then(|| Diagnostic::error("too-many-placed", message()))
+    (mode.placed.len() > MAX_PLACED || planets > MAX_PLANETS).then(|| Diagnostic::error(Code::TooManyPlaced, message()))
 }
 
 /// What is wrong with an entry, and the field at fault.
 fn fault(table: &str, key: &str, placement: &Placement) -> Option<(Option<&'static str>, Diagnostic)> {
     let idle = |field, why: &str| {
-        Some((Some(field), Diagnostic::warning("placed-field", format!("`{table}.{key}.{field}` does nothing: {why}"))))
+        Some((
+            Some(field),
+            Diagnostic::warning(Code::PlacedField, format!("`{table}.{key}.{field}` does nothing: {why}")),
+        ))
     };
     let mut kinds = placement.definitions().map(|(kind, _)| kind);
     match (kinds.next(), kinds.next()) {
         // Only a warning, because a patch may move a thing that a later version of the mode no longer has.
         (None, _) => {
-            let warning = Diagnostic::warning("placed-nothing", format!("`{table}.{key}` does not say what to place"));
+            let warning =
+                Diagnostic::warning(Code::PlacedNothing, format!("`{table}.{key}` does not say what to place"));
             Some((None, warning.with_help("give it a `prop`, `character`, `vehicle` or `planet`")))
         }
         (Some(one), Some(other)) => {
-            let error = Diagnostic::error("placed-twice", format!("`{table}.{key}` is both a {one} and a {other}"));
+            let error = Diagnostic::error(Code::PlacedTwice, format!("`{table}.{key}` is both a {one} and a {other}"));
             Some((
                 None,
                 error.with_help(format!("to change its kind, a patch writes `unset = [\"{table}.{key}.KIND\"]`")),
@@ -74,11 +78,11 @@ fn fault(table: &str, key: &str, placement: &Placement) -> Option<(Option<&'stat
         }
         _ if placement.team.as_ref().is_some_and(|team| team.len() > LONGEST_TEAM) => Some((
             Some("team"),
-            Diagnostic::error("bad-value", format!("a team's name is at most {LONGEST_TEAM} bytes long")),
+            Diagnostic::error(Code::BadValue, format!("a team's name is at most {LONGEST_TEAM} bytes long")),
         )),
         (Some(Planet::NAME), _) if table == "mounts" => Some((
             Some("planet"),
-            Diagnostic::error("bad-value", "a planet cannot be mounted")
+            Diagnostic::error(Code::BadValue, "a planet cannot be mounted")
                 .with_help("to move one, have it follow a track"),
         )),
         (Some(kind), _) if kind != Prop::NAME && placement.scale != [1.0; 3] => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use starloom_content::{Build, Conflict};
-use starloom_pack::{Diagnostic, File, Replacement};
+use starloom_pack::{Code, Diagnostic, File, Replacement};
 
 use super::Located;
 use super::files::is_lua;
@@ -69,7 +69,7 @@ impl Replacements {
         let earlier = self.substitutes.insert(id.clone(), new);
         let rival = earlier.filter(|rival| !build.sees(pack, rival.pack) && rival.file.hash() != hash)?;
         let [loser, winner] = [rival.pack, pack].map(|pack| build.inputs()[pack].pack.id().to_owned());
-        let warning = Diagnostic::warning("conflict", format!("`{loser}` and `{winner}` both replace `{id}`"))
+        let warning = Diagnostic::warning(Code::Conflict, format!("`{loser}` and `{winner}` both replace `{id}`"))
             .with_help(format!("`{winner}` loads later, so its file is used; their priority decides"));
         let packs = vec![loser, winner.clone()];
         self.conflicts.push(Conflict { kind: "asset".into(), id, field: "file".into(), packs, winner });
@@ -115,7 +115,7 @@ fn read_replacement<'a>(
         .ok()??;
     let target = find(owner, &line.target, &line.target_span, problems)?;
     if owner == pack || is_lua(target) || target.has_extension("toml") || target.has_extension("ftl") {
-        let error = Diagnostic::error("bad-replacement", "only a dependency's asset can be replaced")
+        let error = Diagnostic::error(Code::BadReplacement, "only a dependency's asset can be replaced")
             .with_help("to change a definition, or which script it runs, write a patch");
         problems.push(manifest.blame(error, &line.target_span));
         return None;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use starloom_content::Build;
 use starloom_kinds::Id;
-use starloom_pack::{Diagnostic, File, MANIFEST, Pack, nearest, parse_toml};
+use starloom_pack::{Code, Diagnostic, File, MANIFEST, Pack, nearest, parse_toml};
 
 use super::files::is_lua;
 
@@ -59,15 +59,16 @@ pub(super) fn check(build: &Build) -> Vec<Diagnostic> {
         let warn = |file: &Arc<File>| {
             let (folder, _) = file.path().split_once('/').unwrap_or_default();
             let warning = if let Some(help) = wrong_type(file, folder).filter(|_| !is_named(file)) {
-                Diagnostic::warning("unused-file", format!("`{}` is not loaded", file.path())).with_help(help)
+                Diagnostic::warning(Code::UnusedFile, format!("`{}` is not loaded", file.path())).with_help(help)
             } else if let Some(home) = home_of(build, pack, file, folder, has_content).filter(|_| !is_named(file)) {
                 let message = format!("`{}` is not loaded, because it is not in `{home}/`", file.path());
-                Diagnostic::warning("misplaced-file", message).with_help(format!("move it to a folder called `{home}`"))
+                Diagnostic::warning(Code::MisplacedFile, message)
+                    .with_help(format!("move it to a folder called `{home}`"))
             } else {
                 let twin = lua_twin(pack, file, folder).filter(|twin| !(is_named(file) && is_named(twin)))?;
                 let message =
                     format!("`{}` and `{}` are both here, and `require` takes the first", twin.path(), file.path());
-                Diagnostic::warning("script-twins", message).with_help("delete or rename one of them")
+                Diagnostic::warning(Code::ScriptTwins, message).with_help("delete or rename one of them")
             };
             Some(warning.in_pack(pack.id()).in_file(file.path()))
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use starloom_pack::{Diagnostic, Pack};
+use starloom_pack::{Code, Diagnostic, Pack};
 
 use crate::Catalog;
 use crate::settle::Settled;
@@ -110,7 +110,7 @@ fn explain(id: &str, lost: &[&Arc<Pack>], trial: &Settled) -> Vec<Diagnostic> {
             "undo the edit, or fix or disable `{}`; a definition that is renamed can keep its old id with `formerly`",
             victim.id()
         );
-        std::iter::once(Diagnostic::error("held-back", message).with_help(help).in_pack(id))
+        std::iter::once(Diagnostic::error(Code::HeldBack, message).with_help(help).in_pack(id))
             .chain(errors_of(victim.id()))
     };
     root_causes(lost).into_iter().flat_map(explain).collect()

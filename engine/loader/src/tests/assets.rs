@@ -1,5 +1,6 @@
 //! Files that definitions name, their trials, and `[replace]`.
 
+use starloom_pack::Code;
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat};
@@ -91,10 +92,13 @@ fn a_broken_webp_mp3_or_flac_fails_its_pack_only_if_it_is_used() {
         for bytes in [aac, pointer] {
             let files = [(&*format!("0/assets/{path}"), bytes)];
             let spare = load_with("== a", &files);
-            assert!(failed(&spare).is_empty() && spare.diagnostics.iter().any(|it| it.code == "bad-asset"), "{path}");
+            assert!(
+                failed(&spare).is_empty() && spare.diagnostics.iter().any(|it| it.code == Code::BadAsset),
+                "{path}"
+            );
             let used = load_with(&format!("== a\n{}", user.replace('@', &format!("assets/{path}"))), &files);
             assert_eq!(failed(&used), ["a"]);
-            assert!(used.diagnostics.iter().all(|it| it.is_error() == (it.code == "bad-asset")), "{path}");
+            assert!(used.diagnostics.iter().all(|it| it.is_error() == (it.code == Code::BadAsset)), "{path}");
         }
     }
     let webp = encoded(&DynamicImage::new_rgba8(9, 4), ImageFormat::WebP);

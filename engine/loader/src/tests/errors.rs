@@ -1,6 +1,7 @@
 //! What is said of mistakes, and who fails for them.
 
 use super::{check_problems, check_values, failed, load};
+use starloom_pack::Code;
 
 #[track_caller]
 fn check(content: &str, expected: &[&str]) {
@@ -178,7 +179,7 @@ fn a_file_of_nothing_but_mistakes_is_cut_short() {
     let fields: String = (0..5000).map(|n| format!("field{n} = 1\n")).collect();
     let loaded = load(&format!("== a\n[weapon.w]\n{fields}"));
     assert_eq!(loaded.diagnostics.len(), 1001);
-    assert!(loaded.diagnostics.iter().any(|it| it.code == "too-many-problems"));
+    assert!(loaded.diagnostics.iter().any(|it| it.code == Code::TooManyProblems));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The committed files that are generated from the kinds. `STARLOOM_BLESS=1` writes them again.
 
+use starloom_pack::Code;
 use std::path::PathBuf;
 
 use serde_json::Value as Json;
@@ -40,7 +41,7 @@ fn the_manifest_takes_every_key_that_its_schema_offers() {
     for line in own.chain(setting) {
         let pack = starloom_pack::Pack::from_files([("pack.toml", format!("format = 1\n{line}"))]);
         assert!(
-            pack.has_errors() && pack.diagnostics().iter().all(|it| it.code != "unknown-field"),
+            pack.has_errors() && pack.diagnostics().iter().all(|it| it.code != Code::UnknownField),
             "{line}: {:#?}",
             pack.diagnostics()
         );

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use starloom_kinds::Weapon;
-use starloom_pack::{Profile, Scan, Sources};
+use starloom_pack::{Code, Profile, Scan, Sources};
 
 use super::{check_values, failed, packs};
 use crate::{Reload, Reloader, Session};
@@ -117,7 +117,7 @@ fn a_tree_is_tried_again_when_a_module_that_it_requires_changes() {
     let user = "== b: a\n[behavior.b]\nscript = \"scripts/b.lua\"\n-- scripts/b.lua\nreturn require(\"@a/ai\").idle()";
     let mut session = started(&[&library("idle = function() return bt.wait { seconds = 1 } end"), user]);
     let reload = update(&mut session, &[&library(""), user]);
-    assert!(!reload.is_new && reload.rejected[0].code == "held-back", "{:#?}", reload.rejected);
+    assert!(!reload.is_new && reload.rejected[0].code == Code::HeldBack, "{:#?}", reload.rejected);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use self::entries::Entries;
 use self::names::Mark;
 use crate::path::{self, Class};
-use crate::{Diagnostic, File, Pack};
+use crate::{Code, Diagnostic, File, Pack};
 
 /// The folders whose every file applies, whether or not anything names it.
 const APPLIED: [&str; 3] = ["content", "locale", "tests"];
@@ -46,11 +46,14 @@ impl Copies {
             let warning = match verdicts.max() {
                 Some((Verdict::Copy, original)) => {
                     copies.ignored.push(path.into());
-                    Diagnostic::warning("file-copy", format!("`{path}` is a copy of `{original}`, so it is not used"))
-                        .with_help("keep the one that you want and delete the other; to use both, rename this one")
+                    Diagnostic::warning(
+                        Code::FileCopy,
+                        format!("`{path}` is a copy of `{original}`, so it is not used"),
+                    )
+                    .with_help("keep the one that you want and delete the other; to use both, rename this one")
                 }
                 Some((Verdict::Doubtful, original)) => Diagnostic::warning(
-                    "possible-copy",
+                    Code::PossibleCopy,
                     format!("`{path}` may be a copy of `{original}`, but they differ, so both are used"),
                 )
                 .with_help("delete it if it is a leftover, and otherwise give it a name of its own"),

@@ -3,7 +3,7 @@
 use toml::de::DeValue;
 
 use crate::syntax::{Item, Key, Table};
-use crate::{Diagnostic, Lines, MANIFEST, Span};
+use crate::{Code, Diagnostic, Lines, MANIFEST, Span};
 
 /// A manifest with more problems than this is not one.
 const MAX_PROBLEMS: usize = 100;
@@ -27,19 +27,22 @@ impl<'a> Fields<'a> {
             return;
         }
         let line = Some(self.lines.number(span.start));
-        let is_garbled = |earlier: &Diagnostic| earlier.line == line && !earlier.code.ends_with("-field");
+        let is_garbled = |earlier: &Diagnostic| {
+            earlier.line == line
+                && !matches!(earlier.code, Code::InvalidField | Code::MissingField | Code::UnknownField)
+        };
         if !self.problems.iter().any(is_garbled) {
             self.problems.push(self.lines.place(problem.in_file(MANIFEST), span));
         }
     }
 
     pub(super) fn invalid(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.report(Diagnostic::error("invalid-field", message).with_help(help), span);
+        self.report(Diagnostic::error(Code::InvalidField, message).with_help(help), span);
     }
 
     pub(super) fn missing(&mut self, span: Span, message: impl Into<String>, example: &str) {
         self.report(
-            Diagnostic::error("missing-field", message).with_help(format!("add a line such as `{example}`")),
+            Diagnostic::error(Code::MissingField, message).with_help(format!("add a line such as `{example}`")),
             span,
         );
     }
@@ -48,7 +51,7 @@ impl<'a> Fields<'a> {
         for key in
             table.iter().map(|(key, _)| key).filter(|key| !known.contains(&key.get_ref().as_ref())).take(MAX_PROBLEMS)
         {
-            let problem = Diagnostic::error("unknown-field", format!("unknown field `{:.80}`", key.get_ref()))
+            let problem = Diagnostic::error(Code::UnknownField, format!("unknown field `{:.80}`", key.get_ref()))
                 .with_help(format!("the fields here are {}", known.join(", ")))
                 .suggesting(key.get_ref(), known);
             self.report(problem, key.span());

@@ -5,7 +5,7 @@ use semver::{Version, VersionReq};
 use super::fields::Fields;
 use super::{Dependency, FORMAT, Manifest, Replacement, is_valid_id, is_within, setting, suggest_id};
 use crate::syntax::{Item, Key, Table};
-use crate::{Diagnostic, Span, parse_toml};
+use crate::{Code, Diagnostic, Span, parse_toml};
 
 const TOP_FIELDS: &[&str] = &[
     "format",
@@ -59,7 +59,7 @@ pub(crate) fn parse(text: &str, label: &str) -> Parsed {
     fields.problems.append(&mut release.problems);
     for (name, example) in [("format", "format = 1"), ("id", "id = \"my_mod\""), ("version", "version = \"1.0.0\"")] {
         if is_toml && table.get(name).is_none() {
-            let problem = Diagnostic::error("missing-field", format!("the manifest has no `{name}`"))
+            let problem = Diagnostic::error(Code::MissingField, format!("the manifest has no `{name}`"))
                 .with_help(format!("add a line such as `{example}`, above the first [heading]"));
             fields.problems.push(problem.in_file(super::MANIFEST).at(text, 0..0));
         }
@@ -152,7 +152,7 @@ fn is_for_this_release(fields: &mut Fields, table: &Table) -> bool {
         && !is_within(&wanted, &engine)
     {
         let problem =
-            Diagnostic::error("engine-version", format!("this pack needs Starloom {wanted}, and this is {engine}"))
+            Diagnostic::error(Code::EngineVersion, format!("this pack needs Starloom {wanted}, and this is {engine}"))
                 .with_help("update Starloom, or get the version of the pack that was made for this one");
         fields.report(problem, value.span());
         return false;
@@ -161,7 +161,7 @@ fn is_for_this_release(fields: &mut Fields, table: &Table) -> bool {
     match fields.number("format", value) {
         Some(format) if format > FORMAT as f64 && format.fract() == 0.0 => {
             let message = format!("this pack is in format {format}, which is newer than this Starloom's, {FORMAT}");
-            fields.report(Diagnostic::error("newer-format", message).with_help("update Starloom"), value.span());
+            fields.report(Diagnostic::error(Code::NewerFormat, message).with_help("update Starloom"), value.span());
             return false;
         }
         Some(format) if format != FORMAT as f64 => {

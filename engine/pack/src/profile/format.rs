@@ -9,7 +9,7 @@ use semver::Version;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Error, Profile, SettingValue, limits, parse_toml, text, write_atomically};
+use crate::{Code, Diagnostic, Error, Profile, SettingValue, limits, parse_toml, text, write_atomically};
 
 /// The version of the formats of profiles and mod lists.
 pub(super) const FORMAT: i64 = 1;
@@ -72,13 +72,13 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path, what: &str, help: &str) -> 
     drop(table);
     match format {
         Some(FORMAT) => toml::from_str(&text).map_err(|error| {
-            damaged(Diagnostic::error("invalid-field", error.message()).at(&text, error.span().unwrap_or(0..0)))
+            damaged(Diagnostic::error(Code::InvalidField, error.message()).at(&text, error.span().unwrap_or(0..0)))
         }),
         Some(newer) if newer > FORMAT => {
             Err(Error::new(format!("{name} is a {what} in format {newer}, from a newer Starloom"))
                 .with_help("update Starloom"))
         }
-        _ => Err(damaged(Diagnostic::error("missing-field", format!("it does not start with `format = {FORMAT}`")))),
+        _ => Err(damaged(Diagnostic::error(Code::MissingField, format!("it does not start with `format = {FORMAT}`")))),
     }
 }
 

@@ -11,7 +11,7 @@ use semver::Version;
 pub use list::{Difference, ModList};
 pub use store::Profiles;
 
-use crate::{Diagnostic, Manifest, SettingKind, SettingValue};
+use crate::{Code, Diagnostic, Manifest, SettingKind, SettingValue};
 
 /// A player's choices. It names only departures from the defaults, so a pack newly dropped in is enabled, and the
 /// choices for a pack that has gone apply again when it returns. What was chosen under a pack's former id, or a
@@ -124,8 +124,9 @@ impl Profile {
                 let message =
                     format!("your profile sets `{name}` to {chosen}, but it must be {}; using {value}", setting.kind);
                 let help = format!("choose again with `starloom set {} {name} VALUE`", manifest.id);
-                warnings
-                    .push(manifest.blame(Diagnostic::warning("stale-setting", message).with_help(help), &setting.span));
+                warnings.push(
+                    manifest.blame(Diagnostic::warning(Code::StaleSetting, message).with_help(help), &setting.span),
+                );
             }
             values.insert(name.clone(), value);
         }

@@ -10,7 +10,7 @@ use crate::error::reason;
 use crate::limits::{self, describe};
 use crate::manifest::{self, Parsed};
 use crate::path::{self, Marker};
-use crate::{Diagnostic, File, Hash, MANIFEST, Manifest, Origin, Pack, Role};
+use crate::{Code, Diagnostic, File, Hash, MANIFEST, Manifest, Origin, Pack, Role};
 
 pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Container, before: &Reading) -> Arc<Pack> {
     let Listing { mut entries, problems, refusal, .. } = listing;
@@ -77,14 +77,14 @@ impl Draft<'_> {
             if self.pack.diagnostics.iter().any(is_left_out) {
                 return;
             }
-            let problem = Diagnostic::error("no-manifest", format!("{} has no {MANIFEST}", self.pack.origin))
+            let problem = Diagnostic::error(Code::NoManifest, format!("{} has no {MANIFEST}", self.pack.origin))
                 .with_help("a pack needs one beside its content folder, with `format`, `id` and `version`");
             self.pack.diagnostics.push(problem.in_file(MANIFEST));
             return;
         };
         let name = std::mem::replace(&mut entry.path, MANIFEST.into());
         if path::marker(&name) == Some(Marker::Misnamed) {
-            let problem = Diagnostic::error("misnamed-manifest", format!("the manifest is called `{name}`"))
+            let problem = Diagnostic::error(Code::MisnamedManifest, format!("the manifest is called `{name}`"))
                 .with_help("rename it to pack.toml; Windows and macOS hide the last ending unless told to show it");
             self.pack.diagnostics.push(problem.in_file(name));
         }
@@ -130,7 +130,7 @@ impl Draft<'_> {
     /// Reports a file that cannot be read, and returns false.
     fn refuse(&mut self, entry: &Entry, error: &io::Error) -> bool {
         let message = format!("cannot read `{}` in {}: {}", entry.path, self.pack.origin, reason(error));
-        let mut problem = Diagnostic::error("unreadable", message).in_file(&entry.path);
+        let mut problem = Diagnostic::error(Code::Unreadable, message).in_file(&entry.path);
         if self.pack.origin.zipped && error.raw_os_error().is_none() {
             problem = problem.with_help("the zip is damaged: download or make it again");
         }
@@ -161,13 +161,13 @@ fn broken_limits(entries: &[Entry]) -> Vec<Diagnostic> {
     let help = "leave out what the game does not need, or split it into several packs";
     if entries.len() > limits::PACK_FILES {
         let message = format!("this pack has more files than the limit, {}", limits::PACK_FILES);
-        return vec![Diagnostic::error("limit", message).with_help(help)];
+        return vec![Diagnostic::error(Code::Limit, message).with_help(help)];
     }
     let total = entries.iter().fold(0u64, |total, entry| total.saturating_add(entry.size));
     if total > limits::PACK_BYTES {
         let message =
             format!("this pack unpacks to {}, and the limit is {}", describe(total), describe(limits::PACK_BYTES));
-        let mut problem = Diagnostic::error("limit", message).with_help(help);
+        let mut problem = Diagnostic::error(Code::Limit, message).with_help(help);
         problem.file = entries.iter().max_by_key(|entry| entry.size).map(|largest| largest.path.clone());
         return vec![problem];
     }
@@ -175,7 +175,7 @@ fn broken_limits(entries: &[Entry]) -> Vec<Diagnostic> {
         let (limit, what) = path::size_limit(path);
         (*size > limit).then(|| {
             let message = format!("`{path}` is {}, and the limit for {what} is {}", describe(*size), describe(limit));
-            Diagnostic::error("limit", message).with_help("make it smaller, or split it").in_file(path)
+            Diagnostic::error(Code::Limit, message).with_help("make it smaller, or split it").in_file(path)
         })
     });
     too_large.collect()

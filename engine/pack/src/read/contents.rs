@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use super::Entry;
 use crate::path::{self, Class};
 use crate::store::{LARGEST_IN_MEMORY, Stored};
-use crate::{Diagnostic, File, Hash, Severity, text};
+use crate::{Code, Diagnostic, File, Hash, Severity, text};
 
 /// A `.gltf` with its buffers inside can be large. Past this size it is taken byte for byte.
 const LARGEST_TEXT_ASSET: u64 = 64 << 20;
@@ -45,7 +45,7 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
 
 fn lfs_pointer(path: &str) -> Diagnostic {
     let (code, message) =
-        ("lfs-pointer", format!("`{path}` is a Git LFS pointer, and not the file that it stands for"));
+        (Code::LfsPointer, format!("`{path}` is a Git LFS pointer, and not the file that it stands for"));
     let problem =
         if path::is_in_use(path) { Diagnostic::error(code, message) } else { Diagnostic::warning(code, message) };
     problem.with_help("download a release of the pack and not its source, or run `git lfs pull` in a clone")

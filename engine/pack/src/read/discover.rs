@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::unused::{self, Clues};
 use crate::error::reason;
 use crate::path::{self, Marker};
-use crate::{Diagnostic, MANIFEST, Origin, Role};
+use crate::{Code, Diagnostic, MANIFEST, Origin, Role};
 
 /// How many wrapper folders may lie around a pack.
 const DEEPEST: usize = 12;
@@ -70,7 +70,7 @@ impl Search<'_> {
                 Err(_) if depth > 0 => return,
                 Err(_) => {
                     let warning =
-                        Diagnostic::warning("broken-link", format!("{} is a link to nothing", path.display()));
+                        Diagnostic::warning(Code::BrokenLink, format!("{} is a link to nothing", path.display()));
                     return self
                         .found
                         .warnings
@@ -89,7 +89,7 @@ impl Search<'_> {
             );
             if self.found.warnings.is_empty() {
                 let help = "put each pack directly in the mods folder";
-                self.found.warnings.push(Diagnostic::warning("limit", message).with_help(help));
+                self.found.warnings.push(Diagnostic::warning(Code::Limit, message).with_help(help));
             }
         } else if kind.is_file() && (is_asked_for || path::is_archive(&path.to_string_lossy())) {
             self.found.origins.push(Origin { path: path.into(), inner: String::new(), zipped: true, role: self.role });
@@ -102,7 +102,7 @@ impl Search<'_> {
 
     fn cannot_read(&mut self, path: &Path, error: &io::Error) {
         let message = format!("cannot read {}, so no pack in it is loaded: {}", path.display(), reason(error));
-        self.found.warnings.push(Diagnostic::warning("unreadable", message).with_help("check its permissions"));
+        self.found.warnings.push(Diagnostic::warning(Code::Unreadable, message).with_help("check its permissions"));
     }
 
     fn visit_folder(&mut self, folder: &Path, depth: usize) {

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::{Container, Entry, Listing, Reading, assemble};
 use crate::error::reason;
 use crate::stamp::Stamp;
-use crate::{Diagnostic, Origin, limits, path};
+use crate::{Code, Diagnostic, Origin, limits, path};
 
 /// Links to folders can multiply a few files into endless paths, so the walk itself has an end.
 const MAX_STEPS: usize = 4 * limits::PACK_FILES;
@@ -46,7 +46,7 @@ fn list(root: &Path) -> (Listing, OnDisk) {
     while let Some(step) = walk.next() {
         if steps.next().is_none() || listing.entries.len() > limits::PACK_FILES {
             let message = format!("this pack has more files than the limit, {}", limits::PACK_FILES);
-            listing = Listing { refusal: Some(Diagnostic::error("limit", message)), ..Listing::default() };
+            listing = Listing { refusal: Some(Diagnostic::error(Code::Limit, message)), ..Listing::default() };
             // Only the manifest is still wanted, to say which pack this is.
             files = vec![root.join(crate::MANIFEST)];
             let size =
@@ -82,15 +82,15 @@ fn list(root: &Path) -> (Listing, OnDisk) {
                 files.push(full);
             }
             Ok(metadata) if metadata.is_dir() => {}
-            Ok(_) => listing.leave_out(&path, "unreadable", "is a pipe or a device, not a file", "delete it"),
+            Ok(_) => listing.leave_out(&path, Code::Unreadable, "is a pipe or a device, not a file", "delete it"),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) if path.is_empty() => {
                 let message = format!("cannot read the folder {}: {}", root.display(), reason(&error.kind().into()));
-                listing.problems.push(Diagnostic::error("unreadable", message).with_help("check its permissions"));
+                listing.problems.push(Diagnostic::error(Code::Unreadable, message).with_help("check its permissions"));
             }
             Err(error) => {
                 let why = format!("cannot be read: {}", reason(&error.kind().into()));
-                listing.leave_out(&path, "unreadable", &why, "check its permissions");
+                listing.leave_out(&path, Code::Unreadable, &why, "check its permissions");
             }
         }
     }

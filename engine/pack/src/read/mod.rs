@@ -23,10 +23,10 @@ use rustc_hash::FxHashMap;
 use assemble::assemble;
 use assemble::refused;
 pub(crate) use assemble::retaining;
-pub(crate) use names::{CODE_PAGE, CODE_PAGE_HELP};
+pub(crate) use names::CODE_PAGE_HELP;
 
 use crate::stamp::Stamp;
-use crate::{Diagnostic, File, Origin, Pack, Role, path};
+use crate::{Code, Diagnostic, File, Origin, Pack, Role, path};
 
 /// A file that has been listed, and not yet read.
 #[derive(Clone)]
@@ -61,7 +61,7 @@ struct Listing {
 
 impl Listing {
     /// Leaves a file out. That fails the pack if the engine would have used it.
-    fn leave_out(&mut self, path: &str, code: &str, why: &str, help: &str) {
+    fn leave_out(&mut self, path: &str, code: Code, why: &str, help: &str) {
         let message = format!("`{path}` {why}");
         let problem =
             if path::is_in_use(path) { Diagnostic::error(code, message) } else { Diagnostic::warning(code, message) };
@@ -70,7 +70,7 @@ impl Listing {
 
     fn leave_out_link(&mut self, path: &str) {
         let why = "is a link to something that is not a file inside the pack";
-        self.leave_out(path, "outside-pack", why, "put a copy in its place: nothing outside a pack is read");
+        self.leave_out(path, Code::OutsidePack, why, "put a copy in its place: nothing outside a pack is read");
     }
 }
 
@@ -157,7 +157,9 @@ fn in_memory<'a>(files: impl Iterator<Item = (&'a str, u64)>) -> (Origin, Listin
         match path::normalise(name) {
             Some(path) if path.split('/').any(path::is_litter) => {}
             Some(path) => listing.entries.push(Entry::new(path, size, key)),
-            None => listing.refusal = Some(Diagnostic::error("outside-pack", format!("`{name}` is outside the pack"))),
+            None => {
+                listing.refusal = Some(Diagnostic::error(Code::OutsidePack, format!("`{name}` is outside the pack")))
+            }
         }
     }
     let origin = Origin { path: PathBuf::from("(memory)"), inner: String::new(), zipped: true, role: Role::Mod };

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::discover::{Discovery, discover};
 use super::{Reading, folder, zipped};
 use crate::error::reason;
-use crate::{Diagnostic, MANIFEST, Origin, Pack, Role, Severity};
+use crate::{Code, Diagnostic, MANIFEST, Origin, Pack, Role, Severity};
 
 #[derive(Default)]
 pub(crate) struct Root {
@@ -34,10 +34,12 @@ impl Root {
         if role == Role::Named && root.packs().next().is_none() {
             let origin = Origin { path: path.into(), inner: String::new(), zipped: !path.is_dir(), role };
             let problem = match (path.metadata(), root.warnings().next()) {
-                (Err(error), _) => Diagnostic::error("unreadable", format!("cannot read {origin}: {}", reason(&error))),
+                (Err(error), _) => {
+                    Diagnostic::error(Code::Unreadable, format!("cannot read {origin}: {}", reason(&error)))
+                }
                 (Ok(_), Some(cause)) => Diagnostic { severity: Severity::Error, ..cause.clone() },
                 (Ok(_), None) => {
-                    Diagnostic::error("no-manifest", format!("{origin} is not a pack: there is no {MANIFEST} in it"))
+                    Diagnostic::error(Code::NoManifest, format!("{origin} is not a pack: there is no {MANIFEST} in it"))
                 }
             };
             root.readings = [(origin.clone(), Reading::failed(origin, problem, &nothing))].into();

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use crate::path::{self, Class, Marker};
-use crate::{Diagnostic, MANIFEST, Pack, manifest, parse_version};
+use crate::{Code, Diagnostic, MANIFEST, Pack, manifest, parse_version};
 
 /// What the files of a download that has no manifest say about it.
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Clues {
             Some(other) => format!("if `{other}` is its manifest, write that as TOML and call it {MANIFEST}"),
             None => "a pack needs one, with `format`, `id` and `version`; this may be a mod for another game".into(),
         };
-        Diagnostic::warning("no-manifest", format!("{place} is not loaded, because it has no {MANIFEST}"))
+        Diagnostic::warning(Code::NoManifest, format!("{place} is not loaded, because it has no {MANIFEST}"))
             .with_help(help)
     }
 }
@@ -44,7 +44,7 @@ impl Clues {
 /// The warning for an archive that lies too deep inside others.
 pub(super) fn nested_archive(place: impl Display, path: &str) -> Diagnostic {
     let message = format!("`{path}` in {place} is not opened, because it is an archive in a zip in a zip");
-    Diagnostic::warning("nested-zip", message).with_help("unzip the outer one")
+    Diagnostic::warning(Code::NestedZip, message).with_help("unzip the outer one")
 }
 
 /// The warning, if one is due, for a file that lies directly in the mods folder and is no zip.
@@ -53,11 +53,11 @@ pub(crate) fn loose_file(file: &Path) -> Option<Diagnostic> {
     let is_downloading = path::has_extension(&name, &["crdownload", "part", "partial", "download", "opdownload"]);
     let (code, why, help) = if path::marker(&name).is_some() || Class::of(&name) == Class::Source {
         let help = "move it and the rest of its pack into a folder of their own there";
-        ("loose-pack", "it lies loose in the mods folder", help)
+        (Code::LoosePack, "it lies loose in the mods folder", help)
     } else if path::has_extension(&name, &["tar", "gz", "tgz", "xz", "bz2", "zst"]) {
-        ("not-a-zip", "only zips and folders can be packs", "unpack it, and put the folder in its place")
+        (Code::NotAZip, "only zips and folders can be packs", "unpack it, and put the folder in its place")
     } else if name.contains(".zip") && !is_downloading && !name.contains("disabled") {
-        ("misnamed-zip", "its name does not end in .zip", "rename it")
+        (Code::MisnamedZip, "its name does not end in .zip", "rename it")
     } else {
         return None;
     };
@@ -88,7 +88,7 @@ pub(super) fn nested_packs(pack: &Pack) -> Vec<Diagnostic> {
             pack.version()
         );
         let help = "move it out into the mods folder, or give its path to `starloom install`";
-        Some(Diagnostic::warning("nested-pack", message).with_help(help).in_file(file.path()))
+        Some(Diagnostic::warning(Code::NestedPack, message).with_help(help).in_file(file.path()))
     });
     warnings.collect()
 }

@@ -14,7 +14,7 @@ use crate::error::reason;
 use crate::limits::{self, describe};
 use crate::path::{self, Marker};
 use crate::stamp::Stamp;
-use crate::{Diagnostic, Origin, Pack, store};
+use crate::{Code, Diagnostic, Origin, Pack, store};
 
 /// A zip may hold several packs, folders and litter, but not endlessly many.
 const MAX_ENTRIES: usize = 4 * limits::PACK_FILES;
@@ -62,7 +62,7 @@ pub(crate) fn read(origin: Origin, before: &Reading) -> Reading {
             Reading { stamp: stamp.filter(|_| reading.packs.iter().all(|pack| pack.is_readable())), changed, ..reading }
         }
         Err(error) => {
-            let problem = Diagnostic::error("unreadable", format!("cannot read {origin}: {}", reason(&error)));
+            let problem = Diagnostic::error(Code::Unreadable, format!("cannot read {origin}: {}", reason(&error)));
             Reading::failed(origin, problem, before)
         }
     }
@@ -93,7 +93,7 @@ fn packs_in(
         && ZipIterable::try_new(&mut from, Default::default()).is_ok_and(|zip| zip.len() > MAX_ENTRIES)
     {
         let message = format!("{name} has more files than the limit for a pack, {}", limits::PACK_FILES);
-        return Err(Diagnostic::error("limit", message).into());
+        return Err(Diagnostic::error(Code::Limit, message).into());
     }
     let mut zip = ZipArchive::new(from).map_err(|_| not_a_zip(&name, &head))?;
     let Index { entries, links, refusal } = index(&mut zip, &name)?;
@@ -158,7 +158,7 @@ fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, B
     let remake = "make the zip again with your system's own tool, or with `starloom pack`";
     if zip.has_duplicate_names() {
         index.refusal =
-            Some(Diagnostic::error("duplicate-file", format!("{name} has two files of one name")).with_help(remake));
+            Some(Diagnostic::error(Code::DuplicateFile, format!("{name} has two files of one name")).with_help(remake));
     }
     for key in 0..zip.len() {
         let entry = zip.by_index_data(key).map_err(|_| not_a_zip(name, b"PK"))?;
@@ -173,14 +173,14 @@ fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, B
         }
         let Some(path) = path::normalise(&written) else {
             let message = format!("{name} has a file that would land outside it, `{written:.200}`");
-            index.refusal = Some(Diagnostic::error("outside-pack", message).with_help(remake));
+            index.refusal = Some(Diagnostic::error(Code::OutsidePack, message).with_help(remake));
             continue;
         };
         if path.is_empty() || path.split('/').any(path::is_litter) {
             continue;
         }
         if entry.encrypted() {
-            let problem = Diagnostic::error("encrypted-zip", format!("{name} is encrypted with a password"));
+            let problem = Diagnostic::error(Code::EncryptedZip, format!("{name} is encrypted with a password"));
             return Err(problem.with_help("unzip it with the password, and put the folder in its place").into());
         }
         if ![CompressionMethod::STORE, CompressionMethod::DEFLATE, CompressionMethod::DEFLATE64]
@@ -188,7 +188,7 @@ fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, B
         {
             let message =
                 format!("{name} uses a compression method other than Deflate, such as BZip2, LZMA or Zstandard");
-            return Err(Diagnostic::error("unsupported-zip", message)
+            return Err(Diagnostic::error(Code::UnsupportedZip, message)
                 .with_help(format!("unzip it, or {remake}"))
                 .into());
         }
@@ -257,17 +257,17 @@ fn too_large(name: &str, claimed: u64) -> Diagnostic {
         describe(claimed),
         describe(limits::PACK_BYTES)
     );
-    Diagnostic::error("limit", message)
+    Diagnostic::error(Code::Limit, message)
 }
 
 /// Says what a file that does not open as a zip really is, going by its first bytes.
 fn not_a_zip(name: &str, head: &[u8]) -> Diagnostic {
     let other_archive = |kind: &str| {
-        Diagnostic::error("not-a-zip", format!("{name} is {kind} archive, and only zips and folders can be packs"))
+        Diagnostic::error(Code::NotAZip, format!("{name} is {kind} archive, and only zips and folders can be packs"))
             .with_help("unpack it, and put the folder in its place")
     };
     let damaged = |what: &str| {
-        Diagnostic::error("damaged-zip", format!("{name} is {what}")).with_help("download or make it again")
+        Diagnostic::error(Code::DamagedZip, format!("{name} is {what}")).with_help("download or make it again")
     };
     match head.trim_ascii_start() {
         [b'P', b'K', ..] => damaged("cut off or damaged"),

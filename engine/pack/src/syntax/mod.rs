@@ -11,7 +11,7 @@ use toml_parser::lexer::TokenKind;
 
 pub use tree::{Item, Key, Table, Value};
 
-use crate::{Diagnostic, Lines, Span};
+use crate::{Code, Diagnostic, Lines, Span};
 
 /// A file with more bad lines than this is not TOML at all, and listing them helps nobody.
 const MAX_ERRORS: usize = 100;
@@ -22,7 +22,7 @@ const DEEPEST: usize = 80;
 pub fn parse_toml(text: &str) -> (Table<'_>, Vec<Diagnostic>) {
     if let Some(span) = too_deep(text) {
         let error =
-            Diagnostic::error("limit", format!("this is past the limit of {DEEPEST} tables inside one another"));
+            Diagnostic::error(Code::Limit, format!("this is past the limit of {DEEPEST} tables inside one another"));
         return (Table::default(), vec![error.at(text, span)]);
     }
     let (table, errors) = build::build(text);

@@ -1,7 +1,7 @@
 //! Says what is wrong with a line of TOML, in a modder's words.
 
 use super::build::DUPLICATE;
-use crate::{Diagnostic, Lines, Span};
+use crate::{Code, Diagnostic, Lines, Span};
 
 /// The problem that the parser reported as `message`, at `span` of `text`.
 pub(super) fn explain(text: &str, lines: &Lines, span: Span, message: &str) -> Diagnostic {
@@ -28,7 +28,7 @@ fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
         let (before, after) = (&line[..at], &line[here.end..]);
         let problem = match c {
             '#' if before.trim_end().ends_with('=') => {
-                Diagnostic::error("syntax", "`#` starts a comment, so this has no value")
+                Diagnostic::error(Code::Syntax, "`#` starts a comment, so this has no value")
                     .with_help("a colour goes in quotes: \"#ff8800\"")
             }
             '#' => return None,
@@ -45,25 +45,27 @@ fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
             }
             '“' | '”' | '„' | '‘' | '’' | '‚' | '«' | '»' => curly_quote(c),
             '`' if at == 0 && after.starts_with("``") => {
-                Diagnostic::error("syntax", "this is the fence of a Markdown code block").with_help("delete the line")
+                Diagnostic::error(Code::Syntax, "this is the fence of a Markdown code block")
+                    .with_help("delete the line")
             }
             '−' | '–' | '—' => {
-                Diagnostic::error("syntax", format!("`{c}` is a typographic dash")).with_help("type a plain `-`")
+                Diagnostic::error(Code::Syntax, format!("`{c}` is a typographic dash")).with_help("type a plain `-`")
             }
             '\u{a0}' | '\u{2000}'..='\u{200d}' | '\u{202f}' | '\u{2060}' | '\u{3000}' | '\u{feff}' => {
-                Diagnostic::error("syntax", format!("there is an invisible character here (U+{:04X})", c as u32))
+                Diagnostic::error(Code::Syntax, format!("there is an invisible character here (U+{:04X})", c as u32))
                     .with_help("delete it, or type a plain space; it often comes with text copied from a web page")
             }
-            '\u{ff01}'..='\u{ff5e}' => Diagnostic::error("syntax", format!("`{c}` is a full-width character"))
+            '\u{ff01}'..='\u{ff5e}' => Diagnostic::error(Code::Syntax, format!("`{c}` is a full-width character"))
                 .with_help(format!("type a plain `{}`", char::from((c as u32 - 0xfee0) as u8))),
             '/' | '-' if after.starts_with(c) && (before.is_empty() || before.ends_with([' ', '\t'])) => {
-                Diagnostic::error("syntax", format!("`{c}{c}` does not start a comment in TOML")).with_help("write `#`")
+                Diagnostic::error(Code::Syntax, format!("`{c}{c}` does not start a comment in TOML"))
+                    .with_help("write `#`")
             }
             ':' if line.starts_with('[') && !sets_a_field => {
-                Diagnostic::error("syntax", "a name with `:` needs quotes")
+                Diagnostic::error(Code::Syntax, "a name with `:` needs quotes")
                     .with_help("write it as in [patch.weapon.\"pack:name\"]")
             }
-            ':' if !sets_a_field => Diagnostic::error("syntax", "a field is set with `=`, not `:`"),
+            ':' if !sets_a_field => Diagnostic::error(Code::Syntax, "a field is set with `=`, not `:`"),
             _ => continue,
         };
         return Some((problem, here));
@@ -78,7 +80,7 @@ fn is_digit(c: char) -> bool {
 }
 
 fn curly_quote(c: char) -> Diagnostic {
-    Diagnostic::error("curly-quote", format!("`{c}` is a curly (typographic) quote"))
+    Diagnostic::error(Code::CurlyQuote, format!("`{c}` is a curly (typographic) quote"))
         .with_help("type a straight quote, \", and edit with a code editor: word processors curl them")
 }
 
@@ -88,17 +90,17 @@ fn decimal_comma(line: &str, comma: usize) -> (Diagnostic, Span) {
     let fraction = &rest[..rest.len() - rest.trim_start_matches(is_digit).len()];
     let or_thousands =
         if fraction.len() == 3 { format!(", or {whole}{fraction} if you meant thousands") } else { String::new() };
-    let problem = Diagnostic::error("decimal-comma", "a number is written with a decimal point, not a comma")
+    let problem = Diagnostic::error(Code::DecimalComma, "a number is written with a decimal point, not a comma")
         .with_help(format!("write {whole:.20}.{fraction:.20}{or_thousands}"));
     (problem, comma - whole.len()..comma + 1 + fraction.len())
 }
 
 /// The parser's `message` about the text `found`, in plainer words where we have them.
 fn reworded(message: &str, found: &str) -> Diagnostic {
-    let error = |message: &str, help: &str| Diagnostic::error("syntax", message).with_help(help);
+    let error = |message: &str, help: &str| Diagnostic::error(Code::Syntax, message).with_help(help);
     let lower = found.to_lowercase();
     match message.split(", expected").next().unwrap_or(message) {
-        DUPLICATE => Diagnostic::error("duplicate-key", format!("`{found:.80}` is written twice in this file"))
+        DUPLICATE => Diagnostic::error(Code::DuplicateKey, format!("`{found:.80}` is written twice in this file"))
             .with_help("keep one of the two, or give this one another name"),
         _ if lower == "true" || lower == "yes" || lower == "on" => error("this is not a TOML value", "write `true`"),
         _ if lower == "false" || lower == "no" || lower == "off" => error("this is not a TOML value", "write `false`"),
@@ -122,6 +124,6 @@ fn reworded(message: &str, found: &str) -> Diagnostic {
         "unclosed table" => {
             error("this heading is not closed", "end it with `]`, and quote a name that has spaces or signs")
         }
-        _ => Diagnostic::error("syntax", message),
+        _ => Diagnostic::error(Code::Syntax, message),
     }
 }

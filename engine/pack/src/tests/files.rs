@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::*;
-use crate::{BuiltIn, Changes, NotFound, limits, read_packs, write_zip};
+use crate::{BuiltIn, Changes, Code, NotFound, limits, read_packs, write_zip};
 
 fn clean() -> Files {
     with(with(files("m", "1"), "assets/Été #1.png", b"\x89PNG\r\n\0"), "README", "Žofie\n星\n")
@@ -93,7 +93,8 @@ fn collections_are_searched_and_strays_ignored() {
     disk.write("mods/f.zip.crdownload", "PK");
     assert_eq!(summary(&disk.scan()), "a@1 b@1 c@1 d@1 e@1");
     disk.put("mods", &files("loose", "1"));
-    let codes: Vec<_> = Scanner::new(disk.sources()).scan().diagnostics.into_iter().map(|it| it.code).collect();
+    let codes: Vec<_> =
+        Scanner::new(disk.sources()).scan().diagnostics.into_iter().map(|it| it.code.as_str()).collect();
     assert_eq!(codes, ["no-manifest", "loose-pack", "no-manifest"], "for content, pack.toml and photos.zip");
 }
 
@@ -158,7 +159,7 @@ fn names_in_an_old_code_page_are_all_kept_and_named_as_the_cause() {
         for path in ["content/@@@@.toml", "content/@@@@/a.toml", "content\\@@@@.toml", "content\\@@@@\\a.toml"] {
             let pack = alone("m.zip", &in_code_page(&with(files("m", "1"), path, ""), letters)).remove(0);
             assert_eq!(pack.files_in("content").filter(|file| file.has_extension("toml")).count(), 2, "{path}");
-            assert_eq!(pack.diagnostics()[0].code, "file-name-encoding");
+            assert_eq!(pack.diagnostics()[0].code, Code::FileNameEncoding);
             assert!(pack.not_found("assets/меч.png", NotFound::Missing).message.contains("code page"));
         }
     }
@@ -221,7 +222,7 @@ fn limits_are_checked_on_what_a_zip_claims_and_it_is_held_to_that() {
 fn a_false_size_is_found_before_any_file_is_kept() {
     let pointer = "version https://git-lfs.github.com/spec/v1";
     let zip = zipped(&with(with(clean(), "assets/a.png", pointer), "assets/z.png", vec![0; 4 << 20]));
-    let codes = |zip: &[u8]| alone("m.zip", zip)[0].diagnostics().iter().map(|it| it.code.clone()).collect::<Vec<_>>();
+    let codes = |zip: &[u8]| alone("m.zip", zip)[0].diagnostics().iter().map(|it| it.code.as_str()).collect::<Vec<_>>();
     // The pointer is noticed only by reading its file, which comes first.
     assert_eq!(codes(&zip), ["lfs-pointer"]);
     for claim in [3_u32 << 20, 500 << 20] {

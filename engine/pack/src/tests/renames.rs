@@ -16,7 +16,7 @@ fn other_packs_find_it_by_its_former_id() {
     let order = order(&packs, &Profile::default(), |_| false);
     let loaded: Vec<_> = order.loaded.iter().map(|placed| (placed.pack.id(), &placed.dependencies[..])).collect();
     assert_eq!(loaded, [("new", &[][..]), ("a", &[0]), ("b", &[0])]);
-    assert_eq!((&*order.diagnostics[0].code, dependants(&["new"], &packs)), ("incompatible", vec!["a".into()]));
+    assert_eq!((order.diagnostics[0].code.as_str(), dependants(&["new"], &packs)), ("incompatible", vec!["a".into()]));
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_built_in_pack_is_not_taken_over() {
     let mut built_in = Arc::into_inner(Pack::from_files(files("core", "1"))).unwrap();
     built_in.origin.role = crate::Role::BuiltIn;
     let choice = choose(&[Arc::new(built_in), renamed_from("core", "m", "2")], &Profile::default());
-    assert_eq!((summary(&choice.chosen).as_str(), &*choice.diagnostics[0].code), ("core@1 m@2", "former-id"));
+    assert_eq!((summary(&choice.chosen).as_str(), choice.diagnostics[0].code.as_str()), ("core@1 m@2", "former-id"));
     let (core, fork, mut profile) = (choice.chosen[0].manifest(), choice.chosen[1].manifest(), Profile::default());
     profile.set_enabled(core, false);
     profile.set_priority(core, 5);

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use super::*;
-use crate::{Changes, Profile, Watcher};
+use crate::{Changes, Code, Profile, Watcher};
 
 /// A watcher that is updated only when it asks to be.
 struct Watching {
@@ -164,5 +164,5 @@ fn a_damaged_profile_leaves_the_last_good_one() {
     assert_eq!(scanner.profile(), (profile.clone(), vec![]));
     disk.write("home/profiles/p.toml", "[");
     let (kept, problems) = scanner.profile();
-    assert!(kept == profile && problems[0].code == "damaged-profile");
+    assert!(kept == profile && problems[0].code == Code::DamagedProfile);
 }

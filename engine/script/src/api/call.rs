@@ -2,6 +2,7 @@
 
 use mlua::Value;
 use starloom_kinds::{EntityId, Id};
+use starloom_pack::Code;
 
 use super::Arguments;
 use crate::Data;
@@ -59,7 +60,7 @@ impl Call<'_> {
     }
 
     /// Warns, once, at the calling line. What follows a semicolon in the message is its help.
-    pub fn warn(&self, code: &str, message: impl FnOnce() -> String) {
+    pub fn warn(&self, code: Code, message: impl FnOnce() -> String) {
         self.bill(50);
         self.shared.warn(self.vm, code, message);
     }

@@ -10,7 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use mlua::chunk::Compiler;
-use starloom_pack::{Diagnostic, Lines};
+use starloom_pack::{Code, Diagnostic, Lines};
 
 pub(crate) use self::rewrite::{LENGTH, LOOP};
 
@@ -63,7 +63,7 @@ pub fn compile(text: &str) -> Result<Script, Diagnostic> {
 /// A local of either name would take the sandbox's place in the rewritten text.
 fn refuse_reserved_names(text: &str) -> Result<(), Diagnostic> {
     let Some(token) = lexer::Lexer::new(text).find(|token| [LOOP, LENGTH].contains(&token.text)) else { return Ok(()) };
-    Err(Diagnostic::error("script-syntax", format!("the name `{}` is the engine's own", token.text))
+    Err(Diagnostic::error(Code::ScriptSyntax, format!("the name `{}` is the engine's own", token.text))
         .with_help("choose another name")
         .at(text, token.start..token.end()))
 }
@@ -75,7 +75,7 @@ fn syntax_error(text: &str, error: &mlua::Error) -> Diagnostic {
     };
     let placed = report.split_once(": ").and_then(|(line, message)| Some((line.parse::<u32>().ok()?, message)));
     let (line, message) = placed.unwrap_or((1, &report));
-    let diagnostic = Diagnostic::error("script-syntax", message);
+    let diagnostic = Diagnostic::error(Code::ScriptSyntax, message);
     let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum();
     let lines = Lines::new(text);
     match hints::hint(text, lines.around(start), message) {

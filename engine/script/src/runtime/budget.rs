@@ -10,7 +10,7 @@ use std::rc::Rc;
 use mlua::Function;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
-use starloom_pack::{Diagnostic, Hash};
+use starloom_pack::{Code, Diagnostic, Hash};
 
 use super::Shared;
 use super::watchdog::code_hash;
@@ -52,7 +52,7 @@ impl Suspension {
     fn diagnostic(self, pack: Id) -> Diagnostic {
         let entities = if self.hides_entities { ", with its entities," } else { "" };
         Diagnostic::error(
-            "pack-suspended",
+            Code::PackSuspended,
             format!("{}, and is suspended{entities} until it changes", over_budget(pack)),
         )
     }
@@ -237,7 +237,7 @@ impl Shared {
             record.is_warned = true;
             account.record.set(record);
             let message = format!("{}, so its trees think less often", over_budget(pack));
-            self.report(self.describe(Diagnostic::warning("pack-budget", message), pack, work));
+            self.report(self.describe(Diagnostic::warning(Code::PackBudget, message), pack, work));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use starloom_kinds::Id;
-use starloom_pack::{Diagnostic, Hash};
+use starloom_pack::{Code, Diagnostic, Hash};
 
 use super::{Shared, Stop, Vm};
 use crate::limits;
@@ -42,7 +42,7 @@ pub enum Output {
 }
 
 /// A fault's file, line and code. Its message may differ each time.
-type Key = (String, Option<u32>, String);
+type Key = (String, Option<u32>, Code);
 
 #[derive(Default)]
 pub(crate) struct Journal {
@@ -94,7 +94,7 @@ impl Shared {
         }
         let frame = &fault.frames[0];
         self.last_fault.set(Some(format!("{} ({frame})", fault.message)));
-        self.record((frame.file.clone(), frame.line, fault.code().into()), || fault.diagnostic(&*self.content()));
+        self.record((frame.file.clone(), frame.line, fault.code()), || fault.diagnostic(&*self.content()));
     }
 
     /// Says that a script no longer runs for `payer`.
@@ -102,17 +102,22 @@ impl Shared {
         let overrun = format!("`{script}` has overrun {} times", limits::OVERRUNS);
         if payer == split_file(&script).0 {
             let message = format!("{overrun}, and is suspended until its pack changes");
-            return self.report(place(Diagnostic::error("script-suspended", message), &script, line, &*self.content()));
+            return self.report(place(
+                Diagnostic::error(Code::ScriptSuspended, message),
+                &script,
+                line,
+                &*self.content(),
+            ));
         }
         let message = format!("{overrun} for `{payer}`, and is suspended for that pack alone until either changes");
         let help = "look at the arguments or params that it is given";
-        self.report(Diagnostic::error("script-suspended", message).with_help(help).in_pack(payer.as_str()));
+        self.report(Diagnostic::error(Code::ScriptSuspended, message).with_help(help).in_pack(payer.as_str()));
     }
 
     /// Reports a warning at the line that is calling the engine. What follows a semicolon is its help.
-    pub fn warn(&self, vm: &Vm, code: &str, message: impl FnOnce() -> String) {
+    pub fn warn(&self, vm: &Vm, code: Code, message: impl FnOnce() -> String) {
         let Ok((file, line)) = caller(&vm.sandbox.lua) else { return };
-        self.record((file.as_str().to_owned(), Some(line), code.to_owned()), || {
+        self.record((file.as_str().to_owned(), Some(line), code), || {
             let text = message();
             let (message, help) = text.split_once("; ").map_or((&*text, None), |(message, help)| (message, Some(help)));
             let warning = Diagnostic { help: help.map(Into::into), ..Diagnostic::warning(code, message) };
@@ -123,7 +128,7 @@ impl Shared {
     /// Reports a problem that has its place.
     pub fn report(&self, diagnostic: Diagnostic) {
         let [pack, file] = [&diagnostic.pack, &diagnostic.file].map(|part| part.as_deref().unwrap_or_default());
-        self.record((format!("{pack}:{file}"), diagnostic.line, diagnostic.code.clone()), || diagnostic);
+        self.record((format!("{pack}:{file}"), diagnostic.line, diagnostic.code), || diagnostic);
     }
 
     fn record(&self, key: Key, diagnostic: impl FnOnce() -> Diagnostic) {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use mlua::Table;
 
 use starloom_kinds::{EntityId, Id};
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use super::agent::Run;
 
@@ -204,7 +204,7 @@ pub(super) fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<Dia
     });
     problems.extend(refusals.into_iter().map(|(root, what)| {
         let whose = root.entity().map(|entity| format!(" (entity {entity})")).unwrap_or_default();
-        Diagnostic::error("script-not-plain", format!("{what}, which cannot be saved{whose}"))
+        Diagnostic::error(Code::ScriptNotPlain, format!("{what}, which cannot be saved{whose}"))
             .with_help("a function lasts only if a file's top level has made it; keep its arguments in a table instead")
             .in_pack(vm.pack.as_str())
     }));

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use mlua::{Function, IntoLua, Lua, MultiValue, Table, Thread, Value};
 use starloom_kinds::{EntityId, Id};
-use starloom_pack::{Diagnostic, Pack};
+use starloom_pack::{Code, Diagnostic, Pack};
 
 use super::{Scripts, Vm};
 use crate::sandbox::{Fault, Prelude, Terms, caller, is_lua, prelude, split_file, suggestion};
@@ -168,7 +168,7 @@ impl Scripts {
 
     fn failure(&self, mut fault: Fault, file: Id, line: Option<u32>) -> Diagnostic {
         fault.or_at(&file, line);
-        Diagnostic { code: "test-failed".into(), ..fault.diagnostic(&*self.shared.content()) }
+        Diagnostic { code: Code::TestFailed, ..fault.diagnostic(&*self.shared.content()) }
     }
 }
 

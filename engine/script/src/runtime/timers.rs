@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use starloom_kinds::Id;
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use super::Shared;
 use super::budget::Work;
@@ -123,7 +123,7 @@ impl Shared {
             let queued = self.host.borrow_mut().emit(account.pack, name, event);
             if let Err(why) = queued {
                 let message = format!("a timer's event was dropped: {why}");
-                self.report(Diagnostic::error("script-timer", message).in_pack(account.pack.as_str()));
+                self.report(Diagnostic::error(Code::ScriptTimer, message).in_pack(account.pack.as_str()));
             }
         }
     }

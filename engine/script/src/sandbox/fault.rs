@@ -3,7 +3,7 @@
 use std::fmt;
 
 use mlua::Function;
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use super::{PRELUDE, split_file};
 use crate::{Sources, limits};
@@ -135,13 +135,13 @@ impl Fault {
         }
     }
 
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self.cause {
-            Cause::Error | Cause::Uncompiled => "script-error",
-            Cause::Steps => "script-steps",
-            Cause::Time(_) => "script-time",
-            Cause::Memory => "script-memory",
-            Cause::Log => "script-log",
+            Cause::Error | Cause::Uncompiled => Code::ScriptError,
+            Cause::Steps => Code::ScriptSteps,
+            Cause::Time(_) => Code::ScriptTime,
+            Cause::Memory => Code::ScriptMemory,
+            Cause::Log => Code::ScriptLog,
         }
     }
 

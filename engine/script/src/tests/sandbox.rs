@@ -158,7 +158,7 @@ fn the_log_takes_a_thousand_lines_a_tick_of_a_thousand_characters() {
     let lines = game.output.iter().filter(|output| matches!(output, Output::Log { message, .. } if *message == line));
     assert_eq!(lines.count(), 2000);
     assert_eq!(
-        game.faults().iter().map(|fault| (&*fault.code, fault.line)).collect::<Vec<_>>(),
+        game.faults().iter().map(|fault| (fault.code.as_str(), fault.line)).collect::<Vec<_>>(),
         [("script-log", Some(2))]
     );
 }

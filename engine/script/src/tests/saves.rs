@@ -74,7 +74,7 @@ fn steps_do_not_depend_on_history_caches_or_the_collector() {
     let late = ("t/lib/late", "for _ = 1, 999 do end");
     let twin = check_twins(&[("t/mode", mode), ("t/tree", "return bt.wait { seconds = 9 }"), late], 4);
     assert_eq!(
-        twin.faults().iter().map(|fault| &*fault.code).collect::<Vec<_>>(),
+        twin.faults().iter().map(|fault| fault.code.as_str()).collect::<Vec<_>>(),
         ["script-steps", "script-suspended"]
     );
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mlua::{Function, Value};
 use starloom_behavior::{Kind, NodeIndex, Tree, TreeBuilder};
 use starloom_kinds::{Behavior, Id};
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use super::{Detail, Spec};
 use crate::copy::Reader;
@@ -205,9 +205,11 @@ impl Joiner<'_> {
         for (name, patch) in &definition.nodes {
             let diagnostic = match names.get(name) {
                 Some(1) => continue,
-                Some(count) => Diagnostic::error("ambiguous-node", format!("`{id}` has {count} nodes named `{name}`"))
-                    .with_help("only a node with a name of its own can be patched"),
-                None => Diagnostic::error("unknown-node", format!("`{id}` has no node named `{name}`"))
+                Some(count) => {
+                    Diagnostic::error(Code::AmbiguousNode, format!("`{id}` has {count} nodes named `{name}`"))
+                        .with_help("only a node with a name of its own can be patched")
+                }
+                None => Diagnostic::error(Code::UnknownNode, format!("`{id}` has no node named `{name}`"))
                     .with_help(format!(
                         "its nodes are `{}`",
                         names.keys().take(40).cloned().collect::<Vec<_>>().join("`, `")
@@ -266,7 +268,7 @@ impl Joiner<'_> {
         let (own, other) = (split_file(&site.script).0, split_file(asked).0);
         let is_reachable = link.patch.is_some() || own == other || self.sources.depends_on(own, other);
         let Some((id, definition)) = self.look_up(asked).filter(|_| is_reachable) else {
-            let mut diagnostic = Diagnostic::error("unknown-subtree", format!("there is no behaviour `{asked}`"));
+            let mut diagnostic = Diagnostic::error(Code::UnknownSubtree, format!("there is no behaviour `{asked}`"));
             diagnostic.help = (!is_reachable).then(|| format!("`{other}` is not a loaded dependency of `{own}`"));
             return self.refuse(link.patch.as_ref(), spec, diagnostic);
         };
@@ -274,8 +276,9 @@ impl Joiner<'_> {
             let cycle: Vec<_> = site.outwards().take_while(|outer| outer.id != id).collect();
             let patch = cycle.iter().rev().map(|site| &site.link).chain([&link]).find_map(|link| link.patch.as_ref());
             let names: String = cycle.iter().rev().map(|site| format!("{} → ", site.id)).collect();
-            let diagnostic = Diagnostic::error("subtree-cycle", format!("a tree contains itself: {id} → {names}{id}"))
-                .with_help("to wrap the node that is being replaced, use `bt.original()`");
+            let diagnostic =
+                Diagnostic::error(Code::SubtreeCycle, format!("a tree contains itself: {id} → {names}{id}"))
+                    .with_help("to wrap the node that is being replaced, use `bt.original()`");
             return self.refuse(patch, spec, diagnostic);
         }
         // A behaviour with no script has nothing to do, and an empty sequence succeeds at that.
@@ -310,7 +313,7 @@ impl Joiner<'_> {
         let message = format!("`{}` has over {nodes} nodes or {mib} MiB of params, or is over {depth} deep", self.root);
         let outermost = site.outwards().filter_map(|site| site.link.patch.as_ref()).last();
         let top = self.plan.nodes.first().map_or(spec, |root| &root.spec).clone();
-        self.refuse(outermost, &top, Diagnostic::error("tree-too-large", message));
+        self.refuse(outermost, &top, Diagnostic::error(Code::TreeTooLarge, message));
     }
 
     fn close(&mut self) {
@@ -323,7 +326,7 @@ impl Joiner<'_> {
         let selectors = (0..tree.len()).filter(|&node| matches!(tree.kind(node), Kind::UtilitySelector { .. }));
         let children = selectors.filter(|_| !self.failed).flat_map(|node| tree.children(node));
         for child in children.filter(|&child| tree.option(child).is_none()).collect::<Vec<NodeIndex>>() {
-            let diagnostic = Diagnostic::error("unscored-node", "a child of a utility selector has no score")
+            let diagnostic = Diagnostic::error(Code::UnscoredNode, "a child of a utility selector has no score")
                 .with_help("wrap it in `bt.option { score = function(agent) ... end, child }`");
             self.refuse(self.blames[child].clone().as_ref(), &self.plan.nodes[child].spec.clone(), diagnostic);
         }

@@ -2,6 +2,7 @@
 
 use bevy::ecs::prelude::*;
 use starloom_kinds::{EntityId, Id};
+use starloom_pack::Code;
 use starloom_script::{Api, Call, Data, Options};
 
 use super::{Reply, ScriptHost, word};
@@ -34,7 +35,7 @@ fn definitions(world: &World, call: &Call, id: &str) -> [Option<Id>; EntityKind:
     let (catalog, whole) = (&world.resource::<Content>().catalog, call.whole_id(id));
     let found = EntityKind::ALL.map(|kind| catalog.current_id(kind.name(), Id::from_existing(&whole)?));
     if found.iter().all(Option::is_none) && catalog.pack(whole.split(':').next().unwrap_or_default()).is_some() {
-        call.warn("unknown-id", || {
+        call.warn(Code::UnknownId, || {
             let near = starloom_pack::nearest(&whole, EntityKind::ALL.iter().flat_map(|kind| catalog.ids(kind.name())));
             let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
             format!("this filter finds nothing, since no entity can be a `{whole}`{hint}")

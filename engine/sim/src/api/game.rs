@@ -1,5 +1,6 @@
 //! The match: spawning, players, and its end.
 
+use starloom_pack::Code;
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
@@ -150,7 +151,7 @@ pub fn mind(
 ) -> Reply<BehaviorOverride> {
     if matches!(kind, EntityKind::Prop | EntityKind::Planet) && (behavior.is_some() || !params.is_nil()) {
         let help = "only a character or a vehicle runs a tree";
-        call.warn("no-effect", || format!("a behavior does nothing on a {}; {help}", kind.name()));
+        call.warn(Code::NoEffect, || format!("a behavior does nothing on a {}; {help}", kind.name()));
     }
     if !params.is_nil() && params.as_table().is_none() {
         return Err(format!("`params` is a table, not {}", params.kind()));

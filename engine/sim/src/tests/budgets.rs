@@ -63,7 +63,7 @@ fn play(sim: &mut Sim, ticks: u32) -> Vec<Diagnostic> {
 
 /// The packs that problems with this code name.
 fn named(problems: &[Diagnostic], code: &str) -> Vec<String> {
-    problems.iter().filter(|it| it.code == code).filter_map(|it| it.pack.clone()).collect()
+    problems.iter().filter(|it| it.code.as_str() == code).filter_map(|it| it.pack.clone()).collect()
 }
 
 fn spawning(count: u32, kind: &str, id: &str, spacing: u32) -> String {

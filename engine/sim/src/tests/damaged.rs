@@ -1,6 +1,7 @@
 //! Saves and replays with bytes changed beneath their checksums, as a stranger's could be. Each must be refused, or
 //! play on without a panic. Raise `PROPTEST_CASES` to fuzz them.
 
+use starloom_pack::Code;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bevy_rapier3d::rapier::prelude::PhysicsWorld;
@@ -86,7 +87,7 @@ fn physics_that_fails_is_reported_once_and_made_again() {
     let mut sim = Sim::load(catalog, &sim.save().unwrap()).unwrap();
     (0..TICKS).for_each(|_| sim.step());
     let reports = sim.take_reports();
-    assert!(matches!(&reports[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == "physics-reset"));
+    assert!(matches!(&reports[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == Code::PhysicsReset));
     run(&mut sim, 3.0);
     assert_near(entity(&sim, 2).position, [0.0; 3], 0.1);
 }

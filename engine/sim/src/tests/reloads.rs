@@ -1,6 +1,7 @@
 //! What lives keeps its state through an edit.
 
 use super::*;
+use starloom_pack::Code;
 
 const SPAWN: &str = "game:spawn('planet', 'p') game:spawn('character', 'c', { position = v(0, 1, 0) }):damage(25)";
 
@@ -39,7 +40,7 @@ fn what_loses_its_definition_lies_dormant_and_comes_back_as_it_was() {
     let before = entity(&sim, 2);
     sim.reload(without.clone());
     assert!(
-        matches!(&sim.take_reports()[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == "lost-definition")
+        matches!(&sim.take_reports()[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == Code::LostDefinition)
     );
     assert_eq!((run(&mut sim, 1.0), find(&sim, 2).is_none()), (vec![], true));
 

@@ -4,6 +4,7 @@ use bevy::ecs::prelude::*;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::EntityId;
+use starloom_pack::Code;
 use starloom_script::{Call, Data};
 
 use super::{Body, Controls, DT, Definition, Identity, Lookup, Match, behavior_of, controls};
@@ -142,7 +143,7 @@ fn course_for_script(world: &mut ScriptHost, id: EntityId, target: &Data) -> Rep
 fn set_goal(world: &mut ScriptHost, call: &Call, id: EntityId, goal: Option<(&Data, f32)>) -> Reply<()> {
     if is_unattended(world, id) {
         if let kind @ (EntityKind::Prop | EntityKind::Planet) = living::<Identity>(world, id)?.kind {
-            call.warn("no-effect", || format!("a {} takes no orders; `push` or `teleport` it", kind.name()));
+            call.warn(Code::NoEffect, || format!("a {} takes no orders; `push` or `teleport` it", kind.name()));
             return Ok(());
         }
         let since = world.resource::<Match>().tick;

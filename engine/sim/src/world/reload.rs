@@ -7,7 +7,7 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::prelude::*;
 use starloom_kinds::{EntityId, Id, Mode};
 use starloom_loader::Catalog;
-use starloom_pack::Diagnostic;
+use starloom_pack::{Code, Diagnostic};
 
 use super::placed::AwaitsPack;
 use super::{
@@ -92,10 +92,12 @@ fn warn_of_lost_definitions(world: &mut World, were_living: &[EntityId], catalog
         let pack = id.split(':').next().unwrap_or_default();
         if catalog.pack(pack).is_some() {
             let entities = if count == 1 { "1 entity lies".to_owned() } else { format!("{count} entities lie") };
-            let warning =
-                Diagnostic::warning("lost-definition", format!("there is no {kind} `{id}` now, so {entities} dormant"))
-                    .with_help("a renamed definition needs its old id under `formerly`")
-                    .in_pack(pack);
+            let warning = Diagnostic::warning(
+                Code::LostDefinition,
+                format!("there is no {kind} `{id}` now, so {entities} dormant"),
+            )
+            .with_help("a renamed definition needs its old id under `formerly`")
+            .in_pack(pack);
             world.resource_mut::<Events>().push(Event::Warning(warning.into()));
         }
     }

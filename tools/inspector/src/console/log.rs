@@ -76,7 +76,10 @@ mod tests {
     fn the_log_is_filtered_by_pack_and_by_words() {
         let mut log = Log::default();
         log.report(&Report::Log { tick: 1, pack: "a".into(), message: "Red\twins\nagain".into() });
-        let diagnostic = Diagnostic::error("script", "no red").in_pack("b").in_file("x.luau").at_line("\n\n", 2);
+        let diagnostic = Diagnostic::error(starloom_pack::Code::ScriptError, "no red")
+            .in_pack("b")
+            .in_file("x.luau")
+            .at_line("\n\n", 2);
         log.report(&Report::Fault { tick: 2, diagnostic, count: 10 });
         check(&log, Some("a"), "", &["Red  wins", "again"]);
         check(&log, None, "RED", &["Red  wins", "x.luau:2: no red (10 times)"]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
 use starloom_loader::{Loaded, PackReport};
-use starloom_pack::{Diagnostic, Manifest, Pack, Setting, SettingKind, SettingValue, Status};
+use starloom_pack::{Code, Diagnostic, Manifest, Pack, Setting, SettingKind, SettingValue, Status};
 
 use super::jobs::Job;
 use super::pack_rows::{PackRows, Row};
@@ -91,8 +91,7 @@ fn buttons(ui: &mut Ui, row: &Row, pack_rows: &PackRows, mods: &mut ModsContext)
 /// The message that says what has become of a pack, and what a player can do about it.
 fn advice<'a>(row: &Row, problems: impl Iterator<Item = &'a Diagnostic>) -> Option<&'static str> {
     let mut errors = problems.filter(|problem| problem.is_error());
-    let is_about_others =
-        |error: &Diagnostic| ["dependency", "incompatible"].iter().any(|word| error.code.contains(word));
+    let is_about_others = |error: &Diagnostic| error.code.is_unmet_need() || error.code == Code::DependencyCycle;
     Some(match row.status {
         Status::Loaded if row.is_held => "advice-held",
         Status::Failed if !row.pack.is_readable() => "advice-unreadable",
