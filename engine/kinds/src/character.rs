@@ -40,6 +40,12 @@ kind! {
         /// The height of that capsule. With no `model` or `parts`, it is drawn as a figure of this height.
         #[schemars(range(min = 0.01, max = 1000))]
         height: f32 = 1.8,
+        /// The highest stair that it walks up without a jump.
+        #[schemars(range(min = 0, max = 1000))]
+        step: f32 = 0.35,
+        /// The steepest slope of a prop that it can stand on, in degrees. No planet's hill is too steep.
+        #[schemars(range(min = 0, max = 80))]
+        slope: f32 = 53.0,
         /// What it carries. It starts with the first in hand.
         weapons: Vec<Ref<Weapon>> = Vec::new(),
         /// What its second trigger fires. It starts with the first selected.

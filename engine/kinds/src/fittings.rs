@@ -11,13 +11,41 @@ table! {
     /// A space that notices what is in it, and stops nothing.
     Trigger {
         /// Its form. With `none` there is no trigger.
-        shape: ColliderShape = ColliderShape::None,
-        /// Its width, height and length. A sphere and a cylinder take their diameter from the width.
+        shape: TriggerShape = TriggerShape::None,
+        /// Its width, height and length. What is round takes its diameter from the width.
         #[schemars(inner(range(min = 0.01, max = 100000)))]
         size: [f32; 3] = [1.0; 3],
         /// Its middle.
         #[schemars(inner(range(min = -100000, max = 100000)))]
         center: [f32; 3] = [0.0; 3],
+    }
+}
+
+words! {
+    /// The form of a trigger.
+    TriggerShape {
+        /// There is no trigger.
+        None,
+        /// A cuboid.
+        Box,
+        /// A ball.
+        Sphere,
+        /// An upright cylinder.
+        Cylinder,
+        /// An upright cylinder with round ends.
+        Capsule,
+    }
+}
+
+impl From<TriggerShape> for ColliderShape {
+    fn from(shape: TriggerShape) -> Self {
+        match shape {
+            TriggerShape::None => Self::None,
+            TriggerShape::Box => Self::Box,
+            TriggerShape::Sphere => Self::Sphere,
+            TriggerShape::Cylinder => Self::Cylinder,
+            TriggerShape::Capsule => Self::Capsule,
+        }
     }
 }
 

@@ -29,7 +29,7 @@ mod weapon;
 pub use character::{Character, Grapple, Recharge, Shell, Topple};
 pub use declare::{Kind, KindSchema};
 pub use effect::{Effect, Emitter};
-pub use fittings::{Mounts, Spawns, Trigger};
+pub use fittings::{Mounts, Spawns, Trigger, TriggerShape};
 pub use galaxy::{Frequency, Galaxy, Star, Systems};
 pub use keys::key_codes;
 pub use look::{Bend, Light, Lights, Motion, Part, Parts, Pose, Poses, Shape};

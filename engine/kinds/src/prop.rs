@@ -27,7 +27,7 @@ kind! {
         model: Option<ModelFile> = None,
         /// Its look, from primitives. The origin is at its foot. With no look, it is drawn as its collider.
         parts: Parts = Parts::new(),
-        /// Multiplies the size of its `model` or `parts`, and nothing else.
+        /// Multiplies the size of its `model` or `parts`, and so of a collider that is made from a model.
         #[schemars(range(min = 0.0001, max = 100000))]
         look_scale: f32 = 1.0,
         /// Its lamps, by name.
@@ -43,17 +43,33 @@ kind! {
     }
 }
 
+impl Prop {
+    /// The model that its collider is made from.
+    pub fn collider_model(&self) -> Option<ModelFile> {
+        if self.collider.shape.needs_model() { self.collider.model.or(self.model) } else { None }
+    }
+}
+
+impl ColliderShape {
+    /// Whether it is made from a model, and not from a size.
+    pub fn needs_model(self) -> bool {
+        matches!(self, Self::Mesh | Self::Convex)
+    }
+}
+
 table! {
     /// A solid shape.
     Collider {
         /// Its form.
         shape: ColliderShape = ColliderShape::Box,
-        /// Its width, height and length. A sphere and a cylinder take their diameter from the width.
+        /// Its width, height and length. What is round takes its diameter from the width. A model has its own.
         #[schemars(inner(range(min = 0.01, max = 100000)))]
         size: [f32; 3] = [1.0; 3],
-        /// Where the middle of its underside is.
+        /// Where the middle of its underside is, or a model's origin.
         #[schemars(inner(range(min = -100000, max = 100000)))]
         offset: [f32; 3] = [0.0; 3],
+        /// For `mesh` and `convex`, a glTF model to use in place of the prop's own, usually a simpler one.
+        model: Option<ModelFile> = None,
     }
 }
 
@@ -68,5 +84,11 @@ words! {
         Sphere,
         /// An upright cylinder.
         Cylinder,
+        /// An upright cylinder with round ends.
+        Capsule,
+        /// The triangles of a model, which block from both sides. A prop with a `mass` gets `convex` instead.
+        Mesh,
+        /// The convex hull of a model: what a tight wrapping would hold.
+        Convex,
     }
 }

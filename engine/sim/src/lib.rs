@@ -23,7 +23,6 @@ mod sim;
 mod space;
 mod sync_test;
 mod tally;
-mod terrain;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -37,14 +36,13 @@ pub use lobby::{choose, default_answer, offers};
 pub use save::{PackDifference, PackStamp, Playback, Replay, Save, Summary, keep_save_key_in};
 pub use sensed::{Feel, Senses, Sight};
 pub use sim::Sim;
-pub use space::Hit;
+pub use starloom_physics::{Hit, Scenery, Surface};
 pub use starloom_protocol::*;
 pub use starloom_script::{
     Belongings, Change, Costs, Decision, NodeCost, NodeState, NodeView, PackCost, Reason, Shown, TreeView, WhyNot,
 };
 pub use sync_test::{Divergence, SyncTest};
 pub use tally::Tally;
-pub use terrain::{Scenery, Surface};
 pub use world::placed::Placing;
 
 /// Nothing may be put further from the origin than this, in meters.

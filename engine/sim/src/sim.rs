@@ -298,7 +298,7 @@ impl Sim {
 
     /// The ground straight below or above `point`, if that is in a planet's zone.
     pub fn ground_below(&self, point: Vec3) -> Option<Vec3> {
-        Some(self.world().resource::<Space>().globe_at(point)?.ground_at(point))
+        Some(self.world().resource::<Space>().planet_at(point)?.ground_at(point))
     }
 
     /// The name of the leaf that an agent's tree is running.

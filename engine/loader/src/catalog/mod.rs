@@ -1,6 +1,7 @@
 //! All loaded content, as one immutable value.
 
 mod assets;
+mod collision;
 mod lists;
 mod memory;
 mod scripting;
@@ -15,6 +16,7 @@ use starloom_pack::Hash;
 
 pub use assets::Asset;
 
+use self::collision::CollisionModels;
 use self::lists::Lists;
 use self::translations::TextCache;
 use crate::Messages;
@@ -33,6 +35,7 @@ pub struct Catalog {
     pub(crate) messages: Messages,
     text_cache: TextCache,
     lists: Lists,
+    collision_models: CollisionModels,
     conflicts: Arc<[Conflict]>,
     hash: Hash,
 }
@@ -63,6 +66,7 @@ impl Catalog {
             assets,
             messages,
             text_cache: Default::default(),
+            collision_models: Default::default(),
             conflicts,
             hash,
         }

@@ -3,6 +3,7 @@
 mod actions;
 mod assets;
 mod choices;
+mod colliders;
 mod faults;
 mod files;
 mod layout;
@@ -81,6 +82,7 @@ impl LoadPass {
         let mut faults = Faults::new(&catalog, vetoes, &mut problems);
         placed::check(&catalog, &mut faults);
         choices::check(&catalog, &mut faults);
+        colliders::check(&catalog, &catalogs, &mut faults);
         actions::check(&catalog, &mut faults);
         progress.reach(Stage::Scripting, 0, 1);
         let earlier_checks: Vec<_> = earlier.iter().map(|pass| &pass.script_checks).collect();

@@ -35,7 +35,7 @@ fn declare_identity(api: &mut Api<ScriptHost>) {
         |world: &ScriptHost, id| Ok(identity(world, id)?.team),
         |world: &mut ScriptHost, call: &Call, id, name: Option<String>| {
             world.component_mut::<Identity>(id).ok_or_else(|| gone(id))?.team = team(world, call.pack(), name)?;
-            lifecycle::update_grid(world, id);
+            lifecycle::update_collider(world, id);
             Ok(())
         },
     );
@@ -85,13 +85,13 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
         .definition(id)
     {
         Some(Definition::Planet(planet)) => Ok(planet.radius),
-        _ => Ok(body(world, id)?.build.shape.half_width()),
+        _ => Ok(body(world, id)?.properties.shape.half_width()),
     });
     api.entity_field("grounded", "boolean", "Whether it is on its feet, or has landed.", |world: &ScriptHost, id| {
         Ok(body(world, world.carrier(id))?.is_grounded)
     });
     api.entity_field("planet", "Entity?", "The planet whose zone it is in.", |world: &ScriptHost, id| {
-        Ok(world.resource::<Space>().globe_at(body(world, id)?.position).map(|globe| globe.id))
+        Ok(world.resource::<Space>().planet_at(body(world, id)?.position).map(|terrain| terrain.id))
     });
     api.entity_method(
         "teleport",
@@ -121,6 +121,6 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
 /// Moving or removing a planet makes everything look at its footing again.
 fn charge_for_stirring(world: &ScriptHost, call: &Call, id: EntityId) -> Reply<()> {
     call.bill(MOVING);
-    let is_planet = world.resource::<Space>().globe(id).is_some();
+    let is_planet = world.resource::<Space>().planet(id).is_some();
     call.charge(if is_planet { PLANET_COST + world.resource::<EntityIndex>().living.len() as u64 } else { 50 })
 }

@@ -9,9 +9,9 @@ use super::filter::Filter;
 use super::{Reply, ScriptHost, body, filter, gone, living, place, point, word};
 use crate::registry::SimBuilder;
 use crate::sensed::Sensed;
-use crate::space::{Occupant, Ray, Space};
+use crate::space::{CollisionObject, Layer, Ray, Space, kind_of};
 use crate::world::{Body, Identity, Lookup, modifiers};
-use crate::{EntityKind, Sight, space};
+use crate::{Sight, space};
 
 /// The steps that casting one ray costs.
 const RAY_COST: u64 = 100;
@@ -32,7 +32,7 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
     api.entity_method(
         "distance_to",
         "(target: Entity | vector): number",
-        "The straight distance from its centre to a target's.",
+        "The straight distance from its center to a target's.",
         |world: &mut ScriptHost, _: &Call, id, target: Data| {
             Ok(body(world, id)?.center().distance(place(world, &target)?))
         },
@@ -46,10 +46,10 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
             let kind = kind.as_deref().map(filter::kind).transpose()?;
             let (own, center) = (living::<Identity>(world, id)?, living::<Body>(world, id)?.center());
             let (range, mut nearest, mut met) = (asked.unwrap_or(f32::MAX), None, 0);
-            let grid = &world.resource::<Space>().grid;
-            grid.near(center, range, |other| {
+            let objects = &world.resource::<Space>().objects;
+            objects.others_near(center, range, |other| {
                 met += 1;
-                let is_sought = other.kind != EntityKind::Prop && kind.is_none_or(|kind| kind == other.kind);
+                let is_sought = other.layer != Layer::Prop && kind.is_none_or(|kind| kind == kind_of(other.layer));
                 if is_sought && other.is_enemy_of(own.team) {
                     let found = (other.collider.center.distance(center), other.id);
                     if found.0 <= range && nearest.is_none_or(|nearest| found < nearest) {
@@ -57,7 +57,8 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
                     }
                 }
             });
-            let search = Search::new(world, call, met, |visit| grid.near(center, range, |other| visit(other.id)));
+            let search =
+                Search::new(world, call, met, |visit| objects.others_near(center, range, |other| visit(other.id)));
             search.bill(world, call, &[]);
             call.charge(met as u64)?;
             let enemy = nearest.map(|(_, id)| id);
@@ -93,13 +94,13 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
     api.entity_method(
         "surface",
         "(direction: vector, height: number?): vector",
-        "For a planet: the point on its ground in this direction from its centre, or `height` above that.",
+        "For a planet: the point on its ground in this direction from its center, or `height` above that.",
         |world: &mut ScriptHost, _: &Call, id, (direction, height): (Vec3, Option<f32>)| {
             living::<Identity>(world, id)?;
-            let globe =
-                world.resource::<Space>().globe(id).ok_or("only a planet has a surface; try `entity.planet`")?;
+            let terrain =
+                world.resource::<Space>().planet(id).ok_or("only a planet has a surface; try `entity.planet`")?;
             let up = direction.normalize_or(Vec3::Y);
-            Ok(globe.center + up * (globe.surface.ground(up) + height.unwrap_or(0.0)))
+            Ok(terrain.center + up * (terrain.surface.ground(up) + height.unwrap_or(0.0)))
         },
     );
 }
@@ -133,7 +134,7 @@ fn declare_sight(api: &mut Api<ScriptHost>) {
                 thickness: 0.0,
             };
             let ignore = ignore.map(|id| world.carrier(id));
-            let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, |other| Some(other.id) != ignore);
+            let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, |other| Some(other.id) != ignore, |_| true);
             call.bill(cost);
             Ok(hit.map(|hit| {
                 let found = Data::table().with("entity", hit.entity).with("distance", hit.distance);
@@ -151,8 +152,8 @@ fn declare_ways(api: &mut Api<ScriptHost>) {
          target. It is nil where there is no way. Off a planet, the only waypoint is the target.",
         |world: &mut ScriptHost, call: &Call, id, target: Data| {
             let (body, target, space) = (living::<Body>(world, id)?, place(world, &target)?, world.resource::<Space>());
-            let Some(globe) = space.globe_at(body.center()) else { return Ok(Some(vec![target])) };
-            let path = space::find_path(space, globe, body.position, target, body.build.shape.half_width());
+            let Some(terrain) = space.planet_at(body.center()) else { return Ok(Some(vec![target])) };
+            let path = space::find_path(space, terrain, body.position, target, body.properties.shape.half_width());
             call.charge(path.probes as u64 * PROBE_COST)?;
             Sensed::note(world, id, |notes| notes.planned(path.waypoints.as_deref().unwrap_or_default()));
             Ok(path.waypoints)
@@ -164,7 +165,7 @@ fn declare_ways(api: &mut Api<ScriptHost>) {
         "A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.",
         |world: &mut ScriptHost, call: &Call, asker, (direction, method): (Vec3, Option<String>)| {
             let (id, space) = (world.carrier(asker), world.resource::<Space>());
-            let (agent, definition) = space.grid.get(id).zip(world.definition(id)).ok_or_else(|| gone(id))?;
+            let (agent, definition) = space.objects.get(id).zip(world.definition(id)).ok_or_else(|| gone(id))?;
             let steering = definition.steering().ok_or("only characters and vehicles steer")?;
             let methods = [("feelers", SteeringMethod::Feelers), ("field", SteeringMethod::Field)];
             let method = method.map_or(Ok(steering.method), |method| word("way to steer", &method, &methods))?;
@@ -181,7 +182,7 @@ fn near(world: &ScriptHost, call: &Call, center: Vec3, range: f32, filter: &Data
     let (filter, mut found) = (Filter::read(world, call, filter)?, Vec::new());
     world
         .resource::<Space>()
-        .grid
+        .objects
         .near(center, range, |other| found.push((other.collider.center.distance(center), other.id)));
     let search = Search::new(world, call, found.len(), |visit| found.iter().for_each(|&(_, id)| visit(id)));
     call.charge(found.len() as u64 * 4)?;
@@ -201,13 +202,13 @@ fn can_see(world: &mut ScriptHost, call: &Call, asker: EntityId, (target, view):
     }
     let body = living::<Body>(world, id)?;
     let (forward, up, target) = (body.forward(), body.up(), place(world, &target)?);
-    let ray = Ray::between(body.center() + up * body.build.center.y * EYE_HEIGHT, target);
+    let ray = Ray::between(body.center() + up * body.properties.offset.y * EYE_HEIGHT, target);
     let mut is_seen = angle.is_none_or(|angle| forward.angle_between(ray.direction) <= (angle / 2.0).to_radians())
         && range.is_none_or(|range| ray.length <= range);
     if is_seen {
         call.charge(RAY_COST)?;
-        let blocks = |other: &Occupant| other.id != id && other.kind != EntityKind::Character;
-        let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, blocks);
+        let blocks = |other: &CollisionObject| other.id != id && other.layer != Layer::Character;
+        let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, blocks, |_| true);
         call.bill(cost);
         is_seen = hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1);
     }

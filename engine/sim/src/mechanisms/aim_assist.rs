@@ -4,10 +4,9 @@ use bevy::ecs::prelude::*;
 use smallvec::SmallVec;
 use starloom_kinds::EntityId;
 
-use crate::EntityKind;
 use crate::api::ScriptHost;
 use crate::registry::SimBuilder;
-use crate::space::{Occupant, Ray, Space};
+use crate::space::{CollisionObject, Layer, Ray, Space};
 use crate::world::weapons::aiming;
 use crate::world::{Content, Controls, Lookup, Piloted, Trigger, behavior_of, weapons};
 
@@ -33,15 +32,15 @@ pub fn register(sim: &mut SimBuilder) {
 /// In a mode with `targeting`, the nearest enemy that a character on foot can see and hurt. An empty ship is none.
 fn target(world: &World, id: EntityId) -> Option<EntityId> {
     let space = world.resource::<Space>();
-    let own = space.grid.get(id).filter(|own| own.kind == EntityKind::Character)?;
+    let own = space.objects.get(id).filter(|own| own.layer == Layer::Character)?;
     if !world.resource::<Content>().mode.controls.targeting {
         return None;
     }
     let (_, weapon) = weapons::held(world, id, Trigger::Main)?;
-    let (muzzle, mut enemies) = (aiming::muzzle(world, id)?, SmallVec::<[(f32, &Occupant); 32]>::new());
-    space.grid.near(muzzle, weapon.range, |other| {
+    let (muzzle, mut enemies) = (aiming::muzzle(world, id)?, SmallVec::<[(f32, &CollisionObject); 32]>::new());
+    space.objects.near(muzzle, weapon.range, |other| {
         let is_parked = || {
-            other.kind == EntityKind::Vehicle
+            other.layer == Layer::Vehicle
                 && !world.has::<Piloted>(other.id)
                 && behavior_of(world, other.id).is_none()
                 && world.component::<Controls>(other.id).is_some_and(|controls| controls.player.is_none())
@@ -52,8 +51,8 @@ fn target(world: &World, id: EntityId) -> Option<EntityId> {
         );
     });
     enemies.sort_unstable_by_key(|(distance, other)| (distance.to_bits(), other.id));
-    let is_in_sight = |enemy: &&Occupant| {
-        space.cast(Ray::between(muzzle, enemy.collider.center), |other| other.kind == EntityKind::Prop).is_none()
+    let is_in_sight = |enemy: &&CollisionObject| {
+        space.cast(Ray::between(muzzle, enemy.collider.center), |other| other.layer == Layer::Prop).is_none()
     };
     enemies.into_iter().take(MAX_SIGHTED).map(|(_, enemy)| enemy).find(is_in_sight).map(|enemy| enemy.id)
 }

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Grapple};
 use starloom_script::{Call, Data};
 
-use crate::EntityKind;
 use crate::api::{ScriptHost, place};
 use crate::registry::{SimBuilder, Step};
-use crate::space::{Occupant, Ray, Space};
+use crate::space::{CollisionObject, Layer, Ray, Space};
 use crate::world::weapons::line_of_fire;
 use crate::world::{
     Aboard, ActiveSet, Body, Components, Content, Controls, Cues, DT, Definition, EntityIndex, Identity, Lookup,
@@ -39,7 +38,7 @@ struct Hook {
 impl Hook {
     /// Where it is, unless what it caught has gone.
     fn point(self, space: &Space) -> Option<Vec3> {
-        space.grid.get(self.anchor).map(|anchor| anchor.collider.center + anchor.collider.rotation * self.offset)
+        space.objects.get(self.anchor).map(|anchor| anchor.collider.center + anchor.collider.rotation * self.offset)
     }
 }
 
@@ -120,14 +119,14 @@ fn reel(
 }
 
 fn catch(grapple: &Grapple, ray: Ray, space: &Space, has_tag: impl Fn(EntityId, &String) -> bool) -> Option<Hook> {
-    let is_prop = |other: &Occupant| other.kind == EntityKind::Prop;
+    let is_prop = |other: &CollisionObject| other.layer == Layer::Prop;
     let struck = space.cast(ray, is_prop).and_then(|hit| {
-        let collider = space.grid.get(hit.entity)?.collider;
+        let collider = &space.objects.get(hit.entity)?.collider;
         Some(Hook { anchor: hit.entity, offset: collider.rotation.inverse() * (hit.position - collider.center) })
     });
     let Some(tag) = &grapple.anchor else { return struck };
     let mut best = None;
-    space.grid.near(ray.origin, ray.length, |other| {
+    space.objects.near(ray.origin, ray.length, |other| {
         let line = Ray::between(ray.origin, other.collider.center);
         let found = (line.direction.dot(ray.direction), other.id);
         // An anchor is often set into a wall, so whatever is met within its own size of it is not in the way.

@@ -7,7 +7,7 @@ use starloom_script::Call;
 
 use crate::api::{ScriptHost, living};
 use crate::registry::{SimBuilder, Step};
-use crate::world::{ActiveSet, Body, Components, Content, Definition, Identity, Lookup, Physics, Stunned, ticks};
+use crate::world::{Body, Bump, Bumps, Components, Content, Definition, EntityIndex, Identity, Lookup, Stunned, ticks};
 
 /// On a character whose definition has a `topple.speed`.
 #[derive(Component, Default)]
@@ -80,25 +80,23 @@ fn get_up(mut fallen: Query<(Entity, &mut KnockedDown)>, mut commands: Commands)
     }
 }
 
-/// Jolts each character that the last step ran something into, or threw against something.
+/// Jolts each character that something has run into, or that has been thrown against something.
 fn feel_bumps(
     content: Res<Content>,
-    physics: Res<Physics>,
-    mut active: ResMut<ActiveSet>,
+    index: Res<EntityIndex>,
+    bumps: Res<Bumps>,
     characters: Query<(&Identity, &Body), With<Topples>>,
     mut commands: Commands,
 ) {
     if characters.is_empty() {
         return;
     }
-    for (identity, body) in characters.iter_many(active.in_order()).filter(|(_, body)| body.rigid.is_some()) {
+    for &Bump { entity: id, before, after } in &bumps.0 {
+        let Some((identity, body)) = index.living.get(&id).and_then(|&it| characters.get(it).ok()) else { continue };
         let Some(definition) = Definition::of(&content.catalog, identity) else { continue };
-        let mut moved = body.clone();
-        physics.receive(&mut moved);
-        let [before, after] = [body.velocity, moved.velocity].map(|it| it.reject_from_normalized(moved.up()));
+        let [before, after] = [before, after].map(|it| it.reject_from_normalized(body.up()));
         let was_only_stopped = before.length() <= definition.speed() * 1.25 && after.length() <= before.length();
         if !was_only_stopped {
-            let id = identity.id;
             commands.queue(move |world: &mut World| jolt(world, id, before.distance(after)));
         }
     }

@@ -35,12 +35,12 @@ pub enum Step {
     Timers,
     /// Orders and gravity become velocities.
     Drive,
-    /// Rapier steps.
+    /// Vehicles and loose props move.
     Physics,
-    /// Rapier has the new poses, and each `Body` still has its old one.
-    Collisions,
-    /// Bodies take their new poses, and stand on the ground.
+    /// Characters move.
     Settle,
+    /// What characters have bumped into is known.
+    Collisions,
     /// What is on a track or attached to something is carried along.
     Platforms,
     /// Triggers notice what is in them.

@@ -6,7 +6,6 @@
 mod container;
 mod decisions;
 mod format1;
-mod physics;
 mod replay;
 mod signature;
 mod stamps;
@@ -18,7 +17,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use container::Container;
-use physics::PhysicsCache;
 pub(crate) use replay::{Entry, PATIENCE};
 pub use replay::{Playback, Replay};
 use serde::{Deserialize, Serialize};
@@ -27,9 +25,11 @@ pub use stamps::{PackDifference, PackStamp};
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
 use starloom_pack::{Error, Hash};
+use starloom_physics::RigidBodySnapshot;
 use starloom_script::{ScriptState, Scripts};
 
 use crate::registry::{SimBuilder, WorldState, registry};
+use crate::space::Space;
 use crate::world::{Content, EntityIndex, Event, Events, Match, Workload, lifecycle, reload};
 use crate::{ScriptHost, Sim};
 
@@ -43,7 +43,7 @@ pub struct Save {
     catalog: Hash,
     world: WorldState,
     scripts: ScriptState,
-    physics: Option<PhysicsCache>,
+    physics: Option<RigidBodySnapshot>,
     #[serde(skip)]
     is_from_file: bool,
 }
@@ -151,7 +151,8 @@ impl Sim {
     /// Captures the match, and changes nothing in it. Anything in `memory` that is not plain data is left out, and
     /// reported as its script's fault.
     pub fn save(&mut self) -> Result<Save, Error> {
-        let ((world, scripts), physics) = (self.state(), Some(PhysicsCache::capture(&self.world())?));
+        let (world, scripts) = self.state();
+        let physics = Some(self.world().resource::<Space>().snapshot().map_err(unsaveable)?);
         Ok(Save {
             summary: Summary::of(self),
             catalog: self.catalog().hash(),
@@ -173,7 +174,8 @@ impl Sim {
             return Err(missing_mode(&catalog, world.resource::<Match>().setup.mode));
         }
         registry().on_load.iter().try_for_each(|hook| hook(&mut world)).map_err(damaged)?;
-        let is_exact = is_as_saved && save.physics.as_ref().is_some_and(|physics| physics.restore(&mut world));
+        let is_exact =
+            is_as_saved && save.physics.as_ref().is_some_and(|physics| world.resource_mut::<Space>().restore(physics));
         world.resource_mut::<Workload>().suspended = save.scripts.suspensions();
         reload::fit_all(&mut world, &catalog);
         for id in world.resource::<EntityIndex>().ids() {

@@ -11,8 +11,7 @@ use pathfinding::prelude::{astar, bfs_reach};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Globe, Space};
-use crate::EntityKind;
+use super::{Layer, Space, Terrain};
 
 /// The gap between lattice points, in meters.
 const SPACING: f32 = 1.0;
@@ -37,18 +36,18 @@ pub struct Path {
     pub probes: usize,
 }
 
-/// A way over `globe` for a walker of this radius, round scenery, props and vehicles.
-pub fn find_path(space: &Space, globe: &Globe, from: Vec3, to: Vec3, radius: f32) -> Path {
-    let half = (globe.planet.radius * FRAC_PI_4 / SPACING).clamp(4.0, 1e6) as i32;
-    let search = Search { space, globe, radius: radius + MARGIN, half, known: RefCell::default(), probes: 0.into() };
-    let directions = search.run(globe.up(from), globe.up(to));
-    let on_ground = |up: Vec3| globe.center + up * globe.surface.ground(up);
+/// A way over `terrain` for a walker of this radius, round scenery, props and vehicles.
+pub fn find_path(space: &Space, terrain: &Terrain, from: Vec3, to: Vec3, radius: f32) -> Path {
+    let half = (terrain.planet.radius * FRAC_PI_4 / SPACING).clamp(4.0, 1e6) as i32;
+    let search = Search { space, terrain, radius: radius + MARGIN, half, known: RefCell::default(), probes: 0.into() };
+    let directions = search.run(terrain.up(from), terrain.up(to));
+    let on_ground = |up: Vec3| terrain.center + up * terrain.surface.ground(up);
     Path { waypoints: directions.map(|all| all.into_iter().map(on_ground).collect()), probes: search.probes.get() }
 }
 
 struct Search<'a> {
     space: &'a Space,
-    globe: &'a Globe,
+    terrain: &'a Terrain,
     radius: f32,
     /// Lattice coordinates run from minus this to plus this.
     half: i32,
@@ -63,7 +62,7 @@ impl Search<'_> {
             return Some(vec![to]);
         }
         let ((start, _), (goal, goal_direction)) = (self.free_point_near(from)?, self.free_point_near(to)?);
-        let left = |point: &IVec3| (self.centimetres(self.direction(*point), goal_direction) as f32 * HASTE) as u64;
+        let left = |point: &IVec3| (self.centimeters(self.direction(*point), goal_direction) as f32 * HASTE) as u64;
         let (points, _) = astar(&start, |&point| self.steps_from(point), left, |&point| point == goal)?;
         let mut directions: Vec<Vec3> = points.into_iter().map(|point| self.direction(point)).collect();
         directions.extend(self.is_free(to).then_some(to));
@@ -87,10 +86,10 @@ impl Search<'_> {
 
     fn steps_from(&self, point: IVec3) -> SmallVec<[(IVec3, u64); 8]> {
         let here = self.direction(point);
-        self.neighbours(point).filter_map(|next| Some((next, self.centimetres(here, self.free(next)?)))).collect()
+        self.neighbors(point).filter_map(|next| Some((next, self.centimeters(here, self.free(next)?)))).collect()
     }
 
-    fn neighbours(&self, point: IVec3) -> impl Iterator<Item = IVec3> + use<> {
+    fn neighbors(&self, point: IVec3) -> impl Iterator<Item = IVec3> + use<> {
         let half = self.half;
         let around = (0..27).map(move |index| point + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1);
         around.filter(move |&next| next != point && next.abs().max_element() == half)
@@ -99,7 +98,7 @@ impl Search<'_> {
     fn free_point_near(&self, direction: Vec3) -> Option<(IVec3, Vec3)> {
         let on_cube = direction / direction.abs().max_element();
         let nearest = (on_cube.map(f32::atan) / FRAC_PI_4 * self.half as f32).round().as_ivec3();
-        let around = bfs_reach(nearest, |&point| self.neighbours(point));
+        let around = bfs_reach(nearest, |&point| self.neighbors(point));
         around.take(MAX_NUDGES).find_map(|point| Some((point, self.free(point)?)))
     }
 
@@ -108,8 +107,8 @@ impl Search<'_> {
         (point.as_vec3() / self.half as f32 * FRAC_PI_4).map(f32::tan).normalize()
     }
 
-    fn centimetres(&self, from: Vec3, to: Vec3) -> u64 {
-        (2.0 * (from.distance(to) / 2.0).min(1.0).asin() * self.globe.planet.radius * 100.0) as u64
+    fn centimeters(&self, from: Vec3, to: Vec3) -> u64 {
+        (2.0 * (from.distance(to) / 2.0).min(1.0).asin() * self.terrain.planet.radius * 100.0) as u64
     }
 
     fn free(&self, point: IVec3) -> Option<Vec3> {
@@ -122,7 +121,7 @@ impl Search<'_> {
 
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         let angle = from.angle_between(to);
-        let steps = (angle * self.globe.planet.radius / (SPACING / 2.0)).ceil().max(1.0);
+        let steps = (angle * self.terrain.planet.radius / (SPACING / 2.0)).ceil().max(1.0);
         angle <= MAX_LEG && (1..=steps as u32).all(|step| self.is_free(from.lerp(to, step as f32 / steps).normalize()))
     }
 
@@ -131,10 +130,10 @@ impl Search<'_> {
             return false;
         }
         self.probes.set(self.probes.get() + 1);
-        let knee = self.globe.center + up * (self.globe.surface.ground(up) + KNEE_HEIGHT);
+        let knee = self.terrain.center + up * (self.terrain.surface.ground(up) + KNEE_HEIGHT);
         let mut is_free = true;
-        self.space.obstacles_near(Some(self.globe), knee, self.radius, |occupant, collider| {
-            let stays_put = occupant.is_none_or(|occupant| occupant.kind != EntityKind::Character);
+        self.space.obstacles_near(Some(self.terrain), knee, self.radius, |object, collider| {
+            let stays_put = object.is_none_or(|object| object.layer != Layer::Character);
             is_free &= !(stays_put && collider.is_within(knee, self.radius));
         });
         is_free

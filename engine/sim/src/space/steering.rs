@@ -6,8 +6,8 @@ use glam::Vec3;
 use smallvec::SmallVec;
 use starloom_kinds::{Feeler, Steering, SteeringMethod};
 
-use super::{Occupant, PosedShape, Ray, Space};
-use crate::{EntityKind, Feel};
+use super::{Collider, CollisionObject, Layer, Ray, Space};
+use crate::Feel;
 
 /// How hard an obstacle that is touched pushes, beside a wish of length 1.
 const STRENGTH: f32 = 2.5;
@@ -23,7 +23,7 @@ const FAN: [([f32; 3], f32); 5] = [
 /// `wish`, turned away from obstacles and with its length kept, and what was felt.
 pub fn steer(
     space: &Space,
-    agent: &Occupant,
+    agent: &CollisionObject,
     steering: &Steering,
     method: SteeringMethod,
     speed: f32,
@@ -31,34 +31,34 @@ pub fn steer(
 ) -> (Vec3, Felt) {
     let Some(course) = wish.try_normalize() else { return Default::default() };
     let reach = agent.collider.shape.half_width() + speed * steering.foresight;
-    let senses = Senses { space, agent, course, reach, felt: RefCell::default() };
+    let avoidance = Avoidance { space, agent, course, reach, felt: RefCell::default() };
     let push = match method {
-        SteeringMethod::Feelers => senses.felt(steering),
-        SteeringMethod::Field => senses.field(),
+        SteeringMethod::Feelers => avoidance.by_feelers(steering),
+        SteeringMethod::Field => avoidance.by_field(),
     };
-    ((course + push * STRENGTH).normalize_or(course) * wish.length(), senses.felt.into_inner())
+    ((course + push * STRENGTH).normalize_or(course) * wish.length(), avoidance.felt.into_inner())
 }
 
 type Felt = SmallVec<[Feel; 8]>;
 
-struct Senses<'a> {
+struct Avoidance<'a> {
     space: &'a Space,
-    agent: &'a Occupant,
+    agent: &'a CollisionObject,
     course: Vec3,
     reach: f32,
     felt: RefCell<Felt>,
 }
 
-impl Senses<'_> {
+impl Avoidance<'_> {
     fn is_walker(&self) -> bool {
-        self.agent.kind == EntityKind::Character
+        self.agent.layer == Layer::Character
     }
 
     fn up(&self) -> Vec3 {
         self.agent.collider.rotation * Vec3::Y
     }
 
-    fn felt(&self, steering: &Steering) -> Vec3 {
+    fn by_feelers(&self, steering: &Steering) -> Vec3 {
         // A walker can step in any direction whichever way it faces, so its feelers point where it is going.
         let rotation = match self.is_walker() {
             true => crate::world::facing(self.course, self.up()).unwrap_or(self.agent.collider.rotation),
@@ -88,24 +88,25 @@ impl Senses<'_> {
     }
 
     /// The entities and scenery within `reach`, in no fixed order.
-    fn obstacles(&self, reach: f32) -> SmallVec<[PosedShape; 16]> {
+    fn obstacles(&self, reach: f32) -> SmallVec<[Collider; 16]> {
         let (center, mut found) = (self.agent.collider.center, SmallVec::new());
-        self.space
-            .grid
-            .near(center, reach, |other| found.extend(other.obstructs(self.agent.id).then_some(other.collider)));
-        for globe in self.space.globes.near(center, reach) {
-            found.extend(globe.scenery_near(center, reach).map(|(_, collider)| collider));
+        self.space.objects.near(center, reach, |other| {
+            if other.obstructs(self.agent.id) {
+                found.push(other.collider.clone());
+            }
+        });
+        for terrain in self.space.planets.near(center, reach) {
+            terrain.scenery_near(center, reach, |_, collider| found.push(collider));
         }
         found
     }
 
-    fn feel(&self, ray: &Ray, obstacles: &[PosedShape]) -> Vec3 {
-        let &Ray { origin, direction, length, thickness } = ray;
+    fn feel(&self, ray: &Ray, obstacles: &[Collider]) -> Vec3 {
+        let &Ray { origin, direction, length, .. } = ray;
         // No hill is too steep to walk up.
-        let globes = self.space.globes.near(origin, length).filter(|_| !self.is_walker());
-        let ground = globes.filter_map(|globe| globe.cast_at_ground(origin, direction, length, &mut 0));
-        let hits =
-            obstacles.iter().filter_map(|collider| collider.cast(origin, direction, length, thickness)).chain(ground);
+        let planets = if self.is_walker() { None } else { Some(self.space.planets.near(origin, length)) };
+        let ground = planets.into_iter().flatten().filter_map(|terrain| terrain.cast_at_ground(ray, &mut 0));
+        let hits = obstacles.iter().filter_map(|collider| collider.cast(ray)).chain(ground);
         let hit = hits.min_by_key(|(distance, normal)| (distance.to_bits(), normal.to_array().map(f32::to_bits)));
         let obstacle = hit.filter(|(_, normal)| !(self.is_walker() && normal.dot(self.up()) > 0.5));
         let to = origin + direction * hit.map_or(length, |(distance, _)| distance);
@@ -114,19 +115,21 @@ impl Senses<'_> {
             .map_or(Vec3::ZERO, |(distance, normal)| self.deflect(normal, 1.0 - distance / length.max(f32::EPSILON)))
     }
 
-    fn field(&self) -> Vec3 {
+    fn by_field(&self) -> Vec3 {
         let center = self.agent.collider.center;
         let repel = |nearest: Vec3| {
             let away = (center - nearest).normalize_or(-self.course);
             let nearness = (1.0 - center.distance(nearest) / self.reach).max(0.0);
-            self.felt.borrow_mut().extend((nearness > 0.0).then_some(Feel { from: center, to: nearest, hit: true }));
+            if nearness > 0.0 {
+                self.felt.borrow_mut().push(Feel { from: center, to: nearest, hit: true });
+            }
             self.deflect(away, nearness * nearness * (0.5 - away.dot(self.course)).clamp(0.0, 1.0) * 2.0)
         };
         let obstacles = self.obstacles(self.reach);
         let mut pushes: SmallVec<[Vec3; 16]> =
             obstacles.iter().filter_map(|collider| collider.nearest(center)).map(repel).collect();
         if !self.is_walker() {
-            pushes.extend(self.space.globes.near(center, self.reach).map(|globe| repel(globe.ground_at(center))));
+            pushes.extend(self.space.planets.near(center, self.reach).map(|terrain| repel(terrain.ground_at(center))));
         }
         // Obstacles come in no fixed order, and a sum of floats depends on its order.
         pushes.sort_unstable_by_key(|push| push.to_array().map(f32::to_bits));

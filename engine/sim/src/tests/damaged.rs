@@ -1,19 +1,17 @@
 //! Saves and replays with bytes changed beneath their checksums, as a stranger's could be. Each must be refused, or
 //! play on without a panic. Raise `PROPTEST_CASES` to fuzz them.
 
-use starloom_pack::Code;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use bevy_rapier3d::rapier::prelude::PhysicsWorld;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use starloom_kinds::EntityId;
 
 use super::saves::{any_command, brawl, cbor, from_cbor};
-use super::{PLAYER, ROOM, assert_near, at_start, catalog, entity, run, start};
+use super::{PLAYER, at_start, catalog, run, start};
 use crate::world::attachments::Attachments;
-use crate::world::{Physics, each_mut};
-use crate::{Replay, Report, Save, Sim};
+use crate::world::each_mut;
+use crate::{Replay, Save, Sim};
 
 const TICKS: u32 = 10;
 
@@ -57,39 +55,6 @@ fn mounts_that_form_a_loop_are_refused() {
     });
     let refusal = Sim::load(catalog, &sim.save().unwrap()).err().unwrap();
     assert_eq!(refusal.message, "the save is damaged: entity 1 cannot be mounted on entity 1");
-}
-
-#[test]
-fn a_loop_in_the_tree_of_bounds_is_found_before_it_is_followed() {
-    let mut sim = start(brawl());
-    run(&mut sim, 1.5);
-    let tree = postcard::to_stdvec(sim.world().resource::<Physics>().world.query_pipeline().bvh).unwrap();
-    let whole = postcard::to_stdvec(&sim.world().resource::<Physics>().world).unwrap();
-    let from = whole.windows(tree.len()).position(|bytes| bytes == tree).unwrap();
-    // One of these bytes is the index of a node's children, and 0 is that of the root.
-    let mut failures = (from..from + tree.len()).filter_map(|at| {
-        let mut bytes = whole.clone();
-        bytes[at] = 0;
-        Physics::from(postcard::from_bytes::<PhysicsWorld>(&bytes).ok()?).take_failure()
-    });
-    assert!(failures.any(|why| why == "its tree of bounds has a loop"));
-}
-
-#[test]
-fn physics_that_fails_is_reported_once_and_made_again() {
-    let content = format!("{ROOM}\n[prop.crate]\nmass = 15");
-    let drop = "game:spawn('prop', 'floor') game:spawn('prop', 'crate', { position = v(0, 3, 0) })";
-    let catalog = catalog(&content, &at_start(drop), "");
-    let mut sim = start(catalog.clone());
-    run(&mut sim, 0.2);
-    sim.world_mut().resource_mut::<Physics>().world.colliders = Default::default();
-
-    let mut sim = Sim::load(catalog, &sim.save().unwrap()).unwrap();
-    (0..TICKS).for_each(|_| sim.step());
-    let reports = sim.take_reports();
-    assert!(matches!(&reports[..], [Report::Fault { diagnostic, .. }] if diagnostic.code == Code::PhysicsReset));
-    run(&mut sim, 3.0);
-    assert_near(entity(&sim, 2).position, [0.0; 3], 0.1);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Walking, flying, paths and steering.
 
 use super::*;
-use crate::world::{ActiveSet, Physics};
+use crate::space::Space;
+use crate::world::ActiveSet;
 use crate::{Command, Orders};
 
 const WORLD: &str = "
@@ -78,7 +79,6 @@ fn what_stands_still_costs_nothing() {
     let mut sim = on_planet("hills", "game:spawn('prop', 'crate', { position = v(0, 0, 36) })", "");
     run(&mut sim, 6.0);
     assert_eq!(sim.world_mut().resource_mut::<ActiveSet>().in_order().count(), 0);
-    assert_eq!(sim.world().resource::<Physics>().moving().count(), 0);
     let fallen = entity(&sim, 3).position.length();
     assert!((29.0..34.0).contains(&fallen), "{fallen}");
 
@@ -88,7 +88,7 @@ fn what_stands_still_costs_nothing() {
         "",
     ));
     run(&mut crowd, 0.1);
-    assert_eq!(crowd.world().resource::<Physics>().world.bodies.len(), 0);
+    assert_eq!(crowd.world().resource::<Space>().rigid_body_count(), 0);
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn a_pile_walks_off_without_a_contact_for_each_pair() {
     let mut sim = start(catalog(WORLD, &at_start(pile), ""));
     run(&mut sim, 1.0);
     assert!((5.0..6.0).contains(&entity(&sim, 300).position.x) && entity(&sim, 1).position.y == 9.0);
-    assert_eq!(sim.world().resource::<Physics>().world.bodies.len(), 0);
+    assert_eq!(sim.world().resource::<Space>().rigid_body_count(), 0);
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn a_pile_of_large_bodies_leaves_rapier_whether_it_was_spawned_or_moved_there() 
         );
         let mut sim = start(catalog(&content, &mode, ""));
         run(&mut sim, 0.1);
-        sim.world().resource::<Physics>().world.bodies.len()
+        sim.world().resource::<Space>().rigid_body_count()
     };
     assert_eq!(bodies_with(5.0, ""), 100);
     assert_eq!(bodies_with(0.1, ""), 0);
@@ -204,22 +204,38 @@ fn a_pile_of_large_bodies_leaves_rapier_whether_it_was_spawned_or_moved_there() 
 }
 
 #[test]
-fn a_walker_is_in_rapier_only_while_something_is_near() {
-    let mut sim = on_planet("ball", "game:spawn('prop', 'wall', { position = v(0, 1, 0.5) })", "");
-    let bodies = |sim: &Sim| sim.world().resource::<Physics>().world.bodies.len();
-    go(&mut sim, Vec3::Z);
-    run(&mut sim, 0.2);
-    assert_eq!(bodies(&sim), 1, "only the wall");
-    run(&mut sim, 4.0);
-    assert_eq!(bodies(&sim), 2);
-    assert!(entity(&sim, 2).position.z < 13.4, "it went through the wall");
-    go(&mut sim, Vec3::NEG_Z);
+fn only_the_fixed_props_that_something_loose_may_touch_are_in_rapier() {
+    let spawn = "for x = 1, 200 do game:spawn('prop', 'wall', { position = v(x * 20, -3, 0) }) end
+        game:spawn('character', 'c', { position = v(40, 0, 0) })
+        game:spawn('prop', 'crate', { position = v(20, 1, 0) })";
+    let mut sim = start(catalog(&format!("{WORLD}{ROOM}"), &at_start(spawn), ""));
     run(&mut sim, 3.0);
-    assert_eq!(bodies(&sim), 1);
+    assert_eq!(sim.world().resource::<Space>().rigid_body_count(), 2);
+    assert_near(entity(&sim, 201).position, [40.0, 0.0, 0.0], 0.01);
+    assert_near(entity(&sim, 202).position, [20.0, 0.0, 0.0], 0.02);
+    ask(&mut sim, "e(1):remove()").unwrap();
+    run(&mut sim, 1.0);
+    assert!(entity(&sim, 202).position.y < -3.0, "the crate sleeps in the air");
 }
 
 #[test]
-fn scenery_stops_a_walker_and_joins_rapier_once_even_across_a_save() {
+fn a_walker_pushes_a_crate_and_a_ship_pushes_a_walker() {
+    let spawn = "game:spawn('prop', 'floor') game:spawn('character', 'c'):move(v(0, 0, 1))
+        game:spawn('prop', 'crate', { position = v(0, 0, 2) }) game:spawn('character', 'c', { position = v(50, 0, 9) })
+        game:spawn('vehicle', 'ship', { position = v(50, 1, 0) }):move(v(0, 0, 0.2))";
+    let mut sim = start(catalog(&format!("{WORLD}{ROOM}"), &at_start(spawn), ""));
+    let mut sync_test = crate::SyncTest::of(&mut sim).unwrap();
+    for _ in 0..150 {
+        sim.step();
+        assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None);
+    }
+    let [pusher, pushed, bystander, ship] = [2, 3, 4, 5].map(|id| entity(&sim, id).position);
+    assert!(pusher.z > 5.0 && pushed.z > 5.0, "{pusher} {pushed}");
+    assert!(ship.z > 10.0 && bystander.z > ship.z + 1.0, "{bystander} {ship}");
+}
+
+#[test]
+fn scenery_stops_a_walker_even_across_a_save() {
     let content = "
         [planet.wood]
         radius = 30
@@ -243,7 +259,7 @@ fn scenery_stops_a_walker_and_joins_rapier_once_even_across_a_save() {
     for _ in 0..2 {
         run(&mut sim, 1.0);
         assert!((entity(&sim, 2).position - tree.position).dot(toward) < -0.8, "it is in the tree");
-        assert_eq!(sim.world().resource::<Physics>().world.colliders.len(), 2);
+        assert_eq!(sim.world().resource::<Space>().rigid_body_count(), 0);
         sim = Sim::load(catalog.clone(), &sim.save().unwrap()).unwrap();
     }
 }

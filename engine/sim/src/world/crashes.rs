@@ -5,8 +5,7 @@ use starloom_kinds::{EntityId, Handling, Vehicle};
 
 use super::platforms::carried_under;
 use super::{Body, DT, Damage};
-use crate::EntityKind;
-use crate::space::Space;
+use crate::space::{Layer, Space};
 
 /// Resting against something is no crash, whatever the definition says.
 const GENTLEST: f32 = 0.5;
@@ -25,10 +24,10 @@ pub fn crash(
     if vehicle.crash.damage == 0.0 {
         return None;
     }
-    let (center, velocity, globe) = (body.position, body.velocity, space.globe_at(body.position));
+    let (center, velocity, terrain) = (body.position, body.velocity, space.planet_at(body.position));
     // What has landed, or is low, is carried along. So a moving planet hits a vehicle as it comes that near.
     let is_free =
-        |planet| globe.is_some_and(|globe| globe.id == planet && globe.altitude(center) >= carried_under(body));
+        |planet| terrain.is_some_and(|terrain| terrain.id == planet && terrain.altitude(center) >= carried_under(body));
     let drift = drifts.iter().find(|(planet, _)| !body.is_grounded && is_free(*planet));
     let clearance = vehicle.clearance.max(drift.map_or(0.0, |_| carried_under(body)));
     let step = (velocity.length() + drift.map_or(0.0, |(_, drift)| drift.length())) * DT;
@@ -44,19 +43,20 @@ pub fn crash(
             first = Some((gap, obstacle, normal, closing));
         }
     };
-    space.obstacles_near(globe, center, vehicle.radius + step + 0.05, |other, collider| {
+    space.obstacles_near(terrain, center, vehicle.radius + step + 0.05, |other, collider| {
         let obstacle = match other {
-            Some(other) => (other.kind == EntityKind::Prop && !other.is_ghost).then_some(other.id),
-            None => globe.map(|globe| globe.id),
+            Some(other) if other.layer == Layer::Prop && !other.is_ghost => Some(other.id),
+            Some(_) => None,
+            None => terrain.map(|terrain| terrain.id),
         };
         if let Some((obstacle, nearest)) = obstacle.and_then(|obstacle| Some((obstacle, collider.nearest(center)?))) {
             offer(obstacle, center.distance(nearest) - vehicle.radius, (center - nearest).normalize_or_zero());
         }
     });
-    if let Some(globe) = globe {
-        let gap = globe.altitude(center) - clearance;
+    if let Some(terrain) = terrain {
+        let gap = terrain.altitude(center) - clearance;
         if gap <= step + 0.05 {
-            offer(globe.id, gap, globe.surface.normal(globe.up(center)));
+            offer(terrain.id, gap, terrain.surface.normal(terrain.up(center)));
         }
     }
     let (_, obstacle, normal, closing) = first?;

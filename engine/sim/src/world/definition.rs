@@ -9,9 +9,8 @@ use starloom_kinds::{
 };
 use starloom_loader::Catalog;
 
-use super::{Build, Identity, Trigger};
+use super::{BodyProperties, Identity, Trigger};
 use crate::EntityKind;
-use crate::space::ColliderShape;
 
 /// An entity's definition, whichever its kind.
 #[derive(Clone, Copy)]
@@ -166,22 +165,12 @@ impl<'a> Definition<'a> {
     }
 
     /// Only a prop heeds `scale`.
-    pub fn build(self, scale: Vec3) -> Build {
+    pub fn body_properties(self, scale: Vec3, catalog: &Catalog) -> BodyProperties {
         match self {
-            Self::Character(character) => {
-                let half_height = (character.height / 2.0).max(character.radius);
-                let shape = ColliderShape::Capsule { radius: character.radius, half_height };
-                Build { shape, center: Vec3::Y * half_height, mass: character.mass }
-            }
-            Self::Vehicle(vehicle) => {
-                let mass = if self.is_turret() { 0.0 } else { vehicle.mass };
-                Build { shape: ColliderShape::Ball { radius: vehicle.radius }, center: Vec3::ZERO, mass }
-            }
-            Self::Prop(prop) => match ColliderShape::of_collider(&prop.collider, scale) {
-                (ColliderShape::None, _) => Build::NOTHING,
-                (shape, center) => Build { shape, center, mass: prop.mass },
-            },
-            Self::Planet(_) => Build::NOTHING,
+            Self::Character(character) => BodyProperties::of_character(character),
+            Self::Vehicle(vehicle) => BodyProperties::of_vehicle(vehicle),
+            Self::Prop(prop) => BodyProperties::of_prop(prop, scale, catalog),
+            Self::Planet(_) => BodyProperties::default(),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 use starloom_kinds::{Handling, Vehicle};
+use starloom_physics::{MAX_SPEED, upright};
 
-use super::body::{TOP_SPEED, upright};
 use super::{Body, DT, facing};
 use crate::Orders;
 use crate::space::Space;
@@ -40,8 +40,8 @@ fn glide(body: &mut Body, vehicle: &Vehicle, pace: f32, orders: &Orders, up: Opt
     let has_turned = body.turn_toward(pointing(body.rotation, course.unwrap_or(nose), None), turn);
     // It rolls apart from turning, so that righting itself after a loop does not slow the turn.
     let is_level = body.turn_toward(pointing(body.rotation, body.forward().normalize(), up), turn / 2.0);
-    let least = (vehicle.least_speed.min(vehicle.speed) * pace).min(TOP_SPEED);
-    let wanted = (orders.movement.length().min(1.0) * vehicle.speed * pace).clamp(least, TOP_SPEED);
+    let least = (vehicle.least_speed.min(vehicle.speed) * pace).min(MAX_SPEED);
+    let wanted = (orders.movement.length().min(1.0) * vehicle.speed * pace).clamp(least, MAX_SPEED);
     let speed = (along + (wanted - along).clamp(-effort, effort)).max(least);
     body.velocity = body.forward() * speed + slip.move_towards(Vec3::ZERO, effort);
     body.is_grounded &= wanted == 0.0;
@@ -49,13 +49,16 @@ fn glide(body: &mut Body, vehicle: &Vehicle, pace: f32, orders: &Orders, up: Opt
 }
 
 fn hover(body: &mut Body, vehicle: &Vehicle, pace: f32, orders: &Orders, space: &Space) {
-    let globe = space.globe_at(body.position);
-    let ground = globe.map(|globe| (globe.up(body.position), globe.altitude(body.position) - vehicle.clearance));
+    let terrain = space.planet_at(body.position);
+    let ground =
+        terrain.map(|terrain| (terrain.up(body.position), terrain.altitude(body.position) - vehicle.clearance));
     let movement = orders.movement.clamp_length_max(1.0);
     let is_idle = movement == Vec3::ZERO;
     let turn = vehicle.turn.to_radians() * DT;
 
-    if let Some((up, _)) = ground.filter(|_| body.is_grounded) {
+    if body.is_grounded
+        && let Some((up, _)) = ground
+    {
         if is_idle || movement.normalize().dot(up) < -0.8 {
             body.velocity = Vec3::ZERO;
             body.is_still = body.turn_toward(upright(body.rotation, up), turn);
@@ -67,7 +70,7 @@ fn hover(body: &mut Body, vehicle: &Vehicle, pace: f32, orders: &Orders, space: 
 
     let wanted = match ground {
         Some((up, height)) if is_idle => -up * (SINK_SPEED + height * 0.5).min(vehicle.speed),
-        _ => movement * (vehicle.speed * pace).min(TOP_SPEED),
+        _ => movement * (vehicle.speed * pace).min(MAX_SPEED),
     };
     body.velocity = body.velocity.move_towards(wanted, vehicle.acceleration * DT);
 
@@ -91,8 +94,8 @@ fn pointing(rotation: Quat, look: Vec3, up: Option<Vec3>) -> Quat {
 
 /// Keeps a vehicle above the ground, and lands it if it has come down slowly.
 pub fn touch_down(body: &mut Body, vehicle: &Vehicle, space: &Space) {
-    let Some(globe) = space.globe_at(body.position) else { return body.is_grounded = false };
-    let (up, height) = (globe.up(body.position), globe.altitude(body.position) - vehicle.clearance);
+    let Some(terrain) = space.planet_at(body.position) else { return body.is_grounded = false };
+    let (up, height) = (terrain.up(body.position), terrain.altitude(body.position) - vehicle.clearance);
     if height > 0.05 {
         body.is_still &= !std::mem::take(&mut body.is_grounded);
         return;

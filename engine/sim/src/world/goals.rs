@@ -8,11 +8,10 @@ use starloom_pack::Code;
 use starloom_script::{Call, Data};
 
 use super::{Body, Controls, DT, Definition, Identity, Lookup, Match, behavior_of, controls};
-use crate::EntityKind;
 use crate::api::{Reply, ScriptHost, gone, living, place, point};
 use crate::registry::{SimBuilder, Step};
 use crate::sensed::Sensed;
-use crate::space::Space;
+use crate::space::{Layer, Space};
 
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 struct Goal {
@@ -44,7 +43,7 @@ pub fn register(sim: &mut SimBuilder) {
         "move_to",
         "(target: Entity | vector, within: number?): boolean",
         "Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, \
-         when it is `within` that many metres (default 1). An entity with no tree goes on until it is there.",
+         when it is `within` that many meters (default 1). An entity with no tree goes on until it is there.",
         |world: &mut ScriptHost, call: &Call, id, (target, within): (Data, Option<f32>)| {
             let (direction, distance) = course_for_script(world, id, &target)?;
             let within = within.unwrap_or(ARRIVAL);
@@ -83,16 +82,15 @@ fn is_unattended(world: &World, id: EntityId) -> bool {
 /// Which way `id` must set off for `target`, and how far that is.
 fn course(world: &World, id: EntityId, target: Vec3) -> Option<(Vec3, f32)> {
     let id = world.carrier(id);
-    let (identity, body, space) =
-        (world.component::<Identity>(id)?, world.component::<Body>(id)?, world.resource::<Space>());
+    let (body, space) = (world.component::<Body>(id)?, world.resource::<Space>());
     let offset = target - body.center();
-    let Some(up) = space.up(body.center()).filter(|_| identity.kind == EntityKind::Character) else {
+    let (Layer::Character, Some(up)) = (body.properties.layer, space.up(body.center())) else {
         return Some((offset.normalize_or_zero(), offset.length()));
     };
     let level = offset.reject_from_normalized(up);
-    let distance = space.globe_at(body.center()).map_or(level.length(), |globe| {
-        let toward = globe.up(target);
-        up.cross(toward).length().atan2(up.dot(toward)) * globe.planet.radius
+    let distance = space.planet_at(body.center()).map_or(level.length(), |terrain| {
+        let toward = terrain.up(target);
+        up.cross(toward).length().atan2(up.dot(toward)) * terrain.planet.radius
     });
     // From the very far side of a planet, every way is as good.
     Some((level.normalize_or(body.forward()), distance))
@@ -142,7 +140,8 @@ fn course_for_script(world: &mut ScriptHost, id: EntityId, target: &Data) -> Rep
 #[inline]
 fn set_goal(world: &mut ScriptHost, call: &Call, id: EntityId, goal: Option<(&Data, f32)>) -> Reply<()> {
     if is_unattended(world, id) {
-        if let kind @ (EntityKind::Prop | EntityKind::Planet) = living::<Identity>(world, id)?.kind {
+        if living::<Body>(world, id)?.properties.layer == Layer::Prop {
+            let kind = living::<Identity>(world, id)?.kind;
             call.warn(Code::NoEffect, || format!("a {} takes no orders; `push` or `teleport` it", kind.name()));
             return Ok(());
         }

@@ -3,16 +3,16 @@
 use bevy::ecs::prelude::*;
 use glam::{Quat, Vec3};
 use starloom_kinds::{EntityId, Id};
+use starloom_physics::upright;
 use starloom_script::Data;
 
-use super::body::upright;
 use super::platforms::Home;
 use super::{
-    Aboard, BehaviorOverride, Body, Build, Content, Controls, Definition, Dormant, EntityIndex, Event, Events, Health,
-    HeldMemory, Identity, Lookup, Physics, attachments, facing, platforms, players, seats,
+    Aboard, BehaviorOverride, Body, Content, Controls, Definition, Dormant, EntityIndex, Event, Events, Health,
+    HeldMemory, Identity, Lookup, attachments, facing, platforms, players, seats,
 };
 use crate::registry::{SimBuilder, registry};
-use crate::space::{Globe, Space};
+use crate::space::{Space, Terrain};
 use crate::{EntityKind, PlayerId};
 
 /// How many entities one pack may have in a match.
@@ -65,7 +65,8 @@ fn index_loaded(world: &mut World) -> Result<(), String> {
         let (Some(identity), Some(mut body)) = (identity, parts.get_mut::<Body>()) else {
             return Err(format!("entity {id} is not whole"));
         };
-        body.build = Definition::of(&catalog, &identity).map_or(Build::NOTHING, |it| it.build(body.scale));
+        let definition = Definition::of(&catalog, &identity);
+        body.properties = definition.map(|it| it.body_properties(body.scale, &catalog)).unwrap_or_default();
         if parts.contains::<Dormant>() {
             let index = world.resource_mut::<EntityIndex>().into_inner();
             index.living.remove(&id);
@@ -98,20 +99,19 @@ pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> 
 
     let current_id = catalog.current_id(spawn.kind.name(), spawn.definition).unwrap_or(spawn.definition);
     let identity = Identity { id, kind: spawn.kind, definition: current_id, team: spawn.team, spawner: spawn.spawner };
-    let mut body = Body::new(spawn.position, spawn.scale, definition.build(spawn.scale));
+    let mut body = Body::new(spawn.position, spawn.scale, definition.body_properties(spawn.scale, &catalog));
     stand(&mut body, definition, spawn.forward, world.resource());
     if let Some(up) = spawn.up {
         let forward = spawn.forward.and_then(Vec3::try_normalize);
         body.rotation = forward.and_then(|forward| pointing(forward, up)).unwrap_or_else(|| upright(body.rotation, up));
     }
-    body.push(spawn.velocity * body.build.mass);
+    body.push(spawn.velocity * body.properties.mass);
     let entity = world.spawn((identity, body)).id();
     enter(world, id, entity);
     if let Some(chosen) = spawn.mind.unless_empty() {
         world.entity_mut(entity).insert(chosen);
     }
     apply_definition(world, id);
-    solidify_if_fixed(world, id);
     world.wake(id);
     if spawn.kind == EntityKind::Planet {
         wake_all(world);
@@ -147,11 +147,12 @@ fn stand(body: &mut Body, definition: Definition, forward: Option<Vec3>, space: 
         forward => forward.and_then(|forward| facing(forward, up)),
     }
     .unwrap_or_else(|| upright(body.rotation, up));
-    let touching =
-        space.globe_at(body.position).filter(|globe| globe.altitude(body.position) <= definition.clearance() + 0.05);
+    let touching = space
+        .planet_at(body.position)
+        .filter(|terrain| terrain.altitude(body.position) <= definition.clearance() + 0.05);
     body.is_grounded = touching.is_some();
-    if let Some(globe) = touching {
-        body.position = globe.ground_at(body.position) + globe.up(body.position) * definition.clearance();
+    if let Some(terrain) = touching {
+        body.position = terrain.ground_at(body.position) + terrain.up(body.position) * definition.clearance();
     }
 }
 
@@ -165,7 +166,7 @@ pub fn teleport(world: &mut World, id: EntityId, position: Vec3, forward: Option
     let Some((definition, mut body)) = world.definition(id).zip(world.component::<Body>(id).cloned()) else { return };
     (body.position, body.velocity, body.spin, body.is_still) = (position, Vec3::ZERO, Vec3::ZERO, false);
     stand(&mut body, definition, forward, world.resource());
-    reshape(world, id, |old| *old = Body { rigid: None, footing: None, is_active: old.is_active, ..body });
+    reshape(world, id, |old| *old = Body { is_active: old.is_active, ..body });
     // A player's orders were given for the old view, and would turn them back to it before their window has followed.
     if let Some(controls) = world.component_mut::<Controls>(id).filter(|it| it.player.is_some() && forward.is_some()) {
         (controls.orders.aim, controls.orders.movement) = (None, Vec3::ZERO);
@@ -174,22 +175,19 @@ pub fn teleport(world: &mut World, id: EntityId, position: Vec3, forward: Option
 
 /// Changes a body in a way that its rigid body cannot follow, and so makes that anew.
 pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) {
-    let mut moved_to = None;
-    with_physics(world, id, |physics, _, body| {
-        physics.dissolve(body);
-        let before = (body.frame(), body.scale);
-        change(body);
-        body.is_still = false;
-        moved_to = ((body.frame(), body.scale) != before).then(|| body.frame());
-    });
-    if let Some(frame) = moved_to {
+    let Some(body) = world.component_mut::<Body>(id) else { return };
+    let before = (body.frame(), body.scale);
+    change(body);
+    body.is_still = false;
+    let (frame, has_moved) = (body.frame(), (body.frame(), body.scale) != before);
+    world.resource_mut::<Space>().drop_rigid_body(id);
+    if has_moved {
         if let Some(Home(home)) = world.component_mut(id) {
             *home = frame;
         }
         platforms::carry_attachments(world, id, true);
     }
-    file(world, id);
-    solidify_if_fixed(world, id);
+    update_space(world, id);
     world.wake(id);
     if world.component::<Identity>(id).is_some_and(|identity| identity.kind == EntityKind::Planet) {
         wake_all(world);
@@ -198,18 +196,15 @@ pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) 
 
 /// If Rapier has given up, makes its bodies again from their poses and velocities, and says why it did.
 pub fn mend_physics(world: &mut World) -> Option<String> {
-    let why = world.resource_mut::<Physics>().take_failure()?;
-    let ids = world.resource::<EntityIndex>().ids();
-    // All first, because a new rigid body may be given the handle of an old one.
-    ids.iter().for_each(|&id| with_physics(world, id, |_, _, body| (body.rigid, body.footing) = (None, None)));
-    ids.iter().for_each(|&id| reshape(world, id, |_| {}));
+    let why = world.resource_mut::<Space>().take_failure()?;
+    wake_all(world);
     Some(why)
 }
 
 /// Counts an entity among the living, as it is.
 pub fn enter(world: &mut World, id: EntityId, entity: Entity) {
     world.resource_mut::<EntityIndex>().living.insert(id, entity);
-    file(world, id);
+    update_space(world, id);
     if world.get_mut::<Body>(entity).is_some_and(|mut body| std::mem::take(&mut body.is_active)) {
         world.wake(id);
     }
@@ -217,10 +212,9 @@ pub fn enter(world: &mut World, id: EntityId, entity: Entity) {
 
 /// Takes an entity from among the living, with its components as they are.
 pub fn withdraw(world: &mut World, id: EntityId) -> Option<Entity> {
-    with_physics(world, id, |physics, _, body| physics.dissolve(body));
     let entity = world.resource_mut::<EntityIndex>().living.remove(&id)?;
 
-    file(world, id);
+    update_space(world, id);
     if world.get::<Identity>(entity)?.kind == EntityKind::Planet {
         wake_all(world);
     }
@@ -264,57 +258,33 @@ pub fn bury(world: &mut World, id: EntityId) -> Option<Data> {
 }
 
 /// Brings [`Space`] up to date with one entity.
-fn file(world: &mut World, id: EntityId) {
-    update_grid(world, id);
-    let globe = match world.component::<Body>(id).zip(world.definition(id)) {
-        Some((body, Definition::Planet(planet))) => {
-            Some(Globe::new(id, body.position, planet.clone(), &world.resource::<Content>().catalog))
-        }
-        _ => None,
+fn update_space(world: &mut World, id: EntityId) {
+    let Some((body, Definition::Planet(planet))) = world.component::<Body>(id).zip(world.definition(id)) else {
+        world.resource_mut::<Space>().remove(id);
+        return update_collider(world, id);
     };
-    world.resource_mut::<Space>().globes.replace(id, globe);
+    let terrain = Terrain::new(id, body.position, planet.clone(), &*world.resource::<Content>().catalog);
+    world.resource_mut::<Space>().set_planet(terrain);
 }
 
-/// Brings the grid up to date with one entity. Planets and passengers are not in it.
-pub fn update_grid(world: &mut World, id: EntityId) {
-    let is_outside = !world.has::<Aboard>(id);
-    let identity = world.component::<Identity>(id).filter(|identity| is_outside && identity.kind != EntityKind::Planet);
-    let occupant = identity.zip(world.component::<Body>(id)).map(|(identity, body)| body.occupant(identity));
-    let grid = &mut world.resource_mut::<Space>().into_inner().grid;
-    match occupant {
-        Some(occupant) => grid.place(occupant),
-        None => grid.remove(id),
+/// Brings an entity's collision object up to date. Planets and passengers have none.
+pub fn update_collider(world: &mut World, id: EntityId) {
+    let Some((identity, body)) = world.component::<Identity>(id).zip(world.component::<Body>(id)) else { return };
+    if identity.kind != EntityKind::Planet {
+        let (object, is_aboard) = (body.collision_object(identity), world.has::<Aboard>(id));
+        let mut space = world.resource_mut::<Space>();
+        if is_aboard { space.remove(id) } else { space.set(object) }
     }
 }
 
-/// What is fixed gets its rigid body at once, so that it can shove what sleeps when it is moved.
-fn solidify_if_fixed(world: &mut World, id: EntityId) {
-    if world.component(id).is_some_and(Body::is_fixed) {
-        with_physics(world, id, Physics::solidify);
-    }
-}
-
-/// Has everything look at its footing again, because the ground or gravity has changed.
+/// Has everything look again at what it stands on, because the ground or gravity has changed.
 pub fn wake_all(world: &mut World) {
+    // A sleeping prop would otherwise stay on the slab of the hill that was.
+    world.resource_mut::<Space>().reset_rigid_bodies();
     for id in world.resource::<EntityIndex>().ids() {
-        with_physics(world, id, |physics, identity, body| {
+        if let Some(body) = world.component_mut::<Body>(id) {
             body.is_still = false;
-            // A sleeping prop would otherwise stay on the slab of the hill that was.
-            if identity.kind == EntityKind::Prop && !body.is_fixed() {
-                physics.dissolve(body);
-            }
-        });
+        }
         world.wake(id);
-    }
-}
-
-pub fn with_physics(world: &mut World, id: EntityId, act: impl FnOnce(&mut Physics, &Identity, &mut Body)) {
-    let Some((identity, mut body)) = world.component::<Identity>(id).copied().zip(world.component::<Body>(id).cloned())
-    else {
-        return;
-    };
-    act(&mut world.resource_mut::<Physics>(), &identity, &mut body);
-    if let Some(stored) = world.component_mut::<Body>(id) {
-        *stored = body;
     }
 }

@@ -2,7 +2,6 @@
 
 pub mod attachments;
 mod body;
-mod contacts;
 pub mod controls;
 mod crashes;
 mod definition;
@@ -17,7 +16,6 @@ pub mod lifecycle;
 mod memory;
 pub mod modifiers;
 mod motion;
-mod physics;
 pub mod placed;
 mod platforms;
 pub mod players;
@@ -38,14 +36,13 @@ mod workload;
 use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
-pub use body::{Body, Build, Frame, facing, strike};
+pub use body::{Body, Frame, strike};
 pub use controls::{BehaviorOverride, Controls, Stunned, behavior_of};
 pub use definition::Definition;
 pub use entities::{ActiveSet, CROWD, Components, Dormant, EntityIndex, Identity, Lookup, each_mut};
 pub use events::{Cues, Damage, Event, Events, Fill};
 pub use health::Health;
 pub use memory::HeldMemory;
-pub use physics::Physics;
 pub use players::Players;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
@@ -55,6 +52,8 @@ use serde::{Deserialize, Serialize};
 pub use shots::{MAX_HITS, MAX_SHOTS, Nose, Shot, Shots};
 use starloom_kinds::{Id, Mode};
 use starloom_loader::Catalog;
+pub use starloom_physics::{BodyProperties, facing};
+pub use walking::{Bump, Bumps};
 pub use weapons::Trigger;
 pub use workload::Workload;
 
@@ -111,6 +110,7 @@ pub fn register(sim: &mut SimBuilder) {
     events::register(sim);
     memory::register(sim);
     motion::register(sim);
+    walking::register(sim);
     api::game::register(sim);
     placed::register(sim);
     players::register(sim);

@@ -1,167 +1,159 @@
-//! The systems that move entities: orders and gravity in, Rapier's step, then the ground.
+//! The systems that move vehicles and props: orders and gravity in, a step of the rigid bodies, then the ground.
 
 use bevy::ecs::prelude::*;
 use glam::Vec3;
 use smallvec::SmallVec;
+use starloom_physics::{ActiveBody, limit_speed};
 
-use super::body::limit_speed;
 use super::controls::orders_for;
 use super::modifiers::Modifiers;
 use super::platforms::Home;
+use super::walking::Walkers;
 use super::{
-    Aboard, ActiveSet, Body, Content, Controls, DT, Definition, EntityIndex, Event, Events, Identity, Physics, Piloted,
-    Stunned, contacts, crashes, flying, modifiers, seats, walking,
+    Aboard, ActiveSet, Body, Bumps, Content, Controls, DT, Definition, EntityIndex, Event, Events, Identity, Piloted,
+    Stunned, crashes, flying, modifiers, seats,
 };
+use crate::Orders;
 use crate::registry::{SimBuilder, Step};
-use crate::space::Space;
-use crate::{EntityKind, Orders};
+use crate::space::{Layer, Space};
+
+/// What the next step of the rigid bodies is given, in order of id.
+#[derive(Resource, Default)]
+struct ActiveBodies(Vec<ActiveBody>);
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Body>("body");
     sim.derived_resource::<Space>();
-    // A save holds Rapier's world apart, as a cache that a load can do without.
-    sim.derived_resource::<Physics>();
+    sim.derived_resource::<ActiveBodies>();
     sim.system(Step::Drive, drive);
-    sim.system(Step::Physics, (contacts::choose_rigid_bodies, step_physics));
-    sim.system(Step::Settle, settle);
+    sim.system(Step::Physics, step_bodies);
     sim.system(Step::Deactivate, deactivate_idle);
 }
 
-/// Turns each active entity's orders into a velocity and a rotation.
+/// Turns each active vehicle's orders into a velocity and a rotation, and lists what is to be moved.
 fn drive(
     content: Res<Content>,
     space: Res<Space>,
-    mut active: ResMut<ActiveSet>,
-    mut physics: ResMut<Physics>,
-    mut events: ResMut<Events>,
-    mut entities: Query<(&Identity, &mut Body, Option<&Piloted>, Option<&Modifiers>, Has<Stunned>), Without<Aboard>>,
-    homes: Query<&Home>,
-    controls: Query<&Controls>,
     index: Res<EntityIndex>,
+    mut active: ResMut<ActiveSet>,
+    mut bodies: ResMut<ActiveBodies>,
+    mut walkers: ResMut<Walkers>,
+    mut events: ResMut<Events>,
+    mut entities: Query<(&Identity, &mut Body, Has<Aboard>)>,
+    vehicles: Query<(Option<&Piloted>, Option<&Modifiers>, Option<&Home>, Has<Stunned>)>,
+    controls: Query<&Controls>,
 ) {
-    let planets = space.globes.iter().filter_map(|globe| entities.get(*index.living.get(&globe.id)?).ok());
+    let planets = space.planets.iter().filter_map(|terrain| entities.get(*index.living.get(&terrain.id)?).ok());
     let drifts =
-        planets.map(|(identity, body, ..)| (identity.id, body.velocity)).filter(|(_, drift)| *drift != Vec3::ZERO);
+        planets.map(|(identity, body, _)| (identity.id, body.velocity)).filter(|(_, drift)| *drift != Vec3::ZERO);
     let drifts: SmallVec<[_; 8]> = drifts.collect();
     for entity in active.in_order() {
-        let Ok((identity, mut body, piloted, modifiers, is_stunned)) = entities.get_mut(entity) else { continue };
-        if body.is_fixed() && identity.kind != EntityKind::Vehicle {
-            body.is_still = true;
-            continue;
-        }
-        let orders = if is_stunned { Orders::default() } else { orders_for(entity, piloted, &index, &controls) };
-        let pace = modifiers::factors(modifiers).speed;
-        let acceleration = match Definition::of(&content.catalog, identity) {
-            Some(Definition::Character(character)) => walking::walk(&mut body, character, pace, &orders, &space),
-            Some(Definition::Vehicle(turret)) if body.is_fixed() => {
-                let rest = homes.get(entity).map_or(body.rotation, |home| home.0.rotation);
-                flying::swivel(&mut body, turret, &orders, rest);
+        let Ok((identity, mut body, is_aboard)) = entities.get_mut(entity) else { continue };
+        let (id, mut acceleration) = (identity.id, Vec3::ZERO);
+        match body.properties.layer {
+            _ if is_aboard => {
+                body.is_still = true;
                 continue;
             }
-            Some(Definition::Vehicle(vehicle)) => {
-                flying::fly(&mut body, vehicle, pace, &orders, &space);
-                if let Some(damage) = crashes::crash(identity.id, &mut body, vehicle, &space, &drifts) {
-                    events.push(Event::Damage(damage));
+            Layer::Vehicle => {
+                let (Some(Definition::Vehicle(vehicle)), Ok((piloted, modifiers, home, is_stunned))) =
+                    (Definition::of(&content.catalog, identity), vehicles.get(entity))
+                else {
+                    continue;
+                };
+                let orders =
+                    if is_stunned { Orders::default() } else { orders_for(entity, piloted, &index, &controls) };
+                if body.is_fixed() {
+                    let rest = home.map_or(body.rotation, |home| home.0.rotation);
+                    flying::swivel(&mut body, vehicle, &orders, rest);
+                } else {
+                    flying::fly(&mut body, vehicle, modifiers::factors(modifiers).speed, &orders, &space);
+                    if let Some(damage) = crashes::crash(id, &mut body, vehicle, &space, &drifts) {
+                        events.push(Event::Damage(damage));
+                    }
+                    body.velocity = limit_speed(body.velocity);
                 }
-                Vec3::ZERO
             }
-            _ => {
-                let globe = space.globe_at(body.center());
-                physics.keep_footing(identity.id, &mut body, globe);
-                space.pull(body.center())
+            _ if body.is_fixed() && body.is_still && body.velocity == Vec3::ZERO => continue,
+            _ if body.is_fixed() => {}
+            Layer::Prop => acceleration = space.pull(body.center()),
+            Layer::Character => {
+                walkers.0.push(entity);
+                if !space.has_rigid_body(id) {
+                    continue;
+                }
             }
-        };
-        body.velocity = limit_speed(body.velocity);
-        let gain = limit_speed(acceleration * DT);
-        if body.rigid.is_none() {
-            body.velocity = limit_speed(body.velocity + gain);
-            continue;
         }
-        physics.send(&body, gain / DT);
-        if space.lean != Vec3::ZERO {
-            physics.wake(&body);
-        }
+        bodies.0.push(ActiveBody { id, state: body.state(), acceleration });
     }
 }
 
-/// Steps Rapier, and wakes what it has shoved.
-fn step_physics(
-    mut physics: ResMut<Physics>,
+/// Steps the rigid bodies, wakes what they shove, lifts them out of the ground, and files them in their new places.
+fn step_bodies(
+    content: Res<Content>,
     index: Res<EntityIndex>,
+    mut space: ResMut<Space>,
     mut active: ResMut<ActiveSet>,
-    mut bodies: Query<&mut Body>,
+    mut bodies: ResMut<ActiveBodies>,
+    mut bumps: ResMut<Bumps>,
+    mut entities: Query<(&Identity, &mut Body, Option<&Piloted>, Option<&Home>)>,
 ) {
-    physics.step();
-    for id in physics.moving() {
+    bumps.0.clear();
+    let state_of = |id| Some(entities.get(*index.living.get(&id)?).ok()?.1.state());
+    let outcome = space.step(DT, &mut bodies.0, state_of);
+    for (id, state) in bodies.0.drain(..).map(|body| (body.id, body.state)).chain(outcome.shoved) {
         let Some(&entity) = index.living.get(&id) else { continue };
-        if let Some(mut body) = bodies
-            .get_mut(entity)
-            .ok()
-            .filter(|body| !body.is_active && !body.is_fixed() && physics.has_displaced(body))
-        {
+        let Ok((identity, mut body, piloted, home)) = entities.get_mut(entity) else { continue };
+        let definition = Definition::of(&content.catalog, identity);
+        active.mark(id, entity, &mut body);
+        match definition {
+            _ if body.is_fixed() => {
+                // Whatever carries it gives it a velocity afresh in each tick.
+                body.velocity = Vec3::ZERO;
+                if body.properties.layer != Layer::Vehicle {
+                    body.is_still = true;
+                    continue;
+                }
+            }
+            Some(Definition::Character(_)) => {
+                bumps.note(id, body.velocity, state.velocity);
+                (body.velocity, body.is_still) = (state.velocity, false);
+                continue;
+            }
+            Some(Definition::Vehicle(vehicle)) => {
+                body.set_state(state);
+                flying::touch_down(&mut body, vehicle, &space);
+            }
+            _ => {
+                body.set_state(state);
+                lift_out_of_ground(&mut body, &space);
+            }
+        }
+        space.set(body.collision_object(identity));
+        let Some((&pilot, definition)) = piloted.and_then(|piloted| index.living.get(&piloted.pilot)).zip(definition)
+        else {
+            continue;
+        };
+        let (place, velocity) = (seats::pilots_place(&body, home, definition), body.velocity);
+        if let Ok((_, mut body, ..)) = entities.get_mut(pilot) {
+            (body.position, body.rotation, body.velocity) = (place.position, place.rotation, velocity);
+        }
+    }
+    for (id, &entity) in outcome.disturbed.into_iter().filter_map(|id| Some((id, index.living.get(&id)?))) {
+        if let Ok((_, mut body, ..)) = entities.get_mut(entity) {
+            body.is_still = false;
             active.mark(id, entity, &mut body);
         }
     }
 }
 
-/// Takes Rapier's poses or moves entities on without it, lifts them out of the ground, and files them in the grid.
-fn settle(
-    content: Res<Content>,
-    physics: Res<Physics>,
-    index: Res<EntityIndex>,
-    mut space: ResMut<Space>,
-    mut active: ResMut<ActiveSet>,
-    mut entities: Query<(&Identity, &mut Body, Option<&Piloted>, Has<Aboard>)>,
-    homes: Query<&Home>,
-) {
-    for entity in active.in_order() {
-        let Ok((identity, mut body, piloted, is_aboard)) = entities.get_mut(entity) else { continue };
-        if is_aboard {
-            body.is_still = true;
-            continue;
-        }
-        if body.is_fixed() {
-            // Whatever conveys it gives it a velocity afresh in each tick.
-            body.velocity = Vec3::ZERO;
-            if identity.kind != EntityKind::Vehicle {
-                continue;
-            }
-        }
-
-        if body.rigid.is_none() {
-            let step = body.velocity * DT;
-            body.position += step;
-        }
-        let is_asleep = !body.is_fixed() && physics.receive(&mut body);
-        let definition = Definition::of(&content.catalog, identity);
-        match definition {
-            _ if body.is_fixed() => {}
-            Some(Definition::Character(_)) => walking::find_footing(&mut body, identity.id, &space),
-            Some(Definition::Vehicle(vehicle)) => flying::touch_down(&mut body, vehicle, &space),
-            _ => {
-                body.is_still = is_asleep || (body.rigid.is_none() && body.velocity == Vec3::ZERO);
-                unbury(&mut body, &space);
-            }
-        }
-        space.grid.place(body.occupant(identity));
-        let Some((&pilot, definition)) = piloted.and_then(|piloted| index.living.get(&piloted.pilot)).zip(definition)
-        else {
-            continue;
-        };
-        let (place, velocity) = (seats::pilots_place(&body, homes.get(entity).ok(), definition), body.velocity);
-        if let Ok((_, mut body, ..)) = entities.get_mut(pilot) {
-            (body.position, body.rotation, body.velocity) = (place.position, place.rotation, velocity);
-        }
-    }
-}
-
 /// Brings back a prop that has outrun its slab, or over which an edit has raised a hill.
-fn unbury(body: &mut Body, space: &Space) {
+fn lift_out_of_ground(body: &mut Body, space: &Space) {
     let center = body.center();
-    let Some(globe) = space.globe_at(center) else { return };
-    let altitude = globe.altitude(center);
+    let Some(terrain) = space.planet_at(center) else { return };
+    let altitude = terrain.altitude(center);
     if altitude < 0.0 {
-        body.position += globe.up(center) * (body.build.shape.bound() - altitude);
+        body.position += terrain.up(center) * (body.properties.shape.bound() - altitude);
         body.velocity = Vec3::ZERO;
         body.is_still = false;
     }
@@ -170,17 +162,17 @@ fn unbury(body: &mut Body, space: &Space) {
 /// Takes off the active list whatever has nothing left to do.
 fn deactivate_idle(
     mut active: ResMut<ActiveSet>,
-    mut physics: ResMut<Physics>,
+    mut space: ResMut<Space>,
     index: Res<EntityIndex>,
     mut entities: Query<(&Identity, &mut Body, Option<&Piloted>)>,
     controls: Query<&Controls>,
 ) {
     active.retain(|entity| {
         let Ok((identity, mut body, piloted)) = entities.get_mut(entity) else { return false };
-        let has_orders = orders_for(entity, piloted, &index, &controls) != Orders::default();
-        body.is_active = std::mem::take(&mut body.stays_active) || has_orders || !body.is_still;
-        if !body.is_active && identity.kind != EntityKind::Prop && !body.is_fixed() {
-            physics.send(&body, Vec3::ZERO);
+        let has_orders = || orders_for(entity, piloted, &index, &controls) != Orders::default();
+        body.is_active = std::mem::take(&mut body.stays_active) || !body.is_still || has_orders();
+        if !body.is_active {
+            space.rest(identity.id, &body.state());
         }
         body.is_active
     });

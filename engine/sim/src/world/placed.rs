@@ -266,9 +266,10 @@ fn spawn(world: &mut World, placing: &Placing, spawner: Option<Id>) -> Option<En
 /// Applies only what differs, so that an edit to a guard's team does not send it back to its post.
 fn change(world: &mut World, id: EntityId, before: &Placing, now: &Placing) {
     if before.scale != now.scale
-        && let Some(build) = world.definition(id).map(|definition| definition.build(now.scale))
+        && let Some(properties) =
+            world.definition(id).map(|it| it.body_properties(now.scale, &world.resource::<Content>().catalog))
     {
-        lifecycle::reshape(world, id, |body| (body.scale, body.build) = (now.scale, build));
+        lifecycle::reshape(world, id, |body| (body.scale, body.properties) = (now.scale, properties));
     }
     if (before.position, before.rotation) != (now.position, now.rotation) {
         match now.rotation {
@@ -283,6 +284,6 @@ fn change(world: &mut World, id: EntityId, before: &Placing, now: &Placing) {
         && let Some(identity) = world.component_mut::<Identity>(id)
     {
         identity.team = now.team;
-        lifecycle::update_grid(world, id);
+        lifecycle::update_collider(world, id);
     }
 }

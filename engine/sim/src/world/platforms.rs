@@ -10,15 +10,15 @@ use starloom_script::Call;
 use super::attachments::{AttachedTo, Attachments};
 use super::{
     ActiveSet, Body, Components, Content, DT, Definition, Frame, Identity, Lookup, Override, attachments, each_mut,
-    lifecycle, seats, walking,
+    lifecycle, seats,
 };
+use crate::Spline;
 use crate::api::{Reply, ScriptHost, definition, living};
 use crate::registry::{SimBuilder, Step};
-use crate::space::{Globe, Occupant, Space};
-use crate::{EntityKind, Spline};
+use crate::space::{CollisionObject, Layer, Space, Terrain};
 
 /// Something this far from where its track had it has just started, or its track has been edited.
-const ASTRAY: f32 = 0.1;
+const OFF_TRACK: f32 = 0.1;
 /// What is no higher than this above a moving planet's ground lies on it.
 const ON_THE_GROUND: f32 = 1.0;
 
@@ -46,7 +46,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.on_reload(|world, catalog| {
         each_mut(world, |follower: &mut TrackFollower| follower.chosen.rename(catalog, "track"));
     });
-    sim.system(Step::Platforms, convey);
+    sim.system(Step::Platforms, move_platforms);
     sim.api.section("Tracks");
     sim.api.entity_method(
         "follow",
@@ -58,7 +58,8 @@ pub fn register(sim: &mut SimBuilder) {
 }
 
 fn follow(world: &mut ScriptHost, call: &Call, id: EntityId, given: Option<String>) -> Reply<()> {
-    if living::<Identity>(world, id)?.kind == EntityKind::Vehicle || !living::<Body>(world, id)?.is_fixed() {
+    let body = living::<Body>(world, id)?;
+    if body.properties.layer != Layer::Prop || !body.is_fixed() {
         return Err("only a planet, or a prop with no `mass`, can follow a track".to_owned());
     }
     let track = given.map(|track| definition(world, call, "track", &track)).transpose()?;
@@ -87,18 +88,18 @@ fn take_up_track(entity: &mut EntityWorldMut, definition: Definition) {
 
 /// The altitude under which a moving planet carries a body along.
 pub(super) fn carried_under(body: &Body) -> f32 {
-    body.build.shape.bound().max(ON_THE_GROUND)
+    body.properties.shape.bound().max(ON_THE_GROUND)
 }
 
 /// Moves each follower along its track, and brings along whatever is fixed to anything that has moved.
-fn convey(
+fn move_platforms(
     world: &mut World,
-    conveyors: &mut QueryState<&Identity, Or<(With<OnTrack>, With<Attachments>)>>,
+    carriers: &mut QueryState<&Identity, Or<(With<OnTrack>, With<Attachments>)>>,
     mut due: Local<Vec<EntityId>>,
 ) {
     world.resource_scope(|world, mut active: Mut<ActiveSet>| {
-        conveyors.update_archetypes(world);
-        due.extend(active.in_order().filter_map(|entity| Some(conveyors.get_manual(world, entity).ok()?.id)));
+        carriers.update_archetypes(world);
+        due.extend(active.in_order().filter_map(|entity| Some(carriers.get_manual(world, entity).ok()?.id)));
     });
     for id in due.drain(..) {
         if follow_track(world, id).is_none() {
@@ -113,13 +114,13 @@ fn follow_track(world: &mut World, id: EntityId) -> Option<()> {
     let (before, body) = (world.component::<TrackFollower>(id)?.progress, world.component::<Body>(id)?);
     let track = world.resource::<Content>().catalog.get::<Track>(track)?;
     let spline = Spline::new(track)?;
-    let turns = track.turns && world.resource::<Space>().globe(id).is_none();
+    let turns = track.turns && world.resource::<Space>().planet(id).is_none();
     let place = |progress| {
         let sample = spline.at(progress);
         home.frame(sample.position, if turns { sample.rotation } else { Quat::IDENTITY })
     };
     let progress = spline.advance(before, 1);
-    let is_jump = before == 0.0 || place(before).position.distance(body.position) > ASTRAY;
+    let is_jump = before == 0.0 || place(before).position.distance(body.position) > OFF_TRACK;
     let is_carried = world.has::<AttachedTo>(id) && before != 0.0;
     let goal = place(progress);
     world.component_mut::<TrackFollower>(id)?.progress = progress;
@@ -153,7 +154,7 @@ fn shift(world: &mut World, id: EntityId, goal: Frame, is_jump: bool) {
     let Some(from) = world.component::<Body>(id).map(Body::frame) else { return };
     let riders = if is_jump { SmallVec::new() } else { riders(world, id) };
     place(world, id, goal, is_jump);
-    if let Some(body) = world.component_mut::<Body>(id).filter(|_| !is_jump) {
+    if !is_jump && let Some(body) = world.component_mut::<Body>(id) {
         body.velocity = (goal.position - from.position) / DT;
     }
     let turn = goal.rotation * from.rotation.inverse();
@@ -168,12 +169,14 @@ fn shift(world: &mut World, id: EntityId, goal: Frame, is_jump: bool) {
 }
 
 fn place(world: &mut World, id: EntityId, goal: Frame, is_jump: bool) {
-    lifecycle::with_physics(world, id, |physics, _, body| {
-        (body.position, body.rotation, body.is_still) = (goal.position, goal.rotation, false);
-        physics.convey(body, is_jump);
-    });
-    lifecycle::update_grid(world, id);
-    world.resource_mut::<Space>().globes.shift(id, goal.position);
+    let Some(body) = world.component_mut::<Body>(id) else { return };
+    (body.position, body.rotation, body.is_still) = (goal.position, goal.rotation, false);
+    let mut space = world.resource_mut::<Space>();
+    if is_jump {
+        space.drop_rigid_body(id);
+    }
+    space.move_planet(id, goal.position);
+    lifecycle::update_collider(world, id);
     world.wake(id);
     if let Some(pilot) = seats::pilot_of(world, id) {
         seats::sit(world, pilot, id);
@@ -184,30 +187,28 @@ fn place(world: &mut World, id: EntityId, goal: Frame, is_jump: bool) {
 /// What goes along with a platform or a planet, in order of id.
 fn riders(world: &World, id: EntityId) -> SmallVec<[EntityId; 8]> {
     let (space, mut riders) = (world.resource::<Space>(), SmallVec::<[EntityId; 8]>::new());
-    if let Some(globe) = space.globe(id) {
-        let rides = |other: &Occupant| lies_on(world, other, globe).then_some(other.id);
-        space.grid.near(globe.center, globe.reach, |other| riders.extend(rides(other)));
-    } else if let Some(Occupant { collider, .. }) = space.grid.get(id) {
-        let rides = |other: &Occupant| (footing_of(world, other) == Some(id)).then_some(other.id);
-        space.grid.near(collider.center, collider.shape.bound(), |other| riders.extend(rides(other)));
+    if let Some(terrain) = space.planet(id) {
+        space.objects.near(terrain.center, terrain.reach, |other| {
+            if lies_on(world, other, terrain) {
+                riders.push(other.id);
+            }
+        });
+    } else if let Some(CollisionObject { collider, .. }) = space.objects.get(id) {
+        space.objects.others_near(collider.center, collider.shape.bound(), |other| {
+            if world.component::<Body>(other.id).is_some_and(|body| body.is_grounded && body.ground == Some(id)) {
+                riders.push(other.id);
+            }
+        });
     }
     riders.sort_unstable();
     riders
 }
 
 /// Whether something belongs to a planet, and has no track or mount to say where it goes.
-fn lies_on(world: &World, other: &Occupant, globe: &Globe) -> bool {
+fn lies_on(world: &World, other: &CollisionObject, terrain: &Terrain) -> bool {
     let Some(body) = world.component::<Body>(other.id) else { return false };
-    let is_placed = world.has::<OnTrack>(other.id) || (other.is_fixed && world.has::<AttachedTo>(other.id));
-    let is_here = world.resource::<Space>().globe_at(body.position).is_some_and(|nearest| nearest.id == globe.id);
-    let is_low = || globe.altitude(body.position) < carried_under(body);
-    is_here && !is_placed && (other.kind == EntityKind::Character || body.is_grounded || is_low())
-}
-
-/// What a character stands on.
-fn footing_of(world: &World, other: &Occupant) -> Option<EntityId> {
-    let body =
-        world.component::<Body>(other.id).filter(|body| other.kind == EntityKind::Character && body.is_grounded)?;
-    let space = world.resource::<Space>();
-    Some(walking::support_below(body, other.id, space, space.up(body.center())?)?.entity)
+    let is_placed = world.has::<OnTrack>(other.id) || (other.is_fixed() && world.has::<AttachedTo>(other.id));
+    let is_here = world.resource::<Space>().planet_at(body.position).is_some_and(|nearest| nearest.id == terrain.id);
+    let is_low = || terrain.altitude(body.position) < carried_under(body);
+    is_here && !is_placed && (other.layer == Layer::Character || body.is_grounded || is_low())
 }

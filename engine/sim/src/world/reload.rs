@@ -104,10 +104,11 @@ fn warn_of_lost_definitions(world: &mut World, were_living: &[EntityId], catalog
 }
 
 fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalog) {
-    if world.component::<Body>(id).is_some_and(|body| body.build != definition.build(body.scale))
+    let properties = |body: &Body| definition.body_properties(body.scale, catalog);
+    if world.component::<Body>(id).is_some_and(|body| body.properties != properties(body))
         || has_new_ground(world, id, definition, catalog)
     {
-        lifecycle::reshape(world, id, |body| body.build = definition.build(body.scale));
+        lifecycle::reshape(world, id, |body| body.properties = properties(body));
     } else if matches!(definition, Definition::Vehicle(_)) && !definition.is_turret() {
         settle_on_new_clearance(world, id, definition);
     }
@@ -120,15 +121,15 @@ fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalo
 }
 
 fn has_new_ground(world: &World, id: EntityId, definition: Definition, catalog: &Catalog) -> bool {
-    let (Definition::Planet(planet), Some(globe)) = (definition, world.resource::<Space>().globe(id)) else {
+    let (Definition::Planet(planet), Some(terrain)) = (definition, world.resource::<Space>().planet(id)) else {
         return false;
     };
-    !globe.is_current(planet, catalog)
+    !terrain.is_current(planet, catalog)
 }
 
 fn settle_on_new_clearance(world: &mut World, id: EntityId, definition: Definition) {
     let Some(body) = world.component::<Body>(id).filter(|body| body.is_grounded && !body.is_active) else { return };
-    let altitude = world.resource::<Space>().globe_at(body.position).map(|globe| globe.altitude(body.position));
+    let altitude = world.resource::<Space>().planet_at(body.position).map(|terrain| terrain.altitude(body.position));
     if altitude.is_some_and(|altitude| (altitude - definition.clearance()).abs() > 0.1) {
         lifecycle::reshape(world, id, |_| {});
     }

@@ -8,10 +8,9 @@ use starloom_script::Call;
 
 use super::platforms::Home;
 use super::{Body, Definition, Event, Events, Frame, Identity, Lookup, lifecycle};
-use crate::EntityKind;
 use crate::api::{ScriptHost, admit};
 use crate::registry::SimBuilder;
-use crate::space::Space;
+use crate::space::{Layer, Space};
 
 /// How far from a vehicle's hull a character can board it.
 const REACH: f32 = 3.0;
@@ -74,9 +73,9 @@ pub fn pilot_of(world: &World, id: EntityId) -> Option<EntityId> {
 
 /// Whether `id` is a character on foot, within reach of a free vehicle that is not an enemy's.
 pub fn can_board(world: &World, id: EntityId, vehicle: EntityId) -> bool {
-    let grid = &world.resource::<Space>().grid;
-    let Some((walker, ship)) = grid.get(id).zip(grid.get(vehicle)) else { return false };
-    (walker.kind, ship.kind) == (EntityKind::Character, EntityKind::Vehicle)
+    let objects = &world.resource::<Space>().objects;
+    let Some((walker, ship)) = objects.get(id).zip(objects.get(vehicle)) else { return false };
+    (walker.layer, ship.layer) == (Layer::Character, Layer::Vehicle)
         && ship.team.is_none_or(|team| walker.team == Some(team))
         && !world.has::<Piloted>(vehicle)
         && walker.collider.center.distance(ship.collider.center) <= ship.collider.shape.bound() + REACH
@@ -84,10 +83,10 @@ pub fn can_board(world: &World, id: EntityId, vehicle: EntityId) -> bool {
 
 /// The nearest vehicle that `id` can board.
 pub fn vehicle_in_reach(world: &World, id: EntityId) -> Option<EntityId> {
-    let grid = &world.resource::<Space>().grid;
-    let center = grid.get(id)?.collider.center;
+    let objects = &world.resource::<Space>().objects;
+    let center = objects.get(id)?.collider.center;
     let mut nearest = None;
-    grid.near(center, REACH, |other| {
+    objects.near(center, REACH, |other| {
         let found = (other.collider.center.distance(center), other.id);
         if can_board(world, id, other.id) && nearest.is_none_or(|nearest| found < nearest) {
             nearest = Some(found);
@@ -159,17 +158,22 @@ pub fn unseat(world: &mut World, id: EntityId) {
     let Some((ship, walker)) = world.component::<Body>(vehicle).zip(world.component::<Body>(pilot)) else { return };
     let beside = match world.definition(vehicle).is_some_and(Definition::has_open_seat) {
         true => walker.position,
-        false => ship.frame().point(Vec3::X * (ship.build.shape.bound() + walker.build.shape.half_width() + 0.5)),
+        false => {
+            ship.frame().point(Vec3::X * (ship.properties.shape.bound() + walker.properties.shape.half_width() + 0.5))
+        }
     };
-    let ground =
-        world.resource::<Space>().globe_at(beside).filter(|_| ship.is_grounded).map(|globe| globe.ground_at(beside));
+    let ground = world
+        .resource::<Space>()
+        .planet_at(beside)
+        .filter(|_| ship.is_grounded)
+        .map(|terrain| terrain.ground_at(beside));
     lifecycle::teleport(world, pilot, ground.unwrap_or(beside), Some(ship.forward()));
     world.resource_mut::<Events>().notify("left", move |event| event.with("entity", pilot).with("vehicle", vehicle));
 }
 
 fn set_seat(world: &mut World, id: EntityId, seat: Option<impl Component>) {
     world.set_component(id, seat);
-    lifecycle::update_grid(world, id);
+    lifecycle::update_collider(world, id);
     world.wake(id);
     world.resource_mut::<Events>().push(Event::MindChanged(id));
 }

@@ -93,7 +93,7 @@ fn is_free(foot: Vec3, up: Vec3, Room { radius, height }: Room, space: &Space) -
     let steps = (span / radius).ceil().clamp(1.0, 16.0);
     let spine = (0..=steps as u32).map(|step| low + up * span * step as f32 / steps);
     let mut is_free = true;
-    space.obstacles_near(space.globe_at(foot), low, span + radius, |_, collider| {
+    space.obstacles_near(space.planet_at(foot), low, span + radius, |_, collider| {
         is_free &= !spine.clone().any(|point| collider.is_within(point, radius));
     });
     is_free

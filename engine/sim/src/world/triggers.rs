@@ -2,17 +2,16 @@
 
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use starloom_kinds::{Collider, EntityId};
+use starloom_kinds::{EntityId, TriggerShape};
 use starloom_script::{Call, Data};
 
 use super::platforms::Home;
 use super::{ActiveSet, Body, Components, Content, Definition, EntityIndex, Event, Events, Identity, Lookup, Workload};
-use crate::EntityKind;
 use crate::api::crowds::Search;
 use crate::api::filter::Filter;
 use crate::api::{ScriptHost, living};
 use crate::registry::{SimBuilder, Step};
-use crate::space::{ColliderShape, PosedShape, Space};
+use crate::space::{Collider, ColliderShape, Space};
 
 /// A trigger that has no more entities near it than this costs its pack nothing.
 const USUAL: usize = 16;
@@ -31,7 +30,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<TriggerVolume>("trigger");
     sim.always_active::<TriggerVolume>();
     sim.on_definition(|entity, definition| {
-        let has_shape = |trigger: &starloom_kinds::Trigger| trigger.shape != starloom_kinds::ColliderShape::None;
+        let has_shape = |trigger: &starloom_kinds::Trigger| trigger.shape != TriggerShape::None;
         entity.set_present::<TriggerVolume>(definition.trigger().is_some_and(has_shape));
     });
     sim.system(Step::Triggers, watch);
@@ -70,15 +69,12 @@ fn contents(
         Some(&Home(home)) if definition.is_turret() => home,
         _ => body.frame(),
     };
-    let (shape, _) = ColliderShape::of_collider(
-        &Collider { shape: trigger.shape, size: trigger.size, offset: [0.0; 3] },
-        body.scale,
-    );
+    let shape = ColliderShape::primitive(trigger.shape.into(), trigger.size.into(), body.scale);
     let center = frame.point(glam::Vec3::from(trigger.center) * body.scale);
-    let collider = PosedShape { shape, center, rotation: frame.rotation };
+    let collider = Collider { shape, center, rotation: frame.rotation };
     let mut tested = 0;
-    space.grid.near(center, shape.bound(), |other| {
-        if other.id == identity.id || (other.kind == EntityKind::Prop && other.is_fixed) {
+    space.objects.others_near(center, collider.shape.bound(), |other| {
+        if other.id == identity.id {
             return;
         }
         tested += 1;

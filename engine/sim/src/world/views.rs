@@ -56,7 +56,7 @@ pub fn entity(world: &World, id: EntityId) -> Option<EntityView> {
         scale: body.scale,
         velocity: body.velocity,
         gravity_up: space.and_then(|space| space.up(body.center())),
-        planet: space.and_then(|space| space.globe_at(body.position)).map(|globe| globe.id),
+        planet: space.and_then(|space| space.planet_at(body.position)).map(|terrain| terrain.id),
         grounded: body.is_grounded,
         effort: orders.movement.length().min(1.0),
         aim: line_of_fire(identity, body, definition, &orders).1,

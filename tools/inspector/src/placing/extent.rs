@@ -9,6 +9,7 @@ use starloom_edit::{Action, Change};
 use starloom_kinds::{Character, ColliderShape, Id, Kind, Planet, Prop, Vehicle};
 use starloom_loader::Catalog;
 use starloom_pack::Hash;
+use starloom_physics::BodyProperties;
 use starloom_sim::EntityKind;
 
 /// The least that a collider may measure.
@@ -50,14 +51,12 @@ impl Extent {
         (enter > 0.0 && enter <= leave).then_some(enter)
     }
 
-    pub fn of_collider(prop: &Prop) -> Self {
-        let [width, height, _] = prop.collider.size;
-        let size = match prop.collider.shape {
-            ColliderShape::None | ColliderShape::Box => prop.collider.size.into(),
-            ColliderShape::Sphere => Vec3::splat(width),
-            ColliderShape::Cylinder => vec3(width, height, width),
-        };
-        Self::on(prop.collider.offset.into(), size)
+    pub fn of_collider(prop: &Prop, catalog: &Catalog) -> Self {
+        let BodyProperties { shape, offset, .. } = BodyProperties::of_prop(prop, Vec3::ONE, catalog);
+        match shape.half_size() {
+            Vec3::ZERO => Self::on(prop.collider.offset.into(), prop.collider.size.into()),
+            half => Self { center: offset, size: half * 2.0 },
+        }
     }
 }
 
@@ -79,9 +78,9 @@ impl Extents {
     pub fn get(&mut self, catalog: &Catalog, kind: EntityKind, id: Id) -> Extent {
         let ball = |radius: f32| Extent { center: Vec3::ZERO, size: Vec3::splat(radius * 2.0) };
         let mut measure = || match kind {
-            EntityKind::Prop => catalog
-                .get::<Prop>(id)
-                .map(|it| Extent::around(look(catalog, it, &mut self.models)).unwrap_or(Extent::of_collider(it))),
+            EntityKind::Prop => catalog.get::<Prop>(id).map(|it| {
+                Extent::around(look(catalog, it, &mut self.models)).unwrap_or(Extent::of_collider(it, catalog))
+            }),
             EntityKind::Character => catalog
                 .get::<Character>(id)
                 .map(|it| Extent::on(Vec3::ZERO, vec3(it.radius * 2.0, it.height, it.radius * 2.0))),
@@ -111,8 +110,8 @@ pub fn fit_collider(catalog: &Catalog, id: Id, shape: ColliderShape) -> Option<V
     let Extent { center, size } = Extent::around(look(catalog, prop, &mut default()))?;
     let size = match shape {
         ColliderShape::Sphere => Vec3::splat(size.max_element()),
-        ColliderShape::Cylinder => Vec3::splat(size.x.max(size.z)).with_y(size.y),
-        ColliderShape::Box | ColliderShape::None => size,
+        ColliderShape::Cylinder | ColliderShape::Capsule => Vec3::splat(size.x.max(size.z)).with_y(size.y),
+        ColliderShape::Box | ColliderShape::None | ColliderShape::Mesh | ColliderShape::Convex => size,
     };
     let size = size.max(Vec3::splat(THINNEST));
     let rounded = |vector: Vec3| vector.to_array().map(|it| (f64::from(it) * 1000.0).round() / 1000.0 + 0.0);

@@ -56,18 +56,18 @@ impl Pen<'_> {
     }
 
     fn collider(&self, prop: &Prop, pose: Transform) {
-        let (extent, stroke) = (Extent::of_collider(prop), (1.5, ACCENT));
+        let (extent, stroke) = (Extent::of_collider(prop, self.scene.catalog), (1.5, ACCENT));
         let frame = Transform::from_translation(pose * extent.center).with_rotation(pose.rotation);
         let around = |step: u8| Vec2::from_angle(f32::from(step) / 24.0 * std::f32::consts::TAU);
         let ring = |place: &dyn Fn(Vec2) -> Vec3| self.line((0..=24).map(|step| frame * place(around(step))), stroke);
         let half = extent.size * pose.scale / 2.0;
         match prop.collider.shape {
             ColliderShape::None => {}
-            ColliderShape::Box => self.cuboid(extent, pose, stroke, 0.0),
+            ColliderShape::Box | ColliderShape::Mesh | ColliderShape::Convex => self.cuboid(extent, pose, stroke, 0.0),
             ColliderShape::Sphere => (0..3).for_each(|axis| {
                 ring(&|at| (Vec3::AXES[axis] * at.x + Vec3::AXES[(axis + 1) % 3] * at.y) * half.max_element())
             }),
-            ColliderShape::Cylinder => {
+            ColliderShape::Cylinder | ColliderShape::Capsule => {
                 let rim = |at: Vec2, side: f32| (vec3(at.x, 0.0, at.y) * half.x.max(half.z)).with_y(half.y * side);
                 [-1.0, 1.0].into_iter().for_each(|side| ring(&|at| rim(at, side)));
                 (0..4).for_each(|step| self.line([-1.0, 1.0].map(|side| frame * rim(around(step * 6), side)), stroke));

@@ -105,7 +105,7 @@ impl Design {
             Subject::Prop(id) => {
                 let it = catalog.get::<Prop>(id).filter(|prop| prop.visible)?;
                 choose(
-                    it.model,
+                    if it.parts.is_empty() { it.model.or(it.collider_model()) } else { it.model },
                     &it.parts,
                     it.look_scale,
                     Vec3::from(it.collider.size) * vec3(0.5, 1.0, 0.5),
@@ -119,10 +119,11 @@ impl Design {
 fn as_parts(collider: &Collider) -> Parts {
     let [width, height, _] = collider.size;
     let (shape, size) = match collider.shape {
-        ColliderShape::None => return Parts::new(),
+        ColliderShape::None | ColliderShape::Mesh | ColliderShape::Convex => return Parts::new(),
         ColliderShape::Box => (Shape::Box, collider.size),
         ColliderShape::Sphere => (Shape::Sphere, [width; 3]),
         ColliderShape::Cylinder => (Shape::Cylinder, [width, height, width]),
+        ColliderShape::Capsule => (Shape::Capsule, [width, height.max(width), width]),
     };
     let position = (Vec3::from(collider.offset) + Vec3::Y * size[1] / 2.0).into();
     let bevel = Vec3::from(size).min_element() * 0.06;

@@ -5,7 +5,7 @@ use starloom_kinds::{EntityId, Weapon};
 
 use super::Shot;
 use crate::TICKS_PER_SECOND;
-use crate::space::{Hit, Occupant, Ray, Space};
+use crate::space::{CollisionObject, Hit, Ray, Space};
 use crate::world::{DT, ticks};
 
 /// A shot too slow to reach its range ends after this many ticks.
@@ -25,7 +25,7 @@ pub fn advance(
     shot: &mut Shot,
     weapon: &Weapon,
     space: &Space,
-    blocks: impl Fn(&Occupant) -> bool,
+    blocks: impl Fn(&CollisionObject) -> bool,
     is_shielded: impl Fn(EntityId) -> bool,
 ) -> Fate {
     let projectile = &weapon.projectile;
@@ -67,7 +67,7 @@ fn steer(shot: &mut Shot, weapon: &Weapon, space: &Space) {
     if projectile.gravity != 0.0 {
         shot.velocity += space.pull(shot.position) * projectile.gravity * DT;
     }
-    let target = shot.target.and_then(|target| space.grid.get(target));
+    let target = shot.target.and_then(|target| space.objects.get(target));
     let toward = target.and_then(|target| (target.collider.center - shot.position).try_normalize());
     if projectile.guidance.thrust > 0.0 {
         shot.nose.swing(toward, projectile, shot.age == 0);

@@ -4,8 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 use starloom_kinds::{EntityId, Weapon};
 
-use crate::EntityKind;
-use crate::space::{Hit, Space};
+use crate::space::{Hit, Layer, Space, kind_of};
 use crate::world::Shot;
 use crate::world::weapons::hurts;
 
@@ -25,10 +24,10 @@ pub fn of(shot: &Shot, weapon: &Weapon, hit: Option<Hit>, space: &Space) -> Smal
         |hit: Hit| Impact { victim: hit.entity, share: 1.0, impulse: heading * weapon.knockback, pull: Vec3::ZERO };
     let mut hits: SmallVec<[Impact; 8]> = hit.map(direct).into_iter().collect();
     if weapon.blast > 0.0 {
-        space.grid.near(shot.position, weapon.blast, |victim| {
+        space.objects.near(shot.position, weapon.blast, |victim| {
             let nearest = victim.collider.nearest(shot.position);
             let share = nearest.map_or(0.0, |point| 1.0 - point.distance(shot.position) / weapon.blast);
-            let is_reached = share > 0.0 && (victim.kind == EntityKind::Prop || hurts(weapon, victim.kind));
+            let is_reached = share > 0.0 && (victim.layer == Layer::Prop || hurts(weapon, kind_of(victim.layer)));
             if is_reached && hit.is_none_or(|hit| hit.entity != victim.id) {
                 let outward = (victim.collider.center - shot.position).normalize_or(heading);
                 let pull = if victim.id == shot.shooter { Vec3::ZERO } else { -outward * weapon.pull };

@@ -18,7 +18,7 @@ use super::weapons::hurts;
 use super::{ActiveSet, Body, Content, Cues, Damage, EntityIndex, Event, Events, Health, Identity, Trigger, Workload};
 use crate::EntityKind;
 use crate::registry::{SimBuilder, Step};
-use crate::space::{Occupant, Space};
+use crate::space::{CollisionObject, Layer, Space, kind_of};
 
 pub use guidance::Nose;
 pub use limits::{MAX_HITS, MAX_SHOTS};
@@ -99,10 +99,10 @@ fn fly(
             let is_friend = team.is_some() && side == team && !content.mode.friendly_fire;
             id == shooter || is_friend || !hurts(weapon, kind)
         };
-        let blocks = |other: &Occupant| match other.kind {
+        let blocks = |other: &CollisionObject| match other.layer {
             // A ship's shots clear whatever is mounted on it.
-            EntityKind::Prop => !(other.is_ghost && other.team == team),
-            _ => !weapon.projectile.held && !is_spared(other.id, other.kind, other.team),
+            Layer::Prop => !(other.is_ghost && other.team == team),
+            _ => !weapon.projectile.held && !is_spared(other.id, kind_of(other.layer), other.team),
         };
         let is_shielded = |planet: EntityId| {
             find(planet).is_some_and(|(_, (identity, health))| {
@@ -131,7 +131,7 @@ fn fly(
             *hit_count += 1;
             let Some((entity, (identity, _))) = find(victim) else { continue };
             if let Some(mut body) = bodies.get_mut(entity).ok().filter(|body| !body.is_fixed()) {
-                let impulse = impulse + pull * body.build.mass;
+                let impulse = impulse + pull * body.properties.mass;
                 if impulse != Vec3::ZERO {
                     commands.queue(move |world: &mut World| crate::world::strike(world, victim, impulse));
                 }

@@ -4,8 +4,7 @@ use bevy::ecs::prelude::*;
 use glam::Vec3;
 use starloom_kinds::{EntityId, Id, Weapon};
 
-use crate::EntityKind;
-use crate::space::{Occupant, Space};
+use crate::space::{CollisionObject, Layer, Space, kind_of};
 use crate::world::{Body, Identity, Lookup, Trigger};
 
 /// A homing shot follows the enemy that is nearest to the aim, within this cosine of it.
@@ -15,7 +14,7 @@ const LOCK_ON: f32 = 0.9;
 pub fn mark(world: &World, id: EntityId) -> Option<(Vec3, Vec3)> {
     let body = world.component::<Body>(world.carrier(id))?;
     // A jump is over before a shot arrives, so leading it only shoots at the sky.
-    let is_walker = body.build.center.y > 0.0;
+    let is_walker = body.properties.offset.y > 0.0;
     Some((body.center(), if is_walker { body.velocity.reject_from_normalized(body.up()) } else { body.velocity }))
 }
 
@@ -39,7 +38,7 @@ pub fn muzzle(world: &World, id: EntityId) -> Option<Vec3> {
 /// What a homing shot will follow.
 pub fn lock_on(shooter: &Identity, weapon: &Weapon, muzzle: Vec3, direction: Vec3, space: &Space) -> Option<EntityId> {
     let mut best: Option<(f32, EntityId)> = None;
-    space.grid.near(muzzle, weapon.range, |other| {
+    space.objects.near(muzzle, weapon.range, |other| {
         let alignment = (other.collider.center - muzzle).normalize_or_zero().dot(direction);
         let is_better = alignment >= LOCK_ON && best.is_none_or(|best| (alignment, other.id) > best);
         if is_better && is_target(shooter.team, weapon, other) {
@@ -49,6 +48,6 @@ pub fn lock_on(shooter: &Identity, weapon: &Weapon, muzzle: Vec3, direction: Vec
     best.map(|(_, id)| id)
 }
 
-pub fn is_target(team: Option<Id>, weapon: &Weapon, other: &Occupant) -> bool {
-    other.kind != EntityKind::Prop && other.is_enemy_of(team) && super::hurts(weapon, other.kind)
+pub fn is_target(team: Option<Id>, weapon: &Weapon, other: &CollisionObject) -> bool {
+    other.layer != Layer::Prop && other.is_enemy_of(team) && super::hurts(weapon, kind_of(other.layer))
 }

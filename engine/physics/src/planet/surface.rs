@@ -96,7 +96,7 @@ impl Surface {
         self.scenery_where(planet, |_| true)
     }
 
-    pub(crate) fn scenery_where(&self, planet: &Planet, is_wanted: impl Fn(Id) -> bool) -> Vec<Scenery> {
+    pub(super) fn scenery_where(&self, planet: &Planet, is_wanted: impl Fn(Id) -> bool) -> Vec<Scenery> {
         let mut placed = Vec::new();
         for (name, scatter) in &planet.scatter {
             let Some(prop) = scatter.prop.filter(|prop| is_wanted(prop.id)) else { continue };

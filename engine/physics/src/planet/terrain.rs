@@ -2,48 +2,50 @@
 
 use std::sync::Arc;
 
-use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
-use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use glam::Vec3;
-use starloom_kinds::{EntityId, Id, Planet, Prop};
-use starloom_loader::Catalog;
+use starloom_kinds::{EntityId, Id, Planet};
 
-use super::{ColliderShape, PosedShape};
-use crate::{Scenery, Surface};
+use crate::index::BoundsTree;
+use crate::{BodyProperties, Collider, ColliderShape, Definitions, Ray, Scenery, Surface};
 
 /// Hills are sampled at least this often along a ray, in meters, on a planet of ordinary size.
 const RAY_STEP: f32 = 0.75;
 const MAX_RAY_STEPS: f32 = 512.0;
 
 /// A planet's ground, zone and solid scenery.
-pub struct Globe {
+pub struct Terrain {
+    /// The planet's entity.
     pub id: EntityId,
+    /// Where it is.
     pub center: Vec3,
+    /// Its definition.
     pub planet: Arc<Planet>,
+    /// The height of its ground.
     pub surface: Surface,
     /// The radius of its zone, which always covers its hills.
     pub reach: f32,
     /// The radius of a ball that holds its zone, its scenery and its shield.
-    pub extent: f32,
+    pub(super) extent: f32,
     /// About the planet's center, so that moving it costs nothing.
-    scenery: Vec<PosedShape>,
-    scenery_by_place: Bvh,
-    /// The form of each prop that is scattered, to notice an edit to one.
-    scattered: Vec<(ColliderShape, Vec3)>,
+    scenery: Vec<Collider>,
+    scenery_by_place: BoundsTree,
+    /// The body of each prop that is scattered, to notice an edit to one.
+    scattered: Vec<BodyProperties>,
 }
 
-impl Globe {
-    pub fn new(id: EntityId, center: Vec3, planet: Arc<Planet>, catalog: &Catalog) -> Self {
+impl Terrain {
+    /// Lays out a planet's scenery, which takes a while.
+    pub fn new(id: EntityId, center: Vec3, planet: Arc<Planet>, definitions: &impl Definitions) -> Self {
         let surface = Surface::new(&planet);
         let collider = |piece: Scenery| {
-            let (shape, middle) = shape_of(piece.prop, piece.scale, catalog);
-            PosedShape { shape, center: piece.position + piece.rotation * middle, rotation: piece.rotation }
+            let BodyProperties { shape, offset, .. } = body_of(piece.prop, piece.scale, definitions);
+            Collider { shape, center: piece.position + piece.rotation * offset, rotation: piece.rotation }
         };
-        let pieces = surface.scenery_where(&planet, |prop| shape_of(prop, 1.0, catalog).0 != ColliderShape::None);
-        let scenery: Vec<PosedShape> = pieces.into_iter().map(collider).collect();
-        let bounds: Vec<Aabb> = scenery.iter().map(|collider| cube(collider.center, collider.shape.bound())).collect();
-        let scenery_by_place = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
-        let scattered = scattered_shapes(&planet, catalog).collect();
+        let pieces =
+            surface.scenery_where(&planet, |prop| body_of(prop, 1.0, definitions).shape != ColliderShape::None);
+        let scenery: Vec<Collider> = pieces.into_iter().map(collider).collect();
+        let scenery_by_place = BoundsTree::of(&scenery);
+        let scattered = scattered_bodies(&planet, definitions);
         let reach = (planet.radius * (1.0 + planet.zone)).max(surface.highest() * 1.1);
         let tops = scenery.iter().map(|collider| collider.center.length() + collider.shape.bound());
         let extent = tops.fold(reach.max(planet.radius * (1.0 + planet.shield_height)), f32::max);
@@ -51,8 +53,8 @@ impl Globe {
     }
 
     /// Whether it is what `planet` and its props describe.
-    pub fn is_current(&self, planet: &Arc<Planet>, catalog: &Catalog) -> bool {
-        self.planet == *planet && scattered_shapes(planet, catalog).eq(self.scattered.iter().copied())
+    pub fn is_current(&self, planet: &Arc<Planet>, definitions: &impl Definitions) -> bool {
+        self.planet == *planet && self.scattered == scattered_bodies(planet, definitions)
     }
 
     /// Whether `point` is in its zone.
@@ -60,6 +62,7 @@ impl Globe {
         self.center.distance_squared(point) <= self.reach * self.reach
     }
 
+    /// Away from its center.
     pub fn up(&self, point: Vec3) -> Vec3 {
         (point - self.center).normalize_or(Vec3::Y)
     }
@@ -81,27 +84,38 @@ impl Globe {
         self.center.distance(point) - self.surface.ground(self.up(point))
     }
 
-    pub fn inverse_square_pull(&self, point: Vec3) -> Vec3 {
+    pub(crate) fn inverse_square_pull(&self, point: Vec3) -> Vec3 {
         let radii = (self.center.distance(point) / self.planet.radius).max(1.0);
         -self.up(point) * self.planet.gravity / (radii * radii)
     }
 
     /// One piece of its solid scenery, about its center.
-    pub fn piece(&self, index: u32) -> PosedShape {
-        self.scenery[index as usize]
+    pub(crate) fn piece(&self, index: u32) -> &Collider {
+        &self.scenery[index as usize]
     }
 
-    /// The pieces that may come within `radius` of `point`, each with its index.
-    pub fn scenery_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = (u32, PosedShape)> {
-        let bounds = cube(point - self.center, radius);
-        let in_place = |collider: PosedShape| PosedShape { center: self.center + collider.center, ..collider };
-        let indices = self.scenery_by_place.leaves(move |node| node.aabb().intersects(&bounds));
-        indices.map(move |index| (index, in_place(self.piece(index))))
+    fn piece_in_world(&self, index: u32) -> Collider {
+        let piece = self.piece(index);
+        Collider { center: self.center + piece.center, ..piece.clone() }
+    }
+
+    /// Calls `visit` with each piece of solid scenery whose bounds come within `radius` of `point`, after its index.
+    pub fn scenery_near(&self, point: Vec3, radius: f32, mut visit: impl FnMut(u32, Collider)) {
+        self.scenery_by_place.any_near(point - self.center, radius, &mut |index| {
+            visit(index, self.piece_in_world(index));
+            false
+        });
+    }
+
+    pub(crate) fn scenery_along(&self, ray: &Ray, mut visit: impl FnMut(Collider)) {
+        let local = Ray { origin: ray.origin - self.center, ..*ray };
+        self.scenery_by_place.along(&local, &mut |index| visit(self.piece_in_world(index)));
     }
 
     /// How far along a ray the ground is first met, and which way it faces there. Adds to `samples` for each
     /// time that it works out the ground's height.
-    pub fn cast_at_ground(&self, origin: Vec3, direction: Vec3, length: f32, samples: &mut u64) -> Option<(f32, Vec3)> {
+    pub fn cast_at_ground(&self, ray: &Ray, samples: &mut u64) -> Option<(f32, Vec3)> {
+        let &Ray { origin, direction, length, .. } = ray;
         let closest = (self.center - origin).dot(direction);
         let miss_squared = (origin + direction * closest).distance_squared(self.center);
         let half_chord = (self.surface.highest().powi(2) - miss_squared).sqrt();
@@ -126,16 +140,13 @@ impl Globe {
     }
 }
 
-fn shape_of(prop: Id, scale: f32, catalog: &Catalog) -> (ColliderShape, Vec3) {
-    catalog.get::<Prop>(prop).map_or((ColliderShape::None, Vec3::ZERO), |prop| {
-        ColliderShape::of_collider(&prop.collider, Vec3::splat(scale))
-    })
+fn body_of(prop: Id, scale: f32, definitions: &impl Definitions) -> BodyProperties {
+    definitions
+        .prop(prop)
+        .map(|prop| BodyProperties::of_prop(prop, Vec3::splat(scale), definitions))
+        .unwrap_or_default()
 }
 
-fn scattered_shapes(planet: &Planet, catalog: &Catalog) -> impl Iterator<Item = (ColliderShape, Vec3)> {
-    planet.scatter.values().filter_map(|scatter| Some(shape_of(scatter.prop?.id, 1.0, catalog)))
-}
-
-fn cube(center: Vec3, half: f32) -> Aabb {
-    Aabb::from_half_extents(center, Vec3::splat(half))
+fn scattered_bodies(planet: &Planet, definitions: &impl Definitions) -> Vec<BodyProperties> {
+    planet.scatter.values().filter_map(|scatter| Some(body_of(scatter.prop?.id, 1.0, definitions))).collect()
 }

@@ -1,0 +1,64 @@
+//! The shape and mass that a definition gives a body.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use starloom_kinds::{Character, ColliderShape as ShapeKind, Handling, Id, ModelFile, Prop, Vehicle};
+
+use crate::{ColliderShape, CollisionModel, Layer};
+
+/// Where props and their models are looked up.
+pub trait Definitions {
+    /// The prop with this id.
+    fn prop(&self, id: Id) -> Option<&Prop>;
+    /// A model's triangles and nodes, unless it cannot be read.
+    fn collision_model(&self, file: ModelFile) -> Option<Arc<CollisionModel>>;
+}
+
+/// The shape and mass of a body.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BodyProperties {
+    /// How it collides.
+    pub layer: Layer,
+    /// About its own center.
+    pub shape: ColliderShape,
+    /// That center, in the body's frame.
+    pub offset: Vec3,
+    /// 0 for what no force moves.
+    pub mass: f32,
+}
+
+impl BodyProperties {
+    /// A capsule that stands on the origin.
+    pub fn of_character(character: &Character) -> Self {
+        let half_height = (character.height / 2.0).max(character.radius);
+        let shape = ColliderShape::Capsule { radius: character.radius, half_height };
+        Self { layer: Layer::Character, shape, offset: Vec3::Y * half_height, mass: character.mass }
+    }
+
+    /// A ball round the origin. A turret's is fixed.
+    pub fn of_vehicle(vehicle: &Vehicle) -> Self {
+        let mass = if vehicle.handling == Handling::Turret { 0.0 } else { vehicle.mass };
+        Self { layer: Layer::Vehicle, shape: ColliderShape::Ball { radius: vehicle.radius }, offset: Vec3::ZERO, mass }
+    }
+
+    /// A prop's `collider` at a scale.
+    pub fn of_prop(prop: &Prop, scale: Vec3, definitions: &impl Definitions) -> Self {
+        let (kind, size) = (prop.collider.shape, Vec3::from(prop.collider.size));
+        let (shape, middle) = match prop.collider_model().and_then(|file| definitions.collision_model(file)) {
+            // An open mesh has no inside, and so nothing for a rigid body to be pushed out of.
+            Some(model) => model.shape(kind == ShapeKind::Convex || prop.mass > 0.0, scale * prop.look_scale),
+            None => {
+                let lift = ColliderShape::primitive(kind, size, Vec3::ONE).half_height();
+                (ColliderShape::primitive(kind, size, scale), Vec3::Y * lift * scale)
+            }
+        };
+        match shape {
+            ColliderShape::None => Self::default(),
+            shape => {
+                let offset = Vec3::from(prop.collider.offset) * scale + middle;
+                Self { layer: Layer::Prop, shape, offset, mass: prop.mass }
+            }
+        }
+    }
+}
