@@ -10,10 +10,10 @@ use crate::{Kind, NodeIndex, Progress, Status, Tree};
 
 /// Where each node of an old tree is in a new one. It is worked out once for all the agents on a tree.
 #[derive(Clone, Debug)]
-pub struct Edit(Vec<Fate>);
+pub struct Edit(Vec<NodeMapping>);
 
 #[derive(Clone, Copy, Debug)]
-struct Fate {
+struct NodeMapping {
     /// Its parent in the old tree.
     parent: Option<NodeIndex>,
     /// The place of its counter in the old progress.
@@ -25,7 +25,7 @@ struct Fate {
 }
 
 /// What is known of a node of an old tree, or of a save.
-struct Outline<'a> {
+struct OldNode<'a> {
     parent: Option<NodeIndex>,
     counter: Option<usize>,
     segment: &'a str,
@@ -54,28 +54,28 @@ pub struct SavedNode {
 impl Edit {
     /// Matches the nodes of two trees by path.
     pub fn between(old: &Tree, new: &Tree) -> Self {
-        let outline = |node| Outline {
+        let old_node = |node| OldNode {
             parent: old.parent(node),
             counter: old.counter(node),
             segment: old.segment(node),
             label: old.kind(node).label(),
         };
-        Self::matching((0..old.len()).map(outline), new)
+        Self::matching((0..old.len()).map(old_node), new)
     }
 
-    fn matching<'a>(old: impl Iterator<Item = Outline<'a>>, new: &Tree) -> Self {
+    fn matching<'a>(old: impl Iterator<Item = OldNode<'a>>, new: &Tree) -> Self {
         let leaves = [Kind::Wait(0), Kind::WaitFor, Kind::Condition, Kind::Action].map(Kind::label);
-        let mut fates: Vec<Fate> = Vec::new();
-        for Outline { parent, counter, segment, label } in old {
+        let mut mappings: Vec<NodeMapping> = Vec::new();
+        for OldNode { parent, counter, segment, label } in old {
             let found = match parent {
                 None => new.find(None, segment),
-                Some(parent) => fates.get(parent).and_then(|fate| new.find(Some(fate.to?), segment)),
+                Some(parent) => mappings.get(parent).and_then(|mapping| new.find(Some(mapping.to?), segment)),
             };
             let same_kind = found.is_some_and(|to| new.kind(to).label() == label);
             let to = found.filter(|&to| same_kind || !(new.kind(to).is_leaf() || leaves.contains(&label)));
-            fates.push(Fate { parent, counter, to, same_kind, is_action: label == Kind::Action.label() });
+            mappings.push(NodeMapping { parent, counter, to, same_kind, is_action: label == Kind::Action.label() });
         }
-        Self(fates)
+        Self(mappings)
     }
 
     /// Where a node of the old tree is in the new one, if it is still there.
@@ -88,22 +88,22 @@ impl Edit {
     pub fn carry(&self, old: &Progress, new: &Tree, now: u64, mut halt: impl FnMut(NodeIndex)) -> Progress {
         let mut carried = Progress::new(new);
         let mut starting_over = Vec::new();
-        for (node, (fate, &state)) in self.0.iter().zip(&old.nodes).enumerate() {
-            let parent = fate.parent.and_then(|parent| self.0.get(parent));
+        for (node, (mapping, &state)) in self.0.iter().zip(&old.nodes).enumerate() {
+            let parent = mapping.parent.and_then(|parent| self.0.get(parent));
             let new_parent = parent.and_then(|parent| parent.to);
-            let goes_on = state.is_running() && fate.to.is_some() && has_room(&carried, new, new_parent);
+            let goes_on = state.is_running() && mapping.to.is_some() && has_room(&carried, new, new_parent);
             if state.is_running() && !goes_on {
                 starting_over.extend(new_parent);
-                if fate.is_action {
+                if mapping.is_action {
                     halt(node);
                 }
                 continue;
             }
-            let Some(to) = fate.to else { continue };
+            let Some(to) = mapping.to else { continue };
             let parent_goes_on = new_parent.is_some_and(|parent| carried.nodes[parent].is_running());
-            let mark = state.mark.filter(|_| parent_goes_on && parent.is_some_and(|parent| parent.same_kind));
+            let mark = if parent_goes_on && parent.is_some_and(|parent| parent.same_kind) { state.mark } else { None };
             carried.nodes[to] = NodeState { mark, ..state };
-            let kept = fate.counter.filter(|_| fate.same_kind).map(|place| old.counters[place]);
+            let kept = if mapping.same_kind { mapping.counter.map(|place| old.counters[place]) } else { None };
             carried.set_counter(new, to, kept.unwrap_or_else(|| fresh(new.kind(to), goes_on, now)));
         }
         for node in starting_over {
@@ -160,14 +160,17 @@ impl Progress {
     /// Progress from a save, by the rules of an edit, and where each saved node went. The code of an action that has
     /// gone has gone too, so nothing is halted.
     pub fn restore(saved: &[SavedNode], tree: &Tree, now: u64) -> (Self, Edit) {
-        let outlines = saved.iter().enumerate().map(|(place, node)| Outline {
+        let old_nodes = saved.iter().enumerate().map(|(place, node)| OldNode {
             parent: node.parent.map(|parent| parent as usize),
             counter: Some(place),
             segment: &node.segment,
             label: &node.kind,
         });
-        let edit = Edit::matching(outlines, tree);
-        let state = |node: &SavedNode| NodeState { status: node.running.then_some(Status::Running), mark: node.mark };
+        let edit = Edit::matching(old_nodes, tree);
+        let state = |node: &SavedNode| NodeState {
+            status: if node.running { Some(Status::Running) } else { None },
+            mark: node.mark,
+        };
         let counter = |node: &SavedNode| Counter { count: node.count, since: node.since };
         let old = Self { nodes: saved.iter().map(state).collect(), counters: saved.iter().map(counter).collect() };
         (edit.carry(&old, tree, now, |_| {}), edit)

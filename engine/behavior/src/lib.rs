@@ -1,4 +1,4 @@
-//! Behaviour trees: how they tick, halt, sleep and survive an edit.
+//! Behavior trees: how they tick, halt, sleep and survive an edit.
 //!
 //! A [`Tree`] is a flat, immutable array of nodes that any number of agents share. Each agent has a [`Progress`]
 //! through it, two bytes for most nodes, and supplies its conditions and actions as [`Leaves`]; nothing here knows Lua.

@@ -85,12 +85,13 @@ impl Progress {
         let own = match tree.kind(node) {
             _ if !self.nodes[node].is_running() => return None,
             Kind::Wait(ticks) => return Some(since.saturating_add(ticks)),
-            Kind::WaitFor => return (count == 0).then_some(u64::MAX),
+            Kind::WaitFor => return if count == 0 { Some(u64::MAX) } else { None },
             Kind::Timeout(ticks) => since.saturating_add(ticks),
             Kind::Parallel { success, failure } => {
                 let unfinished = tree.children(node).filter(|&child| self.nodes[child].mark.is_none());
                 let earliest = unfinished.map(|child| self.deadline(tree, child)).min().flatten();
-                return earliest.filter(|_| self.tally(tree, node).verdict(success, failure).is_none());
+                let has_ended = self.child_results(tree, node).outcome(success, failure).is_some();
+                return if has_ended { None } else { earliest };
             }
             kind if kind.is_leaf() || kind.is_reactive() => return None,
             _ => u64::MAX,
@@ -116,36 +117,36 @@ impl Progress {
         tree.children(node).find(|&child| self.nodes[child].is_running())
     }
 
-    pub(crate) fn tally(&self, tree: &Tree, node: NodeIndex) -> Tally {
-        let mut tally = Tally::default();
+    pub(crate) fn child_results(&self, tree: &Tree, node: NodeIndex) -> ChildResults {
+        let mut child_results = ChildResults::default();
         for child in tree.children(node) {
-            tally.children += 1;
-            tally.add(self.nodes[child].mark);
+            child_results.children += 1;
+            child_results.add(self.nodes[child].mark);
         }
-        tally
+        child_results
     }
 }
 
 /// How the children of a parallel node have fared.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
+pub(crate) struct ChildResults {
     children: u32,
     successes: u32,
     failures: u32,
 }
 
-impl Tally {
+impl ChildResults {
     pub fn add(&mut self, mark: Option<bool>) {
         self.successes += u32::from(mark == Some(true));
         self.failures += u32::from(mark == Some(false));
     }
 
     /// How the node ends, if it does.
-    pub fn verdict(self, success: Option<u32>, failure: u32) -> Option<Status> {
+    pub fn outcome(self, success: Option<u32>, failure: u32) -> Option<Status> {
         let needed = success.unwrap_or(self.children);
         if self.successes >= needed {
             return Some(Status::Success);
         }
-        (self.failures >= failure || self.children - self.failures < needed).then_some(Status::Failure)
+        if self.failures >= failure || self.children - self.failures < needed { Some(Status::Failure) } else { None }
     }
 }

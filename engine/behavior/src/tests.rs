@@ -196,7 +196,7 @@ fn a_random_selector_tries_each_child_once() {
 }
 
 #[test]
-fn a_utility_selector_changes_its_mind_only_for_a_clearly_better_score() {
+fn a_utility_selector_switches_only_for_a_clearly_better_score() {
     check("utility_selector:2(option:5(a:R) option:178(b:R))", "+a | a | +b -a |");
     check("utility_selector(option:1(a:R) option:2(b:F))", "+b +a |");
 }
@@ -258,9 +258,9 @@ fn any_tree() -> impl Strategy<Value = String> {
 }
 
 /// Counts the runs of actions that have started and neither ended nor been halted.
-struct Ledger<'a>(&'a mut Script, &'a mut usize);
+struct RunCounter<'a>(&'a mut Script, &'a mut usize);
 
-impl Leaves for Ledger<'_> {
+impl Leaves for RunCounter<'_> {
     fn condition(&mut self, node: NodeIndex) -> bool {
         self.0.condition(node)
     }
@@ -296,7 +296,7 @@ proptest! {
             prop_assert_eq!(open, agent.running_actions());
             for _ in 0..ticks {
                 agent.script.now += 1;
-                agent.progress.tick(&agent.tree, agent.script.now, &mut Ledger(&mut agent.script, &mut open));
+                agent.progress.tick(&agent.tree, agent.script.now, &mut RunCounter(&mut agent.script, &mut open));
                 prop_assert_eq!(open, agent.running_actions());
             }
         }

@@ -175,20 +175,20 @@ impl<L: Leaves> Ticker<'_, L> {
     }
 
     fn parallel(&mut self, node: NodeIndex, success: Option<u32>, failure: u32) -> Status {
-        let mut tally = self.progress.tally(self.tree, node);
+        let mut child_results = self.progress.child_results(self.tree, node);
         for child in self.tree.children(node) {
             if self.progress.nodes[child].mark.is_none() {
                 let status = self.tick(child);
-                self.progress.nodes[child].mark = (status != Running).then_some(status == Success);
-                tally.add(self.progress.nodes[child].mark);
+                self.progress.nodes[child].mark = if status == Running { None } else { Some(status == Success) };
+                child_results.add(self.progress.nodes[child].mark);
             }
-            if tally.verdict(success, failure).is_some() {
+            if child_results.outcome(success, failure).is_some() {
                 break;
             }
         }
-        let Some(verdict) = tally.verdict(success, failure) else { return Running };
+        let Some(outcome) = child_results.outcome(success, failure) else { return Running };
         self.reset_children(node);
-        verdict
+        outcome
     }
 
     // This and the next stay out of `tick`, whose every call would pay for their buffers.
@@ -201,7 +201,7 @@ impl<L: Leaves> Ticker<'_, L> {
         while status == Failure && !untried.is_empty() {
             let child = untried.remove(running.take().unwrap_or_else(|| self.leaves.pick(node, untried.len())));
             status = self.tick(child);
-            self.progress.nodes[child].mark = (status == Failure).then_some(false);
+            self.progress.nodes[child].mark = if status == Failure { Some(false) } else { None };
         }
         if status != Running {
             self.reset_children(node);

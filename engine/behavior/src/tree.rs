@@ -161,7 +161,7 @@ impl Tree {
     #[inline]
     pub fn children(&self, node: NodeIndex) -> impl Iterator<Item = NodeIndex> + Clone {
         let end = self.nodes[node].end;
-        let inside = move |child: NodeIndex| (child < end).then_some(child);
+        let inside = move |child: NodeIndex| if child < end { Some(child) } else { None };
         std::iter::successors(inside(node + 1), move |&child| inside(self.nodes[child].end))
     }
 
@@ -232,7 +232,7 @@ impl TreeBuilder {
         self.tree.nodes.push(Node {
             kind,
             end: index + 1,
-            counter: kind.has_counter().then_some(self.tree.counters),
+            counter: if kind.has_counter() { Some(self.tree.counters) } else { None },
             parent: self.open,
             name: name.map(str::to_owned),
             segment: segment.into(),

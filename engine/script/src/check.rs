@@ -15,11 +15,11 @@ use crate::{EndlessScripts, Script, Sources, tree};
 /// The result of a trial run, and what it depends on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Checked {
-    /// What is wrong. Trials of behaviours that share a script find the same problems in it.
+    /// What is wrong. Trials of behaviors that share a script find the same problems in it.
     pub problems: Vec<Problem>,
     /// The packs, present or not, whose Lua files, file lists and dependencies it depends on.
     pub packs: Vec<Id>,
-    /// The behaviours, present or not, whose definitions it depends on.
+    /// The behaviors, present or not, whose definitions it depends on.
     pub behaviors: Vec<Id>,
     /// Whether it met an endless script. If another trial ran that, this one depends on the other's `packs` too.
     pub has_met_endless: bool,
@@ -40,10 +40,10 @@ impl From<Diagnostic> for Problem {
     }
 }
 
-/// Runs a behaviour's script, and joins its tree with its subtrees and patches.
+/// Runs a behavior's script, and joins its tree with its subtrees and patches.
 pub fn check_behavior(sources: &dyn Sources, behavior: Id, endless: &EndlessScripts) -> Checked {
     trial(sources, endless, |sandbox, sources| {
-        tree::assemble(sources, behavior, &|script| sandbox.load(sources, script)).2
+        tree::flatten(sources, behavior, &|script| sandbox.load(sources, script)).2
     })
 }
 
@@ -65,7 +65,7 @@ fn trial(
     run: impl FnOnce(&Sandbox, &dyn Sources) -> Vec<Problem>,
 ) -> Checked {
     let sandbox = SCRATCH.take().unwrap_or_else(Sandbox::new);
-    let watched = Watched { sources, packs: RefCell::default(), behaviors: RefCell::default() };
+    let watched = TrackedSources { sources, packs: RefCell::default(), behaviors: RefCell::default() };
     let problems = sandbox.lua.scope(|scope| {
         let require = scope.create_function(|_, name: Value| sandbox.require(&watched, &name))?;
         unlimited(&sandbox.lua, || sandbox.hooks.raw_set("require", require));
@@ -82,13 +82,13 @@ fn trial(
 }
 
 /// Sources that note what is asked of them.
-struct Watched<'a> {
+struct TrackedSources<'a> {
     sources: &'a dyn Sources,
     packs: RefCell<BTreeSet<String>>,
     behaviors: RefCell<BTreeSet<String>>,
 }
 
-impl Sources for Watched<'_> {
+impl Sources for TrackedSources<'_> {
     fn pack(&self, id: &str) -> Option<&Pack> {
         self.packs.borrow_mut().insert(id.to_owned());
         self.sources.pack(id)

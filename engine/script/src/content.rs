@@ -22,7 +22,7 @@ pub trait Sources {
     /// The id that a definition has now: `id` itself, or the one that lists it under `formerly`.
     fn current_id(&self, kind: &str, id: &str) -> Option<Id>;
 
-    /// A finished behaviour.
+    /// A finished behavior.
     fn behavior(&self, id: Id) -> Option<Arc<Behavior>>;
 }
 

@@ -113,7 +113,7 @@ fn refusal(group: &str, name: &str) -> Option<String> {
     match events::find(name) {
         _ if group == "exports" || events::is_pack_event(name) => None,
         Some(event) if event.has_before || group == "on" => None,
-        Some(_) => Some(format!("`{name}` cannot be changed or cancelled; did you mean `on.{name}`?")),
+        Some(_) => Some(format!("`{name}` cannot be changed or canceled; did you mean `on.{name}`?")),
         None => {
             let own = format!("a pack's own is written `[\"pack:{name}\"]`");
             let advice = advice(name, EVENTS.iter().map(|event| event.name), &own);

@@ -15,9 +15,9 @@ pub trait Host: 'static {
     /// Whether the entity is neither dead nor dormant.
     fn is_valid(&self, entity: EntityId) -> bool;
 
-    /// The behaviour that should be playing the entity now, and its `behavior_params`. There is none for an entity
+    /// The behavior that should be playing the entity now, and its `behavior_params`. There is none for an entity
     /// that is dead, dormant or played by a person.
-    fn mind(&self, entity: EntityId) -> Option<(Id, Data)>;
+    fn behavior(&self, entity: EntityId) -> Option<(Id, Data)>;
 
     /// Clears the entity's orders because it is about to think. If this returns false, it does not think this time.
     fn begin_think(&mut self, entity: EntityId) -> bool;

@@ -34,7 +34,7 @@ pub use data::Data;
 pub use events::{EVENTS, Event};
 pub use host::Host;
 pub use runtime::{
-    Belongings, Change, Costs, Crowd, Decision, NodeCost, NodeState, PackCost, Reason, Shown, Trails, WhyNot,
+    Blackboard, Change, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, Reason, Traces, WhyNot,
 };
 pub use runtime::{NodeView, Output, Scripts, Stop, Suspension, Test, TestStep, TreeView};
 pub use sandbox::EndlessScripts;

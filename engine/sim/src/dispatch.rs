@@ -34,9 +34,9 @@ impl Sim {
                 }
             }
             Event::Counted { name, amount } => self.tally.count(name, amount),
-            Event::MindChanged(entity) => {
+            Event::BehaviorChanged(entity) => {
                 controls::stop_if_unattended(&mut self.world_mut(), entity);
-                self.scripts.sync_mind(entity);
+                self.scripts.sync_tree(entity);
             }
             Event::Gone(entity) => self.bury(entity),
         }

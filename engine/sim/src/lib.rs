@@ -39,7 +39,7 @@ pub use sim::Sim;
 pub use starloom_physics::{Hit, Scenery, Surface};
 pub use starloom_protocol::*;
 pub use starloom_script::{
-    Belongings, Change, Costs, Decision, NodeCost, NodeState, NodeView, PackCost, Reason, Shown, TreeView, WhyNot,
+    Blackboard, Change, Costs, Decision, FieldView, NodeCost, NodeState, NodeView, PackCost, Reason, TreeView, WhyNot,
 };
 pub use sync_test::{Divergence, SyncTest};
 pub use tally::Tally;

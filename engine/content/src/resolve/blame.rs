@@ -50,9 +50,9 @@ impl<'a> Resolver<'a> {
     pub fn invalid(&self, resolved: &[Resolved]) -> Vec<usize> {
         let has_required = !self.schema.root.omissions(&Table::default()).is_empty();
         let is_invalid = |&slot: &usize| {
-            let Resolved { heritage, definition, remarks, .. } = &resolved[slot];
+            let Resolved { inherited, definition, remarks, .. } = &resolved[slot];
             let is_concrete = !self.names.all[slot].is_abstract;
-            let is_valid = heritage.is_valid
+            let is_valid = inherited.is_valid
                 && remarks.as_ref().is_none_or(|remarks| !remarks.has_bad_final)
                 && !(has_required && is_concrete && !self.schema.root.omissions(&definition.fields()).is_empty());
             !is_valid && !self.is_orphan(slot)
@@ -63,7 +63,7 @@ impl<'a> Resolver<'a> {
     /// The layers up to the step at which a definition is invalid.
     pub fn evidence(&self, slot: usize, resolved: &Resolved) -> Vec<LayerId> {
         let mut layers = self.history(slot, resolved);
-        if !resolved.heritage.is_valid {
+        if !resolved.inherited.is_valid {
             layers.truncate(layers.len() - self.plan.recipes[slot].finals().len());
         }
         layers
@@ -77,7 +77,7 @@ impl<'a> Resolver<'a> {
         let needs_the_gone = |id: &LayerId| self.scopes.seen_by(id.pack as usize).any(|seen| gone[seen]);
         // Which selectors apply depends on every layer before them.
         let may_change_selectors =
-            |id: &LayerId| resolved.heritage.is_valid && !matches!(self.layer(*id).target, Target::Final(_));
+            |id: &LayerId| resolved.inherited.is_valid && !matches!(self.layer(*id).target, Target::Final(_));
         (!kept.iter().any(needs_the_gone) && !lost.iter().any(may_change_selectors)).then_some(kept)
     }
 

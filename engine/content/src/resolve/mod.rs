@@ -36,7 +36,7 @@ const LEAST_BATCH: usize = 512;
 
 /// Steps 1 to 3 of a definition.
 #[derive(Clone, Debug)]
-struct Heritage {
+struct Inherited {
     key: u64,
     fields: Arc<Table>,
     is_valid: bool,
@@ -53,7 +53,7 @@ struct Remarks {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Resolved {
-    heritage: Heritage,
+    inherited: Inherited,
     key: u64,
     pub definition: Arc<Definition>,
     remarks: Option<Arc<Remarks>>,
@@ -100,17 +100,17 @@ impl<'a> Resolver<'a> {
     pub fn resolve(&self, earlier: &[Earlier], relations: &[u64]) -> Vec<Resolved> {
         let fold = |key, id: &LayerId| mix(mix(key, self.layer(*id).fingerprint), relations[id.pack as usize]);
         let selectors_key = self.plan.selectors.iter().fold(0, fold);
-        let finish = |(slot, heritage): (usize, Heritage)| {
+        let finish = |(slot, inherited): (usize, Inherited)| {
             let recipe = &self.plan.recipes[slot];
-            let key = mix(mix(heritage.key, selectors_key), self.names.all[slot].is_abstract.into());
+            let key = mix(mix(inherited.key, selectors_key), self.names.all[slot].is_abstract.into());
             let key = self.vetoes(slot).map(fingerprint).fold(recipe.patches.iter().fold(key, fold), mix);
             let mut before = self.before(earlier, slot);
             before
                 .find(|before| before.key == key)
                 .cloned()
-                .unwrap_or_else(|| self.finish(slot, heritage, key, earlier))
+                .unwrap_or_else(|| self.finish(slot, inherited, key, earlier))
         };
-        self.heritages(earlier).into_par_iter().enumerate().with_min_len(LEAST_BATCH).map(finish).collect()
+        self.all_inherited(earlier).into_par_iter().enumerate().with_min_len(LEAST_BATCH).map(finish).collect()
     }
 
     fn vetoes(&self, slot: usize) -> impl Iterator<Item = &Veto> {
@@ -126,20 +126,22 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn heritages(&self, earlier: &[Earlier]) -> Vec<Heritage> {
-        let mut done: Vec<Option<Heritage>> = vec![None; self.plan.recipes.len()];
+    fn all_inherited(&self, earlier: &[Earlier]) -> Vec<Inherited> {
+        let mut done: Vec<Option<Inherited>> = vec![None; self.plan.recipes.len()];
         for generation in self.plan.generations.iter() {
             let inherit = |&slot: &u32| {
                 let recipe = &self.plan.recipes[slot as usize];
                 let parent = recipe.parent().and_then(|parent| done[parent].as_ref());
                 let start = parent.map_or(self.schema.fingerprint, |parent| parent.key);
                 let key = self.inheritable(slot as usize).fold(start, |key, id| mix(key, self.layer(id).fingerprint));
-                let before =
-                    self.before(earlier, slot as usize).map(|before| &before.heritage).find(|before| before.key == key);
+                let before = self
+                    .before(earlier, slot as usize)
+                    .map(|before| &before.inherited)
+                    .find(|before| before.key == key);
                 before.cloned().unwrap_or_else(|| self.inherit(slot as usize, parent, key))
             };
-            let heritages: Vec<_> = generation.par_iter().with_min_len(LEAST_BATCH).map(inherit).collect();
-            generation.iter().zip(heritages).for_each(|(&slot, heritage)| done[slot as usize] = Some(heritage));
+            let all_inherited: Vec<_> = generation.par_iter().with_min_len(LEAST_BATCH).map(inherit).collect();
+            generation.iter().zip(all_inherited).for_each(|(&slot, inherited)| done[slot as usize] = Some(inherited));
         }
         done.into_iter().flatten().collect()
     }
@@ -150,7 +152,7 @@ impl<'a> Resolver<'a> {
         recipe.body.into_iter().chain(recipe.named().iter().copied())
     }
 
-    fn inherit(&self, slot: usize, parent: Option<&Heritage>, key: u64) -> Heritage {
+    fn inherit(&self, slot: usize, parent: Option<&Inherited>, key: u64) -> Inherited {
         let root = &self.schema.root;
         let mut fields = match parent {
             Some(parent) => Table::clone(&parent.fields),
@@ -158,17 +160,17 @@ impl<'a> Resolver<'a> {
         };
         fields.remove(*HIDDEN);
         let misses = self.inheritable(slot).filter(|id| !self.layer(*id).apply(&mut fields, root)).count();
-        Heritage { key, is_valid: misses == 0 && root.violations(&fields).is_empty(), fields: Arc::new(fields) }
+        Inherited { key, is_valid: misses == 0 && root.violations(&fields).is_empty(), fields: Arc::new(fields) }
     }
 
     /// The selectors that match a definition, each with its place in the plan.
-    fn selectors(&self, slot: usize, heritage: &Heritage) -> impl Iterator<Item = (usize, LayerId)> {
+    fn selectors(&self, slot: usize, inherited: &Inherited) -> impl Iterator<Item = (usize, LayerId)> {
         let (plan, mut places) = (self.plan, SmallVec::<[usize; 8]>::new());
-        if heritage.is_valid && !self.names.all[slot].is_abstract {
+        if inherited.is_valid && !self.names.all[slot].is_abstract {
             places.extend_from_slice(&plan.wildcards);
             if !plan.by_tag.is_empty() {
                 places.extend(
-                    words(heritage.fields.get(*TAGS)).filter_map(|tag| plan.by_tag.get(tag)).flatten().copied(),
+                    words(inherited.fields.get(*TAGS)).filter_map(|tag| plan.by_tag.get(tag)).flatten().copied(),
                 );
                 places.sort_unstable();
                 places.dedup();
@@ -178,11 +180,11 @@ impl<'a> Resolver<'a> {
         places.into_iter().map(move |place| (place, layer(place)))
     }
 
-    fn finish(&self, slot: usize, heritage: Heritage, key: u64, earlier: &[Earlier]) -> Resolved {
+    fn finish(&self, slot: usize, inherited: Inherited, key: u64, earlier: &[Earlier]) -> Resolved {
         let (root, finals) = (&self.schema.root, self.plan.recipes[slot].finals());
         let (mut remarks, mut applied) = (Remarks::default(), SmallVec::<[_; 8]>::new());
-        let mut draft = Draft { inherited: &heritage.fields, keys: SmallVec::new(), fields: Table::default() };
-        for (place, id) in self.selectors(slot, &heritage) {
+        let mut draft = Draft { inherited: &inherited.fields, keys: SmallVec::new(), fields: Table::default() };
+        for (place, id) in self.selectors(slot, &inherited) {
             let layer = self.layer(id);
             let veto = self.vetoes(slot).find(|veto| veto.patch == layer.fingerprint);
             match veto.map_or_else(|| try_selector(layer, draft.open(layer), root), |veto| Err(veto.reason.clone())) {
@@ -199,7 +201,7 @@ impl<'a> Resolver<'a> {
         let same = self.before(earlier, slot).map(|before| &before.definition).find(|old| fresh.has_same_value(old));
         let definition = same.cloned().unwrap_or_else(|| Arc::new(fresh));
         let has_remarks = remarks.has_bad_final || !remarks.skipped.is_empty() || !remarks.clashes.is_empty();
-        Resolved { heritage, key, definition, remarks: has_remarks.then(|| Arc::new(remarks)) }
+        Resolved { inherited, key, definition, remarks: has_remarks.then(|| Arc::new(remarks)) }
     }
 
     /// The layers of a definition's ancestors, the oldest first, and then its own body.
@@ -220,7 +222,7 @@ impl<'a> Resolver<'a> {
         let is_skipped =
             |place| resolved.remarks.iter().flat_map(|remarks| &remarks.skipped).any(|skip| skip.0 == place);
         let selectors =
-            self.selectors(slot, &resolved.heritage).filter(|(place, _)| !is_skipped(*place)).map(|(_, id)| id);
+            self.selectors(slot, &resolved.inherited).filter(|(place, _)| !is_skipped(*place)).map(|(_, id)| id);
         let patches = recipe.named().iter().copied().chain(selectors).chain(recipe.finals().iter().copied());
         self.lineage(slot).into_iter().chain(patches).collect()
     }

@@ -35,7 +35,7 @@ impl Resolver<'_> {
     pub fn unmatched_tags(&self, resolved: &[Resolved]) -> Vec<Diagnostic> {
         let tags = || {
             let concrete = self.names.all.iter().zip(resolved).filter(|(name, _)| !name.is_abstract);
-            concrete.flat_map(|(_, resolved)| words(resolved.heritage.fields.get(*TAGS)))
+            concrete.flat_map(|(_, resolved)| words(resolved.inherited.fields.get(*TAGS)))
         };
         let mut unmatched: FxHashSet<&str> = self.plan.by_tag.keys().map(|tag| &**tag).collect();
         let mut present = tags();

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::unused::{self, Clues};
+use super::unused::{self, StrayFiles};
 use crate::error::reason;
 use crate::path::{self, Marker};
 use crate::{Code, Diagnostic, MANIFEST, Origin, Role};
@@ -27,14 +27,14 @@ pub(crate) struct Discovery {
 
 /// Searches `root`, which may be a file. `was_pack` says which folders held a manifest a moment ago.
 pub(crate) fn discover(root: &Path, role: Role, was_pack: &dyn Fn(&Origin) -> bool) -> Discovery {
-    let (found, clues, linked) = Default::default();
-    let mut search = Search { root, role, was_pack, found, clues, folders: 0, linked };
+    let (found, stray_files, linked) = Default::default();
+    let mut search = Search { root, role, was_pack, found, stray_files, folders: 0, linked };
     if let Ok(metadata) = fs::symlink_metadata(root) {
         search.visit(root, metadata.file_type(), 0);
     }
-    let Search { mut found, clues, .. } = search;
-    if found.origins.is_empty() && found.warnings.is_empty() && clues.has_pack_files {
-        found.warnings.push(clues.no_manifest(root.display()));
+    let Search { mut found, stray_files, .. } = search;
+    if found.origins.is_empty() && found.warnings.is_empty() && stray_files.has_pack_files {
+        found.warnings.push(stray_files.no_manifest(root.display()));
     }
     found
 }
@@ -44,7 +44,7 @@ struct Search<'a> {
     role: Role,
     was_pack: &'a dyn Fn(&Origin) -> bool,
     found: Discovery,
-    clues: Clues,
+    stray_files: StrayFiles,
     folders: usize,
     /// Where the links so far lead.
     linked: Vec<PathBuf>,
@@ -96,7 +96,7 @@ impl Search<'_> {
         } else if depth == 0 {
             self.found.warnings.extend(unused::loose_file(path));
         } else {
-            self.clues.note(&path.strip_prefix(self.root).ok().and_then(path::from_disk).unwrap_or_default());
+            self.stray_files.note(&path.strip_prefix(self.root).ok().and_then(path::from_disk).unwrap_or_default());
         }
     }
 

@@ -8,14 +8,14 @@ use crate::{Code, Diagnostic, MANIFEST, Pack, manifest, parse_version};
 
 /// What the files of a download that has no manifest say about it.
 #[derive(Default)]
-pub(crate) struct Clues {
+pub(crate) struct StrayFiles {
     /// Whether it has TOML, Lua, translations, models, images or sounds where a pack would.
     pub(crate) has_pack_files: bool,
     /// A file that may have been meant as the manifest.
     other_manifest: Option<String>,
 }
 
-impl Clues {
+impl StrayFiles {
     /// Takes in one file, by its path inside the download.
     pub(crate) fn note(&mut self, path: &str) {
         let name = path::file_name(path);

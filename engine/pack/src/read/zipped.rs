@@ -100,15 +100,15 @@ fn packs_in(
     let (mut listings, strays) = group(entries, links);
     let mut inner_zips: Vec<_> = strays.iter().filter(|entry| path::is_archive(&entry.path)).collect();
     if listings.is_empty() && inner_zips.is_empty() {
-        let mut clues = unused::Clues::default();
-        strays.iter().for_each(|entry| clues.note(&entry.path));
-        warnings.push(clues.no_manifest(&name));
+        let mut stray_files = unused::StrayFiles::default();
+        strays.iter().for_each(|entry| stray_files.note(&entry.path));
+        warnings.push(stray_files.no_manifest(&name));
     } else if !origin.inner.is_empty() {
         warnings.extend(inner_zips.drain(..).map(|entry| unused::nested_archive(&name, &entry.path)));
     }
     // Beside a pack these may be anything, such as a repository's website, so they must not fail the download.
     let bare: BTreeSet<_> = strays.iter().filter_map(root_of_definitions).collect();
-    warnings.extend(bare.iter().map(|root| unused::Clues::default().no_manifest(format_args!("{name}/{root}"))));
+    warnings.extend(bare.iter().map(|root| unused::StrayFiles::default().no_manifest(format_args!("{name}/{root}"))));
 
     let wanted = listings.values().flat_map(|listing| &listing.entries).chain(inner_zips.iter().copied());
     let claimed = wanted.fold(0u64, |total, entry| total.saturating_add(entry.size));

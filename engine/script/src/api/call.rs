@@ -34,13 +34,13 @@ impl Call<'_> {
 
     /// The pack that has asked for the running call, and pays for it.
     pub fn payer(&self) -> Id {
-        self.shared.tab.payer.get()
+        self.shared.call_bill.payer.get()
     }
 
     /// Counts work against the pack's budget alone, and not against the limit of one call.
     #[inline]
     pub fn bill(&self, steps: u64) {
-        self.shared.tab.add(steps);
+        self.shared.call_bill.add(steps);
     }
 
     /// Whether `pack` would have to pay for this call's searches meeting its entities: the game's own scripts cannot
@@ -51,7 +51,7 @@ impl Call<'_> {
 
     /// Notes one search through a crowd.
     pub fn bill_crowd(&self, crowd: Crowd) {
-        self.shared.tab.add_crowd(crowd);
+        self.shared.call_bill.add_crowd(crowd);
     }
 
     /// Leaves the time so far out of the call's limit, after work that the engine does once for all.
@@ -88,8 +88,8 @@ impl Call<'_> {
     }
 
     fn receiver(&self) -> Option<EntityId> {
-        let (handle, thinker) = (self.values.first()?.as_table()?, self.shared.thinker.get());
-        if handle.to_pointer() == thinker.handle { Some(thinker.entity) } else { entity_of(handle) }
+        let (handle, running_agent) = (self.values.first()?.as_table()?, self.shared.running_agent.get());
+        if handle.to_pointer() == running_agent.handle { Some(running_agent.entity) } else { entity_of(handle) }
     }
 
     pub(crate) fn expect_game(&self) -> Result<(), String> {

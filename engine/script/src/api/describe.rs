@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{Alias, Api, Member, Owner, Role};
 use crate::EVENTS;
 use crate::runtime::BUILTINS;
-use crate::tree::{BUILDERS, Builder, STATUSES, Takes};
+use crate::tree::{BUILDERS, Builder, Parameters, STATUSES};
 
 /// The types that the runtime's own functions use: name, Luau type, and what it is.
 #[rustfmt::skip]
@@ -50,7 +50,7 @@ impl<H> Api<H> {
     /// A Luau definitions file, for an editor or a type checker.
     pub fn definitions(&self) -> String {
         let mut text =
-            format!("-- {GENERATED}\n\n--- A node of a behaviour tree.\ndeclare extern type Node with\nend\n");
+            format!("-- {GENERATED}\n\n--- A node of a behavior tree.\ndeclare extern type Node with\nend\n");
         let members = self.all_members();
         for (owner, name) in [(Owner::Entity, "Entity"), (Owner::Game, "Game")] {
             _ = write!(text, "\ndeclare extern type {name} with\n");
@@ -189,8 +189,8 @@ fn with_self(signature: &str) -> String {
 
 fn parameters(builder: &Builder) -> String {
     match builder.takes {
-        Takes::Arguments(arguments) => arguments.to_owned(),
-        Takes::Table(options) => {
+        Parameters::Arguments(arguments) => arguments.to_owned(),
+        Parameters::Table(options) => {
             let options: String = options.iter().map(|(name, luau)| format!("{name}: {luau}, ")).collect();
             format!("node: {{ name: string?, {options}[number]: Node }}")
         }
@@ -214,8 +214,8 @@ fn selene_arguments(signature: &str) -> String {
 
 fn usage(builder: &Builder) -> String {
     match builder.takes {
-        Takes::Arguments(arguments) => format!("bt.{}({arguments})", builder.name),
-        Takes::Table(options) => {
+        Parameters::Arguments(arguments) => format!("bt.{}({arguments})", builder.name),
+        Parameters::Table(options) => {
             let options: String = options.iter().map(|(name, luau)| format!(", {name}: {luau}")).collect();
             format!("bt.{} {{ name: string?{options} }}", builder.name)
         }

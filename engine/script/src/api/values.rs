@@ -132,7 +132,7 @@ macro_rules! tuples {
 
 tuples!((A 1) (A 1 B 2) (A 1 B 2 C 3) (A 1 B 2 C 3 D 4) (A 1 B 2 C 3 D 4 E 5) (A 1 B 2 C 3 D 4 E 5 F 6));
 
-/// A table of named options, in which a misspelt name is an error. Nil stands for an empty one.
+/// A table of named options, in which a misspelled name is an error. Nil stands for an empty one.
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a>(&'a Data);
 

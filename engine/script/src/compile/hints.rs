@@ -37,7 +37,7 @@ pub(super) fn hint(source: &str, near: Range<usize>, message: &str) -> Option<(S
         let fits = |run: &&[_]| std::iter::zip(*run, pattern).all(|(token, &want)| is(token, want));
         let run = tokens.windows(pattern.len()).find(fits)?;
         let span = run[0].start..run[run.len() - 1].end();
-        (!quoted || message.contains(&format!("'{}'", pattern[0]))).then_some((span, advice))
+        if !quoted || message.contains(&format!("'{}'", pattern[0])) { Some((span, advice)) } else { None }
     })
 }
 

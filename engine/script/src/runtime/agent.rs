@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 use starloom_behavior::{Edit, Leaves, NodeIndex, Progress, Status};
 use starloom_kinds::{EntityId, Id};
 
-use super::brain::{Brain, Node, Params};
 use super::budget::{Account, TOO_SLOW};
+use super::compiled::{CompiledBehavior, Node, Params};
 use super::vm::Vm;
-use super::{Shared, answers};
+use super::{Shared, leaf_results};
 use crate::Data;
 use crate::sandbox::Fault;
 use crate::tree::Detail;
@@ -26,58 +26,58 @@ pub(super) struct Run {
 
 /// The entity whose tree is running.
 #[derive(Clone, Copy)]
-pub(crate) struct Thinker {
+pub(crate) struct RunningAgent {
     pub entity: EntityId,
     /// The address of its handle in its root's VM. Most methods are called on that, and so need not look in it.
     pub handle: *const c_void,
 }
 
-impl Thinker {
+impl RunningAgent {
     pub const NOBODY: Self = Self { entity: EntityId(0), handle: std::ptr::null() };
 }
 
 /// An entity, as its tree's VMs see it.
 pub(super) struct Agent {
     pub entity: EntityId,
-    pub brain: Rc<Brain>,
+    pub compiled: Rc<CompiledBehavior>,
     pub params: Rc<Params>,
-    /// Its handle in each of the brain's VMs, and who pays for the leaves that run there.
+    /// Its handle in each of its behavior's VMs, and who pays for the leaves that run there.
     handles: SmallVec<[(Table, Rc<Account>); 1]>,
     pub runs: Vec<Run>,
 }
 
 impl Agent {
     /// Puts the params on the entity's handles.
-    pub fn attach(shared: &Shared, entity: EntityId, brain: Rc<Brain>, params: Rc<Params>) -> Self {
-        let agent = Self { entity, handles: handles(shared, entity, &brain), brain, params, runs: Vec::new() };
+    pub fn attach(shared: &Shared, entity: EntityId, compiled: Rc<CompiledBehavior>, params: Rc<Params>) -> Self {
+        let agent = Self { entity, handles: handles(shared, entity, &compiled), compiled, params, runs: Vec::new() };
         agent.put_params();
         agent
     }
 
     /// Takes the params off the entity's handles.
     pub fn detach(&self) {
-        for (vm, (handle, _)) in self.brain.vms.iter().zip(&self.handles) {
+        for (vm, (handle, _)) in self.compiled.vms.iter().zip(&self.handles) {
             vm.set_field(handle, "params", Value::Nil);
         }
     }
 
-    /// Takes another brain, or other params. Its runs are yet to be [moved](Self::move_runs).
-    pub fn change_brain(&mut self, shared: &Shared, brain: Rc<Brain>, params: Rc<Params>) {
-        if !brain.vms.iter().map(Rc::as_ptr).eq(self.brain.vms.iter().map(Rc::as_ptr)) {
+    /// Takes another behavior, or other params. Its runs are yet to be [moved](Self::move_runs).
+    pub fn change_behavior(&mut self, shared: &Shared, compiled: Rc<CompiledBehavior>, params: Rc<Params>) {
+        if !compiled.vms.iter().map(Rc::as_ptr).eq(self.compiled.vms.iter().map(Rc::as_ptr)) {
             self.detach();
-            self.handles = handles(shared, self.entity, &brain);
+            self.handles = handles(shared, self.entity, &compiled);
         }
-        (self.brain, self.params) = (brain, params);
+        (self.compiled, self.params) = (compiled, params);
         self.put_params();
     }
 
     fn put_params(&self) {
-        for ((vm, (handle, _)), params) in self.brain.vms.iter().zip(&self.handles).zip(&self.params.tables) {
+        for ((vm, (handle, _)), params) in self.compiled.vms.iter().zip(&self.handles).zip(&self.params.tables) {
             vm.set_field(handle, "params", params);
         }
     }
 
-    /// Who pays for the leaves that run in one of the brain's VMs.
+    /// Who pays for the leaves that run in one of its behavior's VMs.
     pub fn payer(&self, vm: usize) -> &Account {
         &self.handles[vm].1
     }
@@ -95,26 +95,30 @@ impl Agent {
         self.runs.retain_mut(|run| {
             let Some(node) = edit.follow(run.node) else { return false };
             run.node = node;
-            progress.status(node) == Some(Status::Running) && self.brain.vm(node).pack == run.pack
+            progress.status(node) == Some(Status::Running) && self.compiled.vm(node).pack == run.pack
         });
     }
 
     /// Runs `body` with this agent's leaves and random streams. Also returns whether any Lua ran.
     #[inline]
-    pub fn with_leaves<T>(&mut self, shared: &Shared, body: impl FnOnce(&Brain, &mut Caller) -> T) -> (T, bool) {
-        let Self { entity, brain, params, handles, runs } = self;
+    pub fn with_leaves<T>(
+        &mut self,
+        shared: &Shared,
+        body: impl FnOnce(&CompiledBehavior, &mut Caller) -> T,
+    ) -> (T, bool) {
+        let Self { entity, compiled, params, handles, runs } = self;
         let handle = handles.first().map_or(std::ptr::null(), |(handle, _)| handle.to_pointer());
-        let outer = shared.thinker.replace(Thinker { entity: *entity, handle });
-        let mut caller = Caller { shared, brain, params, handles, runs, has_called: false };
-        let result = body(brain, &mut caller);
-        shared.thinker.set(outer);
+        let outer = shared.running_agent.replace(RunningAgent { entity: *entity, handle });
+        let mut caller = Caller { shared, compiled, params, handles, runs, has_called: false };
+        let result = body(compiled, &mut caller);
+        shared.running_agent.set(outer);
         (result, caller.has_called)
     }
 
     /// Puts an event in the agent's memory, if the `wait_for` that heard it asks for that.
     pub fn keep_event(&self, shared: &Shared, index: NodeIndex, event: &Data) {
-        let (node, vm) = (&self.brain.nodes[index], self.brain.vm(index));
-        let Detail::Event { into: Some(key), .. } = &node.plan.spec.detail else { return };
+        let (node, vm) = (&self.compiled.nodes[index], self.compiled.vm(index));
+        let Detail::Event { into: Some(key), .. } = &node.flat.spec.detail else { return };
         let memory = self.handles[node.vm].0.raw_get::<Table>("memory");
         if let Err(error) = memory.and_then(|memory| memory.raw_set(key.as_str(), vm.write(shared, event, false)?)) {
             node.fail(shared, Fault::from_error(&error));
@@ -122,15 +126,19 @@ impl Agent {
     }
 }
 
-fn handles(shared: &Shared, entity: EntityId, brain: &Brain) -> SmallVec<[(Table, Rc<Account>); 1]> {
+fn handles(shared: &Shared, entity: EntityId, compiled: &CompiledBehavior) -> SmallVec<[(Table, Rc<Account>); 1]> {
     let spawner = shared.host.borrow().spawner(entity);
-    brain.vms.iter().map(|vm| (vm.engine(|| vm.handle(shared, entity)), shared.payer_of_leaves(vm, spawner))).collect()
+    compiled
+        .vms
+        .iter()
+        .map(|vm| (vm.engine(|| vm.handle(shared, entity)), shared.payer_of_leaves(vm, spawner)))
+        .collect()
 }
 
 /// An agent's leaves, for the length of one think or halt.
 pub(super) struct Caller<'a> {
     shared: &'a Shared,
-    brain: &'a Brain,
+    compiled: &'a CompiledBehavior,
     params: &'a Params,
     handles: &'a [(Table, Rc<Account>)],
     runs: &'a mut Vec<Run>,
@@ -139,7 +147,7 @@ pub(super) struct Caller<'a> {
 
 impl Caller<'_> {
     /// Calls a leaf's function. Its result is read where it lies, because copying it up through each guard stalls the
-    /// processor.
+    /// CPU.
     #[inline]
     fn call<R: FromLuaMulti, T>(
         &mut self,
@@ -149,12 +157,12 @@ impl Caller<'_> {
         read: impl FnOnce(&Vm, &R) -> Result<T, Box<Fault>>,
     ) -> Option<T> {
         self.has_called = true;
-        let (vm, (handle, payer)) = (&self.brain.vms[node.vm], &self.handles[node.vm]);
+        let (vm, (handle, payer)) = (&self.compiled.vms[node.vm], &self.handles[node.vm]);
         if node.view != node.vm {
             vm.set_field(handle, "params", &self.params.tables[node.view]);
         }
         let (mut answer, mut refusal) = (None, None);
-        let ended = vm.guard(self.shared, payer, node.plan.script, function, || {
+        let ended = vm.guard(self.shared, payer, node.flat.script, function, || {
             let returned = match state {
                 None => function.call(handle),
                 Some(state) => function.call((handle, state)),
@@ -181,42 +189,42 @@ impl Caller<'_> {
     fn take_state(&mut self, index: NodeIndex) -> Option<Run> {
         if let Some(place) = self.runs.iter().position(|run| run.node == index) {
             return Some(self.runs.swap_remove(place));
-        } else if !self.brain.nodes[index].takes_state {
+        } else if !self.compiled.nodes[index].takes_state {
             return None;
         }
-        let vm = self.brain.vm(index);
+        let vm = self.compiled.vm(index);
         Some(Run { node: index, pack: vm.pack, state: vm.engine(|| vm.sandbox.lua.create_table()) })
     }
 
     #[inline]
     fn run_condition(&mut self, node: &Node) -> Option<bool> {
-        let Some(holds) = &node.plan.tick else {
-            let why = "`bt.original()` stands for a replaced node, but this behaviour replaces none here";
+        let Some(holds) = &node.flat.tick else {
+            let why = "`bt.original()` stands for a replaced node, but this behavior replaces none here";
             node.fail(self.shared, Fault::new(why));
             return None;
         };
-        self.call(node, holds, None, answers::condition)
+        self.call(node, holds, None, leaf_results::condition)
     }
 
     #[inline]
     fn run_action(&mut self, node: &Node, starting: bool, state: Option<&Table>) -> Option<Status> {
-        if starting && let Some(start) = &node.plan.start {
-            self.call(node, start, state, answers::ignored)?;
+        if starting && let Some(start) = &node.flat.start {
+            self.call(node, start, state, leaf_results::ignored)?;
         }
-        let Some(tick) = &node.plan.tick else { return Some(Status::Success) };
-        self.call(node, tick, state, answers::action)
+        let Some(tick) = &node.flat.tick else { return Some(Status::Success) };
+        self.call(node, tick, state, leaf_results::action)
     }
 }
 
 impl Leaves for Caller<'_> {
     fn condition(&mut self, index: NodeIndex) -> bool {
-        self.run_condition(&self.brain.nodes[index]).unwrap_or(false)
+        self.run_condition(&self.compiled.nodes[index]).unwrap_or(false)
     }
 
     fn action(&mut self, index: NodeIndex, starting: bool) -> Status {
         let run = self.take_state(index);
         let state = run.as_ref().map(|run| &run.state);
-        let status = self.run_action(&self.brain.nodes[index], starting, state).unwrap_or(Status::Failure);
+        let status = self.run_action(&self.compiled.nodes[index], starting, state).unwrap_or(Status::Failure);
         if let (Some(run), Status::Running) = (run, status) {
             self.runs.push(run);
         }
@@ -224,18 +232,18 @@ impl Leaves for Caller<'_> {
     }
 
     fn halt(&mut self, index: NodeIndex) {
-        let (node, run) = (&self.brain.nodes[index], self.take_state(index));
-        if let Some(halt) = &node.plan.halt {
-            self.call(node, halt, run.as_ref().map(|run| &run.state), answers::ignored);
+        let (node, run) = (&self.compiled.nodes[index], self.take_state(index));
+        if let Some(halt) = &node.flat.halt {
+            self.call(node, halt, run.as_ref().map(|run| &run.state), leaf_results::ignored);
         }
     }
 
     fn score(&mut self, index: NodeIndex) -> Option<f64> {
-        let node = &self.brain.nodes[index];
-        self.call(node, node.plan.tick.as_ref()?, None, answers::score)?
+        let node = &self.compiled.nodes[index];
+        self.call(node, node.flat.tick.as_ref()?, None, leaf_results::score)?
     }
 
     fn pick(&mut self, index: NodeIndex, count: usize) -> usize {
-        ((self.brain.vm(index).random(self.shared) * count as f64) as usize).min(count - 1)
+        ((self.compiled.vm(index).random(self.shared) * count as f64) as usize).min(count - 1)
     }
 }

@@ -40,7 +40,7 @@ pub struct Crowd {
 
 /// What the running call has cost besides its steps, and who else may have to pay.
 #[derive(Default)]
-pub(crate) struct Tab {
+pub(crate) struct CallBill {
     pub payer: Cell<Id>,
     /// The engine's work that counts against a pack's budget, and not against the limit of one call.
     pub extra: Cell<u64>,
@@ -50,7 +50,7 @@ pub(crate) struct Tab {
     is_shared: Cell<bool>,
 }
 
-impl Tab {
+impl CallBill {
     #[inline]
     pub fn add(&self, steps: u64) {
         self.extra.set(self.extra.get().saturating_add(steps));
@@ -68,7 +68,7 @@ impl Tab {
         self.is_shared.set(true);
     }
 
-    /// Opens a call's tab. Nobody pays for what a top level, a console line or a test has left on it.
+    /// Opens a call's bill. Nobody pays for what a top level, a console line or a test has left on it.
     #[inline]
     pub fn open(&self, payer: Id) {
         self.payer.set(payer);
@@ -86,11 +86,11 @@ impl Shared {
             account.events.update(|count| count.saturating_add(1));
             account.events.get() > USUAL_EVENTS && !self.is_game(account.pack)
         });
-        self.tab.crowd.take();
-        self.tab.is_shared.set(flood.is_some());
-        self.tab.flood.replace(flood);
+        self.call_bill.crowd.take();
+        self.call_bill.is_shared.set(flood.is_some());
+        self.call_bill.flood.replace(flood);
         let result = handle();
-        self.tab.flood.take();
+        self.call_bill.flood.take();
         result
     }
 
@@ -106,14 +106,15 @@ impl Shared {
     /// Bills a call that has just taken `steps`. That of an export is added to its caller's steps instead.
     #[inline]
     pub fn settle_call(&self, payer: &Account, steps: u64, script: Id, function: &Function) {
-        self.tab.add(CALL);
+        self.call_bill.add(CALL);
         if self.call_depth.get() == 0 {
-            let mut steps = steps.saturating_add(self.tab.extra.take());
-            if self.tab.is_shared.get() {
+            let mut steps = steps.saturating_add(self.call_bill.extra.take());
+            if self.call_bill.is_shared.get() {
                 steps = self.share(steps, script, function);
             }
             // Trees that have been slowed settle at the budget. Counting them double leaves the game half of that.
-            let is_slowed = self.budgets.is_alert.get() && self.thinker.get().entity.0 > 0 && payer.is_deep_in_debt();
+            let is_slowed =
+                self.budgets.is_alert.get() && self.running_agent.get().entity.0 > 0 && payer.is_deep_in_debt();
             self.bill(payer, steps << u32::from(is_slowed), Work::Call(script, function));
         }
     }
@@ -121,13 +122,13 @@ impl Shared {
     /// Bills others for their part of a call, and returns the rest.
     #[cold]
     fn share(&self, mut steps: u64, script: Id, function: &Function) -> u64 {
-        if let Some(crowd) = self.tab.crowd.take() {
+        if let Some(crowd) = self.call_bill.crowd.take() {
             let part = crowd.part_of(steps);
             self.bill(&self.budgets.account(crowd.pack), part, Work::Crowd(script));
             steps -= part;
         }
-        let flood = self.tab.flood.borrow().clone();
-        self.tab.is_shared.set(flood.is_some());
+        let flood = self.call_bill.flood.borrow().clone();
+        self.call_bill.is_shared.set(flood.is_some());
         if let Some(flood) = flood {
             let part = steps.min(USUAL_HANDLER);
             self.bill(&flood, part, Work::Call(script, function));
@@ -136,11 +137,12 @@ impl Shared {
         steps
     }
 
-    /// Adds a fault to the tab. If it is an overrun that a guest's crowd has caused, that pack answers for it, and
+    /// Adds a fault to the bill. If it is an overrun that a guest's crowd has caused, that pack answers for it, and
     /// this returns true.
     pub fn settle_fault(&self, fault: &mut Fault, steps: u64, script: Id) -> bool {
-        self.tab.add(FAULT);
-        let Some(crowd) = self.tab.crowd.get().filter(|crowd| fault.is_overrun() && crowd.part_of(steps) > steps / 2)
+        self.call_bill.add(FAULT);
+        let Some(crowd) =
+            self.call_bill.crowd.get().filter(|crowd| fault.is_overrun() && crowd.part_of(steps) > steps / 2)
         else {
             return false;
         };

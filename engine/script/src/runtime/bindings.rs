@@ -44,11 +44,11 @@ fn functions(lua: &Lua, owner: Owner, members: &[Bound], link: &Link) -> mlua::R
         let function = match builtin.body {
             Body::Plain => continue,
             Body::Getter(body) | Body::Method(body) => {
-                let body = move |call: &Call| body(call).map_err(|error| labelled(&label, error));
+                let body = move |call: &Call| body(call).map_err(|error| labeled(&label, error));
                 function(lua, link, builtin.role(), BUILTIN_ARGUMENTS, body)?
             }
             Body::Variadic(body) => {
-                link.variadic(lua, move |call| body(call).map_err(|error| labelled(&label, error)))?
+                link.variadic(lua, move |call| body(call).map_err(|error| labeled(&label, error)))?
             }
         };
         tables[builtin.role() as usize].set(builtin.name, function)?;
@@ -85,7 +85,7 @@ fn unknown(lua: &Lua, owner: Owner, members: &[Bound]) -> mlua::Result<Function>
     })
 }
 
-fn labelled(label: &str, error: mlua::Error) -> mlua::Error {
+fn labeled(label: &str, error: mlua::Error) -> mlua::Error {
     match error {
         mlua::Error::RuntimeError(why) => refuse(format!("{label}: {why}")),
         other => other,

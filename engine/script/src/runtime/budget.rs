@@ -65,7 +65,7 @@ fn over_budget(pack: Id) -> String {
 /// What is remembered of a pack's spending, besides its debt.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Record {
+struct DebtHistory {
     /// The ticks for which it has been well in debt, and how many of those ended past [`MAX_DEBT`] or [`TOO_SLOW`].
     ticks_in_debt: u32,
     strikes: u32,
@@ -79,19 +79,19 @@ pub(crate) struct Account {
     debt: Cell<u64>,
     /// The events that it has caused in this tick, and that something has heard.
     pub events: Cell<u32>,
-    record: Cell<Record>,
+    record: Cell<DebtHistory>,
 }
 
 /// An account as plain data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Statement {
+pub(crate) struct SavedAccount {
     debt: u64,
     events: u32,
-    record: Record,
+    record: DebtHistory,
 }
 
-impl Statement {
+impl SavedAccount {
     pub fn suspension(&self) -> Option<Suspension> {
         self.record.suspension
     }
@@ -118,7 +118,7 @@ impl Account {
             record.strikes += u32::from(debt > MAX_DEBT);
             record.slow_ticks = if self.slowdown() >= TOO_SLOW { record.slow_ticks + 1 } else { 0 };
         } else {
-            record = Record { suspension: record.suspension, ..Record::default() };
+            record = DebtHistory { suspension: record.suspension, ..DebtHistory::default() };
         }
         self.record.set(record);
         self.events.set(0);
@@ -181,15 +181,15 @@ impl Budgets {
         }
     }
 
-    pub fn statements(&self) -> BTreeMap<Id, Statement> {
-        let statement = |it: &Rc<Account>| {
-            (it.pack, Statement { debt: it.debt.get(), events: it.events.get(), record: it.record.get() })
+    pub fn saved_accounts(&self) -> BTreeMap<Id, SavedAccount> {
+        let save = |it: &Rc<Account>| {
+            (it.pack, SavedAccount { debt: it.debt.get(), events: it.events.get(), record: it.record.get() })
         };
-        self.accounts.borrow().values().map(statement).filter(|(_, it)| *it != Statement::default()).collect()
+        self.accounts.borrow().values().map(save).filter(|(_, it)| *it != SavedAccount::default()).collect()
     }
 
-    pub fn restore(&self, statements: &BTreeMap<Id, Statement>) {
-        for (&pack, &Statement { debt, events, record }) in statements {
+    pub fn restore(&self, saved: &BTreeMap<Id, SavedAccount>) {
+        for (&pack, &SavedAccount { debt, events, record }) in saved {
             let account = self.account(pack);
             account.debt.set(debt);
             account.events.set(events);
@@ -211,13 +211,13 @@ impl Shared {
         let debt = account.debt.get().saturating_add(steps);
         account.debt.set(debt);
         if debt > BURST {
-            self.judge(account, work);
+            self.enforce_budget(account, work);
         }
     }
 
-    /// The work that takes a pack over a line is the one that is reported, since the dearest is the likeliest to.
+    /// The work that takes a pack over a line is the one that is reported, since the costliest is the likeliest to.
     #[cold]
-    fn judge(&self, account: &Account, work: Work) {
+    fn enforce_budget(&self, account: &Account, work: Work) {
         let (debt, mut record, pack) = (account.debt.get(), account.record.get(), account.pack);
         self.budgets.is_alert.set(true);
         let is_hopeless =
@@ -229,7 +229,7 @@ impl Shared {
             let hides_entities = matches!(work, Work::Crowd(_) | Work::Triggers(_)) && !self.is_game(pack);
             let suspension = Suspension { hides_entities, code: code_hash(&pack, &*self.content()) };
             account.debt.set(0);
-            account.record.set(Record { suspension: Some(suspension), ..Record::default() });
+            account.record.set(DebtHistory { suspension: Some(suspension), ..DebtHistory::default() });
             self.budgets.have_suspensions_changed.set(true);
             self.pause_timers();
             self.report(self.describe(suspension.diagnostic(pack), pack, work));
@@ -259,7 +259,7 @@ impl Shared {
             Work::Crowd(script) => {
                 format!("it has spawned more entities than the searches of `{script}` can go through")
             }
-            Work::Triggers(definition) => format!("too many things are inside the triggers of `{definition}`"),
+            Work::Triggers(definition) => format!("too many entities are inside the triggers of `{definition}`"),
         };
         diagnostic.with_help(help).in_pack(pack.as_str())
     }

@@ -69,7 +69,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     entity("memory", "any", Body::Getter(memory),
         "This pack's own lasting state about it: a table of plain data. It goes after the `died` event."),
     entity("params", "any", Body::Getter(entity_params),
-        "Its behaviour's params, then a subtree's, then its `behavior_params`. Read-only."),
+        "Its behavior's params, then a subtree's, then its `behavior_params`. Read-only."),
     entity("stats", "{ [string]: any }", Body::Getter(super::stats::view),
         "Named values that all packs can read and assign. Tables are copied."),
     entity("game", "Game", Body::Plain, "The match."),
@@ -119,7 +119,8 @@ fn start_timer(call: &Call, repeats: bool) -> mlua::Result<Value> {
     let wait = ticks(seconds).max(1);
     let (pack, due) = (call.pack().as_str().to_owned(), call.shared.tick().saturating_add(wait));
     let payer = Some(call.payer()).filter(|&payer| payer != call.pack());
-    let timer = Timer { pack, payer, due, every: repeats.then_some(wait), is_paused: false, name, event };
+    let timer =
+        Timer { pack, payer, due, every: if repeats { Some(wait) } else { None }, is_paused: false, name, event };
     call.bill(EMITTING);
     let started = call.shared.timers.borrow_mut().start(timer, &mut *call.shared.host.borrow_mut());
     started.map(|number| Value::Number(number as f64)).map_err(refuse)
@@ -149,8 +150,8 @@ fn memory(call: &Call) -> mlua::Result<Value> {
 /// Reached only in the VMs that the entity's tree does not run in.
 fn entity_params(call: &Call) -> mlua::Result<Value> {
     let mut params = Data::table();
-    let mind = call.shared.host.borrow().mind(call.entity().map_err(refuse)?);
-    if let Some((behavior, overrides)) = mind {
+    let instance = call.shared.host.borrow().behavior(call.entity().map_err(refuse)?);
+    if let Some((behavior, overrides)) = instance {
         params.merge(&call.shared.content().behavior(behavior).map(|behavior| Data::from(&behavior.params)).into());
         params.merge(&overrides);
     }

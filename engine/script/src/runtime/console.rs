@@ -4,10 +4,10 @@ use mlua::MultiValue;
 use mlua::chunk::ChunkMode;
 use starloom_kinds::{EntityId, Id};
 
-use super::show::show;
+use super::blackboard::show;
 use super::{Output, Scripts, Stop};
 use crate::compile;
-use crate::sandbox::{Cause, Terms, suggestion};
+use crate::sandbox::{CallLimits, Cause, suggestion};
 
 /// The bytes that a line may have.
 const LONGEST_LINE: usize = 10_000;
@@ -30,15 +30,15 @@ impl Scripts {
         let (vm, file) = (shared.vm(pack), Id::from(&format!("{pack}:scripts/console")));
         let (call, stop_at) = shared.watchdog.admit(pack, file).ok_or("the console is suspended")?;
         let lua = &vm.sandbox.lua;
-        shared.tab.open(pack);
-        let values = vm.sandbox.meter.run(lua, Terms { stop_at, ..Terms::CALL }, || {
+        shared.call_bill.open(pack);
+        let values = vm.sandbox.meter.run(lua, CallLimits { stop_at, ..CallLimits::CALL }, || {
             let agent = agent.map(|entity| vm.handle(shared, entity)).transpose()?;
             let chunk = lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             chunk.call::<MultiValue>((&vm.game, agent))
         });
         let values = values.map_err(|fault| {
             if let Cause::Time(step) = fault.cause {
-                shared.journal.borrow_mut().output.push(Output::Stopped(Stop { tick: shared.tick(), call, step }));
+                shared.log.borrow_mut().output.push(Output::Stopped(Stop { tick: shared.tick(), call, step }));
             }
             fault.message
         })?;

@@ -9,7 +9,7 @@ use starloom_kinds::Id;
 
 use super::Scripts;
 
-/// Totals since measuring began, the dearest first.
+/// Totals since measuring began, the costliest first.
 #[derive(Clone, Debug, Default)]
 pub struct Costs {
     /// The ticks that they cover.
@@ -33,10 +33,10 @@ pub struct PackCost {
     pub memory: usize,
 }
 
-/// What one node of a behaviour costs.
+/// What one node of a behavior costs.
 #[derive(Clone, Copy, Debug)]
 pub struct NodeCost {
-    /// The behaviour.
+    /// The behavior.
     pub behavior: Id,
     /// The node's path.
     pub node: Id,

@@ -51,9 +51,9 @@ fn print(call: &Call) -> mlua::Result<Value> {
 
 fn require(call: &Call) -> mlua::Result<Value> {
     // The file may or may not have run before, so what it does is free.
-    let extra = call.shared.tab.extra.get();
+    let extra = call.shared.call_bill.extra.get();
     let module = call.vm.sandbox.require(&*call.shared.content(), &call.values[0]);
-    call.shared.tab.extra.set(extra);
+    call.shared.call_bill.extra.set(extra);
     module
 }
 

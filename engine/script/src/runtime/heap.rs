@@ -130,13 +130,13 @@ fn renumbered(mut old: Heap, refused: &Refused) -> (Heap, Vec<(Root, String)>) {
     let mut numbering = Numbering::new(&old);
     let is_filled = |at: u32| old.tables[at as usize] != SavedTable::default() || refused.contains_key(&at);
     for (&root, &table) in old.roots.iter().filter(|&(_, &table)| is_filled(table)) {
-        numbering.table(table, Way::Root(root));
+        numbering.table(table, ReachedBy::Root(root));
     }
     let mut tables = Vec::new();
     while let Some(&(at, _)) = numbering.order.get(tables.len()) {
         let mut table = std::mem::take(&mut old.tables[at as usize]);
         for (key, value) in &mut table.fields {
-            let way = Way::Field(tables.len(), *key);
+            let way = ReachedBy::Field(tables.len(), *key);
             (*key, *value) = (numbering.value(*key, way), numbering.value(*value, way));
         }
         tables.push(table);
@@ -149,7 +149,7 @@ fn renumbered(mut old: Heap, refused: &Refused) -> (Heap, Vec<(Root, String)>) {
 
 /// How a table was first reached: as a root, or by a key of the table with this new number.
 #[derive(Clone, Copy)]
-enum Way {
+enum ReachedBy {
     Root(Root),
     Field(usize, Saved),
 }
@@ -157,7 +157,7 @@ enum Way {
 /// The new numbers of a scan's tables and strings, and the old ones in the new order.
 struct Numbering {
     tables: Vec<Option<u32>>,
-    order: Vec<(u32, Way)>,
+    order: Vec<(u32, ReachedBy)>,
     strings: Vec<Option<u32>>,
     string_order: Vec<u32>,
 }
@@ -168,14 +168,14 @@ impl Numbering {
         Self { tables, order: Vec::new(), strings, string_order: Vec::new() }
     }
 
-    fn table(&mut self, old: u32, way: Way) -> u32 {
+    fn table(&mut self, old: u32, way: ReachedBy) -> u32 {
         *self.tables[old as usize].get_or_insert_with(|| {
             self.order.push((old, way));
             self.order.len() as u32 - 1
         })
     }
 
-    fn value(&mut self, value: Saved, way: Way) -> Saved {
+    fn value(&mut self, value: Saved, way: ReachedBy) -> Saved {
         match value {
             Saved::Table(old) => Saved::Table(self.table(old, way)),
             Saved::Text(old) => Saved::Text(self.string(old)),
@@ -197,8 +197,8 @@ impl Numbering {
             let mut keys = Vec::new();
             let root = loop {
                 match way {
-                    Way::Root(root) => break root,
-                    Way::Field(outer, key) => {
+                    ReachedBy::Root(root) => break root,
+                    ReachedBy::Field(outer, key) => {
                         keys.push(key);
                         way = self.order[outer].1;
                     }

@@ -9,7 +9,7 @@ use crate::sandbox::split_file;
 /// An agent's tree, with subtrees and patches in place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TreeView {
-    /// The behaviour that plays it.
+    /// The behavior that plays it.
     pub behavior: Id,
     /// Whether it is waiting at no cost.
     pub asleep: bool,
@@ -41,10 +41,10 @@ pub struct NodeView {
 impl Scripts {
     /// The tree that is playing an entity.
     pub fn inspect(&self, entity: EntityId) -> Option<TreeView> {
-        let mind = self.minds.get(entity)?;
-        let (brain, tree) = (&mind.agent.brain, &mind.agent.brain.tree);
+        let instance = self.instances.get(entity)?;
+        let (compiled, tree) = (&instance.agent.compiled, &instance.agent.compiled.tree);
         let view = |node: usize| {
-            let spec = &brain.nodes[node].plan.spec;
+            let spec = &compiled.nodes[node].flat.spec;
             let (pack, file) = split_file(spec.file.as_str());
             NodeView {
                 path: tree.path(node),
@@ -54,17 +54,21 @@ impl Scripts {
                 pack: pack.into(),
                 file,
                 line: spec.line,
-                status: mind.progress.status(node),
+                status: instance.progress.status(node),
             }
         };
-        Some(TreeView { behavior: brain.behavior, asleep: mind.asleep, nodes: (0..tree.len()).map(view).collect() })
+        Some(TreeView {
+            behavior: compiled.behavior,
+            asleep: instance.asleep,
+            nodes: (0..tree.len()).map(view).collect(),
+        })
     }
 
     /// What an entity is doing: the name of its first running leaf, or of the nearest named node above that.
     pub fn activity(&self, entity: EntityId) -> Option<String> {
-        let mind = self.minds.get(entity)?;
-        let tree = &mind.agent.brain.tree;
-        let is_running = |node| mind.progress.status(node) == Some(Status::Running);
+        let instance = self.instances.get(entity)?;
+        let tree = &instance.agent.compiled.tree;
+        let is_running = |node| instance.progress.status(node) == Some(Status::Running);
         let leaf = (0..tree.len()).find(|&node| tree.kind(node).is_leaf() && is_running(node))?;
         let name = [leaf].into_iter().chain(tree.ancestors(leaf)).find_map(|node| tree.name(node));
         Some(name.unwrap_or(tree.kind(leaf).label()).to_owned())

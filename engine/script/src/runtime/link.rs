@@ -89,8 +89,8 @@ impl Link {
             return Err(mlua::Error::CallbackDestructed);
         };
         vm.sandbox.charge(TOLL)?;
-        shared.tab.add(SURCHARGE);
-        body(&Call { shared: &shared, vm: &vm, subject, values }).inspect_err(|_| shared.tab.add(ERROR))
+        shared.call_bill.add(SURCHARGE);
+        body(&Call { shared: &shared, vm: &vm, subject, values }).inspect_err(|_| shared.call_bill.add(ERROR))
     }
 }
 

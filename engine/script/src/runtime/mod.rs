@@ -1,27 +1,27 @@
 //! The scripts of one match.
 //!
 //! [`Scripts`] is what the simulation drives. [`Shared`] is the part that scripts' calls reach back into, so all of it
-//! sits in cells, and none of those is borrowed while Lua runs. Minds are outside it: no script can reach them.
+//! sits in cells, and none of those is borrowed while Lua runs. No script can reach the agents' trees.
 
 mod agent;
-mod answers;
 mod billing;
 mod bindings;
-mod brain;
+mod blackboard;
 mod budget;
 mod builtins;
+mod compiled;
 mod console;
 mod costs;
 mod globals;
 mod heap;
 mod inspect;
-mod journal;
+mod instances;
+mod leaf_results;
 mod link;
-mod minds;
+mod log;
 mod programs;
 mod renames;
 mod schedule;
-mod show;
 mod snapshot;
 mod starting;
 mod stats;
@@ -41,16 +41,16 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::Diagnostic;
 
 pub use self::billing::Crowd;
-pub(crate) use self::budget::Statement;
+pub use self::blackboard::{Blackboard, FieldView};
+pub(crate) use self::budget::SavedAccount;
 pub use self::budget::Suspension;
 use self::budget::Work;
 pub(crate) use self::builtins::BUILTINS;
 pub use self::costs::{Costs, NodeCost, PackCost};
 pub use self::inspect::{NodeView, TreeView};
-pub use self::journal::Output;
-pub use self::show::{Belongings, Shown};
+pub use self::log::Output;
 pub use self::testing::{Test, TestStep};
-pub use self::trace::{Change, Decision, NodeState, Reason, Trails, WhyNot};
+pub use self::trace::{Change, Decision, NodeState, Reason, Traces, WhyNot};
 pub(crate) use self::vm::Vm;
 pub use self::watchdog::Stop;
 use crate::api::Bound;
@@ -61,7 +61,7 @@ use crate::{Api, Content, Data, Host, limits};
 /// In each tick, once [`Host::tick`] has gone up, call [`begin_tick`](Self::begin_tick),
 /// [`tick_handlers`](Self::tick_handlers) and [`think`](Self::think). The host must not be borrowed during any call.
 pub struct Scripts {
-    minds: minds::Minds,
+    instances: instances::TreeInstances,
     started: starting::Started,
     /// Whether the content has changed since `started` was brought up to date.
     is_pending: bool,
@@ -77,15 +77,15 @@ pub(crate) struct Shared {
     members: Vec<Bound>,
     mode: Cell<Id>,
     seed: u64,
-    pub thinker: Cell<agent::Thinker>,
+    pub running_agent: Cell<agent::RunningAgent>,
     /// How many `game:call`s are under way.
     call_depth: Cell<usize>,
     time_limit: Cell<Duration>,
     watchdog: watchdog::ScriptWatchdog,
     budgets: budget::Budgets,
-    pub tab: billing::Tab,
+    pub call_bill: billing::CallBill,
     backups: starting::Backups,
-    journal: RefCell<journal::Journal>,
+    log: RefCell<log::ScriptLog>,
     /// The message of the latest fault, until a trace takes it.
     last_fault: Cell<Option<String>>,
     stopwatch: costs::Stopwatch,
@@ -137,14 +137,14 @@ impl Scripts {
             members: api.bind(&host),
             host,
             seed,
-            thinker: Cell::new(agent::Thinker::NOBODY),
+            running_agent: Cell::new(agent::RunningAgent::NOBODY),
             call_depth: Cell::new(0),
             time_limit: Cell::new(limits::TIME),
             watchdog: watchdog::ScriptWatchdog::default(),
             budgets: budget::Budgets::default(),
-            tab: billing::Tab::default(),
+            call_bill: billing::CallBill::default(),
             backups: starting::Backups::default(),
-            journal: RefCell::default(),
+            log: RefCell::default(),
             last_fault: Cell::default(),
             stopwatch: costs::Stopwatch::default(),
             timers: RefCell::default(),
@@ -152,10 +152,16 @@ impl Scripts {
             programs: RefCell::default(),
             vms: RefCell::default(),
         });
-        let mut minds = minds::Minds::default();
-        minds.schedule.taken = shared.tick();
+        let mut instances = instances::TreeInstances::default();
+        instances.schedule.taken = shared.tick();
         shared.watchdog.begin_tick(shared.tick());
-        Self { minds, started: starting::Started::default(), is_pending: true, remains_limit: limits::REMAINS, shared }
+        Self {
+            instances,
+            started: starting::Started::default(),
+            is_pending: true,
+            remains_limit: limits::REMAINS,
+            shared,
+        }
     }
 
     /// The match's mode, by the id that it has now.
@@ -165,8 +171,8 @@ impl Scripts {
 
     /// Takes up new content between two ticks, once the host has.
     ///
-    /// Changed files and those that require them run anew. Every mind follows [`Host::mind`], keeping the state of the
-    /// nodes that are still there. Whatever belongs to an absent pack waits for its return.
+    /// Changed files and those that require them run anew. Every tree follows [`Host::behavior`], keeping the state of
+    /// the nodes that are still there. Whatever belongs to an absent pack waits for its return.
     pub fn reload(&mut self, content: Arc<dyn Content>) {
         let shared = &*self.shared;
         let before = shared.content.replace(content.clone());
@@ -178,17 +184,17 @@ impl Scripts {
         let shared = &*self.shared;
         // A pack that has gone may have been what made another overrun.
         shared.pardon(before.pack_ids().into_iter().any(|id| content.pack(id).is_none()));
-        shared.journal.borrow_mut().forget_changed(|pack| content.pack(pack).map(|pack| pack.hash()));
+        shared.log.borrow_mut().forget_changed(|pack| content.pack(pack).map(|pack| pack.hash()));
         let vms: Vec<_> = shared.vms.borrow().values().cloned().collect();
         for vm in &vms {
             vm.params.take();
             vm.definitions.take();
             vm.sandbox.forget_changed(&*content);
         }
-        self.minds.forget_changed(shared);
+        self.instances.forget_changed(shared);
         vms.iter().for_each(|vm| vm.sandbox.run_entries(&*content));
         // Old code halts what cannot go on, and what that changes is carried over too.
-        self.minds.reload(shared);
+        self.instances.reload(shared);
         vms.iter().for_each(|vm| self.carry_locals_over(vm));
     }
 
@@ -205,7 +211,7 @@ impl Scripts {
         self.shared.watchdog.begin_tick(tick);
         self.shared.budgets.begin_tick();
         self.shared.stopwatch.count_tick();
-        self.shared.journal.borrow_mut().printed.clear();
+        self.shared.log.borrow_mut().printed.clear();
         self.shared.vms.borrow().values().for_each(|vm| vm.set_tick(tick));
         self.start_pending();
         self.shared.fire_timers();
@@ -218,21 +224,21 @@ impl Scripts {
 
     /// Ticks the tree of every agent whose turn it is, in the order of their ids.
     pub fn think(&mut self) {
-        self.minds.think(&self.shared);
+        self.instances.think(&self.shared);
     }
 
-    /// Attaches, changes, or halts and detaches an entity's tree, as [`Host::mind`] now says.
-    pub fn sync_mind(&mut self, entity: EntityId) {
-        self.minds.sync(&self.shared, entity, &mut Default::default());
+    /// Attaches, changes, or halts and detaches an entity's tree, as [`Host::behavior`] now says.
+    pub fn sync_tree(&mut self, entity: EntityId) {
+        self.instances.sync(&self.shared, entity, &mut Default::default());
     }
 
     /// Halts the tree of an entity that is gone for good, and drops every pack's memory of it. The fields of the table
     /// `last` stay readable.
     pub fn forget(&mut self, entity: EntityId, last: Data) {
         self.shared.remains.borrow_mut().insert(entity, last);
-        self.minds.retire(&self.shared, entity);
-        self.minds.dormant.remove(&entity);
-        self.minds.absent.remove(&entity);
+        self.instances.retire(&self.shared, entity);
+        self.instances.dormant.remove(&entity);
+        self.instances.absent.remove(&entity);
         self.shared.vms.borrow().values().for_each(|vm| vm.forget(entity));
         if self.shared.remains.borrow().len() > self.remains_limit {
             self.prune_remains();
@@ -241,10 +247,10 @@ impl Scripts {
 
     /// Whether anything could hear an event. If not, there is no need to make it.
     pub fn listens(&self, name: &str) -> bool {
-        self.shared.programs().listens(name) || self.minds.listens(name)
+        self.shared.programs().listens(name) || self.instances.listens(name)
     }
 
-    /// Gives an event to the `before` handlers, and returns it as they left it, unless one cancelled it.
+    /// Gives an event to the `before` handlers, and returns it as they left it, unless one canceled it.
     /// `cause` is the pack whose script or entity has caused it.
     pub fn before(&mut self, name: &str, event: Data, cause: Option<Id>) -> Option<Data> {
         let programs = self.shared.programs();
@@ -258,13 +264,15 @@ impl Scripts {
     pub fn on(&mut self, name: &str, event: &Data, cause: Option<Id>) {
         let shared = &*self.shared;
         shared.handling(cause, || shared.programs().on(shared, name, event));
-        let hearers = self.minds.hear(shared, name, event) as u64;
-        if let Some(cause) = cause.filter(|_| hearers > 1) {
+        let hearers = self.instances.hear(shared, name, event) as u64;
+        if let Some(cause) = cause
+            && hearers > 1
+        {
             shared.bill(&shared.budgets.account(cause), 2 * hearers, Work::Events(name));
         }
     }
 
-    /// Bills a pack for what the triggers of its entities have cost in this tick, the dearest being `definition`'s.
+    /// Bills a pack for what the triggers of its entities have cost in this tick, the costliest being `definition`'s.
     pub fn bill_triggers(&mut self, pack: Id, steps: u64, definition: Id) {
         self.shared.bill(&self.shared.budgets.account(pack), steps, Work::Triggers(definition));
     }
@@ -286,12 +294,12 @@ impl Scripts {
 
     /// What has been printed and what has gone wrong since the last call, in order.
     pub fn take_output(&mut self) -> Vec<Output> {
-        std::mem::take(&mut self.shared.journal.borrow_mut().output)
+        std::mem::take(&mut self.shared.log.borrow_mut().output)
     }
 
     /// Each fault of the running packs, and how often it has happened.
     pub fn faults(&self) -> Vec<(Diagnostic, u64)> {
-        self.shared.journal.borrow().faults()
+        self.shared.log.borrow().faults()
     }
 
     /// Has a call stopped where the clock stopped it in a recording. Call it before that tick.

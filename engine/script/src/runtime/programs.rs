@@ -88,7 +88,7 @@ impl Program {
 
 /// A copy of an event or an argument, which the receiver's budget pays for.
 fn hand_over(shared: &Shared, vm: &Vm, data: &Data) -> mlua::Result<Value> {
-    shared.tab.add(COPY_SURCHARGE * writing_steps(data));
+    shared.call_bill.add(COPY_SURCHARGE * writing_steps(data));
     vm.write(shared, data, false)
 }
 
@@ -143,7 +143,7 @@ impl Programs {
                 function.call::<()>((&vm.game, &copy))?;
                 let mut reader = Reader::new();
                 let changed = reader.read(&copy);
-                shared.tab.add(COPY_SURCHARGE * reader.steps());
+                shared.call_bill.add(COPY_SURCHARGE * reader.steps());
                 changed.map_err(|why| refuse(format!("the event cannot be passed on: {why}")))
             });
             event = changed.unwrap_or(event);
@@ -213,7 +213,7 @@ pub(super) fn call_export(call: &Call) -> mlua::Result<MultiValue> {
     // An export that has overrun must leave its caller the steps to deal with that.
     let spent = if ran { program.vm.sandbox.meter.spent().min(limits::STEPS) } else { 0 };
     let charged = if results.is_some() { spent } else { spent.min(limits::STEPS / 8) };
-    shared.tab.add(spent - charged);
+    shared.call_bill.add(spent - charged);
     call.vm.sandbox.charge(20 + charged)?;
     let results =
         results.ok_or_else(|| refuse(format!("`{name}` of `{id}` {}", if ran { "failed" } else { "is suspended" })))?;

@@ -28,7 +28,7 @@ impl Scripts {
         let (shared, content) = (&*self.shared, self.shared.content());
         let known: Vec<_> = shared.vms.borrow().values().cloned().collect();
         for old in known {
-            for new in self.heirs(old.pack, &*content) {
+            for new in self.successors(old.pack, &*content) {
                 // If both have run in this match, the new one's memory is the one in use.
                 if shared.vms.borrow().contains_key(&new) {
                     continue;
@@ -46,7 +46,7 @@ impl Scripts {
 
     /// The packs that need a pack's memory: the one that it has become, and any that has taken over one of its modes or
     /// rules with `formerly`, whose `start` does not run again.
-    fn heirs(&self, pack: Id, content: &dyn Content) -> BTreeSet<Id> {
+    fn successors(&self, pack: Id, content: &dyn Content) -> BTreeSet<Id> {
         let own = self.started.versions.keys().filter(|(_, id)| pack == split_file(id).0);
         let owners = own.filter_map(|(kind, id)| content.current_id(kind, id)).map(|id| Id::from(split_file(&id).0));
         owners.filter(|&owner| owner != pack).chain(new_id(content, &pack)).collect()

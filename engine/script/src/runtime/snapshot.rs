@@ -13,12 +13,12 @@ use starloom_pack::{Code, Diagnostic};
 use super::agent::Run;
 
 use super::heap::{Scan, rebuild};
-use super::minds::Dormant;
+use super::instances::Dormant;
 use super::starting::Started;
 use super::timers::Timers;
 use super::{Scripts, Shared, Vm};
 use crate::sandbox::{Entry, whole_id};
-use crate::state::{MindState, PackState, Root, Saved, State};
+use crate::state::{PackState, Root, Saved, State, TreeState};
 use crate::{Api, Content, Data, Host, ScriptState, limits};
 
 /// The `state` tables of running actions, by the pack whose VM they are in.
@@ -30,7 +30,7 @@ impl Scripts {
     /// A value in memory that is not plain data is left out, with an error that names its key.
     pub fn snapshot(&self) -> (ScriptState, Vec<Diagnostic>) {
         let (shared, mut problems) = (&*self.shared, Vec::new());
-        let (minds, runs) = self.save_minds();
+        let (trees, runs) = self.save_trees();
         let pack = |vm: &Rc<Vm>| {
             let runs = runs.get(&vm.pack).map_or(&[][..], Vec::as_slice);
             (vm.pack.as_str().to_owned(), save_pack(vm, runs, &mut problems))
@@ -42,60 +42,62 @@ impl Scripts {
             seed: shared.seed,
             started: self.started.versions.clone(),
             packs,
-            minds,
+            trees,
             timers_started: timers.started,
             timers: timers.all.clone(),
             remains: shared.remains.borrow().clone(),
             remains_limit: self.remains_limit as u64,
             overruns: shared.watchdog.overruns(),
-            accounts: shared.budgets.statements(),
+            accounts: shared.budgets.saved_accounts(),
             failed: self.started.failed.clone(),
-            absent_trees: self.minds.absent.clone(),
+            absent_trees: self.instances.absent.clone(),
         };
         (ScriptState(state), problems)
     }
 
-    fn save_minds(&self) -> (BTreeMap<EntityId, MindState>, Runs<'_>) {
-        let (mut minds, mut runs) = (BTreeMap::new(), Runs::new());
-        for mind in self.minds.iter() {
-            let (entity, brain) = (mind.agent.entity, &mind.agent.brain);
-            let (places, nodes): (Vec<_>, Vec<_>) = mind.progress.save(&brain.tree).into_iter().unzip();
-            for run in &mind.agent.runs {
+    fn save_trees(&self) -> (BTreeMap<EntityId, TreeState>, Runs<'_>) {
+        let (mut trees, mut runs) = (BTreeMap::new(), Runs::new());
+        for instance in self.instances.iter() {
+            let (entity, compiled) = (instance.agent.entity, &instance.agent.compiled);
+            let (places, nodes): (Vec<_>, Vec<_>) = instance.progress.save(&compiled.tree).into_iter().unzip();
+            for run in &instance.agent.runs {
                 let place = places.partition_point(|&node| node < run.node);
                 runs.entry(run.pack).or_default().push((Root::Run(entity, place as u32), &run.state));
             }
-            minds
-                .insert(entity, MindState { behavior: brain.behavior.as_str().to_owned(), asleep: mind.asleep, nodes });
+            trees.insert(
+                entity,
+                TreeState { behavior: compiled.behavior.as_str().to_owned(), asleep: instance.asleep, nodes },
+            );
         }
-        for (&entity, Dormant { behavior, nodes, runs: kept, asleep }) in &self.minds.dormant {
+        for (&entity, Dormant { behavior, nodes, runs: kept, asleep }) in &self.instances.dormant {
             for run in kept {
                 runs.entry(run.pack).or_default().push((Root::Run(entity, run.node as u32), &run.state));
             }
-            minds.insert(
+            trees.insert(
                 entity,
-                MindState { behavior: behavior.as_str().to_owned(), asleep: *asleep, nodes: nodes.clone() },
+                TreeState { behavior: behavior.as_str().to_owned(), asleep: *asleep, nodes: nodes.clone() },
             );
         }
-        (minds, runs)
+        (trees, runs)
     }
 
     /// Scripts that go on from a saved state, in fresh VMs. The host must be restored first.
     ///
-    /// Content that has changed since is taken up as by [`reload`](Self::reload). The minds that were saved follow
-    /// [`Host::mind`]; an entity that had none needs [`sync_mind`](Self::sync_mind).
+    /// Content that has changed since is taken up as by [`reload`](Self::reload). The trees that were saved follow
+    /// [`Host::behavior`]; an entity that had none needs [`sync_tree`](Self::sync_tree).
     pub fn restore<H: Host>(
         content: Arc<dyn Content>,
         api: &Api<H>,
         host: Rc<RefCell<H>>,
         state: &ScriptState,
     ) -> Result<Self, String> {
-        let state = state.current();
+        let state = &state.0;
         let mut scripts = Self::new(content.clone(), api, host, state.mode.as_str().into(), state.seed);
         let shared = &*scripts.shared;
-        for (&entity, MindState { behavior, asleep, nodes }) in &state.minds {
+        for (&entity, TreeState { behavior, asleep, nodes }) in &state.trees {
             let dormant =
                 Dormant { behavior: behavior.as_str().into(), nodes: nodes.clone(), runs: Vec::new(), asleep: *asleep };
-            scripts.minds.dormant.insert(entity, dormant);
+            scripts.instances.dormant.insert(entity, dormant);
         }
         for (id, pack) in &state.packs {
             if !pack.heap.is_sound() {
@@ -104,10 +106,10 @@ impl Scripts {
             let vm = shared.vm(id.as_str().into());
             restore_pack(shared, &vm, pack, |entity, node, state| {
                 let run = Run { node: node as usize, pack: vm.pack, state };
-                scripts.minds.dormant.entry(entity).and_modify(|mind| mind.runs.push(run));
+                scripts.instances.dormant.entry(entity).and_modify(|instance| instance.runs.push(run));
             });
         }
-        scripts.minds.absent = state.absent_trees.clone();
+        scripts.instances.absent = state.absent_trees.clone();
         let timers = state.timers.clone().into_iter();
         shared.timers.replace(Timers::restore(state.timers_started, timers, &mut *shared.host.borrow_mut()));
         shared.remains.replace(state.remains.clone());
@@ -135,7 +137,7 @@ impl Scripts {
 
     /// Ends a reload: what play has changed goes to the files that have run again, and objects take their new classes.
     pub(super) fn carry_locals_over(&self, vm: &Vm) {
-        let runs = self.minds.runs().filter(|run| run.pack == vm.pack).map(|run| &run.state);
+        let runs = self.instances.runs().filter(|run| run.pack == vm.pack).map(|run| &run.state);
         let roots = vm.engine(|| {
             let roots = vm.sandbox.lua.create_sequence_from(runs)?;
             roots.raw_push(vm.game.raw_get::<Table>("memory")?).map(|()| roots)
@@ -150,11 +152,11 @@ impl Scripts {
     /// Forgets the earliest-spawned of the dead that no memory or timer refers to, so that a long match stays small.
     pub(super) fn prune_remains(&mut self) {
         let (state, _) = self.snapshot();
-        let tables = state.current().packs.values().flat_map(|pack| &pack.heap.tables);
+        let tables = state.0.packs.values().flat_map(|pack| &pack.heap.tables);
         let values = tables.flat_map(|table| &table.fields).flat_map(|&(key, value)| [key, value]);
         let mut wanted: BTreeSet<_> =
             values.filter_map(|value| if let Saved::Entity(entity) = value { Some(entity) } else { None }).collect();
-        state.current().timers.values().for_each(|timer| note_entities(&timer.event, &mut wanted));
+        state.0.timers.values().for_each(|timer| note_entities(&timer.event, &mut wanted));
         let mut remains = self.shared.remains.borrow_mut();
         wanted.extend(remains.keys().rev().take(limits::REMAINS / 2));
         remains.retain(|entity, _| wanted.contains(entity));

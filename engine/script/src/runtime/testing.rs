@@ -13,7 +13,7 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Code, Diagnostic, Pack};
 
 use super::{Scripts, Vm};
-use crate::sandbox::{Fault, Prelude, Terms, caller, is_lua, prelude, split_file, suggestion};
+use crate::sandbox::{CallLimits, Fault, Prelude, caller, is_lua, prelude, split_file, suggestion};
 use crate::{Api, Content, Data, Host};
 
 static TESTING: Prelude = prelude!("testing.luau");
@@ -70,9 +70,9 @@ impl Test {
 }
 
 /// A world in which nothing is or happens.
-struct Nowhere;
+struct EmptyWorld;
 
-impl Host for Nowhere {
+impl Host for EmptyWorld {
     fn tick(&self) -> u64 {
         0
     }
@@ -85,7 +85,7 @@ impl Host for Nowhere {
         false
     }
 
-    fn mind(&self, _: EntityId) -> Option<(Id, Data)> {
+    fn behavior(&self, _: EntityId) -> Option<(Id, Data)> {
         None
     }
 
@@ -113,7 +113,7 @@ impl Host for Nowhere {
 impl Scripts {
     /// Scripts in which to find tests, and to run one as far as its `t:start`.
     pub fn without_match(content: Arc<dyn Content>) -> Self {
-        Self::new(content, &Api::new(), Rc::new(RefCell::new(Nowhere)), Id::default(), 0)
+        Self::new(content, &Api::new(), Rc::new(RefCell::new(EmptyWorld)), Id::default(), 0)
     }
 
     /// Runs a test file's top level, and gives the tests that it declares.
@@ -145,8 +145,8 @@ impl Scripts {
     /// Runs a test until it needs something or ends. An error is its failure.
     pub fn resume_test(&mut self, test: &mut Test) -> Result<TestStep, Diagnostic> {
         let (content, vm) = (self.shared.content(), self.shared.vm(split_file(&test.file).0.into()));
-        self.shared.tab.open(vm.pack);
-        let step = vm.sandbox.meter.run(&vm.sandbox.lua, Terms::CALL, || resume(&vm, test));
+        self.shared.call_bill.open(vm.pack);
+        let step = vm.sandbox.meter.run(&vm.sandbox.lua, CallLimits::CALL, || resume(&vm, test));
         let request = step.map_err(|fault| self.failure(*fault, test.file, Some(test.line)))?;
         let Some((verb, asked, number, line, players, choices)) = request else { return Ok(TestStep::Passed) };
         test.waiting_at = line;

@@ -21,7 +21,7 @@ pub(crate) struct Timers {
     pub all: BTreeMap<u64, Timer>,
     /// The due tick and number of each that is not paused.
     queue: BTreeSet<(u64, u64)>,
-    /// While a `start` or `migrate` runs: the number of the last timer before it, and those that it has cancelled.
+    /// While a `start` or `migrate` runs: the number of the last timer before it, and those that it has canceled.
     transaction: Option<(u64, Vec<(u64, Timer)>)>,
 }
 
@@ -53,8 +53,10 @@ impl Timers {
     }
 
     pub fn end_transaction(&mut self, is_kept: bool, host: &mut dyn Host) {
-        if let Some((last, cancelled)) = self.transaction.take().filter(|_| !is_kept) {
-            cancelled.into_iter().for_each(|(number, timer)| self.put_back(number, timer, host));
+        if let Some((last, canceled)) = self.transaction.take()
+            && !is_kept
+        {
+            canceled.into_iter().for_each(|(number, timer)| self.put_back(number, timer, host));
             self.cancel_after(last, host);
         }
     }
@@ -71,9 +73,9 @@ impl Timers {
         if self.all.get(&number).is_none_or(|timer| timer.pack != pack) {
             return false;
         }
-        let cancelled = self.end(number, host).map(|timer| (number, timer));
+        let canceled = self.end(number, host).map(|timer| (number, timer));
         if let Some((_, all)) = &mut self.transaction {
-            all.extend(cancelled);
+            all.extend(canceled);
         }
         true
     }

@@ -14,7 +14,7 @@ use super::budget::Account;
 use super::globals::{self, Definitions};
 use super::link::Link;
 use crate::copy::Writer;
-use crate::sandbox::{Fault, Locals, Mark, Sandbox, Terms, seal, try_unlimited, unlimited};
+use crate::sandbox::{CallLimits, Fault, Locals, Mark, Sandbox, seal, try_unlimited, unlimited};
 use crate::tree::{STATUSES, TICK_RATE};
 use crate::{Data, limits};
 
@@ -35,7 +35,7 @@ pub(crate) struct Vm {
     /// How many numbers each entity's stream has given. The pack's own is that of entity 0.
     pub streams: RefCell<FxHashMap<EntityId, u64>>,
     stream_seed: u64,
-    /// The strings of [`STATUSES`], which Luau interns, so that a result is recognised by its address.
+    /// The strings of [`STATUSES`], which Luau interns, so that a result is recognized by its address.
     pub statuses: [(mlua::LuaString, *const std::ffi::c_void); 3],
     pub sandbox: Sandbox,
 }
@@ -155,7 +155,7 @@ impl Vm {
             bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
             bits ^ (bits >> 31)
         }
-        let (entity, mut streams) = (shared.thinker.get().entity, self.streams.borrow_mut());
+        let (entity, mut streams) = (shared.running_agent.get().entity, self.streams.borrow_mut());
         let drawn = streams.entry(entity).or_default();
         *drawn = drawn.wrapping_add(1);
         let start = mix(self.stream_seed.wrapping_add(entity.0.wrapping_mul(GAMMA)));
@@ -178,10 +178,10 @@ impl Vm {
             return None;
         }
         if shared.call_depth.get() == 0 {
-            shared.tab.open(payer.pack);
+            shared.call_bill.open(payer.pack);
         }
         let lap = shared.stopwatch.start();
-        let result = self.sandbox.meter.run(&self.sandbox.lua, Terms { stop_at, ..Terms::CALL }, body);
+        let result = self.sandbox.meter.run(&self.sandbox.lua, CallLimits { stop_at, ..CallLimits::CALL }, body);
         lap.into_iter().for_each(|lap| shared.stopwatch.stop(self.pack, lap));
         let steps = self.sandbox.meter.spent().min(limits::STEPS);
         let result = result.map_err(|fault| self.fail(shared, payer.pack, script, function, *fault, call)).ok();

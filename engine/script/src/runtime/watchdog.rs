@@ -13,7 +13,7 @@ use crate::sandbox::split_file;
 use crate::state::Overruns;
 use crate::{Content, limits};
 
-/// A call that the clock stopped. This is the one thing that scripts do that depends on the machine, so a recording
+/// A call that the clock stopped. Nothing else that scripts do depends on the machine, so a recording
 /// holds it as a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stop {
@@ -60,7 +60,7 @@ impl ScriptWatchdog {
     #[cold]
     fn stop_at(&self, payer: Id, script: Id, call: u64) -> Option<u64> {
         let stop_at = self.stops.borrow().get(&(self.tick.get(), call)).map_or(u64::MAX, |&step| step.max(1));
-        (!self.is_suspended(payer, script)).then_some(stop_at)
+        if self.is_suspended(payer, script) { None } else { Some(stop_at) }
     }
 
     pub fn is_suspended(&self, payer: Id, script: Id) -> bool {

@@ -33,7 +33,7 @@ local string_metatable = getmetatable("")
 string_metatable.__index = freeze(table.clone(globals.string))
 freeze(string_metatable)
 
--- A library is read-only, and a misspelt name in it is an error.
+-- A library is read-only, and a misspelled name in it is an error.
 for name, value in globals do
 	if type(value) == "table" then
 		-- Lua's own libraries differ between its versions, so other people's code probes them.

@@ -83,7 +83,7 @@ impl Libraries {
         Ok(())
     }
 
-    /// A top level that fails on nil, on the line of a probe, has most likely misspelt the name.
+    /// A top level that fails on nil, on the line of a probe, has most likely misspelled the name.
     pub fn explain(&self, fault: &mut Fault) {
         if let Some((file, line, error)) = self.last_probe.take()
             && fault.frames.first().is_some_and(|frame| file == frame.file.as_str() && frame.line == Some(line))

@@ -27,7 +27,7 @@ const SLOW_STEP: Duration = Duration::from_nanos(100);
 
 /// How a call is run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Terms {
+pub(crate) struct CallLimits {
     /// Whether it is a file's top level, which must not reach the match.
     pub top_level: bool,
     /// The step at which the clock stopped this call in the match that is being replayed.
@@ -36,7 +36,7 @@ pub(crate) struct Terms {
     pub first_look: u64,
 }
 
-impl Terms {
+impl CallLimits {
     pub const CALL: Self = Self { top_level: false, stop_at: u64::MAX, first_look: STRIDE };
     /// For the engine's own Lua, which no limit stops.
     pub const FREE: Self = Self { first_look: u64::MAX, ..Self::CALL };
@@ -45,7 +45,7 @@ impl Terms {
 
 #[derive(Clone, Copy)]
 struct Frame {
-    terms: Terms,
+    limits: CallLimits,
     number: u64,
     looks: u32,
     stopwatch: Stopwatch,
@@ -77,7 +77,7 @@ impl Meter {
         Self {
             steps: Cell::new(0),
             next_look: Cell::new(u64::MAX),
-            frame: Cell::new(Frame { terms: Terms::CALL, number: 0, looks: 0, stopwatch: Stopwatch::Unread }),
+            frame: Cell::new(Frame { limits: CallLimits::CALL, number: 0, looks: 0, stopwatch: Stopwatch::Unread }),
             calls: Cell::new(0),
             overrun: RefCell::default(),
             spent: Cell::new(0),
@@ -92,11 +92,16 @@ impl Meter {
 
     /// Runs `body` on a budget of its own. Whatever call it interrupts goes on afterwards where it was.
     #[inline]
-    pub fn run<T>(&self, lua: &Lua, terms: Terms, body: impl FnOnce() -> mlua::Result<T>) -> Result<T, Box<Fault>> {
+    pub fn run<T>(
+        &self,
+        lua: &Lua,
+        limits: CallLimits,
+        body: impl FnOnce() -> mlua::Result<T>,
+    ) -> Result<T, Box<Fault>> {
         self.calls.set(self.calls.get() + 1);
         let frame =
-            self.frame.replace(Frame { terms, number: self.calls.get(), looks: 0, stopwatch: Stopwatch::Unread });
-        let (steps, next_look) = (self.steps.replace(0), self.next_look.replace(terms.first_look.min(terms.stop_at)));
+            self.frame.replace(Frame { limits, number: self.calls.get(), looks: 0, stopwatch: Stopwatch::Unread });
+        let (steps, next_look) = (self.steps.replace(0), self.next_look.replace(limits.first_look.min(limits.stop_at)));
         let key_heaps = self.key_heaps.count();
         let result = match body() {
             Ok(value) if self.next_look.get() > 0 => Ok(value),
@@ -141,7 +146,7 @@ impl Meter {
         let (steps, mut frame) = (self.steps.get(), self.frame.get());
         if self.next_look.get() == 0 {
             return Err(stopped());
-        } else if steps >= frame.terms.stop_at {
+        } else if steps >= frame.limits.stop_at {
             return Err(self.stop(lua, Cause::Time(steps)));
         } else if steps > limits::STEPS {
             return Err(self.stop(lua, Cause::Steps));
@@ -153,7 +158,7 @@ impl Meter {
             return Err(self.stop(lua, Cause::Time(steps)));
         }
         self.frame.set(frame);
-        self.next_look.set((steps + STRIDE).min(frame.terms.stop_at));
+        self.next_look.set((steps + STRIDE).min(frame.limits.stop_at));
         self.watch_memory(lua, used)
     }
 
@@ -213,7 +218,7 @@ impl Meter {
     }
 
     pub fn is_top_level(&self) -> bool {
-        self.frame.get().terms.top_level
+        self.frame.get().limits.top_level
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) use self::key_heap::is_plain;
 use self::libraries::Libraries;
 pub(crate) use self::locals::Locals;
 pub(crate) use self::messages::{advice, key_name, kind_of, suggestion, top_level_error};
-pub(crate) use self::meter::{Meter, Terms};
+pub(crate) use self::meter::{CallLimits, Meter};
 pub(crate) use self::modules::{Entry, is_lua};
 use crate::compile::prelude_compiler;
 use crate::limits;

@@ -11,7 +11,7 @@ use starloom_pack::{File, Hash, Pack, nearest};
 use super::endless::{EndlessInTrial, EndlessScripts};
 use super::fault::{Cause, Fault, Frame};
 use super::libraries::Running;
-use super::{Sandbox, Terms, caller, split_file};
+use super::{CallLimits, Sandbox, caller, split_file};
 use crate::{Sources, limits};
 
 /// The files that one VM has run.
@@ -118,7 +118,7 @@ impl Sandbox {
         self.libraries.forget(file);
         let outer = self.libraries.running.replace(Running::Bytecode);
         let outer_text = self.libraries.text.replace(script.text.clone());
-        let result = self.meter.run(&self.lua, Terms::TOP_LEVEL, || {
+        let result = self.meter.run(&self.lua, CallLimits::TOP_LEVEL, || {
             let chunk = self.lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             let top_level = chunk.into_function()?;
             self.libraries.running.set(running);

@@ -11,7 +11,7 @@ use serde::Serialize;
 use starloom_kinds::EntityId;
 use starloom_pack::Hash;
 
-use super::{Heap, MindState, PackState, Root, Saved, SavedTable, ScriptState};
+use super::{Heap, PackState, Root, Saved, SavedTable, ScriptState, TreeState};
 
 /// Where two states first differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,29 +39,29 @@ fn append(bytes: Vec<u8>, value: &impl Serialize) -> Vec<u8> {
 impl ScriptState {
     /// A hash of the whole state, in which a shared table counts as its copies would.
     pub fn fingerprint(&self) -> Hash {
-        let state = self.current();
+        let state = &self.0;
         let packs = state.packs.iter().map(|(id, pack)| (id, &pack.streams, root_hashes(&pack.heap)));
         let packs: Vec<_> = packs.filter(|(_, streams, roots)| !streams.is_empty() || !roots.is_empty()).collect();
         let bytes =
-            append(Vec::new(), &(&state.mode, state.seed, &state.started, packs, &state.minds, &state.overruns));
+            append(Vec::new(), &(&state.mode, state.seed, &state.started, packs, &state.trees, &state.overruns));
         Hash::of(&append(
             bytes,
             &(state.timers_started, &state.timers, state.remains_limit, &state.remains, &state.absent_trees),
         ))
     }
 
-    /// The first thing that differs between two states.
+    /// The first difference between two states.
     pub fn difference(&self, other: &Self) -> Option<Difference> {
-        let (a, b, nothing) = (self.current(), other.current(), PackState::default());
+        let (a, b, nothing) = (&self.0, &other.0, PackState::default());
         let in_pack = |id: &String| {
             let [a, b] = [a, b].map(|state| state.packs.get(id).unwrap_or(&nothing));
-            let in_stream = |entity: EntityId| ((entity.0 > 0).then_some(entity), "math.random".into());
+            let in_stream = |entity: EntityId| (if entity.0 > 0 { Some(entity) } else { None }, "math.random".into());
             let (entity, field) =
                 in_heaps(&a.heap, &b.heap).or_else(|| first_key(&a.streams, &b.streams).map(in_stream))?;
             Some(Difference { pack: Some(id.clone()), entity, field })
         };
         let about = |entity, field: String| Difference { pack: None, entity, field };
-        let in_mind = |entity| about(Some(entity), in_minds(a.minds.get(&entity), b.minds.get(&entity)));
+        let in_tree = |entity| about(Some(entity), in_trees(a.trees.get(&entity), b.trees.get(&entity)));
         let rest = [
             ("the mode", (&a.mode, a.seed) != (&b.mode, b.seed)),
             ("which rules have started", a.started != b.started),
@@ -71,7 +71,7 @@ impl ScriptState {
             ("scripts' overruns", a.overruns != b.overruns),
         ];
         (keys(&a.packs, &b.packs).into_iter().find_map(in_pack))
-            .or_else(|| first_key(&a.minds, &b.minds).map(in_mind))
+            .or_else(|| first_key(&a.trees, &b.trees).map(in_tree))
             .or_else(|| rest.iter().find(|(_, differs)| *differs).map(|(field, _)| about(None, (*field).to_owned())))
     }
 }
@@ -84,7 +84,7 @@ fn first_key<K: Ord + Copy, V: PartialEq>(a: &BTreeMap<K, V>, b: &BTreeMap<K, V>
     keys(a, b).into_iter().find(|key| a.get(key) != b.get(key)).copied()
 }
 
-fn in_minds(a: Option<&MindState>, b: Option<&MindState>) -> String {
+fn in_trees(a: Option<&TreeState>, b: Option<&TreeState>) -> String {
     let Some((a, b)) = a.zip(b) else { return "the tree".into() };
     let (longer, shorter) = if a.nodes.len() >= b.nodes.len() { (&a.nodes, &b.nodes) } else { (&b.nodes, &a.nodes) };
     let first = (0..longer.len()).find(|&index| longer.get(index) != shorter.get(index));

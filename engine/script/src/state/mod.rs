@@ -16,7 +16,7 @@ use starloom_pack::Hash;
 
 pub use self::compare::Difference;
 use crate::copy::key_suffix;
-use crate::runtime::Statement;
+use crate::runtime::SavedAccount;
 use crate::{Data, Suspension};
 
 /// All that [`Scripts::restore`](crate::Scripts::restore) needs to go on from a moment between two ticks.
@@ -24,10 +24,6 @@ use crate::{Data, Suspension};
 pub struct ScriptState(pub(crate) State);
 
 impl ScriptState {
-    pub(crate) fn current(&self) -> &State {
-        &self.0
-    }
-
     /// The packs that are suspended.
     pub fn suspensions(&self) -> BTreeMap<Id, Suspension> {
         self.0.accounts.iter().filter_map(|(&pack, account)| Some((pack, account.suspension()?))).collect()
@@ -43,7 +39,7 @@ pub(crate) struct State {
     pub started: BTreeMap<(String, String), String>,
     /// Those with nothing to remember are left out.
     pub packs: BTreeMap<String, PackState>,
-    pub minds: BTreeMap<EntityId, MindState>,
+    pub trees: BTreeMap<EntityId, TreeState>,
     pub timers_started: u64,
     pub timers: BTreeMap<u64, Timer>,
     pub remains: BTreeMap<EntityId, Data>,
@@ -51,7 +47,7 @@ pub(crate) struct State {
     /// By the pack that asked for the calls, and the script.
     pub overruns: BTreeMap<(Id, Id), Overruns>,
     /// What each pack has spent. Those that owe nothing are left out.
-    pub accounts: BTreeMap<Id, Statement>,
+    pub accounts: BTreeMap<Id, SavedAccount>,
     /// The hash of the code whose `start` or `migrate` has failed, by kind and id.
     pub failed: BTreeMap<(String, String), Hash>,
     /// How far each entity had come in the behaviors that are absent.
@@ -86,7 +82,7 @@ pub(crate) enum Root {
     Game,
     /// An entity's `memory`.
     Entity(EntityId),
-    /// The `state` of a running action, by its place among its mind's saved nodes.
+    /// The `state` of a running action, by its place among its tree's saved nodes.
     Run(EntityId, u32),
     /// What play has changed of the locals and tables that top levels made, by name.
     Locals,
@@ -129,7 +125,7 @@ pub(crate) enum Saved {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct MindState {
+pub(crate) struct TreeState {
     pub behavior: String,
     pub asleep: bool,
     pub nodes: Vec<SavedNode>,

@@ -37,7 +37,7 @@ fn a_badly_declared_node_is_refused_at_its_line() {
         ("bt.action('a', { hallt = print })", "did you mean `halt`?"),
         ("bt.wait_for { event = 'dide' }", "did you mean `died`?"),
         ("bt.utility_selector { bt.wait { seconds = 1 } }", "has no score"),
-        ("bt.subtree('nowhere')", "there is no behaviour `t:nowhere`"),
+        ("bt.subtree('nowhere')", "there is no behavior `t:nowhere`"),
         ("bt.subtree('tree')", "contains itself: t:tree → t:tree"),
         ("bt.sequenze {}", "did you mean `sequence`?"),
         ("{}", "must return a tree, not a table"),
@@ -99,7 +99,7 @@ fn a_bad_patch_is_blamed_on_its_field() {
 }
 
 #[test]
-fn every_misspelt_handler_is_reported_in_one_run() {
+fn every_misspelled_handler_is_reported_in_one_run() {
     let mode = "local function f() end\nreturn {\nstrat = function() end,\ndied = f, tick = 1,\non = { dide = function() end, ['a:b'] = f } }";
     assert_says(
         &check_handlers(

@@ -1,5 +1,5 @@
 //! Packs without a loader. A file's name makes the definition: `t/mode` is `scripts/mode.lua` and the mode `t:mode`,
-//! `t/rule` likewise, `t/lib/x` is only a file, and any other is a behaviour. `t/x.json` holds more fields of `t:x`.
+//! `t/rule` likewise, `t/lib/x` is only a file, and any other is a behavior. `t/x.json` holds more fields of `t:x`.
 //! Packs load in the order written, and depend on all the earlier ones unless they are named `stranger`.
 
 use std::collections::BTreeMap;

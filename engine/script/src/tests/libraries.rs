@@ -32,7 +32,7 @@ fn a_library_may_probe_at_its_top_level_and_nowhere_else() {
 }
 
 #[test]
-fn a_misspelt_name_in_a_library_is_still_named() {
+fn a_misspelled_name_in_a_library_is_still_named() {
     assert_eq!(using("local floor = mth.floor", ""), "!there is no `mth`");
     assert_eq!(using("local SPEED = 5 return { speed = SPEDE }", ""), "!there is no `SPEDE`");
     assert_eq!(using("local floor = if true then mth.floor else nil", ""), "!there is no `mth`");

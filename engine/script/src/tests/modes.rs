@@ -61,7 +61,7 @@ fn exports_cannot_call_each_other_for_ever() {
 }
 
 #[test]
-fn timers_fire_in_order_until_cancelled() {
+fn timers_fire_in_order_until_canceled() {
     let mode = "return {
         start = function(game)
             game.memory.beat = game:every(2 / 60, 'ring', { word = 'beat' })

@@ -99,7 +99,7 @@ fn a_set_that_is_being_drained_is_still_a_plain_table() {
     end, on = { ['t:set'] = function(_, t) print((next(t))) end } }";
     let mut game = Match::new(&[("t/mode", mode)]);
     game.expect("nil nil 42 42");
-    assert_eq!(game.state().current().packs["t"].heap.tables[0].fields.len(), 80);
+    assert_eq!(game.state().0.packs["t"].heap.tables[0].fields.len(), 80);
 }
 
 proptest! {

@@ -43,7 +43,7 @@ fn globals_libraries_and_the_engines_tables_cannot_be_changed() {
 }
 
 #[test]
-fn a_misspelt_name_gets_the_nearest() {
+fn a_misspelled_name_gets_the_nearest() {
     fails("print(bt.RUNING)", "did you mean `RUNNING`?");
     fails("prnt(1)", "did you mean `print`?");
     fails("game:spwan()", "did you mean `spawn`?");
@@ -106,7 +106,7 @@ fn a_pack_that_is_full_can_still_be_saved_and_harms_no_other() {
     let mut game =
         Match::new(&[("t/mode", "return { tick = function(game) print(game:spawn().id) end }"), ("hog/rule", hog)]);
     assert!(game.run(4).ends_with("| 4 |"));
-    assert!(game.state().current().packs["hog"].heap.strings.len() > 200);
+    assert!(game.state().0.packs["hog"].heap.strings.len() > 200);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_busy_match_is_the_same_however_often_it_is_restored() {
         }";
     let twin = check_twins(&[("t/mode", mode), ("t/tree", tree), ("t/tree.json", r#"{ "think_rate": 30 }"#)], 90);
     assert_eq!(twin.faults(), [] as [&starloom_pack::Diagnostic; 0]);
-    assert!(!twin.state().current().remains.is_empty());
+    assert!(!twin.state().0.remains.is_empty());
 }
 
 /// The count that an endless loop reaches shows every step that each round takes.
@@ -140,6 +140,6 @@ fn the_long_dead_are_forgotten_unless_something_refers_to_them() {
         limits::REMAINS
     ));
     let state = game.state();
-    let remains = &state.current().remains;
+    let remains = &state.0.remains;
     assert_eq!((remains.len(), remains.contains_key(&EntityId(1))), (limits::REMAINS / 2 + 1, true));
 }

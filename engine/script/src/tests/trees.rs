@@ -58,8 +58,7 @@ fn an_agent_that_only_waits_has_no_orders_and_does_not_think() {
     let mut game = agent(
         "bt.sequence { bt.action('go', function(agent) agent.busy = true end), bt.wait { seconds = 1 }, say('up') }",
     );
-    let look =
-        |game: &Match| game.world.borrow().things.values().map(|thing| (thing.is_busy, thing.thinks)).next().unwrap();
+    let look = |game: &Match| game.world.borrow().entities.values().map(|it| (it.is_busy, it.thinks)).next().unwrap();
     game.run(1);
     assert_eq!(look(&game), (true, 1));
     game.run(59);
@@ -102,7 +101,7 @@ fn a_utility_selector_skips_an_option_without_a_score() {
 }
 
 #[test]
-fn params_are_the_behaviours_then_the_calls_then_the_characters() {
+fn params_are_the_behaviors_then_the_calls_then_the_characters() {
     let show =
         "bt.action('show', function(agent) local p = agent.params print(p.a .. p.b .. p.c .. p.d.x .. p.d.y) end)";
     Match::new(&[
@@ -146,9 +145,9 @@ fn a_patch_wraps_a_branch_and_each_part_runs_as_its_own_pack() {
 fn a_mind_that_is_set_aside_is_halted_and_keeps_its_cooldowns() {
     let mut game = agent("bt.sequence { bt.once { say('hello') }, say('work', bt.RUNNING) }");
     game.expect("hello work |");
-    let mind = game.world.borrow_mut().things.get_mut(&EntityId(1)).unwrap().mind.take();
+    let behavior = game.world.borrow_mut().entities.get_mut(&EntityId(1)).unwrap().behavior.take();
     game.sync_all();
-    game.expect("-work |").world.borrow_mut().things.get_mut(&EntityId(1)).unwrap().mind = mind;
+    game.expect("-work |").world.borrow_mut().entities.get_mut(&EntityId(1)).unwrap().behavior = behavior;
     game.sync_all();
     game.expect("work |");
 }

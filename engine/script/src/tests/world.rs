@@ -11,8 +11,8 @@ use super::fixture::{Files, Fixture};
 use crate::{Api, Data, Host, Output, ScriptState, Scripts};
 
 #[derive(Clone, Default)]
-pub struct Thing {
-    pub mind: Option<(Id, Data)>,
+pub struct TestEntity {
+    pub behavior: Option<(Id, Data)>,
     pub is_dead: bool,
     pub is_busy: bool,
     pub thinks: u32,
@@ -30,13 +30,13 @@ enum Event {
 pub struct World {
     tick: u64,
     spawned: u64,
-    pub things: BTreeMap<EntityId, Thing>,
+    pub entities: BTreeMap<EntityId, TestEntity>,
     events: VecDeque<Event>,
 }
 
 impl World {
-    fn entity(&mut self, entity: EntityId) -> Result<&mut Thing, String> {
-        self.things.get_mut(&entity).ok_or_else(|| "it is dead".into())
+    fn entity(&mut self, entity: EntityId) -> Result<&mut TestEntity, String> {
+        self.entities.get_mut(&entity).ok_or_else(|| "it is dead".into())
     }
 }
 
@@ -46,21 +46,21 @@ impl Host for World {
     }
 
     fn exists(&self, entity: EntityId) -> bool {
-        self.things.contains_key(&entity)
+        self.entities.contains_key(&entity)
     }
 
     fn is_valid(&self, entity: EntityId) -> bool {
-        self.things.get(&entity).is_some_and(|thing| !thing.is_dead)
+        self.entities.get(&entity).is_some_and(|it| !it.is_dead)
     }
 
-    fn mind(&self, entity: EntityId) -> Option<(Id, Data)> {
-        self.things.get(&entity).filter(|thing| !thing.is_dead)?.mind.clone()
+    fn behavior(&self, entity: EntityId) -> Option<(Id, Data)> {
+        self.entities.get(&entity).filter(|it| !it.is_dead)?.behavior.clone()
     }
 
     fn begin_think(&mut self, entity: EntityId) -> bool {
-        let Ok(thing) = self.entity(entity) else { return false };
-        (thing.is_busy, thing.thinks) = (false, thing.thinks + 1);
-        !thing.is_dead
+        let Ok(it) = self.entity(entity) else { return false };
+        (it.is_busy, it.thinks) = (false, it.thinks + 1);
+        !it.is_dead
     }
 
     fn stat(&self, entity: EntityId, name: &str) -> Data {
@@ -68,11 +68,11 @@ impl Host for World {
     }
 
     fn stats(&self, entity: EntityId) -> Data {
-        self.things.get(&entity).map(|thing| thing.stats.clone()).unwrap_or_default()
+        self.entities.get(&entity).map(|it| it.stats.clone()).unwrap_or_default()
     }
 
     fn set_stat(&mut self, _: Id, entity: EntityId, name: &str, value: Data) -> Result<(), String> {
-        self.entity(entity).map(|thing| thing.stats.set(name, value))
+        self.entity(entity).map(|it| it.stats.set(name, value))
     }
 
     fn emit(&mut self, _: Id, name: String, event: Data) -> Result<(), String> {
@@ -86,8 +86,8 @@ pub fn api() -> Api<World> {
     api.game_method("spawn", "(behavior: string?, params: any): Entity", "Spawns.", |world, call, arguments| {
         let (behavior, params): (Option<String>, Data) = arguments;
         world.spawned += 1;
-        let (entity, mind) = (EntityId(world.spawned), behavior.map(|id| (Id::from(&call.whole_id(&id)), params)));
-        world.things.insert(entity, Thing { mind, ..Thing::default() });
+        let (entity, behavior) = (EntityId(world.spawned), behavior.map(|id| (Id::from(&call.whole_id(&id)), params)));
+        world.entities.insert(entity, TestEntity { behavior, ..TestEntity::default() });
         world.events.push_back(Event::Sync(entity));
         Ok(entity)
     });
@@ -97,13 +97,17 @@ pub fn api() -> Api<World> {
         world.events.extend([Event::Sync(entity), died, Event::Gone(entity)]);
         Ok(())
     });
-    api.entity_field("team", "string", "Its team.", |world, entity| {
-        world.exists(entity).then_some("red").ok_or("dead".into())
-    });
-    let is_busy =
-        |world: &World, entity| world.things.get(&entity).map(|thing| thing.is_busy).ok_or("it is dead".into());
+    api.entity_field(
+        "team",
+        "string",
+        "Its team.",
+        |world, entity| {
+            if world.exists(entity) { Ok("red") } else { Err("dead".into()) }
+        },
+    );
+    let is_busy = |world: &World, entity| world.entities.get(&entity).map(|it| it.is_busy).ok_or("it is dead".into());
     api.entity_property("busy", "boolean", "An order.", is_busy, |world, _, entity, is_busy| {
-        world.entity(entity).map(|thing| thing.is_busy = is_busy)
+        world.entity(entity).map(|it| it.is_busy = is_busy)
     });
     api
 }
@@ -153,8 +157,8 @@ impl Match {
     }
 
     pub fn sync_all(&mut self) {
-        let entities: Vec<_> = self.world.borrow().things.keys().copied().collect();
-        self.settle(|scripts| entities.into_iter().for_each(|entity| scripts.sync_mind(entity)));
+        let entities: Vec<_> = self.world.borrow().entities.keys().copied().collect();
+        self.settle(|scripts| entities.into_iter().for_each(|entity| scripts.sync_tree(entity)));
     }
 
     pub fn state(&self) -> ScriptState {
@@ -168,13 +172,13 @@ impl Match {
         let next = || self.world.borrow_mut().events.pop_front();
         while let Some(event) = next() {
             match event {
-                Event::Sync(entity) => self.scripts.sync_mind(entity),
+                Event::Sync(entity) => self.scripts.sync_tree(entity),
                 Event::Named(name, event) => {
                     let passed = self.scripts.before(&name, event, None);
                     passed.iter().for_each(|event| self.scripts.on(&name, event, None));
                 }
                 Event::Gone(entity) => {
-                    self.world.borrow_mut().things.remove(&entity);
+                    self.world.borrow_mut().entities.remove(&entity);
                     self.scripts.forget(entity, Data::table().with("team", "red"));
                 }
             }

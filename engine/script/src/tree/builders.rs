@@ -36,7 +36,7 @@ pub(crate) enum Detail {
         into: Option<String>,
         anyone: bool,
     },
-    /// The whole id of its behaviour.
+    /// The whole id of its behavior.
     Subtree(String),
     Original,
 }
@@ -52,12 +52,12 @@ impl Spec {
 /// A function in `bt`, as it is bound, typed and documented.
 pub(crate) struct Builder {
     pub name: &'static str,
-    pub takes: Takes,
+    pub takes: Parameters,
     pub doc: &'static str,
-    build: fn(&mut Draft) -> Result<Kind, String>,
+    build: fn(&mut NodeBuilder) -> Result<Kind, String>,
 }
 
-pub(crate) enum Takes {
+pub(crate) enum Parameters {
     /// One table of children, a `name`, and these options, each with its Luau type.
     Table(&'static [(&'static str, &'static str)]),
     /// Arguments, as Luau declares them.
@@ -69,33 +69,33 @@ const SECONDS: &[(&str, &str)] = &[("seconds", "number")];
 const fn table(
     name: &'static str,
     options: &'static [(&'static str, &'static str)],
-    build: fn(&mut Draft) -> Result<Kind, String>,
+    build: fn(&mut NodeBuilder) -> Result<Kind, String>,
     doc: &'static str,
 ) -> Builder {
-    Builder { name, takes: Takes::Table(options), doc, build }
+    Builder { name, takes: Parameters::Table(options), doc, build }
 }
 
 #[rustfmt::skip]
 pub(crate) const BUILDERS: &[Builder] = &[
     Builder {
-        name: "condition", takes: Takes::Arguments("name: string, holds: (agent: Agent) -> any"), build: Draft::condition,
+        name: "condition", takes: Parameters::Arguments("name: string, holds: (agent: Agent) -> any"), build: NodeBuilder::condition,
         doc: "Succeeds if the function returns anything but `false` or `nil`.",
     },
     Builder {
-        name: "action", takes: Takes::Arguments("name: string, run: ActionTick | ActionSteps"), build: Draft::action,
+        name: "action", takes: Parameters::Arguments("name: string, run: ActionTick | ActionSteps"), build: NodeBuilder::action,
         doc: "Does something, over any number of ticks. `true` and nothing mean success, and `false` failure.",
     },
     table("sequence", &[], |_| Ok(Kind::Sequence), "Runs its children in turn until one fails."),
     table("selector", &[], |_| Ok(Kind::Selector), "Runs its children in turn until one succeeds."),
     table("reactive_sequence", &[], |_| Ok(Kind::ReactiveSequence), "A sequence that starts from its first child every tick."),
     table("reactive_selector", &[], |_| Ok(Kind::ReactiveSelector), "A selector that starts from its first child every tick."),
-    table("parallel", &[("success", "number?"), ("failure", "number?")], Draft::parallel,
+    table("parallel", &[("success", "number?"), ("failure", "number?")], NodeBuilder::parallel,
         "Ticks all its unfinished children. Ends at `success` successes (default: all) or `failure` failures (default: 1)."),
     table("random_selector", &[], |_| Ok(Kind::RandomSelector), "A selector that tries its children in a random order."),
     table("utility_selector", &[("hysteresis", "number?")],
         |draft| Ok(Kind::UtilitySelector { hysteresis: draft.amount("hysteresis")?.unwrap_or(0.0) }),
         "Tries its `bt.option`s from the highest score down, every tick. The running one gains `hysteresis`."),
-    table("option", &[("score", "(agent: Agent) -> number?")], Draft::option,
+    table("option", &[("score", "(agent: Agent) -> number?")], NodeBuilder::option,
         "Scores its child for a utility selector. While the score is `nil`, the child is not tried."),
     table("invert", &[], |_| Ok(Kind::Invert), "Swaps its child's success and failure."),
     table("succeed", &[], |_| Ok(Kind::Succeed), "Succeeds when its child ends."),
@@ -108,21 +108,21 @@ pub(crate) const BUILDERS: &[Builder] = &[
     table("cooldown", SECONDS, |draft| draft.ticks().map(Kind::Cooldown), "Fails for `seconds` after its child has succeeded."),
     table("once", &[], |_| Ok(Kind::Once), "Runs its child to its end once, and gives that result ever after."),
     table("wait", SECONDS, |draft| draft.ticks().map(Kind::Wait), "Succeeds after `seconds`."),
-    table("wait_for", &[("event", "string"), ("into", "string?"), ("anyone", "boolean?")], Draft::wait_for,
+    table("wait_for", &[("event", "string"), ("into", "string?"), ("anyone", "boolean?")], NodeBuilder::wait_for,
         "Succeeds after an event whose `entity` is this agent, or that has none; with `anyone`, whoever it is about. \
          `into` names a key of `agent.memory` to put the event in."),
     Builder {
-        name: "subtree", takes: Takes::Arguments("behavior: string, params: { [string]: any }?"), build: Draft::subtree,
-        doc: "Another behaviour's tree, run as its own pack, with `params` laid over its own.",
+        name: "subtree", takes: Parameters::Arguments("behavior: string, params: { [string]: any }?"), build: NodeBuilder::subtree,
+        doc: "Another behavior's tree, run as its own pack, with `params` laid over its own.",
     },
     Builder {
-        name: "original", takes: Takes::Arguments(""), build: Draft::original,
-        doc: "In a behaviour that replaces a node of another, the node that it replaces.",
+        name: "original", takes: Parameters::Arguments(""), build: NodeBuilder::original,
+        doc: "In a behavior that replaces a node of another, the node that it replaces.",
     },
 ];
 
 /// A node being built.
-pub(crate) struct Draft {
+pub(crate) struct NodeBuilder {
     pack: &'static str,
     arguments: (Value, Value),
     options: BTreeMap<String, Value>,
@@ -154,7 +154,7 @@ fn node(
     metatable: &Table,
 ) -> mlua::Result<Table> {
     let (file, line) = caller(lua)?;
-    let mut draft = Draft {
+    let mut draft = NodeBuilder {
         pack: split_file(file.as_str()).0,
         arguments,
         options: BTreeMap::new(),
@@ -178,9 +178,9 @@ fn node(
     Ok(node)
 }
 
-impl Draft {
+impl NodeBuilder {
     fn check(&mut self, builder: &Builder) -> Result<(Kind, (usize, usize)), String> {
-        if let Takes::Table(options) = builder.takes {
+        if let Parameters::Table(options) = builder.takes {
             let allowed: Vec<_> = options.iter().map(|(name, _)| *name).chain(["name"]).collect();
             self.spread(&self.arguments.0.clone(), &allowed)?;
             self.name = self.text("name")?;
@@ -310,7 +310,7 @@ impl Draft {
     }
 
     fn subtree(&mut self) -> Result<Kind, String> {
-        let behavior = whole_id(&self.first_argument("a behaviour's id")?, || self.pack);
+        let behavior = whole_id(&self.first_argument("a behavior's id")?, || self.pack);
         let mut reader = Reader::new();
         let params = reader.read(&self.arguments.1);
         self.steps += reader.steps();

@@ -1,10 +1,10 @@
-//! Trees: the `bt` builders that scripts declare them with, and joining several packs' declarations into one plan.
+//! Trees: the `bt` builders that scripts declare them with, and joining several packs' declarations into one tree.
 
 mod builders;
-mod plan;
+mod flatten;
 
-pub(crate) use self::builders::{BUILDERS, Builder, Detail, Spec, Takes, builders};
-pub(crate) use self::plan::{Plan, PlanNode, Reading, assemble};
+pub(crate) use self::builders::{BUILDERS, Builder, Detail, Parameters, Spec, builders};
+pub(crate) use self::flatten::{FlatNode, FlatTree, TreeInputs, flatten};
 
 /// The values of `bt.SUCCESS`, `bt.FAILURE` and `bt.RUNNING`, which are their own names.
 pub(crate) const STATUSES: [&str; 3] = ["SUCCESS", "FAILURE", "RUNNING"];

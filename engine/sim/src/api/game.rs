@@ -107,11 +107,11 @@ fn spawn(world: &mut ScriptHost, call: &Call, (kind, id, options): (String, Stri
         scale: scale(kind, options.get("scale")?)?,
         velocity: options.get::<Option<Vec3>>("velocity")?.unwrap_or_default(),
         team: team(world, call.pack(), options.get("team")?)?,
-        mind: mind(world, call, kind, options.get("behavior")?, options.get("params")?)?,
+        behavior: behavior_override(world, call, kind, options.get("behavior")?, options.get("params")?)?,
         spawner: Some(call.payer()),
         player: None,
     };
-    let (next, params) = (EntityId(world.resource::<EntityIndex>().last_id + 1), spawn.mind.memory());
+    let (next, params) = (EntityId(world.resource::<EntityIndex>().last_id + 1), spawn.behavior.memory());
     world.resource_mut::<HeldMemory>().replace_on(next, call.payer(), 0, params)?;
     let spawned = lifecycle::spawn(world, spawn).inspect_err(|_| world.resource_mut::<HeldMemory>().forget(next));
     let id = spawned.map_err(|refusal| match refusal {
@@ -142,7 +142,7 @@ fn scale(kind: EntityKind, given: Data) -> Reply<Vec3> {
 }
 
 /// Reads a script's choice of behavior and parameters for one entity.
-pub fn mind(
+pub fn behavior_override(
     world: &ScriptHost,
     call: &Call,
     kind: EntityKind,

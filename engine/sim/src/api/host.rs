@@ -44,9 +44,9 @@ impl Host for ScriptHost {
         self.resource::<EntityIndex>().living.contains_key(&entity)
     }
 
-    fn mind(&self, entity: EntityId) -> Option<(Id, Data)> {
+    fn behavior(&self, entity: EntityId) -> Option<(Id, Data)> {
         let behavior = behavior_of(self, entity)?;
-        let mut params = Data::from(self.definition(entity)?.mind()?.1);
+        let mut params = Data::from(self.definition(entity)?.behavior()?.1);
         if let Some(BehaviorOverride { params: Some(chosen), .. }) = self.component(entity) {
             params.merge(chosen);
         }

@@ -1,7 +1,7 @@
 //! What a designer can ask about the moment that is shown. Most of it needs [`Sim::keep_history`].
 
 use starloom_kinds::{EntityId, Id};
-use starloom_script::{Belongings, Change, Costs, Decision, NodeState, WhyNot};
+use starloom_script::{Blackboard, Change, Costs, Decision, NodeState, WhyNot};
 
 use super::Input;
 use crate::sensed::Sensed;
@@ -69,8 +69,8 @@ impl Sim {
     }
 
     /// An entity's `params`, and each pack's `memory` of it.
-    pub fn belongings(&self, entity: EntityId) -> Belongings {
-        self.scripts.belongings(entity)
+    pub fn blackboard(&self, entity: EntityId) -> Blackboard {
+        self.scripts.blackboard(entity)
     }
 
     /// Starts to measure what scripts cost, afresh, or stops.

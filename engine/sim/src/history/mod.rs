@@ -22,7 +22,7 @@ pub use resimulation::{Comparison, Resimulation};
 use starloom_kinds::{EntityId, Id};
 use starloom_loader::Catalog;
 use starloom_pack::Error;
-use starloom_script::{Decision, Stop, Trails, limits};
+use starloom_script::{Decision, Stop, Traces, limits};
 pub use timeline::{HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Track};
 use timeline::{Snapshot, Timeline};
 
@@ -81,7 +81,7 @@ impl Sim {
     }
 
     pub(crate) fn trace_afresh(&mut self) {
-        self.scripts.trace(Trails::after(self.scripts.calls()));
+        self.scripts.trace(Traces::after(self.scripts.calls()));
     }
 
     /// The ticks that [`seek`](Self::seek) can reach.

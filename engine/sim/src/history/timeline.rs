@@ -8,7 +8,7 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_loader::Catalog;
 use starloom_pack::Error;
-use starloom_script::{Decision, Stop, Trails};
+use starloom_script::{Decision, Stop, Traces};
 
 use super::Input;
 use super::inputs::Inputs;
@@ -38,7 +38,7 @@ pub struct Snapshot {
     catalog: Arc<Catalog>,
     /// A [`Save`], packed: that is several times smaller.
     save: Result<Box<[u8]>, String>,
-    trails: Trails,
+    traces: Traces,
     sensed: Sensed,
     tally: Tally,
     /// Roughly its bytes.
@@ -50,15 +50,15 @@ impl Snapshot {
         let save = sim.save().and_then(|save| save.to_bytes()).map_err(|error| error.message);
         let save = save.map(Vec::into_boxed_slice);
         let sensed = Sensed::of_the_living(&mut sim.world_mut());
-        let trails = sim.scripts.trails();
-        let weight = save.as_ref().map_or(0, |bytes| bytes.len()) + trails.weight() + sensed.weight();
-        Self { tick: sim.tick(), catalog: sim.catalog(), save, trails, sensed, tally: sim.tally.clone(), weight }
+        let traces = sim.scripts.traces();
+        let weight = save.as_ref().map_or(0, |bytes| bytes.len()) + traces.weight() + sensed.weight();
+        Self { tick: sim.tick(), catalog: sim.catalog(), save, traces, sensed, tally: sim.tally.clone(), weight }
     }
 
     pub fn restore(&self) -> Result<Sim, Error> {
         let save = Save::from_bytes(self.save.as_ref().map_err(|why| Error::new(why.clone()))?)?;
         let mut sim = Sim::load(self.catalog.clone(), &save)?;
-        sim.scripts.trace(self.trails.clone());
+        sim.scripts.trace(self.traces.clone());
         sim.world_mut().insert_resource(self.sensed.clone());
         sim.tally = self.tally.clone();
         Ok(sim)
@@ -100,7 +100,7 @@ pub fn places(sim: &Sim) -> Places {
     let world = sim.world();
     let place = |(&id, &entity)| {
         let controls = world.get::<Controls>(entity)?;
-        (controls.has_mind || controls.player.is_some()).then_some((id, world.get::<Body>(entity)?.position))
+        (controls.has_behavior || controls.player.is_some()).then_some((id, world.get::<Body>(entity)?.position))
     };
     (sim.tick(), world.resource::<EntityIndex>().living.iter().filter_map(place).collect())
 }

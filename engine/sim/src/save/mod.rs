@@ -182,7 +182,7 @@ impl Sim {
             if !is_exact {
                 lifecycle::reshape(&mut world, id, |_| {});
             }
-            world.resource_mut::<Events>().push(Event::MindChanged(id));
+            world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
         }
         let host = Rc::new(RefCell::new(ScriptHost(world)));
         let (api, schedule) = SimBuilder::with_all_features().finish();

@@ -54,7 +54,7 @@ fn look(sim: &Sim) -> String {
     let agent = |agent| {
         let states = sim.node_states(agent);
         let answers: Vec<_> = (0..states.len()).map(|node| sim.why_not(agent, node)).collect();
-        format!("{states:?} {answers:?} {:?} {:?}", sim.senses(agent), sim.belongings(agent))
+        format!("{states:?} {answers:?} {:?} {:?}", sim.senses(agent), sim.blackboard(agent))
     };
     sim.agents().into_iter().map(agent).collect()
 }

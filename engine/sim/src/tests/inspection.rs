@@ -43,9 +43,9 @@ fn memory_is_shown_whatever_it_holds() {
         "local memory = agent.memory
         memory.foe, memory.list, memory.all, memory[2] = agent:nearest_enemy(), { 'a\\n', v(1, 2.5, 0) }, memory, 1 / 3",
     );
-    let shown = sim.belongings(BOT);
+    let shown = sim.blackboard(BOT);
     let lines =
-        |fields: &[crate::Shown]| fields.iter().map(|field| format!("{} {field}", field.key)).collect::<Vec<_>>();
+        |fields: &[crate::FieldView]| fields.iter().map(|field| format!("{} {field}", field.key)).collect::<Vec<_>>();
     assert_eq!(lines(&shown.params), ["reach 12"]);
     let expected = ["[2] 0.3333", "all (a table that it is in)", "foe entity 3", "list { \"a\\n\", (1, 2.5, 0) }"];
     assert_eq!((shown.memory[0].0, lines(&shown.memory[0].1)), ("t".into(), expected.map(String::from).to_vec()));

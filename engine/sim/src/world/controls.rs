@@ -22,7 +22,7 @@ pub struct Controls {
     pub orders: Orders,
     pub player: Option<PlayerId>,
     /// Whether a tree gives them.
-    pub has_mind: bool,
+    pub has_behavior: bool,
 }
 
 /// Marks an entity that heeds no orders and fires no weapon. Whatever stuns it keeps this in step with its own state.
@@ -53,7 +53,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<BehaviorOverride>("behavior");
     sim.derived::<Stunned>();
     sim.on_definition(|entity, definition| {
-        if definition.mind().is_some() {
+        if definition.behavior().is_some() {
             entity.set_present::<Controls>(true);
         }
     });
@@ -76,11 +76,11 @@ pub fn register(sim: &mut SimBuilder) {
         |world: &mut ScriptHost, call: &Call, id, (behavior, params): (Option<String>, Data)| {
             admit(world, call)?;
             call.bill(MOVING);
-            let mind = game::mind(world, call, living::<Identity>(world, id)?.kind, behavior, params)?;
+            let chosen = game::behavior_override(world, call, living::<Identity>(world, id)?.kind, behavior, params)?;
             let old = world.component(id).map_or(0, BehaviorOverride::memory);
-            world.resource_mut::<HeldMemory>().replace_on(id, call.payer(), old, mind.memory())?;
-            world.set_component(id, mind.unless_empty());
-            world.resource_mut::<Events>().push(Event::MindChanged(id));
+            world.resource_mut::<HeldMemory>().replace_on(id, call.payer(), old, chosen.memory())?;
+            world.set_component(id, chosen.unless_empty());
+            world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
             Ok(())
         },
     );
@@ -92,7 +92,7 @@ pub fn behavior_of(world: &World, id: EntityId) -> Option<Id> {
         return None;
     }
     let exists = |&behavior: &Id| world.resource::<Content>().catalog.get::<Behavior>(behavior).is_some();
-    let (defined, _) = world.definition(id)?.mind()?;
+    let (defined, _) = world.definition(id)?.behavior()?;
     let chosen = world.component::<BehaviorOverride>(id).and_then(|chosen| chosen.behavior);
     chosen.filter(exists).or(defined.map(|behavior| behavior.id))
 }
@@ -130,10 +130,11 @@ fn cue_jump(world: &mut World, id: EntityId) {
 
 /// Stops an entity whose behavior has been taken from it, so that its last orders do not stand for ever.
 pub fn stop_if_unattended(world: &mut World, id: EntityId) {
-    let has_mind = behavior_of(world, id).is_some();
-    if let Some(controls) = world.component_mut::<Controls>(id).filter(|controls| controls.has_mind != has_mind) {
-        controls.has_mind = has_mind;
-        if !has_mind && controls.player.is_none() {
+    let has_behavior = behavior_of(world, id).is_some();
+    if let Some(controls) = world.component_mut::<Controls>(id).filter(|controls| controls.has_behavior != has_behavior)
+    {
+        controls.has_behavior = has_behavior;
+        if !has_behavior && controls.player.is_none() {
             controls.orders = Orders::default();
         }
     }

@@ -130,7 +130,7 @@ impl<'a> Definition<'a> {
         matches!(self, Self::Vehicle(vehicle) if vehicle.seat.open)
     }
 
-    pub fn mind(self) -> Option<(Option<Ref<Behavior>>, &'a FreeTable)> {
+    pub fn behavior(self) -> Option<(Option<Ref<Behavior>>, &'a FreeTable)> {
         of_agent!(self, agent => (agent.behavior, &agent.behavior_params))
     }
 

@@ -65,7 +65,7 @@ pub enum Event {
         amount: f64,
     },
     /// Which tree should play this entity may have changed.
-    MindChanged(EntityId),
+    BehaviorChanged(EntityId),
     /// The last event that names this departed entity has been handled.
     Gone(EntityId),
 }

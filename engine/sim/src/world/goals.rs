@@ -75,7 +75,7 @@ pub fn register(sim: &mut SimBuilder) {
 /// Whether neither a tree nor a person gives an entity its orders.
 #[inline]
 fn is_unattended(world: &World, id: EntityId) -> bool {
-    world.component::<Controls>(id).is_none_or(|controls| !controls.has_mind && controls.player.is_none())
+    world.component::<Controls>(id).is_none_or(|controls| !controls.has_behavior && controls.player.is_none())
         && behavior_of(world, id).is_none()
 }
 

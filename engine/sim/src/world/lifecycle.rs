@@ -29,7 +29,7 @@ pub struct Spawn {
     pub scale: Vec3,
     pub velocity: Vec3,
     pub team: Option<Id>,
-    pub mind: BehaviorOverride,
+    pub behavior: BehaviorOverride,
     pub spawner: Option<Id>,
     /// The player who asked for it from the palette.
     pub player: Option<PlayerId>,
@@ -38,8 +38,8 @@ pub struct Spawn {
 impl Spawn {
     /// Upright, at rest and on no side.
     pub fn at(position: Vec3, kind: EntityKind, definition: Id) -> Self {
-        let (forward, up, velocity, team, mind, spawner, player) = Default::default();
-        Self { kind, definition, position, forward, up, scale: Vec3::ONE, velocity, team, mind, spawner, player }
+        let (forward, up, velocity, team, behavior, spawner, player) = Default::default();
+        Self { kind, definition, position, forward, up, scale: Vec3::ONE, velocity, team, behavior, spawner, player }
     }
 }
 
@@ -108,7 +108,7 @@ pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> 
     body.push(spawn.velocity * body.properties.mass);
     let entity = world.spawn((identity, body)).id();
     enter(world, id, entity);
-    if let Some(chosen) = spawn.mind.unless_empty() {
+    if let Some(chosen) = spawn.behavior.unless_empty() {
         world.entity_mut(entity).insert(chosen);
     }
     apply_definition(world, id);
@@ -117,7 +117,7 @@ pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> 
         wake_all(world);
     }
     let mut events = world.resource_mut::<Events>();
-    events.push(Event::MindChanged(id));
+    events.push(Event::BehaviorChanged(id));
     let player = spawn.player.map(|player| u32::from(player.0));
     events.notify("spawned", move |event| event.with("entity", id).with("player", player));
     Ok(id)
@@ -218,7 +218,7 @@ pub fn withdraw(world: &mut World, id: EntityId) -> Option<Entity> {
     if world.get::<Identity>(entity)?.kind == EntityKind::Planet {
         wake_all(world);
     }
-    world.resource_mut::<Events>().push(Event::MindChanged(id));
+    world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
     Some(entity)
 }
 

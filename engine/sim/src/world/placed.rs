@@ -236,7 +236,7 @@ fn redefine(world: &mut World, id: EntityId, now: &Placing) {
     if before.kind == EntityKind::Planet {
         lifecycle::wake_all(world);
     }
-    world.resource_mut::<Events>().push(Event::MindChanged(id));
+    world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
 }
 
 /// Stands what has no `rotation` on the planets that the mode's `start` has spawned since, unless that moved it.

@@ -115,7 +115,7 @@ pub fn release(world: &mut World, id: EntityId) {
     if let Some(seat) = controls.player.and_then(|player| players.each.get_mut(&player)) {
         seat.entity = None;
     }
-    world.resource_mut::<Events>().push(Event::MindChanged(id));
+    world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
 }
 
 /// Carries out a command. One that makes no sense, as a damaged replay might hold, does nothing.

@@ -113,10 +113,10 @@ fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalo
         settle_on_new_clearance(world, id, definition);
     }
     lifecycle::apply_definition(world, id);
-    // The scripts' own reload sees to the minds that they already have.
-    let had_mind = world.component::<Controls>(id).is_some_and(|controls| controls.has_mind);
-    if definition.mind().is_some() && had_mind != behavior_of(world, id).is_some() {
-        world.resource_mut::<Events>().push(Event::MindChanged(id));
+    // The scripts' own reload sees to the trees that they already have.
+    let had_behavior = world.component::<Controls>(id).is_some_and(|controls| controls.has_behavior);
+    if definition.behavior().is_some() && had_behavior != behavior_of(world, id).is_some() {
+        world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
     }
 }
 
@@ -157,6 +157,6 @@ fn revive_if_due(world: &mut World, id: EntityId, catalog: &Catalog) {
         world.entity_mut(entity).insert(Controls::default());
     }
     lifecycle::enter(world, id, entity);
-    world.resource_mut::<Events>().push(Event::MindChanged(id));
+    world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
     lifecycle::reshape(world, id, |_| {});
 }

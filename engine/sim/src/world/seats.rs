@@ -175,5 +175,5 @@ fn set_seat(world: &mut World, id: EntityId, seat: Option<impl Component>) {
     world.set_component(id, seat);
     lifecycle::update_collider(world, id);
     world.wake(id);
-    world.resource_mut::<Events>().push(Event::MindChanged(id));
+    world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
 }

@@ -14,7 +14,7 @@ local function kills(game: Game): { [string]: number }
 	return game.memory.kills
 end
 
--- Puts each team's kills on screen, in its colour.
+-- Puts each team's kills on screen, in its color.
 function score.show(game: Game)
 	local teams = content.get("mode", "sandbox").teams
 	local row: { Widget } = {}

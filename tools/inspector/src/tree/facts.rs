@@ -6,7 +6,7 @@ use starloom_client::toolkit::theme::{DIM, GOLD, TEXT};
 use starloom_client::toolkit::{MatchView, parts};
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
-use starloom_sim::{Shown, Sim};
+use starloom_sim::{FieldView, Sim};
 
 use crate::frame::style;
 use crate::subject;
@@ -14,7 +14,7 @@ use crate::subject;
 /// Returns the entity that was clicked.
 pub fn show(ui: &mut Ui, sim: &Sim, match_view: &MatchView, agent: EntityId) -> Option<EntityId> {
     let mut facts = Facts { match_view, clicked: None };
-    let belongings = sim.belongings(agent);
+    let blackboard = sim.blackboard(agent);
     ScrollArea::vertical().id_salt("facts").auto_shrink(false).show(ui, |ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y, ui.spacing_mut().indent) =
             (1.0, 16.0, 12.0);
@@ -34,13 +34,13 @@ pub fn show(ui: &mut Ui, sim: &Sim, match_view: &MatchView, agent: EntityId) -> 
         for (order, is_given) in usual.into_iter().chain(rare.into_iter().filter(|(_, is_given)| *is_given)) {
             row(ui, order, if is_given { "yes" } else { "no" }, TEXT);
         }
-        if belongings.memory.is_empty() {
+        if blackboard.memory.is_empty() {
             facts.table(ui, "Memory", &[]);
         }
-        for (pack, memory) in &belongings.memory {
+        for (pack, memory) in &blackboard.memory {
             facts.table(ui, &format!("Memory · {pack}"), memory);
         }
-        facts.table(ui, "Params", &belongings.params);
+        facts.table(ui, "Params", &blackboard.params);
     });
     facts.clicked
 }
@@ -55,7 +55,7 @@ struct Facts<'a> {
 }
 
 impl Facts<'_> {
-    fn table(&mut self, ui: &mut Ui, title: &str, entries: &[Shown]) {
+    fn table(&mut self, ui: &mut Ui, title: &str, entries: &[FieldView]) {
         ui.add_space(4.0);
         style::section(ui, title);
         if entries.is_empty() {
@@ -64,7 +64,7 @@ impl Facts<'_> {
         ui.push_id(title, |ui| self.entries(ui, entries));
     }
 
-    fn entries(&mut self, ui: &mut Ui, entries: &[Shown]) {
+    fn entries(&mut self, ui: &mut Ui, entries: &[FieldView]) {
         for entry in entries {
             let key = printable(&entry.key);
             if !entry.children.is_empty() {

@@ -1,10 +1,10 @@
 //! What agents decide, noted as they think. None of it is state: no script can tell whether it is on.
 //!
-//! The [`Tracer`] keeps a [`Trail`] for each agent, which says how each node last ended and when. `witness` fills that
+//! The [`Tracer`] keeps an [`AgentTrace`] for each agent, which says how each node last ended and when. `traced_leaves` fills that
 //! in during a think and notes each change as a [`Decision`], and `why_not` reads it.
 
+mod traced_leaves;
 mod why_not;
-mod witness;
 
 use std::fmt;
 use std::sync::Arc;
@@ -15,8 +15,8 @@ use starloom_behavior::{Kind, NodeIndex, Status};
 use starloom_kinds::{EntityId, Id};
 
 pub use self::why_not::{Reason, WhyNot};
-use super::brain::Brain;
-use super::minds::Mind;
+use super::compiled::CompiledBehavior;
+use super::instances::TreeInstance;
 use super::{Scripts, Shared};
 
 /// What can happen to a node.
@@ -51,7 +51,7 @@ pub struct Decision {
     pub tick: u64,
     /// The agent.
     pub entity: EntityId,
-    /// The behaviour that was playing it.
+    /// The behavior that was playing it.
     pub behavior: Id,
     /// The node's path.
     pub node: Id,
@@ -79,18 +79,18 @@ pub struct NodeState {
 }
 
 /// What tracing needs of a tree, in a form that outlives its VMs.
-pub(super) struct Shape {
+pub(super) struct TreePaths {
     behavior: Id,
     paths: Vec<Id>,
     deeds: Vec<bool>,
 }
 
-impl Shape {
-    fn of(brain: &Brain) -> &Arc<Self> {
-        brain.shape.get_or_init(|| {
-            let (tree, is_deed) = (&brain.tree, |kind: Kind| kind.is_leaf() && kind != Kind::Condition);
+impl TreePaths {
+    fn of(compiled: &CompiledBehavior) -> &Arc<Self> {
+        compiled.shape.get_or_init(|| {
+            let (tree, is_deed) = (&compiled.tree, |kind: Kind| kind.is_leaf() && kind != Kind::Condition);
             Arc::new(Self {
-                behavior: brain.behavior,
+                behavior: compiled.behavior,
                 paths: (0..tree.len()).map(|node| tree.path(node).as_str().into()).collect(),
                 deeds: (0..tree.len()).map(|node| is_deed(tree.kind(node))).collect(),
             })
@@ -107,7 +107,7 @@ impl Shape {
 const NEVER: u64 = 0;
 
 #[derive(Clone, Copy)]
-struct Seen {
+struct NodeTrace {
     state: Option<Change>,
     at_once: bool,
     ran: u64,
@@ -115,7 +115,7 @@ struct Seen {
     score: f32,
 }
 
-impl Seen {
+impl NodeTrace {
     const UNSEEN: Self = Self { state: None, at_once: false, ran: NEVER, score: f32::NAN };
 
     fn is_running(self) -> bool {
@@ -123,14 +123,14 @@ impl Seen {
     }
 
     fn last_ran(self) -> Option<u64> {
-        (self.ran != NEVER).then_some(self.ran)
+        if self.ran == NEVER { None } else { Some(self.ran) }
     }
 }
 
 #[derive(Clone)]
-struct Trail {
-    shape: Arc<Shape>,
-    nodes: Vec<Seen>,
+struct AgentTrace {
+    shape: Arc<TreePaths>,
+    nodes: Vec<NodeTrace>,
     thought: u64,
     /// The nodes whose last call was a fault, with its message.
     errors: Vec<(Id, String)>,
@@ -138,13 +138,13 @@ struct Trail {
 
 /// All that tracing knows between two ticks, to be kept beside a snapshot.
 #[derive(Clone, Default)]
-pub struct Trails {
-    each: FxHashMap<EntityId, Trail>,
+pub struct Traces {
+    each: FxHashMap<EntityId, AgentTrace>,
     /// The calls that the tick had made. A [`Stop`](super::Stop) after it counts on from there.
     calls: u64,
 }
 
-impl Trails {
+impl Traces {
     /// Nothing yet, in a tick that has made this many [`calls`](Scripts::calls).
     pub fn after(calls: u64) -> Self {
         Self { calls, ..Self::default() }
@@ -152,105 +152,106 @@ impl Trails {
 
     /// Roughly how many bytes it holds.
     pub fn weight(&self) -> usize {
-        self.each.values().map(|trail| size_of::<Trail>() + size_of_val(&trail.nodes[..])).sum()
+        self.each.values().map(|trace| size_of::<AgentTrace>() + size_of_val(&trace.nodes[..])).sum()
     }
 }
 
 #[derive(Default)]
 pub(super) struct Tracer {
-    trails: FxHashMap<EntityId, Trail>,
+    traces: FxHashMap<EntityId, AgentTrace>,
     decisions: Vec<Decision>,
 }
 
 impl Tracer {
-    /// Fits an agent's trail to the tree that it has just been given, node by node.
-    pub fn follow(&mut self, shared: &Shared, mind: &Mind) {
-        let (entity, shape) = (mind.agent.entity, Shape::of(&mind.agent.brain).clone());
-        let mut trail = Trail { nodes: vec![Seen::UNSEEN; shape.paths.len()], shape, thought: NEVER, errors: vec![] };
-        let is_running = |node| mind.progress.status(node) == Some(Status::Running);
-        if let Some(old) = self.trails.remove(&entity) {
-            let is_alike = old.shape.paths == trail.shape.paths;
-            let places: FxHashMap<_, _> = trail.shape.paths.iter().zip(0..).take_while(|_| !is_alike).collect();
+    /// Fits an agent's trace to the tree that it has just been given, node by node.
+    pub fn follow(&mut self, shared: &Shared, instance: &TreeInstance) {
+        let (entity, shape) = (instance.agent.entity, TreePaths::of(&instance.agent.compiled).clone());
+        let mut trace =
+            AgentTrace { nodes: vec![NodeTrace::UNSEEN; shape.paths.len()], shape, thought: NEVER, errors: vec![] };
+        let is_running = |node| instance.progress.status(node) == Some(Status::Running);
+        if let Some(old) = self.traces.remove(&entity) {
+            let is_alike = old.shape.paths == trace.shape.paths;
+            let places: FxHashMap<_, _> = trace.shape.paths.iter().zip(0..).take_while(|_| !is_alike).collect();
             for (from, mut seen) in old.nodes.into_iter().enumerate() {
                 let to = if is_alike { Some(from) } else { places.get(&old.shape.paths[from]).copied() };
                 if seen.is_running() && !to.is_some_and(is_running) {
                     seen.state = Some(Change::Halted);
                     self.force_halt(shared, entity, &old.shape, from);
                 }
-                to.into_iter().for_each(|to| trail.nodes[to] = seen);
+                to.into_iter().for_each(|to| trace.nodes[to] = seen);
             }
-            (trail.thought, trail.errors) = (old.thought, old.errors);
+            (trace.thought, trace.errors) = (old.thought, old.errors);
         }
-        for (_, seen) in trail.nodes.iter_mut().enumerate().filter(|&(node, _)| is_running(node)) {
+        for (_, seen) in trace.nodes.iter_mut().enumerate().filter(|&(node, _)| is_running(node)) {
             seen.state = Some(Change::Started);
         }
-        self.trails.insert(entity, trail);
+        self.traces.insert(entity, trace);
     }
 
-    /// Ends the trail of an agent whose tree is being taken away.
+    /// Ends the trace of an agent whose tree is being taken away.
     pub fn retire(&mut self, shared: &Shared, entity: EntityId) {
-        let Some(trail) = self.trails.remove(&entity) else { return };
-        let running = (0..trail.nodes.len()).filter(|&node| trail.nodes[node].is_running());
-        running.for_each(|node| self.force_halt(shared, entity, &trail.shape, node));
+        let Some(trace) = self.traces.remove(&entity) else { return };
+        let running = (0..trace.nodes.len()).filter(|&node| trace.nodes[node].is_running());
+        running.for_each(|node| self.force_halt(shared, entity, &trace.shape, node));
     }
 
-    fn force_halt(&mut self, shared: &Shared, entity: EntityId, shape: &Shape, node: NodeIndex) {
+    fn force_halt(&mut self, shared: &Shared, entity: EntityId, shape: &TreePaths, node: NodeIndex) {
         let decision = shape.decision(shared.tick(), entity, node, Change::Halted);
         self.decisions.push(Decision { is_forced: true, ..decision });
     }
 }
 
 impl Scripts {
-    /// Traces every agent from now on, going on from `trails`.
-    pub fn trace(&mut self, trails: Trails) {
-        let mut tracer = Tracer { trails: trails.each, decisions: Vec::new() };
-        self.minds.iter().for_each(|mind| tracer.follow(&self.shared, mind));
-        self.minds.tracer = Some(tracer);
-        self.shared.watchdog.count_from(trails.calls);
+    /// Traces every agent from now on, going on from `traces`.
+    pub fn trace(&mut self, traces: Traces) {
+        let mut tracer = Tracer { traces: traces.each, decisions: Vec::new() };
+        self.instances.iter().for_each(|instance| tracer.follow(&self.shared, instance));
+        self.instances.tracer = Some(tracer);
+        self.shared.watchdog.count_from(traces.calls);
     }
 
     /// A copy of what tracing knows.
-    pub fn trails(&self) -> Trails {
-        let each = self.minds.tracer.as_ref().map(|tracer| tracer.trails.clone());
-        Trails { each: each.unwrap_or_default(), calls: self.shared.watchdog.calls() }
+    pub fn traces(&self) -> Traces {
+        let each = self.instances.tracer.as_ref().map(|tracer| tracer.traces.clone());
+        Traces { each: each.unwrap_or_default(), calls: self.shared.watchdog.calls() }
     }
 
     /// Moves the decisions since the last call to the end of `into`, in the order in which they were made.
     pub fn take_decisions(&mut self, into: &mut Vec<Decision>) {
-        self.minds.tracer.iter_mut().for_each(|tracer| into.append(&mut tracer.decisions));
+        self.instances.tracer.iter_mut().for_each(|tracer| into.append(&mut tracer.decisions));
     }
 
     /// The entities that a tree plays, in order.
     pub fn agents(&self) -> Vec<EntityId> {
-        self.minds.iter().map(|mind| mind.agent.entity).collect()
+        self.instances.iter().map(|instance| instance.agent.entity).collect()
     }
 
     /// How each node of a traced agent stands, in the order of [`TreeView::nodes`](super::TreeView::nodes).
     pub fn node_states(&self, entity: EntityId) -> Vec<NodeState> {
-        let Some(trail) = self.trail(entity) else { return Vec::new() };
-        let state = |seen: &Seen| NodeState {
+        let Some(trace) = self.trace_of(entity) else { return Vec::new() };
+        let state = |seen: &NodeTrace| NodeState {
             state: seen.state,
             last_ran: seen.last_ran(),
-            is_fresh: seen.last_ran() == Some(trail.thought),
-            score: (!seen.score.is_nan()).then_some(seen.score.into()),
+            is_fresh: seen.last_ran() == Some(trace.thought),
+            score: if seen.score.is_nan() { None } else { Some(seen.score.into()) },
         };
-        trail.nodes.iter().map(state).collect()
+        trace.nodes.iter().map(state).collect()
     }
 
     /// When a traced agent last thought.
     pub fn last_think(&self, entity: EntityId) -> Option<u64> {
-        self.trail(entity).map(|trail| trail.thought).filter(|&tick| tick != NEVER)
+        self.trace_of(entity).map(|trace| trace.thought).filter(|&tick| tick != NEVER)
     }
 
     /// Each traced agent with the path of each node that it has ever reached, in no order.
     pub fn reached(&self) -> impl Iterator<Item = (EntityId, Id)> {
-        self.minds.tracer.iter().flat_map(|tracer| &tracer.trails).flat_map(|(&entity, trail)| {
-            let nodes = trail.nodes.iter().zip(&trail.shape.paths);
+        self.instances.tracer.iter().flat_map(|tracer| &tracer.traces).flat_map(|(&entity, trace)| {
+            let nodes = trace.nodes.iter().zip(&trace.shape.paths);
             nodes.filter(|(seen, _)| seen.state.is_some()).map(move |(_, &path)| (entity, path))
         })
     }
 
-    fn trail(&self, entity: EntityId) -> Option<&Trail> {
-        self.minds.tracer.as_ref()?.trails.get(&entity)
+    fn trace_of(&self, entity: EntityId) -> Option<&AgentTrace> {
+        self.instances.tracer.as_ref()?.traces.get(&entity)
     }
 }

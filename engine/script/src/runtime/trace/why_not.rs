@@ -3,11 +3,11 @@
 use starloom_behavior::{Kind, NodeIndex, Tree};
 use starloom_kinds::EntityId;
 
-use super::{Brain, Change, NEVER, Scripts, Shared, Trail};
+use super::{AgentTrace, Change, CompiledBehavior, NEVER, Scripts, Shared};
 use crate::runtime::agent::Agent;
 use crate::tree::TICK_RATE;
 
-/// The sorts of thing that keep a node from running.
+/// What can keep a node from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     /// A condition does not hold, or one under an `invert` does.
@@ -58,13 +58,16 @@ pub struct WhyNot {
 impl Scripts {
     /// Why a traced agent's node is not running. There is no answer for one that is.
     pub fn why_not(&self, entity: EntityId, node: NodeIndex) -> Option<WhyNot> {
-        let (mind, trail) = (self.minds.get(entity)?, self.trail(entity)?);
-        let seen = trail.nodes.get(node).filter(|seen| !seen.is_running())?;
-        let (brain, tree) = (&*mind.agent.brain, &mind.agent.brain.tree);
+        let (instance, trace) = (self.instances.get(entity)?, self.trace_of(entity)?);
+        let seen = trace.nodes.get(node).filter(|seen| !seen.is_running())?;
+        let (compiled, tree) = (&*instance.agent.compiled, &instance.agent.compiled.tree);
         let found =
-            Inquiry { shared: &self.shared, agent: &mind.agent, brain, tree, trail, tick: trail.thought }.explain(node);
+            ThinkReview { shared: &self.shared, agent: &instance.agent, compiled, tree, trace, tick: trace.thought }
+                .explain(node);
         let mut answer = WhyNot { last_ran: seen.last_ran(), ..found.unwrap_or_else(not_yet) };
-        if let Some(until) = mind.progress.idle_until(tree).filter(|_| mind.asleep) {
+        if instance.asleep
+            && let Some(until) = instance.progress.idle_until(tree)
+        {
             let until = if until == u64::MAX { "its event comes".to_owned() } else { format!("tick {until}") };
             answer.sentence += &format!(" The agent is asleep until {until}.");
             if matches!(answer.reason, Reason::EarlierStep | Reason::NotYet) {
@@ -86,25 +89,25 @@ fn because(reason: Reason, culprit: NodeIndex, sentence: String) -> Option<WhyNo
 
 /// A look at the think of one tick.
 #[derive(Clone, Copy)]
-struct Inquiry<'a> {
+struct ThinkReview<'a> {
     shared: &'a Shared,
     agent: &'a Agent,
-    brain: &'a Brain,
+    compiled: &'a CompiledBehavior,
     tree: &'a Tree,
-    trail: &'a Trail,
+    trace: &'a AgentTrace,
     tick: u64,
 }
 
-impl Inquiry<'_> {
+impl ThinkReview<'_> {
     /// How a node came out of this think, if it had its turn and was not then cut off.
     fn outcome(self, node: NodeIndex) -> Option<Change> {
-        let seen = self.trail.nodes[node];
+        let seen = self.trace.nodes[node];
         seen.state.filter(|&state| seen.ran == self.tick && seen.ran != NEVER && state != Change::Halted)
     }
 
     fn name(self, node: NodeIndex) -> String {
         let unnamed =
-            || format!("the {} at line {}", self.tree.kind(node).label(), self.brain.nodes[node].plan.spec.line);
+            || format!("the {} at line {}", self.tree.kind(node).label(), self.compiled.nodes[node].flat.spec.line);
         self.tree.name(node).map_or_else(unnamed, |name| format!("`{name}`"))
     }
 
@@ -160,7 +163,7 @@ impl Inquiry<'_> {
                 because(Reason::NotPicked, rival, format!("The dice picked {}.", self.name(rival)))
             }
             Kind::Parallel { .. } if self.outcome(parent) == Some(Change::Started) => {
-                self.trail.nodes[branch].state?;
+                self.trace.nodes[branch].state?;
                 self.looking_back(
                     branch,
                     Reason::Finished,
@@ -184,15 +187,17 @@ impl Inquiry<'_> {
         culprit: NodeIndex,
         mut sentence: String,
     ) -> Option<WhyNot> {
-        let then = Self { tick: self.trail.nodes[branch].ran, ..self };
-        if let Some(earlier) = then.ending(branch).filter(|_| then.outcome(branch) == Some(Change::Failed)) {
+        let then = Self { tick: self.trace.nodes[branch].ran, ..self };
+        if then.outcome(branch) == Some(Change::Failed)
+            && let Some(earlier) = then.ending(branch)
+        {
             sentence += &format!(" It was last tried at tick {}. {}", then.tick, earlier.sentence);
         }
         because(reason, culprit, sentence)
     }
 
     fn outscored(self, branch: NodeIndex, rival: Option<NodeIndex>, hysteresis: f64) -> Option<WhyNot> {
-        let score = |child| Some(self.trail.nodes[self.tree.option(child)?].score).filter(|score| !score.is_nan());
+        let score = |child| Some(self.trace.nodes[self.tree.option(child)?].score).filter(|score| !score.is_nan());
         let Some(own) = score(branch) else {
             let option = self.tree.option(branch)?;
             let sentence = format!("There is no score for {}, so it is not tried.", self.name(branch));
@@ -254,7 +259,7 @@ impl Inquiry<'_> {
         let (name, seconds) = (self.name(node), |ticks: u64| ticks as f64 / TICK_RATE);
         match self.tree.kind(node) {
             Kind::Cooldown(ticks) => {
-                let ends = self.trail.nodes[node + 1].last_ran().map(|fired| fired.saturating_add(ticks));
+                let ends = self.trace.nodes[node + 1].last_ran().map(|fired| fired.saturating_add(ticks));
                 let left = ends.map(|ends| format!(", for {:.1} s more", seconds(ends.saturating_sub(self.tick))));
                 because(Reason::Cooldown, node, format!("It is cooling down, by {name}{}.", left.unwrap_or_default()))
             }
@@ -267,9 +272,9 @@ impl Inquiry<'_> {
     }
 
     fn error(self, node: NodeIndex) -> Option<WhyNot> {
-        let (path, script) = (self.trail.shape.paths[node], self.brain.nodes[node].plan.script);
-        let payer = self.agent.payer(self.brain.nodes[node].vm);
-        let sentence = match self.trail.errors.iter().find(|&&(other, _)| other == path) {
+        let (path, script) = (self.trace.shape.paths[node], self.compiled.nodes[node].flat.script);
+        let payer = self.agent.payer(self.compiled.nodes[node].vm);
+        let sentence = match self.trace.errors.iter().find(|&&(other, _)| other == path) {
             Some((_, message)) => format!("A script error made {} fail: {message}", self.name(node)),
             None if payer.is_suspended() => format!("`{}` is suspended, for going over its budget.", payer.pack),
             None if self.shared.watchdog.is_suspended(payer.pack, script) => {

@@ -11,7 +11,7 @@ use starloom_kinds::Id;
 use starloom_pack::Hash;
 
 use super::key_heap::set_metatable;
-use super::{Mark, Prelude, Sandbox, Terms, is_plain, prelude, split_file, try_unlimited};
+use super::{CallLimits, Mark, Prelude, Sandbox, is_plain, prelude, split_file, try_unlimited};
 use crate::tree::Spec;
 
 static NAMING: Prelude = prelude!("naming.luau");
@@ -47,7 +47,7 @@ impl Sandbox {
     /// Calls a function of `locals.luau`, at no cost to the pack. It fails only on changes from a forged save.
     pub fn call_locals<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Option<R> {
         let function: Function = self.locals.as_ref()?.api.raw_get(name).ok()?;
-        self.meter.run(&self.lua, Terms::FREE, || try_unlimited(&self.lua, || function.call(arguments))).ok()
+        self.meter.run(&self.lua, CallLimits::FREE, || try_unlimited(&self.lua, || function.call(arguments))).ok()
     }
 }
 

@@ -78,7 +78,7 @@ pub struct ThingRecord {
     pub fire_secondary: bool,
     pub grapple: bool,
     pub player: Option<u8>,
-    pub has_mind: bool,
+    pub has_behavior: bool,
 
     pub aboard: Option<u64>,
     pub pilot: Option<u64>,

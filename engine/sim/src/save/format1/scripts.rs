@@ -21,7 +21,7 @@ pub struct State {
     seed: u64,
     started: BTreeMap<(String, String), String>,
     packs: BTreeMap<String, PackState>,
-    minds: BTreeMap<u64, MindState>,
+    trees: BTreeMap<u64, TreeState>,
     timers_started: u64,
     timers: BTreeMap<u64, Timer>,
     remains: BTreeMap<u64, Data>,
@@ -73,7 +73,7 @@ enum Saved {
 }
 
 #[derive(Serialize, Deserialize)]
-struct MindState {
+struct TreeState {
     behavior: String,
     asleep: bool,
     nodes: Vec<SavedNode>,

@@ -107,7 +107,7 @@ fn add_common_components(things: &[ThingRecord], tables: &mut Tables) -> Result<
             grapple: it.grapple,
         };
         let is_used = matches!(it.kind, KindRecord::Character | KindRecord::Vehicle) || it.aim.is_some();
-        is_used.then_some(record! { orders: orders, player: it.player, has_mind: it.has_mind })
+        is_used.then_some(record! { orders: orders, player: it.player, has_behavior: it.has_behavior })
     })?;
     let unused = ArmsRecord::default();
     add_rows(tables, "weapons", things, |it| {

@@ -6,7 +6,7 @@ mod hits;
 mod limits;
 
 use bevy::ecs::prelude::*;
-use flight::Fate;
+use flight::FlightResult;
 use glam::Vec3;
 use hits::Impact;
 use rustc_hash::FxHashMap;
@@ -110,12 +110,12 @@ fn fly(
             })
         };
         let hit = match flight::advance(shot, weapon, &space, blocks, is_shielded) {
-            Fate::FliesOn => return true,
-            Fate::Rebounds => {
+            FlightResult::FliesOn => return true,
+            FlightResult::Rebounds => {
                 cues.sound(weapon.projectile.bounce_sound, shot.position);
                 return true;
             }
-            Fate::Ends(hit) => hit,
+            FlightResult::Ends(hit) => hit,
         };
         if hit.is_some() || weapon.blast > 0.0 {
             let direction = hit.map_or(-shot.velocity.normalize_or(Vec3::Y), |hit| hit.normal);

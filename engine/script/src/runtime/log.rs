@@ -45,7 +45,7 @@ pub enum Output {
 type Key = (String, Option<u32>, Code);
 
 #[derive(Default)]
-pub(crate) struct Journal {
+pub(crate) struct ScriptLog {
     pub output: Vec<Output>,
     known: BTreeMap<Key, Known>,
     /// The lines that each pack has printed in this tick.
@@ -59,7 +59,7 @@ struct Known {
     packs: Vec<(String, Option<Hash>)>,
 }
 
-impl Journal {
+impl ScriptLog {
     pub fn faults(&self) -> Vec<(Diagnostic, u64)> {
         self.known.values().map(|known| (known.diagnostic.clone(), known.count)).collect()
     }
@@ -72,13 +72,13 @@ impl Journal {
 
 impl Shared {
     pub fn log(&self, vm: &Vm, message: impl FnOnce() -> String) {
-        let mut journal = self.journal.borrow_mut();
-        let printed = journal.printed.entry(vm.pack).or_default();
+        let mut log = self.log.borrow_mut();
+        let printed = log.printed.entry(vm.pack).or_default();
         *printed = printed.saturating_add(1);
         if *printed <= limits::LOG_LINES {
-            journal.output.push(Output::Log { tick: self.tick(), pack: vm.pack, message: message() });
+            log.output.push(Output::Log { tick: self.tick(), pack: vm.pack, message: message() });
         } else if *printed == limits::LOG_LINES + 1 {
-            drop(journal);
+            drop(log);
             let mut fault = Fault::overrun(Cause::Log, "");
             caller(&vm.sandbox.lua).iter().for_each(|(file, line)| fault.or_at(file, Some(*line)));
             self.report(fault.diagnostic(&*self.content()));
@@ -90,7 +90,7 @@ impl Shared {
     pub fn fault(&self, fault: &mut Fault, script: Id, call: u64) {
         fault.or_at(&script, None);
         if let Cause::Time(step) = fault.cause {
-            self.journal.borrow_mut().output.push(Output::Stopped(Stop { tick: self.tick(), call, step }));
+            self.log.borrow_mut().output.push(Output::Stopped(Stop { tick: self.tick(), call, step }));
         }
         let frame = &fault.frames[0];
         self.last_fault.set(Some(format!("{} ({frame})", fault.message)));
@@ -133,8 +133,8 @@ impl Shared {
 
     fn record(&self, key: Key, diagnostic: impl FnOnce() -> Diagnostic) {
         // A warning comes while the host is borrowed, so the tick is not asked of that.
-        let (tick, journal) = (self.watchdog.tick(), &mut *self.journal.borrow_mut());
-        let known = journal.known.entry(key).or_insert_with(|| {
+        let (tick, log) = (self.watchdog.tick(), &mut *self.log.borrow_mut());
+        let known = log.known.entry(key).or_insert_with(|| {
             let (diagnostic, content) = (diagnostic(), self.content());
             let packs = diagnostic.stack.iter().filter_map(|frame| Some(frame.split_once(':')?.0));
             let hashed = |pack: &str| (pack.to_owned(), content.pack(pack).map(|pack| pack.hash()));
@@ -142,9 +142,9 @@ impl Shared {
         });
         known.count += 1;
         if known.count == 1 {
-            journal.output.push(Output::Fault { tick, diagnostic: known.diagnostic.clone() });
+            log.output.push(Output::Fault { tick, diagnostic: known.diagnostic.clone() });
         } else if known.diagnostic.is_error() && known.count == 10_u64.pow(known.count.ilog10()) {
-            journal.output.push(Output::Repeated { tick, diagnostic: known.diagnostic.clone(), count: known.count });
+            log.output.push(Output::Repeated { tick, diagnostic: known.diagnostic.clone(), count: known.count });
         }
     }
 }

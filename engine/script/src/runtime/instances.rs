@@ -1,4 +1,4 @@
-//! Every agent's mind: attaching and halting it, thinking, sleeping and waking, and carrying it through a reload.
+//! Every agent's instance of its tree: attaching and halting it, thinking, sleeping and waking, and carrying it through a reload.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -9,13 +9,13 @@ use starloom_kinds::{EntityId, Id};
 
 use super::Shared;
 use super::agent::{Agent, Run};
-use super::brain::{Brain, Params};
 use super::budget::takes_turn;
+use super::compiled::{CompiledBehavior, Params};
 use super::schedule::{NEVER, ThinkSchedule};
 use super::trace::Tracer;
 use crate::Data;
 
-pub(super) struct Mind {
+pub(super) struct TreeInstance {
     pub agent: Agent,
     pub progress: Progress,
     /// Whether its last think ran no Lua, so that it has no orders, and left it only waiting.
@@ -23,35 +23,35 @@ pub(super) struct Mind {
     due: u64,
 }
 
-impl Mind {
-    /// A mind that goes on from `dormant`, or else starts afresh.
+impl TreeInstance {
+    /// An instance that goes on from `dormant`, or else starts afresh.
     fn new(shared: &Shared, mut agent: Agent, dormant: Option<Dormant>) -> Self {
         let Some(Dormant { nodes, runs, asleep, .. }) = dormant else {
-            return Self { progress: Progress::new(&agent.brain.tree), agent, asleep: false, due: NEVER };
+            return Self { progress: Progress::new(&agent.compiled.tree), agent, asleep: false, due: NEVER };
         };
-        let (progress, edit) = Progress::restore(&nodes, &agent.brain.tree, shared.tick());
+        let (progress, edit) = Progress::restore(&nodes, &agent.compiled.tree, shared.tick());
         agent.runs = runs;
         agent.move_runs(&edit, &progress);
         Self { agent, progress, asleep, due: NEVER }
     }
 
     /// Goes on in another version of its tree. What cannot go on is halted by the old code.
-    fn carry_over(&mut self, shared: &Shared, brain: Rc<Brain>, params: Rc<Params>, edit: &Edit) {
+    fn carry_over(&mut self, shared: &Shared, compiled: Rc<CompiledBehavior>, params: Rc<Params>, edit: &Edit) {
         let Self { agent, progress, .. } = self;
         let now = shared.tick();
         (*progress, _) =
-            agent.with_leaves(shared, |_, old| edit.carry(progress, &brain.tree, now, |node| old.halt(node)));
-        agent.change_brain(shared, brain, params);
+            agent.with_leaves(shared, |_, old| edit.carry(progress, &compiled.tree, now, |node| old.halt(node)));
+        agent.change_behavior(shared, compiled, params);
         agent.move_runs(edit, progress);
     }
 
     /// Books its next think. One that is asleep stays so only if its tree has nothing to do but wait.
     #[inline]
     fn book(&mut self, schedule: &mut ThinkSchedule, slot: usize) {
-        let Agent { entity, brain, .. } = &self.agent;
-        let idle_until = if self.asleep { self.progress.idle_until(&brain.tree) } else { None };
+        let Agent { entity, compiled, .. } = &self.agent;
+        let idle_until = if self.asleep { self.progress.idle_until(&compiled.tree) } else { None };
         self.asleep = idle_until.is_some();
-        self.due = schedule.book(*entity, slot, brain.period, idle_until.unwrap_or(0));
+        self.due = schedule.book(*entity, slot, compiled.period, idle_until.unwrap_or(0));
     }
 
     fn book_anew(&mut self, schedule: &mut ThinkSchedule, slot: usize) {
@@ -60,7 +60,7 @@ impl Mind {
     }
 }
 
-/// What is kept of a mind while nothing plays its entity, or its behaviour is absent. Its runs are by saved node.
+/// What is kept of an instance while nothing plays its entity, or its behavior is absent. Its runs are by saved node.
 pub(super) struct Dormant {
     pub behavior: Id,
     pub nodes: Vec<SavedNode>,
@@ -69,28 +69,28 @@ pub(super) struct Dormant {
 }
 
 #[derive(Default)]
-pub(super) struct Minds {
+pub(super) struct TreeInstances {
     /// Kept side by side, mostly in the order in which they think.
-    slots: Vec<Option<Mind>>,
+    slots: Vec<Option<TreeInstance>>,
     free: Vec<usize>,
     by_entity: BTreeMap<EntityId, usize>,
     pub dormant: BTreeMap<EntityId, Dormant>,
     /// How far each entity had come in the behaviors that are absent, while another plays it.
     pub absent: BTreeMap<EntityId, BTreeMap<Id, Vec<SavedNode>>>,
-    brains: FxHashMap<Id, Rc<Brain>>,
+    behaviors: FxHashMap<Id, Rc<CompiledBehavior>>,
     pub schedule: ThinkSchedule,
     pub tracer: Option<Tracer>,
     /// Room for the agents of one tick.
     batch: Vec<(EntityId, usize)>,
 }
 
-impl Minds {
-    pub fn get(&self, entity: EntityId) -> Option<&Mind> {
+impl TreeInstances {
+    pub fn get(&self, entity: EntityId) -> Option<&TreeInstance> {
         self.slots[*self.by_entity.get(&entity)?].as_ref()
     }
 
     /// In the order of their entities.
-    pub fn iter(&self) -> impl Iterator<Item = &Mind> {
+    pub fn iter(&self) -> impl Iterator<Item = &TreeInstance> {
         self.by_entity.values().filter_map(|&slot| self.slots[slot].as_ref())
     }
 
@@ -98,52 +98,54 @@ impl Minds {
         let now = shared.tick();
         self.schedule.take(now, &mut self.batch);
         for (entity, slot) in self.batch.drain(..) {
-            let Some(mind) = self.slots[slot].as_mut().filter(|mind| mind.agent.entity == entity && mind.due <= now)
+            let Some(instance) =
+                self.slots[slot].as_mut().filter(|instance| instance.agent.entity == entity && instance.due <= now)
             else {
                 continue;
             };
-            mind.asleep = false;
+            instance.asleep = false;
             let is_skipped = shared.budgets.is_alert.get()
-                && !takes_turn(entity, now, mind.agent.brain.period, mind.agent.slowdown());
+                && !takes_turn(entity, now, instance.agent.compiled.period, instance.agent.slowdown());
             if !is_skipped && shared.host.borrow_mut().begin_think(entity) {
-                let Mind { agent, progress, .. } = mind;
+                let TreeInstance { agent, progress, .. } = instance;
                 let has_called = match &mut self.tracer {
-                    None => agent.with_leaves(shared, |brain, leaves| progress.tick(&brain.tree, now, leaves)).1,
+                    None => agent.with_leaves(shared, |compiled, leaves| progress.tick(&compiled.tree, now, leaves)).1,
                     Some(tracer) => tracer.think(shared, agent, progress, now),
                 };
-                mind.asleep = !has_called;
+                instance.asleep = !has_called;
             }
-            mind.book(&mut self.schedule, slot);
+            instance.book(&mut self.schedule, slot);
         }
     }
 
-    /// Makes an entity's mind what the host says that it should be. `edits` keeps the edit from each old behaviour's
+    /// Makes an entity's instance what the host says that it should be. `edits` keeps the edit from each old behavior's
     /// tree, for the other agents on it.
     pub fn sync(&mut self, shared: &Shared, entity: EntityId, edits: &mut FxHashMap<Id, Edit>) {
-        let wanted = shared.host.borrow().mind(entity);
-        let wanted = wanted.and_then(|(behavior, overrides)| Some((self.brain(shared, behavior)?, overrides)));
-        let Some((brain, overrides)) = wanted else { return self.retire(shared, entity) };
-        let behavior = brain.behavior;
+        let wanted = shared.host.borrow().behavior(entity);
+        let wanted = wanted.and_then(|(behavior, overrides)| Some((self.compiled(shared, behavior)?, overrides)));
+        let Some((compiled, overrides)) = wanted else { return self.retire(shared, entity) };
+        let behavior = compiled.behavior;
         let is_same = |old: Id| old == behavior || shared.content().current_id("behavior", &old) == Some(behavior);
         if let Some(&slot) = self.by_entity.get(&entity)
-            && let Some(mind) = self.slots[slot].as_mut().filter(|mind| is_same(mind.agent.brain.behavior))
+            && let Some(instance) =
+                self.slots[slot].as_mut().filter(|instance| is_same(instance.agent.compiled.behavior))
         {
-            let old = &mind.agent.brain;
-            if !Rc::ptr_eq(old, &brain) || mind.agent.params.overrides != overrides {
-                let edit = edits.entry(old.behavior).or_insert_with(|| Edit::between(&old.tree, &brain.tree));
-                let params = brain.params(shared, overrides);
-                mind.carry_over(shared, brain, params, edit);
-                self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, mind));
-                mind.book_anew(&mut self.schedule, slot);
+            let old = &instance.agent.compiled;
+            if !Rc::ptr_eq(old, &compiled) || instance.agent.params.overrides != overrides {
+                let edit = edits.entry(old.behavior).or_insert_with(|| Edit::between(&old.tree, &compiled.tree));
+                let params = compiled.params(shared, overrides);
+                instance.carry_over(shared, compiled, params, edit);
+                self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, instance));
+                instance.book_anew(&mut self.schedule, slot);
             }
             return;
         }
         self.retire(shared, entity);
         let dormant = self.take_dormant(shared, entity, is_same);
-        let params = brain.params(shared, overrides);
-        let mind = Mind::new(shared, Agent::attach(shared, entity, brain, params), dormant);
-        self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, &mind));
-        self.insert(mind);
+        let params = compiled.params(shared, overrides);
+        let instance = TreeInstance::new(shared, Agent::attach(shared, entity, compiled, params), dormant);
+        self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, &instance));
+        self.insert(instance);
     }
 
     /// What was kept of an entity's progress in the behavior that is to play it. That in any other is dropped, unless
@@ -164,40 +166,40 @@ impl Minds {
         Some(Dormant { behavior, nodes, runs: Vec::new(), asleep: false })
     }
 
-    /// The brain of a behaviour, unless that is absent.
-    fn brain(&mut self, shared: &Shared, behavior: Id) -> Option<Rc<Brain>> {
-        if let Some(known) = self.brains.get(&behavior) {
+    /// A behavior in its compiled form, unless it is absent.
+    fn compiled(&mut self, shared: &Shared, behavior: Id) -> Option<Rc<CompiledBehavior>> {
+        if let Some(known) = self.behaviors.get(&behavior) {
             return Some(known.clone());
         }
         shared.content().behavior(behavior)?;
-        Some(self.brains.entry(behavior).or_insert(Rc::new(Brain::new(shared, behavior))).clone())
+        Some(self.behaviors.entry(behavior).or_insert(Rc::new(CompiledBehavior::new(shared, behavior))).clone())
     }
 
-    /// Halts an entity's tree, and keeps what outlasts a run in case the behaviour comes back.
+    /// Halts an entity's tree, and keeps what outlasts a run in case the behavior comes back.
     pub fn retire(&mut self, shared: &Shared, entity: EntityId) {
-        let Some(Mind { mut agent, mut progress, .. }) = self.remove(entity) else { return };
+        let Some(TreeInstance { mut agent, mut progress, .. }) = self.remove(entity) else { return };
         self.tracer.iter_mut().for_each(|tracer| tracer.retire(shared, entity));
-        agent.with_leaves(shared, |brain, leaves| progress.halt(&brain.tree, |node| leaves.halt(node)));
-        let nodes: Vec<_> = progress.save(&agent.brain.tree).into_iter().map(|(_, node)| node).collect();
+        agent.with_leaves(shared, |compiled, leaves| progress.halt(&compiled.tree, |node| leaves.halt(node)));
+        let nodes: Vec<_> = progress.save(&agent.compiled.tree).into_iter().map(|(_, node)| node).collect();
         if !nodes.is_empty() {
             self.dormant
-                .insert(entity, Dormant { behavior: agent.brain.behavior, nodes, runs: Vec::new(), asleep: false });
+                .insert(entity, Dormant { behavior: agent.compiled.behavior, nodes, runs: Vec::new(), asleep: false });
         }
         agent.detach();
     }
 
     /// The running actions, of the dormant too.
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
-        let dormant = self.dormant.values().flat_map(|mind| &mind.runs);
-        self.slots.iter().flatten().flat_map(|mind| &mind.agent.runs).chain(dormant)
+        let dormant = self.dormant.values().flat_map(|instance| &instance.runs);
+        self.slots.iter().flatten().flat_map(|instance| &instance.agent.runs).chain(dormant)
     }
 
     /// The VMs must just have forgotten their changed files.
     pub fn forget_changed(&mut self, shared: &Shared) {
-        self.brains.retain(|_, brain| Rc::strong_count(brain) > 1 && brain.is_current(shared));
+        self.behaviors.retain(|_, compiled| Rc::strong_count(compiled) > 1 && compiled.is_current(shared));
     }
 
-    /// Moves every mind to new content.
+    /// Moves every instance to new content.
     pub fn reload(&mut self, shared: &Shared) {
         let mut entities: Vec<_> = self.by_entity.keys().chain(self.dormant.keys()).copied().collect();
         entities.sort();
@@ -206,49 +208,51 @@ impl Minds {
     }
 
     pub fn listens(&self, name: &str) -> bool {
-        self.brains.values().any(|brain| !brain.waiting_for(name).is_empty())
+        self.behaviors.values().any(|compiled| !compiled.waiting_for(name).is_empty())
     }
 
     /// Tells the `wait_for` nodes that an event is for, and returns how many agents it had to look at.
     pub fn hear(&mut self, shared: &Shared, name: &str, event: &Data) -> usize {
         let subject = event.get("entity").as_entity();
-        let is_widely_heard = |brain: &Rc<Brain>| {
-            brain.waiting_for(name).iter().any(|&node| subject.is_none() || brain.nodes[node].hears_anyone())
+        let is_widely_heard = |compiled: &Rc<CompiledBehavior>| {
+            compiled.waiting_for(name).iter().any(|&node| subject.is_none() || compiled.nodes[node].hears_anyone())
         };
-        let hearers: Vec<_> = match self.brains.values().any(is_widely_heard) {
+        let hearers: Vec<_> = match self.behaviors.values().any(is_widely_heard) {
             true => self.by_entity.values().copied().collect(),
             false => subject.and_then(|entity| self.by_entity.get(&entity).copied()).into_iter().collect(),
         };
         for &slot in &hearers {
-            let Some(mind) = &mut self.slots[slot] else { continue };
-            let Mind { agent, progress, .. } = mind;
+            let Some(instance) = &mut self.slots[slot] else { continue };
+            let TreeInstance { agent, progress, .. } = instance;
             let (is_addressed, mut has_heard) = (subject.is_none_or(|subject| subject == agent.entity), false);
-            for &node in agent.brain.waiting_for(name) {
-                if (is_addressed || agent.brain.nodes[node].hears_anyone()) && progress.hear(&agent.brain.tree, node) {
+            for &node in agent.compiled.waiting_for(name) {
+                if (is_addressed || agent.compiled.nodes[node].hears_anyone())
+                    && progress.hear(&agent.compiled.tree, node)
+                {
                     agent.keep_event(shared, node, event);
                     has_heard = true;
                 }
             }
-            if has_heard && std::mem::take(&mut mind.asleep) {
-                mind.book_anew(&mut self.schedule, slot);
+            if has_heard && std::mem::take(&mut instance.asleep) {
+                instance.book_anew(&mut self.schedule, slot);
             }
         }
         hearers.len()
     }
 
-    fn insert(&mut self, mut mind: Mind) {
+    fn insert(&mut self, mut instance: TreeInstance) {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() - 1
         });
-        mind.book(&mut self.schedule, slot);
-        self.by_entity.insert(mind.agent.entity, slot);
-        self.slots[slot] = Some(mind);
+        instance.book(&mut self.schedule, slot);
+        self.by_entity.insert(instance.agent.entity, slot);
+        self.slots[slot] = Some(instance);
     }
 
-    fn remove(&mut self, entity: EntityId) -> Option<Mind> {
+    fn remove(&mut self, entity: EntityId) -> Option<TreeInstance> {
         let slot = self.by_entity.remove(&entity)?;
         self.free.push(slot);
-        self.slots[slot].take().inspect(|mind| self.schedule.cancel(entity, slot, mind.due))
+        self.slots[slot].take().inspect(|instance| self.schedule.cancel(entity, slot, instance.due))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use starloom_behavior::{Leaves, NodeIndex, Progress, Status};
 use starloom_kinds::EntityId;
 
-use super::{Brain, Change, Decision, Shared, Tracer, Trail};
+use super::{AgentTrace, Change, CompiledBehavior, Decision, Shared, Tracer};
 use crate::runtime::agent::{Agent, Caller};
 
 impl Tracer {
@@ -13,50 +13,54 @@ impl Tracer {
     #[inline(never)]
     pub fn think(&mut self, shared: &Shared, agent: &mut Agent, progress: &mut Progress, now: u64) -> bool {
         let (entity, decisions) = (agent.entity, &mut self.decisions);
-        let trail = self.trails.get_mut(&entity).expect("each mind is followed as it is made");
-        let previous = std::mem::replace(&mut trail.thought, now);
+        let trace = self.traces.get_mut(&entity).expect("each instance is followed as it is made");
+        let previous = std::mem::replace(&mut trace.thought, now);
         shared.last_fault.take();
-        let think = |brain: &Brain, leaves: &mut Caller| {
-            progress.tick(&brain.tree, now, &mut Witness { leaves, shared, brain, entity, trail, previous, decisions })
+        let think = |compiled: &CompiledBehavior, leaves: &mut Caller| {
+            progress.tick(
+                &compiled.tree,
+                now,
+                &mut TracedLeaves { leaves, shared, compiled, entity, trace, previous, decisions },
+            )
         };
         agent.with_leaves(shared, think).1
     }
 }
 
-struct Witness<'a, L> {
+struct TracedLeaves<'a, L> {
     leaves: &'a mut L,
     shared: &'a Shared,
-    brain: &'a Brain,
+    compiled: &'a CompiledBehavior,
     entity: EntityId,
-    trail: &'a mut Trail,
+    trace: &'a mut AgentTrace,
     /// The tick of the think before this one.
     previous: u64,
     decisions: &'a mut Vec<Decision>,
 }
 
-impl<L> Witness<'_, L> {
+impl<L> TracedLeaves<'_, L> {
     #[inline]
     fn call<T>(&mut self, node: NodeIndex, call: impl FnOnce(&mut L) -> T) -> T {
-        let (path, costs) = (self.trail.shape.paths[node], &self.shared.stopwatch);
+        let (path, costs) = (self.trace.shape.paths[node], &self.shared.stopwatch);
         let started = costs.is_on().then(Instant::now);
         let result = call(self.leaves);
         if let Some(started) = started {
-            costs.add_node(self.brain.behavior, path, self.brain.vm(node).pack, started.elapsed());
+            costs.add_node(self.compiled.behavior, path, self.compiled.vm(node).pack, started.elapsed());
         }
-        self.trail.errors.retain(|&(other, _)| other != path);
-        self.trail.errors.extend(self.shared.last_fault.take().map(|message| (path, message)));
+        self.trace.errors.retain(|&(other, _)| other != path);
+        self.trace.errors.extend(self.shared.last_fault.take().map(|message| (path, message)));
         result
     }
 
     fn decide(&mut self, node: NodeIndex, change: Change, at_once: bool) {
-        let seen = &mut self.trail.nodes[node];
+        let seen = &mut self.trace.nodes[node];
         (seen.state, seen.at_once) = (Some(change), at_once);
-        let decision = self.trail.shape.decision(self.trail.thought, self.entity, node, change);
+        let decision = self.trace.shape.decision(self.trace.thought, self.entity, node, change);
         self.decisions.push(Decision { at_once, ..decision });
     }
 }
 
-impl<L: Leaves> Leaves for Witness<'_, L> {
+impl<L: Leaves> Leaves for TracedLeaves<'_, L> {
     fn condition(&mut self, node: NodeIndex) -> bool {
         self.call(node, |leaves| leaves.condition(node))
     }
@@ -71,7 +75,7 @@ impl<L: Leaves> Leaves for Witness<'_, L> {
 
     fn score(&mut self, node: NodeIndex) -> Option<f64> {
         let score = self.call(node, |leaves| leaves.score(node));
-        self.trail.nodes[node].score = score.map_or(f32::NAN, |score| score as f32);
+        self.trace.nodes[node].score = score.map_or(f32::NAN, |score| score as f32);
         score
     }
 
@@ -81,8 +85,8 @@ impl<L: Leaves> Leaves for Witness<'_, L> {
 
     #[inline]
     fn ticked(&mut self, node: NodeIndex, status: Status) {
-        let before = self.trail.nodes[node];
-        self.trail.nodes[node].ran = self.trail.thought;
+        let before = self.trace.nodes[node];
+        self.trace.nodes[node].ran = self.trace.thought;
         let change = match status {
             Status::Running => Change::Started,
             Status::Success => Change::Succeeded,
@@ -96,8 +100,8 @@ impl<L: Leaves> Leaves for Witness<'_, L> {
 
     fn halting(&mut self, branch: NodeIndex) {
         self.decide(branch, Change::Halted, false);
-        for child in self.brain.tree.children(branch) {
-            if self.trail.nodes[child].is_running() {
+        for child in self.compiled.tree.children(branch) {
+            if self.trace.nodes[child].is_running() {
                 self.halting(child);
             }
         }

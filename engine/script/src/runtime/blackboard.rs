@@ -1,4 +1,4 @@
-//! Lua values as text, for a designer to read. No script runs, and nothing changes.
+//! An entity's memory and params as text, for a designer to read. No script runs, and nothing changes.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -17,16 +17,16 @@ const LONGEST_TEXT: usize = 200;
 
 /// What scripts keep on one entity.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Belongings {
+pub struct Blackboard {
     /// The `params` of its tree.
-    pub params: Vec<Shown>,
+    pub params: Vec<FieldView>,
     /// The `memory` that each pack has of it, unless that is empty.
-    pub memory: Vec<(Id, Vec<Shown>)>,
+    pub memory: Vec<(Id, Vec<FieldView>)>,
 }
 
 /// A field of a table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Shown {
+pub struct FieldView {
     /// Its key.
     pub key: String,
     /// Its value; for a table, how large that is.
@@ -34,11 +34,11 @@ pub struct Shown {
     /// The entity that the value is.
     pub entity: Option<EntityId>,
     /// A table's fields, with numbered ones first. A large or deep table is cut short.
-    pub children: Vec<Shown>,
+    pub children: Vec<FieldView>,
 }
 
 /// The value on one line, with tables written out.
-impl fmt::Display for Shown {
+impl fmt::Display for FieldView {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if self.children.is_empty() {
             return out.write_str(&self.value);
@@ -56,39 +56,39 @@ impl fmt::Display for Shown {
 
 impl Scripts {
     /// An entity's `params`, and each pack's `memory` of it.
-    pub fn belongings(&self, entity: EntityId) -> Belongings {
+    pub fn blackboard(&self, entity: EntityId) -> Blackboard {
         let fields = |vm: &Vm, table: &Table| show(vm, &Value::Table(table.clone())).children;
-        let agent = self.minds.get(entity).map(|mind| &mind.agent);
-        let params = agent.and_then(|agent| Some(fields(agent.brain.vms.first()?, agent.params.tables.first()?)));
+        let agent = self.instances.get(entity).map(|instance| &instance.agent);
+        let params = agent.and_then(|agent| Some(fields(agent.compiled.vms.first()?, agent.params.tables.first()?)));
         let memory = |vm: &Vm| {
             let memory = vm.handles.raw_get::<Table>(entity.0 as f64).and_then(|handle| handle.raw_get("memory"));
             Some((vm.pack, fields(vm, &memory.ok()?))).filter(|(_, fields)| !fields.is_empty())
         };
         let memory = self.shared.vms.borrow().values().filter_map(|vm| memory(vm)).collect();
-        Belongings { params: params.unwrap_or_default(), memory }
+        Blackboard { params: params.unwrap_or_default(), memory }
     }
 }
 
-pub(super) fn show(vm: &Vm, value: &Value) -> Shown {
-    vm.engine(|| Ok(Shower { left: MAX_VALUES, open: Vec::new() }.show(value)))
+pub(super) fn show(vm: &Vm, value: &Value) -> FieldView {
+    vm.engine(|| Ok(ValueFormatter { left: MAX_VALUES, open: Vec::new() }.show(value)))
 }
 
-struct Shower {
+struct ValueFormatter {
     left: usize,
     /// The tables that lead to the value being shown.
     open: Vec<*const c_void>,
 }
 
-impl Shower {
-    fn show(&mut self, value: &Value) -> Shown {
+impl ValueFormatter {
+    fn show(&mut self, value: &Value) -> FieldView {
         match value.as_table() {
             Some(table) if kind_of(value).starts_with("a table") => self.show_table(table),
-            table => Shown { value: text(value), entity: table.and_then(entity_of), ..Shown::default() },
+            table => FieldView { value: text(value), entity: table.and_then(entity_of), ..FieldView::default() },
         }
     }
 
-    fn show_table(&mut self, table: &Table) -> Shown {
-        let note = |value: &str| Shown { value: value.to_owned(), ..Shown::default() };
+    fn show_table(&mut self, table: &Table) -> FieldView {
+        let note = |value: &str| FieldView { value: value.to_owned(), ..FieldView::default() };
         if self.open.contains(&table.to_pointer()) {
             return note("(a table that it is in)");
         }
@@ -98,7 +98,7 @@ impl Shower {
         self.left -= fields.len();
         fields.sort_by_cached_key(|(key, _)| (key.as_i64().unwrap_or(i64::MAX), key_text(key)));
         self.open.push(table.to_pointer());
-        let field = |(key, value): &(Value, Value)| Shown { key: key_text(key), ..self.show(value) };
+        let field = |(key, value): &(Value, Value)| FieldView { key: key_text(key), ..self.show(value) };
         let children = fields.iter().map(field).chain(is_cut.then(|| note("…"))).collect();
         self.open.pop();
         let value = match (fields.len(), is_cut) {
@@ -107,7 +107,7 @@ impl Shower {
             (count, false) => format!("{count} fields"),
             (count, true) => format!("over {count} fields"),
         };
-        Shown { value, children, ..Shown::default() }
+        FieldView { value, children, ..FieldView::default() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A behaviour's plan, bound to the VMs that its leaves run in, and shared by every agent that it plays.
+//! A behavior's flat tree, bound to the VMs that its leaves run in, and shared by every agent that it plays.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -10,13 +10,13 @@ use starloom_behavior::{NodeIndex, Tree};
 use starloom_kinds::Id;
 
 use super::renames::current_event;
-use super::trace::Shape;
+use super::trace::TreePaths;
 use super::{Shared, Vm};
 use crate::Data;
 use crate::sandbox::{Fault, split_file};
-use crate::tree::{Detail, Plan, PlanNode, Reading, TICK_RATE, assemble};
+use crate::tree::{Detail, FlatNode, FlatTree, TICK_RATE, TreeInputs, flatten};
 
-pub(super) struct Brain {
+pub(super) struct CompiledBehavior {
     pub behavior: Id,
     pub tree: Tree,
     pub nodes: Vec<Node>,
@@ -29,14 +29,14 @@ pub(super) struct Brain {
     views: Vec<(usize, Data)>,
     /// Agents with the same `behavior_params` share their tables.
     params: RefCell<BTreeMap<Data, Weak<Params>>>,
-    reading: Reading,
+    inputs: TreeInputs,
     /// Made when an agent on it is first traced.
-    pub shape: OnceCell<Arc<Shape>>,
+    pub shape: OnceCell<Arc<TreePaths>>,
 }
 
 pub(super) struct Node {
-    pub plan: PlanNode,
-    /// Its place in [`Brain::vms`].
+    pub flat: FlatNode,
+    /// Its place in [`CompiledBehavior::vms`].
     pub vm: usize,
     /// Its place in [`Params::tables`]. Where that equals `vm`, the agent's handle already holds the right table.
     pub view: usize,
@@ -54,39 +54,39 @@ impl Node {
     /// Reports a fault at the line that declares this node.
     #[cold]
     pub fn fail(&self, shared: &Shared, mut fault: Fault) {
-        fault.or_at(&self.plan.spec.file, Some(self.plan.spec.line));
-        shared.fault(&mut fault, self.plan.script, 0);
+        fault.or_at(&self.flat.spec.file, Some(self.flat.spec.line));
+        shared.fault(&mut fault, self.flat.script, 0);
     }
 
     /// Whether it waits for an event whoever that is about.
     pub fn hears_anyone(&self) -> bool {
-        matches!(self.plan.spec.detail, Detail::Event { anyone: true, .. })
+        matches!(self.flat.spec.detail, Detail::Event { anyone: true, .. })
     }
 }
 
-impl Brain {
-    /// Runs what the behaviour needs. If that fails, the fault is reported and the tree is empty.
+impl CompiledBehavior {
+    /// Runs what the behavior needs. If that fails, the fault is reported and the tree is empty.
     pub fn new(shared: &Shared, behavior: Id) -> Self {
         let content = shared.content();
         let vm_of = |script: Id| shared.vm(split_file(&script).0.into());
-        let (plan, reading, problems) =
-            assemble(&*content, behavior, &|script| vm_of(script).sandbox.load(&*content, script));
+        let (flat, inputs, problems) =
+            flatten(&*content, behavior, &|script| vm_of(script).sandbox.load(&*content, script));
         for mut problem in problems {
             problem.diagnostic.pack.get_or_insert_with(|| split_file(&behavior).0.to_owned());
             shared.report(problem.diagnostic);
         }
-        let Plan { tree, nodes, scopes } = plan;
+        let FlatTree { tree, nodes, scopes } = flat;
         let mut vms: Vec<Rc<Vm>> = Vec::new();
         let in_vms: Vec<_> = nodes.iter().map(|node| place_of(&mut vms, vm_of(node.script), Rc::ptr_eq)).collect();
         let mut views: Vec<_> = (0..vms.len()).map(|vm| (vm, 0)).collect();
         let mut waits: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let bind = |(index, (plan, vm)): (NodeIndex, (PlanNode, usize))| {
-            if let Detail::Event { name, .. } = &plan.spec.detail {
+        let bind = |(index, (flat, vm)): (NodeIndex, (FlatNode, usize))| {
+            if let Detail::Event { name, .. } = &flat.spec.detail {
                 waits.entry(current_event(&*content, name)).or_default().push(index);
             }
-            let functions = [&plan.start, &plan.tick, &plan.halt].into_iter().flatten();
+            let functions = [&flat.start, &flat.tick, &flat.halt].into_iter().flatten();
             let takes_state = functions.map(mlua::Function::info).any(|info| info.is_vararg || info.num_params > 1);
-            Node { view: place_of(&mut views, (vm, plan.scope), PartialEq::eq), vm, takes_state, plan }
+            Node { view: place_of(&mut views, (vm, flat.scope), PartialEq::eq), vm, takes_state, flat }
         };
         let nodes = nodes.into_iter().zip(in_vms).enumerate().map(bind).collect();
         let rate = content.behavior(behavior).map_or(TICK_RATE, |behavior| behavior.think_rate.into());
@@ -99,7 +99,7 @@ impl Brain {
             waits,
             views: views.into_iter().map(|(vm, scope)| (vm, scopes[scope].clone())).collect(),
             params: RefCell::default(),
-            reading,
+            inputs,
             shape: OnceCell::new(),
         }
     }
@@ -107,7 +107,7 @@ impl Brain {
     /// Whether it would be made the same again. The VMs must have forgotten their changed files, and run none since.
     pub fn is_current(&self, shared: &Shared) -> bool {
         let is_loaded = |&script: &Id| shared.vm(split_file(&script).0.into()).sandbox.has_loaded(script);
-        self.reading.holds(&*shared.content()) && self.reading.scripts.iter().all(is_loaded)
+        self.inputs.holds(&*shared.content()) && self.inputs.scripts.iter().all(is_loaded)
     }
 
     pub fn params(&self, shared: &Shared, overrides: Data) -> Rc<Params> {

@@ -1,4 +1,4 @@
-//! Joins a behaviour's tree, its subtrees and the patches to its branches into one flat tree.
+//! Joins a behavior's tree, its subtrees and the patches to its branches into one flat tree.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -14,20 +14,20 @@ use crate::copy::Reader;
 use crate::sandbox::{Cause, Fault, kind_of, place, return_line, split_file};
 use crate::{Data, Problem, Sources, limits};
 
-/// A behaviour, ready to run.
+/// A behavior, ready to run.
 #[derive(Default)]
-pub(crate) struct Plan {
+pub(crate) struct FlatTree {
     pub tree: Tree,
-    pub nodes: Vec<PlanNode>,
+    pub nodes: Vec<FlatNode>,
     /// The params in force at the root, then in each other part, before the character's are laid over them.
     pub scopes: Vec<Data>,
 }
 
 #[derive(Clone)]
-pub(crate) struct PlanNode {
+pub(crate) struct FlatNode {
     /// What declared it. A node that the engine adds has the spec of the one that it stands at.
     pub spec: Rc<Spec>,
-    /// The behaviour's script that it is part of, whose pack it runs as.
+    /// The behavior's script that it is part of, whose pack it runs as.
     pub script: Id,
     pub scope: usize,
     pub start: Option<Function>,
@@ -36,16 +36,16 @@ pub(crate) struct PlanNode {
     pub halt: Option<Function>,
 }
 
-/// What a plan was made from.
+/// What a flat tree was made from.
 #[derive(Default)]
-pub(crate) struct Reading {
-    /// Each behaviour that was asked for, and what was found.
+pub(crate) struct TreeInputs {
+    /// Each behavior that was asked for, and what was found.
     pub behaviors: BTreeMap<String, Option<(Id, Arc<Behavior>)>>,
     pub scripts: Vec<Id>,
 }
 
-impl Reading {
-    /// Whether every behaviour is still as it was.
+impl TreeInputs {
+    /// Whether every behavior is still as it was.
     pub fn holds(&self, sources: &dyn Sources) -> bool {
         self.behaviors.iter().all(|(asked, found)| find(sources, asked) == *found)
     }
@@ -56,52 +56,52 @@ fn find(sources: &dyn Sources, id: &str) -> Option<(Id, Arc<Behavior>)> {
     Some((id, sources.behavior(id)?))
 }
 
-/// Makes the plan of a behaviour. `load` runs a script and gives what it returns. A plan that cannot be made is empty,
-/// and comes with those of its problems that are not another behaviour's to report.
-pub(crate) fn assemble(
+/// Makes a behavior's flat tree. `load` runs a script and gives what it returns. One that cannot be made is empty,
+/// and comes with those of its problems that are not another behavior's to report.
+pub(crate) fn flatten(
     sources: &dyn Sources,
     behavior: Id,
     load: &dyn Fn(Id) -> Result<Value, Box<Fault>>,
-) -> (Plan, Reading, Vec<Problem>) {
-    let mut joiner = Joiner {
+) -> (FlatTree, TreeInputs, Vec<Problem>) {
+    let mut flattener = Flattener {
         sources,
         load,
         root: behavior,
         builder: TreeBuilder::default(),
-        plan: Plan::default(),
+        flat: FlatTree::default(),
         blames: Vec::new(),
-        reading: Reading::default(),
+        inputs: TreeInputs::default(),
         problems: Vec::new(),
         failed: false,
         depth: 0,
         params_weight: 0,
     };
-    match joiner.look_up(behavior.as_str()) {
-        Some((id, definition)) => joiner.behavior(id, &definition, &Data::Nil, Link::default()),
-        None => joiner.plan.scopes.push(Data::table()),
+    match flattener.look_up(behavior.as_str()) {
+        Some((id, definition)) => flattener.behavior(id, &definition, &Data::Nil, Link::default()),
+        None => flattener.flat.scopes.push(Data::table()),
     }
-    joiner.plan.tree = std::mem::take(&mut joiner.builder).finish();
-    joiner.check_options();
-    let Joiner { mut plan, reading, problems, failed, .. } = joiner;
+    flattener.flat.tree = std::mem::take(&mut flattener.builder).finish();
+    flattener.check_options();
+    let Flattener { mut flat, inputs, problems, failed, .. } = flattener;
     if failed {
-        (plan.tree, plan.nodes) = Default::default();
+        (flat.tree, flat.nodes) = Default::default();
     }
-    (plan, reading, problems)
+    (flat, inputs, problems)
 }
 
-/// A field of a behaviour's `nodes`: the behaviour, the node's name, and `replace`, `before` or `after`.
+/// A field of a behavior's `nodes`: the behavior, the node's name, and `replace`, `before` or `after`.
 type Patch = (Id, String, &'static str);
 
-/// How a behaviour came to be part of the tree.
+/// How a behavior came to be part of the tree.
 #[derive(Clone, Default)]
 struct Link<'a> {
     outer: Option<&'a Site<'a>>,
     patch: Option<Patch>,
-    /// The node of the outer behaviour that it replaces.
+    /// The node of the outer behavior that it replaces.
     original: Option<&'a Value>,
 }
 
-/// One use of a behaviour in the tree.
+/// One use of a behavior in the tree.
 struct Site<'a> {
     id: Id,
     definition: &'a Behavior,
@@ -116,25 +116,25 @@ impl<'a> Site<'a> {
     }
 }
 
-struct Joiner<'a> {
+struct Flattener<'a> {
     sources: &'a dyn Sources,
     load: &'a dyn Fn(Id) -> Result<Value, Box<Fault>>,
     root: Id,
     builder: TreeBuilder,
-    plan: Plan,
+    flat: FlatTree,
     /// For each node, the patch that it stands for.
     blames: Vec<Option<Patch>>,
-    reading: Reading,
+    inputs: TreeInputs,
     problems: Vec<Problem>,
     failed: bool,
     depth: usize,
-    /// The bytes of params that its behaviours have had so far.
+    /// The bytes of params that its behaviors have had so far.
     params_weight: usize,
 }
 
-impl Joiner<'_> {
+impl Flattener<'_> {
     fn look_up(&mut self, id: &str) -> Option<(Id, Arc<Behavior>)> {
-        self.reading.behaviors.entry(id.to_owned()).or_insert_with(|| find(self.sources, id)).clone()
+        self.inputs.behaviors.entry(id.to_owned()).or_insert_with(|| find(self.sources, id)).clone()
     }
 
     fn report(&mut self, problem: Problem) {
@@ -157,11 +157,11 @@ impl Joiner<'_> {
     }
 
     fn behavior(&mut self, id: Id, definition: &Behavior, params: &Data, link: Link) {
-        let mut scope = link.outer.map_or_else(Data::table, |outer| self.plan.scopes[outer.scope].clone());
+        let mut scope = link.outer.map_or_else(Data::table, |outer| self.flat.scopes[outer.scope].clone());
         scope.merge(&(&definition.params).into());
         scope.merge(params);
         self.params_weight += scope.weight();
-        let scopes = &mut self.plan.scopes;
+        let scopes = &mut self.flat.scopes;
         let scope = scopes.iter().position(|known| *known == scope).unwrap_or_else(|| {
             scopes.push(scope);
             scopes.len() - 1
@@ -176,13 +176,13 @@ impl Joiner<'_> {
     }
 
     fn run(&mut self, script: Id) -> Option<Value> {
-        if !self.reading.scripts.contains(&script) {
-            self.reading.scripts.push(script);
+        if !self.inputs.scripts.contains(&script) {
+            self.inputs.scripts.push(script);
         }
         let mut fault = match (self.load)(script) {
             Ok(root) if Spec::of(&root).is_some() => return Some(root),
             Ok(other) => {
-                let mut fault = Fault::new(format!("a behaviour's script must return a tree, not {}", kind_of(&other)));
+                let mut fault = Fault::new(format!("a behavior's script must return a tree, not {}", kind_of(&other)));
                 fault.or_at(&script, return_line(&script, self.sources));
                 fault
             }
@@ -222,7 +222,7 @@ impl Joiner<'_> {
         }
     }
 
-    /// Adds a node with whatever its behaviour's `nodes` puts around it or in its place.
+    /// Adds a node with whatever its behavior's `nodes` puts around it or in its place.
     fn patched(&mut self, node: &Value, site: &Site, can_have_siblings: bool) {
         let Some(spec) = Spec::of(node) else { return };
         let Some((name, patch)) = spec.name.as_ref().and_then(|name| site.definition.nodes.get_key_value(name)) else {
@@ -254,7 +254,7 @@ impl Joiner<'_> {
         } else if !self.open(spec.kind, spec.name.as_deref(), &spec, site, None) {
             return;
         }
-        if let Some(added) = self.plan.nodes.last_mut() {
+        if let Some(added) = self.flat.nodes.last_mut() {
             [added.start, added.tick, added.halt] = ["start", "tick", "halt"].map(|role| table.raw_get(role).ok());
         }
         for child in table.sequence_values::<Value>().flatten() {
@@ -263,12 +263,12 @@ impl Joiner<'_> {
         self.close();
     }
 
-    /// Adds another behaviour's tree, under a node that is named after it.
+    /// Adds another behavior's tree, under a node that is named after it.
     fn include(&mut self, asked: &str, params: &Data, spec: &Rc<Spec>, site: &Site, link: Link) {
         let (own, other) = (split_file(&site.script).0, split_file(asked).0);
         let is_reachable = link.patch.is_some() || own == other || self.sources.depends_on(own, other);
-        let Some((id, definition)) = self.look_up(asked).filter(|_| is_reachable) else {
-            let mut diagnostic = Diagnostic::error(Code::UnknownSubtree, format!("there is no behaviour `{asked}`"));
+        let (Some((id, definition)), true) = (self.look_up(asked), is_reachable) else {
+            let mut diagnostic = Diagnostic::error(Code::UnknownSubtree, format!("there is no behavior `{asked}`"));
             diagnostic.help = (!is_reachable).then(|| format!("`{other}` is not a loaded dependency of `{own}`"));
             return self.refuse(link.patch.as_ref(), spec, diagnostic);
         };
@@ -281,7 +281,7 @@ impl Joiner<'_> {
                     .with_help("to wrap the node that is being replaced, use `bt.original()`");
             return self.refuse(patch, spec, diagnostic);
         }
-        // A behaviour with no script has nothing to do, and an empty sequence succeeds at that.
+        // A behavior with no script has nothing to do, and an empty sequence succeeds at that.
         let kind = if definition.script.is_some() { Kind::Subtree } else { Kind::Sequence };
         if self.open(kind, Some(asked), spec, site, link.patch.clone()) {
             self.behavior(id, &definition, params, link);
@@ -300,19 +300,19 @@ impl Joiner<'_> {
         self.depth += 1;
         self.blames.push(patch);
         let Site { script, scope, .. } = *site;
-        self.plan.nodes.push(PlanNode { spec: spec.clone(), script, scope, start: None, tick: None, halt: None });
+        self.flat.nodes.push(FlatNode { spec: spec.clone(), script, scope, start: None, tick: None, halt: None });
         true
     }
 
     fn is_too_large(&self) -> bool {
-        self.plan.nodes.len() >= limits::NODES || self.depth >= limits::TREE_DEPTH || self.params_weight > limits::COPY
+        self.flat.nodes.len() >= limits::NODES || self.depth >= limits::TREE_DEPTH || self.params_weight > limits::COPY
     }
 
     fn refuse_size(&mut self, spec: &Rc<Spec>, site: &Site) {
         let (nodes, depth, mib) = (limits::NODES, limits::TREE_DEPTH, limits::COPY >> 20);
         let message = format!("`{}` has over {nodes} nodes or {mib} MiB of params, or is over {depth} deep", self.root);
         let outermost = site.outwards().filter_map(|site| site.link.patch.as_ref()).last();
-        let top = self.plan.nodes.first().map_or(spec, |root| &root.spec).clone();
+        let top = self.flat.nodes.first().map_or(spec, |root| &root.spec).clone();
         self.refuse(outermost, &top, Diagnostic::error(Code::TreeTooLarge, message));
     }
 
@@ -322,13 +322,16 @@ impl Joiner<'_> {
     }
 
     fn check_options(&mut self) {
-        let tree = &self.plan.tree;
+        if self.failed {
+            return;
+        }
+        let tree = &self.flat.tree;
         let selectors = (0..tree.len()).filter(|&node| matches!(tree.kind(node), Kind::UtilitySelector { .. }));
-        let children = selectors.filter(|_| !self.failed).flat_map(|node| tree.children(node));
+        let children = selectors.flat_map(|node| tree.children(node));
         for child in children.filter(|&child| tree.option(child).is_none()).collect::<Vec<NodeIndex>>() {
             let diagnostic = Diagnostic::error(Code::UnscoredNode, "a child of a utility selector has no score")
                 .with_help("wrap it in `bt.option { score = function(agent) ... end, child }`");
-            self.refuse(self.blames[child].clone().as_ref(), &self.plan.nodes[child].spec.clone(), diagnostic);
+            self.refuse(self.blames[child].clone().as_ref(), &self.flat.nodes[child].spec.clone(), diagnostic);
         }
     }
 }

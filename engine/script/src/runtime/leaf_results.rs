@@ -6,10 +6,10 @@ use starloom_behavior::Status;
 use super::vm::Vm;
 use crate::sandbox::{Fault, kind_of};
 
-type Answer<T> = Result<T, Box<Fault>>;
+type LeafResult<T> = Result<T, Box<Fault>>;
 
 #[inline]
-pub(super) fn condition(vm: &Vm, value: &Value) -> Answer<bool> {
+pub(super) fn condition(vm: &Vm, value: &Value) -> LeafResult<bool> {
     match value {
         Value::Nil => Ok(false),
         Value::Boolean(holds) => Ok(*holds),
@@ -21,7 +21,7 @@ pub(super) fn condition(vm: &Vm, value: &Value) -> Answer<bool> {
 }
 
 #[inline]
-pub(super) fn action(vm: &Vm, value: &Value) -> Answer<Status> {
+pub(super) fn action(vm: &Vm, value: &Value) -> LeafResult<Status> {
     const WANTED: &str = "bt.SUCCESS, bt.FAILURE, bt.RUNNING, true, false or nothing";
     match value {
         Value::Nil => Ok(Status::Success),
@@ -33,7 +33,7 @@ pub(super) fn action(vm: &Vm, value: &Value) -> Answer<Status> {
     }
 }
 
-pub(super) fn score(_: &Vm, value: &Value) -> Answer<Option<f64>> {
+pub(super) fn score(_: &Vm, value: &Value) -> LeafResult<Option<f64>> {
     match value {
         Value::Nil | Value::Boolean(false) => Ok(None),
         Value::Integer(score) => Ok(Some(*score as f64)),
@@ -44,7 +44,7 @@ pub(super) fn score(_: &Vm, value: &Value) -> Answer<Option<f64>> {
 }
 
 /// For an action's `start` and `halt`.
-pub(super) fn ignored(_: &Vm, (): &()) -> Answer<()> {
+pub(super) fn ignored(_: &Vm, (): &()) -> LeafResult<()> {
     Ok(())
 }
 
@@ -57,6 +57,6 @@ fn status(vm: &Vm, value: &Value) -> Option<Status> {
 }
 
 #[cold]
-fn refuse<T>(message: impl Into<String>) -> Answer<T> {
+fn refuse<T>(message: impl Into<String>) -> LeafResult<T> {
     Err(Box::new(Fault::new(message)))
 }
