@@ -55,11 +55,12 @@ fn every_link_and_picture_exists() {
 
 #[test]
 fn every_page_is_in_the_contents_and_every_picture_on_a_page() {
-    let contents = PathBuf::from("docs/README.md");
+    let contents = ["docs/README.md", "docs/recipes/README.md"].map(PathBuf::from);
     let files = |page: &PathBuf| links(page).into_iter().map(|(file, _)| file).collect::<Vec<_>>();
-    let (listed, shown) = (files(&contents), pages().iter().flat_map(files).collect::<Vec<_>>());
+    let (listed, shown) =
+        (contents.iter().flat_map(files).collect::<Vec<_>>(), pages().iter().flat_map(files).collect::<Vec<_>>());
     let mut lost = sources("docs", &["md"]);
-    lost.retain(|page| *page != contents && !listed.contains(page));
+    lost.retain(|page| *page != contents[0] && !listed.contains(page));
     lost.extend(sources("docs", &["gif", "jpg", "png"]).into_iter().filter(|picture| !shown.contains(picture)));
     assert!(lost.is_empty(), "nothing leads to {lost:?}");
 }

@@ -8,6 +8,7 @@ mod manual;
 mod matches;
 mod outputs;
 mod pack_tests;
+mod recipes;
 mod reports;
 mod support;
 #[cfg(feature = "window")]

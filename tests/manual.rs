@@ -1,24 +1,20 @@
 //! The examples in the manual and the README.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 use starloom_pack::read_packs;
 
-use crate::support::{Machine, finish, pack, pages, read, repository};
-
-/// The language and the text of each block of code on a page.
-fn blocks(page: impl AsRef<Path>) -> Vec<(String, String)> {
-    let text = read(page);
-    let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    blocks.map(|(language, body)| (language.into(), body.into())).collect()
-}
+use crate::support::{Machine, blocks, finish, pack, pages, read, repository};
 
 /// The first block on a page that has `words` in it.
 #[track_caller]
 fn block_with(page: &str, words: &str) -> String {
-    blocks(page).into_iter().map(|(_, body)| body).find(|body| body.contains(words)).expect("the example has gone")
+    blocks(&read(page))
+        .into_iter()
+        .map(|(_, body)| body)
+        .find(|body| body.contains(words))
+        .expect("the example has gone")
 }
 
 /// Writes each block that starts with a file's path, and runs each `console` block, whose output must appear in order.
@@ -26,7 +22,7 @@ fn block_with(page: &str, words: &str) -> String {
 fn the_tutorial_works_as_typed() {
     let machine = Machine::with_the_example_mods();
     let mut commands = 0;
-    for (language, body) in blocks("docs/tutorial.md") {
+    for (language, body) in blocks(&read("docs/tutorial.md")) {
         if let Some(path) =
             body.lines().next().and_then(|line| line.strip_prefix("# mods/").or(line.strip_prefix("-- mods/")))
         {
@@ -84,9 +80,9 @@ fn the_example_mode_tree_and_test_run() {
 fn every_block_of_toml_loads() {
     let built_in = read_packs(&repository("packs"));
     let (mut count, mut problems) = (0, Vec::new());
-    for page in pages().into_iter().filter(|page| !page.ends_with("tutorial.md")) {
+    for page in pages().into_iter().filter(|page| !page.ends_with("tutorial.md") && !page.starts_with("docs/recipes")) {
         let machine = Machine::new();
-        for (_, body) in blocks(&page).into_iter().filter(|(language, _)| language == "toml") {
+        for (_, body) in blocks(&read(&page)).into_iter().filter(|(language, _)| language == "toml") {
             let id = format!("example_{count}");
             let files = built_in.iter().fold(pack(&id, &body), |files, other| files.needs(other.id()));
             let is_manifest = body.starts_with("format");

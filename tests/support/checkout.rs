@@ -33,3 +33,9 @@ pub fn sources(folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
 pub fn pages() -> Vec<PathBuf> {
     [sources("docs", &["md"]), vec!["README.md".into(), "CONTRIBUTING.md".into()]].concat()
 }
+
+/// The language and the text of each block of code in Markdown.
+pub fn blocks(text: &str) -> Vec<(String, String)> {
+    let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    blocks.map(|(language, body)| (language.into(), body.into())).collect()
+}

@@ -12,7 +12,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-pub use checkout::{pages, read, repository, sources};
+pub use checkout::{blocks, pages, read, repository, sources};
 pub use live::Live;
 
 /// A pack's files, by path.
