@@ -60,6 +60,20 @@ fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()).into())
 }
 
+/// Replaces `name` wherever it stands whole, and not as a field or as part of a longer name.
+fn rename(text: &str, name: &str, new: &str) -> String {
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut renamed = text.to_owned();
+    for (at, _) in text.rmatch_indices(name) {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let is_field = before.ends_with('.') && !before.ends_with("..");
+        if !is_field && !before.ends_with(is_word) && !after.starts_with(is_word) {
+            renamed.replace_range(at..at + name.len(), new);
+        }
+    }
+    renamed
+}
+
 /// The id and the folder of the pack that a manifest describes.
 fn pack(manifest: &Path) -> Option<(String, PathBuf)> {
     let text = read(manifest).ok()?;
@@ -70,7 +84,8 @@ fn pack(manifest: &Path) -> Option<(String, PathBuf)> {
 /// The modules that one file needs, each as the local `module_N`.
 struct Bundle<'a> {
     packs: &'a BTreeMap<String, PathBuf>,
-    modules: Vec<PathBuf>,
+    /// Each with the types that it exports.
+    modules: Vec<(PathBuf, Vec<String>)>,
     text: String,
 }
 
@@ -82,30 +97,35 @@ impl Bundle<'_> {
             let required = line.split_once("require(\"").filter(|(before, _)| !before.contains("--"));
             match required.and_then(|(before, rest)| Some((before, rest.split_once("\")")?))) {
                 Some((before, (name, after))) => {
-                    linked += &format!("{before}module_{}{after}\n", self.add(&self.resolve(file, name)?)?);
-                    holders.extend(
-                        before.strip_prefix("local ").and_then(|rest| rest.split([' ', ':']).next()).map(str::to_owned),
-                    );
+                    let number = self.add(&self.resolve(file, name)?)?;
+                    linked += &format!("{before}module_{number}{after}\n");
+                    let holder = before.strip_prefix("local ").and_then(|rest| rest.split([' ', ':']).next());
+                    holders.extend(holder.map(|holder| (holder.to_owned(), number)));
                 }
                 None => linked += &format!("{line}\n"),
             }
         }
-        // Exported types all stand at the top, so `travel.Journey` is plain `Journey`.
-        for exported in self.text.lines().filter_map(|line| line.strip_prefix("export type ")?.split([' ', '<']).next())
-        {
-            holders.iter().for_each(|holder| linked = linked.replace(&format!("{holder}.{exported}"), exported));
-            linked = linked.replace(&format!("\ntype {exported} = {exported}\n"), "\n\n");
+        for (holder, number) in holders {
+            for name in &self.modules[number].1 {
+                linked = rename(&linked, &format!("{holder}.{name}"), &format!("{name}_{number}"));
+            }
         }
         Ok(linked)
     }
 
+    /// Exported types must all stand at the top, so each takes its module's number.
     fn add(&mut self, module: &Path) -> Result<usize> {
-        if let Some(number) = self.modules.iter().position(|known| known == module) {
+        if let Some(number) = self.modules.iter().position(|(known, _)| known == module) {
             return Ok(number);
         }
         let number = self.modules.len();
-        self.modules.push(module.to_owned());
-        let (source, mut body, mut open_braces) = (self.link(module)?, String::new(), 0);
+        self.modules.push((module.to_owned(), Vec::new()));
+        let (mut source, mut body, mut open_braces) = (self.link(module)?, String::new(), 0);
+        let exported = source.lines().filter_map(|line| line.strip_prefix("export type ")?.split([' ', '<']).next());
+        self.modules[number].1 = exported.map(str::to_owned).collect();
+        for name in &self.modules[number].1 {
+            source = rename(&source, name, &format!("{name}_{number}"));
+        }
         for line in source.split_inclusive('\n') {
             if open_braces > 0 || line.starts_with("export type ") {
                 open_braces += line.matches('{').count() as isize - line.matches('}').count() as isize;
