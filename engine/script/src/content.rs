@@ -1,5 +1,6 @@
 //! What scripts read of the loaded packs. The loader implements these traits.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
@@ -51,4 +52,16 @@ pub trait Content: Sources {
 
     /// A finished definition of any kind, with its defaults filled in.
     fn json(&self, kind: &str, id: Id) -> Option<Json>;
+
+    /// What tells cheaply whether that definition is the same in other content.
+    fn revision(&self, kind: &str, id: Id) -> Option<Revision>;
+}
+
+/// One version of a definition. Two are equal if they share their value, and then it has not been edited.
+pub struct Revision(pub Arc<dyn Any>);
+
+impl PartialEq for Revision {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }

@@ -29,7 +29,7 @@ pub use api::{Api, Arguments, Call, FromData, Options};
 pub use check::{Checked, Problem, check_behavior, check_handlers};
 pub use compile::lexer::{Lexer, Token};
 pub use compile::{Script, compile};
-pub use content::{Content, Sources};
+pub use content::{Content, Revision, Sources};
 pub use data::Data;
 pub use events::{EVENTS, Event};
 pub use host::Host;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value as Json};
 use starloom_kinds::{Behavior, Id, Mode, Rule};
 use starloom_pack::{File, Pack, SettingValue};
-use starloom_script::{Content, Script, Sources};
+use starloom_script::{Content, Revision, Script, Sources};
 
 use crate::Catalog;
 
@@ -71,5 +71,9 @@ impl Content for Catalog {
 
     fn json(&self, kind: &str, id: Id) -> Option<Json> {
         self.json(kind, id)
+    }
+
+    fn revision(&self, kind: &str, id: Id) -> Option<Revision> {
+        Some(Revision(self.kind(kind)?.get(id)?.1.clone()))
     }
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use mlua::chunk::Compiler;
 use starloom_pack::{Code, Diagnostic, Lines};
 
-pub(crate) use self::rewrite::{LENGTH, LOOP};
+pub(crate) use self::rewrite::{DECLARE, LENGTH, LOOP};
 
 /// Library functions for which the compiler must take no shortcut. Either the sandbox replaces them, or the shortcut
 /// gives way to an ordinary call, which is a step, whenever the collector is due or the stack is short.
@@ -60,9 +60,11 @@ pub fn compile(text: &str) -> Result<Script, Diagnostic> {
     Ok(Script { text: text.into(), bytecode: bytecode.into() })
 }
 
-/// A local of either name would take the sandbox's place in the rewritten text.
+/// A local of such a name would take the sandbox's place in the rewritten text.
 fn refuse_reserved_names(text: &str) -> Result<(), Diagnostic> {
-    let Some(token) = lexer::Lexer::new(text).find(|token| [LOOP, LENGTH].contains(&token.text)) else { return Ok(()) };
+    let Some(token) = lexer::Lexer::new(text).find(|token| [LOOP, LENGTH, DECLARE].contains(&token.text)) else {
+        return Ok(());
+    };
     Err(Diagnostic::error(Code::ScriptSyntax, format!("the name `{}` is the engine's own", token.text))
         .with_help("choose another name")
         .at(text, token.start..token.end()))
@@ -110,8 +112,18 @@ mod tests {
 
     #[test]
     fn strings_and_comments_are_left_alone() {
-        let source = "local a, b = 'in \\' #', [=[ ]] in # ]=] --[[ in\n# ]] return \"é\\\\\" -- #";
+        let source = "a, b = 'in \\' #', [=[ ]] in # ]=] --[[ in\n# ]] return \"é\\\\\" -- #";
         check(source, source);
+    }
+
+    #[test]
+    fn locals_are_declared_before_the_last_return() {
+        let declare = |names| format!(" {DECLARE}(function() return {{ {names} }} end) ");
+        let head = "local a, b = 1 local function f() local c return c end\n";
+        for tail in ["return { f = function() return a end }", "return function() return a end"] {
+            check(&format!("{head}{tail}"), &format!("{head}{}{tail}", declare("a, b, f, c")));
+        }
+        check(head, head);
     }
 
     #[test]

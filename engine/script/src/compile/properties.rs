@@ -8,7 +8,7 @@ use super::rewrite::rewrite;
 use super::{LENGTH, LOOP, compile, compiler};
 
 /// Valid Luau that is full of what could mislead the rewriter, with a space between any two tokens.
-const SAMPLES: [&str; 7] = [
+const SAMPLES: [&str; 8] = [
     "for k , v in next , t do print ( # t , - # k ^ 2 ) end",
     "for k in function ( ) for j in t do if j then return if a then b else # c end end end do do end end",
     "local a = 'in \\' #' .. [=[ ]] in # ]=] .. \"é\\\\\" --[[ in \n # ]] return # a -- # \n",
@@ -16,6 +16,7 @@ const SAMPLES: [&str; 7] = [
     "for k in if a then function ( ) do end end elseif b then c else d :: any do \n end",
     "for k in function ( ) : A < B > if a < b > if c then d else e then local x : A < B > if x then end end end do end",
     "for k in function ( ... ) type T = A < B > if a then f ( ) else x = ... .. if b then c else d end end do end",
+    "local a , b : T = 1 local function f ( ) local c , d return c end \nreturn function ( ) return # a end",
 ];
 
 /// A sample in which some words have given way to others, or to nothing, and perhaps a byte has changed.
@@ -37,7 +38,8 @@ fn mutated() -> impl Strategy<Value = String> {
 
 #[test]
 fn the_samples_compile_with_every_loop_and_length_rewritten() {
-    for (sample, expected) in SAMPLES.into_iter().zip([[1, 2], [2, 1], [0, 1], [1, 3], [1, 0], [1, 0], [1, 0]]) {
+    for (sample, expected) in SAMPLES.into_iter().zip([[1, 2], [2, 1], [0, 1], [1, 3], [1, 0], [1, 0], [1, 0], [0, 1]])
+    {
         compile(sample).unwrap();
         let rewritten = rewrite(sample).unwrap();
         assert_eq!([LOOP, LENGTH].map(|name| rewritten.matches(name).count()), expected, "{rewritten}");

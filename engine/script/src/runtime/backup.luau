@@ -1,11 +1,11 @@
 -- Notes what a pack's memory and top-level locals hold, and returns a function that puts it back. Each table keeps its identity.
 
-local game, handles, locals = ...
+local game, handles, locals, natives = ...
 local copies, waiting = {}, {}
 
--- The engine's own tables are locked, and those that top levels made are covered by the checkpoint.
+-- The engine's own tables never change, and those that top levels made are covered by the checkpoint.
 local function keep(value)
-	if type(value) == "table" and copies[value] == nil and getmetatable(value) ~= "locked" and not locals.name_of[value] then
+	if type(value) == "table" and copies[value] == nil and not natives.values.is_sealed(value) and not locals.name_of[value] then
 		copies[value] = {}
 		table.insert(waiting, value)
 	end

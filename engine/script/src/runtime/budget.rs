@@ -95,6 +95,12 @@ impl SavedAccount {
     pub fn suspension(&self) -> Option<Suspension> {
         self.record.suspension
     }
+
+    /// What is left of it once a tick has paid off its share, if anything is.
+    pub fn carried_over(&self) -> Option<Self> {
+        let left = Self { debt: self.debt.saturating_sub(TICK_BUDGET), events: 0, ..*self };
+        if left == Self::default() { None } else { Some(left) }
+    }
 }
 
 impl Account {

@@ -1,28 +1,10 @@
 //! The globals that reach the match: `print`, `require`, `math.random`, `content`, `packs` and `settings`.
 
-use std::collections::hash_map::Entry;
-
 use mlua::{Lua, Table, Value};
-use rustc_hash::FxHashMap;
-use starloom_kinds::Id;
 
 use super::link::{Link, refuse};
-use crate::copy::writing_steps;
 use crate::sandbox::{MATCH_HOOKS, key_name, suggestion, top_level_error};
 use crate::{Arguments, Call, Data, limits};
-
-/// How many answers of `content.get` a VM keeps.
-const KEPT_DEFINITIONS: usize = 1024;
-
-/// What `content.get` has given since the last reload, and the steps that each costs, whether it was kept or not.
-/// Trees ask for the same few definitions on every tick.
-#[derive(Default)]
-pub(super) struct Definitions {
-    /// By the pack of the file that asked, and the kind and id as it wrote them.
-    asked: FxHashMap<(&'static str, String, String), (Value, u64)>,
-    /// By kind and id, so that all ways to write those give one table.
-    copies: FxHashMap<(String, Id), (Value, u64)>,
-}
 
 /// Puts a match's hooks in a new sandbox.
 pub(super) fn install(lua: &Lua, hooks: &Table, link: &Link) -> mlua::Result<()> {
@@ -78,25 +60,15 @@ fn kind(call: &Call, function: &str, name: &str) -> mlua::Result<String> {
 fn get(call: &Call) -> mlua::Result<Value> {
     let (name, id): (String, String) = arguments(call, "content.get")?;
     let (question, mut kept) = ((call.file_pack(), name, id), call.vm.definitions.borrow_mut());
-    if let Some((definition, steps)) = kept.asked.get(&question) {
-        return call.vm.sandbox.charge(*steps).map(|()| definition.clone());
-    }
-    let (content, kind) = (call.shared.content(), kind(call, "content.get", &question.1)?);
-    let Some(id) = content.current_id(&kind, &call.whole_id(&question.2)) else { return Ok(Value::Nil) };
-    // A script can tell two copies apart, so they are not dropped merely for having been asked for in many ways.
-    if kept.copies.len() >= KEPT_DEFINITIONS {
-        *kept = Definitions::default();
-    } else if kept.asked.len() >= KEPT_DEFINITIONS {
-        kept.asked.clear();
-    }
-    let (definition, steps) = match kept.copies.entry((kind, id)) {
-        Entry::Occupied(copy) => copy.get().clone(),
-        Entry::Vacant(room) => {
-            let data = Data::from(content.json(&room.key().0, id).as_ref());
-            room.insert((call.vm.write(call.shared, &data, true)?, writing_steps(&data))).clone()
+    let (definition, steps) = match kept.answer(&question) {
+        Some(known) => known,
+        None => {
+            let kind = kind(call, "content.get", &question.1)?;
+            let id = call.shared.content().current_id(&kind, &call.whole_id(&question.2));
+            let Some(id) = id else { return Ok(Value::Nil) };
+            kept.look_up(call, question, kind, id)?
         }
     };
-    kept.asked.insert(question, (definition.clone(), steps));
     call.vm.sandbox.charge(steps).map(|()| definition)
 }
 

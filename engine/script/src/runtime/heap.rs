@@ -219,8 +219,16 @@ impl Numbering {
 /// Makes a sound heap's tables in a VM, and gives its roots to `place`.
 pub(super) fn rebuild(shared: &Shared, vm: &Vm, heap: &Heap, mut place: impl FnMut(Root, Table)) -> mlua::Result<()> {
     let lua = &vm.sandbox.lua;
-    let (tables, strings) = (lua.create_table()?, lua.create_table()?);
-    heap.tables.iter().try_for_each(|_| tables.raw_push(lua.create_table()?))?;
+    let tables = lua.create_table_with_capacity(heap.tables.len(), 0)?;
+    let strings = lua.create_table_with_capacity(heap.strings.len(), 0)?;
+    for SavedTable { fields, .. } in &heap.tables {
+        // Numbers come first, in order.
+        let is_item =
+            |&((key, _), place): &(&(Saved, Saved), u32)| *key == Saved::Number(f64::from(place).to_le_bytes());
+        let items = fields.iter().zip(1..).take_while(is_item).count();
+        let others = fields[items..].iter().filter(|(key, _)| !matches!(key, Saved::Metatable | Saved::Name)).count();
+        tables.raw_push(lua.create_table_with_capacity(items, others)?)?;
+    }
     heap.strings.iter().try_for_each(|text| strings.raw_push(lua.create_string(text)?))?;
     let value = |value: Saved| match value {
         Saved::Bool(value) => Ok(Value::Boolean(value)),

@@ -12,6 +12,7 @@ mod builtins;
 mod compiled;
 mod console;
 mod costs;
+mod definitions;
 mod globals;
 mod heap;
 mod inspect;
@@ -188,7 +189,7 @@ impl Scripts {
         let vms: Vec<_> = shared.vms.borrow().values().cloned().collect();
         for vm in &vms {
             vm.params.take();
-            vm.definitions.take();
+            vm.definitions.borrow_mut().follow_edits(shared, vm);
             vm.sandbox.forget_changed(&*content);
         }
         self.instances.forget_changed(shared);

@@ -35,7 +35,7 @@ impl Scripts {
                 }
                 let mut problems = Vec::new();
                 restore_pack(shared, &shared.vm(new), &save_pack(&old, &[], &mut problems), |_, _, _| {});
-                problems.into_iter().for_each(|problem| shared.report(problem));
+                problems.into_iter().for_each(|(_, problem)| shared.report(problem));
                 if new_id(&*content, &old.pack) == Some(new) {
                     shared.vms.borrow_mut().remove(&old.pack);
                 }

@@ -5,13 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::Table;
-
+use mlua::{LuaString, Table};
 use starloom_kinds::{EntityId, Id};
-use starloom_pack::{Code, Diagnostic};
+use starloom_pack::{Code, Diagnostic, Hash};
 
 use super::agent::Run;
-
 use super::heap::{Scan, rebuild};
 use super::instances::Dormant;
 use super::starting::Started;
@@ -27,8 +25,21 @@ type Runs<'a> = BTreeMap<Id, Vec<(Root, &'a Table)>>;
 impl Scripts {
     /// The state of all scripts, between two ticks. Taking it changes nothing.
     ///
-    /// A value in memory that is not plain data is left out, with an error that names its key.
+    /// A value that cannot be saved is left out, with an error that names its key.
     pub fn snapshot(&self) -> (ScriptState, Vec<Diagnostic>) {
+        let (state, problems) = self.capture();
+        (state, problems.into_iter().map(|(_, problem)| problem).collect())
+    }
+
+    /// The hash of a [`snapshot`](Self::snapshot), and the errors for what memory holds. A local may hold anything in a
+    /// match that is never saved.
+    pub fn fingerprint(&self) -> (Hash, Vec<Diagnostic>) {
+        let (state, problems) = self.capture();
+        let in_memory = problems.into_iter().filter(|(root, _)| !matches!(root, Root::Locals | Root::LocalNotes));
+        (state.fingerprint(), in_memory.map(|(_, problem)| problem).collect())
+    }
+
+    fn capture(&self) -> (ScriptState, Vec<(Root, Diagnostic)>) {
         let (shared, mut problems) = (&*self.shared, Vec::new());
         let (trees, runs) = self.save_trees();
         let pack = |vm: &Rc<Vm>| {
@@ -145,7 +156,7 @@ impl Scripts {
         if vm.sandbox.call_locals("carry_over", (&vm.handles, roots)) == Some(true) {
             let mut problems = Vec::new();
             save_pack(vm, &[], &mut problems);
-            problems.into_iter().for_each(|problem| self.shared.report(problem));
+            problems.into_iter().for_each(|(_, problem)| self.shared.report(problem));
         }
     }
 
@@ -186,35 +197,40 @@ pub(super) fn restore_pack(
         Root::Run(entity, node) => keep_run(entity, node, table),
     };
     vm.engine(|| rebuild(shared, vm, &state.heap, place));
-    if notes.is_some() {
-        vm.sandbox.call_locals::<()>("restore", (locals, notes));
-    }
+    vm.sandbox.call_locals::<()>("restore", (locals, notes, state.hints.clone()));
 }
 
-pub(super) fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<Diagnostic>) -> PackState {
+pub(super) fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<(Root, Diagnostic)>) -> PackState {
+    let mut hints = BTreeMap::new();
     let (heap, refusals) = vm.engine(|| {
         let mut scan = Scan::new(vm)?;
         scan.add_root(Root::Game, &vm.game.raw_get("memory")?)?;
         vm.handles
             .for_each(|id: u64, handle: Table| scan.add_root(Root::Entity(EntityId(id)), &handle.raw_get("memory")?))?;
         runs.iter().try_for_each(|&(root, state)| scan.add_root(root, state))?;
-        if let Some((locals, notes)) = vm.sandbox.call_locals::<(Table, Table)>("collect", ()) {
+        if let Some((locals, notes, hinted)) = vm.sandbox.call_locals::<(Table, Table, Table)>("collect", ()) {
             scan.add_root(Root::Locals, &locals)?;
             scan.add_root(Root::LocalNotes, &notes)?;
+            hinted.for_each(|name: LuaString, hint: LuaString| {
+                hints.insert(name.to_string_lossy(), hint.to_string_lossy());
+                Ok(())
+            })?;
         }
         scan.finish()
     });
     problems.extend(refusals.into_iter().map(|(root, what)| {
         let whose = root.entity().map(|entity| format!(" (entity {entity})")).unwrap_or_default();
-        Diagnostic::error(Code::ScriptNotPlain, format!("{what}, which cannot be saved{whose}"))
+        let error = Diagnostic::error(Code::ScriptNotPlain, format!("{what}, which cannot be saved{whose}"))
             .with_help("a function lasts only if a file's top level has made it; keep its arguments in a table instead")
-            .in_pack(vm.pack.as_str())
+            .in_pack(vm.pack.as_str());
+        (root, error)
     }));
     let file = |Entry { file, is_required }| {
         (vm.sandbox.locals.as_ref().map_or(file.as_str(), |it| it.short_name(file.as_str())).to_owned(), is_required)
     };
     PackState {
         heap,
+        hints,
         files: vm.sandbox.entries().into_iter().map(file).collect(),
         streams: vm.streams.borrow().iter().map(|(&entity, &drawn)| (entity, drawn)).collect(),
     }

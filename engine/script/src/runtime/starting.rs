@@ -38,7 +38,8 @@ impl Backups {
         let Some(backups) = backups.as_mut().filter(|backups| !backups.contains_key(&vm.pack)) else { return };
         let (lua, before) = (&vm.sandbox.lua, vm.sandbox.lua.used_memory());
         let locals = vm.sandbox.locals.as_ref().map(|locals| &locals.api);
-        let restore = vm.engine(|| vm.sandbox.prelude(&BACKUP)?.call((&vm.game, &vm.handles, locals)));
+        let restore =
+            vm.engine(|| vm.sandbox.prelude(&BACKUP)?.call((&vm.game, &vm.handles, locals, &vm.sandbox.natives)));
         // The backup is not the pack's to pay for.
         _ = lua.set_memory_limit(vm.sandbox.meter.memory_limit() + lua.used_memory().saturating_sub(before));
         backups.insert(vm.pack, (vm.clone(), restore));

@@ -63,6 +63,9 @@ function globals.print(...)
 end
 
 globals[natives.LOOP] = order.loop
+globals[natives.DECLARE] = function(closure)
+	hooks.declare(closure)
+end
 globals[natives.LENGTH] = natives.seal({}, {
 	__pow = function(_, value)
 		if type(value) == "table" and (getmetatable(value) == nil or natives.metafield(value, "__len") == nil) then

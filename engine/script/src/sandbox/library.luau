@@ -103,6 +103,34 @@ for _, name in { "gmatch", "gsub", "match" } do
 	end
 end
 
+local function take_match(cursor, text, first, last, ...)
+	if first == nil then
+		return
+	end
+	cursor.from = math.max(last, first) + 1
+	if ... == nil then
+		return string.sub(text, first, last)
+	end
+	return ...
+end
+
+local native_gmatch = new.string.gmatch
+
+-- Luau's iterator keeps its place where no save can reach it, so one that a top level makes keeps it in a table.
+function new.string.gmatch(text, pattern)
+	local native = native_gmatch(text, pattern)
+	if not natives.is_top_level() then
+		return native
+	end
+	-- To `find`, unlike `gmatch`, a `^` at the start is an anchor.
+	local subject, unanchored, cursor = `{text}`, string.gsub(pattern, "^%^", "%%^"), { from = 1 }
+	local function next_match()
+		return take_match(cursor, subject, string.find(subject, unanchored, cursor.from))
+	end
+	natives.iterators[next_match] = true
+	return next_match
+end
+
 local function charge_distance(text, from, ...)
 	from = tonumber(from) or 1
 	local distance = (... or size(text)) - (if from < 0 then size(text) + from else from)

@@ -49,6 +49,8 @@ pub(crate) enum Mark {
     Game,
     /// Is on the metatable that holds a table's keys in order.
     KeyHeap,
+    /// Is on the metatable of each of the engine's own tables.
+    Sealed,
 }
 
 impl Mark {
@@ -72,6 +74,7 @@ pub(crate) fn compile_prelude(source: &str) -> Vec<u8> {
     prelude_compiler().set_optimization_level(2).compile(source).expect("the engine's own Lua compiles")
 }
 
+static VALUES: Prelude = prelude!("values.luau");
 static KEY_HEAP: Prelude = prelude!("key_heap.luau");
 static ORDER: Prelude = prelude!("order.luau");
 static LIBRARY: Prelude = prelude!("library.luau");
@@ -82,7 +85,7 @@ pub(crate) struct Sandbox {
     libraries: Rc<Libraries>,
     pub locals: Option<Locals>,
     /// The functions behind `print`, `require`, `math.random`, `content`, `packs`, `settings` and unknown globals.
-    /// Only `require` and `global` can be replaced once the sandbox is built.
+    /// Only `require`, `declare` and `global` can be replaced once the sandbox is built.
     pub hooks: Table,
     /// What the engine's own Lua gets from Rust.
     pub natives: Table,
@@ -112,16 +115,22 @@ impl Sandbox {
         let sandbox = Self { modules: RefCell::default(), libraries, locals: None, hooks, natives, stock, meter, lua };
         let Self { lua, natives, hooks, stock, meter, .. } = &sandbox;
         let key_heap: Table = sandbox.prelude(&KEY_HEAP)?.call(natives)?;
-        let order: Table = sandbox.prelude(&ORDER)?.call((natives, &key_heap))?;
+        let values: Table = sandbox.prelude(&VALUES)?.call(natives)?;
+        natives.set("values", &values)?;
+        let order: Table = sandbox.prelude(&ORDER)?.call((natives, &key_heap, values))?;
         let library: Table = sandbox.prelude(&LIBRARY)?.call((natives, &order, key_heap))?;
         let bt = crate::tree::builders(lua, meter)?;
         let globals: Table = sandbox.prelude(&GLOBALS)?.call((natives, order, library, hooks, bt, stock))?;
         globals.set_safeenv(true);
         lua.set_globals(globals)?;
-        let meter = meter.clone();
-        lua.set_interrupt(move |lua| meter.charge(lua, 1).map(|()| VmState::Continue));
+        sandbox.count_steps();
         lua.set_memory_limit(limits::MEMORY)?;
         Ok(sandbox)
+    }
+
+    fn count_steps(&self) {
+        let meter = self.meter.clone();
+        self.lua.set_interrupt(move |lua| meter.charge(lua, 1).map(|()| VmState::Continue));
     }
 
     /// One of the engine's own files as a function, which sees Luau's stock globals.
@@ -180,6 +189,7 @@ pub(crate) fn whole_id(id: &str, pack: impl FnOnce() -> &'static str) -> String 
 pub(crate) fn seal(table: &Table, metatable: &Table) -> mlua::Result<()> {
     if !metatable.is_readonly() {
         metatable.raw_set("__metatable", "locked")?;
+        metatable.raw_set(Mark::Sealed.key(), true)?;
         metatable.set_readonly(true);
     }
     table.set_metatable(Some(metatable.clone()))?;
@@ -189,8 +199,7 @@ pub(crate) fn seal(table: &Table, metatable: &Table) -> mlua::Result<()> {
 
 /// Whether a table is one of the engine's own, which [`seal`] has frozen.
 pub(crate) fn is_sealed(table: &Table) -> bool {
-    let lock = || table.metatable()?.raw_get::<mlua::LuaString>("__metatable").ok();
-    table.is_readonly() && lock().is_some_and(|lock| lock == "locked")
+    table.metatable().is_some_and(|metatable| metatable.raw_get(Mark::Sealed.key()).unwrap_or(false))
 }
 
 /// The hooks that reach the match, with the names that scripts know them by.
@@ -208,7 +217,9 @@ fn trial_hooks(lua: &Lua, libraries: &Rc<Libraries>) -> mlua::Result<Table> {
     for (hook, name) in MATCH_HOOKS {
         hooks.set(hook, lua.create_function(move |_, ()| Err::<(), _>(top_level_error(name)))?)?;
     }
-    hooks.set("print", lua.create_function(|_, ()| Ok(()))?)?;
+    for hook in ["print", "declare"] {
+        hooks.set(hook, lua.create_function(|_, ()| Ok(()))?)?;
+    }
     let libraries = libraries.clone();
     hooks.set("global", lua.create_function(move |lua, (key, globals)| libraries.read(lua, &key, &globals))?)?;
     Ok(hooks)

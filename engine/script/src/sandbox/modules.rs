@@ -132,7 +132,7 @@ impl Sandbox {
             self.modules.borrow_mut().endless.iter_mut().for_each(|endless| endless.note(file, &mut fault));
             fault
         })?;
-        let overhead = if running == Running::Test { 0 } else { self.adopt(file, &value) };
+        let overhead = if running == Running::Test { 0 } else { self.adopt(file, script.text, &value) };
         let module = Module { value: value.clone(), hash: source.hash(), imports, writers: Vec::new(), overhead };
         self.modules.borrow_mut().loaded.insert(file, module);
         Ok(value)
@@ -146,8 +146,9 @@ impl Sandbox {
     }
 
     /// Has what a top level has made named and watched. Returns the bytes that this takes.
-    fn adopt(&self, file: Id, value: &Value) -> usize {
+    fn adopt(&self, file: Id, text: Arc<str>, value: &Value) -> usize {
         let (Some(locals), before) = (&self.locals, self.lua.used_memory()) else { return 0 };
+        locals.texts.borrow_mut().insert(file, text);
         let prefix = format!("{}: ", locals.short_name(&file));
         self.call_locals::<()>("adopt", (file.as_str(), prefix, value, self.libraries.globals_of(file)));
         let overhead = self.lua.used_memory().saturating_sub(before);
@@ -203,12 +204,17 @@ impl Sandbox {
         }
     }
 
-    /// Runs again, in their order, the entries that have been forgotten. One that fails is reported when it is needed.
+    /// Runs again, in their order, the entries that have been forgotten. One that fails is reported when it is needed,
+    /// and is tried again at the next edit, so that its locals come back when it is fixed.
     pub fn run_entries(&self, sources: &dyn Sources) {
         let mut entries = std::mem::take(&mut self.modules.borrow_mut().entries);
         entries.retain(|&Entry { file, is_required }| {
             let running = if is_required { Running::Library(file) } else { Running::Script };
-            sources.pack(split_file(&file).0).is_none() || self.run(sources, file, running).is_ok()
+            sources.pack(split_file(&file).0).is_none()
+                || self
+                    .run(sources, file, running)
+                    .err()
+                    .is_none_or(|fault| !fault.is_overrun() && find(sources, file).is_some())
         });
         self.modules.borrow_mut().entries = entries;
     }

@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use mlua::{Function, Lua, Table, Value};
+use starloom_pack::Hash;
 
 use super::fault::{self, Cause, Fault};
 use super::libraries::Libraries;
 use super::messages::{key_name, names_in, suggestion};
-use super::{Mark, Meter, PRELUDE, caller, seal, split_file, unlimited, whole_id};
-use crate::compile::{LENGTH, LOOP};
+use super::{Mark, Meter, PRELUDE, caller, is_plain, is_sealed, seal, split_file, unlimited, whole_id};
+use crate::compile::{DECLARE, LENGTH, LOOP};
 use crate::limits;
 
 pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>, libraries: &Rc<Libraries>) -> mlua::Result<Table> {
-    let natives = lua.create_table_from([("LOOP", LOOP), ("LENGTH", LENGTH)])?;
+    let natives = lua.create_table_from([("LOOP", LOOP), ("LENGTH", LENGTH), ("DECLARE", DECLARE)])?;
     natives.set("ENTITY", Mark::Entity.key())?;
     natives.set("CONTENTS", Mark::Contents.key())?;
     natives.set("KEY_HEAP", Mark::KeyHeap.key())?;
@@ -30,6 +31,16 @@ pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>, libraries: &Rc<Libraries>) -
         Ok(format!("{:?}:{:?}:{:?}", info.source, info.line_defined, info.name))
     };
     natives.set("place_of", lua.create_function(place_of)?)?;
+    natives.set("function_name", lua.create_function(|_, function: Function| Ok(function.info().name))?)?;
+    let metatable_of = |_: &Lua, table: Table| Ok(if is_plain(&table) { None } else { table.metatable() });
+    natives.set("metatable_of", lua.create_function(metatable_of)?)?;
+    natives.set("is_sealed", lua.create_function(|_, table: Table| Ok(is_sealed(&table)))?)?;
+    let digest = |_: &Lua, text: mlua::LuaString| Ok(format!("{:.16}", Hash::of(&text.as_bytes())));
+    natives.set("digest", lua.create_function(digest)?)?;
+    // The engine's closures whose state is a top level's.
+    let iterators = lua.create_table()?;
+    iterators.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
+    natives.set("iterators", iterators)?;
     let metafield = |lua: &Lua, (table, name): (Table, Value)| match unlimited(lua, || Ok(table.metatable())) {
         Some(metatable) => metatable.raw_get(name),
         None => Ok(Value::Nil),

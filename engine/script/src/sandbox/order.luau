@@ -3,12 +3,15 @@
 -- The same holds for the steps that they take: no function here leaves a native loop early, or lets the order
 -- in which that loop meets keys decide what it calls.
 
-local natives, key_heap = ...
+local natives, key_heap, values = ...
 local ENTITY, charge, metafield, call_number = natives.ENTITY, natives.charge, natives.metafield, natives.call_number
 local next, sort = next, table.sort
 
 -- A table of more keys than LARGE gets a key heap once one call has looked at them all RESCANS times.
 local LARGE, RESCANS = 32, 8
+
+-- How far into tables that are keys a difference is looked for.
+local DEPTH = 3
 
 -- A border found by fixed probes. For a list without gaps, it is the length.
 local function border(t)
@@ -58,7 +61,7 @@ local function survey(t)
 	return count, whole == count and highest == count, if named == count then first else nil
 end
 
--- A table's keys by kind, unsorted. The last list holds those that have no order, such as tables and functions.
+-- A table's keys by kind, unsorted. The last list holds those that `<` cannot compare, such as tables and functions.
 local function keys_by_kind(t)
 	local numbers, strings, ids, entities, others = {}, {}, {}, {}, {}
 	for key in next, t do
@@ -77,35 +80,48 @@ local function keys_by_kind(t)
 	return numbers, strings, ids, entities, others
 end
 
-local function describe(value, depth)
-	if type(value) == "function" then
-		return natives.place_of(value)
-	elseif type(value) ~= "table" then
-		return if type(value) == "userdata" then "" else `{value}`
+-- What a key is known by. Only a save gives names to Luau's own functions, so those cannot count here.
+local function title(key)
+	local name, label = values.name_of[key], values.label(key)
+	if name and string.sub(name, 1, 2) ~= "_G" then
+		return name
+	elseif type(key) == "function" then
+		return natives.place_of(key)
 	end
-	local fields = {}
-	for key, inner in next, if depth > 0 then value else {} do
-		fields[#fields + 1] = `{describe(key, 0)}={describe(inner, depth - 1)}`
-	end
-	sort(fields)
-	return table.concat(fields, ",")
+	return if type(label) == "number" then string.format("%024.6f", label) else label or ""
 end
 
--- Class libraries loop over their subclasses at a file's top level. There is time there to order such keys by what they
--- and their values hold.
+-- Orders tables, functions and vectors by their names, and then by what they and their values hold.
 local function sort_others(t, others)
 	if #others < 2 then
 		return
-	elseif not natives.is_top_level() then
-		error("this table cannot be looped over: tables, functions and vectors have no order as keys; keep them in a list")
 	end
-	local descriptions = {}
-	for _, key in others do
-		descriptions[key] = `{describe(key, 2)} {describe(rawget(t, key), 2)}`
+	local describe = values.describer(natives.place_of)
+	for depth = 0, DEPTH do
+		local ranks, keys, has_tie = {}, {}, false
+		for place, key in others do
+			local rank = `{title(key)} {describe(key, depth)} {if depth > 0 then describe(rawget(t, key), depth) else ""}`
+			has_tie = has_tie or keys[rank] ~= nil
+			ranks[place], keys[rank] = rank, key
+		end
+		if not has_tie then
+			sort(ranks)
+			for place, rank in ranks do
+				others[place] = keys[rank]
+			end
+			return
+		elseif depth == DEPTH and natives.is_top_level() then
+			-- Class libraries loop over subclasses that are still alike, and do the same to each.
+			local rank_of = {}
+			for place, key in others do
+				rank_of[key] = ranks[place]
+			end
+			return sort(others, function(a, b)
+				return rank_of[a] < rank_of[b]
+			end)
+		end
 	end
-	sort(others, function(a, b)
-		return descriptions[a] < descriptions[b]
-	end)
+	error("this table cannot be looped over: two of its keys hold the same, and so have no order; give each an `id`")
 end
 
 local function charge_sort(count)

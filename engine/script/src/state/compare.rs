@@ -8,10 +8,11 @@ use std::fmt;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Id};
 use starloom_pack::Hash;
 
-use super::{Heap, PackState, Root, Saved, SavedTable, ScriptState, TreeState};
+use super::{Heap, PackState, Root, Saved, SavedTable, ScriptState, State, TreeState};
+use crate::runtime::SavedAccount;
 
 /// Where two states first differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +37,13 @@ fn append(bytes: Vec<u8>, value: &impl Serialize) -> Vec<u8> {
     postcard::to_extend(value, bytes).expect("saved state is plain data")
 }
 
+impl State {
+    /// What the packs will still owe when the next tick begins.
+    fn debts(&self) -> Vec<(Id, SavedAccount)> {
+        self.accounts.iter().filter_map(|(&pack, account)| Some((pack, account.carried_over()?))).collect()
+    }
+}
+
 impl ScriptState {
     /// A hash of the whole state, in which a shared table counts as its copies would.
     pub fn fingerprint(&self) -> Hash {
@@ -44,10 +52,8 @@ impl ScriptState {
         let packs: Vec<_> = packs.filter(|(_, streams, roots)| !streams.is_empty() || !roots.is_empty()).collect();
         let bytes =
             append(Vec::new(), &(&state.mode, state.seed, &state.started, packs, &state.trees, &state.overruns));
-        Hash::of(&append(
-            bytes,
-            &(state.timers_started, &state.timers, state.remains_limit, &state.remains, &state.absent_trees),
-        ))
+        let bytes = append(bytes, &(state.timers_started, &state.timers, state.remains_limit, &state.remains));
+        Hash::of(&append(bytes, &(&state.absent_trees, &state.failed, state.debts())))
     }
 
     /// The first difference between two states.
@@ -69,6 +75,8 @@ impl ScriptState {
             ("what is remembered of the dead", (a.remains_limit, &a.remains) != (b.remains_limit, &b.remains)),
             ("the trees of absent behaviors", a.absent_trees != b.absent_trees),
             ("scripts' overruns", a.overruns != b.overruns),
+            ("which rules have failed to start", a.failed != b.failed),
+            ("packs' budgets", a.debts() != b.debts()),
         ];
         (keys(&a.packs, &b.packs).into_iter().find_map(in_pack))
             .or_else(|| first_key(&a.trees, &b.trees).map(in_tree))

@@ -63,6 +63,9 @@ pub(crate) struct PackState {
     /// are without its id.
     #[serde(default)]
     pub files: Vec<(String, bool)>,
+    /// What helps to find its top levels' tables again after an edit, by name. It tells of the code, and not of play.
+    #[serde(default)]
+    pub hints: BTreeMap<String, String>,
 }
 
 /// A pack's lasting tables, numbered in the order in which a sorted walk from the roots meets them.
@@ -119,7 +122,7 @@ pub(crate) enum Saved {
     /// The key of a table's metatable.
     #[serde(rename = "mt")]
     Metatable,
-    /// The key of a table's name, if a top level has made it. Its fields serve only if none does any more.
+    /// The key of a table's name, if it is a top level's or a definition's. Its fields serve only if that has gone.
     #[serde(rename = "name")]
     Name,
 }

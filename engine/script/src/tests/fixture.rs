@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use starloom_kinds::{Behavior, Id, Mode, Rule};
 use starloom_pack::{File, Pack};
 
-use crate::{Content, Script, Sources, compile};
+use crate::{Content, Revision, Script, Sources, compile};
 
 pub type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -117,5 +117,9 @@ impl Content for Fixture {
 
     fn json(&self, kind: &str, id: Id) -> Option<Json> {
         self.definitions.iter().find(|(key, _)| **key == (kind, id)).map(|(_, json)| json.clone())
+    }
+
+    fn revision(&self, kind: &str, id: Id) -> Option<Revision> {
+        Some(Revision(Arc::new(self.json(kind, id)?)))
     }
 }

@@ -246,3 +246,116 @@ fn a_file_with_more_constants_than_luau_has_locals_still_keeps_its_count() {
     let mode = format!("{constants} local n = 0 return {{ tick = function() n += C2 print(n) end }}");
     check_edit(&[("t/mode", &mode)], &[("t/mode", &mode)], "6 |");
 }
+
+#[test]
+fn an_iterator_that_a_top_level_made_keeps_its_place() {
+    let mode = "local words, letters = string.gmatch('a=1 b=2 c=3', '(%a)=(%d)'), ('wxyz'):gmatch('.')
+        return { tick = function() print(letters(), words()) end }";
+    check_mode(mode, ("return", "-- edited\nreturn"), "y c 3 | z |");
+    for (text, pattern) in [("ab c", "%a*"), ("^a^a", "^a"), ("ab", "()"), ("a.b", "%."), ("", "x*"), ("aXa", "a")] {
+        let all = format!("local all = '' for word in ('{text}'):gmatch('{pattern}') do all ..= word .. ',' end");
+        let mode = format!("{all} local early = all return {{ start = function() {all} print(all == early) end }}");
+        Match::new(&[("t/mode", &mode)]).expect("true");
+    }
+}
+
+#[test]
+fn a_definition_stays_one_table_and_takes_its_edits() {
+    let mode = "local seen, params = {}, nil
+        return { tick = function()
+            local mode = content.get('mode', 'mode')
+            params, seen[mode] = params or mode.params, (seen[mode] or 0) + 1
+            print(seen[mode], params == mode.params, params.n)
+        end }";
+    let files = |json| [("t/mode", mode), ("t/mode.json", json)];
+    let [old, new] = [r#"{ "params": { "n": 1 } }"#, r#"{ "params": { "n": 2 } }"#].map(files);
+    check_edit(&old, &old, "3 true 1 |");
+    check_edit(&old, &new, "3 true 2 |");
+    check_twins(&old, 3);
+}
+
+#[test]
+fn an_item_without_a_name_is_known_by_what_it_holds() {
+    let mode = "local waves = { { count = 1, beaten = 0 }, { count = 2, beaten = 0 }, { count = 3, beaten = 0 } }
+        local steps = {
+            function() return 'one' end,
+            function() return 'two' end,
+        }
+        return { tick = function(game)
+            if game.tick == 1 then game.memory.wave, game.memory.step = waves[2], steps[2] end
+            game.memory.wave.beaten += 1
+            print(game.memory.wave.count, game.memory.wave.beaten, table.find(waves, game.memory.wave), game.memory.step())
+        end }";
+    check_mode(mode, ("{ { count = 1", "{ { count = 7, beaten = 0 }, { count = 1"), "2 3 3 two |");
+    check_mode(mode, ("{ count = 1, beaten = 0 }, ", ""), "2 3 1 two |");
+    check_mode(mode, ("{ count = 2, beaten = 0 }, ", ""), "2 3 nil two |");
+    check_mode(mode, ("count = 2", "count = 9"), "9 3 2 two |");
+    check_mode(mode, ("steps = {", "steps = {\n            function() return 'zero' end,"), "2 3 2 two |");
+    check_mode(mode, ("'two'", "'deux'"), "2 3 2 deux |");
+}
+
+#[test]
+fn a_local_that_began_as_another_keeps_its_value_when_that_is_edited() {
+    let mode = "local EASY, FAIR, HARD = { speed = 1 }, { speed = 2 }, { speed = 3 }
+        local level, options = EASY, { level = FAIR }
+        return { tick = function(game)
+            if game.tick == 1 then level, options.level = HARD, HARD end
+            print(level.speed, options.level.speed)
+        end }";
+    check_mode(mode, ("speed = 1 }, { speed = 2", "speed = 8 }, { speed = 9"), "3 3 |");
+    check_mode(mode, ("options = EASY", "options = FAIR"), "2 3 |");
+}
+
+#[test]
+fn an_edit_that_gives_a_table_or_a_local_another_path_loses_nothing() {
+    let mode = "local function counter() local n = 0 return function() n += 1 return n end end
+        local count, state = counter(), { inner = { n = 0 } }
+        return { tick = function() state.inner.n += 1 print(count(), state.inner.n) end }";
+    let second = "local other = counter() return { start = function() other() end, tick";
+    check_mode(mode, ("return { tick", second), "3 3 |");
+    check_edit(&[("t/mode", &mode.replace("return { tick", second))], &[("t/mode", mode)], "3 3 |");
+    check_mode(
+        mode,
+        ("return { tick", "local a = state.inner return { start = function() return a end, tick"),
+        "3 3 |",
+    );
+    check_mode(mode, ("return { tick", "local a = state return { start = function() return a end, tick"), "3 3 |");
+    let mode = "local score = require('./lib/score') return { tick = function() score.n += 1 print(score.n) end }";
+    let files = |score| [("t/mode", mode), ("t/lib/score", score)];
+    let method = "local M = { n = 0 } function M.get() return M.n end return M";
+    check_edit(&files("local M = { n = 0 } return M"), &files(method), "3 |");
+    check_edit(&files(method), &files("local M = { n = 0 } return M"), "3 |");
+}
+
+#[test]
+fn a_script_may_lock_its_own_metatables() {
+    let mode = "local Class = { __metatable = 'locked' }
+        local counter = setmetatable({ n = 0 }, Class)
+        return { tick = function(game)
+            game.memory.frozen = game.memory.frozen or table.freeze(setmetatable({ 7 }, { __index = Class }))
+            counter.n += 1 print(counter.n, getmetatable(counter), game.memory.frozen[1])
+        end }";
+    check_mode(mode, ("return", "-- edited\nreturn"), "3 locked 7 |");
+}
+
+#[test]
+fn a_library_that_fails_for_a_while_keeps_its_locals() {
+    let mode =
+        "return { tick = function() print(select(2, pcall(function() return require('./lib/late')() end))) end }";
+    let (late, files) =
+        ("local n = 0 return function() n += 1 return n end", |late| [("t/mode", mode), ("t/lib/late", late)]);
+    let mut game = Match::new(&files(late));
+    game.expect("1 |").reload(&files("error('oops')"));
+    game.reload(&files(late));
+    game.expect("2 |");
+}
+
+#[test]
+fn a_function_made_in_play_may_stay_in_a_local_until_there_is_a_save() {
+    let game = |place: &str| {
+        let start = format!("start = function(game) {place} = function() return game end end");
+        Match::new(&[("t/mode", &format!("local later return {{ {start}, tick = function() return later end }}"))])
+    };
+    let counts = |game: Match| (game.scripts.fingerprint().1.len(), game.scripts.snapshot().1.len());
+    assert_eq!([game("later"), game("game.memory.later")].map(counts), [(0, 1), (1, 1)]);
+}

@@ -43,13 +43,19 @@ fn other_iterators_are_left_alone() {
 }
 
 #[test]
-fn two_keys_without_an_order_are_an_error() {
-    for key in ["{}", "print", "vector.one"] {
+fn tables_as_keys_go_by_their_ids_and_then_by_what_they_hold() {
+    for key in ["{ 1 }", "print", "vector.one"] {
         prints(&format!("for _, n in {{ [{key}] = 2, z = 1 }} do print(n) end"), "1 2");
         prints(&format!("print((select(2, next({{ [{key}] = 1 }}))))"), "1");
-        fails(&format!("for _ in {{ [{key}] = 1, [{{}}] = 2 }} do end"), "cannot be looped over");
-        fails(&format!("next({{ [{key}] = 1, [{{}}] = 2 }})"), "cannot be looped over");
+        prints(&format!("local n = 0 for _ in {{ [{key}] = 1, [{{}}] = 1 }} do n += 1 end print(n)"), "2");
     }
+    prints("for key in { [{ id = 10 }] = 1, [{ id = 9 }] = 1, [{ id = 11 }] = 1 } do print(key.id) end", "9 10 11");
+    let mode = "return { start = function(game)
+            game.memory.set = {} for n = 1, 40 do game.memory.set[{ at = { n } }] = true end end,
+        tick = function(game) game.memory.order = {} for key in game.memory.set do table.insert(game.memory.order, key.at[1]) end end }";
+    assert!(super::saves::check_twins(&[("t/mode", mode)], 3).faults().is_empty());
+    fails("for _ in { [{}] = 1, [{}] = 1 } do end", "give each an `id`");
+    fails("next({ [{}] = 1, [{}] = 1 })", "give each an `id`");
     fails("for _ in nil do end", "attempt to iterate over a nil value");
     fails("for _ in game do end", "no fields to loop over");
 }

@@ -143,3 +143,12 @@ fn the_long_dead_are_forgotten_unless_something_refers_to_them() {
     let remains = &state.0.remains;
     assert_eq!((remains.len(), remains.contains_key(&EntityId(1))), (limits::REMAINS / 2 + 1, true));
 }
+
+#[test]
+fn a_debt_and_a_failed_start_are_part_of_the_hash() {
+    let states = ["", "for _ = 1, 10 do end", "for _ = 1, 2e6 do end"].map(|body| starting(body).state());
+    assert_eq!(states[0].fingerprint(), states[1].fingerprint());
+    assert_ne!(states[0].fingerprint(), states[2].fingerprint());
+    assert_eq!(states[0].difference(&states[2]).unwrap().field, "packs' budgets");
+    assert_ne!(starting("error('one')").state().fingerprint(), starting("error('two')").state().fingerprint());
+}

@@ -198,9 +198,11 @@ impl Sim {
 
     /// A hash of all the state. Two matches with equal hashes go on alike.
     pub fn hash(&mut self) -> Hash {
-        let (WorldState(tables), scripts) = self.state();
+        let (WorldState(tables), (scripts, problems)) =
+            (WorldState::capture(&self.world()), self.scripts.fingerprint());
+        self.report_unsaveable(problems);
         let world = Hash::of_parts(tables.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]));
-        Hash::of_parts([world, scripts.fingerprint()])
+        Hash::of_parts([world, scripts])
     }
 
     pub(crate) fn state(&mut self) -> (WorldState, ScriptState) {

@@ -4,8 +4,9 @@
 -- fields. `notes` holds how each of those began, so that an edit to the beginning can win over play.
 
 local natives, naming = ...
-local get_upvalue, set_upvalue, metatable_of = natives.get_upvalue, natives.set_upvalue, natives.metatable_of
-local name_of, named = naming.name_of, naming.named
+local get_upvalue, set_upvalue, label = natives.get_upvalue, natives.set_upvalue, natives.values.label
+local is_sealed, own_metatable = natives.values.is_sealed, natives.values.own_metatable
+local name_of, named = natives.values.name_of, naming.named
 
 -- How far into a table an edit is looked for, where play has put another in its place.
 local DEPTH = 4
@@ -18,10 +19,6 @@ local copies, metatables = setmetatable({}, { __mode = "k" }), setmetatable({}, 
 
 local function is_same(a, b)
 	return rawequal(a, b) or type(a) == type(b) and (type(a) == "number" or type(a) == "vector") and a ~= a and b ~= b
-end
-
-local function own_metatable(t)
-	return if getmetatable(t) == nil then nil else metatable_of(t)
 end
 
 local function is_changed(t)
@@ -39,17 +36,13 @@ local function is_changed(t)
 	return not rawequal(own_metatable(t), metatables[t]) or table.isfrozen(t)
 end
 
-local function describe(value, depth)
-	if type(value) ~= "table" then
-		local kind = type(value)
-		return if kind == "function" or kind == "userdata" then `{kind} {naming.label(value)}` else `{kind} {value}`
-	end
-	local fields = {}
-	for key, inner in next, if depth > 0 then copies[value] or value else EMPTY do
-		fields[#fields + 1] = `{describe(key, 0)}={describe(inner, depth - 1)}`
-	end
-	table.sort(fields)
-	return natives.digest(table.concat(fields, ","))
+local function describer()
+	return natives.values.describer(label, copies)
+end
+
+-- Whether a name is `place`, or goes on from it as a field's does.
+local function is_made_at(name, place)
+	return string.sub(name, 1, #place) == place and not string.find(name, "^[%w_]", #place + 1)
 end
 
 -- An initial value in a form that can be saved, and compared with the next run's. A table that was made in this very
@@ -59,12 +52,12 @@ local function signature(value, place)
 		return value
 	end
 	local name = string.match(name_of[value] or "", "^.-: .*") or type(value)
-	return if string.sub(name, 1, #place) == place then `{name} {describe(value, DEPTH)}` else name
+	return if is_made_at(name, place) then `{name} {describer()(value, DEPTH)}` else name
 end
 
 -- How each named field of an initial table began, and under 1 all the rest.
 local function field_signatures(initial)
-	local signatures, rest = {}, {}
+	local signatures, rest, describe = {}, {}, describer()
 	for key, value in next, copies[initial] or initial do
 		if type(key) == "string" then
 			signatures[key] = describe(value, DEPTH - 1)
@@ -81,9 +74,9 @@ local function is_remade(value, initial, place)
 	return type(value) == "table"
 		and name_of[value] == nil
 		and not table.isfrozen(value)
-		and getmetatable(value) ~= "locked"
+		and not is_sealed(value)
 		and copies[initial] ~= nil
-		and string.sub(name_of[initial], 1, #place) == place
+		and is_made_at(name_of[initial], place)
 end
 
 -- Whether play's value outlasts an edit. A remade table does, and takes those fields whose beginnings have changed.
@@ -106,9 +99,9 @@ local function outlasts(value, initial, place, began, fields_began)
 end
 
 local function list_signature(copy)
-	local items = {}
+	local items, describe = {}, describer()
 	for place, item in ipairs(copy) do
-		items[place] = `{describe(item, 0)} {naming.label(copies[item] or item)}`
+		items[place] = `{describe(item, 0)} {label(copies[item] or item)}`
 	end
 	return natives.digest(table.concat(items, ","))
 end
@@ -166,7 +159,7 @@ function changes.collect(module, values, notes)
 	end
 end
 
--- Puts back how the things that have these notes began.
+-- Puts back how the tables and locals that have these notes began.
 function changes.revert(notes)
 	for name in notes do
 		local object = named[name]

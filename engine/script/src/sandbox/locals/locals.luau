@@ -1,18 +1,20 @@
--- Keeps what play has changed of the things that top levels made, through saves, edits and later top levels.
+-- Keeps what play has changed of what top levels made, through saves, edits and later top levels.
 --
 -- A top level always runs on other files as their top levels left them, so it does the same whenever it runs.
 
-local natives, naming, changes, globals = ...
-local name_of, named = naming.name_of, naming.named
+local natives, naming, moves, changes, definitions, globals = ...
+local name_of, is_sealed, named = natives.values.name_of, natives.values.is_sealed, naming.named
 
-local locals = { name_of = name_of }
+local locals = { name_of = name_of, update_definition = definitions.update, list_definitions = definitions.list }
 
 -- By file. `retired` are those that a reload has dropped, and whose changes it has yet to carry over.
 local modules, retired, prefixes = {}, {}, {}
 -- The modules that the running top level can reach, and their changes, which are undone while it runs.
 local reached, paused_values, paused_notes = {}, {}, {}
 -- Changes that have come from a save, or whose files are absent.
-local waiting_values, waiting_notes = {}, {}
+local waiting_values, waiting_notes, waiting_hints = {}, {}, {}
+-- By file, a function that has captured all the locals of a top level that is running.
+local declaring = {}
 -- Whether anything may refer to an object that its file has made again since.
 local has_stale = false
 
@@ -53,8 +55,14 @@ function locals.reach(file)
 	return true
 end
 
+function locals.declare(closure)
+	if natives.is_top_level() then
+		declaring[natives.file_of(closure)] = closure
+	end
+end
+
 function locals.adopt(file, prefix, value, own_globals)
-	local module = { file = file, prefix = prefix, names = {}, cells = {}, tables = {} }
+	local module = { file = file, prefix = prefix, names = {}, cells = {}, tables = {}, hints = {}, declaring = declaring[file] }
 	local roots = { { name = `{prefix}return`, value = value }, { name = `{prefix}_G`, value = own_globals } }
 	naming.adopt(module, roots, reached_cells())
 	changes.rebase(module)
@@ -87,7 +95,10 @@ function locals.resume(file)
 	for name, note in paused_notes do
 		changes.apply(name, paused_values[name], note, false)
 	end
-	reached, paused_values, paused_notes = {}, {}, {}
+	for _, module in reached do
+		module.declaring = nil
+	end
+	reached, paused_values, paused_notes, declaring = {}, {}, {}, {}
 	return written
 end
 
@@ -95,7 +106,7 @@ function locals.retire(file)
 	local module = modules[file]
 	if module then
 		for _, name in module.names do
-			named[name] = nil
+			named[name], naming.aliases[name] = nil, nil
 		end
 		table.insert(retired, module)
 		modules[file], prefixes[module.prefix], has_stale = nil, nil, true
@@ -109,8 +120,18 @@ local function collect_loaded(values, notes)
 	return values, notes
 end
 
+local function add_hints(hints, from)
+	for _, module in from do
+		for name, hint in module.hints do
+			hints[name] = hint
+		end
+	end
+	return hints
+end
+
 function locals.collect()
-	return collect_loaded(table.clone(waiting_values), table.clone(waiting_notes))
+	local values, notes = collect_loaded(table.clone(waiting_values), table.clone(waiting_notes))
+	return values, notes, add_hints(table.clone(waiting_hints), modules)
 end
 
 -- Returns the changes so far, and a function that undoes all later ones.
@@ -124,13 +145,15 @@ function locals.checkpoint()
 	end
 end
 
-function locals.restore(values, notes)
-	waiting_values, waiting_notes, has_stale = values or {}, notes, true
+function locals.restore(values, notes, hints)
+	waiting_values, waiting_notes, waiting_hints = values or {}, notes or {}, hints
+	has_stale = has_stale or notes ~= nil
 end
 
 -- Gives a table from a save the name that it had.
 function locals.rename(t, name)
 	name_of[t], has_stale = name, true
+	definitions.restore(t, name)
 end
 
 -- Stands for a function from a save until its file has run, and for good if that no longer makes it.
@@ -145,21 +168,21 @@ function locals.placeholder(name)
 	return placeholder
 end
 
--- Points all that can be reached from `roots` at what has the same name now. Returns whether it met a function that
--- has no name, and so goes on with old code.
-local function replace_stale(roots)
-	local waiting, successors, has_nameless = table.clone(roots), {}, false
-	for _, root in roots do
-		successors[root] = root
-	end
+-- Points all that can be reached from `roots` at what `follow` says that it has become. Returns whether it met a function
+-- that has no name, and so goes on with old code.
+local function replace_stale(roots, follow)
+	local waiting, successors, has_nameless = roots, {}, false
 	local function successor(value)
 		local kind = type(value)
 		if kind ~= "table" and kind ~= "function" then
 			return value
 		elseif successors[value] == nil then
-			local name, is_data = name_of[value], kind == "table" and getmetatable(value) ~= "locked"
+			local name, is_data = name_of[value], kind == "table" and not is_sealed(value)
+			name = if name and not rawequal(named[name], value) then follow(name) else name
 			local now = name and named[name]
-			if now and (not is_data or type(now) == "table") then
+			if name and definitions.is_one(value) then
+				successors[value] = value
+			elseif now and (not is_data or type(now) == "table") then
 				successors[value] = now
 			elseif is_data then
 				-- One that its file no longer makes is an ordinary table from now on.
@@ -188,8 +211,10 @@ local function replace_stale(roots)
 		if stale then
 			local is_frozen = table.isfrozen(t)
 			natives.set_frozen(t, false)
-			for key, value in stale do
+			for key in stale do
 				rawset(t, key, nil)
+			end
+			for key, value in stale do
 				rawset(t, successor(key), successor(value))
 			end
 			natives.set_frozen(t, is_frozen)
@@ -201,31 +226,56 @@ local function replace_stale(roots)
 	return has_nameless
 end
 
--- Ends a load or a reload, once the files have run again. `roots` is a list of the pack's lasting tables.
-function locals.carry_over(handles, roots)
-	if not has_stale then
-		return false
+-- Moves old changes to the names that they have now. Where an edit has joined two objects, one that has kept its name wins.
+local function move_changes(old_values, old_notes, values, notes, follow, has_moved)
+	local names = {}
+	for name in old_notes do
+		names[#names + 1] = name
 	end
-	local values, notes = collect_loaded(waiting_values, {})
+	table.sort(names)
+	for _, name in names do
+		local now, note = follow(name), old_notes[name]
+		if now == name or old_notes[now] == nil or follow(now) ~= now then
+			values[now], notes[now] = old_values[name], note
+			note.list = if note.list and has_moved(name) then "moved" else note.list
+		end
+	end
+end
+
+local function carry_changes_over(handles, roots)
+	local values, notes = collect_loaded({}, {})
 	changes.revert(notes)
-	for name, note in waiting_notes do
-		notes[name] = notes[name] or note
+	for name in notes do
+		waiting_notes[name] = nil
 	end
 	for _, module in retired do
-		changes.collect(module, values, notes)
+		changes.collect(module, waiting_values, waiting_notes)
 	end
+	local follow, has_moved = moves.follower(add_hints(waiting_hints, retired), add_hints({}, modules))
+	move_changes(waiting_values, waiting_notes, values, notes, follow, has_moved)
 	for _, handle in handles do
 		roots[#roots + 1] = handle.memory
 	end
 	table.move({ values, notes }, 1, 2, #roots + 1, roots)
 	has_stale = false
-	local has_nameless = replace_stale(roots)
+	local has_nameless = replace_stale(roots, follow)
 	retired, waiting_values, waiting_notes = {}, {}, {}
 	for name, note in notes do
 		if is_loaded(name) then
 			changes.apply(name, values[name], note, true)
 		else
 			waiting_values[name], waiting_notes[name], has_stale = values[name], note, true
+		end
+	end
+	return has_nameless
+end
+
+-- Ends a load or a reload, once the files have run again. `roots` is a list of the pack's lasting tables.
+function locals.carry_over(handles, roots)
+	local has_nameless = has_stale and carry_changes_over(handles, roots)
+	for name in waiting_hints do
+		if is_loaded(name) then
+			waiting_hints[name] = nil
 		end
 	end
 	return has_nameless

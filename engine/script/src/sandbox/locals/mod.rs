@@ -1,22 +1,32 @@
 //! Makes a file's top-level locals last as `memory` does.
 //!
-//! Code is never saved. A top level is run again, and `naming.luau` gives what it makes the same names as before. Then
-//! `changes.luau` writes back only what play had changed. `locals.luau` sees to when. None of it runs in a tick, unless
-//! a file is first needed there.
+//! Code is never saved. A top level is run again, and `naming.luau` gives what it makes the same names as before, or
+//! `moves.luau` finds where an edit has moved them. Then `changes.luau` writes back only what play had changed.
+//! `locals.luau` sees to when. None of it runs in a tick, unless a file or a definition is first needed there.
 
 mod upvalues;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
+use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
-use starloom_pack::Hash;
 
 use super::key_heap::set_metatable;
-use super::{CallLimits, Mark, Prelude, Sandbox, is_plain, prelude, split_file, try_unlimited};
+use super::{CallLimits, Mark, Prelude, Sandbox, prelude, split_file, try_unlimited};
 use crate::tree::Spec;
 
+static CAPTURES: Prelude = prelude!("captures.luau");
 static NAMING: Prelude = prelude!("naming.luau");
+static MOVES: Prelude = prelude!("moves.luau");
 static CHANGES: Prelude = prelude!("changes.luau");
+static DEFINITIONS: Prelude = prelude!("definitions.luau");
 static LOCALS: Prelude = prelude!("locals.luau");
+
+/// The text of each file that has run.
+type Texts = Rc<RefCell<FxHashMap<Id, Arc<str>>>>;
 
 /// A VM's record of what its top levels have made. A trial run has none.
 pub(crate) struct Locals {
@@ -24,16 +34,22 @@ pub(crate) struct Locals {
     pub api: Table,
     /// The name of each table and function that a top level has made.
     pub names: Table,
+    pub(super) texts: Texts,
     pack: Id,
 }
 
 impl Locals {
     pub fn new(sandbox: &Sandbox, pack: Id) -> mlua::Result<Self> {
-        let natives = natives(&sandbox.lua)?;
-        let naming: Table = sandbox.prelude(&NAMING)?.call(&natives)?;
-        let changes: Table = sandbox.prelude(&CHANGES)?.call((&natives, &naming))?;
-        let api: Table = sandbox.prelude(&LOCALS)?.call((natives, naming, changes, sandbox.lua.globals()))?;
-        Ok(Self { names: api.raw_get("name_of")?, api, pack })
+        let (natives, texts) = (&sandbox.natives, Texts::default());
+        add_natives(&sandbox.lua, natives, texts.clone())?;
+        let captures: Table = sandbox.prelude(&CAPTURES)?.call(natives)?;
+        let naming: Table = sandbox.prelude(&NAMING)?.call((natives, captures))?;
+        let part = |prelude: &Prelude| sandbox.prelude(prelude)?.call::<Table>((natives, &naming));
+        let (moves, changes, definitions) = (part(&MOVES)?, part(&CHANGES)?, part(&DEFINITIONS)?);
+        let api: Table =
+            sandbox.prelude(&LOCALS)?.call((natives, naming, moves, changes, definitions, sandbox.lua.globals()))?;
+        sandbox.hooks.raw_set("declare", api.raw_get::<Function>("declare")?)?;
+        Ok(Self { names: api.raw_get("name_of")?, api, texts, pack })
     }
 
     /// A file as a save names it: without its pack if that is the VM's own, which may be renamed.
@@ -47,30 +63,40 @@ impl Sandbox {
     /// Calls a function of `locals.luau`, at no cost to the pack. It fails only on changes from a forged save.
     pub fn call_locals<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Option<R> {
         let function: Function = self.locals.as_ref()?.api.raw_get(name).ok()?;
-        self.meter.run(&self.lua, CallLimits::FREE, || try_unlimited(&self.lua, || function.call(arguments))).ok()
+        // Counting its steps would take longer than the steps do.
+        self.lua.remove_interrupt();
+        let result =
+            self.meter.run(&self.lua, CallLimits::FREE, || try_unlimited(&self.lua, || function.call(arguments)));
+        self.count_steps();
+        result.ok()
     }
 }
 
-fn natives(lua: &Lua) -> mlua::Result<Table> {
-    let natives = lua.create_table_from([("NODE", Mark::Node.key())])?;
-    upvalues::install(lua, &natives)?;
-    let file_of = |_: &Lua, function: Function| {
-        let source = function.info().source;
-        Ok(source.and_then(|name| Some(name.strip_prefix('=').filter(|name| name.contains(':'))?.to_owned())))
-    };
-    natives.set("file_of", lua.create_function(file_of)?)?;
-    natives.set("function_name", lua.create_function(|_, function: Function| Ok(function.info().name))?)?;
-    let metatable_of = |_: &Lua, table: Table| Ok(if is_plain(&table) { None } else { table.metatable() });
-    natives.set("metatable_of", lua.create_function(metatable_of)?)?;
+/// The pack's file that a function is in, unless it is one of the engine's.
+fn file_of(function: &Function) -> Option<String> {
+    Some(function.info().source?.strip_prefix('=').filter(|name| name.contains(':'))?.to_owned())
+}
+
+/// The line on which a function starts, and those after it that are indented further.
+fn source_of(function: &Function, texts: &Texts) -> Option<String> {
+    let text = texts.borrow().get(&Id::from(&file_of(function)?))?.clone();
+    let mut lines = text.lines().skip(function.info().line_defined?.saturating_sub(1));
+    let (first, indent) = (lines.next()?, |line: &str| line.len() - line.trim_start().len());
+    let body = lines.take_while(|line| line.trim().is_empty() || indent(line) > indent(first));
+    Some([first].into_iter().chain(body).map(|line| line.trim().trim_end_matches(',')).collect())
+}
+
+fn add_natives(lua: &Lua, natives: &Table, texts: Texts) -> mlua::Result<()> {
+    natives.set("NODE", Mark::Node.key())?;
+    upvalues::install(lua, natives)?;
+    natives.set("file_of", lua.create_function(|_, function: Function| Ok(file_of(&function)))?)?;
+    natives.set("source_of", lua.create_function(move |_, function: Function| Ok(source_of(&function, &texts)))?)?;
     natives.set("set_metatable", lua.create_function(|_, (table, metatable)| set_metatable(&table, metatable))?)?;
     let set_frozen = |_: &Lua, (table, is_frozen): (Table, bool)| {
         table.set_readonly(is_frozen);
         Ok(())
     };
     natives.set("set_frozen", lua.create_function(set_frozen)?)?;
-    let digest = |_: &Lua, text: mlua::LuaString| Ok(format!("{:.16}", Hash::of(&text.as_bytes())));
-    natives.set("digest", lua.create_function(digest)?)?;
     let node_name = |_: &Lua, node: Value| Ok(Spec::of(&node).and_then(|spec| spec.name.clone()));
-    natives.set("node_name", lua.create_function(node_name)?)?;
-    Ok(natives)
+    natives.set("node_name", lua.create_function(node_name)?)
 }
