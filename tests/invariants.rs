@@ -45,7 +45,7 @@ fn the_engine_names_no_built_in_pack() {
 }
 
 #[test]
-fn only_three_crates_know_bevy() {
+fn only_the_simulation_and_the_window_know_bevy() {
     let lock = read("Cargo.lock");
     let packages: Vec<(&str, Vec<&str>)> = (lock.split("[[package]]").skip(1))
         .map(|package| {
@@ -62,13 +62,13 @@ fn only_three_crates_know_bevy() {
     }
     knowing.retain(|name| name.starts_with("starloom"));
     knowing.sort_unstable();
-    assert_eq!(knowing, ["starloom-client", "starloom-inspector", "starloom-sim"]);
+    assert_eq!(knowing, ["starloom-client", "starloom-inspector", "starloom-render", "starloom-sim"]);
 }
 
 /// A software renderer forgives what a graphics card does not, so no picture would show these.
 #[test]
 fn shaders_use_nothing_that_differs_between_graphics_cards() {
-    let folder = repository("engine/client/src/render/shaders");
+    let folder = repository("engine/render/src/shaders");
     for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let source = fs::read_to_string(&file).unwrap();
         for line in source.lines().filter(|line| !line.starts_with("fn safe_")) {

@@ -96,20 +96,21 @@ impl<T: Plugin> Plugin for OnceWindowIsOpen<T> {
         }
         app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
+            .add_plugins(starloom_render::plugin)
             .add_plugins((
                 settings_file::plugin,
                 localization::plugin,
                 notices::plugin,
-                frame_rate::plugin,
-                view::plugin,
                 screen::plugin,
             ))
-            .add_plugins((assets::plugin, packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
+            .add_plugins((packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
             .add_plugins((input::plugin, input_routing::plugin, player::plugin, camera::plugin, audio::plugin))
-            .add_plugins((widgets::plugin, hud::plugin, menus::plugin, render::plugin, ChooseQuality))
+            .add_plugins((widgets::plugin, hud::plugin, menus::plugin, ChooseQuality))
             .add_plugins((maps::plugin, saves::shutdown::plugin, tools));
-        #[cfg(target_os = "linux")]
-        app.add_plugins(software::plugin);
+        // A screenshot is the same on every machine.
+        if app.world().resource::<Launch>().screenshot.is_none() {
+            app.add_plugins(starloom_render::adaptive_plugin);
+        }
         // The call that got here knows only the window's plugins, which have nothing to finish.
         app.finish();
     }
@@ -128,7 +129,7 @@ impl Plugin for ChooseQuality {
 
 /// Starts at the quality that was asked for, else the one last chosen, else the one that suits the graphics card.
 fn choose_quality(world: &mut World) {
-    let suited = if quality::is_software(world.get_resource()) { Quality::Low } else { Quality::High };
+    let suited = if starloom_render::is_software(world.get_resource()) { Quality::Low } else { Quality::High };
     let quality =
         world.resource::<Launch>().quality.or(world.resource::<settings::Settings>().quality).unwrap_or(suited);
     world.insert_resource(quality);

@@ -12,10 +12,10 @@ const FLOORS: [&[&str]; 12] = [
     &["camera"],
     &["session", "widgets"],
     &["packs", "settings_file"],
-    &["render", "software", "audio", "localization"],
-    &["input", "frame_rate", "notices"],
+    &["audio", "localization"],
+    &["input", "notices"],
     &["settings", "launch"],
-    &["assets", "view", "screen", "quality", "fatal"],
+    &["screen", "fatal"],
 ];
 
 fn floor_of(module: &str) -> Option<usize> {

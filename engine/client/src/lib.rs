@@ -12,13 +12,11 @@
 //! the floors below its own: `floors.rs` has the order, and a test that holds it.
 
 mod app;
-mod assets;
 mod audio;
 mod camera;
 mod fatal;
 #[cfg(test)]
 mod floors;
-mod frame_rate;
 mod hud;
 mod input;
 mod input_routing;
@@ -29,20 +27,15 @@ mod menus;
 mod notices;
 mod packs;
 mod player;
-mod quality;
-mod render;
 mod saves;
 mod screen;
 mod screenshot;
 mod session;
 mod settings;
 mod settings_file;
-#[cfg(target_os = "linux")]
-mod software;
 pub mod toolkit;
-mod view;
 mod widgets;
 
 pub use app::run;
 pub use launch::{Launch, Opening, Screenshot, Terminal};
-pub use quality::Quality;
+pub use starloom_render::Quality;

@@ -1,0 +1,152 @@
+//! A definition's look as plain triangles, for pictures that are drawn outside the scene.
+
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use image::RgbaImage;
+use starloom_assets::model::Wrap;
+use starloom_kinds::{Character, Id, Part, Parts, Planet, Prop, Shape, Vehicle};
+use starloom_loader::Catalog;
+use starloom_protocol::{EntityKind};
+
+use super::design::{Design, Subject};
+use super::model_faces;
+use super::shapes::{add_part, sides};
+use crate::assets::{PackAssets, Usage};
+use crate::color::linear;
+use crate::facets::Facets;
+
+pub fn plugin(app: &mut App) {
+    app.init_asset::<FaceList>();
+}
+
+/// A triangle of a part or a model.
+#[derive(Clone)]
+pub struct Face {
+    /// Anticlockwise, as seen from outside.
+    pub corners: [Vec3; 3],
+    /// In linear light, as is `glow`.
+    pub color: Vec3,
+    pub glow: Vec3,
+    /// Whether the team's color multiplies both.
+    pub is_team: bool,
+    pub is_unlit: bool,
+    pub opacity: f32,
+    pub pattern: Option<Box<Pattern>>,
+}
+
+/// What varies across a face.
+#[derive(Clone)]
+pub struct Pattern {
+    /// At each corner, in sRGB.
+    pub colors: [Vec4; 3],
+    pub color_texture: Option<Mapping>,
+    pub glow_texture: Option<Mapping>,
+    /// What is less opaque than this is a hole, and the rest is solid.
+    pub cutoff: Option<f32>,
+}
+
+impl Pattern {
+    /// The sRGB color and opacity of a face that is `lit` and has this `glow`, where its corners have these shares.
+    pub fn at(&self, shares: Vec3, lit: Vec4, glow: Vec3) -> Vec4 {
+        let texel = |texture: &Option<Mapping>| texture.as_ref().map_or(Vec4::ONE, |it| it.at(shares));
+        let [a, b, c] = self.colors;
+        let own = (a * shares.x + b * shares.y + c * shares.z) * texel(&self.color_texture);
+        let opacity = self.cutoff.map_or(own.w, |cutoff| f32::from(own.w >= cutoff));
+        // Light adds up, and is about the square of its sRGB value.
+        let (reflected, emitted) = ((own * lit).truncate(), glow * texel(&self.glow_texture).truncate());
+        (reflected * reflected + emitted * emitted).map(f32::sqrt).extend(opacity * lit.w)
+    }
+}
+
+/// A texture, and where a face's corners are on it.
+#[derive(Clone)]
+pub struct Mapping {
+    pub image: Arc<RgbaImage>,
+    pub wrap: [Wrap; 2],
+    pub uvs: [Vec2; 3],
+}
+
+impl Mapping {
+    fn at(&self, shares: Vec3) -> Vec4 {
+        let place = |at: f32, wrap, length: u32| {
+            let share = match wrap {
+                Wrap::Repeat => at - at.floor(),
+                Wrap::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
+                Wrap::Clamp => at,
+            };
+            ((share * length as f32) as u32).min(length - 1)
+        };
+        let Self { image, wrap: [across, down], uvs: [a, b, c] } = self;
+        let uv = a * shares.x + b * shares.y + c * shares.z;
+        let pixel = image[(place(uv.x, *across, image.width()), place(uv.y, *down, image.height()))];
+        Vec4::from_array(pixel.0.map(f32::from)) / 255.0
+    }
+}
+
+#[derive(Asset, TypePath)]
+pub struct FaceList(Arc<[Face]>);
+
+#[derive(SystemParam)]
+pub struct Faces<'w> {
+    assets: Res<'w, PackAssets>,
+    lists: Res<'w, Assets<FaceList>>,
+}
+
+impl Faces<'_> {
+    /// The faces of a definition at rest, fitted into the ball of radius 1, with glass last. A model has to load first.
+    pub fn of(&self, kind: EntityKind, id: Id, catalog: &Catalog) -> Option<Arc<[Face]>> {
+        let model = match kind {
+            EntityKind::Character => catalog.get::<Character>(id).and_then(|it| it.model),
+            EntityKind::Vehicle => catalog.get::<Vehicle>(id).and_then(|it| it.model),
+            EntityKind::Prop => catalog.get::<Prop>(id).filter(|it| it.visible).and_then(|it| it.model),
+            EntityKind::Planet => None,
+        };
+        let Some(file) = model.map(|model| model.0) else { return Some(fitted(faces_of_parts(kind, id, catalog))) };
+        let list = self.assets.load(file, Usage::Miniature, move |catalog, _| {
+            Ok(FaceList(fitted(model_faces::faces(&catalog.model(&file)?)?)))
+        });
+        Some(self.lists.get(&list?)?.0.clone())
+    }
+}
+
+fn fitted(mut faces: Vec<Face>) -> Arc<[Face]> {
+    let corners = || faces.iter().flat_map(|face| face.corners);
+    let middle = corners().fold(Vec3::INFINITY, Vec3::min).midpoint(corners().fold(Vec3::NEG_INFINITY, Vec3::max));
+    let radius = corners().map(|corner| corner.distance(middle)).fold(1e-6, f32::max);
+    faces.iter_mut().for_each(|face| face.corners = face.corners.map(|corner| (corner - middle) / radius));
+    faces.sort_by_key(|face| face.opacity < 1.0);
+    faces.into()
+}
+
+fn faces_of_parts(kind: EntityKind, id: Id, catalog: &Catalog) -> Vec<Face> {
+    let designed = |subject| Design::of(subject, catalog, |_| None).map(|design| design.parts);
+    let parts = match kind {
+        EntityKind::Character => designed(Subject::Character(id)),
+        EntityKind::Vehicle => designed(Subject::Vehicle(id)),
+        EntityKind::Prop => designed(Subject::Prop(id)),
+        EntityKind::Planet => catalog.get::<Planet>(id).map(|planet| globe(planet)),
+    };
+    let mut faces = Vec::new();
+    for part in parts.iter().flat_map(Parts::values) {
+        let mut facets = Facets::default();
+        sides(part).for_each(|side| add_part(&mut facets, part, Mat4::from_scale(side)));
+        let Part { team: is_team, glow, opacity, .. } = *part;
+        let color = linear(part.color);
+        let glow = color * glow.min(2.0);
+        let face = |corners| Face { corners, color, glow, is_team, is_unlit: false, opacity, pattern: None };
+        faces.extend(facets.triangles().map(face));
+    }
+    faces
+}
+
+/// A rough ball of land, which shows through a smooth one of its lowest color.
+fn globe(planet: &Planet) -> Parts {
+    let low = if planet.terrain.sea > 0.0 { planet.colors.sea } else { planet.colors.hill };
+    let ball = |shape, size, color| Part { shape, size: [size; 3], color, sides: 14, ..default() };
+    Parts::from([
+        ("land".into(), ball(Shape::Rock, 1.0, planet.colors.land)),
+        ("low".into(), ball(Shape::Sphere, 0.94, low)),
+    ])
+}
