@@ -97,12 +97,7 @@ impl<T: Plugin> Plugin for OnceWindowIsOpen<T> {
         app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
             .add_plugins(starloom_render::plugin)
-            .add_plugins((
-                settings_file::plugin,
-                localization::plugin,
-                notices::plugin,
-                screen::plugin,
-            ))
+            .add_plugins((settings_file::plugin, localization::plugin, notices::plugin, screen::plugin))
             .add_plugins((packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
             .add_plugins((input::plugin, input_routing::plugin, player::plugin, camera::plugin, audio::plugin))
             .add_plugins((widgets::plugin, hud::plugin, menus::plugin, ChooseQuality))

@@ -1,10 +1,10 @@
-//! Fills a window's pixels on the processor: a picture is stretched over them, and egui's triangles are painted on top.
+//! Fills a window's pixels on the CPU: a picture is stretched over them, and egui's triangles are painted on top.
 //!
 //! A software Vulkan driver runs a general shader for every pixel, and takes several times as long over the same work.
-//! As on a graphics card, colours are blended in linear light (`light`), and triangles that share an edge share no pixel
+//! As on a graphics card, colors are blended in linear light (`color`), and triangles that share an edge share no pixel
 //! (`triangle`). Unlike there, a texture is smoothed in sRGB, which is quicker and leaves its edges a little darker.
 
-mod light;
+mod color;
 mod paint;
 mod stretch;
 #[cfg(test)]

@@ -3,11 +3,11 @@
 use epaint::{Mesh, Rect, Vertex};
 use glam::{Vec2, Vec4, vec2};
 
-use crate::light::{Light, STRIDE, TABLES, Tables, Veil};
-use crate::triangle::{Clip, Spread, Triangle};
+use crate::color::{BlendTable, LinearColor, STRIDE, SrgbTables, TABLES};
+use crate::triangle::{Clip, Gradient, Triangle};
 use crate::{Canvas, Texture};
 
-/// A triangle of more pixels than this is quicker filled through a [`Veil`].
+/// A triangle of more pixels than this is quicker filled through a [`BlendTable`].
 const LARGE: f32 = 1000.0;
 /// One of more than this is no letter or icon, whose edges should stay as sharp as they can.
 const HUGE: f32 = 20_000.0;
@@ -30,7 +30,7 @@ impl Canvas<'_> {
             let corners = downward([a, b, c]);
             let triangle = Triangle::new(corners.map(|at| vec2(at.pos.x, at.pos.y) * pixels_per_point));
             if let Some(triangle) = triangle.filter(|triangle| triangle.reaches(&clip.rows)) {
-                Brush { canvas: self, tables, clip: &clip, triangle }.paint(corners, texture);
+                TrianglePainter { canvas: self, tables, clip: &clip, triangle }.paint(corners, texture);
             }
         }
     }
@@ -50,15 +50,15 @@ fn downward(mut corners: [&Vertex; 3]) -> [&Vertex; 3] {
 }
 
 /// Paints one triangle.
-struct Brush<'a, 'b> {
+struct TrianglePainter<'a, 'b> {
     canvas: &'a mut Canvas<'b>,
-    tables: &'a Tables,
+    tables: &'a SrgbTables,
     clip: &'a Clip,
     triangle: Triangle,
 }
 
-impl Brush<'_, '_> {
-    /// A pixel's light is its corners' colour times its texel's. Mostly one or both are the same all over.
+impl TrianglePainter<'_, '_> {
+    /// A pixel's light is its corners' color times its texel's. Mostly one or both are the same all over.
     fn paint(self, corners @ [a, b, c]: [&Vertex; 3], texture: &Texture) {
         let (tables, triangle) = (self.tables, &self.triangle);
         let places = corners.map(|corner| texture.place(corner.uv.x, corner.uv.y));
@@ -92,14 +92,14 @@ impl Brush<'_, '_> {
         if self.triangle.area() > HUGE && texels_a_pixel < 0.4 { STRIDE } else { 1 }
     }
 
-    fn fill(self, light: Light) {
+    fn fill(self, light: LinearColor) {
         let tables = self.tables;
         if light.is_opaque() {
             let color = tables.over(light, 0);
             self.change(|_| color);
         } else if self.triangle.area() > LARGE {
-            let veil = Veil::new(tables, light);
-            self.change(|pixel| veil.over(pixel));
+            let blend_table = BlendTable::new(tables, light);
+            self.change(|pixel| blend_table.over(pixel));
         } else {
             self.change(|pixel| tables.over(light, pixel));
         }
@@ -113,17 +113,17 @@ impl Brush<'_, '_> {
     }
 
     /// `lights` gives those of every `stride`th pixel of a row, from a column on.
-    fn shade<Lights: Iterator<Item = Light>>(self, stride: usize, lights: impl Fn([usize; 2]) -> Lights) {
+    fn shade<Lights: Iterator<Item = LinearColor>>(self, stride: usize, lights: impl Fn([usize; 2]) -> Lights) {
         let Self { canvas, tables, clip, triangle } = self;
-        let lay = |(pixel, light): (&mut u32, Light)| *pixel = tables.over(light, *pixel);
+        let lay = |(pixel, light): (&mut u32, LinearColor)| *pixel = tables.over(light, *pixel);
         triangle.for_each_run(clip, |row, columns| {
             let (mut lights, run) = (lights([columns.start, row]), &mut canvas.row(row)[columns]);
             if stride == 1 {
-                return run.iter_mut().zip(lights).filter(|&(_, light)| light != Light::NONE).for_each(lay);
+                return run.iter_mut().zip(lights).filter(|&(_, light)| light != LinearColor::NONE).for_each(lay);
             }
-            let mut last = lights.next().unwrap_or(Light::NONE);
+            let mut last = lights.next().unwrap_or(LinearColor::NONE);
             for (pixels, next) in run.chunks_mut(STRIDE).zip(lights) {
-                if last != Light::NONE || next != Light::NONE {
+                if last != LinearColor::NONE || next != LinearColor::NONE {
                     pixels.iter_mut().zip(last.toward(next)).for_each(lay);
                 }
                 last = next;
@@ -133,7 +133,7 @@ impl Brush<'_, '_> {
 }
 
 #[inline]
-fn tints(tables: &Tables, colors: &Spread<Vec4>, at: [usize; 2]) -> impl Iterator<Item = Light> {
+fn tints(tables: &SrgbTables, colors: &Gradient<Vec4>, at: [usize; 2]) -> impl Iterator<Item = LinearColor> {
     let (mut next, step) = (colors.at(at), colors.rightward);
     std::iter::repeat_with(move || {
         let color = next;
@@ -144,12 +144,12 @@ fn tints(tables: &Tables, colors: &Spread<Vec4>, at: [usize; 2]) -> impl Iterato
 
 #[inline]
 fn texels<'a>(
-    tables: &'a Tables,
+    tables: &'a SrgbTables,
     texture: &'a Texture,
-    places: &Spread<Vec2>,
+    places: &Gradient<Vec2>,
     at: [usize; 2],
     stride: usize,
-) -> impl Iterator<Item = Light> + use<'a> {
+) -> impl Iterator<Item = LinearColor> + use<'a> {
     // Whole numbers, with sixteen bits more for the fraction, are quicker to step along than floats are to convert.
     let [mut next, step] = [places.at(at), places.rightward * stride as f32].map(|it| (it * 65536.0).as_i64vec2());
     std::iter::repeat_with(move || {

@@ -1,4 +1,4 @@
-//! An image that triangles take their colours from.
+//! An image that triangles take their colors from.
 
 use glam::{Vec2, vec2};
 
@@ -12,7 +12,7 @@ pub struct Texture {
 
 impl Texture {
     /// Copies rows of red, green, blue and alpha, unless they are not of this size. Beyond its edges a texture either
-    /// `repeats`, or goes on in their colours.
+    /// `repeats`, or goes on in their colors.
     pub fn new(rgba: &[u8], [width, height]: [u16; 2], repeats: bool) -> Option<Self> {
         let texels = rgba.as_chunks().0;
         let fits = !texels.is_empty() && texels.len() == usize::from(width) * usize::from(height);

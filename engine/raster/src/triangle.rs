@@ -49,11 +49,11 @@ impl Triangle {
     }
 
     /// Spreads one value for each corner evenly between them.
-    pub fn spread<T: Value>(&self, [at_top, at_middle, at_bottom]: [T; 3]) -> Spread<T> {
+    pub fn spread<T: Value>(&self, [at_top, at_middle, at_bottom]: [T; 3]) -> Gradient<T> {
         let [top, middle, bottom] = self.corners;
         let [to_middle, to_bottom] = [middle - top, bottom - top].map(|side| side / self.twice_area);
         let (by_middle, by_bottom) = (at_middle - at_top, at_bottom - at_top);
-        Spread {
+        Gradient {
             origin: top - 0.5,
             at_origin: at_top,
             rightward: by_middle * to_bottom.y - by_bottom * to_middle.y,
@@ -80,14 +80,14 @@ pub trait Value: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Outpu
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Value for T {}
 
 /// A value that changes evenly from pixel to pixel.
-pub struct Spread<T> {
+pub struct Gradient<T> {
     origin: Vec2,
     at_origin: T,
     pub rightward: T,
     downward: T,
 }
 
-impl<T: Value> Spread<T> {
+impl<T: Value> Gradient<T> {
     #[inline]
     pub fn at(&self, [column, row]: [usize; 2]) -> T {
         let offset = Vec2::new(column as i32 as f32, row as i32 as f32) - self.origin;

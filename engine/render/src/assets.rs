@@ -27,7 +27,7 @@ pub enum Usage {
     PlanetMap,
     Model,
     /// A model's faces, for the HUD.
-    Miniature,
+    Preview,
 }
 
 /// Turns a whole file reference, such as `pack:assets/ship.glb`, into a handle. `[replace]` is followed.

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
 use starloom_pack::Hash;
 
-use super::{Changes, Step, pictures};
+use super::{DrawStep, ViewChanges, textures};
 use crate::view::{MatchView, PendingJobs};
 
 /// The side of a cell, in pixels. A picture that is drawn smaller takes only a corner of one.
@@ -21,7 +21,7 @@ const CELL: u32 = 128;
 const CELLS: u32 = 16;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Icons>().add_systems(Update, pack.in_set(Step::Solids));
+    app.init_resource::<SpriteAtlas>().add_systems(Update, pack.in_set(DrawStep::Meshes));
 }
 
 /// A file, and the most pixels a side that it is kept at.
@@ -29,7 +29,7 @@ type Key = (Id, u32);
 
 /// The atlas. When it is full, the picture that has gone longest unused makes room.
 #[derive(Resource)]
-pub struct Icons {
+pub struct SpriteAtlas {
     texture: Handle<Image>,
     entries: Mutex<FxHashMap<Key, Entry>>,
     frame: u64,
@@ -46,12 +46,12 @@ struct Entry {
     last_used: u64,
 }
 
-impl FromWorld for Icons {
+impl FromWorld for SpriteAtlas {
     fn from_world(world: &mut World) -> Self {
-        let mut texture = pictures::texture(RgbaImage::new(CELL * CELLS, CELL * CELLS));
+        let mut texture = textures::texture(RgbaImage::new(CELL * CELLS, CELL * CELLS));
         texture.asset_usage = RenderAssetUsages::all();
         texture.texture_descriptor.format = TextureFormat::Rgba8UnormSrgb;
-        let mut dot = pictures::dot(CELL, pictures::soft);
+        let mut dot = textures::dot(CELL, textures::soft);
         for Rgba(pixel) in dot.pixels_mut() {
             let opacity = f32::from(pixel[3]) / 255.0;
             *pixel = Srgba::from(LinearRgba::from_vec4(Vec4::splat(opacity))).to_u8_array();
@@ -61,7 +61,7 @@ impl FromWorld for Icons {
     }
 }
 
-impl Icons {
+impl SpriteAtlas {
     /// The texture, and the square in it that holds an image file for drawing `side` pixels wide. The first answer is
     /// `None`: ask in every frame.
     pub fn get(&self, file: Id, side: u32) -> Option<(Handle<Image>, Rect)> {
@@ -114,12 +114,12 @@ fn make_room(entries: &mut FxHashMap<Key, Entry>, frame: u64) -> Option<u32> {
 
 fn pack(
     match_view: Res<MatchView>,
-    changes: Res<Changes>,
-    mut icons: ResMut<Icons>,
+    changes: Res<ViewChanges>,
+    mut atlas: ResMut<SpriteAtlas>,
     mut images: ResMut<Assets<Image>>,
     mut pending_jobs: ResMut<PendingJobs>,
 ) {
-    let Icons { texture, entries, frame } = &mut *icons;
+    let SpriteAtlas { texture, entries, frame } = &mut *atlas;
     let entries = entries.get_mut().unwrap_or_else(PoisonError::into_inner);
     let recently = frame.saturating_sub(1);
     *frame += 1;
@@ -132,7 +132,7 @@ fn pack(
             let catalog = match_view.catalog.clone();
             entry.content = Some(catalog.asset_hash(&file));
             entry.job =
-                Some(IoTaskPool::get().spawn(async move { pictures::tile(&catalog.asset(&file)?.bytes, side) }));
+                Some(IoTaskPool::get().spawn(async move { textures::tile(&catalog.asset(&file)?.bytes, side) }));
         }
         match &entry.job {
             Some(job) if !job.is_finished() => pending_jobs.jobs += 1,

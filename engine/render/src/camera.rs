@@ -7,14 +7,14 @@ use bevy::post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter};
 use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
 
-use super::Step;
+use super::DrawStep;
 use crate::quality::Quality;
 use crate::view::MainCamera;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::linear_rgb(0.002, 0.003, 0.009)))
         .add_systems(Startup, set_up)
-        .add_systems(Update, follow_quality.run_if(resource_changed::<Quality>).in_set(Step::Prepare));
+        .add_systems(Update, follow_quality.run_if(resource_changed::<Quality>).in_set(DrawStep::Prepare));
 }
 
 /// Our shaders tone their own colors and use none of Bevy's clustered lights, and the scene has too few meshes to

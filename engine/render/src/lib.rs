@@ -2,34 +2,34 @@
 //!
 //! Everything is drawn with four small materials of our own (`materials`), under one sun and one planet's air
 //! (`lighting`). Both qualities share them: high adds shadow maps, bloom and smooth edges (`camera`). Solid
-//! entities are faceted meshes, made from definitions when first seen: `planet`, `entities` with their `look`, and the
+//! entities are faceted meshes, made from definitions when first seen: `planet`, `entities` with their `appearance`, and the
 //! rails of a `ride`. Shields are `bubbles`. Whatever shines or fades goes into one batch of sprites each frame
 //! (`glow`), before the `sky`.
 //!
 //! Each of these remembers what it was made from, and after a reload remakes only what would now come out otherwise.
 
+mod appearance;
 mod assets;
 mod atlas;
-mod batch;
-mod bubbles;
 mod camera;
 mod color;
+mod effects;
 mod entities;
-mod facets;
+mod flat_mesh;
 mod frame_rate;
-mod glow;
 mod lighting;
-mod look;
 mod materials;
-pub mod pictures;
 mod planet;
 mod quality;
 mod ride;
+mod shields;
 mod sky;
 #[cfg(all(feature = "software-presenter", target_os = "linux"))]
 mod software;
+mod sprite_batch;
 #[cfg(test)]
 mod tests;
+pub mod textures;
 mod threads;
 mod view;
 
@@ -39,19 +39,20 @@ use bevy::prelude::*;
 use starloom_galaxy::smoothstep;
 use starloom_loader::Catalog;
 
+pub use self::appearance::{PreviewCamera, PreviewMeshes, PreviewTriangle, corners_of};
 pub use self::assets::PackAssets;
-pub use self::atlas::Icons;
+pub use self::atlas::SpriteAtlas;
 pub use self::color::team_color;
 pub use self::frame_rate::FrameRate;
-pub use self::look::{Face, Faces, PreviewCamera, corners_of};
 pub use self::quality::{Quality, is_software};
 pub use self::view::{
-    CameraShake, CatalogChanged, CueMessage, Frame, ME, MainCamera, MatchView, PendingJobs, Step as SimulateStep, last_for_menu, was_turned,
+    CameraShake, CatalogChanged, CueMessage, Frame, ME, MainCamera, MatchView, PendingJobs, Step, last_for_menu,
+    was_turned,
 };
 
 /// Draws the [`MatchView`] through the [`MainCamera`]. It goes after Bevy's own plugins and egui's.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((materials::plugin, without_renderer, camera::plugin, threads::SpareThreads));
+    app.add_plugins((materials::plugin, without_renderer, camera::plugin, threads::SingleThreadedSchedules));
 }
 
 /// Trades detail for speed on a slow machine. Without it, a picture is the same on every machine.
@@ -63,53 +64,53 @@ pub fn adaptive_plugin(app: &mut App) {
 
 /// All that makes entities and assets, and so can be tested with no window.
 fn without_renderer(app: &mut App) {
-    let steps = (Step::Notice, Step::Prepare, Step::Solids, Step::Glows, Step::Finish);
-    app.init_resource::<Changes>()
+    let steps = (DrawStep::DetectChanges, DrawStep::Prepare, DrawStep::Meshes, DrawStep::Sprites, DrawStep::Upload);
+    app.init_resource::<ViewChanges>()
         .init_resource::<FrameRate>()
         .configure_sets(Update, steps.chain().in_set(Frame::Draw))
-        .add_systems(Update, notice_changes.in_set(Step::Notice))
+        .add_systems(Update, detect_changes.in_set(DrawStep::DetectChanges))
         .add_plugins((view::plugin, assets::plugin))
-        .add_plugins((lighting::plugin, atlas::plugin, bubbles::plugin, ride::plugin))
-        .add_plugins((look::plugin, planet::plugin, entities::plugin, sky::plugin, glow::plugin));
+        .add_plugins((lighting::plugin, atlas::plugin, shields::plugin, ride::plugin))
+        .add_plugins((appearance::plugin, planet::plugin, entities::plugin, sky::plugin, effects::plugin));
 }
 
 /// The steps of drawing, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Step {
+enum DrawStep {
     /// Finds what has changed in the match view.
-    Notice,
+    DetectChanges,
     /// Forgets what is stale, and reads cues.
     Prepare,
     /// Places planets and entities.
-    Solids,
+    Meshes,
     /// Fills the batch of sprites.
-    Glows,
+    Sprites,
     /// Hands the frame's buffers to the renderer.
-    Finish,
+    Upload,
 }
 
 /// What is new since the last frame.
 #[derive(Resource, Default)]
-struct Changes {
+struct ViewChanges {
     /// The catalog was swapped.
     catalog: bool,
     /// Another match is on show.
     match_view: bool,
 }
 
-impl Changes {
+impl ViewChanges {
     fn any(&self) -> bool {
         self.catalog || self.match_view
     }
 }
 
-fn notice_changes(
+fn detect_changes(
     match_view: Res<MatchView>,
-    mut changes: ResMut<Changes>,
+    mut changes: ResMut<ViewChanges>,
     mut pending_jobs: ResMut<PendingJobs>,
     mut last: Local<(Arc<Catalog>, Option<u64>)>,
 ) {
-    *changes = Changes {
+    *changes = ViewChanges {
         catalog: !Arc::ptr_eq(&last.0, &match_view.catalog),
         match_view: last.1 != Some(match_view.generation),
     };

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
 use bevy::render::storage::ShaderBuffer;
 use starloom_kinds::{Planet, Sky, Star};
-use starloom_protocol::{EntityKind};
+use starloom_protocol::EntityKind;
 
 use super::color::linear;
-use super::{Step, ride, smoothstep};
+use super::{DrawStep, ride, smoothstep};
 use crate::frame_rate::FrameRate;
 use crate::quality::Quality;
 use crate::view::{MainCamera, MatchView};
@@ -29,8 +29,8 @@ const CLOCK_PERIOD: f64 = std::f64::consts::TAU * 600.0;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Lighting>()
         .add_systems(Startup, spawn_sun)
-        .add_systems(Update, star_charts.in_set(Step::Notice))
-        .add_systems(Update, (aim_sun, upload).in_set(Step::Finish));
+        .add_systems(Update, update_environment.in_set(DrawStep::DetectChanges))
+        .add_systems(Update, (aim_sun, upload).in_set(DrawStep::Upload));
 }
 
 /// This frame's light, and the place that it is seen from.
@@ -49,7 +49,7 @@ pub struct Lighting {
 
 /// A planet, as the shaders see it. One of no radius is none.
 #[derive(ShaderType, Clone, Copy, Default, PartialEq)]
-pub struct Globe {
+pub struct PlanetParams {
     pub center: Vec3,
     pub radius: f32,
     pub air: Vec3,
@@ -74,11 +74,11 @@ struct Environment {
     lamp_count: u32,
     /// At low quality, glass that is less opaque than this is left out.
     faintest_glass: f32,
-    nearest: Globe,
+    nearest: PlanetParams,
     lamps: [Lamp; LAMPS],
 }
 
-impl Globe {
+impl PlanetParams {
     pub fn of(planet: &Planet, center: Vec3) -> Self {
         Self { center, radius: planet.radius, air: linear(planet.atmosphere.color), depth: planet.atmosphere.depth }
     }
@@ -112,7 +112,7 @@ impl FromWorld for Lighting {
 
 impl Lighting {
     /// The planet whose ground is nearest to the camera.
-    pub fn nearest(&self) -> &Globe {
+    pub fn nearest(&self) -> &PlanetParams {
         &self.environment.nearest
     }
 
@@ -154,7 +154,7 @@ pub fn sun(match_view: &MatchView, sky: &Sky) -> (Vec3, Star) {
     (Vec3::from(sky.sun_direction).normalize_or(Vec3::Y), class.map_or_else(Star::default, |class| Star::clone(class)))
 }
 
-fn star_charts(
+fn update_environment(
     match_view: Res<MatchView>,
     camera: Single<&Transform, With<MainCamera>>,
     mut lighting: ResMut<Lighting>,
@@ -164,7 +164,10 @@ fn star_charts(
     let (sun_direction, class) = sun(&match_view, &sky);
     let planets = match_view.current.entities.iter().filter(|entity| entity.kind == EntityKind::Planet);
     let globes = planets.filter_map(|entity| {
-        Some(Globe::of(match_view.catalog.get::<Planet>(entity.definition)?, match_view.pose(entity).translation))
+        Some(PlanetParams::of(
+            match_view.catalog.get::<Planet>(entity.definition)?,
+            match_view.pose(entity).translation,
+        ))
     });
     let nearest = globes.min_by(|one, other| one.altitude(eye).total_cmp(&other.altitude(eye))).unwrap_or_default();
     lighting.eye = **camera;
@@ -228,18 +231,18 @@ mod tests {
 
     #[test]
     fn a_planet_hides_only_what_is_beyond_its_horizon() {
-        let globe = Globe { radius: 40.0, ..default() };
+        let globe = PlanetParams { radius: 40.0, ..default() };
         let hides = |degrees: f32, height: f32| {
             globe.hides(Vec3::Y * 43.0, Quat::from_rotation_x(degrees.to_radians()) * Vec3::Y * height, 2.0)
         };
         assert!(!hides(0.0, 40.0) && !hides(35.0, 40.0) && !hides(90.0, 400.0));
         assert!(hides(60.0, 40.0) && hides(180.0, 400.0));
-        assert!(!Globe::default().hides(Vec3::X, Vec3::NEG_X, 1.0));
+        assert!(!PlanetParams::default().hides(Vec3::X, Vec3::NEG_X, 1.0));
     }
 
     #[test]
     fn a_planet_eclipses_another_only_when_none_of_it_shows() {
-        let globe = Globe { radius: 40.0, ..default() };
+        let globe = PlanetParams { radius: 40.0, ..default() };
         let eclipses = |eye: f32, point: Vec3| globe.eclipses(Vec3::Y * eye, point, 50.0);
         assert!(eclipses(43.0, vec3(200.0, -300.0, 0.0)) && !eclipses(43.0, vec3(400.0, -150.0, 0.0)));
         assert!(eclipses(200.0, Vec3::NEG_Y * 200.0) && !eclipses(2000.0, Vec3::NEG_Y * 200.0));

@@ -13,30 +13,30 @@ use bevy::render::storage::ShaderBuffer;
 use bevy::shader::{ShaderRef, load_shader_library};
 use bevy_egui::render::EGUI_SHADER_HANDLE;
 
-use super::lighting::{Globe, Lighting};
+use super::lighting::{Lighting, PlanetParams};
 
 type Specialized = Result<(), SpecializedMeshPipelineError>;
 
-/// Takes the place of `solid.wgsl` at low quality.
-const QUICK: Handle<Shader> = uuid_handle!("6f0c1d4e-52b7-4a0e-9a53-0d8e7c41b2a9");
+/// Takes the place of `pixel_lit.wgsl` at low quality.
+const VERTEX_LIT: Handle<Shader> = uuid_handle!("6f0c1d4e-52b7-4a0e-9a53-0d8e7c41b2a9");
 
 /// Has what is transparent drawn after the air of every planet nearby, and still in order of its own depth.
 const OVER_AIR: f32 = 1e5;
 
 pub fn plugin(app: &mut App) {
-    load_internal_asset!(app, QUICK, "shaders/quick.wgsl", Shader::from_wgsl);
+    load_internal_asset!(app, VERTEX_LIT, "shaders/vertex_lit.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, EGUI_SHADER_HANDLE, "shaders/interface.wgsl", Shader::from_wgsl);
     load_shader_library!(app, "shaders/light.wgsl");
     load_shader_library!(app, "shaders/environment.wgsl");
-    embedded_asset!(app, "shaders/solid.wgsl");
-    embedded_asset!(app, "shaders/air.wgsl");
-    embedded_asset!(app, "shaders/bubble.wgsl");
+    embedded_asset!(app, "shaders/pixel_lit.wgsl");
+    embedded_asset!(app, "shaders/atmosphere.wgsl");
+    embedded_asset!(app, "shaders/shield.wgsl");
     embedded_asset!(app, "shaders/sprite.wgsl");
     app.add_plugins((
-        MaterialPlugin::<Solid>::default(),
-        MaterialPlugin::<Air>::default(),
-        MaterialPlugin::<Shield>::default(),
-        MaterialPlugin::<Sprite>::default(),
+        MaterialPlugin::<LitMaterial>::default(),
+        MaterialPlugin::<AtmosphereMaterial>::default(),
+        MaterialPlugin::<ShieldMaterial>::default(),
+        MaterialPlugin::<SpriteMaterial>::default(),
     ));
 }
 
@@ -58,9 +58,9 @@ fn define(descriptor: &mut RenderPipelineDescriptor, key: MeshPipelineKey, names
     }
 }
 
-/// What a [`Solid`] covers. Each is a pipeline of its own, which pays for nothing that the others need.
+/// What a [`LitMaterial`] covers. Each is a pipeline of its own, which pays for nothing that the others need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Finish {
+pub enum ShaderVariant {
     /// A planet's land and undergrowth.
     Ground,
     /// A planet's trees, rocks and clouds, which dissolve near the camera.
@@ -83,12 +83,12 @@ pub enum Finish {
 
 /// Anything that the sun lights.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-#[bind_group_data(Finish)]
-pub struct Solid {
+#[bind_group_data(ShaderVariant)]
+pub struct LitMaterial {
     #[storage(0, read_only)]
     environment: Handle<ShaderBuffer>,
     #[uniform(1)]
-    pub paint: Paint,
+    pub params: MaterialParams,
     #[texture(2)]
     #[sampler(3)]
     pub texture: Option<Handle<Image>>,
@@ -96,15 +96,15 @@ pub struct Solid {
     #[sampler(5)]
     pub glow_texture: Option<Handle<Image>>,
     pub alpha_mode: AlphaMode,
-    finish: Finish,
+    variant: ShaderVariant,
 }
 
-/// A [`Solid`]'s numbers. Only a model uses any but `globe`.
+/// A [`LitMaterial`]'s numbers. Only a model uses any but `globe`.
 #[derive(ShaderType, Clone, Default)]
-pub struct Paint {
+pub struct MaterialParams {
     /// The planet that it is a part of, whose center is its mesh's origin. Entities go by the one nearest to the
     /// camera.
-    pub globe: Globe,
+    pub globe: PlanetParams,
     pub color: Vec4,
     pub glow: Vec3,
     /// 1 if it takes the team's color.
@@ -116,31 +116,31 @@ pub struct Paint {
     pub cutoff: f32,
 }
 
-impl Solid {
-    pub fn new(finish: Finish, lighting: &Lighting) -> Self {
-        let alpha_mode = match finish {
-            Finish::Rings => AlphaMode::Blend,
-            Finish::Glass => AlphaMode::Premultiplied,
+impl LitMaterial {
+    pub fn new(variant: ShaderVariant, lighting: &Lighting) -> Self {
+        let alpha_mode = match variant {
+            ShaderVariant::Rings => AlphaMode::Blend,
+            ShaderVariant::Glass => AlphaMode::Premultiplied,
             _ => AlphaMode::Opaque,
         };
         let environment = lighting.buffer.clone();
-        Self { environment, paint: default(), texture: None, glow_texture: None, alpha_mode, finish }
+        Self { environment, params: default(), texture: None, glow_texture: None, alpha_mode, variant }
     }
 }
 
-impl From<&Solid> for Finish {
-    fn from(solid: &Solid) -> Self {
-        solid.finish
+impl From<&LitMaterial> for ShaderVariant {
+    fn from(lit: &LitMaterial) -> Self {
+        lit.variant
     }
 }
 
-impl Material for Solid {
+impl Material for LitMaterial {
     fn fragment_shader() -> ShaderRef {
-        shader(embedded_path!("shaders/solid.wgsl"))
+        shader(embedded_path!("shaders/pixel_lit.wgsl"))
     }
 
     fn prepass_fragment_shader() -> ShaderRef {
-        shader(embedded_path!("shaders/solid.wgsl"))
+        shader(embedded_path!("shaders/pixel_lit.wgsl"))
     }
 
     fn alpha_mode(&self) -> AlphaMode {
@@ -149,10 +149,10 @@ impl Material for Solid {
 
     /// Rings share their center with their planet's air, and are drawn over it. So is glass.
     fn depth_bias(&self) -> f32 {
-        match self.finish {
-            Finish::Rings => 1.0,
-            Finish::Glass => OVER_AIR,
-            Finish::Model { .. } if self.alpha_mode == AlphaMode::Blend => OVER_AIR,
+        match self.variant {
+            ShaderVariant::Rings => 1.0,
+            ShaderVariant::Glass => OVER_AIR,
+            ShaderVariant::Model { .. } if self.alpha_mode == AlphaMode::Blend => OVER_AIR,
             _ => 0.0,
         }
     }
@@ -164,26 +164,26 @@ impl Material for Solid {
         key: MaterialPipelineKey<Self>,
     ) -> Specialized {
         let names: &[_] = match key.bind_group_data {
-            Finish::Ground => &["PAINTED"],
-            Finish::Scenery => &["PAINTED", "DISSOLVES"],
-            Finish::Map => &["MAP"],
-            Finish::Water => &["WATER"],
-            Finish::Rings => &["RINGS", "CLEAR"],
-            Finish::Parts => &["ENTITY", "PAINTED"],
-            Finish::Glass => &["ENTITY", "GLASS", "CLEAR"],
-            Finish::Model { .. } => &["ENTITY", "MODEL"],
+            ShaderVariant::Ground => &["VERTEX_COLORED"],
+            ShaderVariant::Scenery => &["VERTEX_COLORED", "DISSOLVES"],
+            ShaderVariant::Map => &["MAP"],
+            ShaderVariant::Water => &["WATER"],
+            ShaderVariant::Rings => &["RINGS", "CLEAR"],
+            ShaderVariant::Parts => &["ENTITY", "VERTEX_COLORED"],
+            ShaderVariant::Glass => &["ENTITY", "GLASS", "CLEAR"],
+            ShaderVariant::Model { .. } => &["ENTITY", "MODEL"],
         };
         define(descriptor, key.mesh_key, names);
-        let is_faceted = !matches!(key.bind_group_data, Finish::Model { .. });
+        let is_faceted = !matches!(key.bind_group_data, ShaderVariant::Model { .. });
         let is_shadow = descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into());
         if is_faceted && !is_shadow && !is_high_quality(key.mesh_key) {
-            descriptor.vertex.shader = QUICK;
-            descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader = QUICK);
+            descriptor.vertex.shader = VERTEX_LIT;
+            descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader = VERTEX_LIT);
         }
-        if matches!(key.bind_group_data, Finish::Rings | Finish::Model { is_two_sided: true, .. }) {
+        if matches!(key.bind_group_data, ShaderVariant::Rings | ShaderVariant::Model { is_two_sided: true, .. }) {
             descriptor.primitive.cull_mode = None;
         }
-        if matches!(key.bind_group_data, Finish::Model { is_mirrored: true, .. }) {
+        if matches!(key.bind_group_data, ShaderVariant::Model { is_mirrored: true, .. }) {
             descriptor.primitive.front_face = FrontFace::Cw;
         }
         Ok(())
@@ -192,16 +192,16 @@ impl Material for Solid {
 
 /// An atmosphere: a rim from without, and the sky from within.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub struct Air {
+pub struct AtmosphereMaterial {
     #[storage(0, read_only)]
     pub environment: Handle<ShaderBuffer>,
     #[uniform(1)]
-    pub globe: Globe,
+    pub globe: PlanetParams,
 }
 
-impl Material for Air {
+impl Material for AtmosphereMaterial {
     fn vertex_shader() -> ShaderRef {
-        shader(embedded_path!("shaders/air.wgsl"))
+        shader(embedded_path!("shaders/atmosphere.wgsl"))
     }
 
     fn fragment_shader() -> ShaderRef {
@@ -229,14 +229,14 @@ impl Material for Air {
 
 /// A bubble of light. Each mesh's tag gives its color and strength.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub struct Shield {
+pub struct ShieldMaterial {
     #[storage(0, read_only)]
     pub environment: Handle<ShaderBuffer>,
 }
 
-impl Material for Shield {
+impl Material for ShieldMaterial {
     fn vertex_shader() -> ShaderRef {
-        shader(embedded_path!("shaders/bubble.wgsl"))
+        shader(embedded_path!("shaders/shield.wgsl"))
     }
 
     fn fragment_shader() -> ShaderRef {
@@ -256,9 +256,9 @@ impl Material for Shield {
     }
 }
 
-/// Where a [`Sprite`] is, from the back to the front.
+/// Where a [`SpriteMaterial`] is, from the back to the front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Layer {
+pub enum SpriteLayer {
     /// Infinitely far, so that positions are directions. It is over bare space, and so needs no blending.
     Deep,
     /// As far. Daylight all but hides it.
@@ -273,29 +273,29 @@ pub enum Layer {
 
 /// Unlit quads. A vertex's color is light that is added, and its alpha is how much of what is behind is taken away.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-#[bind_group_data(Layer)]
-pub struct Sprite {
+#[bind_group_data(SpriteLayer)]
+pub struct SpriteMaterial {
     #[storage(0, read_only)]
     environment: Handle<ShaderBuffer>,
     #[texture(1)]
     #[sampler(2)]
     texture: Handle<Image>,
-    layer: Layer,
+    layer: SpriteLayer,
 }
 
-impl Sprite {
-    pub fn new(layer: Layer, texture: Handle<Image>, lighting: &Lighting) -> Self {
+impl SpriteMaterial {
+    pub fn new(layer: SpriteLayer, texture: Handle<Image>, lighting: &Lighting) -> Self {
         Self { environment: lighting.buffer.clone(), texture, layer }
     }
 }
 
-impl From<&Sprite> for Layer {
-    fn from(sprite: &Sprite) -> Self {
+impl From<&SpriteMaterial> for SpriteLayer {
+    fn from(sprite: &SpriteMaterial) -> Self {
         sprite.layer
     }
 }
 
-impl Material for Sprite {
+impl Material for SpriteMaterial {
     fn vertex_shader() -> ShaderRef {
         shader(embedded_path!("shaders/sprite.wgsl"))
     }
@@ -311,11 +311,11 @@ impl Material for Sprite {
     /// Bevy draws what is transparent in order of depth plus this.
     fn depth_bias(&self) -> f32 {
         match self.layer {
-            Layer::Deep => -4e12,
-            Layer::Stars => -3e12,
-            Layer::Sky => -2e12,
-            Layer::Shadow => -1e12,
-            Layer::Near => 1e12,
+            SpriteLayer::Deep => -4e12,
+            SpriteLayer::Stars => -3e12,
+            SpriteLayer::Sky => -2e12,
+            SpriteLayer::Shadow => -1e12,
+            SpriteLayer::Near => 1e12,
         }
     }
 
@@ -330,12 +330,12 @@ impl Material for Sprite {
         key: MaterialPipelineKey<Self>,
     ) -> Specialized {
         let names: &[_] = match key.bind_group_data {
-            Layer::Deep => &["DISTANT", "DEEP"],
-            Layer::Stars => &["DISTANT", "FAINT"],
-            Layer::Sky => &["DISTANT"],
-            Layer::Shadow | Layer::Near => &[],
+            SpriteLayer::Deep => &["DISTANT", "DEEP"],
+            SpriteLayer::Stars => &["DISTANT", "FAINT"],
+            SpriteLayer::Sky => &["DISTANT"],
+            SpriteLayer::Shadow | SpriteLayer::Near => &[],
         };
-        if key.bind_group_data == Layer::Deep {
+        if key.bind_group_data == SpriteLayer::Deep {
             let targets = descriptor.fragment.iter_mut().flat_map(|fragment| &mut fragment.targets);
             targets.flatten().for_each(|target| target.blend = None);
         }

@@ -15,7 +15,7 @@ pub enum Quality {
     High,
 }
 
-/// Whether the processor stands in for a graphics card.
+/// Whether the CPU stands in for a graphics card.
 pub fn is_software(adapter: Option<&RenderAdapterInfo>) -> bool {
     adapter.is_none_or(|adapter| adapter.device_type == DeviceType::Cpu)
 }

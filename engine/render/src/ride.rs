@@ -9,11 +9,11 @@ use bevy::prelude::*;
 use starloom_kinds::{Id, Rails, Track};
 use starloom_protocol::{Spline, SplineSample};
 
+use super::appearance::{Appearance, AppearanceKey, Appearances, TagColor, is_same};
 use super::color::{self, linear};
-use super::facets::{Facets, VertexData};
+use super::flat_mesh::{FlatMesh, VertexData};
 use super::lighting::Lighting;
-use super::look::{Look, LookBuilder, Subject, Tint, is_same};
-use super::{Changes, Step, shown_if};
+use super::{DrawStep, ViewChanges, shown_if};
 use crate::view::MatchView;
 
 /// From one sleeper to the next, in gauges.
@@ -30,7 +30,7 @@ const KINK: f32 = 0.04;
 const SAMPLES: usize = 60_000;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (follow_view, thin_sleepers).chain().in_set(Step::Solids));
+    app.add_systems(Update, (follow_view, thin_sleepers).chain().in_set(DrawStep::Meshes));
 }
 
 /// Takes the track's frame to the match's, in this frame.
@@ -45,9 +45,9 @@ pub fn surroundings(match_view: &MatchView) -> Transform {
 /// The track that is drawn, and what it was made from.
 #[derive(Component)]
 #[require(Visibility)]
-struct Railway {
+struct DrawnTrack {
     track: Arc<Track>,
-    signs: Vec<(Id, Option<Arc<Look>>)>,
+    signs: Vec<(Id, Option<Arc<Appearance>>)>,
 }
 
 /// One length's sleepers.
@@ -85,8 +85,8 @@ fn sleepers(spline: Spline, rails: &Rails) -> Vec<Transform> {
 }
 
 /// The rails through `places`, and a sleeper at each but the last.
-fn facets(places: &[Transform], rails: &Rails) -> [Facets; 2] {
-    let [mut steel, mut ties] = [Facets::default(), Facets::default()];
+fn flat_mesh(places: &[Transform], rails: &Rails) -> [FlatMesh; 2] {
+    let [mut steel, mut ties] = [FlatMesh::default(), FlatMesh::default()];
     let bright = VertexData { color: linear(rails.color).extend(1.0), extra: vec2(rails.glow, 0.0) };
     let dull = VertexData {
         color: (linear(rails.color) * 0.14 + 0.04).extend(1.0),
@@ -113,9 +113,9 @@ fn facets(places: &[Transform], rails: &Rails) -> [Facets; 2] {
 }
 
 /// The sides of a bar that runs along +z from one end to the other. Its `section` runs counterclockwise about +z.
-fn beam(facets: &mut Facets, [from, to]: [Transform; 2], section: &[Vec3], vertex_data: VertexData) {
+fn beam(flat_mesh: &mut FlatMesh, [from, to]: [Transform; 2], section: &[Vec3], vertex_data: VertexData) {
     for (&here, &next) in section.iter().zip(section.iter().cycle().skip(1)) {
-        facets.face(&[from * here, from * next, to * next, to * here], vertex_data);
+        flat_mesh.face(&[from * here, from * next, to * next, to * here], vertex_data);
     }
 }
 
@@ -124,54 +124,55 @@ fn spawn(
     spline: Spline,
     match_view: &MatchView,
     commands: &mut Commands,
-    look_builder: &mut LookBuilder,
+    appearances: &mut Appearances,
 ) {
-    let root = commands.spawn((surroundings(match_view), Tint::new(color::of_team(match_view, None), 0.0, 0.0))).id();
+    let root =
+        commands.spawn((surroundings(match_view), TagColor::new(color::of_team(match_view, None), 0.0, 0.0))).id();
     let rails = &track.rails;
     let places = if rails.gauge > 0.0 { sleepers(spline, rails) } else { Vec::new() };
     for start in (0..places.len().saturating_sub(1)).step_by(LENGTH) {
         let length = &places[start..places.len().min(start + LENGTH + 1)];
-        let [steel, ties] = facets(length, rails);
+        let [steel, ties] = flat_mesh(length, rails);
         let middle = length[length.len() / 2].translation;
         let draw_distance = rails.gauge * SLEEPER_DISTANCE + middle.distance(length[0].translation);
-        commands.spawn_batch(look_builder.piece(&steel).map(|piece| (piece, ChildOf(root))));
+        commands.spawn_batch(appearances.mesh_bundle(&steel).map(|submesh| (submesh, ChildOf(root))));
         commands.spawn_batch(
-            look_builder.piece(&ties).map(|piece| (piece, Sleepers { middle, draw_distance }, ChildOf(root))),
+            appearances.mesh_bundle(&ties).map(|submesh| (submesh, Sleepers { middle, draw_distance }, ChildOf(root))),
         );
     }
     let mut signs = Vec::new();
     for (index, sign) in track.points.iter().enumerate().filter_map(|(index, point)| Some((index, point.sign?.id))) {
-        let look = look_builder.look(Subject::Prop(sign));
+        let appearance = appearances.get(AppearanceKey::Prop(sign));
         let about = Transform::from_rotation(Quat::from_rotation_y(PI));
         let owner =
             commands.spawn((bed(spline.at(index as f64), rails) * about, Visibility::default(), ChildOf(root))).id();
-        look.iter().for_each(|look| look.dress(commands, owner));
-        signs.push((sign, look));
+        appearance.iter().for_each(|appearance| appearance.spawn(commands, owner));
+        signs.push((sign, appearance));
     }
-    commands.entity(root).insert(Railway { track: track.clone(), signs });
+    commands.entity(root).insert(DrawnTrack { track: track.clone(), signs });
 }
 
 fn follow_view(
     mut commands: Commands,
-    (match_view, changes): (Res<MatchView>, Res<Changes>),
-    mut look_builder: LookBuilder,
-    mut drawn: Query<(Entity, &mut Railway, &mut Transform)>,
+    (match_view, changes): (Res<MatchView>, Res<ViewChanges>),
+    mut appearances: Appearances,
+    mut drawn: Query<(Entity, &mut DrawnTrack, &mut Transform)>,
 ) {
     let track = match_view.current.ride.and_then(|ride| match_view.catalog.get::<Track>(ride.track));
-    if let Ok((entity, mut railway, mut transform)) = drawn.single_mut() {
-        let is_worn = |(sign, look): &(Id, _)| is_same(look, &look_builder.look(Subject::Prop(*sign)));
-        let is_current = !changes.any() || railway.signs.iter().all(is_worn);
+    if let Ok((entity, mut drawn_track, mut transform)) = drawn.single_mut() {
+        let is_used = |(sign, appearance): &(Id, _)| is_same(appearance, &appearances.get(AppearanceKey::Prop(*sign)));
+        let is_current = !changes.any() || drawn_track.signs.iter().all(is_used);
         if let Some(track) =
-            track.filter(|track| is_current && (Arc::ptr_eq(track, &railway.track) || **track == railway.track))
+            track.filter(|track| is_current && (Arc::ptr_eq(track, &drawn_track.track) || **track == drawn_track.track))
         {
-            railway.track = track.clone();
+            drawn_track.track = track.clone();
             transform.set_if_neq(surroundings(&match_view));
             return;
         }
         commands.entity(entity).despawn();
     }
     if let Some((track, spline)) = track.and_then(|track| Some((track, Spline::new(track)?))) {
-        spawn(track, spline, &match_view, &mut commands, &mut look_builder);
+        spawn(track, spline, &match_view, &mut commands, &mut appearances);
     }
 }
 

@@ -8,9 +8,9 @@ use bevy::prelude::*;
 
 const FEW_CORES: usize = 4;
 
-pub struct SpareThreads;
+pub struct SingleThreadedSchedules;
 
-impl Plugin for SpareThreads {
+impl Plugin for SingleThreadedSchedules {
     fn build(&self, _: &mut App) {}
 
     /// By now all schedules exist, and the render world has not yet left for its own thread.

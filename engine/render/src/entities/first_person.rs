@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use starloom_kinds::{Character, Id, Weapon};
-use starloom_protocol::{Cue};
+use starloom_protocol::Cue;
 
-use super::Figures;
+use super::VisualIndex;
+use crate::appearance::{AnimationState, Appearance, AppearanceKey, Appearances, ModelRig, TagColor, is_same};
 use crate::color;
 use crate::lighting::Lighting;
-use crate::look::{Look, LookBuilder, Posture, Rig, Subject, Tint, is_same};
 use crate::view::{CueMessage, MatchView};
 
 /// How much smaller and nearer than life it is.
@@ -23,11 +23,11 @@ const CONVERGENCE: f32 = 9.0;
 
 /// The gun in view, if there is one.
 #[derive(Resource, Default)]
-pub struct ViewModel(Option<Held>);
+pub struct ViewModel(Option<HeldWeapon>);
 
-struct Held {
+struct HeldWeapon {
     entity: Entity,
-    look: Option<Arc<Look>>,
+    appearance: Option<Arc<Appearance>>,
     secondary: Option<Id>,
     muzzle: Vec3,
     /// The camera's rotation a moment ago, which the gun trails after.
@@ -45,9 +45,9 @@ impl ViewModel {
     }
 }
 
-impl Held {
+impl HeldWeapon {
     /// Where it is in the camera's frame, at life size.
-    fn pose(&self, walk: &Posture, eye: Quat) -> Transform {
+    fn pose(&self, walk: &AnimationState, eye: Quat) -> Transform {
         let bob = vec3(walk.step.sin() * 0.012, walk.step.cos().abs() * 0.014, 0.0) * walk.pace * (1.0 - walk.airborne);
         let lowered = self.dip * self.dip + walk.fallen * 2.0;
         let shift = vec3(0.0, 0.02 * self.kick - 0.12 * lowered + 0.02 * walk.airborne, 0.16 * self.kick);
@@ -66,26 +66,34 @@ fn kick(weapon: &Weapon, holder: Option<&Arc<Character>>) -> f32 {
 
 pub fn hold(
     mut commands: Commands,
-    (match_view, lighting, figures): (Res<MatchView>, Res<Lighting>, Res<Figures>),
+    (match_view, lighting, visuals): (Res<MatchView>, Res<Lighting>, Res<VisualIndex>),
     mut cues: MessageReader<CueMessage>,
-    mut look_builder: LookBuilder,
+    mut appearances: Appearances,
     mut model: ResMut<ViewModel>,
-    bodies: Query<(&Posture, Option<&Rig>)>,
+    bodies: Query<(&AnimationState, Option<&ModelRig>)>,
     nodes: Query<&GlobalTransform>,
 ) {
     let sim_entity =
         match_view.eyes.and_then(|id| match_view.current.entity(id)).filter(|sim_entity| sim_entity.aboard.is_none());
-    let look = sim_entity
-        .and_then(|sim_entity| look_builder.look(Subject::Weapon(sim_entity.weapon.or(sim_entity.secondary)?)));
-    if let Some(stale) = model.0.take_if(|held| !is_same(&held.look, &look)) {
+    let appearance = sim_entity
+        .and_then(|sim_entity| appearances.get(AppearanceKey::Weapon(sim_entity.weapon.or(sim_entity.secondary)?)));
+    if let Some(stale) = model.0.take_if(|held| !is_same(&held.appearance, &appearance)) {
         commands.entity(stale.entity).despawn();
     }
-    let (Some(sim_entity), Some(look), eye) = (sim_entity, look, lighting.eye) else { return cues.clear() };
+    let (Some(sim_entity), Some(appearance), eye) = (sim_entity, appearance, lighting.eye) else { return cues.clear() };
     let held = model.0.get_or_insert_with(|| {
         let entity = commands.spawn(Visibility::default()).id();
-        look.dress(&mut commands, entity);
-        let (look, secondary) = (Some(look.clone()), sim_entity.secondary);
-        Held { entity, look, secondary, muzzle: eye.translation, bearing: eye.rotation, kick: 0.0, dip: 0.0 }
+        appearance.spawn(&mut commands, entity);
+        let (appearance, secondary) = (Some(appearance.clone()), sim_entity.secondary);
+        HeldWeapon {
+            entity,
+            appearance,
+            secondary,
+            muzzle: eye.translation,
+            bearing: eye.rotation,
+            kick: 0.0,
+            dip: 0.0,
+        }
     });
     held.kick *= (-match_view.delta * 11.0).exp();
     held.dip = (held.dip - match_view.delta * 5.0).max(0.0);
@@ -94,21 +102,21 @@ pub fn hold(
     if std::mem::replace(&mut held.secondary, sim_entity.secondary) != sim_entity.secondary {
         held.dip = 1.0;
     }
-    let mut posture = Posture::default();
+    let mut state = AnimationState::default();
     for CueMessage(cue) in cues.read() {
         if let Cue::Fired { by, weapon, .. } = *cue
             && let Some(weapon) = match_view.catalog.get::<Weapon>(weapon).filter(|_| by == sim_entity.id)
         {
             held.kick = held.kick.max(kick(weapon, match_view.definition(sim_entity)));
-            posture.has_just_fired = true;
+            state.has_just_fired = true;
         }
     }
     let walk =
-        figures.get(&sim_entity.id).and_then(|&figure| bodies.get(figure).ok()).map_or_else(default, |(walk, _)| *walk);
+        visuals.get(&sim_entity.id).and_then(|&visual| bodies.get(visual).ok()).map_or_else(default, |(walk, _)| *walk);
     let pose = eye.with_scale(Vec3::splat(SHRINK)) * held.pose(&walk, eye.rotation);
     let node = bodies.get(held.entity).ok().and_then(|(_, rig)| nodes.get_many([rig?.muzzle?, held.entity]).ok());
-    held.muzzle = pose * node.map_or(look.front, |[muzzle, gun]| muzzle.reparented_to(gun).translation);
+    held.muzzle = pose * node.map_or(appearance.front, |[muzzle, gun]| muzzle.reparented_to(gun).translation);
     let own = sim_entity.secondary.and_then(|id| match_view.catalog.get::<Weapon>(id)?.projectile.color);
-    let tint = Tint::new(own.unwrap_or_else(|| color::of_team(&match_view, sim_entity.team)), 0.0, 0.0);
-    commands.entity(held.entity).insert((pose, posture, tint));
+    let tag_color = TagColor::new(own.unwrap_or_else(|| color::of_team(&match_view, sim_entity.team)), 0.0, 0.0);
+    commands.entity(held.entity).insert((pose, state, tag_color));
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use starloom_kinds::Character;
 use starloom_protocol::{EntityKind, EntityView};
 
-use crate::look::Posture;
+use crate::appearance::AnimationState;
 use crate::smoothstep;
 
 /// Seconds that a character takes to fall over, and to get up.
@@ -14,7 +14,7 @@ pub const FALLING: f32 = 0.35;
 const RISING: f32 = 0.45;
 
 /// Advances a walk by the ground that has been covered, so that feet do not slide.
-pub fn stride(posture: &mut Posture, sim_entity: &EntityView, size: f32, seconds: f32) {
+pub fn stride(state: &mut AnimationState, sim_entity: &EntityView, size: f32, seconds: f32) {
     let ease = 1.0 - (-seconds * 12.0).exp();
     let travel = match sim_entity.aboard {
         // One who has been knocked over kicks.
@@ -23,23 +23,23 @@ pub fn stride(posture: &mut Posture, sim_entity: &EntityView, size: f32, seconds
         Some(_) => Vec3::ZERO,
     };
     let is_airborne = sim_entity.kind == EntityKind::Character && !sim_entity.grounded && sim_entity.aboard.is_none();
-    posture.step = (posture.step + travel.length() * seconds * 3.8 / size.max(0.1)) % TAU;
-    posture.pace = posture.pace.lerp((travel.length() / 3.5).min(1.0), ease);
-    posture.airborne = posture.airborne.lerp(is_airborne.into(), ease);
-    posture.heading = posture.heading.lerp(travel.normalize_or(Vec3::Z), ease);
-    posture.fallen = (posture.fallen + seconds / if sim_entity.is_down { FALLING } else { -RISING }).clamp(0.0, 1.0);
+    state.step = (state.step + travel.length() * seconds * 3.8 / size.max(0.1)) % TAU;
+    state.pace = state.pace.lerp((travel.length() / 3.5).min(1.0), ease);
+    state.airborne = state.airborne.lerp(is_airborne.into(), ease);
+    state.heading = state.heading.lerp(travel.normalize_or(Vec3::Z), ease);
+    state.fallen = (state.fallen + seconds / if sim_entity.is_down { FALLING } else { -RISING }).clamp(0.0, 1.0);
 }
 
 /// A body bounces and leans as it runs, and breathes as it stands.
-pub fn sway(posture: &Posture, time: f64) -> Transform {
-    let running = posture.pace * (1.0 - posture.airborne) * (1.0 - posture.fallen);
-    let lean = Vec3::Y.cross(posture.heading) * 0.1 * running - Vec3::X * 0.03 * posture.recoil;
-    Transform::from_translation(Vec3::Y * 0.07 * running * posture.step.cos().abs())
+pub fn sway(state: &AnimationState, time: f64) -> Transform {
+    let running = state.pace * (1.0 - state.airborne) * (1.0 - state.fallen);
+    let lean = Vec3::Y.cross(state.heading) * 0.1 * running - Vec3::X * 0.03 * state.recoil;
+    Transform::from_translation(Vec3::Y * 0.07 * running * state.step.cos().abs())
         .with_rotation(Quat::from_scaled_axis(lean))
         .with_scale(vec3(1.0, 1.0 + 0.008 * (time * 2.4).sin() as f32, 1.0))
 }
 
-/// A body that was hit tips away from the blow, which went along `away` in its own frame, and gives a little.
+/// A body that was hit tips away from the hit, which went along `away` in its own frame, and gives a little.
 pub fn flinch(away: Vec3, strength: f32) -> Transform {
     let give = 0.06 * strength;
     Transform::from_rotation(Quat::from_scaled_axis(Vec3::Y.cross(away) * 0.22 * strength)).with_scale(vec3(

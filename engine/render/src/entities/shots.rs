@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use starloom_kinds::Weapon;
 use starloom_protocol::{ShotView, TICKS_PER_SECOND};
 
+use crate::appearance::{Appearance, AppearanceKey, Appearances, TagColor};
 use crate::color;
-use crate::look::{Look, LookBuilder, Subject, Tint};
 use crate::view::MatchView;
 
 /// Where a shot is in this frame, and how far it has flown by then.
@@ -28,19 +28,19 @@ pub fn place_shot(match_view: &MatchView, shot: &ShotView) -> (Transform, f32) {
 
 /// What draws the body of each shot that has one, by its serial.
 #[derive(Resource, Default)]
-pub struct ShotBodies(FxHashMap<u64, (Entity, Arc<Look>)>);
+pub struct ShotBodies(FxHashMap<u64, (Entity, Arc<Appearance>)>);
 
 impl ShotBodies {
     /// How far the body of a shot reaches behind its middle, if it has a body.
     pub fn tail(&self, shot: &ShotView) -> Option<f32> {
-        self.0.get(&shot.serial).map(|(_, look)| look.reach.z)
+        self.0.get(&shot.serial).map(|(_, appearance)| appearance.reach.z)
     }
 }
 
 pub fn fly(
     mut commands: Commands,
     match_view: Res<MatchView>,
-    mut look_builder: LookBuilder,
+    mut appearances: Appearances,
     mut bodies: ResMut<ShotBodies>,
 ) {
     let mut earlier = std::mem::take(&mut bodies.0);
@@ -48,17 +48,17 @@ pub fn fly(
         match_view.catalog.get::<Weapon>(shot.weapon).is_some_and(|weapon| !weapon.projectile.parts.is_empty())
     };
     for shot in match_view.current.shots.iter().filter(is_solid) {
-        let Some(look) = look_builder.look(Subject::Shot(shot.weapon)) else { continue };
-        let is_kept = earlier.get(&shot.serial).is_some_and(|(_, worn)| Arc::ptr_eq(worn, &look));
+        let Some(appearance) = appearances.get(AppearanceKey::Shot(shot.weapon)) else { continue };
+        let is_kept = earlier.get(&shot.serial).is_some_and(|(_, used)| Arc::ptr_eq(used, &appearance));
         let entity = is_kept.then(|| earlier.remove(&shot.serial)).flatten().map(|(entity, _)| entity);
         let entity = entity.unwrap_or_else(|| {
-            let tint = Tint::new(color::of_team(&match_view, shot.team), 0.0, 0.0);
-            let entity = commands.spawn((Visibility::default(), tint)).id();
-            look.dress(&mut commands, entity);
+            let tag_color = TagColor::new(color::of_team(&match_view, shot.team), 0.0, 0.0);
+            let entity = commands.spawn((Visibility::default(), tag_color)).id();
+            appearance.spawn(&mut commands, entity);
             entity
         });
         commands.entity(entity).insert(place_shot(&match_view, shot).0);
-        bodies.0.insert(shot.serial, (entity, look));
+        bodies.0.insert(shot.serial, (entity, appearance));
     }
     earlier.into_values().for_each(|(entity, _)| commands.entity(entity).despawn());
 }

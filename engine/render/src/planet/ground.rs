@@ -4,11 +4,11 @@ use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use starloom_kinds::Planet;
-use starloom_sim::{Surface};
+use starloom_sim::Surface;
 
 use super::patch::Patch;
 use crate::color::linear;
-use crate::facets::{Facets, VertexData};
+use crate::flat_mesh::{FlatMesh, VertexData};
 use crate::smoothstep;
 
 /// The elevations between which lie the shore, the slopes and the peaks. Facets are cut along them.
@@ -24,11 +24,11 @@ struct Sample {
 }
 
 /// The land and the water of `patch`, from the planet's center.
-pub fn facets(patch: &Patch, planet: &Planet, surface: &Surface) -> (Facets, Facets) {
+pub fn flat_mesh(patch: &Patch, planet: &Planet, surface: &Surface) -> (FlatMesh, FlatMesh) {
     let rows: Vec<Vec<_>> = (0..=patch.segments())
         .map(|row| (0..=row).map(|column| sample(patch, row, column, planet, surface)).collect())
         .collect();
-    let mut painter = Painter {
+    let mut builder = GroundBuilder {
         planet,
         random: Pcg32::seed_from_u64(patch.id),
         sea_depth: planet.radius - surface.lowest(),
@@ -41,13 +41,13 @@ pub fn facets(patch: &Patch, planet: &Planet, surface: &Surface) -> (Facets, Fac
         for column in 0..=row {
             let edges =
                 [column == 0, row == patch.segments() - 1, column == row].map(|is_edge| is_edge && !patch.is_afar);
-            painter.facet([upper[column], lower[column], lower[column + 1]], edges);
+            builder.facet([upper[column], lower[column], lower[column + 1]], edges);
             if column < row {
-                painter.facet([upper[column], lower[column + 1], upper[column + 1]], [false; 3]);
+                builder.facet([upper[column], lower[column + 1], upper[column + 1]], [false; 3]);
             }
         }
     }
-    (painter.land, painter.water)
+    (builder.land, builder.water)
 }
 
 fn sample(patch: &Patch, row: usize, column: usize, planet: &Planet, surface: &Surface) -> Sample {
@@ -65,7 +65,7 @@ fn sample(patch: &Patch, row: usize, column: usize, planet: &Planet, surface: &S
     Sample { up, elevation: surface.elevation(up), ground: surface.ground(up).max(floor) }
 }
 
-struct Painter<'a> {
+struct GroundBuilder<'a> {
     planet: &'a Planet,
     random: Pcg32,
     sea_depth: f32,
@@ -73,11 +73,11 @@ struct Painter<'a> {
     skirt: f32,
     /// Whether facets are cut along the contours, which from far away would not be seen.
     is_cut: bool,
-    land: Facets,
-    water: Facets,
+    land: FlatMesh,
+    water: FlatMesh,
 }
 
-impl Painter<'_> {
+impl GroundBuilder<'_> {
     /// `edges` says, from each corner to the next, whether that is the edge of the patch.
     fn facet(&mut self, samples: [Sample; 3], edges: [bool; 3]) {
         let (radius, chance) = (self.planet.radius, self.random.random::<f32>());
@@ -139,11 +139,11 @@ fn cut(outline: &[(Vec3, f32)], margin: impl Fn(f32) -> f32) -> Vec<(Vec3, f32)>
     kept
 }
 
-fn add_skirts(facets: &mut Facets, normal: Vec3, corners: [(Vec3, VertexData); 3], edges: [bool; 3], skirt: f32) {
+fn add_skirts(flat_mesh: &mut FlatMesh, normal: Vec3, corners: [(Vec3, VertexData); 3], edges: [bool; 3], skirt: f32) {
     for edge in (0..3).filter(|&edge| edges[edge]) {
         let [from, to] = [corners[edge], corners[(edge + 1) % 3]];
         let lowered = |(corner, vertex_data): (Vec3, VertexData)| (corner - corner.normalize() * skirt, vertex_data);
-        facets.face_toward(normal, [to, from, lowered(from), lowered(to)]);
+        flat_mesh.face_toward(normal, [to, from, lowered(from), lowered(to)]);
     }
 }
 
@@ -185,7 +185,7 @@ mod tests {
             let planet = Planet { radius, terrain: starloom_kinds::Terrain { height, ..default() }, ..default() };
             let (surface, eye) = (Surface::new(&planet), vec3(1.0, 2.0, 3.0).normalize() * radius * distance);
             let patches = patch::in_sight(eye, &surface, is_slow);
-            let meshes: Vec<_> = patches.iter().map(|patch| facets(patch, &planet, &surface)).collect();
+            let meshes: Vec<_> = patches.iter().map(|patch| flat_mesh(patch, &planet, &surface)).collect();
             for _ in 0..400 {
                 let [from, to, _] = patches[random.random_range(0..patches.len())].corners;
                 let aside = from.cross(to).normalize() * from.distance(to) * random.random_range(-0.01..0.01);
@@ -214,7 +214,7 @@ mod tests {
     fn a_planet_with_a_map_or_no_sea_has_no_water() {
         let has_water = |planet: Planet| {
             let surface = Surface::new(&planet);
-            patch::FACES.iter().any(|patch| facets(patch, &planet, &surface).1.mesh().is_some())
+            patch::FACES.iter().any(|patch| flat_mesh(patch, &planet, &surface).1.build().is_some())
         };
         assert!(has_water(Planet::default()));
         assert!(!has_water(Planet { texture: Some(starloom_kinds::ImageFile("t:a.png".into())), ..default() }));

@@ -1,7 +1,7 @@
 // What every material is told once a frame. `lighting.rs` has the same structures.
 #define_import_path starloom::environment
 
-struct Globe {
+struct PlanetParams {
     center: vec3f,
     radius: f32,
     air: vec3f,
@@ -22,7 +22,7 @@ struct Environment {
     ambient: vec3f,
     lamp_count: u32,
     faintest_glass: f32,
-    nearest: Globe,
+    nearest: PlanetParams,
     lamps: array<Lamp, 16>,
 }
 

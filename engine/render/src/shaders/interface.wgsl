@@ -6,7 +6,7 @@ struct Transform {
     translation: vec2f,
 }
 
-struct Corner {
+struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) color: vec4f,
     @location(1) uv: vec2f,
@@ -17,12 +17,12 @@ struct Corner {
 @group(1) @binding(1) var picture_sampler: sampler;
 
 @vertex
-fn vs_main(@location(0) position: vec2f, @location(1) uv: vec2f, @location(2) color: vec4f) -> Corner {
-    return Corner(vec4f(position * transform.scale + transform.translation, 0.0, 1.0), color, uv);
+fn vs_main(@location(0) position: vec2f, @location(1) uv: vec2f, @location(2) color: vec4f) -> Varyings {
+    return Varyings(vec4f(position * transform.scale + transform.translation, 0.0, 1.0), color, uv);
 }
 
 @fragment
-fn fs_main(in: Corner) -> @location(0) vec4f {
+fn fs_main(in: Varyings) -> @location(0) vec4f {
     let gamma = in.color.rgb;
     // A quartic that follows sRGB's curve to within one step in 255.
     let curve = (((-0.11015 * gamma + 0.51261) * gamma + 0.56917) * gamma + 0.02661) * gamma + 0.00113;

@@ -1,14 +1,14 @@
-// Lights a solid: the sun unless a planet is in the way, the sky by day, the mode's ambient light by night, then haze.
+// Lights a surface: the sun unless a planet is in the way, the sky by day, the mode's ambient light by night, then haze.
 #define_import_path starloom::light
 
 #import bevy_pbr::mesh_view_bindings::view
 #import starloom::environment::{
-    Globe, Lamp, environment, SUNSET, sunlight, dusk, air_light, tone, tag_color,
+    PlanetParams, Lamp, environment, SUNSET, sunlight, dusk, air_light, tone, tag_color,
     safe_atan2, safe_log2, safe_normalize, safe_pow, safe_sqrt,
 }
 
-struct Paint {
-    globe: Globe,
+struct MaterialParams {
+    globe: PlanetParams,
     color: vec4f,
     glow: vec3f,
     team: f32,
@@ -17,7 +17,7 @@ struct Paint {
     cutoff: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> paint: Paint;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> params: MaterialParams;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var color_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var color_sampler: sampler;
 
@@ -31,9 +31,9 @@ struct Surface {
 }
 
 // A point, with its bearings from its planet and from the camera.
-struct Spot {
+struct ShadingPoint {
     position: vec3f,
-    globe: Globe,
+    globe: PlanetParams,
     up: vec3f,
     height: f32,
     radii: f32,
@@ -44,21 +44,21 @@ struct Spot {
 }
 
 // `origin` is that of the point's mesh. A planet's meshes have theirs at its center, so it can move at no cost.
-fn locate(position: vec3f, origin: vec3f) -> Spot {
+fn locate(position: vec3f, origin: vec3f) -> ShadingPoint {
 #ifdef ENTITY
     let globe = environment.nearest;
 #else
-    let globe = Globe(origin, paint.globe.radius, paint.globe.air, paint.globe.depth);
+    let globe = PlanetParams(origin, params.globe.radius, params.globe.air, params.globe.depth);
 #endif
     let height = max(distance(position, globe.center), 0.001);
     let up = (position - globe.center) / height;
     let range = max(distance(view.world_position, position), 0.001);
     let radii = height / max(globe.radius, 1e-6);
     let noon = dot(up, environment.sun_direction);
-    return Spot(position, globe, up, height, radii, noon, (view.world_position - position) / range, range);
+    return ShadingPoint(position, globe, up, height, radii, noon, (view.world_position - position) / range, range);
 }
 
-// `tint.rs` packs an entity's tag. Scenery has none, and takes the color of no team.
+// `mesh_tags.rs` packs an entity's tag. Scenery has none, and takes the color of no team.
 fn team_color(tag: u32) -> vec3f {
 #ifdef ENTITY
     return tag_color(tag);
@@ -68,7 +68,7 @@ fn team_color(tag: u32) -> vec3f {
 }
 
 // `extra` holds a facet's glow, and whether it takes the team's color.
-fn painted(color: vec4f, extra: vec2f, normal: vec3f, tag: u32) -> Surface {
+fn vertex_colored(color: vec4f, extra: vec2f, normal: vec3f, tag: u32) -> Surface {
     let tinted = color.rgb * mix(vec3f(1.0), team_color(tag), extra.y);
     return Surface(tinted, tinted * extra.x, normal, 0.0);
 }
@@ -89,9 +89,9 @@ fn surf_line(depth: f32, up: vec3f) -> f32 {
 
 // The mip level at which a planet's map has about one texel to a pixel. Taking it from the distance, and not from how
 // fast the coordinates change, is quicker, and leaves no seam where longitude jumps by a whole turn.
-fn map_level(spot: Spot) -> f32 {
-    let pixel = 2.0 * spot.range / (view.clip_from_view[1][1] * view.viewport.w);
-    return safe_log2(pixel * f32(textureDimensions(color_texture).x) / (TAU * spot.height));
+fn map_level(point: ShadingPoint) -> f32 {
+    let pixel = 2.0 * point.range / (view.clip_from_view[1][1] * view.viewport.w);
+    return safe_log2(pixel * f32(textureDimensions(color_texture).x) / (TAU * point.height));
 }
 
 fn map_color(up: vec3f, level: f32) -> vec3f {
@@ -110,16 +110,16 @@ fn is_dissolved(pixel: vec3f) -> bool {
 }
 
 // A day sky adds its color to the planets beyond it. Taking most of that off first keeps their own colors true.
-fn beyond_sky(color: vec3f, globe: Globe) -> vec3f {
+fn beyond_sky(color: vec3f, globe: PlanetParams) -> vec3f {
     let is_beyond = f32(distance(globe.center, environment.nearest.center) > 0.1);
     return max(color - environment.nearest.air * 0.3 * environment.daylight * is_beyond, color * 0.1);
 }
 
 // Rings are lit alike from both sides, except in their planet's shadow.
-fn ring_color(spot: Spot, color: vec4f) -> vec4f {
-    let sunny = max(step(0.0, spot.noon), smoothstep(0.96, 1.04, spot.radii * safe_sqrt(1.0 - spot.noon * spot.noon)));
+fn ring_color(point: ShadingPoint, color: vec4f) -> vec4f {
+    let sunny = max(step(0.0, point.noon), smoothstep(0.96, 1.04, point.radii * safe_sqrt(1.0 - point.noon * point.noon)));
     let light = environment.sun_color * sunny + environment.ambient * 0.6;
-    return vec4f(beyond_sky(color.rgb * light, spot.globe), color.a);
+    return vec4f(beyond_sky(color.rgb * light, point.globe), color.a);
 }
 
 fn lamp_light(lamp: Lamp, position: vec3f, normal: vec3f) -> vec3f {
@@ -151,48 +151,48 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
 }
 
 // Glass whose lit color is `color`, multiplied by its opacity. It hides more where it is seen at a slant.
-fn glazed(spot: Spot, normal: vec3f, color: vec3f, opacity: f32) -> vec4f {
-    let slant = 1.0 - abs(dot(normal, spot.toward_eye));
+fn glass_color(point: ShadingPoint, normal: vec3f, color: vec3f, opacity: f32) -> vec4f {
+    let slant = 1.0 - abs(dot(normal, point.toward_eye));
     let cover = mix(opacity, safe_sqrt(opacity), 0.6 * slant * slant * slant);
     // The picture is blended in linear light, where a little on black would look like a lot.
     return vec4f(color * cover * safe_sqrt(cover), cover);
 }
 
 // `unshadowed` runs from 0 to 1, and `lamps` is their light.
-fn shade(spot: Spot, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) -> vec3f {
+fn shade(point: ShadingPoint, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) -> vec3f {
     let sun = environment.sun_direction;
     let normal = surface.normal;
     // Near a planet, light comes from its sky and is reddened by its air. In space it comes from all round.
-    let near = 1.0 - smoothstep(1.6, 2.4, spot.radii);
-    let airy = near * saturate(spot.globe.depth * 8.0);
-    let reddened = environment.sun_color * mix(vec3f(1.0), SUNSET * 1.3, 0.8 * dusk(spot.noon) * airy);
-    let direct = reddened * sunlight(spot.noon, spot.radii) * unshadowed;
-    let facing = dot(normal, spot.toward_eye);
-    let skyward = 0.5 + 0.5 * mix(facing, dot(normal, spot.up), near);
-    let day = mix(0.45, smoothstep(-0.4, 0.35, spot.noon), near);
-    let sky = mix(vec3f(0.22, 0.22, 0.21), mix(vec3f(0.3), spot.globe.air * 0.28 + 0.19, airy), skyward);
+    let near = 1.0 - smoothstep(1.6, 2.4, point.radii);
+    let airy = near * saturate(point.globe.depth * 8.0);
+    let reddened = environment.sun_color * mix(vec3f(1.0), SUNSET * 1.3, 0.8 * dusk(point.noon) * airy);
+    let direct = reddened * sunlight(point.noon, point.radii) * unshadowed;
+    let facing = dot(normal, point.toward_eye);
+    let skyward = 0.5 + 0.5 * mix(facing, dot(normal, point.up), near);
+    let day = mix(0.45, smoothstep(-0.4, 0.35, point.noon), near);
+    let sky = mix(vec3f(0.22, 0.22, 0.21), mix(vec3f(0.3), point.globe.air * 0.28 + 0.19, airy), skyward);
     // Night light has a direction too, or the facets would all look alike.
-    let moon = saturate(dot(normal, safe_normalize(spot.up * 0.5 - sun)));
+    let moon = saturate(dot(normal, safe_normalize(point.up * 0.5 - sun)));
     let night = environment.ambient * (0.6 + 0.5 * skyward + 1.1 * moon);
     var light = direct * saturate(dot(normal, sun)) * 0.9 + mix(night, sky, day) + lamps;
-    light += SUNSET * 0.22 * dusk(spot.noon) * day * airy * (1.0 + dot(normal, sun));
+    light += SUNSET * 0.22 * dusk(point.noon) * day * airy * (1.0 + dot(normal, sun));
     let edge = 1.0 - saturate(facing);
 #ifdef ENTITY
     // An entity stands out from the ground, above all by night.
     light += 0.06 + 0.2 * edge * edge + 0.2 * (1.0 - day) * (1.0 - edge);
 #endif
     var color = surface.color * light + surface.glow;
-#ifndef PAINTED
-    color += direct * surface.gloss * 0.6 * safe_pow(saturate(dot(normal, safe_normalize(sun + spot.toward_eye))), 160.0);
-    color = mix(color, air_light(spot.globe.air, spot.noon, 1.0), surface.gloss * airy * 0.45 * safe_pow(edge, 4.0));
+#ifndef VERTEX_COLORED
+    color += direct * surface.gloss * 0.6 * safe_pow(saturate(dot(normal, safe_normalize(sun + point.toward_eye))), 160.0);
+    color = mix(color, air_light(point.globe.air, point.noon, 1.0), surface.gloss * airy * 0.45 * safe_pow(edge, 4.0));
 #endif
 #ifdef ENTITY
     let hurt = f32((tag >> 24u) & 15u) / 15.0;
-    let shield = f32(tag >> 28u) / 15.0 * (0.6 + 0.4 * sin(spot.height * 22.0 - environment.time * 30.0));
+    let shield = f32(tag >> 28u) / 15.0 * (0.6 + 0.4 * sin(point.height * 22.0 - environment.time * 30.0));
     color = mix(color, vec3f(1.5, 0.7, 0.5), hurt * 0.45) + vec3f(0.25, 0.8, 1.5) * shield * (0.35 + edge);
 #endif
-    let grazing = 1.0 - saturate(dot(spot.up, spot.toward_eye));
-    let far = saturate(spot.range / max(spot.globe.radius, 1e-6) * 0.8 - 0.12);
+    let grazing = 1.0 - saturate(dot(point.up, point.toward_eye));
+    let far = saturate(point.range / max(point.globe.radius, 1e-6) * 0.8 - 0.12);
     let haze = airy * far * (0.03 + 0.42 * grazing * grazing * grazing);
-    return beyond_sky(mix(tone(color), air_light(spot.globe.air, spot.noon, 1.0), haze), spot.globe);
+    return beyond_sky(mix(tone(color), air_light(point.globe.air, point.noon, 1.0), haze), point.globe);
 }

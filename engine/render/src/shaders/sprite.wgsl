@@ -9,14 +9,14 @@
 // The color that `camera.rs` clears the picture to.
 const SPACE = vec3f(0.002, 0.003, 0.009);
 
-struct Corner {
+struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
     @location(1) color: vec4f,
 }
 
 @vertex
-fn vertex(in: Vertex) -> Corner {
+fn vertex(in: Vertex) -> Varyings {
     var color = in.color;
 #ifdef FAINT
     color *= 1.0 - 0.8 * environment.daylight;
@@ -29,11 +29,11 @@ fn vertex(in: Vertex) -> Corner {
 #else
     let position = view.clip_from_world * (get_world_from_local(in.instance_index) * vec4f(in.position, 1.0));
 #endif
-    return Corner(position, in.uv, color);
+    return Varyings(position, in.uv, color);
 }
 
 @fragment
-fn fragment(in: Corner) -> @location(0) vec4f {
+fn fragment(in: Varyings) -> @location(0) vec4f {
     var texel = textureSampleLevel(sprite_texture, sprite_sampler, in.uv, 0.0);
 #ifdef DISTANT
     // The sky's large pictures hold square roots, which a software renderer reads several times quicker than sRGB.

@@ -8,9 +8,9 @@ use starloom_galaxy::{Generator, Pose};
 use starloom_kinds::{Galaxy, Id, Star};
 
 use super::add_dot;
-use crate::quality::Quality;
 use crate::color::linear;
-use crate::facets::Quads;
+use crate::flat_mesh::SpriteMesh;
+use crate::quality::Quality;
 
 /// The tangent of the angle from the galaxy's center to its rim.
 const SIZE: f32 = 0.47;
@@ -29,9 +29,9 @@ pub struct GalaxySource {
 
 pub struct GalaxyPicture {
     /// Where the photograph hangs.
-    pub frame: Quads,
+    pub frame: SpriteMesh,
     pub photograph: RgbaImage,
-    pub stars: Quads,
+    pub stars: SpriteMesh,
 }
 
 impl GalaxySource {
@@ -43,7 +43,7 @@ impl GalaxySource {
 
         let frame = oval(self.direction, right * Pose::SLANTED.field.x, up * Pose::SLANTED.field.y);
 
-        let (mut stars, classless) = (Quads::default(), Star::default());
+        let (mut stars, classless) = (SpriteMesh::default(), Star::default());
         for index in 0..self.galaxy.stars.min(count) {
             let star = generator.star(index);
             let class =
@@ -60,9 +60,9 @@ impl GalaxySource {
 }
 
 /// The photograph in level slices that leave out its black corners.
-fn oval(center: Vec3, right: Vec3, up: Vec3) -> Quads {
+fn oval(center: Vec3, right: Vec3, up: Vec3) -> SpriteMesh {
     const SLICES: u32 = 16;
-    let mut quads = Quads::default();
+    let mut quads = SpriteMesh::default();
     for slice in 0..SLICES {
         let heights = [slice, slice + 1].map(|edge| 1.0 - 2.0 * edge as f32 / SLICES as f32);
         let width = (1.0 - heights[0].abs().min(heights[1].abs()).powi(2)).sqrt();

@@ -4,45 +4,45 @@ use bevy::prelude::*;
 use starloom_galaxy::Swarm;
 
 use super::stars::{COOL, WARM};
-use super::{Celestial, add_dot, soft_dot};
-use crate::batch::Batch;
+use super::{SkyMesh, add_dot, soft_dot};
 use crate::lighting::Lighting;
-use crate::materials::{Layer, Sprite};
-use crate::{Step, pictures};
+use crate::materials::{SpriteLayer, SpriteMaterial};
+use crate::sprite_batch::SpriteBatch;
 use crate::view::MatchView;
+use crate::{DrawStep, textures};
 
 /// Radians by which its axis leans toward the viewer, so that it is seen to turn.
 const LEAN: f32 = 1.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Overhead>().add_systems(Update, draw.in_set(Step::Finish));
+    app.init_resource::<SwarmSprites>().add_systems(Update, draw.in_set(DrawStep::Upload));
 }
 
 #[derive(Resource)]
-struct Overhead {
+struct SwarmSprites {
     /// The simulation, with the number of stars and the seed that it began with.
     swarm: Option<((u32, u64), Swarm)>,
-    batch: Batch,
+    batch: SpriteBatch,
 }
 
-impl FromWorld for Overhead {
+impl FromWorld for SwarmSprites {
     fn from_world(world: &mut World) -> Self {
-        let dot = world.add_asset(pictures::texture(soft_dot()));
-        let material = Sprite::new(Layer::Sky, dot, world.resource::<Lighting>());
+        let dot = world.add_asset(textures::texture(soft_dot()));
+        let material = SpriteMaterial::new(SpriteLayer::Sky, dot, world.resource::<Lighting>());
         let material = MeshMaterial3d(world.add_asset(material));
-        let batch = Batch::new(world, material);
-        world.entity_mut(batch.entity).insert(Celestial);
+        let batch = SpriteBatch::new(world, material);
+        world.entity_mut(batch.entity).insert(SkyMesh);
         Self { swarm: None, batch }
     }
 }
 
 fn draw(
     match_view: Res<MatchView>,
-    mut overhead: ResMut<Overhead>,
+    mut sprites: ResMut<SwarmSprites>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut visibilities: Query<&mut Visibility>,
 ) {
-    let Overhead { swarm, batch } = &mut *overhead;
+    let SwarmSprites { swarm, batch } = &mut *sprites;
     let wanted = match_view.mode().map(|mode| &mode.sky.swarm).filter(|wanted| wanted.stars > 0);
     swarm.take_if(|(source, _)| wanted.is_none_or(|wanted| *source != (wanted.stars, match_view.seed)));
     if let Some(wanted) = wanted {

@@ -13,7 +13,7 @@ use starloom_raster::Canvas;
 use super::interface::Layers;
 use super::readback::Scene;
 
-/// Nothing here waits for the screen, so a menu would otherwise be drawn as often as the processor allows.
+/// Nothing here waits for the screen, so a menu would otherwise be drawn as often as the CPU allows.
 const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 60);
 const MAX_PAINTERS: usize = 4;
 
@@ -70,7 +70,7 @@ fn present(window: &RawHandleWrapper, jobs: &Receiver<Job>) -> Result {
         let mut pixels = surface.buffer_mut().map_err(refused)?;
         let mut canvas = Canvas::new(&mut pixels, size.x as usize).ok_or("the window has no pixels")?;
         scene.cover(&mut canvas)?;
-        interface.paint(&mut canvas, painters);
+        interface.params(&mut canvas, painters);
         pixels.present().map_err(refused)?;
         due = (due + SHORTEST_FRAME).max(Instant::now());
         std::thread::sleep(due.saturating_duration_since(Instant::now()));

@@ -8,9 +8,9 @@ use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::json;
 
 use super::*;
+use crate::appearance::ModelRig;
 use crate::assets::PackAssets;
-use crate::look::Rig;
-use crate::materials::Finish;
+use crate::materials::ShaderVariant;
 
 /// Red on the left, and blue on the right.
 fn flag(width: u32, height: u32, format: ImageFormat) -> Vec<u8> {
@@ -71,19 +71,19 @@ pub fn wait_for<T>(app: &mut App, mut find: impl FnMut(&mut World) -> Option<T>)
 }
 
 /// The material that has a texture, and that texture.
-fn textured(world: &mut World) -> Option<(Finish, Image)> {
-    let (_, solid) = world.resource::<Assets<Solid>>().iter().find(|(_, solid)| solid.texture.is_some())?;
-    Some((solid.into(), world.resource::<Assets<Image>>().get(solid.texture.as_ref()?)?.clone()))
+fn textured(world: &mut World) -> Option<(ShaderVariant, Image)> {
+    let (_, lit) = world.resource::<Assets<LitMaterial>>().iter().find(|(_, lit)| lit.texture.is_some())?;
+    Some((lit.into(), world.resource::<Assets<Image>>().get(lit.texture.as_ref()?)?.clone()))
 }
 
 #[test]
 fn a_model_becomes_entities_that_are_mirrored_mipmapped_and_animated() {
     let mut app = app_with(&model_pack());
     app.add_plugins(bevy::animation::AnimationPlugin);
-    let (finish, texture) = wait_for(&mut app, textured);
-    assert_eq!(finish, Finish::Model { is_two_sided: false, is_mirrored: true });
+    let (variant, texture) = wait_for(&mut app, textured);
+    assert_eq!(variant, ShaderVariant::Model { is_two_sided: false, is_mirrored: true });
     assert_eq!((texture.texture_descriptor.mip_level_count, texture.data.unwrap().len()), (4, 4 * (32 + 8 + 2 + 1)));
-    let hand = wait_for(&mut app, |world| world.query::<&Rig>().single(world).ok()?.hand);
+    let hand = wait_for(&mut app, |world| world.query::<&ModelRig>().single(world).ok()?.hand);
     wait_for(&mut app, |world| (world.get::<Transform>(hand)?.translation.y == 7.0).then_some(()));
 }
 
@@ -113,7 +113,7 @@ fn a_picture_is_kept_at_about_the_size_that_it_is_drawn() {
     assert_eq!(wait_for(&mut app, |world| size(world, 50)), uvec2(64, 32));
     assert_eq!(size(app.world_mut(), 9999), Some(uvec2(64, 32)), "the last size stands in");
     wait_for(&mut app, |world| size(world, 9999).filter(|size| *size == uvec2(1000, 500)));
-    let (_, square) = wait_for(&mut app, |world| world.resource::<Icons>().get(file, 30));
+    let (_, square) = wait_for(&mut app, |world| world.resource::<SpriteAtlas>().get(file, 30));
     assert_eq!(square.size() * 2048.0, Vec2::splat(31.0));
 }
 
@@ -122,8 +122,8 @@ fn a_planet_takes_its_map_when_that_arrives_and_frees_it_when_it_goes() {
     let content = "[planet.home]\nradius = 5\ntexture = 'assets/map.png'";
     let mut app =
         app_with(&[("t/content/a.toml", content.into()), ("t/assets/map.png", flag(2, 3000, ImageFormat::Png))]);
-    let (finish, map) = wait_for(&mut app, textured);
-    assert_eq!((finish, map.size()), (Finish::Map, uvec2(2, 2048)));
+    let (variant, map) = wait_for(&mut app, textured);
+    assert_eq!((variant, map.size()), (ShaderVariant::Map, uvec2(2, 2048)));
     match_view(&mut app).current.entities.clear();
     wait_for(&mut app, |world| {
         world.resource::<Assets<Image>>().iter().all(|(_, it)| it.size() != map.size()).then_some(())

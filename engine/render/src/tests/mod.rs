@@ -10,7 +10,7 @@ use starloom_kinds::EntityId;
 use starloom_loader::load_fixture;
 use starloom_protocol::{Cue, EntityKind, EntityView, RideView, ShotView};
 
-use super::materials::{Air, Shield, Solid, Sprite};
+use super::materials::{AtmosphereMaterial, LitMaterial, ShieldMaterial, SpriteMaterial};
 use super::*;
 use crate::quality::Quality;
 use crate::view::{CueMessage, MainCamera};
@@ -50,8 +50,8 @@ fn app() -> App {
     app.add_plugins((MinimalPlugins, AssetPlugin::default()));
     app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<ShaderBuffer>();
     app.init_asset::<SkinnedMeshInverseBindposes>().init_asset::<AnimationClip>().init_asset::<AnimationGraph>();
-    app.init_asset::<Solid>().init_asset::<Air>().init_asset::<Sprite>();
-    app.init_asset::<Shield>().insert_resource(Quality::Low);
+    app.init_asset::<LitMaterial>().init_asset::<AtmosphereMaterial>().init_asset::<SpriteMaterial>();
+    app.init_asset::<ShieldMaterial>().insert_resource(Quality::Low);
     app.add_plugins(without_renderer);
     app.world_mut().spawn((MainCamera, Transform::from_xyz(0.0, 80.0, 0.0)));
     app.world_mut().resource_mut::<MatchView>().current.entities = vec![
@@ -79,7 +79,7 @@ fn reload(app: &mut App, content: &str) -> BTreeSet<AssetId<Mesh>> {
 fn a_reload_remakes_only_what_looks_different_and_leaks_nothing() {
     let mut app = app();
     let mut check = |from: &str, to: &str, remade: std::ops::Range<usize>| {
-        let census = |app: &App| (app.world().entity_count(), app.world().resource::<Assets<Solid>>().len());
+        let census = |app: &App| (app.world().entity_count(), app.world().resource::<Assets<LitMaterial>>().len());
         let (before, census_before) = (reload(&mut app, CONTENT), census(&app));
         let after = reload(&mut app, &CONTENT.replace(from, to));
         assert!(remade.contains(&after.difference(&before).count()), "{to}: {:?}", after.difference(&before));
@@ -95,15 +95,15 @@ fn a_reload_remakes_only_what_looks_different_and_leaks_nothing() {
 
 #[test]
 fn the_dead_linger_and_the_removed_do_not() {
-    let check = |dies: bool, figures_after: [(f32, usize); 2]| {
+    let check = |dies: bool, visuals_after: [(f32, usize); 2]| {
         let mut app = app();
         reload(&mut app, CONTENT);
         let entity = app.world_mut().resource_mut::<MatchView>().current.entities.pop().unwrap();
         app.world_mut().write_message_batch(dies.then_some(CueMessage(Cue::Died { entity, by: None })));
-        for (seconds, expected) in figures_after {
+        for (seconds, expected) in visuals_after {
             app.world_mut().resource_mut::<MatchView>().delta = seconds;
             app.update();
-            assert_eq!(app.world_mut().query::<&entities::Figure>().iter(app.world()).count(), expected);
+            assert_eq!(app.world_mut().query::<&entities::EntityVisual>().iter(app.world()).count(), expected);
         }
     };
     check(true, [(1.0, 1), (2.0, 0)]);
@@ -147,10 +147,10 @@ fn a_pose_moves_the_parts_that_it_names_and_follows_an_edit() {
         reload(&mut app, content);
         // Hidden joints are left as they are, and with no renderer nothing else would show these.
         let all: Vec<_> = app.world_mut().query_filtered::<Entity, With<Mesh3d>>().iter(app.world()).collect();
-        app.world_mut().insert_batch(all.into_iter().map(|piece| (piece, InheritedVisibility::VISIBLE)));
+        app.world_mut().insert_batch(all.into_iter().map(|submesh| (submesh, InheritedVisibility::VISIBLE)));
         count::<Mesh3d>(&mut app);
-        let mut pieces = app.world_mut().query_filtered::<&Transform, With<Mesh3d>>();
-        pieces.iter(app.world()).filter(|piece| piece.translation.y == height).count()
+        let mut submeshes = app.world_mut().query_filtered::<&Transform, With<Mesh3d>>();
+        submeshes.iter(app.world()).filter(|submesh| submesh.translation.y == height).count()
     };
     assert_eq!(raised(Some("cheer"), CONTENT, 7.0), 2);
     assert_eq!(raised(None, CONTENT, 7.0), 0);
@@ -164,7 +164,7 @@ fn a_bubble_needs_some_shield_and_for_a_planet_a_team() {
         for entity in &mut match_view(&mut app).current.entities {
             (entity.shield, entity.team) = ([shield, 9.0], team.map(Into::into));
         }
-        count::<bubbles::Bubble>(&mut app)
+        count::<shields::Bubble>(&mut app)
     };
     assert_eq!([bubbles(9.0, None), bubbles(1.0, Some("red")), bubbles(0.0, Some("red"))], [1, 2, 0]);
 }
@@ -177,8 +177,8 @@ fn a_character_is_hidden_in_a_closed_seat_and_from_its_own_eyes() {
         match_view(&mut app).current.entities[1].aboard = aboard.map(EntityId);
         match_view(&mut app).eyes = eyes.map(EntityId);
         reload(&mut app, content);
-        let figure = app.world().resource::<entities::Figures>()[&EntityId(2)];
-        app.world().get(figure) != Some(&Visibility::Hidden)
+        let visual = app.world().resource::<entities::VisualIndex>()[&EntityId(2)];
+        app.world().get(visual) != Some(&Visibility::Hidden)
     };
     assert!(is_drawn(CONTENT, Some(3), None));
     assert!(!is_drawn(&CONTENT.replace("open = true", "open = false"), Some(3), None));

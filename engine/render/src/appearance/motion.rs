@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use starloom_kinds::{Motion, Part};
 
 use super::pose::{Bends, PoseBlend};
-use crate::Step;
+use crate::DrawStep;
 use crate::view::MatchView;
 
 /// Radians that a leg swings each way at a run.
@@ -17,12 +17,12 @@ const SPIN: f64 = 1.6;
 const BOB: f32 = 0.12;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, move_joints.in_set(Step::Glows));
+    app.add_systems(Update, move_joints.in_set(DrawStep::Sprites));
 }
 
 /// What a body is doing, for its parts or its model to act out.
 #[derive(Component, Clone, Copy, Default)]
-pub struct Posture {
+pub struct AnimationState {
     /// How far through two steps it is, in radians.
     pub step: f32,
     /// From 0, standing, to 1, at a run.
@@ -46,7 +46,7 @@ pub struct Posture {
     pub is_dead: bool,
 }
 
-/// How a piece moves. Parts with equal joints are one piece.
+/// How a submesh moves. Parts with equal joints are one submesh.
 #[derive(Component, Clone, PartialEq)]
 pub struct Joint {
     motion: Motion,
@@ -72,9 +72,9 @@ impl Joint {
         self.motion == Motion::None && self.bends.is_none()
     }
 
-    fn pose(&self, posture: &Posture, time: f64) -> Transform {
-        let (mut rotation, mut offset) = self.own_motion(posture, time);
-        if let Some(bent) = self.bends.as_ref().map(|bends| bends.at(posture.pose_blend, time + posture.lag)) {
+    fn pose(&self, state: &AnimationState, time: f64) -> Transform {
+        let (mut rotation, mut offset) = self.own_motion(state, time);
+        if let Some(bent) = self.bends.as_ref().map(|bends| bends.at(state.pose_blend, time + state.lag)) {
             rotation = bent.rotation * rotation.slerp(Quat::IDENTITY, bent.depth);
             offset = bent.offset + offset * (1.0 - bent.depth);
         }
@@ -82,19 +82,19 @@ impl Joint {
     }
 
     /// How it is turned about its pivot, and shifted, when no pose names it.
-    fn own_motion(&self, posture: &Posture, time: f64) -> (Quat, Vec3) {
+    fn own_motion(&self, state: &AnimationState, time: f64) -> (Quat, Vec3) {
         let wave = |rate: f64| (time * rate % TAU) as f32;
-        let swing = self.side * (posture.step.sin() * posture.pace * STRIDE).lerp(0.5, posture.airborne);
-        let rotation = match (self.motion, posture.grip) {
+        let swing = self.side * (state.step.sin() * state.pace * STRIDE).lerp(0.5, state.airborne);
+        let rotation = match (self.motion, state.grip) {
             (Motion::None, _) => Quat::IDENTITY,
             (Motion::Bob, _) => return (Quat::IDENTITY, Vec3::Y * wave(2.0).sin() * BOB),
             (Motion::Spin, _) => Quat::from_rotation_y(wave(SPIN) * self.side),
-            (Motion::Leg, _) => Quat::from_axis_angle(Vec3::Y.cross(posture.heading).normalize_or(Vec3::X), swing),
+            (Motion::Leg, _) => Quat::from_axis_angle(Vec3::Y.cross(state.heading).normalize_or(Vec3::X), swing),
             (Motion::Arm, Some(grip)) => {
                 Quat::from_rotation_arc(Vec3::NEG_Y, (grip - self.pivot).normalize_or(Vec3::Z))
             }
             (Motion::Arm, None) => {
-                let breath = 0.08 + 0.03 * wave(2.0).sin() + 0.6 * posture.airborne;
+                let breath = 0.08 + 0.03 * wave(2.0).sin() + 0.6 * state.airborne;
                 Quat::from_rotation_x(-swing) * Quat::from_rotation_z(self.side * breath)
             }
         };
@@ -105,12 +105,11 @@ impl Joint {
 fn move_joints(
     match_view: Res<MatchView>,
     mut joints: Query<(&Joint, &ChildOf, &InheritedVisibility, &mut Transform)>,
-    postures: Query<&Posture>,
+    states: Query<&AnimationState>,
 ) {
     for (joint, owner, visibility, mut transform) in &mut joints {
         if visibility.get() || transform.is_added() {
-            transform
-                .set_if_neq(joint.pose(&postures.get(owner.parent()).copied().unwrap_or_default(), match_view.time));
+            transform.set_if_neq(joint.pose(&states.get(owner.parent()).copied().unwrap_or_default(), match_view.time));
         }
     }
 }
@@ -120,14 +119,14 @@ mod tests {
     use super::*;
 
     /// Where the end of a limb that hangs from (0.2, 1, 0), or of its twin, is.
-    fn end(motion: Motion, side: f32, posture: Posture) -> Vec3 {
+    fn end(motion: Motion, side: f32, state: AnimationState) -> Vec3 {
         let part = Part { motion, position: [0.2, 0.5, 0.0], pivot: [0.2, 1.0, 0.0], ..default() };
-        Joint::of(&part, vec3(side, 1.0, 1.0), None).pose(&posture, 0.0) * vec3(0.2 * side, 0.0, 0.0)
+        Joint::of(&part, vec3(side, 1.0, 1.0), None).pose(&state, 0.0) * vec3(0.2 * side, 0.0, 0.0)
     }
 
     #[test]
     fn twins_swing_in_opposition_and_arms_against_legs() {
-        let running = Posture { step: 1.0, pace: 1.0, heading: Vec3::Z, ..default() };
+        let running = AnimationState { step: 1.0, pace: 1.0, heading: Vec3::Z, ..default() };
         assert!(end(Motion::Leg, 1.0, running).z * end(Motion::Leg, -1.0, running).z < -0.1);
         assert!(end(Motion::Leg, 1.0, running).z * end(Motion::Arm, 1.0, running).z < -0.1);
     }
@@ -135,6 +134,6 @@ mod tests {
     #[test]
     fn an_arm_reaches_for_the_weapon() {
         let grip = vec3(0.2, 1.0, 1.0);
-        assert!(end(Motion::Arm, 1.0, Posture { grip: Some(grip), ..default() }).abs_diff_eq(grip, 1e-5));
+        assert!(end(Motion::Arm, 1.0, AnimationState { grip: Some(grip), ..default() }).abs_diff_eq(grip, 1e-5));
     }
 }

@@ -4,7 +4,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 
-/// What a vertex carries besides its place. Each finish in `solid.wgsl` says what the numbers mean to it.
+/// What a vertex carries besides its place. Each variant in `pixel_lit.wgsl` says what the numbers mean to it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct VertexData {
     pub color: Vec4,
@@ -20,14 +20,14 @@ impl VertexData {
 
 /// A mesh of flat faces in the making.
 #[derive(Clone, Default)]
-pub struct Facets {
+pub struct FlatMesh {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     corner_data: Vec<VertexData>,
     indices: Vec<u32>,
 }
 
-impl Facets {
+impl FlatMesh {
     /// Adds a flat, convex face whose corners run counterclockwise as seen from outside. One of no area is left out.
     pub fn face(&mut self, corners: &[Vec3], vertex_data: VertexData) {
         let fan = corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0]));
@@ -47,10 +47,10 @@ impl Facets {
         self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
     }
 
-    /// Adds a face like [`face`](Self::face), as a grid of cells no narrower than `grain`, so that light which is
+    /// Adds a face like [`face`](Self::face), as a grid of cells no narrower than `cell_size`, so that light which is
     /// worked out only at corners can pool on it.
-    pub fn fine_face(&mut self, corners: &[Vec3], vertex_data: VertexData, grain: f32) {
-        let cells = |one: f32, other: f32| ((one.max(other) / grain) as u32).clamp(1, 32);
+    pub fn fine_face(&mut self, corners: &[Vec3], vertex_data: VertexData, cell_size: f32) {
+        let cells = |one: f32, other: f32| ((one.max(other) / cell_size) as u32).clamp(1, 32);
         let fan = corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0]));
         let Some(normal) = fan.sum::<Vec3>().try_normalize() else { return };
         let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
@@ -61,7 +61,7 @@ impl Facets {
         match *corners {
             [a, b, c, d] => grid([a, b, c, d]),
             // One that is long and thin, as the side of a beveled bar is, is left as it is.
-            _ if corners.iter().all(|corner| corner.distance(middle) > 2.0 * grain) && corners.len() > 4 => {
+            _ if corners.iter().all(|corner| corner.distance(middle) > 2.0 * cell_size) && corners.len() > 4 => {
                 corners.iter().zip(corners.iter().cycle().skip(1)).for_each(|(&a, &b)| grid([a, b, middle, middle]));
             }
             _ => self.face(corners, vertex_data),
@@ -119,7 +119,7 @@ impl Facets {
     }
 
     /// The mesh, unless there is nothing in it.
-    pub fn mesh(&self) -> Option<Mesh> {
+    pub fn build(&self) -> Option<Mesh> {
         let (colors, extras) =
             self.corner_data.iter().map(|vertex_data| (vertex_data.color, vertex_data.extra)).unzip();
         let mesh = mesh(self.positions.clone(), extras, colors, self.indices.clone());
@@ -135,13 +135,13 @@ impl Facets {
 
 /// A mesh of sprites in the making.
 #[derive(Default)]
-pub struct Quads {
+pub struct SpriteMesh {
     positions: Vec<Vec3>,
     uvs: Vec<Vec2>,
     colors: Vec<Vec4>,
 }
 
-impl Quads {
+impl SpriteMesh {
     /// All of a texture.
     pub const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
 

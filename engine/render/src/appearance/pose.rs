@@ -9,12 +9,12 @@ use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 use starloom_kinds::{Bend, Id, Poses};
 
-use super::Posture;
-use crate::{Step, smoothstep};
+use super::AnimationState;
 use crate::view::MatchView;
+use crate::{DrawStep, smoothstep};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, straighten_nodes.in_set(Step::Prepare))
+    app.add_systems(Update, straighten_nodes.in_set(DrawStep::Prepare))
         .add_systems(PostUpdate, bend_nodes.after(AnimationSystems).before(TransformSystems::Propagate));
 }
 
@@ -46,7 +46,7 @@ impl PoseBlend {
 pub struct Bends(Arc<[(Id, Bend)]>);
 
 /// What the poses do to a part at one moment.
-pub struct Bent {
+pub struct PoseOffset {
     pub rotation: Quat,
     pub offset: Vec3,
     /// How far it has left its own motion, from 0 to 1.
@@ -66,7 +66,7 @@ impl Bends {
     }
 
     /// Angles are blended, not rotations, so that a limb goes the way round that its author wrote.
-    pub fn at(&self, pose_blend: PoseBlend, time: f64) -> Bent {
+    pub fn at(&self, pose_blend: PoseBlend, time: f64) -> PoseOffset {
         let (mut degrees, mut offset, mut total) = (Vec3::ZERO, Vec3::ZERO, 0.0);
         for (name, depth) in pose_blend.0.into_iter().flatten() {
             let Some((_, bend)) = self.0.iter().find(|(pose, _)| *pose == name) else { continue };
@@ -77,14 +77,14 @@ impl Bends {
             total += depth;
         }
         let [x, y, z] = degrees.to_array().map(f32::to_radians);
-        Bent { rotation: Quat::from_euler(EulerRot::XYZEx, x, y, z), offset, depth: total }
+        PoseOffset { rotation: Quat::from_euler(EulerRot::XYZEx, x, y, z), offset, depth: total }
     }
 }
 
 /// A model's node that a pose names. It turns about its own origin, and about the model's axes as they are at rest.
 #[derive(Component)]
 pub struct PosedNode {
-    /// Whose [`Posture`] it follows.
+    /// Whose [`AnimationState`] it follows.
     pub owner: Entity,
     pub bends: Bends,
     pub rest: Transform,
@@ -99,10 +99,14 @@ fn straighten_nodes(mut nodes: Query<(&PosedNode, &mut Transform)>) {
     }
 }
 
-fn bend_nodes(match_view: Res<MatchView>, postures: Query<&Posture>, mut nodes: Query<(&PosedNode, &mut Transform)>) {
+fn bend_nodes(
+    match_view: Res<MatchView>,
+    states: Query<&AnimationState>,
+    mut nodes: Query<(&PosedNode, &mut Transform)>,
+) {
     for (node, mut transform) in &mut nodes {
-        let Ok(posture) = postures.get(node.owner) else { continue };
-        let bent = node.bends.at(posture.pose_blend, match_view.time + posture.lag);
+        let Ok(state) = states.get(node.owner) else { continue };
+        let bent = node.bends.at(state.pose_blend, match_view.time + state.lag);
         if bent.depth > 0.0 {
             let (_, turn, _) = node.from_model.to_scale_rotation_translation();
             let own = transform.rotation.slerp(node.rest.rotation, bent.depth);

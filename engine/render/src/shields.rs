@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use starloom_kinds::{Character, Color, EntityId, Planet};
 use starloom_protocol::{Cue, EntityView};
 
-use super::entities::{Figure, Figures};
-use super::facets::{Facets, VertexData};
+use super::appearance::TagColor;
+use super::entities::{EntityVisual, VisualIndex};
+use super::flat_mesh::{FlatMesh, VertexData};
 use super::lighting::Lighting;
-use super::look::Tint;
-use super::materials::Shield;
+use super::materials::ShieldMaterial;
 use super::planet::triangles;
-use super::{Changes, Step, color, shown_if, smoothstep};
+use super::{DrawStep, ViewChanges, color, shown_if, smoothstep};
 use crate::frame_rate::{Detail, FrameRate};
 use crate::view::{CueMessage, MatchView};
 
@@ -31,7 +31,7 @@ const SKIN_DETAIL: f32 = 12.0;
 const LINE: f32 = 0.005;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Bubbles>().add_systems(Update, (follow_view, draw).chain().in_set(Step::Glows));
+    app.init_resource::<Bubbles>().add_systems(Update, (follow_view, draw).chain().in_set(DrawStep::Sprites));
 }
 
 #[derive(Resource)]
@@ -40,12 +40,12 @@ struct Bubbles {
     skin: Handle<Mesh>,
     far_skin: Handle<Mesh>,
     lattice: Handle<Mesh>,
-    material: Handle<Shield>,
+    material: Handle<ShieldMaterial>,
 }
 
 /// Its entity draws the skin, and its child the lattice.
 #[derive(Component)]
-#[require(Tint)]
+#[require(TagColor)]
 pub struct Bubble {
     shape: Shape,
     /// Whether its shield has gone, so that it is on its way out.
@@ -69,43 +69,43 @@ struct Shape {
 
 impl FromWorld for Bubbles {
     fn from_world(world: &mut World) -> Self {
-        let shield = Shield { environment: world.resource::<Lighting>().buffer.clone() };
-        let [skin, far_skin, lattice] =
-            [skin(16), skin(8), lattice()].map(|facets| facets.mesh().map_or_else(default, |it| world.add_asset(it)));
+        let shield = ShieldMaterial { environment: world.resource::<Lighting>().buffer.clone() };
+        let [skin, far_skin, lattice] = [skin(16), skin(8), lattice()]
+            .map(|flat_mesh| flat_mesh.build().map_or_else(default, |it| world.add_asset(it)));
         Self { each: default(), skin, far_skin, lattice, material: world.add_asset(shield) }
     }
 }
 
 /// A ball, in bands that share their corners, since it is shaded smoothly.
-fn skin(bands: u32) -> Facets {
-    let mut facets = Facets::default();
+fn skin(bands: u32) -> FlatMesh {
+    let mut flat_mesh = FlatMesh::default();
     let corner = |round: f32, up: f32| {
         let corner = Quat::from_rotation_y(round * 2.0 * PI) * Quat::from_rotation_x(-up * PI) * Vec3::NEG_Y;
         (corner, corner)
     };
-    facets.grid([2 * bands, bands], VertexData::default(), corner);
-    facets
+    flat_mesh.grid([2 * bands, bands], VertexData::default(), corner);
+    flat_mesh
 }
 
 /// The edges of a ball of hexagons, facing both in and out.
-fn lattice() -> Facets {
+fn lattice() -> FlatMesh {
     let middles: Vec<_> = triangles(2).map(|[a, b, c]| (a + b + c).normalize()).collect();
-    let (mut facets, vertex_data) = (Facets::default(), VertexData { extra: Vec2::X, ..default() });
+    let (mut flat_mesh, vertex_data) = (FlatMesh::default(), VertexData { extra: Vec2::X, ..default() });
     for (index, &from) in middles.iter().enumerate() {
         let mut nearest: Vec<_> = (0..middles.len()).collect();
         nearest.select_nth_unstable_by_key(4, |&other| middles[other].distance_squared(from).to_bits());
         for to in nearest[..4].iter().filter(|&&other| other > index).map(|&other| middles[other]) {
             let side = from.cross(to).normalize() * LINE / 2.0;
-            facets.two_sided_face([from - side, to - side, to + side, from + side], vertex_data);
+            flat_mesh.two_sided_face([from - side, to - side, to + side, from + side], vertex_data);
         }
     }
-    facets
+    flat_mesh
 }
 
 fn shape(
     match_view: &MatchView,
     sim_entity: &EntityView,
-    figure: Option<(&Figure, &Transform, &Visibility)>,
+    visual: Option<(&EntityVisual, &Transform, &Visibility)>,
 ) -> Option<Shape> {
     let charge = sim_entity.shield[0] / sim_entity.shield[1];
     if let Some(planet) = match_view.definition::<Planet>(sim_entity) {
@@ -118,8 +118,8 @@ fn shape(
         });
     }
     let Character { radius, height, shell, .. } = &**match_view.definition::<Character>(sim_entity)?;
-    let (color, (figure, pose, visibility)) = (shell.color?, figure?);
-    let across = (radius * 1.5).max(height * 0.45).max(figure.reach().x.min(radius * 2.5));
+    let (color, (visual, pose, visibility)) = (shell.color?, visual?);
+    let across = (radius * 1.5).max(height * 0.45).max(visual.reach().x.min(radius * 2.5));
     let size = vec3(across, (height * 0.66).max(across * 0.8), across);
     let pose = *pose * Transform::from_translation(Vec3::Y * height / 2.0).with_scale(size);
     Some(Shape { pose, color, charge, is_in_sight: visibility != Visibility::Hidden })
@@ -127,19 +127,19 @@ fn shape(
 
 fn follow_view(
     mut commands: Commands,
-    (match_view, changes, ids): (Res<MatchView>, Res<Changes>, Res<Figures>),
+    (match_view, changes, ids): (Res<MatchView>, Res<ViewChanges>, Res<VisualIndex>),
     mut cues: MessageReader<CueMessage>,
     mut all: ResMut<Bubbles>,
     mut bubbles: Query<&mut Bubble>,
-    figures: Query<(&Figure, &Transform, &Visibility)>,
+    visuals: Query<(&EntityVisual, &Transform, &Visibility)>,
 ) {
     let mut earlier = std::mem::take(&mut all.each);
     if changes.match_view {
         earlier.drain().for_each(|(_, entity)| commands.entity(entity).despawn());
     }
     for sim_entity in match_view.current.entities.iter().filter(|sim_entity| sim_entity.shield[0] > 0.0) {
-        let figure = ids.get(&sim_entity.id).and_then(|&figure| figures.get(figure).ok());
-        let Some(shape) = shape(&match_view, sim_entity, figure) else { continue };
+        let visual = ids.get(&sim_entity.id).and_then(|&visual| visuals.get(visual).ok());
+        let Some(shape) = shape(&match_view, sim_entity, visual) else { continue };
         let entity = earlier.remove(&sim_entity.id).unwrap_or_else(|| {
             let drawn = |mesh: &Handle<Mesh>| {
                 (Mesh3d(mesh.clone()), MeshMaterial3d(all.material.clone()), MeshTag(0), NotShadowCaster)
@@ -168,10 +168,10 @@ fn follow_view(
 fn draw(
     mut commands: Commands,
     (match_view, lighting, frame_rate, all): (Res<MatchView>, Res<Lighting>, Res<FrameRate>, Res<Bubbles>),
-    mut bubbles: Query<(Entity, &mut Bubble, &mut Transform, &mut Tint, &mut Mesh3d, &Children)>,
+    mut bubbles: Query<(Entity, &mut Bubble, &mut Transform, &mut TagColor, &mut Mesh3d, &Children)>,
     mut visibilities: Query<&mut Visibility>,
 ) {
-    for (entity, mut bubble, mut transform, mut tint, mut skin, lattice) in &mut bubbles {
+    for (entity, mut bubble, mut transform, mut tag_color, mut skin, lattice) in &mut bubbles {
         let Shape { pose, color, charge, is_in_sight } = bubble.shape;
         bubble.presence =
             (bubble.presence + match_view.delta / if bubble.is_burst { -BURSTING } else { RISING }).min(1.0);
@@ -183,7 +183,7 @@ fn draw(
         let presence = smoothstep(0.0, 1.0, bubble.presence);
         let (size, struck) = if bubble.is_burst { (1.35, 1.0) } else { (0.7, bubble.struck) };
         transform.set_if_neq(pose.with_scale(pose.scale * size.lerp(1.0, presence)));
-        tint.set_if_neq(Tint::new(color, struck, presence * (0.5 + 0.5 * charge.max(struck))));
+        tag_color.set_if_neq(TagColor::new(color, struck, presence * (0.5 + 0.5 * charge.max(struck))));
         bubble.struck = (bubble.struck - match_view.delta / FLASH).max(0.0);
         let (eye, reach) = (lighting.eye.translation, transform.scale.max_element());
         let radii = pose.translation.distance(eye) / pose.scale.x;

@@ -1,4 +1,4 @@
-//! A model as a few thousand plain triangles, which the processor can draw small many times a second.
+//! A model as a few thousand plain triangles, which the CPU can draw small many times a second.
 
 use std::sync::Arc;
 
@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use starloom_assets::AssetError;
 use starloom_assets::model::{AlphaMode, Model, Primitive};
 
-use super::faces::{Face, Mapping, Pattern};
 use super::model::is_team;
+use super::preview::{PreviewTexturing, PreviewTriangle, TextureMapping};
 
 const TEXTURE_SIDE: u32 = 128;
 /// A model with more triangles has its corners moved onto a grid, which leaves most of them with no area.
@@ -21,7 +21,7 @@ const MAX_FACES: usize = 100_000;
 /// Three of a primitive's vertices, each with where it is drawn.
 type Triangle = [(u32, Vec3); 3];
 
-pub fn faces(model: &Model) -> Result<Vec<Face>, AssetError> {
+pub fn faces(model: &Model) -> Result<Vec<PreviewTriangle>, AssetError> {
     let images: Vec<_> = model.decode_textures(Some(TEXTURE_SIDE))?.into_iter().map(Arc::new).collect();
     let placements = model.placements();
     let count: usize = placements.iter().map(|it| model.primitives[it.primitive].indices.len() / 3).sum();
@@ -67,11 +67,11 @@ fn thicken((first, from): (u32, Vec3), (last, to): (u32, Vec3), width: f32) -> [
     [[a, b, c], [b, a, d], [a, c, d], [b, d, c]]
 }
 
-fn face(model: &Model, images: &[Arc<RgbaImage>], primitive: &Primitive, triangle: Triangle) -> Face {
+fn face(model: &Model, images: &[Arc<RgbaImage>], primitive: &Primitive, triangle: Triangle) -> PreviewTriangle {
     let (material, vertices) = (&model.materials[primitive.material], triangle.map(|(vertex, _)| vertex as usize));
     let mapping = |texture: Option<usize>, uvs: &[Vec2]| {
         let uvs = vertices.map(|vertex| uvs.get(vertex).copied().unwrap_or(Vec2::splat(0.5)));
-        texture.map(|at| Mapping { image: images[at].clone(), wrap: model.textures[at].wrap, uvs })
+        texture.map(|at| TextureMapping { image: images[at].clone(), wrap: model.textures[at].wrap, uvs })
     };
     let (opacity, cutoff) = match material.alpha_mode {
         AlphaMode::Opaque => (1.0, Some(0.0)),
@@ -79,14 +79,14 @@ fn face(model: &Model, images: &[Arc<RgbaImage>], primitive: &Primitive, triangl
         AlphaMode::Blend => (material.color.w, None),
     };
     let srgb = |color: &Vec4| Srgba::from(LinearRgba::from_vec4(*color)).to_vec4();
-    let pattern = Pattern {
+    let pattern = PreviewTexturing {
         colors: vertices.map(|vertex| primitive.colors.get(vertex).map_or(Vec4::ONE, srgb)),
         color_texture: mapping(material.color_texture, &primitive.color_uvs),
         glow_texture: mapping(material.emissive_texture, &primitive.emissive_uvs),
         cutoff,
     };
     let is_plain = material.color_texture.or(material.emissive_texture).is_none() && primitive.colors.is_empty();
-    Face {
+    PreviewTriangle {
         corners: triangle.map(|(_, at)| at),
         color: material.color.truncate(),
         glow: material.emissive,

@@ -1,13 +1,13 @@
-// Lights a solid corner by corner, for low quality. Facets are flat, so little is lost, and a pixel costs next to nothing.
+// Lights a surface corner by corner, for low quality. Facets are flat, so little is lost, and a pixel costs next to nothing.
 // Where color varies within a facet, its corners are lit twice and a pixel only chooses between the two.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
 #import starloom::environment::{environment, posed_normal}
 #import starloom::light::{
-    Surface, locate, painted, water, surf_line, map_level, map_color, ring_color, is_dissolved, lamplight, glazed, shade,
+    Surface, locate, vertex_colored, water, surf_line, map_level, map_color, ring_color, is_dissolved, lamplight, glass_color, shade,
 }
 
-struct Corner {
+struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) color: vec3f,
 #ifdef WATER
@@ -25,22 +25,22 @@ struct Corner {
 }
 
 @vertex
-fn vertex(in: Vertex) -> Corner {
+fn vertex(in: Vertex) -> Varyings {
     let pose = get_world_from_local(in.instance_index);
     let position = pose * vec4f(in.position, 1.0);
     let normal = posed_normal(pose, in.normal);
-    let spot = locate(position.xyz, pose[3].xyz);
+    let point = locate(position.xyz, pose[3].xyz);
     let lamps = lamplight(position.xyz, normal);
     let none = vec3f(0.0);
-    var out: Corner;
+    var out: Varyings;
     out.position = view.clip_from_world * position;
-#ifdef PAINTED
+#ifdef VERTEX_COLORED
     let tag = get_tag(in.instance_index);
-    out.color = shade(spot, painted(in.color, in.uv, normal, tag), tag, 1.0, lamps);
+    out.color = shade(point, vertex_colored(in.color, in.uv, normal, tag), tag, 1.0, lamps);
 #endif
 #ifdef GLASS
     let tag = get_tag(in.instance_index);
-    let glass = glazed(spot, normal, shade(spot, painted(in.color, in.uv, normal, tag), tag, 1.0, lamps), in.color.a);
+    let glass = glass_color(point, normal, shade(point, vertex_colored(in.color, in.uv, normal, tag), tag, 1.0, lamps), in.color.a);
     out.color = glass.rgb;
     out.opacity = glass.a;
     if in.color.a < environment.faintest_glass {
@@ -48,25 +48,25 @@ fn vertex(in: Vertex) -> Corner {
     }
 #endif
 #ifdef WATER
-    out.color = shade(spot, water(in.color, in.uv, normal, 0.0), 0u, 1.0, lamps);
-    out.other_color = shade(spot, water(in.color, in.uv, normal, 1.0), 0u, 1.0, lamps);
-    out.foam = surf_line(in.uv.x, spot.up);
+    out.color = shade(point, water(in.color, in.uv, normal, 0.0), 0u, 1.0, lamps);
+    out.other_color = shade(point, water(in.color, in.uv, normal, 1.0), 0u, 1.0, lamps);
+    out.foam = surf_line(in.uv.x, point.up);
 #endif
 #ifdef MAP
-    out.color = shade(spot, Surface(none, none, normal, 0.0), 0u, 1.0, lamps);
-    out.other_color = shade(spot, Surface(vec3f(1.0), none, normal, 0.0), 0u, 1.0, lamps);
-    out.up = spot.up;
-    out.level = map_level(spot);
+    out.color = shade(point, Surface(none, none, normal, 0.0), 0u, 1.0, lamps);
+    out.other_color = shade(point, Surface(vec3f(1.0), none, normal, 0.0), 0u, 1.0, lamps);
+    out.up = point.up;
+    out.level = map_level(point);
 #endif
 #ifdef RINGS
-    out.color = ring_color(spot, in.color).rgb;
+    out.color = ring_color(point, in.color).rgb;
     out.opacity = in.color.a;
 #endif
     return out;
 }
 
 @fragment
-fn fragment(in: Corner) -> @location(0) vec4f {
+fn fragment(in: Varyings) -> @location(0) vec4f {
     var color = in.color;
 #ifdef WATER
     color = mix(color, in.other_color, saturate(in.foam));

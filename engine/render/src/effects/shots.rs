@@ -3,17 +3,17 @@
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{EntityId, Id, Projectile, Weapon};
-use starloom_protocol::{Cue};
+use starloom_protocol::Cue;
 
 use super::particles::Particles;
-use super::{Glows, Knot, shine};
-use crate::quality::Quality;
-use crate::atlas::Icons;
+use super::{Billboards, RibbonPoint, emissive};
+use crate::atlas::SpriteAtlas;
 use crate::color::own_or_team;
-use crate::entities::{Figure, Figures, SHRINK, ShotBodies, ViewModel, place_shot};
+use crate::entities::{EntityVisual, SHRINK, ShotBodies, ViewModel, VisualIndex, place_shot};
 use crate::lighting::Lighting;
-use crate::{Changes, smoothstep};
+use crate::quality::Quality;
 use crate::view::{CueMessage, MatchView};
+use crate::{ViewChanges, smoothstep};
 
 /// Seconds for which a muzzle flashes.
 const FLASH: f64 = 0.07;
@@ -55,28 +55,28 @@ impl Tracer {
 }
 
 /// A halo in the shot's color, then a core that is nearly white.
-fn bolt(glows: &mut Glows, [head, tail]: [Vec3; 2], radius: f32, color: Vec3) {
-    let eye = glows.eye.translation;
+fn bolt(billboards: &mut Billboards, [head, tail]: [Vec3; 2], radius: f32, color: Vec3) {
+    let eye = billboards.eye.translation;
     let radius = radius.max(head.distance(eye) * FINEST);
-    for (width, color) in [(7.0, shine(color, 2.5, 1.0)), (2.2, shine(color + 0.5, 2.0, 1.0))] {
+    for (width, color) in [(7.0, emissive(color, 2.5, 1.0)), (2.2, emissive(color + 0.5, 2.0, 1.0))] {
         // One that leaves from beside the eye, or passes it, must not fill the picture.
-        let knot = |position: Vec3, width: f32, color| Knot {
+        let point = |position: Vec3, width: f32, color| RibbonPoint {
             position,
             width: width.min(position.distance(eye) * 0.25),
             color,
         };
-        let (front, back) = (knot(head, width * radius, color), knot(tail, width * radius * 0.4, color * 0.1));
+        let (front, back) = (point(head, width * radius, color), point(tail, width * radius * 0.4, color * 0.1));
         if head != tail {
-            glows.ribbon(&[front, back]);
+            billboards.ribbon(&[front, back]);
         }
-        glows.dot(head, front.width * 1.2, color);
+        billboards.dot(head, front.width * 1.2, color);
     }
 }
 
 pub fn draw(
-    (match_view, changes, quality, bodies): (Res<MatchView>, Res<Changes>, Res<Quality>, Res<ShotBodies>),
+    (match_view, changes, quality, bodies): (Res<MatchView>, Res<ViewChanges>, Res<Quality>, Res<ShotBodies>),
     mut cues: MessageReader<CueMessage>,
-    mut glows: ResMut<Glows>,
+    mut billboards: ResMut<Billboards>,
     mut particles: ResMut<Particles>,
     mut lighting: ResMut<Lighting>,
     mut tracers: Local<FxHashMap<u64, Tracer>>,
@@ -94,7 +94,7 @@ pub fn draw(
         let hit = hits.iter().find(|&&hit| spent.reaches(hit, match_view.delta + 0.05));
         if let Some((&hit, projectile)) = hit.zip(projectile(spent.weapon)) {
             bolt(
-                &mut glows,
+                &mut billboards,
                 [hit, hit.move_towards(spent.head, projectile.trail * 2.0)],
                 projectile.radius,
                 spent.color,
@@ -112,7 +112,7 @@ pub fn draw(
         };
         if projectile.trail > 0.0 || projectile.parts.is_empty() {
             let throb = if projectile.held { 1.0 + 0.15 * (match_view.time * 22.0).sin() as f32 } else { 1.0 };
-            bolt(&mut glows, [head, head + back * projectile.trail.min(flown)], radius * throb, color);
+            bolt(&mut billboards, [head, head + back * projectile.trail.min(flown)], radius * throb, color);
         }
         lighting.add_lamp(pose.translation, projectile.light, color * 2.5 * smoothstep(-1.0, 2.0, flown));
         let puffed = tracers.get(&shot.serial).map_or(head, |tracer| tracer.puffed);
@@ -134,10 +134,10 @@ pub struct Flash {
 }
 
 pub fn flash(
-    (match_view, ids, view_model): (Res<MatchView>, Res<Figures>, Res<ViewModel>),
+    (match_view, ids, view_model): (Res<MatchView>, Res<VisualIndex>, Res<ViewModel>),
     mut cues: MessageReader<CueMessage>,
-    figures: Query<(&Figure, &Transform)>,
-    mut glows: ResMut<Glows>,
+    visuals: Query<(&EntityVisual, &Transform)>,
+    mut billboards: ResMut<Billboards>,
     mut lighting: ResMut<Lighting>,
     mut flashes: Local<Vec<Flash>>,
 ) {
@@ -149,22 +149,22 @@ pub fn flash(
         }
     }
     for flash in &*flashes {
-        let Some(Ok((figure, pose))) = ids.get(&flash.by).map(|&entity| figures.get(entity)) else { continue };
+        let Some(Ok((visual, pose))) = ids.get(&flash.by).map(|&entity| visuals.get(entity)) else { continue };
         let Some(weapon) = match_view.catalog.get::<Weapon>(flash.weapon) else { continue };
         // It rides on the muzzle, or a quick ship would leave it behind.
-        let carried = flash.position + figure.sim_entity.velocity * (match_view.time - flash.time) as f32;
+        let carried = flash.position + visual.sim_entity.velocity * (match_view.time - flash.time) as f32;
         let in_view = view_model.muzzle().filter(|_| match_view.eyes == Some(flash.by));
-        let position = in_view.unwrap_or(figure.muzzle.map_or(carried, |muzzle| *pose * muzzle));
-        let color = own_or_team(weapon.projectile.color, &match_view, figure.sim_entity.team);
+        let position = in_view.unwrap_or(visual.muzzle.map_or(carried, |muzzle| *pose * muzzle));
+        let color = own_or_team(weapon.projectile.color, &match_view, visual.sim_entity.team);
         let size = 0.3 + 3.0 * weapon.projectile.radius.min(2.0);
         lighting.add_lamp(position + flash.direction * size, size * 8.0, color + 0.3);
         let size = if in_view.is_some() { size.min(0.7) * SHRINK * 0.5 } else { size };
-        let flame = |along: f32| Knot {
+        let flame = |along: f32| RibbonPoint {
             position: position + flash.direction * size * along,
             width: size,
-            color: shine(color + 0.3, 3.0, 1.0),
+            color: emissive(color + 0.3, 3.0, 1.0),
         };
-        glows.dot(position, size * 1.6, shine(color, 2.0, 0.8));
-        glows.streak([flame(-0.5), flame(1.9)], Icons::dot());
+        billboards.dot(position, size * 1.6, emissive(color, 2.0, 0.8));
+        billboards.streak([flame(-0.5), flame(1.9)], SpriteAtlas::dot());
     }
 }

@@ -14,7 +14,7 @@ use starloom_kinds::Id;
 
 use super::clips::Clips;
 use crate::assets::{PackAssets, Usage};
-use crate::pictures;
+use crate::textures;
 
 /// A model that is ready to be spawned.
 #[derive(Asset, TypePath)]
@@ -22,14 +22,14 @@ pub struct Prefab {
     pub nodes: Vec<model::Node>,
     /// From each node's space to the model's, at rest.
     pub at_rest: Vec<bevy::math::Affine3A>,
-    pub pieces: Vec<Piece>,
+    pub submeshes: Vec<Submesh>,
     pub materials: Vec<model::Material>,
     pub textures: Vec<Handle<Image>>,
     pub clips: Option<(Clips, AnimationGraphHandle)>,
 }
 
 /// One mesh that a node draws.
-pub struct Piece {
+pub struct Submesh {
     pub node: usize,
     pub transform: Transform,
     pub mesh: Handle<Mesh>,
@@ -49,14 +49,14 @@ impl Prefab {
         let textures = model.textures.iter().zip(model.decode_textures(None)?);
         let textures = textures.map(|(it, pixels)| server.add(texture(it, pixels))).collect();
         let meshes: Vec<_> = model.primitives.iter().map(|primitive| server.add(mesh(primitive))).collect();
-        let piece = |placement: &Placement| {
+        let submesh = |placement: &Placement| {
             let primitive = &model.primitives[placement.primitive];
             let skin = model.nodes[placement.node].skin.zip(primitive.skinning.as_ref()).map(|(skin, skinning)| {
                 let (nodes, matrices): (_, Vec<_>) =
                     skinning.joints.iter().map(|&at| model.skins[skin].joints[at]).unzip();
                 (nodes, server.add(SkinnedMeshInverseBindposes::from(matrices)))
             });
-            Piece {
+            Submesh {
                 node: placement.node,
                 transform: transform(placement.instance),
                 mesh: meshes[placement.primitive].clone(),
@@ -67,7 +67,7 @@ impl Prefab {
             }
         };
         Ok(Self {
-            pieces: model.placements().iter().map(piece).collect(),
+            submeshes: model.placements().iter().map(submesh).collect(),
             at_rest: model.node_transforms(),
             clips: Clips::build(&model.clips, server),
             nodes: model.nodes,
@@ -83,7 +83,7 @@ pub fn transform(model::Transform { translation, rotation, scale }: model::Trans
 
 fn texture(texture: &Texture, pixels: RgbaImage) -> Image {
     let mut image =
-        if texture.has_mipmaps { pictures::mipmapped(pixels, texture.alpha) } else { pictures::texture(pixels) };
+        if texture.has_mipmaps { textures::mipmapped(pixels, texture.alpha) } else { textures::texture(pixels) };
     let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
         Wrap::Repeat => ImageAddressMode::Repeat,
         Wrap::Mirror => ImageAddressMode::MirrorRepeat,

@@ -10,21 +10,21 @@ use rand_pcg::Pcg32;
 use starloom_kinds::{Part, Parts, Shape};
 
 use crate::color::linear;
-use crate::facets::{Facets, VertexData};
+use crate::flat_mesh::{FlatMesh, VertexData};
 
 type Ring = Vec<Vec3>;
 
-/// Every corner of every face of a look's parts, at rest and before its `look_scale`.
+/// Every corner of every face of an appearance's parts, at rest and before its `look_scale`.
 pub fn corners_of(parts: &Parts) -> Vec<Vec3> {
-    let mut facets = Facets::default();
+    let mut flat_mesh = FlatMesh::default();
     for part in parts.values() {
-        sides(part).for_each(|side| add_part(&mut facets, part, Mat4::from_scale(side)));
+        sides(part).for_each(|side| add_part(&mut flat_mesh, part, Mat4::from_scale(side)));
     }
-    facets.positions().to_vec()
+    flat_mesh.positions().to_vec()
 }
 
 /// The area of the largest side of the box that a part fills.
-pub fn broadside(part: &Part) -> f32 {
+pub fn largest_side(part: &Part) -> f32 {
     let size = Vec3::from(part.size).abs();
     (size * size.yzx()).max_element()
 }
@@ -34,15 +34,15 @@ pub fn sides(part: &Part) -> impl Iterator<Item = Vec3> {
     [Vec3::ONE, vec3(-1.0, 1.0, 1.0)].into_iter().take(if part.mirror { 2 } else { 1 })
 }
 
-/// Adds `part` to `facets`, and then moves it by `placement`, which may be a reflection.
-pub fn add_part(facets: &mut Facets, part: &Part, placement: Mat4) {
-    add_fine_part(facets, part, placement, f32::INFINITY);
+/// Adds `part` to `flat_mesh`, and then moves it by `placement`, which may be a reflection.
+pub fn add_part(flat_mesh: &mut FlatMesh, part: &Part, placement: Mat4) {
+    add_fine_part(flat_mesh, part, placement, f32::INFINITY);
 }
 
-/// As [`add_part`], but large flat faces are divided into cells about `grain` wide.
-pub fn add_fine_part(facets: &mut Facets, part: &Part, placement: Mat4, grain: f32) {
+/// As [`add_part`], but large flat faces are divided into cells about `cell_size` wide.
+pub fn add_fine_part(flat_mesh: &mut FlatMesh, part: &Part, placement: Mat4, cell_size: f32) {
     let is_flat = matches!(part.shape, Shape::Box | Shape::Wedge | Shape::Cylinder);
-    let grain = if is_flat && part.glow < 1.0 { grain } else { f32::INFINITY };
+    let cell_size = if is_flat && part.glow < 1.0 { cell_size } else { f32::INFINITY };
     let [x, y, z] = part.rotation.map(f32::to_radians);
     let rotation = Quat::from_euler(EulerRot::XYZEx, x, y, z);
     let transform = placement * Mat4::from_scale_rotation_translation(part.size.into(), rotation, part.position.into());
@@ -62,16 +62,16 @@ pub fn add_fine_part(facets: &mut Facets, part: &Part, placement: Mat4, grain: f
             let mut corners = vec![lower[here], lower[next], upper[next], upper[here]];
             corners.dedup();
             if part.shape == Shape::Rock && corners.len() == 4 {
-                facets.face(&[corners[0], corners[2], corners[3]], vertex_data);
+                flat_mesh.face(&[corners[0], corners[2], corners[3]], vertex_data);
                 corners.pop();
             }
-            facets.fine_face(&corners, vertex_data, grain);
+            flat_mesh.fine_face(&corners, vertex_data, cell_size);
         }
     }
     if let ([bottom, .., top], false) = (&mut rings[..], part.shape == Shape::Torus) {
         bottom.reverse();
-        facets.fine_face(bottom, vertex_data, grain);
-        facets.fine_face(top, vertex_data, grain);
+        flat_mesh.fine_face(bottom, vertex_data, cell_size);
+        flat_mesh.fine_face(top, vertex_data, cell_size);
     }
 }
 
@@ -141,10 +141,10 @@ fn roughen(mut rings: Vec<Ring>, part: &Part) -> Vec<Ring> {
 mod tests {
     use super::*;
 
-    fn facets(part: Part, placement: Mat4) -> Facets {
-        let mut facets = Facets::default();
-        add_part(&mut facets, &part, placement);
-        facets
+    fn flat_mesh(part: Part, placement: Mat4) -> FlatMesh {
+        let mut flat_mesh = FlatMesh::default();
+        add_part(&mut flat_mesh, &part, placement);
+        flat_mesh
     }
 
     #[test]
@@ -152,7 +152,7 @@ mod tests {
         let check = |shape, bevel, taper, volume: f32| {
             let part = Part { shape, bevel, taper, sides: 64, size: [2.0, 4.0, 2.0], position: [5.0; 3], ..default() };
             for side in [1.0, -1.0] {
-                let found = facets(part.clone(), Mat4::from_scale(vec3(side, 1.0, 1.0))).volume();
+                let found = flat_mesh(part.clone(), Mat4::from_scale(vec3(side, 1.0, 1.0))).volume();
                 assert!((found / volume - 1.0).abs() < 0.02, "{shape:?} holds {found}");
             }
         };
@@ -171,9 +171,9 @@ mod tests {
     #[test]
     fn dividing_large_faces_changes_no_shape() {
         for (shape, bevel) in [(Shape::Box, 0.0), (Shape::Box, 0.3), (Shape::Wedge, 0.0), (Shape::Cylinder, 0.0)] {
-            let (part, mut fine) = (Part { shape, bevel, size: [12.0, 1.0, 20.0], ..default() }, Facets::default());
+            let (part, mut fine) = (Part { shape, bevel, size: [12.0, 1.0, 20.0], ..default() }, FlatMesh::default());
             add_fine_part(&mut fine, &part, Mat4::IDENTITY, 2.0);
-            let plain = facets(part, Mat4::IDENTITY);
+            let plain = flat_mesh(part, Mat4::IDENTITY);
             assert!((fine.volume() / plain.volume() - 1.0).abs() < 1e-4, "{shape:?}");
             assert!(fine.positions().len() > 2 * plain.positions().len(), "{shape:?}");
         }
@@ -182,6 +182,6 @@ mod tests {
     #[test]
     fn a_part_turns_about_x_before_y() {
         let cone = Part { shape: Shape::Cone, size: [0.1, 2.0, 0.1], rotation: [90.0, 90.0, 0.0], ..default() };
-        assert!(facets(cone, Mat4::IDENTITY).positions().iter().any(|corner| corner.abs_diff_eq(Vec3::X, 1e-5)));
+        assert!(flat_mesh(cone, Mat4::IDENTITY).positions().iter().any(|corner| corner.abs_diff_eq(Vec3::X, 1e-5)));
     }
 }

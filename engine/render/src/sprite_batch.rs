@@ -3,19 +3,19 @@
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 
-use super::facets::Quads;
-use super::materials::Sprite;
+use super::flat_mesh::SpriteMesh;
+use super::materials::SpriteMaterial;
 use super::shown_if;
 
 /// Quads that are drawn for one frame, in the order in which they were added.
-pub struct Batch {
-    pub quads: Quads,
+pub struct SpriteBatch {
+    pub quads: SpriteMesh,
     pub entity: Entity,
     mesh: Handle<Mesh>,
 }
 
-impl Batch {
-    pub fn new(world: &mut World, material: MeshMaterial3d<Sprite>) -> Self {
+impl SpriteBatch {
+    pub fn new(world: &mut World, material: MeshMaterial3d<SpriteMaterial>) -> Self {
         let mesh = world.resource::<Assets<Mesh>>().reserve_handle();
         let entity = world.spawn((Mesh3d(mesh.clone()), material, NoFrustumCulling, Visibility::Hidden)).id();
         Self { quads: default(), mesh, entity }

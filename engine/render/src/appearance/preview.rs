@@ -8,22 +8,22 @@ use image::RgbaImage;
 use starloom_assets::model::Wrap;
 use starloom_kinds::{Character, Id, Part, Parts, Planet, Prop, Shape, Vehicle};
 use starloom_loader::Catalog;
-use starloom_protocol::{EntityKind};
+use starloom_protocol::EntityKind;
 
-use super::design::{Design, Subject};
-use super::model_faces;
+use super::preview_model;
 use super::shapes::{add_part, sides};
+use super::spec::{AppearanceKey, AppearanceSpec};
 use crate::assets::{PackAssets, Usage};
 use crate::color::linear;
-use crate::facets::Facets;
+use crate::flat_mesh::FlatMesh;
 
 pub fn plugin(app: &mut App) {
-    app.init_asset::<FaceList>();
+    app.init_asset::<PreviewMesh>();
 }
 
 /// A triangle of a part or a model.
 #[derive(Clone)]
-pub struct Face {
+pub struct PreviewTriangle {
     /// Anticlockwise, as seen from outside.
     pub corners: [Vec3; 3],
     /// In linear light, as is `glow`.
@@ -33,24 +33,24 @@ pub struct Face {
     pub is_team: bool,
     pub is_unlit: bool,
     pub opacity: f32,
-    pub pattern: Option<Box<Pattern>>,
+    pub pattern: Option<Box<PreviewTexturing>>,
 }
 
 /// What varies across a face.
 #[derive(Clone)]
-pub struct Pattern {
+pub struct PreviewTexturing {
     /// At each corner, in sRGB.
     pub colors: [Vec4; 3],
-    pub color_texture: Option<Mapping>,
-    pub glow_texture: Option<Mapping>,
+    pub color_texture: Option<TextureMapping>,
+    pub glow_texture: Option<TextureMapping>,
     /// What is less opaque than this is a hole, and the rest is solid.
     pub cutoff: Option<f32>,
 }
 
-impl Pattern {
+impl PreviewTexturing {
     /// The sRGB color and opacity of a face that is `lit` and has this `glow`, where its corners have these shares.
     pub fn at(&self, shares: Vec3, lit: Vec4, glow: Vec3) -> Vec4 {
-        let texel = |texture: &Option<Mapping>| texture.as_ref().map_or(Vec4::ONE, |it| it.at(shares));
+        let texel = |texture: &Option<TextureMapping>| texture.as_ref().map_or(Vec4::ONE, |it| it.at(shares));
         let [a, b, c] = self.colors;
         let own = (a * shares.x + b * shares.y + c * shares.z) * texel(&self.color_texture);
         let opacity = self.cutoff.map_or(own.w, |cutoff| f32::from(own.w >= cutoff));
@@ -62,13 +62,13 @@ impl Pattern {
 
 /// A texture, and where a face's corners are on it.
 #[derive(Clone)]
-pub struct Mapping {
+pub struct TextureMapping {
     pub image: Arc<RgbaImage>,
     pub wrap: [Wrap; 2],
     pub uvs: [Vec2; 3],
 }
 
-impl Mapping {
+impl TextureMapping {
     fn at(&self, shares: Vec3) -> Vec4 {
         let place = |at: f32, wrap, length: u32| {
             let share = match wrap {
@@ -86,17 +86,17 @@ impl Mapping {
 }
 
 #[derive(Asset, TypePath)]
-pub struct FaceList(Arc<[Face]>);
+pub struct PreviewMesh(Arc<[PreviewTriangle]>);
 
 #[derive(SystemParam)]
-pub struct Faces<'w> {
+pub struct PreviewMeshes<'w> {
     assets: Res<'w, PackAssets>,
-    lists: Res<'w, Assets<FaceList>>,
+    lists: Res<'w, Assets<PreviewMesh>>,
 }
 
-impl Faces<'_> {
+impl PreviewMeshes<'_> {
     /// The faces of a definition at rest, fitted into the ball of radius 1, with glass last. A model has to load first.
-    pub fn of(&self, kind: EntityKind, id: Id, catalog: &Catalog) -> Option<Arc<[Face]>> {
+    pub fn of(&self, kind: EntityKind, id: Id, catalog: &Catalog) -> Option<Arc<[PreviewTriangle]>> {
         let model = match kind {
             EntityKind::Character => catalog.get::<Character>(id).and_then(|it| it.model),
             EntityKind::Vehicle => catalog.get::<Vehicle>(id).and_then(|it| it.model),
@@ -104,14 +104,14 @@ impl Faces<'_> {
             EntityKind::Planet => None,
         };
         let Some(file) = model.map(|model| model.0) else { return Some(fitted(faces_of_parts(kind, id, catalog))) };
-        let list = self.assets.load(file, Usage::Miniature, move |catalog, _| {
-            Ok(FaceList(fitted(model_faces::faces(&catalog.model(&file)?)?)))
+        let list = self.assets.load(file, Usage::Preview, move |catalog, _| {
+            Ok(PreviewMesh(fitted(preview_model::faces(&catalog.model(&file)?)?)))
         });
         Some(self.lists.get(&list?)?.0.clone())
     }
 }
 
-fn fitted(mut faces: Vec<Face>) -> Arc<[Face]> {
+fn fitted(mut faces: Vec<PreviewTriangle>) -> Arc<[PreviewTriangle]> {
     let corners = || faces.iter().flat_map(|face| face.corners);
     let middle = corners().fold(Vec3::INFINITY, Vec3::min).midpoint(corners().fold(Vec3::NEG_INFINITY, Vec3::max));
     let radius = corners().map(|corner| corner.distance(middle)).fold(1e-6, f32::max);
@@ -120,23 +120,23 @@ fn fitted(mut faces: Vec<Face>) -> Arc<[Face]> {
     faces.into()
 }
 
-fn faces_of_parts(kind: EntityKind, id: Id, catalog: &Catalog) -> Vec<Face> {
-    let designed = |subject| Design::of(subject, catalog, |_| None).map(|design| design.parts);
+fn faces_of_parts(kind: EntityKind, id: Id, catalog: &Catalog) -> Vec<PreviewTriangle> {
+    let parts_of = |key| AppearanceSpec::of(key, catalog, |_| None).map(|spec| spec.parts);
     let parts = match kind {
-        EntityKind::Character => designed(Subject::Character(id)),
-        EntityKind::Vehicle => designed(Subject::Vehicle(id)),
-        EntityKind::Prop => designed(Subject::Prop(id)),
+        EntityKind::Character => parts_of(AppearanceKey::Character(id)),
+        EntityKind::Vehicle => parts_of(AppearanceKey::Vehicle(id)),
+        EntityKind::Prop => parts_of(AppearanceKey::Prop(id)),
         EntityKind::Planet => catalog.get::<Planet>(id).map(|planet| globe(planet)),
     };
     let mut faces = Vec::new();
     for part in parts.iter().flat_map(Parts::values) {
-        let mut facets = Facets::default();
-        sides(part).for_each(|side| add_part(&mut facets, part, Mat4::from_scale(side)));
+        let mut flat_mesh = FlatMesh::default();
+        sides(part).for_each(|side| add_part(&mut flat_mesh, part, Mat4::from_scale(side)));
         let Part { team: is_team, glow, opacity, .. } = *part;
         let color = linear(part.color);
         let glow = color * glow.min(2.0);
-        let face = |corners| Face { corners, color, glow, is_team, is_unlit: false, opacity, pattern: None };
-        faces.extend(facets.triangles().map(face));
+        let face = |corners| PreviewTriangle { corners, color, glow, is_team, is_unlit: false, opacity, pattern: None };
+        faces.extend(flat_mesh.triangles().map(face));
     }
     faces
 }

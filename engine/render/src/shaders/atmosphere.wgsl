@@ -4,15 +4,15 @@
 // side of the air. The air changes smoothly from ring to ring, so it is worked out only at their corners.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::get_world_from_local, mesh_view_bindings::view}
-#import starloom::environment::{Globe, environment, dusk, air_light, safe_asin, safe_normalize, safe_sqrt}
+#import starloom::environment::{PlanetParams, environment, dusk, air_light, safe_asin, safe_normalize, safe_sqrt}
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> globe: Globe;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> globe: PlanetParams;
 
-// The air fades to nothing at this many times its depth, as `planet/air.rs` also has it.
+// The air fades to nothing at this many times its depth, as `planet/atmosphere.rs` also has it.
 const REACH = 1.6;
 const PI = 3.1415927;
 
-struct Corner {
+struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) color: vec4f,
 }
@@ -28,7 +28,7 @@ fn line_of_sight(eye: vec3f, top: f32, around: vec2f, outward: f32) -> vec3f {
 }
 
 @vertex
-fn vertex(in: Vertex) -> Corner {
+fn vertex(in: Vertex) -> Varyings {
     // Lengths are in planet radii.
     let eye = (view.world_position - get_world_from_local(in.instance_index)[3].xyz) / globe.radius;
     let top = 1.0 + max(globe.depth * REACH, 1e-5);
@@ -54,11 +54,11 @@ fn vertex(in: Vertex) -> Corner {
     // The sky is kept behind the ships that fly just over the air.
     let range = max(max(exit, within * 1.6) * globe.radius, 0.2);
     let position = view.clip_from_world * vec4f(view.world_position + ray * range, 1.0);
-    return Corner(position, vec4f(color * cover * (1.35 - 0.35 * cover), cover * (0.3 + 0.7 * cover)));
+    return Varyings(position, vec4f(color * cover * (1.35 - 0.35 * cover), cover * (0.3 + 0.7 * cover)));
 }
 
 @fragment
-fn fragment(in: Corner) -> @location(0) vec4f {
+fn fragment(in: Varyings) -> @location(0) vec4f {
     // A little noise hides the steps of an 8-bit screen.
     let noise = fract(dot(in.position.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(in.color.rgb * (1.0 + noise * 0.025), in.color.a);

@@ -1,4 +1,4 @@
-//! Turns a model's clips into Bevy's, and plays the one that its owner's [`Posture`] calls for.
+//! Turns a model's clips into Bevy's, and plays the one that its owner's [`AnimationState`] calls for.
 
 use std::time::Duration;
 
@@ -13,15 +13,15 @@ use bevy::prelude::*;
 use bevy::reflect::{FromReflect, GetTypeRegistration, Typed};
 use starloom_assets::model::{Channel, Clip, Interpolation, Property};
 
-use super::Posture;
-use crate::Step;
+use super::AnimationState;
+use crate::DrawStep;
 use crate::view::MatchView;
 
 /// How long one clip takes to blend into the next.
 const BLEND: Duration = Duration::from_millis(120);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, play_clips.in_set(Step::Glows));
+    app.add_systems(Update, play_clips.in_set(DrawStep::Sprites));
 }
 
 /// The clips that a model has a use for.
@@ -125,16 +125,16 @@ where
 fn play_clips(
     match_view: Res<MatchView>,
     time: Res<Time>,
-    postures: Query<&Posture>,
+    states: Query<&AnimationState>,
     mut players: Query<(&Clips, &ChildOf, &mut AnimationPlayer, &mut AnimationTransitions)>,
 ) {
     for (clips, owner, mut player, mut transitions) in &mut players {
-        let posture = postures.get(owner.parent()).copied().unwrap_or_default();
+        let state = states.get(owner.parent()).copied().unwrap_or_default();
         let playing = transitions.get_main_animation();
         let is_firing = playing == clips.fire
             && playing.and_then(|clip| player.animation(clip)).is_some_and(|clip| !clip.is_finished());
-        let once = if posture.is_dead { clips.die } else { clips.fire.filter(|_| posture.has_just_fired || is_firing) };
-        let wanted = once.or(clips.walk.filter(|_| posture.pace > 0.15)).or(clips.idle);
+        let once = if state.is_dead { clips.die } else { clips.fire.filter(|_| state.has_just_fired || is_firing) };
+        let wanted = once.or(clips.walk.filter(|_| state.pace > 0.15)).or(clips.idle);
         match wanted {
             Some(clip) if playing != wanted || !player.is_playing_animation(clip) => {
                 let active = transitions.play(&mut player, clip, BLEND);
@@ -142,7 +142,7 @@ fn play_clips(
                     active.repeat();
                 }
             }
-            Some(clip) if posture.has_just_fired && wanted == clips.fire => player.play(clip).replay(),
+            Some(clip) if state.has_just_fired && wanted == clips.fire => player.play(clip).replay(),
             Some(_) => {}
             // With no clip to stand by, it stops as it would have started.
             None => _ = player.rewind_all(),

@@ -1,4 +1,4 @@
-//! Blends sRGB colours in linear light, by tables.
+//! Blends sRGB colors in linear light, by tables.
 
 use std::sync::LazyLock;
 
@@ -12,9 +12,9 @@ pub const STRIDE: usize = 4;
 
 /// Red, green and blue in linear light from 0 to [`WHITE`], already multiplied by the opacity, which is from 0 to 256.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Light([u32; 4]);
+pub struct LinearColor([u32; 4]);
 
-impl Light {
+impl LinearColor {
     pub const NONE: Self = Self([0; 4]);
 
     pub fn is_opaque(self) -> bool {
@@ -40,28 +40,28 @@ impl Light {
     }
 }
 
-pub struct Tables {
+pub struct SrgbTables {
     linear: [u16; 256],
     /// Twice as long as white needs, so that a sum of two lights can be looked up as it is.
     srgb: [u8; 2 * (WHITE as usize + 1)],
 }
 
-pub static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
+pub static TABLES: LazyLock<SrgbTables> = LazyLock::new(|| SrgbTables {
     linear: std::array::from_fn(|shade| (linear_f32_from_gamma_u8(shade as u8) * WHITE as f32).round() as u16),
     srgb: std::array::from_fn(|light| gamma_u8_from_linear_f32(light as f32 / WHITE as f32)),
 });
 
-impl Tables {
+impl SrgbTables {
     /// The light of red, green, blue and alpha as egui has them.
     #[inline]
-    pub fn light(&self, [red, green, blue, alpha]: [u8; 4]) -> Light {
+    pub fn light(&self, [red, green, blue, alpha]: [u8; 4]) -> LinearColor {
         let linear = |shade: u8| u32::from(self.linear[usize::from(shade)]);
-        Light([linear(red), linear(green), linear(blue), u32::from(alpha) + u32::from(alpha >> 7)])
+        LinearColor([linear(red), linear(green), linear(blue), u32::from(alpha) + u32::from(alpha >> 7)])
     }
 
     /// A canvas's pixel with `light` laid over it.
     #[inline]
-    pub fn over(&self, Light(light): Light, pixel: u32) -> u32 {
+    pub fn over(&self, LinearColor(light): LinearColor, pixel: u32) -> u32 {
         let channel = |light_of_channel: u32, shift: u32| {
             let beneath = u32::from(self.linear[usize::from((pixel >> shift) as u8)]);
             let sum = light_of_channel + ((beneath * (256 - light[3]) + 128) >> 8);
@@ -72,10 +72,10 @@ impl Tables {
 }
 
 /// What one light makes of each shade of red, green and blue, for a fill that is large enough to repay working it out.
-pub struct Veil([[u32; 256]; 3]);
+pub struct BlendTable([[u32; 256]; 3]);
 
-impl Veil {
-    pub fn new(tables: &Tables, light: Light) -> Self {
+impl BlendTable {
+    pub fn new(tables: &SrgbTables, light: LinearColor) -> Self {
         let greys: [u32; 256] = std::array::from_fn(|shade| tables.over(light, shade as u32 * 0x01_0101));
         Self([0xff_0000, 0xff00, 0xff].map(|channel| greys.map(|grey| grey & channel)))
     }

@@ -7,16 +7,16 @@ use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use starloom_kinds::{Color, Effect, Emitter, Id};
-use starloom_protocol::{Cue};
+use starloom_protocol::Cue;
 
-use super::{Glows, Knot, shine};
-use crate::frame_rate::FrameRate;
-use crate::quality::Quality;
-use crate::atlas::Icons;
+use super::{Billboards, RibbonPoint, emissive};
+use crate::atlas::SpriteAtlas;
 use crate::color::{linear, own_or_team};
+use crate::frame_rate::FrameRate;
 use crate::lighting::Lighting;
-use crate::{Changes, Step, random_direction, smoothstep};
+use crate::quality::Quality;
 use crate::view::{CameraShake, CueMessage, MatchView};
+use crate::{DrawStep, ViewChanges, random_direction, smoothstep};
 
 /// When there are more particles than this, the oldest go.
 const POOL: usize = 4096;
@@ -36,7 +36,7 @@ pub fn plugin(app: &mut App) {
         clock: 0.0,
         random: Pcg32::seed_from_u64(0),
     })
-    .add_systems(Update, emit.in_set(Step::Prepare));
+    .add_systems(Update, emit.in_set(DrawStep::Prepare));
 }
 
 #[derive(Resource)]
@@ -118,9 +118,9 @@ impl Particles {
 }
 
 fn emit(
-    (match_view, changes): (Res<MatchView>, Res<Changes>),
+    (match_view, changes): (Res<MatchView>, Res<ViewChanges>),
     (quality, frame_rate): (Res<Quality>, Res<FrameRate>),
-    (lighting, icons): (Res<Lighting>, Res<Icons>),
+    (lighting, atlas): (Res<Lighting>, Res<SpriteAtlas>),
     mut cues: MessageReader<CueMessage>,
     mut particles: ResMut<Particles>,
     mut shake: ResMut<CameraShake>,
@@ -142,7 +142,7 @@ fn emit(
         let range = position.distance(lighting.eye.translation).max(1.0);
         for emitter in effect.emitters.values().chain(effect.emitters.is_empty().then_some(&small_flash)) {
             // Asking now has the sprite packed by the time that it is drawn.
-            emitter.sprite.inspect(|file| _ = icons.square(file.0));
+            emitter.sprite.inspect(|file| _ = atlas.square(file.0));
             let area = emitter.count as f32 * (emitter.size[0].midpoint(emitter.size[1]) / range).powi(2);
             let share = if *quality == Quality::Low { share.min(LOW_QUALITY_AREA / area) } else { share };
             particles.burst(emitter, position, direction, own_or_team(emitter.color, &match_view, team), share, now);
@@ -156,15 +156,15 @@ fn emit(
 pub fn draw(
     quality: Res<Quality>,
     particles: Res<Particles>,
-    icons: Res<Icons>,
+    atlas: Res<SpriteAtlas>,
     mut lighting: ResMut<Lighting>,
-    mut glows: ResMut<Glows>,
+    mut billboards: ResMut<Billboards>,
 ) {
     let (smoke, fire) =
         (particles.pool.iter().filter(|it| it.glow == 0.0), particles.pool.iter().filter(|it| it.glow > 0.0));
     let nearest = if *quality == Quality::Low { 1.5 } else { 0.5 };
     for particle in smoke.chain(fire) {
-        let Some(uv) = particle.sprite.map_or(Some(Icons::dot()), |file| icons.square(file)) else { continue };
+        let Some(uv) = particle.sprite.map_or(Some(SpriteAtlas::dot()), |file| atlas.square(file)) else { continue };
         let age = (particles.clock - particle.born) as f32;
         let (spent, position) = (age / particle.seconds, particle.position(age));
         let width = particle.size[0].lerp(particle.size[1], spent);
@@ -174,16 +174,17 @@ pub fn draw(
             * smoothstep(nearest, nearest * 2.0, position.distance(lighting.eye.translation) / width);
         let color = particle.colors[0].lerp(particle.colors[1], spent);
         let color = if particle.glow > 0.0 {
-            shine(color, particle.glow, opacity)
+            emissive(color, particle.glow, opacity)
         } else {
             (color * (0.25 + 0.75 * lighting.sunlight(position))).extend(1.0) * opacity
         };
         if opacity > 0.0 && particle.streak > 0.0 {
             let tail = particle.position((age - particle.streak).max(0.0));
             let round = (position - tail).normalize_or(particle.velocity.normalize_or(Vec3::Y)) * width / 2.0;
-            glows.streak([position + round, tail - round].map(|position| Knot { position, width, color }), uv);
+            billboards
+                .streak([position + round, tail - round].map(|position| RibbonPoint { position, width, color }), uv);
         } else if opacity > 0.0 {
-            glows.sprite(position, width, particle.angle + particle.spin * age, uv, color);
+            billboards.sprite(position, width, particle.angle + particle.spin * age, uv, color);
         }
     }
     for light in &particles.lights {

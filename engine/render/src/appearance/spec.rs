@@ -21,9 +21,9 @@ struct Defaults {
 static DEFAULTS: LazyLock<Defaults> =
     LazyLock::new(|| toml::from_str(include_str!("defaults.toml")).expect("a test reads the same text"));
 
-/// A definition that has a look.
+/// A definition that has an appearance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
+pub enum AppearanceKey {
     Character(Id),
     Weapon(Id),
     Vehicle(Id),
@@ -32,7 +32,7 @@ pub enum Subject {
     Shot(Id),
 }
 
-impl Subject {
+impl AppearanceKey {
     fn poses(self, catalog: &Catalog) -> Option<&Poses> {
         match self {
             Self::Character(id) => Some(&catalog.get::<Character>(id)?.poses),
@@ -45,7 +45,7 @@ impl Subject {
 
 /// A model or parts, with its poses and a scale.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Design {
+pub struct AppearanceSpec {
     pub model: Option<Handle<Prefab>>,
     /// Empty where there is a model.
     pub parts: Parts,
@@ -53,13 +53,13 @@ pub struct Design {
     pub scale: f32,
     /// For a model, which is not measured, how far its collider reaches from its origin along each axis.
     pub reach: Option<Vec3>,
-    /// Whether the definition gave no look, and this stands in.
+    /// Whether the definition gave no appearance, and this stands in.
     pub is_default: bool,
 }
 
-impl Design {
-    /// The design of `subject`, unless it is invisible or its definition has gone.
-    pub fn of(subject: Subject, catalog: &Catalog, load: impl Fn(Id) -> Option<Handle<Prefab>>) -> Option<Self> {
+impl AppearanceSpec {
+    /// The spec of `key`, unless it is invisible or its definition has gone.
+    pub fn of(key: AppearanceKey, catalog: &Catalog, load: impl Fn(Id) -> Option<Handle<Prefab>>) -> Option<Self> {
         let choose =
             |model: Option<ModelFile>, parts: &Parts, scale: f32, reach: Vec3, (stand_in, fit): (&Parts, f32)| {
                 let model = model.and_then(|model| load(model.0));
@@ -75,13 +75,13 @@ impl Design {
                     reach: model.as_ref().map(|_| reach),
                     model,
                     parts,
-                    poses: subject.poses(catalog).cloned().unwrap_or_default(),
+                    poses: key.poses(catalog).cloned().unwrap_or_default(),
                     scale: if is_default { fit * scale } else { scale },
                     is_default,
                 }
             };
-        Some(match subject {
-            Subject::Character(id) => {
+        Some(match key {
+            AppearanceKey::Character(id) => {
                 let it = catalog.get::<Character>(id)?;
                 choose(
                     it.model,
@@ -91,18 +91,18 @@ impl Design {
                     (&DEFAULTS.character, it.height / 1.8),
                 )
             }
-            Subject::Weapon(id) => {
+            AppearanceKey::Weapon(id) => {
                 let it = catalog.get::<Weapon>(id)?;
                 choose(it.model, &it.parts, it.look_scale, Vec3::ZERO, (&DEFAULTS.weapon, 1.0))
             }
-            Subject::Shot(id) => {
+            AppearanceKey::Shot(id) => {
                 choose(None, &catalog.get::<Weapon>(id)?.projectile.parts, 1.0, Vec3::ZERO, (&Parts::new(), 1.0))
             }
-            Subject::Vehicle(id) => {
+            AppearanceKey::Vehicle(id) => {
                 let it = catalog.get::<Vehicle>(id)?;
                 choose(it.model, &it.parts, it.look_scale, Vec3::splat(it.radius), (&DEFAULTS.vehicle, it.radius / 2.0))
             }
-            Subject::Prop(id) => {
+            AppearanceKey::Prop(id) => {
                 let it = catalog.get::<Prop>(id).filter(|prop| prop.visible)?;
                 choose(
                     if it.parts.is_empty() { it.model.or(it.collider_model()) } else { it.model },
@@ -137,27 +137,27 @@ mod tests {
 
     use super::*;
 
-    fn design(subject: fn(Id) -> Subject, text: &str) -> Design {
+    fn spec(key: fn(Id) -> AppearanceKey, text: &str) -> AppearanceSpec {
         let catalog = load_fixture(&[("t/content/a.toml", text)]).catalog;
-        Design::of(subject("t:x".into()), &catalog, |_| None).unwrap()
+        AppearanceSpec::of(key("t:x".into()), &catalog, |_| None).unwrap()
     }
 
     #[test]
     fn a_bare_definition_can_be_seen_at_its_own_size() {
-        let check = |subject, text, scale| {
-            let design = design(subject, text);
-            assert!(design.is_default && !design.parts.is_empty());
-            assert_eq!(design.scale, scale, "{text}");
+        let check = |key, text, scale| {
+            let spec = spec(key, text);
+            assert!(spec.is_default && !spec.parts.is_empty());
+            assert_eq!(spec.scale, scale, "{text}");
         };
-        check(Subject::Character, "[character.x]\nheight = 3.6", 2.0);
-        check(Subject::Weapon, "[weapon.x]", 1.0);
-        check(Subject::Vehicle, "[vehicle.x]\nradius = 6", 3.0);
-        check(Subject::Prop, "[prop.x]", 1.0);
+        check(AppearanceKey::Character, "[character.x]\nheight = 3.6", 2.0);
+        check(AppearanceKey::Weapon, "[weapon.x]", 1.0);
+        check(AppearanceKey::Vehicle, "[vehicle.x]\nradius = 6", 3.0);
+        check(AppearanceKey::Prop, "[prop.x]", 1.0);
     }
 
     #[test]
-    fn only_an_edit_to_the_look_changes_the_design() {
-        let weapon = |text| design(Subject::Weapon, &format!("[weapon.x]\nparts.a.glow = 1\n{text}"));
+    fn only_an_edit_to_the_appearance_changes_the_spec() {
+        let weapon = |text| spec(AppearanceKey::Weapon, &format!("[weapon.x]\nparts.a.glow = 1\n{text}"));
         assert_eq!(weapon(""), weapon("damage = 99"));
         assert_ne!(weapon(""), weapon("parts.a.team = true"));
     }

@@ -12,13 +12,13 @@ use starloom_kinds::Poses;
 
 use super::clips::target_id;
 use super::pose::{Bends, PosedNode};
-use super::prefab::{self, Piece, Prefab};
-use crate::Step;
+use super::prefab::{self, Prefab, Submesh};
+use crate::DrawStep;
 use crate::lighting::Lighting;
-use crate::materials::{Finish, Paint, Solid};
+use crate::materials::{LitMaterial, MaterialParams, ShaderVariant};
 
 pub fn plugin(app: &mut App) {
-    app.init_asset::<Prefab>().add_systems(Update, spawn_loaded.in_set(Step::Finish));
+    app.init_asset::<Prefab>().add_systems(Update, spawn_loaded.in_set(DrawStep::Upload));
 }
 
 /// A model that has yet to load. Its entities then appear below this one.
@@ -28,7 +28,7 @@ pub struct Model(pub Handle<Prefab>, pub Poses);
 
 /// The named nodes of the model that is below this entity.
 #[derive(Component, Clone, Copy)]
-pub struct Rig {
+pub struct ModelRig {
     pub hand: Option<Entity>,
     pub muzzle: Option<Entity>,
     /// Whether it has a clip of its own to die by.
@@ -36,14 +36,14 @@ pub struct Rig {
 }
 
 /// The material of each of a model's, and of its mirror image.
-type Solids = FxHashMap<(AssetId<Prefab>, usize, bool), Handle<Solid>>;
+type MaterialCache = FxHashMap<(AssetId<Prefab>, usize, bool), Handle<LitMaterial>>;
 
 fn spawn_loaded(
     mut commands: Commands,
     waiting: Query<(Entity, &Model, &ChildOf)>,
     (prefabs, lighting): (Res<Assets<Prefab>>, Res<Lighting>),
-    mut solids: ResMut<Assets<Solid>>,
-    mut made: Local<Solids>,
+    mut lit_materials: ResMut<Assets<LitMaterial>>,
+    mut made: Local<MaterialCache>,
 ) {
     if prefabs.is_changed() {
         made.retain(|(prefab, ..), _| prefabs.contains(*prefab));
@@ -52,15 +52,15 @@ fn spawn_loaded(
         let Some(prefab) = prefabs.get(handle) else { continue };
         commands.entity(root).remove::<Model>();
         let nodes = spawn_nodes(&mut commands, prefab, poses, root, owner);
-        for piece in &prefab.pieces {
-            let solid = made.entry((handle.id(), piece.material, piece.is_mirrored));
-            let solid = solid.or_insert_with(|| solids.add(material(prefab, piece, &lighting)));
-            spawn_piece(&mut commands, piece, solid.clone(), &nodes);
+        for submesh in &prefab.submeshes {
+            let lit = made.entry((handle.id(), submesh.material, submesh.is_mirrored));
+            let lit = lit.or_insert_with(|| lit_materials.add(material(prefab, submesh, &lighting)));
+            spawn_submesh(&mut commands, submesh, lit.clone(), &nodes);
         }
         let named =
             |word| prefab.nodes.iter().position(|node| node.name.eq_ignore_ascii_case(word)).map(|at| nodes[at]);
         let can_die = prefab.clips.as_ref().is_some_and(|(clips, _)| clips.die.is_some());
-        commands.entity(owner).insert(Rig { hand: named("hand"), muzzle: named("muzzle"), can_die });
+        commands.entity(owner).insert(ModelRig { hand: named("hand"), muzzle: named("muzzle"), can_die });
         if let Some(clips) = prefab.clips.clone() {
             commands.entity(root).insert(clips);
         }
@@ -87,33 +87,38 @@ fn spawn_nodes(commands: &mut Commands, prefab: &Prefab, poses: &Poses, root: En
     nodes
 }
 
-fn spawn_piece(commands: &mut Commands, piece: &Piece, solid: Handle<Solid>, nodes: &[Entity]) {
-    let node = nodes[piece.node];
-    let mut entity =
-        commands.spawn((Mesh3d(piece.mesh.clone()), MeshMaterial3d(solid), MeshTag(0), piece.transform, ChildOf(node)));
-    if let Some((joints, matrices)) = &piece.skin {
+fn spawn_submesh(commands: &mut Commands, submesh: &Submesh, lit: Handle<LitMaterial>, nodes: &[Entity]) {
+    let node = nodes[submesh.node];
+    let mut entity = commands.spawn((
+        Mesh3d(submesh.mesh.clone()),
+        MeshMaterial3d(lit),
+        MeshTag(0),
+        submesh.transform,
+        ChildOf(node),
+    ));
+    if let Some((joints, matrices)) = &submesh.skin {
         let joints = joints.iter().map(|&joint| nodes[joint]).collect();
         entity.insert((SkinnedMesh { inverse_bindposes: matrices.clone(), joints }, DynamicSkinnedMeshBounds));
     }
     // Bevy's bounds leave out what morphing adds.
-    if piece.is_morphed {
+    if submesh.is_morphed {
         entity.insert((MeshMorphWeights::Reference(node), NoFrustumCulling));
     }
 }
 
-fn material(prefab: &Prefab, piece: &Piece, lighting: &Lighting) -> Solid {
-    let it = &prefab.materials[piece.material];
+fn material(prefab: &Prefab, submesh: &Submesh, lighting: &Lighting) -> LitMaterial {
+    let it = &prefab.materials[submesh.material];
     let (alpha_mode, cutoff) = match it.alpha_mode {
         model::AlphaMode::Opaque => (AlphaMode::Opaque, 0.0),
         model::AlphaMode::Mask(cutoff) => (AlphaMode::Mask(cutoff), cutoff),
         model::AlphaMode::Blend => (AlphaMode::Blend, -1.0),
     };
-    let finish = Finish::Model { is_two_sided: it.is_double_sided, is_mirrored: piece.is_mirrored };
-    let mut solid = Solid::new(finish, lighting);
-    [solid.texture, solid.glow_texture] =
+    let variant = ShaderVariant::Model { is_two_sided: it.is_double_sided, is_mirrored: submesh.is_mirrored };
+    let mut lit = LitMaterial::new(variant, lighting);
+    [lit.texture, lit.glow_texture] =
         [it.color_texture, it.emissive_texture].map(|at| Some(prefab.textures[at?].clone()));
-    solid.alpha_mode = alpha_mode;
-    solid.paint = Paint {
+    lit.alpha_mode = alpha_mode;
+    lit.params = MaterialParams {
         globe: default(),
         color: it.color,
         glow: it.emissive,
@@ -122,7 +127,7 @@ fn material(prefab: &Prefab, piece: &Piece, lighting: &Lighting) -> Solid {
         roughness: it.roughness,
         cutoff,
     };
-    solid
+    lit
 }
 
 pub fn is_team(material: &model::Material) -> bool {
