@@ -15,7 +15,7 @@ const FLOORS: [&[&str]; 12] = [
     &["audio", "localization"],
     &["input", "notices"],
     &["settings", "launch"],
-    &["screen", "fatal"],
+    &["screen", "fatal", "assets", "quality", "render", "view"],
 ];
 
 fn floor_of(module: &str) -> Option<usize> {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy_asset_loader::prelude::*;
 use starloom_kinds::{Kind, Mode};
 use starloom_loader::{Loaded, Reload, Reloader};
 use starloom_pack::{Error, Profile, Profiles, Status};
@@ -18,15 +17,9 @@ use crate::view::{CatalogChanged, MatchView, Step};
 
 pub fn plugin(app: &mut App) {
     let packs = Packs::start(app.world().resource::<Launch>());
-    let loading = LoadingState::new(Screen::Loading)
-        .continue_to_state(Screen::Title)
-        .on_failure_continue_to_state(Screen::Failed)
-        .load_collection::<Playable>();
     app.insert_resource(packs)
-        .init_asset::<Playable>()
         .add_message::<CatalogChanged>()
-        .add_loading_state(loading)
-        .add_systems(Update, (receive, judge).chain().in_set(Step::Reload));
+        .add_systems(Update, (receive, try_opening).chain().in_set(Step::Reload));
 }
 
 /// Every pack that was found, and the thread that watches them.
@@ -44,8 +37,6 @@ pub struct Packs {
     pub profile: Profile,
     /// Why the screen is [`Screen::Failed`].
     pub obstacle: Option<Error>,
-    /// Ends the loading screen.
-    playable: Option<async_channel::Sender<bool>>,
 }
 
 impl Packs {
@@ -54,15 +45,7 @@ impl Packs {
         // The loader reports a damaged profile.
         let profile = profiles.load(&launch.profile).unwrap_or_default();
         let reloader = Reloader::start(launch.sources.clone(), profile.clone());
-        Self {
-            reloader,
-            loaded: None,
-            profiles,
-            profile,
-            profile_name: launch.profile.clone(),
-            obstacle: None,
-            playable: None,
-        }
+        Self { reloader, loaded: None, profiles, profile, profile_name: launch.profile.clone(), obstacle: None }
     }
 
     /// Changes the current profile, on disk and in the game.
@@ -86,26 +69,6 @@ impl Packs {
     /// How many packs could not be loaded.
     pub fn failures(&self) -> usize {
         self.loaded.iter().flat_map(|loaded| &loaded.packs).filter(|pack| pack.status == Status::Failed).count()
-    }
-}
-
-/// What the loading screen waits for: packs with which the game can open as it was asked to.
-#[derive(Resource, Asset, TypePath)]
-struct Playable;
-
-impl AssetCollection for Playable {
-    fn load(world: &mut World) -> Vec<UntypedHandle> {
-        let (sender, playable) = async_channel::bounded(1);
-        world.resource_mut::<Packs>().playable = Some(sender);
-        let loading = async move {
-            let is_playable = playable.recv().await.unwrap_or(true);
-            is_playable.then_some(Self).ok_or_else(|| std::io::Error::other("the packs cannot be played"))
-        };
-        vec![world.resource::<AssetServer>().add_async(loading).untyped()]
-    }
-
-    fn create(_: &mut World) -> Self {
-        Self
     }
 }
 
@@ -150,7 +113,7 @@ fn announce(reload: &Reload, tick: u64, locale: &Localization, notices: &mut Not
 }
 
 /// Decides whether the game can open. If not, it tries again after each reload, so an author only has to save a fix.
-fn judge(
+fn try_opening(
     mut packs: ResMut<Packs>,
     launch: Res<Launch>,
     screen: Res<State<Screen>>,
@@ -158,17 +121,14 @@ fn judge(
     mut next: ResMut<NextState<Screen>>,
     mut commands: Commands,
 ) {
-    let is_open = packs.playable.is_some() || *screen == Screen::Failed;
-    let Some(loaded) = packs.loaded.clone().filter(|_| is_open) else { return };
+    let (Some(loaded), Screen::Loading | Screen::Failed) = (packs.loaded.clone(), **screen) else { return };
     packs.obstacle = obstacle(&loaded, &launch.opening, &locale);
     let is_mistyped = |error: &Error| matches!(launch.opening, Opening::Mode(_)) && error.diagnostics.is_empty();
-    match (packs.playable.take(), &packs.obstacle) {
-        (Some(_), Some(error)) if launch.screenshot.is_some() || is_mistyped(error) => {
-            commands.queue(give_up(error.clone()));
-        }
-        (Some(playable), obstacle) => _ = playable.try_send(obstacle.is_none()),
-        (None, None) => next.set(Screen::Title),
-        (None, Some(_)) => {}
+    match &packs.obstacle {
+        None => next.set(Screen::Title),
+        Some(_) if *screen == Screen::Failed => {}
+        Some(error) if launch.screenshot.is_some() || is_mistyped(error) => commands.queue(give_up(error.clone())),
+        Some(_) => next.set(Screen::Failed),
     }
 }
 

@@ -26,7 +26,7 @@ pub enum Usage {
     /// These are large, so one is kept only while it is asked for in every frame.
     PlanetMap,
     Model,
-    /// A model's faces, for the HUD.
+    /// A model's triangles, for the HUD.
     Preview,
 }
 
@@ -58,7 +58,7 @@ impl FromWorld for PackAssets {
 
 impl PackAssets {
     /// What `make` makes of a file, on another thread. The handle is given at once.
-    pub fn load<A: Asset>(
+    pub(crate) fn load<A: Asset>(
         &self,
         file: Id,
         usage: Usage,
@@ -70,13 +70,14 @@ impl PackAssets {
             return entry.handle.clone().try_typed().ok();
         }
         let (content, catalog, server) = (self.catalog.asset_hash(&file)?, self.catalog.clone(), self.server.clone());
-        let handle = self.server.add_async(async move { make(&catalog, &server) });
+        let handle =
+            self.server.add_async(async move { info_span!("load_asset", %file).in_scope(|| make(&catalog, &server)) });
         entries.insert((file, usage), Entry { content, handle: handle.clone().untyped(), is_wanted: true });
         Some(handle)
     }
 
     /// What `make` makes of an image file's bytes, once that has arrived.
-    pub fn image(
+    pub(crate) fn image(
         &self,
         file: Id,
         usage: Usage,
@@ -99,6 +100,7 @@ impl PackAssets {
         })
     }
 
+    /// The width and height of an image file.
     pub fn image_size(&self, file: Id) -> Option<[u32; 2]> {
         self.catalog.image_size(&file)
     }
@@ -114,7 +116,13 @@ impl PackAssets {
 
     /// Whether something that was asked for has yet to arrive.
     pub fn is_loading(&self) -> bool {
-        lock(&self.entries).values().any(|entry| self.server.load_state(&entry.handle).is_loading())
+        !self.pending().is_empty()
+    }
+
+    pub(crate) fn pending(&self) -> Vec<UntypedHandle> {
+        let entries = lock(&self.entries);
+        let handles = entries.values().map(|entry| &entry.handle);
+        handles.filter(|handle| self.server.load_state(*handle).is_loading()).cloned().collect()
     }
 
     /// Answers from `catalog` from now on.

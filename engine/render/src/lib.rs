@@ -1,10 +1,9 @@
-//! Draws the [`MatchView`](crate::view::MatchView) in 3D.
+//! Draws the [`MatchView`] in 3D. It knows the match only by the protocol's views, and nothing of menus or input.
 //!
-//! Everything is drawn with four small materials of our own (`materials`), under one sun and one planet's air
-//! (`lighting`). Both qualities share them: high adds shadow maps, bloom and smooth edges (`camera`). Solid
-//! entities are faceted meshes, made from definitions when first seen: `planet`, `entities` with their `appearance`, and the
-//! rails of a `ride`. Shields are `bubbles`. Whatever shines or fades goes into one batch of sprites each frame
-//! (`glow`), before the `sky`.
+//! Everything is drawn with four small `materials` of our own, under one sun and one planet's atmosphere (`lighting`).
+//! Both qualities share them: high adds shadow maps, bloom and antialiasing (`camera`). Meshes are made from definitions
+//! when first seen: each `planet`, the `entities` with their `appearance`, `shields`, and the rails of a `ride`.
+//! Particles and other `effects` go into one batch of billboards in each frame, in front of the `sky`.
 //!
 //! Each of these remembers what it was made from, and after a reload remakes only what would now come out otherwise.
 
@@ -20,12 +19,14 @@ mod frame_rate;
 mod lighting;
 mod materials;
 mod planet;
+mod preload;
 mod quality;
 mod ride;
 mod shields;
 mod sky;
 #[cfg(all(feature = "software-presenter", target_os = "linux"))]
 mod software;
+mod spans;
 mod sprite_batch;
 #[cfg(test)]
 mod tests;
@@ -43,7 +44,8 @@ pub use self::appearance::{PreviewCamera, PreviewMeshes, PreviewTriangle, corner
 pub use self::assets::PackAssets;
 pub use self::atlas::SpriteAtlas;
 pub use self::color::team_color;
-pub use self::frame_rate::FrameRate;
+use self::frame_rate::FrameRate;
+pub use self::preload::MatchAssets;
 pub use self::quality::{Quality, is_software};
 pub use self::view::{
     CameraShake, CatalogChanged, CueMessage, Frame, ME, MainCamera, MatchView, PendingJobs, Step, last_for_menu,
@@ -52,7 +54,13 @@ pub use self::view::{
 
 /// Draws the [`MatchView`] through the [`MainCamera`]. It goes after Bevy's own plugins and egui's.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((materials::plugin, without_renderer, camera::plugin, threads::SingleThreadedSchedules));
+    app.add_plugins((
+        materials::plugin,
+        without_renderer,
+        camera::plugin,
+        spans::plugin,
+        threads::SingleThreadedSchedules,
+    ));
 }
 
 /// Trades detail for speed on a slow machine. Without it, a picture is the same on every machine.
@@ -69,7 +77,7 @@ fn without_renderer(app: &mut App) {
         .init_resource::<FrameRate>()
         .configure_sets(Update, steps.chain().in_set(Frame::Draw))
         .add_systems(Update, detect_changes.in_set(DrawStep::DetectChanges))
-        .add_plugins((view::plugin, assets::plugin))
+        .add_plugins((view::plugin, assets::plugin, preload::plugin))
         .add_plugins((lighting::plugin, atlas::plugin, shields::plugin, ride::plugin))
         .add_plugins((appearance::plugin, planet::plugin, entities::plugin, sky::plugin, effects::plugin));
 }

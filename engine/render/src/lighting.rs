@@ -5,7 +5,6 @@ use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
 use bevy::render::storage::ShaderBuffer;
 use starloom_kinds::{Planet, Sky, Star};
-use starloom_protocol::EntityKind;
 
 use super::color::linear;
 use super::{DrawStep, ride, smoothstep};
@@ -162,12 +161,8 @@ fn update_environment(
     let eye = camera.translation;
     let sky = match_view.mode().map_or_else(Sky::default, |mode| mode.sky.clone());
     let (sun_direction, class) = sun(&match_view, &sky);
-    let planets = match_view.current.entities.iter().filter(|entity| entity.kind == EntityKind::Planet);
-    let globes = planets.filter_map(|entity| {
-        Some(PlanetParams::of(
-            match_view.catalog.get::<Planet>(entity.definition)?,
-            match_view.pose(entity).translation,
-        ))
+    let globes = match_view.current.entities.iter().filter_map(|entity| {
+        Some(PlanetParams::of(match_view.definition::<Planet>(entity)?, match_view.pose(entity).translation))
     });
     let nearest = globes.min_by(|one, other| one.altitude(eye).total_cmp(&other.altitude(eye))).unwrap_or_default();
     lighting.eye = **camera;

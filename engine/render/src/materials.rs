@@ -1,4 +1,4 @@
-//! The four materials: lit solids, air, shields and sprites.
+//! The four materials: lit surfaces, atmospheres, shields and sprites.
 //!
 //! Bevy's `StandardMaterial` is several times too slow on a software renderer, and knows nothing of a planet's night.
 
@@ -51,8 +51,8 @@ fn is_high_quality(key: MeshPipelineKey) -> bool {
 
 /// Turns on the shader's blocks that are marked with `names`.
 fn define(descriptor: &mut RenderPipelineDescriptor, key: MeshPipelineKey, names: &[&str]) {
-    let names = names.iter().copied().chain(is_high_quality(key).then_some("HIGH_QUALITY"));
-    for name in names {
+    let quality: &[_] = if is_high_quality(key) { &["HIGH_QUALITY"] } else { &[] };
+    for &name in names.iter().chain(quality) {
         descriptor.vertex.shader_defs.push(name.into());
         descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(name.into()));
     }
@@ -129,8 +129,8 @@ impl LitMaterial {
 }
 
 impl From<&LitMaterial> for ShaderVariant {
-    fn from(lit: &LitMaterial) -> Self {
-        lit.variant
+    fn from(material: &LitMaterial) -> Self {
+        material.variant
     }
 }
 
@@ -267,7 +267,7 @@ pub enum SpriteLayer {
     Sky,
     /// A shadow on the ground.
     Shadow,
-    /// Among what is solid, and over the air.
+    /// Among the meshes, and over the air.
     Near,
 }
 

@@ -56,6 +56,8 @@ pub struct MatchView {
     pub player: Option<EntityId>,
     /// The character through whose eyes the camera looks.
     pub eyes: Option<EntityId>,
+    /// Whether the models and images that the match opens with are still being decoded. Its time stands still meanwhile.
+    pub is_loading: bool,
 }
 
 impl MatchView {
@@ -163,19 +165,16 @@ pub fn last_for_menu(catalog: &Catalog, kind: &str) -> Option<Id> {
 
 #[cfg(test)]
 mod tests {
-    use starloom_loader::load_fixture;
-    use starloom_sim::{Setup, Sim};
+    use starloom_protocol::EntityKind;
 
     use super::*;
 
     #[test]
     fn only_a_teleport_that_changes_the_facing_turns_the_player() {
-        let text = "[character.c]\n[mode.m]\nplaced.me.character = 'c'";
-        let sim = Sim::new(load_fixture(&[("t/content/a.toml", text)]).catalog, Setup::new("t:m".into(), 0)).unwrap();
         let is_turned = |meters: f32, radians: f32| {
             let mut match_view = MatchView::default();
-            sim.view(&mut match_view.previous);
-            sim.view(&mut match_view.current);
+            match_view.previous.entities.push(EntityView::new(EntityId(1), EntityKind::Character, "t:c".into()));
+            match_view.current = match_view.previous.clone();
             let body = &mut match_view.current.entities[0];
             body.position.x += meters;
             body.rotation *= Quat::from_rotation_y(radians);

@@ -99,7 +99,9 @@ impl<'a> Decoder<'a> {
 fn png_rows(png: png::Decoder<Cursor<&[u8]>>, mut sink: Option<Sink>) -> Result<(), png::DecodingError> {
     let mut reader = png.read_info()?;
     // No row of an interlaced image is whole until its last pass.
-    if let Some(sink) = sink.as_mut().filter(|_| reader.info().interlaced) {
+    if reader.info().interlaced
+        && let Some(sink) = &mut sink
+    {
         let mut pixels = vec![0; reader.output_buffer_size().ok_or(png::DecodingError::LimitsExceeded)?];
         let frame = reader.next_frame(&mut pixels)?;
         pixels.chunks(frame.line_size).take(frame.height as usize).for_each(sink);

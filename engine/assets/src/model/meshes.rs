@@ -143,8 +143,9 @@ impl<'a> Reader<'a> {
             0 => (Topology::Points, list),
             1 => (Topology::Lines, list),
             2 | 3 => {
-                let closing = list.first().copied().filter(|_| mode == 2);
-                list.extend(closing);
+                if mode == 2 {
+                    list.extend(list.first().copied());
+                }
                 (Topology::Lines, list.windows(2).flatten().copied().collect())
             }
             4 => (Topology::Triangles, list),

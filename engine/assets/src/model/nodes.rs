@@ -84,7 +84,7 @@ impl Reader<'_> {
             return Err(too_large(format!("has over {MAX_NODES} nodes")));
         }
         let (mut mesh, mut morph_weights, mut instances) = (Mesh::default(), Vec::new(), Vec::new());
-        if let Some(index) = node.mesh.filter(|_| is_drawn) {
+        if is_drawn && let Some(index) = node.mesh {
             mesh = self.meshes.add(self.source, self.model, index, node.skin.is_some())?;
             let weights = node.weights.as_ref().unwrap_or(&self.source.root.meshes[index.0].weights);
             let weight = |target| weights.get(target).copied().filter(|it: &f32| it.is_finite()).unwrap_or(0.0);

@@ -10,7 +10,7 @@ use starloom_kinds::{Color, Id, Star};
 use starloom_loader::Catalog;
 use starloom_sim::MapLocation;
 
-use crate::render::pictures;
+use crate::render::textures;
 use crate::widgets::parts;
 
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -65,7 +65,7 @@ pub fn light(picture: &RgbaImage) -> ColorImage {
 
 /// The texture of [`Glows`].
 pub fn glow_texture(context: &Context) -> TextureHandle {
-    let dot = pictures::dot(96, pictures::soft);
+    let dot = textures::dot(96, textures::soft);
     let pixels = dot.pixels().map(|pixel| Color32::from_rgb_additive(pixel[3], pixel[3], pixel[3]));
     context.load_texture("glow", ColorImage::new([96; 2], pixels.collect()), TextureOptions::LINEAR)
 }

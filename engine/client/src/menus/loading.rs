@@ -2,33 +2,50 @@
 
 use bevy::prelude::{App, AppExit, IntoScheduleConfigs, MessageWriter, NextState, Res, ResMut};
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, RichText, vec2};
+use bevy_egui::egui::{self, Align2, LayerId, Order, Painter, RichText, vec2};
+use starloom_render::{MatchAssets, MatchView};
 
 use super::{logo, uncovered};
 use crate::launch::{Launch, Opening};
 use crate::localization::Localization;
 use crate::packs::Packs;
 use crate::screen::{Menu, Screen};
-use crate::widgets::theme::{ACCENT, BAD, DIM};
+use crate::widgets::theme::{ACCENT, BAD, DIM, NIGHT};
 use crate::widgets::{Gui, Layer, parts};
 
 const MAX_PROBLEMS: usize = 50;
 
 pub fn plugin(app: &mut App) {
-    let screens = (loading.run_if(uncovered(Screen::Loading)), failed.run_if(uncovered(Screen::Failed)));
+    let screens = (
+        loading_packs.run_if(uncovered(Screen::Loading)),
+        loading_match.run_if(uncovered(Screen::Match)),
+        failed.run_if(uncovered(Screen::Failed)),
+    );
     app.add_systems(EguiPrimaryContextPass, screens.in_set(Layer::Menus));
 }
 
-fn loading(gui: Res<Gui>, packs: Res<Packs>, locale: Res<Localization>) {
-    let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
-    let progress = packs.reloader.progress().fraction().clamp(0.0, 1.0);
-    logo::paint(&painter, screen.center() - logo::size(480.0) / 2.0, 480.0, progress);
+fn loading_packs(gui: Res<Gui>, packs: Res<Packs>, locale: Res<Localization>) {
+    show_progress(&parts::backdrop(&gui), &locale, packs.reloader.progress().fraction().clamp(0.0, 1.0));
+}
+
+fn loading_match(gui: Res<Gui>, assets: MatchAssets, match_view: Res<MatchView>, locale: Res<Localization>) {
+    if match_view.is_loading {
+        // The scene is drawn behind this, which has its shaders compiled meanwhile.
+        let painter = gui.layer_painter(LayerId::new(Order::Foreground, "loading".into()));
+        painter.rect_filled(gui.content_rect(), 0.0, NIGHT);
+        show_progress(&painter, &locale, assets.progress());
+    }
+}
+
+fn show_progress(painter: &Painter, locale: &Localization, progress: f32) {
+    let screen = painter.ctx().content_rect();
+    logo::paint(painter, screen.center() - logo::size(480.0) / 2.0, 480.0, progress);
     let text = locale.with("loading", &[("percent", ((progress * 100.0) as usize).into())]);
     parts::put(
-        &painter,
+        painter,
         screen.center() + vec2(0.0, 80.0),
         Align2::CENTER_TOP,
-        parts::capitals(&painter, &text, 14.0),
+        parts::capitals(painter, &text, 14.0),
         DIM,
     );
 }

@@ -172,8 +172,10 @@ fn advance(
         sim.submit(ME, command.clone());
     }
     let can_run = |sim: &Sim| sim.is_in_past() || (sim.outcome().is_none() && !sim.is_dormant());
-    let passed = if menu.pauses() || clock.is_paused { 0.0 } else { time.delta_secs() * clock.speed };
+    let passed =
+        if menu.pauses() || clock.is_paused || match_view.is_loading { 0.0 } else { time.delta_secs() * clock.speed };
     let due = match &launch.screenshot {
+        _ if match_view.is_loading => 0,
         Some(screenshot) => screenshot.ticks.saturating_sub(sim.tick()),
         None if !can_run(sim) || menu.pauses() => {
             clock.steps = 0;

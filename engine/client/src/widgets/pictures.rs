@@ -9,7 +9,7 @@ use starloom_loader::Catalog;
 use starloom_pack::File;
 
 use crate::assets::PackAssets;
-use crate::render::Icons;
+use crate::render::SpriteAtlas;
 
 /// The most pixels a side that an image is kept at, however large it is drawn.
 const MAX_SIDE: f32 = 4096.0;
@@ -41,7 +41,7 @@ pub struct Pictures<'w> {
     textures: ResMut<'w, EguiUserTextures>,
     images: Res<'w, Assets<Image>>,
     assets: Res<'w, PackAssets>,
-    icons: Res<'w, Icons>,
+    icons: Res<'w, SpriteAtlas>,
 }
 
 impl Pictures<'_> {

@@ -133,8 +133,14 @@ fn play_clips(
         let playing = transitions.get_main_animation();
         let is_firing = playing == clips.fire
             && playing.and_then(|clip| player.animation(clip)).is_some_and(|clip| !clip.is_finished());
-        let once = if state.is_dead { clips.die } else { clips.fire.filter(|_| state.has_just_fired || is_firing) };
-        let wanted = once.or(clips.walk.filter(|_| state.pace > 0.15)).or(clips.idle);
+        let once = if state.is_dead {
+            clips.die
+        } else if state.has_just_fired || is_firing {
+            clips.fire
+        } else {
+            None
+        };
+        let wanted = once.or(if state.pace > 0.15 { clips.walk } else { None }).or(clips.idle);
         match wanted {
             Some(clip) if playing != wanted || !player.is_playing_animation(clip) => {
                 let active = transitions.play(&mut player, clip, BLEND);

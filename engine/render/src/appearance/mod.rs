@@ -10,6 +10,7 @@ mod motion;
 mod pose;
 mod prefab;
 mod preview;
+mod preview_camera;
 mod preview_model;
 mod shapes;
 mod spec;
@@ -30,6 +31,7 @@ pub use self::motion::AnimationState;
 use self::motion::Joint;
 use self::pose::Bends;
 pub use self::preview::{PreviewMeshes, PreviewTriangle};
+pub use self::preview_camera::PreviewCamera;
 pub use self::shapes::{add_part, corners_of};
 pub use self::spec::AppearanceKey;
 use self::spec::AppearanceSpec;
@@ -169,7 +171,7 @@ impl FromWorld for AppearanceCache {
     fn from_world(world: &mut World) -> Self {
         let lit_materials = [ShaderVariant::Parts, ShaderVariant::Glass]
             .map(|variant| LitMaterial::new(variant, world.resource::<Lighting>()));
-        let [opaque, glass] = lit_materials.map(|lit| world.add_asset(lit));
+        let [opaque, glass] = lit_materials.map(|material| world.add_asset(material));
         Self { made: default(), materials: Materials { opaque, glass } }
     }
 }

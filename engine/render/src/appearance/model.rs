@@ -53,9 +53,9 @@ fn spawn_loaded(
         commands.entity(root).remove::<Model>();
         let nodes = spawn_nodes(&mut commands, prefab, poses, root, owner);
         for submesh in &prefab.submeshes {
-            let lit = made.entry((handle.id(), submesh.material, submesh.is_mirrored));
-            let lit = lit.or_insert_with(|| lit_materials.add(material(prefab, submesh, &lighting)));
-            spawn_submesh(&mut commands, submesh, lit.clone(), &nodes);
+            let material = made.entry((handle.id(), submesh.material, submesh.is_mirrored));
+            let material = material.or_insert_with(|| lit_materials.add(make_material(prefab, submesh, &lighting)));
+            spawn_submesh(&mut commands, submesh, material.clone(), &nodes);
         }
         let named =
             |word| prefab.nodes.iter().position(|node| node.name.eq_ignore_ascii_case(word)).map(|at| nodes[at]);
@@ -87,11 +87,11 @@ fn spawn_nodes(commands: &mut Commands, prefab: &Prefab, poses: &Poses, root: En
     nodes
 }
 
-fn spawn_submesh(commands: &mut Commands, submesh: &Submesh, lit: Handle<LitMaterial>, nodes: &[Entity]) {
+fn spawn_submesh(commands: &mut Commands, submesh: &Submesh, material: Handle<LitMaterial>, nodes: &[Entity]) {
     let node = nodes[submesh.node];
     let mut entity = commands.spawn((
         Mesh3d(submesh.mesh.clone()),
-        MeshMaterial3d(lit),
+        MeshMaterial3d(material),
         MeshTag(0),
         submesh.transform,
         ChildOf(node),
@@ -106,7 +106,7 @@ fn spawn_submesh(commands: &mut Commands, submesh: &Submesh, lit: Handle<LitMate
     }
 }
 
-fn material(prefab: &Prefab, submesh: &Submesh, lighting: &Lighting) -> LitMaterial {
+fn make_material(prefab: &Prefab, submesh: &Submesh, lighting: &Lighting) -> LitMaterial {
     let it = &prefab.materials[submesh.material];
     let (alpha_mode, cutoff) = match it.alpha_mode {
         model::AlphaMode::Opaque => (AlphaMode::Opaque, 0.0),
@@ -114,11 +114,11 @@ fn material(prefab: &Prefab, submesh: &Submesh, lighting: &Lighting) -> LitMater
         model::AlphaMode::Blend => (AlphaMode::Blend, -1.0),
     };
     let variant = ShaderVariant::Model { is_two_sided: it.is_double_sided, is_mirrored: submesh.is_mirrored };
-    let mut lit = LitMaterial::new(variant, lighting);
-    [lit.texture, lit.glow_texture] =
+    let mut material = LitMaterial::new(variant, lighting);
+    [material.texture, material.glow_texture] =
         [it.color_texture, it.emissive_texture].map(|at| Some(prefab.textures[at?].clone()));
-    lit.alpha_mode = alpha_mode;
-    lit.params = MaterialParams {
+    material.alpha_mode = alpha_mode;
+    material.params = MaterialParams {
         globe: default(),
         color: it.color,
         glow: it.emissive,
@@ -127,7 +127,7 @@ fn material(prefab: &Prefab, submesh: &Submesh, lighting: &Lighting) -> LitMater
         roughness: it.roughness,
         cutoff,
     };
-    lit
+    material
 }
 
 pub fn is_team(material: &model::Material) -> bool {

@@ -6,7 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use image::RgbaImage;
 use starloom_assets::model::Wrap;
-use starloom_kinds::{Character, Id, Part, Parts, Planet, Prop, Shape, Vehicle};
+use starloom_kinds::{Id, ModelFile, Part, Parts, Planet, Shape};
 use starloom_loader::Catalog;
 use starloom_protocol::EntityKind;
 
@@ -24,16 +24,16 @@ pub fn plugin(app: &mut App) {
 /// A triangle of a part or a model.
 #[derive(Clone)]
 pub struct PreviewTriangle {
-    /// Anticlockwise, as seen from outside.
-    pub corners: [Vec3; 3],
+    /// Counterclockwise, as seen from outside.
+    pub(super) corners: [Vec3; 3],
     /// In linear light, as is `glow`.
-    pub color: Vec3,
-    pub glow: Vec3,
+    pub(super) color: Vec3,
+    pub(super) glow: Vec3,
     /// Whether the team's color multiplies both.
-    pub is_team: bool,
-    pub is_unlit: bool,
-    pub opacity: f32,
-    pub pattern: Option<Box<PreviewTexturing>>,
+    pub(super) is_team: bool,
+    pub(super) is_unlit: bool,
+    pub(super) opacity: f32,
+    pub(super) pattern: Option<Box<PreviewTexturing>>,
 }
 
 /// What varies across a face.
@@ -88,6 +88,7 @@ impl TextureMapping {
 #[derive(Asset, TypePath)]
 pub struct PreviewMesh(Arc<[PreviewTriangle]>);
 
+/// Hands out the triangles that a [`PreviewCamera`](super::PreviewCamera) draws.
 #[derive(SystemParam)]
 pub struct PreviewMeshes<'w> {
     assets: Res<'w, PackAssets>,
@@ -97,13 +98,13 @@ pub struct PreviewMeshes<'w> {
 impl PreviewMeshes<'_> {
     /// The faces of a definition at rest, fitted into the ball of radius 1, with glass last. A model has to load first.
     pub fn of(&self, kind: EntityKind, id: Id, catalog: &Catalog) -> Option<Arc<[PreviewTriangle]>> {
-        let model = match kind {
-            EntityKind::Character => catalog.get::<Character>(id).and_then(|it| it.model),
-            EntityKind::Vehicle => catalog.get::<Vehicle>(id).and_then(|it| it.model),
-            EntityKind::Prop => catalog.get::<Prop>(id).filter(|it| it.visible).and_then(|it| it.model),
-            EntityKind::Planet => None,
+        let Some(key) = AppearanceKey::of(kind, id) else {
+            return Some(fitted(triangles_of(&globe(catalog.get::<Planet>(id)?))));
         };
-        let Some(file) = model.map(|model| model.0) else { return Some(fitted(faces_of_parts(kind, id, catalog))) };
+        let Some(ModelFile(file)) = key.model(catalog) else {
+            let parts = AppearanceSpec::of(key, catalog, |_| None).map(|spec| spec.parts);
+            return Some(fitted(triangles_of(&parts.unwrap_or_default())));
+        };
         let list = self.assets.load(file, Usage::Preview, move |catalog, _| {
             Ok(PreviewMesh(fitted(preview_model::faces(&catalog.model(&file)?)?)))
         });
@@ -120,16 +121,9 @@ fn fitted(mut faces: Vec<PreviewTriangle>) -> Arc<[PreviewTriangle]> {
     faces.into()
 }
 
-fn faces_of_parts(kind: EntityKind, id: Id, catalog: &Catalog) -> Vec<PreviewTriangle> {
-    let parts_of = |key| AppearanceSpec::of(key, catalog, |_| None).map(|spec| spec.parts);
-    let parts = match kind {
-        EntityKind::Character => parts_of(AppearanceKey::Character(id)),
-        EntityKind::Vehicle => parts_of(AppearanceKey::Vehicle(id)),
-        EntityKind::Prop => parts_of(AppearanceKey::Prop(id)),
-        EntityKind::Planet => catalog.get::<Planet>(id).map(|planet| globe(planet)),
-    };
+fn triangles_of(parts: &Parts) -> Vec<PreviewTriangle> {
     let mut faces = Vec::new();
-    for part in parts.iter().flat_map(Parts::values) {
+    for part in parts.values() {
         let mut flat_mesh = FlatMesh::default();
         sides(part).for_each(|side| add_part(&mut flat_mesh, part, Mat4::from_scale(side)));
         let Part { team: is_team, glow, opacity, .. } = *part;

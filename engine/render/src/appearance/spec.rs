@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use bevy::prelude::*;
 use serde::Deserialize;
 use starloom_kinds::{
-    Character, Collider, ColliderShape, Color, Id, ModelFile, Part, Parts, Poses, Prop, Shape, Vehicle, Weapon,
+    Character, Collider, ColliderShape, Color, Id, Lights, ModelFile, Part, Parts, Poses, Prop, Shape, Vehicle, Weapon,
 };
 use starloom_loader::Catalog;
+use starloom_protocol::EntityKind;
 
 use super::prefab::Prefab;
 
@@ -33,6 +34,44 @@ pub enum AppearanceKey {
 }
 
 impl AppearanceKey {
+    /// That of an entity's definition. A planet has none.
+    pub fn of(kind: EntityKind, definition: Id) -> Option<Self> {
+        match kind {
+            EntityKind::Character => Some(Self::Character(definition)),
+            EntityKind::Vehicle => Some(Self::Vehicle(definition)),
+            EntityKind::Prop => Some(Self::Prop(definition)),
+            EntityKind::Planet => None,
+        }
+    }
+
+    pub fn lights(self, catalog: &Catalog) -> Option<&Lights> {
+        match self {
+            Self::Character(id) => Some(&catalog.get::<Character>(id)?.lights),
+            Self::Vehicle(id) => Some(&catalog.get::<Vehicle>(id)?.lights),
+            Self::Prop(id) => Some(&catalog.get::<Prop>(id)?.lights),
+            Self::Weapon(_) | Self::Shot(_) => None,
+        }
+    }
+
+    /// Where it holds a weapon.
+    pub fn grip(self, catalog: &Catalog) -> Option<Vec3> {
+        match self {
+            Self::Character(id) => Some(catalog.get::<Character>(id)?.hand.into()),
+            Self::Vehicle(id) => Some(catalog.get::<Vehicle>(id)?.muzzle.into()),
+            Self::Prop(_) | Self::Weapon(_) | Self::Shot(_) => None,
+        }
+    }
+
+    pub fn model(self, catalog: &Catalog) -> Option<ModelFile> {
+        match self {
+            Self::Character(id) => catalog.get::<Character>(id)?.model,
+            Self::Vehicle(id) => catalog.get::<Vehicle>(id)?.model,
+            Self::Prop(id) => catalog.get::<Prop>(id).filter(|prop| prop.visible)?.model,
+            Self::Weapon(id) => catalog.get::<Weapon>(id)?.model,
+            Self::Shot(_) => None,
+        }
+    }
+
     fn poses(self, catalog: &Catalog) -> Option<&Poses> {
         match self {
             Self::Character(id) => Some(&catalog.get::<Character>(id)?.poses),

@@ -1,7 +1,6 @@
 //! Round shadows under entities, where there are no shadow maps.
 
 use bevy::prelude::*;
-use starloom_protocol::EntityKind;
 use starloom_sim::Surface;
 
 use crate::entities::EntityVisual;
@@ -66,10 +65,7 @@ fn draw(
     mut visibilities: Query<&mut Visibility>,
 ) {
     for (visual, pose, _) in visuals.iter().filter(|(.., visibility)| *quality == Quality::Low && visibility.get()) {
-        if visual.sim_entity.planet.is_none()
-            && visual.sim_entity.kind == EntityKind::Character
-            && visual.sim_entity.grounded
-        {
+        if visual.sim_entity.planet.is_none() && visual.is_character() && visual.sim_entity.grounded {
             // Away from planets, the only floor that is known is the one under a walker's feet.
             let (turn, radius) = (visual.sim_entity.rotation, visual.reach().xz().element_sum() * 0.55);
             let axes = [Vec3::X, Vec3::Z].map(|axis| turn * axis * radius);

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{Engine, EntityId, Vehicle};
-use starloom_protocol::EntityKind;
 
 use super::{Billboards, RibbonPoint, emissive};
 use crate::color::own_or_team;
@@ -71,9 +70,9 @@ pub fn draw(
         .iter_mut()
         .filter(|((id, _), _)| match_view.current.entity(*id).is_none())
         .for_each(|(_, trail)| trail.thrust = 0.0);
-    for (visual, pose) in visuals.iter().filter(|(visual, _)| visual.sim_entity.kind == EntityKind::Vehicle) {
+    for (visual, pose) in &visuals {
         let sim_entity = &visual.sim_entity;
-        let Some(vehicle) = match_view.catalog.get::<Vehicle>(sim_entity.definition) else { continue };
+        let Some(vehicle) = match_view.definition::<Vehicle>(sim_entity) else { continue };
         let needs_one =
             vehicle.engines.is_empty() && visual.appearance.as_ref().is_some_and(|appearance| appearance.is_default());
         let stand_in = needs_one.then(|| Engine {

@@ -29,7 +29,7 @@ pub fn draw(
     {
         let Some(Ok((visual, pose))) = ids.get(&sim_entity.id).map(|&entity| visuals.get(entity)) else { continue };
         let Some(character) = match_view.definition::<Character>(sim_entity) else { continue };
-        let in_view = view_model.muzzle().filter(|_| match_view.eyes == Some(sim_entity.id));
+        let in_view = view_model.muzzle(&match_view, sim_entity.id);
         let start = in_view.unwrap_or(*pose * visual.muzzle.unwrap_or(character.hand.into()));
         let age = ages.entry(sim_entity.id).or_default();
         *age += match_view.delta;

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
@@ -117,6 +118,14 @@ impl Particles {
     }
 }
 
+/// An effect's emitters, or else a small flash.
+fn emitters(effect: &Effect) -> impl Iterator<Item = &Emitter> {
+    static SMALL_FLASH: LazyLock<Emitter> =
+        LazyLock::new(|| Emitter { count: 1, speed: 0.0, seconds: 0.16, size: [1.2, 0.3], glow: 3.0, ..default() });
+    let stand_in = if effect.emitters.is_empty() { Some(&*SMALL_FLASH) } else { None };
+    effect.emitters.values().chain(stand_in)
+}
+
 fn emit(
     (match_view, changes): (Res<MatchView>, Res<ViewChanges>),
     (quality, frame_rate): (Res<Quality>, Res<FrameRate>),
@@ -131,7 +140,6 @@ fn emit(
     particles.pool.retain(|particle| is_alive(particle.born, particle.seconds));
     particles.lights.retain(|light| is_alive(light.born, LIGHT));
     let share: f32 = if *quality == Quality::Low { 0.7 } else { 1.0 } * if frame_rate.is_slow { 0.5 } else { 1.0 };
-    let small_flash = Emitter { count: 1, speed: 0.0, seconds: 0.16, size: [1.2, 0.3], glow: 3.0, ..default() };
     let plain = Effect::default();
     for CueMessage(cue) in cues.read() {
         let Cue::Effect { effect, position, direction, team } = *cue else { continue };
@@ -140,7 +148,7 @@ fn emit(
         // A little off the surface that was hit, so that it does not cut the sprites in half.
         let position = position + direction * 0.15;
         let range = position.distance(lighting.eye.translation).max(1.0);
-        for emitter in effect.emitters.values().chain(effect.emitters.is_empty().then_some(&small_flash)) {
+        for emitter in emitters(effect) {
             // Asking now has the sprite packed by the time that it is drawn.
             emitter.sprite.inspect(|file| _ = atlas.square(file.0));
             let area = emitter.count as f32 * (emitter.size[0].midpoint(emitter.size[1]) / range).powi(2);

@@ -153,7 +153,7 @@ pub fn flash(
         let Some(weapon) = match_view.catalog.get::<Weapon>(flash.weapon) else { continue };
         // It rides on the muzzle, or a quick ship would leave it behind.
         let carried = flash.position + visual.sim_entity.velocity * (match_view.time - flash.time) as f32;
-        let in_view = view_model.muzzle().filter(|_| match_view.eyes == Some(flash.by));
+        let in_view = view_model.muzzle(&match_view, flash.by);
         let position = in_view.unwrap_or(visual.muzzle.map_or(carried, |muzzle| *pose * muzzle));
         let color = own_or_team(weapon.projectile.color, &match_view, visual.sim_entity.team);
         let size = 0.3 + 3.0 * weapon.projectile.radius.min(2.0);

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use starloom_kinds::{Character, Id, Weapon};
+use starloom_kinds::{Character, EntityId, Id, Weapon};
 use starloom_protocol::Cue;
 
 use super::VisualIndex;
@@ -39,9 +39,9 @@ struct HeldWeapon {
 }
 
 impl ViewModel {
-    /// Where its shots are seen to start.
-    pub fn muzzle(&self) -> Option<Vec3> {
-        self.0.as_ref().map(|held| held.muzzle)
+    /// Where an entity's shots are seen to start, if this is its gun.
+    pub fn muzzle(&self, match_view: &MatchView, holder: EntityId) -> Option<Vec3> {
+        if match_view.eyes == Some(holder) { self.0.as_ref().map(|held| held.muzzle) } else { None }
     }
 }
 
@@ -105,7 +105,8 @@ pub fn hold(
     let mut state = AnimationState::default();
     for CueMessage(cue) in cues.read() {
         if let Cue::Fired { by, weapon, .. } = *cue
-            && let Some(weapon) = match_view.catalog.get::<Weapon>(weapon).filter(|_| by == sim_entity.id)
+            && by == sim_entity.id
+            && let Some(weapon) = match_view.catalog.get::<Weapon>(weapon)
         {
             held.kick = held.kick.max(kick(weapon, match_view.definition(sim_entity)));
             state.has_just_fired = true;

@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
 use starloom_kinds::Character;
-use starloom_protocol::{EntityKind, EntityView};
 
+use super::EntityVisual;
 use crate::appearance::AnimationState;
 use crate::smoothstep;
 
@@ -14,7 +14,8 @@ pub const FALLING: f32 = 0.35;
 const RISING: f32 = 0.45;
 
 /// Advances a walk by the ground that has been covered, so that feet do not slide.
-pub fn stride(state: &mut AnimationState, sim_entity: &EntityView, size: f32, seconds: f32) {
+pub fn stride(state: &mut AnimationState, visual: &EntityVisual, seconds: f32) {
+    let (sim_entity, size) = (&visual.sim_entity, visual.size());
     let ease = 1.0 - (-seconds * 12.0).exp();
     let travel = match sim_entity.aboard {
         // One who has been knocked over kicks.
@@ -22,7 +23,7 @@ pub fn stride(state: &mut AnimationState, sim_entity: &EntityView, size: f32, se
         None => (sim_entity.rotation.inverse() * sim_entity.velocity).with_y(0.0),
         Some(_) => Vec3::ZERO,
     };
-    let is_airborne = sim_entity.kind == EntityKind::Character && !sim_entity.grounded && sim_entity.aboard.is_none();
+    let is_airborne = visual.is_character() && !sim_entity.grounded && sim_entity.aboard.is_none();
     state.step = (state.step + travel.length() * seconds * 3.8 / size.max(0.1)) % TAU;
     state.pace = state.pace.lerp((travel.length() / 3.5).min(1.0), ease);
     state.airborne = state.airborne.lerp(is_airborne.into(), ease);

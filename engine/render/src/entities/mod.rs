@@ -1,31 +1,30 @@
 //! Keeps a visual for each character, vehicle and prop, and for a moment after it dies.
 
+mod corpses;
 mod first_person;
 mod gait;
 mod shots;
+mod weapons;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use starloom_kinds::{Character, Color, EntityId, Prop, Vehicle};
-use starloom_protocol::{Cue, EntityKind, EntityView, TICKS_PER_SECOND};
+use starloom_kinds::{Character, Color, EntityId, Vehicle};
+use starloom_protocol::{Cue, EntityView};
 
+pub use self::corpses::Corpse;
 pub use self::first_person::{SHRINK, ViewModel};
 pub use self::shots::{ShotBodies, place_shot};
 use super::appearance::{AnimationState, Appearance, AppearanceKey, Appearances, ModelRig, TagColor, is_same};
 use super::lighting::Lighting;
-use super::{DrawStep, ViewChanges, color, shown_if, smoothstep};
+use super::{DrawStep, ViewChanges, color, shown_if};
 use crate::frame_rate::{Detail, FrameRate};
 use crate::quality::Quality;
 use crate::view::{CueMessage, MatchView};
 
 /// Seconds for which a hit shows.
 const FLASH: f32 = 0.22;
-/// Seconds for which a dead character lies on the ground.
-const LYING: f32 = 2.2;
-/// Seconds in which what is dead shrinks away.
-const VANISHING: f32 = 0.25;
 /// An entity is left out when it is further away than this many times its size, at high and at low quality.
 const DRAW_DISTANCE: [f32; 2] = [300.0, 130.0];
 /// Its LOD mesh is drawn from this many times its size.
@@ -43,7 +42,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (read_cues, follow_view).chain().in_set(DrawStep::Prepare))
         .add_systems(
             Update,
-            (spawn_appearances, pose, hold_weapons, first_person::hold, light_lamps, animate_deaths, shots::fly)
+            (spawn_appearances, pose, weapons::hold, first_person::hold, light_lamps, corpses::animate, shots::fly)
                 .chain()
                 .in_set(DrawStep::Meshes),
         );
@@ -59,6 +58,7 @@ pub struct VisualIndex(FxHashMap<EntityId, Entity>);
 pub struct EntityVisual {
     /// The entity, as it was last seen.
     pub sim_entity: EntityView,
+    key: AppearanceKey,
     pub appearance: Option<Arc<Appearance>>,
     /// Where its weapon's shots are seen to start, in its own frame, if its appearance says.
     pub muzzle: Option<Vec3>,
@@ -74,20 +74,17 @@ pub struct EntityVisual {
     hit_direction: Vec3,
 }
 
-/// A visual whose entity has died.
-#[derive(Component)]
-pub struct Corpse {
-    seconds: f32,
-    /// When it died. A match may be rewound to before that, or wound far on.
-    tick: u64,
-}
-
 impl EntityVisual {
     /// Whether it is worth drawing. A model may be far larger than its collider, so it always is.
     fn is_in_sight(&self, position: Vec3, lighting: &Lighting, draw_distance: f32) -> bool {
         let (eye, size) = (lighting.eye.translation, self.size());
         self.appearance.as_ref().is_some_and(|appearance| appearance.is_model())
             || (position.distance(eye) < draw_distance * size && !lighting.nearest().hides(eye, position, size))
+    }
+
+    /// Whether it stands on legs, and so sways as it runs and topples as it dies.
+    pub fn is_character(&self) -> bool {
+        matches!(self.key, AppearanceKey::Character(_))
     }
 
     /// How far its appearance reaches from its origin along each axis.
@@ -148,7 +145,7 @@ fn read_cues(
             _ => {
                 ids.0.remove(&id);
                 *state = AnimationState { is_dead: true, fallen: state.fallen, ..default() };
-                commands.entity(entity).insert(Corpse { seconds: 0.0, tick: match_view.current.tick });
+                commands.entity(entity).insert(Corpse::new(match_view.current.tick));
             }
         }
     }
@@ -163,13 +160,15 @@ fn follow_view(
     for (_, entity) in ids.0.extract_if(|id, _| match_view.current.entity(*id).is_none()) {
         commands.entity(entity).despawn();
     }
-    for &sim_entity in match_view.current.entities.iter().filter(|sim_entity| sim_entity.kind != EntityKind::Planet) {
+    for &sim_entity in &match_view.current.entities {
+        let Some(key) = AppearanceKey::of(sim_entity.kind, sim_entity.definition) else { continue };
         let team = color::of_team(&match_view, sim_entity.team);
         if let Some(Ok(mut visual)) = ids.get(&sim_entity.id).map(|&entity| visuals.get_mut(entity)) {
-            (visual.sim_entity, visual.team) = (sim_entity, team);
+            (visual.sim_entity, visual.key, visual.team) = (sim_entity, key, team);
         } else {
             let visual = EntityVisual {
                 sim_entity,
+                key,
                 appearance: None,
                 muzzle: None,
                 weapon: None,
@@ -194,22 +193,16 @@ fn spawn_appearances(
 ) {
     for (entity, mut visual) in &mut visuals {
         let sim_entity = visual.sim_entity;
-        let appearance = appearances.get(match sim_entity.kind {
-            EntityKind::Character => AppearanceKey::Character(sim_entity.definition),
-            EntityKind::Vehicle => AppearanceKey::Vehicle(sim_entity.definition),
-            EntityKind::Prop | EntityKind::Planet => AppearanceKey::Prop(sim_entity.definition),
-        });
+        let appearance = appearances.get(visual.key);
         if !is_same(&appearance, &visual.appearance) {
             commands.entity(entity).despawn_children().remove::<ModelRig>();
             appearance.iter().for_each(|appearance| appearance.spawn(&mut commands, entity));
             (visual.appearance, visual.weapon, visual.holder) = (appearance, None, None);
         }
+        let weapon = if sim_entity.aboard.is_some() { None } else { sim_entity.weapon };
+        let weapon = weapon.and_then(|weapon| appearances.get(AppearanceKey::Weapon(weapon)));
         // A vehicle's guns are part of its own appearance, unless they bring one.
-        let weapon = sim_entity
-            .weapon
-            .filter(|_| sim_entity.aboard.is_none())
-            .and_then(|weapon| appearances.get(AppearanceKey::Weapon(weapon)));
-        let weapon = weapon.filter(|appearance| sim_entity.kind == EntityKind::Character || !appearance.is_default());
+        let weapon = weapon.filter(|appearance| visual.is_character() || !appearance.is_default());
         if !is_same(&weapon, &visual.weapon) {
             visual.holder.into_iter().for_each(|holder| commands.entity(holder).despawn());
             visual.holder = weapon.as_ref().map(|appearance| {
@@ -252,10 +245,10 @@ fn pose(
         state.is_afar = sim_entity.pose.is_none()
             && range > DETAIL[quality_index] * frame_rate.lod_scale(Detail::Parts) * visual.size();
         state.recoil = (state.recoil - match_view.delta * 7.0).max(0.0);
-        gait::stride(&mut state, &sim_entity, visual.size(), seconds);
+        gait::stride(&mut state, &visual, seconds);
         if let Some(appearance) = &visual.appearance {
             state.pose_blend.ease(sim_entity.pose, appearance.poses(), seconds);
-            if sim_entity.kind == EntityKind::Character && !appearance.is_model() {
+            if visual.is_character() && !appearance.is_model() {
                 pose = pose * gait::sway(&state, match_view.time + state.lag);
             }
         }
@@ -274,82 +267,10 @@ fn light_lamps(
     visuals: Query<(&EntityVisual, &Transform), Without<Corpse>>,
     mut lighting: ResMut<Lighting>,
 ) {
-    for (EntityVisual { sim_entity, .. }, pose) in
-        visuals.iter().filter(|(visual, _)| visual.sim_entity.aboard.is_none())
-    {
-        let lights = match sim_entity.kind {
-            EntityKind::Character => match_view.definition::<Character>(sim_entity).map(|it| &it.lights),
-            EntityKind::Vehicle => match_view.definition::<Vehicle>(sim_entity).map(|it| &it.lights),
-            EntityKind::Prop | EntityKind::Planet => match_view.definition::<Prop>(sim_entity).map(|it| &it.lights),
-        };
-        for light in lights.into_iter().flat_map(|lights| lights.values()) {
-            let color = color::own_or_team(light.color, &match_view, sim_entity.team);
+    for (visual, pose) in visuals.iter().filter(|(visual, _)| visual.sim_entity.aboard.is_none()) {
+        for light in visual.key.lights(&match_view.catalog).into_iter().flat_map(|lights| lights.values()) {
+            let color = color::linear(light.color.unwrap_or(visual.team));
             lighting.add_steady_lamp(*pose * Vec3::from(light.position), light.reach, color * LAMP);
-        }
-    }
-}
-
-fn hold_weapons(
-    match_view: Res<MatchView>,
-    mut visuals: Query<(&mut EntityVisual, &mut AnimationState, &GlobalTransform, Option<&ModelRig>), Without<Corpse>>,
-    mut holders: Query<(&mut Transform, &mut AnimationState, Option<&ModelRig>), Without<EntityVisual>>,
-    nodes: Query<&GlobalTransform>,
-) {
-    for (mut visual, mut state, frame, rig) in &mut visuals {
-        // Both transforms are the last frame's, so the node's place in the visual is right however fast that moves.
-        let locate = |node: Option<Entity>| Some(nodes.get(node?).ok()?.reparented_to(frame).translation);
-        visual.muzzle = rig.and_then(|rig| locate(rig.muzzle));
-        state.grip = None;
-        let Some(Ok((mut transform, mut held, held_rig))) = visual.holder.map(|it| holders.get_mut(it)) else {
-            continue;
-        };
-        let sim_entity = visual.sim_entity;
-        let grip = match sim_entity.kind {
-            EntityKind::Character => match_view.catalog.get::<Character>(sim_entity.definition).map(|it| it.hand),
-            _ => match_view.catalog.get::<Vehicle>(sim_entity.definition).map(|it| it.muzzle),
-        };
-        let grip = rig.and_then(|rig| locate(rig.hand)).or(grip.map(Vec3::from)).unwrap_or_default();
-        let aim = (sim_entity.rotation.inverse() * sim_entity.aim).normalize_or(Vec3::Z);
-        let pose = Transform::from_translation(grip - aim * 0.1 * state.recoil).looking_to(-aim, Vec3::Y);
-        transform.set_if_neq(pose);
-        (held.has_just_fired, held.is_afar) = (state.has_just_fired, state.is_afar);
-        state.grip = Some(pose.translation);
-        let front = visual.weapon.as_ref().map(|appearance| pose * appearance.front);
-        visual.muzzle = held_rig.and_then(|rig| locate(rig.muzzle)).or(visual.muzzle).or(front);
-    }
-}
-
-/// A character topples, unless its model can die by itself, and lies a while. Then it, like anything else, shrinks away.
-fn animate_deaths(
-    mut commands: Commands,
-    match_view: Res<MatchView>,
-    mut corpses: Query<(
-        Entity,
-        &mut EntityVisual,
-        &mut Corpse,
-        &AnimationState,
-        &mut Transform,
-        &mut TagColor,
-        Option<&ModelRig>,
-    )>,
-) {
-    for (entity, mut visual, mut corpse, state, mut transform, mut tag_color, rig) in &mut corpses {
-        if let Some(holder) = visual.holder.take() {
-            commands.entity(holder).despawn();
-        }
-        let since =
-            |tick: u64| match_view.current.tick.checked_sub(tick).map(|ticks| ticks as f32 / TICKS_PER_SECOND as f32);
-        corpse.seconds = (corpse.seconds + match_view.delta).max(since(corpse.tick).unwrap_or(f32::MAX));
-        tag_color.set_if_neq(visual.fade_flashes(match_view.delta));
-        let has_clip = rig.is_some_and(|rig| rig.can_die);
-        let topples = visual.sim_entity.kind == EntityKind::Character && !has_clip;
-        let lying = if has_clip || (topples && visual.sim_entity.grounded) { LYING } else { 0.0 };
-        let fallen = (state.fallen + if topples { corpse.seconds / gait::FALLING } else { 0.0 }).min(1.0);
-        let EntityView { position, rotation, scale, .. } = visual.sim_entity;
-        let scale = scale * smoothstep(lying + VANISHING, lying, corpse.seconds).max(0.01);
-        *transform = Transform { translation: position, rotation, scale } * visual.toppled(&match_view, fallen);
-        if corpse.seconds > lying + VANISHING {
-            commands.entity(entity).despawn();
         }
     }
 }

@@ -122,7 +122,10 @@ fn cloud(planet: &Planet, random: &mut Pcg32) -> (Cloud, FlatMesh) {
 fn rings(planet: &Planet, random: &mut Pcg32) -> FlatMesh {
     let mut flat_mesh = FlatMesh::default();
     let rings = &planet.rings;
-    for band in (0..RING_BANDS).filter(|_| rings.width > 0.0) {
+    if rings.width <= 0.0 {
+        return flat_mesh;
+    }
+    for band in 0..RING_BANDS {
         let edge = |band: u32| planet.radius * (rings.inner + rings.width * band as f32 / RING_BANDS as f32);
         let body = ((band as f32 + 0.7) / (RING_BANDS as f32 + 0.4) * TAU / 2.0).sin().sqrt();
         let opacity = if band == RING_BANDS * 2 / 3 { 0.06 } else { body * random.random_range(0.45..0.9) };

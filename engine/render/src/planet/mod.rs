@@ -16,7 +16,6 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{EntityId, Planet};
-use starloom_protocol::EntityKind;
 use starloom_sim::Surface;
 
 use self::patch::Patch;
@@ -92,16 +91,16 @@ struct PlanetSpawner<'w, 's> {
 impl DrawnPlanet {
     fn new(planet: Arc<Planet>, map: Option<Handle<Image>>, spawner: &mut PlanetSpawner) -> Self {
         let globe = PlanetParams::of(&planet, Vec3::ZERO);
-        let lit = |variant| {
-            let mut lit = LitMaterial::new(variant, &spawner.lighting);
-            lit.params.globe = globe;
-            lit
+        let material = |variant| {
+            let mut material = LitMaterial::new(variant, &spawner.lighting);
+            material.params.globe = globe;
+            material
         };
-        let mut land = lit(if map.is_some() { ShaderVariant::Map } else { ShaderVariant::Ground });
+        let mut land = material(if map.is_some() { ShaderVariant::Map } else { ShaderVariant::Ground });
         land.texture = map.clone();
         let [undergrowth, scenery, water, rings] =
             [ShaderVariant::Ground, ShaderVariant::Scenery, ShaderVariant::Water, ShaderVariant::Rings]
-                .map(|variant| spawner.lit_materials.add(lit(variant)));
+                .map(|variant| spawner.lit_materials.add(material(variant)));
         let air = spawner.atmospheres.add(AtmosphereMaterial { environment: spawner.lighting.buffer.clone(), globe });
         let materials =
             PlanetMaterials { land: spawner.lit_materials.add(land), undergrowth, scenery, water, rings, air };
@@ -154,8 +153,7 @@ fn follow_view(
 ) {
     let map_of = |planet: &Planet| assets.image(planet.texture?.0, Usage::PlanetMap, textures::planet_map);
     let is_stale = |id: &EntityId, drawn: &mut DrawnPlanet| {
-        let sim_entity = match_view.current.entity(*id).filter(|sim_entity| sim_entity.kind == EntityKind::Planet);
-        sim_entity.and_then(|sim_entity| match_view.catalog.get::<Planet>(sim_entity.definition)).is_none_or(|planet| {
+        match_view.current.entity(*id).and_then(|entity| match_view.definition::<Planet>(entity)).is_none_or(|planet| {
             let has_new_map = map_of(planet).is_some_and(|map| Some(map) != drawn.map);
             has_new_map || (changes.any() && !looks_alike(planet, &drawn.planet))
         })
@@ -163,8 +161,8 @@ fn follow_view(
     for (_, drawn) in planets.0.extract_if(is_stale) {
         spawner.commands.entity(drawn.root).despawn();
     }
-    for sim_entity in match_view.current.entities.iter().filter(|sim_entity| sim_entity.kind == EntityKind::Planet) {
-        let Some(planet) = match_view.catalog.get::<Planet>(sim_entity.definition) else { continue };
+    for sim_entity in &match_view.current.entities {
+        let Some(planet) = match_view.definition::<Planet>(sim_entity) else { continue };
         let drawn = planets
             .0
             .entry(sim_entity.id)

@@ -66,12 +66,14 @@ fn present(window: &RawHandleWrapper, jobs: &Receiver<Job>) -> Result {
     let mut surface = Surface::new(&Context::new(display).map_err(refused)?, window).map_err(refused)?;
     let (painters, mut due) = (bevy::tasks::available_parallelism().min(MAX_PAINTERS), Instant::now());
     for (scene, interface, size) in jobs {
+        let span = info_span!("present").entered();
         surface.resize(size.x.try_into()?, size.y.try_into()?).map_err(refused)?;
         let mut pixels = surface.buffer_mut().map_err(refused)?;
         let mut canvas = Canvas::new(&mut pixels, size.x as usize).ok_or("the window has no pixels")?;
         scene.cover(&mut canvas)?;
         interface.params(&mut canvas, painters);
         pixels.present().map_err(refused)?;
+        span.exit();
         due = (due + SHORTEST_FRAME).max(Instant::now());
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
     }

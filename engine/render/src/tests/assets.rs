@@ -4,12 +4,13 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use bevy::animation::AnimatedBy;
+use bevy::ecs::system::RunSystemOnce;
 use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::json;
 
 use super::*;
 use crate::appearance::ModelRig;
-use crate::assets::PackAssets;
+use crate::assets::{PackAssets, Usage};
 use crate::materials::ShaderVariant;
 
 /// Red on the left, and blue on the right.
@@ -72,8 +73,9 @@ pub fn wait_for<T>(app: &mut App, mut find: impl FnMut(&mut World) -> Option<T>)
 
 /// The material that has a texture, and that texture.
 fn textured(world: &mut World) -> Option<(ShaderVariant, Image)> {
-    let (_, lit) = world.resource::<Assets<LitMaterial>>().iter().find(|(_, lit)| lit.texture.is_some())?;
-    Some((lit.into(), world.resource::<Assets<Image>>().get(lit.texture.as_ref()?)?.clone()))
+    let (_, material) =
+        world.resource::<Assets<LitMaterial>>().iter().find(|(_, material)| material.texture.is_some())?;
+    Some((material.into(), world.resource::<Assets<Image>>().get(material.texture.as_ref()?)?.clone()))
 }
 
 #[test]
@@ -85,6 +87,25 @@ fn a_model_becomes_entities_that_are_mirrored_mipmapped_and_animated() {
     assert_eq!((texture.texture_descriptor.mip_level_count, texture.data.unwrap().len()), (4, 4 * (32 + 8 + 2 + 1)));
     let hand = wait_for(&mut app, |world| world.query::<&ModelRig>().single(world).ok()?.hand);
     wait_for(&mut app, |world| (world.get::<Transform>(hand)?.translation.y == 7.0).then_some(()));
+}
+
+#[test]
+fn a_match_waits_for_its_models_and_shows_how_many_have_come() {
+    let mut app = app_with(&model_pack());
+    let (release, held) = std::sync::mpsc::channel::<()>();
+    let slow = move |_: &_, _: &_| Ok(held.recv().map(|()| Image::default()).unwrap());
+    app.world().resource::<PackAssets>().load("t:assets/flag.webp".into(), Usage::Picture(1), slow).unwrap();
+    for _ in 0..10 {
+        app.update();
+        assert!(match_view(&mut app).is_loading);
+    }
+    assert!(app.world_mut().run_system_once(|assets: MatchAssets| assets.progress()).unwrap() <= 0.5);
+    release.send(()).unwrap();
+    wait_for(&mut app, |world| (!world.resource::<MatchView>().is_loading).then_some(()));
+    assert_eq!(app.world_mut().query::<&ModelRig>().iter(app.world()).count(), 1);
+    match_view(&mut app).generation += 1;
+    app.update();
+    assert!(!match_view(&mut app).is_loading, "the next match has them already");
 }
 
 #[test]

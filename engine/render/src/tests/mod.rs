@@ -1,6 +1,6 @@
 //! The whole scene with no renderer, seen through the meshes that it makes.
 
-mod assets;
+pub mod assets;
 
 use std::collections::BTreeSet;
 
@@ -47,7 +47,7 @@ fn entity(id: u64, kind: EntityKind, definition: &str, position: Vec3) -> Entity
 
 fn app() -> App {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, AssetPlugin::default()));
+    app.add_plugins((MinimalPlugins, AssetPlugin::default(), bevy::state::app::StatesPlugin));
     app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<ShaderBuffer>();
     app.init_asset::<SkinnedMeshInverseBindposes>().init_asset::<AnimationClip>().init_asset::<AnimationGraph>();
     app.init_asset::<LitMaterial>().init_asset::<AtmosphereMaterial>().init_asset::<SpriteMaterial>();
