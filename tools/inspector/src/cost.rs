@@ -87,7 +87,7 @@ fn packs(ui: &mut Ui, costs: &Costs, total: Duration) {
 /// Returns the node that was clicked.
 fn nodes<'a>(ui: &mut Ui, costs: &'a Costs) -> Option<&'a NodeCost> {
     style::section(ui, "By node");
-    row(ui, ["node", "behaviour"], ["time a tick", "calls a tick", "time a call"].map(String::from), None);
+    row(ui, ["node", "behavior"], ["time a tick", "calls a tick", "time a call"].map(String::from), None);
     let (mut clicked, dearest) = (None, costs.nodes.first()?.time);
     parts::list(ui, "nodes", costs.nodes.len(), ROW, |ui, index| {
         let node = &costs.nodes[index];

@@ -57,8 +57,10 @@ pub struct KnownEntities {
 impl KnownEntities {
     /// As [`name`], for one that may not be alive at the moment shown.
     pub fn name(&self, match_view: &MatchView, id: EntityId) -> String {
-        let dead = self.seen.get(&id).filter(|_| match_view.current.entity(id).is_none());
-        dead.map_or_else(|| name(match_view, id), |&(definition, _)| titled(match_view, definition, id))
+        match (match_view.current.entity(id), self.seen.get(&id)) {
+            (None, Some(&(definition, _))) => titled(match_view, definition, id),
+            _ => name(match_view, id),
+        }
     }
 }
 

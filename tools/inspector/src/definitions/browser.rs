@@ -59,7 +59,9 @@ impl Browser {
                 parts::line(painter, &format!("{kind} · {pack}"), 11.0, width),
                 DIM,
             );
-            clicked = row.clicked().then_some(address).or(clicked);
+            if row.clicked() {
+                clicked = Some(address);
+            }
         });
         clicked
     }
@@ -82,7 +84,9 @@ fn find(catalog: &Catalog, kinds: &[&'static str], search: &str) -> Vec<Address>
     for (&kind, view) in kinds.iter().filter_map(|kind| Some((kind, catalog.kind(kind)?))) {
         for (id, definition) in view.definitions() {
             let words = &mut [kind, id.as_str()].into_iter().chain(definition.text("name")).chain(definition.tags());
-            found.extend(matches(words).then_some((kind, id)));
+            if matches(words) {
+                found.push((kind, id));
+            }
         }
         found.extend(
             view.abstract_ids().filter(|id| matches(&mut [kind, id.as_str()].into_iter())).map(|id| (kind, id)),

@@ -145,7 +145,9 @@ impl Form {
             action = Some(RowAction::Put(row.path.clone(), None));
         }
         let target = referred_kind(catalog, row.holds, value).zip(value.as_str());
-        if let Some((kind, id)) = target.filter(|_| button("⏵", "Go to that definition")) {
+        if let Some((kind, id)) = target
+            && button("⏵", "Go to that definition")
+        {
             action = Some(RowAction::Follow((kind, id.into())));
         }
         let changed = ui.with_layout(Layout::left_to_right(Align::Center), |ui| match row.is_open {
@@ -209,14 +211,17 @@ fn summary(ui: &mut Ui, catalog: &Catalog, row: &Row, value: &Json) -> Option<(P
     ui.colored_label(DIM, count.to_string());
     let (add, under) = (ui.small_button("Add"), |key: String| [row.path.as_slice(), &[key]].concat());
     if let Json::Array(items) = value {
-        let like_the_last = items.last().filter(|_| matches!(item, Type::Free)).cloned();
+        let like_the_last = if matches!(item, Type::Free) { items.last().cloned() } else { None };
         return add
             .clicked()
             .then(|| (under(count.to_string()), like_the_last.unwrap_or_else(|| starter(catalog, item))));
     }
     let popup = Popup::from_toggle_button_response(&add).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let typed = popup.width(220.0).show(|ui| ask_for_entry(ui, matches!(item, Type::Free)))?.inner?;
-    let (key, text) = typed.split_once('=').filter(|_| matches!(item, Type::Free)).unwrap_or((&typed, ""));
+    let (key, text) = match (item, typed.split_once('=')) {
+        (Type::Free, Some(halves)) => halves,
+        _ => (typed.as_str(), ""),
+    };
     let new = match item {
         Type::Free => serde_json::from_str(text).unwrap_or_else(|_| text.trim().into()),
         _ => starter(catalog, item),

@@ -84,7 +84,11 @@ fn draw(
         inspector.selected.and_then(|id| match_view.current.entity(id)).map(|it| (it.kind.name(), it.definition));
     let mode = match_view.mode.map(|mode| (Mode::NAME, mode));
     let is_new = std::mem::replace(&mut tab.followed, inspector.selected) != inspector.selected;
-    let mut next = selected.filter(|_| is_new).or(mode.filter(|_| tab.form.is_none()));
+    let mut next = match selected {
+        Some(_) if is_new => selected,
+        _ if tab.form.is_none() => mode,
+        _ => None,
+    };
     let shown = tab.form.as_ref().map(|form| form.address);
     dock.show(|ui| {
         let whole = ui.max_rect();

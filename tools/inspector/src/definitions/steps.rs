@@ -93,7 +93,10 @@ fn sentence(step: &Step, field: &str) -> String {
         None => printable(parts::brief(&value.to_string())).into_owned(),
     };
     let inner = step.field.strip_prefix(field).unwrap_or_default().trim_start_matches('.');
-    let operand = step.operand.as_ref().filter(|_| step.op != "set").map(|operand| format!("{} =", shown(operand)));
-    let words = [step.op, &printable(inner), &operand.unwrap_or_default(), &shown(&step.value)].map(String::from);
+    let operand = match &step.operand {
+        Some(operand) if step.op != "set" => format!("{} =", shown(operand)),
+        _ => String::new(),
+    };
+    let words = [step.op, &printable(inner), &operand, &shown(&step.value)].map(String::from);
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

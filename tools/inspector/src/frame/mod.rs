@@ -116,7 +116,7 @@ fn open_and_shut(
 ) {
     let can_open = *screen == Screen::Match && *menu == Menu::Closed && launch.screenshot.is_none();
     inspector.is_open = can_open && inspector.is_open != keys.just_pressed(KeyCode::F1);
-    takeover.view = inspector.is_open.then_some(layout.view);
+    takeover.view = if inspector.is_open { Some(layout.view) } else { None };
     if std::mem::replace(&mut *generation, match_view.generation) != match_view.generation {
         inspector.selected = None;
     }

@@ -53,6 +53,11 @@ impl Viewport {
         self.projector.as_ref().map_or(Vec3::ZERO, |projector| projector.pose.translation())
     }
 
+    /// The way that the camera looks.
+    pub fn forward(&self) -> Vec3 {
+        self.projector.as_ref().map_or(Vec3::NEG_Z, |projector| *projector.pose.forward())
+    }
+
     /// Paints over the world and under every panel.
     pub fn painter(&self) -> Option<Painter> {
         self.response.as_ref().map(|view| Painter::new(view.ctx.clone(), LayerId::background(), view.rect))

@@ -8,7 +8,6 @@ use starloom_pack::printable;
 use starloom_sim::EntityKind;
 
 use super::extent::Extent;
-use super::gizmo::Job;
 use super::plan::Spot;
 use super::pointer_input::Drag;
 use super::{Placer, Scene, Tool, lasso};
@@ -42,12 +41,15 @@ impl Pen<'_> {
         {
             self.line([corners[corner], corners[corner | axis]], stroke);
         }
+        if fill == 0.0 {
+            return;
+        }
         let project = |face: [usize; 4]| {
             face.iter().map(|&corner| self.scene.viewport.project(corners[corner])).collect::<Option<Vec<_>>>()
         };
         // A mesh has no feathered edge, which on a face seen edge-on would shoot out in spikes.
         let mut mesh = egui::Mesh::default();
-        for face in FACES.into_iter().filter(|_| fill > 0.0).filter_map(project) {
+        for face in FACES.into_iter().filter_map(project) {
             let first = mesh.vertices.len() as u32;
             face.into_iter().for_each(|at| mesh.colored_vertex(at, stroke.1.gamma_multiply(fill)));
             mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|index| first + index));
@@ -89,10 +91,10 @@ impl Placer {
             pen.label(Some(at), "The past: changes show once it plays on", GOLD);
         }
         let is_idle = matches!(self.tool, Tool::Handles(_)) && self.drag.is_none();
-        let hovered = pointer.filter(|_| is_idle).and_then(|at| self.key_at(at, scene));
+        let hovered = if is_idle { pointer.and_then(|at| self.key_at(at, scene)) } else { None };
         self.paint_outlines(&pen, hovered.as_ref());
         match self.tool {
-            Tool::Handles(job) => self.paint_handles(&pen, job, pointer, hovered.as_ref()),
+            Tool::Handles(gizmo_mode) => self.paint_handles(&pen, gizmo_mode, pointer, hovered.as_ref()),
             Tool::Add => {
                 if let Some(spot) = self.spot_at_cursor(scene) {
                     let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
@@ -117,12 +119,18 @@ impl Placer {
         }
     }
 
-    fn paint_handles(&self, pen: &Pen, job: Job, pointer: Option<Pos2>, hovered: Option<&String>) {
-        let (gizmo, viewport) = (self.gizmo(job, pen.scene), pen.scene.viewport);
+    fn paint_handles(
+        &self,
+        pen: &Pen,
+        gizmo_mode: TransformGizmoMode,
+        pointer: Option<Pos2>,
+        hovered: Option<&String>,
+    ) {
+        let (gizmo, viewport) = (self.gizmo(gizmo_mode, pen.scene), pen.scene.viewport);
         let lit = match &self.drag {
             Some(Drag::Handle(handle_drag)) => Some(handle_drag.handle),
             Some(Drag::Lasso(_)) => None,
-            None => gizmo.zip(pointer).and_then(|(gizmo, at)| gizmo.handle_at(at, viewport)),
+            None => gizmo.zip(pointer).and_then(|(gizmo, at)| gizmo.handle_at(at, pen.scene.gizmo.hovered, viewport)),
         };
         if let Some(gizmo) = gizmo {
             gizmo.paint(&pen.painter, viewport, lit);
@@ -158,13 +166,17 @@ fn outline(pen: &Pen, key: &str, spot: &Spot, extent: Extent, is_selected: bool,
         Some(_) if is_invisible => (1.5, WALL),
         Some(_) => (1.0, TEXT.gamma_multiply(0.4)),
     };
-    let prop = pen.scene.catalog.get::<Prop>(spot.definition).filter(|_| spot.kind == EntityKind::Prop);
-    if let Some(prop) = prop.filter(|_| is_selected && !is_invisible) {
+    if is_selected
+        && !is_invisible
+        && let Some(prop) = pen.scene.prop(spot)
+    {
         pen.collider(prop, spot.pose);
     }
     pen.cuboid(extent, spot.pose, stroke, if is_invisible { 0.2 } else { 0.0 });
     // A line leads from where an entity starts to where it has got to.
-    if let Some(entity) = living.filter(|_| is_selected || is_hovered) {
+    if (is_selected || is_hovered)
+        && let Some(entity) = living
+    {
         pen.line([spot.pose.translation, pen.scene.match_view.pose(entity).translation], (1.0, stroke.1));
     }
 }

@@ -1,9 +1,10 @@
 //! The Placing tab: lays out the mode's `placed` with the pointer.
 //!
-//! The `plan` is the designer's copy of that map. `pointer_input` and `panel` change it, through `gizmo`, `walls` and
+//! The `plan` is the designer's copy of that map. `pointer_input` and `panel` change it, through `drag`, `walls` and
 //! `ground`, and `marks` draws it. What differs is written to the pack, and the match follows by the ordinary hot
 //! reload, so nothing here touches the simulation.
 
+mod drag;
 mod extent;
 mod gizmo;
 mod ground;
@@ -28,30 +29,31 @@ use crate::definitions::{Address, Browser, Definitions};
 use crate::frame::{self, Dock, Inspector, Tab, Viewport, style};
 use crate::workbench::{Workbench, owner};
 use crate::world::OrbitCamera;
+use drag::Motion;
 use extent::Extents;
-use gizmo::{Job, Motion};
+use gizmo::{GizmoInput, GizmoProxy};
 use panel::PanelRequest;
 use plan::{Plan, Spot, clearance};
 use pointer_input::Drag;
 use walls::{Walls, wall_prop};
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Placer { clone_offset: Vec3::X * 3.0, ..default() });
+    app.insert_resource(Placer { clone_offset: Vec3::X * 3.0, ..default() }).add_plugins(gizmo::plugin);
     frame::add_tab(app, Tab::Placing, draw);
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tool {
-    Handles(Job),
+    Handles(TransformGizmoMode),
     Add,
     Wall,
 }
 
 impl Tool {
     const ALL: [(Self, &str, Key); 5] = [
-        (Self::Handles(Job::Move), "Move", Key::Num1),
-        (Self::Handles(Job::Turn), "Turn", Key::Num2),
-        (Self::Handles(Job::Scale), "Scale", Key::Num3),
+        (Self::Handles(TransformGizmoMode::Translate), "Move", Key::Num1),
+        (Self::Handles(TransformGizmoMode::Rotate), "Turn", Key::Num2),
+        (Self::Handles(TransformGizmoMode::Scale), "Scale", Key::Num3),
         (Self::Add, "Add", Key::Num4),
         (Self::Wall, "Wall", Key::Num5),
     ];
@@ -59,7 +61,7 @@ impl Tool {
 
 impl Default for Tool {
     fn default() -> Self {
-        Self::Handles(Job::Move)
+        Self::Handles(TransformGizmoMode::Translate)
     }
 }
 
@@ -89,6 +91,7 @@ struct Scene<'a> {
     sim: &'a Sim,
     match_view: &'a MatchView,
     viewport: &'a Viewport,
+    gizmo: GizmoInput,
     catalog: &'a Catalog,
     mode: Id,
     /// The pack that is saved to.
@@ -103,8 +106,12 @@ impl Scene<'_> {
         self.match_view.current.entity(self.placed[index].1)
     }
 
+    fn prop(&self, spot: &Spot) -> Option<&Prop> {
+        if spot.kind == EntityKind::Prop { self.catalog.get::<Prop>(spot.definition).map(|it| &**it) } else { None }
+    }
+
     fn is_invisible(&self, spot: &Spot) -> bool {
-        spot.kind == EntityKind::Prop && self.catalog.get::<Prop>(spot.definition).is_some_and(|prop| !prop.visible)
+        self.prop(spot).is_some_and(|prop| !prop.visible)
     }
 
     /// Whether a point is on this side of every planet. Hills and trees do not count.
@@ -147,7 +154,7 @@ impl Placer {
         let (definition, new) =
             wall_prop(scene.catalog, scene.mode, scene.pack.as_deref().unwrap_or(owner(scene.mode)));
         let pieces = self.walls.pieces(scene.sim, None);
-        self.new_definition = new.filter(|_| !pieces.is_empty());
+        self.new_definition = if pieces.is_empty() { None } else { new };
         let spots = pieces.into_iter().map(|pose| Spot { kind: EntityKind::Prop, definition, pose, team: None });
         self.plan.add("raise", spots, scene.mode, scene.pack.as_deref());
         self.plan.selected.clear();
@@ -158,6 +165,7 @@ impl Placer {
 
 fn draw(
     dock: Dock,
+    mut proxy: GizmoProxy,
     session: NonSend<Session>,
     (match_view, viewport): (Res<MatchView>, Res<Viewport>),
     (mut bench, mut placer): (ResMut<Workbench>, ResMut<Placer>),
@@ -166,7 +174,7 @@ fn draw(
     let (catalog, placer) = (bench.catalog(), &mut *placer);
     let mode = match_view.mode.and_then(|id| Some((id, catalog.get::<Mode>(id)?)));
     let (Some(sim), Some((mode, definition)), Some(view)) = (&session.sim, mode, &viewport.response) else {
-        dock.show(|ui| style::hint(ui, "The match's mode is not loaded, so there is nowhere to place things."));
+        dock.show(|ui| style::hint(ui, "The match's mode is not loaded, so there is nowhere to place anything."));
         return;
     };
     if placer.drag.is_none() && placer.source.replace((bench.revision(), match_view.generation)) != placer.source {
@@ -174,7 +182,16 @@ fn draw(
         placer.extents.forget_definitions();
     }
     let (pack, placed) = (bench.destination(mode), sim.placed());
-    let scene = Scene { sim, match_view: &match_view, viewport: &viewport, catalog: &catalog, mode, pack, placed };
+    let scene = Scene {
+        sim,
+        match_view: &match_view,
+        viewport: &viewport,
+        gizmo: proxy.input(),
+        catalog: &catalog,
+        mode,
+        pack,
+        placed,
+    };
     placer.use_keys(&dock.gui, &scene);
     placer.use_pointer(view, &scene);
     match dock.show(|ui| placer.panel(ui, &scene, &mut bench)) {
@@ -189,6 +206,11 @@ fn draw(
         None => {}
     }
     placer.paint(view, &scene);
+    if let Tool::Handles(mode) = placer.tool
+        && let Some(gizmo) = placer.gizmo(mode, &scene)
+    {
+        proxy.follow(gizmo, dock.gui.input(|input| input.modifiers.command));
+    }
     if let Some(description) = placer.plan.description.take() {
         bench.propose(
             mode,

@@ -83,10 +83,10 @@ impl Placer {
         let (ui, selection) = (&mut parts::within(ui, details), self.plan.selection());
         let Some((key, first)) = selection.first().cloned() else {
             style::section(ui, "Nothing selected");
-            style::hint(ui, "Click a placed thing, or draw a lasso round several. Shift adds to the selection.");
+            style::hint(ui, "Click a placed entity, or draw a lasso round several. Shift adds to the selection.");
             style::hint(
                 ui,
-                "Drag a thing to slide it over the ground, or drag a handle. Ctrl snaps, and Esc gives a drag up.",
+                "Drag an entity to slide it over the ground, or drag a handle. Ctrl snaps, and Esc gives a drag up.",
             );
             style::hint(ui, "Only what the mode's `placed` lists can be selected, and not what its script spawns.");
             return followed;
@@ -95,7 +95,7 @@ impl Placer {
         ui.add_space(6.0);
         style::code(
             ui,
-            &if is_one { printable(&key).into_owned() } else { format!("{} things", selection.len()) },
+            &if is_one { printable(&key).into_owned() } else { format!("{} entities", selection.len()) },
             GOLD,
         );
         Grid::new("numbers").spacing([4.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
@@ -107,7 +107,7 @@ impl Placer {
         self.buttons(ui, scene, &selection);
         let is_alike = selection.iter().all(|(_, spot)| (spot.kind, spot.definition) == (first.kind, first.definition));
         let shows = is_alike && definition(ui, scene, first, bench);
-        shows.then_some(PanelRequest::ShowDefinition(first)).or(followed)
+        if shows { Some(PanelRequest::ShowDefinition(first)) } else { followed }
     }
 
     fn buttons(&mut self, ui: &mut Ui, scene: &Scene, selection: &[(String, Spot)]) {
@@ -162,7 +162,9 @@ impl Placer {
                 parts::line(painter, &printable(key), 13.0, detail.left() - rect.left() - 6.0),
                 TEXT,
             );
-            clicked = row.clicked().then(|| (key.clone(), row.double_clicked())).or(clicked.take());
+            if row.clicked() {
+                clicked = Some((key.clone(), row.double_clicked()));
+            }
         });
         let (key, is_twice) = clicked?;
         self.pick(Some(key.clone()), ui.input(|input| input.modifiers.shift));

@@ -62,7 +62,7 @@ impl Spot {
 
 /// The height of a definition's origin when it stands on the ground.
 pub fn clearance(catalog: &Catalog, kind: EntityKind, definition: Id) -> f32 {
-    catalog.get::<Vehicle>(definition).filter(|_| kind == EntityKind::Vehicle).map_or(0.0, |vehicle| vehicle.clearance)
+    if kind == EntityKind::Vehicle { catalog.get::<Vehicle>(definition).map_or(0.0, |it| it.clearance) } else { 0.0 }
 }
 
 #[derive(Default)]
@@ -102,7 +102,7 @@ impl Plan {
         };
         if before != spot {
             self.before.entry(key.into()).or_insert(before);
-            let what = if self.before.len() == 1 { key } else { "several things" };
+            let what = if self.before.len() == 1 { key } else { "several entities" };
             self.description = Some(format!("{verb} {what}"));
         }
     }

@@ -5,7 +5,8 @@ use bevy_egui::egui::{self, Key, Modifiers, PointerButton, Pos2, Response};
 use starloom_kinds::{EntityId, Planet, Prop};
 use starloom_sim::EntityKind;
 
-use super::gizmo::{Gizmo, HandleDrag, Job};
+use super::drag::HandleDrag;
+use super::gizmo::{Gizmo, Handle};
 use super::plan::{Spot, clearance};
 use super::{Placer, Scene, Tool, ground, lasso};
 use crate::frame::{self, REACH};
@@ -17,6 +18,15 @@ const ARMS_LENGTH: f32 = 30.0;
 pub enum Drag {
     Handle(HandleDrag),
     Lasso(Vec<Pos2>),
+}
+
+/// The word for a drag in the list of steps to undo.
+fn verb(mode: TransformGizmoMode) -> &'static str {
+    match mode {
+        TransformGizmoMode::Translate => "move",
+        TransformGizmoMode::Rotate => "turn",
+        TransformGizmoMode::Scale => "scale",
+    }
 }
 
 impl Placer {
@@ -46,7 +56,7 @@ impl Placer {
 
     pub fn use_pointer(&mut self, view: &Response, scene: &Scene) {
         match self.tool {
-            Tool::Handles(job) => self.handle(job, view, scene),
+            Tool::Handles(gizmo_mode) => self.handle(gizmo_mode, view, scene),
             Tool::Add if view.clicked() => {
                 let spot = self.spot_at_cursor(scene);
                 self.plan.add("place", spot, scene.mode, scene.pack.as_deref());
@@ -85,9 +95,9 @@ impl Placer {
             self.tool != Tool::Wall && prop.is_some_and(|prop| prop.visible)
         };
         let hit = scene.sim.raycast_among(ray.origin, *ray.direction, REACH, is_surface).map(|hit| hit.position);
-        let floor = || {
-            ground::on_plane(ray, Vec3::ZERO, ground::up(scene.sim, ray.origin))
-                .filter(|_| scene.sim.ground_below(ray.origin).is_none())
+        let floor = || match scene.sim.ground_below(ray.origin) {
+            Some(_) => None,
+            None => ground::on_plane(ray, Vec3::ZERO, ground::up(scene.sim, ray.origin)),
         };
         Some(
             hit.or_else(|| floor().filter(|it| it.distance(ray.origin) < 10.0 * ARMS_LENGTH))
@@ -104,14 +114,15 @@ impl Placer {
         // The same heading all over the screen, so that entities added side by side line up.
         let view = scene.viewport.response.as_ref()?.rect;
         let toward_camera = -*scene.viewport.ray_through(view.center_top())?.direction;
-        let pose = match scene.catalog.get::<Planet>(definition).filter(|_| kind == EntityKind::Planet) {
+        let planet = if kind == EntityKind::Planet { scene.catalog.get::<Planet>(definition) } else { None };
+        let pose = match planet {
             Some(planet) if scene.viewport.hit.is_some() => {
                 Transform::from_translation(point + up * planet.radius * 3.0)
             }
             Some(planet) => Transform::from_translation(ray.get_point(planet.radius * 6.0)),
             None => ground::standing(scene.sim, point + up * clearance(scene.catalog, kind, definition), toward_camera),
         };
-        Some(Spot { kind, definition, pose, team: self.team.filter(|_| kind != EntityKind::Planet) })
+        Some(Spot { kind, definition, pose, team: if planet.is_some() { None } else { self.team } })
     }
 
     /// The nearest placed entity on the line through a point of the screen: where it starts, or where it has got to.
@@ -134,8 +145,8 @@ impl Placer {
         nearest.map(|(_, key)| key.clone())
     }
 
-    pub fn gizmo(&self, job: Job, scene: &Scene) -> Option<Gizmo> {
-        Gizmo::new(job, &self.plan.selection(), scene.sim, scene.viewport)
+    pub fn gizmo(&self, gizmo_mode: TransformGizmoMode, scene: &Scene) -> Option<Gizmo> {
+        Gizmo::new(gizmo_mode, &self.plan.selection(), scene.sim)
     }
 
     /// A click on an entity, here or in the list. With Shift it joins or leaves the selection.
@@ -147,30 +158,31 @@ impl Placer {
         self.plan.selected.extend(fresh);
     }
 
-    fn handle(&mut self, job: Job, view: &Response, scene: &Scene) {
+    fn handle(&mut self, gizmo_mode: TransformGizmoMode, view: &Response, scene: &Scene) {
         let (origin, modifiers, cancels) =
             view.ctx.input(|it| (it.pointer.press_origin(), it.modifiers, it.key_pressed(Key::Escape)));
         let pointer = view.interact_pointer_pos();
-        if let Some(at) = pointer.filter(|_| view.clicked()) {
+        if view.clicked()
+            && let Some(at) = pointer
+        {
             let key = self.key_at(at, scene);
             self.pick(key, modifiers.shift);
         }
-        if let Some(start) = origin.filter(|_| view.drag_started_by(PointerButton::Primary)) {
-            self.drag = Some(self.begin_drag(job, start, modifiers.shift, scene));
+        if view.drag_started_by(PointerButton::Primary)
+            && let Some(start) = origin
+        {
+            self.drag = Some(self.begin_drag(gizmo_mode, start, modifiers.shift, scene));
         }
         let is_over = cancels || !view.dragged_by(PointerButton::Primary);
         match (&mut self.drag, pointer) {
-            (Some(Drag::Handle(handle_drag)), Some(pointer)) => {
-                if let Some((motion, amount)) =
-                    handle_drag.motion(pointer, modifiers.command, scene.sim, scene.viewport)
-                {
-                    let verb = format!("{:?}", handle_drag.gizmo.job).to_lowercase();
-                    for (key, spot) in &handle_drag.selection {
-                        self.plan.put(
-                            &verb,
-                            key,
-                            Some(if cancels { *spot } else { motion.apply(*spot, handle_drag.gizmo.pivot, scene.sim) }),
-                        );
+            (Some(Drag::Handle(drag)), _) if cancels => {
+                drag.selection.iter().for_each(|(key, spot)| self.plan.put(verb(drag.gizmo.mode), key, Some(*spot)));
+            }
+            (Some(Drag::Handle(drag)), Some(pointer)) => {
+                if let Some((motion, amount)) = drag.motion(pointer, modifiers.command, scene) {
+                    for (key, spot) in &drag.selection {
+                        let moved = motion.apply(*spot, drag.gizmo.pose.translation, scene.sim);
+                        self.plan.put(verb(drag.gizmo.mode), key, Some(moved));
                     }
                     self.amount = amount;
                 }
@@ -182,19 +194,28 @@ impl Placer {
             }
             _ => {}
         }
-        if let Some(Drag::Lasso(points)) = self.drag.take_if(|_| is_over).filter(|_| !cancels) {
+        if is_over
+            && let Some(Drag::Lasso(points)) = self.drag.take()
+            && !cancels
+        {
             self.select_within(&lasso::outline(points), modifiers.shift, scene);
         }
     }
 
     /// A drag takes a handle, or slides the entity that it starts on, or else draws a lasso.
-    fn begin_drag(&mut self, job: Job, start: Pos2, adds: bool, scene: &Scene) -> Drag {
-        let mut held = self.gizmo(job, scene).and_then(|gizmo| Some((gizmo, gizmo.handle_at(start, scene.viewport)?)));
-        if let Some(key) = self.key_at(start, scene).filter(|_| held.is_none() && !adds) {
+    fn begin_drag(&mut self, gizmo_mode: TransformGizmoMode, start: Pos2, adds: bool, scene: &Scene) -> Drag {
+        let axis = scene.gizmo.dragged.map(|(axis, _)| axis);
+        let mut held = self
+            .gizmo(gizmo_mode, scene)
+            .and_then(|gizmo| Some((gizmo, gizmo.handle_at(start, axis, scene.viewport)?)));
+        if held.is_none()
+            && !adds
+            && let Some(key) = self.key_at(start, scene)
+        {
             if !self.plan.selected.contains(&key) {
                 self.pick(Some(key), false);
             }
-            held = self.gizmo(Job::Move, scene).map(|gizmo| (gizmo, None));
+            held = self.gizmo(TransformGizmoMode::Translate, scene).map(|gizmo| (gizmo, Handle::Middle));
         }
         let handle_drag =
             |(gizmo, handle)| Drag::Handle(HandleDrag { gizmo, handle, start, selection: self.plan.selection() });

@@ -62,6 +62,16 @@ fn an_entity_with_no_rotation_is_shown_where_it_stands_and_pinned_there_when_tur
 }
 
 #[test]
+fn a_level_arm_slides_over_the_ground_and_an_upright_one_lifts() {
+    let (sim, from) = (start("").0, Transform::from_xyz(0.0, 40.0, 0.0));
+    let motion = |by: Vec3| {
+        Motion::between(from, from.with_translation(from.translation + by), TransformGizmoMode::Translate, &sim)
+    };
+    assert_eq!(motion(Vec3::X * 2.0), (Motion::Slide(from.translation, vec3(2.0, 40.0, 0.0)), "2.00 m".into()));
+    assert_eq!(motion(Vec3::Y).0, Motion::Shift(Vec3::Y));
+}
+
+#[test]
 fn a_patch_adds_under_its_own_keys() {
     let (_, mut plan) = start("placed.mine_box_1.prop = 'box'");
     let spot = Spot { pose: Transform::IDENTITY, ..plan.spots["mine_box_1"] };

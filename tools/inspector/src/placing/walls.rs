@@ -37,7 +37,9 @@ impl Walls {
             let is_curved = sim.ground_below(from).is_some() && sim.ground_below(to).is_some();
             let count = if is_curved { (from.distance(to) / LONGEST_PIECE).ceil().clamp(1.0, MAX_PIECES) } else { 1.0 };
             let along = (0..=count as u32).map(|step| from.lerp(to, step as f32 / count));
-            along.map(|point| sim.ground_below(point).filter(|_| is_curved).unwrap_or(point)).collect::<Vec<_>>()
+            along
+                .map(|point| if is_curved { sim.ground_below(point).unwrap_or(point) } else { point })
+                .collect::<Vec<_>>()
         };
         let legs: Vec<_> = points.array_windows().copied().map(corners).collect();
         legs.iter()

@@ -49,12 +49,12 @@ impl Breakpoints {
                 (*is_set, is_changed) = (*is_set != is_clicked, is_changed || is_clicked);
             }
             ui.add_space(4.0);
-            let scope = ui.checkbox(&mut is_for_all, "all").on_hover_text("For every agent with this behaviour");
+            let scope = ui.checkbox(&mut is_for_all, "all").on_hover_text("For every agent with this behavior");
             if is_changed || scope.changed() {
                 self.is_for_all = is_for_all;
                 self.list.retain(|it| !is_here(it));
                 let (behavior, node) = (agent.tree.behavior, agent.tree.nodes[node].path.as_str().into());
-                let entity = (!is_for_all).then_some(agent.id);
+                let entity = if is_for_all { None } else { Some(agent.id) };
                 let chosen = TRIGGERS.into_iter().zip(wanted).filter(|(_, is_set)| *is_set);
                 self.list.extend(chosen.map(|((on, _), _)| Breakpoint { behavior, node, on, entity }));
             }

@@ -36,7 +36,7 @@ impl AgentList {
             style::hint(ui, if agents.is_empty() { "Nothing in this match has a tree." } else { "No agent matches." });
         }
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        let mut picked = found.first().filter(|_| is_entered).map(|entity| entity.id);
+        let mut picked = if is_entered { found.first().map(|entity| entity.id) } else { None };
         parts::list(ui, "roster", found.len(), ROW, |ui, index| {
             if row(ui, sim, match_view, found[index]) {
                 picked = Some(found[index].id);

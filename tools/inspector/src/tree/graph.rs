@@ -39,7 +39,7 @@ impl Graph {
         }
         let (rect, tools) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - TOOLBAR);
         // A node that is selected in this frame is sought in the next, when its card has taken some of the room.
-        let sought = focus.index(agent).filter(|_| std::mem::take(&mut focus.is_sought));
+        let sought = if std::mem::take(&mut focus.is_sought) { focus.index(agent) } else { None };
         let shows_all = self.toolbar(&mut parts::within(ui, tools.with_min_y(tools.top() + 4.0)), agent, focus);
         for above in sought.into_iter().flat_map(|node| outline::ancestors(&depths, node)) {
             self.folded.remove(&nodes[above].path);
@@ -97,7 +97,7 @@ impl Graph {
         let wants_next = response.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if (response.changed() || wants_next) && !self.search.trim().is_empty() {
             let (nodes, search) = (&agent.tree.nodes, self.search.to_lowercase());
-            let first = focus.index(agent).filter(|_| wants_next).map_or(0, |node| node + 1);
+            let first = if wants_next { focus.index(agent).map_or(0, |node| node + 1) } else { 0 };
             let mut round = nodes.iter().cycle().skip(first).take(nodes.len());
             if let Some(node) = round.find(|node| parts::matches(&paint::title(node).to_lowercase(), &search)) {
                 focus.seek(&node.path);

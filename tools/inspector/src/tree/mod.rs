@@ -71,7 +71,7 @@ fn draw(
     let picked = dock.show(|ui| {
         let is_toggled = ui.horizontal(|ui| header(ui, &match_view, &known, inspector.selected, subject.agent())).inner;
         agent_list.is_open ^= is_toggled;
-        let Some(agent) = subject.agent().filter(|_| !agent_list.is_open) else {
+        let (Some(agent), false) = (subject.agent(), agent_list.is_open) else {
             return agent_list.show(ui, sim, &match_view, is_toggled);
         };
         let selected = focus.index(agent);

@@ -79,7 +79,10 @@ pub fn edges(painter: &Painter, agent: &Agent, outline: &[Placed], to_screen: TS
     for wanted in [false, true] {
         for placed in outline {
             let is_running = agent.is_running(placed.node);
-            let Some(parent) = placed.parent.filter(|_| is_running == wanted).map(|at| &outline[at]) else { continue };
+            if is_running != wanted {
+                continue;
+            }
+            let Some(parent) = placed.parent.map(|at| &outline[at]) else { continue };
             let (start, trunk, end) = (parent.rect.right_center(), knob(parent), placed.rect.left_center());
             let bend = (end.y - start.y).min(6.0);
             let points = [start, trunk, pos2(trunk.x, end.y - bend), pos2(trunk.x + bend, end.y), end];

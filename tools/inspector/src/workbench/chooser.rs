@@ -29,7 +29,7 @@ pub fn choose<'a>(
         let (mut options, wanted) = (options(), search.to_lowercase());
         options.retain(|option| wanted.is_empty() || parts::matches(&option.to_lowercase(), &wanted));
         ui.data_mut(|data| data.insert_temp(key, search));
-        let mut picked = options.first().filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
+        let mut picked = if ui.input(|input| input.key_pressed(Key::Enter)) { options.first() } else { None };
         ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).show_rows(
             ui,
             ROW,

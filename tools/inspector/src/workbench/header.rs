@@ -72,7 +72,9 @@ impl Workbench {
                         && ui.selectable_label(chosen.as_deref() == Some(pack), name(pack)).clicked()
                     {
                         self.prefers_patches = pack != owner;
-                        self.patch_pack = Some(pack.into()).filter(|_| pack != owner).or(self.patch_pack.take());
+                        if self.prefers_patches {
+                            self.patch_pack = Some(pack.into());
+                        }
                         self.outcome = None;
                     }
                 }
@@ -99,6 +101,6 @@ impl Workbench {
                 Err(error) => self.fail(error),
             }
         }
-        self.new_pack = Some(typed).filter(|_| !is_escaped);
+        self.new_pack = if is_escaped { None } else { Some(typed) };
     }
 }

@@ -56,7 +56,7 @@ pub struct Workbench {
     since_write: f32,
     is_stale: bool,
     revision: u64,
-    /// How the last thing that was asked for went.
+    /// How the last request went.
     outcome: Option<(Tone, String)>,
     is_undo_stuck: bool,
 }
@@ -157,7 +157,10 @@ impl Workbench {
             self.outcome = Some((Tone::Warning, format!("Saved, but {complaint}.")));
         }
         let is_held = loaded.packs.iter().any(|pack| pack.is_held);
-        if let Some(error) = loaded.errors().next().filter(|_| is_held && self.edit_session.is_waiting()) {
+        if is_held
+            && self.edit_session.is_waiting()
+            && let Some(error) = loaded.errors().next()
+        {
             self.outcome =
                 Some((Tone::Warning, format!("Saved, but held back: {}. Undo takes it out again.", error.message)));
         }

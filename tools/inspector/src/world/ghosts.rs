@@ -72,7 +72,10 @@ pub fn draw(
     mut solid: Gizmos<Pen>,
     mut dotted: Gizmos<GhostPen>,
 ) {
-    for (id, track, color, _) in ghosts.tracks(inspector.selected).filter(|_| shows.ghosts) {
+    if !shows.ghosts {
+        return;
+    }
+    for (id, track, color, _) in ghosts.tracks(inspector.selected) {
         let points = track.points.iter().map(|point| lifted(&match_view, point.1));
         if color == BEFORE {
             dotted.linestrip(points, ink(color));
@@ -93,7 +96,7 @@ pub fn name(
     (match_view, inspector, shows): (Res<MatchView>, Res<Inspector>, Res<Shows>),
     viewport: Res<Viewport>,
 ) {
-    let Some(painter) = viewport.painter().filter(|_| shows.ghosts) else { return };
+    let (true, Some(painter)) = (shows.ghosts, viewport.painter()) else { return };
     let is_named = |id| ghosts.strays.len() <= 4 || Some(id) == inspector.selected;
     for (id, track, color, name) in ghosts.tracks(inspector.selected).filter(|it| is_named(it.0)) {
         if let Some(at) = apparition(&match_view, id, track).and_then(|(foot, up)| viewport.project(foot + up * 2.2)) {

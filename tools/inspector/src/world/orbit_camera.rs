@@ -116,11 +116,10 @@ pub fn place(
         return;
     }
     orbit_camera.rig.get_or_insert_with(|| borrowed(&player));
-    let selected =
-        inspector.selected.and_then(|id| match_view.current.entity(id)).filter(|_| orbit_camera.is_following);
+    let selected = inspector.selected.and_then(|id| match_view.current.entity(id));
     match selected {
-        Some(entity) => orbit_camera.trail(entity, &match_view, time.delta_secs()),
-        None => orbit_camera.trailing = None,
+        Some(entity) if orbit_camera.is_following => orbit_camera.trail(entity, &match_view, time.delta_secs()),
+        _ => orbit_camera.trailing = None,
     }
     let Some(rig) = &mut orbit_camera.rig else { return };
     if let Some(up) = up_at(&match_view, rig.pivot).filter(|up| up.distance(rig.up) > 1e-5) {

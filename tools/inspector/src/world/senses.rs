@@ -28,7 +28,7 @@ pub fn draw(
     }
     let senses = sim.senses(entity.id);
     let planet =
-        entity.planet.and_then(|id| match_view.current.entity(id)).filter(|_| entity.grounded).map(|it| it.position);
+        if entity.grounded { entity.planet.and_then(|id| Some(match_view.current.entity(id)?.position)) } else { None };
     field_of_view(&mut pen, &senses, pose, planet);
     for sight in &senses.sights {
         pen.line(sight.eye, sight.target, ink(if sight.seen { GOOD } else { DIM }));
@@ -44,7 +44,9 @@ pub fn draw(
         ring(&mut pen, foot, up, 0.9, ink(BAD));
         ring(&mut pen, foot, up, 1.2, ink(BAD));
     }
-    if let Some(aim) = senses.orders.aim.filter(|_| senses.orders.fire) {
+    if senses.orders.fire
+        && let Some(aim) = senses.orders.aim
+    {
         pen.line(pose.translation + *pose.up(), aim, ink(BAD));
     }
 }
@@ -80,7 +82,10 @@ fn field_of_view(pen: &mut Gizmos<Pen>, senses: &Senses, pose: Transform, planet
         let turns = (0..=ARC_STEPS).map(|step| half * (2.0 * step as f32 / ARC_STEPS as f32 - 1.0));
         pen.linestrip(turns.map(|turn| fan.point(turn, range * share)), ink(GOLD).with_alpha(opacity));
     }
-    for side in [-half, half].into_iter().filter(|_| half < PI) {
+    if half == PI {
+        return;
+    }
+    for side in [-half, half] {
         pen.linestrip((0..=16).map(|step| fan.point(side, range * step as f32 / 16.0)), ink(GOLD));
     }
 }
