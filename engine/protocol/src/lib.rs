@@ -2,14 +2,18 @@
 //!
 //! [`Command`]s go in. [`View`]s, [`Widget`]s, [`Cue`]s and [`Report`]s come out.
 
+mod animation;
 mod command;
+mod drawing;
 mod maps;
 mod report;
 mod spline;
 mod view;
 mod widget;
 
+pub use animation::{ClipEnd, ClipId, Playback};
 pub use command::{Answer, Command, Orders, PlayerId, Setup};
+pub use drawing::{Drawing, Shape, ShapeKind};
 pub use maps::{Map, MapLocation, MapRequest, Mark, MarkShape};
 pub use report::{Outcome, Report};
 pub use spline::{Spline, SplineSample};

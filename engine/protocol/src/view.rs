@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use starloom_kinds::{EntityId, Id};
+use starloom_kinds::{Color, EntityId, Id};
 
-use crate::{MapRequest, Mark, PlayerId, Widget};
+use crate::{ClipId, Drawing, MapRequest, Mark, Playback, PlayerId, Widget};
 
 /// The kinds of definition that can be spawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -56,6 +56,8 @@ pub struct View {
     pub galaxy: Option<Id>,
     /// Where the match is along the track that it rides.
     pub ride: Option<RideView>,
+    /// Each `effect` that an entity gives off, in order of entity.
+    pub effects: Vec<(EntityId, Id)>,
 }
 
 impl View {
@@ -121,6 +123,12 @@ pub struct EntityView {
     pub hook: Option<Vec3>,
     /// The name of the pose that it holds.
     pub pose: Option<Id>,
+    /// The clip that a script has its model play.
+    pub animation: Option<(ClipId, Playback)>,
+    /// Multiplies its colors.
+    pub tint: Option<Color>,
+    /// Whether it is drawn.
+    pub is_visible: bool,
     /// Whether it has been knocked over.
     pub is_down: bool,
     /// The vehicle that a character is aboard. Unless the seat is open, it is not drawn meanwhile.
@@ -154,6 +162,9 @@ impl EntityView {
             secondary_cooling: 0.0,
             hook: None,
             pose: None,
+            animation: None,
+            tint: None,
+            is_visible: true,
             is_down: false,
             aboard: None,
             pilot: None,
@@ -197,6 +208,8 @@ pub struct PlayerView {
     pub hud: Vec<(String, Arc<Widget>)>,
     /// What scripts have put on their maps.
     pub marks: Vec<Arc<Mark>>,
+    /// What scripts have drawn in the world for them.
+    pub drawings: Vec<Arc<Drawing>>,
     /// What a script has last asked their maps to show.
     pub map: MapRequest,
 }

@@ -84,6 +84,11 @@ impl SpriteAtlas {
         self.texture.clone()
     }
 
+    /// One opaque point, for a plain color.
+    pub(super) fn white() -> Rect {
+        Rect::from_center_size(Self::dot().center(), Vec2::ZERO)
+    }
+
     pub(super) fn dot() -> Rect {
         square(0, CELL)
     }

@@ -152,9 +152,18 @@ impl SpriteMesh {
 
     /// Adds the part `uv` of the texture, from its top at one end to its bottom at the other.
     pub fn strip(&mut self, ends: [Vec3; 2], sides: [Vec3; 2], uv: Rect, colors: [Vec4; 2]) {
-        self.positions.extend([ends[0] - sides[0], ends[0] + sides[0], ends[1] + sides[1], ends[1] - sides[1]]);
+        self.quad([ends[0] - sides[0], ends[0] + sides[0], ends[1] + sides[1], ends[1] - sides[1]], uv, colors);
+    }
+
+    /// Adds the part `uv` of the texture, clockwise from its top left, with a color for its top and one for its bottom.
+    pub fn quad(&mut self, corners: [Vec3; 4], uv: Rect, colors: [Vec4; 2]) {
+        self.positions.extend(corners);
         self.uvs.extend([uv.min, vec2(uv.max.x, uv.min.y), uv.max, vec2(uv.min.x, uv.max.y)]);
         self.colors.extend([colors[0], colors[0], colors[1], colors[1]]);
+    }
+
+    pub fn quad_count(&self) -> usize {
+        self.positions.len() / 4
     }
 
     /// The mesh, unless there is nothing in it. The quads are gone afterward, and their room is kept.

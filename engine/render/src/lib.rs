@@ -72,7 +72,14 @@ pub fn adaptive_plugin(app: &mut App) {
 
 /// All that makes entities and assets, and so can be tested with no window.
 fn without_renderer(app: &mut App) {
-    let steps = (DrawStep::DetectChanges, DrawStep::Prepare, DrawStep::Meshes, DrawStep::Sprites, DrawStep::Upload);
+    let steps = (
+        DrawStep::DetectChanges,
+        DrawStep::Prepare,
+        DrawStep::Meshes,
+        DrawStep::Sprites,
+        DrawStep::Upload,
+        DrawStep::Tint,
+    );
     app.init_resource::<ViewChanges>()
         .init_resource::<FrameRate>()
         .configure_sets(Update, steps.chain().in_set(Frame::Draw))
@@ -95,6 +102,8 @@ enum DrawStep {
     Sprites,
     /// Hands the frame's buffers to the renderer.
     Upload,
+    /// Swaps the materials of the meshes that are tinted, new ones too.
+    Tint,
 }
 
 /// What is new since the last frame.

@@ -99,12 +99,14 @@ pub struct LitMaterial {
     variant: ShaderVariant,
 }
 
-/// A [`LitMaterial`]'s numbers. Only a model uses any but `globe`.
+/// A [`LitMaterial`]'s numbers. Only a model uses any but the first two.
 #[derive(ShaderType, Clone, Default)]
 pub struct MaterialParams {
     /// The planet that it is a part of, whose center is its mesh's origin. Entities go by the one nearest to the
     /// camera.
     pub globe: PlanetParams,
+    /// Multiplies an entity's colors and its opacity.
+    pub tint: Vec4,
     pub color: Vec4,
     pub glow: Vec3,
     /// 1 if it takes the team's color.
@@ -124,7 +126,14 @@ impl LitMaterial {
             _ => AlphaMode::Opaque,
         };
         let environment = lighting.buffer.clone();
-        Self { environment, params: default(), texture: None, glow_texture: None, alpha_mode, variant }
+        Self {
+            environment,
+            params: MaterialParams { tint: Vec4::ONE, ..default() },
+            texture: None,
+            glow_texture: None,
+            alpha_mode,
+            variant,
+        }
     }
 }
 
@@ -152,7 +161,7 @@ impl Material for LitMaterial {
         match self.variant {
             ShaderVariant::Rings => 1.0,
             ShaderVariant::Glass => OVER_AIR,
-            ShaderVariant::Model { .. } if self.alpha_mode == AlphaMode::Blend => OVER_AIR,
+            _ if self.alpha_mode == AlphaMode::Blend => OVER_AIR,
             _ => 0.0,
         }
     }
@@ -174,6 +183,9 @@ impl Material for LitMaterial {
             ShaderVariant::Model { .. } => &["ENTITY", "MODEL"],
         };
         define(descriptor, key.mesh_key, names);
+        if key.mesh_key.intersection(MeshPipelineKey::BLEND_RESERVED_BITS) == MeshPipelineKey::BLEND_ALPHA {
+            define(descriptor, key.mesh_key, &["BLENDED"]);
+        }
         let is_faceted = !matches!(key.bind_group_data, ShaderVariant::Model { .. });
         let is_shadow = descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into());
         if is_faceted && !is_shadow && !is_high_quality(key.mesh_key) {

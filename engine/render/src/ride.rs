@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use starloom_kinds::{Id, Rails, Track};
 use starloom_protocol::{Spline, SplineSample};
 
-use super::appearance::{Appearance, AppearanceKey, Appearances, TagColor, is_same};
+use super::appearance::{Appearance, Appearances, TagColor, is_same};
 use super::color::{self, linear};
 use super::flat_mesh::{FlatMesh, VertexData};
 use super::lighting::Lighting;
@@ -142,7 +142,7 @@ fn spawn(
     }
     let mut signs = Vec::new();
     for (index, sign) in track.points.iter().enumerate().filter_map(|(index, point)| Some((index, point.sign?.id))) {
-        let appearance = appearances.get(AppearanceKey::Prop(sign));
+        let appearance = appearances.of_scenery(sign);
         let about = Transform::from_rotation(Quat::from_rotation_y(PI));
         let owner =
             commands.spawn((bed(spline.at(index as f64), rails) * about, Visibility::default(), ChildOf(root))).id();
@@ -160,7 +160,7 @@ fn follow_view(
 ) {
     let track = match_view.current.ride.and_then(|ride| match_view.catalog.get::<Track>(ride.track));
     if let Ok((entity, mut drawn_track, mut transform)) = drawn.single_mut() {
-        let is_used = |(sign, appearance): &(Id, _)| is_same(appearance, &appearances.get(AppearanceKey::Prop(*sign)));
+        let is_used = |(sign, appearance): &(Id, _)| is_same(appearance, &appearances.of_scenery(*sign));
         let is_current = !changes.any() || drawn_track.signs.iter().all(is_used);
         if let Some(track) =
             track.filter(|track| is_current && (Arc::ptr_eq(track, &drawn_track.track) || **track == drawn_track.track))

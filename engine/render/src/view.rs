@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
-use starloom_protocol::{Cue, EntityView, PlayerId, View};
+use starloom_protocol::{ArrowTarget, Cue, Drawing, EntityView, PlayerId, Shape, View};
 
 /// The player at this window.
 pub const ME: PlayerId = PlayerId(1);
@@ -56,6 +56,8 @@ pub struct MatchView {
     pub player: Option<EntityId>,
     /// The character through whose eyes the camera looks.
     pub eyes: Option<EntityId>,
+    /// What scripts have drawn in the world for this player.
+    pub drawings: Vec<Arc<Drawing>>,
     /// Whether the models and images that the match opens with are still being decoded. Its time stands still meanwhile.
     pub is_loading: bool,
 }
@@ -67,6 +69,22 @@ impl MatchView {
         Transform::from_translation(before.position.lerp(entity.position, self.blend))
             .with_rotation(before.rotation.slerp(entity.rotation, self.blend))
             .with_scale(entity.scale)
+    }
+
+    /// Each shape of the `drawings` that shows now, with its place and the way that it is turned.
+    pub fn shapes(&self) -> impl Iterator<Item = (&Shape, Transform)> {
+        let shapes = self.drawings.iter().flat_map(|drawing| &drawing.shapes);
+        shapes.filter(|shape| self.current.tick < shape.end).filter_map(|shape| {
+            let (position, up) = match shape.at {
+                ArrowTarget::Point(point) => (point, Vec3::Y),
+                ArrowTarget::Entity(id) => {
+                    let entity = self.current.entity(id)?;
+                    (self.pose(entity).translation, entity.gravity_up.unwrap_or(entity.rotation * Vec3::Y))
+                }
+            };
+            let upright = Transform::from_translation(position + shape.offset);
+            Some((shape, upright.aligned_by(Dir3::Y, shape.up.unwrap_or(up), Dir3::Z, shape.forward)))
+        })
     }
 
     /// What the player's orders move: their own body, or the vehicle that it is in.

@@ -1,5 +1,6 @@
 //! Turns a model's clips into Bevy's, and plays the one that its owner's [`AnimationState`] calls for.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::animation::gltf_curves::{
@@ -11,7 +12,9 @@ use bevy::math::StableInterpolate;
 use bevy::math::curve::{ConstantCurve, Interval, UnevenSampleAutoCurve};
 use bevy::prelude::*;
 use bevy::reflect::{FromReflect, GetTypeRegistration, Typed};
+use rustc_hash::FxHashMap;
 use starloom_assets::model::{Channel, Clip, Interpolation, Property};
+use starloom_protocol::ClipId;
 
 use super::AnimationState;
 use crate::DrawStep;
@@ -24,28 +27,50 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, play_clips.in_set(DrawStep::Sprites));
 }
 
-/// The clips that a model has a use for.
-#[derive(Component, Clone, Copy)]
+/// A model's clips.
+#[derive(Component, Clone)]
 #[require(AnimationPlayer, AnimationTransitions)]
 pub struct Clips {
+    /// Those that it plays by itself.
     idle: Option<AnimationNodeIndex>,
     walk: Option<AnimationNodeIndex>,
     fire: Option<AnimationNodeIndex>,
     pub die: Option<AnimationNodeIndex>,
+    /// Those that a script can play, each with its length in seconds.
+    by_name: Arc<FxHashMap<ClipId, (AnimationNodeIndex, f32)>>,
+    /// Bevy visits every clip of a graph for every node, so a model has this one only once a script has animated it.
+    whole_graph: Handle<AnimationGraph>,
 }
 
 impl Clips {
     /// `None` for a model that has no clip.
     pub fn build(clips: &[Clip], server: &AssetServer) -> Option<(Self, AnimationGraphHandle)> {
-        let named = |word| clips.iter().find(|clip| clip.name.eq_ignore_ascii_case(word));
-        let mut found = ["idle", "walk", "fire", "die"].map(named);
-        if found.iter().all(Option::is_none) {
-            found[0] = Some(clips.first()?);
+        if clips.is_empty() {
+            return None;
+        }
+        let converted: Vec<_> = clips.iter().map(convert).map(|clip| (clip.duration(), server.add(clip))).collect();
+        let named = |word| clips.iter().position(|clip| clip.name.eq_ignore_ascii_case(word));
+        let mut own = ["idle", "walk", "fire", "die"].map(named);
+        if own.iter().all(Option::is_none) {
+            own[0] = Some(0);
         }
         let mut graph = AnimationGraph::new();
-        let [idle, walk, fire, die] =
-            found.map(|clip| Some(graph.add_clip(server.add(convert(clip?)), 1.0, graph.root)));
-        Some((Self { idle, walk, fire, die }, AnimationGraphHandle(server.add(graph))))
+        let [idle, walk, fire, die] = own.map(|at| Some(graph.add_clip(converted[at?].1.clone(), 1.0, graph.root)));
+        let own_graph = AnimationGraphHandle(server.add(graph.clone()));
+        let mut by_name = FxHashMap::default();
+        for (clip, (length, handle)) in clips.iter().zip(converted) {
+            by_name.entry(ClipId::of(&clip.name)).or_insert_with(|| (graph.add_clip(handle, 1.0, graph.root), length));
+        }
+        Some((Self { idle, walk, fire, die, by_name: by_name.into(), whole_graph: server.add(graph) }, own_graph))
+    }
+
+    /// The clip that a script has asked for, the second of it that shows, and its blend, unless it is over.
+    fn scripted(&self, state: &AnimationState, time: f64) -> Option<(AnimationNodeIndex, f32, Duration)> {
+        let (id, playback) = state.scripted?;
+        let &(node, length) = self.by_name.get(&id)?;
+        // At its very end, Bevy would wrap it round to its start.
+        let position = playback.position(time, length)?.min(length.next_down()).max(0.0);
+        Some((node, position, Duration::try_from_secs_f32(playback.blend).unwrap_or(BLEND)))
     }
 }
 
@@ -126,11 +151,22 @@ fn play_clips(
     match_view: Res<MatchView>,
     time: Res<Time>,
     states: Query<&AnimationState>,
-    mut players: Query<(&Clips, &ChildOf, &mut AnimationPlayer, &mut AnimationTransitions)>,
+    mut players: Query<(&Clips, &ChildOf, &mut AnimationPlayer, &mut AnimationTransitions, &mut AnimationGraphHandle)>,
 ) {
-    for (clips, owner, mut player, mut transitions) in &mut players {
+    for (clips, owner, mut player, mut transitions, mut graph) in &mut players {
         let state = states.get(owner.parent()).copied().unwrap_or_default();
         let playing = transitions.get_main_animation();
+        if let Some((clip, position, blend)) = clips.scripted(&state, match_view.time) {
+            if graph.0 != clips.whole_graph {
+                graph.0 = clips.whole_graph.clone();
+            }
+            if playing != Some(clip) {
+                transitions.play(&mut player, clip, blend);
+            }
+            // It goes by the match's time, and so is right after a load or a rewind.
+            player.play(clip).repeat().set_speed(0.0).set_seek_time(position);
+            continue;
+        }
         let is_firing = playing == clips.fire
             && playing.and_then(|clip| player.animation(clip)).is_some_and(|clip| !clip.is_finished());
         let once = if state.is_dead {

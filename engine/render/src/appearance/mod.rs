@@ -14,6 +14,7 @@ mod preview_camera;
 mod preview_model;
 mod shapes;
 mod spec;
+mod tint;
 
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use starloom_kinds::{Part, Poses};
+use starloom_kinds::{Id, Part, Poses};
 
 use self::lod::LodLevel;
 pub use self::mesh_tags::TagColor;
@@ -35,6 +36,7 @@ pub use self::preview_camera::PreviewCamera;
 pub use self::shapes::{add_part, corners_of};
 pub use self::spec::AppearanceKey;
 use self::spec::AppearanceSpec;
+pub use self::tint::Tint;
 use super::flat_mesh::FlatMesh;
 use super::lighting::Lighting;
 use super::materials::{LitMaterial, ShaderVariant};
@@ -58,6 +60,7 @@ pub fn plugin(app: &mut App) {
             pose::plugin,
             lod::plugin,
             mesh_tags::plugin,
+            tint::plugin,
         ));
 }
 
@@ -195,6 +198,12 @@ impl Appearances<'_> {
         let appearance = Arc::new(Appearance::new(key, spec, self.cache.materials.clone(), &mut self.meshes));
         self.cache.made.insert(key, appearance.clone());
         Some(appearance)
+    }
+
+    /// That of a prop which is no entity, so that only its definition says whether it is visible.
+    pub fn of_scenery(&mut self, prop: Id) -> Option<Arc<Appearance>> {
+        let key = AppearanceKey::Prop(prop);
+        if key.is_invisible(&self.match_view.catalog) { None } else { self.get(key) }
     }
 
     /// What draws `flat_mesh` as parts are drawn, unless there are none.

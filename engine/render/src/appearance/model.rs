@@ -119,13 +119,13 @@ fn make_material(prefab: &Prefab, submesh: &Submesh, lighting: &Lighting) -> Lit
         [it.color_texture, it.emissive_texture].map(|at| Some(prefab.textures[at?].clone()));
     material.alpha_mode = alpha_mode;
     material.params = MaterialParams {
-        globe: default(),
         color: it.color,
         glow: it.emissive,
         team: is_team(it).into(),
         lit: (!it.is_unlit).into(),
         roughness: it.roughness,
         cutoff,
+        ..material.params
     };
     material
 }

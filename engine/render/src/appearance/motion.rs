@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use bevy::prelude::*;
 use starloom_kinds::{Motion, Part};
+use starloom_protocol::{ClipId, Playback};
 
 use super::pose::{Bends, PoseBlend};
 use crate::DrawStep;
@@ -38,6 +39,8 @@ pub struct AnimationState {
     /// From 0, upright, to 1, knocked over.
     pub fallen: f32,
     pub pose_blend: PoseBlend,
+    /// The clip that a script has it play.
+    pub scripted: Option<(ClipId, Playback)>,
     /// Seconds by which it waves out of step with others.
     pub lag: f64,
     /// Whether it is so far away that its LOD mesh will do.

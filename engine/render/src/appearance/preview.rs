@@ -101,6 +101,9 @@ impl PreviewMeshes<'_> {
         let Some(key) = AppearanceKey::of(kind, id) else {
             return Some(fitted(triangles_of(&globe(catalog.get::<Planet>(id)?))));
         };
+        if key.is_invisible(catalog) {
+            return Some(default());
+        }
         let Some(ModelFile(file)) = key.model(catalog) else {
             let parts = AppearanceSpec::of(key, catalog, |_| None).map(|spec| spec.parts);
             return Some(fitted(triangles_of(&parts.unwrap_or_default())));

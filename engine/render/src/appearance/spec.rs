@@ -44,6 +44,10 @@ impl AppearanceKey {
         }
     }
 
+    pub fn is_invisible(self, catalog: &Catalog) -> bool {
+        matches!(self, Self::Prop(id) if catalog.get::<Prop>(id).is_some_and(|prop| !prop.visible))
+    }
+
     pub fn lights(self, catalog: &Catalog) -> Option<&Lights> {
         match self {
             Self::Character(id) => Some(&catalog.get::<Character>(id)?.lights),
@@ -66,7 +70,7 @@ impl AppearanceKey {
         match self {
             Self::Character(id) => catalog.get::<Character>(id)?.model,
             Self::Vehicle(id) => catalog.get::<Vehicle>(id)?.model,
-            Self::Prop(id) => catalog.get::<Prop>(id).filter(|prop| prop.visible)?.model,
+            Self::Prop(id) => catalog.get::<Prop>(id)?.model,
             Self::Weapon(id) => catalog.get::<Weapon>(id)?.model,
             Self::Shot(_) => None,
         }
@@ -97,7 +101,7 @@ pub struct AppearanceSpec {
 }
 
 impl AppearanceSpec {
-    /// The spec of `key`, unless it is invisible or its definition has gone.
+    /// The spec of `key`, unless its definition has gone.
     pub fn of(key: AppearanceKey, catalog: &Catalog, load: impl Fn(Id) -> Option<Handle<Prefab>>) -> Option<Self> {
         let choose =
             |model: Option<ModelFile>, parts: &Parts, scale: f32, reach: Vec3, (stand_in, fit): (&Parts, f32)| {
@@ -142,7 +146,7 @@ impl AppearanceSpec {
                 choose(it.model, &it.parts, it.look_scale, Vec3::splat(it.radius), (&DEFAULTS.vehicle, it.radius / 2.0))
             }
             AppearanceKey::Prop(id) => {
-                let it = catalog.get::<Prop>(id).filter(|prop| prop.visible)?;
+                let it = catalog.get::<Prop>(id)?;
                 choose(
                     if it.parts.is_empty() { it.model.or(it.collider_model()) } else { it.model },
                     &it.parts,

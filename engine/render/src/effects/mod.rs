@@ -1,6 +1,8 @@
 //! Everything that shines or fades, gathered anew each frame into one mesh over the atlas.
 
+mod attached;
 mod blob_shadows;
+mod drawings;
 mod engines;
 mod grapple_lines;
 mod particles;
@@ -9,6 +11,8 @@ mod shots;
 use bevy::prelude::*;
 
 pub use self::blob_shadows::{BlobShadow, BlobShadows};
+#[cfg(test)]
+pub use self::particles::Particles;
 use super::DrawStep;
 use super::atlas::SpriteAtlas;
 use super::lighting::Lighting;
@@ -24,7 +28,15 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, face_camera.in_set(DrawStep::Prepare))
         .add_systems(
             Update,
-            (particles::draw, engines::draw, grapple_lines::draw, shots::draw, shots::flash)
+            (
+                drawings::draw,
+                attached::emit,
+                particles::draw,
+                engines::draw,
+                grapple_lines::draw,
+                shots::draw,
+                shots::flash,
+            )
                 .chain()
                 .in_set(DrawStep::Sprites),
         )

@@ -20,7 +20,7 @@ use crate::view::{CameraShake, CueMessage, MatchView};
 use crate::{DrawStep, ViewChanges, random_direction, smoothstep};
 
 /// When there are more particles than this, the oldest go.
-const POOL: usize = 4096;
+pub const POOL: usize = 4096;
 /// At low quality an emitter is thinned until its particles, laid side by side, would fill this many steradians.
 const LOW_QUALITY_AREA: f32 = 0.12;
 /// Seconds for which an effect's light lasts.
@@ -84,7 +84,16 @@ impl Particle {
 impl Particles {
     /// `share` of the emitter's particles are made, and always at least one.
     fn burst(&mut self, emitter: &Emitter, position: Vec3, direction: Vec3, color: Vec3, share: f32, born: f64) {
-        let count = (emitter.count as f32 * share).ceil() as usize;
+        self.add(emitter, (emitter.count as f32 * share).ceil() as usize, position, direction, color, born);
+    }
+
+    /// Adds one of an emitter's particles, which is already `age` seconds old, somewhere in the box of `body`.
+    pub fn add_one(&mut self, emitter: &Emitter, body: Transform, direction: Vec3, color: Vec3, age: f64) {
+        let scatter = if emitter.count > 1 { self.random.random::<[f32; 3]>().map(|it| it - 0.5) } else { [0.0; 3] };
+        self.add(emitter, 1, body * Vec3::from(scatter), direction, color, self.clock - age);
+    }
+
+    fn add(&mut self, emitter: &Emitter, count: usize, position: Vec3, direction: Vec3, color: Vec3, born: f64) {
         self.pool.drain(..(self.pool.len() + count).saturating_sub(POOL).min(self.pool.len()));
         let random = &mut self.random;
         // A lone particle is a flash or a wave, which should be just as its author wrote it.
@@ -108,6 +117,11 @@ impl Particles {
         }));
     }
 
+    #[cfg(test)]
+    pub fn count(&self) -> usize {
+        self.pool.len()
+    }
+
     /// Leaves a puff of a shot's smoke, which starts with a tinge of the shot's `color`.
     pub fn puff(&mut self, position: Vec3, width: f32, seconds: f32, color: Vec3) {
         let size = [width * 1.3, width * 3.2];
@@ -119,11 +133,17 @@ impl Particles {
 }
 
 /// An effect's emitters, or else a small flash.
-fn emitters(effect: &Effect) -> impl Iterator<Item = &Emitter> {
+pub fn emitters(effect: &Effect) -> impl Iterator<Item = &Emitter> {
     static SMALL_FLASH: LazyLock<Emitter> =
         LazyLock::new(|| Emitter { count: 1, speed: 0.0, seconds: 0.16, size: [1.2, 0.3], glow: 3.0, ..default() });
     let stand_in = if effect.emitters.is_empty() { Some(&*SMALL_FLASH) } else { None };
     effect.emitters.values().chain(stand_in)
+}
+
+/// The share of their particles that emitters make.
+pub fn share(quality: Quality, frame_rate: &FrameRate) -> f32 {
+    let share = if quality == Quality::Low { 0.7 } else { 1.0 };
+    if frame_rate.is_slow { share / 2.0 } else { share }
 }
 
 fn emit(
@@ -139,7 +159,7 @@ fn emit(
     let is_alive = |born: f64, seconds: f32| !changes.match_view && (0.0..seconds).contains(&((now - born) as f32));
     particles.pool.retain(|particle| is_alive(particle.born, particle.seconds));
     particles.lights.retain(|light| is_alive(light.born, LIGHT));
-    let share: f32 = if *quality == Quality::Low { 0.7 } else { 1.0 } * if frame_rate.is_slow { 0.5 } else { 1.0 };
+    let share = share(*quality, &frame_rate);
     let plain = Effect::default();
     for CueMessage(cue) in cues.read() {
         let Cue::Effect { effect, position, direction, team } = *cue else { continue };

@@ -3,6 +3,7 @@
 mod corpses;
 mod first_person;
 mod gait;
+mod ghosts;
 mod shots;
 mod weapons;
 
@@ -16,7 +17,7 @@ use starloom_protocol::{Cue, EntityView};
 pub use self::corpses::Corpse;
 pub use self::first_person::{SHRINK, ViewModel};
 pub use self::shots::{ShotBodies, place_shot};
-use super::appearance::{AnimationState, Appearance, AppearanceKey, Appearances, ModelRig, TagColor, is_same};
+use super::appearance::{AnimationState, Appearance, AppearanceKey, Appearances, ModelRig, TagColor, Tint, is_same};
 use super::lighting::Lighting;
 use super::{DrawStep, ViewChanges, color, shown_if};
 use crate::frame_rate::{Detail, FrameRate};
@@ -42,7 +43,16 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (read_cues, follow_view).chain().in_set(DrawStep::Prepare))
         .add_systems(
             Update,
-            (spawn_appearances, pose, weapons::hold, first_person::hold, light_lamps, corpses::animate, shots::fly)
+            (
+                spawn_appearances,
+                pose,
+                weapons::hold,
+                first_person::hold,
+                light_lamps,
+                corpses::animate,
+                shots::fly,
+                ghosts::place,
+            )
                 .chain()
                 .in_set(DrawStep::Meshes),
         );
@@ -54,7 +64,7 @@ pub struct VisualIndex(FxHashMap<EntityId, Entity>);
 
 /// What draws one entity.
 #[derive(Component)]
-#[require(Transform, Visibility, AnimationState, TagColor)]
+#[require(Transform, Visibility, AnimationState, TagColor, Tint)]
 pub struct EntityVisual {
     /// The entity, as it was last seen.
     pub sim_entity: EntityView,
@@ -87,6 +97,11 @@ impl EntityVisual {
         matches!(self.key, AppearanceKey::Character(_))
     }
 
+    /// The middle of its body, in its own frame.
+    pub fn center(&self) -> Vec3 {
+        if matches!(self.key, AppearanceKey::Vehicle(_)) { Vec3::ZERO } else { Vec3::Y * self.reach().y / 2.0 }
+    }
+
     /// How far its appearance reaches from its origin along each axis.
     pub fn reach(&self) -> Vec3 {
         self.appearance.as_ref().map_or(Vec3::ZERO, |appearance| appearance.reach)
@@ -115,13 +130,13 @@ fn read_cues(
     mut cues: MessageReader<CueMessage>,
     (match_view, changes): (Res<MatchView>, Res<ViewChanges>),
     mut ids: ResMut<VisualIndex>,
-    mut visuals: Query<(Entity, &mut EntityVisual, &mut AnimationState)>,
+    mut visuals: Query<(Entity, &mut EntityVisual, &mut AnimationState, Option<&ModelRig>)>,
 ) {
     if changes.match_view {
         ids.0.clear();
         visuals.iter().for_each(|(entity, ..)| commands.entity(entity).despawn());
     }
-    visuals.iter_mut().for_each(|(_, _, mut state)| state.has_just_fired = false);
+    visuals.iter_mut().for_each(|(_, _, mut state, _)| state.has_just_fired = false);
     for CueMessage(cue) in cues.read() {
         let id = match cue {
             Cue::Fired { by, .. } => *by,
@@ -129,7 +144,7 @@ fn read_cues(
             Cue::Died { entity: sim_entity, .. } => sim_entity.id,
             Cue::Effect { .. } | Cue::Sound { .. } => continue,
         };
-        let Some(Ok((entity, mut visual, mut state))) = ids.get(&id).map(|&it| visuals.get_mut(it)) else {
+        let Some(Ok((entity, mut visual, mut state, rig))) = ids.get(&id).map(|&it| visuals.get_mut(it)) else {
             continue;
         };
         match cue {
@@ -144,7 +159,10 @@ fn read_cues(
             }
             _ => {
                 ids.0.remove(&id);
-                *state = AnimationState { is_dead: true, fallen: state.fallen, ..default() };
+                // A door that is destroyed stays open as it shrinks away.
+                let scripted =
+                    if visual.is_character() || rig.is_some_and(|rig| rig.can_die) { None } else { state.scripted };
+                *state = AnimationState { is_dead: true, fallen: state.fallen, scripted, ..default() };
                 commands.entity(entity).insert(Corpse::new(match_view.current.tick));
             }
         }
@@ -193,6 +211,10 @@ fn spawn_appearances(
 ) {
     for (entity, mut visual) in &mut visuals {
         let sim_entity = visual.sim_entity;
+        // An invisible wall has no meshes until a script shows it.
+        if !sim_entity.is_visible && visual.appearance.is_none() {
+            continue;
+        }
         let appearance = appearances.get(visual.key);
         if !is_same(&appearance, &visual.appearance) {
             commands.entity(entity).despawn_children().remove::<ModelRig>();
@@ -222,7 +244,7 @@ fn pose(
     (lighting, quality, frame_rate): (Res<Lighting>, Res<Quality>, Res<FrameRate>),
     mut last_time: Local<f64>,
     mut visuals: Query<
-        (&mut EntityVisual, &mut AnimationState, &mut Transform, &mut Visibility, &mut TagColor),
+        (&mut EntityVisual, &mut AnimationState, &mut Transform, &mut Visibility, &mut TagColor, &mut Tint),
         Without<Corpse>,
     >,
 ) {
@@ -231,7 +253,7 @@ fn pose(
     // After a jump in time, or in another match, a body is already as it should be.
     let leap = (match_view.time - std::mem::replace(&mut *last_time, match_view.time)).abs() as f32;
     let seconds = if changes.match_view || leap > 1.0 { SETTLED } else { match_view.delta };
-    for (mut visual, mut state, mut transform, mut visibility, mut tag_color) in &mut visuals {
+    for (mut visual, mut state, mut transform, mut visibility, mut tag_color, mut tint) in &mut visuals {
         let sim_entity = visual.sim_entity;
         let mut pose = match_view.pose(&sim_entity);
         let is_seat_open = |vehicle| {
@@ -240,11 +262,15 @@ fn pose(
             vehicle.is_some_and(|vehicle| vehicle.seat.open)
         };
         let is_outside = sim_entity.aboard.is_none_or(is_seat_open) && match_view.eyes != Some(sim_entity.id);
-        visibility.set_if_neq(shown_if(is_outside && visual.is_in_sight(pose.translation, &lighting, draw_distance)));
+        visibility.set_if_neq(shown_if(
+            sim_entity.is_visible && is_outside && visual.is_in_sight(pose.translation, &lighting, draw_distance),
+        ));
         let range = pose.translation.distance(lighting.eye.translation);
         state.is_afar = sim_entity.pose.is_none()
             && range > DETAIL[quality_index] * frame_rate.lod_scale(Detail::Parts) * visual.size();
         state.recoil = (state.recoil - match_view.delta * 7.0).max(0.0);
+        state.scripted = sim_entity.animation;
+        tint.set_if_neq(Tint::new(sim_entity.tint, 1.0));
         gait::stride(&mut state, &visual, seconds);
         if let Some(appearance) = &visual.appearance {
             state.pose_blend.ease(sim_entity.pose, appearance.poses(), seconds);

@@ -48,6 +48,14 @@ pub fn plugin(app: &mut App) {
 pub struct Planets(FxHashMap<EntityId, DrawnPlanet>);
 
 impl Planets {
+    /// The center and the ground of the planet on which `point` lies, or into which it has sunk a little.
+    pub fn ground_at(&self, point: Vec3) -> Option<(Vec3, &Surface)> {
+        self.0.values().map(|drawn| (drawn.globe.center, &drawn.surface)).find(|(center, surface)| {
+            let (up, distance) = (point - *center).normalize_and_length();
+            distance < surface.highest() + 1.0 && (-1.0..0.05).contains(&(distance - surface.ground(up)))
+        })
+    }
+
     /// The center and the ground of a planet.
     pub fn surface(&self, id: EntityId) -> Option<(&PlanetParams, &Surface)> {
         self.0.get(&id).map(|drawn| (&drawn.globe, &drawn.surface))

@@ -11,7 +11,7 @@ use starloom_sim::Scenery;
 
 use super::patch::{FACES, Patch};
 use super::{DrawnPlanet, Planets};
-use crate::appearance::{Appearance, AppearanceKey, Appearances, TagColor, is_same};
+use crate::appearance::{Appearance, Appearances, TagColor, is_same};
 use crate::effects::{BlobShadow, BlobShadows};
 use crate::flat_mesh::{FlatMesh, SpriteMesh};
 use crate::frame_rate::{Detail, FrameRate};
@@ -47,8 +47,7 @@ impl SceneryChunks {
         let patches: Vec<_> = FACES.iter().flat_map(Patch::quarters).map(|patch| (patch, patch.middle())).collect();
         let (mut cache, mut chunks) = (FxHashMap::default(), FxHashMap::default());
         for scenery in drawn.surface.scenery(&drawn.planet) {
-            let appearance =
-                cache.entry(scenery.prop).or_insert_with(|| appearances.get(AppearanceKey::Prop(scenery.prop)));
+            let appearance = cache.entry(scenery.prop).or_insert_with(|| appearances.of_scenery(scenery.prop));
             let nearness = |(_, middle): &&(Patch, Vec3)| middle.dot(scenery.position);
             let nearest = patches.iter().max_by(|one, other| nearness(one).total_cmp(&nearness(other)));
             let (Some(appearance), Some(&(patch, _))) = (appearance, nearest) else { continue };
@@ -120,10 +119,7 @@ pub fn show(
     for drawn in planets.0.values_mut() {
         let stale = drawn.chunks.take_if(|chunks| {
             changes.any()
-                && chunks
-                    .cache
-                    .iter()
-                    .any(|(prop, appearance)| !is_same(appearance, &appearances.get(AppearanceKey::Prop(*prop))))
+                && chunks.cache.iter().any(|(prop, appearance)| !is_same(appearance, &appearances.of_scenery(*prop)))
         });
         for entity in stale.into_iter().flat_map(|stale| stale.chunks).filter_map(|chunk| chunk.entity) {
             commands.entity(entity).despawn();

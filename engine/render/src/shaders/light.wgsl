@@ -9,6 +9,7 @@
 
 struct MaterialParams {
     globe: PlanetParams,
+    tint: vec4f,
     color: vec4f,
     glow: vec3f,
     team: f32,
@@ -187,6 +188,8 @@ fn shade(point: ShadingPoint, surface: Surface, tag: u32, unshadowed: f32, lamps
     color = mix(color, air_light(point.globe.air, point.noon, 1.0), surface.gloss * airy * 0.45 * safe_pow(edge, 4.0));
 #endif
 #ifdef ENTITY
+    // A ghost shines a little, so that its tint shows however dark it is.
+    color = (color + (1.0 - params.tint.a) * (0.15 + 0.5 * edge)) * params.tint.rgb;
     let hurt = f32((tag >> 24u) & 15u) / 15.0;
     let shield = f32(tag >> 28u) / 15.0 * (0.6 + 0.4 * sin(point.height * 22.0 - environment.time * 30.0));
     color = mix(color, vec3f(1.5, 0.7, 0.5), hurt * 0.45) + vec3f(0.25, 0.8, 1.5) * shield * (0.35 + edge);

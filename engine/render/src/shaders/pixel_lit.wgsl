@@ -73,7 +73,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     color = vec4f(lit(in, point, vertex_colored(in.color, in.uv, normal, tag), tag), 1.0);
 #endif
 #ifdef GLASS
-    color = glass_color(point, normal, lit(in, point, vertex_colored(in.color, in.uv, normal, tag), tag), in.color.a);
+    color = glass_color(point, normal, lit(in, point, vertex_colored(in.color, in.uv, normal, tag), tag), in.color.a * params.tint.a);
 #endif
 #ifdef MAP
     color = vec4f(lit(in, point, Surface(map_color(point.up, map_level(point)), vec3f(0.0), normal, 0.0), tag), 1.0);
@@ -96,6 +96,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
         discard;
     }
 #endif
+#endif
+#ifdef BLENDED
+    color.a *= params.tint.a;
 #endif
 #ifdef DISSOLVES
     if is_dissolved(in.position.xyz) {

@@ -4,7 +4,7 @@
 #import bevy_pbr::{forward_io::Vertex, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
 #import starloom::environment::{environment, posed_normal}
 #import starloom::light::{
-    Surface, locate, vertex_colored, water, surf_line, map_level, map_color, ring_color, is_dissolved, lamplight, glass_color, shade,
+    Surface, params, locate, vertex_colored, water, surf_line, map_level, map_color, ring_color, is_dissolved, lamplight, glass_color, shade,
 }
 
 struct Varyings {
@@ -40,7 +40,7 @@ fn vertex(in: Vertex) -> Varyings {
 #endif
 #ifdef GLASS
     let tag = get_tag(in.instance_index);
-    let glass = glass_color(point, normal, shade(point, vertex_colored(in.color, in.uv, normal, tag), tag, 1.0, lamps), in.color.a);
+    let glass = glass_color(point, normal, shade(point, vertex_colored(in.color, in.uv, normal, tag), tag, 1.0, lamps), in.color.a * params.tint.a);
     out.color = glass.rgb;
     out.opacity = glass.a;
     if in.color.a < environment.faintest_glass {
@@ -81,6 +81,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 #endif
 #ifdef CLEAR
     return vec4f(color, in.opacity);
+#else ifdef BLENDED
+    return vec4f(color, params.tint.a);
 #else
     return vec4f(color, 1.0);
 #endif

@@ -21,7 +21,8 @@ fn flag(width: u32, height: u32, format: ImageFormat) -> Vec<u8> {
     bytes.into_inner()
 }
 
-/// `t:x` and `t:walker` are a mirrored triangle with a flag on its second UV map, and a hand that a clip lifts.
+/// `t:x` and `t:walker` are a mirrored triangle with a flag on its second UV map, and a hand that one clip holds up and
+/// another lifts.
 pub fn model_pack() -> Vec<(&'static str, Vec<u8>)> {
     let numbers = [0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0, 7.0, 0.0];
     let floats = |first: usize, count: usize, shape| json!({ "bufferView": 0, "byteOffset": first * 4, "componentType": 5126, "count": count, "type": shape });
@@ -35,8 +36,12 @@ pub fn model_pack() -> Vec<(&'static str, Vec<u8>)> {
         "animations": [{
             "samplers": [{ "input": 2, "output": 3 }],
             "channels": [{ "sampler": 0, "target": { "node": 1, "path": "translation" } }],
+        }, {
+            "name": "Wave",
+            "samplers": [{ "input": 4, "output": 5 }],
+            "channels": [{ "sampler": 0, "target": { "node": 1, "path": "translation" } }],
         }],
-        "accessors": [floats(0, 3, "VEC3"), floats(9, 3, "VEC2"), floats(0, 1, "SCALAR"), floats(15, 1, "VEC3")],
+        "accessors": [floats(0, 3, "VEC3"), floats(9, 3, "VEC2"), floats(0, 1, "SCALAR"), floats(15, 1, "VEC3"), floats(2, 2, "SCALAR"), floats(12, 2, "VEC3")],
         "bufferViews": [{ "buffer": 0, "byteLength": 72 }],
         "buffers": [{ "uri": "m.bin", "byteLength": 72 }],
     });
@@ -120,7 +125,7 @@ fn a_model_is_made_again_only_when_one_of_its_files_changes() {
     files[3].1 = flag(2, 2, ImageFormat::Png);
     follow(&mut app, &files);
     wait_for(&mut app, |world| textured(world).filter(|(_, texture)| texture.width() == 2));
-    wait_for(&mut app, |world| (world.resource::<Assets<AnimationClip>>().len() == 1).then_some(()));
+    wait_for(&mut app, |world| (world.resource::<Assets<AnimationClip>>().len() == 2).then_some(()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The whole scene with no renderer, seen through the meshes that it makes.
 
 pub mod assets;
+mod scripted;
 
 use std::collections::BTreeSet;
 

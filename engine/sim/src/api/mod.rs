@@ -11,7 +11,7 @@ pub mod transaction;
 use bevy::ecs::prelude::*;
 use glam::Vec3;
 pub use host::ScriptHost;
-use starloom_kinds::{EntityId, Id};
+use starloom_kinds::{Color, EntityId, Id};
 use starloom_script::{Api, Call, Data};
 
 use crate::registry::SimBuilder;
@@ -91,6 +91,10 @@ pub fn definition(world: &World, call: &Call, kind: &str, id: &str) -> Reply<Id>
             starloom_pack::nearest(&whole, likely.map(|(_, id)| id)).map(|near| format!("; did you mean `{near}`?"));
         format!("there is no {kind} `{whole}`{}", hint.unwrap_or_default())
     })
+}
+
+pub fn color(text: &str) -> Reply<Color> {
+    Color::parse(text).ok_or_else(|| format!("`{text}` is no color; write \"#rrggbb\""))
 }
 
 /// One of a fixed set of words.

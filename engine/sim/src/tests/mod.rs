@@ -21,6 +21,7 @@ mod shots;
 mod starts;
 mod tracks;
 mod vehicles;
+mod visuals;
 
 use std::sync::Arc;
 

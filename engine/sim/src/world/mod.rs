@@ -1,5 +1,8 @@
 //! The core features of a match, each a file or folder with a `register`. Nothing here calls a script.
 
+mod animation;
+mod appearance;
+mod attached_effects;
 pub mod attachments;
 mod body;
 pub mod controls;
@@ -130,7 +133,11 @@ pub fn register(sim: &mut SimBuilder) {
     spawn_points::register(sim);
     platforms::register(sim);
     hud::register(sim);
+    hud::drawings::register(sim);
     sounds::register(sim);
+    appearance::register(sim);
+    animation::register(sim);
+    attached_effects::register(sim);
     galaxy::register(sim);
     hud::maps::register(sim);
 }

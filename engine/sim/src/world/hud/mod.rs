@@ -1,5 +1,6 @@
 //! What scripts show to people. None of it changes the match.
 
+pub mod drawings;
 pub mod maps;
 mod widgets;
 

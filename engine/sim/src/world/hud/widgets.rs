@@ -98,7 +98,7 @@ impl Reader<'_> {
         items.read::<Vec<Data>>()?.iter().map(|item| self.widget(item, depth + 1)).collect()
     }
 
-    fn arrow_target(&self, target: &Data) -> Reply<ArrowTarget> {
+    pub fn arrow_target(&self, target: &Data) -> Reply<ArrowTarget> {
         target
             .as_entity()
             .map_or_else(|| place(self.world, target).map(ArrowTarget::Point), |id| Ok(ArrowTarget::Entity(id)))
@@ -145,7 +145,7 @@ impl Reader<'_> {
         })
     }
 
-    fn image(&self, file: &str) -> Reply<Id> {
+    pub fn image(&self, file: &str) -> Reply<Id> {
         let whole = self.call.whole_id(file);
         let is_image = self.world.resource::<Content>().catalog.is_image(&whole);
         is_image.then(|| whole.as_str().into()).ok_or_else(|| format!("there is no PNG, JPEG or WebP image `{whole}`"))
@@ -161,8 +161,7 @@ fn radar(options: &Options) -> Reply<WidgetKind> {
 }
 
 pub fn color(options: &Options) -> Reply<Option<Color>> {
-    let parse = |text: String| Color::parse(&text).ok_or_else(|| format!("`{text}` is no colour; write \"#rrggbb\""));
-    options.get::<Option<String>>("color")?.map(parse).transpose()
+    options.get::<Option<String>>("color")?.as_deref().map(crate::api::color).transpose()
 }
 
 pub fn scale(options: &Options) -> Reply<f32> {

@@ -1,0 +1,148 @@
+//! Lines, rings, decals, labels and ghosts that scripts draw in the world.
+
+use glam::Vec3;
+use starloom_kinds::Color;
+use starloom_protocol::{ArrowTarget, Drawing, Shape, ShapeKind};
+use starloom_script::{Call, Data, Options};
+
+use super::widgets::Reader;
+use super::{Layer, widgets};
+use crate::api::{Reply, ScriptHost, definition, filter, player, point, team};
+use crate::registry::SimBuilder;
+use crate::space::Space;
+use crate::world::{Match, Players, ticks};
+use crate::{EntityKind, Text};
+
+/// Keys that one pack may have on one screen.
+const MAX_DRAWINGS: usize = 4096;
+/// The most meters in a radius, a width or a size.
+const MAX_LENGTH: f32 = 1e6;
+
+const LAYER: Layer<Drawing> =
+    Layer { noun: "drawings", max_keys: MAX_DRAWINGS, of: |screen| &mut screen.drawings, size: Drawing::size };
+
+/// The field that makes a shape of each sort, and those that it has besides `COMMON`.
+const SORTS: [(&str, &[&str]); 5] = [
+    ("line", &["width"]),
+    ("ring", &["position", "up", "width", "fill"]),
+    ("decal", &["position", "up", "forward", "size"]),
+    ("label", &["position", "scale"]),
+    ("ghost", &["position", "up", "forward", "scale"]),
+];
+const COMMON: [&str; 4] = ["offset", "color", "opacity", "seconds"];
+
+pub fn register(sim: &mut SimBuilder) {
+    let api = &mut sim.api;
+    api.section("Showing and sounding");
+    api.type_alias(
+        "Shape",
+        "{ line: { Entity | vector }?, ring: number?, decal: string?, label: (string | Widget)?, \
+         ghost: { kind: string, id: string, team: string? }?, position: (Entity | vector)?, offset: vector?, up: vector?, \
+         forward: vector?, width: number?, fill: number?, size: number?, scale: number?, color: string?, opacity: number?, \
+         seconds: number? }",
+        "Something drawn in the world: a `line` through places, a `ring` of that radius, a `decal` (an image file), a \
+         `label` (words, or a text widget), or a `ghost` of a definition. All but a line need a `position`, and each \
+         follows the entities that it names. `width` is a line's or a ring's, and `size` a decal's, in meters; `fill` is \
+         the opacity inside a ring; `scale` multiplies the size of a label or a ghost. `up` is against gravity unless \
+         given. With `seconds` it goes away by itself.",
+    );
+    api.game_method(
+        "draw",
+        "(key: string, shape: (Shape | { Shape })?, player: number?): ()",
+        "Draws a shape, or a list of them, for one player or else for all, in place of what this pack last drew under \
+         `key`. Nil takes it away.",
+        draw,
+    );
+}
+
+fn draw(world: &mut ScriptHost, call: &Call, (key, data, number): (String, Data, Option<u32>)) -> Reply<()> {
+    let is_list = data.fields().all(|(key, _)| key.as_number().is_some());
+    let tables = if is_list { data.read::<Option<Vec<Data>>>()?.unwrap_or_default() } else { vec![data] };
+    let mut reader = Reader { world, call };
+    let shapes = tables.iter().map(|table| shape(&mut reader, table)).collect::<Reply<Vec<_>>>()?;
+    make_room(world, call, number)?;
+    LAYER.set(world, call, number, key, if shapes.is_empty() { None } else { Some(Drawing { shapes }) })
+}
+
+/// What has run out of time is dropped only when its key is needed, so that a tick does nothing for it.
+fn make_room(world: &mut ScriptHost, call: &Call, number: Option<u32>) -> Reply<()> {
+    let (tick, player) = (world.resource::<Match>().tick, number.map(|number| player(world, number)).transpose()?);
+    let mut players = world.resource_mut::<Players>();
+    let Some(own) = players.screen(player).drawings.get(&call.pack()).filter(|own| own.len() >= MAX_DRAWINGS) else {
+        return Ok(());
+    };
+    call.bill(MAX_DRAWINGS as u64);
+    let ended: Vec<_> = own.iter().filter(|(_, it)| it.has_ended(tick)).map(|(key, _)| key.clone()).collect();
+    ended.into_iter().try_for_each(|key| LAYER.set(world, call, number, key, None))
+}
+
+fn shape(reader: &mut Reader, data: &Data) -> Reply<Shape> {
+    let mut sorts = SORTS.into_iter().filter(|(sort, _)| !data.get(sort).is_nil());
+    let (sort, own) = match (sorts.next(), sorts.next()) {
+        (Some(sort), None) => sort,
+        (Some((one, _)), Some((other, _))) => return Err(format!("a shape cannot be both a `{one}` and a `{other}`")),
+        (None, _) => return Err("a shape needs one of `line`, `ring`, `decal`, `label` and `ghost`".to_owned()),
+    };
+    let options = Options::new(data, &[&[sort], own, &COMMON].concat())?;
+    let number = |field, usual: f32, most: f32| match options.get::<Option<f32>>(field)?.unwrap_or(usual) {
+        number if (0.0..=most).contains(&number) => Ok(number),
+        number => Err(format!("`{field}` must be from 0 to {most}, not {number}")),
+    };
+    let places = match sort {
+        "line" => options.get::<Vec<Data>>("line")?,
+        _ if data.get("position").is_nil() => return Err(format!("a `{sort}` needs a `position`")),
+        _ => vec![data.get("position").clone()],
+    };
+    let mut places = places.iter().map(|place| reader.arrow_target(place)).collect::<Reply<Vec<_>>>()?;
+    if places.is_empty() {
+        return Err("a `line` needs places to go through".to_owned());
+    }
+    let at = places.remove(0);
+    let kind = match sort {
+        "line" => ShapeKind::Line { through: places, width: number("width", 0.08, MAX_LENGTH)? },
+        "ring" => ShapeKind::Ring {
+            radius: number("ring", 0.0, MAX_LENGTH)?,
+            width: number("width", 0.08, MAX_LENGTH)?,
+            fill: number("fill", 0.0, 1.0)?,
+        },
+        "decal" => ShapeKind::Decal {
+            image: reader.image(&options.get::<String>("decal")?)?,
+            size: number("size", 1.0, MAX_LENGTH)?,
+        },
+        "label" => ShapeKind::Label { text: label(reader, data.get("label"))?, scale: widgets::scale(&options)? },
+        _ => ghost(reader, data.get("ghost"), number("scale", 1.0, MAX_LENGTH)?)?,
+    };
+    let direction = |field| options.get::<Option<Vec3>>(field).map(|given| given.and_then(Vec3::try_normalize));
+    let up = match (direction("up")?, at) {
+        (None, ArrowTarget::Point(point)) => Some(reader.world.resource::<Space>().up(point).unwrap_or(Vec3::Y)),
+        (up, _) => up,
+    };
+    let tick = reader.world.resource::<Match>().tick;
+    Ok(Shape {
+        at,
+        up,
+        offset: point(options.get::<Option<Vec3>>("offset")?.unwrap_or_default())?,
+        forward: direction("forward")?.unwrap_or(Vec3::Z),
+        color: widgets::color(&options)?.unwrap_or(Color::hex(0xffffff)),
+        opacity: number("opacity", if sort == "ghost" { 0.6 } else { 1.0 }, 1.0)?,
+        end: options.get::<Option<f32>>("seconds")?.map_or(u64::MAX, |it| tick.saturating_add(ticks(it).max(1))),
+        kind,
+    })
+}
+
+fn label(reader: &Reader, data: &Data) -> Reply<Text> {
+    match data {
+        Data::Table(_) => reader.text(&Options::new(data, &["text", "key", "args"])?),
+        words => Ok(Text { key: None, fallback: words.to_string(), arguments: Vec::new() }),
+    }
+}
+
+fn ghost(Reader { world, call }: &mut Reader, data: &Data, scale: f32) -> Reply<ShapeKind> {
+    let options = Options::new(data, &["kind", "id", "team"])?;
+    let kind = filter::kind(&options.get::<String>("kind")?)?;
+    if kind == EntityKind::Planet {
+        return Err("a ghost is of a character, a vehicle or a prop".to_owned());
+    }
+    let definition = definition(world, call, kind.name(), &options.get::<String>("id")?)?;
+    Ok(ShapeKind::Ghost { kind, definition, team: team(world, call.pack(), options.get("team")?)?, scale })
+}
