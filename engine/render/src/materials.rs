@@ -28,6 +28,7 @@ pub fn plugin(app: &mut App) {
     load_internal_asset!(app, EGUI_SHADER_HANDLE, "shaders/interface.wgsl", Shader::from_wgsl);
     load_shader_library!(app, "shaders/light.wgsl");
     load_shader_library!(app, "shaders/environment.wgsl");
+    load_shader_library!(app, "shaders/pbr.wgsl");
     embedded_asset!(app, "shaders/pixel_lit.wgsl");
     embedded_asset!(app, "shaders/atmosphere.wgsl");
     embedded_asset!(app, "shaders/shield.wgsl");
@@ -95,6 +96,15 @@ pub struct LitMaterial {
     #[texture(4)]
     #[sampler(5)]
     pub glow_texture: Option<Handle<Image>>,
+    #[texture(6)]
+    #[sampler(7)]
+    pub normal_texture: Option<Handle<Image>>,
+    #[texture(8)]
+    #[sampler(9)]
+    pub metallic_roughness_texture: Option<Handle<Image>>,
+    #[texture(10)]
+    #[sampler(11)]
+    pub occlusion_texture: Option<Handle<Image>>,
     pub alpha_mode: AlphaMode,
     variant: ShaderVariant,
 }
@@ -114,8 +124,21 @@ pub struct MaterialParams {
     /// 0 if it is shown as it is, unlit.
     pub lit: f32,
     pub roughness: f32,
+    pub metallic: f32,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
     /// What is less opaque than this is not drawn.
     pub cutoff: f32,
+    /// For each texture, in their order above.
+    pub uv_transforms: [UvTransform; 5],
+}
+
+/// Takes a mesh's two pairs of UVs, as one vector, to a texture's own.
+#[derive(ShaderType, Clone, Copy, Default)]
+pub struct UvTransform {
+    pub u: Vec4,
+    pub v: Vec4,
+    pub offset: Vec2,
 }
 
 impl LitMaterial {
@@ -131,6 +154,9 @@ impl LitMaterial {
             params: MaterialParams { tint: Vec4::ONE, ..default() },
             texture: None,
             glow_texture: None,
+            normal_texture: None,
+            metallic_roughness_texture: None,
+            occlusion_texture: None,
             alpha_mode,
             variant,
         }

@@ -21,6 +21,8 @@ pub enum Alpha {
     Straight,
     /// The color is multiplied by it, in linear light, as egui and sprites take it.
     Premultiplied,
+    /// Every pixel is made opaque, and the rest is no color but numbers, such as a normal. They are averaged as they are.
+    Data,
 }
 
 /// An image's width and height, from its header alone.

@@ -19,6 +19,8 @@ static TO_LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     })
 });
 
+static FRACTIONS: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|value| value as f32 / 255.0));
+
 static TO_SRGB: LazyLock<[u8; STEPS + 1]> = LazyLock::new(|| {
     let borders: Vec<_> = TO_LINEAR.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
     std::array::from_fn(|step| borders.partition_point(|&border| border < step as f32 / STEPS as f32) as u8)
@@ -71,11 +73,11 @@ impl Shrinker {
 
     fn accumulate(&mut self, row: impl Iterator<Item = [u8; 4]>, share: f32) {
         let (per_alpha, least) = match self.alpha {
-            Alpha::Ignored => (0.0, share),
+            Alpha::Ignored | Alpha::Data => (0.0, share),
             Alpha::Straight => (share / 255.0, share * CLEAR_WEIGHT),
             Alpha::Premultiplied => (share / 255.0, 0.0),
         };
-        let to_linear = &*TO_LINEAR;
+        let to_linear = if self.alpha == Alpha::Data { &*FRACTIONS } else { &*TO_LINEAR };
         for (sum, [red, green, blue, alpha]) in self.sums.iter_mut().zip(row) {
             let color = Vec4::new(to_linear[red as usize], to_linear[green as usize], to_linear[blue as usize], 1.0);
             *sum += color * (f32::from(alpha) * per_alpha + least);
@@ -90,7 +92,10 @@ impl Shrinker {
             if let Some(beyond) = beyond {
                 let color = if self.alpha == Alpha::Straight { pixel / pixel.w } else { pixel };
                 let steps = color * STEPS as f32 + 0.5;
-                let srgb = |step: f32| to_srgb[(step as usize).min(STEPS)];
+                let srgb = |step: f32| match self.alpha {
+                    Alpha::Data => (step * (255.0 / STEPS as f32) + 0.5) as u8,
+                    _ => to_srgb[(step as usize).min(STEPS)],
+                };
                 self.pixels.extend([srgb(steps.x), srgb(steps.y), srgb(steps.z), (pixel.w * 255.0 + 0.5) as u8]);
                 pixel = sum * beyond;
             }

@@ -123,3 +123,10 @@ proptest! {
         prop_assert!(!read.is_err_and(|error| error.message.contains("gave up")));
     }
 }
+
+#[test]
+fn colors_are_averaged_as_light_and_data_as_numbers() {
+    let stripes = image::RgbaImage::from_fn(2, 2, |x, _| image::Rgba([255 * x as u8, 77, 0, 255]));
+    let average = |alpha| mipmaps(stripes.clone(), alpha).last().unwrap()[(0, 0)].0;
+    assert_eq!([average(Alpha::Ignored), average(Alpha::Data)], [[188, 77, 0, 255], [128, 77, 0, 255]]);
+}

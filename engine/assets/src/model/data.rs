@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{Affine2, Affine3A, Mat4, Quat, Vec2, Vec3, Vec4};
 
 use crate::Alpha;
 
@@ -17,6 +17,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// What those take their colors from.
     pub textures: Vec<Texture>,
+    /// What they take their normals, metalness, roughness and occlusion from. They can be drawn without these.
+    pub data_textures: Vec<Texture>,
     /// Image files, not yet decoded.
     pub images: Vec<Arc<[u8]>>,
     /// Its skeletons.
@@ -96,10 +98,8 @@ pub struct Primitive {
     pub normals: Vec<Vec3>,
     /// In linear light, with opacity.
     pub colors: Vec<Vec4>,
-    /// Where each vertex is on the material's color texture: from the UV map that it names, and after its transform.
-    pub color_uvs: Vec<Vec2>,
-    /// The same for the emissive texture.
-    pub emissive_uvs: Vec<Vec2>,
+    /// The first two UV maps that its material's textures name.
+    pub uvs: [Vec<Vec2>; 2],
     /// How it follows its node's skin.
     pub skinning: Option<Skinning>,
     /// The shapes that it can blend toward.
@@ -143,19 +143,42 @@ pub struct Material {
     /// With opacity.
     pub color: Vec4,
     /// Multiplies `color`.
-    pub color_texture: Option<usize>,
+    pub color_map: Option<TextureMap>,
     /// The light that it gives off.
     pub emissive: Vec3,
     /// Multiplies `emissive`.
-    pub emissive_texture: Option<usize>,
+    pub emissive_map: Option<TextureMap>,
     /// From 0, glossy, to 1.
     pub roughness: f32,
+    /// From 0 to 1, which is bare metal.
+    pub metallic: f32,
+    /// Its green multiplies `roughness`, and its blue `metallic`. This and the next two maps are of `data_textures`.
+    pub metallic_roughness_map: Option<TextureMap>,
+    /// In tangent space, with green up.
+    pub normal_map: Option<TextureMap>,
+    /// Multiplies the slopes of `normal_map`.
+    pub normal_scale: f32,
+    /// Its red is how much ambient light gets there.
+    pub occlusion_map: Option<TextureMap>,
+    /// How far `occlusion_map` counts, from 0 to 1.
+    pub occlusion_strength: f32,
     /// What its opacity does.
     pub alpha_mode: AlphaMode,
     /// Whether it is seen from behind too.
     pub is_double_sided: bool,
     /// Whether it shows its color whatever the light.
     pub is_unlit: bool,
+}
+
+/// A texture, and how it is laid on a primitive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextureMap {
+    /// Which one.
+    pub texture: usize,
+    /// Which of the primitive's `uvs` it goes by.
+    pub uv_set: usize,
+    /// Takes those to the texture's own.
+    pub transform: Affine2,
 }
 
 /// What a material's opacity does.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::Interpolation;
@@ -27,6 +28,21 @@ pub type Attributes = BTreeMap<String, Int>;
 /// glTF has no null, but some exporters write it for each field that they have no value for.
 fn or_default<'a, D: Deserializer<'a>, T: Deserialize<'a> + Default>(field: D) -> Result<T, D::Error> {
     Option::deserialize(field).map(Option::unwrap_or_default)
+}
+
+/// What a model can be drawn without. If it is malformed, it is left out.
+pub struct Lenient<T>(pub Option<T>);
+
+impl<T> Default for Lenient<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<'a, T: DeserializeOwned> Deserialize<'a> for Lenient<T> {
+    fn deserialize<D: Deserializer<'a>>(field: D) -> Result<Self, D::Error> {
+        serde_json::Value::deserialize(field).map(|value| Self(T::deserialize(value).ok()))
+    }
 }
 
 /// Declares objects whose fields are in camel case, and may each be left out or null.
@@ -105,6 +121,8 @@ objects! {
         pbr_metallic_roughness: MetallicRoughness,
         emissive_factor: Vec3,
         emissive_texture: Option<Box<TextureUse>>,
+        normal_texture: Lenient<Box<TextureUse>>,
+        occlusion_texture: Lenient<Box<TextureUse>>,
         alpha_mode: Option<String>,
         alpha_cutoff: Option<f32>,
         double_sided: bool,
@@ -113,7 +131,9 @@ objects! {
     MetallicRoughness {
         base_color_factor: Option<Vec4>,
         base_color_texture: Option<Box<TextureUse>>,
+        metallic_factor: Lenient<f32>,
         roughness_factor: Option<f32>,
+        metallic_roughness_texture: Lenient<Box<TextureUse>>,
     }
     MaterialExtensions {
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] specular_glossiness: Option<Box<SpecularGlossiness>>,
@@ -129,7 +149,8 @@ objects! {
     EmissiveStrength { emissive_strength: Option<f32> }
     Transmission { transmission_factor: f32, transmission_texture: Option<Box<TextureUse>> }
     Unlit {}
-    TextureUse { index: Int, tex_coord: Int, extensions: TextureUseExtensions }
+    // Only a normal map has a `scale`, and only an occlusion map a `strength`.
+    TextureUse { index: Int, tex_coord: Int, scale: Lenient<f32>, strength: Lenient<f32>, extensions: TextureUseExtensions }
     TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
     TextureTransform { offset: Vec2, rotation: f32, scale: Option<Vec2>, tex_coord: Option<Int> }
 

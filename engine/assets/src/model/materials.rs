@@ -1,6 +1,6 @@
 //! Materials and their textures.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::accessors::Source;
 use super::json::{self, Int, Root, TextureUse};
-use super::{AlphaMode, Material, Model, Result, Texture, Wrap, damaged, get, place_of};
+use super::{AlphaMode, Material, Model, Result, Texture, TextureMap, Wrap, damaged, get, place_of};
 use crate::Alpha;
 
 /// How much of its opacity a surface loses that lets all light through. Glass still has to be seen.
@@ -22,34 +22,67 @@ const CLAMP_TO_EDGE: Int = Int(33_071);
 const MIRRORED_REPEAT: Int = Int(33_648);
 
 impl json::Material {
-    pub fn color_texture(&self) -> Option<&TextureUse> {
-        match &self.extensions.specular_glossiness {
-            Some(specular) => specular.diffuse_texture.as_deref(),
-            None => self.pbr_metallic_roughness.base_color_texture.as_deref(),
+    /// Its base color's, and its emission's.
+    fn color_textures(&self) -> [Option<&TextureUse>; 2] {
+        let base = match &self.extensions.specular_glossiness {
+            Some(specular) => &specular.diffuse_texture,
+            None => &self.pbr_metallic_roughness.base_color_texture,
+        };
+        [base, &self.emissive_texture].map(Option::as_deref)
+    }
+
+    /// Its normal, metallic-roughness and occlusion maps.
+    fn data_textures(&self) -> [Option<&TextureUse>; 3] {
+        let metallic = match self.extensions.specular_glossiness {
+            Some(_) => None,
+            None => self.pbr_metallic_roughness.metallic_roughness_texture.0.as_deref(),
+        };
+        [self.normal_texture.0.as_deref(), metallic, self.occlusion_texture.0.as_deref()]
+    }
+
+    /// The first two UV maps that its textures name, each with whether it can be drawn without.
+    pub fn uv_maps(&self) -> Vec<(Int, bool)> {
+        let colors = self.color_textures().into_iter().flatten().map(|used| (used.uv_map(), false));
+        let mut maps: Vec<(Int, bool)> = Vec::new();
+        for map in colors.chain(self.data_textures().into_iter().flatten().map(|used| (used.uv_map(), true))) {
+            if maps.len() < 2 && maps.iter().all(|other| other.0 != map.0) {
+                maps.push(map);
+            }
         }
+        maps
     }
 }
 
 impl TextureUse {
-    /// The attribute that holds its UV map, and what is done to that.
-    pub fn uvs(&self) -> (String, Affine2) {
+    fn uv_map(&self) -> Int {
+        self.extensions.transform.tex_coord.unwrap_or(self.tex_coord)
+    }
+
+    fn transform(&self) -> Affine2 {
         let it = &self.extensions.transform;
         // It turns counterclockwise as seen with v pointing down.
         let transform = Affine2::from_scale_angle_translation(it.scale.unwrap_or(Vec2::ONE), -it.rotation, it.offset);
-        (format!("TEXCOORD_{}", it.tex_coord.unwrap_or(self.tex_coord).0), transform)
+        if transform.is_finite() { transform } else { Affine2::IDENTITY }
     }
 }
 
-/// The images that any mesh is drawn with.
-pub fn used_images(root: &Root) -> Result<Vec<&json::Image>> {
-    let mut images = BTreeSet::new();
+/// The images that any mesh is drawn with, each with whether it can be drawn without.
+pub fn used_images(root: &Root) -> Result<Vec<(&json::Image, bool)>> {
+    let image = |used: &TextureUse| -> Result<_> {
+        let index = image_of(get(&root.textures, used.index, "texture")?)?;
+        index.map(|index| Ok((index, get(&root.images, index, "image")?))).transpose()
+    };
+    let mut images = BTreeMap::new();
     for index in root.meshes.iter().flat_map(|mesh| &mesh.primitives).filter_map(|primitive| primitive.material) {
         let material = get(&root.materials, index, "material")?;
-        for used in [material.color_texture(), material.emissive_texture.as_deref()].into_iter().flatten() {
-            images.extend(image_of(get(&root.textures, used.index, "texture")?)?);
+        for used in material.color_textures().into_iter().flatten() {
+            images.extend(image(used)?.map(|(index, image)| (index, (image, false))));
+        }
+        for (index, image) in material.data_textures().into_iter().filter_map(|used| image(used?).ok()?) {
+            images.entry(index).or_insert((image, true));
         }
     }
-    images.into_iter().map(|index| get(&root.images, index, "image")).collect()
+    Ok(images.into_values().collect())
 }
 
 fn image_of(texture: &json::Texture) -> Result<Option<Int>> {
@@ -86,16 +119,18 @@ impl Materials {
         let default = json::Material::default();
         let material = index.map_or(Ok(&default), |index| get(&source.root.materials, index, "material"))?;
         let material = self.read(source, model, material)?;
-        let material = Material { is_unlit: material.is_unlit || is_unlit, ..material };
+        // glTF's default is metal, but Blender shows a mesh that has no material as plain gray.
+        let metallic = if index.is_some() { material.metallic } else { 0.0 };
+        let material = Material { is_unlit: material.is_unlit || is_unlit, metallic, ..material };
         place_of(&mut self.materials, &mut model.materials, (index, is_unlit), || Ok(material))
     }
 
     fn read(&mut self, source: &Source, model: &mut Model, it: &json::Material) -> Result<Material> {
-        let (color, roughness) = match &it.extensions.specular_glossiness {
-            Some(specular) => (specular.diffuse_factor, 1.0 - specular.glossiness_factor.unwrap_or(1.0)),
+        let (color, metallic, roughness) = match &it.extensions.specular_glossiness {
+            Some(specular) => (specular.diffuse_factor, 0.0, 1.0 - specular.glossiness_factor.unwrap_or(1.0)),
             None => {
-                let metallic = &it.pbr_metallic_roughness;
-                (metallic.base_color_factor, metallic.roughness_factor.unwrap_or(1.0))
+                let pbr = &it.pbr_metallic_roughness;
+                (pbr.base_color_factor, pbr.metallic_factor.0.unwrap_or(1.0), pbr.roughness_factor.unwrap_or(1.0))
             }
         };
         // Where a texture says which parts are clear, the rest must not become so.
@@ -115,13 +150,28 @@ impl Materials {
         let alpha = if stated == AlphaMode::Opaque { Alpha::Ignored } else { Alpha::Straight };
         let strength = it.extensions.emissive_strength.emissive_strength.unwrap_or(1.0).clamp(0.0, MAX_EMISSIVE);
         let bounded = |light: Vec3| light.clamp(Vec3::ZERO, Vec3::splat(MAX_EMISSIVE));
+        let ([base, emissive], data @ [normal, _, occlusion]) = (it.color_textures(), it.data_textures());
+        let mut map = |used: Option<&TextureUse>, alpha| -> Result<_> {
+            let Some(used) = used else { return Ok(None) };
+            let Some(uv_set) = it.uv_maps().iter().position(|(map, _)| *map == used.uv_map()) else { return Ok(None) };
+            let texture = self.texture(source, model, used, alpha)?;
+            Ok(texture.map(|texture| TextureMap { texture, uv_set, transform: used.transform() }))
+        };
+        let (color_map, emissive_map) = (map(base, alpha)?, map(emissive, Alpha::Ignored)?);
+        let [normal_map, metallic_roughness_map, occlusion_map] = data.map(|used| map(used, Alpha::Data).ok()?);
         Ok(Material {
             name: it.name.clone().unwrap_or_default(),
             color,
-            color_texture: self.texture(source, model, it.color_texture(), alpha)?,
+            color_map,
             emissive: bounded(bounded(it.emissive_factor) * strength),
-            emissive_texture: self.texture(source, model, it.emissive_texture.as_deref(), Alpha::Ignored)?,
+            emissive_map,
             roughness: roughness.clamp(0.0, 1.0),
+            metallic: metallic.clamp(0.0, 1.0),
+            metallic_roughness_map,
+            normal_map,
+            normal_scale: normal.and_then(|used| used.scale.0).unwrap_or(1.0).clamp(-100.0, 100.0),
+            occlusion_map,
+            occlusion_strength: occlusion.and_then(|used| used.strength.0).unwrap_or(1.0).clamp(0.0, 1.0),
             alpha_mode: if transmission > 0.0 { AlphaMode::Blend } else { stated },
             is_double_sided: it.double_sided,
             is_unlit: it.extensions.unlit.is_some(),
@@ -132,10 +182,9 @@ impl Materials {
         &mut self,
         source: &Source,
         model: &mut Model,
-        used: Option<&TextureUse>,
+        used: &TextureUse,
         alpha: Alpha,
     ) -> Result<Option<usize>> {
-        let Some(used) = used else { return Ok(None) };
         let texture = get(&source.root.textures, used.index, "texture")?;
         let Some(index) = image_of(texture)? else { return Ok(None) };
         let Some(image) = self.image(source, model, index)? else { return Ok(None) };
@@ -148,7 +197,8 @@ impl Materials {
         });
         let has_mipmaps = !matches!(sampler.min_filter, NEAREST | LINEAR);
         let texture = Texture { image, alpha, wrap, is_pixelated: sampler.mag_filter == NEAREST, has_mipmaps };
-        place_of(&mut self.textures, &mut model.textures, texture, || Ok(texture)).map(Some)
+        let list = if alpha == Alpha::Data { &mut model.data_textures } else { &mut model.textures };
+        place_of(&mut self.textures, list, texture, || Ok(texture)).map(Some)
     }
 
     fn image(&mut self, source: &Source, model: &mut Model, index: Int) -> Result<Option<usize>> {
@@ -164,7 +214,7 @@ impl Materials {
             }
             _ => return Err(damaged(format!("image {} has no data", index.0))),
         };
-        let place = bytes.is_some().then_some(model.images.len());
+        let place = bytes.as_ref().map(|_| model.images.len());
         model.images.extend(bytes);
         self.images.insert(index, place);
         Ok(place)

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::accessors::{Source, each, finite};
-use super::json::{self, Int, TextureUse};
+use super::json::{self, Int};
 use super::materials::Materials;
 use super::{Budget, Model, MorphTarget, Primitive, Result, Skinning, Topology};
 use super::{damaged, draco, get, place_of, require, too_large};
@@ -94,8 +94,7 @@ impl<'a> Reader<'a> {
             positions,
             normals: each(&self.attribute("NORMAL", 3)?, |normal| Vec3::from_array(normal).normalize_or(Vec3::Y)),
             colors: self.colors()?,
-            color_uvs: self.uvs(material.and_then(json::Material::color_texture))?,
-            emissive_uvs: self.uvs(material.and_then(|material| material.emissive_texture.as_deref()))?,
+            uvs: self.uvs(material)?,
             skinning: if is_skinned { self.skinning()? } else { None },
             morph_targets: (0..morph_targets).map(|target| self.morph_target(target)).collect::<Result<_>>()?,
             material: 0,
@@ -169,10 +168,16 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn uvs(&self, texture: Option<&TextureUse>) -> Result<Vec<Vec2>> {
-        let Some((name, transform)) = texture.map(TextureUse::uvs) else { return Ok(Vec::new()) };
-        let place = |uv| Some(transform.transform_point2(Vec2::from_array(uv))).filter(|uv| uv.is_finite());
-        Ok(each(&self.attribute(&name, 2)?, |uv| place(uv).unwrap_or_default()))
+    fn uvs(&self, material: Option<&json::Material>) -> Result<[Vec<Vec2>; 2]> {
+        let mut sets: [Vec<Vec2>; 2] = Default::default();
+        for (set, (Int(map), is_optional)) in sets.iter_mut().zip(material.iter().flat_map(|it| it.uv_maps())) {
+            match self.attribute(&format!("TEXCOORD_{map}"), 2) {
+                Ok(numbers) => *set = each(&numbers, Vec2::from_array),
+                Err(_) if is_optional => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(sets)
     }
 
     /// Keeps the four joints that pull hardest on each vertex, and numbers only those that are used.
@@ -242,11 +247,10 @@ fn shade_flat(primitive: &mut Primitive, budget: &Budget) -> Result<()> {
         budget.spend(positions.len(), size_of::<Vec3>())?;
         Ok(each(positions, |[a, b, c]| [(b - a).cross(c - a).normalize_or(Vec3::Y); 3]).into_flattened())
     };
-    let Primitive { indices, positions, colors, color_uvs, emissive_uvs, skinning, .. } = primitive;
+    let Primitive { indices, positions, colors, uvs, skinning, .. } = primitive;
     unshare(positions, indices, budget)?;
     unshare(colors, indices, budget)?;
-    unshare(color_uvs, indices, budget)?;
-    unshare(emissive_uvs, indices, budget)?;
+    uvs.iter_mut().try_for_each(|set| unshare(set, indices, budget))?;
     if let Some(skinning) = skinning {
         unshare(&mut skinning.indices, indices, budget)?;
         unshare(&mut skinning.weights, indices, budget)?;

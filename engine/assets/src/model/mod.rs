@@ -1,7 +1,7 @@
 //! glTF 2.0, read into plain data that is safe to draw: every index is in range, and every number is finite.
 //!
-//! Whatever is not drawn is not read, so it cannot fail a model: other scenes, cameras, lights, normal maps, and
-//! extensions that are unknown here.
+//! Whatever is not drawn is not read, so it cannot fail a model: other scenes, cameras, lights, and extensions that
+//! are unknown here. A normal, metallic-roughness or occlusion map that cannot be read is left out.
 
 mod accessors;
 mod clips;
@@ -18,6 +18,7 @@ mod rest_pose;
 mod tests;
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -47,17 +48,31 @@ pub struct Link {
     pub uri: String,
     /// Whether it is an image, and not a buffer.
     pub is_texture: bool,
+    /// Whether the model can be drawn without it.
+    pub is_optional: bool,
 }
 
-/// The other files that a model needs: its buffers, and then its textures.
-pub fn model_links(bytes: &[u8]) -> Result<Vec<Link>> {
+/// What a model's JSON alone tells.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    /// The other files that it names: its buffers, and then its textures.
+    pub links: Vec<Link>,
+    /// The names of its clips.
+    pub clips: Vec<String>,
+}
+
+/// Reads no mesh and no other file.
+pub fn model_outline(bytes: &[u8]) -> Result<Outline> {
     guarded(|| {
         let (root, _) = container::parse(bytes)?;
-        let buffers = root.buffers.iter().filter(|buffer| !buffer.is_fallback()).map(|buffer| (&buffer.uri, false));
-        let images = materials::used_images(&root)?.into_iter().map(|image| (&image.uri, true));
-        let uris = buffers.chain(images).filter_map(|(uri, is_texture)| Some((uri.as_ref()?, is_texture)));
-        let files = uris.filter(|(uri, _)| !container::is_embedded(uri));
-        Ok(files.map(|(uri, is_texture)| Link { uri: uri.clone(), is_texture }).collect())
+        let buffers = root.buffers.iter().filter(|buffer| !buffer.is_fallback()).map(|it| (&it.uri, false, false));
+        let images = materials::used_images(&root)?.into_iter().map(|(it, is_optional)| (&it.uri, true, is_optional));
+        let links = buffers.chain(images).filter_map(|(uri, is_texture, is_optional)| {
+            let uri = uri.as_ref().filter(|uri| !container::is_embedded(uri))?.clone();
+            Some(Link { uri, is_texture, is_optional })
+        });
+        let clips = root.animations.iter().filter_map(|animation| animation.name.clone());
+        Ok(Outline { links: links.collect(), clips: clips.collect() })
     })
 }
 
@@ -75,27 +90,40 @@ pub fn read_model(bytes: &[u8], open: impl Fn(&str) -> Option<Arc<[u8]>>) -> Res
 }
 
 impl Model {
-    /// Decodes each of its images, and keeps none.
+    /// Decodes each image that it cannot be drawn without, and keeps none.
     pub fn check_images(&self) -> Result<()> {
         let in_model =
             |error: AssetError| AssetError { message: format!("in a texture of this model: {error}"), ..error };
-        let pixels = |bytes: &Arc<[u8]>| Ok(u64::from(image_size(bytes).map_err(in_model)?.element_product()));
-        if self.images.iter().map(pixels).sum::<Result<u64>>()? > MAX_PIXELS {
+        let images: BTreeSet<_> = self.textures.iter().map(|texture| texture.image).collect();
+        let pixels = |&at: &usize| Ok(u64::from(image_size(&self.images[at]).map_err(in_model)?.element_product()));
+        if images.iter().map(pixels).sum::<Result<u64>>()? > MAX_PIXELS {
             let message = format!("this model's textures add up to over {MAX_PIXELS} pixels");
             return Err(AssetError::limit(message, "scale them down"));
         }
-        self.images.iter().try_for_each(|bytes| check_image(bytes).map(drop).map_err(in_model))
+        images.into_iter().try_for_each(|at| check_image(&self.images[at]).map(drop).map_err(in_model))
     }
 
     /// The pixels of each of its [`textures`](Self::textures), at most `side` a side, and fewer if there are many.
     pub fn decode_textures(&self, side: Option<u32>) -> Result<Vec<RgbaImage>> {
-        let sizes = self.textures.iter().map(|it| image_size(&self.images[it.image])).collect::<Result<Vec<_>>>()?;
+        self.decode(&self.textures, side.unwrap_or(TEXTURE_SIDE)).collect()
+    }
+
+    /// Likewise of each of its [`data_textures`](Self::data_textures) that can be decoded, within the limit on pixels.
+    pub fn decode_data_textures(&self) -> Vec<Option<RgbaImage>> {
+        let sizes = self.data_textures.iter().filter_map(|it| image_size(&self.images[it.image]).ok());
+        if sizes.map(|size| u64::from(size.element_product())).sum::<u64>() > MAX_PIXELS {
+            return vec![None; self.data_textures.len()];
+        }
+        self.decode(&self.data_textures, TEXTURE_SIDE).map(Result::ok).collect()
+    }
+
+    fn decode(&self, textures: &[Texture], mut side: u32) -> impl Iterator<Item = Result<RgbaImage>> {
+        let sizes: Vec<_> = textures.iter().filter_map(|it| image_size(&self.images[it.image]).ok()).collect();
         let pixels = |side| sizes.iter().map(|&size| u64::from(fit(size, side).element_product())).sum::<u64>();
-        let mut side = side.unwrap_or(TEXTURE_SIDE);
         while side > 1 && pixels(side) > TEXTURE_PIXELS {
             side /= 2;
         }
-        self.textures.iter().map(|it| read_image(&self.images[it.image], it.alpha, |size| fit(size, side))).collect()
+        textures.iter().map(move |it| read_image(&self.images[it.image], it.alpha, |size| fit(size, side)))
     }
 }
 

@@ -15,7 +15,7 @@ use super::pose::{Bends, PosedNode};
 use super::prefab::{self, Prefab, Submesh};
 use crate::DrawStep;
 use crate::lighting::Lighting;
-use crate::materials::{LitMaterial, MaterialParams, ShaderVariant};
+use crate::materials::{LitMaterial, MaterialParams, ShaderVariant, UvTransform};
 
 pub fn plugin(app: &mut App) {
     app.init_asset::<Prefab>().add_systems(Update, spawn_loaded.in_set(DrawStep::Upload));
@@ -116,7 +116,11 @@ fn make_material(prefab: &Prefab, submesh: &Submesh, lighting: &Lighting) -> Lit
     let variant = ShaderVariant::Model { is_two_sided: it.is_double_sided, is_mirrored: submesh.is_mirrored };
     let mut material = LitMaterial::new(variant, lighting);
     [material.texture, material.glow_texture] =
-        [it.color_texture, it.emissive_texture].map(|at| Some(prefab.textures[at?].clone()));
+        [it.color_map, it.emissive_map].map(|map| Some(prefab.textures[map?.texture].clone()));
+    [material.normal_texture, material.metallic_roughness_texture, material.occlusion_texture] =
+        [it.normal_map, it.metallic_roughness_map, it.occlusion_map]
+            .map(|map| prefab.data_textures[map?.texture].clone());
+    let maps = [it.color_map, it.emissive_map, it.normal_map, it.metallic_roughness_map, it.occlusion_map];
     material.alpha_mode = alpha_mode;
     material.params = MaterialParams {
         color: it.color,
@@ -124,10 +128,22 @@ fn make_material(prefab: &Prefab, submesh: &Submesh, lighting: &Lighting) -> Lit
         team: is_team(it).into(),
         lit: (!it.is_unlit).into(),
         roughness: it.roughness,
+        metallic: it.metallic,
+        normal_scale: if material.normal_texture.is_some() { it.normal_scale } else { 0.0 },
+        occlusion_strength: it.occlusion_strength,
         cutoff,
+        uv_transforms: maps.map(|map| map.map_or_else(default, uv_transform)),
         ..material.params
     };
     material
+}
+
+fn uv_transform(model::TextureMap { uv_set, transform, .. }: model::TextureMap) -> UvTransform {
+    let [u, v] = [0, 1].map(|row| {
+        let Vec2 { x, y } = transform.matrix2.row(row);
+        if uv_set == 0 { vec4(x, y, 0.0, 0.0) } else { vec4(0.0, 0.0, x, y) }
+    });
+    UvTransform { u, v, offset: transform.translation }
 }
 
 pub fn is_team(material: &model::Material) -> bool {

@@ -8,8 +8,8 @@ use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use image::RgbaImage;
-use starloom_assets::AssetError;
 use starloom_assets::model::{self, MorphTarget, Placement, Primitive, Texture, Topology, Wrap};
+use starloom_assets::{Alpha, AssetError};
 use starloom_kinds::Id;
 
 use super::clips::Clips;
@@ -25,6 +25,7 @@ pub struct Prefab {
     pub submeshes: Vec<Submesh>,
     pub materials: Vec<model::Material>,
     pub textures: Vec<Handle<Image>>,
+    pub data_textures: Vec<Option<Handle<Image>>>,
     pub clips: Option<(Clips, AnimationGraphHandle)>,
 }
 
@@ -48,6 +49,8 @@ impl Prefab {
     fn new(model: model::Model, server: &AssetServer) -> Result<Self, AssetError> {
         let textures = model.textures.iter().zip(model.decode_textures(None)?);
         let textures = textures.map(|(it, pixels)| server.add(texture(it, pixels))).collect();
+        let data_textures = model.data_textures.iter().zip(model.decode_data_textures());
+        let data_textures = data_textures.map(|(it, pixels)| Some(server.add(texture(it, pixels?)))).collect();
         let meshes: Vec<_> = model.primitives.iter().map(|primitive| server.add(mesh(primitive))).collect();
         let submesh = |placement: &Placement| {
             let primitive = &model.primitives[placement.primitive];
@@ -73,6 +76,7 @@ impl Prefab {
             nodes: model.nodes,
             materials: model.materials,
             textures,
+            data_textures,
         })
     }
 }
@@ -92,8 +96,10 @@ fn texture(texture: &Texture, pixels: RgbaImage) -> Image {
     let mag_filter = if texture.is_pixelated { ImageFilterMode::Nearest } else { ImageFilterMode::Linear };
     let sampler =
         ImageSamplerDescriptor { address_mode_u, address_mode_v, mag_filter, ..ImageSamplerDescriptor::linear() };
-    (image.sampler, image.texture_descriptor.format) =
-        (ImageSampler::Descriptor(sampler), TextureFormat::Rgba8UnormSrgb);
+    image.sampler = ImageSampler::Descriptor(sampler);
+    if texture.alpha != Alpha::Data {
+        image.texture_descriptor.format = TextureFormat::Rgba8UnormSrgb;
+    }
     image
 }
 
@@ -109,8 +115,8 @@ fn mesh(primitive: &Primitive) -> Mesh {
         (Mesh::ATTRIBUTE_POSITION, primitive.positions.clone().into()),
         (Mesh::ATTRIBUTE_NORMAL, primitive.normals.clone().into()),
         (Mesh::ATTRIBUTE_COLOR, primitive.colors.clone().into()),
-        (Mesh::ATTRIBUTE_UV_0, primitive.color_uvs.clone().into()),
-        (Mesh::ATTRIBUTE_UV_1, primitive.emissive_uvs.clone().into()),
+        (Mesh::ATTRIBUTE_UV_0, primitive.uvs[0].clone().into()),
+        (Mesh::ATTRIBUTE_UV_1, primitive.uvs[1].clone().into()),
     ];
     for (attribute, values) in attributes.into_iter().filter(|(_, values)| !values.is_empty()) {
         mesh.insert_attribute(attribute, values);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
 use starloom_assets::AssetError;
-use starloom_assets::model::{AlphaMode, Model, Primitive};
+use starloom_assets::model::{AlphaMode, Model, Primitive, TextureMap};
 
 use super::model::is_team;
 use super::preview::{PreviewTexturing, PreviewTriangle, TextureMapping};
@@ -69,9 +69,10 @@ fn thicken((first, from): (u32, Vec3), (last, to): (u32, Vec3), width: f32) -> [
 
 fn face(model: &Model, images: &[Arc<RgbaImage>], primitive: &Primitive, triangle: Triangle) -> PreviewTriangle {
     let (material, vertices) = (&model.materials[primitive.material], triangle.map(|(vertex, _)| vertex as usize));
-    let mapping = |texture: Option<usize>, uvs: &[Vec2]| {
-        let uvs = vertices.map(|vertex| uvs.get(vertex).copied().unwrap_or(Vec2::splat(0.5)));
-        texture.map(|at| TextureMapping { image: images[at].clone(), wrap: model.textures[at].wrap, uvs })
+    let mapping = |TextureMap { texture, uv_set, transform }| {
+        let uv =
+            |vertex| primitive.uvs[uv_set].get(vertex).map_or(Vec2::splat(0.5), |&uv| transform.transform_point2(uv));
+        TextureMapping { image: images[texture].clone(), wrap: model.textures[texture].wrap, uvs: vertices.map(uv) }
     };
     let (opacity, cutoff) = match material.alpha_mode {
         AlphaMode::Opaque => (1.0, Some(0.0)),
@@ -81,11 +82,11 @@ fn face(model: &Model, images: &[Arc<RgbaImage>], primitive: &Primitive, triangl
     let srgb = |color: &Vec4| Srgba::from(LinearRgba::from_vec4(*color)).to_vec4();
     let pattern = PreviewTexturing {
         colors: vertices.map(|vertex| primitive.colors.get(vertex).map_or(Vec4::ONE, srgb)),
-        color_texture: mapping(material.color_texture, &primitive.color_uvs),
-        glow_texture: mapping(material.emissive_texture, &primitive.emissive_uvs),
+        color_texture: material.color_map.map(mapping),
+        glow_texture: material.emissive_map.map(mapping),
         cutoff,
     };
-    let is_plain = material.color_texture.or(material.emissive_texture).is_none() && primitive.colors.is_empty();
+    let is_plain = material.color_map.or(material.emissive_map).is_none() && primitive.colors.is_empty();
     PreviewTriangle {
         corners: triangle.map(|(_, at)| at),
         color: material.color.truncate(),

@@ -7,6 +7,12 @@
     safe_atan2, safe_log2, safe_normalize, safe_pow, safe_sqrt,
 }
 
+struct UvTransform {
+    u: vec4f,
+    v: vec4f,
+    offset: vec2f,
+}
+
 struct MaterialParams {
     globe: PlanetParams,
     tint: vec4f,
@@ -15,7 +21,11 @@ struct MaterialParams {
     team: f32,
     lit: f32,
     roughness: f32,
+    metallic: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
     cutoff: f32,
+    uv_transforms: array<UvTransform, 5>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> params: MaterialParams;
@@ -159,18 +169,35 @@ fn glass_color(point: ShadingPoint, normal: vec3f, color: vec3f, opacity: f32) -
     return vec4f(color * cover * safe_sqrt(cover), cover);
 }
 
+// Near a planet, light comes from its sky and is reddened by its air. In space it comes from all round.
+struct Daylight {
+    // Each from 0 to 1: how near the planet is, how much air it has there, and how far it is day.
+    near: f32,
+    airy: f32,
+    day: f32,
+    // The sun's light, before shadows.
+    direct: vec3f,
+}
+
+fn daylight_at(point: ShadingPoint) -> Daylight {
+    let near = 1.0 - smoothstep(1.6, 2.4, point.radii);
+    let airy = near * saturate(point.globe.depth * 8.0);
+    let reddened = environment.sun_color * mix(vec3f(1.0), SUNSET * 1.3, 0.8 * dusk(point.noon) * airy);
+    let day = mix(0.45, smoothstep(-0.4, 0.35, point.noon), near);
+    return Daylight(near, airy, day, reddened * sunlight(point.noon, point.radii));
+}
+
 // `unshadowed` runs from 0 to 1, and `lamps` is their light.
 fn shade(point: ShadingPoint, surface: Surface, tag: u32, unshadowed: f32, lamps: vec3f) -> vec3f {
     let sun = environment.sun_direction;
     let normal = surface.normal;
-    // Near a planet, light comes from its sky and is reddened by its air. In space it comes from all round.
-    let near = 1.0 - smoothstep(1.6, 2.4, point.radii);
-    let airy = near * saturate(point.globe.depth * 8.0);
-    let reddened = environment.sun_color * mix(vec3f(1.0), SUNSET * 1.3, 0.8 * dusk(point.noon) * airy);
-    let direct = reddened * sunlight(point.noon, point.radii) * unshadowed;
+    let daylight = daylight_at(point);
+    let near = daylight.near;
+    let airy = daylight.airy;
+    let day = daylight.day;
+    let direct = daylight.direct * unshadowed;
     let facing = dot(normal, point.toward_eye);
     let skyward = 0.5 + 0.5 * mix(facing, dot(normal, point.up), near);
-    let day = mix(0.45, smoothstep(-0.4, 0.35, point.noon), near);
     let sky = mix(vec3f(0.22, 0.22, 0.21), mix(vec3f(0.3), point.globe.air * 0.28 + 0.19, airy), skyward);
     // Night light has a direction too, or the facets would all look alike.
     let moon = saturate(dot(normal, safe_normalize(point.up * 0.5 - sun)));

@@ -11,30 +11,34 @@
 #import bevy_pbr::{forward_io::VertexOutput, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
 #ifdef HIGH_QUALITY
 #import bevy_pbr::shadows::fetch_directional_shadow
+#import starloom::pbr::{Pbr, mapped_normal, pbr_surface}
 #endif
 #endif
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var glow_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(5) var glow_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(6) var normal_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(7) var normal_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(8) var metallic_roughness_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(9) var metallic_roughness_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var occlusion_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(11) var occlusion_sampler: sampler;
 
-fn color_uv(in: VertexOutput) -> vec2f {
+// Where a pixel is on one of the material's textures. A mesh with no UVs takes the middle.
+fn uv_of(in: VertexOutput, map: u32) -> vec2f {
+    var both = vec4f(0.5);
 #ifdef VERTEX_UVS_A
-    return in.uv;
-#else
-    return vec2f(0.5);
+    both = vec4f(in.uv, both.zw);
 #endif
-}
-
-fn glow_uv(in: VertexOutput) -> vec2f {
 #ifdef VERTEX_UVS_B
-    return in.uv_b;
-#else
-    return vec2f(0.5);
+    both = vec4f(both.xy, in.uv_b);
 #endif
+    let transform = params.uv_transforms[map];
+    return vec2f(dot(transform.u, both), dot(transform.v, both)) + transform.offset;
 }
 
 fn model_color(in: VertexOutput) -> vec4f {
-    var color = params.color * textureSample(color_texture, color_sampler, color_uv(in));
+    var color = params.color * textureSample(color_texture, color_sampler, uv_of(in, 0u));
 #ifdef VERTEX_COLORS
     color *= in.color;
 #endif
@@ -53,20 +57,46 @@ fn fragment(in: VertexOutput) {
 
 #else
 
-fn lit(in: VertexOutput, point: ShadingPoint, surface: Surface, tag: u32) -> vec3f {
-    var unshadowed = 1.0;
+// How much of the sun gets past what casts shadows.
+fn unshadowed(in: VertexOutput, normal: vec3f) -> f32 {
 #ifdef HIGH_QUALITY
     let depth = (view.view_from_world * in.world_position).z;
-    unshadowed = fetch_directional_shadow(0u, in.world_position, surface.normal, depth, in.position.xy);
-    unshadowed = max(unshadowed, smoothstep(100.0, 140.0, -depth));
+    let mapped = fetch_directional_shadow(0u, in.world_position, normal, depth, in.position.xy);
+    return max(mapped, smoothstep(100.0, 140.0, -depth));
+#else
+    return 1.0;
 #endif
-    return shade(point, surface, tag, unshadowed, lamplight(point.position, surface.normal));
+}
+
+fn lit(in: VertexOutput, point: ShadingPoint, surface: Surface, tag: u32) -> vec3f {
+    return shade(point, surface, tag, unshadowed(in, surface.normal), lamplight(point.position, surface.normal));
+}
+
+// `side` is -1 where a two-sided face is seen from behind.
+fn lit_model(in: VertexOutput, point: ShadingPoint, color: vec3f, glow: vec3f, side: f32, tag: u32) -> vec3f {
+    let front = safe_normalize(in.world_normal);
+    let sunny = unshadowed(in, front * side);
+#ifdef HIGH_QUALITY
+    let texel = textureSample(normal_texture, normal_sampler, uv_of(in, 2u)).rgb * 2.0 - 1.0;
+    let normal = mapped_normal(front, point.position, uv_of(in, 2u), vec3f(texel.xy * params.normal_scale, texel.z));
+    let factors = textureSample(metallic_roughness_texture, metallic_roughness_sampler, uv_of(in, 3u));
+    let occlusion = mix(1.0, textureSample(occlusion_texture, occlusion_sampler, uv_of(in, 4u)).r, params.occlusion_strength);
+    let pbr = Pbr(color, glow, normal * side, params.metallic * factors.b, params.roughness * factors.g, occlusion);
+    var surface = pbr_surface(point, pbr, sunny);
+#else
+    var surface = Surface(color, glow, front * side, 1.0 - params.roughness);
+#endif
+    if params.lit == 0.0 {
+        surface = Surface(vec3f(0.0), color + glow, surface.normal, 0.0);
+    }
+    return shade(point, surface, tag, sunny, lamplight(point.position, surface.normal));
 }
 
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let point = locate(in.world_position.xyz, get_world_from_local(in.instance_index)[3].xyz);
-    let normal = safe_normalize(in.world_normal) * select(-1.0, 1.0, is_front);
+    let side = select(-1.0, 1.0, is_front);
+    let normal = safe_normalize(in.world_normal) * side;
     let tag = get_tag(in.instance_index);
     var color = vec4f(1.0);
 #ifdef VERTEX_COLORED
@@ -85,12 +115,10 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     color = ring_color(point, in.color);
 #endif
 #ifdef MODEL
-    let tint = mix(vec3f(1.0), team_color(tag), params.team);
-    let own = model_color(in) * vec4f(tint, 1.0);
-    let glow = params.glow * tint * textureSample(glow_texture, glow_sampler, glow_uv(in)).rgb;
-    let gloss = (1.0 - params.roughness) * params.lit;
-    let surface = Surface(own.rgb * params.lit, glow + own.rgb * (1.0 - params.lit), normal, gloss);
-    color = vec4f(lit(in, point, surface, tag), select(1.0, own.a, params.cutoff < 0.0));
+    let team = mix(vec3f(1.0), team_color(tag), params.team);
+    let own = model_color(in) * vec4f(team, 1.0);
+    let glow = params.glow * team * textureSample(glow_texture, glow_sampler, uv_of(in, 1u)).rgb;
+    color = vec4f(lit_model(in, point, own.rgb, glow, side, tag), select(1.0, own.a, params.cutoff < 0.0));
 #ifdef MAY_DISCARD
     if own.a < params.cutoff {
         discard;

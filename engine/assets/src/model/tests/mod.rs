@@ -151,6 +151,6 @@ fn assert_is_red_square(model: Result<Model>) {
     let model = model.unwrap();
     assert_eq!((bounds(&model), area(&model)), ([[0.0; 3], [2.0, 2.0, 0.0]], [0.0, 0.0, 4.0]));
     assert!(model.primitives[0].normals.iter().all(|normal| normal.abs_diff_eq(Vec3::Z, 0.02)));
-    let texture = model.materials[model.primitives[0].material].color_texture.unwrap();
+    let texture = model.materials[model.primitives[0].material].color_map.unwrap().texture;
     assert_eq!(model.decode_textures(None).unwrap()[texture][(0, 0)], Rgba([255, 0, 0, 255]));
 }

@@ -4,7 +4,7 @@ use glam::{Vec4, vec2};
 
 use super::*;
 use crate::Alpha;
-use crate::model::{AlphaMode, Interpolation, Link, Texture, Topology, Wrap, model_links};
+use crate::model::{AlphaMode, Interpolation, Link, Texture, TextureMap, Topology, Wrap, model_outline};
 
 #[test]
 fn what_is_not_drawn_or_is_only_spelled_otherwise_changes_nothing() {
@@ -43,8 +43,8 @@ fn a_text_file_may_have_a_byte_order_mark_and_names_only_the_files_that_it_uses(
         "/images": [{ "uri": "used.png" }, { "uri": "unused.png" }],
     }));
     let text = format!("\u{feff}{}", file.json);
-    let link = |uri: &str, is_texture| Link { uri: uri.into(), is_texture };
-    assert_eq!(model_links(text.as_bytes()).unwrap(), [link("a%20b.bin", false), link("used.png", true)]);
+    let link = |uri: &str, is_texture| Link { uri: uri.into(), is_texture, is_optional: false };
+    assert_eq!(model_outline(text.as_bytes()).unwrap().links, [link("a%20b.bin", false), link("used.png", true)]);
     let image = File::square().read().unwrap().images[0].clone();
     let open = |uri: &str| Some(if uri == "used.png" { image.clone() } else { file.buffer.clone().into() });
     assert_is_red_square(read_model(text.as_bytes(), open));
@@ -96,6 +96,42 @@ fn strips_and_loops_become_lists() {
 }
 
 #[test]
+fn a_material_has_its_metalness_and_its_maps() {
+    let model = File::square().with(json!({
+        "/materials/0/pbrMetallicRoughness/metallicFactor": 0.25,
+        "/materials/0/pbrMetallicRoughness/metallicRoughnessTexture": { "index": 0 },
+        "/materials/0/normalTexture": { "index": 0, "texCoord": 3, "scale": 2 },
+        "/materials/0/occlusionTexture": { "index": 0, "strength": 0.5 },
+    }));
+    let model = model.read().unwrap();
+    let it = &model.materials[0];
+    assert_eq!((it.metallic, it.normal_scale, it.occlusion_strength), (0.25, 2.0, 0.5));
+    let maps = [it.metallic_roughness_map, it.normal_map, it.occlusion_map].map(|map| map.unwrap().uv_set);
+    assert_eq!((maps, model.images.len()), ([0, 1, 0], 1));
+    assert!(matches!(model.decode_data_textures()[..], [Some(_)]));
+}
+
+#[test]
+fn a_map_that_cannot_be_read_is_left_out() {
+    let normal = |texture: Json, image: Json| {
+        let images = json!([{ "uri": picture(ImageFormat::Png) }, image]);
+        json!({ "/materials/0/normalTexture": { "index": 1 }, "/textures": [{ "source": 0 }, texture], "/images": images })
+    };
+    for edits in [
+        normal(json!({ "source": 1 }), json!({ "bufferView": 0 })),
+        normal(json!({ "source": 1 }), json!({ "uri": "missing.png" })),
+        normal(json!({ "source": 7 }), json!({})),
+        normal(json!({ "extensions": { "KHR_texture_basisu": { "source": 1 } } }), json!({})),
+        json!({ "/materials/0/normalTexture": "flat" }),
+    ] {
+        let file = File::square().with(edits.clone());
+        assert!(model_outline(&file.glb()).unwrap().links.iter().all(|link| link.is_optional), "{edits}");
+        assert!(file.read().unwrap().decode_data_textures().iter().all(Option::is_none), "{edits}");
+        assert_is_red_square(file.read());
+    }
+}
+
+#[test]
 fn each_texture_has_its_own_uv_map_transform_and_sampler() {
     let mut file = File::square();
     let second = file.floats("VEC2", &[1.0, 0.0].repeat(4));
@@ -109,10 +145,11 @@ fn each_texture_has_its_own_uv_map_transform_and_sampler() {
         "/samplers": [{ "magFilter": 9728, "minFilter": 9729, "wrapS": 33_071, "wrapT": 33_648 }],
     }));
     let model = model.read().unwrap();
-    assert_eq!(
-        (model.primitives[0].color_uvs[0].round(), model.primitives[0].emissive_uvs[2]),
-        (vec2(0.0, 2.0), vec2(1.0, 1.0))
-    );
+    let uv = |map: Option<TextureMap>, vertex: usize| {
+        map.unwrap().transform.transform_point2(model.primitives[0].uvs[map.unwrap().uv_set][vertex]).round()
+    };
+    let material = &model.materials[0];
+    assert_eq!((uv(material.color_map, 0), uv(material.emissive_map, 2)), (vec2(0.0, 2.0), vec2(1.0, 1.0)));
     let plain =
         Texture { image: 0, alpha: Alpha::Ignored, wrap: [Wrap::Repeat; 2], is_pixelated: false, has_mipmaps: true };
     let sampled = Texture {
