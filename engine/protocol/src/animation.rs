@@ -27,9 +27,11 @@ pub enum ClipEnd {
     Return,
 }
 
-/// How a clip is played. Only the window knows how long the clip is.
+/// A clip that is being played. Only the window knows how long it is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Playback {
+    /// Which of the model's it is.
+    pub clip: ClipId,
     /// The tick from which it has played at this speed.
     pub since: u64,
     /// How many of its seconds had been played by then.
@@ -69,7 +71,7 @@ mod tests {
     #[test]
     fn a_clip_loops_holds_or_ends_in_either_direction() {
         let positions = |end, speed| {
-            let playback = Playback { since: 60, played: 0.0, speed, blend: 0.0, end };
+            let playback = Playback { clip: ClipId::of("walk"), since: 60, played: 0.0, speed, blend: 0.0, end };
             [1.0, 1.25, 2.25].map(|time| playback.position(time, 2.0))
         };
         assert_eq!(positions(ClipEnd::Loop, 2.0), [Some(0.0), Some(0.5), Some(0.5)]);

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{Color, EntityId, Id};
 
-use crate::{ClipId, Drawing, MapRequest, Mark, Playback, PlayerId, Widget};
+use crate::{Drawing, MapRequest, Mark, Playback, PlayerId, Widget};
 
 /// The kinds of definition that can be spawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -56,11 +56,18 @@ pub struct View {
     pub galaxy: Option<Id>,
     /// Where the match is along the track that it rides.
     pub ride: Option<RideView>,
+    /// The clips that scripts have models play, in order of entity.
+    pub animations: Vec<(EntityId, Playback)>,
     /// Each `effect` that an entity gives off, in order of entity.
     pub effects: Vec<(EntityId, Id)>,
 }
 
 impl View {
+    /// The clip that a script has an entity's model play.
+    pub fn animation(&self, id: EntityId) -> Option<Playback> {
+        self.animations.binary_search_by_key(&id, |&(entity, _)| entity).ok().map(|index| self.animations[index].1)
+    }
+
     /// The entity with this id, unless it is dead or dormant.
     pub fn entity(&self, id: EntityId) -> Option<&EntityView> {
         self.entities.binary_search_by_key(&id, |entity| entity.id).ok().map(|index| &self.entities[index])
@@ -123,8 +130,6 @@ pub struct EntityView {
     pub hook: Option<Vec3>,
     /// The name of the pose that it holds.
     pub pose: Option<Id>,
-    /// The clip that a script has its model play.
-    pub animation: Option<(ClipId, Playback)>,
     /// Multiplies its colors.
     pub tint: Option<Color>,
     /// Whether it is drawn.
@@ -162,7 +167,6 @@ impl EntityView {
             secondary_cooling: 0.0,
             hook: None,
             pose: None,
-            animation: None,
             tint: None,
             is_visible: true,
             is_down: false,
@@ -242,7 +246,7 @@ pub enum Cue {
     /// Something died, and is in no later view.
     Died {
         /// It, as it last was.
-        entity: EntityView,
+        entity: Box<EntityView>,
         /// Who did it.
         by: Option<EntityId>,
     },

@@ -75,6 +75,7 @@ pub fn draw(
     let distance = |entity: &EntityView| entity.position.distance(eye);
     let is_contact = |entity: &&EntityView| match entity.kind {
         _ if body.is_some_and(|it| it.id == entity.id) || aim_assist.is_some_and(|it| it.id == entity.id) => false,
+        _ if !entity.is_visible => false,
         EntityKind::Vehicle if entity.team.is_none() || (entity.grounded && entity.pilot.is_none()) => false,
         EntityKind::Vehicle => !is_on_foot || (is_hostile(entity) && distance(entity) < WALKERS_SKY),
         EntityKind::Character => {

@@ -64,10 +64,10 @@ impl Marks {
                 let color = if shielded { ACCENT } else { GOLD };
                 self.given.insert(0, Given { victim: entity, place, amount, color, is_kill: false, strength: 1.0 });
             }
-            Cue::Died { entity: sim_entity, by: Some(by) } if is_me(by) => {
+            Cue::Died { entity: ref sim_entity, by: Some(by) } if is_me(by) => {
                 if let Some(given) = self.given.iter_mut().find(|given| given.victim == sim_entity.id) {
                     (given.place, given.is_kill) =
-                        (bounds(match_view, &sim_entity).0, sim_entity.kind != EntityKind::Prop);
+                        (bounds(match_view, sim_entity).0, sim_entity.kind != EntityKind::Prop);
                 }
             }
             _ => {}

@@ -5,6 +5,7 @@ mod contacts;
 mod crosshair;
 mod hints;
 mod hits;
+mod labels;
 mod miniature;
 mod overheads;
 mod projector;
@@ -36,7 +37,8 @@ pub fn plugin(app: &mut App) {
     let has_no_modal = |player_view: Res<LocalPlayerView>| !player_view.has_modal();
     // What comes first has the first claim to room for its captions.
     let arrows = arrows::draw.run_if(is_whole());
-    let pinned = (projector::focus, contacts::bracket, arrows, overheads::draw, contacts::draw, hits::draw);
+    let pinned =
+        (projector::focus, contacts::bracket, arrows, overheads::draw, contacts::draw, labels::draw, hits::draw);
     let fixed = (status::draw, status::name_watched, hints::draw).chain().run_if(is_whole());
     let in_world = (pinned.chain(), crosshair::draw, fixed).chain().in_set(WorldHud).run_if(has_no_modal);
     let parts = (in_world, (script_widgets::draw, speeds::draw).chain().run_if(is_whole()));

@@ -67,7 +67,7 @@ fn noted<'a>(match_view: &'a MatchView, rig: &Rig, projector: &Projector) -> Vec
         let is_active =
             entity.kind == EntityKind::Character || (entity.kind == EntityKind::Vehicle && !entity.grounded);
         let is_notable = is_active || entity.health[0] < entity.health[1] || rig.target == Some(entity.id);
-        Some(entity.id) != own && entity.aboard.is_none() && is_notable && distance(entity) < REACH
+        entity.is_visible && Some(entity.id) != own && entity.aboard.is_none() && is_notable && distance(entity) < REACH
     };
     let entities = match_view.current.entities.iter().filter(is_of_note);
     let mut noted: Vec<_> =

@@ -240,6 +240,7 @@ fn observe(
         return *player_view = default();
     }
     let (player, setup) = (sim.player(ME), sim.setup());
+    match_view.drawings.clone_from(&player.drawings);
     (match_view.player, match_view.mode) = (player.entity, Some(setup.mode));
     let team = match_view.steered().map_or(player_view.team, |body| body.team);
     *player_view =

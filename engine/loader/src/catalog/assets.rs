@@ -45,6 +45,12 @@ impl Catalog {
         self.files.media(at.file)?.size
     }
 
+    /// The names of a model's clips, without reading its file.
+    pub fn clip_names(&self, reference: &str) -> Option<&[String]> {
+        let at = self.assets.replacements.follow(&self.build, Located::find(&self.build, reference)?);
+        Some(&self.files.media(at.file)?.clips)
+    }
+
     /// Whether a whole reference means an image, without reading its file. A replay that lacks the file goes by its
     /// name, so that its scripts run as they did.
     pub fn is_image(&self, reference: &str) -> bool {

@@ -75,7 +75,7 @@ impl Files {
             match self.outcome(key).or_else(|| earlier.iter().find_map(|catalog| catalog.files.outcome(key))).cloned() {
                 Some(outcome) => self.insert(key, outcome),
                 None if is_known_sound(pack, file, purpose) => {
-                    let media = Media { format: AssetFormat::Ogg, links: Vec::new(), size: None };
+                    let media = Media { format: AssetFormat::Ogg, links: Vec::new(), clips: Vec::new(), size: None };
                     self.insert(key, Arc::new(Ok(Tried::Media(media))));
                 }
                 None => drop(untried.insert(key, file)),

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_assets::AssetError;
 use starloom_content::{AssetClass, Build};
-use starloom_pack::{Diagnostic, Hash};
+use starloom_pack::{Diagnostic, Hash, Severity};
 
 use super::replace::{Replacements, Substitute};
 use super::{Files, Located};
@@ -65,14 +65,14 @@ pub(super) fn check(
     outcomes.into_iter().collect()
 }
 
-/// The files that a model names and that exist, each with whether it is a texture.
+/// The files that a model names and that exist, each with whether it is a texture that it cannot do without.
 pub(super) fn parts<'a>(
     build: &'a Build,
     files: &Files,
     model: Located<'a>,
 ) -> impl Iterator<Item = (Located<'a>, bool)> {
     let links = files.media(model.file).into_iter().flat_map(|media| &media.links);
-    links.filter_map(move |link| Some((model.beside(build, &link.uri).ok()?, link.is_texture)))
+    links.filter_map(move |link| Some((model.beside(build, &link.uri).ok()?, link.is_texture && !link.is_optional)))
 }
 
 /// A model's external buffers, if all are there. Reports what is amiss with any file that it names.
@@ -90,6 +90,8 @@ fn buffers<'a>(
             Ok(_) => None,
             Err(why) => Some(pack.not_found(&link.uri, why)),
         };
+        let severity = if link.is_optional { Severity::Warning } else { Severity::Error };
+        let problem = problem.map(|problem| Diagnostic { severity, ..problem });
         let spelling = || {
             pack.find_beside(model.file.path(), &link.uri)
                 .ok()?

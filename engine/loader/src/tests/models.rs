@@ -46,6 +46,20 @@ fn load_model(model: &Json, replaced: Option<(&str, &[u8])>) -> Loaded {
 }
 
 #[test]
+fn a_normal_map_counts_in_the_hash_and_a_missing_one_only_warns() {
+    let mut model = triangle();
+    model["materials"][0] = json!({ "normalTexture": { "index": 0 } });
+    let hash = |replaced: Option<(&str, &[u8])>| {
+        load_model(&model, replaced).catalog.asset_hash("a:assets/models/m.gltf").unwrap()
+    };
+    assert_ne!(hash(None), hash(Some(("textures/old paint.png", &png(2)))));
+    model["images"][0]["uri"] = "gone.png".into();
+    let loaded = load_model(&model, None);
+    assert_eq!(loaded.errors().count(), 0);
+    assert!(loaded.diagnostics.iter().any(|it| it.message.contains("gone.png")), "{:?}", loaded.diagnostics);
+}
+
+#[test]
 fn a_models_files_are_found_beside_it_and_count_in_its_hash() {
     let [plain, repainted] =
         [None, Some(("textures/old paint.png", &png(2)[..]))].map(|replaced| load_model(&triangle(), replaced));

@@ -1,7 +1,7 @@
 //! Validates files by decoding them, with the libraries that the window uses, so that none can stop the game later.
 
 use rustc_hash::FxHashMap;
-use starloom_assets::model::{Link, model_links, read_model};
+use starloom_assets::model::{Link, Outline, model_outline, read_model};
 use starloom_assets::{AssetError, AssetFormat, check_image, check_sound, guarded};
 use starloom_content::AssetClass;
 use starloom_pack::File;
@@ -11,6 +11,8 @@ pub(crate) struct Media {
     pub format: AssetFormat,
     /// The other files that a model needs: its buffers in order, and then its textures.
     pub links: Vec<Link>,
+    /// The names of a model's clips.
+    pub clips: Vec<String>,
     /// The width and height of an image.
     pub size: Option<[u32; 2]>,
 }
@@ -28,17 +30,17 @@ pub(crate) fn media(bytes: &[u8]) -> Result<Media, AssetError> {
     let decode = || match format {
         AssetFormat::Png | AssetFormat::Jpeg | AssetFormat::WebP => {
             size = Some(check_image(bytes)?.into());
-            Ok(Vec::new())
+            Ok(Outline::default())
         }
-        AssetFormat::Gltf | AssetFormat::Glb => model_links(bytes),
+        AssetFormat::Gltf | AssetFormat::Glb => model_outline(bytes),
         AssetFormat::Ogg | AssetFormat::Wav | AssetFormat::Mp3 | AssetFormat::Flac => {
-            check_sound(bytes.into()).map(|()| Vec::new())
+            check_sound(bytes.into()).map(|()| Outline::default())
         }
-        AssetFormat::Font => font(bytes).map(|()| Vec::new()),
+        AssetFormat::Font => font(bytes).map(|()| Outline::default()),
         AssetFormat::Other => Err(AssetError::unknown_format(bytes)),
     };
-    let links = guarded(decode)?;
-    Ok(Media { format, links, size })
+    let Outline { links, clips } = guarded(decode)?;
+    Ok(Media { format, links, clips, size })
 }
 
 /// Tries a model's data, given the file of each buffer among its `links`. A texture's file is tried by itself.

@@ -66,8 +66,8 @@ impl Clips {
 
     /// The clip that a script has asked for, the second of it that shows, and its blend, unless it is over.
     fn scripted(&self, state: &AnimationState, time: f64) -> Option<(AnimationNodeIndex, f32, Duration)> {
-        let (id, playback) = state.scripted?;
-        let &(node, length) = self.by_name.get(&id)?;
+        let playback = state.scripted?;
+        let &(node, length) = self.by_name.get(&playback.clip)?;
         // At its very end, Bevy would wrap it round to its start.
         let position = playback.position(time, length)?.min(length.next_down()).max(0.0);
         Some((node, position, Duration::try_from_secs_f32(playback.blend).unwrap_or(BLEND)))

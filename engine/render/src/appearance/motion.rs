@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use bevy::prelude::*;
 use starloom_kinds::{Motion, Part};
-use starloom_protocol::{ClipId, Playback};
+use starloom_protocol::Playback;
 
 use super::pose::{Bends, PoseBlend};
 use crate::DrawStep;
@@ -40,7 +40,7 @@ pub struct AnimationState {
     pub fallen: f32,
     pub pose_blend: PoseBlend,
     /// The clip that a script has it play.
-    pub scripted: Option<(ClipId, Playback)>,
+    pub scripted: Option<Playback>,
     /// Seconds by which it waves out of step with others.
     pub lag: f64,
     /// Whether it is so far away that its LOD mesh will do.

@@ -1,4 +1,4 @@
-//! A definition's look as plain triangles, for pictures that are drawn outside the scene.
+//! A definition's appearance as plain triangles, for pictures that are drawn outside the scene.
 
 use std::sync::Arc;
 

@@ -269,7 +269,7 @@ fn pose(
         state.is_afar = sim_entity.pose.is_none()
             && range > DETAIL[quality_index] * frame_rate.lod_scale(Detail::Parts) * visual.size();
         state.recoil = (state.recoil - match_view.delta * 7.0).max(0.0);
-        state.scripted = sim_entity.animation;
+        state.scripted = match_view.current.animation(sim_entity.id);
         tint.set_if_neq(Tint::new(sim_entity.tint, 1.0));
         gait::stride(&mut state, &visual, seconds);
         if let Some(appearance) = &visual.appearance {

@@ -21,17 +21,17 @@ pub struct Layers {
 
 impl Layers {
     /// Shares the canvas among so many threads. They are its own, since a pool's may all be busy loading packs.
-    pub fn params(&self, canvas: &mut Canvas, threads: usize) {
-        let params = |mut strip: Canvas| {
+    pub fn paint(&self, canvas: &mut Canvas, threads: usize) {
+        let paint = |mut strip: Canvas| {
             self.meshes
                 .iter()
-                .for_each(|(mesh, texture, clip)| strip.params(mesh, texture, *clip, self.pixels_per_point))
+                .for_each(|(mesh, texture, clip)| strip.paint(mesh, texture, *clip, self.pixels_per_point))
         };
         std::thread::scope(|scope| {
             let mut strips = canvas.strips(threads);
             let own = strips.next();
-            strips.for_each(|strip| _ = scope.spawn(move || params(strip)));
-            own.map(params)
+            strips.for_each(|strip| _ = scope.spawn(move || paint(strip)));
+            own.map(paint)
         });
     }
 }

@@ -71,7 +71,7 @@ fn present(window: &RawHandleWrapper, jobs: &Receiver<Job>) -> Result {
         let mut pixels = surface.buffer_mut().map_err(refused)?;
         let mut canvas = Canvas::new(&mut pixels, size.x as usize).ok_or("the window has no pixels")?;
         scene.cover(&mut canvas)?;
-        interface.params(&mut canvas, painters);
+        interface.paint(&mut canvas, painters);
         pixels.present().map_err(refused)?;
         span.exit();
         due = (due + SHORTEST_FRAME).max(Instant::now());

@@ -107,7 +107,7 @@ fn send(
     let mut encoder = device.create_command_encoder(&default());
     let layout = TexelCopyBufferLayout { bytes_per_row: Some(bytes_per_row as u32), ..default() };
     encoder.copy_texture_to_buffer(texture.as_image_copy(), TexelCopyBufferInfo { buffer, layout }, texture.size());
-    queue.submit([encoder.variant()]);
+    queue.submit([encoder.finish()]);
     let scene = Scene { device: device.clone(), buffer: buffer.clone(), width, bytes_per_row };
     frame.presenter.show(scene, frame.interface, frame.window);
 }

@@ -100,7 +100,7 @@ fn the_dead_linger_and_the_removed_do_not() {
         let mut app = app();
         reload(&mut app, CONTENT);
         let entity = app.world_mut().resource_mut::<MatchView>().current.entities.pop().unwrap();
-        app.world_mut().write_message_batch(dies.then_some(CueMessage(Cue::Died { entity, by: None })));
+        app.world_mut().write_message_batch(dies.then_some(CueMessage(Cue::Died { entity: entity.into(), by: None })));
         for (seconds, expected) in visuals_after {
             app.world_mut().resource_mut::<MatchView>().delta = seconds;
             app.update();
@@ -214,7 +214,7 @@ fn rails_and_the_bodies_of_shots_come_and_go_and_leave_nothing() {
 fn a_planet_that_dies_leaves_rubble_for_a_while() {
     let mut app = with_knight();
     let entity = match_view(&mut app).current.entities.remove(0);
-    app.world_mut().write_message(CueMessage(Cue::Died { entity, by: None }));
+    app.world_mut().write_message(CueMessage(Cue::Died { entity: entity.into(), by: None }));
     let counts = [(); 6].map(|()| count::<Mesh3d>(&mut app));
     assert!(counts[0] > counts[4] + 50 && counts[4] == counts[5], "{counts:?}");
 }

@@ -87,8 +87,8 @@ fn a_scripted_clip_shows_the_frame_of_the_match_s_time() {
     app.add_plugins(bevy::animation::AnimationPlugin);
     let hand = wait_for(&mut app, |world| world.query::<&ModelRig>().single(world).ok()?.hand);
     let mut check = |end, time: f64, height: f32| {
-        let playback = Playback { since: 0, played: 0.0, speed: 1.0, blend: 0.0, end };
-        match_view(&mut app).current.entities[1].animation = Some((ClipId::of("wave"), playback));
+        let playback = Playback { clip: ClipId::of("wave"), since: 0, played: 0.0, speed: 1.0, blend: 0.0, end };
+        match_view(&mut app).current.animations = vec![(EntityId(2), playback)];
         match_view(&mut app).time = time;
         wait_for(&mut app, |world| ((world.get::<Transform>(hand)?.translation.y - height).abs() < 1e-3).then_some(()));
     };

@@ -21,6 +21,9 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
+    /// What [`warn`](Self::warn) costs a pack's budget.
+    pub const WARNING_STEPS: u64 = 50;
+
     /// The pack that the script runs as.
     pub fn pack(&self) -> Id {
         self.vm.pack
@@ -61,7 +64,7 @@ impl Call<'_> {
 
     /// Warns, once, at the calling line. What follows a semicolon in the message is its help.
     pub fn warn(&self, code: Code, message: impl FnOnce() -> String) {
-        self.bill(50);
+        self.bill(Self::WARNING_STEPS);
         self.shared.warn(self.vm, code, message);
     }
 

@@ -41,6 +41,12 @@ fn reloaded(sim: &mut Sim) -> Sim {
     Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap()
 }
 
+fn view_after_load(sim: &mut Sim) -> View {
+    let mut view = View::default();
+    reloaded(sim).view(&mut view);
+    view
+}
+
 fn shapes(sim: &Sim, player: u8) -> Vec<Shape> {
     sim.player(PlayerId(player)).drawings.iter().flat_map(|drawing| drawing.shapes.clone()).collect()
 }
@@ -62,7 +68,7 @@ fn a_clip_restarts_unless_it_is_looping() {
     let mut play = |id: u64, arguments: &str| {
         run(&mut sim, 1.0);
         tell(&mut sim, &format!("e({id}):animate({arguments})")).unwrap();
-        entity(&reloaded(&mut sim), id).animation.map(|(clip, playback)| (clip, playback.end, playback.played))
+        view_after_load(&mut sim).animation(EntityId(id)).map(|it| (it.clip, it.end, it.played))
     };
     let open = ClipId::of("OPEN");
     assert_eq!(play(1, "'open'"), Some((open, ClipEnd::Return, 0.0)));
@@ -86,9 +92,7 @@ fn an_effect_stays_under_its_key_until_it_or_its_entity_goes() {
     let mut sim = scene();
     let mut effects = |code: &str| {
         tell(&mut sim, code).unwrap();
-        let mut view = View::default();
-        reloaded(&mut sim).view(&mut view);
-        view.effects.iter().map(|(entity, _)| entity.0).collect::<Vec<_>>()
+        view_after_load(&mut sim).effects.iter().map(|(entity, _)| entity.0).collect::<Vec<_>>()
     };
     assert_eq!(effects("e(2):effect('a', 'fire') e(1):effect('a', 'fire') e(1):effect('b', 'fire')"), [1, 1, 2]);
     assert_eq!(effects("e(1):effect('a', 'fire') e(1):effect('b', nil)"), [1, 2]);

@@ -18,14 +18,19 @@ const MAX_SPEED: f32 = 1000.0;
 
 #[derive(Component, Serialize, Deserialize)]
 struct Animation {
-    clip: String,
+    /// For the inspector, since the playback has only its hash.
+    name: String,
     playback: Playback,
 }
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Animation>("animation");
-    sim.entity_view(|_, entity, view| {
-        view.animation = entity.get::<Animation>().map(|it| (ClipId::of(&it.clip), it.playback));
+    sim.match_view(|world, view| {
+        view.animations.clear();
+        if let Some(mut query) = world.try_query::<(&Identity, &Animation)>() {
+            view.animations.extend(query.iter(world).map(|(identity, animation)| (identity.id, animation.playback)));
+            view.animations.sort_unstable_by_key(|&(entity, _)| entity);
+        }
     });
     sim.api.section("Showing and sounding");
     sim.api.entity_method(
@@ -55,14 +60,15 @@ fn animate(world: &mut ScriptHost, call: &Call, id: EntityId, (clip, options): (
     let since = world.resource::<Match>().tick;
     let played = match world.component::<Animation>(id) {
         Some(old)
-            if (old.playback.end, end) == (ClipEnd::Loop, ClipEnd::Loop) && old.clip.eq_ignore_ascii_case(&clip) =>
+            if (old.playback.end, end) == (ClipEnd::Loop, ClipEnd::Loop) && old.name.eq_ignore_ascii_case(&clip) =>
         {
             old.playback.played_at(since as f64 / f64::from(TICKS_PER_SECOND))
         }
         _ => 0.0,
     };
     check_clip(world, call, id, &clip);
-    world.set_component(id, Some(Animation { clip, playback: Playback { since, played, speed, blend, end } }));
+    let playback = Playback { clip: ClipId::of(&clip), since, played, speed, blend, end };
+    world.set_component(id, Some(Animation { name: clip, playback }));
     Ok(())
 }
 

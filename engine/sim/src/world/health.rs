@@ -101,7 +101,7 @@ fn kill_alone(world: &mut World, victim: EntityView, damage: Damage) {
     let (center, up) = world.component::<Body>(victim.id).map(|body| (body.center(), body.up())).unwrap_or_default();
     let catalog = world.resource::<Content>().catalog.clone();
     let mut cues = world.resource_mut::<Cues>();
-    cues.push(Cue::Died { entity: victim, by: damage.by });
+    cues.push(Cue::Died { entity: victim.into(), by: damage.by });
     cues.effect(&catalog, effect, center, up, victim.team);
     if let Some(health) = world.component_mut::<Health>(victim.id) {
         (health.health, health.shield) = (0.0, 0.0);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
+use starloom_protocol::Drawing;
 use starloom_script::{Call, Data};
 
 use super::lifecycle::Spawn;
@@ -24,6 +25,7 @@ use crate::{Command, EntityKind, Map, MapRequest, Mark, PlayerId, Widget, is_in_
 pub struct Screen {
     pub hud: Shown<Widget>,
     pub marks: Shown<Mark>,
+    pub drawings: Shown<Drawing>,
 }
 
 /// Keys come and go by the thousand, so they are not interned.
@@ -33,7 +35,9 @@ impl Screen {
     /// The bytes that each widget and mark takes, with its pack.
     pub fn memory(&self) -> impl Iterator<Item = (Id, usize)> {
         let hud = self.hud.iter().map(|(&pack, all)| (pack, all.values().map(|it| it.size().memory()).sum()));
-        hud.chain(self.marks.iter().map(|(&pack, all)| (pack, all.values().map(|it| it.size().memory()).sum())))
+        let drawings = self.drawings.iter().map(|(&pack, all)| (pack, all.values().map(|it| it.size().memory()).sum()));
+        hud.chain(drawings)
+            .chain(self.marks.iter().map(|(&pack, all)| (pack, all.values().map(|it| it.size().memory()).sum())))
     }
 }
 
@@ -74,6 +78,7 @@ pub fn register(sim: &mut SimBuilder) {
         for screen in world.resource_mut::<Players>().screens() {
             rename_packs(catalog, &mut screen.hud);
             rename_packs(catalog, &mut screen.marks);
+            rename_packs(catalog, &mut screen.drawings);
         }
     });
     sim.on_load(|world| {

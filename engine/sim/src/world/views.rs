@@ -77,12 +77,15 @@ pub fn player(world: &World, player: PlayerId) -> PlayerView {
     let screens = || std::iter::once(&players.shared).chain(seat.map(|seat| &seat.screen));
     let hud = visible(catalog, screens().map(|screen| &screen.hud));
     let marks = visible(catalog, screens().map(|screen| &screen.marks));
+    let drawings = visible(catalog, screens().map(|screen| &screen.drawings));
+    let tick = world.resource::<Match>().tick;
     let mut view = PlayerView {
         entity,
         watching: seat.and_then(|seat| seat.watching).filter(is_living),
 
         hud: hud.into_iter().map(|((pack, key), widget)| (format!("{pack}:{key}"), widget.clone())).collect(),
         marks: marks.into_values().cloned().collect(),
+        drawings: drawings.into_values().filter(|drawing| !drawing.has_ended(tick)).cloned().collect(),
         map: seat.map(|seat| seat.map).unwrap_or_default(),
         ..PlayerView::default()
     };

@@ -53,5 +53,5 @@ fn draco_is_decoded() {
 #[test]
 fn meshopt_is_decoded_and_its_fallback_is_not_needed() {
     assert_is_red_square(meshopt().read());
-    assert_eq!(crate::model::model_links(&meshopt().glb()), Ok(Vec::new()));
+    assert_eq!(crate::model::model_outline(&meshopt().glb()).unwrap().links, []);
 }
