@@ -1,7 +1,7 @@
 //! Round shadows under entities, where there are no shadow maps.
 
 use bevy::prelude::*;
-use starloom_sim::Surface;
+use starloom_physics::Surface;
 
 use crate::entities::EntityVisual;
 use crate::flat_mesh::SpriteMesh;

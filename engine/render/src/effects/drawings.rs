@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
+use starloom_physics::Surface;
 use starloom_protocol::{ArrowTarget, ShapeKind};
-use starloom_sim::Surface;
 
 use super::{Billboards, RibbonPoint, THINNEST};
 use crate::atlas::SpriteAtlas;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use starloom_kinds::Planet;
-use starloom_sim::Surface;
+use starloom_physics::Surface;
 
 use super::patch::Patch;
 use crate::color::linear;

@@ -16,7 +16,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_kinds::{EntityId, Planet};
-use starloom_sim::Surface;
+use starloom_physics::Surface;
 
 use self::patch::Patch;
 pub use self::patch::triangles;

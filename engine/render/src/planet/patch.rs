@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use bevy::prelude::*;
-use starloom_sim::Surface;
+use starloom_physics::Surface;
 
 /// Facets along a patch's edge.
 const SEGMENTS: usize = 16;

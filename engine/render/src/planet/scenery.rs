@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
-use starloom_sim::Scenery;
+use starloom_physics::Scenery;
 
 use super::patch::{FACES, Patch};
 use super::{DrawnPlanet, Planets};

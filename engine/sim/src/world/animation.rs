@@ -3,6 +3,7 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::EntityId;
+use starloom_pack::Code;
 use starloom_protocol::{ClipEnd, ClipId, Playback, TICKS_PER_SECOND};
 use starloom_script::{Call, Data, Options};
 
@@ -81,10 +82,10 @@ fn check_clip(world: &World, call: &Call, id: EntityId, clip: &str) {
         Some(Definition::Planet(_)) | None => None,
     };
     let Some(model) = model else {
-        return call.warn("no-effect", || "this entity has no `model` to animate; `pose` moves parts".to_owned());
+        return call.warn(Code::NoEffect, || "this entity has no `model` to animate; `pose` moves parts".to_owned());
     };
     match world.resource::<Content>().catalog.clip_names(&model.0) {
-        Some(names) if !names.iter().any(|name| name.eq_ignore_ascii_case(clip)) => call.warn("no-effect", || {
+        Some(names) if !names.iter().any(|name| name.eq_ignore_ascii_case(clip)) => call.warn(Code::NoEffect, || {
             let help = match starloom_pack::nearest(clip, names) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None if names.is_empty() => "export it with its animations".to_owned(),
