@@ -1,6 +1,6 @@
 -- Generated from the engine's declarations. Do not edit.
 
---- A node of a behaviour tree.
+--- A node of a behavior tree.
 declare extern type Node with
 end
 
@@ -11,7 +11,7 @@ declare extern type Entity with
 	valid: boolean
 	--- This pack's own lasting state about it: a table of plain data. It goes after the `died` event.
 	memory: any
-	--- Its behaviour's params, then a subtree's, then its `behavior_params`. Read-only.
+	--- Its behavior's params, then a subtree's, then its `behavior_params`. Read-only.
 	params: any
 	--- Named values that all packs can read and assign. Tables are copied.
 	stats: { [string]: any }
@@ -27,11 +27,11 @@ declare extern type Entity with
 	function has_tag(self, tag: string): boolean
 	--- Takes it out of the match, with no `died` event.
 	function remove(self): ()
-	--- The foot of a character or prop; the centre of a vehicle or planet. Setting it teleports any but a planet.
+	--- The foot of a character or prop; the center of a vehicle or planet. Setting it teleports any but a planet.
 	position: vector
 	--- The middle of its body.
 	center: vector
-	--- Metres a second.
+	--- Meters a second.
 	velocity: vector
 	--- The way that it faces.
 	forward: vector
@@ -49,7 +49,7 @@ declare extern type Entity with
 	function push(self, impulse: vector): ()
 	--- The person who plays it.
 	player: number?
-	--- The behaviour that is playing it.
+	--- The behavior that is playing it.
 	behavior: string?
 	--- Gives it another tree, once the running script has returned. With nil it goes back to its definition's.
 	function set_behavior(self, id: string?, params: { [string]: any }?): ()
@@ -69,13 +69,13 @@ declare extern type Entity with
 	function damage(self, amount: number, attacker: Entity?): ()
 	--- Goes this way until the next think, at a fraction of top speed given by the length. A vehicle with no such order slows, and in a planet's zone sinks until it lands.
 	function move(self, direction: vector): ()
-	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many metres (default 1). An entity with no tree goes on until it is there.
+	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many meters (default 1). An entity with no tree goes on until it is there.
 	function move_to(self, target: Entity | vector, within: number?): boolean
 	--- The direction that `move_to` would take, with the distance that way as its length.
 	function course_to(self, target: Entity | vector): vector
 	--- Jumps, if it is on its feet.
 	function jump(self): ()
-	--- Boards a free vehicle within 3 metres of its hull that is not an enemy's, and says whether it did. From then on its orders fly the vehicle.
+	--- Boards a free vehicle within 3 meters of its hull that is not an enemy's, and says whether it did. From then on its orders fly the vehicle.
 	function board(self, vehicle: Entity): boolean
 	--- Steps out of a turret, or of a vehicle that has landed, and says whether it did.
 	function leave(self): boolean
@@ -95,19 +95,19 @@ declare extern type Entity with
 	secondary: string?
 	--- Selects one of its `secondaries`, by id or by place from 1, and says whether it has that one.
 	function select_secondary(self, which: number | string): boolean
+	--- In a mode with `controls.targeting`, the enemy that is marked for a character on foot.
+	target: Entity?
 	--- Aims at a target, and keeps its grappling hook out until the next think.
 	function grapple_at(self, target: Entity | vector): ()
 	--- Where its grappling hook has caught.
 	hook: vector?
-	--- In a mode with `controls.targeting`, the enemy that is marked for a character on foot.
-	target: Entity?
-	--- The straight distance from its centre to a target's.
+	--- The straight distance from its center to a target's.
 	function distance_to(self, target: Entity | vector): number
 	--- The nearest character or vehicle of another team, seen or not. Without `range`, however far. `kind` keeps to one of the two.
 	function nearest_enemy(self, range: number?, kind: string?): Entity?
 	--- The other characters, vehicles and props within range, nearest first.
 	function nearby(self, range: number, filter: Filter?): { Entity }
-	--- For a planet: the point on its ground in this direction from its centre, or `height` above that.
+	--- For a planet: the point on its ground in this direction from its center, or `height` above that.
 	function surface(self, direction: vector, height: number?): vector
 	--- Whether nothing but characters stands between its eyes and a target. `angle` is the whole width of its field of view, in degrees; by default it sees all round, however far.
 	function can_see(self, target: Entity | vector, view: { range: number?, angle: number? }?): boolean
@@ -125,9 +125,9 @@ declare extern type Entity with
 	down: boolean
 	--- Knocks a character over, for its `topple.seconds`.
 	function topple(self): ()
-	--- The living things of its `mounts`, by name.
+	--- The living entities of its `mounts`, by name.
 	function mounted(self): { [string]: Entity }
-	--- The living thing whose `mounts` it came with.
+	--- The living entity whose `mounts` it came with.
 	parent: Entity?
 	--- The characters, vehicles and loose props that touch its `trigger`, in spawn order.
 	function inside(self, filter: Filter?): { Entity }
@@ -168,9 +168,9 @@ declare extern type Game with
 	result: { winner: string? }?
 	--- Adds 1, or `amount`, to a total that `starloom balance` shows. Totals are no part of the match, and the first 256 names are kept.
 	function count(self, name: string, amount: number?): ()
-	--- The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.
+	--- The entity with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.
 	function placed(self, key: string): Entity?
-	--- The living things of the mode's `placed`, by key.
+	--- The living entities of the mode's `placed`, by key.
 	function all_placed(self): { [string]: Entity }
 	--- The people in the match. There are none when the AI has every seat.
 	function players(self): { number }
@@ -280,27 +280,6 @@ export type Station = { position: vector, forward: vector, up: vector, speed: nu
 --- Something has been spawned. `player` is who asked for it from the palette.
 export type SpawnedEvent = { entity: Entity, player: number? }
 
---- A weapon has fired a round.
-export type FiredEvent = { entity: Entity, weapon: string }
-
---- Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's.
-export type DamageEvent = { entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?, cancel: boolean? }
-
---- Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's.
-export type DiedEvent = { entity: Entity, killer: Entity?, team: string?, weapon: string?, cancel: boolean? }
-
---- A character has boarded a vehicle.
-export type BoardedEvent = { entity: Entity, vehicle: Entity }
-
---- A character is out of its vehicle.
-export type LeftEvent = { entity: Entity, vehicle: Entity }
-
---- A character, vehicle or loose prop has come into the `trigger` of a prop or vehicle.
-export type EnteredEvent = { entity: Entity, trigger: Entity }
-
---- It is out of that trigger again, and still alive.
-export type ExitedEvent = { entity: Entity, trigger: Entity }
-
 --- A person has joined the match, after `start`. Give them something to play with `game:control`.
 export type JoinedEvent = { player: number }
 
@@ -316,6 +295,27 @@ export type MapClickEvent = { player: number, spot: Spot?, secondary: boolean }
 --- A player now looks at the `galaxy`, at the `system` of `star`, or at no map.
 export type MapShownEvent = { player: number, map: string?, star: number? }
 
+--- A character has boarded a vehicle.
+export type BoardedEvent = { entity: Entity, vehicle: Entity }
+
+--- A character is out of its vehicle.
+export type LeftEvent = { entity: Entity, vehicle: Entity }
+
+--- A weapon has fired a round.
+export type FiredEvent = { entity: Entity, weapon: string }
+
+--- Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's.
+export type DamageEvent = { entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?, cancel: boolean? }
+
+--- Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's.
+export type DiedEvent = { entity: Entity, killer: Entity?, team: string?, weapon: string?, cancel: boolean? }
+
+--- A character, vehicle or loose prop has come into the `trigger` of a prop or vehicle.
+export type EnteredEvent = { entity: Entity, trigger: Entity }
+
+--- It is out of that trigger again, and still alive.
+export type ExitedEvent = { entity: Entity, trigger: Entity }
+
 --- Handlers, by event. A pack's own events are named `pack:name`.
 export type BeforeHandlers = {
 	damage: ((game: Game, event: DamageEvent) -> ())?,
@@ -326,18 +326,18 @@ export type BeforeHandlers = {
 --- Handlers, by event. A pack's own events are named `pack:name`.
 export type OnHandlers = {
 	spawned: ((game: Game, event: SpawnedEvent) -> ())?,
-	fired: ((game: Game, event: FiredEvent) -> ())?,
-	damage: ((game: Game, event: DamageEvent) -> ())?,
-	died: ((game: Game, event: DiedEvent) -> ())?,
-	boarded: ((game: Game, event: BoardedEvent) -> ())?,
-	left: ((game: Game, event: LeftEvent) -> ())?,
-	entered: ((game: Game, event: EnteredEvent) -> ())?,
-	exited: ((game: Game, event: ExitedEvent) -> ())?,
 	joined: ((game: Game, event: JoinedEvent) -> ())?,
 	action: ((game: Game, event: ActionEvent) -> ())?,
 	click: ((game: Game, event: ClickEvent) -> ())?,
 	map_click: ((game: Game, event: MapClickEvent) -> ())?,
 	map_shown: ((game: Game, event: MapShownEvent) -> ())?,
+	boarded: ((game: Game, event: BoardedEvent) -> ())?,
+	left: ((game: Game, event: LeftEvent) -> ())?,
+	fired: ((game: Game, event: FiredEvent) -> ())?,
+	damage: ((game: Game, event: DamageEvent) -> ())?,
+	died: ((game: Game, event: DiedEvent) -> ())?,
+	entered: ((game: Game, event: EnteredEvent) -> ())?,
+	exited: ((game: Game, event: ExitedEvent) -> ())?,
 	[string]: any,
 }
 
@@ -385,9 +385,9 @@ declare bt: {
 	wait: (node: { name: string?, seconds: number, [number]: Node }) -> Node,
 	--- Succeeds after an event whose `entity` is this agent, or that has none; with `anyone`, whoever it is about. `into` names a key of `agent.memory` to put the event in.
 	wait_for: (node: { name: string?, event: string, into: string?, anyone: boolean?, [number]: Node }) -> Node,
-	--- Another behaviour's tree, run as its own pack, with `params` laid over its own.
+	--- Another behavior's tree, run as its own pack, with `params` laid over its own.
 	subtree: (behavior: string, params: { [string]: any }?) -> Node,
-	--- In a behaviour that replaces a node of another, the node that it replaces.
+	--- In a behavior that replaces a node of another, the node that it replaces.
 	original: () -> Node,
 }
 

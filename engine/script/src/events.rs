@@ -1,5 +1,9 @@
-//! The engine's own events. They are listed here, below the simulation that sends them, so that loading a pack can
-//! already refuse a handler for an event that does not exist.
+//! The engine's own events.
+//!
+//! The simulation declares each beside the feature that sends it. Loading a pack must already refuse a handler for an
+//! event that does not exist, and the loader lies below the simulation, so the list comes here when the two are linked.
+
+use std::sync::LazyLock;
 
 /// An event that modes and rules can handle and trees can wait for.
 #[derive(Clone, Copy, Debug)]
@@ -14,90 +18,20 @@ pub struct Event {
     pub doc: &'static str,
 }
 
+/// Gives [`events`] those of a host's [`Api`](crate::Api). Register it with `inventory::submit!`.
+pub struct EventSource(pub fn() -> Vec<Event>);
+
+inventory::collect!(EventSource);
+
 /// Every event of the engine, in the order of the manual.
-pub const EVENTS: &[Event] = &[
-    Event {
-        name: "spawned",
-        fields: "entity: Entity, player: number?",
-        has_before: false,
-        doc: "Something has been spawned. `player` is who asked for it from the palette.",
-    },
-    Event {
-        name: "fired",
-        fields: "entity: Entity, weapon: string",
-        has_before: false,
-        doc: "A weapon has fired a round.",
-    },
-    Event {
-        name: "damage",
-        fields: "entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?",
-        has_before: true,
-        doc: "Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's.",
-    },
-    Event {
-        name: "died",
-        fields: "entity: Entity, killer: Entity?, team: string?, weapon: string?",
-        has_before: true,
-        doc: "Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's.",
-    },
-    Event {
-        name: "boarded",
-        fields: "entity: Entity, vehicle: Entity",
-        has_before: false,
-        doc: "A character has boarded a vehicle.",
-    },
-    Event {
-        name: "left",
-        fields: "entity: Entity, vehicle: Entity",
-        has_before: false,
-        doc: "A character is out of its vehicle.",
-    },
-    Event {
-        name: "entered",
-        fields: "entity: Entity, trigger: Entity",
-        has_before: false,
-        doc: "A character, vehicle or loose prop has come into the `trigger` of a prop or vehicle.",
-    },
-    Event {
-        name: "exited",
-        fields: "entity: Entity, trigger: Entity",
-        has_before: false,
-        doc: "It is out of that trigger again, and still alive.",
-    },
-    Event {
-        name: "joined",
-        fields: "player: number",
-        has_before: false,
-        doc: "A person has joined the match, after `start`. Give them something to play with `game:control`.",
-    },
-    Event {
-        name: "action",
-        fields: "player: number, action: string",
-        has_before: false,
-        doc: "A player has pressed one of the mode's `actions`.",
-    },
-    Event {
-        name: "click",
-        fields: "player: number, button: string",
-        has_before: false,
-        doc: "A player has clicked the HUD button with this `id`.",
-    },
-    Event {
-        name: "map_click",
-        fields: "player: number, spot: Spot?, secondary: boolean",
-        has_before: false,
-        doc: "A player has clicked on a map: on `spot`, or on nothing. `secondary` is the right button.",
-    },
-    Event {
-        name: "map_shown",
-        fields: "player: number, map: string?, star: number?",
-        has_before: false,
-        doc: "A player now looks at the `galaxy`, at the `system` of `star`, or at no map.",
-    },
-];
+pub fn events() -> &'static [Event] {
+    static EVENTS: LazyLock<Vec<Event>> =
+        LazyLock::new(|| inventory::iter::<EventSource>().flat_map(|source| source.0()).collect());
+    &EVENTS
+}
 
 pub(crate) fn find(name: &str) -> Option<&'static Event> {
-    EVENTS.iter().find(|event| event.name == name)
+    events().iter().find(|event| event.name == name)
 }
 
 /// Whether `name` has the form `pack:name`.

@@ -7,7 +7,7 @@ use starloom_kinds::Id;
 use starloom_pack::Diagnostic;
 
 use crate::sandbox::{Cause, Fault, Sandbox, advice, key_name, kind_of, return_line, split_file};
-use crate::{EVENTS, Sources, events};
+use crate::{Sources, events};
 
 #[derive(Default)]
 pub(crate) struct Handlers {
@@ -116,7 +116,7 @@ fn refusal(group: &str, name: &str) -> Option<String> {
         Some(_) => Some(format!("`{name}` cannot be changed or canceled; did you mean `on.{name}`?")),
         None => {
             let own = format!("a pack's own is written `[\"pack:{name}\"]`");
-            let advice = advice(name, EVENTS.iter().map(|event| event.name), &own);
+            let advice = advice(name, events().iter().map(|event| event.name), &own);
             Some(format!("there is no event `{name}`{advice}"))
         }
     }

@@ -31,7 +31,7 @@ pub use compile::lexer::{Lexer, Token};
 pub use compile::{Script, compile};
 pub use content::{Content, Revision, Sources};
 pub use data::Data;
-pub use events::{EVENTS, Event};
+pub use events::{Event, EventSource, events};
 pub use host::Host;
 pub use runtime::{
     Blackboard, Change, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, Reason, Traces, WhyNot,

@@ -10,21 +10,21 @@
 //! `history` keeps the recent past, for a designer to rewind, question and play again.
 
 mod api;
+mod billing;
 mod dispatch;
 mod galaxy_generator;
 mod history;
 mod lobby;
 mod mechanisms;
-mod overload;
 mod registry;
 mod save;
-mod sensed;
+mod sense_log;
 mod sim;
 mod space;
 mod sync_test;
-mod tally;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod world;
 
 pub use api::{ScriptHost, api};
@@ -34,7 +34,7 @@ pub use history::{
 };
 pub use lobby::{choose, default_answer, offers};
 pub use save::{PackDifference, PackStamp, Playback, Replay, Save, Summary, keep_save_key_in};
-pub use sensed::{Feel, Senses, Sight};
+pub use sense_log::{FeelerRay, Senses, SightCheck};
 pub use sim::Sim;
 pub use starloom_physics::{Hit, Scenery, Surface};
 pub use starloom_protocol::*;
@@ -42,7 +42,7 @@ pub use starloom_script::{
     Blackboard, Change, Costs, Decision, FieldView, NodeCost, NodeState, NodeView, PackCost, Reason, TreeView, WhyNot,
 };
 pub use sync_test::{Divergence, SyncTest};
-pub use tally::Tally;
+pub use totals::MatchTotals;
 pub use world::placed::Placing;
 
 /// Nothing may be put further from the origin than this, in meters.

@@ -10,32 +10,36 @@ use starloom_kinds::{EntityId, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::{Code, Diagnostic, Error};
 use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
+use tracing::debug_span;
 
 use crate::history::{History, Input};
-use crate::registry::SimBuilder;
+use crate::registry::{SimBuilder, Step, TickSchedule};
 use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
 use crate::world::{self, Content, Cues, Lookup, Match, lifecycle, placed, players, reload, views};
-use crate::{Command, Cue, EntityView, Hit, Outcome, PlayerId, PlayerView, Report, ScriptHost, Setup, Tally, View};
+use crate::{
+    Command, Cue, EntityView, Hit, MatchTotals, Outcome, PlayerId, PlayerView, Report, ScriptHost, Setup, View,
+};
 
-/// A match: its world, and the scripts that run it.
+/// A match: its world, and the scripts that run it. It stays on the thread that made it, and shares nothing that can
+/// change with any other match.
 pub struct Sim {
     /// Shared with the scripts' bindings. No borrow of it is held across a call into Lua.
     pub(crate) host: Rc<RefCell<ScriptHost>>,
     pub(crate) scripts: Scripts,
-    pub(crate) tally: Tally,
+    pub(crate) totals: MatchTotals,
     pub(crate) recording: Option<Replay>,
     pub(crate) history: Option<Box<History>>,
     /// What agents decided in the last tick, if they are traced.
     pub(crate) decided: Vec<Decision>,
     /// Whether it is just as its setup made it, with no tick, command or reload since.
     pub(crate) is_untouched: bool,
-    /// The calls that ran out of time in the last tick. They are the one thing that the clock decides.
+    /// The calls that ran out of time in the last tick. The clock decides nothing else.
     pub(crate) stops: Vec<Stop>,
     /// Problems with what scripts keep in memory, so that each is reported once.
     unsaveable: Vec<Diagnostic>,
     pub(crate) reports: Vec<Report>,
-    schedule: Schedule,
+    schedule: TickSchedule,
 }
 
 impl Sim {
@@ -44,6 +48,16 @@ impl Sim {
         let mut sim = Self::unstarted(catalog, setup)?;
         sim.start();
         Ok(sim)
+    }
+
+    /// Starts another match in this one's place, under the newest packs. History, if it is kept, begins again, and a
+    /// recording ends unfinished. After an error the old match goes on.
+    pub fn reset(&mut self, setup: Setup) -> Result<(), Error> {
+        let catalog = self.history.as_ref().map_or_else(|| self.catalog(), |history| history.today.clone());
+        if std::mem::replace(self, Self::new(catalog, setup)?).history.is_some() {
+            self.keep_history();
+        }
+        Ok(())
     }
 
     pub(crate) fn unstarted(catalog: Arc<Catalog>, mut setup: Setup) -> Result<Self, Error> {
@@ -61,11 +75,11 @@ impl Sim {
         Ok(Self::of(host, scripts, schedule))
     }
 
-    pub(crate) fn of(host: Rc<RefCell<ScriptHost>>, scripts: Scripts, schedule: Schedule) -> Self {
+    pub(crate) fn of(host: Rc<RefCell<ScriptHost>>, scripts: Scripts, schedule: TickSchedule) -> Self {
         Self {
             host,
             scripts,
-            tally: Tally::default(),
+            totals: MatchTotals::default(),
             recording: None,
             history: None,
             decided: Vec::new(),
@@ -84,7 +98,7 @@ impl Sim {
         self.with_scripts(Scripts::start_pending);
         placed::stand_on_new_planets(&mut self.world_mut());
         players::announce_all(&mut self.world_mut());
-        self.settle();
+        self.handle_events();
         self.is_untouched = true;
     }
 
@@ -98,16 +112,19 @@ impl Sim {
     }
 
     pub(crate) fn run_tick(&mut self) {
+        let _span = debug_span!("tick", tick = self.tick() + 1).entered();
         self.is_untouched = false;
         self.stops.clear();
         self.world_mut().resource_mut::<Match>().tick += 1;
-        self.with_scripts(Scripts::begin_tick);
-        self.with_scripts(Scripts::tick_handlers);
-        self.with_scripts(Scripts::think);
+        debug_span!("timers").in_scope(|| self.with_scripts(Scripts::begin_tick));
+        debug_span!("tick_handlers").in_scope(|| self.with_scripts(Scripts::tick_handlers));
+        debug_span!("think").in_scope(|| self.with_scripts(Scripts::think));
 
-        self.schedule.run(&mut self.host.borrow_mut());
+        self.schedule.run(&mut self.host.borrow_mut(), ..=Step::Fire);
+        self.dispatch_events();
+        self.schedule.run(&mut self.host.borrow_mut(), Step::Shots..);
         self.bill_workload();
-        self.settle();
+        self.handle_events();
         self.world_mut().clear_trackers();
         self.gather_decisions();
     }
@@ -123,21 +140,21 @@ impl Sim {
 
     /// Carries out a player's command now, between two ticks.
     pub fn submit(&mut self, player: PlayerId, command: Command) {
-        _ = self.admit(Input::Command(player, command));
+        _ = self.take_input(Input::Command(player, command));
     }
 
     /// Swaps in new definitions and scripts now, between two ticks. Whatever is alive keeps its state.
     pub fn reload(&mut self, catalog: Arc<Catalog>) {
-        _ = self.admit(Input::Reload(catalog));
+        _ = self.take_input(Input::Reload(catalog));
     }
 
     /// Only a console line has anything to say.
-    pub(crate) fn carry_out(&mut self, input: &Input) -> Result<String, String> {
+    pub(crate) fn apply_input(&mut self, input: &Input) -> Result<String, String> {
         match input {
             Input::Command(player, command) => {
-                players::obey(&mut self.world_mut(), *player, command);
+                players::apply_command(&mut self.world_mut(), *player, command);
                 self.record(Entry::Command(*player, command.clone()));
-                self.settle();
+                self.handle_events();
             }
             Input::Console(pack, agent, line) => {
                 self.record(Entry::Console(*pack, *agent, line.clone()));
@@ -156,12 +173,12 @@ impl Sim {
     /// Lends the script runtime, then handles the events that it has caused.
     pub fn with_scripts<R>(&mut self, act: impl FnOnce(&mut Scripts) -> R) -> R {
         let result = act(&mut self.scripts);
-        self.settle();
+        self.handle_events();
         result
     }
 
     /// Handles every queued event, and gathers what the scripts have said.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn handle_events(&mut self) {
         self.dispatch_events();
         while self.follow_suspensions() {
             self.dispatch_events();
@@ -242,8 +259,8 @@ impl Sim {
     }
 
     /// Totals of damage and kills.
-    pub fn tally(&self) -> &Tally {
-        &self.tally
+    pub fn totals(&self) -> &MatchTotals {
+        &self.totals
     }
 
     /// Fills `view` with the present moment, reusing its memory.

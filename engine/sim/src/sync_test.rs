@@ -7,7 +7,7 @@ use serde::Serialize;
 use starloom_kinds::EntityId;
 use starloom_pack::Error;
 
-use crate::save::PATIENCE;
+use crate::save::REPLAY_TIME_LIMIT;
 use crate::{Report, Sim};
 
 /// Ticks between two restorations. A prime, so that it keeps in step with no timer.
@@ -43,7 +43,7 @@ impl SyncTest {
     /// A copy of `original` as it is now.
     pub fn of(original: &mut Sim) -> Result<Self, Error> {
         let mut sim = Sim::load(original.catalog(), &original.save()?.reencoded()?)?;
-        sim.scripts.set_time_limit(PATIENCE);
+        sim.scripts.set_time_limit(REPLAY_TIME_LIMIT);
         sim.reload(original.catalog());
         Ok(Self { sim })
     }

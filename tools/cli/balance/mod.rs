@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use serde_json::json;
 use starloom_loader::Catalog;
 use starloom_pack::{Diagnostic, Error};
-use starloom_sim::{Setup, Sim, TICKS_PER_SECOND, Tally};
+use starloom_sim::{MatchTotals, Setup, Sim, TICKS_PER_SECOND};
 use statistics::{Comparison, Summary};
 
 use crate::{Context, Outcome, assignment, load, output, print};
@@ -44,7 +44,7 @@ pub struct Args {
 struct Played {
     ending: Ending,
     ticks: u64,
-    tally: Tally,
+    totals: MatchTotals,
     faults: Vec<Diagnostic>,
 }
 
@@ -107,5 +107,5 @@ fn play(catalog: Arc<Catalog>, setup: Setup, most_ticks: u64) -> Result<Played, 
     }
     let ending = sim.outcome().map_or(Ending::Unfinished, |outcome| outcome.winner.map_or(Ending::Drawn, Ending::Won));
     let faults = sim.faults().into_iter().map(|(fault, _)| fault).collect();
-    Ok(Played { ending, ticks: sim.tick(), tally: sim.tally().clone(), faults })
+    Ok(Played { ending, ticks: sim.tick(), totals: sim.totals().clone(), faults })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use starloom_sim::Tally;
+use starloom_sim::MatchTotals;
 
 use super::{Ending, Played};
 
@@ -100,8 +100,8 @@ impl Summary {
                 mean: ticks.iter().sum::<u64>() as f64 / total as f64,
                 max: ticks[total - 1],
             },
-            damage_by_weapon: means(matches, |tally| &tally.damage),
-            counts: means(matches, |tally| &tally.counts),
+            damage_by_weapon: means(matches, |totals| &totals.damage),
+            counts: means(matches, |totals| &totals.counts),
         }
     }
 }
@@ -119,9 +119,9 @@ impl Comparison {
     }
 }
 
-fn means<K: ToString>(matches: &[Played], pick: impl Fn(&Tally) -> &BTreeMap<K, f64>) -> BTreeMap<String, f64> {
+fn means<K: ToString>(matches: &[Played], pick: impl Fn(&MatchTotals) -> &BTreeMap<K, f64>) -> BTreeMap<String, f64> {
     let mut sums = BTreeMap::<_, f64>::new();
-    for (name, amount) in matches.iter().flat_map(|played| pick(&played.tally)) {
+    for (name, amount) in matches.iter().flat_map(|played| pick(&played.totals)) {
         *sums.entry(name.to_string()).or_default() += amount;
     }
     sums.values_mut().for_each(|sum| *sum /= matches.len() as f64);

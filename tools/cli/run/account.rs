@@ -216,7 +216,7 @@ impl Account {
                     (None, None) => "Stopped".to_owned(),
                 };
                 say!("{ending} at {} (tick {tick}), with state {hash:.16}.", clock(tick));
-                tally(sim);
+                totals(sim);
                 recorded.iter().for_each(|&recorded| {
                     say!("It ended {} the recording did.", if recorded == hash { "as" } else { "otherwise than" })
                 });
@@ -235,10 +235,10 @@ fn repeated(fault: &Diagnostic, count: u64) -> String {
     format!("{BAD}{count} times{BAD:#}: the error at {}", printable(&place))
 }
 
-fn tally(sim: &Sim) {
-    let tally = sim.tally();
-    let kills: Vec<String> = tally.kills.iter().map(|(team, kills)| format!("{} {kills}", printable(team))).collect();
-    let mut damage: Vec<_> = tally.damage.iter().collect();
+fn totals(sim: &Sim) {
+    let totals = sim.totals();
+    let kills: Vec<String> = totals.kills.iter().map(|(team, kills)| format!("{} {kills}", printable(team))).collect();
+    let mut damage: Vec<_> = totals.damage.iter().collect();
     damage.sort_by(|(_, one), (_, other)| other.total_cmp(one));
     let damage: Vec<String> =
         damage.iter().take(4).map(|(weapon, damage)| format!("{} {damage:.0}", printable(weapon))).collect();

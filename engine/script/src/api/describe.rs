@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Alias, Api, Member, Owner, Role};
-use crate::EVENTS;
+use crate::events;
 use crate::runtime::BUILTINS;
 use crate::tree::{BUILDERS, Builder, Parameters, STATUSES};
 
@@ -118,7 +118,7 @@ impl<H> Api<H> {
                 if event.has_before { event.doc.to_owned() } else { format!("{} It has no `before`.", event.doc) };
             (format!("{} {{ {} }}", event.name, event.fields), doc)
         };
-        text += &table("Events", EVENTS.iter().map(event));
+        text += &table("Events", events().iter().map(event));
         text + &table(
             "Types",
             self.all_aliases().into_iter().map(|alias| (format!("{} = {}", alias.name, alias.luau), alias.doc)),
@@ -148,18 +148,18 @@ impl<H> Api<H> {
 fn event_aliases() -> Vec<Alias> {
     let type_name =
         |name: &str| name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>() + "Event";
-    let events = EVENTS.iter().map(|event| {
+    let aliases = events().iter().map(|event| {
         let luau = format!("{{ {}{} }}", event.fields, if event.has_before { ", cancel: boolean?" } else { "" });
         Alias { name: type_name(event.name), luau, doc: event.doc.into() }
     });
     let handlers = [("BeforeHandlers", true), ("OnHandlers", false)].map(|(name, is_before)| {
-        let events = EVENTS.iter().filter(|event| event.has_before || !is_before);
-        let fields =
-            events.map(|event| format!("\t{}: ((game: Game, event: {}) -> ())?,\n", event.name, type_name(event.name)));
+        let handled = events().iter().filter(|event| event.has_before || !is_before);
+        let fields = handled
+            .map(|event| format!("\t{}: ((game: Game, event: {}) -> ())?,\n", event.name, type_name(event.name)));
         let luau = format!("{{\n{}\t[string]: any,\n}}", fields.collect::<String>());
         Alias { name: name.into(), luau, doc: "Handlers, by event. A pack's own events are named `pack:name`.".into() }
     });
-    events.chain(handlers).collect()
+    aliases.chain(handlers).collect()
 }
 
 fn global_definitions() -> String {

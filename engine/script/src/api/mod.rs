@@ -12,7 +12,7 @@ use starloom_kinds::EntityId;
 
 pub use self::call::Call;
 pub use self::values::{Arguments, FromData, Options};
-use crate::Data;
+use crate::{Data, Event};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Owner {
@@ -80,12 +80,13 @@ pub(crate) struct Bound {
 pub struct Api<H> {
     members: Vec<(Member, usize, Binder<H>)>,
     aliases: Vec<Alias>,
+    events: Vec<Event>,
     section: String,
 }
 
 impl<H> Default for Api<H> {
     fn default() -> Self {
-        Self { members: Vec::new(), aliases: Vec::new(), section: "The world".into() }
+        Self { members: Vec::new(), aliases: Vec::new(), events: Vec::new(), section: "The world".into() }
     }
 }
 
@@ -103,6 +104,21 @@ impl<H: 'static> Api<H> {
     /// Declares a type that signatures can name.
     pub fn type_alias(&mut self, name: &str, luau: &str, doc: &str) {
         self.aliases.push(Alias { name: name.into(), luau: luau.into(), doc: doc.into() });
+    }
+
+    /// Declares an event for `on` handlers and `bt.wait_for`. `fields` is the inside of its Luau table type.
+    pub fn event(&mut self, name: &'static str, fields: &'static str, doc: &'static str) {
+        self.events.push(Event { name, fields, has_before: false, doc });
+    }
+
+    /// Declares one that `before` handlers may change or cancel.
+    pub fn event_with_before(&mut self, name: &'static str, fields: &'static str, doc: &'static str) {
+        self.events.push(Event { name, fields, has_before: true, doc });
+    }
+
+    /// The declared events, for an [`EventSource`](crate::EventSource).
+    pub fn into_events(self) -> Vec<Event> {
+        self.events
     }
 
     /// Declares `game:name(...)`.

@@ -10,8 +10,8 @@ pub(super) enum Stopwatch {
     /// The first reading starts it, so that a short call never reads a clock.
     Unread,
     Wall(Instant),
-    /// The thread's own time when it took over from the wall.
-    Thread(Duration),
+    /// The thread's own time when it took over from the wall, and the wall's.
+    Thread(Duration, Instant),
 }
 
 impl Stopwatch {
@@ -19,9 +19,11 @@ impl Stopwatch {
         let by_wall = limit / WALL_SHARE;
         match *self {
             Self::Unread => *self = Self::Wall(Instant::now()),
-            Self::Wall(start) if start.elapsed() >= by_wall => *self = Self::Thread(thread_time()),
+            Self::Wall(start) if start.elapsed() >= by_wall => *self = Self::Thread(thread_time(), Instant::now()),
             Self::Wall(_) => {}
-            Self::Thread(start) => return thread_time().saturating_sub(start) >= limit - by_wall,
+            // Reading the thread's time is a system call, and it cannot have reached the limit before the wall has.
+            Self::Thread(_, wall) if wall.elapsed() < limit - by_wall => {}
+            Self::Thread(start, _) => return thread_time().saturating_sub(start) >= limit - by_wall,
         }
         false
     }
@@ -29,7 +31,7 @@ impl Stopwatch {
     /// The time of a call that was long enough to be timed by its thread.
     #[inline]
     pub fn long_time(self) -> Option<Duration> {
-        if let Self::Thread(start) = self { Some(thread_time().saturating_sub(start)) } else { None }
+        if let Self::Thread(start, _) = self { Some(thread_time().saturating_sub(start)) } else { None }
     }
 }
 

@@ -158,20 +158,25 @@ fn first_differing_key((a, ours): (&Heap, &SavedTable), (b, theirs): (&Heap, &Sa
 fn root_hashes(heap: &Heap) -> Vec<(Root, [u8; 32])> {
     let strings: Vec<_> = heap.strings.iter().map(|text| Hash::of(text)).collect();
     let mut hashes: Vec<Option<Hash>> = vec![None; heap.tables.len()];
+    // Tables can nest far deeper than the call stack could.
+    let (mut stack, mut bytes) = (Vec::new(), Vec::new());
     let mut hash_from = |top: u32| {
-        // Tables can nest far deeper than the call stack could.
-        let mut stack = vec![(top, false)];
+        stack.push((top, false));
         while let Some((index, has_inner_hashed)) = stack.pop() {
             let table = &heap.tables[index as usize];
             if has_inner_hashed {
-                let add = |bytes, value| match value {
-                    Saved::Text(at) => append(bytes, &(Saved::Text(0), strings[at as usize].0)),
-                    Saved::Named(at) => append(bytes, &(Saved::Named(0), strings[at as usize].0)),
-                    Saved::Table(at) => append(bytes, &(Saved::Table(0), hashes[at as usize].unwrap_or_default().0)),
-                    plain => append(bytes, &plain),
-                };
-                let bytes =
-                    table.fields.iter().flat_map(|&(key, value)| [key, value]).fold(vec![table.frozen.into()], add);
+                bytes.clear();
+                bytes.push(table.frozen.into());
+                for &value in table.fields.iter().flat_map(|(key, value)| [key, value]) {
+                    let (value, inner) = match value {
+                        Saved::Text(at) => (Saved::Text(0), Some(strings[at as usize])),
+                        Saved::Named(at) => (Saved::Named(0), Some(strings[at as usize])),
+                        Saved::Table(at) => (Saved::Table(0), hashes[at as usize]),
+                        plain => (plain, None),
+                    };
+                    bytes = append(std::mem::take(&mut bytes), &value);
+                    inner.iter().for_each(|hash| bytes.extend_from_slice(&hash.0));
+                }
                 hashes[index as usize] = Some(Hash::of(&bytes));
             } else if hashes[index as usize].is_none() {
                 hashes[index as usize] = Some(Hash::default());

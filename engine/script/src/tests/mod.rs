@@ -11,3 +11,11 @@ mod sandbox;
 mod saves;
 mod trees;
 mod world;
+
+inventory::submit!(crate::EventSource(|| {
+    let mut api = crate::Api::<()>::new();
+    api.event("spawned", "entity: Entity", "");
+    api.event_with_before("damage", "entity: Entity", "");
+    api.event_with_before("died", "entity: Entity", "");
+    api.into_events()
+}));

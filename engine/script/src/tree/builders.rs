@@ -13,7 +13,7 @@ use starloom_kinds::Id;
 use super::{STATUSES, ticks};
 use crate::copy::{Reader, Writer};
 use crate::sandbox::{Mark, Meter, advice, caller, key_name, kind_of, seal, split_file, whole_id};
-use crate::{Data, EVENTS, events, limits};
+use crate::{Data, events, limits};
 
 /// What a script said of a node, apart from its children and functions.
 #[derive(Debug)]
@@ -301,7 +301,7 @@ impl NodeBuilder {
         let event = self.text("event")?.ok_or("needs `event`")?;
         if events::find(&event).is_none() && !events::is_pack_event(&event) {
             let own = format!("a pack's own is written `{}:{event}`", self.pack);
-            let advice = advice(&event, EVENTS.iter().map(|event| event.name), &own);
+            let advice = advice(&event, events().iter().map(|event| event.name), &own);
             return Err(format!("knows no event `{event}`{advice}"));
         }
         let anyone = self.option_as("anyone", "true or false", Value::as_boolean)?.unwrap_or(false);

@@ -6,13 +6,12 @@ use starloom_script::{Api, Call};
 
 use super::game::PLANET_COST;
 use super::{Reply, ScriptHost, body, gone, identity, living, point, team};
-use crate::EntityKind;
 use crate::registry::SimBuilder;
 use crate::space::Space;
-use crate::world::{Body, Definition, EntityIndex, Identity, Lookup, lifecycle};
+use crate::world::{Body, Definition, EntityIndex, GravitySource, Identity, Lookup, lifecycle};
 
 /// What it costs a pack's budget to teleport or remove an entity, or to give it another tree.
-pub const MOVING: u64 = 150;
+pub const MOVE_COST: u64 = 150;
 
 pub fn register(sim: &mut SimBuilder) {
     let api = &mut sim.api;
@@ -52,7 +51,7 @@ fn declare_identity(api: &mut Api<ScriptHost>) {
         "(): ()",
         "Takes it out of the match, with no `died` event.",
         |world: &mut ScriptHost, call: &Call, id, (): ()| {
-            charge_for_stirring(world, call, id)?;
+            charge_for_move(world, call, id)?;
             lifecycle::despawn(world, id, None);
             Ok(())
         },
@@ -63,11 +62,12 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
     api.entity_property(
         "position",
         "vector",
-        "The foot of a character or prop; the centre of a vehicle or planet. Setting it teleports any but a planet.",
+        "The foot of a character or prop; the center of a vehicle or planet. Setting it teleports any but a planet.",
         |world: &ScriptHost, id| Ok(body(world, id)?.position),
         |world: &mut ScriptHost, call: &Call, id, position: Vec3| {
-            call.bill(MOVING);
-            if living::<Identity>(world, id)?.kind == EntityKind::Planet {
+            call.bill(MOVE_COST);
+            living::<Identity>(world, id)?;
+            if world.has::<GravitySource>(id) {
                 return Err("a planet is moved with `planet:teleport(position)`".to_owned());
             }
             let carrier = world.carrier(id);
@@ -78,7 +78,7 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
         api.entity_field(name, "vector", doc, move |world: &ScriptHost, id| body(world, id).map(pick));
     };
     read("center", "The middle of its body.", Body::center);
-    read("velocity", "Metres a second.", |body| body.velocity);
+    read("velocity", "Meters a second.", |body| body.velocity);
     read("forward", "The way that it faces.", Body::forward);
     read("up", "The way that its top points.", Body::up);
     api.entity_field("radius", "number", "Half its width, or a planet's radius.", |world: &ScriptHost, id| match world
@@ -99,7 +99,7 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
         "Moves it at once, with the vehicle that it is aboard, and stops it.",
         |world: &mut ScriptHost, call: &Call, id, (position, forward): (Vec3, Option<Vec3>)| {
             living::<Body>(world, id)?;
-            charge_for_stirring(world, call, id)?;
+            charge_for_move(world, call, id)?;
             let carrier = world.carrier(id);
             lifecycle::teleport(world, carrier, point(position)?, forward);
             Ok(())
@@ -112,15 +112,15 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
         |world: &mut ScriptHost, _: &Call, id, impulse: Vec3| {
             let id = world.carrier(id);
             living::<Body>(world, id)?;
-            crate::world::strike(world, id, impulse);
+            crate::world::apply_impulse(world, id, impulse);
             Ok(())
         },
     );
 }
 
 /// Moving or removing a planet makes everything look at its footing again.
-fn charge_for_stirring(world: &ScriptHost, call: &Call, id: EntityId) -> Reply<()> {
-    call.bill(MOVING);
-    let is_planet = world.resource::<Space>().planet(id).is_some();
+fn charge_for_move(world: &ScriptHost, call: &Call, id: EntityId) -> Reply<()> {
+    call.bill(MOVE_COST);
+    let is_planet = world.has::<GravitySource>(id);
     call.charge(if is_planet { PLANET_COST + world.resource::<EntityIndex>().living.len() as u64 } else { 50 })
 }

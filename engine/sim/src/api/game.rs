@@ -1,28 +1,24 @@
 //! The match: spawning, players, and its end.
 
-use starloom_pack::Code;
-use std::ops::RangeInclusive;
-
 use glam::Vec3;
 use starloom_kinds::EntityId;
+use starloom_pack::Code;
 use starloom_script::{Api, Call, Data, Options};
 
 use super::crowds::Search;
 use super::filter::Filter;
-use super::{Reply, ScriptHost, admit, definition, filter, name_fits, point, team};
+use super::{Reply, ScriptHost, allow_event, definition, filter, name_fits, point, team};
 use crate::registry::SimBuilder;
-use crate::world::lifecycle::{MAX_ENTITIES, Refusal, Spawn};
+use crate::world::lifecycle::{MAX_ENTITIES, SCALES, Spawn, SpawnError};
 use crate::world::{BehaviorOverride, Content, EntityIndex, Event, Events, HeldMemory, Match, lifecycle};
 use crate::{Answer, EntityKind, Outcome, lobby};
 
 /// The steps that a spawn costs, which let one call make well over 10,000.
 const SPAWN_COST: u64 = 100;
-/// A planet lays out its scenery and stirs everything else.
+/// A planet lays out its scenery and wakes everything else.
 pub const PLANET_COST: u64 = 10_000;
 /// The bytes of params that one entity may be given.
 const MAX_PARAMS: usize = 16 << 10;
-/// As in a mode's `placed`.
-const SCALES: RangeInclusive<f32> = 0.01..=10_000.0;
 
 pub fn register(sim: &mut SimBuilder) {
     let api = &mut sim.api;
@@ -95,7 +91,7 @@ fn spawn(world: &mut ScriptHost, call: &Call, (kind, id, options): (String, Stri
     let entities = world.resource::<EntityIndex>().living.len() as u64;
     call.charge(if kind == EntityKind::Planet { PLANET_COST + entities } else { SPAWN_COST })?;
     call.bill(3 * SPAWN_COST);
-    admit(world, call)?;
+    allow_event(world, call)?;
     let fields = ["team", "position", "forward", "up", "scale", "velocity", "behavior", "params"];
     let options = Options::new(&options, &fields)?;
     let spawn = Spawn {
@@ -103,7 +99,7 @@ fn spawn(world: &mut ScriptHost, call: &Call, (kind, id, options): (String, Stri
         definition: definition(world, call, kind.name(), &id)?,
         position: point(options.get::<Option<Vec3>>("position")?.unwrap_or_default())?,
         forward: options.get("forward")?,
-        up: options.get::<Option<Vec3>>("up")?.map(|up| top(kind, up)).transpose()?,
+        up: options.get::<Option<Vec3>>("up")?.map(|up| up_direction(kind, up)).transpose()?,
         scale: scale(kind, options.get("scale")?)?,
         velocity: options.get::<Option<Vec3>>("velocity")?.unwrap_or_default(),
         team: team(world, call.pack(), options.get("team")?)?,
@@ -114,15 +110,17 @@ fn spawn(world: &mut ScriptHost, call: &Call, (kind, id, options): (String, Stri
     let (next, params) = (EntityId(world.resource::<EntityIndex>().last_id + 1), spawn.behavior.memory());
     world.resource_mut::<HeldMemory>().replace_on(next, call.payer(), 0, params)?;
     let spawned = lifecycle::spawn(world, spawn).inspect_err(|_| world.resource_mut::<HeldMemory>().forget(next));
-    let id = spawned.map_err(|refusal| match refusal {
-        Refusal::NoDefinition => format!("the {} `{id}` is abstract, so it is only a parent", kind.name()),
-        Refusal::TooMany => format!("a pack may have {MAX_ENTITIES} entities in a match, and this one has that many"),
+    let id = spawned.map_err(|error| match error {
+        SpawnError::NoDefinition => format!("the {} `{id}` is abstract, so it is only a parent", kind.name()),
+        SpawnError::TooMany => {
+            format!("a pack may have {MAX_ENTITIES} entities in a match, and this one has that many")
+        }
     })?;
     let mounted = world.resource::<EntityIndex>().last_id - id.0;
     call.charge(mounted * SPAWN_COST).map(|()| id)
 }
 
-fn top(kind: EntityKind, up: Vec3) -> Reply<Vec3> {
+fn up_direction(kind: EntityKind, up: Vec3) -> Reply<Vec3> {
     match kind {
         EntityKind::Planet => Err("a planet is never turned, so it takes no `up`".to_owned()),
         _ => up.try_normalize().ok_or_else(|| "`up` cannot be zero".to_owned()),
@@ -137,8 +135,10 @@ fn scale(kind: EntityKind, given: Data) -> Reply<Vec3> {
         Data::Vector(vector) => vector,
         other => return Err(format!("`scale` is a number or a vector, not {}", other.kind())),
     };
-    let is_allowed = scale.to_array().iter().all(|factor| SCALES.contains(factor));
-    is_allowed.then_some(scale).ok_or_else(|| format!("`scale` is from {} to {}", SCALES.start(), SCALES.end()))
+    if !scale.to_array().iter().all(|factor| SCALES.contains(factor)) {
+        return Err(format!("`scale` is from {} to {}", SCALES.start(), SCALES.end()));
+    }
+    Ok(scale)
 }
 
 /// Reads a script's choice of behavior and parameters for one entity.
@@ -160,7 +160,7 @@ pub fn behavior_override(
         return Err(format!("`params` may take {} KiB; keep more than that in `memory`", MAX_PARAMS >> 10));
     }
     let behavior = behavior.map(|id| definition(world, call, "behavior", &id)).transpose()?;
-    Ok(BehaviorOverride { behavior, params: (!params.is_nil()).then(|| params.into()) })
+    Ok(BehaviorOverride { behavior, params: if params.is_nil() { None } else { Some(params.into()) } })
 }
 
 fn choices(world: &ScriptHost) -> Reply<Data> {

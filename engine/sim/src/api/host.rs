@@ -78,7 +78,7 @@ impl Host for ScriptHost {
 
     fn emit(&mut self, pack: Id, name: String, data: Data) -> Result<(), String> {
         let bytes = size_of::<Event>() + name.len() + data.memory();
-        self.resource_mut::<Events>().admit(pack)?;
+        self.resource_mut::<Events>().allow(pack)?;
         self.reserve(pack, bytes)?;
         self.resource_mut::<Events>().push(Event::Emitted { name, data, pack, bytes });
         Ok(())

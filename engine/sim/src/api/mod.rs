@@ -12,7 +12,7 @@ use bevy::ecs::prelude::*;
 use glam::Vec3;
 pub use host::ScriptHost;
 use starloom_kinds::{Color, EntityId, Id};
-use starloom_script::{Api, Call, Data};
+use starloom_script::{Api, Call, Data, EventSource};
 
 use crate::registry::SimBuilder;
 use crate::world::{Body, Content, Events, HeldMemory, Identity, Lookup, Players};
@@ -28,6 +28,8 @@ const MAX_NAME: usize = 100;
 pub fn api() -> Api<ScriptHost> {
     SimBuilder::with_all_features().api
 }
+
+inventory::submit!(EventSource(|| api().into_events()));
 
 pub fn gone(id: EntityId) -> String {
     format!("entity {id} is dead or dormant; check its `valid` first")
@@ -46,9 +48,10 @@ pub fn body(world: &World, id: EntityId) -> Reply<&Body> {
 }
 
 pub fn point(point: Vec3) -> Reply<Vec3> {
-    is_in_reach(point)
-        .then_some(point)
-        .ok_or_else(|| format!("{point} is more than {EDGE_OF_SPACE:e} metres from the origin"))
+    if !is_in_reach(point) {
+        return Err(format!("{point} is more than {EDGE_OF_SPACE:e} meters from the origin"));
+    }
+    Ok(point)
 }
 
 /// An argument that may be an entity, which stands for its center, or a point.
@@ -69,7 +72,7 @@ pub fn team(world: &mut World, pack: Id, name: Option<String>) -> Reply<Option<I
 }
 
 pub fn name_fits(text: &str) -> Reply<()> {
-    (text.len() <= MAX_NAME).then_some(()).ok_or_else(|| format!("a name is at most {MAX_NAME} bytes long"))
+    if text.len() > MAX_NAME { Err(format!("a name is at most {MAX_NAME} bytes long")) } else { Ok(()) }
 }
 
 pub fn player(world: &World, number: u32) -> Reply<PlayerId> {
@@ -105,7 +108,7 @@ pub fn word<T: Copy>(what: &str, given: &str, words: &[(&str, T)]) -> Reply<T> {
     })
 }
 
-/// Asks leave to queue an event.
-pub fn admit(world: &mut World, call: &Call) -> Reply<()> {
-    world.resource_mut::<Events>().admit(call.payer())
+/// Call it before a script queues an event. It refuses an endless chain.
+pub fn allow_event(world: &mut World, call: &Call) -> Reply<()> {
+    world.resource_mut::<Events>().allow(call.payer())
 }

@@ -8,10 +8,10 @@ use super::crowds::Search;
 use super::filter::Filter;
 use super::{Reply, ScriptHost, body, filter, gone, living, place, point, word};
 use crate::registry::SimBuilder;
-use crate::sensed::Sensed;
+use crate::sense_log::SenseLog;
 use crate::space::{CollisionObject, Layer, Ray, Space, kind_of};
 use crate::world::{Body, Identity, Lookup, modifiers};
-use crate::{Sight, space};
+use crate::{SightCheck, space};
 
 /// The steps that casting one ray costs.
 const RAY_COST: u64 = 100;
@@ -62,7 +62,7 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
             search.bill(world, call, &[]);
             call.charge(met as u64)?;
             let enemy = nearest.map(|(_, id)| id);
-            Sensed::note(world, id, |notes| notes.searched(asked, enemy));
+            SenseLog::note(world, id, |notes| notes.searched(asked, enemy));
             Ok(enemy)
         },
     );
@@ -73,7 +73,7 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
         |world: &mut ScriptHost, call: &Call, id, (range, filter): (f32, Data)| {
             let mut found = near(world, call, body(world, id)?.center(), range, &filter)?;
             found.retain(|&other| other != world.carrier(id));
-            Sensed::note(world, id, |notes| notes.searched(Some(range), None));
+            SenseLog::note(world, id, |notes| notes.searched(Some(range), None));
             Ok(found)
         },
     );
@@ -155,7 +155,7 @@ fn declare_ways(api: &mut Api<ScriptHost>) {
             let Some(terrain) = space.planet_at(body.center()) else { return Ok(Some(vec![target])) };
             let path = space::find_path(space, terrain, body.position, target, body.properties.shape.half_width());
             call.charge(path.probes as u64 * PROBE_COST)?;
-            Sensed::note(world, id, |notes| notes.planned(path.waypoints.as_deref().unwrap_or_default()));
+            SenseLog::note(world, id, |notes| notes.planned(path.waypoints.as_deref().unwrap_or_default()));
             Ok(path.waypoints)
         },
     );
@@ -172,7 +172,7 @@ fn declare_ways(api: &mut Api<ScriptHost>) {
             call.charge(RAY_COST * (5 + 2 * steering.feelers.len() as u64))?;
             let speed = definition.speed() * modifiers::factors(world.component(id)).speed;
             let (course, feelers) = space::steer(space, agent, steering, method, speed, point(direction)?);
-            Sensed::note(world, asker, |notes| notes.felt(&feelers));
+            SenseLog::note(world, asker, |notes| notes.felt(&feelers));
             Ok(course)
         },
     );
@@ -212,7 +212,7 @@ fn can_see(world: &mut ScriptHost, call: &Call, asker: EntityId, (target, view):
         call.bill(cost);
         is_seen = hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1);
     }
-    let sight = Sight { eye: ray.origin, forward, up, target, range, angle, seen: is_seen };
-    Sensed::note(world, asker, |notes| notes.looked(sight));
+    let sight = SightCheck { eye: ray.origin, forward, up, target, range, angle, seen: is_seen };
+    SenseLog::note(world, asker, |notes| notes.looked(sight));
     Ok(is_seen)
 }

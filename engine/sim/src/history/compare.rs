@@ -40,12 +40,12 @@ impl fmt::Display for Difference {
 /// Actions and waits always count. Any other node counts only once the agent has reached it in both runs, so a new
 /// branch makes no difference until it is taken.
 #[derive(Default)]
-pub struct Comparer {
+pub struct DecisionComparer {
     pub reached_before: FxHashSet<(EntityId, Id)>,
     pub reached_now: FxHashSet<(EntityId, Id)>,
 }
 
-impl Comparer {
+impl DecisionComparer {
     /// Compares the decisions of the next tick.
     pub fn follow(&mut self, old: &[Decision], new: &[Decision]) -> Option<Difference> {
         self.reached_before.extend(old.iter().map(key));
@@ -69,13 +69,13 @@ impl Comparer {
             Some(Difference { tick, entity, node, before, after })
         };
         let reordered = || {
-            let [old, new] = [old, new].map(|run| run.iter().filter(|decision| decision.is_deed));
+            let [old, new] = [old, new].map(|run| run.iter().filter(|decision| decision.is_action));
             let (_, &Decision { tick, entity, node, change, .. }) =
                 old.zip(new).find(|(old, new)| old.node != new.node)?;
             Some(Difference { tick, entity, node, before: Some(change), after: Some(change) })
         };
         // A condition that went the other way says more than the actions that follow from it.
-        let is_cause = |decision: &&Decision| !decision.is_deed && decision.at_once;
+        let is_cause = |decision: &&Decision| !decision.is_action && decision.at_once;
         let surviving = old.iter().filter(|decision| self.reached_now.contains(&key(decision)));
         let causes = new.iter().take_while(is_cause).chain(surviving.clone().take_while(is_cause));
         causes.chain(new).chain(surviving).chain(old).find_map(differing).or_else(reordered)
@@ -88,7 +88,7 @@ fn key(decision: &Decision) -> (EntityId, Id) {
 
 /// The decisions that count. Agents think in order, so these are in order of agent.
 fn counted(decisions: &[Decision], reached_in_other: &FxHashSet<(EntityId, Id)>) -> Vec<Decision> {
-    let counts = |decision: &&Decision| decision.is_deed || reached_in_other.contains(&key(decision));
+    let counts = |decision: &&Decision| decision.is_action || reached_in_other.contains(&key(decision));
     decisions.iter().filter(|decision| !decision.is_forced).filter(counts).copied().collect()
 }
 

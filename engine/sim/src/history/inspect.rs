@@ -4,7 +4,7 @@ use starloom_kinds::{EntityId, Id};
 use starloom_script::{Blackboard, Change, Costs, Decision, NodeState, WhyNot};
 
 use super::Input;
-use crate::sensed::Sensed;
+use crate::sense_log::SenseLog;
 use crate::{Senses, Sim};
 
 /// A decision to stop at.
@@ -65,7 +65,7 @@ impl Sim {
 
     /// What an agent has lately looked for and seen, and where it is going.
     pub fn senses(&self, entity: EntityId) -> Senses {
-        Sensed::recall(&self.world(), entity, self.scripts.last_think(entity).unwrap_or(self.tick()))
+        SenseLog::recall(&self.world(), entity, self.scripts.last_think(entity).unwrap_or(self.tick()))
     }
 
     /// An entity's `params`, and each pack's `memory` of it.
@@ -86,6 +86,6 @@ impl Sim {
     /// Runs a line of Lua as `pack`, with `game` and `agent` in scope, and gives its values or its error as text.
     /// History and recordings hold it as a command.
     pub fn console(&mut self, pack: Id, agent: Option<EntityId>, line: &str) -> Result<String, String> {
-        self.admit(Input::Console(pack, agent, line.to_owned()))
+        self.take_input(Input::Console(pack, agent, line.to_owned()))
     }
 }

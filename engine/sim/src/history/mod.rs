@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use compare::Comparer;
+pub(crate) use compare::DecisionComparer;
 pub use compare::Difference;
 use inputs::Step;
 pub use inspect::Breakpoint;
@@ -26,8 +26,8 @@ use starloom_script::{Decision, Stop, Traces, limits};
 pub use timeline::{HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Track};
 use timeline::{Snapshot, Timeline};
 
-use crate::save::PATIENCE;
-use crate::sensed::Sensed;
+use crate::save::REPLAY_TIME_LIMIT;
+use crate::sense_log::SenseLog;
 use crate::{Command, Orders, PlayerId, Sim};
 
 /// Going forward by no more than this many ticks is watching, and keeps their cues.
@@ -44,7 +44,7 @@ pub(crate) enum Input {
 pub(crate) struct History {
     timeline: Timeline,
     /// The newest packs, which play goes on under.
-    today: Arc<Catalog>,
+    pub today: Arc<Catalog>,
     /// Whether the world is at an earlier point of the timeline than its end: after a tick, and before its inputs.
     is_in_past: bool,
     /// Orders that were given in the past. Holding a key while looking back must not drop the future.
@@ -75,7 +75,7 @@ impl Sim {
             return;
         }
         self.trace_afresh();
-        self.world_mut().init_resource::<Sensed>();
+        self.world_mut().init_resource::<SenseLog>();
         let snapshot = Snapshot::of(self);
         self.history = Some(History::new(Timeline::new(snapshot), self.catalog()));
     }
@@ -144,16 +144,16 @@ impl Sim {
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let mut past = snapshot.restore()?;
         past.scripts.measure_on_from(&self.scripts);
-        past.take_over(self.history.take());
+        past.adopt_history(self.history.take());
         *self = past;
         Ok(())
     }
 
     /// Makes this match, which has just been restored from a snapshot in `history`, a point in its past.
-    fn take_over(&mut self, history: Option<Box<History>>) {
+    fn adopt_history(&mut self, history: Option<Box<History>>) {
         let Some(mut history) = history else { return };
         history.is_in_past = true;
-        self.scripts.set_time_limit(PATIENCE);
+        self.scripts.set_time_limit(REPLAY_TIME_LIMIT);
         history.timeline.stops.iter().for_each(|&stop| self.scripts.expect_stop(stop));
         self.history = Some(history);
     }
@@ -170,7 +170,7 @@ impl Sim {
         let steps = self.history.as_ref().map(|history| history.timeline.inputs.steps_at(self.tick()));
         for step in steps.unwrap_or_default() {
             match step {
-                Step::Take(input) => _ = self.carry_out(&input),
+                Step::Take(input) => _ = self.apply_input(&input),
                 Step::Restore(snapshot) => self.restore(&snapshot)?,
             }
         }
@@ -195,11 +195,11 @@ impl Sim {
         let orders = orders.map(|(player, orders)| Input::Command(player, Command::Orders(orders)));
         self.scripts.set_time_limit(limits::TIME);
         self.scripts.expect_no_stops();
-        reload.into_iter().chain(orders).for_each(|input| _ = self.take_in(input));
+        reload.into_iter().chain(orders).for_each(|input| _ = self.apply_and_log(input));
     }
 
     /// Takes something from outside, and gives what it has to say. In the past, orders and new packs wait.
-    pub(crate) fn admit(&mut self, input: Input) -> Result<String, String> {
+    pub(crate) fn take_input(&mut self, input: Input) -> Result<String, String> {
         match (&mut self.history, &input) {
             (Some(history), Input::Command(player, Command::Orders(orders))) if history.is_in_past => {
                 history.waiting.insert(*player, *orders);
@@ -214,11 +214,11 @@ impl Sim {
             }
             _ => self.play_on(),
         }
-        self.take_in(input)
+        self.apply_and_log(input)
     }
 
-    fn take_in(&mut self, input: Input) -> Result<String, String> {
-        let (before, answer) = (self.catalog(), self.carry_out(&input));
+    fn apply_and_log(&mut self, input: Input) -> Result<String, String> {
+        let (before, answer) = (self.catalog(), self.apply_input(&input));
         if let Some(mut history) = self.history.take() {
             history.timeline.add_input(self, input, before);
             self.history = Some(history);

@@ -9,8 +9,8 @@ use starloom_kinds::EntityId;
 use starloom_loader::Catalog;
 use starloom_pack::{Diagnostic, Error};
 
-use super::timeline::{Timeline, places};
-use super::{Comparer, Difference, History, Track};
+use super::timeline::{Timeline, positions};
+use super::{DecisionComparer, Difference, History, Track};
 use crate::Sim;
 
 /// Trees and Lua recurse, so the thread has as much stack as a main thread.
@@ -99,19 +99,19 @@ fn play_again(
     goes_on: impl Fn(u64) -> bool,
 ) -> Result<(Arc<Comparison>, Timeline), Error> {
     let mut sim = old.snapshot_before(mark).restore()?;
-    sim.take_over(Some(History::new(old.clone(), today)));
+    sim.adopt_history(Some(History::new(old.clone(), today)));
     sim.run_again_to(mark)?;
-    let (first, reached_before) = (places(&sim), sim.scripts.reached().collect());
+    let (first, reached_before) = (positions(&sim), sim.scripts.reached().collect());
     sim.play_on();
     old.stops.iter().for_each(|&stop| sim.scripts.expect_stop(stop));
     let (mut comparer, mut difference) =
-        (Comparer { reached_before, reached_now: sim.scripts.reached().collect() }, None);
+        (DecisionComparer { reached_before, reached_now: sim.scripts.reached().collect() }, None);
     loop {
-        old.inputs.commands_at(sim.tick()).for_each(|input| _ = sim.admit(input.clone()));
+        old.inputs.commands_at(sim.tick()).for_each(|input| _ = sim.take_input(input.clone()));
         if sim.tick() >= *old.span().end() || sim.outcome().is_some() || sim.is_dormant() {
             break;
         } else if !goes_on(sim.tick() - mark) {
-            return Err(Error::new("the replay was cancelled"));
+            return Err(Error::new("the replay was canceled"));
         }
         sim.step();
         _ = (sim.take_cues(), sim.take_reports());
@@ -119,7 +119,7 @@ fn play_again(
         difference = difference.or_else(|| comparer.follow(&before(), &sim.decided));
     }
     let mut new = sim.history.take().ok_or_else(|| Error::new("the replay kept no history"))?.timeline;
-    new.close_tracks(places(&sim));
+    new.close_tracks(positions(&sim));
     let faults = sim.faults().into_iter().map(|(fault, _)| fault).collect();
     let comparison =
         Comparison { from: mark, to: sim.tick(), difference, old: old.tracks(&first), new: new.tracks(&first), faults };
@@ -151,7 +151,7 @@ impl Sim {
 
     /// Starts to play the time since the mark again, as a reload does, in place of any replay so far.
     pub fn replay_again(&mut self) {
-        let last = self.mark().map(|_| places(self));
+        let last = self.mark().map(|_| positions(self));
         let Some(history) = &mut self.history else { return };
         history.resimulation = history.timeline.mark.zip(last).map(|(mark, last)| {
             history.timeline.close_tracks(last);

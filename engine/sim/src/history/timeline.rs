@@ -12,25 +12,25 @@ use starloom_script::{Decision, Stop, Traces};
 
 use super::Input;
 use super::inputs::Inputs;
-use crate::sensed::Sensed;
+use crate::sense_log::SenseLog;
 use crate::world::{Body, Controls, EntityIndex};
-use crate::{Save, Sim, TICKS_PER_SECOND, Tally};
+use crate::{MatchTotals, Save, Sim, TICKS_PER_SECOND};
 
 /// How far back a match can always be rewound.
 pub const HISTORY_SECONDS: u64 = 30;
 /// How long a mark lasts. History reaches back to it meanwhile.
 pub const MARK_SECONDS: u64 = 300;
 /// The memory that history may hold besides its oldest snapshot. Past this it is shortened, even under a mark.
-pub const HISTORY_BYTES: usize = 128 << 20;
+pub const HISTORY_BYTES: usize = 96 << 20;
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 /// Snapshots are a second apart, or more if it takes more to keep them to this many bytes a second. That bounds both
 /// their memory and their share of the time.
 const SNAPSHOT_BYTES_A_SECOND: u64 = 1 << 20;
 /// The ticks between the snapshots that only a mark keeps.
-const SPARSE: u64 = 10 * SECOND;
+const SPARSE_INTERVAL: u64 = 10 * SECOND;
 /// The ticks between two notes of where agents are, for each 500 agents.
-const PACE: u64 = 6;
+const POSITION_INTERVAL: u64 = 6;
 
 /// A match between two ticks.
 pub struct Snapshot {
@@ -39,8 +39,8 @@ pub struct Snapshot {
     /// A [`Save`], packed: that is several times smaller.
     save: Result<Box<[u8]>, String>,
     traces: Traces,
-    sensed: Sensed,
-    tally: Tally,
+    sense_log: SenseLog,
+    totals: MatchTotals,
     /// Roughly its bytes.
     pub weight: usize,
 }
@@ -49,18 +49,18 @@ impl Snapshot {
     pub fn of(sim: &mut Sim) -> Self {
         let save = sim.save().and_then(|save| save.to_bytes()).map_err(|error| error.message);
         let save = save.map(Vec::into_boxed_slice);
-        let sensed = Sensed::of_the_living(&mut sim.world_mut());
+        let sense_log = SenseLog::pruned_copy(&mut sim.world_mut());
         let traces = sim.scripts.traces();
-        let weight = save.as_ref().map_or(0, |bytes| bytes.len()) + traces.weight() + sensed.weight();
-        Self { tick: sim.tick(), catalog: sim.catalog(), save, traces, sensed, tally: sim.tally.clone(), weight }
+        let weight = save.as_ref().map_or(0, |bytes| bytes.len()) + traces.weight() + sense_log.weight();
+        Self { tick: sim.tick(), catalog: sim.catalog(), save, traces, sense_log, totals: sim.totals.clone(), weight }
     }
 
     pub fn restore(&self) -> Result<Sim, Error> {
         let save = Save::from_bytes(self.save.as_ref().map_err(|why| Error::new(why.clone()))?)?;
         let mut sim = Sim::load(self.catalog.clone(), &save)?;
         sim.scripts.trace(self.traces.clone());
-        sim.world_mut().insert_resource(self.sensed.clone());
-        sim.tally = self.tally.clone();
+        sim.world_mut().insert_resource(self.sense_log.clone());
+        sim.totals = self.totals.clone();
         Ok(sim)
     }
 
@@ -94,9 +94,9 @@ impl Track {
 }
 
 /// Where each agent and player was at one tick.
-pub type Places = (u64, Arc<[(EntityId, Vec3)]>);
+pub type Positions = (u64, Arc<[(EntityId, Vec3)]>);
 
-pub fn places(sim: &Sim) -> Places {
+pub fn positions(sim: &Sim) -> Positions {
     let world = sim.world();
     let place = |(&id, &entity)| {
         let controls = world.get::<Controls>(entity)?;
@@ -113,8 +113,8 @@ pub struct Timeline {
     pub inputs: Inputs,
     pub stops: VecDeque<Stop>,
     pub decisions: VecDeque<Decision>,
-    places: VecDeque<Places>,
-    places_bytes: usize,
+    positions: VecDeque<Positions>,
+    positions_bytes: usize,
     start: u64,
     end: u64,
     pub mark: Option<u64>,
@@ -123,15 +123,15 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(first: Snapshot) -> Self {
-        let (inputs, stops, decisions, places, places_bytes, mark) = Default::default();
+        let (inputs, stops, decisions, positions, positions_bytes, mark) = Default::default();
         let (start, end) = (first.tick, first.tick);
         Self {
             snapshots: [first.into()].into(),
             inputs,
             stops,
             decisions,
-            places,
-            places_bytes,
+            positions,
+            positions_bytes,
             start,
             end,
             mark,
@@ -154,18 +154,18 @@ impl Timeline {
     }
 
     /// Where everyone went after `first`.
-    pub fn tracks(&self, first: &Places) -> BTreeMap<EntityId, Track> {
+    pub fn tracks(&self, first: &Positions) -> BTreeMap<EntityId, Track> {
         let mut tracks = BTreeMap::<_, Track>::new();
-        for (tick, places) in [first].into_iter().chain(self.places.iter().filter(|(tick, _)| *tick > first.0)) {
-            places.iter().for_each(|&(entity, place)| tracks.entry(entity).or_default().points.push((*tick, place)));
+        for (tick, positions) in [first].into_iter().chain(self.positions.iter().filter(|(tick, _)| *tick > first.0)) {
+            positions.iter().for_each(|&(entity, place)| tracks.entry(entity).or_default().points.push((*tick, place)));
         }
         tracks
     }
 
     /// Notes where everyone is at the end, so that tracks reach it.
-    pub fn close_tracks(&mut self, last: Places) {
-        if last.0 == self.end && self.places.back().is_none_or(|(tick, _)| *tick < last.0) {
-            self.add_places(last);
+    pub fn close_tracks(&mut self, last: Positions) {
+        if last.0 == self.end && self.positions.back().is_none_or(|(tick, _)| *tick < last.0) {
+            self.add_positions(last);
         }
     }
 
@@ -173,14 +173,18 @@ impl Timeline {
     pub fn add_tick(&mut self, sim: &mut Sim) {
         self.end = sim.tick();
         self.decisions.extend(&sim.decided);
-        if self.places.back().is_none_or(|(tick, last)| self.end >= tick + PACE * (1 + last.len() as u64 / 500)) {
-            self.add_places(places(sim));
+        if self
+            .positions
+            .back()
+            .is_none_or(|(tick, last)| self.end >= tick + POSITION_INTERVAL * (1 + last.len() as u64 / 500))
+        {
+            self.add_positions(positions(sim));
         }
         if self.snapshots.back().is_none_or(|last| self.end >= last.next_is_due()) {
             self.snapshots.push_back(Snapshot::of(sim).into());
             self.thin_out();
         }
-        self.forget_the_old();
+        self.drop_expired();
         self.keep_within_bound(sim);
     }
 
@@ -197,7 +201,7 @@ impl Timeline {
     /// Roughly its memory, without the oldest snapshot.
     pub fn bytes(&self) -> usize {
         let snapshots: usize = self.snapshots.iter().skip(1).map(|snapshot| snapshot.weight).sum();
-        snapshots + self.inputs.bytes() + self.decisions.len() * size_of::<Decision>() + self.places_bytes
+        snapshots + self.inputs.bytes() + self.decisions.len() * size_of::<Decision>() + self.positions_bytes
     }
 
     fn keep_within_bound(&mut self, sim: &mut Sim) {
@@ -207,11 +211,11 @@ impl Timeline {
                 return;
             };
             self.start = self.start.max(second.tick);
-            self.forget_the_old();
+            self.drop_expired();
         }
     }
 
-    fn forget_the_old(&mut self) {
+    fn drop_expired(&mut self) {
         self.mark = self.mark.filter(|&mark| mark >= self.start && mark + MARK_SECONDS * SECOND >= self.end);
         let wanted = self.end.saturating_sub(HISTORY_SECONDS * SECOND).min(self.mark.unwrap_or(u64::MAX));
         self.start = self.start.max(wanted);
@@ -222,21 +226,21 @@ impl Timeline {
         self.inputs.drop_before(first);
         drop_while(&mut self.stops, |stop| stop.tick < first);
         drop_while(&mut self.decisions, |decision| decision.tick <= start);
-        while let Some((_, places)) = self.places.pop_front_if(|(tick, _)| *tick < start) {
-            self.places_bytes -= size_of_val(&*places);
+        while let Some((_, positions)) = self.positions.pop_front_if(|(tick, _)| *tick < start) {
+            self.positions_bytes -= size_of_val(&*positions);
         }
     }
 
-    fn add_places(&mut self, places: Places) {
-        self.places_bytes += size_of_val(&*places.1);
-        self.places.push_back(places);
+    fn add_positions(&mut self, positions: Positions) {
+        self.positions_bytes += size_of_val(&*positions.1);
+        self.positions.push_back(positions);
     }
 
     /// Drops most of the snapshots that only a mark keeps.
     fn thin_out(&mut self) {
         let (recent, mut place) = (self.end.saturating_sub(HISTORY_SECONDS * SECOND), 1);
         while let Some(next) = self.snapshots.get(place + 1).filter(|next| next.tick <= recent) {
-            if next.tick - self.snapshots[place - 1].tick <= SPARSE {
+            if next.tick - self.snapshots[place - 1].tick <= SPARSE_INTERVAL {
                 self.snapshots.remove(place);
             } else {
                 place += 1;
@@ -252,8 +256,8 @@ impl Timeline {
         self.inputs.drop_from(tick);
         self.stops.retain(|stop| (stop.tick, stop.call) <= (tick, calls));
         self.decisions.truncate(self.decisions.partition_point(|decision| decision.tick <= tick));
-        while let Some((_, places)) = self.places.pop_back_if(|(at, _)| *at > tick) {
-            self.places_bytes -= size_of_val(&*places);
+        while let Some((_, positions)) = self.positions.pop_back_if(|(at, _)| *at > tick) {
+            self.positions_bytes -= size_of_val(&*positions);
         }
     }
 }

@@ -8,16 +8,18 @@ use crate::api::ScriptHost;
 use crate::registry::SimBuilder;
 use crate::space::{CollisionObject, Layer, Ray, Space};
 use crate::world::weapons::aiming;
-use crate::world::{Content, Controls, Lookup, Piloted, Trigger, behavior_of, weapons};
+use crate::world::{Agent, Content, Controls, Lookup, Piloted, Seat, Trigger, behavior_of, weapons};
 
 /// Targeting looks for a clear line to this many of the nearest enemies.
 const MAX_SIGHTED: usize = 8;
 
-pub fn register(sim: &mut SimBuilder) {
+inventory::submit!(super::Mechanism("aim_assist", register));
+
+fn register(sim: &mut SimBuilder) {
     sim.player_view(|world, view| {
         view.target = view.entity.and_then(|id| {
             let enemy = target(world, id)?;
-            Some((enemy, aiming::lead(world, id, Trigger::Main, aiming::mark(world, enemy)?)))
+            Some((enemy, aiming::lead(world, id, Trigger::Main, aiming::target_motion(world, enemy)?)))
         });
     });
     sim.api.section("Orders");
@@ -32,27 +34,46 @@ pub fn register(sim: &mut SimBuilder) {
 /// In a mode with `targeting`, the nearest enemy that a character on foot can see and hurt. An empty ship is none.
 fn target(world: &World, id: EntityId) -> Option<EntityId> {
     let space = world.resource::<Space>();
-    let own = space.objects.get(id).filter(|own| own.layer == Layer::Character)?;
-    if !world.resource::<Content>().mode.controls.targeting {
+    let own = space.objects.get(id)?;
+    if !world.resource::<Content>().mode.controls.targeting || !world.has::<Agent>(id) || world.has::<Seat>(id) {
         return None;
     }
     let (_, weapon) = weapons::held(world, id, Trigger::Main)?;
     let (muzzle, mut enemies) = (aiming::muzzle(world, id)?, SmallVec::<[(f32, &CollisionObject); 32]>::new());
     space.objects.near(muzzle, weapon.range, |other| {
         let is_parked = || {
-            other.layer == Layer::Vehicle
+            world.has::<Seat>(other.id)
                 && !world.has::<Piloted>(other.id)
                 && behavior_of(world, other.id).is_none()
                 && world.component::<Controls>(other.id).is_some_and(|controls| controls.player.is_none())
         };
-        enemies.extend(
-            (aiming::is_target(own.team, weapon, other) && !is_parked())
-                .then(|| (muzzle.distance(other.collider.center), other)),
-        );
+        if aiming::is_target(own.team, weapon, other) && !is_parked() {
+            enemies.push((muzzle.distance(other.collider.center), other));
+        }
     });
     enemies.sort_unstable_by_key(|(distance, other)| (distance.to_bits(), other.id));
     let is_in_sight = |enemy: &&CollisionObject| {
         space.cast(Ray::between(muzzle, enemy.collider.center), |other| other.layer == Layer::Prop).is_none()
     };
     enemies.into_iter().take(MAX_SIGHTED).map(|(_, enemy)| enemy).find(is_in_sight).map(|enemy| enemy.id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::PLAYER;
+    use crate::tests::shots::range;
+
+    #[test]
+    fn targeting_marks_the_nearest_enemy_in_sight() {
+        let hidden = "game:spawn('character', 'target', { team = 'blue', position = v(0, 0, -6) })
+                  game:spawn('prop', 'wall', { position = v(0, 0, -3) })";
+        for (targeting, target) in [(true, Some(EntityId(2))), (false, None)] {
+            let sim = range(
+                &format!("[prop.wall]\ncollider.size = [4, 4, 1]\n[patch.mode.m]\ncontrols.targeting = {targeting}"),
+                hidden,
+            );
+            assert_eq!(sim.player(PLAYER).target.map(|(id, _)| id), target);
+        }
+    }
 }

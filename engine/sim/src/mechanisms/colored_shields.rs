@@ -7,7 +7,9 @@ use starloom_kinds::Weapon;
 use crate::registry::SimBuilder;
 use crate::world::{Content, Damage, Definition, Health, Lookup};
 
-pub fn register(sim: &mut SimBuilder) {
+inventory::submit!(super::Mechanism("colored_shields", register));
+
+fn register(sim: &mut SimBuilder) {
     sim.on_damage(|world, damage| damage.amount = after_resistance(world, damage));
 }
 
@@ -18,9 +20,26 @@ fn after_resistance(world: &World, damage: &Damage) -> f32 {
         let weakness = character.shell.weak_to.as_ref()?;
         let weapon = world.resource::<Content>().catalog.get::<Weapon>(damage.weapon?)?;
         let shield = world.component::<Health>(damage.entity)?.shield;
+        if shield <= 0.0 || weapon.tags().contains(weakness) {
+            return None;
+        }
         let felt = 1.0 - character.shell.resistance;
         let on_shield = damage.amount.min(shield / felt);
-        (shield > 0.0 && !weapon.tags().contains(weakness)).then_some(on_shield * felt + (damage.amount - on_shield))
+        Some(on_shield * felt + (damage.amount - on_shield))
     };
     resisted().unwrap_or(damage.amount)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tests::shots::{CHEST, check};
+
+    #[test]
+    fn a_shell_shrugs_off_all_but_its_weakness_until_it_breaks() {
+        let shell =
+            "[patch.character.target]\nshield = 10\nrecharge.rate = 0\nshell = { weak_to = 'red', resistance = 0.8 }";
+        check(shell, "", CHEST, 2, [100.0, 8.0]);
+        check(&format!("tags = ['red']\n{shell}"), "", CHEST, 2, [100.0, 0.0]);
+        check(&format!("damage = 70\n{shell}"), "", CHEST, 2, [80.0, 0.0]);
+    }
 }

@@ -7,11 +7,12 @@ use starloom_kinds::{EntityId, Grapple};
 use starloom_script::{Call, Data};
 
 use crate::api::{ScriptHost, place};
+use crate::is_in_reach;
 use crate::registry::{SimBuilder, Step};
 use crate::space::{CollisionObject, Layer, Ray, Space};
 use crate::world::weapons::line_of_fire;
 use crate::world::{
-    Aboard, ActiveSet, Body, Components, Content, Controls, Cues, DT, Definition, EntityIndex, Identity, Lookup,
+    ActiveSet, Body, Components, Controls, Cues, CurrentDefinition, DT, Definition, EntityIndex, InVehicle, Lookup,
     Stunned, controls,
 };
 
@@ -38,11 +39,17 @@ struct Hook {
 impl Hook {
     /// Where it is, unless what it caught has gone.
     fn point(self, space: &Space) -> Option<Vec3> {
-        space.objects.get(self.anchor).map(|anchor| anchor.collider.center + anchor.collider.rotation * self.offset)
+        space
+            .objects
+            .get(self.anchor)
+            .map(|anchor| anchor.collider.center + anchor.collider.rotation * self.offset)
+            .filter(|&point| is_in_reach(point))
     }
 }
 
-pub fn register(sim: &mut SimBuilder) {
+inventory::submit!(super::Mechanism("grapple", register));
+
+fn register(sim: &mut SimBuilder) {
     sim.saved_component::<GrapplingHook>("grapple");
     sim.on_definition(|entity, definition| {
         let has_one = matches!(definition, Definition::Character(character) if character.grapple.range > 0.0);
@@ -72,16 +79,15 @@ fn caught_at(world: &World, grapple: Option<&GrapplingHook>) -> Option<Vec3> {
 
 /// Throws, reels in and lets go each hook.
 fn reel(
-    content: Res<Content>,
     space: Res<Space>,
     index: Res<EntityIndex>,
     mut active: ResMut<ActiveSet>,
     mut cues: ResMut<Cues>,
-    mut entities: Query<(&Identity, &Controls, &mut Body, &mut GrapplingHook, Has<Aboard>, Has<Stunned>)>,
-    identities: Query<&Identity>,
+    mut entities: Query<(&CurrentDefinition, &Controls, &mut Body, &mut GrapplingHook, Has<InVehicle>, Has<Stunned>)>,
+    definitions: Query<&CurrentDefinition>,
 ) {
     for entity in active.in_order() {
-        let Ok((identity, Controls { orders, .. }, mut body, mut held, is_aboard, is_stunned)) =
+        let Ok((current, Controls { orders, .. }, mut body, mut held, is_in_vehicle, is_stunned)) =
             entities.get_mut(entity)
         else {
             continue;
@@ -89,25 +95,23 @@ fn reel(
         if !orders.grapple && held.caught.is_none() {
             continue;
         }
-        let Some(definition @ Definition::Character(character)) = Definition::of(&content.catalog, identity) else {
+        let Some(definition @ Definition::Character(character)) = current.get() else {
             continue;
         };
         let grapple = &character.grapple;
-        let is_out = orders.grapple && !is_aboard && !is_stunned;
+        let is_out = orders.grapple && !is_in_vehicle && !is_stunned;
         let throw = || {
-            let (origin, direction) = line_of_fire(identity, &body, definition, orders);
+            let (origin, direction) = line_of_fire(&body, definition, orders);
             let has_tag = |id: EntityId, tag: &String| {
-                let other = index.living.get(&id).and_then(|&other| identities.get(other).ok());
-                other
-                    .and_then(|other| Definition::of(&content.catalog, other))
-                    .is_some_and(|it| it.tags().contains(tag))
+                let other = index.living.get(&id).and_then(|&other| definitions.get(other).ok());
+                other.and_then(CurrentDefinition::get).is_some_and(|it| it.tags().contains(tag))
             };
             let hook =
                 catch(grapple, Ray { origin, direction, length: grapple.range, thickness: 0.0 }, &space, has_tag)?;
             cues.sound(grapple.sound, origin);
             Some(hook)
         };
-        let hook = is_out.then(|| held.caught.filter(|hook| hook.point(&space).is_some()).or_else(throw)).flatten();
+        let hook = if is_out { held.caught.filter(|hook| hook.point(&space).is_some()).or_else(throw) } else { None };
         held.caught = hook;
         if let Some(line) = hook.and_then(|hook| Some(hook.point(&space)? - body.center())) {
             let wanted = line.normalize_or_zero() * ((line.length() - SLACK) * BRAKING).clamp(0.0, grapple.speed);
@@ -139,4 +143,25 @@ fn catch(grapple: &Grapple, ray: Ray, space: &Space, has_tag: impl Fn(EntityId, 
         }
     });
     struck.filter(|hook| has_tag(hook.anchor, tag)).or(best.map(|(_, anchor)| Hook { anchor, offset: Vec3::ZERO }))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tests::{PLAYER, assert_near, entity, room, run};
+    use crate::{Command, Orders};
+
+    #[test]
+    fn a_grapple_finds_an_anchor_and_holds_until_it_is_let_go() {
+        let content =
+            "grapple = { range = 30, anchor = 'ring' }\n[prop.ring]\ntags = ['ring']\ncollider.shape = 'none'";
+        let mut sim = room(content, "game:spawn('prop', 'ring', { position = v(0, 10, 10) })");
+        let mut throw = |aim: [f32; 3], grapple| {
+            sim.submit(PLAYER, Command::Orders(Orders { aim: Some(aim.into()), grapple, ..Orders::default() }));
+            run(&mut sim, 3.0);
+            entity(&sim, 2)
+        };
+        assert_eq!(throw([10.0, 0.0, 0.0], true).hook, None);
+        assert_near(throw([2.0, 10.0, 10.0], true).position, [0.0, 8.0, 10.0], 1.5);
+        assert!(throw([0.0; 3], false).grounded);
+    }
 }

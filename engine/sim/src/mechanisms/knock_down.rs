@@ -7,7 +7,7 @@ use starloom_script::Call;
 
 use crate::api::{ScriptHost, living};
 use crate::registry::{SimBuilder, Step};
-use crate::world::{Body, Bump, Bumps, Components, Content, Definition, EntityIndex, Identity, Lookup, Stunned, ticks};
+use crate::world::{Body, Bump, Bumps, Components, CurrentDefinition, Definition, EntityIndex, Lookup, Stunned, ticks};
 
 /// On a character whose definition has a `topple.speed`.
 #[derive(Component, Default)]
@@ -21,14 +21,16 @@ struct KnockedDown {
     ticks: u16,
 }
 
-pub fn register(sim: &mut SimBuilder) {
+inventory::submit!(super::Mechanism("knock_down", register));
+
+fn register(sim: &mut SimBuilder) {
     sim.derived::<Topples>();
     sim.saved_component::<KnockedDown>("knocked_down");
     sim.always_active::<KnockedDown>();
     sim.on_definition(|entity, definition| {
         entity.set_present::<Topples>(topple(definition).is_some_and(|topple| topple.speed.is_some()));
     });
-    sim.on_push(jolt);
+    sim.on_push(fall_if_hard);
     sim.system(Step::Timers, get_up);
     sim.system(Step::Collisions, feel_bumps);
     sim.entity_view(|_, entity, view| view.is_down = entity.contains::<KnockedDown>());
@@ -54,7 +56,7 @@ fn topple(definition: Definition<'_>) -> Option<&Topple> {
 }
 
 /// Knocks a character over if this sudden change of speed is enough.
-fn jolt(world: &mut World, id: EntityId, change: f32) {
+fn fall_if_hard(world: &mut World, id: EntityId, change: f32) {
     if let Some(&Topple { speed: Some(speed), seconds, .. }) = world.definition(id).and_then(topple)
         && change >= speed
     {
@@ -80,24 +82,42 @@ fn get_up(mut fallen: Query<(Entity, &mut KnockedDown)>, mut commands: Commands)
     }
 }
 
-/// Jolts each character that something has run into, or that has been thrown against something.
+/// May knock over each character that the last step ran something into, or threw against something.
 fn feel_bumps(
-    content: Res<Content>,
     index: Res<EntityIndex>,
     bumps: Res<Bumps>,
-    characters: Query<(&Identity, &Body), With<Topples>>,
+    characters: Query<(&CurrentDefinition, &Body), With<Topples>>,
     mut commands: Commands,
 ) {
     if characters.is_empty() {
         return;
     }
     for &Bump { entity: id, before, after } in &bumps.0 {
-        let Some((identity, body)) = index.living.get(&id).and_then(|&it| characters.get(it).ok()) else { continue };
-        let Some(definition) = Definition::of(&content.catalog, identity) else { continue };
+        let Some((current, body)) = index.living.get(&id).and_then(|&it| characters.get(it).ok()) else { continue };
+        let Some(definition) = current.get() else { continue };
         let [before, after] = [before, after].map(|it| it.reject_from_normalized(body.up()));
         let was_only_stopped = before.length() <= definition.speed() * 1.25 && after.length() <= before.length();
         if !was_only_stopped {
-            commands.queue(move |world: &mut World| jolt(world, id, before.distance(after)));
+            commands.queue(move |world: &mut World| fall_if_hard(world, id, before.distance(after)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tests::shots::{CHEST, hold, range};
+    use crate::tests::*;
+
+    #[test]
+    fn a_hard_hit_fells_a_character_until_it_gets_up() {
+        for (knockback, is_felled) in [(300, false), (900, true)] {
+            let topple = "[patch.character.target]\ntopple = { speed = 5, seconds = 1 }";
+            let mut sim = range(&format!("knockback = {knockback}\n{topple}"), "");
+            hold(&mut sim, CHEST, true);
+            run(&mut sim, 0.5);
+            assert_eq!(entity(&sim, 2).is_down, is_felled);
+            run(&mut sim, 1.0);
+            assert!(!entity(&sim, 2).is_down);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Optional mechanisms. Nothing outside this folder names one, so deleting one takes its file and its lines here.
+//! Optional mechanisms. Nothing names one, so deleting one takes its file and its line here.
 
 mod aim_assist;
 mod colored_shields;
@@ -8,10 +8,14 @@ mod ride;
 
 use crate::registry::SimBuilder;
 
+/// A mechanism's name and its `register`. Each file submits one.
+struct Mechanism(&'static str, fn(&mut SimBuilder));
+
+inventory::collect!(Mechanism);
+
+/// In order of name, since the linker's order may differ from build to build.
 pub fn register(sim: &mut SimBuilder) {
-    ride::register(sim);
-    grapple::register(sim);
-    knock_down::register(sim);
-    colored_shields::register(sim);
-    aim_assist::register(sim);
+    let mut all: Vec<_> = inventory::iter::<Mechanism>().collect();
+    all.sort_by_key(|Mechanism(name, _)| *name);
+    all.into_iter().for_each(|Mechanism(_, register)| register(sim));
 }

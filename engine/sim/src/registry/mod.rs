@@ -3,6 +3,7 @@
 //! Each feature has a `register` function that tells a [`SimBuilder`] of its state, systems and Lua methods. Saves,
 //! hashes, snapshots and the sync test all walk the resulting [`Registry`], so none of them can forget a component.
 
+mod schedule;
 mod state;
 mod table;
 
@@ -11,8 +12,9 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use bevy::ecs::prelude::*;
-use bevy::ecs::schedule::{ScheduleConfigs, SingleThreadedExecutor};
+use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::ScheduleSystem;
+pub use schedule::{Step, TickSchedule};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use starloom_kinds::EntityId;
@@ -23,39 +25,6 @@ use table::Table;
 
 use crate::world::{Body, Damage, Definition};
 use crate::{EntityView, PlayerView, ScriptHost, View};
-
-/// The steps of a tick, in order, after scripts have run. Within one, systems run as they were registered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Step {
-    /// The engine gives orders of its own.
-    Orders,
-    /// Whatever pulls on bodies changes their velocities.
-    Forces,
-    /// Conditions that last for a time count down.
-    Timers,
-    /// Orders and gravity become velocities.
-    Drive,
-    /// Vehicles and loose props move.
-    Physics,
-    /// Characters move.
-    Settle,
-    /// What characters have bumped into is known.
-    Collisions,
-    /// What is on a track or attached to something is carried along.
-    Platforms,
-    /// Triggers notice what is in them.
-    Triggers,
-    /// Weapons fire.
-    Fire,
-    /// Shots fly and hit.
-    Shots,
-    /// What heals with time does so.
-    Recover,
-    /// The last chance to keep a body active.
-    KeepActive,
-    /// What has nothing to do leaves the active set.
-    Deactivate,
-}
 
 /// What the features have declared. The lists of functions are hooks, which run as they were registered.
 #[derive(Default)]
@@ -94,7 +63,7 @@ impl Registry {
 /// What a feature's `register` is given.
 #[derive(Default)]
 pub struct SimBuilder {
-    /// Each declaration on this yields a Lua binding, its Luau type and its entry in the reference.
+    /// Each declaration on this yields a Lua binding or event, its Luau type and its entry in the reference.
     pub api: Api<ScriptHost>,
     registry: Registry,
     systems: Vec<(Step, ScheduleConfigs<ScheduleSystem>)>,
@@ -145,7 +114,7 @@ impl SimBuilder {
         });
     }
 
-    /// Runs a Bevy system in each tick.
+    /// Runs a Bevy system in each tick, unless its step [needs active entities](Step::needs_active) and there are none.
     pub fn system<M>(&mut self, step: Step, system: impl IntoScheduleConfigs<ScheduleSystem, M>) {
         self.systems.push((step, system.into_configs().chain()));
     }
@@ -191,15 +160,8 @@ impl SimBuilder {
         self.registry.player_views.push(hook);
     }
 
-    /// The Lua API, and the systems of one tick. They form one chain, so no two have an ambiguous order.
-    pub fn finish(mut self) -> (Api<ScriptHost>, Schedule) {
-        let mut schedule = Schedule::default();
-        schedule.set_executor(SingleThreadedExecutor::default());
-        self.systems.sort_by_key(|&(step, _)| step);
-        let systems = self.systems.into_iter().map(|(_, system)| system);
-        if let Some(chain) = systems.reduce(|earlier, later| (earlier, later).chain()) {
-            schedule.add_systems(chain);
-        }
-        (self.api, schedule)
+    /// The Lua API, and the systems of one tick.
+    pub fn finish(self) -> (Api<ScriptHost>, TickSchedule) {
+        (self.api, TickSchedule::new(self.systems))
     }
 }

@@ -16,7 +16,6 @@ type Rows<C> = Vec<(EntityId, C)>;
 /// A table is postcard in memory, which is small and quick, and CBOR in a file, which names its fields.
 pub struct Table {
     pub name: &'static str,
-
     /// `None` where no entity has the component, or the resource is at its default.
     pub capture: fn(&World) -> Option<Vec<u8>>,
     pub restore: Restore,
@@ -53,7 +52,6 @@ impl Table {
     pub fn of_component<C: Component + Serialize + DeserializeOwned>(name: &'static str) -> Self {
         Self {
             name,
-
             capture: capture_rows::<C>,
             restore: Restore::Component(|bytes| Ok(Box::new(postcard::from_bytes::<Rows<C>>(bytes)?.into_iter()))),
             to_cbor: to_cbor::<Rows<C>>,
@@ -65,7 +63,6 @@ impl Table {
     pub fn of_resource<R: Resource + Default + Serialize + DeserializeOwned>(name: &'static str) -> Self {
         Self {
             name,
-
             capture: |world| Some(encode(world.resource::<R>())).filter(|bytes| *bytes != encode(&R::default())),
             restore: Restore::Resource(|world, bytes| {
                 postcard::from_bytes::<R>(bytes).map(|resource| world.insert_resource(resource))
@@ -92,7 +89,7 @@ fn capture_rows<C: Component + Serialize>(world: &World) -> Option<Vec<u8>> {
     let mut query = world.try_query_filtered::<(&Identity, &C), Allow<Disabled>>()?;
     let mut rows: Rows<&C> = query.iter(world).map(|(identity, component)| (identity.id, component)).collect();
     rows.sort_unstable_by_key(|&(id, _)| id);
-    (!rows.is_empty()).then(|| encode(&rows))
+    if rows.is_empty() { None } else { Some(encode(&rows)) }
 }
 
 fn to_cbor<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<Vec<u8>, String> {

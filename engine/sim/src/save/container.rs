@@ -19,6 +19,8 @@ const VERSION: u32 = 2;
 const MAX_BODY: u64 = 2 << 30;
 /// No body unpacks to more than this many times its size: the fast level of deflate stays under it even on zeros.
 const MAX_RATIO: u64 = 170;
+/// Room for the signature and the end of the stream, which count against that limit when a file is read.
+const MARGIN: u64 = 1 << 10;
 const HEADER: usize = 16 + 4 + 32;
 
 pub struct Container {
@@ -54,7 +56,7 @@ impl Container {
         cbor4ii::serde::to_writer(&mut writer, value).map_err(unsaveable)?;
         let mut encoder = writer.into_inner().map_err(unsaveable)?;
         encoder.flush()?;
-        if encoder.total_in().max(encoder.total_out()) >= MAX_BODY {
+        if encoder.total_in().max(encoder.get_ref().len() as u64 + MARGIN) >= MAX_BODY {
             return Err(Error::new(format!("the {} would be over the limit of {} GiB", self.noun, MAX_BODY >> 30)));
         }
         let (version, signed) = (VERSION.to_le_bytes(), encoder.finish()?);
@@ -117,7 +119,9 @@ impl Container {
             return Err(self.damaged(path, "its checksum does not match, so it was cut off or changed"));
         }
         let version = u32::from_le_bytes(*version);
-        if version > VERSION {
+        if version == 0 {
+            return Err(self.damaged(path, "there is no format 0"));
+        } else if version > VERSION {
             let message =
                 format!("{name} is a {noun} of format {version}, and this Starloom reads up to format {VERSION}");
             return Err(Error::new(message).with_help("update Starloom"));

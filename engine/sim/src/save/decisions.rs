@@ -20,7 +20,7 @@ pub struct DecisionLog {
 struct NodeRecord {
     behavior: Id,
     path: Id,
-    is_deed: bool,
+    is_action: bool,
 }
 
 /// The tick, and for each decision the agent, the node's place in the log, the change and whether it came at once.
@@ -30,7 +30,7 @@ impl DecisionLog {
     /// Adds the decisions of one tick.
     pub fn add(&mut self, tick: u64, decisions: &[Decision]) {
         let record = |decision: &Decision| {
-            let node = NodeRecord { behavior: decision.behavior, path: decision.node, is_deed: decision.is_deed };
+            let node = NodeRecord { behavior: decision.behavior, path: decision.node, is_action: decision.is_action };
             let place = *self.places.entry(node).or_insert_with(|| {
                 self.nodes.push(node);
                 self.nodes.len() as u32 - 1
@@ -46,20 +46,20 @@ impl DecisionLog {
     /// The decisions of `tick`, if they come next at the byte `next`, which is then moved past them.
     pub fn read(&self, next: &mut usize, tick: u64) -> Vec<Decision> {
         let unread = &self.ticks[*next..];
-        let is_due = postcard::from_bytes::<u64>(unread).is_ok_and(|at| at == tick);
-        let Some(Ok(((_, records), rest))) = is_due.then(|| postcard::take_from_bytes::<TickRecord>(unread)) else {
+        if postcard::from_bytes::<u64>(unread) != Ok(tick) {
             return Vec::new();
-        };
+        }
+        let Ok(((_, records), rest)) = postcard::take_from_bytes::<TickRecord>(unread) else { return Vec::new() };
         *next = self.ticks.len() - rest.len();
         let decision = |(entity, place, change, at_once)| {
-            let &NodeRecord { behavior, path: node, is_deed } = self.nodes.get(place as usize)?;
+            let &NodeRecord { behavior, path: node, is_action } = self.nodes.get(place as usize)?;
             Some(Decision {
                 tick,
                 entity: EntityId(entity),
                 behavior,
                 node,
                 change,
-                is_deed,
+                is_action,
                 at_once,
                 is_forced: false,
             })

@@ -17,7 +17,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use container::Container;
-pub(crate) use replay::{Entry, PATIENCE};
+pub(crate) use replay::{Entry, REPLAY_TIME_LIMIT};
 pub use replay::{Playback, Replay};
 use serde::{Deserialize, Serialize};
 pub use signature::keep_save_key_in;
@@ -167,7 +167,7 @@ impl Sim {
     /// without its mode a match would go on wrongly, so it is refused.
     pub fn load(catalog: Arc<Catalog>, save: &Save) -> Result<Self, Error> {
         let mut world = save.world.restore().map_err(damaged)?;
-        reload::adopt(&mut world, catalog.clone(), save.summary.packs.iter().map(|pack| Id::from(&pack.id)));
+        reload::set_catalog(&mut world, catalog.clone(), save.summary.packs.iter().map(|pack| Id::from(&pack.id)));
         // A snapshot may be of a moment at which the match was waiting for its mode.
         let is_as_saved = save.catalog == catalog.hash();
         if !world.resource::<Content>().has_mode && (save.is_from_file || !is_as_saved) {
@@ -177,7 +177,7 @@ impl Sim {
         let is_exact =
             is_as_saved && save.physics.as_ref().is_some_and(|physics| world.resource_mut::<Space>().restore(physics));
         world.resource_mut::<Workload>().suspended = save.scripts.suspensions();
-        reload::fit_all(&mut world, &catalog);
+        reload::update_all(&mut world, &catalog);
         for id in world.resource::<EntityIndex>().ids() {
             if !is_exact {
                 lifecycle::reshape(&mut world, id, |_| {});
@@ -192,7 +192,7 @@ impl Sim {
         }
         scripts.report_suspended();
         let mut sim = Self::of(host, scripts, schedule);
-        sim.settle();
+        sim.handle_events();
         Ok(sim)
     }
 

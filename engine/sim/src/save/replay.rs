@@ -12,15 +12,14 @@ use starloom_script::Stop;
 
 use super::container::Container;
 use super::decisions::DecisionLog;
-
 use super::{PackDifference, Save, Summary, format1};
-use crate::history::Comparer;
+use crate::history::DecisionComparer;
 use crate::{Command, Difference, PlayerId, Report, Setup, Sim};
 
 const REPLAY: Container = Container { noun: "replay", magic: *b"STARLOOM REPLAY\n", from_format_1: format1::replay };
 
 /// In a replay, calls are stopped where the recording says. This only ends one that an edit has since made slow.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const REPLAY_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// A recorded match.
 #[derive(Clone, Serialize, Deserialize)]
@@ -115,16 +114,28 @@ impl Replay {
             Start::New(setup) => Sim::unstarted(catalog, setup.clone())?,
             Start::Loaded(save) => Sim::load(catalog, save)?,
         };
-        sim.scripts.set_time_limit(PATIENCE);
+        sim.scripts.set_time_limit(REPLAY_TIME_LIMIT);
         self.stops.iter().for_each(|&stop| sim.scripts.expect_stop(stop));
         if let Start::New(_) = self.start {
             sim.start();
         }
-        Ok((sim, Playback { entries, packs: None, decisions: self.decisions, read: 0, comparer: None }))
+        Ok((
+            sim,
+            Playback {
+                entries,
+                end: self.summary.tick,
+                packs: None,
+                decisions: self.decisions,
+                read: 0,
+                comparer: None,
+            },
+        ))
     }
 
+    /// JSON has no NaN or infinity. A match ignores a command that holds one, which would make the replay unreadable.
     pub(crate) fn add(&mut self, tick: u64, entry: Entry) {
-        self.entries.extend(serde_json::to_string(&entry).ok().map(|json| (tick, json)));
+        let json = serde_json::to_string(&entry).ok().filter(|json| serde_json::from_str::<Entry>(json).is_ok());
+        self.entries.extend(json.map(|json| (tick, json)));
     }
 
     pub(crate) fn add_packs(&mut self, catalog: &Catalog) {
@@ -145,12 +156,14 @@ fn warn(sim: &mut Sim, warnings: Vec<Diagnostic>) {
 pub struct Playback {
     /// The next is last.
     entries: Vec<(u64, Entry)>,
+    /// The tick at which the recording ended.
+    end: u64,
     /// Without these, a recorded reload keeps the packs that the match has.
     packs: Option<PackLogReader>,
     decisions: DecisionLog,
     /// How far into `decisions` the comparison has come.
     read: usize,
-    comparer: Option<Comparer>,
+    comparer: Option<DecisionComparer>,
 }
 
 impl Playback {
@@ -171,6 +184,14 @@ impl Playback {
                 }
             }
         }
+        // No tick runs without the mode, so nothing that is yet to come could bring it back.
+        if self.packs.is_some() && sim.is_dormant() && sim.tick() < self.end {
+            return Err(Error::new(format!(
+                "the replay is damaged: it goes on past tick {} without its mode",
+                sim.tick()
+            ))
+            .with_help("use a copy of it"));
+        }
         Ok(())
     }
 
@@ -182,7 +203,7 @@ impl Playback {
     /// Starts to compare the decisions of `sim`, which has yet to run, with the recorded ones.
     pub fn start_comparing(&mut self, sim: &mut Sim) {
         sim.trace_afresh();
-        self.comparer = Some(Comparer::default());
+        self.comparer = Some(DecisionComparer::default());
     }
 
     /// After each tick: the first decision that differs, if it was in that tick.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use starloom_kinds::{Feeler, Steering, SteeringMethod};
 
 use super::{Collider, CollisionObject, Layer, Ray, Space};
-use crate::Feel;
+use crate::FeelerRay;
 
 /// How hard an obstacle that is touched pushes, beside a wish of length 1.
 const STRENGTH: f32 = 2.5;
@@ -39,7 +39,7 @@ pub fn steer(
     ((course + push * STRENGTH).normalize_or(course) * wish.length(), avoidance.felt.into_inner())
 }
 
-type Felt = SmallVec<[Feel; 8]>;
+type Felt = SmallVec<[FeelerRay; 8]>;
 
 struct Avoidance<'a> {
     space: &'a Space,
@@ -110,7 +110,7 @@ impl Avoidance<'_> {
         let hit = hits.min_by_key(|(distance, normal)| (distance.to_bits(), normal.to_array().map(f32::to_bits)));
         let obstacle = hit.filter(|(_, normal)| !(self.is_walker() && normal.dot(self.up()) > 0.5));
         let to = origin + direction * hit.map_or(length, |(distance, _)| distance);
-        self.felt.borrow_mut().push(Feel { from: origin, to, hit: obstacle.is_some() });
+        self.felt.borrow_mut().push(FeelerRay { from: origin, to, hit: obstacle.is_some() });
         obstacle
             .map_or(Vec3::ZERO, |(distance, normal)| self.deflect(normal, 1.0 - distance / length.max(f32::EPSILON)))
     }
@@ -121,7 +121,7 @@ impl Avoidance<'_> {
             let away = (center - nearest).normalize_or(-self.course);
             let nearness = (1.0 - center.distance(nearest) / self.reach).max(0.0);
             if nearness > 0.0 {
-                self.felt.borrow_mut().push(Feel { from: center, to: nearest, hit: true });
+                self.felt.borrow_mut().push(FeelerRay { from: center, to: nearest, hit: true });
             }
             self.deflect(away, nearness * nearness * (0.5 - away.dot(self.course)).clamp(0.0, 1.0) * 2.0)
         };

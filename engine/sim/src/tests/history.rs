@@ -98,7 +98,7 @@ fn rewinding_and_playing_on_equals_never_having_rewound() {
                 assert_eq!((sim.hash(), look(&sim)), moments[tick as usize], "seed {seed}, tick {tick}");
             }
         }
-        assert_eq!(sim.tally().kills, straight.tally().kills);
+        assert_eq!(sim.totals().kills, straight.totals().kills);
         sim.agents().into_iter().for_each(|agent| assert_eq!(sim.decisions(agent), straight.decisions(agent)));
     }
 }

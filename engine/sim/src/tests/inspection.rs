@@ -29,8 +29,8 @@ fn senses_come_from_the_calls_that_were_made() {
         agent:fire_at(foe)",
     );
     let senses = sim.senses(BOT);
-    let sights: Vec<_> = senses.sights.iter().map(|sight| (sight.range, sight.angle, sight.seen)).collect();
-    assert_eq!(sights, [(Some(2.0), Some(90.0), false), (None, None, true)]);
+    let sight_checks: Vec<_> = senses.sight_checks.iter().map(|sight| (sight.range, sight.angle, sight.seen)).collect();
+    assert_eq!(sight_checks, [(Some(2.0), Some(90.0), false), (None, None, true)]);
     assert_eq!((senses.target.unwrap().0, senses.search, senses.feelers.len()), (Some(EntityId(3)), Some(12.0), 5));
     assert!(senses.orders.fire && senses.destination == Some(senses.path[0]));
     run(&mut sim, 1.0);

@@ -1,4 +1,4 @@
-//! Modifiers, poses, forces and the grapple; and that a save holds every mechanism.
+//! Modifiers, poses and forces; and that a save holds every mechanism.
 
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
@@ -6,14 +6,6 @@ use rand_pcg::Pcg32;
 use super::saves::any_command;
 use super::*;
 use crate::{Command, Orders, SyncTest};
-
-/// The player's character (2) stands on a floor.
-fn room(character: &str, more: &str) -> Sim {
-    let spawn = format!("game:spawn('prop', 'floor') game:control(1, game:spawn('character', 'c')) {more}");
-    let mut sim = start(catalog(&format!("[character.c]\n{character}\n{ROOM}"), &at_start(&spawn), ""));
-    run(&mut sim, 0.1);
-    sim
-}
 
 #[test]
 fn modifiers_multiply_and_can_be_taken_away() {
@@ -60,22 +52,8 @@ fn a_walker_moved_by_force_gathers_speed_and_keeps_it_in_the_air() {
     assert!((entity(&sim, 2).velocity.x - thrown).abs() < 0.01);
 }
 
-#[test]
-fn a_grapple_finds_an_anchor_and_holds_until_it_is_let_go() {
-    let content = "grapple = { range = 30, anchor = 'ring' }\n[prop.ring]\ntags = ['ring']\ncollider.shape = 'none'";
-    let mut sim = room(content, "game:spawn('prop', 'ring', { position = v(0, 10, 10) })");
-    let mut throw = |aim: [f32; 3], grapple| {
-        sim.submit(PLAYER, Command::Orders(Orders { aim: Some(aim.into()), grapple, ..Orders::default() }));
-        run(&mut sim, 3.0);
-        entity(&sim, 2)
-    };
-    assert_eq!(throw([10.0, 0.0, 0.0], true).hook, None);
-    assert_near(throw([2.0, 10.0, 10.0], true).position, [0.0, 8.0, 10.0], 1.5);
-    assert!(throw([0.0; 3], false).grounded);
-}
-
-#[test]
-fn a_save_holds_every_mechanism() {
+/// A match with a little of everything that is saved.
+pub fn everything() -> Arc<Catalog> {
     let content = "
         [track.t]
         points = [{ position = [0, 0, 0] }, { position = [9, 2, 0], speed = 4 }, { position = [0, 3, 9] }]
@@ -120,8 +98,7 @@ fn a_save_holds_every_mechanism() {
         "game:spawn('prop', 'floor')
          game.memory.lift = game:spawn('prop', 'lift', { team = 'a' })
          game:spawn('vehicle', 'ship', { team = 'b', position = v(0, 9, -9) })
-         game:spawn('planet', 'moon', { position = v(0, 30, 0) }):follow('t')
-         game:ride('t')",
+         game:spawn('planet', 'moon', { position = v(0, 30, 0) }):follow('t')",
     ) + "tick = function(game)
             local place = game.tick % 40 == 1 and game.memory.lift:spawn_point()
             if not place then return end
@@ -138,7 +115,12 @@ fn a_save_holds_every_mechanism() {
          if game.tick % 90 < 50 then agent:fire_secondary_at(enemy) end
          if enemy then agent:move_to(enemy) end",
     );
-    let mut sim = start(catalog(&format!("{content}{ROOM}"), &mode, &tree));
+    catalog(&format!("{content}{ROOM}track = 't'"), &mode, &tree)
+}
+
+#[test]
+fn a_save_holds_every_mechanism() {
+    let mut sim = start(everything());
     let (mut sync_test, mut random) = (SyncTest::of(&mut sim).unwrap(), Pcg32::seed_from_u64(1));
     for tick in 0..500 {
         if tick % 11 == 0 {
@@ -150,5 +132,5 @@ fn a_save_holds_every_mechanism() {
         assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None);
     }
     assert_eq!(sim.faults(), []);
-    assert_eq!(sim.tally().damage.len(), 2);
+    assert_eq!(sim.totals().damage.len(), 2);
 }

@@ -6,6 +6,7 @@ mod budgets;
 mod combat;
 mod damaged;
 mod decisions;
+mod forged;
 mod history;
 mod inspection;
 mod maps;
@@ -17,7 +18,7 @@ mod reloads;
 mod renames;
 mod saves;
 mod scripts;
-mod shots;
+pub mod shots;
 mod starts;
 mod tracks;
 mod vehicles;
@@ -31,13 +32,13 @@ use starloom_loader::{Catalog, load_fixture};
 
 use crate::{EntityView, PlayerId, Report, Setup, Sim};
 
-const PLAYER: PlayerId = PlayerId(1);
+pub const PLAYER: PlayerId = PlayerId(1);
 
 /// Put before each test's script.
 const PRELUDE: &str = "local v = vector.create; ";
 
 /// The pack `t`, with the mode `t:m`, which runs `mode`, and the behavior `t:b`, which runs `tree`.
-fn catalog(content: &str, mode: &str, tree: &str) -> Arc<Catalog> {
+pub fn catalog(content: &str, mode: &str, tree: &str) -> Arc<Catalog> {
     let content = format!(
         "[mode.m]\nscript = 'scripts/mode.lua'\npalette = true\n[behavior.b]\nscript = 'scripts/tree.lua'\n{content}"
     );
@@ -50,21 +51,21 @@ fn catalog(content: &str, mode: &str, tree: &str) -> Arc<Catalog> {
 }
 
 /// The handler of a mode that runs `body` at the start.
-fn at_start(body: &str) -> String {
+pub fn at_start(body: &str) -> String {
     format!("start = function(game) {body} end,")
 }
 
 /// A match with one player.
-fn start(catalog: Arc<Catalog>) -> Sim {
+pub fn start(catalog: Arc<Catalog>) -> Sim {
     let mut sim = Sim::unstarted(catalog, Setup { players: 1, ..Setup::new("t:m".into(), 1) }).unwrap();
     // No test may fail because the machine is busy.
-    sim.scripts.set_time_limit(crate::save::PATIENCE);
+    sim.scripts.set_time_limit(crate::save::REPLAY_TIME_LIMIT);
     sim.start();
     sim
 }
 
 /// Runs for a while with no script failing, and returns the log.
-fn run(sim: &mut Sim, seconds: f32) -> Vec<String> {
+pub fn run(sim: &mut Sim, seconds: f32) -> Vec<String> {
     (0..crate::world::ticks(seconds)).for_each(|_| sim.step());
     let line = |report| match report {
         Report::Log { message, .. } => message,
@@ -74,7 +75,7 @@ fn run(sim: &mut Sim, seconds: f32) -> Vec<String> {
 }
 
 /// A level floor under ordinary gravity, as `t:floor`, for a script to spawn with its top at y = 0.
-const ROOM: &str = "
+pub const ROOM: &str = "
     [prop.floor]
     collider = { size = [200, 4, 200], offset = [0, -4, 0] }
     [patch.mode.m]
@@ -82,27 +83,35 @@ const ROOM: &str = "
 ";
 
 /// A tree of one action, which runs `body` for ever.
-fn always(body: &str) -> String {
+pub fn always(body: &str) -> String {
     format!("bt.action('go', function(agent) local game = agent.game {body} return bt.RUNNING end)")
 }
 
 /// What a console line of the pack `t` gives. `e(N)` is the living entity that is Nth in spawn order.
 #[track_caller]
-fn ask(sim: &mut Sim, line: &str) -> Result<String, String> {
+pub fn ask(sim: &mut Sim, line: &str) -> Result<String, String> {
     let line = format!("(function(e) return {line} end)(function(n) return game:entities()[n] end)");
     sim.with_scripts(|scripts| scripts.console("t".into(), None, &line))
 }
 
 #[track_caller]
-fn assert_near(found: Vec3, expected: [f32; 3], within: f32) {
+pub fn assert_near(found: Vec3, expected: [f32; 3], within: f32) {
     assert!(found.distance(expected.into()) <= within, "{found} is not within {within} of {expected:?}");
 }
 
-fn find(sim: &Sim, id: u64) -> Option<EntityView> {
+pub fn find(sim: &Sim, id: u64) -> Option<EntityView> {
     sim.entity(EntityId(id))
 }
 
 #[track_caller]
-fn entity(sim: &Sim, id: u64) -> EntityView {
+pub fn entity(sim: &Sim, id: u64) -> EntityView {
     find(sim, id).expect("it is alive")
+}
+
+/// The player's character (2) stands on a floor.
+pub fn room(character: &str, more: &str) -> Sim {
+    let spawn = format!("game:spawn('prop', 'floor') game:control(1, game:spawn('character', 'c')) {more}");
+    let mut sim = start(catalog(&format!("[character.c]\n{character}\n{ROOM}"), &at_start(&spawn), ""));
+    run(&mut sim, 0.1);
+    sim
 }

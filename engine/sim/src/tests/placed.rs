@@ -3,7 +3,7 @@
 use super::*;
 use crate::SyncTest;
 
-const THINGS: &str = "
+const DEFINITIONS: &str = "
     [planet.p]
     terrain = { height = 0, sea = 0 }
     [prop.box]
@@ -11,7 +11,7 @@ const THINGS: &str = "
     [character.c]";
 
 fn placing(placed: &str, mode: &str) -> Arc<Catalog> {
-    catalog(&format!("{THINGS}\n[mode.m.placed]\n{placed}"), mode, "")
+    catalog(&format!("{DEFINITIONS}\n[mode.m.placed]\n{placed}"), mode, "")
 }
 
 fn placed(sim: &Sim, key: &str) -> Option<EntityView> {
@@ -24,15 +24,15 @@ fn distance_along(sim: &Sim, origin: [f32; 3], direction: Vec3) -> Option<f32> {
 
 #[test]
 fn the_start_finds_them_by_key() {
-    let things = "a = { character = 'c', position = [1, 0, 0], team = 'red' }\nz.planet = 'p'";
+    let entries = "a = { character = 'c', position = [1, 0, 0], team = 'red' }\nz.planet = 'p'";
     let script = "local a = game:placed('a') print(a.team, a.position.x, game:placed('b'), game:all_placed().z.kind)";
-    assert_eq!(run(&mut start(placing(things, &at_start(script))), 0.0), ["red\t40\tnil\tplanet"]);
+    assert_eq!(run(&mut start(placing(entries, &at_start(script))), 0.0), ["red\t40\tnil\tplanet"]);
 }
 
 #[test]
 fn what_has_no_rotation_stands_on_a_planet_that_the_script_spawns() {
-    let things = "a = { prop = 'box', position = [1, 0, 0] }\nb = { prop = 'box', position = [39, 0, 0], rotation = [0, 90, 0] }";
-    let sim = start(placing(things, &at_start("game:spawn('planet', 'p')")));
+    let entries = "a = { prop = 'box', position = [1, 0, 0] }\nb = { prop = 'box', position = [39, 0, 0], rotation = [0, 90, 0] }";
+    let sim = start(placing(entries, &at_start("game:spawn('planet', 'p')")));
     let (a, b) = (placed(&sim, "a").unwrap(), placed(&sim, "b").unwrap());
     assert!(a.position.abs_diff_eq(Vec3::X * 40.0, 1e-3) && (a.rotation * Vec3::Y).abs_diff_eq(Vec3::X, 1e-3));
     assert!(b.position == Vec3::X * 39.0 && (b.rotation * Vec3::Z).abs_diff_eq(Vec3::X, 1e-3));
@@ -88,10 +88,10 @@ fn scale_and_offset_shape_the_collider() {
 
 #[test]
 fn a_sync_test_keeps_in_step() {
-    let things = "z.planet = 'p'
+    let entries = "z.planet = 'p'
         c = { character = 'c', position = [0, 45, 0], rotation = [0, 30, 0] }
         wall = { prop = 'box', position = [0, 40, 0], scale = [4, 2, 4] }";
-    let mut sim = start(placing(things, ""));
+    let mut sim = start(placing(entries, ""));
     let mut sync_test = SyncTest::of(&mut sim).unwrap();
     for _ in 0..90 {
         sim.step();

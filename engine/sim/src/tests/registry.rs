@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::*;
-use crate::registry::{SimBuilder, registry};
+use crate::registry::registry;
 use crate::world::{Controls, Health, Lookup};
 
 /// The text of every source file under a folder of this crate's `src`.
@@ -33,10 +33,10 @@ fn every_component_and_resource_is_saved_or_declared_derived() {
 }
 
 #[test]
-fn no_two_systems_have_an_ambiguous_order() {
-    let (_, mut schedule) = SimBuilder::with_all_features().finish();
-    schedule.initialize(&mut registry().empty_world()).unwrap();
-    assert!(schedule.graph().conflicting_systems().is_empty());
+fn no_two_events_share_a_name() {
+    let names: BTreeSet<_> = starloom_script::events().iter().map(|event| event.name).collect();
+    assert!(names.contains("died"));
+    assert_eq!(names.len(), starloom_script::events().len());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Saves, replays and twins.
+//! Saves, replays and sync tests.
 
 use cbor4ii::core::Value;
 use rand::{RngExt, SeedableRng};
@@ -98,8 +98,37 @@ fn a_run_that_is_restored_again_and_again_equals_its_undisturbed_sync_test() {
             assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None, "seed {seed}");
         }
         assert_eq!(sim.faults(), []);
-        assert!(!sim.tally().kills.is_empty(), "seed {seed}: {:?}", sim.tally());
+        assert!(!sim.totals().kills.is_empty(), "seed {seed}: {:?}", sim.totals());
     }
+}
+
+#[test]
+fn matches_on_several_threads_and_after_a_reset_go_alike() {
+    let (catalog, setup) = (brawl(), |seed| Setup { players: 1, ..Setup::new("t:m".into(), seed) });
+    let end = |sim: &mut Sim| (run(sim, 1.5), sim.hash()).1;
+    let on_threads = std::thread::scope(|scope| {
+        let catalog = &catalog;
+        let play = |seed| scope.spawn(move || end(&mut Sim::new(catalog.clone(), setup(seed)).unwrap()));
+        [1, 2, 1].map(play).map(|thread| thread.join().unwrap())
+    });
+    let mut sim = start(catalog);
+    sim.keep_history();
+    run(&mut sim, 0.5);
+    assert!(sim.reset(Setup::new("t:none".into(), 1)).is_err());
+    assert_eq!(sim.tick(), 30);
+    assert_eq!([1, 2, 1].map(|seed| (sim.reset(setup(seed)).unwrap(), end(&mut sim)).1), on_threads);
+    assert_ne!(on_threads[0], on_threads[1]);
+    assert_eq!(sim.span(), 0..=90);
+}
+
+#[test]
+fn a_command_that_makes_no_sense_does_not_spoil_a_replay() {
+    let mut sim = start(brawl());
+    sim.start_recording().unwrap();
+    sim.submit(PLAYER, Command::Orders(Orders { aim: Some(Vec3::NAN), ..Orders::default() }));
+    let (mut again, mut playback) = sim.take_recording().unwrap().play(brawl()).unwrap();
+    playback.feed(&mut again, None).unwrap();
+    assert_eq!(again.hash(), sim.hash());
 }
 
 #[test]

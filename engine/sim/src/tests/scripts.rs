@@ -3,16 +3,16 @@
 use super::*;
 use crate::{Anchor, Answer, Command, Outcome, WidgetKind};
 
-const THINGS: &str = "[character.guard]\ntags = ['calm']\nstats.rank = 1\n[prop.rock]\n[planet.p]";
+const DEFINITIONS: &str = "[character.guard]\ntags = ['calm']\nstats.rank = 1\n[prop.rock]\n[planet.p]";
 
 #[track_caller]
 fn check(script: &str, expected: &str) {
-    assert_eq!(run(&mut start(catalog(THINGS, &at_start(script), "")), 0.0).join("\n"), expected);
+    assert_eq!(run(&mut start(catalog(DEFINITIONS, &at_start(script), "")), 0.0).join("\n"), expected);
 }
 
 #[track_caller]
 fn check_fault(handlers: &str, expected: &str) {
-    let mut sim = start(catalog(THINGS, handlers, ""));
+    let mut sim = start(catalog(DEFINITIONS, handlers, ""));
     sim.step();
     let faults = sim.faults();
     assert!(
@@ -73,7 +73,7 @@ fn an_endless_chain_of_events_is_cut_at_the_line_that_feeds_it() {
 fn no_push_overflows_a_position() {
     let script =
         "game:spawn('planet', 'p') for _ = 1, 3 do game:spawn('character', 'guard'):push(v(3e38, 3e38, -3e38)) end";
-    let mut sim = start(catalog(THINGS, &at_start(script), ""));
+    let mut sim = start(catalog(DEFINITIONS, &at_start(script), ""));
     run(&mut sim, 1.0);
     assert!((2..=4).all(|id| entity(&sim, id).position.is_finite()));
 }
@@ -171,7 +171,7 @@ fn a_script_reads_back_its_hud_and_the_result() {
 fn what_scripts_count_is_totalled_under_a_bounded_number_of_names() {
     let script = "game:count('a') for i = 1, 300 do game:count(tostring(i)) end game:count('a', 2.5)";
     let sim = start(catalog("", &at_start(script), ""));
-    assert_eq!((sim.tally().counts["a"], sim.tally().counts.len()), (3.5, 256));
+    assert_eq!((sim.totals().counts["a"], sim.totals().counts.len()), (3.5, 256));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::*;
 use crate::{Command, Orders};
 
 /// The player's red character (1) has the weapon `w`, and a blue one (2) stands 10 m away.
-fn range(content: &str, more: &str) -> Sim {
+pub fn range(content: &str, more: &str) -> Sim {
     let content =
         format!("[character.shooter]\nweapons = ['w']\n[character.target]\n[weapon.w]\ncooldown = 99\n{content}");
     let spawn = format!(
@@ -14,7 +14,7 @@ fn range(content: &str, more: &str) -> Sim {
     start(catalog(&content, &at_start(&spawn), ""))
 }
 
-fn hold(sim: &mut Sim, aim: [f32; 3], fire: bool) {
+pub fn hold(sim: &mut Sim, aim: [f32; 3], fire: bool) {
     sim.submit(PLAYER, Command::Orders(Orders { aim: Some(aim.into()), fire, ..Orders::default() }));
 }
 
@@ -25,7 +25,7 @@ fn shots(sim: &Sim) -> Vec<crate::ShotView> {
 }
 
 #[track_caller]
-fn check(content: &str, more: &str, aim: [f32; 3], id: u64, [health, shield]: [f32; 2]) {
+pub fn check(content: &str, more: &str, aim: [f32; 3], id: u64, [health, shield]: [f32; 2]) {
     let mut sim = range(content, more);
     hold(&mut sim, aim, true);
     run(&mut sim, 3.0);
@@ -33,7 +33,7 @@ fn check(content: &str, more: &str, aim: [f32; 3], id: u64, [health, shield]: [f
     assert_eq!([victim.health[0].round(), victim.shield[0].round()], [health, shield], "{content}");
 }
 
-const CHEST: [f32; 3] = [0.0, 1.0, 10.0];
+pub const CHEST: [f32; 3] = [0.0, 1.0, 10.0];
 
 #[test]
 fn a_shot_passes_through_what_it_cannot_hurt() {
@@ -41,15 +41,6 @@ fn a_shot_passes_through_what_it_cannot_hurt() {
     let content = "hurts = ['vehicle']\nblast = 15\n[vehicle.ship]\nhealth = 50";
     check(content, ship, CHEST, 2, [100.0, 0.0]);
     check(content, ship, CHEST, 3, [40.0, 0.0]);
-}
-
-#[test]
-fn a_shell_shrugs_off_all_but_its_weakness_until_it_breaks() {
-    let shell =
-        "[patch.character.target]\nshield = 10\nrecharge.rate = 0\nshell = { weak_to = 'red', resistance = 0.8 }";
-    check(shell, "", CHEST, 2, [100.0, 8.0]);
-    check(&format!("tags = ['red']\n{shell}"), "", CHEST, 2, [100.0, 0.0]);
-    check(&format!("damage = 70\n{shell}"), "", CHEST, 2, [80.0, 0.0]);
 }
 
 #[test]
@@ -102,19 +93,6 @@ fn a_missile_needs_its_gains_to_swing_round() {
 }
 
 #[test]
-fn a_hard_hit_fells_a_character_until_it_gets_up() {
-    for (knockback, is_felled) in [(300, false), (900, true)] {
-        let topple = "[patch.character.target]\ntopple = { speed = 5, seconds = 1 }";
-        let mut sim = range(&format!("knockback = {knockback}\n{topple}"), "");
-        hold(&mut sim, CHEST, true);
-        run(&mut sim, 0.5);
-        assert_eq!(entity(&sim, 2).is_down, is_felled);
-        run(&mut sim, 1.0);
-        assert!(!entity(&sim, 2).is_down);
-    }
-}
-
-#[test]
 fn the_second_trigger_fires_the_selected_secondary() {
     let mut sim = range(
         "[weapon.a]\ndamage = 1\n[weapon.b]\ndamage = 2\n[patch.character.shooter]\nsecondaries = ['a', 'b']",
@@ -128,17 +106,4 @@ fn the_second_trigger_fires_the_selected_secondary() {
     assert_eq!(entity(&sim, 2).health[0], 88.0);
     assert_eq!(ask(&mut sim, "e(1):select_secondary('a') and e(1).secondary == 't:a'").unwrap(), "true");
     assert_eq!(ask(&mut sim, "e(1):select_secondary(3)").unwrap(), "false");
-}
-
-#[test]
-fn targeting_marks_the_nearest_enemy_in_sight() {
-    let hidden = "game:spawn('character', 'target', { team = 'blue', position = v(0, 0, -6) })
-                  game:spawn('prop', 'wall', { position = v(0, 0, -3) })";
-    for (targeting, target) in [(true, Some(EntityId(2))), (false, None)] {
-        let sim = range(
-            &format!("[prop.wall]\ncollider.size = [4, 4, 1]\n[patch.mode.m]\ncontrols.targeting = {targeting}"),
-            hidden,
-        );
-        assert_eq!(sim.player(PLAYER).target.map(|(id, _)| id), target);
-    }
 }

@@ -11,7 +11,7 @@ use starloom_kinds::{EntityId, Mounts};
 use starloom_script::{Call, Data};
 
 use super::placed::{Placements, Placing};
-use super::{Body, Content, Definition, Frame, Identity, Lookup, lifecycle, placed};
+use super::{Body, CurrentDefinition, Frame, Identity, Lookup, lifecycle, placed};
 use crate::api::{ScriptHost, living};
 use crate::registry::SimBuilder;
 
@@ -34,7 +34,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.api.entity_method(
         "mounted",
         "(): { [string]: Entity }",
-        "The living things of its `mounts`, by name.",
+        "The living entities of its `mounts`, by name.",
         |world: &mut ScriptHost, call: &Call, id, (): ()| {
             living::<Identity>(world, id)?;
             let mounts = world.component::<Attachments>(id).map(|Attachments(mounts)| mounts);
@@ -46,7 +46,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.api.entity_field(
         "parent",
         "Entity?",
-        "The living thing whose `mounts` it came with.",
+        "The living entity whose `mounts` it came with.",
         |world: &ScriptHost, id| {
             let parent = world.last_known(id).map(|&AttachedTo(parent)| parent);
             Ok(parent.filter(|&parent| world.component::<Identity>(parent).is_some()))
@@ -61,6 +61,7 @@ fn check_tree(world: &mut World) -> Result<(), String> {
     parents.sort_unstable_by_key(|(parent, _)| parent.id);
     let mut depths = FxHashMap::default();
     for (parent, Attachments(children)) in parents {
+        placed::check_saved(children)?;
         let depth = depths.get(&parent.id).unwrap_or(&0) + 1;
         for child in children.values().map(|child| child.entity) {
             if child <= parent.id || depth > MAX_DEPTH || depths.insert(child, depth).is_some() {
@@ -73,9 +74,12 @@ fn check_tree(world: &mut World) -> Result<(), String> {
 
 /// Spawns, changes and removes whatever an entity's `mounts` say differently from the last time.
 pub fn follow_definition(world: &mut World, id: EntityId) {
-    let catalog = world.resource::<Content>().catalog.clone();
-    let Some(identity) = world.component::<Identity>(id).copied() else { return };
-    let Some(definition) = Definition::of(&catalog, &identity) else { return };
+    let Some(entity) = world.living(id) else { return };
+    let (Some(&identity), Some(current)) = (entity.get::<Identity>(), entity.get::<CurrentDefinition>().cloned())
+    else {
+        return;
+    };
+    let Some(definition) = current.get() else { return };
     let none = Mounts::new();
     let wanted = definition.mounts().unwrap_or(&none);
     if wanted.is_empty() && !world.has::<Attachments>(id) {
@@ -92,7 +96,7 @@ pub fn follow_definition(world: &mut World, id: EntityId) {
         world.set_component(child, Some(AttachedTo(id)));
         make_ghost(world, child, !body.is_fixed() || body.is_ghost);
     }
-    world.set_component(id, (!mounts.is_empty()).then_some(Attachments(mounts)));
+    world.set_component(id, if mounts.is_empty() { None } else { Some(Attachments(mounts)) });
 }
 
 /// What is fixed to something that Rapier moves must have no rigid body, or the two would push each other for ever.

@@ -113,7 +113,7 @@ impl Body {
 }
 
 /// Applies an impulse to a living entity, and tells the features that react to one.
-pub fn strike(world: &mut World, id: EntityId, impulse: Vec3) {
+pub fn apply_impulse(world: &mut World, id: EntityId, impulse: Vec3) {
     let Some(body) = world.component_mut::<Body>(id) else { return };
     body.push(impulse);
     let mass = body.properties.mass;
@@ -131,6 +131,11 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Whether play could have given it. Something may fly on well past the edge of space.
+    pub fn is_sound(self) -> bool {
+        crate::is_in_reach(self.position / 1e3) && self.rotation.is_normalized()
+    }
+
     /// Takes a point in this frame to the world.
     pub fn point(self, local: Vec3) -> Vec3 {
         self.position + self.rotation * local

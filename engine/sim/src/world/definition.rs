@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::component::Component;
 use glam::Vec3;
 use starloom_kinds::{
     Behavior, Character, FreeTable, Handling, Id, Kind, Mounts, Planet, Poses, Prop, Recharge, Ref, Steering, Vehicle,
@@ -19,6 +20,40 @@ pub enum Definition<'a> {
     Vehicle(&'a Vehicle),
     Prop(&'a Prop),
     Planet(&'a Arc<Planet>),
+}
+
+/// The definition that an entity has now, if the catalog has it. Holding it spares every system a search.
+#[derive(Component, Clone, Default)]
+pub enum CurrentDefinition {
+    #[default]
+    Absent,
+    Character(Arc<Character>),
+    Vehicle(Arc<Vehicle>),
+    Prop(Arc<Prop>),
+    Planet(Arc<Planet>),
+}
+
+impl CurrentDefinition {
+    pub fn find(catalog: &Catalog, kind: EntityKind, id: Id) -> Self {
+        match kind {
+            EntityKind::Character => catalog.get(id).cloned().map(Self::Character),
+            EntityKind::Vehicle => catalog.get(id).cloned().map(Self::Vehicle),
+            EntityKind::Prop => catalog.get(id).cloned().map(Self::Prop),
+            EntityKind::Planet => catalog.get(id).cloned().map(Self::Planet),
+        }
+        .unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn get(&self) -> Option<Definition<'_>> {
+        match self {
+            Self::Absent => None,
+            Self::Character(character) => Some(Definition::Character(character)),
+            Self::Vehicle(vehicle) => Some(Definition::Vehicle(vehicle)),
+            Self::Prop(prop) => Some(Definition::Prop(prop)),
+            Self::Planet(planet) => Some(Definition::Planet(planet)),
+        }
+    }
 }
 
 /// Reads a field that characters and vehicles share.
@@ -157,6 +192,11 @@ impl<'a> Definition<'a> {
             Self::Vehicle(vehicle) => vehicle.muzzle.into(),
             Self::Prop(_) | Self::Planet(_) => Vec3::ZERO,
         }
+    }
+
+    /// How far its guns turn from its front, in radians, unless they turn all round.
+    pub fn gimbal(self) -> Option<f32> {
+        if let Self::Vehicle(_) = self { Some(0.35) } else { None }
     }
 
     /// The height of its origin when it stands on the ground.

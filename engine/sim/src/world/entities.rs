@@ -13,7 +13,7 @@ use starloom_kinds::{EntityId, Id};
 use starloom_loader::Catalog;
 
 use super::renames::{pack_now, rename};
-use super::{Aboard, Body, Content, Definition};
+use super::{Body, CurrentDefinition, Definition, InVehicle};
 use crate::EntityKind;
 use crate::registry::SimBuilder;
 
@@ -21,6 +21,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_resource::<EntityIndex>("entities");
     sim.saved_component::<Identity>("identity");
     sim.saved_component::<Dormant>("dormant");
+    sim.derived::<CurrentDefinition>();
     sim.derived_resource::<ActiveSet>();
     sim.on_reload(follow_renames);
 }
@@ -39,6 +40,7 @@ fn follow_renames(world: &mut World, catalog: &Catalog) {
 
 /// Who an entity is.
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+#[require(CurrentDefinition)]
 pub struct Identity {
     pub id: EntityId,
     pub kind: EntityKind,
@@ -56,9 +58,9 @@ pub struct Dormant;
 /// Hashes ids so that runs of neighbors stay side by side in a map. Agents think in order of id, and a crowd would
 /// otherwise miss the cache once for each.
 #[derive(Default)]
-pub struct InOrder(u64);
+pub struct SequentialHasher(u64);
 
-impl Hasher for InOrder {
+impl Hasher for SequentialHasher {
     fn write(&mut self, bytes: &[u8]) {
         bytes.iter().for_each(|&byte| self.0 = self.0.rotate_left(8) ^ u64::from(byte));
     }
@@ -78,7 +80,7 @@ impl Hasher for InOrder {
 #[serde(default)]
 pub struct EntityIndex {
     #[serde(skip)]
-    pub living: HashMap<EntityId, Entity, BuildHasherDefault<InOrder>>,
+    pub living: HashMap<EntityId, Entity, BuildHasherDefault<SequentialHasher>>,
     #[serde(skip)]
     pub dormant: BTreeMap<EntityId, Entity>,
     /// Those that have just left, kept until scripts have heard of it. There are none while systems run.
@@ -101,6 +103,7 @@ impl EntityIndex {
     }
 
     /// An entity that is living or dormant.
+    #[inline]
     pub fn existing(&self, id: EntityId) -> Option<Entity> {
         self.living.get(&id).or_else(|| self.dormant.get(&id)).copied()
     }
@@ -115,30 +118,41 @@ impl EntityIndex {
 
 /// The entities that have something to do. Systems walk this list, so that the rest cost nothing.
 #[derive(Resource, Default)]
-pub struct ActiveSet(Vec<(EntityId, Entity)>);
+pub struct ActiveSet {
+    entities: Vec<(EntityId, Entity)>,
+    /// Whether every entity is about to be woken.
+    pub is_wake_all_queued: bool,
+}
 
 impl ActiveSet {
     pub fn mark(&mut self, id: EntityId, entity: Entity, body: &mut Body) {
         if !std::mem::replace(&mut body.is_active, true) {
-            self.0.push((id, entity));
+            self.entities.push((id, entity));
         }
     }
 
     /// The active, in order of id. Some may have died since they were marked.
     pub fn in_order(&mut self) -> impl Iterator<Item = Entity> {
-        self.0.sort_unstable();
+        self.entities.sort_unstable();
         // One that was dormant for a moment has been marked twice.
-        self.0.dedup();
-        self.0.iter().map(|&(_, entity)| entity)
+        self.entities.dedup();
+        self.entities.iter().map(|&(_, entity)| entity)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entities.is_empty()
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(Entity) -> bool) {
-        self.0.retain(|&(_, entity)| keep(entity));
+        self.entities.retain(|&(_, entity)| keep(entity));
     }
 }
 
 /// Reaches a living entity's components by its id.
 pub trait Lookup {
+    /// For several components at the price of one search.
+    fn living(&self, id: EntityId) -> Option<EntityRef<'_>>;
+    fn living_mut(&mut self, id: EntityId) -> Option<EntityWorldMut<'_>>;
     fn component<C: Component>(&self, id: EntityId) -> Option<&C>;
     fn component_mut<C: Component<Mutability = Mutable>>(&mut self, id: EntityId) -> Option<&mut C>;
     fn has<C: Component>(&self, id: EntityId) -> bool;
@@ -151,18 +165,29 @@ pub trait Lookup {
     fn definition(&self, id: EntityId) -> Option<Definition<'_>>;
     /// The vehicle that `id` is aboard, or else `id`: the one that its orders move.
     fn carrier(&self, id: EntityId) -> EntityId;
+    fn carrier_body(&self, id: EntityId) -> Option<&Body>;
     /// Puts it on the list of entities that have something to do.
     fn wake(&mut self, id: EntityId);
 }
 
 impl Lookup for World {
+    #[inline]
+    fn living(&self, id: EntityId) -> Option<EntityRef<'_>> {
+        self.get_entity(*self.resource::<EntityIndex>().living.get(&id)?).ok()
+    }
+
+    #[inline]
+    fn living_mut(&mut self, id: EntityId) -> Option<EntityWorldMut<'_>> {
+        let entity = *self.resource::<EntityIndex>().living.get(&id)?;
+        self.get_entity_mut(entity).ok()
+    }
+
     fn component<C: Component>(&self, id: EntityId) -> Option<&C> {
-        self.get(*self.resource::<EntityIndex>().living.get(&id)?)
+        self.living(id)?.get()
     }
 
     fn component_mut<C: Component<Mutability = Mutable>>(&mut self, id: EntityId) -> Option<&mut C> {
-        let entity = *self.resource::<EntityIndex>().living.get(&id)?;
-        self.get_mut(entity).map(Mut::into_inner)
+        self.living_mut(id)?.into_mut().map(Mut::into_inner)
     }
 
     fn has<C: Component>(&self, id: EntityId) -> bool {
@@ -170,15 +195,13 @@ impl Lookup for World {
     }
 
     fn ensure<C: Component<Mutability = Mutable> + Default>(&mut self, id: EntityId) -> Option<&mut C> {
-        let entity = *self.resource::<EntityIndex>().living.get(&id)?;
-        let mut entity = self.entity_mut(entity);
+        let mut entity = self.living_mut(id)?;
         entity.set_present::<C>(true);
         entity.into_mut().map(Mut::into_inner)
     }
 
     fn set_component<C: Component>(&mut self, id: EntityId, component: Option<C>) {
-        let Some(&entity) = self.resource::<EntityIndex>().living.get(&id) else { return };
-        let mut entity = self.entity_mut(entity);
+        let Some(mut entity) = self.living_mut(id) else { return };
         match component {
             Some(component) => entity.insert(component),
             None => entity.remove::<C>(),
@@ -191,17 +214,21 @@ impl Lookup for World {
     }
 
     fn definition(&self, id: EntityId) -> Option<Definition<'_>> {
-        Definition::of(&self.resource::<Content>().catalog, self.last_known::<Identity>(id)?)
+        self.last_known::<CurrentDefinition>(id)?.get()
     }
 
     fn carrier(&self, id: EntityId) -> EntityId {
-        self.component(id).map_or(id, |&Aboard(vehicle)| vehicle)
+        self.component(id).map_or(id, |&InVehicle(vehicle)| vehicle)
+    }
+
+    fn carrier_body(&self, id: EntityId) -> Option<&Body> {
+        let entity = self.living(id)?;
+        entity.get().map_or_else(|| entity.get(), |&InVehicle(vehicle)| self.component(vehicle))
     }
 
     fn wake(&mut self, id: EntityId) {
-        let Some(&entity) = self.resource::<EntityIndex>().living.get(&id) else { return };
-        if self.get_mut::<Body>(entity).is_some_and(|mut body| !std::mem::replace(&mut body.is_active, true)) {
-            self.resource_mut::<ActiveSet>().0.push((id, entity));
+        if let Some(mut entity) = self.living_mut(id) {
+            entity.wake(id);
         }
     }
 }
@@ -209,6 +236,8 @@ impl Lookup for World {
 pub trait Components {
     /// Gives an entity a component's default or takes the component away, unless it is so already.
     fn set_present<C: Component + Default>(&mut self, is_present: bool);
+    /// Puts this living entity, whose id is `id`, in the active set.
+    fn wake(&mut self, id: EntityId);
 }
 
 impl Components for EntityWorldMut<'_> {
@@ -217,6 +246,13 @@ impl Components for EntityWorldMut<'_> {
             (false, true) => _ = self.insert(C::default()),
             (true, false) => _ = self.remove::<C>(),
             _ => {}
+        }
+    }
+
+    fn wake(&mut self, id: EntityId) {
+        if self.get_mut::<Body>().is_some_and(|mut body| !std::mem::replace(&mut body.is_active, true)) {
+            let entity = self.id();
+            self.resource_mut::<ActiveSet>().entities.push((id, entity));
         }
     }
 }

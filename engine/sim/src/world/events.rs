@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use starloom_kinds::{Effect, EntityId, Id, Ref, Sound};
 use starloom_loader::Catalog;
 use starloom_pack::Diagnostic;
-use starloom_script::{Data, EVENTS};
+use starloom_script::{Data, events};
 
 use crate::Cue;
 use crate::registry::SimBuilder;
@@ -30,6 +30,11 @@ pub struct Damage {
 }
 
 impl Damage {
+    /// From nobody, and with no weapon.
+    pub fn new(entity: EntityId, amount: f32) -> Self {
+        Self { entity, amount, by: None, team: None, weapon: None }
+    }
+
     /// The fields that the `damage` and `died` events share. `culprit` is what each calls the attacker.
     pub fn describe(self, culprit: &str) -> Data {
         let event = Data::table().with("entity", self.entity).with(culprit, self.by);
@@ -38,17 +43,26 @@ impl Damage {
 }
 
 /// Adds an event's fields to a table.
-pub trait Fill: FnOnce(Data) -> Data + Send + Sync + 'static {}
+pub trait EventFields: FnOnce(Data) -> Data + Send + Sync + 'static {}
 
-impl<F: FnOnce(Data) -> Data + Send + Sync + 'static> Fill for F {}
+impl<F: FnOnce(Data) -> Data + Send + Sync + 'static> EventFields for F {}
 
 /// Something that scripts must hear of, or that must wait until no script is running.
 pub enum Event {
-    /// One of the engine's [`EVENTS`], for `on` handlers. Its table is built only if something listens.
+    /// One of the engine's events, for `on` handlers. Its table is built only if something listens.
     Notice {
         name: &'static str,
-        fill: Box<dyn Fill>,
+        fill: Box<dyn EventFields>,
     },
+    /// Something that is about to happen. Unless a `before` handler cancels it, `apply` gets the event as they have left
+    /// it, which is nil if none listens, and then `on` handlers hear of it.
+    Proposal {
+        name: &'static str,
+        fill: Box<dyn EventFields>,
+        apply: Box<dyn FnOnce(&mut World, &Data) + Send + Sync>,
+    },
+    /// Work that is done once, however often the running script has called for it.
+    Deferred(fn(&mut World)),
     Damage(Damage),
     Warning(Box<Diagnostic>),
     /// An event of a pack's own.
@@ -71,9 +85,19 @@ pub enum Event {
 }
 
 impl Event {
-    pub fn notice(name: &'static str, fill: impl Fill) -> Self {
-        debug_assert!(EVENTS.iter().any(|event| event.name == name), "`{name}` is not among the engine's events");
+    pub fn notice(name: &'static str, fill: impl EventFields) -> Self {
+        debug_assert!(events().iter().any(|event| event.name == name), "declare `{name}` with `sim.api.event`");
         Self::Notice { name, fill: Box::new(fill) }
+    }
+
+    pub fn proposal(
+        name: &'static str,
+        fill: impl EventFields,
+        apply: impl FnOnce(&mut World, &Data) + Send + Sync + 'static,
+    ) -> Self {
+        let is_declared = || events().iter().any(|event| event.name == name && event.has_before);
+        debug_assert!(is_declared(), "declare `{name}` with `sim.api.event_with_before`");
+        Self::Proposal { name, fill: Box::new(fill), apply: Box::new(apply) }
     }
 }
 
@@ -96,8 +120,8 @@ pub struct Events {
 }
 
 impl Events {
-    /// Tells scripts of one of the engine's [`EVENTS`], once none is running.
-    pub fn notify(&mut self, name: &'static str, fill: impl Fill) {
+    /// Tells scripts of one of the engine's events, once none is running.
+    pub fn notify(&mut self, name: &'static str, fill: impl EventFields) {
         self.push(Event::notice(name, fill));
     }
 
@@ -134,7 +158,7 @@ impl Events {
     }
 
     /// Asked before a script queues an event. Refusing there ends an endless chain with a file and a line.
-    pub fn admit(&mut self, pack: Id) -> Result<(), String> {
+    pub fn allow(&mut self, pack: Id) -> Result<(), String> {
         self.cause = Some(pack);
         if self.depth == 0 {
             return Ok(());

@@ -10,7 +10,7 @@ use starloom_script::{Call, Data};
 use super::{Body, Controls, DT, Definition, Identity, Lookup, Match, behavior_of, controls};
 use crate::api::{Reply, ScriptHost, gone, living, place, point};
 use crate::registry::{SimBuilder, Step};
-use crate::sensed::Sensed;
+use crate::sense_log::SenseLog;
 use crate::space::{Layer, Space};
 
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
@@ -81,8 +81,7 @@ fn is_unattended(world: &World, id: EntityId) -> bool {
 
 /// Which way `id` must set off for `target`, and how far that is.
 fn course(world: &World, id: EntityId, target: Vec3) -> Option<(Vec3, f32)> {
-    let id = world.carrier(id);
-    let (body, space) = (world.component::<Body>(id)?, world.resource::<Space>());
+    let (body, space) = (world.carrier_body(id)?, world.resource::<Space>());
     let offset = target - body.center();
     let (Layer::Character, Some(up)) = (body.properties.layer, space.up(body.center())) else {
         return Some((offset.normalize_or_zero(), offset.length()));
@@ -117,7 +116,7 @@ fn follow(world: &mut World, goals: &mut QueryState<(&Identity, &Goal)>) {
 /// `None` once it is there.
 fn movement(world: &World, id: EntityId, goal: &Goal) -> Option<Vec3> {
     let (direction, distance) = course(world, id, goal.target)?;
-    let stride = world.component::<Body>(world.carrier(id))?.velocity.length() * DT;
+    let stride = world.carrier_body(id)?.velocity.length() * DT;
     if distance <= goal.within.max(stride) {
         return None;
     }
@@ -132,7 +131,7 @@ fn movement(world: &World, id: EntityId, goal: &Goal) -> Option<Vec3> {
 /// The course to what a script has named, which is noted for the inspector.
 fn course_for_script(world: &mut ScriptHost, id: EntityId, target: &Data) -> Reply<(Vec3, f32)> {
     let target = place(world, target)?;
-    Sensed::note(world, id, |notes| notes.headed(target));
+    SenseLog::note(world, id, |notes| notes.headed(target));
     course(world, id, target).ok_or_else(|| gone(world.carrier(id)))
 }
 

@@ -6,10 +6,10 @@ use starloom_kinds::{EntityId, Id};
 use starloom_script::Call;
 
 use super::{
-    ActiveSet, Body, Components, Content, Cues, DT, Damage, Definition, Event, Events, Identity, Lookup, Match,
-    attachments, lifecycle, modifiers, ticks, views,
+    ActiveSet, Body, Components, Content, Cues, CurrentDefinition, DT, Damage, Definition, Event, Events, Identity,
+    Lookup, Match, attachments, lifecycle, modifiers, ticks, views,
 };
-use crate::api::{Reply, ScriptHost, admit, identity, living};
+use crate::api::{Reply, ScriptHost, allow_event, identity, living};
 use crate::registry::{SimBuilder, Step};
 use crate::{Cue, EntityView};
 
@@ -68,7 +68,7 @@ pub fn register(sim: &mut SimBuilder) {
 /// Takes the damage off the shield, then off health, and says whether none is left.
 pub fn deal(world: &mut World, damage: Damage) -> bool {
     let tick = world.resource::<Match>().tick;
-    let Some(health) = world.component_mut::<Health>(damage.entity).filter(|_| damage.amount > 0.0) else {
+    let (Some(health), true) = (world.component_mut::<Health>(damage.entity), damage.amount > 0.0) else {
         return false;
     };
     let absorbed = damage.amount.min(health.shield);
@@ -110,18 +110,17 @@ fn kill_alone(world: &mut World, victim: EntityView, damage: Damage) {
 }
 
 fn recharge_shields(
-    content: Res<Content>,
     state: Res<Match>,
     mut active: ResMut<ActiveSet>,
-    mut entities: Query<(&Identity, &mut Health, &mut Body)>,
+    mut entities: Query<(&CurrentDefinition, &mut Health, &mut Body)>,
 ) {
     for entity in active.in_order() {
-        let Some((identity, mut health, mut body)) =
+        let Some((definition, mut health, mut body)) =
             entities.get_mut(entity).ok().filter(|(_, health, _)| health.shield < health.max_shield)
         else {
             continue;
         };
-        let recharge = Definition::of(&content.catalog, identity).and_then(Definition::recharge);
+        let recharge = definition.get().and_then(Definition::recharge);
         if let Some(recharge) =
             recharge.filter(|recharge| state.tick.saturating_sub(health.last_hurt) > ticks(recharge.delay))
         {
@@ -134,6 +133,16 @@ fn recharge_shields(
 }
 
 fn declare_api(sim: &mut SimBuilder) {
+    sim.api.event_with_before(
+        "damage",
+        "entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?",
+        "Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's.",
+    );
+    sim.api.event_with_before(
+        "died",
+        "entity: Entity, killer: Entity?, team: string?, weapon: string?",
+        "Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's.",
+    );
     sim.api.section("Entities");
     sim.api.entity_property(
         "health",
@@ -183,9 +192,9 @@ fn declare_api(sim: &mut SimBuilder) {
                 return Err("damage cannot be negative; to heal, raise `health`".to_owned());
             }
             call.charge(20)?;
-            admit(world, call)?;
+            allow_event(world, call)?;
             let team: Option<Id> = by.and_then(|by| identity(world, by).ok()?.team);
-            world.resource_mut::<Events>().push(Event::Damage(Damage { entity, amount, by, team, weapon: None }));
+            world.resource_mut::<Events>().push(Event::Damage(Damage { by, team, ..Damage::new(entity, amount) }));
             Ok(())
         },
     );

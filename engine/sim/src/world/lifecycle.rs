@@ -1,5 +1,7 @@
 //! Entities entering and leaving the world.
 
+use std::ops::RangeInclusive;
+
 use bevy::ecs::prelude::*;
 use glam::{Quat, Vec3};
 use starloom_kinds::{EntityId, Id};
@@ -8,15 +10,23 @@ use starloom_script::Data;
 
 use super::platforms::Home;
 use super::{
-    Aboard, BehaviorOverride, Body, Content, Controls, Definition, Dormant, EntityIndex, Event, Events, Health,
-    HeldMemory, Identity, Lookup, attachments, facing, platforms, players, seats,
+    ActiveSet, BehaviorOverride, Body, Components, Content, Controls, CurrentDefinition, Definition, Dormant,
+    EntityIndex, Event, Events, Health, HeldMemory, Identity, InVehicle, Lookup, MAX_COUNTER, attachments, facing,
+    platforms, players, seats,
 };
 use crate::registry::{SimBuilder, registry};
 use crate::space::{Space, Terrain};
-use crate::{EntityKind, PlayerId};
+use crate::{EntityKind, PlayerId, is_in_reach};
 
 /// How many entities one pack may have in a match.
 pub const MAX_ENTITIES: usize = 100_000;
+
+/// By how much a prop can be scaled, as in a mode's `placed`.
+pub const SCALES: RangeInclusive<f32> = 0.01..=10_000.0;
+
+/// Marks a planet. When one comes, goes or jumps, the ground and gravity change for everything else.
+#[derive(Component, Default)]
+pub struct GravitySource;
 
 /// What to spawn, and where.
 pub struct Spawn {
@@ -45,28 +55,41 @@ impl Spawn {
 
 /// Why nothing was spawned.
 #[derive(Debug)]
-pub enum Refusal {
+pub enum SpawnError {
     NoDefinition,
     TooMany,
 }
 
 pub fn register(sim: &mut SimBuilder) {
+    sim.derived::<GravitySource>();
+    sim.on_definition(|entity, definition| {
+        entity.set_present::<GravitySource>(matches!(definition, Definition::Planet(_)));
+    });
     sim.on_load(index_loaded);
+    sim.api.event(
+        "spawned",
+        "entity: Entity, player: number?",
+        "Something has been spawned. `player` is who asked for it from the palette.",
+    );
 }
 
 /// Sorts the entities of a save into living and dormant, and files the living in space and in the active set.
 fn index_loaded(world: &mut World) -> Result<(), String> {
     let catalog = world.resource::<Content>().catalog.clone();
+    if world.resource::<EntityIndex>().last_id > MAX_COUNTER {
+        return Err("it has had more entities than any match can".to_owned());
+    }
     for id in world.resource::<EntityIndex>().ids() {
         let index = world.resource::<EntityIndex>();
         let (entity, is_counted) = (index.living[&id], id.0 <= index.last_id);
         let mut parts = world.entity_mut(entity);
         let identity = parts.get::<Identity>().copied().filter(|identity| identity.id == id && is_counted);
-        let (Some(identity), Some(mut body)) = (identity, parts.get_mut::<Body>()) else {
+        let current = parts.get::<CurrentDefinition>().cloned().unwrap_or_default();
+        let (Some(_), Some(mut body)) = (identity, parts.get_mut::<Body>()) else {
             return Err(format!("entity {id} is not whole"));
         };
-        let definition = Definition::of(&catalog, &identity);
-        body.properties = definition.map(|it| it.body_properties(body.scale, &catalog)).unwrap_or_default();
+        repair(&mut body);
+        body.properties = current.get().map(|it| it.body_properties(body.scale, &catalog)).unwrap_or_default();
         if parts.contains::<Dormant>() {
             let index = world.resource_mut::<EntityIndex>().into_inner();
             index.living.remove(&id);
@@ -78,19 +101,36 @@ fn index_loaded(world: &mut World) -> Result<(), String> {
     Ok(())
 }
 
-pub fn spawn(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
+/// Puts right whatever play could not have left in a saved body, and on which a search or a step might never end.
+fn repair(body: &mut Body) {
+    if !body.frame().is_sound() {
+        let position = if is_in_reach(body.position) { body.position } else { Vec3::ZERO };
+        (body.position, body.rotation) = (position, Quat::IDENTITY);
+    }
+    if !body.scale.to_array().iter().all(|factor| SCALES.contains(factor)) {
+        body.scale = Vec3::ONE;
+    }
+    for motion in [&mut body.velocity, &mut body.spin] {
+        if !motion.abs().cmple(Vec3::splat(1e5)).all() {
+            *motion = Vec3::ZERO;
+        }
+    }
+}
+
+pub fn spawn(world: &mut World, spawn: Spawn) -> Result<EntityId, SpawnError> {
     spawn_bare(world, spawn).inspect(|&id| attachments::follow_definition(world, id))
 }
 
 /// Spawns an entity without its mounts.
-pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> {
+pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, SpawnError> {
     let catalog = world.resource::<Content>().catalog.clone();
-    let definition = Definition::find(&catalog, spawn.kind, spawn.definition).ok_or(Refusal::NoDefinition)?;
+    let current = CurrentDefinition::find(&catalog, spawn.kind, spawn.definition);
+    let definition = current.get().ok_or(SpawnError::NoDefinition)?;
     let mut index = world.resource_mut::<EntityIndex>();
     if let Some(pack) = spawn.spawner {
         let count = index.spawned_by.entry(pack).or_default();
         if *count >= MAX_ENTITIES {
-            return Err(Refusal::TooMany);
+            return Err(SpawnError::TooMany);
         }
         *count += 1;
     }
@@ -106,15 +146,15 @@ pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> 
         body.rotation = forward.and_then(|forward| pointing(forward, up)).unwrap_or_else(|| upright(body.rotation, up));
     }
     body.push(spawn.velocity * body.properties.mass);
-    let entity = world.spawn((identity, body)).id();
+    let entity = world.spawn((identity, body, current)).id();
     enter(world, id, entity);
     if let Some(chosen) = spawn.behavior.unless_empty() {
         world.entity_mut(entity).insert(chosen);
     }
     apply_definition(world, id);
     world.wake(id);
-    if spawn.kind == EntityKind::Planet {
-        wake_all(world);
+    if world.has::<GravitySource>(id) {
+        queue_wake_all(world);
     }
     let mut events = world.resource_mut::<Events>();
     events.push(Event::BehaviorChanged(id));
@@ -125,13 +165,12 @@ pub fn spawn_bare(world: &mut World, spawn: Spawn) -> Result<EntityId, Refusal> 
 
 /// Gives a living entity the components that its definition calls for, and brings them into line with it.
 pub fn apply_definition(world: &mut World, id: EntityId) {
-    let catalog = world.resource::<Content>().catalog.clone();
-    let Some(&entity) = world.resource::<EntityIndex>().living.get(&id) else { return };
-    let mut entity = world.entity_mut(entity);
-    let Some(definition) = entity.get().and_then(|identity| Definition::of(&catalog, identity)) else { return };
+    let Some(mut entity) = world.living_mut(id) else { return };
+    let current = entity.get::<CurrentDefinition>().cloned().unwrap_or_default();
+    let Some(definition) = current.get() else { return };
     registry().on_definition.iter().for_each(|hook| hook(&mut entity, definition));
     if registry().always_active.iter().any(|&component| entity.contains_type_id(component)) {
-        world.wake(id);
+        entity.wake(id);
     }
 }
 
@@ -189,8 +228,8 @@ pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) 
     }
     update_space(world, id);
     world.wake(id);
-    if world.component::<Identity>(id).is_some_and(|identity| identity.kind == EntityKind::Planet) {
-        wake_all(world);
+    if world.has::<GravitySource>(id) {
+        queue_wake_all(world);
     }
 }
 
@@ -199,6 +238,16 @@ pub fn mend_physics(world: &mut World) -> Option<String> {
     let why = world.resource_mut::<Space>().take_failure()?;
     wake_all(world);
     Some(why)
+}
+
+/// Has [`wake_all`] run once, however many planets change meanwhile.
+pub fn queue_wake_all(world: &mut World) {
+    if !std::mem::replace(&mut world.resource_mut::<ActiveSet>().is_wake_all_queued, true) {
+        world.resource_mut::<Events>().push(Event::Deferred(|world| {
+            world.resource_mut::<ActiveSet>().is_wake_all_queued = false;
+            wake_all(world);
+        }));
+    }
 }
 
 /// Counts an entity among the living, as it is.
@@ -215,18 +264,18 @@ pub fn withdraw(world: &mut World, id: EntityId) -> Option<Entity> {
     let entity = world.resource_mut::<EntityIndex>().living.remove(&id)?;
 
     update_space(world, id);
-    if world.get::<Identity>(entity)?.kind == EntityKind::Planet {
-        wake_all(world);
+    if world.entity(entity).contains::<GravitySource>() {
+        queue_wake_all(world);
     }
     world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
     Some(entity)
 }
 
-/// Removes an entity for good, with whatever is fixed to it. Scripts hear `farewell` while its memory can still be
+/// Removes an entity for good, with whatever is fixed to it. Scripts hear `last_event` while its memory can still be
 /// read.
-pub fn despawn(world: &mut World, id: EntityId, farewell: Option<Event>) {
+pub fn despawn(world: &mut World, id: EntityId, last_event: Option<Event>) {
     attachments::fixed_to(world, id).into_iter().for_each(|(child, _)| despawn(world, child, None));
-    seats::unseat(world, id);
+    seats::eject(world, id);
     players::release(world, id);
     let Some(entity) = withdraw(world, id).or_else(|| world.resource_mut::<EntityIndex>().dormant.remove(&id)) else {
         return;
@@ -238,11 +287,11 @@ pub fn despawn(world: &mut World, id: EntityId, farewell: Option<Event>) {
     }
     index.departed.insert(id, entity);
     let mut events = world.resource_mut::<Events>();
-    farewell.into_iter().chain([Event::Gone(id)]).for_each(|event| events.push(event));
+    last_event.into_iter().chain([Event::Gone(id)]).for_each(|event| events.push(event));
 }
 
 /// Drops a departed entity, and gives the fields that scripts can still read of it.
-pub fn bury(world: &mut World, id: EntityId) -> Option<Data> {
+pub fn drop_departed(world: &mut World, id: EntityId) -> Option<Data> {
     let entity = world.resource_mut::<EntityIndex>().departed.remove(&id)?;
     let identity = world.get::<Identity>(entity)?;
     let last = Data::table()
@@ -269,11 +318,12 @@ fn update_space(world: &mut World, id: EntityId) {
 
 /// Brings an entity's collision object up to date. Planets and passengers have none.
 pub fn update_collider(world: &mut World, id: EntityId) {
-    let Some((identity, body)) = world.component::<Identity>(id).zip(world.component::<Body>(id)) else { return };
-    if identity.kind != EntityKind::Planet {
-        let (object, is_aboard) = (body.collision_object(identity), world.has::<Aboard>(id));
+    let Some(entity) = world.living(id) else { return };
+    let Some((identity, body)) = entity.get::<Identity>().zip(entity.get::<Body>()) else { return };
+    if !matches!(entity.get(), Some(CurrentDefinition::Planet(_))) {
+        let (object, is_in_vehicle) = (body.collision_object(identity), entity.contains::<InVehicle>());
         let mut space = world.resource_mut::<Space>();
-        if is_aboard { space.remove(id) } else { space.set(object) }
+        if is_in_vehicle { space.remove(id) } else { space.set(object) }
     }
 }
 

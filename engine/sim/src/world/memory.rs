@@ -28,6 +28,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_resource::<HeldMemory>("held_memory");
     sim.on_load(|world| {
         let mut memory = world.resource_mut::<HeldMemory>();
+        memory.by_entity.values_mut().flatten().for_each(|(_, bytes)| *bytes = HELD.min(*bytes));
         let teams = memory.teams.iter().map(|(name, &pack)| (pack, INTERNED + name.len()));
         let held: Vec<_> = memory.by_entity.values().flatten().copied().chain(teams).collect();
         held.into_iter().for_each(|(pack, bytes)| _ = memory.reserve(pack, bytes));

@@ -39,20 +39,21 @@ mod workload;
 use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
-pub use body::{Body, Frame, strike};
-pub use controls::{BehaviorOverride, Controls, Stunned, behavior_of};
-pub use definition::Definition;
+pub use body::{Body, Frame, apply_impulse};
+pub use controls::{Agent, BehaviorOverride, Controls, Stunned, behavior_of};
+pub use definition::{CurrentDefinition, Definition};
 pub use entities::{ActiveSet, CROWD, Components, Dormant, EntityIndex, Identity, Lookup, each_mut};
-pub use events::{Cues, Damage, Event, Events, Fill};
+pub use events::{Cues, Damage, Event, EventFields, Events};
 pub use health::Health;
+pub use lifecycle::GravitySource;
 pub use memory::HeldMemory;
 pub use players::Players;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 pub use renames::Override;
-pub use seats::{Aboard, Piloted};
+pub use seats::{InVehicle, Piloted, Seat};
 use serde::{Deserialize, Serialize};
-pub use shots::{MAX_HITS, MAX_SHOTS, Nose, Shot, Shots};
+pub use shots::{MAX_HITS, MAX_SHOTS, MissileNose, Shot, Shots};
 use starloom_kinds::{Id, Mode};
 use starloom_loader::Catalog;
 pub use starloom_physics::{BodyProperties, facing};
@@ -65,6 +66,9 @@ use crate::{Outcome, Setup, TICKS_PER_SECOND, api};
 
 /// The length of a tick, in seconds.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+/// No match counts ticks, entities or shots up to this, past which Lua's numbers are not exact. A forged save might.
+pub const MAX_COUNTER: u64 = 1 << 53;
 
 /// The definitions in force.
 #[derive(Resource, Default)]
@@ -104,10 +108,14 @@ impl Default for Match {
 pub fn register(sim: &mut SimBuilder) {
     sim.derived_resource::<Content>();
     sim.derived_resource::<Workload>();
-    sim.derived::<crate::sensed::Sensed>();
+    sim.derived::<crate::sense_log::SenseLog>();
     sim.derived::<api::transaction::Transaction>();
     sim.saved_resource::<Match>("match");
     sim.on_reload(|world, catalog| crate::lobby::follow(&mut world.resource_mut::<Match>().setup, catalog));
+    sim.on_load(|world| match world.resource::<Match>().tick {
+        ..=MAX_COUNTER => Ok(()),
+        _ => Err("it has run for longer than any match can".to_owned()),
+    });
     entities::register(sim);
     lifecycle::register(sim);
     events::register(sim);
@@ -146,7 +154,7 @@ pub fn register(sim: &mut SimBuilder) {
 pub fn empty(catalog: Arc<Catalog>, setup: Setup) -> World {
     let mut world = registry().empty_world();
     world.insert_resource(Match::new(setup));
-    reload::adopt(&mut world, catalog, std::iter::empty());
+    reload::set_catalog(&mut world, catalog, std::iter::empty());
     world
 }
 

@@ -10,8 +10,8 @@ use super::modifiers::Modifiers;
 use super::platforms::Home;
 use super::walking::Walkers;
 use super::{
-    Aboard, ActiveSet, Body, Bumps, Content, Controls, DT, Definition, EntityIndex, Event, Events, Identity, Piloted,
-    Stunned, crashes, flying, modifiers, seats,
+    ActiveSet, Body, Bumps, Controls, CurrentDefinition, DT, Definition, EntityIndex, Event, Events, Identity,
+    InVehicle, Piloted, Stunned, crashes, flying, modifiers, seats,
 };
 use crate::Orders;
 use crate::registry::{SimBuilder, Step};
@@ -32,14 +32,14 @@ pub fn register(sim: &mut SimBuilder) {
 
 /// Turns each active vehicle's orders into a velocity and a rotation, and lists what is to be moved.
 fn drive(
-    content: Res<Content>,
     space: Res<Space>,
     index: Res<EntityIndex>,
     mut active: ResMut<ActiveSet>,
     mut bodies: ResMut<ActiveBodies>,
     mut walkers: ResMut<Walkers>,
     mut events: ResMut<Events>,
-    mut entities: Query<(&Identity, &mut Body, Has<Aboard>)>,
+    mut entities: Query<(&Identity, &mut Body, Has<InVehicle>)>,
+    definitions: Query<&CurrentDefinition>,
     vehicles: Query<(Option<&Piloted>, Option<&Modifiers>, Option<&Home>, Has<Stunned>)>,
     controls: Query<&Controls>,
 ) {
@@ -48,16 +48,16 @@ fn drive(
         planets.map(|(identity, body, _)| (identity.id, body.velocity)).filter(|(_, drift)| *drift != Vec3::ZERO);
     let drifts: SmallVec<[_; 8]> = drifts.collect();
     for entity in active.in_order() {
-        let Ok((identity, mut body, is_aboard)) = entities.get_mut(entity) else { continue };
+        let Ok((identity, mut body, is_in_vehicle)) = entities.get_mut(entity) else { continue };
         let (id, mut acceleration) = (identity.id, Vec3::ZERO);
         match body.properties.layer {
-            _ if is_aboard => {
+            _ if is_in_vehicle => {
                 body.is_still = true;
                 continue;
             }
             Layer::Vehicle => {
                 let (Some(Definition::Vehicle(vehicle)), Ok((piloted, modifiers, home, is_stunned))) =
-                    (Definition::of(&content.catalog, identity), vehicles.get(entity))
+                    (definitions.get(entity).ok().and_then(CurrentDefinition::get), vehicles.get(entity))
                 else {
                     continue;
                 };
@@ -90,13 +90,13 @@ fn drive(
 
 /// Steps the rigid bodies, wakes what they shove, lifts them out of the ground, and files them in their new places.
 fn step_bodies(
-    content: Res<Content>,
     index: Res<EntityIndex>,
     mut space: ResMut<Space>,
     mut active: ResMut<ActiveSet>,
     mut bodies: ResMut<ActiveBodies>,
     mut bumps: ResMut<Bumps>,
     mut entities: Query<(&Identity, &mut Body, Option<&Piloted>, Option<&Home>)>,
+    definitions: Query<&CurrentDefinition>,
 ) {
     bumps.0.clear();
     let state_of = |id| Some(entities.get(*index.living.get(&id)?).ok()?.1.state());
@@ -104,7 +104,7 @@ fn step_bodies(
     for (id, state) in bodies.0.drain(..).map(|body| (body.id, body.state)).chain(outcome.shoved) {
         let Some(&entity) = index.living.get(&id) else { continue };
         let Ok((identity, mut body, piloted, home)) = entities.get_mut(entity) else { continue };
-        let definition = Definition::of(&content.catalog, identity);
+        let definition = definitions.get(entity).ok().and_then(CurrentDefinition::get);
         active.mark(id, entity, &mut body);
         match definition {
             _ if body.is_fixed() => {
@@ -134,7 +134,7 @@ fn step_bodies(
         else {
             continue;
         };
-        let (place, velocity) = (seats::pilots_place(&body, home, definition), body.velocity);
+        let (place, velocity) = (seats::seat_frame(&body, home, definition), body.velocity);
         if let Ok((_, mut body, ..)) = entities.get_mut(pilot) {
             (body.position, body.rotation, body.velocity) = (place.position, place.rotation, velocity);
         }

@@ -12,12 +12,12 @@ use starloom_script::{Call, Data};
 use super::attachments::Attachments;
 use super::lifecycle::Spawn;
 use super::{
-    Body, Components, Content, Definition, EntityIndex, Event, Events, Identity, Lookup, Match, attachments, lifecycle,
-    players, reload, seats,
+    Body, Components, Content, EntityIndex, Event, Events, Identity, Lookup, Match, attachments, lifecycle, players,
+    reload, seats,
 };
-use crate::EntityKind;
 use crate::api::ScriptHost;
 use crate::registry::SimBuilder;
+use crate::{EntityKind, is_in_reach};
 
 /// What one entry of a mode's `placed` asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +41,8 @@ impl Placing {
     pub fn of(placement: &Placement) -> Option<Self> {
         let (kind, definition) = placement.definitions().next()?;
         let kind = EntityKind::named(kind)?;
-        let rotation = placement.rotation.filter(|_| kind != EntityKind::Planet).map(|degrees| {
+        let degrees = if kind == EntityKind::Planet { None } else { placement.rotation };
+        let rotation = degrees.map(|degrees| {
             let [x, y, z] = degrees.map(f32::to_radians);
             Quat::from_euler(EulerRot::XYZEx, x, y, z).normalize()
         });
@@ -82,11 +83,12 @@ const LISTING_COST: u64 = 10;
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_resource::<Placed>("placed");
     sim.saved_component::<AwaitsPack>("awaits_pack");
+    sim.on_load(|world| check_saved(&world.resource::<Placed>().0));
     sim.api.section("The match");
     sim.api.game_method(
         "placed",
         "(key: string): Entity?",
-        "The thing with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.",
+        "The entity with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.",
         |world: &mut ScriptHost, _: &Call, key: String| {
             let key = current_key(&world.resource::<Content>().mode.placed, &key);
             let id = world.resource::<Placed>().0.get(key).map(|entry| entry.entity);
@@ -96,12 +98,23 @@ pub fn register(sim: &mut SimBuilder) {
     sim.api.game_method(
         "all_placed",
         "(): { [string]: Entity }",
-        "The living things of the mode's `placed`, by key.",
+        "The living entities of the mode's `placed`, by key.",
         |world: &mut ScriptHost, call: &Call, (): ()| {
             call.charge(world.resource::<Placed>().0.len() as u64 * LISTING_COST)?;
             Ok(living(world).collect::<Data>())
         },
     );
+}
+
+/// What is attached is moved to where its entry says, so a saved entry must be one that a pack could have written.
+pub fn check_saved(placements: &Placements) -> Result<(), String> {
+    let is_sound = |Placing { position, rotation, scale, .. }: Placing| {
+        is_in_reach(position) && is_in_reach(scale) && rotation.is_none_or(Quat::is_normalized)
+    };
+    match placements.values().find(|entry| !is_sound(entry.placing)) {
+        Some(entry) => Err(format!("entity {} is placed nowhere", entry.entity)),
+        None => Ok(()),
+    }
 }
 
 /// The entities that have been placed and are alive, by key.
@@ -163,7 +176,7 @@ pub fn reconcile(
             true
         }
         Some(_) => false,
-        None => outlasts_its_key(world, entry, &catalog),
+        None => keep_or_despawn(world, entry, &catalog),
     });
     // Planets come first, so that the rest can stand on them.
     for are_planets in [true, false] {
@@ -180,9 +193,9 @@ pub fn reconcile(
 }
 
 /// Says whether an entry whose key has gone is kept for a pack's return, and otherwise removes its entity.
-fn outlasts_its_key(world: &mut World, entry: &mut PlacedEntry, catalog: &Catalog) -> bool {
+fn keep_or_despawn(world: &mut World, entry: &mut PlacedEntry, catalog: &Catalog) -> bool {
     // It lies dormant like any other entity whose definition has gone.
-    if Definition::find(catalog, entry.placing.kind, entry.placing.definition).is_none() {
+    if catalog.current_id(entry.placing.kind.name(), entry.placing.definition).is_none() {
         return true;
     }
     if entry.awaited_packs.is_empty() {
@@ -215,7 +228,7 @@ fn set_awaiting(world: &mut World, id: EntityId, is_awaiting: bool) {
     // What was fixed when it went may be loose by now.
     children(world, id, is_awaiting).into_iter().for_each(|child| set_awaiting(world, child, is_awaiting));
     world.entity_mut(entity).set_present::<AwaitsPack>(is_awaiting);
-    reload::fit_one(world, id);
+    reload::update_one(world, id);
 }
 
 /// Gives an entity another definition. It keeps its id, and so its memory.
@@ -223,18 +236,18 @@ fn redefine(world: &mut World, id: EntityId, now: &Placing) {
     let Some(entity) = world.resource::<EntityIndex>().existing(id) else { return };
     let Some(&before) = world.get::<Identity>(entity) else { return };
     if before.kind != now.kind {
-        seats::unseat(world, id);
+        seats::eject(world, id);
         players::release(world, id);
     }
     world.entity_mut(entity).insert(Identity { kind: now.kind, definition: now.definition, ..before });
-    reload::fit_one(world, id);
+    reload::update_one(world, id);
     lifecycle::reshape(world, id, |body| {
         if now.kind == EntityKind::Planet {
             body.rotation = Quat::IDENTITY;
         }
     });
     if before.kind == EntityKind::Planet {
-        lifecycle::wake_all(world);
+        lifecycle::queue_wake_all(world);
     }
     world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
 }

@@ -46,6 +46,11 @@ pub fn register(sim: &mut SimBuilder) {
     sim.on_reload(|world, catalog| {
         each_mut(world, |follower: &mut TrackFollower| follower.chosen.rename(catalog, "track"));
     });
+    sim.on_load(|world| {
+        let mut are_sound = true;
+        each_mut(world, |Home(home): &mut Home| are_sound &= home.is_sound());
+        if are_sound { Ok(()) } else { Err("an entity's resting place is nowhere".to_owned()) }
+    });
     sim.system(Step::Platforms, move_platforms);
     sim.api.section("Tracks");
     sim.api.entity_method(

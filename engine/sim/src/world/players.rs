@@ -12,12 +12,12 @@ use starloom_script::{Call, Data};
 use super::lifecycle::Spawn;
 use super::renames::rename_packs;
 use super::{
-    Body, Content, Controls, Event, Events, Fill, HeldMemory, Identity, Lookup, Trigger, controls, lifecycle, players,
-    seats, weapons,
+    Agent, Body, Content, Controls, Event, EventFields, Events, HeldMemory, Identity, Lookup, Trigger, controls,
+    lifecycle, players, seats, weapons,
 };
 use crate::api::{ScriptHost, living, player};
 use crate::registry::SimBuilder;
-use crate::{Command, EntityKind, Map, MapRequest, Mark, PlayerId, Widget, is_in_reach};
+use crate::{Command, Map, MapRequest, Mark, PlayerId, Widget, is_in_reach};
 
 /// What scripts show, by the pack that set it and its key. It is hidden while that pack is absent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -86,7 +86,28 @@ pub fn register(sim: &mut SimBuilder) {
         held.into_iter().for_each(|(pack, bytes)| _ = world.resource_mut::<HeldMemory>().reserve(pack, bytes));
         Ok(())
     });
+    declare_events(sim);
     declare_api(sim);
+}
+
+fn declare_events(sim: &mut SimBuilder) {
+    sim.api.event(
+        "joined",
+        "player: number",
+        "A person has joined the match, after `start`. Give them something to play with `game:control`.",
+    );
+    sim.api.event("action", "player: number, action: string", "A player has pressed one of the mode's `actions`.");
+    sim.api.event("click", "player: number, button: string", "A player has clicked the HUD button with this `id`.");
+    sim.api.event(
+        "map_click",
+        "player: number, spot: Spot?, secondary: boolean",
+        "A player has clicked on a map: on `spot`, or on nothing. `secondary` is the right button.",
+    );
+    sim.api.event(
+        "map_shown",
+        "player: number, map: string?, star: number?",
+        "A player now looks at the `galaxy`, at the `system` of `star`, or at no map.",
+    );
 }
 
 /// Makes room for a player, so that a mode's `start` already sees them.
@@ -124,7 +145,7 @@ pub fn release(world: &mut World, id: EntityId) {
 }
 
 /// Carries out a command. One that makes no sense, as a damaged replay might hold, does nothing.
-pub fn obey(world: &mut World, player: PlayerId, command: &Command) {
+pub fn apply_command(world: &mut World, player: PlayerId, command: &Command) {
     let Some(entity) = world.resource::<Players>().each.get(&player).map(|seat| seat.entity) else { return };
     let mode = world.resource::<Content>().mode.clone();
     match (command, entity) {
@@ -172,7 +193,7 @@ pub fn obey(world: &mut World, player: PlayerId, command: &Command) {
     }
 }
 
-fn notify(world: &mut World, from: PlayerId, name: &'static str, fill: impl Fill) {
+fn notify(world: &mut World, from: PlayerId, name: &'static str, fill: impl EventFields) {
     world.resource_mut::<Events>().notify(name, move |event| fill(event.with("player", u32::from(from.0))));
 }
 
@@ -193,8 +214,8 @@ fn declare_api(sim: &mut SimBuilder) {
          With nil they watch.",
         |world: &mut ScriptHost, _: &Call, (number, entity): (u32, Option<EntityId>)| {
             let player = player(world, number)?;
-            let kind = entity.map(|id| living::<Identity>(world, id)).transpose()?.map(|identity| identity.kind);
-            if let Some(kind @ (EntityKind::Prop | EntityKind::Planet)) = kind {
+            if let Some(id) = entity.filter(|&id| !world.has::<Agent>(id)) {
+                let kind = living::<Identity>(world, id)?.kind;
                 return Err(format!("a player can control a character or a vehicle, but not a {}", kind.name()));
             }
             players::control(world, player, entity);

@@ -38,10 +38,11 @@ fn held(world: &World, pose: Option<&Pose>) -> Option<Id> {
 fn pose(world: &mut ScriptHost, _: &Call, id: EntityId, (name, seconds): (Option<String>, Option<f32>)) -> Reply<()> {
     let known = |name: String| {
         let poses = || world.definition(id).and_then(Definition::poses).into_iter().flat_map(|poses| poses.keys());
-        poses().any(|pose| *pose == name).then(|| Id::from(&name)).ok_or_else(|| {
-            let hint = starloom_pack::nearest(&name, poses()).map(|near| format!("; did you mean `{near}`?"));
-            format!("there is no pose `{name}` in this entity's `poses`{}", hint.unwrap_or_default())
-        })
+        if poses().any(|pose| *pose == name) {
+            return Ok(Id::from(&name));
+        }
+        let hint = starloom_pack::nearest(&name, poses()).map(|near| format!("; did you mean `{near}`?"));
+        Err(format!("there is no pose `{name}` in this entity's `poses`{}", hint.unwrap_or_default()))
     };
     let end = seconds.map_or(u64::MAX, |seconds| world.resource::<Match>().tick.saturating_add(ticks(seconds)));
     let pose = name.map(known).transpose()?.map(|name| Pose { name, end });

@@ -5,20 +5,21 @@ use std::sync::Arc;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::prelude::*;
+use bevy::ecs::query::Allow;
 use starloom_kinds::{EntityId, Id, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::{Code, Diagnostic};
 
 use super::placed::AwaitsPack;
 use super::{
-    Body, Content, Controls, Definition, Dormant, EntityIndex, Event, Events, Identity, Lookup, Match, Players,
-    Workload, attachments, behavior_of, lifecycle, placed, seats,
+    Body, Content, Controls, CurrentDefinition, Definition, Dormant, EntityIndex, Event, Events, Identity, Lookup,
+    Match, Players, Workload, attachments, behavior_of, lifecycle, placed, seats,
 };
 use crate::registry::registry;
 use crate::space::Space;
 
 /// Swaps the catalog in, with its mode's gravity, and leaves the entities as they are but for their ids.
-pub fn adopt(world: &mut World, catalog: Arc<Catalog>, packs_before: impl Iterator<Item = Id>) {
+pub fn set_catalog(world: &mut World, catalog: Arc<Catalog>, packs_before: impl Iterator<Item = Id>) {
     let mode = catalog.get::<Mode>(world.resource::<Match>().setup.mode).cloned();
     let (has_mode, mode) = (mode.is_some(), mode.unwrap_or_default());
     let mut space = world.resource_mut::<Space>();
@@ -26,9 +27,13 @@ pub fn adopt(world: &mut World, catalog: Arc<Catalog>, packs_before: impl Iterat
     let removed_packs = packs_before.filter(|pack| catalog.pack(pack).is_none()).collect();
     world.insert_resource(Content { catalog: catalog.clone(), mode, has_mode, removed_packs });
     registry().on_reload.iter().for_each(|hook| hook(world, &catalog));
+    let mut entities = world.query_filtered::<(&Identity, &mut CurrentDefinition), Allow<Disabled>>();
+    for (identity, mut current) in entities.iter_mut(world) {
+        *current = CurrentDefinition::find(&catalog, identity.kind, identity.definition);
+    }
 }
 
-/// Swaps the catalog in, and fits every entity to it. Where nothing has changed, this changes nothing.
+/// Swaps the catalog in, and brings every entity into line with it. Where nothing has changed, this changes nothing.
 pub fn reload(world: &mut World, catalog: Arc<Catalog>) {
     let gravity = |world: &World| {
         let space = world.resource::<Space>();
@@ -36,45 +41,47 @@ pub fn reload(world: &mut World, catalog: Arc<Catalog>) {
     };
     let gravity_before = gravity(world);
     let before = world.resource::<Content>().catalog.clone();
-    adopt(world, catalog.clone(), before.packs().iter().map(|loaded| loaded.pack.id().into()));
+    set_catalog(world, catalog.clone(), before.packs().iter().map(|loaded| loaded.pack.id().into()));
     if gravity(world) != gravity_before {
         lifecycle::wake_all(world);
     }
-    fit_all(world, &catalog);
+    update_all(world, &catalog);
 }
 
-/// Fits every entity to `catalog`, which is already in force.
-pub fn fit_all(world: &mut World, catalog: &Catalog) {
+/// Brings every entity into line with `catalog`, which is already in force.
+pub fn update_all(world: &mut World, catalog: &Catalog) {
     let dormant: Vec<_> = world.resource::<EntityIndex>().dormant.keys().copied().collect();
-    dormant.into_iter().for_each(|id| revive_if_due(world, id, catalog));
+    dormant.into_iter().for_each(|id| revive_if_due(world, id));
     let ids = world.resource::<EntityIndex>().ids();
-    ids.iter().for_each(|&id| fit_or_make_dormant(world, id, catalog));
+    ids.iter().for_each(|&id| update_or_make_dormant(world, id, catalog));
     ids.iter().for_each(|&id| attachments::follow_definition(world, id));
     placed::follow_mode(world);
     warn_of_lost_definitions(world, &ids, catalog);
     world.resource_mut::<Content>().removed_packs.clear();
 }
 
-/// Fits one entity, after a change to what it is or to whether it should be dormant.
-pub fn fit_one(world: &mut World, id: EntityId) {
+/// Likewise for one entity, after a change to what it is or to whether it should be dormant.
+pub fn update_one(world: &mut World, id: EntityId) {
     let catalog = world.resource::<Content>().catalog.clone();
-    revive_if_due(world, id, &catalog);
-    fit_or_make_dormant(world, id, &catalog);
+    let Some(entity) = world.resource::<EntityIndex>().existing(id) else { return };
+    let Some(&Identity { kind, definition, .. }) = world.get(entity) else { return };
+    world.entity_mut(entity).insert(CurrentDefinition::find(&catalog, kind, definition));
+    revive_if_due(world, id);
+    update_or_make_dormant(world, id, &catalog);
     attachments::follow_definition(world, id);
 }
 
 /// An entity's definition, unless it should be dormant.
-fn definition_in_force<'a>(world: &World, id: EntityId, catalog: &'a Catalog) -> Option<Definition<'a>> {
-    let entity = world.entity(world.resource::<EntityIndex>().existing(id)?);
-    if entity.contains::<AwaitsPack>() || world.resource::<Workload>().hides(entity) {
-        return None;
-    }
-    Definition::of(catalog, entity.get()?)
+fn definition_in_force(world: &World, id: EntityId) -> CurrentDefinition {
+    let entity = world.resource::<EntityIndex>().existing(id).map(|entity| world.entity(entity));
+    let is_shown =
+        |entity: &EntityRef| !entity.contains::<AwaitsPack>() && !world.resource::<Workload>().hides(*entity);
+    entity.filter(is_shown).and_then(|entity| entity.get().cloned()).unwrap_or_default()
 }
 
-fn fit_or_make_dormant(world: &mut World, id: EntityId, catalog: &Catalog) {
-    match definition_in_force(world, id, catalog) {
-        Some(definition) => fit(world, id, definition, catalog),
+fn update_or_make_dormant(world: &mut World, id: EntityId, catalog: &Catalog) {
+    match definition_in_force(world, id).get() {
+        Some(definition) => update(world, id, definition, catalog),
         None => make_dormant(world, id),
     }
 }
@@ -84,7 +91,7 @@ fn warn_of_lost_definitions(world: &mut World, were_living: &[EntityId], catalog
     let mut lost = BTreeMap::<_, usize>::new();
     let dormant = were_living.iter().filter_map(|id| world.resource::<EntityIndex>().dormant.get(id));
     for identity in dormant.filter_map(|&entity| world.get::<Identity>(entity)) {
-        if Definition::of(catalog, identity).is_none() {
+        if world.definition(identity.id).is_none() {
             *lost.entry((identity.kind.name(), identity.definition)).or_default() += 1;
         }
     }
@@ -103,14 +110,14 @@ fn warn_of_lost_definitions(world: &mut World, were_living: &[EntityId], catalog
     }
 }
 
-fn fit(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalog) {
+fn update(world: &mut World, id: EntityId, definition: Definition, catalog: &Catalog) {
     let properties = |body: &Body| definition.body_properties(body.scale, catalog);
     if world.component::<Body>(id).is_some_and(|body| body.properties != properties(body))
         || has_new_ground(world, id, definition, catalog)
     {
         lifecycle::reshape(world, id, |body| body.properties = properties(body));
     } else if matches!(definition, Definition::Vehicle(_)) && !definition.is_turret() {
-        settle_on_new_clearance(world, id, definition);
+        land_on_new_clearance(world, id, definition);
     }
     lifecycle::apply_definition(world, id);
     // The scripts' own reload sees to the trees that they already have.
@@ -127,7 +134,7 @@ fn has_new_ground(world: &World, id: EntityId, definition: Definition, catalog: 
     !terrain.is_current(planet, catalog)
 }
 
-fn settle_on_new_clearance(world: &mut World, id: EntityId, definition: Definition) {
+fn land_on_new_clearance(world: &mut World, id: EntityId, definition: Definition) {
     let Some(body) = world.component::<Body>(id).filter(|body| body.is_grounded && !body.is_active) else { return };
     let altitude = world.resource::<Space>().planet_at(body.position).map(|terrain| terrain.altitude(body.position));
     if altitude.is_some_and(|altitude| (altitude - definition.clearance()).abs() > 0.1) {
@@ -137,15 +144,15 @@ fn settle_on_new_clearance(world: &mut World, id: EntityId, definition: Definiti
 
 fn make_dormant(world: &mut World, id: EntityId) {
     // A pilot whose ship has gone must be able to play on. One who goes dormant leaves the ship free.
-    seats::unseat(world, id);
+    seats::eject(world, id);
     if let Some(entity) = lifecycle::withdraw(world, id) {
         world.entity_mut(entity).insert(Dormant);
         world.resource_mut::<EntityIndex>().dormant.insert(id, entity);
     }
 }
 
-fn revive_if_due(world: &mut World, id: EntityId, catalog: &Catalog) {
-    if definition_in_force(world, id, catalog).is_none() {
+fn revive_if_due(world: &mut World, id: EntityId) {
+    if definition_in_force(world, id).get().is_none() {
         return;
     }
     let Some(entity) = world.resource_mut::<EntityIndex>().dormant.remove(&id) else { return };

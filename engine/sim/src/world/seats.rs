@@ -7,17 +7,21 @@ use starloom_kinds::EntityId;
 use starloom_script::Call;
 
 use super::platforms::Home;
-use super::{Body, Definition, Event, Events, Frame, Identity, Lookup, lifecycle};
-use crate::api::{ScriptHost, admit};
+use super::{Agent, Body, Components, Definition, Event, Events, Frame, Identity, Lookup, lifecycle};
+use crate::api::{ScriptHost, allow_event};
 use crate::registry::SimBuilder;
-use crate::space::{Layer, Space};
+use crate::space::Space;
 
 /// How far from a vehicle's hull a character can board it.
 const REACH: f32 = 3.0;
 
+/// Marks an entity that can be boarded.
+#[derive(Component, Default)]
+pub struct Seat;
+
 /// The vehicle that a character is in.
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
-pub struct Aboard(pub EntityId);
+pub struct InVehicle(pub EntityId);
 
 /// On a vehicle that has a character in it.
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
@@ -28,17 +32,20 @@ pub struct Piloted {
 }
 
 pub fn register(sim: &mut SimBuilder) {
-    sim.saved_component::<Aboard>("aboard");
+    sim.saved_component::<InVehicle>("in_vehicle");
     sim.saved_component::<Piloted>("piloted");
-
+    sim.derived::<Seat>();
+    sim.on_definition(|entity, definition| entity.set_present::<Seat>(matches!(definition, Definition::Vehicle(_))));
     sim.entity_view(|_, entity, view| {
-        view.aboard = entity.get().map(|&Aboard(vehicle)| vehicle);
+        view.aboard = entity.get().map(|&InVehicle(vehicle)| vehicle);
         view.pilot = entity.get::<Piloted>().map(|piloted| piloted.pilot);
     });
     sim.player_view(|world, view| {
         view.can_board = view.entity.and_then(|id| vehicle_in_reach(world, id));
         view.can_leave = view.entity.is_some_and(|id| can_leave(world, id));
     });
+    sim.api.event("boarded", "entity: Entity, vehicle: Entity", "A character has boarded a vehicle.");
+    sim.api.event("left", "entity: Entity, vehicle: Entity", "A character is out of its vehicle.");
     sim.api.section("Entities");
     sim.api.entity_field("vehicle", "Entity?", "The vehicle that it is aboard.", |world: &ScriptHost, id| {
         Ok(vehicle_of(world, id))
@@ -49,22 +56,22 @@ pub fn register(sim: &mut SimBuilder) {
     sim.api.entity_method(
         "board",
         "(vehicle: Entity): boolean",
-        "Boards a free vehicle within 3 metres of its hull that is not an enemy's, and says whether it did. From then \
+        "Boards a free vehicle within 3 meters of its hull that is not an enemy's, and says whether it did. From then \
          on its orders fly the vehicle.",
         |world: &mut ScriptHost, call: &Call, id, vehicle: EntityId| {
-            admit(world, call).map(|()| board(world, id, vehicle))
+            allow_event(world, call).map(|()| board(world, id, vehicle))
         },
     );
     sim.api.entity_method(
         "leave",
         "(): boolean",
         "Steps out of a turret, or of a vehicle that has landed, and says whether it did.",
-        |world: &mut ScriptHost, call: &Call, id, (): ()| admit(world, call).map(|()| leave(world, id)),
+        |world: &mut ScriptHost, call: &Call, id, (): ()| allow_event(world, call).map(|()| leave(world, id)),
     );
 }
 
 fn vehicle_of(world: &World, id: EntityId) -> Option<EntityId> {
-    world.component(id).map(|&Aboard(vehicle)| vehicle)
+    world.component(id).map(|&InVehicle(vehicle)| vehicle)
 }
 
 pub fn pilot_of(world: &World, id: EntityId) -> Option<EntityId> {
@@ -75,7 +82,9 @@ pub fn pilot_of(world: &World, id: EntityId) -> Option<EntityId> {
 pub fn can_board(world: &World, id: EntityId, vehicle: EntityId) -> bool {
     let objects = &world.resource::<Space>().objects;
     let Some((walker, ship)) = objects.get(id).zip(objects.get(vehicle)) else { return false };
-    (walker.layer, ship.layer) == (Layer::Character, Layer::Vehicle)
+    world.has::<Seat>(vehicle)
+        && world.has::<Agent>(id)
+        && !world.has::<Seat>(id)
         && ship.team.is_none_or(|team| walker.team == Some(team))
         && !world.has::<Piloted>(vehicle)
         && walker.collider.center.distance(ship.collider.center) <= ship.collider.shape.bound() + REACH
@@ -104,7 +113,7 @@ pub fn board(world: &mut World, id: EntityId, vehicle: EntityId) -> bool {
     let is_borrowed =
         world.component_mut::<Identity>(vehicle).is_some_and(|ship| std::mem::replace(&mut ship.team, team).is_none());
     set_seat(world, vehicle, Some(Piloted { pilot: id, is_borrowed }));
-    set_seat(world, id, Some(Aboard(vehicle)));
+    set_seat(world, id, Some(InVehicle(vehicle)));
     lifecycle::reshape(world, id, |body| body.velocity = Vec3::ZERO);
     sit(world, id, vehicle);
     world.resource_mut::<Events>().notify("boarded", move |event| event.with("entity", id).with("vehicle", vehicle));
@@ -112,7 +121,7 @@ pub fn board(world: &mut World, id: EntityId, vehicle: EntityId) -> bool {
 }
 
 /// Where a vehicle's pilot is. A turret's seat does not turn with its gun.
-pub fn pilots_place(body: &Body, home: Option<&Home>, definition: Definition) -> Frame {
+pub fn seat_frame(body: &Body, home: Option<&Home>, definition: Definition) -> Frame {
     match definition {
         Definition::Vehicle(vehicle) if vehicle.seat.open => {
             let frame = home.map_or(body.frame(), |home| home.0);
@@ -124,7 +133,7 @@ pub fn pilots_place(body: &Body, home: Option<&Home>, definition: Definition) ->
 
 /// Puts a pilot in its place.
 pub fn sit(world: &mut World, pilot: EntityId, vehicle: EntityId) {
-    let place = || Some(pilots_place(world.component(vehicle)?, world.component(vehicle), world.definition(vehicle)?));
+    let place = || Some(seat_frame(world.component(vehicle)?, world.component(vehicle), world.definition(vehicle)?));
     if let Some((place, body)) = place().zip(world.component_mut::<Body>(pilot)) {
         (body.position, body.rotation) = (place.position, place.rotation);
     }
@@ -140,21 +149,21 @@ pub fn can_leave(world: &World, id: EntityId) -> bool {
 pub fn leave(world: &mut World, id: EntityId) -> bool {
     let can_leave = can_leave(world, id);
     if can_leave {
-        unseat(world, id);
+        eject(world, id);
     }
     can_leave
 }
 
 /// Separates `id` from its vehicle or its pilot, wherever they are. The pilot is set down beside the hull, or where
 /// an open seat is.
-pub fn unseat(world: &mut World, id: EntityId) {
+pub fn eject(world: &mut World, id: EntityId) {
     let vehicle = world.carrier(id);
     let Some(&Piloted { pilot, is_borrowed }) = world.component(vehicle) else { return };
     if is_borrowed && let Some(ship) = world.component_mut::<Identity>(vehicle) {
         ship.team = None;
     }
     set_seat(world, vehicle, None::<Piloted>);
-    set_seat(world, pilot, None::<Aboard>);
+    set_seat(world, pilot, None::<InVehicle>);
     let Some((ship, walker)) = world.component::<Body>(vehicle).zip(world.component::<Body>(pilot)) else { return };
     let beside = match world.definition(vehicle).is_some_and(Definition::has_open_seat) {
         true => walker.position,
@@ -162,12 +171,11 @@ pub fn unseat(world: &mut World, id: EntityId) {
             ship.frame().point(Vec3::X * (ship.properties.shape.bound() + walker.properties.shape.half_width() + 0.5))
         }
     };
-    let ground = world
-        .resource::<Space>()
-        .planet_at(beside)
-        .filter(|_| ship.is_grounded)
-        .map(|terrain| terrain.ground_at(beside));
-    lifecycle::teleport(world, pilot, ground.unwrap_or(beside), Some(ship.forward()));
+    let position = match world.resource::<Space>().planet_at(beside) {
+        Some(terrain) if ship.is_grounded => terrain.ground_at(beside),
+        _ => beside,
+    };
+    lifecycle::teleport(world, pilot, position, Some(ship.forward()));
     world.resource_mut::<Events>().notify("left", move |event| event.with("entity", pilot).with("vehicle", vehicle));
 }
 

@@ -6,7 +6,9 @@ use starloom_kinds::{EntityId, TriggerShape};
 use starloom_script::{Call, Data};
 
 use super::platforms::Home;
-use super::{ActiveSet, Body, Components, Content, Definition, EntityIndex, Event, Events, Identity, Lookup, Workload};
+use super::{
+    ActiveSet, Body, Components, CurrentDefinition, Definition, EntityIndex, Event, Events, Identity, Lookup, Workload,
+};
 use crate::api::crowds::Search;
 use crate::api::filter::Filter;
 use crate::api::{ScriptHost, living};
@@ -34,6 +36,12 @@ pub fn register(sim: &mut SimBuilder) {
         entity.set_present::<TriggerVolume>(definition.trigger().is_some_and(has_shape));
     });
     sim.system(Step::Triggers, watch);
+    sim.api.event(
+        "entered",
+        "entity: Entity, trigger: Entity",
+        "A character, vehicle or loose prop has come into the `trigger` of a prop or vehicle.",
+    );
+    sim.api.event("exited", "entity: Entity, trigger: Entity", "It is out of that trigger again, and still alive.");
     sim.api.section("Mounts, triggers and spawn points");
     sim.api.entity_method(
         "inside",
@@ -92,22 +100,21 @@ fn contents(
 
 /// Tells scripts what has entered or left each trigger.
 fn watch(
-    content: Res<Content>,
     space: Res<Space>,
     index: Res<EntityIndex>,
     mut active: ResMut<ActiveSet>,
     mut events: ResMut<Events>,
     mut workload: ResMut<Workload>,
-    mut entities: Query<(&Identity, &Body, Option<&Home>, &mut TriggerVolume)>,
+    mut entities: Query<(&Identity, &CurrentDefinition, &Body, Option<&Home>, &mut TriggerVolume)>,
     mut now: Local<Vec<EntityId>>,
 ) {
     for entity in active.in_order() {
-        let Ok((identity, body, home, mut volume)) = entities.get_mut(entity) else { continue };
+        let Ok((identity, current, body, home, mut volume)) = entities.get_mut(entity) else { continue };
         let (trigger, before) = (identity.id, &volume.inside);
         if !workload.runs_trigger_of(identity) {
             continue;
         }
-        let Some(definition) = Definition::of(&content.catalog, identity) else { continue };
+        let Some(definition) = current.get() else { continue };
         let tested = contents((identity, body, home), definition, &space, &mut now);
         if tested > USUAL {
             workload.bill_trigger(identity, (tested * TEST + now.len().abs_diff(before.len()) * EVENT) as u64);

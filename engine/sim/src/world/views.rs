@@ -10,10 +10,12 @@ use starloom_loader::Catalog;
 
 use super::players::Shown;
 use super::weapons::line_of_fire;
-use super::{Body, Content, Controls, EntityIndex, Identity, Lookup, Match, Piloted, Players, Shot, Shots};
+use super::{
+    Body, Content, Controls, EntityIndex, GravitySource, Identity, Lookup, Match, Piloted, Players, Shot, Shots,
+};
 use crate::registry::registry;
 use crate::space::Space;
-use crate::{EntityKind, EntityView, PlayerId, PlayerView, ShotView, View};
+use crate::{EntityView, PlayerId, PlayerView, ShotView, View};
 
 pub fn everything(world: &World, view: &mut View) {
     let state = world.resource::<Match>();
@@ -48,7 +50,7 @@ pub fn entity(world: &World, id: EntityId) -> Option<EntityView> {
     let definition = world.definition(id)?;
     let controls = world.component::<Controls>(piloted.map_or(id, |piloted| piloted.pilot));
     let orders = controls.map(|controls| controls.orders).unwrap_or_default();
-    let space = if identity.kind == EntityKind::Planet { None } else { Some(world.resource::<Space>()) };
+    let space = if entity.contains::<GravitySource>() { None } else { Some(world.resource::<Space>()) };
     let mut view = EntityView {
         team: identity.team,
         position: body.position,
@@ -59,7 +61,7 @@ pub fn entity(world: &World, id: EntityId) -> Option<EntityView> {
         planet: space.and_then(|space| space.planet_at(body.position)).map(|terrain| terrain.id),
         grounded: body.is_grounded,
         effort: orders.movement.length().min(1.0),
-        aim: line_of_fire(identity, body, definition, &orders).1,
+        aim: line_of_fire(body, definition, &orders).1,
         // Each of the rest is a feature's to fill in.
         ..EntityView::new(id, identity.kind, identity.definition)
     };

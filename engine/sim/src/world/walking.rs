@@ -7,7 +7,7 @@ use starloom_physics::{CharacterInput, Shove};
 
 use super::controls::orders_for;
 use super::modifiers::{self, Modifiers};
-use super::{Aboard, ActiveSet, Body, Content, Controls, DT, Definition, EntityIndex, Identity, Stunned};
+use super::{ActiveSet, Body, Controls, CurrentDefinition, DT, Definition, EntityIndex, Identity, InVehicle, Stunned};
 use crate::Orders;
 use crate::registry::{SimBuilder, Step};
 use crate::space::Space;
@@ -39,25 +39,25 @@ pub(super) struct Walkers(pub Vec<Entity>);
 pub fn register(sim: &mut SimBuilder) {
     sim.derived_resource::<Bumps>();
     sim.derived_resource::<Walkers>();
-    sim.system(Step::Settle, walk);
+    sim.system(Step::Walk, walk);
 }
 
 fn walk(
-    content: Res<Content>,
     index: Res<EntityIndex>,
     mut space: ResMut<Space>,
     mut active: ResMut<ActiveSet>,
     mut walkers: ResMut<Walkers>,
     mut bumps: ResMut<Bumps>,
-    characters: Query<(&Identity, Option<&Modifiers>, Has<Stunned>), Without<Aboard>>,
+    characters: Query<(&Identity, &CurrentDefinition, Option<&Modifiers>, Has<Stunned>), Without<InVehicle>>,
     controls: Query<&Controls>,
     mut bodies: Query<&mut Body>,
 ) {
     for entity in walkers.0.drain(..) {
-        let (Ok((identity, modifiers, is_stunned)), Ok(body)) = (characters.get(entity), bodies.get(entity)) else {
+        let (Ok((identity, current, modifiers, is_stunned)), Ok(body)) = (characters.get(entity), bodies.get(entity))
+        else {
             continue;
         };
-        let Some(Definition::Character(character)) = Definition::of(&content.catalog, identity) else { continue };
+        let Some(Definition::Character(character)) = current.get() else { continue };
         let Orders { movement, aim, jump, .. } =
             if is_stunned { Orders::default() } else { orders_for(entity, None, &index, &controls) };
         let input = CharacterInput { movement, aim, jump, pace: modifiers::factors(modifiers).speed };

@@ -7,8 +7,7 @@ use starloom_kinds::Id;
 use starloom_script::Suspension;
 use starloom_script::limits::TICK_BUDGET;
 
-use super::{Controls, Identity, Piloted};
-use crate::EntityKind;
+use super::{Controls, GravitySource, Identity, Piloted};
 
 /// Past this many steps in a tick, the rest of a pack's triggers wait.
 const MAX_TRIGGER_STEPS: u64 = 2 * TICK_BUDGET;
@@ -43,7 +42,7 @@ impl Workload {
         let suspension = identity.spawner.and_then(|pack| self.suspended.get(&pack));
         let is_played = || entity.get::<Controls>().is_some_and(|controls| controls.player.is_some());
         suspension.is_some_and(|suspension| suspension.hides_entities)
-            && !(identity.kind == EntityKind::Planet || is_played() || entity.contains::<Piloted>())
+            && !(entity.contains::<GravitySource>() || is_played() || entity.contains::<Piloted>())
     }
 }
 

@@ -25,7 +25,7 @@ pub fn spans(decisions: &[Decision], running: &[Id], ticks: RangeInclusive<u64>)
     let (first, last) = ticks.into_inner();
     let open = |node, from| ActionSpan { node, from, to: last, end: None, lane: 0 };
     let mut spans: Vec<ActionSpan> = Vec::new();
-    for decision in decisions.iter().filter(|decision| decision.is_deed) {
+    for decision in decisions.iter().filter(|decision| decision.is_action) {
         let starts = decision.change == Change::Started || decision.at_once;
         let latest = spans.iter().rposition(|span| span.node == decision.node);
         let goes_on = |&at: &usize| {
@@ -74,7 +74,7 @@ mod tests {
             change,
             behavior: "t:b".into(),
             is_forced: false,
-            is_deed: true,
+            is_action: true,
             at_once: node.ends_with('!'),
         };
         let running: Vec<Id> = running.iter().map(|&node| node.into()).collect();

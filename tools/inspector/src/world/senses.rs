@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use bevy::prelude::*;
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT};
 use starloom_client::toolkit::{MatchView, Session};
-use starloom_sim::{EntityView, Senses, Sight};
+use starloom_sim::{EntityView, Senses, SightCheck};
 
 use super::{Pen, Shows, ink, lifted};
 use crate::frame::Inspector;
@@ -30,7 +30,7 @@ pub fn draw(
     let planet =
         if entity.grounded { entity.planet.and_then(|id| Some(match_view.current.entity(id)?.position)) } else { None };
     field_of_view(&mut pen, &senses, pose, planet);
-    for sight in &senses.sights {
+    for sight in &senses.sight_checks {
         pen.line(sight.eye, sight.target, ink(if sight.seen { GOOD } else { DIM }));
     }
     way(&mut pen, &senses, &match_view, pose);
@@ -73,8 +73,8 @@ fn way(pen: &mut Gizmos<Pen>, senses: &Senses, match_view: &MatchView, pose: Tra
 
 /// The scripts choose how far and how wide to look, so this is what they last asked.
 fn field_of_view(pen: &mut Gizmos<Pen>, senses: &Senses, pose: Transform, planet: Option<Vec3>) {
-    let narrowest = senses.sights.iter().min_by_key(|sight| sight.angle.map_or(360, |angle| angle as u32));
-    let reach = |sight: &Sight| sight.range.or(senses.search).unwrap_or(sight.eye.distance(sight.target));
+    let narrowest = senses.sight_checks.iter().min_by_key(|sight| sight.angle.map_or(360, |angle| angle as u32));
+    let reach = |sight: &SightCheck| sight.range.or(senses.search).unwrap_or(sight.eye.distance(sight.target));
     let Some(range) = narrowest.map(reach).or(senses.search).filter(|range| range.is_finite()) else { return };
     let half = narrowest.and_then(|sight| sight.angle).map_or(PI, |angle| (angle.to_radians() / 2.0).min(PI));
     let fan = Fan { eye: pose.translation + *pose.up(), forward: *pose.back(), up: *pose.up(), planet };

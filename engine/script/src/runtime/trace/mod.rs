@@ -58,7 +58,7 @@ pub struct Decision {
     /// What happened to the node.
     pub change: Change,
     /// Whether the node is an action or a wait.
-    pub is_deed: bool,
+    pub is_action: bool,
     /// Whether it began and ended in one tick.
     pub at_once: bool,
     /// Whether it came of a death or an edit, and not of a think.
@@ -82,24 +82,24 @@ pub struct NodeState {
 pub(super) struct TreePaths {
     behavior: Id,
     paths: Vec<Id>,
-    deeds: Vec<bool>,
+    actions: Vec<bool>,
 }
 
 impl TreePaths {
     fn of(compiled: &CompiledBehavior) -> &Arc<Self> {
         compiled.shape.get_or_init(|| {
-            let (tree, is_deed) = (&compiled.tree, |kind: Kind| kind.is_leaf() && kind != Kind::Condition);
+            let (tree, is_action) = (&compiled.tree, |kind: Kind| kind.is_leaf() && kind != Kind::Condition);
             Arc::new(Self {
                 behavior: compiled.behavior,
                 paths: (0..tree.len()).map(|node| tree.path(node).as_str().into()).collect(),
-                deeds: (0..tree.len()).map(|node| is_deed(tree.kind(node))).collect(),
+                actions: (0..tree.len()).map(|node| is_action(tree.kind(node))).collect(),
             })
         })
     }
 
     fn decision(&self, tick: u64, entity: EntityId, node: NodeIndex, change: Change) -> Decision {
-        let (behavior, node, is_deed) = (self.behavior, self.paths[node], self.deeds[node]);
-        Decision { tick, entity, behavior, node, change, is_deed, at_once: false, is_forced: false }
+        let (behavior, node, is_action) = (self.behavior, self.paths[node], self.actions[node]);
+        Decision { tick, entity, behavior, node, change, is_action, at_once: false, is_forced: false }
     }
 }
 

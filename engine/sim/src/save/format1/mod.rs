@@ -9,7 +9,6 @@
 macro_rules! record {
     ($($field:ident: $value:expr),* $(,)?) => {{
         #[derive(serde::Serialize)]
-
         struct Record<$($field),*> { $($field: $field),* }
         Record { $($field: $value),* }
     }};
@@ -76,7 +75,7 @@ struct DecisionLog {
 struct NodeRecord {
     behavior: String,
     path: String,
-    is_deed: bool,
+    is_action: bool,
 }
 
 pub fn save(body: &[u8]) -> Result<Vec<u8>, String> {

@@ -22,7 +22,7 @@ pub struct WorldRecord {
     pub random: Random,
     pub last_id: u64,
     /// In order of id.
-    pub things: Vec<ThingRecord>,
+    pub entities: Vec<EntityRecord>,
     /// In order of key.
     pub placed: Vec<PlacedRecord>,
     pub last_shot: u64,
@@ -41,7 +41,7 @@ pub struct SetupRecord {
 }
 
 #[derive(Deserialize)]
-pub struct ThingRecord {
+pub struct EntityRecord {
     pub id: u64,
     pub kind: KindRecord,
     pub definition: Id,
@@ -69,7 +69,7 @@ pub struct ThingRecord {
     pub max_shield: f32,
     pub last_hurt: u64,
 
-    pub arms: ArmsRecord,
+    pub arms: WeaponSlotRecord,
 
     pub movement: Vector,
     pub aim: Option<Vector>,
@@ -91,7 +91,7 @@ pub struct ThingRecord {
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
-pub struct ArmsRecord {
+pub struct WeaponSlotRecord {
     pub slot: u32,
     pub given: Option<Id>,
     pub last_round: Option<u64>,
@@ -101,7 +101,7 @@ pub struct ArmsRecord {
 #[derive(Default, Deserialize)]
 pub struct ExtrasRecord {
     pub modifiers: Vec<ModifierRecord>,
-    pub secondary: ArmsRecord,
+    pub secondary: WeaponSlotRecord,
     /// What it has caught, and where on that.
     pub hook: Option<(u64, Vector)>,
     /// Its name, and the tick at which it ends.
@@ -125,7 +125,7 @@ pub struct ModifierRecord {
     pub fire_rate: f32,
 }
 
-/// What a key of the mode's `placed`, or of a thing's `mounts`, last asked for. Its thing may be long dead.
+/// What a key of the mode's `placed`, or of an entity's `mounts`, last asked for. Its entity may be long dead.
 #[derive(Deserialize)]
 pub struct PlacedRecord {
     pub key: String,

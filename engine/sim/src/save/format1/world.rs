@@ -45,8 +45,8 @@ pub fn setup(old: &SetupRecord) -> impl Serialize {
 pub fn tables(old: &WorldRecord) -> Result<Tables, String> {
     let mut tables = Tables::new();
     add_resources(old, &mut tables)?;
-    add_common_components(&old.things, &mut tables)?;
-    add_rare_components(&old.things, &mut tables)?;
+    add_common_components(&old.entities, &mut tables)?;
+    add_rare_components(&old.entities, &mut tables)?;
     Ok(tables)
 }
 
@@ -55,14 +55,14 @@ fn add(tables: &mut Tables, name: &'static str, value: impl Serialize) -> Result
     Ok(())
 }
 
-/// Adds a component to each thing for which `pick` gives one.
+/// Adds a component to each entity for which `pick` gives one.
 fn add_rows<'a, C: Serialize>(
     tables: &mut Tables,
     name: &'static str,
-    things: &'a [ThingRecord],
-    pick: impl Fn(&'a ThingRecord) -> Option<C>,
+    entities: &'a [EntityRecord],
+    pick: impl Fn(&'a EntityRecord) -> Option<C>,
 ) -> Result<(), String> {
-    let rows: Vec<_> = things.iter().filter_map(|thing| Some((thing.id, pick(thing)?))).collect();
+    let rows: Vec<_> = entities.iter().filter_map(|entity| Some((entity.id, pick(entity)?))).collect();
     if rows.is_empty() { Ok(()) } else { add(tables, name, rows) }
 }
 
@@ -85,23 +85,23 @@ fn add_resources(old: &WorldRecord, tables: &mut Tables) -> Result<(), String> {
     add(tables, "players", record! { each: each, shared: screen(&old.screen)?, have_joined: true })
 }
 
-fn add_common_components(things: &[ThingRecord], tables: &mut Tables) -> Result<(), String> {
-    add_rows(tables, "identity", things, |it| {
+fn add_common_components(entities: &[EntityRecord], tables: &mut Tables) -> Result<(), String> {
+    add_rows(tables, "identity", entities, |it| {
         Some(record! { id: it.id, kind: it.kind, definition: &it.definition, team: &it.team, spawner: &it.spawner })
     })?;
-    add_rows(tables, "body", things, |it| {
+    add_rows(tables, "body", entities, |it| {
         Some(record! {
             position: it.position, rotation: it.rotation, scale: it.scale, velocity: it.velocity, spin: it.spin,
             is_grounded: it.grounded, is_active: it.busy, is_still: it.still, is_ghost: it.ghost,
         })
     })?;
-    add_rows(tables, "health", things, |it| {
+    add_rows(tables, "health", entities, |it| {
         (it.max_health > 0.0 || it.max_shield > 0.0).then_some(record! {
             health: it.health, max_health: it.max_health, shield: it.shield, max_shield: it.max_shield,
             last_hurt: it.last_hurt,
         })
     })?;
-    add_rows(tables, "controls", things, |it| {
+    add_rows(tables, "controls", entities, |it| {
         let orders = record! {
             movement: it.movement, aim: it.aim, fire: it.fire, jump: it.jump, fire_secondary: it.fire_secondary,
             grapple: it.grapple,
@@ -109,23 +109,23 @@ fn add_common_components(things: &[ThingRecord], tables: &mut Tables) -> Result<
         let is_used = matches!(it.kind, KindRecord::Character | KindRecord::Vehicle) || it.aim.is_some();
         is_used.then_some(record! { orders: orders, player: it.player, has_behavior: it.has_behavior })
     })?;
-    let unused = ArmsRecord::default();
-    add_rows(tables, "weapons", things, |it| {
+    let unused = WeaponSlotRecord::default();
+    add_rows(tables, "weapons", entities, |it| {
         let secondary = it.extras.as_ref().map_or(&unused, |extras| &extras.secondary);
         (it.arms != unused || *secondary != unused).then_some(record! { main: &it.arms, secondary: secondary })
     })?;
-    add_rows(tables, "behavior", things, |it| {
+    add_rows(tables, "behavior", entities, |it| {
         (it.behavior.is_some() || it.params.is_some()).then_some(record! { behavior: &it.behavior, params: &it.params })
     })?;
-    add_rows(tables, "stats", things, |it| (!it.stats.is_empty()).then_some(&it.stats))?;
-    add_rows(tables, "dormant", things, |it| it.dormant.then_some(Marker))?;
-    add_rows(tables, "knocked_down", things, |it| (it.down > 0).then_some(record! { ticks: it.down }))?;
-    add_rows(tables, "aboard", things, |it| it.aboard)?;
-    add_rows(tables, "piloted", things, |it| Some(record! { pilot: it.pilot?, is_borrowed: it.borrowed }))
+    add_rows(tables, "stats", entities, |it| (!it.stats.is_empty()).then_some(&it.stats))?;
+    add_rows(tables, "dormant", entities, |it| it.dormant.then_some(Marker))?;
+    add_rows(tables, "knocked_down", entities, |it| (it.down > 0).then_some(record! { ticks: it.down }))?;
+    add_rows(tables, "in_vehicle", entities, |it| it.aboard)?;
+    add_rows(tables, "piloted", entities, |it| Some(record! { pilot: it.pilot?, is_borrowed: it.borrowed }))
 }
 
-fn add_rare_components(things: &[ThingRecord], tables: &mut Tables) -> Result<(), String> {
-    add_rows(tables, "modifiers", things, |it| {
+fn add_rare_components(entities: &[EntityRecord], tables: &mut Tables) -> Result<(), String> {
+    add_rows(tables, "modifiers", entities, |it| {
         let each = BTreeMap::from_iter(it.extras.as_ref()?.modifiers.iter().map(|it| {
             let factors = record! {
                 health: it.health, shield: it.shield, speed: it.speed, damage: it.damage, fire_rate: it.fire_rate,
@@ -134,29 +134,29 @@ fn add_rare_components(things: &[ThingRecord], tables: &mut Tables) -> Result<()
         }));
         (!each.is_empty()).then_some(record! { each: each })
     })?;
-    add_rows(tables, "grapple", things, |it| {
+    add_rows(tables, "grapple", entities, |it| {
         let (anchor, offset) = it.extras.as_ref()?.hook?;
         Some(record! { caught: record! { anchor: anchor, offset: offset } })
     })?;
-    add_rows(tables, "pose", things, |it| {
+    add_rows(tables, "pose", entities, |it| {
         let (name, end) = it.extras.as_ref()?.pose.as_ref()?;
         Some(record! { name: name, end: end })
     })?;
-    add_rows(tables, "home", things, |it| {
+    add_rows(tables, "home", entities, |it| {
         let (position, rotation) = it.extras.as_ref()?.home?;
         Some(record! { position: position, rotation: rotation })
     })?;
-    add_rows(tables, "track_follower", things, |it| {
+    add_rows(tables, "track_follower", entities, |it| {
         let ExtrasRecord { chosen_track, progress, .. } = it.extras.as_deref()?;
         (chosen_track.is_some() || *progress != 0.0)
             .then_some(record! { chosen: chosen(chosen_track), progress: progress })
     })?;
-    add_rows(tables, "attached_to", things, |it| it.extras.as_ref()?.parent)?;
-    add_rows(tables, "attachments", things, |it| {
+    add_rows(tables, "attached_to", entities, |it| it.extras.as_ref()?.parent)?;
+    add_rows(tables, "attachments", entities, |it| {
         let mounts = &it.extras.as_ref()?.mounts;
         (!mounts.is_empty()).then(|| placements(mounts))
     })?;
-    add_rows(tables, "trigger", things, |it| Some(record! { inside: it.extras.as_ref()?.inside.as_ref()? }))
+    add_rows(tables, "trigger", entities, |it| Some(record! { inside: it.extras.as_ref()?.inside.as_ref()? }))
 }
 
 fn placements(old: &[PlacedRecord]) -> impl Serialize {

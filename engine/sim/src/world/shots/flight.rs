@@ -15,9 +15,9 @@ const QUIET: f32 = 2.0;
 /// A shot that goes on after touching something is set this far clear of it.
 const SKIN: f32 = 0.01;
 
-pub enum FlightResult {
-    FliesOn,
-    Rebounds,
+pub enum Flight {
+    Continues,
+    Bounces,
     Ends(Option<Hit>),
 }
 
@@ -27,18 +27,18 @@ pub fn advance(
     space: &Space,
     blocks: impl Fn(&CollisionObject) -> bool,
     is_shielded: impl Fn(EntityId) -> bool,
-) -> FlightResult {
+) -> Flight {
     let projectile = &weapon.projectile;
     let is_let_go = !std::mem::take(&mut shot.is_held) && projectile.held;
     if is_let_go || u64::from(shot.age) >= projectile.fuse.map_or(MAX_FLIGHT, ticks) {
-        return FlightResult::Ends(None);
+        return Flight::Ends(None);
     }
     let is_waiting = projectile.held && shot.velocity == Vec3::ZERO;
     if !is_waiting {
         steer(shot, weapon, space);
     }
     shot.age += 1;
-    let Some(direction) = shot.velocity.try_normalize() else { return FlightResult::FliesOn };
+    let Some(direction) = shot.velocity.try_normalize() else { return Flight::Continues };
     let length = (shot.velocity.length() * DT).min(weapon.range - shot.flown).max(0.0);
     let ray = Ray { origin: shot.position, direction, length, thickness: projectile.radius };
     let hit = space.cast_at_shields(ray, is_shielded).into_iter().chain(space.cast(ray, blocks));
@@ -51,14 +51,14 @@ pub fn advance(
             let impact = -shot.velocity.dot(hit.normal);
             shot.velocity = (shot.velocity + hit.normal * impact.max(0.0) * 2.0) * bounce;
             shot.position += hit.normal * SKIN;
-            if impact > QUIET { FlightResult::Rebounds } else { FlightResult::FliesOn }
+            if impact > QUIET { Flight::Bounces } else { Flight::Continues }
         }
-        (None, _) if !is_spent => FlightResult::FliesOn,
+        (None, _) if !is_spent => Flight::Continues,
         _ if projectile.held => {
             shot.velocity = Vec3::ZERO;
-            FlightResult::FliesOn
+            Flight::Continues
         }
-        _ => FlightResult::Ends(hit),
+        _ => Flight::Ends(hit),
     }
 }
 

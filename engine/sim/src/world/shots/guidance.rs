@@ -11,14 +11,14 @@ const WIND_UP: f32 = 1.0;
 
 /// Where a missile points, and its controller's memory. Errors are rotation vectors, in the world's frame.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Nose {
+pub struct MissileNose {
     pub rotation: Quat,
     pub spin: Vec3,
     pub last_error: Vec3,
     pub summed_error: Vec3,
 }
 
-impl Nose {
+impl MissileNose {
     pub fn along(direction: Vec3) -> Self {
         let rotation = Quat::from_rotation_arc(Vec3::Z, direction.normalize_or(Vec3::Z));
         Self { rotation, spin: Vec3::ZERO, last_error: Vec3::ZERO, summed_error: Vec3::ZERO }

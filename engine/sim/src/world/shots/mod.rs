@@ -6,7 +6,7 @@ mod hits;
 mod limits;
 
 use bevy::ecs::prelude::*;
-use flight::FlightResult;
+use flight::Flight;
 use glam::Vec3;
 use hits::Impact;
 use rustc_hash::FxHashMap;
@@ -15,12 +15,15 @@ use starloom_kinds::{EntityId, Id, Weapon};
 
 use super::renames::rename;
 use super::weapons::hurts;
-use super::{ActiveSet, Body, Content, Cues, Damage, EntityIndex, Event, Events, Health, Identity, Trigger, Workload};
+use super::{
+    ActiveSet, Body, Content, Cues, Damage, EntityIndex, Event, Events, Health, Identity, MAX_COUNTER, Trigger,
+    Workload,
+};
 use crate::EntityKind;
 use crate::registry::{SimBuilder, Step};
 use crate::space::{CollisionObject, Layer, Space, kind_of};
 
-pub use guidance::Nose;
+pub use guidance::MissileNose;
 pub use limits::{MAX_HITS, MAX_SHOTS};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -39,7 +42,7 @@ pub struct Shot {
     pub target: Option<EntityId>,
     pub position: Vec3,
     pub velocity: Vec3,
-    pub nose: Nose,
+    pub nose: MissileNose,
     pub flown: f32,
     pub age: u32,
     /// Whether its trigger has been found held in this tick. It is false between ticks.
@@ -72,6 +75,14 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_resource::<Shots>("shots");
     sim.on_reload(|world, catalog| {
         world.resource_mut::<Shots>().flying.iter_mut().for_each(|shot| rename(catalog, "weapon", &mut shot.weapon));
+    });
+    sim.on_load(|world| {
+        let mut shots = world.resource_mut::<Shots>();
+        shots.last_serial = shots.last_serial.min(MAX_COUNTER);
+        shots
+            .flying
+            .retain(|shot| shot.position.is_finite() && shot.flown >= 0.0 && shot.nose.rotation.is_normalized());
+        Ok(())
     });
     sim.system(Step::Shots, (limits::drop_excess, fly));
 }
@@ -110,12 +121,12 @@ fn fly(
             })
         };
         let hit = match flight::advance(shot, weapon, &space, blocks, is_shielded) {
-            FlightResult::FliesOn => return true,
-            FlightResult::Rebounds => {
+            Flight::Continues => return true,
+            Flight::Bounces => {
                 cues.sound(weapon.projectile.bounce_sound, shot.position);
                 return true;
             }
-            FlightResult::Ends(hit) => hit,
+            Flight::Ends(hit) => hit,
         };
         if hit.is_some() || weapon.blast > 0.0 {
             let direction = hit.map_or(-shot.velocity.normalize_or(Vec3::Y), |hit| hit.normal);
@@ -133,7 +144,7 @@ fn fly(
             if let Some(mut body) = bodies.get_mut(entity).ok().filter(|body| !body.is_fixed()) {
                 let impulse = impulse + pull * body.properties.mass;
                 if impulse != Vec3::ZERO {
-                    commands.queue(move |world: &mut World| crate::world::strike(world, victim, impulse));
+                    commands.queue(move |world: &mut World| crate::world::apply_impulse(world, victim, impulse));
                 }
                 active.mark(victim, entity, &mut body);
             }

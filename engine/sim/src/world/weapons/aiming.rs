@@ -11,7 +11,7 @@ use crate::world::{Body, Identity, Lookup, Trigger};
 const LOCK_ON: f32 = 0.9;
 
 /// The center of a living entity, and the velocity by which to lead it.
-pub fn mark(world: &World, id: EntityId) -> Option<(Vec3, Vec3)> {
+pub fn target_motion(world: &World, id: EntityId) -> Option<(Vec3, Vec3)> {
     let body = world.component::<Body>(world.carrier(id))?;
     // A jump is over before a shot arrives, so leading it only shoots at the sky.
     let is_walker = body.properties.offset.y > 0.0;

@@ -7,7 +7,7 @@ use starloom_script::{Call, Data};
 use super::aiming;
 use crate::api::{Reply, ScriptHost, definition, living, place};
 use crate::registry::SimBuilder;
-use crate::sensed::Sensed;
+use crate::sense_log::SenseLog;
 use crate::world::{Body, Lookup, Trigger, controls};
 
 pub fn declare(sim: &mut SimBuilder) {
@@ -78,7 +78,7 @@ pub fn declare(sim: &mut SimBuilder) {
 fn aim(world: &mut ScriptHost, id: EntityId, target: &Data, trigger: Option<Trigger>) -> Reply<()> {
     let mark = match *target {
         Data::Nil => None,
-        Data::Entity(other) => aiming::mark(world, other),
+        Data::Entity(other) => aiming::target_motion(world, other),
         _ => Some((place(world, target)?, Vec3::ZERO)),
     };
     let Some(mark @ (center, _)) = mark else { return Ok(()) };
@@ -90,6 +90,6 @@ fn aim(world: &mut ScriptHost, id: EntityId, target: &Data, trigger: Option<Trig
         orders.fire |= trigger == Some(Trigger::Main);
         orders.fire_secondary |= trigger == Some(Trigger::Secondary);
     });
-    Sensed::note(world, id, |notes| notes.aimed(target.as_entity(), center));
+    SenseLog::note(world, id, |notes| notes.aimed(target.as_entity(), center));
     Ok(())
 }

@@ -17,15 +17,12 @@ use super::controls::orders_for;
 use super::modifiers::Modifiers;
 use super::renames::rename;
 use super::{
-    Aboard, ActiveSet, Body, Components, Content, Controls, Cues, Definition, EntityIndex, Event, Events, Identity,
-    Lookup, Match, Nose, Piloted, Shot, Shots, Stunned, each_mut, modifiers, seats, ticks,
+    ActiveSet, Body, Components, Content, Controls, Cues, Definition, EntityIndex, Event, Events, Identity, InVehicle,
+    Lookup, Match, MissileNose, Piloted, Shot, Shots, Stunned, each_mut, modifiers, seats, ticks,
 };
 use crate::registry::{SimBuilder, Step};
 use crate::space::Space;
 use crate::{Cue, EntityKind, Orders};
-
-/// How far a vehicle's guns swivel from its nose, in radians.
-const GIMBAL: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Trigger {
@@ -109,6 +106,7 @@ pub fn register(sim: &mut SimBuilder) {
                 readiness(world, view.id, Trigger::Secondary).unwrap_or_default();
         }
     });
+    sim.api.event("fired", "entity: Entity, weapon: string", "A weapon has fired a round.");
     api::declare(sim);
 }
 
@@ -168,10 +166,10 @@ pub fn hurts(weapon: &Weapon, kind: EntityKind) -> bool {
 }
 
 /// Where an entity's shots start, and which way they go under `orders`.
-pub fn line_of_fire(identity: &Identity, body: &Body, definition: Definition, orders: &Orders) -> (Vec3, Vec3) {
+pub fn line_of_fire(body: &Body, definition: Definition, orders: &Orders) -> (Vec3, Vec3) {
     let muzzle = body.frame().point(definition.muzzle());
     let wanted = orders.aim.and_then(|point| (point - muzzle).try_normalize()).unwrap_or(body.forward());
-    (muzzle, if identity.kind == EntityKind::Vehicle { body.forward().rotate_towards(wanted, GIMBAL) } else { wanted })
+    (muzzle, definition.gimbal().map_or(wanted, |angle| body.forward().rotate_towards(wanted, angle)))
 }
 
 /// Fires a round from each weapon whose trigger is held, or whose burst is not over.
@@ -184,12 +182,12 @@ fn fire(
     mut shots: ResMut<Shots>,
     mut events: ResMut<Events>,
     mut cues: ResMut<Cues>,
-    mut shooters: Query<(&Identity, &mut Body, &mut Weapons, Option<&Piloted>, Has<Aboard>, Has<Stunned>)>,
+    mut shooters: Query<(&Identity, &mut Body, &mut Weapons, Option<&Piloted>, Has<InVehicle>, Has<Stunned>)>,
     modifiers: Query<&Modifiers>,
     controls: Query<&Controls>,
 ) {
     for entity in active.in_order() {
-        let Ok((identity, mut body, mut weapons, piloted, is_aboard, is_stunned)) = shooters.get_mut(entity) else {
+        let Ok((identity, mut body, mut weapons, piloted, is_in_vehicle, is_stunned)) = shooters.get_mut(entity) else {
             continue;
         };
         let (orders, pilot) = (orders_for(entity, piloted, &index, &controls), piloted.map(|piloted| piloted.pilot));
@@ -201,7 +199,7 @@ fn fire(
             let skill = modifiers::factors(pilot.and_then(|pilot| modifiers.get(*index.living.get(&pilot)?).ok()));
             let factors = modifiers::factors(modifiers.get(entity).ok()).times(&skill);
             let held = weapons.on_mut(trigger);
-            let is_able = !is_aboard && !is_stunned && factors.fire_rate > 0.0;
+            let is_able = !is_in_vehicle && !is_stunned && factors.fire_rate > 0.0;
             let Some((weapon_id, weapon)) = held.weapon(definition, trigger, &content.catalog).filter(|_| is_able)
             else {
                 held.rounds_left = 0;
@@ -219,7 +217,7 @@ fn fire(
             let rounds = if held.rounds_left > 0 { held.rounds_left } else { weapon.burst.count };
             (held.rounds_left, held.last_round) = (rounds.saturating_sub(1), Some(state.tick));
 
-            let (muzzle, direction) = line_of_fire(identity, &body, definition, &orders);
+            let (muzzle, direction) = line_of_fire(&body, definition, &orders);
             let is_homing = weapon.projectile.homing > 0.0;
             let target = is_homing.then(|| aiming::lock_on(identity, weapon, muzzle, direction, &space)).flatten();
             for _ in 0..weapon.pellets {
@@ -235,7 +233,7 @@ fn fire(
                     target,
                     position: muzzle,
                     velocity: direction * weapon.projectile.speed,
-                    nose: Nose::along(direction),
+                    nose: MissileNose::along(direction),
                     flown: 0.0,
                     age: 0,
                     is_held: true,

@@ -12,7 +12,7 @@ use crate::world::{Body, Controls, EntityIndex, Lookup, Match};
 /// A look is shown for this many ticks, because many trees do not look in every think.
 const LINGER: u64 = 30;
 /// The most looks of one tick that are kept.
-const MAX_SIGHTS: usize = 16;
+const MAX_SIGHT_CHECKS: usize = 16;
 
 /// What one agent has lately looked for and seen, and where it is going.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,20 +22,20 @@ pub struct Senses {
     /// How far round it `nearest_enemy` or `nearby` searched.
     pub search: Option<f32>,
     /// Its calls of `can_see`.
-    pub sights: Vec<Sight>,
+    pub sight_checks: Vec<SightCheck>,
     /// The waypoints from `path_to` that are still ahead.
     pub path: Vec<Vec3>,
     /// What it last gave to `move_to` or `course_to`.
     pub destination: Option<Vec3>,
     /// The rays of `steer`; with a field, the lines to what pushes it.
-    pub feelers: Vec<Feel>,
+    pub feelers: Vec<FeelerRay>,
     /// The orders in force.
     pub orders: Orders,
 }
 
 /// One look at something.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sight {
+pub struct SightCheck {
     /// Where from.
     pub eye: Vec3,
     /// The middle of the field of view.
@@ -54,7 +54,7 @@ pub struct Sight {
 
 /// One feeler ray.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Feel {
+pub struct FeelerRay {
     /// Where it starts.
     pub from: Vec3,
     /// Where it ends, or met something.
@@ -65,9 +65,9 @@ pub struct Feel {
 
 /// A value, and the tick in which it was last written.
 #[derive(Clone, Default)]
-struct Dated<T>(u64, T);
+struct Timestamped<T>(u64, T);
 
-impl<T: Clone + Default> Dated<T> {
+impl<T: Clone + Default> Timestamped<T> {
     /// The value of this tick, which starts empty.
     fn at(&mut self, tick: u64) -> &mut T {
         if self.0 != tick {
@@ -83,21 +83,21 @@ impl<T: Clone + Default> Dated<T> {
 
 /// One agent's latest calls.
 #[derive(Clone, Default)]
-pub struct Notes {
+pub struct AgentLog {
     now: u64,
-    aimed: Dated<Option<(Option<EntityId>, Vec3)>>,
-    found: Dated<Option<EntityId>>,
-    search: Dated<Option<f32>>,
-    sights: Dated<SmallVec<[Sight; 1]>>,
+    aimed: Timestamped<Option<(Option<EntityId>, Vec3)>>,
+    found: Timestamped<Option<EntityId>>,
+    search: Timestamped<Option<f32>>,
+    sight_checks: Timestamped<SmallVec<[SightCheck; 1]>>,
     /// It is dated by when it was found, or one of its points was last headed for.
-    path: Dated<Vec<Vec3>>,
-    destination: Dated<Option<Vec3>>,
-    feelers: Dated<SmallVec<[Feel; 5]>>,
+    path: Timestamped<Vec<Vec3>>,
+    destination: Timestamped<Option<Vec3>>,
+    feelers: Timestamped<SmallVec<[FeelerRay; 5]>>,
 }
 
-impl Notes {
+impl AgentLog {
     pub fn aimed(&mut self, entity: Option<EntityId>, point: Vec3) {
-        self.aimed = Dated(self.now, Some((entity, point)));
+        self.aimed = Timestamped(self.now, Some((entity, point)));
     }
 
     pub fn searched(&mut self, range: Option<f32>, enemy: Option<EntityId>) {
@@ -107,18 +107,20 @@ impl Notes {
         *found = enemy.or(*found);
     }
 
-    pub fn looked(&mut self, sight: Sight) {
-        let sights = self.sights.at(self.now);
-        sights.extend((sights.len() < MAX_SIGHTS).then_some(sight));
+    pub fn looked(&mut self, sight: SightCheck) {
+        let sight_checks = self.sight_checks.at(self.now);
+        if sight_checks.len() < MAX_SIGHT_CHECKS {
+            sight_checks.push(sight);
+        }
     }
 
     pub fn planned(&mut self, waypoints: &[Vec3]) {
-        self.path = Dated(self.now, waypoints.to_vec());
+        self.path = Timestamped(self.now, waypoints.to_vec());
     }
 
     pub fn headed(&mut self, destination: Vec3) {
-        self.destination = Dated(self.now, Some(destination));
-        let Dated(followed, path) = &mut self.path;
+        self.destination = Timestamped(self.now, Some(destination));
+        let Timestamped(followed, path) = &mut self.path;
         if let Some(place) = path.iter().position(|&waypoint| waypoint == destination) {
             *followed = self.now;
             // Asking the way to the goal is not having passed all the rest.
@@ -128,18 +130,18 @@ impl Notes {
         }
     }
 
-    pub fn felt(&mut self, feelers: &[Feel]) {
-        self.feelers = Dated(self.now, feelers.into());
+    pub fn felt(&mut self, feelers: &[FeelerRay]) {
+        self.feelers = Timestamped(self.now, feelers.into());
     }
 }
 
 /// The notes on every agent. The world has this only while history is kept.
 #[derive(Resource, Clone, Default)]
-pub struct Sensed(FxHashMap<EntityId, Notes>);
+pub struct SenseLog(FxHashMap<EntityId, AgentLog>);
 
-impl Sensed {
+impl SenseLog {
     /// Has `write` add to an agent's notes, if any are kept.
-    pub fn note(world: &mut World, id: EntityId, write: impl FnOnce(&mut Notes)) {
+    pub fn note(world: &mut World, id: EntityId, write: impl FnOnce(&mut AgentLog)) {
         if world.contains_resource::<Self>() {
             let now = world.resource::<Match>().tick;
             let notes = world.resource_mut::<Self>().into_inner().0.entry(id).or_default();
@@ -149,7 +151,7 @@ impl Sensed {
     }
 
     /// Forgets the dead, and gives a copy of the rest.
-    pub fn of_the_living(world: &mut World) -> Self {
+    pub fn pruned_copy(world: &mut World) -> Self {
         let mut kept = std::mem::take(&mut *world.get_resource_or_init::<Self>());
         kept.0.retain(|id, _| world.resource::<EntityIndex>().living.contains_key(id));
         *world.resource_mut::<Self>() = kept.clone();
@@ -158,7 +160,7 @@ impl Sensed {
 
     /// Roughly how many bytes it holds.
     pub fn weight(&self) -> usize {
-        self.0.values().map(|notes| size_of::<Notes>() + size_of_val(&notes.path.1[..])).sum()
+        self.0.values().map(|notes| size_of::<AgentLog>() + size_of_val(&notes.path.1[..])).sum()
     }
 
     /// What still holds of an agent that last thought at the tick `thought`.
@@ -176,11 +178,11 @@ impl Sensed {
         let is_on_its_way = destination.is_none() && orders.movement != Vec3::ZERO;
         let mut feelers = notes.feelers.since(thought).into_vec();
         // A field meets obstacles in no fixed order.
-        feelers.sort_by_key(|feel| feel.to.to_array().map(f32::to_bits));
+        feelers.sort_by_key(|ray| ray.to.to_array().map(f32::to_bits));
         Senses {
             target: aimed.or_else(|| whereabouts(notes.found.since(lately)?)),
             search: notes.search.since(lately),
-            sights: notes.sights.since(lately).into_vec(),
+            sight_checks: notes.sight_checks.since(lately).into_vec(),
             path: notes.path.since(if is_on_its_way { 0 } else { thought }),
             destination,
             feelers,

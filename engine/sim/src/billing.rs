@@ -32,7 +32,10 @@ impl Sim {
     fn payer_of_triggers(&self, owner: Id) -> Id {
         let largest =
             self.world().resource::<EntityIndex>().largest_crowd(|pack| pack == owner || !self.scripts.is_game(pack));
-        largest.filter(|_| self.scripts.is_game(owner)).map_or(owner, |(_, pack)| pack)
+        match largest {
+            Some((_, pack)) if self.scripts.is_game(owner) => pack,
+            _ => owner,
+        }
     }
 
     /// Says whether any suspension has begun or ended, and so may have queued events.
@@ -40,7 +43,7 @@ impl Sim {
         let Some(suspended) = self.scripts.take_suspensions() else { return false };
         let (catalog, mut world) = (self.catalog(), self.world_mut());
         world.resource_mut::<Workload>().suspended = suspended;
-        reload::fit_all(&mut world, &catalog);
+        reload::update_all(&mut world, &catalog);
         true
     }
 }

@@ -6,7 +6,7 @@ use starloom_kinds::Id;
 
 /// Totals since a match was started or loaded. They are no part of its state.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct MatchTotals {
     /// Damage dealt by each weapon.
     pub damage: BTreeMap<Id, f64>,
     /// Characters and vehicles destroyed by each team.
@@ -15,7 +15,7 @@ pub struct Tally {
     pub counts: BTreeMap<String, f64>,
 }
 
-impl Tally {
+impl MatchTotals {
     const MAX_COUNTS: usize = 256;
 
     pub(crate) fn count(&mut self, name: String, amount: f64) {
