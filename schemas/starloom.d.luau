@@ -135,6 +135,14 @@ declare extern type Entity with
 	function spawn_point(self, options: { from: ("pool" | "floor")?, radius: number?, height: number? }?): vector?
 	--- Sends a fixed prop or a planet along a track, from its start. The track's origin is where it stood before it followed any. With nil it stops where it is.
 	function follow(self, track: string?): ()
+	--- A color, `#rrggbb`, that multiplies its own and its weapon's. A planet has none.
+	tint: string?
+	--- Whether it is drawn, with its health bar. It still collides, and agents still see it. A planet is always drawn.
+	visible: boolean
+	--- Plays a clip of its model, blending into it over `blend` seconds. A `speed` below 0 plays it backward. After a clip that does not `loop`, a character goes back to its own clips and anything else keeps the last frame, unless `hold` says otherwise. Asking again for the clip that is looping does not restart it. Nil ends it.
+	function animate(self, clip: string?, options: { loop: boolean?, speed: number?, blend: number?, hold: boolean? }?): ()
+	--- Has it give off an effect's particles and light, in place of the one that this pack last set under `key`. The effect's sound plays once, as it starts. Nil takes it away.
+	function effect(self, key: string, id: string?): ()
 end
 
 declare extern type Game with
@@ -142,12 +150,20 @@ declare extern type Game with
 	tick: number
 	--- The seconds that the match has run.
 	time: number
+	--- The whole id of the match's mode.
+	mode: string
+	--- The seed that the match began with.
+	seed: number
 	--- This pack's own lasting state, shared by its mode, rules and trees: a table of plain data.
 	memory: any
-	--- The params of the running mode or rule; in a tree, the mode's. Read-only.
+	--- This pack's plain data that is kept from match to match.
+	storage: any
+	--- The params of the running mode or rule; in any other script, the mode's. Read-only.
 	params: any
 	--- Calls an export of a running mode or rule, of this pack or a dependency. Arguments and results are copied.
 	function call(self, id: string, export: string, ...: any): ...any
+	--- Calls the function that a definition's script returns, as that file's pack, with `game` and copies of the arguments.
+	function call_script(self, script: string, ...: any): ...any
 	--- Queues this pack's event `pack:name`. If its table has an `entity`, only that one's `bt.wait_for` hears it.
 	function emit(self, name: string, event: any): ()
 	--- Emits an event once, later. Returns the timer's number.
@@ -162,12 +178,14 @@ declare extern type Game with
 	function entities(self, filter: Filter?): { Entity }
 	--- The answers to the mode's lobby, by the choice's key.
 	choices: { [string]: any }
-	--- Ends the match after this tick. The first call decides. With no `winner` it is a draw.
-	function finish(self, result: { winner: string? }?): ()
+	--- Ends the match after this tick. The first call decides. With no `winner` it is a draw. The window goes straight on to the mode `next`.
+	function finish(self, result: { winner: string?, next: string? }?): ()
 	--- How the match has ended, once it has.
-	result: { winner: string? }?
+	result: { winner: string?, next: string? }?
 	--- Adds 1, or `amount`, to a total that `starloom balance` shows. Totals are no part of the match, and the first 256 names are kept.
 	function count(self, name: string, amount: number?): ()
+	--- Has the window save the match after this tick, and `game.storage` with it. It waits if the last was under a second ago.
+	function autosave(self): ()
 	--- The entity with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.
 	function placed(self, key: string): Entity?
 	--- The living entities of the mode's `placed`, by key.
@@ -196,6 +214,8 @@ declare extern type Game with
 	function hud(self, key: string, widget: Widget?, player: number?): ()
 	--- For tests: what this pack shows under `key` to one player, or else to all, in reading order.
 	function shown(self, key: string, player: number?): { Shown }?
+	--- Draws a shape, or a list of them, for one player or else for all, in place of what this pack last drew under `key`. Nil takes it away.
+	function draw(self, key: string, shape: (Shape | { Shape })?, player: number?): ()
 	--- Plays a sound once: from a place, or else alike everywhere; to one player, or else to all.
 	function sound(self, id: string, options: { position: vector?, player: number? }?): ()
 	--- Shows an effect, with its sound. Its direction is up unless given.
@@ -232,11 +252,11 @@ export type ActionTick = (agent: Agent, state: any) -> ...any
 --- `start` runs before the first `tick` of each run, and `halt` when a running action is cut off.
 export type ActionSteps = { read start: ActionTick?, read tick: ActionTick?, read halt: ActionTick? }
 
---- What a mode's or rule's script returns.
-export type Handlers = { start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }
+--- What a mode's or rule's script returns. That of an entity or a weapon has only `before` and `on`.
+export type Handlers = { start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, reloaded: ((game: Game) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }
 
 --- What a pack's test is given, to start one match and to run it.
-export type Test = { start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }? }?) -> Game, press: (self: Test, player: number, action: string) -> (), click: (self: Test, player: number, button: string) -> (), run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
+export type Test = { start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }?, storage: any }?) -> Game, load: (self: Test, path: string) -> Game, press: (self: Test, player: number, action: string) -> (), click: (self: Test, player: number, button: string) -> (), run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
 
 --- How to spawn. A position below a planet's ground is lifted onto it. It stands upright, unless `up` is given too: then it faces exactly `forward`. Only a prop has a `scale`. `behavior` and `params` override the definition's `behavior` and `behavior_params`.
 export type SpawnOptions = { team: string?, position: vector?, forward: vector?, up: vector?, scale: (number | vector)?, velocity: vector?, behavior: string?, params: { [string]: any }? }
@@ -258,6 +278,9 @@ export type Miniature = { kind: string, id: string, team: string?, forward: vect
 
 --- One text, bar, button or arrow of a widget. A variable that names a definition is its whole id.
 export type Shown = { text: string, key: string?, args: { [string]: any }, bar: number?, button: string?, disabled: boolean? }
+
+--- Something drawn in the world: a `line` through places, a `ring` of that radius, a `decal` (an image file), a `label` (words, or a text widget), or a `ghost` of a definition. All but a line need a `position`, and each follows the entities that it names. `width` is a line's or a ring's, and `size` a decal's, in meters; `fill` is the opacity inside a ring; `scale` multiplies the size of a label or a ghost. `up` is against gravity unless given. With `seconds` it goes away by itself.
+export type Shape = { line: { Entity | vector }?, ring: number?, decal: string?, label: (string | Widget)?, ghost: { kind: string, id: string, team: string? }?, position: (Entity | vector)?, offset: vector?, up: vector?, forward: vector?, width: number?, fill: number?, size: number?, scale: number?, color: string?, opacity: number?, seconds: number? }
 
 --- A star of the galaxy. `w` is its distance from the centre in the plane, from 0 to 1.
 export type Star = { index: number, name: string, position: vector, w: number, class: string? }

@@ -10,6 +10,7 @@ mod outputs;
 mod pack_tests;
 mod recipes;
 mod reports;
+mod scripting;
 mod support;
 #[cfg(feature = "window")]
 mod window;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use starloom_pack::{Error, ModList, Pack, check_output, read_packs, real_path};
-use starloom_sim::{Replay, Save};
+use starloom_sim::{Replay, Save, StorageFile};
 
 /// The first line of `galaxy --csv`.
 pub const STAR_COLUMNS: &str = "index,x,y,z,w,star";
@@ -15,6 +15,7 @@ pub const GALAXY_TITLE: &str = "Starloom galaxy";
 pub enum Sort<'a> {
     Save,
     Replay,
+    Storage,
     ModList,
     Stars,
     Galaxy,
@@ -28,6 +29,7 @@ impl Sort<'_> {
         match self {
             Self::Save => check_output(path, "a save", |start| start.starts_with(&Save::MAGIC)),
             Self::Replay => check_output(path, "a replay", |start| start.starts_with(&Replay::MAGIC)),
+            Self::Storage => check_output(path, "a storage file", |start| start.starts_with(&StorageFile::MAGIC)),
             Self::ModList => check_output(path, "a mod list", |_| ModList::read(path).is_ok()),
             Self::Stars => check_output(path, "a list of stars", |start| start.starts_with(STAR_COLUMNS.as_bytes())),
             Self::Galaxy => check_output(path, "a picture of a galaxy", |start| {

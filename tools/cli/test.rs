@@ -9,7 +9,7 @@ use starloom_kinds::{Id, Mode};
 use starloom_loader::{Catalog, Loaded, Status};
 use starloom_pack::{Code, Diagnostic, Error, Pack, printable};
 use starloom_script::{Output, Scripts, Sources, Test, TestStep};
-use starloom_sim::{Command, PlayerId, Report, Setup, Sim, TICKS_PER_SECOND};
+use starloom_sim::{Command, PlayerId, Report, Save, Setup, Sim, TICKS_PER_SECOND};
 
 use crate::context::Context;
 use crate::output::{self, BAD, BOLD, DIM, GOOD};
@@ -149,24 +149,39 @@ impl Case {
     fn attempt(&mut self, catalog: &Arc<Catalog>, index: usize) -> Result<(), Diagnostic> {
         let mut scripts = Scripts::without_match(catalog.clone());
         let step = self.declare(&mut scripts, index).and_then(|mut test| scripts.resume_test(&mut test));
-        let Ok(TestStep::Start { mode, seed, players, choices }) = step else {
-            for output in scripts.take_output() {
-                if let Output::Log { tick, pack, message } = output {
-                    self.note(catalog, Report::Log { tick, pack, message });
-                }
+        let started = match step {
+            Ok(TestStep::Start { mode, seed, players, choices, storage }) => {
+                let mut setup = Setup { players, ..Setup::new(mode, seed) };
+                let chosen =
+                    choices.iter().try_for_each(|(key, answer)| starloom_sim::choose(&mut setup, catalog, key, answer));
+                chosen
+                    .and_then(|()| Sim::with_storage(catalog.clone(), setup, [(Id::from(&self.pack), storage)].into()))
             }
-            return step.map(drop);
+            Ok(TestStep::Load(path)) => self.load(catalog, &path),
+            step => {
+                for output in scripts.take_output() {
+                    if let Output::Log { tick, pack, message } = output {
+                        self.note(catalog, Report::Log { tick, pack, message });
+                    }
+                }
+                return step.map(drop);
+            }
         };
-        let mut setup = Setup { players, ..Setup::new(mode, seed) };
-        let chosen =
-            choices.iter().try_for_each(|(key, answer)| starloom_sim::choose(&mut setup, catalog, key, answer));
-        let mut sim =
-            chosen.and_then(|()| Sim::new(catalog.clone(), setup)).map_err(|error| self.failure(error.to_string()))?;
+        let mut sim = started.map_err(|error| self.failure(error.to_string()))?;
         let result = self.play(&mut sim, index);
         // Hashing finds whatever in memory could not be saved.
         sim.hash();
+        sim.storage();
         sim.take_reports().into_iter().for_each(|report| self.note(catalog, report));
         result
+    }
+
+    fn load(&self, catalog: &Arc<Catalog>, path: &str) -> Result<Sim, Error> {
+        let found = catalog.pack(&self.pack).and_then(|loaded| loaded.pack.find(path).ok());
+        let found = found.ok_or_else(|| Error::new(format!("`{}` has no file `{path}`", self.pack)))?;
+        let mut sim = Sim::load(catalog.clone(), &Save::read_packed(&found.file.bytes()?, path)?)?;
+        sim.with_scripts(Scripts::start_pending);
+        Ok(sim)
     }
 
     fn declare(&self, scripts: &mut Scripts, index: usize) -> Result<Test, Diagnostic> {
@@ -180,7 +195,7 @@ impl Case {
         loop {
             let ticks = match sim.with_scripts(|scripts| scripts.resume_test(&mut test))? {
                 TestStep::Passed => return Ok(()),
-                TestStep::Start { .. } => 0,
+                TestStep::Start { .. } | TestStep::Load(_) => 0,
                 TestStep::Press(player, action) => {
                     self.press(sim, PlayerId(player), action, test.current_line());
                     0

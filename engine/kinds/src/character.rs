@@ -1,7 +1,8 @@
 //! Things that walk.
 
 use crate::{
-    Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Parts, Poses, Ref, Sound, Steering, Weapon,
+    Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Parts, Poses, Ref, ScriptFile, Sound, Steering,
+    Weapon,
 };
 
 kind! {
@@ -60,6 +61,8 @@ kind! {
         behavior_params: FreeTable = FreeTable::default(),
         /// How its behaviour keeps clear of obstacles.
         steering: Steering = Steering::default(),
+        /// The script whose `before` and `on` handlers hear the events about one of these.
+        script: Option<ScriptFile> = None,
         /// Values that every pack's scripts can read and write as `entity.stats`.
         stats: FreeTable = FreeTable::default(),
         /// A glTF model, which takes the place of `parts`.

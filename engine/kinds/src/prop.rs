@@ -1,6 +1,8 @@
 //! Things that stand about.
 
-use crate::{Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Ref, Spawns, Track, Trigger};
+use crate::{
+    Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Ref, ScriptFile, Spawns, Track, Trigger,
+};
 
 kind! {
     /// Scenery and cover: a rock, a tree, a crate.
@@ -21,6 +23,8 @@ kind! {
         mounts: Mounts = Mounts::new(),
         /// A space round it that scripts can watch.
         trigger: Trigger = Trigger::default(),
+        /// The script whose `before` and `on` handlers hear the events about one of these.
+        script: Option<ScriptFile> = None,
         /// Values that every pack's scripts can read and write as `entity.stats`.
         stats: FreeTable = FreeTable::default(),
         /// A glTF model, which takes the place of `parts`.

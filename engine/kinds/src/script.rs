@@ -40,5 +40,7 @@ kind! {
         params: FreeTable = FreeTable::default(),
         /// The modes that it runs in. An empty list means all.
         modes: Vec<Ref<Mode>> = Vec::new(),
+        /// The kind that it looks after. It starts only once a pack has a definition of that, and so costs other matches nothing.
+        only_with: Option<String> = None,
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Recharge, Ref, Sound,
-    Steering, Trigger, Weapon,
+    Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Recharge, Ref, ScriptFile,
+    Sound, Steering, Trigger, Weapon,
 };
 
 kind! {
@@ -59,6 +59,8 @@ kind! {
         mounts: Mounts = Mounts::new(),
         /// A space round it that scripts can watch.
         trigger: Trigger = Trigger::default(),
+        /// The script whose `before` and `on` handlers hear the events about one of these.
+        script: Option<ScriptFile> = None,
         /// Values that every pack's scripts can read and write as `entity.stats`.
         stats: FreeTable = FreeTable::default(),
         /// A glTF model, which takes the place of `parts`.

@@ -1,6 +1,6 @@
 //! Things that shoot.
 
-use crate::{Color, Effect, ImageFile, ModelFile, Parts, Ref, Sound};
+use crate::{Color, Effect, ImageFile, ModelFile, Parts, Ref, ScriptFile, Sound};
 
 kind! {
     /// A gun, in a character's hand or on a vehicle.
@@ -36,6 +36,8 @@ kind! {
         pull: f32 = 0.0,
         /// The shot.
         projectile: Projectile = Projectile::default(),
+        /// The script whose `before` and `on` handlers hear the events that name this weapon.
+        script: Option<ScriptFile> = None,
         /// A glTF model, which takes the place of `parts`.
         model: Option<ModelFile> = None,
         /// Its look, from primitives. The origin is at the grip.

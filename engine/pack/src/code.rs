@@ -138,6 +138,7 @@ pub enum Code {
     ScriptTime,
     ScriptTimer,
     ScriptTwins,
+    StorageNotKept,
     SubtreeCycle,
     TreeTooLarge,
     UnknownNode,

@@ -32,4 +32,7 @@ pub enum Report {
 pub struct Outcome {
     /// A team, or whatever beat the player. There is none in a draw.
     pub winner: Option<String>,
+    /// The mode that follows it.
+    #[serde(default)]
+    pub next: Option<Id>,
 }

@@ -8,7 +8,7 @@ use mlua::Value;
 use starloom_kinds::{Behavior, Id, ScriptFile};
 use starloom_pack::{Diagnostic, File, Pack};
 
-use crate::handlers::Handlers;
+use crate::handlers::{Handlers, ScriptOwner};
 use crate::sandbox::{Sandbox, unlimited};
 use crate::{EndlessScripts, Script, Sources, tree};
 
@@ -47,10 +47,15 @@ pub fn check_behavior(sources: &dyn Sources, behavior: Id, endless: &EndlessScri
     })
 }
 
-/// Runs a mode's or rule's script, and looks at the handlers that it returns.
-pub fn check_handlers(sources: &dyn Sources, script: ScriptFile, endless: &EndlessScripts) -> Checked {
+/// Runs a script, and looks at the handlers that it returns.
+pub fn check_handlers(
+    sources: &dyn Sources,
+    script: ScriptFile,
+    owner: ScriptOwner,
+    endless: &EndlessScripts,
+) -> Checked {
     trial(sources, endless, |sandbox, sources| {
-        Handlers::load(sandbox, sources, script.0).1.into_iter().map(Into::into).collect()
+        Handlers::load(sandbox, sources, script.0, owner).1.into_iter().map(Into::into).collect()
     })
 }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
-use starloom_kinds::{Behavior, Id, Mode, Rule};
+use starloom_kinds::{Behavior, Id, Mode, Rule, ScriptFile};
 use starloom_pack::{File, Pack};
 
 use crate::Script;
@@ -40,6 +40,9 @@ pub trait Content: Sources {
 
     /// A finished rule.
     fn rule(&self, id: Id) -> Option<Arc<Rule>>;
+
+    /// The characters, vehicles, props and weapons that have a script, by kind and id.
+    fn scripted(&self) -> &[(&'static str, Id, ScriptFile)];
 
     /// The name that the other methods take for the kind that `pack` writes as `name`, if there is such a kind.
     fn kind(&self, name: &str, pack: &str) -> Option<String>;

@@ -1,4 +1,4 @@
-//! What a mode's or rule's script returns.
+//! The table of handlers that a script returns.
 
 use std::collections::BTreeMap;
 
@@ -14,12 +14,29 @@ pub(crate) struct Handlers {
     pub start: Option<Function>,
     pub tick: Option<Function>,
     pub migrate: Option<Function>,
+    pub reloaded: Option<Function>,
     pub before: BTreeMap<String, Function>,
     pub on: BTreeMap<String, Function>,
     pub exports: BTreeMap<String, Function>,
 }
 
-const KEYS: [&str; 6] = ["start", "tick", "migrate", "before", "on", "exports"];
+/// What a script belongs to, which decides the handlers that it may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScriptOwner {
+    /// It has all of them.
+    ModeOrRule,
+    /// It only hears events.
+    EntityOrWeapon,
+}
+
+impl ScriptOwner {
+    fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::ModeOrRule => &["start", "tick", "migrate", "reloaded", "before", "on", "exports"],
+            Self::EntityOrWeapon => &["before", "on"],
+        }
+    }
+}
 
 const MAX_FIELDS: usize = 1_000;
 
@@ -28,13 +45,12 @@ type Mistakes = Vec<(String, Option<Function>)>;
 
 impl Handlers {
     /// Runs a script, and gives those of its handlers that are sound, with an error for each of the others.
-    pub fn load(sandbox: &Sandbox, sources: &dyn Sources, script: Id) -> (Self, Vec<Diagnostic>) {
+    pub fn load(sandbox: &Sandbox, sources: &dyn Sources, script: Id, owner: ScriptOwner) -> (Self, Vec<Diagnostic>) {
         let (mut handlers, mut mistakes, mut faults) = (Self::default(), Mistakes::new(), Vec::new());
         match sandbox.load(sources, script) {
-            Ok(Value::Table(table)) if !table.has_metatable() => handlers.read(&table, &mut mistakes),
+            Ok(Value::Table(table)) if !table.has_metatable() => handlers.read(&table, owner, &mut mistakes),
             Ok(other) => {
-                let message =
-                    format!("a mode's or rule's script must return a table of handlers, not {}", kind_of(&other));
+                let message = format!("the script must return a table of handlers, not {}", kind_of(&other));
                 mistakes.push((message, None));
             }
             Err(fault) if fault.cause == Cause::Uncompiled => {}
@@ -52,19 +68,26 @@ impl Handlers {
         (handlers, faults.iter().map(|fault| fault.blaming(split_file(&script).0, sources)).collect())
     }
 
-    fn read(&mut self, table: &Table, mistakes: &mut Mistakes) {
+    fn read(&mut self, table: &Table, owner: ScriptOwner, mistakes: &mut Mistakes) {
         for (key, value) in fields(table, mistakes) {
+            let keys = owner.keys();
             match key.as_str() {
+                "start" | "tick" | "migrate" | "reloaded" | "exports" if !keys.contains(&key.as_str()) => {
+                    let advice = "use `on.spawned`, and a timer whose event has an `entity`";
+                    let message = format!("only a mode or rule has `{key}`; {advice}");
+                    mistakes.push((message, value.as_function().cloned()));
+                }
                 "start" => self.start = function(&key, value, mistakes),
                 "tick" => self.tick = function(&key, value, mistakes),
                 "migrate" => self.migrate = function(&key, value, mistakes),
+                "reloaded" => self.reloaded = function(&key, value, mistakes),
                 "before" => self.before = group(&key, &value, mistakes),
                 "on" => self.on = group(&key, &value, mistakes),
                 "exports" => self.exports = group(&key, &value, mistakes),
                 _ => {
                     let advice = match events::find(&key) {
                         Some(_) => format!("; did you mean `on = {{ {key} = ... }}`?"),
-                        None => advice(&key, KEYS, &format!("there are `{}`", KEYS.join("`, `"))),
+                        None => advice(&key, keys, &format!("there are `{}`", keys.join("`, `"))),
                     };
                     mistakes.push((format!("there is no handler `{key}`{advice}"), value.as_function().cloned()));
                 }

@@ -35,6 +35,11 @@ pub trait Host: 'static {
     /// error, as for an endless chain of events, is raised in the script. `payer` is the pack that asked for it.
     fn emit(&mut self, payer: Id, name: String, event: Data) -> Result<(), String>;
 
+    /// The kind and id of the entity's definition, for as long as it [exists](Self::exists).
+    fn definition_of(&self, _: EntityId) -> Option<(&'static str, Id)> {
+        None
+    }
+
     /// The pack whose script spawned the entity.
     fn spawner(&self, _: EntityId) -> Option<Id> {
         None

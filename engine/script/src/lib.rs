@@ -32,11 +32,12 @@ pub use compile::{Script, compile};
 pub use content::{Content, Revision, Sources};
 pub use data::Data;
 pub use events::{Event, EventSource, events};
+pub use handlers::ScriptOwner;
 pub use host::Host;
 pub use runtime::{
     Blackboard, Change, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, Reason, Traces, WhyNot,
 };
-pub use runtime::{NodeView, Output, Scripts, Stop, Suspension, Test, TestStep, TreeView};
+pub use runtime::{NodeView, Output, Scripts, Stop, Storage, Suspension, Test, TestStep, TreeView};
 pub use sandbox::EndlessScripts;
 pub use starloom_behavior::Status;
 pub use state::{Difference, ScriptState};

@@ -44,6 +44,9 @@ pub const COPY_DEPTH: usize = 64;
 /// The bytes that the engine may hold for a pack, outside its VM: events, timers, stats, params and what it shows.
 pub const HELD: usize = 128 << 20;
 
+/// The bytes that a pack may keep in `game.storage`.
+pub const STORAGE: usize = 4 << 20;
+
 /// How deep `game:call`s may nest, and likewise `require`s.
 pub const NESTING: usize = 24;
 

@@ -9,7 +9,7 @@ use glam::Vec3;
 use starloom_kinds::{EntityId, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::{Code, Diagnostic, Error};
-use starloom_script::{Decision, Output, Scripts, Stop, TreeView};
+use starloom_script::{Decision, Output, Scripts, Stop, Storage, TreeView};
 use tracing::debug_span;
 
 use crate::history::{History, Input};
@@ -34,9 +34,11 @@ pub struct Sim {
     pub(crate) decided: Vec<Decision>,
     /// Whether it is just as its setup made it, with no tick, command or reload since.
     pub(crate) is_untouched: bool,
+    /// What it began with, for a replay, unless it has come from a save.
+    pub(crate) storage_at_start: Storage,
     /// The calls that ran out of time in the last tick. The clock decides nothing else.
     pub(crate) stops: Vec<Stop>,
-    /// Problems with what scripts keep in memory, so that each is reported once.
+    /// Problems with what scripts keep, so that each is reported once.
     unsaveable: Vec<Diagnostic>,
     pub(crate) reports: Vec<Report>,
     schedule: TickSchedule,
@@ -45,7 +47,12 @@ pub struct Sim {
 impl Sim {
     /// Starts a match: the mode's and the rules' `start` run, and the players join.
     pub fn new(catalog: Arc<Catalog>, setup: Setup) -> Result<Self, Error> {
-        let mut sim = Self::unstarted(catalog, setup)?;
+        Self::with_storage(catalog, setup, Storage::new())
+    }
+
+    /// Starts a match in which packs have what they stored in earlier ones.
+    pub fn with_storage(catalog: Arc<Catalog>, setup: Setup, storage: Storage) -> Result<Self, Error> {
+        let mut sim = Self::unstarted(catalog, setup, storage)?;
         sim.start();
         Ok(sim)
     }
@@ -60,7 +67,7 @@ impl Sim {
         Ok(())
     }
 
-    pub(crate) fn unstarted(catalog: Arc<Catalog>, mut setup: Setup) -> Result<Self, Error> {
+    pub(crate) fn unstarted(catalog: Arc<Catalog>, mut setup: Setup, storage: Storage) -> Result<Self, Error> {
         let Some(mode) = catalog.current_id("mode", setup.mode).filter(|&mode| catalog.get::<Mode>(mode).is_some())
         else {
             return Err(Error::new(format!("there is no mode `{}`", setup.mode))
@@ -71,8 +78,9 @@ impl Sim {
         let seed = setup.seed;
         let host = Rc::new(RefCell::new(ScriptHost(world::empty(catalog.clone(), setup))));
         let (api, schedule) = SimBuilder::with_all_features().finish();
-        let scripts = Scripts::new(catalog, &api, host.clone(), mode, seed);
-        Ok(Self::of(host, scripts, schedule))
+        let mut scripts = Scripts::new(catalog, &api, host.clone(), mode, seed);
+        scripts.set_storage(storage.clone());
+        Ok(Self { storage_at_start: storage, ..Self::of(host, scripts, schedule) })
     }
 
     pub(crate) fn of(host: Rc<RefCell<ScriptHost>>, scripts: Scripts, schedule: TickSchedule) -> Self {
@@ -84,6 +92,7 @@ impl Sim {
             history: None,
             decided: Vec::new(),
             is_untouched: false,
+            storage_at_start: Storage::new(),
             stops: Vec::new(),
             unsaveable: Vec::new(),
             reports: Vec::new(),
@@ -216,7 +225,7 @@ impl Sim {
         }
     }
 
-    pub(crate) fn report_unsaveable(&mut self, problems: Vec<Diagnostic>) {
+    pub(crate) fn report_once(&mut self, problems: Vec<Diagnostic>) {
         for diagnostic in problems {
             if !self.unsaveable.contains(&diagnostic) {
                 self.unsaveable.push(diagnostic.clone());

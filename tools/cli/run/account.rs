@@ -202,6 +202,8 @@ impl Account {
         let (tick, winner) = (sim.tick(), sim.outcome().and_then(|outcome| outcome.winner));
         let mut event = json!({ "event": "finished", "tick": tick, "hash": hash });
         winner.iter().for_each(|winner| event["winner"] = json!(winner));
+        let next = sim.outcome().and_then(|outcome| outcome.next);
+        next.iter().for_each(|next| event["next"] = json!(next));
         recorded.iter().for_each(|recorded| event["as_recorded"] = json!(*recorded == hash));
         self.tell(
             || event,
@@ -216,6 +218,7 @@ impl Account {
                     (None, None) => "Stopped".to_owned(),
                 };
                 say!("{ending} at {} (tick {tick}), with state {hash:.16}.", clock(tick));
+                next.iter().for_each(|next| say!("The next mode is {}.", printable(next)));
                 totals(sim);
                 recorded.iter().for_each(|&recorded| {
                     say!("It ended {} the recording did.", if recorded == hash { "as" } else { "otherwise than" })

@@ -11,7 +11,7 @@ use clap::{ArgGroup, ValueHint};
 use runner::Runner;
 use starloom_loader::{Loaded, PackReport, Reloader};
 use starloom_pack::{Error, FileFinder, FileStore, Scanner, Status, real_path};
-use starloom_sim::{PackDifference, Playback, Replay, Save, Setup, Sim};
+use starloom_sim::{PackDifference, Playback, Replay, Save, Setup, Sim, StorageFile};
 
 use crate::outputs::{self, Sort};
 use crate::{Context, Outcome, signals};
@@ -43,6 +43,9 @@ pub struct Args {
     /// Go on from a save
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     load: Option<PathBuf>,
+    /// Keep packs' `game.storage` in this file, from run to run. A replay has its own, and leaves the file alone
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    storage: Option<PathBuf>,
     /// Write a replay when the run ends
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     record: Option<PathBuf>,
@@ -61,6 +64,7 @@ pub struct Args {
 struct Opening {
     sim: Sim,
     playback: Option<Playback>,
+    storage: Option<StorageFile>,
     /// The tick at which a replay ends, and the hash that it had then.
     recorded_end: Option<(u64, Option<starloom_pack::Hash>)>,
     /// For a save or a replay, how the packs in play differ from its own.
@@ -69,12 +73,14 @@ struct Opening {
 
 /// Plays the match.
 pub fn run(args: Args, context: &Context) -> Outcome {
-    for folder in [&args.save, &args.record].into_iter().flatten().filter_map(|file| file.parent()) {
+    for folder in [&args.save, &args.record, &args.storage].into_iter().flatten().filter_map(|file| file.parent()) {
         if !folder.as_os_str().is_empty() && !folder.is_dir() {
             return Err(Error::new(format!("cannot write into {}: there is no such folder", folder.display())));
         }
     }
-    outputs::check_both([(Sort::Save, &args.save), (Sort::Replay, &args.record)])?;
+    let [save, replay, storage] =
+        [(Sort::Save, &args.save), (Sort::Replay, &args.record), (Sort::Storage, &args.storage)];
+    [[save, replay], [save, storage], [replay, storage]].into_iter().try_for_each(outputs::check_both)?;
     if let Some((played, recorded)) = args.replay.as_ref().zip(args.record.as_ref())
         && real_path(played)? == real_path(recorded)?
     {
@@ -91,7 +97,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             let finder = FileFinder::new(&Scanner::new(context.sources()).scan().packs, store.clone());
             let recorded_end = Some(replay.end());
             let (sim, playback) = replay.play_as_recorded(finder)?;
-            Opening { sim, playback: Some(playback), recorded_end, differences: Some(Vec::new()) }
+            Opening { sim, playback: Some(playback), storage: None, recorded_end, differences: Some(Vec::new()) }
         }
         replay => open(&args, &loaded, replay)?,
     };
@@ -115,22 +121,27 @@ fn load(args: &Args, context: &Context) -> Result<(Loaded, Option<Reloader>), Er
 /// The match under today's packs.
 fn open(args: &Args, loaded: &Loaded, replay: Option<Replay>) -> Result<Opening, Error> {
     let catalog = loaded.catalog.clone();
-    let new = |sim| Opening { sim, playback: None, recorded_end: None, differences: None };
+    let new = |sim, storage| Opening { sim, playback: None, storage, recorded_end: None, differences: None };
     if let Some(replay) = replay {
         let (recorded_end, differences) = (Some(replay.end()), Some(replay.differences(&catalog)));
         let (mut sim, mut playback) = replay.play(catalog)?;
         if args.diff {
             playback.start_comparing(&mut sim);
         }
-        return Ok(Opening { sim, playback: Some(playback), recorded_end, differences });
+        return Ok(Opening { sim, playback: Some(playback), storage: None, recorded_end, differences });
     }
     if let Some(path) = &args.load {
         let save = Save::read(path)?;
         let (differences, mode) = (Some(save.differences(&catalog)), save.summary().mode);
         let sim = Sim::load(catalog, &save).map_err(|error| with_cause(error, &mode, loaded))?;
-        return Ok(Opening { differences, ..new(sim) });
+        let storage = args.storage.as_deref().map(|path| StorageFile::resume(path, &sim)).transpose()?;
+        return Ok(Opening { differences, ..new(sim, storage) });
     }
-    Ok(new(Sim::new(catalog, setup(loaded, args.mode.as_deref().unwrap_or_default(), args.seed, &args.choose)?)?))
+    let setup = setup(loaded, args.mode.as_deref().unwrap_or_default(), args.seed, &args.choose)?;
+    match &args.storage {
+        Some(path) => StorageFile::start(path, catalog, setup).map(|(sim, storage)| new(sim, Some(storage))),
+        None => Ok(new(Sim::new(catalog, setup)?, None)),
+    }
 }
 
 /// Adds to a save's refusal why its mode's pack is not loaded, if it is not.

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use starloom_loader::Reloader;
 use starloom_pack::{Error, FileStore, Hash, printable};
-use starloom_sim::{Playback, Sim, SyncTest, TICKS_PER_SECOND};
+use starloom_sim::{Playback, Sim, StorageFile, SyncTest, TICKS_PER_SECOND};
 
 use super::{Account, Args, Opening};
 use crate::output::WARN;
@@ -18,6 +18,7 @@ pub struct Runner<'a> {
     account: &'a mut Account,
     sim: Sim,
     playback: Option<Playback>,
+    storage: Option<StorageFile>,
     recorded_end: Option<(u64, Option<Hash>)>,
     reloader: Option<Reloader>,
     store: FileStore,
@@ -34,7 +35,7 @@ impl<'a> Runner<'a> {
         store: FileStore,
         account: &'a mut Account,
     ) -> Result<Self, Error> {
-        let Opening { mut sim, playback, recorded_end, differences } = opening;
+        let Opening { mut sim, playback, storage, recorded_end, differences } = opening;
         if let Some(tick) = args.save_at.filter(|&tick| tick < sim.tick() || args.ticks.is_some_and(|last| tick > last))
         {
             return Err(Error::new(format!("the run will never be at tick {tick}, which --save-at names")));
@@ -49,6 +50,7 @@ impl<'a> Runner<'a> {
             account,
             sim,
             playback,
+            storage,
             recorded_end,
             reloader,
             store,
@@ -65,6 +67,9 @@ impl<'a> Runner<'a> {
         loop {
             self.take_commands()?;
             self.account.reports(&self.sim.take_reports());
+            if self.sim.take_autosave_request() {
+                self.write_storage()?;
+            }
             if self.args.save_at == Some(self.sim.tick()) {
                 self.save()?;
             }
@@ -128,9 +133,19 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
+    /// With no file to keep it in, storage is still checked.
+    fn write_storage(&mut self) -> Result<(), Error> {
+        match &mut self.storage {
+            Some(storage) => storage.write(&mut self.sim)?,
+            None => _ = self.sim.storage(),
+        }
+        Ok(())
+    }
+
     fn finish(mut self) -> Result<bool, Error> {
         // A match that ends before --save-at is saved at its end, and not lost.
         let saved = if self.has_saved { Ok(()) } else { self.save() };
+        let stored = self.write_storage();
         if let Some((path, replay)) = self.args.record.as_ref().zip(self.sim.take_recording()) {
             replay.write(path)?;
             self.account.wrote("replay", path, self.sim.tick());
@@ -139,7 +154,7 @@ impl<'a> Runner<'a> {
                 note!("{WARN}note{WARN:#}: the replay's images, sounds and models were not kept: {why}");
             }
         }
-        saved?;
+        saved.and(stored)?;
         let hash = self.sim.hash();
         self.account.reports(&self.sim.take_reports());
         let recorded = self.recorded_end.filter(|&(tick, _)| tick == self.sim.tick()).and_then(|(_, hash)| hash);

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use starloom_content::{Build, Definition};
-use starloom_kinds::Id;
+use starloom_kinds::{Character, Id, Kind, Prop, ScriptFile, Vehicle, Weapon};
 
 use crate::Catalog;
 
@@ -45,6 +45,16 @@ impl Catalog {
             None => lists.all.get_or_init(|| sorted(self.shown(kind).map(|(id, _)| id).collect())),
             Some(tag) => lists.by_tag.get_or_init(|| self.by_tag(kind)).get(tag).map_or(&[], Vec::as_slice),
         }
+    }
+
+    /// The characters, vehicles, props and weapons that have a script.
+    pub(crate) fn scripted(&self) -> &[(&'static str, Id, ScriptFile)] {
+        let of_kind = |kind: &'static str| {
+            let all = self.kind(kind).into_iter().flat_map(|kind| kind.definitions());
+            all.filter_map(move |(id, definition)| Some((kind, id, ScriptFile(definition.text("script")?.into()))))
+        };
+        let kinds = [Character::NAME, Vehicle::NAME, Prop::NAME, Weapon::NAME];
+        self.scripted.get_or_init(|| kinds.into_iter().flat_map(of_kind).collect())
     }
 
     fn by_tag(&self, kind: &str) -> FxHashMap<String, Vec<Id>> {

@@ -7,11 +7,11 @@ mod memory;
 mod scripting;
 mod translations;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value as Json;
 use starloom_content::{Build, Conflict, Definition, Input, KindView};
-use starloom_kinds::{Choice, Id, Kind};
+use starloom_kinds::{Choice, Id, Kind, ScriptFile};
 use starloom_pack::Hash;
 
 pub use assets::Asset;
@@ -36,6 +36,7 @@ pub struct Catalog {
     text_cache: TextCache,
     lists: Lists,
     collision_models: CollisionModels,
+    scripted: OnceLock<Vec<(&'static str, Id, ScriptFile)>>,
     conflicts: Arc<[Conflict]>,
     hash: Hash,
 }
@@ -61,6 +62,7 @@ impl Catalog {
         let conflicts = same.unwrap_or_else(|| conflicts.into());
         Self {
             lists: Lists::new(&build),
+            scripted: OnceLock::new(),
             build,
             files,
             assets,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
-use starloom_kinds::{Behavior, Id, Mode, Rule};
+use starloom_kinds::{Behavior, Id, Mode, Rule, ScriptFile};
 use starloom_pack::{File, Pack, SettingValue};
 use starloom_script::{Content, Revision, Script, Sources};
 
@@ -55,6 +55,10 @@ impl Content for Catalog {
 
     fn rule(&self, id: Id) -> Option<Arc<Rule>> {
         self.get(id).cloned()
+    }
+
+    fn scripted(&self) -> &[(&'static str, Id, ScriptFile)] {
+        self.scripted()
     }
 
     fn kind(&self, name: &str, pack: &str) -> Option<String> {

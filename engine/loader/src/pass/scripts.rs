@@ -1,4 +1,4 @@
-//! Runs the top level of each behaviour's, mode's and rule's script on trial, again only when what it read has changed.
+//! Runs the top level of each definition's script on trial, again only when what it read has changed.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use starloom_content::{Definition, Problem, Vetoes};
 use starloom_kinds::{Behavior, Id, Kind, Mode, Rule, ScriptFile};
-use starloom_script::{Checked, EndlessScripts, check_behavior, check_handlers};
+use starloom_script::{Checked, EndlessScripts, ScriptOwner, check_behavior, check_handlers};
 
 use crate::Catalog;
 
@@ -60,7 +60,12 @@ impl ScriptChecks {
     pub fn run(catalog: &Catalog, earlier: &[&Self], vetoes: &mut Vetoes, problems: &mut Vec<Problem>) -> Self {
         let fingerprints: Vec<_> = (0..catalog.packs().len()).map(|pack| fingerprint(catalog, pack)).collect();
         let kinds = [Behavior::NAME, Mode::NAME, Rule::NAME];
-        let subjects: Vec<_> = kinds.into_iter().flat_map(|kind| catalog.ids(kind).map(move |id| (kind, id))).collect();
+        let mut subjects: Vec<_> =
+            kinds.into_iter().flat_map(|kind| catalog.ids(kind).map(move |id| (kind, id))).collect();
+        // Thousands of weapons may share one script.
+        let mut scripts = FxHashSet::default();
+        let scripted = catalog.scripted().iter().filter(|(.., script)| scripts.insert(script.0));
+        subjects.extend(scripted.map(|&(kind, id, _)| (kind, id)));
         let endless = EndlessScripts::default();
         let known = |subject: Subject| {
             let is_current = |check: &&Arc<Check>| {
@@ -102,7 +107,9 @@ fn trial(catalog: &Catalog, (kind, id): Subject, endless: &EndlessScripts) -> Op
         return Some(check_behavior(catalog, id, endless));
     }
     let script = catalog.build.kind(kind)?.get(id)?.1.text("script")?;
-    Some(check_handlers(catalog, ScriptFile(script.into()), endless))
+    let owner =
+        if [Mode::NAME, Rule::NAME].contains(&kind) { ScriptOwner::ModeOrRule } else { ScriptOwner::EntityOrWeapon };
+    Some(check_handlers(catalog, ScriptFile(script.into()), owner, endless))
 }
 
 fn placed(

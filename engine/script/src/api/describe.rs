@@ -17,10 +17,11 @@ const TYPES: &[(&str, &str, &str)] = &[
         "`start` runs before the first `tick` of each run, and `halt` when a running action is cut off."),
     ("Handlers",
         "{ start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, \
-         before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }",
-        "What a mode's or rule's script returns."),
+         reloaded: ((game: Game) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }",
+        "What a mode's or rule's script returns. That of an entity or a weapon has only `before` and `on`."),
     ("Test",
-        "{ start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }? }?) -> Game, \
+        "{ start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }?, storage: any }?) -> Game, \
+         load: (self: Test, path: string) -> Game, \
          press: (self: Test, player: number, action: string) -> (), \
          click: (self: Test, player: number, button: string) -> (), \
          run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }",

@@ -1,6 +1,6 @@
--- Notes what a pack's memory and top-level locals hold, and returns a function that puts it back. Each table keeps its identity.
+-- Notes what a pack's memory, storage and top-level locals hold, and returns a function that puts it back. Each table keeps its identity.
 
-local game, handles, locals, natives = ...
+local game, storage, handles, locals, natives = ...
 local copies, waiting = {}, {}
 
 -- The engine's own tables never change, and those that top levels made are covered by the checkpoint.
@@ -14,6 +14,7 @@ end
 local changes, undo_locals = locals.checkpoint()
 keep(changes)
 keep(game.memory)
+keep(storage)
 for _, handle in handles do
 	keep(handle.memory)
 end

@@ -50,12 +50,20 @@ const TIMER: &str = "(seconds: number, name: string, event: any): number";
 pub(crate) const BUILTINS: &[Builtin] = &[
     game("tick", "number", Body::Plain, "The tick being run. There are 60 in a second, and `start` runs at 0."),
     game("time", "number", Body::Plain, "The seconds that the match has run."),
+    game("mode", "string", Body::Getter(|call| call.write(&call.shared.mode.get().into(), false)),
+        "The whole id of the match's mode."),
+    game("seed", "number", Body::Getter(|call| call.write(&call.shared.seed.into(), false)),
+        "The seed that the match began with."),
     game("memory", "any", Body::Plain,
         "This pack's own lasting state, shared by its mode, rules and trees: a table of plain data."),
+    game("storage", "any", Body::Getter(|call| Ok(Value::Table(call.vm.storage(call.shared)))),
+        "This pack's plain data that is kept from match to match."),
     game("params", "any", Body::Getter(game_params),
-        "The params of the running mode or rule; in a tree, the mode's. Read-only."),
-    game("call", "(id: string, export: string, ...: any): ...any", Body::Variadic(super::programs::call_export),
+        "The params of the running mode or rule; in any other script, the mode's. Read-only."),
+    game("call", "(id: string, export: string, ...: any): ...any", Body::Variadic(super::exports::call_export),
         "Calls an export of a running mode or rule, of this pack or a dependency. Arguments and results are copied."),
+    game("call_script", "(script: string, ...: any): ...any", Body::Variadic(super::exports::call_script),
+        "Calls the function that a definition's script returns, as that file's pack, with `game` and copies of the arguments."),
     game("emit", "(name: string, event: any): ()", Body::Method(emit),
         "Queues this pack's event `pack:name`. If its table has an `entity`, only that one's `bt.wait_for` hears it."),
     game("after", TIMER, Body::Method(|call| start_timer(call, false)),
@@ -81,7 +89,8 @@ fn game_params(call: &Call) -> mlua::Result<Value> {
         let mode = shared.content().mode(shared.mode.get());
         vm.params_table(shared, &mode.map(|mode| Data::from(&mode.params)).unwrap_or_default())
     };
-    Ok(Value::Table(vm.params.borrow_mut().get_or_insert_with(of_mode).clone()))
+    let own = vm.params.borrow().clone();
+    Ok(Value::Table(own.unwrap_or_else(|| vm.mode_params.borrow_mut().get_or_insert_with(of_mode).clone())))
 }
 
 /// The whole name and the contents of an event that the calling script may send.

@@ -12,7 +12,9 @@ mod builtins;
 mod compiled;
 mod console;
 mod costs;
+mod definition_scripts;
 mod definitions;
+mod exports;
 mod globals;
 mod heap;
 mod inspect;
@@ -26,6 +28,7 @@ mod schedule;
 mod snapshot;
 mod starting;
 mod stats;
+mod storage;
 mod testing;
 mod timers;
 mod trace;
@@ -33,13 +36,13 @@ mod vm;
 mod watchdog;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::time::Duration;
 
 use starloom_kinds::{EntityId, Id};
-use starloom_pack::Diagnostic;
+use starloom_pack::{Diagnostic, Hash};
 
 pub use self::billing::Crowd;
 pub use self::blackboard::{Blackboard, FieldView};
@@ -50,6 +53,7 @@ pub(crate) use self::builtins::BUILTINS;
 pub use self::costs::{Costs, NodeCost, PackCost};
 pub use self::inspect::{NodeView, TreeView};
 pub use self::log::Output;
+pub use self::storage::Storage;
 pub use self::testing::{Test, TestStep};
 pub use self::trace::{Change, Decision, NodeState, Reason, Traces, WhyNot};
 pub(crate) use self::vm::Vm;
@@ -68,6 +72,7 @@ pub struct Scripts {
     is_pending: bool,
     /// How many dead entities may be remembered before the next look at which still matter.
     remains_limit: usize,
+    origin: Hash,
     shared: Rc<Shared>,
 }
 
@@ -93,6 +98,10 @@ pub(crate) struct Shared {
     timers: RefCell<timers::Timers>,
     /// What stays readable of each entity that is gone.
     pub remains: RefCell<BTreeMap<EntityId, Data>>,
+    /// What the packs that have not yet needed their `game.storage` have stored.
+    unread_storage: RefCell<Storage>,
+    /// The rules that had started by the last reload.
+    started_rules: RefCell<BTreeSet<Id>>,
     /// The mode and rules, once they have been needed.
     programs: RefCell<Option<Rc<programs::Programs>>>,
     /// An absent pack keeps its VM, because its memory is there.
@@ -150,6 +159,8 @@ impl Scripts {
             stopwatch: costs::Stopwatch::default(),
             timers: RefCell::default(),
             remains: RefCell::default(),
+            unread_storage: RefCell::default(),
+            started_rules: RefCell::default(),
             programs: RefCell::default(),
             vms: RefCell::default(),
         });
@@ -161,6 +172,7 @@ impl Scripts {
             started: starting::Started::default(),
             is_pending: true,
             remains_limit: limits::REMAINS,
+            origin: Hash::default(),
             shared,
         }
     }
@@ -183,12 +195,14 @@ impl Scripts {
         self.started.follow(&*content);
         self.is_pending = true;
         let shared = &*self.shared;
+        let rules = self.started.versions.keys().filter(|(kind, _)| kind == "rule");
+        shared.started_rules.replace(rules.map(|(_, id)| id.as_str().into()).collect());
         // A pack that has gone may have been what made another overrun.
         shared.pardon(before.pack_ids().into_iter().any(|id| content.pack(id).is_none()));
         shared.log.borrow_mut().forget_changed(|pack| content.pack(pack).map(|pack| pack.hash()));
         let vms: Vec<_> = shared.vms.borrow().values().cloned().collect();
         for vm in &vms {
-            vm.params.take();
+            vm.mode_params.take();
             vm.definitions.borrow_mut().follow_edits(shared, vm);
             vm.sandbox.forget_changed(&*content);
         }
@@ -199,7 +213,8 @@ impl Scripts {
         vms.iter().for_each(|vm| self.carry_locals_over(vm));
     }
 
-    /// Runs `migrate` for each mode or rule whose pack has a newer version, and `start` for each that is new.
+    /// Runs `migrate` for each mode or rule whose pack has a newer version, `reloaded` for each that has been edited,
+    /// and `start` for each that is new.
     pub fn start_pending(&mut self) {
         if std::mem::take(&mut self.is_pending) {
             self.started.run_pending(&self.shared, &self.shared.programs().all);

@@ -33,6 +33,7 @@ impl Scripts {
                 if shared.vms.borrow().contains_key(&new) {
                     continue;
                 }
+                old.storage(shared);
                 let mut problems = Vec::new();
                 restore_pack(shared, &shared.vm(new), &save_pack(&old, &[], &mut problems), |_, _, _| {});
                 problems.into_iter().for_each(|(_, problem)| shared.report(problem));

@@ -61,6 +61,9 @@ impl Scripts {
             overruns: shared.watchdog.overruns(),
             accounts: shared.budgets.saved_accounts(),
             failed: self.started.failed.clone(),
+            sources: self.started.sources.clone(),
+            unread_storage: shared.unread_storage.borrow().clone(),
+            origin: self.origin,
             absent_trees: self.instances.absent.clone(),
         };
         (ScriptState(state), problems)
@@ -124,10 +127,13 @@ impl Scripts {
         let timers = state.timers.clone().into_iter();
         shared.timers.replace(Timers::restore(state.timers_started, timers, &mut *shared.host.borrow_mut()));
         shared.remains.replace(state.remains.clone());
+        shared.unread_storage.replace(state.unread_storage.clone());
+        scripts.origin = state.origin;
         shared.watchdog.restore(&state.overruns);
         shared.budgets.restore(&state.accounts);
         scripts.remains_limit = state.remains_limit as usize;
-        scripts.started = Started { versions: state.started.clone(), failed: state.failed.clone() };
+        scripts.started =
+            Started { versions: state.started.clone(), failed: state.failed.clone(), sources: state.sources.clone() };
         scripts.reload(content);
         Ok(scripts)
     }
@@ -151,6 +157,7 @@ impl Scripts {
         let runs = self.instances.runs().filter(|run| run.pack == vm.pack).map(|run| &run.state);
         let roots = vm.engine(|| {
             let roots = vm.sandbox.lua.create_sequence_from(runs)?;
+            roots.raw_push(&*vm.storage.borrow())?;
             roots.raw_push(vm.game.raw_get::<Table>("memory")?).map(|()| roots)
         });
         if vm.sandbox.call_locals("carry_over", (&vm.handles, roots)) == Some(true) {
@@ -192,6 +199,7 @@ pub(super) fn restore_pack(
     let place = |root, table| match root {
         Root::Locals => locals = Some(table),
         Root::LocalNotes => notes = Some(table),
+        Root::Storage => _ = vm.storage.replace(table),
         Root::Game => vm.set_field(&vm.game, "memory", table),
         Root::Entity(entity) => vm.set_field(&vm.engine(|| vm.handle(shared, entity)), "memory", table),
         Root::Run(entity, node) => keep_run(entity, node, table),
@@ -205,6 +213,7 @@ pub(super) fn save_pack(vm: &Vm, runs: &[(Root, &Table)], problems: &mut Vec<(Ro
     let (heap, refusals) = vm.engine(|| {
         let mut scan = Scan::new(vm)?;
         scan.add_root(Root::Game, &vm.game.raw_get("memory")?)?;
+        scan.add_root(Root::Storage, &vm.storage.borrow())?;
         vm.handles
             .for_each(|id: u64, handle: Table| scan.add_root(Root::Entity(EntityId(id)), &handle.raw_get("memory")?))?;
         runs.iter().try_for_each(|&(root, state)| scan.add_root(root, state))?;

@@ -1,4 +1,5 @@
-//! Runs each mode's and rule's `start` and `migrate`, once. One that fails is undone, and waits for its pack to change.
+//! Runs each mode's and rule's `start` and `migrate`, once, and its `reloaded` after each edit. A `start` or `migrate` that
+//! fails is undone, and waits for its pack to change.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -25,6 +26,8 @@ pub(crate) struct Started {
     pub versions: BTreeMap<Key, String>,
     /// The hash of the code whose `start` or `migrate` has failed.
     pub failed: BTreeMap<Key, Hash>,
+    /// For those that have a `reloaded` handler, the hash of what they last ran under.
+    pub sources: BTreeMap<Key, Hash>,
 }
 
 /// The memory of each VM that has run since a `start` or `migrate` began, as a function that puts it back.
@@ -33,13 +36,15 @@ pub(crate) struct Backups(RefCell<Option<BTreeMap<Id, (Rc<Vm>, Function)>>>);
 
 impl Backups {
     /// Called before any handler or export runs in `vm`.
-    pub fn include(&self, vm: &Rc<Vm>) {
+    pub fn include(&self, shared: &Shared, vm: &Rc<Vm>) {
         let mut backups = self.0.borrow_mut();
         let Some(backups) = backups.as_mut().filter(|backups| !backups.contains_key(&vm.pack)) else { return };
+        let storage = vm.storage(shared);
         let (lua, before) = (&vm.sandbox.lua, vm.sandbox.lua.used_memory());
         let locals = vm.sandbox.locals.as_ref().map(|locals| &locals.api);
-        let restore =
-            vm.engine(|| vm.sandbox.prelude(&BACKUP)?.call((&vm.game, &vm.handles, locals, &vm.sandbox.natives)));
+        let restore = vm.engine(|| {
+            vm.sandbox.prelude(&BACKUP)?.call((&vm.game, storage, &vm.handles, locals, &vm.sandbox.natives))
+        });
         // The backup is not the pack's to pay for.
         _ = lua.set_memory_limit(vm.sandbox.meter.memory_limit() + lua.used_memory().saturating_sub(before));
         backups.insert(vm.pack, (vm.clone(), restore));
@@ -69,25 +74,40 @@ impl Started {
                 Some(_) => {}
             }
         }
+        let started: Vec<_> = programs.iter().filter(|it| self.versions.contains_key(&it.key())).collect();
+        for program in started {
+            if let (true, Some(reloaded)) = (self.note_source(shared, program), &program.handlers.reloaded) {
+                program.script.handle(shared, reloaded, &Data::Nil);
+            }
+        }
         for program in new {
             let has_started = self.attempt(shared, program, program.handlers.start.as_ref(), &Data::Nil);
             program.has_started.set(has_started);
-            if has_started && let Some(joined) = program.handlers.on.get("joined") {
+            if has_started {
+                self.note_source(shared, program);
                 let players = shared.host.borrow().joined_players();
-                players
-                    .into_iter()
-                    .for_each(|it| _ = program.handle(shared, joined, &Data::table().with("player", it)));
+                players.into_iter().for_each(|it| program.tell_joined(shared, &Data::table().with("player", it)));
             }
         }
     }
 
+    /// Says whether what its `reloaded` handler hears of has changed since the last time.
+    fn note_source(&mut self, shared: &Shared, program: &Program) -> bool {
+        if program.handlers.reloaded.is_none() {
+            self.sources.remove(&program.key());
+            return false;
+        }
+        let now = program.source_hash(&*shared.content());
+        self.sources.insert(program.key(), now) != Some(now)
+    }
+
     fn attempt(&mut self, shared: &Shared, program: &Program, handler: Option<&Function>, argument: &Data) -> bool {
-        let (key, code) = (program.key(), || code_hash(&program.script, &*shared.content()));
+        let (key, code) = (program.key(), || code_hash(&program.script.file, &*shared.content()));
         if self.failed.get(&key).is_some_and(|failed| *failed == code()) {
             return false;
         }
         let has_succeeded =
-            handler.is_none_or(|handler| all_or_nothing(shared, || program.handle(shared, handler, argument)));
+            handler.is_none_or(|handler| all_or_nothing(shared, || program.script.handle(shared, handler, argument)));
         if has_succeeded && program.has_loaded {
             self.failed.remove(&key);
             self.versions.insert(key, program.version.clone());

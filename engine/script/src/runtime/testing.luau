@@ -9,9 +9,9 @@ local function check_options(name, options, known)
 	for key, value in options do
 		if not known[key] then
 			natives.unknown(`t:{name}`, key, known)
-		elseif key == "choices" then
+		elseif key == "choices" or key == "storage" then
 			if type(value) ~= "table" then
-				error("t:start needs `choices` to be a table of the lobby's answers")
+				error(`t:start needs \`{key}\` to be a table`)
 			end
 		elseif type(value) ~= "number" or not (value >= 0 and value < 2 ^ 53) then
 			error(`t:{name} needs \`{key}\` to be a number, 0 or more`)
@@ -21,20 +21,31 @@ end
 
 local t, has_started, players = {}, false, 0
 
-function t:start(mode, options)
-	if type(mode) ~= "string" then
-		error("t:start takes a mode's id; call it with a colon")
+local function check_start(verb, name, meaning)
+	if type(name) ~= "string" then
+		error(`t:{verb} takes {meaning}; call it with a colon`)
 	elseif has_started then
 		error("a test has one match; start another in a test of its own")
 	end
+end
+
+function t:load(path)
+	check_start("load", path, "the path of a save in this pack")
+	coroutine.yield("load", path, 0)
+	has_started, players = true, 255
+	return game
+end
+
+function t:start(mode, options)
+	check_start("start", mode, "a mode's id")
 	options = options or {}
-	check_options("start", options, { seed = true, players = true, choices = true })
+	check_options("start", options, { seed = true, players = true, choices = true, storage = true })
 	local answers = {}
 	for key, answer in options.choices or {} do
 		answers[tostring(key)] = tostring(answer)
 	end
 	players = math.min(options.players or 0, 255) // 1
-	local refusal = coroutine.yield("start", natives.whole_id(mode), options.seed or 0, nil, players, answers)
+	local refusal = coroutine.yield("start", natives.whole_id(mode), options.seed or 0, nil, players, answers, options.storage)
 	if refusal then
 		error(refusal)
 	end

@@ -13,6 +13,7 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Code, Diagnostic, Pack};
 
 use super::{Scripts, Vm};
+use crate::copy::Reader;
 use crate::sandbox::{CallLimits, Fault, Prelude, caller, is_lua, prelude, split_file, suggestion};
 use crate::{Api, Content, Data, Host};
 
@@ -45,7 +46,11 @@ pub enum TestStep {
         players: u8,
         /// Answers to its lobby, as typed.
         choices: BTreeMap<String, String>,
+        /// What its pack has stored in earlier matches.
+        storage: BTreeMap<Data, Data>,
     },
+    /// Likewise, the match in the save at this path in its pack.
+    Load(String),
     /// That this player press one of the mode's actions.
     Press(u8, Id),
     /// That this player click a button of the HUD.
@@ -148,16 +153,25 @@ impl Scripts {
         self.shared.call_bill.open(vm.pack);
         let step = vm.sandbox.meter.run(&vm.sandbox.lua, CallLimits::CALL, || resume(&vm, test));
         let request = step.map_err(|fault| self.failure(*fault, test.file, Some(test.line)))?;
-        let Some((verb, asked, number, line, players, choices)) = request else { return Ok(TestStep::Passed) };
+        let Some((verb, asked, number, line, players, choices, storage)) = request else { return Ok(TestStep::Passed) };
         test.waiting_at = line;
         match verb.as_str() {
+            "load" => Ok(TestStep::Load(asked)),
             "run" => Ok(TestStep::Run(number as u64)),
             "press" => Ok(TestStep::Press(number as u8, Id::from(&asked))),
             "click" => Ok(TestStep::Click(number as u8, asked)),
             _ => {
                 if let Some(mode) = content.current_id("mode", &asked).filter(|&mode| content.mode(mode).is_some()) {
                     let (players, choices) = (players.unwrap_or(0), choices.unwrap_or_default());
-                    return Ok(TestStep::Start { mode, seed: number as u64, players, choices });
+                    let storage = Reader::new().read(&storage).map_err(|why| {
+                        self.failure(
+                            Fault::new(format!("t:start cannot take this `storage`: {why}")),
+                            test.file,
+                            Some(test.line),
+                        )
+                    })?;
+                    let storage = storage.as_table().cloned().unwrap_or_default();
+                    return Ok(TestStep::Start { mode, seed: number as u64, players, choices, storage });
                 }
                 let modes = content.ids("mode").into_iter().map(|mode| mode.as_str());
                 test.refusal = Some(format!("there is no mode `{asked}`{}", suggestion(&asked, modes)));
@@ -172,8 +186,8 @@ impl Scripts {
     }
 }
 
-/// A verb, a name, a number and the line that asks; and for a start, the players and the lobby's answers.
-type Request = (String, String, f64, Option<u32>, Option<u8>, Option<BTreeMap<String, String>>);
+/// A verb, a name, a number and the line that asks; and for a start, the players, the lobby's answers and the storage.
+type Request = (String, String, f64, Option<u32>, Option<u8>, Option<BTreeMap<String, String>>, Value);
 
 /// What the test yields, unless it ends.
 fn resume(vm: &Vm, test: &mut Test) -> mlua::Result<Option<Request>> {

@@ -23,6 +23,8 @@ pub(crate) struct Vm {
     pub pack: Id,
     pub account: Rc<Account>,
     pub game: Table,
+    /// Empty until it is [first needed](Self::storage).
+    pub(super) storage: RefCell<Table>,
     /// The handles on entities that exist, by id. They hold the entities' `memory`.
     pub handles: Table,
     /// The handles on entities that are gone, held weakly: they have no state, only an identity.
@@ -30,8 +32,10 @@ pub(crate) struct Vm {
     /// Each `entity.stats` by its entity's id, held weakly for the same reason.
     pub stat_views: Table,
     pub(super) metatables: Metatables,
-    /// `game.params` while a mode's or rule's handler runs, and otherwise the mode's, once they have been read.
+    /// `game.params` while a mode's or rule's handler runs.
     pub params: RefCell<Option<Table>>,
+    /// What it is otherwise, once that has been read.
+    pub mode_params: RefCell<Option<Table>>,
     pub(super) definitions: RefCell<Definitions>,
     /// How many numbers each entity's stream has given. The pack's own is that of entity 0.
     pub streams: RefCell<FxHashMap<EntityId, u64>>,
@@ -70,10 +74,12 @@ impl Vm {
             account: shared.budgets.account(pack),
             metatables: bindings::install(&sandbox, &game, &shared.members, link)?,
             game,
+            storage: RefCell::new(lua.create_table()?),
             handles: lua.create_table()?,
             gone,
             stat_views,
             params: RefCell::default(),
+            mode_params: RefCell::default(),
             definitions: RefCell::default(),
             streams: RefCell::default(),
             stream_seed: u64::from_le_bytes(std::array::from_fn(|index| seed[index])),

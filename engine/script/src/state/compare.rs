@@ -53,7 +53,7 @@ impl ScriptState {
         let bytes =
             append(Vec::new(), &(&state.mode, state.seed, &state.started, packs, &state.trees, &state.overruns));
         let bytes = append(bytes, &(state.timers_started, &state.timers, state.remains_limit, &state.remains));
-        Hash::of(&append(bytes, &(&state.absent_trees, &state.failed, state.debts())))
+        Hash::of(&append(bytes, &(&state.absent_trees, &state.failed, state.debts(), &state.unread_storage)))
     }
 
     /// The first difference between two states.
@@ -76,6 +76,7 @@ impl ScriptState {
             ("the trees of absent behaviors", a.absent_trees != b.absent_trees),
             ("scripts' overruns", a.overruns != b.overruns),
             ("which rules have failed to start", a.failed != b.failed),
+            ("game.storage", a.unread_storage != b.unread_storage),
             ("packs' budgets", a.debts() != b.debts()),
         ];
         (keys(&a.packs, &b.packs).into_iter().find_map(in_pack))

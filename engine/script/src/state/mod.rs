@@ -17,7 +17,7 @@ use starloom_pack::Hash;
 pub use self::compare::Difference;
 use crate::copy::key_suffix;
 use crate::runtime::SavedAccount;
-use crate::{Data, Suspension};
+use crate::{Data, Storage, Suspension};
 
 /// All that [`Scripts::restore`](crate::Scripts::restore) needs to go on from a moment between two ticks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,11 @@ pub(crate) struct State {
     pub accounts: BTreeMap<Id, SavedAccount>,
     /// The hash of the code whose `start` or `migrate` has failed, by kind and id.
     pub failed: BTreeMap<(String, String), Hash>,
+    /// What each mode and rule with a `reloaded` handler last ran under. That covers images too, so it is not hashed.
+    pub sources: BTreeMap<(String, String), Hash>,
+    /// The `game.storage` of the packs that have not yet needed it. The others' is in their heaps.
+    pub unread_storage: Storage,
+    pub origin: Hash,
     /// How far each entity had come in the behaviors that are absent.
     pub absent_trees: BTreeMap<EntityId, BTreeMap<Id, Vec<SavedNode>>>,
 }
@@ -91,6 +96,8 @@ pub(crate) enum Root {
     Locals,
     /// How each of those began.
     LocalNotes,
+    /// `game.storage`.
+    Storage,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -158,7 +165,7 @@ pub(crate) struct Overruns {
 impl Root {
     pub fn entity(self) -> Option<EntityId> {
         match self {
-            Self::Game | Self::Locals | Self::LocalNotes => None,
+            Self::Game | Self::Storage | Self::Locals | Self::LocalNotes => None,
             Self::Entity(entity) | Self::Run(entity, _) => Some(entity),
         }
     }
@@ -171,6 +178,7 @@ impl Root {
             }
             (Self::Entity(_), _) => ("memory".to_owned(), keys),
             (Self::Run(..), _) => ("state".to_owned(), keys),
+            (Self::Storage, _) => ("game.storage".to_owned(), keys),
             _ => ("game.memory".to_owned(), keys),
         };
         let suffix = |&key: &Saved| match key {

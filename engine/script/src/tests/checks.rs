@@ -105,6 +105,7 @@ fn every_misspelled_handler_is_reported_in_one_run() {
         &check_handlers(
             &*Fixture::new(&[("t/mode", mode)]),
             ScriptFile("t:scripts/mode.lua".into()),
+            crate::ScriptOwner::ModeOrRule,
             &Default::default(),
         ),
         &[
@@ -136,7 +137,12 @@ fn a_vast_result_is_refused() {
     check_tree(&[("t/tree", calls), ("t/part", LEAF)], &["32 MiB of params"]);
     let mode = Fixture::new(&[("t/mode", "return table.create(2e6, print)")]);
     assert_says(
-        &check_handlers(&*mode, ScriptFile("t:scripts/mode.lua".into()), &Default::default()),
+        &check_handlers(
+            &*mode,
+            ScriptFile("t:scripts/mode.lua".into()),
+            crate::ScriptOwner::ModeOrRule,
+            &Default::default(),
+        ),
         &["more than 1000 entries"],
     );
 }

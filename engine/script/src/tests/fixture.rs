@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
-use starloom_kinds::{Behavior, Id, Mode, Rule};
+use starloom_kinds::{Behavior, Id, Mode, Rule, ScriptFile};
 use starloom_pack::{File, Pack};
 
 use crate::{Content, Revision, Script, Sources, compile};
@@ -97,6 +97,10 @@ impl Content for Fixture {
 
     fn rule(&self, id: Id) -> Option<Arc<Rule>> {
         self.typed("rule", id)
+    }
+
+    fn scripted(&self) -> &[(&'static str, Id, ScriptFile)] {
+        &[]
     }
 
     fn kind(&self, name: &str, _: &str) -> Option<String> {

@@ -145,3 +145,49 @@ fn each_pack_and_entity_has_its_own_random_stream() {
     );
     fails("math.random(0)", "no whole number from 1 to 0");
 }
+
+#[test]
+fn reloaded_runs_once_after_each_edit_to_its_own_pack() {
+    let mode = "return { start = function() print('start') end, reloaded = function(game) print(game.params.n) end }";
+    let files = |json, other| [("t/mode", mode), ("t/mode.json", json), ("later/lib/x", other)];
+    let [one, two] = [r#"{ "params": { "n": 1 } }"#, r#"{ "params": { "n": 2 } }"#];
+    let mut game = Match::new(&files(one, ""));
+    game.expect("start | |").restored(&files(one, "")).expect("|");
+    game.reload(&files(one, "-- edited"));
+    game.expect("|").restored(&files(two, "")).expect("2 | |");
+    game.reload(&files(two, ""));
+    game.expect("2 | |").reload(&[("t/mode", &mode.replace("game.params.n", "game.mode, game.seed"))]);
+    game.expect("t:mode 1 | |");
+}
+
+#[test]
+fn a_rule_with_a_kind_starts_only_once_there_is_one_and_hears_of_its_edits() {
+    let rule = "return { start = function() print('start') end, reloaded = function() print('edited') end }";
+    let files = [("t/mode", "return {}"), ("t/rule", rule), ("t/rule.json", r#"{ "only_with": "behavior" }"#)];
+    let with = |json| [&files[..], &[("later/tree.json", json)]].concat();
+    let mut game = Match::new(&files);
+    game.expect("|").reload(&with("{}"));
+    game.expect("start |").reload(&with(r#"{ "think_rate": 5 }"#));
+    game.expect("edited |").reload(&files);
+    game.expect("edited |");
+    Match::new(&[files[0], files[1], ("t/rule.json", r#"{ "only_with": "spell" }"#)])
+        .expect("!the rule `t:rule` runs `only_with` the kind `spell`, and there is no such kind");
+}
+
+#[test]
+fn a_pack_calls_a_dependents_script_as_that_pack() {
+    let mode = "return { start = function(game)
+        for _, script in { 'mod:scripts/lib/count.lua', 'mod:scripts/lib/count.lua', 'mod:scripts/lib/table.lua',
+            'mod:scripts/lib/none.lua', 'stranger:scripts/lib/count.lua' } do
+            print((select(2, pcall(game.call_script, game, script, 5))))
+        end
+        print(game.memory.n) end }";
+    let count = "return function(game, step) game.memory.n = (game.memory.n or 0) + step return game.memory.n end";
+    let files =
+        [("t/mode", mode), ("mod/lib/count", count), ("mod/lib/table", "return {}"), ("stranger/lib/count", count)];
+    let printed = Match::new(&files).run(0);
+    assert!(printed.starts_with("5 10 ") && printed.ends_with(" nil"), "{printed}");
+    for words in ["must return a function, not a table", "there is no script", "`stranger` neither depends on `t`"] {
+        assert!(printed.contains(words), "{printed}");
+    }
+}

@@ -60,18 +60,26 @@ pub fn register(sim: &mut SimBuilder) {
 fn declare_result(api: &mut Api<ScriptHost>) {
     api.game_method(
         "finish",
-        "(result: { winner: string? }?): ()",
-        "Ends the match after this tick. The first call decides. With no `winner` it is a draw.",
-        |world: &mut ScriptHost, _: &Call, result: Data| {
+        "(result: { winner: string?, next: string? }?): ()",
+        "Ends the match after this tick. The first call decides. With no `winner` it is a draw. The window goes \
+         straight on to the mode `next`.",
+        |world: &mut ScriptHost, call: &Call, result: Data| {
             let winner = result.get("winner").read::<Option<String>>().map_err(|why| format!("`winner`: {why}"))?;
-            world.resource_mut::<Match>().outcome.get_or_insert(Outcome { winner });
+            let next = result.get("next").read::<Option<String>>().map_err(|why| format!("`next`: {why}"))?;
+            let next = next.map(|id| definition(world, call, "mode", &id)).transpose()?;
+            world.resource_mut::<Match>().outcome.get_or_insert(Outcome { winner, next });
             Ok(())
         },
     );
-    api.game_field("result", "{ winner: string? }?", "How the match has ended, once it has.", |world: &ScriptHost| {
-        let outcome = world.resource::<Match>().outcome.as_ref();
-        Ok(outcome.map(|outcome| Data::table().with("winner", outcome.winner.clone())))
-    });
+    api.game_field(
+        "result",
+        "{ winner: string?, next: string? }?",
+        "How the match has ended, once it has.",
+        |world: &ScriptHost| {
+            let outcome = world.resource::<Match>().outcome.as_ref();
+            Ok(outcome.map(|outcome| Data::table().with("winner", outcome.winner.clone()).with("next", outcome.next)))
+        },
+    );
     api.game_method(
         "count",
         "(name: string, amount: number?): ()",

@@ -84,6 +84,10 @@ impl Host for ScriptHost {
         Ok(())
     }
 
+    fn definition_of(&self, entity: EntityId) -> Option<(&'static str, Id)> {
+        self.last_known::<Identity>(entity).map(|identity| (identity.kind.name(), identity.definition))
+    }
+
     fn spawner(&self, entity: EntityId) -> Option<Id> {
         self.last_known::<Identity>(entity)?.spawner
     }

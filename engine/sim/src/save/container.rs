@@ -68,8 +68,13 @@ impl Container {
 
     /// The body, and whether this installation wrote it.
     pub fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, bool), Error> {
+        self.read_from(File::open(path).map_err(Error::io("read", path))?, path)
+    }
+
+    /// Likewise for a file that is already open. Its `path` is only for messages.
+    pub fn read_from<T: DeserializeOwned>(&self, file: impl Read, path: &Path) -> Result<(T, bool), Error> {
         let damaged = |how| self.damaged(path, how);
-        let (plain, is_ours) = match self.open(path)? {
+        let (plain, is_ours) = match self.open(file, path)? {
             (1, body) => (unpack(&body).and_then(|old| (self.from_format_1)(&old)).map_err(damaged)?, false),
             (_, rest) => {
                 let Sections { signature, signed, body, .. } = self.sections(path, &rest)?;
@@ -81,7 +86,7 @@ impl Container {
 
     /// The summary alone, with nothing unpacked. Format 1 has none.
     pub fn read_summary(&self, path: &Path) -> Result<Option<Summary>, Error> {
-        match self.open(path)? {
+        match self.open(File::open(path).map_err(Error::io("read", path))?, path)? {
             (1, _) => Ok(None),
             (_, rest) => self.decode(path, self.sections(path, &rest)?.summary).map(Some),
         }
@@ -100,9 +105,8 @@ impl Container {
     }
 
     /// The version of a whole file, and all that follows its header.
-    fn open(&self, path: &Path) -> Result<(u32, Vec<u8>), Error> {
+    fn open(&self, mut file: impl Read, path: &Path) -> Result<(u32, Vec<u8>), Error> {
         let (noun, name) = (self.noun, path.display());
-        let mut file = File::open(path).map_err(Error::io("read", path))?;
         let mut read = |most: u64| {
             let mut bytes = Vec::new();
             (&mut file).take(most).read_to_end(&mut bytes).map(|_| bytes).map_err(Error::io("read", path))

@@ -9,6 +9,7 @@ mod format1;
 mod replay;
 mod signature;
 mod stamps;
+mod storage;
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -27,6 +28,7 @@ use starloom_loader::Catalog;
 use starloom_pack::{Error, Hash};
 use starloom_physics::RigidBodySnapshot;
 use starloom_script::{ScriptState, Scripts};
+pub use storage::StorageFile;
 
 use crate::registry::{SimBuilder, WorldState, registry};
 use crate::space::Space;
@@ -84,6 +86,13 @@ impl Save {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let (mut save, is_ours) = SAVE.read::<Self>(path)?;
         save.note_origin(is_ours);
+        Ok(save)
+    }
+
+    /// Reads a save that is inside a pack, at `path`. It goes on alike on every machine, whichever wrote it.
+    pub fn read_packed(bytes: &[u8], path: &str) -> Result<Self, Error> {
+        let (mut save, _) = SAVE.read_from::<Self>(bytes, Path::new(path))?;
+        save.note_origin(false);
         Ok(save)
     }
 
@@ -200,14 +209,14 @@ impl Sim {
     pub fn hash(&mut self) -> Hash {
         let (WorldState(tables), (scripts, problems)) =
             (WorldState::capture(&self.world()), self.scripts.fingerprint());
-        self.report_unsaveable(problems);
+        self.report_once(problems);
         let world = Hash::of_parts(tables.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]));
         Hash::of_parts([world, scripts])
     }
 
     pub(crate) fn state(&mut self) -> (WorldState, ScriptState) {
         let (scripts, problems) = self.scripts.snapshot();
-        self.report_unsaveable(problems);
+        self.report_once(problems);
         (WorldState::capture(&self.world()), scripts)
     }
 }

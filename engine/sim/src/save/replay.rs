@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
 use starloom_loader::{Catalog, PackLog, PackLogReader};
 use starloom_pack::{Diagnostic, Error, FileFinder, FileStore, Hash};
-use starloom_script::Stop;
+use starloom_script::{Stop, Storage};
 
 use super::container::Container;
 use super::decisions::DecisionLog;
@@ -27,6 +27,9 @@ pub struct Replay {
     /// Its mode and packs at the start, and the tick at which it ended.
     summary: Summary,
     start: Start,
+    /// What a new match began with. A save holds its own.
+    #[serde(default)]
+    storage: Storage,
     /// The catalog at the start, and then one for each reload. Format 1 has none.
     packs: Option<PackLog>,
     /// Each with the number of ticks that had run, in the order in which they came. An entry is kept as JSON, which
@@ -111,7 +114,7 @@ impl Replay {
                 .with_help("update Starloom")
         })?;
         let mut sim = match &self.start {
-            Start::New(setup) => Sim::unstarted(catalog, setup.clone())?,
+            Start::New(setup) => Sim::unstarted(catalog, setup.clone(), self.storage.clone())?,
             Start::Loaded(save) => Sim::load(catalog, save)?,
         };
         sim.scripts.set_time_limit(REPLAY_TIME_LIMIT);
@@ -219,11 +222,13 @@ impl Sim {
     /// the `start` handlers; any other is recorded from a save.
     pub fn start_recording(&mut self) -> Result<(), Error> {
         let start = if self.is_untouched { Start::New(self.setup()) } else { Start::Loaded(self.save()?.into()) };
+        let storage = if self.is_untouched { self.storage_at_start.clone() } else { Storage::new() };
         let (summary, stops) = (Summary::of(self), self.stops.clone());
         let (entries, decisions, end_hash) = Default::default();
         let mut log = PackLog::default();
         log.add(&self.catalog());
-        self.recording = Some(Replay { summary, start, packs: Some(log), entries, stops, decisions, end_hash });
+        self.recording =
+            Some(Replay { summary, start, storage, packs: Some(log), entries, stops, decisions, end_hash });
         self.trace_afresh();
         Ok(())
     }

@@ -57,7 +57,8 @@ pub fn at_start(body: &str) -> String {
 
 /// A match with one player.
 pub fn start(catalog: Arc<Catalog>) -> Sim {
-    let mut sim = Sim::unstarted(catalog, Setup { players: 1, ..Setup::new("t:m".into(), 1) }).unwrap();
+    let mut sim =
+        Sim::unstarted(catalog, Setup { players: 1, ..Setup::new("t:m".into(), 1) }, Default::default()).unwrap();
     // No test may fail because the machine is busy.
     sim.scripts.set_time_limit(crate::save::REPLAY_TIME_LIMIT);
     sim.start();

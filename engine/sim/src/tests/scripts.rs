@@ -88,7 +88,7 @@ fn a_button_is_shown_and_its_click_comes_back() {
     let (WidgetKind::Button { id, .. }, Anchor::Left) = (&widget.kind, widget.anchor) else { panic!("{widget:?}") };
     assert!(sim.player(PlayerId(2)).hud.is_empty());
     sim.submit(PLAYER, Command::Click(id.clone()));
-    assert_eq!(sim.outcome(), Some(Outcome { winner: Some("quit".into()) }));
+    assert_eq!(sim.outcome(), Some(Outcome { winner: Some("quit".into()), next: None }));
 }
 
 #[test]

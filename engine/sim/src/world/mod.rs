@@ -4,6 +4,7 @@ mod animation;
 mod appearance;
 mod attached_effects;
 pub mod attachments;
+mod autosave;
 mod body;
 pub mod controls;
 mod crashes;
@@ -123,6 +124,7 @@ pub fn register(sim: &mut SimBuilder) {
     motion::register(sim);
     walking::register(sim);
     api::game::register(sim);
+    autosave::register(sim);
     placed::register(sim);
     players::register(sim);
     api::entity::register(sim);
