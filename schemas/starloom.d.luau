@@ -31,12 +31,12 @@ declare extern type Entity with
 	position: vector
 	--- The middle of its body.
 	center: vector
-	--- Meters a second.
-	velocity: vector
-	--- The way that it faces.
-	forward: vector
 	--- The way that its top points.
 	up: vector
+	--- Meters a second. Setting it knocks nobody over, and moves the vehicle that it is aboard.
+	velocity: vector
+	--- The way that it faces. Setting it turns it at once, though a character stays upright and its orders turn it on.
+	forward: vector
 	--- Half its width, or a planet's radius.
 	radius: number
 	--- Whether it is on its feet, or has landed.
@@ -66,7 +66,9 @@ declare extern type Entity with
 	--- Its definition's `shield`, as modified.
 	max_shield: number
 	--- Queues a `damage` event, which is dealt once the running script has returned. The dead take none.
-	function damage(self, amount: number, attacker: Entity?): ()
+	function damage(self, amount: number, attacker: Entity?, options: DamageOptions?): ()
+	--- Queues its death, whatever health and shield it has or lacks. There is a `died` event, and no `damage`.
+	function kill(self, attacker: Entity?, options: DamageOptions?): ()
 	--- Goes this way until the next think, at a fraction of top speed given by the length. A vehicle with no such order slows, and in a planet's zone sinks until it lands.
 	function move(self, direction: vector): ()
 	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many meters (default 1). An entity with no tree goes on until it is there.
@@ -79,22 +81,36 @@ declare extern type Entity with
 	function board(self, vehicle: Entity): boolean
 	--- Steps out of a turret, or of a vehicle that has landed, and says whether it did.
 	function leave(self): boolean
+	--- The point that it is told to aim at, by a person or a script.
+	aim: vector?
+	--- Whether either of its triggers is held.
+	firing: boolean
 	--- Turns toward a target until the next think, leading one that moves. With nil or the dead it does nothing.
 	function aim_at(self, target: (Entity | vector)?): ()
-	--- Aims as `aim_at` does, and holds the trigger until the next think.
+	--- Aims as `aim_at` does, and holds the trigger until the next think. A weapon that charges is let go when it is full.
 	function fire_at(self, target: (Entity | vector)?): ()
+	--- Like `fire_at`, with the second trigger.
+	function fire_secondary_at(self, target: (Entity | vector)?): ()
 	--- The weapon in its hand, or on the vehicle that it is aboard.
 	weapon: string?
+	--- That weapon's `range` or `melee.reach`, as modified, or 0 if it has none.
+	weapon_range: number
 	--- Takes the weapon at this place in its definition's list, from 1, and says whether there is one.
 	function select_weapon(self, place: number): boolean
 	--- Puts any weapon in its hand, until it selects another.
 	function equip(self, weapon: string): ()
-	--- Like `fire_at`, with the second trigger.
-	function fire_secondary_at(self, target: (Entity | vector)?): ()
 	--- The weapon on its second trigger.
 	secondary: string?
 	--- Selects one of its `secondaries`, by id or by place from 1, and says whether it has that one.
 	function select_secondary(self, which: number | string): boolean
+	--- The rounds in the magazine of its `weapon`, if that has one. It holds no more than `magazine.rounds`.
+	ammo: number?
+	--- Whether its `weapon` is being reloaded.
+	reloading: boolean
+	--- Starts to reload each weapon that it holds and that is not full, and says whether there was one.
+	function reload(self): boolean
+	--- How far its `weapon` is charged, if that charges.
+	charge: number?
 	--- In a mode with `controls.targeting`, the enemy that is marked for a character on foot.
 	target: Entity?
 	--- Aims at a target, and keeps its grappling hook out until the next think.
@@ -109,14 +125,16 @@ declare extern type Entity with
 	function nearby(self, range: number, filter: Filter?): { Entity }
 	--- For a planet: the point on its ground in this direction from its center, or `height` above that.
 	function surface(self, direction: vector, height: number?): vector
-	--- Whether nothing but characters stands between its eyes and a target. `angle` is the whole width of its field of view, in degrees; by default it sees all round, however far.
+	--- Whether nothing but characters, and what is `attach`ed, stands between its eyes and a target. `angle` is the whole width of its field of view, in degrees; by default it sees all round, however far.
 	function can_see(self, target: Entity | vector, view: { range: number?, angle: number? }?): boolean
 	--- Waypoints over the ground of its planet, round scenery, props and vehicles, to the free place nearest the target. It is nil where there is no way. Off a planet, the only waypoint is the target.
 	function path_to(self, target: Entity | vector): { vector }?
 	--- A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.
 	function steer(self, direction: vector, method: ("feelers" | "field")?): vector
-	--- Multiplies what its definition says, in place of what this pack last set under `key`. Nil takes that away. Health and shield keep their fractions.
-	function modify(self, key: string, factors: Factors?): ()
+	--- Multiplies what its definition says, in place of what this pack last set under `key`, for so long or else until nil takes that away. Health and shield keep their fractions.
+	function modify(self, key: string, factors: Factors?, seconds: number?): ()
+	--- Whether `modify` takes this path for it.
+	function can_modify(self, path: string): boolean
 	--- Puts it in one of its definition's `poses`, for so long or else until it is given another. Nil ends it.
 	function pose(self, name: string?, seconds: number?): ()
 	--- The pose that it holds.
@@ -127,12 +145,16 @@ declare extern type Entity with
 	function topple(self): ()
 	--- The living entities of its `mounts`, by name.
 	function mounted(self): { [string]: Entity }
-	--- The living entity whose `mounts` it came with.
+	--- The living entity that it is attached to, or whose `mounts` it came with.
 	parent: Entity?
 	--- The characters, vehicles and loose props that touch its `trigger`, in spawn order.
 	function inside(self, filter: Filter?): { Entity }
 	--- A random place from a prop's `spawns` with room for a body of this `radius` (0.5) and `height` (1.8), or nil after 64 tries. It is from the `floor` if there is one, unless `from` says.
 	function spawn_point(self, options: { from: ("pool" | "floor")?, radius: number?, height: number? }?): vector?
+	--- Fixes it to another entity, at a `position` and a `rotation` in degrees in that one's frame. Nothing pushes it or bumps into it meanwhile. When its parent dies it is dropped, unless it `dies_with_parent`.
+	function attach(self, parent: Entity, options: { position: vector?, rotation: vector?, dies_with_parent: boolean? }?): ()
+	--- Frees it from its `parent`, where it is.
+	function detach(self): ()
 	--- Sends a fixed prop or a planet along a track, from its start. The track's origin is where it stood before it followed any. With nil it stops where it is.
 	function follow(self, track: string?): ()
 	--- A color, `#rrggbb`, that multiplies its own and its weapon's. A planet has none.
@@ -190,6 +212,8 @@ declare extern type Game with
 	function placed(self, key: string): Entity?
 	--- The living entities of the mode's `placed`, by key.
 	function all_placed(self): { [string]: Entity }
+	--- Fires one round of any weapon from anywhere, with no `fired` event. It passes through the `attacker`, who gets the credit, and whose team it is on unless `team` says. A weapon that charges is at full charge unless `charge` says.
+	function shoot(self, weapon: string, options: { position: vector, direction: vector, attacker: Entity?, team: string?, charge: number? }): ()
 	--- The people in the match. There are none when the AI has every seat.
 	function players(self): { number }
 	--- Hands a character or vehicle to a player, and halts its tree. What they played before goes back to its own. With nil they watch.
@@ -267,8 +291,11 @@ export type Filter = { kind: string?, team: string?, enemy_of: string?, tag: str
 --- Where a ray ended. A planet's ground and scenery count as that planet.
 export type Hit = { entity: Entity, position: vector, normal: vector, distance: number }
 
---- Multipliers, each 1 unless given. A pilot's `damage` and `fire_rate` apply to its vehicle too.
-export type Factors = { health: number?, shield: number?, speed: number?, damage: number?, fire_rate: number? }
+--- Multipliers, by path. Anything takes `health`, `shield`, `speed`, `damage`, `fire_rate`, and the numbers of a weapon, as in `["weapon.range"]`. Any other path is of a number in its own definition, such as `jump`. What a pilot has for weapons applies to its vehicle too.
+export type Factors = { [string]: number? }
+
+--- What the `damage` and `died` events say of the cause. A `weapon` brings its own tags.
+export type DamageOptions = { tags: { string }?, weapon: string? }
 
 --- A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of others, a `grid` of rows of them, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name. `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`; `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size; an `image` is 32 points high before that. `width` is a least width in points, at which text wraps; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. A button can be `disabled` or `selected`. A `radar` maps the things of these `kinds` within that many metres. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a look in miniature. While an outermost widget is `modal`, the pointer is free and the player's hands are off the controls.
 export type Widget = { text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, modal: boolean?, anchor: string?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget?, disabled: boolean?, selected: boolean? }
@@ -324,14 +351,23 @@ export type BoardedEvent = { entity: Entity, vehicle: Entity }
 --- A character is out of its vehicle.
 export type LeftEvent = { entity: Entity, vehicle: Entity }
 
---- A weapon has fired a round.
-export type FiredEvent = { entity: Entity, weapon: string }
+--- A weapon fires a round or is swung. If `before` cancels, no ammunition is spent, but the cooldown still starts.
+export type FiredEvent = { entity: Entity, weapon: string, position: vector, direction: vector, charge: number?, cancel: boolean? }
 
---- Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's.
-export type DamageEvent = { entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?, cancel: boolean? }
+--- A weapon's magazine is full again.
+export type ReloadedEvent = { entity: Entity, weapon: string }
+
+--- It has selected or been given another weapon, on its first trigger or its second.
+export type EquippedEvent = { entity: Entity, weapon: string, previous: string?, secondary: boolean }
+
+--- A shot or a swing has ended on `entity`, hurt or not, before any `damage`. Ground and scenery count as their planet. A shot with a `blast` that bursts by its fuse, its range or its release has no `entity`.
+export type HitEvent = { weapon: string, attacker: Entity?, team: string?, entity: Entity?, position: vector, normal: vector, charge: number? }
+
+--- Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's. `tags` are those given to `entity:damage`, and the weapon's own.
+export type DamageEvent = { entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?, tags: { string }, cancel: boolean? }
 
 --- Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's.
-export type DiedEvent = { entity: Entity, killer: Entity?, team: string?, weapon: string?, cancel: boolean? }
+export type DiedEvent = { entity: Entity, killer: Entity?, team: string?, weapon: string?, tags: { string }, cancel: boolean? }
 
 --- A character, vehicle or loose prop has come into the `trigger` of a prop or vehicle.
 export type EnteredEvent = { entity: Entity, trigger: Entity }
@@ -341,6 +377,7 @@ export type ExitedEvent = { entity: Entity, trigger: Entity }
 
 --- Handlers, by event. A pack's own events are named `pack:name`.
 export type BeforeHandlers = {
+	fired: ((game: Game, event: FiredEvent) -> ())?,
 	damage: ((game: Game, event: DamageEvent) -> ())?,
 	died: ((game: Game, event: DiedEvent) -> ())?,
 	[string]: any,
@@ -357,6 +394,9 @@ export type OnHandlers = {
 	boarded: ((game: Game, event: BoardedEvent) -> ())?,
 	left: ((game: Game, event: LeftEvent) -> ())?,
 	fired: ((game: Game, event: FiredEvent) -> ())?,
+	reloaded: ((game: Game, event: ReloadedEvent) -> ())?,
+	equipped: ((game: Game, event: EquippedEvent) -> ())?,
+	hit: ((game: Game, event: HitEvent) -> ())?,
 	damage: ((game: Game, event: DamageEvent) -> ())?,
 	died: ((game: Game, event: DiedEvent) -> ())?,
 	entered: ((game: Game, event: EnteredEvent) -> ())?,

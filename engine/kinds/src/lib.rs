@@ -42,8 +42,8 @@ pub use sound::{Channel, Sound};
 pub use steering::{Feeler, Steering, SteeringMethod};
 pub use track::{Rails, Track, TrackPoint};
 pub use values::{Color, EntityId, FreeTable, Id, ImageFile, ModelFile, Ref, ScriptFile, SoundFile};
-pub use vehicle::{Crash, Engine, Handling, PilotSeat, Vehicle};
-pub use weapon::{Burst, Guidance, Projectile, Target, Weapon};
+pub use vehicle::{Crash, Engine, Handling, Hardpoint, PilotSeat, Vehicle};
+pub use weapon::{Burst, Charge, Guidance, Magazine, Melee, Projectile, Target, Weapon};
 
 /// Every kind that the engine declares, in the order of the manual.
 pub fn schemas() -> Vec<KindSchema> {

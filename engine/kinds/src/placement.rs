@@ -1,6 +1,6 @@
 //! Things that a mode sets out before its script starts.
 
-use crate::{Character, Id, Kind, Planet, Prop, Ref, Vehicle};
+use crate::{Behavior, Character, FreeTable, Id, Kind, Planet, Prop, Ref, Vehicle};
 
 table! {
     /// One thing at its place. Exactly one of `prop`, `character`, `vehicle` and `planet` says what it is.
@@ -23,6 +23,12 @@ table! {
         scale: [f32; 3] = [1.0; 3],
         /// Its side.
         team: Option<String> = None,
+        /// Overrides for its definition's `stats`.
+        stats: FreeTable = FreeTable::default(),
+        /// The tree that plays this character or vehicle, in place of its definition's.
+        behavior: Option<Ref<Behavior>> = None,
+        /// Overrides for its tree's `params`, over its definition's `behavior_params`.
+        params: FreeTable = FreeTable::default(),
         /// Its old keys, which go on working in saves, scripts and patches.
         formerly: Vec<String> = Vec::new(),
     }

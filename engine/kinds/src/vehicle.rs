@@ -49,6 +49,8 @@ kind! {
         weapons: Vec<Ref<Weapon>> = Vec::new(),
         /// Where shots start.
         muzzle: [f32; 3] = [0.0, 0.0, 2.5],
+        /// More guns, by name. They fire along with the selected weapon, each with its own cooldown and magazine.
+        hardpoints: BTreeMap<String, Hardpoint> = BTreeMap::new(),
         /// The tree that flies it while nobody is aboard.
         behavior: Option<Ref<Behavior>> = None,
         /// Overrides for that behaviour's `params`.
@@ -82,6 +84,22 @@ kind! {
         engine_sound: Option<Ref<Sound>> = None,
         /// Shown where it is destroyed.
         death_effect: Option<Ref<Effect>> = None,
+    }
+}
+
+table! {
+    /// A gun in its own place on a vehicle.
+    Hardpoint {
+        /// The gun. Without one the place is empty.
+        weapon: Option<Ref<Weapon>> = None,
+        /// Where its shots start.
+        #[schemars(inner(range(min = -10000, max = 10000)))]
+        position: [f32; 3] = [0.0; 3],
+        /// How far it turns from the vehicle's nose toward the aim. At 180 it fires any way.
+        #[schemars(range(min = 0, max = 180))]
+        swivel: f32 = 20.0,
+        /// Whether the second trigger fires it.
+        secondary: bool = false,
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{Color, Effect, ImageFile, ModelFile, Parts, Ref, ScriptFile, Sound};
 
 kind! {
-    /// A gun, in a character's hand or on a vehicle.
+    /// A gun or a blade, in a character's hand or on a vehicle.
     Weapon as "weapon" {
         /// The damage of one shot.
         #[schemars(range(min = 0))]
@@ -24,6 +24,12 @@ kind! {
         pellets: u32 = 1,
         /// Rounds for each pull of the trigger.
         burst: Burst = Burst::default(),
+        /// The rounds that it fires between reloads.
+        magazine: Magazine = Magazine::default(),
+        /// Makes it charge while the trigger is held, and fire on release.
+        charge: Charge = Charge::default(),
+        /// Makes each round a swing, with no shot.
+        melee: Melee = Melee::default(),
         /// The push on the shooter for each round, in newton seconds.
         recoil: f32 = 0.0,
         /// The push on what is hit, in newton seconds.
@@ -63,6 +69,57 @@ table! {
         /// Seconds between them.
         #[schemars(range(min = 0))]
         interval: f32 = 0.08,
+    }
+}
+
+table! {
+    /// Ammunition. An empty magazine is reloaded by itself, and each weapon keeps its own while another is in hand.
+    Magazine {
+        /// How many it holds. 0 is no magazine, and so no reloading.
+        rounds: u32 = 0,
+        /// Seconds that a reload takes.
+        #[schemars(range(min = 0, max = 3600))]
+        reload: f32 = 1.5,
+        /// Played as a reload starts.
+        sound: Option<Ref<Sound>> = None,
+    }
+}
+
+table! {
+    /// A charge, from 0 to 1. A person may hold a full one, and anything else lets go as soon as it is full.
+    Charge {
+        /// How long a full charge takes. 0 is no charging.
+        #[schemars(range(min = 0, max = 3600))]
+        seconds: f32 = 0.0,
+        /// The least charge that fires. Letting go sooner fires nothing.
+        #[schemars(range(min = 0, max = 1))]
+        minimum: f32 = 0.0,
+        /// Multiplies `damage` at full charge. The factor grows evenly from 1.
+        #[schemars(range(min = 0, max = 1000000))]
+        damage: f32 = 1.0,
+        /// Likewise for `projectile.speed`.
+        #[schemars(range(min = 0.001, max = 1000))]
+        speed: f32 = 1.0,
+    }
+}
+
+table! {
+    /// A swing, which at once hits everything in a cone round the aim that is not behind cover. It takes the place of
+    /// `range`, `spread`, `pellets`, `blast` and the projectile's flight.
+    Melee {
+        /// How far it reaches from the middle of a character, or from a vehicle's muzzle. 0 is no swing.
+        #[schemars(range(min = 0, max = 1000))]
+        reach: f32 = 0.0,
+        /// The whole width of the cone.
+        #[schemars(range(min = 0, max = 360))]
+        angle: f32 = 90.0,
+    }
+}
+
+impl Weapon {
+    /// Whether it is swung, and fires no shot.
+    pub fn is_melee(&self) -> bool {
+        self.melee.reach > 0.0
     }
 }
 

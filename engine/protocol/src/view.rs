@@ -122,6 +122,14 @@ pub struct EntityView {
     pub weapon: Option<Id>,
     /// How far that weapon is from being ready, from 1 down to 0.
     pub cooling: f32,
+    /// The rounds in that weapon's magazine, now and at most, if it has one.
+    pub ammo: Option<[u32; 2]>,
+    /// While that weapon is being reloaded, how much of that is done, from 0 to 1.
+    pub reloading: Option<f32>,
+    /// How far a weapon of its is charged, from 0 to 1.
+    pub charge: f32,
+    /// While it swings a melee weapon, how much of the swing is done, from 0 to 1.
+    pub swing: Option<f32>,
     /// The `weapon` on its second trigger.
     pub secondary: Option<Id>,
     /// How far that one is from being ready.
@@ -163,6 +171,10 @@ impl EntityView {
             shield: [0.0; 2],
             weapon: None,
             cooling: 0.0,
+            ammo: None,
+            reloading: None,
+            charge: 0.0,
+            swing: None,
             secondary: None,
             secondary_cooling: 0.0,
             hook: None,

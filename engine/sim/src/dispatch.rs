@@ -35,6 +35,8 @@ impl Sim {
             }
             Event::Deferred(work) => work(&mut self.world_mut()),
             Event::Damage(damage) => self.handle_damage(damage, cause),
+            Event::Kill(damage) if self.world().living(damage.entity).is_some() => self.handle_death(damage, cause),
+            Event::Kill(_) => {}
             Event::Warning(diagnostic) => self.scripts.report(*diagnostic),
             Event::Emitted { name, data, pack, bytes } => {
                 self.world_mut().resource_mut::<HeldMemory>().release(pack, bytes);
@@ -58,9 +60,11 @@ impl Sim {
         registry().on_damage.iter().for_each(|hook| hook(&self.world(), &mut damage));
         let mut heard = None;
         if self.scripts.listens("damage") {
-            let Some(event) =
-                self.scripts.before("damage", damage.describe("attacker").with("amount", damage.amount), cause)
-            else {
+            let Some(event) = self.scripts.before(
+                "damage",
+                damage.describe("attacker", &self.catalog()).with("amount", damage.amount),
+                cause,
+            ) else {
                 return;
             };
             damage.amount = event
@@ -70,7 +74,7 @@ impl Sim {
                 .map_or(0.0, |amount| (amount as f32).min(f32::MAX));
             heard = Some(event);
         }
-        let is_fatal = health::deal(&mut self.world_mut(), damage);
+        let is_fatal = health::deal(&mut self.world_mut(), &damage);
         if let Some(weapon) = damage.weapon {
             *self.totals.damage.entry(weapon).or_default() += f64::from(damage.amount);
         }
@@ -84,8 +88,8 @@ impl Sim {
     }
 
     fn handle_death(&mut self, damage: Damage, cause: Option<Id>) {
-        let is_spared =
-            self.scripts.listens("died") && self.scripts.before("died", damage.describe("killer"), cause).is_none();
+        let is_spared = self.scripts.listens("died")
+            && self.scripts.before("died", damage.describe("killer", &self.catalog()), cause).is_none();
         let mut world = self.host.borrow_mut();
         if is_spared {
             if let Some(health) = world.component_mut::<Health>(damage.entity).filter(|health| health.health == 0.0) {
@@ -98,7 +102,7 @@ impl Sim {
         {
             *self.totals.kills.entry(team).or_default() += 1;
         }
-        health::kill(&mut world, damage);
+        health::kill(&mut world, &damage);
     }
 
     /// Leaves with the scripts what stays readable of the departed, and forgets the rest.

@@ -43,6 +43,7 @@ pub use starloom_script::{
 };
 pub use sync_test::{Divergence, SyncTest};
 pub use totals::MatchTotals;
+pub use world::modifiers::ModifierView;
 pub use world::placed::Placing;
 
 /// Nothing may be put further from the origin than this, in meters.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use starloom_kinds::{Kind, Mode, Placement, Planet, Prop};
+use starloom_kinds::{Kind, Mode, Placement, Planet, Prop, Vehicle};
 use starloom_pack::{Code, Diagnostic};
 
 use super::faults::{Fault, Faults};
@@ -12,6 +12,7 @@ use crate::Catalog;
 const MAX_PLACED: usize = 20_000;
 /// Each planet lays out its scenery and stirs every other thing.
 const MAX_PLANETS: usize = 500;
+const MAX_HARDPOINTS: usize = 64;
 const LONGEST_TEAM: usize = 100;
 
 pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
@@ -26,6 +27,10 @@ pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
         });
         let found = excess.map(|error| (vec![table], error)).into_iter().chain(of_entries);
         faults.blame(kind, id, found.chain(taken_keys(table, entries)).collect());
+    }
+    for (id, _) in catalog.all::<Vehicle>().filter(|(_, vehicle)| vehicle.hardpoints.len() > MAX_HARDPOINTS) {
+        let error = Diagnostic::error(Code::BadValue, format!("a vehicle may have {MAX_HARDPOINTS} hardpoints"));
+        faults.blame(Vehicle::NAME, id, vec![(vec!["hardpoints"], error)]);
     }
 }
 
@@ -89,6 +94,10 @@ fn fault(table: &str, key: &str, placement: &Placement) -> Option<(Option<&'stat
             idle("scale", "only a prop can be scaled")
         }
         (Some(Planet::NAME), _) if placement.rotation.is_some() => idle("rotation", "a planet is never turned"),
+        (Some(Prop::NAME | Planet::NAME), _) if placement.behavior.is_some() || !placement.params.0.is_empty() => idle(
+            if placement.behavior.is_some() { "behavior" } else { "params" },
+            "only a character or a vehicle runs a tree",
+        ),
         _ => None,
     }
 }

@@ -18,6 +18,13 @@ fn an_entry_names_one_definition() {
 fn a_field_that_would_do_nothing_gets_a_warning() {
     check_entry("planet = 'p', scale = [1, 2, 3]", &["placed-field a:4 only a prop"]);
     check_entry("planet = 'p', rotation = [1, 2, 3]", &["placed-field a:4 never turned"]);
+    check_entry("prop = 'p', params.x = 1, stats.y = 2", &["placed-field a:4 runs a tree"]);
+}
+
+#[test]
+fn a_vehicle_has_only_so_many_hardpoints() {
+    let guns = (0..65).map(|n| format!("g{n}.swivel = 1")).collect::<Vec<_>>().join(", ");
+    check_problems(&load(&format!("== a\n[vehicle.v]\nhardpoints = {{ {guns} }}")), &["bad-value a:2 64 hardpoints"]);
 }
 
 #[test]

@@ -78,9 +78,39 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
         api.entity_field(name, "vector", doc, move |world: &ScriptHost, id| body(world, id).map(pick));
     };
     read("center", "The middle of its body.", Body::center);
-    read("velocity", "Meters a second.", |body| body.velocity);
-    read("forward", "The way that it faces.", Body::forward);
     read("up", "The way that its top points.", Body::up);
+    api.entity_property(
+        "velocity",
+        "vector",
+        "Meters a second. Setting it knocks nobody over, and moves the vehicle that it is aboard.",
+        |world: &ScriptHost, id| Ok(body(world, id)?.velocity),
+        |world: &mut ScriptHost, _: &Call, id, velocity: Vec3| {
+            let id = world.carrier(id);
+            let body = world.component_mut::<Body>(id).ok_or_else(|| gone(id))?;
+            if body.is_fixed() {
+                return Err("it is fixed; `teleport` it, or have it `follow` a track".to_owned());
+            }
+            body.set_velocity(velocity);
+            world.wake(id);
+            Ok(())
+        },
+    );
+    api.entity_property(
+        "forward",
+        "vector",
+        "The way that it faces. Setting it turns it at once, though a character stays upright and its orders turn it on.",
+        |world: &ScriptHost, id| Ok(body(world, id)?.forward()),
+        |world: &mut ScriptHost, call: &Call, id, forward: Vec3| {
+            call.bill(MOVE_COST);
+            let id = world.carrier(id);
+            living::<Body>(world, id)?;
+            if world.has::<GravitySource>(id) {
+                return Err("a planet is never turned".to_owned());
+            }
+            lifecycle::face(world, id, forward.try_normalize().ok_or("it cannot be zero")?);
+            Ok(())
+        },
+    );
     api.entity_field("radius", "number", "Half its width, or a planet's radius.", |world: &ScriptHost, id| match world
         .definition(id)
     {
@@ -119,7 +149,7 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
 }
 
 /// Moving or removing a planet makes everything look at its footing again.
-fn charge_for_move(world: &ScriptHost, call: &Call, id: EntityId) -> Reply<()> {
+pub fn charge_for_move(world: &ScriptHost, call: &Call, id: EntityId) -> Reply<()> {
     call.bill(MOVE_COST);
     let is_planet = world.has::<GravitySource>(id);
     call.charge(if is_planet { PLANET_COST + world.resource::<EntityIndex>().living.len() as u64 } else { 50 })

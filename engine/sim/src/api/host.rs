@@ -8,10 +8,11 @@ use starloom_script::{Data, Host};
 
 use super::transaction;
 use crate::Orders;
+use crate::world::placed_overrides::PlacedBy;
 use crate::world::stats::Stats;
 use crate::world::{
-    BehaviorOverride, Controls, Definition, EntityIndex, Event, Events, HeldMemory, Identity, Lookup, Match, Players,
-    behavior_of, stats,
+    BehaviorOverride, Controls, EntityIndex, Event, Events, HeldMemory, Identity, Lookup, Match, Players, behavior_of,
+    stats,
 };
 
 /// A match's world, as the host of its scripts.
@@ -47,6 +48,9 @@ impl Host for ScriptHost {
     fn behavior(&self, entity: EntityId) -> Option<(Id, Data)> {
         let behavior = behavior_of(self, entity)?;
         let mut params = Data::from(self.definition(entity)?.behavior()?.1);
+        if let Some(entry) = self.component::<PlacedBy>(entity).and_then(|placed| placed.entry(self)) {
+            params.merge(&Data::from(&entry.params));
+        }
         if let Some(BehaviorOverride { params: Some(chosen), .. }) = self.component(entity) {
             params.merge(chosen);
         }
@@ -60,13 +64,12 @@ impl Host for ScriptHost {
 
     fn stat(&self, entity: EntityId, name: &str) -> Data {
         let written = self.last_known::<Stats>(entity).and_then(|stats| stats.0.get(name).cloned());
-        written.unwrap_or_else(|| {
-            self.definition(entity).and_then(Definition::stats).and_then(|stats| stats.0.get(name)).into()
-        })
+        written.unwrap_or_else(|| stats::defined(self, entity).find_map(|stats| stats.0.get(name)).into())
     }
 
     fn stats(&self, entity: EntityId) -> Data {
-        let mut all = self.definition(entity).and_then(Definition::stats).map_or_else(Data::table, Data::from);
+        let defined = stats::defined(self, entity).collect::<Vec<_>>().into_iter().rev().flat_map(|stats| &stats.0);
+        let mut all: Data = defined.map(|(name, value)| (name.as_str(), value)).collect();
         let written = self.last_known::<Stats>(entity);
         written.into_iter().flat_map(|stats| &stats.0).for_each(|(name, value)| all.set(name.as_str(), value.clone()));
         all

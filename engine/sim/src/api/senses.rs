@@ -109,8 +109,8 @@ fn declare_sight(api: &mut Api<ScriptHost>) {
     api.entity_method(
         "can_see",
         "(target: Entity | vector, view: { range: number?, angle: number? }?): boolean",
-        "Whether nothing but characters stands between its eyes and a target. `angle` is the whole width of its \
-         field of view, in degrees; by default it sees all round, however far.",
+        "Whether nothing but characters, and what is `attach`ed, stands between its eyes and a target. `angle` is the \
+         whole width of its field of view, in degrees; by default it sees all round, however far.",
         can_see,
     );
     api.type_alias(
@@ -207,7 +207,10 @@ fn can_see(world: &mut ScriptHost, call: &Call, asker: EntityId, (target, view):
         && range.is_none_or(|range| ray.length <= range);
     if is_seen {
         call.charge(RAY_COST)?;
-        let blocks = |other: &CollisionObject| other.id != id && other.layer != Layer::Character;
+        let is_carried = |other: &CollisionObject| {
+            other.is_ghost && world.component(other.id).is_some_and(|it: &Body| it.is_carried)
+        };
+        let blocks = |other: &CollisionObject| other.id != id && other.layer != Layer::Character && !is_carried(other);
         let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, blocks, |_| true);
         call.bill(cost);
         is_seen = hit.is_none_or(|hit| Some(hit.entity) == seen || hit.distance > ray.length - 0.1);

@@ -30,7 +30,11 @@ pub fn end(world: &mut World, is_kept: bool) {
     let is_undone = |event: &Event| {
         matches!(
             event,
-            Event::Notice { name: "spawned", .. } | Event::Emitted { .. } | Event::Damage(_) | Event::Counted { .. }
+            Event::Notice { name: "spawned", .. }
+                | Event::Emitted { .. }
+                | Event::Damage(_)
+                | Event::Kill(_)
+                | Event::Counted { .. }
         )
     };
     for event in world.resource_mut::<Events>().withdraw(events, is_undone) {

@@ -5,7 +5,8 @@ use starloom_script::{Blackboard, Change, Costs, Decision, NodeState, WhyNot};
 
 use super::Input;
 use crate::sense_log::SenseLog;
-use crate::{Senses, Sim};
+use crate::world::modifiers;
+use crate::{ModifierView, Senses, Sim};
 
 /// A decision to stop at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +72,11 @@ impl Sim {
     /// An entity's `params`, and each pack's `memory` of it.
     pub fn blackboard(&self, entity: EntityId) -> Blackboard {
         self.scripts.blackboard(entity)
+    }
+
+    /// An entity's modifiers, by pack and key.
+    pub fn modifiers(&self, entity: EntityId) -> Vec<ModifierView> {
+        modifiers::views(&self.world(), entity)
     }
 
     /// Starts to measure what scripts cost, afresh, or stops.

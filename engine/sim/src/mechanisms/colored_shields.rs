@@ -1,8 +1,6 @@
 //! Shields that shrug off part of the damage of every weapon but those that they are weak to.
 
 use bevy::ecs::prelude::*;
-use starloom_kinds::Kind;
-use starloom_kinds::Weapon;
 
 use crate::registry::SimBuilder;
 use crate::world::{Content, Damage, Definition, Health, Lookup};
@@ -13,14 +11,14 @@ fn register(sim: &mut SimBuilder) {
     sim.on_damage(|world, damage| damage.amount = after_resistance(world, damage));
 }
 
-/// What is left of a weapon's damage once a shield that is not weak to it has shrugged off its share.
+/// What is left of damage with a weapon or tags once a shield that is not weak to it has shrugged off its share.
 fn after_resistance(world: &World, damage: &Damage) -> f32 {
     let resisted = || {
         let Definition::Character(character) = world.definition(damage.entity)? else { return None };
         let weakness = character.shell.weak_to.as_ref()?;
-        let weapon = world.resource::<Content>().catalog.get::<Weapon>(damage.weapon?)?;
+        let is_weak = damage.all_tags(&world.resource::<Content>().catalog).any(|tag| tag == weakness);
         let shield = world.component::<Health>(damage.entity)?.shield;
-        if shield <= 0.0 || weapon.tags().contains(weakness) {
+        if shield <= 0.0 || is_weak || (damage.weapon.is_none() && damage.tags.is_empty()) {
             return None;
         }
         let felt = 1.0 - character.shell.resistance;

@@ -1,4 +1,4 @@
-//! Modifiers, poses and forces; and that a save holds every mechanism.
+//! Poses and forces; and that a save holds every mechanism.
 
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
@@ -6,27 +6,6 @@ use rand_pcg::Pcg32;
 use super::saves::any_command;
 use super::*;
 use crate::{Command, Orders, SyncTest};
-
-#[test]
-fn modifiers_multiply_and_can_be_taken_away() {
-    let mut sim =
-        room("weapons = ['w']\n[weapon.w]\ncooldown = 1", "game:spawn('character', 'c', { position = v(0, 0, 9) })");
-    ask(&mut sim, "e(2):damage(50)").unwrap();
-    ask(
-        &mut sim,
-        "e(2):modify('a', { health = 2, damage = 1.5 }), e(2):modify('b', { health = 3, fire_rate = 4, speed = 0.5 })",
-    )
-    .unwrap();
-    assert_eq!(entity(&sim, 2).health, [300.0, 600.0]);
-    let orders = Orders { movement: Vec3::Z, aim: Some(Vec3::new(0.0, 1.0, 9.0)), fire: true, ..Orders::default() };
-    sim.submit(PLAYER, Command::Orders(orders));
-    run(&mut sim, 0.95);
-    assert_eq!(entity(&sim, 3).health[0], 40.0);
-    assert_near(entity(&sim, 2).velocity, [0.0, 0.0, 3.0], 0.05);
-    ask(&mut sim, "e(2):modify('b', nil)").unwrap();
-    assert_eq!(entity(&sim, 2).health, [100.0, 200.0]);
-    assert!(ask(&mut sim, "e(2):modify('b', { speed = -1 })").unwrap_err().contains("`speed` multiplies"));
-}
 
 #[test]
 fn a_pose_lasts_as_long_as_it_is_told_to() {
@@ -60,6 +39,8 @@ pub fn everything() -> Arc<Catalog> {
         felt = 0.3
         [weapon.missile]
         knockback = 900
+        magazine.rounds = 2
+        charge = { seconds = 0.2, damage = 2 }
         projectile = { speed = 9, homing = 200, guidance.thrust = 30 }
         [weapon.well]
         blast = 8
@@ -83,6 +64,7 @@ pub fn everything() -> Arc<Catalog> {
         least_speed = 4
         speed = 6
         behavior = 'b'
+        hardpoints.left = { weapon = 'missile', position = [1, 0, 0] }
         crash = { damage = 1, speed = 0 }
         mounts.gun = { vehicle = 'turret', position = [0, 2, 0] }
         [prop.crate]
@@ -91,7 +73,7 @@ pub fn everything() -> Arc<Catalog> {
         track = 't'
         collider.size = [5, 1, 5]
         spawns.floor = [[[-2, 1, -2], [2, 1, -2], [0, 1, 2]]]
-        mounts.gun = { vehicle = 'turret', position = [0, 4, 0] }
+        mounts.gun = { vehicle = 'turret', position = [0, 4, 0], stats.rank = 1 }
         [planet.moon]
         radius = 4";
     let mode = at_start(
@@ -104,7 +86,8 @@ pub fn everything() -> Arc<Catalog> {
             if not place then return end
             local fighter = game:spawn('character', 'c', { team = if game.tick % 80 == 1 then 'a' else 'b', position = place })
             game:spawn('prop', 'crate', { position = place + v(0, 3, 0) })
-            fighter:modify('level', { health = 2, damage = 0.5 })
+            fighter:modify('level', { health = 2, damage = 0.5, jump = 2, ['weapon.range'] = 2 }, 3)
+            game:spawn('prop', 'crate'):attach(fighter, { position = v(0, 2, 0) })
             fighter:pose('p', 1)
             if not game:controlled(1) then game:control(1, fighter) end
         end,

@@ -3,6 +3,7 @@
 mod absent_packs;
 mod attachments;
 mod budgets;
+mod carrying;
 mod combat;
 mod damaged;
 mod decisions;
@@ -11,6 +12,7 @@ mod history;
 mod inspection;
 mod maps;
 mod mechanisms;
+mod modifiers;
 mod movement;
 mod placed;
 mod registry;
@@ -23,6 +25,7 @@ mod starts;
 mod tracks;
 mod vehicles;
 mod visuals;
+mod weapons;
 
 use std::sync::Arc;
 
@@ -30,7 +33,7 @@ use glam::Vec3;
 use starloom_kinds::EntityId;
 use starloom_loader::{Catalog, load_fixture};
 
-use crate::{EntityView, PlayerId, Report, Setup, Sim};
+use crate::{EntityView, PlayerId, Report, Setup, Sim, SyncTest};
 
 pub const PLAYER: PlayerId = PlayerId(1);
 
@@ -75,6 +78,19 @@ pub fn run(sim: &mut Sim, seconds: f32) -> Vec<String> {
     sim.take_reports().into_iter().map(line).collect()
 }
 
+/// Like [`run`], beside a copy that is saved, loaded and reloaded, and that must go alike.
+#[track_caller]
+pub fn verify(sim: &mut Sim, seconds: f32) -> Vec<String> {
+    let (mut lines, mut sync_test) = (run(sim, 0.0), SyncTest::of(sim).unwrap());
+    for _ in 0..crate::world::ticks(seconds) {
+        sim.step();
+        let reports = sim.reports.clone();
+        assert_eq!(sync_test.follow(sim, &reports).unwrap(), None);
+        lines.extend(run(sim, 0.0));
+    }
+    lines
+}
+
 /// A level floor under ordinary gravity, as `t:floor`, for a script to spawn with its top at y = 0.
 pub const ROOM: &str = "
     [prop.floor]
@@ -115,4 +131,9 @@ pub fn room(character: &str, more: &str) -> Sim {
     let mut sim = start(catalog(&format!("[character.c]\n{character}\n{ROOM}"), &at_start(&spawn), ""));
     run(&mut sim, 0.1);
     sim
+}
+
+/// Like [`ask`], for statements, in which `v` makes a vector.
+pub fn tell(sim: &mut Sim, code: &str) -> Result<String, String> {
+    ask(sim, &format!("(function(v) {code} end)(vector.create)"))
 }

@@ -99,3 +99,29 @@ fn a_sync_test_keeps_in_step() {
     }
     assert!((placed(&sim, "c").unwrap().position.y - 42.0).abs() < 0.1);
 }
+
+#[test]
+fn an_entry_gives_its_entity_stats_a_tree_and_params_and_they_follow_edits() {
+    let with = |guard: &str| {
+        let content = format!(
+            "[character.c]\nstats = {{ gold = 1, rank = 2 }}\nbehavior_params = {{ route = 'a', pace = 3 }}
+             [prop.post]\nmounts.guard = {{ character = 'c', {guard} }}
+             [mode.m.placed]\nguard = {{ character = 'c', position = [9, 0, 0], {guard} }}\npost.prop = 'post'"
+        );
+        catalog(&content, "", &always("agent.stats.seen = agent.params.route .. agent.params.pace"))
+    };
+    let mut sim = start(with("stats.gold = 5"));
+    for (guard, expected) in [
+        ("stats.gold = 5", "5 2 nil nil"),
+        ("stats.gold = 6, behavior = 'b', params.route = 'b'", "6 2 t:b b3"),
+        ("behavior = 'b', params.pace = 4", "1 2 t:b a4"),
+        ("team = 'x'", "1 2 nil a4"),
+    ] {
+        sim.reload(with(guard));
+        verify(&mut sim, 0.5);
+        for who in ["e(1)", "e(3)"] {
+            let line = format!("`{{{who}.stats.gold}} {{{who}.stats.rank}} {{{who}.behavior}} {{{who}.stats.seen}}`");
+            assert_eq!(ask(&mut sim, &line).unwrap().trim_matches('"'), expected, "{guard}");
+        }
+    }
+}

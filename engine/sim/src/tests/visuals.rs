@@ -32,11 +32,6 @@ fn scene() -> Sim {
     Sim::new(loaded.catalog, Setup { players: 2, ..Setup::new("t:m".into(), 1) }).unwrap()
 }
 
-/// Runs statements in which `e(N)` is the entity with that id, and `v` makes a vector.
-fn tell(sim: &mut Sim, code: &str) -> Result<String, String> {
-    ask(sim, &format!("(function(v) {code} end)(vector.create)"))
-}
-
 fn reloaded(sim: &mut Sim) -> Sim {
     Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap()
 }

@@ -10,21 +10,22 @@ use smallvec::SmallVec;
 use starloom_kinds::{EntityId, Mounts};
 use starloom_script::{Call, Data};
 
-use super::placed::{Placements, Placing};
-use super::{Body, CurrentDefinition, Frame, Identity, Lookup, lifecycle, placed};
+use super::carrying::{self, Carried};
+use super::placed::{PlacedEntry, Placements, Placing};
+use super::{Body, CurrentDefinition, EntityIndex, Frame, Identity, Lookup, lifecycle, placed};
 use crate::api::{ScriptHost, living};
 use crate::registry::SimBuilder;
 
-/// Far deeper than any definition mounts one entity on another.
-const MAX_DEPTH: u32 = 64;
+/// Far deeper than definitions and scripts can attach one entity to another.
+const MAX_DEPTH: usize = 64;
 
 /// The entities of a definition's `mounts`, by key.
 #[derive(Component, Default, Serialize, Deserialize)]
 pub struct Attachments(pub Placements);
 
-/// The entity whose `mounts` this one came with.
+/// The entity whose `mounts` this one came with, or to which a script has attached it.
 #[derive(Component, Serialize, Deserialize)]
-pub struct AttachedTo(EntityId);
+pub struct AttachedTo(pub EntityId);
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Attachments>("attachments");
@@ -46,7 +47,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.api.entity_field(
         "parent",
         "Entity?",
-        "The living entity whose `mounts` it came with.",
+        "The living entity that it is attached to, or whose `mounts` it came with.",
         |world: &ScriptHost, id| {
             let parent = world.last_known(id).map(|&AttachedTo(parent)| parent);
             Ok(parent.filter(|&parent| world.component::<Identity>(parent).is_some()))
@@ -69,7 +70,26 @@ fn check_tree(world: &mut World) -> Result<(), String> {
             }
         }
     }
-    Ok(())
+    let mut attached = world.query_filtered::<&Identity, (With<AttachedTo>, Allow<Disabled>)>();
+    match attached.iter(world).map(|child| child.id).filter(|&id| lineage(world, id).nth(MAX_DEPTH).is_some()).min() {
+        Some(id) => Err(format!("entity {id} hangs from a chain with no end")),
+        None => Ok(()),
+    }
+}
+
+/// An entity, what it is attached to, and so on up.
+pub fn lineage(world: &World, id: EntityId) -> impl Iterator<Item = EntityId> {
+    std::iter::successors(Some(id), |&id| world.last_known(id).map(|&AttachedTo(parent)| parent))
+}
+
+/// The entries of an entity's `mounts`, without those whose entities are gone or have been taken off by a script.
+pub fn mounts_of(world: &World, id: EntityId) -> impl Iterator<Item = &PlacedEntry> {
+    let mounts = world.last_known(id).into_iter().flat_map(|Attachments(mounts)| mounts.values());
+    mounts.filter(move |mount| is_mounted_on(world, mount.entity, id))
+}
+
+fn is_mounted_on(world: &World, child: EntityId, parent: EntityId) -> bool {
+    world.last_known(child).is_some_and(|&AttachedTo(it)| it == parent) && world.last_known::<Carried>(child).is_none()
 }
 
 /// Spawns, changes and removes whatever an entity's `mounts` say differently from the last time.
@@ -91,10 +111,15 @@ pub fn follow_definition(world: &mut World, id: EntityId) {
         let Frame { position, rotation } = frame_on(&body, placing);
         Placing { position, rotation: Some(rotation), team: placing.team.or(identity.team), ..*placing }
     };
-    placed::reconcile(world, &mut mounts, wanted, identity.spawner, in_world);
+    let last_id = world.resource::<EntityIndex>().last_id;
+    placed::reconcile(world, &mut mounts, wanted, Some(identity), in_world);
     for child in mounts.values().map(|child| child.entity) {
-        world.set_component(child, Some(AttachedTo(id)));
-        make_ghost(world, child, !body.is_fixed() || body.is_ghost);
+        if child.0 > last_id {
+            world.set_component(child, Some(AttachedTo(id)));
+        }
+        if is_mounted_on(world, child, id) {
+            make_ghost(world, child, !body.is_fixed() || body.is_ghost);
+        }
     }
     world.set_component(id, if mounts.is_empty() { None } else { Some(Attachments(mounts)) });
 }
@@ -115,9 +140,8 @@ fn frame_on(parent: &Body, placing: &Placing) -> Frame {
 
 /// The living entities that are fixed to `id`, and where each belongs.
 pub fn fixed_to(world: &World, id: EntityId) -> SmallVec<[(EntityId, Frame); 8]> {
-    let (Some(Attachments(mounts)), Some(body)) = (world.component(id), world.component::<Body>(id)) else {
-        return SmallVec::new();
-    };
-    let fixed = mounts.values().filter(|child| world.component(child.entity).is_some_and(Body::is_fixed));
-    fixed.map(|child| (child.entity, frame_on(body, &child.placing))).collect()
+    let Some(body) = world.component::<Body>(id) else { return SmallVec::new() };
+    let fixed = mounts_of(world, id).filter(|child| world.component(child.entity).is_some_and(Body::is_fixed));
+    let carried = carrying::frames(world, id).map(|(child, it)| (child, body.frame().frame(it.position, it.rotation)));
+    fixed.map(|child| (child.entity, frame_on(body, &child.placing))).chain(carried).collect()
 }

@@ -26,6 +26,9 @@ pub struct Body {
     pub is_still: bool,
     /// Whether it is fixed to something loose. Shots hit it, and nothing bumps into it.
     pub is_ghost: bool,
+    /// Whether a script has attached it to something, which fixes it whatever its mass.
+    #[serde(default)]
+    pub is_carried: bool,
     /// Whether a system has work for it in the next tick. It is false between ticks.
     #[serde(skip)]
     pub stays_active: bool,
@@ -48,6 +51,7 @@ impl Body {
             is_active: false,
             is_still: false,
             is_ghost: false,
+            is_carried: false,
             stays_active: false,
             properties,
             ground: None,
@@ -60,7 +64,7 @@ impl Body {
 
     /// Whether no force moves it.
     pub fn is_fixed(&self) -> bool {
-        self.properties.mass == 0.0
+        self.properties.mass == 0.0 || self.is_carried
     }
 
     pub fn forward(&self) -> Vec3 {
@@ -77,7 +81,8 @@ impl Body {
 
     pub fn collision_object(&self, identity: &Identity) -> CollisionObject {
         let object = CollisionObject::new(identity.id, &self.properties, self.position, self.rotation);
-        CollisionObject { team: identity.team, is_ghost: self.is_ghost, ..object }
+        let mass = if self.is_carried { 0.0 } else { object.mass };
+        CollisionObject { mass, team: identity.team, is_ghost: self.is_ghost, ..object }
     }
 
     pub fn state(&self) -> BodyState {
@@ -93,12 +98,16 @@ impl Body {
 
     /// Applies an impulse, in newton seconds. The caller marks the entity as active.
     pub fn push(&mut self, impulse: Vec3) {
-        if self.properties.mass > 0.0 && impulse != Vec3::ZERO {
-            self.velocity = limit_speed(self.velocity + impulse / self.properties.mass);
-            self.is_still = false;
-            // A shove that lifts it takes it off its feet; otherwise the ground would swallow the push.
-            self.is_grounded &= self.velocity.dot(self.up()) < 2.0;
+        if !self.is_fixed() && impulse != Vec3::ZERO {
+            self.set_velocity(self.velocity + impulse / self.properties.mass);
         }
+    }
+
+    /// The caller marks the entity as active.
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        (self.velocity, self.is_still) = (limit_speed(velocity), false);
+        // What is lifted is taken off its feet; otherwise the ground would swallow the push.
+        self.is_grounded &= self.velocity.dot(self.up()) < 2.0;
     }
 
     /// Keeps it in the active set at the end of this tick. It is for systems, which meet only active entities.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use starloom_kinds::{Behavior, EntityId, Id};
 use starloom_script::{Call, Data};
 
+use super::placed_overrides::PlacedBy;
 use super::renames::rename;
 use super::{
     Body, Components, Content, Cues, CurrentDefinition, Definition, EntityIndex, Event, Events, HeldMemory, Identity,
@@ -110,7 +111,8 @@ pub fn behavior_of(world: &World, id: EntityId) -> Option<Id> {
     let exists = |&behavior: &Id| world.resource::<Content>().catalog.get::<Behavior>(behavior).is_some();
     let (defined, _) = entity.get::<CurrentDefinition>()?.get()?.behavior()?;
     let chosen = entity.get::<BehaviorOverride>().and_then(|chosen| chosen.behavior);
-    chosen.filter(exists).or(defined.map(|behavior| behavior.id))
+    let placed = || entity.get::<PlacedBy>()?.entry(world)?.behavior;
+    chosen.filter(exists).or_else(|| placed().or(defined).map(|behavior| behavior.id))
 }
 
 /// The orders that move `entity`: its pilot's, if it has one.

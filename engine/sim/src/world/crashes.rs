@@ -65,5 +65,5 @@ pub fn crash(
         let swerve = Quat::from_rotation_arc(body.forward(), body.velocity.normalize_or(normal));
         body.rotation = (swerve * body.rotation).normalize();
     }
-    Some(Damage { entity: id, amount: vehicle.crash.damage, by: Some(obstacle), team: None, weapon: None })
+    Some(Damage { by: Some(obstacle), ..Damage::new(id, vehicle.crash.damage) })
 }

@@ -1,16 +1,18 @@
 //! What the four kinds of entity have in common.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy::ecs::component::Component;
+use bevy::ecs::prelude::*;
 use glam::Vec3;
 use starloom_kinds::{
-    Behavior, Character, FreeTable, Handling, Id, Kind, Mounts, Planet, Poses, Prop, Recharge, Ref, Steering, Vehicle,
-    Weapon,
+    Behavior, Character, FreeTable, Handling, Hardpoint, Id, Kind, Mounts, Planet, Poses, Prop, Recharge, Ref,
+    Steering, Vehicle, Weapon,
 };
 use starloom_loader::Catalog;
 
-use super::{BodyProperties, Identity, Trigger};
+use super::modifiers::{Modifiers, multiplied};
+use super::{BodyProperties, Content, Identity, Trigger};
 use crate::EntityKind;
 
 /// An entity's definition, whichever its kind.
@@ -22,7 +24,7 @@ pub enum Definition<'a> {
     Planet(&'a Arc<Planet>),
 }
 
-/// The definition that an entity has now, if the catalog has it. Holding it spares every system a search.
+/// The definition that an entity has now, with its modifiers, if the catalog has it. Systems read this, and not the catalog.
 #[derive(Component, Clone, Default)]
 pub enum CurrentDefinition {
     #[default]
@@ -42,6 +44,20 @@ impl CurrentDefinition {
             EntityKind::Planet => catalog.get(id).cloned().map(Self::Planet),
         }
         .unwrap_or_default()
+    }
+
+    /// What it should be for this entity, under the catalog and the modifiers in force.
+    pub fn of(world: &World, entity: EntityRef) -> Self {
+        let Some(&Identity { kind, definition: id, .. }) = entity.get() else { return Self::Absent };
+        let found = Self::find(&world.resource::<Content>().catalog, kind, id);
+        let Some(factors) = entity.get().and_then(Modifiers::of_definition) else { return found };
+        match found {
+            Self::Absent => Self::Absent,
+            Self::Character(character) => Self::Character(multiplied(world, id, &*character, factors)),
+            Self::Vehicle(vehicle) => Self::Vehicle(multiplied(world, id, &*vehicle, factors)),
+            Self::Prop(prop) => Self::Prop(multiplied(world, id, &*prop, factors)),
+            Self::Planet(planet) => Self::Planet(multiplied(world, id, &*planet, factors)),
+        }
     }
 
     #[inline]
@@ -75,10 +91,6 @@ impl<'a> Definition<'a> {
             EntityKind::Prop => Self::Prop(catalog.get::<Prop>(id)?),
             EntityKind::Planet => Self::Planet(catalog.get::<Planet>(id)?),
         })
-    }
-
-    pub fn of(catalog: &'a Catalog, identity: &Identity) -> Option<Self> {
-        Self::find(catalog, identity.kind, identity.definition)
     }
 
     pub fn tags(self) -> &'a [String] {
@@ -128,6 +140,10 @@ impl<'a> Definition<'a> {
             (Trigger::Secondary, Self::Character(character)) => &character.secondaries,
             (Trigger::Secondary, _) => &[],
         }
+    }
+
+    pub fn hardpoints(self) -> Option<&'a BTreeMap<String, Hardpoint>> {
+        if let Self::Vehicle(vehicle) = self { Some(&vehicle.hardpoints) } else { None }
     }
 
     pub fn poses(self) -> Option<&'a Poses> {

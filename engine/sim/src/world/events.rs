@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::ecs::prelude::*;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use starloom_kinds::{Effect, EntityId, Id, Ref, Sound};
+use starloom_kinds::{Effect, EntityId, Id, Ref, Sound, Weapon};
 use starloom_loader::Catalog;
 use starloom_pack::Diagnostic;
 use starloom_script::{Data, events};
@@ -19,7 +19,7 @@ const MAX_CHAIN: u32 = 100;
 const MAX_CAUSED: u32 = 50_000;
 
 /// Damage that is yet to be dealt.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Damage {
     pub entity: EntityId,
     pub amount: f32,
@@ -27,18 +27,27 @@ pub struct Damage {
     /// The attacker's side, which outlives the attacker.
     pub team: Option<Id>,
     pub weapon: Option<Id>,
+    /// What a script has tagged it with.
+    pub tags: Vec<String>,
 }
 
 impl Damage {
     /// From nobody, and with no weapon.
     pub fn new(entity: EntityId, amount: f32) -> Self {
-        Self { entity, amount, by: None, team: None, weapon: None }
+        Self { entity, amount, by: None, team: None, weapon: None, tags: Vec::new() }
+    }
+
+    /// Its own tags, and then its weapon's.
+    pub fn all_tags<'a>(&'a self, catalog: &'a Catalog) -> impl Iterator<Item = &'a str> {
+        let of_weapon =
+            self.weapon.and_then(|weapon| catalog.get::<Weapon>(weapon)).into_iter().flat_map(|it| &it.tags);
+        self.tags.iter().chain(of_weapon.filter(|tag| !self.tags.contains(tag))).map(String::as_str)
     }
 
     /// The fields that the `damage` and `died` events share. `culprit` is what each calls the attacker.
-    pub fn describe(self, culprit: &str) -> Data {
+    pub fn describe(&self, culprit: &str, catalog: &Catalog) -> Data {
         let event = Data::table().with("entity", self.entity).with(culprit, self.by);
-        event.with("team", self.team).with("weapon", self.weapon)
+        event.with("team", self.team).with("weapon", self.weapon).with("tags", Data::list(self.all_tags(catalog)))
     }
 }
 
@@ -64,6 +73,8 @@ pub enum Event {
     /// Work that is done once, however often the running script has called for it.
     Deferred(fn(&mut World)),
     Damage(Damage),
+    /// A death, whatever health is left.
+    Kill(Damage),
     Warning(Box<Diagnostic>),
     /// An event of a pack's own.
     Emitted {

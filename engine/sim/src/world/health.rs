@@ -2,16 +2,20 @@
 
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use starloom_kinds::{EntityId, Id};
-use starloom_script::Call;
+use starloom_kinds::EntityId;
+use starloom_script::{Call, Data, Options};
 
 use super::{
     ActiveSet, Body, Components, Content, Cues, CurrentDefinition, DT, Damage, Definition, Event, Events, Identity,
-    Lookup, Match, attachments, lifecycle, modifiers, ticks, views,
+    Lookup, Match, attachments, carrying, lifecycle, modifiers, ticks, views,
 };
-use crate::api::{Reply, ScriptHost, allow_event, identity, living};
+use crate::api::entity::charge_for_move;
+use crate::api::{Reply, ScriptHost, allow_event, definition, identity, living, name_fits};
 use crate::registry::{SimBuilder, Step};
 use crate::{Cue, EntityView};
+
+/// Tags that a script may give to one `damage`.
+const MAX_TAGS: usize = 16;
 
 /// Only what can be hurt has this.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -66,7 +70,7 @@ pub fn register(sim: &mut SimBuilder) {
 }
 
 /// Takes the damage off the shield, then off health, and says whether none is left.
-pub fn deal(world: &mut World, damage: Damage) -> bool {
+pub fn deal(world: &mut World, damage: &Damage) -> bool {
     let tick = world.resource::<Match>().tick;
     let (Some(health), true) = (world.component_mut::<Health>(damage.entity), damage.amount > 0.0) else {
         return false;
@@ -77,23 +81,24 @@ pub fn deal(world: &mut World, damage: Damage) -> bool {
     health.last_hurt = tick;
     let is_fatal = health.health == 0.0 && health.max_health > 0.0;
     world.wake(damage.entity);
-    let Damage { entity, by, amount, .. } = damage;
+    let &Damage { entity, by, amount, .. } = damage;
     world.resource_mut::<Cues>().push(Cue::Hurt { entity, by, amount, shielded: absorbed == amount });
     is_fatal
 }
 
 /// Kills the victim of `damage`, whoever is shut inside it, and whatever is fixed to it.
-pub fn kill(world: &mut World, damage: Damage) {
+pub fn kill(world: &mut World, damage: &Damage) {
     let Some(victim) = views::entity(world, damage.entity) else { return };
     if !world.definition(victim.id).is_some_and(Definition::has_open_seat)
         && let Some(pilot) = victim.pilot.and_then(|pilot| views::entity(world, pilot))
     {
-        kill_alone(world, pilot, Damage { entity: pilot.id, ..damage });
+        kill_alone(world, pilot, Damage { entity: pilot.id, ..damage.clone() });
     }
+    carrying::let_go(world, victim.id);
     for (entity, _) in attachments::fixed_to(world, victim.id) {
-        kill(world, Damage { entity, ..damage });
+        kill(world, &Damage { entity, ..damage.clone() });
     }
-    kill_alone(world, victim, damage);
+    kill_alone(world, victim, damage.clone());
 }
 
 fn kill_alone(world: &mut World, victim: EntityView, damage: Damage) {
@@ -106,7 +111,7 @@ fn kill_alone(world: &mut World, victim: EntityView, damage: Damage) {
     if let Some(health) = world.component_mut::<Health>(victim.id) {
         (health.health, health.shield) = (0.0, 0.0);
     }
-    lifecycle::despawn(world, victim.id, Some(Event::notice("died", move |_| damage.describe("killer"))));
+    lifecycle::despawn(world, victim.id, Some(Event::notice("died", move |_| damage.describe("killer", &catalog))));
 }
 
 fn recharge_shields(
@@ -135,12 +140,12 @@ fn recharge_shields(
 fn declare_api(sim: &mut SimBuilder) {
     sim.api.event_with_before(
         "damage",
-        "entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?",
-        "Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's.",
+        "entity: Entity, amount: number, attacker: Entity?, team: string?, weapon: string?, tags: { string }",
+        "Something is hurt. `before` may change `amount`, or cancel. `team` is the attacker's. `tags` are those given to `entity:damage`, and the weapon's own.",
     );
     sim.api.event_with_before(
         "died",
-        "entity: Entity, killer: Entity?, team: string?, weapon: string?",
+        "entity: Entity, killer: Entity?, team: string?, weapon: string?, tags: { string }",
         "Something has died. If `before` cancels, it lives on with 1 health. `team` is the killer's.",
     );
     sim.api.section("Entities");
@@ -183,21 +188,53 @@ fn declare_api(sim: &mut SimBuilder) {
         "Its definition's `shield`, as modified.",
         |world: &ScriptHost, id| Ok(health(world, id)?.max_shield),
     );
+    sim.api.type_alias(
+        "DamageOptions",
+        "{ tags: { string }?, weapon: string? }",
+        "What the `damage` and `died` events say of the cause. A `weapon` brings its own tags.",
+    );
     sim.api.entity_method(
         "damage",
-        "(amount: number, attacker: Entity?): ()",
+        "(amount: number, attacker: Entity?, options: DamageOptions?): ()",
         "Queues a `damage` event, which is dealt once the running script has returned. The dead take none.",
-        |world: &mut ScriptHost, call: &Call, entity, (amount, by): (f32, Option<EntityId>)| {
+        |world: &mut ScriptHost, call: &Call, entity, (amount, by, options): (f32, Option<EntityId>, Data)| {
             if amount < 0.0 {
                 return Err("damage cannot be negative; to heal, raise `health`".to_owned());
             }
-            call.charge(20)?;
-            allow_event(world, call)?;
-            let team: Option<Id> = by.and_then(|by| identity(world, by).ok()?.team);
-            world.resource_mut::<Events>().push(Event::Damage(Damage { by, team, ..Damage::new(entity, amount) }));
-            Ok(())
+            queue(world, call, Damage { by, ..Damage::new(entity, amount) }, &options, Event::Damage)
         },
     );
+    sim.api.entity_method(
+        "kill",
+        "(attacker: Entity?, options: DamageOptions?): ()",
+        "Queues its death, whatever health and shield it has or lacks. There is a `died` event, and no `damage`.",
+        |world: &mut ScriptHost, call: &Call, entity, (by, options): (Option<EntityId>, Data)| {
+            charge_for_move(world, call, entity)?;
+            queue(world, call, Damage { by, ..Damage::new(entity, 0.0) }, &options, Event::Kill)
+        },
+    );
+}
+
+fn queue(
+    world: &mut ScriptHost,
+    call: &Call,
+    mut damage: Damage,
+    options: &Data,
+    event: fn(Damage) -> Event,
+) -> Reply<()> {
+    let options = Options::new(options, &["tags", "weapon"])?;
+    damage.tags = options.get::<Option<_>>("tags")?.unwrap_or_default();
+    if damage.tags.len() > MAX_TAGS {
+        return Err(format!("damage may have {MAX_TAGS} tags"));
+    }
+    damage.tags.iter().try_for_each(|tag| name_fits(tag))?;
+    damage.weapon =
+        options.get::<Option<String>>("weapon")?.map(|id| definition(world, call, "weapon", &id)).transpose()?;
+    damage.team = damage.by.and_then(|by| identity(world, by).ok()?.team);
+    call.charge(20 * (1 + damage.tags.len() as u64))?;
+    allow_event(world, call)?;
+    world.resource_mut::<Events>().push(event(damage));
+    Ok(())
 }
 
 /// It is all zeros for what cannot be hurt.

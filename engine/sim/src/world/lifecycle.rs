@@ -11,8 +11,8 @@ use starloom_script::Data;
 use super::platforms::Home;
 use super::{
     ActiveSet, BehaviorOverride, Body, Components, Content, Controls, CurrentDefinition, Definition, Dormant,
-    EntityIndex, Event, Events, Health, HeldMemory, Identity, InVehicle, Lookup, MAX_COUNTER, attachments, facing,
-    platforms, players, seats,
+    EntityIndex, Event, Events, Health, HeldMemory, Identity, InVehicle, Lookup, MAX_COUNTER, attachments, carrying,
+    facing, platforms, players, seats,
 };
 use crate::registry::{SimBuilder, registry};
 use crate::space::{Space, Terrain};
@@ -179,13 +179,7 @@ fn stand(body: &mut Body, definition: Definition, forward: Option<Vec3>, space: 
     if let Definition::Planet(_) = definition {
         return;
     }
-    let gravity_up = space.up(body.position);
-    let up = gravity_up.unwrap_or(body.up());
-    body.rotation = match forward.and_then(Vec3::try_normalize) {
-        Some(forward) if gravity_up.is_none() && matches!(definition, Definition::Vehicle(_)) => pointing(forward, up),
-        forward => forward.and_then(|forward| facing(forward, up)),
-    }
-    .unwrap_or_else(|| upright(body.rotation, up));
+    body.rotation = heading(body, definition, forward, space);
     let touching = space
         .planet_at(body.position)
         .filter(|terrain| terrain.altitude(body.position) <= definition.clearance() + 0.05);
@@ -193,6 +187,28 @@ fn stand(body: &mut Body, definition: Definition, forward: Option<Vec3>, space: 
     if let Some(terrain) = touching {
         body.position = terrain.ground_at(body.position) + terrain.up(body.position) * definition.clearance();
     }
+}
+
+/// The upright rotation that faces `forward`, or the way that the body does. A ship in space can point any way.
+fn heading(body: &Body, definition: Definition, forward: Option<Vec3>, space: &Space) -> Quat {
+    let gravity_up = space.up(body.position);
+    let up = gravity_up.unwrap_or(body.up());
+    match forward.and_then(Vec3::try_normalize) {
+        Some(forward) if gravity_up.is_none() && matches!(definition, Definition::Vehicle(_)) => pointing(forward, up),
+        forward => forward.and_then(|forward| facing(forward, up)),
+    }
+    .unwrap_or_else(|| upright(body.rotation, up))
+}
+
+/// Turns an entity at once, and leaves it moving. Only a character must stay upright.
+pub fn face(world: &mut World, id: EntityId, forward: Vec3) {
+    let Some((definition, body)) = world.definition(id).zip(world.component::<Body>(id)) else { return };
+    let space = world.resource::<Space>();
+    let rotation = match definition {
+        Definition::Character(_) => heading(body, definition, Some(forward), space),
+        _ => pointing(forward, space.up(body.position).unwrap_or(body.up())).unwrap_or(body.rotation),
+    };
+    reshape(world, id, |body| body.rotation = rotation);
 }
 
 /// The rotation that faces exactly `forward`, with its top as near to `up` as that allows.
@@ -274,6 +290,7 @@ pub fn withdraw(world: &mut World, id: EntityId) -> Option<Entity> {
 /// Removes an entity for good, with whatever is fixed to it. Scripts hear `last_event` while its memory can still be
 /// read.
 pub fn despawn(world: &mut World, id: EntityId, last_event: Option<Event>) {
+    carrying::let_go(world, id);
     attachments::fixed_to(world, id).into_iter().for_each(|(child, _)| despawn(world, child, None));
     seats::eject(world, id);
     players::release(world, id);

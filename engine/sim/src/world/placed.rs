@@ -9,11 +9,10 @@ use starloom_kinds::{EntityId, Id, Mode, Placement};
 use starloom_loader::Catalog;
 use starloom_script::{Call, Data};
 
-use super::attachments::Attachments;
 use super::lifecycle::Spawn;
 use super::{
-    Body, Components, Content, EntityIndex, Event, Events, Identity, Lookup, Match, attachments, lifecycle, players,
-    reload, seats,
+    Body, Components, Content, EntityIndex, Event, Events, Identity, Lookup, Match, attachments, lifecycle,
+    placed_overrides, players, reload, seats,
 };
 use crate::api::ScriptHost;
 use crate::registry::SimBuilder;
@@ -42,10 +41,7 @@ impl Placing {
         let (kind, definition) = placement.definitions().next()?;
         let kind = EntityKind::named(kind)?;
         let degrees = if kind == EntityKind::Planet { None } else { placement.rotation };
-        let rotation = degrees.map(|degrees| {
-            let [x, y, z] = degrees.map(f32::to_radians);
-            Quat::from_euler(EulerRot::XYZEx, x, y, z).normalize()
-        });
+        let rotation = degrees.map(rotation_of);
         let scale = if kind == EntityKind::Prop { placement.scale.into() } else { Vec3::ONE };
         let team = placement.team.as_deref().map(Id::from);
         Some(Self { kind, definition, position: placement.position.into(), rotation, scale, team })
@@ -55,6 +51,12 @@ impl Placing {
     fn has_same_definition(&self, other: &Self, catalog: &Catalog) -> bool {
         self.kind == other.kind && catalog.current_id(self.kind.name(), self.definition) == Some(other.definition)
     }
+}
+
+/// Degrees about x, then y, then z.
+pub fn rotation_of(degrees: [f32; 3]) -> Quat {
+    let [x, y, z] = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::XYZEx, x, y, z).normalize()
 }
 
 /// What a key last asked for. It outlives its entity, so that no reload revives that.
@@ -124,7 +126,7 @@ pub fn living(world: &World) -> impl Iterator<Item = (&str, EntityId)> {
 }
 
 /// The key that an entry has now.
-fn current_key<'a>(wanted: &'a BTreeMap<String, Placement>, key: &'a str) -> &'a str {
+pub fn current_key<'a>(wanted: &'a BTreeMap<String, Placement>, key: &'a str) -> &'a str {
     if wanted.contains_key(key) {
         return key;
     }
@@ -141,12 +143,13 @@ pub fn follow_mode(world: &mut World) {
     world.resource_mut::<Placed>().0 = placed;
 }
 
-/// Makes the entities of `placed` what is `wanted`. `in_world` takes an entry from its own frame to the world's.
+/// Makes the entities of `placed` what is `wanted`. They are the mounts of `holder`, if there is one.
+/// `in_world` takes an entry from its own frame to the world's.
 pub fn reconcile(
     world: &mut World,
     placed: &mut Placements,
     wanted: &BTreeMap<String, Placement>,
-    spawner: Option<Id>,
+    holder: Option<Identity>,
     in_world: impl Fn(&Placing) -> Placing,
 ) {
     let catalog = world.resource::<Content>().catalog.clone();
@@ -158,6 +161,7 @@ pub fn reconcile(
             placed.insert(key.clone(), entry);
         }
     }
+    let (entries, spawner) = (wanted, holder.and_then(|holder| holder.spawner));
     let mut wanted: BTreeMap<&str, Placing> =
         wanted.iter().filter_map(|(key, placement)| Some((key.as_str(), Placing::of(placement)?))).collect();
     let mut changes = Vec::new();
@@ -190,6 +194,11 @@ pub fn reconcile(
             }
         }
     }
+    for (key, entry) in entries {
+        if let Some(PlacedEntry { entity, .. }) = placed.get(key) {
+            placed_overrides::follow(world, *entity, holder.map(|it| (it.kind, it.definition)), key, entry);
+        }
+    }
 }
 
 /// Says whether an entry whose key has gone is kept for a pack's return, and otherwise removes its entity.
@@ -212,7 +221,7 @@ fn keep_or_despawn(world: &mut World, entry: &mut PlacedEntry, catalog: &Catalog
 
 /// The mounts of an entity, living or dormant, that are not waiting for a pack on their own account.
 fn children(world: &World, id: EntityId, only_fixed: bool) -> Vec<EntityId> {
-    let children = world.last_known(id).into_iter().flat_map(|Attachments(children)| children.values());
+    let children = attachments::mounts_of(world, id);
     let children = children.filter(|child| child.awaited_packs.is_empty()).map(|child| child.entity);
     children.filter(|&child| !only_fixed || world.last_known(child).is_some_and(Body::is_fixed)).collect()
 }

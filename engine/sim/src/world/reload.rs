@@ -27,9 +27,14 @@ pub fn set_catalog(world: &mut World, catalog: Arc<Catalog>, packs_before: impl 
     let removed_packs = packs_before.filter(|pack| catalog.pack(pack).is_none()).collect();
     world.insert_resource(Content { catalog: catalog.clone(), mode, has_mode, removed_packs });
     registry().on_reload.iter().for_each(|hook| hook(world, &catalog));
-    let mut entities = world.query_filtered::<(&Identity, &mut CurrentDefinition), Allow<Disabled>>();
-    for (identity, mut current) in entities.iter_mut(world) {
-        *current = CurrentDefinition::find(&catalog, identity.kind, identity.definition);
+    let entities: Vec<_> = world.query_filtered::<Entity, (With<Identity>, Allow<Disabled>)>().iter(world).collect();
+    entities.into_iter().for_each(|entity| look_up_definition(world, entity));
+}
+
+fn look_up_definition(world: &mut World, entity: Entity) {
+    let current = CurrentDefinition::of(world, world.entity(entity));
+    if let Some(mut stored) = world.get_mut(entity) {
+        *stored = current;
     }
 }
 
@@ -64,8 +69,7 @@ pub fn update_all(world: &mut World, catalog: &Catalog) {
 pub fn update_one(world: &mut World, id: EntityId) {
     let catalog = world.resource::<Content>().catalog.clone();
     let Some(entity) = world.resource::<EntityIndex>().existing(id) else { return };
-    let Some(&Identity { kind, definition, .. }) = world.get(entity) else { return };
-    world.entity_mut(entity).insert(CurrentDefinition::find(&catalog, kind, definition));
+    look_up_definition(world, entity);
     revive_if_due(world, id);
     update_or_make_dormant(world, id, &catalog);
     attachments::follow_definition(world, id);

@@ -85,6 +85,7 @@ pub fn can_board(world: &World, id: EntityId, vehicle: EntityId) -> bool {
     world.has::<Seat>(vehicle)
         && world.has::<Agent>(id)
         && !world.has::<Seat>(id)
+        && world.component(id).is_some_and(|body: &Body| !body.is_carried)
         && ship.team.is_none_or(|team| walker.team == Some(team))
         && !world.has::<Piloted>(vehicle)
         && walker.collider.center.distance(ship.collider.center) <= ship.collider.shape.bound() + REACH
@@ -182,6 +183,8 @@ pub fn eject(world: &mut World, id: EntityId) {
 fn set_seat(world: &mut World, id: EntityId, seat: Option<impl Component>) {
     world.set_component(id, seat);
     lifecycle::update_collider(world, id);
+    // A pilot's modifiers apply to the vehicle's weapons.
+    lifecycle::apply_definition(world, id);
     world.wake(id);
     world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
 }

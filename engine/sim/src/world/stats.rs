@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use starloom_kinds::{EntityId, Id};
+use starloom_kinds::{EntityId, FreeTable, Id};
 use starloom_script::Data;
 
+use super::placed_overrides::PlacedBy;
 use super::{Definition, HeldMemory, Lookup};
 use crate::api::transaction::Transaction;
 use crate::api::{Reply, gone, living};
@@ -26,6 +27,12 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Stats>("stats");
 }
 
+/// The tables in which a stat that no script has written is looked for: its placement's, and then its definition's.
+pub fn defined(world: &World, entity: EntityId) -> impl Iterator<Item = &FreeTable> {
+    let placed = world.last_known::<PlacedBy>(entity).and_then(|placed| placed.entry(world));
+    placed.map(|entry| &entry.stats).into_iter().chain(world.definition(entity).and_then(Definition::stats))
+}
+
 pub fn set(world: &mut World, pack: Id, entity: EntityId, name: &str, value: Data) -> Reply<()> {
     let Stats(stats) = world.ensure(entity).ok_or_else(|| gone(entity))?;
     let others = stats.iter().filter(|(other, _)| *other != name).map(|(name, value)| name.len() + value.weight());
@@ -33,7 +40,7 @@ pub fn set(world: &mut World, pack: Id, entity: EntityId, name: &str, value: Dat
         return Err(format!("an entity's stats may take {} KiB; keep more than that in `memory`", MAX_STATS >> 10));
     }
     // Nil is kept only where it must hide the definition's value.
-    let is_defined = || world.definition(entity).and_then(Definition::stats).is_some_and(|it| it.0.contains_key(name));
+    let is_defined = || defined(world, entity).any(|stats| stats.0.contains_key(name));
     let stored = if value.is_nil() && !is_defined() { None } else { Some(value) };
     let before = store(world, pack, entity, name, stored)?;
     if let Some(mut transaction) = world.get_resource_mut::<Transaction>() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 use glam::{Quat, Vec3};
-use starloom_kinds::{EntityId, Id, Weapon};
+use starloom_kinds::{EntityId, Id};
 use starloom_loader::Catalog;
 
 use super::players::Shown;
@@ -25,21 +25,21 @@ pub fn everything(world: &World, view: &mut View) {
     view.entities.extend(world.resource::<EntityIndex>().living.keys().filter_map(|&id| entity(world, id)));
     view.entities.sort_unstable_by_key(|entity| entity.id);
     view.shots.clear();
-    view.shots.extend(world.resource::<Shots>().flying.iter().map(|shot| ShotView {
+    let is_shown = |shot: &&Shot| shot.definition.as_ref().is_some_and(|weapon| !weapon.is_melee());
+    view.shots.extend(world.resource::<Shots>().flying.iter().filter(is_shown).map(|shot| ShotView {
         serial: shot.serial,
         weapon: shot.weapon,
         team: shot.team,
         position: shot.position,
         velocity: shot.velocity,
         flown: shot.flown,
-        rotation: attitude(world, shot),
+        rotation: attitude(shot),
     }));
 }
 
 /// Only a missile points anywhere but where it is going.
-fn attitude(world: &World, shot: &Shot) -> Quat {
-    let weapon = world.resource::<Content>().catalog.get::<Weapon>(shot.weapon);
-    let is_missile = weapon.is_some_and(|weapon| weapon.projectile.guidance.thrust > 0.0);
+fn attitude(shot: &Shot) -> Quat {
+    let is_missile = shot.definition.as_ref().is_some_and(|weapon| weapon.projectile.guidance.thrust > 0.0);
     let course = shot.velocity.try_normalize().filter(|_| !is_missile);
     course.map_or(shot.nose.rotation, |course| Quat::from_rotation_arc(Vec3::Z, course))
 }

@@ -39,9 +39,8 @@ end
 
 -- Fires at a target, and misses by `params.aim_error` for each metre. With no error it leads a moving target.
 function ai.shoot(agent: Agent, target: Entity)
-	local weapon = if agent.weapon then content.get("weapon", agent.weapon) else nil
-	local distance = agent:distance_to(target)
-	if not weapon or distance > weapon.range then
+	local weapon, distance = agent.weapon, agent:distance_to(target)
+	if not weapon or distance - target.radius > agent.weapon_range then
 		agent:aim_at(target)
 		return
 	end
@@ -50,7 +49,7 @@ function ai.shoot(agent: Agent, target: Entity)
 		agent:fire_at(target)
 		return
 	end
-	local lead = target.velocity * (distance / weapon.projectile.speed)
+	local lead = target.velocity * (distance / content.get("weapon", weapon).projectile.speed)
 	agent:fire_at(target.center + lead + places.random_direction() * miss * math.random())
 end
 
@@ -78,9 +77,7 @@ function ai.attack(): Node
 		end
 		ai.shoot(agent, target)
 
-		local weapon = if agent.weapon then content.get("weapon", agent.weapon) else nil
-		local liked =
-			math.min(sight(agent) * 0.6, (if weapon then weapon.range else 0) * (agent.params.keep_away or 0.4))
+		local liked = math.min(sight(agent) * 0.6, agent.weapon_range * (agent.params.keep_away or 0.4))
 		local toward = places.direction(agent:course_to(target))
 		local advance = math.clamp((agent:distance_to(target) - liked) / 3, -0.7, 1)
 		-- The id keeps a squad from swaying in step.

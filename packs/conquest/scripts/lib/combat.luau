@@ -11,11 +11,16 @@ local SIDESTEP_SECONDS = 1.6
 -- On a small planet the ground hides anything much further off.
 local HORIZON = 12
 
+local function range_of(weapon: any): number
+	return if weapon.melee.reach > 0 then weapon.melee.reach else weapon.range
+end
+
 -- Whether to have the trigger down. A `held` shot bursts on release, so it is let go once it has flown to its target.
 local function holds_trigger(agent: Agent, trigger: string, weapon: any, distance: number): boolean
 	local projectile: { held: boolean, speed: number } = weapon.projectile
-	if distance > weapon.range or not projectile.held then
-		return distance <= weapon.range
+	local is_in_range = distance <= range_of(weapon)
+	if not is_in_range or not projectile.held then
+		return is_in_range
 	end
 	local now, key = agent.game.time, `{trigger}_held_since`
 	local since = agent.memory[key] or now
@@ -44,7 +49,7 @@ function combat.shoot(agent: Agent, target: Entity, distance: number): number
 		local lead = target.velocity / weapon.projectile.speed
 		agent:fire_at(target.center + (lead + miss * (agent.params.aim_error or 0)) * distance)
 	end
-	return if weapon then weapon.range else 0
+	return if weapon then range_of(weapon) else 0
 end
 
 -- The nearest enemy on foot, if that is in sight.

@@ -130,7 +130,7 @@ fn add_rare_components(entities: &[EntityRecord], tables: &mut Tables) -> Result
             let factors = record! {
                 health: it.health, shield: it.shield, speed: it.speed, damage: it.damage, fire_rate: it.fire_rate,
             };
-            ((&it.pack, &it.key), factors)
+            ((&it.pack, &it.key), record! { factors: factors })
         }));
         (!each.is_empty()).then_some(record! { each: each })
     })?;

@@ -29,7 +29,7 @@ pub fn advance(
     is_shielded: impl Fn(EntityId) -> bool,
 ) -> Flight {
     let projectile = &weapon.projectile;
-    let is_let_go = !std::mem::take(&mut shot.is_held) && projectile.held;
+    let is_let_go = !std::mem::take(&mut shot.is_held) && projectile.held && shot.age > 0;
     if is_let_go || u64::from(shot.age) >= projectile.fuse.map_or(MAX_FLIGHT, ticks) {
         return Flight::Ends(None);
     }
