@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use starloom_pack::{BuiltIn, Error, Folders, Library, Profile, Profiles, Sources, printable};
+use starloom_pack::{BuiltIn, Error, FileStore, Folders, Library, Profile, Profiles, Sources, printable};
 
 use crate::output::{WARN, shown};
 
@@ -73,6 +73,7 @@ impl Context {
             mods: Some(self.mods()),
             local_mods: self.local_mods(),
             named: Vec::new(),
+            store: Some(FileStore::new(&self.folders)),
             profile: Some(self.profiles().path(&self.profile_name)),
         }
     }

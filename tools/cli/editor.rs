@@ -54,7 +54,8 @@ pub fn set_up(folder: &Path, pack: &Arc<Pack>, installed: &Installed) -> Result<
     if let Some(link) = own.find(|path| path.is_symlink()) {
         return Err(Error::new(format!("{} is a link, and nothing is written outside the pack", link.display())));
     }
-    let catalog = load_alone(std::slice::from_ref(pack), &installed.all, &installed.profile).catalog;
+    let catalog =
+        load_alone(std::slice::from_ref(pack), &installed.all, &installed.profile, installed.store.clone()).catalog;
     // The dependencies are named too, so that their kinds are there even while this pack has errors.
     let seen: Vec<_> = catalog.packs().iter().map(|loaded| loaded.pack.id()).chain([pack.id()]).collect();
 

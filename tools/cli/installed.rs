@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use starloom_pack::{Error, Order, Pack, Profile, Scanner, choose, order, printable};
+use starloom_pack::{Error, FileStore, Order, Pack, Profile, Scanner, choose, order, printable};
 
 use crate::Context;
 
@@ -14,18 +14,21 @@ pub struct Installed {
     pub chosen: Vec<Arc<Pack>>,
     /// The profile in use.
     pub profile: Profile,
+    /// For loading them.
+    pub store: Option<FileStore>,
 }
 
 impl Installed {
     /// Reads the packs and the profile.
     pub fn read(context: &Context) -> Result<Self, Error> {
         let profile = context.profile()?;
-        Ok(Self::new(Scanner::new(context.sources()).scan().packs, profile))
+        let sources = context.sources();
+        Ok(Self { store: sources.store.clone(), ..Self::new(Scanner::new(sources).scan().packs, profile) })
     }
 
     /// `all`, as `profile` sees them.
     pub fn new(all: Vec<Arc<Pack>>, profile: Profile) -> Self {
-        Self { chosen: choose(&all, &profile).chosen, all, profile }
+        Self { chosen: choose(&all, &profile).chosen, all, profile, store: None }
     }
 
     /// The pack in use that has this id, or once had.

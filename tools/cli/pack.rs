@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 use starloom_loader::{own_problems, read_named};
-use starloom_pack::{Diagnostic, Error, Shared, limits, listed, printable, write_atomically_with, write_zip};
+use starloom_pack::{Diagnostic, Error, Export, limits, listed, printable, write_atomically_with, write_zip};
 
 use crate::output::{self, DIM, GOOD, WARN, shown};
 use crate::outputs::Sort;
@@ -36,12 +36,13 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     if pack.is_identified() {
         Sort::Zip(pack).check(&target)?;
     }
-    let shared = Shared::of(pack, Some(&target));
-    let diagnostics = own_problems(std::slice::from_ref(&shared.pack), &all, &context.profile()?);
+    let export = Export::of(pack, Some(&target));
+    let diagnostics =
+        own_problems(std::slice::from_ref(&export.pack), &all, &context.profile()?, sources.store.clone());
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(Error::new("no zip was written, because the pack has errors").because(diagnostics));
     }
-    let (_deferred, files) = (signals::defer(), shared.pack.files());
+    let (_deferred, files) = (signals::defer(), export.pack.files());
     let write = |zip: &mut _| {
         write_zip(files.iter().take_while(|_| !signals::should_stop()), zip)?;
         signals::check().map_err(std::io::Error::other)
@@ -53,19 +54,19 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     if context.json {
         output::json(&json!({
             "id": pack.id(), "version": pack.version(), "path": target.to_string_lossy(), "files": files.len(),
-            "size": size, "other_files": shared.other_files, "ignored": shared.ignored,
-            "ignored_but_read": shared.ignored_but_read, "diagnostics": diagnostics,
+            "size": size, "other_files": export.other_files, "ignored": export.ignored,
+            "ignored_but_read": export.ignored_but_read, "diagnostics": diagnostics,
         }));
     } else {
         print::diagnostics(&diagnostics);
         let (files, size) = (count(files.len(), "file"), limits::describe(size));
         say!("{GOOD}Packed{GOOD:#} {files} into {} ({size})", shown(&target));
-        describe(&shared);
+        describe(&export);
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn describe(Shared { other_files, ignored, ignored_but_read, .. }: &Shared) {
+fn describe(Export { other_files, ignored, ignored_but_read, .. }: &Export) {
     if !other_files.is_empty() {
         say!("It includes these, which the game does not read. To leave one out, name it in .gitignore.");
         other_files.iter().for_each(|path| say!("  {}", printable(path)));

@@ -11,5 +11,8 @@ mod sound;
 
 pub use self::image::{Alpha, check_image, fit, image_size, mipmaps, read_image};
 pub use error::{AssetError, guarded};
-pub use format::AssetFormat;
 pub use sound::{SoundReader, StereoFrame, check_sound};
+pub use starloom_pack::AssetFormat;
+
+/// Changes with the decoders, so that what an older one said of a file is not taken for this one's.
+pub const DECODER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCES_HASH"));

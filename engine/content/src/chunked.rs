@@ -49,8 +49,14 @@ impl<T> ChunkedVec<T> {
 
 /// Frees `own` in favor of `earlier`, if they are equal.
 pub fn share<T: PartialEq + ?Sized>(own: &mut Arc<T>, earlier: &Arc<T>) {
-    if own == earlier {
+    if !Arc::ptr_eq(own, earlier) && own == earlier {
         *own = earlier.clone();
+    }
+}
+
+impl<T> Clone for ChunkedVec<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

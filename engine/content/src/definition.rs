@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 use ustr::Ustr;
 
-use crate::schema::{HIDDEN, KindSchema, TAGS};
+use crate::schema::{EXT, HIDDEN, KindSchema, TAGS};
 use crate::value::{Table, Value};
 
 /// A finished definition. Builds share it for as long as its value stays the same.
@@ -39,7 +39,8 @@ impl Definition {
         fields
     }
 
-    pub(crate) fn has_same_value(&self, other: &Self) -> bool {
+    /// Whether every field is equal.
+    pub fn has_same_value(&self, other: &Self) -> bool {
         self.overrides.iter().all(|(key, value)| other.field(*key) == value.as_ref()) && self.fields() == other.fields()
     }
 
@@ -63,14 +64,29 @@ impl Definition {
         kind.root.complete_table(&self.fields())
     }
 
-    /// As the Rust type that `kind` was made from. It is decoded when first asked for, and then kept.
+    /// Like [`to_json`](Self::to_json), with only the top-level fields that some layer has written.
+    pub fn written_json(&self, kind: &KindSchema) -> Json {
+        let complete = |(key, value): (Ustr, &Value)| Some((key.as_str(), kind.root.child(key)?.0.complete(value)));
+        self.fields().iter().filter_map(complete).collect()
+    }
+
+    /// As the Rust type that `kind` was made from. It is decoded when first asked for, and then kept. Only an invalid
+    /// definition gives `None`, and no build that has one is ever run.
     pub fn decoded<T: DeserializeOwned + Send + Sync + 'static>(&self, kind: &KindSchema) -> Option<&Arc<T>> {
         let decode = || {
+            if !kind.root.violations(&self.fields()).is_empty() {
+                return None;
+            }
             let mut json = self.to_json(kind);
-            json.as_object_mut()?.remove(HIDDEN.as_str());
-            Some(Box::new(Arc::new(serde_json::from_value::<T>(json).ok()?)) as Box<dyn Any + Send + Sync>)
+            if let Json::Object(fields) = &mut json {
+                fields.retain(|key, _| key != HIDDEN.as_str() && key != EXT.as_str());
+            }
+            let decoded = serde_json::from_value::<T>(json)
+                .unwrap_or_else(|error| panic!("the schema of `{}` allows what its type refuses: {error}", kind.name));
+            Some(Box::new(Arc::new(decoded)) as Box<dyn Any + Send + Sync>)
         };
-        self.decoded.get_or_init(decode).as_ref()?.downcast_ref()
+        let decoded = self.decoded.get_or_init(decode).as_ref()?;
+        Some(decoded.downcast_ref().expect("a kind has one Rust type"))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::value::{Table, Value};
 /// The keys from a definition down to a field.
 pub type Path = SmallVec<[Ustr; 2]>;
 
-/// `projectile.speed`, with quotes round a key that has a dot.
+/// `projectile.speed`, with quotes around a key that has a dot.
 pub fn dotted(path: &[Ustr]) -> String {
     let key = |key: &Ustr| if key.contains('.') { format!("\"{key}\"") } else { key.to_string() };
     path.iter().map(key).collect::<Vec<_>>().join(".")
@@ -87,7 +87,9 @@ impl Op {
 
     fn apply_at(&self, path: &[Ustr], table: &mut Table, holder: &Type) -> Result<(), Miss> {
         let (&key, rest) = path.split_first().ok_or(Miss)?;
-        let (holds, default) = holder.child(key).ok_or(Miss)?;
+        let Some((holds, default)) = holder.child_in(table, key) else {
+            return if self.verb == Verb::Unset { Ok(()) } else { Err(Miss) };
+        };
         let is_leaf = rest.is_empty();
         match self.verb {
             Verb::Unset if is_leaf => table.remove(key),
@@ -110,6 +112,7 @@ impl Op {
                 };
             }
         }
+        holder.follow_tag(table, key);
         Ok(())
     }
 

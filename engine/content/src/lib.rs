@@ -1,4 +1,4 @@
-//! Layers TOML into definitions, and checks them against schemas given at run time. It knows no particular kind.
+//! Layers TOML, and what generators write, into definitions, and checks them against schemas given at run time. It knows no particular kind.
 //!
 //! ```text
 //! text ─► Document ─► Names ─► Unit ─────► Recipe ──────► Definition
@@ -27,7 +27,10 @@ mod value;
 pub use build::{Build, Explanation, KindView, Problem, Stage, Step};
 pub use compile::AssetUse;
 pub use definition::Definition;
+pub use document::{Generated, Write};
 pub use layer::dotted;
 pub use resolve::{Conflict, Vetoes};
-pub use schema::{AssetClass, Bounds, Field, KindSchema, Record, Type, editor_schema};
+pub use schema::{Bounds, Field, KindSchema, Record, Type, editor_schema};
 pub use scope::Input;
+pub use starloom_pack::AssetClass;
+pub use value::{Table, Value};

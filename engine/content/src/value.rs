@@ -15,25 +15,30 @@ pub const LARGEST_WHOLE: f64 = 9_007_199_254_740_991.0;
 /// A field's value. Lists and tables are shared until written to.
 #[derive(Clone, Debug)]
 pub enum Value {
+    /// True or false.
     Boolean(bool),
+    /// Whole or not.
     Number(f64),
+    /// A string.
     Text(Arc<str>),
     /// A whole reference to a definition or a file. It equals the same text.
     Reference(Ustr),
+    /// Items in order.
     List(Arc<Vec<Value>>),
+    /// Values by key.
     Table(Arc<Table>),
 }
 
 impl Value {
-    pub fn empty_list() -> Self {
+    pub(crate) fn empty_list() -> Self {
         Self::List(Arc::default())
     }
 
-    pub fn empty_table() -> Self {
+    pub(crate) fn empty_table() -> Self {
         Self::Table(Arc::default())
     }
 
-    pub fn as_str(&self) -> Option<&str> {
+    pub(crate) fn as_str(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
             Self::Reference(id) => Some(id),
@@ -42,7 +47,7 @@ impl Value {
     }
 
     /// `None` for null, which stands for an absent field.
-    pub fn from_json(json: &Json) -> Option<Self> {
+    pub(crate) fn from_json(json: &Json) -> Option<Self> {
         Some(match json {
             Json::Null => return None,
             Json::Bool(on) => Self::Boolean(*on),
@@ -56,7 +61,7 @@ impl Value {
     }
 
     /// As it stands, with no defaults filled in. A whole number has no decimal point.
-    pub fn to_json(&self) -> Json {
+    pub(crate) fn to_json(&self) -> Json {
         match self {
             Self::Boolean(on) => (*on).into(),
             Self::Number(number) if number.fract() == 0.0 && number.abs() <= LARGEST_WHOLE => (*number as i64).into(),
@@ -125,30 +130,33 @@ impl fmt::Display for Value {
 pub enum Table {
     /// Nearly every table: comparing each key's address beats comparing a few keys' text.
     Small(Vec<(Ustr, Value)>),
+    /// One with many keys.
     Large(BTreeMap<Ustr, Value>),
 }
 
 impl Table {
     const MAX_IN_SMALL: usize = 32;
 
+    /// An empty table with room for some keys.
     pub fn with_capacity(keys: usize) -> Self {
         Self::Small(Vec::with_capacity(keys.min(Self::MAX_IN_SMALL)))
     }
 
-    pub fn get(&self, key: Ustr) -> Option<&Value> {
+    pub(crate) fn get(&self, key: Ustr) -> Option<&Value> {
         match self {
             Self::Small(entries) => entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1),
             Self::Large(entries) => entries.get(&key),
         }
     }
 
-    pub fn get_mut(&mut self, key: Ustr) -> Option<&mut Value> {
+    pub(crate) fn get_mut(&mut self, key: Ustr) -> Option<&mut Value> {
         match self {
             Self::Small(entries) => entries.iter_mut().find(|entry| entry.0 == key).map(|entry| &mut entry.1),
             Self::Large(entries) => entries.get_mut(&key),
         }
     }
 
+    /// Adds or replaces a value.
     pub fn set(&mut self, key: Ustr, value: Value) {
         if let Some(old) = self.get_mut(key) {
             *old = value;
@@ -166,7 +174,7 @@ impl Table {
         }
     }
 
-    pub fn remove(&mut self, key: Ustr) {
+    pub(crate) fn remove(&mut self, key: Ustr) {
         match self {
             Self::Small(entries) => entries.retain(|entry| entry.0 != key),
             Self::Large(entries) => drop(entries.remove(&key)),
@@ -174,14 +182,14 @@ impl Table {
     }
 
     /// Sets or removes.
-    pub fn restore(&mut self, key: Ustr, value: Option<Value>) {
+    pub(crate) fn restore(&mut self, key: Ustr, value: Option<Value>) {
         match value {
             Some(value) => self.set(key, value),
             None => self.remove(key),
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Ustr, &Value)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Ustr, &Value)> {
         let (small, large) = match self {
             Self::Small(entries) => (entries.as_slice(), Default::default()),
             Self::Large(entries) => (&[][..], entries.iter()),
@@ -204,7 +212,8 @@ impl PartialEq for Table {
 
 impl Hash for Table {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.iter().collect::<Vec<_>>().hash(state);
+        self.iter().count().hash(state);
+        self.iter().for_each(|entry| entry.hash(state));
     }
 }
 

@@ -6,8 +6,8 @@
 //!                     └─ fail the packs at fault
 //! ```
 //!
-//! A *pass* builds the definitions of one list of packs, tries their images, models, sounds, translations and
-//! scripts, and gives a catalog and its problems. [`load_packs`] repeats passes until one has no error, so a broken pack
+//! A *pass* runs the generators of one list of packs, builds their definitions, validates their assets, translations
+//! and scripts, and gives a catalog and its problems. [`load_packs`] repeats passes until one has no error, so a broken pack
 //! fails alone. It is a pure function, for which earlier passes are only a cache.
 //!
 //! History lives outside it. A [`Session`] knows the version of each pack that is running, and keeps that one while a
@@ -16,21 +16,22 @@
 
 mod blame;
 mod catalog;
+mod generate;
 mod install;
 mod load;
+mod loader;
 mod locale;
 mod log;
 mod pass;
 mod progress;
 mod reload;
 pub mod schemas;
-mod settle;
 mod validate;
 
 pub use catalog::{Asset, Catalog, LoadedPack};
 pub use install::{check_install, load_alone, own_problems, read_named};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};
-pub use locale::{Argument, FALLBACK_LANGUAGE, Messages, negotiate};
+pub use locale::{Argument, FALLBACK_LANGUAGE, Messages, WINDOW_MESSAGES, negotiate};
 pub use log::{PackLog, PackLogReader};
 pub use progress::Progress;
 pub use reload::{Reload, Reloader, Session};

@@ -43,7 +43,7 @@ pub struct PackReport {
     /// Its zip or folder.
     #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
-    /// The hash of its files.
+    /// The hash of the files that the game reads.
     pub hash: Hash,
     /// Whether it runs.
     pub status: Status,
@@ -74,7 +74,9 @@ impl PackReport {
 
 /// Reads and loads every pack of `sources`.
 pub fn load(sources: &Sources, profile: &Profile, progress: &Progress) -> Loaded {
-    Session::new(progress.clone()).update(&scanner(sources.clone(), progress).scan(), profile).loaded
+    Session::new(progress.clone(), sources.store.clone())
+        .update(&scanner(sources.clone(), progress).scan(), profile)
+        .loaded
 }
 
 /// Loads packs that have been read. Their order makes no difference.

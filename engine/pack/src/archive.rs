@@ -6,7 +6,7 @@ use std::sync::Arc;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::{File, path};
+use crate::File;
 
 /// Zips some [`Pack::files`](crate::Pack::files). The bytes depend on the files' paths and contents alone, and not on
 /// times, permissions or the system.
@@ -17,8 +17,7 @@ pub fn write_zip<'a>(files: impl IntoIterator<Item = &'a Arc<File>>, to: impl Wr
         .system(System::Unix)
         .unix_permissions(0o644);
     for file in files {
-        let is_compressed =
-            path::has_extension(file.path(), &["png", "jpg", "jpeg", "webp", "ogg", "mp3", "flac", "zip"]);
+        let is_compressed = file.named_format().is_compressed() || file.has_extension("zip");
         let method = if is_compressed { CompressionMethod::STORE } else { CompressionMethod::DEFLATE };
         zip.start_file(file.path(), options.compression_method(method))?;
         // Whole pieces of one size, because how Deflate is fed changes what it writes.

@@ -1,12 +1,11 @@
 //! One file of a pack.
 
-use std::borrow::Cow;
 use std::io;
 use std::sync::{Arc, OnceLock};
 
-use crate::lines::Marks;
-use crate::store::Stored;
-use crate::{Diagnostic, FileId, Hash, Span, path};
+use crate::lines::LineTable;
+use crate::stored::Stored;
+use crate::{AssetClass, AssetFormat, Diagnostic, FileId, Hash, Span, path};
 
 /// A file as it was when its pack was read. Overwriting or deleting the original changes nothing here.
 #[derive(Debug)]
@@ -17,12 +16,12 @@ pub struct File {
     pub(crate) stored: Stored,
     /// What is wrong with it, kept here so that reusing the file keeps the error too.
     pub(crate) problem: Option<Diagnostic>,
-    marks: OnceLock<Marks>,
+    lines: OnceLock<Box<LineTable>>,
 }
 
 impl File {
     pub(crate) fn new(path: String, hash: Hash, size: u64, stored: Stored, problem: Option<Diagnostic>) -> Self {
-        Self { path, hash, size, stored, problem, marks: OnceLock::new() }
+        Self { path, hash, size, stored, problem, lines: OnceLock::new() }
     }
 
     /// The path from the pack's root: forward slashes, composed Unicode (NFC), and the author's capitals.
@@ -55,9 +54,14 @@ impl File {
         path::Class::of(&self.path) == path::Class::Source
     }
 
-    /// Whether the game may read it, as it does not a README or an author's Blender scene.
-    pub fn is_used_by_game(&self) -> bool {
-        path::is_used_by_game(&self.path)
+    /// Whether it is named `.lua` or `.luau`.
+    pub fn is_lua(&self) -> bool {
+        AssetClass::Script.fits_name(&self.path)
+    }
+
+    /// The format that its name claims.
+    pub fn named_format(&self) -> AssetFormat {
+        AssetFormat::by_name(&self.path)
     }
 
     /// Whether only its hash and size are known, because a [`FileFinder`](crate::FileFinder) did not find it.
@@ -68,12 +72,6 @@ impl File {
     /// How much of it is held in memory: none of a large file.
     pub fn memory_bytes(&self) -> usize {
         if matches!(self.stored, Stored::Text(_) | Stored::Bytes(_)) { self.size as usize } else { 0 }
-    }
-
-    /// Whether it is a WebP, MP3 or FLAC file. Release 0.1 read none of those, so a pack may hold one that is broken, and
-    /// fails for that only if it uses the file.
-    pub fn is_of_newer_format(&self) -> bool {
-        path::is_newer_format(&self.path)
     }
 
     /// Whether the pack's diagnostics already hold an error for it, such as a Git LFS pointer, so that decoding it
@@ -95,19 +93,22 @@ impl File {
 
     /// The line of its text, counted from 1, that holds the byte at `offset`.
     pub fn line(&self, offset: usize) -> u32 {
-        let (marks, window) = self.window(offset);
-        marks.number(&window, offset)
+        self.lines().number(offset)
     }
 
     /// Names this file in `diagnostic`, and points at `span` of its text.
     pub fn place(&self, diagnostic: Diagnostic, span: Span) -> Diagnostic {
-        let (marks, window) = self.window(span.start);
-        marks.place(&window, diagnostic.in_file(&self.path), span)
+        // A problem is still reported where its text cannot be read back, only less exactly.
+        self.lines().place(diagnostic.in_file(&self.path), span, |part| self.stored.excerpt(part).unwrap_or_default())
     }
 
-    /// A problem is still reported where its text cannot be read back, only less exactly.
-    fn window(&self, offset: usize) -> (&Marks, Cow<'_, str>) {
-        let marks = self.marks.get_or_init(|| Marks::new(&self.text().unwrap_or_default()));
-        (marks, self.stored.excerpt(marks.window(offset)).unwrap_or_default())
+    /// Names this file in `diagnostic`, and points at a whole line of it, counted from 1.
+    pub fn place_at_line(&self, diagnostic: Diagnostic, line: u32) -> Diagnostic {
+        let start = self.lines().start_of(line);
+        Diagnostic { column: None, length: None, ..self.place(diagnostic, start..start) }
+    }
+
+    fn lines(&self) -> &LineTable {
+        self.lines.get_or_init(|| Box::new(LineTable::new(&self.text().unwrap_or_default())))
     }
 }

@@ -1,68 +1,59 @@
 //! Searches over "needs" edges between numbered packs. None recurses, since a chain may be as long as a mod list.
 
-use std::collections::VecDeque;
+use petgraph::Direction;
+use petgraph::algo::{astar, kosaraju_scc};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, Walker};
 
-use rustc_hash::FxHashMap;
+/// An edge leads from a pack to one that it needs.
+#[derive(Clone)]
+pub(crate) struct DependencyGraph(DiGraph<(), ()>);
 
-/// For each node, the nodes that it points to.
-pub(crate) type Edges = Vec<Vec<usize>>;
-
-pub(crate) fn reversed(edges: &Edges) -> Edges {
-    let mut reversed = vec![Vec::new(); edges.len()];
-    for (from, targets) in edges.iter().enumerate() {
-        targets.iter().for_each(|&to| reversed[to].push(from));
+impl DependencyGraph {
+    pub fn new(packs: usize) -> Self {
+        let mut graph = DiGraph::with_capacity(packs, packs);
+        (0..packs).for_each(|_| _ = graph.add_node(()));
+        Self(graph)
     }
-    reversed
-}
 
-/// Marks whatever can be reached from `starts` without crossing a marked node, and returns what it marked.
-pub(crate) fn flood(edges: &Edges, starts: impl IntoIterator<Item = usize>, marked: &mut [bool]) -> Vec<usize> {
-    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(starts));
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut marked[node], true) {
-            found.push(node);
-            pending.extend(&edges[node]);
-        }
+    pub fn add(&mut self, pack: usize, needed: usize) {
+        self.0.add_edge(NodeIndex::new(pack), NodeIndex::new(needed), ());
     }
-    found
-}
 
-/// The sets of nodes that all reach each other through a cycle, each sorted (Kosaraju's algorithm).
-pub(crate) fn knots(edges: &Edges) -> Vec<Vec<usize>> {
-    let (mut finished, mut seen) = (Vec::new(), vec![false; edges.len()]);
-    let mut pending: Vec<_> = (0..edges.len()).map(|node| (node, false)).collect();
-    while let Some((node, is_leaving)) = pending.pop() {
-        if is_leaving {
-            finished.push(node);
-        } else if !std::mem::replace(&mut seen[node], true) {
-            pending.push((node, true));
-            pending.extend(edges[node].iter().map(|&next| (next, false)));
-        }
+    pub fn needs(&self, pack: usize) -> impl Iterator<Item = usize> {
+        self.0.neighbors(NodeIndex::new(pack)).map(NodeIndex::index)
     }
-    let (reversed, mut taken) = (reversed(edges), vec![false; edges.len()]);
-    let mut knots: Vec<_> = finished.into_iter().rev().map(|node| flood(&reversed, [node], &mut taken)).collect();
-    knots.retain(|knot| knot.len() > 1 || knot.first().is_some_and(|&node| edges[node].contains(&node)));
-    knots.iter_mut().for_each(|knot| knot.sort_unstable());
-    knots.sort();
-    knots
-}
 
-/// A shortest way of one or more steps from `from` to `to`, both included.
-pub(crate) fn route(edges: &Edges, from: usize, to: usize) -> Option<Vec<usize>> {
-    let (mut came_from, mut pending) = (FxHashMap::default(), VecDeque::from([from]));
-    while let Some(node) = pending.pop_front() {
-        for &next in &edges[node] {
-            if next == to {
-                let back = std::iter::successors(Some(node), |node| came_from.get(node).copied());
-                let mut route: Vec<_> = std::iter::once(to).chain(back).collect();
-                route.reverse();
-                return Some(route);
-            }
-            if next != from && !came_from.contains_key(&next) {
-                came_from.insert(next, node);
-                pending.push_back(next);
-            }
-        }
+    pub fn dependents(&self, pack: usize) -> impl Iterator<Item = usize> {
+        self.0.neighbors_directed(NodeIndex::new(pack), Direction::Incoming).map(NodeIndex::index)
     }
-    None
+
+    pub fn reversed(&self) -> Self {
+        let mut graph = self.0.clone();
+        graph.reverse();
+        Self(graph)
+    }
+
+    /// `starts`, and all that they lead to.
+    pub fn reachable(&self, starts: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut search = Dfs::empty(&self.0);
+        search.stack.extend(starts.into_iter().map(NodeIndex::new));
+        search.iter(&self.0).map(NodeIndex::index).collect()
+    }
+
+    /// The sets of packs that all reach each other through a cycle, each sorted.
+    pub fn cycles(&self) -> Vec<Vec<usize>> {
+        let is_cycle = |members: &Vec<NodeIndex>| members.len() > 1 || self.0.contains_edge(members[0], members[0]);
+        let cycles = kosaraju_scc(&self.0).into_iter().filter(is_cycle);
+        let mut cycles: Vec<Vec<_>> = cycles.map(|it| it.into_iter().map(NodeIndex::index).collect()).collect();
+        cycles.iter_mut().for_each(|members| members.sort_unstable());
+        cycles.sort();
+        cycles
+    }
+
+    /// A shortest path, with both of its ends.
+    pub fn path(&self, from: usize, to: usize) -> Option<Vec<usize>> {
+        let (_, path) = astar(&self.0, NodeIndex::new(from), |node| node.index() == to, |_| 1_u32, |_| 0)?;
+        Some(path.into_iter().map(NodeIndex::index).collect())
+    }
 }

@@ -1,114 +1,94 @@
-//! From a byte of a text to its line and column, at a cost that does not grow with the text or the line.
+//! From a byte of a text to its line and column, and the part of the line that a diagnostic quotes.
+
+use std::borrow::Cow;
+
+use line_index::{LineCol, LineIndex, TextSize, WideEncoding};
 
 use crate::{Diagnostic, Span};
 
 /// The most bytes of a line that a diagnostic keeps on each side of its place.
 pub(crate) const CONTEXT: usize = 200;
-/// Bytes between marks.
-const STRIDE: usize = 1024;
 
 /// Places many problems in one text.
 pub struct Lines<'a> {
     text: &'a str,
-    marks: Marks,
+    /// Most texts have no problem to place.
+    table: std::cell::OnceCell<LineTable>,
 }
 
 impl<'a> Lines<'a> {
-    /// Indexes `text`.
+    /// For `text`, which is indexed when first needed.
     pub fn new(text: &'a str) -> Self {
-        Self { text, marks: Marks::new(text) }
+        Self { text, table: Default::default() }
+    }
+
+    fn table(&self) -> &LineTable {
+        self.table.get_or_init(|| LineTable::new(self.text))
     }
 
     /// The line, counted from 1, that holds the byte at `offset`.
     pub fn number(&self, offset: usize) -> u32 {
-        self.marks.number(&self.text[self.marks.window(offset)], offset)
+        self.table().number(offset)
     }
 
     /// The bytes of the line that holds `offset`, without its line end.
     pub fn around(&self, offset: usize) -> Span {
-        line_around(self.text, self.text.floor_char_boundary(offset))
+        self.table().line(self.number(offset) - 1)
     }
 
     /// Sets a diagnostic's line, column, length and source. Any span is safe, even one outside the text.
     pub fn place(&self, diagnostic: Diagnostic, span: Span) -> Diagnostic {
-        self.marks.place(&self.text[self.marks.window(span.start)], diagnostic, span)
+        self.table().place(diagnostic, span, |part| self.text[part].into())
     }
 }
 
-/// An index of a text that need not be in memory. Each question comes with the [`window`](Self::window) of its offset.
+/// An index of a text that need not be in memory.
 #[derive(Debug)]
-pub(crate) struct Marks(Vec<Mark>);
+pub(crate) struct LineTable(LineIndex);
 
-/// A byte, and how many lines and how many characters of its own line come before it.
-#[derive(Clone, Copy, Debug, Default)]
-struct Mark {
-    offset: usize,
-    lines: u32,
-    characters: u32,
-}
-
-impl Mark {
-    fn after(self, text: &str) -> Self {
-        let (before, last_line) = text.rsplit_once('\n').map_or((self.characters, text), |(_, last)| (0, last));
-        Self {
-            offset: self.offset + text.len(),
-            lines: self.lines + text.bytes().filter(|&byte| byte == b'\n').count() as u32,
-            characters: before + characters(last_line),
-        }
-    }
-}
-
-impl Marks {
-    pub(crate) fn new(text: &str) -> Self {
-        let mut mark = Mark::default();
-        let next = |number| {
-            mark = mark.after(&text[mark.offset..text.floor_char_boundary(number * STRIDE)]);
-            mark
-        };
-        Self((0..=text.len().div_ceil(STRIDE)).map(next).collect())
+impl LineTable {
+    pub fn new(text: &str) -> Self {
+        Self(LineIndex::new(text))
     }
 
-    /// The bytes that hold `offset` and all that a diagnostic there can quote.
-    pub(crate) fn window(&self, offset: usize) -> Span {
-        let (first, last) = self.ends(offset);
-        first.offset..last.offset
+    /// The start of the character that holds `offset`, or else the end of the text.
+    fn floor(&self, offset: usize) -> (usize, LineCol) {
+        let mut starts = (0..=offset.min(self.0.len().into())).rev();
+        let found = starts.find_map(|start| Some((start, self.0.try_line_col(TextSize::new(start as u32))?)));
+        found.expect("a text starts between characters")
     }
 
-    fn ends(&self, offset: usize) -> (Mark, Mark) {
-        let last = self.0.len() - 1;
-        let own = (offset / STRIDE).min(last);
-        (self.0[own.saturating_sub(1)], self.0[(own + 2).min(last)])
+    /// Counts from 0, and leaves out the line end.
+    fn line(&self, index: u32) -> Span {
+        let start = |line| self.0.offset(LineCol { line, col: 0 }).map(usize::from);
+        let end = start(index + 1).map_or(self.0.len().into(), |next| next - 1);
+        start(index).unwrap_or(end)..end
     }
 
-    pub(crate) fn number(&self, window: &str, offset: usize) -> u32 {
-        let (first, _) = self.ends(offset);
-        first.after(&window[..window.floor_char_boundary(offset - first.offset)]).lines + 1
+    pub fn start_of(&self, number: u32) -> usize {
+        self.line(number.saturating_sub(1)).start
     }
 
-    pub(crate) fn place(&self, window: &str, diagnostic: Diagnostic, span: Span) -> Diagnostic {
-        let (first, _) = self.ends(span.start);
-        let [start, end] = [span.start, span.end].map(|at| window.floor_char_boundary(at.saturating_sub(first.offset)));
-        let line = line_around(window, start);
-        let from = window.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line.start);
-        let to = window.floor_char_boundary(start + CONTEXT).min(line.end);
-        let quoted = first.after(&window[..from]);
+    pub fn number(&self, offset: usize) -> u32 {
+        self.floor(offset).1.line + 1
+    }
+
+    pub fn place<'t>(&self, diagnostic: Diagnostic, span: Span, read: impl Fn(Span) -> Cow<'t, str>) -> Diagnostic {
+        let (start, at) = self.floor(span.start);
+        let line = self.line(at.line);
+        let (from, quoted) = self.floor(start.saturating_sub(CONTEXT).max(line.start));
+        let source = read(from..self.floor((start + CONTEXT).min(line.end)).0).into_owned();
+        let count = |end: usize| source[..source.floor_char_boundary(end - from)].chars().count() as u32;
+        let source_offset = self.0.to_wide(WideEncoding::Utf32, quoted).map_or(0, |wide| wide.col);
         Diagnostic {
-            line: Some(quoted.lines + 1),
-            column: Some(quoted.characters + characters(&window[from..start]) + 1),
-            length: Some(characters(&window[start..end.clamp(start, to)]).max(1)),
-            source: Some(window[from..to].to_owned()),
-            source_offset: quoted.characters,
+            line: Some(at.line + 1),
+            column: Some(source_offset + count(start) + 1),
+            length: Some((count(span.end.max(start)) - count(start)).max(1)),
+            source: Some(source),
+            source_offset,
             ..diagnostic
         }
     }
-}
-
-fn characters(text: &str) -> u32 {
-    text.chars().count() as u32
-}
-
-fn line_around(text: &str, at: usize) -> Span {
-    text[..at].rfind('\n').map_or(0, |end| end + 1)..text[at..].find('\n').map_or(text.len(), |length| at + length)
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::graph::{self, Edges};
+use crate::graph::DependencyGraph;
 use crate::manifest::is_within;
 use crate::{Code, Dependency, Diagnostic, NameIndex, Pack, Profile, Role, Version, index_by_id};
 
@@ -138,15 +138,15 @@ impl<'a> Plan<'a> {
     }
 
     /// The required dependencies that are there. A pack fails for each that is not.
-    fn required_edges(&mut self) -> Edges {
-        let mut edges = vec![Vec::new(); self.packs.len()];
+    fn required_edges(&mut self) -> DependencyGraph {
+        let mut edges = DependencyGraph::new(self.packs.len());
         for (number, pack) in self.packs.clone().into_iter().enumerate() {
             if self.status[number] == Status::Disabled {
                 continue;
             }
             for needed in pack.manifest().dependencies.iter().filter(|needed| !needed.optional) {
                 match self.meet(pack, needed) {
-                    Ok(other) => edges[number].push(other),
+                    Ok(other) => edges.add(number, other),
                     Err(problem) => self.report_at(number, needed, *problem),
                 }
                 if self.problems[number].len() == MAX_PROBLEMS {
@@ -195,15 +195,16 @@ impl<'a> Plan<'a> {
         route.iter().map(|&number| self.id(number)).collect::<Vec<_>>().join(" -> ")
     }
 
-    fn fail_cycles(&mut self, edges: &Edges) {
-        for knot in graph::knots(edges) {
-            for &member in &knot {
-                let Some(&next) = edges[member].iter().find(|next| knot.binary_search(next).is_ok()) else { continue };
-                let route =
-                    (knot.len() <= LONG_CYCLE || member == knot[0]).then(|| graph::route(edges, member, member));
-                let (next, cycle) = match route.flatten() {
-                    Some(route) => (route[1], self.describe(&route)),
-                    None => (next, format!("see `{}`", self.id(knot[0]))),
+    fn fail_cycles(&mut self, edges: &DependencyGraph) {
+        for members in edges.cycles() {
+            for &member in &members {
+                let Some(next) = edges.needs(member).filter(|it| members.binary_search(it).is_ok()).min() else {
+                    continue;
+                };
+                let cycle = if members.len() <= LONG_CYCLE || member == members[0] {
+                    format!("{} -> {}", self.id(member), self.describe(&edges.path(next, member).unwrap_or_default()))
+                } else {
+                    format!("see `{}`", self.id(members[0]))
                 };
                 let problem =
                     Diagnostic::error(Code::DependencyCycle, format!("packs need each other in a cycle: {cycle}"));
@@ -212,23 +213,22 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn fail_dependants(&mut self, edges: &Edges) {
-        let mut marked = vec![false; edges.len()];
-        for number in graph::flood(&graph::reversed(edges), self.with_status(Status::Failed), &mut marked) {
+    fn fail_dependants(&mut self, edges: &DependencyGraph) {
+        for number in edges.reversed().reachable(self.with_status(Status::Failed)) {
             self.status[number] = Status::Failed;
         }
     }
 
-    fn blame_failed_dependencies(&mut self, edges: &Edges) {
-        for (number, needs) in edges.iter().enumerate() {
-            let is_in_cycle = self.problems[number].iter().any(|problem| problem.code == Code::DependencyCycle);
-            for &other in needs.iter().filter(|_| !is_in_cycle) {
+    fn blame_failed_dependencies(&mut self, edges: &DependencyGraph) {
+        for number in 0..self.packs.len() {
+            if self.problems[number].iter().any(|problem| problem.code == Code::DependencyCycle) {
+                continue;
+            }
+            for other in edges.needs(number) {
                 if self.status[other] == Status::Failed {
                     let (id, other_id) = (self.id(number), self.id(other));
-                    let problem = Diagnostic::error(
-                        Code::FailedDependency,
-                        format!("`{id}` needs `{other_id}`, which failed to load"),
-                    );
+                    let message = format!("`{id}` needs `{other_id}`, which failed to load");
+                    let problem = Diagnostic::error(Code::FailedDependency, message);
                     self.report(number, other, problem.with_help(format!("fix `{other_id}` first")));
                 }
             }
@@ -278,23 +278,18 @@ impl<'a> Plan<'a> {
 
     /// Adds each optional edge that closes no cycle. Later packs' edges go first, so the one that is dropped is that of
     /// the pack that would load first anyway.
-    fn add_optional_edges(&mut self, edges: &mut Edges) {
+    fn add_optional_edges(&mut self, edges: &mut DependencyGraph) {
         let optional = self.optional_edges();
         let mut all = edges.clone();
-        optional.iter().for_each(|&(from, to)| all[from].push(to));
-        let mut knot_of = vec![None; edges.len()];
-        for (knot, members) in graph::knots(&all).into_iter().enumerate() {
-            members.into_iter().for_each(|member| knot_of[member] = Some(knot));
+        optional.iter().for_each(|&(from, to)| all.add(from, to));
+        let mut cycle_of = vec![None; self.packs.len()];
+        for (cycle, members) in all.cycles().into_iter().enumerate() {
+            members.into_iter().for_each(|member| cycle_of[member] = Some(cycle));
         }
         for (from, to) in optional.into_iter().rev() {
-            let may_close_cycle = knot_of[from].is_some() && knot_of[from] == knot_of[to];
-            let way_back = if from == to {
-                Some(vec![to])
-            } else {
-                may_close_cycle.then(|| graph::route(edges, to, from)).flatten()
-            };
-            let Some(way_back) = way_back else {
-                edges[from].push(to);
+            let may_close_cycle = cycle_of[from].is_some() && cycle_of[from] == cycle_of[to];
+            let Some(way_back) = (if may_close_cycle { edges.path(to, from) } else { None }) else {
+                edges.add(from, to);
                 continue;
             };
             let (id, other, cycle) = (self.id(from), self.id(to), self.describe(&way_back));
@@ -305,19 +300,18 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn finish(self, edges: &Edges) -> Order {
-        let dependants = graph::reversed(edges);
-        let mut waiting: Vec<_> = edges.iter().map(Vec::len).collect();
+    fn finish(self, edges: &DependencyGraph) -> Order {
+        let mut waiting: Vec<_> = (0..self.packs.len()).map(|number| edges.needs(number).count()).collect();
         let mut ready: BinaryHeap<_> =
             self.with_status(Status::Loaded).filter(|&number| waiting[number] == 0).map(Reverse).collect();
-        let (mut loaded, mut place) = (Vec::new(), vec![0; edges.len()]);
+        let (mut loaded, mut place) = (Vec::new(), vec![0; self.packs.len()]);
         while let Some(Reverse(number)) = ready.pop() {
             place[number] = loaded.len();
-            let mut dependencies: Vec<_> = edges[number].iter().map(|&other| place[other]).collect();
+            let mut dependencies: Vec<_> = edges.needs(number).map(|other| place[other]).collect();
             dependencies.sort_unstable();
             dependencies.dedup();
             loaded.push(Placed { pack: self.packs[number].clone(), dependencies });
-            for &dependant in &dependants[number] {
+            for dependant in edges.dependents(number) {
                 waiting[dependant] -= 1;
                 if waiting[dependant] == 0 && self.status[dependant] == Status::Loaded {
                     ready.push(Reverse(dependant));

@@ -57,6 +57,9 @@ pub struct Pack {
     pub(crate) manifest: Manifest,
     pub(crate) origin: Origin,
     pub(crate) hash: Hash,
+    pub(crate) revision: Hash,
+    /// Whether its files in `tests/` count as the game's.
+    pub(crate) uses_tests: bool,
     /// Sorted by path.
     pub(crate) files: Vec<Arc<File>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -156,9 +159,19 @@ impl Pack {
         self.origin.role == Role::BuiltIn
     }
 
-    /// Covers every file's path and contents, and any errors met in reading them. The origin does not count.
+    /// Covers the path and contents of each of its [`game_files`](Self::game_files). Packs with one hash play alike.
     pub fn hash(&self) -> Hash {
         self.hash
+    }
+
+    /// Covers every file, and any errors met in reading them, and so changes with every edit.
+    pub fn revision(&self) -> Hash {
+        self.revision
+    }
+
+    /// Whether a mod list or a save that has `hash` means this pack. Those of release 0.1 have its revision.
+    pub fn has_hash(&self, hash: Hash) -> bool {
+        hash == self.hash || hash == self.revision
     }
 
     /// The problems with its manifest and files.
@@ -226,7 +239,7 @@ impl Pack {
     /// The file that a path from the pack's root means, as people write it: in any case, slash or Unicode form, with
     /// `.` and `..`.
     pub fn find(&self, reference: &str) -> Result<Found<'_>, NotFound> {
-        let path = path::normalise(reference).ok_or(NotFound::Outside)?;
+        let path = path::normalize(reference).ok_or(NotFound::Outside)?;
         let slash_differs = reference.contains('\\');
         if let Some(file) = self.file(&path) {
             return Ok(Found { file, case_differs: false, slash_differs });

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{MANIFEST, limits};
+use crate::{AssetFormat, MANIFEST, limits};
 
 /// The one spelling of a path: forward slashes, composed Unicode, no `.` or `..`. None where it leaves its root.
-pub(crate) fn normalise(path: &str) -> Option<String> {
+pub(crate) fn normalize(path: &str) -> Option<String> {
     if is_absolute(path) {
         return None;
     }
@@ -45,8 +45,8 @@ pub(crate) fn from_code_page(name: &str) -> String {
 /// The path inside a pack that a path from its folder stands for.
 pub(crate) fn from_disk(path: &Path) -> Option<String> {
     match path.to_str() {
-        Some(path) => normalise(path),
-        None => normalise(&from_code_page(&path.to_string_lossy())),
+        Some(path) => normalize(path),
+        None => normalize(&from_code_page(&path.to_string_lossy())),
     }
 }
 
@@ -134,27 +134,14 @@ pub(crate) enum Class {
 
 impl Class {
     pub(crate) fn of(path: &str) -> Self {
-        if has_extension(path, &["toml", "lua", "luau", "ftl"]) {
-            Self::Source
-        } else if has_extension(path, &["gltf"]) {
-            Self::TextAsset
-        } else if has_extension(
-            path,
-            &["glb", "bin", "png", "jpg", "jpeg", "webp", "ogg", "wav", "mp3", "flac", "ttf", "otf"],
-        ) {
-            Self::Asset
-        } else {
-            Self::Other
+        match AssetFormat::by_name(path) {
+            AssetFormat::Other if has_extension(path, &["toml", "lua", "luau", "ftl"]) => Self::Source,
+            // A `.bin` is a model's buffer.
+            AssetFormat::Other if !has_extension(path, &["bin"]) => Self::Other,
+            AssetFormat::Gltf => Self::TextAsset,
+            _ => Self::Asset,
         }
     }
-}
-
-pub(crate) fn is_used_by_game(path: &str) -> bool {
-    Class::of(path) != Class::Other || is_under(path, "assets")
-}
-
-pub(crate) fn is_newer_format(path: &str) -> bool {
-    has_extension(path, &["webp", "mp3", "flac"])
 }
 
 /// The most bytes that the file at `path` may have, and what such a file is called.
@@ -172,9 +159,9 @@ mod tests {
 
     #[test]
     fn paths_have_one_spelling_and_stay_inside() {
-        assert_eq!(normalise("./a\\b//../E\u{301}.png").as_deref(), Some("a/É.png"));
+        assert_eq!(normalize("./a\\b//../E\u{301}.png").as_deref(), Some("a/É.png"));
         for outside in ["../a", "a/../../b", "/etc/a", "\\\\host\\a", "C:\\a", "c:/a"] {
-            assert_eq!(normalise(outside), None, "{outside}");
+            assert_eq!(normalize(outside), None, "{outside}");
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::error::reason;
 use crate::read::discover::children;
 use crate::read::root::Root;
 use crate::read::{self, Reading};
-use crate::{Code, Diagnostic, MANIFEST, Origin, Pack, Profile, Role, path};
+use crate::{Code, Diagnostic, FileStore, MANIFEST, Origin, Pack, Profile, Role, path};
 
 /// A pack that is zipped into the program.
 #[derive(Clone, Copy)]
@@ -46,6 +46,8 @@ pub struct Sources {
     pub named: Vec<PathBuf>,
     /// The profile's file, which need not exist.
     pub profile: Option<PathBuf>,
+    /// Where a load keeps what it has learned by decoding files, for the next start.
+    pub store: Option<FileStore>,
 }
 
 impl Sources {
@@ -171,6 +173,7 @@ impl Scanner {
     }
 
     fn read(&mut self, stale: BTreeSet<(Role, PathBuf)>, waits: bool) -> Vec<(PathBuf, Duration)> {
+        let _span = tracing::info_span!("read_packs", count = stale.len()).entered();
         let jobs: Vec<_> = stale.into_iter().map(|key| (self.roots.remove(&key).unwrap_or_default(), key)).collect();
         let (done, total) = (AtomicUsize::new(0), jobs.len());
         let read_one = |(before, key): (Root, (Role, PathBuf))| {
@@ -233,8 +236,8 @@ impl Scanner {
         let mut packs = Vec::new();
         for (source, zipped) in self.sources.built_in.iter().zip(&self.built_in) {
             let root = source.folder.and_then(|folder| self.roots.get(&(Role::BuiltIn, folder.into())));
-            let edited =
-                root.filter(|root| !root.packs().map(|pack| pack.hash()).eq(zipped.iter().map(|pack| pack.hash())));
+            let edited = root
+                .filter(|root| !root.packs().map(|pack| pack.revision()).eq(zipped.iter().map(|pack| pack.revision())));
             match edited {
                 Some(root) => packs.extend(root.packs()),
                 None => packs.extend(zipped),

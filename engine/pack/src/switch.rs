@@ -1,8 +1,9 @@
 //! Switching packs on and off, with their dependencies following.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::graph::{self, Edges};
+use crate::graph::DependencyGraph;
 use crate::{Pack, Profile, index_by_id};
 
 impl Profile {
@@ -20,28 +21,28 @@ impl Profile {
 
 /// The ids of the other `packs` that `ids` require, directly or not, sorted.
 pub fn requirements(ids: &[&str], packs: &[Arc<Pack>]) -> Vec<String> {
-    related(ids, packs, |edges| edges)
+    related(ids, packs, &required_edges(packs))
 }
 
 /// The ids of the other `packs` that require one of `ids`, directly or not, sorted.
 pub fn dependants(ids: &[&str], packs: &[Arc<Pack>]) -> Vec<String> {
-    related(ids, packs, |edges| graph::reversed(&edges))
+    related(ids, packs, &required_edges(packs).reversed())
 }
 
-fn related(ids: &[&str], packs: &[Arc<Pack>], direct: fn(Edges) -> Edges) -> Vec<String> {
-    let by_id = index_by_id(packs);
-    let needs = |pack: &Arc<Pack>| {
+fn required_edges(packs: &[Arc<Pack>]) -> DependencyGraph {
+    let (by_id, mut edges) = (index_by_id(packs), DependencyGraph::new(packs.len()));
+    for (number, pack) in packs.iter().enumerate() {
         let required = pack.manifest().dependencies.iter().filter(|needed| !needed.optional);
-        required.filter_map(|needed| by_id.get(needed.id.as_str()).copied()).collect()
-    };
-    let mut starts: Vec<_> = ids.iter().filter_map(|id| by_id.get(id).copied()).collect();
-    starts.sort_unstable();
-    let found = graph::flood(&direct(packs.iter().map(needs).collect()), starts.clone(), &mut vec![false; packs.len()]);
-    let mut others: Vec<String> = found
-        .into_iter()
-        .filter(|number| starts.binary_search(number).is_err())
-        .map(|number| packs[number].id().into())
-        .collect();
+        required.filter_map(|needed| by_id.get(needed.id.as_str())).for_each(|&other| edges.add(number, other));
+    }
+    edges
+}
+
+fn related(ids: &[&str], packs: &[Arc<Pack>], edges: &DependencyGraph) -> Vec<String> {
+    let by_id = index_by_id(packs);
+    let starts: BTreeSet<_> = ids.iter().filter_map(|id| by_id.get(id).copied()).collect();
+    let others = edges.reachable(starts.clone()).into_iter().filter(|number| !starts.contains(number));
+    let mut others: Vec<String> = others.map(|number| packs[number].id().into()).collect();
     others.sort();
     others
 }

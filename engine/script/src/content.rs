@@ -32,6 +32,11 @@ pub trait Content: Sources {
     /// The ids of the loaded packs, in load order.
     fn pack_ids(&self) -> Vec<&str>;
 
+    /// A number that changes when [`pack_ids`](Self::pack_ids) does, if there is a quick way to one.
+    fn pack_list_key(&self) -> Option<u64> {
+        None
+    }
+
     /// The value of each of a pack's settings.
     fn settings(&self, pack: &str) -> serde_json::Map<String, Json>;
 

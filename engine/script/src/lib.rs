@@ -17,6 +17,7 @@ mod content;
 mod copy;
 mod data;
 mod events;
+mod generator;
 mod handlers;
 mod host;
 pub mod limits;
@@ -32,6 +33,7 @@ pub use compile::{Script, compile};
 pub use content::{Content, Revision, Sources};
 pub use data::Data;
 pub use events::{Event, EventSource, events};
+pub use generator::{GeneratorHost, run_generator};
 pub use handlers::ScriptOwner;
 pub use host::Host;
 pub use runtime::{

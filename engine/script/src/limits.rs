@@ -23,6 +23,21 @@ pub const SLOW_TICKS: u32 = 180;
 /// How long one call may run, as a last resort against work that steps do not count.
 pub const TIME: Duration = Duration::from_secs(1);
 
+/// The steps that a generator gains, beyond [`STEPS`], for each definition that it lists.
+pub const STEPS_PER_DEFINITION: u64 = 2_000;
+
+/// The steps that it gains for each byte of the files that it reads.
+pub const STEPS_PER_BYTE: u64 = 20;
+
+/// The most steps that a generator can have.
+pub const GENERATOR_STEPS: u64 = 200_000_000;
+
+/// How long a generator may run, as a last resort.
+pub const GENERATOR_TIME: Duration = Duration::from_secs(30);
+
+/// The bytes of definitions and patches that a generator may write.
+pub const GENERATED: usize = 256 << 20;
+
 /// The bytes that a pack's VM may hold.
 pub const MEMORY: usize = 256 << 20;
 

@@ -11,6 +11,7 @@ mod fleet;
 mod frontier;
 mod galaxy;
 mod games;
+mod generators;
 mod gladiators;
 mod growth;
 mod history;
@@ -36,6 +37,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[
     ("load", load::run),
     ("reload", reload::run),
+    ("generators", generators::run),
     ("growth", growth::run),
     ("sandbox", sandbox::run),
     ("history", history::run),

@@ -23,6 +23,7 @@ pub fn run() -> Outcome {
     report::figure("baseline: unzip and parse on one thread", baseline, "ms");
     report::ratio("work: one file of a folder", work(&list, edit_one_file)?, "ms", baseline, 0.3);
     report::ratio("work: the zip that all others depend on", work(&list, edit_first_pack)?, "ms", baseline, 0.3);
+    report::figure("work: a new weapon in that folder", work(&list, add_weapon)?, "ms");
     report::figure("work: a kind that this zip declares for all others", work(&list, edit_declared_kind)?, "ms");
     let waits = saves(&list)?;
     report::figure("save to live, median", median(&waits), "ms");
@@ -42,6 +43,10 @@ fn edit_one_file(list: &ModList, edit: usize) -> Outcome<PathBuf> {
     let mut files = with_spread(PACKS - 1, edit);
     files.retain(|(path, _)| path.ends_with("weapons.toml"));
     list.put_folder(&format!("m{}", PACKS - 1), &files)
+}
+
+fn add_weapon(list: &ModList, edit: usize) -> Outcome<PathBuf> {
+    list.put_folder(&format!("m{}", PACKS - 1), &vec![("content/new.toml", format!("[weapon.new{edit}]\n"))])
 }
 
 fn edit_first_pack(list: &ModList, edit: usize) -> Outcome<PathBuf> {

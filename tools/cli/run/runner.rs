@@ -149,7 +149,7 @@ impl<'a> Runner<'a> {
         if let Some((path, replay)) = self.args.record.as_ref().zip(self.sim.take_recording()) {
             replay.write(path)?;
             self.account.wrote("replay", path, self.sim.tick());
-            if let Err(error) = replay.store_assets(&self.store) {
+            if let Err(error) = replay.store_assets(&self.store, path) {
                 let why = printable(&error.message);
                 note!("{WARN}note{WARN:#}: the replay's images, sounds and models were not kept: {why}");
             }

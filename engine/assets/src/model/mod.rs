@@ -42,7 +42,7 @@ const TEXTURE_SIDE: u32 = 4096;
 const TEXTURE_PIXELS: u64 = 4 * 4096 * 4096;
 
 /// A file that a model names.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Link {
     /// As the model has it, with its escapes.
     pub uri: String,

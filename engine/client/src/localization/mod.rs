@@ -18,9 +18,7 @@ use crate::input::{Bindings, InputFocus, KeyLabels};
 use crate::settings::Settings;
 use crate::view::{MatchView, Step};
 
-const BUILT_IN: [(&str, &str); 2] =
-    [("en", include_str!("../../locale/en.ftl")), ("de", include_str!("../../locale/de.ftl"))];
-static OWN_MESSAGES: LazyLock<Messages> = LazyLock::new(|| Messages::new(BUILT_IN));
+static OWN_MESSAGES: LazyLock<Messages> = LazyLock::new(|| Messages::new(starloom_loader::WINDOW_MESSAGES));
 
 /// Starts the variables that a widget's message gets for the player's keys.
 const KEY_PREFIX: &str = "key-";
@@ -177,16 +175,16 @@ mod tests {
 
     #[test]
     fn every_built_in_language_has_every_message() {
-        for (language, source) in BUILT_IN {
+        for (language, source) in starloom_loader::WINDOW_MESSAGES {
             let loaded = starloom_loader::load_fixture(&[(format!("t/locale/{language}.ftl"), source)]);
             assert_eq!(loaded.diagnostics, [], "{language}");
-            assert_eq!(keys(source), keys(BUILT_IN[0].1), "{language}");
+            assert_eq!(keys(source), keys(starloom_loader::WINDOW_MESSAGES[0].1), "{language}");
         }
     }
 
     #[test]
     fn every_message_that_the_code_asks_for_exists() {
-        let (known, mut asked) = (keys(BUILT_IN[0].1), 0);
+        let (known, mut asked) = (keys(starloom_loader::WINDOW_MESSAGES[0].1), 0);
         let folder = std::env::var("CARGO_MANIFEST_DIR").unwrap() + "/src";
         for file in walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
             let code = std::fs::read_to_string(file.path()).unwrap_or_default().replace(char::is_whitespace, "");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Build;
-use crate::chunked::share;
+use crate::compile::Unit;
 
 /// Roughly what a finished definition takes, with its decoded form.
 const DEFINITION_BYTES: usize = 1024;
@@ -13,27 +13,17 @@ const DEFINITION_BYTES: usize = 1024;
 const COMPILED_BYTES: usize = 8;
 
 impl Build {
-    /// Frees each part that `earlier` has too, and uses that one's.
+    /// Frees each unit and schema that `earlier` has too, and uses that one's.
     pub(super) fn share_with(&mut self, earlier: &Self) {
-        self.scopes.share_with(&earlier.scopes);
         for (own, earlier) in self.units.iter_mut().zip(&earlier.units) {
             if !Arc::ptr_eq(own, earlier) && own.has_same_result(earlier) {
                 *own = earlier.clone();
             }
         }
-        for (kind, names) in self.names.kinds.iter_mut().enumerate() {
-            let Some(old) = earlier.names.kind(names.name) else { continue };
-            let (plan, resolved) = (&mut self.plans[kind], &mut self.resolved[kind]);
-            rayon::join(
-                || share(&mut names.slots, &earlier.names.kinds[old].slots),
-                || {
-                    names.all.share_with(&earlier.names.kinds[old].all);
-                    plan.share_with(&earlier.plans[old]);
-                    resolved.share_with(&earlier.resolved[old]);
-                },
-            );
-            if self.schemas[kind].fingerprint == earlier.schemas[old].fingerprint {
-                self.schemas[kind] = earlier.schemas[old].clone();
+        for schema in &mut self.schemas {
+            let old = earlier.names.kind(schema.name).map(|old| &earlier.schemas[old]);
+            if let Some(same) = old.filter(|old| old.fingerprint == schema.fingerprint) {
+                *schema = same.clone();
             }
         }
     }
@@ -42,15 +32,15 @@ impl Build {
     pub fn unshared_bytes(&self, other: &Self) -> usize {
         let kept: FxHashSet<_> = other.units.iter().map(Arc::as_ptr).collect();
         let units = self.units.iter().filter(|unit| !kept.contains(&Arc::as_ptr(unit)));
-        let units: usize = units.map(|unit| unit.document.source.file.size() as usize * COMPILED_BYTES).sum();
+        let units: usize = units.map(|unit| unit_bytes(unit)).sum();
         let kinds: usize = (0..self.schemas.len()).map(|kind| self.unshared_bytes_of_kind(kind, other)).sum();
         size_of_val(self.units.as_slice()) + self.scopes.unshared_bytes(&other.scopes) + units + kinds
     }
 
     fn unshared_bytes_of_kind(&self, kind: usize, other: &Self) -> usize {
-        let (names, resolved) = (&self.names.kinds[kind], &self.resolved[kind]);
+        let (names, resolved) = (&self.names.kinds[kind], &self.resolutions[kind].slots);
         let Some(theirs) = other.names.kind(names.name) else { return names.all.len() * DEFINITION_BYTES };
-        let (their_names, their_resolved) = (&other.names.kinds[theirs], &other.resolved[theirs]);
+        let (their_names, their_resolved) = (&other.names.kinds[theirs], &other.resolutions[theirs].slots);
         let changed = resolved.unshared(their_resolved).filter(|(slot, own)| {
             let kept = their_names.slot(names.all[*slot].id).map(|slot| &their_resolved[slot].definition);
             kept.is_none_or(|kept| !Arc::ptr_eq(kept, &own.definition))
@@ -62,4 +52,8 @@ impl Build {
             + resolved.unshared_bytes(their_resolved)
             + self.plans[kind].unshared_bytes(&other.plans[theirs])
     }
+}
+
+fn unit_bytes(unit: &Unit) -> usize {
+    unit.document.toml_file().map_or(unit.layers.len() * DEFINITION_BYTES, |file| file.size() as usize * COMPILED_BYTES)
 }

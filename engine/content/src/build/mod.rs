@@ -1,25 +1,28 @@
 //! Runs the stages in order, taking from earlier builds whatever is still true.
 
+mod kinds;
 mod memory;
 mod query;
+mod skips;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use starloom_pack::{Diagnostic, File};
 use ustr::Ustr;
 
 pub use query::{Explanation, KindView, Stage, Step};
 
-use crate::chunked::ChunkedVec;
-use crate::compile::{Compiler, Hints, Surroundings, Unit};
-use crate::document::Document;
-use crate::names::{Names, Placed};
-use crate::resolve::{Conflict, Earlier, Plan, Resolved, Resolver, Vetoes};
-use crate::schema::{KindSchema, declare};
+use crate::compile::{CompileContext, Hints, Unit};
+use crate::document::{Document, DocumentKey, Generated};
+use crate::names::{Names, PackDocument};
+use crate::resolve::{Conflict, Plan, PlanInput, Resolution, Resolver, Vetoes};
+use crate::schema::KindSchema;
 use crate::scope::{Input, Scopes};
 use crate::value::{fingerprint, mix};
+use kinds::Kinds;
 
 /// An error or a warning, and the packs that had a hand in it.
 #[derive(Clone, Debug)]
@@ -40,51 +43,62 @@ impl From<Diagnostic> for Problem {
 #[derive(Debug, Default)]
 pub struct Build {
     scopes: Scopes,
-    /// For each pack, a fingerprint of the ids of its dependencies.
-    relations: Vec<u64>,
     names: Names,
     schemas: Vec<Arc<KindSchema>>,
-    /// One for each document, and then one for each declared kind.
+    /// One for each document, and then one for each declaration.
     units: Vec<Arc<Unit>>,
-    plans: Vec<Plan>,
+    plans: Vec<Arc<Plan>>,
     vetoes: Vetoes,
-    resolved: Vec<ChunkedVec<Resolved>>,
-    /// For each kind, the slots of its invalid definitions.
-    invalid: Vec<Vec<usize>>,
+    resolutions: Vec<Resolution>,
     conflicts: Vec<Conflict>,
     problems: Vec<Problem>,
 }
 
-/// What earlier builds made of each file, by its pack and path.
-type Compiled<'a> = FxHashMap<(Ustr, &'a str), smallvec::SmallVec<[&'a Arc<Unit>; 2]>>;
+/// What earlier builds made of each document, each with the number of the first build that has it.
+type Compiled<'a> = FxHashMap<DocumentKey<'a>, SmallVec<[(&'a Arc<Unit>, usize); 2]>>;
 
 impl Build {
-    /// Builds `inputs`, which are in load order, with the `engine`'s kinds. `earlier` builds only make it faster, and
-    /// a definition that has not changed is shared with the first of them that has it.
-    pub fn new(engine: &[Arc<KindSchema>], inputs: Vec<Input>, vetoes: Vetoes, earlier: &[&Self]) -> Self {
-        let mut compiled = Compiled::default();
-        for unit in earlier.iter().flat_map(|build| &build.units) {
-            compiled.entry((unit.document.source.pack, unit.document.source.path())).or_default().push(unit);
-        }
-        let scopes = Scopes::new(inputs);
-        let documents = parse(&scopes, &compiled);
+    /// Builds `inputs`, which are in load order, with the `engine`'s kinds.
+    ///
+    /// `generated` has, by input, what its generators wrote. Where a pack has generators and nothing there, any id of
+    /// that pack may be named. `earlier` builds only make it faster, and a definition that has not changed is shared with
+    /// the first of them that has it.
+    pub fn new(
+        engine: &[Arc<KindSchema>],
+        inputs: &[Input],
+        generated: &[Option<Generated>],
+        vetoes: &Vetoes,
+        earlier: &[&Self],
+    ) -> Self {
+        let _span = tracing::info_span!("build_definitions", packs = inputs.len()).entered();
+        let scopes = Scopes::new(inputs, &Vec::from_iter(earlier.iter().map(|build| &build.scopes)));
+        let compiled = index_units(earlier);
+        let output = |pack: usize| generated.get(pack).and_then(Option::as_ref);
+        let documents = documents(&scopes, output, vetoes, &compiled);
         let mut diagnostics: Vec<_> =
             documents.iter().flat_map(|(_, document)| &document.diagnostics).cloned().collect();
-        let names = Names::new(engine, &scopes, &documents, &mut diagnostics);
-        let hints = Hints::new(names.kinds.len(), scopes.inputs.len());
-        let around = Surroundings { scopes: &scopes, names: &names, documents: &documents, hints: &hints };
-        let (declared, declarations): (Vec<_>, Vec<_>) = declare_kinds(around).unzip();
-        let schemas = [engine, &declared].concat();
-        let mut units = compile(around, &schemas, &compiled);
-        let plans = Plan::for_kinds(&names, &schemas, &scopes, &documents, &units, &mut diagnostics);
-        units.extend(declarations);
-        diagnostics.extend(units.iter().flat_map(|unit| &unit.diagnostics).cloned());
-        let problems = diagnostics.into_iter().map(Problem::from).collect();
-        let mut build = Self { scopes, names, schemas, units, plans, vetoes, problems, ..Self::default() };
+        let earlier_names = Vec::from_iter(earlier.iter().map(|build| &build.names));
+        let names = Names::new(engine, &scopes, &documents, &earlier_names, &mut diagnostics);
+
+        let hints = Hints::new(names.kinds.len(), inputs.len());
+        let is_pending =
+            |(pack, input): (usize, &Input)| !input.pack.manifest().generators.is_empty() && output(pack).is_none();
+        let pending: Vec<_> = inputs.iter().enumerate().map(is_pending).collect();
+        let context =
+            CompileContext { scopes: &scopes, names: &names, documents: &documents, hints: &hints, pending: &pending };
+        let kinds = Kinds::new(engine, context);
+        let mut units = compile(context, &kinds, &compiled, earlier);
+        let plans = plan(context, &kinds.schemas, &units, earlier);
+        units.extend(kinds.units);
+        diagnostics.extend(
+            plans.iter().flat_map(|plan| &plan.errors).chain(units.iter().flat_map(|it| &it.diagnostics)).cloned(),
+        );
+
+        let (problems, vetoes) = (diagnostics.into_iter().map(Problem::from).collect(), vetoes.clone());
+        let mut build =
+            Self { scopes, names, schemas: kinds.schemas, units, plans, vetoes, problems, ..Self::default() };
         build.resolve(earlier);
-        if let Some(first) = earlier.first() {
-            build.share_with(first);
-        }
+        earlier.iter().take(1).for_each(|first| build.share_with(first));
         build
     }
 
@@ -101,96 +115,132 @@ impl Build {
     }
 
     fn resolve(&mut self, earlier: &[&Self]) {
-        let ids: Vec<_> = self
-            .scopes
-            .inputs
-            .iter()
-            .map(|input| fingerprint((input.pack.id(), &input.pack.manifest().formerly)))
-            .collect();
-        self.relations = sum_over_dependencies(&self.scopes, &ids);
         let resolve = |kind: usize| {
-            let resolver = self.resolver(kind);
-            let earlier: Vec<_> = earlier.iter().filter_map(|build| build.as_earlier(resolver.names.name)).collect();
-            let (resolved, mut conflicts) = (resolver.resolve(&earlier, &self.relations), Vec::new());
-            let invalid = resolver.invalid(&resolved);
-            let mut problems =
-                resolver.errors(invalid.iter().map(|&slot| (slot, resolver.evidence(slot, &resolved[slot]))));
-            problems.extend(resolver.skips(&resolved).into_iter().map(Problem::from));
-            problems.extend(resolver.unmatched_tags(&resolved).into_iter().map(Problem::from));
-            problems
-                .extend(resolver.conflicts(&resolved, self.label(kind), &mut conflicts).into_iter().map(Problem::from));
-            (resolved.into(), invalid, problems, conflicts)
+            let (resolver, resolution, mut conflicts) =
+                (self.resolver(kind), self.resolve_kind(kind, earlier), Vec::new());
+            let evidence = |&slot: &usize| (slot, resolver.evidence(slot, &resolution.slots[slot]));
+            let mut problems = resolver.errors(resolution.invalid.iter().map(evidence));
+            let warnings = [
+                resolver.skips(&resolution),
+                resolver.unmatched_tags(&resolution),
+                resolver.conflicts(&resolution, self.label(kind), &mut conflicts),
+            ];
+            problems.extend(warnings.into_iter().flatten().map(Problem::from));
+            (resolution, problems, conflicts)
         };
         let kinds: Vec<_> = (0..self.schemas.len()).into_par_iter().map(resolve).collect();
-        for (resolved, invalid, problems, conflicts) in kinds {
-            self.resolved.push(resolved);
-            self.invalid.push(invalid);
+        for (resolution, problems, conflicts) in kinds {
+            self.resolutions.push(resolution);
             self.problems.extend(problems);
             self.conflicts.extend(conflicts);
         }
     }
 
-    fn as_earlier(&self, kind: Ustr) -> Option<Earlier<'_>> {
-        self.names.kind(kind).map(|kind| (&self.names.kinds[kind], &self.resolved[kind]))
+    fn resolve_kind(&self, kind: usize, earlier: &[&Self]) -> Resolution {
+        let resolver = self.resolver(kind);
+        let builds = || earlier.iter().filter_map(|build| Some((*build, build.names.kind(resolver.names.name)?)));
+        let before: Vec<_> =
+            builds().map(|(build, old)| (&build.names.kinds[old], &build.resolutions[old].slots)).collect();
+        let is_alike = |&(build, old): &(&Self, usize)| {
+            Arc::ptr_eq(&build.plans[old], &self.plans[kind])
+                && build.schemas[old].fingerprint == resolver.schema.fingerprint
+                && build.vetoes.selectors == self.vetoes.selectors
+        };
+        match builds().find(is_alike) {
+            Some((build, old)) => resolver.update(&build.resolutions[old], &build.units, &before),
+            None => resolver.resolve(&before),
+        }
     }
 }
 
-fn parse(scopes: &Scopes, compiled: &Compiled) -> Vec<Placed> {
-    let mut files: Vec<(usize, &Arc<File>)> = Vec::new();
+fn index_units<'a>(earlier: &[&'a Build]) -> Compiled<'a> {
+    let mut compiled = Compiled::default();
+    compiled.reserve(earlier.first().map_or(0, |build| build.units.len()));
+    for (number, build) in earlier.iter().enumerate() {
+        for unit in &build.units {
+            let known = compiled.entry(unit.document.key()).or_default();
+            if !known.iter().any(|(other, _)| Arc::ptr_eq(other, unit)) {
+                known.push((unit, number));
+            }
+        }
+    }
+    compiled
+}
+
+/// Every pack's content files, and then what generators wrote, so that a file has one number with or without that.
+fn documents<'a>(
+    scopes: &'a Scopes,
+    output: impl Fn(usize) -> Option<&'a Generated>,
+    vetoes: &Vetoes,
+    compiled: &Compiled,
+) -> Vec<PackDocument> {
+    enum Unread<'a> {
+        File(&'a Arc<File>),
+        Generated(&'a Arc<Document>),
+    }
+    let mut unread = Vec::new();
     for (pack, input) in scopes.inputs.iter().enumerate() {
         let content = input.pack.files_in("content").filter(|file| file.has_extension("toml") && !file.is_damaged());
-        files.extend(content.map(|file| (pack, file)));
+        unread.extend(content.map(|file| (pack, Unread::File(file))));
     }
-    let document = |(pack, file): (usize, &Arc<File>)| {
-        let mut known = compiled.get(&(scopes.ids[pack], file.path())).into_iter().flatten().map(|unit| &unit.document);
-        let known = known.find(|document| document.source.file.hash() == file.hash()).cloned();
-        (pack, known.unwrap_or_else(|| Arc::new(Document::parse(scopes.ids[pack], file))))
-    };
-    files.into_par_iter().map(document).collect()
-}
-
-/// Each declared kind's schema, and a unit that holds its problems and the files that its defaults name.
-fn declare_kinds(around: Surroundings) -> impl Iterator<Item = (Arc<KindSchema>, Arc<Unit>)> {
-    around.names.kinds.iter().filter_map(move |kind| {
-        let (pack, document, position) = kind.declared?;
-        let document = &around.documents[document].1;
-        let mut compiler = Compiler::new(around, pack, &document.source);
-        let schema = declare(kind.name, &document.outline.declarations[position], &mut compiler);
-        Some((Arc::new(schema), Arc::new(compiler.finish(document, Vec::new(), None))))
-    })
-}
-
-fn compile(around: Surroundings, schemas: &[Arc<KindSchema>], compiled: &Compiled) -> Vec<Arc<Unit>> {
-    let scopes = scope_fingerprints(around, schemas);
-    let unit = |placed: &Placed| {
-        let (scope, source) = (scopes[placed.0], &placed.1.source);
-        let mut known = compiled.get(&(source.pack, source.path())).into_iter().flatten().copied();
-        let known = known.find(|unit| Arc::ptr_eq(&unit.document, &placed.1) && unit.is_current(around, scope));
-        known.cloned().unwrap_or_else(|| Arc::new(Unit::compile(around, schemas, placed, scope)))
-    };
-    around.documents.par_iter().map(unit).collect()
-}
-
-/// For each pack, a fingerprint of the packs and kinds that it can see.
-fn scope_fingerprints(around: Surroundings, schemas: &[Arc<KindSchema>]) -> Vec<u64> {
-    let ids = |pack| (around.scopes.ids[pack], around.scopes.former_ids(pack).collect::<Vec<_>>());
-    let mut offers: Vec<_> = (0..around.scopes.ids.len()).map(ids).map(fingerprint).collect();
-    let mut engine = 0;
-    for (kind, schema) in around.names.kinds.iter().zip(schemas) {
-        let holder = kind.declared.map_or(&mut engine, |(pack, ..)| &mut offers[pack]);
-        *holder = mix(*holder, fingerprint((schema.fingerprint, &kind.formerly)));
+    for pack in 0..scopes.inputs.len() {
+        unread
+            .extend(output(pack).into_iter().flat_map(|it| &it.0).map(|document| (pack, Unread::Generated(document))));
     }
-    let own = |(input, seen): (&Arc<Input>, u64)| {
-        let declared: Vec<_> =
-            input.pack.manifest().dependencies.iter().map(|needed| (&needed.id, needed.optional)).collect();
-        let present: Vec<_> = input.dependencies.iter().map(|&other| around.scopes.ids[other]).collect();
-        fingerprint((engine, seen, declared, present, input.is_doomed))
+    let read = |(pack, unread): (usize, Unread)| {
+        let id = scopes.ids[pack];
+        let known = |key: DocumentKey| Some(compiled.get(&key)?.first()?.0.document.clone());
+        let document = match unread {
+            Unread::File(file) => {
+                known((id, file.path(), file.hash(), 0)).unwrap_or_else(|| Arc::new(Document::parse(id, file)))
+            }
+            Unread::Generated(all) => match vetoes.writes_of(all) {
+                Some(skipped) => {
+                    known((id, "", all.hash, fingerprint(skipped))).unwrap_or_else(|| Arc::new(all.without(skipped)))
+                }
+                None => known(all.key()).unwrap_or_else(|| all.clone()),
+            },
+        };
+        (pack, document)
     };
-    around.scopes.inputs.iter().zip(sum_over_dependencies(around.scopes, &offers)).map(own).collect()
+    unread.into_par_iter().map(read).collect()
 }
 
-/// A sum, so that the order of a pack's dependencies does not count.
-fn sum_over_dependencies(scopes: &Scopes, fingerprints: &[u64]) -> Vec<u64> {
-    let sum = |pack| scopes.seen_by(pack).fold(0, |sum: u64, seen| sum.wrapping_add(fingerprints[seen]));
-    (0..scopes.inputs.len()).map(sum).collect()
+fn compile(context: CompileContext, kinds: &Kinds, compiled: &Compiled, earlier: &[&Build]) -> Vec<Arc<Unit>> {
+    let CompileContext { scopes, names, .. } = context;
+    let scope_of = |pack: usize| mix(scopes.visibility_keys[pack], kinds.fingerprint(|other| scopes.sees(pack, other)));
+    let toml_scopes: Vec<_> = (0..scopes.inputs.len()).map(scope_of).collect();
+    let lua_scope = mix(scopes.key, kinds.fingerprint(|_| true));
+    let renumbered_since = |build: &&Build| {
+        let changed =
+            build.names.kinds.iter().filter(|old| !names.kind(old.name).is_some_and(|it| names.kinds[it].is_same(old)));
+        changed.map(|kind| kind.name).collect()
+    };
+    let renumbered: Vec<Vec<Ustr>> = earlier.iter().map(renumbered_since).collect();
+    let unit = |own: &PackDocument| {
+        let scope = if own.1.source.is_lua() { lua_scope } else { toml_scopes[own.0] };
+        let mut known = compiled.get(&own.1.key()).into_iter().flatten();
+        let current = known.find(|(unit, build)| unit.is_current(context, scope, &renumbered[*build]));
+        current
+            .map_or_else(|| Arc::new(Unit::compile(context, &kinds.schemas, own, scope)), |(unit, _)| Arc::clone(unit))
+    };
+    context.documents.par_iter().map(unit).collect()
+}
+
+fn plan(
+    context: CompileContext,
+    schemas: &[Arc<KindSchema>],
+    units: &[Arc<Unit>],
+    earlier: &[&Build],
+) -> Vec<Arc<Plan>> {
+    let plan = |(kind, input): (usize, PlanInput)| {
+        let names = &context.names.kinds[kind];
+        let old = || earlier.iter().filter_map(|build| Some(&build.plans[build.names.kind(names.name)?]));
+        old().find(|old| old.key.is_some() && old.key == input.key).cloned().unwrap_or_else(|| {
+            let mut plan = Plan::new(input, names, &schemas[kind].root, context, units);
+            old().take(1).for_each(|first| plan.share_with(first));
+            Arc::new(plan)
+        })
+    };
+    Plan::inputs(context.names, units).into_par_iter().enumerate().map(plan).collect()
 }

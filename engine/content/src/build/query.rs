@@ -9,9 +9,9 @@ use ustr::Ustr;
 
 use super::{Build, Problem};
 use crate::layer::{Op, Target, Verb, dotted, undotted};
-use crate::resolve::{Conflict, LayerId, Moment, Veto, Vetoes, renamed_path};
+use crate::resolve::{AppliedOp, Conflict, LayerId, Resolution, Veto, Vetoes, renamed_path};
 use crate::schema::Type;
-use crate::scope::{Input, Standing};
+use crate::scope::{Input, Visibility};
 use crate::value::Table;
 use crate::{AssetUse, Definition, KindSchema};
 
@@ -31,24 +31,40 @@ impl Build {
         self.scopes.sees(pack, other)
     }
 
-    /// A number that changes when the set of packs that `pack` [`sees`](Self::sees) does.
-    pub fn relations(&self, pack: usize) -> u64 {
-        self.relations[pack]
+    /// A number that changes with the packs that `pack` declares, or [`sees`](Self::sees).
+    pub fn visibility_key(&self, pack: usize) -> u64 {
+        self.scopes.visibility_keys[pack]
+    }
+
+    /// Whether `other` is a loaded dependency of `pack`, direct or indirect.
+    pub fn depends_on(&self, pack: &str, other: &str) -> bool {
+        self.index_of(pack)
+            .is_some_and(|pack| matches!(self.scopes.visibility(pack, other), Visibility::Visible(it) if it != pack))
     }
 
     /// The input that `pack` means by the id `other`. `Ok(None)` for a dependency that is not loaded, and an error
     /// yet to be placed for a pack that is no dependency.
     pub fn dependency(&self, pack: usize, other: &str) -> Result<Option<usize>, Box<Diagnostic>> {
-        match self.scopes.standing(pack, other) {
-            Standing::Visible(index) => Ok(Some(index)),
-            Standing::Absent | Standing::Unknown => Ok(None),
-            Standing::Stranger => Err(Box::new(self.scopes.stranger(pack, other, false))),
+        match self.scopes.visibility(pack, other) {
+            Visibility::Visible(index) => Ok(Some(index)),
+            Visibility::Absent | Visibility::Unknown => Ok(None),
+            Visibility::Undeclared => Err(Box::new(self.scopes.undeclared(pack, other, false))),
         }
     }
 
     /// Whether an optional dependency of `pack` is not loaded.
     pub fn lacks_optional(&self, pack: usize) -> bool {
         self.scopes.lacks_optional(pack)
+    }
+
+    /// A number that changes when the packs' ids, order or dependencies do.
+    pub fn pack_list_key(&self) -> u64 {
+        self.scopes.key
+    }
+
+    /// Every error and warning, until they are taken.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
     }
 
     /// Hands over every error and warning, and the fields on which packs conflict.
@@ -60,11 +76,12 @@ impl Build {
     /// those definitions, and is `None` where that is not enough to tell.
     pub fn errors_without(&self, gone: &[bool]) -> Option<Vec<Problem>> {
         let (mut problems, mut first) = (Vec::new(), None);
-        for (kind, invalid) in self.invalid.iter().enumerate() {
+        for (kind, Resolution { invalid, .. }) in self.resolutions.iter().enumerate() {
             let resolver = self.resolver(kind);
             let left = invalid.iter().filter(|&&slot| !gone[resolver.names.all[slot].pack as usize]);
-            let evidence =
-                |&slot: &usize| Some((slot, resolver.evidence_without(slot, &self.resolved[kind][slot], gone)?));
+            let evidence = |&slot: &usize| {
+                Some((slot, resolver.evidence_without(slot, &self.resolutions[kind].slots[slot], gone)?))
+            };
             let evidence = left.map(evidence).collect::<Option<Vec<_>>>()?;
             first = first.or_else(|| evidence.first().map(|first| (resolver, first.clone())));
             problems.extend(resolver.errors(evidence));
@@ -73,6 +90,11 @@ impl Build {
             problems.extend(resolver.later_culprits(slot, &layers));
         }
         Some(problems)
+    }
+
+    /// Each file that a field names, once for each place where it is named.
+    pub fn asset_uses(&self) -> impl Iterator<Item = &AssetUse> {
+        self.units.iter().flat_map(|unit| &unit.assets)
     }
 
     /// Shows `check` each file that a field names, and places the problems that it returns.
@@ -91,7 +113,7 @@ impl Build {
     pub fn kind(&self, name: &str) -> Option<KindView<'_>> {
         // The simulation asks for the engine's few kinds many times a tick.
         let mut engine = self.names.kinds.iter().take_while(|kind| kind.declared.is_none());
-        let declared = || match self.names.declared_as(name, |_| true)[..] {
+        let declared = || match self.names.without_fallbacks(self.names.declared_as(name, |_| true))[..] {
             [only] => Some(only),
             _ => self.names.kind(Ustr::from_existing(name)?),
         };
@@ -137,7 +159,7 @@ impl<'a> KindView<'a> {
 
     /// The definitions that are not abstract, by load order and then id.
     pub fn definitions(self) -> impl Iterator<Item = (Ustr, &'a Arc<Definition>)> {
-        let all = self.build.names.kinds[self.kind].all.iter().zip(self.build.resolved[self.kind].iter());
+        let all = self.build.names.kinds[self.kind].all.iter().zip(self.build.resolutions[self.kind].slots.iter());
         all.filter(|(name, _)| !name.is_abstract).map(|(name, resolved)| (name.id, &resolved.definition))
     }
 
@@ -155,7 +177,24 @@ impl<'a> KindView<'a> {
     pub fn get(self, id: Ustr) -> Option<(Ustr, &'a Arc<Definition>)> {
         let names = &self.build.names.kinds[self.kind];
         let slot = names.slot(id).filter(|&slot| !names.all[slot].is_abstract)?;
-        Some((names.all[slot].id, &self.build.resolved[self.kind][slot].definition))
+        Some((names.all[slot].id, &self.build.resolutions[self.kind].slots[slot].definition))
+    }
+
+    /// Like [`get`](Self::get), but only where the value is finished: it is valid, and its parent is there.
+    pub fn finished(self, id: Ustr) -> Option<(Ustr, &'a Arc<Definition>)> {
+        let (resolver, slot) = (self.build.resolver(self.kind), self.build.names.kinds[self.kind].slot(id)?);
+        let (name, resolved) = (&resolver.names.all[slot], &self.build.resolutions[self.kind].slots[slot]);
+        if name.is_abstract || !resolver.is_valid(slot, resolved) || resolver.is_orphan(slot) {
+            return None;
+        }
+        Some((name.id, &resolved.definition))
+    }
+
+    /// Where both builds have the same ids, those of the definitions that may differ in `other`.
+    pub fn maybe_changed_in(self, other: Self) -> Option<impl Iterator<Item = Ustr>> {
+        let names = &self.build.names.kinds[self.kind];
+        let changed = self.build.resolutions[self.kind].slots.unshared(&other.build.resolutions[other.kind].slots);
+        names.is_same(&other.build.names.kinds[other.kind]).then(|| changed.map(|(slot, _)| names.all[slot].id))
     }
 
     /// The id that a definition has now, even an abstract one.
@@ -167,7 +206,7 @@ impl<'a> KindView<'a> {
     pub fn show(self, id: Ustr) -> Option<Json> {
         let names = &self.build.names.kinds[self.kind];
         let slot = names.slot(id)?;
-        let mut json = self.build.resolved[self.kind][slot].definition.to_json(self.schema());
+        let mut json = self.build.resolutions[self.kind].slots[slot].definition.to_json(self.schema());
         if names.all[slot].is_abstract {
             json["abstract"] = true.into();
         }
@@ -176,9 +215,10 @@ impl<'a> KindView<'a> {
 
     /// The pack, file and line of a definition's heading.
     pub fn home(self, id: Ustr) -> Option<(&'a str, &'a str, u32)> {
-        let name = self.build.names.kinds[self.kind].get(id)?;
-        let source = &self.build.units[name.document as usize].document.source;
-        Some((source.pack.as_str(), source.path(), source.line(name.span)))
+        let (unit, span) = self.build.resolver(self.kind).heading(self.build.names.kinds[self.kind].slot(id)?);
+        let source = &self.build.units[unit as usize].document.source;
+        let (path, line) = source.locate(span);
+        Some((source.pack.as_str(), path, line))
     }
 
     /// Every step that made a definition, or one field of it such as `projectile.speed`. `None` for an unknown id, and
@@ -186,7 +226,7 @@ impl<'a> KindView<'a> {
     pub fn explain(self, id: Ustr, field: Option<&str>) -> Option<Result<Explanation, Box<Diagnostic>>> {
         let slot = self.build.names.kinds[self.kind].slot(id)?;
         let (resolver, root) = (self.build.resolver(self.kind), &self.schema().root);
-        let history = resolver.history(slot, &self.build.resolved[self.kind][slot]);
+        let history = resolver.history(slot, &self.build.resolutions[self.kind].slots[slot]);
         let path = field.map(undotted).unwrap_or_default();
         let path = renamed_path(&path, &resolver.replay(&history, |_, _| {}), root).unwrap_or(path);
         let value = |fields: &Table, path: &[Ustr]| match path {
@@ -195,10 +235,10 @@ impl<'a> KindView<'a> {
         };
         let default = value(&Table::default(), &path);
         let mut steps = vec![Step { op: "default", field: dotted(&path), value: default, ..Step::default() }];
-        let fields = resolver.replay(&history, |moment, fields| {
-            if moment.op.touches(&path) {
-                let shown = if moment.op.path.len() > path.len() { &*moment.op.path } else { &*path };
-                steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(moment, slot) });
+        let fields = resolver.replay(&history, |applied, fields| {
+            if applied.op.touches(&path) {
+                let shown = if applied.op.path.len() > path.len() { &*applied.op.path } else { &*path };
+                steps.push(Step { field: dotted(shown), value: value(fields, shown), ..self.step(applied, slot) });
             }
         });
         let value = value(&fields, &path);
@@ -207,14 +247,20 @@ impl<'a> KindView<'a> {
     }
 
     /// Blames the last write to `field` of a definition, or else its heading, for `diagnostic`. Where that write is a
-    /// `"*"` or `"#tag"` patch there is no error: the patch joins `vetoes`, and the definitions must be built again.
+    /// `"*"` or `"#tag"` patch, or a generator's about another pack's definition, there is no error: it joins
+    /// `vetoes`, and the definitions must be built again.
     pub fn blame(self, id: Ustr, field: &[&str], diagnostic: Diagnostic, vetoes: &mut Vetoes) -> Option<Diagnostic> {
         let names = &self.build.names.kinds[self.kind];
         let slot = names.slot(id)?;
-        let layer = self.last_write(slot, field).map(|(id, _)| self.build.resolver(self.kind).layer(id));
+        let (resolver, write) = (self.build.resolver(self.kind), self.last_write(slot, field).map(|(id, _)| id));
+        if let Some(id) = write.filter(|&id| diagnostic.is_error() && resolver.is_skippable(id)) {
+            vetoes.skip_write(&self.build.units[id.unit as usize], resolver.layer(id), diagnostic.message);
+            return None;
+        }
+        let layer = write.map(|id| resolver.layer(id));
         if let Some(selector) = layer.filter(|layer| matches!(layer.target, Target::All | Target::Tagged(_))) {
             let veto = Veto { kind: names.name, patch: selector.fingerprint, reason: diagnostic.message };
-            vetoes.0.entry(names.all[slot].id).or_default().push(veto);
+            vetoes.selectors.entry(names.all[slot].id).or_default().push(veto);
             return None;
         }
         self.place(id, field, diagnostic)
@@ -225,18 +271,18 @@ impl<'a> KindView<'a> {
         let names = &self.build.names.kinds[self.kind];
         let slot = names.slot(id)?;
         let write = self.last_write(slot, field).map(|(id, op)| (id.unit, op.span));
-        let (unit, span) = write.unwrap_or((names.all[slot].document, names.all[slot].span));
+        let (unit, span) = write.unwrap_or_else(|| self.build.resolver(self.kind).heading(slot));
         Some(self.build.units[unit as usize].document.source.place(diagnostic, span))
     }
 
     fn last_write(self, slot: usize, field: &[&str]) -> Option<(LayerId, &'a Op)> {
         let resolver = self.build.resolver(self.kind);
         let path: Vec<_> = field.iter().map(|key| Ustr::from(key)).collect();
-        let history = resolver.history(slot, &self.build.resolved[self.kind][slot]);
+        let history = resolver.history(slot, &self.build.resolutions[self.kind].slots[slot]);
         history.iter().rev().find_map(|&id| Some((id, resolver.layer(id).ops.iter().rfind(|op| op.touches(&path))?)))
     }
 
-    fn step(self, Moment { layer, op, .. }: Moment, slot: usize) -> Step {
+    fn step(self, AppliedOp { layer, op, .. }: AppliedOp, slot: usize) -> Step {
         let source = &self.build.units[layer.unit as usize].document.source;
         let names = &self.build.names.kinds[self.kind];
         let unless_inherited = |id: &Ustr, stage| if names.slot(*id) == Some(slot) { stage } else { Stage::Inherited };
@@ -247,14 +293,15 @@ impl<'a> KindView<'a> {
             Target::Tagged(tag) => (format!("patch to #{tag}"), Stage::Selector),
             Target::All => ("patch to *".into(), Stage::Selector),
         };
+        let (path, line) = source.locate(op.span);
         Step {
             stage,
             op: op.verb.word(),
             operand: (op.verb != Verb::Unset).then(|| op.operand.to_json()),
             layer: Some(layer),
             pack: Some(source.pack.to_string()),
-            file: Some(source.path().into()),
-            line: Some(source.line(op.span)),
+            file: Some(path.into()),
+            line: Some(line),
             ..Step::default()
         }
     }

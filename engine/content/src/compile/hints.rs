@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use starloom_pack::{Code, Diagnostic, NameIndex, listed};
 use ustr::Ustr;
 
-use super::Surroundings;
+use super::CompileContext;
 use crate::names::Name;
 
 /// Indexes that are made at the first mistake that needs them.
@@ -38,10 +38,11 @@ fn without_pack(name: &Name) -> &'static str {
     name.id.as_str().rsplit(':').next().unwrap_or_default()
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> CompileContext<'a> {
     fn pack_hints(self, pack: usize) -> &'a PackHints {
         self.hints.packs[pack].get_or_init(|| {
-            let until = |end| self.documents.partition_point(|placed| placed.0 < end);
+            let until =
+                |end| self.documents.partition_point(|(pack, document)| *pack < end && !document.source.is_lua());
             PackHints {
                 partial: (until(pack)..until(pack + 1)).filter(|&index| self.documents[index].1.is_partial).collect(),
                 has_damaged_file: self.scopes.inputs[pack].pack.files_in("content").any(|file| file.is_damaged()),

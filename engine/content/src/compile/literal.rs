@@ -33,15 +33,19 @@ impl Compiler<'_> {
         let value = match (&node.raw, holds) {
             (Raw::Boolean(on), Type::Boolean | Type::Free) => Value::Boolean(*on),
             (Raw::Number(number), Type::Number(bounds)) if bounds.is_whole() && number.fract().abs() > 0.0 => {
-                return self.mismatch(node, holds, path);
+                // What a script works out may be whole for one definition and not for the next.
+                let code = if self.report.source.is_lua() { Code::BadValue } else { Code::WrongType };
+                return self.report.add(node.span, || Diagnostic { code, ..mismatch(node, holds, path) });
             }
             (Raw::Number(number), Type::Number(_) | Type::Free) => Value::Number(*number),
             (Raw::Text(text), _) => return self.text(text, node, holds, path),
-            (Raw::List(items), Type::List(item, _)) => self.list(items, item, path)?,
+            (raw, Type::List(item, _)) if let Some(items) = raw.as_list(self.report.source) => {
+                self.list(items, item, path)?
+            }
             (Raw::List(items), Type::Free) => self.list(items, holds, path)?,
-            (Raw::Table(entries), Type::Map(_) | Type::Record(_)) => self.whole_table(entries, holds, path)?,
+            (Raw::Table(entries), Type::Map(_) | Type::Record(_)) => self.whole_table(entries, node, holds, path)?,
             (Raw::Table(entries), _) if is_special(entries) => self.special(entries, node, holds, path)?,
-            (Raw::Table(entries), Type::Free) => self.whole_table(entries, holds, path)?,
+            (Raw::Table(entries), Type::Free) => self.whole_table(entries, node, holds, path)?,
             _ => return self.mismatch(node, holds, path),
         };
         let Some(rule) = holds.broken_by(&value) else { return Some(value) };
@@ -67,7 +71,7 @@ impl Compiler<'_> {
         (values.len() == items.len()).then(|| Value::List(Arc::new(values)))
     }
 
-    fn whole_table(&mut self, entries: &[Entry], holds: &Type, path: &[Ustr]) -> Option<Value> {
+    fn whole_table(&mut self, entries: &[Entry], node: &Node, holds: &Type, path: &[Ustr]) -> Option<Value> {
         if let Type::Record(record) = holds {
             self.refuse_others(entries, &record.fields().map(|(name, _)| name).collect::<Vec<_>>());
         }
@@ -76,7 +80,16 @@ impl Compiler<'_> {
             Some((entry.key, value))
         };
         let values: Vec<_> = entries.iter().filter_map(entry).collect();
-        (values.len() == entries.len()).then(|| Value::Table(Arc::new(values.into_iter().collect())))
+        if values.len() < entries.len() {
+            return None;
+        }
+        let table = values.into_iter().collect();
+        let excluded =
+            entries.iter().find_map(|entry| Some((vec![entry.key], holds.excluded_by_variant(&table, entry.key)?)));
+        let omitted = || holds.omissions(&table).into_iter().next().map(|it| (it.path, format!("set to {}", it.rule)));
+        let Some((field, rule)) = excluded.or_else(omitted) else { return Some(Value::Table(Arc::new(table))) };
+        let message = format!("`{}` must be {rule}", dotted(&[path, &field].concat()));
+        self.report.add(node.span, || Diagnostic::error(Code::BadValue, message))
     }
 
     fn special(&mut self, entries: &[Entry], node: &Node, holds: &Type, path: &[Ustr]) -> Option<Value> {
@@ -104,10 +117,7 @@ impl Compiler<'_> {
     }
 
     fn mismatch(&mut self, node: &Node, holds: &Type, path: &[Ustr]) -> Option<Value> {
-        self.report.add(node.span, || {
-            let message = format!("`{}` must be {}, but it is {}", dotted(path), holds.describe(), node.raw.describe());
-            advise(Diagnostic::error(Code::WrongType, message), &node.raw, holds, &dotted(path))
-        })
+        self.report.add(node.span, || mismatch(node, holds, path))
     }
 
     /// The entries of `node`, which must be a table. `what` names it in the message.
@@ -129,6 +139,11 @@ impl Compiler<'_> {
             });
         }
     }
+}
+
+fn mismatch(node: &Node, holds: &Type, path: &[Ustr]) -> Diagnostic {
+    let message = format!("`{}` must be {}, but it is {}", dotted(path), holds.describe(), node.raw.describe());
+    advise(Diagnostic::error(Code::WrongType, message), &node.raw, holds, &dotted(path))
 }
 
 fn advise(error: Diagnostic, written: &Raw, holds: &Type, field: &str) -> Diagnostic {

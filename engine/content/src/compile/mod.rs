@@ -5,35 +5,38 @@ mod literal;
 mod operations;
 mod references;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_pack::{Code, Diagnostic, SettingValue};
+use starloom_pack::{AssetClass, Code, Diagnostic, SettingValue};
 use ustr::Ustr;
 
 pub(crate) use hints::Hints;
 
 use crate::document::{Block, Bodies, Document, Entry, Raw, Section, find};
 use crate::layer::{Layer, Parent, Path, Target};
-use crate::names::{Names, NoKind, Placed};
-use crate::schema::{AssetClass, FORMERLY, KindSchema};
-use crate::scope::{Scopes, Standing};
+use crate::names::{Names, NoKind, PackDocument};
+use crate::schema::{FORMERLY, KindSchema};
+use crate::scope::{Scopes, Visibility};
 use crate::source::{Report, Source, Span};
-use crate::value::fingerprint;
+use crate::value::{fingerprint, mix};
 
 /// Everything outside a document that its meaning depends on, schemas apart.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct CompileContext<'a> {
     pub scopes: &'a Scopes,
     pub names: &'a Names,
-    pub documents: &'a [Placed],
+    pub documents: &'a [PackDocument],
     pub hints: &'a Hints,
+    /// For each pack, whether it has generators whose output is not in this build.
+    pub pending: &'a [bool],
 }
 
 /// A file that a definition names, and what it must hold.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AssetUse {
-    /// Whole, and spelt as the file is: `pack:assets/rock.png`.
+    /// Whole, and spelled as the file is: `pack:assets/rock.png`.
     pub reference: Ustr,
     /// What the field expects.
     pub class: AssetClass,
@@ -49,6 +52,23 @@ struct Link {
     is_abstract: bool,
 }
 
+/// An id that a document names, and that a generator of the pack `owner` may yet define.
+#[derive(Debug)]
+struct PendingLink {
+    kind: Ustr,
+    id: Ustr,
+    owner: Ustr,
+}
+
+/// A run of a unit's layers that are of one kind.
+#[derive(Debug)]
+pub(crate) struct LayerGroup {
+    pub kind: Ustr,
+    pub range: Range<usize>,
+    /// Covers what a plan takes from them: their targets, and all of a selector.
+    pub plan_key: u64,
+}
+
 /// A setting that a document reads, and the value that it had.
 #[derive(Debug)]
 struct SettingUse {
@@ -62,22 +82,26 @@ struct SettingUse {
 pub(crate) struct Unit {
     pub document: Arc<Document>,
     pub layers: Vec<Layer>,
+    pub groups: Vec<LayerGroup>,
     /// Whether any layer may give an entry of a map its former keys.
     pub renames_keys: bool,
     pub assets: Vec<AssetUse>,
     pub diagnostics: Vec<Diagnostic>,
+    /// See [`Report::bad_values`].
+    pub bad_values: Vec<(Span, String)>,
     links: Vec<Link>,
+    pending_links: Vec<PendingLink>,
     settings: Vec<SettingUse>,
     /// Covers the kinds and dependencies that its pack could see. `None` where a name was not found.
     scope: Option<u64>,
 }
 
 impl Unit {
-    pub fn compile(around: Surroundings, schemas: &[Arc<KindSchema>], placed: &Placed, scope: u64) -> Self {
+    pub fn compile(context: CompileContext, schemas: &[Arc<KindSchema>], placed: &PackDocument, scope: u64) -> Self {
         let (pack, document) = placed;
-        let mut compiler = Compiler::new(around, *pack, &document.source);
+        let mut compiler = Compiler::new(context, *pack, &document.source);
         let mut layers = Vec::with_capacity(document.outline.sections.iter().map(|section| section.blocks.len()).sum());
-        if around.scopes.holds(*pack, &document.outline.when, &mut compiler.report)
+        if context.scopes.holds(*pack, &document.outline.when, &mut compiler.report)
             && let Some(bodies) = document.take_bodies(&mut compiler.report)
         {
             for section in &document.outline.sections {
@@ -96,13 +120,24 @@ impl Unit {
             && layers(self) == layers(other)
     }
 
-    /// Whether compiling its document again would give the same.
-    pub fn is_current(&self, around: Surroundings, scope: u64) -> bool {
+    pub fn links_to(&self, kind: Ustr, id: Ustr) -> bool {
+        self.links.iter().any(|link| (link.kind, link.current) == (kind, id))
+    }
+
+    /// Whether compiling its document again would give the same. It was so in a build whose ids were the same as now, but
+    /// for those of the `renumbered` kinds.
+    pub fn is_current(&self, context: CompileContext, scope: u64, renumbered: &[Ustr]) -> bool {
+        let name = |kind, id| context.names.kinds[context.names.kind(kind)?].get(id);
         let is_linked = |link: &Link| {
-            let name = around.names.kind(link.kind).and_then(|kind| around.names.kinds[kind].get(link.written));
-            name.is_some_and(|name| name.id == link.current && name.is_abstract == link.is_abstract)
+            !renumbered.contains(&link.kind)
+                || name(link.kind, link.written)
+                    .is_some_and(|it| (it.id, it.is_abstract) == (link.current, link.is_abstract))
         };
-        let input = |pack: &str| around.scopes.index_of(pack).map(|pack| &around.scopes.inputs[pack]);
+        let is_pending = |link: &PendingLink| {
+            name(link.kind, link.id).is_none()
+                && context.scopes.index_of(&link.owner).is_some_and(|it| context.pending[it])
+        };
+        let input = |pack: &str| context.scopes.index_of(pack).map(|pack| &context.scopes.inputs[pack]);
         let is_there = |asset: &AssetUse| {
             let (pack, path) = asset.reference.split_once(':').unwrap_or_default();
             input(pack).is_some_and(|input| input.pack.file(path).is_some())
@@ -110,19 +145,34 @@ impl Unit {
         let is_same =
             |used: &SettingUse| input(&used.pack).and_then(|input| input.setting(&used.name)) == Some(&used.value);
         self.scope == Some(scope)
-            && self.links.iter().all(is_linked)
+            && (renumbered.is_empty() || self.links.iter().all(is_linked))
+            && self.pending_links.iter().all(is_pending)
             && self.assets.iter().all(is_there)
             && self.settings.iter().all(is_same)
     }
 }
 
+fn groups(layers: &[Layer]) -> Vec<LayerGroup> {
+    let key = |layer: &Layer| match layer.target {
+        Target::All | Target::Tagged(_) => layer.fingerprint,
+        _ => fingerprint(&layer.target),
+    };
+    let mut end = 0;
+    let group = |run: &[Layer]| {
+        end += run.len();
+        LayerGroup { kind: run[0].kind, range: end - run.len()..end, plan_key: run.iter().map(key).fold(1, mix) }
+    };
+    layers.chunk_by(|a, b| a.kind == b.kind).map(group).collect()
+}
+
 /// Reads the values of one document.
 pub(crate) struct Compiler<'a> {
-    around: Surroundings<'a>,
+    context: CompileContext<'a>,
     pack: usize,
     pub report: Report<'a>,
     paths: FxHashMap<Path, Arc<[Ustr]>>,
     links: Vec<Link>,
+    pending_links: Vec<PendingLink>,
     settings: Vec<SettingUse>,
     assets: Vec<AssetUse>,
     /// Whether a name was passed over in silence, because an error elsewhere may be why it is missing.
@@ -130,13 +180,14 @@ pub(crate) struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(around: Surroundings<'a>, pack: usize, source: &'a Source) -> Self {
+    pub fn new(context: CompileContext<'a>, pack: usize, source: &'a Source) -> Self {
         Self {
-            around,
+            context,
             pack,
             report: Report::new(source),
             paths: FxHashMap::default(),
             links: Vec::new(),
+            pending_links: Vec::new(),
             settings: Vec::new(),
             assets: Vec::new(),
             has_gaps: false,
@@ -145,21 +196,38 @@ impl<'a> Compiler<'a> {
 
     /// A unit with a problem is never used again: its advice depends on everything around it.
     pub fn finish(mut self, document: &Arc<Document>, layers: Vec<Layer>, scope: Option<u64>) -> Unit {
-        let scope = scope.filter(|_| self.report.diagnostics.is_empty() && !self.has_gaps);
+        let scope = if self.report.diagnostics.is_empty() && !self.has_gaps { scope } else { None };
         // What the parser made of a line that it refused is not what its author wrote.
         let is_parsed = |problem: &Diagnostic| document.diagnostics.iter().all(|syntax| syntax.line != problem.line);
         self.report.diagnostics.retain(|problem| !document.is_partial || is_parsed(problem));
         self.links.shrink_to_fit();
-        let Self { links, settings, assets, report, .. } = self;
+        let Self { links, pending_links, settings, assets, report: Report { diagnostics, bad_values, .. }, .. } = self;
         let mut ops = layers.iter().flat_map(|layer| &layer.ops);
         let renames_keys = ops.any(|op| matches!(*op.path, [_, _, field] if field == *FORMERLY));
-        let (document, diagnostics) = (document.clone(), report.diagnostics);
-        Unit { document, layers, renames_keys, assets, diagnostics, links, settings, scope }
+        let (document, groups) = (document.clone(), groups(&layers));
+        Unit {
+            document,
+            layers,
+            groups,
+            renames_keys,
+            assets,
+            diagnostics,
+            bad_values,
+            links,
+            pending_links,
+            settings,
+            scope,
+        }
     }
 
     fn section(&mut self, section: &Section, bodies: &Bodies, schemas: &[Arc<KindSchema>], layers: &mut Vec<Layer>) {
         let blocks: Vec<_> = section.blocks.iter().filter(|block| self.applies(block, section.is_patch)).collect();
-        let kind = match self.around.names.kind_for(self.around.scopes, self.pack, &section.kind) {
+        let kind = match self.context.names.kind_of_section(
+            self.context.scopes,
+            self.pack,
+            self.report.source,
+            section.kind,
+        ) {
             Ok(kind) => &schemas[kind],
             Err(NoKind::Absent) if section.is_patch => return,
             Err(_) if blocks.is_empty() => return,
@@ -171,8 +239,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn applies(&mut self, block: &Block, is_patch: bool) -> bool {
-        let scopes = self.around.scopes;
-        let is_absent = |(owner, _)| scopes.standing(self.pack, owner) == Standing::Absent;
+        let scopes = self.context.scopes;
+        let is_absent = |(owner, _)| scopes.visibility(self.pack, owner) == Visibility::Absent;
         let has_no_target =
             is_patch && !block.name.starts_with('#') && block.name.split_once(':').is_some_and(is_absent);
         scopes.holds(self.pack, &block.heading().when, &mut self.report) && !has_no_target
@@ -183,7 +251,7 @@ impl<'a> Compiler<'a> {
         let (target, span) =
             if is_patch { (self.patch_target(block, kind)?, block.span) } else { self.own_target(block, body, kind) };
         let content: Vec<_> = ops.iter().map(|op| (op.verb, &op.path, &op.operand)).collect();
-        let fingerprint = fingerprint((self.around.scopes.ids[self.pack], &target, content));
+        let fingerprint = fingerprint((self.context.scopes.ids[self.pack], &target, content));
         Some(Layer { kind: kind.name, target, span, ops: ops.into(), fingerprint })
     }
 

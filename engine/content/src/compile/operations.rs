@@ -1,12 +1,14 @@
 //! Flattens a block's tables and operators into single writes.
 
+use std::sync::LazyLock;
+
 use starloom_pack::{Code, Diagnostic, listed};
 use ustr::Ustr;
 
 use super::Compiler;
 use crate::document::{Entry, Node, Raw};
 use crate::layer::{Op, Path, Verb, dotted, undotted};
-use crate::schema::{KindSchema, RESERVED, Type};
+use crate::schema::{EXT, KindSchema, RESERVED, Record, Type};
 use crate::source::Span;
 use crate::value::Value;
 
@@ -52,12 +54,23 @@ impl Walk<'_, '_> {
         self.compiler.report.add::<()>(entry.span, || error.with_help(format!("write `{}.{example}`", entry.key)));
     }
 
-    fn entry(&mut self, verb: Verb, entry: &Entry, holder: &Type) {
-        let Some((holds, _)) = holder.child(entry.key) else {
-            self.compiler.report.add::<()>(entry.span, || unknown_field(self.kind, holder, &self.path, entry.key));
-            return;
+    /// Adds `key` to the path, and returns the type of what is there.
+    fn enter<'t>(&mut self, holder: &'t Type, mut key: Ustr, span: Span) -> Option<&'t Type> {
+        static NO_EXTENSIONS: LazyLock<Type> = LazyLock::new(|| Type::Record(Record::default()));
+        if *self.path == [*EXT] && !self.kind.has_own_ext() {
+            key = self.compiler.extending_pack(&key, span)?;
+        }
+        let holds = match holder.child(key) {
+            Some((holds, _)) => holds,
+            None if self.path.is_empty() && key == *EXT => &*NO_EXTENSIONS,
+            None => return self.compiler.report.add(span, || unknown_field(self.kind, holder, &self.path, key)),
         };
-        self.path.push(entry.key);
+        self.path.push(key);
+        Some(holds)
+    }
+
+    fn entry(&mut self, verb: Verb, entry: &Entry, holder: &Type) {
+        let Some(holds) = self.enter(holder, entry.key, entry.span) else { return };
         match (&entry.node.raw, holds) {
             (Raw::Table(entries), Type::Record(_) | Type::Map(_)) => self.table(verb, entry, entries, holds),
             (Raw::Table(entries), Type::Free) if !super::literal::is_special(entries) => {
@@ -72,10 +85,13 @@ impl Walk<'_, '_> {
     }
 
     fn table(&mut self, verb: Verb, entry: &Entry, entries: &[Entry], holds: &Type) {
-        if entries.is_empty() && verb == Verb::Set {
+        if entries.is_empty() && verb == Verb::Set && (*self.path != [*EXT] || self.kind.has_own_ext()) {
             self.write(verb, Value::empty_table(), entry.span);
         }
-        entries.iter().for_each(|entry| self.entry(verb, entry, holds));
+        // A union's tag goes first, since it takes out the fields of other variants.
+        let is_tag = |entry: &&Entry| holds.as_union().is_some_and(|union| union.tag == entry.key);
+        let in_order = entries.iter().filter(is_tag).chain(entries.iter().filter(|entry| !is_tag(entry)));
+        in_order.for_each(|entry| self.entry(verb, entry, holds));
     }
 
     fn operand(&mut self, verb: Verb, entry: &Entry, holds: &Type) -> Option<Value> {
@@ -93,28 +109,19 @@ impl Walk<'_, '_> {
             Diagnostic::error(Code::WrongType, "`unset` must be a list of fields in quotes")
                 .with_help("write it as in unset = [\"description\", \"params.size\"]")
         };
-        let Raw::List(items) = &node.raw else {
+        let Some(items) = node.raw.as_list(self.compiler.report.source) else {
             return self.compiler.report.add(node.span, problem).unwrap_or_default();
         };
         for item in items {
-            let path = match &item.raw {
-                Raw::Text(text) => Some(undotted(text)).filter(|path| self.is_field(path, item)),
-                _ => self.compiler.report.add(item.span, problem),
+            let (Some(text), root) = (item.raw.as_str(), &self.kind.root) else {
+                self.compiler.report.add::<()>(item.span, problem);
+                continue;
             };
-            if let Some(path) = path {
-                self.path = path;
+            if undotted(text).into_iter().try_fold(root, |holder, key| self.enter(holder, key, item.span)).is_some() {
                 self.write(Verb::Unset, Value::empty_table(), item.span);
-                self.path.clear();
             }
+            self.path.clear();
         }
-    }
-
-    fn is_field(&mut self, path: &[Ustr], written: &Node) -> bool {
-        let step = |holder, (depth, key): (usize, &Ustr)| match Type::child(holder, *key) {
-            Some((holds, _)) => Some(holds),
-            None => self.compiler.report.add(written.span, || unknown_field(self.kind, holder, &path[..depth], *key)),
-        };
-        path.iter().enumerate().try_fold(&self.kind.root, step).is_some()
     }
 }
 
@@ -148,6 +155,6 @@ fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> 
     if let Some((table, _)) = record.fields().find(|(_, field)| is_inside(&field.holds)) {
         return error.with_help(format!("did you mean `{table}.{key}`?"));
     }
-    let words = RESERVED.into_iter().filter(|_| path.is_empty());
+    let words = if path.is_empty() { &RESERVED[..] } else { &[] }.iter().copied();
     error.with_help(format!("its fields are {}", listed(names()))).suggesting(&key, names().chain(words))
 }

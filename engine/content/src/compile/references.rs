@@ -1,13 +1,12 @@
 //! Makes ids, paths and settings whole. A bare name means the pack that wrote it.
 
-use starloom_pack::{Code, Diagnostic, MANIFEST, NotFound, is_valid_id};
+use starloom_pack::{AssetClass, Code, Diagnostic, MANIFEST, NotFound, is_valid_id};
 use ustr::Ustr;
 
-use super::{AssetUse, Compiler, Link, SettingUse};
+use super::{AssetUse, Compiler, Link, PendingLink, SettingUse};
 use crate::document::{Node, Raw};
 use crate::names::NoKind;
-use crate::schema::AssetClass;
-use crate::scope::Standing;
+use crate::scope::Visibility;
 use crate::source::{Span, may_mention};
 use crate::value::Value;
 
@@ -15,16 +14,36 @@ impl Compiler<'_> {
     /// Splits `pack:name` or `name`, and checks that the pack can be seen from here.
     fn owner<'t>(&mut self, written: &'t str, span: Span) -> Option<(usize, &'t str)> {
         let Some((owner, name)) = written.split_once(':') else { return Some((self.pack, written)) };
-        let (scopes, pack) = (self.around.scopes, self.pack);
-        match scopes.standing(pack, owner) {
-            Standing::Visible(owner) => Some((owner, name)),
-            Standing::Unknown => self.pass_over(),
-            Standing::Stranger => self.report.add(span, || scopes.stranger(pack, owner, false)),
-            Standing::Absent => self.report.add(span, || {
+        let (scopes, pack) = (self.context.scopes, self.pack);
+        match self.visibility(owner) {
+            Visibility::Visible(owner) => Some((owner, name)),
+            Visibility::Unknown => self.pass_over(),
+            Visibility::Undeclared => self.report.add(span, || scopes.undeclared(pack, owner, false)),
+            Visibility::Absent => self.report.add(span, || {
                 let message = format!("`{written}` is in `{owner}`, an optional dependency that is not loaded");
                 Diagnostic::error(Code::AbsentDependency, message)
                     .with_help(format!("move this to a definition or patch that has `when = [\"{owner}\"]`"))
             }),
+        }
+    }
+
+    /// A generator may name whatever it can read, which is every pack.
+    fn visibility(&self, other: &str) -> Visibility {
+        let scopes = self.context.scopes;
+        match scopes.visibility(self.pack, other) {
+            usual if self.report.source.is_lua() => scopes.index_of(other).map_or(usual, Visibility::Visible),
+            usual => usual,
+        }
+    }
+
+    /// The current id of the pack that `ext.written` names. What is meant for an absent optional one is left out.
+    pub(super) fn extending_pack(&mut self, written: &str, span: Span) -> Option<Ustr> {
+        let (scopes, pack) = (self.context.scopes, self.pack);
+        match self.visibility(written) {
+            Visibility::Visible(owner) => Some(scopes.ids[owner]),
+            Visibility::Absent => None,
+            Visibility::Unknown => self.pass_over(),
+            Visibility::Undeclared => self.report.add(span, || scopes.undeclared(pack, written, true)),
         }
     }
 
@@ -36,10 +55,10 @@ impl Compiler<'_> {
     /// The current id of the definition that `written` means.
     pub(super) fn definition(&mut self, kind: Ustr, written: &str, span: Span, may_be_abstract: bool) -> Option<Ustr> {
         let (owner, name) = self.owner(written, span)?;
-        let (around, pack, kind_index) = (self.around, self.pack, self.around.names.kind(kind)?);
-        let names = &around.names.kinds[kind_index];
+        let (context, pack, kind_index) = (self.context, self.pack, self.context.names.kind(kind)?);
+        let names = &context.names.kinds[kind_index];
         let whole =
-            if name.len() == written.len() { &[&self.around.scopes.ids[owner], ":", name].concat() } else { written };
+            if name.len() == written.len() { &[&self.context.scopes.ids[owner], ":", name].concat() } else { written };
         match Ustr::from_existing(whole).and_then(|id| Some((id, names.get(id)?))) {
             Some((_, found)) if found.is_abstract && !may_be_abstract => self.report.add(span, || {
                 Diagnostic::error(
@@ -52,8 +71,14 @@ impl Compiler<'_> {
                 self.links.push(Link { kind, written, current: found.id, is_abstract: found.is_abstract });
                 Some(found.id)
             }
-            None if around.may_hide(owner, &format!(".{name}]")) => self.pass_over(),
-            None => self.report.add(span, || around.missing_definition(pack, kind_index, owner, name)),
+            None if context.pending[owner] => {
+                let owner = context.scopes.ids[owner];
+                let id = Ustr::from(&[owner.as_str(), ":", name].concat());
+                self.pending_links.push(PendingLink { kind, id, owner });
+                Some(id)
+            }
+            None if context.may_hide(owner, &format!(".{name}]")) => self.pass_over(),
+            None => self.report.add(span, || context.missing_definition(pack, kind_index, owner, name)),
         }
     }
 
@@ -62,7 +87,7 @@ impl Compiler<'_> {
         let has_owner =
             written.split_once(':').is_some_and(|(owner, path)| is_valid_id(owner) && !path.starts_with(['/', '\\']));
         let (owner, path) = if has_owner { self.owner(written, span)? } else { (self.pack, written) };
-        let scopes = self.around.scopes;
+        let scopes = self.context.scopes;
         let pack = &scopes.inputs[owner].pack;
         let found = match pack.find(path) {
             Ok(found) => found,
@@ -90,11 +115,11 @@ impl Compiler<'_> {
 
     pub(super) fn setting(&mut self, written: &str, span: Span) -> Option<Value> {
         let (owner, name) = self.owner(written, span)?;
-        let input = &self.around.scopes.inputs[owner];
+        let input = &self.context.scopes.inputs[owner];
         match input.setting(name) {
             Some(value) => {
                 self.settings.push(SettingUse {
-                    pack: self.around.scopes.ids[owner],
+                    pack: self.context.scopes.ids[owner],
                     name: name.into(),
                     value: value.clone(),
                 });
@@ -120,18 +145,20 @@ impl Compiler<'_> {
                 .report
                 .add(node.span, || Diagnostic::error(Code::WrongType, "`kind` must be a kind's name in quotes"));
         };
-        match self.around.names.kind_for(self.around.scopes, self.pack, word) {
-            Ok(kind) => Some(self.around.names.kinds[kind].name),
+        match self.context.names.kind_for(self.context.scopes, self.pack, word) {
+            Ok(kind) => Some(self.context.names.kinds[kind].name),
             Err(why) => self.no_kind(word, node.span, &why),
         }
     }
 
-    pub(super) fn no_kind<T>(&mut self, word: &str, span: Span, why: &NoKind) -> Option<T> {
-        let (around, pack) = (self.around, self.pack);
+    pub(crate) fn no_kind<T>(&mut self, word: &str, span: Span, why: &NoKind) -> Option<T> {
+        let (context, pack) = (self.context, self.pack);
         let declaration = format!("kind.{}", word.rsplit(':').next().unwrap_or(word));
-        if around.scopes.is_blind(pack) || around.scopes.seen_by(pack).any(|seen| around.may_hide(seen, &declaration)) {
+        if context.scopes.lacks_required(pack)
+            || context.scopes.seen_by(pack).any(|seen| context.may_hide(seen, &declaration))
+        {
             return self.pass_over();
         }
-        self.report.add(span, || around.names.no_kind(around.scopes, pack, word, why))
+        self.report.add(span, || context.names.no_kind(context.scopes, pack, word, why))
     }
 }

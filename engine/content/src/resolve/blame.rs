@@ -1,10 +1,13 @@
 //! Finds the write, and so the pack, that made a definition invalid.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use rustc_hash::FxHashSet;
 use starloom_pack::{Code, Diagnostic, nearest};
 use ustr::Ustr;
 
-use super::{LayerId, Moment, Resolved, Resolver};
+use super::{AppliedOp, LayerId, Resolved, Resolver};
 use crate::build::Problem;
 use crate::layer::{Op, Target, Verb, dotted};
 use crate::schema::Violation;
@@ -16,7 +19,7 @@ const MAX_FAULTS: usize = 100;
 /// Something wrong with a definition, and the operation after which it was so.
 struct Fault<'a> {
     path: Vec<Ustr>,
-    cause: Option<Moment<'a>>,
+    cause: Option<AppliedOp<'a>>,
     what: String,
     help: Option<String>,
 }
@@ -46,18 +49,34 @@ fn direction(op: &Op) -> Option<(Verb, bool)> {
 }
 
 impl<'a> Resolver<'a> {
-    /// The slots of the definitions that are invalid, parents first.
-    pub fn invalid(&self, resolved: &[Resolved]) -> Vec<usize> {
-        let has_required = !self.schema.root.omissions(&Table::default()).is_empty();
-        let is_invalid = |&slot: &usize| {
-            let Resolved { inherited, definition, remarks, .. } = &resolved[slot];
-            let is_concrete = !self.names.all[slot].is_abstract;
-            let is_valid = inherited.is_valid
-                && remarks.as_ref().is_none_or(|remarks| !remarks.has_bad_final)
-                && !(has_required && is_concrete && !self.schema.root.omissions(&definition.fields()).is_empty());
-            !is_valid && !self.is_orphan(slot)
+    /// Whether a layer is one that a generator wrote about another pack's definition, or about a descendant of one.
+    pub fn is_skippable(&self, id: LayerId) -> bool {
+        let (Target::Own(target, _) | Target::Named(target) | Target::Final(target)) = self.layer(id).target else {
+            return false;
         };
-        self.plan.generations.iter().flatten().map(|&slot| slot as usize).filter(is_invalid).collect()
+        let is_foreign = |slot| self.ancestry(slot).any(|at| self.names.all[at].pack != id.pack);
+        self.units[id.unit as usize].document.source.is_lua() && self.names.slot(target).is_some_and(is_foreign)
+    }
+
+    /// The [skippable](Self::is_skippable) layers that make a definition invalid, each with what is wrong.
+    pub fn skippable_causes(&self, slot: usize, resolved: &Resolved) -> Vec<(LayerId, String)> {
+        let (layers, mut causes) = (self.evidence(slot, resolved), Vec::new());
+        for fault in self.faults(&layers, !self.names.all[slot].is_abstract) {
+            let is_patch_to_field = |id: &LayerId| {
+                let layer = self.layer(*id);
+                !matches!(layer.target, Target::Own(..)) && layer.ops.iter().any(|op| op.touches(&fault.path))
+            };
+            // A generated patch gives way even where a later pack's is the one that tips the field over.
+            let patches: Vec<_> =
+                layers.iter().copied().filter(|id| is_patch_to_field(id) && self.is_skippable(*id)).collect();
+            let cause = fault.cause.map(|cause| cause.layer).or(self.plan.recipes[slot].body);
+            let Some(first) = cause.filter(|&id| self.is_skippable(id)).or(patches.last().copied()) else { continue };
+            // Its pack's later patches to the field go with it, or each could cost a build of its own.
+            let later = patches.into_iter().skip_while(|id| *id != first).filter(|id| id.pack == first.pack);
+            let reason = format!("in `{}`, {}", self.names.all[slot].id, fault.what);
+            causes.extend(later.chain([first]).map(|id| (id, reason.clone())));
+        }
+        causes
     }
 
     /// The layers up to the step at which a definition is invalid.
@@ -134,8 +153,8 @@ impl<'a> Resolver<'a> {
             gone.insert(layer.pack as usize);
             if layer != cause.layer {
                 let fault = Fault { path: path.clone(), cause: None, what, help: faults[0].help.clone() };
-                let moment = Moment { layer, op, has_missed: false };
-                problems.push(self.problem(slot, fault, Some(moment), &before[before.len().saturating_sub(3)..]));
+                let applied = AppliedOp { layer, op, has_missed: false };
+                problems.push(self.problem(slot, fault, Some(applied), &before[before.len().saturating_sub(3)..]));
             }
         }
         problems
@@ -143,25 +162,28 @@ impl<'a> Resolver<'a> {
 
     fn faults(&self, layers: &[LayerId], is_concrete: bool) -> Vec<Fault<'a>> {
         let root = &self.schema.root;
-        let (mut faults, mut spoiled) = (Vec::new(), FxHashMap::<&[Ustr], Moment>::default());
-        let fields = self.replay(layers, |moment, fields| {
-            let path = &*moment.op.path;
-            if moment.has_missed && faults.len() < MAX_FAULTS {
+        let (mut faults, mut spoiled) = (Vec::new(), BTreeMap::<&[Ustr], AppliedOp>::new());
+        let fields = self.replay(layers, |applied, fields| {
+            let path = &*applied.op.path;
+            if applied.has_missed && faults.len() < MAX_FAULTS {
                 let help = Some(self.advice(path, fields));
-                faults.push(Fault { path: path.into(), cause: Some(moment), what: miss(moment.op), help });
-            } else if root.lookup(fields, path).is_some_and(|(holds, value)| holds.broken_by(value).is_none()) {
+                faults.push(Fault { path: path.into(), cause: Some(applied), what: miss(applied.op), help });
+            } else if root.lookup(fields, path).is_some() && root.broken_at(fields, path).is_none() {
                 spoiled.remove(path);
             } else {
-                spoiled.entry(path).or_insert(moment);
+                spoiled.entry(path).or_insert(applied);
             }
         });
         let omissions = if is_concrete { root.omissions(&fields) } else { Vec::new() };
-        let fault = |Violation { path, rule, found }| {
+        let fault = |Violation { path, rule, found }: Violation| {
             let what = match found {
                 Some(found) => out_of_range(&path, &found, &rule),
                 None => format!("`{}` has no default, and must be set to {rule}", dotted(&path)),
             };
-            Fault { cause: spoiled.get(path.as_slice()).copied(), path, what, help: None }
+            // A table that must not be there was made by a write to something in it.
+            let first = spoiled.range::<[Ustr], _>((Bound::Included(path.as_slice()), Bound::Unbounded)).next();
+            let cause = first.filter(|(written, _)| written.starts_with(&path)).map(|(_, cause)| *cause);
+            Fault { cause, path, what, help: None }
         };
         faults.extend(root.violations(&fields).into_iter().chain(omissions).take(MAX_FAULTS).map(fault));
         faults
@@ -181,7 +203,7 @@ impl<'a> Resolver<'a> {
 
     /// A patch to a parent applies before the child's own layers, though its pack may be a stranger to the child's.
     /// Where the child is sound without such patches, the one that tips it over is at fault.
-    fn culprit(&self, cause: Moment<'a>, path: &[Ustr], layers: &[LayerId], is_concrete: bool) -> Moment<'a> {
+    fn culprit(&self, cause: AppliedOp<'a>, path: &[Ustr], layers: &[LayerId], is_concrete: bool) -> AppliedOp<'a> {
         let is_body = matches!(self.layer(cause.layer).target, Target::Own(..));
         let is_foreign = |id: &LayerId| {
             let is_later = id.pack > cause.layer.pack
@@ -190,7 +212,7 @@ impl<'a> Resolver<'a> {
         };
         let write = |layer: &LayerId| {
             let op = self.layer(*layer).ops.iter().rfind(|op| op.touches(path))?;
-            Some(Moment { layer: *layer, op, has_missed: false })
+            Some(AppliedOp { layer: *layer, op, has_missed: false })
         };
         let earlier = layers.iter().take_while(|id| **id != cause.layer);
         let suspects: Vec<_> = earlier.filter(|id| is_foreign(id)).filter_map(write).collect();
@@ -203,9 +225,9 @@ impl<'a> Resolver<'a> {
         sound.checked_sub(1).map_or(cause, |last| suspects[last])
     }
 
-    fn problem(&self, slot: usize, fault: Fault, cause: Option<Moment>, layers: &[LayerId]) -> Problem {
+    fn problem(&self, slot: usize, fault: Fault, cause: Option<AppliedOp>, layers: &[LayerId]) -> Problem {
         let name = &self.names.all[slot];
-        let (unit, span) = cause.map_or((name.document, name.span), |cause| (cause.layer.unit, cause.op.span));
+        let (unit, span) = cause.map_or_else(|| self.heading(slot), |cause| (cause.layer.unit, cause.op.span));
         let writes = layers.iter().flat_map(|id| self.layer(*id).ops.iter().map(move |op| (id, op)));
         let writes: Vec<_> = writes.filter(|(_, op)| op.touches(&fault.path)).collect();
         let others = writes.iter().filter(|(id, op)| (id.unit, op.span) != (unit, span));

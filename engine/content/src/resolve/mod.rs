@@ -8,17 +8,21 @@ mod blame;
 mod conflict;
 mod plan;
 mod renames;
+mod resolution;
+mod vetoes;
 mod warnings;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use smallvec::SmallVec;
-use ustr::{Ustr, UstrMap};
+use ustr::Ustr;
 
 pub use conflict::Conflict;
-pub(crate) use plan::{LayerId, Plan};
+pub(crate) use plan::{LayerId, Plan, PlanInput};
 pub(crate) use renames::renamed_path;
+pub(crate) use resolution::Resolution;
+pub(crate) use vetoes::Veto;
+pub use vetoes::Vetoes;
 
 use crate::chunked::ChunkedVec;
 use crate::compile::Unit;
@@ -27,14 +31,12 @@ use crate::layer::{Layer, Op, Target, dotted};
 use crate::names::KindNames;
 use crate::schema::{HIDDEN, KindSchema, TAGS, Type};
 use crate::scope::Scopes;
+use crate::source::Span;
 use crate::value::{Table, fingerprint, mix};
 use conflict::Clash;
 use plan::Ancestry;
 
-/// Splitting less work than this among threads costs more than it saves.
-const LEAST_BATCH: usize = 512;
-
-/// Steps 1 to 3 of a definition.
+/// What a definition's children inherit.
 #[derive(Clone, Debug)]
 struct Inherited {
     key: u64,
@@ -76,18 +78,6 @@ pub(crate) struct Resolver<'a> {
     pub vetoes: &'a Vetoes,
 }
 
-/// The `"*"` and `"#tag"` patches that must skip a definition for a reason that its schema cannot show, by its id.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Vetoes(pub(crate) UstrMap<Vec<Veto>>);
-
-#[derive(Clone, Debug, PartialEq, Hash)]
-pub(crate) struct Veto {
-    pub kind: Ustr,
-    /// The layer's fingerprint.
-    pub patch: u64,
-    pub reason: String,
-}
-
 /// A kind as an earlier build resolved it.
 pub(crate) type Earlier<'a> = (&'a KindNames, &'a ChunkedVec<Resolved>);
 
@@ -96,25 +86,37 @@ impl<'a> Resolver<'a> {
         self.plan.layer(id, self.units)
     }
 
-    /// `relations` has a fingerprint of each pack's dependencies, on which conflicts depend.
-    pub fn resolve(&self, earlier: &[Earlier], relations: &[u64]) -> Vec<Resolved> {
-        let fold = |key, id: &LayerId| mix(mix(key, self.layer(*id).fingerprint), relations[id.pack as usize]);
-        let selectors_key = self.plan.selectors.iter().fold(0, fold);
-        let finish = |(slot, inherited): (usize, Inherited)| {
-            let recipe = &self.plan.recipes[slot];
-            let key = mix(mix(inherited.key, selectors_key), self.names.all[slot].is_abstract.into());
-            let key = self.vetoes(slot).map(fingerprint).fold(recipe.patches.iter().fold(key, fold), mix);
-            let mut before = self.before(earlier, slot);
-            before
-                .find(|before| before.key == key)
-                .cloned()
-                .unwrap_or_else(|| self.finish(slot, inherited, key, earlier))
-        };
-        self.all_inherited(earlier).into_par_iter().enumerate().with_min_len(LEAST_BATCH).map(finish).collect()
+    /// Conflicts depend on who depends on whom, so that counts too.
+    fn with_patch(&self, key: u64, id: &LayerId) -> u64 {
+        mix(mix(key, self.layer(*id).fingerprint), self.scopes.relations[id.pack as usize])
+    }
+
+    fn selectors_key(&self) -> u64 {
+        self.plan.selectors.iter().fold(0, |key, id| self.with_patch(key, id))
+    }
+
+    fn inherited(&self, slot: usize, parent: Option<&Inherited>, earlier: &[Earlier]) -> Inherited {
+        let start = parent.map_or(self.schema.fingerprint, |parent| parent.key);
+        let key = self.inheritable(slot).fold(start, |key, id| mix(key, self.layer(id).fingerprint));
+        let before = self.before(earlier, slot).map(|before| &before.inherited).find(|before| before.key == key);
+        before.cloned().unwrap_or_else(|| self.inherit(slot, parent, key))
+    }
+
+    fn finished(&self, slot: usize, inherited: Inherited, selectors_key: u64, earlier: &[Earlier]) -> Resolved {
+        let key = mix(mix(inherited.key, selectors_key), self.names.all[slot].is_abstract.into());
+        let key = self.plan.recipes[slot].patches.iter().fold(key, |key, id| self.with_patch(key, id));
+        let key = self.vetoes(slot).map(fingerprint).fold(key, mix);
+        let before = self.before(earlier, slot).find(|before| before.key == key);
+        before.cloned().unwrap_or_else(|| self.finish(slot, inherited, key, earlier))
     }
 
     fn vetoes(&self, slot: usize) -> impl Iterator<Item = &Veto> {
-        self.vetoes.0.get(&self.names.all[slot].id).into_iter().flatten().filter(|veto| veto.kind == self.names.name)
+        self.vetoes
+            .selectors
+            .get(&self.names.all[slot].id)
+            .into_iter()
+            .flatten()
+            .filter(|veto| veto.kind == self.names.name)
     }
 
     /// What earlier builds made of the definition in `slot`. Most edits move no definition, which spares a search.
@@ -124,26 +126,6 @@ impl<'a> Resolver<'a> {
             let has_stayed = names.all.get(slot).is_some_and(|name| name.id == id);
             resolved.get(if has_stayed { slot } else { names.slot(id)? })
         })
-    }
-
-    fn all_inherited(&self, earlier: &[Earlier]) -> Vec<Inherited> {
-        let mut done: Vec<Option<Inherited>> = vec![None; self.plan.recipes.len()];
-        for generation in self.plan.generations.iter() {
-            let inherit = |&slot: &u32| {
-                let recipe = &self.plan.recipes[slot as usize];
-                let parent = recipe.parent().and_then(|parent| done[parent].as_ref());
-                let start = parent.map_or(self.schema.fingerprint, |parent| parent.key);
-                let key = self.inheritable(slot as usize).fold(start, |key, id| mix(key, self.layer(id).fingerprint));
-                let before = self
-                    .before(earlier, slot as usize)
-                    .map(|before| &before.inherited)
-                    .find(|before| before.key == key);
-                before.cloned().unwrap_or_else(|| self.inherit(slot as usize, parent, key))
-            };
-            let all_inherited: Vec<_> = generation.par_iter().with_min_len(LEAST_BATCH).map(inherit).collect();
-            generation.iter().zip(all_inherited).for_each(|(&slot, inherited)| done[slot as usize] = Some(inherited));
-        }
-        done.into_iter().flatten().collect()
     }
 
     /// A definition's body and the patches that its children inherit.
@@ -206,8 +188,7 @@ impl<'a> Resolver<'a> {
 
     /// The layers of a definition's ancestors, the oldest first, and then its own body.
     fn lineage(&self, slot: usize) -> Vec<LayerId> {
-        let ancestors: Vec<_> =
-            std::iter::successors(self.plan.recipes[slot].parent(), |&at| self.plan.recipes[at].parent()).collect();
+        let ancestors: Vec<_> = self.ancestry(slot).skip(1).collect();
         ancestors
             .iter()
             .rev()
@@ -228,22 +209,39 @@ impl<'a> Resolver<'a> {
     }
 
     /// Applies `layers` to the defaults, and shows `watch` the fields after each operation.
-    pub fn replay(&self, layers: &[LayerId], mut watch: impl FnMut(Moment<'a>, &Table)) -> Table {
+    pub fn replay(&self, layers: &[LayerId], mut watch: impl FnMut(AppliedOp<'a>, &Table)) -> Table {
         let mut fields = Table::default();
         let last_body = layers.iter().rposition(|id| matches!(self.layer(*id).target, Target::Own(..))).unwrap_or(0);
         for (place, &layer) in layers.iter().enumerate() {
             for op in self.layer(layer).ops.iter().filter(|op| place >= last_body || op.path[0] != *HIDDEN) {
                 let has_missed = op.apply(&mut fields, &self.schema.root).is_err();
-                watch(Moment { layer, op, has_missed }, &fields);
+                watch(AppliedOp { layer, op, has_missed }, &fields);
             }
         }
         fields
     }
 
     /// Whether a broken `extends`, reported elsewhere, leaves the definition's value unknown.
-    fn is_orphan(&self, slot: usize) -> bool {
-        let mut line = std::iter::successors(Some(slot), |&at| self.plan.recipes[at].parent());
-        line.any(|at| self.plan.recipes[at].ancestry == Ancestry::Broken)
+    pub fn is_orphan(&self, slot: usize) -> bool {
+        self.ancestry(slot).any(|at| self.plan.recipes[at].ancestry == Ancestry::Broken)
+    }
+
+    /// `slot`, its parent's, and so on.
+    fn ancestry(&self, slot: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(slot), |&at| self.plan.recipes[at].parent())
+    }
+
+    pub fn is_valid(&self, slot: usize, Resolved { inherited, definition, remarks, .. }: &Resolved) -> bool {
+        let must_be_whole = self.schema.has_required && !self.names.all[slot].is_abstract;
+        inherited.is_valid
+            && remarks.as_ref().is_none_or(|remarks| !remarks.has_bad_final)
+            && (!must_be_whole || self.schema.root.omissions(&definition.fields()).is_empty())
+    }
+
+    /// The unit and the place of a definition's heading.
+    pub fn heading(&self, slot: usize) -> (u32, Span) {
+        let name = self.names.all[slot];
+        (name.document, name.block(&self.units[name.document as usize].document).span)
     }
 }
 
@@ -274,7 +272,7 @@ impl Draft<'_> {
 
 /// One operation in a replay.
 #[derive(Clone, Copy)]
-pub(crate) struct Moment<'a> {
+pub(crate) struct AppliedOp<'a> {
     pub layer: LayerId,
     pub op: &'a Op,
     has_missed: bool,
@@ -286,7 +284,7 @@ fn try_selector(layer: &Layer, fields: &mut Table, root: &Type) -> Result<(), St
     let missed = layer.ops.iter().find(|op| op.apply(fields, root).is_err()).map(blame::miss);
     let invalid = |op: &Op| {
         let rule = match root.lookup(fields, &op.path) {
-            Some((holds, value)) => holds.broken_by(value)?,
+            Some(_) => root.broken_at(fields, &op.path)?,
             None => root.omissions(fields).into_iter().find(|omission| *omission.path == *op.path)?.rule,
         };
         Some(format!("`{}` must be {rule}", dotted(&op.path)))

@@ -1,16 +1,17 @@
 //! Sorts a kind's layers by the definition that they apply to, and puts parents before children.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use starloom_pack::{Code, Diagnostic};
 
 use crate::chunked::{ChunkedVec, share};
-use crate::compile::Unit;
+use crate::compile::{CompileContext, Unit};
 use crate::layer::{Layer, Parent, Target, Verb};
-use crate::names::{KindNames, Names, Placed};
-use crate::schema::KindSchema;
-use crate::scope::Scopes;
+use crate::names::{KindNames, Names};
+use crate::schema::Type;
+use crate::value::mix;
 
 /// The most ancestors that a definition may have.
 const MAX_LEVELS: usize = 64;
@@ -59,8 +60,22 @@ impl Recipe {
     }
 }
 
+/// What a kind's plan is made from.
+pub(crate) struct PlanInput {
+    layers: Vec<(usize, Range<usize>)>,
+    /// An earlier plan with this key serves again.
+    pub key: Option<u64>,
+    renames_keys: bool,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
+    pub key: Option<u64>,
+    pub errors: Vec<Diagnostic>,
+    /// Each unit that has layers of this kind, and which those are.
+    pub(super) layers: Vec<(usize, Range<usize>)>,
+    /// Each parent's slot with a child's, sorted.
+    children: OnceLock<Vec<(u32, u32)>>,
     pub(super) recipes: ChunkedVec<Recipe>,
     /// The `"*"` and `"#tag"` patches.
     pub(super) selectors: Vec<LayerId>,
@@ -78,37 +93,64 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// One plan for each kind. `units` are in load order, and then by path.
-    pub fn for_kinds(
-        names: &Names,
-        schemas: &[Arc<KindSchema>],
-        scopes: &Scopes,
-        documents: &[Placed],
+    /// For each kind, its layers among `units`, which are in the order of their documents.
+    pub fn inputs(names: &Names, units: &[Arc<Unit>]) -> Vec<PlanInput> {
+        let empty = |kind: &KindNames| PlanInput { layers: Vec::new(), key: kind.key, renames_keys: false };
+        let mut inputs: Vec<_> = names.kinds.iter().map(empty).collect();
+        for (index, unit) in units.iter().enumerate() {
+            for group in &unit.groups {
+                let Some(input) = names.kind(group.kind).map(|kind| &mut inputs[kind]) else { continue };
+                let pack = unit.document.source.pack.precomputed_hash();
+                let parts = [pack, index as u64, group.range.start as u64, group.plan_key];
+                input.layers.push((index, group.range.clone()));
+                input.renames_keys |= unit.renames_keys;
+                // Rewritten layers are part of the plan, so it then depends on all that is in them.
+                input.key =
+                    if input.renames_keys { None } else { input.key.map(|key| parts.into_iter().fold(key, mix)) };
+            }
+        }
+        inputs
+    }
+
+    pub fn new(
+        mut input: PlanInput,
+        names: &KindNames,
+        root: &Type,
+        context: CompileContext,
         units: &[Arc<Unit>],
-        errors: &mut Vec<Diagnostic>,
-    ) -> Vec<Self> {
-        let empty =
-            |kind: &KindNames| Self { recipes: vec![Recipe::default(); kind.all.len()].into(), ..Self::default() };
-        let mut plans: Vec<_> = names.kinds.iter().map(empty).collect();
-        for (unit_index, (unit, (pack, _))) in units.iter().zip(documents).enumerate() {
-            let mut index = 0;
-            for layers in unit.layers.chunk_by(|a, b| a.kind == b.kind) {
-                let Some(kind) = names.kind(layers[0].kind) else { continue };
-                for layer in layers {
-                    if matches!(layer.target, Target::Own(..)) || !scopes.inputs[*pack].is_doomed {
-                        let id = LayerId { pack: *pack as u32, unit: unit_index as u32, index };
-                        plans[kind].add(id, &layer.target, &names.kinds[kind]);
-                    }
-                    index += 1;
+    ) -> Self {
+        let (mut plan, mut recipes) = (Self::default(), vec![Recipe::default(); names.all.len()]);
+        input.layers.sort_by_key(|(unit, _)| context.documents[*unit].0);
+        for (unit, range) in &input.layers {
+            let pack = context.documents[*unit].0;
+            for index in range.clone() {
+                let target = &units[*unit].layers[index].target;
+                if matches!(target, Target::Own(..)) || !context.scopes.inputs[pack].will_fail {
+                    let id = LayerId { pack: pack as u32, unit: *unit as u32, index: index as u32 };
+                    plan.add(&mut recipes, id, target, names);
                 }
             }
         }
-        for ((plan, names), schema) in plans.iter_mut().zip(&names.kinds).zip(schemas) {
-            plan.rank(names, units, errors);
-            plan.follow_renames(units, &schema.root);
-            plan.may_selectors_clash = may_clash(&plan.selectors, units);
+        plan.generations = rank(&mut recipes, names, units, &mut plan.errors).into();
+        plan.recipes = recipes.into();
+        if input.renames_keys {
+            plan.follow_renames(units, root);
         }
-        plans
+        plan.may_selectors_clash = may_clash(&plan.selectors, units);
+        Self { key: if plan.errors.is_empty() { input.key } else { None }, layers: input.layers, ..plan }
+    }
+
+    /// The slots of the definitions that extend the one in `slot`.
+    pub fn children(&self, slot: usize) -> impl Iterator<Item = usize> {
+        let pairs = self.children.get_or_init(|| {
+            let pairs =
+                self.recipes.iter().zip(0..).filter_map(|(recipe, child)| Some((recipe.parent()? as u32, child)));
+            let mut pairs: Vec<_> = pairs.collect();
+            pairs.sort_unstable();
+            pairs
+        });
+        let from = pairs[pairs.partition_point(|pair| (pair.0 as usize) < slot)..].iter();
+        from.take_while(move |pair| pair.0 as usize == slot).map(|pair| pair.1 as usize)
     }
 
     pub fn layer<'a>(&'a self, id: LayerId, units: &'a [Arc<Unit>]) -> &'a Layer {
@@ -123,11 +165,17 @@ impl Plan {
 
     /// Roughly the memory that is held apart from `other`'s.
     pub fn unshared_bytes(&self, other: &Self) -> usize {
+        if std::ptr::eq(self, other) {
+            return 0;
+        }
         let ranked = if Arc::ptr_eq(&self.generations, &other.generations) { 0 } else { self.recipes.len() };
-        self.recipes.unshared_bytes(&other.recipes) + ranked * size_of::<u32>() + self.selectors.len() * 64
+        self.recipes.unshared_bytes(&other.recipes)
+            + ranked * size_of::<u32>()
+            + self.selectors.len() * 64
+            + size_of_val(self.layers.as_slice())
     }
 
-    fn add(&mut self, layer: LayerId, target: &Target, names: &KindNames) {
+    fn add(&mut self, recipes: &mut [Recipe], layer: LayerId, target: &Target, names: &KindNames) {
         let (Target::Own(id, _) | Target::Named(id) | Target::Final(id)) = target else {
             let places = if let Target::Tagged(tag) = target {
                 self.by_tag.entry(tag.clone()).or_default()
@@ -137,7 +185,7 @@ impl Plan {
             places.push(self.selectors.len());
             return self.selectors.push(layer);
         };
-        let Some(recipe) = names.slot(*id).map(|slot| &mut self.recipes[slot]) else { return };
+        let Some(recipe) = names.slot(*id).map(|slot| &mut recipes[slot]) else { return };
         match target {
             Target::Own(..) if recipe.body.is_some() => {}
             Target::Own(_, parent) => {
@@ -157,45 +205,44 @@ impl Plan {
             _ => recipe.patches.push(layer),
         }
     }
+}
 
-    /// Fills `generations`, cutting cycles and chains that are too long.
-    fn rank(&mut self, names: &KindNames, units: &[Arc<Unit>], errors: &mut Vec<Diagnostic>) {
-        const UNSEEN: usize = usize::MAX;
-        const CLIMBING: usize = usize::MAX - 1;
-        let mut report = |recipe: &mut Recipe, error| {
-            recipe.ancestry = Ancestry::Broken;
-            let place = |body: LayerId| {
-                let unit = &units[body.unit as usize];
-                unit.document.source.place(error, unit.layers[body.index as usize].span)
-            };
-            errors.extend(recipe.body.map(place));
+/// Sorts slots into generations, cutting cycles and chains that are too long.
+fn rank(recipes: &mut [Recipe], names: &KindNames, units: &[Arc<Unit>], errors: &mut Vec<Diagnostic>) -> Vec<Vec<u32>> {
+    const UNSEEN: usize = usize::MAX;
+    const CLIMBING: usize = usize::MAX - 1;
+    let mut report = |recipe: &mut Recipe, error| {
+        recipe.ancestry = Ancestry::Broken;
+        let place = |body: LayerId| {
+            let unit = &units[body.unit as usize];
+            unit.document.source.place(error, unit.layers[body.index as usize].span)
         };
-        let (mut levels, mut chain, mut generations) = (vec![UNSEEN; self.recipes.len()], Vec::new(), Vec::new());
-        for first in 0..self.recipes.len() {
-            let mut next = Some(first);
-            while let Some(slot) = next.filter(|&slot| levels[slot] == UNSEEN) {
-                levels[slot] = CLIMBING;
-                chain.push(slot);
-                next = self.recipes[slot].parent();
-            }
-            if let Some((again, &last)) = next.filter(|&slot| levels[slot] == CLIMBING).zip(chain.last()) {
-                let members = std::iter::once(&last).chain(chain.iter().skip_while(|&&slot| slot != again));
-                report(&mut self.recipes[last], cycle(members.map(|&slot| names.all[slot].id.as_str())));
-            }
-            while let Some(slot) = chain.pop() {
-                levels[slot] = self.recipes[slot].parent().map_or(0, |parent| levels[parent] + 1);
-                if levels[slot] > MAX_LEVELS {
-                    let message =
-                        format!("`{}` is past the limit of {MAX_LEVELS} levels of `extends`", names.all[slot].id);
-                    report(&mut self.recipes[slot], Diagnostic::error(Code::ExtendsTooDeep, message));
-                    levels[slot] = 0;
-                }
-                generations.resize(generations.len().max(levels[slot] + 1), Vec::new());
-                generations[levels[slot]].push(slot as u32);
-            }
+        errors.extend(recipe.body.map(place));
+    };
+    let (mut levels, mut chain, mut generations) = (vec![UNSEEN; recipes.len()], Vec::new(), Vec::new());
+    for first in 0..recipes.len() {
+        let mut next = Some(first);
+        while let Some(slot) = next.filter(|&slot| levels[slot] == UNSEEN) {
+            levels[slot] = CLIMBING;
+            chain.push(slot);
+            next = recipes[slot].parent();
         }
-        self.generations = generations.into();
+        if let Some((again, &last)) = next.filter(|&slot| levels[slot] == CLIMBING).zip(chain.last()) {
+            let members = std::iter::once(&last).chain(chain.iter().skip_while(|&&slot| slot != again));
+            report(&mut recipes[last], cycle(members.map(|&slot| names.all[slot].id.as_str())));
+        }
+        while let Some(slot) = chain.pop() {
+            levels[slot] = recipes[slot].parent().map_or(0, |parent| levels[parent] + 1);
+            if levels[slot] > MAX_LEVELS {
+                let message = format!("`{}` is past the limit of {MAX_LEVELS} levels of `extends`", names.all[slot].id);
+                report(&mut recipes[slot], Diagnostic::error(Code::ExtendsTooDeep, message));
+                levels[slot] = 0;
+            }
+            generations.resize(generations.len().max(levels[slot] + 1), Vec::new());
+            generations[levels[slot]].push(slot as u32);
+        }
     }
+    generations
 }
 
 fn may_clash(layers: &[LayerId], units: &[Arc<Unit>]) -> bool {

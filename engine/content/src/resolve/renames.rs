@@ -79,7 +79,7 @@ impl Plan {
         let can_rename = |holds: &Type| matches!(holds, Type::Map(entry) if entry.inner(&FORMERLY).is_some());
         let has_such_a_map =
             matches!(root, Type::Record(record) if record.fields().any(|(_, field)| can_rename(&field.holds)));
-        if !has_such_a_map || !units.iter().any(|unit| unit.renames_keys) {
+        if !has_such_a_map {
             return;
         }
         let mut inherited: Vec<Arc<Renames>> = vec![Arc::default(); self.recipes.len()];

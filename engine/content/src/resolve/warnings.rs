@@ -7,16 +7,18 @@ use rustc_hash::FxHashSet;
 use starloom_pack::{Code, Diagnostic, NameIndex, listed};
 use ustr::Ustr;
 
-use super::{Conflict, LayerId, Resolved, Resolver};
+use super::{Conflict, LayerId, Resolution, Resolver};
 use crate::definition::words;
 use crate::layer::{Target, dotted};
 use crate::schema::TAGS;
+use crate::source::Span;
 
 impl Resolver<'_> {
     /// A warning for each selector that had to skip definitions.
-    pub fn skips(&self, resolved: &[Resolved]) -> Vec<Diagnostic> {
+    pub fn skips(&self, resolution: &Resolution) -> Vec<Diagnostic> {
         let mut skipped = IndexMap::<(usize, &str), Vec<Ustr>>::new();
-        for (name, resolved) in self.names.all.iter().zip(resolved) {
+        for &slot in &resolution.remarked {
+            let (name, resolved) = (&self.names.all[slot], &resolution.slots[slot]);
             for (selector, reason) in resolved.remarks.iter().flat_map(|remarks| &remarks.skipped) {
                 skipped.entry((*selector, reason)).or_default().push(name.id);
             }
@@ -32,9 +34,9 @@ impl Resolver<'_> {
     }
 
     /// A warning for each `"#tag"` patch that selects nothing.
-    pub fn unmatched_tags(&self, resolved: &[Resolved]) -> Vec<Diagnostic> {
+    pub fn unmatched_tags(&self, resolution: &Resolution) -> Vec<Diagnostic> {
         let tags = || {
-            let concrete = self.names.all.iter().zip(resolved).filter(|(name, _)| !name.is_abstract);
+            let concrete = self.names.all.iter().zip(resolution.slots.iter()).filter(|(name, _)| !name.is_abstract);
             concrete.flat_map(|(_, resolved)| words(resolved.inherited.fields.get(*TAGS)))
         };
         let mut unmatched: FxHashSet<&str> = self.plan.by_tag.keys().map(|tag| &**tag).collect();
@@ -61,9 +63,10 @@ impl Resolver<'_> {
     }
 
     /// Adds every conflict to `conflicts`, under the kind's `label`, and returns warnings at the winning writes.
-    pub fn conflicts(&self, resolved: &[Resolved], label: &str, conflicts: &mut Vec<Conflict>) -> Vec<Diagnostic> {
-        let mut by_write = IndexMap::<_, Vec<Ustr>>::new();
-        for (slot, resolved) in resolved.iter().enumerate() {
+    pub fn conflicts(&self, resolution: &Resolution, label: &str, conflicts: &mut Vec<Conflict>) -> Vec<Diagnostic> {
+        let mut by_write = IndexMap::<_, (Span, Vec<Ustr>)>::new();
+        for &slot in &resolution.remarked {
+            let resolved = &resolution.slots[slot];
             for clash in resolved.remarks.iter().flat_map(|remarks| &remarks.clashes) {
                 let (id, Some(&winner)) = (self.names.all[slot].id, clash.packs.last()) else { continue };
                 let mut packs: Vec<_> = clash.packs.iter().map(Ustr::to_string).collect();
@@ -80,13 +83,19 @@ impl Resolver<'_> {
                 };
                 let write =
                     |id: LayerId| Some((id.unit, self.layer(id).ops.iter().rfind(|op| op.touches(&clash.path))?.span));
-                if let Some(place) = self.history(slot, resolved).into_iter().rev().filter(is_winner).find_map(write) {
-                    by_write.entry((place, &clash.path, &clash.packs)).or_default().push(id);
+                if let Some((unit, span)) =
+                    self.history(slot, resolved).into_iter().rev().filter(is_winner).find_map(write)
+                {
+                    by_write
+                        .entry((unit, span.start, &clash.path, &clash.packs))
+                        .or_insert((span, Vec::new()))
+                        .1
+                        .push(id);
                 }
             }
         }
         let mut warnings = Vec::new();
-        for (((unit, span), path, packs), ids) in by_write {
+        for ((unit, _, path, packs), (span, ids)) in by_write {
             let source = &self.units[unit as usize].document.source;
             let message = format!("{} conflict on `{}` of {label} {}", listed(packs), dotted(path), listed(ids));
             let help = format!(

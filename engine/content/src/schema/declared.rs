@@ -1,42 +1,84 @@
-//! Reads `[kind.NAME.fields]`, by which a pack declares a kind of its own.
+//! Reads `[kind.NAME.fields]`, by which a pack declares a kind, and `[extend.KIND.fields]`, by which it adds to one.
 
-use starloom_pack::{Code, Diagnostic, is_valid_id, listed};
+use starloom_pack::{AssetClass, Code, Diagnostic, is_valid_id, listed};
 use ustr::Ustr;
 
-use super::{AssetClass, Bounds, Field, KindSchema, RESERVED, Record, Type};
+use super::{Bounds, Field, KindSchema, RESERVED, Record, Type};
 use crate::compile::Compiler;
 use crate::document::{Entry, Node, Raw, find};
-use crate::value::Value;
+use crate::layer::dotted;
+use crate::value::{Table, Value};
 
-pub(super) const TYPES: [&str; 9] =
-    ["number", "integer", "vector", "boolean", "string", "asset", "reference", "list", "map"];
+pub(super) const TYPES: [&str; 13] = [
+    "number",
+    "integer",
+    "vector",
+    "boolean",
+    "string",
+    "choice",
+    "color",
+    "asset",
+    "script",
+    "reference",
+    "list",
+    "map",
+    "table",
+];
 
-/// The schema that a declaration gives. A field with a mistake takes anything, so that its uses raise no more errors.
+/// The schema that a declaration gives.
 pub(crate) fn declare(name: Ustr, declaration: &Entry, compiler: &mut Compiler) -> KindSchema {
     let entries = compiler.table(&declaration.node, "a kind").unwrap_or_default();
-    compiler.refuse_others(entries, &["fields", "description", "formerly"]);
-    // The names have been taken already, so only their type is left to check.
+    compiler.refuse_others(entries, &["fields", "description", "formerly", "fallback"]);
+    // These have been read along with the names, so only their types are left to check.
+    option(entries, "fallback", &Type::Boolean, compiler);
     option(entries, "formerly", &Type::List(Box::new(Type::Text), None), compiler);
     let mut record = common_fields();
+    add_fields(&mut record, entries, &RESERVED, "every kind has it already", compiler);
+    KindSchema::new(name, description(entries, compiler), record)
+}
+
+/// Adds the fields of an extension to those that its pack has given the same kind so far.
+pub(crate) fn extend(record: &mut Record, extension: &Entry, compiler: &mut Compiler) {
+    let entries = compiler.table(&extension.node, "an extension").unwrap_or_default();
+    compiler.refuse_others(entries, &["fields"]);
+    let mut extended = record.clone();
+    add_fields(&mut extended, entries, &[], "this pack has added it already", compiler);
+    let Some(omission) = Type::Record(extended.clone()).omissions(&Table::default()).into_iter().next() else {
+        *record = extended;
+        return;
+    };
+    let written = find(entries, "fields").and_then(|fields| match &fields.node.raw {
+        Raw::Table(fields) => find(fields, &omission.path[0]),
+        _ => None,
+    });
+    compiler.report.add::<()>(written.unwrap_or(extension).span, || {
+        Diagnostic::error(
+            Code::BadKind,
+            format!("`{}` needs a `default`, or `optional = true`", dotted(&omission.path)),
+        )
+        .with_help("other packs' definitions get the field too, and know nothing of it")
+    });
+}
+
+/// Reads the `fields` among `entries`. A field with a mistake takes anything, so that its uses raise no more errors.
+fn add_fields(record: &mut Record, entries: &[Entry], reserved: &[&str], if_taken: &str, compiler: &mut Compiler) {
     let fields = find(entries, "fields").and_then(|fields| compiler.table(&fields.node, "`fields`"));
     let mut fields: Vec<_> = fields.unwrap_or_default().iter().collect();
     fields.sort_by_key(|entry| entry.span);
     for entry in fields {
-        let refusal = if RESERVED.contains(&entry.key.as_str()) {
-            Some("it is a word of the pack format")
-        } else if record.0.contains_key(&entry.key) {
-            Some("every kind has it already")
+        let why = if reserved.contains(&entry.key.as_str()) {
+            "it is a word of the pack format"
+        } else if record.fields.contains_key(&entry.key) {
+            if_taken
+        } else if !is_valid_id(&entry.key.to_lowercase()) {
+            "use letters, digits and `_`, starting with a letter"
         } else {
-            (!is_valid_id(&entry.key.to_lowercase())).then_some("use letters, digits and `_`, starting with a letter")
+            record.fields.insert(entry.key, field(entry, compiler).unwrap_or_else(|| Field::new(Type::Free, None)));
+            continue;
         };
-        if let Some(why) = refusal {
-            let message = format!("a field cannot be called `{}`: {why}", entry.key);
-            compiler.report.add::<()>(entry.span, || Diagnostic::error(Code::BadKind, message));
-        } else {
-            record.0.insert(entry.key, field(entry, compiler).unwrap_or_else(|| Field::new(Type::Free, None)));
-        }
+        let message = format!("a field cannot be called `{}`: {why}", entry.key);
+        compiler.report.add::<()>(entry.span, || Diagnostic::error(Code::BadKind, message));
     }
-    KindSchema::new(name, description(entries, compiler), record)
 }
 
 fn common_fields() -> Record {
@@ -47,12 +89,7 @@ fn common_fields() -> Record {
         ("description", text(), "A sentence or two for menus."),
         ("tags", tags, "Words by which patches and scripts select this definition."),
     ];
-    Record(
-        fields
-            .map(|(name, field, about)| (name.into(), Field { description: about.into(), ..field }))
-            .into_iter()
-            .collect(),
-    )
+    Record::new(fields.map(|(name, field, about)| (name.into(), Field { description: about.into(), ..field })))
 }
 
 fn description(entries: &[Entry], compiler: &mut Compiler) -> String {
@@ -73,7 +110,7 @@ fn field(entry: &Entry, compiler: &mut Compiler) -> Option<Field> {
         (Some(default), _) => Some(compiler.literal(&default.node, &holds, &[entry.key])?),
         (None, _) if is_optional => None,
         (None, Type::List(_, None)) => Some(Value::empty_list()),
-        (None, Type::Map(_)) => Some(Value::empty_table()),
+        (None, Type::Map(_) | Type::Record(_)) => Some(Value::empty_table()),
         (None, _) => None,
     };
     let is_required = default.is_none() && !is_optional;
@@ -103,6 +140,25 @@ fn read_type<'n>(node: &'n Node, more: &[&str], compiler: &mut Compiler) -> Opti
         "boolean" => (Type::Boolean, &[]),
         "string" => (Type::Text, &[]),
         "asset" => (Type::Asset(AssetClass::Any), &[]),
+        "script" => (Type::Asset(AssetClass::Script), &[]),
+        "color" => (Type::Color, &[]),
+        "choice" => {
+            let listed = option(entries, "choices", &Type::List(Box::new(Type::Text), None), compiler);
+            let words: Vec<_> =
+                crate::definition::words(listed.as_ref()).map(|word| (word.into(), String::new())).collect();
+            if words.is_empty() {
+                return compiler.report.add(node.span, needs("its `choices`, as in choices = [\"fire\", \"ice\"]"));
+            }
+            (Type::Choice(words), &["choices"])
+        }
+        "table" => {
+            if find(entries, "fields").is_none() {
+                return compiler.report.add(node.span, needs("its `fields`; a table with any keys is a `map`"));
+            }
+            let mut record = Record::default();
+            add_fields(&mut record, entries, &[], "", compiler);
+            (Type::Record(record), &["fields"])
+        }
         "reference" => {
             let kind = find(entries, "kind").or_else(|| {
                 compiler.report.add(node.span, needs("the `kind` that it refers to, as in kind = \"weapon\""))

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::declared::TYPES;
-use super::{Bounds, KindSchema, Type};
+use super::union::Variant;
+use super::{Bounds, KindSchema, Record, Type};
 use crate::layer::Verb;
 
 /// The schema of a content file that may use `kinds`, each under the names given with it.
@@ -25,9 +26,12 @@ pub fn editor_schema<'a>(kinds: impl IntoIterator<Item = (Vec<&'a str>, &'a Kind
     let declaration = closed(json!({
         "description": { "type": "string" },
         "formerly": words("Old names of the kind, which go on working in TOML and in scripts."),
+        "fallback": flag("Whether its name gives way to another pack's kind of that name."),
         "fields": map_of(link("field")),
     }));
     files.insert("kind".into(), described(map_of(declaration), "Declares kinds of this pack's own."));
+    let extension = closed(json!({ "fields": map_of(link("field")) }));
+    files.insert("extend".into(), described(map_of(extension), "Adds fields to a kind, under `ext.PACK`."));
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Starloom content file",
@@ -76,7 +80,9 @@ fn shared_definitions() -> Map<String, Json> {
         "min": { "type": "number" },
         "max": { "type": "number" },
         "kind": { "type": "string", "description": "For a reference, the kind that it refers to." },
+        "choices": words("For a choice, the words that it may be."),
         "of": link("field"),
+        "fields": described(map_of(link("field")), "For a table, its fields."),
     }));
     let definitions = [
         ("setting", described(setting, "The value of one of the pack's settings.")),
@@ -84,6 +90,7 @@ fn shared_definitions() -> Map<String, Json> {
         ("when", words("Applies only where these optional dependencies are loaded.")),
         ("unset", words("Fields to take back to their defaults, and keys to take out of maps.")),
         ("hidden", flag("Keeps the definition out of menus and random choices.")),
+        ("ext", json!({ "type": "object", "description": "The fields that packs add to the kind, by pack." })),
         ("extends", json!({ "type": "string", "description": "The definition that this one starts from." })),
         ("abstract", flag("Marks a definition that is only a parent.")),
         ("formerly", words("Old ids, which go on working in saves, references and patches.")),
@@ -118,6 +125,7 @@ fn define_fields(kind: &KindSchema, key: &str, shared: &mut Map<String, Json>) -
 fn block(mut fields: Map<String, Json>, is_patch: bool) -> Json {
     let own: &[&str] = if is_patch { &["final"] } else { &["extends", "abstract", "formerly"] };
     fields.extend(["when", "unset", "hidden"].iter().chain(own).map(|word| ((*word).to_owned(), link(word))));
+    fields.entry("ext").or_insert_with(|| link("ext"));
     closed(fields)
 }
 
@@ -133,7 +141,11 @@ fn operand(holds: &Type, verb: Verb) -> Option<Json> {
                 }
                 Some((name.to_owned(), schema))
             });
-            closed(Some(fields.collect::<Map<_, _>>()).filter(|fields| !fields.is_empty())?)
+            let mut schema = closed(Some(fields.collect::<Map<_, _>>()).filter(|fields| !fields.is_empty())?);
+            if let (Some(union), Verb::Set) = (holds.as_union(), verb) {
+                schema["allOf"] = union.variants.iter().map(|variant| only_fields_of(&union.tag, variant)).collect();
+            }
+            schema
         }
         (Type::Map(item), _) => map_of(operand(item, verb)?),
         (Type::Free, _) => json!({}),
@@ -152,6 +164,14 @@ fn operand(holds: &Type, verb: Verb) -> Option<Json> {
         }
         (Type::Text | Type::Reference(_) | Type::Asset(_), Verb::Set) => or_setting(json!({ "type": "string" })),
         _ => return None,
+    })
+}
+
+fn only_fields_of(tag: &str, variant: &Variant) -> Json {
+    let names: Vec<_> = variant.holds.as_record().into_iter().flat_map(Record::fields).map(|(name, _)| name).collect();
+    json!({
+        "if": { "properties": { tag: { "const": variant.word } }, "required": [tag] },
+        "then": { "propertyNames": { "enum": names } },
     })
 }
 

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::Value as Json;
+use starloom_pack::AssetClass;
 use ustr::Ustr;
 
-use super::{AssetClass, Bounds, Field, KindSchema, Record, Type};
+use super::union::{Union, Variant};
+use super::{Bounds, Field, KindSchema, Record, Type};
 use crate::value::Value;
 
 impl KindSchema {
@@ -32,7 +34,7 @@ fn record(schema: &Json, defaults: &Json) -> Record {
         });
         (Ustr::from(name), Field { description: description(schema), ..Field::new(holds, default) })
     };
-    Record(properties.map(field).collect())
+    Record::new(properties.map(field))
 }
 
 /// Gives each `f32` its shortest decimal form: 0.1, not 0.10000000149.
@@ -57,6 +59,9 @@ fn read_type(schema: &Json, default: &Json) -> Type {
     if let Some(inner) = alternatives.and_then(|all| all.iter().find(|inner| inner["type"] != "null")) {
         return read_type(inner, default);
     }
+    if let Some(union) = union(schema, default) {
+        return Type::Record(Record::of_union(union));
+    }
     if let Some(words) = words(schema) {
         return Type::Choice(words);
     }
@@ -73,6 +78,24 @@ fn read_type(schema: &Json, default: &Json) -> Type {
         Some("object") => Type::Map(Box::new(read_type(&schema["additionalProperties"], &Json::Null))),
         _ => Type::Free,
     }
+}
+
+/// An enum with `#[serde(tag = ...)]`, whose variants are tables or have no fields.
+fn union(schema: &Json, default: &Json) -> Option<Union> {
+    let alternatives = schema["oneOf"].as_array()?;
+    let (tag, _) = alternatives.first()?["properties"].as_object()?.iter().find(|(_, it)| it["const"].is_string())?;
+    let variant = |schema: &Json| {
+        let word = schema["properties"][tag]["const"].as_str()?;
+        let defaults = if default[tag] == word { default.clone() } else { serde_json::json!({ tag.as_str(): word }) };
+        Some(Variant {
+            word: word.into(),
+            description: description(schema),
+            holds: Type::Record(record(schema, &defaults)),
+        })
+    };
+    let mut variants = alternatives.iter().map(variant).collect::<Option<Vec<_>>>()?;
+    variants.sort_by_key(|variant| default[tag] != variant.word.as_str());
+    Some(Union { tag: Ustr::from(tag), variants })
 }
 
 fn words(schema: &Json) -> Option<Vec<(String, String)>> {

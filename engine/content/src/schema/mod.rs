@@ -3,19 +3,21 @@
 mod declared;
 mod editor;
 mod json;
+mod union;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde_json::Value as Json;
-use starloom_pack::listed;
+use starloom_pack::{AssetClass, listed};
 use ustr::Ustr;
 
-pub(crate) use declared::declare;
+pub(crate) use declared::{declare, extend};
 pub use editor::editor_schema;
 
-use crate::value::{LARGEST_WHOLE, Table, Value, fingerprint};
+use crate::value::{LARGEST_WHOLE, Table, Value, fingerprint, mix};
+use union::Union;
 
 /// The words of the pack format, which none of a kind's own fields may be called.
 pub(crate) const RESERVED: [&str; 11] =
@@ -23,7 +25,10 @@ pub(crate) const RESERVED: [&str; 11] =
 
 /// `hidden` is layered, explained and fought over like a field, but never inherited.
 pub(crate) static HIDDEN: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("hidden"));
+const ABOUT_HIDDEN: &str = "Keeps the definition out of menus and random choices. It is not inherited.";
 pub(crate) static FORMERLY: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("formerly"));
+/// Holds the fields that packs add to a kind, by pack.
+pub(crate) static EXT: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("ext"));
 pub(crate) static TAGS: LazyLock<Ustr> = LazyLock::new(|| Ustr::from("tags"));
 
 /// One kind of definition.
@@ -35,15 +40,50 @@ pub struct KindSchema {
     pub description: String,
     /// Always a [`Type::Record`].
     pub root: Type,
-    pub(crate) fingerprint: u64,
+    /// Changes with anything in it.
+    pub fingerprint: u64,
+    pub(crate) has_required: bool,
+    is_extended: bool,
 }
 
 impl KindSchema {
     fn new(name: Ustr, description: String, mut record: Record) -> Self {
-        let about = "Keeps the definition out of menus and random choices. It is not inherited.";
-        record.0.insert(*HIDDEN, Field { description: about.into(), ..Field::new(Type::Boolean, None) });
+        record.fields.insert(*HIDDEN, Field { description: ABOUT_HIDDEN.into(), ..Field::new(Type::Boolean, None) });
         let root = Type::Record(record);
-        Self { name, fingerprint: fingerprint(format!("{name} {description} {root:?}")), description, root }
+        let fingerprint = fingerprint(format!("{name} {description} {root:?}"));
+        Self { name, fingerprint, has_required: root.has_required(), is_extended: false, description, root }
+    }
+
+    /// The same kind, with the fields that some packs add under `ext`.
+    pub(crate) fn extended(&self, by_pack: impl Iterator<Item = (Ustr, Record)>) -> Self {
+        let table =
+            |record, description| Field { description, ..Field::new(Type::Record(record), Some(Value::empty_table())) };
+        let fields = by_pack.map(|(pack, record)| (pack, table(record, format!("The fields that `{pack}` adds."))));
+        let ext = table(Record::new(fields), "The fields that packs add, by pack.".into());
+        let (fingerprint, mut record) = (
+            mix(self.fingerprint, fingerprint(format!("{ext:?}"))),
+            self.root.as_record().cloned().unwrap_or_default(),
+        );
+        record.fields.insert(*EXT, ext);
+        let root = Type::Record(record);
+        Self {
+            description: self.description.clone(),
+            has_required: root.has_required(),
+            root,
+            fingerprint,
+            is_extended: true,
+            ..*self
+        }
+    }
+
+    /// Whether its own declaration has a field called `ext`.
+    pub(crate) fn has_own_ext(&self) -> bool {
+        !self.is_extended && self.root.child(*EXT).is_some()
+    }
+
+    /// A definition that no layer has written to.
+    pub fn defaults(&self) -> Json {
+        self.root.complete_table(&Table::default())
     }
 
     /// Its name without the pack that declares it.
@@ -54,12 +94,23 @@ impl KindSchema {
 
 /// A table with fixed fields.
 #[derive(Clone, Debug, Default)]
-pub struct Record(IndexMap<Ustr, Field, FxBuildHasher>);
+pub struct Record {
+    fields: IndexMap<Ustr, Field, FxBuildHasher>,
+    union: Option<Arc<Union>>,
+}
 
 impl Record {
+    fn new(fields: impl IntoIterator<Item = (Ustr, Field)>) -> Self {
+        Self { fields: fields.into_iter().collect(), union: None }
+    }
+
     /// The fields, in the order of their declaration.
     pub fn fields(&self) -> impl Iterator<Item = (&'static str, &Field)> {
-        self.0.iter().filter(|(name, _)| **name != *HIDDEN).map(|(name, field)| (name.as_str(), field))
+        let is_built_in = |name: Ustr, field: &Field| name == *HIDDEN && field.description == ABOUT_HIDDEN;
+        self.fields
+            .iter()
+            .filter(move |(name, field)| !is_built_in(**name, field))
+            .map(|(name, field)| (name.as_str(), field))
     }
 }
 
@@ -107,38 +158,10 @@ pub enum Type {
     List(Box<Type>, Option<usize>),
     /// Values of one type, under keys that the pack chooses.
     Map(Box<Type>),
-    /// Fixed fields.
+    /// Fixed fields. For a tagged union, those of all its variants.
     Record(Record),
     /// Any plain data.
     Free,
-}
-
-/// What a file must hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AssetClass {
-    /// PNG, JPEG or WebP.
-    Image,
-    /// glTF.
-    Model,
-    /// Ogg Vorbis, WAV, MP3 or FLAC.
-    Sound,
-    /// Lua.
-    Script,
-    /// Whatever the pack likes.
-    Any,
-}
-
-impl AssetClass {
-    /// Such as "an image (PNG, JPEG or WebP)".
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Image => "an image (PNG, JPEG or WebP)",
-            Self::Model => "a model (glTF)",
-            Self::Sound => "a sound (Ogg Vorbis, WAV, MP3 or FLAC)",
-            Self::Script => "a Lua script",
-            Self::Any => "a file",
-        }
-    }
 }
 
 /// The numbers that a field takes.
@@ -220,7 +243,7 @@ impl Type {
             Self::Boolean => "true or false".into(),
             Self::Number(bounds) => bounds.describe(),
             Self::Text => "text".into(),
-            Self::Color => "a colour, \"#rrggbb\"".into(),
+            Self::Color => "a color, \"#rrggbb\"".into(),
             Self::Choice(words) => format!("one of {}", listed(words.iter().map(|word| &word.0))),
             Self::Reference(kind) => format!("the id of one `{kind}`"),
             Self::Asset(class) => format!("the path of {}", class.describe()),
@@ -233,6 +256,10 @@ impl Type {
         }
     }
 
+    pub(crate) fn as_record(&self) -> Option<&Record> {
+        if let Self::Record(record) = self { Some(record) } else { None }
+    }
+
     /// The type of what is under `key`, in a table.
     pub fn inner(&self, key: &str) -> Option<&Self> {
         self.child(Ustr::from(key)).map(|(holds, _)| holds)
@@ -241,7 +268,7 @@ impl Type {
     /// The type and default of what is under `key`.
     pub(crate) fn child(&self, key: Ustr) -> Option<(&Self, Option<&Value>)> {
         match self {
-            Self::Record(record) => record.0.get(&key).map(|field| (&field.holds, field.default.as_ref())),
+            Self::Record(record) => record.fields.get(&key).map(|field| (&field.holds, field.default.as_ref())),
             Self::Map(item) => Some((item, None)),
             Self::Free => Some((self, None)),
             _ => None,
@@ -251,7 +278,7 @@ impl Type {
     /// What is at `path` in a table of this type, written or by default.
     pub(crate) fn lookup<'a>(&'a self, table: &'a Table, path: &[Ustr]) -> Option<(&'a Self, &'a Value)> {
         let (key, rest) = path.split_first()?;
-        let (holds, default) = self.child(*key)?;
+        let (holds, default) = self.child_in(table, *key)?;
         match (table.get(*key).or(default)?, rest) {
             (value, []) => Some((holds, value)),
             (Value::Table(inner), _) => holds.lookup(inner, rest),
@@ -271,8 +298,8 @@ impl Type {
 
     pub(crate) fn complete_table(&self, table: &Table) -> Json {
         let entry = |key: Ustr| self.lookup(table, &[key]).map(|(holds, value)| (key.as_str(), holds.complete(value)));
-        match self {
-            Self::Record(record) => record.0.keys().copied().filter_map(entry).collect(),
+        match self.variant(table) {
+            Self::Record(record) => record.fields.keys().copied().filter_map(entry).collect(),
             _ => table.iter().map(|(key, _)| key).filter_map(entry).collect(),
         }
     }
@@ -288,9 +315,28 @@ impl Type {
         }
     }
 
+    /// The rule that is broken by what has been written at `path`, in a table of this type.
+    pub(crate) fn broken_at(&self, table: &Table, path: &[Ustr]) -> Option<String> {
+        let (&key, rest) = path.split_first()?;
+        let (holds, value) = (self.child(key)?.0, table.get(key)?);
+        self.excluded_by_variant(table, key).or_else(|| match value {
+            Value::Table(inner) => holds.broken_at(inner, rest),
+            _ => holds.broken_by(value),
+        })
+    }
+
     /// Everything that is wrong in a table of this type, required fields apart.
     pub(crate) fn violations(&self, table: &Table) -> Vec<Violation> {
         let mut violations = Vec::new();
+        if self.as_union().is_some() {
+            violations.extend(table.iter().filter_map(|(key, value)| {
+                Some(Violation {
+                    path: vec![key],
+                    rule: self.excluded_by_variant(table, key)?,
+                    found: Some(value.clone()),
+                })
+            }));
+        }
         for (key, value) in
             table.iter().filter(|entry| matches!(entry.1, Value::Number(_) | Value::List(_) | Value::Table(_)))
         {
@@ -304,13 +350,32 @@ impl Type {
         violations
     }
 
-    /// The required fields that a table of this type lacks. Only a kind's own fields can be required.
+    /// Whether a table of this type can lack a field that it needs.
+    fn has_required(&self) -> bool {
+        match self {
+            Self::Record(record) => record.fields.values().any(|field| field.is_required || field.holds.has_required()),
+            Self::Map(item) => item.has_required(),
+            _ => false,
+        }
+    }
+
+    /// The required fields that a table of this type lacks, at any depth.
     pub(crate) fn omissions(&self, table: &Table) -> Vec<Violation> {
-        let Self::Record(record) = self else { return Vec::new() };
-        let lacking = record.0.iter().filter(|(name, field)| field.is_required && table.get(**name).is_none());
-        lacking
-            .map(|(name, field)| Violation { path: vec![*name], rule: field.holds.describe(), found: None })
-            .collect()
+        let inside = |key: Ustr| match self.lookup(table, &[key]) {
+            Some((holds, Value::Table(inner))) => holds.omissions(inner).into_iter().map(|it| it.under(key)).collect(),
+            _ => Vec::new(),
+        };
+        let of_field = |(&name, field): (&Ustr, &Field)| match table.get(name) {
+            None if field.is_required => {
+                vec![Violation { path: vec![name], rule: field.holds.describe(), found: None }]
+            }
+            _ => inside(name),
+        };
+        match self {
+            Self::Record(record) => record.fields.iter().flat_map(of_field).collect(),
+            Self::Map(item) if item.has_required() => table.iter().flat_map(|(key, _)| inside(key)).collect(),
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use starloom_pack::Error;
 
 use super::TOLERANCE;
 use super::order::LoadOrder;
-use super::site::Site;
+use super::site::{Site, is_generator};
 use crate::syntax::{is_same, is_within};
 
 /// A field's steps, split at a site.
@@ -21,9 +21,10 @@ pub struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     pub fn split(steps: &'a [Step], site: &Site, pack: &str, order: &LoadOrder) -> Self {
-        let own = (site.stage, order.get(pack), site.file.as_str());
+        let own = (site.stage, order.get(pack), false, site.file.as_str());
         let rank = |step: &'a Step| {
-            (step.stage, step.pack.as_ref().and_then(|pack| order.get(pack)), step.file.as_deref().unwrap_or_default())
+            let file = step.file.as_deref().unwrap_or_default();
+            (step.stage, step.pack.as_ref().and_then(|pack| order.get(pack)), is_generator(file), file)
         };
         let start = steps.iter().take_while(|step| rank(step) < own).count();
         let end = start + steps[start..].iter().take_while(|step| rank(step) == own).count();

@@ -2,7 +2,7 @@
 
 use starloom_kinds::Id;
 use starloom_loader::{KindView, Stage, Step};
-use starloom_pack::Error;
+use starloom_pack::{AssetClass, Error};
 
 use super::files::Files;
 use crate::syntax::{Path, TomlDocument};
@@ -37,13 +37,17 @@ pub fn last_own<'a>(steps: &'a [Step], pack: &str) -> Option<&'a Step> {
     steps.iter().rfind(|step| step.pack.as_deref() == Some(pack) && is_direct(step))
 }
 
+pub fn is_generator(file: &str) -> bool {
+    AssetClass::Script.fits_name(file)
+}
+
 impl Subject<'_> {
     /// Where the pack already writes the field; else the definition's body if it is the pack's; else a patch.
     pub fn site(self, files: &mut Files, steps: &[Step]) -> Result<Site, Error> {
         let pack = files.pack.id();
         let written = last_own(steps, pack).and_then(|step| Some((step.stage, step.file.clone()?)));
         let body = self.kind.home(self.id).filter(|home| home.0 == pack).map(|home| (Stage::Body, home.1.to_owned()));
-        for (stage, file) in written.into_iter().chain(body) {
+        for (stage, file) in written.into_iter().chain(body).filter(|(_, file)| !is_generator(file)) {
             if let Some(block) = self.block_in(files.document(&file)?, pack, stage) {
                 return Ok(Site { stage, file, block });
             }

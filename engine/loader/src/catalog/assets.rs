@@ -8,10 +8,10 @@ use serde_json::Value as Json;
 use starloom_assets::AssetError;
 use starloom_assets::model::{Model, read_model};
 use starloom_content::{AssetClass, Explanation, Step};
-use starloom_kinds::Id;
-use starloom_pack::{Diagnostic, Hash, MANIFEST};
+use starloom_kinds::{Id, Prop};
+use starloom_pack::{Diagnostic, File, Hash, MANIFEST};
 
-use crate::pass::Located;
+use crate::pass::{Located, model_parts};
 use crate::{AssetFormat, Catalog};
 
 /// A file of a loaded pack.
@@ -58,7 +58,7 @@ impl Catalog {
         let file = self.assets.replacements.follow(&self.build, at).file;
         match self.files.media(file) {
             Some(media) => media.format.class() == AssetClass::Image,
-            None => file.is_absent() && ["png", "jpg", "jpeg", "webp"].iter().any(|it| file.has_extension(it)),
+            None => file.is_absent() && AssetClass::Image.fits_name(file.path()),
         }
     }
 
@@ -74,6 +74,21 @@ impl Catalog {
             opened.borrow_mut().entry(file.hash()).or_insert_with(|| file.bytes().ok()).clone()
         };
         read_model(&at.file.bytes().map_err(|_| unreadable())?, open)
+    }
+
+    /// The files on which a match depends, besides each pack's own TOML, Lua and translations: what generators read,
+    /// scripts that fields name, and the geometry of props' models.
+    pub(crate) fn files_that_decide_a_match(&self) -> Vec<&File> {
+        let follow = |at| self.assets.replacements.follow(&self.build, at);
+        let mut files: Vec<_> = self.data_files.iter().map(|(_, file)| &**file).collect();
+        let scripts = self.build.asset_uses().filter(|used| used.class == AssetClass::Script);
+        files.extend(scripts.filter_map(|used| Some(Located::find(&self.build, &used.reference)?.file)));
+        let models = self.all::<Prop>().flat_map(|(_, prop)| [prop.model, prop.collider.model]).flatten();
+        for model in models.filter_map(|model| Located::find(&self.build, &model.0)).map(follow) {
+            let buffers = model_parts(&self.build, &self.files, model).filter(|(_, link)| !link.is_texture);
+            files.extend(buffers.map(|(buffer, _)| follow(buffer).file).chain([model.file]));
+        }
+        files
     }
 
     pub(super) fn read(&self, at: Located) -> Option<Asset> {

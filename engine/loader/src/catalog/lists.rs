@@ -3,31 +3,50 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
-use starloom_content::{Build, Definition};
+use starloom_content::{Build, Definition, KindView};
 use starloom_kinds::{Character, Id, Kind, Prop, ScriptFile, Vehicle, Weapon};
 
 use crate::Catalog;
 
 /// By the kind's whole name.
 #[derive(Default)]
-pub(super) struct Lists(FxHashMap<Id, OfKind>);
+pub(super) struct Lists(FxHashMap<Id, IdLists>);
 
-/// Each is made when it is first asked for.
+/// Those of one kind. Each is made when it is first asked for.
 #[derive(Default)]
-struct OfKind {
+pub(crate) struct IdLists {
     all: OnceLock<Vec<Id>>,
     by_tag: OnceLock<FxHashMap<String, Vec<Id>>>,
 }
 
 impl Lists {
     pub fn new(build: &Build) -> Self {
-        Self(build.kinds().map(|kind| (kind.schema().name, OfKind::default())).collect())
+        Self(build.kinds().map(|kind| (kind.schema().name, IdLists::default())).collect())
     }
 
     /// The memory of those that have been made.
     pub fn bytes(&self) -> usize {
         let tagged = self.0.values().filter_map(|kind| kind.by_tag.get()).flat_map(FxHashMap::values);
         self.0.values().filter_map(|kind| kind.all.get()).chain(tagged).map(|ids| size_of_val(ids.as_slice())).sum()
+    }
+}
+
+impl IdLists {
+    /// The ids of `definitions`, or of the ones with a tag, sorted.
+    pub fn get<'d, I: Iterator<Item = (Id, &'d Definition)>>(
+        &self,
+        tag: Option<&str>,
+        definitions: impl Fn() -> I,
+    ) -> &[Id] {
+        let by_tag = || {
+            let mut tagged = FxHashMap::<&str, Vec<Id>>::default();
+            definitions().for_each(|(id, it)| it.tags().for_each(|tag| tagged.entry(tag).or_default().push(id)));
+            tagged.into_iter().map(|(tag, ids)| (tag.to_owned(), sorted(ids))).collect()
+        };
+        match tag {
+            None => self.all.get_or_init(|| sorted(definitions().map(|(id, _)| id).collect())),
+            Some(tag) => self.by_tag.get_or_init(by_tag).get(tag).map_or(&[], Vec::as_slice),
+        }
     }
 }
 
@@ -41,29 +60,33 @@ impl Catalog {
     /// The ids of those, or of the ones with a tag, sorted.
     pub(crate) fn list(&self, kind: &str, tag: Option<&str>) -> &[Id] {
         let Some(lists) = self.kind(kind).and_then(|kind| self.lists.0.get(&kind.schema().name)) else { return &[] };
-        match tag {
-            None => lists.all.get_or_init(|| sorted(self.shown(kind).map(|(id, _)| id).collect())),
-            Some(tag) => lists.by_tag.get_or_init(|| self.by_tag(kind)).get(tag).map_or(&[], Vec::as_slice),
-        }
+        lists.get(tag, || self.shown(kind))
     }
 
     /// The characters, vehicles, props and weapons that have a script.
     pub(crate) fn scripted(&self) -> &[(&'static str, Id, ScriptFile)] {
-        let of_kind = |kind: &'static str| {
-            let all = self.kind(kind).into_iter().flat_map(|kind| kind.definitions());
-            all.filter_map(move |(id, definition)| Some((kind, id, ScriptFile(definition.text("script")?.into()))))
-        };
-        let kinds = [Character::NAME, Vehicle::NAME, Prop::NAME, Weapon::NAME];
-        self.scripted.get_or_init(|| kinds.into_iter().flat_map(of_kind).collect())
+        &self.scripted
     }
+}
 
-    fn by_tag(&self, kind: &str) -> FxHashMap<String, Vec<Id>> {
-        let mut tagged = FxHashMap::<&str, Vec<Id>>::default();
-        for (id, definition) in self.shown(kind) {
-            definition.tags().for_each(|tag| tagged.entry(tag).or_default().push(id));
-        }
-        tagged.into_iter().map(|(tag, ids)| (tag.to_owned(), sorted(ids))).collect()
+/// For [`Catalog::scripted`]. It goes through a kind only if an edit may have changed that kind's part of the list.
+pub(super) fn find_scripted(build: &Build, earlier: Option<&Catalog>) -> Vec<(&'static str, Id, ScriptFile)> {
+    fn script(kind: KindView<'_>, id: Id) -> Option<&str> {
+        kind.get(id)?.1.text("script")
     }
+    let mut scripted = Vec::new();
+    for name in [Character::NAME, Vehicle::NAME, Prop::NAME, Weapon::NAME] {
+        let Some(kind) = build.kind(name) else { continue };
+        let is_same =
+            |old| kind.maybe_changed_in(old).is_some_and(|mut ids| ids.all(|id| script(kind, id) == script(old, id)));
+        match earlier.filter(|earlier| earlier.kind(name).is_some_and(is_same)) {
+            Some(earlier) => scripted.extend(earlier.scripted.iter().filter(|entry| entry.0 == name)),
+            None => scripted.extend(
+                kind.definitions().filter_map(|(id, it)| Some((name, id, ScriptFile(it.text("script")?.into())))),
+            ),
+        }
+    }
+    scripted
 }
 
 /// A definition may have one tag twice.

@@ -1,20 +1,23 @@
 //! All loaded content, as one immutable value.
 
 mod assets;
+mod changes;
 mod collision;
 mod lists;
 mod memory;
 mod scripting;
 mod translations;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 use starloom_content::{Build, Conflict, Definition, Input, KindView};
 use starloom_kinds::{Choice, Id, Kind, ScriptFile};
-use starloom_pack::Hash;
+use starloom_pack::{File, Hash};
 
 pub use assets::Asset;
+pub(crate) use lists::IdLists;
+pub(crate) use scripting::settings_json;
 
 use self::collision::CollisionModels;
 use self::lists::Lists;
@@ -33,10 +36,12 @@ pub struct Catalog {
     pub(crate) files: Files,
     pub(crate) assets: Assets,
     pub(crate) messages: Messages,
+    /// The files that generators read, each with the place of its pack.
+    pub(crate) data_files: Vec<(usize, Arc<File>)>,
     text_cache: TextCache,
     lists: Lists,
     collision_models: CollisionModels,
-    scripted: OnceLock<Vec<(&'static str, Id, ScriptFile)>>,
+    scripted: Vec<(&'static str, Id, ScriptFile)>,
     conflicts: Arc<[Conflict]>,
     hash: Hash,
 }
@@ -53,20 +58,24 @@ impl Catalog {
         mut conflicts: Vec<Conflict>,
         earlier: Option<&Self>,
     ) -> Self {
-        let part =
-            |loaded: &LoadedPack| [loaded.pack.hash().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat();
+        let part = |loaded: &LoadedPack| {
+            [loaded.pack.revision().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat()
+        };
         let hash = Hash::of_parts(build.inputs().iter().map(part));
-        earlier.into_iter().for_each(|earlier| files.share_with(&earlier.files));
+        if let Some(earlier) = earlier {
+            files.share_with(&earlier.files);
+        }
         conflicts.extend_from_slice(&assets.replacements.conflicts);
         let same = earlier.map(|earlier| earlier.conflicts.clone()).filter(|earlier| **earlier == *conflicts);
         let conflicts = same.unwrap_or_else(|| conflicts.into());
         Self {
             lists: Lists::new(&build),
-            scripted: OnceLock::new(),
+            scripted: lists::find_scripted(&build, earlier),
             build,
             files,
             assets,
             messages,
+            data_files: Vec::new(),
             text_cache: Default::default(),
             collision_models: Default::default(),
             conflicts,
@@ -146,7 +155,7 @@ impl Catalog {
     /// The definitions that a lobby's choice offers.
     pub fn offered<'a>(&'a self, choice: &'a Choice) -> impl Iterator<Item = Id> {
         let kind = choice.kind.as_deref().unwrap_or_default();
-        self.shown(kind).filter_map(|(id, definition)| has_tags_for(choice, definition).then_some(id))
+        self.shown(kind).filter(|(_, definition)| has_tags_for(choice, definition)).map(|(id, _)| id)
     }
 
     /// Whether `id` is among the [`offered`](Self::offered). A former id is not.

@@ -3,11 +3,16 @@
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
+use starloom_content::Input;
 use starloom_kinds::{Behavior, Id, Mode, Rule, ScriptFile};
-use starloom_pack::{File, Pack, SettingValue};
+use starloom_pack::{File, Pack};
 use starloom_script::{Content, Revision, Script, Sources};
 
 use crate::Catalog;
+
+pub(crate) fn settings_json(pack: &Input) -> Map<String, Json> {
+    pack.settings.iter().map(|(name, value)| (name.clone(), serde_json::json!(value))).collect()
+}
 
 impl Sources for Catalog {
     fn pack(&self, id: &str) -> Option<&Pack> {
@@ -15,11 +20,7 @@ impl Sources for Catalog {
     }
 
     fn depends_on(&self, pack: &str, other: &str) -> bool {
-        let is_seen = |pack| {
-            self.build.index_of(other).is_some_and(|other| other != pack)
-                && matches!(self.build.dependency(pack, other), Ok(Some(_)))
-        };
-        self.build.index_of(pack).is_some_and(is_seen)
+        self.build.depends_on(pack, other)
     }
 
     fn script(&self, file: &File) -> Option<Script> {
@@ -41,12 +42,11 @@ impl Content for Catalog {
     }
 
     fn settings(&self, pack: &str) -> Map<String, Json> {
-        let json = |value: &SettingValue| serde_json::to_value(value).unwrap_or_default();
-        self.pack(pack)
-            .into_iter()
-            .flat_map(|loaded| &loaded.settings)
-            .map(|(name, value)| (name.clone(), json(value)))
-            .collect()
+        self.pack(pack).map(|loaded| settings_json(loaded)).unwrap_or_default()
+    }
+
+    fn pack_list_key(&self) -> Option<u64> {
+        Some(self.build.pack_list_key())
     }
 
     fn mode(&self, id: Id) -> Option<Arc<Mode>> {

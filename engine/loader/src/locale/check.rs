@@ -12,16 +12,15 @@ use starloom_pack::{Code, Diagnostic, File, Hash, NameIndex, Pack, Span, nearest
 use super::ftl::Ftl;
 use super::keys::{Meaning, keys_of_pack, meaning};
 use super::widgets::WidgetKey;
-use super::{FALLBACK_LANGUAGE, Language, WidgetKeys, negotiate, translations_of};
+use super::{FALLBACK_LANGUAGE, Language, WINDOW_MESSAGES, WidgetKeys, negotiate, translations_of};
 use crate::Catalog;
 
 /// For one file.
 const MAX_WARNINGS: usize = 100;
 
 /// The window's own keys, which a build with no window checks too.
-static WINDOW_KEYS: LazyLock<NameIndex> = LazyLock::new(|| {
-    NameIndex::new(Ftl::parse(include_str!("../../../client/locale/en.ftl")).names.into_iter().map(|(key, _)| key))
-});
+static WINDOW_KEYS: LazyLock<NameIndex> =
+    LazyLock::new(|| NameIndex::new(Ftl::parse(WINDOW_MESSAGES[0].1).names.into_iter().map(|(key, _)| key)));
 /// The window asks for any key or button by its code.
 const OPEN_WINDOW_KEYS: [&str; 3] = ["ui-key-", "ui-mouse-", "ui-gamepad-"];
 

@@ -29,6 +29,10 @@ pub(crate) use self::widgets::WidgetKeys;
 /// The language of a message that the player's language lacks.
 pub const FALLBACK_LANGUAGE: &str = "en";
 
+/// The window's own messages, by language, the fallback first. Packs translate them, with or without a window to check by.
+pub const WINDOW_MESSAGES: [(&str, &str); 2] =
+    [("en", include_str!("../../locale/en.ftl")), ("de", include_str!("../../locale/de.ftl"))];
+
 /// A value for a `{ $name }` in a message.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Argument {

@@ -4,6 +4,8 @@
 mod reader;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -15,8 +17,8 @@ pub use reader::PackLogReader;
 
 use crate::{Catalog, LoadedPack};
 
-/// A series of catalogs, each as its change from the one before. It holds every TOML, Lua and translation file once,
-/// and only names the other files.
+/// A series of catalogs, each as its change from the one before. It holds once each file that decides a match, and only
+/// names the others.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PackLog {
@@ -27,7 +29,7 @@ pub struct PackLog {
     /// The last version of every pack so far, even of one that has since gone.
     #[serde(skip)]
     latest: FxHashMap<String, LoadedPack>,
-    /// The files that the game reads and the log does not hold.
+    /// The other files that the game reads.
     #[serde(skip)]
     assets: FxHashMap<Hash, Arc<File>>,
 }
@@ -65,11 +67,15 @@ impl PackLog {
         let mut change = Change { order: Splice::between(&self.order, &order), packs: BTreeMap::new() };
         for (id, now) in order.iter().zip(catalog.packs()) {
             let before = self.latest.insert(id.clone(), now.clone());
-            if before.as_ref().is_none_or(|old| old.pack.hash() != now.pack.hash() || old.settings != now.settings) {
+            if before
+                .as_ref()
+                .is_none_or(|old| old.pack.revision() != now.pack.revision() || old.settings != now.settings)
+            {
                 let files = self.add_files(before.as_ref().map(|old| &*old.pack), &now.pack);
                 change.packs.insert(id.clone(), PackChange { files, settings: now.settings.clone() });
             }
         }
+        catalog.files_that_decide_a_match().into_iter().for_each(|file| self.hold(file));
         self.order = order;
         self.changes.push(change);
     }
@@ -82,20 +88,32 @@ impl PackLog {
                 continue;
             }
             changed.insert(file.path().into(), Some(file.id()));
-            if file.is_source()
-                && let Ok(bytes) = file.bytes()
-            {
-                self.sources.entry(file.hash()).or_insert_with(|| bytes.to_vec().into());
-            } else if file.is_used_by_game() && !file.is_absent() {
+        }
+        for file in now.game_files().filter(|file| !file.is_absent()) {
+            if file.is_source() {
+                self.hold(file);
+            } else {
                 self.assets.insert(file.hash(), file.clone());
             }
         }
         changed
     }
 
-    /// Puts into `store` the files that the log only names.
-    pub fn store_assets(&self, store: &FileStore) -> Result<(), Error> {
-        self.assets.values().try_for_each(|file| store.add(file))
+    fn hold(&mut self, file: &File) {
+        if let Entry::Vacant(room) = self.sources.entry(file.hash())
+            && let Ok(bytes) = file.bytes()
+        {
+            room.insert(bytes.to_vec().into());
+        }
+    }
+
+    /// Puts into `store` the files that the log only names, for as long as there is a file at `replay`.
+    pub fn store_assets(&self, store: &FileStore, replay: &Path) -> Result<(), Error> {
+        let named = || self.assets.values().filter(|file| !self.sources.contains_key(&file.hash()));
+        store.pin(replay, named().map(|file| file.hash()))?;
+        named().try_for_each(|file| store.add(file))?;
+        store.trim();
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use serde_bytes::ByteBuf;
 use starloom_pack::{Code, Diagnostic, Error, FileFinder, FileList, Hash, Pack, Profile, listed};
 
 use super::{Change, PackChange, PackLog};
-use crate::settle::{Cache, settle};
+use crate::loader::Loader;
 use crate::{Catalog, Progress};
 
 /// The catalogs of a [`PackLog`] that are yet to come.
@@ -19,7 +19,7 @@ pub struct PackLogReader {
     order: Vec<String>,
     packs: FxHashMap<String, (FileList, Arc<Pack>)>,
     profile: Profile,
-    cache: Cache,
+    loader: Loader,
     reported_absent: FxHashSet<Hash>,
 }
 
@@ -29,11 +29,11 @@ impl PackLogReader {
         Self {
             changes: log.changes.into_iter(),
             sources: log.sources,
+            loader: Loader::new(Progress::default(), Some(finder.store().clone())),
             finder,
             order: Vec::new(),
             packs: FxHashMap::default(),
             profile: Profile::default(),
-            cache: Cache::default(),
             reported_absent: FxHashSet::default(),
         }
     }
@@ -51,7 +51,7 @@ impl PackLogReader {
         let mut seen = FxHashSet::default();
         let mut packs = Vec::new();
         for id in &self.order {
-            let Some((_, pack)) = self.packs.get(id).filter(|_| seen.insert(id)) else {
+            let (Some((_, pack)), true) = (self.packs.get(id), seen.insert(id)) else {
                 return Err(damaged("its load order is broken"));
             };
             if pack.id() != id {
@@ -60,13 +60,13 @@ impl PackLogReader {
             packs.push(pack.clone());
         }
         self.profile.set_order(self.order.iter().map(String::as_str));
-        let settled = settle(&packs, &self.profile, &mut self.cache, &Progress::default());
-        self.cache.commit(&settled.pass);
-        if !settled.failed.is_empty() {
-            let failed: Vec<_> = settled.failed.iter().map(|pack| pack.id()).collect();
-            return Err(not_loaded(&failed).because(settled.diagnostics.into_iter().filter(Diagnostic::is_error)));
+        let outcome = self.loader.load(&packs, &self.profile);
+        self.loader.commit(&outcome.pass);
+        if !outcome.failed.is_empty() {
+            let failed: Vec<_> = outcome.failed.iter().map(|pack| pack.id()).collect();
+            return Err(not_loaded(&failed).because(outcome.diagnostics.into_iter().filter(Diagnostic::is_error)));
         }
-        let catalog = settled.pass.catalog.clone();
+        let catalog = outcome.pass.catalog.clone();
         let recorded = self.order.iter().map(|id| (id.as_str(), self.profile.settings.get(id)));
         if !catalog.packs().iter().map(|loaded| (loaded.pack.id(), Some(&loaded.settings))).eq(recorded) {
             return Err(damaged("its packs do not allow its load order or its settings"));
@@ -88,9 +88,9 @@ impl PackLogReader {
         pack
     }
 
-    /// A match is the same without its images, sounds and models, but not without a source.
+    /// A match is the same without the assets that the log only names, but not without a source.
     fn check_absent(&mut self, pack: &Pack) -> Result<Option<Diagnostic>, Error> {
-        let absent = || pack.files().iter().filter(|file| file.is_absent() && file.is_used_by_game());
+        let absent = || pack.game_files().filter(|file| file.is_absent());
         let (id, version) = (pack.id(), pack.version());
         if let Some(source) = absent().find(|file| file.is_source()) {
             return Err(damaged(&format!("it lacks `{}` of `{id}` {version}", source.path())));
@@ -103,7 +103,7 @@ impl PackLogReader {
         let paths = listed(new.iter().map(|file| file.path()));
         let message =
             format!("the replay plays without {paths} of `{id}` {version}: not installed, and not in the cache");
-        let help = "images, sounds and models do not decide a match; to have them, install that version of the pack";
+        let help = "these do not decide the match; to have them, install that version of the pack";
         Ok(Some(Diagnostic::warning(Code::MissingAsset, message).with_help(help).in_pack(id)))
     }
 }

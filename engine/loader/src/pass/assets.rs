@@ -4,12 +4,13 @@ use rustc_hash::FxHashSet;
 use starloom_content::{AssetClass, Build};
 use starloom_pack::{Diagnostic, File, Hash, Severity};
 
-use super::files::{Files, MEDIA, Purpose, is_lua};
+use super::files::{Files, Purpose};
 use super::models::{self, parts};
 use super::replace::{Line, Replacements};
 use super::{Located, layout};
+use crate::loader::Services;
 use crate::validate::Media;
-use crate::{AssetFormat, Catalog, Progress};
+use crate::{AssetFormat, Catalog};
 
 #[derive(Default)]
 pub(crate) struct Assets {
@@ -23,33 +24,34 @@ impl Assets {
         build: &Build,
         files: &mut Files,
         earlier: &[&Catalog],
-        progress: &Progress,
+        services: &Services,
         problems: &mut Vec<Diagnostic>,
     ) -> Self {
+        let _span = tracing::info_span!("validate_files").entered();
         let (replacements, lines) = Replacements::read(build, problems);
         let mut wanted = wanted_files(build);
         wanted.extend(lines.iter().filter(|line| is_media(line.target.file)).map(|line| (line.with, Purpose::Media)));
         let mut seen = FxHashSet::default();
-        let mut try_all = |files: &mut Files, wanted: &[(Located, Purpose)], problems: &mut _| {
+        let mut validate_all = |files: &mut Files, wanted: &[(Located, Purpose)], problems: &mut _| {
             let new =
                 wanted.iter().filter(|(at, purpose)| seen.insert((at.pack, std::ptr::from_ref(at.file), *purpose)));
             let new: Vec<_> = new.map(|(at, purpose)| (at.owner(build), at.file, *purpose)).collect();
-            files.try_all(&new, earlier, progress, problems);
+            files.validate_all(&new, earlier, services, problems);
         };
-        try_all(files, &wanted, problems);
+        validate_all(files, &wanted, problems);
 
         // Only a model that has been tried says which textures it has.
         let is_model = |at: &Located| files.media(at.file).is_some_and(Media::is_model);
         let models: Vec<_> = wanted.iter().map(|(at, _)| *at).filter(is_model).collect();
-        let textures =
-            models.iter().flat_map(|&model| parts(build, files, model)).filter(|(_, is_texture)| *is_texture);
+        let textures = models.iter().flat_map(|&model| parts(build, files, model));
+        let textures = textures.filter(|(_, link)| link.is_texture && !link.is_optional);
         let textures: Vec<_> =
             textures.flat_map(|(at, _)| [at, replacements.follow(build, at)]).map(|at| (at, Purpose::Media)).collect();
-        try_all(files, &textures, problems);
+        validate_all(files, &textures, problems);
 
         // Those that have not been tried by now are spare, or else images that only a script names.
         let mut warnings = Vec::new();
-        try_all(files, &files_by_place(build).filter(is_optional).collect::<Vec<_>>(), &mut warnings);
+        validate_all(files, &files_by_place(build).filter(is_optional).collect::<Vec<_>>(), &mut warnings);
         problems.extend(warnings.into_iter().map(|problem| Diagnostic { severity: Severity::Warning, ..problem }));
 
         problems.extend(
@@ -61,7 +63,7 @@ impl Assets {
             let error = files.wrong_class(with.file, class);
             problems.extend(error.map(|error| with.owner(build).manifest().blame(error, &written.with_span)));
         }
-        let models = models::check(build, files, &replacements, &models, earlier, problems);
+        let models = models::check(build, files, &replacements, &models, earlier, services.store.as_ref(), problems);
         Self { replacements, models }
     }
 
@@ -80,7 +82,7 @@ fn files_by_place(build: &Build) -> impl Iterator<Item = (Located<'_>, Purpose)>
 }
 
 fn is_optional((at, _): &(Located, Purpose)) -> bool {
-    at.file.is_of_newer_format()
+    at.file.named_format().is_newer()
 }
 
 /// The files that must pass: for their place, or because a field or a manifest names them.
@@ -89,15 +91,14 @@ fn wanted_files(build: &Build) -> Vec<(Located<'_>, Purpose)> {
     for (pack, input) in build.inputs().iter().enumerate() {
         wanted.extend(layout::icon(&input.pack).map(|file| (Located { pack, file }, Purpose::Media)));
     }
-    build.check_assets(|used| {
-        let at = Located::find(build, &used.reference)?;
+    for used in build.asset_uses() {
+        let Some(at) = Located::find(build, &used.reference) else { continue };
         match used.class {
-            AssetClass::Script if is_lua(at.file) => wanted.push((at, Purpose::Script)),
+            AssetClass::Script if at.file.is_lua() => wanted.push((at, Purpose::Script)),
             AssetClass::Script | AssetClass::Any => {}
             _ => wanted.push((at, Purpose::Media)),
         }
-        None
-    });
+    }
     let mut seen = FxHashSet::default();
     wanted.retain(|(at, purpose)| seen.insert((at.pack, at.file.path(), *purpose)));
     wanted
@@ -105,7 +106,6 @@ fn wanted_files(build: &Build) -> Vec<(Located<'_>, Purpose)> {
 
 /// Whether a file is an image, a sound or a model, by its name or its first bytes.
 fn is_media(file: &File) -> bool {
-    let is_named_so = MEDIA.iter().any(|extension| file.has_extension(extension));
-    is_named_so
+    file.named_format().class() != AssetClass::Any
         || file.bytes().is_ok_and(|bytes| !matches!(AssetFormat::of(&bytes), AssetFormat::Other | AssetFormat::Gltf))
 }

@@ -30,7 +30,7 @@ fn fault(catalog: &Catalog, key: &str, choice: &Choice) -> Option<(&'static str,
     };
     catalog.offered(choice).next().is_none().then(|| {
         let warning = Diagnostic::warning(Code::EmptyChoice, format!("`choices.{key}` has no `{kind}` to offer"));
-        (filter.unwrap_or("kind"), warning.with_help("check how its kind and tags are spelt"))
+        (filter.unwrap_or("kind"), warning.with_help("check how its kind and tags are spelled"))
     })
 }
 

@@ -1,4 +1,4 @@
-//! Tries each file that is not TOML, once for each content.
+//! Validates each file that is not TOML, once for each content.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -6,19 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use starloom_content::AssetClass;
-use starloom_pack::{Code, Diagnostic, File, Hash, Pack};
+use starloom_pack::{Code, Diagnostic, File, FileStore, Hash, Pack};
 use starloom_script::Script;
 
+use crate::loader::Services;
 use crate::progress::Stage;
 use crate::validate::{self, Media};
-use crate::{AssetFormat, Catalog, Progress};
-
-const LUA: &[&str] = &["lua", "luau"];
-pub(super) const MEDIA: &[&str] = &["glb", "gltf", "png", "jpg", "jpeg", "webp", "ogg", "wav", "mp3", "flac"];
-
-pub(super) fn is_lua(file: &File) -> bool {
-    LUA.iter().any(|extension| file.has_extension(extension))
-}
+use crate::{AssetFormat, Catalog};
 
 /// What a file is taken for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,27 +25,25 @@ pub(crate) enum Purpose {
 impl Purpose {
     /// Each file of a pack that has a purpose by its folder and extension, whether or not anything names it.
     pub fn of_files(pack: &Pack) -> impl Iterator<Item = (&Arc<File>, Self)> {
-        const PLACES: [(&str, &[&str], Purpose); 4] = [
-            ("scripts", LUA, Purpose::Script),
-            ("tests", LUA, Purpose::Script),
-            ("assets", MEDIA, Purpose::Media),
-            ("locale", &["ttf", "otf"], Purpose::Media),
+        const PLACES: [(&str, fn(&File) -> bool, Purpose); 4] = [
+            ("scripts", File::is_lua, Purpose::Script),
+            ("tests", File::is_lua, Purpose::Script),
+            ("assets", |file| file.named_format().class() != AssetClass::Any, Purpose::Media),
+            ("locale", |file| file.named_format() == AssetFormat::Font, Purpose::Media),
         ];
-        PLACES.into_iter().flat_map(move |(folder, extensions, purpose)| {
-            let files =
-                pack.files_in(folder).filter(|file| extensions.iter().any(|extension| file.has_extension(extension)));
-            files.map(move |file| (file, purpose))
+        PLACES.into_iter().flat_map(move |(folder, is_wanted, purpose)| {
+            pack.files_in(folder).filter(move |file| is_wanted(file)).map(move |file| (file, purpose))
         })
     }
 }
 
-enum Tried {
+enum Validated {
     Script(Script),
     Media(Media),
 }
 
 /// The problems have no pack or file: copies of a file share one outcome.
-type Outcome = Arc<Result<Tried, Vec<Diagnostic>>>;
+type Outcome = Arc<Result<Validated, Box<Diagnostic>>>;
 
 type Key = (Hash, Purpose);
 
@@ -60,37 +52,35 @@ type Key = (Hash, Purpose);
 pub(crate) struct Files([Arc<FxHashMap<Key, Outcome>>; 32]);
 
 impl Files {
-    /// Tries those of `wanted` that neither this pass nor an earlier one has, and reports every one that fails.
-    pub fn try_all(
+    /// Validates those of `wanted` that neither this pass nor an earlier one has, and reports every one that fails.
+    pub fn validate_all(
         &mut self,
         wanted: &[(&Pack, &File, Purpose)],
         earlier: &[&Catalog],
-        progress: &Progress,
+        services: &Services,
         errors: &mut Vec<Diagnostic>,
     ) {
         let wanted = || wanted.iter().filter(|(_, file, _)| !file.is_damaged() && !file.is_absent());
         let mut untried = FxHashMap::default();
-        for &(pack, file, purpose) in wanted() {
+        for &(_, file, purpose) in wanted() {
             let key = (file.hash(), purpose);
             match self.outcome(key).or_else(|| earlier.iter().find_map(|catalog| catalog.files.outcome(key))).cloned() {
                 Some(outcome) => self.insert(key, outcome),
-                None if is_known_sound(pack, file, purpose) => {
-                    let media = Media { format: AssetFormat::Ogg, links: Vec::new(), clips: Vec::new(), size: None };
-                    self.insert(key, Arc::new(Ok(Tried::Media(media))));
-                }
                 None => drop(untried.insert(key, file)),
             }
         }
         let (done, total) = (AtomicUsize::new(0), untried.len());
         let tried = untried.into_par_iter().map(|(key, file)| {
-            progress.reach(Stage::Trying, done.fetch_add(1, Ordering::Relaxed), total);
-            (key, Arc::new(try_file(file, key.1)))
+            services.progress.reach(Stage::Trying, done.fetch_add(1, Ordering::Relaxed), total);
+            (key, Arc::new(validate(file, key.1, services.store.as_ref())))
         });
         tried.collect::<Vec<_>>().into_iter().for_each(|(key, outcome)| self.insert(key, outcome));
+        if let (1.., Some(store)) = (total, &services.store) {
+            store.trim_if_due();
+        }
         for &(pack, file, purpose) in wanted() {
-            let problems =
-                self.outcome((file.hash(), purpose)).and_then(|it| it.as_ref().as_ref().err()).into_iter().flatten();
-            errors.extend(problems.map(|problem| problem.clone().in_pack(pack.id()).in_file(file.path())));
+            let problems = self.outcome((file.hash(), purpose)).and_then(|it| it.as_ref().as_ref().err());
+            errors.extend(problems.map(|problem| Diagnostic::clone(problem).in_pack(pack.id()).in_file(file.path())));
         }
     }
 
@@ -120,23 +110,24 @@ impl Files {
         own.map(|(own, _)| own.capacity() * size_of::<(Key, Outcome)>()).sum()
     }
 
-    fn get(&self, file: &File, purpose: Purpose) -> Option<&Tried> {
+    fn get(&self, file: &File, purpose: Purpose) -> Option<&Validated> {
         self.outcome((file.hash(), purpose))?.as_ref().as_ref().ok()
     }
 
     pub fn script(&self, file: &File) -> Option<&Script> {
-        if let Tried::Script(script) = self.get(file, Purpose::Script)? { Some(script) } else { None }
+        if let Validated::Script(script) = self.get(file, Purpose::Script)? { Some(script) } else { None }
     }
 
     pub fn media(&self, file: &File) -> Option<&Media> {
-        if let Tried::Media(media) = self.get(file, Purpose::Media)? { Some(media) } else { None }
+        if let Validated::Media(media) = self.get(file, Purpose::Media)? { Some(media) } else { None }
     }
 
     /// The error for a file that is not of `class`. One that failed validation has its error already.
     pub fn wrong_class(&self, file: &File, class: AssetClass) -> Option<Diagnostic> {
         let actual = match class {
             AssetClass::Any => return None,
-            AssetClass::Script => Some("not named .lua or .luau").filter(|_| !is_lua(file))?,
+            AssetClass::Script if file.is_lua() => return None,
+            AssetClass::Script => "not named .lua or .luau",
             _ => Some(self.media(file)?.format).filter(|format| format.class() != class)?.describe(),
         };
         let message = format!("this must be {}, but `{}` is {actual}", class.describe(), file.path());
@@ -144,19 +135,9 @@ impl Files {
     }
 }
 
-/// Decoding the program's own music would be most of every command's time. A test tries it, from its sources.
-fn is_known_sound(pack: &Pack, file: &File, purpose: Purpose) -> bool {
-    pack.is_built_in() && pack.origin().zipped && purpose == Purpose::Media && file.has_extension("ogg")
-}
-
-fn try_file(file: &File, purpose: Purpose) -> Result<Tried, Vec<Diagnostic>> {
-    let unreadable = |error| vec![Diagnostic::error(Code::Unreadable, format!("cannot read this file: {error}"))];
+fn validate(file: &File, purpose: Purpose, store: Option<&FileStore>) -> Result<Validated, Box<Diagnostic>> {
     match purpose {
-        Purpose::Script => {
-            starloom_script::compile(&file.text().map_err(unreadable)?).map(Tried::Script).map_err(|error| vec![error])
-        }
-        Purpose::Media => validate::media(&file.bytes().map_err(unreadable)?)
-            .map(Tried::Media)
-            .map_err(|refusal| vec![refusal.into()]),
+        Purpose::Script => validate::script(file).map(Validated::Script),
+        Purpose::Media => validate::media(file, store).map(Validated::Media),
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn check(pack: &Pack, files: &Files, problems: &mut Vec<Diagnostic>) 
 }
 
 fn locale_problem(file: &File, files: &Files) -> Option<Diagnostic> {
-    if file.has_extension("ttf") || file.has_extension("otf") {
+    if file.named_format() == AssetFormat::Font {
         let format = files.media(file).map(|media| media.format).filter(|format| *format != AssetFormat::Font)?;
         return Some(Diagnostic::error(Code::WrongAsset, format!("this is {}, not a font", format.describe())));
     }

@@ -15,17 +15,21 @@ mod replace;
 mod scripts;
 mod unused;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
-use starloom_content::{Build, Input, KindSchema, Problem, Vetoes};
+use starloom_content::{AssetClass, Build, Input, KindSchema, Problem, Vetoes};
 
 pub(crate) use assets::Assets;
 pub(crate) use files::Files;
 pub(crate) use located::Located;
+pub(crate) use models::parts as model_parts;
 
+use crate::generate::Generation;
+use crate::loader::Services;
 use crate::locale::{self, WidgetKeys};
 use crate::progress::Stage;
-use crate::{Catalog, Messages, Progress};
+use crate::{Catalog, Messages};
 use faults::Faults;
 use scripts::ScriptChecks;
 
@@ -38,56 +42,69 @@ pub(crate) static ENGINE_KINDS: LazyLock<Vec<Arc<KindSchema>>> = LazyLock::new(|
 pub(crate) struct LoadPass {
     pub catalog: Arc<Catalog>,
     pub problems: Vec<Problem>,
+    /// Those that it was given, and any that it has found. With new ones, it must be made again.
+    pub vetoes: Vetoes,
+    pub generation: Generation,
     script_checks: ScriptChecks,
     widget_keys: WidgetKeys,
 }
 
 impl LoadPass {
-    /// That a `"*"` or `"#tag"` patch does not fit a tree shows only when the tree is joined. It is then vetoed for that
-    /// behaviour, and the pass is built again.
-    pub fn new(inputs: Vec<Input>, earlier: &[&Self], progress: &Progress) -> Self {
-        let (mut vetoes, mut last) = (Vetoes::default(), None);
-        loop {
-            let before = vetoes.clone();
-            let pass =
-                Self::attempt(inputs.clone(), &mut vetoes, &[earlier, last.as_ref().as_slice()].concat(), progress);
-            if vetoes == before {
-                return pass;
-            }
-            last = Some(pass);
-        }
-    }
-
-    fn attempt(inputs: Vec<Input>, vetoes: &mut Vetoes, earlier: &[&Self], progress: &Progress) -> Self {
+    pub fn new(inputs: &[Input], mut vetoes: Vetoes, earlier: &[&Self], services: &Services) -> Self {
+        let _span = tracing::info_span!("load_pass", packs = inputs.len()).entered();
         let catalogs: Vec<_> = earlier.iter().map(|pass| &*pass.catalog).collect();
         let mut diagnostics: Vec<_> = inputs.iter().flat_map(|input| input.pack.diagnostics()).cloned().collect();
-        progress.reach(Stage::Defining, 0, 1);
-        let mut build = Build::new(
-            &ENGINE_KINDS,
-            inputs,
-            vetoes.clone(),
-            &catalogs.iter().map(|catalog| &catalog.build).collect::<Vec<_>>(),
-        );
+
+        services.progress.reach(Stage::Defining, 0, 1);
+        let mut builds: Vec<_> = catalogs.iter().map(|catalog| &catalog.build).collect();
+        let generation =
+            Generation::new(inputs, &vetoes, &Vec::from_iter(earlier.iter().map(|it| &it.generation)), &builds);
+        diagnostics.extend_from_slice(&generation.diagnostics);
+        builds.extend(generation.views());
+        let mut build = Build::new(&ENGINE_KINDS, inputs, &generation.output, &vetoes, &builds);
+
         let mut files = Files::default();
-        let assets = Assets::check(&build, &mut files, &catalogs, progress, &mut diagnostics);
+        let assets = Assets::check(&build, &mut files, &catalogs, services, &mut diagnostics);
         let messages = Messages::of_packs(&build, &catalogs.iter().map(|it| it.messages()).collect::<Vec<_>>());
         let (mut problems, conflicts) = build.take_findings();
         let mut catalog = Catalog::new(build, files, assets, messages, conflicts, catalogs.first().copied());
+        catalog.data_files.clone_from(&generation.data_files);
         let widget_keys = WidgetKeys::find(&catalog, &earlier.iter().map(|it| &it.widget_keys).collect::<Vec<_>>());
         let findings = locale::check(&catalog, &widget_keys);
         catalog.messages.former_keys = findings.former_keys;
         diagnostics.extend(findings.warnings);
-        diagnostics.extend(unused::check(&catalog.build));
+        diagnostics.extend(unused::check(&catalog));
         problems.extend(diagnostics.into_iter().map(Problem::from));
-        let mut faults = Faults::new(&catalog, vetoes, &mut problems);
+        let mut faults = Faults::new(&catalog, &mut vetoes, &mut problems);
         placed::check(&catalog, &mut faults);
         choices::check(&catalog, &mut faults);
         colliders::check(&catalog, &catalogs, &mut faults);
         actions::check(&catalog, &mut faults);
-        progress.reach(Stage::Scripting, 0, 1);
+        services.progress.reach(Stage::Scripting, 0, 1);
         let earlier_checks: Vec<_> = earlier.iter().map(|pass| &pass.script_checks).collect();
-        let script_checks = ScriptChecks::run(&catalog, &earlier_checks, vetoes, &mut problems);
-        progress.reach(Stage::Scripting, 1, 1);
-        Self { catalog: Arc::new(catalog), problems, script_checks, widget_keys }
+        let script_checks = ScriptChecks::run(&catalog, &earlier_checks, &mut vetoes, &mut problems);
+        services.progress.reach(Stage::Scripting, 1, 1);
+
+        catalog.build.veto_invalid_writes(&mut vetoes);
+        involve_what_generators_read(&catalog.build, &mut problems);
+        Self { catalog: Arc::new(catalog), problems, vetoes, generation, script_checks, widget_keys }
+    }
+}
+
+/// A generator reads every pack, so its pack's errors may be the fault of any other that is broken.
+fn involve_what_generators_read(build: &Build, problems: &mut [Problem]) {
+    let pack_of =
+        |it: &Problem| if it.diagnostic.is_error() { build.index_of(it.diagnostic.pack.as_ref()?) } else { None };
+    let has_generators = |pack: usize| !build.inputs()[pack].pack.manifest().generators.is_empty();
+    let is_in_script =
+        |it: &Problem| it.diagnostic.file.as_ref().is_some_and(|path| AssetClass::Script.fits_name(path));
+    let broken =
+        problems.iter().filter_map(|it| pack_of(it).filter(|&pack| !(has_generators(pack) && is_in_script(it))));
+    let failing = (0..build.inputs().len()).filter(|&pack| build.inputs()[pack].will_fail);
+    let broken: BTreeSet<_> = broken.chain(failing).collect();
+    for problem in problems {
+        if pack_of(problem).is_some_and(has_generators) && is_in_script(problem) {
+            problem.involved.extend(&broken);
+        }
     }
 }

@@ -2,17 +2,17 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use starloom_assets::AssetError;
+use starloom_assets::model::Link;
 use starloom_content::{AssetClass, Build};
-use starloom_pack::{Diagnostic, Hash, Severity};
+use starloom_pack::{Diagnostic, FileStore, Hash, Severity};
 
 use super::replace::{Replacements, Substitute};
 use super::{Files, Located};
-use crate::Catalog;
 use crate::validate;
+use crate::{AssetFormat, Catalog};
 
 /// Whether each model holds together, by the hash of it and its buffers.
-pub(super) type Outcomes = FxHashMap<Hash, Result<(), AssetError>>;
+pub(super) type Outcomes = FxHashMap<Hash, Result<(), Box<Diagnostic>>>;
 
 struct Trial<'a> {
     model: Located<'a>,
@@ -22,12 +22,17 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn run(&self, files: &Files, earlier: &[&Catalog]) -> (Hash, Result<(), AssetError>) {
+    fn run(
+        &self,
+        files: &Files,
+        earlier: &[&Catalog],
+        store: Option<&FileStore>,
+    ) -> (Hash, Result<(), Box<Diagnostic>>) {
         let buffers: Vec<_> = self.buffers.iter().map(|at| at.file).collect();
         let key = Hash::of_parts([&self.model.file].into_iter().chain(&buffers).map(|file| file.hash()));
         let known = earlier.iter().find_map(|catalog| catalog.assets.models.get(&key)).cloned();
         let links = files.media(self.model.file).map_or(&[][..], |media| &media.links);
-        (key, known.unwrap_or_else(|| validate::whole_model(self.model.file, links, &buffers)))
+        (key, known.unwrap_or_else(|| validate::whole_model(self.model.file, links, &buffers, key, store)))
     }
 }
 
@@ -38,6 +43,7 @@ pub(super) fn check(
     replacements: &Replacements,
     models: &[Located],
     earlier: &[&Catalog],
+    store: Option<&FileStore>,
     problems: &mut Vec<Diagnostic>,
 ) -> Outcomes {
     let mut trials = Vec::new();
@@ -47,12 +53,14 @@ pub(super) fn check(
         let lines = own.iter().filter_map(|&buffer| replacements.substitutes(build, buffer).last());
         let culprit = lines.max_by_key(|line| line.pack);
         trials.push(Trial { model, buffers: own, culprit: None });
-        trials.extend(culprit.is_some().then_some(Trial { model, buffers: replaced, culprit }));
+        if culprit.is_some() {
+            trials.push(Trial { model, buffers: replaced, culprit });
+        }
     }
-    let outcomes: Vec<_> = trials.par_iter().map(|trial| trial.run(files, earlier)).collect();
+    let outcomes: Vec<_> = trials.par_iter().map(|trial| trial.run(files, earlier, store)).collect();
     let mut is_sound = true;
     for (Trial { model, culprit, .. }, (_, outcome)) in trials.iter().zip(&outcomes) {
-        match (outcome.clone().map_err(Diagnostic::from), culprit) {
+        match (outcome.clone().map_err(|error| *error), culprit) {
             (Err(error), None) => problems.push(error.in_pack(model.owner(build).id()).in_file(model.file.path())),
             (Err(mut error), Some(culprit)) if is_sound => {
                 error.message = format!("this file does not fit `{}`: {}", model.reference(build), error.message);
@@ -65,14 +73,14 @@ pub(super) fn check(
     outcomes.into_iter().collect()
 }
 
-/// The files that a model names and that exist, each with whether it is a texture that it cannot do without.
-pub(super) fn parts<'a>(
+/// The files that a model names and that exist, each with its link.
+pub(crate) fn parts<'a, 'f>(
     build: &'a Build,
-    files: &Files,
+    files: &'f Files,
     model: Located<'a>,
-) -> impl Iterator<Item = (Located<'a>, bool)> {
+) -> impl Iterator<Item = (Located<'a>, &'f Link)> {
     let links = files.media(model.file).into_iter().flat_map(|media| &media.links);
-    links.filter_map(move |link| Some((model.beside(build, &link.uri).ok()?, link.is_texture && !link.is_optional)))
+    links.filter_map(move |link| Some((model.beside(build, &link.uri).ok()?, link)))
 }
 
 /// A model's external buffers, if all are there. Reports what is amiss with any file that it names.
@@ -101,7 +109,11 @@ fn buffers<'a>(
         if let Some(problem) =
             problem.or_else(spelling).map(|problem| problem.in_pack(pack.id()).in_file(model.file.path()))
         {
-            let text = model.file.text().ok().filter(|_| model.file.has_extension("gltf")).unwrap_or_default();
+            let text = if model.file.named_format() == AssetFormat::Gltf {
+                model.file.text().unwrap_or_default()
+            } else {
+                "".into()
+            };
             problems.push(match text.find(&link.uri) {
                 Some(at) => problem.at(&text, at..at + link.uri.len()),
                 None => problem,

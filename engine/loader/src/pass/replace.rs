@@ -7,7 +7,6 @@ use starloom_content::{Build, Conflict};
 use starloom_pack::{Code, Diagnostic, File, Replacement};
 
 use super::Located;
-use super::files::is_lua;
 
 /// After this many bad lines, the rest of a pack's are not read. Each costs a search of a pack for what was meant.
 const MAX_ERRORS: usize = 100;
@@ -49,7 +48,7 @@ impl Replacements {
                 let known = problems.len();
                 if let Some((target, file)) = read_replacement(build, pack, written, problems) {
                     lines.push(Line { target, with: Located { pack, file }, written });
-                    if !input.is_doomed {
+                    if !input.will_fail {
                         let substitute = Substitute { pack, line: written.clone(), file: file.clone() };
                         problems.extend(replacements.insert(build, target.reference(build), substitute));
                     }
@@ -114,7 +113,7 @@ fn read_replacement<'a>(
         .map_err(|error| problems.push(manifest.blame(*error, &line.target_span)))
         .ok()??;
     let target = find(owner, &line.target, &line.target_span, problems)?;
-    if owner == pack || is_lua(target) || target.has_extension("toml") || target.has_extension("ftl") {
+    if owner == pack || target.is_lua() || target.has_extension("toml") || target.has_extension("ftl") {
         let error = Diagnostic::error(Code::BadReplacement, "only a dependency's asset can be replaced")
             .with_help("to change a definition, or which script it runs, write a patch");
         problems.push(manifest.blame(error, &line.target_span));

@@ -58,6 +58,7 @@ pub(super) struct ScriptChecks(FxHashMap<Subject, Arc<Check>>);
 
 impl ScriptChecks {
     pub fn run(catalog: &Catalog, earlier: &[&Self], vetoes: &mut Vetoes, problems: &mut Vec<Problem>) -> Self {
+        let _span = tracing::info_span!("check_scripts").entered();
         let fingerprints: Vec<_> = (0..catalog.packs().len()).map(|pack| fingerprint(catalog, pack)).collect();
         let kinds = [Behavior::NAME, Mode::NAME, Rule::NAME];
         let mut subjects: Vec<_> =
@@ -135,8 +136,7 @@ fn placed(
 fn fingerprint(catalog: &Catalog, pack: usize) -> u64 {
     let mut hasher = DefaultHasher::new();
     let files = &catalog.packs()[pack].pack;
-    catalog.build.relations(pack).hash(&mut hasher);
-    files.manifest().dependencies.iter().for_each(|needed| (&needed.id, needed.optional).hash(&mut hasher));
+    catalog.build.visibility_key(pack).hash(&mut hasher);
     for file in files.files() {
         (file.path(), catalog.files.script(file).map(|_| file.hash())).hash(&mut hasher);
     }

@@ -7,7 +7,8 @@ use starloom_content::Build;
 use starloom_kinds::Id;
 use starloom_pack::{Code, Diagnostic, File, MANIFEST, Pack, nearest, parse_toml};
 
-use super::files::is_lua;
+use super::Located;
+use crate::Catalog;
 
 /// For one pack.
 const MAX_WARNINGS: usize = 100;
@@ -40,16 +41,13 @@ const DATA: [&str; 18] = [
     "txt",
     "xml",
 ];
-/// What the names of files for people start with.
-const NOTES: [&str; 9] = ["readme", "licen", "copying", "credits", "notes", "todo", "changelog", "authors", "ofl"];
 const OTHER_TOOLS: [&str; 6] = [MANIFEST, "selene.toml", "stylua.toml", "taplo.toml", "aftman.toml", "rokit.toml"];
 
-pub(super) fn check(build: &Build) -> Vec<Diagnostic> {
-    let mut named = FxHashSet::default();
-    build.check_assets(|used| {
-        named.insert(used.reference);
-        None
-    });
+pub(super) fn check(catalog: &Catalog) -> Vec<Diagnostic> {
+    let build = &catalog.build;
+    let data_files =
+        catalog.data_files.iter().map(|(pack, file)| Located { pack: *pack, file }.reference(build).into());
+    let named: FxHashSet<Id> = build.asset_uses().map(|used| used.reference).chain(data_files).collect();
     let mut warnings = Vec::new();
     for pack in build.inputs().iter().map(|input| &*input.pack) {
         let is_named = |file: &File| {
@@ -99,9 +97,9 @@ fn wrong_type(file: &File, folder: &str) -> Option<String> {
         || stem.ends_with(&format!(".{wanted}"));
     // The pack's reader warns of `x.toml.txt`.
     let is_known = extension == "txt" && [".toml", ".lua", ".luau", ".ftl"].iter().any(|it| stem.ends_with(it));
-    if is_known || NOTES.iter().any(|note| name.contains(note)) {
+    if is_known || file.is_note() {
         None
-    } else if is_lua(file) {
+    } else if file.is_lua() {
         Some("scripts go in a folder called `scripts`".into())
     } else {
         is_data.then(|| format!("{format}, in files whose names end in `.{wanted}`"))
@@ -118,7 +116,7 @@ fn home_of(build: &Build, pack: &Pack, file: &File, folder: &str, has_content: b
     };
     let home = if file.has_extension("ftl") {
         Some("locale").filter(|_| folder != "locale")
-    } else if is_lua(file) {
+    } else if file.is_lua() {
         ["scripts", "tests"].into_iter().find(|home| resembles(home))
     } else if file.has_extension("toml") && folder != "content" && !OTHER_TOOLS.contains(&&*lower_case_name(file)) {
         let is_near = folder.is_empty() || resembles("content") || ["scripts", "assets"].contains(&folder.as_str());
@@ -132,7 +130,7 @@ fn home_of(build: &Build, pack: &Pack, file: &File, folder: &str, has_content: b
 }
 
 fn has_definitions(build: &Build, file: &File) -> bool {
-    let is_kind = |word: &str| ["patch", "kind"].contains(&word) || build.kinds_called(word).next().is_some();
+    let is_kind = |word: &str| ["patch", "kind", "extend"].contains(&word) || build.kinds_called(word).next().is_some();
     let text = file.text().unwrap_or_default();
     let (document, _) = parse_toml(&text);
     document.iter().any(|(key, item)| is_kind(key.get_ref()) && item.get_ref().as_table().is_some())

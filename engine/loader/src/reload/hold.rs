@@ -6,10 +6,10 @@ use std::sync::Arc;
 use starloom_pack::{Code, Diagnostic, Pack};
 
 use crate::Catalog;
-use crate::settle::Settled;
+use crate::loader::Outcome;
 
 pub(super) struct Selection {
-    pub settled: Settled,
+    pub outcome: Outcome,
     /// The packs that stay at their last good version.
     pub held: Vec<String>,
     pub reasons: Vec<Diagnostic>,
@@ -19,7 +19,7 @@ pub(super) struct Selection {
 pub(super) fn select(
     chosen: &[Arc<Pack>],
     running: &Catalog,
-    mut attempt: impl FnMut(&[Arc<Pack>]) -> Settled,
+    mut attempt: impl FnMut(&[Arc<Pack>]) -> Outcome,
 ) -> Selection {
     let ids: BTreeSet<_> = chosen.iter().map(|pack| pack.id()).collect();
     // A pack that has just been renamed runs under its former id.
@@ -29,7 +29,7 @@ pub(super) fn select(
         };
         pack.manifest().ids().filter_map(|id| running.pack(id)).map(|loaded| &loaded.pack).find(is_own)
     };
-    let is_edited = |pack: &&Arc<Pack>| last_good(pack).is_some_and(|old| old.hash() != pack.hash());
+    let is_edited = |pack: &&Arc<Pack>| last_good(pack).is_some_and(|old| old.revision() != pack.revision());
     let edited: BTreeSet<_> = chosen.iter().filter(is_edited).map(|pack| pack.id()).collect();
     let mut without = |held: &BTreeSet<&str>| {
         let version = |pack: &Arc<Pack>| last_good(pack).filter(|_| held.contains(pack.id())).unwrap_or(pack).clone();
@@ -38,15 +38,15 @@ pub(super) fn select(
 
     // Edits that only work together get their chance first. Then suspects are taken back until nothing more can be saved.
     let (mut held, mut with_every_edit) = (BTreeSet::new(), None);
-    let mut settled = without(&held);
+    let mut outcome = without(&held);
     loop {
-        let casualties: Vec<_> = settled.failed.iter().filter(|pack| last_good(pack).is_some()).collect();
+        let casualties: Vec<_> = outcome.failed.iter().filter(|pack| last_good(pack).is_some()).collect();
         let suspects = suspects(&casualties, &(&edited - &held));
         if suspects.is_empty() {
             break;
         }
         held.extend(suspects);
-        with_every_edit.get_or_insert(std::mem::replace(&mut settled, without(&held)));
+        with_every_edit.get_or_insert(std::mem::replace(&mut outcome, without(&held)));
     }
 
     // Each is then tried alone, which clears the innocent and says what is wrong with the rest.
@@ -58,18 +58,18 @@ pub(super) fn select(
             .failed
             .iter()
             .filter(|pack| {
-                last_good(pack).is_some_and(|old| settled.has_loaded(old.id()) || settled.has_loaded(pack.id()))
+                last_good(pack).is_some_and(|old| outcome.has_loaded(old.id()) || outcome.has_loaded(pack.id()))
             })
             .collect();
         if lost.is_empty() {
-            settled = trial;
+            outcome = trial;
         } else {
             held.insert(id);
             reasons.extend(explain(id, &lost, &trial));
         }
     }
     let held = chosen.iter().filter(|pack| held.contains(pack.id())).filter_map(|pack| last_good(pack));
-    Selection { settled, held: held.map(|old| old.id().into()).collect(), reasons }
+    Selection { outcome, held: held.map(|old| old.id().into()).collect(), reasons }
 }
 
 /// Those of `packs` that did not fail merely because another of them did.
@@ -94,7 +94,7 @@ fn suspects<'a>(casualties: &[&Arc<Pack>], edits: &BTreeSet<&'a str>) -> BTreeSe
 }
 
 /// Why the edit to `id` waits, given the packs that were `lost` in a `trial` of it.
-fn explain(id: &str, lost: &[&Arc<Pack>], trial: &Settled) -> Vec<Diagnostic> {
+fn explain(id: &str, lost: &[&Arc<Pack>], trial: &Outcome) -> Vec<Diagnostic> {
     let errors_of = |id: &str| {
         let errors =
             trial.diagnostics.iter().filter(|problem| problem.is_error() && problem.pack.as_deref() == Some(id));

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use starloom_pack::{Diagnostic, Hash, Pack, Profile, Scan, Status, choose};
+use starloom_pack::{Diagnostic, FileStore, Hash, Pack, Profile, Scan, Status, choose};
 
 pub use reloader::Reloader;
 
+use crate::loader::Loader;
 use crate::pass::LoadPass;
-use crate::settle::{Cache, settle};
 use crate::{Catalog, Loaded, PackReport, Progress};
 
 /// The outcome of one load among many.
@@ -39,8 +39,7 @@ type Fault = (Diagnostic, Option<Hash>);
 /// A series of loads. It keeps each pack's last good version, and makes each load cost only what has changed.
 #[derive(Default)]
 pub struct Session {
-    progress: Progress,
-    cache: Cache,
+    loader: Loader,
     running: Option<Arc<Catalog>>,
     faults: FxHashSet<Fault>,
     /// Those of `faults` that were there from the first load.
@@ -49,27 +48,27 @@ pub struct Session {
 }
 
 impl Session {
-    /// A session that reports to `progress`.
-    pub fn new(progress: Progress) -> Self {
-        Self { progress, ..Self::default() }
+    /// A session that reports to `progress`, and decodes no file whose result is in `store`.
+    pub fn new(progress: Progress, store: Option<FileStore>) -> Self {
+        Self { loader: Loader::new(progress, store), ..Self::default() }
     }
 
     /// Loads the packs as they are now. The first call is a load from scratch.
     pub fn update(&mut self, scan: &Scan, profile: &Profile) -> Reload {
-        let start = Instant::now();
+        let (_span, start) = (tracing::info_span!("load_packs").entered(), Instant::now());
         self.tidy();
         let choice = choose(&scan.packs, profile);
         let before = self.running.clone().unwrap_or_default();
-        let attempt = |packs: &[Arc<Pack>]| settle(packs, profile, &mut self.cache, &self.progress);
-        let hold::Selection { settled, held, reasons } = hold::select(&choice.chosen, &before, attempt);
-        self.spent = self.cache.commit(&settled.pass);
+        let attempt = |packs: &[Arc<Pack>]| self.loader.load(packs, profile);
+        let hold::Selection { outcome, held, reasons } = hold::select(&choice.chosen, &before, attempt);
+        self.spent = self.loader.commit(&outcome.pass);
 
-        let is_new = self.running.is_none() || before.hash() != settled.pass.catalog.hash();
-        let catalog = if is_new { settled.pass.catalog.clone() } else { before.clone() };
-        let loaded = settled.pass.catalog.packs().iter().map(|loaded| (&loaded.pack, Status::Loaded));
+        let is_new = self.running.is_none() || before.hash() != outcome.pass.catalog.hash();
+        let catalog = if is_new { outcome.pass.catalog.clone() } else { before.clone() };
+        let loaded = outcome.pass.catalog.packs().iter().map(|loaded| (&loaded.pack, Status::Loaded));
         let others = [
-            (&settled.failed, Status::Failed),
-            (&settled.disabled, Status::Disabled),
+            (&outcome.failed, Status::Failed),
+            (&outcome.disabled, Status::Disabled),
             (&choice.shadowed, Status::Shadowed),
         ];
         let others = others.into_iter().flat_map(|(packs, status)| packs.iter().map(move |pack| (pack, status)));
@@ -79,7 +78,7 @@ impl Session {
         };
         let packs = loaded.chain(others).map(report).collect();
         let diagnostics =
-            in_order([scan.diagnostics.clone(), choice.diagnostics, settled.diagnostics, reasons].concat());
+            in_order([scan.diagnostics.clone(), choice.diagnostics, outcome.diagnostics, reasons].concat());
         let (rejected, has_new_errors) = self.rejections(&diagnostics, &choice.chosen);
         let changed = changed_packs(&before, &catalog);
         self.running = Some(catalog.clone());
@@ -99,7 +98,7 @@ impl Session {
     }
 
     fn rejections(&mut self, diagnostics: &[Diagnostic], chosen: &[Arc<Pack>]) -> (Vec<Diagnostic>, bool) {
-        let hashes: FxHashMap<_, _> = chosen.iter().map(|pack| (pack.id(), pack.hash())).collect();
+        let hashes: FxHashMap<_, _> = chosen.iter().map(|pack| (pack.id(), pack.revision())).collect();
         let hash = |id: &String| hashes.get(id.as_str()).copied();
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         let faults: Vec<Fault> = errors.map(|error| (error.clone(), error.pack.as_ref().and_then(hash))).collect();
@@ -129,7 +128,7 @@ fn changed_packs(before: &Catalog, after: &Catalog) -> Vec<String> {
         catalog.packs().iter().map(|loaded| loaded.pack.id())
     }
     let differs = |id: &&str| match (before.pack(id), after.pack(id)) {
-        (Some(old), Some(new)) => old.pack.hash() != new.pack.hash() || old.settings != new.settings,
+        (Some(old), Some(new)) => old.pack.revision() != new.pack.revision() || old.settings != new.settings,
         _ => true,
     };
     let mut changed: BTreeSet<_> = ids(before).chain(ids(after)).filter(differs).collect();
@@ -137,4 +136,11 @@ fn changed_packs(before: &Catalog, after: &Catalog) -> Vec<String> {
         changed.extend(ids(before).zip(ids(after)).filter(|(old, new)| old != new).map(|(_, new)| new));
     }
     changed.into_iter().map(Into::into).collect()
+}
+
+#[cfg(test)]
+impl Session {
+    pub(crate) fn running_pass(&self) -> &Arc<LoadPass> {
+        self.loader.running.as_ref().unwrap()
+    }
 }

@@ -111,8 +111,8 @@ impl Worker {
     fn new(mut watcher: Watcher, profile: Profile, progress: Progress, outbox: Sender<Reload>) -> Self {
         let saved_profile = watcher.scanner().profile().0;
         Self {
+            session: Session::new(progress, watcher.scanner().sources().store.clone()),
             watcher,
-            session: Session::new(progress),
             profile,
             saved_profile,
             last_input: None,
@@ -166,7 +166,7 @@ impl Worker {
     }
 
     fn load(&mut self, scan: Scan, start: Instant, is_asked: bool) {
-        let packs = scan.packs.iter().map(|pack| (pack.origin().clone(), pack.hash())).collect();
+        let packs = scan.packs.iter().map(|pack| (pack.origin().clone(), pack.revision())).collect();
         let input = Some((packs, scan.diagnostics.clone(), self.profile.clone()));
         if !is_asked && input == self.last_input {
             return;

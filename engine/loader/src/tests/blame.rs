@@ -3,7 +3,6 @@
 use starloom_content::Input;
 
 use super::{check_problems, check_values, failed, load, packs};
-use crate::Progress;
 use crate::blame::Blame;
 use crate::pass::LoadPass;
 
@@ -14,7 +13,11 @@ fn patchers(target: &str, bodies: &[&str]) -> String {
     CORE.to_owned() + &bodies.iter().enumerate().map(patcher).collect::<String>()
 }
 
-/// The first pass condemns as many packs as fail in the end, which is `expected`.
+fn pass(inputs: Vec<Input>) -> LoadPass {
+    LoadPass::new(&inputs, Default::default(), &[], &Default::default())
+}
+
+/// The first pass blames as many packs as fail in the end, which is `expected`.
 #[track_caller]
 fn check(fixture: &str, expected: usize) {
     let packs = packs(fixture);
@@ -22,12 +25,12 @@ fn check(fixture: &str, expected: usize) {
         pack: std::sync::Arc::clone(pack),
         dependencies: if place == 0 { Vec::new() } else { vec![0] },
         settings: Default::default(),
-        is_doomed: false,
+        will_fail: false,
     };
     let mut blame = Blame::default();
-    assert!(!blame.judge(&LoadPass::new(packs.iter().enumerate().map(input).collect(), &[], &Progress::default())));
-    let condemned: Vec<_> = packs.iter().filter(|pack| blame.is_condemned(pack)).map(|pack| pack.id()).collect();
-    assert_eq!((condemned.len(), condemned), (expected, failed(&load(fixture))));
+    assert!(!blame.accepts(&pass(packs.iter().enumerate().map(input).collect()), &[]));
+    let blamed: Vec<_> = packs.iter().filter(|pack| blame.is_at_fault(pack)).map(|pack| pack.id()).collect();
+    assert_eq!((blamed.len(), blamed), (expected, failed(&load(fixture))));
 }
 
 #[test]
@@ -93,13 +96,13 @@ fn two_passes_find_a_whole_chain_of_broken_integrations() {
             pack: std::sync::Arc::clone(pack),
             dependencies: place.checked_sub(1).into_iter().collect(),
             settings: Default::default(),
-            is_doomed: false,
+            will_fail: false,
         };
         packs[first..].iter().enumerate().map(input).collect()
     };
-    blame.judge(&LoadPass::new(inputs(0), &[], &Progress::default()));
+    blame.accepts(&pass(inputs(0)), &[]);
     let mut rest = inputs(1);
     let hidden = blame.hide_suspects(&mut rest);
-    blame.judge_apart(&LoadPass::new(rest, &[], &Progress::default()), &hidden);
-    assert!(packs.iter().all(|pack| blame.is_condemned(pack)));
+    blame.accepts(&pass(rest), &hidden);
+    assert!(packs.iter().all(|pack| blame.is_at_fault(pack)));
 }

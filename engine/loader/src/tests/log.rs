@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use starloom_pack::{Error, FileFinder, FileStore, Folders, Hash, Pack, Profile, SettingValue};
 
 use super::assets::png;
-use super::{load, load_with, packs};
+use super::{load, load_with, models, packs};
 use crate::{Catalog, PackLog, PackLogReader, load_packs};
 
 fn log_of(catalogs: &[Arc<Catalog>]) -> PackLog {
@@ -74,12 +74,12 @@ fn an_asset_comes_from_any_installed_pack_or_the_store_or_is_named_as_missing() 
     assert_eq!(outcome(&[load_with("== b", &[("0/assets/moved.png", &image)]).packs[0].pack.clone()]), found);
 
     let store = FileStore::new(&Folders::under(home.path()));
-    log.store_assets(&store).unwrap();
+    log.store_assets(&store, &home.path().join("a.replay")).unwrap();
     assert_eq!(outcome(&[]), found);
     let name = Hash::of(&image).to_string();
     std::fs::write(home.path().join("cache/files").join(&name[..2]).join(&name), vec![0; image.len()]).unwrap();
     assert_eq!(outcome(&[]), missing);
-    log.store_assets(&store).unwrap();
+    log.store_assets(&store, &home.path().join("a.replay")).unwrap();
     assert_eq!(outcome(&[]), found);
 }
 
@@ -109,4 +109,23 @@ fn a_log_that_was_changed_is_refused_with_the_cause() {
         sources[Hash::of(broken).to_string()] = json!(broken);
     };
     refused(&break_source, "cannot load `a` and `b`");
+}
+
+#[test]
+fn what_generators_read_and_the_geometry_of_props_are_held_and_tests_are_not() {
+    let fixture =
+        "== a\n[prop.p]\nmodel = 'assets/models/m.gltf'\n-- tests/t.lua\nreturn 1\n-- n.json\n7\n-- scripts/make.lua
+        return function(data) data:define('weapon', 'w', { damage = data:json('n.json') }) end";
+    let (model, buffer, texture) = (models::triangle().to_string(), models::buffer(2), png(9));
+    let files: [(&str, &[u8]); 3] = [
+        ("0/assets/models/m.gltf", model.as_bytes()),
+        ("0/assets/models/m.bin", &buffer),
+        ("0/assets/textures/old paint.png", &texture),
+    ];
+    let (log, home) = (log_of(&[load_with(fixture, &files).catalog]), tempfile::tempdir().unwrap());
+    let (catalog, _) = reader(json!(log), &[], &home).load_next().unwrap();
+    assert_eq!(catalog.json("weapon", "a:w".into()).unwrap()["damage"], 7);
+    assert!(catalog.model("a:assets/models/m.gltf").is_ok());
+    let absent = catalog.packs()[0].pack.files().iter().filter(|file| file.is_absent()).map(|file| file.path());
+    assert_eq!(Vec::from_iter(absent), ["assets/textures/old paint.png", "tests/t.lua"]);
 }

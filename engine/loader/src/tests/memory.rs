@@ -26,3 +26,17 @@ fn a_file_that_is_not_in_memory_costs_nothing() {
     let catalog = load_with("== a", &[("0/art/scene.blend", &vec![0; 17 << 20])]).catalog;
     assert!(catalog.unshared_bytes(&Default::default()) < 100_000);
 }
+
+#[test]
+fn an_edit_to_a_script_is_told_from_one_that_changes_definitions() {
+    let mut session = Session::default();
+    let mut catalog = |damage, script, generated| {
+        let fixture = format!(
+            "== a\n[weapon.w]\ndamage = {damage}\n-- scripts/a.lua\nreturn {script}\n-- scripts/make.lua
+            return function(data) data:patch('weapon', 'w', {{ range = {generated} }}) end"
+        );
+        session.update(&Scan { packs: packs(&fixture), diagnostics: Vec::new() }, &Profile::default()).loaded.catalog
+    };
+    let all = [catalog(1, 1, 1), catalog(1, 2, 1), catalog(2, 2, 1), catalog(2, 2, 2)];
+    assert_eq!(Vec::from_iter(all.windows(2).map(|it| it[1].differs_only_in_scripts(&it[0]))), [true, false, false]);
+}

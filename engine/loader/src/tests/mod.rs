@@ -6,7 +6,8 @@ mod choices;
 mod conflicts;
 mod copies;
 mod errors;
-mod generated;
+mod extensions;
+mod generators;
 mod kinds;
 mod layers;
 mod lists;
@@ -17,6 +18,7 @@ mod placed;
 mod properties;
 mod reloads;
 mod renames;
+mod schemas;
 mod scripts;
 mod translations;
 mod unused;
@@ -31,6 +33,7 @@ use crate::{Loaded, Status, load_packs};
 
 /// Reads packs from text. `== b: a c?` starts the pack `b`, which needs `a` and optionally `c`. What follows is its
 /// `content/a.toml` until a line `-- path` starts another file; text under `-- pack.toml` is added to the manifest.
+/// A `scripts/make.lua` is a generator.
 fn files(fixture: &str) -> Vec<BTreeMap<String, Vec<u8>>> {
     let (mut packs, mut path) = (Vec::<BTreeMap<_, Vec<u8>>>::new(), "");
     for line in fixture.trim_start().lines().map(|line| line.strip_prefix("        ").unwrap_or(line)) {
@@ -48,6 +51,9 @@ fn files(fixture: &str) -> Vec<BTreeMap<String, Vec<u8>>> {
         } else {
             packs.last_mut().unwrap().entry(path.into()).or_default().extend(format!("{line}\n").bytes());
         }
+    }
+    for files in packs.iter_mut().filter(|files| files.contains_key("scripts/make.lua")) {
+        files.get_mut("pack.toml").unwrap().splice(..0, *b"generators = ['scripts/make.lua']\n");
     }
     packs
 }

@@ -86,7 +86,10 @@ fn only_what_a_model_uses_has_to_be_there() {
         (json!({ "/buffers/0/uri": "../../../m.bin" }), &["outside-pack a:1"]),
         (json!({ "/buffers/0/byteLength": 41 }), &["bad-asset a:0 cut off"]),
         (json!({ "/images/0/uri": "gone.png" }), &["missing-file a:1 gone.png"]),
-        (json!({ "/images/0/uri": "gone.png", "/materials/0": { "normalTexture": { "index": 0 } } }), &[]),
+        (
+            json!({ "/images/0/uri": "gone.png", "/materials/0": { "normalTexture": { "index": 0 } } }),
+            &["missing-file a:1 gone.png"],
+        ),
         (json!({ "/images/0": { "bufferView": 0 } }), &["bad-asset a:0 in a texture of this model"]),
     ] {
         let mut model = triangle();

@@ -14,7 +14,7 @@ const IDS: [&str; 4] = ["a", "b", "c", "d"];
 const HEADINGS: [&str; 4] = ["== a", "== b: a", "== c: a b?", "== d: c?"];
 
 /// Blocks that often mean something, and sometimes clash, in whichever pack and company they fall. `@` is another pack.
-const BLOCKS: [&str; 30] = [
+const BLOCKS: [&str; 37] = [
     "",
     "[weapon.w]\ndamage = 5",
     "[weapon.w]\ndamage = 9\ntags = [\"t\"]",
@@ -42,9 +42,21 @@ const BLOCKS: [&str; 30] = [
     "[behavior.top]\nscript = \"scripts/top.lua\"",
     "[behavior.idle]\n[patch.behavior.\"a:b\"]\nnodes.one.replace = \"idle\"",
     "[patch.behavior.\"*\"]\nnodes.one = {}",
+    "[extend.weapon.fields]\nn = { type = \"number\", default = 1 }",
+    "[patch.weapon.\"a:w\"]\nadd.ext.@.n = 2",
+    "[character.g]\nweapons = [\"@:a-w\"]",
+    "[weapon.g]\nextends = \"@:a-w\"",
+    "[weapon.x]\nwhen = [\"@\"]\nextends = \"@:w\"\nadd.damage = -1",
+    "[patch.weapon.\"a:w\"]\nadd.damage = -9",
+    "[weapon.w2]\nextends = \"w\"",
     "[weapon.z]\noops = 1",
     "[weapon.w",
     "when = [\"@\"]\n[weapon.far]",
+];
+
+const GENERATORS: [&str; 2] = [
+    "for _, id in data:list('weapon') do data:define('weapon', data:name(id), { extends = id, add = { damage = -4 } }) end",
+    "for _, id in data:list('weapon', 't') do data:patch('weapon', id, { range = data:get('weapon', id).damage - 2 }) end",
 ];
 
 /// A pack: three files of one block each, the pack that `@` means, and a choice among its other files.
@@ -70,6 +82,10 @@ fn make(index: usize, (blocks, other, choice): &Recipe) -> std::sync::Arc<Pack> 
          -- scripts/top.lua\nreturn bt.subtree(\"a:b\")",
         HEADINGS[index]
     );
+    let generator = GENERATORS
+        .get(usize::from(choice % 5))
+        .map(|it| format!("\n-- scripts/make.lua\nreturn function(data) {it} end"));
+    let fixture = fixture + &generator.unwrap_or_default();
     let image =
         (*choice < 6).then(|| (if *choice < 4 { "assets/x.png" } else { "assets/X.png" }.to_owned(), assets::png(1)));
     Pack::from_files(files(&fixture).remove(0).into_iter().chain(image))

@@ -1,12 +1,21 @@
 //! Validates files by decoding them, with the libraries that the window uses, so that none can stop the game later.
 
+mod cache;
+
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use starloom_assets::model::{Link, Outline, model_outline, read_model};
 use starloom_assets::{AssetError, AssetFormat, check_image, check_sound, guarded};
-use starloom_content::AssetClass;
-use starloom_pack::File;
+use starloom_pack::{AssetClass, Code, Diagnostic, File, FileStore, Hash};
+use starloom_script::Script;
+
+use cache::cached;
+
+/// A problem has no pack or file yet.
+type Validated<T> = Result<T, Box<Diagnostic>>;
 
 /// A file that passed validation.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Media {
     pub format: AssetFormat,
     /// The other files that a model needs: its buffers in order, and then its textures.
@@ -23,36 +32,53 @@ impl Media {
     }
 }
 
-/// Tries an image, a sound, a font, or as much of a model as is in this file.
-pub(crate) fn media(bytes: &[u8]) -> Result<Media, AssetError> {
-    let format = AssetFormat::of(bytes);
-    let mut size = None;
-    let decode = || match format {
-        AssetFormat::Png | AssetFormat::Jpeg | AssetFormat::WebP => {
-            size = Some(check_image(bytes)?.into());
-            Ok(Outline::default())
-        }
-        AssetFormat::Gltf | AssetFormat::Glb => model_outline(bytes),
-        AssetFormat::Ogg | AssetFormat::Wav | AssetFormat::Mp3 | AssetFormat::Flac => {
-            check_sound(bytes.into()).map(|()| Outline::default())
-        }
-        AssetFormat::Font => font(bytes).map(|()| Outline::default()),
-        AssetFormat::Other => Err(AssetError::unknown_format(bytes)),
-    };
-    let Outline { links, clips } = guarded(decode)?;
-    Ok(Media { format, links, clips, size })
+pub(crate) fn script(file: &File) -> Validated<Script> {
+    Ok(starloom_script::compile(&file.text().map_err(unreadable)?)?)
 }
 
-/// Tries a model's data, given the file of each buffer among its `links`. A texture's file is tried by itself.
-pub(crate) fn whole_model(file: &File, links: &[Link], buffers: &[&File]) -> Result<(), AssetError> {
-    let read = |file: &File| file.bytes().map_err(|error| AssetError::damaged("model", error));
-    let (mut by_file, mut by_uri) = (FxHashMap::default(), FxHashMap::default());
-    for (link, buffer) in links.iter().zip(buffers) {
-        // A model may name one large file many times.
-        let bytes = by_file.entry(buffer.hash()).or_insert_with(|| read(buffer));
-        by_uri.insert(link.uri.as_str(), bytes.clone()?);
-    }
-    read_model(&read(file)?, |uri| by_uri.get(uri).cloned())?.check_images()
+/// Decodes an image, a sound, a font, or as much of a model as is in this file.
+pub(crate) fn media(file: &File, store: Option<&FileStore>) -> Validated<Media> {
+    cached(store, "media", file.hash(), || {
+        let bytes = file.bytes().map_err(unreadable)?;
+        let mut media = Media { format: AssetFormat::of(&bytes), links: Vec::new(), clips: Vec::new(), size: None };
+        let decode = || {
+            match media.format.class() {
+                AssetClass::Image => media.size = Some(check_image(&bytes)?.into()),
+                AssetClass::Model => Outline { links: media.links, clips: media.clips } = model_outline(&bytes)?,
+                AssetClass::Sound => check_sound(bytes.clone())?,
+                _ if media.format == AssetFormat::Font => font(&bytes)?,
+                _ => return Err(AssetError::unknown_format(&bytes)),
+            }
+            Ok(())
+        };
+        guarded(decode).map_err(Diagnostic::from)?;
+        Ok(media)
+    })
+}
+
+/// Decodes a model's data, given the file of each buffer among its `links`, and a `hash` of them all. A texture's file is
+/// validated by itself.
+pub(crate) fn whole_model(
+    file: &File,
+    links: &[Link],
+    buffers: &[&File],
+    hash: Hash,
+    store: Option<&FileStore>,
+) -> Validated<()> {
+    cached(store, "model", hash, || {
+        let (mut by_file, mut by_uri) = (FxHashMap::default(), FxHashMap::default());
+        for (link, buffer) in links.iter().zip(buffers) {
+            // A model may name one large file many times.
+            let bytes = by_file.entry(buffer.hash()).or_insert_with(|| buffer.bytes().map_err(unreadable));
+            by_uri.insert(link.uri.as_str(), bytes.clone()?);
+        }
+        let model = read_model(&file.bytes().map_err(unreadable)?, |uri| by_uri.get(uri).cloned());
+        Ok(model.and_then(|model| model.check_images()).map_err(Diagnostic::from)?)
+    })
+}
+
+fn unreadable(error: std::io::Error) -> Box<Diagnostic> {
+    Diagnostic::error(Code::Unreadable, format!("cannot read this file: {error}")).into()
 }
 
 fn font(bytes: &[u8]) -> Result<(), AssetError> {

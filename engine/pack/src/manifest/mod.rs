@@ -2,6 +2,7 @@
 
 mod fields;
 mod parse;
+mod reader;
 mod setting;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use semver::{Version, VersionReq};
 
+pub use fields::manifest_schema;
 pub use parse::parse_version;
 pub(crate) use parse::{Parsed, parse};
 pub use setting::{Setting, SettingKind, SettingValue};
@@ -43,6 +45,10 @@ pub struct Manifest {
     pub icon: Option<String>,
     /// Where `icon` is written.
     pub icon_span: Span,
+    /// The paths, as written, of the scripts that write definitions.
+    pub generators: Vec<String>,
+    /// Where `generators` is written.
+    pub generators_span: Span,
     /// The packs that load before it, by id.
     pub dependencies: Vec<Dependency>,
     /// The packs that it refuses to load beside, by id. None is `optional`.
@@ -115,6 +121,8 @@ impl Manifest {
             homepage: None,
             icon: None,
             icon_span: 0..0,
+            generators: Vec::new(),
+            generators_span: 0..0,
             dependencies: Vec::new(),
             incompatible: Vec::new(),
             replace: Vec::new(),

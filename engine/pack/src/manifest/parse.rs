@@ -2,28 +2,11 @@
 
 use semver::{Version, VersionReq};
 
-use super::fields::Fields;
-use super::{Dependency, FORMAT, Manifest, Replacement, is_valid_id, is_within, setting, suggest_id};
+use super::reader::Reader;
+use super::{Dependency, FORMAT, Manifest, Replacement, fields, is_valid_id, is_within, suggest_id};
 use crate::syntax::{Item, Key, Table};
 use crate::{Code, Diagnostic, Span, parse_toml};
 
-const TOP_FIELDS: &[&str] = &[
-    "format",
-    "id",
-    "formerly",
-    "version",
-    "name",
-    "description",
-    "authors",
-    "license",
-    "homepage",
-    "icon",
-    "engine",
-    "dependencies",
-    "incompatible",
-    "replace",
-    "settings",
-];
 /// The longest id. Ids become file names.
 const LONGEST_ID: usize = 200;
 
@@ -47,125 +30,86 @@ pub fn parse_version(text: &str) -> Option<Version> {
 pub(crate) fn parse(text: &str, label: &str) -> Parsed {
     let (table, syntax_errors) = parse_toml(text);
     let is_toml = syntax_errors.is_empty();
-    let mut fields = Fields::new(text, syntax_errors);
+    let mut reader = Reader::new(text, syntax_errors);
     let mut manifest = Manifest::unknown(label);
-    identity(&mut fields, &table, &mut manifest);
-
-    let mut release = Fields::new(text, Vec::new());
-    if !is_for_this_release(&mut release, &table) {
-        return Parsed { manifest, problems: release.problems, understood: false };
+    reader.read(&table, fields::MANIFEST, &mut manifest);
+    if let Some(problem) = reader.other_release {
+        let Manifest { id, formerly, version, name, .. } = manifest;
+        let manifest = Manifest { id, formerly, version, name, ..Manifest::unknown(label) };
+        return Parsed { manifest, problems: vec![problem], understood: false };
     }
-    release.problems.retain(|problem| fields.problems.iter().all(|other| other.line != problem.line));
-    fields.problems.append(&mut release.problems);
-    for (name, example) in [("format", "format = 1"), ("id", "id = \"my_mod\""), ("version", "version = \"1.0.0\"")] {
+    for (name, example) in fields::REQUIRED {
         if is_toml && table.get(name).is_none() {
             let problem = Diagnostic::error(Code::MissingField, format!("the manifest has no `{name}`"))
-                .with_help(format!("add a line such as `{example}`, above the first [heading]"));
-            fields.problems.push(problem.in_file(super::MANIFEST).at(text, 0..0));
+                .with_help(format!("add a line such as `{name} = {example}`, above the first [heading]"));
+            reader.problems.push(problem.in_file(super::MANIFEST).at(text, 0..0));
         }
     }
-    fields.only(&table, TOP_FIELDS);
-    manifest.description = fields.text_of(&table, "description").unwrap_or_default();
-    manifest.authors = table.get("authors").map(|value| fields.strings("authors", value)).unwrap_or_default();
-    manifest.license = fields.text_of(&table, "license");
-    manifest.homepage = fields.text_of(&table, "homepage");
-    manifest.icon = fields.text_of(&table, "icon");
-    manifest.icon_span = table.get("icon").map_or(0..0, |icon| icon.span());
-    manifest.dependencies = section(&mut fields, &table, "dependencies", dependency);
-    manifest.incompatible = section(&mut fields, &table, "incompatible", named_pack);
-    manifest.replace = section(&mut fields, &table, "replace", replacement);
-    manifest.settings = section(&mut fields, &table, "settings", setting::parse).into_iter().collect();
-    check_renames(&mut fields, &table, &manifest);
-    fields.problems.sort_by_key(|problem| (problem.line, problem.column));
-    Parsed { manifest, problems: fields.problems, understood: true }
+    check_renames(&mut reader, &table, &manifest);
+    reader.problems.sort_by_key(|problem| (problem.line, problem.column));
+    Parsed { manifest, problems: reader.problems, understood: true }
 }
 
-fn section<T>(
-    fields: &mut Fields,
-    table: &Table,
-    name: &str,
-    read: fn(&mut Fields, &Key, &Item) -> Option<T>,
-) -> Vec<T> {
-    fields.entries_of(table, name).into_iter().filter_map(|(key, value)| read(fields, key, value)).collect()
-}
-
-fn identity(fields: &mut Fields, table: &Table, manifest: &mut Manifest) {
-    if let Some(value) = table.get("id")
-        && let Some(id) = fields.string("id", value)
-        && check_id(fields, id, value.span())
-    {
-        manifest.id = id.into();
+pub(super) fn version(reader: &mut Reader, value: &Item) -> Option<Version> {
+    let text = reader.string("version", value)?;
+    let version = parse_version(text);
+    if version.is_none() {
+        let help = "write up to three numbers with no leading zeros, as in \"1.2.0\" or \"2.0.0-beta.1\"";
+        reader.invalid(value.span(), format!("`{text:.80}` is not a version"), help);
     }
-    manifest.formerly = fields.formerly(table);
-    if let Some(value) = table.get("formerly") {
-        manifest.formerly.retain(|id| check_id(fields, id, value.span()));
-    }
-    if let Some(value) = table.get("version")
-        && let Some(text) = fields.string("version", value)
-    {
-        match parse_version(text) {
-            Some(version) => manifest.version = version,
-            None => fields.invalid(
-                value.span(),
-                format!("`{text:.80}` is not a version"),
-                "write up to three numbers with no leading zeros, as in \"1.2.0\" or \"2.0.0-beta.1\"",
-            ),
-        }
-    }
-    manifest.name = fields.text_of(table, "name").unwrap_or_else(|| manifest.id.clone());
+    version
 }
 
 /// A former name must be out of use, or it would mean two things.
-fn check_renames(fields: &mut Fields, table: &Table, manifest: &Manifest) {
+fn check_renames(reader: &mut Reader, table: &Table, manifest: &Manifest) {
     let help = "take it out of `formerly`";
     let span = table.get("formerly").map_or(0..0, |value| value.span());
     for id in &manifest.formerly {
         if *id == manifest.id {
-            fields.invalid(span.clone(), format!("`{id}` is still this pack's id"), help);
+            reader.invalid(span.clone(), format!("`{id}` is still this pack's id"), help);
         } else if manifest.dependency(id).is_some() {
-            fields.invalid(span.clone(), format!("`{id}` cannot be both a former id and a dependency"), help);
+            reader.invalid(span.clone(), format!("`{id}` cannot be both a former id and a dependency"), help);
         }
     }
     for setting in manifest.settings.values() {
         for key in setting.formerly.iter().filter(|key| manifest.settings.contains_key(*key)) {
-            fields.invalid(setting.span.clone(), format!("`{key:.80}` is still the name of a setting"), help);
+            reader.invalid(setting.span.clone(), format!("`{key:.80}` is still the name of a setting"), help);
         }
     }
 }
 
-fn check_id(fields: &mut Fields, id: &str, span: Span) -> bool {
+pub(super) fn check_id(reader: &mut Reader, id: &str, span: Span) -> bool {
     let valid = is_valid_id(id) && id.len() <= LONGEST_ID;
     if !valid {
         let message = format!(
             "`{id:.80}` is not a pack id, which is a small letter and then small letters, digits and `_`, {LONGEST_ID} at most"
         );
-        fields.invalid(span, message, format!("write `{:.40}`", suggest_id(id)));
+        reader.invalid(span, message, format!("write `{:.40}`", suggest_id(id)));
     }
     valid
 }
 
-/// Checks `engine` and `format`. False where either belongs to another release.
-fn is_for_this_release(fields: &mut Fields, table: &Table) -> bool {
+pub(super) fn engine(reader: &mut Reader, value: &Item) {
     let engine = parse_version(env!("CARGO_PKG_VERSION")).unwrap_or(Version::new(0, 0, 0));
-    if let Some(value) = table.get("engine")
-        && let Some(wanted) = range(fields, "engine", value)
-        && !is_within(&wanted, &engine)
-    {
+    if let Some(wanted) = range(reader, "engine", value).filter(|wanted| !is_within(wanted, &engine)) {
         let problem =
             Diagnostic::error(Code::EngineVersion, format!("this pack needs Starloom {wanted}, and this is {engine}"))
                 .with_help("update Starloom, or get the version of the pack that was made for this one");
-        fields.report(problem, value.span());
-        return false;
+        reader.refuse_release(problem, value.span());
     }
-    let Some(value) = table.get("format") else { return true };
-    match fields.number("format", value) {
+}
+
+pub(super) fn format(reader: &mut Reader, value: &Item) {
+    match reader.number("format", value) {
         Some(format) if format > FORMAT as f64 && format.fract() == 0.0 => {
             let message = format!("this pack is in format {format}, which is newer than this Starloom's, {FORMAT}");
-            fields.report(Diagnostic::error(Code::NewerFormat, message).with_help("update Starloom"), value.span());
-            return false;
+            reader.refuse_release(
+                Diagnostic::error(Code::NewerFormat, message).with_help("update Starloom"),
+                value.span(),
+            );
         }
         Some(format) if format != FORMAT as f64 => {
-            fields.invalid(
+            reader.invalid(
                 value.span(),
                 format!("there is no pack format {format}"),
                 format!("write `format = {FORMAT}`"),
@@ -173,48 +117,46 @@ fn is_for_this_release(fields: &mut Fields, table: &Table) -> bool {
         }
         _ => {}
     }
-    true
 }
 
-fn range(fields: &mut Fields, name: &str, value: &Item) -> Option<VersionReq> {
-    let text = fields.string(name, value)?;
+pub(super) fn range(reader: &mut Reader, name: &str, value: &Item) -> Option<VersionReq> {
+    let text = reader.string(name, value)?;
     let parsed = VersionReq::parse(text).ok();
     if parsed.is_none() {
         let help = "write \"1.2\" for 1.2 up to but not 2, \">=1.2, <1.5\" for bounds, or \"*\" for any";
-        fields.invalid(value.span(), format!("`{text:.80}` is not a range of versions"), help);
+        reader.invalid(value.span(), format!("`{text:.80}` is not a range of versions"), help);
     }
     parsed
 }
 
 /// `id = "range"`
-fn named_pack(fields: &mut Fields, key: &Key, value: &Item) -> Option<Dependency> {
+pub(super) fn named_pack(reader: &mut Reader, key: &Key, value: &Item) -> Option<Dependency> {
     let id = key.get_ref().as_ref();
     let is_range = value.get_ref().as_str().is_some_and(|text| VersionReq::parse(text).is_ok());
-    if TOP_FIELDS.contains(&id) && !is_range {
+    if fields::MANIFEST.iter().any(|field| field.name == id) && !is_range {
         let message = format!("`{id}` is under a [heading], where it is taken for the id of another pack");
-        fields.invalid(key.span(), message, "move this line above the first heading");
+        reader.invalid(key.span(), message, "move this line above the first heading");
         return None;
     }
-    let range = range(fields, id, value)?;
+    let range = range(reader, id, value)?;
     let span = key.span().start..value.span().end;
-    check_id(fields, id, key.span()).then(|| Dependency { id: id.into(), range, optional: false, span })
+    check_id(reader, id, key.span()).then(|| Dependency { id: id.into(), range, optional: false, span })
 }
 
 /// `id = "range"` or `id = { version = "range", optional = true }`
-fn dependency(fields: &mut Fields, key: &Key, value: &Item) -> Option<Dependency> {
-    let Some(table) = value.get_ref().as_table() else { return named_pack(fields, key, value) };
-    fields.only(table, &["version", "optional"]);
-    let optional = table.get("optional").and_then(|value| fields.boolean("optional", value)).unwrap_or(false);
-    let range = table.get("version").map_or(Some(VersionReq::STAR), |value| range(fields, "version", value))?;
+pub(super) fn dependency(reader: &mut Reader, key: &Key, value: &Item) -> Option<Dependency> {
+    let Some(table) = value.get_ref().as_table() else { return named_pack(reader, key, value) };
     let id = key.get_ref().as_ref();
-    check_id(fields, id, key.span()).then(|| Dependency { id: id.into(), range, optional, span: key.span() })
+    let mut needed = Dependency { id: id.into(), range: VersionReq::STAR, optional: false, span: key.span() };
+    reader.read(table, fields::DEPENDENCY, &mut needed);
+    if check_id(reader, id, key.span()) { Some(needed) } else { None }
 }
 
-fn replacement(fields: &mut Fields, key: &Key, value: &Item) -> Option<Replacement> {
-    let with = fields.string(key.get_ref(), value)?.into();
+pub(super) fn replacement(reader: &mut Reader, key: &Key, value: &Item) -> Option<Replacement> {
+    let with = reader.string(key.get_ref(), value)?.into();
     let Some((pack, target)) = key.get_ref().split_once(':').filter(|(pack, _)| is_valid_id(pack)) else {
         let message = format!("`{:.80}` does not say which pack's asset to replace", key.get_ref());
-        fields.invalid(key.span(), message, "write it as in \"pack:assets/old.png\" = \"assets/new.png\"");
+        reader.invalid(key.span(), message, "write it as in \"pack:assets/old.png\" = \"assets/new.png\"");
         return None;
     };
     Some(Replacement {

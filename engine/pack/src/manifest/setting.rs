@@ -4,11 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::fields::Fields;
+use super::fields::{Field, Holds};
+use super::reader::Reader;
 use crate::Span;
-use crate::syntax::{Item, Key, Table};
+use crate::syntax::{Item, Key};
 
-/// Something that a player can tune.
+/// A value that a player can tune.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
     /// The label shown to players; the setting's key where none is given.
@@ -66,6 +67,15 @@ impl SettingKind {
         }
     }
 
+    /// The default of a setting that gives none.
+    fn first_value(&self) -> SettingValue {
+        match self {
+            Self::Number { min, max } => SettingValue::Number(min.unwrap_or(0.0).max(0.0).min(max.unwrap_or(f64::MAX))),
+            Self::Boolean => SettingValue::Boolean(false),
+            Self::Choice(choices) => SettingValue::Choice(choices.first().cloned().unwrap_or_default()),
+        }
+    }
+
     /// Reads a value that a player typed, if it is allowed.
     pub fn parse(&self, typed: &str) -> Option<SettingValue> {
         let value = match self {
@@ -77,7 +87,7 @@ impl SettingKind {
             }),
             Self::Choice(_) => SettingValue::Choice(typed.into()),
         };
-        self.allows(&value).then_some(value)
+        Some(value).filter(|value| self.allows(value))
     }
 }
 
@@ -105,66 +115,118 @@ impl fmt::Display for SettingValue {
     }
 }
 
-/// Reads `[settings.KEY]`.
-pub(super) fn parse(fields: &mut Fields, key: &Key, value: &Item) -> Option<(String, Setting)> {
-    let name = key.get_ref().to_string();
-    let table = fields.table(&format!("settings.{name}"), value)?;
-    let kind = parse_kind(fields, table, key.span())?;
-    let default = match (&kind, table.get("default")) {
-        (SettingKind::Number { .. }, Some(value)) => SettingValue::Number(fields.number("default", value)?),
-        (SettingKind::Boolean, Some(value)) => SettingValue::Boolean(fields.boolean("default", value)?),
-        (SettingKind::Choice(_), Some(value)) => SettingValue::Choice(fields.string("default", value)?.into()),
-        (SettingKind::Number { min, max }, None) => {
-            SettingValue::Number(min.unwrap_or(0.0).max(0.0).min(max.unwrap_or(f64::MAX)))
-        }
-        (SettingKind::Boolean, None) => SettingValue::Boolean(false),
-        (SettingKind::Choice(choices), None) => SettingValue::Choice(choices.first()?.clone()),
-    };
-    if !kind.allows(&default) {
-        let span = table.get("default").map_or(key.span(), |value| value.span());
-        fields.invalid(
-            span,
-            format!("the default of `{name}` is {default}, but it must be {kind}"),
-            "change one or the other",
-        );
-    }
-    let label = fields.text_of(table, "name").unwrap_or_else(|| name.clone());
-    let description = fields.text_of(table, "description").unwrap_or_default();
-    let formerly = fields.formerly(table);
-    Some((name, Setting { name: label, description, formerly, kind, default, span: key.span() }))
-}
+/// The fields of a number, of a choice, and of every setting. The default is read once the others have set its bounds.
+pub(super) const FIELDS: [&[Field<Setting>]; 3] = [NUMBER, CHOICE, COMMON];
 
-fn parse_kind(fields: &mut Fields, table: &Table, span: Span) -> Option<SettingKind> {
+const NUMBER: &[Field<Setting>] = &[
+    Field {
+        name: "min",
+        holds: Holds::Number,
+        description: "The least that a number may be.",
+        read: |reader, name, value, setting| {
+            if let SettingKind::Number { min, .. } = &mut setting.kind {
+                *min = reader.number(name, value);
+            }
+        },
+    },
+    Field {
+        name: "max",
+        holds: Holds::Number,
+        description: "The most that a number may be.",
+        read: |reader, name, value, setting| {
+            if let SettingKind::Number { max, .. } = &mut setting.kind {
+                *max = reader.number(name, value);
+            }
+        },
+    },
+];
+
+const CHOICES: Field<Setting> = Field {
+    name: "choices",
+    holds: Holds::Texts,
+    description: "The words that a choice offers.",
+    read: |reader, name, value, setting| setting.kind = SettingKind::Choice(reader.strings(name, value)),
+};
+
+/// Other games' formats call the list by these other names, and their modders will too.
+const CHOICE: &[Field<Setting>] = &[
+    CHOICES,
+    Field { name: "options", holds: Holds::Alias, ..CHOICES },
+    Field { name: "values", holds: Holds::Alias, ..CHOICES },
+];
+
+const COMMON: &[Field<Setting>] = &[
+    Field {
+        name: "type",
+        holds: Holds::Schema(|| serde_json::json!({ "enum": ["number", "boolean", "choice"] })),
+        description: "What it holds, which decides its other fields.",
+        read: |_, _, _, _| {},
+    },
+    Field {
+        name: "default",
+        holds: Holds::Schema(|| serde_json::json!({ "type": ["number", "boolean", "string"] })),
+        description: "Its value until the player chooses another.",
+        read: |reader, name, value, setting| {
+            let written = match setting.kind {
+                SettingKind::Number { .. } => reader.number(name, value).map(SettingValue::Number),
+                SettingKind::Boolean => reader.boolean(name, value).map(SettingValue::Boolean),
+                SettingKind::Choice(_) => reader.string(name, value).map(|word| SettingValue::Choice(word.into())),
+            };
+            setting.default = written.unwrap_or_else(|| setting.kind.first_value());
+        },
+    },
+    Field {
+        name: "name",
+        holds: Holds::Text,
+        description: "The label that players see.",
+        read: |reader, name, value, setting| reader.text_into(name, value, &mut setting.name),
+    },
+    Field {
+        name: "description",
+        holds: Holds::Text,
+        description: "What it does.",
+        read: |reader, name, value, setting| reader.text_into(name, value, &mut setting.description),
+    },
+    Field {
+        name: "formerly",
+        holds: Holds::Texts,
+        description: "Its keys in earlier versions. The player's value follows it.",
+        read: |reader, name, value, setting| setting.formerly = reader.names(name, value),
+    },
+];
+
+/// Reads `[settings.KEY]`.
+pub(super) fn parse(reader: &mut Reader, key: &Key, value: &Item) -> Option<(String, Setting)> {
+    let (name, span) = (key.get_ref().to_string(), key.span());
+    let table = reader.table(&format!("settings.{name}"), value)?;
     let Some(written) = table.get("type") else {
-        fields.missing(span, "this setting has no `type`: number, boolean or choice", "type = \"number\"");
+        reader.missing(span, "this setting has no `type`: number, boolean or choice", "type = \"number\"");
         return None;
     };
-    let (kind, own_fields): (_, &[&str]) = match fields.string("type", written)? {
-        "number" => {
-            let [min, max] = ["min", "max"].map(|name| table.get(name).and_then(|value| fields.number(name, value)));
-            (SettingKind::Number { min, max }, &["min", "max"])
-        }
-        "boolean" => (SettingKind::Boolean, &[]),
-        "choice" => {
-            // Other games' formats call the list by these other names, and their modders will too.
-            let name =
-                ["choices", "options", "values"].iter().find(|name| table.get(name).is_some()).unwrap_or(&"choices");
-            let choices = table.get(name).map(|value| fields.strings(name, value)).unwrap_or_default();
-            if choices.is_empty() {
-                fields.missing(span, "this setting has nothing to choose from", "choices = [\"easy\", \"hard\"]");
-                return None;
-            }
-            (SettingKind::Choice(choices), std::slice::from_ref(name))
-        }
+    let (kind, own_fields) = match reader.string("type", written)? {
+        "number" => (SettingKind::Number { min: None, max: None }, NUMBER),
+        "boolean" => (SettingKind::Boolean, &[][..]),
+        "choice" => (SettingKind::Choice(Vec::new()), CHOICE),
         other => {
-            fields.invalid(
-                written.span(),
-                format!("`{other:.80}` is not a type of setting"),
-                "write number, boolean or choice",
-            );
+            let message = format!("`{other:.80}` is not a type of setting");
+            reader.invalid(written.span(), message, "write number, boolean or choice");
             return None;
         }
     };
-    fields.only(table, &[&["type", "default", "name", "description", "formerly"], own_fields].concat());
-    Some(kind)
+    let (default, description, formerly) = (kind.first_value(), String::new(), Vec::new());
+    let mut setting = Setting { name: name.clone(), description, formerly, kind, default, span: span.clone() };
+    reader.read(table, own_fields.iter().chain(COMMON), &mut setting);
+    if setting.kind == SettingKind::Choice(Vec::new()) {
+        reader.missing(span, "this setting has nothing to choose from", "choices = [\"easy\", \"hard\"]");
+        return None;
+    }
+    let default_span = table.get("default").map(|value| value.span());
+    if default_span.is_none() {
+        setting.default = setting.kind.first_value();
+    }
+    if !setting.kind.allows(&setting.default) {
+        let message = format!("the default of `{name}` is {}, but it must be {}", setting.default, setting.kind);
+        reader.invalid(default_span.unwrap_or(span), message, "change one or the other");
+    }
+    Some((name, setting))
 }

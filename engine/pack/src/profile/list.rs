@@ -128,7 +128,7 @@ impl ModList {
             }
             if *pack.version() != version {
                 differences.push(Difference::Version { id, wanted: version, installed: pack.version().clone() });
-            } else if pack.hash() != hash {
+            } else if !pack.has_hash(hash) {
                 differences.push(Difference::Contents { id });
             }
         }

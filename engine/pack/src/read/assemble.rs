@@ -22,7 +22,9 @@ pub(super) fn assemble(origin: Origin, listing: Listing, container: &mut dyn Con
 
     draft.read_manifest(&mut entries);
     let mut refusals = broken_limits(&entries);
-    refusals.extend(refusal.filter(|_| refusals.is_empty()));
+    if refusals.is_empty() {
+        refusals.extend(refusal);
+    }
     draft.pack.readable &= refusals.is_empty();
     draft.pack.diagnostics.extend(refusals);
     if draft.pack.readable {
@@ -88,10 +90,10 @@ impl Draft<'_> {
                 .with_help("rename it to pack.toml; Windows and macOS hide the last ending unless told to show it");
             self.pack.diagnostics.push(problem.in_file(name));
         }
-        let is_read = entry.size <= limits::TEXT_BYTES && self.read(entry);
-        let Some(text) = self.pack.files.first().filter(|_| is_read).and_then(|file| file.text().ok()) else {
+        if entry.size > limits::TEXT_BYTES || !self.read(entry) {
             return;
-        };
+        }
+        let Some(text) = self.pack.files.first().and_then(|file| file.text().ok()) else { return };
         let Parsed { manifest, problems, understood } = manifest::parse(&text, self.pack.id());
         self.pack.manifest = Manifest { file: self.pack.files.first().cloned(), ..manifest };
         self.pack.diagnostics.extend(problems);
@@ -150,6 +152,8 @@ fn blank(origin: Origin) -> Pack {
         manifest: Manifest::unknown(&label),
         origin,
         hash: Hash::default(),
+        revision: Hash::default(),
+        uses_tests: false,
         files: Vec::new(),
         diagnostics: Vec::new(),
         readable: false,
@@ -207,11 +211,17 @@ fn finish(mut pack: Pack, earlier: Option<&Arc<Pack>>) -> Arc<Pack> {
     for problem in &mut pack.diagnostics {
         problem.pack = Some(pack.manifest.id.clone());
     }
-    let files = pack.files.iter().flat_map(|file| [file.path.as_bytes(), file.hash.as_ref()]);
+    fn parts(file: &Arc<File>) -> [&[u8]; 2] {
+        [file.path.as_bytes(), file.hash.as_ref()]
+    }
+    pack.uses_tests = crate::game_files::uses_tests(&pack.files);
+    pack.hash = Hash::of_parts(pack.game_files().flat_map(parts));
     let errors = pack.diagnostics.iter().filter(|problem| problem.is_error()).map(|error| error.message.as_bytes());
-    pack.hash = Hash::of_parts(files.chain(errors));
+    pack.revision = Hash::of_parts(pack.files.iter().flat_map(parts).chain(errors));
     match earlier {
-        Some(earlier) if earlier.hash == pack.hash && earlier.diagnostics == pack.diagnostics => earlier.clone(),
+        Some(earlier) if earlier.revision == pack.revision && earlier.diagnostics == pack.diagnostics => {
+            earlier.clone()
+        }
         _ => Arc::new(pack),
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Container, Entry, Reading, assemble, contents, in_memory};
-use crate::store::Stored;
+use crate::stored::Stored;
 use crate::{File, FileStore, Hash, Pack};
 
 /// Names the contents of a file.
@@ -37,10 +37,15 @@ impl FileFinder {
         let mut finder = Self { installed: FxHashMap::default(), known: FxHashMap::default(), store };
         for pack in installed {
             finder.installed.entry(pack.id().into()).or_default().push(pack.clone());
-            let whole = pack.files().iter().filter(|file| file.is_used_by_game() && file.problem.is_none());
+            let whole = pack.files().iter().filter(|file| file.stored.is_kept() && file.problem.is_none());
             finder.known.extend(whole.map(|file| (file.hash(), file.clone())));
         }
         finder
+    }
+
+    /// The store that it looks in.
+    pub fn store(&self) -> &FileStore {
+        &self.store
     }
 
     /// The pack `id` with these `files`, under the rules and limits of any other. A file that is nowhere to be found

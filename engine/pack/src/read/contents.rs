@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind, Read};
 
 use super::Entry;
 use crate::path::{self, Class};
-use crate::store::{LARGEST_IN_MEMORY, Stored};
-use crate::{Code, Diagnostic, File, Hash, Severity, text};
+use crate::stored::{LARGEST_IN_MEMORY, Stored};
+use crate::{AssetFormat, Code, Diagnostic, File, Hash, Severity, text};
 
 /// A `.gltf` with its buffers inside can be large. Past this size it is taken byte for byte.
 const LARGEST_TEXT_ASSET: u64 = 64 << 20;
@@ -16,7 +16,7 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
     let (path, class) = (entry.path.clone(), Class::of(&entry.path));
     let mut from = Exactly { from, left: entry.size };
     if entry.size > if class == Class::TextAsset { LARGEST_TEXT_ASSET } else { LARGEST_IN_MEMORY } {
-        let keep = keep_all || path::is_used_by_game(&path);
+        let keep = keep_all || class != Class::Other || path::is_under(&path, "assets");
         let (stored, hash) = Stored::from_stream(from, entry.size, keep)?;
         return Ok(File::new(path, hash, entry.size, stored, None));
     }
@@ -35,8 +35,8 @@ pub(super) fn read(entry: &Entry, from: impl Read, keep_all: bool) -> io::Result
         (Hash::of(&bytes), bytes.len(), Stored::from_bytes(bytes)?)
     };
     // A pack plays without any of its translations, and the loader fails it for a newer format's file that it uses.
-    let is_optional = path::has_extension(&path, &["ftl"]) || path::is_newer_format(&path);
-    if let Some(problem) = problem.as_mut().filter(|_| is_optional) {
+    let is_optional = path::has_extension(&path, &["ftl"]) || AssetFormat::by_name(&path).is_newer();
+    if is_optional && let Some(problem) = &mut problem {
         problem.severity = Severity::Warning;
     }
     let problem = problem.map(|problem| problem.in_file(&path));

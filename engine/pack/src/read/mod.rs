@@ -31,7 +31,7 @@ use crate::{Code, Diagnostic, File, Origin, Pack, Role, path};
 /// A file that has been listed, and not yet read.
 #[derive(Clone)]
 struct Entry {
-    /// Normalised, from the pack's root.
+    /// Normalized, from the pack's root.
     path: String,
     /// What its container claims.
     size: u64,
@@ -154,7 +154,7 @@ pub(crate) fn from_memory(files: Vec<(String, Vec<u8>)>) -> Arc<Pack> {
 fn in_memory<'a>(files: impl Iterator<Item = (&'a str, u64)>) -> (Origin, Listing) {
     let mut listing = Listing::default();
     for (key, (name, size)) in files.enumerate() {
-        match path::normalise(name) {
+        match path::normalize(name) {
             Some(path) if path.split('/').any(path::is_litter) => {}
             Some(path) => listing.entries.push(Entry::new(path, size, key)),
             None => {

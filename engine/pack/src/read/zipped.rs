@@ -14,7 +14,7 @@ use crate::error::reason;
 use crate::limits::{self, describe};
 use crate::path::{self, Marker};
 use crate::stamp::Stamp;
-use crate::{Code, Diagnostic, Origin, Pack, store};
+use crate::{Code, Diagnostic, Origin, Pack, stored};
 
 /// A zip may hold several packs, folders and litter, but not endlessly many.
 const MAX_ENTRIES: usize = 4 * limits::PACK_FILES;
@@ -139,7 +139,7 @@ fn packs_in(
 
 fn unpack(zip: &mut dyn Container, entry: &Entry) -> io::Result<fs::File> {
     zip.verify(entry)?;
-    let mut file = store::temporary_file()?;
+    let mut file = stored::temporary_file()?;
     io::copy(&mut Exactly { from: zip.open(entry.key)?, left: entry.size }, &mut file)?;
     file.rewind().map(|()| file)
 }
@@ -171,7 +171,7 @@ fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, B
         if is_folder || written.ends_with(['/', '\\']) {
             continue;
         }
-        let Some(path) = path::normalise(&written) else {
+        let Some(path) = path::normalize(&written) else {
             let message = format!("{name} has a file that would land outside it, `{written:.200}`");
             index.refusal = Some(Diagnostic::error(Code::OutsidePack, message).with_help(remake));
             continue;
@@ -195,7 +195,7 @@ fn index<R: Read + Seek>(zip: &mut ZipArchive<R>, name: &str) -> Result<Index, B
         if entry.is_symlink() {
             let target = zip.open(key).and_then(|link| io::read_to_string(link.take(4096))).ok();
             let target = target.filter(|target| !path::is_absolute(target));
-            let target = target.and_then(|target| path::normalise(&format!("{}{target}", path::folder(&path))));
+            let target = target.and_then(|target| path::normalize(&format!("{}{target}", path::folder(&path))));
             index.links.push((path, target));
         } else {
             index.entries.push(Entry { is_in_code_page, ..Entry::new(path, entry.size(), key) });

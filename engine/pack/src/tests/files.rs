@@ -69,7 +69,7 @@ fn the_hash_does_not_depend_on_how_a_pack_was_saved() {
     for options in [options.large_file(true), options.compression_method(zip::CompressionMethod::STORE)] {
         assert_eq!(alone("m.zip", &zipped_with(&clean(), options))[0].hash(), expected);
     }
-    assert_ne!(Pack::from_files(with(clean(), "README", "other")).hash(), expected);
+    assert_ne!(Pack::from_files(with(clean(), "content/more.toml", "")).hash(), expected);
 }
 
 #[test]
@@ -276,7 +276,7 @@ fn large_files_outlive_their_originals_without_staying_in_memory() {
     fs::remove_dir_all(disk.path("mods")).unwrap();
     let (sound, mut kept) = (played.file("assets/a.ogg").unwrap(), Vec::new());
     sound.stored.reader().unwrap().read_to_end(&mut kept).unwrap();
-    assert!(matches!(sound.stored, crate::store::Stored::OnDisk(_)) && kept == large);
+    assert!(matches!(sound.stored, crate::stored::Stored::OnDisk(_)) && kept == large);
     assert!(played.file("scene.blend").unwrap().bytes().is_err());
     assert!(*packed.file("scene.blend").unwrap().bytes().unwrap() == *large);
     assert_eq!(played.hash(), packed.hash());

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{Alias, Api, Member, Owner, Role};
 use crate::events;
+use crate::generator;
 use crate::runtime::BUILTINS;
 use crate::tree::{BUILDERS, Builder, Parameters, STATUSES};
 
@@ -64,6 +65,11 @@ impl<H> Api<H> {
             }
             text += "end\n";
         }
+        text += "\n--- What a generator is given.\ndeclare extern type Data with\n";
+        for (name, signature, doc, _) in generator::METHODS {
+            _ = writeln!(text, "\t--- {doc}\n\tfunction {name}{}", with_self(signature));
+        }
+        text += "end\n";
         for Alias { name, luau, doc } in self.all_aliases().into_iter().chain(event_aliases()) {
             _ = write!(text, "\n--- {doc}\nexport type {name} = {luau}\n");
         }
@@ -113,6 +119,8 @@ impl<H> Api<H> {
         }
         text +=
             &table("Globals", GLOBALS.iter().map(|&(name, signature, doc)| (entry(name, signature), doc.to_owned())));
+        let methods = generator::METHODS.iter();
+        text += &table("Generators", methods.map(|it| (entry(&format!("data:{}", it.0), it.1), it.2.to_owned())));
         text += &table("Tree nodes", BUILDERS.iter().map(|builder| (usage(builder), builder.doc.to_owned())));
         let event = |event: &crate::Event| {
             let doc =

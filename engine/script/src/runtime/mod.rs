@@ -198,7 +198,8 @@ impl Scripts {
         let rules = self.started.versions.keys().filter(|(kind, _)| kind == "rule");
         shared.started_rules.replace(rules.map(|(_, id)| id.as_str().into()).collect());
         // A pack that has gone may have been what made another overrun.
-        shared.pardon(before.pack_ids().into_iter().any(|id| content.pack(id).is_none()));
+        let has_same_packs = content.pack_list_key().is_some_and(|key| before.pack_list_key() == Some(key));
+        shared.pardon(!has_same_packs && before.pack_ids().into_iter().any(|id| content.pack(id).is_none()));
         shared.log.borrow_mut().forget_changed(|pack| content.pack(pack).map(|pack| pack.hash()));
         let vms: Vec<_> = shared.vms.borrow().values().cloned().collect();
         for vm in &vms {

@@ -36,7 +36,7 @@ impl EndlessInTrial {
 }
 
 impl Fault {
-    pub(super) fn is_endless(&self) -> bool {
+    pub(crate) fn is_endless(&self) -> bool {
         matches!(self.cause, Cause::Steps | Cause::Time(_))
     }
 }

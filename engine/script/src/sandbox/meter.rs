@@ -60,6 +60,7 @@ pub(crate) struct Meter {
     overrun: RefCell<Option<Fault>>,
     /// The steps that the last call to end took.
     spent: Cell<u64>,
+    pub step_limit: Cell<u64>,
     pub time_limit: Cell<Duration>,
     /// The time of such work, less what each tick since has allowed.
     time_debt: Cell<Duration>,
@@ -81,6 +82,7 @@ impl Meter {
             calls: Cell::new(0),
             overrun: RefCell::default(),
             spent: Cell::new(0),
+            step_limit: Cell::new(limits::STEPS),
             time_limit: Cell::new(limits::TIME),
             time_debt: Cell::default(),
             overhead: Cell::new(0),
@@ -148,7 +150,7 @@ impl Meter {
             return Err(stopped());
         } else if steps >= frame.limits.stop_at {
             return Err(self.stop(lua, Cause::Time(steps)));
-        } else if steps > limits::STEPS {
+        } else if steps > self.step_limit.get() {
             return Err(self.stop(lua, Cause::Steps));
         }
         let used = lua.used_memory();

@@ -76,9 +76,9 @@ impl Replay {
         REPLAY.write(&self.summary, self, path)
     }
 
-    /// Puts into `store` the images, sounds and models that it only names.
-    pub fn store_assets(&self, store: &FileStore) -> Result<(), Error> {
-        self.packs.iter().try_for_each(|log| log.store_assets(store))
+    /// Puts into `store` the images, sounds and models that it only names, for as long as it lies at `path`.
+    pub fn store_assets(&self, store: &FileStore, path: &Path) -> Result<(), Error> {
+        self.packs.iter().try_for_each(|log| log.store_assets(store, path))
     }
 
     /// Whether it can be [played as recorded](Self::play_as_recorded).

@@ -58,7 +58,10 @@ pub fn differences(saved: &[PackStamp], catalog: &Catalog) -> Vec<PackDifference
         }
     }
     let version = |stamp: Option<&PackStamp>| stamp.map(|stamp| stamp.version.clone());
-    let changed = both.into_iter().filter(|(_, [saved, now])| saved != now);
+    let is_same = |saved: &PackStamp| {
+        catalog.pack(&saved.id).is_some_and(|now| now.pack.id() == saved.id && now.pack.has_hash(saved.hash))
+    };
+    let changed = both.into_iter().filter(|(_, [saved, _])| !saved.is_some_and(is_same));
     changed
         .map(|(id, [saved, now])| PackDifference { pack: id.to_owned(), saved: version(saved), now: version(now) })
         .collect()

@@ -46,7 +46,11 @@ pub fn reload(world: &mut World, catalog: Arc<Catalog>) {
     };
     let gravity_before = gravity(world);
     let before = world.resource::<Content>().catalog.clone();
-    set_catalog(world, catalog.clone(), before.packs().iter().map(|loaded| loaded.pack.id().into()));
+    if catalog.differs_only_in_scripts(&before) {
+        world.resource_mut::<Content>().catalog = catalog;
+        return;
+    }
+    set_catalog(world, catalog.clone(), catalog.packs_maybe_removed_since(&before));
     if gravity(world) != gravity_before {
         lifecycle::wake_all(world);
     }

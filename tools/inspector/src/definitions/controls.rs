@@ -77,15 +77,8 @@ fn ids(catalog: &Catalog, kind: &str) -> Vec<Cow<'static, str>> {
 }
 
 fn assets(catalog: &Catalog, class: AssetClass) -> Vec<Cow<'static, str>> {
-    let extensions: &[&str] = match class {
-        AssetClass::Image => &["png", "jpg", "jpeg", "webp"],
-        AssetClass::Model => &["glb", "gltf"],
-        AssetClass::Sound => &["ogg", "wav", "mp3", "flac"],
-        AssetClass::Script => &["lua", "luau"],
-        AssetClass::Any => &[],
-    };
     let files = catalog.packs().iter().flat_map(|it| it.pack.files().iter().map(|file| (it.pack.id(), file)));
-    let fitting = files.filter(|(_, file)| extensions.is_empty() || extensions.iter().any(|it| file.has_extension(it)));
+    let fitting = files.filter(|(_, file)| class.fits_name(file.path()));
     fitting.map(|(pack, file)| format!("{pack}:{}", file.path()).into()).collect()
 }
 

@@ -73,6 +73,11 @@ impl Stored {
         }
     }
 
+    /// Whether its bytes can be read.
+    pub(crate) fn is_kept(&self) -> bool {
+        !matches!(self, Self::Skipped | Self::Absent)
+    }
+
     /// The same bytes, with no copy made.
     pub(crate) fn share(&self) -> Self {
         // Each of the two gives this back when it is dropped.

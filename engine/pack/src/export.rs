@@ -8,11 +8,11 @@ use percent_encoding::percent_decode_str;
 
 use crate::path::{self, Class};
 use crate::syntax::{Item, Table};
-use crate::{File, MANIFEST, Pack, parse_toml, parse_version, read};
+use crate::{AssetClass, AssetFormat, File, MANIFEST, Pack, parse_toml, parse_version, read};
 
 /// A pack as it is handed to others.
 #[derive(Clone, Debug)]
-pub struct Shared {
+pub struct Export {
     /// The pack, with only the files that go along.
     pub pack: Arc<Pack>,
     /// Those of its files that the game does not read, such as a README.
@@ -23,10 +23,10 @@ pub struct Shared {
     pub ignored_but_read: Vec<String>,
 }
 
-impl Shared {
+impl Export {
     /// Leaves out what Git ignores and the game does not read, the pack's earlier zips, and the file `output`.
     pub fn of(pack: &Arc<Pack>, output: Option<&Path>) -> Self {
-        let mut shared =
+        let mut export =
             Self { pack: pack.clone(), other_files: Vec::new(), ignored: Vec::new(), ignored_but_read: Vec::new() };
         let folder = pack.origin().folder().and_then(|folder| folder.canonicalize().ok());
         let inside = |file: &Path| path::from_disk(file.canonicalize().ok()?.strip_prefix(folder.as_ref()?).ok()?);
@@ -43,20 +43,20 @@ impl Shared {
         let mut left_out = BTreeSet::new();
         for path in pack.files().iter().map(|file| file.path()) {
             match (read.contains(path), is_ignored(path)) {
-                (true, true) => shared.ignored_but_read.push(path.into()),
+                (true, true) => export.ignored_but_read.push(path.into()),
                 (true, false) => {}
                 _ if is_earlier_zip(pack, path) || output.as_deref() == Some(path) => _ = left_out.insert(path),
                 (false, true) => {
-                    shared.ignored.push(path.into());
+                    export.ignored.push(path.into());
                     left_out.insert(path);
                 }
-                (false, false) => shared.other_files.push(path.into()),
+                (false, false) => export.other_files.push(path.into()),
             }
         }
         if !left_out.is_empty() {
-            shared.pack = read::retaining(pack, |path| !left_out.contains(path));
+            export.pack = read::retaining(pack, |path| !left_out.contains(path));
         }
-        shared
+        export
     }
 }
 
@@ -78,25 +78,24 @@ fn not_ignored(folder: &Path) -> BTreeSet<String> {
 
 /// The files that the game reads for where they lie, and those that they name in turn.
 fn read_by_game(pack: &Pack) -> BTreeSet<&str> {
-    let mut pending: Vec<_> = pack.files().iter().filter(|file| is_read_in_place(file.path())).collect();
+    let mut pending: Vec<_> = pack.files().iter().filter(|file| is_read_in_place(file)).collect();
     let mut read: BTreeSet<_> = pending.iter().map(|file| file.path()).collect();
-    while let Some(file) = pending.pop().filter(|_| read.len() < pack.files().len()) {
+    while read.len() < pack.files().len()
+        && let Some(file) = pending.pop()
+    {
         pending.extend(named_by(pack, file).into_iter().filter(|named| read.insert(named.path())));
     }
     read
 }
 
-fn is_read_in_place(path: &str) -> bool {
-    let is = |folder, extensions: &[&str]| path::is_under(path, folder) && path::has_extension(path, extensions);
-    path == MANIFEST
-        || is("content", &["toml"])
-        || is("scripts", LUA)
-        || is("tests", LUA)
-        || is("locale", &["ftl", "ttf", "otf"])
-        || (path::is_under(path, "assets") && is_asset(path))
+fn is_read_in_place(file: &File) -> bool {
+    let is_in = |folder| path::is_under(file.path(), folder);
+    file.path() == MANIFEST
+        || (is_in("content") && file.has_extension("toml"))
+        || ((is_in("scripts") || is_in("tests")) && file.is_lua())
+        || (is_in("locale") && (file.has_extension("ftl") || file.named_format() == AssetFormat::Font))
+        || (is_in("assets") && is_asset(file.path()))
 }
-
-const LUA: &[&str] = &["lua", "luau"];
 
 fn is_asset(path: &str) -> bool {
     matches!(Class::of(path), Class::Asset | Class::TextAsset)
@@ -113,15 +112,15 @@ fn named_by<'a>(pack: &'a Pack, file: &File) -> Vec<&'a Arc<File>> {
     if file.has_extension("toml") {
         let text = file.text().unwrap_or_default();
         for_each_string(&parse_toml(&text).0, &mut |string| named.extend(from_root(string)));
-    } else if path::has_extension(file.path(), LUA) {
+    } else if file.is_lua() {
         let text = file.text().unwrap_or_default();
         for string in text.split('"').chain(text.split('\'')).filter(|string| !string.contains('\n')) {
             let module = string.strip_prefix("@self/").unwrap_or(string);
             let modules = ["", ".lua", ".luau", "/init.lua", "/init.luau"].map(|end| beside(&format!("{module}{end}")));
-            named.extend(modules.into_iter().flatten().filter(|file| path::has_extension(file.path(), LUA)));
-            named.extend(from_root(string).filter(|file| is_asset(file.path())));
+            named.extend(modules.into_iter().flatten().filter(|file| file.is_lua()));
+            named.extend(from_root(string).filter(|file| pack.is_game_file(file)));
         }
-    } else if path::has_extension(file.path(), &["gltf", "glb"]) {
+    } else if AssetClass::Model.fits_name(file.path()) {
         let bytes = file.bytes().unwrap_or_default();
         let strings = || bytes.split(|&byte| byte == b'"');
         for (_, uri) in strings().zip(strings().skip(2)).filter(|(key, _)| key == b"uri") {

@@ -1,0 +1,227 @@
+//! Answers one generator's questions from its view, noting each, and gathers what it writes.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value as Json};
+use starloom_content::{Build, Generated, KindView, Table, Value, Write};
+use starloom_kinds::{Behavior, Id};
+use starloom_pack::{Code, Diagnostic, File, Pack, listed, nearest};
+use starloom_script::{Data, GeneratorHost, Script, Sources, limits, run_generator};
+
+use super::Run;
+use super::reads::{KindReads, Reads, kind_for, versions};
+use crate::catalog::IdLists;
+
+/// For one generator.
+const MAX_PRINTS: usize = 100;
+
+pub(super) fn run(view: &Build, place: usize, script: Id) -> Run {
+    let _span = tracing::info_span!("generator", script = script.as_str()).entered();
+    let pack = &*view.inputs()[place].pack;
+    let reads = Reads { pack: Id::from(pack.id()), ..Reads::default() }.into();
+    let host = Host {
+        view,
+        place,
+        pack,
+        reads,
+        lists: Default::default(),
+        writes: Default::default(),
+        notes: Default::default(),
+    };
+    let outcome = run_generator(&host, script);
+    let (reads, mut diagnostics) = (host.reads.into_inner(), host.notes.into_inner());
+    let output = match outcome {
+        Ok(()) => Some(Generated::new(reads.pack, host.writes.into_inner())),
+        Err(error) => {
+            diagnostics.extend(error);
+            None
+        }
+    };
+    Run { output, diagnostics, reads }
+}
+
+struct Host<'a> {
+    view: &'a Build,
+    place: usize,
+    pack: &'a Pack,
+    reads: RefCell<Reads>,
+    lists: RefCell<FxHashMap<Id, IdLists>>,
+    writes: RefCell<Vec<Write>>,
+    /// What it printed, and the syntax errors that it met.
+    notes: RefCell<Vec<Diagnostic>>,
+}
+
+impl<'a> Host<'a> {
+    fn view_of(&self, kind: Id) -> KindView<'a> {
+        self.view.kind(&kind).expect("a generator is given only the names of kinds that exist")
+    }
+
+    fn note(&self, kind: Id, read: impl FnOnce(&mut KindReads)) {
+        read(self.reads.borrow_mut().kinds.entry(kind).or_default());
+    }
+
+    fn own_script(&self, file: Id) -> Option<&'a Arc<File>> {
+        self.pack.file(file.split_once(':')?.1)
+    }
+}
+
+impl Sources for Host<'_> {
+    fn pack(&self, id: &str) -> Option<&Pack> {
+        self.reads.borrow_mut().script_packs.insert(id.into());
+        self.view.index_of(id).map(|place| &*self.view.inputs()[place].pack)
+    }
+
+    fn depends_on(&self, pack: &str, other: &str) -> bool {
+        self.reads.borrow_mut().script_packs.extend([pack.into(), other.into()]);
+        self.view.depends_on(pack, other)
+    }
+
+    fn script(&self, file: &File) -> Option<Script> {
+        self.reads.borrow_mut().scripts.insert(file.hash());
+        let owners = self.view.inputs().iter().map(|input| &input.pack);
+        let owner = || owners.clone().find(|pack| pack.file(file.path()).is_some_and(|own| std::ptr::eq(&**own, file)));
+        let report = |error: Diagnostic| {
+            self.notes
+                .borrow_mut()
+                .push(error.in_pack(owner().map_or(self.pack.id(), |it| it.id())).in_file(file.path()));
+        };
+        crate::validate::script(file).map_err(|error| report(*error)).ok()
+    }
+
+    fn current_id(&self, _: &str, _: &str) -> Option<Id> {
+        None
+    }
+
+    fn behavior(&self, _: Id) -> Option<Arc<Behavior>> {
+        None
+    }
+}
+
+impl GeneratorHost for Host<'_> {
+    fn kind(&self, name: &str) -> Result<Id, String> {
+        let known = self.reads.borrow().kind_names.get(name).copied();
+        let meant = known.unwrap_or_else(|| {
+            let meant = kind_for(self.view, self.pack.id(), name).map(|kind| kind.schema().name);
+            *self.reads.borrow_mut().kind_names.entry(name.into()).or_insert(meant)
+        });
+        meant.ok_or_else(|| {
+            let namesakes: Vec<_> = self.view.kinds_called(name).map(|kind| kind.schema().name).collect();
+            match nearest(name, self.view.kinds().map(KindView::label)) {
+                _ if !namesakes.is_empty() => format!("`{name}` could mean any of {}", listed(namesakes)),
+                Some(near) => format!("there is no kind `{name}`; did you mean `{near}`?"),
+                None => format!("there is no kind `{name}`"),
+            }
+        })
+    }
+
+    fn list(&self, kind: Id, tag: Option<&str>) -> Vec<Id> {
+        self.note(kind, |reads| match tag {
+            Some(tag) => _ = reads.listed_tags.insert(tag.into()),
+            None => reads.has_listed_all = true,
+        });
+        let view = self.view_of(kind);
+        let finished = || view.definitions().filter_map(|(id, _)| view.finished(id)).map(|(id, it)| (id, &**it));
+        self.lists
+            .borrow_mut()
+            .entry(kind)
+            .or_default()
+            .get(tag, || finished().filter(|(_, it)| !it.is_hidden()))
+            .into()
+    }
+
+    fn defaults(&self, kind: Id) -> Json {
+        self.view_of(kind).schema().defaults()
+    }
+
+    fn written_fields(&self, kind: Id, id: &str) -> Option<Json> {
+        let view = self.view_of(kind);
+        let Some((id, current)) = Id::from_existing(id).and_then(|id| Some((id, view.current_id(id)?))) else {
+            self.note(kind, |reads| reads.has_missed = true);
+            return None;
+        };
+        self.note(kind, |reads| reads.ids.extend([id, current]));
+        Some(view.finished(id)?.1.written_json(view.schema()))
+    }
+
+    fn text(&self, path: &str) -> Result<Arc<str>, String> {
+        self.reads.borrow_mut().data_paths.insert(path.into());
+        let file = self
+            .pack
+            .find(path)
+            .map_err(|why| {
+                let Diagnostic { message, help, .. } = self.pack.not_found(path, why);
+                [message].into_iter().chain(help).collect::<Vec<_>>().join("; ")
+            })?
+            .file;
+        if !self.pack.is_game_file(file) {
+            return Err(format!(
+                "`{path}` is not among the files that the game reads; move it to a folder called `data`"
+            ));
+        } else if file.size() > starloom_pack::limits::TEXT_BYTES {
+            let limit = starloom_pack::limits::describe(starloom_pack::limits::TEXT_BYTES);
+            return Err(format!("`{path}` is larger than the limit for text, {limit}"));
+        }
+        file.text().map_err(|error| format!("cannot read `{path}` as UTF-8 text: {error}"))
+    }
+
+    fn settings(&self) -> Map<String, Json> {
+        crate::catalog::settings_json(&self.view.inputs()[self.place])
+    }
+
+    fn versions(&self) -> Map<String, Json> {
+        self.reads.borrow_mut().has_read_versions = true;
+        versions(self.view).into_iter().map(|(id, version)| (id.into(), version.to_string().into())).collect()
+    }
+
+    fn write(
+        &self,
+        kind: Id,
+        name: String,
+        is_patch: bool,
+        fields: Data,
+        (file, line): (Id, u32),
+    ) -> Result<(), String> {
+        let file = self.own_script(file).ok_or("only a script of the generator's own pack can write")?.clone();
+        let fields = table(fields.fields()).map_err(|path| match path.as_str() {
+            "" => "the fields must be a table with names for its keys".to_owned(),
+            path => format!("`{}` must be a list with no gaps, or a table with only names for its keys", &path[1..]),
+        })?;
+        self.writes.borrow_mut().push(Write { kind, name, is_patch, fields, file, line });
+        Ok(())
+    }
+
+    fn print(&self, text: &str, (file, line): (Id, u32)) {
+        let mut notes = self.notes.borrow_mut();
+        if let Some(file) = self.own_script(file).filter(|_| notes.len() < MAX_PRINTS) {
+            let note =
+                Diagnostic::warning(Code::ScriptLog, format!("the generator printed: {text:.0$}", limits::LINE_LENGTH));
+            notes.push(file.place_at_line(note.in_pack(self.pack.id()), line));
+        }
+    }
+}
+
+/// The error is the path, with a dot before each key, of a table that TOML could not have.
+fn table<'a>(fields: impl Iterator<Item = (&'a Data, &'a Data)>) -> Result<Table, String> {
+    let mut table = Table::with_capacity(fields.size_hint().0);
+    for (key, data) in fields {
+        let key = key.as_str().ok_or_else(String::new)?;
+        table.set(Id::from(key), value(data).map_err(|inner| format!(".{key}{inner}"))?);
+    }
+    Ok(table)
+}
+
+fn value(data: &Data) -> Result<Value, String> {
+    Ok(match data {
+        Data::Bool(on) => Value::Boolean(*on),
+        Data::Number(number) => Value::Number(*number),
+        Data::Text(text) => Value::Text(text.as_str().into()),
+        Data::Vector(vector) => value(&Data::list(vector.to_array()))?,
+        Data::Table(fields) if !fields.is_empty() && data.items().count() == fields.len() => {
+            Value::List(Arc::new(fields.values().map(value).collect::<Result<_, _>>()?))
+        }
+        Data::Table(fields) => Value::Table(Arc::new(table(fields.iter())?)),
+        Data::Nil | Data::Entity(_) => return Err(String::new()),
+    })
+}

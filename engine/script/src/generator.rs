@@ -1,0 +1,309 @@
+//! Runs a generator: a script that reads definitions and writes more while packs are loaded.
+
+use std::cell::{Cell, RefCell};
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use mlua::{Function, Lua, Scope, Table, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Map, Value as Json};
+use starloom_kinds::Id;
+use starloom_pack::Diagnostic;
+
+use crate::copy::Reader;
+use crate::sandbox::{
+    CallLimits, Cause, Fault, Sandbox, key_name, kind_of, return_line, seal, split_file, suggestion, whole_id,
+};
+use crate::{Data, Sources, limits};
+
+/// The load that a generator reads from and writes to. Each error is raised in the script.
+pub trait GeneratorHost: Sources {
+    /// The whole name of the kind that the generator writes as `name`.
+    fn kind(&self, name: &str) -> Result<Id, String>;
+
+    /// The finished definitions that are not hidden, or those of them with a tag, sorted.
+    fn list(&self, kind: Id, tag: Option<&str>) -> Vec<Id>;
+
+    /// The fields of a definition that no layer has written to.
+    fn defaults(&self, kind: Id) -> Json;
+
+    /// The top-level fields of a finished definition that are not left at their defaults.
+    fn written_fields(&self, kind: Id, id: &str) -> Option<Json>;
+
+    /// The text of a file of the generator's pack.
+    fn text(&self, path: &str) -> Result<Arc<str>, String>;
+
+    /// The value of each of that pack's settings.
+    fn settings(&self) -> Map<String, Json>;
+
+    /// The version of each pack, by id.
+    fn versions(&self) -> Map<String, Json>;
+
+    /// Takes a definition or a patch, which is written at a line of `pack:path`.
+    fn write(&self, kind: Id, name: String, is_patch: bool, fields: Data, at: (Id, u32)) -> Result<(), String>;
+
+    /// Takes what the script prints.
+    fn print(&self, text: &str, at: (Id, u32));
+}
+
+pub(crate) type Method = fn(&Run, &[Value; 3]) -> mlua::Result<Value>;
+
+/// The methods of `data`: name, signature, manual text and body.
+#[rustfmt::skip]
+pub(crate) const METHODS: &[(&str, &str, &str, Method)] = &[
+    ("list", "(kind: string, tag: string?): { string }", "The ids of a kind that are not hidden, sorted.", list),
+    ("get", "(kind: string, id: string): any", "A finished definition, read-only; nil if there is none.", get),
+    ("name", "(id: string): string", "An id as a name to define: `base:rifle` gives `base-rifle`.", name),
+    ("define", "(kind: string, name: string, fields: { [string]: any }?): string",
+        "Writes a definition of this pack's, as `[KIND.NAME]` does, and returns its id.", define),
+    ("patch", "(kind: string, target: string, fields: { [string]: any }): ()",
+        "Writes a patch to an id, a `#tag` or `*`, as `[patch.KIND.TARGET]` does.", patch),
+    ("text", "(path: string): string", "The text of one of this pack's files.", text),
+    ("json", "(path: string): any", "The value in one of this pack's JSON files.", json),
+];
+
+/// The most bytes in a kind's name, an id, a tag or a path.
+const LONGEST_NAME: usize = 1024;
+
+/// Runs the generator `pack:path`. Where it fails on a syntax error, which its host has met, there is no diagnostic.
+pub fn run_generator(host: &dyn GeneratorHost, script: Id) -> Result<(), Option<Diagnostic>> {
+    let sandbox = Sandbox::with_hooks(|lua, hooks| {
+        let no_content = "a generator has no `content`; read definitions with `data:get` and `data:list`";
+        let no_random = "a generator has no `math.random`, since every load must give the same definitions";
+        for (hook, why) in [("random", no_random), ("get", no_content), ("list", no_content), ("resolve", no_content)] {
+            hooks.set(hook, lua.create_function(move |_, ()| Err::<(), _>(mlua::Error::runtime(why)))?)?;
+        }
+        Ok(())
+    });
+    sandbox.meter.time_limit.set(limits::GENERATOR_TIME);
+    let (pack, _) = split_file(script.as_str());
+    let run = Run {
+        sandbox: &sandbox,
+        host,
+        pack,
+        defaults: Default::default(),
+        earned: Default::default(),
+        bytes: 0.into(),
+    };
+    let outcome = sandbox.lua.scope(|scope| Ok(run.call(script, run.install(scope)?)));
+    let Err(mut fault) = outcome.expect("a new VM has room for a few functions") else { return Ok(()) };
+    if fault.cause == Cause::Uncompiled {
+        return Err(None);
+    }
+    fault.or_at(&script, None);
+    let diagnostic = fault.blaming(pack, host);
+    Err(Some(if fault.is_endless() {
+        let message = "the generator did not finish within its budget of steps and time".into();
+        Diagnostic { message, ..diagnostic }
+            .with_help("look for an endless loop, or one over all definitions inside another")
+    } else {
+        diagnostic
+    }))
+}
+
+pub(crate) struct Run<'a> {
+    sandbox: &'a Sandbox,
+    host: &'a dyn GeneratorHost,
+    pack: &'static str,
+    /// Each kind's, as keys and frozen values, which all its definitions share.
+    defaults: RefCell<FxHashMap<Id, Vec<(Value, Value)>>>,
+    /// What has added to its budget already: a kind with a tag, or else a path.
+    earned: RefCell<FxHashSet<(Option<Id>, Option<String>)>>,
+    /// Of all that it has written.
+    bytes: Cell<usize>,
+}
+
+impl Run<'_> {
+    /// Sets the hooks behind its globals, and returns `data`.
+    fn install<'s>(&'s self, scope: &'s Scope<'s, '_>) -> mlua::Result<Table> {
+        let Sandbox { lua, hooks, .. } = self.sandbox;
+        hooks.set("require", scope.create_function(|_, name: Value| self.sandbox.require(self.host, &name))?)?;
+        hooks.set("settings", scope.create_function(|_, name: Value| self.setting(&name))?)?;
+        hooks.set("packs", scope.create_function(|_, id: Value| self.entry_of(self.host.versions(), &id))?)?;
+        let print =
+            |_: &Lua, text: mlua::LuaString| self.caller().map(|at| self.host.print(&text.to_string_lossy(), at));
+        hooks.set("print", scope.create_function(print)?)?;
+        let (data, metatable) = (lua.create_table()?, lua.create_table()?);
+        for &(name, _, _, body) in METHODS {
+            let method = move |_: &Lua, (this, a, b, c): (Value, Value, Value, Value)| {
+                if !this.is_table() {
+                    return Err(mlua::Error::runtime(format!("write `data:{name}(...)`, with a colon")));
+                }
+                self.sandbox.charge(20)?;
+                body(self, &[a, b, c])
+            };
+            data.set(name, scope.create_function(method)?)?;
+        }
+        let unknown = |_: &Lua, (_, key): (Value, Value)| {
+            let (name, names) = (key_name(&key), METHODS.iter().map(|method| method.0));
+            Err::<(), _>(mlua::Error::runtime(format!("`data` has no `{name}`{}", suggestion(&name, names))))
+        };
+        metatable.set("__index", lua.create_function(unknown)?)?;
+        seal(&data, &metatable).map(|()| data)
+    }
+
+    fn call(&self, script: Id, data: Table) -> Result<(), Box<Fault>> {
+        let returned = self.sandbox.load(self.host, script)?;
+        let Some(function) = returned.as_function() else {
+            let mut fault = Fault::new(format!("a generator returns `function(data)`, and not {}", kind_of(&returned)));
+            fault.or_at(&script, return_line(&script, self.host));
+            return Err(fault.into());
+        };
+        self.sandbox.meter.run(&self.sandbox.lua, CallLimits::CALL, || Function::call(function, data))
+    }
+
+    /// The innermost call in the generator's own pack, since a dependency's library may be what calls `data`.
+    fn caller(&self) -> mlua::Result<(Id, u32)> {
+        let place = |level| {
+            self.sandbox.lua.inspect_stack(level, |debug| {
+                let source = debug.source().source?;
+                let file = source.strip_prefix('=').filter(|file| split_file(file).0 == self.pack)?;
+                Some((Id::from(file), debug.current_line().unwrap_or(1) as u32))
+            })
+        };
+        let found = (1..).map_while(place).flatten().next();
+        found.ok_or_else(|| mlua::Error::runtime("a generator must return a function of its own pack's"))
+    }
+
+    fn setting(&self, name: &Value) -> mlua::Result<Value> {
+        let (settings, word) = (self.host.settings(), key_name(name));
+        if !name.is_nil() && !settings.contains_key(&word) {
+            let advice = suggestion(&word, settings.keys());
+            return Err(mlua::Error::runtime(format!("`{}` has no setting `{word}`{advice}", self.pack)));
+        }
+        self.entry_of(settings, name)
+    }
+
+    /// One entry, or with no key, all of them.
+    fn entry_of(&self, entries: Map<String, Json>, key: &Value) -> mlua::Result<Value> {
+        self.sandbox.charge(entries.len() as u64)?;
+        let all = Json::Object(entries);
+        self.to_lua(if key.is_nil() { &all } else { &all[key_name(key)] }, true)
+    }
+
+    fn to_lua(&self, json: &Json, is_frozen: bool) -> mlua::Result<Value> {
+        let lua = &self.sandbox.lua;
+        self.sandbox.charge(1)?;
+        let table = match json {
+            Json::Null => return Ok(Value::Nil),
+            Json::Bool(on) => return Ok(Value::Boolean(*on)),
+            Json::Number(number) => return Ok(Value::Number(number.as_f64().unwrap_or_default())),
+            Json::String(text) => return self.string(text),
+            Json::Array(items) => {
+                let table = lua.create_table_with_capacity(items.len(), 0)?;
+                (1..).zip(items).try_for_each(|(index, item)| table.raw_seti(index, self.to_lua(item, is_frozen)?))?;
+                table
+            }
+            Json::Object(fields) => {
+                let table = lua.create_table_with_capacity(0, fields.len())?;
+                fields.iter().try_for_each(|(key, item)| table.raw_set(key.as_str(), self.to_lua(item, is_frozen)?))?;
+                table
+            }
+        };
+        table.set_readonly(is_frozen);
+        Ok(Value::Table(table))
+    }
+
+    fn string(&self, text: &str) -> mlua::Result<Value> {
+        self.sandbox.charge(text.len() as u64 / 256)?;
+        self.sandbox.lua.create_string(text).map(Value::String)
+    }
+
+    fn kind(&self, name: &Value) -> mlua::Result<Id> {
+        self.host.kind(&word(name, "the kind")?).map_err(mlua::Error::runtime)
+    }
+
+    /// More input must never be what stops a generator, so its budget grows with what it has to go through.
+    fn allow_steps(&self, steps: u64) {
+        self.sandbox.meter.step_limit.update(|limit| (limit + steps).min(limits::GENERATOR_STEPS));
+    }
+
+    fn file_text(&self, path: &Value) -> mlua::Result<Arc<str>> {
+        let path = word(path, "the path")?;
+        let text = self.host.text(&path).map_err(mlua::Error::runtime)?;
+        if self.earned.borrow_mut().insert((None, Some(path))) {
+            self.allow_steps(text.len() as u64 * limits::STEPS_PER_BYTE);
+        }
+        self.sandbox.charge(text.len() as u64 / 16).map(|()| text)
+    }
+
+    fn write(&self, [kind, name, fields]: &[Value; 3], is_patch: bool) -> mlua::Result<()> {
+        let (kind, name, mut reader) = (self.kind(kind)?, word(name, "the name or id")?, Reader::new());
+        let fields = match fields {
+            Value::Nil if !is_patch => Data::table(),
+            Value::Table(_) => reader.read(fields).map_err(mlua::Error::runtime)?,
+            other => {
+                return Err(mlua::Error::runtime(format!("the fields must be a table, and not {}", kind_of(other))));
+            }
+        };
+        self.sandbox.charge(reader.steps())?;
+        self.bytes.update(|bytes| bytes + name.len() + fields.weight() + 128);
+        if self.bytes.get() > limits::GENERATED {
+            let message = format!("the generator has written more than {} MiB", limits::GENERATED >> 20);
+            return Err(mlua::Error::runtime(message));
+        }
+        self.host.write(kind, name, is_patch, fields, self.caller()?).map_err(mlua::Error::runtime)
+    }
+}
+
+fn word(value: &Value, what: &str) -> mlua::Result<String> {
+    match value.as_string().map(mlua::LuaString::to_str) {
+        Some(Ok(text)) if text.len() <= LONGEST_NAME => Ok(text.to_owned()),
+        Some(_) => Err(mlua::Error::runtime(format!("{what} must be UTF-8, and at most {LONGEST_NAME} bytes"))),
+        None => Err(mlua::Error::runtime(format!("{what} must be a string, and not {}", kind_of(value)))),
+    }
+}
+
+fn list(run: &Run, [kind, tag, _]: &[Value; 3]) -> mlua::Result<Value> {
+    let (kind, tag) = (run.kind(kind)?, if tag.is_nil() { None } else { Some(word(tag, "the tag")?) });
+    let ids = run.host.list(kind, tag.as_deref());
+    if !ids.is_empty() && run.earned.borrow_mut().insert((Some(kind), tag)) {
+        run.allow_steps(ids.len() as u64 * limits::STEPS_PER_DEFINITION);
+    }
+    run.sandbox.charge(ids.len() as u64)?;
+    run.sandbox.lua.create_sequence_from(ids.iter().map(Id::as_str)).map(Value::Table)
+}
+
+fn get(run: &Run, [kind, id, _]: &[Value; 3]) -> mlua::Result<Value> {
+    let (kind, id) = (run.kind(kind)?, whole_id(&word(id, "the id")?, || run.pack));
+    let Some(Json::Object(written)) = run.host.written_fields(kind, &id) else { return Ok(Value::Nil) };
+    let mut known = run.defaults.borrow_mut();
+    let defaults = match known.entry(kind) {
+        Entry::Occupied(defaults) => defaults.into_mut(),
+        Entry::Vacant(room) => {
+            let field = |(key, value): (&String, &Json)| Ok((run.string(key)?, run.to_lua(value, true)?));
+            room.insert(
+                run.host.defaults(kind).as_object().into_iter().flatten().map(field).collect::<mlua::Result<_>>()?,
+            )
+        }
+    };
+    run.sandbox.charge(defaults.len() as u64)?;
+    let table = run.sandbox.lua.create_table_with_capacity(0, defaults.len())?;
+    defaults.iter().try_for_each(|(key, value)| table.raw_set(key, value))?;
+    written.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), run.to_lua(value, true)?))?;
+    table.set_readonly(true);
+    Ok(Value::Table(table))
+}
+
+fn name(run: &Run, [id, ..]: &[Value; 3]) -> mlua::Result<Value> {
+    run.string(&word(id, "the id")?.replace(':', "-"))
+}
+
+fn define(run: &Run, arguments: &[Value; 3]) -> mlua::Result<Value> {
+    run.write(arguments, false)?;
+    run.string(&[run.pack, ":", &word(&arguments[1], "the name")?].concat())
+}
+
+fn patch(run: &Run, arguments: &[Value; 3]) -> mlua::Result<Value> {
+    run.write(arguments, true).map(|()| Value::Nil)
+}
+
+fn text(run: &Run, [path, ..]: &[Value; 3]) -> mlua::Result<Value> {
+    run.string(&run.file_text(path)?)
+}
+
+fn json(run: &Run, [path, ..]: &[Value; 3]) -> mlua::Result<Value> {
+    let json = serde_json::from_str(&run.file_text(path)?)
+        .map_err(|error| mlua::Error::runtime(format!("`{}` is not valid JSON: {error}", key_name(path))))?;
+    run.to_lua(&json, false)
+}
