@@ -7,6 +7,7 @@ mod engines;
 mod grapple_lines;
 mod particles;
 mod shots;
+mod swings;
 
 use bevy::prelude::*;
 
@@ -36,6 +37,7 @@ pub fn plugin(app: &mut App) {
                 grapple_lines::draw,
                 shots::draw,
                 shots::flash,
+                swings::draw,
             )
                 .chain()
                 .in_set(DrawStep::Sprites),

@@ -150,7 +150,7 @@ pub fn flash(
     }
     for flash in &*flashes {
         let Some(Ok((visual, pose))) = ids.get(&flash.by).map(|&entity| visuals.get(entity)) else { continue };
-        let Some(weapon) = match_view.catalog.get::<Weapon>(flash.weapon) else { continue };
+        let Some(weapon) = match_view.catalog.get::<Weapon>(flash.weapon).filter(|it| !it.is_melee()) else { continue };
         // It rides on the muzzle, or a quick ship would leave it behind.
         let carried = flash.position + visual.sim_entity.velocity * (match_view.time - flash.time) as f32;
         let in_view = view_model.muzzle(&match_view, flash.by);

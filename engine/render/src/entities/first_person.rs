@@ -114,7 +114,8 @@ pub fn hold(
     }
     let walk =
         visuals.get(&sim_entity.id).and_then(|&visual| bodies.get(visual).ok()).map_or_else(default, |(walk, _)| *walk);
-    let pose = eye.with_scale(Vec3::splat(SHRINK)) * held.pose(&walk, eye.rotation);
+    let swung = Transform::from_rotation(super::Swing::turn_of_hand(&match_view, sim_entity));
+    let pose = eye.with_scale(Vec3::splat(SHRINK)) * swung * held.pose(&walk, eye.rotation);
     let node = bodies.get(held.entity).ok().and_then(|(_, rig)| nodes.get_many([rig?.muzzle?, held.entity]).ok());
     held.muzzle = pose * node.map_or(appearance.front, |[muzzle, gun]| muzzle.reparented_to(gun).translation);
     let own = sim_entity.secondary.and_then(|id| match_view.catalog.get::<Weapon>(id)?.projectile.color);

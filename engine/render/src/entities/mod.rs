@@ -17,6 +17,7 @@ use starloom_protocol::{Cue, EntityView};
 pub use self::corpses::Corpse;
 pub use self::first_person::{SHRINK, ViewModel};
 pub use self::shots::{ShotBodies, place_shot};
+pub use self::weapons::Swing;
 use super::appearance::{AnimationState, Appearance, AppearanceKey, Appearances, ModelRig, TagColor, Tint, is_same};
 use super::lighting::Lighting;
 use super::{DrawStep, ViewChanges, color, shown_if};
