@@ -87,7 +87,7 @@ declare extern type Entity with
 	firing: boolean
 	--- Turns toward a target until the next think, leading one that moves. With nil or the dead it does nothing.
 	function aim_at(self, target: (Entity | vector)?): ()
-	--- Aims as `aim_at` does, and holds the trigger until the next think. A weapon that charges is let go when it is full.
+	--- Aims as `aim_at` does, and holds the trigger until the next think. A weapon that charges fires at the first think without this.
 	function fire_at(self, target: (Entity | vector)?): ()
 	--- Like `fire_at`, with the second trigger.
 	function fire_secondary_at(self, target: (Entity | vector)?): ()
@@ -109,7 +109,7 @@ declare extern type Entity with
 	reloading: boolean
 	--- Starts to reload each weapon that it holds and that is not full, and says whether there was one.
 	function reload(self): boolean
-	--- How far its `weapon` is charged, if that charges.
+	--- How far its most charged weapon is charged, from 0 to 1, if it holds one that charges.
 	charge: number?
 	--- In a mode with `controls.targeting`, the enemy that is marked for a character on foot.
 	target: Entity?
@@ -309,7 +309,7 @@ export type Shown = { text: string, key: string?, args: { [string]: any }, bar: 
 --- Something drawn in the world: a `line` through places, a `ring` of that radius, a `decal` (an image file), a `label` (words, or a text widget), or a `ghost` of a definition. All but a line need a `position`, and each follows the entities that it names. `width` is a line's or a ring's, and `size` a decal's, in meters; `fill` is the opacity inside a ring; `scale` multiplies the size of a label or a ghost. `up` is against gravity unless given. With `seconds` it goes away by itself.
 export type Shape = { line: { Entity | vector }?, ring: number?, decal: string?, label: (string | Widget)?, ghost: { kind: string, id: string, team: string? }?, position: (Entity | vector)?, offset: vector?, up: vector?, forward: vector?, width: number?, fill: number?, size: number?, scale: number?, color: string?, opacity: number?, seconds: number? }
 
---- A star of the galaxy. `w` is its distance from the centre in the plane, from 0 to 1.
+--- A star of the galaxy. `w` is its distance from the center in the plane, from 0 to 1.
 export type Star = { index: number, name: string, position: vector, w: number, class: string? }
 
 --- A planet or moon. `definition` is its `planet` type, `size` is from 0.7 to 1.3, and `deposits` holds the richness of each that it has.

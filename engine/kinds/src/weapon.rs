@@ -86,7 +86,7 @@ table! {
 }
 
 table! {
-    /// A charge, from 0 to 1. A person may hold a full one, and anything else lets go as soon as it is full.
+    /// A charge, from 0 to 1.
     Charge {
         /// How long a full charge takes. 0 is no charging.
         #[schemars(range(min = 0, max = 3600))]
@@ -94,6 +94,9 @@ table! {
         /// The least charge that fires. Letting go sooner fires nothing.
         #[schemars(range(min = 0, max = 1))]
         minimum: f32 = 0.0,
+        /// Seconds for which a full charge can be held, after which it fires by itself. Without this there is no limit.
+        #[schemars(range(min = 0, max = 3600))]
+        hold: Option<f32> = None,
         /// Multiplies `damage` at full charge. The factor grows evenly from 1.
         #[schemars(range(min = 0, max = 1000000))]
         damage: f32 = 1.0,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use starloom_kinds::{EntityId, Id, Projectile, Weapon};
+use starloom_kinds::{EntityId, Id, Projectile, Vehicle, Weapon};
 use starloom_protocol::Cue;
 
 use super::particles::Particles;
@@ -144,7 +144,8 @@ pub fn flash(
     flashes.retain(|flash| (0.0..FLASH).contains(&(match_view.time - flash.time)));
     for CueMessage(cue) in cues.read() {
         if let Cue::Fired { by, weapon, position, direction } = *cue {
-            flashes.retain(|flash| flash.by != by);
+            // Several guns may fire at once.
+            flashes.retain(|flash| flash.by != by || flash.time == match_view.time);
             flashes.push(Flash { by, weapon, position, direction, time: match_view.time });
         }
     }
@@ -154,7 +155,12 @@ pub fn flash(
         // It rides on the muzzle, or a quick ship would leave it behind.
         let carried = flash.position + visual.sim_entity.velocity * (match_view.time - flash.time) as f32;
         let in_view = view_model.muzzle(&match_view, flash.by);
-        let position = in_view.unwrap_or(visual.muzzle.map_or(carried, |muzzle| *pose * muzzle));
+        let has_hardpoints =
+            match_view.definition::<Vehicle>(&visual.sim_entity).is_some_and(|it| !it.hardpoints.is_empty());
+        let position = match visual.muzzle {
+            Some(muzzle) if !has_hardpoints => in_view.unwrap_or(*pose * muzzle),
+            _ => in_view.unwrap_or(carried),
+        };
         let color = own_or_team(weapon.projectile.color, &match_view, visual.sim_entity.team);
         let size = 0.3 + 3.0 * weapon.projectile.radius.min(2.0);
         lighting.add_lamp(position + flash.direction * size, size * 8.0, color + 0.3);

@@ -206,6 +206,7 @@ fn follow_view(
 }
 
 fn spawn_appearances(
+    match_view: Res<MatchView>,
     mut commands: Commands,
     mut appearances: Appearances,
     mut visuals: Query<(Entity, &mut EntityVisual), Without<Corpse>>,
@@ -225,7 +226,12 @@ fn spawn_appearances(
         let weapon = if sim_entity.aboard.is_some() { None } else { sim_entity.weapon };
         let weapon = weapon.and_then(|weapon| appearances.get(AppearanceKey::Weapon(weapon)));
         // A vehicle's guns are part of its own appearance, unless they bring one.
-        let weapon = weapon.filter(|appearance| visual.is_character() || !appearance.is_default());
+        let has_main_gun = || {
+            match_view
+                .definition::<Vehicle>(&visual.sim_entity)
+                .is_none_or(|it| it.hardpoints.is_empty() || !it.weapons.is_empty())
+        };
+        let weapon = weapon.filter(|appearance| visual.is_character() || (!appearance.is_default() && has_main_gun()));
         if !is_same(&weapon, &visual.weapon) {
             visual.holder.into_iter().for_each(|holder| commands.entity(holder).despawn());
             visual.holder = weapon.as_ref().map(|appearance| {

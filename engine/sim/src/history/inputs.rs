@@ -85,8 +85,10 @@ impl Inputs {
     /// Puts the `present` in the place of its tick's reloads. The commands stay, for a replay under other packs.
     pub fn collapse_reloads(&mut self, present: Snapshot, catalog: &Catalog) {
         let tick = present.tick;
-        let first = self.at(tick).find_map(|entry| entry.replaced.clone());
-        let Some(replaced) = first.filter(|_| present.can_restore()) else { return };
+        if !present.can_restore() {
+            return;
+        }
+        let Some(replaced) = self.at(tick).find_map(|entry| entry.replaced.clone()) else { return };
         let commands: Vec<_> = self.at(tick).filter(|entry| entry.replaced.is_none()).cloned().collect();
         self.drop_from(tick);
         commands.into_iter().for_each(|entry| self.push_entry(entry));

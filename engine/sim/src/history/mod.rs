@@ -190,7 +190,8 @@ impl Sim {
         let catalog = self.catalog();
         let Some(history) = &mut self.history else { return };
         history.is_in_past = false;
-        let reload = (!Arc::ptr_eq(&catalog, &history.today)).then(|| Input::Reload(history.today.clone()));
+        let reload =
+            if Arc::ptr_eq(&catalog, &history.today) { None } else { Some(Input::Reload(history.today.clone())) };
         let orders = std::mem::take(&mut history.waiting).into_iter();
         let orders = orders.map(|(player, orders)| Input::Command(player, Command::Orders(orders)));
         self.scripts.set_time_limit(limits::TIME);

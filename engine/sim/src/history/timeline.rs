@@ -100,7 +100,8 @@ pub fn positions(sim: &Sim) -> Positions {
     let world = sim.world();
     let place = |(&id, &entity)| {
         let controls = world.get::<Controls>(entity)?;
-        (controls.has_behavior || controls.player.is_some()).then_some((id, world.get::<Body>(entity)?.position))
+        let is_played = controls.has_behavior || controls.player.is_some();
+        if is_played { Some((id, world.get::<Body>(entity)?.position)) } else { None }
     };
     (sim.tick(), world.resource::<EntityIndex>().living.iter().filter_map(place).collect())
 }

@@ -3,6 +3,7 @@
 use cbor4ii::core::Value;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use starloom_pack::{FileFinder, FileStore, Folders};
 
 use super::*;
 use crate::{Command, EntityKind, Orders, Replay, Save, Summary, SyncTest};
@@ -129,6 +130,19 @@ fn a_command_that_makes_no_sense_does_not_spoil_a_replay() {
     let (mut again, mut playback) = sim.take_recording().unwrap().play(brawl()).unwrap();
     playback.feed(&mut again, None).unwrap();
     assert_eq!(again.hash(), sim.hash());
+}
+
+#[test]
+fn a_replay_that_goes_on_without_its_mode_is_refused() {
+    let mut sim = start(catalog("", "", ""));
+    sim.start_recording().unwrap();
+    sim.reload(load_fixture(&[("other/content/a.toml", "")]).catalog);
+    // No tick runs without the mode, so only a forger's replay ends later.
+    sim.world_mut().resource_mut::<crate::world::Match>().tick = 9;
+    let (folder, _) = scratch_file();
+    let finder = FileFinder::new(&[], FileStore::new(&Folders::under(folder.path())));
+    let (mut again, mut playback) = sim.take_recording().unwrap().play_as_recorded(finder).unwrap();
+    assert!(playback.feed(&mut again, None).unwrap_err().message.contains("without its mode"));
 }
 
 #[test]

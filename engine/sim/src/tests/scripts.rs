@@ -52,7 +52,7 @@ fn mistakes_are_named_with_their_line() {
     check("game:control(2, nil)", "no player 2");
     check("game:control(1, game:spawn('prop', 'rock'))", "not a prop");
     check("game:hud('a', { bar = 1, button = 'b' })", "cannot be both");
-    check("game:hud('a', { color = 'red' })", "no colour");
+    check("game:hud('a', { color = 'red' })", "no color");
     check("local g = game:spawn('character', 'guard') g:remove() g:push(v(1, 0, 0))", "dead or dormant");
 }
 

@@ -81,8 +81,11 @@ fn a_person_fires_a_charge_by_letting_go() {
 }
 
 #[test]
-fn a_tree_lets_go_at_full_charge() {
-    assert_eq!(run(&mut start(world(BOW, 10.0, "", CHARGES)), 1.5), ["1", "1"]);
+fn a_full_charge_fires_by_itself_only_after_its_hold() {
+    assert!(run(&mut start(world(BOW, 10.0, "", CHARGES)), 3.0).is_empty());
+    let mut sim = start(world("charge = { seconds = 1, hold = 0.5 }", 10.0, "", CHARGES));
+    assert!(run(&mut sim, 1.5).is_empty());
+    assert_eq!(run(&mut sim, 0.3), ["1", "1"]);
 }
 
 #[test]

@@ -40,7 +40,8 @@ end
 -- Fires at a target, and misses by `params.aim_error` for each metre. With no error it leads a moving target.
 function ai.shoot(agent: Agent, target: Entity)
 	local weapon, distance = agent.weapon, agent:distance_to(target)
-	if not weapon or distance - target.radius > agent.weapon_range then
+	-- A weapon that charges fires when it is let go.
+	if not weapon or distance - target.radius > agent.weapon_range or agent.charge == 1 then
 		agent:aim_at(target)
 		return
 	end

@@ -16,10 +16,13 @@ local function range_of(weapon: any): number
 end
 
 -- Whether to have the trigger down. A `held` shot bursts on release, so it is let go once it has flown to its target.
+-- A weapon that charges is let go when it is full.
 local function holds_trigger(agent: Agent, trigger: string, weapon: any, distance: number): boolean
 	local projectile: { held: boolean, speed: number } = weapon.projectile
 	local is_in_range = distance <= range_of(weapon)
-	if not is_in_range or not projectile.held then
+	if weapon.charge.seconds > 0 and agent.charge == 1 then
+		return false
+	elseif not is_in_range or not projectile.held then
 		return is_in_range
 	end
 	local now, key = agent.game.time, `{trigger}_held_since`

@@ -23,7 +23,13 @@ end
 function gunnery.shoot(agent: Agent, target: Entity)
 	local miss = agent:distance_to(target) * agent.params.aim_error * math.random()
 	miss *= if gunnery.is_sitting(target) then SITTING_ERROR else 1
-	agent:fire_at(gunnery.lead(agent, target) + places.random_direction() * miss)
+	local aim = gunnery.lead(agent, target) + places.random_direction() * miss
+	-- A weapon that charges fires when it is let go.
+	if agent.charge == 1 then
+		agent:aim_at(aim)
+	else
+		agent:fire_at(aim)
+	end
 end
 
 return gunnery

@@ -46,7 +46,7 @@ function gunnery.fire(agent: Agent, target: Entity)
 	end
 	ai.shoot(agent, target)
 	local weapon = if agent.secondary then content.get("weapon", agent.secondary) else nil
-	if not weapon then
+	if not weapon or agent.charge == 1 then
 		return
 	elseif weapon.projectile.held then
 		if not aim.release and now >= (aim.ready or 0) then

@@ -36,7 +36,7 @@ pub fn declare(api: &mut Api<ScriptHost>) {
     api.type_alias(
         "Star",
         "{ index: number, name: string, position: vector, w: number, class: string? }",
-        "A star of the galaxy. `w` is its distance from the centre in the plane, from 0 to 1.",
+        "A star of the galaxy. `w` is its distance from the center in the plane, from 0 to 1.",
     );
     api.game_method(
         "star",

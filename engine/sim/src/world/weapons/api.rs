@@ -57,7 +57,7 @@ fn declare_aiming(sim: &mut SimBuilder) {
     sim.api.entity_method(
         "fire_at",
         "(target: (Entity | vector)?): ()",
-        "Aims as `aim_at` does, and holds the trigger until the next think. A weapon that charges is let go when it is full.",
+        "Aims as `aim_at` does, and holds the trigger until the next think. A weapon that charges fires at the first think without this.",
         |world: &mut ScriptHost, _: &Call, id, target: Data| aim(world, id, &target, Some(Trigger::Main)),
     );
     sim.api.entity_method(
@@ -157,8 +157,8 @@ fn declare_magazines(sim: &mut SimBuilder) {
     sim.api.entity_field(
         "charge",
         "number?",
-        "How far its `weapon` is charged, if that charges.",
-        |world: &ScriptHost, id| Ok(main_slot(world, id).and_then(WeaponSlot::charge)),
+        "How far its most charged weapon is charged, from 0 to 1, if it holds one that charges.",
+        |world: &ScriptHost, id| Ok(world.component(world.carrier(id)).and_then(Weapons::charge)),
     );
 }
 

@@ -2,12 +2,13 @@
 
 use bevy::ecs::prelude::*;
 use glam::Vec3;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Weapon};
 use starloom_script::Data;
 
-use super::slot::{TriggerPull, WeaponSlot};
+use super::slot::WeaponSlot;
 use super::{Weapons, direction_of_fire};
 use crate::Cue;
+use crate::world::controls::orders_for;
 use crate::world::shots::{self, Round};
 use crate::world::{
     ActiveSet, Body, Controls, Cues, EntityIndex, Event, Events, Identity, InVehicle, Lookup, Match, Piloted, Shots,
@@ -31,8 +32,7 @@ pub fn fire(
             continue;
         };
         let (id, pilot, factors) = (identity.id, piloted.map(|piloted| piloted.pilot), weapons.factors);
-        let giver = pilot.and_then(|pilot| index.living.get(&pilot).copied()).unwrap_or(entity);
-        let Controls { orders, player, .. } = controls.get(giver).copied().unwrap_or_default();
+        let orders = orders_for(entity, piloted, &index, &controls);
         for (place, slot) in weapons.slots_mut().enumerate() {
             let Some(trigger) = slot.mount.as_ref().map(|mount| mount.trigger) else { continue };
             let is_held = trigger.is_held(&orders);
@@ -46,14 +46,14 @@ pub fn fire(
                 continue;
             }
             // The wait after a held shot starts when it is let go.
-            let holds = |(weapon, definition): (_, &starloom_kinds::Weapon)| {
-                definition.projectile.held && shots.hold(id, trigger, weapon)
-            };
+            let holds =
+                |(weapon, definition): (_, &Weapon)| definition.projectile.held && shots.hold(id, trigger, weapon);
             if is_held && slot.weapon().is_some_and(holds) && slot.rounds_left == 0 {
                 slot.last_round = Some(tick);
             }
-            let pull = TriggerPull { tick, is_held, lets_go: player.is_none(), fire_rate: factors.fire_rate };
-            let (Some(charge), Some(mount)) = (slot.pull(pull), &slot.mount) else { continue };
+            let (Some(charge), Some(mount)) = (slot.pull(is_held, factors.fire_rate, tick), &slot.mount) else {
+                continue;
+            };
             let swings_round = mount.weapon.definition.is_melee() && mount.gimbal.is_none();
             let position = if swings_round { body.center() } else { body.frame().point(mount.muzzle) };
             let round = Round {

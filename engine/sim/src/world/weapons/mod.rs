@@ -63,6 +63,11 @@ impl Weapons {
         self.slots_mut().find(|slot| slot.mount.as_ref().is_some_and(|mount| mount.trigger == trigger))
     }
 
+    /// That of its most charged weapon, if any charges.
+    fn charge(&self) -> Option<f32> {
+        self.slots().filter_map(WeaponSlot::charge).reduce(f32::max)
+    }
+
     fn selected(&mut self, trigger: Trigger) -> &mut WeaponSlot {
         if trigger == Trigger::Main { &mut self.main } else { &mut self.secondary }
     }
@@ -135,7 +140,7 @@ fn fill_view(world: &World, entity: EntityRef, view: &mut EntityView) {
         (view.ammo, view.reloading) = (main.ammo(), main.reloading(tick));
     }
     (view.secondary, view.secondary_cooling) = weapons.on(Trigger::Secondary).map(readiness).unwrap_or_default();
-    view.charge = weapons.slots().filter_map(WeaponSlot::charge).fold(0.0, f32::max);
+    view.charge = weapons.charge().unwrap_or(0.0);
     view.swing = weapons.slots().find_map(|slot| slot.swing(fire_rate, tick));
 }
 

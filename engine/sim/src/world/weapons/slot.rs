@@ -66,16 +66,6 @@ pub struct WeaponSlot {
     pub mount: Option<Box<Mount>>,
 }
 
-/// What is asked of a weapon in one tick.
-#[derive(Clone, Copy)]
-pub struct TriggerPull {
-    pub tick: u64,
-    pub is_held: bool,
-    /// Whether the trigger is let go as soon as the charge is full.
-    pub lets_go: bool,
-    pub fire_rate: f32,
-}
-
 impl WeaponSlot {
     pub fn weapon(&self) -> Option<(Id, &Weapon)> {
         self.mount.as_ref().map(|mount| (mount.weapon.id, &*mount.weapon.definition))
@@ -170,17 +160,19 @@ impl WeaponSlot {
     }
 
     /// Goes on for one tick. If a round is due, it gives that round's charge, which most weapons have none of.
-    pub fn pull(&mut self, pull: TriggerPull) -> Option<Option<f32>> {
+    pub fn pull(&mut self, is_held: bool, fire_rate: f32, tick: u64) -> Option<Option<f32>> {
         let (_, weapon) = self.weapon()?;
         let (burst, minimum, charge) = (weapon.burst.count, weapon.charge.minimum, self.charge());
-        if self.reload_start.is_some() || self.cooling(pull.fire_rate, pull.tick) > 0.0 {
+        let has_held_enough = |hold| u64::from(self.charged) >= ticks(weapon.charge.seconds).max(1) + ticks(hold);
+        let must_fire = weapon.charge.hold.is_some_and(has_held_enough);
+        if self.reload_start.is_some() || self.cooling(fire_rate, tick) > 0.0 {
             return None;
         }
         if self.rounds_left == 0 {
             let fires = match charge {
-                None => pull.is_held,
-                Some(charge) if pull.is_held && !(pull.lets_go && charge == 1.0) => {
-                    self.charged = self.charged.saturating_add(u32::from(charge < 1.0));
+                None => is_held,
+                Some(_) if is_held && !must_fire => {
+                    self.charged = self.charged.saturating_add(1);
                     return None;
                 }
                 Some(charge) => charge > 0.0 && charge >= minimum,
@@ -191,7 +183,7 @@ impl WeaponSlot {
             }
             self.rounds_left = burst;
         }
-        (self.rounds_left, self.last_round) = (self.rounds_left.saturating_sub(1), Some(pull.tick));
+        (self.rounds_left, self.last_round) = (self.rounds_left.saturating_sub(1), Some(tick));
         if self.rounds_left == 0 {
             self.charged = 0;
         }
