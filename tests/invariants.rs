@@ -44,15 +44,41 @@ fn the_engine_names_no_built_in_pack() {
     assert!(found.is_empty(), "a mod could not take these places:\n{}", found.join("\n"));
 }
 
-#[test]
-fn only_the_simulation_and_the_window_know_bevy() {
-    let lock = read("Cargo.lock");
-    let packages: Vec<(&str, Vec<&str>)> = (lock.split("[[package]]").skip(1))
+/// Each package in the lock file, with the names of those that it needs, in tests too.
+fn packages(lock: &str) -> Vec<(&str, Vec<&str>)> {
+    (lock.split("[[package]]").skip(1))
         .map(|package| {
             let needs = package.lines().filter_map(|line| line.strip_prefix(" \"")?.split([' ', '"']).next());
             (package.split('"').nth(1).unwrap(), needs.collect())
         })
-        .collect();
+        .collect()
+}
+
+/// Whether `package` needs `other`, directly or not.
+fn needs(package: &str, other: &str) -> bool {
+    let lock = read("Cargo.lock");
+    let packages = packages(&lock);
+    assert!([package, other].iter().all(|wanted| packages.iter().any(|(name, _)| name == wanted)));
+    let mut needing = vec![other];
+    while let Some((name, _)) =
+        packages.iter().find(|(name, needs)| !needing.contains(name) && needs.iter().any(|need| needing.contains(need)))
+    {
+        needing.push(name);
+    }
+    needing.contains(&package)
+}
+
+#[test]
+fn the_client_reaches_a_match_only_through_the_protocol() {
+    assert!(needs("starloom-client", "starloom-protocol") && needs("starloom-inspector", "starloom-sim"));
+    assert!(!needs("starloom-client", "starloom-sim"));
+    assert!(!needs("starloom-protocol", "mlua") && !needs("starloom-protocol", "bevy_ecs"));
+}
+
+#[test]
+fn only_the_simulation_and_the_window_know_bevy() {
+    let lock = read("Cargo.lock");
+    let packages = packages(&lock);
     // Those that need Bevy by way of other people's crates count too.
     let mut knowing: Vec<_> = packages.iter().map(|&(name, _)| name).filter(|name| name.starts_with("bevy")).collect();
     while let Some((name, _)) = packages.iter().find(|(name, needs)| {

@@ -42,7 +42,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let loaded = load::load(context)?;
     let (_, id) = load::definition(&loaded, "galaxy", &args.id)?;
     load::mention_failures(&loaded);
-    let generator = starloom_sim::generator(&loaded.catalog, id, args.seed)
+    let generator = loaded
+        .catalog
+        .galaxy_generator(id, args.seed)
         .ok_or_else(|| Error::new(format!("the galaxy `{id}` is abstract, so it is only a parent")))?;
     let deferred = signals::defer();
     if let Some(path) = &args.csv {

@@ -58,6 +58,7 @@ mod window {
     use std::process::ExitCode;
 
     use starloom_client::{Launch, Opening, Screenshot, Terminal};
+    use starloom_host::Host;
     use starloom_loader::{Loaded, Reload};
     use starloom_pack::{Sources, printable};
     use starloom_sim::{Report, Save};
@@ -70,8 +71,12 @@ mod window {
 
     pub fn run(args: Args, context: &Context) -> Outcome {
         args.screenshot.iter().try_for_each(|path| Sort::Picture.check(path))?;
+        let mut host = Host::new(context.folders.saves());
         let opening = match (args.load, args.mode) {
-            (Some(path), _) => Opening::Saved(Save::read(&path)?.into(), path),
+            (Some(path), _) => {
+                host.preload(path.clone(), Save::read(&path)?);
+                Opening::Saved(path)
+            }
             (_, Some(mode)) => {
                 Opening::Mode(Box::new(move |loaded| Ok(crate::load::definition(loaded, "mode", &mode)?.1)))
             }
@@ -96,8 +101,10 @@ mod window {
             }),
             screenshot: args.screenshot.map(|path| Screenshot { path, ticks: args.ticks.unwrap_or(1) }),
         };
+        launch.screenshot.iter().for_each(|screenshot| host.stop_at(screenshot.ticks));
         let _deferred = signals::defer();
-        starloom_client::run(launch, Account::new(context.json), starloom_inspector::plugin).map(|()| ExitCode::SUCCESS)
+        starloom_client::run(launch, host, Account::new(context.json), starloom_inspector::plugin)
+            .map(|()| ExitCode::SUCCESS)
     }
 
     fn has_display() -> bool {

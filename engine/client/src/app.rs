@@ -18,17 +18,23 @@ use starloom_pack::{Error, contain};
 use crate::fatal::{Fatal, give_up};
 use crate::*;
 
-/// Opens the window, and returns when it has closed. `tools` is added to the app last: see [`crate::toolkit`].
-pub fn run(launch: Launch, terminal: impl Terminal, tools: impl Plugin) -> Result<(), Error> {
+/// Opens the window as the guest of `host`, and returns when it has closed. `tools` is added to the app last: see [`crate::toolkit`].
+pub fn run<H: HostConnection>(
+    launch: Launch,
+    host: H,
+    terminal: impl Terminal,
+    tools: impl Plugin,
+) -> Result<(), Error> {
     let fatal = Fatal::default();
     let mut app = App::new();
     // A fault of ours in one feature should not cost a player their match.
     app.set_error_handler(bevy::ecs::error::error)
         .insert_resource(launch)
+        .insert_non_send(host)
         .insert_resource(notices::Notices::new(terminal))
         .insert_resource(fatal.clone());
     without_panic(|| _ = app.add_plugins(window_plugins()))?;
-    app.add_plugins(OnceWindowIsOpen(Mutex::new(Some(tools))));
+    app.add_plugins(OnceWindowIsOpen { tools: Mutex::new(Some(tools)), connect: connect::<H> });
     let exit = catch_unwind(AssertUnwindSafe(|| app.run()));
     saves::shutdown::save_last_match();
     match (exit, fatal.0.get()) {
@@ -78,7 +84,15 @@ fn engine_plugins(launch: &Launch) -> impl PluginGroup + use<> {
 ///
 /// Bevy chooses a graphics adapter as soon as its renderer is added. Only if the window is there by then does it pass
 /// over those that cannot present to it, such as a laptop's second card.
-struct OnceWindowIsOpen<T>(Mutex<Option<T>>);
+struct OnceWindowIsOpen<T> {
+    tools: Mutex<Option<T>>,
+    connect: fn(&mut App),
+}
+
+/// Adds the plugins that need to know the type of the host.
+fn connect<H: HostConnection>(app: &mut App) {
+    app.add_plugins((session::plugin::<H>, saves::shutdown::plugin::<H>));
+}
 
 impl<T: Plugin> Plugin for OnceWindowIsOpen<T> {
     fn build(&self, _: &mut App) {}
@@ -89,7 +103,7 @@ impl<T: Plugin> Plugin for OnceWindowIsOpen<T> {
     }
 
     fn finish(&self, app: &mut App) {
-        let Some(tools) = self.0.lock().ok().and_then(|mut tools| tools.take()) else { return };
+        let Some(tools) = self.tools.lock().ok().and_then(|mut tools| tools.take()) else { return };
         let engine = engine_plugins(app.world().resource());
         if let Err(error) = without_panic(|| _ = app.add_plugins(engine)) {
             return give_up(error)(app.world_mut());
@@ -98,10 +112,10 @@ impl<T: Plugin> Plugin for OnceWindowIsOpen<T> {
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
             .add_plugins(starloom_render::plugin)
             .add_plugins((settings_file::plugin, localization::plugin, notices::plugin, screen::plugin))
-            .add_plugins((packs::plugin, session::plugin, saves::plugin, screenshot::plugin))
+            .add_plugins((packs::plugin, self.connect, saves::plugin, screenshot::plugin))
             .add_plugins((input::plugin, input_routing::plugin, player::plugin, camera::plugin, audio::plugin))
             .add_plugins((widgets::plugin, hud::plugin, menus::plugin, ChooseQuality))
-            .add_plugins((maps::plugin, saves::shutdown::plugin, tools));
+            .add_plugins((maps::plugin, tools));
         // A screenshot is the same on every machine.
         if app.world().resource::<Launch>().screenshot.is_none() {
             app.add_plugins(starloom_render::adaptive_plugin);

@@ -2,13 +2,12 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use bevy::prelude::*;
 use starloom_kinds::Id;
 use starloom_loader::{Loaded, Reload};
 use starloom_pack::{Error, Folders, Library, Sources};
-use starloom_sim::{Report, Save, Setup};
+use starloom_protocol::{Report, Setup};
 
 use crate::quality::Quality;
 
@@ -54,8 +53,8 @@ pub enum Opening {
     Menu,
     /// A new match of the mode that this finds. If its error has diagnostics, the window waits for them to be fixed.
     Mode(Box<dyn Fn(&Loaded) -> Result<Id, Error> + Send + Sync>),
-    /// A saved match, and its file.
-    Saved(Arc<Save>, PathBuf),
+    /// The saved match in this file.
+    Saved(PathBuf),
 }
 
 /// A picture to take.

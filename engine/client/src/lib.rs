@@ -6,8 +6,8 @@
 //!                       └───────────── commands ── player ◄── input ◄──────────────┘
 //! ```
 //!
-//! The client only looks. `session` owns the simulation and is alone in changing it, by commands and reloads. Each
-//! frame it copies the last two ticks to the `MatchView`, from which everything is drawn and heard. Each feature is a
+//! The client only looks, and cannot import the simulation. `session` sends commands to the match's host, and keeps its
+//! last two snapshots in the `MatchView`, from which everything is drawn and heard. Each feature is a
 //! module with one `plugin` function, and `app` lists them. The modules stand on floors, and each imports only from
 //! the floors below its own: `floors.rs` has the order, and a test that holds it.
 
@@ -40,4 +40,5 @@ use starloom_render::{self as assets, self as quality, self as render, self as v
 
 pub use app::run;
 pub use launch::{Launch, Opening, Screenshot, Terminal};
+pub use session::HostConnection;
 pub use starloom_render::Quality;

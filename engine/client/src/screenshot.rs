@@ -11,8 +11,8 @@ use crate::assets::PackAssets;
 use crate::fatal::give_up;
 use crate::launch::Launch;
 use crate::screen::Screen;
-use crate::session::Session;
-use crate::view::PendingJobs;
+use crate::session::LocalPlayerView;
+use crate::view::{MatchView, PendingJobs};
 
 /// What has just been loaded takes a few frames to be spawned, sent to the graphics card and laid out.
 const QUIET_FRAMES: u32 = 8;
@@ -23,14 +23,13 @@ pub fn plugin(app: &mut App) {
 
 fn take_when_ready(
     launch: Res<Launch>,
-    session: NonSend<Session>,
+    (match_view, player_view): (Res<MatchView>, Res<LocalPlayerView>),
     (pending_jobs, assets): (Res<PendingJobs>, Res<PackAssets>),
     mut commands: Commands,
     mut quiet: Local<u32>,
 ) {
     let Some(wanted) = launch.screenshot.clone().filter(|_| *quiet < QUIET_FRAMES) else { return };
-    let sim = session.sim.as_ref();
-    let is_due = sim.is_none_or(|sim| sim.tick() >= wanted.ticks || sim.outcome().is_some() || sim.is_dormant());
+    let is_due = match_view.mode.is_none() || match_view.current.tick >= wanted.ticks || player_view.is_over();
     *quiet = if is_due && pending_jobs.jobs == 0 && !assets.is_loading() { *quiet + 1 } else { 0 };
     if *quiet == QUIET_FRAMES {
         commands.spawn(Screenshot::primary_window()).observe(

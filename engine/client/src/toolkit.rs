@@ -1,7 +1,7 @@
 //! What a tool that is added to the window builds on.
 //!
-//! A tool reads the [`MatchView`] and the [`Session`], sets the [`Takeover`] to borrow the devices and the screen, sets
-//! the [`Clock`], moves the [`MainCamera`] between [`Frame::PlaceCamera`] and [`Frame::Draw`], and draws in
+//! A tool reads the [`MatchView`] and the host, which is a resource of the main thread. It sets the [`Takeover`] to
+//! borrow the devices and the screen, moves the [`MainCamera`] between [`Frame::PlaceCamera`] and [`Frame::Draw`], and draws in
 //! [`Layer::Tools`].
 
 pub use crate::camera::{Rig, up_at};
@@ -11,6 +11,6 @@ pub use crate::notices::{Notices, Tone};
 pub use crate::packs::Packs;
 pub use crate::render::corners_of;
 pub use crate::screen::{Menu, Screen, Takeover};
-pub use crate::session::{Begin, Clock, PlayerCommand, ScriptReport, Session};
-pub use crate::view::{CatalogChanged, Frame, ME, MainCamera, MatchView, Step};
+pub use crate::session::{HostRequest, ScriptReport};
+pub use crate::view::{CatalogChanged, Frame, MainCamera, MatchView, Step};
 pub use crate::widgets::{Gui, Layer, parts, theme};

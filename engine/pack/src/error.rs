@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use serde::{Deserialize, Serialize};
+
 use crate::Diagnostic;
 
 /// Why a job such as an install could not be done, in its user's words.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Error {
     /// What went wrong.
     pub message: String,

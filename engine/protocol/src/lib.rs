@@ -1,21 +1,29 @@
-//! What passes between a match and the people who play it, as plain data. It knows neither Bevy nor Lua.
+//! What passes between a match's host and the people who play it, as plain data. It knows neither Bevy nor Lua.
 //!
-//! [`Command`]s go in. [`View`]s, [`Widget`]s, [`Cue`]s and [`Report`]s come out.
+//! A guest holds a [`Connection`]. It sends [`Request`]s, most of them [`Command`]s stamped with a tick, and receives
+//! [`HostMessage`]s: snapshots of the world as [`View`]s, changes to its [`Hud`], [`Cue`]s, [`Report`]s and
+//! [`Reply`]s. Every message can be serialized, so a network can stand between the two.
 
 mod animation;
 mod command;
+mod connection;
 mod drawing;
+mod hud;
 mod maps;
 mod report;
+mod saves;
 mod spline;
 mod view;
 mod widget;
 
 pub use animation::{ClipEnd, ClipId, Playback};
 pub use command::{Answer, Command, Orders, PlayerId, Setup};
+pub use connection::{Connection, Destination, HostMessage, MatchStatus, Offer, Pace, Playhead, Reply, Request};
 pub use drawing::{Drawing, Shape, ShapeKind};
+pub use hud::{Hud, HudChanges, HudKey};
 pub use maps::{Map, MapLocation, MapRequest, Mark, MarkShape};
 pub use report::{Outcome, Report};
+pub use saves::{PackDifference, SaveDetails, SaveKind, SaveSlot};
 pub use spline::{Spline, SplineSample};
 pub use view::{Cue, EntityKind, EntityView, PlayerView, RideView, ShotView, View};
 pub use widget::{Alignment, Anchor, Argument, ArrowTarget, Text, Widget, WidgetKind, WidgetSize};

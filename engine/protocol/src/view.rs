@@ -6,7 +6,10 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{Color, EntityId, Id};
 
-use crate::{Drawing, MapRequest, Mark, Playback, PlayerId, Widget};
+use crate::{Drawing, MapRequest, Playback, PlayerId};
+
+/// More radians than anything turns in a tick by itself.
+const SUDDEN_TURN: f32 = 0.3;
 
 /// The kinds of definition that can be spawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -186,6 +189,16 @@ impl EntityView {
             pilot: None,
         }
     }
+
+    /// Whether it has been put somewhere else since `before`, and so should not be seen on its way there.
+    pub fn has_teleported(&self, before: &Self) -> bool {
+        before.position.distance(self.position) > 2.0 + self.velocity.length().max(before.velocity.length()) / 30.0
+    }
+
+    /// Whether it has been put somewhere else, facing another way.
+    pub fn has_turned_suddenly(&self, before: &Self) -> bool {
+        self.has_teleported(before) && before.rotation.angle_between(self.rotation) > SUDDEN_TURN
+    }
 }
 
 /// A shot in flight.
@@ -220,10 +233,6 @@ pub struct PlayerView {
     pub watching: Option<EntityId>,
     /// In a mode with `targeting`, the enemy that is marked, and the point to aim at to hit it.
     pub target: Option<(EntityId, Vec3)>,
-    /// The widgets that scripts have set for them, each with its key.
-    pub hud: Vec<(String, Arc<Widget>)>,
-    /// What scripts have put on their maps.
-    pub marks: Vec<Arc<Mark>>,
     /// What scripts have drawn in the world for them.
     pub drawings: Vec<Arc<Drawing>>,
     /// What a script has last asked their maps to show.

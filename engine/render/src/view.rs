@@ -7,11 +7,6 @@ use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_protocol::{ArrowTarget, Cue, Drawing, EntityView, PlayerId, Shape, View};
 
-/// The player at this window.
-pub const ME: PlayerId = PlayerId(1);
-/// More radians than anything turns in a tick by itself.
-const SUDDEN_TURN: f32 = 0.3;
-
 pub fn plugin(app: &mut App) {
     app.init_resource::<MatchView>()
         .init_resource::<CameraShake>()
@@ -52,6 +47,8 @@ pub struct MatchView {
     pub time: f64,
     /// Seconds of match time since the last frame.
     pub delta: f32,
+    /// Who this window's player is in the match. Behind the menu they are nobody.
+    pub local_player: Option<PlayerId>,
     /// The character or vehicle that this window's player plays.
     pub player: Option<EntityId>,
     /// The character through whose eyes the camera looks.
@@ -65,7 +62,7 @@ pub struct MatchView {
 impl MatchView {
     /// Where an entity of the `current` view is drawn in this frame.
     pub fn pose(&self, entity: &EntityView) -> Transform {
-        let before = self.previous.entity(entity.id).filter(|before| !jumped(before, entity)).unwrap_or(entity);
+        let before = self.previous.entity(entity.id).filter(|before| !entity.has_teleported(before)).unwrap_or(entity);
         Transform::from_translation(before.position.lerp(entity.position, self.blend))
             .with_rotation(before.rotation.slerp(entity.rotation, self.blend))
             .with_scale(entity.scale)
@@ -94,7 +91,8 @@ impl MatchView {
 
     /// Whether the latest tick teleported what the player steers, and left it facing another way.
     pub fn is_player_turned(&self) -> bool {
-        self.steered().is_some_and(|now| self.previous.entity(now.id).is_some_and(|before| was_turned(before, now)))
+        self.steered()
+            .is_some_and(|now| self.previous.entity(now.id).is_some_and(|before| now.has_turned_suddenly(before)))
     }
 
     /// The entity with this id, or the vehicle that it is in.
@@ -112,16 +110,6 @@ impl MatchView {
     pub fn mode(&self) -> Option<&Arc<Mode>> {
         self.catalog.get::<Mode>(self.mode?)
     }
-}
-
-/// Whether an entity was put somewhere else, and so should not be seen on its way there.
-fn jumped(before: &EntityView, now: &EntityView) -> bool {
-    before.position.distance(now.position) > 2.0 + now.velocity.length().max(before.velocity.length()) / 30.0
-}
-
-/// Whether an entity was put somewhere else, facing another way.
-pub fn was_turned(before: &EntityView, now: &EntityView) -> bool {
-    jumped(before, now) && before.rotation.angle_between(now.rotation) > SUDDEN_TURN
 }
 
 /// Something that happened in a tick of this frame.

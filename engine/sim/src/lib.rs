@@ -12,7 +12,6 @@
 mod api;
 mod billing;
 mod dispatch;
-mod galaxy_generator;
 mod history;
 mod lobby;
 mod mechanisms;
@@ -28,12 +27,11 @@ mod totals;
 mod world;
 
 pub use api::{ScriptHost, api};
-pub use galaxy_generator::generator;
 pub use history::{
     Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Resimulation, Track,
 };
 pub use lobby::{choose, default_answer, offers};
-pub use save::{PackDifference, PackStamp, Playback, Replay, Save, StorageFile, Summary, keep_save_key_in};
+pub use save::{PackStamp, Playback, Replay, Save, StorageFile, Summary, keep_save_key_in};
 pub use sense_log::{FeelerRay, Senses, SightCheck};
 pub use sim::Sim;
 pub use starloom_physics::{Hit, Scenery, Surface};

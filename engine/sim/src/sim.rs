@@ -18,7 +18,8 @@ use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
 use crate::world::{self, Content, Cues, Lookup, Match, lifecycle, placed, players, reload, views};
 use crate::{
-    Command, Cue, EntityView, Hit, MatchTotals, Outcome, PlayerId, PlayerView, Report, ScriptHost, Setup, View,
+    Command, Cue, EntityView, Hit, Hud, HudChanges, MatchTotals, Outcome, PlayerId, PlayerView, Report, ScriptHost,
+    Setup, View,
 };
 
 /// A match: its world, and the scripts that run it. It stays on the thread that made it, and shares nothing that can
@@ -292,10 +293,22 @@ impl Sim {
         views::player(&self.world(), player)
     }
 
+    /// What scripts have put on one player's screen and maps.
+    pub fn hud(&self, player: PlayerId) -> Hud {
+        let mut hud = Hud::default();
+        hud.apply(&self.hud_changes(player, &hud));
+        hud
+    }
+
+    /// How that differs from what is `known`.
+    pub fn hud_changes(&self, player: PlayerId, known: &Hud) -> HudChanges {
+        world::hud::visible::changes(&self.world(), player, known)
+    }
+
     /// Whether a button with this id is shown to a player, and if so, whether it is enabled.
     pub fn button(&self, player: PlayerId, id: &str) -> Option<bool> {
-        let view = self.player(player);
-        let roots = view.hud.iter().map(|(_, root)| &**root).chain(view.marks.iter().flat_map(|mark| &mark.panel));
+        let hud = self.hud(player);
+        let roots = hud.widgets.values().map(|root| &**root).chain(hud.marks.values().flat_map(|mark| &mark.panel));
         roots.filter_map(|root| root.button(id)).max()
     }
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSendMut, Res, ResMut, Update};
 use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Sense, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, DIM, NIGHT, TEXT};
-use starloom_client::toolkit::{MatchView, Session, Step, parts};
+use starloom_client::toolkit::{MatchView, Step, parts};
+use starloom_host::Host;
 use starloom_pack::printable;
 use starloom_sim::{Costs, NodeCost, TICKS_PER_SECOND};
 
@@ -25,23 +26,23 @@ pub fn plugin(app: &mut App) {
 
 /// Reading the clock around each call has a cost too, so it is done only while the tab is showing.
 fn measure(
-    mut session: NonSendMut<Session>,
+    mut host: NonSendMut<Host>,
     inspector: Res<Inspector>,
     match_view: Res<MatchView>,
     mut measured: Local<Option<u64>>,
 ) {
     let wanted = (inspector.is_open && inspector.tab == Tab::Cost).then_some(match_view.generation);
-    if let Some(sim) = session.sim.as_mut().filter(|_| std::mem::replace(&mut *measured, wanted) != wanted) {
+    if let Some(sim) = host.sim.as_mut().filter(|_| std::mem::replace(&mut *measured, wanted) != wanted) {
         sim.measure(wanted.is_some());
     }
 }
 
 fn draw(
     dock: Dock,
-    mut session: NonSendMut<Session>,
+    mut host: NonSendMut<Host>,
     (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
 ) {
-    let Some(sim) = &mut session.sim else { return };
+    let Some(sim) = &mut host.sim else { return };
     let costs = sim.costs();
     let clicked = dock.show(|ui| {
         let total = costs.packs.iter().map(|pack| pack.time).sum();

@@ -4,7 +4,7 @@
 //! with one `plugin` function, which draws into the frame's dock. `time` and `world` are there on every tab, and
 //! `subject` reads the selected agent once a frame for all of them.
 //!
-//! History, traces and replays are the simulation's, and pausing is the client's clock. This crate only shows them, so
+//! History, traces and replays are the simulation's, and pausing is the host's clock. This crate only shows them, so
 //! looking changes nothing. The console and the placing tools are the exceptions, which are asked to.
 
 mod console;

@@ -3,7 +3,8 @@
 use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSend, NonSendMut, Res, ResMut, Update};
 use bevy_egui::egui::{Color32, Grid, ProgressBar, RichText, ScrollArea, Ui};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, EDGE, GOLD, GOOD, NIGHT};
-use starloom_client::toolkit::{Clock, Frame, MatchView, Notices, Session, parts};
+use starloom_client::toolkit::{Frame, MatchView, Notices, parts};
+use starloom_host::Host;
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_sim::{Change, Comparison, Difference, Resimulation, Sim};
@@ -35,8 +36,8 @@ enum ReplayRequest {
 }
 
 /// Shows a replay as it begins, unless the edit is being made in another tab.
-fn come_forward(session: NonSend<Session>, mut inspector: ResMut<Inspector>, mut seen: Local<Option<Resimulation>>) {
-    let now = session.sim.as_ref().map(Sim::resimulation);
+fn come_forward(host: NonSend<Host>, mut inspector: ResMut<Inspector>, mut seen: Local<Option<Resimulation>>) {
+    let now = host.sim.as_ref().map(Sim::resimulation);
     let is_news = match (&*seen, &now) {
         (Some(Resimulation::Running { .. }), _) | (_, None | Some(Resimulation::None)) => false,
         (Some(Resimulation::Done(before)), Some(Resimulation::Done(done))) => !std::sync::Arc::ptr_eq(before, done),
@@ -51,12 +52,12 @@ fn come_forward(session: NonSend<Session>, mut inspector: ResMut<Inspector>, mut
 
 fn draw(
     dock: Dock,
-    mut session: NonSendMut<Session>,
+    mut host: NonSendMut<Host>,
     (match_view, known, ghosts): (Res<MatchView>, Res<KnownEntities>, Res<Ghosts>),
-    (mut clock, mut notices): (ResMut<Clock>, ResMut<Notices>),
+    mut notices: ResMut<Notices>,
     (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
 ) {
-    let Some(sim) = &mut session.sim else { return };
+    let Host { sim: Some(sim), clock, .. } = &mut *host else { return };
     let mut page = Page { match_view: &match_view, known: &known, ghosts: &ghosts, request: None };
     dock.show(|ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| page.show(ui, sim)));
     let mut select = |id| {
@@ -80,7 +81,7 @@ fn draw(
                 inspector.tab = Tab::Tree;
             } else {
                 clock.go_to(comparison.from);
-                (clock.is_paused, clock.is_watching) = (false, true);
+                (clock.pace.is_paused, clock.is_watching) = (false, true);
             }
         }
         _ => {}

@@ -3,7 +3,8 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use starloom_client::toolkit::{Frame, MatchView, Session, parts};
+use starloom_client::toolkit::{Frame, MatchView, parts};
+use starloom_host::Host;
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_script::TreeView;
@@ -41,8 +42,8 @@ impl Agent {
     }
 }
 
-fn read(session: NonSend<Session>, inspector: Res<Inspector>, mut subject: ResMut<Subject>) {
-    let agent = session.sim.as_ref().zip(inspector.selected);
+fn read(host: NonSend<Host>, inspector: Res<Inspector>, mut subject: ResMut<Subject>) {
+    let agent = host.sim.as_ref().zip(inspector.selected);
     subject.0 = agent.and_then(|(sim, id)| Some(Agent { id, tree: sim.tree(id)?, states: sim.node_states(id) }));
 }
 

@@ -16,12 +16,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use starloom_kinds::{Channel, Id, Kind, Sound, Vehicle};
 use starloom_loader::Catalog;
 use starloom_pack::Hash;
-use starloom_sim::{Cue, EntityKind};
+use starloom_protocol::{Cue, EntityKind};
 
 use crate::launch::fresh_seed;
 use crate::screen::Screen;
 use crate::settings::Settings;
-use crate::view::{CatalogChanged, CueMessage, Frame, ME, MainCamera, MatchView, last_for_menu};
+use crate::view::{CatalogChanged, CueMessage, Frame, MainCamera, MatchView, last_for_menu};
 use clip::Clip;
 use mixer::Play;
 use output::Output;
@@ -95,11 +95,9 @@ fn play_cues(
 ) {
     let Some(mixer) = &mut output.mixer else { return cues.clear() };
     for cue in cues.read() {
-        let Cue::Sound { sound, position, only } = **cue else { continue };
+        let Cue::Sound { sound, position, .. } = **cue else { continue };
         let seed = clip_picker.random.random();
-        if only.is_none_or(|player| player == ME)
-            && let Some((_, clip, play)) = clip_picker.pick(&match_view.catalog, sound, seed)
-        {
+        if let Some((_, clip, play)) = clip_picker.pick(&match_view.catalog, sound, seed) {
             mixer.play(&clip, Play { position, ..play });
         }
     }

@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, EntityId, Vehicle};
-use starloom_sim::{EntityKind, EntityView, Sim};
+use starloom_protocol::{EntityKind, EntityView};
 
 use super::{Rig, clearance, ease};
 use crate::input::ControlMode;
+use crate::session::Collision;
 use crate::view::MatchView;
 
 /// How far below the horizon the view from behind looks, in radians.
@@ -27,7 +28,7 @@ impl Chase {
     pub fn place(
         &mut self,
         match_view: &MatchView,
-        sim: &Sim,
+        collision: &Collision,
         time: &Time<Real>,
         swing: Vec2,
         cuts: bool,
@@ -61,10 +62,10 @@ impl Chase {
         }
         let to_pivot = rig.rotation * self.offset;
         let side = to_pivot.normalize_or(rig.up);
-        rig.pivot = anchor + side * clearance(sim, match_view, anchor, side, to_pivot.length(), Some(body.id));
+        rig.pivot = anchor + side * clearance(collision, match_view, anchor, side, to_pivot.length(), Some(body.id));
         // It darts in at once, and eases back out.
         let wanted = rig.distance.lerp(distance, glide);
-        rig.distance = clearance(sim, match_view, rig.pivot, -rig.forward(), wanted, Some(body.id));
+        rig.distance = clearance(collision, match_view, rig.pivot, -rig.forward(), wanted, Some(body.id));
     }
 }
 

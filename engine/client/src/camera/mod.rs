@@ -8,7 +8,7 @@ mod spectator;
 use bevy::prelude::*;
 use bevy_egui::PrimaryEguiContext;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Vehicle};
-use starloom_sim::{EntityKind, EntityView, Sim};
+use starloom_protocol::{EntityKind, EntityView};
 
 pub use overview::up_at;
 pub use rig::Rig;
@@ -17,7 +17,7 @@ pub use spectator::Spectator;
 use self::chase::{BEHIND_DIP, Chase};
 use crate::input::{ControlMode, Controls, FlightControls};
 use crate::screen::{Screen, Takeover};
-use crate::session::{LocalPlayerView, Session};
+use crate::session::{Collision, LocalPlayerView};
 use crate::view::{CameraShake, Frame, MainCamera, MatchView, Step};
 
 /// Degrees from the top of the picture to the bottom, and how many more at a ship's top speed or through the eyes.
@@ -52,7 +52,7 @@ fn ease(rate: f32, time: &Time<Real>) -> f32 {
 fn turn(
     controls: Controls,
     (match_view, flight_controls, time): (Res<MatchView>, Res<FlightControls>, Res<Time<Real>>),
-    session: NonSend<Session>,
+    collision: Res<Collision>,
     mut rig: ResMut<Rig>,
 ) {
     let (control_mode, body) = (ControlMode::of(&match_view), match_view.steered());
@@ -67,8 +67,7 @@ fn turn(
         }
         _ => rig.turn_upright(controls.look()),
     }
-    let Some(sim) = &session.sim else { return };
-    let hit = sim.raycast(rig.pivot, rig.forward(), AIM_RANGE, body.map(|body| body.id));
+    let hit = collision.raycast(rig.pivot, rig.forward(), AIM_RANGE, body.map(|body| body.id));
     // Aiming at what is nearer than the muzzle would spin the walker round.
     rig.aim = rig.pivot + rig.forward() * hit.as_ref().map_or(AIM_RANGE, |hit| hit.distance.max(2.5));
     let entity = hit.and_then(|hit| match_view.current.entity(hit.entity));
@@ -96,7 +95,7 @@ struct Seen {
 fn place(
     controls: Controls,
     mut match_view: ResMut<MatchView>,
-    session: NonSend<Session>,
+    collision: Res<Collision>,
     (player_view, flight_controls, takeover, time): (
         Res<LocalPlayerView>,
         Res<FlightControls>,
@@ -106,21 +105,23 @@ fn place(
     (mut rig, mut spectator): (ResMut<Rig>, ResMut<Spectator>),
     (mut chase, mut seen): (Local<Chase>, Local<Seen>),
 ) {
-    let Some(sim) = &session.sim else { return };
+    if match_view.mode.is_none() {
+        return;
+    }
     let now = Seen { generation: match_view.generation, player: match_view.player, tick: match_view.current.tick };
     let last = std::mem::replace(&mut *seen, now);
     let (is_new, control_mode) = (last.generation != match_view.generation, ControlMode::of(&match_view));
     match_view.eyes = match_view
         .player
         .filter(|_| control_mode == ControlMode::Walking(Viewpoint::FirstPerson) && takeover.view.is_none());
-    if session.is_backdrop {
+    if match_view.local_player.is_none() {
         return overview::circle(&match_view, &mut rig);
     }
     if control_mode != ControlMode::Watching {
         let cuts = is_new
             || last.player != match_view.player
             || (last.tick != match_view.current.tick && match_view.is_player_turned());
-        return chase.place(&match_view, sim, &time, flight_controls.swing, cuts, &mut rig);
+        return chase.place(&match_view, &collision, &time, flight_controls.swing, cuts, &mut rig);
     }
     if is_new {
         *spectator = default();
@@ -129,12 +130,12 @@ fn place(
         *spectator = Spectator::bereaved(&rig);
     }
     spectator.choose(&controls, &match_view, &player_view, is_new, &mut rig);
-    spectator.place(&controls, &match_view, sim, &time, &mut rig);
+    spectator.place(&controls, &match_view, &collision, &time, &mut rig);
 }
 
 /// How much of `length` the camera can go along `direction`. It passes through walkers, who would make it jump about.
 fn clearance(
-    sim: &Sim,
+    collision: &Collision,
     match_view: &MatchView,
     from: Vec3,
     direction: Vec3,
@@ -144,7 +145,7 @@ fn clearance(
     let (mut gone, mut ignored) = (0.0, body);
     for _ in 0..4 {
         let reach = length - gone + 4.0 * MARGIN;
-        let Some(hit) = sim.raycast(from + direction * gone, direction, reach, ignored) else { return length };
+        let Some(hit) = collision.raycast(from + direction * gone, direction, reach, ignored) else { return length };
         gone += hit.distance;
         match match_view.current.entity(hit.entity) {
             Some(walker) if walker.kind == EntityKind::Character => ignored = Some(walker.id),

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use starloom_kinds::Planet;
-use starloom_sim::{EntityKind, EntityView};
+use starloom_protocol::{EntityKind, EntityView};
 
 use super::Rig;
 use crate::view::MatchView;

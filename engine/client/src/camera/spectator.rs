@@ -3,12 +3,12 @@
 
 use bevy::prelude::*;
 use starloom_kinds::{Character, EntityId, Id, Planet, Prop, Vehicle};
-use starloom_sim::{EntityKind, EntityView, Sim};
+use starloom_protocol::{EntityKind, EntityView};
 
 use super::{Rig, clearance, ease, overview};
 use crate::input::{Control, Controls};
 use crate::render::corners_of;
-use crate::session::LocalPlayerView;
+use crate::session::{Collision, LocalPlayerView};
 use crate::view::MatchView;
 
 /// Meters a second near a planet, and in open space.
@@ -68,7 +68,14 @@ impl Spectator {
         }
     }
 
-    pub fn place(&mut self, controls: &Controls, match_view: &MatchView, sim: &Sim, time: &Time<Real>, rig: &mut Rig) {
+    pub fn place(
+        &mut self,
+        controls: &Controls,
+        match_view: &MatchView,
+        collision: &Collision,
+        time: &Time<Real>,
+        rig: &mut Rig,
+    ) {
         let subject = self.subject.and_then(|id| match_view.current.entity(id));
         if let Some(entity) = subject {
             self.gap *= 1.0 - ease(5.0, time);
@@ -84,7 +91,7 @@ impl Spectator {
         rig.level(ease(4.0, time));
         if self.distance == 0.0 {
             let speed = SPEEDS[usize::from(ground.is_none())];
-            return fly(controls.movement() * speed * time.delta_secs(), match_view, sim, rig);
+            return fly(controls.movement() * speed * time.delta_secs(), match_view, collision, rig);
         }
         self.held = if controls.look() == Vec2::ZERO { self.held - time.delta_secs() } else { PATIENCE };
         if self.held <= 0.0 {
@@ -96,7 +103,7 @@ impl Spectator {
         rig.distance = if is_inside {
             wanted
         } else {
-            clearance(sim, match_view, rig.pivot, -rig.forward(), wanted, self.subject)
+            clearance(collision, match_view, rig.pivot, -rig.forward(), wanted, self.subject)
         };
     }
 }
@@ -142,10 +149,10 @@ fn drift(velocity: Vec3, seconds: f32, rig: &mut Rig) {
 }
 
 /// Moves by `step`: right, up and backward.
-fn fly(step: Vec3, match_view: &MatchView, sim: &Sim, rig: &mut Rig) {
+fn fly(step: Vec3, match_view: &MatchView, collision: &Collision, rig: &mut Rig) {
     rig.pivot -= rig.forward() * std::mem::take(&mut rig.distance);
     let step = rig.rotation * step.with_y(0.0) + rig.up * step.y * 0.5;
     if let Some(direction) = step.try_normalize() {
-        rig.pivot += direction * clearance(sim, match_view, rig.pivot, direction, step.length(), None);
+        rig.pivot += direction * clearance(collision, match_view, rig.pivot, direction, step.length(), None);
     }
 }

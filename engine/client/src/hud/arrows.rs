@@ -3,7 +3,7 @@
 use bevy::prelude::{Res, ResMut, Vec3};
 use bevy_egui::egui::{Color32, LayerId, Order, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::Planet;
-use starloom_sim::{ArrowTarget, EntityKind, EntityView, Widget, WidgetKind};
+use starloom_protocol::{ArrowTarget, EntityKind, EntityView, Widget, WidgetKind};
 
 use super::projector::{Projector, arrowhead, bounds, top};
 use crate::camera::Rig;
@@ -39,7 +39,7 @@ pub fn draw(
     mut projector: ResMut<Projector>,
 ) {
     let mut goals = Vec::new();
-    player_view.player.hud.iter().for_each(|(_, widget)| gather(widget, &match_view, &locale, &mut goals));
+    player_view.hud.widgets.values().for_each(|widget| gather(widget, &match_view, &locale, &mut goals));
     let body = match_view.steered();
     if goals.is_empty() && match_view.mode().is_some_and(|mode| mode.palette) {
         let entity = body.and_then(|body| nearest_lift(&match_view, &player_view, body));

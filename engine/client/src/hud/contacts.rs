@@ -3,7 +3,7 @@
 
 use bevy::prelude::{Res, ResMut};
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
-use starloom_sim::{EntityKind, EntityView};
+use starloom_protocol::{EntityKind, EntityView};
 
 use super::projector::{Projector, arrowhead, bounds};
 use super::{fraction, overheads};

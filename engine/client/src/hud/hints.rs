@@ -98,7 +98,7 @@ fn of_mode(
     let is_offered = |control: &Control| match control {
         Control::Palette => match_view.mode().is_some_and(|mode| mode.palette),
         Control::Maps => match_view.current.galaxy.is_some(),
-        Control::Pointer => player_view.player.hud.iter().any(|(_, widget)| super::script_widgets::has_button(widget)),
+        Control::Pointer => player_view.hud.widgets.values().any(|widget| super::script_widgets::has_button(widget)),
         Control::Action(name) => match_view.mode().and_then(|mode| mode.actions.get(name)).is_some_and(|it| it.hint),
         _ => false,
     };

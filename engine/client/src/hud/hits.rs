@@ -3,7 +3,7 @@
 use bevy::prelude::{Local, MessageReader, Res, Vec3};
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::EntityId;
-use starloom_sim::{Cue, EntityKind, EntityView};
+use starloom_protocol::{Cue, EntityKind, EntityView};
 
 use super::crosshair::ticks;
 use super::fraction;

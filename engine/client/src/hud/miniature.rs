@@ -11,7 +11,7 @@ use bevy_egui::egui::{self, Color32, Painter, Rect, TextureHandle, TextureOption
 use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
-use starloom_sim::EntityKind;
+use starloom_protocol::EntityKind;
 
 use crate::render::{PreviewCamera, PreviewMeshes, PreviewTriangle, team_color};
 use crate::view::MatchView;

@@ -1,16 +1,17 @@
 //! Over the heads of entities nearby: their health, and in free play what they are doing. In a crowd the nearest get
 //! the room.
 
-use bevy::prelude::{NonSend, Res, ResMut, Vec3};
+use bevy::prelude::{Local, MessageWriter, Res, ResMut, Vec3};
 use bevy_egui::egui::{Painter, Pos2, Rect, vec2};
-use starloom_sim::{EntityKind, EntityView, Sim};
+use starloom_kinds::EntityId;
+use starloom_protocol::{EntityKind, EntityView, Request};
 
 use super::fraction;
 use super::projector::{Projector, top};
 use crate::camera::Rig;
 use crate::localization::Localization;
 use crate::player::AimAssist;
-use crate::session::Session;
+use crate::session::{Collision, HostRequest, LocalPlayerView};
 use crate::view::MatchView;
 use crate::widgets::theme::{self, ACCENT, TEXT};
 use crate::widgets::{Gui, parts};
@@ -27,18 +28,17 @@ const CAPTION_REACH: f32 = 32.0;
 pub fn draw(
     (gui, locale): (Res<Gui>, Res<Localization>),
     (match_view, rig, aim_assist): (Res<MatchView>, Res<Rig>, Res<AimAssist>),
-    session: NonSend<Session>,
+    (collision, player_view): (Res<Collision>, Res<LocalPlayerView>),
     mut projector: ResMut<Projector>,
+    (mut requests, mut watched): (MessageWriter<HostRequest>, Local<(u64, Vec<EntityId>)>),
 ) {
-    let Some(sim) = &session.sim else { return };
-    // In a game, the name of a branch would give the enemy's mind away, and in no language of the player's.
     let is_free_play = match_view.steered().is_some() && match_view.mode().is_some_and(|mode| mode.palette);
-    let mut captions = 0;
+    let (mut captions, mut agents) = (0, Vec::new());
     for (entity, at) in noted(&match_view, &rig, &projector) {
         let (top, is_target) = (top(&match_view, entity), rig.target == Some(entity.id));
         let width = projector.size(1.1, top).clamp(if is_target { 36.0 } else { 22.0 }, 48.0);
         if aim_assist.is_some_and(|target| target.id == entity.id)
-            || is_behind_ground(sim, projector.eye(), top)
+            || is_behind_ground(&collision, projector.eye(), top)
             || !projector.claim(Rect::from_center_size(at - vec2(0.0, 2.0), vec2(width, 7.0)))
         {
             continue;
@@ -49,13 +49,20 @@ pub fn draw(
         }
         gauges(&painter, at, width, entity, &match_view);
         let name = is_target.then(|| locale.name(entity.kind.name(), entity.definition));
-        let tells = is_free_play && captions < MAX_CAPTIONS && top.distance(rig.pivot) < CAPTION_REACH;
-        let doing = tells.then(|| sim.doing(entity.id)).flatten();
+        let mut doing = None;
+        if is_free_play && captions < MAX_CAPTIONS && top.distance(rig.pivot) < CAPTION_REACH {
+            agents.push(entity.id);
+            doing = player_view.activities.get(&entity.id);
+        }
         let mut foot = at - vec2(0.0, 8.0);
-        for caption in doing.iter().chain(&name) {
+        for caption in doing.into_iter().chain(&name) {
             let Some(above) = projector.caption(&painter, foot, caption, TEXT) else { break };
             (foot, captions) = (above, captions + 1);
         }
+    }
+    if (watched.0, &watched.1) != (match_view.generation, &agents) {
+        requests.write(HostRequest(Request::WatchAgents(agents.clone())));
+        *watched = (match_view.generation, agents);
     }
 }
 
@@ -78,8 +85,8 @@ fn noted<'a>(match_view: &'a MatchView, rig: &Rig, projector: &Projector) -> Vec
     kept.map(|(_, noted)| noted).take(MAX_BARS).collect()
 }
 
-fn is_behind_ground(sim: &Sim, eye: Vec3, point: Vec3) -> bool {
-    sim.raycast_among(eye, point - eye, eye.distance(point), |_| false).is_some()
+fn is_behind_ground(collision: &Collision, eye: Vec3, point: Vec3) -> bool {
+    collision.raycast_among(eye, point - eye, eye.distance(point), |_| false).is_some()
 }
 
 /// An entity's health at `at`, under its shield, which has the color of its shell.

@@ -3,7 +3,7 @@
 use bevy::prelude::{Projection, Res, ResMut, Resource, Single, Transform, Vec3, With};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::{Character, Planet, Prop, Vehicle};
-use starloom_sim::{EntityKind, EntityView};
+use starloom_protocol::{EntityKind, EntityView};
 
 use crate::view::{MainCamera, MatchView};
 use crate::widgets::theme::{GLASS, TEXT};

@@ -2,7 +2,7 @@
 
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{Color32, Painter, Rect, Shape, Stroke, Vec2, vec2};
-use starloom_sim::{EntityKind, EntityView};
+use starloom_protocol::{EntityKind, EntityView};
 
 use super::projector::{arrowhead, bounds};
 use crate::camera::Rig;

@@ -9,7 +9,7 @@ use bevy_egui::egui::{
     Align, Align2, Button, Color32, Direction, FontId, Galley, Id, Layout, Order, Pos2, Rect, RichText, ScrollArea,
     Sense, TextWrapMode, Ui, UiBuilder, Vec2, vec2,
 };
-use starloom_sim::{Alignment, Anchor, Command, Text, Widget, WidgetKind};
+use starloom_protocol::{Alignment, Anchor, Command, Text, Widget, WidgetKind};
 
 use super::miniature::{Figure, Miniatures};
 use super::table::{Cell, Table};
@@ -54,7 +54,7 @@ pub fn draw(
     mut drawing: WidgetPainter,
 ) {
     let mut stacks: BTreeMap<(bool, Anchor), Vec<&Widget>> = BTreeMap::new();
-    for widget in player_view.player.hud.iter().map(|(_, widget)| &**widget).filter(takes_room) {
+    for widget in player_view.hud.widgets.values().map(|widget| &**widget).filter(takes_room) {
         stacks.entry((widget.is_modal, widget.anchor)).or_default().push(widget);
     }
     for ((is_modal, anchor), stack) in stacks {

@@ -1,15 +1,15 @@
 //! The bottom corners: health and shield or who is watched, the weapons in hand, and a pilot's instruments.
 
-use bevy::prelude::{NonSend, Res};
+use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, pos2, vec2};
 use starloom_kinds::{Character, Id, Kind, Ref, Vehicle, Weapon};
-use starloom_sim::{EntityView, Sim};
+use starloom_protocol::EntityView;
 
 use super::{MARGIN, fraction};
 use crate::camera::Spectator;
 use crate::input::{ControlMode, FlightControls};
 use crate::localization::Localization;
-use crate::session::Session;
+use crate::session::Collision;
 use crate::view::MatchView;
 use crate::widgets::pictures::{Pictures, pixels};
 use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, GOOD, TEXT};
@@ -47,10 +47,10 @@ pub fn color_of_weapon(match_view: &MatchView, body: &EntityView, weapon: Id) ->
 pub fn draw(
     gui: Res<Gui>,
     (match_view, locale, flight_controls): (Res<MatchView>, Res<Localization>, Res<FlightControls>),
-    session: NonSend<Session>,
+    collision: Res<Collision>,
     mut pictures: Pictures,
 ) {
-    let Some((body, sim)) = match_view.steered().zip(session.sim.as_ref()) else { return };
+    let Some(body) = match_view.steered() else { return };
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect().shrink(MARGIN));
     let corner = |align: Align2| align.align_size_within_rect(vec2(WIDTH, HEIGHT), screen);
     vitals(&painter, corner(Align2::LEFT_BOTTOM), body, &match_view, &locale);
@@ -60,7 +60,7 @@ pub fn draw(
     let control_mode = ControlMode::of(&match_view);
     if let Some(ship) = match_view.definition::<Vehicle>(body).filter(|_| control_mode.is_in_ship()) {
         let throttle = (control_mode != ControlMode::Hovering).then_some(flight_controls.throttle);
-        instruments(&painter, screen, body, ship, throttle, sim, &locale);
+        instruments(&painter, screen, body, ship, throttle, &collision, &locale);
     }
 }
 
@@ -174,7 +174,7 @@ fn instruments(
     body: &EntityView,
     ship: &Vehicle,
     throttle: Option<f32>,
-    sim: &Sim,
+    collision: &Collision,
     locale: &Localization,
 ) {
     let gauge = |side: f32, label: &str, value: f32, full: f32| {
@@ -196,7 +196,7 @@ fn instruments(
         painter.add(Shape::convex_polygon(corners, GOLD, Stroke::new(1.0, GLASS)));
     }
     if let Some(ground) =
-        body.planet.and(body.gravity_up).and_then(|up| sim.raycast(body.position, -up, 2000.0, Some(body.id)))
+        body.planet.and(body.gravity_up).and_then(|up| collision.raycast(body.position, -up, 2000.0, Some(body.id)))
     {
         gauge(1.0, &locale.get("altitude"), (ground.distance - ship.clearance).max(0.0), 40.0);
     }

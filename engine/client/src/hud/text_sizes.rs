@@ -2,7 +2,7 @@
 
 use bevy::prelude::{ResMut, Resource};
 use bevy_egui::egui::{Id, IdMap, Vec2};
-use starloom_sim::{Argument, Text};
+use starloom_protocol::{Argument, Text};
 
 /// The sizes that were asked for in this frame and in the last. Older ones are forgotten.
 #[derive(Resource, Default)]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Handling, Vehicle};
-use starloom_sim::EntityView;
+use starloom_protocol::EntityView;
 
 use super::{Control, Controls};
 use crate::view::MatchView;

@@ -12,7 +12,7 @@ use starloom_kinds::Id;
 /// A variable of a message.
 pub use starloom_loader::Argument as Value;
 use starloom_loader::{Catalog, FALLBACK_LANGUAGE, Messages, negotiate};
-use starloom_sim::Text;
+use starloom_protocol::Text;
 
 use crate::input::{Bindings, InputFocus, KeyLabels};
 use crate::settings::Settings;
@@ -125,7 +125,7 @@ impl Localization {
 
     /// What a script has put in a widget.
     pub fn text(&self, text: &Text) -> String {
-        use starloom_sim::Argument::{Name, Number, Word};
+        use starloom_protocol::Argument::{Name, Number, Word};
         let Some(key) = &text.key else { return text.fallback.clone() };
         let (mut values, mut teams) = (Vec::new(), Vec::new());
         for (variable, argument) in &text.arguments {
@@ -206,7 +206,7 @@ mod tests {
             ("t/locale/de.ftl", "mode-t-m-team-red = Rote\n"),
         ];
         let catalog = starloom_loader::load_fixture(&files).catalog;
-        let arguments = vec![("side".into(), starloom_sim::Argument::Word("red".into()))];
+        let arguments = vec![("side".into(), starloom_protocol::Argument::Word("red".into()))];
         let text = Text { key: Some("t-lead".into()), arguments, ..default() };
         for (language, expected) in [("en", "red: Reds"), ("de", "red: Rote")] {
             let settings = Settings { language: Some(language.into()), ..default() };

@@ -3,7 +3,7 @@
 use bevy::prelude::GamepadButton;
 use starloom_kinds::{Id, Mode};
 use starloom_pack::Manifest;
-use starloom_sim::PackDifference;
+use starloom_protocol::PackDifference;
 
 use super::{KEY_PREFIX, Localization};
 use crate::input::{Binding, Bindings, Control};

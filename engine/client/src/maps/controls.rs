@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, Button, Context, Grid, Key, RichText, TextEdit, Ui
 use starloom_galaxy::Generator;
 use starloom_kinds::Planet;
 use starloom_loader::Catalog;
-use starloom_sim::{Map, MapLocation};
+use starloom_protocol::{Map, MapLocation};
 
 use super::{Maps, galaxy, system, whole};
 use crate::localization::Localization;

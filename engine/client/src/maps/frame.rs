@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     Area, Context, Id, Key, Order, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, TextureHandle, Vec2,
     vec2,
 };
-use starloom_sim::{Map, MapLocation, TICKS_PER_SECOND};
+use starloom_protocol::{Map, MapLocation, TICKS_PER_SECOND};
 
 use super::galaxy::{self, GalaxyLayout};
 use super::marks::{self, Pin};
@@ -82,7 +82,7 @@ pub fn draw(
     };
 
     let tick = match_view.time * f64::from(TICKS_PER_SECOND);
-    let pins: Vec<_> = player_view.player.marks.iter().filter_map(|mark| Pin::new(mark, &*layout, tick)).collect();
+    let pins: Vec<_> = player_view.hud.marks.values().filter_map(|mark| Pin::new(mark, &*layout, tick)).collect();
     let hovered = response.as_ref().and_then(Response::hover_pos).and_then(|point| pick(&*layout, &pins, point));
     annotate(&painter, &*layout, &pins, [maps.picked, hovered], &locale);
     let Some(response) = response else { return };

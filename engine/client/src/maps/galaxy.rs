@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use starloom_galaxy::{Generator, Pose};
 use starloom_kinds::Galaxy;
 use starloom_loader::Catalog;
-use starloom_sim::MapLocation;
+use starloom_protocol::MapLocation;
 
 use super::paint::{self, Disc, Glows, MapLayout, PICK_REACH};
 use super::pan_zoom::{Limits, Projection};

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::emath::Rot2;
 use bevy_egui::egui::{Align, Align2, Area, Color32, Id, Painter, Pos2, Sense, Shape, Stroke, Vec2, vec2};
-use starloom_sim::{Mark, MarkShape};
+use starloom_protocol::{Mark, MarkShape};
 
 use super::paint::{Disc, Labels, MapLayout};
 use crate::hud::WidgetPainter;

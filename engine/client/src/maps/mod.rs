@@ -21,7 +21,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use starloom_galaxy::Generator;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
-use starloom_sim::{Command, Map, MapLocation, MapRequest};
+use starloom_protocol::{Command, Map, MapLocation, MapRequest};
 
 use self::pan_zoom::PanZoom;
 use crate::hud::WorldHud;
@@ -73,7 +73,7 @@ impl Maps {
         if !Arc::ptr_eq(&self.source.0, &match_view.catalog) || self.source.1 != galaxy {
             self.source = (match_view.catalog.clone(), galaxy);
             self.generator =
-                galaxy.and_then(|id| starloom_sim::generator(&match_view.catalog, id, match_view.seed)).map(Arc::new);
+                galaxy.and_then(|id| match_view.catalog.galaxy_generator(id, match_view.seed)).map(Arc::new);
         }
     }
 

@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 use image::RgbaImage;
 use starloom_kinds::{Color, Id, Star};
 use starloom_loader::Catalog;
-use starloom_sim::MapLocation;
+use starloom_protocol::MapLocation;
 
 use crate::render::textures;
 use crate::widgets::parts;

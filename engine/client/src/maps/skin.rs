@@ -14,7 +14,7 @@ use starloom_galaxy::smoothstep;
 use starloom_kinds::{Id, Planet};
 use starloom_loader::Catalog;
 use starloom_pack::Hash;
-use starloom_sim::Surface;
+use starloom_physics::Surface;
 
 use super::paint::{channels, ink};
 use super::star_charts::finished;

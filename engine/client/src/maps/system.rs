@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
 use starloom_galaxy::{Body, Generator, Orbit, System};
 use starloom_kinds::Planet;
 use starloom_loader::Catalog;
-use starloom_sim::MapLocation;
+use starloom_protocol::MapLocation;
 
 use super::galaxy::flat;
 use super::globe::Globe;

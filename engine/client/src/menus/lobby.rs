@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy_egui::egui::{self, Align2, Color32, Sense, Ui, vec2};
 use starloom_kinds::{Choice, Id, Kind, Mode};
 use starloom_loader::Catalog;
-use starloom_sim::{Answer, default_answer, offers};
+use starloom_protocol::{Answer, Offer};
 
 use crate::localization::Localization;
 use crate::widgets::parts;
@@ -37,34 +37,33 @@ struct Question {
 }
 
 impl Lobby {
-    pub fn new(mode: Id, catalog: &Catalog, locale: &Localization) -> Self {
-        let question = |(key, choice): (&String, &Choice)| Question {
-            key: key.clone(),
-            choice: choice.clone(),
-            offers: offers(catalog, choice),
-            answer: default_answer(catalog, choice),
-            is_answered: false,
-            label: locale.of_mode(mode, "choice", key, &choice.name),
+    /// Of the `earlier` answers, as before a reload, it keeps those that are still on offer.
+    pub fn new(
+        mode: Id,
+        offers: &BTreeMap<String, Offer>,
+        mut earlier: BTreeMap<String, Answer>,
+        catalog: &Catalog,
+        locale: &Localization,
+    ) -> Self {
+        let question = |(key, choice): (&String, &Choice)| {
+            let offer = offers.get(key)?;
+            let kept = earlier.remove(key).filter(|answer| match answer {
+                Answer::Word(word) => offer.words.contains(word),
+                Answer::Number(_) => matches!(offer.default, Answer::Number(_)),
+            });
+            Some(Question {
+                key: key.clone(),
+                choice: choice.clone(),
+                offers: offer.words.clone(),
+                is_answered: kept.is_some(),
+                answer: kept.unwrap_or_else(|| offer.default.clone()),
+                label: locale.of_mode(mode, "choice", key, &choice.name),
+            })
         };
         let mut questions: Vec<_> =
-            catalog.get::<Mode>(mode).iter().flat_map(|mode| &mode.choices).map(question).collect();
+            catalog.get::<Mode>(mode).iter().flat_map(|mode| &mode.choices).filter_map(question).collect();
         questions.sort_by_key(|question| question.choice.order);
         Self { mode, questions }
-    }
-
-    /// After a reload, with those of the player's answers that are still on offer.
-    pub fn refreshed(self, catalog: &Catalog, locale: &Localization) -> Self {
-        let (mut answers, mut lobby) = (self.answers(), Self::new(self.mode, catalog, locale));
-        for question in &mut lobby.questions {
-            let is_on_offer = |answer: &Answer| match answer {
-                Answer::Word(word) => question.offers.contains(word),
-                Answer::Number(_) => matches!(question.answer, Answer::Number(_)),
-            };
-            if let Some(answer) = answers.remove(&question.key).filter(is_on_offer) {
-                (question.answer, question.is_answered) = (answer, true);
-            }
-        }
-        lobby
     }
 
     pub fn answers(&self) -> BTreeMap<String, Answer> {
@@ -73,8 +72,8 @@ impl Lobby {
 
     /// Returns whether Play was clicked. The questions take a second column if `room` is too low for one, and wide
     /// enough, and otherwise scroll.
-    pub fn draw(&mut self, ui: &mut Ui, room: egui::Vec2, shown: &mut Shown) -> bool {
-        let (mode, locale) = (self.mode, shown.locale);
+    pub fn draw(&mut self, ui: &mut Ui, room: egui::Vec2, labels: &mut DefinitionLabels) -> bool {
+        let (mode, locale) = (self.mode, labels.locale);
         let overflows = self.questions.len() as f32 * (ROW + GAP.y) + DESCRIPTION > room.y;
         let columns = if overflows && room.x >= 2.0 * WIDTH + GUTTER { 2 } else { 1 };
         let rows = self.questions.len().div_ceil(columns).max(1);
@@ -89,7 +88,7 @@ impl Lobby {
                 let row = egui::Rect::from_min_size(table.min + place, vec2(WIDTH, ROW));
                 let layout = egui::Layout::left_to_right(egui::Align::Center);
                 let mut ui = ui.new_child(egui::UiBuilder::new().id_salt(index).max_rect(row).layout(layout));
-                question.is_answered |= question.ask(&mut ui, mode, shown);
+                question.is_answered |= question.ask(&mut ui, mode, labels);
             }
         });
         ui.add_space(6.0);
@@ -98,13 +97,13 @@ impl Lobby {
 }
 
 /// What it takes to name and picture a definition.
-pub struct Shown<'a, 'w> {
+pub struct DefinitionLabels<'a, 'w> {
     pub catalog: &'a Catalog,
     pub locale: &'a Localization,
     pub pictures: Pictures<'w>,
 }
 
-impl Shown<'_, '_> {
+impl DefinitionLabels<'_, '_> {
     /// Takes room for an icon, and paints the definition's if it has one.
     fn icon(&mut self, ui: &mut Ui, kind: Option<&str>, id: &str) {
         let (_, rect) = ui.allocate_space(vec2(ICON, ICON));
@@ -126,8 +125,8 @@ impl Shown<'_, '_> {
 
 impl Question {
     /// Returns whether the player changed the answer.
-    fn ask(&mut self, ui: &mut Ui, mode: Id, shown: &mut Shown) -> bool {
-        let (Choice { min, max, step, kind, .. }, locale) = (&self.choice, shown.locale);
+    fn ask(&mut self, ui: &mut Ui, mode: Id, labels: &mut DefinitionLabels) -> bool {
+        let (Choice { min, max, step, kind, .. }, locale) = (&self.choice, labels.locale);
         let (kind, width) = (kind.as_deref(), WIDTH - LABEL - ICON - 2.0 * GAP.x);
         (ui.spacing_mut().item_spacing, ui.spacing_mut().slider_width) = (GAP, width - 64.0);
         let (rect, response) = ui.allocate_exact_size(vec2(LABEL, ROW), Sense::hover());
@@ -149,7 +148,7 @@ impl Question {
             Some(kind) => locale.name(kind, word.into()),
             None => locale.of_mode(mode, &format!("choice-{}", self.key), word, ""),
         };
-        shown.icon(ui, kind, chosen);
+        labels.icon(ui, kind, chosen);
         let mut is_changed = false;
         let list = egui::ComboBox::from_id_salt(&self.key).width(width).truncate().selected_text(name(chosen));
         let list = list.show_ui(ui, |ui| {
@@ -157,18 +156,18 @@ impl Question {
                 for offer in &self.offers[rows] {
                     ui.horizontal(|ui| {
                         if kind.is_some() {
-                            shown.icon(ui, kind, offer);
+                            labels.icon(ui, kind, offer);
                         }
                         let option = egui::Button::selectable(chosen == offer, name(offer));
                         let option = ui.add(option.truncate().min_size(vec2(ui.available_width(), ROW)));
-                        if shown.describe(option, kind, offer).clicked() {
+                        if labels.describe(option, kind, offer).clicked() {
                             (*chosen, is_changed) = (offer.clone(), true);
                         }
                     });
                 }
             });
         });
-        shown.describe(list.response, kind, chosen);
+        labels.describe(list.response, kind, chosen);
         is_changed
     }
 }

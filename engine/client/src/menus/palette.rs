@@ -9,7 +9,7 @@ use bevy::tasks::{IoTaskPool, Task};
 use bevy_egui::egui::{Align2, Button, Color32, Rect, RichText, Sense, Stroke, Ui, vec2};
 use starloom_kinds::{Character, Id, Kind, Planet, Prop, Vehicle, Weapon};
 use starloom_loader::Catalog;
-use starloom_sim::{Command, EntityKind};
+use starloom_protocol::{Command, EntityKind};
 
 use super::add_menu;
 use crate::camera::Rig;

@@ -5,15 +5,15 @@ use bevy::prelude::{App, IntoScheduleConfigs, MessageWriter, Res, ResMut};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, Shape, Ui, vec2};
 use starloom_kinds::{Id, Kind, Mode};
-use starloom_sim::Setup;
+use starloom_protocol::{Destination, Request, SaveKind, Setup, TICKS_PER_SECOND};
 
 use super::{add_menu, uncovered};
 use crate::launch::Launch;
 use crate::localization::Localization;
 use crate::quality::Quality;
-use crate::saves::{FailedLeave, Leave, SaveRequest, Sort};
+use crate::saves::Saves;
 use crate::screen::{Menu, Screen};
-use crate::session::{Begin, LocalPlayerView};
+use crate::session::{HostRequest, LocalPlayerView};
 use crate::view::MatchView;
 use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, TEXT};
 use crate::widgets::{Gui, Layer, parts};
@@ -35,7 +35,7 @@ pub fn plugin(app: &mut App) {
 struct MenuButtons<'w> {
     locale: Res<'w, Localization>,
     menu: ResMut<'w, Menu>,
-    leave: MessageWriter<'w, Leave>,
+    requests: MessageWriter<'w, HostRequest>,
 }
 
 impl MenuButtons<'_> {
@@ -49,10 +49,17 @@ impl MenuButtons<'_> {
         }
     }
 
-    fn main_menu(&mut self, ui: &mut Ui) {
-        if self.button(ui, "main-menu", ACCENT) {
-            self.leave.write(Leave::MainMenu);
+    /// Returns whether it was clicked.
+    fn ask(&mut self, ui: &mut Ui, key: &str, color: Color32, request: impl FnOnce() -> Request) -> bool {
+        let is_clicked = self.button(ui, key, color);
+        if is_clicked {
+            self.requests.write(HostRequest(request()));
         }
+        is_clicked
+    }
+
+    fn main_menu(&mut self, ui: &mut Ui) {
+        self.ask(ui, "main-menu", ACCENT, || Request::Leave(Destination::MainMenu));
     }
 }
 
@@ -87,16 +94,11 @@ impl Banner<'_> {
 
 /// Minutes and seconds.
 pub fn clock(ticks: u64) -> String {
-    let seconds = ticks / crate::session::TICKS_A_SECOND;
+    let seconds = ticks / u64::from(TICKS_PER_SECOND);
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-fn paused(
-    banner: Banner,
-    match_view: Res<MatchView>,
-    mut buttons: MenuButtons,
-    mut requests: MessageWriter<SaveRequest>,
-) {
+fn paused(banner: Banner, match_view: Res<MatchView>, mut buttons: MenuButtons) {
     let locale = buttons.locale.clone();
     let mode = match_view.mode.map(|mode| locale.name(Mode::NAME, mode)).unwrap_or_default();
     let values = [
@@ -106,26 +108,24 @@ fn paused(
     ];
     banner.show(&locale.get("paused"), TEXT, &locale.with("match-summary", &values), 7.0, |ui| {
         buttons.open(ui, "resume", GOLD, Menu::Closed);
-        if buttons.button(ui, "save", ACCENT) {
-            requests.write(SaveRequest::Write(Sort::Kept));
-        }
+        buttons.ask(ui, "save", ACCENT, || Request::Save(SaveKind::Kept));
         buttons.open(ui, "load", ACCENT, Menu::Load);
         buttons.open(ui, "mods", ACCENT, Menu::Mods);
         buttons.open(ui, "settings", ACCENT, Menu::Settings);
         buttons.main_menu(ui);
-        if buttons.button(ui, "quit", BAD) {
-            buttons.leave.write(Leave::Quit);
-        }
+        buttons.ask(ui, "quit", BAD, || Request::Leave(Destination::Quit));
     });
 }
 
-fn not_saved(banner: Banner, mut failed: ResMut<FailedLeave>, mut buttons: MenuButtons) {
-    banner.show(&buttons.locale.get("not-saved-title"), BAD, &failed.cause.clone(), 3.0, |ui| {
+fn not_saved(banner: Banner, saves: Res<Saves>, mut buttons: MenuButtons) {
+    let (destination, cause) = &saves.failed_leave;
+    banner.show(&buttons.locale.get("not-saved-title"), BAD, cause, 3.0, |ui| {
         buttons.open(ui, "stay", GOLD, Menu::Pause);
-        if buttons.button(ui, "try-again", ACCENT) {
-            buttons.leave.write(failed.leave.clone());
+        let tries_again = buttons.ask(ui, "try-again", ACCENT, || Request::Leave(destination.clone()));
+        // If the save that they go to does not load, the match is still there.
+        if buttons.ask(ui, "leave-unsaved", BAD, || Request::LeaveUnsaved(destination.clone())) || tries_again {
+            *buttons.menu = Menu::Pause;
         }
-        failed.is_confirmed |= buttons.button(ui, "leave-unsaved", BAD);
     });
 }
 
@@ -133,17 +133,17 @@ fn ended(
     banner: Banner,
     (match_view, player_view, launch): (Res<MatchView>, Res<LocalPlayerView>, Res<Launch>),
     mut buttons: MenuButtons,
-    mut begin: MessageWriter<Begin>,
 ) {
-    let (locale, Some(setup)) = (buttons.locale.clone(), &player_view.setup) else { return };
-    if player_view.is_dormant {
+    let Some(status) = &player_view.status else { return };
+    let (locale, setup) = (buttons.locale.clone(), &status.setup);
+    if status.is_dormant {
         let detail = locale.with("dormant-help", &[("mode", setup.mode.as_str().into())]);
         return banner.show(&locale.get("dormant"), GOLD, &detail, 2.0, |ui| {
             buttons.open(ui, "mods", GOLD, Menu::Mods);
             buttons.main_menu(ui);
         });
     }
-    let Some(outcome) = &player_view.outcome else { return };
+    let Some(outcome) = &status.outcome else { return };
     let winner = outcome.winner.as_deref().map(Id::from);
     let (title, color) = match (winner, player_view.team) {
         (Some(winner), Some(own)) if winner == own => (locale.get("victory"), GOLD),
@@ -156,9 +156,8 @@ fn ended(
         None => locale.with("no-winner", &[time]),
     };
     banner.show(&title, color, &detail, 3.0, |ui| {
-        if buttons.button(ui, "play-again", GOLD) {
-            begin.write(Begin::New(Setup { choices: setup.choices.clone(), ..launch.setup(setup.mode) }));
-        }
+        let again = || Request::Start(Setup { choices: setup.choices.clone(), ..launch.setup(setup.mode) });
+        buttons.ask(ui, "play-again", GOLD, again);
         buttons.open(ui, "load", ACCENT, Menu::Load);
         buttons.main_menu(ui);
     });

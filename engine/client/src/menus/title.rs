@@ -1,20 +1,24 @@
 //! The main menu.
 
-use bevy::prelude::{App, AppExit, DetectChanges, IntoScheduleConfigs, Local, MessageWriter, Res, ResMut};
+use std::collections::BTreeMap;
+
+use bevy::prelude::{
+    App, AppExit, DetectChanges, IntoScheduleConfigs, Local, MessageReader, MessageWriter, Res, ResMut,
+};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, vec2};
 use starloom_kinds::{Id, Kind, Mode};
 use starloom_loader::Catalog;
-use starloom_sim::Setup;
+use starloom_protocol::{Answer, Destination, Reply, Request, Setup};
 
-use super::lobby::{Lobby, Shown};
+use super::lobby::{DefinitionLabels, Lobby};
 use super::{load, logo, uncovered};
 use crate::launch::Launch;
 use crate::localization::Localization;
 use crate::packs::Packs;
-use crate::saves::{Leave, Saves};
+use crate::saves::{Saves, leave};
 use crate::screen::{Menu, Screen};
-use crate::session::Begin;
+use crate::session::{HostReply, HostRequest};
 use crate::view::{MatchView, last_for_menu};
 use crate::widgets::pictures::Pictures;
 use crate::widgets::theme::{ACCENT, BAD, DIM, EDGE, GOLD, NIGHT, PANEL, TEXT};
@@ -32,7 +36,11 @@ pub fn plugin(app: &mut App) {
 struct Games {
     /// Every visible mode, with its name and its pack's.
     listed: Vec<(Id, String, String)>,
+    selected: Option<Id>,
+    /// That of the last mode that the host has described.
     lobby: Option<Lobby>,
+    /// The mode that the host has been asked to describe.
+    asked: Option<Id>,
 }
 
 impl Games {
@@ -44,21 +52,25 @@ impl Games {
         self.listed = catalog.shown(Mode::NAME).map(|(id, _)| entry(id)).collect();
         let featured = last_for_menu(catalog, Mode::NAME);
         self.listed.sort_by_cached_key(|(id, name, _)| (Some(*id) != featured, name.to_lowercase(), *id));
-        let kept = self.lobby.take().filter(|lobby| self.listed.iter().any(|(id, ..)| *id == lobby.mode));
-        let first = || self.listed.first().map(|(id, ..)| Lobby::new(*id, catalog, locale));
-        self.lobby = kept.map(|lobby| lobby.refreshed(catalog, locale)).or_else(first);
+        let ids = || self.listed.iter().map(|(id, ..)| *id);
+        (self.selected, self.asked) = (ids().find(|id| Some(*id) == self.selected).or(ids().next()), None);
+    }
+
+    /// What the player has answered in the lobby of `mode`.
+    fn answers(&self, mode: Id) -> BTreeMap<String, Answer> {
+        self.lobby.as_ref().filter(|lobby| lobby.mode == mode).map(Lobby::answers).unwrap_or_default()
     }
 
     /// Returns whether one was double-clicked.
-    fn choose(&mut self, ui: &mut Ui, catalog: &Catalog, locale: &Localization) -> bool {
+    fn choose(&mut self, ui: &mut Ui) -> bool {
         let mut starts = false;
         parts::list(ui, "games", self.listed.len(), ROW, |ui, index| {
             let (id, name, pack) = &self.listed[index];
-            let is_selected = self.lobby.as_ref().is_some_and(|lobby| lobby.mode == *id);
+            let is_selected = self.selected == Some(*id);
             let row = parts::row(ui, id, ROW, is_selected, Sense::click());
             parts::two_lines(ui, row.rect.shrink2(vec2(16.0, 0.0)), name, pack, TEXT);
-            if row.clicked() && !is_selected {
-                self.lobby = Some(Lobby::new(*id, catalog, locale));
+            if row.clicked() {
+                self.selected = Some(*id);
             }
             starts |= row.double_clicked();
         });
@@ -75,13 +87,19 @@ fn draw(
         Res<Packs>,
         Res<Saves>,
     ),
-    (mut begin, mut leave, mut exit): (MessageWriter<Begin>, MessageWriter<Leave>, MessageWriter<AppExit>),
+    (mut requests, mut replies): (MessageWriter<HostRequest>, MessageReader<HostReply>),
+    mut exit: MessageWriter<AppExit>,
     mut menu: ResMut<Menu>,
     pictures: Pictures,
     mut games: Local<Games>,
 ) {
     if locale.is_changed() {
         games.refresh(&match_view.catalog, &locale);
+    }
+    for reply in replies.read() {
+        if let Reply::Lobby(mode, offers) = &**reply {
+            games.lobby = Some(Lobby::new(*mode, offers, games.answers(*mode), &match_view.catalog, &locale));
+        }
     }
     let screen = gui.content_rect();
     let painter = parts::backdrop(&gui);
@@ -101,11 +119,11 @@ fn draw(
                 .on_hover_text(load::caption(newest, &locale))
                 .clicked()
         {
-            leave.write(Leave::Load(newest.path.clone()));
+            requests.write(leave(Destination::Load(newest.path.clone())));
         }
         parts::section(ui, &locale.get("games"));
         let height = (games.listed.len() as f32 * (ROW + 3.0)).min(ui.available_height() - 2.0 * BUTTON - 34.0);
-        let starts = ui.allocate_ui(vec2(WIDTH, height), |ui| games.choose(ui, &match_view.catalog, &locale)).inner;
+        let starts = ui.allocate_ui(vec2(WIDTH, height), |ui| games.choose(ui)).inner;
         ui.add_space(12.0);
         if buttons(ui, &locale, packs.failures(), &mut menu) {
             exit.write(AppExit::Success);
@@ -113,14 +131,18 @@ fn draw(
         starts
     });
 
+    let Some(mode) = games.selected else { return };
+    if games.asked.replace(mode) != Some(mode) {
+        requests.write(HostRequest(Request::DescribeLobby(mode)));
+    }
     let Some(lobby) = &mut games.lobby else { return };
     let room = vec2(screen.right() - column.right() - 104.0, screen.height() - 230.0);
-    let mut shown = Shown { catalog: &match_view.catalog, locale: &locale, pictures };
+    let mut labels = DefinitionLabels { catalog: &match_view.catalog, locale: &locale, pictures };
     parts::floating("lobby", Align2::RIGHT_BOTTOM, vec2(32.0, 32.0)).show(&gui, |ui| {
-        starts |= parts::panel(ui, PANEL, EDGE, 20, |ui| lobby.draw(ui, room, &mut shown));
+        starts |= parts::panel(ui, PANEL, EDGE, 20, |ui| lobby.draw(ui, room, &mut labels));
     });
     if starts {
-        begin.write(Begin::New(Setup { choices: lobby.answers(), ..launch.setup(lobby.mode) }));
+        requests.write(HostRequest(Request::Start(Setup { choices: games.answers(mode), ..launch.setup(mode) })));
     }
 }
 

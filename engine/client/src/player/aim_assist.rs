@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 use starloom_kinds::{EntityId, Flight, Target, Weapon};
-use starloom_sim::{EntityKind, EntityView, Sim};
+use starloom_protocol::{EntityKind, EntityView};
 
 use crate::camera::Rig;
 use crate::input::ControlMode;
-use crate::session::{LocalPlayerView, Session};
+use crate::session::{Collision, LocalPlayerView};
 use crate::view::MatchView;
 
 /// Radians from the crosshair within which a pilot's enemy is marked.
@@ -30,7 +30,7 @@ pub struct AimTarget {
 
 pub fn mark(
     (match_view, player_view, rig): (Res<MatchView>, Res<LocalPlayerView>, Res<Rig>),
-    session: NonSend<Session>,
+    collision: Res<Collision>,
     mut aim_assist: ResMut<AimAssist>,
 ) {
     aim_assist.0 = match ControlMode::of(&match_view) {
@@ -41,17 +41,17 @@ pub fn mark(
         control_mode => {
             let lock =
                 if control_mode == ControlMode::Cruising(Flight::Keys) { LOCKED_BY_KEYS } else { LOCKED_BY_MOUSE };
-            session.sim.as_ref().and_then(|sim| ahead(&match_view, sim, &rig, lock))
+            ahead(&match_view, &collision, &rig, lock)
         }
     };
 }
 
 /// The enemy vehicle in range and in sight that takes the least turning to hit.
-fn ahead(match_view: &MatchView, sim: &Sim, rig: &Rig, lock: f32) -> Option<AimTarget> {
+fn ahead(match_view: &MatchView, collision: &Collision, rig: &Rig, lock: f32) -> Option<AimTarget> {
     let body = match_view.steered()?;
     let weapon =
         match_view.catalog.get::<Weapon>(body.weapon?).filter(|weapon| weapon.hurts.contains(&Target::Vehicle))?;
-    let is_prey = |entity: &&EntityView| {
+    let is_candidate = |entity: &&EntityView| {
         entity.kind == EntityKind::Vehicle
             && entity.id != body.id
             && is_enemy(entity, body.team)
@@ -60,12 +60,12 @@ fn ahead(match_view: &MatchView, sim: &Sim, rig: &Rig, lock: f32) -> Option<AimT
     let eye = rig.pivot - rig.forward() * rig.distance;
     let aside = |point: Vec3| (point - eye).angle_between(rig.forward());
     let led = |entity: &EntityView| lead(body.position, entity.position, entity.velocity, weapon.projectile.speed);
-    let near = match_view.current.entities.iter().filter(is_prey).map(|entity| (aside(led(entity)), entity));
-    let (angle, prey) = near.filter(|(angle, _)| *angle < NOTICED).min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let line = prey.position - body.position;
+    let near = match_view.current.entities.iter().filter(is_candidate).map(|entity| (aside(led(entity)), entity));
+    let (angle, enemy) = near.filter(|(angle, _)| *angle < NOTICED).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let line = enemy.position - body.position;
     let is_scenery = |id| match_view.current.entity(id).is_none_or(|entity| entity.kind == EntityKind::Prop);
-    let is_hidden = sim.raycast_among(body.position, line, line.length() * 0.95, is_scenery).is_some();
-    (!is_hidden).then(|| AimTarget { id: prey.id, point: led(prey), is_locked: angle < lock })
+    let is_hidden = collision.raycast_among(body.position, line, line.length() * 0.95, is_scenery).is_some();
+    if is_hidden { None } else { Some(AimTarget { id: enemy.id, point: led(enemy), is_locked: angle < lock }) }
 }
 
 /// Whether `entity` is on a side, and not on this one.

@@ -3,7 +3,7 @@
 use bevy::input::mouse::MouseWheel;
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, Flight};
-use starloom_sim::{Command, EntityView, Orders};
+use starloom_protocol::{Command, EntityView, Orders};
 
 use super::AimAssist;
 use super::wheel::Wheel;

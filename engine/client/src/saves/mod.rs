@@ -1,152 +1,84 @@
-//! Saving and loading in the window: quick save, quick load, autosave, and saves that are kept.
+//! The window's half of saving, loading and leaving: it asks the host, and tells the player how that went.
 
-mod game;
-mod leave;
 pub mod shutdown;
-mod slots;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
-
 use bevy::prelude::*;
-
-pub use game::Game;
-pub use leave::{FailedLeave, Leave};
-pub use slots::{Slot, Sort};
+use bevy::window::WindowCloseRequested;
+use starloom_pack::Error;
+use starloom_protocol::{Destination, Reply, Request, SaveKind, SaveSlot};
 
 use crate::input::{Control, Controls, Rebinding};
-use crate::launch::Launch;
 use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
-use crate::screen::Screen;
-use crate::session::{self, Begin, Session};
-use crate::view::{MatchView, Step};
+use crate::screen::{Menu, Screen};
+use crate::session::{HostReply, HostRequest};
+use crate::view::Step;
 
 pub fn plugin(app: &mut App) {
-    let launch = app.world().resource::<Launch>();
-    // A screenshot is of a match that nobody plays.
-    let (folder, is_played) = (launch.folders.saves(), launch.screenshot.is_none());
-    app.insert_resource(Saves { slots: slots::list(&folder), folder, game: None })
-        .init_resource::<FailedLeave>()
-        .add_message::<SaveRequest>()
-        .add_message::<Leave>()
-        .add_systems(
-            Update,
-            (press_keys.run_if(in_state(Screen::Match)), serve, leave::leave).chain().in_set(Step::Reload),
-        )
-        .add_systems(Update, follow_match.run_if(move || is_played).in_set(Step::Begin).after(session::begin))
-        .add_systems(Update, announce_load.in_set(Step::Prepare));
+    let list = |mut requests: MessageWriter<HostRequest>| _ = requests.write(HostRequest(Request::ListSaves));
+    app.init_resource::<Saves>()
+        .add_systems(OnEnter(Screen::Title), list)
+        .add_systems(Update, (press_keys.run_if(in_state(Screen::Match)), close_window).in_set(Step::Reload))
+        .add_systems(Update, read_replies.in_set(Step::Prepare));
 }
 
-#[derive(Message)]
-pub enum SaveRequest {
-    Write(Sort),
-    Delete(PathBuf),
-}
-
-#[derive(Resource)]
+/// What the host has said of its saves.
+#[derive(Resource, Default)]
 pub struct Saves {
     /// Newest first.
-    pub slots: Vec<Slot>,
-    /// The match on show, while it is the player's and they have not left it.
-    pub game: Option<Game>,
-    folder: PathBuf,
+    pub slots: Vec<SaveSlot>,
+    /// What [`Menu::NotSaved`] asks about: where the player wanted to go, and why the match was not saved.
+    pub failed_leave: (Destination, String),
 }
 
-impl Saves {
-    /// Looks at the folder again.
-    pub fn refresh(&mut self) {
-        self.slots = slots::list(&self.folder);
-    }
-
-    fn finish_writing(&mut self, locale: &Localization, notices: &mut Notices) {
-        match self.game.as_mut().and_then(Game::finish_writing) {
-            Some(Ok(sort)) => notices.post(Tone::Good, locale.get(&format!("saved-{}", sort.word()))),
-            Some(Err(error)) => notices.fail(locale.with("not-saved", &[("cause", error.to_string().into())])),
-            None => return,
-        }
-        self.refresh();
-    }
+/// The request to save the match and leave it. If it cannot be saved, the player is asked.
+pub fn leave(destination: Destination) -> HostRequest {
+    HostRequest(Request::Leave(destination))
 }
 
-fn press_keys(
-    controls: Controls,
-    session: NonSend<Session>,
-    (rebinding, locale): (Res<Rebinding>, Res<Localization>),
-    (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
-    (mut requests, mut leave): (MessageWriter<SaveRequest>, MessageWriter<Leave>),
-) {
-    let (Some(sim), false) = (&session.sim, rebinding.is_busy()) else { return };
-    if controls.just_pressed(&Control::QuickSave) {
-        requests.write(SaveRequest::Write(Sort::Quick));
-    } else if controls.just_pressed(&Control::QuickLoad) {
-        saves.finish_writing(&locale, &mut notices);
-        match saves.game.as_ref().and_then(|game| game.quick_save(sim)) {
-            Some(path) => _ = leave.write(Leave::Load(path)),
-            None => notices.post(Tone::Warning, locale.get("no-quick-save")),
-        }
-    }
-}
-
-fn serve(
-    mut requests: MessageReader<SaveRequest>,
-    mut session: NonSendMut<Session>,
-    locale: Res<Localization>,
-    (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
-) {
-    if saves.game.as_ref().is_some_and(Game::has_written) {
-        saves.finish_writing(&locale, &mut notices);
-    }
-    let is_due = saves.game.as_ref().zip(session.sim.as_ref()).is_some_and(|(game, sim)| game.is_autosave_due(sim));
-    for request in requests.read().chain(is_due.then_some(&SaveRequest::Write(Sort::Auto))) {
-        saves.finish_writing(&locale, &mut notices);
-        match (request, &mut saves.game, &mut session.sim) {
-            (SaveRequest::Write(sort), Some(game), Some(sim)) => game.start_writing(sim, *sort),
-            (SaveRequest::Write(_), ..) => {}
-            (SaveRequest::Delete(path), ..) => {
-                std::fs::remove_file(path).unwrap_or_else(|error| notices.fail(format!("{}: {error}", path.display())));
-                saves.refresh();
-            }
-        }
-    }
-}
-
-fn follow_match(
-    mut begins: MessageReader<Begin>,
-    mut session: NonSendMut<Session>,
-    (match_view, locale): (Res<MatchView>, Res<Localization>),
-    (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
-    mut generation: Local<u64>,
-) {
-    let begun = begins.read().last();
-    if std::mem::replace(&mut *generation, match_view.generation) == match_view.generation {
+fn press_keys(controls: Controls, rebinding: Res<Rebinding>, mut requests: MessageWriter<HostRequest>) {
+    if rebinding.is_busy() {
         return;
     }
-    saves.finish_writing(&locale, &mut notices);
-    saves.game = match (begun, &mut session.sim) {
-        (Some(Begin::New(_)), _) => Some(Game::new(saves.folder.clone())),
-        (Some(Begin::Saved(_, file)), Some(sim)) => Some(Game::loaded(saves.folder.clone(), sim, file)),
-        _ => None,
-    };
+    if controls.just_pressed(&Control::QuickSave) {
+        requests.write(HostRequest(Request::Save(SaveKind::Quick)));
+    } else if controls.just_pressed(&Control::QuickLoad) {
+        requests.write(leave(Destination::QuickLoad));
+    }
 }
 
-fn announce_load(
-    mut begins: MessageReader<Begin>,
-    match_view: Res<MatchView>,
+fn close_window(mut closes: MessageReader<WindowCloseRequested>, mut requests: MessageWriter<HostRequest>) {
+    requests.write_batch(closes.read().last().map(|_| leave(Destination::Quit)));
+}
+
+fn read_replies(
+    mut replies: MessageReader<HostReply>,
     locale: Res<Localization>,
-    mut notices: ResMut<Notices>,
-    mut generation: Local<u64>,
+    (mut saves, mut notices): (ResMut<Saves>, ResMut<Notices>),
+    (mut menu, mut screen, mut exit): (ResMut<Menu>, ResMut<NextState<Screen>>, MessageWriter<AppExit>),
 ) {
-    let has_begun = std::mem::replace(&mut *generation, match_view.generation) != match_view.generation;
-    let Some(Begin::Saved(save, _)) = begins.read().last().filter(|_| has_begun) else { return };
-    let differences = locale.differences(save.differences(&match_view.catalog));
-    if differences.is_empty() {
-        notices.post(Tone::Good, locale.get("loaded"));
-    } else {
-        notices.post(
-            Tone::Warning,
-            locale.with("loaded-differently", &[("differences", locale.listed(&differences).into())]),
-        );
+    let because = |key, error: &Error| locale.with(key, &[("cause", error.to_string().into())]);
+    for reply in replies.read() {
+        match &**reply {
+            Reply::Saves(slots) => saves.slots.clone_from(slots),
+            Reply::Saved(Ok(kind)) => notices.post(Tone::Good, locale.get(&format!("saved-{}", kind.word()))),
+            Reply::Saved(Err(error)) => notices.fail(because("not-saved", error)),
+            Reply::NotLeft(destination, error) => {
+                notices.terminal.failed(&because("not-saved", error));
+                (saves.failed_leave, *menu) = ((destination.clone(), error.message.clone()), Menu::NotSaved);
+            }
+            Reply::Left(Destination::Quit) => _ = exit.write(AppExit::Success),
+            Reply::Left(_) => screen.set(Screen::Title),
+            Reply::Loaded(differences) if differences.is_empty() => notices.post(Tone::Good, locale.get("loaded")),
+            Reply::Loaded(differences) => {
+                let listed = locale.listed(&locale.differences(differences.clone()));
+                notices.post(Tone::Warning, locale.with("loaded-differently", &[("differences", listed.into())]));
+            }
+            Reply::NotLoaded(error) => notices.fail(because("not-loaded", error)),
+            Reply::NoQuickSave => notices.post(Tone::Warning, locale.get("no-quick-save")),
+            _ => {}
+        }
     }
 }

@@ -1,29 +1,31 @@
 //! Saves the match on the ways out that leave no time to ask: a signal, a lost device or display, Cmd+Q and a panic.
 //!
 //! Most of those end the app between two frames, with no further one, and take its world with them. So between frames
-//! the match is kept outside the world, where whatever ends the program can still save it.
+//! the host is kept outside the world, where whatever ends the program can still have it save.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
+use starloom_loader::Catalog;
 use starloom_pack::{Error, contain, printable};
-use starloom_sim::Sim;
+use starloom_protocol::{Connection, Destination, HostMessage, Reply, Request};
 
-use super::{Game, Saves};
 use crate::fatal::{Fatal, give_up};
 use crate::notices::Notices;
-use crate::session::Session;
+use crate::session::HostConnection;
 
 thread_local! {
     /// Xlib calls `exit` when it loses its server, and that still drops this.
-    static BETWEEN_FRAMES: Cell<Option<HeldMatch>> = const { Cell::new(None) };
+    static BETWEEN_FRAMES: Cell<Option<HeldHost>> = const { Cell::new(None) };
 }
 
-pub fn plugin(app: &mut App) {
+pub fn plugin<H: HostConnection>(app: &mut App) {
     let exit = |mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success);
     app.add_systems(Update, exit.run_if(|notices: Res<Notices>| notices.terminal.should_stop()));
     app.insert_resource(RenderErrorHandler(|error, world, _| {
@@ -31,30 +33,31 @@ pub fn plugin(app: &mut App) {
         give_up(Error::new(message.trim_end()).with_help("start the game again, and choose Continue"))(world);
         RenderErrorPolicy::StopRendering
     }));
-    hold_match_between_frames(app);
+    hold_host_between_frames::<H>(app);
 }
 
 /// Runs [`Main`].
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct WholeFrame;
 
-pub fn hold_match_between_frames(app: &mut App) {
+pub fn hold_host_between_frames<H: HostConnection>(app: &mut App) {
     let mut schedule = Schedule::new(WholeFrame);
-    schedule.set_executor(SingleThreadedExecutor::new()).add_systems(run_frame);
+    schedule.set_executor(SingleThreadedExecutor::new()).add_systems(run_frame::<H>);
     app.add_schedule(schedule).insert_non_send(SaveOnDrop).main_mut().update_schedule = Some(WholeFrame.intern());
 }
 
-fn run_frame(world: &mut World) {
-    if let Some((sim, game)) = BETWEEN_FRAMES.take().and_then(|mut held| held.state.take()) {
-        world.non_send_mut::<Session>().sim = Some(sim);
-        world.resource_mut::<Saves>().game = Some(game);
+fn run_frame<H: HostConnection>(world: &mut World) {
+    let held = BETWEEN_FRAMES.take().and_then(|mut held| held.host.take());
+    if let Some(host) = held.and_then(|host| (host as Box<dyn Any>).downcast::<H>().ok()) {
+        world.insert_non_send(*host);
     }
     let frame = catch_unwind(AssertUnwindSafe(|| world.run_schedule(Main)));
-    if let Some(mut game) = world.resource_mut::<Saves>().game.take() {
+    if let Some(mut host) = world.remove_non_send::<H>() {
         // The panic may have come in the middle of a tick.
-        game.keeps_older_autosaves |= frame.is_err();
-        let state = world.non_send_mut::<Session>().sim.take().map(|sim| (sim, game));
-        BETWEEN_FRAMES.set(Some(HeldMatch { state, fatal: world.resource::<Fatal>().clone() }));
+        if frame.is_err() {
+            host.send(Request::Crashed);
+        }
+        BETWEEN_FRAMES.set(Some(HeldHost { host: Some(Box::new(host)), fatal: world.resource::<Fatal>().clone() }));
     }
     if let Err(panic) = frame {
         save_last_match();
@@ -76,15 +79,22 @@ impl Drop for SaveOnDrop {
     }
 }
 
-struct HeldMatch {
-    state: Option<(Sim, Game)>,
+struct HeldHost {
+    host: Option<Box<dyn Connection<Catalog = Arc<Catalog>>>>,
     fatal: Fatal,
 }
 
-impl Drop for HeldMatch {
+impl Drop for HeldHost {
     fn drop(&mut self) {
-        let Some((mut sim, mut game)) = self.state.take() else { return };
-        if let Err(error) = contain(|| game.save_to_leave(&mut sim, None)).unwrap_or_else(|panic| Err(panic.into())) {
+        let Some(mut host) = self.host.take() else { return };
+        let quit = || {
+            host.send(Request::Leave(Destination::Quit));
+            std::iter::from_fn(|| host.receive()).find_map(|message| match message {
+                HostMessage::Reply(Reply::NotLeft(_, error)) => Some(error),
+                _ => None,
+            })
+        };
+        if let Some(error) = contain(quit).unwrap_or_else(|panic| Some(panic.into())) {
             // There may be no return to a caller, and no terminal either.
             _ = writeln!(std::io::stderr(), "error: {}", printable(&error.message));
             self.fatal.0.get_or_init(|| Error::new("the match was not saved"));

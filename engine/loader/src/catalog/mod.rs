@@ -3,6 +3,7 @@
 mod assets;
 mod changes;
 mod collision;
+mod galaxy;
 mod lists;
 mod memory;
 mod scripting;

@@ -22,11 +22,12 @@ pub(crate) use replay::{Entry, REPLAY_TIME_LIMIT};
 pub use replay::{Playback, Replay};
 use serde::{Deserialize, Serialize};
 pub use signature::keep_save_key_in;
-pub use stamps::{PackDifference, PackStamp};
+pub use stamps::PackStamp;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
 use starloom_pack::{Error, Hash};
 use starloom_physics::RigidBodySnapshot;
+use starloom_protocol::PackDifference;
 use starloom_script::{ScriptState, Scripts};
 pub use storage::StorageFile;
 

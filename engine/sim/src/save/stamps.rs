@@ -1,11 +1,11 @@
 //! Which packs a match was played with, and how today's differ.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use starloom_loader::Catalog;
 use starloom_pack::Hash;
+use starloom_protocol::PackDifference;
 
 /// A pack as it was when a match was saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,29 +16,6 @@ pub struct PackStamp {
     pub version: String,
     /// The hash of its files.
     pub hash: Hash,
-}
-
-/// A pack that has been added, removed, updated or edited since.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct PackDifference {
-    /// Its id.
-    pub pack: String,
-    /// Its version then, if it was there.
-    pub saved: Option<String>,
-    /// Its version now, if it is there.
-    pub now: Option<String>,
-}
-
-impl fmt::Display for PackDifference {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let pack = &self.pack;
-        match (&self.saved, &self.now) {
-            (Some(saved), Some(now)) if saved == now => write!(out, "{pack} {now} has been edited"),
-            (Some(saved), Some(now)) => write!(out, "{pack} was {saved} and is now {now}"),
-            (Some(saved), None) => write!(out, "{pack} {saved} is missing; its data is kept for its return"),
-            (None, now) => write!(out, "{pack} {} is new", now.as_deref().unwrap_or_default()),
-        }
-    }
 }
 
 pub fn of(catalog: &Catalog) -> Vec<PackStamp> {

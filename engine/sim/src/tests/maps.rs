@@ -32,8 +32,8 @@ fn a_click_on_a_map_comes_back_and_marks_are_saved() {
     let mut sim = start(catalog(GALAXY, handlers, ""));
     let location = Some(MapLocation { star: 9, planet: Some(2), moon: None });
     sim.submit(PLAYER, Command::MapClick { location, secondary: false });
-    let shown = Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap().player(PLAYER);
-    let mark = &shown.marks[0];
+    let loaded = Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap();
+    let (shown, (_, mark)) = (loaded.player(PLAYER), loaded.hud(PLAYER).marks.pop_first().unwrap());
     assert_eq!((mark.to, mark.journey, mark.shape), (location, Some([60.0, 120.0]), MarkShape::Arrow));
     assert_eq!((shown.map.serial, shown.map.map), (1, Some(Map::System(9))));
 }
@@ -43,7 +43,7 @@ fn a_click_on_a_map_comes_back_and_marks_are_saved() {
 fn a_seed_gives_the_galaxy_that_it_always_has() {
     let content = "[star.a]\nplanets = [1, 5]\n[star.b]\nplanets = [2, 6]\n[planet.p]\ndistribution = [1]
         deposits.iron.richness = [1, 3]\n[planet.q]\ndistribution = [1]\n[galaxy.g]\nstars = 2000";
-    let generator = crate::generator(&catalog(content, "", ""), "t:g".into(), 7).unwrap();
+    let generator = catalog(content, "", "").galaxy_generator("t:g".into(), 7).unwrap();
     // Rounding allows for the last bits of other platforms' sines.
     let describe = |index| {
         let (star, system) = (generator.star(index), generator.system(index));

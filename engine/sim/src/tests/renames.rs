@@ -74,7 +74,7 @@ fn a_renamed_pack_keeps_all_its_state() {
         assert_eq!(run(&mut sim, 1.0), ["thawed\t1.0.0"]);
         assert_eq!(ask(&mut sim, "game:call('frost:r', 'ask')").unwrap(), "7, 9, 3");
         assert_eq!(ask(&mut sim, "e(1).definition, e(1).max_health, e(2)").unwrap(), r#""ice:yeti", 20, nil"#);
-        assert_eq!(sim.player(PLAYER).hud[0].0, "ice:note");
+        assert!(sim.hud(PLAYER).widgets.keys().eq([&("ice".into(), "note".into())]));
     }
 }
 

@@ -84,9 +84,9 @@ fn a_button_is_shown_and_its_click_comes_back() {
         joined = function(game, event) game:hud('menu', { anchor = 'left', button = 'quit', text = 'Quit' }, event.player) end,
         click = function(game, event) game:finish { winner = event.button } end }";
     let mut sim = start(catalog("", handlers, ""));
-    let (_, widget) = sim.player(PLAYER).hud.remove(0);
+    let (_, widget) = sim.hud(PLAYER).widgets.pop_first().unwrap();
     let (WidgetKind::Button { id, .. }, Anchor::Left) = (&widget.kind, widget.anchor) else { panic!("{widget:?}") };
-    assert!(sim.player(PlayerId(2)).hud.is_empty());
+    assert!(sim.hud(PlayerId(2)).widgets.is_empty());
     sim.submit(PLAYER, Command::Click(id.clone()));
     assert_eq!(sim.outcome(), Some(Outcome { winner: Some("quit".into()), next: None }));
 }
@@ -133,7 +133,7 @@ fn a_widget_names_a_definition_of_the_kind_that_its_pack_sees() {
     let files = [("t/content/a.toml", content), ("t/scripts/m.lua", script), ("u/content/a.toml", "[kind.ore.fields]")];
     let mut sim = start(load_fixture(&files).catalog);
     run(&mut sim, 0.0);
-    assert_eq!(sim.player(PLAYER).hud.len(), 1);
+    assert_eq!(sim.hud(PLAYER).widgets.len(), 1);
 }
 
 #[test]

@@ -16,7 +16,7 @@ mod flying;
 mod galaxy;
 mod goals;
 pub mod health;
-mod hud;
+pub mod hud;
 pub mod lifecycle;
 mod memory;
 pub mod modifiers;

@@ -1,14 +1,10 @@
 //! Copies the world into views.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use bevy::ecs::prelude::*;
 use glam::{Quat, Vec3};
-use starloom_kinds::{EntityId, Id};
-use starloom_loader::Catalog;
+use starloom_kinds::EntityId;
 
-use super::players::Shown;
+use super::hud::visible::visible;
 use super::weapons::line_of_fire;
 use super::{
     Body, Content, Controls, EntityIndex, GravitySource, Identity, Lookup, Match, Piloted, Players, Shot, Shots,
@@ -70,36 +66,17 @@ pub fn entity(world: &World, id: EntityId) -> Option<EntityView> {
 }
 
 pub fn player(world: &World, player: PlayerId) -> PlayerView {
-    let (players, catalog) = (world.resource::<Players>(), &world.resource::<Content>().catalog);
-    let seat = players.each.get(&player);
+    let seat = world.resource::<Players>().each.get(&player);
     let is_living = |id: &EntityId| world.resource::<EntityIndex>().living.contains_key(id);
     let entity = seat.and_then(|seat| seat.entity).filter(is_living);
-
-    // A player's own widget or mark hides the shared one with the same key.
-    let screens = || std::iter::once(&players.shared).chain(seat.map(|seat| &seat.screen));
-    let hud = visible(catalog, screens().map(|screen| &screen.hud));
-    let marks = visible(catalog, screens().map(|screen| &screen.marks));
-    let drawings = visible(catalog, screens().map(|screen| &screen.drawings));
-    let tick = world.resource::<Match>().tick;
+    let (drawings, tick) = (visible(world, player, |screen| &screen.drawings), world.resource::<Match>().tick);
     let mut view = PlayerView {
         entity,
         watching: seat.and_then(|seat| seat.watching).filter(is_living),
-
-        hud: hud.into_iter().map(|((pack, key), widget)| (format!("{pack}:{key}"), widget.clone())).collect(),
-        marks: marks.into_values().cloned().collect(),
         drawings: drawings.into_values().filter(|drawing| !drawing.has_ended(tick)).cloned().collect(),
         map: seat.map(|seat| seat.map).unwrap_or_default(),
         ..PlayerView::default()
     };
     registry().player_views.iter().for_each(|hook| hook(world, &mut view));
     view
-}
-
-/// What the packs that are present show, by pack and key. A later screen hides an earlier one.
-fn visible<'a, T>(
-    catalog: &Catalog,
-    screens: impl Iterator<Item = &'a Shown<T>>,
-) -> BTreeMap<(Id, &'a str), &'a Arc<T>> {
-    let packs = screens.flatten().filter(|(pack, _)| catalog.pack(pack).is_some());
-    packs.flat_map(|(&pack, all)| all.iter().map(move |(key, one)| ((pack, key.as_str()), one))).collect()
 }

@@ -6,7 +6,8 @@ use bevy::prelude::{App, IntoScheduleConfigs, Local, MessageReader, NonSendMut, 
 use bevy_egui::egui::text::{CCursor, CCursorRange, LayoutJob};
 use bevy_egui::egui::{ComboBox, FontId, Key, Label, Modifiers, ScrollArea, TextEdit, TextFormat, TextStyle, Ui};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, NIGHT, TEXT};
-use starloom_client::toolkit::{Frame, MatchView, ScriptReport, Session, parts};
+use starloom_client::toolkit::{Frame, MatchView, ScriptReport, parts};
+use starloom_host::Host;
 use starloom_kinds::Id;
 
 use log::{Line, Log, Voice};
@@ -51,12 +52,12 @@ struct Console {
 
 fn draw(
     dock: Dock,
-    mut session: NonSendMut<Session>,
+    mut host: NonSendMut<Host>,
     (match_view, inspector): (Res<MatchView>, Res<Inspector>),
     mut log: ResMut<Log>,
     mut console: Local<Console>,
 ) {
-    let Some(sim) = &mut session.sim else { return };
+    let Some(sim) = &mut host.sim else { return };
     let packs: Vec<Id> = match_view.catalog.packs().iter().map(|it| it.pack.id().into()).collect();
     let own = match_view.mode.and_then(|mode| mode.split(':').next().map(Id::from));
     console.runs_as = console.runs_as.filter(|pack| packs.contains(pack)).or(own);

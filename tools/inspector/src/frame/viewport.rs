@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId, Order, Painter, Pos2, Response, Sense};
-use starloom_client::toolkit::{Gui, MainCamera, Session};
+use starloom_client::toolkit::{Gui, MainCamera};
+use starloom_host::Host;
 use starloom_sim::Hit;
 
 use super::Layout;
@@ -67,7 +68,7 @@ impl Viewport {
 pub fn sense(
     gui: Res<Gui>,
     layout: Res<Layout>,
-    session: NonSend<Session>,
+    host: NonSend<Host>,
     camera: Single<(&Camera, &Transform), With<MainCamera>>,
     mut viewport: ResMut<Viewport>,
 ) {
@@ -76,7 +77,7 @@ pub fn sense(
     viewport.projector =
         Some(Projector { camera: camera.0.clone(), pose: (*camera.1).into(), zoom: gui.zoom_factor() });
     viewport.ray = response.interact_pointer_pos().or(response.hover_pos()).and_then(|at| viewport.ray_through(at));
-    let cast = |ray: Ray3d| session.sim.as_ref()?.raycast(ray.origin, *ray.direction, REACH, None);
+    let cast = |ray: Ray3d| host.sim.as_ref()?.raycast(ray.origin, *ray.direction, REACH, None);
     viewport.hit = viewport.ray.and_then(cast);
     viewport.response = Some(response);
 }

@@ -19,8 +19,9 @@ mod walls;
 
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
-use starloom_client::toolkit::{MatchView, Session};
+use starloom_client::toolkit::MatchView;
 use starloom_edit::Change;
+use starloom_host::Host;
 use starloom_kinds::{EntityId, Id, Mode, Prop};
 use starloom_loader::Catalog;
 use starloom_sim::{EntityKind, EntityView, Sim};
@@ -166,14 +167,14 @@ impl Placer {
 fn draw(
     dock: Dock,
     mut proxy: GizmoProxy,
-    session: NonSend<Session>,
+    host: NonSend<Host>,
     (match_view, viewport): (Res<MatchView>, Res<Viewport>),
     (mut bench, mut placer): (ResMut<Workbench>, ResMut<Placer>),
     (mut inspector, mut definitions, mut orbit_camera): (ResMut<Inspector>, ResMut<Definitions>, ResMut<OrbitCamera>),
 ) {
     let (catalog, placer) = (bench.catalog(), &mut *placer);
     let mode = match_view.mode.and_then(|id| Some((id, catalog.get::<Mode>(id)?)));
-    let (Some(sim), Some((mode, definition)), Some(view)) = (&session.sim, mode, &viewport.response) else {
+    let (Some(sim), Some((mode, definition)), Some(view)) = (&host.sim, mode, &viewport.response) else {
         dock.show(|ui| style::hint(ui, "The match's mode is not loaded, so there is nowhere to place anything."));
         return;
     };

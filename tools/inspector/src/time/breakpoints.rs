@@ -3,7 +3,8 @@
 use bevy::prelude::{Local, NonSendMut, Res, ResMut, Resource};
 use bevy_egui::egui::{Button, RichText, Ui};
 use starloom_client::toolkit::theme::BAD;
-use starloom_client::toolkit::{Clock, MatchView, Session, parts};
+use starloom_client::toolkit::{MatchView, parts};
+use starloom_host::Host;
 use starloom_pack::printable;
 use starloom_sim::{Breakpoint, Change, Decision};
 
@@ -82,7 +83,7 @@ impl Breakpoints {
 
 /// Hands the list to the simulation. One for a single agent ends with its match, where the id meant that agent.
 pub fn arm(
-    mut session: NonSendMut<Session>,
+    mut host: NonSendMut<Host>,
     match_view: Res<MatchView>,
     mut breakpoints: ResMut<Breakpoints>,
     mut generation: Local<u64>,
@@ -91,18 +92,20 @@ pub fn arm(
         breakpoints.list.retain(|it| it.entity.is_none());
         breakpoints.hit = None;
     }
-    if let Session { sim: Some(sim), is_backdrop: false, .. } = &mut *session {
+    if !host.is_backdrop()
+        && let Some(sim) = &mut host.sim
+    {
         sim.set_breakpoints(breakpoints.list.clone());
     }
 }
 
 /// Opens the inspector at the agent and the node that stopped the match.
 pub fn show_hit(
-    mut clock: ResMut<Clock>,
+    mut host: NonSendMut<Host>,
     mut breakpoints: ResMut<Breakpoints>,
     (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
 ) {
-    let hits = std::mem::take(&mut clock.hits);
+    let hits = std::mem::take(&mut host.clock.hits);
     let Some(hit) = hits.into_iter().min_by_key(|hit| Some(hit.entity) != inspector.selected) else { return };
     if !inspector.is_open || inspector.selected != Some(hit.entity) {
         orbit_camera.follow();

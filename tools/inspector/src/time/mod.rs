@@ -10,7 +10,8 @@ use bevy::prelude::{App, IntoScheduleConfigs, KeyCode, Local, NonSendMut, Res, R
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Key, RichText, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
-use starloom_client::toolkit::{Clock, Gui, KeyLabels, MatchView, Session, Step, parts};
+use starloom_client::toolkit::{Gui, KeyLabels, MatchView, Step, parts};
+use starloom_host::{Clock, Host};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_sim::{Change, Resimulation, Sim};
@@ -44,14 +45,14 @@ pub fn seconds(ticks: u64) -> String {
 fn run_on(
     inspector: Res<Inspector>,
     match_view: Res<MatchView>,
-    mut clock: ResMut<Clock>,
+    mut host: NonSendMut<Host>,
     mut last: Local<(bool, u64)>,
 ) {
     let now = (inspector.is_open, match_view.generation);
     let is_players =
         std::mem::replace(&mut *last, now) == now && match_view.mode().is_some_and(|it| !it.speeds.is_empty());
     if !inspector.is_open && !is_players {
-        *clock = Clock::default();
+        host.clock.resume();
     }
 }
 
@@ -86,18 +87,17 @@ impl Bars {
 fn draw(
     (gui, layout, match_view): (Res<Gui>, Res<Layout>, Res<MatchView>),
     (inspector, subject, labels): (Res<Inspector>, Res<Subject>, Res<KeyLabels>),
-    mut session: NonSendMut<Session>,
-    mut clock: ResMut<Clock>,
+    mut host: NonSendMut<Host>,
     mut breakpoints: ResMut<Breakpoints>,
     mut bars: Local<Bars>,
 ) {
-    let Some(sim) = &mut session.sim else { return };
+    let Host { sim: Some(sim), clock, .. } = &mut *host else { return };
     style::pane(&gui, "timeline", layout.timeline, |ui| {
         let (left, right) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + TRANSPORT);
-        transport(&mut parts::within(ui, left), sim, &mut clock, &labels);
+        transport(&mut parts::within(ui, left), sim, clock, &labels);
         let ui = &mut parts::within(ui, right);
         ui.horizontal(|ui| {
-            status(ui, sim, &match_view, &clock, &breakpoints);
+            status(ui, sim, &match_view, clock, &breakpoints);
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
                 let key = labels.name(KeyCode::KeyM);
                 let help =
@@ -106,7 +106,7 @@ fn draw(
                     sim.set_mark();
                 }
                 breakpoints.menu(ui, &match_view);
-                ways_out_of_the_past(ui, sim, &mut clock);
+                ways_out_of_the_past(ui, sim, clock);
             });
         });
         let mut flags = Vec::from_iter(sim.mark().map(|tick| (tick, "mark", GOLD)));
@@ -129,13 +129,13 @@ fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock, labels: &KeyLabels) {
         };
         let help = |way, key| format!("One tick {way} ({}); with Shift, a quarter of a second", labels.name(key));
         let back = press("⏮", 44.0, &help("back", KeyCode::Comma));
-        let toggle = press(if clock.is_paused { "▶" } else { "⏸" }, 68.0, "Pause, or play on from here (Space)");
+        let toggle = press(if clock.pace.is_paused { "▶" } else { "⏸" }, 68.0, "Pause, or play on from here (Space)");
         let forth = press("⏭", 44.0, &help("on", KeyCode::Period));
         if back || frame::pressed(ui, Key::Comma) {
             clock.go_to(sim.tick().saturating_sub(stride));
         }
         if toggle || frame::pressed(ui, Key::Space) {
-            clock.is_paused ^= true;
+            clock.pace.is_paused ^= true;
         }
         if forth || frame::pressed(ui, Key::Period) {
             clock.step(stride);
@@ -144,9 +144,9 @@ fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock, labels: &KeyLabels) {
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         for (speed, name) in SPEEDS {
-            let button = Button::new(RichText::new(name).size(13.0)).selected(clock.speed == speed);
+            let button = Button::new(RichText::new(name).size(13.0)).selected(clock.pace.speed == speed);
             if ui.add_sized(vec2(30.0, 22.0), button).on_hover_text("Speed").clicked() {
-                clock.speed = speed;
+                clock.pace.speed = speed;
             }
         }
     });
@@ -159,13 +159,13 @@ fn status(ui: &mut Ui, sim: &Sim, match_view: &MatchView, clock: &Clock, breakpo
         let (who, node) = (subject::name(match_view, hit.entity), subject::node_name(&hit.node));
         ("breakpoint", BAD, format!("{who}: “{}” {}", printable(parts::brief(node)), hit.change))
     } else if sim.is_in_past() {
-        let word = if clock.is_paused { "rewound" } else { "watching" };
+        let word = if clock.pace.is_paused { "rewound" } else { "watching" };
         (word, GOLD, format!("{} ago", seconds(sim.span().end().saturating_sub(sim.tick()))))
     } else if let Some(outcome) = sim.outcome() {
         let result = outcome.winner.map_or("A draw".into(), |winner| format!("Won by {}", printable(&winner)));
         ("over", DIM, format!("{result}. Drag the timeline to go back."))
     } else {
-        let (word, color) = if clock.is_paused { ("paused", ACCENT) } else { ("live", GOOD) };
+        let (word, color) = if clock.pace.is_paused { ("paused", ACCENT) } else { ("live", GOOD) };
         (word, color, "Drag the timeline to rewind the world.".into())
     };
     style::chip(ui, word, color);
@@ -180,9 +180,9 @@ fn ways_out_of_the_past(ui: &mut Ui, sim: &Sim, clock: &mut Clock) {
         clock.go_to(*sim.span().end());
     }
     if ui.button("Play on from here").on_hover_text("Forget what came after, and go on with today's packs").clicked() {
-        (clock.is_paused, clock.is_watching) = (false, false);
+        (clock.pace.is_paused, clock.is_watching) = (false, false);
     }
     if ui.button("Watch").on_hover_text("See what happened next, and change nothing").clicked() {
-        (clock.is_paused, clock.is_watching) = (false, true);
+        (clock.pace.is_paused, clock.is_watching) = (false, true);
     }
 }

@@ -9,10 +9,11 @@ mod outline;
 mod paint;
 mod source;
 
-use bevy::prelude::{App, Local, NonSend, Res, ResMut, Resource};
+use bevy::prelude::{App, Local, NonSendMut, Res, ResMut, Resource};
 use bevy_egui::egui::{Rect, RichText, Ui};
 use starloom_client::toolkit::theme::{self, DIM, TEXT};
-use starloom_client::toolkit::{Clock, MatchView, Session, parts};
+use starloom_client::toolkit::{MatchView, parts};
+use starloom_host::Host;
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_script::NodeView;
@@ -61,13 +62,13 @@ fn place(node: &NodeView) -> String {
 
 fn draw(
     dock: Dock,
-    session: NonSend<Session>,
+    mut host: NonSendMut<Host>,
     (match_view, known, subject): (Res<MatchView>, Res<KnownEntities>, Res<Subject>),
-    (mut inspector, mut orbit_camera, mut clock): (ResMut<Inspector>, ResMut<OrbitCamera>, ResMut<Clock>),
+    (mut inspector, mut orbit_camera): (ResMut<Inspector>, ResMut<OrbitCamera>),
     (mut focus, mut breakpoints): (ResMut<Focus>, ResMut<Breakpoints>),
     (mut graph, mut agent_list): (Local<graph::Graph>, Local<agent_list::AgentList>),
 ) {
-    let Some(sim) = &session.sim else { return };
+    let Host { sim: Some(sim), clock, .. } = &mut *host else { return };
     let picked = dock.show(|ui| {
         let is_toggled = ui.horizontal(|ui| header(ui, &match_view, &known, inspector.selected, subject.agent())).inner;
         agent_list.is_open ^= is_toggled;

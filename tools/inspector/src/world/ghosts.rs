@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
-use starloom_client::toolkit::{MatchView, Session, up_at};
+use starloom_client::toolkit::{MatchView, up_at};
+use starloom_host::Host;
 use starloom_kinds::EntityId;
 use starloom_sim::{Comparison, Resimulation, Track};
 
@@ -50,8 +51,8 @@ impl Ghosts {
     }
 }
 
-pub fn gather(session: NonSend<Session>, mut ghosts: ResMut<Ghosts>) {
-    match session.sim.as_ref().map(|sim| sim.resimulation()) {
+pub fn gather(host: NonSend<Host>, mut ghosts: ResMut<Ghosts>) {
+    match host.sim.as_ref().map(|sim| sim.resimulation()) {
         Some(Resimulation::Done(done))
             if ghosts.comparison.as_ref().is_some_and(|it| std::sync::Arc::ptr_eq(it, &done)) => {}
         Some(Resimulation::Done(done)) => *ghosts = Ghosts { strays: strays(&done), comparison: Some(done) },

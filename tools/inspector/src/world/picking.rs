@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Response, StrokeKind, vec2};
 use starloom_client::toolkit::theme::{DIM, GLASS, TEXT};
-use starloom_client::toolkit::{MatchView, Rig, Session, parts};
+use starloom_client::toolkit::{MatchView, Rig, parts};
+use starloom_host::Host;
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_sim::{EntityKind, EntityView};
@@ -17,13 +18,13 @@ const FORGIVENESS: f32 = 22.0;
 
 /// On opening with nothing selected, selects the agent nearest to the crosshair.
 pub fn choose_first(
-    session: NonSend<Session>,
+    host: NonSend<Host>,
     (match_view, rig): (Res<MatchView>, Res<Rig>),
     (mut inspector, mut orbit_camera): (ResMut<Inspector>, ResMut<OrbitCamera>),
     mut was_open: Local<bool>,
 ) {
     let is_opening = !std::mem::replace(&mut *was_open, inspector.is_open) && inspector.is_open;
-    let Some(sim) = session.sim.as_ref().filter(|_| is_opening) else { return };
+    let Some(sim) = host.sim.as_ref().filter(|_| is_opening) else { return };
     if inspector.selected.and_then(|id| match_view.current.entity(id)).is_none() {
         let aside = |entity: &&EntityView| (entity.position - rig.pivot).angle_between(rig.forward());
         let agents = sim.agents().into_iter().filter(|&id| Some(id) != match_view.player);
@@ -37,11 +38,11 @@ pub fn choose_first(
 }
 
 pub fn pick(
-    session: NonSend<Session>,
+    host: NonSend<Host>,
     (match_view, viewport): (Res<MatchView>, Res<Viewport>),
     (mut inspector, mut orbit_camera): (ResMut<Inspector>, ResMut<OrbitCamera>),
 ) {
-    let (Some(sim), Some(painter)) = (&session.sim, viewport.painter()) else { return };
+    let (Some(sim), Some(painter)) = (&host.sim, viewport.painter()) else { return };
     if inspector.tab == Tab::Placing {
         return;
     }

@@ -3,8 +3,9 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::prelude::*;
+use starloom_client::toolkit::MatchView;
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT};
-use starloom_client::toolkit::{MatchView, Session};
+use starloom_host::Host;
 use starloom_sim::{EntityView, Senses, SightCheck};
 
 use super::{Pen, Shows, ink, lifted};
@@ -13,12 +14,11 @@ use crate::frame::Inspector;
 const ARC_STEPS: usize = 48;
 
 pub fn draw(
-    session: NonSend<Session>,
+    host: NonSend<Host>,
     (match_view, inspector, shows): (Res<MatchView>, Res<Inspector>, Res<Shows>),
     mut pen: Gizmos<Pen>,
 ) {
-    let (Some(sim), Some(entity)) = (&session.sim, inspector.selected.and_then(|id| match_view.current.entity(id)))
-    else {
+    let (Some(sim), Some(entity)) = (&host.sim, inspector.selected.and_then(|id| match_view.current.entity(id))) else {
         return;
     };
     let pose = match_view.pose(entity);

@@ -44,7 +44,7 @@ fn galaxy(world: &World) -> Option<Id> {
 
 fn generator(world: &World) -> Option<&Generator> {
     let make =
-        || crate::generator(&world.resource::<Content>().catalog, galaxy(world)?, world.resource::<Match>().setup.seed);
+        || world.resource::<Content>().catalog.galaxy_generator(galaxy(world)?, world.resource::<Match>().setup.seed);
     world.resource::<Stars>().generator.get_or_init(make).as_ref()
 }
 

@@ -2,6 +2,7 @@
 
 pub mod drawings;
 pub mod maps;
+pub mod visible;
 mod widgets;
 
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! The files in the saves folder, what their names mean, and which autosaves are kept.
 //!
-//! A name is `SORT-MODE.GAME.NUMBER.save`. The number is an autosave's tick or a kept save's time, and a quick save has
+//! A name is `KIND-MODE.GAME.NUMBER.save`. The number is an autosave's tick or a kept save's time, and a quick save has
 //! none. Files with other names, such as release 0.1's, are listed and never deleted.
 
 use std::cmp::Reverse;
@@ -9,58 +9,30 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use starloom_kinds::Id;
-
-use crate::session::TICKS_A_SECOND;
+use starloom_protocol::{SaveKind, SaveSlot, TICKS_PER_SECOND};
 
 const EXTENSION: &str = "save";
 /// A game that has gone on for this long keeps its autosaves until the player deletes them.
-const LONG_GAME_TICKS: u64 = 60 * TICKS_A_SECOND;
+const LONG_GAME_TICKS: u64 = 60 * TICKS_PER_SECOND as u64;
 const MAX_SHORT_GAMES: usize = 10;
 
 /// Tells one game, from its start through all its saves and loads, from another of the same mode.
 pub type GameId = u64;
 
-/// How a save came to be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sort {
-    Quick,
-    Auto,
-    Kept,
-}
-
-impl Sort {
-    /// What its files' names start with.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Quick => "quick",
-            Self::Auto => "auto",
-            Self::Kept => "kept",
-        }
-    }
-}
-
-/// A file that may hold a save.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Slot {
-    pub path: PathBuf,
-    pub sort: Sort,
-    pub written: SystemTime,
-}
-
-fn prefix(sort: Sort, mode: Id) -> String {
+fn prefix(kind: SaveKind, mode: Id) -> String {
     // The id may have come from a stranger's save.
     let mode = mode.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
-    format!("{}-{}.", sort.word(), &mode[..mode.floor_char_boundary(160)])
+    format!("{}-{}.", kind.word(), &mode[..mode.floor_char_boundary(160)])
 }
 
 /// Where a save that is made now, at `tick`, goes.
-pub fn path(folder: &Path, sort: Sort, mode: Id, game: GameId, tick: u64) -> PathBuf {
-    let number = match sort {
-        Sort::Quick => String::new(),
-        Sort::Auto => format!(".{tick}"),
-        Sort::Kept => format!(".{}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()),
+pub fn path(folder: &Path, kind: SaveKind, mode: Id, game: GameId, tick: u64) -> PathBuf {
+    let number = match kind {
+        SaveKind::Quick => String::new(),
+        SaveKind::Auto => format!(".{tick}"),
+        SaveKind::Kept => format!(".{}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()),
     };
-    folder.join(format!("{}{game:016x}{number}.{EXTENSION}", prefix(sort, mode)))
+    folder.join(format!("{}{game:016x}{number}.{EXTENSION}", prefix(kind, mode)))
 }
 
 /// The game that a file is of, if its name says.
@@ -71,18 +43,22 @@ pub fn game_of(path: &Path) -> Option<GameId> {
 
 /// The game and the tick of an autosave that still has the name that [`path`] gave it.
 fn autosave_of(path: &Path) -> Option<(GameId, u64)> {
-    let after_sort = path.file_stem()?.to_str()?.strip_prefix("auto-")?;
-    Some((game_of(path)?, after_sort.splitn(3, '.').nth(2)?.parse().ok()?))
+    let after_kind = path.file_stem()?.to_str()?.strip_prefix("auto-")?;
+    Some((game_of(path)?, after_kind.splitn(3, '.').nth(2)?.parse().ok()?))
 }
 
 /// Newest first.
-pub fn list(folder: &Path) -> Vec<Slot> {
+pub fn list(folder: &Path) -> Vec<SaveSlot> {
     let slot = |entry: std::fs::DirEntry| {
         let (path, name) = (entry.path(), entry.file_name());
         let first_word = name.to_str().and_then(|name| name.split('-').next());
-        let sort = [Sort::Quick, Sort::Auto].into_iter().find(|sort| Some(sort.word()) == first_word);
+        let kind = [SaveKind::Quick, SaveKind::Auto].into_iter().find(|kind| Some(kind.word()) == first_word);
         let written = path.metadata().ok().filter(|it| it.is_file())?.modified().ok()?;
-        (path.extension()? == EXTENSION).then_some(Slot { sort: sort.unwrap_or(Sort::Kept), written, path })
+        if path.extension()? == EXTENSION {
+            Some(SaveSlot { kind: kind.unwrap_or(SaveKind::Kept), written, path })
+        } else {
+            None
+        }
     };
     let mut slots: Vec<_> = std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(slot).collect();
     slots.sort_by_key(|slot| (Reverse(slot.written), slot.path.clone()));
@@ -91,7 +67,7 @@ pub fn list(folder: &Path) -> Vec<Slot> {
 
 /// A game's own quick save, or else the newest of its mode.
 pub fn quick_save(folder: &Path, mode: Id, game: GameId) -> Option<PathBuf> {
-    let prefix = prefix(Sort::Quick, mode);
+    let prefix = prefix(SaveKind::Quick, mode);
     let is_of_mode = |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix));
     list(folder).into_iter().map(|slot| slot.path).filter(is_of_mode).min_by_key(|path| game_of(path) != Some(game))
 }
@@ -102,7 +78,7 @@ pub fn quick_save(folder: &Path, mode: Id, game: GameId) -> Option<PathBuf> {
 /// they went back to an earlier save: of those, the newest and the one that got furthest stay.
 pub fn prune(folder: &Path, written: &Path, previous: Option<&Path>, loading: Option<&Path>) {
     let Some((game, tick)) = autosave_of(written) else { return };
-    let (mut games, mut needless) = (BTreeMap::<GameId, Vec<(Slot, u64)>>::new(), Vec::new());
+    let (mut games, mut needless) = (BTreeMap::<GameId, Vec<(SaveSlot, u64)>>::new(), Vec::new());
     for slot in list(folder).into_iter().filter(|slot| slot.path != written) {
         match autosave_of(&slot.path) {
             Some((_, its_tick)) if Some(&*slot.path) == previous && its_tick <= tick => needless.push((slot, its_tick)),
@@ -152,7 +128,7 @@ mod tests {
         }
 
         fn autosave(&mut self, game: GameId, tick: u64, previous: Option<&Path>) -> PathBuf {
-            let written = self.put(path(Path::new(""), Sort::Auto, "t:m".into(), game, tick));
+            let written = self.put(path(Path::new(""), SaveKind::Auto, "t:m".into(), game, tick));
             prune(self.0.path(), &written, previous, None);
             written
         }
@@ -165,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_mode_cannot_name_a_path() {
-        let path = path(Path::new("saves"), Sort::Quick, "a:../../b".into(), 7, 0);
+        let path = path(Path::new("saves"), SaveKind::Quick, "a:../../b".into(), 7, 0);
         assert_eq!(path, Path::new("saves/quick-a-------b.0000000000000007.save"));
     }
 
@@ -196,7 +172,7 @@ mod tests {
         let names =
             ["auto-t-m-1700000000000.save", "auto-t-m.0000000000000001.9 (copy).save", "quick-t-m.save", "mine.save"];
         let mut others = names.map(|name| folder.put(name)).to_vec();
-        others.push(folder.put(path(Path::new(""), Sort::Kept, "t:m".into(), 1, 0)));
+        others.push(folder.put(path(Path::new(""), SaveKind::Kept, "t:m".into(), 1, 0)));
         for game in 0..30 {
             folder.autosave(game, 9, Some(&others[game as usize % others.len()]));
         }
@@ -212,7 +188,8 @@ mod tests {
         assert_eq!(find(&folder, 1), None);
         let released = folder.put("quick-t-m.save");
         assert_eq!(find(&folder, 1), Some(released));
-        let [one, two] = [1, 2].map(|game| Some(folder.put(path(Path::new(""), Sort::Quick, "t:m".into(), game, 0))));
+        let [one, two] =
+            [1, 2].map(|game| Some(folder.put(path(Path::new(""), SaveKind::Quick, "t:m".into(), game, 0))));
         assert_eq!([1, 2, 3].map(|game| find(&folder, game)), [one, two.clone(), two]);
     }
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use starloom_pack::Error;
+use starloom_protocol::{SaveKind, TICKS_PER_SECOND};
 use starloom_sim::Sim;
 
-use super::slots::{self, GameId, Sort};
-use crate::session::TICKS_A_SECOND;
+use super::slots::{self, GameId};
 
-const AUTOSAVE_TICKS: u64 = 120 * TICKS_A_SECOND;
+const AUTOSAVE_TICKS: u64 = 120 * TICKS_PER_SECOND as u64;
 /// A match that is left sooner than this has nothing to continue.
-const WORTH_SAVING_TICKS: u64 = 5 * TICKS_A_SECOND;
+const WORTH_SAVING_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
 
 pub struct Game {
     /// Set where the match may be in a bad state.
@@ -23,7 +23,7 @@ pub struct Game {
     previous: Option<PathBuf>,
     previous_tick: u64,
     /// A disk can be slow, so a save is written while the match goes on.
-    writing: Option<(Sort, JoinHandle<Result<PathBuf, Error>>)>,
+    writing: Option<(SaveKind, JoinHandle<Result<PathBuf, Error>>)>,
 }
 
 impl Game {
@@ -52,8 +52,8 @@ impl Game {
     }
 
     /// Call [`finish_writing`](Self::finish_writing) first.
-    pub fn start_writing(&mut self, sim: &mut Sim, sort: Sort) {
-        self.writing = Some((sort, std::thread::spawn(self.capture(sim, sort, None))));
+    pub fn start_writing(&mut self, sim: &mut Sim, kind: SaveKind) {
+        self.writing = Some((kind, std::thread::spawn(self.capture(sim, kind, None))));
     }
 
     pub fn has_written(&self) -> bool {
@@ -61,10 +61,10 @@ impl Game {
     }
 
     /// Waits for the save that is being written, if there is one, and says how it went.
-    pub fn finish_writing(&mut self) -> Option<Result<Sort, Error>> {
-        let (sort, thread) = self.writing.take()?;
+    pub fn finish_writing(&mut self) -> Option<Result<SaveKind, Error>> {
+        let (kind, thread) = self.writing.take()?;
         let written = thread.join().unwrap_or_else(|_| Err(Error::new("its thread stopped")));
-        Some(written.map(|path| self.note(sort, path)))
+        Some(written.map(|path| self.note(kind, path)))
     }
 
     /// Autosaves now, unless there is nothing to continue. The file that is about to be loaded is left alone.
@@ -72,30 +72,30 @@ impl Game {
         self.finish_writing();
         // Even with no tick since the last save, the player may have given orders while time stood still.
         if sim.outcome().is_none() && sim.tick() >= WORTH_SAVING_TICKS {
-            let path = self.capture(sim, Sort::Auto, loading.map(Into::into))()?;
-            self.note(Sort::Auto, path);
+            let path = self.capture(sim, SaveKind::Auto, loading.map(Into::into))()?;
+            self.note(SaveKind::Auto, path);
         }
         Ok(())
     }
 
-    fn note(&mut self, sort: Sort, path: PathBuf) -> Sort {
-        if sort == Sort::Auto {
+    fn note(&mut self, kind: SaveKind, path: PathBuf) -> SaveKind {
+        if kind == SaveKind::Auto {
             self.previous = Some(path);
         }
-        sort
+        kind
     }
 
     /// Takes the match as it is now, and returns the job that writes it.
     fn capture(
         &mut self,
         sim: &mut Sim,
-        sort: Sort,
+        kind: SaveKind,
         loading: Option<PathBuf>,
     ) -> impl FnOnce() -> Result<PathBuf, Error> + use<> {
-        if sort == Sort::Auto {
+        if kind == SaveKind::Auto {
             self.previous_tick = sim.tick();
         }
-        let path = slots::path(&self.folder, sort, sim.setup().mode, self.id, sim.tick());
+        let path = slots::path(&self.folder, kind, sim.setup().mode, self.id, sim.tick());
         let (save, folder, previous) = (sim.save(), self.folder.clone(), self.previous.clone());
         let keeps_older = self.keeps_older_autosaves;
         move || {
