@@ -35,6 +35,7 @@ mod set;
 mod show;
 mod signals;
 mod test;
+mod test_input;
 
 use std::process::ExitCode;
 

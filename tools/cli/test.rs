@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use starloom_kinds::{Id, Mode};
+use starloom_kinds::Id;
 use starloom_loader::{Catalog, Loaded, Status};
 use starloom_pack::{Code, Diagnostic, Error, Pack, printable};
 use starloom_script::{Output, Scripts, Sources, Test, TestStep};
-use starloom_sim::{Command, PlayerId, Report, Save, Setup, Sim, TICKS_PER_SECOND};
+use starloom_sim::{PlayerId, Report, Save, Setup, Sim, TICKS_PER_SECOND};
 
 use crate::context::Context;
 use crate::output::{self, BAD, BOLD, DIM, GOOD};
+use crate::test_input::{self, TestInput};
 use crate::{Outcome, load, print};
 
 /// The game time after which a test is taken never to end.
@@ -192,16 +193,22 @@ impl Case {
     fn play(&mut self, sim: &mut Sim, index: usize) -> Result<(), Diagnostic> {
         let (catalog, mut ticks_left) = (sim.catalog(), MAX_HOURS * 3600 * u64::from(TICKS_PER_SECOND));
         let mut test = sim.with_scripts(|scripts| self.declare(scripts, index))?;
+        let mut input = TestInput::default();
         loop {
             let ticks = match sim.with_scripts(|scripts| scripts.resume_test(&mut test))? {
                 TestStep::Passed => return Ok(()),
                 TestStep::Start { .. } | TestStep::Load(_) => 0,
-                TestStep::Press(player, action) => {
-                    self.press(sim, PlayerId(player), action, test.current_line());
-                    0
-                }
-                TestStep::Click(player, button) => {
-                    self.click(sim, PlayerId(player), button, test.current_line());
+                TestStep::Input { player, verb, arguments } => {
+                    match input.command(sim, PlayerId(player), &verb, &arguments) {
+                        Ok(command) => {
+                            if let Err(Error { message, help, .. }) = test_input::submit(sim, PlayerId(player), command)
+                            {
+                                let warning = Diagnostic { help, ..Diagnostic::warning(Code::NoEffect, message) };
+                                self.warn(warning, test.current_line());
+                            }
+                        }
+                        Err(why) => test.refuse(why),
+                    }
                     0
                 }
                 TestStep::Run(ticks) => ticks,
@@ -214,25 +221,6 @@ impl Case {
                 sim.take_reports().into_iter().for_each(|report| self.note(&catalog, report));
             }
         }
-    }
-
-    fn press(&mut self, sim: &mut Sim, player: PlayerId, action: Id, line: u32) {
-        let mode = sim.catalog().get::<Mode>(sim.setup().mode).cloned().unwrap_or_default();
-        if !mode.actions.contains_key(action.as_str()) {
-            let warning = Diagnostic::warning(Code::NoEffect, format!("the mode has no action `{action}` to press"));
-            self.warn(warning.suggesting(&action, mode.actions.keys()), line);
-        }
-        sim.submit(player, Command::Action(action));
-    }
-
-    fn click(&mut self, sim: &mut Sim, player: PlayerId, button: String, line: u32) {
-        let warning = |what| Diagnostic::warning(Code::NoEffect, format!("the button `{button}` is {what}"));
-        match sim.button(player, &button) {
-            Some(true) => {}
-            Some(false) => return self.warn(warning("disabled, so it was not clicked"), line),
-            None => self.warn(warning("not shown to this player, who could not have clicked it"), line),
-        }
-        sim.submit(player, Command::Click(button));
     }
 
     /// A line in a loop gets only its first warning.

@@ -3,6 +3,7 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
+use bevy_egui::egui;
 use leafwing_input_manager::prelude::ActionState;
 
 use crate::input::{Control, Controls, InputFocus, Rebinding};
@@ -11,6 +12,7 @@ use crate::maps::Maps;
 use crate::screen::{Menu, Screen, Takeover, is_players};
 use crate::session::LocalPlayerView;
 use crate::view::{Frame, MatchView, Step};
+use crate::widgets::Gui;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, open_and_close.run_if(is_players).before(Frame::Simulate))
@@ -22,7 +24,7 @@ fn open_and_close(
     screen: Res<State<Screen>>,
     match_view: Res<MatchView>,
     player_view: Res<LocalPlayerView>,
-    rebinding: Res<Rebinding>,
+    (rebinding, focus): (Res<Rebinding>, Res<InputFocus>),
     mut keys: MessageReader<KeyboardInput>,
     mut menu: ResMut<Menu>,
 ) {
@@ -34,7 +36,7 @@ fn open_and_close(
     let goes_back =
         controls.just_pressed(&Control::Pause) || (*menu != Menu::Closed && controls.just_pressed(&Control::Cancel));
     match *menu {
-        _ if rebinding.is_busy() => {}
+        _ if rebinding.is_busy() || focus.is_typing => {}
         _ if goes_back => *menu = menu.back(**screen),
         Menu::Closed if toggles_palette && has_palette => *menu = Menu::Palette,
         Menu::Palette if (toggles_palette && !is_typing) || !has_palette => *menu = Menu::Closed,
@@ -50,7 +52,7 @@ fn update_focus(
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
     takeover: Res<Takeover>,
-    maps: Res<Maps>,
+    (maps, match_view, gui): (Res<Maps>, Res<MatchView>, Res<Gui>),
     mut focus: ResMut<InputFocus>,
 ) {
     let (window, mut cursor) = window.into_inner();
@@ -58,9 +60,13 @@ fn update_focus(
         *screen == Screen::Match && *menu == Menu::Closed && !player_view.is_over() && takeover.view.is_none();
     focus.is_on_maps = is_in_match && maps.is_open();
     focus.is_on_modal = is_in_match && !maps.is_open() && player_view.has_modal();
-    focus.is_playing = is_in_match && !focus.is_on_maps && !focus.is_on_modal;
-    focus.is_aiming =
-        focus.is_playing && window.focused && !state.pressed(&Control::Pointer) && launch.screenshot.is_none();
+    focus.is_typing = is_in_match && gui.text_edit_focused();
+    focus.is_playing = is_in_match && !focus.is_on_maps && !focus.is_on_modal && !focus.is_typing;
+    focus.has_pointer = match_view.mode().is_some_and(|mode| mode.controls.pointer);
+    let has_mouse = focus.is_playing && launch.screenshot.is_none();
+    // Where the pointer is free anyway, its key gives the mouse to the camera.
+    focus.is_aiming = has_mouse && window.focused && state.pressed(&Control::Pointer) == focus.has_pointer;
+    focus.is_pointing = has_mouse && focus.has_pointer && !focus.is_aiming && is_on_world(window, &gui);
     if keys.get_just_pressed().len() > 0 {
         focus.uses_gamepad = false;
     } else if gamepads.iter().any(|pad| pad.get_just_pressed().next().is_some() || pad.left_stick().length() > 0.5) {
@@ -70,4 +76,11 @@ fn update_focus(
         cursor.visible = !focus.is_aiming;
         cursor.grab_mode = if focus.is_aiming { CursorGrabMode::Locked } else { CursorGrabMode::None };
     }
+}
+
+/// By where the pointer is now. egui's own idea of that is a frame old, and a click may come in the same frame as a move.
+fn is_on_world(window: &Window, gui: &Gui) -> bool {
+    let Some(share) = window.cursor_position().map(|position| position / window.size()) else { return false };
+    let layer = gui.layer_id_at(gui.content_rect().lerp_inside([share.x, share.y]));
+    layer.is_none_or(|layer| layer.order == egui::Order::Background)
 }

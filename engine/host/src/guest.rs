@@ -60,6 +60,7 @@ impl Guest {
         // A backdrop is not heard.
         cues.retain(|cue| match *cue {
             Cue::Sound { only, .. } => self.player.is_some() && (only.is_none() || only == self.player),
+            Cue::Shake { player, .. } => Some(player) == self.player,
             _ => true,
         });
         if !cues.is_empty() {
@@ -88,7 +89,7 @@ impl Guest {
             self.hud.apply(&hud);
             self.outbox.push_back(HostMessage::Hud(hud));
         }
-        // Outside free play, the name of a branch would give the enemy's mind away.
+        // Outside free play, the name of a branch would give the enemy's behavior away.
         let is_free_play = sim.catalog().get::<Mode>(mode).is_some_and(|mode| mode.palette);
         let agents = if is_free_play { self.watched_agents.as_slice() } else { &[] };
         let activities = agents.iter().filter_map(|&agent| Some((agent, sim.doing(agent)?))).collect();

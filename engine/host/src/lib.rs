@@ -104,9 +104,9 @@ impl Host {
         self.clock.restart();
     }
 
-    fn obey(&mut self, tick: u64, command: Command) {
+    fn submit(&mut self, tick: u64, command: Command) {
         let (Some(sim), Some(player), None) = (&mut self.sim, self.guest.player, self.last_tick) else { return };
-        if tick <= sim.tick() {
+        if tick <= sim.tick() && sim.check(player, &command).is_ok() {
             sim.submit(player, command);
         }
     }
@@ -128,7 +128,7 @@ impl Connection for Host {
 
     fn send(&mut self, request: Request) {
         match request {
-            Request::Command { tick, command } => self.obey(tick, command),
+            Request::Command { tick, command } => self.submit(tick, command),
             Request::WatchAgents(agents) => self.guest.watch(agents),
             Request::Start(setup) => self.start(setup),
             Request::StartBackdrop(setup) => {

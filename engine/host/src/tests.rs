@@ -139,6 +139,13 @@ fn only_changes_to_the_hud_are_sent_with_the_cues_and_reports() {
 }
 
 #[test]
+fn a_click_on_a_button_that_is_not_shown_is_dropped() {
+    let mut host = Host::playing(Path::new("unused"));
+    host.ask(Request::Command { tick: 0, command: Command::Click("cheat".into()) });
+    assert!(!host.wait(1.0).iter().any(|message| matches!(message, HostMessage::Reports(_))));
+}
+
+#[test]
 fn a_player_can_choose_only_a_pace_and_answers_that_the_mode_offers() {
     let mut host = Host::playing(Path::new("unused"));
     for (speed, expected) in [(4.0, 4.0), (f32::INFINITY, 4.0), (1.0, 1.0)] {

@@ -1,4 +1,4 @@
-//! The keys that a mode's action can name.
+//! The keys that an action can name.
 
 use crate::Action;
 
@@ -14,6 +14,9 @@ const NAMED_KEYS: &str = "Backquote Backslash BracketLeft BracketRight Comma Equ
     MediaTrackPrevious Power Sleep AudioVolumeDown AudioVolumeMute AudioVolumeUp WakeUp Meta Hyper Turbo Abort Resume \
     Suspend Again Copy Cut Find Open Paste Props Select Undo Hiragana Katakana";
 
+/// The buttons of a mouse.
+pub const MOUSE_CODES: [&str; 5] = ["MouseLeft", "MouseRight", "MouseMiddle", "MouseBack", "MouseForward"];
+
 /// The code of every key, such as `KeyW`, `Digit1` and `Space`.
 pub fn key_codes() -> &'static [String] {
     static CODES: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
@@ -27,10 +30,10 @@ pub fn key_codes() -> &'static [String] {
 }
 
 impl Action {
-    /// The one of the [`key_codes`] that its `key` means.
+    /// The one of the [`key_codes`] or [`MOUSE_CODES`] that its `key` means.
     pub fn key_code(&self) -> Option<&'static str> {
         let capital = self.key.to_uppercase();
         let spellings = [&self.key, &capital, &format!("Key{capital}"), &format!("Digit{capital}")];
-        key_codes().iter().find(|code| spellings.contains(code)).map(String::as_str)
+        key_codes().iter().map(String::as_str).chain(MOUSE_CODES).find(|code| spellings.iter().any(|it| it == code))
     }
 }

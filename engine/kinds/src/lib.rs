@@ -9,6 +9,7 @@
 mod declare;
 
 mod character;
+mod controls;
 mod effect;
 mod fittings;
 mod galaxy;
@@ -27,13 +28,14 @@ mod vehicle;
 mod weapon;
 
 pub use character::{Character, Grapple, Recharge, Shell, Topple};
+pub use controls::{Action, Camera, Flight, GamepadButton, HudPieces, PlayerControls};
 pub use declare::{Kind, KindSchema};
 pub use effect::{Effect, Emitter};
 pub use fittings::{Mounts, Spawns, Trigger, TriggerShape};
 pub use galaxy::{Frequency, Galaxy, Star, Systems};
-pub use keys::key_codes;
+pub use keys::{MOUSE_CODES, key_codes};
 pub use look::{Bend, Light, Lights, Motion, Part, Parts, Pose, Poses, Shape};
-pub use mode::{Action, Camera, Choice, Flight, Gravity, Mode, PlayerControls, Sky, Swarm, Team};
+pub use mode::{Choice, Gravity, Mode, Sky, Swarm, Team};
 pub use placement::Placement;
 pub use planet::{Atmosphere, Deposit, Planet, PlanetColors, Rings, Scatter, Terrain};
 pub use prop::{Collider, ColliderShape, Prop};

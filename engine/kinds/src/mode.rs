@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Color, FreeTable, Galaxy, Placement, Ref, ScriptFile, Sound, Star, Track};
+use crate::{
+    Action, Color, FreeTable, Galaxy, HudPieces, Placement, PlayerControls, Ref, ScriptFile, Sound, Star, Track,
+};
 
 kind! {
     /// A game: what is spawned, and how it is won. Every mode appears in the main menu.
@@ -26,9 +28,11 @@ kind! {
         track: Option<Ref<Track>> = None,
         /// How people see and steer.
         controls: PlayerControls = PlayerControls::default(),
+        /// Which pieces of the window's own HUD are shown.
+        hud: HudPieces = HudPieces::default(),
         /// What the lobby asks before a match. Scripts read the answers as `game.choices`.
         choices: BTreeMap<String, Choice> = BTreeMap::new(),
-        /// Keys of the mode's own. A press arrives as an `action` event.
+        /// Keys of the mode's own. A press arrives as an `action` event, and its end as `action_released`.
         actions: BTreeMap<String, Action> = BTreeMap::new(),
         /// Whether players may open the palette, which spawns any definition of any pack.
         palette: bool = false,
@@ -98,18 +102,6 @@ table! {
 }
 
 table! {
-    /// A key of a mode's own.
-    Action {
-        /// What the list of controls calls it.
-        name: String = String::new(),
-        /// Its key until the player rebinds it: a letter, a digit, or a name such as `F2`.
-        key: String = String::new(),
-        /// Whether the hints list it. Turn this off for a key that applies only at times, and name it in the HUD then.
-        hint: bool = true,
-    }
-}
-
-table! {
     /// What is seen behind everything, and what lights it.
     Sky {
         /// A galaxy in the distance, generated from the match's seed.
@@ -141,39 +133,5 @@ table! {
         /// How many degrees of the sky it spans.
         #[schemars(range(min = 1, max = 170))]
         span: f32 = 90.0,
-    }
-}
-
-table! {
-    /// How people see and steer.
-    PlayerControls {
-        /// The view on foot.
-        camera: Camera = Camera::Shoulder,
-        /// What steers a ship.
-        flight: Flight = Flight::Mouse,
-        /// Whether, on foot, the nearest enemy in sight and in range is marked and aimed at.
-        targeting: bool = false,
-    }
-}
-
-words! {
-    /// A view on foot.
-    Camera {
-        /// Over the shoulder, with a crosshair.
-        Shoulder,
-        /// From behind and above. The mouse only turns it sideways.
-        Behind,
-        /// Through the character's eyes.
-        FirstPerson,
-    }
-}
-
-words! {
-    /// A way to steer a ship.
-    Flight {
-        /// The mouse points, and the walking keys thrust.
-        Mouse,
-        /// The walking keys and arrows turn and pitch, Z and C change speed, and the jump key fires.
-        Keys,
     }
 }

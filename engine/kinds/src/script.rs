@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{FreeTable, Mode, Ref, ScriptFile};
+use crate::{Action, FreeTable, Id, Mode, Ref, ScriptFile};
 
 kind! {
     /// A behaviour tree that plays a character or a vehicle.
@@ -42,5 +42,14 @@ kind! {
         modes: Vec<Ref<Mode>> = Vec::new(),
         /// The kind that it looks after. It starts only once a pack has a definition of that, and so costs other matches nothing.
         only_with: Option<String> = None,
+        /// Keys that it adds to those modes, which work as a mode's own do.
+        actions: BTreeMap<String, Action> = BTreeMap::new(),
+    }
+}
+
+impl Rule {
+    /// Whether it runs in this mode.
+    pub fn runs_in(&self, mode: Id) -> bool {
+        self.modes.is_empty() || self.modes.iter().any(|listed| listed.id == mode)
     }
 }

@@ -28,7 +28,7 @@ mod reload;
 pub mod schemas;
 mod validate;
 
-pub use catalog::{Asset, Catalog, LoadedPack};
+pub use catalog::{Asset, Catalog, DeclaredAction, LoadedPack};
 pub use install::{check_install, load_alone, own_problems, read_named};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};
 pub use locale::{Argument, FALLBACK_LANGUAGE, Messages, WINDOW_MESSAGES, negotiate};

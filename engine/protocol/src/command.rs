@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use starloom_kinds::Id;
+use starloom_kinds::{EntityId, Id};
 
-use crate::{EntityKind, Map, MapLocation};
+use crate::{EntityKind, Map, MapLocation, WidgetValue};
+
+/// The most entities that a player can select at once.
+pub const MAX_SELECTED: usize = 1000;
 
 /// A person in a match. Players count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -59,6 +62,15 @@ pub struct Orders {
     pub grapple: bool,
 }
 
+/// What a player's pointer is on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pointer {
+    /// The point in the world.
+    pub position: Vec3,
+    /// The character, vehicle or prop that is there.
+    pub entity: Option<EntityId>,
+}
+
 /// Something that a player does. It takes effect between two ticks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
@@ -70,10 +82,37 @@ pub enum Command {
     CycleWeapon(i32),
     /// Boards the vehicle in reach, or leaves the one that they have landed, or else selects their next secondary.
     Interact,
-    /// Presses one of the mode's `actions`.
+    /// Presses one of the `actions` of the mode or of a rule, and holds it.
     Action(Id),
+    /// Lets go of it.
+    Release(Id),
+    /// Moves the pointer over the world, or with `None` off it.
+    Point(Option<Pointer>),
+    /// Clicks in the world.
+    WorldClick {
+        /// On what.
+        at: Pointer,
+        /// Whether it was the right button.
+        secondary: bool,
+    },
+    /// Drags a box round these entities.
+    WorldSelect(Vec<EntityId>),
     /// Clicks the HUD button with this id.
     Click(String),
+    /// Drags one HUD button, and lets it go.
+    Drag {
+        /// Its id.
+        from: String,
+        /// The id of the button that it was dropped on. Without one it was dropped on the world.
+        to: Option<String>,
+    },
+    /// Changes an input, a slider or a toggle of the HUD.
+    Change {
+        /// Its id.
+        id: String,
+        /// What they have put in it.
+        value: WidgetValue,
+    },
     /// Clicks on a map.
     MapClick {
         /// What is under the pointer, if anything.

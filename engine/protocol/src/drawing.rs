@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{Color, Id};
 
-use crate::{ArrowTarget, EntityKind, Text, WidgetSize};
+use crate::{EntityKind, Text, WidgetSize, WorldTarget};
 
 /// What a script has drawn under one key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub struct Shape {
     /// Which of those it is.
     pub kind: ShapeKind,
     /// Where it is, or where a line starts. It follows an entity, and is not drawn while that is gone.
-    pub at: ArrowTarget,
+    pub at: WorldTarget,
     /// Added to each of its places.
     pub offset: Vec3,
     /// The way that its top points, of length 1. Without one, it is against gravity where its entity is.
@@ -39,7 +39,7 @@ pub struct Shape {
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum ShapeKind {
     /// Goes on `through` further places.
-    Line { through: Vec<ArrowTarget>, width: f32 },
+    Line { through: Vec<WorldTarget>, width: f32 },
     /// A circle, whose inside has the opacity `fill`.
     Ring { radius: f32, width: f32, fill: f32 },
     /// An image file, in a square that lies flat.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::Id;
 
-use crate::{Mark, Widget};
+use crate::{Mark, Widget, WidgetKind};
 
 /// The pack that shows something, and the key that it has set it under.
 pub type HudKey = (Id, String);
@@ -37,6 +37,12 @@ impl HudChanges {
 }
 
 impl Hud {
+    /// The widget with this id, on the screen or on a map. Of several, it is one that is not disabled, if any is.
+    pub fn find(&self, id: &str) -> Option<&WidgetKind> {
+        let roots = self.widgets.values().map(|root| &**root).chain(self.marks.values().flat_map(|mark| &mark.panel));
+        roots.filter_map(|root| root.find(id)).min_by_key(|kind| kind.is_disabled())
+    }
+
     /// Brings it up to date.
     pub fn apply(&mut self, changes: &HudChanges) {
         apply(&mut self.widgets, &changes.widgets);

@@ -13,11 +13,12 @@ mod maps;
 mod report;
 mod saves;
 mod spline;
+mod target;
 mod view;
-mod widget;
+pub mod widget;
 
 pub use animation::{ClipEnd, ClipId, Playback};
-pub use command::{Answer, Command, Orders, PlayerId, Setup};
+pub use command::{Answer, Command, MAX_SELECTED, Orders, PlayerId, Pointer, Setup};
 pub use connection::{Connection, Destination, HostMessage, MatchStatus, Offer, Pace, Playhead, Reply, Request};
 pub use drawing::{Drawing, Shape, ShapeKind};
 pub use hud::{Hud, HudChanges, HudKey};
@@ -25,8 +26,9 @@ pub use maps::{Map, MapLocation, MapRequest, Mark, MarkShape};
 pub use report::{Outcome, Report};
 pub use saves::{PackDifference, SaveDetails, SaveKind, SaveSlot};
 pub use spline::{Spline, SplineSample};
-pub use view::{Cue, EntityKind, EntityView, PlayerView, RideView, ShotView, View};
-pub use widget::{Alignment, Anchor, Argument, ArrowTarget, Text, Widget, WidgetKind, WidgetSize};
+pub use target::WorldTarget;
+pub use view::{CameraShot, Cue, EntityKind, EntityView, PlayerView, RideView, ShotView, View};
+pub use widget::{Anchor, Argument, Text, Widget, WidgetKind, WidgetSize, WidgetValue};
 
 /// How often the simulation ticks.
 pub const TICKS_PER_SECOND: u32 = 60;

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{Color, EntityId, Id};
 
-use crate::{Drawing, MapRequest, Playback, PlayerId};
+use crate::{Drawing, MapRequest, Playback, PlayerId, WorldTarget};
 
 /// More radians than anything turns in a tick by itself.
 const SUDDEN_TURN: f32 = 0.3;
@@ -237,6 +237,33 @@ pub struct PlayerView {
     pub drawings: Vec<Arc<Drawing>>,
     /// What a script has last asked their maps to show.
     pub map: MapRequest,
+    /// What a script holds their camera to.
+    pub camera: Option<CameraShot>,
+    /// The actions that they have pressed and not released.
+    pub held: Vec<Id>,
+    /// Whether any script would hear of a box that they dragged.
+    pub can_select: bool,
+}
+
+/// A view that a script has chosen. What it leaves out stays as the player has it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CameraShot {
+    /// Where the camera is.
+    pub position: Option<WorldTarget>,
+    /// What it looks at.
+    pub look_at: Option<WorldTarget>,
+    /// Degrees from the top of the picture to the bottom.
+    pub fov: Option<f32>,
+    /// How long it takes to glide there, and back.
+    pub seconds: f32,
+}
+
+impl CameraShot {
+    /// Whether it moves or turns the camera, so that the player's own view says nothing of what they see.
+    pub fn takes_view(self) -> bool {
+        self.position.is_some() || self.look_at.is_some()
+    }
 }
 
 /// Something that happened in a tick, to be shown or heard.
@@ -281,6 +308,13 @@ pub enum Cue {
         direction: Vec3,
         /// Whose color to use.
         team: Option<Id>,
+    },
+    /// A jolt to one player's camera.
+    Shake {
+        /// Whose.
+        player: PlayerId,
+        /// From 0 to 1.
+        strength: f32,
     },
     /// A `sound` to play once.
     Sound {

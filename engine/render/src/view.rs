@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
-use starloom_protocol::{ArrowTarget, Cue, Drawing, EntityView, PlayerId, Shape, View};
+use starloom_protocol::{Cue, Drawing, EntityView, PlayerId, Shape, View, WorldTarget};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<MatchView>()
@@ -73,8 +73,8 @@ impl MatchView {
         let shapes = self.drawings.iter().flat_map(|drawing| &drawing.shapes);
         shapes.filter(|shape| self.current.tick < shape.end).filter_map(|shape| {
             let (position, up) = match shape.at {
-                ArrowTarget::Point(point) => (point, Vec3::Y),
-                ArrowTarget::Entity(id) => {
+                WorldTarget::Point(point) => (point, Vec3::Y),
+                WorldTarget::Entity(id) => {
                     let entity = self.current.entity(id)?;
                     (self.pose(entity).translation, entity.gravity_up.unwrap_or(entity.rotation * Vec3::Y))
                 }

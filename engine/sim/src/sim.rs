@@ -148,6 +148,11 @@ impl Sim {
         self.recording.iter_mut().for_each(|replay| replay.decisions.add(tick, &self.decided));
     }
 
+    /// Says why a player could not have given a command now. A host asks before it submits one.
+    pub fn check(&self, player: PlayerId, command: &Command) -> Result<(), Error> {
+        world::commands::check(&self.world(), player, command)
+    }
+
     /// Carries out a player's command now, between two ticks.
     pub fn submit(&mut self, player: PlayerId, command: Command) {
         _ = self.take_input(Input::Command(player, command));
@@ -162,7 +167,7 @@ impl Sim {
     pub(crate) fn apply_input(&mut self, input: &Input) -> Result<String, String> {
         match input {
             Input::Command(player, command) => {
-                players::apply_command(&mut self.world_mut(), *player, command);
+                world::commands::apply(&mut self.world_mut(), *player, command);
                 self.record(Entry::Command(*player, command.clone()));
                 self.handle_events();
             }
@@ -283,6 +288,11 @@ impl Sim {
         views::entity(&self.world(), id)
     }
 
+    /// The middle of a living entity's body.
+    pub fn center(&self, id: EntityId) -> Option<Vec3> {
+        self.world().component::<world::Body>(id).map(world::Body::center)
+    }
+
     /// The living entities of the mode's `placed`, in order of key.
     pub fn placed(&self) -> Vec<(String, EntityId)> {
         placed::living(&self.world()).map(|(key, id)| (key.to_owned(), id)).collect()
@@ -290,26 +300,17 @@ impl Sim {
 
     /// What is shown to one player.
     pub fn player(&self, player: PlayerId) -> PlayerView {
-        views::player(&self.world(), player)
+        PlayerView { can_select: self.scripts.listens("world_select"), ..views::player(&self.world(), player) }
     }
 
     /// What scripts have put on one player's screen and maps.
     pub fn hud(&self, player: PlayerId) -> Hud {
-        let mut hud = Hud::default();
-        hud.apply(&self.hud_changes(player, &hud));
-        hud
+        world::hud::visible::hud(&self.world(), player)
     }
 
     /// How that differs from what is `known`.
     pub fn hud_changes(&self, player: PlayerId, known: &Hud) -> HudChanges {
         world::hud::visible::changes(&self.world(), player, known)
-    }
-
-    /// Whether a button with this id is shown to a player, and if so, whether it is enabled.
-    pub fn button(&self, player: PlayerId, id: &str) -> Option<bool> {
-        let hud = self.hud(player);
-        let roots = hud.widgets.values().map(|root| &**root).chain(hud.marks.values().flat_map(|mark| &mark.panel));
-        roots.filter_map(|root| root.button(id)).max()
     }
 
     /// The first hit on a line, other than `ignore` and the vehicle that it is aboard.

@@ -50,7 +50,7 @@ impl Chase {
         let is_flying = control_mode.is_in_ship() && !body.grounded;
         rig.level(ease(if is_flying { 2.5 * (1.0 - swing.y.abs()) } else { 10.0 }, time));
 
-        let (anchor, offset, distance) = hanging(body, match_view, control_mode, swing, rig);
+        let (anchor, offset, distance) = framing(body, match_view, control_mode, swing, rig);
         let glide = if cuts { 1.0 } else { ease(6.0, time) };
         if is_other && !cuts {
             self.offset = rig.rotation.inverse() * (rig.pivot - anchor);
@@ -89,7 +89,7 @@ fn first_dip(control_mode: ControlMode) -> f32 {
 }
 
 /// The point of `body` that the camera hangs from, the pivot as seen from there, and the distance behind that.
-fn hanging(
+fn framing(
     body: &EntityView,
     match_view: &MatchView,
     control_mode: ControlMode,

@@ -1,24 +1,29 @@
-//! Places the camera: on the player's body, on what a spectator watches, or circling behind the menu.
+//! Places the camera: on the player's body, at a fixed angle, on what a spectator watches, or circling behind the menu.
+//! That is the [`Rig`]. A script's shot is laid over it.
 
 mod chase;
+mod fixed_angle;
 mod overview;
 mod rig;
+mod scripted;
 mod spectator;
 
 use bevy::prelude::*;
 use bevy_egui::PrimaryEguiContext;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Vehicle};
-use starloom_protocol::{EntityKind, EntityView};
+use starloom_protocol::{CameraShot, Cue, EntityKind, EntityView, WorldTarget};
 
 pub use overview::up_at;
 pub use rig::Rig;
-pub use spectator::Spectator;
+pub use spectator::{Spectator, focus};
 
 use self::chase::{BEHIND_DIP, Chase};
+use self::fixed_angle::FixedAngle;
+use self::scripted::{CameraPose, ScriptedCamera};
 use crate::input::{ControlMode, Controls, FlightControls};
 use crate::screen::{Screen, Takeover};
 use crate::session::{Collision, LocalPlayerView};
-use crate::view::{CameraShake, Frame, MainCamera, MatchView, Step};
+use crate::view::{CameraShake, CueMessage, Frame, MainCamera, MatchView, Step};
 
 /// Degrees from the top of the picture to the bottom, and how many more at a ship's top speed or through the eyes.
 const FIELD_OF_VIEW: f32 = 58.0;
@@ -52,20 +57,23 @@ fn ease(rate: f32, time: &Time<Real>) -> f32 {
 fn turn(
     controls: Controls,
     (match_view, flight_controls, time): (Res<MatchView>, Res<FlightControls>, Res<Time<Real>>),
-    collision: Res<Collision>,
+    (collision, player_view): (Res<Collision>, Res<LocalPlayerView>),
     mut rig: ResMut<Rig>,
 ) {
     let (control_mode, body) = (ControlMode::of(&match_view), match_view.steered());
+    let has_own_angle = match_view.mode().is_some_and(|mode| mode.controls.camera.has_fixed_angle());
+    let is_held = player_view.player.camera.is_some_and(CameraShot::takes_view) && !control_mode.is_in_ship();
+    let can_look = !is_held && match_view.mode().is_none_or(|mode| mode.controls.look);
+    let look = if can_look { controls.look() } else { Vec2::ZERO };
     match (control_mode, body) {
+        _ if has_own_angle => {}
         (ControlMode::Cruising(Flight::Keys), Some(ship)) => steer(ship, flight_controls.swing, &match_view, &mut rig),
-        (ControlMode::Hovering | ControlMode::Cruising(_), Some(ship)) if !ship.grounded => {
-            rig.turn_freely(controls.look())
-        }
+        (ControlMode::Hovering | ControlMode::Cruising(_), Some(ship)) if !ship.grounded => rig.turn_freely(look),
         (ControlMode::Walking(Viewpoint::Behind), _) => {
             let nod = (-BEHIND_DIP - rig.pitch()) * ease(6.0, &time);
-            rig.turn_upright(vec2(controls.look().x, nod));
+            rig.turn_upright(vec2(look.x, nod));
         }
-        _ => rig.turn_upright(controls.look()),
+        _ => rig.turn_upright(look),
     }
     let hit = collision.raycast(rig.pivot, rig.forward(), AIM_RANGE, body.map(|body| body.id));
     // Aiming at what is nearer than the muzzle would spin the walker round.
@@ -86,7 +94,7 @@ fn steer(ship: &EntityView, swing: Vec2, match_view: &MatchView, rig: &mut Rig) 
 
 /// What was on show in the last frame.
 #[derive(Default)]
-struct Seen {
+struct LastFrame {
     generation: u64,
     player: Option<EntityId>,
     tick: u64,
@@ -103,20 +111,31 @@ fn place(
         Res<Time<Real>>,
     ),
     (mut rig, mut spectator): (ResMut<Rig>, ResMut<Spectator>),
-    (mut chase, mut seen): (Local<Chase>, Local<Seen>),
+    (mut chase, mut fixed_angle, mut seen): (Local<Chase>, Local<FixedAngle>, Local<LastFrame>),
 ) {
     if match_view.mode.is_none() {
         return;
     }
-    let now = Seen { generation: match_view.generation, player: match_view.player, tick: match_view.current.tick };
+    let now = LastFrame { generation: match_view.generation, player: match_view.player, tick: match_view.current.tick };
     let last = std::mem::replace(&mut *seen, now);
     let (is_new, control_mode) = (last.generation != match_view.generation, ControlMode::of(&match_view));
-    match_view.eyes = match_view
-        .player
-        .filter(|_| control_mode == ControlMode::Walking(Viewpoint::FirstPerson) && takeover.view.is_none());
+    match_view.eyes = match player_view.player.camera.and_then(|shot| shot.position) {
+        _ if takeover.view.is_some() => None,
+        Some(WorldTarget::Entity(id)) => {
+            match_view.current.entity(id).filter(|it| it.kind == EntityKind::Character).map(|it| it.id)
+        }
+        None if control_mode == ControlMode::Walking(Viewpoint::FirstPerson) => match_view.player,
+        _ => None,
+    };
     if match_view.local_player.is_none() {
         return overview::circle(&match_view, &mut rig);
     }
+    if let Some(mode) = match_view.mode().filter(|mode| mode.controls.camera.has_fixed_angle()) {
+        let subject = match_view.steered().or_else(|| match_view.outermost(player_view.player.watching?));
+        spectator.subject = subject.map(|entity| entity.id);
+        return fixed_angle.place(mode, subject, (&controls, &match_view, &time), is_new, &mut rig);
+    }
+    *fixed_angle = default();
     if control_mode != ControlMode::Watching {
         let cuts = is_new
             || last.player != match_view.player
@@ -125,9 +144,9 @@ fn place(
     }
     if is_new {
         *spectator = default();
-        overview::star_charts(&match_view, &mut rig);
+        overview::establishing_shot(&match_view, &mut rig);
     } else if last.player.is_some() {
-        *spectator = Spectator::bereaved(&rig);
+        *spectator = Spectator::after_death(&rig);
     }
     spectator.choose(&controls, &match_view, &player_view, is_new, &mut rig);
     spectator.place(&controls, &match_view, &collision, &time, &mut rig);
@@ -157,24 +176,36 @@ fn clearance(
 }
 
 fn apply(
-    rig: Res<Rig>,
-    match_view: Res<MatchView>,
-    screen: Res<State<Screen>>,
-    time: Res<Time<Real>>,
-    mut shake: ResMut<CameraShake>,
+    (rig, match_view, player_view): (Res<Rig>, Res<MatchView>, Res<LocalPlayerView>),
+    (screen, time): (Res<State<Screen>>, Res<Time<Real>>),
+    (mut shake, mut cues): (ResMut<CameraShake>, MessageReader<CueMessage>),
     camera: Single<(&mut Transform, &mut Projection), With<MainCamera>>,
+    (mut scripted, mut widening): (Local<ScriptedCamera>, Local<f32>),
 ) {
-    let (mut transform, mut projection) = camera.into_inner();
+    let speed =
+        |ship: &EntityView| Some(ship.velocity.length() / match_view.definition::<Vehicle>(ship)?.speed.max(1.0));
+    let wanted = match ControlMode::of(&match_view) {
+        ControlMode::Walking(viewpoint) => f32::from(viewpoint == Viewpoint::FirstPerson && match_view.eyes.is_some()),
+        _ => match_view.steered().and_then(speed).unwrap_or_default().min(1.0),
+    };
+    *widening = widening.lerp(wanted, ease(4.0, &time));
+    let own = CameraPose {
+        transform: Transform::from_translation(rig.pivot - rig.forward() * rig.distance).with_rotation(rig.rotation),
+        fov: (FIELD_OF_VIEW + WIDENING * *widening).to_radians(),
+    };
+    let shown = scripted.follow(player_view.player.camera, own, &rig, &match_view);
+
     shake.strength = (shake.strength - 1.8 * time.delta_secs()).max(0.0);
+    for cue in cues.read() {
+        if let Cue::Shake { strength, .. } = **cue {
+            shake.add(strength);
+        }
+    }
     let strength = if *screen == Screen::Match { 0.03 * shake.strength.powi(2) } else { 0.0 };
     let [yaw, pitch, roll] = [37.0, 43.0, 29.0].map(|rate| (time.elapsed_secs_wrapped() * rate).sin() * strength);
-    transform.translation = rig.pivot - rig.forward() * rig.distance;
-    transform.rotation = rig.rotation * Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
-
-    let haste =
-        |ship: &EntityView| Some(ship.velocity.length() / match_view.definition::<Vehicle>(ship)?.speed.max(1.0));
-    let widening = WIDENING * match_view.steered().and_then(haste).unwrap_or(match_view.eyes.is_some().into()).min(1.0);
+    let (mut transform, mut projection) = camera.into_inner();
+    *transform = shown.transform * Transform::from_rotation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll));
     if let Projection::Perspective(perspective) = &mut *projection {
-        perspective.fov = perspective.fov.lerp((FIELD_OF_VIEW + widening).to_radians(), ease(4.0, &time));
+        perspective.fov = shown.fov;
     }
 }

@@ -39,7 +39,7 @@ fn frame(match_view: &MatchView, angle: f32, distance: f32, rig: &mut Rig) -> f3
 }
 
 /// Where a spectator starts.
-pub fn star_charts(match_view: &MatchView, rig: &mut Rig) {
+pub fn establishing_shot(match_view: &MatchView, rig: &mut Rig) {
     frame(match_view, 0.0, 2.6, rig);
     rig.up = rig.rotation * Vec3::Y;
 }
@@ -50,9 +50,13 @@ pub fn circle(match_view: &MatchView, rig: &mut Rig) {
     rig.pivot += rig.rotation * Vec3::new(-0.6, 0.75, 0.0) * radius;
 }
 
-/// Away from the planet that `position` is close above, if there is one.
-pub fn up_at(match_view: &MatchView, position: Vec3) -> Option<Vec3> {
+/// The planet that `position` is close above, if there is one.
+pub fn planet_at(match_view: &MatchView, position: Vec3) -> Option<&EntityView> {
     let mut planets = match_view.current.entities.iter().filter(|entity| entity.kind == EntityKind::Planet);
-    let below = planets.find(|planet| planet.position.distance(position) < 1.6 * radius(match_view, planet))?;
-    (position - below.position).try_normalize()
+    planets.find(|planet| planet.position.distance(position) < 1.6 * radius(match_view, planet))
+}
+
+/// Away from that planet.
+pub fn up_at(match_view: &MatchView, position: Vec3) -> Option<Vec3> {
+    (position - planet_at(match_view, position)?.position).try_normalize()
 }

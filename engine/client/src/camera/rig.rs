@@ -11,7 +11,7 @@ const STEEPEST: f32 = 1.45;
 const CLIMB: f32 = 0.4;
 
 /// The camera's bearing, and what its crosshair is on.
-#[derive(Resource)]
+#[derive(Resource, Clone, Copy)]
 pub struct Rig {
     /// Takes -z to the line of sight.
     pub rotation: Quat,

@@ -14,7 +14,7 @@ use crate::view::MatchView;
 /// Meters a second near a planet, and in open space.
 const SPEEDS: [f32; 2] = [25.0, 70.0];
 /// Seconds after the mouse has last moved until the camera turns by itself.
-const PATIENCE: f32 = 3.0;
+const IDLE_SECONDS: f32 = 3.0;
 /// Radians a second round what stands still.
 const CIRCLING: f32 = 0.12;
 /// How far below the horizon it then looks, in radians.
@@ -35,7 +35,7 @@ pub struct Spectator {
 
 impl Spectator {
     /// Draws back from where the player has just fallen.
-    pub fn bereaved(rig: &Rig) -> Self {
+    pub fn after_death(rig: &Rig) -> Self {
         Self { distance: (rig.distance * 1.8).max(5.0), ..default() }
     }
 
@@ -49,11 +49,13 @@ impl Spectator {
         rig: &mut Rig,
     ) {
         let step = [(Control::Interact, 1), (Control::NextWeapon, 1), (Control::PreviousWeapon, -1)];
-        let step = step.into_iter().find(|(control, _)| controls.is_playing() && controls.just_pressed(control));
+        let step = step
+            .into_iter()
+            .find(|(control, _)| is_free(match_view) && controls.is_playing() && controls.just_pressed(control));
         let wanted = match (player_view.player.watching, step) {
             (Some(told), _) => Some(told),
             (None, Some((_, step))) => next(match_view, player_view.team, self.subject, step),
-            (None, None) if controls.movement() != Vec3::ZERO => return *self = default(),
+            (None, None) if is_free(match_view) && controls.movement() != Vec3::ZERO => return *self = default(),
             (None, None) => self.subject,
         };
         let Some(entity) = wanted.and_then(|id| match_view.outermost(id)) else { return self.subject = None };
@@ -90,12 +92,12 @@ impl Spectator {
         rig.up = up;
         rig.level(ease(4.0, time));
         if self.distance == 0.0 {
-            let speed = SPEEDS[usize::from(ground.is_none())];
+            let speed = if is_free(match_view) { SPEEDS[usize::from(ground.is_none())] } else { 0.0 };
             return fly(controls.movement() * speed * time.delta_secs(), match_view, collision, rig);
         }
-        self.held = if controls.look() == Vec2::ZERO { self.held - time.delta_secs() } else { PATIENCE };
+        self.held = if controls.look() == Vec2::ZERO { self.held - time.delta_secs() } else { IDLE_SECONDS };
         if self.held <= 0.0 {
-            drift(subject.map_or(Vec3::ZERO, |entity| entity.velocity), match_view.delta, rig);
+            auto_orbit(subject.map_or(Vec3::ZERO, |entity| entity.velocity), match_view.delta, rig);
         }
         let wanted = rig.distance.lerp(self.distance, ease(2.5, time));
         // The middle of a planet, or of a station in space, is inside what would stop the camera.
@@ -106,6 +108,11 @@ impl Spectator {
             clearance(collision, match_view, rig.pivot, -rig.forward(), wanted, self.subject)
         };
     }
+}
+
+/// Whether the mode lets a spectator choose.
+fn is_free(match_view: &MatchView) -> bool {
+    match_view.mode().is_none_or(|mode| mode.controls.spectate)
 }
 
 /// The agent `step` places on from `current`, round the ends. The player's own side comes first.
@@ -121,7 +128,8 @@ fn next(match_view: &MatchView, team: Option<Id>, current: Option<EntityId>, ste
     Some(agents[place.checked_rem_euclid(agents.len() as isize)? as usize].id)
 }
 
-fn focus(match_view: &MatchView, entity: &EntityView) -> Vec3 {
+/// The point of an entity that a camera looks at.
+pub fn focus(match_view: &MatchView, entity: &EntityView) -> Vec3 {
     let height = (match_view.definition::<Character>(entity).map(|character| character.height))
         .or(match_view.definition::<Vehicle>(entity).map(|vehicle| vehicle.radius))
         .or(match_view.definition::<Prop>(entity).map(|prop| prop.collider.size[1] / 2.0 + prop.collider.offset[1]));
@@ -141,10 +149,10 @@ fn distance_for(match_view: &MatchView, entity: &EntityView) -> f32 {
 }
 
 /// Swings round behind what moves, and circles what does not.
-fn drift(velocity: Vec3, seconds: f32, rig: &mut Rig) {
+fn auto_orbit(velocity: Vec3, seconds: f32, rig: &mut Rig) {
     let (across, along) = (velocity.dot(rig.stride(Vec3::X)), velocity.dot(rig.stride(Vec3::NEG_Z)));
-    let haste = (vec2(across, along).length() / 12.0).min(1.5);
-    let turn = if haste > 0.1 { across.atan2(along) * haste } else { CIRCLING };
+    let urgency = (vec2(across, along).length() / 12.0).min(1.5);
+    let turn = if urgency > 0.1 { across.atan2(along) * urgency } else { CIRCLING };
     rig.turn_upright(vec2(turn, -DIP - rig.pitch()) * seconds.min(0.25));
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::{Res, ResMut, Vec3};
 use bevy_egui::egui::{Color32, LayerId, Order, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::Planet;
-use starloom_protocol::{ArrowTarget, EntityKind, EntityView, Widget, WidgetKind};
+use starloom_protocol::{EntityKind, EntityView, Widget, WidgetKind, WorldTarget};
 
 use super::projector::{Projector, arrowhead, bounds, top};
 use crate::camera::Rig;
@@ -41,8 +41,8 @@ pub fn draw(
     let mut goals = Vec::new();
     player_view.hud.widgets.values().for_each(|widget| gather(widget, &match_view, &locale, &mut goals));
     let body = match_view.steered();
-    if goals.is_empty() && match_view.mode().is_some_and(|mode| mode.palette) {
-        let entity = body.and_then(|body| nearest_lift(&match_view, &player_view, body));
+    if goals.is_empty() && match_view.mode().is_some_and(|mode| mode.palette && mode.hud.markers) {
+        let entity = body.and_then(|body| nearest_transport(&match_view, &player_view, body));
         goals.extend(entity.map(|it| Goal::at(&match_view, it, locale.name(it.kind.name(), it.definition), GOLD)));
     }
     let from = body.map_or(rig.pivot, |body| match_view.pose(body).translation);
@@ -58,13 +58,13 @@ pub fn draw(
 }
 
 fn gather(widget: &Widget, match_view: &MatchView, locale: &Localization, goals: &mut Vec<Goal>) {
-    let WidgetKind::Arrow { at, text } = &widget.kind else {
+    let WidgetKind::Arrow(arrow) = &widget.kind else {
         return widget.children().for_each(|child| gather(child, match_view, locale, goals));
     };
-    let (caption, color) = (locale.text(text), widget.color.map_or(GOLD, theme::of_pack));
-    goals.extend(match *at {
-        ArrowTarget::Point(place) => Some(Goal { place, radius: 0.0, caption, color }),
-        ArrowTarget::Entity(id) => {
+    let (caption, color) = (locale.text(&arrow.text), widget.color.map_or(GOLD, theme::of_pack));
+    goals.extend(match arrow.at {
+        WorldTarget::Point(place) => Some(Goal { place, radius: 0.0, caption, color }),
+        WorldTarget::Entity(id) => {
             let is_other = |entity: &&EntityView| match_view.steered().is_none_or(|body| body.id != entity.id);
             match_view.outermost(id).filter(is_other).map(|entity| Goal::at(match_view, entity, caption, color))
         }
@@ -72,7 +72,7 @@ fn gather(widget: &Widget, match_view: &MatchView, locale: &Localization, goals:
 }
 
 /// For a walker the nearest parked ship, and for a pilot in open space the nearest planet.
-fn nearest_lift<'a>(
+fn nearest_transport<'a>(
     match_view: &'a MatchView,
     player_view: &LocalPlayerView,
     body: &EntityView,

@@ -1,19 +1,30 @@
-//! The middle of the screen: where shots go.
+//! Where shots go, and the box that the pointer drags.
 
 use bevy::prelude::{Res, Vec3};
-use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
 use starloom_kinds::{Flight, Weapon};
+use starloom_protocol::CameraShot;
 
 use super::projector::Projector;
 use super::status::color_of_weapon;
 use crate::camera::Rig;
-use crate::input::ControlMode;
+use crate::input::{ControlMode, InputFocus};
+use crate::player::WorldPointer;
+use crate::session::LocalPlayerView;
 use crate::view::MatchView;
-use crate::widgets::theme::{self, TEXT};
+use crate::widgets::theme::{self, ACCENT, TEXT};
 use crate::widgets::{Gui, parts};
 
-pub fn draw((gui, match_view, rig, projector): (Res<Gui>, Res<MatchView>, Res<Rig>, Res<Projector>)) {
-    let Some(body) = match_view.steered().filter(|_| ControlMode::of(&match_view).has_crosshair()) else { return };
+pub fn draw(
+    (gui, match_view, rig, projector): (Res<Gui>, Res<MatchView>, Res<Rig>, Res<Projector>),
+    (focus, player_view): (Res<InputFocus>, Res<LocalPlayerView>),
+) {
+    let is_elsewhere =
+        (focus.has_pointer && !focus.is_aiming) || player_view.player.camera.is_some_and(CameraShot::takes_view);
+    let (Some(body), true) = (match_view.steered(), ControlMode::of(&match_view).has_crosshair() && !is_elsewhere)
+    else {
+        return;
+    };
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
     let center = screen.center();
 
@@ -45,6 +56,13 @@ pub fn draw((gui, match_view, rig, projector): (Res<Gui>, Res<MatchView>, Res<Ri
         let opacity = (nose.distance(center) / 60.0 - 0.3).clamp(0.0, 0.8);
         painter.circle_stroke(nose, 9.0, Stroke::new(1.5, TEXT.gamma_multiply(opacity)));
     }
+}
+
+pub fn draw_selection(gui: Res<Gui>, pointer: Res<WorldPointer>) {
+    let Some(selection) = pointer.selection else { return };
+    let [min, max] = [selection.min, selection.max].map(|share| gui.content_rect().lerp_inside([share.x, share.y]));
+    let (fill, edge) = (ACCENT.gamma_multiply(0.12), Stroke::new(1.5, ACCENT));
+    parts::backdrop(&gui).rect(Rect::from_min_max(min, max), 0.0, fill, edge, StrokeKind::Inside);
 }
 
 /// Four strokes at right angles, from one distance to another.

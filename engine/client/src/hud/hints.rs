@@ -2,7 +2,7 @@
 
 use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, pos2, vec2};
-use starloom_kinds::{Character, Flight};
+use starloom_kinds::{Camera as Viewpoint, Character, Flight, Mode};
 
 use super::{MARGIN, status};
 use crate::input::{Bindings, Control, ControlMode, InputFocus};
@@ -23,16 +23,21 @@ pub fn draw(
     (match_view, player_view, locale): (Res<MatchView>, Res<LocalPlayerView>, Res<Localization>),
     (bindings, focus, settings): (Res<Bindings>, Res<InputFocus>, Res<Settings>),
 ) {
+    let Some(mode) = match_view.mode() else { return };
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect());
     let input = |controls: &[Control]| locale.inputs(controls, &bindings, focus.uses_gamepad);
-    if let Some((key, text)) = input(&[Control::Interact]).zip(prompt(&match_view, &player_view, &locale)) {
+    if mode.hud.prompt
+        && mode.controls.board
+        && let Some((key, text)) = input(&[Control::Interact]).zip(prompt(&match_view, &player_view, &locale))
+    {
         hint(&painter, screen.center() + vec2(40.0, 90.0), &key, &text, 18.0);
     }
-    if !settings.hints {
+    if !settings.hints || !mode.hud.hints {
         return;
     }
     let named = |(controls, text): Hint| Some((input(&controls)?, text));
-    let hints = of_body(&match_view, &player_view, &locale).into_iter().chain(of_mode(
+    let hints = of_body(mode, &match_view, &player_view, &locale).into_iter().chain(of_mode(
+        mode,
         &match_view,
         &player_view,
         &bindings,
@@ -40,7 +45,7 @@ pub fn draw(
     ));
     let inspector = (!focus.uses_gamepad).then(|| ("F1".to_owned(), locale.get("hint-inspector")));
     let all: Vec<_> = hints.filter_map(named).chain(inspector).take(MAX_HINTS).collect();
-    let mut foot = pos2(MARGIN, screen.bottom() - MARGIN - status::height_at_left(&match_view) - 22.0);
+    let mut foot = pos2(MARGIN, screen.bottom() - MARGIN - status::height_at_left(&match_view) - 10.0);
     for (key, text) in all.iter().rev() {
         hint(&painter, foot, key, text, 13.0);
         foot.y -= 23.0;
@@ -55,15 +60,22 @@ fn prompt(match_view: &MatchView, player_view: &LocalPlayerView, locale: &Locali
 }
 
 /// How to work what is played, or the spectator's camera.
-fn of_body(match_view: &MatchView, player_view: &LocalPlayerView, locale: &Localization) -> Vec<Hint> {
+fn of_body(mode: &Mode, match_view: &MatchView, player_view: &LocalPlayerView, locale: &Localization) -> Vec<Hint> {
     use Control::*;
     let moves = (Control::MOVES.into(), locale.get("hint-move"));
     let fire = (vec![Fire], locale.get("control-fire"));
     let climb = (vec![Jump], locale.get("hint-climb"));
     let mut hints = match ControlMode::of(match_view) {
         ControlMode::Watching if player_view.player.watching.is_some() => Vec::new(),
+        ControlMode::Watching if mode.controls.camera.has_fixed_angle() && mode.controls.look => {
+            vec![(Control::MOVES.into(), locale.get("hint-pan"))]
+        }
+        ControlMode::Watching if mode.controls.camera.has_fixed_angle() || !mode.controls.spectate => Vec::new(),
         ControlMode::Watching => {
             vec![(Control::MOVES.into(), locale.get("hint-fly-free")), (vec![Interact], locale.get("hint-watch-next"))]
+        }
+        ControlMode::Walking(Viewpoint::Side) => {
+            vec![(vec![Left, Right], locale.get("hint-move")), (vec![Jump], locale.get("hint-jump")), fire]
         }
         ControlMode::Walking(_) => vec![moves, (vec![Jump], locale.get("hint-jump")), fire],
         ControlMode::Gunning => vec![fire],
@@ -85,26 +97,33 @@ fn of_body(match_view: &MatchView, player_view: &LocalPlayerView, locale: &Local
         (status::weapons_of(match_view, body).len() > 1, NextWeapon, locale.get("control-next-weapon")),
     ];
     hints.extend(extras.into_iter().filter(|(has, ..)| *has).map(|(_, control, text)| (vec![control], text)));
+    hints.retain(|(controls, _)| controls.iter().all(|control| control.is_on(&mode.controls)));
     hints
 }
 
 /// What the mode offers, whatever is played.
 fn of_mode(
+    mode: &Mode,
     match_view: &MatchView,
     player_view: &LocalPlayerView,
     bindings: &Bindings,
     locale: &Localization,
 ) -> Vec<Hint> {
+    let actions = match_view.mode.into_iter().flat_map(|mode| match_view.catalog.actions(mode));
+    let hinted: Vec<_> = actions.filter(|it| it.action.hint).map(|it| it.name).collect();
     let is_offered = |control: &Control| match control {
-        Control::Palette => match_view.mode().is_some_and(|mode| mode.palette),
-        Control::Maps => match_view.current.galaxy.is_some(),
-        Control::Pointer => player_view.hud.widgets.values().any(|widget| super::script_widgets::has_button(widget)),
-        Control::Action(name) => match_view.mode().and_then(|mode| mode.actions.get(name)).is_some_and(|it| it.hint),
+        Control::Palette => mode.palette,
+        Control::Maps => match_view.current.galaxy.is_some() && mode.controls.maps,
+        Control::Pointer if mode.controls.pointer => false,
+        Control::Pointer => player_view.hud.widgets.values().any(|widget| widget.any(&|it| it.kind.id().is_some())),
+        Control::Action(name) => hinted.contains(&name.as_str()),
         _ => false,
     };
     let offered = bindings.iter().filter(|binding| is_offered(&binding.control));
     let hints = offered.map(|it| (vec![it.control.clone()], locale.control(it)));
-    hints.chain([(vec![Control::Hints], locale.get("hint-hide"))]).collect()
+    let zooms = mode.controls.camera.has_fixed_angle() && mode.controls.look;
+    let zoom = if zooms { Some((vec![Control::Slower, Control::Faster], locale.get("hint-zoom"))) } else { None };
+    zoom.into_iter().chain(hints).chain([(vec![Control::Hints], locale.get("hint-hide"))]).collect()
 }
 
 /// A key cap and what it does, on one plate.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, vec2};
-use starloom_protocol::{ArrowTarget, ShapeKind};
+use starloom_protocol::{ShapeKind, WorldTarget};
 use starloom_render::MatchView;
 
 use super::projector::{Projector, top};
@@ -19,8 +19,8 @@ pub fn draw(gui: Res<Gui>, locale: Res<Localization>, match_view: Res<MatchView>
     let labels = match_view.shapes().filter_map(|(shape, pose)| {
         let ShapeKind::Label { text, scale } = &shape.kind else { return None };
         let place = match shape.at {
-            ArrowTarget::Point(_) => pose.translation,
-            ArrowTarget::Entity(id) => top(&match_view, match_view.current.entity(id)?) + shape.offset,
+            WorldTarget::Point(_) => pose.translation,
+            WorldTarget::Entity(id) => top(&match_view, match_view.current.entity(id)?) + shape.offset,
         };
         let at = if projector.is_eclipsed(place) { None } else { projector.project(place) };
         Some((shape, text, scale, at?))

@@ -6,8 +6,9 @@ mod crosshair;
 mod hints;
 mod hits;
 mod labels;
-mod miniature;
+mod model_preview;
 mod overheads;
+mod painters;
 mod projector;
 mod radar;
 mod script_widgets;
@@ -18,10 +19,12 @@ mod text_sizes;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
+use starloom_kinds::HudPieces;
 
 pub use self::script_widgets::WidgetPainter;
 use crate::screen::{Menu, Screen};
 use crate::session::LocalPlayerView;
+use crate::view::MatchView;
 use crate::widgets::Layer;
 
 /// Points between the HUD and the edges of the screen.
@@ -37,17 +40,33 @@ pub fn plugin(app: &mut App) {
     let has_no_modal = |player_view: Res<LocalPlayerView>| !player_view.has_modal();
     // What comes first has the first claim to room for its captions.
     let arrows = arrows::draw.run_if(is_whole());
-    let pinned =
-        (projector::focus, contacts::bracket, arrows, overheads::draw, contacts::draw, labels::draw, hits::draw);
-    let fixed = (status::draw, status::name_watched, hints::draw).chain().run_if(is_whole());
-    let in_world = (pinned.chain(), crosshair::draw, fixed).chain().in_set(WorldHud).run_if(has_no_modal);
-    let parts = (in_world, (script_widgets::draw, speeds::draw).chain().run_if(is_whole()));
+    let pinned = (
+        contacts::bracket.run_if(has(|hud| hud.target)),
+        arrows,
+        overheads::draw.run_if(has(|hud| hud.health_bars)),
+        contacts::draw.run_if(has(|hud| hud.markers)),
+        labels::draw,
+        hits::draw.run_if(has(|hud| hud.damage)),
+        script_widgets::draw_pinned.run_if(is_whole()),
+    );
+    let fixed =
+        (status::draw, status::name_watched.run_if(has(|hud| hud.watching)), hints::draw).chain().run_if(is_whole());
+    let in_world = (pinned.chain(), crosshair::draw.run_if(has(|hud| hud.crosshair)), crosshair::draw_selection, fixed)
+        .chain()
+        .in_set(WorldHud)
+        .run_if(has_no_modal);
+    let parts = (projector::focus, in_world, (script_widgets::draw, speeds::draw).chain().run_if(is_whole()));
     app.init_resource::<text_sizes::TextSizes>().add_systems(Last, text_sizes::forget_unused);
-    app.init_resource::<projector::Projector>().init_resource::<miniature::MiniatureCache>();
-    app.add_systems(Last, miniature::forget_unseen).add_systems(
+    app.init_resource::<projector::Projector>().init_resource::<model_preview::PreviewCache>();
+    app.add_systems(Last, model_preview::forget_unseen).add_systems(
         EguiPrimaryContextPass,
         parts.chain().run_if(in_state(Screen::Match)).run_if(is_shown).in_set(Layer::Hud),
     );
+}
+
+/// A condition: the mode has left this piece on.
+fn has(piece: fn(&HudPieces) -> bool) -> impl Fn(Res<MatchView>) -> bool {
+    move |match_view| match_view.mode().is_some_and(|mode| piece(&mode.hud))
 }
 
 /// How full a pair of "now" and "at most" is.

@@ -25,18 +25,22 @@ pub fn draw(
     // egui may draw a frame twice, and a key must count once.
     let is_first_pass = gui.current_pass_index() == 0;
     pace.is_paused ^= controls.just_pressed(&Control::Freeze) && is_first_pass && !gui.egui_wants_keyboard_input();
-    parts::floating("speeds", Align2::RIGHT_BOTTOM, Vec2::splat(MARGIN / 2.0)).show(&gui, |ui| {
-        ui.horizontal(|ui| {
-            let pause = ui.add(Button::new(locale.get("speed-paused")).selected(pace.is_paused));
-            pace.is_paused ^= pause.on_hover_text(locale.get("control-freeze")).clicked();
-            for &speed in mode.speeds.iter().take(MAX_SPEEDS) {
-                if ui.add(Button::new(format!("{speed}×")).selected(!pace.is_paused && pace.speed == speed)).clicked()
-                {
-                    pace = Pace { is_paused: false, speed };
+    if mode.hud.speeds {
+        parts::floating("speeds", Align2::RIGHT_BOTTOM, Vec2::splat(MARGIN / 2.0)).show(&gui, |ui| {
+            ui.horizontal(|ui| {
+                let pause = ui.add(Button::new(locale.get("speed-paused")).selected(pace.is_paused));
+                pace.is_paused ^= pause.on_hover_text(locale.get("control-freeze")).clicked();
+                for &speed in mode.speeds.iter().take(MAX_SPEEDS) {
+                    if ui
+                        .add(Button::new(format!("{speed}×")).selected(!pace.is_paused && pace.speed == speed))
+                        .clicked()
+                    {
+                        pace = Pace { is_paused: false, speed };
+                    }
                 }
-            }
+            });
         });
-    });
+    }
     if pace != status.pace {
         requests.write(HostRequest(Request::SetPace(pace)));
     }

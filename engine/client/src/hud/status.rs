@@ -15,21 +15,30 @@ use crate::widgets::pictures::{Pictures, pixels};
 use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, GOOD, TEXT};
 use crate::widgets::{Gui, parts};
 
-pub const HEIGHT: f32 = 78.0;
+const HEIGHT: f32 = 78.0;
+const GAP: f32 = 12.0;
 const WIDTH: f32 = 270.0;
 /// The height of the second trigger's plate, with the gap below it.
 const SECONDARY: f32 = 62.0;
 /// The height of the plate that names who is watched.
 const WATCHED: f32 = 42.0;
 
-/// How much of the bottom left corner is taken.
+/// How much of the bottom left corner is taken, with the gap above that.
 pub fn height_at_left(match_view: &MatchView) -> f32 {
-    if match_view.steered().is_some() { HEIGHT } else { WATCHED }
+    match (match_view.mode(), match_view.steered()) {
+        (Some(mode), Some(_)) if mode.hud.health => HEIGHT + GAP,
+        (Some(mode), None) if mode.hud.watching => WATCHED + GAP,
+        _ => 0.0,
+    }
 }
 
-/// How much of the bottom right corner is taken.
+/// Likewise of the bottom right.
 pub fn height_at_right(match_view: &MatchView) -> f32 {
-    HEIGHT + match_view.steered().and_then(|body| body.secondary).map_or(0.0, |_| SECONDARY)
+    match (match_view.mode(), match_view.steered()) {
+        (Some(mode), Some(body)) if mode.hud.weapon => HEIGHT + body.secondary.map_or(0.0, |_| SECONDARY) + GAP,
+        (Some(mode), _) if mode.hud.speeds && !mode.speeds.is_empty() => WATCHED,
+        _ => 0.0,
+    }
 }
 
 /// The weapons that `body` can change between.
@@ -50,16 +59,23 @@ pub fn draw(
     collision: Res<Collision>,
     mut pictures: Pictures,
 ) {
-    let Some(body) = match_view.steered() else { return };
+    let (Some(body), Some(mode)) = (match_view.steered(), match_view.mode()) else { return };
     let (painter, screen) = (parts::backdrop(&gui), gui.content_rect().shrink(MARGIN));
     let corner = |align: Align2| align.align_size_within_rect(vec2(WIDTH, HEIGHT), screen);
-    vitals(&painter, corner(Align2::LEFT_BOTTOM), body, &match_view, &locale);
-    weapon(&painter, corner(Align2::RIGHT_BOTTOM), body, &match_view, &locale, &mut pictures);
-    let above = corner(Align2::RIGHT_BOTTOM).translate(vec2(0.0, -SECONDARY));
-    secondary(&painter, above.with_max_y(above.top() + SECONDARY - 6.0), body, &match_view, &locale, &mut pictures);
+    if mode.hud.health {
+        vitals(&painter, corner(Align2::LEFT_BOTTOM), body, &match_view, &locale);
+    }
+    if mode.hud.weapon {
+        weapon(&painter, corner(Align2::RIGHT_BOTTOM), body, &match_view, &locale, &mut pictures);
+        let above = corner(Align2::RIGHT_BOTTOM).translate(vec2(0.0, -SECONDARY));
+        secondary(&painter, above.with_max_y(above.top() + SECONDARY - 6.0), body, &match_view, &locale, &mut pictures);
+    }
     let control_mode = ControlMode::of(&match_view);
-    if let Some(ship) = match_view.definition::<Vehicle>(body).filter(|_| control_mode.is_in_ship()) {
-        let throttle = (control_mode != ControlMode::Hovering).then_some(flight_controls.throttle);
+    if mode.hud.instruments
+        && control_mode.is_in_ship()
+        && let Some(ship) = match_view.definition::<Vehicle>(body)
+    {
+        let throttle = if control_mode == ControlMode::Hovering { None } else { Some(flight_controls.throttle) };
         instruments(&painter, screen, body, ship, throttle, &collision, &locale);
     }
 }
@@ -69,7 +85,7 @@ pub fn name_watched(
     (match_view, locale, spectator): (Res<MatchView>, Res<Localization>, Res<Spectator>),
 ) {
     let watched = spectator.subject.and_then(|id| match_view.current.entity(id));
-    let Some(entity) = watched.filter(|_| match_view.steered().is_none()) else { return };
+    let (Some(entity), None) = (watched, match_view.steered()) else { return };
     let (painter, corner) = (parts::backdrop(&gui), gui.content_rect().shrink(MARGIN).left_bottom());
     let text = locale.with("watching", &[("name", locale.name(entity.kind.name(), entity.definition).into())]);
     let text = parts::line(&painter, &text, 18.0, 320.0);

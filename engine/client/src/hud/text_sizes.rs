@@ -20,7 +20,7 @@ impl TextSizes {
     pub fn key(text: &Text, style: Id) -> Id {
         let with_argument = |key: Id, (name, argument): &(String, Argument)| match argument {
             Argument::Number(number) => key.with((name, number.to_bits())),
-            Argument::Word(word) => key.with((name, word)),
+            Argument::Word(word) | Argument::Action(word) => key.with((name, word)),
             Argument::Name { kind, id } => key.with((name, kind, id)),
         };
         text.arguments.iter().fold(style.with((&text.key, &text.fallback)), with_argument)

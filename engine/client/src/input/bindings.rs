@@ -7,7 +7,8 @@ use leafwing_input_manager::prelude::*;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error;
-use starloom_kinds::{Action, Id, Mode};
+use starloom_kinds::{Action, GamepadButton as PackButton, Id, Mode, PlayerControls};
+use starloom_loader::Catalog;
 
 use crate::settings::{Key, Settings};
 
@@ -41,7 +42,7 @@ pub enum Control {
     Freeze,
     QuickSave,
     QuickLoad,
-    /// One of the mode's actions.
+    /// One of the actions of the mode or of a rule.
     Action(String),
     /// The weapon at this place in the list.
     Weapon(u32),
@@ -56,6 +57,22 @@ pub enum Control {
 impl Control {
     /// What the left stick does too.
     pub const MOVES: [Self; 4] = [Self::Forward, Self::Left, Self::Backward, Self::Right];
+
+    /// Whether a mode with these `controls` has left it on, for what the player plays.
+    pub fn is_on(&self, controls: &PlayerControls) -> bool {
+        match self {
+            Self::Forward | Self::Backward | Self::Left | Self::Right | Self::Descend | Self::Faster | Self::Slower => {
+                controls.r#move
+            }
+            Self::Jump => controls.jump,
+            Self::Fire => controls.fire,
+            Self::Secondary => controls.secondary,
+            Self::Grapple => controls.grapple,
+            Self::Interact | Self::NextWeapon | Self::PreviousWeapon => controls.switch_weapon,
+            Self::Maps => controls.maps,
+            _ => true,
+        }
+    }
 }
 
 impl Actionlike for Control {
@@ -68,9 +85,33 @@ impl Actionlike for Control {
 }
 
 impl Key {
-    /// The key that a mode gives an action.
+    /// The key that a pack gives an action.
     fn of(action: &Action) -> Option<Self> {
-        KeyCode::deserialize(IntoDeserializer::<Error>::into_deserializer(action.key_code()?)).ok().map(Self::Board)
+        let (code, named) = (action.key_code()?, IntoDeserializer::<Error>::into_deserializer);
+        match code.strip_prefix("Mouse") {
+            Some(button) => MouseButton::deserialize(named(button)).ok().map(Self::Mouse),
+            None => KeyCode::deserialize(named(code)).ok().map(Self::Board),
+        }
+    }
+}
+
+fn gamepad_button(button: PackButton) -> GamepadButton {
+    match button {
+        PackButton::South => GamepadButton::South,
+        PackButton::East => GamepadButton::East,
+        PackButton::West => GamepadButton::West,
+        PackButton::North => GamepadButton::North,
+        PackButton::LeftBumper => GamepadButton::LeftTrigger,
+        PackButton::RightBumper => GamepadButton::RightTrigger,
+        PackButton::LeftTrigger => GamepadButton::LeftTrigger2,
+        PackButton::RightTrigger => GamepadButton::RightTrigger2,
+        PackButton::LeftStick => GamepadButton::LeftThumb,
+        PackButton::RightStick => GamepadButton::RightThumb,
+        PackButton::DpadUp => GamepadButton::DPadUp,
+        PackButton::DpadDown => GamepadButton::DPadDown,
+        PackButton::DpadLeft => GamepadButton::DPadLeft,
+        PackButton::DpadRight => GamepadButton::DPadRight,
+        PackButton::Select => GamepadButton::Select,
     }
 }
 
@@ -86,12 +127,12 @@ pub struct Binding {
     pub has_lost: [bool; 2],
 }
 
-/// The controls that can be rebound: the window's own, and then the mode's.
+/// The controls that can be rebound: the window's own, and then those of the mode and its rules.
 #[derive(Resource, Default, Deref)]
 pub struct Bindings(Vec<Binding>);
 
 impl Bindings {
-    pub fn new(settings: &Settings, mode: Option<(Id, &Mode)>) -> Self {
+    pub fn new(settings: &Settings, mode: Option<(&Catalog, Id)>) -> Self {
         use {GamepadButton as Pad, Key::Board, KeyCode::*};
         let own = [
             (Control::Forward, "forward", Some(Board(KeyW)), None),
@@ -123,16 +164,18 @@ impl Bindings {
             button,
             has_lost: default(),
         });
-        let actions = mode.into_iter().flat_map(|(id, mode)| {
-            // The palette's button is free where there is no palette.
-            let mut spare = [Pad::North, Pad::LeftThumb, Pad::RightThumb].into_iter().skip(mode.palette.into());
-            mode.actions.iter().map(move |(name, action)| Binding {
-                control: Control::Action(name.clone()),
-                name: format!("{id}/{name}"),
-                key: Key::of(action),
-                button: spare.next(),
-                has_lost: default(),
-            })
+        let declared: Vec<_> = mode.into_iter().flat_map(|(catalog, mode)| catalog.actions(mode)).collect();
+        let asked: Vec<_> = declared.iter().filter_map(|it| it.action.gamepad).map(gamepad_button).collect();
+        // The palette's button is free where there is no palette.
+        let has_palette = mode.and_then(|(catalog, mode)| catalog.get::<Mode>(mode)).is_some_and(|mode| mode.palette);
+        let spare = [Pad::North, Pad::LeftThumb, Pad::RightThumb].into_iter().skip(has_palette.into());
+        let mut spare = spare.filter(|button| !asked.contains(button));
+        let actions = declared.iter().map(|declared| Binding {
+            control: Control::Action(declared.name.into()),
+            name: format!("{}/{}", declared.owner, declared.name),
+            key: Key::of(declared.action),
+            button: declared.action.gamepad.map(gamepad_button).or_else(|| spare.next()),
+            has_lost: default(),
         });
         let mut all: Vec<_> = own.into_iter().chain(actions).collect();
         choose(&mut all, &settings.keys, |binding| (&mut binding.key, &mut binding.has_lost[0]));
@@ -233,7 +276,18 @@ mod tests {
         check("f2", Some(KeyCode::F2));
         check("ArrowUp", Some(KeyCode::ArrowUp));
         check("", None);
+        assert_eq!(Key::of(&Action { key: "MouseBack".into(), ..default() }), Some(Key::Mouse(MouseButton::Back)));
         check("Unidentified", None);
+    }
+
+    #[test]
+    fn a_rule_adds_actions_and_a_button_that_is_asked_for_is_not_spare() {
+        let text = "[mode.m]\nactions.a = {}\n[mode.other]\n[rule.r]\nactions.b.gamepad = 'north'
+            [rule.elsewhere]\nmodes = ['other']\nactions.c = {}";
+        let catalog = starloom_loader::load_fixture(&[("t/content/a.toml", text)]).catalog;
+        let bindings = Bindings::new(&Settings::default(), Some((&catalog, "t:m".into())));
+        let buttons = ["a", "b", "c"].map(|name| bindings.of(&Control::Action(name.into())).and_then(|it| it.button));
+        assert_eq!(buttons, [Some(GamepadButton::LeftThumb), Some(GamepadButton::North), None]);
     }
 
     #[test]

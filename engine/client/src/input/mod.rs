@@ -11,10 +11,12 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::input::InputSystems;
+use bevy::input::mouse::{AccumulatedMouseScroll, MouseScrollUnit};
 use bevy::prelude::*;
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
-use starloom_kinds::Mode;
+use starloom_kinds::Id;
+use starloom_loader::Catalog;
 
 pub use bindings::{Binding, Bindings, Control};
 pub use key_labels::KeyLabels;
@@ -26,6 +28,11 @@ use crate::view::{MatchView, Step};
 /// Radians for each count of the mouse, and for each second of a stick held over.
 const MOUSE_TURN: f32 = 0.002;
 const STICK_TURN: f32 = 3.0;
+/// Pixels on a trackpad that zoom as far as a notch of a wheel, and notches that a held key makes in a second.
+const PIXELS_A_NOTCH: f32 = 40.0;
+const NOTCHES_A_SECOND: f32 = 8.0;
+/// The share of the camera's distance that a count of the mouse drags the world by.
+const MOUSE_DRAG: f32 = 0.0016;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((devices, key_labels::plugin))
@@ -59,6 +66,8 @@ pub struct Controls<'w, 's> {
     focus: Res<'w, InputFocus>,
     settings: Res<'w, Settings>,
     time: Res<'w, Time<Real>>,
+    mouse: Res<'w, ButtonInput<MouseButton>>,
+    scroll: Res<'w, AccumulatedMouseScroll>,
 }
 
 impl Controls<'_, '_> {
@@ -76,10 +85,38 @@ impl Controls<'_, '_> {
 
     /// Radians to turn in this frame, to the right and up.
     pub fn look(&self) -> Vec2 {
-        let (mouse, stick) = (self.axis_pair(&Control::LookMouse), self.axis_pair(&Control::LookStick));
-        let turn =
-            mouse * Vec2::new(1.0, -1.0) * MOUSE_TURN + stick * stick.length() * STICK_TURN * self.time.delta_secs();
+        let stick = self.aim_stick();
+        let turn = stick * stick.length() * STICK_TURN * self.time.delta_secs();
+        self.mouse_look() + turn * self.sense() * self.settings.sensitivity
+    }
+
+    /// The mouse's part in that.
+    pub fn mouse_look(&self) -> Vec2 {
+        let turn = self.axis_pair(&Control::LookMouse) * Vec2::new(1.0, -1.0) * MOUSE_TURN;
         if self.focus.is_aiming { turn * self.sense() * self.settings.sensitivity } else { Vec2::ZERO }
+    }
+
+    /// Where the right stick is held, to the right and up.
+    pub fn aim_stick(&self) -> Vec2 {
+        let is_live = self.focus.is_aiming || (self.focus.is_playing && self.focus.has_pointer);
+        if is_live { self.axis_pair(&Control::LookStick) } else { Vec2::ZERO }
+    }
+
+    /// Notches of the wheel to zoom in by in this frame.
+    pub fn zoom(&self) -> f32 {
+        let wheel = match self.scroll.unit {
+            _ if !self.focus.is_aiming && !self.focus.is_pointing => 0.0,
+            MouseScrollUnit::Line => self.scroll.delta.y,
+            MouseScrollUnit::Pixel => self.scroll.delta.y / PIXELS_A_NOTCH,
+        };
+        let keys = if self.focus.is_playing { self.between(Control::Faster, Control::Slower) } else { 0.0 };
+        wheel + keys * NOTCHES_A_SECOND * self.time.delta_secs()
+    }
+
+    /// How far the middle button has dragged the view in this frame, to the right and up, as a share of its distance.
+    pub fn drag(&self) -> Vec2 {
+        let is_dragging = self.focus.is_pointing && self.mouse.pressed(MouseButton::Middle);
+        if is_dragging { self.axis_pair(&Control::LookMouse) * Vec2::new(-1.0, 1.0) * MOUSE_DRAG } else { Vec2::ZERO }
     }
 
     /// Whether keys go to the match.
@@ -107,8 +144,14 @@ pub struct InputFocus {
     pub is_on_maps: bool,
     /// Or they go to a script's modal widget, and only the mode's actions still work.
     pub is_on_modal: bool,
+    /// Or they go to a text box, and no action works.
+    pub is_typing: bool,
     /// The mouse turns the camera, and has no pointer.
     pub is_aiming: bool,
+    /// Whether the mode is played with a free pointer.
+    pub has_pointer: bool,
+    /// Whether that is on the world now, and not on the HUD.
+    pub is_pointing: bool,
     /// Whether the gamepad was touched more lately than the keyboard, so that hints should name its buttons.
     pub uses_gamepad: bool,
 }
@@ -134,12 +177,11 @@ fn follow_bindings(
     match_view: Res<MatchView>,
     mut bindings: ResMut<Bindings>,
     mut map: Single<&mut InputMap<Control>>,
-    mut known: Local<Option<Arc<Mode>>>,
+    mut known: Local<(Arc<Catalog>, Option<Id>)>,
 ) {
-    let mode = match_view.mode();
-    if settings.is_changed() || mode.map(Arc::as_ptr) != known.as_ref().map(Arc::as_ptr) {
-        *known = mode.cloned();
-        *bindings = Bindings::new(&settings, match_view.mode.zip(known.as_deref()));
+    if settings.is_changed() || !Arc::ptr_eq(&known.0, &match_view.catalog) || known.1 != match_view.mode {
+        *known = (match_view.catalog.clone(), match_view.mode);
+        *bindings = Bindings::new(&settings, match_view.mode.map(|mode| (&*match_view.catalog, mode)));
         **map = bindings.input_map();
     }
 }

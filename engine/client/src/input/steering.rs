@@ -21,6 +21,7 @@ pub enum ControlMode {
     /// They play nothing.
     #[default]
     Watching,
+    /// On foot, or in any vehicle under a camera with a fixed angle. The keys move along the ground.
     Walking(Viewpoint),
     /// At a turret.
     Gunning,
@@ -37,6 +38,7 @@ impl ControlMode {
             .mode()
             .map_or((Viewpoint::Shoulder, Flight::Mouse), |it| (it.controls.camera, it.controls.flight));
         match (match_view.definition::<Vehicle>(body).map(|vehicle| vehicle.handling), flight) {
+            _ if viewpoint.has_fixed_angle() => Self::Walking(viewpoint),
             (None, _) => Self::Walking(viewpoint),
             (Some(Handling::Turret), _) => Self::Gunning,
             (Some(Handling::Hover), Flight::Mouse) => Self::Hovering,
@@ -46,7 +48,12 @@ impl ControlMode {
 
     /// Whether the player aims at the middle of the screen.
     pub fn has_crosshair(self) -> bool {
-        !matches!(self, Self::Watching | Self::Walking(Viewpoint::Behind))
+        !matches!(self, Self::Watching | Self::Walking(Viewpoint::Behind | Viewpoint::Overhead | Viewpoint::Side))
+    }
+
+    /// Whether the match is seen from the side, whoever is played.
+    pub fn is_side_on(match_view: &MatchView) -> bool {
+        match_view.mode().is_some_and(|mode| mode.controls.camera == Viewpoint::Side)
     }
 
     pub fn is_in_ship(self) -> bool {

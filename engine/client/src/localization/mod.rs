@@ -125,7 +125,7 @@ impl Localization {
 
     /// What a script has put in a widget.
     pub fn text(&self, text: &Text) -> String {
-        use starloom_protocol::Argument::{Name, Number, Word};
+        use starloom_protocol::Argument::{Action, Name, Number, Word};
         let Some(key) = &text.key else { return text.fallback.clone() };
         let (mut values, mut teams) = (Vec::new(), Vec::new());
         for (variable, argument) in &text.arguments {
@@ -136,6 +136,7 @@ impl Localization {
                     teams.extend(self.listed_team(word).map(|name| (format!("{variable}-name"), name)));
                     word.as_str().into()
                 }
+                Action(name) => self.action_key(name).into(),
                 Name { kind, id } => self.name(kind, *id).into(),
             };
             values.push((variable.as_str(), value));
@@ -227,8 +228,7 @@ mod tests {
         let catalog = starloom_loader::load_fixture(&files).catalog;
         let mut settings = Settings { language: Some("en".into()), ..default() };
         settings.keys.insert("jump".into(), crate::settings::Key::Mouse(MouseButton::Middle));
-        let mode = catalog.get::<starloom_kinds::Mode>("t:m".into()).unwrap();
-        let bindings = Bindings::new(&settings, Some(("t:m".into(), mode)));
+        let bindings = Bindings::new(&settings, Some((&catalog, "t:m".into())));
         let mut locale = Localization::new(catalog.clone(), &settings);
         for (uses_gamepad, expected) in [
             (false, "W A S D, A, Middle mouse, J, M, (Not bound)"),
@@ -236,6 +236,7 @@ mod tests {
         ] {
             locale.keys = locale.key_variables(&bindings, uses_gamepad);
             assert_eq!(locale.text(&Text { key: Some("t-help".into()), ..default() }), expected);
+            assert_eq!(locale.action_key("wave"), if uses_gamepad { "Y" } else { "J" });
         }
     }
 

@@ -1,7 +1,7 @@
-//! What things are called: definitions, packs, teams, controls and keys.
+//! The names of definitions, packs, teams, controls and keys.
 
 use bevy::prelude::GamepadButton;
-use starloom_kinds::{Id, Mode};
+use starloom_kinds::{Id, Kind, Mode};
 use starloom_pack::Manifest;
 use starloom_protocol::PackDifference;
 
@@ -31,7 +31,11 @@ impl Localization {
 
     /// The name of a mode's team, choice or action, as in `mode-PACK-NAME-team-red`.
     pub fn of_mode(&self, mode: Id, part: &str, word: &str, written: &str) -> String {
-        let key = format!("mode-{}-{part}-{word}", mode.replace(':', "-"));
+        self.of_part((Mode::NAME, mode), part, word, written)
+    }
+
+    fn of_part(&self, (kind, id): (&str, Id), part: &str, word: &str, written: &str) -> String {
+        let key = format!("{kind}-{}-{part}-{word}", id.replace(':', "-"));
         self.or_written(&key, if written.is_empty() { word } else { written })
     }
 
@@ -48,9 +52,10 @@ impl Localization {
 
     pub fn control(&self, binding: &Binding) -> String {
         let Control::Action(word) = &binding.control else { return self.get(&format!("control-{}", binding.name)) };
-        let mode = self.mode.unwrap_or_default();
-        let action = self.catalog.get::<Mode>(mode).and_then(|mode| mode.actions.get(word));
-        self.of_mode(mode, "action", word, action.map_or("", |action| &action.name))
+        let Some(declared) = self.catalog.actions(self.mode.unwrap_or_default()).find(|it| it.name == word) else {
+            return word.clone();
+        };
+        self.of_part((declared.kind, declared.owner), "action", word, &declared.action.name)
     }
 
     /// What works a control, on the gamepad if that is in use and has it.
@@ -85,9 +90,18 @@ impl Localization {
             (name, self.input(binding, uses_gamepad))
         };
         let moves = ("move".into(), self.inputs(&Control::MOVES, bindings, uses_gamepad));
-        let unbound = || format!("({})", self.get("unbound"));
         let all = bindings.iter().map(variable).chain([moves]);
-        all.map(|(name, input)| (format!("{KEY_PREFIX}{name}"), input.unwrap_or_else(unbound))).collect()
+        all.map(|(name, input)| (format!("{KEY_PREFIX}{name}"), input.unwrap_or_else(|| self.unbound()))).collect()
+    }
+
+    fn unbound(&self) -> String {
+        format!("({})", self.get("unbound"))
+    }
+
+    /// What works an action.
+    pub(super) fn action_key(&self, action: &str) -> String {
+        let variable = format!("{KEY_PREFIX}action-{action}");
+        self.keys.iter().find(|(name, _)| *name == variable).map_or_else(|| self.unbound(), |(_, key)| key.clone())
     }
 
     pub fn key(&self, key: Key) -> String {

@@ -157,7 +157,7 @@ fn follow(
     }
     let is_on_maps = match_view.mode().is_some_and(|mode| mode.on_maps);
     let has_keys = *menu == Menu::Closed && takeover.view.is_none() && !gui.egui_wants_keyboard_input();
-    if has_keys && controls.just_pressed(&Control::Maps) {
+    if has_keys && match_view.mode().is_some_and(|mode| mode.controls.maps) && controls.just_pressed(&Control::Maps) {
         let next = (!maps.is_open()).then_some(Map::Galaxy);
         maps.show(next);
     }

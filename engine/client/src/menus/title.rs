@@ -39,8 +39,8 @@ struct Games {
     selected: Option<Id>,
     /// That of the last mode that the host has described.
     lobby: Option<Lobby>,
-    /// The mode that the host has been asked to describe.
-    asked: Option<Id>,
+    /// Whether that is of the packs and the language in force.
+    is_current: bool,
 }
 
 impl Games {
@@ -53,7 +53,7 @@ impl Games {
         let featured = last_for_menu(catalog, Mode::NAME);
         self.listed.sort_by_cached_key(|(id, name, _)| (Some(*id) != featured, name.to_lowercase(), *id));
         let ids = || self.listed.iter().map(|(id, ..)| *id);
-        (self.selected, self.asked) = (ids().find(|id| Some(*id) == self.selected).or(ids().next()), None);
+        (self.selected, self.is_current) = (ids().find(|id| Some(*id) == self.selected).or(ids().next()), false);
     }
 
     /// What the player has answered in the lobby of `mode`.
@@ -99,6 +99,7 @@ fn draw(
     for reply in replies.read() {
         if let Reply::Lobby(mode, offers) = &**reply {
             games.lobby = Some(Lobby::new(*mode, offers, games.answers(*mode), &match_view.catalog, &locale));
+            games.is_current = true;
         }
     }
     let screen = gui.content_rect();
@@ -132,7 +133,7 @@ fn draw(
     });
 
     let Some(mode) = games.selected else { return };
-    if games.asked.replace(mode) != Some(mode) {
+    if !games.is_current || games.lobby.as_ref().is_none_or(|lobby| lobby.mode != mode) {
         requests.write(HostRequest(Request::DescribeLobby(mode)));
     }
     let Some(lobby) = &mut games.lobby else { return };

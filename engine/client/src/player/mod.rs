@@ -1,16 +1,21 @@
 //! Turns the player's controls into commands for the match.
 
+mod actions;
 mod aim_assist;
 mod orders;
+mod pointer;
 mod wheel;
 
 use bevy::prelude::*;
 
 pub use self::aim_assist::{AimAssist, is_enemy};
+pub use self::pointer::WorldPointer;
 use crate::screen::Screen;
 use crate::view::Step;
 
 pub fn plugin(app: &mut App) {
-    let systems = (aim_assist::mark, orders::give, orders::press).chain();
-    app.init_resource::<AimAssist>().add_systems(Update, systems.in_set(Step::Command).run_if(in_state(Screen::Match)));
+    let systems = (pointer::point, aim_assist::mark, orders::give, orders::press, actions::send).chain();
+    app.init_resource::<AimAssist>()
+        .init_resource::<WorldPointer>()
+        .add_systems(Update, systems.in_set(Step::Command).run_if(in_state(Screen::Match)));
 }

@@ -3,15 +3,16 @@
 use bevy::input::mouse::MouseWheel;
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, Flight};
-use starloom_protocol::{Command, EntityView, Orders};
+use starloom_protocol::{CameraShot, Command, EntityKind, EntityView, Orders};
 
 use super::AimAssist;
+use super::pointer::{WorldPointer, on_plane};
 use super::wheel::Wheel;
 use crate::camera::Rig;
 use crate::input::{Control, ControlMode, Controls, FlightControls, InputFocus};
 use crate::session::{LocalPlayerView, PlayerCommand};
 use crate::settings::Settings;
-use crate::view::MatchView;
+use crate::view::{MainCamera, MatchView};
 
 /// A ship aims no nearer than this at anything but a target, so that it does not veer as the ground slips by.
 const FLIGHT_AIM: f32 = 400.0;
@@ -22,12 +23,15 @@ pub fn give(
     controls: Controls,
     (rig, flight_controls, aim_assist): (Res<Rig>, Res<FlightControls>, Res<AimAssist>),
     (match_view, player_view, focus): (Res<MatchView>, Res<LocalPlayerView>, Res<InputFocus>),
+    (pointer, camera): (Res<WorldPointer>, Single<&Transform, With<MainCamera>>),
     mut commanded: MessageWriter<PlayerCommand>,
     mut is_armed: Local<bool>,
 ) {
-    // The click that closes a menu or focuses the window is not a shot.
+    // The click that closes a menu, works the HUD or focuses the window is not a shot.
     let is_clicking = controls.pressed(&Control::Fire) || controls.pressed(&Control::Secondary);
-    *is_armed = focus.is_aiming && (*is_armed || !is_clicking);
+    let has_triggers =
+        focus.is_aiming || focus.is_pointing || (focus.is_playing && focus.has_pointer && focus.uses_gamepad);
+    *is_armed = has_triggers && (*is_armed || !is_clicking);
     let Some(body) = match_view.steered().filter(|_| match_view.delta > 0.0 && !player_view.is_over()) else { return };
     let (control_mode, movement) = (ControlMode::of(&match_view), controls.movement());
     let jumps = movement.y > 0.0;
@@ -35,14 +39,32 @@ pub fn give(
         || (jumps && control_mode == ControlMode::Cruising(Flight::Keys));
     let fire_secondary = *is_armed && controls.pressed(&Control::Secondary);
     let locked = aim_assist.filter(|target| target.is_locked && (fire || fire_secondary));
+    // Under a script's shot a walker goes by what is on the screen.
+    let is_held = player_view.player.camera.is_some_and(CameraShot::takes_view) && !control_mode.is_in_ship();
+    let rig = if is_held { Rig { rotation: camera.rotation, ..*rig } } else { *rig };
+    let aim = match (locked, pointer.ray) {
+        (Some(target), _) => Some(target.point),
+        (None, Some(ray)) if !control_mode.is_in_ship() && !focus.uses_gamepad => {
+            pointer_aim(ray, &pointer, body, &rig, &match_view)
+        }
+        _ if is_held => None,
+        _ => free_aim(control_mode, controls.aim_stick(), body, &rig, &match_view),
+    };
     commanded.write(PlayerCommand(Command::Orders(Orders {
         movement: match control_mode {
+            ControlMode::Walking(Viewpoint::Side) if body.kind == EntityKind::Vehicle => {
+                along_plane(movement.xz() * vec2(1.0, -1.0), &rig, &match_view)
+            }
+            ControlMode::Walking(Viewpoint::Side) => rig.stride(Vec3::X * movement.x),
+            ControlMode::Walking(_) if body.kind == EntityKind::Vehicle => {
+                (rig.stride(movement) + rig.up * movement.y).clamp_length_max(1.0)
+            }
             ControlMode::Walking(_) => rig.stride(movement),
             ControlMode::Hovering => rig.flight(movement),
             ControlMode::Cruising(_) => rig.forward() * flight_controls.throttle,
             ControlMode::Gunning | ControlMode::Watching => Vec3::ZERO,
         },
-        aim: Some(locked.map_or_else(|| free_aim(control_mode, body, &rig, &match_view), |target| target.point)),
+        aim,
         fire,
         jump: jumps && matches!(control_mode, ControlMode::Walking(_)),
         fire_secondary,
@@ -50,35 +72,75 @@ pub fn give(
     })));
 }
 
-fn free_aim(control_mode: ControlMode, body: &EntityView, rig: &Rig, match_view: &MatchView) -> Vec3 {
-    match control_mode {
-        ControlMode::Walking(Viewpoint::Behind) => {
-            let height = match_view.definition::<Character>(body).map_or(1.0, |character| character.hand[1]);
-            body.position + rig.up * height + rig.stride(Vec3::NEG_Z) * LEVEL_AIM
+/// A direction on the screen, to the right and up, in the plane of play.
+fn along_plane(direction: Vec2, rig: &Rig, match_view: &MatchView) -> Vec3 {
+    let up = if ControlMode::is_side_on(match_view) { rig.up } else { rig.stride(Vec3::NEG_Z) };
+    rig.stride(Vec3::X) * direction.x + up * direction.y
+}
+
+/// The point of a body at the height of its weapon.
+fn hand(body: &EntityView, rig: &Rig, match_view: &MatchView) -> Vec3 {
+    body.position + rig.up * match_view.definition::<Character>(body).map_or(0.0, |character| character.hand[1])
+}
+
+/// Under a camera with a fixed angle, shots stay level unless the pointer is on someone, and do not go into the floor.
+fn pointer_aim(
+    ray: Ray3d,
+    pointer: &WorldPointer,
+    body: &EntityView,
+    rig: &Rig,
+    match_view: &MatchView,
+) -> Option<Vec3> {
+    let is_on_other = rig.target.is_some_and(|id| id != body.id);
+    let is_level = match ControlMode::of(match_view) {
+        ControlMode::Walking(Viewpoint::Side) => true,
+        ControlMode::Walking(Viewpoint::Overhead) => !is_on_other,
+        _ => false,
+    };
+    if !is_level {
+        return pointer.target.map(|target| target.position);
+    }
+    // Aiming at what is nearer than the muzzle would spin the walker round.
+    let hand = hand(body, rig, match_view);
+    Some(hand + (on_plane(ray, hand, rig, match_view)? - hand).try_normalize()? * LEVEL_AIM)
+}
+
+/// Without one, a body faces the way that it moves.
+fn free_aim(
+    control_mode: ControlMode,
+    stick: Vec2,
+    body: &EntityView,
+    rig: &Rig,
+    match_view: &MatchView,
+) -> Option<Vec3> {
+    Some(match control_mode {
+        ControlMode::Walking(Viewpoint::Behind) => hand(body, rig, match_view) + rig.stride(Vec3::NEG_Z) * LEVEL_AIM,
+        ControlMode::Walking(Viewpoint::Overhead | Viewpoint::Side) => {
+            hand(body, rig, match_view) + along_plane(stick.try_normalize()?, rig, match_view) * LEVEL_AIM
         }
         ControlMode::Walking(_) => rig.aim,
         _ if rig.target.is_some() => rig.aim,
         _ => rig.pivot + rig.forward() * FLIGHT_AIM,
-    }
+    })
 }
 
 /// Sends what a single press does.
 pub fn press(
     controls: Controls,
-    (match_view, focus, gui): (Res<MatchView>, Res<InputFocus>, Res<crate::widgets::Gui>),
+    (match_view, focus): (Res<MatchView>, Res<InputFocus>),
     mut commands: Commands,
     mut commanded: MessageWriter<PlayerCommand>,
     (mut scrolled, mut wheel, time): (MessageReader<MouseWheel>, Local<Wheel>, Res<Time<Real>>),
 ) {
-    let is_on_own_maps = focus.is_on_maps && match_view.mode().is_some_and(|mode| mode.on_maps);
-    let has_actions = focus.is_playing || focus.is_on_modal || (is_on_own_maps && !gui.egui_wants_keyboard_input());
-    // While the pointer is held the D-pad moves among buttons.
-    let has_hands = focus.is_playing && !controls.pressed(&Control::Pointer);
-    let counts = |control: &&Control| if matches!(control, Control::Action(_)) { has_actions } else { has_hands };
     let step = wheel.step(scrolled.read().map(|event| (event.unit, event.y)), time.delta_secs());
-    let cycle = if focus.is_aiming && step != 0 { Some(Command::CycleWeapon(-step)) } else { None };
-    let pressed = controls.get_just_pressed();
-    commanded.write_batch(pressed.iter().filter(counts).filter_map(command).chain(cycle).map(PlayerCommand));
+    let zooms = match_view.mode().is_some_and(|mode| mode.controls.camera.has_fixed_angle() && mode.controls.look);
+    if (focus.is_aiming || focus.is_pointing) && !zooms && step != 0 {
+        commanded.write(PlayerCommand(Command::CycleWeapon(-step)));
+    }
+    // While the pointer is held the D-pad moves among buttons.
+    if focus.is_playing && !controls.pressed(&Control::Pointer) {
+        commanded.write_batch(controls.get_just_pressed().iter().filter_map(command).map(PlayerCommand));
+    }
     if focus.is_playing && controls.just_pressed(&Control::Hints) {
         commands.queue(|world: &mut World| world.resource_mut::<Settings>().hints ^= true);
     }
@@ -90,7 +152,6 @@ fn command(control: &Control) -> Option<Command> {
         Control::NextWeapon => Some(Command::CycleWeapon(1)),
         Control::PreviousWeapon => Some(Command::CycleWeapon(-1)),
         Control::Weapon(place) => Some(Command::SelectWeapon(*place)),
-        Control::Action(name) => Some(Command::Action(name.as_str().into())),
         _ => None,
     }
 }

@@ -14,7 +14,7 @@ use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
 use crate::screen::{Menu, Screen};
 use crate::session::{HostReply, HostRequest};
-use crate::view::Step;
+use crate::view::{MatchView, Step};
 
 pub fn plugin(app: &mut App) {
     let list = |mut requests: MessageWriter<HostRequest>| _ = requests.write(HostRequest(Request::ListSaves));
@@ -38,8 +38,12 @@ pub fn leave(destination: Destination) -> HostRequest {
     HostRequest(Request::Leave(destination))
 }
 
-fn press_keys(controls: Controls, rebinding: Res<Rebinding>, mut requests: MessageWriter<HostRequest>) {
-    if rebinding.is_busy() {
+fn press_keys(
+    controls: Controls,
+    (rebinding, match_view): (Res<Rebinding>, Res<MatchView>),
+    mut requests: MessageWriter<HostRequest>,
+) {
+    if rebinding.is_busy() || match_view.mode().is_some_and(|mode| !mode.controls.quick_save) {
         return;
     }
     if controls.just_pressed(&Control::QuickSave) {

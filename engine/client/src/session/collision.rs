@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use starloom_kinds::{Character, EntityId, Planet, Prop, Vehicle};
 use starloom_loader::Catalog;
-use starloom_physics::{BodyProperties, CollisionObject, Hit, PhysicsWorld, Ray, Terrain};
+use starloom_physics::{BodyProperties, ColliderShape, CollisionObject, Hit, PhysicsWorld, Ray, Terrain};
 use starloom_protocol::{EntityKind, EntityView};
 
 use crate::view::MatchView;
@@ -42,7 +42,13 @@ impl Collision {
         counts: impl Fn(EntityId) -> bool,
     ) -> Option<Hit> {
         let ray = Ray { origin, direction: direction.try_normalize()?, length, thickness: 0.0 };
-        self.world.cast(ray, |object| counts(object.id))
+        self.world.cast(ray, |object| !object.is_ghost && counts(object.id))
+    }
+
+    /// What a pointer meets first, which may be a pickup.
+    pub fn pick(&self, ray: Ray3d, length: f32, ignore: Option<EntityId>) -> Option<Hit> {
+        let ray = Ray { origin: ray.origin, direction: *ray.direction, length, thickness: 0.0 };
+        self.world.cast(ray, |object| Some(object.id) != ignore)
     }
 
     fn place(&mut self, entity: &EntityView, match_view: &MatchView) {
@@ -65,10 +71,25 @@ impl Collision {
                 return;
             }
         };
-        if let Some(properties) = properties {
-            self.world.set(CollisionObject::new(id, &properties, entity.position, entity.rotation));
-        }
+        let Some(properties) = properties else { return };
+        let (properties, is_ghost) = match match_view.definition::<Prop>(entity) {
+            Some(prop) if properties.shape == ColliderShape::None => (pickup(prop, entity.scale), true),
+            _ => (properties, false),
+        };
+        self.world.set(CollisionObject {
+            is_ghost,
+            ..CollisionObject::new(id, &properties, entity.position, entity.rotation)
+        });
     }
+}
+
+/// A prop with no collider is picked by its trigger, unless there is nothing of it to see.
+fn pickup(prop: &Prop, scale: Vec3) -> BodyProperties {
+    if prop.parts.is_empty() && prop.model.is_none() {
+        return default();
+    }
+    let shape = ColliderShape::primitive(prop.trigger.shape.into(), prop.trigger.size.into(), scale);
+    BodyProperties { shape, offset: Vec3::from(prop.trigger.center) * scale, ..default() }
 }
 
 /// Only what has moved is put in again.
@@ -97,4 +118,42 @@ pub fn follow_view(match_view: Res<MatchView>, mut collision: ResMut<Collision>,
         collision.placed.push(placement);
     }
     before.for_each(|gone| _ = collision.world.remove(gone.id));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_follows_what_moves_goes_or_is_edited_and_only_a_pointer_meets_a_pickup() {
+        let packs = |depth: f32| {
+            let text = format!(
+                "[prop.wall]\ncollider.size = [4, 4, {depth}]\n[prop.coin]\ncollider.shape = 'none'\nparts.a = {{}}
+                trigger = {{ shape = 'box', size = [4, 4, 2] }}"
+            );
+            starloom_loader::load_fixture(&[("t/content/a.toml", &text)]).catalog
+        };
+        let prop = |id, definition: &str, z| EntityView {
+            position: Vec3::Z * z,
+            ..EntityView::new(EntityId(id), EntityKind::Prop, definition.into())
+        };
+        let mut app = App::new();
+        app.init_resource::<Collision>().add_systems(Update, follow_view);
+        let mut distances = |catalog: &Arc<Catalog>, entities| {
+            let current = starloom_protocol::View { entities, ..default() };
+            let local_player = Some(starloom_protocol::PlayerId(1));
+            app.insert_resource(MatchView { catalog: catalog.clone(), current, local_player, ..default() }).update();
+            let collision = app.world().resource::<Collision>();
+            let hits = [
+                collision.raycast(Vec3::Y, Vec3::Z, 99.0, None),
+                collision.pick(Ray3d::new(Vec3::Y, Dir3::Z), 99.0, None),
+            ];
+            hits.map(|hit| hit.map(|hit| hit.distance.round()))
+        };
+        let (thin, thick) = (packs(2.0), packs(6.0));
+        assert_eq!(distances(&thin, vec![prop(1, "t:coin", 5.0), prop(2, "t:wall", 10.0)]), [Some(9.0), Some(4.0)]);
+        assert_eq!(distances(&thin, vec![prop(2, "t:wall", 20.0)]), [Some(19.0); 2]);
+        assert_eq!(distances(&thick, vec![prop(2, "t:wall", 20.0)]), [Some(17.0); 2]);
+        assert_eq!(distances(&thick, Vec::new()), [None; 2]);
+    }
 }

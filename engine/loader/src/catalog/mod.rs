@@ -1,5 +1,6 @@
 //! All loaded content, as one immutable value.
 
+mod actions;
 mod assets;
 mod changes;
 mod collision;
@@ -16,6 +17,7 @@ use starloom_content::{Build, Conflict, Definition, Input, KindView};
 use starloom_kinds::{Choice, Id, Kind, ScriptFile};
 use starloom_pack::{File, Hash};
 
+pub use actions::DeclaredAction;
 pub use assets::Asset;
 pub(crate) use lists::IdLists;
 pub(crate) use scripting::settings_json;

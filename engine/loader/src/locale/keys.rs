@@ -1,7 +1,7 @@
 //! The message keys that the window makes from ids: `KIND-PACK-NAME`, `pack-ID` and their parts.
 
 use starloom_content::KindView;
-use starloom_kinds::{Id, Kind, Mode};
+use starloom_kinds::{Id, Kind, Mode, Rule};
 use starloom_pack::{Manifest, Setting, SettingKind, nearest};
 
 use crate::Catalog;
@@ -39,18 +39,33 @@ fn definition_key(catalog: &Catalog, kind: KindView, pack: &str, name: &str) -> 
     let find = |name: &str| kind.current_id(Id::from_existing(&format!("{pack}:{name}"))?);
     let part_of_mode = |(dash, _)| {
         let (id, part) = (find(&name[..dash])?, &name[dash..]);
-        let mode = catalog.get::<Mode>(id).filter(|_| kind.schema().name == Mode::NAME)?;
+        let mode = if kind.schema().name == Mode::NAME { catalog.get::<Mode>(id) } else { None };
         // Scripts may use a team that the mode does not list.
-        let teams = || mode.teams.keys().map(String::as_str);
-        let is_team = part.strip_prefix("-team-").is_some_and(|team| nearest(team, teams()).is_none());
-        (is_team || mode_parts(mode).any(|known| known == part)).then(|| key_of(kind, id) + part)
+        let is_unlisted = |team, mode: &Mode| nearest(team, mode.teams.keys()).is_none();
+        let is_team = part.strip_prefix("-team-").zip(mode).is_some_and(|(team, mode)| is_unlisted(team, mode));
+        (is_team || parts(catalog, kind, id).iter().any(|known| known == part)).then(|| key_of(kind, id) + part)
     };
     find(name).map(|id| key_of(kind, id)).or_else(|| name.match_indices('-').find_map(part_of_mode))
 }
 
+/// The ends of the keys that name something within a mode or a rule.
+fn parts(catalog: &Catalog, kind: KindView, id: Id) -> Vec<String> {
+    match kind.schema().name.as_str() {
+        Mode::NAME => catalog.get::<Mode>(id).into_iter().flat_map(|mode| mode_parts(mode)).collect(),
+        Rule::NAME => {
+            catalog.get::<Rule>(id).into_iter().flat_map(|rule| rule.actions.keys()).map(action_part).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn action_part(action: impl std::fmt::Display) -> String {
+    format!("-action-{action}")
+}
+
 fn mode_parts(mode: &Mode) -> impl Iterator<Item = String> {
     let teams = mode.teams.keys().map(|team| format!("-team-{team}"));
-    let actions = mode.actions.keys().map(|action| format!("-action-{action}"));
+    let actions = mode.actions.keys().map(action_part);
     let choices =
         mode.choices.iter().flat_map(|(name, choice)| with_options(format!("-choice-{name}"), &choice.options));
     teams.chain(actions).chain(choices)
@@ -84,8 +99,7 @@ pub(super) fn keys_of_pack(catalog: &Catalog, pack: usize) -> Vec<String> {
     keys.push(format!("pack-{}", manifest.id));
     for kind in catalog.build.kinds() {
         for id in kind.ids_of(pack) {
-            let mode = catalog.get::<Mode>(id).filter(|_| kind.schema().name == Mode::NAME);
-            keys.extend(mode.into_iter().flat_map(|mode| mode_parts(mode)).map(|part| key_of(kind, id) + &part));
+            keys.extend(parts(catalog, kind, id).into_iter().map(|part| key_of(kind, id) + &part));
             keys.push(key_of(kind, id));
         }
     }

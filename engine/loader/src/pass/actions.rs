@@ -1,59 +1,108 @@
-//! Warns of a mode's action that no key would work, or that one key would work along with another.
+//! Warns of an action that no key would work, or that one key would work along with another.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use starloom_kinds::{Action, Kind, Mode, key_codes};
+use starloom_kinds::{GamepadButton, Id, Kind, MOUSE_CODES, Mode, key_codes};
 use starloom_pack::{Code, Diagnostic};
 
 use super::faults::{Faults, MAX_BLAMED};
-use crate::Catalog;
+use crate::{Catalog, DeclaredAction};
 
 pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
+    // A rule is met once for each mode that it runs in.
+    let mut warned = BTreeSet::new();
     for (id, mode) in catalog.all::<Mode>() {
-        let mut taken = BTreeMap::new();
-        let fault = |(name, action): (_, &Action)| {
-            let key = &action.key;
-            match action.key_code().map(|code| *taken.entry(code).or_insert(name)) {
-                None if key.is_empty() => None,
-                None => Some((name, name, unknown_key(name, key))),
-                Some(first) if first == name => {
-                    let job = own_use(mode, action.key_code()?)?;
-                    let message = format!("`actions.{name}` is on `{key}`, which the game itself uses for {job}");
-                    let help = "a press does both, until the player rebinds one; give the action another key";
-                    Some((name, name, Diagnostic::warning(Code::SharedKey, message).with_help(help)))
-                }
-                Some(first) => {
-                    let message = format!("`actions.{first}` and `actions.{name}` are both on the key `{key}`");
-                    Some((first, name, Diagnostic::warning(Code::SharedKey, message).with_help("give one another key")))
+        let (mut taken, mut count) = (BTreeMap::new(), 0);
+        for it in catalog.actions(id) {
+            let button = it.action.gamepad.map(|button| format!("{button:?}"));
+            for (field, input) in [("key", it.action.key_code().map(String::from)), ("gamepad", button)] {
+                let first = input.map_or(it, |input| *taken.entry((field, input)).or_insert(it));
+                let Some(warning) = fault(it, first, field, (id, mode)) else { continue };
+                if count < MAX_BLAMED && warned.insert((it.kind, it.owner, it.name, field)) {
+                    count += 1;
+                    let other = if (first.kind, first.owner) == (it.kind, it.owner) { first.name } else { it.name };
+                    let paths: [&[&str]; 2] = [&["actions", other, field], &["actions", it.name, field]];
+                    faults.warn(it.kind, it.owner, &paths, &warning);
                 }
             }
-        };
-        let actions = mode.actions.iter().map(|(name, action)| (name.as_str(), action));
-        for (first, name, warning) in actions.filter_map(fault).take(MAX_BLAMED) {
-            faults.warn(Mode::NAME, id, &[&["actions", first, "key"], &["actions", name, "key"]], &warning);
         }
     }
 }
 
+/// What is wrong with the `key` or the `gamepad` of an action, where `first` is the first in the mode to have the same.
+fn fault(it: DeclaredAction, first: DeclaredAction, field: &str, (id, mode): (Id, &Mode)) -> Option<Diagnostic> {
+    let (name, key) = (it.name, &it.action.key);
+    let input = if field == "key" { format!("the key `{key}`") } else { "one gamepad button".to_owned() };
+    if first.name != name {
+        let whose = if first.owner == it.owner { String::new() } else { format!(" of `{}`", first.owner) };
+        let message = format!("`actions.{}`{whose} and `actions.{name}` are both on {input}", first.name);
+        return Some(Diagnostic::warning(Code::SharedKey, message).with_help("give one another key"));
+    }
+    let job = match (field, it.action.key_code()) {
+        ("key", None) => return if key.is_empty() { None } else { Some(unknown_key(name, key)) },
+        ("key", Some(code)) => own_use(mode, code)?,
+        _ => own_use_of_button(mode, it.action.gamepad?)?,
+    };
+    let on = if field == "key" { format!("`{key}`") } else { "a gamepad button".to_owned() };
+    let place = if it.kind == Mode::NAME { String::new() } else { format!(" in `{id}`") };
+    let message = format!("`actions.{name}` is on {on}, which the game itself uses for {job}{place}");
+    let help = "a press does both, until the player rebinds one; give the action another key";
+    Some(Diagnostic::warning(Code::SharedKey, message).with_help(help))
+}
+
 /// What the window does with a key in this mode, by default. Digits and arrows give way to an action.
 fn own_use(mode: &Mode, code: &str) -> Option<&'static str> {
+    let controls = &mode.controls;
+    let moves_camera = controls.camera.has_fixed_angle() && controls.look;
+    let in_world = match code {
+        "KeyW" | "KeyA" | "KeyS" | "KeyD" | "KeyC" | "KeyZ" if controls.r#move || moves_camera => Some("moving"),
+        "ShiftLeft" if controls.r#move => Some("moving"),
+        "Space" if controls.jump => Some("moving"),
+        "KeyQ" if controls.grapple => Some("weapons and vehicles"),
+        "KeyE" if controls.board || controls.switch_weapon => Some("weapons and vehicles"),
+        "KeyX" if controls.switch_weapon => Some("weapons and vehicles"),
+        "MouseLeft" if controls.fire => Some("firing"),
+        "MouseRight" if controls.secondary => Some("firing"),
+        _ => None,
+    };
     Some(match code {
-        "KeyW" | "KeyA" | "KeyS" | "KeyD" | "Space" | "ShiftLeft" | "KeyC" | "KeyZ" if !mode.on_maps => "moving",
-        "KeyQ" | "KeyE" | "KeyX" if !mode.on_maps => "weapons and vehicles",
+        _ if in_world.is_some() && !mode.on_maps => in_world?,
         "Tab" if mode.palette => "the palette",
-        "KeyM" if mode.galaxy.is_some() && !mode.on_maps => "the maps",
+        "KeyM" if mode.galaxy.is_some() && !mode.on_maps && controls.maps => "the maps",
         "KeyP" if !mode.speeds.is_empty() => "pausing",
         "KeyH" => "the hints",
         "ControlLeft" => "freeing the pointer",
         "Escape" => "the menu",
         "F1" => "the inspector",
-        "F5" | "F9" => "quick saves",
+        "F5" | "F9" if controls.quick_save => "quick saves",
         _ => return None,
     })
 }
 
+/// Likewise for a button, by a key that does the same.
+fn own_use_of_button(mode: &Mode, button: GamepadButton) -> Option<&'static str> {
+    let code = match button {
+        GamepadButton::South => "Space",
+        GamepadButton::East => "ShiftLeft",
+        GamepadButton::West => "KeyE",
+        GamepadButton::North => "Tab",
+        GamepadButton::LeftBumper => "ControlLeft",
+        GamepadButton::RightBumper => "KeyQ",
+        GamepadButton::LeftTrigger => "MouseRight",
+        GamepadButton::RightTrigger => "MouseLeft",
+        GamepadButton::DpadUp | GamepadButton::DpadDown => "KeyC",
+        GamepadButton::DpadLeft | GamepadButton::DpadRight => "KeyX",
+        GamepadButton::Select => "KeyH",
+        GamepadButton::LeftStick | GamepadButton::RightStick => return None,
+    };
+    own_use(mode, code)
+}
+
 fn unknown_key(name: &str, key: &str) -> Diagnostic {
+    let names = key_codes().iter().map(String::as_str).chain(MOUSE_CODES);
+    // Every short name is near to every other.
+    let names = names.take(if key.len() > 2 { usize::MAX } else { 0 });
     Diagnostic::warning(Code::UnknownKey, format!("`actions.{name}` is on `{key}`, which is no key"))
-        .with_help("write a letter, a digit, or a name such as `F2`, `Space`, `ShiftLeft` or `ArrowUp`")
-        .suggesting(key, key_codes().iter().filter(|_| key.len() > 2))
+        .with_help("write a letter, a digit, or a name such as `F2`, `Space`, `ArrowUp` or `MouseRight`")
+        .suggesting(key, names)
 }

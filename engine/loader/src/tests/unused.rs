@@ -16,6 +16,11 @@ fn an_action_needs_a_key_of_its_own() {
     check(&format!("{mode}actions.b.key = 'KeyG'"), &["shared-key a:6 `actions.b` and `actions.x`"]);
     check(&format!("{mode}actions.z.key = 'W'"), &["shared-key a:6 moving"]);
     check(&format!("{mode}on_maps = true\nactions.z.key = 'W'\nactions.p.key = 'P'"), &[]);
+    check(&format!("{mode}controls.jump = false\nactions.z.key = 'Space'\nactions.b.key = 'MouseBack'"), &[]);
+    check(&format!("{mode}actions.z.key = 'MouseLeft'"), &["shared-key a:6 firing"]);
+    check(&format!("{mode}actions.z.gamepad = 'south'"), &["shared-key a:6 a gamepad button"]);
+    check(&format!("{mode}[rule.r]\nactions.z.key = 'G'"), &["shared-key a:7 `actions.x` of `a:m` and `actions.z`"]);
+    check(&format!("{mode}[mode.n]\n[rule.r]\nactions.z.key = 'Banana'"), &["unknown-key a:8 no key"]);
     let loaded = load(&format!("== a\n{mode}== b\n[patch.mode.'*']\nactions.b.key = 'G'"));
     check_problems(&loaded, &["shared-key b:2"]);
     check_values(&loaded, &[("mode a:m actions.b.key", "\"G\"")]);

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use starloom_physics::Surface;
-use starloom_protocol::{ArrowTarget, ShapeKind};
+use starloom_protocol::{ShapeKind, WorldTarget};
 
 use super::{Billboards, RibbonPoint, THINNEST};
 use crate::atlas::SpriteAtlas;
@@ -88,9 +88,9 @@ pub fn draw(
     (index, visuals): (Res<VisualIndex>, Query<&EntityVisual>),
     mut billboards: ResMut<Billboards>,
 ) {
-    let locate = |place: &ArrowTarget| match *place {
-        ArrowTarget::Point(point) => Some(point),
-        ArrowTarget::Entity(id) => {
+    let locate = |place: &WorldTarget| match *place {
+        WorldTarget::Point(point) => Some(point),
+        WorldTarget::Entity(id) => {
             let center = index.get(&id).and_then(|&it| visuals.get(it).ok()).map_or(Vec3::ZERO, EntityVisual::center);
             Some(match_view.pose(match_view.current.entity(id)?) * center)
         }

@@ -143,7 +143,7 @@ fn read_cues(
             Cue::Fired { by, .. } => *by,
             Cue::Hurt { entity, .. } => *entity,
             Cue::Died { entity: sim_entity, .. } => sim_entity.id,
-            Cue::Effect { .. } | Cue::Sound { .. } => continue,
+            Cue::Effect { .. } | Cue::Shake { .. } | Cue::Sound { .. } => continue,
         };
         let Some(Ok((entity, mut visual, mut state, rig))) = ids.get(&id).map(|&it| visuals.get_mut(it)) else {
             continue;

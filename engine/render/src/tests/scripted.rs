@@ -1,7 +1,7 @@
 //! What scripts change in the picture: tints, visibility, clips, effects and ghosts.
 
 use starloom_kinds::Color;
-use starloom_protocol::{ArrowTarget, ClipEnd, ClipId, Drawing, Playback, Shape, ShapeKind};
+use starloom_protocol::{ClipEnd, ClipId, Drawing, Playback, Shape, ShapeKind, WorldTarget};
 
 use super::assets::{app_with, model_pack, wait_for};
 use super::*;
@@ -49,7 +49,7 @@ fn a_ghost_is_translucent_and_goes_with_its_time_or_its_entity() {
     let before = count::<Mesh3d>(&mut app);
     let ghost = Shape {
         kind: ShapeKind::Ghost { kind: EntityKind::Character, definition: "t:walker".into(), team: None, scale: 1.0 },
-        at: ArrowTarget::Entity(EntityId(2)),
+        at: WorldTarget::Entity(EntityId(2)),
         offset: Vec3::X,
         up: None,
         forward: Vec3::Z,
@@ -57,7 +57,7 @@ fn a_ghost_is_translucent_and_goes_with_its_time_or_its_entity() {
         opacity: 0.2,
         end: 10,
     };
-    let orphan = Shape { at: ArrowTarget::Entity(EntityId(9)), ..ghost.clone() };
+    let orphan = Shape { at: WorldTarget::Entity(EntityId(9)), ..ghost.clone() };
     match_view(&mut app).drawings = vec![Arc::new(Drawing { shapes: vec![ghost, orphan] })];
     assert_eq!(tints(&mut app), [vec4(0.0, 1.0, 0.0, 0.2)]);
     match_view(&mut app).current.tick = 10;

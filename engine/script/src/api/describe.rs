@@ -24,7 +24,18 @@ const TYPES: &[(&str, &str, &str)] = &[
         "{ start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }?, storage: any }?) -> Game, \
          load: (self: Test, path: string) -> Game, \
          press: (self: Test, player: number, action: string) -> (), \
+         release: (self: Test, player: number, action: string) -> (), \
          click: (self: Test, player: number, button: string) -> (), \
+         drag: (self: Test, player: number, from: string, to: string?) -> (), \
+         change: (self: Test, player: number, id: string, value: string | number | boolean) -> (), \
+         point: (self: Test, player: number, target: (Entity | vector)?) -> (), \
+         world_click: (self: Test, player: number, target: Entity | vector, options: { secondary: boolean? }?) -> (), \
+         world_select: (self: Test, player: number, entities: { Entity }) -> (), \
+         move: (self: Test, player: number, direction: vector?) -> (), \
+         aim: (self: Test, player: number, target: (Entity | vector)?) -> (), \
+         fire: (self: Test, player: number, held: boolean?) -> (), \
+         jump: (self: Test, player: number, held: boolean?) -> (), \
+         interact: (self: Test, player: number) -> (), \
          run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }",
         "What a pack's test is given, to start one match and to run it."),
 ];

@@ -110,8 +110,7 @@ impl Program {
 
     fn load_rule(shared: &Shared, id: Id) -> Option<Self> {
         let (content, mode, pack) = (shared.content(), shared.mode.get(), split_file(&id).0);
-        let rule =
-            content.rule(id).filter(|rule| rule.modes.is_empty() || rule.modes.iter().any(|to| to.id == mode))?;
+        let rule = content.rule(id).filter(|rule| rule.runs_in(mode))?;
         let Some(name) = &rule.only_with else { return Self::load(shared, "rule", id, rule.script, &rule.params) };
         let Some(kind) = content.kind(name, pack) else {
             let message = format!("the rule `{id}` runs `only_with` the kind `{name}`, and there is no such kind");

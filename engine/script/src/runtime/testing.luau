@@ -63,21 +63,34 @@ function t:run(length)
 	coroutine.yield("run", "", length.ticks or math.ceil(length.seconds * 60 - 1e-4))
 end
 
-local function act(verb, player, name)
-	if type(player) ~= "number" or type(name) ~= "string" then
-		error(`t:{verb} takes a player's number and a name`)
-	elseif not (player >= 1 and player <= players) then
-		error(`there is no player {player}; give t:start a number of \`players\``)
+local INPUTS = {
+	"press",
+	"release",
+	"click",
+	"drag",
+	"change",
+	"point",
+	"world_click",
+	"world_select",
+	"move",
+	"aim",
+	"fire",
+	"jump",
+	"interact",
+}
+
+for _, verb in INPUTS do
+	t[verb] = function(_, player, first, second)
+		if type(player) ~= "number" then
+			error(`t:{verb} takes a player's number first; call it with a colon`)
+		elseif not (player >= 1 and player <= players) then
+			error(`there is no player {player}; give t:start a number of \`players\``)
+		end
+		local refusal = coroutine.yield("input", verb, player, calling_line(), nil, nil, first, second)
+		if refusal then
+			error(`t:{verb}: {refusal}`)
+		end
 	end
-	coroutine.yield(verb, name, player, calling_line())
-end
-
-function t:press(player, action)
-	act("press", player, action)
-end
-
-function t:click(player, button)
-	act("click", player, button)
 end
 
 return natives.seal(t, {

@@ -29,7 +29,7 @@ pub struct Test {
     body: Function,
     thread: Option<Thread>,
     waiting_at: Option<u32>,
-    /// The error that its `t:start` is to raise.
+    /// The error that the call at which it waits is to raise.
     refusal: Option<String>,
 }
 
@@ -51,10 +51,15 @@ pub enum TestStep {
     },
     /// Likewise, the match in the save at this path in its pack.
     Load(String),
-    /// That this player press one of the mode's actions.
-    Press(u8, Id),
-    /// That this player click a button of the HUD.
-    Click(u8, String),
+    /// That a player do something.
+    Input {
+        /// Who.
+        player: u8,
+        /// The method of `t` that was called, such as `press`.
+        verb: String,
+        /// Its arguments after the player.
+        arguments: Vec<Data>,
+    },
     /// That its match run for this many ticks.
     Run(u64),
     /// Nothing: it has passed.
@@ -65,6 +70,11 @@ impl Test {
     /// The line of its file at which it is waiting, or else the one that declares it.
     pub fn current_line(&self) -> u32 {
         self.waiting_at.unwrap_or(self.line)
+    }
+
+    /// Has the call at which it is waiting raise this error.
+    pub fn refuse(&mut self, why: String) {
+        self.refusal = Some(why);
     }
 
     /// The files of a pack that may hold tests, as `pack:path`.
@@ -153,17 +163,24 @@ impl Scripts {
         self.shared.call_bill.open(vm.pack);
         let step = vm.sandbox.meter.run(&vm.sandbox.lua, CallLimits::CALL, || resume(&vm, test));
         let request = step.map_err(|fault| self.failure(*fault, test.file, Some(test.line)))?;
-        let Some((verb, asked, number, line, players, choices, storage)) = request else { return Ok(TestStep::Passed) };
+        let Some((verb, asked, number, line, players, choices, first, second)) = request else {
+            return Ok(TestStep::Passed);
+        };
         test.waiting_at = line;
         match verb.as_str() {
             "load" => Ok(TestStep::Load(asked)),
             "run" => Ok(TestStep::Run(number as u64)),
-            "press" => Ok(TestStep::Press(number as u8, Id::from(&asked))),
-            "click" => Ok(TestStep::Click(number as u8, asked)),
+            "input" => match [first, second].iter().map(|value| Reader::new().read(value)).collect() {
+                Ok(arguments) => Ok(TestStep::Input { player: number as u8, verb: asked, arguments }),
+                Err(why) => {
+                    test.refuse(why);
+                    self.resume_test(test)
+                }
+            },
             _ => {
                 if let Some(mode) = content.current_id("mode", &asked).filter(|&mode| content.mode(mode).is_some()) {
                     let (players, choices) = (players.unwrap_or(0), choices.unwrap_or_default());
-                    let storage = Reader::new().read(&storage).map_err(|why| {
+                    let storage = Reader::new().read(&first).map_err(|why| {
                         self.failure(
                             Fault::new(format!("t:start cannot take this `storage`: {why}")),
                             test.file,
@@ -186,8 +203,9 @@ impl Scripts {
     }
 }
 
-/// A verb, a name, a number and the line that asks; and for a start, the players, the lobby's answers and the storage.
-type Request = (String, String, f64, Option<u32>, Option<u8>, Option<BTreeMap<String, String>>, Value);
+/// A verb, a name, a number and the line that asks; for a start, the players, the lobby's answers and the storage; and
+/// for an input, its arguments.
+type Request = (String, String, f64, Option<u32>, Option<u8>, Option<BTreeMap<String, String>>, Value, Value);
 
 /// What the test yields, unless it ends.
 fn resume(vm: &Vm, test: &mut Test) -> mlua::Result<Option<Request>> {

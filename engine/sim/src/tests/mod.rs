@@ -15,6 +15,7 @@ mod mechanisms;
 mod modifiers;
 mod movement;
 mod placed;
+mod players;
 mod registry;
 mod reloads;
 mod renames;

@@ -85,9 +85,9 @@ fn a_button_is_shown_and_its_click_comes_back() {
         click = function(game, event) game:finish { winner = event.button } end }";
     let mut sim = start(catalog("", handlers, ""));
     let (_, widget) = sim.hud(PLAYER).widgets.pop_first().unwrap();
-    let (WidgetKind::Button { id, .. }, Anchor::Left) = (&widget.kind, widget.anchor) else { panic!("{widget:?}") };
+    let (WidgetKind::Button(button), Anchor::Left) = (&widget.kind, widget.anchor) else { panic!("{widget:?}") };
     assert!(sim.hud(PlayerId(2)).widgets.is_empty());
-    sim.submit(PLAYER, Command::Click(id.clone()));
+    sim.submit(PLAYER, Command::Click(button.id.0.clone()));
     assert_eq!(sim.outcome(), Some(Outcome { winner: Some("quit".into()), next: None }));
 }
 
@@ -182,7 +182,8 @@ fn a_long_list_fits_in_the_hud_and_no_key_or_id_is_interned() {
     );
     let mut sim = start(catalog("", &mode, ""));
     run(&mut sim, 0.1);
-    let buttons = [1, 2, 2001].map(|n| sim.button(PLAYER, &format!("never interned {n}")));
+    let (_, list) = sim.hud(PLAYER).widgets.pop_first().unwrap();
+    let buttons = [1, 2, 2001].map(|n| list.find(&format!("never interned {n}")).map(|kind| !kind.is_disabled()));
     assert_eq!(buttons, [Some(true), Some(false), None]);
     for name in ["never interned", "never interned 1", "t:never interned"] {
         assert_eq!(starloom_kinds::Id::from_existing(name), None);

@@ -1,6 +1,6 @@
 //! Tints, clips, attached effects and drawings, as the views show them.
 
-use starloom_protocol::{ArrowTarget, ClipEnd, ClipId, Shape, ShapeKind};
+use starloom_protocol::{ClipEnd, ClipId, Shape, ShapeKind, WorldTarget};
 
 use super::*;
 use crate::View;
@@ -101,8 +101,8 @@ fn a_player_s_own_drawing_hides_the_shared_one_and_is_saved() {
     tell(&mut sim, "game:draw('a', { ghost = { kind = 'prop', id = 'door' }, position = v(0, 0, 0) }, 2)").unwrap();
     let mut sim = reloaded(&mut sim);
     let [ring, line] = &shapes(&sim, 1)[..] else { panic!("two shapes were drawn") };
-    assert_eq!((ring.at, line.at), (ArrowTarget::Entity(EntityId(1)), ring.at));
-    assert_eq!(line.kind, ShapeKind::Line { through: vec![ArrowTarget::Point(Vec3::new(1.0, 2.0, 3.0))], width: 0.08 });
+    assert_eq!((ring.at, line.at), (WorldTarget::Entity(EntityId(1)), ring.at));
+    assert_eq!(line.kind, ShapeKind::Line { through: vec![WorldTarget::Point(Vec3::new(1.0, 2.0, 3.0))], width: 0.08 });
     assert!(matches!(shapes(&sim, 2)[..], [Shape { kind: ShapeKind::Ghost { .. }, .. }]));
     tell(&mut sim, "game:draw('a', nil)").unwrap();
     assert_eq!([1, 2].map(|player| shapes(&sim, player).len()), [0, 1]);

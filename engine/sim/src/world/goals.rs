@@ -7,7 +7,7 @@ use starloom_kinds::EntityId;
 use starloom_pack::Code;
 use starloom_script::{Call, Data};
 
-use super::{Body, Controls, DT, Definition, Identity, Lookup, Match, behavior_of, controls};
+use super::{Body, Content, Controls, DT, Definition, Identity, Lookup, Match, behavior_of, controls};
 use crate::api::{Reply, ScriptHost, gone, living, place, point};
 use crate::registry::{SimBuilder, Step};
 use crate::sense_log::SenseLog;
@@ -72,10 +72,12 @@ pub fn register(sim: &mut SimBuilder) {
     );
 }
 
-/// Whether neither a tree nor a person gives an entity its orders.
+/// Whether neither a tree nor a person moves an entity.
 #[inline]
 fn is_unattended(world: &World, id: EntityId) -> bool {
-    world.component::<Controls>(id).is_none_or(|controls| !controls.has_behavior && controls.player.is_none())
+    let is_steered =
+        |controls: &Controls| controls.player.is_some() && world.resource::<Content>().mode.controls.r#move;
+    world.component::<Controls>(id).is_none_or(|controls| !controls.has_behavior && !is_steered(controls))
         && behavior_of(world, id).is_none()
 }
 

@@ -6,7 +6,9 @@ mod attached_effects;
 pub mod attachments;
 mod autosave;
 mod body;
+mod camera;
 mod carrying;
+pub mod commands;
 pub mod controls;
 mod crashes;
 mod definition;
@@ -130,6 +132,8 @@ pub fn register(sim: &mut SimBuilder) {
     placed::register(sim);
     placed_overrides::register(sim);
     players::register(sim);
+    commands::register(sim);
+    camera::register(sim);
     api::entity::register(sim);
     controls::register(sim);
     stats::register(sim);

@@ -1,23 +1,19 @@
-//! The people in a match, and what their commands do.
+//! The people in a match, and what they play.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
 use starloom_protocol::Drawing;
-use starloom_script::{Call, Data};
+use starloom_script::Call;
 
-use super::lifecycle::Spawn;
 use super::renames::rename_packs;
-use super::{
-    Agent, Body, Content, Controls, Event, EventFields, Events, HeldMemory, Identity, Lookup, Trigger, controls,
-    lifecycle, players, seats, weapons,
-};
+use super::{Agent, Controls, Event, EventFields, Events, HeldMemory, Identity, Lookup, players};
 use crate::api::{ScriptHost, living, player};
 use crate::registry::SimBuilder;
-use crate::{Command, Map, MapRequest, Mark, PlayerId, Widget, is_in_reach};
+use crate::{CameraShot, MapRequest, Mark, Orders, PlayerId, Pointer, Widget};
 
 /// What scripts show, by the pack that set it and its key. It is hidden while that pack is absent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -49,6 +45,12 @@ pub struct Player {
     pub watching: Option<EntityId>,
     pub screen: Screen,
     pub map: MapRequest,
+    pub camera: Option<CameraShot>,
+    pub pointer: Option<Pointer>,
+    /// The actions that they have pressed and not released.
+    pub held: BTreeSet<Id>,
+    /// What they last ordered, with the controls that are on.
+    pub orders: Orders,
 }
 
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
@@ -86,28 +88,12 @@ pub fn register(sim: &mut SimBuilder) {
         held.into_iter().for_each(|(pack, bytes)| _ = world.resource_mut::<HeldMemory>().reserve(pack, bytes));
         Ok(())
     });
-    declare_events(sim);
-    declare_api(sim);
-}
-
-fn declare_events(sim: &mut SimBuilder) {
     sim.api.event(
         "joined",
         "player: number",
         "A person has joined the match, after `start`. Give them something to play with `game:control`.",
     );
-    sim.api.event("action", "player: number, action: string", "A player has pressed one of the mode's `actions`.");
-    sim.api.event("click", "player: number, button: string", "A player has clicked the HUD button with this `id`.");
-    sim.api.event(
-        "map_click",
-        "player: number, spot: Spot?, secondary: boolean",
-        "A player has clicked on a map: on `spot`, or on nothing. `secondary` is the right button.",
-    );
-    sim.api.event(
-        "map_shown",
-        "player: number, map: string?, star: number?",
-        "A player now looks at the `galaxy`, at the `system` of `star`, or at no map.",
-    );
+    declare_api(sim);
 }
 
 /// Makes room for a player, so that a mode's `start` already sees them.
@@ -144,56 +130,8 @@ pub fn release(world: &mut World, id: EntityId) {
     world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
 }
 
-/// Carries out a command. One that makes no sense, as a damaged replay might hold, does nothing.
-pub fn apply_command(world: &mut World, player: PlayerId, command: &Command) {
-    let Some(entity) = world.resource::<Players>().each.get(&player).map(|seat| seat.entity) else { return };
-    let mode = world.resource::<Content>().mode.clone();
-    match (command, entity) {
-        (&Command::Orders(orders), Some(id)) if is_in_reach(orders.movement) && orders.aim.is_none_or(is_in_reach) => {
-            controls::order(world, id, |stored| *stored = orders);
-        }
-        (&Command::SelectWeapon(slot), Some(id)) => _ = weapons::select_weapon(world, id, Trigger::Main, |_, _| slot),
-        (&Command::CycleWeapon(by), Some(id)) => {
-            weapons::select_weapon(world, id, Trigger::Main, |slot, count| {
-                (i64::from(slot) + i64::from(by)).rem_euclid(count.into()) as u32
-            });
-        }
-        (Command::Interact, Some(id)) => match seats::vehicle_in_reach(world, id) {
-            Some(vehicle) => _ = seats::board(world, id, vehicle),
-            None if seats::leave(world, id) => {}
-            None => {
-                _ = weapons::select_weapon(world, id, Trigger::Secondary, |slot, count| slot.saturating_add(1) % count)
-            }
-        },
-        (&Command::Action(action), _) if mode.actions.contains_key(action.as_str()) => {
-            notify(world, player, "action", move |event| event.with("action", action));
-        }
-        (&Command::MapClick { location, secondary }, _) => notify(world, player, "map_click", move |event| {
-            let spot = location
-                .map(|spot| Data::table().with("star", spot.star).with("planet", spot.planet).with("moon", spot.moon));
-            event.with("spot", spot).with("secondary", secondary)
-        }),
-        (&Command::MapShown(map), _) => notify(world, player, "map_shown", move |event| match map {
-            Some(Map::Galaxy) => event.with("map", "galaxy"),
-            Some(Map::System(star)) => event.with("map", "system").with("star", star),
-            None => event,
-        }),
-        (Command::Click(button), _) => {
-            let button = button.clone();
-            notify(world, player, "click", move |event| event.with("button", button));
-        }
-        (&Command::Equip(weapon), Some(id)) if mode.palette => _ = weapons::equip(world, id, weapon),
-        (&Command::Spawn { kind, definition, position, team }, _) if mode.palette && is_in_reach(position) => {
-            let forward = entity.and_then(|id| world.component::<Body>(id)).map(Body::forward);
-            let spawn = Spawn { forward, team, player: Some(player), ..Spawn::at(position, kind, definition) };
-            // The definition may have gone since the palette was drawn, and then there is nothing to do.
-            _ = lifecycle::spawn(world, spawn);
-        }
-        _ => {}
-    }
-}
-
-fn notify(world: &mut World, from: PlayerId, name: &'static str, fill: impl EventFields) {
+/// Tells scripts of something that a player has done.
+pub fn notify(world: &mut World, from: PlayerId, name: &'static str, fill: impl EventFields) {
     world.resource_mut::<Events>().notify(name, move |event| fill(event.with("player", u32::from(from.0))));
 }
 

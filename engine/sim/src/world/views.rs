@@ -6,9 +6,7 @@ use starloom_kinds::EntityId;
 
 use super::hud::visible::visible;
 use super::weapons::line_of_fire;
-use super::{
-    Body, Content, Controls, EntityIndex, GravitySource, Identity, Lookup, Match, Piloted, Players, Shot, Shots,
-};
+use super::{Body, Controls, EntityIndex, GravitySource, Identity, Lookup, Match, Piloted, Players, Shot, Shots};
 use crate::registry::registry;
 use crate::space::Space;
 use crate::{EntityView, PlayerId, PlayerView, ShotView, View};
@@ -75,6 +73,8 @@ pub fn player(world: &World, player: PlayerId) -> PlayerView {
         watching: seat.and_then(|seat| seat.watching).filter(is_living),
         drawings: drawings.into_values().filter(|drawing| !drawing.has_ended(tick)).cloned().collect(),
         map: seat.map(|seat| seat.map).unwrap_or_default(),
+        camera: seat.and_then(|seat| seat.camera),
+        held: seat.into_iter().flat_map(|seat| &seat.held).copied().collect(),
         ..PlayerView::default()
     };
     registry().player_views.iter().for_each(|hook| hook(world, &mut view));

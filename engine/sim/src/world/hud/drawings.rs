@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 use starloom_kinds::Color;
-use starloom_protocol::{ArrowTarget, Drawing, Shape, ShapeKind};
+use starloom_protocol::widget::ImageId;
+use starloom_protocol::{Drawing, Shape, ShapeKind, WorldTarget};
 use starloom_script::{Call, Data, Options};
 
-use super::widgets::Reader;
-use super::{Layer, widgets};
+use super::Layer;
+use super::widgets::Table;
 use crate::api::{Reply, ScriptHost, definition, filter, player, point, team};
 use crate::registry::SimBuilder;
 use crate::space::Space;
@@ -58,8 +59,7 @@ pub fn register(sim: &mut SimBuilder) {
 fn draw(world: &mut ScriptHost, call: &Call, (key, data, number): (String, Data, Option<u32>)) -> Reply<()> {
     let is_list = data.fields().all(|(key, _)| key.as_number().is_some());
     let tables = if is_list { data.read::<Option<Vec<Data>>>()?.unwrap_or_default() } else { vec![data] };
-    let mut reader = Reader { world, call };
-    let shapes = tables.iter().map(|table| shape(&mut reader, table)).collect::<Reply<Vec<_>>>()?;
+    let shapes = tables.iter().map(|table| shape(world, call, table)).collect::<Reply<Vec<_>>>()?;
     make_room(world, call, number)?;
     LAYER.set(world, call, number, key, if shapes.is_empty() { None } else { Some(Drawing { shapes }) })
 }
@@ -76,24 +76,23 @@ fn make_room(world: &mut ScriptHost, call: &Call, number: Option<u32>) -> Reply<
     ended.into_iter().try_for_each(|key| LAYER.set(world, call, number, key, None))
 }
 
-fn shape(reader: &mut Reader, data: &Data) -> Reply<Shape> {
+fn shape(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Shape> {
     let mut sorts = SORTS.into_iter().filter(|(sort, _)| !data.get(sort).is_nil());
     let (sort, own) = match (sorts.next(), sorts.next()) {
         (Some(sort), None) => sort,
         (Some((one, _)), Some((other, _))) => return Err(format!("a shape cannot be both a `{one}` and a `{other}`")),
         (None, _) => return Err("a shape needs one of `line`, `ring`, `decal`, `label` and `ghost`".to_owned()),
     };
-    let options = Options::new(data, &[&[sort], own, &COMMON].concat())?;
+    let fields = [&[sort], own, &COMMON].concat();
+    let (options, mut table) = (Options::new(data, &fields)?, Table::new(world, call, data, &fields)?);
     let number = |field, usual: f32, most: f32| match options.get::<Option<f32>>(field)?.unwrap_or(usual) {
         number if (0.0..=most).contains(&number) => Ok(number),
         number => Err(format!("`{field}` must be from 0 to {most}, not {number}")),
     };
-    let places = match sort {
-        "line" => options.get::<Vec<Data>>("line")?,
-        _ if data.get("position").is_nil() => return Err(format!("a `{sort}` needs a `position`")),
-        _ => vec![data.get("position").clone()],
+    let mut places: Vec<WorldTarget> = match sort {
+        "line" => table.get("line")?.unwrap_or_default(),
+        _ => vec![table.get("position")?.ok_or_else(|| format!("a `{sort}` needs a `position`"))?],
     };
-    let mut places = places.iter().map(|place| reader.arrow_target(place)).collect::<Reply<Vec<_>>>()?;
     if places.is_empty() {
         return Err("a `line` needs places to go through".to_owned());
     }
@@ -106,38 +105,38 @@ fn shape(reader: &mut Reader, data: &Data) -> Reply<Shape> {
             fill: number("fill", 0.0, 1.0)?,
         },
         "decal" => ShapeKind::Decal {
-            image: reader.image(&options.get::<String>("decal")?)?,
+            image: table.get::<ImageId>("decal")?.unwrap_or_default().0,
             size: number("size", 1.0, MAX_LENGTH)?,
         },
-        "label" => ShapeKind::Label { text: label(reader, data.get("label"))?, scale: widgets::scale(&options)? },
-        _ => ghost(reader, data.get("ghost"), number("scale", 1.0, MAX_LENGTH)?)?,
+        "label" => ShapeKind::Label { text: label(&mut table, data.get("label"))?, scale: table.scale()? },
+        _ => ghost(table.world, call, data.get("ghost"), number("scale", 1.0, MAX_LENGTH)?)?,
     };
     let direction = |field| options.get::<Option<Vec3>>(field).map(|given| given.and_then(Vec3::try_normalize));
     let up = match (direction("up")?, at) {
-        (None, ArrowTarget::Point(point)) => Some(reader.world.resource::<Space>().up(point).unwrap_or(Vec3::Y)),
+        (None, WorldTarget::Point(point)) => Some(table.world.resource::<Space>().up(point).unwrap_or(Vec3::Y)),
         (up, _) => up,
     };
-    let tick = reader.world.resource::<Match>().tick;
+    let tick = table.world.resource::<Match>().tick;
     Ok(Shape {
         at,
         up,
         offset: point(options.get::<Option<Vec3>>("offset")?.unwrap_or_default())?,
         forward: direction("forward")?.unwrap_or(Vec3::Z),
-        color: widgets::color(&options)?.unwrap_or(Color::hex(0xffffff)),
+        color: table.get("color")?.unwrap_or(Color::hex(0xffffff)),
         opacity: number("opacity", if sort == "ghost" { 0.6 } else { 1.0 }, 1.0)?,
         end: options.get::<Option<f32>>("seconds")?.map_or(u64::MAX, |it| tick.saturating_add(ticks(it).max(1))),
         kind,
     })
 }
 
-fn label(reader: &Reader, data: &Data) -> Reply<Text> {
+fn label(table: &mut Table, data: &Data) -> Reply<Text> {
     match data {
-        Data::Table(_) => reader.text(&Options::new(data, &["text", "key", "args"])?),
+        Data::Table(_) => table.label("label").map(Option::unwrap_or_default),
         words => Ok(Text { key: None, fallback: words.to_string(), arguments: Vec::new() }),
     }
 }
 
-fn ghost(Reader { world, call }: &mut Reader, data: &Data, scale: f32) -> Reply<ShapeKind> {
+fn ghost(world: &mut ScriptHost, call: &Call, data: &Data, scale: f32) -> Reply<ShapeKind> {
     let options = Options::new(data, &["kind", "id", "team"])?;
     let kind = filter::kind(&options.get::<String>("kind")?)?;
     if kind == EntityKind::Planet {

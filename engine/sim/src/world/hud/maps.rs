@@ -2,9 +2,9 @@
 
 use starloom_script::{Call, Data, Options};
 
-use super::widgets::Reader;
-use super::{Layer, widgets};
-use crate::api::{Reply, ScriptHost, player, word};
+use super::widgets::Table;
+use super::{Layer, values};
+use crate::api::{Reply, ScriptHost, player};
 use crate::registry::SimBuilder;
 use crate::world::Players;
 use crate::{Map, MapLocation, MapRequest, Mark, MarkShape, TICKS_PER_SECOND};
@@ -76,17 +76,21 @@ fn request(world: &mut ScriptHost, number: u32, request: MapRequest) -> Reply<()
 }
 
 fn mark(world: &mut ScriptHost, call: &Call, (key, data, number): (String, Data, Option<u32>)) -> Reply<()> {
-    let mark = (!data.is_nil()).then(|| read(&mut Reader { world, call }, &data)).transpose()?;
+    let mut mark = if data.is_nil() { None } else { Some(read(world, call, &data)?) };
     let marks = Layer { noun: "marks", max_keys: MAX_MARKS, of: |screen| &mut screen.marks, size: Mark::size };
+    if let Some(new) = mark.as_mut().and_then(|mark| mark.panel.as_mut()) {
+        let old = marks.get(world, call, number, &key);
+        old.iter().flat_map(|old| &old.panel).for_each(|old| values::carry_over(new, old));
+    }
     marks.set(world, call, number, key, mark)
 }
 
-fn read(reader: &mut Reader, data: &Data) -> Reply<Mark> {
+fn read(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Mark> {
     let fields = ["at", "to", "departs", "arrives", "shape", "range", "color", "scale", "label", "panel"];
-    let options = Options::new(data, &fields)?;
+    let mut table = Table::new(world, call, data, &fields)?;
     let given = |field| Some(data.get(field)).filter(|value| !value.is_nil());
     let to = given("to").map(location).transpose()?;
-    let journey = match (options.get::<Option<f64>>("departs")?, options.get::<Option<f64>>("arrives")?, to) {
+    let journey = match (table.get::<f64>("departs")?, table.get::<f64>("arrives")?, to) {
         (None, None, _) => None,
         (Some(departs), Some(arrives), Some(_)) => {
             Some([departs, arrives].map(|time| time.clamp(0.0, 1e12) * f64::from(TICKS_PER_SECOND)))
@@ -102,12 +106,12 @@ fn read(reader: &mut Reader, data: &Data) -> Reply<Mark> {
         at: location(given("at").ok_or("a mark needs `at`, such as { star = 7 }")?)?,
         to,
         journey,
-        shape: options.get::<Option<String>>("shape")?.map_or(Ok(usual), |shape| word("shape", &shape, &SHAPES))?,
-        range: options.get("range")?,
-        color: widgets::color(&options)?,
-        scale: widgets::scale(&options)?,
-        label: given("label").map(|label| reader.text(&Options::new(label, &["text", "key", "args"])?)).transpose()?,
-        panel: given("panel").map(|panel| reader.widget(panel, 1)).transpose()?,
+        shape: table.word("shape", "shape", &SHAPES)?.unwrap_or(usual),
+        range: table.get("range")?,
+        color: table.get("color")?,
+        scale: table.scale()?,
+        label: table.label("label")?,
+        panel: table.get("panel")?,
     })
 }
 

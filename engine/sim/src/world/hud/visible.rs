@@ -18,6 +18,12 @@ pub fn visible<T>(world: &World, player: PlayerId, layer: fn(&Screen) -> &Shown<
     packs.flat_map(|(&pack, all)| all.iter().map(move |(key, one)| ((pack, key.as_str()), one))).collect()
 }
 
+pub fn hud(world: &World, player: PlayerId) -> Hud {
+    let mut hud = Hud::default();
+    hud.apply(&changes(world, player, &hud));
+    hud
+}
+
 pub fn changes(world: &World, player: PlayerId, known: &Hud) -> HudChanges {
     HudChanges {
         widgets: differences(&known.widgets, visible(world, player, |screen| &screen.hud)),

@@ -1,21 +1,44 @@
-//! Reads a script's tables as widgets.
+//! Reads a script's tables as widgets, and describes them to editors. Both follow the declarations in the protocol.
+
+use std::sync::LazyLock;
 
 use glam::Vec3;
-use starloom_kinds::{Color, Id};
-use starloom_script::{Call, Data, Options};
+use starloom_kinds::Color;
+use starloom_script::{Api, Call, Data, Options};
 
 use crate::api::{Reply, ScriptHost, definition, filter, name, place, team, word};
+use crate::widget::{
+    Alignment, Anchor, Argument, ImageId, MAX_TYPED, ModelPreview, ReadField, Text, TypedText, Widget, WidgetId,
+    WidgetKind,
+};
 use crate::world::Content;
-use crate::{Alignment, Anchor, Argument, ArrowTarget, EntityKind, Text, Widget, WidgetKind};
+use crate::{EntityKind, WorldTarget};
 
 const MAX_DEPTH: u32 = 16;
 
-/// A widget's fields. The first so many say which sort it is.
-const FIELDS: [&str; 24] = [
-    "bar", "button", "image", "row", "column", "panel", "grid", "radar", "arrow", "model", "kinds", "modal", "text",
-    "key", "args", "anchor", "color", "scale", "width", "height", "align", "tip", "disabled", "selected",
+/// The fields that any widget can have, with their Luau types.
+const COMMON: [(&str, &str); 11] = [
+    ("key", "string"),
+    ("args", "{ [string]: any }"),
+    ("anchor", "string"),
+    ("over", "Entity | vector"),
+    ("modal", "boolean"),
+    ("color", "string"),
+    ("scale", "number"),
+    ("width", "number"),
+    ("height", "number"),
+    ("align", "string"),
+    ("tip", "Widget"),
 ];
-const SORTS: usize = 10;
+
+const COMMON_DOC: &str = "A widget's words are the Fluent message `key` with the variables `args`, or `text` where no \
+    language has that message. A variable `{ kind = \"weapon\", id = \"rifle\" }` is that definition's name, and \
+    `{ action = \"dash\" }` that action's key. `color` is \
+    `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which text wraps; a \
+    column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. \
+    An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, \
+    `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the \
+    pointer is free and the player's hands are off the controls.";
 
 const ALIGNMENTS: [(&str, Alignment); 3] =
     [("left", Alignment::Left), ("center", Alignment::Center), ("right", Alignment::Right)];
@@ -32,105 +55,112 @@ const ANCHORS: [(&str, Anchor); 9] = [
     ("bottom_right", Anchor::BottomRight),
 ];
 
-pub struct Reader<'a> {
-    pub world: &'a mut ScriptHost,
-    pub call: &'a Call<'a>,
+fn all_fields() -> impl Iterator<Item = (&'static str, &'static str)> {
+    WidgetKind::SCHEMAS.iter().flat_map(|schema| schema.fields).copied().chain(COMMON)
 }
 
-impl Reader<'_> {
-    pub fn widget(&mut self, data: &Data, depth: u32) -> Reply<Widget> {
-        if depth > MAX_DEPTH {
+static FIELD_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| unique(all_fields().map(|(name, _)| name)));
+
+fn unique<'a>(all: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut kept = Vec::new();
+    for one in all {
+        if !kept.contains(&one) {
+            kept.push(one);
+        }
+    }
+    kept
+}
+
+/// Optional fields, as the inside of a Luau table type. One that several kinds have may be of any of their types.
+pub fn luau_fields(fields: &[(&str, &str)]) -> String {
+    let field = |name| {
+        let union = unique(fields.iter().filter(|field| field.0 == name).map(|field| field.1)).join(" | ");
+        if union.contains('|') { format!("{name}: ({union})?") } else { format!("{name}: {union}?") }
+    };
+    unique(fields.iter().map(|field| field.0)).into_iter().map(field).collect::<Vec<_>>().join(", ")
+}
+
+pub fn declare(api: &mut Api<ScriptHost>) {
+    let kinds: String = WidgetKind::SCHEMAS.iter().flat_map(|schema| schema.doc).copied().collect();
+    let luau = format!("{{ {} }}", luau_fields(&all_fields().collect::<Vec<_>>()));
+    api.type_alias("Widget", &luau, &format!("A piece of HUD.{kinds} {COMMON_DOC}"));
+    api.type_alias(
+        "Miniature",
+        "{ kind: string, id: string, team: string?, forward: vector?, up: vector? }",
+        "The definition that a `model` widget shows. Without `forward` and `up` it turns slowly.",
+    );
+}
+
+/// One table of a script's.
+pub struct Table<'a> {
+    pub world: &'a mut ScriptHost,
+    call: &'a Call<'a>,
+    data: &'a Data,
+    /// How deep it is in a tree of widgets, from 1.
+    depth: u32,
+}
+
+impl<'a> Table<'a> {
+    /// Checks that `data` has no fields but the `known` ones.
+    pub fn new(world: &'a mut ScriptHost, call: &'a Call<'a>, data: &'a Data, known: &[&str]) -> Reply<Self> {
+        Options::new(data, known).map(|_| Self { world, call, data, depth: 0 })
+    }
+
+    /// A field, unless it is nil.
+    pub fn get<T: FromField>(&mut self, name: &str) -> Reply<Option<T>> {
+        T::find(self, name)
+    }
+
+    fn inner<'b>(&'b mut self, data: &'b Data, known: &[&str]) -> Reply<Table<'b>> {
+        let depth = self.depth + 1;
+        Table::new(self.world, self.call, data, known).map(|table| Table { depth, ..table })
+    }
+
+    pub fn word<T: Copy>(&mut self, name: &str, what: &str, words: &[(&str, T)]) -> Reply<Option<T>> {
+        self.get::<String>(name)?.map(|given| word(what, &given, words)).transpose()
+    }
+
+    pub fn scale(&mut self) -> Reply<f32> {
+        Ok(self.get::<f32>("scale")?.map_or(1.0, |scale| scale.clamp(0.25, 8.0)))
+    }
+
+    /// A field that is a table of only words.
+    pub fn label(&mut self, name: &str) -> Reply<Option<Text>> {
+        let data = self.data.get(name);
+        if data.is_nil() { Ok(None) } else { self.inner(data, &["text", "key", "args"])?.get("text") }
+    }
+
+    fn widget(mut self) -> Reply<Widget> {
+        if self.depth > MAX_DEPTH {
             return Err(format!("widgets may be nested {MAX_DEPTH} deep"));
         }
-        let options = Options::new(data, &FIELDS)?;
-        let flag = |field| options.get::<Option<bool>>(field).map(Option::unwrap_or_default);
-        let points =
-            |field| options.get::<Option<f32>>(field).map(|points| points.map(|points| points.clamp(1.0, 4000.0)));
-        let mut sorts = FIELDS[..SORTS].iter().filter(|field| !data.get(field).is_nil());
-        let kind = match (sorts.next().copied(), sorts.next()) {
+        let data = self.data;
+        let mut kinds = WidgetKind::SCHEMAS[1..].iter().map(|it| it.fields[0].0).filter(|it| !data.get(it).is_nil());
+        let kind = match (kinds.next(), kinds.next()) {
             (Some(one), Some(other)) => return Err(format!("a widget cannot be both a `{one}` and a `{other}`")),
-            (Some("bar"), _) => {
-                WidgetKind::Bar { value: options.get::<f32>("bar")?.clamp(0.0, 1.0), text: self.text(&options)? }
-            }
-            (Some("button"), _) => WidgetKind::Button {
-                id: name(options.get("button")?)?,
-                text: self.text(&options)?,
-                is_disabled: flag("disabled")?,
-                is_selected: flag("selected")?,
-            },
-            (Some("image"), _) => WidgetKind::Image(self.image(&options.get::<String>("image")?)?),
-            (Some("row"), _) => WidgetKind::Row(self.list(data.get("row"), depth)?),
-            (Some("column"), _) => WidgetKind::Column(self.list(data.get("column"), depth)?),
-            (Some("grid"), _) => {
-                let rows = options.get::<Vec<Data>>("grid")?;
-                WidgetKind::Grid(rows.iter().map(|row| self.list(row, depth)).collect::<Reply<_>>()?)
-            }
-            (Some("radar"), _) => radar(&options)?,
-            (Some("arrow"), _) => {
-                WidgetKind::Arrow { at: self.arrow_target(data.get("arrow"))?, text: self.text(&options)? }
-            }
-            (Some("model"), _) => self.miniature(data.get("model"))?,
-            (Some(_), _) => WidgetKind::Panel(self.list(data.get("panel"), depth)?),
-            (None, _) => WidgetKind::Text(self.text(&options)?),
+            (kind, _) => WidgetKind::read(kind.unwrap_or("text"), &mut self)?,
         };
+        let points = |points: f32| points.clamp(1.0, 4000.0);
         Ok(Widget {
             kind,
-            anchor: options
-                .get::<Option<String>>("anchor")?
-                .map_or(Ok(Anchor::Top), |anchor| word("anchor", &anchor, &ANCHORS))?,
-            color: color(&options)?,
-            scale: scale(&options)?,
-            width: points("width")?,
-            height: points("height")?,
-            align: options
-                .get::<Option<String>>("align")?
-                .map(|align| word("alignment", &align, &ALIGNMENTS))
-                .transpose()?,
-            tip: Some(data.get("tip"))
-                .filter(|tip| !tip.is_nil())
-                .map(|tip| self.widget(tip, depth + 1).map(Box::new))
-                .transpose()?,
-            is_modal: flag("modal")?,
+            anchor: self.word("anchor", "anchor", &ANCHORS)?.unwrap_or_default(),
+            over: self.get("over")?,
+            color: self.get("color")?,
+            scale: self.scale()?,
+            width: self.get("width")?.map(points),
+            height: self.get("height")?.map(points),
+            align: self.word("align", "alignment", &ALIGNMENTS)?,
+            tip: self.get("tip")?.map(Box::new),
+            is_modal: self.get("modal")?.unwrap_or_default(),
         })
     }
 
-    fn list(&mut self, items: &Data, depth: u32) -> Reply<Vec<Widget>> {
-        items.read::<Vec<Data>>()?.iter().map(|item| self.widget(item, depth + 1)).collect()
-    }
-
-    pub fn arrow_target(&self, target: &Data) -> Reply<ArrowTarget> {
-        target
-            .as_entity()
-            .map_or_else(|| place(self.world, target).map(ArrowTarget::Point), |id| Ok(ArrowTarget::Entity(id)))
-    }
-
-    fn miniature(&mut self, data: &Data) -> Reply<WidgetKind> {
-        let options = Options::new(data, &["kind", "id", "team", "forward", "up"])?;
-        let kind = filter::kind(&options.get::<String>("kind")?)?;
-        let (forward, up) = (options.get::<Option<Vec3>>("forward")?, options.get::<Option<Vec3>>("up")?);
-        let along = |given: Option<Vec3>, axis| given.unwrap_or(axis).normalize_or(axis);
-        Ok(WidgetKind::Model {
-            kind,
-            id: definition(self.world, self.call, kind.name(), &options.get::<String>("id")?)?,
-            team: team(self.world, self.call.pack(), options.get("team")?)?,
-            attitude: forward.or(up).map(|_| (along(forward, Vec3::Z), along(up, Vec3::Y))),
-        })
-    }
-
-    pub fn text(&self, options: &Options) -> Reply<Text> {
-        let variables = options.get::<Data>("args")?;
-        let arguments = variables.fields().map(|(name, value)| Ok((name.to_string(), self.argument(value)?)));
-        let fallback = Some(options.get::<Data>("text")?).filter(|text| !text.is_nil()).map(|text| text.to_string());
-        Ok(Text {
-            key: options.get("key")?,
-            fallback: fallback.unwrap_or_default(),
-            arguments: arguments.collect::<Reply<_>>()?,
-        })
-    }
-
-    fn argument(&self, value: &Data) -> Reply<Argument> {
+    fn argument(&mut self, value: &Data) -> Reply<Argument> {
         Ok(match value {
             Data::Number(number) if number.is_finite() => Argument::Number(*number),
+            Data::Table(_) if !value.get("action").is_nil() => {
+                Argument::Action(name(Options::new(value, &["action"])?.get("action")?)?)
+            }
             Data::Table(_) => {
                 let options = Options::new(value, &["kind", "id"])?;
                 let (catalog, kind) = (&*self.world.resource::<Content>().catalog, options.get::<String>("kind")?);
@@ -144,26 +174,116 @@ impl Reader<'_> {
             other => Argument::Word(other.to_string()),
         })
     }
+}
 
-    pub fn image(&self, file: &str) -> Reply<Id> {
-        let whole = self.call.whole_id(file);
-        let is_image = self.world.resource::<Content>().catalog.is_image(&whole);
-        is_image.then(|| whole.as_str().into()).ok_or_else(|| format!("there is no PNG, JPEG or WebP image `{whole}`"))
+pub fn read(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Widget> {
+    Table { depth: 1, ..Table::new(world, call, data, &FIELD_NAMES)? }.widget()
+}
+
+impl<T: FromField> ReadField<T> for Table<'_> {
+    fn read(&mut self, name: &'static str) -> Reply<Option<T>> {
+        self.get(name)
     }
 }
 
-fn radar(options: &Options) -> Reply<WidgetKind> {
-    let kinds = match options.get::<Option<Vec<String>>>("kinds")? {
-        Some(kinds) => kinds.iter().map(|kind| filter::kind(kind)).collect::<Reply<_>>()?,
-        None => vec![EntityKind::Character, EntityKind::Vehicle, EntityKind::Planet],
+/// A type that a field of a widget, a mark, a shape or a camera shot can have.
+pub trait FromField: Sized {
+    /// Reads `value`, which is the field `name` of `table` or an item of it.
+    fn from_field(table: &mut Table, name: &str, value: &Data) -> Reply<Self>;
+
+    fn find(table: &mut Table, name: &str) -> Reply<Option<Self>> {
+        let value = table.data.get(name);
+        if value.is_nil() { Ok(None) } else { Self::from_field(table, name, value).map(Some) }
+    }
+}
+
+macro_rules! from_field {
+    ($($type:ty => |$table:pat_param, $name:pat_param, $value:pat_param| $read:expr;)*) => {$(
+        impl FromField for $type {
+            fn from_field($table: &mut Table, $name: &str, $value: &Data) -> Reply<Self> {
+                $read
+            }
+        }
+    )*};
+}
+
+fn plain<T: starloom_script::FromData>(name: &str, value: &Data) -> Reply<T> {
+    value.read().map_err(|why| format!("`{name}` {why}"))
+}
+
+from_field! {
+    bool => |_, field, value| plain(field, value);
+    f32 => |_, field, value| plain(field, value);
+    f64 => |_, field, value| plain(field, value);
+    String => |_, field, value| plain(field, value);
+    EntityKind => |_, field, value| filter::kind(&plain::<String>(field, value)?);
+    WidgetId => |_, field, value| name(plain(field, value)?).map(WidgetId);
+    Widget => |table, _, value| table.inner(value, &FIELD_NAMES)?.widget();
+    Color => |_, field, value| crate::api::color(&plain::<String>(field, value)?);
+    TypedText => |_, field, value| {
+        let text: String = plain(field, value)?;
+        if text.chars().nth(MAX_TYPED).is_some() {
+            return Err(format!("`{field}` is at most {MAX_TYPED} characters long"));
+        }
+        Ok(TypedText(Some(text)))
     };
-    Ok(WidgetKind::Radar { range: options.get::<f32>("radar")?.max(1.0), kinds })
+    ImageId => |table, field, value| {
+        let whole = table.call.whole_id(&plain::<String>(field, value)?);
+        if !table.world.resource::<Content>().catalog.is_image(&whole) {
+            return Err(format!("there is no PNG, JPEG or WebP image `{whole}`"));
+        }
+        Ok(ImageId(whole.as_str().into()))
+    };
+    WorldTarget => |table, field, value| match value.as_entity() {
+        Some(id) => Ok(WorldTarget::Entity(id)),
+        None => place(table.world, value).map(WorldTarget::Point).map_err(|why| format!("`{field}`: {why}")),
+    };
+    ModelPreview => |table, _, value| {
+        let options = Options::new(value, &["kind", "id", "team", "forward", "up"])?;
+        let kind = filter::kind(&options.get::<String>("kind")?)?;
+        let (forward, up) = (options.get::<Option<Vec3>>("forward")?, options.get::<Option<Vec3>>("up")?);
+        let along = |given: Option<Vec3>, axis| given.unwrap_or(axis).normalize_or(axis);
+        Ok(ModelPreview {
+            kind,
+            id: definition(table.world, table.call, kind.name(), &options.get::<String>("id")?)?,
+            team: team(table.world, table.call.pack(), options.get("team")?)?,
+            attitude: forward.or(up).map(|_| (along(forward, Vec3::Z), along(up, Vec3::Y))),
+        })
+    };
 }
 
-pub fn color(options: &Options) -> Reply<Option<Color>> {
-    options.get::<Option<String>>("color")?.as_deref().map(crate::api::color).transpose()
+impl FromField for Text {
+    fn from_field(table: &mut Table, _: &str, value: &Data) -> Reply<Self> {
+        let (variables, key) = (table.data.get("args"), table.get("key")?);
+        let arguments = variables.fields().map(|(name, value)| Ok((name.to_string(), table.argument(value)?)));
+        let fallback = if value.is_nil() { String::new() } else { value.to_string() };
+        Ok(Self { key, fallback, arguments: arguments.collect::<Reply<_>>()? })
+    }
+
+    /// A `key` will do in place of it.
+    fn find(table: &mut Table, name: &str) -> Reply<Option<Self>> {
+        let value = table.data.get(name);
+        Self::from_field(table, name, value).map(Some)
+    }
 }
 
-pub fn scale(options: &Options) -> Reply<f32> {
-    Ok(options.get::<Option<f32>>("scale")?.map_or(1.0, |scale| scale.clamp(0.25, 8.0)))
+impl<T: FromField> FromField for Option<T> {
+    fn from_field(table: &mut Table, name: &str, value: &Data) -> Reply<Self> {
+        T::from_field(table, name, value).map(Some)
+    }
+}
+
+impl<T: FromField> FromField for Vec<T> {
+    fn from_field(table: &mut Table, name: &str, value: &Data) -> Reply<Self> {
+        let Some(items) = value.as_table() else {
+            return Err(format!("`{name}` must be a list, not {}", value.kind()));
+        };
+        let item = |((key, item), place): ((&Data, &Data), u32)| {
+            if *key != place.into() {
+                return Err(format!("`{name}` must be a list, but has the key `{key}`"));
+            }
+            T::from_field(table, name, item)
+        };
+        items.iter().zip(1..).map(item).collect()
+    }
 }

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
 use starloom_protocol::EntityKind;
+use starloom_protocol::widget::ModelPreview;
 
 use crate::render::{PreviewCamera, PreviewMeshes, PreviewTriangle, team_color};
 use crate::view::MatchView;
@@ -24,29 +25,17 @@ const LARGEST: usize = 320;
 const SPIN: f64 = 0.6;
 const SPIN_RATE: f64 = 30.0;
 
-/// What a miniature shows.
-#[derive(Clone, Copy)]
-pub struct Figure {
-    pub kind: EntityKind,
-    pub id: Id,
-    pub team: Option<Id>,
-    /// Where its front and its top point. Without them it turns slowly.
-    pub attitude: Option<(Vec3, Vec3)>,
-    /// Whether to draw four times the pixels that are shown, to smooth its edges.
-    pub is_smooth: bool,
-}
-
 /// The pictures that were on the screen in the last frame, by widget.
 #[derive(Resource, Default)]
-pub struct MiniatureCache(FxHashMap<(egui::Id, EntityKind, Id), Miniature>);
+pub struct PreviewCache(FxHashMap<(egui::Id, EntityKind, Id), Preview>);
 
 #[derive(SystemParam)]
-pub struct Miniatures<'w> {
-    cache: ResMut<'w, MiniatureCache>,
+pub struct Previews<'w> {
+    cache: ResMut<'w, PreviewCache>,
     faces: PreviewMeshes<'w>,
 }
 
-struct Miniature {
+struct Preview {
     catalog: Arc<Catalog>,
     faces: Arc<[PreviewTriangle]>,
     /// It eases after the script's attitude, which may be set only now and then.
@@ -55,48 +44,50 @@ struct Miniature {
     is_seen: bool,
 }
 
-pub fn forget_unseen(mut miniatures: ResMut<MiniatureCache>) {
-    miniatures.0.retain(|_, miniature| std::mem::take(&mut miniature.is_seen));
+pub fn forget_unseen(mut previews: ResMut<PreviewCache>) {
+    previews.0.retain(|_, preview| std::mem::take(&mut preview.is_seen));
 }
 
-impl Miniatures<'_> {
+impl Previews<'_> {
+    /// With `is_smooth` it draws four times the pixels that are shown, to smooth its edges.
     pub fn paint(
         &mut self,
         painter: &Painter,
         id: egui::Id,
         rect: Rect,
-        figure: Figure,
+        model: ModelPreview,
+        is_smooth: bool,
         match_view: &MatchView,
         tint: Color32,
     ) {
-        let wanted = match figure.attitude {
+        let wanted = match model.attitude {
             Some((front, top)) => Transform::IDENTITY.looking_to(-front, top).rotation,
             None => Quat::from_rotation_y(2.6 + ((match_view.time * SPIN_RATE).floor() / SPIN_RATE * SPIN) as f32),
         };
-        let key = (id, figure.kind, figure.id);
+        let key = (id, model.kind, model.id);
         if !self.cache.0.get(&key).is_some_and(|it| Arc::ptr_eq(&it.catalog, &match_view.catalog))
-            && let Some(faces) = self.faces.of(figure.kind, figure.id, &match_view.catalog)
+            && let Some(faces) = self.faces.of(model.kind, model.id, &match_view.catalog)
         {
             let catalog = match_view.catalog.clone();
-            self.cache.0.insert(key, Miniature { catalog, faces, rotation: wanted, picture: None, is_seen: true });
+            self.cache.0.insert(key, Preview { catalog, faces, rotation: wanted, picture: None, is_seen: true });
         }
-        let Some(miniature) = self.cache.0.get_mut(&key) else { return };
-        let glides = figure.attitude.is_some() && miniature.rotation.angle_between(wanted) > 0.005;
+        let Some(preview) = self.cache.0.get_mut(&key) else { return };
+        let glides = model.attitude.is_some() && preview.rotation.angle_between(wanted) > 0.005;
         let share = 1.0 - (-14.0 * match_view.delta).exp();
-        miniature.rotation = if glides { miniature.rotation.slerp(wanted, share) } else { wanted };
-        miniature.is_seen = true;
+        preview.rotation = if glides { preview.rotation.slerp(wanted, share) } else { wanted };
+        preview.is_seen = true;
 
-        let (side, fineness) = (rect.size().min_elem(), if figure.is_smooth { 2.0 } else { 1.0 });
+        let (side, fineness) = (rect.size().min_elem(), if is_smooth { 2.0 } else { 1.0 });
         let camera = PreviewCamera {
-            rotation: Transform::IDENTITY.looking_to(SIGHT, Vec3::Y).rotation.inverse() * miniature.rotation,
-            team: team_color(match_view, figure.team).to_linear().to_vec3(),
+            rotation: Transform::IDENTITY.looking_to(SIGHT, Vec3::Y).rotation.inverse() * preview.rotation,
+            team: team_color(match_view, model.team).to_linear().to_vec3(),
             pixels: ((fineness * side * painter.pixels_per_point()) as usize).clamp(1, LARGEST),
         };
-        let (drawn, texture) = miniature.picture.get_or_insert_with(|| {
-            (camera, painter.ctx().load_texture("miniature", camera.draw(&miniature.faces), TextureOptions::LINEAR))
+        let (drawn, texture) = preview.picture.get_or_insert_with(|| {
+            (camera, painter.ctx().load_texture("preview", camera.draw(&preview.faces), TextureOptions::LINEAR))
         });
         if std::mem::replace(drawn, camera) != camera {
-            texture.set(camera.draw(&miniature.faces), TextureOptions::LINEAR);
+            texture.set(camera.draw(&preview.faces), TextureOptions::LINEAR);
         }
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         painter.image(texture.id(), Rect::from_center_size(rect.center(), egui::Vec2::splat(side)), whole, tint);
