@@ -161,3 +161,14 @@ fn a_test_is_warned_of_what_no_player_could_do() {
     let lines: Vec<_> = case["diagnostics"].as_array().unwrap().iter().map(|warning| &warning["line"]).collect();
     assert_eq!(lines, [2, 3, 4]);
 }
+
+#[test]
+fn a_wrong_argument_to_an_input_fails_its_test_at_its_line() {
+    let test = "test('a', function(t) t:start('m', { players = 1 })
+        t:world_click(1, 'here') end)";
+    let machine = Machine::new();
+    machine.put("t", &pack("t", "[mode.m]\ncontrols.pointer = true").with("tests/a.lua", test));
+    let failure = &machine.json("test t", 1)["tests"][0]["diagnostics"][0];
+    assert_eq!(failure["line"], 2);
+    assert!(failure["message"].as_str().unwrap().contains("argument 2 must be an entity or a vector"), "{failure}");
+}

@@ -33,6 +33,7 @@ impl TestInput {
             }
             "world_select" => return Ok(Command::WorldSelect(argument::<Vec<EntityId>>(arguments, 0)?)),
             "interact" => return Ok(Command::Interact),
+            "reload" => return Ok(Command::Reload),
             "move" => orders.movement = argument::<Option<_>>(arguments, 0)?.unwrap_or_default(),
             "aim" => orders.aim = pointer()?.map(|pointer| pointer.position),
             "fire" => orders.fire = is_held()?,

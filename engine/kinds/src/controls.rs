@@ -49,6 +49,8 @@ table! {
         board: bool = true,
         /// Whether they change between weapons.
         switch_weapon: bool = true,
+        /// Whether they reload a magazine before it is empty.
+        reload: bool = true,
         /// Whether, while they play nothing, they choose whom to watch and fly free.
         spectate: bool = true,
         /// Whether they open and shut the maps.

@@ -80,6 +80,8 @@ pub enum Command {
     SelectWeapon(u32),
     /// Moves this many places along the list of weapons, round its ends.
     CycleWeapon(i32),
+    /// Reloads the weapons in hand.
+    Reload,
     /// Boards the vehicle in reach, or leaves the one that they have landed, or else selects their next secondary.
     Interact,
     /// Presses one of the `actions` of the mode or of a rule, and holds it.

@@ -1,5 +1,7 @@
 //! Where shots go, and the box that the pointer drags.
 
+use std::f32::consts::TAU;
+
 use bevy::prelude::{Res, Vec3};
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
 use starloom_kinds::{Flight, Weapon};
@@ -12,7 +14,7 @@ use crate::input::{ControlMode, InputFocus};
 use crate::player::WorldPointer;
 use crate::session::LocalPlayerView;
 use crate::view::MatchView;
-use crate::widgets::theme::{self, ACCENT, TEXT};
+use crate::widgets::theme::{self, ACCENT, GOOD, TEXT};
 use crate::widgets::{Gui, parts};
 
 pub fn draw(
@@ -39,6 +41,14 @@ pub fn draw(
         if ControlMode::of(&match_view).is_in_ship() {
             painter.circle_stroke(center, 22.0, Stroke::new(width - 1.0, color.gamma_multiply(0.7)));
         }
+    }
+
+    // A ring that closes as the weapon is reloaded or charged.
+    let (share, color) = body.reloading.map_or((body.charge, GOOD), |done| (done, ACCENT));
+    if share > 0.0 {
+        let ring =
+            (0..=32).map(|step| center + Vec2::angled(TAU * (share * step as f32 / 32.0 - 0.25)) * 27.0).collect();
+        painter.add(Shape::line(ring, Stroke::new(2.5, color)));
     }
 
     // An arc in the secondary's color, which grows back as that cools.

@@ -91,6 +91,7 @@ fn of_body(mode: &Mode, match_view: &MatchView, player_view: &LocalPlayerView, l
     let Some(body) = match_view.steered() else { return hints };
     let character = match_view.definition::<Character>(body);
     let extras = [
+        (body.ammo.is_some(), Reload, locale.get("control-reload")),
         (body.secondary.is_some(), Secondary, locale.get("control-secondary")),
         (character.is_some_and(|it| it.secondaries.len() > 1), Interact, locale.get("hint-next-secondary")),
         (character.is_some_and(|it| it.grapple.range > 0.0), Grapple, locale.get("control-grapple")),

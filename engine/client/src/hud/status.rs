@@ -133,9 +133,23 @@ fn weapon(
         Some(icon) => icon.paint(painter, picture, Color32::WHITE),
         None => parts::initial(painter, picture, &name),
     }
-    parts::bold(painter, text.left_top(), Align2::LEFT_TOP, parts::line(painter, &name, 18.0, text.width()), TEXT);
-    let readiness = Rect::from_min_size(text.min + vec2(0.0, 27.0), vec2(text.width(), 4.0));
-    parts::bar(painter, readiness, 1.0 - body.cooling, if body.cooling > 0.0 { DIM } else { GOLD });
+    let mut room = text.width();
+    if let Some([rounds, magazine]) = body.ammo {
+        let color = if rounds <= magazine / 5 { BAD } else { TEXT };
+        let count = parts::line(painter, &format!("{rounds}/{magazine}"), 18.0, room);
+        room -= parts::bold(painter, text.right_top(), Align2::RIGHT_TOP, count, color).width() + 8.0;
+    }
+    parts::bold(painter, text.left_top(), Align2::LEFT_TOP, parts::line(painter, &name, 18.0, room), TEXT);
+    let (share, color) = match body.reloading {
+        Some(done) => (done, ACCENT),
+        None if body.charge > 0.0 => (body.charge, GOOD),
+        None => (1.0 - body.cooling, if body.cooling > 0.0 { DIM } else { GOLD }),
+    };
+    parts::bar(painter, Rect::from_min_size(text.min + vec2(0.0, 27.0), vec2(text.width(), 4.0)), share, color);
+    if body.reloading.is_some() {
+        let word = parts::line(painter, &locale.get("reloading"), 13.0, text.width());
+        parts::bold(painter, text.right_bottom(), Align2::RIGHT_BOTTOM, word, ACCENT);
+    }
 
     let carried = Some(weapons_of(match_view, body)).filter(|carried| carried.len() > 1);
     for (place, carried) in carried.into_iter().flatten().take(9).enumerate() {

@@ -26,6 +26,7 @@ pub enum Control {
     /// The second trigger.
     Secondary,
     Grapple,
+    Reload,
     /// Boards, gets out, or selects the next secondary.
     Interact,
     Faster,
@@ -68,6 +69,7 @@ impl Control {
             Self::Fire => controls.fire,
             Self::Secondary => controls.secondary,
             Self::Grapple => controls.grapple,
+            Self::Reload => controls.reload,
             Self::Interact | Self::NextWeapon | Self::PreviousWeapon => controls.switch_weapon,
             Self::Maps => controls.maps,
             _ => true,
@@ -134,6 +136,9 @@ pub struct Bindings(Vec<Binding>);
 impl Bindings {
     pub fn new(settings: &Settings, mode: Option<(&Catalog, Id)>) -> Self {
         use {GamepadButton as Pad, Key::Board, KeyCode::*};
+        let declared: Vec<_> = mode.into_iter().flat_map(|(catalog, mode)| catalog.actions(mode)).collect();
+        // Many modes have no magazines, so this key gives way to an action.
+        let reload = Some(Board(KeyR)).filter(|&key| declared.iter().all(|it| Key::of(it.action) != Some(key)));
         let own = [
             (Control::Forward, "forward", Some(Board(KeyW)), None),
             (Control::Backward, "backward", Some(Board(KeyS)), None),
@@ -144,6 +149,7 @@ impl Bindings {
             (Control::Fire, "fire", Some(Key::Mouse(MouseButton::Left)), Some(Pad::RightTrigger2)),
             (Control::Secondary, "secondary", Some(Key::Mouse(MouseButton::Right)), Some(Pad::LeftTrigger2)),
             (Control::Grapple, "grapple", Some(Board(KeyQ)), Some(Pad::RightTrigger)),
+            (Control::Reload, "reload", reload, None),
             (Control::Interact, "interact", Some(Board(KeyE)), Some(Pad::West)),
             (Control::Faster, "faster", Some(Board(KeyC)), Some(Pad::DPadUp)),
             (Control::Slower, "slower", Some(Board(KeyZ)), Some(Pad::DPadDown)),
@@ -164,7 +170,6 @@ impl Bindings {
             button,
             has_lost: default(),
         });
-        let declared: Vec<_> = mode.into_iter().flat_map(|(catalog, mode)| catalog.actions(mode)).collect();
         let asked: Vec<_> = declared.iter().filter_map(|it| it.action.gamepad).map(gamepad_button).collect();
         // The palette's button is free where there is no palette.
         let has_palette = mode.and_then(|(catalog, mode)| catalog.get::<Mode>(mode)).is_some_and(|mode| mode.palette);
@@ -282,12 +287,13 @@ mod tests {
 
     #[test]
     fn a_rule_adds_actions_and_a_button_that_is_asked_for_is_not_spare() {
-        let text = "[mode.m]\nactions.a = {}\n[mode.other]\n[rule.r]\nactions.b.gamepad = 'north'
+        let text = "[mode.m]\nactions.a.key = 'R'\n[mode.other]\n[rule.r]\nactions.b.gamepad = 'north'
             [rule.elsewhere]\nmodes = ['other']\nactions.c = {}";
         let catalog = starloom_loader::load_fixture(&[("t/content/a.toml", text)]).catalog;
         let bindings = Bindings::new(&Settings::default(), Some((&catalog, "t:m".into())));
         let buttons = ["a", "b", "c"].map(|name| bindings.of(&Control::Action(name.into())).and_then(|it| it.button));
         assert_eq!(buttons, [Some(GamepadButton::LeftThumb), Some(GamepadButton::North), None]);
+        assert_eq!(bindings.of(&Control::Reload).unwrap().key, None, "it gives way");
     }
 
     #[test]

@@ -32,7 +32,8 @@ pub fn give(
     let has_triggers =
         focus.is_aiming || focus.is_pointing || (focus.is_playing && focus.has_pointer && focus.uses_gamepad);
     *is_armed = has_triggers && (*is_armed || !is_clicking);
-    let Some(body) = match_view.steered().filter(|_| match_view.delta > 0.0 && !player_view.is_over()) else { return };
+    let is_running = match_view.delta > 0.0 && !player_view.is_over();
+    let (Some(body), true) = (match_view.steered(), is_running) else { return };
     let (control_mode, movement) = (ControlMode::of(&match_view), controls.movement());
     let jumps = movement.y > 0.0;
     let fire = (*is_armed && controls.pressed(&Control::Fire))
@@ -149,6 +150,7 @@ pub fn press(
 fn command(control: &Control) -> Option<Command> {
     match control {
         Control::Interact => Some(Command::Interact),
+        Control::Reload => Some(Command::Reload),
         Control::NextWeapon => Some(Command::CycleWeapon(1)),
         Control::PreviousWeapon => Some(Command::CycleWeapon(-1)),
         Control::Weapon(place) => Some(Command::SelectWeapon(*place)),

@@ -35,6 +35,7 @@ const TYPES: &[(&str, &str, &str)] = &[
          aim: (self: Test, player: number, target: (Entity | vector)?) -> (), \
          fire: (self: Test, player: number, held: boolean?) -> (), \
          jump: (self: Test, player: number, held: boolean?) -> (), \
+         reload: (self: Test, player: number) -> (), \
          interact: (self: Test, player: number) -> (), \
          run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }",
         "What a pack's test is given, to start one match and to run it."),

@@ -77,6 +77,7 @@ local INPUTS = {
 	"fire",
 	"jump",
 	"interact",
+	"reload",
 }
 
 for _, verb in INPUTS do

@@ -127,6 +127,17 @@ fn a_control_that_is_off_is_the_scripts_and_an_edit_lets_go_of_it() {
 }
 
 #[test]
+fn a_player_reloads_unless_the_mode_says_not() {
+    for (controls, reloads) in [("", true), ("[patch.mode.m]\ncontrols.reload = false", false)] {
+        let content = format!("[weapon.w]\nmagazine.rounds = 6\n[character.hero]\nweapons = ['w']\n{controls}");
+        let mut sim =
+            printing(&content, "local hero = game:spawn('character', 'hero') game:control(1, hero) hero.ammo = 2", &[]);
+        sim.submit(PLAYER, Command::Reload);
+        assert_eq!(entity(&sim, 1).reloading.is_some(), reloads);
+    }
+}
+
+#[test]
 fn a_shot_is_saved_and_outlasts_a_shake() {
     let mut sim =
         printing("", "game:camera(1, { position = v(1, 0, 0), fov = 30 }) game:camera(1, { shake = 1 })", &[]);

@@ -139,6 +139,7 @@ fn check_mode(world: &World, command: &Command) -> Result<(), Error> {
         Command::SelectWeapon(_) | Command::CycleWeapon(_) => {
             needs(mode.controls.switch_weapon, "controls.switch_weapon")
         }
+        Command::Reload => needs(mode.controls.reload, "controls.reload"),
         Command::Action(action) => find_action(world, action, "press"),
         Command::Point(Some(pointer)) | Command::WorldClick { at: pointer, .. } => {
             needs(mode.controls.pointer, "controls.pointer").and(reaches(pointer.position))
@@ -250,6 +251,7 @@ fn control(world: &mut World, player: PlayerId, id: EntityId, command: &Command)
                 weapons::select_weapon(world, id, Trigger::Secondary, |slot, count| slot.saturating_add(1) % count);
             }
         }
+        Command::Reload => _ = weapons::reload(world, id),
         Command::Equip(weapon) => _ = weapons::equip(world, id, weapon),
         _ => {}
     }
