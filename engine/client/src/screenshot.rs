@@ -28,7 +28,7 @@ fn take_when_ready(
     mut commands: Commands,
     mut quiet: Local<u32>,
 ) {
-    let Some(wanted) = launch.screenshot.clone().filter(|_| *quiet < QUIET_FRAMES) else { return };
+    let (Some(wanted), true) = (launch.screenshot.clone(), *quiet < QUIET_FRAMES) else { return };
     let is_due = match_view.mode.is_none() || match_view.current.tick >= wanted.ticks || player_view.is_over();
     *quiet = if is_due && pending_jobs.jobs == 0 && !assets.is_loading() { *quiet + 1 } else { 0 };
     if *quiet == QUIET_FRAMES {

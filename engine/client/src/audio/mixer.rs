@@ -22,7 +22,7 @@ const HEAD: f32 = 2.0;
 
 /// How a clip is to be heard.
 #[derive(Clone, Copy)]
-pub struct Play {
+pub struct PlaySettings {
     pub volume: f32,
     pub pitch: f32,
     pub channel: Channel,
@@ -40,7 +40,7 @@ pub struct Listener {
 }
 
 impl Listener {
-    fn levels(&self, play: &Play) -> Levels {
+    fn levels(&self, play: &PlaySettings) -> Levels {
         let Volumes { master, music, effects } = self.volumes;
         let volume = play.volume * master * if play.channel == Channel::Music { music } else { effects };
         let everywhere = Levels { volume, panning: 0.0, pitch: play.pitch };
@@ -66,7 +66,7 @@ pub struct Mixer<B: Backend> {
 
 struct Sound {
     clip: Clip,
-    play: Play,
+    play: PlaySettings,
     role: Role,
     /// Once it has started, with the levels that it was last given.
     voice: Option<(Voice, Levels)>,
@@ -96,12 +96,12 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
     }
 
     /// Plays a clip once.
-    pub fn play(&mut self, clip: &Clip, play: Play) {
+    pub fn play(&mut self, clip: &Clip, play: PlaySettings) {
         self.add(clip, play, Role::Once);
     }
 
     /// Keeps the loop with this key going, or starts it. One that is not held before each update fades out.
-    pub fn hold(&mut self, key: u64, clip: &Clip, play: Play) {
+    pub fn hold(&mut self, key: u64, clip: &Clip, play: PlaySettings) {
         let role = Role::Loop { key, is_held: true };
         match self.sounds.iter_mut().find(|sound| matches!(sound.role, Role::Loop { key: its, .. } if its == key)) {
             Some(sound) => (sound.play, sound.role) = (play, role),
@@ -131,16 +131,17 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
         });
     }
 
-    fn add(&mut self, clip: &Clip, play: Play, role: Role) {
+    fn add(&mut self, clip: &Clip, play: PlaySettings, role: Role) {
         if self.listener.levels(&play).volume > 0.0 && (self.sounds.len() < MAX_VOICES || self.make_room(&play)) {
             self.sounds.push(Sound { clip: clip.clone(), play, role, voice: None });
         }
     }
 
     /// Stops the faintest effect, unless `play` would be fainter still. Music always gets, and keeps, its voice.
-    fn make_room(&mut self, play: &Play) -> bool {
-        let worth =
-            |play: &Play| if play.channel == Channel::Music { f32::MAX } else { self.listener.levels(play).volume };
+    fn make_room(&mut self, play: &PlaySettings) -> bool {
+        let worth = |play: &PlaySettings| {
+            if play.channel == Channel::Music { f32::MAX } else { self.listener.levels(play).volume }
+        };
         let worths =
             self.sounds.iter().map(|sound| if sound.role == Role::FadingOut { 0.0 } else { worth(&sound.play) });
         let faintest = worths.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, least)| *least <= worth(play));

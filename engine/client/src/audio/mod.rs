@@ -23,7 +23,7 @@ use crate::screen::Screen;
 use crate::settings::Settings;
 use crate::view::{CatalogChanged, CueMessage, Frame, MainCamera, MatchView, last_for_menu};
 use clip::Clip;
-use mixer::Play;
+use mixer::PlaySettings;
 use output::Output;
 
 pub fn plugin(app: &mut App) {
@@ -54,7 +54,7 @@ impl ClipPicker {
     }
 
     /// The hash of the file, its clip, and how to play it. `seed` decides both choices.
-    fn pick(&mut self, catalog: &Catalog, sound: Id, seed: u64) -> Option<(Hash, Clip, Play)> {
+    fn pick(&mut self, catalog: &Catalog, sound: Id, seed: u64) -> Option<(Hash, Clip, PlaySettings)> {
         let sound = catalog.get::<Sound>(sound)?;
         let mut random = Pcg32::seed_from_u64(seed);
         let file = sound.clips.get(random.random_range(0..sound.clips.len().max(1)))?.0;
@@ -67,7 +67,7 @@ impl ClipPicker {
         Some((
             hash,
             clip,
-            Play { volume: sound.volume, pitch, channel: sound.channel, position: None, reach: sound.reach },
+            PlaySettings { volume: sound.volume, pitch, channel: sound.channel, position: None, reach: sound.reach },
         ))
     }
 }
@@ -98,7 +98,7 @@ fn play_cues(
         let Cue::Sound { sound, position, .. } = **cue else { continue };
         let seed = clip_picker.random.random();
         if let Some((_, clip, play)) = clip_picker.pick(&match_view.catalog, sound, seed) {
-            mixer.play(&clip, Play { position, ..play });
+            mixer.play(&clip, PlaySettings { position, ..play });
         }
     }
 }
@@ -119,16 +119,15 @@ fn hold_loops(
     if let Some((hash, clip, play)) = music.and_then(|music| clip_picker.pick(&match_view.catalog, music, playing.1)) {
         mixer.hold(FxBuildHasher.hash_one(hash), &clip, play);
     }
-    let is_running = match_view.delta > 0.0;
-    let flying =
-        match_view.current.entities.iter().filter(|entity| entity.kind == EntityKind::Vehicle && !entity.grounded);
-    for ship in flying.filter(|_| is_running) {
+    let heard = if match_view.delta > 0.0 { match_view.current.entities.as_slice() } else { &[] };
+    let flying = heard.iter().filter(|entity| entity.kind == EntityKind::Vehicle && !entity.grounded);
+    for ship in flying {
         let Some(sound) = match_view.catalog.get::<Vehicle>(ship.definition).and_then(|it| it.engine_sound) else {
             continue;
         };
         let Some((hash, clip, play)) = clip_picker.pick(&match_view.catalog, sound.id, ship.id.0) else { continue };
         let (volume, pitch) = (play.volume * 0.5.lerp(1.0, ship.effort), play.pitch * 0.8.lerp(1.3, ship.effort));
-        let play = Play { volume, pitch, position: Some(match_view.pose(ship).translation), ..play };
+        let play = PlaySettings { volume, pitch, position: Some(match_view.pose(ship).translation), ..play };
         mixer.hold(FxBuildHasher.hash_one((hash, ship.id)), &clip, play);
     }
     mixer.update();

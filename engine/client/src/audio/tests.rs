@@ -13,7 +13,7 @@ use starloom_kinds::Channel;
 
 use super::ClipPicker;
 use super::clip::{Clip, Samples};
-use super::mixer::{MAX_VOICES, Play};
+use super::mixer::{MAX_VOICES, PlaySettings};
 use super::output::Output;
 
 const RATE: u32 = 44_100;
@@ -47,7 +47,8 @@ impl<const CAN_BE_MISSING: bool> Recorder<CAN_BE_MISSING> {
     }
 }
 
-const PLAIN: Play = Play { volume: 1.0, pitch: 1.0, channel: Channel::Effects, position: None, reach: 60.0 };
+const PLAIN: PlaySettings =
+    PlaySettings { volume: 1.0, pitch: 1.0, channel: Channel::Effects, position: None, reach: 60.0 };
 
 fn tone(seconds: f32) -> Clip {
     Clip::decode(wav(seconds).into()).unwrap()
@@ -81,13 +82,13 @@ fn assert_near(heard: [f32; 2], expected: [f32; 2]) {
 }
 
 #[track_caller]
-fn check(mut mixer: Mixer, play: Play, expected: [f32; 2]) {
+fn check(mut mixer: Mixer, play: PlaySettings, expected: [f32; 2]) {
     mixer.play(&tone(0.2), play);
     assert_near(listen(&mut mixer, 0.1), expected);
 }
 
-fn at(x: f32, z: f32) -> Play {
-    Play { position: Some(Vec3::new(x, 0.0, z)), ..PLAIN }
+fn at(x: f32, z: f32) -> PlaySettings {
+    PlaySettings { position: Some(Vec3::new(x, 0.0, z)), ..PLAIN }
 }
 
 #[test]
@@ -115,13 +116,13 @@ fn each_channel_has_its_volume_and_music_has_no_place() {
         mixer
     };
     check(mixer(), PLAIN, [0.4; 2]);
-    check(mixer(), Play { channel: Channel::Music, ..at(500.0, 0.0) }, [0.2; 2]);
+    check(mixer(), PlaySettings { channel: Channel::Music, ..at(500.0, 0.0) }, [0.2; 2]);
 }
 
 #[test]
 fn twice_the_pitch_takes_half_the_time() {
     let mut mixer = full_volume();
-    mixer.play(&tone(0.4), Play { pitch: 2.0, ..PLAIN });
+    mixer.play(&tone(0.4), PlaySettings { pitch: 2.0, ..PLAIN });
     assert_near(listen(&mut mixer, 0.2), [1.0; 2]);
     assert_near(listen(&mut mixer, 0.2), [0.0; 2]);
 }
@@ -131,7 +132,7 @@ fn a_loop_goes_round_until_it_is_released() {
     let (mut mixer, clip) = (full_volume(), tone(0.1));
     mixer.hold(1, &clip, PLAIN);
     listen(&mut mixer, 1.4);
-    mixer.hold(1, &clip, Play { volume: 0.5, ..PLAIN });
+    mixer.hold(1, &clip, PlaySettings { volume: 0.5, ..PLAIN });
     assert_near(listen(&mut mixer, 0.6), [0.5; 2]);
     assert!(listen(&mut mixer, 0.1)[0] > 0.4, "it fades, and is not cut");
     listen(&mut mixer, 0.5);
@@ -154,7 +155,7 @@ fn seconds_heard(mixer: &mut Mixer, most: f32, hold: impl Fn(&mut Mixer)) -> f32
 
 #[test]
 fn a_long_clip_is_streamed_to_its_end_or_round_and_round() {
-    let (clip, play) = (tone(6.0), Play { pitch: 3.0, ..PLAIN });
+    let (clip, play) = (tone(6.0), PlaySettings { pitch: 3.0, ..PLAIN });
     assert!(matches!(clip.samples, Samples::Streamed(_)));
     let mut mixer = full_volume();
     mixer.play(&clip, play);
@@ -188,9 +189,9 @@ fn sound_comes_back_with_its_device() {
 #[test]
 fn a_full_pool_drops_the_faintest() {
     let (mut mixer, clip) = (full_volume(), tone(0.2));
-    (0..MAX_VOICES * 3).for_each(|_| mixer.play(&clip, Play { volume: 1e-4, ..PLAIN }));
+    (0..MAX_VOICES * 3).for_each(|_| mixer.play(&clip, PlaySettings { volume: 1e-4, ..PLAIN }));
     mixer.play(&clip, PLAIN);
-    (0..MAX_VOICES * 3).for_each(|_| mixer.play(&clip, Play { volume: 1e-4, ..PLAIN }));
+    (0..MAX_VOICES * 3).for_each(|_| mixer.play(&clip, PlaySettings { volume: 1e-4, ..PLAIN }));
     assert_near(listen(&mut mixer, 0.1), [1.0; 2]);
 }
 

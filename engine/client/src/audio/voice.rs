@@ -59,7 +59,11 @@ impl Voice {
     ) -> Option<Self> {
         let ((volume, panning, pitch), sample_rate) = (levels.for_kira(), clip.sample_rate);
         // Kira fades in decibels, so without easing two loops that cross would both be faint in the middle.
-        let fade = is_looped.then_some(Tween { duration: FADE, easing: Easing::OutPowi(3), ..Tween::default() });
+        let fade = if is_looped {
+            Some(Tween { duration: FADE, easing: Easing::OutPowi(3), ..Tween::default() })
+        } else {
+            None
+        };
         match &clip.samples {
             Samples::Decoded { stereo, mono } => {
                 let frames = if is_mono { mono } else { stereo }.clone();

@@ -79,7 +79,9 @@ impl Rig {
     /// Turns no more than it takes to look within `angle` of `direction`.
     pub fn keep_near(&mut self, direction: Vec3, angle: f32) {
         let excess = self.forward().angle_between(direction) - angle;
-        if let Some(axis) = self.forward().cross(direction).try_normalize().filter(|_| excess > 0.0) {
+        if excess > 0.0
+            && let Some(axis) = self.forward().cross(direction).try_normalize()
+        {
             self.rotation = (Quat::from_axis_angle(axis, excess) * self.rotation).normalize();
         }
     }

@@ -84,7 +84,7 @@ impl Spectator {
             rig.pivot = focus(match_view, entity) + self.gap;
         }
         let planet = subject.filter(|entity| entity.kind == EntityKind::Planet);
-        let ground = overview::up_at(match_view, rig.pivot).filter(|_| planet.is_none());
+        let ground = if planet.is_none() { overview::up_at(match_view, rig.pivot) } else { None };
         let up = subject.and_then(|entity| entity.gravity_up).or(ground).unwrap_or(rig.up);
         if up.dot(rig.up) > 0.8 {
             rig.carry(up);

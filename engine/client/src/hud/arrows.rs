@@ -17,7 +17,7 @@ use crate::widgets::{Gui, parts};
 const MAX_ARROWS: usize = 64;
 
 /// Somewhere to go.
-struct Goal {
+struct Waypoint {
     place: Vec3,
     /// Meters short of `place` at which one has arrived.
     radius: f32,
@@ -25,7 +25,7 @@ struct Goal {
     color: Color32,
 }
 
-impl Goal {
+impl Waypoint {
     fn at(match_view: &MatchView, entity: &EntityView, caption: String, color: Color32) -> Self {
         let (place, radius) =
             if entity.kind == EntityKind::Planet { bounds(match_view, entity) } else { (top(match_view, entity), 0.0) };
@@ -38,35 +38,37 @@ pub fn draw(
     (match_view, player_view, rig, takeover): (Res<MatchView>, Res<LocalPlayerView>, Res<Rig>, Res<Takeover>),
     mut projector: ResMut<Projector>,
 ) {
-    let mut goals = Vec::new();
-    player_view.hud.widgets.values().for_each(|widget| gather(widget, &match_view, &locale, &mut goals));
+    let mut waypoints = Vec::new();
+    player_view.hud.widgets.values().for_each(|widget| gather(widget, &match_view, &locale, &mut waypoints));
     let body = match_view.steered();
-    if goals.is_empty() && match_view.mode().is_some_and(|mode| mode.palette && mode.hud.markers) {
+    if waypoints.is_empty() && match_view.mode().is_some_and(|mode| mode.palette && mode.hud.markers) {
         let entity = body.and_then(|body| nearest_transport(&match_view, &player_view, body));
-        goals.extend(entity.map(|it| Goal::at(&match_view, it, locale.name(it.kind.name(), it.definition), GOLD)));
+        waypoints
+            .extend(entity.map(|it| Waypoint::at(&match_view, it, locale.name(it.kind.name(), it.definition), GOLD)));
     }
     let from = body.map_or(rig.pivot, |body| match_view.pose(body).translation);
     // The way to go must not be lost under a script's panel, but a tool's panels stay on top.
     let over_panels = || gui.layer_painter(LayerId::new(Order::Foreground, "arrows".into()));
     let painter = if takeover.view.is_some() { parts::backdrop(&gui) } else { over_panels() };
-    for goal in goals.iter().take(MAX_ARROWS) {
-        let meters = locale.with("metres", &[("count", ((from.distance(goal.place) - goal.radius) as usize).into())]);
-        let place = body.and_then(|body| way_round(&match_view, body, goal.place)).unwrap_or(goal.place);
-        let caption = format!("{}  {meters}", goal.caption);
-        beacon(&painter, &mut projector, place, caption.trim_start(), goal.color);
+    for waypoint in waypoints.iter().take(MAX_ARROWS) {
+        let meters =
+            locale.with("metres", &[("count", ((from.distance(waypoint.place) - waypoint.radius) as usize).into())]);
+        let place = body.and_then(|body| way_round(&match_view, body, waypoint.place)).unwrap_or(waypoint.place);
+        let caption = format!("{}  {meters}", waypoint.caption);
+        beacon(&painter, &mut projector, place, caption.trim_start(), waypoint.color);
     }
 }
 
-fn gather(widget: &Widget, match_view: &MatchView, locale: &Localization, goals: &mut Vec<Goal>) {
+fn gather(widget: &Widget, match_view: &MatchView, locale: &Localization, waypoints: &mut Vec<Waypoint>) {
     let WidgetKind::Arrow(arrow) = &widget.kind else {
-        return widget.children().for_each(|child| gather(child, match_view, locale, goals));
+        return widget.children().for_each(|child| gather(child, match_view, locale, waypoints));
     };
     let (caption, color) = (locale.text(&arrow.text), widget.color.map_or(GOLD, theme::of_pack));
-    goals.extend(match arrow.at {
-        WorldTarget::Point(place) => Some(Goal { place, radius: 0.0, caption, color }),
+    waypoints.extend(match arrow.at {
+        WorldTarget::Point(place) => Some(Waypoint { place, radius: 0.0, caption, color }),
         WorldTarget::Entity(id) => {
             let is_other = |entity: &&EntityView| match_view.steered().is_none_or(|body| body.id != entity.id);
-            match_view.outermost(id).filter(is_other).map(|entity| Goal::at(match_view, entity, caption, color))
+            match_view.outermost(id).filter(is_other).map(|entity| Waypoint::at(match_view, entity, caption, color))
         }
     });
 }

@@ -1,13 +1,13 @@
 //! What is drawn over a match.
 
 mod arrows;
-mod contacts;
 mod crosshair;
+mod health_bars;
 mod hints;
 mod hits;
 mod labels;
+mod markers;
 mod model_preview;
-mod overheads;
 mod painters;
 mod projector;
 mod radar;
@@ -41,10 +41,10 @@ pub fn plugin(app: &mut App) {
     // What comes first has the first claim to room for its captions.
     let arrows = arrows::draw.run_if(is_whole());
     let pinned = (
-        contacts::bracket.run_if(has(|hud| hud.target)),
+        markers::bracket.run_if(has(|hud| hud.target)),
         arrows,
-        overheads::draw.run_if(has(|hud| hud.health_bars)),
-        contacts::draw.run_if(has(|hud| hud.markers)),
+        health_bars::draw.run_if(has(|hud| hud.health_bars)),
+        markers::draw.run_if(has(|hud| hud.markers)),
         labels::draw,
         hits::draw.run_if(has(|hud| hud.damage)),
         script_widgets::draw_pinned.run_if(is_whole()),

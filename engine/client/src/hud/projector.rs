@@ -9,7 +9,7 @@ use crate::view::{MainCamera, MatchView};
 use crate::widgets::theme::{GLASS, TEXT};
 use crate::widgets::{Gui, parts};
 
-/// The half axes of the ellipse that arrows keep to, as shares of the screen. The corners belong to other things.
+/// The half axes of the ellipse that arrows keep to, as shares of the screen. The corners belong to the rest of the HUD.
 const RIM: Vec2 = vec2(0.34, 0.32);
 
 /// The camera, as the HUD needs it in this frame.
@@ -84,7 +84,9 @@ impl Projector {
     /// Takes `rect`, unless some of it is taken.
     pub fn claim(&mut self, rect: Rect) -> bool {
         let is_free = !self.claimed.iter().any(|other| other.intersects(rect));
-        self.claimed.extend(is_free.then_some(rect));
+        if is_free {
+            self.claimed.push(rect);
+        }
         is_free
     }
 

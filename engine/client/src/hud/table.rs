@@ -1,4 +1,4 @@
-//! Lines up things of known sizes in rows and columns.
+//! Lines up cells of known sizes in rows and columns.
 
 use bevy_egui::egui::{Align, Vec2, vec2};
 

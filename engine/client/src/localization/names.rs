@@ -60,12 +60,12 @@ impl Localization {
 
     /// What works a control, on the gamepad if that is in use and has it.
     fn input(&self, binding: &Binding, uses_gamepad: bool) -> Option<String> {
-        match binding.button.filter(|_| uses_gamepad) {
-            Some(button) => Some(self.button(button)),
+        match binding.button {
+            Some(button) if uses_gamepad => Some(self.button(button)),
             None if uses_gamepad && Control::MOVES.contains(&binding.control) => {
                 Some(self.get(&format!("stick-{}", binding.name)))
             }
-            None => binding.key.map(|key| self.key(key)),
+            _ => binding.key.map(|key| self.key(key)),
         }
     }
 

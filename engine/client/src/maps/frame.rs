@@ -11,7 +11,7 @@ use super::galaxy::{self, GalaxyLayout};
 use super::marks::{self, Pin};
 use super::paint::{self, Disc, Glows, Labels, MapLayout};
 use super::pan_zoom::{Limits, PanZoom};
-use super::skin::Skins;
+use super::planet_textures::PlanetTextures;
 use super::star_charts::StarCharts;
 use super::system::{self, SystemLayout};
 use super::{Maps, controls};
@@ -31,7 +31,7 @@ const KEY_PAN: f32 = 700.0;
 #[derive(Default)]
 pub struct MapCache {
     star_charts: StarCharts,
-    skins: Skins,
+    planet_textures: PlanetTextures,
     glow: Option<TextureHandle>,
     search: String,
     /// The orbits' own clock, which stops with the match but is not hurried with it.
@@ -70,10 +70,10 @@ pub fn draw(
     let (painter, projection) = (parts::backdrop(&gui).with_clip_rect(view), pan_zoom.projection(room));
     let glows = Glows::new(cache.glow.get_or_insert_with(|| paint::glow_texture(&gui)).id());
     cache.star_charts.follow(&gui, &generator, *quality);
-    pending_jobs.jobs += cache.star_charts.jobs() + cache.skins.jobs();
+    pending_jobs.jobs += cache.star_charts.jobs() + cache.planet_textures.jobs();
     let layout: Box<dyn MapLayout + '_> = if let Some((star, system)) = &system {
         let layout = SystemLayout::new((&generator, catalog), (*star, system), projection, cache.seconds);
-        layout.paint(&painter, catalog, &mut cache.skins, glows);
+        layout.paint(&painter, catalog, &mut cache.planet_textures, glows);
         Box::new(layout)
     } else {
         let layout = GalaxyLayout::new(&generator, &mut cache.star_charts, projection, view, *quality);
@@ -92,7 +92,7 @@ pub fn draw(
     let key = bindings.of(&Control::Maps).and_then(|binding| binding.key).map(|key| locale.key(key));
     let shut = (!is_on_maps).then(|| locale.with("map-shut", &[("key", key.unwrap_or_default().into())]));
     controls::bar(&gui, maps, &generator, &mut cache.search, &locale, shut);
-    if let Some(location) = maps.picked.filter(|_| !is_on_maps) {
+    if !is_on_maps && let Some(location) = maps.picked {
         controls::card(&gui, (&generator, catalog), location, &locale);
     }
 }
@@ -172,7 +172,10 @@ fn take_clicks(maps: &mut Maps, response: &Response, location: Option<MapLocatio
             maps.click(location, secondary);
         }
     }
-    if let Some(location) = location.filter(|_| is_again && maps.shown == Some(Map::Galaxy)) {
+    if is_again
+        && maps.shown == Some(Map::Galaxy)
+        && let Some(location) = location
+    {
         maps.show(Some(Map::System(location.star)));
     }
 }

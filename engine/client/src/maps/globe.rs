@@ -19,7 +19,7 @@ pub struct Globe<'a> {
     pub planet: &'a Planet,
     pub disc: Disc,
     /// Its map, once that is made.
-    pub skin: Option<TextureId>,
+    pub planet_texture: Option<TextureId>,
     /// How far it has spun, in whole turns.
     pub turn: f32,
     pub sunward: Vec2,
@@ -39,8 +39,8 @@ impl Globe<'_> {
         // The light leans toward the viewer, so that more than half is day.
         let sun = Vec3::new(self.sunward.x, self.sunward.y, 0.55).normalize();
         let night = 0.16 + 0.4 * self.planet.colors.sea_glow.min(1.0);
-        let tint = if self.skin.is_some() { Vec3::ONE } else { channels(self.planet.colors.land) };
-        let mut mesh = Mesh::with_texture(self.skin.unwrap_or_default());
+        let tint = if self.planet_texture.is_some() { Vec3::ONE } else { channels(self.planet.colors.land) };
+        let mut mesh = Mesh::with_texture(self.planet_texture.unwrap_or_default());
         for corner in 0..(steps + 1).pow(2) {
             let [across, down] = [corner % (steps + 1), corner / (steps + 1)].map(|step| step as f32 / steps as f32);
             let (longitude, colatitude) = (Vec2::angled(across * PI), Vec2::angled(down * PI));
@@ -48,7 +48,9 @@ impl Globe<'_> {
             let day = (normal.dot(sun) * 1.1 + 0.1).clamp(0.0, 1.0).powf(0.7);
             mesh.vertices.push(Vertex {
                 pos: self.disc.center + vec2(normal.x, normal.y) * self.disc.radius,
-                uv: self.skin.map_or(pos2(0.0, 0.0), |_| pos2(across / 2.0 - self.turn, down.clamp(0.02, 0.98))),
+                uv: self
+                    .planet_texture
+                    .map_or(pos2(0.0, 0.0), |_| pos2(across / 2.0 - self.turn, down.clamp(0.02, 0.98))),
                 color: ink(tint * (night + (1.0 - night) * day), 1.0),
             });
         }

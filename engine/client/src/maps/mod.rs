@@ -10,7 +10,7 @@ mod globe;
 mod marks;
 mod paint;
 mod pan_zoom;
-mod skin;
+mod planet_textures;
 mod star_charts;
 mod system;
 
@@ -77,7 +77,7 @@ impl Maps {
         }
     }
 
-    fn obey(&mut self, request: MapRequest) {
+    fn apply_request(&mut self, request: MapRequest) {
         if std::mem::replace(&mut self.serial, request.serial) == request.serial || request.serial == 0 {
             return;
         }
@@ -130,9 +130,11 @@ impl Maps {
     }
 
     /// Clicks, and then the change of map that they may have led to.
-    fn news(&mut self) -> Vec<Command> {
-        let change = (std::mem::replace(&mut self.told, self.shown) != self.shown).then_some(self.shown);
-        self.clicks.drain(..).chain(change.map(Command::MapShown)).collect()
+    fn take_commands(&mut self) -> Vec<Command> {
+        if std::mem::replace(&mut self.told, self.shown) != self.shown {
+            self.clicks.push(Command::MapShown(self.shown));
+        }
+        std::mem::take(&mut self.clicks)
     }
 }
 
@@ -151,20 +153,20 @@ fn follow(
     if maps.generation != match_view.generation {
         *maps = Maps { generation: match_view.generation, ..default() };
     }
-    maps.follow_galaxy(&match_view, match_view.current.galaxy.filter(|_| *screen == Screen::Match));
+    maps.follow_galaxy(&match_view, if *screen == Screen::Match { match_view.current.galaxy } else { None });
     if maps.generator.is_some() {
-        maps.obey(player_view.player.map);
+        maps.apply_request(player_view.player.map);
     }
     let is_on_maps = match_view.mode().is_some_and(|mode| mode.on_maps);
     let has_keys = *menu == Menu::Closed && takeover.view.is_none() && !gui.egui_wants_keyboard_input();
     if has_keys && match_view.mode().is_some_and(|mode| mode.controls.maps) && controls.just_pressed(&Control::Maps) {
-        let next = (!maps.is_open()).then_some(Map::Galaxy);
+        let next = if maps.is_open() { None } else { Some(Map::Galaxy) };
         maps.show(next);
     }
     maps.settle(is_on_maps);
     // A command would cut short a history that a tool is looking through.
     if takeover.view.is_none() {
-        commanded.write_batch(maps.news().into_iter().map(PlayerCommand));
+        commanded.write_batch(maps.take_commands().into_iter().map(PlayerCommand));
     }
 }
 
@@ -181,12 +183,12 @@ mod tests {
     #[test]
     fn a_request_is_obeyed_once_and_each_change_is_told_once() {
         let (mut maps, request) = (maps(), MapRequest { serial: 1, map: Some(Map::System(7)), ..default() });
-        maps.obey(request);
-        assert_eq!(maps.news(), [Command::MapShown(Some(Map::System(7)))]);
+        maps.apply_request(request);
+        assert_eq!(maps.take_commands(), [Command::MapShown(Some(Map::System(7)))]);
         maps.show(Some(Map::Galaxy));
-        maps.obey(request);
-        assert_eq!((maps.news(), maps.picked), (vec![Command::MapShown(Some(Map::Galaxy))], Some(whole(7))));
-        assert_eq!(maps.news(), []);
+        maps.apply_request(request);
+        assert_eq!((maps.take_commands(), maps.picked), (vec![Command::MapShown(Some(Map::Galaxy))], Some(whole(7))));
+        assert_eq!(maps.take_commands(), []);
     }
 
     #[test]

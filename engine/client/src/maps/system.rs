@@ -12,7 +12,7 @@ use super::galaxy::flat;
 use super::globe::Globe;
 use super::paint::{self, Disc, Glows, MapLayout, PICK_REACH};
 use super::pan_zoom::{Limits, Projection};
-use super::skin::Skins;
+use super::planet_textures::PlanetTextures;
 use super::whole;
 
 const FIRST_ORBIT: f32 = 1.9;
@@ -38,7 +38,7 @@ pub fn body(system: &System, location: MapLocation) -> Option<&Body> {
 }
 
 /// A planet or moon, on the screen.
-struct Placed<'a> {
+struct BodyOnScreen<'a> {
     location: MapLocation,
     body: &'a Body,
     disc: Disc,
@@ -52,7 +52,7 @@ pub struct SystemLayout<'a> {
     projection: Projection,
     seconds: f64,
     suns: Vec<(Disc, Vec3)>,
-    bodies: Vec<Placed<'a>>,
+    bodies: Vec<BodyOnScreen<'a>>,
 }
 
 impl<'a> SystemLayout<'a> {
@@ -69,7 +69,7 @@ impl<'a> SystemLayout<'a> {
         let place = |location, body: &'a Body, orbit: Disc, usual: f32| {
             let radius = catalog.get::<Planet>(body.definition).map_or(1.0, |it| it.radius / Planet::default().radius);
             let radius = usual * body.size.sqrt() * radius.powf(0.35).clamp(0.6, 1.5) * scale;
-            Placed { location, body, orbit, disc: Disc { center: along(body.orbit, orbit), radius } }
+            BodyOnScreen { location, body, orbit, disc: Disc { center: along(body.orbit, orbit), radius } }
         };
         let mut bodies = Vec::new();
         for (number, body) in (1..).zip(&system.planets) {
@@ -92,14 +92,14 @@ impl<'a> SystemLayout<'a> {
         Self { generator, system, star, projection, seconds, suns: suns.collect(), bodies }
     }
 
-    pub fn paint(&self, painter: &Painter, catalog: &Catalog, skins: &mut Skins, mut glows: Glows) {
+    pub fn paint(&self, painter: &Painter, catalog: &Catalog, planet_textures: &mut PlanetTextures, mut glows: Glows) {
         self.scatter_background(painter, &mut glows);
         for &(Disc { center, radius }, color) in &self.suns {
             glows.add(center, (radius * 7.0).min(radius * 2.0 + 220.0), color * 0.5);
             glows.add(center, radius * 2.9, color * 1.5);
         }
         painter.add(glows.0);
-        for Placed { location, orbit, .. } in &self.bodies {
+        for BodyOnScreen { location, orbit, .. } in &self.bodies {
             let color =
                 Color32::from_rgb(110, 150, 220).gamma_multiply(if location.moon.is_some() { 0.25 } else { 0.42 });
             painter.add(EllipseShape::stroke(orbit.center, SLANT * orbit.radius, Stroke::new(1.0, color)));
@@ -108,13 +108,13 @@ impl<'a> SystemLayout<'a> {
             super::globe::sun(painter, disc, color);
         }
         let middle = self.projection.on_screen(Vec2::ZERO);
-        for Placed { body, disc, .. } in &self.bodies {
+        for BodyOnScreen { body, disc, .. } in &self.bodies {
             let is_in_view = painter.clip_rect().expand(disc.radius * 4.0).contains(disc.center);
-            let Some(planet) = catalog.get::<Planet>(body.definition).filter(|_| is_in_view) else { continue };
+            let (Some(planet), true) = (catalog.get::<Planet>(body.definition), is_in_view) else { continue };
             Globe {
                 planet,
                 disc: *disc,
-                skin: skins.get(painter.ctx(), catalog, body.definition, disc.radius),
+                planet_texture: planet_textures.get(painter.ctx(), catalog, body.definition, disc.radius),
                 turn: body.orbit.phase + (self.seconds / 90.0).fract() as f32,
                 sunward: (middle - disc.center).normalized(),
             }
@@ -204,7 +204,7 @@ mod tests {
             let layout =
                 SystemLayout::new((&generator, &Catalog::default()), (star, &system), pan_zoom.projection(room), 9.0);
             assert!(layout.bodies.len() >= 2);
-            for Placed { location, disc, .. } in &layout.bodies {
+            for BodyOnScreen { location, disc, .. } in &layout.bodies {
                 assert!(room.shrink(disc.radius).contains(disc.center));
                 assert_eq!(layout.pick(disc.center), Some(*location));
             }

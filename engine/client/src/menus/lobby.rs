@@ -115,11 +115,9 @@ impl DefinitionLabels<'_, '_> {
 
     /// Gives a control the definition's description as its tip.
     fn describe(&self, response: egui::Response, kind: Option<&str>, id: &str) -> egui::Response {
-        let about = kind.filter(|_| response.hovered()).map(|kind| self.locale.description(kind, id.into()));
-        match about.filter(|about| !about.is_empty()) {
-            Some(about) => response.on_hover_text(parts::brief(&about)),
-            None => response,
-        }
+        let (Some(kind), true) = (kind, response.hovered()) else { return response };
+        let about = self.locale.description(kind, id.into());
+        if about.is_empty() { response } else { response.on_hover_text(parts::brief(&about)) }
     }
 }
 

@@ -79,7 +79,7 @@ impl Palette {
             search.request_focus();
         }
         let before = self.kind;
-        chips(ui, &mut self.kind, [None].into_iter().chain(KINDS.map(Some)), |kind| {
+        option_buttons(ui, &mut self.kind, [None].into_iter().chain(KINDS.map(Some)), |kind| {
             RichText::new(locale.get(&format!("kind-{}", kind.unwrap_or("any"))))
         });
         if search.changed() || self.kind != before {
@@ -90,11 +90,12 @@ impl Palette {
             declared.chain(match_view.current.entities.iter().filter_map(|entity| entity.team)).collect();
         self.team = self.team.filter(|team| teams.contains(team));
         parts::section(ui, &locale.get("team"));
-        chips(ui, &mut self.team, [None].into_iter().chain(teams.into_iter().take(12).map(Some)), |team| match team {
-            Some(team) => {
-                RichText::new(locale.team(team)).color(theme::of_team(match_view, Some(team)).lerp_to_gamma(TEXT, 0.3))
+        option_buttons(ui, &mut self.team, [None].into_iter().chain(teams.into_iter().take(12).map(Some)), |team| {
+            match team {
+                Some(team) => RichText::new(locale.team(team))
+                    .color(theme::of_team(match_view, Some(team)).lerp_to_gamma(TEXT, 0.3)),
+                None => RichText::new(locale.get("no-team")),
             }
-            None => RichText::new(locale.get("no-team")),
         });
     }
 
@@ -120,13 +121,15 @@ impl Palette {
                 ui.label(RichText::new(locale.get(&format!("kind-{}", entry.kind))).small().weak());
                 ui.label(parts::brief(&locale.description(entry.kind, entry.id)));
             });
-            clicked = clicked.or(row.clicked().then_some(entry));
+            if row.clicked() {
+                clicked = Some(entry);
+            }
         });
         clicked
     }
 }
 
-fn chips<T: Copy + PartialEq>(
+fn option_buttons<T: Copy + PartialEq>(
     ui: &mut Ui,
     chosen: &mut T,
     all: impl Iterator<Item = T>,
@@ -144,18 +147,20 @@ fn chips<T: Copy + PartialEq>(
 
 fn command(entry: &Entry, team: Option<Id>, match_view: &MatchView, rig: &Rig) -> Command {
     let Some(kind) = EntityKind::named(entry.kind) else { return Command::Equip(entry.id) };
-    let position = match match_view.catalog.get::<Planet>(entry.id).filter(|_| kind == EntityKind::Planet) {
+    let position = match match_view.catalog.get::<Planet>(entry.id) {
         // Up in the sky, and not on top of the player.
-        Some(planet) => rig.pivot + (rig.stride(Vec3::NEG_Z) * 4.0 + rig.up * 2.0) * (planet.radius + AHEAD),
-        None if rig.aim.distance(rig.pivot) < REACH => rig.aim - rig.forward() * 0.5,
-        None => {
+        Some(planet) if kind == EntityKind::Planet => {
+            rig.pivot + (rig.stride(Vec3::NEG_Z) * 4.0 + rig.up * 2.0) * (planet.radius + AHEAD)
+        }
+        _ if rig.aim.distance(rig.pivot) < REACH => rig.aim - rig.forward() * 0.5,
+        _ => {
             let body = match_view.steered().filter(|body| body.grounded);
             // What is put below a planet's ground is set on it.
             let drop = if body.is_some_and(|body| body.planet.is_some()) { AHEAD / 2.0 } else { 0.0 };
             body.map_or(rig.pivot, |body| body.position) + rig.stride(Vec3::NEG_Z) * AHEAD - rig.up * drop
         }
     };
-    Command::Spawn { kind, definition: entry.id, position, team: team.filter(|_| kind != EntityKind::Planet) }
+    Command::Spawn { kind, definition: entry.id, position, team: if kind == EntityKind::Planet { None } else { team } }
 }
 
 fn draw(

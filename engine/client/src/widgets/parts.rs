@@ -169,7 +169,7 @@ fn glow(response: &Response) -> f32 {
     response.ctx.animate_bool(response.id, response.hovered() || response.has_focus())
 }
 
-/// A button as wide as there is room for. A [`GOLD`] one is filled: it is the thing to do next.
+/// A button as wide as there is room for. A [`GOLD`] one is filled: it is the next step.
 pub fn action(ui: &mut Ui, text: &str, color: Color32, height: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     let glow = glow(&response);

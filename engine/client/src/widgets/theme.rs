@@ -25,7 +25,7 @@ pub const TEXT: Color32 = Color32::from_rgb(232, 240, 252);
 pub const DIM: Color32 = Color32::from_rgb(158, 176, 206);
 /// Headings, and what is chosen.
 pub const ACCENT: Color32 = Color32::from_rgb(92, 214, 255);
-/// The thing to do next, and warnings.
+/// The next step, and warnings.
 pub const GOLD: Color32 = Color32::from_rgb(255, 200, 92);
 /// Success.
 pub const GOOD: Color32 = Color32::from_rgb(110, 230, 160);

@@ -34,7 +34,7 @@ pub fn everything(world: &World, view: &mut View) {
 /// Only a missile points anywhere but where it is going.
 fn attitude(shot: &Shot) -> Quat {
     let is_missile = shot.definition.as_ref().is_some_and(|weapon| weapon.projectile.guidance.thrust > 0.0);
-    let course = shot.velocity.try_normalize().filter(|_| !is_missile);
+    let course = if is_missile { None } else { shot.velocity.try_normalize() };
     course.map_or(shot.nose.rotation, |course| Quat::from_rotation_arc(Vec3::Z, course))
 }
 

@@ -50,7 +50,7 @@ fn header(ui: &mut Ui, row: &Row, mods: &mut ModsContext) {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.label(RichText::new(parts::brief(&row.name)).size(24.0).color(TEXT));
             let authors = locale.with("by", &[("authors", manifest.authors.join(", ").into())]);
-            let authors = (!manifest.authors.is_empty()).then_some(authors);
+            let authors = if manifest.authors.is_empty() { None } else { Some(authors) };
             let facts = [Some(format!("{} {}", manifest.id, manifest.version)), authors, manifest.license.clone()];
             ui.weak(parts::brief(&facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")));
             let place = if row.pack.is_built_in() {
@@ -124,7 +124,7 @@ fn settings(ui: &mut Ui, pack: &Arc<Pack>, mods: &mut ModsContext) {
             parts::put(ui.painter(), rect.left_center(), egui::Align2::LEFT_CENTER, name, TEXT);
             let chosen = ui.push_id(key, |ui| edit(ui, setting, &value, &message, mods.locale)).inner;
             let resets = value != setting.default && ui.button(mods.locale.get("reset")).clicked();
-            chosen.map(Some).or(resets.then_some(None))
+            if resets && chosen.is_none() { Some(None) } else { chosen.map(Some) }
         });
         mods.jobs.extend(change.inner.map(|value| Job::Set { pack: pack.clone(), setting: key.clone(), value }));
         let description = mods.locale.or_written(&format!("{message}.description"), &setting.description);

@@ -43,7 +43,8 @@ impl PackRows {
         let mut places: FxHashMap<_, _> =
             running.zip(1..).map(|(it, place)| (identity(&it.pack), (place, 0))).collect();
         let mut last = 0;
-        for (row, tie) in self.rows.iter().filter(|_| keeps_places).zip(1..) {
+        let earlier = if keeps_places { self.rows.as_slice() } else { &[] };
+        for (row, tie) in earlier.iter().zip(1..) {
             last = places.entry(identity(&row.pack)).or_insert((last, tie)).0;
         }
         let row = |report: &starloom_loader::PackReport| {

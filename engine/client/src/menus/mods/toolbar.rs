@@ -33,7 +33,9 @@ impl Toolbar {
                 self.choose(ui, current, mods)
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                mods.jobs.extend(ui.button(mods.locale.get("open-folder")).clicked().then_some(Job::OpenFolder));
+                if ui.button(mods.locale.get("open-folder")).clicked() {
+                    mods.jobs.extend([Job::OpenFolder]);
+                }
                 if !self.removed.is_empty() {
                     egui::ComboBox::from_id_salt("removed").selected_text(mods.locale.get("restore")).show_ui(
                         ui,
@@ -61,10 +63,14 @@ impl Toolbar {
         if ui.button(locale.get("new-profile")).clicked() {
             self.naming = Some(String::new());
         }
-        mods.jobs.extend(ui.button(locale.get("export")).clicked().then_some(Job::Export));
+        if ui.button(locale.get("export")).clicked() {
+            mods.jobs.extend([Job::Export]);
+        }
         ui.add_enabled_ui(current != Profile::DEFAULT, |ui| {
             ui.menu_button(locale.get("delete"), |ui| {
-                mods.jobs.extend(ui.button(locale.get("delete-really")).clicked().then_some(Job::DeleteProfile));
+                if ui.button(locale.get("delete-really")).clicked() {
+                    mods.jobs.extend([Job::DeleteProfile]);
+                }
             });
         });
     }

@@ -25,20 +25,20 @@ const WIDTHS: [u32; 2] = [80, 384];
 const CLOSE: f32 = 30.0;
 
 #[derive(Default)]
-pub struct Skins(FxHashMap<Id, Skin>);
+pub struct PlanetTextures(FxHashMap<Id, PlanetTexture>);
 
 #[derive(Default)]
-struct Skin {
+struct PlanetTexture {
     source: Option<(Arc<Planet>, Option<Hash>)>,
     job: Option<Task<[ColorImage; 2]>>,
     textures: Option<[TextureHandle; 2]>,
 }
 
-impl Skins {
+impl PlanetTextures {
     pub fn get(&mut self, context: &Context, catalog: &Catalog, id: Id, radius: f32) -> Option<TextureId> {
-        let (planet, skin) = (catalog.get::<Planet>(id)?, self.0.entry(id).or_default());
+        let (planet, planet_texture) = (catalog.get::<Planet>(id)?, self.0.entry(id).or_default());
         let source = Some((planet.clone(), planet.texture.and_then(|file| catalog.asset_hash(&file.0))));
-        if skin.source != source {
+        if planet_texture.source != source {
             let (planet, file) = (planet.clone(), planet.texture.and_then(|file| catalog.asset(&file.0)));
             let make = async move {
                 let size = uvec2(WIDTHS[1], WIDTHS[1] / 2);
@@ -47,16 +47,20 @@ impl Skins {
                     .unwrap_or_else(|| map(&planet));
                 WIDTHS.map(|width| opaque(&imageops::resize(&map, width, width / 2, imageops::FilterType::Triangle)))
             };
-            (skin.source, skin.job) = (source, Some(AsyncComputeTaskPool::get().spawn(make)));
+            (planet_texture.source, planet_texture.job) = (source, Some(AsyncComputeTaskPool::get().spawn(make)));
         }
-        if let Some(maps) = finished(&mut skin.job) {
-            skin.textures = Some(maps.map(|map| context.load_texture("planet", map, TextureOptions::LINEAR_REPEAT)));
+        if let Some(maps) = finished(&mut planet_texture.job) {
+            planet_texture.textures =
+                Some(maps.map(|map| context.load_texture("planet", map, TextureOptions::LINEAR_REPEAT)));
         }
-        Some(skin.textures.as_ref()?[usize::from(radius > CLOSE)].id())
+        Some(planet_texture.textures.as_ref()?[usize::from(radius > CLOSE)].id())
     }
 
     pub fn jobs(&self) -> usize {
-        self.0.values().filter(|skin| skin.job.as_ref().is_some_and(|job| !job.is_finished())).count()
+        self.0
+            .values()
+            .filter(|planet_texture| planet_texture.job.as_ref().is_some_and(|job| !job.is_finished()))
+            .count()
     }
 }
 

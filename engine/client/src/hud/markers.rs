@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_protocol::{EntityKind, EntityView};
 
 use super::projector::{Projector, arrowhead, bounds};
-use super::{fraction, overheads};
+use super::{fraction, health_bars};
 use crate::input::ControlMode;
 use crate::localization::Localization;
 use crate::player::{AimAssist, is_enemy};
@@ -42,14 +42,16 @@ pub fn bracket(
     let half = projector.size(radius * 1.15, middle).clamp(14.0, 120.0);
     corners(&painter, at, half, color);
     let over = at - vec2(0.0, half + 7.0);
-    overheads::gauges(&painter, over, (2.0 * half).clamp(44.0, 90.0), entity, &match_view);
+    health_bars::gauges(&painter, over, (2.0 * half).clamp(44.0, 90.0), entity, &match_view);
     projector.caption(&painter, over - vec2(0.0, 8.0), &locale.name(entity.kind.name(), entity.definition), color);
     projector.claim(Rect::from_center_size(at, Vec2::splat(2.0 * half)).with_min_y(over.y - 7.0));
 
     // A pilot has to lead a target, and a walker's aim is laid for them.
-    let lead =
-        projector.project(target.point + middle - entity.position).filter(|_| entity.kind == EntityKind::Vehicle);
-    if let Some(lead) = lead.filter(|_| !matches!(ControlMode::of(&match_view), ControlMode::Walking(_))) {
+    let is_walking = matches!(ControlMode::of(&match_view), ControlMode::Walking(_));
+    if entity.kind == EntityKind::Vehicle
+        && !is_walking
+        && let Some(lead) = projector.project(target.point + middle - entity.position)
+    {
         painter.line_segment([at, lead], Stroke::new(1.0, color.gamma_multiply(0.35)));
         painter.circle_stroke(lead, 5.0, Stroke::new(1.8, color));
     }
@@ -92,7 +94,7 @@ pub fn draw(
         let color =
             theme::of_team(&match_view, entity.team).lerp_to_gamma(TEXT, 0.15).gamma_multiply(0.75 + 0.25 * nearness);
         match projector.project(middle) {
-            Some(_) if distance(entity) < overheads::REACH || projector.is_eclipsed(middle) => {}
+            Some(_) if distance(entity) < health_bars::REACH || projector.is_eclipsed(middle) => {}
             Some(at) => {
                 let half = projector.size(radius * 1.3, middle).clamp(6.0, 30.0);
                 if projector.claim(Rect::from_center_size(at, Vec2::splat(half * 2.0))) {
