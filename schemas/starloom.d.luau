@@ -222,6 +222,12 @@ declare extern type Game with
 	function watch(self, player: number, entity: Entity?): ()
 	--- What a player plays. It is nil once that has died.
 	function controlled(self, player: number): Entity?
+	--- Whether a player is holding down one of the `actions` of the mode or of a rule.
+	function held(self, player: number, action: string): boolean
+	--- With `controls.pointer`, what a player points at. It is nil while they point at the HUD, or at nothing.
+	function pointer(self, player: number): { position: vector, entity: Entity? }?
+	--- Holds a player's camera to a shot, until the next. Nil gives it back.
+	function camera(self, player: number, shot: CameraShot?): ()
 	--- The characters, vehicles and props within range of a point, nearest first.
 	function near(self, position: vector, range: number, filter: Filter?): { Entity }
 	--- The pull of gravity at a point.
@@ -280,13 +286,16 @@ export type ActionSteps = { read start: ActionTick?, read tick: ActionTick?, rea
 export type Handlers = { start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, reloaded: ((game: Game) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }
 
 --- What a pack's test is given, to start one match and to run it.
-export type Test = { start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }?, storage: any }?) -> Game, load: (self: Test, path: string) -> Game, press: (self: Test, player: number, action: string) -> (), click: (self: Test, player: number, button: string) -> (), run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
+export type Test = { start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }?, storage: any }?) -> Game, load: (self: Test, path: string) -> Game, press: (self: Test, player: number, action: string) -> (), release: (self: Test, player: number, action: string) -> (), click: (self: Test, player: number, button: string) -> (), drag: (self: Test, player: number, from: string, to: string?) -> (), change: (self: Test, player: number, id: string, value: string | number | boolean) -> (), point: (self: Test, player: number, target: (Entity | vector)?) -> (), world_click: (self: Test, player: number, target: Entity | vector, options: { secondary: boolean? }?) -> (), world_select: (self: Test, player: number, entities: { Entity }) -> (), move: (self: Test, player: number, direction: vector?) -> (), aim: (self: Test, player: number, target: (Entity | vector)?) -> (), fire: (self: Test, player: number, held: boolean?) -> (), jump: (self: Test, player: number, held: boolean?) -> (), reload: (self: Test, player: number) -> (), interact: (self: Test, player: number) -> (), run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
 
 --- How to spawn. A position below a planet's ground is lifted onto it. It stands upright, unless `up` is given too: then it faces exactly `forward`. Only a prop has a `scale`. `behavior` and `params` override the definition's `behavior` and `behavior_params`.
 export type SpawnOptions = { team: string?, position: vector?, forward: vector?, up: vector?, scale: (number | vector)?, velocity: vector?, behavior: string?, params: { [string]: any }? }
 
 --- Narrows a search to what fits every field given. `enemy_of` keeps what is on a team other than that one.
 export type Filter = { kind: string?, team: string?, enemy_of: string?, tag: string?, definition: string? }
+
+--- Where a camera is, what it looks at, and its field of view from top to bottom, from 1 to 170 degrees. What is left out stays as the player has it, and an entity is followed. The camera takes `seconds` to glide there, and as long to come back. `shake`, from 0 to 1, is a jolt that dies away; alone, it changes nothing else.
+export type CameraShot = { position: (Entity | vector)?, look_at: (Entity | vector)?, fov: number?, seconds: number?, shake: number? }
 
 --- Where a ray ended. A planet's ground and scenery count as that planet.
 export type Hit = { entity: Entity, position: vector, normal: vector, distance: number }
@@ -297,14 +306,14 @@ export type Factors = { [string]: number? }
 --- What the `damage` and `died` events say of the cause. A `weapon` brings its own tags.
 export type DamageOptions = { tags: { string }?, weapon: string? }
 
---- A piece of HUD: a `bar` (0 to 1), a `button` (its id), an `image` (a file), a `row`, `column` or `panel` of others, a `grid` of rows of them, or else plain text. Its words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name. `anchor` is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`; `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size; an `image` is 32 points high before that. `width` is a least width in points, at which text wraps; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. A button can be `disabled` or `selected`. A `radar` maps the things of these `kinds` within that many metres. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a look in miniature. While an outermost widget is `modal`, the pointer is free and the player's hands are off the controls.
-export type Widget = { text: string?, key: string?, args: { [string]: any }?, bar: number?, button: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, modal: boolean?, anchor: string?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget?, disabled: boolean?, selected: boolean? }
+--- A piece of HUD. With none of the fields below, it is plain text. A `bar` is from 0 to 1 full. A `button` is given its id, which a `click` event brings back. It can be `disabled` or `selected`, and have an `icon`, which is an image file. One that is `draggable` can be dragged to another, which gives a `drag` event. An `input` is given its id, and is a line to type in, of at most `max_length` characters (100, and up to 1,000). Its words show while it is empty. A `changed` event brings its `value` on Enter, or when the player leaves it. A `slider` is given its id. Its `value` is from `min` (0) to `max` (1), by `step` if that is given. A `toggle` is given its id, and its `value` is true or false. An `image` is a file, 32 points high before its `scale`. A `row` holds widgets from left to right. A `column` holds them from top to bottom. A `panel` is a column on a backing. A `grid` holds rows of widgets, lined up in columns. A `radar` maps the entities of these `kinds` within that many meters, with the camera's heading at the top. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a small picture of a definition's look. A widget's words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name, and `{ action = "dash" }` that action's key. `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which text wraps; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the pointer is free and the player's hands are off the controls.
+export type Widget = { text: string?, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, input: string?, value: (string | number | boolean)?, max_length: number?, slider: string?, min: number?, max: number?, step: number?, toggle: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, key: string?, args: { [string]: any }?, anchor: string?, over: (Entity | vector)?, modal: boolean?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget? }
 
 --- The definition that a `model` widget shows. Without `forward` and `up` it turns slowly.
 export type Miniature = { kind: string, id: string, team: string?, forward: vector?, up: vector? }
 
---- One text, bar, button or arrow of a widget. A variable that names a definition is its whole id.
-export type Shown = { text: string, key: string?, args: { [string]: any }, bar: number?, button: string?, disabled: boolean? }
+--- One widget that has words, with its other plain fields. A variable that names a definition is its whole id.
+export type Shown = { text: string, key: string?, args: { [string]: any }, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, input: string?, value: (string | number | boolean)?, max_length: number?, slider: string?, min: number?, max: number?, step: number?, toggle: string? }
 
 --- Something drawn in the world: a `line` through places, a `ring` of that radius, a `decal` (an image file), a `label` (words, or a text widget), or a `ghost` of a definition. All but a line need a `position`, and each follows the entities that it names. `width` is a line's or a ring's, and `size` a decal's, in meters; `fill` is the opacity inside a ring; `scale` multiplies the size of a label or a ghost. `up` is against gravity unless given. With `seconds` it goes away by itself.
 export type Shape = { line: { Entity | vector }?, ring: number?, decal: string?, label: (string | Widget)?, ghost: { kind: string, id: string, team: string? }?, position: (Entity | vector)?, offset: vector?, up: vector?, forward: vector?, width: number?, fill: number?, size: number?, scale: number?, color: string?, opacity: number?, seconds: number? }
@@ -333,11 +342,26 @@ export type SpawnedEvent = { entity: Entity, player: number? }
 --- A person has joined the match, after `start`. Give them something to play with `game:control`.
 export type JoinedEvent = { player: number }
 
---- A player has pressed one of the mode's `actions`.
+--- A player has pressed one of the `actions` of the mode or of a rule.
 export type ActionEvent = { player: number, action: string }
+
+--- They have let go of it.
+export type ActionReleasedEvent = { player: number, action: string }
 
 --- A player has clicked the HUD button with this `id`.
 export type ClickEvent = { player: number, button: string }
+
+--- A player has dragged one HUD button, and dropped it on another, or else on the world.
+export type DragEvent = { player: number, from: string, to: string? }
+
+--- A player has changed an `input`, a `slider` or a `toggle` of the HUD.
+export type ChangedEvent = { player: number, id: string, value: any }
+
+--- With `controls.pointer`, a player has clicked in the world. `entity` is never a planet. `secondary` is the right button.
+export type WorldClickEvent = { player: number, position: vector, entity: Entity?, secondary: boolean }
+
+--- With `controls.pointer`, a player has dragged a box round these characters, vehicles and props, or the first 1,000. They can drag one only where a script handles this.
+export type WorldSelectEvent = { player: number, entities: { Entity } }
 
 --- A player has clicked on a map: on `spot`, or on nothing. `secondary` is the right button.
 export type MapClickEvent = { player: number, spot: Spot?, secondary: boolean }
@@ -388,7 +412,12 @@ export type OnHandlers = {
 	spawned: ((game: Game, event: SpawnedEvent) -> ())?,
 	joined: ((game: Game, event: JoinedEvent) -> ())?,
 	action: ((game: Game, event: ActionEvent) -> ())?,
+	action_released: ((game: Game, event: ActionReleasedEvent) -> ())?,
 	click: ((game: Game, event: ClickEvent) -> ())?,
+	drag: ((game: Game, event: DragEvent) -> ())?,
+	changed: ((game: Game, event: ChangedEvent) -> ())?,
+	world_click: ((game: Game, event: WorldClickEvent) -> ())?,
+	world_select: ((game: Game, event: WorldSelectEvent) -> ())?,
 	map_click: ((game: Game, event: MapClickEvent) -> ())?,
 	map_shown: ((game: Game, event: MapShownEvent) -> ())?,
 	boarded: ((game: Game, event: BoardedEvent) -> ())?,
