@@ -2,7 +2,7 @@
 //!
 //! A [`Host`] owns the [`Sim`], and is alone in changing it. It is the guest's [`Connection`]: it serves each request
 //! as it is sent, and queues its messages. `clock` decides how many ticks are due, `guest` remembers what the guest has
-//! been told and tells it the rest, and `saves` writes and finds the match's files.
+//! been told and tells it the rest, and `saves` writes and finds the match's files and packs' storage.
 
 mod clock;
 mod guest;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use starloom_kinds::{Choice, Id, Mode};
 use starloom_loader::Catalog;
-use starloom_protocol::{Command, Connection, HostMessage, Offer, PlayerId, Playhead, Reply, Request, Setup};
+use starloom_protocol::{Command, Connection, HostMessage, Offer, PlayerId, Playhead, Reply, Request};
 use starloom_sim::{Save, Sim};
 
 pub use self::clock::Clock;
@@ -79,13 +79,6 @@ impl Host {
 
     fn reply(&mut self, reply: Reply) {
         self.guest.outbox.push_back(HostMessage::Reply(reply));
-    }
-
-    fn start(&mut self, setup: Setup) {
-        match Sim::new(self.catalog.clone(), setup) {
-            Ok(sim) => self.play(sim, Game::new(self.saves_folder.clone())),
-            Err(error) => self.reply(Reply::NotStarted(error)),
-        }
     }
 
     fn play(&mut self, mut sim: Sim, game: Game) {
@@ -161,6 +154,7 @@ impl Connection for Host {
             None => self.clock.advance(seconds, sim, &mut self.guest),
         };
         self.guest.send_changes(sim, self.clock.pace);
+        self.follow_outcome();
         playhead
     }
 

@@ -225,3 +225,57 @@ fn a_quick_save_comes_back_and_only_saves_can_be_deleted() {
     host.ask(Request::DeleteSave(slots[0].path.clone()));
     assert!(outside.exists() && host.saved_ticks().is_empty());
 }
+
+const CAMPAIGN: &str = "return {
+    start = function(game) game.storage.levels = (game.storage.levels or 0) + 1 print(game.mode, game.storage.levels) end,
+    tick = function(game)
+        if game.tick == 2 then game:autosave() end
+        if game.tick == 5 then game:finish { next = if game.mode == 't:one' then 'two' else nil } end
+    end }";
+
+/// A host that has started `t:one`, and what it said.
+fn campaign(folder: &Path) -> (Host, Vec<Reply>) {
+    let content = "[mode.one]\nscript = 'scripts/m.lua'\n[mode.two]\nextends = 'one'";
+    let mut host = Host::new(folder.into());
+    host.set_catalog(load_fixture(&[("t/content/a.toml", content), ("t/scripts/m.lua", CAMPAIGN)]).catalog);
+    let replies = host.replies(Request::Start(Setup { players: 1, ..Setup::new("t:one".into(), 0) }));
+    (host, replies)
+}
+
+fn printed(host: &mut Host, updates: usize) -> Vec<String> {
+    let reports = |message| if let HostMessage::Reports(reports) = message { reports } else { Vec::new() };
+    let line = |report| if let Report::Log { message, .. } = report { Some(message) } else { None };
+    (0..updates).flat_map(|_| host.wait(1.0)).flat_map(reports).filter_map(line).collect()
+}
+
+#[test]
+fn levels_follow_each_other_and_their_storage_outlasts_the_host() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut host, _) = campaign(folder.path());
+    assert_eq!(printed(&mut host, 20), ["t:one\t1", "t:two\t2"]);
+    assert!(host.sim.as_ref().unwrap().outcome().is_some());
+    host.finish_writing();
+    assert_eq!(printed(&mut campaign(folder.path()).0, 1), ["t:one\t3"]);
+}
+
+#[test]
+fn a_script_makes_a_checkpoint_with_its_storage() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut host, _) = campaign(folder.path());
+    host.run(3);
+    host.wait(0.0);
+    host.finish_writing();
+    assert_eq!(host.saved_ticks(), [3]);
+    assert_eq!(printed(&mut campaign(folder.path()).0, 1), ["t:one\t2"]);
+}
+
+#[test]
+fn a_damaged_storage_file_is_named_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("storage"), "not ours").unwrap();
+    let (mut host, replies) = campaign(folder.path());
+    assert!(matches!(replies[..], [Reply::Failed(_)]), "{replies:?}");
+    assert_eq!(printed(&mut host, 20), ["t:one\t1", "t:two\t1"]);
+    host.finish_writing();
+    assert_eq!(std::fs::read_to_string(folder.path().join("storage")).unwrap(), "not ours");
+}

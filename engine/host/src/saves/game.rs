@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 
 use starloom_pack::Error;
 use starloom_protocol::{SaveKind, TICKS_PER_SECOND};
-use starloom_sim::Sim;
+use starloom_sim::{Sim, StorageFile};
 
 use super::slots::{self, GameId};
 
@@ -17,6 +17,10 @@ const WORTH_SAVING_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
 pub struct Game {
     /// Set where the match may be in a bad state.
     pub keeps_older_autosaves: bool,
+    /// There is none while its file cannot be read.
+    pub storage: Option<StorageFile>,
+    /// Whether the match had an outcome at the last update.
+    pub has_finished: bool,
     id: GameId,
     folder: PathBuf,
     /// The file that the match was loaded from or last autosaved to, and the tick of that.
@@ -29,7 +33,16 @@ pub struct Game {
 impl Game {
     pub fn new(folder: PathBuf) -> Self {
         let id = RandomState::new().hash_one(0);
-        Self { keeps_older_autosaves: false, id, folder, previous: None, previous_tick: 0, writing: None }
+        Self {
+            keeps_older_autosaves: false,
+            storage: None,
+            has_finished: false,
+            id,
+            folder,
+            previous: None,
+            previous_tick: 0,
+            writing: None,
+        }
     }
 
     /// The game that `sim` has just been loaded as.
@@ -47,8 +60,9 @@ impl Game {
         slots::quick_save(&self.folder, sim.setup().mode, self.id)
     }
 
-    pub fn is_autosave_due(&self, sim: &Sim) -> bool {
-        sim.tick() >= self.previous_tick + AUTOSAVE_TICKS && sim.outcome().is_none() && self.writing.is_none()
+    pub fn is_autosave_due(&self, sim: &mut Sim) -> bool {
+        let can_save = sim.outcome().is_none() && self.writing.is_none();
+        can_save && (sim.take_autosave_request() || sim.tick() >= self.previous_tick + AUTOSAVE_TICKS)
     }
 
     /// Call [`finish_writing`](Self::finish_writing) first.

@@ -2,6 +2,7 @@
 
 mod game;
 mod slots;
+mod storage;
 
 use std::path::{Path, PathBuf};
 
@@ -38,6 +39,7 @@ impl Host {
 
     pub(crate) fn start_writing(&mut self, kind: SaveKind) {
         self.finish_writing();
+        self.write_storage();
         if let (Some(game), Some(sim)) = (&mut self.game, &mut self.sim) {
             game.start_writing(sim, kind);
         }
@@ -54,7 +56,7 @@ impl Host {
         if self.game.as_ref().is_some_and(Game::has_written) {
             self.finish_writing();
         }
-        if self.game.as_ref().zip(self.sim.as_ref()).is_some_and(|(game, sim)| game.is_autosave_due(sim)) {
+        if self.game.as_ref().zip(self.sim.as_mut()).is_some_and(|(game, sim)| game.is_autosave_due(sim)) {
             self.start_writing(SaveKind::Auto);
         }
     }
@@ -72,6 +74,9 @@ impl Host {
                 file
             }
         };
+        if saves_first {
+            self.write_storage();
+        }
         if saves_first && let (Some(game), Some(sim)) = (&mut self.game, &mut self.sim) {
             if let Err(error) = game.save_to_leave(sim, loading.as_deref()) {
                 return self.reply(Reply::NotLeft(destination, error));
@@ -98,6 +103,7 @@ impl Host {
             Ok(mut sim) => {
                 let game = Game::loaded(self.saves_folder.clone(), &mut sim, file);
                 self.play(sim, game);
+                self.resume_storage();
                 self.reply(Reply::Loaded(save.differences(&self.catalog)));
             }
             Err(error) => self.reply(Reply::NotStarted(error)),
