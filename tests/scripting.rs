@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Files, Machine, messages, pack};
+use crate::support::{Files, Machine, messages, pack, read, sources};
 
 fn mode(script: &str, content: &str) -> Files {
     pack("t", &format!("[mode.m]\nscript = 'scripts/m.lua'\n{content}")).with("scripts/m.lua", script)
@@ -146,4 +146,35 @@ fn a_test_opens_an_older_versions_save_and_can_start_with_storage() {
     let report = machine.json("test t", 1);
     assert_eq!(report["passed"], 2, "{report}");
     assert!(report["tests"][2]["diagnostics"][0]["message"].as_str().unwrap().contains("tests/older.save"), "{report}");
+}
+
+fn statuses() -> Files {
+    let add = |files: Files, path: std::path::PathBuf| {
+        files.with(&path.strip_prefix("tests/statuses").unwrap().to_string_lossy(), read(&path))
+    };
+    sources("tests/statuses", &["luau", "toml"]).into_iter().fold(Files::default(), add)
+}
+
+#[test]
+fn statuses_and_abilities_pass_their_tests() {
+    assert_eq!(machine_with(&statuses()).json("test t", 0)["passed"], 8);
+}
+
+#[test]
+fn a_status_is_saved_and_follows_an_edit() {
+    let machine = machine_with(&statuses());
+    assert_eq!(printed(&machine, "t:m --ticks 100 --save old --save-at 40 --verify"), "20:1");
+    let edited = read("tests/statuses/content/a.toml")
+        .replace("shield = 0.5", "shield = 2")
+        .replace("duration = 2", "duration = 1");
+    machine.write("t/content/a.toml", edited);
+    assert_eq!(printed(&machine, "--load old --ticks 100"), "80:0");
+}
+
+#[test]
+fn a_mods_own_kinds_of_those_names_still_work_beside_bases() {
+    let machine = Machine::new();
+    machine.put("rpg", &pack("rpg", "[kind.status.fields]\nrank = { type = 'number' }"));
+    machine.put("addon", &pack("addon", "[status.noble]\nrank = 3").needs("base").needs("rpg"));
+    assert_eq!(machine.json("show status addon:noble", 0)["rank"], 3);
 }

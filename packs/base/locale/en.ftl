@@ -7,3 +7,11 @@ sandbox-score =
        *[other] { $team }
     } { $kills }
 sandbox-respawn = Back in { $seconds }
+
+base-status =
+    { $stacks ->
+        [1] { $name }
+       *[other] { $name } ×{ $stacks }
+    }
+base-ability = { $name }
+base-ability-with-key = { $key } · { $name }

@@ -1,5 +1,5 @@
 --!strict
--- Colours and small helpers for making a HUD's widgets.
+-- Colors and small helpers for making a HUD's widgets.
 
 local ui = {}
 
@@ -20,6 +20,12 @@ function ui.with(widget: Widget, fields: Widget): Widget
 		merged[field] = value
 	end
 	return merged
+end
+
+-- A column of `lines`, with an image at its left if there is one.
+function ui.with_icon(image: string?, lines: { Widget }): Widget
+	local column: Widget = { column = lines }
+	return if image then { row = { { image = image }, column } } else column
 end
 
 -- Whole minutes and seconds, such as "2:05".

@@ -1,0 +1,7 @@
+return {
+	before = {
+		["base:status_applied"] = function(_, event)
+			event.cancel = event.status == "t:poison"
+		end,
+	},
+}
