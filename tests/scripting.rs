@@ -157,7 +157,9 @@ fn statuses() -> Files {
 
 #[test]
 fn statuses_and_abilities_pass_their_tests() {
-    assert_eq!(machine_with(&statuses()).json("test t", 0)["passed"], 8);
+    let machine = machine_with(&statuses());
+    assert_eq!(machine.json("check", 0)["diagnostics"], json!([]));
+    assert_eq!(machine.json("test t", 0)["passed"], 8);
 }
 
 #[test]

@@ -1,17 +1,28 @@
 --!strict
--- A generator, which gives the rule an action for each key that some ability has.
+-- A generator, which declares an action for each ability's key: in its `modes`, or else in the rule, which runs in all.
 
 local action = require("./action")
 
 return function(data: Data)
-	local actions = {}
+	local everywhere, by_mode = {}, {}
 	for _, id in data:list("ability") do
-		local key = data:get("ability", id).key
-		if key then
-			actions[action(key)] = { name = `Ability {key}`, key = key, hint = false }
+		local ability = data:get("ability", id)
+		if not ability.key then
+			continue
+		end
+		local name, declared = action(ability.key), { name = `Ability {ability.key}`, key = ability.key, hint = false }
+		for _, mode in ability.modes do
+			by_mode[mode] = by_mode[mode] or {}
+			by_mode[mode][name] = declared
+		end
+		if #ability.modes == 0 then
+			everywhere[name] = declared
 		end
 	end
-	if next(actions) then
-		data:patch("rule", "abilities", { actions = actions })
+	for mode, actions in by_mode do
+		data:patch("mode", mode, { actions = actions })
+	end
+	if next(everywhere) then
+		data:patch("rule", "abilities", { actions = everywhere })
 	end
 end
