@@ -181,6 +181,17 @@ fn a_mods_crowd_lies_dormant_and_the_mode_that_searched_it_goes_on() {
 }
 
 #[test]
+fn a_suspended_mods_planet_stays_even_across_a_load() {
+    let mode = "tick = function(game) for _, e in game:entities() do e:nearby(10, { team = 'x' }) end end";
+    let rule =
+        spawning(2000, "prop", "p", 0).replace("for n", "game:spawn('planet', 'p', { position = v(999, 0, 0) }) for n");
+    let mut sim = start(Packs { mode, rule: &rule, content: "[prop.p]\n[planet.p]", ..NOTHING }.catalog());
+    assert_eq!(named(&play(&mut sim, 5), "pack-suspended"), ["bad"]);
+    let mut loaded = Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap();
+    assert_eq!([&mut sim, &mut loaded].map(|sim| ask(sim, "#game:entities()").unwrap()), ["1", "1"]);
+}
+
+#[test]
 fn a_mods_crowd_is_not_blamed_for_the_modes_own_slowness() {
     let rule = spawning(2000, "prop", "p", 3);
     let heavy = format!("tick = function(game) game:entities {{ kind = 'vehicle' }} for _ = 1, 4 do {HEAVY} end end");

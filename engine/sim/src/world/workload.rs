@@ -7,7 +7,7 @@ use starloom_kinds::Id;
 use starloom_script::Suspension;
 use starloom_script::limits::TICK_BUDGET;
 
-use super::{Controls, GravitySource, Identity, Piloted};
+use super::{Controls, CurrentDefinition, Identity, Piloted};
 
 /// Past this many steps in a tick, the rest of a pack's triggers wait.
 const MAX_TRIGGER_STEPS: u64 = 2 * TICK_BUDGET;
@@ -41,8 +41,10 @@ impl Workload {
         let Some(identity) = entity.get::<Identity>() else { return false };
         let suspension = identity.spawner.and_then(|pack| self.suspended.get(&pack));
         let is_played = || entity.get::<Controls>().is_some_and(|controls| controls.player.is_some());
+        // A load asks this before the entity has been given its markers.
+        let is_planet = matches!(entity.get(), Some(CurrentDefinition::Planet(_)));
         suspension.is_some_and(|suspension| suspension.hides_entities)
-            && !(entity.contains::<GravitySource>() || is_played() || entity.contains::<Piloted>())
+            && !(is_planet || is_played() || entity.contains::<Piloted>())
     }
 }
 

@@ -10,17 +10,22 @@ use crate::space::{CollisionObject, Hit, Ray, Space};
 const TOLERANCE: f32 = 0.05;
 
 /// Each victim in the cone that no cover hides, and whatever else is dead ahead, in order of id. Floors and walls are
-/// in most cones, so only that for which `is_victim` holds counts from the side.
+/// in most cones, so only that for which `is_victim` holds counts from the side. Each victim that is hidden has cost
+/// a raycast all the same, and adds to `hidden`.
 pub fn sweep(
     origin: Vec3,
     direction: Vec3,
     melee: &Melee,
     space: &Space,
+    hidden: &mut usize,
     is_victim: impl Fn(&CollisionObject) -> bool,
     is_cover: impl Fn(&CollisionObject) -> bool,
 ) -> SmallVec<[Hit; 4]> {
     let mut hits = SmallVec::<[Hit; 4]>::new();
     space.objects.near(origin, melee.reach, |other| {
+        if !is_victim(other) {
+            return;
+        }
         let Some(position) = other.collider.nearest(origin).filter(|point| point.distance(origin) <= melee.reach)
         else {
             return;
@@ -36,7 +41,12 @@ pub fn sweep(
             cover.is_some_and(|cover| cover.distance < line.length - TOLERANCE)
         };
         let mut points = [Some(other.collider.center), other.collider.nearest(ahead)].into_iter().flatten();
-        if is_victim(other) && points.any(is_in_cone) && !is_hidden() {
+        if !points.any(is_in_cone) {
+            return;
+        }
+        if is_hidden() {
+            *hidden += 1;
+        } else {
             hits.push(Hit { position, normal: -line.direction, distance: line.length, entity: other.id });
         }
     });

@@ -170,9 +170,10 @@ fn fly(
             let is_victim = |other: &CollisionObject| blocks(other) && (!other.is_fixed() || can_be_hurt(other.id));
             let is_cover = |other: &CollisionObject| other.layer == Layer::Prop && blocks(other);
             let direction = shot.nose.rotation * Vec3::Z;
+            let hidden = hit_counts.entry(shot.weapon).or_default();
             match hit_count {
                 MAX_HITS.. => smallvec![None],
-                _ => melee::sweep(shot.position, direction, &weapon.melee, &space, is_victim, is_cover)
+                _ => melee::sweep(shot.position, direction, &weapon.melee, &space, hidden, is_victim, is_cover)
                     .into_iter()
                     .map(Some)
                     .collect(),
