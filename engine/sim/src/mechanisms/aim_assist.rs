@@ -8,7 +8,7 @@ use crate::api::ScriptHost;
 use crate::registry::SimBuilder;
 use crate::space::{CollisionObject, Layer, Ray, Space};
 use crate::world::weapons::aiming;
-use crate::world::{Agent, Content, Controls, Lookup, Piloted, Seat, Trigger, behavior_of, weapons};
+use crate::world::{Agent, Body, Content, Controls, Lookup, Piloted, Seat, Trigger, behavior_of, weapons};
 
 /// Targeting looks for a clear line to this many of the nearest enemies.
 const MAX_SIGHTED: usize = 8;
@@ -39,7 +39,8 @@ fn target(world: &World, id: EntityId) -> Option<EntityId> {
         return None;
     }
     let (_, weapon) = weapons::held(world, id, Trigger::Main)?;
-    let (muzzle, mut enemies) = (aiming::muzzle(world, id)?, SmallVec::<[(f32, &CollisionObject); 32]>::new());
+    let muzzle = world.component::<Body>(id)?.frame().point(world.definition(id)?.muzzle());
+    let mut enemies = SmallVec::<[(f32, &CollisionObject); 32]>::new();
     space.objects.near(muzzle, weapon.range, |other| {
         let is_parked = || {
             world.has::<Seat>(other.id)

@@ -39,10 +39,6 @@ pub fn lead(world: &World, shooter: EntityId, trigger: Trigger, (target, velocit
     Some((0..2).fold(target, refine)).filter(|aim| aim.is_finite()).unwrap_or(target)
 }
 
-pub fn muzzle(world: &World, id: EntityId) -> Option<Vec3> {
-    Some(world.component::<Body>(id)?.frame().point(world.definition(id)?.muzzle()))
-}
-
 /// What a homing shot will follow.
 pub fn lock_on(team: Option<Id>, weapon: &Weapon, muzzle: Vec3, direction: Vec3, space: &Space) -> Option<EntityId> {
     let mut best: Option<(f32, EntityId)> = None;
