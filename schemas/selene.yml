@@ -29,6 +29,8 @@ globals:
     removed: true
   table.getn:
     removed: true
+  assert:
+    args: [{ type: any, required: true }, { type: any, required: false }]
   bt.SUCCESS:
     property: read-only
   bt.FAILURE:

@@ -98,6 +98,8 @@ impl<H> Api<H> {
         let mut text = format!("# {GENERATED}\nbase: luau\nglobals:\n");
         let mut add = |name: &str, body: &str| _ = writeln!(text, "  {name}:\n    {body}");
         REMOVED.split_whitespace().for_each(|name| add(name, "removed: true"));
+        // selene would insist on a message, but a fault already has its line.
+        add("assert", "args: [{ type: any, required: true }, { type: any, required: false }]");
         STATUSES.iter().for_each(|status| add(&format!("bt.{status}"), "property: read-only"));
         let builders =
             BUILDERS.iter().map(|builder| (format!("bt.{}", builder.name), format!("({})", parameters(builder))));
