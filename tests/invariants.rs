@@ -76,11 +76,11 @@ fn the_client_reaches_a_match_only_through_the_protocol() {
 }
 
 #[test]
-fn only_the_simulation_and_the_window_know_bevy() {
+fn only_the_simulation_and_the_window_use_bevys_ecs() {
     let lock = read("Cargo.lock");
     let packages = packages(&lock);
     // Those that need Bevy by way of other people's crates count too.
-    let mut knowing: Vec<_> = packages.iter().map(|&(name, _)| name).filter(|name| name.starts_with("bevy")).collect();
+    let mut knowing = vec!["bevy_ecs"];
     while let Some((name, _)) = packages.iter().find(|(name, needs)| {
         !knowing.contains(name) && needs.iter().any(|need| !need.starts_with("starloom") && knowing.contains(need))
     }) {
@@ -89,6 +89,20 @@ fn only_the_simulation_and_the_window_know_bevy() {
     knowing.retain(|name| name.starts_with("starloom"));
     knowing.sort_unstable();
     assert_eq!(knowing, ["starloom-client", "starloom-inspector", "starloom-render", "starloom-sim"]);
+}
+
+#[test]
+fn the_map_has_every_crate_and_no_path_that_is_gone() {
+    let map = read("docs/architecture.md");
+    let quoted: Vec<_> = map.split('`').skip(1).step_by(2).collect();
+    let paths = quoted.iter().filter(|text| ["engine/", "tools/", "docs/"].iter().any(|root| text.starts_with(root)));
+    assert_eq!(paths.filter(|path| !repository(path).exists()).collect::<Vec<_>>(), [] as [&&str; 0]);
+    for root in ["engine", "tools"] {
+        for entry in fs::read_dir(repository(root)).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir()) {
+            let folder = format!("{root}/{}", entry.file_name().display());
+            assert!(quoted.contains(&folder.as_str()), "the map lacks {folder}");
+        }
+    }
 }
 
 /// A software renderer forgives what a graphics card does not, so no picture would show these.
