@@ -8,6 +8,7 @@
 //! The index is never saved, so no answer may depend on the order in which it was filled. Rapier and parry are on another
 //! version of glam, and no type of theirs leaves this crate.
 
+mod changes;
 mod character;
 mod convert;
 mod index;
@@ -22,6 +23,7 @@ mod state;
 mod tests;
 mod world;
 
+pub use changes::FixedChanges;
 pub use character::{CharacterInput, CharacterMove, Shove};
 pub use index::SpatialIndex;
 pub use object::{CollisionObject, Layer};

@@ -57,6 +57,19 @@ impl CollisionObject {
         self.layer == Layer::Prop && self.is_fixed()
     }
 
+    /// Its collider, if that is solid and no force moves it. A ball's is not turned, so a turret's is always the same.
+    #[inline]
+    pub(crate) fn fixed_collider(&self) -> Option<Collider> {
+        if !(self.is_fixed() && self.is_solid()) {
+            return None;
+        }
+        let is_ball = matches!(self.collider.shape, ColliderShape::Ball { .. });
+        Some(Collider {
+            rotation: if is_ball { Quat::IDENTITY } else { self.collider.rotation },
+            ..self.collider.clone()
+        })
+    }
+
     /// Whether one rigid body would do for both.
     pub(crate) fn has_body_of(&self, other: &Self) -> bool {
         let body = |it: &Self| (it.layer, it.is_ghost, it.mass, it.offset);

@@ -43,7 +43,7 @@ impl Ray {
 
     /// Whether it may touch a collider within this ball.
     #[inline]
-    pub(crate) fn passes(&self, center: Vec3, radius: f32) -> bool {
+    pub fn passes(&self, center: Vec3, radius: f32) -> bool {
         let along = (center - self.origin).dot(self.direction).clamp(0.0, self.length);
         self.at(along).distance_squared(center) <= (radius + self.margin()).powi(2)
     }
@@ -121,6 +121,37 @@ impl PhysicsWorld {
         };
         let shielded = self.planets.near(ray.origin, ray.length).filter(|terrain| terrain.planet.shield > 0.0);
         shielded.filter_map(enter).min_by(|one, other| one.distance.total_cmp(&other.distance))
+    }
+
+    /// The solid colliders that a ray may touch and that no force moves, in an order that only their ids decide.
+    pub fn fixed_colliders_along(&self, ray: &Ray) -> Vec<Collider> {
+        let mut objects = Vec::new();
+        self.objects.along(ray, |object| objects.extend(object.fixed_collider().map(|collider| (object.id, collider))));
+        objects.retain(|(_, collider)| ray.passes(collider.center, collider.shape.bound()));
+        objects.sort_unstable_by_key(|&(id, _)| id);
+        let mut all: Vec<Collider> = objects.into_iter().map(|(_, collider)| collider).collect();
+        for terrain in self.planets.near(ray.at(ray.length / 2.0), ray.length / 2.0 + ray.margin()) {
+            terrain.scenery_along(ray, |collider| all.push(collider));
+        }
+        all
+    }
+
+    /// The characters, vehicles and props that a shape touches, in order of id, and what that has cost in a script's
+    /// steps. One with no shape counts as a point.
+    pub fn overlap(&self, collider: &Collider) -> (Vec<EntityId>, u64) {
+        let (mut found, mut cost) = (Vec::new(), 0);
+        self.objects.near(collider.center, collider.shape.bound(), |other| {
+            cost += cost_of(&other.collider) * 4;
+            let is_touched = match other.collider.shape {
+                ColliderShape::None => collider.contains(other.collider.center),
+                _ => collider.overlaps(&other.collider),
+            };
+            if is_touched {
+                found.push(other.id);
+            }
+        });
+        found.sort_unstable();
+        (found, cost)
     }
 
     /// Calls `visit` with each entity, and each piece of `planet`'s scenery, that may be within `radius` of `point`, in no

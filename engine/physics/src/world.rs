@@ -1,10 +1,10 @@
 //! The planets, the entities and gravity.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use starloom_kinds::{EntityId, Gravity};
 
 use crate::rigid::RigidBodies;
-use crate::{CollisionObject, Planets, SpatialIndex, Terrain};
+use crate::{CollisionObject, FixedChanges, Planets, SpatialIndex, Terrain};
 
 /// Everything that can be collided with. It answers at once after a change, with no step between.
 pub struct PhysicsWorld {
@@ -18,6 +18,8 @@ pub struct PhysicsWorld {
     pub uniform_gravity: Vec3,
     /// What riding a track adds to that. It does not change which way is up.
     pub lean: Vec3,
+    /// Where what is fixed has lately changed.
+    pub fixed_changes: FixedChanges,
     pub(crate) rigid_bodies: RigidBodies,
 }
 
@@ -30,6 +32,7 @@ impl Default for PhysicsWorld {
             uniform_gravity: Vec3::ZERO,
             lean: Vec3::ZERO,
             rigid_bodies: RigidBodies::default(),
+            fixed_changes: FixedChanges::default(),
         }
     }
 }
@@ -44,25 +47,36 @@ impl PhysicsWorld {
                 _ => self.rigid_bodies.remove(object.id),
             }
         }
-        self.objects.set(object);
+        let new = object.fixed_collider();
+        let old = self.objects.set(object).and_then(|old| old.fixed_collider());
+        if old != new {
+            old.iter().chain(&new).for_each(|it| self.fixed_changes.note(it.center, it.shape.bound()));
+        }
     }
 
     /// Adds or replaces a planet.
     pub fn set_planet(&mut self, terrain: Terrain) {
         self.rigid_bodies.remove(terrain.id);
+        self.fixed_changes.note(terrain.center, f32::INFINITY);
         self.planets.replace(terrain.id, Some(terrain));
     }
 
     /// Moves a planet with its scenery.
     pub fn move_planet(&mut self, id: EntityId, center: Vec3) {
         if self.planets.shift(id, center) {
-            self.rigid_bodies.move_kinematic(id, center, glam::Quat::IDENTITY);
+            self.rigid_bodies.move_kinematic(id, center, Quat::IDENTITY);
+            self.fixed_changes.note(center, f32::INFINITY);
         }
     }
 
     /// Takes an entity or a planet away.
     pub fn remove(&mut self, id: EntityId) {
         self.rigid_bodies.remove(id);
+        if let Some(collider) = self.objects.get(id).and_then(CollisionObject::fixed_collider) {
+            self.fixed_changes.note(collider.center, collider.shape.bound());
+        } else if let Some(terrain) = self.planets.get(id) {
+            self.fixed_changes.note(terrain.center, f32::INFINITY);
+        }
         self.objects.remove(id);
         self.planets.replace(id, None);
     }

@@ -18,6 +18,7 @@ mod history;
 mod hours;
 mod load;
 mod mod_list;
+mod navigation;
 mod probe;
 mod reload;
 mod report;
@@ -44,6 +45,7 @@ const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[
     ("edit-history", edit_history::run),
     ("trees", trees::run),
     ("endurance", endurance::run),
+    ("navigation", navigation::run),
     ("galaxy", galaxy::run),
     ("swarm", swarm::run),
     ("frontier", frontier::run),

@@ -99,3 +99,19 @@ fn only_what_a_model_uses_has_to_be_there() {
         check_problems(&load_model(&model, None), expected);
     }
 }
+
+#[test]
+fn a_collider_that_needs_a_model_says_what_is_wrong_with_it() {
+    let check = |fields: &str, expected: &[&str]| {
+        let (model, buffer, paint) = (triangle().to_string(), buffer(2), png(1));
+        let files = [
+            ("0/assets/models/m.gltf", model.as_bytes()),
+            ("0/assets/models/m.bin", &buffer),
+            ("0/assets/textures/old paint.png", &paint),
+        ];
+        check_problems(&load_with(&format!("== a\n[prop.p]\n{fields}"), &files), expected);
+    };
+    check("collider.shape = 'mesh'", &["bad-value a:2 no model"]);
+    check("model = 'assets/models/m.gltf'\ncollider.shape = 'convex'", &["bad-value a:3 no triangles"]);
+    check("collider.model = 'assets/models/m.gltf'", &["no-effect a:2 does nothing"]);
+}

@@ -57,22 +57,27 @@ impl SpatialIndex {
         self.slots.get(&id).map(|&slot| &self.objects[slot as usize])
     }
 
-    pub(crate) fn set(&mut self, object: CollisionObject) {
-        let (bounds, is_fixed_prop) = (Bounds::of(&object.collider), object.is_fixed_prop());
-        let slot = match self.slots.get(&object.id) {
-            Some(&slot) if self.objects[slot as usize].is_fixed_prop() == is_fixed_prop => slot,
-            _ => {
-                self.remove(object.id);
-                let slot = self.free_slots.pop().unwrap_or(self.objects.len() as u32);
-                self.slots.insert(object.id, slot);
-                slot
-            }
-        };
-        match self.objects.get_mut(slot as usize) {
-            Some(old) => *old = object,
-            None => self.objects.push(object),
+    /// Gives what was known of the entity before.
+    pub(crate) fn set(&mut self, object: CollisionObject) -> Option<CollisionObject> {
+        let known = self.slots.get(&object.id).copied();
+        let slot = known.unwrap_or_else(|| {
+            let slot = self.free_slots.pop().unwrap_or(self.objects.len() as u32);
+            self.slots.insert(object.id, slot);
+            slot
+        });
+        if object.is_fixed_prop() {
+            self.others.remove(slot);
+            self.fixed_props.set(slot, Bounds::of(&object.collider));
+        } else {
+            self.fixed_props.remove(slot);
+            self.others.set(slot, Bounds::of(&object.collider));
         }
-        if is_fixed_prop { self.fixed_props.set(slot, bounds) } else { self.others.set(slot, bounds) }
+        let Some(stored) = self.objects.get_mut(slot as usize) else {
+            self.objects.push(object);
+            return None;
+        };
+        let old = std::mem::replace(stored, object);
+        known.map(|_| old)
     }
 
     pub(crate) fn remove(&mut self, id: EntityId) {

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::query::intersection_test;
-use rapier3d::parry::shape::Shape;
+use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Cylinder, Shape};
 
 use super::round::{enter_capsule, enter_cylinder};
 use super::{ColliderShape, ConvexPart, mesh};
@@ -27,13 +27,16 @@ impl Collider {
         self.rotation.inverse() * (point - self.center)
     }
 
+    fn ray_to_local(&self, ray: &Ray) -> Ray {
+        Ray { origin: self.to_local(ray.origin), direction: self.rotation.inverse() * ray.direction, ..*ray }
+    }
+
     /// How far along a ray it is first touched, and which way its surface faces there.
     pub fn cast(&self, ray: &Ray) -> Option<(f32, Vec3)> {
         if !ray.passes(self.center, self.shape.bound()) {
             return None;
         }
-        let local =
-            Ray { origin: self.to_local(ray.origin), direction: self.rotation.inverse() * ray.direction, ..*ray };
+        let local = self.ray_to_local(ray);
         let (distance, normal) = match &self.shape {
             &ColliderShape::Capsule { radius, half_height } => {
                 enter_capsule(&local, radius + ray.thickness, half_height - radius)
@@ -50,6 +53,12 @@ impl Collider {
     /// Whether any of it is nearer than `radius` to `point`.
     pub fn is_within(&self, point: Vec3, radius: f32) -> bool {
         self.nearest(point).is_some_and(|nearest| nearest.distance_squared(point) < radius * radius)
+    }
+
+    /// Whether `point` is inside it.
+    pub fn contains(&self, point: Vec3) -> bool {
+        let is_near = point.distance_squared(self.center) <= self.shape.bound().powi(2);
+        is_near && self.shape.is_convex() && self.offset_from_surface(point).is_some_and(|(_, is_inside)| is_inside)
     }
 
     /// Its point that is nearest to `point`, which is `point` itself from inside.
@@ -89,6 +98,26 @@ impl Collider {
             }
         };
         self.shape.with_primitive(0.0, test) == Some(true)
+    }
+
+    /// Calls `visit` with at least those triangles of its surface that a ray may touch, placed relative to `origin`. A
+    /// convex shape's run counterclockwise from outside.
+    pub fn triangles_along(&self, ray: &Ray, origin: Vec3, mut visit: impl FnMut([Vec3; 3])) {
+        const SIDES: u32 = 16;
+        let mut place = |corners: [Vec3; 3]| visit(corners.map(|corner| self.center - origin + self.rotation * corner));
+        let (corners, indices) = match self.shape {
+            ColliderShape::None => return,
+            ColliderShape::Mesh(ref mesh) => return mesh.triangles_along(&self.ray_to_local(ray)).for_each(place),
+            ColliderShape::Ball { radius } => Ball::new(radius).to_trimesh(SIDES, SIDES / 2),
+            ColliderShape::Capsule { radius, half_height } => {
+                Capsule::new_y(half_height - radius, radius).to_trimesh(SIDES, SIDES / 2)
+            }
+            ColliderShape::Cylinder { radius, half_height } => Cylinder::new(half_height, radius).to_trimesh(SIDES),
+            ColliderShape::Box { half } => Cuboid::new(half.convert()).to_trimesh(),
+        };
+        for [a, b, c] in indices.into_iter().map(|triangle| triangle.map(|at| corners[at as usize].convert())) {
+            place(if a.dot(b.cross(c)) < 0.0 { [a, c, b] } else { [a, b, c] });
+        }
     }
 
     /// Calls `visit` with each of its convex parts that may be within `radius` of `point`, placed relative to `origin`.

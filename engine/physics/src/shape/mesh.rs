@@ -96,8 +96,7 @@ impl ScaledMesh {
         self.mesh.half * self.scale
     }
 
-    /// Whether it is a hull, which has an inside.
-    pub fn is_convex(&self) -> bool {
+    pub(super) fn is_convex(&self) -> bool {
         self.mesh.is_convex
     }
 
@@ -106,14 +105,18 @@ impl ScaledMesh {
         [a, b, c].map(|corner| corner.convert() * self.scale)
     }
 
-    /// The triangles that may be in a box, all in its own frame.
-    pub fn triangles_in(&self, center: Vec3, half: Vec3) -> impl Iterator<Item = [Vec3; 3]> {
-        let bounds = convert::aabb(center / self.scale, half / self.scale);
+    /// The triangles that may be within `radius` of a point in its own frame.
+    pub(super) fn triangles_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = [Vec3; 3]> {
+        let bounds = convert::aabb(point / self.scale, radius / self.scale);
         self.mesh.triangles.bvh().leaves(move |node| node.aabb().intersects(&bounds)).map(|index| self.corners(index))
     }
 
-    pub(super) fn triangles_near(&self, point: Vec3, radius: f32) -> impl Iterator<Item = [Vec3; 3]> {
-        self.triangles_in(point, Vec3::splat(radius))
+    /// Those that a ray in its own frame may touch.
+    pub(super) fn triangles_along(&self, ray: &Ray) -> impl Iterator<Item = [Vec3; 3]> {
+        let unscaled = convert::ray(ray.origin / self.scale, ray.direction / self.scale);
+        let (margin, length) = (ray.margin() / self.scale.min_element(), ray.length);
+        let is_passed = move |node: &BvhNode| node.aabb().loosened(margin).intersects_local_ray(&unscaled, length);
+        self.mesh.triangles.bvh().leaves(is_passed).map(|index| self.corners(index))
     }
 
     pub(super) fn contains(&self, point: Vec3) -> bool {

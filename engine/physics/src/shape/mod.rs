@@ -97,6 +97,11 @@ impl ColliderShape {
         }
     }
 
+    /// Whether it has an inside, as all have but a mesh of triangles.
+    pub fn is_convex(&self) -> bool {
+        !matches!(self, Self::Mesh(mesh) if !mesh.is_convex())
+    }
+
     /// Half its least thickness.
     #[inline]
     pub(crate) fn inner_radius(&self) -> f32 {

@@ -5,6 +5,7 @@ pub mod entity;
 pub mod filter;
 pub mod game;
 mod host;
+pub mod raycasts;
 pub mod senses;
 pub mod transaction;
 

@@ -1,22 +1,19 @@
-//! Finding out what is where.
+//! Searches for neighbors, and lines of sight.
 
 use glam::Vec3;
-use starloom_kinds::{EntityId, SteeringMethod};
+use starloom_kinds::EntityId;
 use starloom_script::{Api, Call, Data, Options};
 
 use super::crowds::Search;
 use super::filter::Filter;
-use super::{Reply, ScriptHost, body, filter, gone, living, place, point, word};
+use super::raycasts::RAY_COST;
+use super::{Reply, ScriptHost, body, filter, living, place, point};
+use crate::SightCheck;
 use crate::registry::SimBuilder;
 use crate::sense_log::SenseLog;
 use crate::space::{CollisionObject, Layer, Ray, Space, kind_of};
-use crate::world::{Body, Identity, Lookup, modifiers};
-use crate::{SightCheck, space};
+use crate::world::{Body, Identity, Lookup};
 
-/// The steps that casting one ray costs.
-const RAY_COST: u64 = 100;
-/// The steps that testing one place for a path costs.
-const PROBE_COST: u64 = 20;
 /// How far up its body, from the center, a character's eyes are.
 const EYE_HEIGHT: f32 = 0.7;
 
@@ -25,7 +22,6 @@ pub fn register(sim: &mut SimBuilder) {
     api.section("Senses");
     declare_searches(api);
     declare_sight(api);
-    declare_ways(api);
 }
 
 fn declare_searches(api: &mut Api<ScriptHost>) {
@@ -112,69 +108,6 @@ fn declare_sight(api: &mut Api<ScriptHost>) {
         "Whether nothing but characters, and what is `attach`ed, stands between its eyes and a target. `angle` is the \
          whole width of its field of view, in degrees; by default it sees all round, however far.",
         can_see,
-    );
-    api.type_alias(
-        "Hit",
-        "{ entity: Entity, position: vector, normal: vector, distance: number }",
-        "Where a ray ended. A planet's ground and scenery count as that planet.",
-    );
-    api.game_method(
-        "raycast",
-        "(origin: vector, direction: vector, length: number, ignore: Entity?): Hit?",
-        "The first thing on a line.",
-        |world: &mut ScriptHost,
-         call: &Call,
-         (origin, direction, length, ignore): (Vec3, Vec3, f32, Option<EntityId>)| {
-            call.charge(RAY_COST)?;
-            let direction = direction.try_normalize().ok_or("a ray's direction cannot be zero")?;
-            let ray = Ray {
-                origin: point(origin)?,
-                direction,
-                length: length.clamp(0.0, crate::EDGE_OF_SPACE),
-                thickness: 0.0,
-            };
-            let ignore = ignore.map(|id| world.carrier(id));
-            let (hit, cost) = world.resource::<Space>().cast_with_cost(ray, |other| Some(other.id) != ignore, |_| true);
-            call.bill(cost);
-            Ok(hit.map(|hit| {
-                let found = Data::table().with("entity", hit.entity).with("distance", hit.distance);
-                found.with("position", hit.position).with("normal", hit.normal)
-            }))
-        },
-    );
-}
-
-fn declare_ways(api: &mut Api<ScriptHost>) {
-    api.entity_method(
-        "path_to",
-        "(target: Entity | vector): { vector }?",
-        "Waypoints over the ground of its planet, round scenery, props and vehicles, to the free place nearest the \
-         target. It is nil where there is no way. Off a planet, the only waypoint is the target.",
-        |world: &mut ScriptHost, call: &Call, id, target: Data| {
-            let (body, target, space) = (living::<Body>(world, id)?, place(world, &target)?, world.resource::<Space>());
-            let Some(terrain) = space.planet_at(body.center()) else { return Ok(Some(vec![target])) };
-            let path = space::find_path(space, terrain, body.position, target, body.properties.shape.half_width());
-            call.charge(path.probes as u64 * PROBE_COST)?;
-            SenseLog::note(world, id, |notes| notes.planned(path.waypoints.as_deref().unwrap_or_default()));
-            Ok(path.waypoints)
-        },
-    );
-    api.entity_method(
-        "steer",
-        "(direction: vector, method: (\"feelers\" | \"field\")?): vector",
-        "A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.",
-        |world: &mut ScriptHost, call: &Call, asker, (direction, method): (Vec3, Option<String>)| {
-            let (id, space) = (world.carrier(asker), world.resource::<Space>());
-            let (agent, definition) = space.objects.get(id).zip(world.definition(id)).ok_or_else(|| gone(id))?;
-            let steering = definition.steering().ok_or("only characters and vehicles steer")?;
-            let methods = [("feelers", SteeringMethod::Feelers), ("field", SteeringMethod::Field)];
-            let method = method.map_or(Ok(steering.method), |method| word("way to steer", &method, &methods))?;
-            call.charge(RAY_COST * (5 + 2 * steering.feelers.len() as u64))?;
-            let speed = definition.speed() * modifiers::factors(world.component(id)).speed;
-            let (course, feelers) = space::steer(space, agent, steering, method, speed, point(direction)?);
-            SenseLog::note(world, asker, |notes| notes.felt(&feelers));
-            Ok(course)
-        },
     );
 }
 

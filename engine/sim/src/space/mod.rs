@@ -1,11 +1,9 @@
 //! Where everything is: gravity, ground, neighbors and raycasts.
 
-mod paths;
 mod steering;
 
 use bevy::ecs::resource::Resource;
 use bevy::prelude::{Deref, DerefMut};
-pub use paths::find_path;
 use starloom_physics::PhysicsWorld;
 pub use starloom_physics::{Collider, ColliderShape, CollisionObject, Hit, Layer, Ray, Terrain};
 pub use steering::steer;

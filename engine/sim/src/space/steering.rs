@@ -28,10 +28,11 @@ pub fn steer(
     method: SteeringMethod,
     speed: f32,
     wish: Vec3,
+    ignores_fixed: bool,
 ) -> (Vec3, Felt) {
     let Some(course) = wish.try_normalize() else { return Default::default() };
     let reach = agent.collider.shape.half_width() + speed * steering.foresight;
-    let avoidance = Avoidance { space, agent, course, reach, felt: RefCell::default() };
+    let avoidance = Avoidance { space, agent, course, reach, ignores_fixed, felt: RefCell::default() };
     let push = match method {
         SteeringMethod::Feelers => avoidance.by_feelers(steering),
         SteeringMethod::Field => avoidance.by_field(),
@@ -46,6 +47,8 @@ struct Avoidance<'a> {
     agent: &'a CollisionObject,
     course: Vec3,
     reach: f32,
+    /// Whether a path already leads round what is fixed.
+    ignores_fixed: bool,
     felt: RefCell<Felt>,
 }
 
@@ -91,10 +94,13 @@ impl Avoidance<'_> {
     fn obstacles(&self, reach: f32) -> SmallVec<[Collider; 16]> {
         let (center, mut found) = (self.agent.collider.center, SmallVec::new());
         self.space.objects.near(center, reach, |other| {
-            if other.obstructs(self.agent.id) {
+            if other.obstructs(self.agent.id) && !(self.ignores_fixed && other.is_fixed()) {
                 found.push(other.collider.clone());
             }
         });
+        if self.ignores_fixed {
+            return found;
+        }
         for terrain in self.space.planets.near(center, reach) {
             terrain.scenery_near(center, reach, |_, collider| found.push(collider));
         }

@@ -93,9 +93,12 @@ fn a_runaway_pack_is_suspended_and_named_and_the_mode_goes_on() {
 fn a_ray_is_billed_for_all_that_it_has_to_test() {
     let rays = |length| {
         let tick =
-            format!("tick = function(game) for _ = 1, 600 do game:raycast(v(0, 1.1, 0), v(1, 0, 0), {length}) end end");
+            format!("tick = function(game) for _ = 1, 600 do game:raycast(v(0, 9, 0), v(1, 0, 0), {length}) end end");
         let rule = spawning(1000, "prop", "p", 3) + &tick;
-        named(&play(&mut start(Packs { rule: &rule, content: "[prop.p]", ..NOTHING }.catalog()), 45), "pack-suspended")
+        named(
+            &play(&mut start(Packs { rule: &rule, content: "[prop.p]\nmass = 1", ..NOTHING }.catalog()), 45),
+            "pack-suspended",
+        )
     };
     assert_eq!((rays(1), rays(3000)), (vec![], vec!["bad".into()]));
 }

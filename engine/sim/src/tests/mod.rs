@@ -10,6 +10,7 @@ mod decisions;
 mod forged;
 mod history;
 mod inspection;
+mod levels;
 mod maps;
 mod mechanisms;
 mod modifiers;

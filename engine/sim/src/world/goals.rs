@@ -13,16 +13,22 @@ use crate::registry::{SimBuilder, Step};
 use crate::sense_log::SenseLog;
 use crate::space::{Layer, Space};
 
-#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 struct Goal {
     target: Vec3,
     within: f32,
     /// The tick in which it was given, and for which the orders are already right.
     since: u64,
+    /// The waypoints that come before `target`, with the next one last.
+    #[serde(default)]
+    waypoints: Vec<Vec3>,
 }
 
 /// How near counts as there, unless the script says.
 const ARRIVAL: f32 = 1.0;
+/// The same for a waypoint.
+const PASSING: f32 = 0.3;
+const MAX_WAYPOINTS: usize = 500;
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Goal>("goal");
@@ -52,6 +58,13 @@ pub fn register(sim: &mut SimBuilder) {
             controls::order(world, id, |orders| orders.movement = if has_arrived { Vec3::ZERO } else { direction });
             Ok(has_arrived)
         },
+    );
+    sim.api.entity_method(
+        "move_along",
+        "(waypoints: { vector }, within: number?): ()",
+        "For an entity with no tree: goes by each waypoint in turn, such as those from `path_to`, until it is `within` so \
+         many meters of the last (default 0.3). Another order to move ends it.",
+        move_along,
     );
     sim.api.entity_method(
         "course_to",
@@ -101,25 +114,59 @@ fn course(world: &World, id: EntityId, target: Vec3) -> Option<(Vec3, f32)> {
 fn follow(world: &mut World, goals: &mut QueryState<(&Identity, &Goal)>) {
     let now = world.resource::<Match>().tick;
     let due = goals.iter(world).filter(|(_, goal)| goal.since != now);
-    let mut due: Vec<_> = due.map(|(identity, &goal)| (identity.id, goal)).collect();
-    due.sort_unstable_by_key(|&(id, _)| id);
-    for (id, goal) in due {
-        if is_unattended(world, id) {
-            let movement = movement(world, id, &goal);
-            controls::order(world, id, |orders| orders.movement = movement.unwrap_or_default());
-            if movement.is_some() {
-                continue;
-            }
+    let mut due: Vec<EntityId> = due.map(|(identity, _)| identity.id).collect();
+    due.sort_unstable();
+    for id in due {
+        if !(is_unattended(world, id) && head_for_goal(world, id)) {
+            world.set_component::<Goal>(id, None);
         }
-        world.set_component::<Goal>(id, None);
     }
 }
 
+/// Gives an entity the orders that its goal calls for, and says whether it is still on its way.
+fn head_for_goal(world: &mut World, id: EntityId) -> bool {
+    let Some(goal) = world.component::<Goal>(id) else { return false };
+    let ahead =
+        goal.waypoints.iter().enumerate().rev().find_map(|(at, &it)| Some((at + 1, movement(world, id, it, PASSING)?)));
+    let next = ahead.or_else(|| Some((0, movement(world, id, goal.target, goal.within)?)));
+    let (left, movement) = next.unwrap_or_default();
+    world.component_mut::<Goal>(id).into_iter().for_each(|goal| goal.waypoints.truncate(left));
+    controls::order(world, id, |orders| orders.movement = movement);
+    next.is_some()
+}
+
+fn move_along(
+    world: &mut ScriptHost,
+    call: &Call,
+    id: EntityId,
+    (points, within): (Vec<Vec3>, Option<f32>),
+) -> Reply<()> {
+    if points.len() > MAX_WAYPOINTS {
+        return Err(format!("a way has at most {MAX_WAYPOINTS} waypoints"));
+    }
+    if !is_unattended(world, id) {
+        return Err(
+            "a tree or a player gives this entity its orders; in a tree, follow a path with `move_to`".to_owned()
+        );
+    }
+    call.charge(points.len() as u64 * 20)?;
+    let mut waypoints = points.into_iter().map(point).collect::<Reply<Vec<Vec3>>>()?;
+    let target = waypoints.pop().map(Data::from);
+    waypoints.reverse();
+    set_goal(world, call, id, target.as_ref().map(|target| (target, within.unwrap_or(PASSING))))?;
+    match world.component_mut::<Goal>(id) {
+        Some(goal) => goal.waypoints = waypoints,
+        None => controls::order(world, id, |orders| orders.movement = Vec3::ZERO),
+    }
+    head_for_goal(world, id);
+    Ok(())
+}
+
 /// `None` once it is there.
-fn movement(world: &World, id: EntityId, goal: &Goal) -> Option<Vec3> {
-    let (direction, distance) = course(world, id, goal.target)?;
+fn movement(world: &World, id: EntityId, target: Vec3, within: f32) -> Option<Vec3> {
+    let (direction, distance) = course(world, id, target)?;
     let stride = world.carrier_body(id)?.velocity.length() * DT;
-    if distance <= goal.within.max(stride) {
+    if distance <= within.max(stride) {
         return None;
     }
     let throttle = match world.definition(world.carrier(id))? {
@@ -147,7 +194,9 @@ fn set_goal(world: &mut ScriptHost, call: &Call, id: EntityId, goal: Option<(&Da
             return Ok(());
         }
         let since = world.resource::<Match>().tick;
-        let goal = goal.map(|(target, within)| place(world, target).map(|target| Goal { target, within, since }));
+        let goal = goal.map(|(target, within)| {
+            place(world, target).map(|target| Goal { target, within, since, waypoints: Vec::new() })
+        });
         let goal = goal.transpose()?;
         world.set_component(id, goal);
     }

@@ -21,8 +21,10 @@ pub mod health;
 pub mod hud;
 pub mod lifecycle;
 mod memory;
+mod model_nodes;
 pub mod modifiers;
 mod motion;
+mod navigation;
 pub mod placed;
 pub mod placed_overrides;
 mod platforms;
@@ -141,6 +143,8 @@ pub fn register(sim: &mut SimBuilder) {
     seats::register(sim);
     weapons::register(sim);
     api::senses::register(sim);
+    api::raycasts::register(sim);
+    navigation::register(sim);
     modifiers::register(sim);
     shots::register(sim);
     health::register(sim);
@@ -148,6 +152,7 @@ pub fn register(sim: &mut SimBuilder) {
     attachments::register(sim);
     triggers::register(sim);
     spawn_points::register(sim);
+    model_nodes::register(sim);
     platforms::register(sim);
     carrying::register(sim);
     hud::register(sim);

@@ -1,17 +1,21 @@
 --!strict
--- Follows a path over a planet, and finds another when the goal moves or the way is blocked.
+-- Follows a path, and finds another when the goal moves or the way is blocked.
 
 local places = require("./places")
 
 local travel = {}
 
 -- Kept between ticks, usually in an action's `state`.
-export type Journey = { goal: vector?, waypoints: { vector }?, last_moved: number? }
+export type Journey = { goal: vector?, waypoints: { vector }?, last_moved: number?, last_thought: number? }
 
 -- A path is kept until its goal has drifted by this fraction of the distance left.
 local DRIFT = 0.25
--- A waypoint this near has been reached.
-local REACHED = 0.8
+-- A waypoint this near has been reached. A walker that thinks seldom gets more room, or it would step over it.
+local REACHED = 0.35
+-- A goal this far above or below the walker may be on another floor.
+local STORY = 2
+-- The path leads round what is fixed, and feelers that met it too would dither at each corner.
+local ON_PATH = { ignore_fixed = true }
 -- Seconds without headway before the walker hops and looks for another way.
 local PATIENCE = 0.7
 
@@ -26,7 +30,8 @@ end
 -- Gives one think's orders. Succeeds `within` so many metres of the goal, or as near as there is room to stand.
 function travel.walk(agent: Agent, journey: Journey, goal: vector, within: number): Status
 	local distance = vector.magnitude(agent:course_to(goal))
-	if distance <= within then
+	local is_near = distance <= within
+	if is_near and math.abs(vector.dot(goal - agent.position, agent.up)) <= STORY then
 		return bt.SUCCESS
 	end
 
@@ -40,15 +45,18 @@ function travel.walk(agent: Agent, journey: Journey, goal: vector, within: numbe
 
 	local waypoints = journey.waypoints
 	if not waypoints then
-		return bt.FAILURE
+		return if is_near then bt.SUCCESS else bt.FAILURE
 	end
-	while #waypoints > 0 and vector.magnitude(agent:course_to(waypoints[1])) < REACHED do
+	local now = agent.game.time
+	local stride = vector.magnitude(agent.velocity) * math.min(now - (journey.last_thought or now), 0.25)
+	journey.last_thought = now
+	while #waypoints > 0 and vector.magnitude(agent:course_to(waypoints[1])) < math.max(REACHED, stride * 0.75) do
 		table.remove(waypoints, 1)
 	end
-	if #waypoints == 0 then
+	if #waypoints == 0 or (is_near and #waypoints == 1) then
 		return bt.SUCCESS
 	end
-	agent:move(agent:steer(places.direction(agent:course_to(waypoints[1]))))
+	agent:move(agent:steer(places.direction(agent:course_to(waypoints[1])), nil, ON_PATH))
 	return bt.RUNNING
 end
 

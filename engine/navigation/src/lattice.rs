@@ -1,7 +1,7 @@
-//! Paths on foot over a whole planet.
+//! Paths on foot over the open ground of a whole planet.
 //!
 //! The ground is searched as the lattice points on a cube's surface, blown up to a sphere. That has no poles and no
-//! seams, and it is never stored: whether a point is blocked is asked of the match as it is now.
+//! seams, and it is never stored: whether a point is blocked is asked of the world as it is now.
 
 use std::cell::RefCell;
 use std::f32::consts::FRAC_PI_4;
@@ -10,8 +10,9 @@ use glam::{IVec3, Vec3};
 use pathfinding::prelude::{astar, bfs_reach};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use starloom_physics::{Layer, PhysicsWorld, Terrain};
 
-use super::{Layer, Space, Terrain};
+use crate::Path;
 
 /// The gap between lattice points, in meters.
 const SPACING: f32 = 1.0;
@@ -24,29 +25,24 @@ const MAX_PROBES: usize = 40_000;
 /// A start or goal inside an obstacle is moved to the nearest free point among this many.
 const MAX_NUDGES: usize = 400;
 /// Overrating the distance left makes the search head for the goal, for a slightly longer way.
-const HASTE: f32 = 1.3;
+const HEURISTIC_WEIGHT: f32 = 1.3;
 /// Waypoints are no further apart than this, in radians, so that the way between two is never in doubt.
 const MAX_LEG: f32 = 1.0;
+/// The steps of a script that testing one place costs.
+const PROBE_COST: u64 = 20;
 
-/// The outcome of a search.
-pub struct Path {
-    /// Points on the ground, without the start. `None` where there is no way.
-    pub waypoints: Option<Vec<Vec3>>,
-    /// How many places were tested, which is what the search cost.
-    pub probes: usize,
-}
-
-/// A way over `terrain` for a walker of this radius, round scenery, props and vehicles.
-pub fn find_path(space: &Space, terrain: &Terrain, from: Vec3, to: Vec3, radius: f32) -> Path {
+/// A way over a planet for a walker of this radius, round scenery, props and vehicles.
+pub fn path_over_ground(world: &PhysicsWorld, terrain: &Terrain, from: Vec3, to: Vec3, radius: f32) -> Path {
     let half = (terrain.planet.radius * FRAC_PI_4 / SPACING).clamp(4.0, 1e6) as i32;
-    let search = Search { space, terrain, radius: radius + MARGIN, half, known: RefCell::default(), probes: 0.into() };
+    let search = Search { world, terrain, radius: radius + MARGIN, half, known: RefCell::default(), probes: 0.into() };
     let directions = search.run(terrain.up(from), terrain.up(to));
     let on_ground = |up: Vec3| terrain.center + up * terrain.surface.ground(up);
-    Path { waypoints: directions.map(|all| all.into_iter().map(on_ground).collect()), probes: search.probes.get() }
+    let waypoints: Vec<Vec3> = directions.into_iter().flatten().map(on_ground).collect();
+    Path { is_complete: !waypoints.is_empty(), waypoints, cost: search.probes.get() as u64 * PROBE_COST }
 }
 
 struct Search<'a> {
-    space: &'a Space,
+    world: &'a PhysicsWorld,
     terrain: &'a Terrain,
     radius: f32,
     /// Lattice coordinates run from minus this to plus this.
@@ -62,7 +58,8 @@ impl Search<'_> {
             return Some(vec![to]);
         }
         let ((start, _), (goal, goal_direction)) = (self.free_point_near(from)?, self.free_point_near(to)?);
-        let left = |point: &IVec3| (self.centimeters(self.direction(*point), goal_direction) as f32 * HASTE) as u64;
+        let left =
+            |point: &IVec3| (self.centimeters(self.direction(*point), goal_direction) as f32 * HEURISTIC_WEIGHT) as u64;
         let (points, _) = astar(&start, |&point| self.steps_from(point), left, |&point| point == goal)?;
         let mut directions: Vec<Vec3> = points.into_iter().map(|point| self.direction(point)).collect();
         directions.extend(self.is_free(to).then_some(to));
@@ -132,7 +129,7 @@ impl Search<'_> {
         self.probes.set(self.probes.get() + 1);
         let knee = self.terrain.center + up * (self.terrain.surface.ground(up) + KNEE_HEIGHT);
         let mut is_free = true;
-        self.space.obstacles_near(Some(self.terrain), knee, self.radius, |object, collider| {
+        self.world.obstacles_near(Some(self.terrain), knee, self.radius, |object, collider| {
             let stays_put = object.is_none_or(|object| object.layer != Layer::Character);
             is_free &= !(stays_put && collider.is_within(knee, self.radius));
         });

@@ -1,0 +1,121 @@
+//! Colliders from models, the navigation mesh, raycasts and overlaps.
+
+use serde_json::json;
+
+use super::*;
+
+/// The prop `t:level` is a wall at `z`, 20 m wide, with two empties. `t:floor` is under it.
+fn level(z: f32, fields: &str, start: &str) -> Arc<Catalog> {
+    let corners = [[-10.0, 0.0, z], [10.0, 0.0, z], [10.0, 4.0, z], [-10.0, 4.0, z]];
+    let buffer: Vec<u8> =
+        [0, 1, 2, 0, 2, 3].into_iter().flat_map(|at| corners[at]).flat_map(f32::to_le_bytes).collect();
+    let model = json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0, 1] }],
+        "nodes": [
+            { "mesh": 0 },
+            { "name": "post.2", "translation": [1, 0, 0], "children": [2] },
+            { "name": "post.1", "translation": [0, 0, 2] },
+        ],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 72 }],
+        "buffers": [{ "uri": "level.bin", "byteLength": 72 }],
+    });
+    let content = format!(
+        "[mode.m]\nscript = 'scripts/mode.lua'\n[character.c]\n{ROOM}
+         [prop.level]\nmodel = 'assets/level.gltf'\ncollider.shape = 'mesh'\n{fields}"
+    );
+    let mode = format!("{PRELUDE}return {{ {} }}", at_start(&format!("game:spawn('prop', 'floor') {start}")));
+    let loaded = load_fixture(&[
+        ("t/content/a.toml", content.into_bytes()),
+        ("t/scripts/mode.lua", mode.into_bytes()),
+        ("t/assets/level.gltf", model.to_string().into_bytes()),
+        ("t/assets/level.bin", buffer),
+    ]);
+    assert_eq!(loaded.diagnostics, []);
+    loaded.catalog
+}
+
+#[track_caller]
+fn answer(sim: &mut Sim, line: &str) -> Result<String, String> {
+    ask(sim, &format!("(function(v) return {line} end)(vector.create)"))
+}
+
+#[test]
+fn an_edit_to_a_model_moves_its_collider_and_the_paths_round_it() {
+    let spawn = "game:spawn('prop', 'level') game:spawn('character', 'c'):move(v(0, 0, 1))";
+    let mut sim = start(level(3.0, "", spawn));
+    run(&mut sim, 2.0);
+    assert_near(entity(&sim, 3).position, [0.0, 0.0, 2.55], 0.01);
+    assert_eq!(answer(&mut sim, "#e(3):path_to(v(0, 0, 5)) > 1").unwrap(), "true");
+    assert!(!sim.navigation_polygons(Vec3::ZERO, 5.0).is_empty());
+    sim.reload(level(3.0, "look_scale = 2", spawn));
+    run(&mut sim, 2.0);
+    assert_near(entity(&sim, 3).position, [0.0, 0.0, 5.55], 0.01);
+    sim.reload(level(9.0, "", spawn));
+    assert_eq!(answer(&mut sim, "#e(3):path_to(v(0, 0, 8))").unwrap(), "1");
+    run(&mut sim, 2.0);
+    assert_near(entity(&sim, 3).position, [0.0, 0.0, 8.55], 0.01);
+}
+
+#[test]
+fn a_walker_follows_its_path_round_a_wall_alike_after_any_save() {
+    let spawn = "game:spawn('prop', 'level') local walker = game:spawn('character', 'c', { position = v(8, 0, 0) })
+        walker:move_along(walker:path_to(v(8, 0, 6)))";
+    let mut sim = start(level(3.0, "", spawn));
+    let mut sync_test = crate::SyncTest::of(&mut sim).unwrap();
+    for _ in 0..150 {
+        sim.step();
+        assert_eq!(sync_test.follow(&mut sim, &[]).unwrap(), None);
+    }
+    assert_near(entity(&sim, 3).position, [8.0, 0.0, 6.0], 0.4);
+}
+
+#[test]
+fn with_no_way_only_path_to_leads_as_near_as_it_can() {
+    let mut sim = start(level(3.0, "look_scale = 11", "game:spawn('prop', 'level') game:spawn('character', 'c')"));
+    let line = "(function(path) return game:path(e(3), v(0, 0, 36)), path[#path - 1].z // 1, path[#path].z end)(
+        e(3):path_to(v(0, 0, 36)))";
+    assert_eq!(answer(&mut sim, &format!("string.format('%* %* %*', {line})")).unwrap(), "\"nil 32 36\"");
+    assert!(answer(&mut sim, "game:path(e(3), e(3), { slope = 90 })").unwrap_err().contains("from 0 to 80"));
+}
+
+#[test]
+fn a_models_nodes_follow_its_prop() {
+    let spawn = "game:spawn('prop', 'level', { position = v(0, 5, 0), forward = v(1, 0, 0) })";
+    let mut sim = start(level(3.0, "look_scale = 2", spawn));
+    let is_at = |node: &str, place: &str| format!("vector.magnitude({node} - v({place})) < 1e-3");
+    for line in [
+        is_at("e(2):node('post.2')", "0, 5, -2"),
+        is_at("e(2):nodes('post')[1]", "4, 5, -2"),
+        "e(2):node('post') == nil and #e(2):nodes() == 2 and #e(2):nodes('x') == 0".to_owned(),
+    ] {
+        assert_eq!(answer(&mut sim, &line).unwrap(), "true", "{line}");
+    }
+    assert!(answer(&mut sim, "e(1):node('post')").unwrap_err().contains("no `model`"));
+}
+
+#[test]
+fn raycasts_and_overlaps_ignore_and_filter() {
+    let spawn = "game:spawn('prop', 'level') game:spawn('character', 'c')
+        game:spawn('character', 'c', { position = v(0, 0, 6), team = 'blue' })";
+    let mut sim = start(level(3.0, "", spawn));
+    let ray = |x: f32, options: &str| format!("game:raycast(v({x}, 1, -2), v(0, 0, 1), 20, {options}).entity");
+    let slab = "{ shape = 'box', position = v(0, 1, 3), size = v(7, 1, 1)";
+    for line in [
+        ray(0.0, "nil") + " == e(3)",
+        ray(0.0, "e(3)") + " == e(2)",
+        ray(0.0, "{ ignore = { e(3), e(2) } }") + " == e(4)",
+        ray(0.0, "{ filter = { team = 'blue' } }") + " == e(4)",
+        ray(0.8, "{}") + " == e(2)",
+        ray(0.8, "{ radius = 0.5 }") + " == e(3)",
+        format!("#game:overlap({slab} }}) == 1"),
+        format!("#game:overlap({slab}, forward = v(1, 0, 0) }}, {{ ignore = e(2) }}) == 2"),
+        "#game:overlap({ shape = 'sphere', position = v(0, 2, 4.5), radius = 1 }) == 0".to_owned(),
+    ] {
+        assert_eq!(answer(&mut sim, &line).unwrap(), "true", "{line}");
+    }
+    let mistake = answer(&mut sim, "game:overlap({ shape = 'sphere', position = v(0, 0, 0), size = v(1, 1, 1) })");
+    assert!(mistake.unwrap_err().contains("no option `size`"));
+}

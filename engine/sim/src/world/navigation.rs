@@ -1,0 +1,127 @@
+//! Pathfinding and steering for scripts.
+
+use bevy::ecs::prelude::*;
+use glam::Vec3;
+use starloom_kinds::{Character, EntityId, SteeringMethod};
+use starloom_navigation::{Agent, Navigation, Path, path_over_ground};
+use starloom_script::{Call, Data, Options};
+
+use super::{Body, Definition, Lookup, modifiers};
+use crate::Sim;
+use crate::api::raycasts::RAY_COST;
+use crate::api::{Reply, ScriptHost, gone, living, place, point, word};
+use crate::registry::SimBuilder;
+use crate::sense_log::SenseLog;
+use crate::space::{self, Space};
+
+/// Building this many tiles of a match's mesh is the engine's own work. Any more count against a call's time.
+const FREE_TILES: usize = 4096;
+
+#[derive(Resource, Default)]
+struct NavMeshes(Navigation);
+
+pub fn register(sim: &mut SimBuilder) {
+    sim.derived_resource::<NavMeshes>();
+    sim.api.section("Senses");
+    sim.api.entity_method(
+        "path_to",
+        "(target: Entity | vector): { vector }?",
+        "Waypoints for walking to the free place nearest a target: round walls, up stairs and over a whole planet. With no \
+         way it is nil on a planet; elsewhere it leads as near as it can. Off a planet it always ends with the target.",
+        path_to,
+    );
+    sim.api.game_method(
+        "path",
+        "(from: Entity | vector, to: Entity | vector, \
+         walker: { radius: number?, height: number?, step: number?, slope: number? }?): { vector }?",
+        "Likewise between any two places, but nil wherever there is no way. The walker's sizes are by default a plain \
+         character's.",
+        path,
+    );
+    sim.api.entity_method(
+        "steer",
+        "(direction: vector, method: (\"feelers\" | \"field\")?, options: { ignore_fixed: boolean? }?): vector",
+        "A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method. On a \
+         path, which already leads round fixed props and scenery, give `ignore_fixed`.",
+        steer,
+    );
+}
+
+fn find_path(world: &mut World, call: &Call, agent: &Agent, from: Vec3, to: Vec3) -> Path {
+    let mut navigation = std::mem::take(&mut world.resource_mut::<NavMeshes>().0);
+    let built_before = navigation.tiles_built();
+    let path = navigation.find_path(world.resource::<Space>(), agent, from, to);
+    if built_before < navigation.tiles_built().min(FREE_TILES) {
+        call.restart_clock();
+    }
+    world.resource_mut::<NavMeshes>().0 = navigation;
+    path
+}
+
+fn path_to(world: &mut ScriptHost, call: &Call, id: EntityId, target: Data) -> Reply<Option<Vec<Vec3>>> {
+    let (body, target, space) = (living::<Body>(world, id)?, place(world, &target)?, world.resource::<Space>());
+    let (from, terrain) = (body.position, space.planet_at(body.position));
+    let is_on_planet = terrain.is_some();
+    let Path { mut waypoints, cost, .. } = match (world.definition(id), terrain) {
+        (Some(Definition::Character(character)), _) => {
+            let agent = Agent::from(character);
+            find_path(world, call, &agent, from, target)
+        }
+        (_, Some(terrain)) => path_over_ground(space, terrain, from, target, body.properties.shape.half_width()),
+        (_, None) => Path::default(),
+    };
+    call.charge(cost)?;
+    if !is_on_planet && waypoints.last() != Some(&target) {
+        waypoints.push(target);
+    }
+    SenseLog::note(world, id, |notes| notes.planned(&waypoints));
+    Ok(if waypoints.is_empty() { None } else { Some(waypoints) })
+}
+
+fn path(world: &mut ScriptHost, call: &Call, (from, to, walker): (Data, Data, Data)) -> Reply<Option<Vec<Vec3>>> {
+    let walker = Options::new(&walker, &["radius", "height", "step", "slope"])?;
+    let size = |name, default, most: f32| match walker.get::<Option<f32>>(name)?.unwrap_or(default) {
+        size if (0.0..=most).contains(&size) => Ok(size),
+        size => Err(format!("`{name}` must be from 0 to {most}, not {size}")),
+    };
+    let usual = Character::default();
+    let agent = Agent {
+        radius: size("radius", usual.radius, 1000.0)?,
+        height: size("height", usual.height, 1000.0)?,
+        step: size("step", usual.step, 1000.0)?,
+        slope: size("slope", usual.slope, 80.0)?,
+    };
+    let (from, to) = (place(world, &from)?, place(world, &to)?);
+    let path = find_path(world, call, &agent, from, to);
+    call.charge(RAY_COST + path.cost)?;
+    Ok(if path.is_complete { Some(path.waypoints) } else { None })
+}
+
+fn steer(
+    world: &mut ScriptHost,
+    call: &Call,
+    asker: EntityId,
+    (direction, method, options): (Vec3, Option<String>, Data),
+) -> Reply<Vec3> {
+    let ignores_fixed = Options::new(&options, &["ignore_fixed"])?.get::<Option<bool>>("ignore_fixed")? == Some(true);
+    let (id, space) = (world.carrier(asker), world.resource::<Space>());
+    let (agent, definition) = space.objects.get(id).zip(world.definition(id)).ok_or_else(|| gone(id))?;
+    let steering = definition.steering().ok_or("only characters and vehicles steer")?;
+    let methods = [("feelers", SteeringMethod::Feelers), ("field", SteeringMethod::Field)];
+    let method = method.map_or(Ok(steering.method), |method| word("way to steer", &method, &methods))?;
+    call.charge(RAY_COST * (5 + 2 * steering.feelers.len() as u64))?;
+    let speed = definition.speed() * modifiers::factors(world.component(id)).speed;
+    let (course, feelers) = space::steer(space, agent, steering, method, speed, point(direction)?, ignores_fixed);
+    SenseLog::note(world, asker, |notes| notes.felt(&feelers));
+    Ok(course)
+}
+
+impl Sim {
+    /// The corners of each polygon of the navigation mesh within about `reach` of `near`, as far as the last search there
+    /// has built it. This changes nothing.
+    pub fn navigation_polygons(&self, near: Vec3, reach: f32) -> Vec<Vec<Vec3>> {
+        let world = self.world();
+        let polygons = world.resource::<NavMeshes>().0.polygons(world.resource::<Space>(), near, reach);
+        polygons.into_iter().map(Vec::from).collect()
+    }
+}
