@@ -65,11 +65,14 @@ pub struct Mover<'a> {
     character: &'a Character,
     /// Zero where nothing pulls, so that every surface is a wall.
     up: Vec3,
+    /// The least upward part of a floor's normal.
+    least_normal: f32,
 }
 
 impl<'a> Mover<'a> {
     pub fn new(world: &'a PhysicsWorld, obstacles: Obstacles, character: &'a Character, up: Option<Vec3>) -> Self {
-        Self { world, obstacles, character, up: up.unwrap_or_default() }
+        let least_normal = character.slope.to_radians().cos() - 1e-4;
+        Self { world, obstacles, character, up: up.unwrap_or_default(), least_normal }
     }
 
     pub fn advance(&self, state: &BodyState, dt: f32) -> Moved<'_> {
@@ -124,7 +127,7 @@ impl<'a> Mover<'a> {
     }
 
     fn is_gentle(&self, normal: Vec3) -> bool {
-        normal.dot(self.up) >= self.character.slope.to_radians().cos() - 1e-4
+        normal.dot(self.up) >= self.least_normal
     }
 
     /// Whether it can stand on what it touches: a gentle surface, or an edge with nothing steep just above it.
@@ -157,11 +160,13 @@ impl<'a> Mover<'a> {
         let along = |motion: Vec3, normal: Vec3| motion - normal * motion.dot(normal).min(0.0);
         let wanted = walls.iter().filter_map(|wall| wall.level).fold(wanted, along);
         let normals = || walls.iter().map(|wall| wall.normal);
-        let is_free = |motion: &Vec3| normals().all(|normal| motion.dot(normal) >= -1e-4 * wanted.length());
+        let tolerance = 1e-4 * wanted.length();
+        let is_free = |motion: &Vec3| normals().all(|normal| motion.dot(normal) >= -tolerance);
         if is_free(&wanted) {
             return wanted;
         }
-        let creases = normals().flat_map(|one| normals().filter_map(move |other| one.cross(other).try_normalize()));
+        let pairs = normals().enumerate().flat_map(|(count, one)| normals().take(count).map(move |other| (one, other)));
+        let creases = pairs.filter_map(|(one, other)| one.cross(other).try_normalize());
         let mut ways =
             normals().map(|normal| along(wanted, normal)).chain(creases.map(|crease| crease * crease.dot(wanted)));
         ways.find(is_free).unwrap_or_default()
@@ -182,6 +187,9 @@ impl<'a> Mover<'a> {
                 walls.push(self.wall(touch.normal, is_grounded));
             }
             motion = self.deflect(wanted, &walls);
+            if motion == Vec3::ZERO {
+                break;
+            }
             if is_ramp {
                 // It keeps its heading and its speed, as it does on a hill.
                 motion -= self.up * (motion.dot(touch.normal) / self.up.dot(touch.normal)).min(0.0);
@@ -218,7 +226,10 @@ impl<'a> Mover<'a> {
     }
 
     fn floors(&self, at: Vec3, depth: f32) -> impl Iterator<Item = Ground> {
-        let floors = self.obstacles.touches(at, -self.up * depth).filter(|touch| self.is_floor(touch));
+        let floors = self
+            .obstacles
+            .touches(at, -self.up * depth, |it| it.layer != Layer::Character)
+            .filter(|touch| self.is_floor(touch));
         floors.map(move |touch| Ground {
             entity: touch.obstacle.entity,
             is_terrain: false,

@@ -13,7 +13,7 @@ const SLOWEST_GRIP: f32 = 4.0;
 /// Radians a second.
 const TURN_RATE: f32 = 16.0;
 
-/// Sets its velocity and rotation for one tick. It is left `is_still` if it has not had to turn.
+/// Sets its velocity and rotation for one tick. It is left `is_still` unless it has yet to right itself.
 pub fn accelerate(
     state: &mut BodyState,
     character: &Character,
@@ -60,5 +60,6 @@ pub fn accelerate(
     let center = state.position + state.rotation * Vec3::Y * (character.height / 2.0).max(character.radius);
     let look = input.aim.map_or(course, |point| point - center);
     let goal = facing(look, up).unwrap_or_else(|| upright(state.rotation, up));
-    state.is_still = turn_toward(&mut state.rotation, goal, TURN_RATE * dt);
+    // Turning to an aim needs no look at its surroundings, and ends with the aim.
+    state.is_still = turn_toward(&mut state.rotation, goal, TURN_RATE * dt) || input.aim.is_some();
 }

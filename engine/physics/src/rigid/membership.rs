@@ -69,7 +69,7 @@ impl Membership {
             return;
         }
         if !object.is_fixed() && object.layer != Layer::Character {
-            self.add_fixed_near(world, center, reach);
+            self.add_fixed_near(world, center, reach, object.layer == Layer::Prop);
         }
         let has_company = (self.wanted.len(), self.scenery.len()) != (before.0, before.1);
         // A loose prop tumbles on the ground, which takes real contacts.
@@ -80,9 +80,13 @@ impl Membership {
         }
     }
 
-    fn add_fixed_near(&mut self, world: &PhysicsWorld, center: Vec3, reach: f32) {
+    fn add_fixed_near(&mut self, world: &PhysicsWorld, center: Vec3, reach: f32, is_prop: bool) {
         world.objects.fixed_props_near(center, reach, |other| {
-            if other.is_solid() && other.collider.is_within(center, reach) {
+            // A prop stays in Rapier whatever is near, and so has only to bring in what is missing.
+            if other.is_solid()
+                && !(is_prop && world.has_rigid_body(other.id))
+                && other.collider.is_within(center, reach)
+            {
                 self.wanted.push(other.id);
             }
         });

@@ -72,6 +72,8 @@ impl Collider {
         let local = self.to_local(point);
         let (on_surface, is_inside) = match &self.shape {
             ColliderShape::Mesh(mesh) => mesh.project(local),
+            // Most of what is asked is of floors and walls, from outside.
+            &ColliderShape::Box { half } if local.abs().cmpgt(half).any() => Some((local.clamp(-half, half), false)),
             shape => shape.with_primitive(0.0, |shape| {
                 let projection = shape.project_local_point(local.convert(), false);
                 (projection.point.convert(), projection.is_inside)
@@ -121,6 +123,7 @@ impl Collider {
     }
 
     /// Calls `visit` with each of its convex parts that may be within `radius` of `point`, placed relative to `origin`.
+    #[inline]
     pub(crate) fn parts_near(&self, point: Vec3, radius: f32, origin: Vec3, mut visit: impl FnMut(ConvexPart)) {
         let center = self.center - origin;
         match &self.shape {

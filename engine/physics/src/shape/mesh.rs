@@ -156,7 +156,8 @@ impl ScaledMesh {
                 return cast_at_triangle(corners, ray);
             }
             let ball = SweptCapsule { bottom: ray.origin, axis: Vec3::ZERO, radius: ray.thickness };
-            let (time, touch) = ConvexPart::Triangle(corners).sweep(&ball, ray.direction * best)?;
+            let part = ConvexPart::Triangle(corners);
+            let (time, touch) = part.sweep(&ball, part.separation(&ball), ray.direction * best)?;
             Some((time * best, touch.normal))
         };
         Some(self.mesh.triangles.bvh().find_best(ray.length, to_node, to_triangle)?.1)

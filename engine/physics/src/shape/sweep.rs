@@ -5,8 +5,8 @@
 use glam::Vec3;
 use rapier3d::parry::query::PointQuery;
 
-use super::Collider;
 use super::mesh::{cast_at_triangle, triangle};
+use super::{Collider, ColliderShape};
 use crate::Ray;
 use crate::convert::Convert;
 
@@ -28,6 +28,28 @@ pub struct SweptCapsule {
 impl SweptCapsule {
     pub fn moved(&self, by: Vec3) -> Self {
         Self { bottom: self.bottom + by, ..*self }
+    }
+
+    /// How `other` stands to it, from the nearest points of their axes.
+    #[inline]
+    fn separation(&self, other: &Self) -> Separation {
+        let (between, both) = (other.bottom - self.bottom, self.axis.dot(other.axis));
+        let [own, theirs] = [self.axis, other.axis].map(|axis| axis.length_squared().max(1e-12));
+        let [along_own, along_theirs] = [self.axis, other.axis].map(|axis| axis.dot(between));
+        // For parallel axes any first guess will do.
+        let guess =
+            ((along_own * theirs - along_theirs * both) / (own * theirs - both * both).max(1e-6)).clamp(0.0, 1.0);
+        let on_theirs = ((guess * both - along_theirs) / theirs).clamp(0.0, 1.0);
+        let nearest = self.axis * ((on_theirs * both + along_own) / own).clamp(0.0, 1.0);
+        let away = between + other.axis * on_theirs - nearest;
+        let length = away.length();
+        let normal =
+            if length > 1e-6 { away / length } else { self.axis.normalize_or(Vec3::Y).any_orthonormal_vector() };
+        Separation {
+            gap: length - self.radius - other.radius,
+            normal,
+            point: self.bottom + nearest + normal * self.radius,
+        }
     }
 }
 
@@ -74,8 +96,19 @@ impl ConvexPart {
         Separation { gap: length * sign - radius, normal, point: center - away }
     }
 
-    /// The distance to a convex part has one minimum along the capsule's axis, and a normal tells which way that lies.
+    /// A crowd is all capsules, so those have a closed form.
+    #[inline]
     pub fn separation(&self, capsule: &SweptCapsule) -> Separation {
+        let &Self::Solid(Collider { shape: ColliderShape::Capsule { radius, half_height }, center, rotation }) = self
+        else {
+            return self.search_along_axis(capsule);
+        };
+        let half_axis = rotation * Vec3::Y * (half_height - radius);
+        SweptCapsule { bottom: center - half_axis, axis: half_axis * 2.0, radius }.separation(capsule)
+    }
+
+    /// The distance to a convex part has one minimum along the capsule's axis, and a normal tells which way that lies.
+    fn search_along_axis(&self, capsule: &SweptCapsule) -> Separation {
         let &SweptCapsule { bottom, axis, radius } = capsule;
         let at = |along: f32| self.separation_at(bottom + axis * along, radius);
         let is_nearer_above = |here: &Separation| here.normal.dot(axis) < -1e-5;
@@ -108,10 +141,10 @@ impl ConvexPart {
         }
     }
 
-    /// The fraction of `motion` after which the capsule touches it. Each advance goes as far as a separating plane
+    /// The fraction of `motion` after which the capsule, from its separation `start`, touches it. Each advance goes as far as a separating plane
     /// allows, so no speed can tunnel.
-    pub fn sweep(&self, capsule: &SweptCapsule, motion: Vec3) -> Option<(f32, Separation)> {
-        let (mut time, mut now) = (0.0, self.separation(capsule));
+    pub fn sweep(&self, capsule: &SweptCapsule, start: Separation, motion: Vec3) -> Option<(f32, Separation)> {
+        let (mut time, mut now) = (0.0, start);
         for _ in 0..MAX_ADVANCES {
             if now.allows(motion * (1.0 - time)) {
                 return None;
@@ -129,6 +162,32 @@ impl ConvexPart {
         match self {
             Self::Solid(collider) => collider.cast(ray).is_some(),
             &Self::Triangle(corners) => cast_at_triangle(corners, ray).is_some(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Quat;
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg32;
+
+    use super::*;
+
+    #[test]
+    fn the_closed_form_for_capsules_finds_what_the_search_does() {
+        let mut random = Pcg32::seed_from_u64(1);
+        let mut point = |reach: f32| Vec3::from_array([(); 3].map(|()| random.random_range(-reach..reach)));
+        for tilt in [1e-9, 1e-3, 0.03, 2.0].into_iter().cycle().take(2000) {
+            let shape = ColliderShape::Capsule { radius: 0.3, half_height: 0.9 };
+            let part = ConvexPart::Solid(Collider {
+                shape,
+                center: point(2.0),
+                rotation: Quat::from_scaled_axis(point(tilt)),
+            });
+            let capsule = SweptCapsule { bottom: Vec3::ZERO, axis: Vec3::Y * 0.9, radius: 0.45 };
+            let (quick, searched) = (part.separation(&capsule), part.search_along_axis(&capsule));
+            assert!((quick.gap - searched.gap).abs() < 3e-3, "{part:?}: {quick:?} {searched:?}");
         }
     }
 }
