@@ -172,6 +172,25 @@ fn an_edit_applies_and_a_broken_one_waits() {
 }
 
 #[test]
+fn restart_plays_again_after_each_edit_even_once_the_match_is_over() {
+    let machine = Machine::new();
+    machine.put("t.zip", &counter("one"));
+    let mut live = machine.watch("t:m --restart");
+    live.until("log", "one\t2");
+    machine.put("t.zip", &counter("two"));
+    assert_eq!(live.until("started", "")["tick"], 0);
+    assert_eq!(live.until("log", "two")["message"], "two\t1");
+
+    let brief = "return { tick = function(game) game:finish {} end }";
+    machine.put("t.zip", &counter("two").with("scripts/mode.lua", brief));
+    live.until("finished", "");
+    machine.put("t.zip", &pack("t", ""));
+    live.until("restart_failed", "");
+    machine.put("t.zip", &counter("three"));
+    assert_eq!(live.until("log", "three")["message"], "three\t1");
+}
+
+#[test]
 fn a_file_that_is_saved_in_pieces_flashes_no_error() {
     use std::io::Write;
     let machine = Machine::new();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use starloom_loader::{Loaded, Reload};
-use starloom_pack::{Diagnostic, Hash, Status, printable};
+use starloom_pack::{Diagnostic, Error, Hash, Status, printable};
 use starloom_sim::{Difference, Divergence, PackDifference, Report, Sim, TICKS_PER_SECOND, TreeView};
 
 use crate::output::{self, BAD, BOLD, DIM, GOOD, WARN};
@@ -155,6 +155,20 @@ impl Account {
             );
         }
         self.has_rejected = !is_clean;
+    }
+
+    pub fn not_restarted(&self, error: &Error, tick: u64) {
+        let Error { message, help, diagnostics } = error;
+        self.tell(
+            || json!({ "event": "restart_failed", "tick": tick, "message": message, "help": help, "diagnostics": diagnostics }),
+            || output::failure(error, false),
+        );
+    }
+
+    pub fn waiting(&self) {
+        if !self.is_json {
+            say!("Save a file in any pack to play again. Ctrl-C stops.");
+        }
     }
 
     pub fn diverged(&mut self, divergence: &Divergence) {

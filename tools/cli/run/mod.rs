@@ -34,6 +34,9 @@ pub struct Args {
     /// Run in real time, and reload packs as they are edited
     #[arg(long)]
     watch: bool,
+    /// Start the match again at each edit. Without --ticks, a match that ends waits for the next edit
+    #[arg(long, requires = "watch", conflicts_with_all = ["replay", "record", "save", "verify"])]
+    restart: bool,
     /// Save the match when the run ends, or at --save-at
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     save: Option<PathBuf>,

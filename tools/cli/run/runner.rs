@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use starloom_loader::Reloader;
+use starloom_loader::{Loaded, Reloader};
 use starloom_pack::{Error, FileStore, Hash, printable};
 use starloom_sim::{Playback, Sim, StorageFile, SyncTest, TICKS_PER_SECOND};
 
@@ -12,6 +12,8 @@ use crate::{output, signals};
 
 /// A watched run that falls further behind than this carries on from now, and does not race to catch up.
 const MAX_LAG: Duration = Duration::from_millis(250);
+/// How often a run that waits for an edit checks whether it should stop.
+const WAIT_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Runner<'a> {
     args: &'a Args,
@@ -74,6 +76,13 @@ impl<'a> Runner<'a> {
                 self.save()?;
             }
             let is_over = last.is_some_and(|last| self.sim.tick() >= last) || self.sim.outcome().is_some();
+            if is_over && self.args.restart && last.is_none() {
+                let is_sound = self.finish()?;
+                if !self.wait_for_restart()? {
+                    return Ok(is_sound);
+                }
+                continue;
+            }
             if is_over || signals::should_stop() || !self.tick()? {
                 return self.finish();
             }
@@ -97,17 +106,49 @@ impl<'a> Runner<'a> {
 
     fn take_commands(&mut self) -> Result<(), Error> {
         while let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) {
-            if reload.is_new {
+            self.account.reload(&reload, self.sim.tick());
+            if reload.is_new && !(self.args.restart && self.restart(&reload.loaded)?) {
                 self.playback.iter_mut().for_each(Playback::drop_recorded_packs);
                 let sims = std::iter::once(&mut self.sim).chain(self.sync_test.as_mut().map(SyncTest::sim));
                 sims.for_each(|sim| sim.reload(reload.loaded.catalog.clone()));
             }
-            self.account.reload(&reload, self.sim.tick());
         }
         if let Some(playback) = &mut self.playback {
             playback.feed(&mut self.sim, self.sync_test.as_mut().map(SyncTest::sim))?;
         }
         Ok(())
+    }
+
+    /// Starts the match again, or says why it cannot and returns false.
+    fn restart(&mut self, loaded: &Loaded) -> Result<bool, Error> {
+        self.write_storage()?;
+        match super::open(self.args, loaded, None) {
+            Ok(opening) => {
+                (self.sim, self.storage) = (opening.sim, opening.storage);
+                self.account.started(&self.sim, opening.differences.as_deref(), false);
+                Ok(true)
+            }
+            Err(error) => {
+                self.account.not_restarted(&error, self.sim.tick());
+                Ok(false)
+            }
+        }
+    }
+
+    /// Returns false if the run is stopped before an edit has started another match.
+    fn wait_for_restart(&mut self) -> Result<bool, Error> {
+        self.account.waiting();
+        while !signals::should_stop() && !output::is_closed() {
+            let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) else {
+                std::thread::sleep(WAIT_INTERVAL);
+                continue;
+            };
+            self.account.reload(&reload, self.sim.tick());
+            if reload.is_new && self.restart(&reload.loaded)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Runs one tick, and says whether the sync test, if there is one, still agrees.
@@ -142,7 +183,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<bool, Error> {
+    fn finish(&mut self) -> Result<bool, Error> {
         // A match that ends before --save-at is saved at its end, and not lost.
         let saved = if self.has_saved { Ok(()) } else { self.save() };
         let stored = self.write_storage();
