@@ -56,7 +56,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     drop(deferred);
     signals::check()?;
 
-    let (stars, classes) = (generator.galaxy().stars, census(&generator));
+    let (stars, classes) = (generator.count(), census(&generator));
     if context.json {
         output::json(&serde_json::json!({ "id": id, "seed": args.seed, "stars": stars, "classes": classes }));
     } else {
@@ -71,7 +71,8 @@ pub fn run(args: Args, context: &Context) -> Outcome {
 fn write_csv(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
     writeln!(file, "{STAR_COLUMNS}")?;
     let count = generator.galaxy().stars;
-    for first in (0..count).step_by(BATCH as usize) {
+    let batches = (0..count).step_by(BATCH as usize).map(|first| Vec::from_iter(first..count.min(first + BATCH)));
+    for batch in batches.chain([generator.placed().map(|(_, index)| index).collect()]) {
         signals::check().map_err(io::Error::other)?;
         let blank = || csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         let add_row = |mut rows: csv::Writer<_>, index| {
@@ -80,7 +81,7 @@ fn write_csv(generator: &Generator, file: &mut impl Write) -> io::Result<()> {
             let [x, y, z, w] = star.place.position.extend(star.place.w).to_array().map(|number| number.to_string());
             rows.serialize((index, x, y, z, w, star.class.map(|class| class.as_str()))).map(|()| rows)
         };
-        let pieces: Vec<_> = (first..count.min(first + BATCH)).into_par_iter().try_fold(blank, add_row).collect();
+        let pieces: Vec<_> = batch.into_par_iter().try_fold(blank, add_row).collect();
         for piece in pieces {
             file.write_all(&piece?.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
         }
@@ -103,6 +104,7 @@ fn census(generator: &Generator) -> BTreeMap<Id, u64> {
         *counts.entry(class).or_default() += count;
         counts
     };
-    let classes = generator.stars().filter_map(|star| Some((star.class?, 1)));
+    let placed: Vec<_> = generator.placed().map(|(_, index)| generator.star(index)).collect();
+    let classes = generator.stars().chain(placed).filter_map(|star| Some((star.class?, 1)));
     classes.fold(BTreeMap::new, add).reduce(BTreeMap::new, |one, other| other.into_iter().fold(one, add))
 }

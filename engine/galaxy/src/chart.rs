@@ -12,10 +12,12 @@ const NO_CLASS: u32 = u32::MAX;
 
 /// A galaxy's stars, at about 21 bytes each.
 pub struct Chart {
-    /// In order of index.
+    /// The indices of the placed stars, sorted.
+    placed: Vec<u32>,
+    /// The placed ones, and then the generated ones in order of index.
     stars: Vec<(Vec3, u32)>,
     classes: Vec<Id>,
-    /// The indices of the stars, cell after cell of a square grid over the disc.
+    /// The places in `stars`, cell after cell of a square grid over the disc.
     filed: Vec<u32>,
     /// Where in `filed` each cell starts, and then its length.
     starts: Vec<u32>,
@@ -29,17 +31,19 @@ impl Chart {
         Self::of_first(generator, u32::MAX)
     }
 
-    /// Makes at most the first `count` stars, which are a fair sample of all.
+    /// Makes the placed stars, and at most the first `count` others, which are a fair sample of all.
     pub fn of_first(generator: &Generator, count: u32) -> Self {
         let star = |index| {
             let (place, class) = generator.place_and_class(index);
             (place.position, class.map_or(NO_CLASS, |class| class as u32))
         };
-        let stars: Vec<_> = (0..generator.galaxy.stars.min(count)).into_par_iter().map(star).collect();
+        let placed: Vec<_> = generator.placed.keys().copied().collect();
+        let mut stars: Vec<_> = placed.iter().copied().map(star).collect();
+        stars.par_extend((0..generator.galaxy.stars.min(count)).into_par_iter().map(star));
         let side = ((stars.len() as f32 / STARS_PER_CELL).sqrt() as i32).max(1);
         let classes = generator.classes.iter().map(|(id, _)| *id).collect();
         let mut chart =
-            Self { stars, classes, filed: Vec::new(), starts: Vec::new(), side, radius: generator.galaxy.radius };
+            Self { placed, stars, classes, filed: Vec::new(), starts: Vec::new(), side, radius: generator.extent() };
         (chart.filed, chart.starts) = chart.sorted_by_cell();
         chart
     }
@@ -65,13 +69,23 @@ impl Chart {
 
     /// A star's place and its `star` definition.
     pub fn star(&self, index: u32) -> Option<(Vec3, Option<Id>)> {
-        self.stars.get(index as usize).map(|&(position, class)| (position, self.classes.get(class as usize).copied()))
+        let place = self.placed.binary_search(&index).unwrap_or(self.placed.len() + index as usize);
+        self.stars.get(place).map(|&(position, class)| (position, self.classes.get(class as usize).copied()))
     }
 
     /// The stars in every cell that the square `reach` either side of `center` touches, at any height, with their
     /// places. They come in no useful order.
     pub fn around(&self, center: Vec3, reach: f32) -> impl Iterator<Item = (u32, Vec3)> {
-        self.rows(center, reach).flatten().map(|&index| (index, self.stars[index as usize].0))
+        self.rows(center, reach).flatten().map(|&place| (self.index_at(place), self.stars[place as usize].0))
+    }
+
+    fn index_at(&self, place: u32) -> u32 {
+        self.placed.get(place as usize).copied().unwrap_or_else(|| place - self.placed.len() as u32)
+    }
+
+    /// How many stars must be drawn before star `index` is. The placed ones always are.
+    pub fn rank(index: u32) -> u32 {
+        if index < crate::placed::FIRST_INDEX { index } else { 0 }
     }
 
     /// How many stars [`around`](Self::around) gives, without reading them.

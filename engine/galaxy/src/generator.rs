@@ -1,5 +1,6 @@
 //! Makes any star of one galaxy.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -7,16 +8,20 @@ use starloom_kinds::{Galaxy, Id, Planet, Star};
 
 use crate::dice::Dice;
 use crate::names::Names;
+use crate::placed::Placed;
 use crate::race::Race;
 use crate::shape::{Place, Shape};
 
 /// One galaxy: a definition, its classes of star, its types of planet and a seed.
 pub struct Generator {
     pub(crate) galaxy: Galaxy,
-    /// In order of id.
+    /// Those that are drawn, in order of id, and then any others that placed stars have.
     pub(crate) classes: Vec<(Id, Star)>,
     pub(crate) planets: Vec<(Id, Arc<Planet>)>,
-    race: Race,
+    /// By index.
+    pub(crate) placed: BTreeMap<u32, Placed>,
+    pub(crate) by_key: BTreeMap<String, u32>,
+    pub(crate) race: Race,
     shape: Shape,
     names: Names,
     dice: Dice,
@@ -24,7 +29,7 @@ pub struct Generator {
 
 /// A star of a galaxy.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PlacedStar {
+pub struct StarSummary {
     /// Where it is.
     pub place: Place,
     /// Its `star` definition, unless the galaxy has none to draw from.
@@ -44,6 +49,8 @@ impl Generator {
             galaxy: galaxy.clone(),
             classes,
             planets: Vec::new(),
+            placed: BTreeMap::new(),
+            by_key: BTreeMap::new(),
             race,
             shape: Shape::new(galaxy),
             names: Names::new(dice),
@@ -61,40 +68,53 @@ impl Generator {
         self
     }
 
-    /// Its definition.
+    /// Its definition. For `placed`, ask [`placed`](Self::placed).
     pub fn galaxy(&self) -> &Galaxy {
         &self.galaxy
     }
 
     /// Whether `other` has the same stars as this, at the same places, so that one's chart serves both.
     pub fn has_same_stars(&self, other: &Self) -> bool {
-        (self.dice, &self.galaxy, &self.classes) == (other.dice, &other.galaxy, &other.classes)
+        (self.dice, &self.galaxy, &self.classes, &self.placed)
+            == (other.dice, &other.galaxy, &other.classes, &other.placed)
+    }
+
+    /// How many stars it has, generated and placed.
+    pub fn count(&self) -> u32 {
+        self.galaxy.stars + self.placed.len() as u32
+    }
+
+    /// Whether it has a star with this index.
+    pub fn has(&self, index: u32) -> bool {
+        index < self.galaxy.stars || self.placed.contains_key(&index)
     }
 
     /// Where star `index` is, or would be if the galaxy had that many.
     pub fn place(&self, index: u32) -> Place {
-        self.shape.place(self.dice_of(index))
+        self.placed_star(index).map_or_else(|| self.shape.place(self.dice_of(index)), |star| star.place)
     }
 
     /// Star `index`.
-    pub fn star(&self, index: u32) -> PlacedStar {
+    pub fn star(&self, index: u32) -> StarSummary {
         let (place, class) = self.place_and_class(index);
-        PlacedStar { place, class: class.map(|class| self.classes[class].0) }
+        StarSummary { place, class: class.map(|class| self.classes[class].0) }
     }
 
-    /// Every star, in order of index, made on all cores.
-    pub fn stars(&self) -> impl IndexedParallelIterator<Item = PlacedStar> {
+    /// Every generated star, in order of index, made on all cores.
+    pub fn stars(&self) -> impl IndexedParallelIterator<Item = StarSummary> {
         (0..self.galaxy.stars).into_par_iter().map(|index| self.star(index))
     }
 
     /// The name of star `index`.
     pub fn name(&self, index: u32) -> String {
-        self.names.of(index)
+        self.placed_star(index).map_or_else(|| self.names.of(index), |star| star.name.clone())
     }
 
-    /// The stars whose names start with `text`, in any case. No star is made or read to find them.
+    /// The stars whose names start with `text`, in any case, the placed ones first. No star is made to find them.
     pub fn search(&self, text: &str) -> impl Iterator<Item = u32> {
-        self.names.search(text, self.galaxy.stars)
+        let start = text.trim().to_lowercase();
+        let placed = self.placed.iter().filter(move |(_, star)| star.name.to_lowercase().starts_with(&start));
+        placed.map(|(&index, _)| index).chain(self.names.search(text, self.galaxy.stars))
     }
 
     pub(crate) fn dice_of(&self, index: u32) -> Dice {
@@ -102,6 +122,9 @@ impl Generator {
     }
 
     pub(crate) fn place_and_class(&self, index: u32) -> (Place, Option<usize>) {
+        if let Some(star) = self.placed_star(index) {
+            return (star.place, star.class);
+        }
         let dice = self.dice_of(index);
         let place = self.shape.place(dice);
         (place, self.race.winner_or_any(dice, place.w))
@@ -127,19 +150,19 @@ mod tests {
 
     const CLASSES: &Weights = &[("t:a", &[10.0, 0.0, 30.0]), ("t:b", &[30.0, 0.0, 0.0, 0.0, 10.0, 10.0])];
 
-    fn generate(fields: Value, weights: &Weights, seed: u64) -> Vec<PlacedStar> {
+    fn generate(fields: Value, weights: &Weights, seed: u64) -> Vec<StarSummary> {
         let galaxy: Galaxy = serde_json::from_value(fields).unwrap();
         let class = |row: &[f32]| Star { distribution: row.to_vec(), ..Star::default() };
         let classes: Vec<_> = weights.iter().map(|(id, row)| (Id::from(id), class(row))).collect();
         Generator::new(&galaxy, classes.iter().map(|(id, star)| (*id, star)), seed).stars().collect()
     }
 
-    fn between(stars: &[PlacedStar], from: f32, to: f32) -> Vec<PlacedStar> {
+    fn between(stars: &[StarSummary], from: f32, to: f32) -> Vec<StarSummary> {
         stars.iter().filter(|star| (from..to).contains(&star.place.w)).copied().collect()
     }
 
     /// The strength and phase of the pattern that repeats `order` times round a thin ring.
-    fn wave(stars: &[PlacedStar], order: u32, w: f32) -> Vec2 {
+    fn wave(stars: &[StarSummary], order: u32, w: f32) -> Vec2 {
         let ring = between(stars, w, w + 0.03);
         let waves = ring.iter().map(|star| Vec2::from_angle(star.place.position.xz().to_angle() * order as f32));
         waves.sum::<Vec2>() / ring.len() as f32
@@ -161,7 +184,7 @@ mod tests {
         let after = generate(json!({ "stars": 5000 }), &[CLASSES[1], ("t:new", &[9.0, 0.0]), CLASSES[0]], 1);
         let changed: Vec<_> = before.iter().zip(&after).filter(|(old, new)| old != new).collect();
         assert!(changed.len() > 500);
-        assert!(changed.iter().all(|(old, new)| **new == PlacedStar { class: Some("t:new".into()), ..**old }));
+        assert!(changed.iter().all(|(old, new)| **new == StarSummary { class: Some("t:new".into()), ..**old }));
     }
 
     #[test]
@@ -210,7 +233,7 @@ mod tests {
             json!({ "stars": 2000, "pitch": 90, "hole": 1, "arms": 64 }),
             json!({ "stars": 2000, "pitch": 1, "bar": 1, "spread": 100, "thickness": 0 }),
         ] {
-            for PlacedStar { place, .. } in generate(fields, CLASSES, 3) {
+            for StarSummary { place, .. } in generate(fields, CLASSES, 3) {
                 assert!((0.0..=1.0).contains(&place.w));
                 assert!((place.position.xz().length() / 500.0 - place.w).abs() < 1e-5);
             }

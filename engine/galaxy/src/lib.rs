@@ -12,13 +12,14 @@ mod dice;
 mod generator;
 mod names;
 mod photograph;
+mod placed;
 mod race;
 mod shape;
 mod swarm;
 mod system;
 
 pub use chart::Chart;
-pub use generator::{Generator, PlacedStar};
+pub use generator::{Generator, StarSummary};
 pub use photograph::{Pose, smoothstep};
 pub use shape::{Place, Population};
 pub use swarm::{Swarm, Twinkle};

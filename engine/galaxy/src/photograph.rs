@@ -8,7 +8,7 @@ use glam::{FloatExt, UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use crate::{Generator, Place, Population};
+use crate::{Chart, Generator, Place, Population};
 
 /// Cells across a plate.
 const GRID: u32 = 384;
@@ -52,12 +52,13 @@ impl Pose {
     /// A [`photograph`](Self::photograph) in which the first stars also shine one by one, in their classes' colours.
     pub fn portrait(self, generator: &Generator, width: u32) -> RgbaImage {
         let (mut light, size) = (self.expose(generator, width), self.size(width));
-        for index in 0..generator.galaxy.stars.min(SINGLE_STARS) {
+        for index in (0..generator.galaxy.stars.min(SINGLE_STARS)).chain(generator.placed.keys().copied()) {
             let (place, class) = generator.place_and_class(index);
             let class = class.map(|class| &generator.classes[class].1);
             let color = class.map_or(Vec3::ONE, |class| (Vec3::from(class.color.0.map(f32::from)) / 255.0).powf(3.0));
-            let power =
-                4.0 * (20.0 / (20.0 + index as f32)).powf(0.55) * class.map_or(1.0, |class| class.size.min(3.0));
+            let power = 4.0
+                * (20.0 / (20.0 + Chart::rank(index) as f32)).powf(0.55)
+                * class.map_or(1.0, |class| class.size.min(3.0));
             let at = self.project(place.position / generator.galaxy.radius) / self.field * vec2(1.0, -1.0);
             add_star(&mut light, size, (at + 1.0) / 2.0 * size.as_vec2(), color * power);
         }

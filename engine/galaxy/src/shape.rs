@@ -48,7 +48,10 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub(crate) fn new(galaxy: &Galaxy) -> Self {
-        Self { galaxy: galaxy.clone(), winding: galaxy.pitch.to_radians().tan().recip() }
+        Self {
+            galaxy: Galaxy { placed: Default::default(), ..galaxy.clone() },
+            winding: galaxy.pitch.to_radians().tan().recip(),
+        }
     }
 
     pub(crate) fn place(&self, mut dice: Dice) -> Place {

@@ -98,16 +98,24 @@ impl Generator {
             offered,
         };
         let count = class.map_or(0, |class| dice.named("count").between(class.planets)).min(NUMERALS.len() as u32);
-        let planets =
-            (0..count).filter_map(|place| types.planet(dice.branch(place.into()), &name, place, count)).collect();
-        System { suns: self.suns(dice, star.class, star.place.w), planets, name }
+        let placed = self.placed_star(index);
+        let planet = |place: u32, chosen| types.planet(dice.branch(place.into()), &name, place, chosen);
+        let planets = match placed.and_then(|star| star.planets.as_ref()) {
+            Some(listed) => {
+                (0..NUMERALS.len() as u32).zip(listed).map(|(place, chosen)| planet(place, chosen)).collect()
+            }
+            None => (0..count)
+                .filter_map(|place| Some(planet(place, types.draw(dice.branch(place.into()), place, count)?)))
+                .collect(),
+        };
+        System { suns: self.suns(dice, star.class, star.place.w, placed.is_some()), planets, name }
     }
 
-    fn suns(&self, dice: Dice, first: Option<Id>, w: f32) -> Vec<Sun> {
+    fn suns(&self, dice: Dice, first: Option<Id>, w: f32, is_single: bool) -> Vec<Sun> {
         let systems = &self.galaxy.systems;
         let sorts = [("single", &systems.single), ("double", &systems.double), ("triple", &systems.triple)];
         let race = Race::new(sorts.map(|(name, sort)| (name, &sort.distribution[..])));
-        let companions = race.winner_or_any(dice.named("suns"), w).unwrap_or(0);
+        let companions = if is_single { 0 } else { race.winner_or_any(dice.named("suns"), w).unwrap_or(0) };
         let companion = |place: usize| self.draw_class(dice.named("companion").branch(place as u64), w);
         let classes: Vec<_> = std::iter::once(first).chain((0..companions).map(companion)).collect();
 
@@ -127,9 +135,12 @@ impl Generator {
 }
 
 impl Types<'_> {
-    fn planet(&self, dice: Dice, star: &str, place: u32, count: u32) -> Option<Body> {
+    fn draw(&self, dice: Dice, place: u32, count: u32) -> Option<&(Id, Arc<Planet>)> {
         let outward = (place as f32 + dice.named("band").fraction()) / count as f32;
-        let chosen = self.offered[self.as_planets.winner(dice.named("type"), outward)?];
+        Some(self.offered[self.as_planets.winner(dice.named("type"), outward)?])
+    }
+
+    fn planet(&self, dice: Dice, star: &str, place: u32, chosen: &(Id, Arc<Planet>)) -> Body {
         let radius = ORBIT_GROWTH.powf(place as f32 + dice.named("radius").fraction() * 0.3);
         let name = format!("{star} {}", NUMERALS[place as usize]);
         let moon = |(place, letter): (u32, char)| {
@@ -139,7 +150,7 @@ impl Types<'_> {
             Some(body(dice, chosen, format!("{name} {letter}"), radius, YEAR * radius * 2.0))
         };
         let moons = (0..dice.named("moons").between(chosen.1.moons)).zip('a'..='z').filter_map(moon).collect();
-        Some(Body { moons, ..body(dice, chosen, name, radius, YEAR * radius.powf(1.5)) })
+        Body { moons, ..body(dice, chosen, name, radius, YEAR * radius.powf(1.5)) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Galaxies and the classes of star in them.
 
+use std::collections::BTreeMap;
+
 use crate::{Color, Planet, Ref};
 
 kind! {
@@ -24,7 +26,7 @@ kind! {
 kind! {
     /// The shape of a spiral galaxy. Its stars come from this and a seed.
     Galaxy as "galaxy" {
-        /// How many stars it has.
+        /// How many stars it has, besides those that are `placed`.
         #[schemars(range(max = 100_000_000))]
         stars: u32 = 50_000,
         /// How many spiral arms it has. With none, its disc is even all round.
@@ -61,6 +63,25 @@ kind! {
         bar: f32 = 0.0,
         /// How often a system has one, two or three suns.
         systems: Systems = Systems::default(),
+        /// Stars laid by hand, by a key that scripts and `links` use.
+        placed: BTreeMap<String, PlacedStar> = BTreeMap::new(),
+    }
+}
+
+table! {
+    /// A star laid by hand. It has one sun.
+    PlacedStar {
+        /// The name that players see. Without one, it is called by its key.
+        name: String = String::new(),
+        /// From the galaxy's center. The disc lies in x and z.
+        #[schemars(inner(range(min = -1e9, max = 1e9)))]
+        position: [f32; 3] = [0.0; 3],
+        /// Its class. Without one, it gets one as a generated star there would.
+        class: Option<Ref<Star>> = None,
+        /// Up to 16 planets, from the innermost outward. Without a list, they are generated for its class.
+        planets: Option<Vec<Ref<Planet>>> = None,
+        /// The keys of placed stars that it is joined to, both ways. The map draws these, and scripts read them.
+        links: Vec<String> = Vec::new(),
     }
 }
 

@@ -53,7 +53,7 @@ fn generator(stars: u32) -> Generator {
 /// Depends on every star's index, place and class.
 fn checksum(generator: &Generator) -> u64 {
     use rayon::prelude::*;
-    let of_star = |(index, star): (usize, starloom_galaxy::PlacedStar)| {
+    let of_star = |(index, star): (usize, starloom_galaxy::StarSummary)| {
         let place: u64 = star.place.position.to_array().map(|axis| u64::from(axis.to_bits())).iter().sum();
         (place ^ star.class.map_or(0, |class| class.precomputed_hash())).wrapping_mul(index as u64 | 1)
     };

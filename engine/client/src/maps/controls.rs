@@ -58,7 +58,7 @@ pub fn bar(
     if let Some(star) = chosen {
         search.clear();
         maps.show(Some(Map::Galaxy));
-        let reach = (galaxy::limits(generator.galaxy()).closest * FOUND_REACH).min(maps.galaxy_pan_zoom.reach());
+        let reach = (galaxy::limits(generator).closest * FOUND_REACH).min(maps.galaxy_pan_zoom.reach());
         maps.look_at(Some(star), Some(reach));
         maps.click(Some(whole(star)), false);
     }
@@ -104,7 +104,7 @@ pub fn card(
             (&body.name, vec![locale.name("planet", body.definition)], facts)
         }
         None => {
-            let distance = generator.place(location.star).w * generator.galaxy().radius;
+            let distance = galaxy::flat(generator.place(location.star).position).length();
             let moons: usize = system.planets.iter().map(|planet| planet.moons.len()).sum();
             let facts = vec![
                 (locale.get("map-planets"), system.planets.len().to_string()),

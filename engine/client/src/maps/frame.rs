@@ -58,7 +58,7 @@ pub fn draw(
     let system = if let Map::System(star) = shown { Some((star, generator.system(star))) } else { None };
     let (pan_zoom, limits) = match &system {
         Some((_, system)) => (&mut maps.system_pan_zoom, system::limits(system)),
-        None => (&mut maps.galaxy_pan_zoom, galaxy::limits(generator.galaxy())),
+        None => (&mut maps.galaxy_pan_zoom, galaxy::limits(&generator)),
     };
     pan_zoom.fit(limits);
     let response = focus.is_on_maps.then(|| surface(&gui, view));

@@ -1,10 +1,9 @@
 //! The galaxy from above: a photograph of all its light, which fades as its stars come apart.
 
 use bevy::math::Vec3;
-use bevy_egui::egui::{Painter, Pos2, Rect, TextureId, Vec2, vec2};
+use bevy_egui::egui::{Painter, Pos2, Rect, Stroke, TextureId, Vec2, vec2};
 use rustc_hash::FxHashMap;
-use starloom_galaxy::{Generator, Pose};
-use starloom_kinds::Galaxy;
+use starloom_galaxy::{Chart, Generator, Pose};
 use starloom_loader::Catalog;
 use starloom_protocol::MapLocation;
 
@@ -17,6 +16,7 @@ use crate::quality::Quality;
 /// Stars are named once they are this many points apart.
 const NAMED_SPACING: f32 = 62.0;
 const MAX_NAMES: usize = 200;
+const LINK_COLOR: Vec3 = Vec3::new(0.25, 0.4, 0.55);
 
 /// Where a point of the galaxy is on its map. The screen's y runs down.
 pub fn flat(position: Vec3) -> Vec2 {
@@ -28,8 +28,9 @@ fn in_plane(place: Vec2) -> Vec3 {
 }
 
 /// The closest view has a star or two in it.
-pub fn limits(galaxy: &Galaxy) -> Limits {
-    Limits { radius: galaxy.radius, closest: 0.7 * galaxy.radius / (galaxy.stars.max(100) as f32).sqrt() }
+pub fn limits(generator: &Generator) -> Limits {
+    let closest = 0.7 * generator.galaxy().radius / (generator.count().max(100) as f32).sqrt();
+    Limits { radius: generator.extent(), closest }
 }
 
 pub struct GalaxyLayout<'a> {
@@ -54,7 +55,7 @@ impl<'a> GalaxyLayout<'a> {
         let (side, wanted) = (view.size().max_elem(), if quality == Quality::High { 16_000 } else { 4000 });
         let sample =
             star_charts.sample(in_plane(projection.on_map(view.center())), side / 2.0 / projection.scale, wanted);
-        let stars = sample.as_ref().map_or(1.0, |sample| sample.share) * generator.galaxy().stars as f32;
+        let stars = sample.as_ref().map_or(1.0, |sample| sample.share) * generator.count() as f32;
         let spacing = side.min(2.0 * generator.galaxy().radius * projection.scale) / stars.max(1.0).sqrt();
         Self { generator, projection, view, photograph, sample, spacing }
     }
@@ -68,13 +69,14 @@ impl<'a> GalaxyLayout<'a> {
             let exposure = (500.0 / radius).powf(0.5).clamp(0.2, 1.0);
             painter.image(photograph, frame, paint::WHOLE, paint::ink(Vec3::splat(exposure), 0.0));
         }
+        self.paint_links(painter);
         let Some(sample) = &self.sample else { return };
         let mut looks = FxHashMap::default();
         for (index, center) in self.within(self.view.expand(20.0)) {
             let class = sample.chart.star(index).and_then(|(_, class)| class);
             let (color, width) = *looks.entry(class).or_insert_with(|| paint::star_look(catalog, class));
             // A star fades in as the view closes on it, and the first few stand out from afar.
-            let rank = index as f32 / sample.limit;
+            let rank = Chart::rank(index) as f32 / sample.limit;
             let brightness = ((1.0 - rank) * 1.5).min(1.0) * (0.5 + self.spacing / 40.0).min(1.0);
             let size = (width * self.star_radius().max(1.25 * (rank + 0.01).powf(-0.2))).max(1.5);
             if size > 2.6 {
@@ -86,6 +88,18 @@ impl<'a> GalaxyLayout<'a> {
         painter.add(glows.0);
     }
 
+    fn paint_links(&self, painter: &Painter) {
+        let on_screen = |star| self.projection.on_screen(flat(self.generator.place(star).position));
+        for (_, star) in self.generator.placed() {
+            for &other in self.generator.links(star).iter().filter(|&&other| other > star) {
+                let ends = [star, other].map(on_screen);
+                if Rect::from_points(&ends).intersects(self.view) {
+                    painter.line_segment(ends, Stroke::new(1.5, paint::ink(LINK_COLOR, 0.5)));
+                }
+            }
+        }
+    }
+
     fn star_radius(&self) -> f32 {
         (self.spacing.sqrt() * 0.95 - 1.4).clamp(0.0, 11.0)
     }
@@ -95,7 +109,7 @@ impl<'a> GalaxyLayout<'a> {
         let center = in_plane(self.projection.on_map(rect.center()));
         let reach = rect.size().max_elem() / 2.0 / self.projection.scale;
         let near = self.sample.iter().flat_map(move |sample| {
-            sample.chart.around(center, reach).filter(move |&(index, _)| (index as f32) < sample.limit)
+            sample.chart.around(center, reach).filter(move |&(index, _)| (Chart::rank(index) as f32) < sample.limit)
         });
         near.map(move |(index, position)| (index, self.projection.on_screen(flat(position))))
             .filter(move |&(_, point)| rect.contains(point))
@@ -105,7 +119,7 @@ impl<'a> GalaxyLayout<'a> {
 impl MapLayout for GalaxyLayout<'_> {
     fn locate(&self, location: MapLocation) -> Option<Disc> {
         let center = self.projection.on_screen(flat(self.generator.place(location.star).position));
-        (location.star < self.generator.galaxy().stars).then_some(Disc { center, radius: self.star_radius().max(2.0) })
+        self.generator.has(location.star).then_some(Disc { center, radius: self.star_radius().max(2.0) })
     }
 
     fn has(&self, location: MapLocation) -> bool {
@@ -126,11 +140,12 @@ impl MapLayout for GalaxyLayout<'_> {
     }
 
     fn named(&self) -> Vec<MapLocation> {
-        if self.spacing < NAMED_SPACING {
+        if self.spacing < NAMED_SPACING && self.generator.placed().len() == 0 {
             return Vec::new();
         }
-        let mut stars: Vec<u32> = self.within(self.view).map(|(star, _)| star).collect();
-        stars.sort_unstable();
+        let is_named = |&star: &u32| self.spacing >= NAMED_SPACING || self.generator.key(star).is_some();
+        let mut stars: Vec<u32> = self.within(self.view).map(|(star, _)| star).filter(is_named).collect();
+        stars.sort_unstable_by_key(|&star| (Chart::rank(star), star));
         stars.into_iter().take(MAX_NAMES).map(whole).collect()
     }
 }

@@ -91,12 +91,12 @@ impl Maps {
 
     /// Keeps open only what can be, and something if the game is played on the maps.
     fn settle(&mut self, is_on_maps: bool) {
-        let Some(stars) = self.generator.as_ref().map(|generator| generator.galaxy().stars) else {
+        let Some(generator) = &self.generator else {
             return self.shown = None;
         };
-        self.picked = self.picked.filter(|location| location.star < stars);
+        self.picked = self.picked.filter(|location| generator.has(location.star));
         match self.shown {
-            Some(Map::System(star)) if star >= stars => self.shown = Some(Map::Galaxy),
+            Some(Map::System(star)) if !generator.has(star) => self.shown = Some(Map::Galaxy),
             None if is_on_maps => self.shown = Some(Map::Galaxy),
             _ => {}
         }
@@ -118,7 +118,7 @@ impl Maps {
     fn look_at(&mut self, star: Option<u32>, reach: Option<f32>) {
         let Some(generator) = &self.generator else { return };
         let center = star.map(|star| galaxy::flat(generator.place(star).position));
-        self.galaxy_pan_zoom.fit(galaxy::limits(generator.galaxy()));
+        self.galaxy_pan_zoom.fit(galaxy::limits(generator));
         self.galaxy_pan_zoom.glide_to(center, reach);
     }
 

@@ -64,7 +64,7 @@ impl StarCharts {
     pub fn sample(&mut self, center: Vec3, reach: f32, wanted: usize) -> Option<Sample<'_>> {
         let (generator, last) = (self.subject.as_ref()?.0.clone(), self.charts.last()?);
         let (charted, is_short) = (last.count(), last.count_around(center, reach) < wanted);
-        if is_short && charted < generator.galaxy().stars && self.charting.is_none() {
+        if is_short && charted < generator.count() && self.charting.is_none() {
             self.chart(&generator, self.charts.len(), vec![charted.saturating_mul(4)]);
         }
         sample(&self.charts, center, reach, wanted)

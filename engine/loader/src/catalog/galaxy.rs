@@ -12,7 +12,8 @@ impl Catalog {
         let is_listed = |id| galaxy.star_classes.iter().any(|listed| listed.id == id);
         let classes = self.all::<Star>().filter(|&(id, _)| is_listed(id) || !self.is_hidden("star", id));
         let planets = self.all::<Planet>().filter(|&(id, _)| !self.is_hidden("planet", id));
-        let generator = Generator::new(galaxy, classes.map(|(id, star)| (id, &**star)), seed);
+        let generator = Generator::new(galaxy, classes.map(|(id, star)| (id, &**star)), seed)
+            .with_placed(|id| self.get::<Star>(id).map(|star| &**star), |id| self.get::<Planet>(id).cloned());
         Some(generator.with_planets(planets.map(|(id, planet)| (id, planet.clone()))))
     }
 }

@@ -13,6 +13,7 @@ mod mounts;
 mod placed;
 mod replace;
 mod scripts;
+mod stars;
 mod unused;
 
 use std::collections::BTreeSet;
@@ -77,6 +78,7 @@ impl LoadPass {
         problems.extend(diagnostics.into_iter().map(Problem::from));
         let mut faults = Faults::new(&catalog, &mut vetoes, &mut problems);
         placed::check(&catalog, &mut faults);
+        stars::check(&catalog, &mut faults);
         choices::check(&catalog, &mut faults);
         colliders::check(&catalog, &catalogs, &mut faults);
         actions::check(&catalog, &mut faults);

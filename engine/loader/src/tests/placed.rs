@@ -45,3 +45,16 @@ fn many_warnings_hide_no_error() {
     let fixture = format!("== a\n[prop.p]\n[planet.p]\n[mode.m]\n{idle}placed.z = {{ prop = 'p', planet = 'p' }}");
     assert_eq!(failed(&load(&fixture)), ["a"]);
 }
+
+#[test]
+fn placed_stars_are_checked() {
+    let check = |star: &str, expected| {
+        check_problems(
+            &load(&format!("== a\n[planet.p]\n[galaxy.g]\nplaced.home = {{}}\nplaced.x = {{ {star} }}")),
+            expected,
+        );
+    };
+    check("links = ['home'], planets = ['p']", &[]);
+    check("links = ['hom']", &["placed-field a:4 did you mean `home`"]);
+    check(&format!("planets = [{}]", "'p',".repeat(17)), &["bad-value a:4 16"]);
+}

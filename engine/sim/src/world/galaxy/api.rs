@@ -35,33 +35,35 @@ pub fn declare(api: &mut Api<ScriptHost>) {
     );
     api.type_alias(
         "Star",
-        "{ index: number, name: string, position: vector, w: number, class: string? }",
-        "A star of the galaxy. `w` is its distance from the center in the plane, from 0 to 1.",
+        "{ index: number, name: string, position: vector, w: number, class: string?, key: string?, links: { number } }",
+        "A star of the galaxy. `w` is its distance from the center in the plane, from 0 to 1. Only a placed star has a `key` or any `links`.",
     );
     api.game_method(
         "star",
-        "(index: number): Star",
-        "A star, by its index from 0. An index past the last gives the star that would be there, so one that is in \
+        "(star: number | string): Star",
+        "A generated star by its index from 0, or a placed one by its key or its index. An index past the last gives the star that would be there, so one that is in \
          memory stays good when an edit lowers `stars`.",
-        |world: &mut ScriptHost, call: &Call, index: u32| {
-            call.charge(STAR_COST)?;
+        |world: &mut ScriptHost, call: &Call, star: Data| {
             let generator = generator(world)?;
+            let index = index_of(generator, star)?;
+            call.charge(STAR_COST + generator.links(index).len() as u64)?;
             let star = generator.star(index);
             let named =
                 Data::table().with("index", index).with("name", generator.name(index)).with("class", star.class);
+            let named = named.with("key", generator.key(index)).with("links", generator.links(index).to_vec());
             Ok(named.with("position", star.place.position).with("w", star.place.w))
         },
     );
     declare_systems(api);
     api.game_method(
         "stars_near",
-        "(center: number | vector, range: number, most: number?): { number }",
+        "(center: number | string | vector, range: number, most: number?): { number }",
         "The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100). \
          The galaxy may have up to 10,000,000 stars.",
         |world: &mut ScriptHost, call: &Call, (center, range, most): (Data, f32, Option<usize>)| {
             let center = match center {
                 Data::Vector(position) => point(position)?,
-                index => generator(world)?.place(index.read()?).position,
+                star => generator(world)?.place(index_of(generator(world)?, star)?).position,
             };
             let count = generator(world)?.galaxy().stars;
             if count > MAX_SEARCHED {
@@ -90,15 +92,25 @@ fn declare_systems(api: &mut Api<ScriptHost>) {
     );
     api.game_method(
         "system",
-        "(star: number): System",
+        "(star: number | string): System",
         "A star's system. It is made anew from the seed each time, so there is no need to keep it in memory.",
-        |world: &mut ScriptHost, call: &Call, index: u32| {
+        |world: &mut ScriptHost, call: &Call, star: Data| {
             call.charge(SYSTEM_COST)?;
-            let system = generator(world)?.system(index);
+            let system = generator(world)?.system(index_of(generator(world)?, star)?);
             let suns = Data::list(system.suns.iter().filter_map(|sun| sun.class));
             Ok(Data::table().with("name", system.name).with("suns", suns).with("planets", bodies(system.planets)))
         },
     );
+}
+
+/// The star that a script means by an index or a key.
+fn index_of(generator: &Generator, star: Data) -> Reply<u32> {
+    let Some(key) = star.as_str() else { return star.read() };
+    generator.index_of(key).ok_or_else(|| {
+        let meant = starloom_pack::nearest(key, generator.placed().map(|(key, _)| key));
+        let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        format!("the galaxy has no placed star `{key}`{advice}")
+    })
 }
 
 fn bodies(list: Vec<starloom_galaxy::Body>) -> Data {
