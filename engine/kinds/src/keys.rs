@@ -1,6 +1,6 @@
-//! The keys that an action can name.
+//! The keys that an action can name, and those that the window uses itself.
 
-use crate::Action;
+use crate::{Action, GamepadButton};
 
 /// The codes of the W3C's "UI Events", as the window spells them, less those that are numbered or are letters.
 const NAMED_KEYS: &str = "Backquote Backslash BracketLeft BracketRight Comma Equal IntlBackslash IntlRo IntlYen Minus \
@@ -16,6 +16,32 @@ const NAMED_KEYS: &str = "Backquote Backslash BracketLeft BracketRight Comma Equ
 
 /// The buttons of a mouse.
 pub const MOUSE_CODES: [&str; 5] = ["MouseLeft", "MouseRight", "MouseMiddle", "MouseBack", "MouseForward"];
+
+/// Each of the window's own controls, with its key's code and its gamepad button until the player rebinds them.
+pub const DEFAULT_BINDINGS: [(&str, Option<&str>, Option<GamepadButton>); 22] = [
+    ("forward", Some("KeyW"), None),
+    ("backward", Some("KeyS"), None),
+    ("left", Some("KeyA"), None),
+    ("right", Some("KeyD"), None),
+    ("jump", Some("Space"), Some(GamepadButton::South)),
+    ("descend", Some("ShiftLeft"), Some(GamepadButton::East)),
+    ("fire", Some("MouseLeft"), Some(GamepadButton::RightTrigger)),
+    ("secondary", Some("MouseRight"), Some(GamepadButton::LeftTrigger)),
+    ("grapple", Some("KeyQ"), Some(GamepadButton::RightBumper)),
+    ("reload", Some("KeyR"), None),
+    ("interact", Some("KeyE"), Some(GamepadButton::West)),
+    ("faster", Some("KeyC"), Some(GamepadButton::DpadUp)),
+    ("slower", Some("KeyZ"), Some(GamepadButton::DpadDown)),
+    ("next-weapon", Some("KeyX"), Some(GamepadButton::DpadRight)),
+    ("previous-weapon", None, Some(GamepadButton::DpadLeft)),
+    ("palette", Some("Tab"), Some(GamepadButton::North)),
+    ("maps", Some("KeyM"), None),
+    ("pointer", Some("ControlLeft"), Some(GamepadButton::LeftBumper)),
+    ("hints", Some("KeyH"), Some(GamepadButton::Select)),
+    ("freeze", Some("KeyP"), None),
+    ("quick-save", Some("F5"), None),
+    ("quick-load", Some("F9"), None),
+];
 
 /// The code of every key, such as `KeyW`, `Digit1` and `Space`.
 pub fn key_codes() -> &'static [String] {

@@ -33,7 +33,7 @@ pub use declare::{Kind, KindSchema};
 pub use effect::{Effect, Emitter};
 pub use fittings::{Mounts, Spawns, Trigger, TriggerShape};
 pub use galaxy::{Frequency, Galaxy, PlacedStar, Star, Systems};
-pub use keys::{MOUSE_CODES, key_codes};
+pub use keys::{DEFAULT_BINDINGS, MOUSE_CODES, key_codes};
 pub use look::{Bend, Light, Lights, Motion, Part, Parts, Pose, Poses, Shape};
 pub use mode::{Choice, Gravity, Mode, Sky, Swarm, Team};
 pub use placement::Placement;

@@ -7,7 +7,7 @@ use leafwing_input_manager::prelude::*;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error;
-use starloom_kinds::{Action, GamepadButton as PackButton, Id, Mode, PlayerControls};
+use starloom_kinds::{Action, DEFAULT_BINDINGS, GamepadButton as PackButton, Id, Mode, PlayerControls};
 use starloom_loader::Catalog;
 
 use crate::settings::{Key, Settings};
@@ -89,7 +89,11 @@ impl Actionlike for Control {
 impl Key {
     /// The key that a pack gives an action.
     fn of(action: &Action) -> Option<Self> {
-        let (code, named) = (action.key_code()?, IntoDeserializer::<Error>::into_deserializer);
+        Self::from_code(action.key_code()?)
+    }
+
+    fn from_code(code: &str) -> Option<Self> {
+        let named = IntoDeserializer::<Error>::into_deserializer;
         match code.strip_prefix("Mouse") {
             Some(button) => MouseButton::deserialize(named(button)).ok().map(Self::Mouse),
             None => KeyCode::deserialize(named(code)).ok().map(Self::Board),
@@ -135,40 +139,38 @@ pub struct Bindings(Vec<Binding>);
 
 impl Bindings {
     pub fn new(settings: &Settings, mode: Option<(&Catalog, Id)>) -> Self {
-        use {GamepadButton as Pad, Key::Board, KeyCode::*};
+        use GamepadButton as Pad;
         let declared: Vec<_> = mode.into_iter().flat_map(|(catalog, mode)| catalog.actions(mode)).collect();
-        // Many modes have no magazines, so this key gives way to an action.
-        let reload = Some(Board(KeyR)).filter(|&key| declared.iter().all(|it| Key::of(it.action) != Some(key)));
         let own = [
-            (Control::Forward, "forward", Some(Board(KeyW)), None),
-            (Control::Backward, "backward", Some(Board(KeyS)), None),
-            (Control::Left, "left", Some(Board(KeyA)), None),
-            (Control::Right, "right", Some(Board(KeyD)), None),
-            (Control::Jump, "jump", Some(Board(Space)), Some(Pad::South)),
-            (Control::Descend, "descend", Some(Board(ShiftLeft)), Some(Pad::East)),
-            (Control::Fire, "fire", Some(Key::Mouse(MouseButton::Left)), Some(Pad::RightTrigger2)),
-            (Control::Secondary, "secondary", Some(Key::Mouse(MouseButton::Right)), Some(Pad::LeftTrigger2)),
-            (Control::Grapple, "grapple", Some(Board(KeyQ)), Some(Pad::RightTrigger)),
-            (Control::Reload, "reload", reload, None),
-            (Control::Interact, "interact", Some(Board(KeyE)), Some(Pad::West)),
-            (Control::Faster, "faster", Some(Board(KeyC)), Some(Pad::DPadUp)),
-            (Control::Slower, "slower", Some(Board(KeyZ)), Some(Pad::DPadDown)),
-            (Control::NextWeapon, "next-weapon", Some(Board(KeyX)), Some(Pad::DPadRight)),
-            (Control::PreviousWeapon, "previous-weapon", None, Some(Pad::DPadLeft)),
-            (Control::Palette, "palette", Some(Board(Tab)), Some(Pad::North)),
-            (Control::Maps, "maps", Some(Board(KeyM)), None),
-            (Control::Pointer, "pointer", Some(Board(ControlLeft)), Some(Pad::LeftTrigger)),
-            (Control::Hints, "hints", Some(Board(KeyH)), Some(Pad::Select)),
-            (Control::Freeze, "freeze", Some(Board(KeyP)), None),
-            (Control::QuickSave, "quick-save", Some(Board(F5)), None),
-            (Control::QuickLoad, "quick-load", Some(Board(F9)), None),
+            (Control::Forward, "forward"),
+            (Control::Backward, "backward"),
+            (Control::Left, "left"),
+            (Control::Right, "right"),
+            (Control::Jump, "jump"),
+            (Control::Descend, "descend"),
+            (Control::Fire, "fire"),
+            (Control::Secondary, "secondary"),
+            (Control::Grapple, "grapple"),
+            (Control::Reload, "reload"),
+            (Control::Interact, "interact"),
+            (Control::Faster, "faster"),
+            (Control::Slower, "slower"),
+            (Control::NextWeapon, "next-weapon"),
+            (Control::PreviousWeapon, "previous-weapon"),
+            (Control::Palette, "palette"),
+            (Control::Maps, "maps"),
+            (Control::Pointer, "pointer"),
+            (Control::Hints, "hints"),
+            (Control::Freeze, "freeze"),
+            (Control::QuickSave, "quick-save"),
+            (Control::QuickLoad, "quick-load"),
         ];
-        let own = own.map(|(control, name, key, button)| Binding {
-            control,
-            name: name.into(),
-            key,
-            button,
-            has_lost: default(),
+        let own = own.map(|(control, name)| {
+            let &(_, code, button) = DEFAULT_BINDINGS.iter().find(|it| it.0 == name).expect("a control has defaults");
+            // Many modes have no magazines, so the key to reload gives way to an action.
+            let gives_way = control == Control::Reload && declared.iter().any(|it| it.action.key_code() == code);
+            let key = code.filter(|_| !gives_way).and_then(Key::from_code);
+            Binding { control, name: name.into(), key, button: button.map(gamepad_button), has_lost: default() }
         });
         let asked: Vec<_> = declared.iter().filter_map(|it| it.action.gamepad).map(gamepad_button).collect();
         // The palette's button is free where there is no palette.

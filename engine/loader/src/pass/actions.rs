@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use starloom_kinds::{GamepadButton, Id, Kind, MOUSE_CODES, Mode, key_codes};
+use starloom_kinds::{DEFAULT_BINDINGS, Id, Kind, MOUSE_CODES, Mode, key_codes};
 use starloom_pack::{Code, Diagnostic};
 
 use super::faults::{Faults, MAX_BLAMED};
@@ -40,8 +40,13 @@ fn fault(it: DeclaredAction, first: DeclaredAction, field: &str, (id, mode): (Id
     }
     let job = match (field, it.action.key_code()) {
         ("key", None) => return if key.is_empty() { None } else { Some(unknown_key(name, key)) },
-        ("key", Some(code)) => own_use(mode, code)?,
-        _ => own_use_of_button(mode, it.action.gamepad?)?,
+        ("key", Some("Escape")) => "the menu",
+        ("key", Some("F1")) => "the inspector",
+        ("key", code) => own_use(mode, DEFAULT_BINDINGS.iter().find(|own| own.1 == code)?.0)?,
+        _ => {
+            let button = it.action.gamepad?;
+            own_use(mode, DEFAULT_BINDINGS.iter().find(|own| own.2 == Some(button))?.0)?
+        }
     };
     let on = if field == "key" { format!("`{key}`") } else { "a gamepad button".to_owned() };
     let place = if it.kind == Mode::NAME { String::new() } else { format!(" in `{id}`") };
@@ -50,52 +55,33 @@ fn fault(it: DeclaredAction, first: DeclaredAction, field: &str, (id, mode): (Id
     Some(Diagnostic::warning(Code::SharedKey, message).with_help(help))
 }
 
-/// What the window does with a key in this mode, by default. Digits and arrows give way to an action.
-fn own_use(mode: &Mode, code: &str) -> Option<&'static str> {
+/// What the window does with one of its own controls in this mode. Digits, arrows and `reload` give way to an action.
+fn own_use(mode: &Mode, control: &str) -> Option<&'static str> {
     let controls = &mode.controls;
     let moves_camera = controls.camera.has_fixed_angle() && controls.look;
-    let in_world = match code {
-        "KeyW" | "KeyA" | "KeyS" | "KeyD" | "KeyC" | "KeyZ" if controls.r#move || moves_camera => Some("moving"),
-        "ShiftLeft" if controls.r#move => Some("moving"),
-        "Space" if controls.jump => Some("moving"),
-        "KeyQ" if controls.grapple => Some("weapons and vehicles"),
-        "KeyE" if controls.board || controls.switch_weapon => Some("weapons and vehicles"),
-        "KeyX" if controls.switch_weapon => Some("weapons and vehicles"),
-        "MouseLeft" if controls.fire => Some("firing"),
-        "MouseRight" if controls.secondary => Some("firing"),
+    let in_world = match control {
+        "forward" | "left" | "backward" | "right" | "faster" | "slower" if controls.r#move || moves_camera => {
+            Some("moving")
+        }
+        "descend" if controls.r#move => Some("moving"),
+        "jump" if controls.jump => Some("moving"),
+        "grapple" if controls.grapple => Some("weapons and vehicles"),
+        "interact" if controls.board || controls.switch_weapon => Some("weapons and vehicles"),
+        "next-weapon" | "previous-weapon" if controls.switch_weapon => Some("weapons and vehicles"),
+        "fire" if controls.fire => Some("firing"),
+        "secondary" if controls.secondary => Some("firing"),
         _ => None,
     };
-    Some(match code {
+    Some(match control {
         _ if in_world.is_some() && !mode.on_maps => in_world?,
-        "Tab" if mode.palette => "the palette",
-        "KeyM" if mode.galaxy.is_some() && !mode.on_maps && controls.maps => "the maps",
-        "KeyP" if !mode.speeds.is_empty() => "pausing",
-        "KeyH" => "the hints",
-        "ControlLeft" => "freeing the pointer",
-        "Escape" => "the menu",
-        "F1" => "the inspector",
-        "F5" | "F9" if controls.quick_save => "quick saves",
+        "palette" if mode.palette => "the palette",
+        "maps" if mode.galaxy.is_some() && !mode.on_maps && controls.maps => "the maps",
+        "freeze" if !mode.speeds.is_empty() => "pausing",
+        "hints" => "the hints",
+        "pointer" => "freeing the pointer",
+        "quick-save" | "quick-load" if controls.quick_save => "quick saves",
         _ => return None,
     })
-}
-
-/// Likewise for a button, by a key that does the same.
-fn own_use_of_button(mode: &Mode, button: GamepadButton) -> Option<&'static str> {
-    let code = match button {
-        GamepadButton::South => "Space",
-        GamepadButton::East => "ShiftLeft",
-        GamepadButton::West => "KeyE",
-        GamepadButton::North => "Tab",
-        GamepadButton::LeftBumper => "ControlLeft",
-        GamepadButton::RightBumper => "KeyQ",
-        GamepadButton::LeftTrigger => "MouseRight",
-        GamepadButton::RightTrigger => "MouseLeft",
-        GamepadButton::DpadUp | GamepadButton::DpadDown => "KeyC",
-        GamepadButton::DpadLeft | GamepadButton::DpadRight => "KeyX",
-        GamepadButton::Select => "KeyH",
-        GamepadButton::LeftStick | GamepadButton::RightStick => return None,
-    };
-    own_use(mode, code)
 }
 
 fn unknown_key(name: &str, key: &str) -> Diagnostic {
