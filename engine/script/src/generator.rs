@@ -53,7 +53,7 @@ pub(crate) type Method = fn(&Run, &[Value; 3]) -> mlua::Result<Value>;
 pub(crate) const METHODS: &[(&str, &str, &str, Method)] = &[
     ("list", "(kind: string, tag: string?): { string }", "The ids of a kind that are not hidden, sorted.", list),
     ("get", "(kind: string, id: string): any", "A finished definition, read-only; nil if there is none.", get),
-    ("name", "(id: string): string", "An id as a name to define: `base:rifle` gives `base-rifle`.", name),
+    ("name", "(id: string): string", "An id as a name to define: `guns:rifle` gives `guns-rifle`.", name),
     ("define", "(kind: string, name: string, fields: { [string]: any }?): string",
         "Writes a definition of this pack's, as `[KIND.NAME]` does, and returns its id.", define),
     ("patch", "(kind: string, target: string, fields: { [string]: any }): ()",

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::prelude::Resource;
 use starloom_client::toolkit::parts;
 use starloom_kinds::Id;
-use starloom_pack::{Code, printable};
+use starloom_pack::printable;
 use starloom_sim::Report;
 
 /// Older lines are dropped.
