@@ -40,7 +40,7 @@ pub fn everything() -> Arc<Catalog> {
         [weapon.missile]
         knockback = 900
         magazine.rounds = 2
-        charge = { seconds = 0.2, damage = 2 }
+        charge = { seconds = 0.2, hold = 0, damage = 2 }
         projectile = { speed = 9, homing = 200, guidance.thrust = 30 }
         [weapon.well]
         blast = 8
