@@ -158,3 +158,14 @@ fn an_endless_chain_of_changes_of_weapon_is_stopped() {
     let sim = start(world("", 10.0, "me:equip('spare')", swap));
     assert!(sim.faults()[0].0.message.contains("events keep causing events"));
 }
+
+#[test]
+fn a_script_can_take_back_the_orders_of_an_entity_with_no_tree() {
+    let mut sim = start(world(BOW, 10.0, PLAYED, ""));
+    ask(&mut sim, "e(2):equip('w'), e(2):fire_at(e(1)), e(2):move_to(e(1))").unwrap();
+    run(&mut sim, 1.1);
+    ask(&mut sim, "e(2):stop()").unwrap();
+    run(&mut sim, 0.5);
+    assert_eq!(ask(&mut sim, "e(2).firing or e(2).aim ~= nil").unwrap(), "false");
+    assert_eq!((entity(&sim, 2).velocity, entity(&sim, 1).health[0]), (Vec3::ZERO, 70.0));
+}

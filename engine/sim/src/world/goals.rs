@@ -75,6 +75,16 @@ pub fn register(sim: &mut SimBuilder) {
         },
     );
     sim.api.entity_method(
+        "stop",
+        "(): ()",
+        "Takes back all its orders: where it was going, its aim, both triggers, its jump and its grapple.",
+        |world: &mut ScriptHost, _: &Call, id, (): ()| {
+            controls::order(world, id, |orders| *orders = Default::default());
+            world.set_component::<Goal>(id, None);
+            Ok(())
+        },
+    );
+    sim.api.entity_method(
         "jump",
         "(): ()",
         "Jumps, if it is on its feet.",
