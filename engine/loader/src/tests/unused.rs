@@ -20,6 +20,7 @@ fn an_action_needs_a_key_of_its_own() {
     check(&format!("{mode}actions.z.key = 'MouseLeft'"), &["shared-key a:6 firing"]);
     check(&format!("{mode}actions.z.gamepad = 'south'"), &["shared-key a:6 a gamepad button"]);
     check(&format!("{mode}[rule.r]\nactions.z.key = 'G'"), &["shared-key a:7 `actions.x` of `a:m` and `actions.z`"]);
+    check(&format!("{mode}[rule.r]\nonly_with = 'star'\nactions.z.key = 'G'"), &[]);
     check(&format!("{mode}[mode.n]\n[rule.r]\nactions.z.key = 'Banana'"), &["unknown-key a:8 no key"]);
     let loaded = load(&format!("== a\n{mode}== b\n[patch.mode.'*']\nactions.b.key = 'G'"));
     check_problems(&loaded, &["shared-key b:2"]);
