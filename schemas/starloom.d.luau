@@ -270,6 +270,24 @@ declare extern type Game with
 	function mark(self, key: string, mark: Mark?, player: number?): ()
 end
 
+--- What a generator is given.
+declare extern type Data with
+	--- The ids of a kind that are not hidden, sorted.
+	function list(self, kind: string, tag: string?): { string }
+	--- A finished definition, read-only; nil if there is none.
+	function get(self, kind: string, id: string): any
+	--- An id as a name to define: `base:rifle` gives `base-rifle`.
+	function name(self, id: string): string
+	--- Writes a definition of this pack's, as `[KIND.NAME]` does, and returns its id.
+	function define(self, kind: string, name: string, fields: { [string]: any }?): string
+	--- Writes a patch to an id, a `#tag` or `*`, as `[patch.KIND.TARGET]` does.
+	function patch(self, kind: string, target: string, fields: { [string]: any }): ()
+	--- The text of one of this pack's files.
+	function text(self, path: string): string
+	--- The value in one of this pack's JSON files.
+	function json(self, path: string): any
+end
+
 --- The entity that a tree is playing.
 export type Agent = Entity
 
@@ -306,14 +324,17 @@ export type Factors = { [string]: number? }
 --- What the `damage` and `died` events say of the cause. A `weapon` brings its own tags.
 export type DamageOptions = { tags: { string }?, weapon: string? }
 
---- A piece of HUD. With none of the fields below, it is plain text. A `bar` is from 0 to 1 full. A `button` is given its id, which a `click` event brings back. It can be `disabled` or `selected`, and have an `icon`, which is an image file. One that is `draggable` can be dragged to another, which gives a `drag` event. An `input` is given its id, and is a line to type in, of at most `max_length` characters (100, and up to 1,000). Its words show while it is empty. A `changed` event brings its `value` on Enter, or when the player leaves it. A `slider` is given its id. Its `value` is from `min` (0) to `max` (1), by `step` if that is given. A `toggle` is given its id, and its `value` is true or false. An `image` is a file, 32 points high before its `scale`. A `row` holds widgets from left to right. A `column` holds them from top to bottom. A `panel` is a column on a backing. A `grid` holds rows of widgets, lined up in columns. A `radar` maps the entities of these `kinds` within that many meters, with the camera's heading at the top. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a small picture of a definition's look. A widget's words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name, and `{ action = "dash" }` that action's key. `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which text wraps; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the pointer is free and the player's hands are off the controls.
-export type Widget = { text: string?, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, input: string?, value: (string | number | boolean)?, max_length: number?, slider: string?, min: number?, max: number?, step: number?, toggle: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, key: string?, args: { [string]: any }?, anchor: string?, over: (Entity | vector)?, modal: boolean?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget? }
+--- A piece of HUD. With none of the fields below, it is plain text. A `bar` is from 0 to 1 full. A `button` is given its id, which a `click` event brings back. It can be `disabled` or `selected`, and have an `icon`, which is an image file. One that is `draggable` can be dragged to another, which gives a `drag` event. An `input` is given its id, and is a line to type in, of at most `max_length` characters (100, and up to 1,000). Its words show while it is empty. A `changed` event brings its `value` on Enter, or when the player leaves it. A `slider` is given its id. Its `value` is from `min` (0) to `max` (1), by `step` if that is given. A `toggle` is given its id, and its `value` is true or false. An `image` is a file, 32 points high before its `scale`. A `row` holds widgets from left to right. A `column` holds them from top to bottom. A `panel` is a column on a backing. A `grid` holds rows of widgets, lined up in columns. A `radar` maps the entities of these `kinds` within that many meters, with the camera's heading at the top. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a small picture of a definition's look. A widget's words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name, and `{ action = "dash" }` that action's key. With `field = "description"` the first is its description, and `text` can itself be either. `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which text wraps; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the pointer is free and the player's hands are off the controls.
+export type Widget = { text: (string | Lookup)?, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, input: string?, value: (string | Lookup | number | boolean)?, max_length: number?, slider: string?, min: number?, max: number?, step: number?, toggle: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, key: string?, args: { [string]: any }?, anchor: string?, over: (Entity | vector)?, modal: boolean?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget? }
+
+--- Words that the window looks up: a definition's `name` or `description`, or the key of an `action`.
+export type Lookup = { kind: string?, id: string?, field: string?, action: string? }
 
 --- The definition that a `model` widget shows. Without `forward` and `up` it turns slowly.
 export type Miniature = { kind: string, id: string, team: string?, forward: vector?, up: vector? }
 
---- One widget that has words, with its other plain fields. A variable that names a definition is its whole id.
-export type Shown = { text: string, key: string?, args: { [string]: any }, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, input: string?, value: (string | number | boolean)?, max_length: number?, slider: string?, min: number?, max: number?, step: number?, toggle: string? }
+--- One widget that has words, with its other plain fields. A text or a variable that names a definition is its whole id.
+export type Shown = { text: string, key: string?, args: { [string]: any }, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, input: string?, max_length: number?, slider: string?, value: (number | boolean)?, min: number?, max: number?, step: number?, toggle: string? }
 
 --- Something drawn in the world: a `line` through places, a `ring` of that radius, a `decal` (an image file), a `label` (words, or a text widget), or a `ghost` of a definition. All but a line need a `position`, and each follows the entities that it names. `width` is a line's or a ring's, and `size` a decal's, in meters; `fill` is the opacity inside a ring; `scale` multiplies the size of a label or a ghost. `up` is against gravity unless given. With `seconds` it goes away by itself.
 export type Shape = { line: { Entity | vector }?, ring: number?, decal: string?, label: (string | Widget)?, ghost: { kind: string, id: string, team: string? }?, position: (Entity | vector)?, offset: vector?, up: vector?, forward: vector?, width: number?, fill: number?, size: number?, scale: number?, color: string?, opacity: number?, seconds: number? }

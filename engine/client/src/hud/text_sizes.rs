@@ -18,12 +18,15 @@ pub fn forget_unused(mut sizes: ResMut<TextSizes>) {
 impl TextSizes {
     /// `style` is whatever else the size depends on.
     pub fn key(text: &Text, style: Id) -> Id {
-        let with_argument = |key: Id, (name, argument): &(String, Argument)| match argument {
-            Argument::Number(number) => key.with((name, number.to_bits())),
-            Argument::Word(word) | Argument::Action(word) => key.with((name, word)),
-            Argument::Name { kind, id } => key.with((name, kind, id)),
+        let with = |key: Id, argument: &Argument| match argument {
+            Argument::Number(number) => key.with(number.to_bits()),
+            Argument::Word(word) => key.with(word),
+            Argument::Action(name) => key.with(("action", name)),
+            Argument::Name { kind, id } => key.with((kind, id)),
+            Argument::Description { kind, id } => key.with(("description", kind, id)),
         };
-        text.arguments.iter().fold(style.with((&text.key, &text.fallback)), with_argument)
+        let key = text.lookup.as_deref().into_iter().fold(style.with((&text.key, &text.fallback)), with);
+        text.arguments.iter().fold(key, |key, (name, argument)| with(key.with(name), argument))
     }
 
     pub fn get(&self, key: Id) -> Option<Vec2> {

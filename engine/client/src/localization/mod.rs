@@ -12,7 +12,7 @@ use starloom_kinds::Id;
 /// A variable of a message.
 pub use starloom_loader::Argument as Value;
 use starloom_loader::{Catalog, FALLBACK_LANGUAGE, Messages, negotiate};
-use starloom_protocol::Text;
+use starloom_protocol::{Argument, Text};
 
 use crate::input::{Bindings, InputFocus, KeyLabels};
 use crate::settings::Settings;
@@ -125,19 +125,18 @@ impl Localization {
 
     /// What a script has put in a widget.
     pub fn text(&self, text: &Text) -> String {
-        use starloom_protocol::Argument::{Action, Name, Number, Word};
-        let Some(key) = &text.key else { return text.fallback.clone() };
+        let fallback = || text.lookup.as_deref().map_or_else(|| text.fallback.clone(), |lookup| self.look_up(lookup));
+        let Some(key) = &text.key else { return fallback() };
         let (mut values, mut teams) = (Vec::new(), Vec::new());
         for (variable, argument) in &text.arguments {
             let value = match argument {
-                Number(number) => Value::Number(*number),
-                Word(word) => {
+                Argument::Number(number) => Value::Number(*number),
+                Argument::Word(word) => {
                     // The word itself stays, because messages select on it.
                     teams.extend(self.listed_team(word).map(|name| (format!("{variable}-name"), name)));
                     word.as_str().into()
                 }
-                Action(name) => self.action_key(name).into(),
-                Name { kind, id } => self.name(kind, *id).into(),
+                lookup => self.look_up(lookup).into(),
             };
             values.push((variable.as_str(), value));
         }
@@ -150,7 +149,17 @@ impl Localization {
             said = self.of_packs(key, &values);
         }
         // With no words at all, the key shows its author what is missing.
-        said.unwrap_or_else(|| if text.fallback.is_empty() { key } else { &text.fallback }.clone())
+        said.unwrap_or_else(|| if text.fallback.is_empty() { key.clone() } else { fallback() })
+    }
+
+    fn look_up(&self, argument: &Argument) -> String {
+        match argument {
+            Argument::Number(number) => number.to_string(),
+            Argument::Word(word) => word.clone(),
+            Argument::Action(name) => self.action_key(name),
+            Argument::Name { kind, id } => self.name(kind, *id),
+            Argument::Description { kind, id } => self.description(kind, *id),
+        }
     }
 
     fn of_packs(&self, key: &str, values: &[(&str, Value)]) -> Option<String> {
@@ -207,7 +216,7 @@ mod tests {
             ("t/locale/de.ftl", "mode-t-m-team-red = Rote\n"),
         ];
         let catalog = starloom_loader::load_fixture(&files).catalog;
-        let arguments = vec![("side".into(), starloom_protocol::Argument::Word("red".into()))];
+        let arguments = vec![("side".into(), Argument::Word("red".into()))];
         let text = Text { key: Some("t-lead".into()), arguments, ..default() };
         for (language, expected) in [("en", "red: Reds"), ("de", "red: Rote")] {
             let settings = Settings { language: Some(language.into()), ..default() };
@@ -238,6 +247,14 @@ mod tests {
             assert_eq!(locale.text(&Text { key: Some("t-help".into()), ..default() }), expected);
             assert_eq!(locale.action_key("wave"), if uses_gamepad { "Y" } else { "J" });
         }
+    }
+
+    #[test]
+    fn a_text_can_be_a_definitions_description() {
+        let files = [("t/content/a.toml", "[prop.key]\ndescription = 'Opens the crypt.'")];
+        let locale = Localization::new(starloom_loader::load_fixture(&files).catalog, &default());
+        let lookup = Some(Argument::Description { kind: "prop".into(), id: "t:key".into() }.into());
+        assert_eq!(locale.text(&Text { fallback: "t:key".into(), lookup, ..default() }), "Opens the crypt.");
     }
 
     #[test]

@@ -117,7 +117,7 @@ pub fn follow_view(match_view: Res<MatchView>, mut collision: ResMut<Collision>,
         }
         collision.placed.push(placement);
     }
-    before.for_each(|gone| _ = collision.world.remove(gone.id));
+    before.for_each(|gone| collision.world.remove(gone.id));
 }
 
 #[cfg(test)]

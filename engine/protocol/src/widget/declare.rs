@@ -97,8 +97,8 @@ field_types! {
     f32: "number" => |it| FieldValue::Float(*it);
     f64: "number" => |it| FieldValue::Number(*it);
     WidgetId: "string" => |it| FieldValue::Id(&it.0);
-    TypedText: "string" => |it| FieldValue::Typed(it.0.as_deref());
-    Text: "string" => |it| FieldValue::Text(it);
+    TypedText: "string | Lookup" => |it| FieldValue::Typed(it.0.as_deref());
+    Text: "string | Lookup" => |it| FieldValue::Text(it);
     ImageId: "string" => |it| FieldValue::Image(it.0);
     ModelPreview: "Miniature";
     WorldTarget: "Entity | vector";

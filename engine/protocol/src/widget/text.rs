@@ -10,6 +10,8 @@ pub struct Text {
     pub key: Option<String>,
     /// What is shown where no language has that message.
     pub fallback: String,
+    /// What the window shows in place of that, such as a definition's name.
+    pub lookup: Option<Box<Argument>>,
     /// The message's variables.
     pub arguments: Vec<(String, Argument)>,
 }
@@ -22,6 +24,7 @@ impl Text {
         };
         self.key.as_ref().map_or(0, String::len)
             + self.fallback.len()
+            + self.lookup.as_ref().map_or(0, |_| size_of::<Argument>() + self.fallback.len())
             + self.arguments.iter().map(variable).sum::<usize>()
     }
 }
@@ -37,6 +40,13 @@ pub enum Argument {
     Action(String),
     /// The translated name of a definition.
     Name {
+        /// Its kind.
+        kind: Id,
+        /// Its id.
+        id: Id,
+    },
+    /// Its translated description.
+    Description {
         /// Its kind.
         kind: Id,
         /// Its id.

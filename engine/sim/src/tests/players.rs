@@ -1,7 +1,7 @@
 //! What players can do, and what they are refused.
 
 use super::*;
-use crate::{CameraShot, Command, Cue, Orders, Pointer, WidgetValue, WorldTarget};
+use crate::{Argument, CameraShot, Command, Cue, Orders, Pointer, WidgetKind, WidgetValue, WorldTarget};
 
 const FORM: &str =
     "{ column = { { input = 'name', max_length = 3 }, { slider = 'size', step = 0.1 }, { toggle = 'on' },
@@ -124,6 +124,18 @@ fn a_control_that_is_off_is_the_scripts_and_an_edit_lets_go_of_it() {
         run(&mut sim, 0.1);
     }
     assert_near(entity(&sim, 2).position, [6.0, 0.0, 0.0], 1.0);
+}
+
+#[test]
+fn a_text_can_be_looked_up() {
+    let mut sim =
+        printing("[prop.key]", "game:hud('tip', { text = { kind = 'prop', id = 'key', field = 'description' } })", &[]);
+    let (_, widget) = sim.hud(PLAYER).widgets.pop_first().unwrap();
+    let WidgetKind::Text(label) = &widget.kind else { panic!("{widget:?}") };
+    assert_eq!(label.text.lookup.as_deref(), Some(&Argument::Description { kind: "prop".into(), id: "t:key".into() }));
+    assert_eq!(ask(&mut sim, "game:shown('tip')[1].text").unwrap(), r#""t:key""#);
+    let refusal = ask(&mut sim, "game:hud('tip', { text = { kind = 'prop', id = 'key', field = 'mass' } })");
+    assert!(refusal.unwrap_err().contains("`name` or `description`"));
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn shape(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Shape> {
 fn label(table: &mut Table, data: &Data) -> Reply<Text> {
     match data {
         Data::Table(_) => table.label("label").map(Option::unwrap_or_default),
-        words => Ok(Text { key: None, fallback: words.to_string(), arguments: Vec::new() }),
+        words => Ok(Text { fallback: words.to_string(), ..Text::default() }),
     }
 }
 

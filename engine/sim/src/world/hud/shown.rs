@@ -14,7 +14,7 @@ pub fn declare(api: &mut Api<ScriptHost>) {
     api.type_alias(
         "Shown",
         &format!("{{ text: string, key: string?, args: {{ [string]: any }}, {} }}", luau_fields(&fields)),
-        "One widget that has words, with its other plain fields. A variable that names a definition is its whole id.",
+        "One widget that has words, with its other plain fields. A text or a variable that names a definition is its whole id.",
     );
     api.game_method(
         "shown",
@@ -34,12 +34,17 @@ fn shown(world: &mut ScriptHost, call: &Call, (key, number): (String, Option<u32
     call.charge(lines.len() as u64 * 50).map(|()| Some(lines))
 }
 
+/// A variable as it is before the window has looked anything up.
+pub fn plain(argument: &Argument) -> Data {
+    match argument {
+        Argument::Number(number) => (*number).into(),
+        Argument::Word(word) | Argument::Action(word) => word.as_str().into(),
+        Argument::Name { id, .. } | Argument::Description { id, .. } => (*id).into(),
+    }
+}
+
 fn describe(widget: &Widget) -> Option<Data> {
-    let variable = |(name, argument): &(String, Argument)| match argument {
-        Argument::Number(number) => (name.clone(), Data::from(*number)),
-        Argument::Word(word) | Argument::Action(word) => (name.clone(), word.as_str().into()),
-        Argument::Name { id, .. } => (name.clone(), (*id).into()),
-    };
+    let variable = |(name, argument): &(String, Argument)| (name.clone(), plain(argument));
     let (mut line, mut has_words) = (Data::table(), false);
     widget.kind.for_each_field(|name, value| match value {
         FieldValue::Flag(flag) => line.set(name, flag),

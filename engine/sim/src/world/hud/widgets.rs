@@ -33,7 +33,8 @@ const COMMON: [(&str, &str); 11] = [
 
 const COMMON_DOC: &str = "A widget's words are the Fluent message `key` with the variables `args`, or `text` where no \
     language has that message. A variable `{ kind = \"weapon\", id = \"rifle\" }` is that definition's name, and \
-    `{ action = \"dash\" }` that action's key. `color` is \
+    `{ action = \"dash\" }` that action's key. With `field = \"description\"` the first is its description, \
+    and `text` can itself be either. `color` is \
     `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which text wraps; a \
     column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. \
     An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, \
@@ -84,6 +85,11 @@ pub fn declare(api: &mut Api<ScriptHost>) {
     let kinds: String = WidgetKind::SCHEMAS.iter().flat_map(|schema| schema.doc).copied().collect();
     let luau = format!("{{ {} }}", luau_fields(&all_fields().collect::<Vec<_>>()));
     api.type_alias("Widget", &luau, &format!("A piece of HUD.{kinds} {COMMON_DOC}"));
+    api.type_alias(
+        "Lookup",
+        "{ kind: string?, id: string?, field: string?, action: string? }",
+        "Words that the window looks up: a definition's `name` or `description`, or the key of an `action`.",
+    );
     api.type_alias(
         "Miniature",
         "{ kind: string, id: string, team: string?, forward: vector?, up: vector? }",
@@ -162,13 +168,16 @@ impl<'a> Table<'a> {
                 Argument::Action(name(Options::new(value, &["action"])?.get("action")?)?)
             }
             Data::Table(_) => {
-                let options = Options::new(value, &["kind", "id"])?;
+                let options = Options::new(value, &["kind", "id", "field"])?;
                 let (catalog, kind) = (&*self.world.resource::<Content>().catalog, options.get::<String>("kind")?);
                 // Two packs may each declare a kind of one name, and a pack means the one that it can see.
                 let kind = starloom_script::Content::kind(catalog, &kind, &self.call.pack()).unwrap_or(kind);
-                Argument::Name {
-                    id: definition(self.world, self.call, &kind, &options.get::<String>("id")?)?,
-                    kind: kind.as_str().into(),
+                let id = definition(self.world, self.call, &kind, &options.get::<String>("id")?)?;
+                let kind = kind.as_str().into();
+                match options.get::<Option<String>>("field")?.as_deref() {
+                    None | Some("name") => Argument::Name { kind, id },
+                    Some("description") => Argument::Description { kind, id },
+                    Some(other) => return Err(format!("`field` is `name` or `description`, not `{other}`")),
                 }
             }
             other => Argument::Word(other.to_string()),
@@ -255,9 +264,15 @@ from_field! {
 impl FromField for Text {
     fn from_field(table: &mut Table, _: &str, value: &Data) -> Reply<Self> {
         let (variables, key) = (table.data.get("args"), table.get("key")?);
+        let is_lookup = ["kind", "action"].iter().any(|field| !value.get(field).is_nil());
+        let lookup = if is_lookup { Some(Box::new(table.argument(value)?)) } else { None };
         let arguments = variables.fields().map(|(name, value)| Ok((name.to_string(), table.argument(value)?)));
-        let fallback = if value.is_nil() { String::new() } else { value.to_string() };
-        Ok(Self { key, fallback, arguments: arguments.collect::<Reply<_>>()? })
+        let fallback = match &lookup {
+            Some(lookup) => super::shown::plain(lookup).to_string(),
+            None if value.is_nil() => String::new(),
+            None => value.to_string(),
+        };
+        Ok(Self { key, fallback, lookup, arguments: arguments.collect::<Reply<_>>()? })
     }
 
     /// A `key` will do in place of it.
