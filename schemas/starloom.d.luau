@@ -73,6 +73,8 @@ declare extern type Entity with
 	function move(self, direction: vector): ()
 	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many meters (default 1). An entity with no tree goes on until it is there.
 	function move_to(self, target: Entity | vector, within: number?): boolean
+	--- For an entity with no tree: goes by each waypoint in turn, such as those from `path_to`, until it is `within` so many meters of the last (default 0.3). Another order to move ends it.
+	function move_along(self, waypoints: { vector }, within: number?): ()
 	--- The direction that `move_to` would take, with the distance that way as its length.
 	function course_to(self, target: Entity | vector): vector
 	--- Jumps, if it is on its feet.
@@ -127,10 +129,10 @@ declare extern type Entity with
 	function surface(self, direction: vector, height: number?): vector
 	--- Whether nothing but characters, and what is `attach`ed, stands between its eyes and a target. `angle` is the whole width of its field of view, in degrees; by default it sees all round, however far.
 	function can_see(self, target: Entity | vector, view: { range: number?, angle: number? }?): boolean
-	--- Waypoints over the ground of its planet, round scenery, props and vehicles, to the free place nearest the target. It is nil where there is no way. Off a planet, the only waypoint is the target.
+	--- Waypoints for walking to the free place nearest a target: round walls, up stairs and over a whole planet. With no way it is nil on a planet; elsewhere it leads as near as it can. Off a planet it always ends with the target.
 	function path_to(self, target: Entity | vector): { vector }?
-	--- A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method.
-	function steer(self, direction: vector, method: ("feelers" | "field")?): vector
+	--- A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method. On a path, which already leads round fixed props and scenery, give `ignore_fixed`.
+	function steer(self, direction: vector, method: ("feelers" | "field")?, options: { ignore_fixed: boolean? }?): vector
 	--- Multiplies what its definition says, in place of what this pack last set under `key`, for so long or else until nil takes that away. Health and shield keep their fractions.
 	function modify(self, key: string, factors: Factors?, seconds: number?): ()
 	--- Whether `modify` takes this path for it.
@@ -151,6 +153,10 @@ declare extern type Entity with
 	function inside(self, filter: Filter?): { Entity }
 	--- A random place from a prop's `spawns` with room for a body of this `radius` (0.5) and `height` (1.8), or nil after 64 tries. It is from the `floor` if there is one, unless `from` says.
 	function spawn_point(self, options: { from: ("pool" | "floor")?, radius: number?, height: number? }?): vector?
+	--- For a prop with a model: where in the world its node of this name is, such as an empty from Blender.
+	function node(self, name: string): vector?
+	--- Likewise for each node whose name starts with `prefix`, in order of name.
+	function nodes(self, prefix: string?): { vector }
 	--- Fixes it to another entity, at a `position` and a `rotation` in degrees in that one's frame. Nothing pushes it or bumps into it meanwhile. When its parent dies it is dropped, unless it `dies_with_parent`.
 	function attach(self, parent: Entity, options: { position: vector?, rotation: vector?, dies_with_parent: boolean? }?): ()
 	--- Frees it from its `parent`, where it is.
@@ -232,8 +238,12 @@ declare extern type Game with
 	function near(self, position: vector, range: number, filter: Filter?): { Entity }
 	--- The pull of gravity at a point.
 	function gravity(self, position: vector): vector
-	--- The first thing on a line.
-	function raycast(self, origin: vector, direction: vector, length: number, ignore: Entity?): Hit?
+	--- The first entity or ground on a line. It passes through whatever `ignore` names or `filter` does not keep. With a `radius` it casts a ball, and gives where that ball's center stops. An entity in place of the options is ignored.
+	function raycast(self, origin: vector, direction: vector, length: number, options: (Entity | { ignore: (Entity | { Entity })?, filter: Filter?, radius: number? })?): Hit?
+	--- The characters, vehicles and props whose colliders touch a shape, in spawn order. A prop with no collider counts as a point.
+	function overlap(self, volume: Volume, options: { ignore: (Entity | { Entity })?, filter: Filter? }?): { Entity }
+	--- Likewise between any two places, but nil wherever there is no way. The walker's sizes are by default a plain character's.
+	function path(self, from: Entity | vector, to: Entity | vector, walker: { radius: number?, height: number?, step: number?, slope: number? }?): { vector }?
 	--- Puts the whole match at the start of a track, in place of the mode's `track`. With nil it stands still.
 	function ride(self, track: string?): ()
 	--- The track that the match rides.
@@ -256,12 +266,12 @@ declare extern type Game with
 	galaxy: string?
 	--- Plays in this galaxy in place of the mode's.
 	function use_galaxy(self, id: string): ()
-	--- A star, by its index from 0. An index past the last gives the star that would be there, so one that is in memory stays good when an edit lowers `stars`.
-	function star(self, index: number): Star
+	--- A generated star by its index from 0, or a placed one by its key or its index. An index past the last gives the star that would be there, so one that is in memory stays good when an edit lowers `stars`.
+	function star(self, star: number | string): Star
 	--- A star's system. It is made anew from the seed each time, so there is no need to keep it in memory.
-	function system(self, star: number): System
+	function system(self, star: number | string): System
 	--- The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100). The galaxy may have up to 10,000,000 stars.
-	function stars_near(self, center: number | vector, range: number, most: number?): { number }
+	function stars_near(self, center: number | string | vector, range: number, most: number?): { number }
 	--- Shows a player the map of the star `system`, or else the galaxy. `center` is the star that the galaxy map moves to, and `reach` how far round it is in view.
 	function open_map(self, player: number, view: { system: number?, center: number?, reach: number? }?): ()
 	--- Shuts a player's maps, unless the mode is played on them.
@@ -276,7 +286,7 @@ declare extern type Data with
 	function list(self, kind: string, tag: string?): { string }
 	--- A finished definition, read-only; nil if there is none.
 	function get(self, kind: string, id: string): any
-	--- An id as a name to define: `base:rifle` gives `base-rifle`.
+	--- An id as a name to define: `guns:rifle` gives `guns-rifle`.
 	function name(self, id: string): string
 	--- Writes a definition of this pack's, as `[KIND.NAME]` does, and returns its id.
 	function define(self, kind: string, name: string, fields: { [string]: any }?): string
@@ -286,6 +296,8 @@ declare extern type Data with
 	function text(self, path: string): string
 	--- The value in one of this pack's JSON files.
 	function json(self, path: string): any
+	--- The rows of one of this pack's CSV files, each keyed by the headings in the first.
+	function csv(self, path: string, separator: string?): { { [string]: any } }
 end
 
 --- The entity that a tree is playing.
@@ -318,6 +330,9 @@ export type CameraShot = { position: (Entity | vector)?, look_at: (Entity | vect
 --- Where a ray ended. A planet's ground and scenery count as that planet.
 export type Hit = { entity: Entity, position: vector, normal: vector, distance: number }
 
+--- A shape with its middle at `position`, upright and facing `forward`. A box takes a `size`, and the others a `radius`; a cylinder and a capsule also take a `height`.
+export type Volume = { shape: "sphere" | "box" | "cylinder" | "capsule", position: vector, radius: number?, height: number?, size: vector?, forward: vector? }
+
 --- Multipliers, by path. Anything takes `health`, `shield`, `speed`, `damage`, `fire_rate`, and the numbers of a weapon, as in `["weapon.range"]`. Any other path is of a number in its own definition, such as `jump`. What a pilot has for weapons applies to its vehicle too.
 export type Factors = { [string]: number? }
 
@@ -339,8 +354,8 @@ export type Shown = { text: string, key: string?, args: { [string]: any }, bar: 
 --- Something drawn in the world: a `line` through places, a `ring` of that radius, a `decal` (an image file), a `label` (words, or a text widget), or a `ghost` of a definition. All but a line need a `position`, and each follows the entities that it names. `width` is a line's or a ring's, and `size` a decal's, in meters; `fill` is the opacity inside a ring; `scale` multiplies the size of a label or a ghost. `up` is against gravity unless given. With `seconds` it goes away by itself.
 export type Shape = { line: { Entity | vector }?, ring: number?, decal: string?, label: (string | Widget)?, ghost: { kind: string, id: string, team: string? }?, position: (Entity | vector)?, offset: vector?, up: vector?, forward: vector?, width: number?, fill: number?, size: number?, scale: number?, color: string?, opacity: number?, seconds: number? }
 
---- A star of the galaxy. `w` is its distance from the center in the plane, from 0 to 1.
-export type Star = { index: number, name: string, position: vector, w: number, class: string? }
+--- A star of the galaxy. `w` is its distance from the center in the plane, from 0 to 1. Only a placed star has a `key` or any `links`.
+export type Star = { index: number, name: string, position: vector, w: number, class: string?, key: string?, links: { number } }
 
 --- A planet or moon. `definition` is its `planet` type, `size` is from 0.7 to 1.3, and `deposits` holds the richness of each that it has.
 export type Body = { name: string, definition: string, size: number, orbit: number, deposits: { [string]: number }, moons: { Body } }

@@ -26,6 +26,8 @@ fn pack_of(heading: &str, text: &str) -> Files {
         };
         let file = files.0.entry(path.into()).or_default();
         let at = if path == "pack.toml" { 0 } else { file.len() };
+        // CSV has no comments, so the line that names the file is no part of it.
+        let body = if language == "csv" { body.split_once('\n').unwrap().1 } else { body.as_str() };
         file.splice(at..at, body.bytes());
     }
     let name = heading.to_lowercase().replace(' ', "-").replace(|it: char| !it.is_alphanumeric() && it != '-', "");

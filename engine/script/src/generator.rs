@@ -14,7 +14,7 @@ use crate::copy::Reader;
 use crate::sandbox::{
     CallLimits, Cause, Fault, Sandbox, key_name, kind_of, return_line, seal, split_file, suggestion, whole_id,
 };
-use crate::{Data, Sources, limits};
+use crate::{Data, Sources, limits, spreadsheet};
 
 /// The load that a generator reads from and writes to. Each error is raised in the script.
 pub trait GeneratorHost: Sources {
@@ -60,6 +60,8 @@ pub(crate) const METHODS: &[(&str, &str, &str, Method)] = &[
         "Writes a patch to an id, a `#tag` or `*`, as `[patch.KIND.TARGET]` does.", patch),
     ("text", "(path: string): string", "The text of one of this pack's files.", text),
     ("json", "(path: string): any", "The value in one of this pack's JSON files.", json),
+    ("csv", "(path: string, separator: string?): { { [string]: any } }",
+        "The rows of one of this pack's CSV files, each keyed by the headings in the first.", csv),
 ];
 
 /// The most bytes in a kind's name, an id, a tag or a path.
@@ -306,4 +308,17 @@ fn json(run: &Run, [path, ..]: &[Value; 3]) -> mlua::Result<Value> {
     let json = serde_json::from_str(&run.file_text(path)?)
         .map_err(|error| mlua::Error::runtime(format!("`{}` is not valid JSON: {error}", key_name(path))))?;
     run.to_lua(&json, false)
+}
+
+fn csv(run: &Run, [path, separator, _]: &[Value; 3]) -> mlua::Result<Value> {
+    let separator = if separator.is_nil() { ",".into() } else { word(separator, "the separator")? };
+    let &[separator] = separator.as_bytes() else {
+        return Err(mlua::Error::runtime("the separator must be one ASCII character, such as \";\" or \"\\t\""));
+    };
+    let invalid = |why| mlua::Error::runtime(format!("`{}` cannot be read as CSV: {why}", key_name(path)));
+    let (text, table) = (run.file_text(path)?, run.sandbox.lua.create_table()?);
+    for row in spreadsheet::rows(&text, separator).map_err(invalid)? {
+        table.raw_push(run.to_lua(&row.map_err(invalid)?, false)?)?;
+    }
+    Ok(Value::Table(table))
 }

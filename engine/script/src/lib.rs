@@ -23,6 +23,7 @@ mod host;
 pub mod limits;
 mod runtime;
 mod sandbox;
+mod spreadsheet;
 mod state;
 mod tree;
 

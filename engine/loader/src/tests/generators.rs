@@ -61,6 +61,21 @@ fn it_has_settings_packs_libraries_and_its_packs_files() {
 }
 
 #[test]
+fn it_reads_a_spreadsheet_or_says_why_not() {
+    let body = "for _, row in data:csv('data/a.csv') do data:define('weapon', row.id, { name = row.name, damage = row.damage }) end";
+    let with = |rows: &str| load(&[&generator("a", body), "-- data/a.csv\n", rows].concat());
+    let loaded = with("id, damage ,name\r\naxe,1.5E+01,\"Axe, big\"\r\n,,\r\nspy,2,007\r\n");
+    check_problems(&loaded, &[]);
+    check_values(
+        &loaded,
+        &[("weapon a:axe damage", "15"), ("weapon a:axe name", "\"Axe, big\""), ("weapon a:spy name", "\"007\"")],
+    );
+    check_problems(&with("id;damage\naxe;1\n"), &["script-error a:2 separated by \";\""]);
+    check_problems(&with("id,damage\naxe,1,5\n"), &["script-error a:2 line 2 has 3 cells"]);
+    check_problems(&with("id,id\naxe,saw\n"), &["script-error a:2 two columns are headed `id`"]);
+}
+
+#[test]
 fn a_mistake_names_its_line_and_fails_only_its_pack() {
     for (line, expected) in [
         ("data:define('weapon', 'x', { damge = 1 })", "unknown-field a:2 `damage`"),
