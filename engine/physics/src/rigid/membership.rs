@@ -18,9 +18,10 @@ pub struct Membership {
     scenery: Vec<(EntityId, u32)>,
     /// What has a rigid body, and nothing in reach.
     alone: Vec<EntityId>,
-    /// What has a rigid body, and has been put into a pile.
-    piled: Vec<EntityId>,
-    disturbed: Vec<EntityId>,
+    /// The loose bodies that are in a pile, in order of id.
+    pub piled: Vec<EntityId>,
+    /// The characters that something may run into.
+    pub disturbed: Vec<EntityId>,
 }
 
 /// Whether it takes Rapier to keep the two apart.
@@ -59,11 +60,11 @@ impl Membership {
                 self.disturbed.push(other.id);
             }
         });
-        // Bodies in a pile pass through everything until they are out of it.
+        // Bodies in a pile pass through all that is loose until they are out of it.
         if is_piled {
             self.wanted.truncate(before.0);
             self.disturbed.truncate(before.2);
-            if has_body && !object.is_fixed() {
+            if !object.is_fixed() {
                 self.piled.push(body.id);
             }
             return;
@@ -99,12 +100,8 @@ impl Membership {
         }
     }
 
-    /// Makes and drops rigid bodies, and gives the characters that something may run into.
-    pub fn apply(
-        mut self,
-        world: &mut PhysicsWorld,
-        state_of: impl Fn(EntityId) -> Option<BodyState>,
-    ) -> Vec<EntityId> {
+    /// Makes and drops rigid bodies.
+    pub fn apply(&mut self, world: &mut PhysicsWorld, state_of: impl Fn(EntityId) -> Option<BodyState>) {
         // Rapier's results depend on the order in which it is filled.
         self.wanted.sort_unstable();
         self.wanted.dedup();
@@ -120,9 +117,8 @@ impl Membership {
                 world.rigid_bodies.insert(object, &state);
             }
         }
-        for (planet, piece) in self.scenery {
+        for &(planet, piece) in &self.scenery {
             world.planets.get(planet).into_iter().for_each(|terrain| world.rigid_bodies.insert_scenery(terrain, piece));
         }
-        self.disturbed
     }
 }

@@ -6,6 +6,7 @@
 
 mod bodies;
 mod membership;
+mod piles;
 mod snapshot;
 
 pub(crate) use bodies::RigidBodies;
@@ -49,7 +50,8 @@ impl PhysicsWorld {
     ) -> StepOutcome {
         let mut membership = Membership::default();
         active.iter().for_each(|body| membership.add(self, body, dt));
-        let disturbed = membership.apply(self, &state_of);
+        membership.apply(self, &state_of);
+        let Membership { piled, disturbed, .. } = membership;
         for body in active.iter() {
             let Some(object) = self.objects.get(body.id).filter(|object| !object.is_fixed()) else { continue };
             let acceleration = limit_speed(body.acceleration * dt) / dt;
@@ -62,7 +64,7 @@ impl PhysicsWorld {
             }
         }
         self.rigid_bodies.step(dt);
-        active.iter_mut().for_each(|body| self.advance(body, dt));
+        active.iter_mut().for_each(|body| self.advance(body, &piled, dt));
 
         let is_idle = |id: &EntityId| active.binary_search_by_key(id, |body| body.id).is_err();
         let was_shoved = |id| {
@@ -74,12 +76,20 @@ impl PhysicsWorld {
         StepOutcome { shoved: self.rigid_bodies.awake().filter(is_idle).filter_map(was_shoved).collect(), disturbed }
     }
 
-    fn advance(&self, ActiveBody { id, state, acceleration }: &mut ActiveBody, dt: f32) {
+    fn advance(&self, ActiveBody { id, state, acceleration }: &mut ActiveBody, piled: &[EntityId], dt: f32) {
         let Some(object) = self.objects.get(*id).filter(|object| !object.is_fixed()) else { return };
         if !self.read_rigid_body(*id, state) && object.layer != Layer::Character {
             state.velocity = limit_speed(state.velocity + limit_speed(*acceleration * dt));
-            state.position += state.velocity * dt;
-            state.is_still = if object.layer == Layer::Prop { state.velocity == Vec3::ZERO } else { state.is_still };
+            // What rests on a prop stays awake, because the prop may break.
+            let mut is_resting = false;
+            if piled.binary_search(id).is_ok() {
+                is_resting = self.sweep_piled(object, state, *acceleration, dt);
+            } else {
+                state.position += state.velocity * dt;
+            }
+            if object.layer == Layer::Prop {
+                state.is_still = state.velocity == Vec3::ZERO && !is_resting;
+            }
         }
     }
 

@@ -204,6 +204,19 @@ fn a_pile_of_large_bodies_leaves_rapier_whether_it_was_spawned_or_moved_there() 
 }
 
 #[test]
+fn a_pile_of_crates_lands_on_a_floor_and_falls_when_that_goes() {
+    let drop = "game:spawn('prop', 'floor')
+        for n = 1, 30 do game:spawn('prop', 'crate', { position = v(n * 0.01, 3, 0) }) end";
+    let mut sim = start(catalog(&format!("{WORLD}{ROOM}"), &at_start(drop), ""));
+    run(&mut sim, 2.0);
+    assert!((2..=31).all(|id| entity(&sim, id).position.y.abs() < 0.01));
+    assert_eq!(sim.world().resource::<Space>().rigid_body_count(), 0);
+    ask(&mut sim, "e(1):remove()").unwrap();
+    run(&mut sim, 1.0);
+    assert!((2..=31).all(|id| entity(&sim, id).position.y < -4.0));
+}
+
+#[test]
 fn only_the_fixed_props_that_something_loose_may_touch_are_in_rapier() {
     let spawn = "for x = 1, 200 do game:spawn('prop', 'wall', { position = v(x * 20, -3, 0) }) end
         game:spawn('character', 'c', { position = v(40, 0, 0) })
