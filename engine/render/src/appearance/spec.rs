@@ -70,7 +70,10 @@ impl AppearanceKey {
         match self {
             Self::Character(id) => catalog.get::<Character>(id)?.model,
             Self::Vehicle(id) => catalog.get::<Vehicle>(id)?.model,
-            Self::Prop(id) => catalog.get::<Prop>(id)?.model,
+            Self::Prop(id) => {
+                let prop = catalog.get::<Prop>(id)?;
+                if prop.parts.is_empty() { prop.model.or(prop.collider_model()) } else { prop.model }
+            }
             Self::Weapon(id) => catalog.get::<Weapon>(id)?.model,
             Self::Shot(_) => None,
         }
@@ -148,7 +151,7 @@ impl AppearanceSpec {
             AppearanceKey::Prop(id) => {
                 let it = catalog.get::<Prop>(id)?;
                 choose(
-                    if it.parts.is_empty() { it.model.or(it.collider_model()) } else { it.model },
+                    key.model(catalog),
                     &it.parts,
                     it.look_scale,
                     Vec3::from(it.collider.size) * vec3(0.5, 1.0, 0.5),

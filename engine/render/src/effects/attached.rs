@@ -32,8 +32,9 @@ pub fn emit(
         };
         let visual = index.get(&id).and_then(|&visual| visuals.get(visual).ok());
         let (center, reach) = visual.map_or_else(default, |visual| (visual.center(), visual.reach()));
-        let body =
-            match_view.pose(entity) * Transform::from_translation(center).with_scale(reach * vec3(1.0, 0.8, 1.0));
+        // Wide enough that most of them are not hidden inside it.
+        let size = Vec3::splat(2.0 * reach.x.max(reach.z)).with_y(reach.y);
+        let body = match_view.pose(entity) * Transform::from_translation(center).with_scale(size);
         if body.translation.distance(lighting.eye.translation) > DRAW_DISTANCE + body.scale.length() {
             continue;
         }

@@ -112,7 +112,10 @@ pub fn draw(
             }
             ShapeKind::Ring { radius, width, fill } => {
                 let floor = Floor::under(pose, &planets);
-                let width = if width > 0.0 { width.max(eye.distance(pose.translation) * THINNEST) } else { 0.0 };
+                // From afar or at a slant, a thin outline would break up between pixels.
+                let (sight, range) = (eye - pose.translation).normalize_and_length();
+                let thinnest = (range * THINNEST / sight.dot(*pose.up()).abs().max(0.25)).min(radius / 2.0);
+                let width = if width > 0.0 { width.max(thinnest) } else { 0.0 };
                 let inner = (radius - width).max(0.0);
                 if fill > 0.0 {
                     floor.band(quads, [0.0, inner], color * fill);
