@@ -125,3 +125,11 @@ fn an_entry_gives_its_entity_stats_a_tree_and_params_and_they_follow_edits() {
         }
     }
 }
+
+#[test]
+fn taking_a_rotation_away_leaves_it_as_a_new_match_has_it() {
+    let placed = |more: &str| catalog(&format!("[prop.x]\n[patch.mode.m]\nplaced.a = {{ prop = 'x'{more} }}"), "", "");
+    let mut sim = start(placed(", rotation = [0, 60, 0]"));
+    sim.reload(placed(""));
+    assert_eq!(entity(&sim, 1).rotation, entity(&start(placed("")), 1).rotation);
+}

@@ -299,7 +299,12 @@ fn change(world: &mut World, id: EntityId, before: &Placing, now: &Placing) {
                 (body.position, body.rotation) = (now.position, rotation);
                 (body.velocity, body.spin) = (Vec3::ZERO, Vec3::ZERO);
             }),
-            None => lifecycle::teleport(world, id, now.position, None),
+            None => {
+                if before.rotation.is_some() {
+                    lifecycle::reshape(world, id, |body| body.rotation = Quat::IDENTITY);
+                }
+                lifecycle::teleport(world, id, now.position, None);
+            }
         }
     }
     if before.team != now.team
