@@ -38,7 +38,8 @@ pub use generator::{GeneratorHost, run_generator};
 pub use handlers::ScriptOwner;
 pub use host::Host;
 pub use runtime::{
-    Blackboard, Change, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, Reason, Traces, WhyNot,
+    Blackboard, Change, Completion, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, Reason, Traces,
+    WhyNot,
 };
 pub use runtime::{NodeView, Output, Scripts, Stop, Storage, Suspension, Test, TestStep, TreeView};
 pub use sandbox::EndlessScripts;

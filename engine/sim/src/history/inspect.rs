@@ -1,7 +1,7 @@
 //! What a designer can ask about the moment that is shown. Most of it needs [`Sim::keep_history`].
 
 use starloom_kinds::{EntityId, Id};
-use starloom_script::{Blackboard, Change, Costs, Decision, NodeState, WhyNot};
+use starloom_script::{Blackboard, Change, Completion, Costs, Decision, NodeState, WhyNot};
 
 use super::Input;
 use crate::sense_log::SenseLog;
@@ -87,6 +87,11 @@ impl Sim {
     /// What scripts have cost while they were measured.
     pub fn costs(&self) -> Costs {
         self.scripts.costs()
+    }
+
+    /// What could follow `text`, the start of a line for the [`console`](Self::console).
+    pub fn complete(&self, pack: Id, agent: Option<EntityId>, text: &str) -> Vec<Completion> {
+        self.scripts.complete(pack, agent, text)
     }
 
     /// Runs a line of Lua as `pack`, with `game` and `agent` in scope, and gives its values or its error as text.

@@ -3,6 +3,7 @@
 //! Each feature has a `register` function that tells a [`SimBuilder`] of its state, systems and Lua methods. Saves,
 //! hashes, snapshots and the sync test all walk the resulting [`Registry`], so none of them can forget a component.
 
+mod inspect;
 mod schedule;
 mod state;
 mod table;

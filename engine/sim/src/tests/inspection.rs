@@ -69,6 +69,48 @@ fn the_console_gives_values_or_an_error_and_harms_no_pack() {
 }
 
 #[test]
+fn every_saved_component_of_an_entity_is_shown() {
+    let mut sim = watching("");
+    sim.console("t".into(), Some(BOT), "agent.tint = '#ff0000' agent:modify('haste', { speed = 2 })").unwrap();
+    let components = sim.components(BOT);
+    let text = |name: &str| components.iter().find(|it| it.key == name).unwrap().to_string();
+    assert_eq!(text("appearance"), "{ tint = #ff0000, visible = nil }");
+    assert!(text("modifiers").contains("haste") && text("identity").contains("t:bot"), "{components:?}");
+    assert_eq!(sim.components(EntityId(99)), []);
+    sim.console("t".into(), Some(BOT), "agent.stats.statuses = { burning = 2 }").unwrap();
+    assert_eq!(sim.stats(BOT)[0].to_string(), "{ burning = 2 }");
+}
+
+#[test]
+fn the_console_completes_members_globals_and_memory_and_changes_nothing() {
+    let mut sim = watching("agent.memory.foe = agent.game:entities()[3]");
+    sim.console("t".into(), None, "game.memory.waves = { first = 1, ['not a name'] = 2 }").unwrap();
+    let hash = sim.hash();
+    let lines = |text: &str| {
+        let completions = sim.complete("t".into(), Some(BOT), text);
+        completions.into_iter().map(|it| format!("{}{}", &text[..it.start], it.text)).collect::<Vec<_>>()
+    };
+    for (text, first) in [
+        ("ag", "agent"),
+        ("print(game.spa", "print(game:spawn("),
+        ("agent:healt", "agent.health"),
+        ("agent.planet.rad", "agent.planet.radius"),
+        ("game:entities({ team = 'a' })[1]:tele", "game:entities({ team = 'a' })[1]:teleport("),
+        ("agent.memory.foe.veloc", "agent.memory.foe.velocity"),
+        ("x = math.fl", "x = math.floor("),
+        ("'é' .. game.memory.w", "'é' .. game.memory.waves"),
+        ("'é'..ga", "'é'..game"),
+    ] {
+        assert_eq!(lines(text).first().map(String::as_str), Some(first), "{text}");
+    }
+    assert_eq!(lines("game.memory.waves."), ["game.memory.waves.first"]);
+    for text in ["", "1 + ", "print('agent.", "1.", "game.tick.", "nobody.", ").", "é"] {
+        assert_eq!(lines(text), [""; 0], "{text}");
+    }
+    assert_eq!(sim.hash(), hash);
+}
+
+#[test]
 fn a_recording_holds_console_lines() {
     let mut sim = watching("");
     sim.start_recording().unwrap();
