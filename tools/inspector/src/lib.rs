@@ -10,9 +10,11 @@
 mod console;
 mod cost;
 mod definitions;
+mod entity;
 mod frame;
 mod placing;
 mod replay;
+mod restart;
 mod subject;
 mod time;
 mod tree;
@@ -25,6 +27,8 @@ use bevy::prelude::*;
 pub fn plugin(app: &mut App) {
     app.add_plugins((frame::plugin, subject::plugin, time::plugin, world::plugin, workbench::plugin)).add_plugins((
         tree::plugin,
+        entity::plugin,
+        restart::plugin,
         replay::plugin,
         definitions::plugin,
         placing::plugin,

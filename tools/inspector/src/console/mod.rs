@@ -1,16 +1,18 @@
 //! The Console tab: the log, and a line of Lua run as a chosen pack.
 
 mod log;
+mod prompt;
 
 use bevy::prelude::{App, IntoScheduleConfigs, Local, MessageReader, NonSendMut, Res, ResMut, Update};
-use bevy_egui::egui::text::{CCursor, CCursorRange, LayoutJob};
-use bevy_egui::egui::{ComboBox, FontId, Key, Label, Modifiers, ScrollArea, TextEdit, TextFormat, TextStyle, Ui};
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{ComboBox, FontId, Label, ScrollArea, TextFormat, Ui};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, NIGHT, TEXT};
 use starloom_client::toolkit::{Frame, MatchView, ScriptReport, parts};
 use starloom_host::Host;
 use starloom_kinds::Id;
 
 use log::{Line, Log, Voice};
+use prompt::Prompt;
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
 use crate::subject;
@@ -44,10 +46,7 @@ struct Console {
     search: String,
     /// The pack that lines run as; by default, the mode's.
     runs_as: Option<Id>,
-    line: String,
-    earlier: Vec<String>,
-    /// How many lines back the arrow keys have gone.
-    recalled: usize,
+    prompt: Prompt,
 }
 
 fn draw(
@@ -75,7 +74,13 @@ fn draw(
         ui.painter().rect_filled(well, 3.0, NIGHT);
         lines(&mut parts::within(ui, well.shrink(6.0)), &log.find(console.only, &console.search));
         let ui = &mut parts::within(ui, foot.with_min_y(foot.top() + 6.0));
-        if let Some((line, pack)) = ui.horizontal(|ui| console.prompt(ui, &packs)).inner.zip(console.runs_as) {
+        let Console { runs_as, prompt, .. } = &mut *console;
+        let entered = ui.horizontal(|ui| {
+            ui.label("Run as");
+            choose_pack(ui, "as", runs_as, &packs, None);
+            prompt.show(ui, |text| runs_as.map(|pack| sim.complete(pack, agent, text)).unwrap_or_default())
+        });
+        if let Some((line, pack)) = entered.inner.zip(console.runs_as) {
             log.write(sim.tick(), pack, Voice::Question, &format!("> {line}"));
             let result = sim.console(pack, agent, &line);
             // What it printed belongs before its answer.
@@ -127,28 +132,4 @@ fn lines(ui: &mut Ui, lines: &[&Line]) {
             ui.add(Label::new(job).wrap().selectable(true));
         }
     });
-}
-
-impl Console {
-    /// Returns the line that was entered.
-    fn prompt(&mut self, ui: &mut Ui, packs: &[Id]) -> Option<String> {
-        ui.label("Run as");
-        choose_pack(ui, "as", &mut self.runs_as, packs, None);
-        let edit = TextEdit::singleline(&mut self.line).font(TextStyle::Monospace).hint_text("agent.health");
-        let mut edit = edit.margin(4.0).return_key(None).desired_width(f32::INFINITY).show(ui);
-        let pressed = |key| edit.response.has_focus() && ui.input_mut(|it| it.consume_key(Modifiers::NONE, key));
-        let (enters, steps) =
-            (pressed(Key::Enter), isize::from(pressed(Key::ArrowUp)) - isize::from(pressed(Key::ArrowDown)));
-        if steps != 0 {
-            self.recalled = self.recalled.saturating_add_signed(steps).min(self.earlier.len());
-            self.line = self.earlier.get(self.earlier.len() - self.recalled).cloned().unwrap_or_default();
-            edit.state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
-            edit.state.store(ui, edit.response.id);
-        }
-        let line = (enters && !self.line.trim().is_empty()).then(|| std::mem::take(&mut self.line))?;
-        self.earlier.retain(|earlier| *earlier != line);
-        self.earlier.push(line.clone());
-        self.recalled = 0;
-        Some(line)
-    }
 }

@@ -11,6 +11,8 @@ use crate::world::{OrbitCamera, Shows};
 const SENSES: &str = "Draw the agent's field of view (gold), lines of sight (green if clear), target (red rings), \
                       path (blue) and feelers (white, red on a hit)";
 
+const NAVIGATION: &str = "Draw the navigation mesh (green) and every agent's path (blue)";
+
 pub fn draw(
     gui: Res<Gui>,
     (layout, labels): (Res<Layout>, Res<KeyLabels>),
@@ -34,6 +36,7 @@ pub fn draw(
             ui.add(Button::new("?")).on_hover_ui(|ui| keys(ui, &labels));
             ui.add_space(8.0);
             shows.ghosts ^= switch(ui, "Ghosts", shows.ghosts, "Draw the paths from before and after an edit");
+            shows.navigation ^= switch(ui, "Paths", shows.navigation, NAVIGATION);
             shows.senses ^= switch(ui, "Senses", shows.senses, SENSES);
             let help = format!("Keep the camera on the selected agent ({})", labels.name(KeyCode::KeyF));
             if switch(ui, "Follow", orbit_camera.is_following, &help) {
@@ -60,6 +63,7 @@ fn keys(ui: &mut Ui, labels: &KeyLabels) {
         ("Space".into(), "Pause, or play on"),
         (format!("{} and {}", named(&[Comma]), named(&[Period])), "One tick back or on; 15 with Shift"),
         (named(&[KeyM]), "Mark this moment"),
+        ("F6".into(), "Start the match anew at each edit"),
         ("F1".into(), "Close"),
     ];
     Grid::new("keys").min_row_height(16.0).show(ui, |ui| {

@@ -41,7 +41,7 @@ impl Layout {
 fn share(tab: Tab) -> f32 {
     match tab {
         Tab::Tree => 0.56,
-        Tab::Placing => 0.28,
+        Tab::Entity | Tab::Placing => 0.28,
         Tab::Replay => 0.38,
         Tab::Definitions | Tab::Cost | Tab::Console => 0.48,
     }

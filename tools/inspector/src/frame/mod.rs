@@ -1,6 +1,7 @@
 //! Opens and shuts the inspector, and divides the screen between its parts.
 
 mod bar;
+pub mod fields;
 mod layout;
 pub mod style;
 mod viewport;
@@ -46,6 +47,7 @@ pub enum Pass {
 pub enum Tab {
     #[default]
     Tree,
+    Entity,
     Replay,
     Definitions,
     Placing,
@@ -54,7 +56,8 @@ pub enum Tab {
 }
 
 impl Tab {
-    const ALL: [Self; 6] = [Self::Tree, Self::Replay, Self::Definitions, Self::Placing, Self::Cost, Self::Console];
+    const ALL: [Self; 7] =
+        [Self::Tree, Self::Entity, Self::Replay, Self::Definitions, Self::Placing, Self::Cost, Self::Console];
 }
 
 #[derive(Resource, Default)]

@@ -1,6 +1,7 @@
-//! What the inspector does in the world: its camera, selecting by a click, an agent's senses, and ghosts.
+//! What the inspector does in the world: its camera, selecting by a click, an agent's senses, paths, and ghosts.
 
 mod ghosts;
+mod navigation;
 mod orbit_camera;
 mod picking;
 mod senses;
@@ -22,10 +23,11 @@ pub fn plugin(app: &mut App) {
         // In front of the grass and of the agent itself, but not of the planet when they are on its far side.
         GizmoConfig { line, depth_bias: -0.03, ..default() }
     };
-    let drawing = (ghosts::gather, ghosts::draw, senses::draw.run_if(not(frame::showing(Tab::Placing))));
+    let drawing =
+        (ghosts::gather, ghosts::draw, navigation::draw, senses::draw.run_if(not(frame::showing(Tab::Placing))));
     app.init_resource::<OrbitCamera>()
         .init_resource::<Ghosts>()
-        .insert_resource(Shows { senses: true, ghosts: true })
+        .insert_resource(Shows { senses: true, ghosts: true, navigation: false })
         .insert_gizmo_config(Pen, pen(2.2, GizmoLineStyle::Solid))
         .insert_gizmo_config(GhostPen, pen(3.5, GizmoLineStyle::Dotted))
         .add_systems(
@@ -44,6 +46,7 @@ pub fn plugin(app: &mut App) {
 pub struct Shows {
     pub senses: bool,
     pub ghosts: bool,
+    pub navigation: bool,
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
