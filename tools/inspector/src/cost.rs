@@ -11,8 +11,8 @@ use starloom_pack::printable;
 use starloom_sim::{Costs, NodeCost, TICKS_PER_SECOND};
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject::{branch_name, node_name};
-use crate::tree::Focus;
+use crate::selection::{branch_name, node_name};
+use crate::tree::SelectedNode;
 use crate::world::OrbitCamera;
 
 const ROW: f32 = 21.0;
@@ -31,8 +31,10 @@ fn measure(
     match_view: Res<MatchView>,
     mut measured: Local<Option<u64>>,
 ) {
-    let wanted = (inspector.is_open && inspector.tab == Tab::Cost).then_some(match_view.generation);
-    if let Some(sim) = host.sim.as_mut().filter(|_| std::mem::replace(&mut *measured, wanted) != wanted) {
+    let wanted = if inspector.is_open && inspector.tab == Tab::Cost { Some(match_view.generation) } else { None };
+    if let Some(sim) = &mut host.sim
+        && std::mem::replace(&mut *measured, wanted) != wanted
+    {
         sim.measure(wanted.is_some());
     }
 }
@@ -40,7 +42,7 @@ fn measure(
 fn draw(
     dock: Dock,
     mut host: NonSendMut<Host>,
-    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
+    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<SelectedNode>, ResMut<OrbitCamera>),
 ) {
     let Some(sim) = &mut host.sim else { return };
     let costs = sim.costs();
@@ -107,20 +109,20 @@ fn nodes<'a>(ui: &mut Ui, costs: &'a Costs) -> Option<&'a NodeCost> {
 fn row(ui: &mut Ui, names: [&str; 2], figures: [String; 3], share: Option<f32>) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
     let (painter, room) = (ui.painter(), rect.width() - 3.0 * FIGURE - 12.0);
-    let (size, ink): (f32, Color32) = if share.is_some() { (13.0, TEXT) } else { (12.0, DIM) };
+    let (size, gizmo_color): (f32, Color32) = if share.is_some() { (13.0, TEXT) } else { (12.0, DIM) };
     if let Some(share) = share {
         let glow = if response.hovered() { 0.1 } else { 0.0 };
         let bar = rect.with_max_x(rect.left() + rect.width() * if share > 0.0 { share.min(1.0) } else { 0.0 });
         painter.rect_filled(rect, 2.0, NIGHT.lerp_to_gamma(ACCENT, glow));
         painter.rect_filled(bar, 2.0, NIGHT.lerp_to_gamma(ACCENT, 0.22 + glow));
     }
-    for (name, start, width, color) in [(names[0], 0.0, 0.62, ink), (names[1], 0.62, 0.38, DIM)] {
+    for (name, start, width, color) in [(names[0], 0.0, 0.62, gizmo_color), (names[1], 0.62, 0.38, DIM)] {
         let name = parts::line(painter, name, size, room * width - 6.0);
         parts::put(painter, rect.left_center() + vec2(6.0 + room * start, 0.0), Align2::LEFT_CENTER, name, color);
     }
     for (column, figure) in figures.iter().rev().enumerate() {
         let at = rect.right_center() - vec2(6.0 + FIGURE * column as f32, 0.0);
-        parts::put(painter, at, Align2::RIGHT_CENTER, parts::line(painter, figure, size, FIGURE), ink);
+        parts::put(painter, at, Align2::RIGHT_CENTER, parts::line(painter, figure, size, FIGURE), gizmo_color);
     }
     response
 }

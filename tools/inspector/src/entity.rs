@@ -10,7 +10,7 @@ use starloom_sim::ModifierView;
 
 use crate::frame::fields::{self, FieldList, row};
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject;
+use crate::selection;
 
 pub fn plugin(app: &mut App) {
     frame::add_tab(app, Tab::Entity, draw);
@@ -24,7 +24,7 @@ fn draw(dock: Dock, host: NonSend<Host>, match_view: Res<MatchView>, mut inspect
     let mut list = FieldList { match_view: &match_view, is_unfolded: true, clicked: None };
     dock.show(|ui| {
         ui.horizontal(|ui| {
-            ui.label(RichText::new(subject::name(&match_view, entity.id)).size(17.0));
+            ui.label(RichText::new(selection::name(&match_view, entity.id)).size(17.0));
             if let Some(team) = entity.team {
                 style::chip(ui, &printable(&team), theme::of_team(&match_view, Some(team)));
             }

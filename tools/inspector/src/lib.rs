@@ -2,7 +2,7 @@
 //!
 //! `frame` opens and shuts it, lays the screen out, and says where the pointer is in the world. Each tab is a module
 //! with one `plugin` function, which draws into the frame's dock. `time` and `world` are there on every tab, and
-//! `subject` reads the selected agent once a frame for all of them.
+//! `selection` reads the selected agent once a frame for all of them.
 //!
 //! History, traces and replays are the simulation's, and pausing is the host's clock. This crate only shows them, so
 //! looking changes nothing. The console and the placing tools are the exceptions, which are asked to.
@@ -10,22 +10,22 @@
 mod console;
 mod cost;
 mod definitions;
+mod editing;
 mod entity;
 mod frame;
 mod placing;
 mod replay;
 mod restart;
-mod subject;
+mod selection;
 mod time;
 mod tree;
-mod workbench;
 mod world;
 
 use bevy::prelude::*;
 
 /// Adds the inspector to the client's app.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((frame::plugin, subject::plugin, time::plugin, world::plugin, workbench::plugin)).add_plugins((
+    app.add_plugins((frame::plugin, selection::plugin, time::plugin, world::plugin, editing::plugin)).add_plugins((
         tree::plugin,
         entity::plugin,
         restart::plugin,

@@ -10,9 +10,9 @@ use starloom_pack::printable;
 use starloom_sim::{Change, Comparison, Difference, Resimulation, Sim};
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject::{self, KnownEntities};
+use crate::selection::{self, KnownEntities};
 use crate::time::seconds;
-use crate::tree::{self, Focus};
+use crate::tree::{self, SelectedNode};
 use crate::world::{AFTER, BEFORE, Ghosts, OrbitCamera};
 
 /// The rest of the strays are counted.
@@ -55,7 +55,7 @@ fn draw(
     mut host: NonSendMut<Host>,
     (match_view, known, ghosts): (Res<MatchView>, Res<KnownEntities>, Res<Ghosts>),
     mut notices: ResMut<Notices>,
-    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
+    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<SelectedNode>, ResMut<OrbitCamera>),
 ) {
     let Host { sim: Some(sim), clock, .. } = &mut *host else { return };
     let mut page = Page { match_view: &match_view, known: &known, ghosts: &ghosts, request: None };
@@ -173,7 +173,7 @@ impl Page<'_> {
 
     fn difference(&self, ui: &mut Ui, difference: &Difference, mark: u64) {
         parts::heading(ui, "First decision that differs", 11.0, GOOD);
-        let node = printable(parts::brief(subject::node_name(&difference.node)));
+        let node = printable(parts::brief(selection::node_name(&difference.node)));
         ui.label(RichText::new(format!("{} · {node}", self.known.name(self.match_view, difference.entity))).size(19.0));
         style::code(ui, &printable(parts::brief(&difference.node)), DIM);
         Grid::new("difference").min_col_width(56.0).show(ui, |ui| {
@@ -188,8 +188,8 @@ impl Page<'_> {
 
     fn paths(&mut self, ui: &mut Ui) {
         style::section(ui, "Paths that differ");
-        let strays = &self.ghosts.strays;
-        if strays.is_empty() {
+        let changed_agents = &self.ghosts.changed_agents;
+        if changed_agents.is_empty() {
             style::hint(ui, "Everyone goes the same way as before.");
             return;
         }
@@ -197,20 +197,20 @@ impl Page<'_> {
             ui.colored_label(BEFORE, "··· before");
             ui.colored_label(AFTER, "— after");
         });
-        for &(id, gap) in strays.iter().take(MAX_LISTED) {
+        for &(id, gap) in changed_agents.iter().take(MAX_LISTED) {
             ui.horizontal(|ui| {
                 self.offer(ui.button(self.known.name(self.match_view, id)).clicked(), ReplayRequest::Select(id));
                 style::hint(ui, &format!("up to {gap:.1} m from where it was"));
             });
         }
-        if strays.len() > MAX_LISTED {
-            style::hint(ui, &format!("and {} more", strays.len() - MAX_LISTED));
+        if changed_agents.len() > MAX_LISTED {
+            style::hint(ui, &format!("and {} more", changed_agents.len() - MAX_LISTED));
         }
     }
 }
 
 fn decided(ui: &mut Ui, when: &str, color: Color32, change: Option<Change>) {
     ui.colored_label(color, when);
-    style::chip(ui, &change.map_or("nothing happened".into(), |it| it.to_string()), tree::look(change).0);
+    style::chip(ui, &change.map_or("nothing happened".into(), |it| it.to_string()), tree::state_style(change).0);
     ui.end_row();
 }

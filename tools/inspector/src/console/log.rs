@@ -12,18 +12,18 @@ use starloom_sim::Report;
 const MAX_LINES: usize = 5000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Voice {
+pub enum LineKind {
     Print,
     Fault,
     /// What was typed into the console.
-    Question,
-    Answer,
+    Input,
+    Output,
 }
 
 pub struct Line {
     pub tick: u64,
     pub pack: Id,
-    pub voice: Voice,
+    pub kind: LineKind,
     pub text: String,
 }
 
@@ -31,24 +31,24 @@ pub struct Line {
 pub struct Log(VecDeque<Line>);
 
 impl Log {
-    pub fn write(&mut self, tick: u64, pack: Id, voice: Voice, text: &str) {
+    pub fn write(&mut self, tick: u64, pack: Id, kind: LineKind, text: &str) {
         for line in parts::brief(text).lines() {
             if self.0.len() == MAX_LINES {
                 self.0.pop_front();
             }
-            self.0.push_back(Line { tick, pack, voice, text: printable(&line.replace('\t', "  ")).into() });
+            self.0.push_back(Line { tick, pack, kind, text: printable(&line.replace('\t', "  ")).into() });
         }
     }
 
     pub fn report(&mut self, report: &Report) {
         match report {
-            Report::Log { tick, pack, message } => self.write(*tick, *pack, Voice::Print, message),
+            Report::Log { tick, pack, message } => self.write(*tick, *pack, LineKind::Print, message),
             Report::Fault { tick, diagnostic, count } => {
                 let line = diagnostic.line.map(|line| format!(":{line}")).unwrap_or_default();
                 let place = diagnostic.file.as_ref().map(|file| format!("{file}{line}: ")).unwrap_or_default();
                 let times = if *count > 1 { format!(" ({count} times)") } else { String::new() };
                 let pack = diagnostic.pack.as_deref().unwrap_or_default().into();
-                self.write(*tick, pack, Voice::Fault, &format!("{place}{}{times}", diagnostic.message));
+                self.write(*tick, pack, LineKind::Fault, &format!("{place}{}{times}", diagnostic.message));
             }
         }
     }
@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn the_oldest_lines_make_room() {
         let mut log = Log::default();
-        (0..=MAX_LINES).for_each(|number| log.write(0, "a".into(), Voice::Print, &format!("<{number}>")));
+        (0..=MAX_LINES).for_each(|number| log.write(0, "a".into(), LineKind::Print, &format!("<{number}>")));
         check(&log, None, "<0>", &[]);
         check(&log, None, "<1>", &["<1>"]);
     }

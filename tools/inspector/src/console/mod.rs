@@ -11,11 +11,11 @@ use starloom_client::toolkit::{Frame, MatchView, ScriptReport, parts};
 use starloom_host::Host;
 use starloom_kinds::Id;
 
-use log::{Line, Log, Voice};
+use log::{Line, LineKind, Log};
 use prompt::Prompt;
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject;
+use crate::selection;
 
 /// The room under the log.
 const PROMPT: f32 = 52.0;
@@ -81,16 +81,16 @@ fn draw(
             prompt.show(ui, |text| runs_as.map(|pack| sim.complete(pack, agent, text)).unwrap_or_default())
         });
         if let Some((line, pack)) = entered.inner.zip(console.runs_as) {
-            log.write(sim.tick(), pack, Voice::Question, &format!("> {line}"));
+            log.write(sim.tick(), pack, LineKind::Input, &format!("> {line}"));
             let result = sim.console(pack, agent, &line);
             // What it printed belongs before its answer.
             sim.take_reports().iter().for_each(|report| log.report(report));
-            let voice = if result.is_ok() { Voice::Answer } else { Voice::Fault };
-            log.write(sim.tick(), pack, voice, &result.unwrap_or_else(|error| error));
+            let kind = if result.is_ok() { LineKind::Output } else { LineKind::Fault };
+            log.write(sim.tick(), pack, kind, &result.unwrap_or_else(|error| error));
             console.only = console.only.filter(|&only| only == pack);
             console.search.clear();
         }
-        let agent = agent.map_or("nil until something is selected".into(), |id| subject::name(&match_view, id));
+        let agent = agent.map_or("nil until something is selected".into(), |id| selection::name(&match_view, id));
         style::prose(ui, &format!("`game` is the match, and `agent` is {agent}."), DIM);
     });
 }
@@ -118,11 +118,11 @@ fn lines(ui: &mut Ui, lines: &[&Line]) {
             style::hint(ui, &format!("{} earlier lines. Search to find them.", hidden.len()));
         }
         for line in shown {
-            let color = match line.voice {
-                Voice::Print => TEXT,
-                Voice::Fault => BAD,
-                Voice::Question => GOLD,
-                Voice::Answer => GOOD,
+            let color = match line.kind {
+                LineKind::Print => TEXT,
+                LineKind::Fault => BAD,
+                LineKind::Input => GOLD,
+                LineKind::Output => GOOD,
             };
             let mut job = LayoutJob::default();
             let time = format!("{:>8} ", crate::time::seconds(line.tick));

@@ -12,7 +12,7 @@ use starloom_kinds::Color;
 use starloom_loader::Catalog;
 
 use super::rows::is_vector;
-use crate::workbench::choose;
+use crate::editing::choose;
 
 /// The room beside a slider for its number.
 const NUMBER: f32 = 58.0;

@@ -17,9 +17,9 @@ use starloom_pack::printable;
 use super::Address;
 use super::controls::{control, referred_kind, starter};
 use super::rows::{Path, Row, at, put, rows};
-use super::steps::Explained;
+use super::steps::ExplainedField;
+use crate::editing::PackEditor;
 use crate::frame::style;
-use crate::workbench::Workbench;
 
 const ROW: f32 = 24.0;
 const INDENT: f32 = 12.0;
@@ -34,7 +34,7 @@ pub struct Form {
     /// The sort of layer that wrote each field last.
     origins: BTreeMap<String, Stage>,
     toggled: BTreeSet<Path>,
-    explained: Option<Explained>,
+    explained: Option<ExplainedField>,
 }
 
 /// Something that was done to a row.
@@ -66,9 +66,9 @@ impl Form {
     }
 
     /// Returns a definition that a reference was followed to.
-    pub fn show(&mut self, ui: &mut Ui, catalog: &Catalog, bench: &mut Workbench) -> Option<Address> {
+    pub fn show(&mut self, ui: &mut Ui, catalog: &Catalog, editor: &mut PackEditor) -> Option<Address> {
         let kind = catalog.kind(self.address.0)?;
-        if self.revision.replace(bench.revision()) != Some(bench.revision()) {
+        if self.revision.replace(editor.revision()) != Some(editor.revision()) {
             self.read(kind);
         }
         let rows =
@@ -83,15 +83,15 @@ impl Form {
         });
         match done? {
             (_, RowAction::Follow(address)) => return Some(address),
-            (row, RowAction::Put(path, value)) => self.put(row, &path, value, bench),
+            (row, RowAction::Put(path, value)) => self.put(row, &path, value, editor),
         }
         None
     }
 
     /// Draws the explanation of the field that was last clicked or changed.
-    pub fn explain(&mut self, ui: &mut Ui, catalog: &Catalog, bench: &mut Workbench) {
+    pub fn explain(&mut self, ui: &mut Ui, catalog: &Catalog, editor: &mut PackEditor) {
         match &mut self.explained {
-            Some(explained) => explained.show(ui, catalog, bench),
+            Some(explained) => explained.show(ui, catalog, editor),
             None => {
                 style::hint(ui, "Click a field to see what it is for, and each step that made its value.");
                 ui.horizontal_wrapped(|ui| {
@@ -107,7 +107,7 @@ impl Form {
         }
     }
 
-    fn put(&mut self, row: &Row, path: &[String], value: Option<Json>, bench: &mut Workbench) {
+    fn put(&mut self, row: &Row, path: &[String], value: Option<Json>, editor: &mut PackEditor) {
         // A new key of a map is a field of its own.
         let is_new_key = row.field_length == row.path.len() && at(&self.value, &row.path).is_object();
         let field = if is_new_key { path } else { &path[..row.field_length] };
@@ -117,13 +117,13 @@ impl Form {
             value => Action::Set(value.clone()),
         };
         let change = Change::new(self.address.0, self.address.1, field, action);
-        bench.propose(change.id, format!("{} of {}", change.dotted(), change.id), vec![change]);
+        editor.propose(change.id, format!("{} of {}", change.dotted(), change.id), vec![change]);
         self.select(row);
     }
 
     fn select(&mut self, row: &Row) {
         if self.explained.as_ref().is_none_or(|explained| explained.path != row.path) {
-            self.explained = Some(Explained::new(self.address, row));
+            self.explained = Some(ExplainedField::new(self.address, row));
         }
     }
 

@@ -17,8 +17,8 @@ use starloom_kinds::{EntityId, Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::printable;
 
+use crate::editing::PackEditor;
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::workbench::Workbench;
 pub use browser::Browser;
 use form::Form;
 
@@ -76,10 +76,10 @@ impl Definitions {
 fn draw(
     dock: Dock,
     (match_view, inspector): (Res<MatchView>, Res<Inspector>),
-    mut bench: ResMut<Workbench>,
+    mut editor: ResMut<PackEditor>,
     mut tab: ResMut<Definitions>,
 ) {
-    let catalog = bench.catalog();
+    let catalog = editor.catalog();
     let selected =
         inspector.selected.and_then(|id| match_view.current.entity(id)).map(|it| (it.kind.name(), it.definition));
     let mode = match_view.mode.map(|mode| (Mode::NAME, mode));
@@ -107,18 +107,18 @@ fn draw(
             }
         });
         let kinds: Vec<_> = catalog.kinds().collect();
-        next = tab.browser.show(list, &catalog, bench.revision(), &kinds, shown).or(next);
+        next = tab.browser.show(list, &catalog, editor.revision(), &kinds, shown).or(next);
 
         let Some(address) = shown else { return };
         let right = right.with_min_x(right.left() + 14.0);
         let (fields, steps) = right.split_top_bottom_at_y(right.bottom() - STEPS.min(right.height() * 0.3));
         let top = &mut parts::within(ui, fields);
         tab.title(top, &catalog, address);
-        bench.header(top, address.1, 2);
+        editor.header(top, address.1, 2);
         let Some(form) = &mut tab.form else { return };
-        next = form.show(top, &catalog, &mut bench).or(next);
+        next = form.show(top, &catalog, &mut editor).or(next);
         ui.painter().hline(steps.x_range(), steps.top() + 3.0, (1.0, EDGE));
-        form.explain(&mut parts::within(ui, steps.with_min_y(steps.top() + 8.0)), &catalog, &mut bench);
+        form.explain(&mut parts::within(ui, steps.with_min_y(steps.top() + 8.0)), &catalog, &mut editor);
     });
     next.into_iter().for_each(|address| tab.open(address));
 }

@@ -11,13 +11,13 @@ use starloom_pack::{Hash, printable};
 use super::Address;
 use super::form::color_of;
 use super::rows::{Path, Row};
+use crate::editing::PackEditor;
 use crate::frame::style;
-use crate::workbench::Workbench;
 
 /// Of a large table's steps, only the last are listed.
 const MAX_STEPS: usize = 60;
 
-pub struct Explained {
+pub struct ExplainedField {
     /// Of its row.
     pub path: Path,
     /// The change that reverts the field.
@@ -28,27 +28,27 @@ pub struct Explained {
     catalog: Option<Hash>,
 }
 
-impl Explained {
+impl ExplainedField {
     pub fn new((kind, id): Address, row: &Row) -> Self {
         let revert = Change::new(kind, id, &row.path[..row.field_length], Action::Revert);
         let about = format!("{} It is {}.", parts::brief(row.description), row.holds.describe());
         Self { path: row.path.clone(), revert, about: printable(about.trim()).into(), steps: Vec::new(), catalog: None }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, catalog: &Catalog, bench: &mut Workbench) {
+    pub fn show(&mut self, ui: &mut Ui, catalog: &Catalog, editor: &mut PackEditor) {
         let (Change { kind, id, .. }, field) = (self.revert.clone(), self.revert.dotted());
         if self.catalog.replace(catalog.hash()) != Some(catalog.hash()) {
             self.steps =
                 catalog.explain(kind, id, Some(&field)).and_then(Result::ok).map(|it| it.steps).unwrap_or_default();
         }
-        let pack = bench.destination(id);
+        let pack = editor.destination(id);
         let is_direct = |step: &Step| matches!(step.stage, Stage::Body | Stage::Patch | Stage::Final);
         let can_revert = self.steps.iter().any(|step| step.pack == pack && is_direct(step));
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let help = format!("Take out what {} says of it", pack.unwrap_or_default());
                 if ui.add_enabled(can_revert, Button::new("Revert").small()).on_hover_text(help).clicked() {
-                    bench.propose(id, format!("revert {field} of {id}"), vec![self.revert.clone()]);
+                    editor.propose(id, format!("revert {field} of {id}"), vec![self.revert.clone()]);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| style::code(ui, &printable(&field), TEXT));
             });

@@ -6,7 +6,7 @@ use starloom_client::toolkit::theme::{ACCENT, DIM, RAISED, TEXT};
 use starloom_client::toolkit::{Gui, KeyLabels, parts};
 
 use super::{Inspector, Layout, Tab, style};
-use crate::world::{OrbitCamera, Shows};
+use crate::world::{OrbitCamera, Overlays};
 
 const SENSES: &str = "Draw the agent's field of view (gold), lines of sight (green if clear), target (red rings), \
                       path (blue) and feelers (white, red on a hit)";
@@ -18,7 +18,7 @@ pub fn draw(
     (layout, labels): (Res<Layout>, Res<KeyLabels>),
     mut inspector: ResMut<Inspector>,
     mut orbit_camera: ResMut<OrbitCamera>,
-    mut shows: ResMut<Shows>,
+    mut overlays: ResMut<Overlays>,
 ) {
     style::pane(&gui, "bar", layout.bar, |ui| {
         parts::within(ui, layout.bar).horizontal(|ui| {
@@ -35,9 +35,9 @@ pub fn draw(
             }
             ui.add(Button::new("?")).on_hover_ui(|ui| keys(ui, &labels));
             ui.add_space(8.0);
-            shows.ghosts ^= switch(ui, "Ghosts", shows.ghosts, "Draw the paths from before and after an edit");
-            shows.navigation ^= switch(ui, "Paths", shows.navigation, NAVIGATION);
-            shows.senses ^= switch(ui, "Senses", shows.senses, SENSES);
+            overlays.ghosts ^= switch(ui, "Ghosts", overlays.ghosts, "Draw the paths from before and after an edit");
+            overlays.navigation ^= switch(ui, "Paths", overlays.navigation, NAVIGATION);
+            overlays.senses ^= switch(ui, "Senses", overlays.senses, SENSES);
             let help = format!("Keep the camera on the selected agent ({})", labels.name(KeyCode::KeyF));
             if switch(ui, "Follow", orbit_camera.is_following, &help) {
                 orbit_camera.toggle();

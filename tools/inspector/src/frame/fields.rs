@@ -8,7 +8,7 @@ use starloom_pack::printable;
 use starloom_script::FieldView;
 
 use super::style;
-use crate::subject;
+use crate::selection;
 
 /// Sets rows close together.
 pub fn tighten(ui: &mut Ui) {
@@ -41,7 +41,7 @@ impl FieldList<'_> {
                 header.default_open(self.is_unfolded).show(ui, |ui| self.entries(ui, &entry.children));
             } else if let Some(entity) = entry.entity.filter(|&entity| self.match_view.current.entity(entity).is_some())
             {
-                if row(ui, &key, &subject::name(self.match_view, entity), GOLD).clicked() {
+                if row(ui, &key, &selection::name(self.match_view, entity), GOLD).clicked() {
                     self.clicked = Some(entity);
                 }
             } else {

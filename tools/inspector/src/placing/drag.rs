@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, Pos2};
 use starloom_sim::{EntityKind, Sim};
 
 use super::gizmo::{Gizmo, Handle, SNAP_SCALE};
-use super::plan::{SCALES, Spot};
-use super::{Scene, ground};
+use super::placements::{PlacedEntity, SCALES};
+use super::{PlacingContext, ground};
 use crate::frame::{REACH, Viewport};
 
 /// Dragging the middle handle this many points up or to the right doubles the scale.
@@ -14,7 +14,7 @@ const DOUBLING: f32 = 80.0;
 
 /// What a drag has done so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Motion {
+pub enum DragMotion {
     /// Along the ground, from one point to another.
     Slide(Vec3, Vec3),
     /// In a straight line.
@@ -23,7 +23,7 @@ pub enum Motion {
     Stretch(Vec3),
 }
 
-impl Motion {
+impl DragMotion {
     /// What takes the gizmo from one pose to another, and a few words that say how much. A level move follows the ground.
     pub fn between(from: Transform, to: Transform, mode: TransformGizmoMode, sim: &Sim) -> (Self, String) {
         match mode {
@@ -41,9 +41,9 @@ impl Motion {
         }
     }
 
-    /// `spot` as one of a group about `pivot`. A planet is never turned, and only a prop is scaled.
-    pub fn apply(self, spot: Spot, pivot: Vec3, sim: &Sim) -> Spot {
-        let (mut pose, is_planet) = (spot.pose, spot.kind == EntityKind::Planet);
+    /// `placed` as one of a group about `pivot`. A planet is never turned, and only a prop is scaled.
+    pub fn apply(self, placed: PlacedEntity, pivot: Vec3, sim: &Sim) -> PlacedEntity {
+        let (mut pose, is_planet) = (placed.pose, placed.kind == EntityKind::Planet);
         match self {
             Self::Slide(from, to) if is_planet => pose.translation += to - from,
             Self::Slide(from, to) => pose = ground::carry(sim, pose, from, to),
@@ -56,9 +56,9 @@ impl Motion {
                 }
             }
         }
-        pose.rotation = if is_planet { spot.pose.rotation } else { pose.rotation.normalize() };
-        pose.scale = if spot.kind == EntityKind::Prop { pose.scale } else { Vec3::ONE };
-        Spot { pose, ..spot }
+        pose.rotation = if is_planet { placed.pose.rotation } else { pose.rotation.normalize() };
+        pose.scale = if placed.kind == EntityKind::Prop { pose.scale } else { Vec3::ONE };
+        PlacedEntity { pose, ..placed }
     }
 }
 
@@ -68,32 +68,32 @@ pub struct HandleDrag {
     pub gizmo: Gizmo,
     pub handle: Handle,
     pub start: Pos2,
-    pub selection: Vec<(String, Spot)>,
+    pub selection: Vec<(String, PlacedEntity)>,
 }
 
 impl HandleDrag {
     /// The motion that the pointer asks for, and a few words that say how much.
-    pub fn motion(&self, pointer: Pos2, snaps: bool, scene: &Scene) -> Option<(Motion, String)> {
-        let (pivot, Scene { sim, viewport, .. }) = (self.gizmo.pose.translation, scene);
+    pub fn motion(&self, pointer: Pos2, snaps: bool, context: &PlacingContext) -> Option<(DragMotion, String)> {
+        let (pivot, PlacingContext { sim, viewport, .. }) = (self.gizmo.pose.translation, context);
         Some(match (self.handle, self.gizmo.mode) {
             (Handle::Middle, TransformGizmoMode::Scale) => {
                 let factor = ((pointer - self.start).dot(egui::vec2(1.0, -1.0)) / DOUBLING).exp2();
                 let factor = if snaps { (factor / SNAP_SCALE).round().max(1.0) * SNAP_SCALE } else { factor };
-                (Motion::Stretch(Vec3::splat(factor.max(SCALES[0]))), format!("× {factor:.2}"))
+                (DragMotion::Stretch(Vec3::splat(factor.max(SCALES[0]))), format!("× {factor:.2}"))
             }
             (Handle::Middle, _) => {
                 let middle = viewport.project(pivot)?;
                 let (from, to) = self.slide(middle, middle + (pointer - self.start), sim, viewport)?;
-                (Motion::Slide(pivot, pivot + to - from), format!("{:.2} m", from.distance(to)))
+                (DragMotion::Slide(pivot, pivot + to - from), format!("{:.2} m", from.distance(to)))
             }
-            (Handle::Axis(_), mode) => Motion::between(self.gizmo.pose, scene.gizmo.dragged?.1, mode, sim),
+            (Handle::Axis(_), mode) => DragMotion::between(self.gizmo.pose, context.gizmo.dragged?.1, mode, sim),
         })
     }
 
     /// The points under two places on the screen: of the ground, or else of a plane through the pivot.
     fn slide(&self, from: Pos2, to: Pos2, sim: &Sim, viewport: &Viewport) -> Option<(Vec3, Vec3)> {
         let (pivot, from, to) = (self.gizmo.pose.translation, viewport.ray_through(from)?, viewport.ray_through(to)?);
-        let has_planet = self.selection.iter().any(|(_, spot)| spot.kind == EntityKind::Planet);
+        let has_planet = self.selection.iter().any(|(_, placed)| placed.kind == EntityKind::Planet);
         let land = |ray: Ray3d| sim.raycast_among(ray.origin, *ray.direction, REACH, |_| false).map(|hit| hit.position);
         let near = 3.0 * self.gizmo.arm(viewport);
         if !has_planet && let Some(start) = land(from).filter(|start| start.distance(pivot) < near) {

@@ -17,12 +17,12 @@ const THINNEST: f32 = 0.01;
 
 /// A box along an entity's own axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Extent {
+pub struct BoundingBox {
     pub center: Vec3,
     pub size: Vec3,
 }
 
-impl Extent {
+impl BoundingBox {
     fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         let bounds = points.into_iter().filter(|point| point.is_finite()).map(|point| (point, point));
         let (least, most) = bounds.reduce(|(least, most), (point, _)| (least.min(point), most.max(point)))?;
@@ -60,39 +60,43 @@ impl Extent {
     }
 }
 
-/// The extents that have been worked out.
+/// The bounds that have been worked out.
 #[derive(Default)]
-pub struct Extents {
-    definitions: HashMap<(EntityKind, Id), Extent>,
+pub struct BoundingBoxCache {
+    definitions: HashMap<(EntityKind, Id), BoundingBox>,
     models: ModelBounds,
 }
 
 /// A model is slow to read, so its corners are kept by its hash, through every reload.
 type ModelBounds = HashMap<Hash, Option<[Vec3; 2]>>;
 
-impl Extents {
+impl BoundingBoxCache {
     pub fn forget_definitions(&mut self) {
         self.definitions.clear();
     }
 
-    pub fn get(&mut self, catalog: &Catalog, kind: EntityKind, id: Id) -> Extent {
-        let ball = |radius: f32| Extent { center: Vec3::ZERO, size: Vec3::splat(radius * 2.0) };
+    pub fn get(&mut self, catalog: &Catalog, kind: EntityKind, id: Id) -> BoundingBox {
+        let ball = |radius: f32| BoundingBox { center: Vec3::ZERO, size: Vec3::splat(radius * 2.0) };
         let mut measure = || match kind {
             EntityKind::Prop => catalog.get::<Prop>(id).map(|it| {
-                Extent::around(look(catalog, it, &mut self.models)).unwrap_or(Extent::of_collider(it, catalog))
+                BoundingBox::around(visible_points(catalog, it, &mut self.models))
+                    .unwrap_or(BoundingBox::of_collider(it, catalog))
             }),
             EntityKind::Character => catalog
                 .get::<Character>(id)
-                .map(|it| Extent::on(Vec3::ZERO, vec3(it.radius * 2.0, it.height, it.radius * 2.0))),
+                .map(|it| BoundingBox::on(Vec3::ZERO, vec3(it.radius * 2.0, it.height, it.radius * 2.0))),
             EntityKind::Vehicle => catalog.get::<Vehicle>(id).map(|it| ball(it.radius)),
             EntityKind::Planet => catalog.get::<Planet>(id).map(|it| ball(it.radius)),
         };
-        *self.definitions.entry((kind, id)).or_insert_with(|| measure().unwrap_or(Extent::on(Vec3::ZERO, Vec3::ONE)))
+        *self
+            .definitions
+            .entry((kind, id))
+            .or_insert_with(|| measure().unwrap_or(BoundingBox::on(Vec3::ZERO, Vec3::ONE)))
     }
 }
 
 /// Points that span a prop's model, or else its parts.
-fn look(catalog: &Catalog, prop: &Prop, models: &mut ModelBounds) -> Vec<Vec3> {
+fn visible_points(catalog: &Catalog, prop: &Prop, models: &mut ModelBounds) -> Vec<Vec3> {
     let points = match prop.model {
         Some(file) => {
             let read = || catalog.model(&file.0).ok()?.bounds();
@@ -107,7 +111,7 @@ fn look(catalog: &Catalog, prop: &Prop, models: &mut ModelBounds) -> Vec<Vec3> {
 /// The changes that give a prop a collider of this shape round its look. `None` where it has no look.
 pub fn fit_collider(catalog: &Catalog, id: Id, shape: ColliderShape) -> Option<Vec<Change>> {
     let prop = catalog.get::<Prop>(id)?;
-    let Extent { center, size } = Extent::around(look(catalog, prop, &mut default()))?;
+    let BoundingBox { center, size } = BoundingBox::around(visible_points(catalog, prop, &mut default()))?;
     let size = match shape {
         ColliderShape::Sphere => Vec3::splat(size.max_element()),
         ColliderShape::Cylinder | ColliderShape::Capsule => Vec3::splat(size.x.max(size.z)).with_y(size.y),

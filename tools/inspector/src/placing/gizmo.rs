@@ -16,7 +16,7 @@ use starloom_client::toolkit::theme::{GOLD, NIGHT, TEXT};
 use starloom_sim::Sim;
 
 use super::ground;
-use super::plan::Spot;
+use super::placements::PlacedEntity;
 use crate::frame::{self, Tab, Viewport};
 
 /// The length of an arm, as a fraction of its distance from the camera.
@@ -98,9 +98,9 @@ pub struct Gizmo {
 
 impl Gizmo {
     /// One entity's gizmo has its axes. That of several stands upright in their middle.
-    pub fn new(mode: TransformGizmoMode, selection: &[(String, Spot)], sim: &Sim) -> Option<Self> {
+    pub fn new(mode: TransformGizmoMode, selection: &[(String, PlacedEntity)], sim: &Sim) -> Option<Self> {
         let first = selection.first()?.1.pose;
-        let pivot = selection.iter().map(|(_, spot)| spot.pose.translation).sum::<Vec3>() / selection.len() as f32;
+        let pivot = selection.iter().map(|(_, placed)| placed.pose.translation).sum::<Vec3>() / selection.len() as f32;
         let is_own = selection.len() == 1 || mode == TransformGizmoMode::Scale;
         let rotation =
             if is_own { first.rotation } else { ground::standing(sim, pivot, first.rotation * Vec3::Z).rotation };

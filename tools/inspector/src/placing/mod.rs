@@ -1,7 +1,7 @@
 //! The Placing tab: lays out the mode's `placed` with the pointer.
 //!
-//! The `plan` is the designer's copy of that map. `pointer_input` and `panel` change it, through `drag`, `walls` and
-//! `ground`, and `marks` draws it. What differs is written to the pack, and the match follows by the ordinary hot
+//! The `placements` are the designer's copy of that map. `pointer_input` and `panel` change it, through `drag`, `walls` and
+//! `ground`, and `outlines` draws it. What differs is written to the pack, and the match follows by the ordinary hot
 //! reload, so nothing here touches the simulation.
 
 mod drag;
@@ -9,9 +9,9 @@ mod extent;
 mod gizmo;
 mod ground;
 mod lasso;
-mod marks;
+mod outlines;
 mod panel;
-mod plan;
+mod placements;
 mod pointer_input;
 #[cfg(test)]
 mod tests;
@@ -27,19 +27,19 @@ use starloom_loader::Catalog;
 use starloom_sim::{EntityKind, EntityView, Sim};
 
 use crate::definitions::{Address, Browser, Definitions};
+use crate::editing::{PackEditor, owner};
 use crate::frame::{self, Dock, Inspector, Tab, Viewport, style};
-use crate::workbench::{Workbench, owner};
 use crate::world::OrbitCamera;
-use drag::Motion;
-use extent::Extents;
+use drag::DragMotion;
+use extent::BoundingBoxCache;
 use gizmo::{GizmoInput, GizmoProxy};
 use panel::PanelRequest;
-use plan::{Plan, Spot, clearance};
+use placements::{PlacedEntity, Placements, clearance};
 use pointer_input::Drag;
 use walls::{Walls, wall_prop};
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Placer { clone_offset: Vec3::X * 3.0, ..default() }).add_plugins(gizmo::plugin);
+    app.insert_resource(PlacingTab { clone_offset: Vec3::X * 3.0, ..default() }).add_plugins(gizmo::plugin);
     frame::add_tab(app, Tab::Placing, draw);
 }
 
@@ -67,11 +67,11 @@ impl Default for Tool {
 }
 
 #[derive(Resource, Default)]
-struct Placer {
-    plan: Plan,
-    /// The workbench's revision and the match that the plan was read for.
+struct PlacingTab {
+    placements: Placements,
+    /// The editor's revision and the match that the placements were read for.
     source: Option<(u64, u64)>,
-    extents: Extents,
+    bounds: BoundingBoxCache,
     tool: Tool,
     drag: Option<Drag>,
     /// How far the drag has gone, in words.
@@ -80,15 +80,15 @@ struct Placer {
     clone_offset: Vec3,
     browser: Browser,
     /// What a click adds, and on which side.
-    brush: Option<Address>,
+    chosen_definition: Option<Address>,
     team: Option<Id>,
     walls: Walls,
-    /// A definition that the plan's changes need.
+    /// A definition that the placements' changes need.
     new_definition: Option<Change>,
 }
 
 /// All that the tools look at.
-struct Scene<'a> {
+struct PlacingContext<'a> {
     sim: &'a Sim,
     match_view: &'a MatchView,
     viewport: &'a Viewport,
@@ -101,18 +101,18 @@ struct Scene<'a> {
     placed: Vec<(String, EntityId)>,
 }
 
-impl Scene<'_> {
+impl PlacingContext<'_> {
     fn living(&self, key: &str) -> Option<&EntityView> {
         let index = self.placed.binary_search_by(|(other, _)| other.as_str().cmp(key)).ok()?;
         self.match_view.current.entity(self.placed[index].1)
     }
 
-    fn prop(&self, spot: &Spot) -> Option<&Prop> {
-        if spot.kind == EntityKind::Prop { self.catalog.get::<Prop>(spot.definition).map(|it| &**it) } else { None }
+    fn prop(&self, placed: &PlacedEntity) -> Option<&Prop> {
+        if placed.kind == EntityKind::Prop { self.catalog.get::<Prop>(placed.definition).map(|it| &**it) } else { None }
     }
 
-    fn is_invisible(&self, spot: &Spot) -> bool {
-        self.prop(spot).is_some_and(|prop| !prop.visible)
+    fn is_invisible(&self, placed: &PlacedEntity) -> bool {
+        self.prop(placed).is_some_and(|prop| !prop.visible)
     }
 
     /// Whether a point is on this side of every planet. Hills and trees do not count.
@@ -124,43 +124,49 @@ impl Scene<'_> {
     }
 }
 
-impl Placer {
+impl PlacingTab {
     fn delete(&mut self) {
-        self.plan.selection().iter().for_each(|(key, _)| self.plan.put("delete", key, None));
+        self.placements.selection().iter().for_each(|(key, _)| self.placements.put("delete", key, None));
     }
 
     /// The copies are selected, so that cloning again makes a row.
-    fn clone_selection(&mut self, scene: &Scene) {
-        let selection = self.plan.selection();
-        let Some(first) = selection.first().map(|(_, spot)| spot.pose) else { return };
+    fn clone_selection(&mut self, context: &PlacingContext) {
+        let selection = self.placements.selection();
+        let Some(first) = selection.first().map(|(_, placed)| placed.pose) else { return };
         let (pivot, offset) = (first.translation, first.rotation * self.clone_offset);
-        let (slide, lift) = (Motion::Slide(pivot, pivot + offset), offset.dot(ground::up(scene.sim, pivot)));
-        let copy = |(_, spot): (String, Spot)| {
-            let slid = slide.apply(spot, pivot, scene.sim);
-            let is_on_planet = spot.kind != EntityKind::Planet && scene.sim.ground_below(pivot).is_some();
-            let up = ground::up(scene.sim, slid.pose.translation);
-            if is_on_planet { Motion::Shift(up * lift).apply(slid, pivot, scene.sim) } else { slid }
+        let (slide, lift) = (DragMotion::Slide(pivot, pivot + offset), offset.dot(ground::up(context.sim, pivot)));
+        let copy = |(_, placed): (String, PlacedEntity)| {
+            let slid = slide.apply(placed, pivot, context.sim);
+            let is_on_planet = placed.kind != EntityKind::Planet && context.sim.ground_below(pivot).is_some();
+            let up = ground::up(context.sim, slid.pose.translation);
+            if is_on_planet { DragMotion::Shift(up * lift).apply(slid, pivot, context.sim) } else { slid }
         };
-        self.plan.add("clone as", selection.into_iter().map(copy), scene.mode, scene.pack.as_deref());
+        self.placements.add("clone as", selection.into_iter().map(copy), context.mode, context.pack.as_deref());
     }
 
-    fn stand(&mut self, scene: &Scene) {
-        for (key, spot) in self.plan.selection().into_iter().filter(|(_, spot)| spot.kind != EntityKind::Planet) {
-            let pose = ground::settle(scene.sim, spot.pose, clearance(scene.catalog, spot.kind, spot.definition));
-            self.plan.put("stand", &key, Some(Spot { pose, ..spot }));
+    fn stand(&mut self, context: &PlacingContext) {
+        for (key, placed) in
+            self.placements.selection().into_iter().filter(|(_, placed)| placed.kind != EntityKind::Planet)
+        {
+            let pose =
+                ground::settle(context.sim, placed.pose, clearance(context.catalog, placed.kind, placed.definition));
+            self.placements.put("stand", &key, Some(PlacedEntity { pose, ..placed }));
         }
     }
 
-    fn raise_walls(&mut self, scene: &Scene) {
+    fn raise_walls(&mut self, context: &PlacingContext) {
         let (definition, new) =
-            wall_prop(scene.catalog, scene.mode, scene.pack.as_deref().unwrap_or(owner(scene.mode)));
-        let pieces = self.walls.pieces(scene.sim, None);
+            wall_prop(context.catalog, context.mode, context.pack.as_deref().unwrap_or(owner(context.mode)));
+        let pieces = self.walls.pieces(context.sim, None);
         self.new_definition = if pieces.is_empty() { None } else { new };
-        let spots = pieces.into_iter().map(|pose| Spot { kind: EntityKind::Prop, definition, pose, team: None });
-        self.plan.add("raise", spots, scene.mode, scene.pack.as_deref());
-        self.plan.selected.clear();
+        let entities =
+            pieces.into_iter().map(|pose| PlacedEntity { kind: EntityKind::Prop, definition, pose, team: None });
+        self.placements.add("raise", entities, context.mode, context.pack.as_deref());
+        self.placements.selected.clear();
         // With nowhere to save to, the points are kept for another try.
-        self.walls.points.retain(|_| scene.pack.is_none());
+        if context.pack.is_some() {
+            self.walls.points.clear();
+        }
     }
 }
 
@@ -169,21 +175,21 @@ fn draw(
     mut proxy: GizmoProxy,
     host: NonSend<Host>,
     (match_view, viewport): (Res<MatchView>, Res<Viewport>),
-    (mut bench, mut placer): (ResMut<Workbench>, ResMut<Placer>),
+    (mut editor, mut tab): (ResMut<PackEditor>, ResMut<PlacingTab>),
     (mut inspector, mut definitions, mut orbit_camera): (ResMut<Inspector>, ResMut<Definitions>, ResMut<OrbitCamera>),
 ) {
-    let (catalog, placer) = (bench.catalog(), &mut *placer);
+    let (catalog, tab) = (editor.catalog(), &mut *tab);
     let mode = match_view.mode.and_then(|id| Some((id, catalog.get::<Mode>(id)?)));
     let (Some(sim), Some((mode, definition)), Some(view)) = (&host.sim, mode, &viewport.response) else {
         dock.show(|ui| style::hint(ui, "The match's mode is not loaded, so there is nowhere to place anything."));
         return;
     };
-    if placer.drag.is_none() && placer.source.replace((bench.revision(), match_view.generation)) != placer.source {
-        placer.plan.read(&catalog, definition, sim);
-        placer.extents.forget_definitions();
+    if tab.drag.is_none() && tab.source.replace((editor.revision(), match_view.generation)) != tab.source {
+        tab.placements.read(&catalog, definition, sim);
+        tab.bounds.forget_definitions();
     }
-    let (pack, placed) = (bench.destination(mode), sim.placed());
-    let scene = Scene {
+    let (pack, placed) = (editor.destination(mode), sim.placed());
+    let context = PlacingContext {
         sim,
         match_view: &match_view,
         viewport: &viewport,
@@ -193,33 +199,33 @@ fn draw(
         pack,
         placed,
     };
-    placer.use_keys(&dock.gui, &scene);
-    placer.use_pointer(view, &scene);
-    match dock.show(|ui| placer.panel(ui, &scene, &mut bench)) {
-        Some(PanelRequest::ShowDefinition(spot)) => {
-            definitions.open_instead((spot.kind.name(), spot.definition), inspector.selected);
+    tab.use_keys(&dock.gui, &context);
+    tab.use_pointer(view, &context);
+    match dock.show(|ui| tab.panel(ui, &context, &mut editor)) {
+        Some(PanelRequest::ShowDefinition(placed)) => {
+            definitions.open_instead((placed.kind.name(), placed.definition), inspector.selected);
             inspector.tab = Tab::Definitions;
         }
         Some(PanelRequest::Follow(key)) => {
-            inspector.selected = scene.living(&key).map(|entity| entity.id);
+            inspector.selected = context.living(&key).map(|entity| entity.id);
             orbit_camera.follow();
         }
         None => {}
     }
-    placer.paint(view, &scene);
-    if let Tool::Handles(mode) = placer.tool
-        && let Some(gizmo) = placer.gizmo(mode, &scene)
+    tab.paint(view, &context);
+    if let Tool::Handles(mode) = tab.tool
+        && let Some(gizmo) = tab.gizmo(mode, &context)
     {
         proxy.follow(gizmo, dock.gui.input(|input| input.modifiers.command));
     }
-    if let Some(description) = placer.plan.description.take() {
-        bench.propose(
+    if let Some(description) = tab.placements.description.take() {
+        editor.propose(
             mode,
             description,
-            placer.new_definition.take().into_iter().chain(placer.plan.changes(mode)).collect(),
+            tab.new_definition.take().into_iter().chain(tab.placements.changes(mode)).collect(),
         );
     }
     if !dock.gui.input(|input| input.pointer.primary_down()) {
-        placer.plan.end_gesture();
+        tab.placements.end_gesture();
     }
 }

@@ -10,10 +10,10 @@ use starloom_sim::EntityKind;
 
 use super::extent::fit_collider;
 use super::gizmo::AXIS_COLORS;
-use super::plan::{SCALES, Spot};
-use super::{Placer, Scene, Tool};
+use super::placements::{PlacedEntity, SCALES};
+use super::{PlacingContext, PlacingTab, Tool};
+use crate::editing::PackEditor;
 use crate::frame::style;
-use crate::workbench::Workbench;
 
 const ROW: f32 = 20.0;
 /// The height that is kept for the selection's numbers and buttons.
@@ -21,13 +21,13 @@ const DETAILS: f32 = 210.0;
 
 /// Something that the panel asks of the rest of the inspector.
 pub enum PanelRequest {
-    ShowDefinition(Spot),
+    ShowDefinition(PlacedEntity),
     Follow(String),
 }
 
-impl Placer {
-    pub fn panel(&mut self, ui: &mut Ui, scene: &Scene, bench: &mut Workbench) -> Option<PanelRequest> {
-        bench.header(ui, scene.mode, 3);
+impl PlacingTab {
+    pub fn panel(&mut self, ui: &mut Ui, context: &PlacingContext, editor: &mut PackEditor) -> Option<PanelRequest> {
+        editor.header(ui, context.mode, 3);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             let width = ui.available_width() / Tool::ALL.len() as f32 - 3.0;
@@ -42,22 +42,25 @@ impl Placer {
             }
         });
         match self.tool {
-            Tool::Handles(_) => return self.placed(ui, scene, bench),
+            Tool::Handles(_) => return self.placed(ui, context, editor),
             Tool::Add => {
                 style::hint(ui, "Choose a definition, and click in the world.");
                 ui.horizontal(|ui| {
                     ui.colored_label(DIM, "Team");
-                    team(ui, scene, &mut self.team);
+                    team(ui, context, &mut self.team);
                 });
                 let kinds = EntityKind::ALL.map(EntityKind::name);
-                self.brush = self.browser.show(ui, scene.catalog, bench.revision(), &kinds, self.brush).or(self.brush);
+                self.chosen_definition = self
+                    .browser
+                    .show(ui, context.catalog, editor.revision(), &kinds, self.chosen_definition)
+                    .or(self.chosen_definition);
             }
-            Tool::Wall => self.wall_options(ui, scene),
+            Tool::Wall => self.wall_options(ui, context),
         }
         None
     }
 
-    fn wall_options(&mut self, ui: &mut Ui, scene: &Scene) {
+    fn wall_options(&mut self, ui: &mut Ui, context: &PlacingContext) {
         style::hint(
             ui,
             "Click points on the ground. Enter, or a click on the first or last point, raises the wall. Backspace takes a point back.",
@@ -72,15 +75,15 @@ impl Placer {
             }
         });
         if ui.add_enabled(self.walls.points.len() > 1, Button::new("Raise the wall")).clicked() {
-            self.raise_walls(scene);
+            self.raise_walls(context);
         }
     }
 
-    fn placed(&mut self, ui: &mut Ui, scene: &Scene, bench: &mut Workbench) -> Option<PanelRequest> {
+    fn placed(&mut self, ui: &mut Ui, context: &PlacingContext, editor: &mut PackEditor) -> Option<PanelRequest> {
         let rest = ui.available_rect_before_wrap();
         let (list, details) = rest.split_top_bottom_at_y((rest.bottom() - DETAILS).max(rest.top() + 60.0));
-        let followed = self.list(&mut parts::within(ui, list), scene).map(PanelRequest::Follow);
-        let (ui, selection) = (&mut parts::within(ui, details), self.plan.selection());
+        let followed = self.list(&mut parts::within(ui, list), context).map(PanelRequest::Follow);
+        let (ui, selection) = (&mut parts::within(ui, details), self.placements.selection());
         let Some((key, first)) = selection.first().cloned() else {
             style::section(ui, "Nothing selected");
             style::hint(ui, "Click a placed entity, or draw a lasso round several. Shift adds to the selection.");
@@ -99,55 +102,59 @@ impl Placer {
             GOLD,
         );
         Grid::new("numbers").spacing([4.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
-            if let Some(spot) = is_one.then(|| numbers(ui, first)).flatten() {
-                self.plan.put("change", &key, Some(spot));
+            if let Some(placed) = is_one.then(|| numbers(ui, first)).flatten() {
+                self.placements.put("change", &key, Some(placed));
             }
             vector(ui, "Clone by", &mut self.clone_offset, 0.05, -10_000.0..=10_000.0);
         });
-        self.buttons(ui, scene, &selection);
-        let is_alike = selection.iter().all(|(_, spot)| (spot.kind, spot.definition) == (first.kind, first.definition));
-        let shows = is_alike && definition(ui, scene, first, bench);
-        if shows { Some(PanelRequest::ShowDefinition(first)) } else { followed }
+        self.buttons(ui, context, &selection);
+        let is_alike =
+            selection.iter().all(|(_, placed)| (placed.kind, placed.definition) == (first.kind, first.definition));
+        let overlays = is_alike && definition(ui, context, first, editor);
+        if overlays { Some(PanelRequest::ShowDefinition(first)) } else { followed }
     }
 
-    fn buttons(&mut self, ui: &mut Ui, scene: &Scene, selection: &[(String, Spot)]) {
+    fn buttons(&mut self, ui: &mut Ui, context: &PlacingContext, selection: &[(String, PlacedEntity)]) {
         ui.horizontal(|ui| {
             if ui.button("Clone").on_hover_text("A copy, this far along its own axes (Ctrl+D)").clicked() {
-                self.clone_selection(scene);
+                self.clone_selection(context);
             }
             if ui.button("Stand").on_hover_text("Set it upright on the ground").clicked() {
-                self.stand(scene);
+                self.stand(context);
             }
             if ui.button("Delete").on_hover_text("Delete key").clicked() {
                 self.delete();
             }
             let mut side = selection[0].1.team;
-            if team(ui, scene, &mut side) {
-                selection.iter().for_each(|(key, spot)| {
-                    self.plan.put("change the team of", key, Some(Spot { team: side, ..*spot }))
+            if team(ui, context, &mut side) {
+                selection.iter().for_each(|(key, placed)| {
+                    self.placements.put("change the team of", key, Some(PlacedEntity { team: side, ..*placed }))
                 });
             }
         });
     }
 
     /// Returns a key that has been clicked twice.
-    fn list(&mut self, ui: &mut Ui, scene: &Scene) -> Option<String> {
+    fn list(&mut self, ui: &mut Ui, context: &PlacingContext) -> Option<String> {
         style::search(
             ui,
             &mut self.search,
-            &format!("Search {} placed in {}", self.plan.spots.len(), printable(&scene.mode)),
+            &format!("Search {} placed in {}", self.placements.entities.len(), printable(&context.mode)),
         );
         let search = self.search.to_lowercase();
-        let is_found = |(key, spot): &(&String, &Spot)| {
-            search.is_empty() || parts::matches(&format!("{key} {}", spot.definition).to_lowercase(), &search)
+        let is_found = |(key, placed): &(&String, &PlacedEntity)| {
+            search.is_empty() || parts::matches(&format!("{key} {}", placed.definition).to_lowercase(), &search)
         };
-        let (found, mut clicked): (Vec<_>, _) = (self.plan.spots.iter().filter(is_found).collect(), None);
+        let (found, mut clicked): (Vec<_>, _) = (self.placements.entities.iter().filter(is_found).collect(), None);
         parts::list(ui, "placed", found.len(), ROW, |ui, index| {
-            let (key, spot) = found[index];
-            let row = parts::row(ui, index, ROW, self.plan.selected.contains(key), Sense::CLICK);
+            let (key, placed) = found[index];
+            let row = parts::row(ui, index, ROW, self.placements.selected.contains(key), Sense::CLICK);
             let (painter, rect) = (ui.painter(), row.rect.shrink2(egui::vec2(8.0, 0.0)));
-            let (detail, color) =
-                if scene.living(key).is_some() { (spot.definition.as_str(), DIM) } else { ("not in the match", BAD) };
+            let (detail, color) = if context.living(key).is_some() {
+                (placed.definition.as_str(), DIM)
+            } else {
+                ("not in the match", BAD)
+            };
             let detail = parts::put(
                 painter,
                 rect.right_center(),
@@ -173,17 +180,17 @@ impl Placer {
 }
 
 /// Returns the entity as its numbers have just been changed.
-fn numbers(ui: &mut Ui, mut spot: Spot) -> Option<Spot> {
-    let (mut degrees, before) = (spot.degrees(), spot);
-    vector(ui, "Position", &mut spot.pose.translation, 0.05, -1e9..=1e9);
-    if spot.kind != EntityKind::Planet && vector(ui, "Rotation", &mut degrees, 0.5, -360.0..=360.0) {
+fn numbers(ui: &mut Ui, mut placed: PlacedEntity) -> Option<PlacedEntity> {
+    let (mut degrees, before) = (placed.degrees(), placed);
+    vector(ui, "Position", &mut placed.pose.translation, 0.05, -1e9..=1e9);
+    if placed.kind != EntityKind::Planet && vector(ui, "Rotation", &mut degrees, 0.5, -360.0..=360.0) {
         let [x, y, z] = degrees.to_array().map(f32::to_radians);
-        spot.pose.rotation = Quat::from_euler(EulerRot::XYZEx, x, y, z);
+        placed.pose.rotation = Quat::from_euler(EulerRot::XYZEx, x, y, z);
     }
-    if spot.kind == EntityKind::Prop {
-        vector(ui, "Scale", &mut spot.pose.scale, 0.01, SCALES[0]..=SCALES[1]);
+    if placed.kind == EntityKind::Prop {
+        vector(ui, "Scale", &mut placed.pose.scale, 0.01, SCALES[0]..=SCALES[1]);
     }
-    (spot != before).then_some(spot)
+    (placed != before).then_some(placed)
 }
 
 /// A row of a grid. Returns whether it was changed.
@@ -200,9 +207,9 @@ fn vector(ui: &mut Ui, name: &str, value: &mut Vec3, speed: f32, range: std::ops
 }
 
 /// Offers the mode's teams. Returns whether one was picked.
-fn team(ui: &mut Ui, scene: &Scene, team: &mut Option<Id>) -> bool {
+fn team(ui: &mut Ui, context: &PlacingContext, team: &mut Option<Id>) -> bool {
     let name = |team: Option<Id>| printable(team.map_or("no team", |team| team.as_str()));
-    let teams = scene.catalog.get::<Mode>(scene.mode).into_iter().flat_map(|mode| mode.teams.keys());
+    let teams = context.catalog.get::<Mode>(context.mode).into_iter().flat_map(|mode| mode.teams.keys());
     let combo =
         ComboBox::from_id_salt("team").selected_text(name(*team)).width(ui.available_width().min(140.0)).truncate();
     let shown = combo.show_ui(ui, |ui| {
@@ -213,9 +220,9 @@ fn team(ui: &mut Ui, scene: &Scene, team: &mut Option<Id>) -> bool {
 }
 
 /// What can be done to the definition, and so to every entity made from it. Returns whether it is to be shown.
-fn definition(ui: &mut Ui, scene: &Scene, spot: Spot, bench: &mut Workbench) -> bool {
-    let id = spot.definition;
-    if spot.kind == EntityKind::Prop {
+fn definition(ui: &mut Ui, context: &PlacingContext, placed: PlacedEntity, editor: &mut PackEditor) -> bool {
+    let id = placed.definition;
+    if placed.kind == EntityKind::Prop {
         ui.horizontal(|ui| {
             ui.colored_label(DIM, "Fit collider");
             for shape in [ColliderShape::Box, ColliderShape::Cylinder, ColliderShape::Sphere] {
@@ -224,13 +231,13 @@ fn definition(ui: &mut Ui, scene: &Scene, spot: Spot, bench: &mut Workbench) -> 
                     .on_hover_text(format!("Round the model or parts of every {id}"))
                     .clicked()
                 {
-                    match fit_collider(scene.catalog, id, shape) {
-                        Some(changes) => bench.propose(id, format!("fit the collider of {id}"), changes),
-                        None => bench.fail(Error::new(format!("`{id}` has no model or parts to fit a collider to"))),
+                    match fit_collider(context.catalog, id, shape) {
+                        Some(changes) => editor.propose(id, format!("fit the collider of {id}"), changes),
+                        None => editor.fail(Error::new(format!("`{id}` has no model or parts to fit a collider to"))),
                     }
                 }
             }
         });
     }
-    ui.link(format!("{} {id}", spot.kind.name())).on_hover_text("Show its definition").clicked()
+    ui.link(format!("{} {id}", placed.kind.name())).on_hover_text("Show its definition").clicked()
 }

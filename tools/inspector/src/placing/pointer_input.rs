@@ -7,8 +7,8 @@ use starloom_sim::EntityKind;
 
 use super::drag::HandleDrag;
 use super::gizmo::{Gizmo, Handle};
-use super::plan::{Spot, clearance};
-use super::{Placer, Scene, Tool, ground, lasso};
+use super::placements::{PlacedEntity, clearance};
+use super::{PlacingContext, PlacingTab, Tool, ground, lasso};
 use crate::frame::{self, REACH};
 
 /// Where there is nothing to put an entity on, it goes this far from the camera.
@@ -29,8 +29,8 @@ fn verb(mode: TransformGizmoMode) -> &'static str {
     }
 }
 
-impl Placer {
-    pub fn use_keys(&mut self, gui: &egui::Context, scene: &Scene) {
+impl PlacingTab {
+    pub fn use_keys(&mut self, gui: &egui::Context, context: &PlacingContext) {
         if gui.text_edit_focused() || self.drag.is_some() {
             return;
         }
@@ -41,11 +41,13 @@ impl Placer {
         let wants_removal = pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace);
         match self.tool {
             Tool::Wall if wants_removal => _ = self.walls.points.pop(),
-            Tool::Wall if pressed(Modifiers::NONE, Key::Enter) => self.raise_walls(scene),
+            Tool::Wall if pressed(Modifiers::NONE, Key::Enter) => self.raise_walls(context),
             _ if wants_removal => self.delete(),
-            _ if pressed(Modifiers::COMMAND, Key::D) => self.clone_selection(scene),
-            _ if pressed(Modifiers::COMMAND, Key::A) => self.plan.selected = self.plan.spots.keys().cloned().collect(),
-            Tool::Handles(_) if frame::pressed(gui, Key::Escape) => self.plan.selected.clear(),
+            _ if pressed(Modifiers::COMMAND, Key::D) => self.clone_selection(context),
+            _ if pressed(Modifiers::COMMAND, Key::A) => {
+                self.placements.selected = self.placements.entities.keys().cloned().collect()
+            }
+            Tool::Handles(_) if frame::pressed(gui, Key::Escape) => self.placements.selected.clear(),
             _ if frame::pressed(gui, Key::Escape) => self.tool = Tool::default(),
             _ => {}
         }
@@ -54,22 +56,22 @@ impl Placer {
         }
     }
 
-    pub fn use_pointer(&mut self, view: &Response, scene: &Scene) {
+    pub fn use_pointer(&mut self, view: &Response, context: &PlacingContext) {
         match self.tool {
-            Tool::Handles(gizmo_mode) => self.handle(gizmo_mode, view, scene),
+            Tool::Handles(gizmo_mode) => self.handle(gizmo_mode, view, context),
             Tool::Add if view.clicked() => {
-                let spot = self.spot_at_cursor(scene);
-                self.plan.add("place", spot, scene.mode, scene.pack.as_deref());
+                let placed = self.entity_at_cursor(context);
+                self.placements.add("place", placed, context.mode, context.pack.as_deref());
             }
-            Tool::Wall if view.clicked() => self.extend_wall(view, scene),
+            Tool::Wall if view.clicked() => self.extend_wall(view, context),
             Tool::Add | Tool::Wall => {}
         }
     }
 
     /// A click adds a point. On the first point it closes the wall, and on that or the last it raises it.
-    fn extend_wall(&mut self, view: &Response, scene: &Scene) {
+    fn extend_wall(&mut self, view: &Response, context: &PlacingContext) {
         let is_clicked = |point: &Vec3| {
-            scene
+            context
                 .viewport
                 .project(*point)
                 .zip(view.hover_pos())
@@ -78,26 +80,26 @@ impl Placer {
         let first = self.walls.points.first().copied().filter(is_clicked);
         let is_last = self.walls.points.last().is_some_and(is_clicked);
         if !is_last {
-            self.walls.points.extend(first.or_else(|| self.cursor(scene)));
+            self.walls.points.extend(first.or_else(|| self.cursor(context)));
         }
         if is_last || first.is_some() {
-            self.raise_walls(scene);
+            self.raise_walls(context);
         }
     }
 
     /// The place under the pointer: on the ground or a prop that can be seen, else on the floor of a world with no
     /// ground, else at arm's length.
-    pub fn cursor(&self, scene: &Scene) -> Option<Vec3> {
-        let ray = scene.viewport.ray?;
+    pub fn cursor(&self, context: &PlacingContext) -> Option<Vec3> {
+        let ray = context.viewport.ray?;
         let is_surface = |id: EntityId| {
             let prop =
-                scene.match_view.current.entity(id).and_then(|entity| scene.match_view.definition::<Prop>(entity));
+                context.match_view.current.entity(id).and_then(|entity| context.match_view.definition::<Prop>(entity));
             self.tool != Tool::Wall && prop.is_some_and(|prop| prop.visible)
         };
-        let hit = scene.sim.raycast_among(ray.origin, *ray.direction, REACH, is_surface).map(|hit| hit.position);
-        let floor = || match scene.sim.ground_below(ray.origin) {
+        let hit = context.sim.raycast_among(ray.origin, *ray.direction, REACH, is_surface).map(|hit| hit.position);
+        let floor = || match context.sim.ground_below(ray.origin) {
             Some(_) => None,
-            None => ground::on_plane(ray, Vec3::ZERO, ground::up(scene.sim, ray.origin)),
+            None => ground::on_plane(ray, Vec3::ZERO, ground::up(context.sim, ray.origin)),
         };
         Some(
             hit.or_else(|| floor().filter(|it| it.distance(ray.origin) < 10.0 * ARMS_LENGTH))
@@ -106,83 +108,89 @@ impl Placer {
     }
 
     /// What a click would add. It faces the camera.
-    pub fn spot_at_cursor(&self, scene: &Scene) -> Option<Spot> {
-        let ((kind, definition), point, ray) = (self.brush?, self.cursor(scene)?, scene.viewport.ray?);
+    pub fn entity_at_cursor(&self, context: &PlacingContext) -> Option<PlacedEntity> {
+        let ((kind, definition), point, ray) = (self.chosen_definition?, self.cursor(context)?, context.viewport.ray?);
         // One that is only a parent cannot be placed.
-        let definition = scene.catalog.current_id(kind, definition)?;
-        let (kind, up) = (EntityKind::named(kind)?, ground::up(scene.sim, point));
+        let definition = context.catalog.current_id(kind, definition)?;
+        let (kind, up) = (EntityKind::named(kind)?, ground::up(context.sim, point));
         // The same heading all over the screen, so that entities added side by side line up.
-        let view = scene.viewport.response.as_ref()?.rect;
-        let toward_camera = -*scene.viewport.ray_through(view.center_top())?.direction;
-        let planet = if kind == EntityKind::Planet { scene.catalog.get::<Planet>(definition) } else { None };
+        let view = context.viewport.response.as_ref()?.rect;
+        let toward_camera = -*context.viewport.ray_through(view.center_top())?.direction;
+        let planet = if kind == EntityKind::Planet { context.catalog.get::<Planet>(definition) } else { None };
         let pose = match planet {
-            Some(planet) if scene.viewport.hit.is_some() => {
+            Some(planet) if context.viewport.hit.is_some() => {
                 Transform::from_translation(point + up * planet.radius * 3.0)
             }
             Some(planet) => Transform::from_translation(ray.get_point(planet.radius * 6.0)),
-            None => ground::standing(scene.sim, point + up * clearance(scene.catalog, kind, definition), toward_camera),
+            None => {
+                ground::standing(context.sim, point + up * clearance(context.catalog, kind, definition), toward_camera)
+            }
         };
-        Some(Spot { kind, definition, pose, team: if planet.is_some() { None } else { self.team } })
+        Some(PlacedEntity { kind, definition, pose, team: if planet.is_some() { None } else { self.team } })
     }
 
     /// The nearest placed entity on the line through a point of the screen: where it starts, or where it has got to.
-    pub fn key_at(&mut self, at: Pos2, scene: &Scene) -> Option<String> {
-        let ray = scene.viewport.ray_through(at)?;
-        let ground =
-            scene.sim.raycast_among(ray.origin, *ray.direction, REACH, |_| false).map_or(f32::MAX, |hit| hit.distance);
+    pub fn key_at(&mut self, at: Pos2, context: &PlacingContext) -> Option<String> {
+        let ray = context.viewport.ray_through(at)?;
+        let ground = context
+            .sim
+            .raycast_among(ray.origin, *ray.direction, REACH, |_| false)
+            .map_or(f32::MAX, |hit| hit.distance);
         let mut nearest: Option<((bool, f32), &String)> = None;
-        for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != EntityKind::Planet) {
-            let extent = self.extents.get(scene.catalog, spot.kind, spot.definition);
-            let poses = [Some(spot.pose), scene.living(key).map(|entity| scene.match_view.pose(entity))];
+        for (key, placed) in self.placements.entities.iter().filter(|(_, placed)| placed.kind != EntityKind::Planet) {
+            let extent = self.bounds.get(context.catalog, placed.kind, placed.definition);
+            let poses = [Some(placed.pose), context.living(key).map(|entity| context.match_view.pose(entity))];
             for distance in
                 poses.into_iter().flatten().filter_map(|pose| extent.cast(pose, ray)).filter(|it| *it < ground + 0.5)
             {
                 // What can be seen through a wall is picked before the wall.
-                let rank = (scene.is_invisible(spot), distance);
+                let rank = (context.is_invisible(placed), distance);
                 nearest = nearest.filter(|(best, _)| *best <= rank).or(Some((rank, key)));
             }
         }
         nearest.map(|(_, key)| key.clone())
     }
 
-    pub fn gizmo(&self, gizmo_mode: TransformGizmoMode, scene: &Scene) -> Option<Gizmo> {
-        Gizmo::new(gizmo_mode, &self.plan.selection(), scene.sim)
+    pub fn gizmo(&self, gizmo_mode: TransformGizmoMode, context: &PlacingContext) -> Option<Gizmo> {
+        Gizmo::new(gizmo_mode, &self.placements.selection(), context.sim)
     }
 
     /// A click on an entity, here or in the list. With Shift it joins or leaves the selection.
     pub fn pick(&mut self, key: Option<String>, adds: bool) {
         if !adds {
-            self.plan.selected.clear();
+            self.placements.selected.clear();
         }
-        let fresh = key.filter(|key| !self.plan.selected.remove(key));
-        self.plan.selected.extend(fresh);
+        let fresh = key.filter(|key| !self.placements.selected.remove(key));
+        self.placements.selected.extend(fresh);
     }
 
-    fn handle(&mut self, gizmo_mode: TransformGizmoMode, view: &Response, scene: &Scene) {
+    fn handle(&mut self, gizmo_mode: TransformGizmoMode, view: &Response, context: &PlacingContext) {
         let (origin, modifiers, cancels) =
             view.ctx.input(|it| (it.pointer.press_origin(), it.modifiers, it.key_pressed(Key::Escape)));
         let pointer = view.interact_pointer_pos();
         if view.clicked()
             && let Some(at) = pointer
         {
-            let key = self.key_at(at, scene);
+            let key = self.key_at(at, context);
             self.pick(key, modifiers.shift);
         }
         if view.drag_started_by(PointerButton::Primary)
             && let Some(start) = origin
         {
-            self.drag = Some(self.begin_drag(gizmo_mode, start, modifiers.shift, scene));
+            self.drag = Some(self.begin_drag(gizmo_mode, start, modifiers.shift, context));
         }
         let is_over = cancels || !view.dragged_by(PointerButton::Primary);
         match (&mut self.drag, pointer) {
             (Some(Drag::Handle(drag)), _) if cancels => {
-                drag.selection.iter().for_each(|(key, spot)| self.plan.put(verb(drag.gizmo.mode), key, Some(*spot)));
+                drag.selection
+                    .iter()
+                    .for_each(|(key, placed)| self.placements.put(verb(drag.gizmo.mode), key, Some(*placed)));
             }
             (Some(Drag::Handle(drag)), Some(pointer)) => {
-                if let Some((motion, amount)) = drag.motion(pointer, modifiers.command, scene) {
-                    for (key, spot) in &drag.selection {
-                        let moved = motion.apply(*spot, drag.gizmo.pose.translation, scene.sim);
-                        self.plan.put(verb(drag.gizmo.mode), key, Some(moved));
+                if let Some((motion, amount)) = drag.motion(pointer, modifiers.command, context) {
+                    for (key, placed) in &drag.selection {
+                        let moved = motion.apply(*placed, drag.gizmo.pose.translation, context.sim);
+                        self.placements.put(verb(drag.gizmo.mode), key, Some(moved));
                     }
                     self.amount = amount;
                 }
@@ -198,36 +206,44 @@ impl Placer {
             && let Some(Drag::Lasso(points)) = self.drag.take()
             && !cancels
         {
-            self.select_within(&lasso::outline(points), modifiers.shift, scene);
+            self.select_within(&lasso::outline(points), modifiers.shift, context);
         }
     }
 
     /// A drag takes a handle, or slides the entity that it starts on, or else draws a lasso.
-    fn begin_drag(&mut self, gizmo_mode: TransformGizmoMode, start: Pos2, adds: bool, scene: &Scene) -> Drag {
-        let axis = scene.gizmo.dragged.map(|(axis, _)| axis);
+    fn begin_drag(
+        &mut self,
+        gizmo_mode: TransformGizmoMode,
+        start: Pos2,
+        adds: bool,
+        context: &PlacingContext,
+    ) -> Drag {
+        let axis = context.gizmo.dragged.map(|(axis, _)| axis);
         let mut held = self
-            .gizmo(gizmo_mode, scene)
-            .and_then(|gizmo| Some((gizmo, gizmo.handle_at(start, axis, scene.viewport)?)));
+            .gizmo(gizmo_mode, context)
+            .and_then(|gizmo| Some((gizmo, gizmo.handle_at(start, axis, context.viewport)?)));
         if held.is_none()
             && !adds
-            && let Some(key) = self.key_at(start, scene)
+            && let Some(key) = self.key_at(start, context)
         {
-            if !self.plan.selected.contains(&key) {
+            if !self.placements.selected.contains(&key) {
                 self.pick(Some(key), false);
             }
-            held = self.gizmo(TransformGizmoMode::Translate, scene).map(|gizmo| (gizmo, Handle::Middle));
+            held = self.gizmo(TransformGizmoMode::Translate, context).map(|gizmo| (gizmo, Handle::Middle));
         }
         let handle_drag =
-            |(gizmo, handle)| Drag::Handle(HandleDrag { gizmo, handle, start, selection: self.plan.selection() });
+            |(gizmo, handle)| Drag::Handle(HandleDrag { gizmo, handle, start, selection: self.placements.selection() });
         held.map_or(Drag::Lasso(vec![start]), handle_drag)
     }
 
-    fn select_within(&mut self, outline: &[Pos2], adds: bool, scene: &Scene) {
+    fn select_within(&mut self, outline: &[Pos2], adds: bool, context: &PlacingContext) {
         self.pick(None, adds);
-        for (key, spot) in self.plan.spots.iter().filter(|(_, spot)| spot.kind != EntityKind::Planet) {
-            let middle = spot.pose * self.extents.get(scene.catalog, spot.kind, spot.definition).center;
-            if scene.viewport.project(middle).is_some_and(|at| lasso::encloses(outline, at)) && scene.can_see(middle) {
-                self.plan.selected.insert(key.clone());
+        for (key, placed) in self.placements.entities.iter().filter(|(_, placed)| placed.kind != EntityKind::Planet) {
+            let middle = placed.pose * self.bounds.get(context.catalog, placed.kind, placed.definition).center;
+            if context.viewport.project(middle).is_some_and(|at| lasso::encloses(outline, at))
+                && context.can_see(middle)
+            {
+                self.placements.selected.insert(key.clone());
             }
         }
     }

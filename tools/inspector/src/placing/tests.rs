@@ -16,15 +16,16 @@ const MODEL: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
     "bufferViews":[{"buffer":0,"byteLength":36}],
     "buffers":[{"byteLength":36,"uri":"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}"#;
 
-fn start(content: &str) -> (Sim, Plan) {
+fn start(content: &str) -> (Sim, Placements) {
     let content = format!(
         "[planet.p]\nterrain = {{ height = 0, sea = 0 }}\n[prop.box]\n[mode.m]\nplaced.home.planet = 'p'\n{content}"
     );
     let loaded = load_fixture(&[("t/content/a.toml", content.as_str()), ("t/assets/m.gltf", MODEL)]);
     assert_eq!(loaded.diagnostics, []);
-    let (sim, mut plan) = (Sim::new(loaded.catalog.clone(), Setup::new("t:m".into(), 0)).unwrap(), Plan::default());
-    plan.read(&loaded.catalog, loaded.catalog.get("t:m".into()).unwrap(), &sim);
-    (sim, plan)
+    let (sim, mut placements) =
+        (Sim::new(loaded.catalog.clone(), Setup::new("t:m".into(), 0)).unwrap(), Placements::default());
+    placements.read(&loaded.catalog, loaded.catalog.get("t:m".into()).unwrap(), &sim);
+    (sim, placements)
 }
 
 #[track_caller]
@@ -35,51 +36,51 @@ fn check(changes: Vec<Change>, expected: &[(&str, Action)]) {
 
 #[test]
 fn an_entity_slid_round_a_planet_stays_upright_at_its_height() {
-    let (sim, mut plan) = start("placed.a = { prop = 'box', position = [0, 41, 0], rotation = [0, 0, 0] }");
-    let slid = Motion::Slide(Vec3::Y * 40.0, Vec3::X * 45.0).apply(plan.spots["a"], Vec3::ZERO, &sim);
-    plan.put("move", "a", Some(slid));
+    let (sim, mut placements) = start("placed.a = { prop = 'box', position = [0, 41, 0], rotation = [0, 0, 0] }");
+    let slid = DragMotion::Slide(Vec3::Y * 40.0, Vec3::X * 45.0).apply(placements.entities["a"], Vec3::ZERO, &sim);
+    placements.put("move", "a", Some(slid));
     let expected = [
         ("placed.a.position", Action::Set(json!([41.0, 0.0, 0.0]))),
         ("placed.a.rotation", Action::Set(json!([0.0, 0.0, -90.0]))),
     ];
-    check(plan.changes("t:m".into()), &expected);
+    check(placements.changes("t:m".into()), &expected);
 }
 
 #[test]
 fn an_entity_with_no_rotation_is_shown_where_it_stands_and_pinned_there_when_turned() {
-    let (sim, mut plan) = start("placed.a = { prop = 'box', position = [0, 1, 0] }");
-    let spot = plan.spots["a"];
-    plan.put(
+    let (sim, mut placements) = start("placed.a = { prop = 'box', position = [0, 1, 0] }");
+    let placed = placements.entities["a"];
+    placements.put(
         "turn",
         "a",
-        Some(Motion::Turn(Quat::from_rotation_y(30f32.to_radians())).apply(spot, spot.pose.translation, &sim)),
+        Some(DragMotion::Turn(Quat::from_rotation_y(30f32.to_radians())).apply(placed, placed.pose.translation, &sim)),
     );
     let expected = [
         ("placed.a.position", Action::Set(json!([0.0, 40.0, 0.0]))),
         ("placed.a.rotation", Action::Set(json!([0.0, 30.0, 0.0]))),
     ];
-    check(plan.changes("t:m".into()), &expected);
+    check(placements.changes("t:m".into()), &expected);
 }
 
 #[test]
 fn a_level_arm_slides_over_the_ground_and_an_upright_one_lifts() {
     let (sim, from) = (start("").0, Transform::from_xyz(0.0, 40.0, 0.0));
     let motion = |by: Vec3| {
-        Motion::between(from, from.with_translation(from.translation + by), TransformGizmoMode::Translate, &sim)
+        DragMotion::between(from, from.with_translation(from.translation + by), TransformGizmoMode::Translate, &sim)
     };
-    assert_eq!(motion(Vec3::X * 2.0), (Motion::Slide(from.translation, vec3(2.0, 40.0, 0.0)), "2.00 m".into()));
-    assert_eq!(motion(Vec3::Y).0, Motion::Shift(Vec3::Y));
+    assert_eq!(motion(Vec3::X * 2.0), (DragMotion::Slide(from.translation, vec3(2.0, 40.0, 0.0)), "2.00 m".into()));
+    assert_eq!(motion(Vec3::Y).0, DragMotion::Shift(Vec3::Y));
 }
 
 #[test]
 fn a_patch_adds_under_its_own_keys() {
-    let (_, mut plan) = start("placed.mine_box_1.prop = 'box'");
-    let spot = Spot { pose: Transform::IDENTITY, ..plan.spots["mine_box_1"] };
-    plan.add("place", [spot], "t:m".into(), Some("mine"));
-    plan.put("delete", "mine_box_1", None);
+    let (_, mut placements) = start("placed.mine_box_1.prop = 'box'");
+    let placed = PlacedEntity { pose: Transform::IDENTITY, ..placements.entities["mine_box_1"] };
+    placements.add("place", [placed], "t:m".into(), Some("mine"));
+    placements.put("delete", "mine_box_1", None);
     let fields = json!({ "prop": "t:box", "position": [0.0, 0.0, 0.0], "rotation": [0.0, 0.0, 0.0] });
     check(
-        plan.changes("t:m".into()),
+        placements.changes("t:m".into()),
         &[("placed.mine_box_1", Action::Unset), ("placed.mine_box_2", Action::Set(fields))],
     );
 }
@@ -89,7 +90,7 @@ fn a_wall_round_a_planet_has_no_gap_from_foot_to_top() {
     let (sim, _) = start("");
     let point = |degrees: f32, radius: f32| Quat::from_rotation_z(degrees.to_radians()) * Vec3::Y * radius;
     let pieces = Walls { points: vec![point(0.0, 40.0), point(60.0, 40.0)], ..default() }.pieces(&sim, None);
-    let unit = extent::Extent { center: Vec3::Y * 0.5, size: Vec3::ONE };
+    let unit = extent::BoundingBox { center: Vec3::Y * 0.5, size: Vec3::ONE };
     for (step, radius) in (0..=240).flat_map(|step| [(step, 40.0), (step, 43.7)]) {
         let ray = Ray3d::new(point(step as f32 / 4.0, radius) + Vec3::Z * 5.0, Dir3::NEG_Z);
         assert!(pieces.iter().any(|&pose| unit.cast(pose, ray).is_some()), "{step} {radius}");

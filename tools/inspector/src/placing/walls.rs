@@ -8,8 +8,8 @@ use starloom_loader::Catalog;
 use starloom_sim::Sim;
 
 use super::ground;
-use super::plan::SCALES;
-use crate::workbench::owner;
+use super::placements::SCALES;
+use crate::editing::owner;
 
 /// On a planet, a wall is made of straight pieces no longer than this, so that it follows the ground.
 const LONGEST_PIECE: f32 = 6.0;

@@ -9,8 +9,8 @@ use starloom_pack::printable;
 use starloom_sim::{Breakpoint, Change, Decision};
 
 use crate::frame::{Inspector, Tab, style};
-use crate::subject::{self, Agent};
-use crate::tree::Focus;
+use crate::selection::{self, Agent};
+use crate::tree::SelectedNode;
 use crate::world::OrbitCamera;
 
 const TRIGGERS: [(Change, &str); 3] =
@@ -70,8 +70,8 @@ impl Breakpoints {
         ui.menu_button(RichText::new(format!("⏺ {}", self.list.len())).color(BAD), |ui| {
             style::hint(ui, "Click a breakpoint to remove it.");
             self.list.retain(|it| {
-                let who = it.entity.map_or(format!("any {}", it.behavior), |id| subject::name(match_view, id));
-                let node = printable(parts::brief(subject::node_name(&it.node)));
+                let who = it.entity.map_or(format!("any {}", it.behavior), |id| selection::name(match_view, id));
+                let node = printable(parts::brief(selection::node_name(&it.node)));
                 !ui.button(format!("{who}: “{node}” {}", it.on)).clicked()
             });
             if ui.button("Remove all").clicked() {
@@ -103,7 +103,7 @@ pub fn arm(
 pub fn show_hit(
     mut host: NonSendMut<Host>,
     mut breakpoints: ResMut<Breakpoints>,
-    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<Focus>, ResMut<OrbitCamera>),
+    (mut inspector, mut focus, mut orbit_camera): (ResMut<Inspector>, ResMut<SelectedNode>, ResMut<OrbitCamera>),
 ) {
     let hits = std::mem::take(&mut host.clock.hits);
     let Some(hit) = hits.into_iter().min_by_key(|hit| Some(hit.entity) != inspector.selected) else { return };

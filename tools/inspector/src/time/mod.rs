@@ -2,7 +2,7 @@
 
 mod breakpoints;
 mod spans;
-mod track;
+mod timeline;
 
 use std::ops::RangeInclusive;
 
@@ -20,7 +20,7 @@ pub use breakpoints::Breakpoints;
 use spans::ActionSpan;
 
 use crate::frame::{self, Inspector, Layout, Pass, style};
-use crate::subject::{self, Agent, Subject};
+use crate::selection::{self, Agent, SelectedAgent};
 
 pub const SECOND: u64 = starloom_sim::TICKS_PER_SECOND as u64;
 const SPEEDS: [(f32, &str); 5] = [(0.1, "0.1"), (0.25, "¼"), (1.0, "1×"), (2.0, "2"), (4.0, "4")];
@@ -86,7 +86,7 @@ impl Bars {
 
 fn draw(
     (gui, layout, match_view): (Res<Gui>, Res<Layout>, Res<MatchView>),
-    (inspector, subject, labels): (Res<Inspector>, Res<Subject>, Res<KeyLabels>),
+    (inspector, selected_agent, labels): (Res<Inspector>, Res<SelectedAgent>, Res<KeyLabels>),
     mut host: NonSendMut<Host>,
     mut breakpoints: ResMut<Breakpoints>,
     mut bars: Local<Bars>,
@@ -113,8 +113,8 @@ fn draw(
         if let Resimulation::Done(comparison) = sim.resimulation() {
             flags.extend(comparison.difference.as_ref().map(|it| (it.tick, "first difference", GOOD)));
         }
-        let spans = bars.of(sim, &match_view, inspector.selected, subject.agent());
-        if let Some(tick) = (track::Track { span: sim.span(), tick: sim.tick(), spans, flags: &flags }).show(ui) {
+        let spans = bars.of(sim, &match_view, inspector.selected, selected_agent.agent());
+        if let Some(tick) = (timeline::Timeline { span: sim.span(), tick: sim.tick(), spans, flags: &flags }).show(ui) {
             clock.go_to(tick);
         }
     });
@@ -156,7 +156,7 @@ fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock, labels: &KeyLabels) {
 fn status(ui: &mut Ui, sim: &Sim, match_view: &MatchView, clock: &Clock, breakpoints: &Breakpoints) {
     let hit = breakpoints.hit.as_ref().filter(|hit| hit.tick == sim.tick());
     let (word, color, text) = if let Some(hit) = hit {
-        let (who, node) = (subject::name(match_view, hit.entity), subject::node_name(&hit.node));
+        let (who, node) = (selection::name(match_view, hit.entity), selection::node_name(&hit.node));
         ("breakpoint", BAD, format!("{who}: “{}” {}", printable(parts::brief(node)), hit.change))
     } else if sim.is_in_past() {
         let word = if clock.pace.is_paused { "rewound" } else { "watching" };

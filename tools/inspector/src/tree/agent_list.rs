@@ -8,7 +8,7 @@ use starloom_pack::printable;
 use starloom_sim::{EntityView, Sim};
 
 use crate::frame::style;
-use crate::subject;
+use crate::selection;
 
 const ROW: f32 = 24.0;
 
@@ -50,7 +50,7 @@ impl AgentList {
 fn columns(sim: &Sim, match_view: &MatchView, entity: &EntityView) -> [String; 4] {
     let team = entity.team.map_or("", |team| team.as_str());
     let columns =
-        [&subject::name(match_view, entity.id), team, &entity.definition, &sim.doing(entity.id).unwrap_or_default()];
+        [&selection::name(match_view, entity.id), team, &entity.definition, &sim.doing(entity.id).unwrap_or_default()];
     columns.map(|text| printable(parts::brief(text)).into())
 }
 

@@ -8,11 +8,11 @@ use starloom_client::toolkit::parts;
 use starloom_client::toolkit::theme::NIGHT;
 use starloom_kinds::Id;
 
-use super::Focus;
+use super::SelectedNode;
 use super::canvas::{Canvas, LEGIBLE};
-use super::outline::{self, Placed};
-use super::paint::{self, Marks};
-use crate::subject::Agent;
+use super::layout::{self, NodeBox};
+use super::paint::{self, NodeHighlights};
+use crate::selection::Agent;
 use crate::time::Breakpoints;
 
 /// A tree with more rows than this starts folded.
@@ -30,26 +30,33 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn show(&mut self, ui: &mut Ui, agent: &Agent, focus: &mut Focus, cause: Option<usize>, stops: &Breakpoints) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        agent: &Agent,
+        focus: &mut SelectedNode,
+        cause: Option<usize>,
+        stops: &Breakpoints,
+    ) {
         let nodes = &agent.tree.nodes;
         let depths: Vec<_> = nodes.iter().map(|node| node.depth).collect();
         if self.behavior.replace(agent.tree.behavior) != Some(agent.tree.behavior) {
-            let level = outline::folding_depth(&depths, MAX_ROWS);
+            let level = layout::folding_depth(&depths, MAX_ROWS);
             self.fold(agent, |node| Some(depths[node]) == level);
         }
         let (rect, tools) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - TOOLBAR);
         // A node that is selected in this frame is sought in the next, when its card has taken some of the room.
         let sought = if std::mem::take(&mut focus.is_sought) { focus.index(agent) } else { None };
         let shows_all = self.toolbar(&mut parts::within(ui, tools.with_min_y(tools.top() + 4.0)), agent, focus);
-        for above in sought.into_iter().flat_map(|node| outline::ancestors(&depths, node)) {
+        for above in sought.into_iter().flat_map(|node| layout::ancestors(&depths, node)) {
             self.folded.remove(&nodes[above].path);
         }
         let painter = ui.painter_at(rect);
         let is_folded = |node: usize| self.folded.contains(&nodes[node].path);
-        let outline = outline::lay_out(&depths, is_folded, |node| paint::width(&painter, &nodes[node]));
+        let outline = layout::lay_out(&depths, is_folded, |node| paint::width(&painter, &nodes[node]));
         let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
         if shows_all {
-            self.canvas = Some(Canvas::fitting(outline::bounds(&outline), rect.size(), 0.0));
+            self.canvas = Some(Canvas::fitting(layout::bounds(&outline), rect.size(), 0.0));
         }
         let to_screen = self.steer(&response, &outline, sought);
         let hovered = self.point(&response, agent, &outline, to_screen, focus);
@@ -58,7 +65,7 @@ impl Graph {
         paint::edges(&painter, agent, &outline, to_screen);
         let selected = focus.index(agent);
         for placed in outline.iter().filter(|placed| rect.expand(40.0).intersects(to_screen * placed.rect)) {
-            let marks = Marks {
+            let marks = NodeHighlights {
                 is_selected: selected == Some(placed.node),
                 is_hovered: hovered == Some(placed.node),
                 is_cause: cause == Some(placed.node),
@@ -74,7 +81,7 @@ impl Graph {
     }
 
     /// Returns whether the whole graph should be brought into sight.
-    fn toolbar(&mut self, ui: &mut Ui, agent: &Agent, focus: &mut Focus) -> bool {
+    fn toolbar(&mut self, ui: &mut Ui, agent: &Agent, focus: &mut SelectedNode) -> bool {
         let row = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let shows_all = ui.button("Fit").on_hover_text("Show the whole graph").clicked();
             if ui.button("Fold").on_hover_text("Fold every branch that is not running").clicked() {
@@ -91,7 +98,7 @@ impl Graph {
     }
 
     /// Selects the first node that matches as the designer types, and the next on Enter.
-    fn find(&mut self, ui: &mut Ui, agent: &Agent, focus: &mut Focus) {
+    fn find(&mut self, ui: &mut Ui, agent: &Agent, focus: &mut SelectedNode) {
         let edit = TextEdit::singleline(&mut self.search).hint_text("Find a node").char_limit(100).return_key(None);
         let response = ui.add(edit.desired_width(86.0));
         let wants_next = response.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -106,8 +113,8 @@ impl Graph {
     }
 
     /// Pans and zooms, and returns where the outline is on the screen.
-    fn steer(&mut self, response: &Response, outline: &[Placed], sought: Option<usize>) -> TSTransform {
-        let (corner, size, bounds) = (response.rect.min.to_vec2(), response.rect.size(), outline::bounds(outline));
+    fn steer(&mut self, response: &Response, outline: &[NodeBox], sought: Option<usize>) -> TSTransform {
+        let (corner, size, bounds) = (response.rect.min.to_vec2(), response.rect.size(), layout::bounds(outline));
         let before = self.canvas.unwrap_or_else(|| Canvas::fitting(bounds, size, LEGIBLE));
         let mut canvas = before;
         if let Some(pointer) = response.hover_pos() {
@@ -131,13 +138,13 @@ impl Graph {
         &mut self,
         response: &Response,
         agent: &Agent,
-        outline: &[Placed],
+        outline: &[NodeBox],
         to_screen: TSTransform,
-        focus: &mut Focus,
+        focus: &mut SelectedNode,
     ) -> Option<usize> {
         let pointer = to_screen.inverse() * response.hover_pos()?;
-        let knob = |it: &Placed| Rect::from_center_size(paint::knob(it), vec2(outline::GAP, 22.0));
-        let is_on_knob = |it: &Placed| it.descendants > 0 && knob(it).contains(pointer);
+        let knob = |it: &NodeBox| Rect::from_center_size(paint::knob(it), vec2(layout::GAP, 22.0));
+        let is_on_knob = |it: &NodeBox| it.descendants > 0 && knob(it).contains(pointer);
         let Some(placed) = outline.iter().find(|it| it.rect.contains(pointer) || is_on_knob(it)) else {
             focus.path.take_if(|_| response.clicked());
             return None;

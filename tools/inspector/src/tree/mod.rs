@@ -1,11 +1,11 @@
 //! The Tree tab: an agent's tree as a graph, with the selected node under it and the agent's facts beside it.
 
 mod agent_list;
+mod blackboard;
 mod canvas;
-mod card;
-mod facts;
 mod graph;
-mod outline;
+mod layout;
+mod node_details;
 mod paint;
 mod source;
 
@@ -18,32 +18,32 @@ use starloom_kinds::EntityId;
 use starloom_pack::printable;
 use starloom_script::NodeView;
 
-pub use paint::look;
+pub use paint::state_style;
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
-use crate::subject::{Agent, KnownEntities, Subject};
+use crate::selection::{Agent, KnownEntities, SelectedAgent};
 use crate::time::Breakpoints;
 use crate::world::OrbitCamera;
 
-const FACTS: f32 = 172.0;
+const BLACKBOARD: f32 = 172.0;
 const CARD: f32 = 190.0;
 const GUIDE: f32 = 40.0;
 const GAP: f32 = 10.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Focus>();
+    app.init_resource::<SelectedNode>();
     frame::add_tab(app, Tab::Tree, draw);
 }
 
 /// The selected node. It is known by its path, and so stays selected through an edit, and from agent to agent.
 #[derive(Resource, Default)]
-pub struct Focus {
+pub struct SelectedNode {
     path: Option<String>,
     /// Whether the graph has yet to bring it into sight.
     is_sought: bool,
 }
 
-impl Focus {
+impl SelectedNode {
     /// Selects a node, and has the graph show it.
     pub fn seek(&mut self, path: &str) {
         *self = Self { path: Some(path.into()), is_sought: true };
@@ -63,16 +63,17 @@ fn place(node: &NodeView) -> String {
 fn draw(
     dock: Dock,
     mut host: NonSendMut<Host>,
-    (match_view, known, subject): (Res<MatchView>, Res<KnownEntities>, Res<Subject>),
+    (match_view, known, selected_agent): (Res<MatchView>, Res<KnownEntities>, Res<SelectedAgent>),
     (mut inspector, mut orbit_camera): (ResMut<Inspector>, ResMut<OrbitCamera>),
-    (mut focus, mut breakpoints): (ResMut<Focus>, ResMut<Breakpoints>),
+    (mut focus, mut breakpoints): (ResMut<SelectedNode>, ResMut<Breakpoints>),
     (mut graph, mut agent_list): (Local<graph::Graph>, Local<agent_list::AgentList>),
 ) {
     let Host { sim: Some(sim), clock, .. } = &mut *host else { return };
     let picked = dock.show(|ui| {
-        let is_toggled = ui.horizontal(|ui| header(ui, &match_view, &known, inspector.selected, subject.agent())).inner;
+        let is_toggled =
+            ui.horizontal(|ui| header(ui, &match_view, &known, inspector.selected, selected_agent.agent())).inner;
         agent_list.is_open ^= is_toggled;
-        let (Some(agent), false) = (subject.agent(), agent_list.is_open) else {
+        let (Some(agent), false) = (selected_agent.agent(), agent_list.is_open) else {
             return agent_list.show(ui, sim, &match_view, is_toggled);
         };
         let selected = focus.index(agent);
@@ -82,7 +83,7 @@ fn draw(
         let cause = why_not.as_ref().and_then(|why_not| why_not.culprit);
         graph.show(&mut parts::within(ui, canvas), agent, &mut focus, cause, &breakpoints);
         if let Some(node) = selected {
-            let about = card::Card { agent, node, why_not: why_not.as_ref(), tick: sim.tick() };
+            let about = node_details::NodeDetails { agent, node, why_not: why_not.as_ref(), tick: sim.tick() };
             if let Some(tick) = about.show(&mut parts::within(ui, card), &mut focus, &mut breakpoints) {
                 clock.go_to(tick);
             }
@@ -90,7 +91,7 @@ fn draw(
         } else {
             guide(&mut parts::within(ui, card.union(text)));
         }
-        facts::show(&mut parts::within(ui, beside), sim, &match_view, agent.id)
+        blackboard::show(&mut parts::within(ui, beside), sim, &match_view, agent.id)
     });
     if picked.is_some() {
         (inspector.selected, agent_list.is_open) = (picked, false);
@@ -101,7 +102,7 @@ fn draw(
 /// The places of the graph, the facts, the card and the source.
 fn divide(room: Rect, foot: f32) -> [Rect; 4] {
     let (upper, lower) = room.split_top_bottom_at_y(room.bottom() - foot.min(room.height() * 0.45));
-    let (graph, facts) = upper.with_max_y(upper.bottom() - GAP).split_left_right_at_x(room.right() - FACTS);
+    let (graph, facts) = upper.with_max_y(upper.bottom() - GAP).split_left_right_at_x(room.right() - BLACKBOARD);
     let (card, source) = lower.split_left_right_at_fraction(0.39);
     [graph.with_max_x(graph.right() - GAP), facts, card.with_max_x(card.right() - GAP), source]
 }

@@ -8,8 +8,8 @@ use starloom_pack::printable;
 use starloom_script::NodeView;
 use starloom_sim::{Change, NodeState};
 
-use super::outline::{GAP, Placed};
-use crate::subject::Agent;
+use super::layout::{GAP, NodeBox};
+use crate::selection::Agent;
 
 const TITLE: f32 = 14.0;
 const DETAIL: f32 = 10.5;
@@ -20,7 +20,7 @@ const SMALLEST_TEXT: f32 = 6.0;
 
 /// What is pointed out about a node, besides its state.
 #[derive(Clone, Copy)]
-pub struct Marks {
+pub struct NodeHighlights {
     pub is_selected: bool,
     pub is_hovered: bool,
     /// Whether it is what keeps the selected node from running.
@@ -29,7 +29,7 @@ pub struct Marks {
 }
 
 /// The color of a state, and the word for it.
-pub fn look(state: Option<Change>) -> (Color32, &'static str) {
+pub fn state_style(state: Option<Change>) -> (Color32, &'static str) {
     match state {
         Some(Change::Started) => (ACCENT, "running"),
         Some(Change::Succeeded) => (GOOD, "succeeded"),
@@ -59,7 +59,7 @@ pub fn width(painter: &Painter, node: &NodeView) -> f32 {
 }
 
 /// The middle of the knob that folds a branch.
-pub fn knob(placed: &Placed) -> Pos2 {
+pub fn knob(placed: &NodeBox) -> Pos2 {
     placed.rect.right_center() + vec2(GAP / 2.0, 0.0)
 }
 
@@ -71,10 +71,10 @@ fn tint(state: Option<&NodeState>) -> (Color32, f32) {
         Some((Some(_), false)) => 0.3,
         Some((None, _)) | None => 0.0,
     };
-    (look(state.and_then(|it| it.state)).0, strength)
+    (state_style(state.and_then(|it| it.state)).0, strength)
 }
 
-pub fn edges(painter: &Painter, agent: &Agent, outline: &[Placed], to_screen: TSTransform) {
+pub fn edges(painter: &Painter, agent: &Agent, outline: &[NodeBox], to_screen: TSTransform) {
     // Siblings share a trunk, so the running branch's edges go on top.
     for wanted in [false, true] {
         for placed in outline {
@@ -94,7 +94,7 @@ pub fn edges(painter: &Painter, agent: &Agent, outline: &[Placed], to_screen: TS
     }
 }
 
-pub fn node(painter: &Painter, agent: &Agent, placed: &Placed, to_screen: TSTransform, marks: Marks) {
+pub fn node(painter: &Painter, agent: &Agent, placed: &NodeBox, to_screen: TSTransform, marks: NodeHighlights) {
     let (node, state) = (&agent.tree.nodes[placed.node], agent.states.get(placed.node));
     let (rect, zoom, (color, strength)) = (to_screen * placed.rect, to_screen.scaling, tint(state));
     // Conditions are round, so that what asks is told from what acts at any zoom.
@@ -109,11 +109,11 @@ pub fn node(painter: &Painter, agent: &Agent, placed: &Placed, to_screen: TSTran
     if let Some(score) = state.and_then(|it| it.score) {
         detail = format!("score {score:.2}");
     }
-    let ink = if strength > 0.5 || marks.is_selected { TEXT } else { DIM };
+    let gizmo_color = if strength > 0.5 || marks.is_selected { TEXT } else { DIM };
     if detail.is_empty() || DETAIL * zoom < SMALLEST_TEXT {
-        text(painter, rect.center(), &title, TITLE * zoom, rect.width(), ink);
+        text(painter, rect.center(), &title, TITLE * zoom, rect.width(), gizmo_color);
     } else {
-        text(painter, rect.center() - vec2(0.0, 6.0 * zoom), &title, TITLE * zoom, rect.width(), ink);
+        text(painter, rect.center() - vec2(0.0, 6.0 * zoom), &title, TITLE * zoom, rect.width(), gizmo_color);
         text(painter, rect.center() + vec2(0.0, 8.5 * zoom), &detail, DETAIL * zoom, rect.width(), DIM);
     }
     if marks.has_breakpoint {
@@ -142,7 +142,9 @@ fn text(painter: &Painter, center: Pos2, text: &str, size: f32, width: f32, colo
 
 /// The states' colors, as far as there is room for them.
 pub fn legend(ui: &mut Ui) {
-    for (color, word) in [Change::Started, Change::Succeeded, Change::Failed, Change::Halted].map(|it| look(Some(it))) {
+    for (color, word) in
+        [Change::Started, Change::Succeeded, Change::Failed, Change::Halted].map(|it| state_style(Some(it)))
+    {
         let word = parts::line(ui.painter(), word, 11.0, WIDEST);
         if word.size().x + 13.0 <= ui.available_width() {
             let (rect, _) = ui.allocate_exact_size(word.size() + vec2(13.0, 0.0), Sense::hover());

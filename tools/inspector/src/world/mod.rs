@@ -18,7 +18,7 @@ pub use picking::tag;
 use crate::frame::{self, Pass, Tab};
 
 pub fn plugin(app: &mut App) {
-    let pen = |width, style| {
+    let gizmos = |width, style| {
         let line = GizmoLineConfig { width, style, ..default() };
         // In front of the grass and of the agent itself, but not of the planet when they are on its far side.
         GizmoConfig { line, depth_bias: -0.03, ..default() }
@@ -27,9 +27,9 @@ pub fn plugin(app: &mut App) {
         (ghosts::gather, ghosts::draw, navigation::draw, senses::draw.run_if(not(frame::showing(Tab::Placing))));
     app.init_resource::<OrbitCamera>()
         .init_resource::<Ghosts>()
-        .insert_resource(Shows { senses: true, ghosts: true, navigation: false })
-        .insert_gizmo_config(Pen, pen(2.2, GizmoLineStyle::Solid))
-        .insert_gizmo_config(GhostPen, pen(3.5, GizmoLineStyle::Dotted))
+        .insert_resource(Overlays { senses: true, ghosts: true, navigation: false })
+        .insert_gizmo_config(SolidLines, gizmos(2.2, GizmoLineStyle::Solid))
+        .insert_gizmo_config(DottedLines, gizmos(3.5, GizmoLineStyle::Dotted))
         .add_systems(
             Update,
             (picking::choose_first, orbit_camera::place).chain().after(Frame::PlaceCamera).before(Frame::Draw),
@@ -43,20 +43,20 @@ pub fn plugin(app: &mut App) {
 
 /// What is drawn in the world.
 #[derive(Resource)]
-pub struct Shows {
+pub struct Overlays {
     pub senses: bool,
     pub ghosts: bool,
     pub navigation: bool,
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
-struct Pen;
+struct SolidLines;
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
-struct GhostPen;
+struct DottedLines;
 
 /// A color of the theme, for gizmos.
-fn ink(color: Color32) -> Color {
+fn gizmo_color(color: Color32) -> Color {
     Color::srgb_u8(color.r(), color.g(), color.b())
 }
 

@@ -11,7 +11,7 @@ use starloom_sim::{EntityKind, EntityView};
 
 use super::OrbitCamera;
 use crate::frame::{Inspector, Tab, Viewport};
-use crate::subject;
+use crate::selection;
 
 /// A far or quick agent is hard to hit, so a click this many points from it will do.
 const FORGIVENESS: f32 = 22.0;
@@ -24,7 +24,7 @@ pub fn choose_first(
     mut was_open: Local<bool>,
 ) {
     let is_opening = !std::mem::replace(&mut *was_open, inspector.is_open) && inspector.is_open;
-    let Some(sim) = host.sim.as_ref().filter(|_| is_opening) else { return };
+    let (true, Some(sim)) = (is_opening, &host.sim) else { return };
     if inspector.selected.and_then(|id| match_view.current.entity(id)).is_none() {
         let aside = |entity: &&EntityView| (entity.position - rig.pivot).angle_between(rig.forward());
         let agents = sim.agents().into_iter().filter(|&id| Some(id) != match_view.player);
@@ -61,7 +61,7 @@ pub fn pick(
             continue;
         };
         let doing = sim.doing(id).map(|doing| format!(" · {}", printable(&doing))).unwrap_or_default();
-        tag(&painter, at, &(subject::name(&match_view, id) + &doing), color);
+        tag(&painter, at, &(selection::name(&match_view, id) + &doing), color);
     }
 }
 

@@ -10,21 +10,21 @@ use starloom_loader::Catalog;
 use starloom_sim::{EntityKind, Placing, Sim};
 
 use super::ground;
-use crate::workbench::owner;
+use crate::editing::owner;
 
 /// The limits of a placement's `scale`.
 pub const SCALES: [f32; 2] = [0.01, 10_000.0];
 
 /// One placed entity, at the pose in which it starts a match.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
+pub struct PlacedEntity {
     pub kind: EntityKind,
     pub definition: Id,
     pub pose: Transform,
     pub team: Option<Id>,
 }
 
-impl Spot {
+impl PlacedEntity {
     fn of(placing: Placing, catalog: &Catalog, sim: &Sim) -> Self {
         let Placing { kind, definition, position, rotation, scale, team } = placing;
         let pose = match rotation {
@@ -66,11 +66,11 @@ pub fn clearance(catalog: &Catalog, kind: EntityKind, definition: Id) -> f32 {
 }
 
 #[derive(Default)]
-pub struct Plan {
-    pub spots: BTreeMap<String, Spot>,
+pub struct Placements {
+    pub entities: BTreeMap<String, PlacedEntity>,
     pub selected: BTreeSet<String>,
     /// What each key that this gesture has touched had before it.
-    before: BTreeMap<String, Option<Spot>>,
+    before: BTreeMap<String, Option<PlacedEntity>>,
     /// The keys with no `rotation`, which stand where the ground puts them and not where they say.
     standing: BTreeSet<String>,
     /// Every key of the mode's, with those that place nothing.
@@ -79,28 +79,29 @@ pub struct Plan {
     pub description: Option<String>,
 }
 
-impl Plan {
+impl Placements {
     pub fn read(&mut self, catalog: &Catalog, mode: &Mode, sim: &Sim) {
-        let spot =
-            |(key, placement): (&String, _)| Some((key.clone(), Spot::of(Placing::of(placement)?, catalog, sim)));
-        self.spots = mode.placed.iter().filter_map(spot).collect();
+        let placed = |(key, placement): (&String, _)| {
+            Some((key.clone(), PlacedEntity::of(Placing::of(placement)?, catalog, sim)))
+        };
+        self.entities = mode.placed.iter().filter_map(placed).collect();
         self.standing =
             mode.placed.iter().filter(|(_, it)| it.rotation.is_none()).map(|(key, _)| key.clone()).collect();
         self.taken = mode.placed.keys().cloned().collect();
-        self.selected.retain(|key| self.spots.contains_key(key));
+        self.selected.retain(|key| self.entities.contains_key(key));
     }
 
-    pub fn selection(&self) -> Vec<(String, Spot)> {
-        self.selected.iter().filter_map(|key| Some((key.clone(), *self.spots.get(key)?))).collect()
+    pub fn selection(&self) -> Vec<(String, PlacedEntity)> {
+        self.selected.iter().filter_map(|key| Some((key.clone(), *self.entities.get(key)?))).collect()
     }
 
     /// Changes a key's entity, or with `None` takes it away.
-    pub fn put(&mut self, verb: &str, key: &str, spot: Option<Spot>) {
-        let before = match spot {
-            Some(spot) => self.spots.insert(key.into(), spot),
-            None => self.spots.remove(key).inspect(|_| _ = self.selected.remove(key)),
+    pub fn put(&mut self, verb: &str, key: &str, placed: Option<PlacedEntity>) {
+        let before = match placed {
+            Some(placed) => self.entities.insert(key.into(), placed),
+            None => self.entities.remove(key).inspect(|_| _ = self.selected.remove(key)),
         };
-        if before != spot {
+        if before != placed {
             self.before.entry(key.into()).or_insert(before);
             let what = if self.before.len() == 1 { key } else { "several entities" };
             self.description = Some(format!("{verb} {what}"));
@@ -109,16 +110,16 @@ impl Plan {
 
     /// Adds entities under new keys, and selects them. A patch's keys start with its pack, so that no two mods'
     /// collide.
-    pub fn add(&mut self, verb: &str, spots: impl IntoIterator<Item = Spot>, mode: Id, pack: Option<&str>) {
+    pub fn add(&mut self, verb: &str, entities: impl IntoIterator<Item = PlacedEntity>, mode: Id, pack: Option<&str>) {
         let prefix = pack.filter(|pack| *pack != owner(mode)).map(|pack| format!("{pack}_")).unwrap_or_default();
         self.selected.clear();
         let mut numbers = 1..;
-        for spot in spots {
-            let name = spot.definition.rsplit(':').next().unwrap_or_default();
+        for placed in entities {
+            let name = placed.definition.rsplit(':').next().unwrap_or_default();
             let key =
                 numbers.by_ref().map(|number| format!("{prefix}{name}_{number}")).find(|key| !self.taken.contains(key));
             let key = key.expect("numbers do not run out");
-            self.put(verb, &key, Some(spot));
+            self.put(verb, &key, Some(placed));
             self.taken.insert(key.clone());
             self.selected.insert(key);
         }
@@ -129,10 +130,10 @@ impl Plan {
         let change = |path: &[&str], action| Change::new(Mode::NAME, mode, &[&["placed"], path].concat(), action);
         let mut changes = Vec::new();
         for (key, before) in &self.before {
-            let (Some(before), Some(now)) = (before, self.spots.get(key)) else {
-                let whole = self.spots.get(key).map(|spot| {
-                    let mut fields = spot.fields();
-                    fields.retain(|field, _| field != "scale" || spot.pose.scale != Vec3::ONE);
+            let (Some(before), Some(now)) = (before, self.entities.get(key)) else {
+                let whole = self.entities.get(key).map(|placed| {
+                    let mut fields = placed.fields();
+                    fields.retain(|field, _| field != "scale" || placed.pose.scale != Vec3::ONE);
                     Action::Set(fields.into())
                 });
                 changes.push(change(&[key], whole.unwrap_or(Action::Unset)));

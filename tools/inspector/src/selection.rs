@@ -13,7 +13,7 @@ use starloom_sim::{Change, EntityKind, MARK_SECONDS, NodeState};
 use crate::frame::{Inspector, Pass};
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Subject>()
+    app.init_resource::<SelectedAgent>()
         .init_resource::<KnownEntities>()
         .add_systems(Update, remember.after(Frame::Simulate))
         .add_systems(EguiPrimaryContextPass, read.in_set(Pass::Frame));
@@ -21,9 +21,9 @@ pub fn plugin(app: &mut App) {
 
 /// The selected entity, if it is alive and has a tree.
 #[derive(Resource, Default)]
-pub struct Subject(Option<Agent>);
+pub struct SelectedAgent(Option<Agent>);
 
-impl Subject {
+impl SelectedAgent {
     pub fn agent(&self) -> Option<&Agent> {
         self.0.as_ref()
     }
@@ -42,9 +42,9 @@ impl Agent {
     }
 }
 
-fn read(host: NonSend<Host>, inspector: Res<Inspector>, mut subject: ResMut<Subject>) {
+fn read(host: NonSend<Host>, inspector: Res<Inspector>, mut selected_agent: ResMut<SelectedAgent>) {
     let agent = host.sim.as_ref().zip(inspector.selected);
-    subject.0 = agent.and_then(|(sim, id)| Some(Agent { id, tree: sim.tree(id)?, states: sim.node_states(id) }));
+    selected_agent.0 = agent.and_then(|(sim, id)| Some(Agent { id, tree: sim.tree(id)?, states: sim.node_states(id) }));
 }
 
 /// Who has been in the match within reach of a replay, so that the dead keep their names.

@@ -6,9 +6,9 @@ use starloom_client::toolkit::{Tone, parts};
 use starloom_kinds::Id;
 use starloom_pack::printable;
 
-use super::{Workbench, owner};
+use super::{PackEditor, owner};
 
-impl Workbench {
+impl PackEditor {
     /// Draws the strip for changes to the definition `id`, with room for this many lines about the last one. The room
     /// is always taken, so that nothing moves under the pointer during a drag.
     pub fn header(&mut self, ui: &mut Ui, id: Id, lines: u8) {

@@ -6,33 +6,33 @@ use starloom_client::toolkit::theme::{GOLD, TEXT};
 use starloom_pack::printable;
 use starloom_sim::WhyNot;
 
-use super::{Focus, paint};
+use super::{SelectedNode, paint};
 use crate::frame::style;
-use crate::subject::Agent;
+use crate::selection::Agent;
 use crate::time::{self, Breakpoints};
 
 /// The room that the breakpoints take, under the rest.
 const FOOT: f32 = 44.0;
 
-pub struct Card<'a> {
+pub struct NodeDetails<'a> {
     pub agent: &'a Agent,
     pub node: usize,
     pub why_not: Option<&'a WhyNot>,
     pub tick: u64,
 }
 
-impl Card<'_> {
+impl NodeDetails<'_> {
     /// Returns the tick that the designer wants to go to.
-    pub fn show(&self, ui: &mut Ui, focus: &mut Focus, breakpoints: &mut Breakpoints) -> Option<u64> {
+    pub fn show(&self, ui: &mut Ui, focus: &mut SelectedNode, breakpoints: &mut Breakpoints) -> Option<u64> {
         let (body, foot) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - FOOT);
         breakpoints.edit(&mut parts::within(ui, foot), self.agent, self.node);
         let area = ScrollArea::vertical().id_salt("card").auto_shrink(false).min_scrolled_height(0.0);
         area.show(&mut parts::within(ui, body), |ui| self.story(ui, focus)).inner
     }
 
-    fn story(&self, ui: &mut Ui, focus: &mut Focus) -> Option<u64> {
+    fn story(&self, ui: &mut Ui, focus: &mut SelectedNode) -> Option<u64> {
         let nodes = &self.agent.tree.nodes;
-        let (color, state) = paint::look(self.agent.states.get(self.node).and_then(|it| it.state));
+        let (color, state) = paint::state_style(self.agent.states.get(self.node).and_then(|it| it.state));
         ui.horizontal(|ui| {
             style::chip(ui, state, color);
             ui.add(Label::new(RichText::new(paint::title(&nodes[self.node])).size(17.0).color(TEXT)).truncate());

@@ -10,7 +10,7 @@ use starloom_sim::Change;
 
 use super::spans::ActionSpan;
 use super::{SECOND, seconds};
-use crate::subject::{branch_name, node_name};
+use crate::selection::{branch_name, node_name};
 
 const RULER: f32 = 17.0;
 const MAX_LANES: usize = 3;
@@ -26,13 +26,13 @@ const COLORS: [[u8; 3]; 7] = [
 
 /// Takes ticks to places across the screen, and back.
 #[derive(Clone, Copy)]
-struct Scale {
+struct TimeAxis {
     first: u64,
     last: u64,
     across: Rangef,
 }
 
-impl Scale {
+impl TimeAxis {
     fn new(span: &RangeInclusive<u64>, across: Rangef) -> Self {
         Self { first: *span.start(), last: *span.end(), across }
     }
@@ -58,7 +58,7 @@ impl Scale {
     }
 }
 
-pub struct Track<'a> {
+pub struct Timeline<'a> {
     pub span: RangeInclusive<u64>,
     pub tick: u64,
     pub spans: &'a [ActionSpan],
@@ -66,12 +66,12 @@ pub struct Track<'a> {
     pub flags: &'a [(u64, &'static str, Color32)],
 }
 
-impl Track<'_> {
+impl Timeline<'_> {
     /// Returns the tick that the playhead is being dragged to.
     pub fn show(&self, ui: &mut Ui) -> Option<u64> {
         let rect = ui.available_rect_before_wrap();
         let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG).on_hover_cursor(CursorIcon::ResizeHorizontal);
-        let (painter, scale) = (ui.painter_at(rect), Scale::new(&self.span, rect.x_range().shrink(6.0)));
+        let (painter, scale) = (ui.painter_at(rect), TimeAxis::new(&self.span, rect.x_range().shrink(6.0)));
         painter.rect_filled(rect, 3.0, NIGHT);
         for tick in scale.rounds() {
             painter.vline(scale.x(tick), rect.y_range(), (1.0, EDGE.gamma_multiply(0.7)));
@@ -147,7 +147,7 @@ mod tests {
     #[test]
     fn every_tick_has_a_place_and_a_drag_stays_in_the_span() {
         for span in [0..=0, 0..=90, 5000..=6800, 1 << 40..=(1 << 40) + 18_000] {
-            let scale = Scale::new(&span, ACROSS);
+            let scale = TimeAxis::new(&span, ACROSS);
             assert!(span.clone().all(|tick| scale.tick(scale.x(tick)) == tick));
             assert_eq!(scale.tick(-1e9)..=scale.tick(1e9), span);
         }
@@ -156,7 +156,7 @@ mod tests {
     #[test]
     fn the_ruler_counts_round_seconds_with_room_between() {
         let check = |span, expected: &[u64]| {
-            assert_eq!(Scale::new(&span, ACROSS).rounds().map(|tick| tick / SECOND).collect::<Vec<_>>(), expected);
+            assert_eq!(TimeAxis::new(&span, ACROSS).rounds().map(|tick| tick / SECOND).collect::<Vec<_>>(), expected);
         };
         check(0..=200, &[0, 1, 2, 3]);
         check(100..=3700, &[5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60]);

@@ -28,7 +28,7 @@ const PATIENCE: f32 = 2.5;
 
 pub fn plugin(app: &mut App) {
     let edit_session = EditSession::new(WritablePacks::new(&app.world().resource::<Launch>().sources));
-    app.insert_resource(Workbench { edit_session, ..default() })
+    app.insert_resource(PackEditor { edit_session, ..default() })
         .add_systems(EguiPrimaryContextPass, follow_packs.before(Pass::Tab))
         .add_systems(EguiPrimaryContextPass, work.after(Pass::Tab));
 }
@@ -40,7 +40,7 @@ struct Request {
 }
 
 #[derive(Resource, Default)]
-pub struct Workbench {
+pub struct PackEditor {
     edit_session: EditSession,
     /// Today's packs, even while the timeline shows the past.
     loaded: Arc<Loaded>,
@@ -66,7 +66,7 @@ pub fn owner(id: Id) -> &'static str {
     id.as_str().split(':').next().unwrap_or_default()
 }
 
-impl Workbench {
+impl PackEditor {
     pub fn catalog(&self) -> Arc<Catalog> {
         self.loaded.catalog.clone()
     }
@@ -170,7 +170,7 @@ impl Workbench {
     /// Writes what is due, and says when the tabs should read the catalog again.
     fn advance(&mut self, seconds: f32, is_held: bool) {
         self.since_write += seconds;
-        let is_waiting = |bench: &Self| bench.edit_session.is_waiting() && bench.since_write < PATIENCE;
+        let is_waiting = |editor: &Self| editor.edit_session.is_waiting() && editor.since_write < PATIENCE;
         if !is_held {
             self.end_gesture();
         } else if self.since_write >= PACE && !is_waiting(self) {
@@ -182,23 +182,23 @@ impl Workbench {
     }
 }
 
-fn follow_packs(packs: Res<Packs>, mut bench: ResMut<Workbench>) {
-    if let Some(loaded) = packs.loaded.clone().filter(|loaded| !Arc::ptr_eq(loaded, &bench.loaded)) {
-        bench.edit_session.set_profile(packs.profile.clone());
-        bench.take_in(loaded);
+fn follow_packs(packs: Res<Packs>, mut editor: ResMut<PackEditor>) {
+    if let Some(loaded) = packs.loaded.clone().filter(|loaded| !Arc::ptr_eq(loaded, &editor.loaded)) {
+        editor.edit_session.set_profile(packs.profile.clone());
+        editor.take_in(loaded);
     }
 }
 
-fn work(gui: Res<Gui>, inspector: Res<Inspector>, time: Res<Time<Real>>, mut bench: ResMut<Workbench>) {
+fn work(gui: Res<Gui>, inspector: Res<Inspector>, time: Res<Time<Real>>, mut editor: ResMut<PackEditor>) {
     let is_editing = inspector.is_open && matches!(inspector.tab, Tab::Definitions | Tab::Placing);
     let is_held = is_editing && gui.input(|input| input.pointer.primary_down());
-    bench.advance(time.delta_secs(), is_held);
+    editor.advance(time.delta_secs(), is_held);
     if is_editing && !is_held && !gui.text_edit_focused() {
         let pressed = |modifiers, key| gui.input_mut(|input| input.consume_key(modifiers, key));
         if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
-            bench.redo();
+            editor.redo();
         } else if pressed(Modifiers::COMMAND, Key::Z) {
-            bench.undo();
+            editor.undo();
         }
     }
 }

@@ -10,7 +10,7 @@ pub const GAP: f32 = 26.0;
 
 /// A node that is in sight.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placed {
+pub struct NodeBox {
     pub node: usize,
     pub rect: Rect,
     /// Its parent's place in the outline.
@@ -30,9 +30,9 @@ fn descendants(depths: &[usize]) -> Vec<usize> {
     counts
 }
 
-pub fn lay_out(depths: &[usize], is_folded: impl Fn(usize) -> bool, width: impl Fn(usize) -> f32) -> Vec<Placed> {
+pub fn lay_out(depths: &[usize], is_folded: impl Fn(usize) -> bool, width: impl Fn(usize) -> f32) -> Vec<NodeBox> {
     let counts = descendants(depths);
-    let (mut outline, mut above) = (Vec::<Placed>::new(), Vec::new());
+    let (mut outline, mut above) = (Vec::<NodeBox>::new(), Vec::new());
     let (mut node, mut top) = (0, 0.0);
     while node < depths.len() {
         above.truncate(depths[node]);
@@ -41,7 +41,7 @@ pub fn lay_out(depths: &[usize], is_folded: impl Fn(usize) -> bool, width: impl 
         let rect = Rect::from_min_size(pos2(left, top), vec2(width(node), NODE_HEIGHT));
         let (descendants, is_folded) = (counts[node], counts[node] > 0 && is_folded(node));
         above.push(outline.len());
-        outline.push(Placed { node, rect, parent, descendants, is_folded });
+        outline.push(NodeBox { node, rect, parent, descendants, is_folded });
         if is_folded || descendants == 0 {
             top += ROW;
             node += descendants;
@@ -52,8 +52,8 @@ pub fn lay_out(depths: &[usize], is_folded: impl Fn(usize) -> bool, width: impl 
 }
 
 /// The room that an outline takes, with its knobs.
-pub fn bounds(outline: &[Placed]) -> Rect {
-    let with_knob = |it: &Placed| it.rect.with_max_x(it.rect.right() + if it.is_folded { GAP } else { 0.0 });
+pub fn bounds(outline: &[NodeBox]) -> Rect {
+    let with_knob = |it: &NodeBox| it.rect.with_max_x(it.rect.right() + if it.is_folded { GAP } else { 0.0 });
     outline.iter().map(with_knob).fold(Rect::ZERO, Rect::union)
 }
 
@@ -87,7 +87,7 @@ mod tests {
     #[track_caller]
     fn check(depths: &[usize], folded: &[usize], expected: &[[usize; 3]]) {
         let outline = lay_out(depths, |node| folded.contains(&node), |_| 100.0 - GAP);
-        let cell = |it: &Placed| [it.node, (it.rect.left() / 100.0) as usize, (it.rect.top() / ROW) as usize];
+        let cell = |it: &NodeBox| [it.node, (it.rect.left() / 100.0) as usize, (it.rect.top() / ROW) as usize];
         assert_eq!(outline.iter().map(cell).collect::<Vec<_>>(), expected);
     }
 
