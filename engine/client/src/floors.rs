@@ -15,7 +15,7 @@ const FLOORS: [&[&str]; 12] = [
     &["audio", "localization"],
     &["input", "notices"],
     &["settings", "launch"],
-    &["screen", "fatal", "assets", "quality", "render", "view"],
+    &["screen", "fatal"],
 ];
 
 fn floor_of(module: &str) -> Option<usize> {

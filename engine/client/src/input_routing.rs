@@ -5,13 +5,13 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_egui::egui;
 use leafwing_input_manager::prelude::ActionState;
+use starloom_render::{Frame, MatchView, Step};
 
 use crate::input::{Control, Controls, InputFocus, Rebinding};
 use crate::launch::Launch;
 use crate::maps::Maps;
 use crate::screen::{Menu, Screen, Takeover, is_players};
 use crate::session::LocalPlayerView;
-use crate::view::{Frame, MatchView, Step};
 use crate::widgets::Gui;
 
 pub fn plugin(app: &mut App) {

@@ -8,8 +8,7 @@ use starloom_kinds::Id;
 use starloom_loader::{Loaded, Reload};
 use starloom_pack::{Error, Folders, Library, Sources};
 use starloom_protocol::{Report, Setup};
-
-use crate::quality::Quality;
+use starloom_render::Quality;
 
 /// What the window is opened with.
 #[derive(Resource)]

@@ -36,8 +36,6 @@ mod settings_file;
 pub mod toolkit;
 mod widgets;
 
-use starloom_render::{self as assets, self as quality, self as render, self as view};
-
 pub use app::run;
 pub use launch::{Launch, Opening, Screenshot, Terminal};
 pub use session::HostConnection;

@@ -6,14 +6,13 @@ use bevy::prelude::*;
 use starloom_kinds::{Kind, Mode};
 use starloom_loader::{Loaded, Reload, Reloader};
 use starloom_pack::{Error, Profile, Profiles, Status};
+use starloom_render::{CatalogChanged, MatchView, PackAssets, Step};
 
-use crate::assets::PackAssets;
 use crate::fatal::give_up;
 use crate::launch::{Launch, Opening};
 use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
 use crate::screen::Screen;
-use crate::view::{CatalogChanged, MatchView, Step};
 
 pub fn plugin(app: &mut App) {
     let packs = Packs::start(app.world().resource::<Launch>());

@@ -6,13 +6,12 @@ use std::path::Path;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use starloom_pack::{Error, write_atomically};
+use starloom_render::{MatchView, PackAssets, PendingJobs};
 
-use crate::assets::PackAssets;
 use crate::fatal::give_up;
 use crate::launch::Launch;
 use crate::screen::Screen;
 use crate::session::LocalPlayerView;
-use crate::view::{MatchView, PendingJobs};
 
 /// What has just been loaded takes a few frames to be spawned, sent to the graphics card and laid out.
 const QUIET_FRAMES: u32 = 8;

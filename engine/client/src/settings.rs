@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-
-use crate::quality::Quality;
+use starloom_render::Quality;
 
 pub const SCALES: RangeInclusive<f32> = 0.7..=1.4;
 pub const SENSITIVITIES: RangeInclusive<f32> = 0.2..=3.0;

@@ -144,8 +144,8 @@ fn follow_fullscreen(settings: Res<Settings>, mut window: Single<&mut Window>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::quality::Quality;
     use crate::settings::Key;
+    use starloom_render::Quality;
 
     #[test]
     fn what_is_written_is_read_back() {

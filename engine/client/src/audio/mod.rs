@@ -21,10 +21,10 @@ use starloom_protocol::{Cue, EntityKind};
 use crate::launch::fresh_seed;
 use crate::screen::Screen;
 use crate::settings::Settings;
-use crate::view::{CatalogChanged, CueMessage, Frame, MainCamera, MatchView, last_for_menu};
 use clip::Clip;
 use mixer::PlaySettings;
 use output::Output;
+use starloom_render::{CatalogChanged, CueMessage, Frame, MainCamera, MatchView, last_for_menu};
 
 pub fn plugin(app: &mut App) {
     app.insert_resource::<Output>(Output::new())

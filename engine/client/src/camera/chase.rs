@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, EntityId, Vehicle};
 use starloom_protocol::{EntityKind, EntityView};
+use starloom_render::MatchView;
 
 use super::{Rig, clearance, ease};
 use crate::input::ControlMode;
 use crate::session::Collision;
-use crate::view::MatchView;
 
 /// How far below the horizon the view from behind looks, in radians.
 pub const BEHIND_DIP: f32 = 0.36;

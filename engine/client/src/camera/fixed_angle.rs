@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Gravity, Mode, Planet, PlayerControls};
 use starloom_protocol::EntityView;
+use starloom_render::MatchView;
 
 use super::spectator::focus;
 use super::{Rig, ease, overview};
 use crate::input::Controls;
-use crate::view::MatchView;
 
 /// Degrees below the horizon, from overhead and from the side, unless the mode says.
 const PITCHES: [f32; 2] = [55.0, 8.0];

@@ -12,6 +12,7 @@ use bevy::prelude::*;
 use bevy_egui::PrimaryEguiContext;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Vehicle};
 use starloom_protocol::{CameraShot, Cue, EntityKind, EntityView, WorldTarget};
+use starloom_render::{CameraShake, CueMessage, Frame, MainCamera, MatchView, Step};
 
 pub use overview::up_at;
 pub use rig::Rig;
@@ -23,7 +24,6 @@ use self::scripted::{CameraPose, ScriptedCamera};
 use crate::input::{ControlMode, Controls, FlightControls};
 use crate::screen::{Screen, Takeover};
 use crate::session::{Collision, LocalPlayerView};
-use crate::view::{CameraShake, CueMessage, Frame, MainCamera, MatchView, Step};
 
 /// Degrees from the top of the picture to the bottom, and how many more at a ship's top speed or through the eyes.
 const FIELD_OF_VIEW: f32 = 58.0;

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use starloom_kinds::Planet;
 use starloom_protocol::{EntityKind, EntityView};
+use starloom_render::MatchView;
 
 use super::Rig;
-use crate::view::MatchView;
 
 /// Radians a second.
 const CIRCLING: f64 = 0.012;

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use starloom_protocol::{CameraShot, WorldTarget};
+use starloom_render::MatchView;
 
 use super::spectator::focus;
 use super::{Rig, overview};
-use crate::view::MatchView;
 
 /// Where the camera is, and its field of view in radians.
 #[derive(Clone, Copy, Default)]

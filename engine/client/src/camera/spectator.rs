@@ -4,12 +4,11 @@
 use bevy::prelude::*;
 use starloom_kinds::{Character, EntityId, Id, Planet, Prop, Vehicle};
 use starloom_protocol::{EntityKind, EntityView};
+use starloom_render::{MatchView, corners_of};
 
 use super::{Rig, clearance, ease, overview};
 use crate::input::{Control, Controls};
-use crate::render::corners_of;
 use crate::session::{Collision, LocalPlayerView};
-use crate::view::MatchView;
 
 /// Meters a second near a planet, and in open space.
 const SPEEDS: [f32; 2] = [25.0, 70.0];

@@ -4,13 +4,13 @@ use bevy::prelude::{Res, ResMut, Vec3};
 use bevy_egui::egui::{Color32, LayerId, Order, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::Planet;
 use starloom_protocol::{EntityKind, EntityView, Widget, WidgetKind, WorldTarget};
+use starloom_render::MatchView;
 
 use super::projector::{Projector, arrowhead, bounds, top};
 use crate::camera::Rig;
 use crate::localization::Localization;
 use crate::screen::Takeover;
 use crate::session::LocalPlayerView;
-use crate::view::MatchView;
 use crate::widgets::theme::{self, GLASS, GOLD};
 use crate::widgets::{Gui, parts};
 

@@ -6,6 +6,7 @@ use bevy::prelude::{Res, Vec3};
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
 use starloom_kinds::{Flight, Weapon};
 use starloom_protocol::CameraShot;
+use starloom_render::MatchView;
 
 use super::projector::Projector;
 use super::status::color_of_weapon;
@@ -13,7 +14,6 @@ use crate::camera::Rig;
 use crate::input::{ControlMode, InputFocus};
 use crate::player::WorldPointer;
 use crate::session::LocalPlayerView;
-use crate::view::MatchView;
 use crate::widgets::theme::{self, ACCENT, GOOD, TEXT};
 use crate::widgets::{Gui, parts};
 

@@ -5,6 +5,7 @@ use bevy::prelude::{Local, MessageWriter, Res, ResMut, Vec3};
 use bevy_egui::egui::{Painter, Pos2, Rect, vec2};
 use starloom_kinds::EntityId;
 use starloom_protocol::{EntityKind, EntityView, Request};
+use starloom_render::MatchView;
 
 use super::fraction;
 use super::projector::{Projector, top};
@@ -12,7 +13,6 @@ use crate::camera::Rig;
 use crate::localization::Localization;
 use crate::player::AimAssist;
 use crate::session::{Collision, HostRequest, LocalPlayerView};
-use crate::view::MatchView;
 use crate::widgets::theme::{self, ACCENT, TEXT};
 use crate::widgets::{Gui, parts};
 

@@ -3,13 +3,13 @@
 use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, pos2, vec2};
 use starloom_kinds::{Camera as Viewpoint, Character, Flight, Mode};
+use starloom_render::MatchView;
 
 use super::{MARGIN, status};
 use crate::input::{Bindings, Control, ControlMode, InputFocus};
 use crate::localization::Localization;
 use crate::session::LocalPlayerView;
 use crate::settings::Settings;
-use crate::view::MatchView;
 use crate::widgets::theme::{EDGE, GLASS, GOLD, RAISED, TEXT};
 use crate::widgets::{Gui, parts};
 

@@ -4,14 +4,13 @@ use bevy::prelude::{Local, MessageReader, Res, Vec3};
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::EntityId;
 use starloom_protocol::{Cue, EntityKind, EntityView};
+use starloom_render::{CueMessage, MatchView, Quality};
 
 use super::crosshair::ticks;
 use super::fraction;
 use super::projector::{Projector, bounds};
 use crate::camera::Rig;
 use crate::input::ControlMode;
-use crate::quality::Quality;
-use crate::view::{CueMessage, MatchView};
 use crate::widgets::theme::{ACCENT, BAD, GOLD, TEXT};
 use crate::widgets::{Gui, parts};
 

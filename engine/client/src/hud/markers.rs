@@ -4,6 +4,7 @@
 use bevy::prelude::{Res, ResMut};
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_protocol::{EntityKind, EntityView};
+use starloom_render::MatchView;
 
 use super::projector::{Projector, arrowhead, bounds};
 use super::{fraction, health_bars};
@@ -11,7 +12,6 @@ use crate::input::ControlMode;
 use crate::localization::Localization;
 use crate::player::{AimAssist, is_enemy};
 use crate::session::LocalPlayerView;
-use crate::view::MatchView;
 use crate::widgets::theme::{self, GOLD, TEXT};
 use crate::widgets::{Gui, parts};
 

@@ -20,11 +20,11 @@ mod text_sizes;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use starloom_kinds::HudPieces;
+use starloom_render::MatchView;
 
 pub use self::script_widgets::WidgetPainter;
 use crate::screen::{Menu, Screen};
 use crate::session::LocalPlayerView;
-use crate::view::MatchView;
 use crate::widgets::Layer;
 
 /// Points between the HUD and the edges of the screen.

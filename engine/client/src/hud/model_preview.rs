@@ -13,9 +13,7 @@ use starloom_kinds::Id;
 use starloom_loader::Catalog;
 use starloom_protocol::EntityKind;
 use starloom_protocol::widget::ModelPreview;
-
-use crate::render::{PreviewCamera, PreviewMeshes, PreviewTriangle, team_color};
-use crate::view::MatchView;
+use starloom_render::{MatchView, PreviewCamera, PreviewMeshes, PreviewTriangle, team_color};
 
 /// The line of sight: from behind, to the right and above.
 const SIGHT: Vec3 = vec3(0.62, -0.4, 0.68);

@@ -6,10 +6,10 @@ use bevy_egui::egui::{
 };
 use starloom_protocol::Command;
 use starloom_protocol::widget::{Button, ImageId, Input, Slider, Toggle, WidgetId, WidgetKind, WidgetValue};
+use starloom_render::Quality;
 
 use super::radar;
 use super::script_widgets::{Measured, Place, TYPE, WidgetPainter};
-use crate::quality::Quality;
 use crate::session::PlayerCommand;
 use crate::widgets::parts;
 use crate::widgets::pictures::pixels;

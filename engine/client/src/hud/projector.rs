@@ -4,8 +4,8 @@ use bevy::prelude::{Projection, Res, ResMut, Resource, Single, Transform, Vec3, 
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::{Character, Planet, Prop, Vehicle};
 use starloom_protocol::{EntityKind, EntityView};
+use starloom_render::{MainCamera, MatchView};
 
-use crate::view::{MainCamera, MatchView};
 use crate::widgets::theme::{GLASS, TEXT};
 use crate::widgets::{Gui, parts};
 

@@ -3,11 +3,11 @@
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{Color32, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_protocol::{EntityKind, EntityView};
+use starloom_render::MatchView;
 
 use super::projector::{arrowhead, bounds};
 use crate::camera::Rig;
 use crate::input::ControlMode;
-use crate::view::MatchView;
 use crate::widgets::theme::{self, DIM, EDGE, GLASS, TEXT};
 
 /// Of each kind, only the nearest are shown.

@@ -11,6 +11,7 @@ use bevy_egui::egui::{
 };
 use starloom_protocol::widget::Alignment;
 use starloom_protocol::{Anchor, Text, Widget, WidgetKind, WorldTarget};
+use starloom_render::{MatchView, Quality};
 
 use super::model_preview::Previews;
 use super::projector::{Projector, top};
@@ -19,10 +20,8 @@ use super::text_sizes::TextSizes;
 use super::{MARGIN, status};
 use crate::camera::Rig;
 use crate::localization::Localization;
-use crate::quality::Quality;
 use crate::session::{LocalPlayerView, PlayerCommand};
 use crate::settings::Settings;
-use crate::view::MatchView;
 use crate::widgets::pictures::Pictures;
 use crate::widgets::theme::{self, RAISED};
 use crate::widgets::{Gui, parts};

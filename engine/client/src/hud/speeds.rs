@@ -3,12 +3,12 @@
 use bevy::prelude::{MessageWriter, Res};
 use bevy_egui::egui::{Align2, Button, Vec2};
 use starloom_protocol::{Pace, Request};
+use starloom_render::MatchView;
 
 use super::MARGIN;
 use crate::input::{Control, Controls};
 use crate::localization::Localization;
 use crate::session::{HostRequest, LocalPlayerView};
-use crate::view::MatchView;
 use crate::widgets::{Gui, parts};
 
 const MAX_SPEEDS: usize = 8;

@@ -4,13 +4,13 @@ use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, pos2, vec2};
 use starloom_kinds::{Character, Id, Kind, Ref, Vehicle, Weapon};
 use starloom_protocol::EntityView;
+use starloom_render::MatchView;
 
 use super::{MARGIN, fraction};
 use crate::camera::Spectator;
 use crate::input::{ControlMode, FlightControls};
 use crate::localization::Localization;
 use crate::session::Collision;
-use crate::view::MatchView;
 use crate::widgets::pictures::{Pictures, pixels};
 use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, GOOD, TEXT};
 use crate::widgets::{Gui, parts};

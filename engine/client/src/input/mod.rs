@@ -17,13 +17,13 @@ use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
+use starloom_render::{MatchView, Step};
 
 pub use bindings::{Binding, Bindings, Control};
 pub use key_labels::KeyLabels;
 pub use steering::{ControlMode, FlightControls, update_flight_controls};
 
 use crate::settings::{Key, Settings};
-use crate::view::{MatchView, Step};
 
 /// Radians for each count of the mouse, and for each second of a stick held over.
 const MOUSE_TURN: f32 = 0.002;

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Handling, Vehicle};
 use starloom_protocol::EntityView;
+use starloom_render::MatchView;
 
 use super::{Control, Controls};
-use crate::view::MatchView;
 
 /// The share of top speed by which the throttle moves in a second.
 const THROTTLE_RATE: f32 = 0.6;

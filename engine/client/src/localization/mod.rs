@@ -13,10 +13,10 @@ use starloom_kinds::Id;
 pub use starloom_loader::Argument as Value;
 use starloom_loader::{Catalog, FALLBACK_LANGUAGE, Messages, negotiate};
 use starloom_protocol::{Argument, Text};
+use starloom_render::{MatchView, Step};
 
 use crate::input::{Bindings, InputFocus, KeyLabels};
 use crate::settings::Settings;
-use crate::view::{MatchView, Step};
 
 static OWN_MESSAGES: LazyLock<Messages> = LazyLock::new(|| Messages::new(starloom_loader::WINDOW_MESSAGES));
 

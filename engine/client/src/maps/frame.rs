@@ -6,6 +6,7 @@ use bevy_egui::egui::{
     vec2,
 };
 use starloom_protocol::{Map, MapLocation, TICKS_PER_SECOND};
+use starloom_render::{MatchView, PendingJobs, Quality};
 
 use super::galaxy::{self, GalaxyLayout};
 use super::marks::{self, Pin};
@@ -18,9 +19,7 @@ use super::{Maps, controls};
 use crate::hud::WidgetPainter;
 use crate::input::{Bindings, Control, Controls, InputFocus};
 use crate::localization::Localization;
-use crate::quality::Quality;
 use crate::session::LocalPlayerView;
-use crate::view::{MatchView, PendingJobs};
 use crate::widgets::theme::{DIM, GOLD, TEXT};
 use crate::widgets::{Gui, parts};
 

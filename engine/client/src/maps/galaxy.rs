@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 use starloom_galaxy::{Chart, Generator, Pose};
 use starloom_loader::Catalog;
 use starloom_protocol::MapLocation;
+use starloom_render::Quality;
 
 use super::paint::{self, Disc, Glows, MapLayout, PICK_REACH};
 use super::pan_zoom::{Limits, Projection};
 use super::star_charts::{Sample, StarCharts};
 use super::whole;
-use crate::quality::Quality;
 
 /// Stars are named once they are this many points apart.
 const NAMED_SPACING: f32 = 62.0;

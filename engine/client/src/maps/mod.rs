@@ -22,13 +22,13 @@ use starloom_galaxy::Generator;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
 use starloom_protocol::{Command, Map, MapLocation, MapRequest};
+use starloom_render::{Frame, MatchView};
 
 use self::pan_zoom::PanZoom;
 use crate::hud::WorldHud;
 use crate::input::{Control, Controls};
 use crate::screen::{Menu, Screen, Takeover};
 use crate::session::{LocalPlayerView, PlayerCommand};
-use crate::view::{Frame, MatchView};
 use crate::widgets::{Gui, Layer};
 
 pub fn plugin(app: &mut App) {

@@ -9,8 +9,8 @@ use image::RgbaImage;
 use starloom_kinds::{Color, Id, Star};
 use starloom_loader::Catalog;
 use starloom_protocol::MapLocation;
+use starloom_render::textures;
 
-use crate::render::textures;
 use crate::widgets::parts;
 
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));

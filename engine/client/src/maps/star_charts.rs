@@ -10,9 +10,9 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 use bevy_egui::egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use starloom_galaxy::{Chart, Generator, Pose};
+use starloom_render::Quality;
 
 use super::paint;
-use crate::quality::Quality;
 
 /// The stars of the charts that are made at once. Each later one has four times more, and waits until it is needed.
 const FIRST_CHARTS: [u32; 3] = [1 << 12, 1 << 14, 1 << 16];

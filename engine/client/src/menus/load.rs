@@ -4,6 +4,7 @@ use bevy::prelude::{App, Commands, DetectChanges, Local, MessageReader, Res, Res
 use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
 use starloom_kinds::{Kind, Mode};
 use starloom_protocol::{Destination, Reply, Request, SaveDetails, SaveSlot};
+use starloom_render::MatchView;
 
 use super::add_menu;
 use super::pause::clock;
@@ -11,7 +12,6 @@ use crate::localization::Localization;
 use crate::saves::{Saves, leave};
 use crate::screen::{Menu, Screen};
 use crate::session::{HostReply, HostRequest};
-use crate::view::MatchView;
 use crate::widgets::theme::{BAD, GOLD, GOOD, TEXT};
 use crate::widgets::{Gui, parts};
 

@@ -14,10 +14,10 @@ mod title;
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
+use starloom_render::{Frame, MainCamera};
 
 use crate::maps::Maps;
 use crate::screen::{Menu, Screen};
-use crate::view::{Frame, MainCamera};
 use crate::widgets::Layer;
 
 pub fn plugin(app: &mut App) {

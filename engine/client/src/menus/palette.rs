@@ -10,13 +10,13 @@ use bevy_egui::egui::{Align2, Button, Color32, Rect, RichText, Sense, Stroke, Ui
 use starloom_kinds::{Character, Id, Kind, Planet, Prop, Vehicle, Weapon};
 use starloom_loader::Catalog;
 use starloom_protocol::{Command, EntityKind};
+use starloom_render::MatchView;
 
 use super::add_menu;
 use crate::camera::Rig;
 use crate::localization::Localization;
 use crate::screen::Menu;
 use crate::session::PlayerCommand;
-use crate::view::MatchView;
 use crate::widgets::pictures::{Pictures, pixels};
 use crate::widgets::theme::{self, DIM, EDGE, PANEL, TEXT};
 use crate::widgets::{Gui, parts};

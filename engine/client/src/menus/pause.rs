@@ -6,15 +6,14 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, Shape, Ui, vec2};
 use starloom_kinds::{Id, Kind, Mode};
 use starloom_protocol::{Destination, Request, SaveKind, Setup, TICKS_PER_SECOND};
+use starloom_render::{MatchView, Quality};
 
 use super::{add_menu, uncovered};
 use crate::launch::Launch;
 use crate::localization::Localization;
-use crate::quality::Quality;
 use crate::saves::Saves;
 use crate::screen::{Menu, Screen};
 use crate::session::{HostRequest, LocalPlayerView};
-use crate::view::MatchView;
 use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, TEXT};
 use crate::widgets::{Gui, Layer, parts};
 

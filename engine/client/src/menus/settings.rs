@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use bevy::prelude::{App, DetectChangesMut, Res, ResMut, State};
 use bevy_egui::egui::{self, Button, RichText, Ui, vec2};
+use starloom_render::Quality;
 
 use super::add_menu;
 use crate::input::{Binding, Bindings, Rebinding};
 use crate::localization::Localization;
-use crate::quality::Quality;
 use crate::screen::{Menu, Screen};
 use crate::settings::{SCALES, SENSITIVITIES, Settings};
 use crate::widgets::theme::GOLD;

@@ -10,6 +10,7 @@ use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, vec2};
 use starloom_kinds::{Id, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_protocol::{Answer, Destination, Reply, Request, Setup};
+use starloom_render::{MatchView, last_for_menu};
 
 use super::lobby::{DefinitionLabels, Lobby};
 use super::{load, logo, uncovered};
@@ -19,7 +20,6 @@ use crate::packs::Packs;
 use crate::saves::{Saves, leave};
 use crate::screen::{Menu, Screen};
 use crate::session::{HostReply, HostRequest};
-use crate::view::{MatchView, last_for_menu};
 use crate::widgets::pictures::Pictures;
 use crate::widgets::theme::{ACCENT, BAD, DIM, EDGE, GOLD, NIGHT, PANEL, TEXT};
 use crate::widgets::{Gui, Layer, parts};

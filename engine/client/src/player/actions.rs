@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use starloom_kinds::Id;
 use starloom_protocol::Command;
+use starloom_render::MatchView;
 
 use crate::input::{Bindings, Control, Controls, InputFocus};
 use crate::screen::Takeover;
 use crate::session::{LocalPlayerView, PlayerCommand};
 use crate::settings::Key;
-use crate::view::MatchView;
 
 pub fn send(
     controls: Controls,

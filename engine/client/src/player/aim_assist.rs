@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use starloom_kinds::{EntityId, Flight, Target, Weapon};
 use starloom_protocol::{EntityKind, EntityView};
+use starloom_render::MatchView;
 
 use crate::camera::Rig;
 use crate::input::ControlMode;
 use crate::session::{Collision, LocalPlayerView};
-use crate::view::MatchView;
 
 /// Radians from the crosshair within which a pilot's enemy is marked.
 const NOTICED: f32 = 0.35;

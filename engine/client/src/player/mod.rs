@@ -7,11 +7,11 @@ mod pointer;
 mod wheel;
 
 use bevy::prelude::*;
+use starloom_render::Step;
 
 pub use self::aim_assist::{AimAssist, is_enemy};
 pub use self::pointer::WorldPointer;
 use crate::screen::Screen;
-use crate::view::Step;
 
 pub fn plugin(app: &mut App) {
     let systems = (pointer::point, aim_assist::mark, orders::give, orders::press, actions::send).chain();

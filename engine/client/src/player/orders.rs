@@ -4,6 +4,7 @@ use bevy::input::mouse::MouseWheel;
 use bevy::prelude::*;
 use starloom_kinds::{Camera as Viewpoint, Character, Flight};
 use starloom_protocol::{CameraShot, Command, EntityKind, EntityView, Orders};
+use starloom_render::{MainCamera, MatchView};
 
 use super::AimAssist;
 use super::pointer::{WorldPointer, on_plane};
@@ -12,7 +13,6 @@ use crate::camera::Rig;
 use crate::input::{Control, ControlMode, Controls, FlightControls, InputFocus};
 use crate::session::{LocalPlayerView, PlayerCommand};
 use crate::settings::Settings;
-use crate::view::{MainCamera, MatchView};
 
 /// A ship aims no nearer than this at anything but a target, so that it does not veer as the ground slips by.
 const FLIGHT_AIM: f32 = 400.0;

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 use starloom_protocol::{Command, EntityKind, MAX_SELECTED, Pointer};
+use starloom_render::{MainCamera, MatchView};
 
 use crate::camera::{Rig, focus};
 use crate::input::{ControlMode, InputFocus};
 use crate::session::{Collision, LocalPlayerView, PlayerCommand};
-use crate::view::{MainCamera, MatchView};
 
 /// How far the pointer reaches, beyond what the camera looks at.
 const REACH: f32 = 2000.0;

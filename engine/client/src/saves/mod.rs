@@ -8,13 +8,13 @@ use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use starloom_pack::Error;
 use starloom_protocol::{Destination, Reply, Request, SaveKind, SaveSlot};
+use starloom_render::{MatchView, Step};
 
 use crate::input::{Control, Controls, Rebinding};
 use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
 use crate::screen::{Menu, Screen};
 use crate::session::{HostReply, HostRequest};
-use crate::view::{MatchView, Step};
 
 pub fn plugin(app: &mut App) {
     let list = |mut requests: MessageWriter<HostRequest>| _ = requests.write(HostRequest(Request::ListSaves));

@@ -7,8 +7,7 @@ use starloom_kinds::{Character, EntityId, Planet, Prop, Vehicle};
 use starloom_loader::Catalog;
 use starloom_physics::{BodyProperties, ColliderShape, CollisionObject, Hit, PhysicsWorld, Ray, Terrain};
 use starloom_protocol::{EntityKind, EntityView};
-
-use crate::view::MatchView;
+use starloom_render::MatchView;
 
 #[derive(Resource, Default)]
 pub struct Collision {

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use starloom_loader::Catalog;
 use starloom_protocol::{HostMessage, Playhead, TICKS_PER_SECOND, View};
+use starloom_render::{CueMessage, MatchView, PackAssets};
 
 use super::{HostReply, LocalPlayerView, ScriptReport};
-use crate::assets::PackAssets;
 use crate::notices::Notices;
 use crate::screen::{Menu, Screen};
-use crate::view::{CueMessage, MatchView};
 
 /// What has been taken from the connection, and not yet read.
 #[derive(Resource, Default)]

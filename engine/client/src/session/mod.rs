@@ -15,6 +15,7 @@ use starloom_loader::Catalog;
 use starloom_protocol::{
     Command, Connection, Destination, Hud, MatchStatus, PlayerView, Reply, Report, Request, Setup, TICKS_PER_SECOND,
 };
+use starloom_render::{CatalogChanged, Frame, MatchView, Step, last_for_menu};
 
 pub use self::collision::Collision;
 use self::inbox::Inbox;
@@ -23,7 +24,6 @@ use crate::launch::{Launch, Opening};
 use crate::notices::Notices;
 use crate::packs::Packs;
 use crate::screen::{Menu, Screen};
-use crate::view::{CatalogChanged, Frame, MatchView, Step, last_for_menu};
 
 /// A backdrop that ended sooner than this would start over again and again.
 const SHORTEST_BACKDROP: u64 = 10 * TICKS_PER_SECOND as u64;

@@ -7,9 +7,7 @@ use bevy_egui::{EguiTextureHandle, EguiUserTextures};
 use starloom_kinds::{Character, Id, Kind, Planet, Prop, Vehicle, Weapon};
 use starloom_loader::Catalog;
 use starloom_pack::File;
-
-use crate::assets::PackAssets;
-use crate::render::SpriteAtlas;
+use starloom_render::{PackAssets, SpriteAtlas};
 
 /// The most pixels a side that an image is kept at, however large it is drawn.
 const MAX_SIDE: f32 = 4096.0;

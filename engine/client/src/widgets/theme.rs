@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, Single, Update, Window, on_message};
 use bevy_egui::egui::{self, Color32, FontData, FontDefinitions, FontId, Stroke, TextStyle, Vec2, vec2};
+use starloom_render::{CatalogChanged, Frame, MatchView};
 
 use crate::settings::Settings;
-use crate::view::{CatalogChanged, Frame, MatchView};
 use crate::widgets::Gui;
 
 /// The darkest ground: text boxes and wells.
@@ -126,7 +126,7 @@ pub fn of_pack(color: starloom_kinds::Color) -> Color32 {
 /// A team's color, as the scene draws it.
 pub fn of_team(match_view: &MatchView, team: Option<starloom_kinds::Id>) -> Color32 {
     use bevy::color::ColorToPacked;
-    of_pack(starloom_kinds::Color(crate::render::team_color(match_view, team).to_srgba().to_u8_array_no_alpha()))
+    of_pack(starloom_kinds::Color(starloom_render::team_color(match_view, team).to_srgba().to_u8_array_no_alpha()))
 }
 
 #[cfg(test)]

@@ -8,12 +8,12 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status, Version};
+use starloom_render::Step;
 
 use crate::launch::Launch;
 use crate::localization::Localization;
 use crate::notices::{Notices, Tone};
 use crate::packs::Packs;
-use crate::view::Step;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Job>()
