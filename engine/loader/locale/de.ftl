@@ -6,6 +6,7 @@ ui-language-name = Deutsch
 
 ui-tagline = Ändere das Spiel, während du es spielst.
 ui-loading = Pakete werden geladen  { $percent } %
+ui-loading-match = Modelle und Bilder werden geladen  { $percent } %
 ui-games = Spiele
 ui-play = Spielen
 ui-continue = Fortsetzen

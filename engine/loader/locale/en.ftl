@@ -6,6 +6,7 @@ ui-language-name = English
 
 ui-tagline = Change the game while you play it.
 ui-loading = Loading packs  { $percent }%
+ui-loading-match = Loading models and images  { $percent }%
 ui-games = Games
 ui-play = Play
 ui-continue = Continue

@@ -25,7 +25,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn loading_packs(gui: Res<Gui>, packs: Res<Packs>, locale: Res<Localization>) {
-    show_progress(&parts::backdrop(&gui), &locale, packs.reloader.progress().fraction().clamp(0.0, 1.0));
+    show_progress(&parts::backdrop(&gui), &locale, "loading", packs.reloader.progress().fraction().clamp(0.0, 1.0));
 }
 
 fn loading_match(gui: Res<Gui>, assets: MatchAssets, match_view: Res<MatchView>, locale: Res<Localization>) {
@@ -33,14 +33,14 @@ fn loading_match(gui: Res<Gui>, assets: MatchAssets, match_view: Res<MatchView>,
         // The scene is drawn behind this, which has its shaders compiled meanwhile.
         let painter = gui.layer_painter(LayerId::new(Order::Foreground, "loading".into()));
         painter.rect_filled(gui.content_rect(), 0.0, NIGHT);
-        show_progress(&painter, &locale, assets.progress());
+        show_progress(&painter, &locale, "loading-match", assets.progress());
     }
 }
 
-fn show_progress(painter: &Painter, locale: &Localization, progress: f32) {
+fn show_progress(painter: &Painter, locale: &Localization, message: &str, progress: f32) {
     let screen = painter.ctx().content_rect();
     logo::paint(painter, screen.center() - logo::size(480.0) / 2.0, 480.0, progress);
-    let text = locale.with("loading", &[("percent", ((progress * 100.0) as usize).into())]);
+    let text = locale.with(message, &[("percent", ((progress * 100.0) as usize).into())]);
     parts::put(
         painter,
         screen.center() + vec2(0.0, 80.0),
