@@ -41,6 +41,8 @@ pub struct Lighting {
     pub eye: Transform,
     /// Takes the sky's directions to the match's. Only a ride turns it.
     pub sky: Quat,
+    /// The tangents of half the field of view, across and up.
+    half_view: Vec2,
     environment: Environment,
     /// Each with its prominence.
     lamps: Vec<(f32, Lamp)>,
@@ -105,7 +107,7 @@ impl PlanetParams {
 impl FromWorld for Lighting {
     fn from_world(world: &mut World) -> Self {
         let buffer = world.add_asset(ShaderBuffer::from(Environment::default()));
-        Self { buffer, eye: default(), sky: default(), environment: default(), lamps: default() }
+        Self { buffer, eye: default(), sky: default(), half_view: Vec2::ONE, environment: default(), lamps: default() }
     }
 }
 
@@ -133,8 +135,9 @@ impl Lighting {
     fn rank(&mut self, lamp: Lamp, weight: f32) {
         let offset = lamp.position - self.eye.translation;
         let pool = lamp.reach / (lamp.reach + offset.length());
-        if pool > SMALLEST_POOL && offset.dot(*self.eye.forward()) > -lamp.reach {
-            self.lamps.push((weight * pool * lamp.color.max_element(), lamp));
+        let in_view = share_in_view(self.eye.rotation.inverse() * offset, lamp.reach, self.half_view);
+        if pool > SMALLEST_POOL && in_view > 0.0 {
+            self.lamps.push((weight * pool * in_view * lamp.color.max_element(), lamp));
         }
     }
 
@@ -147,6 +150,12 @@ impl Lighting {
     }
 }
 
+/// 1 for a lamp that is in the picture, down to 0 for one whose light does not reach it. `seen` is in the camera's frame.
+fn share_in_view(seen: Vec3, reach: f32, half_view: Vec2) -> f32 {
+    let outside = (seen.xy().abs() + half_view * seen.z) / (half_view * half_view + 1.0).map(f32::sqrt);
+    (1.0 - outside.max_element() / reach).clamp(0.0, 1.0).powi(2)
+}
+
 /// The sun of `sky`.
 pub fn sun(match_view: &MatchView, sky: &Sky) -> (Vec3, Star) {
     let class = sky.sun.and_then(|class| match_view.catalog.get::<Star>(class.id));
@@ -155,9 +164,13 @@ pub fn sun(match_view: &MatchView, sky: &Sky) -> (Vec3, Star) {
 
 fn update_environment(
     match_view: Res<MatchView>,
-    camera: Single<&Transform, With<MainCamera>>,
+    camera: Single<(&Transform, Option<&Projection>), With<MainCamera>>,
     mut lighting: ResMut<Lighting>,
 ) {
+    let (camera, projection) = *camera;
+    if let Some(Projection::Perspective(projection)) = projection {
+        lighting.half_view = vec2(projection.aspect_ratio, 1.0) * (projection.fov / 2.0).tan();
+    }
     let eye = camera.translation;
     let sky = match_view.mode().map_or_else(Sky::default, |mode| mode.sky.clone());
     let (sun_direction, class) = sun(&match_view, &sky);
@@ -165,7 +178,7 @@ fn update_environment(
         Some(PlanetParams::of(match_view.definition::<Planet>(entity)?, match_view.pose(entity).translation))
     });
     let nearest = globes.min_by(|one, other| one.altitude(eye).total_cmp(&other.altitude(eye))).unwrap_or_default();
-    lighting.eye = **camera;
+    lighting.eye = *camera;
     lighting.sky = ride::surroundings(&match_view).rotation;
     lighting.environment = Environment {
         sun_direction: lighting.sky * sun_direction,
@@ -223,6 +236,17 @@ fn upload(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_lamp_counts_by_how_far_its_light_reaches_into_the_picture() {
+        let share = |seen| share_in_view(seen, 8.0, vec2(0.6, 0.33));
+        assert_eq!(
+            [vec3(0.0, 0.0, -25.0), vec3(14.0, 8.0, -25.0), vec3(0.0, -16.0, -20.0)].map(share),
+            [1.0, 1.0, 0.0]
+        );
+        assert!((0.1..0.5).contains(&share(vec3(0.0, -10.0, -20.0))));
+        assert!(share(Vec3::Z) > 0.5 && share(Vec3::Z * 30.0) == 0.0);
+    }
 
     #[test]
     fn a_planet_hides_only_what_is_beyond_its_horizon() {

@@ -63,7 +63,7 @@ impl Log {
 
 #[cfg(test)]
 mod tests {
-    use starloom_pack::{Code, Diagnostic};
+    use starloom_pack::Diagnostic;
 
     use super::*;
 
