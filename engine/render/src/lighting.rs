@@ -18,6 +18,8 @@ const LAMPS: usize = 16;
 const LOW_QUALITY_LAMPS: usize = 8;
 /// A lamp whose reach spans less than this angle, in radians, lights too little of the picture to be worth it.
 const SMALLEST_POOL: f32 = 0.03;
+/// The tangent of half the upright field of view that LOD distances are given for.
+const USUAL_HALF_VIEW: f32 = 0.55;
 /// A steady lamp counts as this many times as prominent as a flash, so that a passing shot does not put it out.
 const STEADINESS: f32 = 4.0;
 /// While frames run slow, glass this faint is not worth blending half the picture with.
@@ -115,6 +117,11 @@ impl Lighting {
     /// The planet whose ground is nearest to the camera.
     pub fn nearest(&self) -> &PlanetParams {
         &self.environment.nearest
+    }
+
+    /// How many times larger than usual a narrow field of view shows what is far away. LOD distances grow by it.
+    pub fn zoom(&self) -> f32 {
+        (USUAL_HALF_VIEW / self.half_view.y).max(1.0)
     }
 
     /// How bright the sky over the camera is, from 0 by night or in space to 1 by day.

@@ -256,7 +256,7 @@ fn pose(
     >,
 ) {
     let quality_index = usize::from(*quality == Quality::Low);
-    let draw_distance = DRAW_DISTANCE[quality_index] * frame_rate.lod_scale(Detail::Entities);
+    let draw_distance = DRAW_DISTANCE[quality_index] * frame_rate.lod_scale(Detail::Entities) * lighting.zoom();
     // After a jump in time, or in another match, a body is already as it should be.
     let leap = (match_view.time - std::mem::replace(&mut *last_time, match_view.time)).abs() as f32;
     let seconds = if changes.match_view || leap > 1.0 { SETTLED } else { match_view.delta };
@@ -272,7 +272,7 @@ fn pose(
         visibility.set_if_neq(shown_if(
             sim_entity.is_visible && is_outside && visual.is_in_sight(pose.translation, &lighting, draw_distance),
         ));
-        let range = pose.translation.distance(lighting.eye.translation);
+        let range = pose.translation.distance(lighting.eye.translation) / lighting.zoom();
         state.is_afar = sim_entity.pose.is_none()
             && range > DETAIL[quality_index] * frame_rate.lod_scale(Detail::Parts) * visual.size();
         state.recoil = (state.recoil - match_view.delta * 7.0).max(0.0);

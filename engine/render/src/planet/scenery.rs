@@ -115,7 +115,8 @@ pub fn show(
     mut visibilities: Query<&mut Visibility>,
 ) {
     let tag_color = TagColor::new(color::of_team(&match_view, None), 0.0, 0.0);
-    let draw_distance = DRAW_DISTANCE[usize::from(*quality == Quality::Low)] * frame_rate.lod_scale(Detail::Scenery);
+    let draw_distance =
+        DRAW_DISTANCE[usize::from(*quality == Quality::Low)] * frame_rate.lod_scale(Detail::Scenery) * lighting.zoom();
     for drawn in planets.0.values_mut() {
         let stale = drawn.chunks.take_if(|chunks| {
             changes.any()

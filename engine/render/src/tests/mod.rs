@@ -187,6 +187,19 @@ fn a_character_is_hidden_in_a_closed_seat_and_from_its_own_eyes() {
 }
 
 #[test]
+fn a_narrow_field_of_view_keeps_the_detail_of_what_is_far_away() {
+    let mut app = with_knight();
+    let camera = app.world_mut().query_filtered::<Entity, With<MainCamera>>().single(app.world()).unwrap();
+    let mut is_afar = |degrees: f32| {
+        let projection = Projection::Perspective(PerspectiveProjection { fov: degrees.to_radians(), ..default() });
+        app.world_mut().entity_mut(camera).insert(projection);
+        app.update();
+        app.world_mut().query::<&appearance::AnimationState>().single(app.world()).unwrap().is_afar
+    };
+    assert_eq!([is_afar(58.0), is_afar(20.0)], [true, false]);
+}
+
+#[test]
 fn rails_and_the_bodies_of_shots_come_and_go_and_leave_nothing() {
     let mut app = with_knight();
     let (before, position, rotation) = (count::<Mesh3d>(&mut app), Vec3::ZERO, Quat::IDENTITY);
