@@ -20,7 +20,7 @@ collider.size = [4, 3, 0.5]
 [character.walker]
 "#;
 
-/// Each wall leaves a gap of 3 m. Each agent asks for a path once a second, to the far side of the level.
+/// The walls leave gaps at the corners. Each agent asks for a path once a second, to the far side of the level.
 const MODE: &str = r#"local v = vector.create
 return {
   start = function(game)
@@ -47,7 +47,7 @@ return {
   end,
 }"#;
 
-/// Shuts or opens the only doorway between two rooms, and says whether a path still goes straight through it.
+/// Shuts or opens a door between two rooms, and says whether a path still goes straight through where it stands.
 const TOGGLE: &str = "(function(memory)
   if memory.door then memory.door:remove() end
   memory.door = if memory.door then nil else game:spawn('prop', 'door', { position = vector.create(18.5, 0, 0) })
