@@ -16,7 +16,7 @@ local REACHED = 0.35
 local STORY = 2
 -- The path leads round what is fixed, and feelers that met it too would dither at each corner.
 local ON_PATH = { ignore_fixed = true }
--- Seconds without headway before the walker hops and looks for another way.
+-- Seconds without headway before the walker looks for another way, and on a planet hops.
 local PATIENCE = 0.7
 
 local function is_stuck(agent: Agent, journey: Journey): boolean
@@ -39,7 +39,8 @@ function travel.walk(agent: Agent, journey: Journey, goal: vector, within: numbe
 	if stuck or not journey.goal or vector.magnitude(goal - journey.goal) > distance * DRIFT then
 		journey.goal, journey.waypoints, journey.last_moved = goal, agent:path_to(goal), nil
 	end
-	if stuck then
+	-- Indoors a hop could take it over a parapet, and out of the level.
+	if stuck and agent.planet then
 		agent:jump()
 	end
 
