@@ -6,6 +6,9 @@ table! {
     PlayerControls {
         /// The view on foot. `overhead` and `side` are also the view of a vehicle, and of a player who plays nothing.
         camera: Camera = Camera::Shoulder,
+        /// Degrees from the top of the picture to the bottom. It widens by up to 14 in first person and in a fast ship.
+        #[schemars(range(min = 5, max = 150))]
+        fov: f32 = 58.0,
         /// How far an `overhead` or `side` camera starts from what it looks at.
         #[schemars(range(min = 1, max = 100000))]
         distance: f32 = 20.0,
@@ -112,7 +115,7 @@ table! {
         markers: bool = true,
         /// The bracket on the enemy that is marked.
         target: bool = true,
-        /// Health bars and names over other entities.
+        /// Health bars and names over other entities. From `overhead` or the `side`, only the hurt and what is pointed at have one.
         health_bars: bool = true,
         /// The numbers where the player's shots land, and the red of being hurt.
         damage: bool = true,

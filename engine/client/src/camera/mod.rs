@@ -10,7 +10,7 @@ mod spectator;
 
 use bevy::prelude::*;
 use bevy_egui::PrimaryEguiContext;
-use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, Vehicle};
+use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, PlayerControls, Vehicle};
 use starloom_protocol::{CameraShot, Cue, EntityKind, EntityView, WorldTarget};
 use starloom_render::{CameraShake, CueMessage, Frame, MainCamera, MatchView, Step};
 
@@ -25,8 +25,7 @@ use crate::input::{ControlMode, Controls, FlightControls};
 use crate::screen::{Screen, Takeover};
 use crate::session::{Collision, LocalPlayerView};
 
-/// Degrees from the top of the picture to the bottom, and how many more at a ship's top speed or through the eyes.
-const FIELD_OF_VIEW: f32 = 58.0;
+/// Degrees by which the mode's field of view widens at a ship's top speed, or through the eyes.
 const WIDENING: f32 = 14.0;
 /// Meters that the camera keeps from whatever is solid.
 const MARGIN: f32 = 0.35;
@@ -44,7 +43,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn(mut commands: Commands) {
-    let perspective = PerspectiveProjection { fov: FIELD_OF_VIEW.to_radians(), near: 0.1, far: 1e7, ..default() };
+    let perspective = PerspectiveProjection { near: 0.1, far: 1e7, ..default() };
     commands.spawn((MainCamera, Camera3d::default(), Projection::Perspective(perspective), PrimaryEguiContext));
 }
 
@@ -189,9 +188,10 @@ fn apply(
         _ => match_view.steered().and_then(speed).unwrap_or_default().min(1.0),
     };
     *widening = widening.lerp(wanted, ease(4.0, &time));
+    let fov = match_view.mode().map_or_else(|| PlayerControls::default().fov, |mode| mode.controls.fov);
     let own = CameraPose {
         transform: Transform::from_translation(rig.pivot - rig.forward() * rig.distance).with_rotation(rig.rotation),
-        fov: (FIELD_OF_VIEW + WIDENING * *widening).to_radians(),
+        fov: (fov + WIDENING * *widening).to_radians(),
     };
     let shown = scripted.follow(player_view.player.camera, own, &rig, &match_view);
 

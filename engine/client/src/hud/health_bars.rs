@@ -81,7 +81,11 @@ fn noted<'a>(match_view: &'a MatchView, rig: &Rig, projector: &Projector) -> Vec
         entities.filter_map(|entity| Some((entity, projector.project(top(match_view, entity))?))).collect();
     noted.sort_by(|(a, _), (b, _)| distance(a).total_cmp(&distance(b)));
     let is_hurt = |entity: &EntityView| entity.health[0] < entity.health[1] || entity.shield[0] < entity.shield[1];
-    let kept = noted.into_iter().enumerate().filter(|(rank, (entity, _))| *rank < MAX_FULL_BARS || is_hurt(entity));
+    // From a fixed angle nearly all are in view at once, and only the one that is pointed at needs a full bar.
+    let has_fixed_angle = match_view.mode().is_some_and(|mode| mode.controls.camera.has_fixed_angle());
+    let full_bars =
+        if has_fixed_angle { usize::from(rig.target.is_some_and(|id| Some(id) != own)) } else { MAX_FULL_BARS };
+    let kept = noted.into_iter().enumerate().filter(|(rank, (entity, _))| *rank < full_bars || is_hurt(entity));
     kept.map(|(_, noted)| noted).take(MAX_BARS).collect()
 }
 

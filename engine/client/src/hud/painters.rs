@@ -34,7 +34,7 @@ impl WidgetPainter<'_> {
         let (scale, length) = (it.scale(), it.widget.width.unwrap_or(BAR * it.scale()));
         match &it.widget.kind {
             WidgetKind::Text(label) => self.text_size(ui, it, &label.text),
-            WidgetKind::Bar(_) => vec2(length, 18.0),
+            WidgetKind::Bar(_) => vec2(length, it.widget.height.unwrap_or(18.0)),
             WidgetKind::Button(button) => {
                 let text = self.text_size(ui, it, &button.text);
                 let with_icon = |_| {

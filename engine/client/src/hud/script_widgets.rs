@@ -47,7 +47,10 @@ fn takes_room(widget: &&Widget) -> bool {
 /// Through any other tree, a click reaches the world.
 fn takes_pointer(root: &Widget) -> bool {
     root.any(&|it| {
-        it.kind.id().is_some() || it.tip.is_some() || it.height.is_some() || matches!(it.kind, WidgetKind::Panel(_))
+        it.kind.id().is_some()
+            || it.tip.is_some()
+            || (it.height.is_some() && !it.kind.rows().is_empty())
+            || matches!(it.kind, WidgetKind::Panel(_))
     })
 }
 

@@ -20,7 +20,7 @@ widgets! {
         text: Text = "text",
     }
 
-    /// A `bar` is from 0 to 1 full.
+    /// A `bar` is from 0 to 1 full, and as thick as its `height` (18 points).
     Bar(Bar) {
         value: f32 = "bar",
         text: Text = "text",

@@ -139,6 +139,13 @@ fn a_text_can_be_looked_up() {
 }
 
 #[test]
+fn widgets_over_the_dead_give_their_keys_back() {
+    let body = "for n = 1, 300 do local it = game:spawn('prop', 'p') game:hud(`{n}`, { over = it }) it:remove() end";
+    let mut sim = printing("[prop.p]", body, &[]);
+    assert_eq!((run(&mut sim, 0.0).len(), sim.hud(PLAYER).widgets.len()), (0, 300 - 256));
+}
+
+#[test]
 fn a_player_reloads_unless_the_mode_says_not() {
     for (controls, reloads) in [("", true), ("[patch.mode.m]\ncontrols.reload = false", false)] {
         let content = format!("[weapon.w]\nmagazine.rounds = 6\n[character.hero]\nweapons = ['w']\n{controls}");

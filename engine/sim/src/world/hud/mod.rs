@@ -13,10 +13,10 @@ use bevy::ecs::prelude::*;
 use starloom_script::{Call, Data};
 
 use super::players::{Screen, Shown};
-use super::{HeldMemory, Players};
+use super::{HeldMemory, Identity, Lookup, Players};
 use crate::api::{Reply, ScriptHost, name, player};
 use crate::registry::SimBuilder;
-use crate::{Widget, WidgetSize};
+use crate::{Widget, WidgetSize, WorldTarget};
 
 /// The widgets, and the bytes of text, that one key may show.
 const MAX_WIDGETS: usize = 50_000;
@@ -46,7 +46,20 @@ fn show(world: &mut ScriptHost, call: &Call, (key, tree, number): (String, Data,
     if let (Some(new), Some(old)) = (&mut widget, hud.get(world, call, number, &key)) {
         values::carry_over(new, &old);
     }
+    for orphan in orphans(world, call, number)? {
+        hud.set(world, call, number, orphan, None)?;
+    }
     hud.set(world, call, number, key, widget)
+}
+
+/// Once a pack has no key left on a screen, those of its widgets that are pinned over the dead.
+fn orphans(world: &World, call: &Call, number: Option<u32>) -> Reply<Vec<String>> {
+    let (player, players) = (number.map(|number| player(world, number)).transpose()?, world.resource::<Players>());
+    let screen = player.and_then(|player| players.each.get(&player)).map_or(&players.shared, |seat| &seat.screen);
+    let Some(own) = screen.hud.get(&call.pack()).filter(|own| own.len() >= MAX_TREES) else { return Ok(Vec::new()) };
+    call.bill(MAX_TREES as u64);
+    let is_orphan = |root: &Widget| matches!(root.over, Some(WorldTarget::Entity(id)) if !world.has::<Identity>(id));
+    Ok(own.iter().filter(|(_, root)| is_orphan(root)).map(|(key, _)| key.clone()).collect())
 }
 
 /// The HUD, or the marks on the maps.

@@ -35,7 +35,7 @@ const COMMON_DOC: &str = "A widget's words are the Fluent message `key` with the
     language has that message. A variable `{ kind = \"weapon\", id = \"rifle\" }` is that definition's name, and \
     `{ action = \"dash\" }` that action's key. With `field = \"description\"` the first is its description, \
     and `text` can itself be either. `color` is \
-    `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which text wraps; a \
+    `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which a plain text wraps; a \
     column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. \
     An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, \
     `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the \
