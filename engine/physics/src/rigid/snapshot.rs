@@ -24,6 +24,11 @@ impl PhysicsWorld {
         Ok(RigidBodySnapshot { build: this_build(), bytes })
     }
 
+    /// Forgets every rigid body and contact. Each body is made again when it is next needed.
+    pub fn clear_rigid_bodies(&mut self) {
+        self.rigid_bodies = Default::default();
+    }
+
     /// Takes up a snapshot of the same entities, and says whether it could: another build's is of no use.
     pub fn restore(&mut self, snapshot: &RigidBodySnapshot) -> bool {
         if snapshot.build != this_build() {

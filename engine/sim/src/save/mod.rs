@@ -188,10 +188,10 @@ impl Sim {
             is_as_saved && save.physics.as_ref().is_some_and(|physics| world.resource_mut::<Space>().restore(physics));
         world.resource_mut::<Workload>().suspended = save.scripts.suspensions();
         reload::update_all(&mut world, &catalog);
+        if !is_exact {
+            lifecycle::rebuild_physics(&mut world);
+        }
         for id in world.resource::<EntityIndex>().ids() {
-            if !is_exact {
-                lifecycle::reshape(&mut world, id, |_| {});
-            }
             world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
         }
         let host = Rc::new(RefCell::new(ScriptHost(world)));

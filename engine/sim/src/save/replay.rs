@@ -14,6 +14,7 @@ use super::container::Container;
 use super::decisions::DecisionLog;
 use super::{PackDifference, Save, Summary, format1};
 use crate::history::DecisionComparer;
+use crate::world::lifecycle;
 use crate::{Command, Difference, PlayerId, Report, Setup, Sim};
 
 const REPLAY: Container = Container { noun: "replay", magic: *b"STARLOOM REPLAY\n", from_format_1: format1::replay };
@@ -64,9 +65,9 @@ impl Replay {
 
     /// Reads a replay, of this or any earlier version.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let (mut replay, is_ours) = REPLAY.read::<Self>(path)?;
+        let (mut replay, _) = REPLAY.read::<Self>(path)?;
         if let Start::Loaded(save) = &mut replay.start {
-            save.note_origin(is_ours);
+            save.note_origin(false);
         }
         Ok(replay)
     }
@@ -221,7 +222,8 @@ impl Sim {
     /// Starts to record. A match in which nothing has happened yet is recorded by its setup, so that a replay runs
     /// the `start` handlers; any other is recorded from a save.
     pub fn start_recording(&mut self) -> Result<(), Error> {
-        let start = if self.is_untouched { Start::New(self.setup()) } else { Start::Loaded(self.save()?.into()) };
+        let start =
+            if self.is_untouched { Start::New(self.setup()) } else { Start::Loaded(self.portable_save()?.into()) };
         let storage = if self.is_untouched { self.storage_at_start.clone() } else { Storage::new() };
         let (summary, stops) = (Summary::of(self), self.stops.clone());
         let (entries, decisions, end_hash) = Default::default();
@@ -231,6 +233,14 @@ impl Sim {
             Some(Replay { summary, start, storage, packs: Some(log), entries, stops, decisions, end_hash });
         self.trace_afresh();
         Ok(())
+    }
+
+    /// No other installation would read Rapier's state, so the save has none, and the match goes on without it too.
+    fn portable_save(&mut self) -> Result<Save, Error> {
+        let save = Save { physics: None, ..self.save()? };
+        lifecycle::rebuild_physics(&mut self.world_mut());
+        self.handle_events();
+        Ok(save)
     }
 
     /// Ends the recording, if there is one.

@@ -249,6 +249,14 @@ pub fn reshape(world: &mut World, id: EntityId, change: impl FnOnce(&mut Body)) 
     }
 }
 
+/// Starts the physics afresh from poses and velocities, as a save with no snapshot of it does.
+pub fn rebuild_physics(world: &mut World) {
+    world.resource_mut::<Space>().clear_rigid_bodies();
+    for id in world.resource::<EntityIndex>().ids() {
+        reshape(world, id, |_| {});
+    }
+}
+
 /// If Rapier has given up, makes its bodies again from their poses and velocities, and says why it did.
 pub fn mend_physics(world: &mut World) -> Option<String> {
     let why = world.resource_mut::<Space>().take_failure()?;
