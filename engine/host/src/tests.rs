@@ -270,6 +270,28 @@ fn a_script_makes_a_checkpoint_with_its_storage() {
 }
 
 #[test]
+fn a_campaign_is_one_game_whose_autosave_counts_every_level() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut host, _) = campaign(folder.path());
+    printed(&mut host, 6);
+    host.finish_writing();
+    let [slot] = &saves::list(folder.path())[..] else { panic!("the new level's autosave replaces the old one's") };
+    let name = slot.path.file_name().unwrap().to_string_lossy();
+    assert!(name.starts_with("auto-t-two.") && name.ends_with(".5.save"), "{name}");
+}
+
+#[test]
+fn looking_at_a_checkpoint_in_the_past_saves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut host, _) = campaign(folder.path());
+    host.run(4);
+    host.sim.as_mut().unwrap().seek(3).unwrap();
+    host.autosave();
+    host.finish_writing();
+    assert!(saves::list(folder.path()).is_empty());
+}
+
+#[test]
 fn a_damaged_storage_file_is_named_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("storage"), "not ours").unwrap();

@@ -26,6 +26,8 @@ pub struct Game {
     /// The file that the match was loaded from or last autosaved to, and the tick of that.
     previous: Option<PathBuf>,
     previous_tick: u64,
+    /// How long its earlier levels lasted. An autosave is named for all the time played.
+    earlier_ticks: u64,
     /// A disk can be slow, so a save is written while the match goes on.
     writing: Option<(SaveKind, JoinHandle<Result<PathBuf, Error>>)>,
 }
@@ -41,6 +43,7 @@ impl Game {
             folder,
             previous: None,
             previous_tick: 0,
+            earlier_ticks: 0,
             writing: None,
         }
     }
@@ -53,7 +56,14 @@ impl Game {
             GameId::from_le_bytes(std::array::from_fn(|index| hash.0[index]))
         });
         let previous = file.file_name().map(|name| folder.join(name));
-        Self { id, previous, previous_tick: sim.tick(), ..Self::new(folder) }
+        let earlier_ticks = slots::autosave_of(file).map_or(0, |(_, ticks)| ticks.saturating_sub(sim.tick()));
+        Self { id, previous, previous_tick: sim.tick(), earlier_ticks, ..Self::new(folder) }
+    }
+
+    /// The same game, in the level that follows the one that `sim` has finished.
+    pub fn next_level(&self, sim: &Sim) -> Self {
+        let earlier_ticks = self.earlier_ticks.saturating_add(sim.tick());
+        Self { id: self.id, previous: self.previous.clone(), earlier_ticks, ..Self::new(self.folder.clone()) }
     }
 
     pub fn quick_save(&self, sim: &Sim) -> Option<PathBuf> {
@@ -61,7 +71,8 @@ impl Game {
     }
 
     pub fn is_autosave_due(&self, sim: &mut Sim) -> bool {
-        let can_save = sim.outcome().is_none() && self.writing.is_none();
+        // Looking at the past must not put it in place of the present.
+        let can_save = sim.outcome().is_none() && !sim.is_in_past() && self.writing.is_none();
         can_save && (sim.take_autosave_request() || sim.tick() >= self.previous_tick + AUTOSAVE_TICKS)
     }
 
@@ -109,7 +120,8 @@ impl Game {
         if kind == SaveKind::Auto {
             self.previous_tick = sim.tick();
         }
-        let path = slots::path(&self.folder, kind, sim.setup().mode, self.id, sim.tick());
+        let path =
+            slots::path(&self.folder, kind, sim.setup().mode, self.id, self.earlier_ticks.saturating_add(sim.tick()));
         let (save, folder, previous) = (sim.save(), self.folder.clone(), self.previous.clone());
         let keeps_older = self.keeps_older_autosaves;
         move || {

@@ -11,6 +11,8 @@ use starloom_protocol::{Destination, Reply, SaveDetails, SaveKind};
 use starloom_sim::{Save, Sim, Summary};
 
 pub use self::game::Game;
+#[cfg(test)]
+pub use self::slots::list;
 use crate::Host;
 
 impl Host {

@@ -1,6 +1,6 @@
 //! The files in the saves folder, what their names mean, and which autosaves are kept.
 //!
-//! A name is `KIND-MODE.GAME.NUMBER.save`. The number is an autosave's tick or a kept save's time, and a quick save has
+//! A name is `KIND-MODE.GAME.NUMBER.save`. The number is the ticks played until an autosave, or a kept save's time, and a quick save has
 //! none. Files with other names, such as release 0.1's, are listed and never deleted.
 
 use std::cmp::Reverse;
@@ -42,7 +42,7 @@ pub fn game_of(path: &Path) -> Option<GameId> {
 }
 
 /// The game and the tick of an autosave that still has the name that [`path`] gave it.
-fn autosave_of(path: &Path) -> Option<(GameId, u64)> {
+pub fn autosave_of(path: &Path) -> Option<(GameId, u64)> {
     let after_kind = path.file_stem()?.to_str()?.strip_prefix("auto-")?;
     Some((game_of(path)?, after_kind.splitn(3, '.').nth(2)?.parse().ok()?))
 }

@@ -14,8 +14,12 @@ impl Host {
         self.saves_folder.join("storage")
     }
 
-    /// A file that cannot be read stops nobody from playing, and is left as it is.
     pub(crate) fn start(&mut self, setup: Setup) {
+        self.start_level(setup, Game::new(self.saves_folder.clone()));
+    }
+
+    /// A file that cannot be read stops nobody from playing, and is left as it is.
+    fn start_level(&mut self, setup: Setup, game: Game) {
         self.write_storage();
         let (sim, storage) = match StorageFile::start(&self.storage_path(), self.catalog.clone(), setup.clone()) {
             Ok((sim, storage)) => (Ok(sim), Ok(storage)),
@@ -23,7 +27,7 @@ impl Host {
         };
         match sim {
             Ok(sim) => {
-                self.play(sim, Game::new(self.saves_folder.clone()));
+                self.play(sim, game);
                 self.use_storage(storage);
             }
             Err(error) => self.reply(Reply::NotStarted(error)),
@@ -66,8 +70,10 @@ impl Host {
         let (Some(outcome), false) = (outcome, had_finished) else { return };
         match outcome.next {
             Some(mode) => {
-                let setup = sim.setup();
-                self.start(Setup { mode, seed: setup.seed.wrapping_add(1), ..setup });
+                self.finish_writing();
+                let Some((game, sim)) = self.game.as_ref().zip(self.sim.as_ref()) else { return };
+                let (setup, game) = (sim.setup(), game.next_level(sim));
+                self.start_level(Setup { mode, seed: setup.seed.wrapping_add(1), ..setup }, game);
                 // Whoever quits now must go on from here, and not from the level before.
                 self.start_writing(SaveKind::Auto);
             }
