@@ -1,7 +1,9 @@
-//! Hashes this crate's sources for `DECODER_VERSION`, so that nobody has to remember to raise a number.
+//! Hashes this crate's sources and its libraries' versions for `DECODER_VERSION`, so that nobody has to remember to raise a number.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
+
+const LOCK_FILE: &str = "../../Cargo.lock";
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
@@ -11,7 +13,9 @@ fn main() -> io::Result<()> {
             std::fs::read(entry.path())?.hash(&mut hasher);
         }
     }
+    std::fs::read(LOCK_FILE)?.hash(&mut hasher);
     println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed={LOCK_FILE}");
     println!("cargo::rustc-env=SOURCES_HASH={:016x}", hasher.finish());
     Ok(())
 }

@@ -5,6 +5,9 @@ use serde::de::DeserializeOwned;
 use starloom_assets::DECODER_VERSION;
 use starloom_pack::{Code, Diagnostic, FileStore, Hash};
 
+/// A result is stale once the code that asked for it has changed.
+const CHECKS: &[u8] = include_bytes!("mod.rs");
+
 /// What `validate` gives for the files that `content` covers, from `store` if this decoder has been here before.
 pub(super) fn cached<T: Serialize + DeserializeOwned>(
     store: Option<&FileStore>,
@@ -13,7 +16,7 @@ pub(super) fn cached<T: Serialize + DeserializeOwned>(
     validate: impl FnOnce() -> Result<T, Box<Diagnostic>>,
 ) -> Result<T, Box<Diagnostic>> {
     let Some(store) = store else { return validate() };
-    let key = Hash::of_parts([DECODER_VERSION.as_bytes(), check.as_bytes(), content.as_ref()]);
+    let key = Hash::of_parts([DECODER_VERSION.as_bytes(), CHECKS, check.as_bytes(), content.as_ref()]);
     if let Some(known) = store.result(key).and_then(|json| serde_json::from_slice(&json).ok()) {
         return known;
     }
