@@ -61,9 +61,8 @@ impl Catalog {
         mut conflicts: Vec<Conflict>,
         earlier: Option<&Self>,
     ) -> Self {
-        let part = |loaded: &LoadedPack| {
-            [loaded.pack.revision().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat()
-        };
+        let part =
+            |loaded: &LoadedPack| [loaded.pack.hash().as_ref(), format!("{:?}", loaded.settings).as_bytes()].concat();
         let hash = Hash::of_parts(build.inputs().iter().map(part));
         if let Some(earlier) = earlier {
             files.share_with(&earlier.files);
@@ -86,9 +85,15 @@ impl Catalog {
         }
     }
 
-    /// Covers the packs' files, order and settings, and so everything in the catalog.
+    /// Covers the packs' order, settings and the files that the game reads. Catalogs with one hash play alike.
     pub fn hash(&self) -> Hash {
         self.hash
+    }
+
+    /// Whether it has the same packs as `other`, down to their notes and tests.
+    pub(crate) fn has_same_files(&self, other: &Self) -> bool {
+        let revision = |loaded: &LoadedPack| loaded.pack.revision();
+        self.hash == other.hash && self.packs().iter().map(revision).eq(other.packs().iter().map(revision))
     }
 
     /// The packs, in load order.

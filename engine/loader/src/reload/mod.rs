@@ -63,7 +63,7 @@ impl Session {
         let hold::Selection { outcome, held, reasons } = hold::select(&choice.chosen, &before, attempt);
         self.spent = self.loader.commit(&outcome.pass);
 
-        let is_new = self.running.is_none() || before.hash() != outcome.pass.catalog.hash();
+        let is_new = self.running.is_none() || !before.has_same_files(&outcome.pass.catalog);
         let catalog = if is_new { outcome.pass.catalog.clone() } else { before.clone() };
         let loaded = outcome.pass.catalog.packs().iter().map(|loaded| (&loaded.pack, Status::Loaded));
         let others = [

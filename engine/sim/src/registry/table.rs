@@ -3,6 +3,7 @@
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::prelude::*;
 use bevy::ecs::query::Allow;
+use cbor4ii::core::utils::SliceReader;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -103,7 +104,15 @@ fn to_cbor<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<Vec<u8>, Str
 }
 
 fn from_cbor<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<Vec<u8>, String> {
-    cbor4ii::serde::from_slice::<T>(bytes).map(|value| encode(&value)).map_err(|error| error.to_string())
+    let (mut reader, mut unknown) = (cbor4ii::serde::Deserializer::new(SliceReader::new(bytes)), None);
+    let value: T =
+        serde_ignored::deserialize(&mut reader, |field| _ = unknown.get_or_insert_with(|| field.to_string()))
+            .map_err(|error| error.to_string())?;
+    // Passing over it would lose it at the next save.
+    match unknown {
+        Some(field) => Err(format!("it holds `{field}`, which this Starloom does not know; a later one may open it")),
+        None => Ok(encode(&value)),
+    }
 }
 
 fn first_differing_row<C: Serialize>([one, other]: [Rows<C>; 2]) -> (Option<EntityId>, Option<String>) {

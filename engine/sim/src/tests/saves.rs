@@ -193,6 +193,23 @@ fn a_replay_with_commands_ends_as_its_recording_did() {
 }
 
 #[test]
+fn a_file_that_the_game_does_not_read_changes_nothing_in_a_loaded_match() {
+    let script = at_start(
+        "game:spawn('planet', 'p') for x = 1, 5 do game:spawn('prop', 'c', { position = v(x / 3, 45 + x, 0) }) end",
+    );
+    let with_readme = |text| {
+        let content = "[mode.m]\nscript = 'scripts/m.lua'\n[planet.p]\nradius = 40\n[prop.c]\nmass = 5";
+        let script = format!("local v = vector.create\nreturn {{ {script} }}");
+        load_fixture(&[("t/content/a.toml", content), ("t/scripts/m.lua", &script), ("t/README.md", text)]).catalog
+    };
+    let mut sim = start(with_readme("one"));
+    run(&mut sim, 1.5);
+    let mut loaded = Sim::load(with_readme("two"), &sim.save().unwrap()).unwrap();
+    [&mut sim, &mut loaded].into_iter().for_each(|sim| _ = run(sim, 1.0));
+    assert_eq!(loaded.hash(), sim.hash());
+}
+
+#[test]
 fn under_other_packs_the_physics_is_made_again_from_poses() {
     let world = |more: &str| {
         let spawn =
@@ -265,7 +282,7 @@ fn a_summary_is_read_without_the_world() {
 }
 
 #[test]
-fn a_missing_field_takes_its_default_and_an_unknown_component_is_refused() {
+fn a_missing_field_takes_its_default_and_an_unknown_field_or_component_is_refused() {
     let catalog = catalog("[prop.p]\nhealth = 9", &at_start("game:spawn('prop', 'p')"), "");
     let whole = cbor(&start(catalog.clone()).save().unwrap());
     let with_table = |name: &str, rows: serde_json::Value| {
@@ -278,6 +295,7 @@ fn a_missing_field_takes_its_default_and_an_unknown_component_is_refused() {
     };
     let sparse = with_table("health", serde_json::json!([[1, { "last_hurt": 0 }]])).unwrap();
     assert_eq!(entity(&Sim::load(catalog, &sparse).unwrap(), 1).health, [9.0, 9.0]);
+    assert!(with_table("health", serde_json::json!([[1, { "last_hurt": 0, "armor": 3 }]])).is_none());
     assert!(with_table("jetpack", serde_json::json!([[1, {}]])).is_none());
 }
 
