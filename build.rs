@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let name = format!("{}.zip", entry.file_name().display());
             let zip = out.join(&name);
             write_zip(folder, &zip)?;
-            let folder = is_for_checkout.then_some(folder);
+            let folder = if is_for_checkout { Some(folder) } else { None };
             writeln!(list, "BuiltIn {{ name: {name:?}, zip: include_bytes!({zip:?}), folder: {folder:?} }},")?;
         }
     }

@@ -54,7 +54,7 @@ impl Screen {
         }
     }
 
-    /// Waits until the middle of the screen is mostly of one primary colour.
+    /// Waits until the middle of the screen is mostly of one primary color.
     #[track_caller]
     fn until_it_shows(&self, primary: usize) {
         self.until(|pixel| is_mostly(middle(pixel), primary));
@@ -76,7 +76,7 @@ impl Drop for Screen {
     }
 }
 
-/// The mean colour of the middle 100 by 100 pixels.
+/// The mean color of the middle 100 by 100 pixels.
 fn middle(pixel: impl Fn(u32, u32) -> [u8; 3]) -> [u32; 3] {
     let pixels: Vec<_> = (590..690).flat_map(|x| (310..410).map(move |y| (x, y))).map(|(x, y)| pixel(x, y)).collect();
     [0, 1, 2].map(|primary| pixels.iter().map(|pixel| u32::from(pixel[primary])).sum::<u32>() / 10_000)
@@ -86,7 +86,7 @@ fn is_mostly(color: [u32; 3], primary: usize) -> bool {
     color[primary] > 60 && (0..3).all(|other| other == primary || color[other] * 2 < color[primary])
 }
 
-/// A mode with one smooth planet, all of one colour, which a spectator has in the middle of their view.
+/// A mode with one smooth planet, all of one color, which a spectator has in the middle of their view.
 fn world(color: &str) -> Files {
     let colors = ["sea", "shore", "land", "hill", "cliff", "peak"].map(|part| format!("colors.{part} = \"{color}\"\n"));
     let content =

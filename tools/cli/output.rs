@@ -1,4 +1,4 @@
-//! Printing. Colour is dropped where the stream is not a terminal, and a failure to print never stops a command.
+//! Printing. Color is dropped where the stream is not a terminal, and a failure to print never stops a command.
 //!
 //! Text that comes from a pack must pass through [`printable`] first.
 

@@ -8,7 +8,7 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
     diagnostics.iter().for_each(|diagnostic| note!("{}\n", render(diagnostic)));
 }
 
-/// A diagnostic in colour, over several lines. Nothing in it can act on a terminal.
+/// A diagnostic in color, over several lines. Nothing in it can act on a terminal.
 pub fn render(diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(diagnostic.code.as_str()));

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_egui::egui;
 use leafwing_input_manager::prelude::ActionState;
-use starloom_render::{Frame, MatchView, Step};
+use starloom_render::{Frame, MatchView, SimulateSet};
 
 use crate::input::{Control, Controls, InputFocus, Rebinding};
 use crate::launch::Launch;
@@ -16,7 +16,7 @@ use crate::widgets::Gui;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, open_and_close.run_if(is_players).before(Frame::Simulate))
-        .add_systems(Update, update_focus.in_set(Step::Prepare).before(crate::input::update_flight_controls));
+        .add_systems(Update, update_focus.in_set(SimulateSet::Prepare).before(crate::input::update_flight_controls));
 }
 
 fn open_and_close(

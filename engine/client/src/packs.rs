@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use starloom_kinds::{Kind, Mode};
 use starloom_loader::{Loaded, Reload, Reloader};
 use starloom_pack::{Error, Profile, Profiles, Status};
-use starloom_render::{CatalogChanged, MatchView, PackAssets, Step};
+use starloom_render::{CatalogChanged, MatchView, PackAssets, SimulateSet};
 
 use crate::fatal::give_up;
 use crate::launch::{Launch, Opening};
@@ -18,7 +18,7 @@ pub fn plugin(app: &mut App) {
     let packs = Packs::start(app.world().resource::<Launch>());
     app.insert_resource(packs)
         .add_message::<CatalogChanged>()
-        .add_systems(Update, (receive, try_opening).chain().in_set(Step::Reload));
+        .add_systems(Update, (receive, try_opening).chain().in_set(SimulateSet::Reload));
 }
 
 /// Every pack that was found, and the thread that watches them.

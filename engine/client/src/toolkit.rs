@@ -12,4 +12,4 @@ pub use crate::packs::Packs;
 pub use crate::screen::{Menu, Screen, Takeover};
 pub use crate::session::{HostRequest, ScriptReport};
 pub use crate::widgets::{Gui, Layer, parts, theme};
-pub use starloom_render::{CatalogChanged, Frame, MainCamera, MatchView, Step, corners_of};
+pub use starloom_render::{CatalogChanged, Frame, MainCamera, MatchView, SimulateSet, corners_of};

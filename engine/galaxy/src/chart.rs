@@ -1,4 +1,4 @@
-//! Every star of a galaxy, filed by place, for maps and for scripts that look for neighbours.
+//! Every star of a galaxy, filed by place, for maps and for scripts that look for neighbors.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;

@@ -39,7 +39,7 @@ impl Pose {
     /// At a slant, as in a sky.
     pub const SLANTED: Self = Self { field: vec2(1.08, 0.62), tilt: vec2(0.52, 0.854) };
 
-    /// Where a point of the galaxy, in radii from its centre, is in the picture.
+    /// Where a point of the galaxy, in radii from its center, is in the picture.
     pub fn project(self, point: Vec3) -> Vec2 {
         vec2(point.x, point.z * self.tilt.x + point.y * self.tilt.y)
     }
@@ -49,7 +49,7 @@ impl Pose {
         develop(&self.expose(generator, width), self.size(width))
     }
 
-    /// A [`photograph`](Self::photograph) in which the first stars also shine one by one, in their classes' colours.
+    /// A [`photograph`](Self::photograph) in which the first stars also shine one by one, in their classes' colors.
     pub fn portrait(self, generator: &Generator, width: u32) -> RgbaImage {
         let (mut light, size) = (self.expose(generator, width), self.size(width));
         for index in (0..generator.galaxy.stars.min(SINGLE_STARS)).chain(generator.placed.keys().copied()) {

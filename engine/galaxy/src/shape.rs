@@ -7,7 +7,7 @@ use starloom_kinds::Galaxy;
 
 use crate::dice::Dice;
 
-/// A logarithmic spiral winds for ever toward its centre, so arms are straight inside this fraction of the radius.
+/// A logarithmic spiral winds for ever toward its center, so arms are straight inside this fraction of the radius.
 const LEAST_BAR: f32 = 0.04;
 /// A bar's width beside its half-length.
 const BAR_WIDTH: f32 = 0.16;
@@ -17,9 +17,9 @@ const BULGE_FLATNESS: f32 = 0.6;
 /// Where a star is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Place {
-    /// From the galaxy's centre. The disc lies in x and z.
+    /// From the galaxy's center. The disc lies in x and z.
     pub position: Vec3,
-    /// The distance from the centre in that plane, as a fraction of the galaxy's radius: from 0 to 1.
+    /// The distance from the center in that plane, as a fraction of the galaxy's radius: from 0 to 1.
     pub w: f32,
     /// The part of the galaxy that it belongs to.
     pub population: Population,
@@ -42,7 +42,7 @@ pub enum Population {
 /// A galaxy's definition, with what is the same for every star worked out once.
 pub(crate) struct Shape {
     galaxy: Galaxy,
-    /// Radians that an arm turns while its distance from the centre grows by a factor of e.
+    /// Radians that an arm turns while its distance from the center grows by a factor of e.
     winding: f32,
 }
 

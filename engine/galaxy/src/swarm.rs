@@ -46,7 +46,7 @@ struct Member {
 /// One star of a [`Swarm`] at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Twinkle {
-    /// From the cluster's centre, in its radii. It turns about y.
+    /// From the cluster's center, in its radii. It turns about y.
     pub position: Vec3,
     /// From 0 to 1.
     pub brightness: f32,
@@ -157,7 +157,7 @@ impl Member {
 mod tests {
     use super::*;
 
-    /// The stars' distances from the centre, in order.
+    /// The stars' distances from the center, in order.
     fn radii(swarm: &Swarm) -> Vec<f32> {
         let mut radii: Vec<_> = swarm.stars(0.0).map(|star| star.position.length()).collect();
         radii.sort_by(f32::total_cmp);

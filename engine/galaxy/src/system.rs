@@ -23,7 +23,7 @@ const NUMERALS: [&str; 16] =
 pub struct System {
     /// The star's name.
     pub name: String,
-    /// One to three, the galaxy's star first. They orbit their common centre.
+    /// One to three, the galaxy's star first. They orbit their common center.
     pub suns: Vec<Sun>,
     /// From the innermost outward.
     pub planets: Vec<Body>,
@@ -34,7 +34,7 @@ pub struct System {
 pub struct Sun {
     /// Its `star` definition, unless the galaxy has none to draw from.
     pub class: Option<Id>,
-    /// Its path about the system's centre.
+    /// Its path about the system's center.
     pub orbit: Orbit,
 }
 
@@ -47,7 +47,7 @@ pub struct Body {
     pub definition: Id,
     /// Its size beside others of its type, from 0.7 to 1.3.
     pub size: f32,
-    /// Its path about the system's centre, or a moon's about its planet.
+    /// Its path about the system's center, or a moon's about its planet.
     pub orbit: Orbit,
     /// How rich it is in each thing that it has, by the key in its definition's `deposits`.
     pub deposits: BTreeMap<String, f32>,
@@ -119,7 +119,7 @@ impl Generator {
         let companion = |place: usize| self.draw_class(dice.named("companion").branch(place as u64), w);
         let classes: Vec<_> = std::iter::once(first).chain((0..companions).map(companion)).collect();
 
-        // They stand at the corners of a line or a triangle that turns about its centre of mass.
+        // They stand at the corners of a line or a triangle that turns about its center of mass.
         let mass = |class: &Option<Id>| class.and_then(|class| self.class(class)).map_or(1.0, |class| class.size);
         let start = dice.named("phase").fraction() * TAU;
         let corner = |place: usize| glam::Vec2::from_angle(start + TAU * place as f32 / classes.len() as f32) * 0.3;
@@ -199,7 +199,7 @@ mod tests {
     }
 
     #[test]
-    fn suns_come_as_often_as_their_distributions_say_and_balance_about_their_centre() {
+    fn suns_come_as_often_as_their_distributions_say_and_balance_about_their_center() {
         let sorts = json!({ "single": { "distribution": [2] }, "double": { "distribution": [1] }, "triple": { "distribution": [1] } });
         let all = systems(json!({ "systems": sorts }), &[]);
         for (suns, share) in [(1, 0.5), (2, 0.25), (3, 0.25)] {

@@ -1,4 +1,4 @@
-//! Things that walk.
+//! Characters, which walk.
 
 use crate::{
     Behavior, Color, Effect, FreeTable, ImageFile, Lights, ModelFile, Parts, Poses, Ref, ScriptFile, Sound, Steering,
@@ -6,7 +6,7 @@ use crate::{
 };
 
 kind! {
-    /// Someone who walks, jumps and shoots, played by a person or by a behaviour tree.
+    /// Someone who walks, jumps and shoots, played by a person or by a behavior tree.
     Character as "character" {
         /// The damage that kills it.
         #[schemars(extend("exclusiveMinimum" = 0))]
@@ -16,7 +16,7 @@ kind! {
         shield: f32 = 0.0,
         /// How the shield comes back.
         recharge: Recharge = Recharge::default(),
-        /// The shield's colour, and what breaks it.
+        /// The shield's color, and what breaks it.
         shell: Shell = Shell::default(),
         /// Its walking speed.
         #[schemars(range(min = 0))]
@@ -57,9 +57,9 @@ kind! {
         hand: [f32; 3] = [-0.35, 1.2, 0.45],
         /// The tree that plays it while no person does.
         behavior: Option<Ref<Behavior>> = None,
-        /// Overrides for that behaviour's `params`.
+        /// Overrides for that behavior's `params`.
         behavior_params: FreeTable = FreeTable::default(),
-        /// How its behaviour keeps clear of obstacles.
+        /// How its behavior keeps clear of obstacles.
         steering: Steering = Steering::default(),
         /// The script whose `before` and `on` handlers hear the events about one of these.
         script: Option<ScriptFile> = None,
@@ -100,7 +100,7 @@ table! {
 table! {
     /// A shield that shows, or that only some weapons break quickly.
     Shell {
-        /// With a colour, the shield is drawn as a bubble while any is left.
+        /// With a color, the shield is drawn as a bubble while any is left.
         color: Option<Color> = None,
         /// The tag of the weapons that do it full damage. Without one, all do.
         weak_to: Option<String> = None,
@@ -130,13 +130,13 @@ table! {
         range: f32 = 0.0,
         /// The tag of the props that it catches, even when aimed a little wide. Without one it catches any that it hits.
         anchor: Option<String> = None,
-        /// How hard it pulls, in metres a second each second.
+        /// How hard it pulls, in meters a second each second.
         #[schemars(range(min = 0, max = 10000))]
         pull: f32 = 60.0,
         /// The speed at which it reels in.
         #[schemars(range(min = 0, max = 2000))]
         speed: f32 = 18.0,
-        /// The line's colour.
+        /// The line's color.
         color: Color = Color::hex(0x9fe8ff),
         /// Played when it catches.
         sound: Option<Ref<Sound>> = None,

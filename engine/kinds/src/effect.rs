@@ -1,4 +1,4 @@
-//! Things that flash and fade.
+//! Effects, which flash and fade.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ kind! {
         /// How far its flash lights the surroundings.
         #[schemars(range(min = 0))]
         light: f32 = 0.0,
-        /// The colour of that light. Without one it takes the team's.
+        /// The color of that light. Without one it takes the team's.
         light_color: Option<Color> = None,
         /// How hard it shakes a camera nearby.
         #[schemars(range(min = 0, max = 10))]
@@ -50,9 +50,9 @@ table! {
         /// Their diameter at the start and at the end.
         #[schemars(inner(range(min = 0)))]
         size: [f32; 2] = [0.4, 0.0],
-        /// Their colour at the start. Without one they take the team's.
+        /// Their color at the start. Without one they take the team's.
         color: Option<Color> = None,
-        /// Their colour at the end. Without one it does not change.
+        /// Their color at the end. Without one it does not change.
         end_color: Option<Color> = None,
         /// How brightly they shine. At 0 they cover what is behind them, as smoke does.
         #[schemars(range(min = 0))]

@@ -7,12 +7,12 @@ use crate::{Color, Planet, Ref};
 kind! {
     /// A class of star.
     Star as "star" {
-        /// The colour of its light.
+        /// The color of its light.
         color: Color = Color::hex(0xfff1d6),
         /// Its size beside other classes, as a sun and in a galaxy.
         #[schemars(extend("exclusiveMinimum" = 0))]
         size: f32 = 1.0,
-        /// Its weight against other classes, in equal bands from a galaxy's centre to its rim.
+        /// Its weight against other classes, in equal bands from a galaxy's center to its rim.
         #[schemars(inner(range(min = 0)))]
         distribution: Vec<f32> = vec![1.0],
         /// The fewest and most planets in its system.
@@ -32,12 +32,12 @@ kind! {
         /// How many spiral arms it has. With none, its disc is even all round.
         #[schemars(range(max = 64))]
         arms: u32 = 2,
-        /// The distance from its centre to its rim.
+        /// The distance from its center to its rim.
         #[schemars(extend("exclusiveMinimum" = 0))]
         radius: f32 = 500.0,
         /// The classes that its stars are drawn from. An empty list means all.
         star_classes: Vec<Ref<Star>> = Vec::new(),
-        /// The angle between an arm and a circle about the centre. Small angles wind tightly.
+        /// The angle between an arm and a circle about the center. Small angles wind tightly.
         #[schemars(range(min = 1, max = 90))]
         pitch: f32 = 18.0,
         /// How far stars stray from their arm, as a fraction of the gap between arms.
@@ -55,7 +55,7 @@ kind! {
         /// Where the disc starts, as a fraction of `radius`. A wide hole makes a ring galaxy.
         #[schemars(range(min = 0, max = 1))]
         hole: f32 = 0.0,
-        /// Its thickness at the centre, as a fraction of `radius`. It thins toward the rim.
+        /// Its thickness at the center, as a fraction of `radius`. It thins toward the rim.
         #[schemars(range(min = 0))]
         thickness: f32 = 0.06,
         /// The half-length of a straight bar from whose ends the arms start, as a fraction of `radius`.
@@ -100,7 +100,7 @@ table! {
 table! {
     /// How common a sort of system is.
     Frequency {
-        /// Its weight against the other sorts, in equal bands from the galaxy's centre to its rim.
+        /// Its weight against the other sorts, in equal bands from the galaxy's center to its rim.
         #[schemars(inner(range(min = 0)))]
         distribution: Vec<f32> = vec![1.0],
     }

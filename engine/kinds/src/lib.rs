@@ -2,16 +2,16 @@
 //!
 //! Each kind is declared once, with the `kind!` macro: its fields, their defaults, their checks and their manual text.
 //! That declaration yields the Rust type that the simulation and the window read, and the JSON Schema (see
-//! [`schemas`]) from which the loader checks packs and writes the reference. Units are metres, seconds, kilograms and
-//! degrees. Y is up, and a thing's front is toward +z.
+//! [`schemas`]) from which the loader checks packs and writes the reference. Units are meters, seconds, kilograms and
+//! degrees. Y is up, and an entity's front is toward +z.
 
 #[macro_use]
 mod declare;
 
+mod attachments;
 mod character;
 mod controls;
 mod effect;
-mod fittings;
 mod galaxy;
 mod keys;
 mod look;
@@ -27,11 +27,11 @@ mod values;
 mod vehicle;
 mod weapon;
 
+pub use attachments::{Mounts, Spawns, Trigger, TriggerShape};
 pub use character::{Character, Grapple, Recharge, Shell, Topple};
 pub use controls::{Action, Camera, Flight, GamepadButton, HudPieces, PlayerControls};
 pub use declare::{Kind, KindSchema};
 pub use effect::{Effect, Emitter};
-pub use fittings::{Mounts, Spawns, Trigger, TriggerShape};
 pub use galaxy::{Frequency, Galaxy, PlacedStar, Star, Systems};
 pub use keys::{DEFAULT_BINDINGS, MOUSE_CODES, key_codes};
 pub use look::{Bend, Light, Lights, Motion, Part, Parts, Pose, Poses, Shape};
@@ -91,7 +91,7 @@ mod tests {
     }
 
     #[test]
-    fn colours_are_six_hex_digits() {
+    fn colors_are_six_hex_digits() {
         assert_eq!(Color::parse("#FF8000"), Some(Color([255, 128, 0])));
         for wrong in ["ff8000", "#f80", "#+f+f+f", "#ff80é"] {
             assert_eq!(Color::parse(wrong), None, "{wrong}");

@@ -20,7 +20,7 @@ table! {
         shape: Shape = Shape::Box,
         /// Its width, height and length.
         size: [f32; 3] = [1.0; 3],
-        /// Its centre.
+        /// Its center.
         position: [f32; 3] = [0.0; 3],
         /// Degrees about x, then y, then z.
         rotation: [f32; 3] = [0.0; 3],
@@ -33,9 +33,9 @@ table! {
         /// How many faces a round shape has about y.
         #[schemars(range(min = 3, max = 64))]
         sides: u32 = 8,
-        /// Its colour. With `team`, a tint on the team's.
+        /// Its color. With `team`, a tint on the team's.
         color: Color = Color::hex(0xffffff),
-        /// Whether it takes the team's colour.
+        /// Whether it takes the team's color.
         team: bool = false,
         /// How brightly it shines by itself.
         #[schemars(range(min = 0))]
@@ -95,7 +95,7 @@ table! {
     Light {
         /// Where it is.
         position: [f32; 3] = [0.0; 3],
-        /// Its colour. Without one it takes the team's.
+        /// Its color. Without one it takes the team's.
         color: Option<Color> = None,
         /// How far it shines.
         #[schemars(range(min = 0, max = 10000))]

@@ -13,13 +13,13 @@ kind! {
         script: Option<ScriptFile> = None,
         /// What its handlers read as `game.params`.
         params: FreeTable = FreeTable::default(),
-        /// Names and colours, by the word that scripts use for a team. A team not listed gets a colour from its word.
+        /// Names and colors, by the word that scripts use for a team. A team not listed gets a color from its word.
         teams: BTreeMap<String, Team> = BTreeMap::new(),
-        /// Things that are there before `start` runs, by the key with which `game:placed` finds them.
+        /// Entities that are there before `start` runs, by the key with which `game:placed` finds them.
         placed: BTreeMap<String, Placement> = BTreeMap::new(),
         /// Whether shots hurt the shooter's team.
         friendly_fire: bool = false,
-        /// How things are pulled.
+        /// How entities are pulled.
         gravity: Gravity = Gravity::Zones,
         /// The pull everywhere, where `gravity` is `uniform`.
         uniform_gravity: [f32; 3] = [0.0, -9.8, 0.0],
@@ -55,13 +55,13 @@ table! {
     Team {
         /// The name that players see.
         name: String = String::new(),
-        /// The colour of its people, ships and shots.
+        /// The color of its people, ships and shots.
         color: Color = Color::hex(0xcccccc),
     }
 }
 
 words! {
-    /// How things are pulled.
+    /// How entities are pulled.
     Gravity {
         /// Inside a planet's zone, an even pull to that one planet.
         Zones,
@@ -108,7 +108,7 @@ table! {
         galaxy: Option<Ref<Galaxy>> = None,
         /// The direction in which that galaxy lies.
         galaxy_direction: [f32; 3] = [0.0, 0.3, 1.0],
-        /// The class of the sun, which gives the light its colour.
+        /// The class of the sun, which gives the light its color.
         sun: Option<Ref<Star>> = None,
         /// The direction in which the sun lies.
         sun_direction: [f32; 3] = [0.6, 0.7, -0.4],

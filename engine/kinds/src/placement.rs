@@ -1,9 +1,9 @@
-//! Things that a mode sets out before its script starts.
+//! Entities that a mode sets out before its script starts.
 
 use crate::{Behavior, Character, FreeTable, Id, Kind, Planet, Prop, Ref, Vehicle};
 
 table! {
-    /// One thing at its place. Exactly one of `prop`, `character`, `vehicle` and `planet` says what it is.
+    /// One entity at its place. Exactly one of `prop`, `character`, `vehicle` and `planet` says what it is.
     Placement {
         /// The prop to place.
         prop: Option<Ref<Prop>> = None,
@@ -13,7 +13,7 @@ table! {
         vehicle: Option<Ref<Vehicle>> = None,
         /// The planet to place.
         planet: Option<Ref<Planet>> = None,
-        /// The foot of a prop or character; the centre of a vehicle or planet.
+        /// The foot of a prop or character; the center of a vehicle or planet.
         #[schemars(inner(range(min = -1_000_000_000, max = 1_000_000_000)))]
         position: [f32; 3] = [0.0; 3],
         /// Degrees about x, then y, then z. Without this it stands upright, and is lifted out of the ground.

@@ -7,10 +7,10 @@ use crate::{Color, Effect, ImageFile, Prop, Recharge, Ref};
 kind! {
     /// A round world with its own gravity.
     Planet as "planet" {
-        /// The distance from its centre to sea level.
+        /// The distance from its center to sea level.
         #[schemars(extend("exclusiveMinimum" = 0), range(max = 1000000))]
         radius: f32 = 40.0,
-        /// The pull at its surface, in metres a second each second.
+        /// The pull at its surface, in meters a second each second.
         gravity: f32 = 18.0,
         /// How far above sea level its gravity zone reaches, as a fraction of `radius`.
         #[schemars(range(min = 0))]
@@ -18,7 +18,7 @@ kind! {
         /// The damage that destroys it, from weapons that hurt planets. Without this nothing does.
         #[schemars(extend("exclusiveMinimum" = 0))]
         health: Option<f32> = None,
-        /// While it has a team and any of this is left, a bubble in that team's colour stops enemy shots from outside.
+        /// While it has a team and any of this is left, a bubble in that team's color stops enemy shots from outside.
         #[schemars(range(min = 0))]
         shield: f32 = 0.0,
         /// How far above sea level that bubble stands, as a fraction of `radius`. Everything but shots passes through.
@@ -28,7 +28,7 @@ kind! {
         recharge: Recharge = Recharge::default(),
         /// The lie of the land.
         terrain: Terrain = Terrain::default(),
-        /// The colours of the ground, by height.
+        /// The colors of the ground, by height.
         colors: PlanetColors = PlanetColors::default(),
         /// A map in longitude and latitude, which takes the place of `colors`.
         texture: Option<ImageFile> = None,
@@ -75,7 +75,7 @@ table! {
 }
 
 table! {
-    /// The colours of the ground, from lowest to highest.
+    /// The colors of the ground, from lowest to highest.
     PlanetColors {
         /// Water.
         sea: Color = Color::hex(0x2a7fc9),
@@ -98,7 +98,7 @@ table! {
 table! {
     /// A glowing rim from space, and a haze at the horizon from the ground.
     Atmosphere {
-        /// Its colour.
+        /// Its color.
         color: Color = Color::hex(0x6fb7ff),
         /// Its depth, as a fraction of the planet's radius. 0 is no air.
         #[schemars(range(min = 0, max = 4))]
@@ -106,17 +106,17 @@ table! {
         /// How many clouds drift in it.
         #[schemars(range(max = 1000))]
         clouds: u32 = 0,
-        /// Their colour.
+        /// Their color.
         cloud_color: Color = Color::hex(0xffffff),
     }
 }
 
 table! {
-    /// Flat rings around the equator. They are scenery: things pass through.
+    /// Flat rings around the equator. They are scenery: entities pass through.
     Rings {
-        /// Their colour.
+        /// Their color.
         color: Color = Color::hex(0xd9c7a3),
-        /// Where they start, in planet radii from the centre.
+        /// Where they start, in planet radii from the center.
         #[schemars(range(min = 1))]
         inner: f32 = 1.5,
         /// Their width, in planet radii. 0 is no rings.

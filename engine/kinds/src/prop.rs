@@ -1,4 +1,4 @@
-//! Things that stand about.
+//! Props, which stand about.
 
 use crate::{
     Effect, FreeTable, ImageFile, Lights, ModelFile, Mounts, Parts, Poses, Ref, ScriptFile, Spawns, Track, Trigger,
@@ -17,7 +17,7 @@ kind! {
         health: Option<f32> = None,
         /// What a fixed prop follows, carrying whoever stands on it. The track's origin is where the prop is spawned.
         track: Option<Ref<Track>> = None,
-        /// Where scripts may spawn things on it.
+        /// Where scripts may spawn entities on it.
         spawns: Spawns = Spawns::default(),
         /// What is spawned with it. Fixed props and turrets go where it goes, and die with it.
         mounts: Mounts = Mounts::new(),

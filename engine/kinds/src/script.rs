@@ -1,11 +1,11 @@
-//! The kinds that are mostly a script: behaviours and rules.
+//! The kinds that are mostly a script: behaviors and rules.
 
 use std::collections::BTreeMap;
 
 use crate::{Action, FreeTable, Id, Mode, Ref, ScriptFile};
 
 kind! {
-    /// A behaviour tree that plays a character or a vehicle.
+    /// A behavior tree that plays a character or a vehicle.
     Behavior as "behavior" {
         /// The script that returns the tree. Without one, the agent does nothing.
         script: Option<ScriptFile> = None,
@@ -22,11 +22,11 @@ kind! {
 table! {
     /// A change to one named node of a tree.
     NodePatch {
-        /// A behaviour that takes the node's place. In its script, `bt.original()` is the node that it replaces.
+        /// A behavior that takes the node's place. In its script, `bt.original()` is the node that it replaces.
         replace: Option<Ref<Behavior>> = None,
-        /// Behaviours that become siblings before the node.
+        /// Behaviors that become siblings before the node.
         before: Vec<Ref<Behavior>> = Vec::new(),
-        /// Behaviours that become siblings after the node.
+        /// Behaviors that become siblings after the node.
         after: Vec<Ref<Behavior>> = Vec::new(),
     }
 }

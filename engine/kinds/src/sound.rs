@@ -1,4 +1,4 @@
-//! Things to hear.
+//! Sounds and music.
 
 use crate::SoundFile;
 

@@ -28,7 +28,7 @@ words! {
 table! {
     /// A ray that feels for obstacles.
     Feeler {
-        /// Where it starts, from the agent's centre.
+        /// Where it starts, from the agent's center.
         position: [f32; 3] = [0.0; 3],
         /// Where it points.
         direction: [f32; 3] = [0.0, 0.0, 1.0],

@@ -54,7 +54,7 @@ table! {
         /// How far below the match's origin they run.
         #[schemars(range(min = -1000, max = 1000))]
         drop: f32 = 2.0,
-        /// Their colour.
+        /// Their color.
         color: Color = Color::hex(0x7fd4ff),
         /// How brightly they shine.
         #[schemars(range(min = 0))]

@@ -12,7 +12,7 @@ use crate::Kind;
 /// Interned text: a whole id such as `pack:rifle`, or a team's name. It compares in one step and sorts as text.
 pub type Id = ustr::Ustr;
 
-/// A thing in a match. Ids count from 1 in spawn order and are never used twice.
+/// An entity in a match. Ids count from 1 in spawn order and are never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EntityId(pub u64);
 
@@ -99,12 +99,12 @@ impl JsonSchema for FreeTable {
     schema!("FreeTable", { "type": "object" });
 }
 
-/// An sRGB colour, written `"#rrggbb"`.
+/// An sRGB color, written `"#rrggbb"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Color(pub [u8; 3]);
 
 impl Color {
-    /// The colour `0xrrggbb`.
+    /// The color `0xrrggbb`.
     pub const fn hex(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self([red, green, blue])
@@ -134,7 +134,7 @@ impl Serialize for Color {
 impl<'de> Deserialize<'de> for Color {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
-        Self::parse(&text).ok_or_else(|| serde::de::Error::custom("a colour is written \"#rrggbb\""))
+        Self::parse(&text).ok_or_else(|| serde::de::Error::custom("a color is written \"#rrggbb\""))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Things that fly.
+//! Vehicles, which fly.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::{
 };
 
 kind! {
-    /// A ship or a turret, worked by the character who has boarded it or by a behaviour tree of its own.
+    /// A ship or a turret, worked by the character who has boarded it or by a behavior tree of its own.
     Vehicle as "vehicle" {
         /// The damage that destroys it.
         #[schemars(extend("exclusiveMinimum" = 0))]
@@ -26,7 +26,7 @@ kind! {
         /// The speed below which a `winged` one never drops.
         #[schemars(range(min = 0))]
         least_speed: f32 = 0.0,
-        /// How quickly it changes speed, in metres a second each second.
+        /// How quickly it changes speed, in meters a second each second.
         #[schemars(range(min = 0))]
         acceleration: f32 = 30.0,
         /// Degrees a second that it turns.
@@ -38,7 +38,7 @@ kind! {
         /// The radius of the ball that collides and is hit.
         #[schemars(range(min = 0.01, max = 10000))]
         radius: f32 = 2.0,
-        /// The height of its centre when landed.
+        /// The height of its center when landed.
         #[schemars(range(min = 0))]
         clearance: f32 = 1.2,
         /// What hitting the ground, scenery or a prop does to it.
@@ -53,9 +53,9 @@ kind! {
         hardpoints: BTreeMap<String, Hardpoint> = BTreeMap::new(),
         /// The tree that flies it while nobody is aboard.
         behavior: Option<Ref<Behavior>> = None,
-        /// Overrides for that behaviour's `params`.
+        /// Overrides for that behavior's `params`.
         behavior_params: FreeTable = FreeTable::default(),
-        /// How its behaviour keeps clear of obstacles.
+        /// How its behavior keeps clear of obstacles.
         steering: Steering = Steering::default(),
         /// What is spawned with it. Fixed props and turrets go where it goes, and die with it.
         mounts: Mounts = Mounts::new(),
@@ -67,7 +67,7 @@ kind! {
         stats: FreeTable = FreeTable::default(),
         /// A glTF model, which takes the place of `parts`.
         model: Option<ModelFile> = None,
-        /// Its look, from primitives. The origin is at its centre.
+        /// Its look, from primitives. The origin is at its center.
         parts: Parts = Parts::new(),
         /// Multiplies the size of its `model` or `parts`, and nothing else.
         #[schemars(range(min = 0.0001, max = 100000))]
@@ -111,7 +111,7 @@ table! {
         /// The flame's radius.
         #[schemars(range(min = 0))]
         radius: f32 = 0.3,
-        /// Its colour. Without one it takes the team's.
+        /// Its color. Without one it takes the team's.
         color: Option<Color> = None,
         /// Seconds for which the trail stays.
         #[schemars(range(min = 0, max = 30))]
@@ -132,7 +132,7 @@ words! {
 }
 
 table! {
-    /// Running into things. The `damage` event names what was hit as the attacker.
+    /// Running into entities. The `damage` event names what was hit as the attacker.
     Crash {
         /// The damage. At 0 it only bumps.
         #[schemars(range(min = 0))]

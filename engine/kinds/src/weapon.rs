@@ -1,4 +1,4 @@
-//! Things that shoot.
+//! Weapons and their shots.
 
 use crate::{Color, Effect, ImageFile, ModelFile, Parts, Ref, ScriptFile, Sound};
 
@@ -37,7 +37,7 @@ kind! {
         /// The radius within which a shot that ends also hurts and pushes, less with distance. 0 is no blast.
         #[schemars(range(min = 0))]
         blast: f32 = 0.0,
-        /// The speed toward the blast's centre that everything in it but the shooter gets, whatever its mass.
+        /// The speed toward the blast's center that everything in it but the shooter gets, whatever its mass.
         #[schemars(range(min = 0, max = 2000))]
         pull: f32 = 0.0,
         /// The shot.
@@ -151,7 +151,7 @@ table! {
         /// Its radius, as drawn and as it hits.
         #[schemars(range(min = 0, max = 100))]
         radius: f32 = 0.1,
-        /// Its colour. Without one it takes the shooter's team's.
+        /// Its color. Without one it takes the shooter's team's.
         color: Option<Color> = None,
         /// The length of the streak behind it.
         #[schemars(range(min = 0))]
@@ -170,7 +170,7 @@ table! {
 }
 
 words! {
-    /// A kind of thing that a weapon can hurt.
+    /// A kind of entity that a weapon can hurt.
     Target {
         /// People on foot.
         Character,
@@ -187,7 +187,7 @@ table! {
     /// A PID controller that turns a missile's nose toward its quarry, no faster than `homing`. Its error is the
     /// rotation that would get it there, in radians, and its output is angular acceleration.
     Guidance {
-        /// How hard its motor bends its course toward its nose, in metres a second each second. 0 is no missile.
+        /// How hard its motor bends its course toward its nose, in meters a second each second. 0 is no missile.
         #[schemars(range(min = 0, max = 100000))]
         thrust: f32 = 0.0,
         /// The gain on the error.

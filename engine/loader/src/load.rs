@@ -93,7 +93,7 @@ pub fn load_fixture<P: AsRef<str>, B: AsRef<[u8]>>(files: &[(P, B)]) -> Loaded {
     }
     let pack = |(id, files): (&str, BTreeMap<&str, &[u8]>)| {
         let plain = format!("format = 1\nid = \"{id}\"\nversion = \"1.0.0\"\n");
-        let manifest = (!files.contains_key(MANIFEST)).then_some((MANIFEST, plain.as_bytes()));
+        let manifest = if !files.contains_key(MANIFEST) { Some((MANIFEST, plain.as_bytes())) } else { None };
         Pack::from_files(files.into_iter().chain(manifest))
     };
     load_packs(&packs.into_iter().map(pack).collect::<Vec<_>>(), &Profile::default())

@@ -12,7 +12,7 @@ pub struct Progress(Arc<AtomicU32>);
 pub(crate) enum Stage {
     Reading,
     Defining,
-    Trying,
+    Validating,
     Scripting,
 }
 

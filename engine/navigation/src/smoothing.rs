@@ -58,7 +58,7 @@ impl Search<'_> {
             let mut widen = |room: Vec2| {
                 self.walk(corner, corner.at + room * 2.0)?;
                 let wider = self.walk(corner, corner.at + room)?;
-                (self.is_clear(before, wider) && self.is_clear(wider, after)).then_some(wider)
+                if self.is_clear(before, wider) && self.is_clear(wider, after) { Some(wider) } else { None }
             };
             corners[index] = widen(room).or_else(|| widen(room / 3.0)).unwrap_or(corner);
         }

@@ -45,7 +45,10 @@ pub fn choose(packs: &[Arc<Pack>], profile: &Profile) -> Choice {
         let (pin, is_pinned) = (pin_of(latest), pin_of(latest) == Some(winner.version()));
         let rivals = losers.filter(|loser| is_named(loser) == is_named(winner));
         choice.diagnostics.extend(rivals.map(|loser| duplicate(winner, loser, is_pinned)));
-        if let Some(pin) = pin.filter(|_| !is_pinned && !is_named(winner)) {
+        if let Some(pin) = pin
+            && !is_pinned
+            && !is_named(winner)
+        {
             let message = format!("version {pin} is pinned, but is not installed; using {}", winner.version());
             let help = format!("install it, or run `starloom unpin {}`", winner.id());
             choice

@@ -113,7 +113,7 @@ pub(crate) fn marker(name: &str) -> Option<Marker> {
     if is(MANIFEST) {
         return Some(Marker::Manifest);
     }
-    ["pack.toml.txt", "pack.toml.toml", "pack.toml.rtf"].into_iter().any(is).then_some(Marker::Misnamed)
+    if ["pack.toml.txt", "pack.toml.toml", "pack.toml.rtf"].into_iter().any(is) { Some(Marker::Misnamed) } else { None }
 }
 
 /// Whether a file with this name is searched for packs. Only a zip can be opened; the others get an error.

@@ -35,6 +35,6 @@ impl Stamp {
     /// within the same tick of the clock would look like the first.
     pub(crate) fn settled(metadata: &Metadata) -> Option<Self> {
         let stamp = Self::of(metadata);
-        (stamp.changed?.elapsed().ok()? > COARSEST_CLOCK).then_some(stamp)
+        if stamp.changed?.elapsed().ok()? > COARSEST_CLOCK { Some(stamp) } else { None }
     }
 }

@@ -76,8 +76,8 @@ pub struct BlendTable([[u32; 256]; 3]);
 
 impl BlendTable {
     pub fn new(tables: &SrgbTables, light: LinearColor) -> Self {
-        let greys: [u32; 256] = std::array::from_fn(|shade| tables.over(light, shade as u32 * 0x01_0101));
-        Self([0xff_0000, 0xff00, 0xff].map(|channel| greys.map(|grey| grey & channel)))
+        let grays: [u32; 256] = std::array::from_fn(|shade| tables.over(light, shade as u32 * 0x01_0101));
+        Self([0xff_0000, 0xff00, 0xff].map(|channel| grays.map(|gray| gray & channel)))
     }
 
     #[inline]

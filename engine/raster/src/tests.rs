@@ -28,7 +28,7 @@ fn rectangle(rect: Rect, part: Rect, color: Color32) -> Mesh {
     mesh
 }
 
-fn greys(shades: &[u8]) -> Vec<u8> {
+fn grays(shades: &[u8]) -> Vec<u8> {
     shades.iter().flat_map(|&shade| [shade, shade, shade, 255]).collect()
 }
 
@@ -45,7 +45,7 @@ fn every_opaque_shade_comes_out_as_it_went_in() {
 }
 
 #[test]
-fn colours_are_multiplied_and_blended_in_linear_light() {
+fn colors_are_multiplied_and_blended_in_linear_light() {
     let mut random = Pcg32::seed_from_u64(1);
     for _ in 0..2000 {
         let [color, alpha, texel, texel_alpha, beneath]: [u8; 5] = random.random();
@@ -90,7 +90,7 @@ fn a_mesh_is_scaled_and_kept_within_its_clip() {
 }
 
 #[test]
-fn colour_changes_evenly_between_corners() {
+fn color_changes_evenly_between_corners() {
     let mut mesh = rectangle(area(0.0, 0.0, 4.0, 1.0), Rect::ZERO, Color32::BLACK);
     mesh.vertices.iter_mut().filter(|corner| corner.pos.x > 0.0).for_each(|it| it.color = Color32::from_gray(200));
     assert_eq!(blues(&painted(0, &mesh, &white())[..5]), [25, 75, 125, 175, 0]);
@@ -99,20 +99,20 @@ fn colour_changes_evenly_between_corners() {
 #[test]
 fn a_texture_is_exact_at_its_own_size_and_smooth_at_others() {
     let row = |width: f32, part: Rect, repeats| {
-        let texture = Texture::new(&greys(&[40, 200]), [2, 1], repeats).unwrap();
+        let texture = Texture::new(&grays(&[40, 200]), [2, 1], repeats).unwrap();
         blues(&painted(0, &rectangle(area(0.0, 0.0, width, 1.0), part, Color32::WHITE), &texture)[..width as usize])
     };
     assert_eq!(row(2.0, WHOLE, false), [40, 200]);
     assert_eq!(row(4.0, WHOLE, false), [40, 80, 160, 200]);
     assert_eq!(row(4.0, WHOLE, true), [80, 80, 160, 160]);
     assert_eq!(row(4.0, area(-1.0, 0.0, 1.0, 1.0), true), [40, 200, 40, 200]);
-    assert!(Texture::new(&greys(&[1, 2, 3]), [2, 1], false).is_none() && Texture::new(&[], [0, 0], false).is_none());
+    assert!(Texture::new(&grays(&[1, 2, 3]), [2, 1], false).is_none() && Texture::new(&[], [0, 0], false).is_none());
 }
 
 #[test]
 fn a_huge_stretched_picture_is_all_but_exact() {
     let ramp: Vec<_> = (0..100).map(|texel| 200 - texel).collect();
-    let texture = Texture::new(&greys(&ramp), [100, 1], false).unwrap();
+    let texture = Texture::new(&grays(&ramp), [100, 1], false).unwrap();
     let row = |height| {
         let mesh = rectangle(area(-20.0, 0.0, 380.0, height), WHOLE, Color32::WHITE);
         blues(&painted(0, &mesh, &texture)[..SIDE])
@@ -144,7 +144,7 @@ fn no_number_in_a_mesh_takes_it_off_the_canvas() {
     let mut random = Pcg32::seed_from_u64(3);
     let numbers = [f32::NAN, f32::INFINITY, f32::MIN, f32::MAX, 1e-40, 1e12, -1e12, -3.0, 0.0, 0.5, 7.3, 16.0];
     for _ in 0..5000 {
-        let texture = Texture::new(&greys(&[9, 99, 199]), [3, 1], random.random()).unwrap();
+        let texture = Texture::new(&grays(&[9, 99, 199]), [3, 1], random.random()).unwrap();
         let mut point = || Pos2::from([0; 2].map(|_| numbers[random.random_range(0..numbers.len())]));
         let corners =
             [1, 2, 3].map(|shade| Vertex { pos: point(), uv: point(), color: Color32::from_gray(shade * 80) });
@@ -163,12 +163,12 @@ fn a_picture_covers_a_canvas_of_any_size() {
         pixels
     };
     assert_eq!(covered(&[1, 2, 3, 4, 9, 9, 9, 9], 1, 8, [1, 1]), [0x01_0203]);
-    let square = greys(&[0, 160, 77, 80, 240, 77]);
+    let square = grays(&[0, 160, 77, 80, 240, 77]);
     let smooth = [[0, 40, 120, 160], [20, 60, 140, 180], [60, 100, 180, 220], [80, 120, 200, 240]];
     assert_eq!(blues(&covered(&square, 2, 12, [4, 4])), smooth.concat());
     assert_eq!(blues(&covered(&square, 2, 12, [1, 1])), [120]);
     for size in (1..9).flat_map(|across| (1..9).map(move |down| [across, down])) {
-        assert!(covered(&greys(&[50; 15]), 3, 12, size).iter().all(|&pixel| pixel == 0x32_3232));
+        assert!(covered(&grays(&[50; 15]), 3, 12, size).iter().all(|&pixel| pixel == 0x32_3232));
     }
     assert_eq!(covered(&[], 0, 0, [1, 1]), [1]);
 }

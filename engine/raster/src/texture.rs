@@ -27,7 +27,7 @@ impl Texture {
     #[inline(always)]
     pub(crate) fn read(&self, x: i32, y: i32) -> [u8; 4] {
         let (left, top, across, down) = (x >> 8, y >> 8, x as u32 & 255, y as u32 & 255);
-        let [(left, right), (top, bottom)] = [self.neighbours(left, self.width), self.neighbours(top, self.height)];
+        let [(left, right), (top, bottom)] = [self.neighbors(left, self.width), self.neighbors(top, self.height)];
         let texel = |x: usize, y: usize| u32::from_le_bytes(self.texels[y * self.width as usize + x]);
         // Text lies texel on pixel.
         if across | down == 0 {
@@ -39,7 +39,7 @@ impl Texture {
 
     /// The row or column `at`, and the next.
     #[inline(always)]
-    fn neighbours(&self, at: i32, length: i32) -> (usize, usize) {
+    fn neighbors(&self, at: i32, length: i32) -> (usize, usize) {
         let within = |at: i32| if self.repeats { at.rem_euclid(length) } else { at.clamp(0, length - 1) } as usize;
         if (0..length - 1).contains(&at) { (at as usize, at as usize + 1) } else { (within(at), within(at + 1)) }
     }

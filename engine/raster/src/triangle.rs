@@ -20,7 +20,7 @@ impl Triangle {
     /// `None` if it has no area, or a corner that is nowhere.
     pub fn new(corners @ [top, middle, bottom]: [Vec2; 3]) -> Option<Self> {
         let twice_area = (middle - top).perp_dot(bottom - top);
-        twice_area.is_normal().then_some(Self { corners, twice_area })
+        if twice_area.is_normal() { Some(Self { corners, twice_area }) } else { None }
     }
 
     pub fn area(&self) -> f32 {

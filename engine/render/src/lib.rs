@@ -48,7 +48,7 @@ use self::frame_rate::FrameRate;
 pub use self::preload::MatchAssets;
 pub use self::quality::{Quality, is_software};
 pub use self::view::{
-    CameraShake, CatalogChanged, CueMessage, Frame, MainCamera, MatchView, PendingJobs, Step, last_for_menu,
+    CameraShake, CatalogChanged, CueMessage, Frame, MainCamera, MatchView, PendingJobs, SimulateSet, last_for_menu,
 };
 
 /// Draws the [`MatchView`] through the [`MainCamera`]. It goes after Bevy's own plugins and egui's.

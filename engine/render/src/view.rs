@@ -143,7 +143,7 @@ pub struct PendingJobs {
 
 /// The parts of [`Frame::Simulate`], in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum SimulateSet {
     /// Takes in reloads and saves.
     Reload,
     /// Starts matches, and hands them new catalogs.

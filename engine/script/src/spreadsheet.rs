@@ -12,7 +12,7 @@ pub fn rows(text: &str, separator: u8) -> Result<impl Iterator<Item = Result<Jso
     let to_row = move |cells: StringRecord| {
         let filled = headings.iter().zip(&cells).filter(|(heading, cell)| !heading.is_empty() && !cell.is_empty());
         let row: serde_json::Map<_, _> = filled.map(|(heading, cell)| (heading.to_owned(), value(cell))).collect();
-        (!row.is_empty()).then_some(Json::Object(row))
+        if !row.is_empty() { Some(Json::Object(row)) } else { None }
     };
     Ok(reader.into_records().filter_map(move |cells| cells.map(&to_row).map_err(describe).transpose()))
 }
@@ -21,7 +21,9 @@ fn check(headings: &StringRecord) -> Result<(), String> {
     if headings.iter().all(str::is_empty) {
         return Err("its first row must have the headings".into());
     }
-    if let Some(other) = headings[0].matches([',', ';', '\t']).next().filter(|_| headings.len() == 1) {
+    if let Some(other) = headings[0].matches([',', ';', '\t']).next()
+        && headings.len() == 1
+    {
         return Err(format!("its columns seem to be separated by {other:?}; pass that as the second argument"));
     }
     let mut seen = FxHashSet::default();

@@ -31,7 +31,7 @@ pub use history::{
     Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Resimulation, Track,
 };
 pub use lobby::{choose, default_answer, offers};
-pub use save::{PackStamp, Playback, Replay, Save, StorageFile, Summary, keep_save_key_in};
+pub use save::{PackStamp, Replay, ReplayPlayer, Save, StorageFile, Summary, keep_save_key_in};
 pub use sense_log::{FeelerRay, Senses, SightCheck};
 pub use sim::Sim;
 pub use starloom_physics::{Hit, Scenery, Surface};

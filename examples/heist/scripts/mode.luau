@@ -1,7 +1,7 @@
 --!strict
 -- One guard, one thief and a beacon. The thieves win by reaching it.
 
--- Metres east and north of the garden's pole.
+-- Meters east and north of the garden's pole.
 local PLACES: { [string]: { number } } = {
 	beacon = { -7, 4 },
 	post = { -4, 0 },

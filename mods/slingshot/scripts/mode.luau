@@ -4,7 +4,7 @@
 local hud = require("./hud")
 local race = require("@slingshot/race")
 
--- Metres between racers on the starting line.
+-- Meters between racers on the starting line.
 local SPACING = 8
 
 local function start(game: Game)

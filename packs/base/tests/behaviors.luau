@@ -2,12 +2,12 @@
 
 local places = require("@base/places")
 
--- A match on the meadow planet, and a function that spawns a character so many metres from its north pole.
+-- A match on the meadow planet, and a function that spawns a character so many meters from its north pole.
 local function on_meadow(t: Test)
 	local game = t:start("base:empty", { seed = 1 })
 	local planet = game:spawn("planet", "meadow")
-	local function spawn(id: string, team: string, metres: number, behavior: string?): Entity
-		local angle = metres / planet.radius
+	local function spawn(id: string, team: string, meters: number, behavior: string?): Entity
+		local angle = meters / planet.radius
 		local position = planet:surface(vector.create(0, math.cos(angle), math.sin(angle)))
 		return game:spawn("character", id, { team = team, position = position, behavior = behavior })
 	end

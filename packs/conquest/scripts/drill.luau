@@ -8,7 +8,7 @@ local main = require("./mode")
 local state = require("@conquest/state")
 
 local TOP_UP_TICKS = 30
--- They arrive within this many metres of the zone.
+-- They arrive within this many meters of the zone.
 local SPREAD = 13
 -- Their health is multiplied by this, so that the time goes on fighting and not on replacing the dead.
 local TOUGHNESS = 50

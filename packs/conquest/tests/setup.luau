@@ -26,9 +26,9 @@ function setup.colony(game: Game, resource: string): state.Site
 	error(`no planet yields {resource}`)
 end
 
--- Puts a character `metres` from the middle of a zone, on one side or the other.
-function setup.put(entity: Entity?, site: state.Site, metres: number)
-	local angle = metres / site.radius
+-- Puts a character `meters` from the middle of a zone, on one side or the other.
+function setup.put(entity: Entity?, site: state.Site, meters: number)
+	local angle = meters / site.radius
 	assert(entity, "there is nobody to put"):teleport(
 		site.planet:surface(vector.create(math.sin(angle), math.cos(angle), 0))
 	)

@@ -24,7 +24,7 @@ local function destroy(game: Game, team: string, turrets: boolean)
 	end
 end
 
--- Puts a ship just outside a ball, flying at its centre too late to turn.
+-- Puts a ship just outside a ball, flying at its center too late to turn.
 local function ram(ship: Entity, center: vector, radius: number)
 	local down = vector.create(0, -1, 0)
 	ship:teleport(center - down * (radius + ship.radius + 0.5), down)

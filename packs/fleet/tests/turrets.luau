@@ -13,7 +13,7 @@ local function first_turret(t: Test): (Game, Entity, Entity)
 	return game, turret, assert(turret.pilot, "it has no operator")
 end
 
--- An enemy that stays where it is put, so many metres before a turret at rest and so many above it.
+-- An enemy that stays where it is put, so many meters before a turret at rest and so many above it.
 local function intruder(game: Game, turret: Entity, ahead: number, above: number): Entity
 	local position = turret.position + turret.forward * ahead + vector.create(0, above, 0)
 	return game:spawn("vehicle", "turret", { team = "enemies", position = position })

@@ -57,7 +57,7 @@ local function banner(game: Game): Widget?
 	return nil
 end
 
--- Names each mode that would break a shield aboard, in its colour.
+-- Names each mode that would break a shield aboard, in its color.
 local function shields(gladiator: Entity, enemies: { Entity }): Widget?
 	local weaknesses: { [string]: number } = {}
 	for _, enemy in enemies do

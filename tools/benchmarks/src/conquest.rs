@@ -8,7 +8,7 @@ use starloom_sim::{Costs, EntityKind, NodeCost, Sim, TICKS_PER_SECOND, View};
 use crate::games::{self, MINUTE};
 use crate::{Outcome, report};
 
-/// An agent that tries to move and stays within this many metres of one place is stuck.
+/// An agent that tries to move and stays within this many meters of one place is stuck.
 const STUCK_WITHIN: f32 = 1.0;
 
 pub fn run() -> Outcome {
@@ -49,11 +49,12 @@ fn longest_stuck() -> Outcome<f64> {
     let (mut view, mut trying, mut longest) = (View::default(), BTreeMap::new(), 0);
     games::play_on_and_on("conquest:main", 60 * MINUTE, 30, |sim, _| {
         sim.view(&mut view);
-        let movers = view.entities.iter().filter(|thing| thing.effort > 0.1 && thing.aboard.is_none());
-        let since = movers.filter(|thing| thing.kind != EntityKind::Prop).map(|thing| {
-            let earlier = trying.get(&thing.id).copied();
-            let is_held = |&(place, tick): &(_, u64)| thing.position.distance(place) < STUCK_WITHIN && tick < view.tick;
-            (thing.id, earlier.filter(is_held).unwrap_or((thing.position, view.tick)))
+        let movers = view.entities.iter().filter(|entity| entity.effort > 0.1 && entity.aboard.is_none());
+        let since = movers.filter(|entity| entity.kind != EntityKind::Prop).map(|entity| {
+            let earlier = trying.get(&entity.id).copied();
+            let is_held =
+                |&(place, tick): &(_, u64)| entity.position.distance(place) < STUCK_WITHIN && tick < view.tick;
+            (entity.id, earlier.filter(is_held).unwrap_or((entity.position, view.tick)))
         });
         trying = since.collect();
         longest = trying.values().fold(longest, |longest, (_, tick)| longest.max(view.tick - tick));

@@ -17,18 +17,18 @@ pub fn run() -> Outcome {
         sim.view(&mut view);
         let catalog = sim.catalog();
         let prop = |id| catalog.get::<Prop>(id);
-        let mut props = view.entities.iter().filter_map(|thing| prop(thing.definition));
+        let mut props = view.entities.iter().filter_map(|entity| prop(entity.definition));
         let Some(carriage) = props.find(|prop| prop.tags().iter().any(|tag| tag == "carriage")) else { return };
         let [width, height, length] =
             [0, 1, 2].map(|axis| carriage.stats.0["inside"][axis].as_f64().unwrap_or(0.0) as f32);
-        for thing in &view.entities {
+        for entity in &view.entities {
             let is_loose =
-                thing.kind == EntityKind::Character || prop(thing.definition).is_some_and(|it| it.mass > 0.0);
-            let [x, y, z] = thing.position.to_array();
+                entity.kind == EntityKind::Character || prop(entity.definition).is_some_and(|it| it.mass > 0.0);
+            let [x, y, z] = entity.position.to_array();
             let beyond = (x.abs() - width / 2.0).max(z.abs() - length / 2.0).max(-y).max(y - height);
             checked += u64::from(is_loose);
             if is_loose && beyond > SLACK {
-                escaped.insert((sim.setup().seed, thing.id));
+                escaped.insert((sim.setup().seed, entity.id));
             }
         }
     })?;

@@ -11,7 +11,7 @@ const STARS: u32 = 1000;
 const FRAMES_A_SECOND: u32 = 60;
 /// Seconds. The first is the default, and the second the least that a mode may ask for.
 const PERIODS: [f32; 2] = [90.0, 10.0];
-/// A star has escaped once it is this many of the cluster's first radii from the centre.
+/// A star has escaped once it is this many of the cluster's first radii from the center.
 const ESCAPED: f64 = 2.0;
 
 pub fn run() -> Outcome {

@@ -11,7 +11,7 @@ use clap::{ArgGroup, ValueHint};
 use runner::Runner;
 use starloom_loader::{Loaded, PackReport, Reloader};
 use starloom_pack::{Error, FileFinder, FileStore, Scanner, Status, real_path};
-use starloom_sim::{PackDifference, Playback, Replay, Save, Setup, Sim, StorageFile};
+use starloom_sim::{PackDifference, Replay, ReplayPlayer, Save, Setup, Sim, StorageFile};
 
 use crate::outputs::{self, Sort};
 use crate::{Context, Outcome, signals};
@@ -66,7 +66,7 @@ pub struct Args {
 /// A match at the point where the run begins.
 struct Opening {
     sim: Sim,
-    playback: Option<Playback>,
+    playback: Option<ReplayPlayer>,
     storage: Option<StorageFile>,
     /// The tick at which a replay ends, and the hash that it had then.
     recorded_end: Option<(u64, Option<starloom_pack::Hash>)>,

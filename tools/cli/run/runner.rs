@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use starloom_loader::{Loaded, Reloader};
 use starloom_pack::{Error, FileStore, Hash, printable};
-use starloom_sim::{Playback, Sim, StorageFile, SyncTest, TICKS_PER_SECOND};
+use starloom_sim::{ReplayPlayer, Sim, StorageFile, SyncTest, TICKS_PER_SECOND};
 
 use super::{Account, Args, Opening};
 use crate::output::WARN;
@@ -19,7 +19,7 @@ pub struct Runner<'a> {
     args: &'a Args,
     account: &'a mut Account,
     sim: Sim,
-    playback: Option<Playback>,
+    playback: Option<ReplayPlayer>,
     storage: Option<StorageFile>,
     recorded_end: Option<(u64, Option<Hash>)>,
     reloader: Option<Reloader>,
@@ -108,7 +108,7 @@ impl<'a> Runner<'a> {
         while let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) {
             self.account.reload(&reload, self.sim.tick());
             if reload.is_new && !(self.args.restart && self.restart(&reload.loaded)?) {
-                self.playback.iter_mut().for_each(Playback::drop_recorded_packs);
+                self.playback.iter_mut().for_each(ReplayPlayer::drop_recorded_packs);
                 let sims = std::iter::once(&mut self.sim).chain(self.sync_test.as_mut().map(SyncTest::sim));
                 sims.for_each(|sim| sim.reload(reload.loaded.catalog.clone()));
             }

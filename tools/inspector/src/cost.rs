@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSendMut, Res, ResMut, Update};
 use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Sense, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, DIM, NIGHT, TEXT};
-use starloom_client::toolkit::{MatchView, Step, parts};
+use starloom_client::toolkit::{MatchView, SimulateSet, parts};
 use starloom_host::Host;
 use starloom_pack::printable;
 use starloom_sim::{Costs, NodeCost, TICKS_PER_SECOND};
@@ -20,7 +20,7 @@ const ROW: f32 = 21.0;
 const FIGURE: f32 = 78.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, measure.in_set(Step::Prepare));
+    app.add_systems(Update, measure.in_set(SimulateSet::Prepare));
     frame::add_tab(app, Tab::Cost, draw);
 }
 

@@ -1,12 +1,12 @@
 //! F6: starts the match anew at each edit, for work on what happens at its start. The inspector need not be open.
 
 use bevy::prelude::*;
-use starloom_client::toolkit::{CatalogChanged, HostRequest, MatchView, Notices, Screen, Step, Tone};
+use starloom_client::toolkit::{CatalogChanged, HostRequest, MatchView, Notices, Screen, SimulateSet, Tone};
 use starloom_host::Host;
 use starloom_protocol::Request;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, restart.after(Step::Reload).before(Step::Begin));
+    app.add_systems(Update, restart.after(SimulateSet::Reload).before(SimulateSet::Begin));
 }
 
 fn restart(

@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use bevy_egui::PrimaryEguiContext;
 use starloom_kinds::{Camera as Viewpoint, EntityId, Flight, PlayerControls, Vehicle};
 use starloom_protocol::{CameraShot, Cue, EntityKind, EntityView, WorldTarget};
-use starloom_render::{CameraShake, CueMessage, Frame, MainCamera, MatchView, Step};
+use starloom_render::{CameraShake, CueMessage, Frame, MainCamera, MatchView, SimulateSet};
 
 pub use overview::up_at;
 pub use rig::Rig;
@@ -38,7 +38,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Rig>()
         .init_resource::<Spectator>()
         .add_systems(PreStartup, spawn)
-        .add_systems(Update, turn.in_set(Step::Turn).run_if(in_state(Screen::Match)))
+        .add_systems(Update, turn.in_set(SimulateSet::Turn).run_if(in_state(Screen::Match)))
         .add_systems(Update, (place, apply).chain().in_set(Frame::PlaceCamera));
 }
 

@@ -17,7 +17,7 @@ use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
-use starloom_render::{MatchView, Step};
+use starloom_render::{MatchView, SimulateSet};
 
 pub use bindings::{Binding, Bindings, Control};
 pub use key_labels::KeyLabels;
@@ -37,7 +37,7 @@ const MOUSE_DRAG: f32 = 0.0016;
 pub fn plugin(app: &mut App) {
     app.add_plugins((devices, key_labels::plugin))
         .init_resource::<FlightControls>()
-        .add_systems(Update, update_flight_controls.in_set(Step::Prepare));
+        .add_systems(Update, update_flight_controls.in_set(SimulateSet::Prepare));
 }
 
 /// The half that needs no window and no match.

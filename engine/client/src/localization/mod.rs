@@ -13,7 +13,7 @@ use starloom_kinds::Id;
 pub use starloom_loader::Argument as Value;
 use starloom_loader::{Catalog, FALLBACK_LANGUAGE, Messages, negotiate};
 use starloom_protocol::{Argument, Text};
-use starloom_render::{MatchView, Step};
+use starloom_render::{MatchView, SimulateSet};
 
 use crate::input::{Bindings, InputFocus, KeyLabels};
 use crate::settings::Settings;
@@ -25,7 +25,7 @@ const KEY_PREFIX: &str = "key-";
 
 pub fn plugin(app: &mut App) {
     let locale = Localization::new(default(), app.world().resource::<Settings>());
-    app.insert_resource(locale).add_systems(Update, follow.in_set(Step::Prepare));
+    app.insert_resource(locale).add_systems(Update, follow.in_set(SimulateSet::Prepare));
 }
 
 fn follow(

@@ -119,7 +119,11 @@ impl<'a> GalaxyLayout<'a> {
 impl MapLayout for GalaxyLayout<'_> {
     fn locate(&self, location: MapLocation) -> Option<Disc> {
         let center = self.projection.on_screen(flat(self.generator.place(location.star).position));
-        self.generator.has(location.star).then_some(Disc { center, radius: self.star_radius().max(2.0) })
+        if self.generator.has(location.star) {
+            Some(Disc { center, radius: self.star_radius().max(2.0) })
+        } else {
+            None
+        }
     }
 
     fn has(&self, location: MapLocation) -> bool {

@@ -7,7 +7,7 @@ mod pointer;
 mod wheel;
 
 use bevy::prelude::*;
-use starloom_render::Step;
+use starloom_render::SimulateSet;
 
 pub use self::aim_assist::{AimAssist, is_enemy};
 pub use self::pointer::WorldPointer;
@@ -17,5 +17,5 @@ pub fn plugin(app: &mut App) {
     let systems = (pointer::point, aim_assist::mark, orders::give, orders::press, actions::send).chain();
     app.init_resource::<AimAssist>()
         .init_resource::<WorldPointer>()
-        .add_systems(Update, systems.in_set(Step::Command).run_if(in_state(Screen::Match)));
+        .add_systems(Update, systems.in_set(SimulateSet::Command).run_if(in_state(Screen::Match)));
 }

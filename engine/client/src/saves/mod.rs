@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use starloom_pack::Error;
 use starloom_protocol::{Destination, Reply, Request, SaveKind, SaveSlot};
-use starloom_render::{MatchView, Step};
+use starloom_render::{MatchView, SimulateSet};
 
 use crate::input::{Control, Controls, Rebinding};
 use crate::localization::Localization;
@@ -20,8 +20,8 @@ pub fn plugin(app: &mut App) {
     let list = |mut requests: MessageWriter<HostRequest>| _ = requests.write(HostRequest(Request::ListSaves));
     app.init_resource::<Saves>()
         .add_systems(OnEnter(Screen::Title), list)
-        .add_systems(Update, (press_keys.run_if(in_state(Screen::Match)), close_window).in_set(Step::Reload))
-        .add_systems(Update, read_replies.in_set(Step::Prepare));
+        .add_systems(Update, (press_keys.run_if(in_state(Screen::Match)), close_window).in_set(SimulateSet::Reload))
+        .add_systems(Update, read_replies.in_set(SimulateSet::Prepare));
 }
 
 /// What the host has said of its saves.

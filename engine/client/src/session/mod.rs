@@ -1,6 +1,6 @@
 //! Talks to the match's host: sends it requests and commands, and fills the match view from its messages.
 //!
-//! Requests go out in [`Step::Begin`] and commands in [`Step::Advance`], and what the host has to say is read straight
+//! Requests go out in [`SimulateSet::Begin`] and commands in [`SimulateSet::Advance`], and what the host has to say is read straight
 //! after each. So a local host has carried out a command, and the picture shows it, in the frame in which it was given.
 
 mod collision;
@@ -15,7 +15,7 @@ use starloom_loader::Catalog;
 use starloom_protocol::{
     Command, Connection, Destination, Hud, MatchStatus, PlayerView, Reply, Report, Request, Setup, TICKS_PER_SECOND,
 };
-use starloom_render::{CatalogChanged, Frame, MatchView, Step, last_for_menu};
+use starloom_render::{CatalogChanged, Frame, MatchView, SimulateSet, last_for_menu};
 
 pub use self::collision::Collision;
 use self::inbox::Inbox;
@@ -35,7 +35,14 @@ impl<H: Connection<Catalog = Arc<Catalog>>> HostConnection for H {}
 
 /// `H` is the type of the resource that is the connection. No other module but `saves` needs to know it.
 pub fn plugin<H: HostConnection>(app: &mut App) {
-    let steps = (Step::Reload, Step::Begin, Step::Prepare, Step::Turn, Step::Command, Step::Advance);
+    let steps = (
+        SimulateSet::Reload,
+        SimulateSet::Begin,
+        SimulateSet::Prepare,
+        SimulateSet::Turn,
+        SimulateSet::Command,
+        SimulateSet::Advance,
+    );
     let begin = (restart_backdrop, send_requests::<H>, inbox::read, report_failures);
     app.init_resource::<LocalPlayerView>()
         .init_resource::<Inbox>()
@@ -46,8 +53,8 @@ pub fn plugin<H: HostConnection>(app: &mut App) {
         .add_message::<ScriptReport>()
         .configure_sets(Update, steps.chain().in_set(Frame::Simulate))
         .add_systems(OnEnter(Screen::Title), open)
-        .add_systems(Update, begin.chain().in_set(Step::Begin))
-        .add_systems(Update, (advance::<H>, inbox::read, collision::follow_view).chain().in_set(Step::Advance));
+        .add_systems(Update, begin.chain().in_set(SimulateSet::Begin))
+        .add_systems(Update, (advance::<H>, inbox::read, collision::follow_view).chain().in_set(SimulateSet::Advance));
 }
 
 /// A request, for the host.

@@ -97,7 +97,7 @@ impl<'a> Resolver<'a> {
         // Which selectors apply depends on every layer before them.
         let may_change_selectors =
             |id: &LayerId| resolved.inherited.is_valid && !matches!(self.layer(*id).target, Target::Final(_));
-        (!kept.iter().any(needs_the_gone) && !lost.iter().any(may_change_selectors)).then_some(kept)
+        if !kept.iter().any(needs_the_gone) && !lost.iter().any(may_change_selectors) { Some(kept) } else { None }
     }
 
     /// An error for each write that makes one of these definitions invalid, given the layers with it. A write that

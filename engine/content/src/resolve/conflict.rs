@@ -49,7 +49,7 @@ impl Writer<'_> {
     /// The operator, where it uses only one and that one gives the same whatever the order.
     fn orderless_verb(&self) -> Option<Verb> {
         let verb = self.ops.first()?.verb;
-        (verb != Verb::Set && self.ops.iter().all(|op| op.verb == verb)).then_some(verb)
+        if verb != Verb::Set && self.ops.iter().all(|op| op.verb == verb) { Some(verb) } else { None }
     }
 
     fn agrees_with(&self, other: &Self) -> bool {
@@ -178,7 +178,7 @@ impl<'a> Resolver<'a> {
             if overwrites(writer, path) {
                 return Some((place, Some(outcome(&after(writer, Table::default())))));
             }
-            (outcome(&after(writer, winning.clone())) != winning_outcome).then_some((place, None))
+            if outcome(&after(writer, winning.clone())) != winning_outcome { Some((place, None)) } else { None }
         };
         writers.iter().enumerate().filter_map(class).collect()
     }

@@ -71,7 +71,7 @@ fn read_type(schema: &Json, default: &Json) -> Type {
         Some(name @ ("number" | "integer")) => Type::Number(bounds(schema, name == "integer")),
         Some("string") => text_type(schema),
         Some("array") => {
-            let length = schema["minItems"].as_u64().filter(|_| schema["minItems"] == schema["maxItems"]);
+            let length = if schema["minItems"] == schema["maxItems"] { schema["minItems"].as_u64() } else { None };
             Type::List(Box::new(read_type(&schema["items"], &Json::Null)), length.map(|length| length as usize))
         }
         Some("object") if schema["properties"].is_object() => Type::Record(record(schema, default)),

@@ -90,7 +90,7 @@ pub fn draft(
 }
 
 fn steps_of(Subject { kind, id }: Subject, change: &Change) -> Result<Vec<Step>, Error> {
-    let explained = kind.explain(id, Some(&change.dotted())).filter(|_| !change.field.is_empty());
+    let explained = if !change.field.is_empty() { kind.explain(id, Some(&change.dotted())) } else { None };
     // A key that its map does not have yet has no steps.
     let explained = explained.ok_or_else(|| Error::new(format!("there is no {} `{id}`", change.kind)))?;
     Ok(explained.map(|explained| explained.steps).unwrap_or_default())

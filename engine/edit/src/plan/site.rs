@@ -75,7 +75,9 @@ impl Subject<'_> {
             let has_condition = |block: &[String]| document.has(&[block, &["when".into()]].concat());
             let block = self.block_in(document, pack.id(), stage).filter(|block| !has_condition(block));
             let block = block.or_else(|| (may_add && !document.has(&heading)).then(|| heading.clone()));
-            if let Some(block) = block.filter(|_| !has_condition(&[])) {
+            if let Some(block) = block
+                && !has_condition(&[])
+            {
                 return Ok(Site { stage, file, block });
             }
         }

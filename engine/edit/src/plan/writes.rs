@@ -91,7 +91,7 @@ impl Job<'_> {
         let Layers { before, own, later, .. } = self.layers;
         let is_sum = |step: &&Step| Sum::of(step).is_some();
         let sums: Vec<&Step> = own.iter().filter(is_sum).chain(later).collect();
-        let start = before.as_f64().filter(|_| own.iter().all(|step| is_sum(&step)));
+        let start = if own.iter().all(|step| is_sum(&step)) { before.as_f64() } else { None };
         let tunable = own.iter().rposition(|step| self.setting(Some(step.op)).is_none());
         if let Some((start, index)) = start.zip(tunable) {
             let start = own[..index].iter().filter_map(Sum::of).fold(start, |number, sum| sum.apply(number));
@@ -123,8 +123,11 @@ impl Job<'_> {
         let result = self.layers.later.is_empty().then(|| wanted.into());
         let is_relative = self.site.stage != Stage::Body || !self.layers.own.is_empty();
         let only_appends = is_relative && self.layers.own.iter().all(|step| step.op == "append");
-        let before =
-            self.layers.before.as_array().filter(|_| only_appends && matches!(self.holds, Type::List(_, None)));
+        let before = if only_appends && matches!(self.holds, Type::List(_, None)) {
+            self.layers.before.as_array()
+        } else {
+            None
+        };
         let is_start =
             |before: &&Vec<Json>| items.len() >= before.len() && before.iter().zip(&items).all(|(a, b)| is_same(a, b));
         let writes = match before.filter(is_start).map(|before| &items[before.len()..]) {
@@ -144,7 +147,7 @@ impl Job<'_> {
             |other: &str| other.strip_prefix(&field).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
         let others = listed.iter().filter(|other| !other.as_str().is_some_and(is_inside)).cloned();
         let fields: Vec<Json> = others.chain(unsets.then(|| field.as_str().into())).collect();
-        let unset = (fields != listed).then_some(Write::Unsets(fields));
+        let unset = if fields != listed { Some(Write::Unsets(fields)) } else { None };
         Solution { writes: unset.into_iter().chain(VERBS.map(Write::Remove)).collect(), ..Solution::default() }
     }
 }

@@ -194,7 +194,9 @@ impl GeneratorHost for Host<'_> {
 
     fn print(&self, text: &str, (file, line): (Id, u32)) {
         let mut notes = self.notes.borrow_mut();
-        if let Some(file) = self.own_script(file).filter(|_| notes.len() < MAX_PRINTS) {
+        if let Some(file) = self.own_script(file)
+            && notes.len() < MAX_PRINTS
+        {
             let note =
                 Diagnostic::warning(Code::ScriptLog, format!("the generator printed: {text:.0$}", limits::LINE_LENGTH));
             notes.push(file.place_at_line(note.in_pack(self.pack.id()), line));

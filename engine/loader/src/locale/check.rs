@@ -199,7 +199,9 @@ impl<'a> Checker<'a> {
             let message = format!("the window has no message `{key}`");
             return (!is_known && !self.may_use(pack, key)).then(|| unknown(message, meant, "take it out"));
         }
-        if let Some(meant) = self.corrected(pack, key).filter(|_| !self.may_use(pack, key)) {
+        if let Some(meant) = self.corrected(pack, key)
+            && !self.may_use(pack, key)
+        {
             return Some(unknown(format!("`{key}` names nothing, so it is never shown"), Some(&meant), ""));
         }
         if self.english.iter().any(|english| english.has(key)) || self.mentions(pack, key) {

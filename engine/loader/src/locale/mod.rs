@@ -188,6 +188,6 @@ impl Messages {
         let is_variable = |error: &FluentError| {
             matches!(error, FluentError::ResolverError(ResolverError::Reference(ReferenceKind::Variable { .. })))
         };
-        text.ok().filter(|_| errors.iter().all(is_variable))
+        if errors.iter().all(is_variable) { text.ok() } else { None }
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn number<'a>(positional: &[FluentValue<'a>], named: &FluentArgs) -> 
         let most = number.options.maximum_fraction_digits.unwrap_or(DEFAULT_DECIMALS).clamp(least, MAX_DECIMALS);
         number.value = round(number.value, most);
         // With 0, the crate would end a whole number with a point.
-        number.options.minimum_fraction_digits = (least > 0).then_some(least);
+        number.options.minimum_fraction_digits = if least > 0 { Some(least) } else { None };
     }
     value
 }

@@ -71,7 +71,7 @@ impl Files {
         }
         let (done, total) = (AtomicUsize::new(0), untried.len());
         let tried = untried.into_par_iter().map(|(key, file)| {
-            services.progress.reach(Stage::Trying, done.fetch_add(1, Ordering::Relaxed), total);
+            services.progress.reach(Stage::Validating, done.fetch_add(1, Ordering::Relaxed), total);
             (key, Arc::new(validate(file, key.1, services.store.as_ref())))
         });
         tried.collect::<Vec<_>>().into_iter().for_each(|(key, outcome)| self.insert(key, outcome));

@@ -1,4 +1,4 @@
-//! Checks what a schema cannot say of `mounts`: that spawning one thing spawns only so many.
+//! Checks what a schema cannot say of `mounts`: that spawning one entity spawns only so many.
 
 use rustc_hash::FxHashMap;
 use starloom_kinds::{Id, Kind, Mounts, Prop, Vehicle};
@@ -6,7 +6,7 @@ use starloom_pack::{Code, Diagnostic};
 
 use crate::Catalog;
 
-/// The things that may come with one thing, its mounts' own mounts included.
+/// The entities that may come with one entity, its mounts' own mounts included.
 const MAX_MOUNTED: usize = 1000;
 const DEEPEST: usize = 8;
 
@@ -25,7 +25,7 @@ impl MountCounter {
     pub fn excess(&mut self, catalog: &Catalog, kind: &'static str, id: Id) -> Option<Diagnostic> {
         let message = match self.count(catalog, kind, id, 0) {
             Some(count) if count <= MAX_MOUNTED => return None,
-            Some(_) => format!("more than {MAX_MOUNTED} things come with `{id}`, counting its mounts' own mounts"),
+            Some(_) => format!("more than {MAX_MOUNTED} entities come with `{id}`, counting its mounts' own mounts"),
             None => format!("the mounts of `{id}` are nested more than {DEEPEST} deep; does one hold itself?"),
         };
         Some(Diagnostic::error(Code::TooManyMounts, message))

@@ -1,4 +1,4 @@
-//! Checks what a schema cannot say of a mode's `placed` and a thing's `mounts`: which of an entry's fields go together.
+//! Checks what a schema cannot say of a mode's `placed` and an entity's `mounts`: which of an entry's fields go together.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use super::mounts::{self, MountCounter};
 use crate::Catalog;
 
 const MAX_PLACED: usize = 20_000;
-/// Each planet lays out its scenery and stirs every other thing.
+/// Each planet lays out its scenery and stirs every other entity.
 const MAX_PLANETS: usize = 500;
 const MAX_HARDPOINTS: usize = 64;
 const LONGEST_TEAM: usize = 100;
@@ -54,7 +54,7 @@ fn taken_keys<'a>(table: &'a str, entries: &'a BTreeMap<String, Placement>) -> V
 
 fn excess(mode: &Mode) -> Option<Diagnostic> {
     let planets = mode.placed.values().filter(|placement| placement.planet.is_some()).count();
-    let message = || format!("a mode may place {MAX_PLACED} things, of which {MAX_PLANETS} may be planets");
+    let message = || format!("a mode may place {MAX_PLACED} entities, of which {MAX_PLANETS} may be planets");
     (mode.placed.len() > MAX_PLACED || planets > MAX_PLANETS).then(|| Diagnostic::error(Code::TooManyPlaced, message()))
 }
 
@@ -68,7 +68,7 @@ fn fault(table: &str, key: &str, placement: &Placement) -> Option<(Option<&'stat
     };
     let mut kinds = placement.definitions().map(|(kind, _)| kind);
     match (kinds.next(), kinds.next()) {
-        // Only a warning, because a patch may move a thing that a later version of the mode no longer has.
+        // Only a warning, because a patch may move an entity that a later version of the mode no longer has.
         (None, _) => {
             let warning =
                 Diagnostic::warning(Code::PlacedNothing, format!("`{table}.{key}` does not say what to place"));

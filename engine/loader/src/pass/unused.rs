@@ -56,9 +56,13 @@ pub(super) fn check(catalog: &Catalog) -> Vec<Diagnostic> {
         let has_content = pack.files_in("content").next().is_some();
         let warn = |file: &Arc<File>| {
             let (folder, _) = file.path().split_once('/').unwrap_or_default();
-            let warning = if let Some(help) = wrong_type(file, folder).filter(|_| !is_named(file)) {
+            let warning = if let Some(help) = wrong_type(file, folder)
+                && !is_named(file)
+            {
                 Diagnostic::warning(Code::UnusedFile, format!("`{}` is not loaded", file.path())).with_help(help)
-            } else if let Some(home) = home_of(build, pack, file, folder, has_content).filter(|_| !is_named(file)) {
+            } else if let Some(home) = home_of(build, pack, file, folder, has_content)
+                && !is_named(file)
+            {
                 let message = format!("`{}` is not loaded, because it is not in `{home}/`", file.path());
                 Diagnostic::warning(Code::MisplacedFile, message)
                     .with_help(format!("move it to a folder called `{home}`"))
@@ -115,12 +119,12 @@ fn home_of(build: &Build, pack: &Pack, file: &File, folder: &str, has_content: b
         folder != home && (nearest(first_word, [home]).is_some() || synonyms.into_iter().any(|it| *it == folder))
     };
     let home = if file.has_extension("ftl") {
-        Some("locale").filter(|_| folder != "locale")
+        if folder != "locale" { Some("locale") } else { None }
     } else if file.is_lua() {
         ["scripts", "tests"].into_iter().find(|home| resembles(home))
     } else if file.has_extension("toml") && folder != "content" && !OTHER_TOOLS.contains(&&*lower_case_name(file)) {
         let is_near = folder.is_empty() || resembles("content") || ["scripts", "assets"].contains(&folder.as_str());
-        Some("content").filter(|_| !has_content || (is_near && has_definitions(build, file)))
+        if !has_content || (is_near && has_definitions(build, file)) { Some("content") } else { None }
     } else {
         None
     }?;

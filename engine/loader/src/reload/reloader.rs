@@ -126,7 +126,7 @@ impl Worker {
         let (start, scan) = (Instant::now(), self.watcher.scan());
         self.load(scan, start, true);
         loop {
-            let sweep = (self.catalogs.len() > 1).then_some(SWEEP);
+            let sweep = if self.catalogs.len() > 1 { Some(SWEEP) } else { None };
             let delay = self.delayed.as_ref().map(|(_, due)| due.saturating_duration_since(Instant::now()));
             let patience = sweep.into_iter().chain(delay).fold(self.watcher.idle_time(), Duration::min);
             let first = inbox.recv_timeout(patience).ok();

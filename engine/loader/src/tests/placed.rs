@@ -1,4 +1,4 @@
-//! The fields of a placed thing that do not go together.
+//! The fields of a placed entity that do not go together.
 
 use super::*;
 

@@ -248,7 +248,11 @@ fn group(mut entries: Vec<Entry>, links: Vec<(String, Option<String>)>) -> (BTre
 /// If `entry` is TOML in a `content` folder, the folder that holds that.
 fn root_of_definitions(entry: &Entry) -> Option<&str> {
     let root = path::folder(&entry.path).strip_suffix("content/")?;
-    (path::has_extension(&entry.path, &["toml"]) && (root.is_empty() || root.ends_with('/'))).then_some(root)
+    if path::has_extension(&entry.path, &["toml"]) && (root.is_empty() || root.ends_with('/')) {
+        Some(root)
+    } else {
+        None
+    }
 }
 
 fn too_large(name: &str, claimed: u64) -> Diagnostic {

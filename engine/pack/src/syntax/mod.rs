@@ -86,7 +86,7 @@ mod tests {
         check("a = Gun", &[(1, "write \"Gun\"")]);
         check("a = True", &[(1, "`true`")]);
         check("a = NaN", &[(1, "finite")]);
-        check("a = #ff0000", &[(1, "colour")]);
+        check("a = #ff0000", &[(1, "color")]);
         check("a = \"assets\\gun.png\"", &[(1, "backslash")]);
         check("```toml", &[(1, "Markdown")]);
         check("a: 1", &[(1, "`=`")]);

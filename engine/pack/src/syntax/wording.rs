@@ -29,7 +29,7 @@ fn common_slip(line: &str) -> Option<(Diagnostic, Span)> {
         let problem = match c {
             '#' if before.trim_end().ends_with('=') => {
                 Diagnostic::error(Code::Syntax, "`#` starts a comment, so this has no value")
-                    .with_help("a colour goes in quotes: \"#ff8800\"")
+                    .with_help("a color goes in quotes: \"#ff8800\"")
             }
             '#' => return None,
             '"' | '\'' => {

@@ -71,7 +71,7 @@ impl PhysicsWorld {
             let (before, mut after) = state_of(id).map(|state| (state, state))?;
             self.read_rigid_body(id, &mut after);
             let has_moved = before.position.distance_squared(after.position) > 1e-6 || before.spin != after.spin;
-            (has_moved || before.velocity.distance_squared(after.velocity) > 1e-3).then_some((id, after))
+            if has_moved || before.velocity.distance_squared(after.velocity) > 1e-3 { Some((id, after)) } else { None }
         };
         StepOutcome { shoved: self.rigid_bodies.awake().filter(is_idle).filter_map(was_shoved).collect(), disturbed }
     }

@@ -40,7 +40,7 @@ pub fn enter_cylinder(ray: &Ray, radius: f32, half_height: f32) -> Option<(f32, 
         _ if within_wall.0 > between_ends.0 => ray.at(enter).with_y(0.0) / radius,
         _ => Vec3::NEG_Y * ray.direction.y.signum(),
     };
-    (enter.max(0.0) <= leave).then_some((enter.max(0.0), normal))
+    if enter.max(0.0) <= leave { Some((enter.max(0.0), normal)) } else { None }
 }
 
 /// The same for a capsule whose ends are centered `half_length` above and below the origin.

@@ -10,7 +10,7 @@ use super::timeline::Snapshot;
 
 /// A step on the way from one tick to the next.
 #[derive(Clone)]
-pub enum Step {
+pub enum Action {
     Take(Input),
     /// Stands for a run of reloads, whose catalogs are gone. Each may have changed the world for good, so the last
     /// alone would not do.
@@ -21,7 +21,7 @@ pub enum Step {
 struct Entry {
     /// How many ticks had run.
     tick: u64,
-    step: Step,
+    step: Action,
     /// The catalog that it replaced, if any. History needs that for as long as it has this entry.
     replaced: Option<Arc<Catalog>>,
     bytes: usize,
@@ -45,7 +45,7 @@ impl Inputs {
             Input::Console(.., line) => (line.len(), None),
             Input::Reload(catalog) => (before.unshared_bytes(catalog), Some(before)),
         };
-        self.push_entry(Entry { tick, step: Step::Take(input), replaced, bytes: bytes + size_of::<Entry>() });
+        self.push_entry(Entry { tick, step: Action::Take(input), replaced, bytes: bytes + size_of::<Entry>() });
     }
 
     fn push_entry(&mut self, entry: Entry) {
@@ -62,16 +62,16 @@ impl Inputs {
     }
 
     /// What leads from the end of `tick` to the start of the next.
-    pub fn steps_at(&self, tick: u64) -> Vec<Step> {
+    pub fn actions_at(&self, tick: u64) -> Vec<Action> {
         let mut steps: Vec<_> = self.at(tick).map(|entry| entry.step.clone()).collect();
-        steps.drain(..steps.iter().rposition(|step| matches!(step, Step::Restore(_))).unwrap_or(0));
+        steps.drain(..steps.iter().rposition(|step| matches!(step, Action::Restore(_))).unwrap_or(0));
         steps
     }
 
     /// All but the reloads.
     pub fn commands_at(&self, tick: u64) -> impl Iterator<Item = &Input> {
         self.at(tick).filter_map(|entry| match &entry.step {
-            Step::Take(input) if entry.replaced.is_none() => Some(input),
+            Action::Take(input) if entry.replaced.is_none() => Some(input),
             _ => None,
         })
     }
@@ -93,7 +93,7 @@ impl Inputs {
         self.drop_from(tick);
         commands.into_iter().for_each(|entry| self.push_entry(entry));
         let bytes = present.weight + replaced.unshared_bytes(catalog);
-        self.push_entry(Entry { tick, step: Step::Restore(present.into()), replaced: Some(replaced), bytes });
+        self.push_entry(Entry { tick, step: Action::Restore(present.into()), replaced: Some(replaced), bytes });
     }
 
     pub fn drop_before(&mut self, tick: u64) {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub(crate) use compare::DecisionComparer;
 pub use compare::Difference;
-use inputs::Step;
+use inputs::Action;
 pub use inspect::Breakpoint;
 pub use resimulation::{Comparison, Resimulation};
 use starloom_kinds::{EntityId, Id};
@@ -167,11 +167,11 @@ impl Sim {
     }
 
     fn repeat_inputs(&mut self) -> Result<(), Error> {
-        let steps = self.history.as_ref().map(|history| history.timeline.inputs.steps_at(self.tick()));
+        let steps = self.history.as_ref().map(|history| history.timeline.inputs.actions_at(self.tick()));
         for step in steps.unwrap_or_default() {
             match step {
-                Step::Take(input) => _ = self.apply_input(&input),
-                Step::Restore(snapshot) => self.restore(&snapshot)?,
+                Action::Take(input) => _ = self.apply_input(&input),
+                Action::Restore(snapshot) => self.restore(&snapshot)?,
             }
         }
         Ok(())

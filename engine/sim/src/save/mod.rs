@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use container::Container;
 pub(crate) use replay::{Entry, REPLAY_TIME_LIMIT};
-pub use replay::{Playback, Replay};
+pub use replay::{Replay, ReplayPlayer};
 use serde::{Deserialize, Serialize};
 pub use signature::keep_save_key_in;
 pub use stamps::PackStamp;

@@ -98,17 +98,17 @@ impl Replay {
     }
 
     /// The match at its start, under the packs that it ran under, and the commands and reloads to feed it.
-    pub fn play_as_recorded(mut self, finder: FileFinder) -> Result<(Sim, Playback), Error> {
+    pub fn play_as_recorded(mut self, finder: FileFinder) -> Result<(Sim, ReplayPlayer), Error> {
         let log = self.packs.take().ok_or_else(|| Error::new("the replay does not hold its packs"))?;
         let mut packs = PackLogReader::new(log, finder);
         let (catalog, warnings) = packs.load_next()?;
         let (mut sim, playback) = self.play(catalog)?;
         warn(&mut sim, warnings);
-        Ok((sim, Playback { packs: Some(packs), ..playback }))
+        Ok((sim, ReplayPlayer { packs: Some(packs), ..playback }))
     }
 
     /// The match at its start, under today's packs, and the commands to feed it.
-    pub fn play(self, catalog: Arc<Catalog>) -> Result<(Sim, Playback), Error> {
+    pub fn play(self, catalog: Arc<Catalog>) -> Result<(Sim, ReplayPlayer), Error> {
         let entry = |(tick, json): &(u64, String)| serde_json::from_str(json).map(|entry| (*tick, entry));
         let entries = self.entries.iter().rev().map(entry).collect::<Result<_, _>>().map_err(|error| {
             Error::new(format!("the replay holds a command that this Starloom does not know: {error}"))
@@ -125,7 +125,7 @@ impl Replay {
         }
         Ok((
             sim,
-            Playback {
+            ReplayPlayer {
                 entries,
                 end: self.summary.tick,
                 packs: None,
@@ -157,7 +157,7 @@ fn warn(sim: &mut Sim, warnings: Vec<Diagnostic>) {
 }
 
 /// The commands of a replay that are yet to come.
-pub struct Playback {
+pub struct ReplayPlayer {
     /// The next is last.
     entries: Vec<(u64, Entry)>,
     /// The tick at which the recording ended.
@@ -170,7 +170,7 @@ pub struct Playback {
     comparer: Option<DecisionComparer>,
 }
 
-impl Playback {
+impl ReplayPlayer {
     /// Gives `sim`, and the sync test's copy if it has one, what came before its next tick.
     pub fn feed(&mut self, sim: &mut Sim, mut copy: Option<&mut Sim>) -> Result<(), Error> {
         while let Some((_, entry)) = self.entries.pop_if(|(tick, _)| *tick <= sim.tick()) {

@@ -58,7 +58,7 @@ fn a_renamed_definition_keeps_its_living() {
 }
 
 #[test]
-fn a_behaviour_can_be_given_and_taken_by_an_edit() {
+fn a_behavior_can_be_given_and_taken_by_an_edit() {
     let walker = |fields: &str| {
         let walk = "bt.action('walk', function(agent) agent:move(v(1, 0, 0)) return bt.RUNNING end)";
         catalog(&format!("[character.c]\n{fields}"), &at_start("game:spawn('character', 'c')"), walk)

@@ -50,7 +50,7 @@ pub fn register(sim: &mut SimBuilder) {
         |world: &mut ScriptHost, call: &Call, id, filter: Data| {
             let (filter, mut found) = (Filter::read(world, call, &filter)?, Vec::new());
             let parts = (living(world, id)?, living(world, id)?, world.component(id));
-            let definition = world.definition(id).filter(|_| world.has::<TriggerVolume>(id));
+            let definition = if world.has::<TriggerVolume>(id) { world.definition(id) } else { None };
             let tested =
                 contents(parts, definition.ok_or("its definition has no `trigger`")?, world.resource(), &mut found);
             let search = Search::new(world, call, found.len(), |visit| found.iter().copied().for_each(visit));

@@ -9,7 +9,7 @@ local ON_TARGET = 0.96
 -- With no planet to circle, it circles its post at this distance.
 local LOITER = 60
 
--- The centre and radius of the circle that it flies. It remembers the last planet, to come back after a chase.
+-- The center and radius of the circle that it flies. It remembers the last planet, to come back after a chase.
 local function orbit(agent: Agent): (vector, number)
 	agent.memory.planet = agent.planet or agent.memory.planet
 	local planet: Entity? = agent.memory.planet

@@ -37,7 +37,7 @@ function ai.post(agent: Agent): vector
 	return agent.memory.post
 end
 
--- Fires at a target, and misses by `params.aim_error` for each metre. With no error it leads a moving target.
+-- Fires at a target, and misses by `params.aim_error` for each meter. With no error it leads a moving target.
 function ai.shoot(agent: Agent, target: Entity)
 	local weapon, distance = agent.weapon, agent:distance_to(target)
 	-- A weapon that charges fires when it is let go.
@@ -100,7 +100,7 @@ function ai.run_away(): Node
 	end)
 end
 
--- Walks a path to wherever `goal` says, which may change on the way. Succeeds `within` so many metres (default 1.5),
+-- Walks a path to wherever `goal` says, which may change on the way. Succeeds `within` so many meters (default 1.5),
 -- and fails if there is no goal or no way there.
 function ai.walk_to(name: string, goal: (agent: Agent, state: any) -> vector?, within: number?): Node
 	return bt.action(name, function(agent: Agent, state: any): Status
@@ -117,7 +117,7 @@ function ai.seek_enemy(): Node
 	end, 2)
 end
 
--- Walks to the next of `params.waypoints`, each `[x, y, z]`. With none, it picks a place within `params.roam` metres
+-- Walks to the next of `params.waypoints`, each `[x, y, z]`. With none, it picks a place within `params.roam` meters
 -- of its post.
 function ai.walk_to_waypoint(): Node
 	return ai.walk_to("walk to waypoint", function(agent: Agent, state: any): vector?

@@ -27,7 +27,7 @@ local function is_stuck(agent: Agent, journey: Journey): boolean
 	return now - (journey.last_moved or now) > PATIENCE
 end
 
--- Gives one think's orders. Succeeds `within` so many metres of the goal, or as near as there is room to stand.
+-- Gives one think's orders. Succeeds `within` so many meters of the goal, or as near as there is room to stand.
 function travel.walk(agent: Agent, journey: Journey, goal: vector, within: number): Status
 	local distance = vector.magnitude(agent:course_to(goal))
 	local is_near = distance <= within

@@ -23,7 +23,7 @@ local function deploy(game: Game, home: Entity, kind: string, id: string, team: 
 	return game:spawn(kind, id, { team = team, position = position, forward = scenery.midfield(game, home) - position })
 end
 
--- A point beside a camp: `ahead` metres toward the field, and `aside` metres to the right.
+-- A point beside a camp: `ahead` meters toward the field, and `aside` meters to the right.
 local function by_camp(game: Game, home: Entity, team: string, ahead: number, aside: number): vector
 	local camp = scenery.camp(game, home, team)
 	local forward = places.direction(scenery.midfield(game, home) - camp)

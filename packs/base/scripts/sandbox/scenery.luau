@@ -8,7 +8,7 @@ local scenery = {}
 
 -- Seconds before a broken crate is replaced.
 local CRATE_DELAY = 20
--- Cover is strewn within this many metres of the point midway between the camps.
+-- Cover is strewn within this many meters of the point midway between the camps.
 local FIELD_RADIUS = 15
 
 -- Where a team's camp is.

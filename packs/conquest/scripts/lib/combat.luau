@@ -32,7 +32,7 @@ local function holds_trigger(agent: Agent, trigger: string, weapon: any, distanc
 	return not is_there
 end
 
--- Fires both triggers at a target, leading it, and missing by up to `params.aim_error` for each metre. Returns the
+-- Fires both triggers at a target, leading it, and missing by up to `params.aim_error` for each meter. Returns the
 -- range of the weapon in hand.
 function combat.shoot(agent: Agent, target: Entity, distance: number): number
 	local id, second = agent.weapon, agent.secondary

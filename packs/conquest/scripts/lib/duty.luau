@@ -44,7 +44,7 @@ function duty.walk_to_zone(): Node
 	return ai.walk_to("walk to the zone", duty.zone, 5)
 end
 
--- Ambles part of the way round `center`, within `beat` metres of it and clear of the beacon there. The way is short, so
+-- Ambles part of the way round `center`, within `beat` meters of it and clear of the beacon there. The way is short, so
 -- it only steers, and seeks no path.
 function duty.amble(agent: Agent, state: any, center: vector, beat: number): Status
 	local now = agent.game.time

@@ -9,11 +9,11 @@ local state = require("./state")
 
 local flight = {}
 
--- It slows down within this many metres of where it is going, and no longer shies from the ground.
+-- It slows down within this many meters of where it is going, and no longer shies from the ground.
 local FINAL_APPROACH = 28
 -- It hovers this high over a pad before it sinks, which clears the trees.
 local HOVER = 9
--- Metres of clear ground that it lands on.
+-- Meters of clear ground that it lands on.
 local PAD_ROOM = 2.8
 -- If it is not down in this time, it has come to rest on something, and tries elsewhere.
 local LANDING_SECONDS = 5

@@ -10,7 +10,7 @@ type Site = state.Site
 
 local guards = {}
 
--- Puts a guard in a planet's zone, or `spread` metres round it, for nothing.
+-- Puts a guard in a planet's zone, or `spread` meters round it, for nothing.
 function guards.post(game: Game, site: Site, team: string, character: string, spread: number?): Entity
 	local rules = game.params.guards
 	local spot = places.near(site.planet, site.zone, spread or game.params.zone.radius * 0.85)

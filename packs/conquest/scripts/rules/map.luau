@@ -14,9 +14,9 @@ local LAMPS = 14
 -- Scenery is no taller than this.
 local TREETOPS = 7
 
--- The point on a planet's ground that is `metres` from its north pole, on a bearing in turns.
-local function from_pole(planet: Entity, metres: number, bearing: number): vector
-	local tilt, angle = metres / planet.radius, bearing * 2 * math.pi
+-- The point on a planet's ground that is `meters` from its north pole, on a bearing in turns.
+local function from_pole(planet: Entity, meters: number, bearing: number): vector
+	local tilt, angle = meters / planet.radius, bearing * 2 * math.pi
 	return planet:surface(
 		vector.create(math.sin(tilt) * math.sin(angle), math.cos(tilt), math.sin(tilt) * math.cos(angle))
 	)
@@ -39,7 +39,7 @@ local function is_clear(game: Game, planet: Entity, point: vector, radius: numbe
 	return true
 end
 
--- `point`, or somewhere near it, with `radius` metres of room all round.
+-- `point`, or somewhere near it, with `radius` meters of room all round.
 function map.room_near(game: Game, site: Site, point: vector, radius: number): vector
 	local candidate = point
 	for attempt = 1, 12 do
@@ -54,11 +54,11 @@ end
 -- Where a seat's ship lands. Each has its own pad on every planet, and its opposite number has that pad on the twin.
 function map.pad(game: Game, site: Site, seat: state.Seat): vector
 	local bearing = seat.place / 3 + (if site.half == seat.team then 0 else 1 / 6)
-	local metres = if site == seat.home then game.params.zone.radius * 1.8 else game.params.zone.pads
-	return from_pole(site.planet, metres, bearing)
+	local meters = if site == seat.home then game.params.zone.radius * 1.8 else game.params.zone.pads
+	return from_pole(site.planet, meters, bearing)
 end
 
--- Gives a planet, its shield and its zone a team's colour.
+-- Gives a planet, its shield and its zone a team's color.
 function map.hand_over(site: Site, team: string)
 	site.owner = team
 	site.planet.team = team

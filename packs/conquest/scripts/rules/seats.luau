@@ -13,7 +13,7 @@ type Site = state.Site
 
 local seats = {}
 
--- Metres of clear ground that a ship needs.
+-- Meters of clear ground that a ship needs.
 local SHIP_ROOM = 3
 
 function seats.add(game: Game, team: string, place: number, home: Site)

@@ -48,7 +48,7 @@ function field.strew_asteroids(game: Game, count: number)
 	end
 end
 
--- A track's origin is where its follower starts, so each moon is spawned at the centre of its planet.
+-- A track's origin is where its follower starts, so each moon is spawned at the center of its planet.
 function field.launch_moons(game: Game)
 	for _, moon in game.params.moons do
 		local planet = game:placed(moon.around)

@@ -7,7 +7,7 @@ local forces = {}
 
 export type Strength = { ships: number, turrets: number }
 
--- A formation is a stack of arrowheads, each of this many ships, this many metres apart.
+-- A formation is a stack of arrowheads, each of this many ships, this many meters apart.
 local WING, SPACING = 21, 15
 
 -- 0, 1, -1, 2, -2 and so on, for an index from 0.

@@ -19,7 +19,7 @@ function gunnery.lead(agent: Agent, target: Entity): vector
 	return target.center + target.velocity * seconds
 end
 
--- Fires at a target, and misses by up to `params.aim_error` for each metre.
+-- Fires at a target, and misses by up to `params.aim_error` for each meter.
 function gunnery.shoot(agent: Agent, target: Entity)
 	local miss = agent:distance_to(target) * agent.params.aim_error * math.random()
 	miss *= if gunnery.is_sitting(target) then SITTING_ERROR else 1

@@ -16,7 +16,7 @@ export type Seat = {
 	deaths: number,
 }
 
--- Metres between players as they launch.
+-- Meters between players as they launch.
 local SPACING = 14
 
 function seats.all(game: Game): { Seat }

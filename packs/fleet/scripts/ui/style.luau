@@ -1,5 +1,5 @@
 --!strict
--- The colours that the briefing and the HUD share.
+-- The colors that the briefing and the HUD share.
 
 local style = {}
 

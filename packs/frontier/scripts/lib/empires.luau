@@ -13,7 +13,7 @@ type Rules = rules.Rules
 
 local empires = {}
 
--- Empires start in this band between the galaxy's centre and its rim, with at least so many stars in range.
+-- Empires start in this band between the galaxy's center and its rim, with at least so many stars in range.
 local HOME_BAND, FEWEST_NEIGHBOURS = { 0.4, 0.8 }, 20
 local HOME_TRIES = 400
 -- A moon has this fraction of a planet's slots.

@@ -42,13 +42,13 @@ function look.button(id: string, words: Widget, is_selected: boolean?): Widget
 	return ui.with(words, { button = id, selected = is_selected })
 end
 
--- A button that is greyed out, with the reason below it, if there is one.
+-- A button that is grayed out, with the reason below it, if there is one.
 function look.order(id: string, words: Widget, why_not: string?): Widget
 	local button = ui.with(words, { button = id, disabled = why_not ~= nil, width = look.RIGHT })
 	return { column = { button, if why_not then look.say(why_not, nil, ui.WARN) else nil :: any } }
 end
 
--- "20 Steel  5 Parts", each in its colour, after a label. Rates are shown by the minute.
+-- "20 Steel  5 Parts", each in its color, after a label. Rates are shown by the minute.
 function look.amounts(label: string?, amounts: rules.Amounts, factor: number?): Widget
 	local row: { Widget } = if label then { look.say(label, nil, ui.DIM) } else {}
 	for id, amount in amounts do

@@ -49,7 +49,7 @@ function screen.announce(game: Game, team: string, news: Widget)
 	screen.refresh(game, rules.read())
 end
 
--- Rings every colony in its empire's colour, and shows the player their range and the stars that they know.
+-- Rings every colony in its empire's color, and shows the player their range and the stars that they know.
 function screen.mark_territory(game: Game)
 	each_player(game, function(player: number, own: Empire)
 		local range = fleet.range(game, rules.read(), own)

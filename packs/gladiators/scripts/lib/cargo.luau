@@ -17,7 +17,7 @@ function cargo.restock(game: Game)
 	end
 end
 
--- May leave a kit where the centre of a crate was.
+-- May leave a kit where the center of a crate was.
 function cargo.spill(game: Game, center: vector)
 	local repair = game.params.repair
 	if math.random() < repair.chance then

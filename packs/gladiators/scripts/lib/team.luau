@@ -8,7 +8,7 @@ local state = require("./state")
 local team = {}
 
 local FORWARD = vector.create(0, 0, 1)
--- Metres between two gladiators at the start.
+-- Meters between two gladiators at the start.
 local SPACING = 1.5
 
 -- Gives a person the first seat that the AI has, or else a new one.

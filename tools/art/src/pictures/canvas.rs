@@ -15,7 +15,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// Adds a polygon of the colour `0xrrggbb` over all so far.
+    /// Adds a polygon of the color `0xrrggbb` over all so far.
     pub fn fill(mut self, color: u32, corners: &[[i32; 2]]) -> Self {
         self.polygons.push((color, corners.iter().map(|&[x, y]| vec2(x as f32, y as f32)).collect()));
         self
@@ -25,7 +25,7 @@ impl Canvas {
         self.fill(color, &[[left, top], [right, top], [right, bottom], [left, bottom]])
     }
 
-    /// Adds a polygon and its reflection in the upright centre line.
+    /// Adds a polygon and its reflection in the upright center line.
     pub fn pair(self, color: u32, corners: &[[i32; 2]]) -> Self {
         let reflected: Vec<_> = corners.iter().map(|&[x, y]| [100 - x, y]).collect();
         self.fill(color, corners).fill(color, &reflected)

@@ -24,7 +24,7 @@ pub fn all() -> Vec<(&'static str, RgbaImage)> {
     icons.map(|(name, canvas)| (name, canvas.render())).into()
 }
 
-/// An arm that winds out from the centre, starting in the direction `turn`, a share of the circle.
+/// An arm that winds out from the center, starting in the direction `turn`, a share of the circle.
 fn arm(turn: f32) -> impl Fn(f32) -> Vec2 {
     move |along| Vec2::splat(50.0) + Vec2::from_angle(TAU * (turn + 0.6 * along)) * (9.0 + 35.0 * along)
 }

@@ -1,4 +1,4 @@
-//! Synthesised effects and music.
+//! Synthesized effects and music.
 
 mod effects;
 mod music;

@@ -162,7 +162,11 @@ fn line(ui: &mut Ui, current: &str) -> Option<String> {
     if edit.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }
-    (edit.lost_focus() && text != current && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+    if edit.lost_focus() && text != current && !ui.input(|input| input.key_pressed(Key::Escape)) {
+        Some(text)
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]

@@ -48,7 +48,7 @@ impl BoundingBox {
             (inverse.transform_point3(ray.origin) - self.center, inverse.transform_vector3(*ray.direction));
         let (one, other) = ((-self.size / 2.0 - origin) / direction, (self.size / 2.0 - origin) / direction);
         let (enter, leave) = (one.min(other).max_element(), one.max(other).min_element());
-        (enter > 0.0 && enter <= leave).then_some(enter)
+        if enter > 0.0 && enter <= leave { Some(enter) } else { None }
     }
 
     pub fn of_collider(prop: &Prop, catalog: &Catalog) -> Self {

@@ -175,7 +175,7 @@ impl PlacingTab {
         });
         let (key, is_twice) = clicked?;
         self.pick(Some(key.clone()), ui.input(|input| input.modifiers.shift));
-        is_twice.then_some(key)
+        if is_twice { Some(key) } else { None }
     }
 }
 
@@ -190,7 +190,7 @@ fn numbers(ui: &mut Ui, mut placed: PlacedEntity) -> Option<PlacedEntity> {
     if placed.kind == EntityKind::Prop {
         vector(ui, "Scale", &mut placed.pose.scale, 0.01, SCALES[0]..=SCALES[1]);
     }
-    (placed != before).then_some(placed)
+    if placed != before { Some(placed) } else { None }
 }
 
 /// A row of a grid. Returns whether it was changed.

@@ -10,7 +10,7 @@ use bevy::prelude::{App, IntoScheduleConfigs, KeyCode, Local, NonSendMut, Res, R
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Key, RichText, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
-use starloom_client::toolkit::{Gui, KeyLabels, MatchView, Step, parts};
+use starloom_client::toolkit::{Gui, KeyLabels, MatchView, SimulateSet, parts};
 use starloom_host::{Clock, Host};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
@@ -30,8 +30,8 @@ const TRANSPORT: f32 = 172.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Breakpoints>()
-        .add_systems(Update, (breakpoints::arm, run_on).in_set(Step::Prepare))
-        .add_systems(Update, breakpoints::show_hit.after(Step::Advance))
+        .add_systems(Update, (breakpoints::arm, run_on).in_set(SimulateSet::Prepare))
+        .add_systems(Update, breakpoints::show_hit.after(SimulateSet::Advance))
         .add_systems(EguiPrimaryContextPass, draw.in_set(Pass::Tab));
 }
 

@@ -57,7 +57,7 @@ impl NodeDetails<'_> {
                 return None;
             };
             let ago = format!("Last ran {} ago", time::seconds(self.tick.saturating_sub(then)));
-            ui.button(ago).on_hover_text("Rewind to then").clicked().then_some(then)
+            if ui.button(ago).on_hover_text("Rewind to then").clicked() { Some(then) } else { None }
         });
         links.inner
     }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 use starloom_pack::{Error, Library, ModList, Pack, Profile, SettingValue, Status, Version};
-use starloom_render::Step;
+use starloom_render::SimulateSet;
 
 use crate::launch::Launch;
 use crate::localization::Localization;
@@ -18,7 +18,7 @@ use crate::packs::Packs;
 pub fn plugin(app: &mut App) {
     app.add_message::<Job>()
         .init_resource::<Jobs>()
-        .add_systems(Update, (take_drops, work).chain().in_set(Step::Reload));
+        .add_systems(Update, (take_drops, work).chain().in_set(SimulateSet::Reload));
 }
 
 #[derive(Message, Clone)]

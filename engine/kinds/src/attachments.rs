@@ -1,10 +1,10 @@
-//! What can be fixed to a prop or a vehicle: other things, a trigger, places to spawn at.
+//! What can be fixed to a prop or a vehicle: other entities, a trigger, places to spawn at.
 
 use std::collections::BTreeMap;
 
 use crate::{ColliderShape, Placement};
 
-/// Things that come with another, by name, placed in its own frame.
+/// Entities that come with another, by name, placed in its own frame.
 pub type Mounts = BTreeMap<String, Placement>;
 
 table! {
@@ -54,7 +54,7 @@ table! {
     Spawns {
         /// Single places, each as likely as the next.
         pool: Vec<[f32; 3]> = Vec::new(),
-        /// A mesh of triangles, each as its three corners. Every square metre is as likely as the next.
+        /// A mesh of triangles, each as its three corners. Every square meter is as likely as the next.
         floor: Vec<[[f32; 3]; 3]> = Vec::new(),
     }
 }
