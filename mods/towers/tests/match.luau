@@ -1,0 +1,49 @@
+--!strict
+
+local player = require("./support/player")
+local state = require("@towers/state")
+
+local CROSSBOW, FROST, CANNON, PRISM = 1, 2, 3, 4
+
+-- Two walls that make the pests wind past the middle, where the costly towers stand.
+local SENSIBLE: { player.Step } = {
+	{ x = -4, z = -4, slot = CROSSBOW },
+	{ x = -4, z = -2, slot = CROSSBOW },
+	{ x = -4, z = 0, slot = CROSSBOW },
+	{ x = -4, z = -6, slot = CROSSBOW },
+	{ x = -4, z = 2, slot = CROSSBOW },
+	{ x = 0, z = 2, slot = CROSSBOW },
+	{ x = 0, z = 0, slot = CANNON },
+	{ x = 4, z = -2, slot = FROST },
+	{ x = 4, z = 0, slot = PRISM },
+	{ x = 0, z = 0 },
+	{ x = 4, z = -4, slot = CANNON },
+	{ x = 4, z = -6, slot = CROSSBOW },
+	{ x = 4, z = 0 },
+	{ x = -4, z = 2 },
+	{ x = 0, z = 0 },
+	{ x = -6, z = 0, slot = FROST },
+	{ x = 4, z = 0 },
+	{ x = 4, z = -4 },
+	{ x = 0, z = 2 },
+	{ x = 0, z = 2 },
+	{ x = -4, z = 2 },
+}
+
+test("sensible play wins in five to ten minutes, and sets the best score", function(t)
+	local game = t:start("main", { players = 1, storage = { best = 100 } })
+	assert(player.play(t, game, SENSIBLE) == state.KEEPERS, `lost in wave {state.of(game).wave}`)
+	assert(game.time > 300 and game.time < 600, `it took {game.time} seconds`)
+	assert(game.storage.best == state.of(game).score, "the best score was not kept")
+end)
+
+test("doing nothing loses, and leaves the best score alone", function(t)
+	local game = t:start("main", { players = 1, storage = { best = 5000 } })
+	assert(player.play(t, game, {}) == state.PESTS, "the pests should win")
+	assert(game.storage.best == 5000, "a worse score replaced the best")
+end)
+
+test("the first towers alone are not enough", function(t)
+	local game = t:start("main", { players = 1 })
+	assert(player.play(t, game, table.move(SENSIBLE, 1, 8, 1, {})) == state.PESTS, "the pests should win")
+end)
