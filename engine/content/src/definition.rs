@@ -70,6 +70,17 @@ impl Definition {
         self.fields().iter().filter_map(complete).collect()
     }
 
+    /// Like [`to_json`](Self::to_json), with only the top-level fields that differ from those of `before`. `None` if one
+    /// has gone, or if the kind is a union, whose other defaults follow its tag.
+    pub fn edited_json(&self, before: &Self, kind: &KindSchema) -> Option<Json> {
+        let (now, before) = (self.fields(), before.fields());
+        if kind.root.as_union().is_some() || before.iter().any(|(key, _)| now.get(key).is_none()) {
+            return None;
+        }
+        let edited = now.iter().filter(|&(key, value)| before.get(key) != Some(value));
+        edited.map(|(key, value)| Some((key.as_str(), kind.root.child(key)?.0.complete(value)))).collect()
+    }
+
     /// As the Rust type that `kind` was made from. It is decoded when first asked for, and then kept. Only an invalid
     /// definition gives `None`, and no build that has one is ever run.
     pub fn decoded<T: DeserializeOwned + Send + Sync + 'static>(&self, kind: &KindSchema) -> Option<&Arc<T>> {

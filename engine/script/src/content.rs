@@ -63,13 +63,23 @@ pub trait Content: Sources {
 
     /// What tells cheaply whether that definition is the same in other content.
     fn revision(&self, kind: &str, id: Id) -> Option<Revision>;
+
+    /// The top-level fields of that definition that differ from an earlier revision's, if that can be told cheaply.
+    fn edited_fields(&self, _kind: &str, _id: Id, _before: &Revision) -> Option<Json> {
+        None
+    }
 }
 
 /// One version of a definition. Two are equal if they share their value, and then it has not been edited.
-pub struct Revision(pub Arc<dyn Any>);
+pub struct Revision {
+    /// The definition, as its catalog holds it.
+    pub value: Arc<dyn Any>,
+    /// The fingerprint of its kind's fields and defaults.
+    pub schema: u64,
+}
 
 impl PartialEq for Revision {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.value, &other.value)
     }
 }

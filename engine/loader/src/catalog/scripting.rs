@@ -77,7 +77,17 @@ impl Content for Catalog {
         self.json(kind, id)
     }
 
+    fn edited_fields(&self, kind: &str, id: Id, before: &Revision) -> Option<Json> {
+        let kind = self.kind(kind)?;
+        // An edit to a declared default changes no field of the definition itself.
+        if before.schema != kind.schema().fingerprint {
+            return None;
+        }
+        kind.get(id)?.1.edited_json(before.value.downcast_ref()?, kind.schema())
+    }
+
     fn revision(&self, kind: &str, id: Id) -> Option<Revision> {
-        Some(Revision(self.kind(kind)?.get(id)?.1.clone()))
+        let kind = self.kind(kind)?;
+        Some(Revision { value: kind.get(id)?.1.clone(), schema: kind.schema().fingerprint })
     }
 }

@@ -21,8 +21,15 @@ type Answer = (Value, u64);
 pub(super) struct Definitions {
     /// Trees ask for the same few definitions on every tick.
     asked: FxHashMap<Question, Answer>,
-    /// By kind and id, the revision that each table holds.
-    written: FxHashMap<(String, Id), (Option<Revision>, Answer)>,
+    /// By kind and id.
+    written: FxHashMap<(String, Id), Written>,
+}
+
+struct Written {
+    table: Value,
+    revision: Option<Revision>,
+    /// Not known after an edit, until it is next asked for.
+    steps: Option<u64>,
 }
 
 impl Definitions {
@@ -35,8 +42,11 @@ impl Definitions {
             *self = Self::default();
         }
         let key = (kind, id);
-        let answer = match self.written.get(&key) {
-            Some((_, answer)) => answer.clone(),
+        let answer = match self.written.get_mut(&key) {
+            Some(Written { table, steps, .. }) => {
+                let count = || writing_steps(&Data::from(call.shared.content().json(&key.0, id).as_ref()));
+                (table.clone(), *steps.get_or_insert_with(count))
+            }
             None => self.write(call.shared, call.vm, key, &id)?,
         };
         self.asked.insert(question, answer.clone());
@@ -47,7 +57,10 @@ impl Definitions {
     pub fn follow_edits(&mut self, shared: &Shared, vm: &Vm) {
         let content = shared.content();
         self.asked.clear();
-        self.written.retain(|(kind, id), (revision, _)| content.revision(kind, *id) == *revision);
+        self.written.retain(|(kind, id), written| {
+            content.revision(kind, *id) == written.revision
+                || written.take_edited_fields(shared, vm, kind, *id).is_some()
+        });
         let held: Vec<[String; 2]> = vm.sandbox.call_locals("list_definitions", ()).unwrap_or_default();
         for [kind, former] in held {
             let Some(id) = content.current_id(&kind, &former) else { continue };
@@ -62,9 +75,21 @@ impl Definitions {
         let content = shared.content();
         let data = Data::from(content.json(&kind, id).as_ref());
         let fresh = vm.write(shared, &data, true)?;
-        let table = vm.sandbox.call_locals("update_definition", (kind.as_str(), id.as_str(), former, fresh));
-        let (revision, answer) = (content.revision(&kind, id), (table.unwrap_or(Value::Nil), writing_steps(&data)));
-        self.written.insert((kind, id), (revision, answer.clone()));
-        Ok(answer)
+        let table = vm.sandbox.call_locals("update_definition", (kind.as_str(), id.as_str(), former, fresh, false));
+        let (revision, table, steps) = (content.revision(&kind, id), table.unwrap_or(Value::Nil), writing_steps(&data));
+        self.written.insert((kind, id), Written { table: table.clone(), revision, steps: Some(steps) });
+        Ok((table, steps))
+    }
+}
+
+impl Written {
+    /// Most edits change a number or two. `None` where the whole definition has to be written again.
+    fn take_edited_fields(&mut self, shared: &Shared, vm: &Vm, kind: &str, id: Id) -> Option<()> {
+        let content = shared.content();
+        let fields = Data::from(Some(&content.edited_fields(kind, id, self.revision.as_ref()?)?));
+        let fresh = vm.engine(|| vm.write(shared, &fields, true));
+        vm.sandbox.call_locals::<Value>("update_definition", (kind, id.as_str(), id.as_str(), fresh, true))?;
+        (self.revision, self.steps) = (content.revision(kind, id), None);
+        Some(())
     }
 }

@@ -124,6 +124,6 @@ impl Content for Fixture {
     }
 
     fn revision(&self, kind: &str, id: Id) -> Option<Revision> {
-        Some(Revision(Arc::new(self.json(kind, id)?)))
+        Some(Revision { value: Arc::new(self.json(kind, id)?), schema: Default::default() })
     }
 }

@@ -70,3 +70,25 @@ fn a_behavior_can_be_given_and_taken_by_an_edit() {
         assert_eq!(entity(&sim, 1).velocity.x, speed);
     }
 }
+
+#[test]
+fn a_definition_that_a_script_holds_takes_a_field_that_is_edited_added_or_removed() {
+    let mode = "start = function(game) game.memory.c = content.get('character', 'c') end,
+        tick = function(game)
+            local c = game.memory.c
+            print(c == content.get('character', 'c'), c.health, c.stats.gold, c.weapon, c.speed)
+        end";
+    let version = |fields: &str| catalog(&format!("[weapon.w]\n[character.c]\nspeed = 3\n{fields}"), mode, "");
+    let mut sim = start(version("health = 5"));
+    for (fields, expected) in [
+        ("health = 6", "true\t6\tnil\tnil\t3"),
+        ("health = 6\nstats.gold = 2\nweapon = 'w'", "true\t6\t2\tt:w\t3"),
+        ("health = 7\nstats = {}\nweapon = 'w'", "true\t7\tnil\tt:w\t3"),
+        ("health = 7", "true\t7\tnil\tnil\t3"),
+    ] {
+        sim.reload(version(fields));
+        let mut loaded = Sim::load(sim.catalog(), &sim.save().unwrap()).unwrap();
+        assert_eq!([&mut sim, &mut loaded].map(|sim| run(sim, 0.1).pop().unwrap()), [expected; 2]);
+        assert_eq!(loaded.hash(), sim.hash());
+    }
+}
