@@ -3,12 +3,10 @@
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::prelude::*;
 use bevy::ecs::query::Allow;
-use cbor4ii::core::utils::SliceReader;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use starloom_kinds::EntityId;
-use starloom_script::FieldView;
 
 use crate::world::Identity;
 
@@ -25,8 +23,6 @@ pub struct Table {
     pub from_cbor: fn(&[u8]) -> Result<Vec<u8>, String>,
     /// The first entity and field that differ between two captures, as far as they can be told.
     pub difference: fn([Option<&Vec<u8>>; 2]) -> (Option<EntityId>, Option<String>),
-    /// The component, if an entity has it.
-    pub inspect: fn(EntityRef) -> Option<FieldView>,
 }
 
 pub enum Restore {
@@ -61,7 +57,6 @@ impl Table {
             to_cbor: to_cbor::<Rows<C>>,
             from_cbor: from_cbor::<Rows<C>>,
             difference: |both| first_differing_row(both.map(decode_or_default::<Rows<C>>)),
-            inspect: super::inspect::inspect::<C>,
         }
     }
 
@@ -78,7 +73,6 @@ impl Table {
                 let [one, other] = both.map(decode_or_default::<R>);
                 (None, differing_field(&one, &other))
             },
-            inspect: |_| None,
         }
     }
 }
@@ -104,15 +98,7 @@ fn to_cbor<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<Vec<u8>, Str
 }
 
 fn from_cbor<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<Vec<u8>, String> {
-    let (mut reader, mut unknown) = (cbor4ii::serde::Deserializer::new(SliceReader::new(bytes)), None);
-    let value: T =
-        serde_ignored::deserialize(&mut reader, |field| _ = unknown.get_or_insert_with(|| field.to_string()))
-            .map_err(|error| error.to_string())?;
-    // Passing over it would lose it at the next save.
-    match unknown {
-        Some(field) => Err(format!("it holds `{field}`, which this Starloom does not know; a later one may open it")),
-        None => Ok(encode(&value)),
-    }
+    cbor4ii::serde::from_slice::<T>(bytes).map(|value| encode(&value)).map_err(|error| error.to_string())
 }
 
 fn first_differing_row<C: Serialize>([one, other]: [Rows<C>; 2]) -> (Option<EntityId>, Option<String>) {

@@ -282,7 +282,7 @@ fn a_summary_is_read_without_the_world() {
 }
 
 #[test]
-fn a_missing_field_takes_its_default_and_an_unknown_field_or_component_is_refused() {
+fn a_missing_field_takes_its_default_and_an_unknown_component_is_refused() {
     let catalog = catalog("[prop.p]\nhealth = 9", &at_start("game:spawn('prop', 'p')"), "");
     let whole = cbor(&start(catalog.clone()).save().unwrap());
     let with_table = |name: &str, rows: serde_json::Value| {
@@ -295,7 +295,6 @@ fn a_missing_field_takes_its_default_and_an_unknown_field_or_component_is_refuse
     };
     let sparse = with_table("health", serde_json::json!([[1, { "last_hurt": 0 }]])).unwrap();
     assert_eq!(entity(&Sim::load(catalog, &sparse).unwrap(), 1).health, [9.0, 9.0]);
-    assert!(with_table("health", serde_json::json!([[1, { "last_hurt": 0, "armor": 3 }]])).is_none());
     assert!(with_table("jetpack", serde_json::json!([[1, {}]])).is_none());
 }
 
