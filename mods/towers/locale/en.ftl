@@ -8,6 +8,9 @@ towers-lives =
        *[other] { $lives } lives
     }
 towers-score = Score { $score } · Best { $best }
+towers-new-best = { $score } points, your best yet
+towers-won = The crystal is safe
+towers-lost = The crystal has fallen
 
 ## Waves
 

@@ -8,7 +8,11 @@ local overlay = require("./ui/overlay")
 local state = require("@towers/state")
 local waves = require("@towers/waves")
 
-local rules: Handlers = { start = state.start, tick = waves.tick, on = { ["towers:arrival"] = waves.spawn } }
+local rules: Handlers = {
+	start = state.start,
+	tick = waves.tick,
+	on = { ["towers:arrival"] = waves.spawn, ["towers:finish"] = waves.finish },
+}
 
 local function show(game: Game)
 	for player, hand in state.of(game).hands do
@@ -21,11 +25,12 @@ local screen: Handlers = {
 	tick = function(game)
 		for player, hand in state.of(game).hands do
 			overlay.follow_pointer(game, player, hand)
-			if game.tick % 6 == 0 or game.result then
+			if game.tick % 6 == 0 then
 				hud.show(game, player, hand)
 			end
 		end
 	end,
+	reloaded = show,
 	-- No tick runs while time is stopped, and players can still build then.
 	on = { joined = show, action = show, click = show, world_click = show },
 }

@@ -35,6 +35,7 @@ test("sensible play wins in five to ten minutes, and sets the best score", funct
 	assert(player.play(t, game, SENSIBLE) == state.KEEPERS, `lost in wave {state.of(game).wave}`)
 	assert(game.time > 300 and game.time < 600, `it took {game.time} seconds`)
 	assert(game.storage.best == state.of(game).score, "the best score was not kept")
+	assert(assert(game:shown("result", 1))[2].key == "towers-new-best", "the player was not told")
 end)
 
 test("doing nothing loses, and leaves the best score alone", function(t)

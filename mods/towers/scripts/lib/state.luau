@@ -14,6 +14,7 @@ export type Tower = {
 export type Hand = {
 	picked: string, -- the tower that a click builds
 	hovered: Entity?, -- what the pointer was last over
+	affordable: boolean?, -- whether there was gold for the pick then
 	selected: Entity?, -- the plot whose tower has its panel open
 	news: ui.Feed,
 }
@@ -25,6 +26,7 @@ export type State = {
 	wave: number, -- the last that has begun
 	next_wave_at: number?, -- nil while a wave is on
 	waiting: number, -- pests of this wave that have yet to come
+	winner: string?, -- set while the result is shown
 	hands: { [number]: Hand },
 }
 

@@ -11,6 +11,8 @@ local waves = {}
 
 -- Seconds of a pause that are worth one coin, to those who do without them.
 local SECONDS_PER_COIN = 3
+-- How long the score is shown before the match ends.
+local RESULT_SECONDS = 6
 
 function waves.count(): number
 	return #content.list("wave")
@@ -54,21 +56,30 @@ function waves.spawn(game: Game, arrival: Arrival)
 	end
 end
 
-local function finish(game: Game, winner: string)
+local function decide(game: Game, winner: string)
 	local match = state.of(game)
+	match.winner = winner
 	match.score += match.lives * game.params.points.life
+	game:sound(if winner == state.KEEPERS then "base:victory" else "base:defeat")
+	game:after(RESULT_SECONDS, "finish", {})
+end
+
+function waves.finish(game: Game)
+	local match = state.of(game)
 	game.storage.best = math.max(game.storage.best or 0, match.score)
-	game:finish { winner = winner }
+	game:finish { winner = match.winner }
 end
 
 function waves.tick(game: Game)
 	local match = state.of(game)
-	if match.lives == 0 then
-		finish(game, state.PESTS)
+	if match.winner then
+		return
+	elseif match.lives == 0 then
+		decide(game, state.PESTS)
 	elseif match.waiting > 0 or #state.pests(game) > 0 then
 		return
 	elseif match.wave >= waves.count() then
-		finish(game, state.KEEPERS)
+		decide(game, state.KEEPERS)
 	elseif not match.next_wave_at then
 		match.next_wave_at = game.time + game.params.pause
 		state.earn(game, game.params.wave_gold)

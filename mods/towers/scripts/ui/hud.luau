@@ -57,6 +57,16 @@ local function advice(game: Game, hand: state.Hand): Widget
 	return ui.recent(game, hand.news, 3, 1)[1] or { key = key }
 end
 
+local function result(game: Game): Widget
+	local match, best = state.of(game), game.storage.best or 0
+	local won = match.winner == state.KEEPERS
+	local lines: { Widget } = {
+		{ key = if won then "towers-won" else "towers-lost", color = if won then ui.GOOD else ui.BAD, scale = 2.4 },
+		{ key = if match.score > best then "towers-new-best" else "towers-score", args = { score = match.score, best = best } },
+	}
+	return { anchor = "center", panel = lines, align = "center" }
+end
+
 function hud.show(game: Game, player: number, hand: state.Hand)
 	local match = state.of(game)
 	local coming, at, tower = waves.get(match.wave + 1), match.next_wave_at, towers.at(hand.selected)
@@ -64,6 +74,7 @@ function hud.show(game: Game, player: number, hand: state.Hand)
 	game:hud("wave", if coming and at then next_wave(game, coming, at) else this_wave(game), player)
 	game:hud("advice", { anchor = "top", panel = { ui.with(advice(game, hand), { width = 400, align = "center" }) } }, player)
 	game:hud("shop", shop.cards(game, hand), player)
+	game:hud("result", if match.winner then result(game) else nil, player)
 	game:hud("tower", if tower then shop.tower_panel(game, tower) else nil, player)
 end
 

@@ -10,8 +10,6 @@ local overlay = {}
 
 -- Keeps lines clear of the grass.
 local LIFT = vector.create(0, 0.08, 0)
--- Trying a tower out rebuilds part of the navigation mesh, so a pointer that rests is answered this seldom.
-local REFRESH_TICKS = 30
 
 local function line(game: Game, corners: { vector }, width: number, color: string): Shape
 	local points: { Entity | vector } = { route.portal(game) + LIFT }
@@ -38,6 +36,11 @@ local function preview(game: Game, id: string, plot: Entity): { Shape }
 	}
 end
 
+local function hovered(game: Game, player: number): Entity?
+	local pointer = game:pointer(player)
+	return if pointer then pointer.entity else nil
+end
+
 local function cursor(game: Game, hand: state.Hand): { Shape }?
 	local tile = hand.hovered
 	local tower = towers.at(hand.selected) or towers.at(tile)
@@ -48,16 +51,15 @@ local function cursor(game: Game, hand: state.Hand): { Shape }?
 end
 
 function overlay.show(game: Game, player: number, hand: state.Hand)
+	hand.hovered, hand.affordable = hovered(game, player), towers.can_afford(game, hand.picked)
 	local corners = route.from(game, route.portal(game))
 	game:draw("route", if corners then line(game, corners, 0.24, "#ffe08a") else nil)
 	game:draw("cursor", cursor(game, hand), player)
 end
 
+-- Trying a tower out rebuilds part of the navigation mesh, so this draws again only after a change.
 function overlay.follow_pointer(game: Game, player: number, hand: state.Hand)
-	local pointer = game:pointer(player)
-	local hovered = if pointer then pointer.entity else nil
-	if hovered ~= hand.hovered or game.tick % REFRESH_TICKS == 0 then
-		hand.hovered = hovered
+	if hand.hovered ~= hovered(game, player) or hand.affordable ~= towers.can_afford(game, hand.picked) then
 		overlay.show(game, player, hand)
 	end
 end
