@@ -1,0 +1,68 @@
+--!strict
+-- Fills the rooms from their model's empties, and ends the game when the last boss has died.
+
+local goals = require("@dungeon/goals")
+local news = require("@dungeon/news")
+
+local SOUTH, EAST = vector.create(0, 0, 1), vector.create(1, 0, 0)
+
+-- An empty has no direction, so face away from a wall. That also turns a door across its passage.
+local function facing(game: Game, position: vector): vector
+	local hit = game:raycast(position + vector.create(0, 0.3, 0), SOUTH, 1.5)
+	return if hit then EAST else SOUTH
+end
+
+local function populate(game: Game, kind: string, team: string?)
+	local rooms = assert(game:placed("rooms"))
+	for _, id in content.list(kind, "dungeon") do
+		local name = string.split(id, ":")[2]
+		for index, position in rooms:nodes(name) do
+			local entity = game:spawn(kind, id, { position = position, forward = facing(game, position), team = team })
+			entity.memory.index = index
+			entity:effect("own", entity.stats.effect)
+			goals.offer(game, name, entity)
+		end
+	end
+end
+
+local handlers: Handlers = {
+	start = function(game)
+		populate(game, "prop")
+		populate(game, "character", "monsters")
+	end,
+	-- Whoever is thrown over a wall comes back, since it may be the one with the key.
+	tick = function(game)
+		if game.tick % 30 == 0 then
+			for _, entity in game:entities { kind = "character" } do
+				if entity.position.y < -2 then
+					entity:teleport(assert(game:placed("rooms")):nodes("start")[1])
+				end
+			end
+		end
+	end,
+	on = {
+		-- Monsters keep up with a larger party, and with heroes who have won before.
+		spawned = function(game, event)
+			if event.entity.valid and event.entity:has_tag("monster") then
+				local wins, others = game.storage.wins or 0, math.max(#game:players() - 1, 0)
+				event.entity:modify("challenge", { health = (1 + wins) * (1 + others / 2), damage = 1 + wins / 2 })
+			end
+		end,
+		died = function(game, event)
+			if event.entity:has_tag("boss") and not game.params.next and not goals.current(game) then
+				game.storage.wins = (game.storage.wins or 0) + 1
+				for _, monster in game:entities { tag = "monster" } do
+					monster:kill()
+				end
+				news.tell_all(game, { key = "dungeon-victory" })
+				game:effect("level_up", event.entity.position)
+				game:after(4, "won", {})
+			end
+		end,
+		["dungeon:won"] = function(game: Game)
+			game:finish { winner = "heroes" }
+		end,
+	},
+}
+
+return handlers

@@ -1,0 +1,44 @@
+--!strict
+-- A test has one match, so each level starts with the hero that the one before it leaves.
+
+local heroes = require("@dungeon/heroes")
+local player = require("./support/player")
+
+local function stored(level: number, wielded: string, items: { string }): any
+	local bag = { [pack.id(wielded)] = 1 }
+	for _, item in items do
+		bag[pack.id(item)] = 1
+	end
+	return { ["hero 1"] = { level = level, experience = 0, bag = bag, wielded = pack.id(wielded) } }
+end
+
+local function finish(t: Test, game: Game, next_mode: string?): heroes.Sheet
+	player.play(t, game)
+	local goal = game:shown("goal")
+	local result = assert(game.result, `stuck at {goal and goal[2].key}`)
+	assert(result.winner == "heroes" and result.next == next_mode, `{result.winner} won, and {result.next} is next`)
+	return heroes.sheet(game, 1)
+end
+
+test("clicks take a new hero through the cellar", function(t)
+	local sheet = finish(t, t:start("main", { players = 1 }), "dungeon:crypt")
+	assert(sheet.level >= 3 and sheet.wielded == "dungeon:sword")
+end)
+
+test("clicks take that hero through the crypt", function(t)
+	local game = t:start("crypt", { players = 1, storage = stored(3, "sword", { "mail" }) })
+	local sheet = finish(t, game, "dungeon:throne")
+	assert(sheet.level >= 4 and sheet.bag["dungeon:hammer"])
+end)
+
+test("clicks destroy the king", function(t)
+	local game = t:start("throne", { players = 1, storage = stored(4, "hammer", { "mail", "amulet", "potion" }) })
+	finish(t, game, nil)
+	assert(game.storage.wins == 1)
+end)
+
+test("three players clear the cellar, and each keeps a hero", function(t)
+	local game = t:start("main", { players = 3 })
+	finish(t, game, "dungeon:crypt")
+	assert(heroes.sheet(game, 3).bag["dungeon:sword"])
+end)
