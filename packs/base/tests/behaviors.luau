@@ -62,6 +62,24 @@ test("a patrol visits its waypoints in turn", function(t)
 	end
 end)
 
+-- At each of these places, feelers that meet the ship pull a walker off the corner of its path.
+for _, ship in { { aside = -0.5, ahead = 9 }, { aside = 0.5, ahead = 9 }, { aside = 1.5, ahead = 6 } } do
+	test(`a walker gets round a ship that is parked at {ship.aside}, {ship.ahead}`, function(t)
+		local game, planet = on_meadow(t)
+		local angle = 30 / planet.radius
+		local goal = planet:surface(vector.create(0, math.cos(angle), math.sin(angle)))
+		local parked = planet:surface(vector.create(ship.aside, planet.radius, ship.ahead))
+		game:spawn("vehicle", "fighter", { position = parked })
+		local walker = game:spawn("character", "trooper", {
+			position = planet:surface(vector.create(0, 1, 0)),
+			behavior = "patrol",
+			params = { waypoints = { { goal.x, goal.y, goal.z } }, pause = 60 },
+		})
+		t:run { seconds = 10 }
+		assert(walker:distance_to(goal) < 3, `it is still {walker:distance_to(goal)} m away`)
+	end)
+end
+
 test("a hurt soldier rests until it is whole", function(t)
 	local _, _, spawn = on_meadow(t)
 	local soldier = spawn("trooper", "red", 0)
