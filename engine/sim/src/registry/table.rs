@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use starloom_kinds::EntityId;
+use starloom_script::FieldView;
 
 use crate::world::Identity;
 
@@ -23,6 +24,8 @@ pub struct Table {
     pub from_cbor: fn(&[u8]) -> Result<Vec<u8>, String>,
     /// The first entity and field that differ between two captures, as far as they can be told.
     pub difference: fn([Option<&Vec<u8>>; 2]) -> (Option<EntityId>, Option<String>),
+    /// The component, if an entity has it.
+    pub inspect: fn(EntityRef) -> Option<FieldView>,
 }
 
 pub enum Restore {
@@ -57,6 +60,7 @@ impl Table {
             to_cbor: to_cbor::<Rows<C>>,
             from_cbor: from_cbor::<Rows<C>>,
             difference: |both| first_differing_row(both.map(decode_or_default::<Rows<C>>)),
+            inspect: super::inspect::inspect::<C>,
         }
     }
 
@@ -73,6 +77,7 @@ impl Table {
                 let [one, other] = both.map(decode_or_default::<R>);
                 (None, differing_field(&one, &other))
             },
+            inspect: |_| None,
         }
     }
 }
