@@ -81,10 +81,14 @@ fn every_block_of_toml_loads() {
     let built_in = read_packs(&repository("packs"));
     let (mut count, mut problems) = (0, Vec::new());
     for page in pages().into_iter().filter(|page| !page.ends_with("tutorial.md") && !page.starts_with("docs/recipes")) {
-        let machine = Machine::new();
+        // The page of an example game builds on that game.
+        let game = page.file_stem().unwrap().to_str().unwrap();
+        let is_example = repository("mods").join(game).is_dir();
+        let machine = if is_example { Machine::with_the_example_mods() } else { Machine::new() };
         for (_, body) in blocks(&read(&page)).into_iter().filter(|(language, _)| language == "toml") {
             let id = format!("example_{count}");
             let files = built_in.iter().fold(pack(&id, &body), |files, other| files.needs(other.id()));
+            let files = if is_example { files.needs(game) } else { files };
             let is_manifest = body.starts_with("format");
             machine.put(&id, &if is_manifest { pack(&id, "").with("pack.toml", &body) } else { files });
             count += 1;

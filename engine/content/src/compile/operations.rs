@@ -152,8 +152,10 @@ fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> 
     }
     let names = || record.fields().map(|(name, _)| name);
     let is_inside = |holds: &Type| matches!(holds, Type::Record(_)) && holds.child(key).is_some();
-    if let Some((table, _)) = record.fields().find(|(_, field)| is_inside(&field.holds)) {
-        return error.with_help(format!("did you mean `{table}.{key}`?"));
+    let inner = record.fields().filter(|(_, field)| is_inside(&field.holds));
+    let inner: Vec<_> = inner.map(|(table, _)| format!("`{table}.{key}`")).collect();
+    if !inner.is_empty() {
+        return error.with_help(format!("did you mean {}?", inner.join(" or ")));
     }
     let words = if path.is_empty() { &RESERVED[..] } else { &[] }.iter().copied();
     error.with_help(format!("its fields are {}", listed(names()))).suggesting(&key, names().chain(words))

@@ -12,7 +12,7 @@ fn check(content: &str, expected: &[&str]) {
 fn a_wrong_field_or_value_says_what_was_meant() {
     for (line, expected) in [
         ("damge = 3", "unknown-field a:2 did you mean `damage`?"),
-        ("speed = 3", "unknown-field a:2 did you mean `projectile.speed`?"),
+        ("speed = 3", "unknown-field a:2 did you mean `charge.speed` or `projectile.speed`?"),
         ("extend = \"x\"", "unknown-field a:2 did you mean `extends`?"),
         ("projectile.add.speed = 3", "unknown-field a:2 `add.projectile.FIELD`"),
         ("unset = [\"projectile.sped\"]", "unknown-field a:2 did you mean `speed`?"),

@@ -134,7 +134,9 @@ fn value_of<'a>(storage: &'a Storage, pack: &Id, key: &Data) -> Option<&'a Data>
 /// What the file holds, with a renamed pack's under the id that it has now.
 fn read(path: &Path, catalog: &Catalog) -> Result<Contents, Error> {
     match std::fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Contents::new()),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(Contents::new());
+        }
         Ok(file) if file.len() == 0 => return Ok(Contents::new()),
         _ => {}
     }

@@ -76,14 +76,14 @@ fn a_definition_that_a_script_holds_takes_a_field_that_is_edited_added_or_remove
     let mode = "start = function(game) game.memory.c = content.get('character', 'c') end,
         tick = function(game)
             local c = game.memory.c
-            print(c == content.get('character', 'c'), c.health, c.stats.gold, c.weapon, c.speed)
+            print(c == content.get('character', 'c'), c.health, c.stats.gold, c.behavior, c.speed)
         end";
-    let version = |fields: &str| catalog(&format!("[weapon.w]\n[character.c]\nspeed = 3\n{fields}"), mode, "");
+    let version = |fields: &str| catalog(&format!("[character.c]\nspeed = 3\n{fields}"), mode, "");
     let mut sim = start(version("health = 5"));
     for (fields, expected) in [
         ("health = 6", "true\t6\tnil\tnil\t3"),
-        ("health = 6\nstats.gold = 2\nweapon = 'w'", "true\t6\t2\tt:w\t3"),
-        ("health = 7\nstats = {}\nweapon = 'w'", "true\t7\tnil\tt:w\t3"),
+        ("health = 6\nstats.gold = 2\nbehavior = 'b'", "true\t6\t2\tt:b\t3"),
+        ("health = 7\nstats = {}\nbehavior = 'b'", "true\t7\tnil\tt:b\t3"),
         ("health = 7", "true\t7\tnil\tnil\t3"),
     ] {
         sim.reload(version(fields));
