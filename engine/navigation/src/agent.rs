@@ -43,7 +43,6 @@ impl Resolution {
         let radius = round_up(agent.radius.max(0.15), 0.05);
         let height = round_up(agent.height.max(radius * 2.0), 0.1);
         let erosion = if radius < 0.25 { 1.0 } else { (radius / 0.2 - 0.5).ceil().clamp(2.0, 12.0) };
-        // A span's clearance is counted in a byte.
         let (cell, cell_height) = (radius / (erosion + 0.5), (height / 200.0).max(0.02));
         let cells = |meters: f32| (meters / cell_height - 1e-3).ceil() as u16;
         let slope = agent.slope.to_radians();

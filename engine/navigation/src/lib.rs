@@ -4,11 +4,14 @@
 //! builds again any whose colliders have changed. So a path and its cost follow from the world as it is at that moment,
 //! and there is nothing to save.
 //!
-//! `projection` lays the ground flat, `voxels` finds where an agent fits, `tile` makes polygons of that, `search` finds a
-//! corridor through them, and `smoothing` pulls it taut. Open country on a planet needs no mesh: `lattice` searches that.
+//! `projection` lays the ground flat, `voxels` puts a tile's colliders into a `heightfield`, `floors` finds where an agent
+//! fits there, and `tile` makes polygons of that, which `tile_cache` shares among matches. `search` finds a corridor through
+//! them, and `smoothing` pulls it taut. Open country on a planet needs no mesh: `lattice` searches that.
 
 mod agent;
+mod floors;
 mod funnel;
+mod heightfield;
 mod lattice;
 mod mesh;
 mod projection;
@@ -17,6 +20,7 @@ mod smoothing;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tile_cache;
 mod voxels;
 
 pub use agent::Agent;
@@ -70,7 +74,7 @@ impl Navigation {
         }
     }
 
-    /// How many tiles have been built so far, counting those that were built again.
+    /// How many tiles have been built or fetched from the cache so far, counting each time that one changed.
     pub fn tiles_built(&self) -> usize {
         self.tiles_built
     }

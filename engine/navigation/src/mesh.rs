@@ -9,7 +9,8 @@ use starloom_physics::{Collider, PhysicsWorld, Ray};
 use crate::agent::Resolution;
 use crate::projection::Projection;
 use crate::tile::{Polygon, Tile};
-use crate::voxels::TileBounds;
+use crate::tile_cache;
+use crate::voxels::{TileBounds, TileSource};
 
 pub struct NavMesh {
     pub projection: Projection,
@@ -51,9 +52,9 @@ impl NavMesh {
             return (cached.tile.clone(), cached.colliders.len());
         }
         let bounds = TileBounds { projection: &self.projection, resolution: &self.resolution, place };
-        let column = bounds.column(world);
-        let colliders = world.fixed_colliders_along(&column);
-        let (tile, count) = (Arc::new(Tile::build(world, &bounds, &colliders)), colliders.len());
+        let source = TileSource::new(world, bounds);
+        let tile = tile_cache::get_or_build(&source, || Tile::build(&source));
+        let (count, TileSource { column, colliders, .. }) = (source.colliders.len(), source);
         self.tiles.insert(place, CachedTile { tile: tile.clone(), column, colliders, changes_seen });
         self.tiles_built += 1;
         (tile, count)

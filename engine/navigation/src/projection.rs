@@ -1,5 +1,6 @@
 //! Lays the ground flat, with y up, so that one kind of mesh serves any gravity.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
@@ -20,6 +21,14 @@ pub struct Projection {
     rotation: Quat,
     /// On a planet, x and z are the distance along the ground from a pole, and y is the altitude.
     planet: Option<(EntityId, Arc<Planet>)>,
+}
+
+/// Of the map alone, and not of what the planet looks like.
+impl Hash for Projection {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let (origin, rotation) = (self.origin.to_array().map(f32::to_bits), self.rotation.to_array().map(f32::to_bits));
+        (origin, rotation, self.planet_radius().map(f32::to_bits)).hash(state);
+    }
 }
 
 fn rounded(direction: Vec3, steps: f32) -> Vec3 {

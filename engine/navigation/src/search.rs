@@ -10,10 +10,11 @@ use smallvec::SmallVec;
 use starloom_physics::PhysicsWorld;
 
 use crate::Path;
+use crate::floors::SIDES;
 use crate::funnel::Funnel;
 use crate::mesh::NavMesh;
 use crate::tile::{Polygon, Portal, Tile, axis_of};
-use crate::voxels::{SIDES, TILE};
+use crate::voxels::TILE;
 
 /// A search gives up after reaching this many tiles or polygons.
 const MAX_TILES: usize = 2048;
@@ -95,6 +96,8 @@ struct ReachedTile {
     place: IVec2,
     /// Where its polygons' nodes begin.
     first_node: usize,
+    /// The tile on each side, once it has been looked for.
+    neighbors: [Option<u32>; 4],
 }
 
 pub struct Search<'a> {
@@ -108,7 +111,9 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(world: &'a PhysicsWorld, mesh: &'a mut NavMesh) -> Self {
-        Self { world, mesh, tiles: Vec::new(), by_place: FxHashMap::default(), nodes: Vec::new(), cost: 0 }
+        let by_place = FxHashMap::with_capacity_and_hasher(DOUBTFUL_TILES, Default::default());
+        let (tiles, nodes) = (Vec::with_capacity(DOUBTFUL_TILES), Vec::with_capacity(DOUBTFUL_TILES * 16));
+        Self { world, mesh, tiles, by_place, nodes, cost: 0 }
     }
 
     pub fn run(mut self, from: Vec3, destination: Destination) -> Path {
@@ -155,9 +160,16 @@ impl<'a> Search<'a> {
         self.cost += TILE_COST + COLLIDER_COST * colliders as u64;
         let (index, first_node) = (self.tiles.len() as u32, self.nodes.len());
         self.nodes.resize(first_node + tile.polygons.len(), Node::UNSEEN);
-        self.tiles.push(ReachedTile { tile, place, first_node });
+        self.tiles.push(ReachedTile { tile, place, first_node, neighbors: [None; 4] });
         self.by_place.insert(place, index);
         index
+    }
+
+    fn reach_neighbor(&mut self, tile: u32, side: usize) -> u32 {
+        let ReachedTile { place, neighbors, .. } = self.tiles[tile as usize];
+        let neighbor = neighbors[side].unwrap_or_else(|| self.reach_tile(place + SIDES[side]));
+        self.tiles[tile as usize].neighbors[side] = Some(neighbor);
+        neighbor
     }
 
     fn tile_of(&self, id: PolygonId) -> &Tile {
@@ -230,13 +242,16 @@ impl<'a> Search<'a> {
                 found.push(Crossing { to: PolygonId { index, ..id }, side, ends: ends(self.polygon(id), along) });
                 continue;
             }
-            let tile = self.reach_tile(self.tiles[id.tile as usize].place + SIDES[side]);
+            let tile = self.reach_neighbor(id.tile, side);
             for &(index, other) in &self.tiles[tile as usize].tile.exits[(side + 2) % 4] {
                 let (shared, to) =
                     ((along.0.max(other.along.0), along.1.min(other.along.1)), PolygonId { tile, index });
+                if shared.0 >= shared.1 {
+                    continue;
+                }
                 let ends = ends(self.polygon(id), shared);
                 let [here, there] = [id, to].map(|polygon| Location { polygon, at: ends[0].midpoint(ends[1]) });
-                if shared.0 < shared.1 && self.is_same_floor(here, there) {
+                if self.is_same_floor(here, there) {
                     found.push(Crossing { to, side, ends });
                 }
             }

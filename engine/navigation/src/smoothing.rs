@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
+use crate::floors::SIDES;
 use crate::search::{Crossing, Location, Search};
 use crate::tile::axis_of;
-use crate::voxels::SIDES;
 
 /// Where there is room, a corner is rounded this much wider, in meters, so that a walker may cut it.
 const CORNER_ROOM: f32 = 0.3;

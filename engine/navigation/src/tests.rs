@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3, vec3};
+use glam::{IVec2, Quat, Vec3, vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use starloom_kinds::{Character, EntityId, Gravity, Id, ModelFile, Planet, Prop};
 use starloom_physics::*;
 
-use crate::{Agent, Navigation, Path};
+use crate::floors::SIDES;
+use crate::{Agent, NavMesh, Navigation, Path, Projection, Resolution};
 
 struct NoProps;
 
@@ -208,5 +209,76 @@ fn every_path_through_clutter_can_be_walked_and_is_as_long_as_the_way_back() {
         let (from, to) = ([place(28.0)[0], 0.0, -27.0], [place(28.0)[0], 0.0, 27.0]);
         let (there, back) = (level.walk(&character, from, to), level.walk(&character, to, from));
         assert!((there / back - 1.0).abs() < 0.06, "from {from:?} to {to:?} is {there} m, and back {back} m");
+    }
+}
+
+#[test]
+fn a_match_that_is_loaded_again_builds_no_tile_unless_its_colliders_differ() {
+    let tile_of = |height: f32| {
+        let level = Level::flat(Quat::IDENTITY, &[block([3.0, 0.0, 3.0], [1.0, height, 1.0])]);
+        let resolution = Resolution::of(&Agent::from(&Character::default()));
+        NavMesh::new(Projection::flat(&level.world, Vec3::Y, Vec3::ZERO), resolution).tile(&level.world, IVec2::ZERO).0
+    };
+    let first = tile_of(2.0);
+    assert!(Arc::ptr_eq(&first, &tile_of(2.0)) && !Arc::ptr_eq(&first, &tile_of(0.1)));
+}
+
+/// Every size is a round number, as a modder's are, so that corners fall on the lines between cells.
+#[test]
+fn on_a_board_of_squares_there_is_a_path_exactly_where_a_flood_fill_finds_one() {
+    let (mut random, mut found) = (Pcg32::seed_from_u64(2), [0; 2]);
+    let squares = || (-5..=5).flat_map(|x| (-3..=3).map(move |z| IVec2::new(x, z)));
+    let (start, goal) = (IVec2::new(-5, 0), IVec2::new(5, 0));
+    for round in 0..48 {
+        let mut level = Level::flat(Quat::IDENTITY, &[]);
+        let (origin, mut ids) = (vec3(random.random_range(-9..9) as f32, 0.0, random.random_range(-9..9) as f32), 1..);
+        let middle = |square: IVec2| origin + vec3(square.x as f32, 0.0, square.y as f32) * 2.0;
+        let mut put = |square, shape: ColliderShape, height: f32| {
+            let (body, place) = (BodyProperties { shape, ..Default::default() }, middle(square) + Vec3::Y * height);
+            level.world.set(CollisionObject::new(EntityId(ids.next().unwrap()), &body, place, Quat::IDENTITY));
+        };
+        let mut open = Vec::new();
+        for square in squares() {
+            // The first takes the place of the level's own floor.
+            put(square, ColliderShape::Box { half: vec3(1.0, 0.5, 1.0) }, -0.5);
+            if square == start || square == goal || random.random_bool(0.68) {
+                open.push(square);
+                continue;
+            }
+            let (half_height, radius) =
+                (random.random_range(7..40) as f32 / 20.0, random.random_range(2..=10) as f32 / 10.0);
+            put(square, ColliderShape::Box { half: vec3(1.0, half_height, 1.0) }, half_height);
+            let turrets = [
+                ColliderShape::Ball { radius },
+                ColliderShape::Cylinder { radius, half_height: 0.5 },
+                ColliderShape::Capsule { radius, half_height: radius + 0.2 },
+            ];
+            put(square, turrets[random.random_range(0..3)].clone(), 1.65);
+        }
+        let beside = |&square: &IVec2| SIDES.map(|side| square + side).into_iter().filter(|next| open.contains(next));
+        let is_joined = pathfinding::prelude::bfs_reach(start, beside).any(|square| square == goal);
+        let radius = if round % 2 == 0 { 0.5 } else { random.random_range(4..=18) as f32 / 20.0 };
+        let (character, [from, to]) =
+            (Character { radius, ..Default::default() }, [start, goal].map(|it| middle(it).into()));
+        assert_eq!(level.path(&character, from, to).is_complete, is_joined, "round {round}, radius {radius}");
+        found[usize::from(is_joined)] += 1;
+    }
+    assert!(found.iter().all(|&count| count > 10), "{found:?}");
+}
+
+#[test]
+fn a_goal_inside_a_round_tower_means_its_foot_too() {
+    for mut level in Level::each(&[]) {
+        let shape = ColliderShape::Cylinder { radius: 3.0, half_height: 6.0 };
+        let place = level.turn * vec3(0.0, 4.0, 10.0);
+        level.world.set(CollisionObject::new(
+            EntityId(2),
+            &BodyProperties { shape, ..Default::default() },
+            place,
+            level.turn,
+        ));
+        let path = level.path(&Character::default(), [0.0; 3], [0.0, 0.0, 9.0]);
+        let end = level.turn.inverse() * path.waypoints[path.waypoints.len() - 1];
+        assert!(path.is_complete && (3.3..4.9).contains(&end.distance(vec3(0.0, 0.0, 10.0))), "{end} {path:?}");
     }
 }

@@ -5,16 +5,14 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2, Vec3};
-use rerecast::CompactHeightfield;
-use starloom_physics::{Collider, PhysicsWorld};
+use glam::{IVec2, Vec2};
 
-use crate::voxels::{SIDES, TERRAIN, TILE, TileBounds, neighbor, spans_at};
+use crate::floors::{EAST, Floors, SIDES, SOUTH};
+use crate::heightfield::Area;
+use crate::voxels::{TILE, TileSource};
 
 /// A polygon's floor rises by no more than this, in meters.
 const MAX_RISE: f32 = 0.6;
-const EAST: usize = 2;
-const SOUTH: usize = 1;
 
 #[derive(Default)]
 pub struct Tile {
@@ -22,7 +20,7 @@ pub struct Tile {
     pub portals: Vec<Portal>,
     /// On each side, the portals that lead out of the tile, each after its polygon.
     pub exits: [Vec<(u32, Portal)>; 4],
-    /// Of each polygon's cells, row by row.
+    /// Of the cells of each polygon that is not level, row by row.
     heights: Vec<u16>,
     /// In meters, at 0 and for each 1 more.
     height_scale: (f32, f32),
@@ -34,7 +32,14 @@ pub struct Polygon {
     pub max: IVec2,
     pub portals: Range<usize>,
     pub is_terrain: bool,
-    first_height: usize,
+    height: Height,
+}
+
+#[derive(Clone, Copy)]
+enum Height {
+    Level(u16),
+    /// Where its cells begin in the tile's `heights`.
+    Uneven(u32),
 }
 
 /// A stretch of a polygon's side that can be crossed.
@@ -67,127 +72,117 @@ impl Polygon {
 }
 
 impl Tile {
-    pub fn build(world: &PhysicsWorld, bounds: &TileBounds, colliders: &[Collider]) -> Self {
-        if colliders.is_empty() && bounds.projection.terrain(world).is_none() {
+    pub fn build(source: &TileSource) -> Self {
+        if source.is_empty() {
             return Self::default();
         }
-        let Some(floors) = bounds.voxelize(world, colliders) else { return Self::default() };
+        let (floors, bounds) = (source.floors(), &source.bounds);
         let (resolution, first) = (bounds.resolution, IVec2::splat(bounds.border()));
         let tile = Self {
             height_scale: (bounds.base() - resolution.cell_height / 2.0, resolution.cell_height),
             ..Self::default()
         };
         let mut builder = Builder {
-            owners: vec![None; floors.spans.len()],
+            owners: vec![None; floors.all.len()],
             floors: &floors,
             end: first + TILE,
             shift: bounds.place * TILE - first,
             max_rise: (MAX_RISE / resolution.cell_height) as u16,
-            spans: Vec::new(),
+            members: Vec::with_capacity(floors.all.len()),
             tile,
         };
-        // Only surfaces are in the voxels, so a floor seems to go on inside whatever stands on it.
-        let is_buried = |tile: &Self, polygon: &Polygon| {
-            let middle = polygon.min.as_vec2().midpoint(polygon.max.as_vec2());
-            let height = tile.height(polygon, middle) + f32::from(resolution.height) * resolution.cell_height / 2.0;
-            let point =
-                bounds.projection.to_world(Vec3::new(middle.x * resolution.cell, height, middle.y * resolution.cell));
-            colliders.iter().any(|collider| collider.contains(point))
-        };
         for cell in (0..TILE * TILE).map(|index| first + IVec2::new(index % TILE, index / TILE)) {
-            for span in spans_at(&floors, cell) {
-                if builder.owners[span].is_none() && floors.areas[span].is_walkable() {
-                    builder.add_polygon(cell, span, is_buried);
+            for floor in floors.at(cell) {
+                if builder.owners[floor].is_none() && floors.all[floor].is_free() {
+                    builder.add_polygon(cell, floor);
                 }
             }
         }
-        (0..builder.tile.polygons.len()).for_each(|index| builder.add_portals(index, first));
+        (0..builder.tile.polygons.len()).fold(0, |first_member, index| builder.add_portals(index, first_member, first));
         builder.tile
     }
 
     /// The height of a polygon's floor at or nearest to `place`, in meters.
+    #[inline]
     pub fn height(&self, polygon: &Polygon, place: Vec2) -> f32 {
-        let cell = (polygon.min + (place - polygon.min.as_vec2()).as_ivec2()).clamp(polygon.min, polygon.max - 1);
-        self.height_scale.0 + self.height_scale.1 * f32::from(self.heights[index_of(polygon, cell)])
+        let voxels = match polygon.height {
+            Height::Level(voxels) => voxels,
+            Height::Uneven(first) => {
+                let cell = polygon.min + (place - polygon.min.as_vec2()).as_ivec2();
+                self.heights[first as usize + index_of(polygon, cell.clamp(polygon.min, polygon.max - 1))]
+            }
+        };
+        self.height_scale.0 + self.height_scale.1 * f32::from(voxels)
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let lists = size_of_val(&*self.polygons) + size_of_val(&*self.portals) + size_of_val(&*self.heights);
+        size_of::<Self>() + 2 * lists
     }
 }
 
+/// The place of a cell among a polygon's, row by row.
 fn index_of(polygon: &Polygon, cell: IVec2) -> usize {
     let (within, width) = (cell - polygon.min, polygon.max.x - polygon.min.x);
-    polygon.first_height + (within.y * width + within.x) as usize
-}
-
-#[derive(Clone, Copy)]
-enum Owner {
-    Polygon(u32),
-    Buried,
+    (within.y * width + within.x) as usize
 }
 
 /// Cells here are counted from the corner of the voxels.
 struct Builder<'a> {
-    floors: &'a CompactHeightfield,
+    floors: &'a Floors,
     /// Where the border begins again.
     end: IVec2,
     /// From these cells to the mesh's.
     shift: IVec2,
     max_rise: u16,
-    /// Of each span.
-    owners: Vec<Option<Owner>>,
-    /// The span of each of the tile's `heights`.
-    spans: Vec<usize>,
+    /// The polygon of each floor.
+    owners: Vec<Option<u32>>,
+    /// The floors of each polygon, row by row.
+    members: Vec<usize>,
     tile: Tile,
 }
 
 impl Builder<'_> {
     /// Grows a rectangle from its corner: along the row as far as it can, and then by whole rows.
-    fn add_polygon(&mut self, corner: IVec2, seed: usize, is_buried: impl Fn(&Tile, &Polygon) -> bool) {
-        let (floors, first_height) = (self.floors, self.spans.len());
-        let is_terrain = floors.areas[seed] == TERRAIN;
-        let next = |cell: IVec2, span: usize, side: usize| {
-            let fits = |&next: &usize| {
-                self.owners[next].is_none()
-                    && (floors.areas[next] == TERRAIN) == is_terrain
-                    && floors.spans[next].y.abs_diff(floors.spans[seed].y) <= self.max_rise
-            };
-            neighbor(floors, cell, span, side).filter(fits)
+    fn add_polygon(&mut self, corner: IVec2, seed: usize) {
+        let Self { floors, members, owners, tile, .. } = self;
+        let (start, first, room) = (floors.all[seed], members.len(), self.end - corner);
+        let is_terrain = start.area == Area::Terrain;
+        let next = |floor: usize, side: usize| {
+            floors.neighbor(floor, side).filter(|&next| {
+                let floor = &floors.all[next];
+                owners[next].is_none()
+                    && (floor.area == Area::Terrain) == is_terrain
+                    && floor.y.abs_diff(start.y) <= self.max_rise
+            })
         };
-        let mut spans = vec![seed];
-        while let cell = corner + IVec2::X * (spans.len() as i32 - 1)
-            && cell.x + 1 < self.end.x
-            && let Some(span) = next(cell, spans[spans.len() - 1], EAST)
-        {
-            spans.push(span);
-        }
-        let (width, mut rows) = (spans.len(), 1);
-        'rows: while corner.y + rows < self.end.y {
+        members.extend(std::iter::successors(Some(seed), |&floor| next(floor, EAST)).take(room.x as usize));
+        let (width, mut rows) = (members.len() - first, 1);
+        'rows: while rows < room.y {
             for x in 0..width {
-                let cell = corner + IVec2::new(x as i32, rows);
-                let follows_row =
-                    |span: &usize| x == 0 || next(cell - IVec2::X, spans[spans.len() - 1], EAST) == Some(*span);
-                let Some(span) = next(cell - IVec2::Y, spans[spans.len() - width], SOUTH).filter(follows_row) else {
-                    break 'rows;
-                };
-                spans.push(span);
+                let (above, before) = (members[members.len() - width], members[members.len() - 1]);
+                let follows_row = |floor: &usize| x == 0 || floors.neighbor(before, EAST) == Some(*floor);
+                let Some(floor) = next(above, SOUTH).filter(follows_row) else { break 'rows };
+                members.push(floor);
             }
             rows += 1;
         }
-        spans.truncate(width * rows as usize);
+        members.truncate(first + width * rows as usize);
 
+        let heights = members[first..].iter().map(|&floor| floors.all[floor].y);
+        let mut height = Height::Level(start.y);
+        if heights.clone().any(|y| y != start.y) {
+            height = Height::Uneven(tile.heights.len() as u32);
+            tile.heights.extend(heights);
+        }
+        members[first..].iter().for_each(|&floor| owners[floor] = Some(tile.polygons.len() as u32));
         let (min, max) = (corner + self.shift, corner + self.shift + IVec2::new(width as i32, rows));
-        let polygon = Polygon { min, max, portals: 0..0, is_terrain, first_height };
-        self.tile.heights.extend(spans.iter().map(|&span| floors.spans[span].y));
-        let owner = if is_buried(&self.tile, &polygon) {
-            self.tile.heights.truncate(first_height);
-            Owner::Buried
-        } else {
-            self.spans.extend(&spans);
-            self.tile.polygons.push(polygon);
-            Owner::Polygon(self.tile.polygons.len() as u32 - 1)
-        };
-        spans.into_iter().for_each(|span| self.owners[span] = Some(owner));
+        tile.polygons.push(Polygon { min, max, portals: 0..0, is_terrain, height });
     }
 
-    fn add_portals(&mut self, index: usize, first_cell: IVec2) {
+    /// Returns where the next polygon's `members` begin.
+    fn add_portals(&mut self, index: usize, first_member: usize, first_cell: IVec2) -> usize {
         let Tile { polygons, portals, exits, .. } = &mut self.tile;
         let (polygon, first) = (&polygons[index], portals.len());
         for (side, step) in SIDES.into_iter().enumerate() {
@@ -195,14 +190,10 @@ impl Builder<'_> {
             for along in polygon.min[axis]..polygon.max[axis] {
                 let mut cell = if step.element_sum() > 0 { polygon.max - 1 } else { polygon.min };
                 cell[axis] = along;
-                let (span, here) = (self.spans[index_of(polygon, cell)], cell - self.shift);
-                let Some(next) = neighbor(self.floors, here, span, side) else { continue };
+                let (floor, here) = (self.members[first_member + index_of(polygon, cell)], cell - self.shift);
+                let Some(next) = self.floors.neighbor(floor, side) else { continue };
                 let is_outside = (here + step).cmplt(first_cell).any() || (here + step).cmpge(self.end).any();
-                let to = match self.owners[next] {
-                    _ if is_outside => None,
-                    Some(Owner::Polygon(other)) => Some(other),
-                    _ => continue,
-                };
+                let to = if is_outside { None } else { self.owners[next] };
                 match portals[first..].last_mut() {
                     Some(last) if (last.side, last.along.1, last.to) == (side, along, to) => last.along.1 += 1,
                     _ => portals.push(Portal { side, along: (along, along + 1), to }),
@@ -212,6 +203,8 @@ impl Builder<'_> {
         for &portal in portals[first..].iter().filter(|portal| portal.to.is_none()) {
             exits[portal.side].push((index as u32, portal));
         }
+        let cells = (polygon.max - polygon.min).element_product() as usize;
         polygons[index].portals = first..portals.len();
+        first_member + cells
     }
 }

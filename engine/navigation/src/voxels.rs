@@ -1,21 +1,19 @@
-//! Finds where in a tile an agent can stand, with Recast's voxels.
+//! Gathers what is in a tile, and lays it flat in voxels.
 
-use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
-use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
+use std::hash::{Hash, Hasher};
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use starloom_physics::{Collider, PhysicsWorld, Ray, Terrain};
 
 use crate::agent::Resolution;
+use crate::floors::Floors;
+use crate::heightfield::{Area, Heightfield};
 use crate::projection::{HALF_HEIGHT, Projection};
 
 /// The width of a tile, in cells.
 pub const TILE: i32 = 64;
-/// Recast's four directions.
-pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
-
-/// Where two floors are in one voxel, the later of these wins.
-pub const TERRAIN: AreaType = AreaType(1);
-const LEVEL: AreaType = AreaType(2);
-const SLOPED: AreaType = AreaType(3);
+/// Everything is moved by this much of a cell, so that a wall at a round number is not on the line between two.
+const NUDGE: f32 = 0.01;
 /// A planet's ground is sampled this many times across a tile.
 const GROUND_SAMPLES: usize = 12;
 
@@ -30,7 +28,7 @@ pub struct TileBounds<'a> {
 impl TileBounds<'_> {
     /// In cells.
     pub fn border(&self) -> i32 {
-        i32::from(self.resolution.erosion) + 2
+        i32::from(self.resolution.erosion) + 1
     }
 
     fn corner(&self) -> Vec2 {
@@ -47,7 +45,7 @@ impl TileBounds<'_> {
     }
 
     /// An upright ray that is thick enough to pass all that is in it.
-    pub fn column(&self, world: &PhysicsWorld) -> Ray {
+    fn column(&self, world: &PhysicsWorld) -> Ray {
         let middle = self.corner() + self.width() / 2.0;
         let (low, high, spread) = self.projection.terrain(world).map_or((-HALF_HEIGHT, HALF_HEIGHT, 1.0), |terrain| {
             let radius = terrain.planet.radius;
@@ -63,47 +61,19 @@ impl TileBounds<'_> {
         }
     }
 
-    /// The floors on which the agent has room. It is `None` where there are too many, one above another.
-    pub fn voxelize(&self, world: &PhysicsWorld, colliders: &[Collider]) -> Option<CompactHeightfield> {
-        let &Resolution { cell, cell_height, height, step, climb, erosion, .. } = self.resolution;
-        let aabb = Aabb3d { min: Vec3::Y * self.base(), max: Vec3::new(self.width(), HALF_HEIGHT, self.width()) };
-        let mut field = HeightfieldBuilder { aabb, cell_size: cell, cell_height }.build().ok()?;
-        if let Some(terrain) = self.projection.terrain(world) {
-            self.add_ground(&mut field, terrain);
-        }
-        let column = self.column(world);
-        let local_column = Ray { origin: column.origin - self.projection.origin, ..column };
-        for collider in colliders {
-            let is_solid = collider.shape.is_convex();
-            collider.triangles_along(&column, self.projection.origin, |corners| {
-                self.add_triangle(&mut field, &local_column, corners, is_solid);
-            });
-        }
-        field.filter_low_hanging_walkable_obstacles(step);
-        field.filter_walkable_low_height_spans(height);
-        let mut floors = field.into_compact(height, climb).ok()?;
-        if step < climb {
-            cut_high_steps(&mut floors, step);
-        }
-        floors.erode_walkable_area(erosion);
-        Some(floors)
+    /// The corners of a grid on a planet's ground, row by row and laid flat.
+    fn sample_ground(&self, terrain: &Terrain) -> Vec<Vec3> {
+        let sample = |x: usize, z: usize| {
+            let place = self.corner() + Vec2::new(x as f32, z as f32) * self.width() / GROUND_SAMPLES as f32;
+            Vec3::new(place.x, terrain.surface.ground(self.projection.up(place)) - terrain.planet.radius, place.y)
+        };
+        (0..=GROUND_SAMPLES).flat_map(|z| (0..=GROUND_SAMPLES).map(move |x| sample(x, z))).collect()
     }
 
-    fn add_ground(&self, field: &mut Heightfield, terrain: &Terrain) {
-        let sample = |x: usize, z: usize| {
-            let place = Vec2::new(x as f32, z as f32) * self.width() / GROUND_SAMPLES as f32;
-            let ground = terrain.surface.ground(self.projection.up(self.corner() + place));
-            Vec3A::new(place.x, ground - terrain.planet.radius, place.y)
-        };
-        let rows: Vec<[Vec3A; GROUND_SAMPLES + 1]> =
-            (0..=GROUND_SAMPLES).map(|z| std::array::from_fn(|x| sample(x, z))).collect();
-        for (near, far) in rows.iter().zip(&rows[1..]) {
-            for x in 0..GROUND_SAMPLES {
-                for corners in [[near[x], near[x + 1], far[x]], [near[x + 1], far[x + 1], far[x]]] {
-                    self.rasterize(field, corners, TERRAIN);
-                }
-            }
-        }
+    /// A flat point in the tile's cells and voxels. The corner is taken off last, so that two tiles round it alike.
+    fn to_voxels(&self, flat: Vec3) -> Vec3 {
+        let place = flat.xz() / self.resolution.cell + NUDGE - (self.place * TILE - self.border()).as_vec2();
+        Vec3::new(place.x, (flat.y - self.base()) / self.resolution.cell_height, place.y)
     }
 
     /// On a planet what is flat comes out curved, so a long triangle is split first.
@@ -122,8 +92,7 @@ impl TileBounds<'_> {
                 return self.add_triangle(field, column, [a.midpoint(b), b, c], is_solid);
             }
         }
-        let corner = Vec3::new(self.corner().x, 0.0, self.corner().y);
-        let [a, b, c] = corners.map(|it| self.projection.flatten_offset(it) - corner);
+        let [a, b, c] = corners.map(|it| self.projection.flatten_offset(it));
         // The far side of a planet is spread round the rim of the map.
         if self.projection.planet_radius().is_some() && a.xz().distance(b.xz()) > corners[0].distance(corners[1]) * 4.0
         {
@@ -131,41 +100,68 @@ impl TileBounds<'_> {
         }
         let upward = (b - a).cross(c - a).normalize_or_zero().y;
         let area = match if is_solid { upward } else { upward.abs() } {
-            upward if upward < self.resolution.least_normal => AreaType::NOT_WALKABLE,
-            0.99.. => LEVEL,
-            _ => SLOPED,
+            upward if upward < self.resolution.least_normal => None,
+            0.99.. => Some(Area::Level),
+            _ => Some(Area::Sloped),
         };
-        self.rasterize(field, [a, b, c].map(Vec3A::from), area);
-    }
-
-    fn rasterize(&self, field: &mut Heightfield, corners: [Vec3A; 3], area: AreaType) {
-        // It fails only on a sliver that rounding has twisted, which blocks nothing.
-        _ = field.rasterize_triangle(corners, area, self.resolution.step);
+        let corners = [a, b, c].map(|corner| self.to_voxels(corner));
+        if is_solid { field.add_face(corners, area) } else { field.add_surface(corners, area) }
     }
 }
 
-/// The spans of one cell.
-pub fn spans_at(floors: &CompactHeightfield, cell: IVec2) -> std::ops::Range<usize> {
-    floors.cell_at(cell.x as u16, cell.y as u16).index_range()
+/// All that a tile is built from.
+pub struct TileSource<'a> {
+    pub bounds: TileBounds<'a>,
+    pub column: Ray,
+    pub colliders: Vec<Collider>,
+    /// Off a planet there is none.
+    ground: Vec<Vec3>,
 }
 
-/// The span that can be walked to from `span`, in the next cell on one side.
-pub fn neighbor(floors: &CompactHeightfield, cell: IVec2, span: usize, side: usize) -> Option<usize> {
-    let layer = floors.spans[span].con(side as u8)?;
-    Some(spans_at(floors, cell + SIDES[side]).start + usize::from(layer)).filter(|&it| floors.areas[it].is_walkable())
-}
+impl<'a> TileSource<'a> {
+    pub fn new(world: &PhysicsWorld, bounds: TileBounds<'a>) -> Self {
+        let column = bounds.column(world);
+        let ground = bounds.projection.terrain(world).map(|terrain| bounds.sample_ground(terrain)).unwrap_or_default();
+        Self { bounds, column, colliders: world.fixed_colliders_along(&column), ground }
+    }
 
-/// A slope may rise by more than a step in one cell, but a stair may not.
-fn cut_high_steps(floors: &mut CompactHeightfield, step: u16) {
-    let width = i32::from(floors.width);
-    for cell in (0..width * width).map(|index| IVec2::new(index % width, index / width)) {
-        for (span, side) in spans_at(floors, cell).flat_map(|span| (0..4).map(move |side| (span, side))) {
-            if let Some(next) = neighbor(floors, cell, span, side)
-                && floors.areas[span].0.max(floors.areas[next].0) == LEVEL.0
-                && floors.spans[span].y.abs_diff(floors.spans[next].y) > step
-            {
-                floors.spans[span].set_con(side as u8, None);
+    pub fn is_empty(&self) -> bool {
+        self.colliders.is_empty() && self.ground.is_empty()
+    }
+
+    /// Where the agent can stand.
+    pub fn floors(&self) -> Floors {
+        let Self { bounds, column, .. } = self;
+        let mut field = Heightfield::new((TILE + 2 * bounds.border()) as usize, bounds.resolution.height);
+        let rows = || self.ground.chunks(GROUND_SAMPLES + 1);
+        for (near, far) in rows().zip(rows().skip(1)) {
+            for x in 0..GROUND_SAMPLES {
+                for corners in [[near[x], near[x + 1], far[x]], [near[x + 1], far[x + 1], far[x]]] {
+                    field.add_ground(corners.map(|corner| bounds.to_voxels(corner)));
+                }
             }
         }
+        let local_column = Ray { origin: column.origin - bounds.projection.origin, ..*column };
+        for collider in &self.colliders {
+            let is_solid = collider.shape.is_convex();
+            collider.triangles_along(column, bounds.projection.origin, |corners| {
+                bounds.add_triangle(&mut field, &local_column, corners, is_solid);
+            });
+            field.fill_solid();
+        }
+        Floors::new(&field, bounds.resolution)
+    }
+}
+
+impl Hash for TileSource<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let TileBounds { projection, resolution, place } = self.bounds;
+        let Resolution { cell, cell_height, erosion, height, step, climb, least_normal } = *resolution;
+        let Ray { origin, length, thickness, .. } = self.column;
+        (projection, place, erosion, height, step, climb, &self.colliders).hash(state);
+        [cell, cell_height, least_normal, origin.x, origin.y, origin.z, length, thickness]
+            .map(f32::to_bits)
+            .hash(state);
+        self.ground.iter().for_each(|corner| corner.y.to_bits().hash(state));
     }
 }

@@ -62,12 +62,18 @@ fn start() -> Outcome<Sim> {
 pub fn run() -> Outcome {
     let second = u64::from(TICKS_PER_SECOND);
     let mut sim = start()?;
-    let ((), first) = timed(|| (0..second).for_each(|_| sim.step()));
+    let first: Vec<f64> = (0..second).map(|_| timed(|| sim.step()).1).collect();
     if sim.take_reports().iter().any(|report| matches!(report, Report::Log { .. })) {
         return Err("an agent found no way across the level".into());
     }
-    report::figure("the first second, in which the mesh is built", first, "ms");
+    report::figure("the first second, in which the mesh is built", first.iter().sum(), "ms");
+    report::figure("its slowest tick", first.into_iter().fold(0.0, f64::max), "ms");
     report::bounded("a tick of 200 walkers, each asking once a second", play(&mut sim, 10 * second)?, "ms", 1.0);
+
+    let (catalog, save) = (sim.catalog(), sim.save()?);
+    let mut loaded = Sim::load(catalog, &save)?;
+    let slowest = (0..second).map(|_| timed(|| loaded.step()).1).fold(0.0, f64::max);
+    report::figure("the slowest tick in the first second after a load", slowest, "ms");
 
     let (mut times, mut late) = (Vec::new(), 0);
     for round in 0..20 {

@@ -1,5 +1,7 @@
 //! A shape at a place.
 
+use std::hash::{Hash, Hasher};
+
 use glam::{Quat, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::query::intersection_test;
@@ -19,6 +21,17 @@ pub struct Collider {
     pub center: Vec3,
     /// How it is turned.
     pub rotation: Quat,
+}
+
+/// Of its exact bits, for caches.
+impl Hash for Collider {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let places = [self.center, self.shape.half_size()].map(|it| it.to_array().map(f32::to_bits));
+        (std::mem::discriminant(&self.shape), places, self.rotation.to_array().map(f32::to_bits)).hash(state);
+        if let ColliderShape::Mesh(mesh) = &self.shape {
+            mesh.hash(state);
+        }
+    }
 }
 
 impl Collider {

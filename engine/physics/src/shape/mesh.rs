@@ -1,6 +1,7 @@
 //! Triangle meshes and convex hulls. Each is built once, and scaled only as it is asked, so that a forest shares one.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -185,6 +186,12 @@ pub fn cast_at_triangle(corners: [Vec3; 3], ray: &Ray) -> Option<(f32, Vec3)> {
 impl PartialEq for ScaledMesh {
     fn eq(&self, other: &Self) -> bool {
         (self.mesh.hash, self.is_convex(), self.scale) == (other.mesh.hash, other.is_convex(), other.scale)
+    }
+}
+
+impl Hash for ScaledMesh {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.mesh.hash, self.is_convex(), self.scale.to_array().map(f32::to_bits)).hash(state);
     }
 }
 

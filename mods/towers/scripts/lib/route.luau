@@ -5,8 +5,8 @@ local state = require("./state")
 
 local route = {}
 
--- A little more than the widest pest's. All use it, so all take the way that is drawn.
-local RADIUS = 0.6
+-- The widest pest's. All use it, so all take the way that is drawn.
+local RADIUS = 0.5
 
 function route.portal(game: Game): vector
 	return assert(game:placed("portal")).position
