@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 use ustr::Ustr;
 
-use crate::schema::{EXT, HIDDEN, KindSchema, TAGS};
+use crate::schema::{EXT, HIDDEN, KindSchema, TAGS, Type};
 use crate::value::{Table, Value};
 
 /// A finished definition. Builds share it for as long as its value stays the same.
@@ -64,10 +64,10 @@ impl Definition {
         kind.root.complete_table(&self.fields())
     }
 
-    /// Like [`to_json`](Self::to_json), with only the top-level fields that some layer has written.
-    pub fn written_json(&self, kind: &KindSchema) -> Json {
-        let complete = |(key, value): (Ustr, &Value)| Some((key.as_str(), kind.root.child(key)?.0.complete(value)));
-        self.fields().iter().filter_map(complete).collect()
+    /// Calls `visit` with what to write over the kind's [defaults](KindSchema::defaults) to get [`to_json`](Self::to_json):
+    /// each value after the keys of the tables that it is in, and its own. Those of one table come together.
+    pub fn visit_written(&self, kind: &KindSchema, visit: &mut dyn FnMut(&[Ustr], Ustr, Json)) {
+        visit_written(&kind.root, &self.fields(), &mut Vec::new(), visit);
     }
 
     /// Like [`to_json`](Self::to_json), with only the top-level fields that differ from those of `before`. `None` if one
@@ -98,6 +98,22 @@ impl Definition {
         };
         let decoded = self.decoded.get_or_init(decode).as_ref()?;
         Some(decoded.downcast_ref().expect("a kind has one Rust type"))
+    }
+}
+
+fn visit_written(holder: &Type, table: &Table, path: &mut Vec<Ustr>, visit: &mut dyn FnMut(&[Ustr], Ustr, Json)) {
+    for (key, value) in table.iter() {
+        match (holder.child_in(table, key), value) {
+            (Some((holds @ Type::Record(_), Some(Value::Table(default)))), Value::Table(inner))
+                if holder.as_union().or(holds.as_union()).is_none() && default.iter().next().is_none() =>
+            {
+                path.push(key);
+                visit_written(holds, inner, path, visit);
+                path.pop();
+            }
+            (Some((holds, _)), _) => visit(path, key, holds.complete(value)),
+            (None, _) => {}
+        }
     }
 }
 

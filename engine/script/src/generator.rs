@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use mlua::{Function, Lua, Scope, Table, Value};
+use mlua::{Function, Lua, LuaString, Scope, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value as Json};
 use starloom_kinds::Id;
@@ -12,7 +12,8 @@ use starloom_pack::Diagnostic;
 
 use crate::copy::Reader;
 use crate::sandbox::{
-    CallLimits, Cause, Fault, Sandbox, key_name, kind_of, return_line, seal, split_file, suggestion, whole_id,
+    CallLimits, Cause, Fault, Sandbox, key_name, kind_of, return_line, seal, split_file, suggestion, try_unlimited,
+    whole_id,
 };
 use crate::{Data, Sources, limits, spreadsheet};
 
@@ -27,8 +28,9 @@ pub trait GeneratorHost: Sources {
     /// The fields of a definition that no layer has written to.
     fn defaults(&self, kind: Id) -> Json;
 
-    /// The top-level fields of a finished definition that are not left at their defaults.
-    fn written_fields(&self, kind: Id, id: &str) -> Option<Json>;
+    /// Calls `visit` with each value that a finished definition has in place of a default, after the keys of the tables that
+    /// it is in and its own. Those of one table come together. It is false if there is no such definition.
+    fn visit_written(&self, kind: Id, id: &str, visit: &mut dyn FnMut(&[Id], Id, Json)) -> bool;
 
     /// The text of a file of the generator's pack.
     fn text(&self, path: &str) -> Result<Arc<str>, String>;
@@ -39,11 +41,25 @@ pub trait GeneratorHost: Sources {
     /// The version of each pack, by id.
     fn versions(&self) -> Map<String, Json>;
 
-    /// Takes a definition or a patch, which is written at a line of `pack:path`.
-    fn write(&self, kind: Id, name: String, is_patch: bool, fields: Data, at: (Id, u32)) -> Result<(), String>;
+    /// Takes a definition or a patch.
+    fn write(&self, call: WriteCall) -> Result<(), String>;
 
     /// Takes what the script prints.
     fn print(&self, text: &str, at: (Id, u32));
+}
+
+/// One call of `data:define` or `data:patch`.
+pub struct WriteCall {
+    /// The kind's whole name.
+    pub kind: Id,
+    /// A definition's name, or a patch's target.
+    pub name: String,
+    /// Whether it is a patch.
+    pub is_patch: bool,
+    /// A table.
+    pub fields: Data,
+    /// The `pack:path` and the line of the call.
+    pub at: (Id, u32),
 }
 
 pub(crate) type Method = fn(&Run, &[Value; 3]) -> mlua::Result<Value>;
@@ -66,6 +82,9 @@ pub(crate) const METHODS: &[(&str, &str, &str, Method)] = &[
 
 /// The most bytes in a kind's name, an id, a tag or a path.
 const LONGEST_NAME: usize = 1024;
+const MAX_KEYS: usize = 1024;
+/// What a copy of a table of defaults costs.
+const TABLE_STEPS: u64 = 10;
 
 /// Runs the generator `pack:path`. Where it fails on a syntax error, which its host has met, there is no diagnostic.
 pub fn run_generator(host: &dyn GeneratorHost, script: Id) -> Result<(), Option<Diagnostic>> {
@@ -83,7 +102,10 @@ pub fn run_generator(host: &dyn GeneratorHost, script: Id) -> Result<(), Option<
         sandbox: &sandbox,
         host,
         pack,
+        clone_table: sandbox.stock_function("table", "clone"),
         defaults: Default::default(),
+        keys: Default::default(),
+        last_kind: Default::default(),
         earned: Default::default(),
         bytes: 0.into(),
     };
@@ -107,8 +129,13 @@ pub(crate) struct Run<'a> {
     sandbox: &'a Sandbox,
     host: &'a dyn GeneratorHost,
     pack: &'static str,
-    /// Each kind's, as keys and frozen values, which all its definitions share.
-    defaults: RefCell<FxHashMap<Id, Vec<(Value, Value)>>>,
+    clone_table: Function,
+    /// Each kind's, frozen, with the number of its fields. A definition shares the tables that it does not write in.
+    defaults: RefCell<FxHashMap<Id, (Table, u64)>>,
+    /// The names of fields, as Lua's strings.
+    keys: RefCell<FxHashMap<Id, LuaString>>,
+    /// The last name that it gave for a kind, and what that means.
+    last_kind: RefCell<Option<(Value, Id)>>,
     /// What has added to its budget already: a kind with a tag, or else a path.
     earned: RefCell<FxHashSet<(Option<Id>, Option<String>)>>,
     /// Of all that it has written.
@@ -122,8 +149,7 @@ impl Run<'_> {
         hooks.set("require", scope.create_function(|_, name: Value| self.sandbox.require(self.host, &name))?)?;
         hooks.set("settings", scope.create_function(|_, name: Value| self.setting(&name))?)?;
         hooks.set("packs", scope.create_function(|_, id: Value| self.entry_of(self.host.versions(), &id))?)?;
-        let print =
-            |_: &Lua, text: mlua::LuaString| self.caller().map(|at| self.host.print(&text.to_string_lossy(), at));
+        let print = |_: &Lua, text: LuaString| self.caller().map(|at| self.host.print(&text.to_string_lossy(), at));
         hooks.set("print", scope.create_function(print)?)?;
         let (data, metatable) = (lua.create_table()?, lua.create_table()?);
         for &(name, _, _, body) in METHODS {
@@ -212,7 +238,68 @@ impl Run<'_> {
     }
 
     fn kind(&self, name: &Value) -> mlua::Result<Id> {
-        self.host.kind(&word(name, "the kind")?).map_err(mlua::Error::runtime)
+        if let Some((last, kind)) = &*self.last_kind.borrow()
+            && last == name
+        {
+            return Ok(*kind);
+        }
+        let kind = self.host.kind(&word(name, "the kind")?).map_err(mlua::Error::runtime)?;
+        self.last_kind.replace(Some((name.clone(), kind)));
+        Ok(kind)
+    }
+
+    /// Under a memory limit, mlua guards each new string and field with a call that costs more than they do. So the
+    /// limit is lifted for small work, while there is room to spare.
+    fn unguarded<T>(&self, work: impl FnOnce() -> mlua::Result<T>) -> mlua::Result<T> {
+        let lua = &self.sandbox.lua;
+        if lua.used_memory() < limits::MEMORY / 2 { try_unlimited(lua, work) } else { work() }
+    }
+
+    fn set_field(&self, table: &Table, key: Id, value: Value) -> mlua::Result<()> {
+        let mut keys = self.keys.borrow_mut();
+        // Each takes one of mlua's references, and a map may have any number of keys.
+        if keys.len() < MAX_KEYS && !keys.contains_key(&key) {
+            keys.insert(key, self.sandbox.lua.create_string(key.as_str())?);
+        }
+        match keys.get(&key) {
+            Some(known) => table.raw_set(known, value),
+            None => table.raw_set(key.as_str(), value),
+        }
+    }
+
+    fn copy_of_defaults(&self, kind: Id) -> mlua::Result<Table> {
+        let mut known = self.defaults.borrow_mut();
+        let (defaults, count) = match known.entry(kind) {
+            Entry::Occupied(defaults) => defaults.into_mut(),
+            Entry::Vacant(room) => {
+                let json = self.host.defaults(kind);
+                let table = self.sandbox.lua.unpack(self.to_lua(&json, true)?)?;
+                room.insert((table, json.as_object().map_or(0, Map::len) as u64))
+            }
+        };
+        self.sandbox.charge(*count)?;
+        self.clone_table.call(&*defaults)
+    }
+
+    /// Sets a field of a definition's copy. `open` has the inner copies that lead to the last field that was set.
+    fn overwrite(
+        &self,
+        root: &Table,
+        open: &mut Vec<(Id, Table)>,
+        path: &[Id],
+        key: Id,
+        json: &Json,
+    ) -> mlua::Result<()> {
+        let shared = open.iter().zip(path).take_while(|((open, _), key)| open == *key).count();
+        open.drain(shared..).for_each(|(_, table)| table.set_readonly(true));
+        for &key in &path[shared..] {
+            let outer = open.last().map_or(root, |(_, table)| table);
+            self.sandbox.charge(TABLE_STEPS)?;
+            let inner: Table = self.clone_table.call(outer.raw_get::<Table>(key.as_str())?)?;
+            self.set_field(outer, key, Value::Table(inner.clone()))?;
+            open.push((key, inner));
+        }
+        self.set_field(open.last().map_or(root, |(_, table)| table), key, self.to_lua(json, true)?)
     }
 
     /// More input must never be what stops a generator, so its budget grows with what it has to go through.
@@ -229,8 +316,8 @@ impl Run<'_> {
         self.sandbox.charge(text.len() as u64 / 16).map(|()| text)
     }
 
-    fn write(&self, [kind, name, fields]: &[Value; 3], is_patch: bool) -> mlua::Result<()> {
-        let (kind, name, mut reader) = (self.kind(kind)?, word(name, "the name or id")?, Reader::new());
+    fn write(&self, kind: Id, name: String, fields: &Value, is_patch: bool) -> mlua::Result<()> {
+        let mut reader = Reader::new();
         let fields = match fields {
             Value::Nil if !is_patch => Data::table(),
             Value::Table(_) => reader.read(fields).map_err(mlua::Error::runtime)?,
@@ -244,12 +331,12 @@ impl Run<'_> {
             let message = format!("the generator has written more than {} MiB", limits::GENERATED >> 20);
             return Err(mlua::Error::runtime(message));
         }
-        self.host.write(kind, name, is_patch, fields, self.caller()?).map_err(mlua::Error::runtime)
+        self.host.write(WriteCall { kind, name, is_patch, fields, at: self.caller()? }).map_err(mlua::Error::runtime)
     }
 }
 
 fn word(value: &Value, what: &str) -> mlua::Result<String> {
-    match value.as_string().map(mlua::LuaString::to_str) {
+    match value.as_string().map(LuaString::to_str) {
         Some(Ok(text)) if text.len() <= LONGEST_NAME => Ok(text.to_owned()),
         Some(_) => Err(mlua::Error::runtime(format!("{what} must be UTF-8, and at most {LONGEST_NAME} bytes"))),
         None => Err(mlua::Error::runtime(format!("{what} must be a string, and not {}", kind_of(value)))),
@@ -268,36 +355,30 @@ fn list(run: &Run, [kind, tag, _]: &[Value; 3]) -> mlua::Result<Value> {
 
 fn get(run: &Run, [kind, id, _]: &[Value; 3]) -> mlua::Result<Value> {
     let (kind, id) = (run.kind(kind)?, whole_id(&word(id, "the id")?, || run.pack));
-    let Some(Json::Object(written)) = run.host.written_fields(kind, &id) else { return Ok(Value::Nil) };
-    let mut known = run.defaults.borrow_mut();
-    let defaults = match known.entry(kind) {
-        Entry::Occupied(defaults) => defaults.into_mut(),
-        Entry::Vacant(room) => {
-            let field = |(key, value): (&String, &Json)| Ok((run.string(key)?, run.to_lua(value, true)?));
-            room.insert(
-                run.host.defaults(kind).as_object().into_iter().flatten().map(field).collect::<mlua::Result<_>>()?,
-            )
-        }
-    };
-    run.sandbox.charge(defaults.len() as u64)?;
-    let table = run.sandbox.lua.create_table_with_capacity(0, defaults.len())?;
-    defaults.iter().try_for_each(|(key, value)| table.raw_set(key, value))?;
-    written.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), run.to_lua(value, true)?))?;
-    table.set_readonly(true);
-    Ok(Value::Table(table))
+    run.unguarded(|| {
+        let (table, mut open, mut outcome) = (run.copy_of_defaults(kind)?, Vec::new(), Ok(()));
+        let exists = run.host.visit_written(kind, &id, &mut |path, key, json| {
+            if outcome.is_ok() {
+                outcome = run.overwrite(&table, &mut open, path, key, &json);
+            }
+        });
+        open.iter().map(|(_, inner)| inner).chain([&table]).for_each(|table| table.set_readonly(true));
+        outcome.map(|()| if exists { Value::Table(table) } else { Value::Nil })
+    })
 }
 
 fn name(run: &Run, [id, ..]: &[Value; 3]) -> mlua::Result<Value> {
-    run.string(&word(id, "the id")?.replace(':', "-"))
+    run.unguarded(|| run.string(&word(id, "the id")?.replace(':', "-")))
 }
 
-fn define(run: &Run, arguments: &[Value; 3]) -> mlua::Result<Value> {
-    run.write(arguments, false)?;
-    run.string(&[run.pack, ":", &word(&arguments[1], "the name")?].concat())
+fn define(run: &Run, [kind, name, fields]: &[Value; 3]) -> mlua::Result<Value> {
+    let (kind, name) = (run.kind(kind)?, word(name, "the name or id")?);
+    let id = [run.pack, ":", &name].concat();
+    run.unguarded(|| run.write(kind, name, fields, false).and_then(|()| run.string(&id)))
 }
 
-fn patch(run: &Run, arguments: &[Value; 3]) -> mlua::Result<Value> {
-    run.write(arguments, true).map(|()| Value::Nil)
+fn patch(run: &Run, [kind, target, fields]: &[Value; 3]) -> mlua::Result<Value> {
+    run.write(run.kind(kind)?, word(target, "the name or id")?, fields, true).map(|()| Value::Nil)
 }
 
 fn text(run: &Run, [path, ..]: &[Value; 3]) -> mlua::Result<Value> {

@@ -34,7 +34,7 @@ pub use compile::{Script, compile};
 pub use content::{Content, Revision, Sources};
 pub use data::Data;
 pub use events::{Event, EventSource, events};
-pub use generator::{GeneratorHost, run_generator};
+pub use generator::{GeneratorHost, WriteCall, run_generator};
 pub use handlers::ScriptOwner;
 pub use host::Host;
 pub use runtime::{

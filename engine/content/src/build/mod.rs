@@ -102,6 +102,14 @@ impl Build {
         build
     }
 
+    /// Whether it has the same packs, kinds and ids as `other`, each in the same place.
+    pub fn has_names_of(&self, other: &Self) -> bool {
+        let (kinds, others) = (&self.names.kinds, &other.names.kinds);
+        self.scopes.key == other.scopes.key
+            && kinds.len() == others.len()
+            && kinds.iter().zip(others).all(|(kind, other)| kind.is_same(other))
+    }
+
     fn resolver(&self, kind: usize) -> Resolver<'_> {
         let Self { scopes, units, vetoes, .. } = self;
         Resolver {

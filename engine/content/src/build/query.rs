@@ -190,6 +190,14 @@ impl<'a> KindView<'a> {
         Some((name.id, &resolved.definition))
     }
 
+    /// Whether all that is written about the kind, by TOML or generators, is as in `other`.
+    pub fn is_written_as(self, other: Self) -> bool {
+        let (plan, units) = (&self.build.plans[self.kind], [&self.build.units, &other.build.units]);
+        Arc::ptr_eq(plan, &other.build.plans[other.kind])
+            && self.schema().fingerprint == other.schema().fingerprint
+            && plan.layers.iter().all(|&(unit, _)| Arc::ptr_eq(&units[0][unit], &units[1][unit]))
+    }
+
     /// Where both builds have the same ids, those of the definitions that may differ in `other`.
     pub fn maybe_changed_in(self, other: Self) -> Option<impl Iterator<Item = Ustr>> {
         let names = &self.build.names.kinds[self.kind];

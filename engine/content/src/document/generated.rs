@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 use starloom_pack::{Code, Diagnostic, File, Hash, listed};
 use ustr::Ustr;
 
@@ -12,9 +11,6 @@ use super::blocks::BlockReader;
 use super::{Document, Entry, Node, Outline, Raw, Section};
 use crate::source::{CallSite, Origin, Source, Span};
 use crate::value::{Table, Value, fingerprint};
-
-/// Documents are compiled side by side, and again only if they change.
-const WRITES_PER_DOCUMENT: usize = 512;
 
 /// One call of `data:define` or `data:patch`.
 pub struct Write {
@@ -32,15 +28,20 @@ pub struct Write {
     pub line: u32,
 }
 
-/// What a pack's generators wrote.
+/// What a pack's generators wrote. Only copies of the same runs' are equal.
 #[derive(Clone, Debug, Default)]
 pub struct Generated(pub(crate) Vec<Arc<Document>>);
 
+impl PartialEq for Generated {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().map(Arc::as_ptr).eq(other.0.iter().map(Arc::as_ptr))
+    }
+}
+
 impl Generated {
-    /// From the writes of one generator of `pack`, in their order.
-    pub fn new(pack: Ustr, writes: Vec<Write>) -> Self {
-        let chunks = writes.into_par_iter().chunks(WRITES_PER_DOCUMENT);
-        Self(chunks.map(|writes| Arc::new(Document::of_writes(pack, &writes))).collect())
+    /// One document, of some writes of `pack` in their order.
+    pub fn new(pack: Ustr, writes: &[Write]) -> Self {
+        Self(vec![Arc::new(Document::of_writes(pack, writes))])
     }
 
     /// Whether nothing was written.
@@ -48,7 +49,7 @@ impl Generated {
         self.0.is_empty()
     }
 
-    /// Adds what a later generator of the same pack wrote.
+    /// Adds what the same pack wrote later.
     pub fn append(&mut self, later: &Self) {
         self.0.extend_from_slice(&later.0);
     }

@@ -73,7 +73,7 @@ pub(crate) struct Plan {
     pub key: Option<u64>,
     pub errors: Vec<Diagnostic>,
     /// Each unit that has layers of this kind, and which those are.
-    pub(super) layers: Vec<(usize, Range<usize>)>,
+    pub layers: Vec<(usize, Range<usize>)>,
     /// Each parent's slot with a child's, sorted.
     children: OnceLock<Vec<(u32, u32)>>,
     pub(super) recipes: ChunkedVec<Recipe>,

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json};
-use starloom_content::{Build, Generated, KindView, Table, Value, Write};
+use starloom_content::{Build, KindView};
 use starloom_kinds::{Behavior, Id};
 use starloom_pack::{Code, Diagnostic, File, Pack, listed, nearest};
-use starloom_script::{Data, GeneratorHost, Script, Sources, limits, run_generator};
+use starloom_script::{GeneratorHost, Script, Sources, WriteCall, limits, run_generator};
 
 use super::Run;
 use super::reads::{KindReads, Reads, kind_for, versions};
+use super::writes::{Documents, Writes};
 use crate::catalog::IdLists;
 
 /// For one generator.
@@ -21,24 +22,13 @@ pub(super) fn run(view: &Build, place: usize, script: Id) -> Run {
     let _span = tracing::info_span!("generator", script = script.as_str()).entered();
     let pack = &*view.inputs()[place].pack;
     let reads = Reads { pack: Id::from(pack.id()), ..Reads::default() }.into();
-    let host = Host {
-        view,
-        place,
-        pack,
-        reads,
-        lists: Default::default(),
-        writes: Default::default(),
-        notes: Default::default(),
-    };
-    let outcome = run_generator(&host, script);
-    let (reads, mut diagnostics) = (host.reads.into_inner(), host.notes.into_inner());
-    let output = match outcome {
-        Ok(()) => Some(Generated::new(reads.pack, host.writes.into_inner())),
-        Err(error) => {
-            diagnostics.extend(error);
-            None
-        }
-    };
+    let (outcome, reads, mut diagnostics) = rayon::in_place_scope(|scope| {
+        let writes = Writes::new(Id::from(pack.id()), scope).into();
+        let host = Host { view, place, pack, reads, lists: Default::default(), writes, notes: Default::default() };
+        let outcome = run_generator(&host, script);
+        (outcome.map(|()| host.writes.into_inner().finish()), host.reads.into_inner(), host.notes.into_inner())
+    });
+    let output = outcome.map(Documents::collect).map_err(|error| diagnostics.extend(error)).ok();
     Run { output, diagnostics, reads }
 }
 
@@ -48,7 +38,7 @@ struct Host<'a> {
     pack: &'a Pack,
     reads: RefCell<Reads>,
     lists: RefCell<FxHashMap<Id, IdLists>>,
-    writes: RefCell<Vec<Write>>,
+    writes: RefCell<Writes<'a>>,
     /// What it printed, and the syntax errors that it met.
     notes: RefCell<Vec<Diagnostic>>,
 }
@@ -135,14 +125,14 @@ impl GeneratorHost for Host<'_> {
         self.view_of(kind).schema().defaults()
     }
 
-    fn written_fields(&self, kind: Id, id: &str) -> Option<Json> {
+    fn visit_written(&self, kind: Id, id: &str, visit: &mut dyn FnMut(&[Id], Id, Json)) -> bool {
         let view = self.view_of(kind);
         let Some((id, current)) = Id::from_existing(id).and_then(|id| Some((id, view.current_id(id)?))) else {
             self.note(kind, |reads| reads.has_missed = true);
-            return None;
+            return false;
         };
         self.note(kind, |reads| reads.ids.extend([id, current]));
-        Some(view.finished(id)?.1.written_json(view.schema()))
+        view.finished(id).map(|(_, definition)| definition.visit_written(view.schema(), visit)).is_some()
     }
 
     fn text(&self, path: &str) -> Result<Arc<str>, String> {
@@ -175,21 +165,9 @@ impl GeneratorHost for Host<'_> {
         versions(self.view).into_iter().map(|(id, version)| (id.into(), version.to_string().into())).collect()
     }
 
-    fn write(
-        &self,
-        kind: Id,
-        name: String,
-        is_patch: bool,
-        fields: Data,
-        (file, line): (Id, u32),
-    ) -> Result<(), String> {
-        let file = self.own_script(file).ok_or("only a script of the generator's own pack can write")?.clone();
-        let fields = table(fields.fields()).map_err(|path| match path.as_str() {
-            "" => "the fields must be a table with names for its keys".to_owned(),
-            path => format!("`{}` must be a list with no gaps, or a table with only names for its keys", &path[1..]),
-        })?;
-        self.writes.borrow_mut().push(Write { kind, name, is_patch, fields, file, line });
-        Ok(())
+    fn write(&self, call: WriteCall) -> Result<(), String> {
+        let file = self.own_script(call.at.0).ok_or("only a script of the generator's own pack can write")?;
+        self.writes.borrow_mut().push(call, file)
     }
 
     fn print(&self, text: &str, (file, line): (Id, u32)) {
@@ -202,28 +180,4 @@ impl GeneratorHost for Host<'_> {
             notes.push(file.place_at_line(note.in_pack(self.pack.id()), line));
         }
     }
-}
-
-/// The error is the path, with a dot before each key, of a table that TOML could not have.
-fn table<'a>(fields: impl Iterator<Item = (&'a Data, &'a Data)>) -> Result<Table, String> {
-    let mut table = Table::with_capacity(fields.size_hint().0);
-    for (key, data) in fields {
-        let key = key.as_str().ok_or_else(String::new)?;
-        table.set(Id::from(key), value(data).map_err(|inner| format!(".{key}{inner}"))?);
-    }
-    Ok(table)
-}
-
-fn value(data: &Data) -> Result<Value, String> {
-    Ok(match data {
-        Data::Bool(on) => Value::Boolean(*on),
-        Data::Number(number) => Value::Number(*number),
-        Data::Text(text) => Value::Text(text.as_str().into()),
-        Data::Vector(vector) => value(&Data::list(vector.to_array()))?,
-        Data::Table(fields) if !fields.is_empty() && data.items().count() == fields.len() => {
-            Value::List(Arc::new(fields.values().map(value).collect::<Result<_, _>>()?))
-        }
-        Data::Table(fields) => Value::Table(Arc::new(table(fields.iter())?)),
-        Data::Nil | Data::Entity(_) => return Err(String::new()),
-    })
 }

@@ -5,16 +5,17 @@
 
 mod host;
 mod reads;
+mod writes;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use starloom_content::{Build, Generated, Input, Vetoes};
 use starloom_kinds::Id;
-use starloom_pack::{Code, Diagnostic, File};
+use starloom_pack::{Code, Diagnostic, File, MANIFEST};
 
-use crate::pass::ENGINE_KINDS;
+use crate::pass::{ENGINE_KINDS, LoadPass};
 use reads::Reads;
 
 /// What one generator did.
@@ -26,29 +27,78 @@ struct Run {
 }
 
 /// What every generator of a list of packs did.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Generation {
     /// By pack, what its generators wrote, unless one of them failed or could not run.
     pub output: Vec<Option<Generated>>,
     pub diagnostics: Vec<Diagnostic>,
-    /// The files that they read as data, each with the place of its pack.
-    pub data_files: Vec<(usize, Arc<File>)>,
+    vetoes: Vetoes,
     /// Each with the ids of the packs whose output it has. The first has none.
     views: Vec<(Vec<Id>, Arc<Build>)>,
     /// By the script's whole path, with the view that it is known to be true of.
-    runs: FxHashMap<Id, (Arc<Run>, Arc<Build>)>,
+    runs: BTreeMap<Id, (Arc<Run>, Arc<Build>)>,
 }
 
 impl Generation {
-    /// `earlier` generations and `builds` only make it faster.
-    pub fn new(inputs: &[Input], vetoes: &Vetoes, earlier: &[&Self], builds: &[&Build]) -> Self {
+    /// Runs the generators, and builds every definition. The `earlier` passes only make it faster.
+    pub fn build(inputs: &[Input], vetoes: &Vetoes, earlier: &[&LoadPass]) -> (Self, Build) {
+        let mut builds: Vec<_> = earlier.iter().map(|pass| &pass.catalog.build).collect();
+        // Most edits change nothing that is generated, and the build itself can often show that.
+        let alike = earlier.iter().find(|pass| pass.generation.may_serve(&pass.catalog.build, inputs, vetoes));
+        let guess = match alike {
+            Some(LoadPass { generation, catalog, .. }) => {
+                let build = Build::new(&ENGINE_KINDS, inputs, &generation.output, vetoes, &builds);
+                let is_untouched = |(run, _): &(Arc<Run>, _)| run.reads.are_untouched(&catalog.build, &build);
+                if build.has_names_of(&catalog.build) && generation.runs.values().all(is_untouched) {
+                    return (generation.clone(), build);
+                }
+                Some(build)
+            }
+            None => None,
+        };
+        let generations: Vec<_> = earlier.iter().map(|pass| &pass.generation).collect();
+        let generation = Self::new(inputs, vetoes, &generations, &builds);
+        let build = match guess {
+            Some(guess) if alike.is_some_and(|pass| pass.generation.output == generation.output) => guess,
+            _ => {
+                builds.extend(guess.iter().chain(generation.views()));
+                Build::new(&ENGINE_KINDS, inputs, &generation.output, vetoes, &builds)
+            }
+        };
+        (generation, build)
+    }
+
+    /// The files that generators read as data, each with the place of its pack in `build`.
+    pub fn data_files(&self, build: &Build) -> Vec<(usize, Arc<File>)> {
+        let runs = self.runs.values().filter_map(|(run, _)| Some((build.index_of(&run.reads.pack)?, &run.reads)));
+        let mut files = Vec::new();
+        for (pack, reads) in runs {
+            files.extend(reads.data_files(&build.inputs()[pack].pack).map(|file| (pack, file.clone())));
+        }
+        files
+    }
+
+    /// Whether `inputs` name the same generators as those that ran for `build`, which all succeeded.
+    fn may_serve(&self, build: &Build, inputs: &[Input], vetoes: &Vetoes) -> bool {
+        let manifest = |input: &Input| input.pack.file(MANIFEST).map(|file| file.hash());
+        let is_alike = |((old, new), output): ((&Arc<Input>, &Input), &Option<Generated>)| match output {
+            Some(_) => has_generators(new) && manifest(old) == manifest(new),
+            None => !has_generators(old) && !has_generators(new),
+        };
+        !self.runs.is_empty()
+            && self.vetoes == *vetoes
+            && inputs.len() == self.output.len()
+            && build.inputs().iter().zip(inputs).zip(&self.output).all(is_alike)
+    }
+
+    fn new(inputs: &[Input], vetoes: &Vetoes, earlier: &[&Self], builds: &[&Build]) -> Self {
         let mut generation = Self { output: vec![None; inputs.len()], ..Self::default() };
-        let has_generators = |input: &Input| !input.will_fail && !input.pack.manifest().generators.is_empty();
         let mut waiting: Vec<_> = (0..inputs.len()).filter(|&pack| has_generators(&inputs[pack])).collect();
         if waiting.is_empty() {
             return generation;
         }
         let _span = tracing::info_span!("run_generators").entered();
+        generation.vetoes = vetoes.clone();
         let (all, toml) = (waiting.clone(), generation.view(&[], inputs, vetoes, earlier, builds));
         let needs = |pack: usize, other: usize| other != pack && toml.sees(pack, other);
         while !waiting.is_empty() {
@@ -75,7 +125,7 @@ impl Generation {
     }
 
     /// The builds from which the last stage can take most of its work.
-    pub fn views(&self) -> impl Iterator<Item = &Build> {
+    fn views(&self) -> impl Iterator<Item = &Build> {
         self.views.iter().take(1).map(|(_, view)| &**view)
     }
 
@@ -141,9 +191,12 @@ impl Generation {
             (all, _) => *all = None,
         }
         self.diagnostics.extend_from_slice(&run.diagnostics);
-        self.data_files.extend(run.reads.data_files(&view.inputs()[pack].pack).map(|file| (pack, file.clone())));
         self.runs.insert(script, (run, view));
     }
+}
+
+fn has_generators(input: &Input) -> bool {
+    !input.will_fail && !input.pack.manifest().generators.is_empty()
 }
 
 /// Runs a generator, unless all that an earlier run of it read is the same in `view`.
@@ -160,5 +213,10 @@ impl Generation {
     /// Whether the generator `pack:path` was spared from running again since `earlier`.
     pub fn shares_run_with(&self, earlier: &Self, script: &str) -> bool {
         Arc::ptr_eq(&self.runs[&Id::from(script)].0, &earlier.runs[&Id::from(script)].0)
+    }
+
+    /// Whether no view has been built since `earlier`.
+    pub fn shares_views_with(&self, earlier: &Self) -> bool {
+        Arc::ptr_eq(&self.views[0].1, &earlier.views[0].1)
     }
 }

@@ -48,6 +48,15 @@ impl Reads {
 
     /// Whether a run that read this of `old` would read the same of `new`.
     pub fn are_same(&self, old: &Build, new: &Build) -> bool {
+        self.compare(old, new, KindReads::are_same)
+    }
+
+    /// Whether no edit between two builds is to anything of a sort that it read, so that its view need not be built.
+    pub fn are_untouched(&self, old: &Build, new: &Build) -> bool {
+        self.compare(old, new, |_, old, new| new.is_written_as(old))
+    }
+
+    fn compare(&self, old: &Build, new: &Build, is_same: impl Fn(&KindReads, KindView, KindView) -> bool) -> bool {
         let (Some(before), Some(now)) = (old.index_of(&self.pack), new.index_of(&self.pack)) else { return false };
         let (before, now) = (&old.inputs()[before], &new.inputs()[now]);
         let data =
@@ -61,7 +70,7 @@ impl Reads {
             && self
                 .kinds
                 .iter()
-                .all(|(kind, reads)| old.kind(kind).zip(new.kind(kind)).is_some_and(|(a, b)| reads.are_same(a, b)))
+                .all(|(kind, reads)| old.kind(kind).zip(new.kind(kind)).is_some_and(|(a, b)| is_same(reads, a, b)))
     }
 
     /// All that `require` can learn of a pack: whom it may name, its scripts' names, and the ones that were run.

@@ -57,19 +57,15 @@ impl LoadPass {
         let mut diagnostics: Vec<_> = inputs.iter().flat_map(|input| input.pack.diagnostics()).cloned().collect();
 
         services.progress.reach(Stage::Defining, 0, 1);
-        let mut builds: Vec<_> = catalogs.iter().map(|catalog| &catalog.build).collect();
-        let generation =
-            Generation::new(inputs, &vetoes, &Vec::from_iter(earlier.iter().map(|it| &it.generation)), &builds);
+        let (generation, mut build) = Generation::build(inputs, &vetoes, earlier);
         diagnostics.extend_from_slice(&generation.diagnostics);
-        builds.extend(generation.views());
-        let mut build = Build::new(&ENGINE_KINDS, inputs, &generation.output, &vetoes, &builds);
 
         let mut files = Files::default();
         let assets = Assets::check(&build, &mut files, &catalogs, services, &mut diagnostics);
         let messages = Messages::of_packs(&build, &catalogs.iter().map(|it| it.messages()).collect::<Vec<_>>());
         let (mut problems, conflicts) = build.take_findings();
         let mut catalog = Catalog::new(build, files, assets, messages, conflicts, catalogs.first().copied());
-        catalog.data_files.clone_from(&generation.data_files);
+        catalog.data_files = generation.data_files(&catalog.build);
         let widget_keys = WidgetKeys::find(&catalog, &earlier.iter().map(|it| &it.widget_keys).collect::<Vec<_>>());
         let findings = locale::check(&catalog, &widget_keys);
         catalog.messages.former_keys = findings.former_keys;

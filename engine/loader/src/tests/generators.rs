@@ -173,4 +173,7 @@ fn it_runs_again_only_when_what_it_read_has_changed() {
         let (before, after) = (update(GUNS, &other_script(1)), update(&guns, &more));
         assert_eq!(after.generation.shares_run_with(&before.generation, "a:scripts/make.lua"), is_spared, "{guns}");
     }
+    let prop = |mass| format!("-- content/props.toml\n[prop.crate]\nmass = {mass}\n");
+    let (before, after) = (update(GUNS, &prop(1)), update(GUNS, &prop(2)));
+    assert!(after.generation.shares_views_with(&before.generation));
 }

@@ -144,6 +144,11 @@ impl Sandbox {
         function
     }
 
+    /// A function of one of Luau's own libraries, which counts no steps.
+    pub fn stock_function(&self, library: &str, name: &str) -> Function {
+        unlimited(&self.lua, || self.stock.get::<Table>(library)?.get(name))
+    }
+
     #[inline]
     pub fn charge(&self, steps: u64) -> mlua::Result<()> {
         self.meter.charge(&self.lua, steps)
