@@ -297,3 +297,28 @@ fn a_warning_in_play_fails_no_run() {
     let events = machine.play("t:m --ticks 20", 0);
     assert_eq!(events.iter().filter(|event| event["event"] == "script_warning").count(), 1);
 }
+
+#[test]
+fn a_tracked_value_is_told_with_its_writer_live_and_from_a_recording() {
+    let machine = Machine::new();
+    machine.put("t", &counter("a"));
+    let plain = ending(&machine, "t:m --ticks 3 --record r.replay");
+    for start in ["t:m --ticks 3 --verify", "--replay r.replay"] {
+        let events = machine.play(&format!("{start} --track entity(1).memory.n --track game.mode --as t"), 0);
+        let values: Vec<_> = events.iter().filter(|event| event["event"] == "value").cloned().collect();
+        let by = json!({ "pack": "t", "file": "scripts/tree.lua", "line": 2, "entity": 1, "node": "count" });
+        let count =
+            |n| json!({ "event": "value", "tick": n, "expression": "entity(1).memory.n", "value": n, "by": by });
+        let mode = json!({ "event": "value", "tick": 1, "expression": "game.mode", "value": "t:m" });
+        assert_eq!(values, [count(1), mode, count(2), count(3)]);
+        assert_eq!(events.last().unwrap()["hash"], plain["hash"]);
+    }
+    for (expression, words) in [("math.random()", "random number"), ("game.memory.a.b", "index nil")] {
+        let events = machine.play(&format!("t:m --ticks 3 --track {expression}"), 1);
+        let errors: Vec<_> = events.iter().filter(|event| event["event"] == "value_error").collect();
+        assert!(errors.len() == 1 && errors[0]["message"].as_str().unwrap().contains(words), "{errors:?}");
+        assert_eq!(events.last().unwrap()["hash"], plain["hash"]);
+    }
+    machine.run("run t:m --track game.memory.a=1", 1).says("statement");
+    machine.run("run t:m --track game.tick --as nobody", 1).says("nobody");
+}

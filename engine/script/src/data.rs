@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use starloom_kinds::{EntityId, FreeTable, Id};
 
+use crate::compile::is_name;
+
 /// A Lua value with no functions, metatables or cycles in it.
 ///
 /// The order is that of loops: numbers, strings, booleans, entities.
@@ -160,6 +162,26 @@ impl Data {
             Self::Entity(value) => value.0.into(),
             Self::Table(fields) if is_list(fields) => fields.values().map(Self::to_json).collect(),
             Self::Table(fields) => fields.iter().map(|(key, value)| (key.to_string(), value.to_json())).collect(),
+        }
+    }
+
+    /// On one line, much as Lua would write it, with numbers cut to four decimals.
+    pub fn to_lua(&self) -> String {
+        let short =
+            |number: f64| if (1e-4..1e9).contains(&number.abs()) { (number * 1e4).round() / 1e4 } else { number };
+        let field = |(key, value): (&Self, &Self)| match key {
+            Self::Text(name) if is_name(name) => format!("{name} = {}", value.to_lua()),
+            key => format!("[{}] = {}", key.to_lua(), value.to_lua()),
+        };
+        let braced = |parts: Vec<String>| format!("{{ {} }}", parts.join(", "));
+        match self {
+            Self::Number(number) => short(*number).to_string(),
+            Self::Text(text) => format!("{text:?}"),
+            Self::Vector(Vec3 { x, y, z }) => format!("({x:.2}, {y:.2}, {z:.2})"),
+            Self::Table(fields) if fields.is_empty() => "{}".to_owned(),
+            Self::Table(fields) if is_list(fields) => braced(fields.values().map(Self::to_lua).collect()),
+            Self::Table(fields) => braced(fields.iter().map(field).collect()),
+            other => other.to_string(),
         }
     }
 

@@ -58,6 +58,9 @@ pub trait Host: 'static {
     /// Gives back what was reserved.
     fn release(&mut self, _pack: Id, _bytes: usize) {}
 
+    /// Says whether the calls that follow only look on, so that what they sense is no agent's.
+    fn set_observed(&mut self, _is_observed: bool) {}
+
     /// Starts to note what scripts spawn, emit and write to stats.
     fn begin_transaction(&mut self) {}
 

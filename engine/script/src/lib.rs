@@ -41,8 +41,9 @@ pub use runtime::{
     Blackboard, Change, Completion, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, Reason, Traces,
     WhyNot,
 };
+pub use runtime::{Expression, Reading, SharedState, WrittenBy, logging_writes};
 pub use runtime::{NodeView, Output, Scripts, Stop, Storage, Suspension, Test, TestStep, TreeView};
-pub use sandbox::EndlessScripts;
+pub use sandbox::{EndlessScripts, ReadError, ReadErrorKind};
 pub use starloom_behavior::Status;
 pub use state::{Difference, ScriptState};
 

@@ -3,9 +3,9 @@
 use starloom_kinds::{EntityId, Id};
 use starloom_script::Data;
 
-use crate::Sim;
 use crate::registry::registry;
-use crate::world::{Agent, Damage, Event, Events, Health, HeldMemory, Lookup, controls, health, lifecycle};
+use crate::world::{Agent, Damage, Event, Events, Health, HeldMemory, Identity, Lookup, controls, health, lifecycle};
+use crate::{OccurrenceKind, Sim};
 
 impl Sim {
     pub(crate) fn dispatch_events(&mut self) {
@@ -41,6 +41,7 @@ impl Sim {
             Event::Emitted { name, data, pack, bytes } => {
                 self.world_mut().resource_mut::<HeldMemory>().release(pack, bytes);
                 if let Some(data) = self.scripts.before(&name, data, cause) {
+                    self.occur(|| OccurrenceKind::Event(name.clone()), data.get("entity").as_entity(), None);
                     self.scripts.on(&name, &data, cause);
                 }
             }
@@ -75,6 +76,7 @@ impl Sim {
             heard = Some(event);
         }
         let is_fatal = health::deal(&mut self.world_mut(), &damage);
+        self.occur(|| OccurrenceKind::Damage(damage.amount), Some(damage.entity), damage.by);
         if let Some(weapon) = damage.weapon {
             *self.totals.damage.entry(weapon).or_default() += f64::from(damage.amount);
         }
@@ -90,6 +92,9 @@ impl Sim {
     fn handle_death(&mut self, damage: Damage, cause: Option<Id>) {
         let is_spared = self.scripts.listens("died")
             && self.scripts.before("died", damage.describe("killer", &self.catalog()), cause).is_none();
+        if !is_spared {
+            self.occur(|| OccurrenceKind::Death, Some(damage.entity), damage.by);
+        }
         let mut world = self.host.borrow_mut();
         if is_spared {
             if let Some(health) = world.component_mut::<Health>(damage.entity).filter(|health| health.health == 0.0) {
@@ -101,6 +106,11 @@ impl Sim {
             && world.has::<Agent>(damage.entity)
         {
             *self.totals.kills.entry(team).or_default() += 1;
+        }
+        if let Some(team) = world.component::<Identity>(damage.entity).and_then(|identity| identity.team)
+            && world.has::<Agent>(damage.entity)
+        {
+            *self.totals.deaths.entry(team).or_default() += 1;
         }
         health::kill(&mut world, &damage);
     }

@@ -15,6 +15,7 @@ mod dispatch;
 mod history;
 mod lobby;
 mod mechanisms;
+mod occurrences;
 mod registry;
 mod save;
 mod sense_log;
@@ -28,16 +29,19 @@ mod world;
 
 pub use api::{ScriptHost, api};
 pub use history::{
-    Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, MARK_SECONDS, Resimulation, Track,
+    Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, Inquiry, MARK_SECONDS, Plot, Question,
+    Resimulation, RunResult, Sample, Track,
 };
 pub use lobby::{choose, default_answer, offers};
+pub use occurrences::{Occurrence, OccurrenceKind};
 pub use save::{PackStamp, Replay, ReplayPlayer, Save, StorageFile, Summary, keep_save_key_in};
 pub use sense_log::{FeelerRay, Senses, SightCheck};
 pub use sim::Sim;
 pub use starloom_physics::{Hit, Scenery, Surface};
 pub use starloom_protocol::*;
 pub use starloom_script::{
-    Blackboard, Change, Costs, Decision, FieldView, NodeCost, NodeState, NodeView, PackCost, Reason, TreeView, WhyNot,
+    Blackboard, Change, Costs, Decision, Expression, FieldView, NodeCost, NodeState, NodeView, PackCost, Reason,
+    SharedState, TreeView, WhyNot,
 };
 pub use sync_test::{Divergence, SyncTest};
 pub use totals::MatchTotals;

@@ -137,14 +137,18 @@ impl AgentLog {
 
 /// The notes on every agent. The world has this only while history is kept.
 #[derive(Resource, Clone, Default)]
-pub struct SenseLog(FxHashMap<EntityId, AgentLog>);
+pub struct SenseLog {
+    each: FxHashMap<EntityId, AgentLog>,
+    /// Whether the calls are those of someone who only looks on.
+    pub is_paused: bool,
+}
 
 impl SenseLog {
     /// Has `write` add to an agent's notes, if any are kept.
     pub fn note(world: &mut World, id: EntityId, write: impl FnOnce(&mut AgentLog)) {
-        if world.contains_resource::<Self>() {
+        if world.get_resource::<Self>().is_some_and(|log| !log.is_paused) {
             let now = world.resource::<Match>().tick;
-            let notes = world.resource_mut::<Self>().into_inner().0.entry(id).or_default();
+            let notes = world.resource_mut::<Self>().into_inner().each.entry(id).or_default();
             notes.now = now;
             write(notes);
         }
@@ -153,20 +157,20 @@ impl SenseLog {
     /// Forgets the dead, and gives a copy of the rest.
     pub fn pruned_copy(world: &mut World) -> Self {
         let mut kept = std::mem::take(&mut *world.get_resource_or_init::<Self>());
-        kept.0.retain(|id, _| world.resource::<EntityIndex>().living.contains_key(id));
+        kept.each.retain(|id, _| world.resource::<EntityIndex>().living.contains_key(id));
         *world.resource_mut::<Self>() = kept.clone();
         kept
     }
 
     /// Roughly how many bytes it holds.
     pub fn weight(&self) -> usize {
-        self.0.values().map(|notes| size_of::<AgentLog>() + size_of_val(&notes.path.1[..])).sum()
+        self.each.values().map(|notes| size_of::<AgentLog>() + size_of_val(&notes.path.1[..])).sum()
     }
 
     /// What still holds of an agent that last thought at the tick `thought`.
     pub fn recall(world: &World, id: EntityId, thought: u64) -> Senses {
         let orders = world.component::<Controls>(id).map(|controls| controls.orders);
-        let Some((notes, orders)) = world.get_resource::<Self>().and_then(|all| all.0.get(&id)).zip(orders) else {
+        let Some((notes, orders)) = world.get_resource::<Self>().and_then(|all| all.each.get(&id)).zip(orders) else {
             return Senses { orders: orders.unwrap_or_default(), ..Senses::default() };
         };
         let lately = thought.min(world.resource::<Match>().tick.saturating_sub(LINGER));

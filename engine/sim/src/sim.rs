@@ -18,8 +18,8 @@ use crate::save::{Entry, Replay};
 use crate::space::{Ray, Space};
 use crate::world::{self, Content, Cues, Lookup, Match, lifecycle, placed, players, reload, views};
 use crate::{
-    Command, Cue, EntityView, Hit, Hud, HudChanges, MatchTotals, Outcome, PlayerId, PlayerView, Report, ScriptHost,
-    Setup, View,
+    Command, Cue, EntityView, Hit, Hud, HudChanges, MatchTotals, Occurrence, Outcome, PlayerId, PlayerView, Report,
+    ScriptHost, Setup, View,
 };
 
 /// A match: its world, and the scripts that run it. It stays on the thread that made it, and shares nothing that can
@@ -33,6 +33,8 @@ pub struct Sim {
     pub(crate) history: Option<Box<History>>,
     /// What agents decided in the last tick, if they are traced.
     pub(crate) decided: Vec<Decision>,
+    /// What has occurred since the last tick, while that is asked for.
+    pub(crate) occurred: Option<Vec<Occurrence>>,
     /// Whether it is just as its setup made it, with no tick, command or reload since.
     pub(crate) is_untouched: bool,
     /// What it began with, for a replay, unless it has come from a save.
@@ -92,6 +94,7 @@ impl Sim {
             recording: None,
             history: None,
             decided: Vec::new(),
+            occurred: None,
             is_untouched: false,
             storage_at_start: Storage::new(),
             stops: Vec::new(),
@@ -199,6 +202,10 @@ impl Sim {
             self.dispatch_events();
         }
         self.mend_physics();
+        self.gather_output();
+    }
+
+    pub(crate) fn gather_output(&mut self) {
         for output in self.scripts.take_output() {
             match output {
                 Output::Log { tick, pack, message } => self.reports.push(Report::Log { tick, pack, message }),

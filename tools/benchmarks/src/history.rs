@@ -12,7 +12,7 @@ use crate::report::{self, median, percentile, timed};
 use crate::{Outcome, probe};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
-const PLAYED: u64 = (HISTORY_SECONDS + 10) * SECOND;
+pub const PLAYED: u64 = (HISTORY_SECONDS + 10) * SECOND;
 const MANIFEST: &str = "format = 1\nid = \"crowd\"\nversion = \"1.0.0\"\n[dependencies]\nbase = \"*\"\n";
 const MODES: &str = "
     [mode.fighting]
@@ -115,11 +115,11 @@ fn catalog(added_sight: i32) -> Outcome<Arc<Catalog>> {
     loaded.errors().next().map_or(Ok(loaded.catalog.clone()), |error| Err(error.to_string().into()))
 }
 
-fn start(mode: &str) -> Outcome<Sim> {
+pub fn start(mode: &str) -> Outcome<Sim> {
     Ok(Sim::new(catalog(0)?, Setup::new(format!("crowd:{mode}").as_str().into(), 1))?)
 }
 
-fn play(sim: &mut Sim, ticks: u64) {
+pub fn play(sim: &mut Sim, ticks: u64) {
     for _ in 0..ticks {
         sim.step();
         sim.take_cues();

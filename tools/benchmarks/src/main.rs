@@ -19,6 +19,7 @@ mod hours;
 mod load;
 mod mod_list;
 mod navigation;
+mod plots;
 mod probe;
 mod reload;
 mod report;
@@ -42,6 +43,7 @@ const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[
     ("growth", growth::run),
     ("sandbox", sandbox::run),
     ("history", history::run),
+    ("plots", plots::run),
     ("edit-history", edit_history::run),
     ("trees", trees::run),
     ("endurance", endurance::run),

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use starloom_loader::{Loaded, Reload};
 use starloom_pack::{Diagnostic, Error, Hash, Status, printable};
+use starloom_script::{ReadError, ReadErrorKind, Reading, WrittenBy};
 use starloom_sim::{Difference, Divergence, PackDifference, Report, Sim, TICKS_PER_SECOND, TreeView};
 
 use crate::output::{self, BAD, BOLD, DIM, GOOD, WARN};
@@ -196,6 +197,31 @@ impl Account {
         self.tell(
             || event,
             || say!("{DIM}{:>6}{DIM:#} {WARN}differs{WARN:#} {}", clock(difference.tick), printable(&words)),
+        );
+    }
+
+    pub fn value(&self, tick: u64, expression: &str, Reading { value, by }: &Reading) {
+        let mut event = json!({ "event": "value", "tick": tick, "expression": expression, "value": value.to_json() });
+        by.iter().for_each(|by| event["by"] = json!(by));
+        let writer = |WrittenBy { pack, file, line, entity, node }: &WrittenBy| {
+            let agent = entity.zip(*node).map(|(entity, node)| format!("`{node}` of entity {entity}, at "));
+            format!("  by {}{pack}:{file}:{line}", agent.unwrap_or_default())
+        };
+        self.tell(
+            || event,
+            || {
+                let (words, by) =
+                    (format!("{expression} = {}", value.to_lua()), by.as_ref().map(writer).unwrap_or_default());
+                say!("{DIM}{:>6} tick {tick}{DIM:#}  {}{DIM}{}{DIM:#}", clock(tick), printable(&words), printable(&by));
+            },
+        );
+    }
+
+    pub fn no_value(&mut self, tick: u64, expression: &str, error: &ReadError) {
+        self.has_errors |= matches!(error.kind, ReadErrorKind::Writes | ReadErrorKind::Overran);
+        self.tell(
+            || json!({ "event": "value_error", "tick": tick, "expression": expression, "message": error.message }),
+            || note!("{BAD}error{BAD:#}: at tick {tick}, {}", printable(&format!("`{expression}`: {error}"))),
         );
     }
 

@@ -2,6 +2,7 @@
 
 pub mod account;
 mod runner;
+mod tracks;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -11,7 +12,9 @@ use clap::{ArgGroup, ValueHint};
 use runner::Runner;
 use starloom_loader::{Loaded, PackReport, Reloader};
 use starloom_pack::{Error, FileFinder, FileStore, Scanner, Status, real_path};
+use starloom_script::{Expression, logging_writes};
 use starloom_sim::{PackDifference, Replay, ReplayPlayer, Save, Setup, Sim, StorageFile};
+use tracks::Tracks;
 
 use crate::outputs::{self, Sort};
 use crate::{Context, Outcome, signals};
@@ -58,6 +61,12 @@ pub struct Args {
     /// Play the replay with today's packs, and name the first decision of any agent that is not the recorded one
     #[arg(long, requires = "replay", conflicts_with_all = ["mode", "load"])]
     diff: bool,
+    /// Tell each change in a Luau expression, such as `game.memory.alarm`, and who wrote it; may be repeated
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    track: Vec<String>,
+    /// The pack whose memory and scripts --track sees [default: the mode's]
+    #[arg(long = "as", value_name = "PACK", requires = "track")]
+    track_as: Option<String>,
     /// Check that saves hold everything, beside a copy that is saved, restored and reloaded again and again
     #[arg(long)]
     verify: bool,
@@ -76,6 +85,13 @@ struct Opening {
 
 /// Plays the match.
 pub fn run(args: Args, context: &Context) -> Outcome {
+    let expressions = tracks::compile(&args.track)?;
+    let logs_writes = expressions.iter().any(Expression::is_path);
+    let play = || play(args, expressions, context);
+    if logs_writes { logging_writes(play) } else { play() }
+}
+
+fn play(args: Args, expressions: Vec<Expression>, context: &Context) -> Outcome {
     for folder in [&args.save, &args.record, &args.storage].into_iter().flatten().filter_map(|file| file.parent()) {
         if !folder.as_os_str().is_empty() && !folder.is_dir() {
             return Err(Error::new(format!("cannot write into {}: there is no such folder", folder.display())));
@@ -106,8 +122,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     };
     account.problems_at_start(&loaded);
     drop(loaded);
+    let tracks = Tracks::new(expressions, args.track_as.as_deref(), &opening.sim)?;
     let _deferred = signals::defer();
-    let is_sound = Runner::new(&args, opening, reloader, store, &mut account)?.play()?;
+    let is_sound = Runner::new(&args, opening, tracks, reloader, store, &mut account)?.play()?;
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

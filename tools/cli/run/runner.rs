@@ -6,7 +6,7 @@ use starloom_loader::{Loaded, Reloader};
 use starloom_pack::{Error, FileStore, Hash, printable};
 use starloom_sim::{ReplayPlayer, Sim, StorageFile, SyncTest, TICKS_PER_SECOND};
 
-use super::{Account, Args, Opening};
+use super::{Account, Args, Opening, Tracks};
 use crate::output::WARN;
 use crate::{output, signals};
 
@@ -22,6 +22,7 @@ pub struct Runner<'a> {
     playback: Option<ReplayPlayer>,
     storage: Option<StorageFile>,
     recorded_end: Option<(u64, Option<Hash>)>,
+    tracks: Tracks,
     reloader: Option<Reloader>,
     store: FileStore,
     sync_test: Option<SyncTest>,
@@ -33,6 +34,7 @@ impl<'a> Runner<'a> {
     pub fn new(
         args: &'a Args,
         opening: Opening,
+        mut tracks: Tracks,
         reloader: Option<Reloader>,
         store: FileStore,
         account: &'a mut Account,
@@ -45,6 +47,7 @@ impl<'a> Runner<'a> {
         if args.record.is_some() {
             sim.start_recording()?;
         }
+        tracks.begin(&mut sim);
         account.started(&sim, differences.as_deref(), args.watch);
         let sync_test = args.verify.then(|| SyncTest::of(&mut sim)).transpose()?;
         Ok(Self {
@@ -54,6 +57,7 @@ impl<'a> Runner<'a> {
             playback,
             storage,
             recorded_end,
+            tracks,
             reloader,
             store,
             sync_test,
@@ -125,6 +129,7 @@ impl<'a> Runner<'a> {
         match super::open(self.args, loaded, None) {
             Ok(opening) => {
                 (self.sim, self.storage) = (opening.sim, opening.storage);
+                self.tracks.begin(&mut self.sim);
                 self.account.started(&self.sim, opening.differences.as_deref(), false);
                 Ok(true)
             }
@@ -156,6 +161,7 @@ impl<'a> Runner<'a> {
         self.sim.step();
         let reports = self.sim.take_reports();
         self.account.reports(&reports);
+        self.tracks.follow(&mut self.sim, self.account);
         if let Some(difference) = self.playback.as_mut().and_then(|playback| playback.difference(&self.sim)) {
             self.account.differs(&difference, self.sim.tree(difference.entity).as_ref());
             self.has_differed = true;
@@ -203,6 +209,6 @@ impl<'a> Runner<'a> {
         if self.args.diff && !self.has_differed {
             self.account.decided_alike();
         }
-        Ok(is_sound)
+        Ok(is_sound && !self.tracks.has_failed())
     }
 }

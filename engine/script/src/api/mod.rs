@@ -121,8 +121,38 @@ impl<H: 'static> Api<H> {
         self.events
     }
 
-    /// Declares `game:name(...)`.
+    /// Declares `game:name(...)`, which may change the match.
     pub fn game_method<A: Arguments, R: Into<Data>>(
+        &mut self,
+        name: &str,
+        signature: &str,
+        doc: &str,
+        method: impl Fn(&mut H, &Call, A) -> Result<R, String> + 'static,
+    ) {
+        let what = format!("call `game:{name}`");
+        self.game_query(name, signature, doc, move |host, call, arguments| {
+            call.shared.gate.pass(|| what.clone())?;
+            method(host, call, arguments)
+        });
+    }
+
+    /// Declares `entity:name(...)`, which may change the match.
+    pub fn entity_method<A: Arguments, R: Into<Data>>(
+        &mut self,
+        name: &str,
+        signature: &str,
+        doc: &str,
+        method: impl Fn(&mut H, &Call, EntityId, A) -> Result<R, String> + 'static,
+    ) {
+        let what = format!("call `entity:{name}`");
+        self.entity_query(name, signature, doc, move |host, call, entity, arguments| {
+            call.shared.gate.pass(|| what.clone())?;
+            method(host, call, entity, arguments)
+        });
+    }
+
+    /// Declares a `game:name(...)` that changes nothing that is saved, so that read-only code may call it.
+    pub fn game_query<A: Arguments, R: Into<Data>>(
         &mut self,
         name: &str,
         signature: &str,
@@ -136,8 +166,8 @@ impl<H: 'static> Api<H> {
         });
     }
 
-    /// Declares `entity:name(...)`.
-    pub fn entity_method<A: Arguments, R: Into<Data>>(
+    /// Declares an `entity:name(...)` that changes nothing that is saved, so that read-only code may call it.
+    pub fn entity_query<A: Arguments, R: Into<Data>>(
         &mut self,
         name: &str,
         signature: &str,
@@ -192,7 +222,9 @@ impl<H: 'static> Api<H> {
         set: impl Fn(&mut H, &Call, EntityId, V) -> Result<(), String> + 'static,
     ) {
         self.entity_field(name, luau_type, doc, get);
+        let what = format!("assign `entity.{name}`");
         self.declare(Owner::Entity, Role::Setter, [name, luau_type, doc], 1, move |host, call| {
+            call.shared.gate.pass(|| what.clone())?;
             let (entity, value) = (call.entity()?, V::from_data(call.arguments()?)?);
             set(&mut host.borrow_mut(), call, entity, value).map(Into::into)
         });

@@ -1,18 +1,25 @@
 //! From a file's text to bytecode. Packs only ever supply text.
 
+mod chains;
 mod hints;
 pub(crate) mod lexer;
 #[cfg(test)]
 mod properties;
+mod reads;
 mod rewrite;
+mod writes;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mlua::chunk::Compiler;
 use starloom_pack::{Code, Diagnostic, Lines};
 
+pub(crate) use self::chains::is_name;
+pub(crate) use self::reads::{READ, RECEIVER, route_reads};
 pub(crate) use self::rewrite::{DECLARE, LENGTH, LOOP};
+pub(crate) use self::writes::WRITE;
+use crate::sandbox::Sandbox;
 
 /// Library functions for which the compiler must take no shortcut. Either the sandbox replaces them, or the shortcut
 /// gives way to an ordinary call, which is a step, whenever the collector is due or the stack is short.
@@ -24,6 +31,15 @@ const NO_SHORTCUT: [&str; 8] =
 pub struct Script {
     pub(crate) text: Arc<str>,
     pub(crate) bytecode: Arc<[u8]>,
+    /// The bytecode for a VM that logs writes, once one has needed it.
+    logged: Arc<OnceLock<Arc<[u8]>>>,
+}
+
+impl Script {
+    pub(crate) fn bytecode_for(&self, sandbox: &Sandbox) -> &[u8] {
+        let logged = || writes::compile_logged(&self.text).map_or_else(|| self.bytecode.clone(), |it| it.bytecode);
+        if sandbox.logs_writes { self.logged.get_or_init(logged) } else { &self.bytecode }
+    }
 }
 
 impl fmt::Debug for Script {
@@ -57,7 +73,7 @@ pub fn compile(text: &str) -> Result<Script, Diagnostic> {
     if let Some(rewritten) = rewrite::rewrite(text) {
         bytecode = compile(&rewritten)?;
     }
-    Ok(Script { text: text.into(), bytecode: bytecode.into() })
+    Ok(Script { text: text.into(), bytecode: bytecode.into(), logged: Arc::default() })
 }
 
 /// A local of such a name would take the sandbox's place in the rewritten text.

@@ -103,7 +103,7 @@ fn declaration(source: &str) -> Option<(usize, String)> {
 }
 
 /// The names that a `local` declares, given what follows it. One that comes after a type is left out.
-fn declared_names<'a>(rest: &[Token<'a>]) -> Vec<&'a str> {
+pub(super) fn declared_names<'a>(rest: &[Token<'a>]) -> Vec<&'a str> {
     if rest[0].text == "function" {
         return vec![rest[1].text];
     }

@@ -120,7 +120,12 @@ impl Agent {
         let (node, vm) = (&self.compiled.nodes[index], self.compiled.vm(index));
         let Detail::Event { into: Some(key), .. } = &node.flat.spec.detail else { return };
         let memory = self.handles[node.vm].0.raw_get::<Table>("memory");
-        if let Err(error) = memory.and_then(|memory| memory.raw_set(key.as_str(), vm.write(shared, event, false)?)) {
+        let keep = |memory: Table| {
+            let key = Value::String(vm.sandbox.lua.create_string(key.as_str())?);
+            shared.note_engine_write(self.entity, &self.compiled, index, &memory, &key);
+            memory.raw_set(key, vm.write(shared, event, false)?)
+        };
+        if let Err(error) = memory.and_then(keep) {
             node.fail(shared, Fault::from_error(&error));
         }
     }
@@ -138,7 +143,7 @@ fn handles(shared: &Shared, entity: EntityId, compiled: &CompiledBehavior) -> Sm
 /// An agent's leaves, for the length of one think or halt.
 pub(super) struct Caller<'a> {
     shared: &'a Shared,
-    compiled: &'a CompiledBehavior,
+    compiled: &'a Rc<CompiledBehavior>,
     params: &'a Params,
     handles: &'a [(Table, Rc<Account>)],
     runs: &'a mut Vec<Run>,
@@ -157,6 +162,7 @@ impl Caller<'_> {
         read: impl FnOnce(&Vm, &R) -> Result<T, Box<Fault>>,
     ) -> Option<T> {
         self.has_called = true;
+        self.shared.note_running_node(self.compiled, node);
         let (vm, (handle, payer)) = (&self.compiled.vms[node.vm], &self.handles[node.vm]);
         if node.view != node.vm {
             vm.set_field(handle, "params", &self.params.tables[node.view]);

@@ -7,6 +7,7 @@ use mlua::{Table, Value};
 use starloom_kinds::{EntityId, Id};
 
 use super::{Scripts, Vm};
+use crate::compile::is_name;
 use crate::copy::entity_of;
 use crate::sandbox::kind_of;
 
@@ -22,6 +23,17 @@ pub struct Blackboard {
     pub params: Vec<FieldView>,
     /// The `memory` that each pack has of it, unless that is empty.
     pub memory: Vec<(Id, Vec<FieldView>)>,
+    /// The `state` of each running action unless it is empty, with its pack and its node's path.
+    pub states: Vec<(Id, String, Vec<FieldView>)>,
+}
+
+/// What all of one pack's scripts share.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SharedState {
+    /// Its `game.memory`.
+    pub memory: Vec<FieldView>,
+    /// By file, the top-level locals that play can change. Functions, and tables of nothing else, are left out.
+    pub locals: Vec<(Id, Vec<FieldView>)>,
 }
 
 /// A field of a table.
@@ -29,6 +41,8 @@ pub struct Blackboard {
 pub struct FieldView {
     /// Its key.
     pub key: String,
+    /// What an expression puts after the table to read it, such as `.name` or `[2]`, if its key can be written.
+    pub suffix: Option<String>,
     /// Its value; for a table, how large that is.
     pub value: String,
     /// The entity that the value is.
@@ -57,7 +71,6 @@ impl fmt::Display for FieldView {
 impl Scripts {
     /// An entity's `params`, and each pack's `memory` of it.
     pub fn blackboard(&self, entity: EntityId) -> Blackboard {
-        let fields = |vm: &Vm, table: &Table| show(vm, &Value::Table(table.clone())).children;
         let agent = self.instances.get(entity).map(|instance| &instance.agent);
         let params = agent.and_then(|agent| Some(fields(agent.compiled.vms.first()?, agent.params.tables.first()?)));
         let memory = |vm: &Vm| {
@@ -65,8 +78,55 @@ impl Scripts {
             Some((vm.pack, fields(vm, &memory.ok()?))).filter(|(_, fields)| !fields.is_empty())
         };
         let memory = self.shared.vms.borrow().values().filter_map(|vm| memory(vm)).collect();
-        Blackboard { params: params.unwrap_or_default(), memory }
+        let runs = agent.into_iter().flat_map(|agent| agent.runs.iter().map(move |run| (&agent.compiled, run)));
+        let mut states: Vec<_> = runs
+            .map(|(compiled, run)| (run.pack, compiled.tree.path(run.node), fields(compiled.vm(run.node), &run.state)))
+            .filter(|(.., fields)| !fields.is_empty())
+            .collect();
+        states.sort_by(|one, other| one.1.cmp(&other.1));
+        Blackboard { params: params.unwrap_or_default(), memory, states }
     }
+
+    /// A pack's `game.memory` and top-level locals.
+    pub fn shared_state(&self, pack: Id) -> SharedState {
+        let Some(vm) = self.shared.vms.borrow().get(&pack).cloned() else { return SharedState::default() };
+        let locals = |file| {
+            let view = vm.locals_of(file)?;
+            let is_data = |field: &FieldView| vm.engine(|| view.raw_get(&*field.key).map(|value| is_data(&value)));
+            let fields: Vec<_> = fields(&vm, &view).into_iter().filter(is_data).collect();
+            if fields.is_empty() { None } else { Some((file, fields)) }
+        };
+        let memory = fields(&vm, &vm.engine(|| vm.game.raw_get("memory")));
+        SharedState { memory, locals: vm.sandbox.loaded_files().into_iter().filter_map(locals).collect() }
+    }
+}
+
+fn fields(vm: &Vm, table: &Table) -> Vec<FieldView> {
+    show(vm, &Value::Table(table.clone())).children
+}
+
+/// Whether it is more than code: a function, a tree node, or a table of those.
+fn is_data(value: &Value) -> bool {
+    let is_code = |value: &Value| value.is_function() || kind_of(value) == "a tree node";
+    let is_module = |table: &Table| {
+        let values = || table.pairs::<Value, Value>().flatten().take(MAX_FIELDS);
+        values().next().is_some() && values().all(|(_, value)| is_code(&value))
+    };
+    !is_code(value) && !value.as_table().is_some_and(is_module)
+}
+
+fn suffix(key: &Value) -> Option<String> {
+    Some(match key {
+        Value::String(text) => match &*text.to_str().ok()? {
+            text if text.len() > LONGEST_TEXT => return None,
+            name if is_name(name) => format!(".{name}"),
+            text => format!("[{text:?}]"),
+        },
+        Value::Boolean(value) => format!("[{value}]"),
+        Value::Integer(number) => format!("[{number}]"),
+        Value::Number(number) if number.is_finite() => format!("[{number}]"),
+        other => format!("[entity({})]", entity_of(other.as_table()?)?),
+    })
 }
 
 pub(super) fn show(vm: &Vm, value: &Value) -> FieldView {
@@ -98,7 +158,8 @@ impl ValueFormatter {
         self.left -= fields.len();
         fields.sort_by_cached_key(|(key, _)| (key.as_i64().unwrap_or(i64::MAX), key_text(key)));
         self.open.push(table.to_pointer());
-        let field = |(key, value): &(Value, Value)| FieldView { key: key_text(key), ..self.show(value) };
+        let field =
+            |(key, value): &(Value, Value)| FieldView { key: key_text(key), suffix: suffix(key), ..self.show(value) };
         let children = fields.iter().map(field).chain(is_cut.then(|| note("…"))).collect();
         self.open.pop();
         let value = match (fields.len(), is_cut) {

@@ -110,6 +110,7 @@ fn own_event(call: &Call, name: &str, event: Data) -> Result<(String, Data), Str
 }
 
 fn emit(call: &Call) -> mlua::Result<Value> {
+    call.shared.gate.pass(|| "emit an event".into()).map_err(refuse)?;
     let (name, event): (String, Data) = call.expect_game().and_then(|()| call.arguments()).map_err(refuse)?;
     let (name, event) = own_event(call, &name, event).map_err(refuse)?;
     call.vm.sandbox.charge(20)?;
@@ -119,6 +120,7 @@ fn emit(call: &Call) -> mlua::Result<Value> {
 }
 
 fn start_timer(call: &Call, repeats: bool) -> mlua::Result<Value> {
+    call.shared.gate.pass(|| "start a timer".into()).map_err(refuse)?;
     let (seconds, name, event): (f64, String, Data) =
         call.expect_game().and_then(|()| call.arguments()).map_err(refuse)?;
     let (name, event) = own_event(call, &name, event).map_err(refuse)?;
@@ -136,6 +138,7 @@ fn start_timer(call: &Call, repeats: bool) -> mlua::Result<Value> {
 }
 
 fn cancel(call: &Call) -> mlua::Result<Value> {
+    call.shared.gate.pass(|| "cancel a timer".into()).map_err(refuse)?;
     let number = call.expect_game().and_then(|()| call.arguments()).map_err(refuse)?;
     Ok(Value::Boolean(call.shared.timers.borrow_mut().cancel(
         number,

@@ -5,11 +5,20 @@ use starloom_kinds::{EntityId, Id};
 
 use super::{BUILTINS, Scripts, Vm};
 use crate::api::{Owner, Role};
+use crate::compile::is_name;
 use crate::copy::entity_of;
 use crate::sandbox::kind_of;
 
 /// So many of a table's keys are looked at.
 const MAX_KEYS: usize = 10_000;
+
+/// The functions that only typed code has.
+const FUNCTIONS: [[&str; 3]; 4] = [
+    ["entity", "(id: number): Entity", "The entity with this id."],
+    ["locals", "(file: string): any", "The top-level locals of a script, such as `scripts/guard.luau`."],
+    ["score", "(agent: Entity | number, node: string): number?", "What an option of an agent's tree last scored."],
+    ["state", "(agent: Entity | number, node: string): any", "The `state` of an agent's action, while that runs."],
+];
 
 /// One way to finish the name at the end of a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +68,7 @@ impl Scripts {
             }
             if path.is_empty() {
                 all.extend([("game", "Game"), ("agent", "Entity?")].map(|(name, it)| completion(name, "", "", it, "")));
+                all.extend(FUNCTIONS.map(|[name, signature, doc]| completion(name, "", "(", signature, doc)));
             }
             let fields = receiver.table.iter().flat_map(|table| table.pairs::<Value, Value>().flatten().take(MAX_KEYS));
             for (key, value) in fields {
@@ -107,10 +117,6 @@ fn is_in_name(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
-fn is_name(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_in_name)
-}
-
 /// The names before the last dot or colon, less any calls and indexes, and what has been typed of the one after it.
 fn split(text: &str) -> Option<(Vec<&str>, &str)> {
     let last_name = |text: &str| text.trim_end_matches(is_in_name).len();
@@ -128,7 +134,9 @@ fn split(text: &str) -> Option<(Vec<&str>, &str)> {
         (rest, name) = before.split_at(last_name(before));
         path.insert(0, Some(name).filter(|name| is_name(name))?);
     }
-    if !is_in_string(text) && (is_name(typed) || (typed.is_empty() && !path.is_empty())) {
+    if !is_in_string(text)
+        && (typed.starts_with(|first: char| !first.is_ascii_digit()) || (typed.is_empty() && !path.is_empty()))
+    {
         Some((path, typed))
     } else {
         None

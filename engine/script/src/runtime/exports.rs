@@ -89,6 +89,7 @@ fn call_across(
         return Err(refuse(format!("exports call each other more than {} deep", limits::NESTING)));
     }
     let arguments = arguments.iter().map(|value| call.read(value)).collect::<Result<Vec<_>, _>>().map_err(refuse)?;
+    shared.raise_fence(script.vm.pack);
     let mut ran = false;
     shared.call_depth.update(|depth| depth + 1);
     let results = script.run(shared, &shared.budgets.account(call.payer()), function, |vm| {

@@ -40,6 +40,7 @@ fn require(call: &Call) -> mlua::Result<Value> {
 }
 
 fn random(call: &Call) -> mlua::Result<Value> {
+    call.shared.gate.pass(|| "draw a random number".into()).map_err(refuse)?;
     let (low, high) = match arguments::<(Option<f64>, Option<f64>)>(call, "math.random")? {
         (None, None) => return Ok(Value::Number(call.random())),
         (Some(high), None) => (1.0, high.trunc()),

@@ -16,6 +16,7 @@ mod costs;
 mod definition_scripts;
 mod definitions;
 mod exports;
+mod expression;
 mod globals;
 mod heap;
 mod inspect;
@@ -24,6 +25,7 @@ mod leaf_results;
 mod link;
 mod log;
 mod programs;
+mod read_only;
 mod renames;
 mod schedule;
 mod snapshot;
@@ -35,6 +37,7 @@ mod timers;
 mod trace;
 mod vm;
 mod watchdog;
+mod write_log;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,13 +49,14 @@ use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Diagnostic, Hash};
 
 pub use self::billing::Crowd;
-pub use self::blackboard::{Blackboard, FieldView};
+pub use self::blackboard::{Blackboard, FieldView, SharedState};
 pub(crate) use self::budget::SavedAccount;
 pub use self::budget::Suspension;
 use self::budget::Work;
 pub(crate) use self::builtins::BUILTINS;
 pub use self::completion::Completion;
 pub use self::costs::{Costs, NodeCost, PackCost};
+pub use self::expression::{Expression, Reading};
 pub use self::inspect::{NodeView, TreeView};
 pub use self::log::Output;
 pub use self::storage::Storage;
@@ -60,7 +64,9 @@ pub use self::testing::{Test, TestStep};
 pub use self::trace::{Change, Decision, NodeState, Reason, Traces, WhyNot};
 pub(crate) use self::vm::Vm;
 pub use self::watchdog::Stop;
+pub use self::write_log::{WrittenBy, logging_writes};
 use crate::api::Bound;
+use crate::sandbox::WriteGate;
 use crate::{Api, Content, Data, Host, limits};
 
 /// Every script of a match, and all their state.
@@ -93,6 +99,9 @@ pub(crate) struct Shared {
     budgets: budget::Budgets,
     pub call_bill: billing::CallBill,
     backups: starting::Backups,
+    pub gate: Rc<WriteGate>,
+    fences: read_only::Fences,
+    write_log: Option<Box<write_log::WriteLog>>,
     log: RefCell<log::ScriptLog>,
     /// The message of the latest fault, until a trace takes it.
     last_fault: Cell<Option<String>>,
@@ -134,7 +143,8 @@ impl Shared {
         let known = self.programs.borrow().clone();
         known.unwrap_or_else(|| {
             let programs = Rc::new(programs::Programs::load(self));
-            self.programs.borrow_mut().insert(programs).clone()
+            // A read-only call may not have been able to load all of them.
+            if self.gate.is_shut.get() { programs } else { self.programs.borrow_mut().insert(programs).clone() }
         })
     }
 }
@@ -156,6 +166,9 @@ impl Scripts {
             budgets: budget::Budgets::default(),
             call_bill: billing::CallBill::default(),
             backups: starting::Backups::default(),
+            gate: Rc::default(),
+            fences: read_only::Fences::default(),
+            write_log: write_log::WriteLog::if_wanted(),
             log: RefCell::default(),
             last_fault: Cell::default(),
             stopwatch: costs::Stopwatch::default(),
@@ -339,6 +352,6 @@ impl Scripts {
     /// Changes how long one call may run. A replay needs more, lest a slower machine stop what the recording did not.
     pub fn set_time_limit(&mut self, limit: Duration) {
         self.shared.time_limit.set(limit);
-        self.shared.vms.borrow().values().for_each(|vm| vm.sandbox.meter.time_limit.set(limit));
+        self.shared.vms.borrow().values().for_each(|vm| vm.sandbox.meter.time_limit.set(self.shared.time_limit()));
     }
 }

@@ -42,6 +42,7 @@ fn get(call: &Call) -> mlua::Result<Value> {
 
 fn set(call: &Call) -> mlua::Result<Value> {
     let (entity, name) = (call.entity().map_err(refuse)?, name(call)?);
+    call.shared.gate.pass(|| format!("assign `stats.{name}`")).map_err(refuse)?;
     let set = call
         .read(&call.values[1])
         .and_then(|value| call.shared.host.borrow_mut().set_stat(call.payer(), entity, &name, value));

@@ -17,6 +17,12 @@ pub type Storage = BTreeMap<Id, BTreeMap<Data, Data>>;
 impl Vm {
     /// Its `game.storage`, which takes what the pack has stored when it is first needed.
     pub(super) fn storage(&self, shared: &Shared) -> Table {
+        // Taking it is a change, so a read-only call gets a copy.
+        if shared.gate.is_shut.get()
+            && let Some(stored) = shared.unread_storage.borrow().get(&self.pack)
+        {
+            return self.params_table(shared, &Data::Table(stored.clone()));
+        }
         let table = self.storage.borrow().clone();
         let stored = shared.unread_storage.borrow_mut().remove(&self.pack);
         for (key, value) in stored.iter().flatten() {

@@ -1,6 +1,6 @@
 //! One pack's VM in a match: its `game`, its handles on entities, its random streams, and calling into it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use mlua::{Function, IntoLua, Table, Value};
@@ -12,8 +12,8 @@ use super::Shared;
 use super::bindings::{self, Metatables};
 use super::budget::Account;
 use super::definitions::Definitions;
-use super::globals;
 use super::link::Link;
+use super::{globals, write_log};
 use crate::copy::Writer;
 use crate::sandbox::{CallLimits, Fault, Locals, Mark, Sandbox, seal, try_unlimited, unlimited};
 use crate::tree::{STATUSES, TICK_RATE};
@@ -42,6 +42,8 @@ pub(crate) struct Vm {
     stream_seed: u64,
     /// The strings of [`STATUSES`], which Luau interns, so that a result is recognized by its address.
     pub statuses: [(mlua::LuaString, *const std::ffi::c_void); 3],
+    /// What `reads.luau` returns, once an expression has needed it.
+    pub(super) reads: OnceCell<Function>,
     pub sandbox: Sandbox,
 }
 
@@ -50,7 +52,8 @@ impl Vm {
         let vm = Rc::new_cyclic(|this| {
             let link = Link { shared: shared.this.clone(), vm: this.clone() };
             let sandbox = Sandbox::with_hooks(|lua, hooks| globals::install(lua, hooks, &link));
-            sandbox.meter.time_limit.set(shared.time_limit.get());
+            sandbox.meter.time_limit.set(shared.time_limit());
+            sandbox.meter.gate.replace(shared.gate.clone());
             unlimited(&sandbox.lua.clone(), || Self::build(shared, pack, sandbox, &link))
         });
         vm.set_tick(shared.tick());
@@ -58,6 +61,10 @@ impl Vm {
     }
 
     fn build(shared: &Shared, pack: Id, mut sandbox: Sandbox, link: &Link) -> mlua::Result<Self> {
+        if shared.write_log.is_some() {
+            sandbox.logs_writes = true;
+            write_log::install(&sandbox.lua, link)?;
+        }
         sandbox.locals = Some(Locals::new(&sandbox, pack)?);
         let lua = &sandbox.lua;
         let (game, gone, stat_views) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
@@ -84,6 +91,7 @@ impl Vm {
             streams: RefCell::default(),
             stream_seed: u64::from_le_bytes(std::array::from_fn(|index| seed[index])),
             statuses: [status(STATUSES[0])?, status(STATUSES[1])?, status(STATUSES[2])?],
+            reads: OnceCell::new(),
             sandbox,
         })
     }
@@ -120,7 +128,9 @@ impl Vm {
         let exists = shared.host.borrow().exists(entity);
         // The first key in is sure of its own slot, where Luau looks first.
         if exists {
-            handle.raw_set("memory", lua.create_table()?)?;
+            let memory = lua.create_table()?;
+            shared.expose(self.pack, &memory);
+            handle.raw_set("memory", memory)?;
         }
         handle.raw_set("id", id)?;
         handle.raw_set(Mark::Entity.key(), id)?;
@@ -198,6 +208,10 @@ impl Vm {
 
     #[cold]
     fn fail(&self, shared: &Shared, payer: Id, script: Id, function: &Function, mut fault: Fault, call: u64) {
+        if shared.gate.is_shut.get() {
+            shared.gate.note_error(&fault.message);
+            return shared.fault(&mut fault, script, call);
+        }
         let is_crowded = shared.settle_fault(&mut fault, self.sandbox.meter.spent().min(limits::STEPS), script);
         fault.or_in(function);
         shared.fault(&mut fault, script, call);

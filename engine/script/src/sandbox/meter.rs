@@ -1,6 +1,7 @@
 //! Counts the steps, time and memory of the call that a VM is running, and stops it when it overruns.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::time::Duration;
 
 use mlua::Lua;
@@ -8,6 +9,7 @@ use mlua::Lua;
 use super::fault::{Cause, Fault};
 use super::key_heap::KeyHeaps;
 use super::stopwatch::Stopwatch;
+use super::write_gate::WriteGate;
 use crate::limits;
 
 /// The steps between looks at memory.
@@ -71,6 +73,8 @@ pub(crate) struct Meter {
     /// no place.
     growth: RefCell<(u64, usize, String)>,
     pub(super) key_heaps: KeyHeaps,
+    /// That of its match.
+    pub gate: RefCell<Rc<WriteGate>>,
 }
 
 impl Meter {
@@ -89,6 +93,7 @@ impl Meter {
             collect_at: Cell::new(limits::MEMORY / 2),
             growth: RefCell::default(),
             key_heaps: KeyHeaps::default(),
+            gate: RefCell::default(),
         }
     }
 
@@ -112,7 +117,9 @@ impl Meter {
         if self.key_heaps.count() > key_heaps {
             self.key_heaps.take_back(lua, key_heaps);
         }
-        if let Some(time) = self.frame.get().stopwatch.long_time() {
+        if let Some(time) = self.frame.get().stopwatch.long_time()
+            && !self.gate.borrow().is_shut.get()
+        {
             let counted = SLOW_STEP.saturating_mul(self.steps.get().try_into().unwrap_or(u32::MAX));
             self.time_debt.update(|debt| debt + time.saturating_sub(counted));
         }

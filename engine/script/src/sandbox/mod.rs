@@ -13,13 +13,14 @@ mod meter;
 mod modules;
 mod natives;
 mod stopwatch;
+mod write_gate;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, LightUserData, Lua, LuaOptions, StdLib, Table, VmState};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, LuaOptions, StdLib, Table, VmState};
 use starloom_kinds::Id;
 
 pub use self::endless::EndlessScripts;
@@ -30,6 +31,8 @@ pub(crate) use self::locals::Locals;
 pub(crate) use self::messages::{advice, key_name, kind_of, suggestion, top_level_error};
 pub(crate) use self::meter::{CallLimits, Meter};
 pub(crate) use self::modules::{Entry, is_lua};
+pub(crate) use self::write_gate::WriteGate;
+pub use self::write_gate::{ReadError, ReadErrorKind};
 use crate::compile::prelude_compiler;
 use crate::limits;
 
@@ -84,6 +87,8 @@ pub(crate) struct Sandbox {
     modules: RefCell<modules::Modules>,
     libraries: Rc<Libraries>,
     pub locals: Option<Locals>,
+    /// Whether its scripts are to make their writes through the write log.
+    pub logs_writes: bool,
     /// The functions behind `print`, `require`, `math.random`, `content`, `packs`, `settings` and unknown globals.
     /// Only `require`, `declare` and `global` can be replaced once the sandbox is built.
     pub hooks: Table,
@@ -112,7 +117,17 @@ impl Sandbox {
         stock.set_safeenv(true);
         let (hooks, natives) = (trial_hooks(&lua, &libraries)?, natives::natives(&lua, &meter, &libraries)?);
         install(&lua, &hooks)?;
-        let sandbox = Self { modules: RefCell::default(), libraries, locals: None, hooks, natives, stock, meter, lua };
+        let sandbox = Self {
+            modules: RefCell::default(),
+            libraries,
+            locals: None,
+            logs_writes: false,
+            hooks,
+            natives,
+            stock,
+            meter,
+            lua,
+        };
         let Self { lua, natives, hooks, stock, meter, .. } = &sandbox;
         let key_heap: Table = sandbox.prelude(&KEY_HEAP)?.call(natives)?;
         let values: Table = sandbox.prelude(&VALUES)?.call(natives)?;
@@ -147,6 +162,16 @@ impl Sandbox {
     /// A function of one of Luau's own libraries, which counts no steps.
     pub fn stock_function(&self, library: &str, name: &str) -> Function {
         unlimited(&self.lua, || self.stock.get::<Table>(library)?.get(name))
+    }
+
+    /// Calls a function of the engine's own Lua, at no cost to the pack.
+    pub fn call_free<R: FromLuaMulti>(&self, function: &Function, arguments: impl IntoLuaMulti) -> Option<R> {
+        // Counting its steps would take longer than the steps do.
+        self.lua.remove_interrupt();
+        let result =
+            self.meter.run(&self.lua, CallLimits::FREE, || try_unlimited(&self.lua, || function.call(arguments)));
+        self.count_steps();
+        result.ok()
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use starloom_pack::{File, Hash, Pack, nearest};
 use super::endless::{EndlessInTrial, EndlessScripts};
 use super::fault::{Cause, Fault, Frame};
 use super::libraries::Running;
-use super::{CallLimits, Sandbox, caller, split_file};
+use super::{CallLimits, ReadErrorKind, Sandbox, caller, split_file};
 use crate::{Sources, limits};
 
 /// The files that one VM has run.
@@ -92,6 +92,11 @@ impl Sandbox {
             }
             return Ok(value);
         }
+        let gate = self.meter.gate.borrow().clone();
+        if gate.is_shut.get() {
+            let message = format!("this may only read, and the match has not run `{file}` yet");
+            return Err(Fault::new(gate.refuse(ReadErrorKind::Loads, message)).into());
+        }
         let result = self.run_top_level(sources, file, running);
         if is_outermost {
             let written: Vec<String> = self.call_locals("resume", file.as_str()).unwrap_or_default();
@@ -119,7 +124,8 @@ impl Sandbox {
         let outer = self.libraries.running.replace(Running::Bytecode);
         let outer_text = self.libraries.text.replace(script.text.clone());
         let result = self.meter.run(&self.lua, CallLimits::TOP_LEVEL, || {
-            let chunk = self.lua.load(&*script.bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
+            let chunk =
+                self.lua.load(script.bytecode_for(self)).set_name(format!("={file}")).set_mode(ChunkMode::Binary);
             let top_level = chunk.into_function()?;
             self.libraries.running.set(running);
             top_level.call::<Value>(module_name(&file))
@@ -171,6 +177,10 @@ impl Sandbox {
                     .extend(modules.loaded.get(&file).into_iter().flat_map(|it| &it.imports).filter_map(|it| it.found));
             }
         }
+    }
+
+    pub fn loaded_files(&self) -> Vec<Id> {
+        self.modules.borrow().loaded.keys().copied().collect()
     }
 
     pub fn has_loaded(&self, file: Id) -> bool {

@@ -74,6 +74,10 @@ fn unknown_member((owner, key, fields): (String, Value, Table)) -> mlua::Error {
 fn caught(lua: &Lua, meter: &Meter, problem: Value) -> mlua::Result<Value> {
     // Unwinding is slow beside a step.
     meter.charge(lua, 100)?;
+    let gate = meter.gate.borrow().clone();
+    if gate.is_shut.get() && (problem.is_string() || problem.is_error()) {
+        gate.note_error(&problem.to_string().unwrap_or_default());
+    }
     let message = match &problem {
         Value::Error(error) => Fault::from_error(error),
         Value::String(text) => match text.to_str().as_deref() {

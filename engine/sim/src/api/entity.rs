@@ -38,7 +38,7 @@ fn declare_identity(api: &mut Api<ScriptHost>) {
             Ok(())
         },
     );
-    api.entity_method(
+    api.entity_query(
         "has_tag",
         "(tag: string): boolean",
         "Whether its definition has this tag.",

@@ -39,7 +39,7 @@ pub fn register(sim: &mut SimBuilder) {
     );
 
     filter::declare(api);
-    api.game_method(
+    api.game_query(
         "entities",
         "(filter: Filter?): { Entity }",
         "The living entities, in spawn order.",

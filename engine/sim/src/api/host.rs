@@ -8,6 +8,7 @@ use starloom_script::{Data, Host};
 
 use super::transaction;
 use crate::Orders;
+use crate::sense_log::SenseLog;
 use crate::world::placed_overrides::PlacedBy;
 use crate::world::stats::Stats;
 use crate::world::{
@@ -106,6 +107,10 @@ impl Host for ScriptHost {
 
     fn release(&mut self, pack: Id, bytes: usize) {
         self.resource_mut::<HeldMemory>().release(pack, bytes);
+    }
+
+    fn set_observed(&mut self, is_observed: bool) {
+        self.get_resource_mut::<SenseLog>().into_iter().for_each(|mut log| log.is_paused = is_observed);
     }
 
     fn begin_transaction(&mut self) {

@@ -26,7 +26,7 @@ pub fn register(sim: &mut SimBuilder) {
         "{ entity: Entity, position: vector, normal: vector, distance: number }",
         "Where a ray ended. A planet's ground and scenery count as that planet.",
     );
-    api.game_method(
+    api.game_query(
         "raycast",
         "(origin: vector, direction: vector, length: number, \
          options: (Entity | { ignore: (Entity | { Entity })?, filter: Filter?, radius: number? })?): Hit?",
@@ -41,7 +41,7 @@ pub fn register(sim: &mut SimBuilder) {
         "A shape with its middle at `position`, upright and facing `forward`. A box takes a `size`, and the others a \
          `radius`; a cylinder and a capsule also take a `height`.",
     );
-    api.game_method(
+    api.game_query(
         "overlap",
         "(volume: Volume, options: { ignore: (Entity | { Entity })?, filter: Filter? }?): { Entity }",
         "The characters, vehicles and props whose colliders touch a shape, in spawn order. A prop with no collider counts \

@@ -25,7 +25,7 @@ pub fn register(sim: &mut SimBuilder) {
 }
 
 fn declare_searches(api: &mut Api<ScriptHost>) {
-    api.entity_method(
+    api.entity_query(
         "distance_to",
         "(target: Entity | vector): number",
         "The straight distance from its center to a target's.",
@@ -33,7 +33,7 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
             Ok(body(world, id)?.center().distance(place(world, &target)?))
         },
     );
-    api.entity_method(
+    api.entity_query(
         "nearest_enemy",
         "(range: number?, kind: string?): Entity?",
         "The nearest character or vehicle of another team, seen or not. Without `range`, however far. `kind` \
@@ -62,7 +62,7 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
             Ok(enemy)
         },
     );
-    api.entity_method(
+    api.entity_query(
         "nearby",
         "(range: number, filter: Filter?): { Entity }",
         "The other characters, vehicles and props within range, nearest first.",
@@ -73,7 +73,7 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
             Ok(found)
         },
     );
-    api.game_method(
+    api.game_query(
         "near",
         "(position: vector, range: number, filter: Filter?): { Entity }",
         "The characters, vehicles and props within range of a point, nearest first.",
@@ -81,13 +81,13 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
             near(world, call, point(position)?, range, &filter)
         },
     );
-    api.game_method(
+    api.game_query(
         "gravity",
         "(position: vector): vector",
         "The pull of gravity at a point.",
         |world: &mut ScriptHost, _: &Call, position: Vec3| Ok(world.resource::<Space>().pull(point(position)?)),
     );
-    api.entity_method(
+    api.entity_query(
         "surface",
         "(direction: vector, height: number?): vector",
         "For a planet: the point on its ground in this direction from its center, or `height` above that.",
@@ -102,7 +102,7 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
 }
 
 fn declare_sight(api: &mut Api<ScriptHost>) {
-    api.entity_method(
+    api.entity_query(
         "can_see",
         "(target: Entity | vector, view: { range: number?, angle: number? }?): boolean",
         "Whether nothing but characters, and what is `attach`ed, stands between its eyes and a target. `angle` is the \

@@ -1,7 +1,7 @@
 //! What a designer can ask about the moment that is shown. Most of it needs [`Sim::keep_history`].
 
 use starloom_kinds::{EntityId, Id};
-use starloom_script::{Blackboard, Change, Completion, Costs, Decision, NodeState, WhyNot};
+use starloom_script::{Blackboard, Change, Completion, Costs, Decision, NodeState, SharedState, WhyNot};
 
 use super::Input;
 use crate::sense_log::SenseLog;
@@ -74,6 +74,21 @@ impl Sim {
         self.scripts.blackboard(entity)
     }
 
+    /// A pack's `game.memory` and top-level locals.
+    pub fn shared_state(&self, pack: Id) -> SharedState {
+        self.scripts.shared_state(pack)
+    }
+
+    /// Traces what agents decide from now on, as keeping history does.
+    pub fn trace(&mut self) {
+        self.scripts.trace(self.scripts.traces());
+    }
+
+    /// Empties the [log of writes](starloom_script::logging_writes), if there is one.
+    pub fn forget_writes(&mut self) {
+        self.scripts.forget_writes();
+    }
+
     /// An entity's modifiers, by pack and key.
     pub fn modifiers(&self, entity: EntityId) -> Vec<ModifierView> {
         modifiers::views(&self.world(), entity)
@@ -95,8 +110,10 @@ impl Sim {
     }
 
     /// Runs a line of Lua as `pack`, with `game` and `agent` in scope, and gives its values or its error as text.
-    /// History and recordings hold it as a command.
+    /// History and recordings hold one that writes as a command. One that only reads leaves no trace.
     pub fn console(&mut self, pack: Id, agent: Option<EntityId>, line: &str) -> Result<String, String> {
-        self.take_input(Input::Console(pack, agent, line.to_owned()))
+        let answer = self.scripts.console_if_read_only(pack, agent, line);
+        self.gather_output();
+        answer.unwrap_or_else(|| self.take_input(Input::Console(pack, agent, line.to_owned())))
     }
 }

@@ -2,23 +2,28 @@
 //!
 //! A `timeline` is a few snapshots and everything that came from outside between them, so any tick in it can be made
 //! again. `resimulation` plays the end of one under new packs on another thread, and `compare` finds where that first
-//! decides otherwise. `inspect` is what can be asked about the moment that is shown.
+//! decides otherwise. `inspect` is what can be asked about the moment that is shown, and `plots` about all of them,
+//! for which `backfill` runs the past again.
 
+mod backfill;
 mod compare;
 mod inputs;
 mod inspect;
+mod plots;
 mod resimulation;
 mod timeline;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 pub(crate) use compare::DecisionComparer;
 pub use compare::Difference;
 use inputs::Action;
 pub use inspect::Breakpoint;
-pub use resimulation::{Comparison, Resimulation};
+pub use plots::{Inquiry, Plot, Question, Sample};
+pub use resimulation::{Comparison, Resimulation, RunResult};
 use starloom_kinds::{EntityId, Id};
 use starloom_loader::Catalog;
 use starloom_pack::Error;
@@ -32,6 +37,12 @@ use crate::{Command, Orders, PlayerId, Sim};
 
 /// Going forward by no more than this many ticks is watching, and keeps their cues.
 const WATCHED_TICKS: u64 = 10;
+
+/// Trees and Lua recurse, so a thread that runs a match has as much stack as a main thread.
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, String> {
+    let builder = std::thread::Builder::new().name(name.into()).stack_size(8 << 20);
+    builder.spawn(work).map_err(|error| format!("cannot start a thread: {error}"))
+}
 
 /// Something that reaches a match between two ticks.
 #[derive(Clone)]
@@ -52,12 +63,13 @@ pub(crate) struct History {
     breakpoints: Vec<Breakpoint>,
     hits: Vec<Decision>,
     resimulation: Option<resimulation::Job>,
+    plots: plots::Plots,
 }
 
 impl History {
     fn new(timeline: Timeline, today: Arc<Catalog>) -> Box<Self> {
-        let (waiting, breakpoints, hits) = Default::default();
-        Box::new(Self { timeline, today, is_in_past: false, waiting, breakpoints, hits, resimulation: None })
+        let (waiting, breakpoints, hits, plots) = Default::default();
+        Box::new(Self { timeline, today, is_in_past: false, waiting, breakpoints, hits, resimulation: None, plots })
     }
 
     pub fn note_stop(&mut self, stop: Stop) {
@@ -182,6 +194,7 @@ impl Sim {
         let (tick, calls) = (self.tick(), self.scripts.calls());
         if let Some(history) = self.history.as_mut().filter(|history| history.is_in_past) {
             history.timeline.cut(tick, calls);
+            history.plots.cut(tick);
             self.reach_present();
         }
     }
@@ -190,6 +203,7 @@ impl Sim {
         let catalog = self.catalog();
         let Some(history) = &mut self.history else { return };
         history.is_in_past = false;
+        self.occurred = history.plots.wants_occurrences().then(Vec::new);
         let reload =
             if Arc::ptr_eq(&catalog, &history.today) { None } else { Some(Input::Reload(history.today.clone())) };
         let orders = std::mem::take(&mut history.waiting).into_iter();
@@ -231,6 +245,7 @@ impl Sim {
     pub(crate) fn remember_tick(&mut self) {
         let Some(mut history) = self.history.take() else { return };
         history.timeline.add_tick(self);
+        history.plots.add_tick(self, *history.timeline.span().start());
         let is_hit = |decision: &&Decision| history.breakpoints.iter().any(|breakpoint| breakpoint.is_hit_by(decision));
         history.hits = self.decided.iter().filter(is_hit).copied().collect();
         self.history = Some(history);

@@ -10,11 +10,11 @@ use starloom_loader::Catalog;
 use starloom_pack::{Diagnostic, Error};
 
 use super::timeline::{Timeline, positions};
-use super::{DecisionComparer, Difference, History, Track};
-use crate::Sim;
+use super::{DecisionComparer, Difference, History, Track, spawn};
+use crate::{MatchTotals, Outcome, Report, Sim};
 
-/// Trees and Lua recurse, so the thread has as much stack as a main thread.
-const STACK: usize = 8 << 20;
+/// The most lines that are kept of what a replay prints.
+const MAX_PRINTED: usize = 1000;
 
 /// How the replay of the time since the mark stands.
 #[derive(Clone, Debug)]
@@ -49,6 +49,36 @@ pub struct Comparison {
     pub new: BTreeMap<EntityId, Track>,
     /// What went wrong in scripts in the new run.
     pub faults: Vec<Diagnostic>,
+    /// How the old run came out.
+    pub before: RunResult,
+    /// How the new one does.
+    pub after: RunResult,
+    /// The first lines that scripts printed in the new run.
+    pub printed: Vec<Report>,
+}
+
+/// How a run from the mark came out.
+#[derive(Debug)]
+pub struct RunResult {
+    /// Its last tick.
+    pub tick: u64,
+    /// How the match ended, if it has.
+    pub outcome: Option<Outcome>,
+    /// What it has added to the totals since the mark.
+    pub totals: MatchTotals,
+}
+
+impl RunResult {
+    fn of(sim: &Sim, at_mark: &MatchTotals) -> Self {
+        Self { tick: sim.tick(), outcome: sim.outcome(), totals: sim.totals.since(at_mark) }
+    }
+}
+
+/// A copy of the match just after a tick of a timeline.
+pub(super) fn copy_at(timeline: &Timeline, tick: u64, today: Arc<Catalog>) -> Result<Sim, Error> {
+    let mut sim = timeline.snapshot_before(tick).restore()?;
+    sim.adopt_history(Some(History::new(timeline.clone(), today)));
+    sim.run_again_to(tick).map(|()| sim)
 }
 
 type Ending = Result<(Arc<Comparison>, Timeline), String>;
@@ -75,8 +105,7 @@ impl Job {
             let ending = play_again(&old, mark, today, goes_on).map_err(|error| error.message);
             job.upgrade().into_iter().zip([ending]).for_each(|(job, ending)| _ = job.ending.set(ending));
         };
-        let thread = std::thread::Builder::new().name("resimulation".into()).stack_size(STACK).spawn(work);
-        let thread = thread.map_err(|error| _ = shared.ending.set(Err(format!("cannot start a thread: {error}")))).ok();
+        let thread = spawn("resimulation", work).map_err(|why| _ = shared.ending.set(Err(why))).ok();
         Self { shared, total, thread }
     }
 
@@ -98,9 +127,9 @@ fn play_again(
     today: Arc<Catalog>,
     goes_on: impl Fn(u64) -> bool,
 ) -> Result<(Arc<Comparison>, Timeline), Error> {
-    let mut sim = old.snapshot_before(mark).restore()?;
-    sim.adopt_history(Some(History::new(old.clone(), today)));
-    sim.run_again_to(mark)?;
+    let mut sim = copy_at(old, mark, today.clone())?;
+    let (at_mark, mut printed) = (sim.totals.clone(), Vec::new());
+    sim.take_reports();
     let (first, reached_before) = (positions(&sim), sim.scripts.reached().collect());
     sim.play_on();
     old.stops.iter().for_each(|&stop| sim.scripts.expect_stop(stop));
@@ -114,15 +143,30 @@ fn play_again(
             return Err(Error::new("the replay was canceled"));
         }
         sim.step();
-        _ = (sim.take_cues(), sim.take_reports());
+        sim.take_cues();
+        let lines = sim.take_reports().into_iter().filter(|report| matches!(report, Report::Log { .. }));
+        printed.extend(lines.take(MAX_PRINTED - printed.len()));
         let before = || old.decisions_at(sim.tick()).copied().collect::<Vec<_>>();
         difference = difference.or_else(|| comparer.follow(&before(), &sim.decided));
     }
     let mut new = sim.history.take().ok_or_else(|| Error::new("the replay kept no history"))?.timeline;
     new.close_tracks(positions(&sim));
     let faults = sim.faults().into_iter().map(|(fault, _)| fault).collect();
-    let comparison =
-        Comparison { from: mark, to: sim.tick(), difference, old: old.tracks(&first), new: new.tracks(&first), faults };
+    let mut old_end = copy_at(old, *old.span().end(), today)?;
+    old_end.repeat_inputs()?;
+    let (before, after) = (RunResult::of(&old_end, &at_mark), RunResult::of(&sim, &at_mark));
+    let (from, to) = (mark, sim.tick());
+    let comparison = Comparison {
+        from,
+        to,
+        difference,
+        old: old.tracks(&first),
+        new: new.tracks(&first),
+        faults,
+        before,
+        after,
+        printed,
+    };
     Ok((comparison.into(), new))
 }
 
@@ -179,6 +223,7 @@ impl Sim {
         let ending = history.resimulation.as_ref().and_then(|job| job.shared.ending.get()?.as_ref().ok());
         let (comparison, timeline) = ending.ok_or_else(missing)?;
         let (mark, replaced) = (comparison.from, std::mem::replace(&mut history.timeline, timeline.clone()));
+        history.plots.start_over(*history.timeline.span().end());
         self.travel(mark, true)
             .inspect_err(|_| self.history.iter_mut().for_each(|history| history.timeline = replaced.clone()))
     }

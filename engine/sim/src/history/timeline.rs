@@ -35,7 +35,7 @@ const POSITION_INTERVAL: u64 = 6;
 /// A match between two ticks.
 pub struct Snapshot {
     pub tick: u64,
-    catalog: Arc<Catalog>,
+    pub catalog: Arc<Catalog>,
     /// A [`Save`], packed: that is several times smaller.
     save: Result<Box<[u8]>, String>,
     traces: Traces,

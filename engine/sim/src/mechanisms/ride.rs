@@ -83,7 +83,7 @@ fn register(sim: &mut SimBuilder) {
         "A place on the ride, in the track's frame. `gravity` is what is felt there, in the match's frame. `point` is \
          the last one passed, from 1, and `note` is that point's.",
     );
-    sim.api.game_method(
+    sim.api.game_query(
         "ahead",
         "(seconds: number): Station?",
         "Where the match will be on its track, up to 60 seconds from now. It is nil with no track.",

@@ -13,7 +13,7 @@ use starloom_script::{Stop, Storage};
 use super::container::Container;
 use super::decisions::DecisionLog;
 use super::{PackDifference, Save, Summary, format1};
-use crate::history::DecisionComparer;
+use crate::history::{DecisionComparer, Input};
 use crate::world::lifecycle;
 use crate::{Command, Difference, PlayerId, Report, Setup, Sim};
 
@@ -184,7 +184,9 @@ impl ReplayPlayer {
                 match &entry {
                     Entry::Command(player, command) => sim.submit(*player, command.clone()),
                     Entry::Reload => sim.reload(catalog.clone()),
-                    Entry::Console(pack, agent, line) => _ = sim.console(*pack, *agent, line),
+                    Entry::Console(pack, agent, line) => {
+                        _ = sim.take_input(Input::Console(*pack, *agent, line.clone()))
+                    }
                 }
             }
         }

@@ -253,7 +253,7 @@ fn history_is_shortened_to_its_bound_whatever_fills_it() {
     const BOUND: usize = 100_000;
     let fillers: [fn(&mut Sim); 3] = [
         |sim| sim.reload(edited(sim.tick() as u32)),
-        |sim| _ = sim.console("t".into(), None, &format!("nil --{}", "x".repeat(5000))),
+        |sim| _ = sim.console("t".into(), None, &format!("game.memory.n = 1 --{}", "x".repeat(5000))),
         |sim| _ = sim.console("t".into(), None, "game.memory.text = string.rep('x', 40000)").unwrap(),
     ];
     for fill in fillers {

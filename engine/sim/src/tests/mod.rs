@@ -15,6 +15,7 @@ mod maps;
 mod mechanisms;
 mod modifiers;
 mod movement;
+mod past;
 mod placed;
 mod players;
 mod registry;

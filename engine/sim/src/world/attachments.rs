@@ -32,7 +32,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<AttachedTo>("attached_to");
     sim.on_load(check_tree);
     sim.api.section("Mounts, triggers and spawn points");
-    sim.api.entity_method(
+    sim.api.entity_query(
         "mounted",
         "(): { [string]: Entity }",
         "The living entities of its `mounts`, by name.",

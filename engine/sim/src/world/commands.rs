@@ -57,7 +57,7 @@ pub fn register(sim: &mut SimBuilder) {
         sim.api.event(name, fields, doc);
     }
     sim.api.section("Players");
-    sim.api.game_method(
+    sim.api.game_query(
         "held",
         "(player: number, action: string): boolean",
         "Whether a player is holding down one of the `actions` of the mode or of a rule.",
@@ -71,7 +71,7 @@ pub fn register(sim: &mut SimBuilder) {
             find_action(world, &name, "hold").map(|()| false).map_err(said)
         },
     );
-    sim.api.game_method(
+    sim.api.game_query(
         "pointer",
         "(player: number): { position: vector, entity: Entity? }?",
         "With `controls.pointer`, what a player points at. It is nil while they point at the HUD, or at nothing.",

@@ -66,7 +66,7 @@ pub fn register(sim: &mut SimBuilder) {
          many meters of the last (default 0.3). Another order to move ends it.",
         move_along,
     );
-    sim.api.entity_method(
+    sim.api.entity_query(
         "course_to",
         "(target: Entity | vector): vector",
         "The direction that `move_to` would take, with the distance that way as its length.",

@@ -11,7 +11,7 @@ use crate::registry::SimBuilder;
 
 pub fn register(sim: &mut SimBuilder) {
     sim.api.section("Mounts, triggers and spawn points");
-    sim.api.entity_method(
+    sim.api.entity_query(
         "node",
         "(name: string): vector?",
         "For a prop with a model: where in the world its node of this name is, such as an empty from Blender.",
@@ -19,7 +19,7 @@ pub fn register(sim: &mut SimBuilder) {
             Ok(nodes(world, call, id, &name, |found| found == name)?.first().copied())
         },
     );
-    sim.api.entity_method(
+    sim.api.entity_query(
         "nodes",
         "(prefix: string?): { vector }",
         "Likewise for each node whose name starts with `prefix`, in order of name.",

@@ -23,14 +23,14 @@ struct NavMeshes(Navigation);
 pub fn register(sim: &mut SimBuilder) {
     sim.derived_resource::<NavMeshes>();
     sim.api.section("Senses");
-    sim.api.entity_method(
+    sim.api.entity_query(
         "path_to",
         "(target: Entity | vector): { vector }?",
         "Waypoints for walking to the free place nearest a target: round walls, up stairs and over a whole planet. With no \
          way it is nil on a planet; elsewhere it leads as near as it can. Off a planet it always ends with the target.",
         path_to,
     );
-    sim.api.game_method(
+    sim.api.game_query(
         "path",
         "(from: Entity | vector, to: Entity | vector, \
          walker: { radius: number?, height: number?, step: number?, slope: number? }?): { vector }?",
@@ -38,7 +38,7 @@ pub fn register(sim: &mut SimBuilder) {
          character's.",
         path,
     );
-    sim.api.entity_method(
+    sim.api.entity_query(
         "steer",
         "(direction: vector, method: (\"feelers\" | \"field\")?, options: { ignore_fixed: boolean? }?): vector",
         "A direction for `move`, bent round obstacles as its definition's `steering` says, or by the given method. On a \

@@ -87,7 +87,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<AwaitsPack>("awaits_pack");
     sim.on_load(|world| check_saved(&world.resource::<Placed>().0));
     sim.api.section("The match");
-    sim.api.game_method(
+    sim.api.game_query(
         "placed",
         "(key: string): Entity?",
         "The entity with this key in the mode's `placed`. It is nil once that has died, or where there is no such key.",
@@ -97,7 +97,7 @@ pub fn register(sim: &mut SimBuilder) {
             Ok(id.filter(|id| world.resource::<EntityIndex>().living.contains_key(id)))
         },
     );
-    sim.api.game_method(
+    sim.api.game_query(
         "all_placed",
         "(): { [string]: Entity }",
         "The living entities of the mode's `placed`, by key.",

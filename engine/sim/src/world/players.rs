@@ -137,7 +137,7 @@ pub fn notify(world: &mut World, from: PlayerId, name: &'static str, fill: impl 
 
 fn declare_api(sim: &mut SimBuilder) {
     sim.api.section("Players");
-    sim.api.game_method(
+    sim.api.game_query(
         "players",
         "(): { number }",
         "The people in the match. There are none when the AI has every seat.",
@@ -170,7 +170,7 @@ fn declare_api(sim: &mut SimBuilder) {
             Ok(())
         },
     );
-    sim.api.game_method(
+    sim.api.game_query(
         "controlled",
         "(player: number): Entity?",
         "What a player plays. It is nil once that has died.",

@@ -43,7 +43,7 @@ pub fn register(sim: &mut SimBuilder) {
     );
     sim.api.event("exited", "entity: Entity, trigger: Entity", "It is out of that trigger again, and still alive.");
     sim.api.section("Mounts, triggers and spawn points");
-    sim.api.entity_method(
+    sim.api.entity_query(
         "inside",
         "(filter: Filter?): { Entity }",
         "The characters, vehicles and loose props that touch its `trigger`, in spawn order.",

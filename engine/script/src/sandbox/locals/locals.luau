@@ -113,6 +113,26 @@ function locals.retire(file)
 	end
 end
 
+-- The locals of a file that play can change, as they are now, for a designer to read.
+function locals.view(file)
+	local module, view = modules[file], {}
+	if module == nil then
+		return nil
+	elseif module.own == nil then
+		module.own = {}
+		for _, name in module.names do
+			local own, sign = string.match(name, "^([%a_][%w_]*)(=?)$", #module.prefix + 1)
+			if own and own ~= "return" and own ~= "_G" and (sign == "=" or module.own[own] == nil) then
+				module.own[own] = named[name] or named[naming.aliases[name]]
+			end
+		end
+	end
+	for name, object in module.own do
+		view[name] = if name_of[object] then object else natives.get_upvalue(object.closure, object.index)
+	end
+	return table.freeze(view)
+end
+
 local function collect_loaded(values, notes)
 	for _, module in modules do
 		changes.collect(module, values, notes)

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
 
 use super::key_heap::set_metatable;
-use super::{CallLimits, Mark, Prelude, Sandbox, prelude, split_file, try_unlimited};
+use super::{Mark, Prelude, Sandbox, prelude, split_file};
 use crate::tree::Spec;
 
 static CAPTURES: Prelude = prelude!("captures.luau");
@@ -62,13 +62,7 @@ impl Locals {
 impl Sandbox {
     /// Calls a function of `locals.luau`, at no cost to the pack. It fails only on changes from a forged save.
     pub fn call_locals<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Option<R> {
-        let function: Function = self.locals.as_ref()?.api.raw_get(name).ok()?;
-        // Counting its steps would take longer than the steps do.
-        self.lua.remove_interrupt();
-        let result =
-            self.meter.run(&self.lua, CallLimits::FREE, || try_unlimited(&self.lua, || function.call(arguments)));
-        self.count_steps();
-        result.ok()
+        self.call_free(&self.locals.as_ref()?.api.raw_get(name).ok()?, arguments)
     }
 }
 

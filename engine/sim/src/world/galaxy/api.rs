@@ -38,7 +38,7 @@ pub fn declare(api: &mut Api<ScriptHost>) {
         "{ index: number, name: string, position: vector, w: number, class: string?, key: string?, links: { number } }",
         "A star of the galaxy. `w` is its distance from the center in the plane, from 0 to 1. Only a placed star has a `key` or any `links`.",
     );
-    api.game_method(
+    api.game_query(
         "star",
         "(star: number | string): Star",
         "A generated star by its index from 0, or a placed one by its key or its index. An index past the last gives the star that would be there, so one that is in \
@@ -55,7 +55,7 @@ pub fn declare(api: &mut Api<ScriptHost>) {
         },
     );
     declare_systems(api);
-    api.game_method(
+    api.game_query(
         "stars_near",
         "(center: number | string | vector, range: number, most: number?): { number }",
         "The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100). \
@@ -90,7 +90,7 @@ fn declare_systems(api: &mut Api<ScriptHost>) {
         "{ name: string, suns: { string }, planets: { Body } }",
         "What is round a star. `suns` are classes.",
     );
-    api.game_method(
+    api.game_query(
         "system",
         "(star: number | string): System",
         "A star's system. It is made anew from the seed each time, so there is no need to keep it in memory.",

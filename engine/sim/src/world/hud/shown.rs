@@ -16,7 +16,7 @@ pub fn declare(api: &mut Api<ScriptHost>) {
         &format!("{{ text: string, key: string?, args: {{ [string]: any }}, {} }}", luau_fields(&fields)),
         "One widget that has words, with its other plain fields. A text or a variable that names a definition is its whole id.",
     );
-    api.game_method(
+    api.game_query(
         "shown",
         "(key: string, player: number?): { Shown }?",
         "For tests: what this pack shows under `key` to one player, or else to all, in reading order.",

@@ -34,7 +34,7 @@ pub fn declare(sim: &mut SimBuilder) {
          until nil takes that away. Health and shield keep their fractions.",
         modify,
     );
-    sim.api.entity_method(
+    sim.api.entity_query(
         "can_modify",
         "(path: string): boolean",
         "Whether `modify` takes this path for it.",

@@ -1,0 +1,307 @@
+//! What expressions gave, and what befell entities, all along the timeline.
+//!
+//! Nothing is noted until it is asked for. From then on each new tick adds to the answers, and a [`Backfill`] finds the
+//! rest by running the past again.
+
+use std::collections::VecDeque;
+
+use starloom_kinds::{EntityId, Id};
+use starloom_pack::Hash;
+use starloom_script::{Data, Expression, ReadError, ReadErrorKind, Reading, WrittenBy};
+
+use super::backfill::{Backfill, Errand, Stretch};
+use super::timeline::Timeline;
+use crate::{Occurrence, Sim};
+
+/// A value that takes more bytes than this is kept only as the start of its text.
+const LARGEST_VALUE: usize = 2048;
+
+/// An expression, and the scope that it is read in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    /// The pack that it runs as.
+    pub pack: Id,
+    /// Its `agent`.
+    pub agent: Option<EntityId>,
+    /// What is asked.
+    pub expression: Expression,
+}
+
+/// All that is being asked of a match's timeline.
+#[derive(Clone, Debug, Default)]
+pub struct Inquiry {
+    /// What to plot.
+    pub questions: Vec<Question>,
+    /// Those of them at whose changes the match is to pause.
+    pub pausing: Vec<Question>,
+    /// Whether to find who made each change. That takes another run, so it suits a match that is paused.
+    pub wants_writers: bool,
+    /// Whether to find damage, deaths and packs' events.
+    pub wants_occurrences: bool,
+}
+
+/// What a question gave from one tick until the next sample.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    /// The tick at whose end it was read.
+    pub tick: u64,
+    /// The value, or the error.
+    pub value: Result<Data, ReadError>,
+    /// How many fields the value has, if it is a table.
+    pub fields: Option<usize>,
+    /// Who made this change.
+    pub by: Option<WrittenBy>,
+}
+
+impl Sample {
+    /// Adds what `question` gives now to the end of `samples` if that differs, and says whether it does.
+    pub(super) fn take(sim: &Sim, question: &Question, samples: &mut VecDeque<Self>) -> bool {
+        if samples.back().is_some_and(Self::has_overrun) {
+            return false;
+        }
+        let reading = sim.evaluate(question);
+        let by = reading.as_ref().ok().and_then(|reading| reading.by);
+        let fields = reading.as_ref().ok().and_then(|reading| Some(reading.value.as_table()?.len()));
+        let value = reading.map(|reading| abridged(reading.value));
+        let is_new = samples.back().is_none_or(|last| last.value != value);
+        samples.extend(is_new.then(|| Self { tick: sim.tick(), value, fields, by }));
+        is_new
+    }
+
+    /// What has overrun once is not asked again, since every tick would take as long.
+    fn has_overrun(&self) -> bool {
+        self.value.as_ref().is_err_and(|error| error.kind == ReadErrorKind::Overran)
+    }
+}
+
+fn abridged(value: Data) -> Data {
+    if value.memory() <= LARGEST_VALUE {
+        return value;
+    }
+    let text = value.to_lua();
+    format!("{}… ({:.6})", &text[..text.floor_char_boundary(200)], Hash::of(value.to_string().as_bytes())).into()
+}
+
+/// A question's answers over time.
+#[derive(Debug)]
+pub struct Plot {
+    /// What is asked.
+    pub question: Question,
+    /// The first value and each change, in order.
+    pub samples: VecDeque<Sample>,
+    /// The tick since which it is known.
+    pub from: u64,
+    /// The tick up to which its writers are known.
+    pub attributed_to: u64,
+    /// Why it has been given up.
+    pub failure: Option<String>,
+}
+
+impl Plot {
+    fn new(question: Question, end: u64) -> Self {
+        Self { question, samples: VecDeque::new(), from: end + 1, attributed_to: 0, failure: None }
+    }
+
+    /// The place of the sample that holds at a tick.
+    pub fn index_at(&self, tick: u64) -> Option<usize> {
+        self.samples.partition_point(|sample| sample.tick <= tick).checked_sub(1)
+    }
+
+    /// Takes up the samples from `first` to `last`. The one at `first` is no change, but how the value stood then.
+    fn merge(&mut self, first: u64, last: u64, mut samples: VecDeque<Sample>) {
+        if first >= self.from {
+            samples.pop_front();
+        }
+        let mut later = self.samples.split_off(self.index_at(last).map_or(0, |index| index + 1));
+        self.samples.retain(|sample| sample.tick <= first && first >= self.from);
+        self.samples.append(&mut samples);
+        later.pop_front_if(|next| self.samples.back().is_some_and(|last| last.value == next.value));
+        self.samples.append(&mut later);
+        self.from = self.from.min(first);
+    }
+
+    fn note_overrun(&mut self, sample: Option<&Sample>) {
+        if let Some(Sample { value: Err(error), .. }) = sample.filter(|sample| sample.has_overrun()) {
+            self.failure = Some(error.message.clone());
+        }
+    }
+}
+
+/// The occurrences of the ticks after `from`.
+struct Occurrences {
+    from: u64,
+    list: VecDeque<Occurrence>,
+}
+
+#[derive(Default)]
+pub(super) struct Plots {
+    all: Vec<Plot>,
+    pausing: Vec<Question>,
+    changed: Option<Question>,
+    occurrences: Option<Occurrences>,
+    backfill: Option<Backfill>,
+}
+
+impl Plots {
+    pub fn wants_occurrences(&self) -> bool {
+        self.occurrences.is_some()
+    }
+
+    /// Adds the tick that `sim` has just run, and drops what is older than `start`.
+    pub fn add_tick(&mut self, sim: &mut Sim, start: u64) {
+        self.changed = None;
+        for plot in self.all.iter_mut().filter(|plot| plot.failure.is_none()) {
+            let was_known = !plot.samples.is_empty();
+            if Sample::take(sim, &plot.question, &mut plot.samples) {
+                plot.note_overrun(plot.samples.back().cloned().as_ref());
+                if was_known && self.pausing.contains(&plot.question) {
+                    self.changed = Some(plot.question.clone());
+                }
+            }
+            plot.samples.drain(..plot.index_at(start).unwrap_or(0));
+        }
+        if let Some(Occurrences { list, .. }) = &mut self.occurrences {
+            list.extend(sim.take_occurrences());
+            list.drain(..list.partition_point(|it| it.tick <= start));
+        }
+    }
+
+    /// Forgets what came after `tick`.
+    pub fn cut(&mut self, tick: u64) {
+        self.backfill = None;
+        for plot in &mut self.all {
+            plot.samples.retain(|sample| sample.tick <= tick);
+            (plot.from, plot.attributed_to) = (plot.from.min(tick + 1), plot.attributed_to.min(tick));
+        }
+        if let Some(Occurrences { from, list }) = &mut self.occurrences {
+            list.retain(|it| it.tick <= tick);
+            *from = tick.min(*from);
+        }
+    }
+
+    /// Forgets every answer, because another timeline, which ends at `end`, has taken this one's place.
+    pub fn start_over(&mut self, end: u64) {
+        self.backfill = None;
+        self.all.iter_mut().for_each(|plot| *plot = Plot::new(plot.question.clone(), end));
+        self.occurrences.iter_mut().for_each(|it| *it = Occurrences { from: end, list: VecDeque::new() });
+    }
+
+    fn follow(&mut self, inquiry: &Inquiry, timeline: &Timeline) {
+        let end = *timeline.span().end();
+        self.pausing.clone_from(&inquiry.pausing);
+        self.all.retain(|plot| inquiry.questions.contains(&plot.question));
+        for question in &inquiry.questions {
+            if self.all.iter().all(|plot| plot.question != *question) {
+                self.all.push(Plot::new(question.clone(), end));
+                self.backfill = None;
+            }
+        }
+        if inquiry.wants_occurrences != self.wants_occurrences() {
+            self.occurrences = inquiry.wants_occurrences.then(|| Occurrences { from: end, list: VecDeque::new() });
+            self.backfill = None;
+        }
+        self.take_stretches(false);
+        if self.backfill.is_none() {
+            self.backfill =
+                self.errand(timeline, inquiry.wants_writers).map(|it| Backfill::start(timeline.clone(), it));
+        }
+    }
+
+    /// What is most needed of the past: values come before their writers.
+    fn errand(&self, timeline: &Timeline, wants_writers: bool) -> Option<Errand> {
+        let (start, end) = timeline.span().into_inner();
+        let sound = || self.all.iter().filter(|plot| plot.failure.is_none());
+        let questions = |plots: &[&Plot]| plots.iter().map(|plot| plot.question.clone()).collect();
+        let unplotted: Vec<_> = sound().filter(|plot| plot.from > start).collect();
+        let occurrences = self.occurrences.as_ref().map(|it| it.from).filter(|&from| from > start);
+        if let Some(last) = unplotted.iter().map(|plot| plot.from.min(end)).chain(occurrences).max() {
+            let (questions, finds_occurrences) = (questions(&unplotted), occurrences.is_some());
+            return Some(Errand { ticks: start..=last, questions, finds_occurrences, finds_writers: false });
+        }
+        let lacks_writers =
+            |plot: &&Plot| wants_writers && plot.question.expression.is_path() && plot.attributed_to < end;
+        let unattributed: Vec<_> = sound().filter(lacks_writers).collect();
+        let first = unattributed.iter().map(|plot| plot.attributed_to).min()?.max(start);
+        Some(Errand {
+            ticks: first..=end,
+            questions: questions(&unattributed),
+            finds_occurrences: false,
+            finds_writers: true,
+        })
+    }
+
+    fn take_stretches(&mut self, waits: bool) {
+        while let Some(backfill) = &self.backfill
+            && let Some(stretch) = backfill.next(waits)
+        {
+            let errand = &backfill.errand;
+            let plots = self.all.iter_mut().filter_map(|plot| {
+                Some((errand.questions.iter().position(|question| *question == plot.question)?, plot))
+            });
+            let Stretch { first, last, mut samples, occurrences } = match stretch {
+                Ok(stretch) => stretch,
+                Err(why) => {
+                    plots.for_each(|(_, plot)| plot.failure = Some(why.clone()));
+                    self.occurrences.iter_mut().for_each(|it| it.from = 0);
+                    self.backfill = None;
+                    return;
+                }
+            };
+            let is_last = first <= *errand.ticks.start();
+            for (place, plot) in plots.filter(|(_, plot)| plot.failure.is_none()) {
+                plot.note_overrun(samples[place].back());
+                plot.merge(first, last, std::mem::take(&mut samples[place]));
+                if is_last && errand.finds_writers {
+                    plot.attributed_to = *errand.ticks.end();
+                }
+            }
+            if let Some(Occurrences { from, list }) = self.occurrences.as_mut().filter(|_| errand.finds_occurrences) {
+                occurrences.into_iter().rev().filter(|it| it.tick <= *from).for_each(|it| list.push_front(it));
+                *from = first.min(*from);
+            }
+            if is_last {
+                self.backfill = None;
+            }
+        }
+    }
+}
+
+impl Sim {
+    /// What a question gives now. It changes nothing.
+    pub fn evaluate(&self, question: &Question) -> Result<Reading, ReadError> {
+        self.scripts.evaluate(question.pack, question.agent, &question.expression)
+    }
+
+    /// Says what is to be asked of the timeline from now on, and takes up the answers that have come. Call it often.
+    pub fn inquire(&mut self, inquiry: &Inquiry) {
+        let Some(history) = &mut self.history else { return };
+        history.plots.follow(inquiry, &history.timeline);
+        if !history.is_in_past {
+            self.note_occurrences(inquiry.wants_occurrences);
+        }
+    }
+
+    /// Inquires, and waits for every answer.
+    pub fn inquire_and_wait(&mut self, inquiry: &Inquiry) {
+        self.inquire(inquiry);
+        while let Some(history) = self.history.as_mut().filter(|history| history.plots.backfill.is_some()) {
+            history.plots.take_stretches(true);
+            self.inquire(inquiry);
+        }
+    }
+
+    /// What is known so far of a question that is being asked.
+    pub fn plot(&self, question: &Question) -> Option<&Plot> {
+        self.history.as_ref()?.plots.all.iter().find(|plot| plot.question == *question)
+    }
+
+    /// The occurrences that are known so far, in order.
+    pub fn occurrences(&self) -> impl Iterator<Item = &Occurrence> {
+        self.history.iter().flat_map(|history| &history.plots.occurrences).flat_map(|it| &it.list)
+    }
+
+    /// A question that is to pause the match, if its value changed in the last [`step`](Self::step).
+    pub fn take_change(&mut self) -> Option<Question> {
+        self.history.as_mut()?.plots.changed.take()
+    }
+}
