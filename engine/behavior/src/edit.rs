@@ -1,178 +1,131 @@
-//! Carrying an agent's progress to another version of its tree, directly or through a save.
+//! Carrying an agent's progress to another version of its tree.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
-
-use crate::progress::{Counter, NodeState};
+use crate::matching::match_nodes;
+use crate::progress::Counter;
 use crate::{Kind, NodeIndex, Progress, Status, Tree};
 
 /// Where each node of an old tree is in a new one. It is worked out once for all the agents on a tree.
 #[derive(Clone, Debug)]
-pub struct Edit(Vec<NodeMapping>);
-
-#[derive(Clone, Copy, Debug)]
-struct NodeMapping {
-    /// Its parent in the old tree.
-    parent: Option<NodeIndex>,
-    /// The place of its counter in the old progress.
-    counter: Option<usize>,
-    to: Option<NodeIndex>,
-    /// Whether it is still the same kind of node. One that is not keeps its children and loses its own counts.
-    same_kind: bool,
-    is_action: bool,
-}
-
-/// What is known of a node of an old tree, or of a save.
-struct OldNode<'a> {
-    parent: Option<NodeIndex>,
-    counter: Option<usize>,
-    segment: &'a str,
-    label: &'a str,
-}
-
-/// A node's state in a save, which outlasts changes to the tree. Nodes with nothing to remember are left out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SavedNode {
-    /// Its parent's place among the saved nodes, which is before its own.
-    pub parent: Option<u32>,
-    /// The last part of its path.
-    pub segment: Arc<str>,
-    /// Its [`Kind::label`].
-    pub kind: Cow<'static, str>,
-    /// Whether it is running.
-    pub running: bool,
-    /// Whether it succeeded, if it has ended in this run of a parallel node or a random selector.
-    pub mark: Option<bool>,
-    /// Rounds, or a flag, by its kind.
-    pub count: u32,
-    /// The tick that its time counts from.
-    pub since: u64,
+pub struct Edit {
+    old: Tree,
+    /// For each old node, its new place.
+    to: Vec<Option<NodeIndex>>,
+    /// For each new node, its old place.
+    from: Vec<Option<NodeIndex>>,
+    /// The old and the new child of one parent that stand for the same branch, with or without wrappers round it.
+    branches: Vec<(NodeIndex, NodeIndex)>,
 }
 
 impl Edit {
-    /// Matches the nodes of two trees by path.
-    pub fn between(old: &Tree, new: &Tree) -> Self {
-        let old_node = |node| OldNode {
-            parent: old.parent(node),
-            counter: old.counter(node),
-            segment: old.segment(node),
-            label: old.kind(node).label(),
+    /// Matches the nodes of two trees: by unique name first, and then by structure.
+    pub fn between(old: Tree, new: &Tree) -> Self {
+        let [to, from] = match_nodes(&old, new);
+        let branch = |node: NodeIndex| {
+            let (was, is) = (outermost_wrapper(&old, &to, node), outermost_wrapper(new, &from, to[node]?));
+            let (old_parent, new_parent) = (old.parent(was)?, new.parent(is)?);
+            let is_alike = old.kind(old_parent).label() == new.kind(new_parent).label();
+            (is_alike && to[old_parent] == Some(new_parent)).then_some((was, is))
         };
-        Self::matching((0..old.len()).map(old_node), new)
+        Self { branches: (0..old.len()).filter_map(branch).collect(), old, to, from }
     }
 
-    fn matching<'a>(old: impl Iterator<Item = OldNode<'a>>, new: &Tree) -> Self {
-        let leaves = [Kind::Wait(0), Kind::WaitFor, Kind::Condition, Kind::Action].map(Kind::label);
-        let mut mappings: Vec<NodeMapping> = Vec::new();
-        for OldNode { parent, counter, segment, label } in old {
-            let found = match parent {
-                None => new.find(None, segment),
-                Some(parent) => mappings.get(parent).and_then(|mapping| new.find(Some(mapping.to?), segment)),
-            };
-            let same_kind = found.is_some_and(|to| new.kind(to).label() == label);
-            let to = found.filter(|&to| same_kind || !(new.kind(to).is_leaf() || leaves.contains(&label)));
-            mappings.push(NodeMapping { parent, counter, to, same_kind, is_action: label == Kind::Action.label() });
-        }
-        Self(mappings)
+    /// The tree before the edit.
+    pub fn old(&self) -> &Tree {
+        &self.old
     }
 
     /// Where a node of the old tree is in the new one, if it is still there.
     pub fn follow(&self, node: NodeIndex) -> Option<NodeIndex> {
-        self.0.get(node)?.to
+        *self.to.get(node)?
     }
 
-    /// The progress through `new` that goes on from `old`. Each running action that cannot go on is given to `halt`,
-    /// by its place in the old tree.
+    /// The progress through `new` that goes on from `old`. Each running action or scope that cannot go on is given to
+    /// `halt`, by its place in the old tree.
     pub fn carry(&self, old: &Progress, new: &Tree, now: u64, mut halt: impl FnMut(NodeIndex)) -> Progress {
         let mut carried = Progress::new(new);
-        let mut starting_over = Vec::new();
-        for (node, (mapping, &state)) in self.0.iter().zip(&old.nodes).enumerate() {
-            let parent = mapping.parent.and_then(|parent| self.0.get(parent));
-            let new_parent = parent.and_then(|parent| parent.to);
-            let goes_on = state.is_running() && mapping.to.is_some() && has_room(&carried, new, new_parent);
-            if state.is_running() && !goes_on {
-                starting_over.extend(new_parent);
-                if mapping.is_action {
-                    halt(node);
-                }
-                continue;
-            }
-            let Some(to) = mapping.to else { continue };
-            let parent_goes_on = new_parent.is_some_and(|parent| carried.nodes[parent].is_running());
-            let mark = if parent_goes_on && parent.is_some_and(|parent| parent.same_kind) { state.mark } else { None };
-            carried.nodes[to] = NodeState { mark, ..state };
-            let kept = if mapping.same_kind { mapping.counter.map(|place| old.counters[place]) } else { None };
-            carried.set_counter(new, to, kept.unwrap_or_else(|| fresh(new.kind(to), goes_on, now)));
+        // A new node runs if something under it does.
+        for node in (0..new.len()).rev() {
+            carried.nodes[node].status = match self.from[node] {
+                Some(from) => old.nodes[from].status,
+                None => carried.running_child(new, node).map(|_| Status::Running),
+            };
         }
-        for node in starting_over {
-            if carried.nodes[node].is_running() {
-                carried.nodes[node].mark = None;
-                carried.set_counter(new, node, fresh(new.kind(node), true, now));
-                new.children(node).for_each(|child| carried.nodes[child].mark = None);
+        for node in 0..new.len() {
+            carried.stop_surplus_children(new, node);
+            let is_running = carried.nodes[node].is_running();
+            let kept = self.same_kind(node, new).filter(|&from| old.nodes[from].is_running() == is_running);
+            let counter =
+                kept.map_or_else(|| Counter::fresh(new.kind(node), is_running, now), |at| old.counter(&self.old, at));
+            carried.set_counter(new, node, counter);
+        }
+        for &(was, is) in self.branches.iter().filter(|&&(was, _)| old.nodes[was].mark.is_some()) {
+            if new.parent(is).is_some_and(|at| carried.nodes[at].is_running()) && !carried.nodes[is].is_running() {
+                carried.nodes[is].mark = old.nodes[was].mark;
             }
+        }
+        if old.nodes.first().is_some_and(|root| root.is_running()) {
+            self.halt_lost(0, old, (&mut carried, new, now), &mut halt);
         }
         carried
     }
+
+    /// The old place of a new node, unless it has changed kind. One that has keeps its children and loses its counts.
+    fn same_kind(&self, node: NodeIndex, new: &Tree) -> Option<NodeIndex> {
+        self.from[node].filter(|&from| self.old.kind(from).label() == new.kind(node).label())
+    }
+
+    /// Halts what cannot go on in a running branch of the old tree, and says whether any of it does go on.
+    fn halt_lost(
+        &self,
+        node: NodeIndex,
+        old: &Progress,
+        (carried, new, now): (&mut Progress, &Tree, u64),
+        halt: &mut impl FnMut(NodeIndex),
+    ) -> bool {
+        let (mut has_kept, mut has_lost) = (false, false);
+        for child in self.old.children(node).filter(|&child| old.nodes[child].is_running()) {
+            let goes_on = self.halt_lost(child, old, (carried, new, now), halt);
+            (has_kept, has_lost) = (has_kept || goes_on, has_lost || !goes_on);
+        }
+        let to = self.to[node].filter(|&to| carried.nodes[to].is_running());
+        if old.needs_halt(&self.old, node) && to.and_then(|to| self.same_kind(to, new)).is_none() {
+            halt(node);
+        }
+        if let (Some(to), true) = (to, has_lost) {
+            carried.start_over(new, to, now);
+        }
+        to.is_some() || has_kept
+    }
 }
 
-/// Whether one more child can be running under `parent`. Only a parallel node has several, and it may have been
-/// turned into something else.
-fn has_room(progress: &Progress, tree: &Tree, parent: Option<NodeIndex>) -> bool {
-    parent.is_none_or(|parent| {
-        let is_parallel = matches!(tree.kind(parent), Kind::Parallel { .. });
-        progress.nodes[parent].is_running() && (is_parallel || progress.running_child(tree, parent).is_none())
-    })
+/// The last of the nodes round `node` that only its own tree has, or else itself.
+fn outermost_wrapper(tree: &Tree, partners: &[Option<NodeIndex>], node: NodeIndex) -> NodeIndex {
+    tree.ancestors(node).take_while(|&outer| partners[outer].is_none()).last().unwrap_or(node)
 }
 
-fn fresh(kind: Kind, running: bool, now: u64) -> Counter {
-    let since = if running && matches!(kind, Kind::Timeout(_)) { now } else { 0 };
-    Counter { count: 0, since }
+impl Counter {
+    pub(crate) fn fresh(kind: Kind, is_running: bool, now: u64) -> Self {
+        Self { since: if is_running && matches!(kind, Kind::Timeout(_)) { now } else { 0 }, ..Self::default() }
+    }
 }
 
 impl Progress {
-    /// The nodes that have something to remember, and their ancestors, each with its place in `tree`.
-    pub fn save(&self, tree: &Tree) -> Vec<(NodeIndex, SavedNode)> {
-        let mut wanted = vec![false; tree.len()];
-        for (node, state) in self.nodes.iter().enumerate().rev() {
-            wanted[node] |= state.is_running() || state.mark.is_some() || self.counter(tree, node).count > 0;
-            if let Some(parent) = tree.parent(node) {
-                wanted[parent] |= wanted[node];
+    /// Only a running node has a running child, and only a parallel one has several.
+    fn stop_surplus_children(&mut self, tree: &Tree, node: NodeIndex) {
+        let mut has_room = self.nodes[node].is_running();
+        for child in tree.children(node) {
+            if self.nodes[child].is_running() {
+                self.nodes[child].status = has_room.then_some(Status::Running);
+                has_room &= matches!(tree.kind(node), Kind::Parallel { .. });
             }
         }
-        let nodes: Vec<_> = (0..tree.len()).filter(|&node| wanted[node]).collect();
-        let save = |node: NodeIndex| {
-            let (state, Counter { count, since }) = (self.nodes[node], self.counter(tree, node));
-            SavedNode {
-                parent: tree.parent(node).map(|parent| nodes.partition_point(|&other| other < parent) as u32),
-                segment: tree.segment(node).clone(),
-                kind: tree.kind(node).label().into(),
-                running: state.is_running(),
-                mark: state.mark,
-                count,
-                since,
-            }
-        };
-        nodes.iter().map(|&node| (node, save(node))).collect()
     }
 
-    /// Progress from a save, by the rules of an edit, and where each saved node went. The code of an action that has
-    /// gone has gone too, so nothing is halted.
-    pub fn restore(saved: &[SavedNode], tree: &Tree, now: u64) -> (Self, Edit) {
-        let old_nodes = saved.iter().enumerate().map(|(place, node)| OldNode {
-            parent: node.parent.map(|parent| parent as usize),
-            counter: Some(place),
-            segment: &node.segment,
-            label: &node.kind,
-        });
-        let edit = Edit::matching(old_nodes, tree);
-        let state = |node: &SavedNode| NodeState {
-            status: if node.running { Some(Status::Running) } else { None },
-            mark: node.mark,
-        };
-        let counter = |node: &SavedNode| Counter { count: node.count, since: node.since };
-        let old = Self { nodes: saved.iter().map(state).collect(), counters: saved.iter().map(counter).collect() };
-        (edit.carry(&old, tree, now, |_| {}), edit)
+    /// For a running node that has lost a running child. A scope is not entered twice.
+    pub(crate) fn start_over(&mut self, tree: &Tree, node: NodeIndex, now: u64) {
+        if !matches!(tree.kind(node), Kind::Scope | Kind::On) {
+            self.set_counter(tree, node, Counter::fresh(tree.kind(node), true, now));
+        }
+        tree.children(node).for_each(|child| self.nodes[child].mark = None);
     }
 }

@@ -1,6 +1,6 @@
 //! One agent's place in a tree.
 
-use crate::{Kind, NodeIndex, Tree};
+use crate::{Amount, Kind, NodeIndex, Tree};
 
 /// What a tick of a node gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,11 +31,28 @@ pub(crate) struct NodeState {
 /// What only a few kinds of node keep. It is apart from [`NodeState`], because a crowd's tick is bound by memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Counter {
-    /// A loop's rounds. For `once`, 1 after a success and 2 after a failure; else 1 while `cooldown` has fired or
-    /// `wait_for` has heard.
+    /// A loop's rounds. For `once`, 1 after a success and 2 after a failure; else 1 once `cooldown` has fired,
+    /// `wait_for` has heard, or `scope` or `on` has started.
     pub count: u32,
+    /// One more than what its computed amount came to, or 0 until that is asked. An `Option` would make a counter larger.
+    pub computed: u32,
     /// When a `wait` or `timeout` started, or a `cooldown` fired.
     pub since: u64,
+}
+
+impl Counter {
+    /// What a node's amount is in this run, unless that has yet to be asked.
+    #[inline]
+    pub fn known(self, amount: Amount) -> Option<u32> {
+        match amount {
+            Amount::Fixed(amount) => Some(amount),
+            Amount::Computed => self.computed.checked_sub(1),
+        }
+    }
+
+    fn deadline(self, ticks: Amount) -> Option<u64> {
+        Some(self.since.saturating_add(self.known(ticks)?.into()))
+    }
 }
 
 impl NodeState {
@@ -70,9 +87,25 @@ impl Progress {
     pub fn hear(&mut self, tree: &Tree, node: NodeIndex) -> bool {
         let was_waiting = self.nodes[node].is_running() && self.counter(tree, node).count == 0;
         if was_waiting {
-            self.set_counter(tree, node, Counter { count: 1, since: 0 });
+            self.set_counter(tree, node, Counter { count: 1, ..Counter::default() });
         }
         was_waiting
+    }
+
+    /// Whether an `on` node hears its event now. One that is round the whole tree also does between the end of one run
+    /// and the start of the next, where events would otherwise be lost.
+    pub fn is_listening(&self, tree: &Tree, node: NodeIndex) -> bool {
+        let only_wraps = |outer: NodeIndex| {
+            let may_refuse = matches!(tree.kind(outer), Kind::Cooldown(_) | Kind::Once | Kind::Scope | Kind::Option);
+            tree.end(outer + 1) == tree.end(outer) && !may_refuse
+        };
+        self.nodes[node].is_running() || (self.counter(tree, node).count > 0 && tree.ancestors(node).all(only_wraps))
+    }
+
+    /// The tick from which a cooldown that has fired lets its child run again.
+    pub fn cooled_at(&self, tree: &Tree, node: NodeIndex) -> Option<u64> {
+        let counter = self.counter(tree, node);
+        counter.deadline(tree.kind(node).amount()?).filter(|_| counter.count > 0)
     }
 
     /// If ticking would do nothing before some tick or event, that tick; `u64::MAX` where only an event will do.
@@ -81,12 +114,15 @@ impl Progress {
     }
 
     fn deadline(&self, tree: &Tree, node: NodeIndex) -> Option<u64> {
-        let Counter { count, since } = self.counter(tree, node);
+        let counter = self.counter(tree, node);
         let own = match tree.kind(node) {
             _ if !self.nodes[node].is_running() => return None,
-            Kind::Wait(ticks) => return Some(since.saturating_add(ticks)),
-            Kind::WaitFor => return if count == 0 { Some(u64::MAX) } else { None },
-            Kind::Timeout(ticks) => since.saturating_add(ticks),
+            Kind::Wait(ticks) => return counter.deadline(ticks),
+            Kind::WaitFor => return if counter.count == 0 { Some(u64::MAX) } else { None },
+            Kind::Timeout(ticks) => counter.deadline(ticks)?,
+            // An edit can put these round a child that is already running, and then they have yet to start.
+            Kind::Scope | Kind::On if counter.count == 0 => return None,
+            Kind::Loop(it) | Kind::Retry(it) | Kind::Cooldown(it) if counter.known(it).is_none() => return None,
             Kind::Parallel { success, failure } => {
                 let unfinished = tree.children(node).filter(|&child| self.nodes[child].mark.is_none());
                 let earliest = unfinished.map(|child| self.deadline(tree, child)).min().flatten();
@@ -109,6 +145,15 @@ impl Progress {
     pub(crate) fn set_counter(&mut self, tree: &Tree, node: NodeIndex, counter: Counter) {
         if let Some(place) = tree.counter(node) {
             self.counters[place] = counter;
+        }
+    }
+
+    /// Whether a running node has code to run if it is cut off.
+    pub(crate) fn needs_halt(&self, tree: &Tree, node: NodeIndex) -> bool {
+        match tree.kind(node) {
+            Kind::Action => true,
+            Kind::Scope => self.counter(tree, node).count > 0,
+            _ => false,
         }
     }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::Status::{Failure, Running, Success};
 use crate::progress::Counter;
-use crate::{Kind, NodeIndex, Progress, Status, Tree};
+use crate::{Amount, Kind, NodeIndex, Progress, Status, Tree};
 
 /// One agent's conditions, actions, scores and dice.
 pub trait Leaves {
@@ -14,8 +14,17 @@ pub trait Leaves {
     /// Ticks an action. `starting` is true on the first tick of each run.
     fn action(&mut self, node: NodeIndex, starting: bool) -> Status;
 
-    /// Cuts off a running action.
+    /// Cuts off a running action, or a scope once all in it has been.
     fn halt(&mut self, node: NodeIndex);
+
+    /// Starts a scope, and says whether its child may run.
+    fn enter(&mut self, node: NodeIndex) -> bool;
+
+    /// Ends a scope whose child has ended.
+    fn leave(&mut self, node: NodeIndex, status: Status);
+
+    /// The ticks or rounds of a node whose amount is computed. With none, the node fails.
+    fn amount(&mut self, node: NodeIndex) -> Option<u32>;
 
     /// An option's score. One that has none is not tried.
     fn score(&mut self, node: NodeIndex) -> Option<f64>;
@@ -39,35 +48,30 @@ impl Progress {
     }
 
     /// Halts whatever is running. Cooldowns and `once` nodes keep what they know.
-    pub fn halt(&mut self, tree: &Tree, mut halt_action: impl FnMut(NodeIndex)) {
-        if !tree.is_empty() {
-            self.halt_branch(tree, 0, &mut halt_action);
+    pub fn halt(&mut self, tree: &Tree, mut halt: impl FnMut(NodeIndex)) {
+        if self.nodes.first().is_some_and(|root| root.is_running()) {
+            self.halt_branch(tree, 0, &mut halt);
         }
     }
 
-    fn halt_branch(&mut self, tree: &Tree, top: NodeIndex, halt_action: &mut impl FnMut(NodeIndex)) {
-        let mut node = top;
-        while node < tree.end(top) {
-            if node != top {
-                self.nodes[node].mark = None;
+    fn halt_branch(&mut self, tree: &Tree, node: NodeIndex, halt: &mut impl FnMut(NodeIndex)) {
+        for child in tree.children(node) {
+            self.nodes[child].mark = None;
+            if self.nodes[child].is_running() {
+                self.halt_branch(tree, child, halt);
             }
-            if !self.nodes[node].is_running() {
-                node = tree.end(node);
-                continue;
-            }
-            self.nodes[node].status = None;
-            self.end_run(tree, node);
-            if tree.kind(node) == Kind::Action {
-                halt_action(node);
-            }
-            node += 1;
         }
+        if self.needs_halt(tree, node) {
+            halt(node);
+        }
+        self.nodes[node].status = None;
+        self.end_run(tree, node);
     }
 
     /// Forgets what belongs to a single run of a node.
     #[inline]
     fn end_run(&mut self, tree: &Tree, node: NodeIndex) {
-        if !matches!(tree.kind(node), Kind::Cooldown(_) | Kind::Once) {
+        if !matches!(tree.kind(node), Kind::Cooldown(_) | Kind::Once | Kind::On) {
             self.set_counter(tree, node, Counter::default());
         }
     }
@@ -101,10 +105,18 @@ impl<L: Leaves> Ticker<'_, L> {
             Kind::Timeout(ticks) => self.timeout(node, ticks),
             Kind::Cooldown(ticks) => self.cooldown(node, ticks),
             Kind::Once => self.once(node),
+            Kind::Scope => self.scope(node),
+            Kind::On => {
+                self.set_counter(node, 1, 0);
+                self.tick(child)
+            }
             Kind::Option | Kind::Subtree => self.tick(child),
-            Kind::Wait(ticks) if self.elapsed(node) >= ticks => Success,
+            Kind::Wait(ticks) => match self.amount(node, ticks) {
+                Some(ticks) if self.elapsed(node) < ticks.into() => Running,
+                ticks => ticks.is_some().into(),
+            },
             Kind::WaitFor if self.counter(node).count > 0 => Success,
-            Kind::Wait(_) | Kind::WaitFor => Running,
+            Kind::WaitFor => Running,
         };
         self.progress.nodes[node].status = Some(status);
         if status != Running {
@@ -123,7 +135,24 @@ impl<L: Leaves> Ticker<'_, L> {
     }
 
     fn set_counter(&mut self, node: NodeIndex, count: u32, since: u64) {
-        self.progress.set_counter(self.tree, node, Counter { count, since });
+        self.progress.set_counter(self.tree, node, Counter { count, since, ..self.counter(node) });
+    }
+
+    /// A node's ticks or rounds in this run. If there are none, the node is to fail.
+    #[inline]
+    fn amount(&mut self, node: NodeIndex, amount: Amount) -> Option<u32> {
+        self.counter(node).known(amount).or_else(|| self.compute(node))
+    }
+
+    #[inline(never)]
+    fn compute(&mut self, node: NodeIndex) -> Option<u32> {
+        let amount = self.leaves.amount(node);
+        let computed = amount.map_or(0, |amount| amount.saturating_add(1));
+        self.progress.set_counter(self.tree, node, Counter { computed, ..self.counter(node) });
+        if amount.is_none() {
+            self.reset_children(node);
+        }
+        amount
     }
 
     fn running_child(&self, node: NodeIndex) -> Option<NodeIndex> {
@@ -133,7 +162,7 @@ impl<L: Leaves> Ticker<'_, L> {
     fn halt(&mut self, node: NodeIndex) {
         if self.is_running(node) {
             self.leaves.halting(node);
-            self.progress.halt_branch(self.tree, node, &mut |action| self.leaves.halt(action));
+            self.progress.halt_branch(self.tree, node, &mut |inner| self.leaves.halt(inner));
         }
     }
 
@@ -229,7 +258,8 @@ impl<L: Leaves> Ticker<'_, L> {
         }
     }
 
-    fn repeat(&mut self, node: NodeIndex, rounds: Option<u32>, going_on: Status) -> Status {
+    fn repeat(&mut self, node: NodeIndex, rounds: Amount, going_on: Status) -> Status {
+        let Some(rounds) = self.amount(node, rounds) else { return Failure };
         loop {
             let resumed = self.is_running(node + 1);
             let status = self.tick(node + 1);
@@ -238,7 +268,7 @@ impl<L: Leaves> Ticker<'_, L> {
             }
             let count = self.counter(node).count.saturating_add(1);
             self.set_counter(node, count, 0);
-            if rounds.is_some_and(|rounds| count >= rounds) {
+            if count >= rounds {
                 return going_on;
             }
             if !resumed {
@@ -247,22 +277,41 @@ impl<L: Leaves> Ticker<'_, L> {
         }
     }
 
-    fn timeout(&mut self, node: NodeIndex, ticks: u64) -> Status {
-        if self.elapsed(node) >= ticks && self.is_running(node) {
+    fn timeout(&mut self, node: NodeIndex, ticks: Amount) -> Status {
+        let Some(ticks) = self.amount(node, ticks) else { return Failure };
+        if self.elapsed(node) >= ticks.into() && self.is_running(node) {
             self.halt(node + 1);
             return Failure;
         }
         self.tick(node + 1)
     }
 
-    fn cooldown(&mut self, node: NodeIndex, ticks: u64) -> Status {
-        let Counter { count, since } = self.counter(node);
-        if !self.is_running(node) && count > 0 && self.now.saturating_sub(since) < ticks {
+    fn cooldown(&mut self, node: NodeIndex, ticks: Amount) -> Status {
+        if !self.is_running(node) {
+            let Counter { count, since, .. } = self.counter(node);
+            if count > 0 && self.amount(node, ticks).is_none_or(|ticks| self.now.saturating_sub(since) < ticks.into()) {
+                return Failure;
+            }
+            self.progress.set_counter(self.tree, node, Counter::default());
+        }
+        let status = if self.amount(node, ticks).is_some() { self.tick(node + 1) } else { Failure };
+        if status == Success {
+            self.set_counter(node, 1, self.now);
+        }
+        status
+    }
+
+    #[inline(never)]
+    fn scope(&mut self, node: NodeIndex) -> Status {
+        if self.counter(node).count == 0 && !self.leaves.enter(node) {
+            self.halt(node + 1);
             return Failure;
         }
+        self.set_counter(node, 1, 0);
         let status = self.tick(node + 1);
-        let (count, since) = if status == Success { (1, self.now) } else { (0, 0) };
-        self.set_counter(node, count, since);
+        if status != Running {
+            self.leaves.leave(node, status);
+        }
         status
     }
 

@@ -1,116 +1,12 @@
-//! The shape of a tree, and the paths that identify its nodes.
+//! The shape of a tree, and the paths to its nodes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::Kind;
+
 /// A node's place in its tree, in depth-first order. The root is 0.
 pub type NodeIndex = usize;
-
-/// What a node does. Times are in ticks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    /// Runs its children in turn until one fails, resuming at the running one.
-    Sequence,
-    /// Runs its children in turn until one succeeds, resuming at the running one.
-    Selector,
-    /// A sequence that starts from its first child on every tick.
-    ReactiveSequence,
-    /// A selector that starts from its first child on every tick.
-    ReactiveSelector,
-    /// Ticks all its unfinished children.
-    Parallel {
-        /// It succeeds at this many successes; by default, all.
-        success: Option<u32>,
-        /// It fails at this many failures.
-        failure: u32,
-    },
-    /// A selector that tries its children in a random order.
-    RandomSelector,
-    /// A reactive selector that tries its children in the order of their scores.
-    UtilitySelector {
-        /// What the running child's score gains.
-        hysteresis: f64,
-    },
-    /// Swaps success and failure.
-    Invert,
-    /// Succeeds when its child ends.
-    Succeed,
-    /// Fails when its child ends.
-    Fail,
-    /// Repeats its child until it fails or has succeeded so many times.
-    Loop(Option<u32>),
-    /// Repeats its child until it succeeds or has failed so many times.
-    Retry(Option<u32>),
-    /// Halts its child and fails after this long.
-    Timeout(u64),
-    /// Fails for this long after its child has succeeded.
-    Cooldown(u64),
-    /// Runs its child to its end once, and gives that result ever after.
-    Once,
-    /// Gives a child of a utility selector its score.
-    Option,
-    /// Stands for another tree, whose root is its child.
-    Subtree,
-    /// Runs for this long.
-    Wait(u64),
-    /// Runs until [`Progress::hear`](crate::Progress::hear) is called for it.
-    WaitFor,
-    /// Succeeds or fails at once.
-    Condition,
-    /// Does something, over any number of ticks.
-    Action,
-}
-
-impl Kind {
-    /// The name that scripts, paths and saves know it by.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Sequence => "sequence",
-            Self::Selector => "selector",
-            Self::ReactiveSequence => "reactive_sequence",
-            Self::ReactiveSelector => "reactive_selector",
-            Self::Parallel { .. } => "parallel",
-            Self::RandomSelector => "random_selector",
-            Self::UtilitySelector { .. } => "utility_selector",
-            Self::Invert => "invert",
-            Self::Succeed => "succeed",
-            Self::Fail => "fail",
-            Self::Loop(_) => "loop",
-            Self::Retry(_) => "retry",
-            Self::Timeout(_) => "timeout",
-            Self::Cooldown(_) => "cooldown",
-            Self::Once => "once",
-            Self::Option => "option",
-            Self::Subtree => "subtree",
-            Self::Wait(_) => "wait",
-            Self::WaitFor => "wait_for",
-            Self::Condition => "condition",
-            Self::Action => "action",
-        }
-    }
-
-    /// Whether it has no children.
-    pub fn is_leaf(self) -> bool {
-        matches!(self, Self::Wait(_) | Self::WaitFor | Self::Condition | Self::Action)
-    }
-
-    /// Whether it has any number of children. A node that is neither this nor a leaf has exactly one.
-    pub fn is_composite(self) -> bool {
-        self.is_reactive()
-            || matches!(self, Self::Sequence | Self::Selector | Self::Parallel { .. } | Self::RandomSelector)
-    }
-
-    /// Whether it counts anything, or keeps a time.
-    fn has_counter(self) -> bool {
-        use Kind::{Cooldown, Loop, Once, Retry, Timeout, Wait, WaitFor};
-        matches!(self, Loop(_) | Retry(_) | Timeout(_) | Cooldown(_) | Once | Wait(_) | WaitFor)
-    }
-
-    /// Whether it looks at other children while one is running.
-    pub(crate) fn is_reactive(self) -> bool {
-        matches!(self, Self::ReactiveSequence | Self::ReactiveSelector | Self::UtilitySelector { .. })
-    }
-}
 
 #[derive(Clone, Debug)]
 struct Node {
@@ -121,6 +17,8 @@ struct Node {
     counter: Option<usize>,
     parent: Option<NodeIndex>,
     name: Option<String>,
+    /// Whose code it runs. No edit takes a node for one of another owner.
+    owner: Box<str>,
     /// The last part of its path, which none of its siblings shares.
     segment: Arc<str>,
 }
@@ -132,6 +30,7 @@ pub struct Tree {
     /// How many of them have a counter.
     pub(crate) counters: usize,
     by_segment: HashMap<(Option<NodeIndex>, String), NodeIndex>,
+    outline: Arc<str>,
 }
 
 impl Tree {
@@ -170,7 +69,7 @@ impl Tree {
         std::iter::successors(self.parent(node), |&node| self.parent(node))
     }
 
-    /// A node's identity: the names from the root down to it, such as `<selector 1>/fight/shoot`.
+    /// The names from the root down to it, such as `<selector 1>/fight/shoot`.
     pub fn path(&self, node: NodeIndex) -> String {
         let mut segments: Vec<_> =
             [node].into_iter().chain(self.ancestors(node)).map(|at| &**self.segment(at)).collect();
@@ -182,6 +81,15 @@ impl Tree {
     pub fn option(&self, child: NodeIndex) -> Option<NodeIndex> {
         let is_decorator = |kind: Kind| !kind.is_leaf() && !kind.is_composite();
         (child..self.len()).take_while(|&at| is_decorator(self.kind(at))).find(|&at| self.kind(at) == Kind::Option)
+    }
+
+    /// Its shape as text, which is what a save or a replay keeps of it in order to be matched with a later version.
+    pub fn outline(&self) -> &Arc<str> {
+        &self.outline
+    }
+
+    pub(crate) fn owner(&self, node: NodeIndex) -> &str {
+        &self.nodes[node].owner
     }
 
     pub(crate) fn parent(&self, node: NodeIndex) -> Option<NodeIndex> {
@@ -217,8 +125,8 @@ pub struct TreeBuilder {
 }
 
 impl TreeBuilder {
-    /// Adds a node under the one that is open, and opens it.
-    pub fn open(&mut self, kind: Kind, name: Option<&str>) -> NodeIndex {
+    /// Adds a node under the one that is open, and opens it. `owner` is a word that says whose code it runs.
+    pub fn open(&mut self, kind: Kind, name: Option<&str>, owner: &str) -> NodeIndex {
         let index = self.tree.len();
         let stem = name.map_or_else(|| format!("<{}", kind.label()), escape);
         let count = self.counts.entry((self.open, stem.clone())).or_default();
@@ -235,6 +143,7 @@ impl TreeBuilder {
             counter: if kind.has_counter() { Some(self.tree.counters) } else { None },
             parent: self.open,
             name: name.map(str::to_owned),
+            owner: owner.into(),
             segment: segment.into(),
         });
         self.tree.counters += usize::from(kind.has_counter());
@@ -252,7 +161,7 @@ impl TreeBuilder {
     /// The tree, once every node is closed.
     pub fn finish(self) -> Tree {
         assert_eq!(self.open, None, "every node is closed");
-        self.tree
+        Tree { outline: crate::outline::write(&self.tree).into(), ..self.tree }
     }
 }
 

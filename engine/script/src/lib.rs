@@ -38,8 +38,8 @@ pub use generator::{GeneratorHost, WriteCall, run_generator};
 pub use handlers::ScriptOwner;
 pub use host::Host;
 pub use runtime::{
-    Blackboard, Change, Completion, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, Reason, Traces,
-    WhyNot,
+    Blackboard, Change, Completion, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, PathMap, Reason,
+    Traces, WhyNot,
 };
 pub use runtime::{Expression, Reading, SharedState, WrittenBy, logging_writes};
 pub use runtime::{NodeView, Output, Scripts, Stop, Storage, Suspension, Test, TestStep, TreeView};

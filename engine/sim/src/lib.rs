@@ -40,8 +40,8 @@ pub use sim::Sim;
 pub use starloom_physics::{Hit, Scenery, Surface};
 pub use starloom_protocol::*;
 pub use starloom_script::{
-    Blackboard, Change, Costs, Decision, Expression, FieldView, NodeCost, NodeState, NodeView, PackCost, Reason,
-    SharedState, TreeView, WhyNot,
+    Blackboard, Change, Costs, Decision, Expression, FieldView, NodeCost, NodeState, NodeView, PackCost, PathMap,
+    Reason, SharedState, TreeView, WhyNot,
 };
 pub use sync_test::{Divergence, SyncTest};
 pub use totals::MatchTotals;

@@ -14,8 +14,14 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("Agent", "Entity", "The entity that a tree is playing."),
     ("Status", r#""SUCCESS" | "FAILURE" | "RUNNING""#, "`bt.SUCCESS`, `bt.FAILURE` or `bt.RUNNING`."),
     ("ActionTick", "(agent: Agent, state: any) -> ...any", "One tick of an action. `state` is a table for this run alone."),
-    ("ActionSteps", "{ read start: ActionTick?, read tick: ActionTick?, read halt: ActionTick? }",
-        "`start` runs before the first `tick` of each run, and `halt` when a running action is cut off."),
+    ("ActionSteps", "{ read start: ActionTick?, read tick: ActionTick?, read halt: ActionTick?, read finish: Finish?, read draw: Draw? }",
+        "`start` runs before the first `tick` of each run, `halt` when a running action is cut off, and `finish` last."),
+    ("Ending", r#""success" | "failure" | "halted" | "error""#, "How a run of an action or a scope has ended."),
+    ("Finish", "(agent: Agent, state: any, status: Ending) -> ...any", "Runs once, however a run ends."),
+    ("Amount", "number | (agent: Agent) -> number?", "Seconds or a count. A function is called as the node starts."),
+    ("Draw", "(agent: Agent, state: any) -> ...any",
+        "Returns a `Shape` or a list of them, for the inspector to draw. Nothing else calls it, and it can only read. \
+         `state` is nil unless the node is a running action or scope."),
     ("Handlers",
         "{ start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, \
          reloaded: ((game: Game) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }",
@@ -215,7 +221,7 @@ fn parameters(builder: &Builder) -> String {
         Parameters::Arguments(arguments) => arguments.to_owned(),
         Parameters::Table(options) => {
             let options: String = options.iter().map(|(name, luau)| format!("{name}: {luau}, ")).collect();
-            format!("node: {{ name: string?, {options}[number]: Node }}")
+            format!("node: {{ name: string?, draw: Draw?, {options}[number]: Node }}")
         }
     }
 }

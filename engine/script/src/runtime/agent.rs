@@ -1,22 +1,22 @@
-//! Calls one agent's conditions and actions as its tree is ticked.
+//! An entity that a tree plays: its handles, its params, and the `state` of what it is running.
 
 use std::ffi::c_void;
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, Table, Value};
+use mlua::{Table, Value};
 use smallvec::SmallVec;
-use starloom_behavior::{Edit, Leaves, NodeIndex, Progress, Status};
+use starloom_behavior::{Kind, NodeIndex, Progress, Status};
 use starloom_kinds::{EntityId, Id};
 
+use super::Shared;
 use super::budget::{Account, TOO_SLOW};
-use super::compiled::{CompiledBehavior, Node, Params};
-use super::vm::Vm;
-use super::{Shared, leaf_results};
+use super::caller::Caller;
+use super::compiled::{CompiledBehavior, Params};
 use crate::Data;
 use crate::sandbox::Fault;
 use crate::tree::Detail;
 
-/// The `state` table of a running action.
+/// The `state` table of a running action or scope.
 pub(super) struct Run {
     pub node: NodeIndex,
     /// Whose VM the table is in.
@@ -91,11 +91,12 @@ impl Agent {
     }
 
     /// Moves its runs to where an edit has put their nodes, and drops those that do not go on.
-    pub fn move_runs(&mut self, edit: &Edit, progress: &Progress) {
+    pub fn move_runs(&mut self, follow: impl Fn(NodeIndex) -> Option<NodeIndex>, progress: &Progress) {
         self.runs.retain_mut(|run| {
-            let Some(node) = edit.follow(run.node) else { return false };
+            let Some(node) = follow(run.node) else { return false };
             run.node = node;
-            progress.status(node) == Some(Status::Running) && self.compiled.vm(node).pack == run.pack
+            let has_state = matches!(self.compiled.tree.kind(node), Kind::Action | Kind::Scope);
+            has_state && progress.status(node) == Some(Status::Running) && self.compiled.vm(node).pack == run.pack
         });
     }
 
@@ -109,7 +110,7 @@ impl Agent {
         let Self { entity, compiled, params, handles, runs } = self;
         let handle = handles.first().map_or(std::ptr::null(), |(handle, _)| handle.to_pointer());
         let outer = shared.running_agent.replace(RunningAgent { entity: *entity, handle });
-        let mut caller = Caller { shared, compiled, params, handles, runs, has_called: false };
+        let mut caller = Caller { shared, compiled, params, handles, runs, has_called: false, second_result: None };
         let result = body(compiled, &mut caller);
         shared.running_agent.set(outer);
         (result, caller.has_called)
@@ -138,118 +139,4 @@ fn handles(shared: &Shared, entity: EntityId, compiled: &CompiledBehavior) -> Sm
         .iter()
         .map(|vm| (vm.engine(|| vm.handle(shared, entity)), shared.payer_of_leaves(vm, spawner)))
         .collect()
-}
-
-/// An agent's leaves, for the length of one think or halt.
-pub(super) struct Caller<'a> {
-    shared: &'a Shared,
-    compiled: &'a Rc<CompiledBehavior>,
-    params: &'a Params,
-    handles: &'a [(Table, Rc<Account>)],
-    runs: &'a mut Vec<Run>,
-    has_called: bool,
-}
-
-impl Caller<'_> {
-    /// Calls a leaf's function. Its result is read where it lies, because copying it up through each guard stalls the
-    /// CPU.
-    #[inline]
-    fn call<R: FromLuaMulti, T>(
-        &mut self,
-        node: &Node,
-        function: &Function,
-        state: Option<&Table>,
-        read: impl FnOnce(&Vm, &R) -> Result<T, Box<Fault>>,
-    ) -> Option<T> {
-        self.has_called = true;
-        self.shared.note_running_node(self.compiled, node);
-        let (vm, (handle, payer)) = (&self.compiled.vms[node.vm], &self.handles[node.vm]);
-        if node.view != node.vm {
-            vm.set_field(handle, "params", &self.params.tables[node.view]);
-        }
-        let (mut answer, mut refusal) = (None, None);
-        let ended = vm.guard(self.shared, payer, node.flat.script, function, || {
-            let returned = match state {
-                None => function.call(handle),
-                Some(state) => function.call((handle, state)),
-            };
-            match returned {
-                Ok(ref returned) => match read(vm, returned) {
-                    Ok(meaning) => answer = Some(meaning),
-                    Err(fault) => refusal = Some(fault),
-                },
-                Err(error) => return Err(error),
-            }
-            Ok(())
-        });
-        if node.view != node.vm {
-            vm.set_field(handle, "params", &self.params.tables[node.vm]);
-        }
-        ended?;
-        refusal.into_iter().for_each(|fault| node.fail(self.shared, *fault));
-        answer
-    }
-
-    /// Takes an action's `state`, for as long as one of its functions runs.
-    #[inline]
-    fn take_state(&mut self, index: NodeIndex) -> Option<Run> {
-        if let Some(place) = self.runs.iter().position(|run| run.node == index) {
-            return Some(self.runs.swap_remove(place));
-        } else if !self.compiled.nodes[index].takes_state {
-            return None;
-        }
-        let vm = self.compiled.vm(index);
-        Some(Run { node: index, pack: vm.pack, state: vm.engine(|| vm.sandbox.lua.create_table()) })
-    }
-
-    #[inline]
-    fn run_condition(&mut self, node: &Node) -> Option<bool> {
-        let Some(holds) = &node.flat.tick else {
-            let why = "`bt.original()` stands for a replaced node, but this behavior replaces none here";
-            node.fail(self.shared, Fault::new(why));
-            return None;
-        };
-        self.call(node, holds, None, leaf_results::condition)
-    }
-
-    #[inline]
-    fn run_action(&mut self, node: &Node, starting: bool, state: Option<&Table>) -> Option<Status> {
-        if starting && let Some(start) = &node.flat.start {
-            self.call(node, start, state, leaf_results::ignored)?;
-        }
-        let Some(tick) = &node.flat.tick else { return Some(Status::Success) };
-        self.call(node, tick, state, leaf_results::action)
-    }
-}
-
-impl Leaves for Caller<'_> {
-    fn condition(&mut self, index: NodeIndex) -> bool {
-        self.run_condition(&self.compiled.nodes[index]).unwrap_or(false)
-    }
-
-    fn action(&mut self, index: NodeIndex, starting: bool) -> Status {
-        let run = self.take_state(index);
-        let state = run.as_ref().map(|run| &run.state);
-        let status = self.run_action(&self.compiled.nodes[index], starting, state).unwrap_or(Status::Failure);
-        if let (Some(run), Status::Running) = (run, status) {
-            self.runs.push(run);
-        }
-        status
-    }
-
-    fn halt(&mut self, index: NodeIndex) {
-        let (node, run) = (&self.compiled.nodes[index], self.take_state(index));
-        if let Some(halt) = &node.flat.halt {
-            self.call(node, halt, run.as_ref().map(|run| &run.state), leaf_results::ignored);
-        }
-    }
-
-    fn score(&mut self, index: NodeIndex) -> Option<f64> {
-        let node = &self.compiled.nodes[index];
-        self.call(node, node.flat.tick.as_ref()?, None, leaf_results::score)?
-    }
-
-    fn pick(&mut self, index: NodeIndex, count: usize) -> usize {
-        ((self.compiled.vm(index).random(self.shared) * count as f64) as usize).min(count - 1)
-    }
 }

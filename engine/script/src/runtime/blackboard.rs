@@ -200,7 +200,7 @@ fn text(value: &Value) -> String {
     }
 }
 
-fn decimal(number: f64, places: i32) -> String {
+pub(super) fn decimal(number: f64, places: i32) -> String {
     let scale = 10_f64.powi(places);
     match number.abs() {
         size if size >= 1e15 || (places > 2 && size > 0.0 && size < 1.0 / scale) => format!("{number:e}"),

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use mlua::Table;
-use starloom_behavior::{NodeIndex, Tree};
+use starloom_behavior::{Edit, Kind, NodeIndex, Tree};
 use starloom_kinds::Id;
 
 use super::renames::current_event;
@@ -23,13 +23,15 @@ pub(super) struct CompiledBehavior {
     /// The ticks from one think to the next.
     pub period: u64,
     pub vms: Vec<Rc<Vm>>,
-    /// The `wait_for` nodes, by event.
+    /// The `wait_for` and `on` nodes, by event.
     waits: BTreeMap<String, Vec<NodeIndex>>,
     /// The VM and the params of each `agent.params` table. The first for each VM are those of the root.
     views: Vec<(usize, Data)>,
     /// Agents with the same `behavior_params` share their tables.
     params: RefCell<BTreeMap<Data, Weak<Params>>>,
     inputs: TreeInputs,
+    /// The edit from each other version of its tree that an agent has come from.
+    edits: RefCell<Vec<(Box<str>, Rc<Edit>)>>,
     /// Made when an agent on it is first traced.
     pub shape: OnceCell<Arc<TreePaths>>,
 }
@@ -58,7 +60,7 @@ impl Node {
         shared.fault(&mut fault, self.flat.script, 0);
     }
 
-    /// Whether it waits for an event whoever that is about.
+    /// Whether it hears an event whoever that is about.
     pub fn hears_anyone(&self) -> bool {
         matches!(self.flat.spec.detail, Detail::Event { anyone: true, .. })
     }
@@ -84,8 +86,13 @@ impl CompiledBehavior {
             if let Detail::Event { name, .. } = &flat.spec.detail {
                 waits.entry(current_event(&*content, name)).or_default().push(index);
             }
-            let functions = [&flat.start, &flat.tick, &flat.halt].into_iter().flatten();
-            let takes_state = functions.map(mlua::Function::info).any(|info| info.is_vararg || info.num_params > 1);
+            let functions = [&flat.start, &flat.tick, &flat.halt, &flat.finish, &flat.draw];
+            let takes_state = matches!(tree.kind(index), Kind::Action | Kind::Scope)
+                && functions
+                    .into_iter()
+                    .flatten()
+                    .map(mlua::Function::info)
+                    .any(|info| info.is_vararg || info.num_params > 1);
             Node { view: place_of(&mut views, (vm, flat.scope), PartialEq::eq), vm, takes_state, flat }
         };
         let nodes = nodes.into_iter().zip(in_vms).enumerate().map(bind).collect();
@@ -100,6 +107,7 @@ impl CompiledBehavior {
             views: views.into_iter().map(|(vm, scope)| (vm, scopes[scope].clone())).collect(),
             params: RefCell::default(),
             inputs,
+            edits: RefCell::default(),
             shape: OnceCell::new(),
         }
     }
@@ -108,6 +116,18 @@ impl CompiledBehavior {
     pub fn is_current(&self, shared: &Shared) -> bool {
         let is_loaded = |&script: &Id| shared.vm(split_file(&script).0.into()).sandbox.has_loaded(script);
         self.inputs.holds(&*shared.content()) && self.inputs.scripts.iter().all(is_loaded)
+    }
+
+    /// The edit that leads to its tree from the one with this outline. Its own stands in for a damaged one.
+    pub fn edit_from(&self, outline: &str) -> Rc<Edit> {
+        let mut edits = self.edits.borrow_mut();
+        if let Some((_, edit)) = edits.iter().find(|(known, _)| **known == *outline) {
+            return edit.clone();
+        }
+        let old = Tree::from_outline(outline).unwrap_or_else(|| self.tree.clone());
+        let edit = Rc::new(Edit::between(old, &self.tree));
+        edits.push((outline.into(), edit.clone()));
+        edit
     }
 
     pub fn params(&self, shared: &Shared, overrides: Data) -> Rc<Params> {
@@ -127,7 +147,7 @@ impl CompiledBehavior {
         params
     }
 
-    /// The `wait_for` nodes of an event.
+    /// The `wait_for` and `on` nodes of an event.
     pub fn waiting_for(&self, event: &str) -> &[NodeIndex] {
         self.waits.get(event).map_or(&[], Vec::as_slice)
     }

@@ -5,12 +5,15 @@ use starloom_kinds::{EntityId, Id};
 
 use super::Scripts;
 use crate::sandbox::split_file;
+use crate::tree::FlatNode;
 
 /// An agent's tree, with subtrees and patches in place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TreeView {
     /// The behavior that plays it.
     pub behavior: Id,
+    /// The version of its tree that the paths are of, for a [`PathMap`](super::PathMap).
+    pub outline: Id,
     /// Whether it is waiting at no cost.
     pub asleep: bool,
     /// In depth-first order.
@@ -20,7 +23,7 @@ pub struct TreeView {
 /// One node of a [`TreeView`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NodeView {
-    /// Its identity, which edits and saves keep.
+    /// The names from the root down to it.
     pub path: String,
     /// Its name, if it has one.
     pub name: Option<String>,
@@ -34,6 +37,10 @@ pub struct NodeView {
     pub file: &'static str,
     /// The line in that file.
     pub line: u32,
+    /// If a function declares it, as a library's does, the pack, file and line that called that.
+    pub caller: Option<(Id, &'static str, u32)>,
+    /// The reason or the parts that its function last gave, if the agent is traced. It holds packs' text.
+    pub reason: Option<String>,
     /// What its last tick gave. One that was halted, or has not been reached since a load, has none.
     pub status: Option<Status>,
 }
@@ -44,7 +51,8 @@ impl Scripts {
         let instance = self.instances.get(entity)?;
         let (compiled, tree) = (&instance.agent.compiled, &instance.agent.compiled.tree);
         let view = |node: usize| {
-            let spec = &compiled.nodes[node].flat.spec;
+            let FlatNode { spec, script, .. } = &compiled.nodes[node].flat;
+            let caller = spec.caller(*script).map(|(file, line)| (split_file(file.as_str()), line));
             let (pack, file) = split_file(spec.file.as_str());
             NodeView {
                 path: tree.path(node),
@@ -54,14 +62,23 @@ impl Scripts {
                 pack: pack.into(),
                 file,
                 line: spec.line,
+                caller: caller.map(|((pack, file), line)| (pack.into(), file, line)),
+                reason: self.trace_of(entity).and_then(|trace| trace.reason(node)),
                 status: instance.progress.status(node),
             }
         };
         Some(TreeView {
             behavior: compiled.behavior,
+            outline: Id::from(tree.outline()),
             asleep: instance.asleep,
             nodes: (0..tree.len()).map(view).collect(),
         })
+    }
+
+    /// The outline of the tree that a behavior has now, if it plays anyone.
+    pub fn outline(&self, behavior: Id) -> Option<Id> {
+        let mut trees = self.instances.iter().map(|instance| &instance.agent.compiled);
+        trees.find(|compiled| compiled.behavior == behavior).map(|compiled| Id::from(compiled.tree.outline()))
     }
 
     /// What an entity is doing: the name of its first running leaf, or of the nearest named node above that.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use starloom_behavior::{Edit, Leaves, Progress, SavedNode};
+use starloom_behavior::{Kind, Leaves, Progress, SavedNode};
 use starloom_kinds::{EntityId, Id};
 
 use super::Shared;
@@ -26,23 +27,27 @@ pub(super) struct TreeInstance {
 impl TreeInstance {
     /// An instance that goes on from `dormant`, or else starts afresh.
     fn new(shared: &Shared, mut agent: Agent, dormant: Option<Dormant>) -> Self {
-        let Some(Dormant { nodes, runs, asleep, .. }) = dormant else {
+        let Some(Dormant { outline, nodes, runs, asleep, .. }) = dormant else {
             return Self { progress: Progress::new(&agent.compiled.tree), agent, asleep: false, due: NEVER };
         };
-        let (progress, edit) = Progress::restore(&nodes, &agent.compiled.tree, shared.tick());
+        let (tree, now) = (&agent.compiled.tree, shared.tick());
+        let edit = agent.compiled.edit_from(outline.as_ref().unwrap_or(tree.outline()));
+        let (saved, places) = Progress::restore(&nodes, edit.old(), now);
+        // The code of what has gone has gone too, so nothing is halted.
+        let progress = edit.carry(&saved, tree, now, |_| {});
         agent.runs = runs;
-        agent.move_runs(&edit, &progress);
+        agent.move_runs(|place| edit.follow((*places.get(place)?)?), &progress);
         Self { agent, progress, asleep, due: NEVER }
     }
 
     /// Goes on in another version of its tree. What cannot go on is halted by the old code.
-    fn carry_over(&mut self, shared: &Shared, compiled: Rc<CompiledBehavior>, params: Rc<Params>, edit: &Edit) {
+    fn carry_over(&mut self, shared: &Shared, compiled: Rc<CompiledBehavior>, params: Rc<Params>) {
         let Self { agent, progress, .. } = self;
-        let now = shared.tick();
+        let (edit, now) = (compiled.edit_from(agent.compiled.tree.outline()), shared.tick());
         (*progress, _) =
             agent.with_leaves(shared, |_, old| edit.carry(progress, &compiled.tree, now, |node| old.halt(node)));
         agent.change_behavior(shared, compiled, params);
-        agent.move_runs(edit, progress);
+        agent.move_runs(|node| edit.follow(node), progress);
     }
 
     /// Books its next think. One that is asleep stays so only if its tree has nothing to do but wait.
@@ -63,6 +68,8 @@ impl TreeInstance {
 /// What is kept of an instance while nothing plays its entity, or its behavior is absent. Its runs are by saved node.
 pub(super) struct Dormant {
     pub behavior: Id,
+    /// That of the tree which the nodes are from. An old save has none.
+    pub outline: Option<Arc<str>>,
     pub nodes: Vec<SavedNode>,
     pub runs: Vec<Run>,
     pub asleep: bool,
@@ -76,7 +83,7 @@ pub(super) struct TreeInstances {
     by_entity: BTreeMap<EntityId, usize>,
     pub dormant: BTreeMap<EntityId, Dormant>,
     /// How far each entity had come in the behaviors that are absent, while another plays it.
-    pub absent: BTreeMap<EntityId, BTreeMap<Id, Vec<SavedNode>>>,
+    pub absent: BTreeMap<EntityId, BTreeMap<Id, Dormant>>,
     behaviors: FxHashMap<Id, Rc<CompiledBehavior>>,
     pub schedule: ThinkSchedule,
     pub tracer: Option<Tracer>,
@@ -118,9 +125,8 @@ impl TreeInstances {
         }
     }
 
-    /// Makes an entity's instance what the host says that it should be. `edits` keeps the edit from each old behavior's
-    /// tree, for the other agents on it.
-    pub fn sync(&mut self, shared: &Shared, entity: EntityId, edits: &mut FxHashMap<Id, Edit>) {
+    /// Makes an entity's instance what the host says that it should be.
+    pub fn sync(&mut self, shared: &Shared, entity: EntityId) {
         let wanted = shared.host.borrow().behavior(entity);
         let wanted = wanted.and_then(|(behavior, overrides)| Some((self.compiled(shared, behavior)?, overrides)));
         let Some((compiled, overrides)) = wanted else { return self.retire(shared, entity) };
@@ -132,9 +138,8 @@ impl TreeInstances {
         {
             let old = &instance.agent.compiled;
             if !Rc::ptr_eq(old, &compiled) || instance.agent.params.overrides != overrides {
-                let edit = edits.entry(old.behavior).or_insert_with(|| Edit::between(&old.tree, &compiled.tree));
                 let params = compiled.params(shared, overrides);
-                instance.carry_over(shared, compiled, params, edit);
+                instance.carry_over(shared, compiled, params);
                 self.tracer.iter_mut().for_each(|tracer| tracer.follow(shared, instance));
                 instance.book_anew(&mut self.schedule, slot);
             }
@@ -155,15 +160,16 @@ impl TreeInstances {
             if is_wanted(dormant.behavior) {
                 return Some(dormant);
             } else if shared.content().behavior(dormant.behavior).is_none() {
-                self.absent.entry(entity).or_default().insert(dormant.behavior, dormant.nodes);
+                let kept = Dormant { runs: Vec::new(), asleep: false, ..dormant };
+                self.absent.entry(entity).or_default().insert(kept.behavior, kept);
             }
         }
         let kept = self.absent.get_mut(&entity)?;
-        let (behavior, nodes) = kept.remove_entry(&kept.keys().copied().find(|&behavior| is_wanted(behavior))?)?;
+        let dormant = kept.remove(&kept.keys().copied().find(|&behavior| is_wanted(behavior))?)?;
         if kept.is_empty() {
             self.absent.remove(&entity);
         }
-        Some(Dormant { behavior, nodes, runs: Vec::new(), asleep: false })
+        Some(dormant)
     }
 
     /// A behavior in its compiled form, unless it is absent.
@@ -182,13 +188,13 @@ impl TreeInstances {
         agent.with_leaves(shared, |compiled, leaves| progress.halt(&compiled.tree, |node| leaves.halt(node)));
         let nodes: Vec<_> = progress.save(&agent.compiled.tree).into_iter().map(|(_, node)| node).collect();
         if !nodes.is_empty() {
-            self.dormant
-                .insert(entity, Dormant { behavior: agent.compiled.behavior, nodes, runs: Vec::new(), asleep: false });
+            let (behavior, outline) = (agent.compiled.behavior, Some(agent.compiled.tree.outline().clone()));
+            self.dormant.insert(entity, Dormant { behavior, outline, nodes, runs: Vec::new(), asleep: false });
         }
         agent.detach();
     }
 
-    /// The running actions, of the dormant too.
+    /// The running actions and scopes, of the dormant too.
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
         let dormant = self.dormant.values().flat_map(|instance| &instance.runs);
         self.slots.iter().flatten().flat_map(|instance| &instance.agent.runs).chain(dormant)
@@ -203,15 +209,14 @@ impl TreeInstances {
     pub fn reload(&mut self, shared: &Shared) {
         let mut entities: Vec<_> = self.by_entity.keys().chain(self.dormant.keys()).copied().collect();
         entities.sort();
-        let mut edits = FxHashMap::default();
-        entities.into_iter().for_each(|entity| self.sync(shared, entity, &mut edits));
+        entities.into_iter().for_each(|entity| self.sync(shared, entity));
     }
 
     pub fn listens(&self, name: &str) -> bool {
         self.behaviors.values().any(|compiled| !compiled.waiting_for(name).is_empty())
     }
 
-    /// Tells the `wait_for` nodes that an event is for, and returns how many agents it had to look at.
+    /// Tells the `wait_for` and `on` nodes that an event is for, and returns how many agents it had to look at.
     pub fn hear(&mut self, shared: &Shared, name: &str, event: &Data) -> usize {
         let subject = event.get("entity").as_entity();
         let is_widely_heard = |compiled: &Rc<CompiledBehavior>| {
@@ -225,10 +230,14 @@ impl TreeInstances {
             let Some(instance) = &mut self.slots[slot] else { continue };
             let TreeInstance { agent, progress, .. } = instance;
             let (is_addressed, mut has_heard) = (subject.is_none_or(|subject| subject == agent.entity), false);
-            for &node in agent.compiled.waiting_for(name) {
-                if (is_addressed || agent.compiled.nodes[node].hears_anyone())
-                    && progress.hear(&agent.compiled.tree, node)
-                {
+            let compiled = agent.compiled.clone();
+            let nodes = compiled.waiting_for(name).iter().copied();
+            for node in nodes.filter(|&node| is_addressed || compiled.nodes[node].hears_anyone()) {
+                if compiled.tree.kind(node) == Kind::On {
+                    if progress.is_listening(&compiled.tree, node) {
+                        agent.with_leaves(shared, |_, leaves| leaves.hear(node, event));
+                    }
+                } else if progress.hear(&compiled.tree, node) {
                     agent.keep_event(shared, node, event);
                     has_heard = true;
                 }

@@ -4,7 +4,8 @@ use mlua::Value;
 use starloom_behavior::Status;
 
 use super::vm::Vm;
-use crate::sandbox::{Fault, kind_of};
+use crate::sandbox::{Fault, key_name, kind_of};
+use crate::tree::AmountOption;
 
 type LeafResult<T> = Result<T, Box<Fault>>;
 
@@ -43,7 +44,19 @@ pub(super) fn score(_: &Vm, value: &Value) -> LeafResult<Option<f64>> {
     }
 }
 
-/// For an action's `start` and `halt`.
+/// Whether a scope's `start` lets its child run.
+pub(super) fn admission(vm: &Vm, value: &Value) -> LeafResult<bool> {
+    Ok(value.as_boolean() != Some(false) && status(vm, value) != Some(Status::Failure))
+}
+
+pub(super) fn amount(option: AmountOption, value: &Value) -> LeafResult<u32> {
+    option.read(value).map(Ok).unwrap_or_else(|| {
+        let given = if value.is_number() || value.is_integer() { key_name(value) } else { kind_of(value).to_owned() };
+        refuse(format!("the function of `{}` must return {}, not {given}", option.key(), option.wanted()))
+    })
+}
+
+/// For a function whose result means nothing.
 pub(super) fn ignored(_: &Vm, (): &()) -> LeafResult<()> {
     Ok(())
 }

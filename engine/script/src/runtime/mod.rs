@@ -9,6 +9,7 @@ mod bindings;
 mod blackboard;
 mod budget;
 mod builtins;
+mod caller;
 mod compiled;
 mod completion;
 mod console;
@@ -61,7 +62,7 @@ pub use self::inspect::{NodeView, TreeView};
 pub use self::log::Output;
 pub use self::storage::Storage;
 pub use self::testing::{Test, TestStep};
-pub use self::trace::{Change, Decision, NodeState, Reason, Traces, WhyNot};
+pub use self::trace::{Change, Decision, NodeState, PathMap, Reason, Traces, WhyNot};
 pub(crate) use self::vm::Vm;
 pub use self::watchdog::Stop;
 pub use self::write_log::{WrittenBy, logging_writes};
@@ -261,7 +262,7 @@ impl Scripts {
 
     /// Attaches, changes, or halts and detaches an entity's tree, as [`Host::behavior`] now says.
     pub fn sync_tree(&mut self, entity: EntityId) {
-        self.instances.sync(&self.shared, entity, &mut Default::default());
+        self.instances.sync(&self.shared, entity);
     }
 
     /// Halts the tree of an entity that is gone for good, and drops every pack's memory of it. The fields of the table
@@ -292,11 +293,13 @@ impl Scripts {
         self.shared.handling(cause, || programs.before(&self.shared, name, event))
     }
 
-    /// Gives an event to the `on` handlers, and then to the trees that wait for it.
+    /// Gives an event to the `on` handlers, and then to the trees that wait or listen for it.
     pub fn on(&mut self, name: &str, event: &Data, cause: Option<Id>) {
         let shared = &*self.shared;
-        shared.handling(cause, || shared.programs().on(shared, name, event));
-        let hearers = self.instances.hear(shared, name, event) as u64;
+        let hearers = shared.handling(cause, || {
+            shared.programs().on(shared, name, event);
+            self.instances.hear(shared, name, event) as u64
+        });
         if let Some(cause) = cause
             && hearers > 1
         {

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{LuaString, Table};
+use starloom_behavior::SavedNode;
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Code, Diagnostic, Hash};
 
 use super::agent::Run;
 use super::heap::{Scan, rebuild};
-use super::instances::Dormant;
+use super::instances::{Dormant, TreeInstances};
 use super::starting::Started;
 use super::timers::Timers;
 use super::{Scripts, Shared, Vm};
@@ -64,7 +65,8 @@ impl Scripts {
             sources: self.started.sources.clone(),
             unread_storage: shared.unread_storage.borrow().clone(),
             origin: self.origin,
-            absent_trees: self.instances.absent.clone(),
+            absent_trees: self.instances.absent.iter().map(|(&entity, kept)| (entity, saved_nodes(kept))).collect(),
+            outlines: self.save_outlines(),
         };
         (ScriptState(state), problems)
     }
@@ -83,7 +85,7 @@ impl Scripts {
                 TreeState { behavior: compiled.behavior.as_str().to_owned(), asleep: instance.asleep, nodes },
             );
         }
-        for (&entity, Dormant { behavior, nodes, runs: kept, asleep }) in &self.instances.dormant {
+        for (&entity, Dormant { behavior, nodes, runs: kept, asleep, .. }) in &self.instances.dormant {
             for run in kept {
                 runs.entry(run.pack).or_default().push((Root::Run(entity, run.node as u32), &run.state));
             }
@@ -93,6 +95,19 @@ impl Scripts {
             );
         }
         (trees, runs)
+    }
+
+    fn save_outlines(&self) -> BTreeMap<(Id, Arc<str>), Vec<EntityId>> {
+        let agents = self.instances.iter().map(|instance| &instance.agent);
+        let playing = agents.map(|agent| (agent.entity, agent.compiled.behavior, agent.compiled.tree.outline()));
+        let absent = self.instances.absent.iter().flat_map(|(entity, kept)| kept.values().map(move |it| (entity, it)));
+        let kept = self.instances.dormant.iter().chain(absent);
+        let kept = kept.filter_map(|(&entity, it)| Some((entity, it.behavior, it.outline.as_ref()?)));
+        let mut outlines: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (entity, behavior, outline) in playing.chain(kept) {
+            outlines.entry((behavior, outline.clone())).or_default().push(entity);
+        }
+        outlines
     }
 
     /// Scripts that go on from a saved state, in fresh VMs. The host must be restored first.
@@ -108,11 +123,7 @@ impl Scripts {
         let state = &state.0;
         let mut scripts = Self::new(content.clone(), api, host, state.mode.as_str().into(), state.seed);
         let shared = &*scripts.shared;
-        for (&entity, TreeState { behavior, asleep, nodes }) in &state.trees {
-            let dormant =
-                Dormant { behavior: behavior.as_str().into(), nodes: nodes.clone(), runs: Vec::new(), asleep: *asleep };
-            scripts.instances.dormant.insert(entity, dormant);
-        }
+        restore_trees(&mut scripts.instances, state);
         for (id, pack) in &state.packs {
             if !pack.heap.is_sound() {
                 return Err(format!("the memory of the pack `{id}` is damaged"));
@@ -123,7 +134,6 @@ impl Scripts {
                 scripts.instances.dormant.entry(entity).and_modify(|instance| instance.runs.push(run));
             });
         }
-        scripts.instances.absent = state.absent_trees.clone();
         let timers = state.timers.clone().into_iter();
         shared.timers.replace(Timers::restore(state.timers_started, timers, &mut *shared.host.borrow_mut()));
         shared.remains.replace(state.remains.clone());
@@ -179,6 +189,36 @@ impl Scripts {
         wanted.extend(remains.keys().rev().take(limits::REMAINS / 2));
         remains.retain(|entity, _| wanted.contains(entity));
         self.remains_limit = limits::REMAINS.max(2 * remains.len());
+    }
+}
+
+fn saved_nodes(kept: &BTreeMap<Id, Dormant>) -> BTreeMap<Id, Vec<SavedNode>> {
+    kept.iter().map(|(&behavior, dormant)| (behavior, dormant.nodes.clone())).collect()
+}
+
+/// Every saved tree is dormant until the reload that ends a load.
+fn restore_trees(instances: &mut TreeInstances, state: &State) {
+    let dormant = |behavior, nodes: &Vec<SavedNode>, asleep| Dormant {
+        behavior,
+        outline: None,
+        nodes: nodes.clone(),
+        runs: Vec::new(),
+        asleep,
+    };
+    for (&entity, TreeState { behavior, asleep, nodes }) in &state.trees {
+        instances.dormant.insert(entity, dormant(behavior.as_str().into(), nodes, *asleep));
+    }
+    for (&entity, kept) in &state.absent_trees {
+        let kept = kept.iter().map(|(&behavior, nodes)| (behavior, dormant(behavior, nodes, false)));
+        instances.absent.insert(entity, kept.collect());
+    }
+    for ((behavior, outline), entities) in &state.outlines {
+        for entity in entities {
+            let saved = instances.dormant.get_mut(entity).filter(|saved| saved.behavior == *behavior);
+            if let Some(saved) = saved.or_else(|| instances.absent.get_mut(entity)?.get_mut(behavior)) {
+                saved.outline = Some(outline.clone());
+            }
+        }
     }
 }
 

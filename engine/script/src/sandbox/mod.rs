@@ -200,6 +200,11 @@ pub(crate) fn split_file(file: &str) -> (&str, &str) {
 
 /// The pack's file, and the line in it, from which the running Rust function was reached.
 pub(crate) fn caller(lua: &Lua) -> mlua::Result<(Id, u32)> {
+    callers(lua).next().ok_or_else(|| mlua::Error::runtime("this must be called from a script"))
+}
+
+/// The [`caller`], then the line that called that, and so on.
+pub(crate) fn callers(lua: &Lua) -> impl Iterator<Item = (Id, u32)> {
     let place = |level| {
         lua.inspect_stack(level, |debug| {
             let source = debug.source().source?;
@@ -207,7 +212,7 @@ pub(crate) fn caller(lua: &Lua) -> mlua::Result<(Id, u32)> {
             Some((Id::from(file), debug.current_line().unwrap_or(1) as u32))
         })
     };
-    (1..).map_while(place).flatten().next().ok_or_else(|| mlua::Error::runtime("this must be called from a script"))
+    (1..).map_while(place).flatten()
 }
 
 /// A bare id or path as one of `pack`'s. A whole one stays as it is.

@@ -8,6 +8,7 @@ mod compare;
 mod table_keys;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use starloom_behavior::SavedNode;
@@ -57,6 +58,8 @@ pub(crate) struct State {
     pub origin: Hash,
     /// How far each entity had come in the behaviors that are absent.
     pub absent_trees: BTreeMap<EntityId, BTreeMap<Id, Vec<SavedNode>>>,
+    /// The entities whose saved nodes are from each version of a behavior's tree. It tells of the code, and not of play.
+    pub outlines: BTreeMap<(Id, Arc<str>), Vec<EntityId>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,7 +93,7 @@ pub(crate) enum Root {
     Game,
     /// An entity's `memory`.
     Entity(EntityId),
-    /// The `state` of a running action, by its place among its tree's saved nodes.
+    /// The `state` of a running action or scope, by its place among its tree's saved nodes.
     Run(EntityId, u32),
     /// What play has changed of the locals and tables that top levels made, by name.
     Locals,

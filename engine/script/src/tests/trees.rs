@@ -3,7 +3,7 @@
 use starloom_kinds::EntityId;
 
 use super::world::{Match, ONE_AGENT};
-use crate::Status;
+use crate::{Data, Status};
 
 /// `say(word, result)` is an action that prints its word and `agent.params.p`; `-word` is its halt.
 pub const SAY: &str = "local function say(word, result) return bt.action(word, {
@@ -150,4 +150,91 @@ fn a_mind_that_is_set_aside_is_halted_and_keeps_its_cooldowns() {
     game.expect("-work |").world.borrow_mut().entities.get_mut(&EntityId(1)).unwrap().behavior = behavior;
     game.sync_all();
     game.expect("work |");
+}
+
+/// `noisy(tick)` is an action, and `scope(word, child)` a scope, that print how they finish.
+const FINISHING: &str = "local function finish(_, state, status) print(state.word .. ':' .. status) end
+    local function noisy(tick) return bt.action('a', { start = function(_, state) state.word = 'a' end, tick = tick,
+        halt = function() print('halt') end, finish = finish }) end
+    local function scope(word, child) return bt.scope { start = function(_, state) state.word = word return word ~= 'no' end,
+        finish = finish, child } end
+    local function busy() return bt.RUNNING end return ";
+
+fn finishing(source: &str) -> Match {
+    Match::new(&[ONE_AGENT, ("t/tree", &format!("{FINISHING}{source}"))])
+}
+
+#[test]
+fn finish_runs_once_however_a_run_ends() {
+    finishing("scope('s', noisy(function() end))").expect("a:success s:success |");
+    finishing("scope('s', noisy(function() return false end))").expect("a:failure s:failure |");
+    finishing("scope('s', noisy(function() error('oops', 0) end))").expect("!oops a:error s:failure |");
+    finishing("scope('no', noisy(busy))").expect("| |");
+    finishing("bt.timeout { seconds = 0, scope('s', noisy(busy)) }").expect("| halt a:halted s:halted |");
+    finishing("scope('s', noisy(function(agent) agent:kill() return bt.RUNNING end))")
+        .expect("halt a:halted s:halted | |");
+    agent("bt.scope { start = function() error('oops', 0) end, finish = function(_, _, status) print(status) end, say('a') }")
+        .expect("!oops error |");
+}
+
+#[test]
+fn finish_runs_when_an_edit_or_another_behavior_takes_the_node_away() {
+    let source = format!("{FINISHING}scope('s', noisy(busy))");
+    let mut game = finishing("scope('s', noisy(busy))");
+    game.expect("|");
+    let mut loaded = game.restored(&[ONE_AGENT, ("t/tree", &source), ("t/other", &tree("say('other')"))]);
+    loaded.world.borrow_mut().entities.get_mut(&EntityId(1)).unwrap().behavior = Some(("t:other".into(), Data::Nil));
+    loaded.sync_all();
+    loaded.expect("halt a:halted s:halted other |");
+    game.reload(&[ONE_AGENT, ("t/tree", &format!("{FINISHING}noisy(busy)"))]);
+    game.expect("s:halted |").reload(&[ONE_AGENT, ("t/tree", &tree("say('b')"))]);
+    game.expect("halt a:halted b |");
+}
+
+#[test]
+fn a_listener_hears_every_event_while_its_child_sleeps_and_none_after() {
+    let mode = "return { start = function(game) game:spawn('tree') end, tick = function(game)
+        game:emit('noise', { n = game.tick }) game:emit('noise', { n = -game.tick })
+        game:emit('noise', { n = 0, entity = game:spawn() }) end }";
+    let listener = "return bt.sequence { bt.on { event = 't:noise', handler = function(_, event) print(event.n) end,
+        bt.wait { seconds = 2 / 60 } }, bt.wait { seconds = 9 } }";
+    let mut game = Match::new(&[("t/mode", mode), ("t/tree", listener)]);
+    game.expect("| 2 -2 |");
+    assert!(game.scripts.inspect(EntityId(1)).unwrap().asleep);
+    game.expect("3 -3 | |");
+}
+
+#[test]
+fn an_amount_is_computed_as_its_node_starts_and_is_saved() {
+    let source = tree(
+        "bt.sequence { bt.loop { times = function(agent) return agent.params.n end, say('a') },
+        bt.wait { seconds = function(agent) print('?') return agent.params.n / 60 end }, say('b', bt.RUNNING) }",
+    );
+    let files = |fields| [ONE_AGENT, ("t/tree", &*source), ("t/tree.json", fields)];
+    let mut game = Match::new(&files(r#"{ "params": { "n": 2 } }"#));
+    game.expect("a | a ? |").restored(&files(r#"{ "params": { "n": 9 } }"#)).expect("| b |");
+    agent("bt.selector { bt.wait { seconds = function() return -1 end }, say('b') }")
+        .expect("!the function of `seconds` must return a number, 0 or more, not -1 b |");
+}
+
+#[test]
+fn a_new_name_or_wrapper_repeats_nothing_after_a_reload_a_load_or_a_pause() {
+    let old = tree("bt.sequence { bt.once { say('summon') }, bt.wait { seconds = 3 / 60 }, say('up') }");
+    let new = old.replace("{ bt.once { say('summon') }", "{ name = 'boss', bt.succeed { bt.once { say('summon') } }");
+    let files = |source| [ONE_AGENT, ("t/tree", source)];
+    let mut game = Match::new(&files(&old));
+    game.expect("summon | |").restored(&files(&new)).expect("| up | |");
+    game.reload(&files(&new));
+    game.expect("| up | |").reload(&[ONE_AGENT]);
+    game.restored(&[ONE_AGENT]).restored(&files(&old)).expect("| | | up |");
+}
+
+#[test]
+fn a_librarys_leaf_knows_the_line_that_called_it() {
+    let library = "local function inner() return bt.wait { seconds = 9 } end\nreturn function() return (inner()) end";
+    let source = "return bt.sequence {\nrequire('@base/rest')(),\n}";
+    let game = Match::new(&[("base/lib/rest", library), ONE_AGENT, ("t/tree", source)]);
+    let nodes = game.scripts.inspect(EntityId(1)).unwrap().nodes;
+    assert_eq!((nodes[0].caller, nodes[1].line), (None, 1));
+    assert_eq!(nodes[1].caller, Some(("t".into(), "scripts/tree.lua", 2)));
 }

@@ -6,48 +6,14 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use mlua::{AnyUserData, Lua, Table, Value};
-use starloom_behavior::Kind;
-use starloom_kinds::Id;
+use mlua::{Lua, Table, Value};
+use starloom_behavior::{Amount, Kind};
 
-use super::{STATUSES, ticks};
+use super::amounts::{WHOLE, not_negative, whole};
+use super::{AmountOption, Detail, STATUSES, Spec};
 use crate::copy::{Reader, Writer};
-use crate::sandbox::{Mark, Meter, advice, caller, key_name, kind_of, seal, split_file, whole_id};
+use crate::sandbox::{Mark, Meter, advice, caller, callers, key_name, kind_of, seal, split_file, whole_id};
 use crate::{Data, events, limits};
-
-/// What a script said of a node, apart from its children and functions.
-#[derive(Debug)]
-pub(crate) struct Spec {
-    pub kind: Kind,
-    pub name: Option<String>,
-    pub detail: Detail,
-    pub file: Id,
-    pub line: u32,
-    /// Its nodes and its depth. Reusing a node can make a few lines stand for a vast tree.
-    extent: (usize, usize),
-}
-
-#[derive(Debug, Default)]
-pub(crate) enum Detail {
-    #[default]
-    None,
-    Event {
-        name: String,
-        into: Option<String>,
-        anyone: bool,
-    },
-    /// The whole id of its behavior.
-    Subtree(String),
-    Original,
-}
-
-impl Spec {
-    /// The description of a node, if `value` is one.
-    pub fn of(value: &Value) -> Option<Rc<Self>> {
-        let holder: AnyUserData = value.as_table()?.raw_get(Mark::Node.key()).ok()?;
-        holder.borrow::<Rc<Self>>().ok().map(|spec| spec.clone())
-    }
-}
 
 /// A function in `bt`, as it is bound, typed and documented.
 pub(crate) struct Builder {
@@ -58,13 +24,15 @@ pub(crate) struct Builder {
 }
 
 pub(crate) enum Parameters {
-    /// One table of children, a `name`, and these options, each with its Luau type.
+    /// One table of children, a `name`, a `draw`, and these options, each with its Luau type.
     Table(&'static [(&'static str, &'static str)]),
     /// Arguments, as Luau declares them.
     Arguments(&'static str),
 }
 
-const SECONDS: &[(&str, &str)] = &[("seconds", "number")];
+const SECONDS: &[(&str, &str)] = &[("seconds", "Amount")];
+/// How many of the lines that led to a node's declaration are kept.
+const MAX_CALLERS: usize = 8;
 
 const fn table(
     name: &'static str,
@@ -78,7 +46,7 @@ const fn table(
 #[rustfmt::skip]
 pub(crate) const BUILDERS: &[Builder] = &[
     Builder {
-        name: "condition", takes: Parameters::Arguments("name: string, holds: (agent: Agent) -> any"), build: NodeBuilder::condition,
+        name: "condition", takes: Parameters::Arguments("name: string, holds: (agent: Agent) -> ...any"), build: NodeBuilder::condition,
         doc: "Succeeds if the function returns anything but `false` or `nil`.",
     },
     Builder {
@@ -93,22 +61,26 @@ pub(crate) const BUILDERS: &[Builder] = &[
         "Ticks all its unfinished children. Ends at `success` successes (default: all) or `failure` failures (default: 1)."),
     table("random_selector", &[], |_| Ok(Kind::RandomSelector), "A selector that tries its children in a random order."),
     table("utility_selector", &[("hysteresis", "number?")],
-        |draft| Ok(Kind::UtilitySelector { hysteresis: draft.amount("hysteresis")?.unwrap_or(0.0) }),
+        |draft| Ok(Kind::UtilitySelector { hysteresis: draft.hysteresis()? }),
         "Tries its `bt.option`s from the highest score down, every tick. The running one gains `hysteresis`."),
-    table("option", &[("score", "(agent: Agent) -> number?")], NodeBuilder::option,
-        "Scores its child for a utility selector. While the score is `nil`, the child is not tried."),
+    table("option", &[("score", "(agent: Agent) -> ...any")], NodeBuilder::option,
+        "Scores its child for a utility selector, with a number. While the score is `nil`, the child is not tried."),
     table("invert", &[], |_| Ok(Kind::Invert), "Swaps its child's success and failure."),
     table("succeed", &[], |_| Ok(Kind::Succeed), "Succeeds when its child ends."),
     table("fail", &[], |_| Ok(Kind::Fail), "Fails when its child ends."),
-    table("loop", &[("times", "number?")], |draft| Ok(Kind::Loop(draft.count("times")?)),
+    table("loop", &[("times", "Amount?")], |draft| draft.amount(Kind::Loop),
         "Repeats its child until it fails, or has succeeded `times` times."),
-    table("retry", &[("attempts", "number?")], |draft| Ok(Kind::Retry(draft.count("attempts")?)),
+    table("retry", &[("attempts", "Amount?")], |draft| draft.amount(Kind::Retry),
         "Repeats its child until it succeeds, or has failed `attempts` times."),
-    table("timeout", SECONDS, |draft| draft.ticks().map(Kind::Timeout), "Halts its child and fails after `seconds`."),
-    table("cooldown", SECONDS, |draft| draft.ticks().map(Kind::Cooldown), "Fails for `seconds` after its child has succeeded."),
+    table("timeout", SECONDS, |draft| draft.amount(Kind::Timeout), "Halts its child and fails after `seconds`."),
+    table("cooldown", SECONDS, |draft| draft.amount(Kind::Cooldown), "Fails for `seconds` after its child has succeeded."),
     table("once", &[], |_| Ok(Kind::Once), "Runs its child to its end once, and gives that result ever after."),
-    table("wait", SECONDS, |draft| draft.ticks().map(Kind::Wait), "Succeeds after `seconds`."),
-    table("wait_for", &[("event", "string"), ("into", "string?"), ("anyone", "boolean?")], NodeBuilder::wait_for,
+    table("scope", &[("start", "ActionTick?"), ("finish", "Finish?")], NodeBuilder::scope,
+        "Calls `start` before each run of its child, and `finish` however that ends. If `start` returns `false`, it fails with no `finish`."),
+    table("on", &[("event", "string"), ("handler", "(agent: Agent, event: any) -> ...any"), ("anyone", "boolean?")], NodeBuilder::on,
+        "While its child runs or sleeps, calls `handler` for every such event that a `bt.wait_for` would hear."),
+    table("wait", SECONDS, |draft| draft.amount(Kind::Wait), "Succeeds after `seconds`."),
+    table("wait_for", &[("event", "string"), ("into", "string?"), ("anyone", "boolean?")], |draft| draft.event(Kind::WaitFor),
         "Succeeds after an event whose `entity` is this agent, or that has none; with `anyone`, whoever it is about. \
          `into` names a key of `agent.memory` to put the event in."),
     Builder {
@@ -172,7 +144,8 @@ fn node(
     let no_entity = |_| Err(mlua::Error::runtime("bt.subtree cannot take an entity in its params"));
     node.raw_set("params", Writer { lua, entity: &no_entity, frozen: true }.write(&draft.params)?)?;
     draft.functions.into_iter().try_for_each(|(key, function)| node.raw_set(key, function))?;
-    let spec = Spec { kind, name: draft.name, detail: draft.detail, file, line, extent };
+    let callers = callers(lua).skip(1).take(MAX_CALLERS).collect();
+    let spec = Spec { kind, name: draft.name, detail: draft.detail, file, line, callers, extent };
     node.raw_set(Mark::Node.key(), lua.create_any_userdata(Rc::new(spec))?)?;
     seal(&node, metatable)?;
     Ok(node)
@@ -181,9 +154,10 @@ fn node(
 impl NodeBuilder {
     fn check(&mut self, builder: &Builder) -> Result<(Kind, (usize, usize)), String> {
         if let Parameters::Table(options) = builder.takes {
-            let allowed: Vec<_> = options.iter().map(|(name, _)| *name).chain(["name"]).collect();
+            let allowed: Vec<_> = options.iter().map(|(name, _)| *name).chain(["name", "draw"]).collect();
             self.spread(&self.arguments.0.clone(), &allowed)?;
             self.name = self.text("name")?;
+            self.function("draw", "draw")?;
         }
         let kind = (builder.build)(self)?;
         let count = self.children.len();
@@ -241,17 +215,22 @@ impl NodeBuilder {
         self.option_as(key, "a string of 1 to 200 bytes", short_text)
     }
 
-    fn amount(&self, key: &str) -> Result<Option<f64>, String> {
-        self.option_as(key, "a number, 0 or more", |value| number(value).filter(|number| *number >= 0.0))
+    fn hysteresis(&self) -> Result<f64, String> {
+        Ok(self.option_as("hysteresis", "a number, 0 or more", not_negative)?.unwrap_or(0.0))
     }
 
     fn count(&self, key: &str) -> Result<Option<u32>, String> {
-        let whole = |value: &Value| u32::try_from(value.as_integer()?).ok().filter(|count| *count > 0);
-        self.option_as(key, "a whole number, 1 or more", whole)
+        self.option_as(key, WHOLE, whole)
     }
 
-    fn ticks(&self) -> Result<u64, String> {
-        self.amount("seconds")?.map(ticks).ok_or_else(|| "needs `seconds`".into())
+    fn amount(&mut self, kind: fn(Amount) -> Kind) -> Result<Kind, String> {
+        let option = AmountOption::of(kind(Amount::Computed));
+        let (key, wanted) = (option.key(), format!("{}, or a function that gives one", option.wanted()));
+        if self.options.get(key).is_some_and(Value::is_function) {
+            return self.function(key, "tick").map(|_| kind(Amount::Computed));
+        }
+        let amount = self.option_as(key, &wanted, |value| option.read(value))?.or(option.read(&Value::Nil));
+        amount.map(|amount| kind(Amount::Fixed(amount))).ok_or_else(|| format!("needs `{key}`"))
     }
 
     fn function(&mut self, key: &str, role: &'static str) -> Result<bool, String> {
@@ -279,7 +258,7 @@ impl NodeBuilder {
             return self.condition().map(|_| Kind::Action);
         }
         self.name = Some(self.first_argument("a name")?);
-        let roles = ["start", "tick", "halt"];
+        let roles = ["start", "tick", "halt", "finish", "draw"];
         self.spread(&steps, &roles)?;
         roles.into_iter().try_for_each(|role| self.function(role, role).map(drop))?;
         Ok(Kind::Action)
@@ -297,7 +276,16 @@ impl NodeBuilder {
         if self.function("score", "tick")? { Ok(Kind::Option) } else { Err("needs a `score` function".into()) }
     }
 
-    fn wait_for(&mut self) -> Result<Kind, String> {
+    fn scope(&mut self) -> Result<Kind, String> {
+        self.function("start", "start")?;
+        self.function("finish", "finish").map(|_| Kind::Scope)
+    }
+
+    fn on(&mut self) -> Result<Kind, String> {
+        if self.function("handler", "tick")? { self.event(Kind::On) } else { Err("needs a `handler` function".into()) }
+    }
+
+    fn event(&mut self, kind: Kind) -> Result<Kind, String> {
         let event = self.text("event")?.ok_or("needs `event`")?;
         if events::find(&event).is_none() && !events::is_pack_event(&event) {
             let own = format!("a pack's own is written `{}:{event}`", self.pack);
@@ -306,7 +294,7 @@ impl NodeBuilder {
         }
         let anyone = self.option_as("anyone", "true or false", Value::as_boolean)?.unwrap_or(false);
         self.detail = Detail::Event { name: event, into: self.text("into")?, anyone };
-        Ok(Kind::WaitFor)
+        Ok(kind)
     }
 
     fn subtree(&mut self) -> Result<Kind, String> {
@@ -332,8 +320,4 @@ impl NodeBuilder {
 fn short_text(value: &Value) -> Option<String> {
     let text = value.as_string().filter(|text| (1..=200).contains(&text.as_bytes().len()))?;
     Some(text.to_string_lossy())
-}
-
-fn number(value: &Value) -> Option<f64> {
-    value.as_number().or(value.as_integer().map(|whole| whole as f64))
 }

@@ -31,9 +31,11 @@ pub(crate) struct FlatNode {
     pub script: Id,
     pub scope: usize,
     pub start: Option<Function>,
-    /// Also a condition's function, and an option's score.
+    /// Also a condition's function, an option's score, an `on`'s handler, and what computes an amount.
     pub tick: Option<Function>,
     pub halt: Option<Function>,
+    pub finish: Option<Function>,
+    pub draw: Option<Function>,
 }
 
 /// What a flat tree was made from.
@@ -255,7 +257,8 @@ impl Flattener<'_> {
             return;
         }
         if let Some(added) = self.flat.nodes.last_mut() {
-            [added.start, added.tick, added.halt] = ["start", "tick", "halt"].map(|role| table.raw_get(role).ok());
+            [added.start, added.tick, added.halt, added.finish, added.draw] =
+                ["start", "tick", "halt", "finish", "draw"].map(|role| table.raw_get(role).ok());
         }
         for child in table.sequence_values::<Value>().flatten() {
             self.patched(&child, site, spec.kind.is_composite());
@@ -296,11 +299,15 @@ impl Flattener<'_> {
             }
             return false;
         }
-        self.builder.open(kind, name);
+        // The behavior's own pack goes unnamed, so that it can be renamed.
+        let pack = split_file(&site.script).0;
+        let is_own = site.outwards().last().is_some_and(|root| split_file(&root.script).0 == pack);
+        self.builder.open(kind, name, if is_own { "" } else { pack });
         self.depth += 1;
         self.blames.push(patch);
         let Site { script, scope, .. } = *site;
-        self.flat.nodes.push(FlatNode { spec: spec.clone(), script, scope, start: None, tick: None, halt: None });
+        let (start, tick, halt, finish, draw) = Default::default();
+        self.flat.nodes.push(FlatNode { spec: spec.clone(), script, scope, start, tick, halt, finish, draw });
         true
     }
 

@@ -1,10 +1,14 @@
 //! Trees: the `bt` builders that scripts declare them with, and joining several packs' declarations into one tree.
 
+mod amounts;
 mod builders;
 mod flatten;
+mod spec;
 
-pub(crate) use self::builders::{BUILDERS, Builder, Detail, Parameters, Spec, builders};
+pub(crate) use self::amounts::AmountOption;
+pub(crate) use self::builders::{BUILDERS, Builder, Parameters, builders};
 pub(crate) use self::flatten::{FlatNode, FlatTree, TreeInputs, flatten};
+pub(crate) use self::spec::{Detail, Spec};
 
 /// The values of `bt.SUCCESS`, `bt.FAILURE` and `bt.RUNNING`, which are their own names.
 pub(crate) const STATUSES: [&str; 3] = ["SUCCESS", "FAILURE", "RUNNING"];

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use starloom_kinds::{EntityId, Id};
-use starloom_script::{Change, Decision};
+use starloom_script::{Change, Decision, PathMap};
 
 /// The first decision that is not the recorded one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -38,18 +38,47 @@ impl fmt::Display for Difference {
 /// Follows two runs tick by tick.
 ///
 /// Actions and waits always count. Any other node counts only once the agent has reached it in both runs, so a new
-/// branch makes no difference until it is taken.
+/// branch makes no difference until it is taken. The old run's nodes are matched with the new one's as an edit matches
+/// them, so a new name or wrapper makes none either.
 #[derive(Default)]
 pub struct DecisionComparer {
-    pub reached_before: FxHashSet<(EntityId, Id)>,
-    pub reached_now: FxHashSet<(EntityId, Id)>,
+    reached_before: FxHashSet<(EntityId, Id)>,
+    reached_now: FxHashSet<(EntityId, Id)>,
+    /// The tree that each agent has in the new run.
+    outlines: FxHashMap<EntityId, Id>,
+    paths: PathMap,
 }
 
 impl DecisionComparer {
+    /// For two runs that are under way, with each agent, outline and path that they have reached.
+    pub fn midway(before: Vec<(EntityId, Id, Id)>, now: impl Iterator<Item = (EntityId, Id, Id)>) -> Self {
+        let mut comparer = Self::default();
+        for (entity, outline, path) in now {
+            comparer.outlines.insert(entity, outline);
+            comparer.reached_now.insert((entity, path));
+        }
+        for (entity, outline, path) in before {
+            let path = comparer.path_now(entity, outline, path);
+            comparer.reached_before.extend(path.map(|path| (entity, path)));
+        }
+        comparer
+    }
+
+    /// Where a node of the old run is in the agent's new tree, unless it has gone.
+    fn path_now(&mut self, entity: EntityId, outline: Id, path: Id) -> Option<Id> {
+        self.paths.follow(path, outline, self.outlines.get(&entity).copied().unwrap_or(outline))
+    }
+
     /// Compares the decisions of the next tick.
     pub fn follow(&mut self, old: &[Decision], new: &[Decision]) -> Option<Difference> {
+        self.outlines.extend(new.iter().filter(|it| !it.is_forced).map(|it| (it.entity, it.outline)));
+        let in_new_terms = |decision: &Decision| {
+            let node = self.path_now(decision.entity, decision.outline, decision.node);
+            Some(Decision { node: node.or(decision.is_action.then_some(decision.node))?, ..*decision })
+        };
+        let old = &old.iter().filter_map(in_new_terms).collect::<Vec<_>>();
         self.reached_before.extend(old.iter().map(key));
-        self.reached_now.extend(new.iter().map(key));
+        self.reached_now.extend(new.iter().filter(|it| !it.is_forced).map(key));
         let (old, new) = (counted(old, &self.reached_now), counted(new, &self.reached_before));
         let mut agents: Vec<_> = old.iter().chain(&new).map(|decision| decision.entity).collect();
         agents.sort_unstable();

@@ -46,6 +46,11 @@ impl Sim {
         self.scripts.why_not(entity, node)
     }
 
+    /// The [outline](starloom_script::TreeView::outline) of the tree that a behavior has now, if it plays anyone.
+    pub fn outline(&self, behavior: Id) -> Option<Id> {
+        self.scripts.outline(behavior)
+    }
+
     /// An agent's decisions over the whole [`span`](Self::span), oldest first.
     pub fn decisions(&self, entity: EntityId) -> Vec<Decision> {
         let all = self.history.iter().flat_map(|history| &history.timeline.decisions);

@@ -133,8 +133,7 @@ fn play_again(
     let (first, reached_before) = (positions(&sim), sim.scripts.reached().collect());
     sim.play_on();
     old.stops.iter().for_each(|&stop| sim.scripts.expect_stop(stop));
-    let (mut comparer, mut difference) =
-        (DecisionComparer { reached_before, reached_now: sim.scripts.reached().collect() }, None);
+    let (mut comparer, mut difference) = (DecisionComparer::midway(reached_before, sim.scripts.reached()), None);
     loop {
         old.inputs.commands_at(sim.tick()).for_each(|input| _ = sim.take_input(input.clone()));
         if sim.tick() >= *old.span().end() || sim.outcome().is_some() || sim.is_dormant() {

@@ -9,16 +9,22 @@ use starloom_script::{Change, Decision};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct DecisionLog {
     nodes: Vec<NodeRecord>,
+    /// The versions of trees that the nodes are in. Format 1 has none.
+    #[serde(default)]
+    outlines: Vec<Id>,
     /// For each tick that had any, a [`TickRecord`] in postcard.
     #[serde(with = "serde_bytes")]
     ticks: Vec<u8>,
     #[serde(skip)]
-    places: FxHashMap<NodeRecord, u32>,
+    places: FxHashMap<(Id, Id, Id), u32>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct NodeRecord {
     behavior: Id,
+    /// A place in [`DecisionLog::outlines`].
+    #[serde(default)]
+    outline: usize,
     path: Id,
     is_action: bool,
 }
@@ -30,9 +36,13 @@ impl DecisionLog {
     /// Adds the decisions of one tick.
     pub fn add(&mut self, tick: u64, decisions: &[Decision]) {
         let record = |decision: &Decision| {
-            let node = NodeRecord { behavior: decision.behavior, path: decision.node, is_action: decision.is_action };
-            let place = *self.places.entry(node).or_insert_with(|| {
-                self.nodes.push(node);
+            let &Decision { behavior, outline, node: path, is_action, .. } = decision;
+            let place = *self.places.entry((behavior, outline, path)).or_insert_with(|| {
+                let outline = self.outlines.iter().rposition(|&known| known == outline).unwrap_or_else(|| {
+                    self.outlines.push(outline);
+                    self.outlines.len() - 1
+                });
+                self.nodes.push(NodeRecord { behavior, outline, path, is_action });
                 self.nodes.len() as u32 - 1
             });
             (decision.entity.0, place, decision.change, decision.at_once)
@@ -52,11 +62,12 @@ impl DecisionLog {
         let Ok(((_, records), rest)) = postcard::take_from_bytes::<TickRecord>(unread) else { return Vec::new() };
         *next = self.ticks.len() - rest.len();
         let decision = |(entity, place, change, at_once)| {
-            let &NodeRecord { behavior, path: node, is_action } = self.nodes.get(place as usize)?;
+            let &NodeRecord { behavior, outline, path: node, is_action } = self.nodes.get(place as usize)?;
             Some(Decision {
                 tick,
                 entity: EntityId(entity),
                 behavior,
+                outline: self.outlines.get(outline).copied().unwrap_or_default(),
                 node,
                 change,
                 is_action,

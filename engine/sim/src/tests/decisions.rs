@@ -1,7 +1,7 @@
 //! Traces, why a node is not running, breakpoints, and the first decision that differs.
 
 use super::*;
-use crate::{Breakpoint, Change, Reason};
+use crate::{Breakpoint, Change, Reason, Resimulation};
 
 const BOT: EntityId = EntityId(1);
 
@@ -100,6 +100,14 @@ fn why_not_names_the_node_to_blame() {
         ("bt.utility_selector { worth(1, busy('x')), worth(2, busy('a')) }", LowerScore, "option", "1, against 2"),
         ("bt.utility_selector { worth(nil, busy('x')), worth(2, busy('a')) }", NoScore, "option", "no score"),
         ("bt.cooldown { seconds = 2.15, quick('x') }", Cooldown, "cooldown", "2.0 s more"),
+        ("bt.sequence { bt.cooldown { seconds = function() return 2.15 end, quick('a') }, quick('x') }", Cooldown, "cooldown", "`a` is cooling down, for 2.0 s"),
+        ("bt.sequence { bt.succeed { bt.timeout { seconds = 0.05, busy('x') } }, busy('a') }", Finished, "a", "At tick 4, `x` was cut off"),
+        ("bt.scope { start = function() return false, 'taken' end, busy('x') }", Refused, "scope", "said no (taken)"),
+        ("bt.timeout { seconds = function() return 'soon' end, busy('x') }", ScriptError, "timeout", "not a string"),
+        ("bt.sequence { bt.condition('a', function() return false, 'too far' end), busy('x') }", Condition, "a", "`a` (too far)."),
+        ("bt.sequence { bt.condition('a', function(a) return false, a.game.tick < 5 and 'old' or print end), busy('x') }", Condition, "a", "`a`."),
+        ("bt.utility_selector { bt.option { score = function() return 1, { near = 1 / 3, hurt = true } end, busy('x') }, worth(2, busy('a')) }",
+            LowerScore, "option", "1 (hurt = true, near = 0.333), against 2"),
         ("bt.once { quick('x') }", Once, "once", "one run"),
         ("bt.timeout { seconds = 0.15, busy('x') }", TimedOut, "timeout", "cut off"),
         ("bt.sequence { bt.wait { name = 'a', seconds = 1 }, busy('x') }", Asleep, "a", "until tick 61"),
@@ -160,4 +168,26 @@ fn the_first_difference_is_in_what_agents_do_and_not_in_the_shape_of_the_tree() 
         "bt.sequence { quick('b'), quick('a') }",
         Some((1, "b")),
     );
+}
+
+#[test]
+fn a_new_name_or_wrapper_is_no_difference_and_hides_none() {
+    let old = "bt.sequence { bt.wait { seconds = 0.05 }, bt.sequence { quick('a'), bt.wait { seconds = 0.1 } } }";
+    let edits = [
+        old.replacen("{ ", "{ name = 'root', ", 1),
+        old.replace("seconds = 0.05", "seconds = 0.05, name = 'first'"),
+        old.replace("quick('a')", "bt.succeed { quick('a') }"),
+        format!("bt.sequence {{ {old} }}"),
+    ];
+    for new in edits {
+        check_difference(old, &new, None);
+        check_difference(&new, old, None);
+        check_difference(old, &new.replace("quick('a')", "busy('a')"), Some((4, "a")));
+        let mut sim = traced(old, 5);
+        sim.set_mark();
+        (0..20).for_each(|_| sim.step());
+        sim.reload(bot(&new));
+        let Resimulation::Done(comparison) = sim.wait_for_resimulation() else { panic!("{new}") };
+        assert_eq!(comparison.difference, None, "{new}");
+    }
 }

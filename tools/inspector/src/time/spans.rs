@@ -73,6 +73,7 @@ mod tests {
             node: node.into(),
             change,
             behavior: "t:b".into(),
+            outline: Id::default(),
             is_forced: false,
             is_action: true,
             at_once: node.ends_with('!'),

@@ -3,6 +3,8 @@
 //! The [`Tracer`] keeps an [`AgentTrace`] for each agent, which says how each node last ended and when. `traced_leaves` fills that
 //! in during a think and notes each change as a [`Decision`], and `why_not` reads it.
 
+mod path_map;
+mod reasons;
 mod traced_leaves;
 mod why_not;
 
@@ -14,10 +16,12 @@ use serde::{Deserialize, Serialize};
 use starloom_behavior::{Kind, NodeIndex, Status};
 use starloom_kinds::{EntityId, Id};
 
+pub use self::path_map::PathMap;
 pub use self::why_not::{Reason, WhyNot};
 use super::compiled::CompiledBehavior;
 use super::instances::TreeInstance;
 use super::{Scripts, Shared};
+use crate::Data;
 
 /// What can happen to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -53,7 +57,9 @@ pub struct Decision {
     pub entity: EntityId,
     /// The behavior that was playing it.
     pub behavior: Id,
-    /// The node's path.
+    /// The version of that behavior's tree, for a [`PathMap`].
+    pub outline: Id,
+    /// The node's path in that.
     pub node: Id,
     /// What happened to the node.
     pub change: Change,
@@ -81,6 +87,7 @@ pub struct NodeState {
 /// What tracing needs of a tree, in a form that outlives its VMs.
 pub(super) struct TreePaths {
     behavior: Id,
+    outline: Id,
     paths: Vec<Id>,
     actions: Vec<bool>,
 }
@@ -91,6 +98,7 @@ impl TreePaths {
             let (tree, is_action) = (&compiled.tree, |kind: Kind| kind.is_leaf() && kind != Kind::Condition);
             Arc::new(Self {
                 behavior: compiled.behavior,
+                outline: Id::from(tree.outline()),
                 paths: (0..tree.len()).map(|node| tree.path(node).as_str().into()).collect(),
                 actions: (0..tree.len()).map(|node| is_action(tree.kind(node))).collect(),
             })
@@ -99,7 +107,17 @@ impl TreePaths {
 
     fn decision(&self, tick: u64, entity: EntityId, node: NodeIndex, change: Change) -> Decision {
         let (behavior, node, is_action) = (self.behavior, self.paths[node], self.actions[node]);
-        Decision { tick, entity, behavior, node, change, is_action, at_once: false, is_forced: false }
+        Decision {
+            tick,
+            entity,
+            behavior,
+            outline: self.outline,
+            node,
+            change,
+            is_action,
+            at_once: false,
+            is_forced: false,
+        }
     }
 }
 
@@ -128,12 +146,14 @@ impl NodeTrace {
 }
 
 #[derive(Clone)]
-struct AgentTrace {
+pub(super) struct AgentTrace {
     shape: Arc<TreePaths>,
     nodes: Vec<NodeTrace>,
     thought: u64,
     /// The nodes whose last call was a fault, with its message.
-    errors: Vec<(Id, String)>,
+    errors: Vec<(NodeIndex, String)>,
+    /// The nodes whose last call gave a reason or a table of parts.
+    reasons: Vec<(NodeIndex, Data)>,
 }
 
 /// All that tracing knows between two ticks, to be kept beside a snapshot.
@@ -152,7 +172,8 @@ impl Traces {
 
     /// Roughly how many bytes it holds.
     pub fn weight(&self) -> usize {
-        self.each.values().map(|trace| size_of::<AgentTrace>() + size_of_val(&trace.nodes[..])).sum()
+        let reasons = |trace: &AgentTrace| trace.reasons.iter().map(|(_, reason)| reason.weight()).sum::<usize>();
+        self.each.values().map(|trace| size_of::<AgentTrace>() + size_of_val(&trace.nodes[..]) + reasons(trace)).sum()
     }
 }
 
@@ -165,25 +186,27 @@ pub(super) struct Tracer {
 impl Tracer {
     /// Fits an agent's trace to the tree that it has just been given, node by node.
     pub fn follow(&mut self, shared: &Shared, instance: &TreeInstance) {
-        let (entity, shape) = (instance.agent.entity, TreePaths::of(&instance.agent.compiled).clone());
-        let mut trace =
-            AgentTrace { nodes: vec![NodeTrace::UNSEEN; shape.paths.len()], shape, thought: NEVER, errors: vec![] };
+        let (entity, compiled) = (instance.agent.entity, &instance.agent.compiled);
+        let (shape, (errors, reasons)) = (TreePaths::of(compiled).clone(), Default::default());
+        let nodes = vec![NodeTrace::UNSEEN; shape.paths.len()];
+        let mut trace = AgentTrace { shape, nodes, thought: NEVER, errors, reasons };
         let is_running = |node| instance.progress.status(node) == Some(Status::Running);
         if let Some(old) = self.traces.remove(&entity) {
-            let is_alike = old.shape.paths == trace.shape.paths;
-            let places: FxHashMap<_, _> = trace.shape.paths.iter().zip(0..).take_while(|_| !is_alike).collect();
+            let edit = (old.shape.outline != trace.shape.outline).then(|| compiled.edit_from(&old.shape.outline));
+            let follow = |node| edit.as_ref().map_or(Some(node), |edit| edit.follow(node));
             for (from, mut seen) in old.nodes.into_iter().enumerate() {
-                let to = if is_alike { Some(from) } else { places.get(&old.shape.paths[from]).copied() };
-                if seen.is_running() && !to.is_some_and(is_running) {
+                if seen.is_running() && !follow(from).is_some_and(is_running) {
                     seen.state = Some(Change::Halted);
                     self.force_halt(shared, entity, &old.shape, from);
                 }
-                to.into_iter().for_each(|to| trace.nodes[to] = seen);
+                follow(from).into_iter().for_each(|to| trace.nodes[to] = seen);
             }
-            (trace.thought, trace.errors) = (old.thought, old.errors);
+            trace.thought = old.thought;
+            trace.errors = old.errors.into_iter().filter_map(|(node, it)| Some((follow(node)?, it))).collect();
+            trace.reasons = old.reasons.into_iter().filter_map(|(node, it)| Some((follow(node)?, it))).collect();
         }
         for (_, seen) in trace.nodes.iter_mut().enumerate().filter(|&(node, _)| is_running(node)) {
-            seen.state = Some(Change::Started);
+            (seen.state, seen.ran) = (Some(Change::Started), trace.thought);
         }
         self.traces.insert(entity, trace);
     }
@@ -243,15 +266,15 @@ impl Scripts {
         self.trace_of(entity).map(|trace| trace.thought).filter(|&tick| tick != NEVER)
     }
 
-    /// Each traced agent with the path of each node that it has ever reached, in no order.
-    pub fn reached(&self) -> impl Iterator<Item = (EntityId, Id)> {
+    /// Each traced agent with its outline and the path of each node that it has ever reached, in no order.
+    pub fn reached(&self) -> impl Iterator<Item = (EntityId, Id, Id)> {
         self.instances.tracer.iter().flat_map(|tracer| &tracer.traces).flat_map(|(&entity, trace)| {
             let nodes = trace.nodes.iter().zip(&trace.shape.paths);
-            nodes.filter(|(seen, _)| seen.state.is_some()).map(move |(_, &path)| (entity, path))
+            nodes.filter(|(seen, _)| seen.state.is_some()).map(move |(_, &path)| (entity, trace.shape.outline, path))
         })
     }
 
-    fn trace_of(&self, entity: EntityId) -> Option<&AgentTrace> {
+    pub(super) fn trace_of(&self, entity: EntityId) -> Option<&AgentTrace> {
         self.instances.tracer.as_ref()?.traces.get(&entity)
     }
 }

@@ -2,11 +2,13 @@
 
 use std::time::Instant;
 
+use mlua::Value;
 use starloom_behavior::{Leaves, NodeIndex, Progress, Status};
 use starloom_kinds::EntityId;
 
 use super::{AgentTrace, Change, CompiledBehavior, Decision, Shared, Tracer};
-use crate::runtime::agent::{Agent, Caller};
+use crate::runtime::agent::Agent;
+use crate::runtime::caller::Caller;
 
 impl Tracer {
     /// Ticks an agent's tree, and says whether any Lua ran.
@@ -17,6 +19,7 @@ impl Tracer {
         let previous = std::mem::replace(&mut trace.thought, now);
         shared.last_fault.take();
         let think = |compiled: &CompiledBehavior, leaves: &mut Caller| {
+            leaves.second_result = Some(Value::Nil);
             progress.tick(
                 &compiled.tree,
                 now,
@@ -27,8 +30,8 @@ impl Tracer {
     }
 }
 
-struct TracedLeaves<'a, L> {
-    leaves: &'a mut L,
+struct TracedLeaves<'a, 'b> {
+    leaves: &'a mut Caller<'b>,
     shared: &'a Shared,
     compiled: &'a CompiledBehavior,
     entity: EntityId,
@@ -38,17 +41,25 @@ struct TracedLeaves<'a, L> {
     decisions: &'a mut Vec<Decision>,
 }
 
-impl<L> TracedLeaves<'_, L> {
+impl TracedLeaves<'_, '_> {
     #[inline]
-    fn call<T>(&mut self, node: NodeIndex, call: impl FnOnce(&mut L) -> T) -> T {
+    fn call<T>(&mut self, node: NodeIndex, call: impl FnOnce(&mut Caller) -> T) -> T {
         let (path, costs) = (self.trace.shape.paths[node], &self.shared.stopwatch);
         let started = costs.is_on().then(Instant::now);
         let result = call(self.leaves);
         if let Some(started) = started {
             costs.add_node(self.compiled.behavior, path, self.compiled.vm(node).pack, started.elapsed());
         }
-        self.trace.errors.retain(|&(other, _)| other != path);
-        self.trace.errors.extend(self.shared.last_fault.take().map(|message| (path, message)));
+        self.trace.errors.retain(|&(other, _)| other != node);
+        self.trace.errors.extend(self.shared.last_fault.take().map(|message| (node, message)));
+        result
+    }
+
+    /// Calls a function that may give a reason.
+    #[inline]
+    fn ask<T>(&mut self, node: NodeIndex, call: impl FnOnce(&mut Caller) -> T) -> T {
+        let result = self.call(node, call);
+        self.trace.note_reason(node, &self.leaves.second_result.replace(Value::Nil).unwrap_or_default());
         result
     }
 
@@ -60,21 +71,33 @@ impl<L> TracedLeaves<'_, L> {
     }
 }
 
-impl<L: Leaves> Leaves for TracedLeaves<'_, L> {
+impl Leaves for TracedLeaves<'_, '_> {
     fn condition(&mut self, node: NodeIndex) -> bool {
-        self.call(node, |leaves| leaves.condition(node))
+        self.ask(node, |leaves| leaves.condition(node))
     }
 
     fn action(&mut self, node: NodeIndex, starting: bool) -> Status {
-        self.call(node, |leaves| leaves.action(node, starting))
+        self.ask(node, |leaves| leaves.action(node, starting))
     }
 
     fn halt(&mut self, node: NodeIndex) {
         self.call(node, |leaves| leaves.halt(node));
     }
 
+    fn enter(&mut self, node: NodeIndex) -> bool {
+        self.ask(node, |leaves| leaves.enter(node))
+    }
+
+    fn leave(&mut self, node: NodeIndex, status: Status) {
+        self.call(node, |leaves| leaves.leave(node, status));
+    }
+
+    fn amount(&mut self, node: NodeIndex) -> Option<u32> {
+        self.call(node, |leaves| leaves.amount(node))
+    }
+
     fn score(&mut self, node: NodeIndex) -> Option<f64> {
-        let score = self.call(node, |leaves| leaves.score(node));
+        let score = self.ask(node, |leaves| leaves.score(node));
         self.trace.nodes[node].score = score.map_or(f32::NAN, |score| score as f32);
         score
     }

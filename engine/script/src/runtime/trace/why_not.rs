@@ -1,6 +1,6 @@
 //! Why a node is not running, worked out from how the agent's last think went.
 
-use starloom_behavior::{Kind, NodeIndex, Tree};
+use starloom_behavior::{Amount, Kind, NodeIndex, Progress, Tree};
 use starloom_kinds::EntityId;
 
 use super::{AgentTrace, Change, CompiledBehavior, NEVER, Scripts, Shared};
@@ -12,6 +12,8 @@ use crate::tree::TICK_RATE;
 pub enum Reason {
     /// A condition does not hold, or one under an `invert` does.
     Condition,
+    /// The `start` of a scope returned false.
+    Refused,
     /// An action, or a node that is made to, failed.
     Failure,
     /// A script raised an error, or is suspended.
@@ -61,10 +63,12 @@ impl Scripts {
         let (instance, trace) = (self.instances.get(entity)?, self.trace_of(entity)?);
         let seen = trace.nodes.get(node).filter(|seen| !seen.is_running())?;
         let (compiled, tree) = (&*instance.agent.compiled, &instance.agent.compiled.tree);
-        let found =
-            ThinkReview { shared: &self.shared, agent: &instance.agent, compiled, tree, trace, tick: trace.thought }
-                .explain(node);
-        let mut answer = WhyNot { last_ran: seen.last_ran(), ..found.unwrap_or_else(not_yet) };
+        let (agent, progress) = (&instance.agent, &instance.progress);
+        let review = ThinkReview { shared: &self.shared, agent, progress, compiled, tree, trace, tick: trace.thought };
+        let mut answer = WhyNot { last_ran: seen.last_ran(), ..review.explain(node).unwrap_or_else(not_yet) };
+        if let Some(timeout) = review.failed_timeout(node).filter(|it| !answer.sentence.contains(&it.sentence)) {
+            answer.sentence = format!("{} {}", timeout.sentence, answer.sentence);
+        }
         if instance.asleep
             && let Some(until) = instance.progress.idle_until(tree)
         {
@@ -92,6 +96,7 @@ fn because(reason: Reason, culprit: NodeIndex, sentence: String) -> Option<WhyNo
 struct ThinkReview<'a> {
     shared: &'a Shared,
     agent: &'a Agent,
+    progress: &'a Progress,
     compiled: &'a CompiledBehavior,
     tree: &'a Tree,
     trace: &'a AgentTrace,
@@ -111,11 +116,28 @@ impl ThinkReview<'_> {
         self.tree.name(node).map_or_else(unnamed, |name| format!("`{name}`"))
     }
 
+    /// The reason or the parts that a node last gave, to follow its name.
+    fn aside(self, node: NodeIndex) -> String {
+        self.trace.reason(node).map(|reason| format!(" ({reason})")).unwrap_or_default()
+    }
+
+    /// Whether `node` has not run since a timeout cut it off, however long ago that was.
+    fn failed_timeout(self, node: NodeIndex) -> Option<WhyNot> {
+        let has_timed_out = |&outer: &NodeIndex| {
+            let state = |node: NodeIndex| self.trace.nodes[node].state;
+            matches!(self.tree.kind(outer), Kind::Timeout(_))
+                && (state(outer), state(outer + 1)) == (Some(Change::Failed), Some(Change::Halted))
+        };
+        self.shut([node].into_iter().chain(self.tree.ancestors(node)).find(has_timed_out)?)
+    }
+
     fn explain(self, node: NodeIndex) -> Option<WhyNot> {
         match self.outcome(node) {
             Some(Change::Failed) => self.ending(node),
             Some(_) if self.tree.kind(node) == Kind::Once => self.shut(node),
-            Some(_) => because(Reason::Finished, node, format!("It succeeded, at tick {}.", self.tick)),
+            Some(_) => {
+                because(Reason::Finished, node, format!("It succeeded{}, at tick {}.", self.aside(node), self.tick))
+            }
             None => {
                 let branches = [node].into_iter().chain(self.tree.ancestors(node));
                 let (branch, parent) =
@@ -134,7 +156,11 @@ impl ThinkReview<'_> {
             Kind::Sequence | Kind::ReactiveSequence => match tried.last()? {
                 (step, Change::Failed) if step < branch => self.ending(step),
                 (step, Change::Started) if step < branch => {
-                    let sentence = format!("An earlier step of {above} is still running: {}.", self.name(step));
+                    let sentence = format!(
+                        "An earlier step of {above} is still running: {}{}.",
+                        self.name(step),
+                        self.aside(step)
+                    );
                     because(Reason::EarlierStep, step, sentence)
                 }
                 (step, _) if kind == Kind::Sequence && step > branch => self.looking_back(
@@ -200,7 +226,8 @@ impl ThinkReview<'_> {
         let score = |child| Some(self.trace.nodes[self.tree.option(child)?].score).filter(|score| !score.is_nan());
         let Some(own) = score(branch) else {
             let option = self.tree.option(branch)?;
-            let sentence = format!("There is no score for {}, so it is not tried.", self.name(branch));
+            let sentence =
+                format!("There is no score for {}{}, so it is not tried.", self.name(branch), self.aside(option));
             return self.error(option).or(because(Reason::NoScore, option, sentence));
         };
         let (rival, theirs) = (rival?, score(rival?)?);
@@ -209,14 +236,16 @@ impl ThinkReview<'_> {
             (false, true) => format!(", which gains {hysteresis} while it runs"),
             (false, false) => ", which wins the tie".to_owned(),
         };
+        let [(name, parts), (rival_name, rival_parts)] = [branch, rival]
+            .map(|child| (self.name(child), self.tree.option(child).map(|it| self.aside(it)).unwrap_or_default()));
         let sentence =
-            format!("The score of {} is {own}, against {theirs} for {}{edge}.", self.name(branch), self.name(rival));
+            format!("The score of {name} is {own}{parts}, against {theirs}{rival_parts} for {rival_name}{edge}.");
         because(Reason::LowerScore, rival, sentence)
     }
 
     /// The node at the bottom of how `node` ended in this think.
     fn ending(self, node: NodeIndex) -> Option<WhyNot> {
-        let (outcome, name) = (self.outcome(node)?, self.name(node));
+        let (outcome, name) = (self.outcome(node)?, self.name(node) + &self.aside(node));
         let tried = self.tree.children(node).filter(|&child| self.outcome(child).is_some());
         let mut alike = tried.clone().filter(|&child| self.outcome(child) == Some(outcome));
         match (self.tree.kind(node), outcome) {
@@ -257,24 +286,45 @@ impl ThinkReview<'_> {
     /// Why a decorator keeps its child from running.
     fn shut(self, node: NodeIndex) -> Option<WhyNot> {
         let (name, seconds) = (self.name(node), |ticks: u64| ticks as f64 / TICK_RATE);
+        // The nearest name inside says more than that of a wrapper with none.
+        let inner = || self.name((node + 1..self.tree.len()).find(|&at| self.is_telling(at)).unwrap_or(node));
+        let error = self.compiled.nodes[node].flat.tick.as_ref().and_then(|_| self.error(node));
         match self.tree.kind(node) {
-            Kind::Cooldown(ticks) => {
-                let ends = self.trace.nodes[node + 1].last_ran().map(|fired| fired.saturating_add(ticks));
-                let left = ends.map(|ends| format!(", for {:.1} s more", seconds(ends.saturating_sub(self.tick))));
-                because(Reason::Cooldown, node, format!("It is cooling down, by {name}{}.", left.unwrap_or_default()))
+            Kind::Scope => self.error(node).or_else(|| {
+                because(Reason::Refused, node, format!("The `start` of {name} said no{}.", self.aside(node)))
+            }),
+            _ if error.is_some() => error,
+            Kind::Cooldown(_) => {
+                let left = self.progress.cooled_at(self.tree, node).map(|end| end.saturating_sub(self.trace.thought));
+                let state = match left {
+                    Some(left @ 1..) => format!("is cooling down, for {:.1} s more", seconds(left)),
+                    _ => "was cooling down then".to_owned(),
+                };
+                because(Reason::Cooldown, node, format!("By {name}, {} {state}.", inner()))
             }
-            Kind::Once => because(Reason::Once, node, format!("It has had the one run that {name} allows.")),
-            Kind::Timeout(ticks) => {
-                because(Reason::TimedOut, node, format!("It was cut off by {name}, after {:.1} s.", seconds(ticks)))
+            Kind::Once => because(Reason::Once, node, format!("By {name}, {} has had its one run.", inner())),
+            Kind::Timeout(limit) => {
+                let after = match limit {
+                    Amount::Fixed(ticks) => format!(" after {:.1} s", seconds(ticks.into())),
+                    Amount::Computed => String::new(),
+                };
+                let (inner, tick) = (inner(), self.trace.nodes[node].ran);
+                let sentence =
+                    format!("At tick {tick}, {inner} was cut off{after} by {name}, which has already failed.");
+                because(Reason::TimedOut, node, sentence)
             }
             _ => None,
         }
     }
 
+    fn is_telling(self, node: NodeIndex) -> bool {
+        self.tree.name(node).is_some() || self.tree.children(node).count() != 1
+    }
+
     fn error(self, node: NodeIndex) -> Option<WhyNot> {
-        let (path, script) = (self.trace.shape.paths[node], self.compiled.nodes[node].flat.script);
+        let script = self.compiled.nodes[node].flat.script;
         let payer = self.agent.payer(self.compiled.nodes[node].vm);
-        let sentence = match self.trace.errors.iter().find(|&&(other, _)| other == path) {
+        let sentence = match self.trace.errors.iter().find(|&&(other, _)| other == node) {
             Some((_, message)) => format!("A script error made {} fail: {message}", self.name(node)),
             None if payer.is_suspended() => format!("`{}` is suspended, for going over its budget.", payer.pack),
             None if self.shared.watchdog.is_suspended(payer.pack, script) => {

@@ -1,12 +1,12 @@
 //! Trees are written as `sequence(a:RS b:F)`. A leaf gives its letters in turn, one each tick of the clock, and
 //! `?c:SF` is a condition. In a trace, `+a` is a start, `a` a tick, `-a` a halt, and `|` ends a tick.
+//! A scope is entered at `<` and left at `>`. An amount such as `wait:?21` is computed from its digits in turn.
+
+mod properties;
 
 use std::collections::BTreeMap;
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-
-use crate::{Edit, Kind, Leaves, NodeIndex, Progress, Status, Tree, TreeBuilder};
+use crate::{Amount, Edit, Kind, Leaves, NodeIndex, Progress, Status, Tree, TreeBuilder};
 
 struct Agent {
     tree: Tree,
@@ -24,7 +24,7 @@ struct Script {
 
 impl Script {
     fn letter(&self, node: NodeIndex) -> u8 {
-        let letters = self.nodes[&node].1.as_bytes();
+        let letters = self.nodes[&node].1.trim_start_matches('?').as_bytes();
         letters[(self.now as usize - 1) % letters.len()]
     }
 
@@ -47,6 +47,19 @@ impl Leaves for Script {
         self.note("-", node);
     }
 
+    fn enter(&mut self, node: NodeIndex) -> bool {
+        self.trace.push("<".into());
+        self.letter(node) == b'S'
+    }
+
+    fn leave(&mut self, _: NodeIndex, _: Status) {
+        self.trace.push(">".into());
+    }
+
+    fn amount(&mut self, node: NodeIndex) -> Option<u32> {
+        char::from(self.letter(node)).to_digit(10)
+    }
+
     fn score(&mut self, node: NodeIndex) -> Option<f64> {
         Some((self.letter(node) - b'0').into())
     }
@@ -56,28 +69,15 @@ impl Leaves for Script {
     }
 }
 
-fn kinds(number: Option<u32>) -> [Kind; 18] {
-    let ticks = number.unwrap_or(0).into();
-    [
-        Kind::Sequence,
-        Kind::Selector,
-        Kind::ReactiveSequence,
-        Kind::ReactiveSelector,
-        Kind::Parallel { success: number, failure: 1 },
-        Kind::RandomSelector,
-        Kind::UtilitySelector { hysteresis: ticks as f64 },
-        Kind::Invert,
-        Kind::Succeed,
-        Kind::Fail,
-        Kind::Loop(number),
-        Kind::Retry(number),
-        Kind::Timeout(ticks),
-        Kind::Cooldown(ticks),
-        Kind::Once,
-        Kind::Option,
-        Kind::Wait(ticks),
-        Kind::WaitFor,
-    ]
+fn kind(label: &str, value: &str) -> Option<Kind> {
+    let number: Option<u32> = value.parse().ok();
+    let amount =
+        if value.starts_with('?') { Amount::Computed } else { Amount::Fixed(number.unwrap_or(Amount::ENDLESS)) };
+    Some(match Kind::labeled(label, amount)? {
+        Kind::Parallel { failure, .. } => Kind::Parallel { success: number, failure },
+        Kind::UtilitySelector { .. } => Kind::UtilitySelector { hysteresis: number.unwrap_or(0).into() },
+        kind => kind,
+    })
 }
 
 /// An inner node is `kind[:number][=name](children)`.
@@ -92,9 +92,9 @@ fn parse(text: &str) -> (Tree, BTreeMap<NodeIndex, (String, String)>) {
         let (head, name) = head.split_once('=').map_or((head, None), |(head, name)| (head, Some(name)));
         let (label, value) = head.split_once(':').unwrap_or((head, ""));
         let leaf = label.trim_start_matches('?');
-        let node = match kinds(value.parse().ok()).into_iter().find(|kind| kind.label() == label) {
-            Some(kind) => builder.open(kind, name),
-            None => builder.open(if leaf == label { Kind::Action } else { Kind::Condition }, Some(leaf)),
+        let node = match kind(label, value) {
+            Some(kind) => builder.open(kind, name, ""),
+            None => builder.open(if leaf == label { Kind::Action } else { Kind::Condition }, Some(leaf), ""),
         };
         nodes.insert(node, (leaf.to_owned(), value.to_owned()));
         if !word.ends_with('(') {
@@ -121,8 +121,16 @@ impl Agent {
 
     fn edit(&mut self, text: &str) {
         let (tree, nodes) = parse(text);
-        let (edit, now) = (Edit::between(&self.tree, &tree), self.script.now);
+        let (edit, now) = (Edit::between(self.tree.clone(), &tree), self.script.now);
         self.progress = edit.carry(&self.progress, &tree, now, |node| self.script.halt(node));
+        (self.tree, self.script.nodes) = (tree, nodes);
+    }
+
+    /// Saves it, and loads that under another tree.
+    fn load_under(&mut self, text: &str) {
+        let ((tree, nodes), now) = (parse(text), self.script.now);
+        let edit = Edit::between(Tree::from_outline(self.tree.outline()).unwrap(), &tree);
+        self.progress = edit.carry(&Progress::restore(&self.saved(), edit.old(), now).0, &tree, now, |_| {});
         (self.tree, self.script.nodes) = (tree, nodes);
     }
 
@@ -130,9 +138,10 @@ impl Agent {
         self.progress.save(&self.tree).into_iter().map(|(_, node)| node).collect()
     }
 
-    fn running_actions(&self) -> usize {
+    /// How many actions and scopes are under way.
+    fn open_runs(&self) -> usize {
         let runs = |&node: &NodeIndex| self.progress.status(node) == Some(Status::Running);
-        (0..self.tree.len()).filter(runs).filter(|&node| self.tree.kind(node) == Kind::Action).count()
+        (0..self.tree.len()).filter(runs).filter(|&node| self.progress.needs_halt(&self.tree, node)).count()
     }
 }
 
@@ -191,6 +200,38 @@ fn timed_nodes_count_ticks() {
 }
 
 #[test]
+fn a_computed_amount_is_asked_for_as_the_node_starts() {
+    check("sequence(wait:?2911 a:S)", "| | +a | | +a |");
+    check("selector(timeout:?29(a:R) b:R)", "+a | a | -a +b |");
+    check("selector(cooldown:?3999(a:RSS) b:S)", "+a | a | +b | +b | +a |");
+    check("sequence(loop:?29(a:S) b:R)", "+a | +a +b |");
+    check("selector(wait:?x loop:?x(a:S) cooldown:?x(a:S) timeout:?x(a:S) b:S)", "+b |");
+    check_edit("sequence(wait:9 a:R)", "sequence(wait:?3 a:R)", "| +a |");
+}
+
+#[test]
+fn a_scope_is_left_once_for_each_time_that_it_lets_its_child_run() {
+    check("scope:SSF(a:RF)", "< +a | a > | < |");
+    check("reactive_sequence(?c:SF scope:S(a:R))", "c < +a | c -a -scope |");
+    check_edit("a:R", "scope:S(a:R)", "< a |");
+    check_edit("a:R", "scope:F(a:R)", "< -a |");
+    check_edit("scope:S(a:R)", "a:R", "-scope a |");
+    check_edit("scope:S(a:R)", "scope:S(b:R)", "-a +b |");
+    check_edit("scope:S=x(a:R)", "succeed=x(a:R)", "-scope a |");
+}
+
+#[test]
+fn a_listener_hears_while_it_runs_and_between_the_runs_of_a_whole_tree() {
+    let hears = |tree| {
+        let mut agent = Agent::new(tree);
+        agent.run(1);
+        agent.progress.is_listening(&agent.tree, 1)
+    };
+    let trees = ["sequence(on(wait:9) a:R)", "sequence(on(a:S) b:R)", "succeed(on(a:S))", "once(on(a:S))"];
+    assert_eq!(trees.map(hears), [true, false, true, false]);
+}
+
+#[test]
 fn a_random_selector_tries_each_child_once() {
     check("random_selector(a:F b:RF c:F)", "+c +b | b +a | +c +b |");
 }
@@ -240,106 +281,47 @@ fn a_running_node_that_has_gone_is_halted_and_only_its_parent_starts_over() {
     check_edit("sequence(a:R)", "sequence(?a:S)", "-a a |");
 }
 
-/// Few names, so that two random trees share many paths.
-fn any_tree() -> impl Strategy<Value = String> {
-    let leaf = prop_oneof![6 => "[abc]:[SFRR]{1,5}", 2 => "\\?[abc]:[SF]{1,4}", 1 => "wait:[0-4]"];
-    leaf.prop_recursive(4, 24, 4, |child| {
-        let composite = "(sequence|selector|reactive_sequence|reactive_selector|parallel|parallel:1|random_selector)";
-        let decorator = "(invert|succeed|fail|once|loop|loop:2|retry:2|timeout:3|cooldown:2)";
-        let children = || prop::collection::vec(child.clone(), 1..4);
-        let options = |children: Vec<String>| format!("option:192({})", children.join(") option:5("));
-        prop_oneof![
-            5 => (composite, children().prop_map(|children| children.join(" "))),
-            3 => (decorator, child.clone()),
-            1 => ("utility_selector:1", children().prop_map(options)),
-        ]
-        .prop_flat_map(|(kind, inside)| "(=x|=x|=y)?".prop_map(move |name| format!("{kind}{name}({inside})")))
-    })
+#[test]
+fn nodes_are_followed_through_several_edits_at_once() {
+    check_edit("sequence(once(a:S) b:R)", "sequence=x(once(new:S) once=y(a:S) succeed(b:RRF))", "b | +new +b |");
+    check_edit("sequence(a:S wait:3 b:R)", "sequence(sequence(a:S wait:3) b:R)", "| +b |");
+    check_edit("sequence(sequence(a:S wait:3) b:R)", "sequence(a:S wait:3 b:R)", "| +b |");
+    check_edit("sequence(a:S b:R)", "selector(sequence(a:S b:R) c:S)", "b |");
+    check_edit("sequence(once=x(a:S) b:S)", "sequence(once=y(a:S) b:S)", "+b |");
+    check_edit("sequence(once=x(a:S) b:S)", "sequence(once=y(c:S) b:S)", "+c +b |");
 }
 
-/// Counts the runs of actions that have started and neither ended nor been halted.
-struct RunCounter<'a>(&'a mut Script, &'a mut usize);
+#[test]
+fn a_branch_that_has_moved_keeps_its_state() {
+    let (first, second) = ("sequence(a:S wait:3 c:R)", "sequence(b:S wait:3 c:R)");
+    check_edit(&format!("selector({first} {second})"), &format!("selector({second} {first})"), "| +c |");
+    check_edit("selector(sequence(a:R b:S) sequence(a:R c:S))", "selector(sequence(b:S a:R) sequence(a:R c:S))", "a |");
+}
 
-impl Leaves for RunCounter<'_> {
-    fn condition(&mut self, node: NodeIndex) -> bool {
-        self.0.condition(node)
-    }
+#[test]
+fn the_largest_tree_can_be_named_and_wrapped() {
+    let tree = |middle: &str| format!("parallel({0} {middle} {0})", "once(a:S) ".repeat(2_400));
+    check_edit(&tree("once(a:S)"), &tree("succeed(once=x(a:S))"), "|");
+}
 
-    fn action(&mut self, node: NodeIndex, starting: bool) -> Status {
-        let status = self.0.action(node, starting);
-        *self.1 = *self.1 + usize::from(starting) - usize::from(status != Status::Running);
-        status
-    }
-
-    fn halt(&mut self, _: NodeIndex) {
-        *self.1 -= 1;
-    }
-
-    fn score(&mut self, node: NodeIndex) -> Option<f64> {
-        self.0.score(node)
-    }
-
-    fn pick(&mut self, node: NodeIndex, count: usize) -> usize {
-        self.0.pick(node, count)
+#[test]
+fn an_outline_gives_its_tree_back_and_a_damaged_one_gives_none() {
+    let mut builder = TreeBuilder::default();
+    builder.open(Kind::Cooldown(Amount::Fixed(90)), None, "");
+    builder.open(Kind::Action, Some("1:\n é"), "base");
+    (0..2).for_each(|_| builder.close());
+    let outline = builder.finish().outline().clone();
+    assert_eq!(Tree::from_outline(&outline).unwrap().outline(), &outline);
+    for damaged in ["1 once -  0:\n", "0 once -  0:\n0 once -  0:\n", "0 what -  0:\n", "0 once -  1:é\n", "0 once"] {
+        assert!(Tree::from_outline(damaged).is_none(), "{damaged}");
     }
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn each_started_action_ends_or_is_halted_exactly_once(trees in prop::collection::vec((any_tree(), 0..6), 1..6)) {
-        let (mut agent, mut open) = (Agent::new("a:S"), 0);
-        for (tree, ticks) in trees {
-            agent.edit(&tree);
-            open -= agent.run(0).matches('-').count();
-            prop_assert_eq!(open, agent.running_actions());
-            for _ in 0..ticks {
-                agent.script.now += 1;
-                agent.progress.tick(&agent.tree, agent.script.now, &mut RunCounter(&mut agent.script, &mut open));
-                prop_assert_eq!(open, agent.running_actions());
-            }
-        }
-        agent.progress.halt(&agent.tree, |_| open -= 1);
-        prop_assert_eq!((open, agent.running_actions()), (0, 0));
-    }
-
-    #[test]
-    fn an_unchanged_edit_or_a_save_changes_nothing(tree in any_tree()) {
-        let (mut twin, mut edited, mut restored) = (Agent::new(&tree), Agent::new(&tree), Agent::new(&tree));
-        for _ in 0..12 {
-            edited.edit(&tree);
-            restored.progress = Progress::restore(&restored.saved(), &restored.tree, restored.script.now).0;
-            let expected = (twin.run(1), twin.saved());
-            prop_assert_eq!(&(edited.run(1), edited.saved()), &expected);
-            prop_assert_eq!(&(restored.run(1), restored.saved()), &expected);
-        }
-    }
-
-    #[test]
-    fn restoring_under_an_edited_tree_equals_the_edit(old in any_tree(), new in any_tree(), ticks in 0..6_usize) {
-        let mut agent = Agent::new(&old);
-        agent.run(ticks);
-        let saved = agent.saved();
-        agent.edit(&new);
-        let edited = agent.saved();
-        agent.progress = Progress::restore(&saved, &agent.tree, agent.script.now).0;
-        prop_assert_eq!(agent.saved(), edited);
-    }
-
-    #[test]
-    fn ticking_an_idle_agent_does_nothing(old in any_tree(), new in any_tree()) {
-        let mut agent = Agent::new(&old);
-        for tick in 0..12 {
-            if tick == 6 {
-                agent.edit(&new);
-                agent.run(0);
-            }
-            let (idle, before) = (agent.progress.idle_until(&agent.tree), agent.saved());
-            let trace = agent.run(1);
-            if idle.is_some_and(|until| agent.script.now < until) {
-                prop_assert_eq!((&*trace, agent.saved()), ("|", before));
-            }
-        }
-    }
+#[test]
+fn a_save_with_no_outline_goes_by_paths() {
+    let mut agent = Agent::new("sequence(once(a:S) parallel(b:S c:R d:R))");
+    agent.run(1);
+    let mut loaded = Agent::new("sequence(once(a:S) parallel(b:S c:R))");
+    loaded.progress = Progress::restore(&agent.saved(), &loaded.tree, 1).0;
+    assert_eq!(loaded.run(1), "+b c |");
 }
