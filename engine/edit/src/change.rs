@@ -25,6 +25,8 @@ pub enum Action {
     Unset,
     /// Takes away what the pack says of it, so that the other layers decide.
     Revert,
+    /// Gives an entry of a map this key, and lists its old one under its `formerly`.
+    Rename(String),
     /// Makes the definition itself, with these fields. It must be new, and belong to the pack that is written to.
     Define(Json),
 }

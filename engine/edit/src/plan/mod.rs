@@ -3,6 +3,7 @@
 mod files;
 mod layers;
 mod order;
+mod rename;
 mod site;
 mod spelling;
 mod writes;
@@ -82,6 +83,10 @@ pub fn draft(
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => unknown.insert(steps_of(subject, change)?),
         };
+        if let Action::Rename(key) = &change.action {
+            writer.rename(subject, change, key, steps)?;
+            continue;
+        }
         let owner = change.id.as_str().split(':').next().unwrap_or_default();
         let order = orders.entry(owner).or_insert_with(|| load_order(catalog, profile, loaded, owner));
         writer.change(subject, change, steps, order)?;

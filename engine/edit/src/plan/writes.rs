@@ -11,8 +11,8 @@ use crate::syntax::{Outcome, TomlDocument, is_same};
 use crate::{Action, Change};
 
 /// `None` is a plain field, and the rest are the operators.
-type Verb = Option<&'static str>;
-const VERBS: [Verb; 5] = [None, Some("add"), Some("multiply"), Some("append"), Some("remove")];
+pub type Verb = Option<&'static str>;
+pub const VERBS: [Verb; 5] = [None, Some("add"), Some("multiply"), Some("append"), Some("remove")];
 
 pub enum Write {
     Set(Verb, Json),
@@ -58,7 +58,7 @@ impl Job<'_> {
                 .later
                 .last()
                 .map_or_else(|| Ok(self.clear(self.layers.is_written_before)), |step| Err(blocked(step))),
-            Action::Revert | Action::Define(_) => Ok(self.clear(false)),
+            Action::Revert | Action::Rename(_) | Action::Define(_) => Ok(self.clear(false)),
         }
     }
 

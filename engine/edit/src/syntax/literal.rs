@@ -1,5 +1,7 @@
 //! Plain data as TOML writes it.
 
+use std::ops::Range;
+
 use serde_json::Value as Json;
 use toml_edit::{Key, Value};
 
@@ -8,6 +10,23 @@ const LARGEST_INTEGER: f64 = 9e15;
 
 pub fn keys(path: &[String]) -> String {
     path.iter().map(|key| Key::new(key).display_repr().into_owned()).collect::<Vec<_>>().join(".")
+}
+
+/// Where each part is of the dotted key that starts at `at`, in a text that is known to be TOML.
+pub fn key_parts(text: &str, mut at: usize) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let start = at + text[at..].find(|letter| !matches!(letter, ' ' | '\t' | '.'))?;
+        let rest = &text[start..];
+        // A quoted key ends at the first quote at which it can be read.
+        let length = match rest.chars().next()? {
+            quote @ ('"' | '\'') => {
+                rest.match_indices(quote).map(|(end, _)| end + 1).find(|&end| rest[..end].parse::<Key>().is_ok())?
+            }
+            _ => rest.find([' ', '\t', '.', '=', ']'])?,
+        };
+        at = start + length;
+        Some(start..at)
+    })
 }
 
 /// `value`, with the quotes or the decimal point of `like`, the text that it replaces.

@@ -14,7 +14,7 @@ use toml_edit::{Array, Item, Value};
 
 use lines::{Items, Splice, cut_line, indent, line_end, line_start};
 pub use literal::{is_same, is_within, literal};
-use literal::{keys, pair, read};
+use literal::{key_parts, keys, pair, read};
 use outline::Outline;
 pub use outline::Path;
 
@@ -120,6 +120,20 @@ impl TomlDocument {
             }
         }
         self.open(&path[..kept])
+    }
+
+    /// Changes the last key of `path`, in each heading and dotted key that spells it.
+    pub fn rename(&mut self, path: &[String], key: &str) -> Outcome {
+        self.splice(Vec::new())?;
+        let Outline { holders, pairs, .. } = &self.outline;
+        let headings = holders.iter().filter(|holder| !holder.is_inline).map(|it| (&it.path, 0, it.span.start + 1));
+        let pairs = pairs.iter().map(|pair| (&pair.path, holders[pair.holder].path.len(), pair.start));
+        let splice = |(whole, implied, start): (&Path, usize, usize)| {
+            let part = path.len().checked_sub(implied + 1).filter(|_| whole.starts_with(path))?;
+            Some((key_parts(&self.plain, start).nth(part)?, keys(&[key.to_owned()])))
+        };
+        let splices = headings.chain(pairs).filter_map(splice).collect();
+        self.splice(splices)
     }
 
     fn cut(&mut self, path: &[String]) -> Outcome {

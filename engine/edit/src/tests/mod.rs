@@ -3,6 +3,7 @@
 mod files;
 mod layers;
 mod layout;
+mod renames;
 
 use std::fs;
 use std::path::PathBuf;
