@@ -86,6 +86,27 @@ fn a_loaded_save_replaces_what_its_own_match_stored_once_it_has_gone_further() {
 }
 
 #[test]
+fn an_old_save_that_ends_early_replaces_its_matchs_storage_only_if_it_reaches_the_next_level() {
+    let script = |ending: &str| {
+        let script = format!(
+            "return {{ start = function(game) print(game.storage.xp, game.storage.lives) game.storage.lives = 3 end,
+                tick = function(game)
+                    game.storage.xp = game.tick
+                    if game.tick == 20 then game.storage.lives = 0 elseif game.tick == 5 then {ending} end
+                end }}"
+        );
+        mode(&script, "")
+    };
+    for (ending, stored) in [("game:finish {}", "30:0"), ("game:finish { next = 'm' }", "5:3")] {
+        let machine = machine_with(&script(""));
+        printed(&machine, "t:m --ticks 30 --storage kept --save old --save-at 2");
+        machine.put("t", &script(ending));
+        printed(&machine, "--load old --storage kept");
+        assert_eq!(printed(&machine, "t:m --ticks 0 --storage kept"), stored, "{ending}");
+    }
+}
+
+#[test]
 fn two_matches_at_once_keep_each_others_keys() {
     let script = "return { start = function(game)
         game.storage[game.seed] = true game:autosave()

@@ -281,6 +281,18 @@ fn a_campaign_is_one_game_whose_autosave_counts_every_level() {
 }
 
 #[test]
+fn a_quick_save_can_be_loaded_from_the_next_level_which_then_starts_as_it_did() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut host, _) = campaign(folder.path());
+    host.replies(Request::Save(SaveKind::Quick));
+    assert_eq!(printed(&mut host, 7).last().unwrap(), "t:two\t2");
+    host.finish_writing();
+    std::fs::remove_file(folder.path().join("storage")).unwrap();
+    host.replies(Request::LeaveUnsaved(Destination::QuickLoad));
+    assert_eq!(printed(&mut host, 20), ["t:two\t2"]);
+}
+
+#[test]
 fn looking_at_a_checkpoint_in_the_past_saves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let (mut host, _) = campaign(folder.path());
@@ -297,7 +309,7 @@ fn a_damaged_storage_file_is_named_and_left_alone() {
     std::fs::write(folder.path().join("storage"), "not ours").unwrap();
     let (mut host, replies) = campaign(folder.path());
     assert!(matches!(replies[..], [Reply::Failed(_)]), "{replies:?}");
-    assert_eq!(printed(&mut host, 20), ["t:one\t1", "t:two\t1"]);
+    assert_eq!(printed(&mut host, 20), ["t:one\t1", "t:two\t2"]);
     host.finish_writing();
     assert_eq!(std::fs::read_to_string(folder.path().join("storage")).unwrap(), "not ours");
 }

@@ -39,6 +39,7 @@ pub use sense_log::{FeelerRay, Senses, SightCheck};
 pub use sim::Sim;
 pub use starloom_physics::{Hit, Scenery, Surface};
 pub use starloom_protocol::*;
+pub use starloom_script::Storage;
 pub use starloom_script::{
     Blackboard, Change, Costs, Decision, Expression, FieldView, NodeCost, NodeState, NodeView, PackCost, PathMap,
     Reason, SharedState, TreeView, WhyNot,

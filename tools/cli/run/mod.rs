@@ -159,7 +159,10 @@ fn open(args: &Args, loaded: &Loaded, replay: Option<Replay>) -> Result<Opening,
     }
     let setup = setup(loaded, args.mode.as_deref().unwrap_or_default(), args.seed, &args.choose)?;
     match &args.storage {
-        Some(path) => StorageFile::start(path, catalog, setup).map(|(sim, storage)| new(sim, Some(storage))),
+        Some(path) => {
+            let file = StorageFile::open(path, &catalog)?;
+            Sim::with_storage(catalog, setup, file.storage()).map(|sim| new(sim, Some(file)))
+        }
         None => Ok(new(Sim::new(catalog, setup)?, None)),
     }
 }

@@ -65,11 +65,12 @@ pub fn list(folder: &Path) -> Vec<SaveSlot> {
     slots
 }
 
-/// A game's own quick save, or else the newest of its mode.
+/// A game's newest quick save, in whichever of its levels, or else the newest of its mode.
 pub fn quick_save(folder: &Path, mode: Id, game: GameId) -> Option<PathBuf> {
     let prefix = prefix(SaveKind::Quick, mode);
-    let is_of_mode = |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix));
-    list(folder).into_iter().map(|slot| slot.path).filter(is_of_mode).min_by_key(|path| game_of(path) != Some(game))
+    let is_of_mode = |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix));
+    let quick = list(folder).into_iter().filter(|slot| slot.kind == SaveKind::Quick).map(|slot| slot.path);
+    quick.filter(|path| game_of(path) == Some(game) || is_of_mode(path)).min_by_key(|path| game_of(path) != Some(game))
 }
 
 /// Deletes the autosaves that the one just `written` makes needless, other than the one that is about to be loaded.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use starloom_pack::Error;
 use starloom_protocol::{Reply, SaveKind, Setup};
-use starloom_sim::{Sim, StorageFile};
+use starloom_sim::{Sim, Storage, StorageFile};
 
 use super::Game;
 use crate::Host;
@@ -15,17 +15,16 @@ impl Host {
     }
 
     pub(crate) fn start(&mut self, setup: Setup) {
-        self.start_level(setup, Game::new(self.saves_folder.clone()));
+        self.write_storage();
+        self.start_level(setup, Game::new(self.saves_folder.clone()), None);
     }
 
-    /// A file that cannot be read stops nobody from playing, and is left as it is.
-    fn start_level(&mut self, setup: Setup, game: Game) {
-        self.write_storage();
-        let (sim, storage) = match StorageFile::start(&self.storage_path(), self.catalog.clone(), setup.clone()) {
-            Ok((sim, storage)) => (Ok(sim), Ok(storage)),
-            Err(error) => (Sim::new(self.catalog.clone(), setup), Err(error)),
-        };
-        match sim {
+    /// A file that cannot be read stops nobody from playing, and is left as it is. `unwritten` is what the level before
+    /// ended with, if the file lacks that.
+    fn start_level(&mut self, setup: Setup, game: Game, unwritten: Option<Storage>) {
+        let storage = StorageFile::open(&self.storage_path(), &self.catalog);
+        let stored = unwritten.or_else(|| storage.as_ref().ok().map(StorageFile::storage));
+        match Sim::with_storage(self.catalog.clone(), setup, stored.unwrap_or_default()) {
             Ok(sim) => {
                 self.play(sim, game);
                 self.use_storage(storage);
@@ -53,31 +52,26 @@ impl Host {
         }
     }
 
-    pub(super) fn write_storage(&mut self) {
+    /// Says whether the file now has the match's storage.
+    pub(super) fn write_storage(&mut self) -> bool {
         let storage = self.game.as_mut().and_then(|game| game.storage.as_mut());
-        if let Some((storage, sim)) = storage.zip(self.sim.as_mut())
-            && let Err(error) = storage.write(sim)
-        {
-            self.reply(Reply::Failed(error));
-        }
+        let Some((storage, sim)) = storage.zip(self.sim.as_mut()) else { return false };
+        storage.write(sim).map_err(|error| self.reply(Reply::Failed(error))).is_ok()
     }
 
     /// Once the match has finished, writes its storage and starts the next, if there is one.
     pub(crate) fn follow_outcome(&mut self) {
-        let Some((game, sim)) = self.game.as_mut().zip(self.sim.as_ref()) else { return };
-        let outcome = sim.outcome();
-        let had_finished = std::mem::replace(&mut game.has_finished, outcome.is_some());
-        let (Some(outcome), false) = (outcome, had_finished) else { return };
-        match outcome.next {
-            Some(mode) => {
-                self.finish_writing();
-                let Some((game, sim)) = self.game.as_ref().zip(self.sim.as_ref()) else { return };
-                let (setup, game) = (sim.setup(), game.next_level(sim));
-                self.start_level(Setup { mode, seed: setup.seed.wrapping_add(1), ..setup }, game);
-                // Whoever quits now must go on from here, and not from the level before.
-                self.start_writing(SaveKind::Auto);
-            }
-            None => self.write_storage(),
+        let outcome = self.sim.as_ref().and_then(Sim::outcome);
+        let had_finished = self.game.as_mut().map(|game| std::mem::replace(&mut game.has_finished, outcome.is_some()));
+        let (Some(outcome), Some(false)) = (outcome, had_finished) else { return };
+        self.finish_writing();
+        let is_written = self.write_storage();
+        let (Some(mode), Some(game), Some(sim)) = (outcome.next, &self.game, &mut self.sim) else { return };
+        let (setup, game, unwritten) = (sim.setup(), game.next_level(sim), (!is_written).then(|| sim.storage()));
+        self.start_level(Setup { mode, seed: setup.seed.wrapping_add(1), ..setup }, game, unwritten);
+        // Whoever quits now must go on from here, and not from the level before. One that is over at once has no here.
+        if self.sim.as_ref().is_some_and(|sim| sim.outcome().is_none()) {
+            self.start_writing(SaveKind::Auto);
         }
     }
 }

@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use starloom_kinds::Id;
@@ -15,7 +14,7 @@ use starloom_script::{Data, Storage};
 
 use super::Summary;
 use super::container::Container;
-use crate::{Setup, Sim};
+use crate::Sim;
 
 const STORAGE: Container = Container {
     noun: "storage file",
@@ -46,15 +45,19 @@ impl StorageFile {
     /// How every such file starts.
     pub const MAGIC: [u8; 16] = STORAGE.magic;
 
-    /// Starts a match with what the file holds for the packs that are loaded. There need be no file yet.
-    pub fn start(path: &Path, catalog: Arc<Catalog>, setup: Setup) -> Result<(Sim, Self), Error> {
-        let contents = read(path, &catalog)?;
+    /// Reads it for a new match, which is to start with [`storage`](Self::storage). There need be no file yet.
+    pub fn open(path: &Path, catalog: &Catalog) -> Result<Self, Error> {
+        let contents = read(path, catalog)?;
         let loaded = contents.iter().filter(|(pack, _)| catalog.pack(pack).is_some());
         let values = |entries: &BTreeMap<Data, Entry>| {
             entries.iter().map(|(key, entry)| (key.clone(), entry.value.clone())).collect::<BTreeMap<_, _>>()
         };
-        let known: Storage = loaded.map(|(&pack, entries)| (pack, values(entries))).collect();
-        Ok((Sim::with_storage(catalog, setup, known.clone())?, Self::new(path, &contents, known)))
+        Ok(Self::new(path, &contents, loaded.map(|(&pack, entries)| (pack, values(entries))).collect()))
+    }
+
+    /// What it held for the loaded packs when it was opened.
+    pub fn storage(&self) -> Storage {
+        self.known.clone()
     }
 
     /// Takes up a match that has been loaded, which goes on with the storage that it was saved with.
@@ -73,28 +76,38 @@ impl StorageFile {
 
     /// Writes what the match has changed since the last time, but never over newer progress.
     pub fn write(&mut self, sim: &mut Sim) -> Result<(), Error> {
-        let (now, origin, tick, has_finished) =
-            (sim.storage(), sim.scripts.origin(), sim.tick(), sim.outcome().is_some());
+        let (now, origin, tick) = (sim.storage(), sim.scripts.origin(), sim.tick());
+        let (has_finished, has_advanced) = (sim.outcome().is_some(), sim.outcome().is_some_and(|it| it.next.is_some()));
         let mut changed = BTreeSet::new();
         for (pack, fields) in &now {
             let keys = fields.keys().chain(self.known.get(pack).into_iter().flat_map(BTreeMap::keys));
             let keys = keys.filter(|key| fields.get(key) != value_of(&self.known, pack, key));
             changed.extend(keys.map(|key| (*pack, key.clone())));
         }
-        if changed.is_empty() && !(has_finished && self.path.exists()) {
+        if changed.is_empty() && !has_advanced && !(has_finished && self.path.exists()) {
             return Ok(());
         }
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let _lock = FolderLock::take(folder.unwrap_or(Path::new(".")));
         let mut contents = read(&self.path, &sim.catalog())?;
-        // A save that is loaded and played further replaces what the same match wrote on its way to nowhere.
-        let is_overtaken =
-            |entry: &Entry| entry.unfinished.is_some_and(|(by, at)| by == origin && (at <= tick || has_finished));
+        // A match that has been loaded or rewound replaces what it wrote before, once it has got further than that.
+        let written_at = |entry: &Entry| entry.unfinished.filter(|&(by, _)| by == origin).map(|(_, at)| at);
+        let is_overtaken = |entry: &Entry| written_at(entry).is_some_and(|at| at <= tick || has_advanced);
+        if has_advanced {
+            // The next level starts from the file, and must find there what this one ended with.
+            for (pack, fields) in &now {
+                let entries = contents.get(pack);
+                let missing = fields.keys().filter(|key| entries.is_none_or(|entries| !entries.contains_key(key)));
+                let abandoned = entries.into_iter().flatten().filter(|(_, entry)| is_overtaken(entry));
+                changed.extend(missing.chain(abandoned.map(|(key, _)| key)).map(|key| (*pack, key.clone())));
+            }
+        }
         let mut refused = BTreeSet::new();
         for place in changed {
             let (pack, key) = &place;
             let entries = contents.entry(*pack).or_default();
-            if self.newer.contains(&place) && entries.get(key).is_some_and(|entry| !is_overtaken(entry)) {
+            let is_newer = |entry: &Entry| self.newer.contains(&place) || written_at(entry).is_some();
+            if entries.get(key).is_some_and(|entry| is_newer(entry) && !is_overtaken(entry)) {
                 refused.insert(place);
                 continue;
             }
@@ -108,7 +121,9 @@ impl StorageFile {
             entry.unfinished.take_if(|(by, _)| has_finished && *by == origin);
         }
         contents.retain(|_, entries| !entries.is_empty());
-        STORAGE.write(&Summary::default(), &contents, &self.path)?;
+        if !contents.is_empty() || self.path.exists() {
+            STORAGE.write(&Summary::default(), &contents, &self.path)?;
+        }
         self.note_written(now, &refused);
         refused.into_iter().for_each(|(pack, key)| warn_of_newer(sim, pack, &key));
         Ok(())
