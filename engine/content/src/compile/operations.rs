@@ -58,6 +58,10 @@ impl Walk<'_, '_> {
     fn enter<'t>(&mut self, holder: &'t Type, mut key: Ustr, span: Span) -> Option<&'t Type> {
         static NO_EXTENSIONS: LazyLock<Type> = LazyLock::new(|| Type::Record(Record::default()));
         if *self.path == [*EXT] && !self.kind.has_own_ext() {
+            if let Some(help) = extension_help(holder, key).filter(|_| holder.child(key).is_none()) {
+                let error = || Diagnostic::error(Code::UnknownField, format!("`ext.{key}` lacks the id of its pack"));
+                return self.compiler.report.add(span, || error().with_help(help));
+            }
             key = self.compiler.extending_pack(&key, span)?;
         }
         let holds = match holder.child(key) {
@@ -139,6 +143,14 @@ fn wrong_operator(verb: Verb, path: &[Ustr], holds: &Type) -> Diagnostic {
         .with_help(help)
 }
 
+/// Where `key` belongs, if it is a field that some pack has added. `packs` is the type of `ext`.
+fn extension_help(packs: &Type, key: Ustr) -> Option<String> {
+    let Type::Record(packs) = packs else { return None };
+    let (pack, _) =
+        packs.fields().find(|(_, pack)| matches!(pack.holds, Type::Record(_)) && pack.holds.child(key).is_some())?;
+    Some(format!("did you mean `ext.{pack}.{key}`?"))
+}
+
 fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> Diagnostic {
     let within = dotted(path);
     let owner = if path.is_empty() { format!("the kind `{}`", kind.short_name()) } else { format!("`{within}`") };
@@ -156,6 +168,9 @@ fn unknown_field(kind: &KindSchema, holder: &Type, path: &[Ustr], key: Ustr) -> 
     let inner: Vec<_> = inner.map(|(table, _)| format!("`{table}.{key}`")).collect();
     if !inner.is_empty() {
         return error.with_help(format!("did you mean {}?", inner.join(" or ")));
+    }
+    if let Some(help) = holder.child(*EXT).and_then(|(packs, _)| extension_help(packs, key)) {
+        return error.with_help(help);
     }
     let words = if path.is_empty() { &RESERVED[..] } else { &[] }.iter().copied();
     error.with_help(format!("its fields are {}", listed(names()))).suggesting(&key, names().chain(words))

@@ -33,6 +33,8 @@ fn mistakes_are_named() {
     for (fixture, expected) in [
         ("== x: bag\n[weapon.w]\next.bag.weight = -1", "bad-value x:2 at least 0"),
         ("== x: bag\n[weapon.w]\next.bag.wieght = 1", "unknown-field x:2 `weight`"),
+        ("== x: bag\n[weapon.w]\next.weight = 1", "unknown-field x:2 `ext.bag.weight`"),
+        ("== x: bag\n[weapon.w]\nweight = 1", "unknown-field x:2 `ext.bag.weight`"),
         ("== x\n[weapon.w]\next.bag.weight = 1", "undeclared-dependency x:2 `bag`"),
         ("== x\n[extend.wepon.fields]", "unknown-kind x:1 `weapon`"),
         ("== x\n[extend.weapon.fields]\nn = { type = 'number' }", "bad-kind x:2 needs a `default`"),
