@@ -56,7 +56,17 @@ impl Definition {
 
     /// A text field such as `name`, if any layer set it.
     pub fn text(&self, field: &str) -> Option<&str> {
-        self.field(Ustr::from_existing(field)?)?.as_str()
+        self.text_at(Ustr::from_existing(field)?)
+    }
+
+    /// Like [`text`](Self::text), and quicker where many definitions are asked.
+    pub fn text_at(&self, field: Ustr) -> Option<&str> {
+        self.field(field)?.as_str()
+    }
+
+    /// Whether anything has asked for it as a Rust type.
+    pub fn is_decoded(&self) -> bool {
+        self.decoded.get().is_some()
     }
 
     /// Every field, with defaults filled in. An optional field that is absent has no key.

@@ -37,6 +37,11 @@ pub trait Content: Sources {
         None
     }
 
+    /// Likewise for what a `require` finds: the packs, their dependencies and their Lua files.
+    fn scripts_key(&self) -> Option<u64> {
+        None
+    }
+
     /// The value of each of a pack's settings.
     fn settings(&self, pack: &str) -> serde_json::Map<String, Json>;
 
@@ -70,7 +75,7 @@ pub trait Content: Sources {
     }
 }
 
-/// One version of a definition. Two are equal if they share their value, and then it has not been edited.
+/// One version of a definition. Two are equal if they share their value and their kind's defaults.
 pub struct Revision {
     /// The definition, as its catalog holds it.
     pub value: Arc<dyn Any>,
@@ -80,6 +85,6 @@ pub struct Revision {
 
 impl PartialEq for Revision {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.value, &other.value)
+        Arc::ptr_eq(&self.value, &other.value) && self.schema == other.schema
     }
 }

@@ -205,6 +205,23 @@ impl<'a> KindView<'a> {
         names.is_same(&other.build.names.kinds[other.kind]).then(|| changed.map(|(slot, _)| names.all[slot].id))
     }
 
+    /// Where both builds have the same ids, each definition that is not abstract and differs from that of `before`:
+    /// its id, itself, and what it was.
+    pub fn edited_since(self, before: Self) -> Option<impl Iterator<Item = (Ustr, &'a Definition, &'a Definition)>> {
+        let names = &self.build.names.kinds[self.kind];
+        let old = &before.build.resolutions[before.kind].slots;
+        let edited = self.build.resolutions[self.kind].slots.unshared(old).filter_map(move |(slot, now)| {
+            let (name, now, was) = (&names.all[slot], &now.definition, &old[slot].definition);
+            if name.is_abstract || Arc::ptr_eq(now, was) { None } else { Some((name.id, &**now, &**was)) }
+        });
+        self.has_same_ids(before).then_some(edited)
+    }
+
+    /// Whether it has the same ids and former ids as `other`.
+    pub fn has_same_ids(self, other: Self) -> bool {
+        self.build.names.kinds[self.kind].is_same(&other.build.names.kinds[other.kind])
+    }
+
     /// The id that a definition has now, even an abstract one.
     pub fn current_id(self, id: Ustr) -> Option<Ustr> {
         self.build.names.kinds[self.kind].get(id).map(|name| name.id)

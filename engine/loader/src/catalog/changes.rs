@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use starloom_content::KindView;
-use starloom_kinds::Id;
+use starloom_kinds::{Behavior, Character, Id, Kind, Mode, Planet, Rule, Vehicle, Weapon};
 use starloom_pack::Pack;
 
 use crate::{Catalog, LoadedPack};
@@ -15,6 +15,33 @@ impl Catalog {
         packs.iter().map(|loaded| loaded.pack.id().into())
     }
 
+    /// Whether every id, of a pack or a definition, means what it did in `before`.
+    pub fn has_same_ids(&self, before: &Self) -> bool {
+        self.build.pack_list_key() == before.build.pack_list_key()
+            && self.build.kinds().count() == before.build.kinds().count()
+            && self.build.kinds().zip(before.build.kinds()).all(|(new, old)| new.has_same_ids(old))
+    }
+
+    /// Decodes each edited definition that a match was using, so that the match's thread need not.
+    pub(crate) fn decode_edits(&self, before: &Self) {
+        fn decode<K: Kind>(catalog: &Catalog, before: &Catalog) {
+            let Some((new, old)) = catalog.kind(K::NAME).zip(before.kind(K::NAME)) else { return };
+            for (_, now, _) in new.edited_since(old).into_iter().flatten().filter(|(_, _, was)| was.is_decoded()) {
+                now.decoded::<K>(new.schema());
+            }
+        }
+        let kinds = [
+            decode::<Character>,
+            decode::<Vehicle>,
+            decode::<Weapon>,
+            decode::<Planet>,
+            decode::<Behavior>,
+            decode::<Mode>,
+            decode::<Rule>,
+        ];
+        kinds.into_iter().for_each(|decode| decode(self, before));
+    }
+
     /// Whether it is another catalog than `before`, with the same packs, settings, definitions and assets.
     pub fn differs_only_in_scripts(&self, before: &Self) -> bool {
         fn other_files(pack: &Pack) -> impl Iterator<Item = (&str, starloom_pack::Hash)> {
@@ -24,10 +51,8 @@ impl Catalog {
             Arc::ptr_eq(new, old) || (new.settings == old.settings && other_files(&new.pack).eq(other_files(&old.pack)))
         };
         // An edited generator may have written something else.
-        let is_same_kind = |(new, old): (KindView, KindView)| {
-            let definition = |kind: KindView, id| kind.get(id).map(|(_, definition)| Arc::as_ptr(definition));
-            new.maybe_changed_in(old).is_some_and(|mut ids| ids.all(|id| definition(new, id) == definition(old, id)))
-        };
+        let is_same_kind =
+            |(new, old): (KindView, KindView)| new.edited_since(old).is_some_and(|mut all| all.next().is_none());
         !std::ptr::eq(self, before)
             && self.build.pack_list_key() == before.build.pack_list_key()
             && self.packs().iter().zip(before.packs()).all(is_same_pack)

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
-use starloom_content::{Build, Definition, KindView};
+use starloom_content::{Build, Definition};
 use starloom_kinds::{Character, Id, Kind, Prop, ScriptFile, Vehicle, Weapon};
 
 use crate::Catalog;
@@ -71,18 +71,18 @@ impl Catalog {
 
 /// For [`Catalog::scripted`]. It goes through a kind only if an edit may have changed that kind's part of the list.
 pub(super) fn find_scripted(build: &Build, earlier: Option<&Catalog>) -> Vec<(&'static str, Id, ScriptFile)> {
-    fn script(kind: KindView<'_>, id: Id) -> Option<&str> {
-        kind.get(id)?.1.text("script")
-    }
+    let field = Id::from("script");
     let mut scripted = Vec::new();
     for name in [Character::NAME, Vehicle::NAME, Prop::NAME, Weapon::NAME] {
         let Some(kind) = build.kind(name) else { continue };
-        let is_same =
-            |old| kind.maybe_changed_in(old).is_some_and(|mut ids| ids.all(|id| script(kind, id) == script(old, id)));
+        let is_same = |old| {
+            let edited = kind.edited_since(old);
+            edited.is_some_and(|mut all| all.all(|(_, now, was)| now.text_at(field) == was.text_at(field)))
+        };
         match earlier.filter(|earlier| earlier.kind(name).is_some_and(is_same)) {
             Some(earlier) => scripted.extend(earlier.scripted.iter().filter(|entry| entry.0 == name)),
             None => scripted.extend(
-                kind.definitions().filter_map(|(id, it)| Some((name, id, ScriptFile(it.text("script")?.into())))),
+                kind.definitions().filter_map(|(id, it)| Some((name, id, ScriptFile(it.text_at(field)?.into())))),
             ),
         }
     }

@@ -47,6 +47,7 @@ pub struct Catalog {
     scripted: Vec<(&'static str, Id, ScriptFile)>,
     conflicts: Arc<[Conflict]>,
     hash: Hash,
+    scripts_key: u64,
 }
 
 /// A pack that runs.
@@ -70,7 +71,8 @@ impl Catalog {
         conflicts.extend_from_slice(&assets.replacements.conflicts);
         let same = earlier.map(|earlier| earlier.conflicts.clone()).filter(|earlier| **earlier == *conflicts);
         let conflicts = same.unwrap_or_else(|| conflicts.into());
-        Self {
+        let catalog = Self {
+            scripts_key: scripting::scripts_key(&build),
             lists: Lists::new(&build),
             scripted: lists::find_scripted(&build, earlier),
             build,
@@ -82,7 +84,9 @@ impl Catalog {
             collision_models: Default::default(),
             conflicts,
             hash,
-        }
+        };
+        earlier.into_iter().for_each(|earlier| catalog.decode_edits(earlier));
+        catalog
     }
 
     /// Covers the packs' order, settings and the files that the game reads. Catalogs with one hash play alike.

@@ -23,6 +23,8 @@ pub(super) struct Definitions {
     asked: FxHashMap<Question, Answer>,
     /// By kind and id.
     written: FxHashMap<(String, Id), Written>,
+    /// Whether `written` is known to have every definition that a script holds. One may also come from a save.
+    has_all_held: bool,
 }
 
 struct Written {
@@ -58,12 +60,20 @@ impl Definitions {
         let content = shared.content();
         self.asked.clear();
         self.written.retain(|(kind, id), written| {
-            content.revision(kind, *id) == written.revision
-                || written.take_edited_fields(shared, vm, kind, *id).is_some()
+            let is_current = content.revision(kind, *id) == written.revision
+                || written.take_edited_fields(shared, vm, kind, *id).is_some();
+            self.has_all_held &= is_current && content.current_id(kind, id) == Some(*id);
+            is_current
         });
+        if std::mem::replace(&mut self.has_all_held, true) {
+            return;
+        }
         let held: Vec<[String; 2]> = vm.sandbox.call_locals("list_definitions", ()).unwrap_or_default();
         for [kind, former] in held {
-            let Some(id) = content.current_id(&kind, &former) else { continue };
+            let Some(id) = content.current_id(&kind, &former) else {
+                self.has_all_held = false;
+                continue;
+            };
             let key = (kind, id);
             if id != former.as_str() || !self.written.contains_key(&key) {
                 vm.engine(|| self.write(shared, vm, key, &former));

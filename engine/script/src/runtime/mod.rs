@@ -218,10 +218,13 @@ impl Scripts {
         shared.pardon(!has_same_packs && before.pack_ids().into_iter().any(|id| content.pack(id).is_none()));
         shared.log.borrow_mut().forget_changed(|pack| content.pack(pack).map(|pack| pack.hash()));
         let vms: Vec<_> = shared.vms.borrow().values().cloned().collect();
+        let has_same_scripts = content.scripts_key().is_some_and(|key| before.scripts_key() == Some(key));
         for vm in &vms {
             vm.mode_params.take();
             vm.definitions.borrow_mut().follow_edits(shared, vm);
-            vm.sandbox.forget_changed(&*content);
+            if !has_same_scripts {
+                vm.sandbox.forget_changed(&*content);
+            }
         }
         self.instances.forget_changed(shared);
         vms.iter().for_each(|vm| vm.sandbox.run_entries(&*content));

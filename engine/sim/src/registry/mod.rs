@@ -37,6 +37,7 @@ pub struct Registry {
     /// The components whose entities never leave the active set.
     pub always_active: Vec<TypeId>,
     pub on_definition: Vec<fn(&mut EntityWorldMut, Definition)>,
+    pub on_rename: Vec<fn(&mut World, &Catalog)>,
     pub on_reload: Vec<fn(&mut World, &Catalog)>,
     pub on_load: Vec<fn(&mut World) -> Result<(), String>>,
     pub on_push: Vec<fn(&mut World, EntityId, f32)>,
@@ -126,7 +127,12 @@ impl SimBuilder {
         self.registry.on_definition.push(hook);
     }
 
-    /// Runs whenever a catalog is taken up, before any entity follows it. This is where stored ids follow renames.
+    /// Brings stored ids up to date, whenever a catalog is taken up in which a pack or definition may have been renamed.
+    pub fn on_rename(&mut self, hook: fn(&mut World, &Catalog)) {
+        self.registry.on_rename.push(hook);
+    }
+
+    /// Runs whenever a catalog is taken up, after renames and before any entity follows it.
     pub fn on_reload(&mut self, hook: fn(&mut World, &Catalog)) {
         self.registry.on_reload.push(hook);
     }

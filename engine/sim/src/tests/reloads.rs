@@ -92,3 +92,40 @@ fn a_definition_that_a_script_holds_takes_a_field_that_is_edited_added_or_remove
         assert_eq!(loaded.hash(), sim.hash());
     }
 }
+
+#[test]
+fn a_definition_that_a_script_holds_takes_each_edit_to_its_kinds_defaults() {
+    let script = "start = function(game) game.memory.gem = content.get('gem', 'ruby') end";
+    let files = |worth: u32| {
+        let kinds = format!(
+            "[mode.m]\nscript = 'scripts/m.lua'\n[kind.gem.fields]\nworth = {{ type = 'number', default = {worth} }}"
+        );
+        [
+            ("t/content/a.toml", kinds),
+            ("t/content/b.toml", "[gem.ruby]".into()),
+            ("t/scripts/m.lua", format!("return {{ {script} }}")),
+        ]
+    };
+    let mut session = starloom_loader::Session::default();
+    let mut version = |worth| {
+        let packs = load_fixture(&files(worth)).packs.into_iter().map(|report| report.pack).collect();
+        session.update(&starloom_pack::Scan { packs, diagnostics: Vec::new() }, &Default::default()).loaded.catalog
+    };
+    let mut sim = start(version(1));
+    for worth in 2..5 {
+        sim.reload(version(worth));
+        assert_eq!(ask(&mut sim, "game.memory.gem.worth").unwrap(), worth.to_string());
+    }
+}
+
+#[test]
+fn a_definition_that_a_script_holds_follows_edits_after_it_has_been_away() {
+    let version = |weapon: &str| catalog(weapon, &at_start("game.memory.gun = content.get('weapon', 'w')"), "");
+    let mut sim = start(version("[weapon.w]\ndamage = 1"));
+    for (weapon, damage) in
+        [("[weapon.w]\ndamage = 2", "2"), ("", "2"), ("# gone", "2"), ("[weapon.w]\ndamage = 3", "3")]
+    {
+        sim.reload(version(weapon));
+        assert_eq!(ask(&mut sim, "game.memory.gun.damage").unwrap(), damage);
+    }
+}

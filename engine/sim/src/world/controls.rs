@@ -65,7 +65,7 @@ pub fn register(sim: &mut SimBuilder) {
             entity.insert_if_new((Agent, Controls::default()));
         }
     });
-    sim.on_reload(|world, catalog| {
+    sim.on_rename(|world, catalog| {
         each_mut(world, |chosen: &mut BehaviorOverride| {
             chosen.behavior.iter_mut().for_each(|id| rename(catalog, "behavior", id));
         });

@@ -6,7 +6,6 @@ use std::hash::{BuildHasherDefault, Hasher};
 use bevy::ecs::component::Mutable;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::prelude::*;
-use bevy::ecs::query::Allow;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
@@ -23,7 +22,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Dormant>("dormant");
     sim.derived::<CurrentDefinition>();
     sim.derived_resource::<ActiveSet>();
-    sim.on_reload(follow_renames);
+    sim.on_rename(follow_renames);
 }
 
 fn follow_renames(world: &mut World, catalog: &Catalog) {
@@ -259,5 +258,14 @@ impl Components for EntityWorldMut<'_> {
 
 /// Changes a component on every entity that has it, the dormant too, in no fixed order.
 pub fn each_mut<C: Component<Mutability = Mutable>>(world: &mut World, mut change: impl FnMut(&mut C)) {
-    world.query_filtered::<&mut C, Allow<Disabled>>().iter_mut(world).for_each(|mut component| change(&mut component));
+    for entity in entities_with::<C>(world) {
+        world.get_mut::<C>(entity).into_iter().for_each(|mut component| change(&mut component));
+    }
+}
+
+/// The dormant too. Making a query for one use would cost more than the answer does.
+pub fn entities_with<C: Component>(world: &World) -> Vec<Entity> {
+    let Some(component) = world.component_id::<C>() else { return Vec::new() };
+    let archetypes = world.archetypes().iter().filter(|archetype| archetype.contains(component));
+    archetypes.flat_map(|archetype| archetype.entities()).map(|entity| entity.id()).collect()
 }

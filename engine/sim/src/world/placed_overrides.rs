@@ -31,7 +31,7 @@ impl PlacedBy {
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<PlacedBy>("placed_by");
-    sim.on_reload(|world, catalog| {
+    sim.on_rename(|world, catalog| {
         each_mut(world, |placed: &mut PlacedBy| {
             placed.holder.iter_mut().for_each(|(kind, id)| rename(catalog, kind.name(), id));
         });

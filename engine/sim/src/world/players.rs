@@ -76,7 +76,7 @@ impl Players {
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_resource::<Players>("players");
-    sim.on_reload(|world, catalog| {
+    sim.on_rename(|world, catalog| {
         for screen in world.resource_mut::<Players>().screens() {
             rename_packs(catalog, &mut screen.hud);
             rename_packs(catalog, &mut screen.marks);

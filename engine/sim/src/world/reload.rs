@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::prelude::*;
-use bevy::ecs::query::Allow;
 use starloom_kinds::{EntityId, Id, Mode};
 use starloom_loader::Catalog;
 use starloom_pack::{Code, Diagnostic};
 
+use super::entities::entities_with;
 use super::placed::AwaitsPack;
 use super::{
     Body, Content, Controls, CurrentDefinition, Definition, Dormant, EntityIndex, Event, Events, Identity, Lookup,
@@ -20,15 +20,18 @@ use crate::space::Space;
 
 /// Swaps the catalog in, with its mode's gravity, and leaves the entities as they are but for their ids.
 pub fn set_catalog(world: &mut World, catalog: Arc<Catalog>, packs_before: impl Iterator<Item = Id>) {
+    let has_same_ids = catalog.has_same_ids(&world.resource::<Content>().catalog);
     let mode = catalog.get::<Mode>(world.resource::<Match>().setup.mode).cloned();
     let (has_mode, mode) = (mode.is_some(), mode.unwrap_or_default());
     let mut space = world.resource_mut::<Space>();
     (space.gravity, space.uniform_gravity) = (mode.gravity, mode.uniform_gravity.into());
     let removed_packs = packs_before.filter(|pack| catalog.pack(pack).is_none()).collect();
     world.insert_resource(Content { catalog: catalog.clone(), mode, has_mode, removed_packs });
+    if !has_same_ids {
+        registry().on_rename.iter().for_each(|hook| hook(world, &catalog));
+    }
     registry().on_reload.iter().for_each(|hook| hook(world, &catalog));
-    let entities: Vec<_> = world.query_filtered::<Entity, (With<Identity>, Allow<Disabled>)>().iter(world).collect();
-    entities.into_iter().for_each(|entity| look_up_definition(world, entity));
+    entities_with::<Identity>(world).into_iter().for_each(|entity| look_up_definition(world, entity));
 }
 
 fn look_up_definition(world: &mut World, entity: Entity) {

@@ -17,7 +17,7 @@ struct Music(Override);
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_resource::<Music>("music");
-    sim.on_reload(|world, catalog| world.resource_mut::<Music>().0.rename(catalog, "sound"));
+    sim.on_rename(|world, catalog| world.resource_mut::<Music>().0.rename(catalog, "sound"));
     sim.match_view(|world, view| {
         view.music = world.resource::<Music>().0.or(world.resource::<Content>().mode.music.map(|music| music.id));
     });
