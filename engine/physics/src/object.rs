@@ -28,6 +28,8 @@ pub struct CollisionObject {
     pub team: Option<Id>,
     /// Whether rays hit it, but nothing bumps into it.
     pub is_ghost: bool,
+    /// Whether it is loose by nature, and fixed only while something carries it.
+    pub is_held: bool,
     /// 0 for what no force moves.
     pub mass: f32,
     /// The collider's center, in the body's frame.
@@ -42,7 +44,7 @@ impl CollisionObject {
     pub fn new(id: EntityId, properties: &BodyProperties, position: Vec3, rotation: Quat) -> Self {
         let &BodyProperties { layer, offset, mass, .. } = properties;
         let collider = Collider { shape: properties.shape.clone(), center: position + rotation * offset, rotation };
-        Self { id, layer, team: None, is_ghost: false, mass, offset, collider }
+        Self { id, layer, team: None, is_ghost: false, is_held: false, mass, offset, collider }
     }
 
     /// Whether no force moves it. A track or a script still may.

@@ -72,13 +72,15 @@ impl<'a> Spline<'a> {
 
     /// The progress that a rider has made after this many ticks more.
     pub fn advance(self, progress: f64, ticks: u64) -> f64 {
-        let lap = self.lap();
-        (0..ticks).fold(progress, |progress, _| {
-            let (point, along, _) = self.locate(progress);
-            let segment = self.segment(point);
-            let step = segment.speed(along) * DT / segment.slope(along).length().max(SHORTEST_SEGMENT);
-            (progress + f64::from(step.min(0.5))).rem_euclid(lap)
-        })
+        (0..ticks).fold(progress, |progress, _| self.step(progress, 1.0))
+    }
+
+    /// The progress after one tick, at `pace` times the track's speed.
+    pub fn step(self, progress: f64, pace: f32) -> f64 {
+        let (point, along, _) = self.locate(progress);
+        let segment = self.segment(point);
+        let step = segment.speed(along) * pace * DT / segment.slope(along).length().max(SHORTEST_SEGMENT);
+        (progress + f64::from(step.min(0.5))).rem_euclid(self.lap())
     }
 
     fn lap(self) -> f64 {

@@ -15,6 +15,9 @@ use starloom_kinds::{Character, EntityId};
 
 use crate::{BodyProperties, BodyState, Layer, PhysicsWorld, limit_speed};
 
+/// The speed that a character gains in each tick for which it is balanced on another.
+const OFF_A_HEAD: f32 = 1.0;
+
 /// What a character is told to do for one tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CharacterInput {
@@ -79,6 +82,13 @@ impl PhysicsWorld {
                     shoves.push(Shove { entity: *entity, velocity: -normal * closing * (1.0 - share) });
                 }
             }
+        }
+        let is_on_a_head = |&(obstacle, normal): &(&Obstacle, Vec3)| {
+            obstacle.layer == Layer::Character && up.is_some_and(|up| normal.dot(up) > 0.999)
+        };
+        if moved.bumps.iter().any(is_on_a_head) {
+            // Nobody can stand there, and a capsule that is dead center would never slide off.
+            state.velocity += state.rotation * Vec3::Z * OFF_A_HEAD;
         }
         state.velocity = limit_speed(mover.deflect(state.velocity, &moved.walls));
         let bump = state.velocity - before;

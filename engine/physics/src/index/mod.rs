@@ -65,7 +65,7 @@ impl SpatialIndex {
             self.slots.insert(object.id, slot);
             slot
         });
-        if object.is_fixed_prop() {
+        if object.is_fixed_prop() && !object.is_held {
             self.others.remove(slot);
             self.fixed_props.set(slot, Bounds::of(&object.collider));
         } else {

@@ -10,7 +10,6 @@ use super::transaction;
 use crate::Orders;
 use crate::sense_log::SenseLog;
 use crate::world::placed_overrides::PlacedBy;
-use crate::world::stats::Stats;
 use crate::world::{
     BehaviorOverride, Controls, EntityIndex, Event, Events, HeldMemory, Identity, Lookup, Match, Players, behavior_of,
     stats,
@@ -64,16 +63,11 @@ impl Host for ScriptHost {
     }
 
     fn stat(&self, entity: EntityId, name: &str) -> Data {
-        let written = self.last_known::<Stats>(entity).and_then(|stats| stats.0.get(name).cloned());
-        written.unwrap_or_else(|| stats::defined(self, entity).find_map(|stats| stats.0.get(name)).into())
+        stats::get(self, entity, name)
     }
 
     fn stats(&self, entity: EntityId) -> Data {
-        let defined = stats::defined(self, entity).collect::<Vec<_>>().into_iter().rev().flat_map(|stats| &stats.0);
-        let mut all: Data = defined.map(|(name, value)| (name.as_str(), value)).collect();
-        let written = self.last_known::<Stats>(entity);
-        written.into_iter().flat_map(|stats| &stats.0).for_each(|(name, value)| all.set(name.as_str(), value.clone()));
-        all
+        stats::all(self, entity)
     }
 
     fn set_stat(&mut self, pack: Id, entity: EntityId, name: &str, value: Data) -> Result<(), String> {

@@ -56,3 +56,37 @@ fn velocity_and_forward_can_be_assigned() {
     assert_near(me.rotation * Vec3::Z, [1.0, 0.0, 0.0], 1e-3);
     assert!(tell(&mut sim, "e(1).velocity = v(1, 0, 0)").unwrap_err().contains("it is fixed"));
 }
+
+#[test]
+fn nobody_rides_what_they_carry() {
+    let mut sim = room("[vehicle.cart]", "game:spawn('vehicle', 'cart', { position = v(2, 1, 0) })");
+    tell(&mut sim, "e(3):attach(e(2), { position = v(0, 2, 0) })").unwrap();
+    assert_eq!(sim.player(PLAYER).can_board, None);
+    tell(&mut sim, "e(3):detach() assert(e(2):board(e(3)))").unwrap();
+    assert!(ask(&mut sim, "e(3):attach(e(2))").unwrap_err().contains("aboard it"));
+}
+
+#[test]
+fn shots_pass_through_all_that_hangs_from_their_shooter() {
+    let attach = "local pole = game:spawn('prop', 'flag')
+        pole:attach(game:controlled(1), { position = v(0, 3, 0) })
+        game:spawn('prop', 'hat'):attach(pole, { position = v(0, -2.3, 1) })";
+    let mut sim = room(PROPS, attach);
+    sim.submit(
+        PLAYER,
+        Command::Orders(Orders { aim: Some(Vec3::new(0.0, 1.0, 99.0)), fire: true, ..Orders::default() }),
+    );
+    run(&mut sim, 1.0);
+    assert_eq!(entity(&sim, 4).health[0], 5.0);
+}
+
+#[test]
+fn a_trigger_notices_a_loose_prop_that_is_carried_and_no_hat() {
+    let goal =
+        format!("{PROPS}\n[prop.goal]\ncollider.shape = 'none'\ntrigger = {{ shape = 'sphere', size = [9, 9, 9] }}");
+    let attach = "for _, id in { 'flag', 'hat' } do game:spawn('prop', id):attach(game:controlled(1)) end
+        game:spawn('prop', 'goal')";
+    let mut sim = room(&goal, attach);
+    verify(&mut sim, 0.1);
+    assert_eq!(ask(&mut sim, "#e(5):inside() == 2 and e(5):inside()[2] == e(3)").unwrap(), "true");
+}

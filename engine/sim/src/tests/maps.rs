@@ -75,3 +75,14 @@ fn a_seed_gives_the_galaxy_that_it_always_has() {
         ]
     );
 }
+
+#[test]
+fn a_placed_star_is_marked_and_opened_by_its_key() {
+    let galaxy = format!("{GALAXY}placed.sol = {{ position = [1, 0, 0], class = 's' }}");
+    let script = "game:mark('home', { at = { star = 'sol' } }) game:open_map(1, { system = 'sol' })";
+    let mut sim = start(catalog(&galaxy, &at_start(script), ""));
+    let sol: u32 = ask(&mut sim, "game:star('sol').index").unwrap().parse().unwrap();
+    let (_, mark) = sim.hud(PLAYER).marks.pop_first().unwrap();
+    assert_eq!((mark.at.star, sim.player(PLAYER).map.map), (sol, Some(Map::System(sol))));
+    assert!(ask(&mut sim, "game:open_map(1, { center = 'soll' })").unwrap_err().contains("did you mean `sol`"));
+}

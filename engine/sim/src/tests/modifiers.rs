@@ -105,3 +105,36 @@ fn a_path_that_would_do_nothing_is_an_error() {
     }
     assert_eq!(ask(&mut sim, "e(1):can_modify('speed') and e(1):can_modify('collider.size')").unwrap(), "true");
 }
+
+#[test]
+fn a_shield_that_is_switched_off_comes_back_as_it_was() {
+    let mut sim = room("shield = 100\nrecharge.rate = 0", "");
+    tell(&mut sim, "e(2):damage(75)").unwrap();
+    tell(&mut sim, "e(2):modify('emp', { shield = 0 }, 0.5)").unwrap();
+    assert_eq!(entity(&sim, 2).shield, [0.0, 0.0]);
+    verify(&mut sim, 1.0);
+    assert_eq!(entity(&sim, 2).shield, [25.0, 100.0]);
+}
+
+#[test]
+fn a_stat_that_is_written_under_a_modifier_loses_it_all_the_same() {
+    let mut sim = room("stats.armor = 3", "");
+    tell(&mut sim, "e(2).stats.mana = 5 e(2):modify('a', { ['stats.mana'] = 2, ['stats.armor'] = 0 }, 0.5)").unwrap();
+    tell(&mut sim, "e(2).stats.mana -= 1 e(2).stats.armor -= 1").unwrap();
+    let both = "`{e(2).stats.mana} {e(2).stats.armor}`";
+    assert!(ask(&mut sim, both).unwrap().contains("9 0"));
+    verify(&mut sim, 1.0);
+    assert!(ask(&mut sim, both).unwrap().contains("4.5 3"));
+}
+
+#[test]
+fn a_prop_has_a_speed_on_its_track_and_no_weapon() {
+    let lifts = "[prop.lift]\ntrack = 'up'\n[track.up]\nspeed = 4\npoints = [{ position = [0, 0, 0] }, { position = [0, 50, 0] }]";
+    let mut sim = room(lifts, "for x = 5, 10, 5 do game:spawn('prop', 'lift', { position = v(x, 0, 0) }) end");
+    tell(&mut sim, "e(4):modify('slow', { speed = 0 })").unwrap();
+    let before = [3, 4].map(|id| entity(&sim, id).position.y);
+    verify(&mut sim, 1.0);
+    assert!(entity(&sim, 3).position.y > before[0] + 1.0 && entity(&sim, 4).position.y == before[1]);
+    let refusal = ask(&mut sim, "e(3):modify('far', { ['weapon.range'] = 2 })").unwrap_err();
+    assert!(refusal.contains("only a character or a vehicle"), "{refusal}");
+}

@@ -293,3 +293,10 @@ fn one_move_to_takes_an_entity_with_no_tree_there_and_no_further() {
     assert_near(entity(&sim, 2).position, [10.0, 0.0, 0.0], 1.0);
     assert_near(entity(&sim, 3).position, [0.0, 50.0, 90.0], 2.0);
 }
+
+#[test]
+fn whoever_lands_on_a_head_slides_off() {
+    let mut sim = room("", "game:spawn('character', 'c', { position = v(0, 4, 0) })");
+    run(&mut sim, 2.0);
+    assert_eq!(ask(&mut sim, "e(3).grounded and e(3).position.y < 0.1").unwrap(), "true");
+}

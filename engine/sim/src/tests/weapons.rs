@@ -169,3 +169,18 @@ fn a_script_can_take_back_the_orders_of_an_entity_with_no_tree() {
     assert_eq!(ask(&mut sim, "e(2).firing or e(2).aim ~= nil").unwrap(), "false");
     assert_eq!((entity(&sim, 2).velocity, entity(&sim, 1).health[0]), (Vec3::ZERO, 70.0));
 }
+
+#[test]
+fn a_handler_can_turn_a_round() {
+    let bend = "before = { fired = function(_, e) e.direction = v(3, 0, 0) e.position = v(0, 1, 0) end }";
+    let mut sim = start(world("", 10.0, "enemy(10, 0)", bend));
+    verify(&mut sim, 0.4);
+    assert_eq!((lost(&sim, 2), lost(&sim, 3)), (0.0, 10.0));
+}
+
+#[test]
+fn a_full_magazine_ends_a_reload() {
+    let mut sim = start(world("magazine = { rounds = 2, reload = 9 }", 10.0, PLAYED, ""));
+    tell(&mut sim, "e(1).ammo = 1 e(1):reload() e(1).ammo = 2").unwrap();
+    assert_eq!(entity(&sim, 1).reloading, None);
+}

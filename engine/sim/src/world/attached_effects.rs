@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{Effect, EntityId, Id};
+use starloom_pack::Code;
 use starloom_script::Call;
 
 use super::renames::{rename, rename_packs};
@@ -24,7 +25,7 @@ struct AttachedEffects(BTreeMap<Id, BTreeMap<String, Id>>);
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<AttachedEffects>("effects");
-    sim.on_reload(|world, catalog| {
+    sim.on_rename(|world, catalog| {
         each_mut(world, |AttachedEffects(by_pack)| {
             rename_packs(catalog, by_pack);
             by_pack.values_mut().flat_map(BTreeMap::values_mut).for_each(|id| rename(catalog, "effect", id));
@@ -58,6 +59,9 @@ fn attach(world: &mut ScriptHost, call: &Call, id: EntityId, (key, effect): (Str
     let own = world.component::<AttachedEffects>(id).and_then(|it| it.0.get(&pack));
     let old = own.and_then(|own| own.get(&key)).copied();
     if old == new {
+        if new.is_none() && key.contains(':') && definition(world, call, "effect", &key).is_ok() {
+            call.warn(Code::NoEffect, || format!("`effect` takes a key first, as in `effect(\"fire\", \"{key}\")`"));
+        }
         return Ok(());
     } else if old.is_none() && own.is_some_and(|own| own.len() >= MAX_EFFECTS) {
         return Err(format!("a pack may have {MAX_EFFECTS} effects on one entity; take old ones away with nil"));

@@ -12,7 +12,7 @@ use starloom_script::{Call, Data};
 
 use super::carrying::{self, Carried};
 use super::placed::{PlacedEntry, Placements, Placing};
-use super::{Body, CurrentDefinition, EntityIndex, Frame, Identity, Lookup, lifecycle, placed};
+use super::{Body, CurrentDefinition, EntityIndex, Frame, Identity, InVehicle, Lookup, lifecycle, placed};
 use crate::api::{ScriptHost, living};
 use crate::registry::SimBuilder;
 
@@ -80,6 +80,15 @@ fn check_tree(world: &mut World) -> Result<(), String> {
 /// An entity, what it is attached to, and so on up.
 pub fn lineage(world: &World, id: EntityId) -> impl Iterator<Item = EntityId> {
     std::iter::successors(Some(id), |&id| world.last_known(id).map(|&AttachedTo(parent)| parent))
+}
+
+/// Whether `id` goes wherever `bearer` does, by any chain of attachments and seats.
+pub fn is_borne_by(world: &World, id: EntityId, bearer: EntityId) -> bool {
+    let above = |&id: &EntityId| {
+        let parent = world.last_known(id).map(|&AttachedTo(parent)| parent);
+        parent.or_else(|| world.last_known(id).map(|&InVehicle(vehicle)| vehicle))
+    };
+    std::iter::successors(Some(id), above).take(MAX_DEPTH * MAX_DEPTH).any(|above| above == bearer)
 }
 
 /// The entries of an entity's `mounts`, without those whose entities are gone or have been taken off by a script.

@@ -82,7 +82,7 @@ impl Body {
     pub fn collision_object(&self, identity: &Identity) -> CollisionObject {
         let object = CollisionObject::new(identity.id, &self.properties, self.position, self.rotation);
         let mass = if self.is_carried { 0.0 } else { object.mass };
-        CollisionObject { mass, team: identity.team, is_ghost: self.is_ghost, ..object }
+        CollisionObject { mass, is_held: mass != object.mass, team: identity.team, is_ghost: self.is_ghost, ..object }
     }
 
     pub fn state(&self) -> BodyState {

@@ -90,8 +90,8 @@ fn attach(world: &mut ScriptHost, call: &Call, id: EntityId, (parent, options): 
         return Err("a planet cannot be attached; to move one, have it follow a track".to_owned());
     } else if world.has::<InVehicle>(id) {
         return Err("it is aboard a vehicle, and must leave that first".to_owned());
-    } else if attachments::lineage(world, parent).any(|above| above == id) {
-        return Err("nothing can be attached to itself, or to what is attached to it".to_owned());
+    } else if attachments::is_borne_by(world, parent, id) {
+        return Err("nothing can be attached to itself, or to what is attached to it or aboard it".to_owned());
     } else if attachments::lineage(world, parent).count() + height > MAX_CHAIN {
         return Err(format!("a chain of attached entities may be {MAX_CHAIN} long"));
     }

@@ -77,7 +77,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.api.entity_method(
         "stop",
         "(): ()",
-        "Takes back all its orders: where it was going, its aim, both triggers, its jump and its grapple.",
+        "Takes back all its orders: where it was going, its aim, both triggers, its jump and its grapple. Letting go fires a charge.",
         |world: &mut ScriptHost, _: &Call, id, (): ()| {
             controls::order(world, id, |orders| *orders = Default::default());
             world.set_component::<Goal>(id, None);

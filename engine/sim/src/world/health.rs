@@ -27,6 +27,8 @@ pub struct Health {
     pub shield: f32,
     pub max_shield: f32,
     pub last_hurt: u64,
+    /// The share of the shield that was gone when its maximum went to 0.
+    shield_lost: f32,
 }
 
 impl Health {
@@ -34,20 +36,23 @@ impl Health {
         self.max_health > 0.0 || self.shield > 0.0
     }
 
-    /// Takes new maxima and keeps the fractions. What had no maximum starts full.
+    /// Takes new maxima and keeps the fractions. What never had a maximum starts full.
     fn set_maxima(&mut self, health: f32, shield: f32) {
-        let rescale = |value: &mut f32, max: &mut f32, new_max: f32| {
+        if shield == 0.0 && self.max_shield > 0.0 {
+            self.shield_lost = 1.0 - self.shield / self.max_shield;
+        }
+        let rescale = |value: &mut f32, max: &mut f32, new_max: f32, lost: f32| {
             if *max != new_max {
                 *value = if *max > 0.0 {
                     (f64::from(*value) / f64::from(*max) * f64::from(new_max)) as f32
                 } else {
-                    new_max
+                    new_max * (1.0 - lost).clamp(0.0, 1.0)
                 };
                 *max = new_max;
             }
         };
-        rescale(&mut self.health, &mut self.max_health, health.min(f32::MAX));
-        rescale(&mut self.shield, &mut self.max_shield, shield.min(f32::MAX));
+        rescale(&mut self.health, &mut self.max_health, health.min(f32::MAX), 0.0);
+        rescale(&mut self.shield, &mut self.max_shield, shield.min(f32::MAX), self.shield_lost);
     }
 }
 
@@ -56,7 +61,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.on_definition(|entity, definition| {
         let factors = modifiers::factors(entity.get());
         let (health, shield) = (definition.health() * factors.health, definition.shield() * factors.shield);
-        entity.set_present::<Health>(health > 0.0 || shield > 0.0);
+        entity.set_present::<Health>(health > 0.0 || definition.shield() > 0.0);
         if let Some(mut stored) = entity.get_mut::<Health>() {
             stored.set_maxima(health, shield);
         }

@@ -10,7 +10,7 @@ use starloom_script::Call;
 use super::attachments::{AttachedTo, Attachments};
 use super::{
     ActiveSet, Body, Components, Content, DT, Definition, Frame, Identity, Lookup, Override, attachments, each_mut,
-    lifecycle, seats,
+    lifecycle, modifiers, seats,
 };
 use crate::Spline;
 use crate::api::{Reply, ScriptHost, definition, living};
@@ -43,7 +43,7 @@ pub fn register(sim: &mut SimBuilder) {
     sim.derived::<OnTrack>();
     sim.always_active::<OnTrack>();
     sim.on_definition(take_up_track);
-    sim.on_reload(|world, catalog| {
+    sim.on_rename(|world, catalog| {
         each_mut(world, |follower: &mut TrackFollower| follower.chosen.rename(catalog, "track"));
     });
     sim.on_load(|world| {
@@ -124,7 +124,7 @@ fn follow_track(world: &mut World, id: EntityId) -> Option<()> {
         let sample = spline.at(progress);
         home.frame(sample.position, if turns { sample.rotation } else { Quat::IDENTITY })
     };
-    let progress = spline.advance(before, 1);
+    let progress = spline.step(before, modifiers::factors(world.component(id)).speed);
     let is_jump = before == 0.0 || place(before).position.distance(body.position) > OFF_TRACK;
     let is_carried = world.has::<AttachedTo>(id) && before != 0.0;
     let goal = place(progress);

@@ -88,6 +88,7 @@ pub fn can_board(world: &World, id: EntityId, vehicle: EntityId) -> bool {
         && world.component(id).is_some_and(|body: &Body| !body.is_carried)
         && ship.team.is_none_or(|team| walker.team == Some(team))
         && !world.has::<Piloted>(vehicle)
+        && !super::attachments::is_borne_by(world, vehicle, id)
         && walker.collider.center.distance(ship.collider.center) <= ship.collider.shape.bound() + REACH
 }
 

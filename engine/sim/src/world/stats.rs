@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, FreeTable, Id};
 use starloom_script::Data;
 
+use super::modifiers::Modifiers;
 use super::placed_overrides::PlacedBy;
 use super::{Definition, HeldMemory, Lookup};
 use crate::api::transaction::Transaction;
@@ -28,12 +29,39 @@ pub fn register(sim: &mut SimBuilder) {
 }
 
 /// The tables in which a stat that no script has written is looked for: its placement's, and then its definition's.
-pub fn defined(world: &World, entity: EntityId) -> impl Iterator<Item = &FreeTable> {
+fn defined(world: &World, entity: EntityId) -> impl Iterator<Item = &FreeTable> {
     let placed = world.last_known::<PlacedBy>(entity).and_then(|placed| placed.entry(world));
     placed.map(|entry| &entry.stats).into_iter().chain(world.definition(entity).and_then(Definition::stats))
 }
 
+fn factor(world: &World, entity: EntityId, name: &str) -> Option<f64> {
+    world.last_known::<Modifiers>(entity)?.of_stat(name)
+}
+
+/// A stat, as modifiers have changed it.
+pub fn get(world: &World, entity: EntityId, name: &str) -> Data {
+    let written = world.last_known::<Stats>(entity).and_then(|stats| stats.0.get(name).cloned());
+    let plain = written.unwrap_or_else(|| defined(world, entity).find_map(|stats| stats.0.get(name)).into());
+    plain.as_number().and_then(|number| Some(number * factor(world, entity, name)?)).map_or(plain, Data::from)
+}
+
+/// Every stat that it has.
+pub fn all(world: &World, entity: EntityId) -> Data {
+    let written = world.last_known::<Stats>(entity).into_iter().flat_map(|stats| stats.0.keys());
+    let mut all = Data::table();
+    for name in defined(world, entity).flat_map(|stats| stats.0.keys()).chain(written) {
+        all.set(name.as_str(), get(world, entity, name));
+    }
+    all
+}
+
+/// A number is stored without its modifiers, so that `-=` under one that ends does not make it last.
 pub fn set(world: &mut World, pack: Id, entity: EntityId, name: &str, value: Data) -> Reply<()> {
+    let value = match value.as_number().zip(factor(world, entity, name)) {
+        Some((_, 0.0)) => return Ok(()),
+        Some((number, factor)) => (number / factor).into(),
+        None => value,
+    };
     let Stats(stats) = world.ensure(entity).ok_or_else(|| gone(entity))?;
     let others = stats.iter().filter(|(other, _)| *other != name).map(|(name, value)| name.len() + value.weight());
     if others.sum::<usize>() + name.len() + value.weight() > MAX_STATS {

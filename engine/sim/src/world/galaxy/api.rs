@@ -113,6 +113,15 @@ fn index_of(generator: &Generator, star: Data) -> Reply<u32> {
     })
 }
 
+/// Likewise, where an index needs no galaxy.
+pub fn star_index(world: &ScriptHost, star: Data) -> Reply<u32> {
+    if star.as_str().is_some() {
+        generator(world).and_then(|it| index_of(it, star)).map_err(|why| format!("is a key, but {why}"))
+    } else {
+        star.read()
+    }
+}
+
 fn bodies(list: Vec<starloom_galaxy::Body>) -> Data {
     Data::list(list.into_iter().map(|body| {
         let named = Data::table().with("name", body.name).with("definition", body.definition).with("size", body.size);

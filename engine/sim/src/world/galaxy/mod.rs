@@ -2,6 +2,7 @@
 
 mod api;
 
+pub use api::star_index;
 use std::sync::OnceLock;
 
 use bevy::ecs::prelude::*;

@@ -7,6 +7,7 @@ use super::{Layer, values};
 use crate::api::{Reply, ScriptHost, player};
 use crate::registry::SimBuilder;
 use crate::world::Players;
+use crate::world::galaxy::star_index;
 use crate::{Map, MapLocation, MapRequest, Mark, MarkShape, TICKS_PER_SECOND};
 
 /// Marks that one pack may have on one player's maps.
@@ -25,17 +26,14 @@ pub fn register(sim: &mut SimBuilder) {
     api.section("The maps");
     api.game_method(
         "open_map",
-        "(player: number, view: { system: number?, center: number?, reach: number? }?): ()",
+        "(player: number, view: { system: (number | string)?, center: (number | string)?, reach: number? }?): ()",
         "Shows a player the map of the star `system`, or else the galaxy. `center` is the star that the galaxy map \
          moves to, and `reach` how far round it is in view.",
         |world: &mut ScriptHost, _: &Call, (number, view): (u32, Data)| {
             let view = Options::new(&view, &["system", "center", "reach"])?;
-            let map = Some(view.get::<Option<u32>>("system")?.map_or(Map::Galaxy, Map::System));
-            request(
-                world,
-                number,
-                MapRequest { serial: 0, map, center: view.get("center")?, reach: view.get("reach")? },
-            )
+            let map = Some(star(world, &view, "system")?.map_or(Map::Galaxy, Map::System));
+            let center = star(world, &view, "center")?;
+            request(world, number, MapRequest { serial: 0, map, center, reach: view.get("reach")? })
         },
     );
     api.game_method(
@@ -46,8 +44,8 @@ pub fn register(sim: &mut SimBuilder) {
     );
     api.type_alias(
         "Spot",
-        "{ star: number, planet: number?, moon: number? }",
-        "A star, or a planet or moon by its place in the system, from 1.",
+        "{ star: number | string, planet: number?, moon: number? }",
+        "A star, by its index or its key, or a planet or moon by its place in the system, from 1.",
     );
     api.type_alias(
         "Mark",
@@ -89,7 +87,7 @@ fn read(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Mark> {
     let fields = ["at", "to", "departs", "arrives", "shape", "range", "color", "scale", "label", "panel"];
     let mut table = Table::new(world, call, data, &fields)?;
     let given = |field| Some(data.get(field)).filter(|value| !value.is_nil());
-    let to = given("to").map(location).transpose()?;
+    let to = given("to").map(|to| location(table.world, to)).transpose()?;
     let journey = match (table.get::<f64>("departs")?, table.get::<f64>("arrives")?, to) {
         (None, None, _) => None,
         (Some(departs), Some(arrives), Some(_)) => {
@@ -103,7 +101,7 @@ fn read(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Mark> {
         (Some(_), Some(_)) => MarkShape::Arrow,
     };
     Ok(Mark {
-        at: location(given("at").ok_or("a mark needs `at`, such as { star = 7 }")?)?,
+        at: location(table.world, given("at").ok_or("a mark needs `at`, such as { star = 7 }")?)?,
         to,
         journey,
         shape: table.word("shape", "shape", &SHAPES)?.unwrap_or(usual),
@@ -115,7 +113,13 @@ fn read(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Mark> {
     })
 }
 
-fn location(data: &Data) -> Reply<MapLocation> {
+fn star(world: &ScriptHost, options: &Options, field: &str) -> Reply<Option<u32>> {
+    let given = options.get::<Option<Data>>(field)?;
+    given.map(|star| star_index(world, star).map_err(|why| format!("`{field}` {why}"))).transpose()
+}
+
+fn location(world: &ScriptHost, data: &Data) -> Reply<MapLocation> {
     let options = Options::new(data, &["star", "planet", "moon"])?;
-    Ok(MapLocation { star: options.get("star")?, planet: options.get("planet")?, moon: options.get("moon")? })
+    let star = star(world, &options, "star")?.ok_or("a place on the map needs a `star`")?;
+    Ok(MapLocation { star, planet: options.get("planet")?, moon: options.get("moon")? })
 }

@@ -4,10 +4,10 @@ use bevy::ecs::prelude::*;
 use starloom_kinds::{EntityId, Weapon};
 use starloom_script::{Call, Data};
 
-use super::{Factors, MAX_FACTOR, Modifier, Modifiers, PathFactors, WEAPON, paths};
+use super::{Factors, MAX_FACTOR, Modifier, Modifiers, PathFactors, WEAPON, paths, stat_of};
 use crate::api::{Reply, ScriptHost, gone, living, name, name_fits};
 use crate::registry::SimBuilder;
-use crate::world::{Content, Definition, HeldMemory, Identity, Lookup, Match, ticks, weapons};
+use crate::world::{Agent, Content, Definition, HeldMemory, Identity, Lookup, Match, stats, ticks, weapons};
 
 /// Keys that one pack may have on one entity.
 const MAX_MODIFIERS: usize = 32;
@@ -66,8 +66,10 @@ fn is_common(path: &str) -> bool {
 
 fn check(world: &World, id: EntityId, path: &str) -> Reply<()> {
     match path.strip_prefix(WEAPON) {
+        Some(_) if !world.has::<Agent>(id) => Err(format!("only a character or a vehicle has a `{path}`")),
         Some(path) => paths::check_of_weapon(path),
         None if is_common(path) => Ok(()),
+        None if stat_of(path).is_some_and(|name| stats::get(world, id, name).as_number().is_some()) => Ok(()),
         None => with_definition!(paths::check, world, id, path),
     }
 }
@@ -94,7 +96,7 @@ fn read_factors(world: &World, id: EntityId, given: &Data) -> Reply<PathFactors>
 /// The bytes of the copies of definitions that an entity's modifiers call for, once it has `factors` too.
 fn size_of_copies(world: &World, id: EntityId, factors: &PathFactors) -> Reply<usize> {
     let mut bytes = 0;
-    if factors.keys().any(|path| !is_common(path) && !path.starts_with(WEAPON)) {
+    if factors.keys().any(|path| !is_common(path) && !path.starts_with(WEAPON) && stat_of(path).is_none()) {
         bytes += with_definition!(paths::size_of_copy, world, id);
     }
     if factors.keys().any(|path| path.starts_with(WEAPON)) {

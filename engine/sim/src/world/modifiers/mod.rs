@@ -23,6 +23,11 @@ const MAX_FACTOR: f32 = 1e6;
 /// What starts a path into an entity's weapons.
 const WEAPON: &str = "weapon.";
 
+/// The stat that a path names, unless it is of something else or of a number inside a stat.
+fn stat_of(path: &str) -> Option<&str> {
+    path.strip_prefix("stats.").filter(|name| !name.contains('.'))
+}
+
 #[derive(Component, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Modifiers {
@@ -51,6 +56,7 @@ struct Product {
     common: Factors,
     definition: PathFactors,
     weapons: PathFactors,
+    stats: PathFactors,
 }
 
 /// The multipliers that any entity takes. Their readers apply them, so they need no copy of a definition.
@@ -102,7 +108,10 @@ impl Product {
             let total = match (product.common.named(path), path.strip_prefix(WEAPON)) {
                 (Some(total), _) => total,
                 (None, Some(path)) => product.weapons.entry(path.to_owned()).or_insert(1.0),
-                (None, None) => product.definition.entry(path.clone()).or_insert(1.0),
+                (None, None) => match stat_of(path) {
+                    Some(name) => product.stats.entry(name.to_owned()).or_insert(1.0),
+                    None => product.definition.entry(path.clone()).or_insert(1.0),
+                },
             };
             *total = times(*total, factor);
         }
@@ -123,6 +132,11 @@ impl Modifiers {
         self.next_end = self.each.values().filter_map(|modifier| modifier.end).min();
         let in_force = self.each.iter().filter(|((pack, _), _)| catalog.pack(pack).is_some());
         std::mem::replace(&mut self.product, Product::of(in_force.map(|(_, modifier)| modifier)))
+    }
+
+    /// The multiplier of a stat, if it has one.
+    pub fn of_stat(&self, name: &str) -> Option<f64> {
+        self.product.stats.get(name).map(|&factor| factor.into())
     }
 
     /// The multipliers of its entity's own definition, if there are any.

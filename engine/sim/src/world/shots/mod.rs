@@ -152,7 +152,8 @@ fn fly(
             let is_friend = team.is_some() && side == team && !content.mode.friendly_fire;
             Some(id) == shooter || is_friend || !hurts(weapon, kind)
         };
-        let is_carried = |id| find(id).and_then(|(it, _)| parents.get(it).ok()).is_some_and(|it| Some(it.0) == shooter);
+        let parent = |&id: &EntityId| Some(parents.get(find(id)?.0).ok()?.0);
+        let is_carried = |id| std::iter::successors(parent(&id), parent).any(|above| Some(above) == shooter);
         let blocks = |other: &CollisionObject| match other.layer {
             _ if other.is_ghost && is_carried(other.id) => false,
             // A ship's shots clear whatever is mounted on it.

@@ -27,7 +27,8 @@ fn declare_events(sim: &mut SimBuilder) {
     sim.api.event_with_before(
         "fired",
         "entity: Entity, weapon: string, position: vector, direction: vector, charge: number?",
-        "A weapon fires a round or is swung. If `before` cancels, no ammunition is spent, but the cooldown still starts.",
+        "A weapon fires a round or is swung. `before` may change `position` and `direction`. If it cancels, no \
+         ammunition is spent, but the cooldown still starts.",
     );
     sim.api.event("reloaded", "entity: Entity, weapon: string", "A weapon's magazine is full again.");
     sim.api.event(

@@ -99,7 +99,11 @@ fn propose(id: EntityId, place: usize, round: Round) -> Event {
         let event = event.with("entity", id).with("weapon", weapon).with("charge", charge);
         event.with("position", position).with("direction", direction)
     };
-    Event::proposal("fired", fill, move |world, _| {
+    Event::proposal("fired", fill, move |world, event| {
+        let given = |field| event.get(field).read::<Vec3>().ok();
+        let position = given("position").filter(|&it| crate::is_in_reach(it)).unwrap_or(position);
+        let turned = given("direction").filter(|&it| it != direction).and_then(Vec3::try_normalize);
+        let direction = turned.unwrap_or(direction);
         let slot = world.component_mut::<Weapons>(id).and_then(|weapons| weapons.slots_mut().nth(place));
         // A handler may have changed its weapon.
         if let Some(slot) = slot.filter(|slot| slot.weapon().is_some_and(|(held, _)| held == weapon)) {
@@ -112,6 +116,6 @@ fn propose(id: EntityId, place: usize, round: Round) -> Event {
             body.push(-direction * recoil);
         }
         world.resource_mut::<Cues>().push(Cue::Fired { by: id, weapon, position, direction });
-        shots::shoot(world, round);
+        shots::shoot(world, Round { position, direction, ..round });
     })
 }

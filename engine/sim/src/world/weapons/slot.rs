@@ -111,6 +111,8 @@ impl WeaponSlot {
         self.spent.retain(|(other, _)| *other != id);
         if rounds < most {
             self.spent.push((id, most - rounds));
+        } else {
+            self.reload_start = None;
         }
     }
 
