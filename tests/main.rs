@@ -1,5 +1,6 @@
 //! End-to-end tests: they run the program as its users do. They are one test program, because each costs a link.
 
+mod agents;
 mod authoring;
 mod invariants;
 mod links;

@@ -73,4 +73,4 @@ macro_rules! pages {
     };
 }
 
-pages!(content levels players scripts visuals weapons);
+pages!(agents content levels players scripts visuals weapons);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Files, Machine, messages, pack, read, sources};
+use crate::support::{Files, Machine, messages, pack, read};
 
 fn mode(script: &str, content: &str) -> Files {
     pack("t", &format!("[mode.m]\nscript = 'scripts/m.lua'\n{content}")).with("scripts/m.lua", script)
@@ -169,23 +169,16 @@ fn a_test_opens_an_older_versions_save_and_can_start_with_storage() {
     assert!(report["tests"][2]["diagnostics"][0]["message"].as_str().unwrap().contains("tests/older.save"), "{report}");
 }
 
-fn statuses() -> Files {
-    let add = |files: Files, path: std::path::PathBuf| {
-        files.with(&path.strip_prefix("tests/statuses").unwrap().to_string_lossy(), read(&path))
-    };
-    sources("tests/statuses", &["luau", "toml"]).into_iter().fold(Files::default(), add)
-}
-
 #[test]
 fn statuses_and_abilities_pass_their_tests() {
-    let machine = machine_with(&statuses());
+    let machine = machine_with(&Files::read("tests/statuses"));
     assert_eq!(machine.json("check", 0)["diagnostics"], json!([]));
     assert_eq!(machine.json("test t", 0)["passed"], 8);
 }
 
 #[test]
 fn a_status_is_saved_and_follows_an_edit() {
-    let machine = machine_with(&statuses());
+    let machine = machine_with(&Files::read("tests/statuses"));
     assert_eq!(printed(&machine, "t:m --ticks 100 --save old --save-at 40 --verify"), "20:1");
     let edited = read("tests/statuses/content/a.toml")
         .replace("shield = 0.5", "shield = 2")

@@ -26,6 +26,13 @@ pub fn pack(id: &str, content: &str) -> Files {
 }
 
 impl Files {
+    /// The definitions, scripts and translations of a pack that is a folder of the repository.
+    pub fn read(folder: &str) -> Self {
+        sources(folder, &["ftl", "luau", "toml"]).into_iter().fold(Self::default(), |files, path| {
+            files.with(&path.strip_prefix(folder).unwrap().to_string_lossy(), read(&path))
+        })
+    }
+
     /// Adds or replaces a file.
     pub fn with(mut self, path: &str, contents: impl AsRef<[u8]>) -> Self {
         self.0.insert(path.into(), contents.as_ref().into());

@@ -1,43 +1,79 @@
 --!strict
--- One guard, one thief and a beacon. The thieves win by reaching it.
+-- The thieves win by bringing all the loot to the exit, and lose when none is left standing.
 
--- Meters east and north of the garden's pole.
-local PLACES: { [string]: { number } } = {
-	beacon = { -7, 4 },
-	post = { -4, 0 },
-	gate = { 3, -2 },
-	well = { 2, -10 },
-	hideout = { 19, 6 },
-}
-local GARDEN_RADIUS = 40
--- The thief takes the beacon from this near.
-local REACH = 2.5
+local alarms = require("./alarms")
+local handlers = require("@base/handlers")
+local hud = require("./hud")
+local thieves = require("@heist/thieves")
+
+local function spawn_thief(game: Game): Entity
+	local position = assert(game:placed("exit")).position + vector.create(#thieves.all(game) % 3, 0, 0)
+	return game:spawn("character", "burglar", { team = "thieves", position = position })
+end
 
 local function start(game: Game)
-	local garden = game:spawn("planet", "garden")
-	local places: { [string]: vector } = {}
-	for name, place in PLACES do
-		places[name] = garden:surface(vector.create(place[1], GARDEN_RADIUS, place[2]))
-	end
-	game.memory.places = places
-	game:spawn("prop", "base:beacon", { team = "guards", position = places.beacon })
-	game:spawn("character", "guard", { team = "guards", position = places.post, forward = places.gate - places.post })
-	game.memory.thief = game:spawn("character", "thief", { team = "thieves", position = places.hideout })
+	game.memory.stolen = 0
+	spawn_thief(game)
+end
+
+-- The first person takes over from the AI, and each of the others brings a thief of their own.
+local function joined(game: Game, event: { player: number })
+	local first = thieves.all(game)[1]
+	game:control(event.player, if first and not first.player then first else spawn_thief(game))
 end
 
 local function tick(game: Game)
-	local thief: Entity = game.memory.thief
-	if thief.valid and vector.magnitude(thief.position - game.memory.places.beacon) < REACH then
-		print("The thief has the beacon.")
-		game:finish { winner = "thieves" }
-	elseif not thief.valid and not game.memory.safe_at then
-		print("The guard stopped the thief.")
-		game.memory.safe_at = game.time + 1
-	elseif game.time >= (game.memory.safe_at or math.huge) then
+	local all, in_bush = thieves.all(game), {}
+	for _, bush in game:entities { tag = "hiding_place" } do
+		for _, thief in bush:inside { team = "thieves" } do
+			in_bush[thief] = true
+		end
+	end
+	for _, thief in all do
+		local player = thief.player
+		if player then
+			thieves.set_running(thief, game:held(player, "run"))
+		end
+		thieves.update(thief, in_bush[thief] == true)
+	end
+
+	if #all == 0 then
 		game:finish { winner = "guards" }
+	elseif game.memory.stolen >= game.params.loot and #assert(game:placed("exit")):inside { team = "thieves" } > 0 then
+		game:finish { winner = "thieves" }
 	end
 end
 
-local handlers: Handlers = { start = start, tick = tick }
+local rules: Handlers = {
+	start = start,
+	tick = tick,
+	on = {
+		joined = joined,
+		action = function(game, event)
+			local thief = game:controlled(event.player)
+			if thief and event.action == "strike" then
+				thieves.strike(thief)
+			end
+		end,
+		world_click = function(game, event)
+			local thief = game:controlled(event.player)
+			if thief then
+				thieves.throw(thief, event.position)
+			end
+		end,
+		entered = function(game, event)
+			if event.entity.team == "thieves" and event.trigger.valid and event.trigger:has_tag("loot") then
+				game.memory.stolen += 1
+				game:sound("base:level_up")
+				event.trigger:remove()
+			end
+		end,
+		died = function(game, event)
+			if event.entity:has_tag("boss") then
+				game:spawn("prop", "crown", { position = event.entity.position })
+			end
+		end,
+	},
+}
 
-return handlers
+return handlers.merge(rules, alarms, hud)

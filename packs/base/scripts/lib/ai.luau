@@ -31,6 +31,13 @@ function ai.visible_enemy(agent: Agent): Entity?
 	return if agent:can_see(nearest, { angle = angle }) then nearest else nil
 end
 
+-- A function that reads one param, for the option of a node: `bt.wait { seconds = ai.param("pause") }`.
+function ai.param(name: string): (agent: Agent) -> number
+	return function(agent)
+		return agent.params[name]
+	end
+end
+
 -- Where the agent stood when it was first asked.
 function ai.post(agent: Agent): vector
 	agent.memory.post = agent.memory.post or agent.position

@@ -1,0 +1,12 @@
+heist-steal = Steal both gems and the Warden's crown
+heist-escape = Get back to the hatch
+heist-loot = Loot: { $stolen } of { $all }
+heist-calm = Unnoticed
+heist-suspicious = Someone is suspicious
+heist-alerted = They are after you
+heist-squad = A squad is on its way
+heist-strike = { $key-action-strike }: knock out
+heist-pebble = Click to throw a pebble
+heist-help-run = Hold { $key-action-run } to run, which is loud
+heist-help-strike = { $key-action-strike } knocks out whoever has not seen you
+heist-help-hide = Bushes hide you
