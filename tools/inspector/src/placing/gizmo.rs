@@ -27,7 +27,7 @@ pub const AXIS_COLORS: [Color32; 3] =
     [Color32::from_rgb(255, 92, 92), Color32::from_rgb(130, 240, 110), Color32::from_rgb(96, 160, 255)];
 const AXES: [TransformGizmoAxis; 3] = [TransformGizmoAxis::X, TransformGizmoAxis::Y, TransformGizmoAxis::Z];
 /// The steps while Ctrl is held.
-const SNAP_METERS: f32 = 0.5;
+pub const SNAP_METERS: f32 = 0.5;
 const SNAP_DEGREES: f32 = 15.0;
 pub const SNAP_SCALE: f32 = 0.25;
 

@@ -1,7 +1,8 @@
 //! The Placing tab: lays out the mode's `placed` with the pointer.
 //!
 //! The `placements` are the designer's copy of that map. `pointer_input` and `panel` change it, through `drag`, `walls` and
-//! `ground`, and `outlines` draws it. What differs is written to the pack, and the match follows by the ordinary hot
+//! `ground`, and `outlines` draws it. `routes` and `route_tool` do the same for the lists of points in its `params`.
+//! What differs is written to the pack, and the match follows by the ordinary hot
 //! reload, so nothing here touches the simulation.
 
 mod drag;
@@ -13,6 +14,8 @@ mod outlines;
 mod panel;
 mod placements;
 mod pointer_input;
+mod route_tool;
+mod routes;
 #[cfg(test)]
 mod tests;
 mod walls;
@@ -36,10 +39,12 @@ use gizmo::{GizmoInput, GizmoProxy};
 use panel::PanelRequest;
 use placements::{PlacedEntity, Placements, clearance};
 use pointer_input::Drag;
+use routes::Routes;
 use walls::{Walls, wall_prop};
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(PlacingTab { clone_offset: Vec3::X * 3.0, ..default() }).add_plugins(gizmo::plugin);
+    let (clone_offset, route_name) = (Vec3::X * 3.0, route_tool::USUAL_NAME.to_owned());
+    app.insert_resource(PlacingTab { clone_offset, route_name, ..default() }).add_plugins(gizmo::plugin);
     frame::add_tab(app, Tab::Placing, draw);
 }
 
@@ -48,15 +53,17 @@ enum Tool {
     Handles(TransformGizmoMode),
     Add,
     Wall,
+    Route,
 }
 
 impl Tool {
-    const ALL: [(Self, &str, Key); 5] = [
+    const ALL: [(Self, &str, Key); 6] = [
         (Self::Handles(TransformGizmoMode::Translate), "Move", Key::Num1),
         (Self::Handles(TransformGizmoMode::Rotate), "Turn", Key::Num2),
         (Self::Handles(TransformGizmoMode::Scale), "Scale", Key::Num3),
         (Self::Add, "Add", Key::Num4),
         (Self::Wall, "Wall", Key::Num5),
+        (Self::Route, "Route", Key::Num6),
     ];
 }
 
@@ -83,6 +90,11 @@ struct PlacingTab {
     chosen_definition: Option<Address>,
     team: Option<Id>,
     walls: Walls,
+    routes: Routes,
+    /// The param that the Route tool adds points to.
+    route_name: String,
+    /// A key, and what has been typed over it.
+    renaming: Option<(String, String)>,
     /// A definition that the placements' changes need.
     new_definition: Option<Change>,
 }
@@ -186,6 +198,7 @@ fn draw(
     };
     if tab.drag.is_none() && tab.source.replace((editor.revision(), match_view.generation)) != tab.source {
         tab.placements.read(&catalog, definition, sim);
+        tab.routes.read(definition);
         tab.bounds.forget_definitions();
     }
     let (pack, placed) = (editor.destination(mode), sim.placed());
@@ -224,6 +237,9 @@ fn draw(
             description,
             tab.new_definition.take().into_iter().chain(tab.placements.changes(mode)).collect(),
         );
+    }
+    if let Some((description, change)) = tab.routes.take_change(mode) {
+        editor.propose(mode, description, vec![change]);
     }
     if !dock.gui.input(|input| input.pointer.primary_down()) {
         tab.placements.end_gesture();

@@ -20,14 +20,14 @@ const UNIT_BOX: BoundingBox = BoundingBox { center: Vec3::new(0.0, 0.5, 0.0), si
 /// Past this many outlines, only the selected get one.
 const MAX_OUTLINES: usize = 1500;
 
-struct WorldPainter<'a> {
-    screen: Painter,
-    context: &'a PlacingContext<'a>,
+pub struct WorldPainter<'a> {
+    pub screen: Painter,
+    pub context: &'a PlacingContext<'a>,
 }
 
 impl WorldPainter<'_> {
     /// Draws a line through the points, less the stretches that have an end behind the camera.
-    fn line(&self, points: impl IntoIterator<Item = Vec3>, stroke: impl Into<Stroke> + Copy) {
+    pub fn line(&self, points: impl IntoIterator<Item = Vec3>, stroke: impl Into<Stroke> + Copy) {
         let points: Vec<_> = points.into_iter().map(|point| self.context.viewport.project(point)).collect();
         for ends in points.array_windows().filter_map(|&[one, other]| one.zip(other)) {
             self.screen.line_segment(ends.into(), stroke);
@@ -77,7 +77,7 @@ impl WorldPainter<'_> {
         }
     }
 
-    fn label(&self, at: Option<Pos2>, text: &str, color: Color32) {
+    pub fn label(&self, at: Option<Pos2>, text: &str, color: Color32) {
         at.into_iter().for_each(|at| tag(&self.screen, at - egui::vec2(0.0, 16.0), &printable(text), color));
     }
 }
@@ -90,7 +90,8 @@ impl PlacingTab {
             let at = view.rect.center_bottom();
             painter.label(Some(at), "The past: changes show once it plays on", GOLD);
         }
-        let is_idle = matches!(self.tool, Tool::Handles(_)) && self.drag.is_none();
+        let is_on_route = pointer.is_some_and(|at| self.route_handle_at(at, context).is_some());
+        let is_idle = matches!(self.tool, Tool::Handles(_)) && self.drag.is_none() && !is_on_route;
         let hovered = if is_idle { pointer.and_then(|at| self.key_at(at, context)) } else { None };
         self.paint_outlines(&painter, hovered.as_ref());
         match self.tool {
@@ -102,7 +103,9 @@ impl PlacingTab {
                 }
             }
             Tool::Wall => self.paint_wall(&painter),
+            Tool::Route => {}
         }
+        self.paint_routes(&painter, pointer);
     }
 
     fn paint_outlines(&mut self, painter: &WorldPainter, hovered: Option<&String>) {
@@ -129,7 +132,7 @@ impl PlacingTab {
         let (gizmo, viewport) = (self.gizmo(gizmo_mode, painter.context), painter.context.viewport);
         let lit = match &self.drag {
             Some(Drag::Handle(handle_drag)) => Some(handle_drag.handle),
-            Some(Drag::Lasso(_)) => None,
+            Some(Drag::Lasso(_) | Drag::Route(_)) => None,
             None => {
                 gizmo.zip(pointer).and_then(|(gizmo, at)| gizmo.handle_at(at, painter.context.gizmo.hovered, viewport))
             }
@@ -144,7 +147,7 @@ impl PlacingTab {
             }
             (None, _) if lit.is_some() => painter.screen.ctx().set_cursor_icon(CursorIcon::Grab),
             (None, Some(key)) => painter.label(pointer, key, TEXT),
-            (None, None) => {}
+            (Some(Drag::Route(_)), _) | (None, None) => {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! The dock: the tools, the list of placed entities, and the numbers of the selected one.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Button, ComboBox, DragValue, Grid, Sense, Ui};
+use bevy_egui::egui::{self, Align2, Button, ComboBox, DragValue, Grid, Key, Sense, TextEdit, TextStyle, Ui};
 use starloom_client::toolkit::parts;
 use starloom_client::toolkit::theme::{BAD, DIM, GOLD, TEXT};
 use starloom_kinds::{ColliderShape, Id, Mode};
@@ -17,7 +17,7 @@ use crate::frame::style;
 
 const ROW: f32 = 20.0;
 /// The height that is kept for the selection's numbers and buttons.
-const DETAILS: f32 = 210.0;
+const DETAILS: f32 = 216.0;
 
 /// Something that the panel asks of the rest of the inspector.
 pub enum PanelRequest {
@@ -56,6 +56,7 @@ impl PlacingTab {
                     .or(self.chosen_definition);
             }
             Tool::Wall => self.wall_options(ui, context),
+            Tool::Route => self.route_options(ui, context),
         }
         None
     }
@@ -96,11 +97,11 @@ impl PlacingTab {
         };
         let is_one = selection.len() == 1;
         ui.add_space(6.0);
-        style::code(
-            ui,
-            &if is_one { printable(&key).into_owned() } else { format!("{} entities", selection.len()) },
-            GOLD,
-        );
+        if is_one {
+            ui.horizontal(|ui| self.key(ui, &key, context, editor));
+        } else {
+            style::code(ui, &format!("{} entities", selection.len()), GOLD);
+        }
         Grid::new("numbers").spacing([4.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
             if let Some(placed) = is_one.then(|| numbers(ui, first)).flatten() {
                 self.placements.put("change", &key, Some(placed));
@@ -112,6 +113,22 @@ impl PlacingTab {
             selection.iter().all(|(_, placed)| (placed.kind, placed.definition) == (first.kind, first.definition));
         let overlays = is_alike && definition(ui, context, first, editor);
         if overlays { Some(PanelRequest::ShowDefinition(first)) } else { followed }
+    }
+
+    /// The selected entity's key, which can be typed over.
+    fn key(&mut self, ui: &mut Ui, key: &str, context: &PlacingContext, editor: &mut PackEditor) {
+        let typed = self.renaming.take().filter(|(old, _)| old == key);
+        let mut text = typed.map_or_else(|| printable(key).into_owned(), |(_, text)| text);
+        ui.colored_label(DIM, "Key");
+        let field = TextEdit::singleline(&mut text).id_salt(key).font(TextStyle::Monospace).text_color(GOLD);
+        let field = ui.add(field.desired_width(f32::INFINITY)).on_hover_text("Type another key to rename it");
+        let new = text.trim();
+        if field.has_focus() {
+            self.renaming = Some((key.into(), text));
+        } else if field.lost_focus() && new != printable(key) && !ui.input(|input| input.key_pressed(Key::Escape)) {
+            let change = self.placements.rename(key, new, context.mode);
+            editor.propose(context.mode, format!("rename {key} to {new}"), vec![change]);
+        }
     }
 
     fn buttons(&mut self, ui: &mut Ui, context: &PlacingContext, selection: &[(String, PlacedEntity)]) {

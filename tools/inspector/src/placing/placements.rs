@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bevy::math::DVec3;
 use bevy::prelude::*;
 use serde_json::{Map, Value as Json};
 use starloom_edit::{Action, Change};
@@ -47,8 +48,7 @@ impl PlacedEntity {
 
     /// Its fields as they are written, to the centimeter and the hundredth of a degree.
     fn fields(&self) -> Map<String, Json> {
-        let rounded =
-            |vector: Vec3| Json::from(vector.to_array().map(|it| (f64::from(it) * 100.0).round() / 100.0 + 0.0));
+        let rounded = |vector| Json::from(rounded(vector).to_array());
         let fields = [
             (self.kind.name(), Some(self.definition.as_str().into())),
             ("position", Some(rounded(self.pose.translation))),
@@ -58,6 +58,11 @@ impl PlacedEntity {
         ];
         fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
     }
+}
+
+/// To the hundredth, as numbers are written.
+pub fn rounded(vector: Vec3) -> DVec3 {
+    (vector.as_dvec3() * 100.0).round() / 100.0 + 0.0
 }
 
 /// The height of a definition's origin when it stands on the ground.
@@ -75,6 +80,8 @@ pub struct Placements {
     standing: BTreeSet<String>,
     /// Every key of the mode's, with those that place nothing.
     taken: BTreeSet<String>,
+    /// The old and the new key of the last rename.
+    renamed: Option<(String, String)>,
     /// What was done, if it has yet to be proposed.
     pub description: Option<String>,
 }
@@ -88,6 +95,12 @@ impl Placements {
         self.standing =
             mode.placed.iter().filter(|(_, it)| it.rotation.is_none()).map(|(key, _)| key.clone()).collect();
         self.taken = mode.placed.keys().cloned().collect();
+        // An undo goes the other way.
+        for (from, to) in self.renamed.iter().flat_map(|(old, new)| [(old, new), (new, old)]) {
+            if !self.entities.contains_key(from) && self.selected.remove(from) {
+                self.selected.insert(to.clone());
+            }
+        }
         self.selected.retain(|key| self.entities.contains_key(key));
     }
 
@@ -123,6 +136,12 @@ impl Placements {
             self.taken.insert(key.clone());
             self.selected.insert(key);
         }
+    }
+
+    /// The change that renames a key. The selection follows once the packs have been read again.
+    pub fn rename(&mut self, old: &str, new: &str, mode: Id) -> Change {
+        self.renamed = Some((old.into(), new.into()));
+        Change::new(Mode::NAME, mode, &["placed", old], Action::Rename(new.into()))
     }
 
     /// All that this gesture has changed. Only fields that differ are written, so that another pack can patch the rest.

@@ -8,6 +8,7 @@ use starloom_sim::EntityKind;
 use super::drag::HandleDrag;
 use super::gizmo::{Gizmo, Handle};
 use super::placements::{PlacedEntity, clearance};
+use super::route_tool::RouteDrag;
 use super::{PlacingContext, PlacingTab, Tool, ground, lasso};
 use crate::frame::{self, REACH};
 
@@ -18,6 +19,7 @@ const ARMS_LENGTH: f32 = 30.0;
 pub enum Drag {
     Handle(HandleDrag),
     Lasso(Vec<Pos2>),
+    Route(RouteDrag),
 }
 
 /// The word for a drag in the list of steps to undo.
@@ -39,9 +41,13 @@ impl PlacingTab {
             self.tool = if frame::pressed(gui, key) { tool } else { self.tool };
         }
         let wants_removal = pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace);
+        self.routes.selected.take_if(|point| !self.placements.selected.contains(&point.route.0));
         match self.tool {
             Tool::Wall if wants_removal => _ = self.walls.points.pop(),
             Tool::Wall if pressed(Modifiers::NONE, Key::Enter) => self.raise_walls(context),
+            tool if wants_removal && (tool == Tool::Route || self.routes.selected.is_some()) => {
+                self.remove_route_point()
+            }
             _ if wants_removal => self.delete(),
             _ if pressed(Modifiers::COMMAND, Key::D) => self.clone_selection(context),
             _ if pressed(Modifiers::COMMAND, Key::A) => {
@@ -58,7 +64,7 @@ impl PlacingTab {
 
     pub fn use_pointer(&mut self, view: &Response, context: &PlacingContext) {
         match self.tool {
-            Tool::Handles(gizmo_mode) => self.handle(gizmo_mode, view, context),
+            Tool::Handles(_) | Tool::Route => self.handle(view, context),
             Tool::Add if view.clicked() => {
                 let placed = self.entity_at_cursor(context);
                 self.placements.add("place", placed, context.mode, context.pack.as_deref());
@@ -164,21 +170,30 @@ impl PlacingTab {
         self.placements.selected.extend(fresh);
     }
 
-    fn handle(&mut self, gizmo_mode: TransformGizmoMode, view: &Response, context: &PlacingContext) {
+    fn handle(&mut self, view: &Response, context: &PlacingContext) {
         let (origin, modifiers, cancels) =
             view.ctx.input(|it| (it.pointer.press_origin(), it.modifiers, it.key_pressed(Key::Escape)));
         let pointer = view.interact_pointer_pos();
         if view.clicked()
             && let Some(at) = pointer
+            && !self.click_route(at, context)
         {
-            let key = self.key_at(at, context);
-            self.pick(key, modifiers.shift);
+            if self.tool == Tool::Route {
+                self.extend_route(at, context);
+            } else {
+                let key = self.key_at(at, context);
+                self.pick(key, modifiers.shift);
+            }
         }
         if view.drag_started_by(PointerButton::Primary)
             && let Some(start) = origin
         {
-            self.drag = Some(self.begin_drag(gizmo_mode, start, modifiers.shift, context));
+            self.drag = self.begin_route_drag(start, context).or_else(|| match self.tool {
+                Tool::Handles(gizmo_mode) => Some(self.begin_drag(gizmo_mode, start, modifiers.shift, context)),
+                _ => None,
+            });
         }
+        self.drag_route(cancels, modifiers.command, context);
         let is_over = cancels || !view.dragged_by(PointerButton::Primary);
         match (&mut self.drag, pointer) {
             (Some(Drag::Handle(drag)), _) if cancels => {

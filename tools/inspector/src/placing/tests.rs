@@ -118,3 +118,19 @@ fn a_collider_is_fitted_to_parts_or_a_model() {
     assert_eq!(fit(parts, ColliderShape::Sphere).unwrap()[2].action, Action::Set(json!([0.0, 1.0, 0.0])));
     assert_eq!(fit("", ColliderShape::Box), None);
 }
+
+#[test]
+fn a_list_of_points_among_the_params_is_a_route_and_only_its_changed_point_is_rounded() {
+    let params = "{ path = [[0, 0, 0.125], [1, 0, 0]], tint = [1, 1, 1], names = [['a', 'b', 'c']], none = [] }";
+    let (sim, _) = start(&format!("placed.a = {{ character = 'c', params = {params} }}\n[character.c]"));
+    let (mut routes, route) = (Routes::default(), ("a".to_owned(), "path".to_owned()));
+    routes.read(sim.catalog().get("t:m".into()).unwrap());
+    assert_eq!(routes.all.keys().collect::<Vec<_>>(), [&route]);
+    let changes = |routes: &mut Routes| Vec::from_iter(routes.take_change("t:m".into()).map(|(_, change)| change));
+    let remove = |routes: &mut Routes, index| routes.remove(&routes::RoutePoint { route: route.clone(), index });
+    routes.append(&route, vec3(2.004, 0.0, 0.0));
+    remove(&mut routes, 1);
+    check(changes(&mut routes), &[("placed.a.params.path", Action::Set(json!([[0.0, 0.0, 0.125], [2.0, 0.0, 0.0]])))]);
+    (0..2).for_each(|_| remove(&mut routes, 0));
+    check(changes(&mut routes), &[("placed.a.params.path", Action::Unset)]);
+}
