@@ -265,6 +265,9 @@ fn balance_shows_what_a_change_does_on_the_same_seeds() {
     assert!(wins("changed", "red") == 24 && report["shifts"]["red"]["interval"][0].as_f64() > Some(0.0), "{report}");
     assert_eq!(report["baseline"], machine.json("balance t:m --matches 24", 0)["baseline"]);
     machine.run("balance t:m --set weapon.t:red.damge=1", 1).says("damage");
+    for field in ["behavior.base:soldier.params", "character.base:trooper.multiply.behavior_params"] {
+        machine.run(&format!("balance t:m --set {field}.sigth=1"), 1).says("did you mean `sight`?");
+    }
 }
 
 #[test]

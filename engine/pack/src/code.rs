@@ -142,6 +142,7 @@ pub enum Code {
     SubtreeCycle,
     TreeTooLarge,
     UnknownNode,
+    UnknownParam,
     UnknownSubtree,
     UnscoredNode,
 

@@ -72,7 +72,7 @@ pub use profile::{Difference, ModList, Profile, Profiles};
 pub use read::by_hash::{FileFinder, FileId, FileList};
 pub use scan::{BuiltIn, Changes, Scan, Scanner, Sources, read_packs};
 pub use semver::{Version, VersionReq};
-pub use suggest::NameIndex;
+pub use suggest::{NameIndex, near_miss};
 pub use switch::{dependants, requirements};
 pub use syntax::parse_toml;
 pub use text::{decode_text, encode_like, listed, printable, with_plain_line_ends};

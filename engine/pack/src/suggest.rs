@@ -41,6 +41,21 @@ impl NameIndex {
     }
 }
 
+/// The candidate that is `name` but for a slip, its case or its underscores. It is stricter than [`nearest`], for names
+/// that may rightly be absent: `team` is no slip for `roam`, nor `slot2` for `slot1`.
+pub fn near_miss<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let letters = |name: &str| name.to_lowercase().replace('_', "");
+    let has_same_stem =
+        |other: &str| other.trim_end_matches(char::is_numeric) == name.trim_end_matches(char::is_numeric);
+    let (own, allowed) = (letters(name), usize::from(name.len() >= 3) + usize::from(name.len() >= 13));
+    let slips = |other: &str| {
+        let other = Some(other).filter(|other| !has_same_stem(other) && other.len().abs_diff(name.len()) <= 8)?;
+        Some(strsim::osa_distance(&own, &letters(other))).filter(|&slips| slips <= allowed)
+    };
+    let near = candidates.into_iter().filter_map(|candidate| Some((slips(candidate.as_ref())?, candidate)));
+    near.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, candidate)| candidate)
+}
+
 fn sort_keys(name: &str) -> [String; 2] {
     let forward = name.to_lowercase();
     let backward = forward.chars().rev().collect();
@@ -50,6 +65,14 @@ fn sort_keys(name: &str) -> [String; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_near_miss_is_a_slip_and_not_another_word() {
+        let known = ["sight", "field_of_view", "roam", "min_range", "slot1", "x"];
+        let slips = ["sigth", "sights", "fieldOfView", "feild_of_veiw"].map(|name| near_miss(name, known));
+        assert_eq!(slips, ["sight", "sight", "field_of_view", "field_of_view"].map(Some));
+        assert_eq!(["team", "height", "max_range", "slot2", "y", "roam"].map(|name| near_miss(name, known)), [None; 6]);
+    }
 
     #[test]
     fn a_typo_at_either_end_is_found_among_thousands() {

@@ -7,7 +7,7 @@ use starloom_kinds::{Color, Id};
 use crate::{EntityKind, Text, WidgetSize, WorldTarget};
 
 /// What a script has drawn under one key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Drawing {
     /// In the order in which they are drawn.
     pub shapes: Vec<Shape>,

@@ -53,6 +53,8 @@ pub struct MatchView {
     pub player: Option<EntityId>,
     /// The character through whose eyes the camera looks.
     pub eyes: Option<EntityId>,
+    /// What the inspector has the selected agent's nodes draw.
+    pub inspected: Arc<Drawing>,
     /// What scripts have drawn in the world for this player.
     pub drawings: Vec<Arc<Drawing>>,
     /// Whether the models and images that the match opens with are still being decoded. Its time stands still meanwhile.
@@ -68,9 +70,9 @@ impl MatchView {
             .with_scale(entity.scale)
     }
 
-    /// Each shape of the `drawings` that shows now, with its place and the way that it is turned.
+    /// Each shape of the `drawings` and the `inspected` that shows now, with its place and the way that it is turned.
     pub fn shapes(&self) -> impl Iterator<Item = (&Shape, Transform)> {
-        let shapes = self.drawings.iter().flat_map(|drawing| &drawing.shapes);
+        let shapes = [&self.inspected].into_iter().chain(&self.drawings).flat_map(|drawing| &drawing.shapes);
         shapes.filter(|shape| self.current.tick < shape.end).filter_map(|shape| {
             let (position, up) = match shape.at {
                 WorldTarget::Point(point) => (point, Vec3::Y),

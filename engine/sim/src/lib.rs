@@ -29,8 +29,8 @@ mod world;
 
 pub use api::{ScriptHost, api};
 pub use history::{
-    Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, Inquiry, MARK_SECONDS, Plot, Question,
-    Resimulation, RunResult, Sample, Track,
+    AgentDrawing, Breakpoint, Comparison, Difference, HISTORY_BYTES, HISTORY_SECONDS, Inquiry, MARK_SECONDS, Plot,
+    Question, Resimulation, RunResult, Sample, Track,
 };
 pub use lobby::{choose, default_answer, offers};
 pub use occurrences::{Occurrence, OccurrenceKind};

@@ -58,6 +58,7 @@ pub fn apply(changes: &[Change], baseline: &Catalog, context: &Context) -> Resul
         .for_each(|loaded| _ = writeln!(manifest, "{} = \"={}\"", loaded.pack.id(), loaded.pack.version()));
     let mut patches = String::new();
     for Change { kind, id, field, value } in changes {
+        super::params::check_spelling(baseline, kind, id, field)?;
         _ = writeln!(patches, "patch.{}.{}.{field} = {value}", quoted(kind), quoted(id));
     }
     let folder = tempfile::tempdir()?;

@@ -1,6 +1,7 @@
 //! `starloom balance`: many AI matches on all cores, and what they add up to.
 
 mod change;
+mod params;
 mod statistics;
 mod table;
 

@@ -35,6 +35,11 @@ impl Call<'_> {
         whole_id(id, || self.file_pack())
     }
 
+    /// Whether it is made for the inspector, and so must leave no trace.
+    pub fn is_read_only(&self) -> bool {
+        self.shared.gate.is_shut.get()
+    }
+
     /// The pack that has asked for the running call, and pays for it.
     pub fn payer(&self) -> Id {
         self.shared.call_bill.payer.get()

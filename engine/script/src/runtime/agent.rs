@@ -11,7 +11,7 @@ use starloom_kinds::{EntityId, Id};
 use super::Shared;
 use super::budget::{Account, TOO_SLOW};
 use super::caller::Caller;
-use super::compiled::{CompiledBehavior, Params};
+use super::compiled::{CompiledBehavior, Node, Params};
 use crate::Data;
 use crate::sandbox::Fault;
 use crate::tree::Detail;
@@ -75,6 +75,12 @@ impl Agent {
         for ((vm, (handle, _)), params) in self.compiled.vms.iter().zip(&self.handles).zip(&self.params.tables) {
             vm.set_field(handle, "params", params);
         }
+    }
+
+    /// Runs `body` with its handle, as the functions of `node` see that.
+    pub fn as_seen_by<T>(&self, node: &Node, body: impl FnOnce(&Table) -> T) -> T {
+        let (vm, (handle, _)) = (&self.compiled.vms[node.vm], &self.handles[node.vm]);
+        self.params.lend(vm, node, handle, || body(handle))
     }
 
     /// Who pays for the leaves that run in one of its behavior's VMs.

@@ -50,24 +50,18 @@ impl Caller<'_> {
         self.has_called = true;
         self.shared.note_running_node(self.compiled, node);
         let (vm, (handle, payer)) = (&self.compiled.vms[node.vm], &self.handles[node.vm]);
-        if node.view != node.vm {
-            vm.set_field(handle, "params", &self.params.tables[node.view]);
-        }
         let (mut answer, mut refusal) = (None, None);
-        let ended = vm.guard(self.shared, payer, node.flat.script, function, || {
+        let body = || {
             match invoke(handle) {
                 Ok(ref returned) => match read(vm, returned) {
                     Ok(meaning) => answer = Some(meaning),
                     Err(fault) => refusal = Some(fault),
                 },
-                Err(error) => return Err(error),
+                Err(error) => return Err(node.with_caller(error, function)),
             }
             Ok(())
-        });
-        if node.view != node.vm {
-            vm.set_field(handle, "params", &self.params.tables[node.vm]);
-        }
-        ended?;
+        };
+        self.params.lend(vm, node, handle, || vm.guard(self.shared, payer, node.flat.script, function, body))?;
         refusal.into_iter().for_each(|fault| node.fail(self.shared, *fault));
         answer
     }

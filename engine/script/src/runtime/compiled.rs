@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use mlua::Table;
+use mlua::{Function, Table};
 use starloom_behavior::{Edit, Kind, NodeIndex, Tree};
 use starloom_kinds::Id;
 
@@ -13,7 +13,7 @@ use super::renames::current_event;
 use super::trace::TreePaths;
 use super::{Shared, Vm};
 use crate::Data;
-use crate::sandbox::{Fault, split_file};
+use crate::sandbox::{Fault, Frame, split_file};
 use crate::tree::{Detail, FlatNode, FlatTree, TICK_RATE, TreeInputs, flatten};
 
 pub(super) struct CompiledBehavior {
@@ -52,12 +52,43 @@ pub(super) struct Params {
     pub tables: Vec<Table>,
 }
 
+impl Params {
+    /// Runs `body` with the params of a node's part of the tree on the agent's handle.
+    #[inline]
+    pub fn lend<T>(&self, vm: &Vm, node: &Node, handle: &Table, body: impl FnOnce() -> T) -> T {
+        if node.view != node.vm {
+            vm.set_field(handle, "params", &self.tables[node.view]);
+        }
+        let result = body();
+        if node.view != node.vm {
+            vm.set_field(handle, "params", &self.tables[node.vm]);
+        }
+        result
+    }
+}
+
 impl Node {
     /// Reports a fault at the line that declares this node.
     #[cold]
     pub fn fail(&self, shared: &Shared, mut fault: Fault) {
         fault.or_at(&self.flat.spec.file, Some(self.flat.spec.line));
+        fault.frames.extend(self.library_caller());
         shared.fault(&mut fault, self.flat.script, 0);
+    }
+
+    /// An error of one of its functions. If a library has made the node, the stack ends at the line that asked for it.
+    #[cold]
+    pub fn with_caller(&self, error: mlua::Error, function: &Function) -> mlua::Error {
+        let Some(caller) = self.library_caller() else { return error };
+        let mut fault = Fault::from_error(&error);
+        fault.or_in(function);
+        fault.frames.push(caller);
+        mlua::Error::external(fault)
+    }
+
+    fn library_caller(&self) -> Option<Frame> {
+        let (file, line) = self.flat.spec.caller(self.flat.script).filter(|&(file, _)| file != self.flat.spec.file)?;
+        Some(Frame { file: file.as_str().to_owned(), line: Some(line), function: None })
     }
 
     /// Whether it hears an event whoever that is about.
@@ -91,7 +122,7 @@ impl CompiledBehavior {
                 && functions
                     .into_iter()
                     .flatten()
-                    .map(mlua::Function::info)
+                    .map(Function::info)
                     .any(|info| info.is_vararg || info.num_params > 1);
             Node { view: place_of(&mut views, (vm, flat.scope), PartialEq::eq), vm, takes_state, flat }
         };
@@ -140,7 +171,9 @@ impl CompiledBehavior {
         let table = |(vm, scope): &(usize, Data)| {
             let mut params = scope.clone();
             params.merge(&overrides);
-            self.vms[*vm].params_table(shared, &params)
+            let (vm, table) = (&self.vms[*vm], self.vms[*vm].params_table(shared, &params));
+            vm.engine(|| vm.misspelt_params.watch(&table));
+            table
         };
         let params = Rc::new(Params { tables: self.views.iter().map(table).collect(), overrides: overrides.clone() });
         known.insert(overrides, Rc::downgrade(&params));

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Shared, Vm};
 use crate::copy::entity_of;
-use crate::sandbox::{Sandbox, is_sealed, kind_of};
+use crate::sandbox::{Sandbox, is_plain, is_sealed, kind_of};
 use crate::state::{Heap, Root, Saved, SavedTable};
 
 /// The most values that cannot be saved that are named for one pack.
@@ -58,7 +58,7 @@ impl<'a> Scan<'a> {
                 Ok(())
             };
             table.for_each(|key: Value, value: Value| self.value(&key).and_then(|key| add(&mut self, key, value)))?;
-            if table.has_metatable() {
+            if !is_plain(&table) {
                 add(&mut self, Some(Saved::Metatable), table.metatable().map_or(Value::Nil, Value::Table))?;
             }
             if next >= roots

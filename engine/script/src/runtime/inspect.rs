@@ -81,6 +81,12 @@ impl Scripts {
         trees.find(|compiled| compiled.behavior == behavior).map(|compiled| Id::from(compiled.tree.outline()))
     }
 
+    /// The behavior that plays an entity, and the outline of its tree.
+    pub fn outline_of(&self, entity: EntityId) -> Option<(Id, Id)> {
+        let compiled = &self.instances.get(entity)?.agent.compiled;
+        Some((compiled.behavior, Id::from(compiled.tree.outline())))
+    }
+
     /// What an entity is doing: the name of its first running leaf, or of the nearest named node above that.
     pub fn activity(&self, entity: EntityId) -> Option<String> {
         let instance = self.instances.get(entity)?;

@@ -13,6 +13,7 @@ use super::bindings::{self, Metatables};
 use super::budget::Account;
 use super::definitions::Definitions;
 use super::link::Link;
+use super::misspelt_params::MisspeltParams;
 use super::{globals, write_log};
 use crate::copy::Writer;
 use crate::sandbox::{CallLimits, Fault, Locals, Mark, Sandbox, seal, try_unlimited, unlimited};
@@ -36,6 +37,7 @@ pub(crate) struct Vm {
     pub params: RefCell<Option<Table>>,
     /// What it is otherwise, once that has been read.
     pub mode_params: RefCell<Option<Table>>,
+    pub(super) misspelt_params: MisspeltParams,
     pub(super) definitions: RefCell<Definitions>,
     /// How many numbers each entity's stream has given. The pack's own is that of entity 0.
     pub streams: RefCell<FxHashMap<EntityId, u64>>,
@@ -87,6 +89,7 @@ impl Vm {
             stat_views,
             params: RefCell::default(),
             mode_params: RefCell::default(),
+            misspelt_params: MisspeltParams::new(lua, link)?,
             definitions: RefCell::default(),
             streams: RefCell::default(),
             stream_seed: u64::from_le_bytes(std::array::from_fn(|index| seed[index])),

@@ -86,6 +86,7 @@ end
 function key_heap.attach(t, numbers, strings, ids, entities)
 	natives.lend_metatable(t, {
 		[KEY_HEAP] = true,
+		[natives.HIDDEN] = true,
 		__newindex = write,
 		numbers = numbers,
 		strings = strings,

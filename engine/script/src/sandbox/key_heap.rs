@@ -37,11 +37,12 @@ impl KeyHeaps {
     pub fn take_back(&self, lua: &Lua, kept: usize) {
         self.count.set(kept);
         let tables = self.tables.borrow_mut().split_off(kept);
-        unlimited(lua, || tables.iter().filter(|it| has_key_heap(it)).try_for_each(|it| set_metatable(it, None)));
+        let has_key_heap = |table: &&Table| has_marked_metatable(table, Mark::KeyHeap);
+        unlimited(lua, || tables.iter().filter(has_key_heap).try_for_each(|it| set_metatable(it, None)));
     }
 }
 
-pub(super) fn set_metatable(table: &Table, metatable: Option<Table>) -> mlua::Result<()> {
+pub(crate) fn set_metatable(table: &Table, metatable: Option<Table>) -> mlua::Result<()> {
     let is_frozen = table.is_readonly();
     table.set_readonly(false);
     let result = table.set_metatable(metatable);
@@ -49,12 +50,12 @@ pub(super) fn set_metatable(table: &Table, metatable: Option<Table>) -> mlua::Re
     result
 }
 
-fn has_key_heap(table: &Table) -> bool {
-    table.metatable().is_some_and(|metatable| metatable.raw_get(Mark::KeyHeap.key()).unwrap_or(false))
+fn has_marked_metatable(table: &Table, mark: Mark) -> bool {
+    table.metatable().is_some_and(|metatable| metatable.raw_get(mark.key()).unwrap_or(false))
 }
 
 /// Whether a table has no metatable that a script could see.
 #[inline]
 pub(crate) fn is_plain(table: &Table) -> bool {
-    !table.has_metatable() || has_key_heap(table)
+    !table.has_metatable() || has_marked_metatable(table, Mark::Hidden)
 }

@@ -274,11 +274,15 @@ for _, name in { "clear", "maxn" } do
 	end
 end
 
+local function is_hidden(metatable)
+	return type(metatable) == "table" and rawget(metatable, natives.HIDDEN)
+end
+
 function new.table.clone(t)
 	expect_table(t, "clone")
 	charge_items(border(t))
 	local copy = raw_table.clone(t)
-	return if getmetatable(copy) and key_heap.of(copy) then raw_setmetatable(copy, nil) else copy
+	return if getmetatable(copy) and is_hidden(getmetatable(copy)) then raw_setmetatable(copy, nil) else copy
 end
 
 new.table.foreach, new.table.foreachi, new.table.getn = nil, nil, nil
@@ -290,7 +294,7 @@ end
 
 function new.getmetatable(value)
 	local metatable = getmetatable(value)
-	return if type(metatable) == "table" and rawget(metatable, natives.KEY_HEAP) then nil else metatable
+	return if type(metatable) == "table" and rawget(metatable, natives.HIDDEN) then nil else metatable
 end
 
 -- The compiler has renamed each `__mode` that is written out, so this one was computed.

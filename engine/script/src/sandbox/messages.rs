@@ -66,7 +66,7 @@ pub(crate) fn unknown_global(key: &Value, globals: &Table) -> mlua::Error {
     mlua::Error::runtime(format!("there is no `{name}`{advice}"))
 }
 
-pub(super) fn names_in(table: &Table) -> Vec<String> {
+pub(crate) fn names_in(table: &Table) -> Vec<String> {
     let keys = table.pairs::<Value, Value>().flatten().map(|(key, _)| key);
     keys.filter(Value::is_string).map(|key| key_name(&key)).collect()
 }

@@ -24,11 +24,11 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, LuaOptions,
 use starloom_kinds::Id;
 
 pub use self::endless::EndlessScripts;
-pub(crate) use self::fault::{Cause, Fault, place, return_line};
-pub(crate) use self::key_heap::is_plain;
+pub(crate) use self::fault::{Cause, Fault, Frame, place, return_line};
+pub(crate) use self::key_heap::{is_plain, set_metatable};
 use self::libraries::Libraries;
 pub(crate) use self::locals::Locals;
-pub(crate) use self::messages::{advice, key_name, kind_of, suggestion, top_level_error};
+pub(crate) use self::messages::{advice, key_name, kind_of, names_in, suggestion, top_level_error};
 pub(crate) use self::meter::{CallLimits, Meter};
 pub(crate) use self::modules::{Entry, is_lua};
 pub(crate) use self::write_gate::WriteGate;
@@ -52,6 +52,8 @@ pub(crate) enum Mark {
     Game,
     /// Is on the metatable that holds a table's keys in order.
     KeyHeap,
+    /// Is on a metatable that scripts cannot see, such as that one.
+    Hidden,
     /// Is on the metatable of each of the engine's own tables.
     Sealed,
 }

@@ -16,6 +16,7 @@ pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>, libraries: &Rc<Libraries>) -
     let natives = lua.create_table_from([("LOOP", LOOP), ("LENGTH", LENGTH), ("DECLARE", DECLARE)])?;
     natives.set("ENTITY", Mark::Entity.key())?;
     natives.set("CONTENTS", Mark::Contents.key())?;
+    natives.set("HIDDEN", Mark::Hidden.key())?;
     natives.set("KEY_HEAP", Mark::KeyHeap.key())?;
     natives.set("LINE_BYTES", 4 * limits::LINE_LENGTH)?;
     let (charging, counting, catching) = (meter.clone(), meter.clone(), meter.clone());

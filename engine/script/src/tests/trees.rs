@@ -238,3 +238,32 @@ fn a_librarys_leaf_knows_the_line_that_called_it() {
     assert_eq!((nodes[0].caller, nodes[1].line), (None, 1));
     assert_eq!(nodes[1].caller, Some(("t".into(), "scripts/tree.lua", 2)));
 }
+
+#[test]
+fn an_error_in_a_librarys_leaf_ends_its_stack_at_the_line_that_called_the_library() {
+    let library = "return function() return (bt.action('a', function() error('oops') end)) end";
+    let mut game = Match::new(&[("base/lib/bad", library), ONE_AGENT, ("t/tree", "\nreturn (require('@base/bad')())")]);
+    game.expect("!oops |");
+    assert_eq!(game.faults()[0].stack, ["base:scripts/lib/bad.lua:1", "t:scripts/tree.lua:2"]);
+}
+
+#[test]
+fn reading_a_misspelt_param_warns_once_and_params_stay_plain_data() {
+    let source = "return bt.action('a', function(agent)
+        local params = agent.params
+        print(params.sigth, params.team, getmetatable(params), table.clone(params).sihgt)
+        agent.memory.kept = params.ears.rnage or params
+        agent.game:emit('told', params)
+    end)";
+    let files =
+        [ONE_AGENT, ("t/tree", source), ("t/tree.json", r#"{ "params": { "sight": 1, "ears": { "range": 2 } } }"#)];
+    let mut game = Match::new(&files);
+    let warnings =
+        "!the param `sigth` is not set, but `sight` is nil nil nil nil !the param `rnage` is not set, but `range` is";
+    game.expect(&format!("{warnings} | nil nil nil nil |"));
+    assert_eq!(
+        game.faults().iter().map(|it| (it.is_error(), it.line)).collect::<Vec<_>>(),
+        [(false, Some(3)), (false, Some(4))]
+    );
+    assert_eq!(game.restored(&files).state().difference(&game.state()), None);
+}

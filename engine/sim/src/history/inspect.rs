@@ -1,7 +1,7 @@
 //! What a designer can ask about the moment that is shown. Most of it needs [`Sim::keep_history`].
 
 use starloom_kinds::{EntityId, Id};
-use starloom_script::{Blackboard, Change, Completion, Costs, Decision, NodeState, SharedState, WhyNot};
+use starloom_script::{Blackboard, Change, Completion, Costs, Decision, NodeState, PathMap, SharedState, WhyNot};
 
 use super::Input;
 use crate::sense_log::SenseLog;
@@ -13,7 +13,9 @@ use crate::{ModifierView, Senses, Sim};
 pub struct Breakpoint {
     /// The behavior whose tree the node is in.
     pub behavior: Id,
-    /// The node's path.
+    /// The [outline](Sim::outline) of that tree.
+    pub outline: Id,
+    /// The node's path in that.
     pub node: Id,
     /// What must happen to it. A node that ends at once has started too.
     pub on: Change,
@@ -51,10 +53,17 @@ impl Sim {
         self.scripts.outline(behavior)
     }
 
-    /// An agent's decisions over the whole [`span`](Self::span), oldest first.
+    /// An agent's decisions over the whole [`span`](Self::span), oldest first. A node that its tree still has is
+    /// under the path that it has now.
     pub fn decisions(&self, entity: EntityId) -> Vec<Decision> {
+        let (now, mut paths) = (self.scripts.outline_of(entity), PathMap::default());
+        let follow = |&decision: &Decision| {
+            let (_, outline) = now.filter(|&(behavior, _)| behavior == decision.behavior).unzip();
+            let node = outline.and_then(|outline| paths.follow(decision.node, decision.outline, outline));
+            node.zip(outline).map_or(decision, |(node, outline)| Decision { node, outline, ..decision })
+        };
         let all = self.history.iter().flat_map(|history| &history.timeline.decisions);
-        all.filter(|decision| decision.entity == entity).copied().collect()
+        all.filter(|decision| decision.entity == entity).map(follow).collect()
     }
 
     /// Replaces the breakpoints.

@@ -7,6 +7,7 @@
 
 mod backfill;
 mod compare;
+mod drawing;
 mod inputs;
 mod inspect;
 mod plots;
@@ -20,6 +21,7 @@ use std::thread::JoinHandle;
 
 pub(crate) use compare::DecisionComparer;
 pub use compare::Difference;
+pub use drawing::AgentDrawing;
 use inputs::Action;
 pub use inspect::Breakpoint;
 pub use plots::{Inquiry, Plot, Question, Sample};

@@ -1,7 +1,7 @@
 //! Traces, why a node is not running, breakpoints, and the first decision that differs.
 
 use super::*;
-use crate::{Breakpoint, Change, Reason, Resimulation};
+use crate::{Breakpoint, Change, Reason, Resimulation, Shape, ShapeKind};
 
 const BOT: EntityId = EntityId(1);
 
@@ -96,6 +96,7 @@ fn why_not_names_the_node_to_blame() {
         ("bt.sequence { quick('x'), busy('a') }", Finished, "a", "has passed"),
         ("bt.parallel { quick('x'), busy('a') }", Finished, "parallel", "had its turn"),
         ("bt.parallel { success = 1, busy('x'), quick('a') }", Finished, "a", "ended when `a` succeeded"),
+        ("bt.parallel { bt.action('a', function() return false, 'taken' end), busy('x') }", Failure, "a", "failed: `a` (taken)"),
         ("quick('x')", Finished, "x", "tick 10"),
         ("bt.utility_selector { worth(1, busy('x')), worth(2, busy('a')) }", LowerScore, "option", "1, against 2"),
         ("bt.utility_selector { worth(nil, busy('x')), worth(2, busy('a')) }", NoScore, "option", "no score"),
@@ -121,7 +122,8 @@ fn why_not_names_the_node_to_blame() {
 #[test]
 fn a_breakpoint_is_hit_by_its_node_its_change_and_its_agent() {
     let mut sim = traced("bt.reactive_sequence { name = 'r', from('late', 3), busy('run') }", 0);
-    let at = |node: &str, on, entity| Breakpoint { behavior: "t:b".into(), node: node.into(), on, entity };
+    let outline = sim.outline("t:b".into()).unwrap();
+    let at = |node: &str, on, entity| Breakpoint { behavior: "t:b".into(), outline, node: node.into(), on, entity };
     sim.set_breakpoints(vec![
         at("r/late", Change::Failed, None),
         at("r/run", Change::Started, Some(BOT)),
@@ -190,4 +192,40 @@ fn a_new_name_or_wrapper_is_no_difference_and_hides_none() {
         let Resimulation::Done(comparison) = sim.wait_for_resimulation() else { panic!("{new}") };
         assert_eq!(comparison.difference, None, "{new}");
     }
+}
+
+#[test]
+fn an_agents_past_decisions_take_the_paths_that_their_nodes_have_now() {
+    let mut sim = traced("bt.sequence { busy('a') }", 2);
+    sim.reload(bot("bt.sequence { name = 'root', busy('a') }"));
+    assert_eq!(sim.decisions(BOT).iter().map(|it| it.node.as_str()).collect::<Vec<_>>(), ["root/a", "root"]);
+}
+
+#[test]
+fn nodes_draw_the_moment_that_is_shown_and_change_nothing() {
+    let tree = "bt.sequence {
+        draw = function(agent) return { ghost = { kind = 'character', id = 'bot', team = 'unheard of' }, position = agent } end,
+        bt.action('count', {
+            tick = function(_, state) state.n = (state.n or 0) + 1 return bt.RUNNING end,
+            draw = function(agent, state) return { { ring = state.n, position = agent } } end,
+        }),
+        bt.scope { draw = function(_, state) assert(state == nil) end, busy('idle') },
+        bt.action('writes', { draw = function(agent) agent.memory.drawn = true end }),
+        bt.action('endless', { draw = function() while true do end end }),
+        bt.action('shapeless', { draw = function() return { ring = 1 } end }),
+    }";
+    let (mut sim, mut twin) = (traced(tree, 9), traced(tree, 9));
+    let radius = |sim: &Sim| match sim.agent_drawing(BOT).shapes[..] {
+        [_, Shape { kind: ShapeKind::Ring { radius, .. }, .. }] => radius,
+        ref other => panic!("{other:?}"),
+    };
+    let errors = sim.agent_drawing(BOT).errors;
+    assert_eq!(errors.iter().map(|(node, _)| *node).collect::<Vec<_>>(), [4, 5, 6], "{errors:?}");
+    assert!(errors[2].1.contains("needs a `position`"), "{errors:?}");
+    assert_eq!(radius(&sim), 9.0);
+    sim.step();
+    twin.step();
+    assert_eq!((sim.hash(), sim.faults()), (twin.hash(), Vec::new()));
+    sim.seek(4).unwrap();
+    assert_eq!(radius(&sim), 4.0);
 }

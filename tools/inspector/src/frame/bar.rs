@@ -9,7 +9,7 @@ use super::{Inspector, Layout, Tab, style};
 use crate::world::{OrbitCamera, Overlays};
 
 const SENSES: &str = "Draw the agent's field of view (gold), lines of sight (green if clear), target (red rings), \
-                      path (blue) and feelers (white, red on a hit)";
+                      path (blue) and feelers (white, red on a hit), and whatever its nodes draw";
 
 const NAVIGATION: &str = "Draw the navigation mesh (green) and every agent's path (blue)";
 

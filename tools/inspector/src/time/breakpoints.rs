@@ -6,7 +6,7 @@ use starloom_client::toolkit::theme::BAD;
 use starloom_client::toolkit::{MatchView, parts};
 use starloom_host::Host;
 use starloom_pack::printable;
-use starloom_sim::{Breakpoint, Change, Decision};
+use starloom_sim::{Breakpoint, Change, Decision, PathMap};
 
 use crate::frame::{Inspector, Tab, style};
 use crate::selection::{self, Agent};
@@ -55,9 +55,9 @@ impl Breakpoints {
                 self.is_for_all = is_for_all;
                 self.list.retain(|it| !is_here(it));
                 let (behavior, node) = (agent.tree.behavior, agent.tree.nodes[node].path.as_str().into());
-                let entity = if is_for_all { None } else { Some(agent.id) };
+                let (outline, entity) = (agent.tree.outline, if is_for_all { None } else { Some(agent.id) });
                 let chosen = TRIGGERS.into_iter().zip(wanted).filter(|(_, is_set)| *is_set);
-                self.list.extend(chosen.map(|((on, _), _)| Breakpoint { behavior, node, on, entity }));
+                self.list.extend(chosen.map(|((on, _), _)| Breakpoint { behavior, outline, node, on, entity }));
             }
         });
     }
@@ -86,7 +86,7 @@ pub fn arm(
     mut host: NonSendMut<Host>,
     match_view: Res<MatchView>,
     mut breakpoints: ResMut<Breakpoints>,
-    mut generation: Local<u64>,
+    (mut generation, mut paths): (Local<u64>, Local<PathMap>),
 ) {
     if std::mem::replace(&mut *generation, match_view.generation) != match_view.generation {
         breakpoints.list.retain(|it| it.entity.is_none());
@@ -95,6 +95,14 @@ pub fn arm(
     if !host.is_backdrop()
         && let Some(sim) = &mut host.sim
     {
+        // One stays with its node through an edit. If that has gone, it waits for the edit to be undone.
+        for breakpoint in &mut breakpoints.list {
+            if let Some(outline) = sim.outline(breakpoint.behavior)
+                && let Some(node) = paths.follow(breakpoint.node, breakpoint.outline, outline)
+            {
+                (breakpoint.outline, breakpoint.node) = (outline, node);
+            }
+        }
         sim.set_breakpoints(breakpoints.list.clone());
     }
 }

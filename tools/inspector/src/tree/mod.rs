@@ -14,16 +14,16 @@ use bevy_egui::egui::{Rect, RichText, Ui};
 use starloom_client::toolkit::theme::{self, DIM, TEXT};
 use starloom_client::toolkit::{MatchView, parts};
 use starloom_host::Host;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
-use starloom_script::NodeView;
+use starloom_script::{NodeView, PathMap};
 
 pub use paint::state_style;
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
 use crate::selection::{Agent, KnownEntities, SelectedAgent};
 use crate::time::Breakpoints;
-use crate::world::OrbitCamera;
+use crate::world::{NodeDrawings, OrbitCamera};
 
 const BLACKBOARD: f32 = 172.0;
 const CARD: f32 = 190.0;
@@ -35,10 +35,12 @@ pub fn plugin(app: &mut App) {
     frame::add_tab(app, Tab::Tree, draw);
 }
 
-/// The selected node. It is known by its path, and so stays selected through an edit, and from agent to agent.
+/// The selected node. It stays selected through an edit, and from agent to agent.
 #[derive(Resource, Default)]
 pub struct SelectedNode {
     path: Option<String>,
+    /// The behavior and the outline of the tree in which the path was last shown.
+    tree: Option<(Id, Id)>,
     /// Whether the graph has yet to bring it into sight.
     is_sought: bool,
 }
@@ -46,7 +48,16 @@ pub struct SelectedNode {
 impl SelectedNode {
     /// Selects a node, and has the graph show it.
     pub fn seek(&mut self, path: &str) {
-        *self = Self { path: Some(path.into()), is_sought: true };
+        *self = Self { path: Some(path.into()), tree: None, is_sought: true };
+    }
+
+    /// Takes the path that its node has in the agent's version of the tree.
+    fn follow(&mut self, agent: &Agent) {
+        let (behavior, outline) = (agent.tree.behavior, agent.tree.outline);
+        if let Some((_, old)) = self.tree.replace((behavior, outline)).filter(|&(old, _)| old == behavior) {
+            let follow = |path: String| PathMap::default().follow(Id::from(&path), old, outline);
+            self.path = self.path.take().and_then(follow).map(|path| path.to_string());
+        }
     }
 
     fn index(&self, agent: &Agent) -> Option<usize> {
@@ -62,7 +73,7 @@ fn place(node: &NodeView) -> String {
 
 fn draw(
     dock: Dock,
-    mut host: NonSendMut<Host>,
+    (mut host, drawings): (NonSendMut<Host>, Res<NodeDrawings>),
     (match_view, known, selected_agent): (Res<MatchView>, Res<KnownEntities>, Res<SelectedAgent>),
     (mut inspector, mut orbit_camera): (ResMut<Inspector>, ResMut<OrbitCamera>),
     (mut focus, mut breakpoints): (ResMut<SelectedNode>, ResMut<Breakpoints>),
@@ -76,6 +87,7 @@ fn draw(
         let (Some(agent), false) = (selected_agent.agent(), agent_list.is_open) else {
             return agent_list.show(ui, sim, &match_view, is_toggled);
         };
+        focus.follow(agent);
         let selected = focus.index(agent);
         let foot = if selected.is_some() { CARD } else { GUIDE };
         let [canvas, beside, card, text] = divide(ui.available_rect_before_wrap(), foot);
@@ -83,7 +95,9 @@ fn draw(
         let cause = why_not.as_ref().and_then(|why_not| why_not.culprit);
         graph.show(&mut parts::within(ui, canvas), agent, &mut focus, cause, &breakpoints);
         if let Some(node) = selected {
-            let about = node_details::NodeDetails { agent, node, why_not: why_not.as_ref(), tick: sim.tick() };
+            let draw_error = drawings.errors.iter().find(|(other, _)| *other == node).map(|(_, why)| why.as_str());
+            let about =
+                node_details::NodeDetails { agent, node, why_not: why_not.as_ref(), draw_error, tick: sim.tick() };
             if let Some(tick) = about.show(&mut parts::within(ui, card), &mut focus, &mut breakpoints) {
                 clock.go_to(tick);
             }

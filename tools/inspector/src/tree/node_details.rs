@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
 use starloom_client::toolkit::parts;
-use starloom_client::toolkit::theme::{GOLD, TEXT};
+use starloom_client::toolkit::theme::{BAD, GOLD, TEXT};
 use starloom_pack::printable;
 use starloom_sim::WhyNot;
 
@@ -18,6 +18,8 @@ pub struct NodeDetails<'a> {
     pub agent: &'a Agent,
     pub node: usize,
     pub why_not: Option<&'a WhyNot>,
+    /// Why its `draw` has failed.
+    pub draw_error: Option<&'a str>,
     pub tick: u64,
 }
 
@@ -37,6 +39,13 @@ impl NodeDetails<'_> {
             style::chip(ui, state, color);
             ui.add(Label::new(RichText::new(paint::title(&nodes[self.node])).size(17.0).color(TEXT)).truncate());
         });
+        if let Some(why) = self.draw_error {
+            style::prose(ui, &format!("Its `draw` failed: {}", printable(parts::brief(why))), BAD);
+        }
+        let is_told = |reason: &&String| self.why_not.is_some_and(|why_not| why_not.sentence.contains(*reason));
+        if let Some(reason) = nodes[self.node].reason.as_ref().filter(|reason| !is_told(reason)) {
+            style::prose(ui, &format!("It last said: {}", printable(reason)), TEXT);
+        }
         let Some(why_not) = self.why_not else {
             style::hint(ui, "It is running. Select a node that is not, to learn why not.");
             return None;

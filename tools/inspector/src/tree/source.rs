@@ -6,6 +6,7 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, TextFormat, Ui, vec2};
 use starloom_client::toolkit::parts;
 use starloom_client::toolkit::theme::{ACCENT, DIM, GOLD, GOOD, NIGHT, TEXT};
+use starloom_kinds::Id;
 use starloom_loader::Catalog;
 use starloom_pack::printable;
 use starloom_script::NodeView;
@@ -26,28 +27,46 @@ enum Token {
     Comment,
 }
 
-/// Shows the node's file, and scrolls to its line whenever that changes.
+/// Shows where a node is declared. If a function declares it, as a library's does, the line that called that is offered too.
 pub fn show(ui: &mut Ui, catalog: &Catalog, node: &NodeView) {
-    let pack = catalog.pack(&node.pack).map(|it| &it.pack);
+    let mut shown = (node.pack, node.file, node.line);
+    if let Some(caller) = node.caller {
+        let id = ui.id().with("shows caller");
+        let mut shows_caller = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        ui.horizontal(|ui| {
+            for (is_caller, word, (_, file, line)) in [(false, "Made in", shown), (true, "Called from", caller)] {
+                let name = printable(parts::brief(file.rsplit('/').next().unwrap_or(file)));
+                ui.selectable_value(&mut shows_caller, is_caller, format!("{word} {name}:{line}"));
+            }
+        });
+        ui.data_mut(|data| data.insert_temp(id, shows_caller));
+        shown = if shows_caller { caller } else { shown };
+    }
+    show_file(ui, catalog, shown.0, shown.1, shown.2);
+}
+
+/// Shows a pack's file, and scrolls to a line of it whenever that changes.
+pub fn show_file(ui: &mut Ui, catalog: &Catalog, id: Id, file: &'static str, number: u32) {
+    let pack = catalog.pack(&id).map(|it| &it.pack);
     ui.horizontal(|ui| {
         let folder = pack.and_then(|pack| pack.origin().folder());
         if let Some(folder) = folder
             && ui.small_button("Copy path").on_hover_text("The file and line, for your editor").clicked()
         {
-            let path = folder.join(node.file);
-            ui.copy_text(format!("{}:{}", std::path::absolute(&path).unwrap_or(path).display(), node.line));
+            let path = folder.join(file);
+            ui.copy_text(format!("{}:{}", std::path::absolute(&path).unwrap_or(path).display(), number));
         }
-        style::code(ui, &super::place(node), DIM);
+        style::code(ui, &format!("{id}  {}:{number}", printable(file)), DIM);
     });
-    let Some(text) = pack.and_then(|pack| pack.file(node.file)?.text().ok()) else {
+    let Some(text) = pack.and_then(|pack| pack.file(file)?.text().ok()) else {
         style::hint(ui, "The file cannot be read.");
         return;
     };
-    let (lines, own): (Vec<_>, _) = (text.lines().collect(), (node.line as usize).saturating_sub(1));
+    let (lines, own): (Vec<_>, _) = (text.lines().collect(), (number as usize).saturating_sub(1));
     ui.painter().rect_filled(ui.available_rect_before_wrap(), 3.0, NIGHT);
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area = ScrollArea::both().id_salt("source").auto_shrink(false).min_scrolled_height(0.0);
-    let place = (node.pack, node.file, node.line);
+    let place = (id, file, number);
     if ui.data_mut(|data| data.get_temp_mut_or_default::<Option<_>>(ui.id()).replace(place)) != Some(place) {
         area = area.scroll_offset(vec2(0.0, own.saturating_sub(2) as f32 * LINE));
     }

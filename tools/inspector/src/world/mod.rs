@@ -2,6 +2,7 @@
 
 mod ghosts;
 mod navigation;
+mod node_drawings;
 mod orbit_camera;
 mod picking;
 mod senses;
@@ -12,6 +13,7 @@ use bevy_egui::egui::Color32;
 use starloom_client::toolkit::{Frame, MatchView, up_at};
 
 pub use ghosts::{AFTER, BEFORE, Ghosts};
+pub use node_drawings::NodeDrawings;
 pub use orbit_camera::OrbitCamera;
 pub use picking::tag;
 
@@ -25,6 +27,9 @@ pub fn plugin(app: &mut App) {
     };
     let drawing =
         (ghosts::gather, ghosts::draw, navigation::draw, senses::draw.run_if(not(frame::showing(Tab::Placing))));
+    app.init_resource::<NodeDrawings>()
+        .add_systems(Update, node_drawings::gather.after(Frame::PlaceCamera).before(Frame::Draw))
+        .add_systems(EguiPrimaryContextPass, node_drawings::tell_error.in_set(Pass::Tab));
     app.init_resource::<OrbitCamera>()
         .init_resource::<Ghosts>()
         .insert_resource(Overlays { senses: true, ghosts: true, navigation: false })

@@ -199,7 +199,11 @@ impl ThinkReview<'_> {
             }
             Kind::Parallel { .. } => {
                 let (last, outcome) = tried.last().filter(|&(_, outcome)| outcome != Change::Started)?;
-                because(Reason::Finished, last, format!("Above it, {above} ended when {} {outcome}.", self.name(last)))
+                let sentence = format!("Above it, {above} ended when {} {outcome}.", self.name(last));
+                match self.ending(last).filter(|_| outcome == Change::Failed) {
+                    Some(why) => Some(WhyNot { sentence: format!("{sentence} {}", why.sentence), ..why }),
+                    None => because(Reason::Finished, last, sentence),
+                }
             }
             _ => self.shut(parent),
         }

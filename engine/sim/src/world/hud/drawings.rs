@@ -1,7 +1,7 @@
 //! Lines, rings, decals, labels and ghosts that scripts draw in the world.
 
 use glam::Vec3;
-use starloom_kinds::Color;
+use starloom_kinds::{Color, Id};
 use starloom_protocol::widget::ImageId;
 use starloom_protocol::{Drawing, Shape, ShapeKind, WorldTarget};
 use starloom_script::{Call, Data, Options};
@@ -57,11 +57,16 @@ pub fn register(sim: &mut SimBuilder) {
 }
 
 fn draw(world: &mut ScriptHost, call: &Call, (key, data, number): (String, Data, Option<u32>)) -> Reply<()> {
-    let is_list = data.fields().all(|(key, _)| key.as_number().is_some());
-    let tables = if is_list { data.read::<Option<Vec<Data>>>()?.unwrap_or_default() } else { vec![data] };
-    let shapes = tables.iter().map(|table| shape(world, call, table)).collect::<Reply<Vec<_>>>()?;
+    let shapes = shapes(world, call, data)?;
     make_room(world, call, number)?;
     LAYER.set(world, call, number, key, if shapes.is_empty() { None } else { Some(Drawing { shapes }) })
+}
+
+/// Reads a shape, a list of them, or nil.
+pub fn shapes(world: &mut ScriptHost, call: &Call, data: Data) -> Reply<Vec<Shape>> {
+    let is_list = data.fields().all(|(key, _)| key.as_number().is_some());
+    let tables = if is_list { data.read::<Option<Vec<Data>>>()?.unwrap_or_default() } else { vec![data] };
+    tables.iter().map(|table| shape(world, call, table)).collect()
 }
 
 /// What has run out of time is dropped only when its key is needed, so that a tick does nothing for it.
@@ -143,5 +148,10 @@ fn ghost(world: &mut ScriptHost, call: &Call, data: &Data, scale: f32) -> Reply<
         return Err("a ghost is of a character, a vehicle or a prop".to_owned());
     }
     let definition = definition(world, call, kind.name(), &options.get::<String>("id")?)?;
-    Ok(ShapeKind::Ghost { kind, definition, team: team(world, call.pack(), options.get("team")?)?, scale })
+    // A new team's name would count against the pack's memory.
+    let team = match options.get::<Option<String>>("team")? {
+        name if call.is_read_only() => name.and_then(|name| Id::from_existing(&name)),
+        name => team(world, call.pack(), name)?,
+    };
+    Ok(ShapeKind::Ghost { kind, definition, team, scale })
 }
