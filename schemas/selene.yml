@@ -73,6 +73,10 @@ globals:
     args: [{ type: any, required: true }]
   bt.once:
     args: [{ type: any, required: true }]
+  bt.scope:
+    args: [{ type: any, required: true }]
+  bt.on:
+    args: [{ type: any, required: true }]
   bt.wait:
     args: [{ type: any, required: true }]
   bt.wait_for:

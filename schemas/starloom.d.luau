@@ -311,8 +311,20 @@ export type Status = "SUCCESS" | "FAILURE" | "RUNNING"
 --- One tick of an action. `state` is a table for this run alone.
 export type ActionTick = (agent: Agent, state: any) -> ...any
 
---- `start` runs before the first `tick` of each run, and `halt` when a running action is cut off.
-export type ActionSteps = { read start: ActionTick?, read tick: ActionTick?, read halt: ActionTick? }
+--- `start` runs before the first `tick` of each run, `halt` when a running action is cut off, and `finish` last.
+export type ActionSteps = { read start: ActionTick?, read tick: ActionTick?, read halt: ActionTick?, read finish: Finish?, read draw: Draw? }
+
+--- How a run of an action or a scope has ended.
+export type Ending = "success" | "failure" | "halted" | "error"
+
+--- Runs once, however a run ends.
+export type Finish = (agent: Agent, state: any, status: Ending) -> ...any
+
+--- Seconds or a count. A function is called as the node starts.
+export type Amount = number | (agent: Agent) -> number?
+
+--- Returns a `Shape` or a list of them, for the inspector to draw. Nothing else calls it, and it can only read. `state` is nil unless the node is a running action or scope.
+export type Draw = (agent: Agent, state: any) -> ...any
 
 --- What a mode's or rule's script returns. That of an entity or a weapon has only `before` and `on`.
 export type Handlers = { start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, reloaded: ((game: Game) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }
@@ -476,45 +488,49 @@ declare bt: {
 	FAILURE: "FAILURE",
 	RUNNING: "RUNNING",
 	--- Succeeds if the function returns anything but `false` or `nil`.
-	condition: (name: string, holds: (agent: Agent) -> any) -> Node,
+	condition: (name: string, holds: (agent: Agent) -> ...any) -> Node,
 	--- Does something, over any number of ticks. `true` and nothing mean success, and `false` failure.
 	action: (name: string, run: ActionTick | ActionSteps) -> Node,
 	--- Runs its children in turn until one fails.
-	sequence: (node: { name: string?, [number]: Node }) -> Node,
+	sequence: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
 	--- Runs its children in turn until one succeeds.
-	selector: (node: { name: string?, [number]: Node }) -> Node,
+	selector: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
 	--- A sequence that starts from its first child every tick.
-	reactive_sequence: (node: { name: string?, [number]: Node }) -> Node,
+	reactive_sequence: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
 	--- A selector that starts from its first child every tick.
-	reactive_selector: (node: { name: string?, [number]: Node }) -> Node,
+	reactive_selector: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
 	--- Ticks all its unfinished children. Ends at `success` successes (default: all) or `failure` failures (default: 1).
-	parallel: (node: { name: string?, success: number?, failure: number?, [number]: Node }) -> Node,
+	parallel: (node: { name: string?, draw: Draw?, success: number?, failure: number?, [number]: Node }) -> Node,
 	--- A selector that tries its children in a random order.
-	random_selector: (node: { name: string?, [number]: Node }) -> Node,
+	random_selector: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
 	--- Tries its `bt.option`s from the highest score down, every tick. The running one gains `hysteresis`.
-	utility_selector: (node: { name: string?, hysteresis: number?, [number]: Node }) -> Node,
-	--- Scores its child for a utility selector. While the score is `nil`, the child is not tried.
-	option: (node: { name: string?, score: (agent: Agent) -> number?, [number]: Node }) -> Node,
+	utility_selector: (node: { name: string?, draw: Draw?, hysteresis: number?, [number]: Node }) -> Node,
+	--- Scores its child for a utility selector, with a number. While the score is `nil`, the child is not tried.
+	option: (node: { name: string?, draw: Draw?, score: (agent: Agent) -> ...any, [number]: Node }) -> Node,
 	--- Swaps its child's success and failure.
-	invert: (node: { name: string?, [number]: Node }) -> Node,
+	invert: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
 	--- Succeeds when its child ends.
-	succeed: (node: { name: string?, [number]: Node }) -> Node,
+	succeed: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
 	--- Fails when its child ends.
-	fail: (node: { name: string?, [number]: Node }) -> Node,
+	fail: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
 	--- Repeats its child until it fails, or has succeeded `times` times.
-	loop: (node: { name: string?, times: number?, [number]: Node }) -> Node,
+	loop: (node: { name: string?, draw: Draw?, times: Amount?, [number]: Node }) -> Node,
 	--- Repeats its child until it succeeds, or has failed `attempts` times.
-	retry: (node: { name: string?, attempts: number?, [number]: Node }) -> Node,
+	retry: (node: { name: string?, draw: Draw?, attempts: Amount?, [number]: Node }) -> Node,
 	--- Halts its child and fails after `seconds`.
-	timeout: (node: { name: string?, seconds: number, [number]: Node }) -> Node,
+	timeout: (node: { name: string?, draw: Draw?, seconds: Amount, [number]: Node }) -> Node,
 	--- Fails for `seconds` after its child has succeeded.
-	cooldown: (node: { name: string?, seconds: number, [number]: Node }) -> Node,
+	cooldown: (node: { name: string?, draw: Draw?, seconds: Amount, [number]: Node }) -> Node,
 	--- Runs its child to its end once, and gives that result ever after.
-	once: (node: { name: string?, [number]: Node }) -> Node,
+	once: (node: { name: string?, draw: Draw?, [number]: Node }) -> Node,
+	--- Calls `start` before each run of its child, and `finish` however that ends. If `start` returns `false`, it fails with no `finish`.
+	scope: (node: { name: string?, draw: Draw?, start: ActionTick?, finish: Finish?, [number]: Node }) -> Node,
+	--- While its child runs or sleeps, calls `handler` for every such event that a `bt.wait_for` would hear.
+	on: (node: { name: string?, draw: Draw?, event: string, handler: (agent: Agent, event: any) -> ...any, anyone: boolean?, [number]: Node }) -> Node,
 	--- Succeeds after `seconds`.
-	wait: (node: { name: string?, seconds: number, [number]: Node }) -> Node,
+	wait: (node: { name: string?, draw: Draw?, seconds: Amount, [number]: Node }) -> Node,
 	--- Succeeds after an event whose `entity` is this agent, or that has none; with `anyone`, whoever it is about. `into` names a key of `agent.memory` to put the event in.
-	wait_for: (node: { name: string?, event: string, into: string?, anyone: boolean?, [number]: Node }) -> Node,
+	wait_for: (node: { name: string?, draw: Draw?, event: string, into: string?, anyone: boolean?, [number]: Node }) -> Node,
 	--- Another behavior's tree, run as its own pack, with `params` laid over its own.
 	subtree: (behavior: string, params: { [string]: any }?) -> Node,
 	--- In a behavior that replaces a node of another, the node that it replaces.
