@@ -122,12 +122,14 @@ fn quality_can_be_changed_both_ways_during_a_match() {
     let _game = Live::start(screen.play(&machine, "t:m --json"));
     screen.until_it_shows(RED);
 
-    let (resume, settings, low, high) = ((520, 268), (640, 451), (325, 189), (415, 189));
+    let (resume, settings, [low, medium, high]) = ((520, 268), (640, 451), [325, 415, 505].map(|x| (x, 189)));
     let click = |(x, y)| screen.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1"));
     let is_chosen = |[red, _, blue]: [u8; 3]| red < 60 && blue > 130;
     screen.xdotool("search --onlyvisible --name Starloom windowfocus --sync key Escape");
     screen.until(|pixel| pixel(resume.0, resume.1)[GREEN] > 180);
-    for (clicked, chosen) in [(settings, low), (high, high), (low, low), (high, high)] {
+    for (clicked, chosen) in
+        [(settings, low), (high, high), (medium, medium), (low, low), (medium, medium), (high, high)]
+    {
         click(clicked);
         screen.until(|pixel| is_chosen(pixel(chosen.0, chosen.1)));
     }

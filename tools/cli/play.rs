@@ -37,6 +37,7 @@ pub struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Quality {
     Low,
+    Medium,
     High,
 }
 
@@ -97,6 +98,7 @@ mod window {
             seed: args.seed,
             quality: args.quality.map(|quality| match quality {
                 Quality::Low => starloom_client::Quality::Low,
+                Quality::Medium => starloom_client::Quality::Medium,
                 Quality::High => starloom_client::Quality::High,
             }),
             screenshot: args.screenshot.map(|path| Screenshot { path, ticks: args.ticks.unwrap_or(1) }),

@@ -7,7 +7,7 @@ use bevy_egui::egui;
 use leafwing_input_manager::prelude::ActionState;
 use starloom_render::{Frame, MatchView, SimulateSet};
 
-use crate::input::{Control, Controls, InputFocus, Rebinding};
+use crate::input::{Control, Controls, InputFocus, Rebinding, ScreenPointer};
 use crate::launch::Launch;
 use crate::maps::Maps;
 use crate::screen::{Menu, Screen, Takeover, is_players};
@@ -51,7 +51,7 @@ fn update_focus(
     (screen, menu, player_view, launch): (Res<State<Screen>>, Res<Menu>, Res<LocalPlayerView>, Res<Launch>),
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
-    takeover: Res<Takeover>,
+    (takeover, pointer): (Res<Takeover>, Res<ScreenPointer>),
     (maps, match_view, gui): (Res<Maps>, Res<MatchView>, Res<Gui>),
     mut focus: ResMut<InputFocus>,
 ) {
@@ -63,24 +63,28 @@ fn update_focus(
     focus.is_typing = is_in_match && gui.text_edit_focused();
     focus.is_playing = is_in_match && !focus.is_on_maps && !focus.is_on_modal && !focus.is_typing;
     focus.has_pointer = match_view.mode().is_some_and(|mode| mode.controls.pointer);
+    let aims_on_plane = match_view.mode().is_some_and(|it| it.controls.aim && it.controls.camera.has_fixed_angle());
+    focus.stick_aims = focus.has_pointer && aims_on_plane && match_view.steered().is_some();
     let has_mouse = focus.is_playing && launch.screenshot.is_none();
     // Where the pointer is free anyway, its key gives the mouse to the camera.
     focus.is_aiming = has_mouse && window.focused && state.pressed(&Control::Pointer) == focus.has_pointer;
-    focus.is_pointing = has_mouse && focus.has_pointer && !focus.is_aiming && is_on_world(window, &gui);
+    focus.is_pointing = has_mouse && focus.has_pointer && !focus.is_aiming && is_on_world(&pointer, &gui);
+    let is_touched = |pad: &Gamepad| pad.get_just_pressed().next().is_some() || pad.left_stick().length() > 0.5;
     if keys.get_just_pressed().len() > 0 {
         focus.uses_gamepad = false;
-    } else if gamepads.iter().any(|pad| pad.get_just_pressed().next().is_some() || pad.left_stick().length() > 0.5) {
+    } else if pointer.is_on_stick || gamepads.iter().any(is_touched) {
         focus.uses_gamepad = true;
     }
-    if cursor.visible == focus.is_aiming {
-        cursor.visible = !focus.is_aiming;
-        cursor.grab_mode = if focus.is_aiming { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    let grab_mode = if focus.is_aiming { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    let wanted = (!focus.is_aiming && !pointer.is_on_stick, grab_mode);
+    if (cursor.visible, cursor.grab_mode) != wanted {
+        (cursor.visible, cursor.grab_mode) = wanted;
     }
 }
 
 /// By where the pointer is now. egui's own idea of that is a frame old, and a click may come in the same frame as a move.
-fn is_on_world(window: &Window, gui: &Gui) -> bool {
-    let Some(share) = window.cursor_position().map(|position| position / window.size()) else { return false };
+fn is_on_world(pointer: &ScreenPointer, gui: &Gui) -> bool {
+    let Some(share) = pointer.position else { return false };
     let layer = gui.layer_id_at(gui.content_rect().lerp_inside([share.x, share.y]));
     layer.is_none_or(|layer| layer.order == egui::Order::Background)
 }

@@ -29,7 +29,8 @@ fn take_when_ready(
 ) {
     let (Some(wanted), true) = (launch.screenshot.clone(), *quiet < QUIET_FRAMES) else { return };
     let is_due = match_view.mode.is_none() || match_view.current.tick >= wanted.ticks || player_view.is_over();
-    *quiet = if is_due && pending_jobs.jobs == 0 && !assets.is_loading() { *quiet + 1 } else { 0 };
+    *quiet =
+        if is_due && pending_jobs.jobs == 0 && !assets.is_loading() && !match_view.is_loading { *quiet + 1 } else { 0 };
     if *quiet == QUIET_FRAMES {
         commands.spawn(Screenshot::primary_window()).observe(
             move |taken: On<ScreenshotCaptured>, mut commands: Commands| match write(&taken.image, &wanted.path) {

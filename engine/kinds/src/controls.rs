@@ -28,6 +28,8 @@ table! {
         /// How far from `center` it can be panned. Without this, any distance.
         #[schemars(range(min = 0))]
         max_pan: Option<f32> = None,
+        /// Whether, under a `side` camera, all that moves keeps its distance from it, and characters face left or right.
+        keep_to_plane: bool = true,
         /// Whether the pointer is free, and picks in the world. A click arrives as a `world_click` event.
         pointer: bool = false,
         /// What steers a ship.

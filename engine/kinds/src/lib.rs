@@ -16,6 +16,7 @@ mod galaxy;
 mod keys;
 mod look;
 mod mode;
+pub mod modifiers;
 mod placement;
 mod planet;
 mod prop;

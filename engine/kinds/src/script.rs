@@ -44,6 +44,9 @@ kind! {
         only_with: Option<String> = None,
         /// Keys that it adds to those modes, which work as a mode's own do.
         actions: BTreeMap<String, Action> = BTreeMap::new(),
+        /// A kind whose definitions have a `key`. Each such key adds an action, as `spell-g` for the kind `spell` and the
+        /// key `G`: in the definition's `modes`, if it lists any.
+        actions_from: Option<String> = None,
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{Color, Id};
 
-use crate::{EntityKind, Text, WidgetSize, WorldTarget};
+use crate::{ModelKind, Text, WidgetSize, WorldTarget};
 
 /// What a script has drawn under one key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ pub enum ShapeKind {
     /// Words that face the player, at `scale` times the usual size.
     Label { text: Text, scale: f32 },
     /// A definition as it would look there.
-    Ghost { kind: EntityKind, definition: Id, team: Option<Id>, scale: f32 },
+    Ghost { kind: ModelKind, definition: Id, team: Option<Id>, scale: f32 },
 }
 
 impl Drawing {

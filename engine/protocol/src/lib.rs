@@ -23,11 +23,11 @@ pub use connection::{Connection, Destination, HostMessage, MatchStatus, Offer, P
 pub use drawing::{Drawing, Shape, ShapeKind};
 pub use hud::{Hud, HudChanges, HudKey};
 pub use maps::{Map, MapLocation, MapRequest, Mark, MarkShape};
-pub use report::{Outcome, Report};
+pub use report::{Outcome, Report, Results};
 pub use saves::{PackDifference, SaveDetails, SaveKind, SaveSlot};
 pub use spline::{Spline, SplineSample};
 pub use target::WorldTarget;
-pub use view::{CameraShot, Cue, EntityKind, EntityView, PlayerView, RideView, ShotView, View};
+pub use view::{CameraShot, Cue, EntityKind, EntityView, ModelKind, PlayerView, RideView, ShotView, View};
 pub use widget::{Anchor, Argument, Text, Widget, WidgetKind, WidgetSize, WidgetValue};
 
 /// How often the simulation ticks.

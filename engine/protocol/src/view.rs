@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{Color, EntityId, Id};
 
-use crate::{Drawing, MapRequest, Playback, PlayerId, WorldTarget};
+use crate::{Drawing, MapRequest, Playback, PlayerId, Results, WorldTarget};
 
 /// More radians than anything turns in a tick by itself.
 const SUDDEN_TURN: f32 = 0.3;
@@ -41,6 +41,39 @@ impl EntityKind {
     /// The kind that packs write as `name`.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+}
+
+/// The kinds of definition whose look a widget or a ghost can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum ModelKind {
+    Character,
+    Vehicle,
+    Prop,
+    Planet,
+    Weapon,
+}
+
+impl ModelKind {
+    /// Each, with the word that packs write.
+    pub const WORDS: [(&str, Self); 5] = [
+        ("character", Self::Character),
+        ("vehicle", Self::Vehicle),
+        ("prop", Self::Prop),
+        ("planet", Self::Planet),
+        ("weapon", Self::Weapon),
+    ];
+}
+
+impl From<EntityKind> for ModelKind {
+    fn from(kind: EntityKind) -> Self {
+        match kind {
+            EntityKind::Character => Self::Character,
+            EntityKind::Vehicle => Self::Vehicle,
+            EntityKind::Prop => Self::Prop,
+            EntityKind::Planet => Self::Planet,
+        }
     }
 }
 
@@ -117,6 +150,8 @@ pub struct EntityView {
     pub effort: f32,
     /// The direction in which its weapon points.
     pub aim: Vec3,
+    /// The point that it has been told to aim at, toward which each hardpoint turns as far as it can.
+    pub aim_point: Option<Vec3>,
     /// Health now and at most. Both are 0 for what cannot be hurt.
     pub health: [f32; 2],
     /// Shield now and at most.
@@ -145,8 +180,12 @@ pub struct EntityView {
     pub tint: Option<Color>,
     /// Whether it is drawn.
     pub is_visible: bool,
+    /// Whether a player's pointer meets it.
+    pub is_pickable: bool,
     /// Whether it has been knocked over.
     pub is_down: bool,
+    /// What a script has attached it to. Nothing bumps into it meanwhile.
+    pub carrier: Option<EntityId>,
     /// The vehicle that a character is aboard. Unless the seat is open, it is not drawn meanwhile.
     pub aboard: Option<EntityId>,
     /// The character who is inside a vehicle.
@@ -170,6 +209,7 @@ impl EntityView {
             grounded: false,
             effort: 0.0,
             aim: Vec3::Z,
+            aim_point: None,
             health: [0.0; 2],
             shield: [0.0; 2],
             weapon: None,
@@ -184,7 +224,9 @@ impl EntityView {
             pose: None,
             tint: None,
             is_visible: true,
+            is_pickable: true,
             is_down: false,
+            carrier: None,
             aboard: None,
             pilot: None,
         }
@@ -225,6 +267,8 @@ pub struct ShotView {
 pub struct PlayerView {
     /// The character or vehicle that they play. Without one they watch.
     pub entity: Option<EntityId>,
+    /// The side of what they play, or else of what they last played.
+    pub team: Option<Id>,
     /// A vehicle near enough to board.
     pub can_board: Option<EntityId>,
     /// Whether they are aboard a vehicle that has landed.
@@ -243,6 +287,8 @@ pub struct PlayerView {
     pub held: Vec<Id>,
     /// Whether any script would hear of a box that they dragged.
     pub can_select: bool,
+    /// What they are shown once the match has ended.
+    pub results: Option<Box<Results>>,
 }
 
 /// A view that a script has chosen. What it leaves out stays as the player has it.

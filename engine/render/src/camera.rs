@@ -33,6 +33,7 @@ fn follow_quality(mut commands: Commands, camera: Single<Entity, With<MainCamera
     let mut camera = commands.entity(*camera);
     match *quality {
         Quality::Low => camera.remove::<(Bloom, Hdr)>().insert(Msaa::Off),
+        Quality::Medium => camera.remove::<(Bloom, Hdr)>().insert(Msaa::Sample4),
         Quality::High => camera.insert((Hdr, bloom(), Msaa::Sample4)),
     };
 }

@@ -1,8 +1,8 @@
 //! Draws the [`MatchView`] in 3D. It knows the match only by the protocol's views, and nothing of menus or input.
 //!
 //! Everything is drawn with four small `materials` of our own, under one sun and one planet's atmosphere (`lighting`).
-//! Both qualities share them: high adds shadow maps, bloom and antialiasing (`camera`). Meshes are made from definitions
-//! when first seen: each `planet`, the `entities` with their `appearance`, `shields`, and the rails of a `ride`.
+//! All qualities share them: medium adds antialiasing, and high shadow maps and bloom (`camera`). Meshes are made from
+//! definitions when first seen: each `planet`, the `entities` with their `appearance`, `shields`, and the rails of a `ride`.
 //! Particles and other `effects` go into one batch of billboards in each frame, in front of the `sky`.
 //!
 //! Each of these remembers what it was made from, and after a reload remakes only what would now come out otherwise.
@@ -17,6 +17,7 @@ mod entities;
 mod flat_mesh;
 mod frame_rate;
 mod lighting;
+mod lod;
 mod materials;
 mod planet;
 mod preload;

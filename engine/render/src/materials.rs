@@ -7,7 +7,7 @@ use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey, MeshPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    AsBindGroup, FrontFace, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+    AsBindGroup, FrontFace, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError, TextureFormat,
 };
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::{ShaderRef, load_shader_library};
@@ -45,14 +45,21 @@ fn shader(path: std::path::PathBuf) -> ShaderRef {
     bevy::asset::AssetPath::from_path_buf(path).with_source("embedded").into()
 }
 
-/// High quality is the only one with several samples a pixel, so a pipeline's key tells which it is for.
-fn is_high_quality(key: MeshPipelineKey) -> bool {
-    key.msaa_samples() > 1
+/// Low quality is the only one with one sample a pixel, so a pipeline's key tells whether it is for that.
+fn is_low_quality(key: MeshPipelineKey) -> bool {
+    key.msaa_samples() == 1
 }
 
-/// Turns on the shader's blocks that are marked with `names`.
+/// Turns on the shader's blocks that are marked with `names`, and those of the quality.
 fn define(descriptor: &mut RenderPipelineDescriptor, key: MeshPipelineKey, names: &[&str]) {
-    let quality: &[_] = if is_high_quality(key) { &["HIGH_QUALITY"] } else { &[] };
+    let mut targets = descriptor.fragment.iter().flat_map(|fragment| &fragment.targets).flatten();
+    let quality: &[_] = if is_low_quality(key) {
+        &[]
+    } else if targets.any(|target| target.format == TextureFormat::Rgba16Float) {
+        &["MEDIUM_QUALITY", "HIGH_QUALITY"]
+    } else {
+        &["MEDIUM_QUALITY"]
+    };
     for &name in names.iter().chain(quality) {
         descriptor.vertex.shader_defs.push(name.into());
         descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(name.into()));
@@ -214,7 +221,7 @@ impl Material for LitMaterial {
         }
         let is_faceted = !matches!(key.bind_group_data, ShaderVariant::Model { .. });
         let is_shadow = descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into());
-        if is_faceted && !is_shadow && !is_high_quality(key.mesh_key) {
+        if is_faceted && !is_shadow && is_low_quality(key.mesh_key) {
             descriptor.vertex.shader = VERTEX_LIT;
             descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader = VERTEX_LIT);
         }

@@ -11,7 +11,9 @@ use wgpu_types::DeviceType;
 pub enum Quality {
     /// Playable with no graphics card.
     Low,
-    /// With shadows, bloom and smooth edges.
+    /// Lit pixel by pixel, with every map of a material and smooth edges.
+    Medium,
+    /// Also with shadow maps and bloom.
     High,
 }
 

@@ -57,7 +57,7 @@ pub struct MatchView {
     pub inspected: Arc<Drawing>,
     /// What scripts have drawn in the world for this player.
     pub drawings: Vec<Arc<Drawing>>,
-    /// Whether the models and images that the match opens with are still being decoded. Its time stands still meanwhile.
+    /// Whether the match has yet to be drawn whole for the first time. Its time stands still meanwhile.
     pub is_loading: bool,
 }
 

@@ -1,6 +1,8 @@
 --!strict
 -- The part of a rule that shows each player a widget about the entity that they play.
 
+local played = require("./played")
+
 -- Ten times a second is enough for a bar to look smooth.
 local REDRAW_TICKS = 6
 
@@ -10,7 +12,7 @@ return function(key: string, draw: (game: Game, entity: Entity) -> Widget?): Han
 
 	local function redraw(game: Game)
 		for _, player in game:players() do
-			local entity = game:controlled(player)
+			local entity = played(game, player)
 			local widget = if entity and not is_hidden then draw(game, entity) else nil
 			if widget then
 				widget.anchor = game.params.anchor

@@ -36,7 +36,14 @@ end
 local function built(game: Game, event: any)
 	if event.wins then
 		print(`{event.team} has finished the {content.get("building", event.building).name}`)
-		game:finish { winner = event.team }
+		-- Players have no bodies, by whose teams the window would know who has won.
+		local players: { [number]: Results } = {}
+		for _, empire in state.of(game).empires do
+			if empire.player then
+				players[empire.player] = { won = empire.team == event.team }
+			end
+		end
+		game:finish { winner = event.team, results = { players = players } }
 	end
 end
 

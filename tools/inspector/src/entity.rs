@@ -1,4 +1,4 @@
-//! The Entity tab: the selected entity's modifiers, stats and memory, and every component that a save would hold.
+//! The Entity tab: the selected entity's notes from scripts, its modifiers, stats and memory, and every component that a save would hold.
 
 use bevy::prelude::{App, NonSend, Res, ResMut};
 use bevy_egui::egui::{RichText, ScrollArea, Ui};
@@ -6,7 +6,7 @@ use starloom_client::toolkit::MatchView;
 use starloom_client::toolkit::theme::{self, BAD, DIM, GOOD, TEXT};
 use starloom_host::Host;
 use starloom_pack::printable;
-use starloom_sim::ModifierView;
+use starloom_sim::{FieldView, ModifierView};
 
 use crate::frame::fields::{self, FieldList, row};
 use crate::frame::{self, Dock, Inspector, Tab, style};
@@ -36,6 +36,11 @@ fn draw(dock: Dock, host: NonSend<Host>, match_view: Res<MatchView>, mut inspect
                 if most > 0.0 {
                     row(ui, name, &format!("{now:.0} of {most:.0}"), TEXT);
                 }
+            }
+            for ((kind, owner), notes) in sim.notes(entity.id) {
+                let title = printable(&match_view.catalog.name(kind, owner, "en")).to_string();
+                let failure = |value| vec![FieldView { key: "`inspect` failed".into(), value, ..FieldView::default() }];
+                list.table(ui, &title, &notes.unwrap_or_else(failure));
             }
             modifiers(ui, &sim.modifiers(entity.id));
             list.table(ui, "Stats", &sim.stats(entity.id));

@@ -53,7 +53,7 @@ impl Spectator {
             .find(|(control, _)| is_free(match_view) && controls.is_playing() && controls.just_pressed(control));
         let wanted = match (player_view.player.watching, step) {
             (Some(told), _) => Some(told),
-            (None, Some((_, step))) => next(match_view, player_view.team, self.subject, step),
+            (None, Some((_, step))) => next(match_view, player_view.player.team, self.subject, step),
             (None, None) if is_free(match_view) && controls.movement() != Vec3::ZERO => return *self = default(),
             (None, None) => self.subject,
         };

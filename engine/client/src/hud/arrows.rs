@@ -1,7 +1,7 @@
 //! Pointing the way: scripts' arrows, and in free play one of the window's own to a ship or a planet.
 
 use bevy::prelude::{Res, ResMut, Vec3};
-use bevy_egui::egui::{Color32, LayerId, Order, Painter, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Color32, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use starloom_kinds::Planet;
 use starloom_protocol::{EntityKind, EntityView, Widget, WidgetKind, WorldTarget};
 use starloom_render::MatchView;
@@ -9,7 +9,6 @@ use starloom_render::MatchView;
 use super::projector::{Projector, arrowhead, bounds, top};
 use crate::camera::Rig;
 use crate::localization::Localization;
-use crate::screen::Takeover;
 use crate::session::LocalPlayerView;
 use crate::widgets::theme::{self, GLASS, GOLD};
 use crate::widgets::{Gui, parts};
@@ -35,7 +34,7 @@ impl Waypoint {
 
 pub fn draw(
     (gui, locale): (Res<Gui>, Res<Localization>),
-    (match_view, player_view, rig, takeover): (Res<MatchView>, Res<LocalPlayerView>, Res<Rig>, Res<Takeover>),
+    (match_view, player_view, rig): (Res<MatchView>, Res<LocalPlayerView>, Res<Rig>),
     mut projector: ResMut<Projector>,
 ) {
     let mut waypoints = Vec::new();
@@ -47,9 +46,7 @@ pub fn draw(
             .extend(entity.map(|it| Waypoint::at(&match_view, it, locale.name(it.kind.name(), it.definition), GOLD)));
     }
     let from = body.map_or(rig.pivot, |body| match_view.pose(body).translation);
-    // The way to go must not be lost under a script's panel, but a tool's panels stay on top.
-    let over_panels = || gui.layer_painter(LayerId::new(Order::Foreground, "arrows".into()));
-    let painter = if takeover.view.is_some() { parts::backdrop(&gui) } else { over_panels() };
+    let painter = parts::backdrop(&gui);
     for waypoint in waypoints.iter().take(MAX_ARROWS) {
         let meters =
             locale.with("metres", &[("count", ((from.distance(waypoint.place) - waypoint.radius) as usize).into())]);
@@ -102,17 +99,19 @@ fn way_round(match_view: &MatchView, body: &EntityView, to: Vec3) -> Option<Vec3
         .then(|| from + along + up * (to - from).dot(up).max(-0.25 * along.length()))
 }
 
-/// A diamond at `position`, or an arrow toward it where it is off the screen.
+/// A diamond at `position`, or an arrow toward it where it is off the screen or behind a panel.
 fn beacon(painter: &Painter, projector: &mut Projector, position: Vec3, caption: &str, color: Color32) {
-    let at = if let Some(at) = projector.project(position).map(|at| at - vec2(0.0, 10.0)) {
-        let corners = [Vec2::UP * 10.0, Vec2::RIGHT * 7.0, Vec2::DOWN * 10.0, Vec2::LEFT * 7.0].map(|way| at + way);
-        painter.add(Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, GLASS)));
-        at
-    } else {
-        let (at, direction) = projector.rim(position);
-        painter.add(arrowhead(at, direction, 14.0, color));
-        at
-    };
+    let in_view = projector.project(position).map(|at| at - vec2(0.0, 10.0));
+    let at =
+        if let Some(at) = in_view.filter(|&at| !projector.is_covered(Rect::from_center_size(at, Vec2::splat(16.0)))) {
+            let corners = [Vec2::UP * 10.0, Vec2::RIGHT * 7.0, Vec2::DOWN * 10.0, Vec2::LEFT * 7.0].map(|way| at + way);
+            painter.add(Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, GLASS)));
+            at
+        } else {
+            let (at, direction) = projector.rim(position);
+            painter.add(arrowhead(at, direction, 14.0, color));
+            at
+        };
     // Above it, or failing that below.
     [-15.0, 31.0, -31.0].into_iter().find_map(|down| projector.caption(painter, at + vec2(0.0, down), caption, color));
     projector.claim(Rect::from_center_size(at, Vec2::splat(16.0)));

@@ -1,9 +1,9 @@
-//! Where shots go, and the box that the pointer drags.
+//! Where shots go, a gamepad's pointer, and the box that the pointer drags.
 
 use std::f32::consts::TAU;
 
 use bevy::prelude::{Res, Vec3};
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
+use bevy_egui::egui::{Color32, LayerId, Order, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use starloom_kinds::{Flight, Weapon};
 use starloom_protocol::CameraShot;
 use starloom_render::MatchView;
@@ -11,7 +11,7 @@ use starloom_render::MatchView;
 use super::projector::Projector;
 use super::status::color_of_weapon;
 use crate::camera::Rig;
-use crate::input::{ControlMode, InputFocus};
+use crate::input::{ControlMode, InputFocus, ScreenPointer};
 use crate::player::WorldPointer;
 use crate::session::LocalPlayerView;
 use crate::widgets::theme::{self, ACCENT, GOOD, TEXT};
@@ -48,7 +48,8 @@ pub fn draw(
     if share > 0.0 {
         let ring =
             (0..=32).map(|step| center + Vec2::angled(TAU * (share * step as f32 / 32.0 - 0.25)) * 27.0).collect();
-        painter.add(Shape::line(ring, Stroke::new(2.5, color)));
+        painter.circle_stroke(center, 27.0, Stroke::new(5.5, Color32::from_black_alpha(120)));
+        painter.add(Shape::line(ring, Stroke::new(3.5, color)));
     }
 
     // An arc in the secondary's color, which grows back as that cools.
@@ -66,6 +67,14 @@ pub fn draw(
         let opacity = (nose.distance(center) / 60.0 - 0.3).clamp(0.0, 0.8);
         painter.circle_stroke(nose, 9.0, Stroke::new(1.5, TEXT.gamma_multiply(opacity)));
     }
+}
+
+pub fn draw_pointer(gui: Res<Gui>, pointer: Res<ScreenPointer>) {
+    let Some(share) = pointer.position.filter(|_| pointer.is_on_stick) else { return };
+    let tip = gui.content_rect().lerp_inside(share.to_array());
+    let arrow =
+        Shape::convex_polygon(vec![tip, tip + vec2(16.0, 15.0), tip + vec2(0.0, 22.0)], TEXT, (1.5, Color32::BLACK));
+    gui.layer_painter(LayerId::new(Order::Debug, "pointer".into())).add(arrow);
 }
 
 pub fn draw_selection(gui: Res<Gui>, pointer: Res<WorldPointer>) {

@@ -136,7 +136,7 @@ fn number(painter: &Painter, at: Pos2, dealt: &DamageDealt) {
 
 /// `color` at the edges of the screen, fading inward.
 fn vignette(screen: Rect, color: Color32, quality: Quality) -> Shape {
-    let depth = if quality == Quality::High { vec2(130.0, 70.0) } else { vec2(48.0, 28.0) };
+    let depth = if quality != Quality::Low { vec2(130.0, 70.0) } else { vec2(48.0, 28.0) };
     let mut mesh = Mesh::default();
     for (rect, color) in [(screen, color), (screen.shrink2(depth), Color32::TRANSPARENT)] {
         let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];

@@ -73,7 +73,7 @@ pub fn draw(
 ) {
     let (painter, eye, body) = (parts::backdrop(&gui), projector.eye(), match_view.steered());
     let is_on_foot = matches!(ControlMode::of(&match_view), ControlMode::Walking(_));
-    let is_hostile = |entity: &EntityView| is_enemy(entity, player_view.team);
+    let is_hostile = |entity: &EntityView| is_enemy(entity, player_view.player.team);
     let distance = |entity: &EntityView| entity.position.distance(eye);
     let is_contact = |entity: &&EntityView| match entity.kind {
         _ if body.is_some_and(|it| it.id == entity.id) || aim_assist.is_some_and(|it| it.id == entity.id) => false,

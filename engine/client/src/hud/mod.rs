@@ -6,6 +6,7 @@ mod health_bars;
 mod hints;
 mod hits;
 mod labels;
+mod layout;
 mod markers;
 mod model_preview;
 mod painters;
@@ -55,7 +56,11 @@ pub fn plugin(app: &mut App) {
         .chain()
         .in_set(WorldHud)
         .run_if(has_no_modal);
-    let parts = (projector::focus, in_world, (script_widgets::draw, speeds::draw).chain().run_if(is_whole()));
+    let parts = (
+        projector::focus,
+        in_world,
+        (script_widgets::draw, speeds::draw, crosshair::draw_pointer).chain().run_if(is_whole()),
+    );
     app.init_resource::<text_sizes::TextSizes>().add_systems(Last, text_sizes::forget_unused);
     app.init_resource::<projector::Projector>().init_resource::<model_preview::PreviewCache>();
     app.add_systems(Last, model_preview::forget_unseen).add_systems(

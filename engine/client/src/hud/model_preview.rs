@@ -11,7 +11,7 @@ use bevy_egui::egui::{self, Color32, Painter, Rect, TextureHandle, TextureOption
 use rustc_hash::FxHashMap;
 use starloom_kinds::Id;
 use starloom_loader::Catalog;
-use starloom_protocol::EntityKind;
+use starloom_protocol::ModelKind;
 use starloom_protocol::widget::ModelPreview;
 use starloom_render::{MatchView, PreviewCamera, PreviewMeshes, PreviewTriangle, team_color};
 
@@ -25,7 +25,7 @@ const SPIN_RATE: f64 = 30.0;
 
 /// The pictures that were on the screen in the last frame, by widget.
 #[derive(Resource, Default)]
-pub struct PreviewCache(FxHashMap<(egui::Id, EntityKind, Id), Preview>);
+pub struct PreviewCache(FxHashMap<(egui::Id, ModelKind, Id), Preview>);
 
 #[derive(SystemParam)]
 pub struct Previews<'w> {

@@ -8,8 +8,9 @@ use starloom_protocol::Command;
 use starloom_protocol::widget::{Button, ImageId, Input, Slider, Toggle, WidgetId, WidgetKind, WidgetValue};
 use starloom_render::Quality;
 
+use super::layout::{Measured, TYPE};
 use super::radar;
-use super::script_widgets::{Measured, Place, TYPE, WidgetPainter};
+use super::script_widgets::{Place, WidgetPainter};
 use crate::session::PlayerCommand;
 use crate::widgets::parts;
 use crate::widgets::pictures::pixels;
@@ -22,7 +23,6 @@ const IMAGE: f32 = 32.0;
 const BAR: f32 = 200.0;
 /// The height of an input, a slider's rail with its handle, and a toggle.
 const LINE: f32 = 24.0;
-const BUTTON_PADDING: Vec2 = vec2(10.0, 4.0);
 const GAP: f32 = 6.0;
 
 /// The id of the button that is being dragged.
@@ -30,31 +30,27 @@ struct Dragged(String);
 
 impl WidgetPainter<'_> {
     /// The size of a widget whose children have been measured.
-    pub(super) fn size(&mut self, ui: &Ui, it: &Measured) -> Vec2 {
+    pub(super) fn size(&mut self, gui: &egui::Context, it: &Measured) -> Vec2 {
         let (scale, length) = (it.scale(), it.widget.width.unwrap_or(BAR * it.scale()));
         match &it.widget.kind {
-            WidgetKind::Text(label) => self.text_size(ui, it, &label.text),
+            WidgetKind::Text(label) => self.text_size(gui, it, &label.text),
             WidgetKind::Bar(_) => vec2(length, it.widget.height.unwrap_or(18.0)),
             WidgetKind::Button(button) => {
-                let text = self.text_size(ui, it, &button.text);
-                let with_icon = |_| {
-                    let gap = if text.x > 0.0 { GAP } else { 0.0 };
-                    vec2(text.x + (IMAGE + gap) * scale, text.y.max(IMAGE * scale))
-                };
-                button.icon.map_or(text, with_icon) + 2.0 * BUTTON_PADDING * scale
+                let (face, contents) = (self.face_size(gui, it, button), it.contents_size());
+                vec2(face.x.max(contents.x), face.y + contents.y) + 2.0 * it.padding()
             }
             WidgetKind::Input(_) => vec2(length, (LINE + GAP) * scale),
             WidgetKind::Slider(slider) => {
-                let text = self.text_size(ui, it, &slider.text);
+                let text = self.text_size(gui, it, &slider.text);
                 vec2(length.max(text.x + 60.0 * scale), text.y + LINE * scale)
             }
             WidgetKind::Toggle(toggle) => {
-                let text = self.text_size(ui, it, &toggle.text);
+                let text = self.text_size(gui, it, &toggle.text);
                 vec2(text.x + (1.5 * LINE + GAP) * scale, text.y.max(LINE * scale))
             }
             WidgetKind::Image(image) => vec2(self.pictures.aspect(image.file.0), 1.0) * IMAGE * scale,
             WidgetKind::Row(_) | WidgetKind::Column(_) | WidgetKind::Grid(_) => it.contents_size(),
-            WidgetKind::Panel(_) => it.contents_size() + Vec2::splat(2.0 * it.padding()),
+            WidgetKind::Panel(_) => it.contents_size() + 2.0 * it.padding(),
             WidgetKind::Radar(_) => Vec2::splat(RADAR * scale),
             WidgetKind::Arrow(_) => Vec2::ZERO,
             WidgetKind::Model(_) => Vec2::splat(MODEL * scale),
@@ -66,8 +62,8 @@ impl WidgetPainter<'_> {
         let (painter, color) = (ui.painter(), it.widget.color.map(theme::of_pack));
         match &it.widget.kind {
             WidgetKind::Text(label) => {
-                let text = self.text(ui, it, &label.text);
-                let left = (rect.width() - text.size().x) * it.align.to_factor() - text.rect.left();
+                let text = self.text(ui.ctx(), it, &label.text);
+                let left = (rect.width() - text.size().x) * it.align.to_factor();
                 place.write(painter, rect.min + vec2(left, 0.0), Align2::LEFT_TOP, text, it.color(TEXT));
             }
             WidgetKind::Bar(bar) => {
@@ -75,7 +71,7 @@ impl WidgetPainter<'_> {
                 let text = parts::line(painter, &self.locale.text(&bar.text), 13.0, rect.width());
                 parts::shadowed(painter, rect.center(), Align2::CENTER_CENTER, text, TEXT);
             }
-            WidgetKind::Button(button) => self.button(&mut room(ui, it, rect, place.id), it, button),
+            WidgetKind::Button(button) => self.button(&mut room(ui, it, rect, place.id), it, button, place),
             WidgetKind::Input(input) => self.input(&mut room(ui, it, rect, place.id), it, input),
             WidgetKind::Slider(slider) => self.slider(&room(ui, it, rect, place.id), it, slider, place),
             WidgetKind::Toggle(toggle) => self.toggle(&room(ui, it, rect, place.id), it, toggle, place),
@@ -83,8 +79,8 @@ impl WidgetPainter<'_> {
             WidgetKind::Row(_) | WidgetKind::Column(_) | WidgetKind::Grid(_) => self.contents(ui, it, rect, place),
             WidgetKind::Panel(_) => {
                 let fill = if it.widget.is_modal { PANEL } else { GLASS };
-                painter.add(parts::plate(rect, it.padding(), fill, color.unwrap_or(EDGE)));
-                self.contents(ui, it, rect.shrink(it.padding()), Place { is_backed: true, ..place });
+                painter.add(parts::plate(rect, it.padding().x, fill, color.unwrap_or(EDGE)));
+                self.contents(ui, it, rect.shrink2(it.padding()), Place { is_backed: true, ..place });
             }
             WidgetKind::Radar(map) => {
                 radar::paint(painter, rect, map.range, &map.kinds, &self.match_view, &self.rig, it.color(EDGE));
@@ -92,7 +88,7 @@ impl WidgetPainter<'_> {
             // It is drawn in the world, wherever in a tree it is written.
             WidgetKind::Arrow(_) => {}
             WidgetKind::Model(model) => {
-                let (is_smooth, tint) = (*self.quality == Quality::High, it.color(Color32::WHITE));
+                let (is_smooth, tint) = (*self.quality != Quality::Low, it.color(Color32::WHITE));
                 self.previews.paint(painter, place.id, rect, model.preview, is_smooth, &self.match_view, tint);
             }
         }
@@ -108,25 +104,42 @@ impl WidgetPainter<'_> {
         self.commanded.write(PlayerCommand(Command::Change { id: id.0.clone(), value }));
     }
 
-    fn button(&mut self, ui: &mut Ui, it: &Measured, button: &Button) {
-        let (rect, scale, text) = (ui.max_rect(), it.scale(), self.text(ui, it, &button.text));
+    /// The size of a button's icon and words. Above its children, they take no room if there are none.
+    fn face_size(&mut self, gui: &egui::Context, it: &Measured, button: &Button) -> Vec2 {
+        let (text, scale) = (self.text_size(gui, it, &button.text), it.scale());
+        let gap = if text.x > 0.0 { GAP } else { 0.0 };
+        match button.icon {
+            Some(_) => vec2(text.x + (IMAGE + gap) * scale, text.y.max(IMAGE * scale)),
+            None if text.x == 0.0 && !button.children.is_empty() => Vec2::ZERO,
+            None => text,
+        }
+    }
+
+    /// All that is on a button.
+    fn face(&mut self, ui: &mut Ui, it: &Measured, button: &Button, place: Place) {
+        let (inner, size) = (ui.max_rect().shrink2(it.padding()), self.face_size(ui.ctx(), it, button));
+        let align = if it.align == Align::Center { Align2::CENTER_TOP } else { Align2::LEFT_TOP };
+        let (face, text) = (align.align_size_within_rect(size, inner), self.text(ui.ctx(), it, &button.text));
+        if let Some(file) = button.icon {
+            let icon = Align2::LEFT_CENTER.align_size_within_rect(Vec2::splat(IMAGE * it.scale()), face);
+            self.image(ui.painter(), icon, file, Color32::WHITE);
+        }
+        parts::put(ui.painter(), face.right_center(), Align2::RIGHT_CENTER, text, it.color(TEXT));
+        let below = align.align_size_within_rect(it.contents_size(), inner.with_min_y(face.bottom()));
+        self.contents(ui, it, below, Place { is_backed: true, ..place });
+    }
+
+    fn button(&mut self, ui: &mut Ui, it: &Measured, button: &Button, place: Place) {
+        let rect = ui.max_rect();
         let sense = if button.is_draggable { Sense::click_and_drag() } else { Sense::click() };
         let response = ui.add(egui::Button::new("").selected(button.is_selected).min_size(rect.size()).sense(sense));
-        let icon = if button.icon.is_some() { IMAGE * scale } else { 0.0 };
-        let gap = if button.icon.is_some() && text.size().x > 0.0 { GAP * scale } else { 0.0 };
-        let align = if it.align == Align::Center { Align2::CENTER_CENTER } else { Align2::LEFT_CENTER };
-        let face =
-            align.align_size_within_rect(vec2(icon + gap + text.size().x, icon), rect.shrink2(BUTTON_PADDING * scale));
-        let mut draw = |painter: &egui::Painter, face: Rect| {
-            if let Some(file) = button.icon {
-                self.image(painter, face.with_max_x(face.left() + icon), file, Color32::WHITE);
-            }
-            parts::put(painter, face.right_center(), Align2::RIGHT_CENTER, text.clone(), it.color(TEXT));
-        };
-        draw(ui.painter(), face);
+        self.face(&mut ui.new_child(UiBuilder::new().max_rect(rect)), it, button, place);
         if let (true, Some(pointer)) = (response.dragged(), ui.ctx().pointer_latest_pos()) {
-            let over_all = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, Id::new("dragged")));
-            draw(&over_all, Rect::from_center_size(pointer, face.size()));
+            // It is drawn in its place and moved afterward, so that it does not come between the pointer and a target.
+            let layer = LayerId::new(Order::Tooltip, Id::new("dragged"));
+            let mut copy = ui.new_child(UiBuilder::new().layer_id(layer).max_rect(rect));
+            self.face(&mut copy, it, button, Place { id: layer.id, ..place });
+            ui.ctx().transform_layer_shapes(layer, egui::emath::TSTransform::from_translation(pointer - rect.center()));
         }
         if response.clicked() {
             self.commanded.write(PlayerCommand(Command::Click(button.id.0.clone())));
@@ -209,7 +222,7 @@ impl WidgetPainter<'_> {
         painter.circle(rail.lerp_inside([share, 0.5]), radius, handle, Stroke::new(1.0, NIGHT));
         let number =
             parts::line(painter, &((value * 100.0).round() / 100.0).to_string(), TYPE * it.scale(), rect.width());
-        place.write(painter, rect.left_top(), Align2::LEFT_TOP, self.text(ui, it, &slider.text), TEXT);
+        place.write(painter, rect.left_top(), Align2::LEFT_TOP, self.text(ui.ctx(), it, &slider.text), TEXT);
         place.write(painter, rect.right_top(), Align2::RIGHT_TOP, number, it.color(ACCENT));
     }
 
@@ -229,7 +242,7 @@ impl WidgetPainter<'_> {
             if response.hovered() || response.has_focus() { GOLD } else { TEXT },
         );
         let beside = switch.right_center() + vec2(GAP * it.scale(), 0.0);
-        place.write(painter, beside, Align2::LEFT_CENTER, self.text(ui, it, &toggle.text), TEXT);
+        place.write(painter, beside, Align2::LEFT_CENTER, self.text(ui.ctx(), it, &toggle.text), TEXT);
     }
 }
 

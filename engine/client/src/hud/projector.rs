@@ -11,6 +11,9 @@ use crate::widgets::{Gui, parts};
 
 /// The half axes of the ellipse that arrows keep to, as shares of the screen. The corners belong to the rest of the HUD.
 const RIM: Vec2 = vec2(0.34, 0.32);
+/// An arrow that would be under a panel moves inward, in so many steps at most, until it has so many points round it.
+const RIM_STEPS: u32 = 128;
+const ARROW_ROOM: f32 = 36.0;
 
 /// The camera, as the HUD needs it in this frame.
 #[derive(Resource)]
@@ -22,12 +25,14 @@ pub struct Projector {
     globes: Vec<(Vec3, f32)>,
     /// What has been drawn on already.
     claimed: Vec<Rect>,
+    /// Where scripts' widgets were last drawn. Arrows and captions keep clear of them.
+    pub panels: Vec<Rect>,
 }
 
 impl Default for Projector {
     fn default() -> Self {
-        let (globes, claimed) = Default::default();
-        Self { camera: Transform::IDENTITY, screen: Rect::ZERO, focal_length: 1.0, globes, claimed }
+        let (globes, claimed, panels) = Default::default();
+        Self { camera: Transform::IDENTITY, screen: Rect::ZERO, focal_length: 1.0, globes, claimed, panels }
     }
 }
 
@@ -64,7 +69,18 @@ impl Projector {
     /// Where an arrow toward `position` belongs, and the way that it points.
     pub fn rim(&self, position: Vec3) -> (Pos2, Vec2) {
         let offset = Some(self.offset(position).0).filter(|offset| offset.length() > 0.01).unwrap_or(Vec2::DOWN);
-        (self.screen.center() + offset / (offset / (self.screen.size() * RIM)).length(), offset.normalized())
+        // One toward what a panel hides stops short of it.
+        let reach = offset / (offset / (self.screen.size() * RIM)).length();
+        let reach = if self.project(position).is_some() { offset } else { reach };
+        let mut inward =
+            (0..RIM_STEPS).map(|step| self.screen.center() + reach * (1.0 - step as f32 / RIM_STEPS as f32));
+        let clear = inward.find(|&at| !self.is_covered(Rect::from_center_size(at, Vec2::splat(ARROW_ROOM))));
+        (clear.unwrap_or(self.screen.center() + reach), offset.normalized())
+    }
+
+    /// Whether a script's widget hides any of `rect`.
+    pub fn is_covered(&self, rect: Rect) -> bool {
+        self.panels.iter().any(|panel| panel.intersects(rect))
     }
 
     /// How many points long something of `meters` looks at `position`.
@@ -94,7 +110,7 @@ impl Projector {
     pub fn caption(&mut self, painter: &Painter, foot: Pos2, text: &str, color: Color32) -> Option<Pos2> {
         let text = parts::line(painter, text, 13.0, 220.0);
         let rect = Align2::CENTER_BOTTOM.anchor_size(foot, text.size());
-        self.claim(rect.expand2(vec2(4.0, -1.0))).then(|| {
+        (!self.is_covered(rect) && self.claim(rect.expand2(vec2(4.0, -1.0)))).then(|| {
             painter.rect_filled(rect.expand2(vec2(4.0, 0.0)), 3.0, GLASS.gamma_multiply(0.85));
             parts::bold(painter, foot, Align2::CENTER_BOTTOM, text, color.lerp_to_gamma(TEXT, 0.3)).center_top()
         })
@@ -140,6 +156,17 @@ mod tests {
         assert_eq!(projector().project(Vec3::new(1.0, 0.0, 10.0)), None);
         assert_eq!(projector().rim(Vec3::new(1.0, 0.0, 10.0)).1, Vec2::RIGHT);
         assert_eq!(projector().rim(Vec3::Z).1, Vec2::DOWN);
+    }
+
+    #[test]
+    fn an_arrow_keeps_clear_of_a_panel() {
+        let mut projector = projector();
+        assert_eq!(projector.rim(Vec3::Z).0, pos2(500.0, 410.0));
+        projector.panels.push(Rect::from_min_max(pos2(300.0, 380.0), pos2(700.0, 500.0)));
+        for place in [Vec3::Z, Vec3::new(0.0, -4.0, -10.0)] {
+            let (at, direction) = projector.rim(place);
+            assert!((355.0..=362.0).contains(&at.y) && direction == Vec2::DOWN, "{at}");
+        }
     }
 
     #[test]

@@ -1,21 +1,20 @@
-//! Lays out the widgets that scripts put on the screen. `painters` draws each kind.
+//! Places the widgets that scripts put on the screen. `layout` finds their sizes, and `painters` draws each kind.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::{MessageWriter, Res, ResMut};
-use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align, Align2, Area, Color32, FontId, Galley, Id, Layout, Order, Painter, Pos2, Rect, ScrollArea, Sense, Ui,
+    Align, Align2, Area, Color32, Context, Galley, Id, Layout, Order, Painter, Pos2, Rect, ScrollArea, Sense, Ui,
     UiBuilder, Vec2, vec2,
 };
-use starloom_protocol::widget::Alignment;
-use starloom_protocol::{Anchor, Text, Widget, WidgetKind, WorldTarget};
+use starloom_protocol::{Anchor, Widget, WidgetKind, WorldTarget};
 use starloom_render::{MatchView, Quality};
 
+use super::layout::{GAP, Measured, SCROLL_BAR, takes_room};
 use super::model_preview::Previews;
 use super::projector::{Projector, top};
-use super::table::{Cell, Table};
+use super::table::Table;
 use super::text_sizes::TextSizes;
 use super::{MARGIN, status};
 use crate::camera::Rig;
@@ -23,26 +22,13 @@ use crate::localization::Localization;
 use crate::session::{LocalPlayerView, PlayerCommand};
 use crate::settings::Settings;
 use crate::widgets::pictures::Pictures;
-use crate::widgets::theme::{self, RAISED};
+use crate::widgets::theme::RAISED;
 use crate::widgets::{Gui, parts};
 
-const GAP: Vec2 = vec2(10.0, 4.0);
-const PADDING: f32 = 10.0;
-/// A modal panel has the screen to itself, and so more air: round its contents, and between them.
-const MODAL_PADDING: f32 = 18.0;
-const MODAL_GAP: Vec2 = vec2(10.0, 9.0);
 /// A grid with this many rows and columns is striped.
 const STRIPED: usize = 5;
-pub const TYPE: f32 = 17.0;
-/// Room beside what scrolls, for its bar.
-const SCROLL_BAR: f32 = 12.0;
 /// Points between a pinned widget and what it is over, which leave room for a health bar.
 const PIN_GAP: f32 = 12.0;
-
-/// An arrow is drawn in the world, wherever in a tree it is written.
-fn takes_room(widget: &&Widget) -> bool {
-    !matches!(widget.kind, WidgetKind::Arrow(_))
-}
 
 /// Through any other tree, a click reaches the world.
 fn takes_pointer(root: &Widget) -> bool {
@@ -57,8 +43,9 @@ fn takes_pointer(root: &Widget) -> bool {
 pub fn draw(
     gui: Res<Gui>,
     (player_view, match_view, settings): (Res<LocalPlayerView>, Res<MatchView>, Res<Settings>),
-    mut drawing: WidgetPainter,
+    (mut drawing, mut projector): (WidgetPainter, ResMut<Projector>),
 ) {
+    projector.panels.clear();
     let mut stacks: BTreeMap<(bool, Anchor), Vec<&Widget>> = BTreeMap::new();
     let roots = player_view.hud.widgets.values().map(|widget| &**widget).filter(takes_room);
     for widget in roots.filter(|widget| !is_pinned(widget)) {
@@ -76,18 +63,20 @@ pub fn draw(
             Anchor::BottomRight => vec2(MARGIN, MARGIN + status::height_at_right(&match_view)),
             _ => Vec2::splat(MARGIN),
         };
-        parts::floating(("hud", is_modal, anchor as u8), align, margin)
+        let (screen, table) = (gui.content_rect(), drawing.lay_out(&gui, stack.iter().copied(), align.x()));
+        // The buttons of a modal widget may be the only way on, so they must be in reach on any screen.
+        let room = if is_modal { screen.size() - Vec2::splat(SCROLL_BAR) } else { Vec2::INFINITY };
+        let rect = anchored(screen, align, margin, table.size.min(room));
+        projector.panels.push(rect);
+        exactly_at(Area::new(Id::new(("hud", is_modal, anchor as u8))), rect.min)
             .order(if is_modal { Order::Foreground } else { Order::Middle })
             .interactable(is_modal || stack.iter().any(|root| takes_pointer(root)))
             .show(&gui, |ui| {
-                let draw = |ui: &mut Ui| drawing.column(ui, stack.into_iter(), align.x());
                 if is_modal {
-                    // Its buttons may be the only way on, so they must be in reach on any screen.
-                    let room = gui.content_rect().size() - Vec2::splat(SCROLL_BAR);
                     let area = ScrollArea::both().max_width(room.x).max_height(room.y);
-                    area.min_scrolled_width(room.x).min_scrolled_height(room.y).show(ui, draw);
+                    area.min_scrolled_width(room.x).min_scrolled_height(room.y).show(ui, |ui| drawing.show(ui, &table));
                 } else {
-                    draw(ui);
+                    drawing.show(ui, &table);
                 }
             });
     }
@@ -112,10 +101,20 @@ pub fn draw_pinned(
         let Some(at) = position.filter(|it| !projector.is_eclipsed(*it)).and_then(|it| projector.project(it)) else {
             continue;
         };
-        let area = Area::new(Id::new(("over", key))).pivot(Align2::CENTER_BOTTOM).fixed_pos(at - vec2(0.0, PIN_GAP));
-        let area = area.constrain(false).fade_in(false).sense(Sense::hover()).interactable(takes_pointer(root));
-        area.show(&gui, |ui| drawing.column(ui, [&**root].into_iter(), Align::Center));
+        let area = Area::new(Id::new(("over", key))).interactable(takes_pointer(root));
+        drawing.pin(&gui, area, (Align2::CENTER_BOTTOM, at - vec2(0.0, PIN_GAP)), root, Align::Center);
     }
+}
+
+/// egui would place an area by the size that it had in the last frame, and so one that grows would jump.
+fn exactly_at(area: Area, corner: Pos2) -> Area {
+    area.fixed_pos(corner).constrain(false).fade_in(false).sense(Sense::hover())
+}
+
+/// Where something of this `size` goes, `margin` in from a corner or side of the screen, and on it if it fits.
+fn anchored(screen: Rect, align: Align2, margin: Vec2, size: Vec2) -> Rect {
+    let corner = align.align_size_within_rect(size, screen).min - align.to_sign() * margin;
+    Rect::from_min_size(corner.min(screen.max - size).max(screen.min), size)
 }
 
 fn alignment(anchor: Anchor) -> Align2 {
@@ -142,56 +141,7 @@ pub struct WidgetPainter<'w> {
     pub(super) pictures: Pictures<'w>,
     pub(super) previews: Previews<'w>,
     pub(super) commanded: MessageWriter<'w, PlayerCommand>,
-    text_sizes: ResMut<'w, TextSizes>,
-}
-
-/// A widget, with its size. egui cannot line up what it has not yet laid out, so this comes first.
-pub(super) struct Measured<'a> {
-    pub widget: &'a Widget,
-    pub align: Align,
-    size: Vec2,
-    inside: Table<Measured<'a>>,
-}
-
-impl Measured<'_> {
-    /// In steps, because each size of type takes room in egui's atlas of letters.
-    pub fn scale(&self) -> f32 {
-        let scale = self.widget.scale;
-        if scale.is_finite() { (scale.clamp(0.25, 8.0) * 16.0).round() / 16.0 } else { 1.0 }
-    }
-
-    pub fn color(&self, usual: Color32) -> Color32 {
-        self.widget.color.map_or(usual, theme::of_pack)
-    }
-
-    pub fn padding(&self) -> f32 {
-        if self.widget.is_modal { MODAL_PADDING } else { PADDING }
-    }
-
-    /// The room that its children take, or as much of that as is seen if they scroll.
-    pub fn contents_size(&self) -> Vec2 {
-        let scrolls = self.widget.height.filter(|&height| height < self.inside.size.y);
-        scrolls.map_or(self.inside.size, |height| vec2(self.inside.size.x + SCROLL_BAR, height))
-    }
-
-    fn wraps_at(&self) -> Option<f32> {
-        if let WidgetKind::Text(_) = self.widget.kind { self.widget.width } else { None }
-    }
-
-    /// What [`TextSizes`] keeps the size of its words under.
-    fn text_key(&self, text: &Text) -> Id {
-        TextSizes::key(text, Id::new((self.widget.scale.to_bits(), self.wraps_at().map(f32::to_bits), self.align)))
-    }
-}
-
-impl Cell for Measured<'_> {
-    fn size(&self) -> Vec2 {
-        self.size
-    }
-
-    fn align(&self) -> Align {
-        self.align
-    }
+    pub(super) text_sizes: ResMut<'w, TextSizes>,
 }
 
 /// Where a widget is being drawn.
@@ -210,57 +160,16 @@ impl Place {
 }
 
 impl WidgetPainter<'_> {
-    /// Draws widgets one below another.
-    pub fn column<'a>(&mut self, ui: &mut Ui, widgets: impl Iterator<Item = &'a Widget>, align: Align) {
-        let table = Table::new(widgets.map(|widget| vec![self.measure(ui, widget, align)]).collect(), 0.0, GAP);
+    /// Shows widgets in an area of their own, with this `pivot` of theirs `at` a point.
+    pub fn pin(&mut self, gui: &Context, area: Area, (pivot, at): (Align2, Pos2), root: &Widget, align: Align) {
+        let table = self.lay_out(gui, [root].into_iter(), align);
+        exactly_at(area, pivot.anchor_size(at, table.size).min).show(gui, |ui| self.show(ui, &table));
+    }
+
+    /// Draws what has been laid out.
+    pub fn show(&mut self, ui: &mut Ui, table: &Table<Measured>) {
         let (_, rect) = ui.allocate_space(table.size);
-        self.table(ui, &table, rect.min, Place { id: ui.id(), is_backed: false });
-    }
-
-    fn measure<'a>(&mut self, ui: &Ui, widget: &'a Widget, inherited: Align) -> Measured<'a> {
-        let align = widget.align.map_or(inherited, |align| match align {
-            Alignment::Left => Align::Min,
-            Alignment::Center => Align::Center,
-            Alignment::Right => Align::Max,
-        });
-        let mut measure = |row: &'a [Widget]| {
-            row.iter().filter(takes_room).map(|child| self.measure(ui, child, align)).collect::<Vec<_>>()
-        };
-        let rows = match (&widget.kind, widget.kind.rows()) {
-            (WidgetKind::Column(_) | WidgetKind::Panel(_), [column]) => {
-                column.chunks(1).map(measure).filter(|row| !row.is_empty()).collect()
-            }
-            (_, rows) => rows.iter().map(|row| measure(row)).collect(),
-        };
-        let width = widget.width.unwrap_or(0.0);
-        let inside = Table::new(rows, width, if widget.is_modal { MODAL_GAP } else { GAP });
-        let measured = Measured { widget, align, size: Vec2::ZERO, inside };
-        Measured { size: self.size(ui, &measured).max(vec2(width, 0.0)), ..measured }
-    }
-
-    /// The size of a widget's words, which are shaped only if they are new.
-    pub(super) fn text_size(&mut self, ui: &Ui, it: &Measured, text: &Text) -> Vec2 {
-        let key = it.text_key(text);
-        let size = self.text_sizes.get(key).unwrap_or_else(|| self.shape(ui, it, text).size());
-        self.text_sizes.keep(key, size);
-        size
-    }
-
-    /// Those words, to be drawn.
-    pub(super) fn text(&mut self, ui: &Ui, it: &Measured, text: &Text) -> Arc<Galley> {
-        let galley = self.shape(ui, it, text);
-        self.text_sizes.confirm(it.text_key(text), galley.size());
-        galley
-    }
-
-    fn shape(&self, ui: &Ui, it: &Measured, text: &Text) -> Arc<Galley> {
-        let (words, size) = (self.locale.text(text), TYPE * it.scale());
-        let Some(width) = it.wraps_at() else {
-            return parts::line(ui.painter(), &words, size, ui.content_rect().width());
-        };
-        let job =
-            LayoutJob::simple(parts::brief(&words).into(), FontId::proportional(size), Color32::PLACEHOLDER, width);
-        ui.painter().layout_job(LayoutJob { halign: it.align, ..job })
+        self.table(ui, table, rect.min, Place { id: ui.id(), is_backed: false });
     }
 
     fn table(&mut self, ui: &mut Ui, table: &Table<Measured>, corner: Pos2, place: Place) {
@@ -277,8 +186,10 @@ impl WidgetPainter<'_> {
             }
             self.paint(ui, cell, rect, Place { id, ..place });
             if let Some(tip) = &cell.widget.tip {
-                ui.interact(rect, id.with("tip"), Sense::hover())
-                    .on_hover_ui(|ui| self.column(ui, [&**tip].into_iter(), Align::Min));
+                ui.interact(rect, id.with("tip"), Sense::hover()).on_hover_ui(|ui| {
+                    let table = self.lay_out(ui.ctx(), [&**tip].into_iter(), Align::Min);
+                    self.show(ui, &table);
+                });
             }
         }
     }
@@ -294,5 +205,19 @@ impl WidgetPainter<'_> {
             let (_, whole) = ui.allocate_space(table.size);
             self.table(ui, table, whole.min, place);
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::pos2;
+
+    use super::*;
+
+    #[test]
+    fn a_panel_grows_away_from_its_edge_and_stays_on_the_screen() {
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0));
+        let corner = |height| anchored(screen, Align2::CENTER_BOTTOM, Vec2::splat(20.0), vec2(100.0, height)).min;
+        assert_eq!([50.0, 200.0, 590.0].map(corner), [pos2(350.0, 530.0), pos2(350.0, 380.0), pos2(350.0, 0.0)]);
     }
 }

@@ -14,15 +14,29 @@ pub struct Table<T> {
     /// The top and the height of each row.
     pub rows: Vec<(f32, f32)>,
     pub size: Vec2,
+    /// How many cells each row has.
+    lengths: Vec<usize>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { cells: Vec::new(), rows: Vec::new(), size: Vec2::ZERO, lengths: Vec::new() }
+    }
+}
+
+/// The width of each column.
+fn widths<T: Cell>(rows: &[Vec<T>]) -> Vec<f32> {
+    let mut widths = vec![0.0_f32; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        widths[column] = widths[column].max(cell.size().x);
+    }
+    widths
 }
 
 impl<T: Cell> Table<T> {
     /// The first column takes up any slack, so that the table is at least `width` wide.
     pub fn new(rows: Vec<Vec<T>>, width: f32, gap: Vec2) -> Self {
-        let mut widths = vec![0.0_f32; rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-            widths[column] = widths[column].max(cell.size().x);
-        }
+        let (mut widths, lengths) = (widths(&rows), rows.iter().map(Vec::len).collect());
         let natural = widths.iter().map(|width| width + gap.x).sum::<f32>() - gap.x;
         if let Some(first) = widths.first_mut() {
             *first += (width - natural).max(0.0);
@@ -38,7 +52,22 @@ impl<T: Cell> Table<T> {
             spans.push((top, height));
             top += height + gap.y;
         }
-        Self { cells, rows: spans, size: vec2(natural.max(width), top - gap.y).max(Vec2::ZERO) }
+        Self { cells, rows: spans, size: vec2(natural.max(width), top - gap.y).max(Vec2::ZERO), lengths }
+    }
+
+    /// Takes it apart, and has each cell `narrow` to its column's share of `room`. Narrow columns keep their width.
+    pub fn squeeze(self, room: f32, gap: f32, mut narrow: impl FnMut(&mut T, f32)) -> Vec<Vec<T>> {
+        let mut cells = self.cells.into_iter().map(|(_, cell)| cell);
+        let mut rows: Vec<Vec<T>> = self.lengths.iter().map(|&length| cells.by_ref().take(length).collect()).collect();
+        let mut widths = widths(&rows);
+        widths.sort_by(f32::total_cmp);
+        let (mut left, mut share) = (room - gap * (widths.len() as f32 - 1.0), f32::INFINITY);
+        for (width, sharers) in widths.iter().zip((1..=widths.len()).rev()) {
+            share = left / sharers as f32;
+            left -= width.min(share);
+        }
+        rows.iter_mut().flatten().for_each(|cell| narrow(cell, share));
+        rows
     }
 }
 
@@ -63,5 +92,18 @@ mod tests {
         let corners: Vec<_> = table.cells.iter().map(|(corner, _)| *corner).collect();
         assert_eq!(corners, [vec2(68.0, 0.0), vec2(80.0, 3.0), vec2(48.0, 12.0)]);
         assert_eq!(table.size, vec2(100.0, 18.0));
+    }
+
+    #[test]
+    fn the_wide_columns_share_what_the_narrow_leave() {
+        let check = |widths: &[f32], expected: &[f32]| {
+            let table =
+                Table::new(vec![widths.iter().map(|&width| vec2(width, 1.0)).collect()], 0.0, Vec2::splat(10.0));
+            let rows = table.squeeze(200.0, 10.0, |cell: &mut Vec2, share| cell.x = cell.x.min(share));
+            assert_eq!(rows[0].iter().map(|cell| cell.x).collect::<Vec<_>>(), expected);
+        };
+        check(&[500.0, 30.0], &[160.0, 30.0]);
+        check(&[300.0, 20.0, 100.0], &[80.0, 20.0, 80.0]);
+        check(&[50.0, 60.0], &[50.0, 60.0]);
     }
 }

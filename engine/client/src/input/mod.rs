@@ -2,6 +2,7 @@
 
 mod bindings;
 mod key_labels;
+mod screen_pointer;
 mod steering;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use starloom_render::{MatchView, SimulateSet};
 
 pub use bindings::{Binding, Bindings, Control};
 pub use key_labels::KeyLabels;
+pub use screen_pointer::ScreenPointer;
 pub use steering::{ControlMode, FlightControls, update_flight_controls};
 
 use crate::settings::{Key, Settings};
@@ -49,9 +51,16 @@ fn devices(app: &mut App) {
         .init_resource::<Bindings>()
         .init_resource::<Rebinding>()
         .init_resource::<InputFocus>()
+        .init_resource::<ScreenPointer>()
         .add_systems(
             PreUpdate,
-            (prolong_taps::<KeyCode>, prolong_taps::<MouseButton>, rebind, follow_bindings)
+            (
+                prolong_taps::<KeyCode>,
+                prolong_taps::<MouseButton>,
+                rebind,
+                follow_bindings,
+                screen_pointer::follow_devices,
+            )
                 .chain()
                 .after(InputSystems)
                 .before(InputManagerSystem::Unify),
@@ -98,7 +107,7 @@ impl Controls<'_, '_> {
 
     /// Where the right stick is held, to the right and up.
     pub fn aim_stick(&self) -> Vec2 {
-        let is_live = self.focus.is_aiming || (self.focus.is_playing && self.focus.has_pointer);
+        let is_live = self.focus.is_aiming || (self.focus.is_playing && self.focus.stick_aims);
         if is_live { self.axis_pair(&Control::LookStick) } else { Vec2::ZERO }
     }
 
@@ -150,7 +159,9 @@ pub struct InputFocus {
     pub is_aiming: bool,
     /// Whether the mode is played with a free pointer.
     pub has_pointer: bool,
-    /// Whether that is on the world now, and not on the HUD.
+    /// Whether the right stick then aims what is played, with the pointer in tow, as in a twin-stick shooter.
+    pub stick_aims: bool,
+    /// Whether the pointer is on the world now, and not on the HUD.
     pub is_pointing: bool,
     /// Whether the gamepad was touched more lately than the keyboard, so that hints should name its buttons.
     pub uses_gamepad: bool,

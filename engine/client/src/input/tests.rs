@@ -72,3 +72,26 @@ fn a_rebound_control_answers_to_its_new_input() {
     check(Rebinding::Key("jump".into()), &KeyCode::KeyJ, &KeyCode::Space);
     check(Rebinding::Button("jump".into()), &GamepadButton::LeftThumb, &GamepadButton::South);
 }
+
+#[test]
+fn a_gamepad_moves_a_free_pointer_and_clicks_until_the_mouse_takes_it_back() {
+    let mut devices = Devices::new();
+    let window = devices.0.world_mut().spawn(Window::default()).id();
+    devices.0.insert_resource(InputFocus { is_playing: true, has_pointer: true, ..default() });
+    devices.0.insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(100)));
+    let pointer = |devices: &Devices| {
+        let (pointer, mouse) =
+            (devices.0.world().resource::<ScreenPointer>(), devices.0.world().resource::<ButtonInput<MouseButton>>());
+        ((pointer.position.unwrap() * 100.0).round(), pointer.is_on_stick, mouse.pressed(MouseButton::Left))
+    };
+    GamepadStick::RIGHT.set_axis_pair_as_gamepad(devices.0.world_mut(), Vec2::Y, Some(devices.1));
+    devices.press(&[]);
+    assert_eq!(pointer(&devices), (vec2(50.0, 37.0), true, false));
+    GamepadStick::RIGHT.set_axis_pair_as_gamepad(devices.0.world_mut(), Vec2::ZERO, Some(devices.1));
+    devices.press(&[&GamepadButton::RightTrigger2]);
+    assert_eq!(pointer(&devices), (vec2(50.0, 37.0), true, true));
+    devices.release(&GamepadButton::RightTrigger2);
+    devices.0.world_mut().get_mut::<Window>(window).unwrap().set_cursor_position(Some(vec2(128.0, 72.0)));
+    devices.press(&[]);
+    assert_eq!(pointer(&devices), (vec2(10.0, 10.0), false, false));
+}

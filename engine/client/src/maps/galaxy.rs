@@ -52,7 +52,7 @@ impl<'a> GalaxyLayout<'a> {
         quality: Quality,
     ) -> Self {
         let photograph = star_charts.photograph.as_ref().map(|photograph| photograph.id());
-        let (side, wanted) = (view.size().max_elem(), if quality == Quality::High { 16_000 } else { 4000 });
+        let (side, wanted) = (view.size().max_elem(), if quality != Quality::Low { 16_000 } else { 4000 });
         let sample =
             star_charts.sample(in_plane(projection.on_map(view.center())), side / 2.0 / projection.scale, wanted);
         let stars = sample.as_ref().map_or(1.0, |sample| sample.share) * generator.count() as f32;

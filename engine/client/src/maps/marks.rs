@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy_egui::egui::emath::Rot2;
-use bevy_egui::egui::{Align, Align2, Area, Color32, Id, Painter, Pos2, Sense, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Align, Align2, Area, Color32, Id, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use starloom_protocol::{Mark, MarkShape};
 
 use super::paint::{Disc, Labels, MapLayout};
@@ -102,9 +102,8 @@ pub fn pin_panels(painter: &Painter, pins: &[Pin], drawing: &mut WidgetPainter) 
         pins.iter().filter(|pin| pin.is_in_view(painter)).filter_map(|pin| Some((pin, pin.mark.panel.as_ref()?)));
     for (place, (pin, panel)) in panels.take(MAX_PANELS).enumerate() {
         let beside = pin.here.center + vec2(pin.outline().radius + 8.0, 0.0);
-        let area = Area::new(Id::new(("pinned", place))).pivot(Align2::LEFT_CENTER).fixed_pos(beside);
-        let area = area.constrain(false).fade_in(false).sense(Sense::hover());
-        area.show(painter.ctx(), |ui| drawing.column(ui, [panel].into_iter(), Align::Min));
+        let area = Area::new(Id::new(("pinned", place)));
+        drawing.pin(painter.ctx(), area, (Align2::LEFT_CENTER, beside), panel, Align::Min);
     }
 }
 

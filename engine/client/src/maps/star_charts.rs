@@ -43,7 +43,7 @@ impl StarCharts {
         if !self.subject.as_ref().is_some_and(is_same) {
             self.subject = Some((generator.clone(), quality));
             self.chart(generator, 0, FIRST_CHARTS.to_vec());
-            let (generator, width) = (generator.clone(), if quality == Quality::High { 1600 } else { 800 });
+            let (generator, width) = (generator.clone(), if quality != Quality::Low { 1600 } else { 800 });
             let take = async move { paint::light(&Pose::FACE_ON.photograph(&generator, width)) };
             self.photographing = Some(AsyncComputeTaskPool::get().spawn(take));
         }

@@ -29,7 +29,7 @@ fn loading_packs(gui: Res<Gui>, packs: Res<Packs>, locale: Res<Localization>) {
 }
 
 fn loading_match(gui: Res<Gui>, assets: MatchAssets, match_view: Res<MatchView>, locale: Res<Localization>) {
-    if match_view.is_loading {
+    if match_view.is_loading && assets.are_awaited() {
         // The scene is drawn behind this, which has its shaders compiled meanwhile.
         let painter = gui.layer_painter(LayerId::new(Order::Foreground, "loading".into()));
         painter.rect_filled(gui.content_rect(), 0.0, NIGHT);

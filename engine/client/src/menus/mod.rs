@@ -8,6 +8,7 @@ mod mods;
 mod notices;
 mod palette;
 mod pause;
+mod results;
 mod settings;
 mod title;
 
@@ -22,7 +23,7 @@ use crate::widgets::Layer;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, hide_scene.in_set(Frame::PlaceCamera))
-        .add_plugins((loading::plugin, title::plugin, pause::plugin, palette::plugin))
+        .add_plugins((loading::plugin, title::plugin, pause::plugin, results::plugin, palette::plugin))
         .add_plugins((mods::plugin, settings::plugin, load::plugin, notices::plugin));
 }
 

@@ -1,38 +1,33 @@
-//! What interrupts a match: the pause menu, a failed save, its end, and its mode going away.
+//! What interrupts a match: the pause menu, a failed save, and its mode going away.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{App, IntoScheduleConfigs, MessageWriter, Res, ResMut};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, Shape, Ui, vec2};
-use starloom_kinds::{Id, Kind, Mode};
-use starloom_protocol::{Destination, Request, SaveKind, Setup, TICKS_PER_SECOND};
+use starloom_kinds::{Kind, Mode};
+use starloom_protocol::{Destination, Request, SaveKind, TICKS_PER_SECOND};
 use starloom_render::{MatchView, Quality};
 
 use super::{add_menu, uncovered};
-use crate::launch::Launch;
 use crate::localization::Localization;
 use crate::saves::Saves;
 use crate::screen::{Menu, Screen};
 use crate::session::{HostRequest, LocalPlayerView};
-use crate::widgets::theme::{self, ACCENT, BAD, DIM, EDGE, GLASS, GOLD, TEXT};
+use crate::widgets::theme::{ACCENT, BAD, DIM, EDGE, GLASS, GOLD, TEXT};
 use crate::widgets::{Gui, Layer, parts};
 
-const BUTTON: f32 = 38.0;
+pub const BUTTON: f32 = 38.0;
 
 pub fn plugin(app: &mut App) {
     add_menu(app, Menu::Pause, paused);
     add_menu(app, Menu::NotSaved, not_saved);
-    let is_over = |player_view: Res<LocalPlayerView>| player_view.is_over();
-    app.add_systems(
-        EguiPrimaryContextPass,
-        ended.run_if(is_over).run_if(uncovered(Screen::Match)).in_set(Layer::Menus),
-    );
+    app.add_systems(EguiPrimaryContextPass, dormant.run_if(uncovered(Screen::Match)).in_set(Layer::Menus));
 }
 
 /// The buttons that lead elsewhere.
 #[derive(SystemParam)]
-struct MenuButtons<'w> {
-    locale: Res<'w, Localization>,
+pub struct MenuButtons<'w> {
+    pub locale: Res<'w, Localization>,
     menu: ResMut<'w, Menu>,
     requests: MessageWriter<'w, HostRequest>,
 }
@@ -42,14 +37,14 @@ impl MenuButtons<'_> {
         parts::action(ui, &self.locale.get(key), color, BUTTON).clicked()
     }
 
-    fn open(&mut self, ui: &mut Ui, key: &str, color: Color32, menu: Menu) {
+    pub fn open(&mut self, ui: &mut Ui, key: &str, color: Color32, menu: Menu) {
         if self.button(ui, key, color) {
             *self.menu = menu;
         }
     }
 
     /// Returns whether it was clicked.
-    fn ask(&mut self, ui: &mut Ui, key: &str, color: Color32, request: impl FnOnce() -> Request) -> bool {
+    pub fn ask(&mut self, ui: &mut Ui, key: &str, color: Color32, request: impl FnOnce() -> Request) -> bool {
         let is_clicked = self.button(ui, key, color);
         if is_clicked {
             self.requests.write(HostRequest(request()));
@@ -57,7 +52,7 @@ impl MenuButtons<'_> {
         is_clicked
     }
 
-    fn main_menu(&mut self, ui: &mut Ui) {
+    pub fn main_menu(&mut self, ui: &mut Ui) {
         self.ask(ui, "main-menu", ACCENT, || Request::Leave(Destination::MainMenu));
     }
 }
@@ -81,7 +76,7 @@ impl Banner<'_> {
         let title = parts::bold(&painter, detail.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, title, color);
         // With no graphics card, dimming the whole window would make the buttons sluggish.
         let ground = match *self.quality {
-            Quality::High => Shape::rect_filled(screen, 0.0, GLASS),
+            Quality::Medium | Quality::High => Shape::rect_filled(screen, 0.0, GLASS),
             Quality::Low => {
                 parts::plate(column.union(title).union(detail).expand2(vec2(28.0, 16.0)), 22.0, GLASS, EDGE)
             }
@@ -128,36 +123,11 @@ fn not_saved(banner: Banner, saves: Res<Saves>, mut buttons: MenuButtons) {
     });
 }
 
-fn ended(
-    banner: Banner,
-    (match_view, player_view, launch): (Res<MatchView>, Res<LocalPlayerView>, Res<Launch>),
-    mut buttons: MenuButtons,
-) {
-    let Some(status) = &player_view.status else { return };
-    let (locale, setup) = (buttons.locale.clone(), &status.setup);
-    if status.is_dormant {
-        let detail = locale.with("dormant-help", &[("mode", setup.mode.as_str().into())]);
-        return banner.show(&locale.get("dormant"), GOLD, &detail, 2.0, |ui| {
-            buttons.open(ui, "mods", GOLD, Menu::Mods);
-            buttons.main_menu(ui);
-        });
-    }
-    let Some(outcome) = &status.outcome else { return };
-    let winner = outcome.winner.as_deref().map(Id::from);
-    let (title, color) = match (winner, player_view.team) {
-        (Some(winner), Some(own)) if winner == own => (locale.get("victory"), GOLD),
-        (Some(_), Some(_)) => (locale.get("defeat"), BAD),
-        _ => (locale.get("match-over"), winner.map_or(TEXT, |winner| theme::of_team(&match_view, Some(winner)))),
-    };
-    let time = ("time", clock(match_view.current.tick).into());
-    let detail = match winner {
-        Some(winner) => locale.with("winner", &[("winner", locale.team(winner).into()), time]),
-        None => locale.with("no-winner", &[time]),
-    };
-    banner.show(&title, color, &detail, 3.0, |ui| {
-        let again = || Request::Start(Setup { choices: setup.choices.clone(), ..launch.setup(setup.mode) });
-        buttons.ask(ui, "play-again", GOLD, again);
-        buttons.open(ui, "load", ACCENT, Menu::Load);
+fn dormant(banner: Banner, player_view: Res<LocalPlayerView>, mut buttons: MenuButtons) {
+    let Some(status) = player_view.status.as_ref().filter(|status| status.is_dormant) else { return };
+    let detail = buttons.locale.with("dormant-help", &[("mode", status.setup.mode.as_str().into())]);
+    banner.show(&buttons.locale.get("dormant"), GOLD, &detail, 2.0, |ui| {
+        buttons.open(ui, "mods", GOLD, Menu::Mods);
         buttons.main_menu(ui);
     });
 }

@@ -85,10 +85,9 @@ fn general(ui: &mut Ui, settings: &mut Settings, quality: Quality, locale: &Loca
                 });
         });
         labeled(ui, locale.get("quality"), |ui| {
-            for (level, name) in
-                [(Quality::Low, locale.get("quality-low")), (Quality::High, locale.get("quality-high"))]
-            {
-                if ui.add(Button::new(name).selected(level == quality).min_size(vec2(80.0, 0.0))).clicked() {
+            for (level, name) in [(Quality::Low, "low"), (Quality::Medium, "medium"), (Quality::High, "high")] {
+                let button = Button::new(locale.get(&format!("quality-{name}")));
+                if ui.add(button.selected(level == quality).min_size(vec2(80.0, 0.0))).clicked() {
                     clicked = Some(level);
                 }
             }

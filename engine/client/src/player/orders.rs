@@ -43,11 +43,10 @@ pub fn give(
     // Under a script's shot a walker goes by what is on the screen.
     let is_held = player_view.player.camera.is_some_and(CameraShot::takes_view) && !control_mode.is_in_ship();
     let rig = if is_held { Rig { rotation: camera.rotation, ..*rig } } else { *rig };
+    let aims_at_pointer = !(control_mode.is_in_ship() || (focus.uses_gamepad && focus.stick_aims));
     let aim = match (locked, pointer.ray) {
         (Some(target), _) => Some(target.point),
-        (None, Some(ray)) if !control_mode.is_in_ship() && !focus.uses_gamepad => {
-            pointer_aim(ray, &pointer, body, &rig, &match_view)
-        }
+        (None, Some(ray)) if aims_at_pointer => pointer_aim(ray, &pointer, body, &rig, &match_view),
         _ if is_held => None,
         _ => free_aim(control_mode, controls.aim_stick(), body, &rig, &match_view),
     };

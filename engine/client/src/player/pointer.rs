@@ -1,17 +1,20 @@
 //! In a mode with `controls.pointer`: what the pointer is on in the world, its clicks, and the boxes that it drags.
 
 use bevy::prelude::*;
-use starloom_protocol::{Command, EntityKind, MAX_SELECTED, Pointer};
+use starloom_kinds::EntityId;
+use starloom_protocol::{Command, EntityKind, EntityView, MAX_SELECTED, Pointer};
 use starloom_render::{MainCamera, MatchView};
 
 use crate::camera::{Rig, focus};
-use crate::input::{ControlMode, InputFocus};
+use crate::input::{ControlMode, InputFocus, ScreenPointer};
 use crate::session::{Collision, LocalPlayerView, PlayerCommand};
 
 /// How far the pointer reaches, beyond what the camera looks at.
 const REACH: f32 = 2000.0;
 /// The share of the screen that it must move across for a click to become a drag.
 const DRAG: f32 = 0.012;
+/// No script can attach more entities one to another.
+const MAX_CHAIN: usize = 16;
 
 #[derive(Resource, Default)]
 pub struct WorldPointer {
@@ -52,8 +55,15 @@ pub fn on_plane(ray: Ray3d, point: Vec3, rig: &Rig, match_view: &MatchView) -> O
     if distance < rig.distance + REACH { Some(ray.get_point(distance)) } else { None }
 }
 
+/// The pointer passes through whatever is carried by something that it passes through.
+fn is_pickable(entity: &EntityView, match_view: &MatchView) -> bool {
+    let chain = std::iter::successors(Some(entity), |entity| match_view.current.entity(entity.carrier?));
+    chain.take(MAX_CHAIN).all(|entity| entity.is_pickable && Some(entity.id) != match_view.eyes)
+}
+
 fn pick(ray: Ray3d, collision: &Collision, rig: &Rig, match_view: &MatchView) -> Option<Pointer> {
-    let Some(hit) = collision.pick(ray, rig.distance + REACH, match_view.eyes) else {
+    let counts = |id| match_view.current.entity(id).is_none_or(|entity| is_pickable(entity, match_view));
+    let Some(hit) = collision.pick(ray, rig.distance + REACH, counts) else {
         return on_plane(ray, rig.pivot, rig, match_view).map(|position| Pointer { position, entity: None });
     };
     let entity = match_view.current.entity(hit.entity).filter(|entity| entity.kind != EntityKind::Planet);
@@ -63,13 +73,13 @@ fn pick(ray: Ray3d, collision: &Collision, rig: &Rig, match_view: &MatchView) ->
 pub fn point(
     (match_view, player_view, collision): (Res<MatchView>, Res<LocalPlayerView>, Res<Collision>),
     (input_focus, mouse, window): (Res<InputFocus>, Res<ButtonInput<MouseButton>>, Single<&Window>),
-    camera: Single<(&Transform, &Projection), With<MainCamera>>,
+    (camera, on_screen): (Single<(&Transform, &Projection), With<MainCamera>>, Res<ScreenPointer>),
     (mut pointer, mut rig): (ResMut<WorldPointer>, ResMut<Rig>),
     mut commanded: MessageWriter<PlayerCommand>,
 ) {
     let (&transform, Projection::Perspective(projection)) = *camera else { return };
     let viewport = Viewport { transform, half_size: window.size() / window.height() * (projection.fov / 2.0).tan() };
-    let cursor = window.cursor_position().map(|position| position / window.size());
+    let cursor = on_screen.position;
     let mut send = |command| _ = commanded.write(PlayerCommand(command));
 
     pointer.ray = if input_focus.is_pointing { cursor.and_then(|cursor| viewport.ray(cursor)) } else { None };
@@ -104,23 +114,58 @@ pub fn point(
     if !mouse.pressed(MouseButton::Left) {
         pointer.press = None;
         match (pointer.selection.take(), pressed_on) {
-            (Some(selection), _) => send(select(selection, &viewport, &match_view)),
+            (Some(selection), _) => {
+                send(Command::WorldSelect(select(selection, &viewport, |id| collision.radius(id), &match_view)))
+            }
             (None, Some(at)) => send(Command::WorldClick { at, secondary: false }),
             (None, None) => {}
         }
     }
 }
 
-fn select(selection: Rect, viewport: &Viewport, match_view: &MatchView) -> Command {
-    let entities = match_view.current.entities.iter().filter(|it| it.kind != EntityKind::Planet && it.aboard.is_none());
-    let middle = |entity| focus(match_view, entity).midpoint(match_view.pose(entity).translation);
-    let inside = entities.filter(|entity| viewport.project(middle(entity)).is_some_and(|at| selection.contains(at)));
-    Command::WorldSelect(inside.map(|entity| entity.id).take(MAX_SELECTED).collect())
+/// Characters and vehicles come first, so that no number of floor tiles crowds them out.
+fn select(
+    selection: Rect,
+    viewport: &Viewport,
+    radius: impl Fn(EntityId) -> f32,
+    match_view: &MatchView,
+) -> Vec<EntityId> {
+    let is_inside = |entity: &&EntityView| {
+        let middle = focus(match_view, entity).midpoint(match_view.pose(entity).translation);
+        let across = 2.0 * radius(entity.id) / middle.distance(viewport.transform.translation);
+        // A box that is dragged on a floor is not round it.
+        let fits = entity.kind != EntityKind::Prop || across < (selection.size() * 2.0 * viewport.half_size).length();
+        fits && viewport.project(middle).is_some_and(|at| selection.contains(at))
+    };
+    let can_select = |it: &&EntityView| {
+        it.kind != EntityKind::Planet && it.aboard.is_none() && it.is_visible && is_pickable(it, match_view)
+    };
+    let mut inside: Vec<_> = match_view.current.entities.iter().filter(can_select).filter(is_inside).collect();
+    inside.sort_by_key(|entity| entity.kind == EntityKind::Prop);
+    inside.into_iter().map(|entity| entity.id).take(MAX_SELECTED).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_box_takes_units_first_and_neither_the_floor_nor_what_cannot_be_picked() {
+        let new = |id, kind| EntityView::new(EntityId(id), kind, "t:x".into());
+        let mut match_view = MatchView::default();
+        match_view.current.entities = vec![
+            new(1, EntityKind::Prop),
+            new(2, EntityKind::Prop),
+            new(3, EntityKind::Character),
+            EntityView { is_visible: false, ..new(4, EntityKind::Character) },
+            EntityView { is_pickable: false, ..new(5, EntityKind::Character) },
+            EntityView { carrier: Some(EntityId(5)), ..new(6, EntityKind::Prop) },
+        ];
+        let transform = Transform::from_xyz(0.0, 20.0, 10.0).looking_at(Vec3::ZERO, Vec3::Y);
+        let (viewport, radius) =
+            (Viewport { transform, half_size: vec2(1.0, 0.5) }, |id: EntityId| if id.0 == 1 { 50.0 } else { 1.0 });
+        assert_eq!(select(Rect::new(0.3, 0.3, 0.7, 0.7), &viewport, radius, &match_view), [3, 2].map(EntityId));
+    }
 
     #[test]
     fn a_point_is_seen_where_the_pointer_would_pick_it() {

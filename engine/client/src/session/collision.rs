@@ -24,6 +24,7 @@ pub struct Placement {
     id: EntityId,
     definition: starloom_kinds::Id,
     pose: Transform,
+    is_carried: bool,
 }
 
 impl Collision {
@@ -44,10 +45,15 @@ impl Collision {
         self.world.cast(ray, |object| !object.is_ghost && counts(object.id))
     }
 
-    /// What a pointer meets first, which may be a pickup.
-    pub fn pick(&self, ray: Ray3d, length: f32, ignore: Option<EntityId>) -> Option<Hit> {
+    /// What a pointer meets first of what `counts`, which may be a pickup.
+    pub fn pick(&self, ray: Ray3d, length: f32, counts: impl Fn(EntityId) -> bool) -> Option<Hit> {
         let ray = Ray { origin: ray.origin, direction: *ray.direction, length, thickness: 0.0 };
-        self.world.cast(ray, |object| Some(object.id) != ignore)
+        self.world.cast(ray, |object| counts(object.id))
+    }
+
+    /// How far an entity's collider reaches from its middle.
+    pub fn radius(&self, id: EntityId) -> f32 {
+        self.world.objects.get(id).map_or(0.0, |object| object.collider.shape.bound())
     }
 
     fn place(&mut self, entity: &EntityView, match_view: &MatchView) {
@@ -73,7 +79,8 @@ impl Collision {
         let Some(properties) = properties else { return };
         let (properties, is_ghost) = match match_view.definition::<Prop>(entity) {
             Some(prop) if properties.shape == ColliderShape::None => (pickup(prop, entity.scale), true),
-            _ => (properties, false),
+            // A cape must not pull the camera in, nor a shield take the aim.
+            _ => (properties, entity.carrier.is_some()),
         };
         self.world.set(CollisionObject {
             is_ghost,
@@ -110,7 +117,8 @@ pub fn follow_view(match_view: Res<MatchView>, mut collision: ResMut<Collision>,
             collision.world.remove(gone.id);
         }
         let pose = Transform { translation: entity.position, rotation: entity.rotation, scale: entity.scale };
-        let placement = Placement { id: entity.id, definition: entity.definition, pose };
+        let placement =
+            Placement { id: entity.id, definition: entity.definition, pose, is_carried: entity.carrier.is_some() };
         if before.next_if(|it| it.id == entity.id) != Some(placement) || is_reloaded {
             collision.place(entity, &match_view);
         }
@@ -145,7 +153,7 @@ mod tests {
             let collision = app.world().resource::<Collision>();
             let hits = [
                 collision.raycast(Vec3::Y, Vec3::Z, 99.0, None),
-                collision.pick(Ray3d::new(Vec3::Y, Dir3::Z), 99.0, None),
+                collision.pick(Ray3d::new(Vec3::Y, Dir3::Z), 99.0, |_| true),
             ];
             hits.map(|hit| hit.map(|hit| hit.distance.round()))
         };
@@ -153,6 +161,8 @@ mod tests {
         assert_eq!(distances(&thin, vec![prop(1, "t:coin", 5.0), prop(2, "t:wall", 10.0)]), [Some(9.0), Some(4.0)]);
         assert_eq!(distances(&thin, vec![prop(2, "t:wall", 20.0)]), [Some(19.0); 2]);
         assert_eq!(distances(&thick, vec![prop(2, "t:wall", 20.0)]), [Some(17.0); 2]);
+        let carried = EntityView { carrier: Some(EntityId(1)), ..prop(2, "t:wall", 20.0) };
+        assert_eq!(distances(&thick, vec![carried]), [None, Some(17.0)]);
         assert_eq!(distances(&thick, Vec::new()), [None; 2]);
     }
 }

@@ -33,7 +33,7 @@ pub fn read(
                 let (mode, seed) = setup.map_or((None, 0), |setup| (Some(setup.mode), setup.seed));
                 let (catalog, generation) = (match_view.catalog.clone(), match_view.generation + 1);
                 *match_view = MatchView { catalog, generation, mode, seed, local_player: player, ..default() };
-                *player_view = default();
+                (match_view.is_loading, *player_view) = (true, default());
                 notices.faults.clear();
                 if player.is_some() {
                     *menu = Menu::Closed;
@@ -44,7 +44,6 @@ pub fn read(
             HostMessage::Player(mut player) => {
                 match_view.drawings = std::mem::take(&mut player.drawings);
                 match_view.player = player.entity;
-                player_view.team = match_view.steered().map_or(player_view.team, |body| body.team);
                 player_view.player = player;
             }
             HostMessage::Status(status) => {

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use starloom_kinds::{EntityId, Id, Kind, Mode};
+use starloom_kinds::{EntityId, Kind, Mode};
 use starloom_loader::Catalog;
 use starloom_protocol::{
     Command, Connection, Destination, Hud, MatchStatus, PlayerView, Reply, Report, Request, Setup, TICKS_PER_SECOND,
@@ -78,8 +78,6 @@ pub struct ScriptReport(pub Report);
 pub struct LocalPlayerView {
     pub player: PlayerView,
     pub hud: Hud,
-    /// The side that the player was last on, which they still are while dead.
-    pub team: Option<Id>,
     pub status: Option<MatchStatus>,
     /// What the agents that the host was asked about are doing.
     pub activities: BTreeMap<EntityId, String>,

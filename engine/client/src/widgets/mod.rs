@@ -7,8 +7,9 @@ pub mod theme;
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiInput, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
+use leafwing_input_manager::plugin::InputManagerSystem;
 
-use crate::input::{InputFocus, Rebinding};
+use crate::input::{InputFocus, Rebinding, ScreenPointer};
 use crate::screen::{Menu, is_players};
 
 pub fn plugin(app: &mut App) {
@@ -21,7 +22,13 @@ pub fn plugin(app: &mut App) {
         })
         // Else a letter that is drawn for the first time reaches the graphics card a frame late.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-        .add_systems(PreUpdate, steer.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass))
+        .add_systems(
+            PreUpdate,
+            steer
+                .after(EguiPreUpdateSet::ProcessInput)
+                .after(InputManagerSystem::Unify)
+                .before(EguiPreUpdateSet::BeginPass),
+        )
         .add_plugins(theme::plugin);
 }
 
@@ -46,7 +53,7 @@ pub enum Layer {
 fn steer(
     gui: Res<Gui>,
     (focus, rebinding, menu): (Res<InputFocus>, Res<Rebinding>, Res<Menu>),
-    gamepads: Query<&Gamepad>,
+    (gamepads, pointer): (Query<&Gamepad>, Res<ScreenPointer>),
     mut input: Single<&mut EguiInput>,
     mut deferred: Local<Vec<egui::Event>>,
 ) {
@@ -58,6 +65,7 @@ fn steer(
             *delta /= gui.pixels_per_point();
         }
     }
+    events.extend(stick_events(&pointer, gui.content_rect()));
     spread_clicks(events, &mut deferred);
     let is_deaf = focus.is_aiming || rebinding.is_busy();
     events.retain(|event| match event {
@@ -70,6 +78,10 @@ fn steer(
     });
     if is_deaf {
         return events.push(Event::PointerGone);
+    }
+    // Where the stick can point at the HUD, the D-pad is left to the match.
+    if focus.is_playing && focus.has_pointer && !focus.stick_aims {
+        return;
     }
     let has_focus = gui.memory(|memory| memory.focused().is_some());
     for button in gamepads.iter().flat_map(Gamepad::get_just_pressed) {
@@ -90,6 +102,21 @@ fn steer(
             modifiers,
         }));
     }
+}
+
+/// What a mouse would have sent, for what a gamepad has done with the pointer.
+fn stick_events(pointer: &ScreenPointer, screen: egui::Rect) -> impl Iterator<Item = egui::Event> {
+    let pos = screen.lerp_inside(pointer.position.unwrap_or_default().to_array());
+    let click = move |&(button, pressed): &(MouseButton, bool)| {
+        let button =
+            if button == MouseButton::Left { egui::PointerButton::Primary } else { egui::PointerButton::Secondary };
+        egui::Event::PointerButton { pos, button, pressed, modifiers: egui::Modifiers::NONE }
+    };
+    pointer
+        .is_on_stick
+        .then_some(egui::Event::PointerMoved(pos))
+        .into_iter()
+        .chain(pointer.trigger_clicks.iter().map(click))
 }
 
 /// Leaves a button's release for the next frame if its press is in this one. A slider misses a click that is over

@@ -118,7 +118,8 @@ pub fn capitals(painter: &Painter, text: &str, size: f32) -> Arc<Galley> {
 
 /// One line, cut to `width` with an ellipsis.
 pub fn line(painter: &Painter, text: &str, size: f32, width: f32) -> Arc<Galley> {
-    let mut job = LayoutJob::simple_singleline(brief(text).into(), FontId::proportional(size), Color32::PLACEHOLDER);
+    let mut job =
+        LayoutJob::simple_singleline(brief(text).replace('\n', " "), FontId::proportional(size), Color32::PLACEHOLDER);
     job.wrap = TextWrapping::truncate_at_width(width);
     painter.layout_job(job)
 }
@@ -131,7 +132,8 @@ pub fn brief(text: &str) -> &str {
 /// Paints text, and returns where.
 pub fn put(painter: &Painter, at: Pos2, align: Align2, text: Arc<Galley>, color: Color32) -> Rect {
     let rect = align.anchor_size(at, text.size());
-    painter.galley(rect.min, text, color);
+    // Lines that are centered or set to the right reach out to the left of a galley's origin.
+    painter.galley(rect.min - text.rect.min.to_vec2(), text, color);
     rect
 }
 

@@ -9,7 +9,7 @@ use crate::document::{Entry, Node, Raw, find};
 use crate::layer::dotted;
 use crate::value::{Table, Value};
 
-pub(super) const TYPES: [&str; 13] = [
+pub(super) const TYPES: [&str; 14] = [
     "number",
     "integer",
     "vector",
@@ -23,6 +23,7 @@ pub(super) const TYPES: [&str; 13] = [
     "list",
     "map",
     "table",
+    "modifiers",
 ];
 
 /// The schema that a declaration gives.
@@ -114,7 +115,8 @@ fn field(entry: &Entry, compiler: &mut Compiler) -> Option<Field> {
         (None, _) => None,
     };
     let is_required = default.is_none() && !is_optional;
-    Some(Field { holds, description: description(entries, compiler), is_required, default })
+    let holds_modifiers = option(entries, "type", &Type::Text, compiler) == Some(Value::Text("modifiers".into()));
+    Some(Field { holds, description: description(entries, compiler), is_required, holds_modifiers, default })
 }
 
 /// Reads `{ type = ... }`, which may also have the keys `more`.
@@ -137,6 +139,14 @@ fn read_type<'n>(node: &'n Node, more: &[&str], compiler: &mut Compiler) -> Opti
     let (holds, keys): (_, &[&str]) = match name.as_str()? {
         "list" => (Type::List(item()?, None), &["of"]),
         "map" => (Type::Map(item()?), &["of"]),
+        "modifiers" if more.is_empty() => {
+            return compiler
+                .report
+                .add(node.span, needs("to be a field of a `table`, since it is of the type `modifiers`"));
+        }
+        "modifiers" => {
+            (Type::Map(Box::new(Type::Number(Bounds { min: Some(0.0), max: Some(1e6), ..Bounds::default() }))), &[])
+        }
         "boolean" => (Type::Boolean, &[]),
         "string" => (Type::Text, &[]),
         "asset" => (Type::Asset(AssetClass::Any), &[]),

@@ -123,12 +123,14 @@ pub struct Field {
     pub description: String,
     /// Whether each definition must set it, because it has no default and is not optional.
     pub is_required: bool,
+    /// Whether it is a map whose keys are paths, as `entity:modify` takes them.
+    pub holds_modifiers: bool,
     pub(crate) default: Option<Value>,
 }
 
 impl Field {
     fn new(holds: Type, default: Option<Value>) -> Self {
-        Self { holds, description: String::new(), is_required: false, default }
+        Self { holds, description: String::new(), is_required: false, holds_modifiers: false, default }
     }
 
     /// Its value where no layer sets it.

@@ -22,6 +22,7 @@ pub use assets::Asset;
 pub(crate) use lists::IdLists;
 pub(crate) use scripting::settings_json;
 
+use self::actions::AskedKeys;
 use self::collision::CollisionModels;
 use self::lists::Lists;
 use self::translations::TextCache;
@@ -42,6 +43,7 @@ pub struct Catalog {
     /// The files that generators read, each with the place of its pack.
     pub(crate) data_files: Vec<(usize, Arc<File>)>,
     text_cache: TextCache,
+    asked_keys: AskedKeys,
     lists: Lists,
     collision_models: CollisionModels,
     scripted: Vec<(&'static str, Id, ScriptFile)>,
@@ -81,6 +83,7 @@ impl Catalog {
             messages,
             data_files: Vec::new(),
             text_cache: Default::default(),
+            asked_keys: Default::default(),
             collision_models: Default::default(),
             conflicts,
             hash,

@@ -2,13 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use starloom_kinds::{DEFAULT_BINDINGS, Id, Kind, MOUSE_CODES, Mode, key_codes};
+use starloom_kinds::{DEFAULT_BINDINGS, Id, Kind, MOUSE_CODES, Mode, Rule, key_codes};
 use starloom_pack::{Code, Diagnostic};
 
 use super::faults::{Faults, MAX_BLAMED};
 use crate::{Catalog, DeclaredAction};
 
 pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
+    for (id, rule) in catalog.all::<Rule>() {
+        if let Some(name) = rule.actions_from.as_ref().filter(|name| catalog.kind_named_by(id, name).is_none()) {
+            let error = Diagnostic::error(Code::UnknownKind, format!("there is no kind `{name}`"));
+            faults.blame(Rule::NAME, id, vec![(vec!["actions_from"], error.suggesting(name, catalog.kinds()))]);
+        }
+    }
     // A rule is met once for each mode that it runs in.
     let mut warned = BTreeSet::new();
     for (id, mode) in catalog.all::<Mode>() {
@@ -22,7 +28,10 @@ pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
                     count += 1;
                     let other = if (first.kind, first.owner) == (it.kind, it.owner) { first.name } else { it.name };
                     let paths: [&[&str]; 2] = [&["actions", other, field], &["actions", it.name, field]];
-                    faults.warn(it.kind, it.owner, &paths, &warning);
+                    match it.asker {
+                        Some((kind, asker)) => faults.warn(kind, asker, &[&["key"]], &warning),
+                        None => faults.warn(it.kind, it.owner, &paths, &warning),
+                    }
                 }
             }
         }
@@ -31,15 +40,15 @@ pub(super) fn check(catalog: &Catalog, faults: &mut Faults) {
 
 /// What is wrong with the `key` or the `gamepad` of an action, where `first` is the first in the mode to have the same.
 fn fault(it: DeclaredAction, first: DeclaredAction, field: &str, (id, mode): (Id, &Mode)) -> Option<Diagnostic> {
-    let (name, key) = (it.name, &it.action.key);
+    let key = &it.action.key;
     let input = if field == "key" { format!("the key `{key}`") } else { "one gamepad button".to_owned() };
-    if first.name != name {
+    if first.name != it.name {
         let whose = if first.owner == it.owner { String::new() } else { format!(" of `{}`", first.owner) };
-        let message = format!("`actions.{}`{whose} and `actions.{name}` are both on {input}", first.name);
+        let message = format!("{}{whose} and {} are both on {input}", subject(first), subject(it));
         return Some(Diagnostic::warning(Code::SharedKey, message).with_help("give one another key"));
     }
     let job = match (field, it.action.key_code()) {
-        ("key", None) => return if key.is_empty() { None } else { Some(unknown_key(name, key)) },
+        ("key", None) => return if key.is_empty() { None } else { Some(unknown_key(&subject(it), key)) },
         ("key", Some("Escape")) => "the menu",
         ("key", Some("F1")) => "the inspector",
         ("key", code) => own_use(mode, DEFAULT_BINDINGS.iter().find(|own| own.1 == code)?.0)?,
@@ -50,9 +59,17 @@ fn fault(it: DeclaredAction, first: DeclaredAction, field: &str, (id, mode): (Id
     };
     let on = if field == "key" { format!("`{key}`") } else { "a gamepad button".to_owned() };
     let place = if it.kind == Mode::NAME { String::new() } else { format!(" in `{id}`") };
-    let message = format!("`actions.{name}` is on {on}, which the game itself uses for {job}{place}");
-    let help = "a press does both, until the player rebinds one; give the action another key";
+    let message = format!("{} is on {on}, which the game itself uses for {job}{place}", subject(it));
+    let help = match it.asker {
+        Some(_) => "a press does both, until the player rebinds one; give it another key, or list its `modes`",
+        None => "a press does both, until the player rebinds one; give the action another key",
+    };
     Some(Diagnostic::warning(Code::SharedKey, message).with_help(help))
+}
+
+/// What the pack has written to get the action.
+fn subject(it: DeclaredAction) -> String {
+    it.asker.map_or_else(|| format!("`actions.{}`", it.name), |(_, asker)| format!("`{asker}`"))
 }
 
 /// What the window does with one of its own controls in this mode. Digits, arrows and `reload` give way to an action.
@@ -84,11 +101,11 @@ fn own_use(mode: &Mode, control: &str) -> Option<&'static str> {
     })
 }
 
-fn unknown_key(name: &str, key: &str) -> Diagnostic {
+fn unknown_key(subject: &str, key: &str) -> Diagnostic {
     let names = key_codes().iter().map(String::as_str).chain(MOUSE_CODES);
     // Every short name is near to every other.
     let names = names.take(if key.len() > 2 { usize::MAX } else { 0 });
-    Diagnostic::warning(Code::UnknownKey, format!("`actions.{name}` is on `{key}`, which is no key"))
+    Diagnostic::warning(Code::UnknownKey, format!("{subject} is on `{key}`, which is no key"))
         .with_help("write a letter, a digit, or a name such as `F2`, `Space`, `ArrowUp` or `MouseRight`")
         .suggesting(key, names)
 }

@@ -9,6 +9,7 @@ mod files;
 mod layout;
 mod located;
 mod models;
+mod modifiers;
 mod mounts;
 mod placed;
 mod replace;
@@ -77,6 +78,7 @@ impl LoadPass {
         stars::check(&catalog, &mut faults);
         choices::check(&catalog, &mut faults);
         colliders::check(&catalog, &catalogs, &mut faults);
+        modifiers::check(&catalog, &mut faults);
         actions::check(&catalog, &mut faults);
         services.progress.reach(Stage::Scripting, 0, 1);
         let earlier_checks: Vec<_> = earlier.iter().map(|pass| &pass.script_checks).collect();

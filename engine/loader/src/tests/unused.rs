@@ -28,6 +28,29 @@ fn an_action_needs_a_key_of_its_own() {
 }
 
 #[test]
+fn a_modifier_must_name_a_number_that_something_has() {
+    let kind = "[kind.buff.fields]\nfactors.type = 'modifiers'\n[extend.weapon.fields]\nheld.type = 'modifiers'\n";
+    let sound = "speed = 2, jump = 2, 'weapon.melee.reach' = 2, 'stats.armor' = 2, gravity = 2, 'collider.size' = 2";
+    check(&format!("{kind}[buff.a]\nfactors = {{ {sound} }}"), &[]);
+    check(&format!("{kind}[buff.a]\nfactors.sped = 2"), &["bad-value a:6 did you mean `speed`"]);
+    check(&format!("{kind}[buff.a]\nfactors.look_scale = 2"), &["bad-value a:6 `look_scale`"]);
+    check(&format!("{kind}[weapon.w]\next.a.held.'weapon.rang' = 2"), &["bad-value a:6 `weapon.range`"]);
+}
+
+#[test]
+fn a_rule_has_an_action_for_each_key_that_a_kind_asks_for() {
+    let content = "[kind.spell.fields]\nkey = { type = 'string', default = '' }
+        modes = { type = 'list', of = { type = 'reference', kind = 'mode' } }
+        [rule.r]\nactions_from = 'spell'\n[mode.m]\n[mode.n]\n[spell]\npassive = {}
+        fire.key = 'G'\nice = { key = 'G', modes = ['m'] }\nwind = { key = 'V', modes = ['n'] }";
+    let catalog = crate::load_fixture(&[("a/content/a.toml", content)]).catalog;
+    let names = |mode: &str| catalog.actions(mode.into()).map(|it| it.name).collect::<Vec<_>>();
+    assert_eq!([names("a:m"), names("a:n")], [vec!["spell-g"], vec!["spell-g", "spell-v"]]);
+    check(&format!("{content}\nleap.key = 'W'"), &["shared-key a:13 moving"]);
+    check("[rule.r]\nactions_from = 'spell'", &["unknown-kind a:2 no kind `spell`"]);
+}
+
+#[test]
 fn a_file_of_the_wrong_type_is_named() {
     for path in
         ["content/data.json", "content/x.toml.mine", "content/x.tmol", "content/x", "content/x.lua", "locale/de.po"]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use starloom_kinds::Id;
 
 use super::{Text, Widget};
-use crate::{EntityKind, WorldTarget};
+use crate::{EntityKind, ModelKind, WorldTarget};
 
 /// A kind of widget, as scripts and the manual know it.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +70,7 @@ pub struct ImageId(pub Id);
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ModelPreview {
     /// Its kind.
-    pub kind: EntityKind,
+    pub kind: ModelKind,
     /// Its id.
     pub id: Id,
     /// Whose color to use.

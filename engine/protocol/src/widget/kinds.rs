@@ -30,6 +30,7 @@ widgets! {
 
     /// A `button` is given its id, which a `click` event brings back. It can be `disabled` or `selected`, and have an
     /// `icon`, which is an image file. One that is `draggable` can be dragged to another, which gives a `drag` event.
+    /// Its `children` are a column of widgets, below any words.
     Button(Button) {
         id: WidgetId = "button",
         text: Text = "text",
@@ -38,6 +39,8 @@ widgets! {
         #[serde(default)]
         is_draggable: bool = "draggable" or false,
         icon: Option<ImageId> = "icon" or None,
+        #[serde(default)]
+        children: Vec<Widget> = "children" or Vec::new(),
     }
 
     /// An `input` is given its id, and is a line to type in, of at most `max_length` characters (100, and up to 1,000).
@@ -139,6 +142,7 @@ impl WidgetKind {
             Self::Row(Row { children }) | Self::Column(Column { children }) | Self::Panel(Panel { children }) => {
                 std::slice::from_ref(children)
             }
+            Self::Button(button) if !button.children.is_empty() => std::slice::from_ref(&button.children),
             Self::Grid(grid) => &grid.rows,
             _ => &[],
         }
@@ -149,6 +153,7 @@ impl WidgetKind {
             Self::Row(Row { children }) | Self::Column(Column { children }) | Self::Panel(Panel { children }) => {
                 std::slice::from_mut(children)
             }
+            Self::Button(button) => std::slice::from_mut(&mut button.children),
             Self::Grid(grid) => &mut grid.rows,
             _ => &mut [],
         }

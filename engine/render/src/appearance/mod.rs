@@ -135,6 +135,13 @@ impl Appearance {
         &self.spec.poses
     }
 
+    /// Gives `owner` a child that draws it, and that can be moved by itself.
+    pub fn spawn_held(&self, commands: &mut Commands, owner: Entity, pose: Transform) -> Entity {
+        let holder = commands.spawn((pose, Visibility::default(), AnimationState::default(), ChildOf(owner))).id();
+        self.spawn(commands, holder);
+        holder
+    }
+
     /// Gives `owner` the children that draw it. They move by the owner's [`AnimationState`], if it has one.
     pub fn spawn(&self, commands: &mut Commands, owner: Entity) {
         if let Some(prefab) = self.spec.model.clone() {

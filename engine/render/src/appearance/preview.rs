@@ -8,7 +8,7 @@ use image::RgbaImage;
 use starloom_assets::model::Wrap;
 use starloom_kinds::{Id, ModelFile, Part, Parts, Planet, Shape};
 use starloom_loader::Catalog;
-use starloom_protocol::EntityKind;
+use starloom_protocol::ModelKind;
 
 use super::preview_model;
 use super::shapes::{add_part, sides};
@@ -97,7 +97,7 @@ pub struct PreviewMeshes<'w> {
 
 impl PreviewMeshes<'_> {
     /// The faces of a definition at rest, fitted into the ball of radius 1, with glass last. A model has to load first.
-    pub fn of(&self, kind: EntityKind, id: Id, catalog: &Catalog) -> Option<Arc<[PreviewTriangle]>> {
+    pub fn of(&self, kind: ModelKind, id: Id, catalog: &Catalog) -> Option<Arc<[PreviewTriangle]>> {
         let Some(key) = AppearanceKey::of(kind, id) else {
             return Some(fitted(triangles_of(&globe(catalog.get::<Planet>(id)?))));
         };

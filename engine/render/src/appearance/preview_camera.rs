@@ -90,7 +90,7 @@ mod tests {
     use std::sync::Arc;
 
     use bevy::ecs::system::RunSystemOnce;
-    use starloom_protocol::EntityKind;
+    use starloom_protocol::ModelKind;
 
     use super::*;
     use crate::tests::assets::{app_with, model_pack, wait_for};
@@ -99,7 +99,7 @@ mod tests {
     fn faces_of(files: &[(&str, Vec<u8>)]) -> Arc<[PreviewTriangle]> {
         let mut app = app_with(files);
         let catalog = app.world().resource::<MatchView>().catalog.clone();
-        let ask = move |faces: PreviewMeshes| faces.of(EntityKind::Prop, "t:x".into(), &catalog);
+        let ask = move |faces: PreviewMeshes| faces.of(ModelKind::Prop, "t:x".into(), &catalog);
         wait_for(&mut app, |world| world.run_system_once(ask.clone()).unwrap())
     }
 

@@ -8,7 +8,7 @@ use starloom_kinds::{
     Character, Collider, ColliderShape, Color, Id, Lights, ModelFile, Part, Parts, Poses, Prop, Shape, Vehicle, Weapon,
 };
 use starloom_loader::Catalog;
-use starloom_protocol::EntityKind;
+use starloom_protocol::ModelKind;
 
 use super::prefab::Prefab;
 
@@ -34,13 +34,14 @@ pub enum AppearanceKey {
 }
 
 impl AppearanceKey {
-    /// That of an entity's definition. A planet has none.
-    pub fn of(kind: EntityKind, definition: Id) -> Option<Self> {
-        match kind {
-            EntityKind::Character => Some(Self::Character(definition)),
-            EntityKind::Vehicle => Some(Self::Vehicle(definition)),
-            EntityKind::Prop => Some(Self::Prop(definition)),
-            EntityKind::Planet => None,
+    /// That of a definition. A planet has none.
+    pub fn of(kind: impl Into<ModelKind>, definition: Id) -> Option<Self> {
+        match kind.into() {
+            ModelKind::Character => Some(Self::Character(definition)),
+            ModelKind::Vehicle => Some(Self::Vehicle(definition)),
+            ModelKind::Prop => Some(Self::Prop(definition)),
+            ModelKind::Weapon => Some(Self::Weapon(definition)),
+            ModelKind::Planet => None,
         }
     }
 

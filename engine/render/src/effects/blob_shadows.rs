@@ -64,7 +64,7 @@ fn draw(
     mut meshes: ResMut<Assets<Mesh>>,
     mut visibilities: Query<&mut Visibility>,
 ) {
-    for (visual, pose, _) in visuals.iter().filter(|(.., visibility)| *quality == Quality::Low && visibility.get()) {
+    for (visual, pose, _) in visuals.iter().filter(|(.., visibility)| *quality != Quality::High && visibility.get()) {
         if visual.sim_entity.planet.is_none() && visual.is_character() && visual.sim_entity.grounded {
             // Away from planets, the only floor that is known is the one under a walker's feet.
             let (turn, radius) = (visual.sim_entity.rotation, visual.reach().xz().element_sum() * 0.55);
@@ -88,6 +88,6 @@ fn draw(
 
 fn follow_quality(quality: Res<Quality>, mut shadows: Query<&mut Visibility, With<BlobShadow>>) {
     for mut visibility in &mut shadows {
-        visibility.set_if_neq(shown_if(*quality == Quality::Low));
+        visibility.set_if_neq(shown_if(*quality != Quality::High));
     }
 }

@@ -19,7 +19,7 @@ use crate::{ViewChanges, smoothstep};
 const FLASH: f64 = 0.07;
 /// A shot is drawn no thinner than if its radius spanned this angle, so that a far fight can be followed.
 const FINEST: f32 = 0.0009;
-/// A shot's smoke is about this many puffs at a time, at high and at low quality.
+/// A shot's smoke is about this many puffs at a time, as a rule and at low quality.
 const PUFFS: [f32; 2] = [70.0, 32.0];
 
 /// A shot as it was last drawn.

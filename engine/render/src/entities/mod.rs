@@ -4,6 +4,7 @@ mod corpses;
 mod first_person;
 mod gait;
 mod ghosts;
+mod hardpoints;
 mod shots;
 mod weapons;
 
@@ -21,13 +22,13 @@ pub use self::weapons::Swing;
 use super::appearance::{AnimationState, Appearance, AppearanceKey, Appearances, ModelRig, TagColor, Tint, is_same};
 use super::lighting::Lighting;
 use super::{DrawStep, ViewChanges, color, shown_if};
-use crate::frame_rate::{Detail, FrameRate};
-use crate::quality::Quality;
+use crate::frame_rate::Detail;
+use crate::lod::LodDistances;
 use crate::view::{CueMessage, MatchView};
 
 /// Seconds for which a hit shows.
 const FLASH: f32 = 0.22;
-/// An entity is left out when it is further away than this many times its size, at high and at low quality.
+/// An entity is left out when it is further away than this many times its size, as a rule and at low quality.
 const DRAW_DISTANCE: [f32; 2] = [300.0, 130.0];
 /// Its LOD mesh is drawn from this many times its size.
 const DETAIL: [f32; 2] = [80.0, 22.0];
@@ -48,6 +49,7 @@ pub fn plugin(app: &mut App) {
                 spawn_appearances,
                 pose,
                 weapons::hold,
+                hardpoints::mount,
                 first_person::hold,
                 light_lamps,
                 corpses::animate,
@@ -76,6 +78,8 @@ pub struct EntityVisual {
     weapon: Option<Arc<Appearance>>,
     /// The child that draws its weapon.
     holder: Option<Entity>,
+    /// The gun on each hardpoint that shows one, with the child that draws it.
+    guns: Vec<(Arc<Appearance>, Entity)>,
     team: Color,
     /// From 1 when its health is hit down to 0.
     hurt: f32,
@@ -192,6 +196,7 @@ fn follow_view(
                 muzzle: None,
                 weapon: None,
                 holder: None,
+                guns: Vec::new(),
                 team,
                 hurt: 0.0,
                 shimmer: 0.0,
@@ -222,6 +227,7 @@ fn spawn_appearances(
             commands.entity(entity).despawn_children().remove::<ModelRig>();
             appearance.iter().for_each(|appearance| appearance.spawn(&mut commands, entity));
             (visual.appearance, visual.weapon, visual.holder) = (appearance, None, None);
+            visual.guns.clear();
         }
         let weapon = if sim_entity.aboard.is_some() { None } else { sim_entity.weapon };
         let weapon = weapon.and_then(|weapon| appearances.get(AppearanceKey::Weapon(weapon)));
@@ -234,13 +240,7 @@ fn spawn_appearances(
         let weapon = weapon.filter(|appearance| visual.is_character() || (!appearance.is_default() && has_main_gun()));
         if !is_same(&weapon, &visual.weapon) {
             visual.holder.into_iter().for_each(|holder| commands.entity(holder).despawn());
-            visual.holder = weapon.as_ref().map(|appearance| {
-                let holder = commands
-                    .spawn((Transform::default(), Visibility::default(), AnimationState::default(), ChildOf(entity)))
-                    .id();
-                appearance.spawn(&mut commands, holder);
-                holder
-            });
+            visual.holder = weapon.as_ref().map(|it| it.spawn_held(&mut commands, entity, Transform::IDENTITY));
             visual.weapon = weapon;
         }
     }
@@ -248,15 +248,14 @@ fn spawn_appearances(
 
 fn pose(
     (match_view, changes): (Res<MatchView>, Res<ViewChanges>),
-    (lighting, quality, frame_rate): (Res<Lighting>, Res<Quality>, Res<FrameRate>),
+    (lighting, distances): (Res<Lighting>, LodDistances),
     mut last_time: Local<f64>,
     mut visuals: Query<
         (&mut EntityVisual, &mut AnimationState, &mut Transform, &mut Visibility, &mut TagColor, &mut Tint),
         Without<Corpse>,
     >,
 ) {
-    let quality_index = usize::from(*quality == Quality::Low);
-    let draw_distance = DRAW_DISTANCE[quality_index] * frame_rate.lod_scale(Detail::Entities) * lighting.zoom();
+    let (draw_distance, detail) = (distances.of(Detail::Entities, DRAW_DISTANCE), distances.of(Detail::Parts, DETAIL));
     // After a jump in time, or in another match, a body is already as it should be.
     let leap = (match_view.time - std::mem::replace(&mut *last_time, match_view.time)).abs() as f32;
     let seconds = if changes.match_view || leap > 1.0 { SETTLED } else { match_view.delta };
@@ -272,9 +271,8 @@ fn pose(
         visibility.set_if_neq(shown_if(
             sim_entity.is_visible && is_outside && visual.is_in_sight(pose.translation, &lighting, draw_distance),
         ));
-        let range = pose.translation.distance(lighting.eye.translation) / lighting.zoom();
-        state.is_afar = sim_entity.pose.is_none()
-            && range > DETAIL[quality_index] * frame_rate.lod_scale(Detail::Parts) * visual.size();
+        let range = pose.translation.distance(lighting.eye.translation);
+        state.is_afar = sim_entity.pose.is_none() && range > detail * visual.size();
         state.recoil = (state.recoil - match_view.delta * 7.0).max(0.0);
         state.scripted = match_view.current.animation(sim_entity.id);
         tint.set_if_neq(Tint::new(sim_entity.tint, 1.0));

@@ -14,13 +14,13 @@ use super::{DrawnPlanet, Planets};
 use crate::appearance::{Appearance, Appearances, TagColor, is_same};
 use crate::effects::{BlobShadow, BlobShadows};
 use crate::flat_mesh::{FlatMesh, SpriteMesh};
-use crate::frame_rate::{Detail, FrameRate};
+use crate::frame_rate::Detail;
 use crate::lighting::Lighting;
-use crate::quality::Quality;
+use crate::lod::LodDistances;
 use crate::view::MatchView;
 use crate::{ViewChanges, color, shown_if};
 
-/// Scenery is left out when it is further away than this many times its size, at high and at low quality.
+/// Scenery is left out when it is further away than this many times its size, as a rule and at low quality.
 const DRAW_DISTANCE: [f32; 2] = [100.0, 36.0];
 /// Scenery lower than this is undergrowth, which has chunks of its own so that it is left out sooner.
 const UNDERGROWTH: f32 = 0.8;
@@ -108,15 +108,14 @@ impl SceneryChunk {
 pub fn show(
     mut commands: Commands,
     (match_view, changes): (Res<MatchView>, Res<ViewChanges>),
-    (quality, frame_rate): (Res<Quality>, Res<FrameRate>),
+    distances: LodDistances,
     (lighting, blobs): (Res<Lighting>, Res<BlobShadows>),
     mut planets: ResMut<Planets>,
     mut appearances: Appearances,
     mut visibilities: Query<&mut Visibility>,
 ) {
     let tag_color = TagColor::new(color::of_team(&match_view, None), 0.0, 0.0);
-    let draw_distance =
-        DRAW_DISTANCE[usize::from(*quality == Quality::Low)] * frame_rate.lod_scale(Detail::Scenery) * lighting.zoom();
+    let draw_distance = distances.of(Detail::Scenery, DRAW_DISTANCE);
     for drawn in planets.0.values_mut() {
         let stale = drawn.chunks.take_if(|chunks| {
             changes.any()

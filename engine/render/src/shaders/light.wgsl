@@ -143,7 +143,7 @@ fn lamp_light(lamp: Lamp, position: vec3f, normal: vec3f) -> vec3f {
 // The light of the lamps, shots and flashes nearby.
 fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
     var light = vec3f(0.0);
-#ifdef HIGH_QUALITY
+#ifdef MEDIUM_QUALITY
     for (var index = 0u; index < environment.lamp_count; index++) {
         light += lamp_light(environment.lamps[index], position, normal);
     }

@@ -1,4 +1,4 @@
-// glTF's metallic-roughness model, for high quality: GGX highlights, and a reflection of a simple sky.
+// glTF's metallic-roughness model, for medium and high quality: GGX highlights, and a reflection of a simple sky.
 #define_import_path starloom::pbr
 
 #import starloom::environment::{environment, safe_normalize, safe_pow, safe_sqrt}
@@ -8,6 +8,8 @@
 const DIELECTRIC = 0.04;
 // A smoother surface would make of the sun a highlight too small to hit a pixel.
 const SMOOTHEST = 0.09;
+// Ambient light is about a third as bright as `surroundings`, and a rough surface mirrors under half of it.
+const MATTE_SHEEN = 0.15;
 const BRIGHTEST_HIGHLIGHT = 24.0;
 
 struct Pbr {
@@ -75,7 +77,11 @@ fn pbr_surface(point: ShadingPoint, it: Pbr, unshadowed: f32) -> Surface {
     let slant = safe_pow(1.0 - saturate(dot(it.normal, point.toward_eye)), 5.0);
     let fresnel = mix(reflectance, max(vec3f(1.0 - roughness), reflectance), slant);
     let mirrored = safe_normalize(mix(reflect(-point.toward_eye, it.normal), it.normal, roughness * roughness));
-    reflected += surroundings(point, mirrored, roughness) * fresnel * it.occlusion;
+    // That sky is brighter than the light that falls on matte surfaces, so that metal and polish show in any scene. What
+    // is neither would turn gray under it, and mirrors only its share of the real thing.
+    let polish = (1.0 - roughness) * (1.0 - roughness);
+    let sheen = mix(MATTE_SHEEN, 1.0, max(it.metallic, polish));
+    reflected += surroundings(point, mirrored, roughness) * fresnel * sheen * it.occlusion;
     // Occlusion keeps out only ambient light, which counts for little where the sun shines.
     let open = mix(it.occlusion, 1.0, 0.75 * saturate(dot(it.normal, sun) * sunshine.g));
     return Surface(it.color * (1.0 - it.metallic) * (1.0 - DIELECTRIC) * open, it.glow + reflected, it.normal, 0.0);

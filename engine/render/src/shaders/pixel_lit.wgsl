@@ -1,4 +1,4 @@
-// Lights a surface pixel by pixel: everything at high quality, and models at low.
+// Lights a surface pixel by pixel: everything at medium and high quality, and models at low. High has both their flags.
 
 #import starloom::environment::{environment, safe_normalize}
 #import starloom::light::{
@@ -11,6 +11,8 @@
 #import bevy_pbr::{forward_io::VertexOutput, mesh_functions::{get_world_from_local, get_tag}, mesh_view_bindings::view}
 #ifdef HIGH_QUALITY
 #import bevy_pbr::shadows::fetch_directional_shadow
+#endif
+#ifdef MEDIUM_QUALITY
 #import starloom::pbr::{Pbr, mapped_normal, pbr_surface}
 #endif
 #endif
@@ -76,7 +78,7 @@ fn lit(in: VertexOutput, point: ShadingPoint, surface: Surface, tag: u32) -> vec
 fn lit_model(in: VertexOutput, point: ShadingPoint, color: vec3f, glow: vec3f, side: f32, tag: u32) -> vec3f {
     let front = safe_normalize(in.world_normal);
     let sunny = unshadowed(in, front * side);
-#ifdef HIGH_QUALITY
+#ifdef MEDIUM_QUALITY
     let texel = textureSample(normal_texture, normal_sampler, uv_of(in, 2u)).rgb * 2.0 - 1.0;
     let normal = mapped_normal(front, point.position, uv_of(in, 2u), vec3f(texel.xy * params.normal_scale, texel.z));
     let factors = textureSample(metallic_roughness_texture, metallic_roughness_sampler, uv_of(in, 3u));

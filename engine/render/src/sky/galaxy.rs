@@ -39,7 +39,7 @@ impl GalaxySource {
         let generator = Generator::new(&self.galaxy, self.classes.iter().map(|(id, class)| (*id, &**class)), self.seed);
         let facing = Transform::default().looking_to(self.direction, Vec3::Y).rotation * Quat::from_rotation_z(LEAN);
         let [right, up] = [Vec3::X, Vec3::Y].map(|axis| facing * axis * SIZE);
-        let (width, count) = if self.quality == Quality::High { (1280, 9000) } else { (704, 500) };
+        let (width, count) = if self.quality != Quality::Low { (1280, 9000) } else { (704, 500) };
 
         let frame = oval(self.direction, right * Pose::SLANTED.field.x, up * Pose::SLANTED.field.y);
 

@@ -19,7 +19,7 @@ const GLARE: f32 = 0.26;
 
 /// Low quality has the first of the same stars, and no nebulae, which are dear because they are large.
 pub fn field(quality: Quality) -> SpriteMesh {
-    let (stars, nebulae) = if quality == Quality::High { (6000, 36) } else { (1200, 0) };
+    let (stars, nebulae) = if quality != Quality::Low { (6000, 36) } else { (1200, 0) };
     let (mut quads, mut random) = (SpriteMesh::default(), Pcg32::seed_from_u64(1));
     for index in 0..stars {
         let direction = random_direction(&mut random, Vec3::Y, 180.0);

@@ -9,7 +9,6 @@ mod presenter;
 mod readback;
 
 use bevy::asset::AssetEventSystems;
-use bevy::camera::Hdr;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{PrimaryWindow, RawHandleWrapper};
@@ -46,16 +45,16 @@ fn is_suited(adapter: Option<Res<RenderAdapterInfo>>) -> bool {
 
 fn plan(
     (quality, frame_rate): (Res<Quality>, Res<FrameRate>),
-    camera: Single<(&Camera, Has<Hdr>), With<MainCamera>>,
+    camera: Single<(&Camera, &Msaa), With<MainCamera>>,
     window: Single<&RawHandleWrapper, With<PrimaryWindow>>,
     mut interface: Interface,
     mut next: ResMut<NextFrame>,
     mut presenter: Local<Option<Presenter>>,
 ) {
     interface.forget_changed_textures();
-    // The camera keeps high quality's deeper pixels for a frame after the setting has changed.
-    let (camera, is_deep) = *camera;
-    let is_wanted = *quality == Quality::Low && !is_deep;
+    // The camera keeps a higher quality's samples and format for a frame after the setting has changed.
+    let (camera, &msaa) = *camera;
+    let is_wanted = *quality == Quality::Low && msaa == Msaa::Off;
     let size = camera.physical_target_size().filter(|size| is_wanted && size.min_element() > 0);
     next.0 = size.and_then(|size| {
         let presenter = presenter.get_or_insert_with(|| Presenter::start(window.clone()));

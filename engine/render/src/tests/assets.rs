@@ -110,7 +110,20 @@ fn a_match_waits_for_its_models_and_shows_how_many_have_come() {
     assert_eq!(app.world_mut().query::<&ModelRig>().iter(app.world()).count(), 1);
     match_view(&mut app).generation += 1;
     app.update();
-    assert!(!match_view(&mut app).is_loading, "the next match has them already");
+    wait_for(&mut app, |world| (!world.resource::<MatchView>().is_loading).then_some(()));
+    let are_awaited = app.world_mut().run_system_once(|assets: MatchAssets| assets.are_awaited()).unwrap();
+    assert!(!are_awaited, "the next match has them already");
+}
+
+#[test]
+fn a_level_whose_first_snapshot_comes_a_frame_late_is_waited_for_too() {
+    let mut app = app_with(&model_pack());
+    let entities = std::mem::take(&mut match_view(&mut app).current.entities);
+    app.update();
+    assert!(match_view(&mut app).is_loading);
+    match_view(&mut app).current.entities = entities;
+    wait_for(&mut app, |world| (!world.resource::<MatchView>().is_loading).then_some(()));
+    assert_eq!(app.world_mut().query::<&ModelRig>().iter(app.world()).count(), 1);
 }
 
 #[test]

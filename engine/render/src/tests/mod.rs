@@ -200,6 +200,39 @@ fn a_narrow_field_of_view_keeps_the_detail_of_what_is_far_away() {
 }
 
 #[test]
+fn a_camera_with_a_fixed_angle_keeps_small_parts_at_low_quality() {
+    let mut app = with_knight();
+    match_view(&mut app).mode = Some("t:m".into());
+    let mut is_afar = |camera: &str| {
+        reload(&mut app, &format!("{CONTENT}[mode.m]\ncontrols.camera = '{camera}'"));
+        app.world_mut().query::<&appearance::AnimationState>().single(app.world()).unwrap().is_afar
+    };
+    assert_eq!(["shoulder", "overhead", "side"].map(&mut is_afar), [true, false, false]);
+}
+
+#[test]
+fn a_hardpoint_shows_its_gun_which_swivels_as_far_as_it_may_and_follows_an_edit() {
+    let mut app = with_knight();
+    let ship = EntityView { aim_point: Some(Vec3::X * 99.0), ..entity(3, EntityKind::Vehicle, "t:ship", Vec3::ZERO) };
+    match_view(&mut app).current.entities.push(ship);
+    let mut guns = |hardpoints: &str| {
+        let ship = "[weapon.gun]\nparts.barrel = {}\n[vehicle.ship]\nparts.hull = {}\nhardpoints";
+        reload(&mut app, &format!("{CONTENT}{ship} = {{ {hardpoints} }}"));
+        let mut guns =
+            app.world_mut().query_filtered::<&Transform, (With<appearance::AnimationState>, With<ChildOf>)>();
+        let turn = |gun: &Transform| (gun.rotation * Vec3::Z).angle_between(Vec3::Z).to_degrees().round();
+        let mut guns: Vec<_> = guns.iter(app.world()).map(|gun| (gun.translation.x, turn(gun))).collect();
+        guns.sort_by(|one, other| one.0.total_cmp(&other.0));
+        guns
+    };
+    let both =
+        "a = { weapon = 'gun', position = [1, 0, 0] }, b = { weapon = 'gun', position = [2, 0, 0], swivel = 180 }";
+    assert_eq!(guns(both), [(1.0, 20.0), (2.0, 90.0)]);
+    assert_eq!(guns("a = { weapon = 'gun', position = [3, 0, 0] }, empty = {}, bare.weapon = 'rocket'"), [(3.0, 20.0)]);
+    assert_eq!(guns(""), []);
+}
+
+#[test]
 fn rails_and_the_bodies_of_shots_come_and_go_and_leave_nothing() {
     let mut app = with_knight();
     let (before, position, rotation) = (count::<Mesh3d>(&mut app), Vec3::ZERO, Quat::IDENTITY);

@@ -1,7 +1,7 @@
 //! What scripts change in the picture: tints, visibility, clips, effects and ghosts.
 
 use starloom_kinds::Color;
-use starloom_protocol::{ClipEnd, ClipId, Drawing, Playback, Shape, ShapeKind, WorldTarget};
+use starloom_protocol::{ClipEnd, ClipId, Drawing, ModelKind, Playback, Shape, ShapeKind, WorldTarget};
 
 use super::assets::{app_with, model_pack, wait_for};
 use super::*;
@@ -48,7 +48,7 @@ fn a_ghost_is_translucent_and_goes_with_its_time_or_its_entity() {
     let mut app = with_knight();
     let before = count::<Mesh3d>(&mut app);
     let ghost = Shape {
-        kind: ShapeKind::Ghost { kind: EntityKind::Character, definition: "t:walker".into(), team: None, scale: 1.0 },
+        kind: ShapeKind::Ghost { kind: ModelKind::Character, definition: "t:walker".into(), team: None, scale: 1.0 },
         at: WorldTarget::Entity(EntityId(2)),
         offset: Vec3::X,
         up: None,

@@ -3,11 +3,11 @@
 use mlua::{Function, MultiValue, Value};
 use starloom_kinds::Id;
 
-use super::Shared;
 use super::link::refuse;
 use super::programs::{BoundScript, Programs, hand_over};
+use super::{Scripts, Shared};
 use crate::copy::Reader;
-use crate::sandbox::{is_lua, kind_of, split_file, suggestion};
+use crate::sandbox::{Fault, is_lua, kind_of, return_line, split_file, suggestion};
 use crate::{Call, limits};
 
 impl Programs {
@@ -30,6 +30,14 @@ impl Programs {
                 format!("no mode or rule `{asked}` is running{}", suggestion(asked, running))
             }
         })
+    }
+}
+
+impl Scripts {
+    /// The running mode and rules that have an export of this name, each with its kind.
+    pub fn exporters(&self, name: &str) -> Vec<(&'static str, Id)> {
+        let programs = self.shared.programs();
+        programs.all.iter().filter(|it| it.handlers.exports.contains_key(name)).map(|it| (it.kind, it.id)).collect()
     }
 }
 
@@ -67,7 +75,12 @@ pub(super) fn call_script(call: &Call) -> mlua::Result<MultiValue> {
         Ok(Value::Function(function)) => {
             call_across(call, &script, &function, &call.values[2..], || format!("`{name}`"))
         }
-        Ok(other) => Err(refuse(format!("`{name}` must return a function, not {}", kind_of(&other)))),
+        Ok(other) => {
+            let mut fault = Fault::new(format!("the script must return a function, not {}", kind_of(&other)));
+            fault.or_at(&script.file, return_line(&script.file, &*content));
+            shared.fault(&mut fault, script.file, 0);
+            Err(refuse(format!("`{name}` must return a function, not {}", kind_of(&other))))
+        }
         Err(mut fault) => {
             shared.fault(&mut fault, script.file, 0);
             call.vm.sandbox.charge(if fault.is_overrun() { limits::STEPS / 2 } else { 1_000 })?;

@@ -120,6 +120,12 @@ fn declare_motion(api: &mut Api<ScriptHost>) {
     api.entity_field("grounded", "boolean", "Whether it is on its feet, or has landed.", |world: &ScriptHost, id| {
         Ok(body(world, world.carrier(id))?.is_grounded)
     });
+    api.entity_field(
+        "fixed",
+        "boolean",
+        "Whether no force moves it, as with a wall, a turret or what is attached. Its `velocity` then cannot be set.",
+        |world: &ScriptHost, id| Ok(body(world, world.carrier(id))?.is_fixed()),
+    );
     api.entity_field("planet", "Entity?", "The planet whose zone it is in.", |world: &ScriptHost, id| {
         Ok(world.resource::<Space>().planet_at(body(world, id)?.position).map(|terrain| terrain.id))
     });

@@ -9,6 +9,7 @@ use super::crowds::Search;
 use super::filter::Filter;
 use super::{Reply, ScriptHost, allow_event, definition, filter, name_fits, point, team};
 use crate::registry::SimBuilder;
+use crate::world::hud::results;
 use crate::world::lifecycle::{MAX_ENTITIES, SCALES, Spawn, SpawnError};
 use crate::world::{BehaviorOverride, Content, EntityIndex, Event, Events, HeldMemory, Match, lifecycle};
 use crate::{Answer, EntityKind, Outcome, lobby};
@@ -60,14 +61,28 @@ pub fn register(sim: &mut SimBuilder) {
 fn declare_result(api: &mut Api<ScriptHost>) {
     api.game_method(
         "finish",
-        "(result: { winner: string?, next: string? }?): ()",
+        "(result: { winner: string?, next: string?, results: Results? }?): ()",
         "Ends the match after this tick. The first call decides. With no `winner` it is a draw. The window goes \
-         straight on to the mode `next`.",
+         straight on to the mode `next`, or else shows the `results`.",
         |world: &mut ScriptHost, call: &Call, result: Data| {
             let winner = result.get("winner").read::<Option<String>>().map_err(|why| format!("`winner`: {why}"))?;
             let next = result.get("next").read::<Option<String>>().map_err(|why| format!("`next`: {why}"))?;
             let next = next.map(|id| definition(world, call, "mode", &id)).transpose()?;
-            world.resource_mut::<Match>().outcome.get_or_insert(Outcome { winner, next });
+            if world.resource::<Match>().outcome.is_some() {
+                return Ok(());
+            }
+            // The first release took any table.
+            if let Err(why) = Options::new(&result, &["winner", "next", "results"]) {
+                call.warn(Code::NoEffect, || why);
+            }
+            let given = result.get("results");
+            if !given.is_nil() {
+                results::set(world, call, given).map_err(|why| format!("`results`: {why}"))?;
+                if next.is_some() {
+                    call.warn(Code::NoEffect, || "`results` are not shown where there is a `next` mode".to_owned());
+                }
+            }
+            world.resource_mut::<Match>().outcome = Some(Outcome { winner, next });
             Ok(())
         },
     );

@@ -5,6 +5,7 @@ mod colored_shields;
 mod grapple;
 mod knock_down;
 mod ride;
+mod side_view;
 
 use crate::registry::SimBuilder;
 

@@ -5,8 +5,8 @@ use cbor4ii::core::Value;
 use cbor4ii::core::dec::Decode;
 use cbor4ii::core::utils::SliceReader;
 use serde::Serialize;
-use starloom_kinds::EntityId;
-use starloom_script::{Data, FieldView};
+use starloom_kinds::{EntityId, Id};
+use starloom_script::{Data, Expression, FieldView};
 
 use super::registry;
 use crate::Sim;
@@ -29,6 +29,18 @@ impl Sim {
             .collect();
         components.sort_by(|one, other| one.key.cmp(&other.key));
         components
+    }
+
+    /// What each mode or rule that exports `inspect` has to say of an entity, with its kind and id. It changes nothing.
+    pub fn notes(&self, entity: EntityId) -> Vec<((&'static str, Id), Result<Vec<FieldView>, String>)> {
+        let ask = |id: Id| {
+            let expression = Expression::new(&format!("game:call(\"{id}\", \"inspect\", agent)"))?;
+            let pack = id.split(':').next().unwrap_or_default().into();
+            let reading = self.scripts.evaluate(pack, Some(entity), &expression).map_err(|error| error.message)?;
+            Ok(stat(String::new(), &reading.value).children)
+        };
+        let all = self.scripts.exporters("inspect").into_iter().map(|owner| (owner, ask(owner.1)));
+        all.filter(|(_, notes)| !notes.as_ref().is_ok_and(Vec::is_empty)).collect()
     }
 
     /// The `stats` that scripts have written on an entity, as they would write them.

@@ -74,7 +74,7 @@ fn every_saved_component_of_an_entity_is_shown() {
     sim.console("t".into(), Some(BOT), "agent.tint = '#ff0000' agent:modify('haste', { speed = 2 })").unwrap();
     let components = sim.components(BOT);
     let text = |name: &str| components.iter().find(|it| it.key == name).unwrap().to_string();
-    assert_eq!(text("appearance"), "{ tint = #ff0000, visible = nil }");
+    assert_eq!(text("appearance"), "{ tint = { pack = t, value = #ff0000 }, visible = nil, pickable = nil }");
     assert!(text("modifiers").contains("haste") && text("identity").contains("t:bot"), "{components:?}");
     assert_eq!(sim.components(EntityId(99)), []);
     sim.console("t".into(), Some(BOT), "agent.stats.statuses = { burning = 2 }").unwrap();
@@ -133,4 +133,22 @@ fn costs_are_counted_only_while_measuring() {
     let (pack, node) = (costs.packs[0], costs.nodes[0]);
     assert_eq!((costs.ticks, pack.calls, node.calls, node.node.as_str()), (30, 30, 30, "think"));
     assert!(pack.memory > 0 && !pack.time.is_zero() && node.time >= pack.time);
+}
+
+#[test]
+fn a_mode_can_describe_an_entity_and_cannot_change_the_match_while_it_does() {
+    let notes = |body: &str| {
+        let handlers =
+            format!("{} exports = {{ inspect = function(game, it) {body} end }}", at_start("game:spawn('prop', 'p')"));
+        let mut sim = start(catalog("[prop.p]", &handlers, ""));
+        let (before, notes) = (sim.hash(), sim.notes(EntityId(1)));
+        assert_eq!((sim.hash(), sim.faults().len()), (before, 0));
+        notes
+            .into_iter()
+            .map(|(_, notes)| notes.map(|notes| format!("{} {}", notes[0].key, notes[0].value)).ok())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(notes("return { sort = it.kind }"), [Some("sort prop".to_owned())]);
+    assert_eq!(notes("return nil"), []);
+    assert_eq!(notes("game.memory.asked = true return { a = 1 }"), [None]);
 }

@@ -31,6 +31,26 @@ fn a_walker_moved_by_force_gathers_speed_and_keeps_it_in_the_air() {
     assert!((entity(&sim, 2).velocity.x - thrown).abs() < 0.01);
 }
 
+#[test]
+fn under_a_side_camera_a_walker_keeps_to_its_plane_and_faces_along_it() {
+    let check = |controls: &str, stays: bool| {
+        let body =
+            "game:spawn('prop', 'floor') game:control(1, game:spawn('character', 'hero', { position = v(0, 0, 1) }))";
+        let mut sim =
+            start(catalog(&format!("[character.hero]{ROOM}controls = {{ {controls} }}"), &at_start(body), ""));
+        ask(&mut sim, "e(2):push(vector.create(0, 0, 400))").unwrap();
+        run(&mut sim, 0.5);
+        let hero = entity(&sim, 2);
+        assert_eq!((hero.position.z == 1.0, (hero.rotation * Vec3::Z).x > 0.999), (stays, stays), "{controls}");
+        sim.submit(PLAYER, Command::Orders(Orders { movement: Vec3::NEG_X, ..Orders::default() }));
+        sim.step();
+        assert_eq!((entity(&sim, 2).rotation * Vec3::Z).x < -0.999, stays);
+    };
+    check("camera = 'side'", true);
+    check("camera = 'side', keep_to_plane = false", false);
+    check("camera = 'overhead'", false);
+}
+
 /// A match with a little of everything that is saved.
 pub fn everything() -> Arc<Catalog> {
     let content = "

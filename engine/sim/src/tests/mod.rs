@@ -21,6 +21,7 @@ mod players;
 mod registry;
 mod reloads;
 mod renames;
+mod results;
 mod saves;
 mod scripts;
 pub mod shots;

@@ -109,6 +109,29 @@ fn the_pointer_names_only_the_living() {
 }
 
 #[test]
+fn scripts_hear_the_pointer_move_between_ticks_and_can_let_it_through_an_entity() {
+    let (content, events) = (
+        "[prop.p]\n[patch.mode.m]\ncontrols.pointer = true",
+        [("pointer_moved", "e.entity ~= nil, e.position ~= nil")],
+    );
+    let mut sim = printing(content, "game:spawn('prop', 'p')", &events);
+    let on_prop = Some(Pointer { position: Vec3::X, entity: Some(EntityId(1)) });
+    [on_prop, on_prop, None].into_iter().for_each(|pointer| sim.submit(PLAYER, Command::Point(pointer)));
+    assert_eq!((run(&mut sim, 0.0), sim.tick()), (vec!["true\ttrue".to_owned(), "false\tfalse".into()], 0));
+    assert!(entity(&sim, 1).is_pickable);
+    ask(&mut sim, "(function() e(1).pickable = false end)()").unwrap();
+    assert!(!entity(&reloaded(&mut sim), 1).is_pickable);
+}
+
+#[test]
+fn a_button_holds_widgets_and_a_model_can_be_a_weapon() {
+    let card = "{ button = 'buy', children = { { model = { kind = 'weapon', id = 'w' } }, { text = '9 gold' } } }";
+    let mut sim = printing("[weapon.w]", &format!("game:hud('card', {card})"), &[]);
+    assert_eq!(ask(&mut reloaded(&mut sim), "game:shown('card')[2].text").unwrap(), r#""9 gold""#);
+    assert!(ask(&mut sim, "game:hud('x', { button = 'b', row = {} })").unwrap_err().contains("button's `children`"));
+}
+
+#[test]
 fn a_control_that_is_off_is_the_scripts_and_an_edit_lets_go_of_it() {
     let body = "game:spawn('prop', 'floor') game:control(1, game:spawn('character', 'hero'))";
     let packs = |controls: &str| catalog(&format!("[character.hero]{ROOM}{controls}"), &at_start(body), "");
@@ -157,9 +180,49 @@ fn a_player_reloads_unless_the_mode_says_not() {
 }
 
 #[test]
+fn what_a_pack_has_done_to_the_picture_lapses_while_it_is_absent() {
+    let rule = "return { start = function(game)
+        local it = game:entities()[1]
+        it.tint, it.visible, it.pickable = '#ff0000', false, false
+        it:animate('wave')
+        game:camera(1, { fov = 20 })
+    end }";
+    let own = [("t/content/a.toml", "[prop.p]\n[mode.m]\nplaced.p.prop = 'p'")];
+    let extra = [("u/content/a.toml", "[rule.r]\nscript = 'scripts/r.lua'"), ("u/scripts/r.lua", rule)];
+    let [without, with] =
+        [&own[..], &[&own[..], &extra].concat()].map(|files| starloom_loader::load_fixture(files).catalog);
+    let mut sim = start(with.clone());
+    for (catalog, is_present) in [(without, false), (with, true)] {
+        sim.reload(catalog);
+        let (prop, mut view) = (entity(&sim, 1), crate::View::default());
+        sim.view(&mut view);
+        let has_shot = sim.player(PLAYER).camera.is_some();
+        assert_eq!(
+            [prop.tint.is_some(), !prop.is_visible, !prop.is_pickable, !view.animations.is_empty(), has_shot],
+            [is_present; 5]
+        );
+    }
+}
+
+#[test]
+fn drawings_on_the_dead_give_their_keys_back() {
+    let mut sim = printing("[prop.p]", "", &[]);
+    for batch in 0..5 {
+        let body = format!(
+            "local it = game:spawn('prop', 'p') for n = 1, 1000 do game:draw(`{batch} {{n}}`, {{ ring = 1, position = it }}) end"
+        );
+        ask(&mut sim, &format!("(function() {body} it:remove() end)()")).unwrap();
+    }
+    assert_eq!(sim.player(PLAYER).drawings.len(), 1000);
+}
+
+#[test]
 fn a_shot_is_saved_and_outlasts_a_shake() {
-    let mut sim =
-        printing("", "game:camera(1, { position = v(1, 0, 0), fov = 30 }) game:camera(1, { shake = 1 })", &[]);
+    let mut sim = printing(
+        "",
+        "game:camera(1, { position = v(1, 0, 0), fov = 30 }) game:camera(1, { shake = 1, seconds = 1 })",
+        &[],
+    );
     assert_eq!(sim.take_cues(), [Cue::Shake { player: PLAYER, strength: 1.0 }]);
     let shot = CameraShot { position: Some(WorldTarget::Point(Vec3::X)), fov: Some(30.0), ..CameraShot::default() };
     assert_eq!(reloaded(&mut sim).player(PLAYER).camera, Some(shot));

@@ -7,7 +7,7 @@ use starloom_pack::Code;
 use starloom_protocol::{ClipEnd, ClipId, Playback, TICKS_PER_SECOND};
 use starloom_script::{Call, Data, Options};
 
-use super::{Content, Definition, Identity, Lookup, Match};
+use super::{Content, Definition, Identity, Lookup, Match, SetBy};
 use crate::EntityKind;
 use crate::api::{Reply, ScriptHost, living, name};
 use crate::registry::SimBuilder;
@@ -21,7 +21,7 @@ const MAX_SPEED: f32 = 1000.0;
 struct Animation {
     /// For the inspector, since the playback has only its hash.
     name: String,
-    playback: Playback,
+    playback: SetBy<Playback>,
 }
 
 pub fn register(sim: &mut SimBuilder) {
@@ -29,7 +29,8 @@ pub fn register(sim: &mut SimBuilder) {
     sim.match_view(|world, view| {
         view.animations.clear();
         if let Some(mut query) = world.try_query::<(&Identity, &Animation)>() {
-            view.animations.extend(query.iter(world).map(|(identity, animation)| (identity.id, animation.playback)));
+            view.animations
+                .extend(query.iter(world).filter_map(|(identity, it)| Some((identity.id, it.playback.get(world)?))));
             view.animations.sort_unstable_by_key(|&(entity, _)| entity);
         }
     });
@@ -59,17 +60,13 @@ fn animate(world: &mut ScriptHost, call: &Call, id: EntityId, (clip, options): (
     let speed = options.get::<Option<f32>>("speed")?.unwrap_or(1.0).clamp(-MAX_SPEED, MAX_SPEED);
     let blend = options.get::<Option<f32>>("blend")?.unwrap_or(USUAL_BLEND).clamp(0.0, MAX_BLEND);
     let since = world.resource::<Match>().tick;
-    let played = match world.component::<Animation>(id) {
-        Some(old)
-            if (old.playback.end, end) == (ClipEnd::Loop, ClipEnd::Loop) && old.name.eq_ignore_ascii_case(&clip) =>
-        {
-            old.playback.played_at(since as f64 / f64::from(TICKS_PER_SECOND))
-        }
-        _ => 0.0,
-    };
+    let same = world.component::<Animation>(id).filter(|old| old.name.eq_ignore_ascii_case(&clip));
+    let looping =
+        same.and_then(|old| old.playback.get(world)).filter(|old| (old.end, end) == (ClipEnd::Loop, ClipEnd::Loop));
+    let played = looping.map_or(0.0, |old| old.played_at(since as f64 / f64::from(TICKS_PER_SECOND)));
     check_clip(world, call, id, &clip);
     let playback = Playback { clip: ClipId::of(&clip), since, played, speed, blend, end };
-    world.set_component(id, Some(Animation { name: clip, playback }));
+    world.set_component(id, Some(Animation { name: clip, playback: SetBy::new(call, playback) }));
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use starloom_script::{Call, Data};
 
 use super::hud::widgets::Table;
-use super::{Cues, Players};
+use super::{Cues, Players, SetBy};
 use crate::api::{Reply, ScriptHost, player};
 use crate::registry::SimBuilder;
 use crate::{CameraShot, Cue};
@@ -15,7 +15,7 @@ pub fn register(sim: &mut SimBuilder) {
         "{ position: (Entity | vector)?, look_at: (Entity | vector)?, fov: number?, seconds: number?, shake: number? }",
         "Where a camera is, what it looks at, and its field of view from top to bottom, from 1 to 170 degrees. What is \
          left out stays as the player has it, and an entity is followed. The camera takes `seconds` to glide there, and \
-         as long to come back. `shake`, from 0 to 1, is a jolt that dies away; alone, it changes nothing else.",
+         as long to come back. `shake`, from 0 to 1, is a jolt that dies away; with no new view, it leaves the shot that is held.",
     );
     sim.api.game_method(
         "camera",
@@ -39,9 +39,9 @@ fn camera(world: &mut ScriptHost, call: &Call, (number, data): (u32, Data)) -> R
     if let Some(strength) = shake {
         world.resource_mut::<Cues>().push(Cue::Shake { player, strength });
     }
-    if shake.is_none() || shot != CameraShot::default() {
+    if shake.is_none() || shot.takes_view() || fov.is_some() {
         world.resource_mut::<Players>().each.entry(player).or_default().camera =
-            if data.is_nil() { None } else { Some(shot) };
+            if data.is_nil() { None } else { Some(SetBy::new(call, shot)) };
     }
     Ok(())
 }

@@ -36,6 +36,9 @@ pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Carried>("carried");
     sim.derived::<Carrier>();
     sim.on_load(list_carried);
+    sim.entity_view(|_, entity, view| {
+        view.carrier = entity.get::<Carried>().and_then(|_| entity.get::<AttachedTo>()).map(|parent| parent.0);
+    });
     sim.system(Step::Platforms, carry);
     sim.api.section("Mounts, triggers and spawn points");
     sim.api.entity_method(

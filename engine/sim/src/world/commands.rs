@@ -14,7 +14,7 @@ use crate::registry::SimBuilder;
 use crate::{Command, MAX_SELECTED, Map, Orders, PlayerId, Pointer, WidgetKind, WidgetValue, is_in_reach};
 
 /// Each with its fields, and when it happens.
-const EVENTS: [(&str, &str, &str); 9] = [
+const EVENTS: [(&str, &str, &str); 10] = [
     ("action", "player: number, action: string", "A player has pressed one of the `actions` of the mode or of a rule."),
     ("action_released", "player: number, action: string", "They have let go of it."),
     ("click", "player: number, button: string", "A player has clicked the HUD button with this `id`."),
@@ -27,6 +27,11 @@ const EVENTS: [(&str, &str, &str); 9] = [
         "changed",
         "player: number, id: string, value: any",
         "A player has changed an `input`, a `slider` or a `toggle` of the HUD.",
+    ),
+    (
+        "pointer_moved",
+        "player: number, position: vector?, entity: Entity?",
+        "With `controls.pointer`, what `game:pointer` gives for a player has changed. It comes while time is stopped, too.",
     ),
     (
         "world_click",
@@ -77,13 +82,17 @@ pub fn register(sim: &mut SimBuilder) {
         "With `controls.pointer`, what a player points at. It is nil while they point at the HUD, or at nothing.",
         |world: &mut ScriptHost, _: &Call, number: u32| {
             let pointer = world.resource::<Players>().each[&player(world, number)?].pointer;
-            Ok(pointer.map(|pointer| describe(world, pointer, Data::table())))
+            Ok(pointer.map(|pointer| describe(among_living(world, pointer), Data::table())))
         },
     );
 }
 
-fn describe(world: &World, pointer: Pointer, table: Data) -> Data {
-    table.with("position", pointer.position).with("entity", pointer.entity.filter(|&id| world.has::<Identity>(id)))
+fn among_living(world: &World, pointer: Pointer) -> Pointer {
+    Pointer { entity: pointer.entity.filter(|&id| world.has::<Identity>(id)), ..pointer }
+}
+
+fn describe(pointer: Pointer, table: Data) -> Data {
+    table.with("position", pointer.position).with("entity", pointer.entity)
 }
 
 fn find_action(world: &World, name: &str, verb: &str) -> Result<(), Error> {
@@ -186,14 +195,11 @@ pub fn apply(world: &mut World, player: PlayerId, command: &Command) {
             };
             notify(world, player, "changed", move |event| event.with("id", id).with("value", value));
         }
-        Command::Point(pointer) => seat(world, player).pointer = pointer,
+        Command::Point(pointer) => point(world, player, pointer),
         Command::WorldClick { at, secondary } => {
-            seat(world, player).pointer = Some(at);
-            let click = describe(world, at, Data::table()).with("secondary", secondary);
-            notify(world, player, "world_click", move |mut event| {
-                event.merge(&click);
-                event
-            });
+            point(world, player, Some(at));
+            let at = among_living(world, at);
+            notify(world, player, "world_click", move |event| describe(at, event).with("secondary", secondary));
         }
         Command::WorldSelect(mut entities) => {
             entities.retain(|&id| world.has::<Identity>(id));
@@ -218,6 +224,13 @@ pub fn apply(world: &mut World, player: PlayerId, command: &Command) {
             _ = lifecycle::spawn(world, spawn);
         }
         _ => {}
+    }
+}
+
+fn point(world: &mut World, player: PlayerId, pointer: Option<Pointer>) {
+    if std::mem::replace(&mut seat(world, player).pointer, pointer) != pointer {
+        let pointer = pointer.map(|pointer| among_living(world, pointer));
+        notify(world, player, "pointer_moved", move |event| pointer.into_iter().fold(event, |it, at| describe(at, it)));
     }
 }
 

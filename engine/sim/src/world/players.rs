@@ -10,10 +10,10 @@ use starloom_protocol::Drawing;
 use starloom_script::Call;
 
 use super::renames::rename_packs;
-use super::{Agent, Controls, Event, EventFields, Events, HeldMemory, Identity, Lookup, players};
+use super::{Agent, Controls, Event, EventFields, Events, HeldMemory, Identity, Lookup, SetBy, players};
 use crate::api::{ScriptHost, living, player};
 use crate::registry::SimBuilder;
-use crate::{CameraShot, MapRequest, Mark, Orders, PlayerId, Pointer, Widget};
+use crate::{CameraShot, MapRequest, Mark, Orders, PlayerId, Pointer, Results, Widget};
 
 /// What scripts show, by the pack that set it and its key. It is hidden while that pack is absent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +22,7 @@ pub struct Screen {
     pub hud: Shown<Widget>,
     pub marks: Shown<Mark>,
     pub drawings: Shown<Drawing>,
+    pub results: Option<Box<Results>>,
 }
 
 /// Keys come and go by the thousand, so they are not interned.
@@ -41,11 +42,13 @@ impl Screen {
 #[serde(default)]
 pub struct Player {
     pub entity: Option<EntityId>,
+    /// The side of what they last played.
+    pub team: Option<Id>,
     /// What their camera follows while they play nothing.
     pub watching: Option<EntityId>,
     pub screen: Screen,
     pub map: MapRequest,
-    pub camera: Option<CameraShot>,
+    pub camera: Option<SetBy<CameraShot>>,
     pub pointer: Option<Pointer>,
     /// The actions that they have pressed and not released.
     pub held: BTreeSet<Id>,
@@ -123,9 +126,10 @@ pub fn control(world: &mut World, player: PlayerId, entity: Option<EntityId>) {
 /// Takes `id` away from whoever plays it.
 pub fn release(world: &mut World, id: EntityId) {
     let Some(controls) = world.component_mut::<Controls>(id).map(std::mem::take) else { return };
+    let team = world.component::<Identity>(id).and_then(|identity| identity.team);
     let mut players = world.resource_mut::<Players>();
     if let Some(seat) = controls.player.and_then(|player| players.each.get_mut(&player)) {
-        seat.entity = None;
+        (seat.entity, seat.team) = (None, team);
     }
     world.resource_mut::<Events>().push(Event::BehaviorChanged(id));
 }

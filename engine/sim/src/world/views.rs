@@ -4,6 +4,7 @@ use bevy::ecs::prelude::*;
 use glam::{Quat, Vec3};
 use starloom_kinds::EntityId;
 
+use super::hud::results;
 use super::hud::visible::visible;
 use super::weapons::line_of_fire;
 use super::{Body, Controls, EntityIndex, GravitySource, Identity, Lookup, Match, Piloted, Players, Shot, Shots};
@@ -56,6 +57,7 @@ pub fn entity(world: &World, id: EntityId) -> Option<EntityView> {
         grounded: body.is_grounded,
         effort: orders.movement.length().min(1.0),
         aim: line_of_fire(body, definition, &orders).1,
+        aim_point: orders.aim,
         // Each of the rest is a feature's to fill in.
         ..EntityView::new(id, identity.kind, identity.definition)
     };
@@ -70,13 +72,17 @@ pub fn player(world: &World, player: PlayerId) -> PlayerView {
     let (drawings, tick) = (visible(world, player, |screen| &screen.drawings), world.resource::<Match>().tick);
     let mut view = PlayerView {
         entity,
+        team: entity
+            .and_then(|id| world.component::<Identity>(id))
+            .map_or(seat.and_then(|seat| seat.team), |it| it.team),
         watching: seat.and_then(|seat| seat.watching).filter(is_living),
         drawings: drawings.into_values().filter(|drawing| !drawing.has_ended(tick)).cloned().collect(),
         map: seat.map(|seat| seat.map).unwrap_or_default(),
-        camera: seat.and_then(|seat| seat.camera),
+        camera: seat.and_then(|seat| seat.camera?.get(world)),
         held: seat.into_iter().flat_map(|seat| &seat.held).copied().collect(),
         ..PlayerView::default()
     };
+    view.results = results::seen_by(world, player, view.team).map(Box::new);
     registry().player_views.iter().for_each(|hook| hook(world, &mut view));
     view
 }

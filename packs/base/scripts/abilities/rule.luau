@@ -3,8 +3,8 @@
 --
 -- An entity's memory has two tables by an ability's id: `granted`, over what its definition lists, and `used`, a tick.
 
-local action = require("./action")
 local handlers = require("../lib/handlers")
+local played = require("../played")
 local player_hud = require("../player_hud")
 local statuses = require("../lib/statuses")
 local ui = require("../lib/ui")
@@ -26,6 +26,13 @@ local function abilities_of(entity: Entity): { string }
 		end
 	end
 	return ids
+end
+
+-- The action that uses an ability, if it has a key in this mode.
+local function action_of(game: Game, ability: any): string?
+	local is_bound = ability.key and (#ability.modes == 0 or table.find(ability.modes, game.mode))
+	-- The rule's `actions_from` gives this name. Abilities share it, so a player rebinds a slot once for all their characters.
+	return if is_bound then `ability-{string.lower(ability.key)}` else nil
 end
 
 local function cooldown_left(game: Game, entity: Entity, id: string): number
@@ -66,7 +73,7 @@ local function use(game: Game, entity: Entity, id: string, chosen: (Entity | vec
 	if ability.cost > 0 then
 		entity.stats[ability.resource] -= ability.cost
 	end
-	if ability.push ~= 0 then
+	if ability.push ~= 0 and not entity.fixed then
 		local across = entity.velocity - entity.up * vector.dot(entity.velocity, entity.up)
 		local heading = if vector.magnitude(across) > STANDING then vector.normalize(across) else entity.forward
 		entity.velocity += heading * ability.push
@@ -83,28 +90,42 @@ local function draw(game: Game, entity: Entity): Widget?
 		local ability = content.get("ability", id)
 		local charge = if ability.cooldown > 0 then 1 - cooldown_left(game, entity, id) / ability.cooldown else 1
 		local color = if not can_pay(entity, ability) then ui.BAD elseif charge < 1 then ui.DIM else ui.GOOD
+		local action = action_of(game, ability)
 		local name: Widget = {
-			key = if ability.key then "base-ability-with-key" else "base-ability",
-			args = { name = { kind = "base:ability", id = id }, key = ability.key and { action = action(ability.key) } },
+			key = if action then "base-ability-with-key" else "base-ability",
+			args = { name = { kind = "base:ability", id = id }, key = action and { action = action } },
 		}
 		ui.add(slots, { panel = { ui.with_icon(ability.icon, { name, { bar = charge, color = color, width = 100 } }) } })
 	end
 	return if #slots > 0 then { row = slots } else nil
 end
 
+-- For the inspector.
+local function inspect(game: Game, entity: Entity): { [string]: string }
+	local notes = {}
+	for _, id in abilities_of(entity) do
+		local ability, left = content.get("ability", id), cooldown_left(game, entity, id)
+		notes[id] = if left > 0
+			then string.format("ready in %.1f s", left)
+			elseif can_pay(entity, ability) then "ready"
+			else `needs {ability.cost} {ability.resource}`
+	end
+	return notes
+end
+
 local rule: Handlers = {
 	on = {
 		action = function(game, event)
-			local entity = game:controlled(event.player)
+			local entity = played(game, event.player)
 			for _, id in if entity then abilities_of(entity) else {} do
-				local key = content.get("ability", id).key
-				if entity and key and action(key) == event.action and use(game, entity, id) then
+				if entity and action_of(game, content.get("ability", id)) == event.action and use(game, entity, id) then
 					break
 				end
 			end
 		end,
 	},
 	exports = {
+		inspect = inspect,
 		is_ready = is_ready,
 		use = use,
 		set_granted = function(_: Game, entity: Entity, id: string, is_granted: boolean)

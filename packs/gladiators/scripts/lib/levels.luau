@@ -32,13 +32,23 @@ function levels.after(game: Game, id: string, order: number?): string?
 	return nil
 end
 
+-- The level to play again from: the one that the run began with, or else the first after a tutorial that is done.
+local function restart_level(game: Game): string?
+	local id: string? = game.choices.level
+	while id and id ~= state.of(game).level and content.get("level", id).tutorial do
+		id = levels.after(game, id)
+	end
+	return id
+end
+
 function levels.finish(game: Game, winner: string)
 	local match = state.of(game)
 	match.winner = winner
 	print(`the {winner} win, with a score of {match.score}`)
 	game:music(nil)
 	game:sound(if winner == state.GLADIATORS then "base:victory" else "base:defeat")
-	game:finish { winner = winner }
+	local score: Widget = { key = "gladiators-score", args = { score = match.score }, scale = 1.6 }
+	game:finish { winner = winner, results = { widgets = { score }, again = { choices = { level = restart_level(game) } } } }
 end
 
 local function next_wave(game: Game)

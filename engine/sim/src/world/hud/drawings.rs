@@ -1,26 +1,32 @@
 //! Lines, rings, decals, labels and ghosts that scripts draw in the world.
 
+use bevy::ecs::prelude::*;
 use glam::Vec3;
 use starloom_kinds::{Color, Id};
 use starloom_protocol::widget::ImageId;
 use starloom_protocol::{Drawing, Shape, ShapeKind, WorldTarget};
 use starloom_script::{Call, Data, Options};
 
-use super::Layer;
-use super::widgets::Table;
-use crate::api::{Reply, ScriptHost, definition, filter, player, point, team};
+use super::widgets::{self, Table};
+use super::{Layer, is_gone};
+use crate::ModelKind;
+use crate::api::{Reply, ScriptHost, point, team};
 use crate::registry::SimBuilder;
 use crate::space::Space;
-use crate::world::{Match, Players, ticks};
-use crate::{EntityKind, Text};
+use crate::world::{Match, ticks};
 
 /// Keys that one pack may have on one screen.
 const MAX_DRAWINGS: usize = 4096;
 /// The most meters in a radius, a width or a size.
 const MAX_LENGTH: f32 = 1e6;
 
-const LAYER: Layer<Drawing> =
-    Layer { noun: "drawings", max_keys: MAX_DRAWINGS, of: |screen| &mut screen.drawings, size: Drawing::size };
+const LAYER: Layer<Drawing> = Layer {
+    noun: "drawings",
+    max_keys: MAX_DRAWINGS,
+    of: |screen| &mut screen.drawings,
+    size: Drawing::size,
+    is_spent,
+};
 
 /// The field that makes a shape of each sort, and those that it has besides `COMMON`.
 const SORTS: [(&str, &[&str]); 5] = [
@@ -58,7 +64,6 @@ pub fn register(sim: &mut SimBuilder) {
 
 fn draw(world: &mut ScriptHost, call: &Call, (key, data, number): (String, Data, Option<u32>)) -> Reply<()> {
     let shapes = shapes(world, call, data)?;
-    make_room(world, call, number)?;
     LAYER.set(world, call, number, key, if shapes.is_empty() { None } else { Some(Drawing { shapes }) })
 }
 
@@ -69,16 +74,9 @@ pub fn shapes(world: &mut ScriptHost, call: &Call, data: Data) -> Reply<Vec<Shap
     tables.iter().map(|table| shape(world, call, table)).collect()
 }
 
-/// What has run out of time is dropped only when its key is needed, so that a tick does nothing for it.
-fn make_room(world: &mut ScriptHost, call: &Call, number: Option<u32>) -> Reply<()> {
-    let (tick, player) = (world.resource::<Match>().tick, number.map(|number| player(world, number)).transpose()?);
-    let mut players = world.resource_mut::<Players>();
-    let Some(own) = players.screen(player).drawings.get(&call.pack()).filter(|own| own.len() >= MAX_DRAWINGS) else {
-        return Ok(());
-    };
-    call.bill(MAX_DRAWINGS as u64);
-    let ended: Vec<_> = own.iter().filter(|(_, it)| it.has_ended(tick)).map(|(key, _)| key.clone()).collect();
-    ended.into_iter().try_for_each(|key| LAYER.set(world, call, number, key, None))
+fn is_spent(world: &World, drawing: &Drawing) -> bool {
+    let tick = world.resource::<Match>().tick;
+    drawing.shapes.iter().all(|shape| shape.end <= tick || is_gone(world, shape.at))
 }
 
 fn shape(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Shape> {
@@ -113,7 +111,7 @@ fn shape(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Shape> {
             image: table.get::<ImageId>("decal")?.unwrap_or_default().0,
             size: number("size", 1.0, MAX_LENGTH)?,
         },
-        "label" => ShapeKind::Label { text: label(&mut table, data.get("label"))?, scale: table.scale()? },
+        "label" => ShapeKind::Label { text: table.label("label")?.unwrap_or_default(), scale: table.scale()? },
         _ => ghost(table.world, call, data.get("ghost"), number("scale", 1.0, MAX_LENGTH)?)?,
     };
     let direction = |field| options.get::<Option<Vec3>>(field).map(|given| given.and_then(Vec3::try_normalize));
@@ -134,20 +132,12 @@ fn shape(world: &mut ScriptHost, call: &Call, data: &Data) -> Reply<Shape> {
     })
 }
 
-fn label(table: &mut Table, data: &Data) -> Reply<Text> {
-    match data {
-        Data::Table(_) => table.label("label").map(Option::unwrap_or_default),
-        words => Ok(Text { fallback: words.to_string(), ..Text::default() }),
-    }
-}
-
 fn ghost(world: &mut ScriptHost, call: &Call, data: &Data, scale: f32) -> Reply<ShapeKind> {
     let options = Options::new(data, &["kind", "id", "team"])?;
-    let kind = filter::kind(&options.get::<String>("kind")?)?;
-    if kind == EntityKind::Planet {
-        return Err("a ghost is of a character, a vehicle or a prop".to_owned());
+    let (kind, definition) = widgets::model(world, call, &options)?;
+    if kind == ModelKind::Planet {
+        return Err("a ghost is of a character, a vehicle, a prop or a weapon".to_owned());
     }
-    let definition = definition(world, call, kind.name(), &options.get::<String>("id")?)?;
     // A new team's name would count against the pack's memory.
     let team = match options.get::<Option<String>>("team")? {
         name if call.is_read_only() => name.and_then(|name| Id::from_existing(&name)),

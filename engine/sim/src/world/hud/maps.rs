@@ -75,7 +75,13 @@ fn request(world: &mut ScriptHost, number: u32, request: MapRequest) -> Reply<()
 
 fn mark(world: &mut ScriptHost, call: &Call, (key, data, number): (String, Data, Option<u32>)) -> Reply<()> {
     let mut mark = if data.is_nil() { None } else { Some(read(world, call, &data)?) };
-    let marks = Layer { noun: "marks", max_keys: MAX_MARKS, of: |screen| &mut screen.marks, size: Mark::size };
+    let marks = Layer {
+        noun: "marks",
+        max_keys: MAX_MARKS,
+        of: |screen| &mut screen.marks,
+        size: Mark::size,
+        is_spent: |_, _| false,
+    };
     if let Some(new) = mark.as_mut().and_then(|mark| mark.panel.as_mut()) {
         let old = marks.get(world, call, number, &key);
         old.iter().flat_map(|old| &old.panel).for_each(|old| values::carry_over(new, old));

@@ -2,6 +2,7 @@
 
 pub mod drawings;
 pub mod maps;
+pub mod results;
 mod shown;
 pub mod values;
 pub mod visible;
@@ -38,28 +39,38 @@ pub fn register(sim: &mut SimBuilder) {
         show,
     );
     shown::declare(api);
+    results::declare(api);
 }
 
 fn show(world: &mut ScriptHost, call: &Call, (key, tree, number): (String, Data, Option<u32>)) -> Reply<()> {
     let mut widget = if tree.is_nil() { None } else { Some(widgets::read(world, call, &tree)?) };
-    let hud = Layer { noun: "widgets", max_keys: MAX_TREES, of: |screen| &mut screen.hud, size: Widget::size };
+    let hud = Layer {
+        noun: "widgets",
+        max_keys: MAX_TREES,
+        of: |screen| &mut screen.hud,
+        size: Widget::size,
+        is_spent: |world, root| root.over.is_some_and(|it| is_gone(world, it)),
+    };
     if let (Some(new), Some(old)) = (&mut widget, hud.get(world, call, number, &key)) {
         values::carry_over(new, &old);
-    }
-    for orphan in orphans(world, call, number)? {
-        hud.set(world, call, number, orphan, None)?;
     }
     hud.set(world, call, number, key, widget)
 }
 
-/// Once a pack has no key left on a screen, those of its widgets that are pinned over the dead.
-fn orphans(world: &World, call: &Call, number: Option<u32>) -> Reply<Vec<String>> {
-    let (player, players) = (number.map(|number| player(world, number)).transpose()?, world.resource::<Players>());
-    let screen = player.and_then(|player| players.each.get(&player)).map_or(&players.shared, |seat| &seat.screen);
-    let Some(own) = screen.hud.get(&call.pack()).filter(|own| own.len() >= MAX_TREES) else { return Ok(Vec::new()) };
-    call.bill(MAX_TREES as u64);
-    let is_orphan = |root: &Widget| matches!(root.over, Some(WorldTarget::Entity(id)) if !world.has::<Identity>(id));
-    Ok(own.iter().filter(|(_, root)| is_orphan(root)).map(|(key, _)| key.clone()).collect())
+/// Whether it names an entity that is dead.
+fn is_gone(world: &World, target: WorldTarget) -> bool {
+    matches!(target, WorldTarget::Entity(id) if !world.has::<Identity>(id))
+}
+
+/// Bills for a tree of this size, unless it is too large.
+fn admit(call: &Call, size: WidgetSize) -> Reply<()> {
+    call.bill(WIDGET_COST * size.widgets as u64);
+    if size.widgets > MAX_WIDGETS {
+        return Err(format!("one key may show {MAX_WIDGETS} widgets, and this has {}", size.widgets));
+    } else if size.text > MAX_TEXT {
+        return Err(format!("one key may show {} MiB of text, and this has {} bytes", MAX_TEXT >> 20, size.text));
+    }
+    Ok(())
 }
 
 /// The HUD, or the marks on the maps.
@@ -69,6 +80,8 @@ pub struct Layer<T> {
     pub max_keys: usize,
     pub of: fn(&mut Screen) -> &mut Shown<T>,
     pub size: fn(&T) -> WidgetSize,
+    /// Whether it can never show again. Such a one is dropped only when its key is needed, so that a tick does nothing for it.
+    pub is_spent: fn(&World, &T) -> bool,
 }
 
 impl<T> Layer<T> {
@@ -89,15 +102,17 @@ impl<T> Layer<T> {
     ) -> Reply<()> {
         let (key, player) = (name(key)?, number.map(|number| player(world, number)).transpose()?);
         let size = new.as_ref().map(self.size).unwrap_or_default();
-        call.bill(WIDGET_COST * size.widgets as u64);
-        if size.widgets > MAX_WIDGETS {
-            return Err(format!("one key may show {MAX_WIDGETS} widgets, and this has {}", size.widgets));
-        } else if size.text > MAX_TEXT {
-            return Err(format!("one key may show {} MiB of text, and this has {} bytes", MAX_TEXT >> 20, size.text));
-        }
+        admit(call, size)?;
         world.resource_scope(|world, mut players: Mut<Players>| {
             let shown = (self.of)(players.screen(player)).entry(call.pack()).or_default();
-            if new.is_some() && shown.len() >= self.max_keys && !shown.contains_key(&key) {
+            let needs_key = new.is_some() && !shown.contains_key(&key);
+            if needs_key && shown.len() >= self.max_keys {
+                call.bill(self.max_keys as u64);
+                let spent = shown.extract_if(.., |_, old| (self.is_spent)(world, old));
+                let bytes = spent.map(|(_, old)| (self.size)(&old).memory()).sum();
+                world.resource_mut::<HeldMemory>().release(call.pack(), bytes);
+            }
+            if needs_key && shown.len() >= self.max_keys {
                 let Self { max_keys, noun, .. } = self;
                 return Err(format!("a pack may show {max_keys} {noun} at once; take old ones away with nil"));
             }

@@ -4,7 +4,7 @@ use starloom_script::{Api, Call, Data};
 
 use super::widgets::luau_fields;
 use crate::api::{Reply, ScriptHost, player};
-use crate::widget::{Argument, FieldValue, Widget, WidgetKind};
+use crate::widget::{Argument, FieldValue, Text, Widget, WidgetKind};
 use crate::world::Players;
 
 pub fn declare(api: &mut Api<ScriptHost>) {
@@ -29,9 +29,23 @@ fn shown(world: &mut ScriptHost, call: &Call, (key, number): (String, Option<u32
     let own = player.and_then(|player| players.each.get(&player)).map(|seat| &seat.screen);
     let mut screens = own.into_iter().chain([&players.shared]);
     let Some(root) = screens.find_map(|screen| screen.hud.get(&call.pack())?.get(&key)) else { return Ok(None) };
+    let lines = lines(root);
+    call.charge(lines.len() as u64 * 50).map(|()| Some(lines))
+}
+
+/// Each widget of a tree that has words.
+pub fn lines(root: &Widget) -> Vec<Data> {
     let mut lines = Vec::new();
     root.visit(&mut |widget| lines.extend(describe(widget)));
-    call.charge(lines.len() as u64 * 50).map(|()| Some(lines))
+    lines
+}
+
+pub fn words(text: &Text) -> Data {
+    let variables = text.arguments.iter().map(|(name, argument)| (name.clone(), plain(argument)));
+    Data::table()
+        .with("text", text.fallback.as_str())
+        .with("key", text.key.clone())
+        .with("args", variables.collect::<Data>())
 }
 
 /// A variable as it is before the window has looked anything up.
@@ -44,7 +58,6 @@ pub fn plain(argument: &Argument) -> Data {
 }
 
 fn describe(widget: &Widget) -> Option<Data> {
-    let variable = |(name, argument): &(String, Argument)| (name.clone(), plain(argument));
     let (mut line, mut has_words) = (Data::table(), false);
     widget.kind.for_each_field(|name, value| match value {
         FieldValue::Flag(flag) => line.set(name, flag),
@@ -54,9 +67,7 @@ fn describe(widget: &Widget) -> Option<Data> {
         FieldValue::Typed(text) => line.set(name, text),
         FieldValue::Image(file) => line.set(name, file),
         FieldValue::Text(text) => {
-            line.set(name, text.fallback.as_str());
-            line.set("key", text.key.clone());
-            line.set("args", text.arguments.iter().map(variable).collect::<Data>());
+            line.merge(&words(text));
             has_words = true;
         }
         FieldValue::Other => {}

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::Vec3;
-use starloom_kinds::Color;
+use starloom_kinds::{Color, Id};
 use starloom_script::{Api, Call, Data, Options};
 
 use crate::api::{Reply, ScriptHost, definition, filter, name, place, team, word};
@@ -12,7 +12,7 @@ use crate::widget::{
     WidgetKind,
 };
 use crate::world::Content;
-use crate::{EntityKind, WorldTarget};
+use crate::{EntityKind, ModelKind, WorldTarget};
 
 const MAX_DEPTH: u32 = 16;
 
@@ -35,7 +35,7 @@ const COMMON_DOC: &str = "A widget's words are the Fluent message `key` with the
     language has that message. A variable `{ kind = \"weapon\", id = \"rifle\" }` is that definition's name, and \
     `{ action = \"dash\" }` that action's key. With `field = \"description\"` the first is its description, \
     and `text` can itself be either. `color` is \
-    `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which a plain text wraps; a \
+    `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which its words and those inside it wrap; a \
     column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. \
     An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, \
     `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the \
@@ -93,7 +93,7 @@ pub fn declare(api: &mut Api<ScriptHost>) {
     api.type_alias(
         "Miniature",
         "{ kind: string, id: string, team: string?, forward: vector?, up: vector? }",
-        "The definition that a `model` widget shows. Without `forward` and `up` it turns slowly.",
+        "The character, vehicle, prop, planet or weapon that a `model` widget shows. Without `forward` and `up` it turns slowly.",
     );
 }
 
@@ -130,10 +130,13 @@ impl<'a> Table<'a> {
         Ok(self.get::<f32>("scale")?.map_or(1.0, |scale| scale.clamp(0.25, 8.0)))
     }
 
-    /// A field that is a table of only words.
+    /// A field that is plain words, or a table of only words.
     pub fn label(&mut self, name: &str) -> Reply<Option<Text>> {
-        let data = self.data.get(name);
-        if data.is_nil() { Ok(None) } else { self.inner(data, &["text", "key", "args"])?.get("text") }
+        match self.data.get(name) {
+            Data::Nil => Ok(None),
+            data @ Data::Table(_) => self.inner(data, &["text", "key", "args"])?.get("text"),
+            words => Ok(Some(Text { fallback: words.to_string(), ..Text::default() })),
+        }
     }
 
     fn widget(mut self) -> Reply<Widget> {
@@ -143,6 +146,7 @@ impl<'a> Table<'a> {
         let data = self.data;
         let mut kinds = WidgetKind::SCHEMAS[1..].iter().map(|it| it.fields[0].0).filter(|it| !data.get(it).is_nil());
         let kind = match (kinds.next(), kinds.next()) {
+            (Some("button"), Some(other)) => return Err(format!("put the `{other}` in the button's `children`")),
             (Some(one), Some(other)) => return Err(format!("a widget cannot be both a `{one}` and a `{other}`")),
             (kind, _) => WidgetKind::read(kind.unwrap_or("text"), &mut self)?,
         };
@@ -249,16 +253,23 @@ from_field! {
     };
     ModelPreview => |table, _, value| {
         let options = Options::new(value, &["kind", "id", "team", "forward", "up"])?;
-        let kind = filter::kind(&options.get::<String>("kind")?)?;
+        let (kind, id) = model(table.world, table.call, &options)?;
         let (forward, up) = (options.get::<Option<Vec3>>("forward")?, options.get::<Option<Vec3>>("up")?);
         let along = |given: Option<Vec3>, axis| given.unwrap_or(axis).normalize_or(axis);
         Ok(ModelPreview {
             kind,
-            id: definition(table.world, table.call, kind.name(), &options.get::<String>("id")?)?,
+            id,
             team: team(table.world, table.call.pack(), options.get("team")?)?,
             attitude: forward.or(up).map(|_| (along(forward, Vec3::Z), along(up, Vec3::Y))),
         })
     };
+}
+
+/// The `kind` and the `id` of a definition that has a look.
+pub fn model(world: &ScriptHost, call: &Call, options: &Options) -> Reply<(ModelKind, Id)> {
+    let name = options.get::<String>("kind")?;
+    let kind = word("kind that has a look", &name, &ModelKind::WORDS)?;
+    Ok((kind, definition(world, call, &name, &options.get::<String>("id")?)?))
 }
 
 impl FromField for Text {

@@ -4,35 +4,18 @@
 //! from JSON and held to the kind's schema, so a new field can be modified as soon as it is declared.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 
 use bevy::ecs::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
-use starloom_kinds::{Id, Kind, KindSchema, Planet, Weapon};
+use starloom_kinds::modifiers::{LOOKS, has_type, is_used, schema_at};
+use starloom_kinds::{Id, Kind, Weapon};
 
 use crate::api::Reply;
 
 /// Multipliers, by path.
 pub type PathFactors = BTreeMap<String, f32>;
-
-/// Large tables that only the window reads. A modified copy goes without them.
-const LOOKS: [&str; 3] = ["parts", "lights", "engines"];
-
-/// The rest of what the simulation does not read from an entity's own copy.
-const UNUSED: [&str; 8] = [
-    "look_scale",
-    "poses",
-    "mounts",
-    "ext",
-    "projectile.trail",
-    "projectile.smoke",
-    "projectile.light",
-    "projectile.parts",
-];
-
-/// The window draws a planet's ground from its definition, so only these of a planet's may differ from that.
-const OF_PLANETS: [&str; 3] = ["gravity", "zone", "recharge"];
 
 /// At 0 these would make a weapon of another sort.
 const SWITCHES: [&str; 3] = ["melee.reach", "charge.seconds", "magazine.rounds"];
@@ -63,9 +46,9 @@ pub fn size_of_copy<K: Kind>(world: &World, id: Id, definition: &K) -> usize {
 /// taken away does nothing.
 pub fn multiplied<K: Kind>(world: &World, id: Id, definition: &K, factors: &PathFactors) -> Arc<K> {
     let mut json = json_of(world, id, definition).0.clone();
-    for (path, &factor) in factors.iter().filter(|(path, _)| is_used::<K>(path)) {
+    for (path, &factor) in factors.iter().filter(|(path, _)| is_used(K::NAME, path)) {
         let Some(value) = path.split('.').try_fold(&mut json, |table, name| table.get_mut(name)) else { continue };
-        let (schema, is_switch) = (schema_at::<K>(path), SWITCHES.contains(&path.as_str()));
+        let (schema, is_switch) = (schema_at(K::NAME, path), SWITCHES.contains(&path.as_str()));
         match value {
             Json::Array(items) => items.iter_mut().for_each(|item| multiply(item, factor, &schema["items"], false)),
             _ => multiply(value, factor, schema, is_switch),
@@ -93,7 +76,7 @@ pub fn check<K: Kind>(world: &World, id: Id, definition: &K, path: &str) -> Repl
     let json = &json_of(world, id, definition).0;
     let value = path.split('.').try_fold(json, |table, name| table.get(name));
     match value {
-        _ if !is_used::<K>(path) => Err(does_nothing(path)),
+        _ if !is_used(K::NAME, path) => Err(does_nothing(path)),
         Some(value) if is_numeric(value) => Ok(()),
         Some(Json::Null) => Err(format!("`{id}` has no `{path}` to multiply")),
         _ => Err(unknown::<K>(json, "", path)),
@@ -102,8 +85,8 @@ pub fn check<K: Kind>(world: &World, id: Id, definition: &K, path: &str) -> Repl
 
 /// Likewise for a path in whatever weapon an entity may come to hold.
 pub fn check_of_weapon(path: &str) -> Reply<()> {
-    let schema = schema_at::<Weapon>(path);
-    if !is_used::<Weapon>(path) {
+    let schema = schema_at(Weapon::NAME, path);
+    if !is_used(Weapon::NAME, path) {
         Err(does_nothing(&format!("weapon.{path}")))
     } else if has_type(schema, "number") || has_type(schema, "integer") {
         Ok(())
@@ -119,7 +102,7 @@ fn does_nothing(path: &str) -> String {
 fn unknown<K: Kind>(json: &Json, prefix: &str, path: &str) -> String {
     let mut known = Vec::new();
     list_numbers(json, "", &mut known);
-    known.retain(|path| is_used::<K>(path));
+    known.retain(|path| is_used(K::NAME, path));
     let hint = starloom_pack::nearest(path, &known).map(|near| format!("; did you mean `{prefix}{near}`?"));
     format!("a {} has no number `{path}`{}", K::NAME, hint.unwrap_or_default())
 }
@@ -137,22 +120,4 @@ fn list_numbers(json: &Json, prefix: &str, found: &mut Vec<String>) {
 /// Whether it is a number, or a list of them such as a size.
 fn is_numeric(value: &Json) -> bool {
     value.is_number() || value.as_array().is_some_and(|items| !items.is_empty() && items.iter().all(Json::is_number))
-}
-
-fn is_used<K: Kind>(path: &str) -> bool {
-    let is_under = |root: &&str| path.strip_prefix(root).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    if K::NAME == Planet::NAME { OF_PLANETS.iter().any(is_under) } else { !LOOKS.iter().chain(&UNUSED).any(is_under) }
-}
-
-/// It is null inside a free table, and where there is no such field.
-fn schema_at<K: Kind>(path: &str) -> &'static Json {
-    static SCHEMAS: LazyLock<Vec<KindSchema>> = LazyLock::new(starloom_kinds::schemas);
-    let kind = SCHEMAS.iter().find(|kind| kind.name == K::NAME).expect("it is one of the engine's kinds");
-    path.split('.')
-        .fold(&kind.schema, |table, name| table["properties"].get(name).unwrap_or(&table["additionalProperties"]))
-}
-
-/// An optional field has a list of types.
-fn has_type(schema: &Json, name: &str) -> bool {
-    schema["type"] == name || schema["type"].as_array().is_some_and(|types| types.iter().any(|it| it == name))
 }

@@ -49,6 +49,12 @@ fn declare_aiming(sim: &mut SimBuilder) {
         let orders = orders(world, id);
         Ok(orders.fire || orders.fire_secondary)
     });
+    sim.api.entity_field(
+        "jumping",
+        "boolean",
+        "Whether its jump key is held, in the air too.",
+        |world: &ScriptHost, id| Ok(orders(world, id).jump),
+    );
     sim.api.entity_method(
         "aim_at",
         "(target: (Entity | vector)?): ()",
