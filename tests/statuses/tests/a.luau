@@ -86,3 +86,53 @@ test("a bare id is told how to be made whole", function(t)
 	local _, hero = start(t, "bare")
 	assert(string.find(select(2, pcall(statuses.apply, hero, "poison")), 'pack.id("poison")', 1, true))
 end)
+
+test("an ability that a generator made has its key", function(t)
+	local game = t:start("m", { players = 1 })
+	local hero = game:spawn("character", "bare")
+	game:control(1, hero)
+	abilities.grant(hero, pack.id("hum"))
+	t:press(1, "ability-v")
+	assert(statuses.stacks(hero, pack.id("regrowth")) == 1, "the key did nothing")
+end)
+
+test("a character skips a stat that it lacks, and the rest come and go", function(t)
+	local _, hero = start(t, "bare")
+	statuses.apply(hero, "t:sunder")
+	t:run { seconds = 0.5 }
+	assert(hero.max_health == 50)
+	t:run { seconds = 1 }
+	assert(hero.max_health == 100)
+end)
+
+test("a weapon with no damage still inflicts", function(t)
+	local game, hero = start(t, "bare")
+	game:shoot("net", { position = hero.center + vector.create(3, 0, 0), direction = vector.create(-1, 0, 0) })
+	t:run { seconds = 0.5 }
+	assert(statuses.stacks(hero, "t:chill") == 1)
+end)
+
+test("applying and removing in one script happen in order", function(t)
+	local _, hero = start(t, "bare")
+	statuses.apply(hero, "t:poison")
+	statuses.remove(hero, "t:poison")
+	statuses.remove(hero, "t:chill")
+	statuses.apply(hero, "t:chill")
+	t:run { ticks = 1 }
+	assert(statuses.stacks(hero, "t:poison") == 0 and statuses.stacks(hero, "t:chill") == 1)
+end)
+
+test("a key does not use an ability of another mode", function(t)
+	local _, hero = start(t, "bare")
+	abilities.grant(hero, "t:elsewhere")
+	t:press(1, "ability-g")
+	assert(statuses.stacks(hero, "t:poison") == 0)
+end)
+
+test("a pilot's keys use the vehicle's abilities, and what is fixed is not pushed", function(t)
+	local game, hero = start(t, "bare")
+	local turret = game:spawn("vehicle", "turret", { position = vector.create(3, 0, 0) })
+	hero:board(turret)
+	t:press(1, "ability-f2")
+	assert(statuses.stacks(turret, "t:regrowth") == 1)
+end)

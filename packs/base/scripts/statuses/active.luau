@@ -33,8 +33,6 @@ local function modify(entity: Entity)
 		for path, factor in if status then status.modifiers else {} do
 			if entity:can_modify(path) then
 				factors[path] = math.min((factors[path] or 1) * factor ^ state.stacks, MAX_FACTOR)
-			elseif entity.kind == status.affects[1] then
-				error(`the status "{id}" modifies "{path}", which a {entity.kind} lacks; check the name, and its "affects"`)
 			end
 		end
 	end

@@ -1,0 +1,5 @@
+--!strict
+
+return function(data: Data)
+	data:define("ability", "hum", { key = "V", statuses = { "regrowth" } })
+end
