@@ -7,7 +7,7 @@ dungeon-goal-key = Pick up the key
 dungeon-goal-gate = Unlock the gate
 dungeon-goal-exit = Take the way down
 dungeon-goal-king = Destroy the Hollow King
-dungeon-controls = Click to walk, fight and open. Right-click to whirl.
+dungeon-controls = Click to walk, fight and open.
 
 ## Over what can be clicked
 
@@ -25,10 +25,6 @@ dungeon-lives = { $lives ->
     [one] Last life
    *[other] { $lives } lives
 }
-dungeon-item = { $count ->
-    [one] { $name }
-   *[other] { $name } ×{ $count }
-}
 dungeon-drink = { $key-action-drink }: drink a potion
 
 ## News
@@ -37,7 +33,16 @@ dungeon-found = Found: { $name }
 dungeon-level-up = Level { $level }! You are stronger, and healed.
 dungeon-need-key = The Jailer has the key.
 dungeon-fallen = You have fallen. The Keeper calls you back…
-dungeon-victory = The Hollow King is dust. Your knight keeps everything, and he will rise stronger.
+
+## Results
+
+dungeon-victory = The Hollow King is dust. Your knight keeps everything, and the king will rise stronger.
+dungeon-defeat = The Keeper cannot call you back again. Your knight keeps everything for the next try.
+dungeon-result-level = Level
+dungeon-result-slain = Monsters slain
+dungeon-result-falls = Falls
+dungeon-result-time = Time
+dungeon-result-wins = Victories
 
 ## Dialogue
 

@@ -8,6 +8,7 @@ local ui = require("@base/ui")
 
 local REFRESH_TICKS = 6
 local PROMPT_RANGE = 8
+local BAG_COLUMNS = 4
 local ASLANT = vector.create(1, 1, 0)
 
 local function name_of(entity: Entity): Widget
@@ -20,7 +21,7 @@ local function show_goal(game: Game)
 		ui.with(name_of(assert(game:placed("rooms"))), { color = ui.DIM }),
 		{ key = `dungeon-goal-{name}`, color = ui.GOLD, scale = 1.25 },
 	}
-	if game.mode == pack.id("main") then
+	if game.mode == pack.id("main") and not game.storage.wins then
 		ui.add(lines, { key = "dungeon-controls", color = ui.DIM })
 	end
 	game:hud("goal", if entity then { anchor = "top_left", panel = lines } else nil)
@@ -58,24 +59,31 @@ local function hero_panel(game: Game, hero: Entity, sheet: heroes.Sheet): Widget
 	return { anchor = "bottom_left", panel = lines }
 end
 
+local function bag_slot(id: string, item: any, sheet: heroes.Sheet): Widget
+	local look: Miniature = if item.weapon then { kind = "weapon", id = item.weapon, forward = ASLANT } else { kind = "prop", id = item.look }
+	local name: Widget = { text = { kind = "item", id = id } }
+	local caption: Widget = if item.heals > 0 then { text = `×{sheet.bag[id]}` } else name
+	return {
+		button = id,
+		selected = id == sheet.wielded,
+		width = 70,
+		children = { { model = look, scale = 0.45 }, ui.with(caption, { scale = 0.75 }) },
+		tip = { column = { name, { text = { kind = "item", id = id, field = "description" }, color = ui.DIM } } },
+	}
+end
+
 local function bag_panel(sheet: heroes.Sheet): Widget
-	local rows: { { Widget } } = {}
-	for id, count in sheet.bag do
+	local rows: { { Widget } } = { {} }
+	for id in sheet.bag do
 		local item = content.get("item", id)
 		if item then
-			local picture: Widget = { model = { kind = "prop", id = item.look, forward = if item.weapon then ASLANT else nil }, scale = 0.3 }
-			local button: Widget = {
-				button = id,
-				key = "dungeon-item",
-				args = { name = { kind = "item", id = id }, count = count },
-				selected = id == sheet.wielded,
-				tip = { text = { kind = "item", id = id, field = "description" } },
-				width = 100,
-			}
-			table.insert(rows, { picture, button })
+			if #rows[#rows] == BAG_COLUMNS then
+				table.insert(rows, {})
+			end
+			ui.add(rows[#rows], bag_slot(id, item, sheet))
 		end
 	end
-	return { anchor = "bottom_right", panel = { { grid = rows } } }
+	return { anchor = "bottom_right", align = "center", panel = { { grid = rows } } }
 end
 
 local function show_prompts(game: Game, player: number, hero: Entity)

@@ -1,8 +1,8 @@
 --!strict
 -- Fills the rooms from their model's empties, and ends the game when the last boss has died.
 
+local ending = require("@dungeon/ending")
 local goals = require("@dungeon/goals")
-local news = require("@dungeon/news")
 
 local SOUTH, EAST = vector.create(0, 0, 1), vector.create(1, 0, 0)
 
@@ -27,6 +27,9 @@ end
 
 local handlers: Handlers = {
 	start = function(game)
+		if game.mode == pack.id("main") then
+			game.storage.tally = nil
+		end
 		populate(game, "prop")
 		populate(game, "character", "monsters")
 	end,
@@ -49,18 +52,20 @@ local handlers: Handlers = {
 			end
 		end,
 		died = function(game, event)
+			if event.entity:has_tag("monster") then
+				ending.tally(game).slain += 1
+			end
 			if event.entity:has_tag("boss") and not game.params.next and not goals.current(game) then
 				game.storage.wins = (game.storage.wins or 0) + 1
 				for _, monster in game:entities { tag = "monster" } do
 					monster:kill()
 				end
-				news.tell_all(game, { key = "dungeon-victory" })
 				game:effect("level_up", event.entity.position)
-				game:after(4, "won", {})
+				game:after(2.5, "won", {})
 			end
 		end,
 		["dungeon:won"] = function(game: Game)
-			game:finish { winner = "heroes" }
+			ending.finish(game, true)
 		end,
 	},
 }

@@ -1,7 +1,6 @@
 --!strict
 -- Turns clicks into orders, and carries them out: walk there, fight that, use this.
 
-local abilities = require("@base/abilities")
 local travel = require("@base/travel")
 local ui = require("@base/ui")
 
@@ -80,9 +79,7 @@ local handlers: Handlers = {
 	on = {
 		world_click = function(game, event)
 			local hero = game:controlled(event.player)
-			if hero and event.secondary then
-				abilities.use(hero, pack.id("whirlwind"))
-			elseif hero then
+			if hero and not event.secondary then
 				local target = pick(game, event)
 				give(hero, event.position, target)
 				local mark: Shape = { ring = 0.5, position = target or event.position, width = 0.08, color = ui.GOLD, seconds = 0.5 }

@@ -86,6 +86,7 @@ test("a fallen hero comes back with the same bag, until the lives run out", func
 		t:run { seconds = 4 }
 	end
 	assert(game.result and game.result.winner == "monsters", "the match goes on")
+	assert(assert(game:results(1)).won == false, "it is no defeat")
 end)
 
 test("monsters are stronger after a win", function(t)

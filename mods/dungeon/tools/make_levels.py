@@ -83,8 +83,10 @@ class Level:
                 brick = span(start + 0.025, end - 0.025, row * height + 0.025, (row + 1) * height - 0.025, 0.01)
                 self.look.box(*brick, shade(self.brick, 0.8, 1.12), front)
         self.look.box(*span(-1, 1, top, top + 0.12, 0.05), shade(self.brick, 0.85, 1), f"top {front}")
+        # Where posts of two heights meet, their faces must not lie in one plane.
+        half = 0.2 + top / 100
         for end in (-1, 1):
-            self.look.box(*span(end - 0.2, end + 0.2, 0, top + 0.3, 0.1 + top / 100), shade(self.stone, 0.95), "top south east", fade=0.7)
+            self.look.box(*span(end - half, end + half, 0, top + 0.3, 0.1 + top / 100), shade(self.stone, 0.95), "top south east", fade=0.7)
         if is_tall and (z if dx else x) % 8 == 4:
             self.look.empty("torch", (x + dx * 0.8, y + 1.5, z + dz * 0.8))
             self.lamps.append(((x + dx * 0.3, y + 1.6, z + dz * 0.3), FIRELIGHT, 6.5))

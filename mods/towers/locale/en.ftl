@@ -8,9 +8,17 @@ towers-lives =
        *[other] { $lives } lives
     }
 towers-score = Score { $score } · Best { $best }
-towers-new-best = { $score } points, your best yet
-towers-won = The crystal is safe
-towers-lost = The crystal has fallen
+
+## Results
+
+towers-won = The crystal is safe.
+towers-lost = The crystal has fallen.
+towers-result-waves = Waves held
+towers-result-kills = Pests stopped
+towers-result-lives = Lives left
+towers-result-score = Score
+towers-new-best = That is your best yet!
+towers-old-best = Your best is { $best }.
 
 ## Waves
 
@@ -22,7 +30,7 @@ towers-call = Call it now, +{ $gold } gold [{ $key-action-call_wave }]
 
 ## Towers
 
-towers-pick = { $hotkey } { $name }
+towers-pick = { $name } [{ $hotkey }]
 towers-title = { $name }, tier { $tier }
 towers-damage = Damage { $damage }
 towers-damage-next = Damage { $damage }, next { $better }

@@ -11,7 +11,7 @@ local waves = require("@towers/waves")
 local rules: Handlers = {
 	start = state.start,
 	tick = waves.tick,
-	on = { ["towers:arrival"] = waves.spawn, ["towers:finish"] = waves.finish },
+	on = { ["towers:arrival"] = waves.spawn },
 }
 
 local function show(game: Game)
@@ -21,18 +21,26 @@ local function show(game: Game)
 	end
 end
 
+local function refresh(game: Game)
+	for player, hand in state.of(game).hands do
+		hud.show(game, player, hand)
+		overlay.refresh(game, player, hand)
+	end
+end
+
+local function point(game: Game, event: PointerMovedEvent)
+	overlay.refresh(game, event.player, state.of(game).hands[event.player])
+end
+
 local screen: Handlers = {
 	tick = function(game)
-		for player, hand in state.of(game).hands do
-			overlay.follow_pointer(game, player, hand)
-			if game.tick % 6 == 0 then
-				hud.show(game, player, hand)
-			end
+		if game.tick % 6 == 0 then
+			refresh(game)
 		end
 	end,
 	reloaded = show,
 	-- No tick runs while time is stopped, and players can still build then.
-	on = { joined = show, action = show, click = show, world_click = show },
+	on = { joined = show, action = show, click = show, world_click = show, pointer_moved = point },
 }
 
 return handlers.merge(rules, input, screen)

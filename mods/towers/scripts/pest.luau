@@ -13,6 +13,7 @@ end
 
 local function drop_gold(game: Game, event: DiedEvent)
 	local pest = event.entity
+	state.of(game).kills += 1
 	state.earn(game, pest.stats.bounty)
 	game:draw(`bounty-{pest.id}`, {
 		label = { key = "towers-bounty", args = { gold = pest.stats.bounty } },

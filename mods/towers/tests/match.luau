@@ -35,12 +35,14 @@ test("sensible play wins in five to ten minutes, and sets the best score", funct
 	assert(player.play(t, game, SENSIBLE) == state.KEEPERS, `lost in wave {state.of(game).wave}`)
 	assert(game.time > 300 and game.time < 600, `it took {game.time} seconds`)
 	assert(game.storage.best == state.of(game).score, "the best score was not kept")
-	assert(assert(game:shown("result", 1))[2].key == "towers-new-best", "the player was not told")
+	local results = assert(game:results(1))
+	assert(results.won and results.shown[#results.shown].key == "towers-new-best", "the player was not told")
 end)
 
 test("doing nothing loses, and leaves the best score alone", function(t)
 	local game = t:start("main", { players = 1, storage = { best = 5000 } })
 	assert(player.play(t, game, {}) == state.PESTS, "the pests should win")
+	assert(assert(game:results(1)).won == false, "it is no defeat")
 	assert(game.storage.best == 5000, "a worse score replaced the best")
 end)
 

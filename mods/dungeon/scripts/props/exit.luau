@@ -1,18 +1,16 @@
 --!strict
 -- Takes the whole party to the next level.
 
-local function descend(game: Game)
-	game:finish { winner = "heroes", next = game.params.next }
-end
+local ending = require("@dungeon/ending")
 
 local handlers: Handlers = {
 	on = {
 		entered = function(game, event)
 			if event.entity.player then
-				descend(game)
+				ending.descend(game)
 			end
 		end,
-		["dungeon:used"] = descend,
+		["dungeon:used"] = ending.descend,
 	},
 }
 

@@ -37,7 +37,8 @@ function player.act(t: Test, game: Game, number: number)
 	if target then
 		t:world_click(number, target)
 		if target:has_tag("monster") and hero:distance_to(target) < 3 then
-			t:world_click(number, target, { secondary = true })
+			t:press(number, "ability-mouseright")
+			t:release(number, "ability-mouseright")
 		end
 	end
 end

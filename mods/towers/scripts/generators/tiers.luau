@@ -27,7 +27,7 @@ local function define_tier(data: Data, id: string, number: number, tier: Tier): 
 end
 
 return function(data: Data)
-	for _, id in data:list("vehicle", "tower") do
+	for _, id in data:list("vehicle", "towers_tower") do
 		local previous = id
 		for number, tier in TIERS do
 			local name = define_tier(data, id, number, tier)

@@ -26,7 +26,7 @@ export type State = {
 	wave: number, -- the last that has begun
 	next_wave_at: number?, -- nil while a wave is on
 	waiting: number, -- pests of this wave that have yet to come
-	winner: string?, -- set while the result is shown
+	kills: number,
 	hands: { [number]: Hand },
 }
 
@@ -40,15 +40,22 @@ end
 
 function state.start(game: Game)
 	local match = state.of(game)
-	match.gold, match.lives, match.score = game.params.gold, game.params.lives, 0
+	match.gold, match.lives, match.score, match.kills = game.params.gold, game.params.lives, 0, 0
 	match.wave, match.next_wave_at, match.waiting = 0, game.params.first_pause, 0
 	match.hands = {}
 end
 
+function state.toughness(game: Game): number
+	return game.params.toughness[game.choices.difficulty]
+end
+
+function state.add_score(game: Game, points: number)
+	state.of(game).score += math.round(points * state.toughness(game))
+end
+
 function state.earn(game: Game, gold: number)
-	local match = state.of(game)
-	match.gold += gold
-	match.score += gold * game.params.points.gold
+	state.of(game).gold += gold
+	state.add_score(game, gold * game.params.points.gold)
 end
 
 function state.pests(game: Game): { Entity }

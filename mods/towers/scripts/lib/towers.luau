@@ -24,7 +24,7 @@ end
 
 -- The first tiers, cheapest first.
 function towers.for_sale(): { string }
-	local ids = table.clone(content.list("vehicle", "tower"))
+	local ids = table.clone(content.list("vehicle", "towers_tower"))
 	table.sort(ids, function(a, b)
 		return towers.fields(a).price < towers.fields(b).price
 	end)

@@ -3,6 +3,7 @@
 
 local route = require("./route")
 local state = require("./state")
+local ui = require("@base/ui")
 
 export type Wave = { health: number, interval: number, groups: { { pest: string, count: number } } }
 export type Arrival = { pest: string, health: number }
@@ -11,8 +12,6 @@ local waves = {}
 
 -- Seconds of a pause that are worth one coin, to those who do without them.
 local SECONDS_PER_COIN = 3
--- How long the score is shown before the match ends.
-local RESULT_SECONDS = 6
 
 function waves.count(): number
 	return #content.list("wave")
@@ -49,37 +48,41 @@ end
 function waves.spawn(game: Game, arrival: Arrival)
 	state.of(game).waiting -= 1
 	local pest = game:spawn("character", arrival.pest, { position = route.portal(game), team = state.PESTS })
-	pest:modify("wave", { health = arrival.health })
+	pest:modify("wave", { health = arrival.health * state.toughness(game) })
 	if pest:has_tag("boss") then
 		game:sound("base:warning")
 		game:music("base:music_battle")
 	end
 end
 
-local function decide(game: Game, winner: string)
-	local match = state.of(game)
-	match.winner = winner
-	match.score += match.lives * game.params.points.life
-	game:sound(if winner == state.KEEPERS then "base:victory" else "base:defeat")
-	game:after(RESULT_SECONDS, "finish", {})
-end
-
-function waves.finish(game: Game)
-	local match = state.of(game)
-	game.storage.best = math.max(game.storage.best or 0, match.score)
-	game:finish { winner = match.winner }
+local function finish(game: Game, won: boolean)
+	local match, best = state.of(game), game.storage.best or 0
+	state.add_score(game, match.lives * game.params.points.life)
+	game.storage.best = math.max(best, match.score)
+	game:sound(if won then "base:victory" else "base:defeat")
+	local rows: { { any } } = {
+		{ { key = "towers-result-waves" }, `{if won then match.wave else match.wave - 1} / {waves.count()}` },
+		{ { key = "towers-result-kills" }, match.kills },
+		{ { key = "towers-result-lives" }, match.lives },
+		{ { key = "towers-result-score", width = 220 }, { text = `{match.score}`, color = ui.WARN, scale = 1.4 } },
+	}
+	local record: Widget = if match.score > best
+		then { key = "towers-new-best", color = ui.GOOD }
+		else { key = "towers-old-best", args = { best = best }, color = ui.DIM }
+	game:finish {
+		winner = if won then state.KEEPERS else state.PESTS,
+		results = { won = won, text = { key = if won then "towers-won" else "towers-lost" }, table = rows, widgets = { record } },
+	}
 end
 
 function waves.tick(game: Game)
 	local match = state.of(game)
-	if match.winner then
-		return
-	elseif match.lives == 0 then
-		decide(game, state.PESTS)
+	if match.lives == 0 then
+		finish(game, false)
 	elseif match.waiting > 0 or #state.pests(game) > 0 then
 		return
 	elseif match.wave >= waves.count() then
-		decide(game, state.KEEPERS)
+		finish(game, true)
 	elseif not match.next_wave_at then
 		match.next_wave_at = game.time + game.params.pause
 		state.earn(game, game.params.wave_gold)

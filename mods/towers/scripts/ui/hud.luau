@@ -45,36 +45,25 @@ local function this_wave(game: Game): Widget
 	return { anchor = "top_right", panel = lines }
 end
 
--- A refusal if there has just been one, or else the next thing to learn.
-local function advice(game: Game, hand: state.Hand): Widget
-	local match = state.of(game)
-	local key = "towers-advice-upgrade"
-	if match.wave == 0 then
-		key = if towers.can_afford(game, towers.for_sale()[1]) then "towers-advice-build" else "towers-advice-call"
-	elseif match.wave == 1 then
-		key = "towers-advice-maze"
+-- The next thing to learn. Whoever has finished a match before needs no lessons.
+local function lesson(game: Game): Widget?
+	local wave = state.of(game).wave
+	if game.storage.best or wave > 3 then
+		return nil
+	elseif wave == 0 then
+		return { key = if towers.can_afford(game, towers.for_sale()[1]) then "towers-advice-build" else "towers-advice-call" }
 	end
-	return ui.recent(game, hand.news, 3, 1)[1] or { key = key }
-end
-
-local function result(game: Game): Widget
-	local match, best = state.of(game), game.storage.best or 0
-	local won = match.winner == state.KEEPERS
-	local lines: { Widget } = {
-		{ key = if won then "towers-won" else "towers-lost", color = if won then ui.GOOD else ui.BAD, scale = 2.4 },
-		{ key = if match.score > best then "towers-new-best" else "towers-score", args = { score = match.score, best = best } },
-	}
-	return { anchor = "center", panel = lines, align = "center" }
+	return { key = if wave == 1 then "towers-advice-maze" else "towers-advice-upgrade" }
 end
 
 function hud.show(game: Game, player: number, hand: state.Hand)
 	local match = state.of(game)
 	local coming, at, tower = waves.get(match.wave + 1), match.next_wave_at, towers.at(hand.selected)
+	local advice = ui.recent(game, hand.news, 3, 1)[1] or lesson(game)
 	game:hud("status", status(game), player)
 	game:hud("wave", if coming and at then next_wave(game, coming, at) else this_wave(game), player)
-	game:hud("advice", { anchor = "top", panel = { ui.with(advice(game, hand), { width = 400, align = "center" }) } }, player)
+	game:hud("advice", if advice then { anchor = "top", width = 400, panel = { advice } } else nil, player)
 	game:hud("shop", shop.cards(game, hand), player)
-	game:hud("result", if match.winner then result(game) else nil, player)
 	game:hud("tower", if tower then shop.tower_panel(game, tower) else nil, player)
 end
 

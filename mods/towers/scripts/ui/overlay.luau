@@ -58,7 +58,7 @@ function overlay.show(game: Game, player: number, hand: state.Hand)
 end
 
 -- Trying a tower out rebuilds part of the navigation mesh, so this draws again only after a change.
-function overlay.follow_pointer(game: Game, player: number, hand: state.Hand)
+function overlay.refresh(game: Game, player: number, hand: state.Hand)
 	if hand.hovered ~= hovered(game, player) or hand.affordable ~= towers.can_afford(game, hand.picked) then
 		overlay.show(game, player, hand)
 	end

@@ -11,15 +11,15 @@ local shop = {}
 local HOTKEYS = 4
 
 local function card(game: Game, id: string, slot: number, selected: boolean): Widget
-	local action, name = `pick_{slot}`, { kind = "vehicle", id = id }
-	local button: Widget = if slot <= HOTKEYS
-		then { button = action, selected = selected, key = "towers-pick", args = { name = name, hotkey = { action = action } } }
-		else { button = action, selected = selected, text = { kind = "vehicle", id = id } }
+	local action, tower = `pick_{slot}`, { kind = "vehicle", id = id }
+	local name: Widget = if slot <= HOTKEYS
+		then { key = "towers-pick", args = { name = tower, hotkey = { action = action } } }
+		else { text = { kind = "vehicle", id = id } }
 	local color = if towers.can_afford(game, id) then ui.WARN else ui.BAD
 	local price: Widget = { key = "towers-gold", args = { gold = towers.fields(id).price }, color = color }
 	local picture: Widget = { model = { kind = "vehicle", id = id }, scale = 0.5 }
-	local about: Widget = { text = { kind = "vehicle", id = id, field = "description" }, color = ui.DIM, scale = 0.85 }
-	return { panel = { { row = { picture, { column = { button, price } } } }, about } }
+	local about: Widget = { text = { kind = "vehicle", id = id, field = "description" }, scale = 0.85 }
+	return { button = action, selected = selected, width = 180, children = { { row = { picture, { column = { name, price } } } }, about } }
 end
 
 function shop.cards(game: Game, hand: state.Hand): Widget
