@@ -1,3 +1,4 @@
+local claims = require("@base/claims")
 local range = require("./support/range")
 
 local at = vector.create
@@ -19,6 +20,24 @@ test("a spider rears, and then fires a burst", function(t)
 	t:run { seconds = 3 }
 	local missile = content.get("weapon", "missiles").damage
 	assert(gladiator.max_shield - gladiator.shield > missile * 1.5, `the shield is at {gladiator.shield}`)
+end)
+
+test("spiders take turns", function(t)
+	local game, gladiator = range.open(t)
+	gladiator:modify("tough", { health = 100 })
+	for x = -2, 2, 2 do
+		game:spawn("character", "spider", { team = "machines", position = at(x, 0, 6) })
+	end
+	local reared = {}
+	for _ = 1, 60 do
+		t:run { seconds = 0.1 }
+		local holders = claims.holders(game, "burst")
+		assert(#holders <= 1, "two fired together")
+		if holders[1] and not table.find(reared, holders[1]) then
+			table.insert(reared, holders[1])
+		end
+	end
+	assert(#reared == 3, `only {#reared} had a turn`)
 end)
 
 test("missiles follow prey that has moved", function(t)

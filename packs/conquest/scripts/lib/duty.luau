@@ -74,11 +74,7 @@ end
 
 -- Stands for `params.pause` seconds.
 function duty.keep_watch(): Node
-	return bt.action("keep watch", function(agent: Agent, state: any): Status
-		local now = agent.game.time
-		state.deadline = state.deadline or now + agent.params.pause
-		return if now < state.deadline then bt.RUNNING else bt.SUCCESS
-	end)
+	return bt.wait { name = "keep watch", seconds = ai.param("pause") }
 end
 
 return duty

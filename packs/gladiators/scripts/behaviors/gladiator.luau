@@ -3,6 +3,7 @@
 
 local ai = require("@base/ai")
 local gunnery = require("@gladiators/gunnery")
+local query = require("@base/query")
 local tactics = require("@gladiators/tactics")
 
 -- It lets go of its hook this near the anchor.
@@ -13,14 +14,17 @@ local function is_crowded(agent: Agent): boolean
 	return agent.shield == 0 and #agent:nearby(crowd.range, { enemy_of = agent.team }) >= crowd.count
 end
 
-local function find_anchor(agent: Agent): boolean
-	agent.memory.anchor = nil
-	local range = content.get("character", agent.definition).grapple.range
-	for _, anchor in agent:nearby(range - 1, { tag = "anchor" }) do
-		agent.memory.anchor = if agent:can_see(anchor) then anchor.center else agent.memory.anchor
-	end
-	return agent.memory.anchor ~= nil
+local function anchors(agent: Agent): { Entity }
+	return agent:nearby(content.get("character", agent.definition).grapple.range - 1, { tag = "anchor" })
 end
+
+local find_anchor = query.find {
+	name = "furthest anchor",
+	into = "anchor",
+	query.list(anchors),
+	query.visible {},
+	query.distance { weight = 1 },
+}
 
 local function swing(agent: Agent): Status
 	agent:grapple_at(agent.memory.anchor)
@@ -64,7 +68,7 @@ return bt.reactive_selector {
 		seconds = 8,
 		bt.sequence {
 			bt.condition("crowded", is_crowded),
-			bt.condition("furthest anchor", find_anchor),
+			find_anchor,
 			bt.succeed { bt.timeout { seconds = 1.5, bt.action("swing", swing) } },
 		},
 	},
