@@ -39,6 +39,10 @@ local cases = {
 		find("cover", { query.cover { from = "mark" }, query.distance { weight = -1 }, query.unclaimed { key = "cover" } }),
 		claims.hold { key = "cover", of = "spot", bt.sequence { query.walk_to(), work() } },
 	},
+	high = find("high", {
+		query.ring { radius = 6, climb = "climb" },
+		query.test { name = "height", weight = 1, measure = function(_, point) return point.y end },
+	}),
 	reach = find("reach", { query.reachable { radius = 9, spacing = 2 }, query.distance { to = "mark", weight = -1 } }),
 	weakest = find("weakest", {
 		into = "target",

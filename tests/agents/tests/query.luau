@@ -62,6 +62,14 @@ test("what is near but a long walk away is not reachable", function(t)
 	yard.assert_near(agent.memory.spot, 0, 2)
 end)
 
+test("ground is found as high as `climb` says", function(t)
+	local _, spawn = yard.start(t)
+	local low, high = spawn.agent("high", 0, 0, { climb = 1 }), spawn.agent("high", 0, 1, { climb = 4 })
+	spawn.wall(6, 0, 4, 4)
+	t:run { seconds = 0.2 }
+	assert(math.abs(low.memory.spot.y) < 0.1 and math.abs(high.memory.spot.y - 3) < 0.1)
+end)
+
 test("entities can be candidates", function(t)
 	local _, spawn = yard.start(t)
 	local agent, _, weak, hidden = spawn.agent("weakest", 0, 0), spawn.enemy(0, 3), spawn.enemy(0, 6), spawn.enemy(8, 0)

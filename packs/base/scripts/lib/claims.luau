@@ -16,8 +16,8 @@ export type Terms = { of: (Entity | vector)?, limit: number?, radius: number? }
 export type Hold = {
 	key: string | (agent: Agent) -> string,
 	of: options.Place?,
-	limit: options.Amount?,
-	radius: options.Amount?,
+	limit: options.Number?,
+	radius: options.Number?,
 	name: string?,
 	[number]: Node,
 }

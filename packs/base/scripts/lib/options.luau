@@ -4,7 +4,7 @@
 local options = {}
 
 -- A number, the name of a param that holds one, or a function that gives one.
-export type Amount = number | string | (agent: Agent) -> number
+export type Number = number | string | (agent: Agent) -> number
 -- A key of `agent.memory` that holds an entity or a point, or a function that gives one.
 export type Place = string | (agent: Agent) -> (Entity | vector)?
 
@@ -58,7 +58,7 @@ function options.check(call: string, given: any, known: { [string]: string }, it
 end
 
 -- The number that an amount stands for now, or `default` where it was left out.
-function options.amount(agent: Agent, amount: Amount?, default: number): number
+function options.amount(agent: Agent, amount: Number?, default: number): number
 	if amount == nil or type(amount) == "number" then
 		return amount or default
 	end

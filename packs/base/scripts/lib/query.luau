@@ -38,8 +38,8 @@ local query = {
 export type Query = {
 	name: string,
 	into: string?,
-	per_think: options.Amount?,
-	retry_seconds: options.Amount?,
+	per_think: options.Number?,
+	retry_seconds: options.Number?,
 	[number]: generators.Generator | tests.Test,
 }
 

@@ -285,7 +285,7 @@ function senses.investigate(): Node
 end
 
 -- Turns once round on the spot, in `seconds` (default 3).
-function senses.look_around(seconds: options.Amount?): Node
+function senses.look_around(seconds: options.Number?): Node
 	options.check("senses.look_around", { seconds = seconds }, { seconds = "amount?" })
 	return bt.action("look around", function(agent: Agent, state: any): Status
 		local now = agent.game.time

@@ -7,7 +7,7 @@ local tests = require("./tests")
 
 local generators = {}
 
-type Amount = options.Amount
+type Number = options.Number
 type Place = options.Place
 
 export type Generator = {
@@ -16,11 +16,12 @@ export type Generator = {
 	-- These come before the query's own tests.
 	tests: { tests.Test },
 }
-type Grid = { around: Place?, radius: Amount?, spacing: Amount? }
+type Area = { around: Place?, radius: Number?, climb: Number? }
+type Grid = Area & { spacing: Number? }
 
 -- The inspector draws up to 1,000 shapes for an agent, and a candidate is two.
 local MOST = 400
-local RADIUS, SPACING, COUNT = 10, 3, 12
+local RADIUS, SPACING, COUNT, CLIMB = 10, 3, 12, 1
 -- Meters left between a body in cover and what it hides behind.
 local GAP = 0.4
 
@@ -30,7 +31,7 @@ local function check_count(count: number)
 	end
 end
 
-local function positive(agent: Agent, name: string, amount: Amount?, default: number): number
+local function positive(agent: Agent, name: string, amount: Number?, default: number): number
 	local value = options.amount(agent, amount, default)
 	if not (value > 0) then
 		error(`a query's \`{name}\` must be above 0, not {value}`, 0)
@@ -52,26 +53,31 @@ local function plane(agent: Agent, center: vector): (ahead: number, left: number
 	end
 end
 
--- Lowers the agent's body onto whatever is within its own height above or below a candidate.
-local ON_GROUND: tests.Test = {
-	name = "room to stand",
-	places = {},
-	prepare = function(agent: Agent): tests.Measure
+-- Lowers the agent's body onto the ground, from `climb` above a candidate to twice that below it.
+local function on_ground(given: Area): tests.Test
+	local function prepare(agent: Agent): tests.Measure
 		local game, radius, ignore = agent.game, agent.radius, { agent }
-		local height = math.max(vector.magnitude(agent.center - agent.position), radius) * 2
+		local climb = positive(agent, "climb", given.climb, CLIMB)
 		return function(point)
 			local up = places.up(game, point, vector.zero)
 			if up == vector.zero then
 				return true
 			end
-			local hit = places.obstacle(game, point + up * (height - radius), point - up * height, ignore, radius)
+			local middle = point + up * radius
+			local hit = places.obstacle(game, middle + up * climb, middle - up * climb * 2, ignore, radius)
 			if not hit or hit.distance == 0 then
 				return false
 			end
 			return true, hit.position - up * radius
 		end
-	end,
-}
+	end
+	return { name = "room to stand", places = {}, prepare = prepare }
+end
+
+local function with_area(known: { [string]: string }): { [string]: string }
+	known.around, known.radius, known.climb = "place?", "amount?", "amount?"
+	return known
+end
 
 local function grid(given: Grid, first: { tests.Test }): Generator
 	local function generate(agent: Agent, center: vector): { Entity | vector }
@@ -91,8 +97,8 @@ local function grid(given: Grid, first: { tests.Test }): Generator
 end
 
 -- `count` points on a circle of this `radius`. With more `rings`, the others are evenly spaced inside it.
-function generators.ring(given: { around: Place?, radius: Amount?, count: Amount?, rings: Amount? }): Generator
-	options.check("query.ring", given, { around = "place?", radius = "amount?", count = "amount?", rings = "amount?" })
+function generators.ring(given: Area & { count: Number?, rings: Number? }): Generator
+	options.check("query.ring", given, with_area { count = "amount?", rings = "amount?" })
 	local function generate(agent: Agent, center: vector): { Entity | vector }
 		local radius = positive(agent, "radius", given.radius, RADIUS)
 		local count = math.ceil(positive(agent, "count", given.count, COUNT))
@@ -107,25 +113,26 @@ function generators.ring(given: { around: Place?, radius: Amount?, count: Amount
 		end
 		return points :: { any }
 	end
-	return { around = given.around, generate = generate, tests = { ON_GROUND } }
+	return { around = given.around, generate = generate, tests = { on_ground(given) } }
 end
 
 -- Points `spacing` meters apart, within `radius`.
 function generators.grid(given: Grid): Generator
-	options.check("query.grid", given, { around = "place?", radius = "amount?", spacing = "amount?" })
-	return grid(given, { ON_GROUND })
+	options.check("query.grid", given, with_area { spacing = "amount?" })
+	return grid(given, { on_ground(given) })
 end
 
 -- Those of a grid that are a walk of at most `radius` from its middle.
 function generators.reachable(given: Grid): Generator
-	options.check("query.reachable", given, { around = "place?", radius = "amount?", spacing = "amount?" })
-	return grid(given, { ON_GROUND, tests.path { name = "reachable", from = given.around, max = given.radius or RADIUS } })
+	options.check("query.reachable", given, with_area { spacing = "amount?" })
+	local within_reach = tests.path { name = "reachable", from = given.around, max = given.radius or RADIUS }
+	return grid(given, { on_ground(given), within_reach })
 end
 
 -- Points close behind whatever would hide the agent `from` a place: a prop, a wall of a level, a planet's rocks. Each
 -- point of a grid slides toward that place until it meets something, so nothing has to be marked as cover.
 function generators.cover(given: Grid & { from: Place }): Generator
-	options.check("query.cover", given, { from = "place", around = "place?", radius = "amount?", spacing = "amount?" })
+	options.check("query.cover", given, with_area { from = "place", spacing = "amount?" })
 	local function prepare(agent: Agent, from: Entity | vector, around: (Entity | vector)?): tests.Measure
 		local game, threat, center = agent.game, places.of(from), places.of(around or agent)
 		local waist, gap = agent.center - agent.position, agent.radius + GAP
@@ -138,7 +145,7 @@ function generators.cover(given: Grid & { from: Place }): Generator
 		end
 	end
 	local behind: tests.Test = { name = "behind cover", places = { given.from, given.around :: Place }, prepare = prepare }
-	return grid(given, { behind, ON_GROUND, tests.hidden { from = given.from } })
+	return grid(given, { behind, on_ground(given), tests.hidden { from = given.from } })
 end
 
 -- The points or entities that a function returns, just where they are.

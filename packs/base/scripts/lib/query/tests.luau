@@ -8,7 +8,7 @@ local places = require("../places")
 
 local tests = {}
 
-type Amount = options.Amount
+type Number = options.Number
 type Place = options.Place
 
 -- Judges the candidate at `point`, which may be an `entity`. Nil drops it, and a second result moves it there.
@@ -18,18 +18,18 @@ export type Test = {
 	-- `prepare` is given what these stand for, once in each think. The query fails if one is missing.
 	places: { Place },
 	prepare: (agent: Agent, ...any) -> Measure,
-	min: Amount?,
-	max: Amount?,
-	ideal: Amount?,
-	weight: Amount?,
+	min: Number?,
+	max: Number?,
+	ideal: Number?,
+	weight: Number?,
 	-- With no `weight`, it is asked only of the winner, then of the next best, and so on until one passes.
 	is_last: boolean?,
 	-- How many plain candidates of a think's share each use is worth.
 	cost: number?,
 }
 -- What any test that gives a number takes.
-type Limits = { name: string?, min: Amount?, max: Amount?, ideal: Amount?, weight: Amount? }
-type Sighting = { from: Place?, name: string?, weight: Amount? }
+type Limits = { name: string?, min: Number?, max: Number?, ideal: Number?, weight: Number? }
+type Sighting = { from: Place?, name: string?, weight: Number? }
 
 -- A search for a path takes about as long as this many candidates do.
 local PATH_COST = 6
@@ -137,7 +137,7 @@ end
 
 -- Drops what a `claims.hold` of this `key` would be refused. It is asked last, so the answer still holds for a `hold`
 -- that comes straight after the query.
-function tests.unclaimed(given: { key: string, limit: Amount?, radius: Amount? }): Test
+function tests.unclaimed(given: { key: string, limit: Number?, radius: Number? }): Test
 	options.check("query.unclaimed", given, { key = "text", limit = "amount?", radius = "amount?" })
 	local function prepare(agent: Agent): Measure
 		local limit = given.limit and options.amount(agent, given.limit, 0)
@@ -150,7 +150,7 @@ function tests.unclaimed(given: { key: string, limit: Amount?, radius: Amount? }
 end
 
 -- A random score, so that agents do not all choose alike.
-function tests.random(given: { weight: Amount }): Test
+function tests.random(given: { weight: Number }): Test
 	options.check("query.random", given, { weight = "amount" })
 	local function prepare(): Measure
 		return function()
