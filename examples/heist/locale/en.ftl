@@ -10,3 +10,11 @@ heist-pebble = Click to throw a pebble
 heist-help-run = Hold { $key-action-run } to run, which is loud
 heist-help-strike = { $key-action-strike } knocks out whoever has not seen you
 heist-help-hide = Bushes hide you
+
+heist-caught = The guards have caught you.
+heist-seen = You got away. Now try it without a sentry seeing you.
+heist-unseen = No sentry ever saw you.
+heist-result-loot = Loot
+heist-result-knockouts = Guards knocked out
+heist-result-time = Time
+heist-result-best = Best time

@@ -5,6 +5,7 @@ local alarms = require("./alarms")
 local handlers = require("@base/handlers")
 local hud = require("./hud")
 local thieves = require("@heist/thieves")
+local ui = require("@base/ui")
 
 local function spawn_thief(game: Game): Entity
 	local position = assert(game:placed("exit")).position + vector.create(#thieves.all(game) % 3, 0, 0)
@@ -12,7 +13,7 @@ local function spawn_thief(game: Game): Entity
 end
 
 local function start(game: Game)
-	game.memory.stolen = 0
+	game.memory.stolen, game.memory.knockouts = 0, 0
 	spawn_thief(game)
 end
 
@@ -20,6 +21,22 @@ end
 local function joined(game: Game, event: { player: number })
 	local first = thieves.all(game)[1]
 	game:control(event.player, if first and not first.player then first else spawn_thief(game))
+end
+
+local function finish(game: Game, won: boolean)
+	local memory, best = game.memory, game.storage.best_seconds
+	if won then
+		best = math.min(best or math.huge, game.time)
+		game.storage.best_seconds = best
+	end
+	local rows: { { any } } = {
+		{ { key = "heist-result-loot" }, `{memory.stolen} / {game.params.loot}` },
+		{ { key = "heist-result-knockouts" }, memory.knockouts },
+		{ { key = "heist-result-time" }, ui.clock(game.time) },
+		{ { key = "heist-result-best" }, if best then ui.clock(best) else "-" },
+	}
+	local verdict = if not won then "heist-caught" elseif memory.alarms.sighting then "heist-seen" else "heist-unseen"
+	game:finish { winner = if won then "thieves" else "guards", results = { text = { key = verdict }, table = rows } }
 end
 
 local function tick(game: Game)
@@ -38,9 +55,9 @@ local function tick(game: Game)
 	end
 
 	if #all == 0 then
-		game:finish { winner = "guards" }
+		finish(game, false)
 	elseif game.memory.stolen >= game.params.loot and #assert(game:placed("exit")):inside { team = "thieves" } > 0 then
-		game:finish { winner = "thieves" }
+		finish(game, true)
 	end
 end
 
@@ -69,6 +86,7 @@ local rules: Handlers = {
 			end
 		end,
 		died = function(game, event)
+			game.memory.knockouts += if event.entity:has_tag("guard") then 1 else 0
 			if event.entity:has_tag("boss") then
 				game:spawn("prop", "crown", { position = event.entity.position })
 			end

@@ -169,11 +169,11 @@ function claims.hold(given: Hold): Node
 		return bt.RUNNING, nil
 	end
 
-	local label = if type(named) == "string" then `claim {named}` else "claim"
+	local word = if type(named) == "string" then named else "a key"
 	return bt.parallel {
-		name = given.name,
+		name = given.name or `hold {word}`,
 		success = 1,
-		bt.action(label, { tick = tick, finish = finish, draw = draw }),
+		bt.action(`claim {word}`, { tick = tick, finish = finish, draw = draw }),
 		given[1],
 	}
 end

@@ -96,21 +96,22 @@ function senses.forget(agent: Agent)
 	set_alertness(agent, "calm")
 end
 
-local function look(agent: Agent, state: any): Status
+local function look(agent: Agent): boolean
 	local memory, now = agent.memory, agent.game.time
-	local seconds = now - (state.looked or now - 1 / 60)
+	local seconds = now - (memory.looked_at or now - 1 / 60)
 	local target: Entity? = memory.target
 	if not memory.alertness then
 		memory.suspicion, memory.alertness = memory.suspicion or 0, "calm"
-	elseif state.looked and seconds + 1e-3 < param(agent, "look_seconds") and (not target or target.valid) then
-		return bt.RUNNING
+	elseif memory.looked_at and seconds + 1e-3 < param(agent, "look_seconds") and (not target or target.valid) then
+		return true
 	end
-	state.looked = now
+	memory.looked_at = now
 
 	local enemy, depth, reason = sight.find(agent, target)
 	if enemy then
 		local needed = if memory.alertness == "alerted" then 0 else param(agent, "notice_seconds")
-		local strength = seconds / (needed * math.max(depth, QUICKEST))
+		-- The gap is long after a player has had the agent, and the enemy was not in view for all of it.
+		local strength = math.min(seconds, 1) / (needed * math.max(depth, QUICKEST))
 		perceive(agent, { sense = "sight", position = enemy.position, strength = strength, source = enemy, time = now })
 	elseif memory.suspicion > 0 then
 		-- Another script may have written it.
@@ -121,14 +122,14 @@ local function look(agent: Agent, state: any): Status
 	end
 	memory.target = if memory.alertness == "alerted" then enemy else nil
 	memory.unseen = reason
-	return bt.RUNNING
+	return true
 end
 
-local function draw(agent: Agent, state: any): { Shape }?
-	if not state then
+local function draw(agent: Agent): { Shape }?
+	local memory = agent.memory
+	if not memory.alertness then
 		return nil
 	end
-	local memory = agent.memory
 	local color, words = senses.COLORS[memory.alertness], `{memory.alertness} {math.round(memory.suspicion * 100)}%`
 	local shapes: { Shape } = {
 		{ line = sight.outline(agent) :: any, color = color },
@@ -148,10 +149,12 @@ end
 -- so it belongs at the root.
 function senses.watch(given: { name: string?, [number]: Node }): Node
 	options.check("senses.watch", given, { name = "text?" }, "child")
-	local looking = bt.action("look", { tick = look, draw = draw })
+	-- As a running action, looking would be what the inspector says that every agent is doing.
+	local looking = bt.loop { bt.condition("look", look) }
 	local feeling = bt.on { name = "feel", event = "damage", handler = on_damage, looking }
 	return bt.parallel {
 		name = given.name or "senses",
+		draw = draw,
 		bt.on { name = "listen", event = "base:stimulus", handler = on_stimulus, feeling },
 		bt.loop { bt.succeed { given[1] } },
 	}
