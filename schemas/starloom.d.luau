@@ -41,6 +41,8 @@ declare extern type Entity with
 	radius: number
 	--- Whether it is on its feet, or has landed.
 	grounded: boolean
+	--- Whether no force moves it, as with a wall, a turret or what is attached. Its `velocity` then cannot be set.
+	fixed: boolean
 	--- The planet whose zone it is in.
 	planet: Entity?
 	--- Moves it at once, with the vehicle that it is aboard, and stops it.
@@ -77,7 +79,7 @@ declare extern type Entity with
 	function move_along(self, waypoints: { vector }, within: number?): ()
 	--- The direction that `move_to` would take, with the distance that way as its length.
 	function course_to(self, target: Entity | vector): vector
-	--- Takes back all its orders: where it was going, its aim, both triggers, its jump and its grapple.
+	--- Takes back all its orders: where it was going, its aim, both triggers, its jump and its grapple. Letting go fires a charge.
 	function stop(self): ()
 	--- Jumps, if it is on its feet.
 	function jump(self): ()
@@ -89,6 +91,8 @@ declare extern type Entity with
 	aim: vector?
 	--- Whether either of its triggers is held.
 	firing: boolean
+	--- Whether its jump key is held, in the air too.
+	jumping: boolean
 	--- Turns toward a target until the next think, leading one that moves. With nil or the dead it does nothing.
 	function aim_at(self, target: (Entity | vector)?): ()
 	--- Aims as `aim_at` does, and holds the trigger until the next think. A weapon that charges fires at the first think without this.
@@ -169,6 +173,8 @@ declare extern type Entity with
 	tint: string?
 	--- Whether it is drawn, with its health bar. It still collides, and agents still see it. A planet is always drawn.
 	visible: boolean
+	--- Whether players' pointers meet it, and their boxes select it. Set it to false to point through a hero or a roof.
+	pickable: boolean
 	--- Plays a clip of its model, blending into it over `blend` seconds. A `speed` below 0 plays it backward. After a clip that does not `loop`, a character goes back to its own clips and anything else keeps the last frame, unless `hold` says otherwise. Asking again for the clip that is looping does not restart it. Nil ends it.
 	function animate(self, clip: string?, options: { loop: boolean?, speed: number?, blend: number?, hold: boolean? }?): ()
 	--- Has it give off an effect's particles and light, in place of the one that this pack last set under `key`. The effect's sound plays once, as it starts. Nil takes it away.
@@ -208,8 +214,8 @@ declare extern type Game with
 	function entities(self, filter: Filter?): { Entity }
 	--- The answers to the mode's lobby, by the choice's key.
 	choices: { [string]: any }
-	--- Ends the match after this tick. The first call decides. With no `winner` it is a draw. The window goes straight on to the mode `next`.
-	function finish(self, result: { winner: string?, next: string? }?): ()
+	--- Ends the match after this tick. The first call decides. With no `winner` it is a draw. The window goes straight on to the mode `next`, or else shows the `results`.
+	function finish(self, result: { winner: string?, next: string?, results: Results? }?): ()
 	--- How the match has ended, once it has.
 	result: { winner: string?, next: string? }?
 	--- Adds 1, or `amount`, to a total that `starloom balance` shows. Totals are no part of the match, and the first 256 names are kept.
@@ -256,6 +262,8 @@ declare extern type Game with
 	function hud(self, key: string, widget: Widget?, player: number?): ()
 	--- For tests: what this pack shows under `key` to one player, or else to all, in reading order.
 	function shown(self, key: string, player: number?): { Shown }?
+	--- For tests: what a player is shown once the match has ended. `shown` has the table and the widgets, in reading order.
+	function results(self, player: number): { won: boolean?, title: Shown?, text: Shown?, shown: { Shown } }?
 	--- Draws a shape, or a list of them, for one player or else for all, in place of what this pack last drew under `key`. Nil takes it away.
 	function draw(self, key: string, shape: (Shape | { Shape })?, player: number?): ()
 	--- Plays a sound once: from a place, or else alike everywhere; to one player, or else to all.
@@ -275,7 +283,7 @@ declare extern type Game with
 	--- The indices of the stars within range of a star or a point, nearest first: at most `most` (default 100). The galaxy may have up to 10,000,000 stars.
 	function stars_near(self, center: number | string | vector, range: number, most: number?): { number }
 	--- Shows a player the map of the star `system`, or else the galaxy. `center` is the star that the galaxy map moves to, and `reach` how far round it is in view.
-	function open_map(self, player: number, view: { system: number?, center: number?, reach: number? }?): ()
+	function open_map(self, player: number, view: { system: (number | string)?, center: (number | string)?, reach: number? }?): ()
 	--- Shuts a player's maps, unless the mode is played on them.
 	function close_map(self, player: number): ()
 	--- Puts a mark on one player's maps, or else on everyone's, in place of the one that this pack last set under `key`. Nil takes it away.
@@ -338,7 +346,7 @@ export type SpawnOptions = { team: string?, position: vector?, forward: vector?,
 --- Narrows a search to what fits every field given. `enemy_of` keeps what is on a team other than that one.
 export type Filter = { kind: string?, team: string?, enemy_of: string?, tag: string?, definition: string? }
 
---- Where a camera is, what it looks at, and its field of view from top to bottom, from 1 to 170 degrees. What is left out stays as the player has it, and an entity is followed. The camera takes `seconds` to glide there, and as long to come back. `shake`, from 0 to 1, is a jolt that dies away; alone, it changes nothing else.
+--- Where a camera is, what it looks at, and its field of view from top to bottom, from 1 to 170 degrees. What is left out stays as the player has it, and an entity is followed. The camera takes `seconds` to glide there, and as long to come back. `shake`, from 0 to 1, is a jolt that dies away; with no new view, it leaves the shot that is held.
 export type CameraShot = { position: (Entity | vector)?, look_at: (Entity | vector)?, fov: number?, seconds: number?, shake: number? }
 
 --- Where a ray ended. A planet's ground and scenery count as that planet.
@@ -353,17 +361,20 @@ export type Factors = { [string]: number? }
 --- What the `damage` and `died` events say of the cause. A `weapon` brings its own tags.
 export type DamageOptions = { tags: { string }?, weapon: string? }
 
---- A piece of HUD. With none of the fields below, it is plain text. A `bar` is from 0 to 1 full, and as thick as its `height` (18 points). A `button` is given its id, which a `click` event brings back. It can be `disabled` or `selected`, and have an `icon`, which is an image file. One that is `draggable` can be dragged to another, which gives a `drag` event. An `input` is given its id, and is a line to type in, of at most `max_length` characters (100, and up to 1,000). Its words show while it is empty. A `changed` event brings its `value` on Enter, or when the player leaves it. A `slider` is given its id. Its `value` is from `min` (0) to `max` (1), by `step` if that is given. A `toggle` is given its id, and its `value` is true or false. An `image` is a file, 32 points high before its `scale`. A `row` holds widgets from left to right. A `column` holds them from top to bottom. A `panel` is a column on a backing. A `grid` holds rows of widgets, lined up in columns. A `radar` maps the entities of these `kinds` within that many meters, with the camera's heading at the top. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a small picture of a definition's look. A widget's words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name, and `{ action = "dash" }` that action's key. With `field = "description"` the first is its description, and `text` can itself be either. `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which a plain text wraps; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the pointer is free and the player's hands are off the controls.
-export type Widget = { text: (string | Lookup)?, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, input: string?, value: (string | Lookup | number | boolean)?, max_length: number?, slider: string?, min: number?, max: number?, step: number?, toggle: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, key: string?, args: { [string]: any }?, anchor: string?, over: (Entity | vector)?, modal: boolean?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget? }
+--- A piece of HUD. With none of the fields below, it is plain text. A `bar` is from 0 to 1 full, and as thick as its `height` (18 points). A `button` is given its id, which a `click` event brings back. It can be `disabled` or `selected`, and have an `icon`, which is an image file. One that is `draggable` can be dragged to another, which gives a `drag` event. Its `children` are a column of widgets, below any words. An `input` is given its id, and is a line to type in, of at most `max_length` characters (100, and up to 1,000). Its words show while it is empty. A `changed` event brings its `value` on Enter, or when the player leaves it. A `slider` is given its id. Its `value` is from `min` (0) to `max` (1), by `step` if that is given. A `toggle` is given its id, and its `value` is true or false. An `image` is a file, 32 points high before its `scale`. A `row` holds widgets from left to right. A `column` holds them from top to bottom. A `panel` is a column on a backing. A `grid` holds rows of widgets, lined up in columns. A `radar` maps the entities of these `kinds` within that many meters, with the camera's heading at the top. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a small picture of a definition's look. A widget's words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name, and `{ action = "dash" }` that action's key. With `field = "description"` the first is its description, and `text` can itself be either. `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which its words and those inside it wrap; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the pointer is free and the player's hands are off the controls.
+export type Widget = { text: (string | Lookup)?, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, children: { Widget }?, input: string?, value: (string | Lookup | number | boolean)?, max_length: number?, slider: string?, min: number?, max: number?, step: number?, toggle: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, key: string?, args: { [string]: any }?, anchor: string?, over: (Entity | vector)?, modal: boolean?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget? }
 
 --- Words that the window looks up: a definition's `name` or `description`, or the key of an `action`.
 export type Lookup = { kind: string?, id: string?, field: string?, action: string? }
 
---- The definition that a `model` widget shows. Without `forward` and `up` it turns slowly.
+--- The character, vehicle, prop, planet or weapon that a `model` widget shows. Without `forward` and `up` it turns slowly.
 export type Miniature = { kind: string, id: string, team: string?, forward: vector?, up: vector? }
 
 --- One widget that has words, with its other plain fields. A text or a variable that names a definition is its whole id.
 export type Shown = { text: string, key: string?, args: { [string]: any }, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, input: string?, max_length: number?, slider: string?, value: (number | boolean)?, min: number?, max: number?, step: number?, toggle: string? }
+
+--- The screen at the end of a match. Without `won`, a player has won if the `winner` is the team of what they last played. `title` and `text` are words or text widgets, which take the place of *Victory* and the line below it. Each cell of the `table` is words, a number or a widget. `again` changes what *Play again* starts. An entry in `players` overrides any of those for one player.
+export type Results = { won: boolean?, title: (string | Widget)?, text: (string | Widget)?, table: { { any } }?, widgets: { Widget }?, again: { mode: string?, choices: { [string]: any }? }?, players: { [number]: Results }? }
 
 --- Something drawn in the world: a `line` through places, a `ring` of that radius, a `decal` (an image file), a `label` (words, or a text widget), or a `ghost` of a definition. All but a line need a `position`, and each follows the entities that it names. `width` is a line's or a ring's, and `size` a decal's, in meters; `fill` is the opacity inside a ring; `scale` multiplies the size of a label or a ghost. `up` is against gravity unless given. With `seconds` it goes away by itself.
 export type Shape = { line: { Entity | vector }?, ring: number?, decal: string?, label: (string | Widget)?, ghost: { kind: string, id: string, team: string? }?, position: (Entity | vector)?, offset: vector?, up: vector?, forward: vector?, width: number?, fill: number?, size: number?, scale: number?, color: string?, opacity: number?, seconds: number? }
@@ -377,8 +388,8 @@ export type Body = { name: string, definition: string, size: number, orbit: numb
 --- What is round a star. `suns` are classes.
 export type System = { name: string, suns: { string }, planets: { Body } }
 
---- A star, or a planet or moon by its place in the system, from 1.
-export type Spot = { star: number, planet: number?, moon: number? }
+--- A star, by its index or its key, or a planet or moon by its place in the system, from 1.
+export type Spot = { star: number | string, planet: number?, moon: number? }
 
 --- Something on the maps. With `to` it is a route, along which its shape travels between the game times `departs` and `arrives`. `shape` is `ring` (the default, except on a route), `dot`, `diamond`, `arrow` or `none`. `range` draws a circle of that radius. `label` is a text widget, and `panel` any widget. A mark on a planet shows in its system, and any other on the galaxy map.
 export type Mark = { at: Spot, to: Spot?, departs: number?, arrives: number?, shape: string?, range: number?, color: string?, scale: number?, label: Widget?, panel: Widget? }
@@ -407,6 +418,9 @@ export type DragEvent = { player: number, from: string, to: string? }
 --- A player has changed an `input`, a `slider` or a `toggle` of the HUD.
 export type ChangedEvent = { player: number, id: string, value: any }
 
+--- With `controls.pointer`, what `game:pointer` gives for a player has changed. It comes while time is stopped, too.
+export type PointerMovedEvent = { player: number, position: vector?, entity: Entity? }
+
 --- With `controls.pointer`, a player has clicked in the world. `entity` is never a planet. `secondary` is the right button.
 export type WorldClickEvent = { player: number, position: vector, entity: Entity?, secondary: boolean }
 
@@ -425,7 +439,7 @@ export type BoardedEvent = { entity: Entity, vehicle: Entity }
 --- A character is out of its vehicle.
 export type LeftEvent = { entity: Entity, vehicle: Entity }
 
---- A weapon fires a round or is swung. If `before` cancels, no ammunition is spent, but the cooldown still starts.
+--- A weapon fires a round or is swung. `before` may change `position` and `direction`. If it cancels, no ammunition is spent, but the cooldown still starts.
 export type FiredEvent = { entity: Entity, weapon: string, position: vector, direction: vector, charge: number?, cancel: boolean? }
 
 --- A weapon's magazine is full again.
@@ -466,6 +480,7 @@ export type OnHandlers = {
 	click: ((game: Game, event: ClickEvent) -> ())?,
 	drag: ((game: Game, event: DragEvent) -> ())?,
 	changed: ((game: Game, event: ChangedEvent) -> ())?,
+	pointer_moved: ((game: Game, event: PointerMovedEvent) -> ())?,
 	world_click: ((game: Game, event: WorldClickEvent) -> ())?,
 	world_select: ((game: Game, event: WorldSelectEvent) -> ())?,
 	map_click: ((game: Game, event: MapClickEvent) -> ())?,

@@ -60,7 +60,8 @@ local function hero_panel(game: Game, hero: Entity, sheet: heroes.Sheet): Widget
 end
 
 local function bag_slot(id: string, item: any, sheet: heroes.Sheet): Widget
-	local look: Miniature = if item.weapon then { kind = "weapon", id = item.weapon, forward = ASLANT } else { kind = "prop", id = item.look }
+	local weapon: string? = item.weapon
+	local look: Miniature = if weapon then { kind = "weapon", id = weapon, forward = ASLANT } else { kind = "prop", id = item.look }
 	local name: Widget = { text = { kind = "item", id = id } }
 	local caption: Widget = if item.heals > 0 then { text = `×{sheet.bag[id]}` } else name
 	return {
@@ -78,7 +79,7 @@ local function bag_panel(sheet: heroes.Sheet): Widget
 		local item = content.get("item", id)
 		if item then
 			if #rows[#rows] == BAG_COLUMNS then
-				table.insert(rows, {})
+				rows[#rows + 1] = {}
 			end
 			ui.add(rows[#rows], bag_slot(id, item, sheet))
 		end
