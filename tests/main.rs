@@ -2,6 +2,7 @@
 
 mod agents;
 mod authoring;
+mod balance;
 mod invariants;
 mod links;
 mod managing;

@@ -77,8 +77,8 @@ impl Sim {
         }
         let is_fatal = health::deal(&mut self.world_mut(), &damage);
         self.occur(|| OccurrenceKind::Damage(damage.amount), Some(damage.entity), damage.by);
-        if let Some(weapon) = damage.weapon {
-            *self.totals.damage.entry(weapon).or_default() += f64::from(damage.amount);
+        if let Some(source) = damage.weapon.or_else(|| Some(Id::from(&format!("{}:(scripts)", damage.script?)))) {
+            *self.totals.damage.entry(source).or_default() += f64::from(damage.amount);
         }
         if let Some(event) = heard {
             self.scripts.on("damage", &event, cause);

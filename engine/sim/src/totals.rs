@@ -8,7 +8,7 @@ use starloom_kinds::Id;
 /// Totals since a match was started or loaded. They are no part of its state.
 #[derive(Clone, Debug, Default)]
 pub struct MatchTotals {
-    /// Damage dealt by each weapon.
+    /// Damage dealt by each weapon, and under `PACK:(scripts)` by a pack's scripts with none.
     pub damage: BTreeMap<Id, f64>,
     /// Characters and vehicles destroyed by each team.
     pub kills: BTreeMap<Id, u64>,

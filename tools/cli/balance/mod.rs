@@ -1,22 +1,27 @@
 //! `starloom balance`: many AI matches on all cores, and what they add up to.
 
 mod change;
+mod chart;
+mod matches;
+mod odd_seeds;
 mod params;
+mod solve;
 mod statistics;
 mod table;
+mod variants;
 
 use std::collections::BTreeSet;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
+use change::{Change, Range, Sweep, Target};
+use matches::{Ending, Played, Runner};
 use serde_json::json;
-use starloom_loader::Catalog;
-use starloom_pack::{Diagnostic, Error};
-use starloom_sim::{MatchTotals, Setup, Sim, TICKS_PER_SECOND};
+use starloom_pack::{Diagnostic, Error, listed, printable};
+use starloom_sim::TICKS_PER_SECOND;
 use statistics::{Comparison, Summary};
+use variants::Variants;
 
+use crate::output::WARN;
 use crate::{Context, Outcome, assignment, load, output, print};
 
 /// The arguments of `balance`.
@@ -37,76 +42,114 @@ pub struct Args {
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment::split)]
     choose: Vec<(String, String)>,
     /// Play the same seeds again with this change, and compare; the value is TOML
-    #[arg(long, value_name = "KIND.ID.FIELD=VALUE", value_parser = change::Change::parse)]
-    set: Vec<change::Change>,
-}
-
-/// How one match went.
-struct Played {
-    ending: Ending,
-    ticks: u64,
-    totals: MatchTotals,
-    faults: Vec<Diagnostic>,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Ending {
-    Won(String),
-    Drawn,
-    Unfinished,
+    #[arg(long, value_name = "KIND.ID.FIELD=VALUE", value_parser = Change::parse)]
+    set: Vec<Change>,
+    /// Play the same seeds with each of these values, and chart the wins
+    #[arg(long, value_name = "KIND.ID.FIELD=A,B,C", value_parser = Sweep::parse, conflicts_with = "solve")]
+    sweep: Option<Sweep>,
+    /// Search this range for the value that gives the --target
+    #[arg(long, value_name = "KIND.ID.FIELD=LOW..HIGH", value_parser = Range::parse, requires = "target")]
+    solve: Option<Range>,
+    /// Who is to win how often, as in red=0.7 or red=70%
+    #[arg(long, value_name = "WINNER=RATE", value_parser = Target::parse, requires = "solve")]
+    target: Option<Target>,
 }
 
 /// Plays the matches and reports.
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let loaded = load::load(context)?;
-    let setup = crate::run::setup(&loaded, &args.mode, args.seed, &args.choose)?;
-    load::mention_failures(&loaded);
-    let changed = (!args.set.is_empty()).then(|| change::apply(&args.set, &loaded.catalog, context)).transpose()?;
+    let mut variants = Variants::load(context)?;
+    let setup = crate::run::setup(&variants.baseline, &args.mode, args.seed, &args.choose)?;
+    load::mention_failures(&variants.baseline);
 
-    let progress = ProgressBar::new(args.matches * (1 + u64::from(changed.is_some())));
-    progress.set_style(
-        ProgressStyle::with_template("{bar:30} {pos}/{len} matches, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar()),
-    );
-    let play_all = |catalog: &Arc<Catalog>| -> Result<Vec<Played>, Error> {
-        let setups = (0..args.matches)
-            .into_par_iter()
-            .map(|index| Setup { seed: args.seed.wrapping_add(index), ..setup.clone() });
-        setups.map(|setup| play(catalog.clone(), setup, args.ticks)).inspect(|_| progress.inc(1)).collect()
-    };
-    let baseline = play_all(&loaded.catalog)?;
-    let changed = changed.as_ref().map(play_all).transpose()?;
-    progress.finish_and_clear();
+    // Every value is loaded before any is played, so that a mistake shows at once.
+    let (mode, has_changes) = (setup.mode, !args.set.is_empty());
+    let mut catalogs = vec![variants.baseline.catalog.clone()];
+    catalogs.extend(has_changes.then(|| variants.with(&args.set)).transpose()?);
+    for change in args.sweep.iter().flat_map(|it| it.values.iter().map(|value| it.field.set_to(value))) {
+        catalogs.push(variants.with(args.set.iter().chain([&change]))?);
+    }
+    let mut runner = Runner::new(setup, args.matches, args.ticks);
+    let goal = args.solve.as_ref().zip(args.target.as_ref());
+    let search = goal.map(|(range, target)| search(range, target, &args, &mut variants, &mut runner)).transpose()?;
+    let runs = runner.play(&catalogs)?;
+    let (faults, winners) = runner.finish();
 
-    let faults = distinct_faults(baseline.iter().chain(changed.iter().flatten()));
-    let (summary, comparison) = (Summary::of(&baseline), changed.map(|changed| Comparison::of(&baseline, &changed)));
+    let (baseline, changed) = (&runs[0], has_changes.then(|| &runs[1][..]));
+    let (summary, comparison) = (Summary::of(baseline), changed.map(|changed| Comparison::of(baseline, changed)));
+    let swept = &runs[1 + usize::from(has_changes)..];
+    let summaries = Vec::from_iter(swept.iter().map(|matches| Summary::of(matches)));
+    let search = goal.zip(search.as_ref());
+    if !context.json {
+        print::diagnostics(&faults);
+        table::show(&args, &mode, &summary, comparison.as_ref());
+        odd_seeds::show(baseline, changed, &mode, &args, context);
+        args.sweep.iter().for_each(|sweep| chart::show_sweep(sweep, &summaries));
+        search.iter().for_each(|((range, target), search)| chart::show_search(range, target, search));
+    }
+    if let Some(sweep) = args.sweep.as_ref().filter(|_| swept.len() > 1 && swept.iter().all(|it| *it == swept[0])) {
+        note!("{WARN}note{WARN:#}: {}", printable(&has_no_effect(&sweep.field)));
+    }
+    let solved =
+        search.map(|((_, target), search)| check_winner(target, &winners).and_then(|()| search.solution(target)));
+    let solved =
+        solved.transpose().map_err(|error| if context.json { error.because(faults.clone()) } else { error })?;
     if context.json {
-        let mut report = json!({ "mode": setup.mode, "matches": args.matches, "seed": args.seed, "baseline": summary, "diagnostics": faults });
+        let mut report = json!({ "mode": mode, "matches": args.matches, "seed": args.seed, "baseline": summary, "diagnostics": faults });
         if let Some(Comparison { changed, shifts }) = comparison {
             (report["changed"], report["shifts"]) = (json!(changed), json!(shifts));
         }
+        if let Some(Sweep { values, .. }) = &args.sweep {
+            let entry = |(value, summary): (&String, _)| json!({ "value": change::as_json(value), "summary": summary });
+            report["sweep"] = values.iter().zip(&summaries).map(entry).collect();
+        }
+        if let Some((answer, (_, search))) = solved.zip(search) {
+            (report["solved"], report["tries"]) = (json!(answer), json!(search.tries));
+        }
         output::json(&report);
-    } else {
-        print::diagnostics(&faults);
-        table::show(&args, &setup.mode, &summary, comparison.as_ref());
     }
     Ok(if faults.iter().any(Diagnostic::is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// The first report of each. A fault's message may differ from match to match.
-fn distinct_faults<'a>(matches: impl Iterator<Item = &'a Played>) -> Vec<Diagnostic> {
-    let mut seen = BTreeSet::new();
-    let faults = matches.flat_map(|played| &played.faults);
-    faults.filter(|&fault| seen.insert((&fault.pack, &fault.file, fault.line, &fault.code))).cloned().collect()
+fn search(
+    Range { field, ends }: &Range,
+    target: &Target,
+    args: &Args,
+    variants: &mut Variants,
+    runner: &mut Runner,
+) -> Result<solve::Search, Error> {
+    let numbers = variants.numbers(field)?;
+    let mut load = |value: f64| variants.with(args.set.iter().chain([&field.set_to(value)]));
+    // The lower end is tried first, and a mistake in the upper should not wait for that.
+    load(if numbers == variants::Numbers::Whole { ends[1].floor() } else { ends[1] })?;
+    let (mut first, mut has_effect) = (None, false);
+    let search = solve::search(*ends, numbers, (target.rate, args.matches), |value| {
+        let matches = runner.play(&[load(value)?])?.remove(0);
+        let wins = Summary::of(&matches).wins_of(&target.winner);
+        has_effect |= first.as_ref().is_some_and(|first| *first != matches);
+        first.get_or_insert(matches);
+        Ok(wins)
+    })?;
+    if !has_effect && search.tries.len() > 1 {
+        note!("{WARN}note{WARN:#}: {}", printable(&has_no_effect(field)));
+    }
+    Ok(search)
 }
 
-fn play(catalog: Arc<Catalog>, setup: Setup, most_ticks: u64) -> Result<Played, Error> {
-    let mut sim = Sim::new(catalog, setup)?;
-    while sim.outcome().is_none() && sim.tick() < most_ticks {
-        sim.step();
-        sim.take_reports();
+fn has_no_effect(change::Field { kind, id, path }: &change::Field) -> String {
+    format!(
+        "every value of `{path}` gave the same matches: the values may be too near each other, {kind} `{id}` may be unused, \
+ or another layer may override it"
+    )
+}
+
+fn check_winner(Target { winner, .. }: &Target, winners: &BTreeSet<String>) -> Result<(), Error> {
+    if winners.contains(winner) {
+        return Ok(());
     }
-    let ending = sim.outcome().map_or(Ending::Unfinished, |outcome| outcome.winner.map_or(Ending::Drawn, Ending::Won));
-    let faults = sim.faults().into_iter().map(|(fault, _)| fault).collect();
-    Ok(Played { ending, ticks: sim.tick(), totals: sim.totals().clone(), faults })
+    let error = Error::new(format!("the range holds no value at which `{winner}` wins at all"));
+    Err(match winners.is_empty() {
+        true => error
+            .with_help("no match had a winner; a mode names one with `game:finish { winner = ... }`, before --ticks"),
+        false => error.with_help(format!("the matches were won by {}", listed(winners))),
+    })
 }

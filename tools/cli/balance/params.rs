@@ -19,7 +19,7 @@ pub fn check_spelling(catalog: &Catalog, kind: &str, id: &str, field: &str) -> R
     for key in keys {
         let names = tables.iter().flat_map(|table| table.keys());
         if let Some(meant) = near_miss(key, names.clone()).filter(|_| names.clone().all(|name| name != key)) {
-            let message = format!("--set cannot change `{field}`: {kind} `{id}` has no param `{key}`");
+            let message = format!("`{field}` cannot be changed: {kind} `{id}` has no param `{key}`");
             return Err(Error::new(message).with_help(format!("did you mean `{meant}`?")));
         }
         tables = tables.iter().filter_map(|table| table.get(key)?.as_object()).collect();

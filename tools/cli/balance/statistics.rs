@@ -21,10 +21,20 @@ pub struct Summary {
     pub with_errors: Rate,
     /// Of all matches, the unfinished at their last tick.
     pub ticks: Lengths,
-    /// The mean for each match.
+    /// The mean for each match. What scripts deal with no weapon is under `PACK:(scripts)`.
     pub damage_by_weapon: BTreeMap<String, f64>,
     /// The mean for each match, of what scripts count.
     pub counts: BTreeMap<String, f64>,
+    /// In order of seed.
+    pub results: Vec<MatchResult>,
+}
+
+#[derive(Serialize)]
+pub struct MatchResult {
+    seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    winner: Option<String>,
+    ticks: u64,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -85,15 +95,13 @@ impl Summary {
         let rate = |ending: Ending| Rate::of(matches.iter().filter(|played| played.ending == ending).count(), total);
         let mut ticks: Vec<u64> = matches.iter().map(|played| played.ticks).collect();
         ticks.sort_unstable();
+        let result = |it: &Played| MatchResult { seed: it.seed, winner: it.winner().cloned(), ticks: it.ticks };
         Self {
             wins: winners(matches).map(|winner| (winner.clone(), rate(Ending::Won(winner.clone())))).collect(),
             draws: rate(Ending::Drawn),
             unfinished: rate(Ending::Unfinished),
             finished: Rate::of(matches.iter().filter(|played| played.ending != Ending::Unfinished).count(), total),
-            with_errors: Rate::of(
-                matches.iter().filter(|played| played.faults.iter().any(|fault| fault.is_error())).count(),
-                total,
-            ),
+            with_errors: Rate::of(matches.iter().filter(|played| played.has_errors()).count(), total),
             ticks: Lengths {
                 min: ticks[0],
                 median: (ticks[(total - 1) / 2] as f64).midpoint(ticks[total / 2] as f64),
@@ -102,7 +110,12 @@ impl Summary {
             },
             damage_by_weapon: means(matches, |totals| &totals.damage),
             counts: means(matches, |totals| &totals.counts),
+            results: matches.iter().map(result).collect(),
         }
+    }
+
+    pub fn wins_of(&self, winner: &str) -> Rate {
+        self.wins.get(winner).copied().unwrap_or_else(|| Rate::of(0, self.results.len()))
     }
 }
 
@@ -129,9 +142,7 @@ fn means<K: ToString>(matches: &[Played], pick: impl Fn(&MatchTotals) -> &BTreeM
 }
 
 fn winners(matches: &[Played]) -> impl Iterator<Item = &String> {
-    let winners =
-        matches.iter().filter_map(|played| if let Ending::Won(winner) = &played.ending { Some(winner) } else { None });
-    winners.collect::<BTreeSet<_>>().into_iter()
+    matches.iter().filter_map(Played::winner).collect::<BTreeSet<_>>().into_iter()
 }
 
 #[cfg(test)]

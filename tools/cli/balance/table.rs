@@ -24,7 +24,7 @@ pub fn show(args: &Args, mode: &str, baseline: &Summary, comparison: Option<&Com
     };
 
     say!("{} matches of {BOLD}{}{BOLD:#}, from seed {}.", args.matches, printable(mode), args.seed);
-    args.set.iter().for_each(|change| say!("Changed: {change}"));
+    args.set.iter().for_each(|change| say!("Changed: {}", printable(&change.to_string())));
 
     heading("Matches");
     let share = |rate: Rate| format!("{} of {}", rate.count, args.matches);
@@ -32,14 +32,13 @@ pub fn show(args: &Args, mode: &str, baseline: &Summary, comparison: Option<&Com
     row("with script errors", &|run| share(run.with_errors), "");
 
     heading("Wins (95% interval)");
-    let none = Rate::of(0, args.matches as usize);
     for winner in runs.iter().flat_map(|run| run.wins.keys()).collect::<BTreeSet<_>>() {
         let shift = comparison.and_then(|comparison| comparison.shifts.get(winner)).map(|shift| {
             let [low, high] = shift.interval.map(|end| end * 100.0);
             let verdict = if low > 0.0 || high < 0.0 { "" } else { ", which may be chance" };
             format!("{:+.0} points ({low:+.0} to {high:+.0}){verdict}", shift.by * 100.0)
         });
-        row(winner, &|run| percent(run.wins.get(winner).unwrap_or(&none)), &shift.unwrap_or_default());
+        row(winner, &|run| percent(&run.wins_of(winner)), &shift.unwrap_or_default());
     }
     let others: [(&str, fn(&Summary) -> Rate); 2] =
         [("(drawn)", |run| run.draws), ("(unfinished)", |run| run.unfinished)];
@@ -69,7 +68,7 @@ pub fn show(args: &Args, mode: &str, baseline: &Summary, comparison: Option<&Com
     weapons.into_iter().for_each(|weapon| row(weapon, &|run| format!("{:.0}", damage(run, weapon)), ""));
 }
 
-fn percent(rate: &Rate) -> String {
+pub fn percent(rate: &Rate) -> String {
     let [low, high] = rate.interval.map(|end| end * 100.0);
     format!("{:.0}% ({low:.0} to {high:.0})", rate.rate * 100.0)
 }

@@ -29,12 +29,14 @@ pub struct Damage {
     pub weapon: Option<Id>,
     /// What a script has tagged it with.
     pub tags: Vec<String>,
+    /// The pack whose script has dealt it.
+    pub script: Option<Id>,
 }
 
 impl Damage {
     /// From nobody, and with no weapon.
     pub fn new(entity: EntityId, amount: f32) -> Self {
-        Self { entity, amount, by: None, team: None, weapon: None, tags: Vec::new() }
+        Self { entity, amount, by: None, team: None, weapon: None, tags: Vec::new(), script: None }
     }
 
     /// Its own tags, and then its weapon's.

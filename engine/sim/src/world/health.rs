@@ -235,6 +235,7 @@ fn queue(
     damage.tags.iter().try_for_each(|tag| name_fits(tag))?;
     damage.weapon =
         options.get::<Option<String>>("weapon")?.map(|id| definition(world, call, "weapon", &id)).transpose()?;
+    damage.script = Some(call.pack());
     damage.team = damage.by.and_then(|by| identity(world, by).ok()?.team);
     call.charge(20 * (1 + damage.tags.len() as u64))?;
     allow_event(world, call)?;
