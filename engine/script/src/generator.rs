@@ -25,6 +25,9 @@ pub trait GeneratorHost: Sources {
     /// The finished definitions that are not hidden, or those of them with a tag, sorted.
     fn list(&self, kind: Id, tag: Option<&str>) -> Vec<Id>;
 
+    /// The ids that a definition had before, sorted.
+    fn former_ids(&self, kind: Id, id: &str) -> Vec<Id>;
+
     /// The fields of a definition that no layer has written to.
     fn defaults(&self, kind: Id) -> Json;
 
@@ -69,6 +72,8 @@ pub(crate) type Method = fn(&Run, &[Value; 3]) -> mlua::Result<Value>;
 pub(crate) const METHODS: &[(&str, &str, &str, Method)] = &[
     ("list", "(kind: string, tag: string?): { string }", "The ids of a kind that are not hidden, sorted.", list),
     ("get", "(kind: string, id: string): any", "A finished definition, read-only; nil if there is none.", get),
+    ("formerly", "(kind: string, id: string): { string }",
+        "The ids that a definition had before, so that what is made from it can follow a rename.", formerly),
     ("name", "(id: string): string", "An id as a name to define: `guns:rifle` gives `guns-rifle`.", name),
     ("define", "(kind: string, name: string, fields: { [string]: any }?): string",
         "Writes a definition of this pack's, as `[KIND.NAME]` does, and returns its id.", define),
@@ -86,8 +91,9 @@ const MAX_KEYS: usize = 1024;
 /// What a copy of a table of defaults costs.
 const TABLE_STEPS: u64 = 10;
 
-/// Runs the generator `pack:path`. Where it fails on a syntax error, which its host has met, there is no diagnostic.
-pub fn run_generator(host: &dyn GeneratorHost, script: Id) -> Result<(), Option<Diagnostic>> {
+/// Runs the generator `pack:path`, which is one of `sharers` in its pack. Where it fails on a syntax error, which its host
+/// has met, there is no diagnostic.
+pub fn run_generator(host: &dyn GeneratorHost, script: Id, sharers: usize) -> Result<(), Option<Diagnostic>> {
     let sandbox = Sandbox::with_hooks(|lua, hooks| {
         let no_content = "a generator has no `content`; read definitions with `data:get` and `data:list`";
         let no_random = "a generator has no `math.random`, since every load must give the same definitions";
@@ -102,6 +108,7 @@ pub fn run_generator(host: &dyn GeneratorHost, script: Id) -> Result<(), Option<
         sandbox: &sandbox,
         host,
         pack,
+        sharers,
         clone_table: sandbox.stock_function("table", "clone"),
         defaults: Default::default(),
         keys: Default::default(),
@@ -129,6 +136,8 @@ pub(crate) struct Run<'a> {
     sandbox: &'a Sandbox,
     host: &'a dyn GeneratorHost,
     pack: &'static str,
+    /// How many generators share the limits on steps and output.
+    sharers: usize,
     clone_table: Function,
     /// Each kind's, frozen, with the number of its fields. A definition shares the tables that it does not write in.
     defaults: RefCell<FxHashMap<Id, (Table, u64)>>,
@@ -304,7 +313,8 @@ impl Run<'_> {
 
     /// More input must never be what stops a generator, so its budget grows with what it has to go through.
     fn allow_steps(&self, steps: u64) {
-        self.sandbox.meter.step_limit.update(|limit| (limit + steps).min(limits::GENERATOR_STEPS));
+        let most = (limits::GENERATOR_STEPS / self.sharers as u64).max(limits::STEPS);
+        self.sandbox.meter.step_limit.update(|limit| (limit + steps).min(most));
     }
 
     fn file_text(&self, path: &Value) -> mlua::Result<Arc<str>> {
@@ -327,8 +337,9 @@ impl Run<'_> {
         };
         self.sandbox.charge(reader.steps())?;
         self.bytes.update(|bytes| bytes + name.len() + fields.weight() + 128);
-        if self.bytes.get() > limits::GENERATED {
-            let message = format!("the generator has written more than {} MiB", limits::GENERATED >> 20);
+        if self.bytes.get() > limits::GENERATED / self.sharers {
+            let message =
+                format!("the generator has written more than {} MiB", (limits::GENERATED / self.sharers) >> 20);
             return Err(mlua::Error::runtime(message));
         }
         self.host.write(WriteCall { kind, name, is_patch, fields, at: self.caller()? }).map_err(mlua::Error::runtime)
@@ -365,6 +376,12 @@ fn get(run: &Run, [kind, id, _]: &[Value; 3]) -> mlua::Result<Value> {
         open.iter().map(|(_, inner)| inner).chain([&table]).for_each(|table| table.set_readonly(true));
         outcome.map(|()| if exists { Value::Table(table) } else { Value::Nil })
     })
+}
+
+fn formerly(run: &Run, [kind, id, _]: &[Value; 3]) -> mlua::Result<Value> {
+    let ids = run.host.former_ids(run.kind(kind)?, &whole_id(&word(id, "the id")?, || run.pack));
+    run.sandbox.charge(ids.len() as u64)?;
+    run.sandbox.lua.create_sequence_from(ids.iter().map(Id::as_str)).map(Value::Table)
 }
 
 fn name(run: &Run, [id, ..]: &[Value; 3]) -> mlua::Result<Value> {

@@ -29,13 +29,13 @@ pub const STEPS_PER_DEFINITION: u64 = 2_000;
 /// The steps that it gains for each byte of the files that it reads.
 pub const STEPS_PER_BYTE: u64 = 20;
 
-/// The most steps that a generator can have.
+/// The most steps that a pack's generators can have, in equal shares.
 pub const GENERATOR_STEPS: u64 = 200_000_000;
 
 /// How long a generator may run, as a last resort.
 pub const GENERATOR_TIME: Duration = Duration::from_secs(30);
 
-/// The bytes of definitions and patches that a generator may write.
+/// The bytes of definitions and patches that a pack's generators may write, in equal shares.
 pub const GENERATED: usize = 256 << 20;
 
 /// The bytes that a pack's VM may hold.

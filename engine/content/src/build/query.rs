@@ -222,6 +222,15 @@ impl<'a> KindView<'a> {
         self.build.names.kinds[self.kind].is_same(&other.build.names.kinds[other.kind])
     }
 
+    /// Each id that is no longer in use after the one that has taken its place, sorted.
+    pub fn former_ids(self) -> Vec<(Ustr, Ustr)> {
+        let names = &self.build.names.kinds[self.kind];
+        let all = names.slots.iter().map(|(&id, &slot)| (names.all[slot as usize].id, id));
+        let mut renamed: Vec<_> = all.filter(|(current, former)| current != former).collect();
+        renamed.sort_unstable();
+        renamed
+    }
+
     /// The id that a definition has now, even an abstract one.
     pub fn current_id(self, id: Ustr) -> Option<Ustr> {
         self.build.names.kinds[self.kind].get(id).map(|name| name.id)

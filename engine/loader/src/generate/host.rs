@@ -25,7 +25,7 @@ pub(super) fn run(view: &Build, place: usize, script: Id) -> Run {
     let (outcome, reads, mut diagnostics) = rayon::in_place_scope(|scope| {
         let writes = Writes::new(Id::from(pack.id()), scope).into();
         let host = Host { view, place, pack, reads, lists: Default::default(), writes, notes: Default::default() };
-        let outcome = run_generator(&host, script);
+        let outcome = run_generator(&host, script, pack.manifest().generators.len());
         (outcome.map(|()| host.writes.into_inner().finish()), host.reads.into_inner(), host.notes.into_inner())
     });
     let output = outcome.map(Documents::collect).map_err(|error| diagnostics.extend(error)).ok();
@@ -119,6 +119,14 @@ impl GeneratorHost for Host<'_> {
             .or_default()
             .get(tag, || finished().filter(|(_, it)| !it.is_hidden()))
             .into()
+    }
+
+    fn former_ids(&self, kind: Id, id: &str) -> Vec<Id> {
+        let mut reads = self.reads.borrow_mut();
+        let all =
+            reads.kinds.entry(kind).or_default().former_ids.get_or_insert_with(|| self.view_of(kind).former_ids());
+        let own = all[all.partition_point(|(current, _)| current.as_str() < id)..].iter();
+        own.take_while(|(current, _)| *current == id).map(|&(_, former)| former).collect()
     }
 
     fn defaults(&self, kind: Id) -> Json {

@@ -31,6 +31,8 @@ pub(super) struct KindReads {
     pub ids: FxHashSet<Id>,
     /// Whether it asked for an id that no definition had.
     pub has_missed: bool,
+    /// Once it has asked for any, all of [`KindView::former_ids`].
+    pub former_ids: Option<Vec<(Id, Id)>>,
 }
 
 /// The kind that a generator of `pack` means by `name`: as in its TOML, or else any other pack's.
@@ -63,6 +65,7 @@ impl Reads {
             |pack: &Pack| Vec::from_iter(self.data_files(pack).map(|file| (file.path().to_owned(), file.hash())));
         let means = |name: &str| kind_for(new, &self.pack, name).map(|kind| kind.schema().name);
         before.settings == now.settings
+            && before.pack.manifest().generators.len() == now.pack.manifest().generators.len()
             && data(&before.pack) == data(&now.pack)
             && self.script_packs.iter().all(|id| self.scripts_in(old, id) == self.scripts_in(new, id))
             && (!self.has_read_versions || versions(old) == versions(new))
@@ -99,7 +102,9 @@ impl KindReads {
             Some(mut changed) => changed.all(is_same),
             None => {
                 let listed = old.definitions().chain(new.definitions()).map(|(id, _)| id);
-                !self.has_missed && self.ids.iter().copied().chain(listed).all(is_same)
+                !self.has_missed
+                    && self.former_ids.as_ref().is_none_or(|read| *read == new.former_ids())
+                    && self.ids.iter().copied().chain(listed).all(is_same)
             }
         }
     }

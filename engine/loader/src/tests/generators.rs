@@ -177,3 +177,16 @@ fn it_runs_again_only_when_what_it_read_has_changed() {
     let (before, after) = (update(GUNS, &prop(1)), update(GUNS, &prop(2)));
     assert!(after.generation.shares_views_with(&before.generation));
 }
+
+#[test]
+fn it_can_follow_a_rename() {
+    let make =
+        generator("a", "for _, old in data:formerly('weapon', 'z:new') do data:define('prop', data:name(old)) end");
+    let mut session = Session::default();
+    for (formerly, made) in [("'old'", &["a:z-old"][..]), ("'old', 'older'", &["a:z-old", "a:z-older"]), ("", &[])] {
+        let guns = format!("{GUNS}[weapon.new]\nformerly = [{formerly}]\n");
+        let scan = Scan { packs: packs(&[make.as_str(), &guns].concat()), diagnostics: Vec::new() };
+        let loaded = session.update(&scan, &Profile::default()).loaded;
+        assert_eq!(Vec::from_iter(loaded.catalog.ids("prop").map(|id| id.as_str())), made);
+    }
+}

@@ -11,13 +11,24 @@ local TIERS: { [number]: Tier } = {
 
 local function define_tier(data: Data, id: string, number: number, tier: Tier): string
 	local first, name = data:get("vehicle", id), `{data:name(id)}-{number}`
-	data:define("weapon", name, { extends = first.weapons[1], multiply = { damage = tier.damage, range = tier.range } })
+	-- When a tower is renamed, the tiers in players' saves follow it.
+	local formerly = {}
+	for _, old in data:formerly("vehicle", id) do
+		table.insert(formerly, `{data:name(old)}-{number}`)
+	end
+	data:define("weapon", name, {
+		extends = first.weapons[1],
+		formerly = formerly,
+		multiply = { damage = tier.damage, range = tier.range },
+	})
 	data:define("prop", name, {
+		formerly = formerly,
 		extends = first.ext.towers.plinth,
 		parts = { cap = { color = tier.trim }, foot = { color = tier.trim } },
 	})
 	data:define("vehicle", name, {
 		extends = id,
+		formerly = formerly,
 		hidden = true, -- so the shop offers only the first tier
 		weapons = { name },
 		ext = { towers = { tier = number, plinth = name } },
