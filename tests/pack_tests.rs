@@ -36,6 +36,26 @@ fn a_test_plays_a_real_match_and_sees_its_packs_memory() {
 }
 
 #[test]
+fn a_test_follows_a_match_to_the_next() {
+    check(
+        "test('goes on', function(t)
+            local game = t:start('m', { seed = 3, players = 1 })
+            game.storage.gold = 5
+            game:finish { next = 'm' }
+        end, function(t, game)
+            t:run { ticks = 1 }
+            assert(game.tick == 1 and game.seed == 4 and #game:players() == 1)
+            error(`it has {game.storage.gold} gold`)
+        end)
+        test('ends', function(t) t:start('m'):finish {} end, function() end)",
+        &[
+            "8: it has 5 gold",
+            "10: the test has a function for another match, but this one has not finished with a `next`",
+        ],
+    );
+}
+
+#[test]
 fn a_failure_has_its_line_and_the_other_tests_go_on() {
     check(
         "test('a', function(t) t:start('m') t:run { ticks = 1 } assert(false, 'never') end)

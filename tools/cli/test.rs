@@ -169,12 +169,21 @@ impl Case {
             }
         };
         let mut sim = started.map_err(|error| self.failure(error.to_string()))?;
-        let result = self.play(&mut sim, index);
-        // Hashing finds whatever in memory could not be saved.
-        sim.hash();
-        sim.storage();
-        sim.take_reports().into_iter().for_each(|report| self.note(catalog, report));
-        result
+        for level in 0.. {
+            let result = self.play(&mut sim, index, level);
+            // Hashing finds whatever in memory could not be saved.
+            sim.hash();
+            let storage = sim.storage();
+            sim.take_reports().into_iter().for_each(|report| self.note(catalog, report));
+            if result? == level + 1 {
+                break;
+            }
+            let no_next = "the test has a function for another match, but this one has not finished with a `next`";
+            let setup = sim.next_setup().ok_or_else(|| self.failure(no_next.into()))?;
+            sim =
+                Sim::with_storage(catalog.clone(), setup, storage).map_err(|error| self.failure(error.to_string()))?;
+        }
+        Ok(())
     }
 
     fn load(&self, catalog: &Arc<Catalog>, path: &str) -> Result<Sim, Error> {
@@ -190,13 +199,15 @@ impl Case {
         tests.into_iter().nth(index).ok_or_else(|| self.failure("the file declares different tests on each run".into()))
     }
 
-    fn play(&mut self, sim: &mut Sim, index: usize) -> Result<(), Diagnostic> {
+    /// Runs the test's function for one of its matches, and says how many it has.
+    fn play(&mut self, sim: &mut Sim, index: usize, level: usize) -> Result<usize, Diagnostic> {
         let (catalog, mut ticks_left) = (sim.catalog(), MAX_HOURS * 3600 * u64::from(TICKS_PER_SECOND));
         let mut test = sim.with_scripts(|scripts| self.declare(scripts, index))?;
+        test.skip_to(level, sim.setup().players);
         let mut input = TestInput::default();
         loop {
             let ticks = match sim.with_scripts(|scripts| scripts.resume_test(&mut test))? {
-                TestStep::Passed => return Ok(()),
+                TestStep::Passed => return Ok(test.levels()),
                 TestStep::Start { .. } | TestStep::Load(_) => 0,
                 TestStep::Input { player, verb, arguments } => {
                     match input.command(sim, PlayerId(player), &verb, &arguments) {

@@ -265,6 +265,12 @@ impl Sim {
         self.world().resource::<Match>().setup.clone()
     }
 
+    /// That of the match which is to follow, once this one has finished with a `next`.
+    pub fn next_setup(&self) -> Option<Setup> {
+        let (mode, setup) = (self.outcome()?.next?, self.setup());
+        Some(Setup { mode, seed: setup.seed.wrapping_add(1), ..setup })
+    }
+
     /// The definitions in force.
     pub fn catalog(&self) -> Arc<Catalog> {
         self.world().resource::<Content>().catalog.clone()

@@ -63,12 +63,13 @@ impl Host {
     pub(crate) fn follow_outcome(&mut self) {
         let outcome = self.sim.as_ref().and_then(Sim::outcome);
         let had_finished = self.game.as_mut().map(|game| std::mem::replace(&mut game.has_finished, outcome.is_some()));
-        let (Some(outcome), Some(false)) = (outcome, had_finished) else { return };
+        let (Some(_), Some(false)) = (outcome, had_finished) else { return };
         self.finish_writing();
         let is_written = self.write_storage();
-        let (Some(mode), Some(game), Some(sim)) = (outcome.next, &self.game, &mut self.sim) else { return };
-        let (setup, game, unwritten) = (sim.setup(), game.next_level(sim), (!is_written).then(|| sim.storage()));
-        self.start_level(Setup { mode, seed: setup.seed.wrapping_add(1), ..setup }, game, unwritten);
+        let next = self.sim.as_ref().and_then(Sim::next_setup);
+        let (Some(setup), Some(game), Some(sim)) = (next, &self.game, &mut self.sim) else { return };
+        let (game, unwritten) = (game.next_level(sim), (!is_written).then(|| sim.storage()));
+        self.start_level(setup, game, unwritten);
         // Whoever quits now must go on from here, and not from the level before. One that is over at once has no here.
         if self.sim.as_ref().is_some_and(|sim| sim.outcome().is_none()) {
             self.start_writing(SaveKind::Auto);

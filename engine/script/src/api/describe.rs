@@ -57,7 +57,8 @@ const GLOBALS: &[(&str, &str, &str)] = &[
     ("pack.id", "(id: string): string", "A bare id made whole, to hand to another pack's code."),
     ("packs", "{ [string]: string? }", "The version of each loaded pack."),
     ("settings", "{ [string]: any }", "The player's values for this pack's settings."),
-    ("test", "(name: string, body: (t: Test) -> ()): ()", "Declares a test. Only files in `tests/` have it."),
+    ("test", "(name: string, body: (t: Test) -> (), ...(t: Test, game: Game) -> ()): ()",
+        "Declares a test. Each further function is for the match that `game:finish { next }` leads to. Only files in `tests/` have it."),
 ];
 
 /// What the sandbox takes out of Luau's library.

@@ -1,6 +1,6 @@
 -- The `t` that a pack's test is given. A test is a coroutine, which yields to have its match made or run.
 
-local natives, game, calling_line = ...
+local natives, game, calling_line, has_started, players = ...
 
 local function check_options(name, options, known)
 	if type(options) ~= "table" then
@@ -19,13 +19,13 @@ local function check_options(name, options, known)
 	end
 end
 
-local t, has_started, players = {}, false, 0
+local t = {}
 
 local function check_start(verb, name, meaning)
 	if type(name) ~= "string" then
 		error(`t:{verb} takes {meaning}; call it with a colon`)
 	elseif has_started then
-		error("a test has one match; start another in a test of its own")
+		error("the match has started; for the one that `game:finish { next }` leads to, give `test` a further function")
 	end
 end
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{Function, IntoLua, Lua, MultiValue, Table, Thread, Value};
+use mlua::{Function, Lua, MultiValue, Table, Thread, Value};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Code, Diagnostic, Pack};
 
@@ -26,7 +26,10 @@ pub struct Test {
     /// The line that declares it.
     pub line: u32,
     file: Id,
-    body: Function,
+    /// One for its first match, and one for each that `game:finish { next }` leads to.
+    bodies: Vec<Function>,
+    /// Which of those matches this is, and how many people play in it.
+    level: (usize, u8),
     thread: Option<Thread>,
     waiting_at: Option<u32>,
     /// The error that the call at which it waits is to raise.
@@ -70,6 +73,16 @@ impl Test {
     /// The line of its file at which it is waiting, or else the one that declares it.
     pub fn current_line(&self) -> u32 {
         self.waiting_at.unwrap_or(self.line)
+    }
+
+    /// Before it starts, has it run its function for a later match, counted from 0, in which so many people play.
+    pub fn skip_to(&mut self, level: usize, players: u8) {
+        self.level = (level.min(self.bodies.len() - 1), players);
+    }
+
+    /// How many matches it plays, one after another.
+    pub fn levels(&self) -> usize {
+        self.bodies.len()
     }
 
     /// Has the call at which it is waiting raise this error.
@@ -136,12 +149,22 @@ impl Scripts {
         let (content, vm) = (self.shared.content(), self.shared.vm(split_file(&file).0.into()));
         let (lua, found) = (&vm.sandbox.lua, Rc::new(RefCell::new(Vec::new())));
         let sink = found.clone();
-        let declare = move |lua: &Lua, arguments| {
-            let (Value::String(name), Value::Function(body)) = arguments else {
+        let declare = move |lua: &Lua, (name, bodies): (Value, MultiValue)| {
+            let bodies = Vec::from_iter(bodies.iter().map_while(|body| body.as_function().cloned()));
+            let (Value::String(name), false) = (name, bodies.is_empty()) else {
                 return Err(mlua::Error::runtime("`test` takes a name and a function"));
             };
             let (name, (_, line)) = (name.to_string_lossy(), caller(lua)?);
-            sink.borrow_mut().push(Test { name, line, file, body, thread: None, waiting_at: None, refusal: None });
+            sink.borrow_mut().push(Test {
+                name,
+                line,
+                file,
+                bodies,
+                level: (0, 0),
+                thread: None,
+                waiting_at: None,
+                refusal: None,
+            });
             Ok(())
         };
         let declare = vm.engine(|| lua.create_function(declare));
@@ -210,14 +233,16 @@ type Request = (String, String, f64, Option<u32>, Option<u8>, Option<BTreeMap<St
 /// What the test yields, unless it ends.
 fn resume(vm: &Vm, test: &mut Test) -> mlua::Result<Option<Request>> {
     let (thread, argument) = match test.thread.take() {
-        Some(thread) => (thread, test.refusal.take().into_lua(&vm.sandbox.lua)?),
+        Some(thread) => (thread, vm.sandbox.lua.pack_multi(test.refusal.take())?),
         None => {
             let file = test.file;
             let line =
                 move |lua: &Lua, ()| Ok(caller(lua).ok().filter(|(from, _)| *from == file).map(|(_, line)| line));
             let line = vm.sandbox.lua.create_function(line)?;
-            let t = vm.sandbox.prelude(&TESTING)?.call((&vm.sandbox.natives, &vm.game, line))?;
-            (vm.sandbox.lua.create_thread(test.body.clone())?, t)
+            let (level, players) = test.level;
+            let t = vm.sandbox.prelude(&TESTING)?.call((&vm.sandbox.natives, &vm.game, line, level > 0, players))?;
+            let arguments = vm.sandbox.lua.pack_multi((Value::Table(t), (level > 0).then_some(&vm.game)))?;
+            (vm.sandbox.lua.create_thread(test.bodies[level].clone())?, arguments)
         }
     };
     let yielded: MultiValue = thread.resume(argument)?;
