@@ -47,6 +47,8 @@ kind! {
         /// The steepest slope of a prop that it can stand on, in degrees. No planet's hill is too steep.
         #[schemars(range(min = 0, max = 80))]
         slope: f32 = 53.0,
+        /// With false it walks through other characters, and they through it. Shots still hit it.
+        collides_with_characters: bool = true,
         /// What it carries. It starts with the first in hand.
         weapons: Vec<Ref<Weapon>> = Vec::new(),
         /// What its second trigger fires. It starts with the first selected.

@@ -6,11 +6,11 @@
 use std::cell::RefCell;
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Quat, Vec3};
 use pathfinding::prelude::{astar, bfs_reach};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use starloom_physics::{Layer, PhysicsWorld, Terrain};
+use starloom_physics::{Collider, ColliderShape, Layer, PhysicsWorld, Terrain};
 
 use crate::Path;
 
@@ -31,10 +31,18 @@ const MAX_LEG: f32 = 1.0;
 /// The steps of a script that testing one place costs.
 const PROBE_COST: u64 = 20;
 
-/// A way over a planet for a walker of this radius, round scenery, props and vehicles.
-pub fn path_over_ground(world: &PhysicsWorld, terrain: &Terrain, from: Vec3, to: Vec3, radius: f32) -> Path {
+/// A way over a planet for a walker of this size, round scenery, props and vehicles.
+pub fn path_over_ground(
+    world: &PhysicsWorld,
+    terrain: &Terrain,
+    from: Vec3,
+    to: Vec3,
+    radius: f32,
+    height: f32,
+) -> Path {
     let half = (terrain.planet.radius * FRAC_PI_4 / SPACING).clamp(4.0, 1e6) as i32;
-    let search = Search { world, terrain, radius: radius + MARGIN, half, known: RefCell::default(), probes: 0.into() };
+    let (radius, head) = (radius + MARGIN, height - radius - MARGIN);
+    let search = Search { world, terrain, radius, head, half, known: RefCell::default(), probes: 0.into() };
     let directions = search.run(terrain.up(from), terrain.up(to));
     let on_ground = |up: Vec3| terrain.center + up * terrain.surface.ground(up);
     let waypoints: Vec<Vec3> = directions.into_iter().flatten().map(on_ground).collect();
@@ -45,6 +53,8 @@ struct Search<'a> {
     world: &'a PhysicsWorld,
     terrain: &'a Terrain,
     radius: f32,
+    /// The height of the middle of a ball of that radius whose top is the walker's.
+    head: f32,
     /// Lattice coordinates run from minus this to plus this.
     half: i32,
     /// The direction of each point tested so far, where it is free.
@@ -133,6 +143,17 @@ impl Search<'_> {
             let stays_put = object.is_none_or(|object| object.layer != Layer::Character);
             is_free &= !(stays_put && collider.is_within(knee, self.radius));
         });
+        let rise = self.head - KNEE_HEIGHT;
+        if is_free && rise > 0.0 {
+            let upper_body = Collider {
+                shape: ColliderShape::Capsule { radius: self.radius, half_height: rise / 2.0 + self.radius },
+                center: knee + up * rise / 2.0,
+                rotation: Quat::from_rotation_arc(Vec3::Y, up),
+            };
+            self.world.objects.fixed_props_near(upper_body.center, upper_body.shape.bound(), |prop| {
+                is_free = is_free && !(prop.is_solid() && upper_body.overlaps(&prop.collider));
+            });
+        }
         is_free
     }
 }

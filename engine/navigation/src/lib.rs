@@ -6,9 +6,10 @@
 //!
 //! `projection` lays the ground flat, `voxels` puts a tile's colliders into a `heightfield`, `floors` finds where an agent
 //! fits there, and `tile` makes polygons of that, which `tile_cache` shares among matches. `search` finds a corridor through
-//! them, and `smoothing` pulls it taut. Open country on a planet needs no mesh: `lattice` searches that.
+//! them between two `ends`, and `smoothing` pulls it taut. Open country on a planet needs no mesh: `lattice` searches that.
 
 mod agent;
+mod ends;
 mod floors;
 mod funnel;
 mod heightfield;
@@ -30,15 +31,30 @@ pub use lattice::path_over_ground;
 use mesh::NavMesh;
 use projection::Projection;
 use search::{Destination, Search};
-use starloom_physics::{CollisionObject, PhysicsWorld, Ray, Terrain};
+use starloom_physics::{Collider, CollisionObject, PhysicsWorld, Ray, Terrain};
 
 /// Past either of these, the meshes that were used longest ago are dropped.
 const MAX_MESHES: usize = 32;
-const MAX_TILES: usize = 4096;
+const MAX_TILES: usize = 8192;
 /// One mesh serves a path of up to this many radians round a planet.
 const MAX_ARC: f32 = 0.8;
 /// On a longer one, the lattice takes over this far from a building.
 const OPEN_COUNTRY: f32 = 48.0;
+
+/// Where a path starts or ends.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    /// It may be above the floor, or inside something.
+    pub point: Vec3,
+    /// The fixed thing that is meant, if one is. Anywhere beside it then counts.
+    pub obstacle: Option<&'a Collider>,
+}
+
+impl From<Vec3> for Place<'_> {
+    fn from(point: Vec3) -> Self {
+        Self { point, obstacle: None }
+    }
+}
 
 /// The outcome of a search.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,11 +76,14 @@ pub struct Navigation {
 }
 
 impl Navigation {
-    /// A way for `agent` from one place to another. Each may be somewhat above the floor, or inside an obstacle.
-    pub fn find_path(&mut self, world: &PhysicsWorld, agent: &Agent, from: Vec3, to: Vec3) -> Path {
+    /// A way for `agent` from one place to another.
+    pub fn find_path(&mut self, world: &PhysicsWorld, agent: &Agent, start: Place, goal: Place) -> Path {
+        let (from, to) = (start.point, goal.point);
         match (world.planet_at(from), world.up(from)) {
-            (Some(terrain), _) => self.find_path_on_planet(world, terrain, agent, from, to),
-            (None, Some(up)) => self.search(world, Projection::flat(world, up, from), agent, from, Destination::At(to)),
+            (Some(terrain), _) => self.find_path_on_planet(world, terrain, agent, start, goal),
+            (None, Some(up)) => {
+                self.search(world, Projection::flat(world, up, from), agent, start, Destination::At(goal))
+            }
             // It swims.
             (None, None) => {
                 let (hit, cost) =
@@ -90,13 +109,14 @@ impl Navigation {
         world: &PhysicsWorld,
         terrain: &Terrain,
         agent: &Agent,
-        from: Vec3,
-        to: Vec3,
+        start: Place,
+        goal: Place,
     ) -> Path {
+        let (from, to) = (start.point, goal.point);
         let [starts_on_prop, ends_on_prop] = [from, to].map(|point| is_over_prop(world, terrain, point));
         let is_short = terrain.up(from).angle_between(terrain.up(to)) <= MAX_ARC;
-        let over_ground = |from, to| path_over_ground(world, terrain, from, to, agent.radius);
-        let mut on_mesh = |around: Vec3, from, destination| {
+        let over_ground = |from, to| path_over_ground(world, terrain, from, to, agent.radius, agent.height);
+        let mut on_mesh = |around: Vec3, from: Place, destination: Destination| {
             self.search(world, Projection::on_planet(terrain, around), agent, from, destination)
         };
         let middle = from.midpoint(terrain.ground_at(to));
@@ -106,21 +126,21 @@ impl Navigation {
                 return open;
             }
             // The way may be over a bridge, or through a door that is too narrow for the lattice.
-            let found = on_mesh(middle, from, Destination::At(to));
+            let found = on_mesh(middle, start, Destination::At(goal));
             let cost = open.cost + found.cost;
             return Path { cost, ..if found.is_complete { found } else { open } };
         }
         let found = if is_short {
-            on_mesh(middle, from, Destination::At(to))
+            on_mesh(middle, start, Destination::At(goal))
         } else {
-            let mut leave = |is_on_prop: bool, from: Vec3, toward: Vec3| {
+            let mut leave = |is_on_prop: bool, from: Place, toward: Vec3| {
                 if !is_on_prop {
                     return Path { is_complete: true, ..Path::default() };
                 }
                 let beyond = OPEN_COUNTRY.min(terrain.planet.radius * MAX_ARC / 2.0);
-                on_mesh(from, from, Destination::OpenCountry { toward, beyond })
+                on_mesh(from.point, from, Destination::OpenCountry { toward, beyond })
             };
-            let (first, last) = (leave(starts_on_prop, from, to), leave(ends_on_prop, to, from));
+            let (first, last) = (leave(starts_on_prop, start, to), leave(ends_on_prop, goal, from));
             let end_of = |path: &Path, start| path.waypoints.last().copied().unwrap_or(start);
             let between = over_ground(end_of(&first, from), end_of(&last, to));
             let arrival = last.waypoints.iter().rev().skip(1).chain(last.waypoints.first().map(|_| &to));
@@ -143,7 +163,7 @@ impl Navigation {
         world: &PhysicsWorld,
         projection: Projection,
         agent: &Agent,
-        from: Vec3,
+        from: Place,
         to: Destination,
     ) -> Path {
         let resolution = Resolution::of(agent);

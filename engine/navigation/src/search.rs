@@ -9,12 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use starloom_physics::PhysicsWorld;
 
-use crate::Path;
 use crate::floors::SIDES;
 use crate::funnel::Funnel;
 use crate::mesh::NavMesh;
 use crate::tile::{Polygon, Portal, Tile, axis_of};
 use crate::voxels::TILE;
+use crate::{Path, Place};
 
 /// A search gives up after reaching this many tiles or polygons.
 const MAX_TILES: usize = 2048;
@@ -24,18 +24,19 @@ const DOUBTFUL_TILES: usize = 96;
 const ENCLOSURE_TILES: usize = 24;
 /// If it is, the search goes on for only this many more, to come as near as it can.
 const APPROACH_TILES: usize = 320;
-/// A start or goal that is off the mesh is moved onto it by up to this many meters, beyond the agent's radius.
-const MAX_NUDGE: f32 = 4.0;
 /// Overrating the distance left makes the search head for the goal, for a slightly longer way.
 const HEURISTIC_WEIGHT: f32 = 1.03;
 /// In a script's steps.
 const TILE_COST: u64 = 100;
+/// That of each tile past the first so many. Such a search is seldom made twice, so its tiles seldom are in the cache.
+const FAR_TILE_COST: u64 = 1000;
+const NEAR_TILES: usize = DOUBTFUL_TILES + ENCLOSURE_TILES + APPROACH_TILES;
 const COLLIDER_COST: u64 = 5;
 const POLYGON_COST: u64 = 10;
 
 #[derive(Clone, Copy)]
-pub enum Destination {
-    At(Vec3),
+pub enum Destination<'a> {
+    At(Place<'a>),
     /// Any of a planet's own ground that is `beyond` so many meters, on the way `toward` somewhere.
     OpenCountry {
         toward: Vec3,
@@ -106,7 +107,7 @@ pub struct Search<'a> {
     tiles: Vec<ReachedTile>,
     by_place: FxHashMap<IVec2, u32>,
     nodes: Vec<Node>,
-    cost: u64,
+    pub cost: u64,
 }
 
 impl<'a> Search<'a> {
@@ -116,33 +117,40 @@ impl<'a> Search<'a> {
         Self { world, mesh, tiles, by_place, nodes, cost: 0 }
     }
 
-    pub fn run(mut self, from: Vec3, destination: Destination) -> Path {
-        let (Destination::At(to) | Destination::OpenCountry { toward: to, .. }) = destination;
-        let (cell, goal) = (self.mesh.resolution.cell, self.mesh.projection.flatten(to));
-        let Some(start) = self.locate(self.mesh.projection.flatten(from)) else {
+    pub fn run(mut self, from: Place, destination: Destination) -> Path {
+        let (Destination::At(Place { point: to, .. }) | Destination::OpenCountry { toward: to, .. }) = destination;
+        let (resolution, goal) = (self.mesh.resolution, self.mesh.projection.flatten(to));
+        let (cell, starts) = (resolution.cell, self.locate(from, to));
+        if starts.is_empty() {
             return Path { cost: self.cost, ..Path::default() };
-        };
+        }
         let (end, is_complete) = match destination {
-            Destination::At(_) => {
-                let found = self.locate(goal);
-                let (last, is_found) = self.explore(start, goal, found, |_, _| false);
+            Destination::At(place) => {
+                let ends = self.locate(place, from.point);
+                let (last, is_found) = self.explore(&starts, goal, &ends, |_, _| false);
                 let nearest = Location { polygon: last, at: self.polygon(last).nearest(goal.xz() / cell, 0.5) };
-                (if is_found { found.unwrap_or(nearest) } else { nearest }, is_found)
+                (ends.into_iter().find(|end| end.polygon == last).unwrap_or(nearest), is_found)
             }
             Destination::OpenCountry { beyond, .. } => {
-                let is_open = |polygon: &Polygon, at: Vec2| polygon.is_terrain && at.distance(start.at) * cell > beyond;
-                let (last, is_found) = self.explore(start, goal, None, is_open);
+                let is_open =
+                    |polygon: &Polygon, at: Vec2| polygon.is_terrain && at.distance(starts[0].at) * cell > beyond;
+                let (last, is_found) = self.explore(&starts, goal, &[], is_open);
                 (Location { polygon: last, at: self.node(last).entry }, is_found)
             }
         };
-        let steps = std::iter::successors(self.node(end.polygon).from, |&(polygon, _)| self.node(polygon).from);
-        let mut corridor: Vec<Crossing> = steps.map(|(_, crossing)| crossing).collect();
+        let (mut corridor, mut first) = (Vec::new(), end.polygon);
+        while let Some((before, crossing)) = self.node(first).from {
+            corridor.push(crossing);
+            first = before;
+        }
         corridor.reverse();
-        let corners = self.smooth(start, &corridor, end);
+        let corners = self.smooth(Location { polygon: first, at: self.node(first).entry }, &corridor, end);
         let floor = |it: &Location| self.mesh.floor_at(self.tile_of(it.polygon), self.polygon(it.polygon), it.at);
         let mut waypoints: Vec<Vec3> = corners[1..].iter().map(floor).collect();
+        let is_on_floor = (self.height(end) - goal.y).abs() <= f32::from(resolution.climb) * resolution.cell_height;
         if let Some(last) = waypoints.last_mut()
             && is_complete
+            && is_on_floor
             && end.at.distance(goal.xz() / cell) < 1e-3
         {
             *last = to;
@@ -157,12 +165,19 @@ impl<'a> Search<'a> {
         let middle = (place * TILE + TILE / 2).as_vec2() * self.mesh.resolution.cell;
         let (tile, colliders) =
             if self.mesh.projection.covers(middle) { self.mesh.tile(self.world, place) } else { Default::default() };
-        self.cost += TILE_COST + COLLIDER_COST * colliders as u64;
+        self.cost += if self.tiles.len() < NEAR_TILES { TILE_COST } else { FAR_TILE_COST };
+        self.cost += COLLIDER_COST * colliders as u64;
         let (index, first_node) = (self.tiles.len() as u32, self.nodes.len());
         self.nodes.resize(first_node + tile.polygons.len(), Node::UNSEEN);
         self.tiles.push(ReachedTile { tile, place, first_node, neighbors: [None; 4] });
         self.by_place.insert(place, index);
         index
+    }
+
+    /// The polygons of the tile at `place`.
+    pub fn polygons_of(&mut self, place: IVec2) -> impl Iterator<Item = PolygonId> + use<> {
+        let tile = self.reach_tile(place);
+        (0..self.tiles[tile as usize].tile.polygons.len() as u32).map(move |index| PolygonId { tile, index })
     }
 
     fn reach_neighbor(&mut self, tile: u32, side: usize) -> u32 {
@@ -198,35 +213,6 @@ impl<'a> Search<'a> {
         &self.nodes[self.node_index(id)]
     }
 
-    /// How far a polygon is from a flat point, squared. A floor below the point counts as nearer than one above it.
-    fn remoteness(&self, polygon: PolygonId, point: Vec3) -> (f32, Location) {
-        let cell = self.mesh.resolution.cell;
-        let nearest = Location { polygon, at: self.polygon(polygon).nearest(point.xz() / cell, 0.0) };
-        let rise = self.height(nearest) - point.y;
-        let climb =
-            if rise > 0.0 { (rise - 0.3).max(0.0) * 4.0 + rise * 0.1 } else { (-rise - 1.0).max(0.0) - rise * 0.1 };
-        ((nearest.at * cell).distance_squared(point.xz()) + climb * climb, nearest)
-    }
-
-    /// The place on the mesh that a flat point means.
-    fn locate(&mut self, point: Vec3) -> Option<Location> {
-        let resolution = self.mesh.resolution;
-        let (place, reach) =
-            (point.xz() / resolution.cell, MAX_NUDGE / resolution.cell + f32::from(resolution.erosion));
-        let [low, high] = [place - reach, place + reach].map(|corner| (corner / TILE as f32).floor().as_ivec2());
-        let mut best: Option<(f32, Location)> = None;
-        for at in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| IVec2::new(x, z))) {
-            let tile = self.reach_tile(at);
-            for index in 0..self.tiles[tile as usize].tile.polygons.len() as u32 {
-                let found = self.remoteness(PolygonId { tile, index }, point);
-                if found.1.at.distance(place) <= reach && best.is_none_or(|best| found.0 < best.0) {
-                    best = Some(found);
-                }
-            }
-        }
-        best.map(|(_, location)| location)
-    }
-
     /// The ways out of a polygon, on the sides that are wanted.
     pub fn crossings(&mut self, id: PolygonId, is_wanted: impl Fn(usize) -> bool) -> SmallVec<[Crossing; 8]> {
         self.cost += POLYGON_COST;
@@ -259,33 +245,37 @@ impl<'a> Search<'a> {
         found
     }
 
-    /// Searches until it is in `target`'s polygon or one that `is_end`, and says so; or else gives the nearest to `goal`.
+    /// Searches until it is in the polygon of one of `ends` or in one that `is_end`, and says so; or else gives the nearest
+    /// to `goal`.
     fn explore(
         &mut self,
-        start: Location,
+        starts: &[Location],
         goal: Vec3,
-        target: Option<Location>,
+        ends: &[Location],
         is_end: impl Fn(&Polygon, Vec2) -> bool,
     ) -> (PolygonId, bool) {
-        let toward = target.map_or(goal.xz() / self.mesh.resolution.cell, |target| target.at);
+        let nearest_end = ends.iter().min_by_key(|end| end.at.distance(starts[0].at).to_bits());
+        let toward = nearest_end.map_or(goal.xz() / self.mesh.resolution.cell, |end| end.at);
         let (mut closed, mut max_tiles, mut has_doubted) = (Vec::new(), MAX_TILES, false);
-        let first = self.node_index(start.polygon);
-        self.nodes[first] = Node { funnel: Funnel::at(start.at), entry: start.at, estimate: 0.0, ..Node::UNSEEN };
         // The bits of a float that is not negative sort as it does.
-        let mut open = BinaryHeap::from([Reverse((0, start.polygon))]);
+        let mut open = BinaryHeap::with_capacity(DOUBTFUL_TILES);
+        for &Location { polygon, at } in starts {
+            let index = self.node_index(polygon);
+            self.nodes[index] = Node { funnel: Funnel::at(at), entry: at, estimate: 0.0, ..Node::UNSEEN };
+            open.push(Reverse(((at.distance(toward) * HEURISTIC_WEIGHT).to_bits(), polygon)));
+        }
         while let Some(Reverse((_, id))) = open.pop() {
             let index = self.node_index(id);
             if std::mem::replace(&mut self.nodes[index].is_closed, true) {
                 continue;
             }
             let Node { funnel, entry, .. } = self.nodes[index];
-            if target.is_some_and(|target| target.polygon == id) || is_end(self.polygon(id), entry) {
+            if ends.binary_search_by_key(&id, |end| end.polygon).is_ok() || is_end(self.polygon(id), entry) {
                 return (id, true);
             }
             closed.push(id);
             if self.tiles.len() > DOUBTFUL_TILES && !std::mem::replace(&mut has_doubted, true) {
-                let is_hopeless = target.is_none_or(|target| self.is_walled_in(target.polygon));
-                max_tiles = if is_hopeless { self.tiles.len() + APPROACH_TILES } else { max_tiles };
+                max_tiles = if self.is_walled_in(ends) { self.tiles.len() + APPROACH_TILES } else { max_tiles };
             }
             if self.tiles.len() > max_tiles || self.nodes.len() > MAX_POLYGONS {
                 break;
@@ -305,12 +295,14 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        (closed.into_iter().min_by_key(|&id| self.remoteness(id, goal).0.to_bits()).unwrap_or(start.polygon), false)
+        let nearest = closed.into_iter().min_by_key(|&id| self.remoteness(id, goal).0.length().to_bits());
+        (nearest.unwrap_or(starts[0].polygon), false)
     }
 
-    /// Whether all that can be reached from a polygon is nearby, and none of it has been reached from the start.
-    fn is_walled_in(&mut self, goal: PolygonId) -> bool {
-        let (mut seen, mut open) = (FxHashSet::from_iter([goal]), vec![goal]);
+    /// Whether all that can be reached from `ends` is nearby, and none of it has been reached from the start.
+    fn is_walled_in(&mut self, ends: &[Location]) -> bool {
+        let mut open: Vec<_> = ends.iter().map(|end| end.polygon).collect();
+        let mut seen = FxHashSet::from_iter(open.iter().copied());
         let max_tiles = self.tiles.len() + ENCLOSURE_TILES;
         while let Some(id) = open.pop() {
             if self.node(id).estimate < f32::MAX || self.tiles.len() > max_tiles {

@@ -9,7 +9,7 @@ use starloom_kinds::{Character, EntityId, Gravity, Id, ModelFile, Planet, Prop};
 use starloom_physics::*;
 
 use crate::floors::SIDES;
-use crate::{Agent, NavMesh, Navigation, Path, Projection, Resolution};
+use crate::{Agent, NavMesh, Navigation, Path, Place, Projection, Resolution};
 
 struct NoProps;
 
@@ -71,7 +71,7 @@ impl Level {
 
     fn path(&mut self, character: &Character, from: [f32; 3], to: [f32; 3]) -> Path {
         let [from, to] = [from, to].map(|point| self.turn * Vec3::from(point));
-        self.navigation.find_path(&self.world, &Agent::from(character), from, to)
+        self.navigation.find_path(&self.world, &Agent::from(character), from.into(), to.into())
     }
 
     /// Finds a path and walks it to the goal. Gives its length.
@@ -239,7 +239,7 @@ fn on_a_board_of_squares_there_is_a_path_exactly_where_a_flood_fill_finds_one() 
         };
         let mut open = Vec::new();
         for square in squares() {
-            // The first takes the place of the level's own floor.
+            // The first has the id of the level's own floor, and so replaces it.
             put(square, ColliderShape::Box { half: vec3(1.0, 0.5, 1.0) }, -0.5);
             if square == start || square == goal || random.random_bool(0.68) {
                 open.push(square);
@@ -281,4 +281,56 @@ fn a_goal_inside_a_round_tower_means_its_foot_too() {
         let end = level.turn.inverse() * path.waypoints[path.waypoints.len() - 1];
         assert!(path.is_complete && (3.3..4.9).contains(&end.distance(vec3(0.0, 0.0, 10.0))), "{end} {path:?}");
     }
+}
+
+#[test]
+fn a_path_to_or_from_a_prop_of_any_size_keeps_to_its_near_side() {
+    for size in [[3.0, 0.5, 3.0], [3.0, 1.0, 3.0], [3.0, 2.0, 3.0], [12.0, 2.0, 12.0], [0.2, 9.0, 0.2]] {
+        let mut level = Level::flat(Quat::IDENTITY, &[block([0.0, 0.0, 15.0], size)]);
+        let (collider, agent) =
+            (&level.world.objects.get(EntityId(2)).unwrap().collider, Agent::from(&Character::default()));
+        let (prop, outside) = (Place { point: collider.center, obstacle: Some(collider) }, Place::from(Vec3::ZERO));
+        let there = level.navigation.find_path(&level.world, &agent, outside, prop);
+        let expected = vec3(0.0, 0.0, 14.4 - size[2] / 2.0);
+        assert!(there.is_complete && there.waypoints.len() == 1, "{size:?}: {there:?}");
+        assert!(there.waypoints[0].distance(expected) < 0.4, "{size:?}: {there:?}");
+        assert_eq!(level.navigation.find_path(&level.world, &agent, prop, outside).waypoints, [Vec3::ZERO]);
+    }
+    let path = Level::flat(Quat::IDENTITY, &[block([0.0, 0.0, 15.0], [3.0; 3])]).path(
+        &Character::default(),
+        [0.0; 3],
+        [0.0, 1.0, 15.0],
+    );
+    assert!(path.is_complete && path.waypoints.len() == 1 && path.waypoints[0].z < 13.5, "{path:?}");
+}
+
+#[test]
+fn a_goal_means_the_floor_below_it_and_never_a_roof_above() {
+    let mut level = Level::flat(
+        Quat::IDENTITY,
+        &[
+            deck_with_stairs(),
+            vec![
+                block([-8.0, 2.8, 0.0], [8.0, 0.2, 9.0]),
+                block([0.0, 2.8, 8.0], [24.0, 0.2, 8.0]),
+                block([0.0, 2.8, -8.0], [24.0, 0.2, 8.0]),
+            ],
+        ]
+        .concat(),
+    );
+    let (plain, tall, from) = (Character::default(), Character { height: 3.0, ..Default::default() }, [20.0, 0.0, 0.0]);
+    let path = level.path(&plain, from, [25.0, 300.0, 5.0]);
+    assert!(path.is_complete && path.waypoints[0].distance(vec3(25.0, 0.0, 5.0)) < 0.02, "{path:?}");
+    assert!(!level.path(&plain, from, [25.0, -50.0, 5.0]).is_complete);
+    assert!(
+        level.path(&plain, from, [-4.0, 0.0, 0.0]).is_complete
+            && !level.path(&tall, from, [-4.0, 0.0, 0.0]).is_complete
+    );
+}
+
+#[test]
+fn on_a_planet_only_those_who_fit_go_under_a_beam() {
+    let mut level = Level::on_planet(3000.0, Quat::IDENTITY, &[block([0.0, 1.4, 5.0], [10.0, 1.0, 0.5])]);
+    assert!(level.walk(&Character::default(), [0.0; 3], [0.0, 0.0, 10.0]) > 14.0);
+    assert!(level.walk(&Character { height: 1.0, ..Default::default() }, [0.0; 3], [0.0, 0.0, 10.0]) < 10.1);
 }

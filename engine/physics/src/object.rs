@@ -28,6 +28,8 @@ pub struct CollisionObject {
     pub team: Option<Id>,
     /// Whether rays hit it, but nothing bumps into it.
     pub is_ghost: bool,
+    /// Whether it is a character that passes through other characters.
+    pub is_passable: bool,
     /// Whether it is loose by nature, and fixed only while something carries it.
     pub is_held: bool,
     /// 0 for what no force moves.
@@ -42,9 +44,9 @@ impl CollisionObject {
     /// A solid body on no side.
     #[inline]
     pub fn new(id: EntityId, properties: &BodyProperties, position: Vec3, rotation: Quat) -> Self {
-        let &BodyProperties { layer, offset, mass, .. } = properties;
+        let &BodyProperties { layer, offset, mass, is_passable, .. } = properties;
         let collider = Collider { shape: properties.shape.clone(), center: position + rotation * offset, rotation };
-        Self { id, layer, team: None, is_ghost: false, is_held: false, mass, offset, collider }
+        Self { id, layer, team: None, is_ghost: false, is_held: false, is_passable, mass, offset, collider }
     }
 
     /// Whether no force moves it. A track or a script still may.
@@ -88,6 +90,12 @@ impl CollisionObject {
     #[inline]
     pub fn is_solid(&self) -> bool {
         !self.is_ghost && !matches!(self.collider.shape, ColliderShape::None)
+    }
+
+    /// Whether it and `other` are characters that pass through each other.
+    #[inline]
+    pub fn passes_through(&self, other: &Self) -> bool {
+        (self.is_passable || other.is_passable) && self.layer == other.layer
     }
 
     /// Whether the entity `id` would bump into it.

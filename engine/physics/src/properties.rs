@@ -26,6 +26,8 @@ pub struct BodyProperties {
     pub offset: Vec3,
     /// 0 for what no force moves.
     pub mass: f32,
+    /// Whether characters pass through it.
+    pub is_passable: bool,
 }
 
 impl BodyProperties {
@@ -33,13 +35,19 @@ impl BodyProperties {
     pub fn of_character(character: &Character) -> Self {
         let half_height = (character.height / 2.0).max(character.radius);
         let shape = ColliderShape::Capsule { radius: character.radius, half_height };
-        Self { layer: Layer::Character, shape, offset: Vec3::Y * half_height, mass: character.mass }
+        Self {
+            layer: Layer::Character,
+            shape,
+            offset: Vec3::Y * half_height,
+            mass: character.mass,
+            is_passable: !character.collides_with_characters,
+        }
     }
 
     /// A ball round the origin. A turret's is fixed.
     pub fn of_vehicle(vehicle: &Vehicle) -> Self {
         let mass = if vehicle.handling == Handling::Turret { 0.0 } else { vehicle.mass };
-        Self { layer: Layer::Vehicle, shape: ColliderShape::Ball { radius: vehicle.radius }, offset: Vec3::ZERO, mass }
+        Self { layer: Layer::Vehicle, shape: ColliderShape::Ball { radius: vehicle.radius }, mass, ..Self::default() }
     }
 
     /// A prop's `collider` at a scale.
@@ -57,7 +65,7 @@ impl BodyProperties {
             ColliderShape::None => Self::default(),
             shape => {
                 let offset = Vec3::from(prop.collider.offset) * scale + middle;
-                Self { layer: Layer::Prop, shape, offset, mass: prop.mass }
+                Self { layer: Layer::Prop, shape, offset, mass: prop.mass, is_passable: false }
             }
         }
     }

@@ -49,5 +49,5 @@ fn for_collisions(model: &Model) -> CollisionModel {
         corners.iter().map(move |corners| corners.map(|vertex| model.position(placement, vertex)))
     });
     let named = model.nodes.iter().zip(model.node_transforms()).filter(|(node, _)| !node.name.is_empty());
-    CollisionModel::new(triangles, named.map(|(node, place)| (node.name.clone(), place.translation.into())).collect())
+    CollisionModel::new(triangles, named.map(|(node, place)| (node.name.clone(), place)).collect())
 }

@@ -68,7 +68,9 @@ impl Obstacles {
         };
         let mut all = Vec::new();
         // Characters that stand in each other are left so until one of them moves.
-        let matters = |other: &CollisionObject| other.layer != Layer::Character || state.velocity != Vec3::ZERO;
+        let meets_characters = character.collides_with_characters && state.velocity != Vec3::ZERO;
+        let matters =
+            |other: &CollisionObject| other.layer != Layer::Character || (meets_characters && !other.is_passable);
         let is_piled = world.objects.others_near_unless_piled((center, radius), half_height + reach, |other| {
             if other.obstructs(id) && matters(other) {
                 add(&mut all, (other.id, other.layer, other.mass), &other.collider);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::mesh::Mesh;
 use super::{ColliderShape, ScaledMesh};
@@ -11,7 +11,7 @@ use super::{ColliderShape, ScaledMesh};
 pub struct CollisionModel {
     triangles: Vec<[Vec3; 3]>,
     /// In the model's frame, in order of name.
-    pub nodes: Vec<(String, Vec3)>,
+    pub nodes: Vec<(String, Affine3A)>,
     /// Each is made when it is first asked for.
     mesh: OnceLock<Option<Arc<Mesh>>>,
     hull: OnceLock<Option<Arc<Mesh>>>,
@@ -22,7 +22,7 @@ impl CollisionModel {
     pub const MAX_TRIANGLES: usize = 1_000_000;
 
     /// Triangles that have no area, or are not finite, are left out.
-    pub fn new(triangles: impl Iterator<Item = [Vec3; 3]>, mut nodes: Vec<(String, Vec3)>) -> Self {
+    pub fn new(triangles: impl Iterator<Item = [Vec3; 3]>, mut nodes: Vec<(String, Affine3A)>) -> Self {
         nodes.sort_by(|one, other| one.0.cmp(&other.0));
         let triangles = triangles.filter(|&[a, b, c]| (b - a).cross(c - a).try_normalize().is_some());
         let triangles = triangles.take(Self::MAX_TRIANGLES + 1).collect();

@@ -94,7 +94,8 @@ impl Avoidance<'_> {
     fn obstacles(&self, reach: f32) -> SmallVec<[Collider; 16]> {
         let (center, mut found) = (self.agent.collider.center, SmallVec::new());
         self.space.objects.near(center, reach, |other| {
-            if other.obstructs(self.agent.id) && !(self.ignores_fixed && other.is_fixed()) {
+            let is_ignored = other.passes_through(self.agent) || (self.ignores_fixed && other.is_fixed());
+            if other.obstructs(self.agent.id) && !is_ignored {
                 found.push(other.collider.clone());
             }
         });

@@ -15,7 +15,7 @@ fn level(z: f32, fields: &str, start: &str) -> Arc<Catalog> {
         "nodes": [
             { "mesh": 0 },
             { "name": "post.2", "translation": [1, 0, 0], "children": [2] },
-            { "name": "post.1", "translation": [0, 0, 2] },
+            { "name": "post.1", "translation": [0, 0, 2], "rotation": [0, 1, 0, 0] },
         ],
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
         "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3" }],
@@ -89,6 +89,8 @@ fn a_models_nodes_follow_its_prop() {
     for line in [
         is_at("e(2):node('post.2')", "0, 5, -2"),
         is_at("e(2):nodes('post')[1]", "4, 5, -2"),
+        is_at("e(2):node_transforms('post')[1].forward", "-1, 0, 0"),
+        is_at("e(2):node_transforms('post.2')[1].forward", "1, 0, 0"),
         "e(2):node('post') == nil and #e(2):nodes() == 2 and #e(2):nodes('x') == 0".to_owned(),
     ] {
         assert_eq!(answer(&mut sim, &line).unwrap(), "true", "{line}");
@@ -118,4 +120,72 @@ fn raycasts_and_overlaps_ignore_and_filter() {
     }
     let mistake = answer(&mut sim, "game:overlap({ shape = 'sphere', position = v(0, 0, 0), size = v(1, 1, 1) })");
     assert!(mistake.unwrap_err().contains("no option `size`"));
+}
+
+/// A match with a floor, in which `send(from, to)` has a new character follow a path, and each end of one is printed.
+fn crowd(more: &str) -> Sim {
+    let content = format!(
+        "{ROOM}\n[character.c]\n[prop.block]\ncollider.size = [1, 1, 1]\n[vehicle.tank]\nradius = 1\nclearance = 1.2"
+    );
+    let start_with = at_start(&format!(
+        "game:spawn('prop', 'floor')
+        local function block(position, scale) return game:spawn('prop', 'block', {{ position = position, scale = scale }}) end
+        local function send(from, to)
+            local walker = game:spawn('character', 'c', {{ position = from }})
+            walker:move_along(walker:path_to(to))
+            return walker
+        end
+        {more}"
+    ));
+    start(catalog(
+        &content,
+        &format!("{start_with} on = {{ path_ended = function(_, event) print(event.arrived) end }},"),
+        "",
+    ))
+}
+
+#[test]
+fn walkers_pass_each_other_and_a_crowd_comes_to_rest_round_its_goal() {
+    let mut pair = crowd("send(v(-5, 0, 0), v(5, 0, 0)) send(v(5, 0, 0), v(-5, 0, 0))");
+    assert_eq!(verify(&mut pair, 4.0), ["true"; 2]);
+    assert_near(entity(&pair, 2).position, [5.0, 0.0, 0.0], 0.8);
+    let mut group = crowd("for n = 1, 12 do send(v(n % 4, 0, n // 4), v(0, 0, 9)) end");
+    assert_eq!(run(&mut group, 8.0), ["true"; 12]);
+    (2..14).for_each(|id| assert_near(entity(&group, id).position, [0.0, 0.0, 9.0], 3.0));
+}
+
+#[test]
+fn a_crowd_gets_up_a_narrow_stair() {
+    let mut sim = crowd(
+        "for n = 1, 12 do send(v(n % 4 - 8, 0, n // 4), v(0, 3, 6)) end
+        for n = 1, 10 do block(v(0, 0, n * 0.5 - 3.25), v(2, n * 0.3, 0.5)) end
+        block(v(0, 0, 6), v(8, 3, 8))",
+    );
+    assert_eq!(run(&mut sim, 20.0), ["true"; 12]);
+    assert!((2..14).all(|id| entity(&sim, id).position.y > 2.9));
+}
+
+#[test]
+fn a_walker_that_is_shut_out_gives_up() {
+    let mut sim = crowd("send(v(0, 0, 0), v(0, 0, 9)) block(v(0, 0, 4), v(18, 3, 1))");
+    assert_eq!(run(&mut sim, 10.0), ["false"]);
+}
+
+#[test]
+fn a_vehicle_on_a_floor_is_led_round_a_wall() {
+    let mut sim = crowd(
+        "block(v(0, 0, 0), v(6, 3, 1)) local tank = game:spawn('vehicle', 'tank', { position = v(0, 1.2, -6) })
+        tank:move_along(tank:path_to(v(0, 1.2, 6)), 1)",
+    );
+    assert_eq!(run(&mut sim, 15.0), ["true"]);
+}
+
+#[test]
+fn a_character_that_does_not_collide_with_others_passes_through_them() {
+    let other = "game:spawn('character', 'c', { position = v(0, 0, 3) })";
+    let mut sim = room("collides_with_characters = false", other);
+    tell(&mut sim, "e(3):move_to(v(0, 0, -3), 0.2)").unwrap();
+    run(&mut sim, 2.0);
+    assert_near(entity(&sim, 2).position, [0.0; 3], 0.01);
+    assert_near(entity(&sim, 3).position, [0.0, 0.0, -3.0], 0.8);
 }

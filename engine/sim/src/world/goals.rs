@@ -1,5 +1,7 @@
 //! Orders to move. An entity with no tree has no next think to end a `move_to`, so it is steered until it is there.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use bevy::ecs::prelude::*;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -7,13 +9,16 @@ use starloom_kinds::EntityId;
 use starloom_pack::Code;
 use starloom_script::{Call, Data};
 
-use super::{Body, Content, Controls, DT, Definition, Identity, Lookup, Match, behavior_of, controls};
+use super::crowding::{Advice, Leg, Progress};
+use super::{
+    Body, Content, Controls, DT, Definition, Events, Identity, Lookup, Match, Stunned, behavior_of, controls, modifiers,
+};
 use crate::api::{Reply, ScriptHost, gone, living, place, point};
 use crate::registry::{SimBuilder, Step};
 use crate::sense_log::SenseLog;
 use crate::space::{Layer, Space};
 
-#[derive(Component, Debug, Serialize, Deserialize)]
+#[derive(Component, Debug, Default, Serialize, Deserialize)]
 struct Goal {
     target: Vec3,
     within: f32,
@@ -22,6 +27,9 @@ struct Goal {
     /// The waypoints that come before `target`, with the next one last.
     #[serde(default)]
     waypoints: Vec<Vec3>,
+    /// Only `move_along` gives one.
+    #[serde(default)]
+    progress: Option<Progress>,
 }
 
 /// How near counts as there, unless the script says.
@@ -33,6 +41,12 @@ const MAX_WAYPOINTS: usize = 500;
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Goal>("goal");
     sim.system(Step::Orders, follow);
+    sim.api.event(
+        "path_ended",
+        "entity: Entity, arrived: boolean",
+        "It has come to the end of a `move_along`, or as near as others leave room; or else it is on the wrong floor, or has \
+         been stuck for about eight seconds.",
+    );
     sim.api.section("Orders");
     sim.api.entity_method(
         "move",
@@ -63,7 +77,8 @@ pub fn register(sim: &mut SimBuilder) {
         "move_along",
         "(waypoints: { vector }, within: number?): ()",
         "For an entity with no tree: goes by each waypoint in turn, such as those from `path_to`, until it is `within` so \
-         many meters of the last (default 0.3). Another order to move ends it.",
+         many meters of the last (default 0.3). A character steps round others, and stops behind a crowd that is \
+         already there. Another order to move ends it.",
         move_along,
     );
     sim.api.entity_query(
@@ -127,22 +142,70 @@ fn follow(world: &mut World, goals: &mut QueryState<(&Identity, &Goal)>) {
     let mut due: Vec<EntityId> = due.map(|(identity, _)| identity.id).collect();
     due.sort_unstable();
     for id in due {
-        if !(is_unattended(world, id) && head_for_goal(world, id)) {
+        if is_unattended(world, id) {
+            head_for_goal(world, id);
+        } else {
             world.set_component::<Goal>(id, None);
         }
     }
 }
 
-/// Gives an entity the orders that its goal calls for, and says whether it is still on its way.
-fn head_for_goal(world: &mut World, id: EntityId) -> bool {
-    let Some(goal) = world.component::<Goal>(id) else { return false };
-    let ahead =
-        goal.waypoints.iter().enumerate().rev().find_map(|(at, &it)| Some((at + 1, movement(world, id, it, PASSING)?)));
-    let next = ahead.or_else(|| Some((0, movement(world, id, goal.target, goal.within)?)));
-    let (left, movement) = next.unwrap_or_default();
-    world.component_mut::<Goal>(id).into_iter().for_each(|goal| goal.waypoints.truncate(left));
-    controls::order(world, id, |orders| orders.movement = movement);
-    next.is_some()
+/// Gives an entity the orders that its goal calls for, and drops that once it is there.
+fn head_for_goal(world: &mut World, id: EntityId) {
+    let Some(mut goal) = world.component_mut::<Goal>(id).map(std::mem::take) else { return };
+    let (outcome, has_progress) = (advance(world, id, &mut goal), goal.progress.is_some());
+    controls::order(world, id, |orders| orders.movement = outcome.continue_value().unwrap_or_default());
+    match outcome {
+        Continue(_) => world.component_mut(id).into_iter().for_each(|stored| std::mem::swap(stored, &mut goal)),
+        Break(has_arrived) => {
+            world.set_component::<Goal>(id, None);
+            if has_progress {
+                let fill = move |event: Data| event.with("entity", id).with("arrived", has_arrived);
+                world.resource_mut::<Events>().notify("path_ended", fill);
+            }
+        }
+    }
+}
+
+/// The way to move in this tick, or else whether it has arrived.
+fn advance(world: &World, id: EntityId, goal: &mut Goal) -> ControlFlow<bool, Vec3> {
+    let Goal { target, within, waypoints, progress, .. } = goal;
+    loop {
+        let (next, within) = waypoints.last().map_or((*target, *within), |&waypoint| (waypoint, PASSING));
+        let advice = match (movement(world, id, next, within), progress.as_mut(), world.definition(id)) {
+            (None, ..) => Advice::Skip,
+            (Some((direction, distance)), Some(progress), Some(Definition::Character(character)))
+                if world.carrier(id) == id && !world.has::<Stunned>(id) =>
+            {
+                let speed = character.speed * modifiers::factors(world.component(id)).speed;
+                let leg = Leg { id, character, speed, direction, distance, left: waypoints.len() };
+                progress.advise(world, &leg, |other| !world.has::<Goal>(other))
+            }
+            (Some((movement, _)), ..) => Advice::Go(movement),
+        };
+        let passed = match advice {
+            Advice::Go(movement) => return Continue(movement),
+            Advice::Stop { has_arrived } => return Break(has_arrived && is_on_floor_of(world, id, next)),
+            Advice::Skip if waypoints.is_empty() => return Break(is_on_floor_of(world, id, next)),
+            Advice::Skip => waypoints.pop(),
+            Advice::Return(waypoint) => {
+                waypoints.push(waypoint);
+                None
+            }
+        };
+        if let Some(progress) = progress {
+            progress.begin_leg(passed);
+        }
+    }
+}
+
+/// Distances on foot are level, so a walker that has fallen off a stair can end up under its target.
+fn is_on_floor_of(world: &World, id: EntityId, target: Vec3) -> bool {
+    let is_level =
+        |body: &Body| (target - body.center()).dot(body.up()).abs() <= body.properties.shape.half_height() * 2.0;
+    world
+        .carrier_body(id)
+        .is_some_and(|body| !body.is_grounded || body.properties.layer != Layer::Character || is_level(body))
 }
 
 fn move_along(
@@ -165,15 +228,15 @@ fn move_along(
     waypoints.reverse();
     set_goal(world, call, id, target.as_ref().map(|target| (target, within.unwrap_or(PASSING))))?;
     match world.component_mut::<Goal>(id) {
-        Some(goal) => goal.waypoints = waypoints,
+        Some(goal) => (goal.waypoints, goal.progress) = (waypoints, Some(Progress::default())),
         None => controls::order(world, id, |orders| orders.movement = Vec3::ZERO),
     }
     head_for_goal(world, id);
     Ok(())
 }
 
-/// `None` once it is there.
-fn movement(world: &World, id: EntityId, target: Vec3, within: f32) -> Option<Vec3> {
+/// The order to give, and the distance left. It is `None` once it is there.
+fn movement(world: &World, id: EntityId, target: Vec3, within: f32) -> Option<(Vec3, f32)> {
     let (direction, distance) = course(world, id, target)?;
     let stride = world.carrier_body(id)?.velocity.length() * DT;
     if distance <= within.max(stride) {
@@ -184,7 +247,7 @@ fn movement(world: &World, id: EntityId, target: Vec3, within: f32) -> Option<Ve
         Definition::Vehicle(vehicle) => ((vehicle.acceleration * distance).sqrt() / vehicle.speed).min(1.0),
         _ => 1.0,
     };
-    Some(direction * throttle)
+    Some((direction * throttle, distance))
 }
 
 /// The course to what a script has named, which is noted for the inspector.
@@ -205,7 +268,7 @@ fn set_goal(world: &mut ScriptHost, call: &Call, id: EntityId, goal: Option<(&Da
         }
         let since = world.resource::<Match>().tick;
         let goal = goal.map(|(target, within)| {
-            place(world, target).map(|target| Goal { target, within, since, waypoints: Vec::new() })
+            place(world, target).map(|target| Goal { target, within, since, waypoints: Vec::new(), progress: None })
         });
         let goal = goal.transpose()?;
         world.set_component(id, goal);

@@ -11,6 +11,7 @@ mod carrying;
 pub mod commands;
 pub mod controls;
 mod crashes;
+mod crowding;
 mod definition;
 mod entities;
 mod events;

@@ -2,8 +2,8 @@
 
 use bevy::ecs::prelude::*;
 use glam::Vec3;
-use starloom_kinds::{Character, EntityId, SteeringMethod};
-use starloom_navigation::{Agent, Navigation, Path, path_over_ground};
+use starloom_kinds::{Character, EntityId, SteeringMethod, Vehicle};
+use starloom_navigation::{Agent, Navigation, Path, Place, path_over_ground};
 use starloom_script::{Call, Data, Options};
 
 use super::{Body, Definition, Lookup, modifiers};
@@ -12,7 +12,7 @@ use crate::api::raycasts::RAY_COST;
 use crate::api::{Reply, ScriptHost, gone, living, place, point, word};
 use crate::registry::SimBuilder;
 use crate::sense_log::SenseLog;
-use crate::space::{self, Space};
+use crate::space::{self, Ray, Space};
 
 /// Building this many tiles of a match's mesh is the engine's own work. Any more count against a call's time.
 const FREE_TILES: usize = 4096;
@@ -47,10 +47,15 @@ pub fn register(sim: &mut SimBuilder) {
     );
 }
 
-fn find_path(world: &mut World, call: &Call, agent: &Agent, from: Vec3, to: Vec3) -> Path {
+/// Either end may be an entity that is fixed, which stands for anywhere beside it.
+fn find_path(world: &mut World, call: &Call, agent: &Agent, ends: [(Vec3, Option<EntityId>); 2]) -> Path {
     let mut navigation = std::mem::take(&mut world.resource_mut::<NavMeshes>().0);
-    let built_before = navigation.tiles_built();
-    let path = navigation.find_path(world.resource::<Space>(), agent, from, to);
+    let (space, built_before) = (world.resource::<Space>(), navigation.tiles_built());
+    let [from, to] = ends.map(|(point, entity)| {
+        let obstacle = entity.and_then(|id| space.objects.get(id)).filter(|it| it.is_fixed() && it.is_solid());
+        Place { point, obstacle: obstacle.map(|object| &object.collider) }
+    });
+    let path = navigation.find_path(space, agent, from, to);
     if built_before < navigation.tiles_built().min(FREE_TILES) {
         call.restart_clock();
     }
@@ -58,20 +63,35 @@ fn find_path(world: &mut World, call: &Call, agent: &Agent, from: Vec3, to: Vec3
     path
 }
 
-fn path_to(world: &mut ScriptHost, call: &Call, id: EntityId, target: Data) -> Reply<Option<Vec<Vec3>>> {
-    let (body, target, space) = (living::<Body>(world, id)?, place(world, &target)?, world.resource::<Space>());
-    let (from, terrain) = (body.position, space.planet_at(body.position));
-    let is_on_planet = terrain.is_some();
+/// Whether a vehicle has landed on a floor, or hovers just over one.
+fn is_near_floor(space: &Space, position: Vec3, vehicle: &Vehicle) -> bool {
+    let down = |up: Vec3| Ray::between(position, position - up * (vehicle.clearance + vehicle.radius * 2.0));
+    space.up(position).is_some_and(|up| space.cast(down(up), |it| it.is_fixed_prop() && it.is_solid()).is_some())
+}
+
+fn path_to(world: &mut ScriptHost, call: &Call, id: EntityId, given: Data) -> Reply<Option<Vec<Vec3>>> {
+    let (body, target, space) = (living::<Body>(world, id)?, place(world, &given)?, world.resource::<Space>());
+    let (from, terrain, radius) = (body.position, space.planet_at(body.position), body.properties.shape.half_width());
+    let (is_on_planet, up) = (terrain.is_some(), space.up(from).unwrap_or(Vec3::Y));
+    let ends = [(from, None), (target, given.as_entity())];
     let Path { mut waypoints, cost, .. } = match (world.definition(id), terrain) {
         (Some(Definition::Character(character)), _) => {
             let agent = Agent::from(character);
-            find_path(world, call, &agent, from, target)
+            find_path(world, call, &agent, ends)
         }
-        (_, Some(terrain)) => path_over_ground(space, terrain, from, target, body.properties.shape.half_width()),
+        (_, Some(terrain)) => path_over_ground(space, terrain, from, target, radius, 0.0),
+        (Some(Definition::Vehicle(vehicle)), None) if is_near_floor(space, from, vehicle) => {
+            let lift = vehicle.clearance.max(radius);
+            let agent = Agent { radius, height: lift + radius, ..Agent::from(&Character::default()) };
+            let mut path = find_path(world, call, &agent, [(from - up * lift, None), ends[1]]);
+            path.waypoints.iter_mut().for_each(|waypoint| *waypoint += up * lift);
+            path
+        }
         (_, None) => Path::default(),
     };
     call.charge(cost)?;
-    if !is_on_planet && waypoints.last() != Some(&target) {
+    if !is_on_planet {
+        waypoints.pop_if(|last| (target - *last).reject_from_normalized(up).length() < 1e-2);
         waypoints.push(target);
     }
     SenseLog::note(world, id, |notes| notes.planned(&waypoints));
@@ -91,8 +111,8 @@ fn path(world: &mut ScriptHost, call: &Call, (from, to, walker): (Data, Data, Da
         step: size("step", usual.step, 1000.0)?,
         slope: size("slope", usual.slope, 80.0)?,
     };
-    let (from, to) = (place(world, &from)?, place(world, &to)?);
-    let path = find_path(world, call, &agent, from, to);
+    let ends = [(place(world, &from)?, from.as_entity()), (place(world, &to)?, to.as_entity())];
+    let path = find_path(world, call, &agent, ends);
     call.charge(RAY_COST + path.cost)?;
     Ok(if path.is_complete { Some(path.waypoints) } else { None })
 }
