@@ -28,6 +28,7 @@ mod reload;
 pub mod schemas;
 mod validate;
 
+pub use catalog::definition::Definition;
 pub use catalog::{Asset, Catalog, DeclaredAction, LoadedPack};
 pub use install::{check_install, load_alone, own_problems, read_named};
 pub use load::{Loaded, PackReport, load, load_fixture, load_packs};

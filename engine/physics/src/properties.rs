@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use starloom_kinds::{Character, ColliderShape as ShapeKind, Handling, Id, ModelFile, Prop, Vehicle};
+use starloom_kinds::{Character, ColliderShape as ShapeKind, Handling, Id, ModelFile, Prop, Trigger, Vehicle};
 
 use crate::{ColliderShape, CollisionModel, Layer};
 
@@ -48,6 +48,12 @@ impl BodyProperties {
     pub fn of_vehicle(vehicle: &Vehicle) -> Self {
         let mass = if vehicle.handling == Handling::Turret { 0.0 } else { vehicle.mass };
         Self { layer: Layer::Vehicle, shape: ColliderShape::Ball { radius: vehicle.radius }, mass, ..Self::default() }
+    }
+
+    /// The space that a `trigger` watches, at a scale.
+    pub fn of_trigger(trigger: &Trigger, scale: Vec3) -> Self {
+        let shape = ColliderShape::primitive(trigger.shape.into(), trigger.size.into(), scale);
+        Self { shape, offset: Vec3::from(trigger.center) * scale, ..Self::default() }
     }
 
     /// A prop's `collider` at a scale.

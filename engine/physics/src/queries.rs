@@ -72,6 +72,17 @@ impl PhysicsWorld {
         self.cast_with_cost(ray, blocks, |_| true).0
     }
 
+    /// Likewise along a thin line, whose `direction` may have any length but 0.
+    pub fn raycast(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        length: f32,
+        blocks: impl Fn(&CollisionObject) -> bool,
+    ) -> Option<Hit> {
+        self.cast(Ray { origin, direction: direction.try_normalize()?, length, thickness: 0.0 }, blocks)
+    }
+
     /// Also chooses among planets, and gives what it has cost in a script's steps. A long ray over a planet costs a
     /// hundred times a short one.
     pub fn cast_with_cost(

@@ -26,8 +26,9 @@ pub use maps::{Map, MapLocation, MapRequest, Mark, MarkShape};
 pub use report::{Outcome, Report, Results};
 pub use saves::{PackDifference, SaveDetails, SaveKind, SaveSlot};
 pub use spline::{Spline, SplineSample};
+pub use starloom_kinds::EntityKind;
 pub use target::WorldTarget;
-pub use view::{CameraShot, Cue, EntityKind, EntityView, ModelKind, PlayerView, RideView, ShotView, View};
+pub use view::{BodySize, CameraShot, Cue, EntityView, ModelKind, PlayerView, RideView, ShotView, View};
 pub use widget::{Anchor, Argument, Text, Widget, WidgetKind, WidgetSize, WidgetValue};
 
 /// How often the simulation ticks.

@@ -4,45 +4,12 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use starloom_kinds::{Color, EntityId, Id};
+use starloom_kinds::{Color, EntityId, EntityKind, Id};
 
 use crate::{Drawing, MapRequest, Playback, PlayerId, Results, WorldTarget};
 
 /// More radians than anything turns in a tick by itself.
 const SUDDEN_TURN: f32 = 0.3;
-
-/// The kinds of definition that can be spawned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum EntityKind {
-    /// A `character`.
-    Character,
-    /// A `vehicle`.
-    Vehicle,
-    /// A `prop`.
-    Prop,
-    /// A `planet`.
-    Planet,
-}
-
-impl EntityKind {
-    /// Every kind that can be spawned.
-    pub const ALL: [Self; 4] = [Self::Character, Self::Vehicle, Self::Prop, Self::Planet];
-
-    /// The word that packs write.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Character => "character",
-            Self::Vehicle => "vehicle",
-            Self::Prop => "prop",
-            Self::Planet => "planet",
-        }
-    }
-
-    /// The kind that packs write as `name`.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.name() == name)
-    }
-}
 
 /// The kinds of definition whose look a widget or a ghost can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -96,12 +63,28 @@ pub struct View {
     pub animations: Vec<(EntityId, Playback)>,
     /// Each `effect` that an entity gives off, in order of entity.
     pub effects: Vec<(EntityId, Id)>,
+    /// The entities whose definitions scripts have modified, in order of entity.
+    pub sizes: Vec<(EntityId, BodySize)>,
+}
+
+/// The box round an entity's collider, or round the trigger of one that has none.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BodySize {
+    /// Half its size.
+    pub half: Vec3,
+    /// Its center, in the entity's frame.
+    pub offset: Vec3,
 }
 
 impl View {
     /// The clip that a script has an entity's model play.
     pub fn animation(&self, id: EntityId) -> Option<Playback> {
         self.animations.binary_search_by_key(&id, |&(entity, _)| entity).ok().map(|index| self.animations[index].1)
+    }
+
+    /// An entity's size, where that may not be its definition's.
+    pub fn size(&self, id: EntityId) -> Option<BodySize> {
+        self.sizes.binary_search_by_key(&id, |&(entity, _)| entity).ok().map(|index| self.sizes[index].1)
     }
 
     /// The entity with this id, unless it is dead or dormant.

@@ -15,7 +15,7 @@ use tracing::debug_span;
 use crate::history::{History, Input};
 use crate::registry::{SimBuilder, Step, TickSchedule};
 use crate::save::{Entry, Replay};
-use crate::space::{Ray, Space};
+use crate::space::Space;
 use crate::world::{self, Content, Cues, Lookup, Match, lifecycle, placed, players, reload, views};
 use crate::{
     Command, Cue, EntityView, Hit, Hud, HudChanges, MatchTotals, Occurrence, Outcome, PlayerId, PlayerView, Report,
@@ -340,8 +340,7 @@ impl Sim {
         length: f32,
         counts: impl Fn(EntityId) -> bool,
     ) -> Option<Hit> {
-        let ray = Ray { origin, direction: direction.try_normalize()?, length, thickness: 0.0 };
-        self.world().resource::<Space>().cast(ray, |other| counts(other.id))
+        self.world().resource::<Space>().raycast(origin, direction, length, |other| counts(other.id))
     }
 
     /// The way that someone standing at `point` would call up, if anything pulls there.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use starloom_kinds::{Character, EntityId, Planet, Prop, Vehicle};
-use starloom_loader::Catalog;
-use starloom_physics::{BodyProperties, ColliderShape, CollisionObject, Hit, PhysicsWorld, Ray, Terrain};
-use starloom_protocol::{EntityKind, EntityView};
+use starloom_kinds::EntityId;
+use starloom_loader::{Catalog, Definition};
+use starloom_physics::{ColliderShape, CollisionObject, Hit, PhysicsWorld, Ray, Terrain};
+use starloom_protocol::{BodySize, EntityView};
 use starloom_render::MatchView;
 
 #[derive(Resource, Default)]
@@ -22,6 +22,7 @@ pub struct Collision {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Placement {
     id: EntityId,
+    size: Option<BodySize>,
     definition: starloom_kinds::Id,
     pose: Transform,
     is_carried: bool,
@@ -41,8 +42,7 @@ impl Collision {
         length: f32,
         counts: impl Fn(EntityId) -> bool,
     ) -> Option<Hit> {
-        let ray = Ray { origin, direction: direction.try_normalize()?, length, thickness: 0.0 };
-        self.world.cast(ray, |object| !object.is_ghost && counts(object.id))
+        self.world.raycast(origin, direction, length, |object| !object.is_ghost && counts(object.id))
     }
 
     /// What a pointer meets first of what `counts`, which may be a pickup.
@@ -56,46 +56,31 @@ impl Collision {
         self.world.objects.get(id).map_or(0.0, |object| object.collider.shape.bound())
     }
 
-    fn place(&mut self, entity: &EntityView, match_view: &MatchView) {
-        let (id, catalog) = (entity.id, &*match_view.catalog);
-        let properties = match entity.kind {
-            EntityKind::Character => {
-                match_view.definition::<Character>(entity).map(|it| BodyProperties::of_character(it))
-            }
-            EntityKind::Vehicle => match_view.definition::<Vehicle>(entity).map(|it| BodyProperties::of_vehicle(it)),
-            EntityKind::Prop => {
-                match_view.definition::<Prop>(entity).map(|it| BodyProperties::of_prop(it, entity.scale, catalog))
-            }
-            EntityKind::Planet => {
-                let Some(planet) = match_view.definition::<Planet>(entity) else { return };
-                if self.world.planet(id).is_some_and(|terrain| terrain.is_current(planet, catalog)) {
-                    self.world.move_planet(id, entity.position);
-                } else {
-                    self.world.set_planet(Terrain::new(id, entity.position, planet.clone(), catalog));
-                }
-                return;
-            }
+    fn place(&mut self, entity: &EntityView, size: Option<BodySize>, catalog: &Catalog) {
+        let (id, Some(definition)) = (entity.id, Definition::find(catalog, entity.kind, entity.definition)) else {
+            return;
         };
-        let Some(properties) = properties else { return };
-        let (properties, is_ghost) = match match_view.definition::<Prop>(entity) {
-            Some(prop) if properties.shape == ColliderShape::None => (pickup(prop, entity.scale), true),
-            // A cape must not pull the camera in, nor a shield take the aim.
-            _ => (properties, entity.carrier.is_some()),
-        };
+        if let Definition::Planet(planet) = definition {
+            if self.world.planet(id).is_some_and(|terrain| terrain.is_current(planet, catalog)) {
+                return self.world.move_planet(id, entity.position);
+            }
+            return self.world.set_planet(Terrain::new(id, entity.position, planet.clone(), catalog));
+        }
+        let mut properties = definition.body_properties(entity.scale, catalog);
+        let is_ghost = properties.shape == ColliderShape::None;
+        // What cannot be seen is not picked by its trigger.
+        if is_ghost && matches!(definition, Definition::Prop(prop) if !prop.parts.is_empty() || prop.model.is_some()) {
+            properties = definition.picked_body(entity.scale, catalog);
+        }
+        if let Some(BodySize { half, offset }) = size {
+            (properties.shape, properties.offset) = (properties.shape.resized(half), offset);
+        }
         self.world.set(CollisionObject {
-            is_ghost,
+            // A cape must not pull the camera in, nor a shield take the aim.
+            is_ghost: is_ghost || entity.carrier.is_some(),
             ..CollisionObject::new(id, &properties, entity.position, entity.rotation)
         });
     }
-}
-
-/// A prop with no collider is picked by its trigger, unless there is nothing of it to see.
-fn pickup(prop: &Prop, scale: Vec3) -> BodyProperties {
-    if prop.parts.is_empty() && prop.model.is_none() {
-        return default();
-    }
-    let shape = ColliderShape::primitive(prop.trigger.shape.into(), prop.trigger.size.into(), scale);
-    BodyProperties { shape, offset: Vec3::from(prop.trigger.center) * scale, ..default() }
 }
 
 /// Only what has moved is put in again.
@@ -117,10 +102,16 @@ pub fn follow_view(match_view: Res<MatchView>, mut collision: ResMut<Collision>,
             collision.world.remove(gone.id);
         }
         let pose = Transform { translation: entity.position, rotation: entity.rotation, scale: entity.scale };
-        let placement =
-            Placement { id: entity.id, definition: entity.definition, pose, is_carried: entity.carrier.is_some() };
+        let size = match_view.current.size(entity.id);
+        let placement = Placement {
+            id: entity.id,
+            size,
+            definition: entity.definition,
+            pose,
+            is_carried: entity.carrier.is_some(),
+        };
         if before.next_if(|it| it.id == entity.id) != Some(placement) || is_reloaded {
-            collision.place(entity, &match_view);
+            collision.place(entity, size, &match_view.catalog);
         }
         collision.placed.push(placement);
     }
@@ -129,6 +120,8 @@ pub fn follow_view(match_view: Res<MatchView>, mut collision: ResMut<Collision>,
 
 #[cfg(test)]
 mod tests {
+    use starloom_kinds::EntityKind;
+
     use super::*;
 
     #[test]
@@ -146,8 +139,9 @@ mod tests {
         };
         let mut app = App::new();
         app.init_resource::<Collision>().add_systems(Update, follow_view);
+        let grown = BodySize { half: Vec3::splat(5.0), offset: Vec3::ZERO };
         let mut distances = |catalog: &Arc<Catalog>, entities| {
-            let current = starloom_protocol::View { entities, ..default() };
+            let current = starloom_protocol::View { entities, sizes: vec![(EntityId(3), grown)], ..default() };
             let local_player = Some(starloom_protocol::PlayerId(1));
             app.insert_resource(MatchView { catalog: catalog.clone(), current, local_player, ..default() }).update();
             let collision = app.world().resource::<Collision>();
@@ -161,6 +155,7 @@ mod tests {
         assert_eq!(distances(&thin, vec![prop(1, "t:coin", 5.0), prop(2, "t:wall", 10.0)]), [Some(9.0), Some(4.0)]);
         assert_eq!(distances(&thin, vec![prop(2, "t:wall", 20.0)]), [Some(19.0); 2]);
         assert_eq!(distances(&thick, vec![prop(2, "t:wall", 20.0)]), [Some(17.0); 2]);
+        assert_eq!(distances(&thick, vec![prop(3, "t:wall", 20.0)]), [Some(15.0); 2]);
         let carried = EntityView { carrier: Some(EntityId(1)), ..prop(2, "t:wall", 20.0) };
         assert_eq!(distances(&thick, vec![carried]), [None, Some(17.0)]);
         assert_eq!(distances(&thick, Vec::new()), [None; 2]);

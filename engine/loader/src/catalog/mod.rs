@@ -4,6 +4,7 @@ mod actions;
 mod assets;
 mod changes;
 mod collision;
+pub(crate) mod definition;
 mod galaxy;
 mod lists;
 mod memory;

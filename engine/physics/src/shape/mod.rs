@@ -74,6 +74,19 @@ impl ColliderShape {
         }
     }
 
+    /// The same sort of shape with another [`half_size`](Self::half_size). A mesh keeps its own.
+    #[must_use]
+    pub fn resized(self, half: Vec3) -> Self {
+        let (radius, half_height) = (half.x, half.y);
+        match self {
+            Self::Ball { .. } => Self::Ball { radius },
+            Self::Capsule { .. } => Self::Capsule { radius, half_height },
+            Self::Cylinder { .. } => Self::Cylinder { radius, half_height },
+            Self::Box { .. } => Self::Box { half },
+            Self::None | Self::Mesh(_) => self,
+        }
+    }
+
     /// From its lowest point to its center.
     #[inline]
     pub fn half_height(&self) -> f32 {

@@ -189,3 +189,11 @@ fn a_character_that_does_not_collide_with_others_passes_through_them() {
     assert_near(entity(&sim, 2).position, [0.0; 3], 0.01);
     assert_near(entity(&sim, 3).position, [0.0, 0.0, -3.0], 0.8);
 }
+
+#[test]
+fn a_view_has_the_size_that_a_modifier_gives() {
+    let (mut sim, mut view) = (room("radius = 0.5\nheight = 2", ""), crate::View::default());
+    tell(&mut sim, "e(2):modify('giant', { radius = 2, height = 3 })").unwrap();
+    sim.view(&mut view);
+    assert_eq!(Vec::from_iter(view.sizes.iter().map(|(_, size)| size.half)), [Vec3::new(1.0, 3.0, 1.0)]);
+}

@@ -3,6 +3,7 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, TriggerShape};
+use starloom_physics::BodyProperties;
 use starloom_script::{Call, Data};
 
 use super::platforms::Home;
@@ -13,7 +14,7 @@ use crate::api::crowds::Search;
 use crate::api::filter::Filter;
 use crate::api::{ScriptHost, living};
 use crate::registry::{SimBuilder, Step};
-use crate::space::{Collider, ColliderShape, Space};
+use crate::space::{Collider, Space};
 
 /// A trigger that has no more entities near it than this costs its pack nothing.
 const USUAL: usize = 16;
@@ -77,8 +78,8 @@ fn contents(
         Some(&Home(home)) if definition.is_turret() => home,
         _ => body.frame(),
     };
-    let shape = ColliderShape::primitive(trigger.shape.into(), trigger.size.into(), body.scale);
-    let center = frame.point(glam::Vec3::from(trigger.center) * body.scale);
+    let BodyProperties { shape, offset, .. } = BodyProperties::of_trigger(trigger, body.scale);
+    let center = frame.point(offset);
     let collider = Collider { shape, center, rotation: frame.rotation };
     let mut tested = 0;
     space.objects.others_near(center, collider.shape.bound(), |other| {

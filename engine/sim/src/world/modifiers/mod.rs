@@ -12,9 +12,13 @@ pub use paths::{PathFactors, multiplied};
 use serde::{Deserialize, Serialize};
 use starloom_kinds::{EntityId, Id};
 use starloom_loader::Catalog;
+use starloom_protocol::{BodySize, View};
 
 use super::renames::pack_now;
-use super::{Content, DT, Event, Events, HeldMemory, Identity, Lookup, Match, each_mut, lifecycle, reload};
+use super::{
+    Body, Content, CurrentDefinition, DT, Event, Events, HeldMemory, Identity, Lookup, Match, each_mut, lifecycle,
+    reload,
+};
 use crate::registry::{SimBuilder, Step};
 
 /// However many modifiers an entity has, together they multiply a number by no more than this.
@@ -157,7 +161,19 @@ pub fn register(sim: &mut SimBuilder) {
         });
     });
     sim.system(Step::Timers, expire);
+    sim.match_view(view_sizes);
     api::declare(sim);
+}
+
+fn view_sizes(world: &World, view: &mut View) {
+    view.sizes.clear();
+    let Some(mut query) = world.try_query::<(&Identity, &Modifiers, &Body, &CurrentDefinition)>() else { return };
+    let catalog = &world.resource::<Content>().catalog;
+    for (identity, _, body, current) in query.iter(world).filter(|it| it.1.of_definition().is_some()) {
+        let picked = current.get().map(|definition| definition.picked_body(body.scale, catalog)).unwrap_or_default();
+        view.sizes.push((identity.id, BodySize { half: picked.shape.half_size(), offset: picked.offset }));
+    }
+    view.sizes.sort_unstable_by_key(|&(entity, _)| entity);
 }
 
 pub fn factors(modifiers: Option<&Modifiers>) -> Factors {

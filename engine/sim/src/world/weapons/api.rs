@@ -122,7 +122,7 @@ fn declare_selecting(sim: &mut SimBuilder) {
             let slot = match which.as_str() {
                 Some(weapon) => {
                     let weapon = definition(world, call, "weapon", weapon)?;
-                    let listed = world.definition(id).map(|own| own.weapons(Trigger::Secondary)).unwrap_or_default();
+                    let listed = world.definition(id).map(|own| own.weapons(true)).unwrap_or_default();
                     listed.iter().position(|other| other.id == weapon).map_or(u32::MAX, |slot| slot as u32)
                 }
                 None => which.read::<u32>()?.wrapping_sub(1),

@@ -94,7 +94,9 @@ fn mount_weapons(entity: &mut EntityWorldMut, definition: Definition) {
     let (triggers, none) = ([Trigger::Main, Trigger::Secondary], BTreeMap::new());
     let hardpoints = definition.hardpoints().unwrap_or(&none);
     // It stays when they go, since a script may have equipped another.
-    if !hardpoints.is_empty() || triggers.iter().any(|&trigger| !definition.weapons(trigger).is_empty()) {
+    if !hardpoints.is_empty()
+        || triggers.iter().any(|&trigger| !definition.weapons(trigger == Trigger::Secondary).is_empty())
+    {
         entity.set_present::<Weapons>(true);
     }
     let Some(mut weapons) = entity.get_mut::<Weapons>().map(|mut weapons| std::mem::take(&mut *weapons)) else {
@@ -116,7 +118,7 @@ fn mount_weapons(entity: &mut EntityWorldMut, definition: Definition) {
         }
     };
     for trigger in triggers {
-        let (slot, listed) = (weapons.selected(trigger), definition.weapons(trigger));
+        let (slot, listed) = (weapons.selected(trigger), definition.weapons(trigger == Trigger::Secondary));
         let choices = [slot.given, listed.get(slot.slot as usize).or(listed.first()).map(|weapon| weapon.id)];
         mount(slot, choices, trigger, definition.muzzle(), definition.gimbal());
     }
@@ -157,7 +159,8 @@ pub fn all_held(world: &World, id: EntityId) -> impl Iterator<Item = Id> {
 /// Takes the weapon at `slot` in a list of `id` or of its vehicle, and says whether there is one.
 pub fn select_weapon(world: &mut World, id: EntityId, trigger: Trigger, slot: impl FnOnce(u32, u32) -> u32) -> bool {
     let id = world.carrier(id);
-    let count = world.definition(id).map_or(0, |definition| definition.weapons(trigger).len() as u32);
+    let count =
+        world.definition(id).map_or(0, |definition| definition.weapons(trigger == Trigger::Secondary).len() as u32);
     let (1.., Some(weapons)) = (count, world.component_mut::<Weapons>(id)) else { return false };
     let held = weapons.selected(trigger);
     let slot = slot(held.slot, count);
