@@ -24,7 +24,7 @@ const MODES: &str = "
     [patch.behavior.'base:soldier']
     add.params.sight = ";
 /// Keeps 130 soldiers alive, all over the sandbox's planet.
-const MODE: &str = "return {
+pub const MODE: &str = "return {
     start = function(game)
         game.memory.home, game.memory.soldiers = game:spawn('planet', 'base:meadow'), {}
     end,
@@ -105,9 +105,14 @@ fn replay(mode: &str, sim: &mut Sim) -> Outcome {
 }
 
 fn catalog(added_sight: i32) -> Outcome<Arc<Catalog>> {
+    catalog_of(&format!("{MODES}{added_sight}"), &[("scripts/mode.lua", MODE)])
+}
+
+/// `base`, and a pack `crowd` with this content and these scripts.
+pub fn catalog_of(content: &str, scripts: &[(&'static str, &str)]) -> Outcome<Arc<Catalog>> {
     let list = ModList::write(1)?;
-    let content = format!("{MODES}{added_sight}");
-    let files = vec![("pack.toml", MANIFEST.into()), ("content/a.toml", content), ("scripts/mode.lua", MODE.into())];
+    let files = [&[("pack.toml", MANIFEST), ("content/a.toml", content)], scripts].concat();
+    let files: Vec<_> = files.into_iter().map(|(path, text)| (path, text.to_owned())).collect();
     list.put_folder("crowd", &files)?;
     let mut sources = sources(list.path());
     sources.named.push(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../packs/base"));

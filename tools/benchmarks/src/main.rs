@@ -14,6 +14,7 @@ mod games;
 mod generators;
 mod gladiators;
 mod growth;
+mod guards;
 mod history;
 mod hours;
 mod load;
@@ -46,6 +47,7 @@ const BENCHMARKS: &[(&str, fn() -> Outcome)] = &[
     ("plots", plots::run),
     ("edit-history", edit_history::run),
     ("trees", trees::run),
+    ("guards", guards::run),
     ("endurance", endurance::run),
     ("navigation", navigation::run),
     ("galaxy", galaxy::run),
