@@ -1,6 +1,6 @@
 //! A read-only look at an agent's tree.
 
-use starloom_behavior::Status;
+use starloom_behavior::{Kind, Status};
 use starloom_kinds::{EntityId, Id};
 
 use super::Scripts;
@@ -87,12 +87,18 @@ impl Scripts {
         Some((compiled.behavior, Id::from(compiled.tree.outline())))
     }
 
-    /// What an entity is doing: the name of its first running leaf, or of the nearest named node above that.
+    /// What an entity is doing: the name of a running leaf, or of the nearest named node above that. Of several, it is
+    /// the last that has a name, since senses and claims stand before the branch that they serve.
     pub fn activity(&self, entity: EntityId) -> Option<String> {
         let instance = self.instances.get(entity)?;
         let tree = &instance.agent.compiled.tree;
         let is_running = |node| instance.progress.status(node) == Some(Status::Running);
-        let leaf = (0..tree.len()).find(|&node| tree.kind(node).is_leaf() && is_running(node))?;
+        // A name above the parallel node is shared by all its branches, and tells none from another.
+        let is_own = |&node: &usize| !matches!(tree.kind(node), Kind::Parallel { .. });
+        let has_name = |node| tree.name(node).is_some();
+        let leaves = (0..tree.len()).filter(|&node| tree.kind(node).is_leaf() && is_running(node));
+        let leaf =
+            leaves.max_by_key(|&leaf| has_name(leaf) || tree.ancestors(leaf).take_while(is_own).any(has_name))?;
         let name = [leaf].into_iter().chain(tree.ancestors(leaf)).find_map(|node| tree.name(node));
         Some(name.unwrap_or(tree.kind(leaf).label()).to_owned())
     }

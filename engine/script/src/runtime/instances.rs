@@ -234,7 +234,8 @@ impl TreeInstances {
             let nodes = compiled.waiting_for(name).iter().copied();
             for node in nodes.filter(|&node| is_addressed || compiled.nodes[node].hears_anyone()) {
                 if compiled.tree.kind(node) == Kind::On {
-                    if progress.is_listening(&compiled.tree, node) {
+                    // The tree of one that has just died is halted only after the events that came before that.
+                    if progress.is_listening(&compiled.tree, node) && shared.host.borrow().is_valid(agent.entity) {
                         agent.with_leaves(shared, |_, leaves| leaves.hear(node, event));
                     }
                 } else if progress.hear(&compiled.tree, node) {

@@ -267,3 +267,46 @@ fn reading_a_misspelt_param_warns_once_and_params_stay_plain_data() {
     );
     assert_eq!(game.restored(&files).state().difference(&game.state()), None);
 }
+
+#[test]
+fn what_an_agent_is_doing_is_the_last_of_its_parallel_branches_that_has_a_name() {
+    let mut game = agent(
+        "bt.parallel { name = 'all', say('look', bt.RUNNING), say('walk', bt.RUNNING), bt.wait { seconds = 9 } }",
+    );
+    game.run(1);
+    assert_eq!(game.scripts.activity(EntityId(1)).as_deref(), Some("walk"));
+}
+
+#[test]
+fn a_listener_that_has_just_died_hears_nothing() {
+    agent(
+        "bt.on { event = 't:noise', handler = function() print('heard') end,
+        bt.action('a', function(agent) agent.game:emit('noise') agent:kill() return bt.RUNNING end) }",
+    )
+    .expect("|");
+}
+
+#[test]
+fn what_a_nodes_functions_have_captured_stays_with_it_when_the_tree_is_reshaped() {
+    let source = |tree: &str| {
+        format!(
+            "local function count(step) local n = 0 return bt.action('count', function() n += step print(n) end) end
+            local function tally(step, child, name)
+                local n = 0 return bt.scope {{ name = name, start = function() n += step print(n) end, child }} end
+            return {tree}"
+        )
+    };
+    let old = source("tally(1, bt.sequence { count(10), tally(100, count(1000), 'inner') })");
+    let edits = [
+        "tally(1, bt.sequence { bt.succeed { count(10) }, tally(100, count(1000), 'inner') })",
+        "bt.succeed { tally(1, bt.sequence { count(10), tally(100, count(1000), 'inner') }) }",
+        "tally(1, bt.sequence { name = 'count', count(10), tally(100, count(1000)) }, 'outer')",
+        "tally(1, bt.scope { finish = function() end, bt.sequence { count(10), tally(100, count(1000), 'other') } })",
+    ];
+    for new in edits.map(source) {
+        let mut game = Match::new(&[ONE_AGENT, ("t/tree", &old)]);
+        game.expect("1 10 100 1000 |").restored(&[ONE_AGENT, ("t/tree", &new)]).expect("2 20 200 2000 |");
+        game.reload(&[ONE_AGENT, ("t/tree", &new)]);
+        game.expect("2 20 200 2000 |");
+    }
+}

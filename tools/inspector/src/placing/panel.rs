@@ -1,6 +1,7 @@
 //! The dock: the tools, the list of placed entities, and the numbers of the selected one.
 
 use bevy::prelude::*;
+use bevy_egui::egui::text::CCursorRange;
 use bevy_egui::egui::{self, Align2, Button, ComboBox, DragValue, Grid, Key, Sense, TextEdit, TextStyle, Ui};
 use starloom_client::toolkit::parts;
 use starloom_client::toolkit::theme::{BAD, DIM, GOLD, TEXT};
@@ -121,7 +122,12 @@ impl PlacingTab {
         let mut text = typed.map_or_else(|| printable(key).into_owned(), |(_, text)| text);
         ui.colored_label(DIM, "Key");
         let field = TextEdit::singleline(&mut text).id_salt(key).font(TextStyle::Monospace).text_color(GOLD);
-        let field = ui.add(field.desired_width(f32::INFINITY)).on_hover_text("Type another key to rename it");
+        let mut shown = field.desired_width(f32::INFINITY).show(ui);
+        let field = shown.response.response.on_hover_text("Type another key to rename it");
+        if field.gained_focus() {
+            shown.state.cursor.set_char_range(Some(CCursorRange::select_all(&shown.galley)));
+            shown.state.store(ui.ctx(), field.id);
+        }
         let new = text.trim();
         if field.has_focus() {
             self.renaming = Some((key.into(), text));

@@ -29,7 +29,7 @@ pub fn plugin(app: &mut App) {
         (ghosts::gather, ghosts::draw, navigation::draw, senses::draw.run_if(not(frame::showing(Tab::Placing))));
     app.init_resource::<NodeDrawings>()
         .add_systems(Update, node_drawings::gather.after(Frame::PlaceCamera).before(Frame::Draw))
-        .add_systems(EguiPrimaryContextPass, node_drawings::tell_error.in_set(Pass::Tab));
+        .add_systems(EguiPrimaryContextPass, node_drawings::label.in_set(Pass::Tab));
     app.init_resource::<OrbitCamera>()
         .init_resource::<Ghosts>()
         .insert_resource(Overlays { senses: true, ghosts: true, navigation: false })

@@ -65,7 +65,7 @@ pub fn pick(
     }
 }
 
-fn above(match_view: &MatchView, entity: &EntityView, meters: f32) -> Vec3 {
+pub fn above(match_view: &MatchView, entity: &EntityView, meters: f32) -> Vec3 {
     let pose = match_view.pose(entity);
     pose.translation + pose.up() * meters
 }

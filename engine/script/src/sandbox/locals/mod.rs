@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 use rustc_hash::FxHashMap;
+use starloom_behavior::Kind;
 use starloom_kinds::Id;
 
 use super::key_heap::set_metatable;
@@ -91,6 +92,10 @@ fn add_natives(lua: &Lua, natives: &Table, texts: Texts) -> mlua::Result<()> {
         Ok(())
     };
     natives.set("set_frozen", lua.create_function(set_frozen)?)?;
-    let node_name = |_: &Lua, node: Value| Ok(Spec::of(&node).and_then(|spec| spec.name.clone()));
+    // Also whether the name is part of what the node is, and so cannot be given or taken away by an edit.
+    let node_name = |_: &Lua, node: Value| {
+        let is_essential = |spec: &Spec| matches!(spec.kind, Kind::Action | Kind::Condition);
+        Ok(Spec::of(&node).map_or((None, false), |spec| (spec.name.clone(), is_essential(&spec))))
+    };
     natives.set("node_name", lua.create_function(node_name)?)
 }

@@ -39,9 +39,9 @@ local function places_by_label(t)
 	return places
 end
 
--- A function's text, and the plain values that it has captured.
-local function describe_function(closure)
-	local parts = { natives.source_of(closure) }
+-- `first`, and then the plain values that a function has captured.
+local function describe_captures(closure, first)
+	local parts = { first }
 	while parts[1] do
 		local value, name = natives.get_upvalue(closure, #parts)
 		if name == nil then
@@ -52,6 +52,10 @@ local function describe_function(closure)
 	return table.concat(parts, ",")
 end
 
+local function describe_function(closure)
+	return describe_captures(closure, natives.source_of(closure))
+end
+
 -- A word for each item of a list, which depends on what the item holds and not on its place.
 local function list_layout(t, describe)
 	local words = {}
@@ -59,6 +63,34 @@ local function list_layout(t, describe)
 		words[place] = string.sub(natives.digest(describe(item, DEPTH)), 1, 8)
 	end
 	return table.concat(words, " ")
+end
+
+local NODE_FUNCTIONS = { "start", "tick", "halt", "finish", "draw" }
+
+-- The nodes of a tree that have functions, from the top down, and a word for what each has captured. Naming or
+-- wrapping a node changes no word.
+local function nodes_with_functions(root, found)
+	local nodes, words, seen = {}, {}, {}
+	local function visit(node)
+		if seen[node] or not found[node] then
+			return
+		end
+		seen[node] = true
+		local parts = {}
+		for _, role in NODE_FUNCTIONS do
+			parts[#parts + 1] = rawget(node, role) and describe_captures(node[role], role)
+		end
+		if #parts > 0 then
+			local name, is_essential = natives.node_name(node)
+			table.insert(nodes, node)
+			table.insert(words, string.sub(natives.digest(`{is_essential and name}{table.concat(parts)}`), 1, 8))
+		end
+		for _, child in ipairs(node) do
+			visit(child)
+		end
+	end
+	visit(root)
+	return nodes, words
 end
 
 -- The keys of a table that nothing else has named, in the order of what they and their values hold.
@@ -142,7 +174,7 @@ function naming.adopt(module, roots, known_cells)
 		local suffixes, fields, is_waiting = naming.new_fields(t, found)
 		local goes_by_place = false
 		for _, path in suffixes do
-			-- A node goes by its own name where it can, so that moving it in its tree does not change what it keeps.
+			-- Any other node goes by its own name where it can.
 			local value = fields[path]
 			local node = type(value) == "table" and rawget(value, natives.NODE) and natives.node_name(value)
 			local by_node = node and `{module.prefix}bt{naming.suffix(node)}`
@@ -153,6 +185,29 @@ function naming.adopt(module, roots, known_cells)
 			module.hints[`{name_of[t]}[]`] = list_layout(t, describe)
 		end
 		return is_waiting
+	end
+	-- What a node's functions have captured must stay with it when the tree is reshaped, so it is not named by its path.
+	-- It goes by its own name if no other has that, and else by its place in a list that `moves.luau` can follow.
+	local function give_nodes(root)
+		local nodes, words = nodes_with_functions(root, found)
+		local uses = {}
+		for _, node in nodes do
+			local name = natives.node_name(node) or ""
+			uses[name] = (uses[name] or 0) + 1
+		end
+		for place, node in nodes do
+			local name, is_essential = natives.node_name(node)
+			local by_place, own = `{module.prefix}bt[{place}]`, name and `{module.prefix}bt{naming.suffix(name)}`
+			if name and uses[name] == 1 then
+				give(node, own)
+				module.hints[own] = if is_essential then nil else by_place
+			end
+			give(node, by_place)
+			if name then
+				alias(own, name_of[node])
+			end
+		end
+		module.hints[`{module.prefix}bt[]`] = if #words > 0 then table.concat(words, " ") else nil
 	end
 	local function drain()
 		while next_place <= #queue do
@@ -181,6 +236,9 @@ function naming.adopt(module, roots, known_cells)
 		end
 	end
 	for _, root in roots do
+		if root.name == `{module.prefix}return` and type(root.value) == "table" and rawget(root.value, natives.NODE) then
+			give_nodes(root.value)
+		end
 		give(root.value, root.name)
 	end
 	for _, capture in declared do
