@@ -69,7 +69,7 @@ pub fn label(drawings: Res<NodeDrawings>, match_view: Res<MatchView>, viewport: 
             continue;
         };
         taken.push(place);
-        painter.rect_filled(place.expand2(egui::vec2(3.0, 0.0)), 3.0, NIGHT.gamma_multiply(0.6 * shape.opacity));
+        painter.rect_filled(place.expand2(egui::vec2(3.0, 0.0)), 3.0, NIGHT.gamma_multiply(0.85 * shape.opacity));
         let color = theme::of_pack(shape.color).gamma_multiply(shape.opacity);
         parts::put(&painter, place.center(), Align2::CENTER_CENTER, words, color);
     }

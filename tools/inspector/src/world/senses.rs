@@ -29,7 +29,10 @@ pub fn draw(
     let senses = sim.senses(entity.id);
     let planet =
         if entity.grounded { entity.planet.and_then(|id| Some(match_view.current.entity(id)?.position)) } else { None };
-    field_of_view(&mut gizmos, &senses, pose, planet);
+    // The circle of a search would drown out a field of view that the agent's own nodes draw.
+    if match_view.inspected.shapes.is_empty() || senses.sight_checks.iter().any(|sight| sight.angle.is_some()) {
+        field_of_view(&mut gizmos, &senses, pose, planet);
+    }
     for sight in &senses.sight_checks {
         gizmos.line(sight.eye, sight.target, gizmo_color(if sight.seen { GOOD } else { DIM }));
     }
