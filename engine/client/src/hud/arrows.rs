@@ -102,16 +102,20 @@ fn way_round(match_view: &MatchView, body: &EntityView, to: Vec3) -> Option<Vec3
 /// A diamond at `position`, or an arrow toward it where it is off the screen or behind a panel.
 fn beacon(painter: &Painter, projector: &mut Projector, position: Vec3, caption: &str, color: Color32) {
     let in_view = projector.project(position).map(|at| at - vec2(0.0, 10.0));
-    let at =
-        if let Some(at) = in_view.filter(|&at| !projector.is_covered(Rect::from_center_size(at, Vec2::splat(16.0)))) {
-            let corners = [Vec2::UP * 10.0, Vec2::RIGHT * 7.0, Vec2::DOWN * 10.0, Vec2::LEFT * 7.0].map(|way| at + way);
-            painter.add(Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, GLASS)));
-            at
-        } else {
-            let (at, direction) = projector.rim(position);
-            painter.add(arrowhead(at, direction, 14.0, color));
-            at
-        };
+    let at = if let Some(at) =
+        in_view.filter(|&at| !projector.is_covered(Rect::from_center_size(at, Vec2::splat(16.0))))
+    {
+        // It stands on a label that has its place.
+        let at =
+            if projector.is_claimed(Rect::from_center_size(at, Vec2::splat(16.0))) { at - vec2(0.0, 26.0) } else { at };
+        let corners = [Vec2::UP * 10.0, Vec2::RIGHT * 7.0, Vec2::DOWN * 10.0, Vec2::LEFT * 7.0].map(|way| at + way);
+        painter.add(Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, GLASS)));
+        at
+    } else {
+        let (at, direction) = projector.rim(position);
+        painter.add(arrowhead(at, direction, 14.0, color));
+        at
+    };
     // Above it, or failing that below.
     [-15.0, 31.0, -31.0].into_iter().find_map(|down| projector.caption(painter, at + vec2(0.0, down), caption, color));
     projector.claim(Rect::from_center_size(at, Vec2::splat(16.0)));

@@ -43,10 +43,10 @@ pub fn plugin(app: &mut App) {
     let arrows = arrows::draw.run_if(is_whole());
     let pinned = (
         markers::bracket.run_if(has(|hud| hud.target)),
+        labels::draw,
         arrows,
         health_bars::draw.run_if(has(|hud| hud.health_bars)),
         markers::draw.run_if(has(|hud| hud.markers)),
-        labels::draw,
         hits::draw.run_if(has(|hud| hud.damage)),
         script_widgets::draw_pinned.run_if(is_whole()),
     );

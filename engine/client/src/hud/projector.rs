@@ -97,9 +97,13 @@ impl Projector {
         })
     }
 
+    pub fn is_claimed(&self, rect: Rect) -> bool {
+        self.claimed.iter().any(|other| other.intersects(rect))
+    }
+
     /// Takes `rect`, unless some of it is taken.
     pub fn claim(&mut self, rect: Rect) -> bool {
-        let is_free = !self.claimed.iter().any(|other| other.intersects(rect));
+        let is_free = !self.is_claimed(rect);
         if is_free {
             self.claimed.push(rect);
         }

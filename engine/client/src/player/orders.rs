@@ -30,7 +30,7 @@ pub fn give(
     // The click that closes a menu, works the HUD or focuses the window is not a shot.
     let is_clicking = controls.pressed(&Control::Fire) || controls.pressed(&Control::Secondary);
     let has_triggers =
-        focus.is_aiming || focus.is_pointing || (focus.is_playing && focus.has_pointer && focus.uses_gamepad);
+        focus.is_aiming || focus.is_pointing || (focus.is_playing && focus.stick_aims && focus.uses_gamepad);
     *is_armed = has_triggers && (*is_armed || !is_clicking);
     let is_running = match_view.delta > 0.0 && !player_view.is_over();
     let (Some(body), true) = (match_view.steered(), is_running) else { return };
