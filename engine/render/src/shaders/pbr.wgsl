@@ -82,6 +82,8 @@ fn pbr_surface(point: ShadingPoint, it: Pbr, unshadowed: f32) -> Surface {
     let polish = (1.0 - roughness) * (1.0 - roughness);
     let sheen = mix(MATTE_SHEEN, 1.0, max(it.metallic, polish));
     reflected += surroundings(point, mirrored, roughness) * fresnel * sheen * it.occlusion;
+    // A wholly rough surface is how artists say matte, and even a faint highlight all over it would turn black to gray.
+    reflected *= max(it.metallic, 1.0 - safe_pow(roughness, 4.0));
     // Occlusion keeps out only ambient light, which counts for little where the sun shines.
     let open = mix(it.occlusion, 1.0, 0.75 * saturate(dot(it.normal, sun) * sunshine.g));
     return Surface(it.color * (1.0 - it.metallic) * (1.0 - DIELECTRIC) * open, it.glow + reflected, it.normal, 0.0);
