@@ -325,3 +325,19 @@ fn a_tracked_value_is_told_with_its_writer_live_and_from_a_recording() {
     machine.run("run t:m --track game.memory.a=1", 1).says("statement");
     machine.run("run t:m --track game.tick --as nobody", 1).says("nobody");
 }
+
+#[test]
+fn a_test_goes_on_from_a_recording_and_reads_a_nodes_result() {
+    let machine = Machine::new();
+    machine.put("t", &counter("a"));
+    machine.play("t:m --ticks 3 --record r.replay", 0);
+    let test = "test('counts', function(t)
+        t:load('tests/r.replay')
+        assert(t:result(1, 'count') == nil and not pcall(t.result, t, 1, 'cuont'))
+        t:run { ticks = 2 }
+        assert(t:result(1, 'count') == 'success')
+    end)";
+    let replay = std::fs::read(machine.path("r.replay")).unwrap();
+    machine.put("t", &counter("a").with("tests/r.replay", replay).with("tests/a.lua", test));
+    assert_eq!(machine.json("test t", 0)["passed"], 1);
+}

@@ -20,6 +20,15 @@ pub struct Args {
     /// Go on from a save
     #[arg(long, value_name = "FILE", conflicts_with = "mode", value_hint = ValueHint::FilePath)]
     load: Option<PathBuf>,
+    /// Open a recording in the inspector, with the packs that it ran under
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mode", "load", "seed", "screenshot"], value_hint = ValueHint::FilePath)]
+    replay: Option<PathBuf>,
+    /// Put the AI in every seat, as `run` and `balance` do, and open the inspector
+    #[arg(long, requires = "mode", conflicts_with = "screenshot")]
+    inspect: bool,
+    /// Answer one of the mode's lobby choices
+    #[arg(long, value_name = "KEY=VALUE", requires = "inspect", value_parser = crate::assignment::split)]
+    choose: Vec<(String, String)>,
     /// Load no mods, only the built-in packs
     #[arg(long)]
     safe: bool,
@@ -56,13 +65,14 @@ pub use window::run;
 
 #[cfg(feature = "window")]
 mod window {
+    use std::path::Path;
     use std::process::ExitCode;
 
     use starloom_client::{Launch, Opening, Screenshot, Terminal};
     use starloom_host::Host;
     use starloom_loader::{Loaded, Reload};
     use starloom_pack::{Sources, printable};
-    use starloom_sim::{Report, Save};
+    use starloom_sim::{Replay, ReplayPlayer, Report, Save, Sim};
 
     use super::*;
     use crate::output::BAD;
@@ -73,7 +83,17 @@ mod window {
     pub fn run(args: Args, context: &Context) -> Outcome {
         args.screenshot.iter().try_for_each(|path| Sort::Picture.check(path))?;
         let mut host = Host::new(context.folders.saves());
+        if args.inspect {
+            host.inspect_unattended(args.choose);
+        }
         let opening = match (args.load, args.mode) {
+            _ if let Some(path) = args.replay => {
+                let (sim, playback) = open_recording(&path, context)?;
+                let spinner = crate::output::spinner("Playing the recording");
+                let played = host.inspect_recording(sim, playback);
+                spinner.finish_and_clear();
+                played.map(|()| Opening::Saved(path))?
+            }
             (Some(path), _) => {
                 host.preload(path.clone(), Save::read(&path)?);
                 Opening::Saved(path)
@@ -107,6 +127,15 @@ mod window {
         let _deferred = signals::defer();
         starloom_client::run(launch, host, Account::new(context.json), starloom_inspector::plugin)
             .map(|()| ExitCode::SUCCESS)
+    }
+
+    fn open_recording(path: &Path, context: &Context) -> Result<(Sim, ReplayPlayer), Error> {
+        let replay = Replay::read(path)?;
+        if replay.holds_packs() {
+            crate::run::play_as_recorded(replay, context)
+        } else {
+            replay.play(crate::load::load(context)?.catalog)
+        }
     }
 
     fn has_display() -> bool {

@@ -9,7 +9,7 @@ use starloom_kinds::Id;
 use starloom_loader::{Catalog, Loaded, Status};
 use starloom_pack::{Code, Diagnostic, Error, Pack, printable};
 use starloom_script::{Output, Scripts, Sources, Test, TestStep};
-use starloom_sim::{PlayerId, Report, Save, Setup, Sim, TICKS_PER_SECOND};
+use starloom_sim::{PlayerId, Replay, ReplayPlayer, Report, Save, Setup, Sim, TICKS_PER_SECOND};
 
 use crate::context::Context;
 use crate::output::{self, BAD, BOLD, DIM, GOOD};
@@ -150,6 +150,7 @@ impl Case {
     fn attempt(&mut self, catalog: &Arc<Catalog>, index: usize) -> Result<(), Diagnostic> {
         let mut scripts = Scripts::without_match(catalog.clone());
         let step = self.declare(&mut scripts, index).and_then(|mut test| scripts.resume_test(&mut test));
+        let mut playback = None;
         let started = match step {
             Ok(TestStep::Start { mode, seed, players, choices, storage }) => {
                 let mut setup = Setup { players, ..Setup::new(mode, seed) };
@@ -158,7 +159,7 @@ impl Case {
                 chosen
                     .and_then(|()| Sim::with_storage(catalog.clone(), setup, [(Id::from(&self.pack), storage)].into()))
             }
-            Ok(TestStep::Load(path)) => self.load(catalog, &path),
+            Ok(TestStep::Load(path)) => self.load(catalog, &path, &mut playback),
             step => {
                 for output in scripts.take_output() {
                     if let Output::Log { tick, pack, message } = output {
@@ -170,7 +171,7 @@ impl Case {
         };
         let mut sim = started.map_err(|error| self.failure(error.to_string()))?;
         for level in 0.. {
-            let result = self.play(&mut sim, index, level);
+            let result = self.play(&mut sim, playback.take(), index, level);
             // Hashing finds whatever in memory could not be saved.
             sim.hash();
             let storage = sim.storage();
@@ -186,10 +187,17 @@ impl Case {
         Ok(())
     }
 
-    fn load(&self, catalog: &Arc<Catalog>, path: &str) -> Result<Sim, Error> {
+    fn load(&self, catalog: &Arc<Catalog>, path: &str, playback: &mut Option<ReplayPlayer>) -> Result<Sim, Error> {
         let found = catalog.pack(&self.pack).and_then(|loaded| loaded.pack.find(path).ok());
         let found = found.ok_or_else(|| Error::new(format!("`{}` has no file `{path}`", self.pack)))?;
-        let mut sim = Sim::load(catalog.clone(), &Save::read_packed(&found.file.bytes()?, path)?)?;
+        let bytes = found.file.bytes()?;
+        let mut sim = if bytes.starts_with(&Replay::MAGIC) {
+            let (sim, commands) = Replay::read_packed(&bytes, path)?.play(catalog.clone())?;
+            *playback = Some(commands);
+            sim
+        } else {
+            Sim::load(catalog.clone(), &Save::read_packed(&bytes, path)?)?
+        };
         sim.with_scripts(Scripts::start_pending);
         Ok(sim)
     }
@@ -200,11 +208,18 @@ impl Case {
     }
 
     /// Runs the test's function for one of its matches, and says how many it has.
-    fn play(&mut self, sim: &mut Sim, index: usize, level: usize) -> Result<usize, Diagnostic> {
+    fn play(
+        &mut self,
+        sim: &mut Sim,
+        mut playback: Option<ReplayPlayer>,
+        index: usize,
+        level: usize,
+    ) -> Result<usize, Diagnostic> {
         let (catalog, mut ticks_left) = (sim.catalog(), MAX_HOURS * 3600 * u64::from(TICKS_PER_SECOND));
         let mut test = sim.with_scripts(|scripts| self.declare(scripts, index))?;
         test.skip_to(level, sim.setup().players);
         let mut input = TestInput::default();
+        sim.trace();
         loop {
             let ticks = match sim.with_scripts(|scripts| scripts.resume_test(&mut test))? {
                 TestStep::Passed => return Ok(test.levels()),
@@ -227,6 +242,8 @@ impl Case {
             let too_long = || self.failure(format!("the test runs for more than {MAX_HOURS} hours of game time"));
             ticks_left = ticks_left.checked_sub(ticks.max(1)).ok_or_else(too_long)?;
             for _ in 0..ticks {
+                let fed = playback.iter_mut().try_for_each(|playback| playback.feed(sim, None));
+                fed.map_err(|error| self.failure(error.to_string()))?;
                 sim.step();
                 sim.take_cues();
                 sim.take_reports().into_iter().for_each(|report| self.note(&catalog, report));

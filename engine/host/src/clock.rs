@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use starloom_kinds::Mode;
+use starloom_pack::Error;
 use starloom_protocol::{HostMessage, Pace, Playhead, Reply, TICKS_PER_SECOND};
-use starloom_sim::{Decision, Sim};
+use starloom_sim::{Decision, Question, ReplayPlayer, Sim};
 
 use crate::guest::Guest;
 
@@ -23,9 +24,15 @@ pub struct Clock {
     pub is_watching: bool,
     /// The decisions at which breakpoints have paused it.
     pub hits: Vec<Decision>,
+    /// The plotted expression whose change has paused it.
+    pub changed: Option<Question>,
+    /// The recording that gives the match its commands. Time then follows history, as if it were watched.
+    pub(crate) playback: Option<ReplayPlayer>,
     /// Ticks to run although it is paused.
     steps: u64,
     destination: Option<u64>,
+    /// Why the recording could not go on, until the guest is told.
+    failure: Option<Error>,
     /// Seconds that have passed and have not been simulated.
     lag: f32,
 }
@@ -43,12 +50,22 @@ impl Clock {
 
     /// Goes on from the moment shown, in real time.
     pub fn resume(&mut self) {
-        *self = Self { lag: self.lag, ..Self::default() };
+        *self = Self { lag: self.lag, playback: self.playback.take(), ..Self::default() };
+    }
+
+    /// Plays on from the moment shown, in the place of what came after it, even in a recording.
+    pub fn take_over(&mut self) {
+        (self.pace.is_paused, self.is_watching, self.playback) = (false, false, None);
+    }
+
+    /// Whether a recording still has the say over the match's players.
+    pub(crate) fn is_playing_back(&self, sim: &Sim) -> bool {
+        self.playback.as_ref().is_some_and(|playback| sim.tick() < playback.end())
     }
 
     /// For a new match, whose first tick is due at once.
     pub(crate) fn restart(&mut self) {
-        (self.lag, self.steps, self.destination) = (TICK, 0, None);
+        (self.lag, self.steps, self.destination, self.playback) = (TICK, 0, None, None);
     }
 
     /// Takes up a player's choice, if the mode offers it.
@@ -123,6 +140,7 @@ impl Clock {
                 break;
             }
         }
+        guest.outbox.extend(self.failure.take().map(|error| HostMessage::Reply(Reply::Failed(error))));
         sim.tick().saturating_sub(first)
     }
 
@@ -130,13 +148,18 @@ impl Clock {
     fn tick(&mut self, sim: &mut Sim) -> bool {
         let is_step = self.pace.is_paused;
         self.steps = self.steps.saturating_sub(1);
-        let stops = if sim.is_in_past() && (self.is_watching || is_step) {
-            sim.seek(sim.tick() + 1).is_err() || !sim.is_in_past()
+        let stops = if sim.is_in_past() && (self.is_watching || is_step || self.playback.is_some()) {
+            sim.seek(sim.tick() + 1).is_err() || !(sim.is_in_past() || self.is_playing_back(sim))
+        } else if let Some(Err(error)) = self.playback.as_mut().map(|playback| playback.feed(sim, None)) {
+            (self.playback, self.failure) = (None, Some(error));
+            true
         } else {
             sim.step();
             self.hits.extend(sim.take_hits());
-            !self.hits.is_empty()
+            !self.hits.is_empty() || self.playback.as_ref().is_some_and(|it| it.end() == sim.tick())
         };
+        self.changed = sim.pausing_change().cloned();
+        let stops = stops || self.changed.is_some();
         if stops {
             (self.pace.is_paused, self.is_watching, self.steps) = (true, false, 0);
         }

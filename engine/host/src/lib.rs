@@ -6,6 +6,7 @@
 
 mod clock;
 mod guest;
+mod inspecting;
 mod saves;
 #[cfg(test)]
 mod tests;
@@ -16,8 +17,8 @@ use std::sync::Arc;
 
 use starloom_kinds::{Choice, Id, Mode};
 use starloom_loader::Catalog;
-use starloom_protocol::{Command, Connection, HostMessage, Offer, PlayerId, Playhead, Reply, Request};
-use starloom_sim::{Save, Sim};
+use starloom_protocol::{Command, Connection, Destination, HostMessage, Offer, PlayerId, Playhead, Reply, Request};
+use starloom_sim::{ReplayPlayer, Save, Sim};
 
 pub use self::clock::Clock;
 use self::guest::Guest;
@@ -44,6 +45,8 @@ pub struct Host {
     game: Option<Game>,
     /// A save that has been read already, and its file.
     preloaded: Option<(PathBuf, Save)>,
+    inspection: Option<inspecting::Inspection>,
+    has_begun_inspection: bool,
 }
 
 impl Host {
@@ -59,6 +62,8 @@ impl Host {
             saves_folder,
             game: None,
             preloaded: None,
+            inspection: None,
+            has_begun_inspection: false,
         }
     }
 
@@ -99,7 +104,7 @@ impl Host {
 
     fn submit(&mut self, tick: u64, command: Command) {
         let (Some(sim), Some(player), None) = (&mut self.sim, self.guest.player, self.last_tick) else { return };
-        if tick <= sim.tick() && sim.check(player, &command).is_ok() {
+        if tick <= sim.tick() && !self.clock.is_playing_back(sim) && sim.check(player, &command).is_ok() {
             sim.submit(player, command);
         }
     }
@@ -123,6 +128,7 @@ impl Connection for Host {
         match request {
             Request::Command { tick, command } => self.submit(tick, command),
             Request::WatchAgents(agents) => self.guest.watch(agents),
+            Request::Start(setup) if self.begin_inspection(Some(&setup)) => {}
             Request::Start(setup) => self.start(setup),
             Request::StartBackdrop(setup) => {
                 self.replace_match(setup.and_then(|setup| Sim::new(self.catalog.clone(), setup).ok()), None);
@@ -134,6 +140,7 @@ impl Connection for Host {
             Request::ListSaves => self.list_saves(),
             Request::DescribeSave(file) => self.describe_save(file),
             Request::DeleteSave(file) => self.delete_save(&file),
+            Request::Leave(Destination::Load(_)) if self.begin_inspection(None) => {}
             Request::Leave(destination) => self.leave(destination, true),
             Request::LeaveUnsaved(destination) => self.leave(destination, false),
             Request::Crashed => self.game.iter_mut().for_each(|game| game.keeps_older_autosaves = true),
@@ -159,6 +166,7 @@ impl Connection for Host {
     }
 
     fn set_catalog(&mut self, catalog: Arc<Catalog>) {
+        self.clock.playback.iter_mut().for_each(ReplayPlayer::drop_recorded_packs);
         self.sim.iter_mut().for_each(|sim| sim.reload(catalog.clone()));
         self.catalog = catalog;
     }

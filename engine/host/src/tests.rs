@@ -313,3 +313,35 @@ fn a_damaged_storage_file_is_named_and_left_alone() {
     host.finish_writing();
     assert_eq!(std::fs::read_to_string(folder.path().join("storage")).unwrap(), "not ours");
 }
+
+#[test]
+fn a_recording_opens_at_its_start_and_playing_it_keeps_its_commands() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut host = Host::playing(folder.path());
+    host.sim.as_mut().unwrap().start_recording().unwrap();
+    host.run(5);
+    host.sim.as_mut().unwrap().console("t".into(), None, "game.memory.n = 1").unwrap();
+    host.run(5);
+    let sim = host.sim.as_mut().unwrap();
+    let (replay, hash) = (sim.take_recording().unwrap(), sim.hash());
+    let (sim, playback) = replay.play(sim.catalog()).unwrap();
+    host.inspect_recording(sim, playback).unwrap();
+    host.ask(Request::Leave(Destination::Load("any".into())));
+    assert!(host.take_inspection() && host.clock.pace.is_paused);
+    assert_eq!(host.sim.as_ref().map(|sim| (sim.tick(), sim.span())), Some((0, 0..=10)));
+    host.clock.resume();
+    (0..20).for_each(|_| _ = host.wait(1.0));
+    assert_eq!((host.clock.pace.is_paused, host.sim.as_mut().unwrap().hash()), (true, hash));
+}
+
+#[test]
+fn an_unattended_match_has_no_players() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut host = Host::playing(folder.path());
+    host.inspect_unattended(vec![("side".into(), "right".into())]);
+    host.ask(Request::Start(Setup { players: 1, ..Setup::new("t:m".into(), 7) }));
+    host.wait(2.0);
+    let mut expected = Setup::new("t:m".into(), 7);
+    starloom_sim::choose(&mut expected, &host.catalog, "side", "right").unwrap();
+    assert_eq!((host.take_inspection(), host.sim.unwrap().setup()), (true, expected));
+}

@@ -167,19 +167,26 @@ impl Data {
 
     /// On one line, much as Lua would write it, with numbers cut to four decimals.
     pub fn to_lua(&self) -> String {
+        self.to_lua_with(&|id| Self::Entity(id).to_string())
+    }
+
+    /// The same, with a name for each entity.
+    pub fn to_lua_with(&self, name_of: &dyn Fn(EntityId) -> String) -> String {
+        let show = |data: &Self| data.to_lua_with(name_of);
         let short =
             |number: f64| if (1e-4..1e9).contains(&number.abs()) { (number * 1e4).round() / 1e4 } else { number };
         let field = |(key, value): (&Self, &Self)| match key {
-            Self::Text(name) if is_name(name) => format!("{name} = {}", value.to_lua()),
-            key => format!("[{}] = {}", key.to_lua(), value.to_lua()),
+            Self::Text(name) if is_name(name) => format!("{name} = {}", show(value)),
+            key => format!("[{}] = {}", show(key), show(value)),
         };
         let braced = |parts: Vec<String>| format!("{{ {} }}", parts.join(", "));
         match self {
             Self::Number(number) => short(*number).to_string(),
             Self::Text(text) => format!("{text:?}"),
             Self::Vector(Vec3 { x, y, z }) => format!("({x:.2}, {y:.2}, {z:.2})"),
+            Self::Entity(id) => name_of(*id),
             Self::Table(fields) if fields.is_empty() => "{}".to_owned(),
-            Self::Table(fields) if is_list(fields) => braced(fields.values().map(Self::to_lua).collect()),
+            Self::Table(fields) if is_list(fields) => braced(fields.values().map(show).collect()),
             Self::Table(fields) => braced(fields.iter().map(field).collect()),
             other => other.to_string(),
         }

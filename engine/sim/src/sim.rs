@@ -14,7 +14,7 @@ use tracing::debug_span;
 
 use crate::history::{History, Input};
 use crate::registry::{SimBuilder, Step, TickSchedule};
-use crate::save::{Entry, Replay};
+use crate::save::Replay;
 use crate::space::Space;
 use crate::world::{self, Content, Cues, Lookup, Match, lifecycle, placed, players, reload, views};
 use crate::{
@@ -63,7 +63,7 @@ impl Sim {
     /// Starts another match in this one's place, under the newest packs. History, if it is kept, begins again, and a
     /// recording ends unfinished. After an error the old match goes on.
     pub fn reset(&mut self, setup: Setup) -> Result<(), Error> {
-        let catalog = self.history.as_ref().map_or_else(|| self.catalog(), |history| history.today.clone());
+        let catalog = self.newest_catalog();
         if std::mem::replace(self, Self::new(catalog, setup)?).history.is_some() {
             self.keep_history();
         }
@@ -168,18 +168,16 @@ impl Sim {
 
     /// Only a console line has anything to say.
     pub(crate) fn apply_input(&mut self, input: &Input) -> Result<String, String> {
+        self.record(input);
         match input {
             Input::Command(player, command) => {
                 world::commands::apply(&mut self.world_mut(), *player, command);
-                self.record(Entry::Command(*player, command.clone()));
                 self.handle_events();
             }
             Input::Console(pack, agent, line) => {
-                self.record(Entry::Console(*pack, *agent, line.clone()));
                 return self.with_scripts(|scripts| scripts.console(*pack, *agent, line));
             }
             Input::Reload(catalog) => {
-                self.record(Entry::Reload);
                 self.recording.iter_mut().for_each(|replay| replay.add_packs(catalog));
                 reload::reload(&mut self.world_mut(), catalog.clone());
                 self.with_scripts(|scripts| scripts.reload(catalog.clone()));
@@ -230,11 +228,11 @@ impl Sim {
         self.reports.push(Report::Fault { tick: self.tick(), diagnostic, count: 1 });
     }
 
-    fn record(&mut self, entry: Entry) {
+    fn record(&mut self, input: &Input) {
         let tick = self.tick();
         self.is_untouched = false;
         if let Some(replay) = &mut self.recording {
-            replay.add(tick, entry);
+            replay.add(tick, input.into());
         }
     }
 
@@ -274,6 +272,11 @@ impl Sim {
     /// The definitions in force.
     pub fn catalog(&self) -> Arc<Catalog> {
         self.world().resource::<Content>().catalog.clone()
+    }
+
+    /// Today's definitions. A match that has been rewound has older ones in force.
+    pub fn newest_catalog(&self) -> Arc<Catalog> {
+        self.history.as_ref().map_or_else(|| self.catalog(), |history| history.today.clone())
     }
 
     /// How the match ended, once it has.

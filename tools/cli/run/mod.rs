@@ -113,9 +113,8 @@ fn play(args: Args, expressions: Vec<Expression>, context: &Context) -> Outcome 
     let store = FileStore::new(&context.folders);
     let opening = match replay {
         Some(replay) if as_recorded => {
-            let finder = FileFinder::new(&Scanner::new(context.sources()).scan().packs, store.clone());
             let recorded_end = Some(replay.end());
-            let (sim, playback) = replay.play_as_recorded(finder)?;
+            let (sim, playback) = play_as_recorded(replay, context)?;
             Opening { sim, playback: Some(playback), storage: None, recorded_end, differences: Some(Vec::new()) }
         }
         replay => open(&args, &loaded, replay)?,
@@ -126,6 +125,12 @@ fn play(args: Args, expressions: Vec<Expression>, context: &Context) -> Outcome 
     let _deferred = signals::defer();
     let is_sound = Runner::new(&args, opening, tracks, reloader, store, &mut account)?.play()?;
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A replay's match at its start, under the packs that it holds.
+pub fn play_as_recorded(replay: Replay, context: &Context) -> Result<(Sim, ReplayPlayer), Error> {
+    let installed = Scanner::new(context.sources()).scan().packs;
+    replay.play_as_recorded(FileFinder::new(&installed, FileStore::new(&context.folders)))
 }
 
 fn load(args: &Args, context: &Context) -> Result<(Loaded, Option<Reloader>), Error> {

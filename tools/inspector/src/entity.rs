@@ -10,13 +10,19 @@ use starloom_sim::{FieldView, ModifierView};
 
 use crate::frame::fields::{self, FieldList, row};
 use crate::frame::{self, Dock, Inspector, Tab, style};
+use crate::past::{Watches, facts};
 use crate::selection;
 
 pub fn plugin(app: &mut App) {
     frame::add_tab(app, Tab::Entity, draw);
 }
 
-fn draw(dock: Dock, host: NonSend<Host>, match_view: Res<MatchView>, mut inspector: ResMut<Inspector>) {
+fn draw(
+    dock: Dock,
+    host: NonSend<Host>,
+    match_view: Res<MatchView>,
+    (mut inspector, mut watches): (ResMut<Inspector>, ResMut<Watches>),
+) {
     let (Some(sim), Some(entity)) = (&host.sim, inspector.selected.and_then(|id| match_view.current.entity(id))) else {
         dock.show(|ui| style::hint(ui, "Click an entity in the world."));
         return;
@@ -44,9 +50,7 @@ fn draw(dock: Dock, host: NonSend<Host>, match_view: Res<MatchView>, mut inspect
             }
             modifiers(ui, &sim.modifiers(entity.id));
             list.table(ui, "Stats", &sim.stats(entity.id));
-            for (pack, memory) in &sim.blackboard(entity.id).memory {
-                list.table(ui, &format!("Memory · {pack}"), memory);
-            }
+            facts::own(ui, &mut list, &mut watches, sim, entity.id);
             list.is_unfolded = false;
             list.table(ui, "Components", &sim.components(entity.id));
         });

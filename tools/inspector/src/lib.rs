@@ -4,7 +4,7 @@
 //! with one `plugin` function, which draws into the frame's dock. `time` and `world` are there on every tab, and
 //! `selection` reads the selected agent once a frame for all of them.
 //!
-//! History, traces and replays are the simulation's, and pausing is the host's clock. This crate only shows them, so
+//! History, traces, plots and replays are the simulation's, and pausing is the host's clock. This crate only shows them, so
 //! looking changes nothing. The console and the placing tools are the exceptions, which are asked to.
 
 mod console;
@@ -13,9 +13,12 @@ mod definitions;
 mod editing;
 mod entity;
 mod frame;
+mod outcome;
+mod past;
 mod placing;
 mod replay;
 mod restart;
+mod save_test;
 mod selection;
 mod time;
 mod tree;
@@ -28,6 +31,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((frame::plugin, selection::plugin, time::plugin, world::plugin, editing::plugin)).add_plugins((
         tree::plugin,
         entity::plugin,
+        past::plugin,
         restart::plugin,
         replay::plugin,
         definitions::plugin,

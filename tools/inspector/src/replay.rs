@@ -10,6 +10,7 @@ use starloom_pack::printable;
 use starloom_sim::{Change, Comparison, Difference, Resimulation, Sim};
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
+use crate::outcome;
 use crate::selection::{self, KnownEntities};
 use crate::time::seconds;
 use crate::tree::{self, SelectedNode};
@@ -33,6 +34,7 @@ enum ReplayRequest {
     /// To see the tree at the first difference, in the replay.
     Examine,
     Select(EntityId),
+    Console,
 }
 
 /// Shows a replay as it begins, unless the edit is being made in another tab.
@@ -69,6 +71,7 @@ fn draw(
         (Some(ReplayRequest::Mark), _) => sim.set_mark(),
         (Some(ReplayRequest::ClearMark), _) => sim.clear_mark(),
         (Some(ReplayRequest::Again), _) => sim.replay_again(),
+        (Some(ReplayRequest::Console), _) => inspector.tab = Tab::Console,
         (Some(ReplayRequest::Select(id)), _) => select(id),
         (Some(request @ (ReplayRequest::Watch | ReplayRequest::Examine)), Resimulation::Done(comparison)) => {
             if let Err(error) = sim.watch_resimulation() {
@@ -164,6 +167,11 @@ impl Page<'_> {
             );
         }
         style::hint(ui, "The replay then becomes the match, and the old run stays as ghosts.");
+        outcome::show(ui, comparison);
+        if !comparison.printed.is_empty() {
+            let help = format!("{} lines, each marked (replay)", comparison.printed.len());
+            self.offer(ui.button("See what it printed").on_hover_text(help).clicked(), ReplayRequest::Console);
+        }
         if !comparison.faults.is_empty() {
             style::section(ui, "Faults in the replay");
             comparison.faults.iter().take(MAX_LISTED).for_each(|fault| parts::problem(ui, fault));

@@ -7,8 +7,8 @@ use starloom_client::toolkit::{Frame, MatchView, parts};
 use starloom_host::Host;
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
-use starloom_script::TreeView;
-use starloom_sim::{Change, EntityKind, MARK_SECONDS, NodeState};
+use starloom_script::{Lexer, NodeView, TreeView};
+use starloom_sim::{Change, EntityKind, MARK_SECONDS, NodeState, Sim};
 
 use crate::frame::{Inspector, Pass};
 
@@ -37,6 +37,17 @@ pub struct Agent {
 }
 
 impl Agent {
+    pub fn read(sim: &Sim, id: EntityId) -> Option<Self> {
+        Some(Self { id, tree: sim.tree(id)?, states: sim.node_states(id) })
+    }
+
+    /// What an expression or a test calls a node: its name if no other has that, which outlasts more edits than its path.
+    pub fn called<'a>(&'a self, node: &'a NodeView) -> &'a str {
+        let is_unique =
+            |name: &&String| self.tree.nodes.iter().filter(|it| it.name.as_ref() == Some(name)).count() == 1;
+        node.name.as_ref().filter(is_unique).unwrap_or(&node.path)
+    }
+
     pub fn is_running(&self, node: usize) -> bool {
         self.states.get(node).is_some_and(|it| it.state == Some(Change::Started))
     }
@@ -44,7 +55,7 @@ impl Agent {
 
 fn read(host: NonSend<Host>, inspector: Res<Inspector>, mut selected_agent: ResMut<SelectedAgent>) {
     let agent = host.sim.as_ref().zip(inspector.selected);
-    selected_agent.0 = agent.and_then(|(sim, id)| Some(Agent { id, tree: sim.tree(id)?, states: sim.node_states(id) }));
+    selected_agent.0 = agent.and_then(|(sim, id)| Agent::read(sim, id));
 }
 
 /// Who has been in the match within reach of a replay, so that the dead keep their names.
@@ -83,6 +94,26 @@ pub fn name(match_view: &MatchView, id: EntityId) -> String {
 
 fn titled(match_view: &MatchView, (kind, definition): (EntityKind, Id), id: EntityId) -> String {
     format!("{} #{id}", printable(parts::brief(&match_view.catalog.name(kind.name(), definition, "en"))))
+}
+
+/// The pack that a whole id is in.
+pub fn pack_in(id: &str) -> Id {
+    id.split(':').next().unwrap_or_default().into()
+}
+
+pub fn mode_pack(sim: &Sim) -> Id {
+    pack_in(&sim.setup().mode)
+}
+
+/// The pack whose memory of an agent is most likely meant: its behavior's, unless only another has any.
+pub fn pack_of(sim: &Sim, agent: EntityId) -> Option<Id> {
+    let (own, memory) = (pack_in(&sim.tree(agent)?.behavior), sim.blackboard(agent).memory);
+    Some(memory.first().filter(|_| memory.iter().all(|(pack, _)| *pack != own)).map_or(own, |(pack, _)| *pack))
+}
+
+/// Whether typed code speaks of the selected entity.
+pub fn is_mentioned(text: &str) -> bool {
+    Lexer::new(text).any(|token| token.text == "agent")
 }
 
 /// The last part of a node's path: its name, or for `<wait 2>` its kind.

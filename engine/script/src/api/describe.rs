@@ -29,6 +29,7 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("Test",
         "{ start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }?, storage: any }?) -> Game, \
          load: (self: Test, path: string) -> Game, \
+         result: (self: Test, agent: Entity | number, node: string) -> (\"running\" | \"success\" | \"failure\" | \"halted\")?, \
          press: (self: Test, player: number, action: string) -> (), \
          release: (self: Test, player: number, action: string) -> (), \
          click: (self: Test, player: number, button: string) -> (), \

@@ -41,6 +41,8 @@ pub struct SharedState {
 pub struct FieldView {
     /// Its key.
     pub key: String,
+    /// The entity that the key is.
+    pub key_entity: Option<EntityId>,
     /// What an expression puts after the table to read it, such as `.name` or `[2]`, if its key can be written.
     pub suffix: Option<String>,
     /// Its value; for a table, how large that is.
@@ -158,8 +160,12 @@ impl ValueFormatter {
         self.left -= fields.len();
         fields.sort_by_cached_key(|(key, _)| (key.as_i64().unwrap_or(i64::MAX), key_text(key)));
         self.open.push(table.to_pointer());
-        let field =
-            |(key, value): &(Value, Value)| FieldView { key: key_text(key), suffix: suffix(key), ..self.show(value) };
+        let field = |(key, value): &(Value, Value)| FieldView {
+            key: key_text(key),
+            key_entity: key.as_table().and_then(entity_of),
+            suffix: suffix(key),
+            ..self.show(value)
+        };
         let children = fields.iter().map(field).chain(is_cut.then(|| note("…"))).collect();
         self.open.pop();
         let value = match (fields.len(), is_cut) {

@@ -167,26 +167,29 @@ impl Scripts {
         if exists { Ok(id) } else { Err(refuse(format!("there is no entity {id} at this moment"))) }
     }
 
-    /// An agent, and the node of its tree that has a path or a name.
-    fn node_of(&self, agent: &Value, node: &Value) -> mlua::Result<(EntityId, NodeIndex)> {
-        let entity = self.living(agent)?;
-        let instance = self.instances.get(entity).ok_or_else(|| refuse(format!("entity {entity} has no tree")))?;
-        let asked = node.as_string().ok_or_else(|| refuse("expected an agent, and the name or path of a node"))?;
-        let (tree, asked) = (&instance.agent.compiled.tree, asked.to_string_lossy());
-        let is_called = |&node: &NodeIndex| tree.name(node) == Some(&*asked);
+    /// The node of an agent's tree that has a path, or else the first that has it as a name.
+    pub(super) fn node_called(&self, entity: EntityId, asked: &str) -> Result<NodeIndex, String> {
+        let instance = self.instances.get(entity).ok_or_else(|| format!("entity {entity} has no tree"))?;
+        let tree = &instance.agent.compiled.tree;
+        let is_called = |&node: &NodeIndex| tree.name(node) == Some(asked);
         let found = (0..tree.len()).find(|&node| tree.path(node) == asked).or_else(|| (0..tree.len()).find(is_called));
         let names = (0..tree.len()).filter_map(|node| tree.name(node));
-        let missing = || refuse(format!("entity {entity} has no node `{asked}`{}", suggestion(&asked, names)));
-        Ok((entity, found.ok_or_else(missing)?))
+        found.ok_or_else(|| format!("entity {entity} has no node `{asked}`{}", suggestion(asked, names)))
+    }
+
+    fn node_of(&self, agent: &Value, node: &Value) -> mlua::Result<(EntityId, NodeIndex)> {
+        let entity = self.living(agent)?;
+        let asked = node.as_string().ok_or_else(|| refuse("expected an agent, and the name or path of a node"))?;
+        Ok((entity, self.node_called(entity, &asked.to_string_lossy()).map_err(refuse)?))
     }
 
     fn state_of(&self, vm: &Vm, agent: &Value, node: &Value) -> mlua::Result<Option<Table>> {
         let (entity, node) = self.node_of(agent, node)?;
         let is_running = |instance: &&TreeInstance| instance.progress.status(node) == Some(Status::Running);
         let Some(instance) = self.instances.get(entity).filter(is_running) else { return Ok(None) };
-        // An empty one is not saved, and an action that takes none has none.
-        let Some(run) = instance.agent.runs.iter().find(|run| run.node == node) else {
-            return vm.sandbox.lua.create_table().map(Some);
+        // An empty one is not saved, so a match that has been rewound could not repeat a write to it.
+        let Some(run) = instance.agent.runs.iter().find(|run| run.node == node && !run.state.is_empty()) else {
+            return Ok(Some(vm.params_table(&self.shared, &Data::table())));
         };
         if run.pack != vm.pack {
             return Err(refuse(format!("that node runs as the pack `{}`; ask as that pack", run.pack)));

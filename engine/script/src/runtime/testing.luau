@@ -30,7 +30,7 @@ local function check_start(verb, name, meaning)
 end
 
 function t:load(path)
-	check_start("load", path, "the path of a save in this pack")
+	check_start("load", path, "the path of a save or replay in this pack")
 	coroutine.yield("load", path, 0)
 	has_started, players = true, 255
 	return game
@@ -61,6 +61,20 @@ function t:run(length)
 		error("t:run takes either `seconds` or `ticks`")
 	end
 	coroutine.yield("run", "", length.ticks or math.ceil(length.seconds * 60 - 1e-4))
+end
+
+function t:result(agent, node)
+	local id = if type(agent) == "table" then rawget(agent, natives.ENTITY) else agent
+	if type(id) ~= "number" or type(node) ~= "string" then
+		error("t:result takes an agent or its id, and the name or path of a node; call it with a colon")
+	elseif not has_started then
+		error("there is no match; call t:start first")
+	end
+	local refusal, result = coroutine.yield("result", node, id, calling_line())
+	if refusal then
+		error(`t:result: {refusal}`)
+	end
+	return result
 end
 
 local INPUTS = {

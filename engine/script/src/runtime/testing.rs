@@ -12,7 +12,7 @@ use mlua::{Function, Lua, MultiValue, Table, Thread, Value};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::{Code, Diagnostic, Pack};
 
-use super::{Scripts, Vm};
+use super::{Change, Scripts, Vm};
 use crate::copy::Reader;
 use crate::sandbox::{CallLimits, Fault, Prelude, caller, is_lua, prelude, split_file, suggestion};
 use crate::{Api, Content, Data, Host};
@@ -34,6 +34,8 @@ pub struct Test {
     waiting_at: Option<u32>,
     /// The error that the call at which it waits is to raise.
     refusal: Option<String>,
+    /// What that call is to return.
+    answer: Option<&'static str>,
 }
 
 /// What a test needs next.
@@ -52,7 +54,7 @@ pub enum TestStep {
         /// What its pack has stored in earlier matches.
         storage: BTreeMap<Data, Data>,
     },
-    /// Likewise, the match in the save at this path in its pack.
+    /// Likewise, the match in the save or replay at this path in its pack.
     Load(String),
     /// That a player do something.
     Input {
@@ -164,6 +166,7 @@ impl Scripts {
                 thread: None,
                 waiting_at: None,
                 refusal: None,
+                answer: None,
             });
             Ok(())
         };
@@ -193,6 +196,13 @@ impl Scripts {
         match verb.as_str() {
             "load" => Ok(TestStep::Load(asked)),
             "run" => Ok(TestStep::Run(number as u64)),
+            "result" => {
+                match self.node_result(EntityId(number as u64), &asked) {
+                    Ok(result) => test.answer = result,
+                    Err(why) => test.refuse(why),
+                }
+                Ok(TestStep::Run(0))
+            }
             "input" => match [first, second].iter().map(|value| Reader::new().read(value)).collect() {
                 Ok(arguments) => Ok(TestStep::Input { player: number as u8, verb: asked, arguments }),
                 Err(why) => {
@@ -220,6 +230,17 @@ impl Scripts {
         }
     }
 
+    /// How the node with this name or path last ended for a traced agent, as a test's `t:result` says it.
+    pub fn node_result(&self, entity: EntityId, node: &str) -> Result<Option<&'static str>, String> {
+        let node = self.node_called(entity, node)?;
+        Ok(self.node_states(entity).get(node).and_then(|it| it.state).map(|change| match change {
+            Change::Started => "running",
+            Change::Succeeded => "success",
+            Change::Failed => "failure",
+            Change::Halted => "halted",
+        }))
+    }
+
     fn failure(&self, mut fault: Fault, file: Id, line: Option<u32>) -> Diagnostic {
         fault.or_at(&file, line);
         Diagnostic { code: Code::TestFailed, ..fault.diagnostic(&*self.shared.content()) }
@@ -233,7 +254,7 @@ type Request = (String, String, f64, Option<u32>, Option<u8>, Option<BTreeMap<St
 /// What the test yields, unless it ends.
 fn resume(vm: &Vm, test: &mut Test) -> mlua::Result<Option<Request>> {
     let (thread, argument) = match test.thread.take() {
-        Some(thread) => (thread, vm.sandbox.lua.pack_multi(test.refusal.take())?),
+        Some(thread) => (thread, vm.sandbox.lua.pack_multi((test.refusal.take(), test.answer.take()))?),
         None => {
             let file = test.file;
             let line =

@@ -93,7 +93,7 @@ fn run(timeline: Timeline, errand: &Errand, wanted: &Weak<Errand>, send: impl Fn
 
 impl Stretch {
     fn add_tick(&mut self, sim: &mut Sim, errand: &Errand) {
-        errand.questions.iter().zip(&mut self.samples).for_each(|(it, samples)| _ = Sample::take(sim, it, samples));
+        errand.questions.iter().zip(&mut self.samples).for_each(|(it, samples)| Sample::take(sim, it, samples));
         self.occurrences.extend(sim.take_occurrences());
         sim.forget_writes();
         _ = (sim.take_cues(), sim.take_reports());

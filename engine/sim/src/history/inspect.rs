@@ -93,6 +93,11 @@ impl Sim {
         self.scripts.shared_state(pack)
     }
 
+    /// How the node with this name or path last ended for a traced agent, in the words of a test's `t:result`.
+    pub fn node_result(&self, entity: EntityId, node: &str) -> Result<Option<&'static str>, String> {
+        self.scripts.node_result(entity, node)
+    }
+
     /// Traces what agents decide from now on, as keeping history does.
     pub fn trace(&mut self) {
         self.scripts.trace(self.scripts.traces());

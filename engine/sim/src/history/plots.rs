@@ -14,7 +14,7 @@ use super::timeline::Timeline;
 use crate::{Occurrence, Sim};
 
 /// A value that takes more bytes than this is kept only as the start of its text.
-const LARGEST_VALUE: usize = 2048;
+const LARGEST_VALUE: usize = 8 << 10;
 
 /// An expression, and the scope that it is read in.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,23 +54,24 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Adds what `question` gives now to the end of `samples` if that differs, and says whether it does.
-    pub(super) fn take(sim: &Sim, question: &Question, samples: &mut VecDeque<Self>) -> bool {
-        if samples.back().is_some_and(Self::has_overrun) {
-            return false;
+    /// Adds what `question` gives now to the end of `samples` if that differs.
+    pub(super) fn take(sim: &Sim, question: &Question, samples: &mut VecDeque<Self>) {
+        if samples.back().and_then(Self::overrun).is_some() {
+            return;
         }
         let reading = sim.evaluate(question);
         let by = reading.as_ref().ok().and_then(|reading| reading.by);
         let fields = reading.as_ref().ok().and_then(|reading| Some(reading.value.as_table()?.len()));
         let value = reading.map(|reading| abridged(reading.value));
-        let is_new = samples.back().is_none_or(|last| last.value != value);
-        samples.extend(is_new.then(|| Self { tick: sim.tick(), value, fields, by }));
-        is_new
+        if samples.back().is_none_or(|last| last.value != value) {
+            samples.push_back(Self { tick: sim.tick(), value, fields, by });
+        }
     }
 
     /// What has overrun once is not asked again, since every tick would take as long.
-    fn has_overrun(&self) -> bool {
-        self.value.as_ref().is_err_and(|error| error.kind == ReadErrorKind::Overran)
+    fn overrun(&self) -> Option<String> {
+        let error = self.value.as_ref().err()?;
+        (error.kind == ReadErrorKind::Overran).then(|| error.message.clone())
     }
 }
 
@@ -119,12 +120,6 @@ impl Plot {
         self.samples.append(&mut later);
         self.from = self.from.min(first);
     }
-
-    fn note_overrun(&mut self, sample: Option<&Sample>) {
-        if let Some(Sample { value: Err(error), .. }) = sample.filter(|sample| sample.has_overrun()) {
-            self.failure = Some(error.message.clone());
-        }
-    }
 }
 
 /// The occurrences of the ticks after `from`.
@@ -137,7 +132,6 @@ struct Occurrences {
 pub(super) struct Plots {
     all: Vec<Plot>,
     pausing: Vec<Question>,
-    changed: Option<Question>,
     occurrences: Option<Occurrences>,
     backfill: Option<Backfill>,
 }
@@ -149,15 +143,9 @@ impl Plots {
 
     /// Adds the tick that `sim` has just run, and drops what is older than `start`.
     pub fn add_tick(&mut self, sim: &mut Sim, start: u64) {
-        self.changed = None;
         for plot in self.all.iter_mut().filter(|plot| plot.failure.is_none()) {
-            let was_known = !plot.samples.is_empty();
-            if Sample::take(sim, &plot.question, &mut plot.samples) {
-                plot.note_overrun(plot.samples.back().cloned().as_ref());
-                if was_known && self.pausing.contains(&plot.question) {
-                    self.changed = Some(plot.question.clone());
-                }
-            }
+            Sample::take(sim, &plot.question, &mut plot.samples);
+            plot.failure = plot.samples.back().and_then(Sample::overrun);
             plot.samples.drain(..plot.index_at(start).unwrap_or(0));
         }
         if let Some(Occurrences { list, .. }) = &mut self.occurrences {
@@ -249,7 +237,7 @@ impl Plots {
             };
             let is_last = first <= *errand.ticks.start();
             for (place, plot) in plots.filter(|(_, plot)| plot.failure.is_none()) {
-                plot.note_overrun(samples[place].back());
+                plot.failure = samples[place].back().and_then(Sample::overrun);
                 plot.merge(first, last, std::mem::take(&mut samples[place]));
                 if is_last && errand.finds_writers {
                     plot.attributed_to = *errand.ticks.end();
@@ -300,8 +288,11 @@ impl Sim {
         self.history.iter().flat_map(|history| &history.plots.occurrences).flat_map(|it| &it.list)
     }
 
-    /// A question that is to pause the match, if its value changed in the last [`step`](Self::step).
-    pub fn take_change(&mut self) -> Option<Question> {
-        self.history.as_mut()?.plots.changed.take()
+    /// A question that is to pause the match, if its value changed in the tick that is shown.
+    pub fn pausing_change(&self) -> Option<&Question> {
+        let (Plots { all, pausing, .. }, now) = (&self.history.as_ref()?.plots, self.tick());
+        let has_changed =
+            |plot: &&Plot| plot.from < now && plot.index_at(now).is_some_and(|at| plot.samples[at].tick == now);
+        all.iter().filter(has_changed).map(|plot| &plot.question).find(|question| pausing.contains(question))
     }
 }

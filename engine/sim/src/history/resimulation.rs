@@ -11,7 +11,7 @@ use starloom_pack::{Diagnostic, Error};
 
 use super::timeline::{Timeline, positions};
 use super::{DecisionComparer, Difference, History, Track, spawn};
-use crate::{MatchTotals, Outcome, Report, Sim};
+use crate::{MatchTotals, Outcome, Replay, Report, Sim};
 
 /// The most lines that are kept of what a replay prints.
 const MAX_PRINTED: usize = 1000;
@@ -190,6 +190,19 @@ impl Sim {
     /// The tick that is marked.
     pub fn mark(&self) -> Option<u64> {
         self.history.as_ref()?.timeline.mark
+    }
+
+    /// The time from the mark to the moment shown, as a replay that holds no packs and goes alike on any machine.
+    pub fn excerpt(&self) -> Result<Replay, Error> {
+        let marked = self.history.as_ref().zip(self.mark()).filter(|&(_, mark)| mark <= self.tick());
+        let (History { timeline, today, .. }, mark) = marked
+            .map(|(history, mark)| (&**history, mark))
+            .ok_or_else(|| Error::new("no earlier moment is marked"))?;
+        let mut replay = Replay::without_packs(copy_at(timeline, mark, today.clone())?.save()?, self.tick());
+        for tick in mark..self.tick() {
+            timeline.inputs.commands_at(tick).for_each(|input| replay.add(tick, input.into()));
+        }
+        Ok(replay)
     }
 
     /// Starts to play the time since the mark again, as a reload does, in place of any replay so far.

@@ -54,7 +54,7 @@ impl Sim {
 fn stat(key: String, data: &Data) -> FieldView {
     let children = data.fields().take(MAX_FIELDS).map(|(key, value)| stat(key.to_string(), value)).collect();
     let value = if data.as_table().is_some() { "{}".to_owned() } else { data.to_string() };
-    FieldView { key, suffix: None, value, entity: data.as_entity(), children }
+    FieldView { key, value, entity: data.as_entity(), children, ..FieldView::default() }
 }
 
 /// By way of CBOR, as a file has it, since JSON has only strings for keys.

@@ -18,7 +18,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use container::Container;
-pub(crate) use replay::{Entry, REPLAY_TIME_LIMIT};
+pub(crate) use replay::REPLAY_TIME_LIMIT;
 pub use replay::{Replay, ReplayPlayer};
 use serde::{Deserialize, Serialize};
 pub use signature::keep_save_key_in;

@@ -31,7 +31,7 @@ pub struct Replay {
     /// What a new match began with. A save holds its own.
     #[serde(default)]
     storage: Storage,
-    /// The catalog at the start, and then one for each reload. Format 1 has none.
+    /// The catalog at the start, and then one for each reload. Format 1 and an excerpt have none.
     packs: Option<PackLog>,
     /// Each with the number of ticks that had run, in the order in which they came. An entry is kept as JSON, which
     /// names its fields, so that commands can gain new ones without a new format.
@@ -59,17 +59,57 @@ pub(crate) enum Entry {
     Console(Id, Option<EntityId>, String),
 }
 
+impl From<&Input> for Entry {
+    fn from(input: &Input) -> Self {
+        match input {
+            Input::Command(player, command) => Self::Command(*player, command.clone()),
+            Input::Console(pack, agent, line) => Self::Console(*pack, *agent, line.clone()),
+            Input::Reload(_) => Self::Reload,
+        }
+    }
+}
+
 impl Replay {
     /// How every replay starts.
     pub const MAGIC: [u8; 16] = REPLAY.magic;
 
     /// Reads a replay, of this or any earlier version.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let (mut replay, _) = REPLAY.read::<Self>(path)?;
-        if let Start::Loaded(save) = &mut replay.start {
+        REPLAY.read::<Self>(path).map(|(replay, _)| replay.made_portable())
+    }
+
+    /// Reads a replay that is inside a pack, at `path`.
+    pub fn read_packed(bytes: &[u8], path: &str) -> Result<Self, Error> {
+        REPLAY.read_from::<Self>(bytes, Path::new(path)).map(|(replay, _)| replay.made_portable())
+    }
+
+    fn made_portable(mut self) -> Self {
+        if let Start::Loaded(save) = &mut self.start {
             save.note_origin(false);
         }
-        Ok(replay)
+        self
+    }
+
+    /// One that goes on from a save until `end`, under whatever packs it is played with.
+    pub(crate) fn without_packs(save: Save, end: u64) -> Self {
+        let (summary, start) = (Summary { tick: end, ..save.summary() }, Start::Loaded(save.into()));
+        let (storage, packs, entries, stops, decisions, end_hash) = Default::default();
+        Self { summary, start, storage, packs, entries, stops, decisions, end_hash }.made_portable()
+    }
+
+    /// The save that it starts from, if no command follows that.
+    pub fn as_save(&self) -> Option<&Save> {
+        match &self.start {
+            Start::Loaded(save) if self.entries.is_empty() => Some(save),
+            _ => None,
+        }
+    }
+
+    /// The match at its end, under today's packs, with its agents traced.
+    pub fn play_through(self, catalog: Arc<Catalog>) -> Result<Sim, Error> {
+        let (mut sim, mut playback) = self.play(catalog)?;
+        sim.trace();
+        playback.play_until(&mut sim, u64::MAX).map(|()| sim)
     }
 
     /// Writes it so that a kill or a full disk leaves what was at `path` whole.
@@ -199,6 +239,24 @@ impl ReplayPlayer {
             .with_help("use a copy of it"));
         }
         Ok(())
+    }
+
+    /// Runs `sim` to a tick, or to the end of the recording or the match if that comes first.
+    pub fn play_until(&mut self, sim: &mut Sim, tick: u64) -> Result<(), Error> {
+        for _ in sim.tick()..tick.min(self.end) {
+            self.feed(sim, None)?;
+            sim.step();
+            sim.take_cues();
+            if sim.outcome().is_some() || sim.is_dormant() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The tick at which the recording ended.
+    pub fn end(&self) -> u64 {
+        self.end
     }
 
     /// From now on no recorded reload swaps in other packs, so that an edit made during the replay stays.

@@ -199,7 +199,7 @@ fn a_change_pauses_and_an_endless_expression_is_given_up() {
     });
     let changed_in = |_: &u64| {
         sim.step();
-        sim.take_change().is_some()
+        sim.pausing_change().is_some()
     };
     assert_eq!((1..=20).filter(changed_in).collect::<Vec<_>>(), [5, 6]);
     assert!(sim.plot(&question(endless)).unwrap().failure.as_ref().unwrap().contains("steps"));
@@ -210,4 +210,48 @@ fn logging_writes_changes_nothing() {
     let (mut logged, mut plain) = (logging_writes(|| start(brawl())), start(brawl()));
     assert_eq!(run(&mut logged, 3.0), run(&mut plain, 3.0));
     assert_eq!(logged.hash(), plain.hash());
+}
+
+#[test]
+fn a_replay_against_an_edit_gives_both_outcomes_and_what_it_printed() {
+    let edition = |damage: u32| {
+        let mode = format!(
+            "start = function(game) game:spawn('vehicle', 'v', {{ team = 'red' }}) game:count('early') end,
+            tick = function(game)
+                if game.tick == 20 then print('hit') game:count('hits') game:entities()[1]:damage({damage}) end
+            end,
+            on = {{ died = function(game) game:finish {{ winner = 'blue' }} end }}"
+        );
+        catalog("[vehicle.v]\nhealth = 50", &mode, "")
+    };
+    let mut sim = start(edition(1));
+    sim.keep_history();
+    run(&mut sim, 0.1);
+    sim.set_mark();
+    run(&mut sim, 1.0);
+    sim.reload(edition(1000));
+    let crate::Resimulation::Done(comparison) = sim.wait_for_resimulation() else { panic!("it did not end") };
+    let gist = |run: &crate::RunResult| {
+        let winner = run.outcome.clone().and_then(|outcome| outcome.winner);
+        (run.tick, winner, run.totals.deaths.values().sum::<u64>(), run.totals.counts.len())
+    };
+    assert_eq!([&comparison.before, &comparison.after].map(gist), [(66, None, 0, 1), (20, Some("blue".into()), 1, 1)]);
+    assert!(matches!(&comparison.printed[..], [Report::Log { tick: 20, message, .. }] if message == "hit"));
+}
+
+#[test]
+fn an_excerpt_plays_from_the_mark_to_the_moment_shown() {
+    let mut sim = guarded();
+    sim.keep_history();
+    run(&mut sim, 0.2);
+    sim.set_mark();
+    run(&mut sim, 0.2);
+    assert_eq!(sim.excerpt().unwrap().as_save().unwrap().summary().tick, 12);
+    sim.console("t".into(), None, "game.memory.alarm = 7").unwrap();
+    run(&mut sim, 0.2);
+    sim.seek(30).unwrap();
+    let excerpt = sim.excerpt().unwrap();
+    assert!(excerpt.as_save().is_none());
+    let mut played = excerpt.play_through(sim.catalog()).unwrap();
+    assert_eq!((played.hash(), played.node_result(BOT, "watch")), (sim.hash(), Ok(Some("running"))));
 }

@@ -14,6 +14,8 @@ const MAX_LINES: usize = 5000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
     Print,
+    /// What a script has printed in a replay against an edit.
+    Replay,
     Fault,
     /// What was typed into the console.
     Input,

@@ -3,16 +3,19 @@
 mod log;
 mod prompt;
 
-use bevy::prelude::{App, IntoScheduleConfigs, Local, MessageReader, NonSendMut, Res, ResMut, Update};
+use std::sync::{Arc, Weak};
+
+use bevy::prelude::{App, IntoScheduleConfigs, Local, MessageReader, NonSend, NonSendMut, Res, ResMut, Update};
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{ComboBox, FontId, Label, ScrollArea, TextFormat, Ui};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD, NIGHT, TEXT};
 use starloom_client::toolkit::{Frame, MatchView, ScriptReport, parts};
 use starloom_host::Host;
 use starloom_kinds::Id;
+use starloom_sim::{Comparison, Report, Resimulation, Sim};
 
 use log::{Line, LineKind, Log};
-use prompt::Prompt;
+pub use prompt::Prompt;
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
 use crate::selection;
@@ -31,12 +34,22 @@ fn listen(
     mut reports: MessageReader<ScriptReport>,
     match_view: Res<MatchView>,
     mut log: ResMut<Log>,
-    mut generation: Local<u64>,
+    host: NonSend<Host>,
+    (mut generation, mut replayed): (Local<u64>, Local<Weak<Comparison>>),
 ) {
     if std::mem::replace(&mut *generation, match_view.generation) != match_view.generation {
         *log = Log::default();
     }
     reports.read().for_each(|ScriptReport(report)| log.report(report));
+    if let Some(Resimulation::Done(comparison)) = host.sim.as_ref().map(Sim::resimulation)
+        && !std::mem::replace(&mut *replayed, Arc::downgrade(&comparison)).ptr_eq(&replayed)
+    {
+        for report in &comparison.printed {
+            if let Report::Log { tick, pack, message } = report {
+                log.write(*tick, *pack, LineKind::Replay, &format!("(replay) {message}"));
+            }
+        }
+    }
 }
 
 #[derive(Default)]
@@ -58,7 +71,7 @@ fn draw(
 ) {
     let Some(sim) = &mut host.sim else { return };
     let packs: Vec<Id> = match_view.catalog.packs().iter().map(|it| it.pack.id().into()).collect();
-    let own = match_view.mode.and_then(|mode| mode.split(':').next().map(Id::from));
+    let own = Some(selection::mode_pack(sim));
     console.runs_as = console.runs_as.filter(|pack| packs.contains(pack)).or(own);
     let agent = inspector.selected.filter(|&id| match_view.current.entity(id).is_some());
     dock.show(|ui| {
@@ -78,7 +91,9 @@ fn draw(
         let entered = ui.horizontal(|ui| {
             ui.label("Run as");
             choose_pack(ui, "as", runs_as, &packs, None);
-            prompt.show(ui, |text| runs_as.map(|pack| sim.complete(pack, agent, text)).unwrap_or_default())
+            prompt.show(ui, "agent.health", |text| {
+                runs_as.map(|pack| sim.complete(pack, agent, text)).unwrap_or_default()
+            })
         });
         if let Some((line, pack)) = entered.inner.zip(console.runs_as) {
             log.write(sim.tick(), pack, LineKind::Input, &format!("> {line}"));
@@ -95,7 +110,7 @@ fn draw(
     });
 }
 
-fn choose_pack(ui: &mut Ui, id: &str, chosen: &mut Option<Id>, packs: &[Id], none: Option<&str>) {
+pub fn choose_pack(ui: &mut Ui, id: &str, chosen: &mut Option<Id>, packs: &[Id], none: Option<&str>) {
     let name = chosen.map(|pack| pack.as_str()).or(none).unwrap_or_default();
     ComboBox::from_id_salt(id).selected_text(name).width(110.0).truncate().show_ui(ui, |ui| {
         if let Some(none) = none {
@@ -120,6 +135,7 @@ fn lines(ui: &mut Ui, lines: &[&Line]) {
         for line in shown {
             let color = match line.kind {
                 LineKind::Print => TEXT,
+                LineKind::Replay => ACCENT,
                 LineKind::Fault => BAD,
                 LineKind::Input => GOLD,
                 LineKind::Output => GOOD,

@@ -10,6 +10,8 @@ use crate::frame::style;
 
 /// The completions that are listed at once.
 const MAX_LISTED: usize = 8;
+/// The list is at least so wide.
+const LIST_WIDTH: f32 = 400.0;
 
 #[derive(Default)]
 pub struct Prompt {
@@ -22,20 +24,23 @@ pub struct Prompt {
     /// Of the name before the cursor, while it is being typed.
     completions: Vec<Completion>,
     chosen: usize,
+    /// Whether the line was edited in the last frame.
+    pub is_changed: bool,
 }
 
 impl Prompt {
     /// Returns the line that was entered.
-    pub fn show(&mut self, ui: &mut Ui, complete: impl Fn(&str) -> Vec<Completion>) -> Option<String> {
-        let id = egui::Id::new("prompt");
+    pub fn show(&mut self, ui: &mut Ui, hint: &str, complete: impl Fn(&str) -> Vec<Completion>) -> Option<String> {
+        let id = egui::Id::new(("prompt", hint));
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         let [enter, tab, up, down] = [Key::Enter, Key::Tab, Key::ArrowUp, Key::ArrowDown]
             .map(|key| has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        let edit = TextEdit::singleline(&mut self.line).id(id).font(TextStyle::Monospace).hint_text("agent.health");
+        let edit = TextEdit::singleline(&mut self.line).id(id).font(TextStyle::Monospace).hint_text(hint);
         let mut edit = edit.margin(4.0).return_key(None).lock_focus(true).desired_width(f32::INFINITY).show(ui);
         let letters = edit.state.cursor.char_range().map_or(usize::MAX, |range| range.primary.index.into());
         let cursor = self.line.char_indices().nth(letters).map_or(self.line.len(), |(byte, _)| byte);
-        if edit.response.changed() {
+        self.is_changed = edit.response.changed();
+        if self.is_changed {
             (self.completions, self.chosen) = (complete(&self.line[..cursor]), 0);
         } else if !has_focus || cursor != self.cursor {
             self.completions.clear();
@@ -53,6 +58,11 @@ impl Prompt {
         }
         self.list(ui, edit.response.rect);
         if enter { self.take_line() } else { None }
+    }
+
+    /// Has a line that was entered stand in the box again.
+    pub fn put_back(&mut self, line: String) {
+        (self.cursor, self.line) = (line.len(), line);
     }
 
     fn accept(&mut self) {
@@ -89,7 +99,7 @@ impl Prompt {
         let area = Area::new("completions".into()).order(Order::Tooltip).interactable(false);
         area.pivot(Align2::LEFT_BOTTOM).fixed_pos(below.left_top()).show(ui, |ui| {
             Frame::popup(ui.style()).show(ui, |ui| {
-                ui.set_width(below.width() - 16.0);
+                ui.set_width(below.width().max(LIST_WIDTH) - 16.0);
                 (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 16.0);
                 if !chosen.doc.is_empty() {
                     style::prose(ui, &chosen.doc, DIM);

@@ -36,6 +36,7 @@ pub fn draw(
             ui.add(Button::new("?")).on_hover_ui(|ui| keys(ui, &labels));
             ui.add_space(8.0);
             overlays.ghosts ^= switch(ui, "Ghosts", overlays.ghosts, "Draw the paths from before and after an edit");
+            overlays.labels ^= switch(ui, "Labels", overlays.labels, "Say over every agent who it is and what it does");
             overlays.navigation ^= switch(ui, "Paths", overlays.navigation, NAVIGATION);
             overlays.senses ^= switch(ui, "Senses", overlays.senses, SENSES);
             let help = format!("Keep the camera on the selected agent ({})", labels.name(KeyCode::KeyF));
@@ -60,6 +61,7 @@ fn keys(ui: &mut Ui, labels: &KeyLabels) {
         ("Middle drag, wheel".into(), "Slide and zoom"),
         (format!("{}, {}", named(&[KeyW, KeyA, KeyS, KeyD]), named(&[KeyQ, KeyE])), "Fly; faster with Shift"),
         (named(&[KeyF]), "Follow the selected agent"),
+        ("Wheel on the timeline".into(), "Zoom it; right drag slides it"),
         ("Space".into(), "Pause, or play on"),
         (format!("{} and {}", named(&[Comma]), named(&[Period])), "One tick back or on; 15 with Shift"),
         (named(&[KeyM]), "Mark this moment"),
@@ -77,7 +79,7 @@ fn keys(ui: &mut Ui, labels: &KeyLabels) {
 
 fn tab(ui: &mut Ui, name: &str, is_chosen: bool, height: f32) -> bool {
     let name = parts::capitals(ui.painter(), name, 13.0);
-    let (rect, response) = ui.allocate_exact_size(vec2(name.size().x + 28.0, height), Sense::CLICK);
+    let (rect, response) = ui.allocate_exact_size(vec2(name.size().x + 22.0, height), Sense::CLICK);
     if is_chosen {
         ui.painter().rect_filled(rect, 0.0, RAISED);
         ui.painter().rect_filled(rect.with_min_y(rect.bottom() - 2.0), 0.0, ACCENT);

@@ -11,9 +11,10 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
 use starloom_client::toolkit::{Frame, Gui, Launch, Layer, MatchView, Menu, Screen, Takeover};
+use starloom_host::Host;
 use starloom_kinds::EntityId;
 
-pub use layout::Layout;
+pub use layout::{Layout, TIMELINE};
 pub use viewport::{REACH, Viewport};
 
 pub fn plugin(app: &mut App) {
@@ -48,6 +49,7 @@ pub enum Tab {
     #[default]
     Tree,
     Entity,
+    Past,
     Replay,
     Definitions,
     Placing,
@@ -56,8 +58,16 @@ pub enum Tab {
 }
 
 impl Tab {
-    const ALL: [Self; 7] =
-        [Self::Tree, Self::Entity, Self::Replay, Self::Definitions, Self::Placing, Self::Cost, Self::Console];
+    const ALL: [Self; 8] = [
+        Self::Tree,
+        Self::Entity,
+        Self::Past,
+        Self::Replay,
+        Self::Definitions,
+        Self::Placing,
+        Self::Cost,
+        Self::Console,
+    ];
 }
 
 #[derive(Resource, Default)]
@@ -113,12 +123,13 @@ fn open_and_shut(
     keys: Res<ButtonInput<KeyCode>>,
     (screen, menu, launch, match_view): (Res<State<Screen>>, Res<Menu>, Res<Launch>, Res<MatchView>),
     layout: Res<Layout>,
+    mut host: NonSendMut<Host>,
     mut inspector: ResMut<Inspector>,
     mut takeover: ResMut<Takeover>,
     mut generation: Local<u64>,
 ) {
     let can_open = *screen == Screen::Match && *menu == Menu::Closed && launch.screenshot.is_none();
-    inspector.is_open = can_open && inspector.is_open != keys.just_pressed(KeyCode::F1);
+    inspector.is_open = can_open && (host.take_inspection() || inspector.is_open != keys.just_pressed(KeyCode::F1));
     takeover.view = if inspector.is_open { Some(layout.view) } else { None };
     if std::mem::replace(&mut *generation, match_view.generation) != match_view.generation {
         inspector.selected = None;

@@ -1,32 +1,47 @@
 //! The panel along the bottom: pause, step and speed, the mark, breakpoints, and the timeline that rewinds the world.
 
+mod axis;
 mod breakpoints;
+mod rows;
 mod spans;
 mod timeline;
 
 use std::ops::RangeInclusive;
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::{App, IntoScheduleConfigs, KeyCode, Local, NonSendMut, Res, ResMut, Update};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Key, RichText, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
-use starloom_client::toolkit::{Gui, KeyLabels, MatchView, SimulateSet, parts};
+use starloom_client::toolkit::{Gui, KeyLabels, MatchView, Notices, SimulateSet, Tone, parts};
 use starloom_host::{Clock, Host};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_sim::{Change, Resimulation, Sim};
 
+pub use axis::TimeAxis;
+use axis::{Tracks, Zoom};
 pub use breakpoints::Breakpoints;
+use rows::Rows;
+pub use rows::height as rows_height;
 use spans::ActionSpan;
+pub use timeline::color_of;
 
+use crate::console::Prompt;
 use crate::frame::{self, Inspector, Layout, Pass, style};
-use crate::selection::{self, Agent, SelectedAgent};
+use crate::past::words::Names;
+use crate::past::{self, Watches};
+use crate::save_test;
+use crate::selection::{self, Agent, KnownEntities, SelectedAgent};
+use crate::tree::SelectedNode;
 
 pub const SECOND: u64 = starloom_sim::TICKS_PER_SECOND as u64;
 const SPEEDS: [(f32, &str); 5] = [(0.1, "0.1"), (0.25, "¼"), (1.0, "1×"), (2.0, "2"), (4.0, "4")];
 /// Ticks in a step with Shift held.
 const STRIDE: u64 = 15;
 const TRANSPORT: f32 = 172.0;
+/// The width of the box for an expression.
+const PROMPT: f32 = 270.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Breakpoints>()
@@ -51,73 +66,100 @@ fn run_on(
     let now = (inspector.is_open, match_view.generation);
     let is_players =
         std::mem::replace(&mut *last, now) == now && match_view.mode().is_some_and(|it| !it.speeds.is_empty());
-    if !inspector.is_open && !is_players {
+    if !inspector.is_open && !is_players && !host.is_awaiting_inspector() {
         host.clock.resume();
     }
 }
 
-/// The selected agent's bars, which are worked out again only when its history may have changed.
+/// Agents' bars, which are worked out again only when their history may have changed.
 #[derive(Default)]
 struct Bars {
-    of: Option<(u64, EntityId, RangeInclusive<u64>, u64)>,
-    spans: Vec<ActionSpan>,
+    at: Option<(u64, RangeInclusive<u64>, u64)>,
+    each: HashMap<EntityId, Vec<ActionSpan>>,
 }
 
 impl Bars {
-    fn of(
-        &mut self,
-        sim: &Sim,
-        match_view: &MatchView,
-        selected: Option<EntityId>,
-        agent: Option<&Agent>,
-    ) -> &[ActionSpan] {
-        let Some(id) = selected else { return &[] };
-        let key = (match_view.generation, id, sim.span(), sim.tick());
-        if self.of.replace(key.clone()) != Some(key) {
-            let nodes = agent.into_iter().flat_map(|agent| agent.tree.nodes.iter().zip(&agent.states));
+    fn of(&mut self, sim: &Sim, match_view: &MatchView, id: EntityId) -> &[ActionSpan] {
+        let now = (match_view.generation, sim.span(), sim.tick());
+        if self.at.replace(now.clone()) != Some(now) {
+            self.each.clear();
+        }
+        self.each.entry(id).or_insert_with(|| {
+            let agent = Agent::read(sim, id);
+            let nodes = agent.iter().flat_map(|agent| agent.tree.nodes.iter().zip(&agent.states));
             let actions = nodes.filter(|(node, _)| matches!(node.kind, "action" | "wait" | "wait_for"));
             let running = actions.filter(|(_, it)| it.state == Some(Change::Started));
             let running: Vec<Id> = running.map(|(node, _)| node.path.as_str().into()).collect();
-            self.spans = spans::spans(&sim.decisions(id), &running, sim.span());
-        }
-        &self.spans
+            spans::spans(&sim.decisions(id), &running, sim.span())
+        })
     }
 }
 
 fn draw(
-    (gui, layout, match_view): (Res<Gui>, Res<Layout>, Res<MatchView>),
-    (inspector, selected_agent, labels): (Res<Inspector>, Res<SelectedAgent>, Res<KeyLabels>),
+    (gui, layout, match_view, known): (Res<Gui>, Res<Layout>, Res<MatchView>, Res<KnownEntities>),
+    (inspector, selected_agent, focus): (Res<Inspector>, Res<SelectedAgent>, Res<SelectedNode>),
+    labels: Res<KeyLabels>,
     mut host: NonSendMut<Host>,
-    mut breakpoints: ResMut<Breakpoints>,
-    mut bars: Local<Bars>,
+    (mut breakpoints, mut watches, mut notices): (ResMut<Breakpoints>, ResMut<Watches>, ResMut<Notices>),
+    (mut bars, mut zoom, mut prompt): (Local<Bars>, Local<Zoom>, Local<Prompt>),
 ) {
     let Host { sim: Some(sim), clock, .. } = &mut *host else { return };
     style::pane(&gui, "timeline", layout.timeline, |ui| {
-        let (left, right) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + TRANSPORT);
+        let (upper, lower) = ui.max_rect().split_top_bottom_at_y(layout.timeline.top() + frame::TIMELINE - 8.0);
+        let (left, right) = upper.split_left_right_at_x(upper.left() + TRANSPORT);
         transport(&mut parts::within(ui, left), sim, clock, &labels);
-        let ui = &mut parts::within(ui, right);
-        ui.horizontal(|ui| {
-            status(ui, sim, &match_view, clock, &breakpoints);
+        let axis = zoom.axis(sim.span(), sim.tick(), right.x_range().shrink(6.0));
+        let main = &mut parts::within(ui, right);
+        main.horizontal(|ui| {
+            ui.allocate_ui(vec2(PROMPT, 22.0), |ui| watches.prompt(ui, &mut prompt, sim, inspector.selected));
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
-                let key = labels.name(KeyCode::KeyM);
-                let help =
-                    format!("Mark this moment ({key}). Each save then replays the match from here under your edit.");
-                if ui.button("⚑ Mark").on_hover_text(help).clicked() || frame::pressed(ui, Key::M) {
-                    sim.set_mark();
+                mark_button(ui, sim, &labels);
+                if ui.button("Save as test").on_hover_text(save_test::HELP).clicked() {
+                    let selected = selected_agent.agent().and_then(|agent| Some((agent, focus.index(agent)?)));
+                    let who = inspector.selected.map(|id| selection::name(&match_view, id)).unwrap_or_default();
+                    match save_test::save(sim, selected, &who) {
+                        Ok(done) => notices.post(Tone::Good, done),
+                        Err(error) => notices.fail(error.message),
+                    }
                 }
+                zoom_buttons(ui, &mut zoom, axis, sim.tick());
                 breakpoints.menu(ui, &match_view);
                 ways_out_of_the_past(ui, sim, clock);
+                let ltr = egui::Layout::left_to_right(Align::Center);
+                ui.with_layout(ltr, |ui| status(ui, sim, &match_view, clock, &breakpoints, &watches));
             });
         });
         let mut flags = Vec::from_iter(sim.mark().map(|tick| (tick, "mark", GOLD)));
         if let Resimulation::Done(comparison) = sim.resimulation() {
             flags.extend(comparison.difference.as_ref().map(|it| (it.tick, "first difference", GOOD)));
         }
-        let spans = bars.of(sim, &match_view, inspector.selected, selected_agent.agent());
-        if let Some(tick) = (timeline::Timeline { span: sim.span(), tick: sim.tick(), spans, flags: &flags }).show(ui) {
-            clock.go_to(tick);
+        let mut tracks = Tracks { axis, zoom: &mut zoom, playhead: sim.tick(), destination: None };
+        let spans = inspector.selected.map_or(&[][..], |id| bars.of(sim, &match_view, id));
+        timeline::Timeline { spans, flags: &flags }.show(main, main.available_rect_before_wrap(), &mut tracks);
+        if rows_height(&watches) > 0.0 {
+            let (names, across) = (Names { known: &known, match_view: &match_view }, [right.left(), right.right()]);
+            let ui = &mut parts::within(ui, lower.with_max_x(lower.right() + 10.0).translate(vec2(0.0, 4.0)));
+            Rows { sim, names, tracks: &mut tracks, bars: &mut bars, across, is_still: past::is_still(sim, clock) }
+                .show(ui, &mut watches);
         }
+        tracks.destination.into_iter().for_each(|tick| clock.go_to(tick));
     });
+}
+
+fn mark_button(ui: &mut Ui, sim: &mut Sim, labels: &KeyLabels) {
+    let key = labels.name(KeyCode::KeyM);
+    let help = format!("Mark this moment ({key}). Each save then replays the match from here under your edit.");
+    if ui.button("⚑ Mark").on_hover_text(help).clicked() || frame::pressed(ui, Key::M) {
+        sim.set_mark();
+    }
+}
+
+fn zoom_buttons(ui: &mut Ui, zoom: &mut Zoom, axis: TimeAxis, playhead: u64) {
+    for (sign, factor, help) in [("+", 0.4, "Zoom in; so does the wheel"), ("−", 2.5, "Zoom out")] {
+        if ui.add_enabled(factor < 1.0 || !zoom.is_whole(), Button::new(sign)).on_hover_text(help).clicked() {
+            zoom.scale(axis, playhead, factor);
+        }
+    }
 }
 
 fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock, labels: &KeyLabels) {
@@ -153,9 +195,11 @@ fn transport(ui: &mut Ui, sim: &Sim, clock: &mut Clock, labels: &KeyLabels) {
     style::code(ui, &format!("{}  tick {}", seconds(sim.tick()), sim.tick()), DIM);
 }
 
-fn status(ui: &mut Ui, sim: &Sim, match_view: &MatchView, clock: &Clock, breakpoints: &Breakpoints) {
+fn status(ui: &mut Ui, sim: &Sim, match_view: &MatchView, clock: &Clock, breakpoints: &Breakpoints, watches: &Watches) {
     let hit = breakpoints.hit.as_ref().filter(|hit| hit.tick == sim.tick());
-    let (word, color, text) = if let Some(hit) = hit {
+    let (word, color, text) = if watches.paused_at == Some(sim.tick()) && clock.pace.is_paused {
+        ("changed", BAD, "A plotted value has changed in this tick.".into())
+    } else if let Some(hit) = hit {
         let (who, node) = (selection::name(match_view, hit.entity), selection::node_name(&hit.node));
         ("breakpoint", BAD, format!("{who}: “{}” {}", printable(parts::brief(node)), hit.change))
     } else if sim.is_in_past() {
@@ -180,7 +224,7 @@ fn ways_out_of_the_past(ui: &mut Ui, sim: &Sim, clock: &mut Clock) {
         clock.go_to(*sim.span().end());
     }
     if ui.button("Play on from here").on_hover_text("Forget what came after, and go on with today's packs").clicked() {
-        (clock.pace.is_paused, clock.is_watching) = (false, false);
+        clock.take_over();
     }
     if ui.button("Watch").on_hover_text("See what happened next, and change nothing").clicked() {
         (clock.pace.is_paused, clock.is_watching) = (false, true);

@@ -1,6 +1,6 @@
 //! The list of agents to pick from.
 
-use bevy_egui::egui::{Align2, Key, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Button, Key, Sense, Ui, vec2};
 use starloom_client::toolkit::theme::{self, ACCENT, DIM, TEXT};
 use starloom_client::toolkit::{MatchView, parts};
 use starloom_kinds::EntityId;
@@ -8,9 +8,12 @@ use starloom_pack::printable;
 use starloom_sim::{EntityView, Sim};
 
 use crate::frame::style;
+use crate::past::{MAX_PINS, Watches};
 use crate::selection;
 
 const ROW: f32 = 24.0;
+const PIN: &str = "A pinned agent has a lane on the timeline";
+const PIN_WIDTH: f32 = 44.0;
 
 #[derive(Default)]
 pub struct AgentList {
@@ -21,7 +24,14 @@ pub struct AgentList {
 
 impl AgentList {
     /// Returns the agent that was picked.
-    pub fn show(&mut self, ui: &mut Ui, sim: &Sim, match_view: &MatchView, takes_keys: bool) -> Option<EntityId> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        sim: &Sim,
+        match_view: &MatchView,
+        watches: &mut Watches,
+        takes_keys: bool,
+    ) -> Option<EntityId> {
         let response = style::search(ui, &mut self.search, "Search by name, team, definition or action");
         if takes_keys {
             response.request_focus();
@@ -35,10 +45,16 @@ impl AgentList {
         if found.is_empty() {
             style::hint(ui, if agents.is_empty() { "Nothing in this match has a tree." } else { "No agent matches." });
         }
+        if (2..=MAX_PINS).contains(&found.len())
+            && ui.button(format!("Pin these {}", found.len())).on_hover_text(PIN).clicked()
+        {
+            let unpinned: Vec<_> = found.iter().map(|it| it.id).filter(|id| !watches.pinned.contains(id)).collect();
+            unpinned.into_iter().for_each(|id| watches.toggle_pin(id));
+        }
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let mut picked = if is_entered { found.first().map(|entity| entity.id) } else { None };
         parts::list(ui, "roster", found.len(), ROW, |ui, index| {
-            if row(ui, sim, match_view, found[index]) {
+            if row(ui, sim, match_view, watches, found[index]) {
                 picked = Some(found[index].id);
             }
         });
@@ -55,9 +71,14 @@ fn columns(sim: &Sim, match_view: &MatchView, entity: &EntityView) -> [String; 4
 }
 
 /// Returns whether it was clicked.
-fn row(ui: &mut Ui, sim: &Sim, match_view: &MatchView, entity: &EntityView) -> bool {
+fn row(ui: &mut Ui, sim: &Sim, match_view: &MatchView, watches: &mut Watches, entity: &EntityView) -> bool {
     let response = parts::row(ui, entity.id, ROW, false, Sense::CLICK);
-    let (painter, left, width) = (ui.painter(), response.rect.left_center(), response.rect.width() - 24.0);
+    let place = response.rect.with_min_x(response.rect.right() - PIN_WIDTH).shrink(1.0);
+    let pin = Button::new("Pin").selected(watches.pinned.contains(&entity.id));
+    if ui.place(place, pin).on_hover_text(PIN).clicked() {
+        watches.toggle_pin(entity.id);
+    }
+    let (painter, left, width) = (ui.painter(), response.rect.left_center(), response.rect.width() - 24.0 - PIN_WIDTH);
     painter.circle_filled(left + vec2(12.0, 0.0), 4.0, theme::of_team(match_view, entity.team));
     let places = [(0.0, 0.3, TEXT), (0.3, 0.15, DIM), (0.45, 0.3, DIM), (0.75, 0.25, ACCENT)];
     for (text, (start, share, color)) in columns(sim, match_view, entity).iter().zip(places) {

@@ -7,7 +7,7 @@ mod graph;
 mod layout;
 mod node_details;
 mod paint;
-mod source;
+pub mod source;
 
 use bevy::prelude::{App, Local, NonSendMut, Res, ResMut, Resource};
 use bevy_egui::egui::{Rect, RichText, Ui};
@@ -21,11 +21,12 @@ use starloom_script::{NodeView, PathMap};
 pub use paint::state_style;
 
 use crate::frame::{self, Dock, Inspector, Tab, style};
+use crate::past::Watches;
 use crate::selection::{Agent, KnownEntities, SelectedAgent};
 use crate::time::Breakpoints;
 use crate::world::{NodeDrawings, OrbitCamera};
 
-const BLACKBOARD: f32 = 172.0;
+const BLACKBOARD: f32 = 196.0;
 const CARD: f32 = 190.0;
 const GUIDE: f32 = 40.0;
 const GAP: f32 = 10.0;
@@ -60,7 +61,7 @@ impl SelectedNode {
         }
     }
 
-    fn index(&self, agent: &Agent) -> Option<usize> {
+    pub fn index(&self, agent: &Agent) -> Option<usize> {
         let path = self.path.as_ref()?;
         agent.tree.nodes.iter().position(|node| node.path == *path)
     }
@@ -76,7 +77,7 @@ fn draw(
     (mut host, drawings): (NonSendMut<Host>, Res<NodeDrawings>),
     (match_view, known, selected_agent): (Res<MatchView>, Res<KnownEntities>, Res<SelectedAgent>),
     (mut inspector, mut orbit_camera): (ResMut<Inspector>, ResMut<OrbitCamera>),
-    (mut focus, mut breakpoints): (ResMut<SelectedNode>, ResMut<Breakpoints>),
+    (mut focus, mut breakpoints, mut watches): (ResMut<SelectedNode>, ResMut<Breakpoints>, ResMut<Watches>),
     (mut graph, mut agent_list): (Local<graph::Graph>, Local<agent_list::AgentList>),
 ) {
     let Host { sim: Some(sim), clock, .. } = &mut *host else { return };
@@ -85,7 +86,7 @@ fn draw(
             ui.horizontal(|ui| header(ui, &match_view, &known, inspector.selected, selected_agent.agent())).inner;
         agent_list.is_open ^= is_toggled;
         let (Some(agent), false) = (selected_agent.agent(), agent_list.is_open) else {
-            return agent_list.show(ui, sim, &match_view, is_toggled);
+            return agent_list.show(ui, sim, &match_view, &mut watches, is_toggled);
         };
         focus.follow(agent);
         let selected = focus.index(agent);
@@ -105,7 +106,7 @@ fn draw(
         } else {
             guide(&mut parts::within(ui, card.union(text)));
         }
-        blackboard::show(&mut parts::within(ui, beside), sim, &match_view, agent.id)
+        blackboard::show(&mut parts::within(ui, beside), sim, &match_view, agent, &mut watches)
     });
     if picked.is_some() {
         (inspector.selected, agent_list.is_open) = (picked, false);

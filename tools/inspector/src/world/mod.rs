@@ -1,6 +1,7 @@
 //! What the inspector does in the world: its camera, selecting by a click, an agent's senses, paths, and ghosts.
 
 mod ghosts;
+mod labels;
 mod navigation;
 mod node_drawings;
 mod orbit_camera;
@@ -32,7 +33,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, node_drawings::label.in_set(Pass::Tab));
     app.init_resource::<OrbitCamera>()
         .init_resource::<Ghosts>()
-        .insert_resource(Overlays { senses: true, ghosts: true, navigation: false })
+        .insert_resource(Overlays { senses: true, ghosts: true, navigation: false, labels: false })
         .insert_gizmo_config(SolidLines, gizmos(2.2, GizmoLineStyle::Solid))
         .insert_gizmo_config(DottedLines, gizmos(3.5, GizmoLineStyle::Dotted))
         .add_systems(
@@ -42,7 +43,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, drawing.chain().run_if(frame::is_open).in_set(Frame::Draw))
         .add_systems(
             EguiPrimaryContextPass,
-            (orbit_camera::steer, ghosts::name, picking::pick).chain().in_set(Pass::Tab),
+            (orbit_camera::steer, ghosts::name, labels::draw, picking::pick).chain().in_set(Pass::Tab),
         );
 }
 
@@ -52,6 +53,7 @@ pub struct Overlays {
     pub senses: bool,
     pub ghosts: bool,
     pub navigation: bool,
+    pub labels: bool,
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]

@@ -7,7 +7,7 @@ use starloom_client::toolkit::{MatchView, Rig, parts};
 use starloom_host::Host;
 use starloom_kinds::EntityId;
 use starloom_pack::printable;
-use starloom_sim::{EntityKind, EntityView};
+use starloom_sim::{EntityKind, EntityView, Sim};
 
 use super::OrbitCamera;
 use crate::frame::{Inspector, Tab, Viewport};
@@ -55,14 +55,19 @@ pub fn pick(
     }
     let others = hovered.filter(|&id| Some(id) != inspector.selected).map(|id| (id, DIM));
     for (id, color) in inspector.selected.map(|id| (id, TEXT)).into_iter().chain(others) {
-        let Some(at) =
-            match_view.current.entity(id).and_then(|entity| viewport.project(above(&match_view, entity, 2.6)))
-        else {
-            continue;
-        };
-        let doing = sim.doing(id).map(|doing| format!(" · {}", printable(&doing))).unwrap_or_default();
-        tag(&painter, at, &(selection::name(&match_view, id) + &doing), color);
+        if let Some(at) = match_view.current.entity(id).and_then(|entity| label_at(&match_view, &viewport, entity)) {
+            tag(&painter, at, &label_text(sim, &match_view, id), color);
+        }
     }
+}
+
+pub fn label_at(match_view: &MatchView, viewport: &Viewport, entity: &EntityView) -> Option<Pos2> {
+    viewport.project(above(match_view, entity, 2.6))
+}
+
+pub fn label_text(sim: &Sim, match_view: &MatchView, id: EntityId) -> String {
+    let doing = sim.doing(id).map(|doing| format!(" · {}", printable(&doing))).unwrap_or_default();
+    selection::name(match_view, id) + &doing
 }
 
 pub fn above(match_view: &MatchView, entity: &EntityView, meters: f32) -> Vec3 {
