@@ -23,7 +23,7 @@ impl Edit {
         let branch = |node: NodeIndex| {
             let (was, is) = (outermost_wrapper(&old, &to, node), outermost_wrapper(new, &from, to[node]?));
             let (old_parent, new_parent) = (old.parent(was)?, new.parent(is)?);
-            let is_alike = old.kind(old_parent).label() == new.kind(new_parent).label();
+            let is_alike = old.kind(old_parent).is_like(new.kind(new_parent));
             (is_alike && to[old_parent] == Some(new_parent)).then_some((was, is))
         };
         Self { branches: (0..old.len()).filter_map(branch).collect(), old, to, from }
@@ -50,8 +50,8 @@ impl Edit {
                 None => carried.running_child(new, node).map(|_| Status::Running),
             };
         }
-        for node in 0..new.len() {
-            carried.stop_surplus_children(new, node);
+        (0..new.len()).for_each(|node| carried.stop_surplus_children(new, node));
+        for node in (0..new.len()).filter(|&node| new.counter(node).is_some()) {
             let is_running = carried.nodes[node].is_running();
             let kept = self.same_kind(node, new).filter(|&from| old.nodes[from].is_running() == is_running);
             let counter =
@@ -71,7 +71,7 @@ impl Edit {
 
     /// The old place of a new node, unless it has changed kind. One that has keeps its children and loses its counts.
     fn same_kind(&self, node: NodeIndex, new: &Tree) -> Option<NodeIndex> {
-        self.from[node].filter(|&from| self.old.kind(from).label() == new.kind(node).label())
+        self.from[node].filter(|&from| self.old.kind(from).is_like(new.kind(node)))
     }
 
     /// Halts what cannot go on in a running branch of the old tree, and says whether any of it does go on.

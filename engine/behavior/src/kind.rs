@@ -133,6 +133,11 @@ impl Kind {
         all.into_iter().find(|kind| kind.label() == label)
     }
 
+    /// Whether the two differ at most in their options.
+    pub(crate) fn is_like(self, other: Self) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other)
+    }
+
     /// Its ticks or rounds, if it has any.
     pub(crate) fn amount(self) -> Option<Amount> {
         match self {

@@ -120,12 +120,12 @@ impl Matcher<'_> {
         let (ours, theirs) = (self.old.tree, self.new.tree);
         let (was, is) = (ours.kind(old), theirs.kind(new));
         let can_be = match (ours.name(old), theirs.name(new)) {
-            (Some(a), Some(b)) if a == b => was.label() == is.label() || !(was.is_leaf() || is.is_leaf()),
+            (Some(a), Some(b)) if a == b => was.is_like(is) || !(was.is_leaf() || is.is_leaf()),
             // A name is all that tells one action or condition from another.
             (Some(_), Some(_)) => {
                 self.old.branches[old] == self.new.branches[new] && !matches!(was, Kind::Action | Kind::Condition)
             }
-            _ => was.label() == is.label(),
+            _ => was.is_like(is),
         };
         if !can_be || ours.owner(old) != theirs.owner(new) {
             return 0;

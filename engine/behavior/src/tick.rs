@@ -71,7 +71,7 @@ impl Progress {
     /// Forgets what belongs to a single run of a node.
     #[inline]
     fn end_run(&mut self, tree: &Tree, node: NodeIndex) {
-        if !matches!(tree.kind(node), Kind::Cooldown(_) | Kind::Once | Kind::On) {
+        if tree.counter(node).is_some() && !matches!(tree.kind(node), Kind::Cooldown(_) | Kind::Once | Kind::On) {
             self.set_counter(tree, node, Counter::default());
         }
     }
@@ -111,10 +111,7 @@ impl<L: Leaves> Ticker<'_, L> {
                 self.tick(child)
             }
             Kind::Option | Kind::Subtree => self.tick(child),
-            Kind::Wait(ticks) => match self.amount(node, ticks) {
-                Some(ticks) if self.elapsed(node) < ticks.into() => Running,
-                ticks => ticks.is_some().into(),
-            },
+            Kind::Wait(ticks) => self.wait(node, ticks),
             Kind::WaitFor if self.counter(node).count > 0 => Success,
             Kind::WaitFor => Running,
         };
@@ -258,6 +255,16 @@ impl<L: Leaves> Ticker<'_, L> {
         }
     }
 
+    // The nodes that keep a counter stay out of `tick` too, or its every call would save the registers that they use.
+    #[inline(never)]
+    fn wait(&mut self, node: NodeIndex, ticks: Amount) -> Status {
+        match self.amount(node, ticks) {
+            Some(ticks) if self.elapsed(node) < ticks.into() => Running,
+            ticks => ticks.is_some().into(),
+        }
+    }
+
+    #[inline(never)]
     fn repeat(&mut self, node: NodeIndex, rounds: Amount, going_on: Status) -> Status {
         let Some(rounds) = self.amount(node, rounds) else { return Failure };
         loop {
@@ -277,6 +284,7 @@ impl<L: Leaves> Ticker<'_, L> {
         }
     }
 
+    #[inline(never)]
     fn timeout(&mut self, node: NodeIndex, ticks: Amount) -> Status {
         let Some(ticks) = self.amount(node, ticks) else { return Failure };
         if self.elapsed(node) >= ticks.into() && self.is_running(node) {
@@ -286,6 +294,7 @@ impl<L: Leaves> Ticker<'_, L> {
         self.tick(node + 1)
     }
 
+    #[inline(never)]
     fn cooldown(&mut self, node: NodeIndex, ticks: Amount) -> Status {
         if !self.is_running(node) {
             let Counter { count, since, .. } = self.counter(node);

@@ -75,9 +75,20 @@ impl Caller<'_> {
         state: Option<&Table>,
         read: impl FnOnce(&Vm, &Value) -> Result<T, Box<Fault>>,
     ) -> Option<T> {
-        if self.second_result.is_none() {
-            return self.call(node, function, |handle| with_state(function, handle, state), read);
+        match self.second_result {
+            None => self.call(node, function, |handle| with_state(function, handle, state), read),
+            Some(_) => self.ask_with_reason(node, function, state, read),
         }
+    }
+
+    #[inline(never)]
+    fn ask_with_reason<T>(
+        &mut self,
+        node: &Node,
+        function: &Function,
+        state: Option<&Table>,
+        read: impl FnOnce(&Vm, &Value) -> Result<T, Box<Fault>>,
+    ) -> Option<T> {
         let read_both = |vm: &Vm, (first, second): &(Value, Value)| Ok((read(vm, first)?, second.clone()));
         let (answer, second) = self.call(node, function, |handle| with_state(function, handle, state), read_both)?;
         self.second_result = Some(second);
