@@ -1,5 +1,7 @@
 //! Copying plain data out of a VM and into one.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use mlua::{Lua, Table, Value, Vector};
 use starloom_kinds::EntityId;
@@ -74,18 +76,26 @@ impl Reader {
     }
 
     fn read_table(&mut self, table: &Table) -> Result<Data, String> {
-        if self.path.iter().any(|(outer, _)| *outer == table.to_pointer()) {
+        let address = table.to_pointer();
+        if self.path.iter().any(|(outer, _)| *outer == address) {
             return Err(self.refusal("a table that contains itself"));
         } else if self.path.len() >= limits::COPY_DEPTH {
             return Err(format!("tables nest more than {} deep", limits::COPY_DEPTH));
         }
-        let (mut fields, mut has_bad_key) = (Vec::new(), false);
+        // Whatever may be refused waits, to be read in order of key.
+        let (mut fields, mut waiting, mut has_bad_key) = (BTreeMap::new(), Vec::new(), false);
         let walk = table.for_each(|key: Value, value: Value| {
             let is_table = key.as_table().is_some_and(is_plain);
             match self.read(if is_table { &Value::Nil } else { &key }) {
                 Err(_) if self.left == 0 => return Err(mlua::Error::runtime("")),
                 Ok(Data::Nil) | Err(_) => has_bad_key = true,
-                Ok(key) => fields.push((key, value)),
+                Ok(key) => match scalar(&value).or_else(|| Some(Data::from(&*value.as_string()?.to_str().ok()?))) {
+                    Some(data) => {
+                        self.spend(data.as_str().map_or(0, str::len)).map_err(mlua::Error::runtime)?;
+                        fields.insert(key, data);
+                    }
+                    None => waiting.push((key, value)),
+                },
             }
             Ok(())
         });
@@ -94,14 +104,13 @@ impl Reader {
         } else if has_bad_key {
             return Err(self.refusal("a table with a key that is no number, string, boolean, vector or entity"));
         }
-        fields.sort_by(|a, b| a.0.cmp(&b.0));
-        let field = |(key, value): (Data, Value)| {
-            self.path.push((table.to_pointer(), key));
+        waiting.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        for (key, value) in waiting {
+            self.path.push((address, key));
             let value = self.read(&value);
-            let key = self.path.pop().map(|(_, key)| key).unwrap_or_default();
-            Ok((key, value?))
-        };
-        fields.into_iter().map(field).collect::<Result<_, String>>().map(Data::Table)
+            fields.insert(self.path.pop().map(|(_, key)| key).unwrap_or_default(), value?);
+        }
+        Ok(Data::Table(fields))
     }
 
     fn spend(&mut self, bytes: usize) -> Result<(), String> {
