@@ -93,6 +93,16 @@ impl Navigation {
         }
     }
 
+    /// Likewise, by a search that is cheap whatever the world is like. With no way nearby there are no waypoints.
+    pub fn find_detour(&mut self, world: &PhysicsWorld, agent: &Agent, from: Vec3, to: Vec3) -> Vec<Vec3> {
+        let on_planet = world.planet_at(from).map(|terrain| Projection::on_planet(terrain, from));
+        let Some(projection) = on_planet.or_else(|| Some(Projection::flat(world, world.up(from)?, from))) else {
+            return Vec::new();
+        };
+        let path = self.search(world, projection, agent, from.into(), Destination::Nearby(to.into()));
+        if path.is_complete { path.waypoints } else { Vec::new() }
+    }
+
     /// How many tiles have been built or fetched from the cache so far, counting each time that one changed.
     pub fn tiles_built(&self) -> usize {
         self.tiles_built

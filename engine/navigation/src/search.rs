@@ -18,6 +18,7 @@ use crate::{Path, Place};
 
 /// A search gives up after reaching this many tiles or polygons.
 const MAX_TILES: usize = 2048;
+const DETOUR_TILES: usize = 32;
 const MAX_POLYGONS: usize = 50_000;
 /// One that has reached this many tiles looks through a few round the goal, in case that is walled in.
 const DOUBTFUL_TILES: usize = 96;
@@ -25,7 +26,7 @@ const ENCLOSURE_TILES: usize = 24;
 /// If it is, the search goes on for only this many more, to come as near as it can.
 const APPROACH_TILES: usize = 320;
 /// Overrating the distance left makes the search head for the goal, for a slightly longer way.
-const HEURISTIC_WEIGHT: f32 = 1.03;
+const HEURISTIC_WEIGHT: f32 = 1.12;
 /// In a script's steps.
 const TILE_COST: u64 = 100;
 /// That of each tile past the first so many. Such a search is seldom made twice, so its tiles seldom are in the cache.
@@ -37,6 +38,8 @@ const POLYGON_COST: u64 = 10;
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
     At(Place<'a>),
+    /// Likewise, unless that takes more than [`DETOUR_TILES`].
+    Nearby(Place<'a>),
     /// Any of a planet's own ground that is `beyond` so many meters, on the way `toward` somewhere.
     OpenCountry {
         toward: Vec3,
@@ -118,23 +121,26 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(mut self, from: Place, destination: Destination) -> Path {
-        let (Destination::At(Place { point: to, .. }) | Destination::OpenCountry { toward: to, .. }) = destination;
+        let (Destination::At(Place { point: to, .. })
+        | Destination::Nearby(Place { point: to, .. })
+        | Destination::OpenCountry { toward: to, .. }) = destination;
         let (resolution, goal) = (self.mesh.resolution, self.mesh.projection.flatten(to));
         let (cell, starts) = (resolution.cell, self.locate(from, to));
         if starts.is_empty() {
             return Path { cost: self.cost, ..Path::default() };
         }
+        let max_tiles = if matches!(destination, Destination::Nearby(_)) { DETOUR_TILES } else { MAX_TILES };
         let (end, is_complete) = match destination {
-            Destination::At(place) => {
+            Destination::At(place) | Destination::Nearby(place) => {
                 let ends = self.locate(place, from.point);
-                let (last, is_found) = self.explore(&starts, goal, &ends, |_, _| false);
+                let (last, is_found) = self.explore(&starts, goal, &ends, max_tiles, |_, _| false);
                 let nearest = Location { polygon: last, at: self.polygon(last).nearest(goal.xz() / cell, 0.5) };
                 (ends.into_iter().find(|end| end.polygon == last).unwrap_or(nearest), is_found)
             }
             Destination::OpenCountry { beyond, .. } => {
                 let is_open =
                     |polygon: &Polygon, at: Vec2| polygon.is_terrain && at.distance(starts[0].at) * cell > beyond;
-                let (last, is_found) = self.explore(&starts, goal, &[], is_open);
+                let (last, is_found) = self.explore(&starts, goal, &[], max_tiles, is_open);
                 (Location { polygon: last, at: self.node(last).entry }, is_found)
             }
         };
@@ -252,11 +258,12 @@ impl<'a> Search<'a> {
         starts: &[Location],
         goal: Vec3,
         ends: &[Location],
+        mut max_tiles: usize,
         is_end: impl Fn(&Polygon, Vec2) -> bool,
     ) -> (PolygonId, bool) {
         let nearest_end = ends.iter().min_by_key(|end| end.at.distance(starts[0].at).to_bits());
         let toward = nearest_end.map_or(goal.xz() / self.mesh.resolution.cell, |end| end.at);
-        let (mut closed, mut max_tiles, mut has_doubted) = (Vec::new(), MAX_TILES, false);
+        let (mut closed, mut has_doubted) = (Vec::new(), false);
         // The bits of a float that is not negative sort as it does.
         let mut open = BinaryHeap::with_capacity(DOUBTFUL_TILES);
         for &Location { polygon, at } in starts {

@@ -151,23 +151,25 @@ fn walkers_pass_each_other_and_a_crowd_comes_to_rest_round_its_goal() {
     assert_near(entity(&pair, 2).position, [5.0, 0.0, 0.0], 0.8);
     let mut group = crowd("for n = 1, 12 do send(v(n % 4, 0, n // 4), v(0, 0, 9)) end");
     assert_eq!(run(&mut group, 8.0), ["true"; 12]);
-    (2..14).for_each(|id| assert_near(entity(&group, id).position, [0.0, 0.0, 9.0], 3.0));
+    (2..14).for_each(|id| assert_near(entity(&group, id).position, [0.0, 0.0, 9.0], 4.0));
 }
 
 #[test]
 fn a_crowd_gets_up_a_narrow_stair() {
     let mut sim = crowd(
-        "for n = 1, 12 do send(v(n % 4 - 8, 0, n // 4), v(0, 3, 6)) end
-        for n = 1, 10 do block(v(0, 0, n * 0.5 - 3.25), v(2, n * 0.3, 0.5)) end
-        block(v(0, 0, 6), v(8, 3, 8))",
+        "for n = 1, 10 do block(v(0, 0, n * 0.5 - 3.25), v(2, n * 0.3, 0.5)) end
+        block(v(0, 0, 6), v(8, 3, 8))
+        for n = 1, 12 do send(v(n % 4 - 8, 0, n // 4), v(0, 3, 6)) end",
     );
     assert_eq!(run(&mut sim, 20.0), ["true"; 12]);
-    assert!((2..14).all(|id| entity(&sim, id).position.y > 2.9));
+    assert!((13..25).all(|id| entity(&sim, id).position.y > 2.9));
 }
 
 #[test]
-fn a_walker_that_is_shut_out_gives_up() {
+fn a_walker_goes_round_a_new_wall_or_gives_up() {
     let mut sim = crowd("send(v(0, 0, 0), v(0, 0, 9)) block(v(0, 0, 4), v(18, 3, 1))");
+    assert_eq!(verify(&mut sim, 7.0), ["true"]);
+    let mut sim = crowd("send(v(0, 0, 0), v(0, 0, 9)) block(v(0, 0, 4), v(200, 3, 1))");
     assert_eq!(run(&mut sim, 10.0), ["false"]);
 }
 

@@ -15,7 +15,9 @@ const PATIENCE: u16 = 40;
 /// A waypoint that is this near, in the walker's radii, may be left out when it is crowded.
 const NEAR: f32 = 3.0;
 /// Likewise, the furthest from the end that a crowd which has arrived there can be joined.
-const CROWD: f32 = 16.0;
+const MAX_CROWD: f32 = 24.0;
+/// A loose crowd reaches this many radii from its middle, times the root of its number.
+const SPREAD: f32 = 1.8;
 /// It gives up after running out of patience this many times on one leg.
 const MAX_RETRIES: u8 = 12;
 
@@ -26,8 +28,6 @@ pub struct Progress {
     /// The nearest that it has been, and the ticks since.
     closest: Option<f32>,
     waited: u16,
-    /// The waypoint before, to which it can return when it has been pushed out of sight of the next.
-    passed: Option<Vec3>,
     /// The fewest waypoints that it has had left, and how often it has been stuck since.
     fewest_left: Option<usize>,
     retries: u8,
@@ -36,8 +36,11 @@ pub struct Progress {
 pub enum Advice {
     Go(Vec3),
     Skip,
-    Return(Vec3),
-    Stop { has_arrived: bool },
+    /// It may have been pushed out of sight of the waypoint, or something has been put in its way.
+    Detour,
+    Stop {
+        has_arrived: bool,
+    },
 }
 
 /// A character on its way to a waypoint.
@@ -53,8 +56,8 @@ pub struct Leg<'a> {
 }
 
 impl Progress {
-    pub fn begin_leg(&mut self, passed: Option<Vec3>) {
-        (self.closest, self.waited, self.passed) = (None, 0, passed);
+    pub fn begin_leg(&mut self) {
+        (self.closest, self.waited) = (None, 0);
     }
 
     /// What to do in this tick. `is_idle` says whether another character is going nowhere.
@@ -71,26 +74,28 @@ impl Progress {
         }
         let (space, radius) = (world.resource::<Space>(), leg.character.radius);
         let Some(own) = space.objects.get(leg.id) else { return Advice::Go(leg.direction) };
+        if leg.left == 0 && leg.distance < radius * MAX_CROWD {
+            let (end, mut crowd) = (own.collider.center + leg.direction * leg.distance, 0_u16);
+            space.objects.others_near(end, leg.distance, |other| {
+                let is_nearer = other.collider.center.distance(end) < leg.distance;
+                crowd =
+                    crowd.saturating_add(u16::from(other.layer == Layer::Character && is_nearer && is_idle(other.id)));
+            });
+            if leg.distance < radius * (2.0 + SPREAD * f32::from(crowd).sqrt()) {
+                return Advice::Stop { has_arrived: true };
+            }
+        }
         if self.waited < PATIENCE {
             let steering = &leg.character.steering;
             return Advice::Go(
                 space::steer(space, own, steering, SteeringMethod::Field, leg.speed, leg.direction, true).0,
             );
         }
-        self.begin_leg(self.passed);
         self.retries = self.retries.saturating_add(1);
-        let mut is_behind_crowd = false;
-        space.objects.others_near(own.collider.center, radius * 2.0, |other| {
-            let is_ahead = (other.collider.center - own.collider.center).dot(leg.direction) > 0.0;
-            is_behind_crowd |= other.layer == Layer::Character && is_ahead && is_idle(other.id);
-        });
-        match leg.left {
-            0 if leg.distance < radius * if is_behind_crowd { CROWD } else { NEAR } => {
-                Advice::Stop { has_arrived: true }
-            }
-            _ if self.retries >= MAX_RETRIES => Advice::Stop { has_arrived: false },
-            _ if leg.distance < radius * NEAR => Advice::Skip,
-            _ => self.passed.map_or(Advice::Go(leg.direction), Advice::Return),
+        match self.retries {
+            MAX_RETRIES.. => Advice::Stop { has_arrived: false },
+            _ if leg.left > 0 && leg.distance < radius * NEAR => Advice::Skip,
+            _ => Advice::Detour,
         }
     }
 }

@@ -11,7 +11,8 @@ use starloom_script::{Call, Data};
 
 use super::crowding::{Advice, Leg, Progress};
 use super::{
-    Body, Content, Controls, DT, Definition, Events, Identity, Lookup, Match, Stunned, behavior_of, controls, modifiers,
+    Body, Content, Controls, DT, Definition, Events, Identity, Lookup, Match, Stunned, behavior_of, controls,
+    modifiers, navigation,
 };
 use crate::api::{Reply, ScriptHost, gone, living, place, point};
 use crate::registry::{SimBuilder, Step};
@@ -37,6 +38,8 @@ const ARRIVAL: f32 = 1.0;
 /// The same for a waypoint.
 const PASSING: f32 = 0.3;
 const MAX_WAYPOINTS: usize = 500;
+/// No script pays for these searches, so they are few.
+const DETOURS_IN_A_TICK: u32 = 4;
 
 pub fn register(sim: &mut SimBuilder) {
     sim.saved_component::<Goal>("goal");
@@ -77,7 +80,7 @@ pub fn register(sim: &mut SimBuilder) {
         "move_along",
         "(waypoints: { vector }, within: number?): ()",
         "For an entity with no tree: goes by each waypoint in turn, such as those from `path_to`, until it is `within` so \
-         many meters of the last (default 0.3). A character steps round others, and stops behind a crowd that is \
+         many meters of the last (default 0.3). A character steps round what is in its way, and stops behind a crowd that is \
          already there. Another order to move ends it.",
         move_along,
     );
@@ -141,9 +144,10 @@ fn follow(world: &mut World, goals: &mut QueryState<(&Identity, &Goal)>) {
     let due = goals.iter(world).filter(|(_, goal)| goal.since != now);
     let mut due: Vec<EntityId> = due.map(|(identity, _)| identity.id).collect();
     due.sort_unstable();
+    let mut detours_left = DETOURS_IN_A_TICK;
     for id in due {
         if is_unattended(world, id) {
-            head_for_goal(world, id);
+            head_for_goal(world, id, &mut detours_left);
         } else {
             world.set_component::<Goal>(id, None);
         }
@@ -151,9 +155,9 @@ fn follow(world: &mut World, goals: &mut QueryState<(&Identity, &Goal)>) {
 }
 
 /// Gives an entity the orders that its goal calls for, and drops that once it is there.
-fn head_for_goal(world: &mut World, id: EntityId) {
+fn head_for_goal(world: &mut World, id: EntityId, detours_left: &mut u32) {
     let Some(mut goal) = world.component_mut::<Goal>(id).map(std::mem::take) else { return };
-    let (outcome, has_progress) = (advance(world, id, &mut goal), goal.progress.is_some());
+    let (outcome, has_progress) = (advance(world, id, &mut goal, detours_left), goal.progress.is_some());
     controls::order(world, id, |orders| orders.movement = outcome.continue_value().unwrap_or_default());
     match outcome {
         Continue(_) => world.component_mut(id).into_iter().for_each(|stored| std::mem::swap(stored, &mut goal)),
@@ -168,7 +172,7 @@ fn head_for_goal(world: &mut World, id: EntityId) {
 }
 
 /// The way to move in this tick, or else whether it has arrived.
-fn advance(world: &World, id: EntityId, goal: &mut Goal) -> ControlFlow<bool, Vec3> {
+fn advance(world: &mut World, id: EntityId, goal: &mut Goal, detours_left: &mut u32) -> ControlFlow<bool, Vec3> {
     let Goal { target, within, waypoints, progress, .. } = goal;
     loop {
         let (next, within) = waypoints.last().map_or((*target, *within), |&waypoint| (waypoint, PASSING));
@@ -183,19 +187,19 @@ fn advance(world: &World, id: EntityId, goal: &mut Goal) -> ControlFlow<bool, Ve
             }
             (Some((movement, _)), ..) => Advice::Go(movement),
         };
-        let passed = match advice {
+        match advice {
             Advice::Go(movement) => return Continue(movement),
             Advice::Stop { has_arrived } => return Break(has_arrived && is_on_floor_of(world, id, next)),
             Advice::Skip if waypoints.is_empty() => return Break(is_on_floor_of(world, id, next)),
-            Advice::Skip => waypoints.pop(),
-            Advice::Return(waypoint) => {
-                waypoints.push(waypoint);
-                None
+            Advice::Skip => _ = waypoints.pop(),
+            Advice::Detour if *detours_left > 0 && waypoints.len() < MAX_WAYPOINTS => {
+                *detours_left -= 1;
+                // Its last corner is the waypoint itself.
+                waypoints.extend(navigation::detour(world, id, next).into_iter().rev().skip(1));
             }
-        };
-        if let Some(progress) = progress {
-            progress.begin_leg(passed);
+            Advice::Detour => {}
         }
+        progress.iter_mut().for_each(Progress::begin_leg);
     }
 }
 
@@ -231,7 +235,7 @@ fn move_along(
         Some(goal) => (goal.waypoints, goal.progress) = (waypoints, Some(Progress::default())),
         None => controls::order(world, id, |orders| orders.movement = Vec3::ZERO),
     }
-    head_for_goal(world, id);
+    head_for_goal(world, id, &mut 0);
     Ok(())
 }
 

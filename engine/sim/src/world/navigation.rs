@@ -63,6 +63,18 @@ fn find_path(world: &mut World, call: &Call, agent: &Agent, ends: [(Vec3, Option
     path
 }
 
+/// A short way for a character round whatever keeps it from a waypoint, or none.
+pub(super) fn detour(world: &mut World, id: EntityId, waypoint: Vec3) -> Vec<Vec3> {
+    let (Some(Definition::Character(character)), Some(body)) = (world.definition(id), world.component::<Body>(id))
+    else {
+        return Vec::new();
+    };
+    let (agent, from) = (Agent::from(character), body.position);
+    world.resource_scope(|world, mut meshes: Mut<NavMeshes>| {
+        meshes.0.find_detour(world.resource::<Space>(), &agent, from, waypoint)
+    })
+}
+
 /// Whether a vehicle has landed on a floor, or hovers just over one.
 fn is_near_floor(space: &Space, position: Vec3, vehicle: &Vehicle) -> bool {
     let down = |up: Vec3| Ray::between(position, position - up * (vehicle.clearance + vehicle.radius * 2.0));
