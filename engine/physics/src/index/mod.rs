@@ -3,13 +3,15 @@
 mod grid;
 mod tree;
 
+use std::collections::hash_map::Entry;
+
 use glam::Vec3;
 use grid::BoundsGrid;
 use rustc_hash::FxHashMap;
-use starloom_kinds::EntityId;
+use starloom_kinds::{EntityId, Id};
 pub(crate) use tree::BoundsTree;
 
-use crate::{Collider, CollisionObject, Ray};
+use crate::{Collider, CollisionObject, Layer, Ray};
 
 /// More than this many entities that overlap one, or are within this radius of it, are a pile.
 const PILE: usize = 24;
@@ -48,6 +50,8 @@ pub struct SpatialIndex {
     fixed_props: BoundsTree,
     /// All else. For what moves in every tick and searches widely, a grid is cheaper than a tree.
     others: BoundsGrid,
+    /// How many characters and vehicles each team has, if any.
+    team_sizes: FxHashMap<Id, usize>,
 }
 
 impl SpatialIndex {
@@ -65,6 +69,7 @@ impl SpatialIndex {
             self.slots.insert(object.id, slot);
             slot
         });
+        self.change_team(known.and_then(|slot| fighting_team(&self.objects[slot as usize])), fighting_team(&object));
         if object.is_fixed_prop() && !object.is_held {
             self.others.remove(slot);
             self.fixed_props.set(slot, Bounds::of(&object.collider));
@@ -85,6 +90,25 @@ impl SpatialIndex {
         self.fixed_props.remove(slot);
         self.others.remove(slot);
         self.free_slots.push(slot);
+        self.change_team(fighting_team(&self.objects[slot as usize]), None);
+    }
+
+    #[inline]
+    fn change_team(&mut self, from: Option<Id>, to: Option<Id>) {
+        if from != to {
+            to.into_iter().for_each(|team| *self.team_sizes.entry(team).or_default() += 1);
+            if let Some(Entry::Occupied(mut size)) = from.map(|team| self.team_sizes.entry(team)) {
+                *size.get_mut() -= 1;
+                if *size.get() == 0 {
+                    size.remove();
+                }
+            }
+        }
+    }
+
+    /// Whether any character or vehicle anywhere is an enemy of `team`.
+    pub fn has_enemy_of(&self, team: Option<Id>) -> bool {
+        self.team_sizes.keys().any(|&other| Some(other) != team)
     }
 
     /// Calls `visit` with each entity whose bounds come within `radius` of `point`.
@@ -133,4 +157,8 @@ impl SpatialIndex {
         self.fixed_props.along(ray, &mut |slot| visit(&self.objects[slot as usize]));
         self.others_near(ray.at(ray.length / 2.0), ray.length / 2.0 + ray.margin(), visit);
     }
+}
+
+fn fighting_team(object: &CollisionObject) -> Option<Id> {
+    if object.layer == Layer::Prop { None } else { object.team }
 }

@@ -43,6 +43,10 @@ fn declare_searches(api: &mut Api<ScriptHost>) {
             let (own, center) = (living::<Identity>(world, id)?, living::<Body>(world, id)?.center());
             let (range, mut nearest, mut met) = (asked.unwrap_or(f32::MAX), None, 0);
             let objects = &world.resource::<Space>().objects;
+            if !objects.has_enemy_of(own.team) {
+                SenseLog::note(world, id, |notes| notes.searched(asked, None));
+                return Ok(None);
+            }
             objects.others_near(center, range, |other| {
                 met += 1;
                 let is_sought = other.layer != Layer::Prop && kind.is_none_or(|kind| kind == kind_of(other.layer));

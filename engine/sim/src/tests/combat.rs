@@ -114,3 +114,12 @@ fn a_pilot_dies_with_the_ship() {
         ["true\tred", "character", "vehicle"]
     );
 }
+
+#[test]
+fn the_nearest_enemy_comes_and_goes_with_its_team() {
+    let mut sim = room("", "game:spawn('character', 'c', { position = v(5, 0, 0), team = 'red' })");
+    for (change, has_enemy) in [("e(2).team = 'red'", false), ("e(3).team = 'blue'", true), ("e(3):remove()", false)] {
+        tell(&mut sim, change).unwrap();
+        assert_eq!(ask(&mut sim, "e(2):nearest_enemy() ~= nil").unwrap(), has_enemy.to_string(), "{change}");
+    }
+}
