@@ -179,8 +179,11 @@ impl Sim {
             }
             Input::Reload(catalog) => {
                 self.recording.iter_mut().for_each(|replay| replay.add_packs(catalog));
-                reload::reload(&mut self.world_mut(), catalog.clone());
-                self.with_scripts(|scripts| scripts.reload(catalog.clone()));
+                let has_updated_entities = reload::reload(&mut self.world_mut(), catalog.clone());
+                match has_updated_entities {
+                    true => self.with_scripts(|scripts| scripts.reload(catalog.clone())),
+                    false => self.with_scripts(|scripts| scripts.reload_with_same_agents(catalog.clone())),
+                }
             }
         }
         Ok(String::new())

@@ -217,6 +217,12 @@ impl<'a> KindView<'a> {
         self.has_same_ids(before).then_some(edited)
     }
 
+    /// Whether any of its definitions may name a script. It looks at files, which are far fewer than definitions.
+    pub fn may_name_scripts(self) -> bool {
+        let mut units = self.build.resolver(self.kind).plan.layers.iter().map(|(unit, _)| &self.build.units[*unit]);
+        units.any(|unit| unit.assets.iter().any(|asset| asset.class == crate::AssetClass::Script))
+    }
+
     /// Whether it has the same ids and former ids as `other`.
     pub fn has_same_ids(self, other: Self) -> bool {
         self.build.names.kinds[self.kind].is_same(&other.build.names.kinds[other.kind])

@@ -1,12 +1,13 @@
 //! What a reload has changed, at a cost that does not grow with what it has not.
 
-use std::sync::Arc;
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use starloom_content::KindView;
+use rustc_hash::FxBuildHasher;
+use starloom_content::{Build, KindView};
 use starloom_kinds::{Behavior, Character, Id, Kind, Mode, Planet, Rule, Vehicle, Weapon};
-use starloom_pack::Pack;
+use starloom_pack::File;
 
-use crate::{Catalog, LoadedPack};
+use crate::Catalog;
 
 impl Catalog {
     /// The ids of the packs of `before` that may be gone from this catalog.
@@ -42,20 +43,25 @@ impl Catalog {
         kinds.into_iter().for_each(|decode| decode(self, before));
     }
 
-    /// Whether it is another catalog than `before`, with the same packs, settings, definitions and assets.
-    pub fn differs_only_in_scripts(&self, before: &Self) -> bool {
-        fn other_files(pack: &Pack) -> impl Iterator<Item = (&str, starloom_pack::Hash)> {
-            pack.game_files().filter(|file| !file.is_lua()).map(|file| (file.path(), file.hash()))
+    /// Where it is another catalog than `before` with the same ids and assets, the kinds that have been edited.
+    pub fn kinds_edited_since(&self, before: &Self) -> Option<Vec<&'static str>> {
+        if std::ptr::eq(self, before) || self.assets_key != before.assets_key || !self.has_same_ids(before) {
+            return None;
         }
-        let is_same_pack = |(new, old): (&LoadedPack, &LoadedPack)| {
-            Arc::ptr_eq(new, old) || (new.settings == old.settings && other_files(&new.pack).eq(other_files(&old.pack)))
-        };
-        // An edited generator may have written something else.
-        let is_same_kind =
-            |(new, old): (KindView, KindView)| new.edited_since(old).is_some_and(|mut all| all.next().is_none());
-        !std::ptr::eq(self, before)
-            && self.build.pack_list_key() == before.build.pack_list_key()
-            && self.packs().iter().zip(before.packs()).all(is_same_pack)
-            && self.build.kinds().zip(before.build.kinds()).all(is_same_kind)
+        let is_edited =
+            |&(new, old): &(KindView, KindView)| new.edited_since(old).into_iter().flatten().next().is_some();
+        let edited = self.build.kinds().zip(before.build.kinds()).filter(is_edited);
+        Some(edited.map(|(kind, _)| kind.schema().name.as_str()).collect())
     }
+}
+
+/// A number that changes with the list of packs, and with each of their files that `counts`.
+pub(super) fn files_key(build: &Build, counts: impl Fn(&File) -> bool) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    build.pack_list_key().hash(&mut hasher);
+    for (place, input) in build.inputs().iter().enumerate() {
+        let files = input.pack.files().iter().filter(|file| counts(file));
+        files.for_each(|file| (place, file.path(), file.hash()).hash(&mut hasher));
+    }
+    hasher.finish()
 }

@@ -74,7 +74,7 @@ pub(super) fn find_scripted(build: &Build, earlier: Option<&Catalog>) -> Vec<(&'
     let field = Id::from("script");
     let mut scripted = Vec::new();
     for name in [Character::NAME, Vehicle::NAME, Prop::NAME, Weapon::NAME] {
-        let Some(kind) = build.kind(name) else { continue };
+        let Some(kind) = build.kind(name).filter(|kind| kind.may_name_scripts()) else { continue };
         let is_same = |old| {
             let edited = kind.edited_since(old);
             edited.is_some_and(|mut all| all.all(|(_, now, was)| now.text_at(field) == was.text_at(field)))

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use starloom_content::{Build, Conflict, Definition, Input, KindView};
 use starloom_kinds::{Choice, Id, Kind, ScriptFile};
-use starloom_pack::{File, Hash};
+use starloom_pack::{File, Hash, MANIFEST};
 
 pub use actions::DeclaredAction;
 pub use assets::Asset;
@@ -51,6 +51,7 @@ pub struct Catalog {
     conflicts: Arc<[Conflict]>,
     hash: Hash,
     scripts_key: u64,
+    assets_key: u64,
 }
 
 /// A pack that runs.
@@ -75,7 +76,10 @@ impl Catalog {
         let same = earlier.map(|earlier| earlier.conflicts.clone()).filter(|earlier| **earlier == *conflicts);
         let conflicts = same.unwrap_or_else(|| conflicts.into());
         let catalog = Self {
-            scripts_key: scripting::scripts_key(&build),
+            scripts_key: changes::files_key(&build, File::is_lua),
+            assets_key: changes::files_key(&build, |file| {
+                file.path() == MANIFEST || !(file.is_lua() || file.has_extension("toml"))
+            }),
             lists: Lists::new(&build),
             scripted: lists::find_scripted(&build, earlier),
             build,

@@ -1,11 +1,9 @@
 //! What scripts read of a catalog.
 
-use std::hash::{BuildHasher, Hash as _, Hasher};
 use std::sync::Arc;
 
-use rustc_hash::FxBuildHasher;
 use serde_json::{Map, Value as Json};
-use starloom_content::{Build, Input};
+use starloom_content::Input;
 use starloom_kinds::{Behavior, Id, Mode, Rule, ScriptFile};
 use starloom_pack::{File, Pack};
 use starloom_script::{Content, Revision, Script, Sources};
@@ -14,16 +12,6 @@ use crate::Catalog;
 
 pub(crate) fn settings_json(pack: &Input) -> Map<String, Json> {
     pack.settings.iter().map(|(name, value)| (name.clone(), serde_json::json!(value))).collect()
-}
-
-pub(super) fn scripts_key(build: &Build) -> u64 {
-    let mut hasher = FxBuildHasher.build_hasher();
-    build.pack_list_key().hash(&mut hasher);
-    for (place, input) in build.inputs().iter().enumerate() {
-        let scripts = input.pack.files().iter().filter(|file| file.is_lua());
-        scripts.for_each(|file| (place, file.path(), file.hash()).hash(&mut hasher));
-    }
-    hasher.finish()
 }
 
 impl Sources for Catalog {

@@ -38,5 +38,6 @@ fn an_edit_to_a_script_is_told_from_one_that_changes_definitions() {
         session.update(&Scan { packs: packs(&fixture), diagnostics: Vec::new() }, &Profile::default()).loaded.catalog
     };
     let all = [catalog(1, 1, 1), catalog(1, 2, 1), catalog(2, 2, 1), catalog(2, 2, 2)];
-    assert_eq!(Vec::from_iter(all.windows(2).map(|it| it[1].differs_only_in_scripts(&it[0]))), [true, false, false]);
+    let edited = all.windows(2).map(|it| it[1].kinds_edited_since(&it[0]).unwrap());
+    assert_eq!(Vec::from_iter(edited), [vec![], vec!["weapon"], vec!["weapon"]]);
 }

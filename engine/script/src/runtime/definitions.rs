@@ -97,8 +97,10 @@ impl Written {
     fn take_edited_fields(&mut self, shared: &Shared, vm: &Vm, kind: &str, id: Id) -> Option<()> {
         let content = shared.content();
         let fields = Data::from(Some(&content.edited_fields(kind, id, self.revision.as_ref()?)?));
-        let fresh = vm.engine(|| vm.write(shared, &fields, true));
-        vm.sandbox.call_locals::<Value>("update_definition", (kind, id.as_str(), id.as_str(), fresh, true))?;
+        if fields.fields().next().is_some() {
+            let fresh = vm.engine(|| vm.write(shared, &fields, true));
+            vm.sandbox.call_locals::<Value>("update_definition", (kind, id.as_str(), id.as_str(), fresh, true))?;
+        }
         (self.revision, self.steps) = (content.revision(kind, id), None);
         Some(())
     }

@@ -205,6 +205,15 @@ impl Scripts {
     /// Changed files and those that require them run anew. Every tree follows [`Host::behavior`], keeping the state of
     /// the nodes that are still there. Whatever belongs to an absent pack waits for its return.
     pub fn reload(&mut self, content: Arc<dyn Content>) {
+        self.take_up(content, false);
+    }
+
+    /// Like [`reload`](Self::reload), where no entity, behavior or mode has been edited.
+    pub fn reload_with_same_agents(&mut self, content: Arc<dyn Content>) {
+        self.take_up(content, true);
+    }
+
+    fn take_up(&mut self, content: Arc<dyn Content>, has_same_agents: bool) {
         let shared = &*self.shared;
         let before = shared.content.replace(content.clone());
         shared.programs.take();
@@ -227,6 +236,9 @@ impl Scripts {
             if !has_same_scripts {
                 vm.sandbox.forget_changed(&*content);
             }
+        }
+        if has_same_scripts && has_same_agents {
+            return;
         }
         self.instances.forget_changed(shared);
         vms.iter().for_each(|vm| vm.sandbox.run_entries(&*content));

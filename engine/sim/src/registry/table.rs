@@ -91,6 +91,9 @@ fn decode_or_default<T: Default + DeserializeOwned>(bytes: Option<&Vec<u8>>) -> 
 }
 
 fn capture_rows<C: Component + Serialize>(world: &World) -> Option<Vec<u8>> {
+    // Most components are on no entity, and making a query is dearer than finding that out.
+    let id = world.component_id::<C>()?;
+    world.archetypes().iter().find(|archetype| !archetype.is_empty() && archetype.contains(id))?;
     let mut query = world.try_query_filtered::<(&Identity, &C), Allow<Disabled>>()?;
     let mut rows: Rows<&C> = query.iter(world).map(|(identity, component)| (identity.id, component)).collect();
     rows.sort_unstable_by_key(|&(id, _)| id);

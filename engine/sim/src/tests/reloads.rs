@@ -129,3 +129,30 @@ fn a_definition_that_a_script_holds_follows_edits_after_it_has_been_away() {
         assert_eq!(ask(&mut sim, "game.memory.gun.damage").unwrap(), damage);
     }
 }
+
+#[test]
+fn an_edit_to_a_weapon_alone_goes_as_a_reload_of_everything_does() {
+    let content = |damage: u32| {
+        format!(
+            "[character.c]\nweapons = ['w']\nbehavior = 'b'\nhealth = 1000\n[weapon.w]\ndamage = {damage}\ncooldown = 0.1"
+        )
+    };
+    let spawn =
+        at_start("for x = 0, 20, 20 do game:spawn('character', 'c', { position = v(x, 0, 0), team = `{x}` }) end");
+    let version = |damage| catalog(&content(damage), &spawn, &always("agent:fire_at(agent:nearest_enemy())"));
+    let mut session = starloom_loader::Session::default();
+    let [first, second] = [1, 7].map(|damage| {
+        let packs = version(damage).packs().iter().map(|loaded| loaded.pack.clone()).collect();
+        session.update(&starloom_pack::Scan { packs, diagnostics: Vec::new() }, &Default::default()).loaded.catalog
+    });
+    assert_eq!(second.kinds_edited_since(&first), Some(vec!["weapon"]));
+    let [quick, whole] = [second, version(7)].map(|edited| {
+        let mut sim = start(first.clone());
+        run(&mut sim, 0.5);
+        sim.reload(edited);
+        run(&mut sim, 1.0);
+        assert!(entity(&sim, 1).health[0] < 950.0);
+        sim.hash()
+    });
+    assert_eq!(quick, whole);
+}

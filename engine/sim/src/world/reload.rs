@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::prelude::*;
-use starloom_kinds::{EntityId, Id, Mode};
+use starloom_kinds::{Effect, EntityId, Id, Kind, Mode, Sound, Weapon};
 use starloom_loader::Catalog;
 use starloom_pack::{Code, Diagnostic};
 
@@ -13,7 +13,7 @@ use super::entities::entities_with;
 use super::placed::AwaitsPack;
 use super::{
     Body, Content, Controls, CurrentDefinition, Definition, Dormant, EntityIndex, Event, Events, Identity, Lookup,
-    Match, Players, Workload, attachments, behavior_of, lifecycle, placed, seats,
+    Match, Players, Workload, attachments, behavior_of, lifecycle, placed, seats, weapons,
 };
 use crate::registry::registry;
 use crate::space::Space;
@@ -42,22 +42,33 @@ fn look_up_definition(world: &mut World, entity: Entity) {
 }
 
 /// Swaps the catalog in, and brings every entity into line with it. Where nothing has changed, this changes nothing.
-pub fn reload(world: &mut World, catalog: Arc<Catalog>) {
+/// Says whether it has had to look at every entity.
+pub fn reload(world: &mut World, catalog: Arc<Catalog>) -> bool {
     let gravity = |world: &World| {
         let space = world.resource::<Space>();
         (space.gravity, space.uniform_gravity, space.lean)
     };
     let gravity_before = gravity(world);
     let before = world.resource::<Content>().catalog.clone();
-    if catalog.differs_only_in_scripts(&before) {
-        world.resource_mut::<Content>().catalog = catalog;
-        return;
+    if let Some(edited) = catalog.kinds_edited_since(&before).filter(|kinds| !kinds.iter().any(shapes_entities)) {
+        world.resource_mut::<Content>().catalog = catalog.clone();
+        if !edited.is_empty() {
+            registry().on_reload.iter().for_each(|hook| hook(world, &catalog));
+            weapons::remount_all(world);
+        }
+        return false;
     }
     set_catalog(world, catalog.clone(), catalog.packs_maybe_removed_since(&before));
     if gravity(world) != gravity_before {
         lifecycle::wake_all(world);
     }
     update_all(world, &catalog);
+    true
+}
+
+/// Whether an edit to a kind can change more of an entity than its weapons. A pack's own kinds are `pack:name`.
+fn shapes_entities(kind: &&str) -> bool {
+    !(kind.contains(':') || [Weapon::NAME, Effect::NAME, Sound::NAME].contains(kind))
 }
 
 /// Brings every entity into line with `catalog`, which is already in force.

@@ -89,6 +89,16 @@ pub fn register(sim: &mut SimBuilder) {
     api::declare(sim);
 }
 
+/// Has every living entity take up its weapons as they are defined now.
+pub fn remount_all(world: &mut World) {
+    for entity in super::entities::entities_with::<Weapons>(world) {
+        let mut entity = world.entity_mut(entity);
+        let current =
+            entity.get::<super::CurrentDefinition>().filter(|_| !entity.contains::<super::Dormant>()).cloned();
+        current.iter().flat_map(super::CurrentDefinition::get).for_each(|it| mount_weapons(&mut entity, it));
+    }
+}
+
 /// Looks up and modifies the weapon of each slot.
 fn mount_weapons(entity: &mut EntityWorldMut, definition: Definition) {
     let (triggers, none) = ([Trigger::Main, Trigger::Secondary], BTreeMap::new());
