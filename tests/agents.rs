@@ -42,6 +42,18 @@ fn a_claim_lapses_when_a_save_is_loaded_under_a_tree_that_has_lost_its_node() {
 }
 
 #[test]
+fn a_misspelled_place_is_warned_of_once() {
+    let tree = "local function aim(agent) agent.memory.target = agent.position end
+        return bt.sequence { bt.action('aim', aim),
+            require('@base/claims').hold { key = 'k', of = 'taget', bt.wait { seconds = 1 } } }";
+    let content =
+        "mode.m.placed.bot.character = 'bot'\nbehavior.b.script = 'scripts/b.lua'\ncharacter.bot.behavior = 'b'";
+    let machine = machine_with("t", &pack("t", content).needs("base").with("scripts/b.lua", tree));
+    let warning = "warning: the place \"taget\" has never been in memory; did you mean \"target\"?";
+    assert_eq!(messages(&machine.play("t:m --ticks 200", 0)), [warning]);
+}
+
+#[test]
 fn a_wrong_option_is_reported_at_the_line_that_gave_it() {
     let tree = "local query = require('@base/query')\nreturn query.find { name = 'a',\nquery.ring { raduis = 3 } }";
     let machine = Machine::new();

@@ -20,6 +20,9 @@ local KINDS: { [string]: { types: { string }, wanted: string } } = {
 	point = { types = { "vector", "entity" }, wanted = "an entity or a vector" },
 }
 
+-- For each key of memory that is used as a place: when to ask again whether it is misspelled.
+local next_check: { [string]: number } = {}
+
 -- Like `type`, but an entity is "entity".
 function options.type_of(value: any): string
 	return if type(value) == "table" and type(value.valid) == "boolean" then "entity" else type(value)
@@ -70,10 +73,44 @@ function options.amount(agent: Agent, amount: Number?, default: number): number
 	return value
 end
 
+-- Whether one word is the other with a letter added, left out or changed, or with two swapped.
+local function is_typo(one: string, other: string): boolean
+	local at = 1
+	while at <= #one and string.byte(one, at) == string.byte(other, at) do
+		at += 1
+	end
+	local a, b = string.sub(one, at), string.sub(other, at)
+	local swapped = string.reverse(string.sub(a, 1, 2)) .. string.sub(a, 3)
+	return a ~= b and (string.sub(a, 2) == b or a == string.sub(b, 2) or string.sub(a, 2) == string.sub(b, 2) or swapped == b)
+end
+
+-- A key may well be nil for now. It is suspect only if it never has held anything, and one much like it does.
+local function warn_of_typo(agent: Agent, key: string)
+	local now = agent.game.time
+	if now < (next_check[key] or 0) then
+		return
+	end
+	next_check[key] = now + 1
+	for other in agent.memory do
+		if type(other) == "string" and is_typo(key, other) then
+			next_check[key] = math.huge
+			print(`warning: the place "{key}" has never been in memory; did you mean "{other}"?`)
+			return
+		end
+	end
+end
+
 -- What a place stands for now. If that is nothing, or has died, the second result is the reason, for "why not?".
 function options.place(agent: Agent, place: Place): ((Entity | vector)?, string?)
 	local value: any = if type(place) == "string" then agent.memory[place] else place(agent)
 	local kind = options.type_of(value)
+	if type(place) == "string" and next_check[place] ~= math.huge then
+		if value == nil then
+			warn_of_typo(agent, place)
+		else
+			next_check[place] = math.huge
+		end
+	end
 	if kind == "vector" or (kind == "entity" and value.valid) then
 		return value
 	end

@@ -17,8 +17,10 @@ return function(agent: Agent, name: string): number
 	local value = agent.params[name]
 	if value == nil then
 		return DEFAULTS[name]
-	elseif type(value) ~= "number" or value < 0 then
-		error(`\`params.{name}\` must be a number that is at least 0, not {value}`, 0)
+	elseif type(value) ~= "number" then
+		error(`\`params.{name}\` must be a number, not a {type(value)}`, 0)
+	elseif value < 0 then
+		error(`\`params.{name}\` must be at least 0, not {value}`, 0)
 	end
 	return value
 end
