@@ -15,7 +15,10 @@ local function show_guards(game: Game)
 	for _, guard in game:entities { tag = "guard" } do
 		local suspicion, alertness = guard.memory.suspicion or 0, guard.memory.alertness or "calm"
 		local color = senses.COLORS[alertness]
-		table.insert(cones, { line = senses.outline(guard) :: any, width = 0.07, color = color } :: Shape)
+		-- A guard keeps its target in sight all round, so its outline would only mislead.
+		if not guard.memory.target then
+			table.insert(cones, { line = senses.outline(guard) :: any, width = 0.07, color = color } :: Shape)
+		end
 		local sign: { Widget } = { { text = SIGNS[alertness], color = color, scale = 1.6, align = "center" } }
 		ui.add(sign, { bar = suspicion, color = color, width = 40, height = 6 })
 		game:hud(`guard {guard.id}`, if suspicion > 0 then { over = guard, column = sign } else nil)

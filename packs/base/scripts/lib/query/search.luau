@@ -188,7 +188,7 @@ function search.draw(run: Search): { Shape }
 	for index, point in ipairs(run.points) do
 		local result, color, words = run.results[index], "#ffffff", nil
 		if type(result) == "string" then
-			color, words = "#9eb0ce", `✕ {result}`
+			color, words = "#9eb0ce", `× {result}`
 		elseif result and run.is_scored then
 			color = string.format("#%02x%02x60", 255 * math.min(2 - 2 * result, 1), 255 * math.min(2 * result, 1))
 			words = string.format("%.2f", result)
