@@ -50,6 +50,10 @@ local cases = {
 		query.visible {},
 		query.test { name = "health", weight = -1, measure = function(_, _, enemy) return enemy.health end },
 	}),
+	building = find("building", {
+		query.list(function(agent) return { agent.memory.mark } end),
+		query.path {},
+	}),
 	slow = find("slow", {
 		per_think = 5,
 		query.ring { count = 20 },

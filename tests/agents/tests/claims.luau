@@ -45,6 +45,16 @@ test("a claim of an entity follows the agent's memory", function(t)
 	assert(game.memory.claims.duel == nil)
 end)
 
+test("a holder that thinks seldom keeps its key between thinks", function(t)
+	local _, spawn = yard.start(t)
+	local slow = spawn.agent("pair", 0, 0)
+	slow:set_behavior("slow_cases", { attackers = 1 })
+	t:run { seconds = 11 }
+	local quick = spawn.agent("pair", 2, 0, { attackers = 1 })
+	t:run { seconds = 20 }
+	assert(slow.memory.worked and not quick.memory.worked)
+end)
+
 test("going from one hold of a key to another does not let go of it", function(t)
 	local game, spawn = yard.start(t)
 	local rival, agent = spawn.enemy(0, 5), spawn.agent("duel_again", 0, 0)

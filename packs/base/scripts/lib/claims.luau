@@ -26,11 +26,16 @@ local LIMIT, RADIUS = 1, 1.5
 local NO_TERMS: Terms = {}
 local NO_CLAIMS: { Claim } = {}
 -- A save may be loaded under a tree that has lost its `hold`, and then no code is left to free the claim. So a node's
--- claim lapses after this many seconds without a think.
-local LEASE = 5
+-- claim lapses once it has gone without a think for this many seconds, and also for this many thinks, since a pack that
+-- is over its budget may think a sixteenth as often.
+local LEASE_SECONDS, LEASE_THINKS = 5, 20
 
 -- When each node's claim lapses. It is kept apart, so that the claims in memory change only when they change hands.
 local leases: { [Claim]: number? } = {}
+
+local function lease_of(agent: Agent): number
+	return math.max(LEASE_SECONDS, LEASE_THINKS / content.get("behavior", agent.behavior :: string).think_rate)
+end
 
 local function list_of(game: Game, key: string): { Claim }
 	if type(key) ~= "string" then
@@ -163,9 +168,9 @@ function claims.hold(given: Hold): Node
 			if not is_free then
 				return bt.FAILURE, reason
 			end
-			state.claim, state.key, state.radius = add(agent, key, terms), key, radius
+			state.claim, state.key, state.radius, state.lease = add(agent, key, terms), key, radius, lease_of(agent)
 		end
-		leases[state.claim] = agent.game.time + LEASE
+		leases[state.claim] = agent.game.time + state.lease
 		return bt.RUNNING, nil
 	end
 

@@ -24,6 +24,8 @@ export type Test = {
 	weight: Number?,
 	-- With no `weight`, it is asked only of the winner, then of the next best, and so on until one passes.
 	is_last: boolean?,
+	-- Whether it drops candidates even with no limits.
+	can_drop: boolean?,
 	-- How many plain candidates of a think's share each use is worth.
 	cost: number?,
 }
@@ -54,7 +56,7 @@ local function limited(given: any, test: Test): Test
 	test.min, test.max, test.ideal, test.weight = given.min, given.max, given.ideal, given.weight
 	if given.ideal and not given.weight then
 		error(`"{test.name}" has an \`ideal\`, so it needs a \`weight\``, 3)
-	elseif not (given.min or given.max or given.weight or test.is_last == true) then
+	elseif not (given.min or given.max or given.weight or test.can_drop == true) then
 		error(`"{test.name}" would do nothing: give it a \`min\`, a \`max\` or a \`weight\``, 3)
 	end
 	return test
@@ -95,7 +97,7 @@ function tests.path(given: Limits & { from: Place? }): Test
 		local body = if agent.kind == "character" then content.get("character", agent.definition) else {}
 		local walker: any = { radius = body.radius, height = body.height, step = body.step, slope = body.slope }
 		return function(point, entity)
-			local waypoints, last, length = game:path(start, point, walker), start, 0
+			local waypoints, last, length = game:path(from, entity or point, walker), start, 0
 			for _, waypoint in ipairs(waypoints or {}) do
 				last, length = waypoint, length + vector.magnitude(waypoint - last)
 			end
@@ -103,7 +105,8 @@ function tests.path(given: Limits & { from: Place? }): Test
 		end
 	end
 	local from: Place = given.from or itself
-	return limited(given, { name = "path", places = { from }, prepare = prepare, is_last = true, cost = PATH_COST })
+	local test: Test = { name = "path", places = { from }, prepare = prepare, can_drop = true, is_last = true, cost = PATH_COST }
+	return limited(given, test)
 end
 
 local function sighting(given: Sighting, word: string, wanted: boolean): Test
@@ -171,13 +174,13 @@ function tests.test(given: Limits & { name: string, measure: (agent: Agent, poin
 			local kind = type(value)
 			if kind ~= "nil" and kind ~= "boolean" and not (kind == "number" and math.abs(value) < math.huge) then
 				error(`the test "{given.name}" must return a finite number, true, false or nil, not {value}`, 0)
+			elseif kind == "boolean" and (given.min or given.max or given.ideal) then
+				error(`the test "{given.name}" has a \`min\`, \`max\` or \`ideal\`, so it must return a number`, 0)
 			end
 			return value
 		end
 	end
-	local test: Test = table.clone(given) :: any
-	test.places, test.prepare = {}, prepare
-	return test
+	return limited(given, { name = given.name, places = {}, prepare = prepare, can_drop = true })
 end
 
 return tests
