@@ -4,20 +4,12 @@
 local ending = require("@dungeon/ending")
 local goals = require("@dungeon/goals")
 
-local SOUTH, EAST = vector.create(0, 0, 1), vector.create(1, 0, 0)
-
--- An empty has no direction, so face away from a wall. That also turns a door across its passage.
-local function facing(game: Game, position: vector): vector
-	local hit = game:raycast(position + vector.create(0, 0.3, 0), SOUTH, 1.5)
-	return if hit then EAST else SOUTH
-end
-
 local function populate(game: Game, kind: string, team: string?)
 	local rooms = assert(game:placed("rooms"))
 	for _, id in content.list(kind, "dungeon") do
 		local name = string.split(id, ":")[2]
-		for index, position in rooms:nodes(name) do
-			local entity = game:spawn(kind, id, { position = position, forward = facing(game, position), team = team })
+		for index, node in rooms:node_transforms(name) do
+			local entity = game:spawn(kind, id, { position = node.position, forward = node.forward, team = team })
 			entity.memory.index = index
 			entity:effect("own", entity.stats.effect)
 			goals.offer(game, name, entity)

@@ -1,16 +1,7 @@
 --!strict
--- A test has one match, so each level starts with the hero that the one before it leaves.
 
 local heroes = require("@dungeon/heroes")
 local player = require("./support/player")
-
-local function stored(level: number, wielded: string, items: { string }): any
-	local bag = { [pack.id(wielded)] = 1 }
-	for _, item in items do
-		bag[pack.id(item)] = 1
-	end
-	return { ["hero 1"] = { level = level, experience = 0, bag = bag, wielded = pack.id(wielded) } }
-end
 
 local function finish(t: Test, game: Game, next_mode: string?): heroes.Sheet
 	player.play(t, game)
@@ -20,19 +11,13 @@ local function finish(t: Test, game: Game, next_mode: string?): heroes.Sheet
 	return heroes.sheet(game, 1)
 end
 
-test("clicks take a new hero through the cellar", function(t)
+test("clicks take a new hero through the cellar and the crypt, and destroy the king", function(t)
 	local sheet = finish(t, t:start("main", { players = 1 }), "dungeon:crypt")
 	assert(sheet.level >= 3 and sheet.wielded == "dungeon:sword")
-end)
-
-test("clicks take that hero through the crypt", function(t)
-	local game = t:start("crypt", { players = 1, storage = stored(3, "sword", { "mail" }) })
+end, function(t, game)
 	local sheet = finish(t, game, "dungeon:throne")
 	assert(sheet.level >= 4 and sheet.bag["dungeon:hammer"])
-end)
-
-test("clicks destroy the king", function(t)
-	local game = t:start("throne", { players = 1, storage = stored(4, "hammer", { "mail", "amulet", "potion" }) })
+end, function(t, game)
 	finish(t, game, nil)
 	local results = assert(game:results(1))
 	assert(game.storage.wins == 1 and results.won and results.text and results.text.key == "dungeon-victory")

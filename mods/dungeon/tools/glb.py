@@ -24,8 +24,11 @@ class Model:
                 r, g, b = (min(1, part * (1 if bits & 2 else fade)) ** 2.2 for part in color)
                 self.vertices.setdefault(unlit, []).append(((x, y, z), (r, g, b)))
 
-    def empty(self, name: str, position: Vector) -> None:
-        self.empties.append({"name": f"{name}.{len(self.empties):03}", "translation": position})
+    def empty(self, name: str, position: Vector, degrees: float = 0) -> None:
+        """It faces south, or is turned from there toward the east."""
+        half = math.radians(degrees) / 2
+        rotation = (0, math.sin(half), 0, math.cos(half))
+        self.empties.append({"name": f"{name}.{len(self.empties):03}", "translation": position, "rotation": rotation})
 
     def bake(self, ambient: Vector, lamps: list[tuple[Vector, Vector, float]]) -> None:
         """Multiplies each color by the light at its vertex. A lamp is a position, a color and a reach."""

@@ -91,7 +91,7 @@ class Level:
             self.look.empty("torch", (x + dx * 0.8, y + 1.5, z + dz * 0.8))
             self.lamps.append(((x + dx * 0.3, y + 1.6, z + dz * 0.3), FIRELIGHT, 6.5))
 
-    def furnish(self, mark: str, x: int, y: float, z: int) -> None:
+    def furnish(self, mark: str, x: int, y: float, z: int, degrees: float) -> None:
         if mark == "|":
             for width, bottom, height in ((1.2, 0, 0.35), (0.8, 0.35, 1.9), (1.1, 2.25, 0.25)):
                 self.block(x, y + bottom, z, width, height, width, shade(self.brick, 1.15))
@@ -99,7 +99,7 @@ class Level:
             for width, length, bottom, height in ((1, 1.8, 0, 0.6), (1.2, 2, 0.6, 0.18), (0.16, 1.3, 0.78, 0.06), (0.7, 0.16, 0.78, 0.07)):
                 self.block(x, y + bottom, z, width, height, length, GOLD if bottom > 0.7 else shade(self.stone, 1.25))
         elif mark in EMPTIES:
-            self.look.empty(EMPTIES[mark], (x, y, z))
+            self.look.empty(EMPTIES[mark], (x, y, z), degrees)
         if mark == "b":
             self.lamps.append(((x, y + 1.5, z), FIRELIGHT, 4))
 
@@ -116,7 +116,8 @@ def build(plan: Path) -> None:
     for (x, z), (kind, mark) in ((place, tuple(cell)) for place, cell in cells.items()):
         y = HIGH if kind in ":+" else 0
         level.floor(kind, x, y, z)
-        level.furnish(mark, x, y, z)
+        # Nothing faces a wall, which also turns a door across its passage.
+        level.furnish(mark, x, y, z, 0 if (x, z + 2) in cells else 90)
         for dx, dz in ((-1, 0), (1, 0), (0, -1), (0, 1)):
             if (x + 2 * dx, z + 2 * dz) not in cells:
                 level.wall(x, HIGH if kind == "^" else y, z, dx, dz)
