@@ -46,7 +46,32 @@ test("doing nothing loses, and leaves the best score alone", function(t)
 	assert(game.storage.best == 5000, "a worse score replaced the best")
 end)
 
-test("the first towers alone are not enough", function(t)
+-- Towers beside the way, each upgraded in full before the next is built.
+local function without_a_maze(): { player.Step }
+	local plan: { player.Step } = {}
+	local function add(x: number, z: number, slot: number)
+		table.insert(plan, { x = x, z = z, slot = slot })
+		table.insert(plan, { x = x, z = z })
+		table.insert(plan, { x = x, z = z })
+	end
+	for _, z in { -4, 4 } do
+		add(-2, z, CROSSBOW)
+		add(2, z, CROSSBOW)
+	end
+	add(4, -4, CANNON)
+	add(-4, -4, FROST)
+	add(-4, 4, PRISM)
+	add(4, 4, PRISM)
+	add(6, -4, CANNON)
+	return plan
+end
+
+test("a match without a maze is lost", function(t)
 	local game = t:start("main", { players = 1 })
-	assert(player.play(t, game, table.move(SENSIBLE, 1, 8, 1, {})) == state.PESTS, "the pests should win")
+	assert(player.play(t, game, without_a_maze()) == state.PESTS, "the pests should win")
+end)
+
+test("an easy match needs no maze", function(t)
+	local game = t:start("main", { players = 1, choices = { difficulty = "easy" } })
+	assert(player.play(t, game, without_a_maze()) == state.KEEPERS, `lost in wave {state.of(game).wave}`)
 end)
