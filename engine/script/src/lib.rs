@@ -41,7 +41,7 @@ pub use runtime::{
     Blackboard, Change, Completion, Costs, Crowd, Decision, FieldView, NodeCost, NodeState, PackCost, PathMap, Reason,
     Traces, WhyNot,
 };
-pub use runtime::{Expression, Reading, SharedState, WrittenBy, logging_writes};
+pub use runtime::{Expression, Reading, ScriptLine, SharedState, WrittenBy, logging_writes};
 pub use runtime::{NodeView, Output, Scripts, Stop, Storage, Suspension, Test, TestStep, TreeView};
 pub use sandbox::{EndlessScripts, ReadError, ReadErrorKind};
 pub use starloom_behavior::Status;

@@ -203,9 +203,10 @@ impl Account {
     pub fn value(&self, tick: u64, expression: &str, Reading { value, by }: &Reading) {
         let mut event = json!({ "event": "value", "tick": tick, "expression": expression, "value": value.to_json() });
         by.iter().for_each(|by| event["by"] = json!(by));
-        let writer = |WrittenBy { pack, file, line, entity, node }: &WrittenBy| {
+        let writer = |WrittenBy { at, called_from, entity, node }: &WrittenBy| {
             let agent = entity.zip(*node).map(|(entity, node)| format!("`{node}` of entity {entity}, at "));
-            format!("  by {}{pack}:{file}:{line}", agent.unwrap_or_default())
+            let caller = called_from.map(|line| format!(", called from {line}"));
+            format!("  by {}{at}{}", agent.unwrap_or_default(), caller.unwrap_or_default())
         };
         self.tell(
             || event,

@@ -7,7 +7,7 @@ use starloom_client::toolkit::{Frame, MatchView, parts};
 use starloom_host::Host;
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
-use starloom_script::{Lexer, NodeView, TreeView};
+use starloom_script::{NodeView, TreeView};
 use starloom_sim::{Change, EntityKind, MARK_SECONDS, NodeState, Sim};
 
 use crate::frame::{Inspector, Pass};
@@ -109,11 +109,6 @@ pub fn mode_pack(sim: &Sim) -> Id {
 pub fn pack_of(sim: &Sim, agent: EntityId) -> Option<Id> {
     let (own, memory) = (pack_in(&sim.tree(agent)?.behavior), sim.blackboard(agent).memory);
     Some(memory.first().filter(|_| memory.iter().all(|(pack, _)| *pack != own)).map_or(own, |(pack, _)| *pack))
-}
-
-/// Whether typed code speaks of the selected entity.
-pub fn is_mentioned(text: &str) -> bool {
-    Lexer::new(text).any(|token| token.text == "agent")
 }
 
 /// The last part of a node's path: its name, or for `<wait 2>` its kind.

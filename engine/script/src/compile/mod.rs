@@ -18,7 +18,7 @@ use starloom_pack::{Code, Diagnostic, Lines};
 pub(crate) use self::chains::is_name;
 pub(crate) use self::reads::{READ, RECEIVER, route_reads};
 pub(crate) use self::rewrite::{DECLARE, LENGTH, LOOP};
-pub(crate) use self::writes::WRITE;
+pub(crate) use self::writes::{NOTE, WRITE};
 use crate::sandbox::Sandbox;
 
 /// Library functions for which the compiler must take no shortcut. Either the sandbox replaces them, or the shortcut

@@ -1,19 +1,22 @@
 //! Routes a file's assignments through the write log, keeping every line in place and adding no step.
 //!
-//! `t.key = x` becomes `WRITE[t].key = x`, and `count = x`, of a top-level local, `WRITE.count = 0; count = x`.
+//! `t.key = x` becomes `WRITE[t].key = x`. That reads `t` before `x`, where Luau reads a local after it. So if `t` is ever
+//! assigned, the statement stays as it is, after `NOTE[t].key = 0`. One that assigns a top-level local follows `NOTE.name = 0`.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::chains::{Replacement, chains, replace};
+use super::chains::{Chain, Link, Replacement, chains, replace};
 use super::lexer::{Lexer, Token};
 use super::rewrite::declared_names;
 use super::{Script, compile};
 
 /// The global through which a VM that logs writes makes them.
 pub(crate) const WRITE: &str = "__starloom_write";
+/// The global that is told of a write that is about to be made.
+pub(crate) const NOTE: &str = "__starloom_note";
 
 /// How many lines of one file may turn out to hold something else that looks like an assignment.
-const MAX_MISTAKES: usize = 50;
+const MAX_MISTAKES: usize = 100;
 
 /// The file with its writes logged. Tokens cannot tell an assignment from every type, so Luau's parser has the last word.
 pub(super) fn compile_logged(source: &str) -> Option<Script> {
@@ -33,25 +36,58 @@ pub(super) fn compile_logged(source: &str) -> Option<Script> {
 /// The replacements for each target of an assignment.
 fn assignments(source: &str) -> Vec<Vec<Replacement>> {
     let tokens: Vec<_> = Lexer::new(source).collect();
-    let (locals, mut is_target) = (top_level_locals(source, &tokens), vec![false; tokens.len() + 1]);
+    let (chains, locals) = (chains(&tokens), top_level_locals(source, &tokens));
+    let targets = targets(source, &tokens, &chains);
+    let is_local = |(chain, statement): &&(&Chain, Option<usize>)| chain.links.is_empty() && statement.is_some();
+    let assigned: FxHashSet<_> =
+        targets.iter().filter(is_local).map(|(chain, _)| tokens[chain.tokens.start].text).collect();
     let before = |at: usize, text: String| (tokens[at].start..tokens[at].start, text);
-    let mut all = Vec::new();
-    for chain in chains(&tokens).iter().rev() {
-        let (first, Some(next)) = (chain.tokens.start, tokens.get(chain.tokens.end)) else { continue };
-        is_target[first] =
-            is_assignment(&source[next.start..]) || (next.text == "," && is_target[chain.tokens.end + 1]);
-        if !is_target[first] {
-            continue;
-        }
-        let name = tokens[first].text;
-        let starts_statement = first == 0 || !["{", ",", "local", "for", "type"].contains(&tokens[first - 1].text);
-        if let Some(key) = chain.last_key() {
-            all.push(vec![before(first, format!(" {WRITE}[")), before(key, "]".into())]);
-        } else if chain.links.is_empty() && starts_statement && locals.contains(name) {
-            all.push(vec![before(first, format!("{WRITE}.{name} = 0; "))]);
+    let (mut notes, mut routes) = (Vec::new(), Vec::new());
+    for &(chain, statement) in &targets {
+        let (first, text) = (chain.tokens.start, |at: usize| tokens[at].text);
+        let mut note =
+            |what: String| notes.extend(statement.map(|at| vec![before(at, format!(" {NOTE}{what} = 0; "))]));
+        let is_cast = text(first) == "(" && [")", ":"].contains(&text(first + 2));
+        let name = text(first + usize::from(is_cast));
+        match (chain.last_key(), &chain.links[..]) {
+            (Some(key), [(link, at)]) if assigned.contains(name) => note(match link {
+                Link::Field => format!("[{name}].{}", text(key + 1)),
+                _ if at.len() == 3 && !text(key + 1).contains('\n') => format!("[{name}][ {} ]", text(key + 1)),
+                _ => format!("[{name}][nil]"),
+            }),
+            (Some(key), _) => routes.push(vec![before(first, format!(" {WRITE}[")), before(key, "]".into())]),
+            (None, []) if locals.contains(name) => note(format!(".{name}")),
+            (None, _) => {}
         }
     }
+    // A note goes before its statement, and so before a route that starts there.
+    [notes, routes].concat()
+}
+
+/// The chains that are assigned to, each with the first token of its statement unless it seems to be in none.
+fn targets<'a>(source: &str, tokens: &[Token], chains: &'a [Chain]) -> Vec<(&'a Chain, Option<usize>)> {
+    let mut is_target = vec![false; tokens.len() + 1];
+    for Chain { tokens: at, .. } in chains.iter().rev() {
+        let is_assigned =
+            |next: &Token| is_assignment(&source[next.start..]) || (next.text == "," && is_target[at.end + 1]);
+        is_target[at.start] = tokens.get(at.end).is_some_and(is_assigned);
+    }
+    let (mut statements, mut all) = (FxHashMap::default(), Vec::new());
+    for chain in chains.iter().filter(|chain| is_target[chain.tokens.start]) {
+        let first = chain.tokens.start;
+        let starts_statement = first == 0 || can_end_statement(tokens[first - 1].text);
+        let statement = if starts_statement { Some(first) } else { statements.get(&first).copied().flatten() };
+        if tokens[chain.tokens.end].text == "," {
+            statements.insert(chain.tokens.end + 1, statement);
+        }
+        all.push((chain, statement));
+    }
     all
+}
+
+fn can_end_statement(token: &str) -> bool {
+    let is_closed = token.ends_with(|last: char| last.is_alphanumeric() || "_)]}\"'`;?".contains(last));
+    is_closed && !["and", "for", "in", "local", "not", "or", "return", "type"].contains(&token)
 }
 
 fn is_assignment(rest: &str) -> bool {
@@ -76,7 +112,7 @@ mod tests {
     #[track_caller]
     fn check(source: &str, expected: &str) {
         let text = compile_logged(source).unwrap().text;
-        assert_eq!(text.replace(&format!(" {WRITE}["), "W[").replace(WRITE, "W"), expected);
+        assert_eq!(text.replace(&format!(" {WRITE}"), "W").replace(&format!(" {NOTE}"), "N"), expected);
     }
 
     #[test]
@@ -84,17 +120,25 @@ mod tests {
         check("a.b.c = 1 a[k[1]] += 2", "W[a.b].c = 1 W[a][k[1]] += 2");
         check("a.x, y, f'g'{}:h(1).z = 1", "W[a].x, y, W[f'g'{}:h(1)].z = 1");
         check("f(function() (a or b).c ..= 'x' end)", "f(function() W[(a or b)].c ..= 'x' end)");
+        check("local m, n = 0\nt.x, n = 1 m -= 1", "local m, n = 0\nN.n = 0; W[t].x, n = 1 N.m = 0; m -= 1");
+    }
+
+    #[test]
+    fn a_table_in_a_local_that_is_assigned_is_only_noted() {
         check(
-            "local n = 0\nlocal function f()\n local m\n m = 1 n -= 1 end",
-            "local n = 0\nlocal function f()\n local m\n m = 1 W.n = 0; n -= 1 end",
+            "a = b a.x = f() a[k] = 1 a[k + 1] = 1",
+            "a = b N[a].x = 0; a.x = f() N[a][ k ] = 0; a[k] = 1 N[a][nil] = 0; a[k + 1] = 1",
         );
+        check("a = b; (a :: any).x = f() a.b.c = 1", "a = b; N[a].x = 0; (a :: any).x = f() W[a.b].c = 1");
     }
 
     #[test]
     fn what_only_looks_like_an_assignment_is_left_alone() {
-        for source in
-            ["f(a.b == 1, a.b <= 1, { [a] = 1, b = 2 })", "local x: a.B = 1", "local n = { n = 1 } for n = 1, 2 do end"]
-        {
+        for source in [
+            "f(a.b == 1, a.b <= 1, { [a] = 1, b = 2 })",
+            "local x: a.B = 1",
+            "local n = { n = n, m = 1 } for n = 1, 2 do end",
+        ] {
             check(source, source);
         }
         check("local x: nil | a.B = 1\na.b = 2", "local x: nil | a.B = 1\nW[a].b = 2");

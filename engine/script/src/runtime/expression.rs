@@ -10,12 +10,12 @@ use starloom_kinds::{EntityId, Id};
 
 use super::instances::TreeInstance;
 use super::link::refuse;
-use super::write_log::WrittenBy;
+use super::write_log::{Key, WrittenBy};
 use super::{Scripts, Vm};
 use crate::compile::{READ, RECEIVER, route_reads};
 use crate::copy::{entity_of, scalar};
 use crate::sandbox::{Prelude, ReadError, ReadErrorKind, is_sealed, kind_of, prelude, suggestion, whole_id};
-use crate::{Data, Script, compile};
+use crate::{Data, Lexer, Script, compile, limits};
 
 static READS: Prelude = prelude!("reads.luau");
 
@@ -79,6 +79,11 @@ impl Expression {
         Ok(Self { text: text.to_owned(), script, is_pure, is_path })
     }
 
+    /// Whether typed code speaks of the selected entity.
+    pub fn mentions_agent(text: &str) -> bool {
+        Lexer::new(text).any(|token| token.text == "agent")
+    }
+
     /// As it was typed.
     pub fn text(&self) -> &str {
         &self.text
@@ -113,14 +118,28 @@ impl Scripts {
                 return Ok(Reading { value, by: None });
             };
             let keys = trail.keys.sequence_values().collect::<mlua::Result<Vec<Value>>>()?;
-            let owner = |table: &Value| match trail.locals.iter().find(|(view, _)| table.as_table() == Some(view)) {
-                Some((_, file)) => file.as_ptr().cast(),
-                None => table.to_pointer(),
-            };
-            let by = log.latest(keys.chunks_exact(2).map(|pair| (owner(&pair[0]), &pair[1])), &copier.tables);
-            Ok(Reading { value, by })
+            let mut slots = Vec::new();
+            for (table, key) in keys.chunks_exact(2).filter_map(|pair| Some((pair[0].as_table()?, &pair[1]))) {
+                let file = trail.locals.iter().find(|(view, _)| view == table).map(|(_, file)| file.as_ptr().cast());
+                let slot = (file.unwrap_or(table.to_pointer()), Key::of(key));
+                log.settle(slot, &table.raw_get(key)?);
+                slots.push(slot);
+            }
+            Ok(Reading { value, by: log.latest(&slots, &copier.tables) })
         };
-        if expression.is_pure { shared.observe(&vm, read).0 } else { self.read_only(&vm, read) }
+        // It is asked in every tick, so it gets what a whole pack does.
+        let usual = vm.sandbox.meter.step_limit.replace(limits::TICK_BUDGET);
+        let reading = if expression.is_pure { shared.observe(&vm, read).0 } else { self.read_only(&vm, read) };
+        vm.sandbox.meter.step_limit.set(usual);
+        reading.map_err(|mut error| {
+            if error.kind == ReadErrorKind::Overran {
+                error.message = error.message.replace(&limits::STEPS.to_string(), &limits::TICK_BUDGET.to_string());
+            }
+            if agent.is_none() && error.message.contains("nil") && Expression::mentions_agent(&expression.text) {
+                error.message += "; there is no `agent` here, so write `entity(id)` or `game:placed(key)`";
+            }
+            error
+        })
     }
 
     /// Says so if the match has no such pack.

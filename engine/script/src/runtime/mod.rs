@@ -40,6 +40,7 @@ mod timers;
 mod trace;
 mod vm;
 mod watchdog;
+mod write_hooks;
 mod write_log;
 
 use std::cell::{Cell, RefCell};
@@ -67,7 +68,7 @@ pub use self::testing::{Test, TestStep};
 pub use self::trace::{Change, Decision, NodeState, PathMap, Reason, Traces, WhyNot};
 pub(crate) use self::vm::Vm;
 pub use self::watchdog::Stop;
-pub use self::write_log::{WrittenBy, logging_writes};
+pub use self::write_log::{ScriptLine, WrittenBy, logging_writes};
 use crate::api::Bound;
 use crate::sandbox::WriteGate;
 use crate::{Api, Content, Data, Host, limits};

@@ -14,7 +14,7 @@ use super::budget::Account;
 use super::definitions::Definitions;
 use super::link::Link;
 use super::misspelt_params::MisspeltParams;
-use super::{globals, write_log};
+use super::{globals, write_hooks};
 use crate::copy::Writer;
 use crate::sandbox::{CallLimits, Fault, Locals, Mark, Sandbox, seal, try_unlimited, unlimited};
 use crate::tree::{STATUSES, TICK_RATE};
@@ -65,7 +65,7 @@ impl Vm {
     fn build(shared: &Shared, pack: Id, mut sandbox: Sandbox, link: &Link) -> mlua::Result<Self> {
         if shared.write_log.is_some() {
             sandbox.logs_writes = true;
-            write_log::install(&sandbox.lua, link)?;
+            write_hooks::install(&sandbox, link)?;
         }
         sandbox.locals = Some(Locals::new(&sandbox, pack)?);
         let lua = &sandbox.lua;

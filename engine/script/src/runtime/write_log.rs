@@ -1,27 +1,22 @@
 //! Who has written to which key of which table. Only a match that is being questioned keeps this log.
 //!
-//! Its scripts are [compiled otherwise](crate::compile::WRITE), so that each assignment goes to a stand-in for its table.
-//! The stand-in's metamethods are Rust's, and so take no steps: the match goes exactly as it would have.
+//! `write_hooks` fills it.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
+use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
-use mlua::{Function, Lua, MultiValue, Table, Value};
+use mlua::{Table, Value};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use starloom_behavior::NodeIndex;
 use starloom_kinds::{EntityId, Id};
 
 use super::compiled::{CompiledBehavior, Node};
-use super::link::Link;
 use super::{Scripts, Shared};
-use crate::compile::WRITE;
-use crate::sandbox::{Mark, caller, seal, split_file, try_unlimited};
-
-/// The functions of `table` that change their first argument.
-const CHANGERS: [&str; 5] = ["clear", "insert", "move", "remove", "sort"];
+use crate::sandbox::split_file;
 
 /// How many times longer a call may take while its writes are logged, so that the clock stops none that it would not have.
 const SLOWDOWN: u32 = 20;
@@ -39,15 +34,39 @@ pub fn logging_writes<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Where a write was made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct WrittenBy {
+/// A line of a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct ScriptLine {
     /// The pack that the file belongs to.
     pub pack: Id,
     /// The file's path.
     pub file: &'static str,
     /// The line in that file.
     pub line: u32,
+}
+
+impl From<(Id, u32)> for ScriptLine {
+    fn from((file, line): (Id, u32)) -> Self {
+        let (pack, file) = split_file(file.as_str());
+        Self { pack: pack.into(), file, line }
+    }
+}
+
+impl fmt::Display for ScriptLine {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.pack, self.file, self.line)
+    }
+}
+
+/// Who has made a write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct WrittenBy {
+    /// The line that made it.
+    #[serde(flatten)]
+    pub at: ScriptLine,
+    /// If that is a library's, the line outside it that called it, or that declares the node.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub called_from: Option<ScriptLine>,
     /// The agent whose tree was running.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entity: Option<EntityId>,
@@ -56,21 +75,24 @@ pub struct WrittenBy {
     pub node: Option<Id>,
 }
 
+/// A key or a value, by its identity; or what stands for several keys.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key {
+pub(super) enum Key {
     Boolean(bool),
     Number(u64),
     Vector([u32; 3]),
-    /// A string, table or function.
+    /// A string, table or function, or with no address, nil.
     Object(*const c_void),
-    /// The keys that a library function may have changed.
-    Unknown,
+    /// Every key, as `table.clear` writes them.
+    All,
+    /// A key that may have been written. It counts only where no other write is known.
+    Unsure,
     /// Whichever was written last.
     Any,
 }
 
 impl Key {
-    fn of(key: &Value) -> Self {
+    pub fn of(key: &Value) -> Self {
         match *key {
             Value::Boolean(key) => Self::Boolean(key),
             Value::Integer(key) => Self::Number((key as f64).to_bits()),
@@ -81,23 +103,47 @@ impl Key {
     }
 }
 
-struct Write {
-    /// Later writes have higher ones.
-    number: u64,
-    file: Id,
-    line: u32,
-    by: Option<(EntityId, Rc<CompiledBehavior>, NodeIndex)>,
+pub(super) struct Write {
+    /// The file and line.
+    pub at: (Id, u32),
+    pub called_from: Option<(Id, u32)>,
+    pub by: Option<(EntityId, Rc<CompiledBehavior>, NodeIndex)>,
 }
 
-/// The writes that have changed something, by the address of the table, or of the file's id for a local.
+impl Write {
+    fn describe(&self) -> WrittenBy {
+        let of_node = || {
+            let (_, compiled, node) = self.by.as_ref().filter(|_| is_in_library(&self.at))?;
+            let spec = &compiled.nodes[*node].flat.spec;
+            [(spec.file, spec.line)].into_iter().chain(spec.callers.iter().copied()).find(|it| !is_in_library(it))
+        };
+        WrittenBy {
+            at: self.at.into(),
+            called_from: self.called_from.or_else(of_node).map(Into::into),
+            entity: self.by.as_ref().map(|by| by.0),
+            node: self.by.as_ref().map(|(_, compiled, node)| compiled.tree.path(*node).as_str().into()),
+        }
+    }
+}
+
+pub(super) fn is_in_library((file, _): &(Id, u32)) -> bool {
+    file.contains(":scripts/lib/")
+}
+
+/// A table's address, or for a local that of its file's id; and a key.
+pub(super) type Slot = (*const c_void, Key);
+
+/// The writes that have changed something, each with a number that is higher for a later one.
 ///
 /// A new table may take the address of a dead one. No harm comes of that: the write that then puts it on a path is later.
 #[derive(Default)]
 pub(crate) struct WriteLog {
-    writes: RefCell<FxHashMap<(*const c_void, Key), Rc<Write>>>,
+    writes: RefCell<FxHashMap<Slot, Rc<(u64, Write)>>>,
+    /// Writes that were noted before they were made, with what was there. Each counts once that is seen to have changed.
+    announced: RefCell<FxHashMap<Slot, (Rc<(u64, Write)>, Key)>>,
     count: Cell<u64>,
     /// The node whose function was last called.
-    node: RefCell<Option<(Rc<CompiledBehavior>, NodeIndex)>>,
+    pub(super) node: RefCell<Option<(Rc<CompiledBehavior>, NodeIndex)>>,
 }
 
 impl WriteLog {
@@ -106,19 +152,47 @@ impl WriteLog {
         IS_LOGGING.get().then(Box::default)
     }
 
-    /// The latest write to one of these keys, or to any key of one of these tables.
-    pub fn latest<'a>(
-        &self,
-        keys: impl Iterator<Item = (*const c_void, &'a Value)>,
-        tables: &[*const c_void],
-    ) -> Option<WrittenBy> {
-        let keys = keys.flat_map(|(table, key)| [(table, Key::of(key)), (table, Key::Unknown)]);
-        let (keys, writes) = (keys.chain(tables.iter().map(|&table| (table, Key::Any))), self.writes.borrow());
-        let Write { file, line, by, .. } =
-            &**keys.filter_map(|key| writes.get(&key)).max_by_key(|write| write.number)?;
-        let (pack, file) = split_file(file.as_str());
-        let node = by.as_ref().map(|(_, compiled, node)| compiled.tree.path(*node).as_str().into());
-        Some(WrittenBy { pack: pack.into(), file, line: *line, entity: by.as_ref().map(|by| by.0), node })
+    /// Logs a write that has changed these keys of one table.
+    pub(super) fn add(&self, owner: *const c_void, keys: impl IntoIterator<Item = Key>, write: Write) {
+        let write = self.numbered(write);
+        self.writes.borrow_mut().extend(keys.into_iter().chain([Key::Any]).map(|key| ((owner, key), write.clone())));
+    }
+
+    /// Logs a write that is about to be made to a slot that holds `now`.
+    pub(super) fn announce(&self, slot: Slot, now: &Value, write: Write) {
+        self.settle(slot, now);
+        let write = self.numbered(write);
+        self.writes.borrow_mut().insert((slot.0, Key::Unsure), write.clone());
+        self.announced.borrow_mut().insert(slot, (write, Key::of(now)));
+    }
+
+    /// Says what a slot holds now.
+    pub(super) fn settle(&self, slot: Slot, now: &Value) {
+        let Some((write, before)) = self.announced.borrow_mut().remove(&slot) else { return };
+        let mut writes = self.writes.borrow_mut();
+        if before != Key::of(now) && writes.get(&slot).is_none_or(|other| other.0 < write.0) {
+            writes.insert(slot, write);
+        }
+    }
+
+    /// Logs a write to a table, of which neither the key nor the effect can be seen.
+    pub(super) fn add_unsure(&self, table: *const c_void, write: Write) {
+        self.writes.borrow_mut().insert((table, Key::Unsure), self.numbered(write));
+    }
+
+    fn numbered(&self, write: Write) -> Rc<(u64, Write)> {
+        self.count.update(|count| count + 1);
+        Rc::new((self.count.get(), write))
+    }
+
+    /// The latest write to one of these slots, which have been settled, or to any key of one of these tables.
+    pub(super) fn latest(&self, slots: &[Slot], tables: &[*const c_void]) -> Option<WrittenBy> {
+        let writes = self.writes.borrow();
+        let latest = |slots: Vec<Slot>| slots.iter().filter_map(|slot| writes.get(slot)).max_by_key(|write| write.0);
+        let sure =
+            slots.iter().flat_map(|&slot| [slot, (slot.0, Key::All)]).chain(tables.iter().map(|&it| (it, Key::Any)));
+        let unsure = || slots.last().map(|slot| slot.0).iter().chain(tables).map(|&it| (it, Key::Unsure)).collect();
+        latest(sure.collect()).or_else(|| latest(unsure())).map(|write| write.1.describe())
     }
 }
 
@@ -145,98 +219,18 @@ impl Shared {
         table: &Table,
         key: &Value,
     ) {
-        let spec = &compiled.nodes[node].flat.spec;
-        self.add_write(
-            table.to_pointer(),
-            Key::of(key),
-            (spec.file, spec.line),
-            Some((entity, compiled.clone(), node)),
-        );
-    }
-
-    fn add_write(
-        &self,
-        owner: *const c_void,
-        key: Key,
-        (file, line): (Id, u32),
-        by: Option<(EntityId, Rc<CompiledBehavior>, NodeIndex)>,
-    ) {
-        let Some(log) = self.write_log.as_ref().filter(|_| !self.gate.is_shut.get()) else { return };
-        log.count.update(|count| count + 1);
-        let write = Rc::new(Write { number: log.count.get(), file, line, by });
-        log.writes.borrow_mut().extend([((owner, key), write.clone()), ((owner, Key::Any), write)]);
+        let (Some(log), spec) = (&self.write_log, &compiled.nodes[node].flat.spec) else { return };
+        let write = Write { at: (spec.file, spec.line), called_from: None, by: Some((entity, compiled.clone(), node)) };
+        log.add(table.to_pointer(), [Key::of(key)], write);
     }
 }
 
 impl Scripts {
     /// Empties the [log of writes](logging_writes), which holds all since the last call.
     pub fn forget_writes(&mut self) {
-        self.shared.write_log.iter().for_each(|log| log.writes.borrow_mut().clear());
-    }
-}
-
-/// Logs a write by the running line, to a table or else to a local of that line's file.
-fn note(link: &Link, lua: &Lua, table: Option<&Table>, key: Key) {
-    let (Some(shared), Ok(place)) = (link.shared.upgrade(), caller(lua)) else { return };
-    let (entity, node) =
-        (shared.running_agent.get().entity, shared.write_log.as_ref().and_then(|log| log.node.borrow().clone()));
-    let by = node.filter(|_| entity.0 > 0).map(|(compiled, node)| (entity, compiled, node));
-    shared.add_write(table.map_or(place.0.as_ptr().cast(), Table::to_pointer), key, place, by);
-}
-
-fn is_same(one: &Value, other: &Value) -> bool {
-    one.type_name() == other.type_name() && Key::of(one) == Key::of(other)
-}
-
-/// Gives a new VM the global that its scripts write through, and has its library log what it changes.
-pub(super) fn install(lua: &Lua, link: &Link) -> mlua::Result<()> {
-    let globals = lua.globals();
-    let library: Table = globals.raw_get("table")?;
-    [&globals, &library].into_iter().for_each(|table| table.set_readonly(false));
-    globals.raw_set(WRITE, write_global(lua, link)?)?;
-    for (owner, name) in CHANGERS.map(|name| (&library, name)).into_iter().chain([(&globals, "rawset")]) {
-        let (original, link): (Function, _) = (owner.raw_get(name)?, link.clone());
-        let logged = move |lua: &Lua, arguments: MultiValue| {
-            let destination = if name == "move" { arguments.get(4).filter(|it| it.is_table()) } else { None };
-            let table = destination.or(arguments.front()).and_then(Value::as_table).cloned();
-            let key = if name == "rawset" { arguments.get(1).map_or(Key::Unknown, Key::of) } else { Key::Unknown };
-            let results = original.call::<MultiValue>(arguments)?;
-            table.iter().for_each(|table| note(&link, lua, Some(table), key));
-            Ok(results)
-        };
-        owner.raw_set(name, lua.create_function(logged)?)?;
-    }
-    [&globals, &library].into_iter().for_each(|table| table.set_readonly(true));
-    Ok(())
-}
-
-fn write_global(lua: &Lua, link: &Link) -> mlua::Result<Table> {
-    let real = |stand_in: &Table| stand_in.raw_get::<Table>(Mark::Contents.key());
-    let (writing, assigning) = (link.clone(), link.clone());
-    let get = lua.create_function(move |_, (stand_in, key): (Table, Value)| real(&stand_in)?.get::<Value>(key))?;
-    let set = lua.create_function(move |lua, (stand_in, key, value): (Table, Value, Value)| {
-        let table = real(&stand_in)?;
-        let before = table.raw_get(&key)?;
-        table.set(&key, value)?;
-        if !is_same(&before, &table.raw_get(&key)?) {
-            note(&writing, lua, Some(&table), Key::of(&key));
+        if let Some(log) = &self.shared.write_log {
+            log.writes.borrow_mut().clear();
+            log.announced.borrow_mut().clear();
         }
-        Ok(())
-    })?;
-    let stand_ins = lua.create_table_from([("__index", get), ("__newindex", set)])?;
-    let stand_in_for = lua.create_function(move |lua, (_, target): (Value, Value)| match target {
-        // What is frozen fails, or goes to the engine, just as it would have.
-        Value::Table(table) if !table.is_readonly() => try_unlimited(lua, || {
-            let stand_in = lua.create_table_from([(Mark::Contents.key(), table)])?;
-            stand_in.set_metatable(Some(stand_ins.clone())).map(|()| Value::Table(stand_in))
-        }),
-        other => Ok(other),
-    })?;
-    let assign_local = lua.create_function(move |lua, (_, name): (Value, Value)| {
-        note(&assigning, lua, None, Key::of(&name));
-        Ok(())
-    })?;
-    let global = lua.create_table()?;
-    seal(&global, &lua.create_table_from([("__index", stand_in_for), ("__newindex", assign_local)])?)?;
-    Ok(global)
+    }
 }

@@ -175,7 +175,11 @@ local function before_writes(t, first, last)
 	end
 end
 
+-- `natives.written` is there only while writes are logged. Assigning to it tells the log, and unlike a call takes no step.
 function new.rawset(t, key, value)
+	if natives.written then
+		natives.written[t] = { key = key, value = value }
+	end
 	if getmetatable(t) then
 		key_heap.before_write(t, key)
 	end
@@ -189,6 +193,9 @@ function new.table.insert(t, ...)
 		if getmetatable(t) then
 			key_heap.before_write(t, at)
 		end
+		if natives.written then
+			natives.written[t] = { at, at }
+		end
 		rawset(t, at, first)
 		return
 	end
@@ -200,6 +207,9 @@ function new.table.insert(t, ...)
 	if at >= 1 and at <= last then
 		charge_items(last - at)
 		before_writes(t, at + 1, last + 1)
+		if natives.written then
+			natives.written[t] = { at + 1, last + 1 }
+		end
 		raw_table.move(t, at, last, at + 1)
 	end
 	new.rawset(t, at, second)
@@ -216,6 +226,9 @@ function new.table.remove(t, at)
 			before_writes(t, at, last - 1)
 			raw_table.move(t, at + 1, last, at)
 		end
+		if natives.written then
+			natives.written[t] = { at, last }
+		end
 		rawset(t, last, nil)
 		return removed
 	end
@@ -225,6 +238,9 @@ function new.table.move(source, first, last, to, destination)
 	local span, start = whole(last, 3, "move") - whole(first, 2, "move"), whole(to, 4, "move")
 	charge_items(span)
 	before_writes(destination or source, start, start + span)
+	if natives.written then
+		natives.written[destination or source] = { start, start + span }
+	end
 	return raw_table.move(source, first, last, to, destination)
 end
 
@@ -256,6 +272,9 @@ function new.table.sort(t, comes_first)
 	local copy = raw_table.move(t, 1, count, 1, raw_table.create(count, false))
 	raw_table.sort(copy, comes_first)
 	before_writes(t, 1, count)
+	if natives.written then
+		natives.written[t] = { 1, count }
+	end
 	raw_table.move(copy, 1, count, 1, t)
 end
 
@@ -270,6 +289,9 @@ for _, name in { "clear", "maxn" } do
 	new.table[name] = function(t)
 		expect_table(t, name)
 		charge_items(border(t))
+		if natives.written and name == "clear" then
+			natives.written[t] = {}
+		end
 		return original(t)
 	end
 end

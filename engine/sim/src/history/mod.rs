@@ -224,6 +224,7 @@ impl Sim {
             }
             (Some(history), Input::Reload(catalog)) => {
                 history.today = catalog.clone();
+                history.plots.try_again(*history.timeline.span().end());
                 self.replay_again();
                 if self.is_in_past() {
                     return Ok(String::new());

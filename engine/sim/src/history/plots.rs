@@ -111,14 +111,20 @@ impl Plot {
     /// Takes up the samples from `first` to `last`. The one at `first` is no change, but how the value stood then.
     fn merge(&mut self, first: u64, last: u64, mut samples: VecDeque<Sample>) {
         if first >= self.from {
-            samples.pop_front();
+            return;
         }
         let mut later = self.samples.split_off(self.index_at(last).map_or(0, |index| index + 1));
-        self.samples.retain(|sample| sample.tick <= first && first >= self.from);
-        self.samples.append(&mut samples);
-        later.pop_front_if(|next| self.samples.back().is_some_and(|last| last.value == next.value));
-        self.samples.append(&mut later);
-        self.from = self.from.min(first);
+        later.pop_front_if(|next| samples.back().is_some_and(|last| last.value == next.value));
+        samples.append(&mut later);
+        (self.samples, self.from) = (samples, first);
+    }
+
+    /// Takes the writers from samples that a run with a write log has made.
+    fn attribute(&mut self, logged: &VecDeque<Sample>) {
+        for Sample { tick, value, by, .. } in logged.iter().skip(1) {
+            let own = self.index_at(*tick).map(|at| &mut self.samples[at]);
+            own.into_iter().filter(|own| (own.tick, &own.value) == (*tick, value)).for_each(|own| own.by = *by);
+        }
     }
 }
 
@@ -157,6 +163,7 @@ impl Plots {
     /// Forgets what came after `tick`.
     pub fn cut(&mut self, tick: u64) {
         self.backfill = None;
+        self.try_again(tick);
         for plot in &mut self.all {
             plot.samples.retain(|sample| sample.tick <= tick);
             (plot.from, plot.attributed_to) = (plot.from.min(tick + 1), plot.attributed_to.min(tick));
@@ -164,6 +171,13 @@ impl Plots {
         if let Some(Occurrences { from, list }) = &mut self.occurrences {
             list.retain(|it| it.tick <= tick);
             *from = tick.min(*from);
+        }
+    }
+
+    /// Asks what has been given up again after `tick`, since the match has changed. Its past stays unknown.
+    pub fn try_again(&mut self, tick: u64) {
+        for plot in self.all.iter_mut().filter(|plot| plot.failure.is_some()) {
+            *plot = Plot { from: 0, attributed_to: tick, ..Plot::new(plot.question.clone(), tick) };
         }
     }
 
@@ -238,9 +252,11 @@ impl Plots {
             let is_last = first <= *errand.ticks.start();
             for (place, plot) in plots.filter(|(_, plot)| plot.failure.is_none()) {
                 plot.failure = samples[place].back().and_then(Sample::overrun);
-                plot.merge(first, last, std::mem::take(&mut samples[place]));
-                if is_last && errand.finds_writers {
-                    plot.attributed_to = *errand.ticks.end();
+                if errand.finds_writers {
+                    plot.attribute(&samples[place]);
+                    plot.attributed_to = if is_last { *errand.ticks.end() } else { plot.attributed_to };
+                } else {
+                    plot.merge(first, last, std::mem::take(&mut samples[place]));
                 }
             }
             if let Some(Occurrences { from, list }) = self.occurrences.as_mut().filter(|_| errand.finds_occurrences) {

@@ -59,7 +59,7 @@ fn inquiry(texts: &[&str]) -> Inquiry {
 fn changes(sim: &Sim, text: &str) -> Vec<(u64, String, Option<u32>)> {
     let samples = sim.plot(&question(text)).unwrap().samples.iter();
     samples
-        .map(|it| (it.tick, it.value.as_ref().map_or("error".into(), Data::to_lua), it.by.map(|by| by.line)))
+        .map(|it| (it.tick, it.value.as_ref().map_or("error".into(), Data::to_lua), it.by.map(|by| by.at.line)))
         .collect()
 }
 
@@ -160,7 +160,7 @@ fn a_plot_has_each_change_and_its_writer() {
     check(count, &[(0, "0", None), (8, "1", Some(4))]);
     let writers: Vec<_> =
         sim.plot(&question("game.memory.alarm")).unwrap().samples.iter().flat_map(|it| it.by).collect();
-    let writers: Vec<_> = writers.iter().map(|by| (by.file, by.entity, by.node)).collect();
+    let writers: Vec<_> = writers.iter().map(|by| (by.at.file, by.entity, by.node)).collect();
     assert_eq!(writers, [("scripts/mode.lua", None, None), ("scripts/tree.lua", Some(BOT), Some("root/watch".into()))]);
 }
 
@@ -254,4 +254,74 @@ fn an_excerpt_plays_from_the_mark_to_the_moment_shown() {
     assert!(excerpt.as_save().is_none());
     let mut played = excerpt.play_through(sim.catalog()).unwrap();
     assert_eq!((played.hash(), played.node_result(BOT, "watch")), (sim.hash(), Ok(Some("running"))));
+}
+
+#[test]
+fn a_librarys_write_names_the_line_that_called_it() {
+    let library = "local function set(game) game.memory.n = game.tick end
+        return { set = function(game) set(game) end, leaf = function() return bt.action('leaf', function(agent) set(agent.game) end) end }";
+    let mode = "local library = require('@t/library')
+        return { tick = function(game) if game.tick == 1 then library.set(game) else game:spawn('vehicle', 'bot') end end }";
+    let content = "[mode.m]\nscript = 'scripts/mode.lua'\n[behavior.b]\nscript = 'scripts/tree.lua'\n[vehicle.bot]\nbehavior = 'b'";
+    let tree = "\n\nreturn bt.sequence { require('@t/library').leaf() }";
+    let files = [("t/scripts/lib/library.lua", library), ("t/scripts/mode.lua", mode), ("t/scripts/tree.lua", tree)];
+    let mut sim =
+        logging_writes(|| start(load_fixture(&[&files[..], &[("t/content/a.toml", content)]].concat()).catalog));
+    for (seconds, caller) in [(1.0 / 60.0, "t:scripts/mode.lua:2"), (0.5, "t:scripts/tree.lua:3")] {
+        run(&mut sim, seconds);
+        let by = sim.evaluate(&question("game.memory.n")).unwrap().by.unwrap();
+        assert_eq!([by.at, by.called_from.unwrap()].map(|it| it.to_string()), ["t:scripts/lib/library.lua:1", caller]);
+    }
+}
+
+/// A match that logs writes, after one tick of `body`, which has `m` for `game.memory`. It goes as one that does not.
+#[track_caller]
+fn logged(top_level: &str, body: &str) -> Sim {
+    let mode = format!("{top_level}\nreturn {{ tick = function(game) local m = game.memory\n{body}\nend }}");
+    let loaded =
+        load_fixture(&[("t/content/a.toml", "[mode.m]\nscript = 'scripts/m.lua'"), ("t/scripts/m.lua", &mode)]);
+    let (mut logged, mut plain) = (logging_writes(|| start(loaded.catalog.clone())), start(loaded.catalog.clone()));
+    let memory = |sim: &mut Sim| {
+        run(sim, 1.0 / 60.0);
+        (sim.evaluate(&question("game.memory")).unwrap().value, sim.hash())
+    };
+    assert_eq!(memory(&mut logged), memory(&mut plain), "{body}");
+    logged
+}
+
+#[test]
+fn a_logged_write_fails_and_is_ordered_as_any_other() {
+    for body in [
+        "table.sort({ 2, 1 }, function() error({ 1 }) end)",
+        "setmetatable({}, { __newindex = function() error({ 1 }) end }).x = 1",
+        "setmetatable({}, { __newindex = function() error('no', 2) end }).x = 1",
+        "setmetatable({}, { __index = function() error('no', 2) end }).x += 1",
+        "m[nil] = 1",
+        "m[0 / 0] = 1",
+        "m.none.x = 1",
+        "local none none = nil none.x = 1",
+        "table.freeze({}).x = 1",
+        "table.insert(nil, 1)",
+        "rawset(nil, 1, 1)",
+        "local node = {} m.first = node local function advance() node = {} return 1 end node.x = advance()",
+    ] {
+        logged("", &format!("m.fine, m.why = pcall(function() {body} end)"));
+    }
+}
+
+#[test]
+fn the_writer_is_the_last_line_that_changed_the_value() {
+    let locals = "locals('scripts/m.lua')";
+    for (body, text, line) in [
+        ("m.list = {}\nm.list[1] = 1\ntable.insert(m.list, 9)", "game.memory.list[1]", 4),
+        ("m.list = { 1, 2 }\nm.list[1] = 3\ntable.remove(m.list, 1)", "game.memory.list[1]", 5),
+        ("m.list = { 1 }\ntable.clear(m.list)\ntable.remove(m.list)", "game.memory.list", 4),
+        ("rawset(m, 'x', 1)\nrawset(m, 'x', 1)\nm.y = 1", "game.memory.x", 3),
+        ("local t t = m\nt.x = 1\nt.x = t.x or 2\nt.y = 1", "game.memory.x", 4),
+        ("a += 1\nlocal a = 0\na = 5", &format!("{locals}.a"), 3),
+        ("a, b = a + 1, b + 1\nb = b or 7", &format!("{locals}.b"), 3),
+    ] {
+        let by = logged("local a, b = 0, 0", body).evaluate(&question(text)).unwrap().by;
+        assert_eq!(by.map(|by| by.at.line), Some(line), "{body}");
+    }
 }

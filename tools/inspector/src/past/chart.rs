@@ -37,7 +37,7 @@ impl Writers {
         let mut counts = HashMap::<_, usize>::new();
         plot.samples.iter().filter_map(|sample| sample.by).for_each(|by| *counts.entry(by).or_default() += 1);
         let mut all: Vec<_> = counts.into_iter().collect();
-        all.sort_by_key(|&(by, count)| (Reverse(count), by.entity, by.file, by.line, by.node));
+        all.sort_by_key(|&(by, count)| (Reverse(count), by));
         Self(all)
     }
 

@@ -131,7 +131,8 @@ impl Watches {
 
     /// The pack that a typed expression runs as.
     fn pack(&self, sim: &Sim, text: &str, agent: Option<EntityId>) -> Id {
-        let of_agent = agent.filter(|_| selection::is_mentioned(text)).and_then(|agent| selection::pack_of(sim, agent));
+        let of_agent =
+            agent.filter(|_| Expression::mentions_agent(text)).and_then(|agent| selection::pack_of(sim, agent));
         self.runs_as.or(of_agent).unwrap_or_else(|| selection::mode_pack(sim))
     }
 
@@ -149,7 +150,7 @@ impl Watches {
                 .show(ui, |ui| Frame::popup(ui.style()).show(ui, |ui| style::prose(ui, &printable(mistake), BAD)));
         }
         let Some(text) = entered else { return };
-        let (pack, agent) = (self.pack(sim, &text, selected), selected.filter(|_| selection::is_mentioned(&text)));
+        let (pack, agent) = (self.pack(sim, &text, selected), selected.filter(|_| Expression::mentions_agent(&text)));
         match Expression::new(text.trim()) {
             Ok(expression) => {
                 self.add(Question { pack, agent, expression }, text.trim(), agent);

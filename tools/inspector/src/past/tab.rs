@@ -7,7 +7,7 @@ use starloom_client::toolkit::{MatchView, parts};
 use starloom_host::Host;
 use starloom_kinds::Id;
 use starloom_pack::printable;
-use starloom_script::WrittenBy;
+use starloom_script::{ScriptLine, WrittenBy};
 use starloom_sim::{Plot, Question, Sim};
 
 use super::chart::Writers;
@@ -21,7 +21,7 @@ use crate::time::seconds;
 use crate::tree::source;
 
 const KEYS: f32 = 200.0;
-const SOURCE: f32 = 132.0;
+const SOURCE: f32 = 150.0;
 const ROW: f32 = 18.0;
 /// The most of the room that the list of writers takes.
 const WRITERS_SHARE: f32 = 0.24;
@@ -109,7 +109,8 @@ impl Page {
             .split_top_bottom_at_y(room.bottom() - if by.is_some() { SOURCE.min(room.height() * 0.5) } else { 0.0 });
         if let Some(by) = by {
             let ui = &mut parts::within(ui, lower.with_min_y(lower.top() + 6.0));
-            source::show_file(ui, &sim.catalog(), by.pack, by.file, by.line);
+            let place = |ScriptLine { pack, file, line }| (pack, file, line);
+            source::show_with_caller(ui, &sim.catalog(), "Written in", place(by.at), by.called_from.map(place));
         }
         self.changes(&mut parts::within(ui, upper), names, plot, &writers, now).or(chosen)
     }
@@ -133,7 +134,7 @@ impl Page {
             let response = parts::row(ui, ("writer", at), ROW, is_chosen, Sense::CLICK);
             ui.painter().circle_filled(response.rect.left_center() + vec2(12.0, 0.0), 4.0, writers.color(&by));
             let who = names.writer(&by).unwrap_or_else(|| "a handler".into());
-            let cells = [(who, 0.5, TEXT), (words::place(&by), 0.35, DIM), (format!("{count} ×"), 0.15, ACCENT)];
+            let cells = [(who, 0.42, TEXT), (words::place(&by), 0.47, DIM), (format!("{count} ×"), 0.11, ACCENT)];
             columns(ui, response.rect.with_min_x(response.rect.left() + 18.0), cells);
             if response.on_hover_text("List only its changes, or all again").clicked() {
                 self.only = if is_chosen { None } else { Some((plot.question.clone(), by)) };

@@ -11,6 +11,7 @@ use starloom_sim::Sample;
 use super::Link;
 use crate::frame::Tab;
 use crate::selection::{self, KnownEntities};
+use crate::tree::source;
 
 /// The most fields that are named of those that one change has touched.
 const MAX_DIFFERENCES: usize = 4;
@@ -43,7 +44,7 @@ impl Names<'_> {
     /// Likewise, but of a table only the fields that differ from `before`.
     pub fn change(self, before: Option<&Sample>, sample: &Sample) -> (String, Color32) {
         match (before.map(|before| &before.value), &sample.value) {
-            (Some(Ok(old @ Data::Table(_))), Ok(new @ Data::Table(_))) => {
+            (Some(Ok(old)), Ok(new)) if old.as_table().or(new.as_table()).is_some() => {
                 let found = differences("", old, new, &|value| self.value(value));
                 let more = if found.len() > MAX_DIFFERENCES { ", …" } else { "" };
                 (printable(&(found[..found.len().min(MAX_DIFFERENCES)].join(", ") + more)).into(), TEXT)
@@ -78,15 +79,35 @@ impl Names<'_> {
     }
 }
 
-/// The name of the file, and the line.
+/// The line that made a write, after the one that called it if that is a library's.
 pub fn place(by: &WrittenBy) -> String {
-    format!("{}:{}", printable(by.file.rsplit('/').next().unwrap_or(by.file)), by.line)
+    let lines = by.called_from.iter().chain([&by.at]);
+    lines.map(|it| source::short_place(it.file, it.line)).collect::<Vec<_>>().join(" › ")
 }
 
-/// Each field that differs, as `path = value`.
+/// Each field that differs, as `path = value`. What a list has gained or lost is `+ item` or `− item`, since the rest move.
 fn differences(path: &str, old: &Data, new: &Data, show: &impl Fn(&Data) -> String) -> Vec<String> {
+    let [before, after] = [old, new].map(|list| list.items().collect::<Vec<_>>());
+    let is_list =
+        |data: &Data, items: &[&Data]| data.is_nil() || data.as_table().is_some_and(|it| it.len() == items.len());
+    if before.len() != after.len() && is_list(old, &before) && is_list(new, &after) {
+        let only = |sign: &str, these: &[&Data], others: &[&Data]| {
+            let items = these.iter().filter(|item| !others.contains(item));
+            items
+                .map(|item| format!("{} {sign} {}", path.trim_start_matches('.'), show(item)).trim_start().to_owned())
+                .collect::<Vec<_>>()
+        };
+        let found = [only("+", &after, &before), only("−", &before, &after)].concat();
+        if !found.is_empty() {
+            return found;
+        }
+    }
     let (Data::Table(old), Data::Table(new)) = (old, new) else {
-        return if old == new { Vec::new() } else { vec![format!("{} = {}", path.trim_start_matches('.'), show(new))] };
+        return if old == new {
+            Vec::new()
+        } else {
+            vec![format!("{} = {}", path.trim_start_matches('.'), show(new)).trim_start_matches(" = ").to_owned()]
+        };
     };
     let keys = new.keys().chain(old.keys().filter(|key| !new.contains_key(key)));
     let field = |key: &Data| {
@@ -105,5 +126,8 @@ mod tests {
         let holders = |ids: &[u64]| ids.iter().map(|&id| (EntityId(id), true)).collect::<Data>();
         let [old, new] = [&[3, 4], &[4, 5]].map(|ids| Data::table().with("most", 2).with("held", holders(ids)));
         assert_eq!(differences("", &old, &new, &Data::to_lua), ["held[entity 5] = true", "held[entity 3] = nil"]);
+        let (longer, shorter) = (Data::list([1, 2, 3]), Data::list([2, 3]));
+        assert_eq!(differences("", &longer, &shorter, &Data::to_lua), ["− 1"]);
+        assert_eq!(differences(".melee", &Data::Nil, &shorter, &Data::to_lua), ["melee + 2", "melee + 3"]);
     }
 }

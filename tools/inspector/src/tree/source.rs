@@ -29,14 +29,20 @@ enum Token {
 
 /// Shows where a node is declared. If a function declares it, as a library's does, the line that called that is offered too.
 pub fn show(ui: &mut Ui, catalog: &Catalog, node: &NodeView) {
-    let mut shown = (node.pack, node.file, node.line);
-    if let Some(caller) = node.caller {
+    show_with_caller(ui, catalog, "Made in", (node.pack, node.file, node.line), node.caller);
+}
+
+/// A pack, one of its files, and a line of that.
+type Place = (Id, &'static str, u32);
+
+/// Shows a line, or at a click the one that called it.
+pub fn show_with_caller(ui: &mut Ui, catalog: &Catalog, word: &str, mut shown: Place, caller: Option<Place>) {
+    if let Some(caller) = caller {
         let id = ui.id().with("shows caller");
         let mut shows_caller = ui.data(|data| data.get_temp(id)).unwrap_or(false);
         ui.horizontal(|ui| {
-            for (is_caller, word, (_, file, line)) in [(false, "Made in", shown), (true, "Called from", caller)] {
-                let name = printable(parts::brief(file.rsplit('/').next().unwrap_or(file)));
-                ui.selectable_value(&mut shows_caller, is_caller, format!("{word} {name}:{line}"));
+            for (is_caller, word, (_, file, line)) in [(false, word, shown), (true, "Called from", caller)] {
+                ui.selectable_value(&mut shows_caller, is_caller, format!("{word} {}", short_place(file, line)));
             }
         });
         ui.data_mut(|data| data.insert_temp(id, shows_caller));
@@ -45,8 +51,13 @@ pub fn show(ui: &mut Ui, catalog: &Catalog, node: &NodeView) {
     show_file(ui, catalog, shown.0, shown.1, shown.2);
 }
 
+/// The name of a file without its folders, and a line.
+pub fn short_place(file: &str, line: u32) -> String {
+    format!("{}:{line}", printable(parts::brief(file.rsplit('/').next().unwrap_or(file))))
+}
+
 /// Shows a pack's file, and scrolls to a line of it whenever that changes.
-pub fn show_file(ui: &mut Ui, catalog: &Catalog, id: Id, file: &'static str, number: u32) {
+fn show_file(ui: &mut Ui, catalog: &Catalog, id: Id, file: &'static str, number: u32) {
     let pack = catalog.pack(&id).map(|it| &it.pack);
     ui.horizontal(|ui| {
         let folder = pack.and_then(|pack| pack.origin().folder());
