@@ -95,7 +95,7 @@ test("telling never lowers a friend's suspicion, nor gives it older news", funct
 	t:run { seconds = 0.2 }
 	senses.stimulate(sure, { sense = "smell", position = vector.create(0, 0, -9), strength = 1 })
 	t:run { seconds = 1.5 }
-	assert(calm.memory.alertness == "suspicious" and calm.memory.stimulus.sense == "friend")
+	assert(calm.memory.alertness == "suspicious" and calm.memory.stimulus.told_by == teller)
 	yard.assert_near(calm.memory.last_known, 0, 9)
 	assert(sure.memory.suspicion > 0.85 and away.memory.suspicion == 0)
 	yard.assert_near(sure.memory.last_known, 0, -9)
@@ -111,6 +111,7 @@ test("friends who tell each other still calm down", function(t)
 	senses.stimulate(squad[1], { sense = "smell", position = vector.zero, strength = 1 })
 	t:run { seconds = 0.3 }
 	assert(squad[4].memory.alertness ~= "calm")
+	assert(squad[1].memory.stimulus.sense == "smell" and squad[4].memory.stimulus.told_by == squad[1])
 	t:run { seconds = 5.5 }
 	for _, member in squad do
 		assert(member.memory.alertness == "calm", `one has {member.memory.suspicion}`)

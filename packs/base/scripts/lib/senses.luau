@@ -6,7 +6,7 @@
 --     alertness    "calm", "suspicious" or "alerted"; it falls only when suspicion is back at 0
 --     target       the enemy that it sees and is sure of, as `@base/ai` expects
 --     last_known   where it last sensed something, until it is calm again
---     stimulus     what that was: `{ sense, source, time }`
+--     stimulus     what that was: `{ sense, source, told_by, time }`
 --
 -- `senses/param.luau` lists the params that tune it.
 
@@ -26,6 +26,8 @@ export type Stimulus = {
 	strength: number,
 	up_to: number?,
 	source: Entity?,
+	-- The friend who passed it on.
+	told_by: Entity?,
 	-- When it was so, if that is not now. Older news does not move `last_known`.
 	time: number?,
 }
@@ -41,8 +43,15 @@ local NOISE, NOISE_AT_MOST = 0.5, 0.9
 local TELLING_SECONDS = 1
 
 local NOISE_OPTIONS = { radius = "number", position = "vector?", source = "entity?", strength = "number?" }
-local STIMULUS_OPTIONS =
-	{ sense = "text", position = "vector", strength = "number", up_to = "number?", source = "entity?", time = "number?" }
+local STIMULUS_OPTIONS = {
+	sense = "text",
+	position = "vector",
+	strength = "number",
+	up_to = "number?",
+	source = "entity?",
+	told_by = "entity?",
+	time = "number?",
+}
 
 local function set_alertness(agent: Agent, alertness: Alertness)
 	local memory = agent.memory
@@ -69,9 +78,12 @@ local function perceive(agent: Agent, stimulus: Stimulus)
 	local raised = math.min(memory.suspicion + stimulus.strength, stimulus.up_to or 1, 1)
 	memory.suspicion = math.max(memory.suspicion, raised)
 	local is_distraction = memory.target and stimulus.sense ~= "sight"
-	if not is_distraction and not (memory.stimulus and memory.stimulus.time > time) then
+	-- Friends repeat what they were told, and the echo must not hide who sensed it first.
+	local known: { time: number }? = memory.stimulus
+	local is_news = not known or time > known.time or (time == known.time and not stimulus.told_by)
+	if is_news and not is_distraction then
 		memory.last_known = stimulus.position
-		memory.stimulus = { sense = stimulus.sense, source = stimulus.source, time = time }
+		memory.stimulus = { sense = stimulus.sense, source = stimulus.source, told_by = stimulus.told_by, time = time }
 	end
 	raise_alertness(agent)
 end
@@ -138,7 +150,9 @@ local function draw(agent: Agent): { Shape }?
 	}
 	local place, stimulus = memory.last_known, memory.stimulus
 	if place and stimulus and not memory.target then
-		local age = string.format("last known: %s, %.1f s ago", stimulus.sense, agent.game.time - stimulus.time)
+		local teller: Entity? = stimulus.told_by
+		local how = if teller then `told by #{teller.id}` else stimulus.sense
+		local age = string.format("last known: %s, %.1f s ago", how, agent.game.time - stimulus.time)
 		table.insert(shapes, { ring = 0.7, fill = 0.3, position = place, color = color } :: Shape)
 		table.insert(shapes, { label = age, position = place, color = color } :: Shape)
 	end
@@ -214,6 +228,7 @@ function senses.tell(agent: Agent): boolean
 		strength = 1,
 		up_to = memory.suspicion,
 		source = known.source,
+		told_by = agent,
 		time = known.time,
 	})
 	return true
