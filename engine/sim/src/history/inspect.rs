@@ -62,7 +62,7 @@ impl Sim {
             let node = outline.and_then(|outline| paths.follow(decision.node, decision.outline, outline));
             node.zip(outline).map_or(decision, |(node, outline)| Decision { node, outline, ..decision })
         };
-        let all = self.history.iter().flat_map(|history| &history.timeline.decisions);
+        let all = self.history.iter().flat_map(|history| history.timeline.decisions());
         all.filter(|decision| decision.entity == entity).map(follow).collect()
     }
 

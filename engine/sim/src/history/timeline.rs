@@ -113,7 +113,9 @@ pub struct Timeline {
     snapshots: VecDeque<Arc<Snapshot>>,
     pub inputs: Inputs,
     pub stops: VecDeque<Stop>,
-    pub decisions: VecDeque<Decision>,
+    /// Those of each tick that has any. They are shared, since each edit under a mark copies the timeline.
+    decisions: VecDeque<(u64, Arc<[Decision]>)>,
+    decisions_bytes: usize,
     positions: VecDeque<Positions>,
     positions_bytes: usize,
     start: u64,
@@ -124,13 +126,14 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(first: Snapshot) -> Self {
-        let (inputs, stops, decisions, positions, positions_bytes, mark) = Default::default();
+        let (inputs, stops, decisions, decisions_bytes, positions, positions_bytes, mark) = Default::default();
         let (start, end) = (first.tick, first.tick);
         Self {
             snapshots: [first.into()].into(),
             inputs,
             stops,
             decisions,
+            decisions_bytes,
             positions,
             positions_bytes,
             start,
@@ -150,8 +153,12 @@ impl Timeline {
     }
 
     pub fn decisions_at(&self, tick: u64) -> impl Iterator<Item = &Decision> {
-        let first = self.decisions.partition_point(|decision| decision.tick < tick);
-        self.decisions.range(first..).take_while(move |decision| decision.tick == tick)
+        let place = self.decisions.binary_search_by_key(&tick, |(at, _)| *at);
+        place.into_iter().flat_map(|place| &*self.decisions[place].1)
+    }
+
+    pub fn decisions(&self) -> impl Iterator<Item = &Decision> {
+        self.decisions.iter().flat_map(|(_, decisions)| &**decisions)
     }
 
     /// Where everyone went after `first`.
@@ -173,7 +180,10 @@ impl Timeline {
     /// Adds the tick that `sim` has just run.
     pub fn add_tick(&mut self, sim: &mut Sim) {
         self.end = sim.tick();
-        self.decisions.extend(&sim.decided);
+        if !sim.decided.is_empty() {
+            self.decisions_bytes += size_of_val(&*sim.decided);
+            self.decisions.push_back((self.end, sim.decided.as_slice().into()));
+        }
         if self
             .positions
             .back()
@@ -202,7 +212,7 @@ impl Timeline {
     /// Roughly its memory, without the oldest snapshot.
     pub fn bytes(&self) -> usize {
         let snapshots: usize = self.snapshots.iter().skip(1).map(|snapshot| snapshot.weight).sum();
-        snapshots + self.inputs.bytes() + self.decisions.len() * size_of::<Decision>() + self.positions_bytes
+        snapshots + self.inputs.bytes() + self.decisions_bytes + self.positions_bytes
     }
 
     fn keep_within_bound(&mut self, sim: &mut Sim) {
@@ -226,7 +236,9 @@ impl Timeline {
         let (start, first) = (self.start, self.snapshots[0].tick);
         self.inputs.drop_before(first);
         drop_while(&mut self.stops, |stop| stop.tick < first);
-        drop_while(&mut self.decisions, |decision| decision.tick <= start);
+        while let Some((_, decisions)) = self.decisions.pop_front_if(|(tick, _)| *tick <= start) {
+            self.decisions_bytes -= size_of_val(&*decisions);
+        }
         while let Some((_, positions)) = self.positions.pop_front_if(|(tick, _)| *tick < start) {
             self.positions_bytes -= size_of_val(&*positions);
         }
@@ -256,7 +268,9 @@ impl Timeline {
         self.snapshots.retain(|snapshot| snapshot.tick <= tick);
         self.inputs.drop_from(tick);
         self.stops.retain(|stop| (stop.tick, stop.call) <= (tick, calls));
-        self.decisions.truncate(self.decisions.partition_point(|decision| decision.tick <= tick));
+        while let Some((_, decisions)) = self.decisions.pop_back_if(|(at, _)| *at > tick) {
+            self.decisions_bytes -= size_of_val(&*decisions);
+        }
         while let Some((_, positions)) = self.positions.pop_back_if(|(at, _)| *at > tick) {
             self.positions_bytes -= size_of_val(&*positions);
         }
