@@ -46,6 +46,7 @@ fn a_sweep_gives_for_each_value_what_set_gives() {
     );
     machine.run("balance t:m --matches 4 --sweep weapon.w.damage=0,100", 0).says(&"░".repeat(40)).says("█ blue");
     machine.run("balance t:m --matches 2 --sweep weapon.spare.damage=1,2", 0).says("gave the same matches");
+    machine.run("balance t:m --set weapon.t:w.damage=1 --sweep weapon.w.damage=1,2", 1).says("changed twice");
     machine.run("balance t:m --sweep weapon.w.pellets=1,1.5", 1).says("whole number");
     machine.run("balance t:m --sweep behavior.b.params.cautoin=1,2", 1).says("did you mean `caution`?");
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use starloom_kinds::Id;
 use starloom_loader::{KindView, Loaded, Progress, Status};
-use starloom_pack::{Error, Profile, Sources, nearest};
+use starloom_pack::{Error, Profile, Sources, listed, nearest};
 
 use crate::context::Context;
 use crate::output::WARN;
@@ -93,6 +93,10 @@ pub fn definition(loaded: &Loaded, kind: &str, typed: &str) -> Result<(&'static 
         (_, Some((pack, Status::Failed))) => error
             .with_help(format!("`{pack}` failed to load"))
             .because(loaded.errors().filter(|problem| problem.pack.as_ref() == Some(pack)).cloned()),
+        ([_, _, ..], _) if !typed.contains(':') => {
+            Error::new(format!("{kind} `{typed}` could mean any of {}", listed(namesakes.iter().map(|(_, id)| id))))
+                .with_help("give the whole id")
+        }
         ([(_, first), ..], _) => error.with_help(format!("did you mean `{first}`?")),
         _ => error.with_help(match nearest(typed, ids().map(|(_, id)| id)) {
             Some(near) => format!("did you mean `{near}`?"),

@@ -140,7 +140,12 @@ fn ends_of(range: &str) -> Option<[f64; 2]> {
 /// A shell has usually eaten the quotes round a word.
 fn as_toml(value: &str) -> String {
     let is_word = value.starts_with(|c: char| c.is_alphabetic() || c == '#') && !["true", "false"].contains(&value);
-    if is_word { quoted(value) } else { value.to_owned() }
+    match value.parse::<f64>() {
+        _ if is_word => quoted(value),
+        // TOML wants a digit on each side of the point.
+        Ok(number) if value.trim_start_matches('-').starts_with('.') || value.ends_with('.') => number.to_string(),
+        _ => value.to_owned(),
+    }
 }
 
 /// A JSON string is also a TOML string.
@@ -160,7 +165,7 @@ mod tests {
     #[test]
     fn a_sweep_is_split_only_between_values() {
         let values = |list: &str| Sweep::parse(&format!("prop.a:b.c={list}")).map(|sweep| sweep.values);
-        assert_eq!(values("1, 2.5,a:gun,true").unwrap(), ["1", "2.5", "\"a:gun\"", "true"]);
+        assert_eq!(values("1, .5,a:gun,true").unwrap(), ["1", "0.5", "\"a:gun\"", "true"]);
         assert_eq!(values("[1,2],{a=1,b=2},'x,]'").unwrap(), ["[1,2]", "{a=1,b=2}", "'x,]'"]);
         assert!(["", "1,,2", "1..5"].iter().all(|list| values(list).is_err()));
     }

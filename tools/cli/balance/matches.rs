@@ -76,6 +76,11 @@ impl Runner {
         Ok(runs)
     }
 
+    /// Everyone who has won so far.
+    pub fn winners(&self) -> &BTreeSet<String> {
+        &self.winners
+    }
+
     /// The faults of all that was played, and everyone who won.
     pub fn finish(self) -> (Vec<Diagnostic>, BTreeSet<String>) {
         (self.faults, self.winners)

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use change::{Change, Range, Sweep, Target};
 use matches::{Ending, Played, Runner};
 use serde_json::json;
-use starloom_pack::{Diagnostic, Error, listed, printable};
+use starloom_pack::{Diagnostic, Error, listed, near_miss, printable};
 use starloom_sim::TICKS_PER_SECOND;
 use statistics::{Comparison, Summary};
 use variants::Variants;
@@ -69,8 +69,10 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         catalogs.push(variants.with(args.set.iter().chain([&change]))?);
     }
     let mut runner = Runner::new(setup, args.matches, args.ticks);
+    let mut tried = Vec::new();
     let goal = args.solve.as_ref().zip(args.target.as_ref());
-    let search = goal.map(|(range, target)| search(range, target, &args, &mut variants, &mut runner)).transpose()?;
+    let search =
+        goal.map(|(range, target)| search(range, target, &args, &mut variants, &mut runner, &mut tried)).transpose()?;
     let runs = runner.play(&catalogs)?;
     let (faults, winners) = runner.finish();
 
@@ -82,9 +84,13 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     if !context.json {
         print::diagnostics(&faults);
         table::show(&args, &mode, &summary, comparison.as_ref());
-        odd_seeds::show(baseline, changed, &mode, &args, context);
         args.sweep.iter().for_each(|sweep| chart::show_sweep(sweep, &summaries));
         search.iter().for_each(|((range, target), search)| chart::show_search(range, target, search));
+        let values = args.sweep.iter().flat_map(|sweep| &sweep.values).cloned().zip(swept.iter().map(Vec::as_slice));
+        let answer = search.and_then(|((_, target), search)| search.solution(target).ok());
+        let at_answer = tried.iter().filter(|(value, _)| answer.is_some_and(|answer| answer.value == *value));
+        let others = Vec::from_iter(values.chain(at_answer.map(|(value, matches)| (value.to_string(), &matches[..]))));
+        odd_seeds::show(baseline, changed, &others, &mode, &args, context);
     }
     if let Some(sweep) = args.sweep.as_ref().filter(|_| swept.len() > 1 && swept.iter().all(|it| *it == swept[0])) {
         note!("{WARN}note{WARN:#}: {}", printable(&has_no_effect(&sweep.field)));
@@ -110,26 +116,30 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     Ok(if faults.iter().any(Diagnostic::is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
+/// Fills `tried` with each value and its matches.
 fn search(
     Range { field, ends }: &Range,
     target: &Target,
     args: &Args,
     variants: &mut Variants,
     runner: &mut Runner,
+    tried: &mut Vec<(f64, Vec<Played>)>,
 ) -> Result<solve::Search, Error> {
     let numbers = variants.numbers(field)?;
     let mut load = |value: f64| variants.with(args.set.iter().chain([&field.set_to(value)]));
     // The lower end is tried first, and a mistake in the upper should not wait for that.
     load(if numbers == variants::Numbers::Whole { ends[1].floor() } else { ends[1] })?;
-    let (mut first, mut has_effect) = (None, false);
     let search = solve::search(*ends, numbers, (target.rate, args.matches), |value| {
         let matches = runner.play(&[load(value)?])?.remove(0);
         let wins = Summary::of(&matches).wins_of(&target.winner);
-        has_effect |= first.as_ref().is_some_and(|first| *first != matches);
-        first.get_or_insert(matches);
+        tried.push((value, matches));
+        // Once both ends have been played, a misspelled winner need not wait for the rest.
+        if tried.len() == 2 && near_miss(&target.winner, runner.winners()).is_some() {
+            check_winner(target, runner.winners())?;
+        }
         Ok(wins)
     })?;
-    if !has_effect && search.tries.len() > 1 {
+    if tried.len() > 1 && tried.iter().all(|(_, matches)| *matches == tried[0].1) {
         note!("{WARN}note{WARN:#}: {}", printable(&has_no_effect(field)));
     }
     Ok(search)
@@ -146,7 +156,7 @@ fn check_winner(Target { winner, .. }: &Target, winners: &BTreeSet<String>) -> R
     if winners.contains(winner) {
         return Ok(());
     }
-    let error = Error::new(format!("the range holds no value at which `{winner}` wins at all"));
+    let error = Error::new(format!("`{winner}` won no match, so the range holds no value for it"));
     Err(match winners.is_empty() {
         true => error
             .with_help("no match had a winner; a mode names one with `game:finish { winner = ... }`, before --ticks"),

@@ -14,22 +14,37 @@ const RARITY: usize = 3;
 const MAX_SEEDS: usize = 8;
 const MAX_ROWS: usize = 8;
 
-/// `changed` has the same seeds under `--set`.
-pub fn show(baseline: &[Played], changed: Option<&[Played]>, mode: &str, args: &Args, context: &Context) {
-    let groups = find(baseline, changed);
-    let Some(first) = groups.first().map(|(_, seeds)| seeds[0]) else { return };
-    let is_varied = changed.is_some() || args.sweep.is_some() || args.solve.is_some();
-    say!("\n{BOLD}Odd seeds{}{BOLD:#}", if is_varied { " of the baseline" } else { "" });
-    let row = |(title, seeds): &(String, Vec<u64>)| {
-        let mut listed = Vec::from_iter(seeds.iter().take(MAX_SEEDS).map(u64::to_string)).join(", ");
-        if seeds.len() > MAX_SEEDS {
-            listed += &format!(" and {} more", seeds.len() - MAX_SEEDS);
+/// `changed` has the same seeds under `--set`, and `others` under each value that is named.
+pub fn show(
+    baseline: &[Played],
+    changed: Option<&[Played]>,
+    others: &[(String, &[Played])],
+    mode: &str,
+    args: &Args,
+    context: &Context,
+) {
+    let name = if changed.is_some() || !others.is_empty() { "baseline" } else { "" };
+    let named = others.iter().map(|(name, matches)| (name.as_str(), find(matches, None)));
+    let (mut rows, mut first) = (Vec::new(), None);
+    for (name, groups) in [(name, find(baseline, changed))].into_iter().chain(named) {
+        for (title, seeds) in groups.iter().take(MAX_ROWS) {
+            let mut listed = Vec::from_iter(seeds.iter().take(MAX_SEEDS).map(u64::to_string)).join(", ");
+            if seeds.len() > MAX_SEEDS {
+                listed += &format!(" and {} more", seeds.len() - MAX_SEEDS);
+            }
+            let title = if name.is_empty() { title.clone() } else { format!("{name}: {title}") };
+            rows.push(vec![format!("  {:<24}", printable(&title)), listed]);
+            first.get_or_insert(seeds[0]);
         }
-        vec![format!("  {:<24}", printable(title)), listed]
-    };
-    print::table(&Vec::from_iter(groups.iter().take(MAX_ROWS).map(row)));
+    }
+    let Some(first) = first else { return };
+    say!("\n{BOLD}Odd seeds{BOLD:#}");
+    print::table(&rows);
     say!("\n{DIM}To watch one in the inspector, with the AI in every seat:{DIM:#}");
     say!("  {}", printable(&command(mode, first, args, context)));
+    if !name.is_empty() {
+        say!("{DIM}That plays the packs as they are, so write any other value into its TOML first.{DIM:#}");
+    }
 }
 
 /// Each with at least one seed, and the oddest first.

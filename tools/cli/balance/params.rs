@@ -20,7 +20,9 @@ pub fn check_spelling(catalog: &Catalog, kind: &str, id: &str, field: &str) -> R
         let names = tables.iter().flat_map(|table| table.keys());
         if let Some(meant) = near_miss(key, names.clone()).filter(|_| names.clone().all(|name| name != key)) {
             let message = format!("`{field}` cannot be changed: {kind} `{id}` has no param `{key}`");
-            return Err(Error::new(message).with_help(format!("did you mean `{meant}`?")));
+            return Err(Error::new(message).with_help(format!(
+                "did you mean `{meant}`? If `{key}` is right, give it a value in the pack's TOML first"
+            )));
         }
         tables = tables.iter().filter_map(|table| table.get(key)?.as_object()).collect();
     }

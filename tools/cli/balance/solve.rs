@@ -33,6 +33,8 @@ pub enum Verdict {
     OutOfReach(Try),
     /// It passes from one side to the other between these.
     Jump([Try; 2]),
+    /// Any answer is between these.
+    OutOfTries([Try; 2]),
 }
 
 pub struct Search {
@@ -64,12 +66,15 @@ pub fn search(
             (Some(_), _) if tries.len() == 1 && low < high => high,
             (Some(best), _) if is_exact(&best) => break Verdict::Solved(best),
             (Some(best), Some(&[below, above])) => {
-                let is_whole = numbers == Numbers::Whole || (numbers == Numbers::Undeclared && is_fair(&best));
+                let is_count = high - low > 1.0 && below.value.fract() == 0.0 && above.value.fract() == 0.0;
+                let is_whole =
+                    numbers == Numbers::Whole || (numbers == Numbers::Undeclared && is_count && is_fair(&best));
                 let is_narrow = above.value - below.value <= PRECISION * below.value.abs().max(above.value.abs());
                 let is_over = tries.len() >= MAX_TRIES || (is_narrow && numbers != Numbers::Whole);
-                match round_number_between(below.value, above.value, is_whole).filter(|_| !is_over) {
+                match split(below.value, above.value, is_whole).filter(|_| !is_over) {
                     Some(middle) => middle,
                     None if is_fair(&best) => break Verdict::Solved(best),
+                    None if tries.len() >= MAX_TRIES => break Verdict::OutOfTries([below, above]),
                     None => break Verdict::Jump([below, above]),
                 }
             }
@@ -89,6 +94,13 @@ pub fn search(
         sorted.insert(sorted.partition_point(|other| other.value < next), made);
     };
     Ok(Search { tries, verdict })
+}
+
+/// The next value to try between two others. A range that spans orders of magnitude is split by those.
+fn split(low: f64, high: f64, is_whole: bool) -> Option<f64> {
+    let least = if low == 0.0 { 1.0 } else { low };
+    let is_wide = least > 0.0 && high > least * 100.0;
+    round_number_between(low, if is_wide { 2.0 * (least * high).sqrt() } else { high }, is_whole)
 }
 
 /// The number with the fewest digits that is near the middle of two others.
@@ -116,6 +128,12 @@ impl Search {
             Verdict::OutOfReach(nearest) => {
                 Err(Error::new(format!("{none}: the nearest is {}", at(nearest))).with_help("try a wider range"))
             }
+            Verdict::OutOfTries([below, above]) => Err(Error::new(format!(
+                "{MAX_TRIES} tries found no answer: the rate is {} and {}",
+                at(below),
+                at(above)
+            ))
+            .with_help(format!("search again in {}..{}", below.value, above.value))),
             Verdict::Jump([below, above]) => {
                 Err(Error::new(format!("{none}: the rate jumps from {} to {}", at(below), at(above)))
                     .with_help("try more --matches, or tune a number that has a more gradual effect"))
@@ -140,10 +158,11 @@ mod tests {
 
     #[test]
     fn it_finds_the_value_where_the_rate_rises_falls_peaks_or_wavers() {
-        let cases: [([f64; 2], fn(f64) -> f64); 6] = [
+        let cases: [([f64; 2], fn(f64) -> f64); 7] = [
             ([1.0, 99.0], |value| value / 100.0),
             ([0.0, 1.0], |value| 1.0 - value * value),
             ([1.0, 1e5], |value| value / 30.0),
+            ([0.0, 1e9], |value| value),
             ([-5.0, 5.0], |value| 1.0 - value.abs() / 4.0),
             ([1e-4, 2e-3], |value| value * 600.0),
             ([0.0, 50.0], |value| value / 50.0 + (value * 977.0).sin() * 0.04),
@@ -160,8 +179,10 @@ mod tests {
             let Search { tries, verdict } = solve(ends, numbers, 0.5, |value| value / 25.0);
             assert!(tries.iter().all(|it| it.value.fract() == 0.0) && matches!(verdict, Verdict::Solved(_)));
         }
-        let fraction = solve([0.0, 1.0], Numbers::Undeclared, 0.3, |value| value).verdict;
-        assert!(matches!(fraction, Verdict::Solved(Try { value: 0.3, .. })));
+        let Verdict::Solved(fraction) = solve([0.0, 1.0], Numbers::Undeclared, 0.34, |value| value).verdict else {
+            panic!()
+        };
+        assert!((fraction.value - 0.34).abs() < 0.008, "{}", fraction.value);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Loads changes as the patches of a pack that comes after all others. Each load costs only what it changes.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -44,9 +45,12 @@ impl Variants {
         for loaded in self.baseline.catalog.packs() {
             _ = writeln!(manifest, "{} = \"={}\"", loaded.pack.id(), loaded.pack.version());
         }
-        let mut patches = String::new();
+        let (mut patches, mut changed) = (String::new(), BTreeSet::new());
         for Change { field, value } in changes {
             let id = self.whole_id(field)?;
+            if !changed.insert((&field.kind, id, &field.path)) {
+                return Err(Error::new(format!("{field} is changed twice")).with_help("leave out a --set of it"));
+            }
             _ = writeln!(patches, "patch.{}.{}.{} = {value}", quoted(&field.kind), quoted(id), field.path);
         }
         self.scan.packs.push(Pack::from_files([("pack.toml", manifest), ("content/set.toml", patches)]));
