@@ -98,4 +98,4 @@ globals:
   settings:
     any: true
   test:
-    args: [{ type: any, required: true }, { type: any, required: true }]
+    args: [{ type: any, required: true }, { type: any, required: true }, { type: "...", required: false }]

@@ -239,7 +239,10 @@ fn selene_arguments(signature: &str) -> String {
             (_, _, last) => last.into_iter().for_each(|last| last.push(letter)),
         }
     }
-    let entry = |parameter: &String| format!("{{ type: any, required: {} }}", !parameter.ends_with('?'));
+    let entry = |parameter: &String| match parameter.trim_start().starts_with("...") {
+        true => r#"{ type: "...", required: false }"#.to_owned(),
+        false => format!("{{ type: any, required: {} }}", !parameter.ends_with('?')),
+    };
     parameters.iter().filter(|parameter| parameter.contains(':')).map(entry).collect::<Vec<_>>().join(", ")
 }
 
