@@ -2,13 +2,35 @@
 
 use std::path::Path;
 
-use starloom_pack::{Error, write_atomically};
+use bevy_egui::egui::{Align2, Ui, vec2};
+use starloom_client::toolkit::theme::{BAD, GOOD};
+use starloom_pack::{Error, printable, write_atomically};
 use starloom_sim::{Change, Sim};
 
+use crate::frame::style;
 use crate::selection::{self, Agent};
 
-pub const HELP: &str = "Write the marked moment into the pack's tests/, with a test that the selected node then comes to \
+const HELP: &str = "Write the marked moment into the pack's tests/, with a test that the selected node then comes to \
                         the result that it has now";
+
+/// The button, and what came of its last click, which stays on the screen until the next click anywhere.
+#[derive(Default)]
+pub struct SaveButton(Option<Result<String, Error>>);
+
+impl SaveButton {
+    pub fn show(&mut self, ui: &mut Ui, save: impl FnOnce() -> Result<String, Error>) {
+        let button = ui.button("Save as test");
+        if ui.input(|input| input.pointer.any_click()) || button.clicked() {
+            self.0 = button.clicked().then(save);
+        }
+        let (text, color) = match &self.0 {
+            Some(Ok(done)) => (done, GOOD),
+            Some(Err(error)) => (&error.message, BAD),
+            None => return drop(button.on_hover_text(HELP)),
+        };
+        style::callout(ui, Align2::RIGHT_BOTTOM, button.rect.right_top() - vec2(0.0, 4.0), &printable(text), color);
+    }
+}
 
 /// Returns what to tell the designer.
 pub fn save(sim: &Sim, selected: Option<(&Agent, usize)>, who: &str) -> Result<String, Error> {

@@ -103,7 +103,7 @@ impl Catalog {
     }
 
     /// Whether it has the same packs as `other`, down to their notes and tests.
-    pub(crate) fn has_same_files(&self, other: &Self) -> bool {
+    pub fn has_same_files(&self, other: &Self) -> bool {
         let revision = |loaded: &LoadedPack| loaded.pack.revision();
         self.hash == other.hash && self.packs().iter().map(revision).eq(other.packs().iter().map(revision))
     }

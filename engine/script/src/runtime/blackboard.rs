@@ -107,14 +107,18 @@ fn fields(vm: &Vm, table: &Table) -> Vec<FieldView> {
     show(vm, &Value::Table(table.clone())).children
 }
 
-/// Whether it is more than code: a function, a tree node, or a table of those.
+/// Whether it is more than a frozen table or code: a function, a tree node, or a table of those.
 fn is_data(value: &Value) -> bool {
     let is_code = |value: &Value| value.is_function() || kind_of(value) == "a tree node";
     let is_module = |table: &Table| {
         let values = || table.pairs::<Value, Value>().flatten().take(MAX_FIELDS);
         values().next().is_some() && values().all(|(_, value)| is_code(&value))
     };
-    !is_code(value) && !value.as_table().is_some_and(is_module)
+    let is_constant = |table: &Table| {
+        let is_fixed = |(_, value): (Value, Value)| value.as_table().is_none_or(Table::is_readonly);
+        table.is_readonly() && entity_of(table).is_none() && table.pairs().flatten().take(MAX_FIELDS).all(is_fixed)
+    };
+    !is_code(value) && !value.as_table().is_some_and(|table| is_module(table) || is_constant(table))
 }
 
 fn suffix(key: &Value) -> Option<String> {

@@ -56,7 +56,7 @@ impl Scripts {
     }
 
     fn answer(&self, vm: &Vm, script: &Script, agent: Option<EntityId>) -> mlua::Result<String> {
-        let (values, _) = self.call_typed::<MultiValue>(vm, script.bytecode_for(&vm.sandbox), agent)?;
+        let (values, _) = self.call_typed::<MultiValue>(vm, script.bytecode_for(&vm.sandbox), agent, false)?;
         Ok(values.iter().take(MAX_RESULTS).map(|value| show(vm, value).to_string()).collect::<Vec<_>>().join(", "))
     }
 }

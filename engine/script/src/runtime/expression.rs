@@ -35,6 +35,7 @@ pub struct Expression {
     /// Whether the fence can wait until one of its reads calls for it.
     is_pure: bool,
     is_path: bool,
+    is_lenient: bool,
 }
 
 /// What an [`Expression`] gives at one moment.
@@ -76,7 +77,12 @@ impl Expression {
         let routed =
             route_reads(text).and_then(|it| Some((compile_typed("return ", &it.text).ok()?, it.is_pure, it.is_path)));
         let (script, is_pure, is_path) = routed.unwrap_or((plain, false, false));
-        Ok(Self { text: text.to_owned(), script, is_pure, is_path })
+        Ok(Self { text: text.to_owned(), script, is_pure, is_path, is_lenient: false })
+    }
+
+    /// The same, where a key of nil is nil and no error. That suits a key that has been seen, whose table may come and go.
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
     }
 
     /// Whether typed code speaks of the selected entity.
@@ -111,7 +117,8 @@ impl Scripts {
         let (shared, vm) = (&*self.shared, self.shared.vm(pack));
         let agent = agent.filter(|&agent| shared.host.borrow().exists(agent));
         let read = || {
-            let (value, trail) = self.call_typed::<Value>(&vm, &expression.script.bytecode, agent)?;
+            let (value, trail) =
+                self.call_typed::<Value>(&vm, &expression.script.bytecode, agent, expression.is_lenient)?;
             let mut copier = Copier { left: MAX_VALUES, open: Vec::new(), tables: Vec::new() };
             let value = copier.copy(&value)?;
             let Some(log) = shared.write_log.as_ref().filter(|_| expression.is_path) else {
@@ -155,6 +162,7 @@ impl Scripts {
         vm: &Vm,
         bytecode: &[u8],
         agent: Option<EntityId>,
+        is_lenient: bool,
     ) -> mlua::Result<(R, Trail)> {
         let (shared, lua, views) = (&*self.shared, &vm.sandbox.lua, RefCell::new(Vec::new()));
         let (results, keys) = lua.scope(|scope| {
@@ -162,7 +170,8 @@ impl Scripts {
                 shared.raise_fence(vm.pack);
                 Ok(())
             })?;
-            let (read, receiver, keys): (Function, Function, Table) = vm.routed_reads().call(raise_fence)?;
+            let (read, receiver, keys): (Function, Function, Table) =
+                vm.routed_reads().call((raise_fence, is_lenient))?;
             let entity = scope.create_function(|_, id: Value| vm.handle(shared, self.living(&id)?))?;
             let state = scope.create_function(|_, (agent, node): (Value, Value)| self.state_of(vm, &agent, &node))?;
             let locals = scope.create_function(|_, file: Value| {

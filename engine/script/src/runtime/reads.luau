@@ -7,7 +7,7 @@ local function is_engines(t)
 	return rawequal(t, game) or rawget(t, natives.ENTITY) or rawget(t, natives.CONTENTS)
 end
 
-return function(raise_fence)
+return function(raise_fence, is_lenient)
 	-- Each table that has been read, and after it the key.
 	local trail = {}
 	local function check(value)
@@ -17,6 +17,9 @@ return function(raise_fence)
 		return value
 	end
 	local function read(t, key)
+		if t == nil and is_lenient then
+			return nil
+		end
 		local value = check(t[key])
 		if type(t) == "table" and key ~= nil then
 			trail[#trail + 1] = t

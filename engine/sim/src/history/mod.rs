@@ -223,9 +223,12 @@ impl Sim {
                 return Ok(String::new());
             }
             (Some(history), Input::Reload(catalog)) => {
-                history.today = catalog.clone();
-                history.plots.try_again(*history.timeline.span().end());
-                self.replay_again();
+                // A new test or note is no edit, and must not cost the designer the replay of the last one.
+                let before = std::mem::replace(&mut history.today, catalog.clone());
+                if before.hash() != catalog.hash() || before.has_same_files(catalog) {
+                    history.plots.try_again(*history.timeline.span().end());
+                    self.replay_again();
+                }
                 if self.is_in_past() {
                     return Ok(String::new());
                 }

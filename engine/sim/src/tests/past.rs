@@ -80,6 +80,8 @@ fn an_expression_reads_memory_locals_state_and_the_world() {
     ] {
         assert_eq!(sim.evaluate(&question(text)).map(|it| it.value.to_lua()), Ok(expected.into()), "{text}");
     }
+    let lenient = Question { expression: Expression::new("game.memory.no.such").unwrap().lenient(), ..question("1") };
+    assert_eq!(sim.evaluate(&lenient).unwrap().value, Data::Nil);
     let shared = sim.shared_state("t".into());
     let names: Vec<_> = shared.locals.iter().flat_map(|(_, fields)| fields).map(|field| &*field.key).collect();
     assert_eq!(names, ["count", "seen"]);
@@ -324,4 +326,17 @@ fn the_writer_is_the_last_line_that_changed_the_value() {
         let by = logged("local a, b = 0, 0", body).evaluate(&question(text)).unwrap().by;
         assert_eq!(by.map(|by| by.at.line), Some(line), "{body}");
     }
+}
+
+#[test]
+fn a_new_test_leaves_the_last_replay_alone() {
+    let mode = ("t/content/a.toml", "[mode.m]");
+    let mut sim = start(load_fixture(&[mode]).catalog);
+    sim.keep_history();
+    sim.set_mark();
+    sim.step();
+    sim.replay_again();
+    let crate::Resimulation::Done(comparison) = sim.wait_for_resimulation() else { panic!("it did not end") };
+    sim.reload(load_fixture(&[mode, ("t/tests/a.lua", "test('a', function() end)")]).catalog);
+    assert!(matches!(sim.resimulation(), crate::Resimulation::Done(kept) if Arc::ptr_eq(&kept, &comparison)));
 }

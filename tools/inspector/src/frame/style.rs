@@ -79,6 +79,14 @@ pub fn chip(ui: &mut Ui, text: &str, color: Color32) -> Response {
     response
 }
 
+/// A message that stands on a point, over everything else.
+pub fn callout(ui: &Ui, corner: Align2, at: egui::Pos2, text: &str, color: Color32) {
+    let area = egui::Area::new(egui::Id::new(("callout", text))).order(egui::Order::Tooltip).interactable(false);
+    area.pivot(corner)
+        .fixed_pos(at)
+        .show(ui, |ui| egui::Frame::popup(ui.style()).show(ui, |ui| prose(ui, text, color)));
+}
+
 /// A sentence in which the names between backquotes stand out.
 pub fn prose(ui: &mut Ui, text: &str, color: Color32) -> Response {
     let mut job = LayoutJob::default();

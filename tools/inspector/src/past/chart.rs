@@ -124,7 +124,7 @@ impl Chart<'_> {
             }
             Ok(Data::Bool(true)) => self.color,
             Ok(Data::Bool(false)) => EDGE,
-            Ok(value) => color_of(&value.to_string()),
+            Ok(value) => color_of(painter, &value.to_string()),
             Err(_) => BAD.gamma_multiply(0.5),
         };
         painter.rect_filled(rect, 2.0, NIGHT.lerp_to_gamma(color, if rect.width() > 3.0 { 0.35 } else { 1.0 }));

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{CollapsingHeader, RichText, Ui};
+use starloom_client::toolkit::theme::DIM;
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
 use starloom_sim::{FieldView, SharedState, Sim};
@@ -50,8 +51,8 @@ pub fn scores(ui: &mut Ui, list: &mut FieldList, watches: &mut Watches, sim: &Si
     }
 }
 
-/// A pack's `game.memory` and top-level locals. Returns whether it has any.
-pub fn shared(ui: &mut Ui, list: &mut FieldList, watches: &mut Watches, sim: &Sim, pack: Id) -> bool {
+/// A pack's `game.memory` and top-level locals.
+pub fn shared(ui: &mut Ui, list: &mut FieldList, watches: &mut Watches, sim: &Sim, pack: Id) {
     let now = (sim.tick(), (ui.input(|input| input.time) / REFRESH) as u64);
     let state = ui.data_mut(|data| {
         let (read, state) = data.get_temp_mut_or_default::<(Option<(u64, u64)>, Arc<SharedState>)>(ui.id().with(pack));
@@ -64,11 +65,19 @@ pub fn shared(ui: &mut Ui, list: &mut FieldList, watches: &mut Watches, sim: &Si
         let source = Source { pack, table: "game.memory".into(), about: None, watches };
         list.plottable(ui, &format!("game.memory · {pack}"), &state.memory, source);
     }
-    for (file, locals) in &state.locals {
-        let path = file.strip_prefix(&format!("{pack}:")).unwrap_or(file);
-        let name = printable(path.rsplit('/').next().unwrap_or(path));
-        let source = Source { pack, table: format!("locals({path:?})"), about: None, watches };
-        ui.push_id((pack, file), |ui| list.plottable(ui, &format!("Locals · {name}"), locals, source));
+    let (own, others): (Vec<_>, Vec<_>) = state.locals.iter().partition(|(file, _)| selection::pack_in(file) == pack);
+    let mut show = |ui: &mut Ui, files: &[&(Id, Vec<FieldView>)]| {
+        for (file, locals) in files {
+            let path = file.strip_prefix(&format!("{pack}:")).unwrap_or(file);
+            let name = printable(path.rsplit('/').next().unwrap_or(path));
+            let source = Source { pack, table: format!("locals({path:?})"), about: None, watches };
+            ui.push_id((pack, file), |ui| list.plottable(ui, &format!("Locals · {name}"), locals, source));
+        }
+    };
+    show(ui, &own);
+    if !others.is_empty() {
+        ui.add_space(4.0);
+        let title = RichText::new(format!("Libraries' locals · {pack}")).size(12.5).color(DIM);
+        CollapsingHeader::new(title).show_unindented(ui, |ui| show(ui, &others));
     }
-    !state.memory.is_empty() || !state.locals.is_empty()
 }

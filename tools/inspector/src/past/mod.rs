@@ -11,7 +11,7 @@ mod world;
 
 use bevy::prelude::{App, IntoScheduleConfigs, Local, NonSendMut, Res, ResMut, Resource, Update};
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, Area, Color32, Frame, Order, Ui};
+use bevy_egui::egui::{Align2, Color32, Ui};
 use starloom_client::toolkit::theme::BAD;
 use starloom_client::toolkit::{MatchView, SimulateSet};
 use starloom_host::{Clock, Host};
@@ -115,7 +115,7 @@ impl Watches {
 
     /// Plots the key that was clicked, or stops that.
     pub fn toggle(&mut self, pack: Id, text: &str, name: &str, about: Option<EntityId>) {
-        let Ok(expression) = Expression::new(text) else { return };
+        let Ok(expression) = Expression::new(text).map(Expression::lenient) else { return };
         let question = Question { pack, agent: None, expression };
         if self.list.extract_if(.., |watch| watch.question == question).count() == 0 {
             self.add(question, name, about);
@@ -144,10 +144,7 @@ impl Watches {
             self.mistake = None;
         }
         if let Some(mistake) = &self.mistake {
-            let area = Area::new("mistake".into()).order(Order::Tooltip).interactable(false);
-            area.pivot(Align2::LEFT_BOTTOM)
-                .fixed_pos(ui.min_rect().left_top())
-                .show(ui, |ui| Frame::popup(ui.style()).show(ui, |ui| style::prose(ui, &printable(mistake), BAD)));
+            style::callout(ui, Align2::LEFT_BOTTOM, ui.min_rect().left_top(), &printable(mistake), BAD);
         }
         let Some(text) = entered else { return };
         let (pack, agent) = (self.pack(sim, &text, selected), selected.filter(|_| Expression::mentions_agent(&text)));

@@ -66,7 +66,7 @@ fn keys(ui: &mut Ui, list: &mut FieldList, watches: &mut Watches, sim: &Sim, ins
     ScrollArea::vertical().id_salt("keys").auto_shrink(false).show(ui, |ui| {
         fields::tighten(ui);
         inspector.selected.into_iter().for_each(|entity| _ = facts::own(ui, list, watches, sim, entity));
-        packs.iter().rev().for_each(|&pack| _ = facts::shared(ui, list, watches, sim, pack));
+        packs.iter().rev().for_each(|&pack| facts::shared(ui, list, watches, sim, pack));
     });
 }
 
@@ -123,13 +123,14 @@ impl Page {
         } else if plot.attributed_to < *sim.span().end() {
             style::hint(ui, "Writers are found in a moment, once the match is paused.");
         } else if writers.0.is_empty() {
-            style::hint(ui, "No script has changed it in this time.");
+            style::hint(ui, "No write to a table has changed it in this time.");
         }
         let (mut link, height) =
             (None, (writers.0.len() as f32 * (ROW + 1.0)).min(ui.available_height() * WRITERS_SHARE));
         let (_, room) = ui.allocate_space(vec2(ui.available_width(), height));
         let mut row = |ui: &mut Ui, at: usize| {
-            let (by, count) = writers.0[at];
+            // The rarest comes first, since that is most often the one at fault.
+            let (by, count) = writers.0[writers.0.len() - 1 - at];
             let is_chosen = self.only.as_ref().is_some_and(|only| only.1 == by);
             let response = parts::row(ui, ("writer", at), ROW, is_chosen, Sense::CLICK);
             ui.painter().circle_filled(response.rect.left_center() + vec2(12.0, 0.0), 4.0, writers.color(&by));

@@ -13,7 +13,7 @@ use bevy::prelude::{App, IntoScheduleConfigs, KeyCode, Local, NonSendMut, Res, R
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Key, RichText, Ui, vec2};
 use starloom_client::toolkit::theme::{ACCENT, BAD, DIM, GOLD, GOOD};
-use starloom_client::toolkit::{Gui, KeyLabels, MatchView, Notices, SimulateSet, Tone, parts};
+use starloom_client::toolkit::{Gui, KeyLabels, MatchView, SimulateSet, parts};
 use starloom_host::{Clock, Host};
 use starloom_kinds::{EntityId, Id};
 use starloom_pack::printable;
@@ -100,7 +100,8 @@ fn draw(
     (inspector, selected_agent, focus): (Res<Inspector>, Res<SelectedAgent>, Res<SelectedNode>),
     labels: Res<KeyLabels>,
     mut host: NonSendMut<Host>,
-    (mut breakpoints, mut watches, mut notices): (ResMut<Breakpoints>, ResMut<Watches>, ResMut<Notices>),
+    (mut breakpoints, mut watches): (ResMut<Breakpoints>, ResMut<Watches>),
+    mut test_button: Local<save_test::SaveButton>,
     (mut bars, mut zoom, mut prompt): (Local<Bars>, Local<Zoom>, Local<Prompt>),
 ) {
     let Host { sim: Some(sim), clock, .. } = &mut *host else { return };
@@ -114,14 +115,11 @@ fn draw(
             ui.allocate_ui(vec2(PROMPT, 22.0), |ui| watches.prompt(ui, &mut prompt, sim, inspector.selected));
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
                 mark_button(ui, sim, &labels);
-                if ui.button("Save as test").on_hover_text(save_test::HELP).clicked() {
+                test_button.show(ui, || {
                     let selected = selected_agent.agent().and_then(|agent| Some((agent, focus.index(agent)?)));
                     let who = inspector.selected.map(|id| selection::name(&match_view, id)).unwrap_or_default();
-                    match save_test::save(sim, selected, &who) {
-                        Ok(done) => notices.post(Tone::Good, done),
-                        Err(error) => notices.fail(error.message),
-                    }
-                }
+                    save_test::save(sim, selected, &who)
+                });
                 zoom_buttons(ui, &mut zoom, axis, sim.tick());
                 breakpoints.menu(ui, &match_view);
                 ways_out_of_the_past(ui, sim, clock);

@@ -1,5 +1,8 @@
 //! The rows under the timeline: one for each plot, one for packs' events, and a lane for each pinned agent.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use bevy_egui::egui::{Align2, Button, Color32, Label, Painter, Rect, Response, RichText, Sense, Shape, Stroke, Ui};
 use bevy_egui::egui::{ScrollArea, pos2, vec2};
 use starloom_client::toolkit::parts;
@@ -207,13 +210,13 @@ fn name(ui: &mut Ui, title: &str, color: Color32, help: &str) -> (bool, bool) {
 /// A red wedge for damage, a cross for a death, and a diamond for an event. Returns whether the pointer is on any.
 fn marks(painter: &Painter, track: &Response, axis: TimeAxis, names: Names, all: &[&Occurrence]) -> bool {
     let (rect, shown, mut told, mut last) = (track.rect, axis.shown(), Vec::new(), None);
-    for occurrence in all.iter().filter(|it| shown.contains(&it.tick)) {
+    for occurrence in rarest_last(all.iter().copied().filter(|it| shown.contains(&it.tick)).collect()) {
         let at = pos2(axis.x(occurrence.tick), rect.bottom() - 7.0);
-        if track.hover_pos().is_some_and(|pointer| (pointer.x - at.x).abs() <= 4.0) && told.len() < MAX_TOLD {
-            told.push(describe(names, occurrence));
+        if track.hover_pos().is_some_and(|pointer| (pointer.x - at.x).abs() <= 4.0) {
+            told.push(occurrence);
         }
         // A flood would paint the same mark over and over.
-        let place = Some((at.x as i32 / 2, std::mem::discriminant(&occurrence.kind)));
+        let place = Some((at.x as i32 / 2, std::mem::discriminant(&occurrence.kind), event_name(occurrence)));
         if std::mem::replace(&mut last, place) == place {
             continue;
         }
@@ -227,8 +230,11 @@ fn marks(painter: &Painter, track: &Response, axis: TimeAxis, names: Names, all:
         match &occurrence.kind {
             OccurrenceKind::Damage(_) => _ = painter.add(shape(&[[0.0, -2.0], [4.5, 7.0], [-4.5, 7.0]], BAD)),
             OccurrenceKind::Event(name) => {
-                let color = super::color_of(name).lerp_to_gamma(GOLD, 0.2);
-                painter.add(shape(&[[0.0, -6.0], [4.5, -1.0], [0.0, 4.0], [-4.5, -1.0]], color));
+                let color = super::color_of(painter, name).lerp_to_gamma(GOLD, 0.2);
+                // On a lane it keeps to the top edge, clear of the actions' names.
+                let top = if rect.height() > EVENTS { rect.top() - at.y } else { -4.5 };
+                painter
+                    .add(shape(&[[0.0, 0.0], [3.5, 3.5], [0.0, 7.0], [-3.5, 3.5]].map(|[x, y]| [x, y + top]), color));
             }
             OccurrenceKind::Death => {
                 let center = pos2(at.x, rect.center().y);
@@ -238,9 +244,24 @@ fn marks(painter: &Painter, track: &Response, axis: TimeAxis, names: Names, all:
         }
     }
     if !told.is_empty() {
-        track.clone().on_hover_text_at_pointer(told.join("\n"));
+        let lines: Vec<_> = told.iter().rev().take(MAX_TOLD).map(|it| describe(names, it)).collect();
+        track.clone().on_hover_text_at_pointer(lines.join("\n"));
     }
     !told.is_empty()
+}
+
+fn event_name(occurrence: &Occurrence) -> Option<&str> {
+    if let OccurrenceKind::Event(name) = &occurrence.kind { Some(name) } else { None }
+}
+
+/// The order to paint in, so that no flood hides the rest: events from the commonest on, then damage, then deaths.
+fn rarest_last(mut all: Vec<&Occurrence>) -> Vec<&Occurrence> {
+    let mut counts = HashMap::<_, usize>::new();
+    all.iter().filter_map(|it| event_name(it)).for_each(|name| *counts.entry(name).or_default() += 1);
+    all.sort_by_cached_key(|&it| {
+        (Reverse(event_name(it).map(|name| (counts[name], name))), it.kind == OccurrenceKind::Death)
+    });
+    all
 }
 
 fn describe(names: Names, Occurrence { tick, kind, entity, by }: &Occurrence) -> String {

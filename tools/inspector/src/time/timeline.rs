@@ -1,5 +1,8 @@
 //! The timeline itself: a ruler, the selected agent's actions, flags, and the playhead that is dragged.
 
+use std::collections::BTreeMap;
+
+use bevy_egui::egui::ecolor::HsvaGamma;
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Response, Shape, Stroke, Ui, pos2, vec2};
 use starloom_client::toolkit::parts;
 use starloom_client::toolkit::theme::{BAD, DIM, NIGHT, RAISED, TEXT};
@@ -13,15 +16,8 @@ use crate::selection::{branch_name, node_name};
 
 const RULER: f32 = 17.0;
 const MAX_LANES: usize = 3;
-const COLORS: [[u8; 3]; 7] = [
-    [92, 214, 255],
-    [110, 140, 255],
-    [180, 130, 255],
-    [255, 130, 200],
-    [255, 170, 90],
-    [70, 220, 190],
-    [160, 230, 110],
-];
+/// So many names have colors before those are dealt again.
+const MAX_COLORED: usize = 1000;
 
 pub struct Timeline<'a> {
     pub spans: &'a [ActionSpan],
@@ -68,10 +64,17 @@ pub fn bars(painter: &Painter, track: &Response, rect: Rect, axis: TimeAxis, spa
     hovered.map(describe)
 }
 
-/// A name keeps a color of its own, from agent to agent and from run to run.
-pub fn color_of(name: &str) -> Color32 {
-    let [red, green, blue] = COLORS[usize::from(Hash::of(name.as_bytes()).0[0]) % COLORS.len()];
-    Color32::from_rgb(red, green, blue)
+/// A name keeps a color of its own, from agent to agent. Each new one's hue is far from those of the last few.
+pub fn color_of(painter: &Painter, name: &str) -> Color32 {
+    let number = painter.ctx().data_mut(|data| {
+        let numbers = data.get_temp_mut_or_default::<BTreeMap<Hash, usize>>("colors of names".into());
+        if numbers.len() > MAX_COLORED {
+            numbers.clear();
+        }
+        let next = numbers.len();
+        *numbers.entry(Hash::of(name.as_bytes())).or_insert(next)
+    });
+    HsvaGamma { h: (0.55 + number as f32 * 0.382).fract(), s: 0.58, v: 1.0, a: 1.0 }.into()
 }
 
 fn label(span: &ActionSpan) -> String {
@@ -85,8 +88,8 @@ fn describe(span: &ActionSpan) -> String {
 }
 
 fn bar(painter: &Painter, rect: Rect, span: &ActionSpan) {
-    let color = color_of(node_name(&span.node));
-    painter.rect_filled(rect, 2.0, RAISED.lerp_to_gamma(color, if rect.width() > 3.0 { 0.3 } else { 1.0 }));
+    let color = color_of(painter, node_name(&span.node));
+    painter.rect_filled(rect, 2.0, RAISED.lerp_to_gamma(color, if rect.width() > 3.0 { 0.36 } else { 1.0 }));
     painter.rect_filled(rect.with_max_y(rect.top() + 2.0), 1.0, color);
     if span.end == Some(Change::Failed) {
         painter.rect_filled(rect.with_min_x(rect.right() - 2.0), 0.0, BAD);
