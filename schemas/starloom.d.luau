@@ -329,7 +329,7 @@ export type Ending = "success" | "failure" | "halted" | "error"
 export type Finish = (agent: Agent, state: any, status: Ending) -> ...any
 
 --- Seconds or a count. A function is called as the node starts.
-export type Amount = number | (agent: Agent) -> number?
+export type Amount = number | (agent: Agent) -> ...any
 
 --- Returns a `Shape` or a list of them, for the inspector to draw. Nothing else calls it, and it can only read. `state` is nil unless the node is a running action or scope.
 export type Draw = (agent: Agent, state: any) -> ...any

@@ -123,7 +123,7 @@ impl Progress {
 
     /// For a running node that has lost a running child. A scope is not entered twice.
     pub(crate) fn start_over(&mut self, tree: &Tree, node: NodeIndex, now: u64) {
-        if !matches!(tree.kind(node), Kind::Scope | Kind::On) {
+        if !matches!(tree.kind(node), Kind::Scope(_) | Kind::On) {
             self.set_counter(tree, node, Counter::fresh(tree.kind(node), true, now));
         }
         tree.children(node).for_each(|child| self.nodes[child].mark = None);

@@ -14,6 +14,15 @@ impl Amount {
     pub const ENDLESS: u32 = u32::MAX;
 }
 
+/// Hashes that tell one scope from another through an edit, since most have no name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Signature {
+    /// Of its functions.
+    pub code: u32,
+    /// Of what they were made for, such as the key of a lock. The same code for another subject is another scope.
+    pub subject: u32,
+}
+
 /// What a node does. Times are in ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -56,7 +65,7 @@ pub enum Kind {
     /// Runs its child to its end once, and gives that result ever after.
     Once,
     /// Does something before each run of its child, and after it however it ends.
-    Scope,
+    Scope(Signature),
     /// Hears an event while its child runs.
     On,
     /// Gives a child of a utility selector its score.
@@ -92,7 +101,7 @@ impl Kind {
             Self::Timeout(_) => "timeout",
             Self::Cooldown(_) => "cooldown",
             Self::Once => "once",
-            Self::Scope => "scope",
+            Self::Scope(_) => "scope",
             Self::On => "on",
             Self::Option => "option",
             Self::Subtree => "subtree",
@@ -121,7 +130,7 @@ impl Kind {
             Self::Timeout(amount),
             Self::Cooldown(amount),
             Self::Once,
-            Self::Scope,
+            Self::Scope(Signature::default()),
             Self::On,
             Self::Option,
             Self::Subtree,
@@ -146,6 +155,10 @@ impl Kind {
         }
     }
 
+    pub(crate) fn signature(self) -> Option<Signature> {
+        if let Self::Scope(signature) = self { Some(signature) } else { None }
+    }
+
     /// Whether it has no children.
     pub fn is_leaf(self) -> bool {
         matches!(self, Self::Wait(_) | Self::WaitFor | Self::Condition | Self::Action)
@@ -159,7 +172,7 @@ impl Kind {
 
     /// Whether it counts anything, or keeps a time.
     pub(crate) fn has_counter(self) -> bool {
-        self.amount().is_some() || matches!(self, Self::Once | Self::Scope | Self::On | Self::WaitFor)
+        self.amount().is_some() || matches!(self, Self::Once | Self::Scope(_) | Self::On | Self::WaitFor)
     }
 
     /// Whether it looks at other children while one is running.

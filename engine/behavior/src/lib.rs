@@ -19,7 +19,7 @@ mod tick;
 mod tree;
 
 pub use edit::Edit;
-pub use kind::{Amount, Kind};
+pub use kind::{Amount, Kind, Signature};
 pub use progress::{Progress, Status};
 pub use save::SavedNode;
 pub use tick::Leaves;

@@ -8,7 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use crate::alignment::align;
-use crate::{Kind, NodeIndex, Tree};
+use crate::{Kind, NodeIndex, Signature, Tree};
 
 /// For each old node its new place, and for each new node its old one.
 pub(crate) fn match_nodes(old: &Tree, new: &Tree) -> [Vec<Option<NodeIndex>>; 2] {
@@ -34,7 +34,7 @@ struct Side<'a> {
 }
 
 /// What a node can be recognized by: its owner, its name, and perhaps its whole branch.
-type Key<'a> = (&'a str, Option<&'a str>, Option<u64>);
+type Key<'a> = (&'a str, Option<&'a str>, Option<(u64, Option<Signature>)>);
 
 impl<'a> Side<'a> {
     fn new(tree: &'a Tree) -> Self {
@@ -62,7 +62,7 @@ impl<'a> Side<'a> {
         let (name, (branch, has_names)) = (self.tree.name(node), self.branches[node]);
         let is_telling = if by_branch { has_names } else { name.is_some() };
         (is_telling && self.partners[node].is_none())
-            .then(|| (self.tree.owner(node), name, by_branch.then_some(branch)))
+            .then(|| (self.tree.owner(node), name, by_branch.then_some((branch, self.tree.kind(node).signature()))))
     }
 
     /// The node that has each key, unless several do.
@@ -119,8 +119,13 @@ impl Matcher<'_> {
         }
         let (ours, theirs) = (self.old.tree, self.new.tree);
         let (was, is) = (ours.kind(old), theirs.kind(new));
+        let (same_code, same_subject) = was
+            .signature()
+            .zip(is.signature())
+            .map_or((true, true), |(a, b)| (a.code == b.code, a.subject == b.subject));
         let can_be = match (ours.name(old), theirs.name(new)) {
             (Some(a), Some(b)) if a == b => was.is_like(is) || !(was.is_leaf() || is.is_leaf()),
+            _ if same_code && !same_subject => false,
             // A name is all that tells one action or condition from another.
             (Some(_), Some(_)) => {
                 self.old.branches[old] == self.new.branches[new] && !matches!(was, Kind::Action | Kind::Condition)
@@ -130,6 +135,7 @@ impl Matcher<'_> {
         if !can_be || ours.owner(old) != theirs.owner(new) {
             return 0;
         }
-        4 + 2 * u32::from(was.amount() == is.amount()) + 2 * u32::from(ours.name(old) == theirs.name(new))
+        let alike = [was.is_like(is), was.amount() == is.amount() && same_subject, ours.name(old) == theirs.name(new)];
+        2 + 2 * alike.map(u32::from).iter().sum::<u32>() + u32::from(same_code)
     }
 }

@@ -1,9 +1,9 @@
-//! A tree's shape as text. Each node has a line, such as `2 cooldown 90 base 5:shout`: its depth, its kind, its amount,
-//! its owner, and its name after the length of that.
+//! A tree's shape as text. Each node has a line, such as `2 cooldown 90 base 5:shout`: its depth, its kind, its amount
+//! or signature, its owner, and its name after the length of that.
 
 use std::fmt::Write;
 
-use crate::{Amount, Kind, Tree, TreeBuilder};
+use crate::{Amount, Kind, Signature, Tree, TreeBuilder};
 
 /// An outline may come from a file, and carrying progress recurses.
 const MAX_DEPTH: usize = 255;
@@ -13,7 +13,11 @@ pub(crate) fn write(tree: &Tree) -> String {
     for node in 0..tree.len() {
         depths.push(tree.parent(node).map_or(0, |parent| depths[parent] + 1));
         let (kind, name) = (tree.kind(node), tree.name(node).unwrap_or_default());
-        let amount = if let Some(Amount::Fixed(amount)) = kind.amount() { amount.to_string() } else { "-".to_owned() };
+        let amount = match (kind.amount(), kind.signature()) {
+            (Some(Amount::Fixed(amount)), _) => amount.to_string(),
+            (_, Some(Signature { code, subject })) => format!("{code}.{subject}"),
+            _ => "-".to_owned(),
+        };
         _ = writeln!(text, "{} {} {amount} {} {}:{name}", depths[node], kind.label(), tree.owner(node), name.len());
     }
     text
@@ -31,7 +35,15 @@ impl Tree {
             let depths = usize::from(open > 0)..=open.min(MAX_DEPTH);
             let depth = depth.parse().ok().filter(|depth| depths.contains(depth))?;
             (depth..open).for_each(|_| builder.close());
-            let kind = Kind::labeled(label, amount.parse().map_or(Amount::Computed, Amount::Fixed))?;
+            let kind = match (
+                Kind::labeled(label, amount.parse().map_or(Amount::Computed, Amount::Fixed))?,
+                amount.split_once('.'),
+            ) {
+                (Kind::Scope(_), Some((code, subject))) => {
+                    Kind::Scope(Signature { code: code.parse().ok()?, subject: subject.parse().ok()? })
+                }
+                (kind, _) => kind,
+            };
             builder.open(kind, Some(name).filter(|name| !name.is_empty()), owner);
             (open, text) = (depth + 1, rest.strip_prefix('\n')?);
         }

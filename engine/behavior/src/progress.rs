@@ -96,7 +96,7 @@ impl Progress {
     /// and the start of the next, where events would otherwise be lost.
     pub fn is_listening(&self, tree: &Tree, node: NodeIndex) -> bool {
         let only_wraps = |outer: NodeIndex| {
-            let may_refuse = matches!(tree.kind(outer), Kind::Cooldown(_) | Kind::Once | Kind::Scope | Kind::Option);
+            let may_refuse = matches!(tree.kind(outer), Kind::Cooldown(_) | Kind::Once | Kind::Scope(_) | Kind::Option);
             tree.end(outer + 1) == tree.end(outer) && !may_refuse
         };
         self.nodes[node].is_running() || (self.counter(tree, node).count > 0 && tree.ancestors(node).all(only_wraps))
@@ -121,7 +121,7 @@ impl Progress {
             Kind::WaitFor => return if counter.count == 0 { Some(u64::MAX) } else { None },
             Kind::Timeout(ticks) => counter.deadline(ticks)?,
             // An edit can put these round a child that is already running, and then they have yet to start.
-            Kind::Scope | Kind::On if counter.count == 0 => return None,
+            Kind::Scope(_) | Kind::On if counter.count == 0 => return None,
             Kind::Loop(it) | Kind::Retry(it) | Kind::Cooldown(it) if counter.known(it).is_none() => return None,
             Kind::Parallel { success, failure } => {
                 let unfinished = tree.children(node).filter(|&child| self.nodes[child].mark.is_none());
@@ -152,7 +152,7 @@ impl Progress {
     pub(crate) fn needs_halt(&self, tree: &Tree, node: NodeIndex) -> bool {
         match tree.kind(node) {
             Kind::Action => true,
-            Kind::Scope => self.counter(tree, node).count > 0,
+            Kind::Scope(_) => self.counter(tree, node).count > 0,
             _ => false,
         }
     }

@@ -105,7 +105,7 @@ impl<L: Leaves> Ticker<'_, L> {
             Kind::Timeout(ticks) => self.timeout(node, ticks),
             Kind::Cooldown(ticks) => self.cooldown(node, ticks),
             Kind::Once => self.once(node),
-            Kind::Scope => self.scope(node),
+            Kind::Scope(_) => self.scope(node),
             Kind::On => {
                 self.set_counter(node, 1, 0);
                 self.tick(child)

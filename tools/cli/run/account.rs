@@ -226,9 +226,10 @@ impl Account {
         );
     }
 
-    pub fn decided_alike(&self) {
+    pub fn decided_alike(&self, has_other_state: bool) {
         if !self.is_json {
-            say!("{GOOD}Every decision was the recorded one.{GOOD:#}");
+            let rest = " The state differs in something else: a value, or only the names and shape of a tree.";
+            say!("{GOOD}Every decision was the recorded one.{GOOD:#}{}", if has_other_state { rest } else { "" });
         }
     }
 

@@ -207,7 +207,7 @@ impl<'a> Runner<'a> {
         let recorded = self.recorded_end.filter(|&(tick, _)| tick == self.sim.tick()).and_then(|(_, hash)| hash);
         let is_sound = self.account.finished(&self.sim, hash, recorded, self.args.verify);
         if self.args.diff && !self.has_differed {
-            self.account.decided_alike();
+            self.account.decided_alike(recorded.is_some_and(|recorded| recorded != hash));
         }
         Ok(is_sound && !self.tracks.has_failed())
     }

@@ -218,6 +218,7 @@ fn a_scope_is_left_once_for_each_time_that_it_lets_its_child_run() {
     check_edit("scope:S(a:R)", "a:R", "-scope a |");
     check_edit("scope:S(a:R)", "scope:S(b:R)", "-a +b |");
     check_edit("scope:S=x(a:R)", "succeed=x(a:R)", "-scope a |");
+    check_edit("on=x(scope:S=x(wait:9))", "scope:S=x(wait:9)", "|");
 }
 
 #[test]

@@ -18,7 +18,7 @@ const TYPES: &[(&str, &str, &str)] = &[
         "`start` runs before the first `tick` of each run, `halt` when a running action is cut off, and `finish` last."),
     ("Ending", r#""success" | "failure" | "halted" | "error""#, "How a run of an action or a scope has ended."),
     ("Finish", "(agent: Agent, state: any, status: Ending) -> ...any", "Runs once, however a run ends."),
-    ("Amount", "number | (agent: Agent) -> number?", "Seconds or a count. A function is called as the node starts."),
+    ("Amount", "number | (agent: Agent) -> ...any", "Seconds or a count. A function is called as the node starts."),
     ("Draw", "(agent: Agent, state: any) -> ...any",
         "Returns a `Shape` or a list of them, for the inspector to draw. Nothing else calls it, and it can only read. \
          `state` is nil unless the node is a running action or scope."),

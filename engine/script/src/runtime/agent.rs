@@ -101,7 +101,7 @@ impl Agent {
         self.runs.retain_mut(|run| {
             let Some(node) = follow(run.node) else { return false };
             run.node = node;
-            let has_state = matches!(self.compiled.tree.kind(node), Kind::Action | Kind::Scope);
+            let has_state = matches!(self.compiled.tree.kind(node), Kind::Action | Kind::Scope(_));
             has_state && progress.status(node) == Some(Status::Running) && self.compiled.vm(node).pack == run.pack
         });
     }

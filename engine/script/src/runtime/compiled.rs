@@ -72,7 +72,7 @@ impl Node {
     #[cold]
     pub fn fail(&self, shared: &Shared, mut fault: Fault) {
         fault.or_at(&self.flat.spec.file, Some(self.flat.spec.line));
-        fault.frames.extend(self.library_caller());
+        self.library_caller().into_iter().for_each(|caller| fault.add_caller(caller));
         shared.fault(&mut fault, self.flat.script, 0);
     }
 
@@ -82,7 +82,7 @@ impl Node {
         let Some(caller) = self.library_caller() else { return error };
         let mut fault = Fault::from_error(&error);
         fault.or_in(function);
-        fault.frames.push(caller);
+        fault.add_caller(caller);
         mlua::Error::external(fault)
     }
 
@@ -118,7 +118,7 @@ impl CompiledBehavior {
                 waits.entry(current_event(&*content, name)).or_default().push(index);
             }
             let functions = [&flat.start, &flat.tick, &flat.halt, &flat.finish, &flat.draw];
-            let takes_state = matches!(tree.kind(index), Kind::Action | Kind::Scope)
+            let takes_state = matches!(tree.kind(index), Kind::Action | Kind::Scope(_))
                 && functions
                     .into_iter()
                     .flatten()

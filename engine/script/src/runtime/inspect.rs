@@ -81,6 +81,11 @@ impl Scripts {
         trees.find(|compiled| compiled.behavior == behavior).map(|compiled| Id::from(compiled.tree.outline()))
     }
 
+    /// The behavior that plays an entity.
+    pub fn behavior(&self, entity: EntityId) -> Option<Id> {
+        Some(self.instances.get(entity)?.agent.compiled.behavior)
+    }
+
     /// The behavior that plays an entity, and the outline of its tree.
     pub fn outline_of(&self, entity: EntityId) -> Option<(Id, Id)> {
         let compiled = &self.instances.get(entity)?.agent.compiled;

@@ -92,7 +92,7 @@ impl Shared {
         if let Cause::Time(step) = fault.cause {
             self.log.borrow_mut().output.push(Output::Stopped(Stop { tick: self.tick(), call, step }));
         }
-        let frame = &fault.frames[0];
+        let frame = fault.head().expect("it has just been given a place");
         self.last_fault.set(Some(format!("{} ({frame})", fault.message)));
         self.record((frame.file.clone(), frame.line, fault.code()), || fault.diagnostic(&*self.content()));
     }
@@ -116,8 +116,13 @@ impl Shared {
 
     /// Reports a warning at the line that is calling the engine. What follows a semicolon is its help.
     pub fn warn(&self, vm: &Vm, code: Code, message: impl FnOnce() -> String) {
+        self.warn_about("", vm, code, message);
+    }
+
+    /// The same, once for each `subject`, where one line of a library may meet several.
+    pub fn warn_about(&self, subject: &str, vm: &Vm, code: Code, message: impl FnOnce() -> String) {
         let Ok((file, line)) = caller(&vm.sandbox.lua) else { return };
-        self.record((file.as_str().to_owned(), Some(line), code), || {
+        self.record(([file.as_str(), subject].concat(), Some(line), code), || {
             let text = message();
             let (message, help) = text.split_once("; ").map_or((&*text, None), |(message, help)| (message, Some(help)));
             let warning = Diagnostic { help: help.map(Into::into), ..Diagnostic::warning(code, message) };

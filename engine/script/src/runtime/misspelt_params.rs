@@ -6,12 +6,12 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use mlua::{Lua, Table, Value};
+use mlua::{Table, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use starloom_pack::{Code, near_miss};
 
 use super::link::Link;
-use crate::sandbox::{Mark, is_plain, names_in, set_metatable};
+use crate::sandbox::{Mark, Sandbox, is_plain, names_in, set_metatable};
 
 /// Nobody pays for the comparing, so it is kept to this many keys in a table, bytes in a name, and misses in all.
 const MAX_KEYS: usize = 200;
@@ -25,10 +25,10 @@ pub(super) struct MisspeltParams {
 }
 
 impl MisspeltParams {
-    pub fn new(lua: &Lua, link: &Link) -> mlua::Result<Self> {
+    pub fn new(sandbox: &Sandbox, link: &Link) -> mlua::Result<Self> {
         let checked: Rc<RefCell<FxHashSet<u64>>> = Rc::default();
         let (link, misses) = (link.clone(), checked.clone());
-        let on_miss = lua.create_function(move |_, (params, key): (Table, Value)| {
+        let on_miss = sandbox.lua.create_function(move |_, (params, key): (Table, Value)| {
             let Some(name) = key.as_string() else { return Ok(()) };
             let miss = FxBuildHasher.hash_one((params.to_pointer(), name.to_pointer()));
             let is_new = misses.borrow().len() < MAX_MISSES && misses.borrow_mut().insert(miss);
@@ -37,7 +37,8 @@ impl MisspeltParams {
             }
             Ok(())
         })?;
-        let metatable = lua.create_table_from([("__index", on_miss)])?;
+        let metatable: Table = sandbox.natives.raw_get("PARAMS")?;
+        metatable.raw_set("__index", on_miss)?;
         metatable.raw_set(Mark::Hidden.key(), true)?;
         Ok(Self { metatable, checked })
     }
@@ -60,8 +61,18 @@ impl MisspeltParams {
 fn check(link: &Link, params: &Table, name: &str) -> bool {
     let (Some(shared), Some(vm)) = (link.shared.upgrade(), link.vm.upgrade()) else { return false };
     if let Some(set) = near_miss(name, vm.engine(|| Ok(names_in(params)))) {
-        let help = "spell the two alike, or set both if they are different params";
-        shared.warn(&vm, Code::UnknownParam, || format!("the param `{name}` is not set, but `{set}` is; {help}"));
+        let agent = shared.running_agent.get().entity;
+        let behavior =
+            shared.host.try_borrow().ok().and_then(|host| host.behavior(agent)).map(|(behavior, _)| behavior);
+        let whose = behavior.map(|behavior| format!(" for `{behavior}`")).unwrap_or_default();
+        let help = match behavior {
+            Some(behavior) => format!(
+                "spell the two alike, or set both; `starloom explain behavior {behavior} params` shows the lines that set its params"
+            ),
+            None => "spell the two alike, or set both".to_owned(),
+        };
+        let message = format!("the param `{name}` is not set{whose}, but `{set}` is");
+        shared.warn_about(&message, &vm, Code::UnknownParam, || format!("{message}; {help}"));
     }
     !shared.gate.is_shut.get()
 }

@@ -89,7 +89,7 @@ impl Vm {
             stat_views,
             params: RefCell::default(),
             mode_params: RefCell::default(),
-            misspelt_params: MisspeltParams::new(lua, link)?,
+            misspelt_params: MisspeltParams::new(&sandbox, link)?,
             definitions: RefCell::default(),
             streams: RefCell::default(),
             stream_seed: u64::from_le_bytes(std::array::from_fn(|index| seed[index])),

@@ -36,6 +36,8 @@ pub(crate) struct Fault {
     pub message: String,
     /// Innermost first.
     pub frames: Vec<Frame>,
+    /// Whether it is reported at its outermost frame, which asked another pack's library for what has failed.
+    pub blames_caller: bool,
 }
 
 impl fmt::Display for Fault {
@@ -58,7 +60,7 @@ impl Fault {
             Cause::Log => format!("the pack printed more than {} lines in one tick", limits::LOG_LINES),
             _ => format!("the script took more than {} steps in one call", limits::STEPS),
         };
-        Self { cause, message, frames: frames(stack) }
+        Self { cause, message, frames: frames(stack), blames_caller: false }
     }
 
     pub fn from_error(error: &mlua::Error) -> Self {
@@ -88,7 +90,7 @@ impl Fault {
             Some((kind @ ("table" | "function" | "userdata"), _)) => format!("a {kind} was raised as an error"),
             _ => message.chars().take(limits::LINE_LENGTH).collect(),
         };
-        Self { cause: Cause::Error, message, frames }
+        Self { cause: Cause::Error, message, frames, blames_caller: false }
     }
 
     pub fn is_overrun(&self) -> bool {
@@ -110,9 +112,20 @@ impl Fault {
         }
     }
 
-    /// The report, at the innermost call.
+    /// Adds the line that had a library make the node which failed.
+    pub fn add_caller(&mut self, caller: Frame) {
+        self.blames_caller = self.frames.iter().all(|frame| split_file(&frame.file).0 != split_file(&caller.file).0);
+        self.frames.push(caller);
+    }
+
+    /// Where it is reported.
+    pub fn head(&self) -> Option<&Frame> {
+        if self.blames_caller { self.frames.last() } else { self.frames.first() }
+    }
+
+    /// The report, at its [`head`](Self::head).
     pub fn diagnostic(&self, sources: &dyn Sources) -> Diagnostic {
-        self.diagnostic_at(self.frames.first(), sources)
+        self.diagnostic_at(self.head(), sources)
     }
 
     /// The report, at the innermost call in the files of `pack`, which fails for it.

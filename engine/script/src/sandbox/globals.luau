@@ -68,7 +68,9 @@ globals[natives.DECLARE] = function(closure)
 end
 globals[natives.LENGTH] = natives.seal({}, {
 	__pow = function(_, value)
-		if type(value) == "table" and (getmetatable(value) == nil or natives.metafield(value, "__len") == nil) then
+		local metatable = getmetatable(value)
+		local is_plain = metatable == nil or metatable == natives.PARAMS
+		if type(value) == "table" and (is_plain or natives.metafield(value, "__len") == nil) then
 			return order.border(value)
 		end
 		return #value

@@ -3,7 +3,13 @@
 
 local natives, order, key_heap = ...
 local charge, metafield, caught = natives.charge, natives.metafield, natives.caught
-local border = order.border
+local border, raw_getmetatable, PARAMS = order.border, getmetatable, natives.PARAMS
+
+-- Params must take the same steps as their copy in a save, which has no metatable.
+local function getmetatable(t)
+	local metatable = raw_getmetatable(t)
+	return if metatable == PARAMS then nil else metatable
+end
 
 -- What one step buys. Work below SMALL is covered by the steps of the call itself.
 local BYTES, ITEMS, SMALL = 64, 16, 256
@@ -296,15 +302,15 @@ for _, name in { "clear", "maxn" } do
 	end
 end
 
-local function is_hidden(metatable)
-	return type(metatable) == "table" and rawget(metatable, natives.HIDDEN)
-end
-
 function new.table.clone(t)
 	expect_table(t, "clone")
 	charge_items(border(t))
 	local copy = raw_table.clone(t)
-	return if getmetatable(copy) and is_hidden(getmetatable(copy)) then raw_setmetatable(copy, nil) else copy
+	-- One call either way, so that a hidden metatable costs no step.
+	local metatable = raw_getmetatable(copy)
+	local strip = if type(metatable) == "table" and rawget(metatable, natives.HIDDEN) then raw_setmetatable else rawequal
+	strip(copy, nil)
+	return copy
 end
 
 new.table.foreach, new.table.foreachi, new.table.getn = nil, nil, nil

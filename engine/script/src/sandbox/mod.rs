@@ -136,7 +136,7 @@ impl Sandbox {
         natives.set("values", &values)?;
         let order: Table = sandbox.prelude(&ORDER)?.call((natives, &key_heap, values))?;
         let library: Table = sandbox.prelude(&LIBRARY)?.call((natives, &order, key_heap))?;
-        let bt = crate::tree::builders(lua, meter)?;
+        let bt = crate::tree::builders(lua, meter, natives)?;
         let globals: Table = sandbox.prelude(&GLOBALS)?.call((natives, order, library, hooks, bt, stock))?;
         globals.set_safeenv(true);
         lua.set_globals(globals)?;

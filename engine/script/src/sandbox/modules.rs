@@ -121,6 +121,7 @@ impl Sandbox {
         let script = sources.script(source).ok_or_else(uncompiled)?;
         self.modules.borrow_mut().running.push((file, Vec::new()));
         self.libraries.forget(file);
+        self.locals.iter().for_each(|locals| _ = locals.texts.borrow_mut().insert(file, script.text.clone()));
         let outer = self.libraries.running.replace(Running::Bytecode);
         let outer_text = self.libraries.text.replace(script.text.clone());
         let result = self.meter.run(&self.lua, CallLimits::TOP_LEVEL, || {
@@ -138,7 +139,7 @@ impl Sandbox {
             self.modules.borrow_mut().endless.iter_mut().for_each(|endless| endless.note(file, &mut fault));
             fault
         })?;
-        let overhead = if running == Running::Test { 0 } else { self.adopt(file, script.text, &value) };
+        let overhead = if running == Running::Test { 0 } else { self.adopt(file, &value) };
         let module = Module { value: value.clone(), hash: source.hash(), imports, writers: Vec::new(), overhead };
         self.modules.borrow_mut().loaded.insert(file, module);
         Ok(value)
@@ -152,9 +153,8 @@ impl Sandbox {
     }
 
     /// Has what a top level has made named and watched. Returns the bytes that this takes.
-    fn adopt(&self, file: Id, text: Arc<str>, value: &Value) -> usize {
+    fn adopt(&self, file: Id, value: &Value) -> usize {
         let (Some(locals), before) = (&self.locals, self.lua.used_memory()) else { return 0 };
-        locals.texts.borrow_mut().insert(file, text);
         let prefix = format!("{}: ", locals.short_name(&file));
         self.call_locals::<()>("adopt", (file.as_str(), prefix, value, self.libraries.globals_of(file)));
         let overhead = self.lua.used_memory().saturating_sub(before);

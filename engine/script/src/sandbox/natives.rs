@@ -17,6 +17,8 @@ pub(super) fn natives(lua: &Lua, meter: &Rc<Meter>, libraries: &Rc<Libraries>) -
     natives.set("ENTITY", Mark::Entity.key())?;
     natives.set("CONTENTS", Mark::Contents.key())?;
     natives.set("HIDDEN", Mark::Hidden.key())?;
+    // The hidden metatable of `agent.params`, which a match fills in.
+    natives.set("PARAMS", lua.create_table()?)?;
     natives.set("KEY_HEAP", Mark::KeyHeap.key())?;
     natives.set("LINE_BYTES", 4 * limits::LINE_LENGTH)?;
     let (charging, counting, catching) = (meter.clone(), meter.clone(), meter.clone());

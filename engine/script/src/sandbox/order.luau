@@ -5,7 +5,13 @@
 
 local natives, key_heap, values = ...
 local ENTITY, charge, metafield, call_number = natives.ENTITY, natives.charge, natives.metafield, natives.call_number
-local next, sort = next, table.sort
+local next, sort, raw_getmetatable, PARAMS = next, table.sort, getmetatable, natives.PARAMS
+
+-- Params must take the same steps as their copy in a save, which has no metatable.
+local function getmetatable(t)
+	local metatable = raw_getmetatable(t)
+	return if metatable == PARAMS then nil else metatable
+end
 
 -- A table of more keys than LARGE gets a key heap once one call has looked at them all RESCANS times.
 local LARGE, RESCANS = 32, 8

@@ -215,6 +215,8 @@ fn an_amount_is_computed_as_its_node_starts_and_is_saved() {
     game.expect("a | a ? |").restored(&files(r#"{ "params": { "n": 9 } }"#)).expect("| b |");
     agent("bt.selector { bt.wait { seconds = function() return -1 end }, say('b') }")
         .expect("!the function of `seconds` must return a number, 0 or more, not -1 b |");
+    agent("bt.loop { times = function(agent) return agent.params.unset end, say('a') }")
+        .expect("!the function of `times` must return a whole number, 1 or more, not nil |");
 }
 
 #[test]
@@ -245,6 +247,7 @@ fn an_error_in_a_librarys_leaf_ends_its_stack_at_the_line_that_called_the_librar
     let mut game = Match::new(&[("base/lib/bad", library), ONE_AGENT, ("t/tree", "\nreturn (require('@base/bad')())")]);
     game.expect("!oops |");
     assert_eq!(game.faults()[0].stack, ["base:scripts/lib/bad.lua:1", "t:scripts/tree.lua:2"]);
+    assert!(game.faults()[0].to_string().starts_with("t: scripts/tree.lua:2: "));
 }
 
 #[test]
@@ -258,8 +261,7 @@ fn reading_a_misspelt_param_warns_once_and_params_stay_plain_data() {
     let files =
         [ONE_AGENT, ("t/tree", source), ("t/tree.json", r#"{ "params": { "sight": 1, "ears": { "range": 2 } } }"#)];
     let mut game = Match::new(&files);
-    let warnings =
-        "!the param `sigth` is not set, but `sight` is nil nil nil nil !the param `rnage` is not set, but `range` is";
+    let warnings = "!the param `sigth` is not set for `t:tree`, but `sight` is nil nil nil nil !the param `rnage` is not set for `t:tree`, but `range` is";
     game.expect(&format!("{warnings} | nil nil nil nil |"));
     assert_eq!(
         game.faults().iter().map(|it| (it.is_error(), it.line)).collect::<Vec<_>>(),
@@ -309,4 +311,58 @@ fn what_a_nodes_functions_have_captured_stays_with_it_when_the_tree_is_reshaped(
         game.reload(&[ONE_AGENT, ("t/tree", &new)]);
         game.expect("2 20 200 2000 |");
     }
+}
+
+#[test]
+fn an_edit_never_takes_one_scope_for_another() {
+    let source = |tree: &str| {
+        format!(
+            "local work = bt.wait {{ name = 'work', seconds = 9 }}
+            local function token(word, child) return bt.scope {{
+                start = function() print('take', word) end, finish = function() print('free', word) end, child }} end
+            local function lock(child) return bt.scope {{ start = function() print('lock') end, child }} end
+            return {tree}"
+        )
+    };
+    let edits = [
+        ("token('A', work)", "token('A', token('B', work))", "take B |"),
+        ("token('A', work)", "token('B', token('A', work))", "take B |"),
+        ("token(1, work)", "token(1, token(2, work))", "take 2 |"),
+        ("token('A', work)", "token('A', lock(work))", "lock |"),
+        ("token('A', work)", "lock(token('A', work))", "lock |"),
+        ("token('A', token('B', work))", "token('A', work)", "free B |"),
+        ("token('A', work)", "token('B', work)", "free A take B |"),
+    ];
+    for (old, new, expected) in edits.map(|(old, new, expected)| (source(old), source(new), expected)) {
+        let mut game = Match::new(&[ONE_AGENT, ("t/tree", &old)]);
+        game.run(1);
+        game.restored(&[ONE_AGENT, ("t/tree", &old)]).expect("|");
+        if !expected.contains("free") {
+            game.restored(&[ONE_AGENT, ("t/tree", &new)]).expect(expected);
+        }
+        game.reload(&[ONE_AGENT, ("t/tree", &new)]);
+        game.expect(expected);
+    }
+}
+
+#[test]
+fn params_take_as_many_steps_as_their_copy_in_a_save() {
+    let source = "return bt.action('a', function(agent)
+        local memory = agent.memory
+        memory.kept = memory.kept or agent.params
+        if agent.game.tick == 1 then return end
+        if memory.rounds then return print(memory.rounds) end
+        for round = 1, math.huge do
+            memory.rounds = round
+            for _ in memory.kept do end
+            for _ in pairs(memory.kept) do end
+            local _ = #memory.kept, next(memory.kept), table.clone(memory.kept), getmetatable(memory.kept), memory.kept.other
+        end
+    end)";
+    let files = [ONE_AGENT, ("t/tree", source), ("t/tree.json", r#"{ "params": { "sight": 1, "speed": 2 } }"#)];
+    let mut game = Match::new(&files);
+    game.run(1);
+    let mut loaded = game.restored(&files);
+    assert_eq!(game.run(2), loaded.run(2));
+    assert_eq!(loaded.state().difference(&game.state()), None);
 }

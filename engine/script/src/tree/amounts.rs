@@ -33,12 +33,16 @@ impl AmountOption {
         if self == Self::Seconds { "a number, 0 or more" } else { WHOLE }
     }
 
-    /// A value in ticks or rounds, if it is one that the option takes. Without a count, there is no limit.
+    /// A count that is left out is no limit.
+    pub fn if_left_out(self) -> Option<u32> {
+        (self != Self::Seconds).then_some(Amount::ENDLESS)
+    }
+
+    /// A value in ticks or rounds, if it is one that the option takes.
     pub fn read(self, value: &Value) -> Option<u32> {
-        match (self, value) {
-            (Self::Seconds, _) => not_negative(value).map(|it| ticks(it).try_into().unwrap_or(Amount::ENDLESS)),
-            (_, Value::Nil) => Some(Amount::ENDLESS),
-            _ => whole(value),
+        match self {
+            Self::Seconds => not_negative(value).map(|it| ticks(it).try_into().unwrap_or(Amount::ENDLESS)),
+            Self::Times | Self::Attempts => whole(value),
         }
     }
 }

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use mlua::{Lua, Table, Value};
-use starloom_behavior::{Amount, Kind};
+use starloom_behavior::{Amount, Kind, Signature};
 
 use super::amounts::{WHOLE, not_negative, whole};
+use super::signature::signature;
 use super::{AmountOption, Detail, STATUSES, Spec};
 use crate::copy::{Reader, Writer};
 use crate::sandbox::{Mark, Meter, advice, caller, callers, key_name, kind_of, seal, split_file, whole_id};
@@ -108,11 +109,12 @@ pub(crate) struct NodeBuilder {
 }
 
 /// The table `bt`.
-pub(crate) fn builders(lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Table> {
+pub(crate) fn builders(lua: &Lua, meter: &Rc<Meter>, natives: &Table) -> mlua::Result<Table> {
     let (bt, metatable) = (lua.create_table_from(STATUSES.map(|status| (status, status)))?, lua.create_table()?);
     for builder in BUILDERS {
-        let (metatable, meter) = (metatable.clone(), meter.clone());
-        let build = move |lua: &Lua, arguments: (Value, Value)| node(lua, &meter, builder, arguments, &metatable);
+        let (metatable, meter, natives) = (metatable.clone(), meter.clone(), natives.clone());
+        let build =
+            move |lua: &Lua, arguments: (Value, Value)| node(lua, &meter, builder, arguments, &metatable, &natives);
         bt.set(builder.name, lua.create_function(build)?)?;
     }
     Ok(bt)
@@ -124,6 +126,7 @@ fn node(
     builder: &Builder,
     arguments: (Value, Value),
     metatable: &Table,
+    natives: &Table,
 ) -> mlua::Result<Table> {
     let (file, line) = caller(lua)?;
     let mut draft = NodeBuilder {
@@ -139,7 +142,10 @@ fn node(
     };
     let checked = draft.check(builder).map_err(|why| mlua::Error::runtime(format!("bt.{} {why}", builder.name)));
     meter.charge(lua, draft.steps)?;
-    let (kind, extent) = checked?;
+    let (mut kind, extent) = checked?;
+    if let Kind::Scope(own) = &mut kind {
+        *own = signature(natives, draft.functions.iter().map(|(_, function)| function))?;
+    }
     let node = lua.create_sequence_from(draft.children)?;
     let no_entity = |_| Err(mlua::Error::runtime("bt.subtree cannot take an entity in its params"));
     node.raw_set("params", Writer { lua, entity: &no_entity, frozen: true }.write(&draft.params)?)?;
@@ -229,7 +235,7 @@ impl NodeBuilder {
         if self.options.get(key).is_some_and(Value::is_function) {
             return self.function(key, "tick").map(|_| kind(Amount::Computed));
         }
-        let amount = self.option_as(key, &wanted, |value| option.read(value))?.or(option.read(&Value::Nil));
+        let amount = self.option_as(key, &wanted, |value| option.read(value))?.or(option.if_left_out());
         amount.map(|amount| kind(Amount::Fixed(amount))).ok_or_else(|| format!("needs `{key}`"))
     }
 
@@ -278,7 +284,7 @@ impl NodeBuilder {
 
     fn scope(&mut self) -> Result<Kind, String> {
         self.function("start", "start")?;
-        self.function("finish", "finish").map(|_| Kind::Scope)
+        self.function("finish", "finish").map(|_| Kind::Scope(Signature::default()))
     }
 
     fn on(&mut self) -> Result<Kind, String> {

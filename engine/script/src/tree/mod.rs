@@ -3,6 +3,7 @@
 mod amounts;
 mod builders;
 mod flatten;
+mod signature;
 mod spec;
 
 pub(crate) use self::amounts::AmountOption;

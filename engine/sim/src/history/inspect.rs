@@ -38,6 +38,11 @@ impl Sim {
         self.scripts.agents()
     }
 
+    /// The behavior that plays an entity.
+    pub fn behavior(&self, entity: EntityId) -> Option<Id> {
+        self.scripts.behavior(entity)
+    }
+
     /// How each node of an agent's [`tree`](Self::tree) stands.
     pub fn node_states(&self, entity: EntityId) -> Vec<NodeState> {
         self.scripts.node_states(entity)

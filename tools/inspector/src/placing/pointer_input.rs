@@ -237,9 +237,12 @@ impl PlacingTab {
         let mut held = self
             .gizmo(gizmo_mode, context)
             .and_then(|gizmo| Some((gizmo, gizmo.handle_at(start, axis, context.viewport)?)));
+        // A drag that has just missed a point of a route must not carry off the floor under it.
+        let shows_route = self.placements.selected.iter().any(|key| self.routes.of(key).next().is_some());
         if held.is_none()
             && !adds
             && let Some(key) = self.key_at(start, context)
+            && (!shows_route || self.placements.selected.contains(&key))
         {
             if !self.placements.selected.contains(&key) {
                 self.pick(Some(key), false);

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, CursorIcon, FontId, Pos2, Stroke, TextEdit, Ui};
+use bevy_egui::egui::{self, Align2, Color32, CursorIcon, FontId, Pos2, Stroke, TextEdit, Ui};
 use starloom_client::toolkit::theme::{DIM, GOLD, NIGHT, TEXT};
 use starloom_kinds::Mode;
 use starloom_pack::printable;
@@ -20,7 +20,9 @@ use crate::frame::style;
 pub const USUAL_NAME: &str = "waypoints";
 const ROUTE: Color32 = Color32::from_rgb(90, 225, 205);
 /// How near the pointer must come to a point, on the screen.
-const GRIP: f32 = 11.0;
+const GRIP: f32 = 13.0;
+/// A point that would cover the middle handle of the gizmo is shown this far from its place.
+const ASIDE: egui::Vec2 = egui::vec2(-20.0, 18.0);
 /// Past this many points, only the routes of the selected are drawn.
 const MAX_POINTS: usize = 3000;
 /// On a planet, a leg is drawn in so many pieces, so that it follows the ground.
@@ -64,13 +66,16 @@ impl PlacingTab {
 
     /// The handles of the selected entities' routes, and where they are on the screen.
     fn route_handles(&self, context: &PlacingContext) -> Vec<(RouteHandle, Pos2)> {
+        let gizmo = if let Tool::Handles(mode) = self.tool { self.gizmo(mode, context) } else { None };
+        let middle = gizmo.and_then(|gizmo| context.viewport.project(gizmo.pose.translation));
+        let aside = |at: Pos2| middle.filter(|middle| middle.distance(at) < GRIP).map_or(at, |middle| middle + ASIDE);
         let mut handles = Vec::new();
         for (route, points) in self.placements.selected.iter().flat_map(|key| self.routes.of(key)) {
             let middles = legs(points).zip(1..).map(|(leg, index)| (along(context, leg, 0.5), index, true));
             let own = points.iter().zip(0..).map(|(point, index)| (point.as_vec3(), index, false));
             for (place, index, is_new) in middles.chain(own).filter(|&(place, ..)| context.can_see(place)) {
                 let handle = RouteHandle { point: RoutePoint { route: route.clone(), index }, is_new };
-                handles.extend(context.viewport.project(place).map(|at| (handle, at)));
+                handles.extend(context.viewport.project(place).map(|at| (handle, aside(at))));
             }
         }
         handles

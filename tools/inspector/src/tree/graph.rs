@@ -6,7 +6,7 @@ use bevy_egui::egui::emath::TSTransform;
 use bevy_egui::egui::{Align, Key, Layout, Rect, Response, Sense, TextEdit, Ui, Vec2, vec2};
 use starloom_client::toolkit::parts;
 use starloom_client::toolkit::theme::NIGHT;
-use starloom_kinds::Id;
+use starloom_kinds::{EntityId, Id};
 
 use super::SelectedNode;
 use super::canvas::{Canvas, LEGIBLE};
@@ -22,6 +22,7 @@ const TOOLBAR: f32 = 26.0;
 #[derive(Default)]
 pub struct Graph {
     behavior: Option<Id>,
+    agent: Option<EntityId>,
     /// Until the designer moves it, the graph fits itself to the room that it has.
     canvas: Option<Canvas>,
     /// The paths of folded nodes.
@@ -58,7 +59,10 @@ impl Graph {
         if shows_all {
             self.canvas = Some(Canvas::fitting(layout::bounds(&outline), rect.size(), 0.0));
         }
-        let to_screen = self.steer(&response, &outline, sought);
+        // A newly selected agent shows what it is doing, unless the designer is asking about one node.
+        let is_new = self.agent.replace(agent.id) != Some(agent.id) && focus.index(agent).is_none();
+        let running = outline.iter().map(|placed| placed.node).filter(|&node| is_new && agent.is_running(node)).max();
+        let to_screen = self.steer(&response, &outline, sought.or(running));
         let hovered = self.point(&response, agent, &outline, to_screen, focus);
 
         painter.rect_filled(rect, 3.0, NIGHT);

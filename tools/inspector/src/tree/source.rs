@@ -38,8 +38,10 @@ type Place = (Id, &'static str, u32);
 /// Shows a line, or at a click the one that called it.
 pub fn show_with_caller(ui: &mut Ui, catalog: &Catalog, word: &str, mut shown: Place, caller: Option<Place>) {
     if let Some(caller) = caller {
-        let id = ui.id().with("shows caller");
-        let mut shows_caller = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        // Of another pack's library, a designer mostly wants their own line.
+        let is_foreign = caller.0 != shown.0;
+        let id = ui.id().with(("shows caller", is_foreign));
+        let mut shows_caller = ui.data(|data| data.get_temp(id)).unwrap_or(is_foreign);
         ui.horizontal(|ui| {
             for (is_caller, word, (_, file, line)) in [(false, word, shown), (true, "Called from", caller)] {
                 ui.selectable_value(&mut shows_caller, is_caller, format!("{word} {}", short_place(file, line)));

@@ -5,7 +5,7 @@ use starloom_kinds::EntityId;
 
 use super::{AgentTrace, Change, CompiledBehavior, NEVER, Scripts, Shared};
 use crate::runtime::agent::Agent;
-use crate::tree::TICK_RATE;
+use crate::tree::{FlatNode, TICK_RATE};
 
 /// What can keep a node from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,8 +111,14 @@ impl ThinkReview<'_> {
     }
 
     fn name(self, node: NodeIndex) -> String {
-        let unnamed =
-            || format!("the {} at line {}", self.tree.kind(node).label(), self.compiled.nodes[node].flat.spec.line);
+        // What a library has made is known by the line of the tree that asked for it.
+        let unnamed = || {
+            let FlatNode { spec, script, .. } = &self.compiled.nodes[node].flat;
+            let (file, line) = spec.caller(*script).filter(|_| spec.file != *script).unwrap_or((spec.file, spec.line));
+            let elsewhere =
+                if file == self.compiled.nodes[0].flat.script { String::new() } else { format!(" of {file}") };
+            format!("the {} at line {line}{elsewhere}", self.tree.kind(node).label())
+        };
         self.tree.name(node).map_or_else(unnamed, |name| format!("`{name}`"))
     }
 
@@ -201,7 +207,7 @@ impl ThinkReview<'_> {
                 let (last, outcome) = tried.last().filter(|&(_, outcome)| outcome != Change::Started)?;
                 let sentence = format!("Above it, {above} ended when {} {outcome}.", self.name(last));
                 match self.ending(last).filter(|_| outcome == Change::Failed) {
-                    Some(why) => Some(WhyNot { sentence: format!("{sentence} {}", why.sentence), ..why }),
+                    Some(why) => Some(WhyNot { sentence: format!("{} {sentence}", why.sentence), ..why }),
                     None => because(Reason::Finished, last, sentence),
                 }
             }
@@ -221,7 +227,7 @@ impl ThinkReview<'_> {
         if then.outcome(branch) == Some(Change::Failed)
             && let Some(earlier) = then.ending(branch)
         {
-            sentence += &format!(" It was last tried at tick {}. {}", then.tick, earlier.sentence);
+            sentence = format!("It was last tried at tick {}. {} {sentence}", then.tick, earlier.sentence);
         }
         because(reason, culprit, sentence)
     }
@@ -294,7 +300,7 @@ impl ThinkReview<'_> {
         let inner = || self.name((node + 1..self.tree.len()).find(|&at| self.is_telling(at)).unwrap_or(node));
         let error = self.compiled.nodes[node].flat.tick.as_ref().and_then(|_| self.error(node));
         match self.tree.kind(node) {
-            Kind::Scope => self.error(node).or_else(|| {
+            Kind::Scope(_) => self.error(node).or_else(|| {
                 because(Reason::Refused, node, format!("The `start` of {name} said no{}.", self.aside(node)))
             }),
             _ if error.is_some() => error,
