@@ -47,14 +47,10 @@ pub fn register(sim: &mut SimBuilder) {
         "{ star: number, planet: number?, moon: number? }",
         "A star, or a planet or moon by its place in the system, from 1.",
     );
-    api.type_alias(
-        "KeyedSpot",
-        "{ star: string, planet: number?, moon: number? }",
-        "Likewise, by a placed star's key.",
-    );
+    api.type_alias("MarkSpot", "Spot | any", "A `Spot`, whose `star` may also be a placed star's key.");
     api.type_alias(
         "Mark",
-        "{ at: Spot | KeyedSpot, to: (Spot | KeyedSpot)?, departs: number?, arrives: number?, shape: string?, \
+        "{ at: MarkSpot, to: MarkSpot?, departs: number?, arrives: number?, shape: string?, \
          range: number?, color: string?, scale: number?, label: Widget?, panel: Widget? }",
         "Something on the maps. With `to` it is a route, along which its shape travels between the game times \
          `departs` and `arrives`. `shape` is `ring` (the default, except on a route), `dot`, `diamond`, `arrow` or \
