@@ -75,7 +75,7 @@ declare extern type Entity with
 	function move(self, direction: vector): ()
 	--- Heads straight for a target, or on foot along the curve of the planet. Returns true, and stands still, when it is `within` that many meters (default 1). An entity with no tree goes on until it is there.
 	function move_to(self, target: Entity | vector, within: number?): boolean
-	--- For an entity with no tree: goes by each waypoint in turn, such as those from `path_to`, until it is `within` so many meters of the last (default 0.3). Another order to move ends it.
+	--- For an entity with no tree: goes by each waypoint in turn, such as those from `path_to`, until it is `within` so many meters of the last (default 0.3). A character steps round what is in its way, and stops behind a crowd that is already there. Another order to move ends it.
 	function move_along(self, waypoints: { vector }, within: number?): ()
 	--- The direction that `move_to` would take, with the distance that way as its length.
 	function course_to(self, target: Entity | vector): vector
@@ -163,6 +163,8 @@ declare extern type Entity with
 	function node(self, name: string): vector?
 	--- Likewise for each node whose name starts with `prefix`, in order of name.
 	function nodes(self, prefix: string?): { vector }
+	--- The same nodes as `nodes`, each with its name and the way that it faces.
+	function node_transforms(self, prefix: string?): { NodeTransform }
 	--- Fixes it to another entity, at a `position` and a `rotation` in degrees in that one's frame. Nothing pushes it or bumps into it meanwhile. When its parent dies it is dropped, unless it `dies_with_parent`.
 	function attach(self, parent: Entity, options: { position: vector?, rotation: vector?, dies_with_parent: boolean? }?): ()
 	--- Frees it from its `parent`, where it is.
@@ -296,6 +298,8 @@ declare extern type Data with
 	function list(self, kind: string, tag: string?): { string }
 	--- A finished definition, read-only; nil if there is none.
 	function get(self, kind: string, id: string): any
+	--- The ids that a definition had before, so that what is made from it can follow a rename.
+	function formerly(self, kind: string, id: string): { string }
 	--- An id as a name to define: `guns:rifle` gives `guns-rifle`.
 	function name(self, id: string): string
 	--- Writes a definition of this pack's, as `[KIND.NAME]` does, and returns its id.
@@ -338,7 +342,7 @@ export type Draw = (agent: Agent, state: any) -> ...any
 export type Handlers = { start: ((game: Game) -> ())?, tick: ((game: Game) -> ())?, migrate: ((game: Game, from_version: string) -> ())?, reloaded: ((game: Game) -> ())?, before: BeforeHandlers?, on: OnHandlers?, exports: { [string]: any }? }
 
 --- What a pack's test is given, to start one match and to run it.
-export type Test = { start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }?, storage: any }?) -> Game, load: (self: Test, path: string) -> Game, press: (self: Test, player: number, action: string) -> (), release: (self: Test, player: number, action: string) -> (), click: (self: Test, player: number, button: string) -> (), drag: (self: Test, player: number, from: string, to: string?) -> (), change: (self: Test, player: number, id: string, value: string | number | boolean) -> (), point: (self: Test, player: number, target: (Entity | vector)?) -> (), world_click: (self: Test, player: number, target: Entity | vector, options: { secondary: boolean? }?) -> (), world_select: (self: Test, player: number, entities: { Entity }) -> (), move: (self: Test, player: number, direction: vector?) -> (), aim: (self: Test, player: number, target: (Entity | vector)?) -> (), fire: (self: Test, player: number, held: boolean?) -> (), jump: (self: Test, player: number, held: boolean?) -> (), reload: (self: Test, player: number) -> (), interact: (self: Test, player: number) -> (), run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
+export type Test = { start: (self: Test, mode: string, options: { seed: number?, players: number?, choices: { [string]: any }?, storage: any }?) -> Game, load: (self: Test, path: string) -> Game, result: (self: Test, agent: Entity | number, node: string) -> ("running" | "success" | "failure" | "halted")?, press: (self: Test, player: number, action: string) -> (), release: (self: Test, player: number, action: string) -> (), click: (self: Test, player: number, button: string) -> (), drag: (self: Test, player: number, from: string, to: string?) -> (), change: (self: Test, player: number, id: string, value: string | number | boolean) -> (), point: (self: Test, player: number, target: (Entity | vector)?) -> (), world_click: (self: Test, player: number, target: Entity | vector, options: { secondary: boolean? }?) -> (), world_select: (self: Test, player: number, entities: { Entity }) -> (), move: (self: Test, player: number, direction: vector?) -> (), aim: (self: Test, player: number, target: (Entity | vector)?) -> (), fire: (self: Test, player: number, held: boolean?) -> (), jump: (self: Test, player: number, held: boolean?) -> (), reload: (self: Test, player: number) -> (), interact: (self: Test, player: number) -> (), run: (self: Test, length: { seconds: number?, ticks: number? }) -> () }
 
 --- How to spawn. A position below a planet's ground is lifted onto it. It stands upright, unless `up` is given too: then it faces exactly `forward`. Only a prop has a `scale`. `behavior` and `params` override the definition's `behavior` and `behavior_params`.
 export type SpawnOptions = { team: string?, position: vector?, forward: vector?, up: vector?, scale: (number | vector)?, velocity: vector?, behavior: string?, params: { [string]: any }? }
@@ -360,6 +364,9 @@ export type Factors = { [string]: number? }
 
 --- What the `damage` and `died` events say of the cause. A `weapon` brings its own tags.
 export type DamageOptions = { tags: { string }?, weapon: string? }
+
+--- A node of a model, in the world. Its `forward` is its +z in glTF, which is -Y in Blender.
+export type NodeTransform = { name: string, position: vector, forward: vector, up: vector }
 
 --- A piece of HUD. With none of the fields below, it is plain text. A `bar` is from 0 to 1 full, and as thick as its `height` (18 points). A `button` is given its id, which a `click` event brings back. It can be `disabled` or `selected`, and have an `icon`, which is an image file. One that is `draggable` can be dragged to another, which gives a `drag` event. Its `children` are a column of widgets, below any words. An `input` is given its id, and is a line to type in, of at most `max_length` characters (100, and up to 1,000). Its words show while it is empty. A `changed` event brings its `value` on Enter, or when the player leaves it. A `slider` is given its id. Its `value` is from `min` (0) to `max` (1), by `step` if that is given. A `toggle` is given its id, and its `value` is true or false. An `image` is a file, 32 points high before its `scale`. A `row` holds widgets from left to right. A `column` holds them from top to bottom. A `panel` is a column on a backing. A `grid` holds rows of widgets, lined up in columns. A `radar` maps the entities of these `kinds` within that many meters, with the camera's heading at the top. An `arrow` marks something in the world, or points to it from the screen's edge. A `model` is a small picture of a definition's look. A widget's words are the Fluent message `key` with the variables `args`, or `text` where no language has that message. A variable `{ kind = "weapon", id = "rifle" }` is that definition's name, and `{ action = "dash" }` that action's key. With `field = "description"` the first is its description, and `text` can itself be either. `color` is `#rrggbb`. `scale`, from 0.25 to 8, multiplies the size. `width` is a least width in points, at which its words and those inside it wrap; a column or grid taller than `height` scrolls; `align` is `left`, `center` or `right`; `tip` shows under the pointer. An outermost widget sits at its `anchor`, which is `top_left`, `top`, `top_right`, `left`, `center`, `right`, `bottom_left`, `bottom` or `bottom_right`, or else is pinned `over` an entity or a point. While one is `modal`, the pointer is free and the player's hands are off the controls.
 export type Widget = { text: (string | Lookup)?, bar: number?, button: string?, disabled: boolean?, selected: boolean?, draggable: boolean?, icon: string?, children: { Widget }?, input: string?, value: (string | Lookup | number | boolean)?, max_length: number?, slider: string?, min: number?, max: number?, step: number?, toggle: string?, image: string?, row: { Widget }?, column: { Widget }?, panel: { Widget }?, grid: { { Widget } }?, radar: number?, kinds: { string }?, arrow: (Entity | vector)?, model: Miniature?, key: string?, args: { [string]: any }?, anchor: string?, over: (Entity | vector)?, modal: boolean?, color: string?, scale: number?, width: number?, height: number?, align: string?, tip: Widget? }
@@ -388,11 +395,14 @@ export type Body = { name: string, definition: string, size: number, orbit: numb
 --- What is round a star. `suns` are classes.
 export type System = { name: string, suns: { string }, planets: { Body } }
 
---- A star, by its index or its key, or a planet or moon by its place in the system, from 1.
-export type Spot = { star: number | string, planet: number?, moon: number? }
+--- A star, or a planet or moon by its place in the system, from 1.
+export type Spot = { star: number, planet: number?, moon: number? }
+
+--- A `Spot`, whose `star` may also be a placed star's key.
+export type MarkSpot = Spot | any
 
 --- Something on the maps. With `to` it is a route, along which its shape travels between the game times `departs` and `arrives`. `shape` is `ring` (the default, except on a route), `dot`, `diamond`, `arrow` or `none`. `range` draws a circle of that radius. `label` is a text widget, and `panel` any widget. A mark on a planet shows in its system, and any other on the galaxy map.
-export type Mark = { at: Spot, to: Spot?, departs: number?, arrives: number?, shape: string?, range: number?, color: string?, scale: number?, label: Widget?, panel: Widget? }
+export type Mark = { at: MarkSpot, to: MarkSpot?, departs: number?, arrives: number?, shape: string?, range: number?, color: string?, scale: number?, label: Widget?, panel: Widget? }
 
 --- A place on the ride, in the track's frame. `gravity` is what is felt there, in the match's frame. `point` is the last one passed, from 1, and `note` is that point's.
 export type Station = { position: vector, forward: vector, up: vector, speed: number, gravity: vector, point: number, note: string? }
@@ -432,6 +442,9 @@ export type MapClickEvent = { player: number, spot: Spot?, secondary: boolean }
 
 --- A player now looks at the `galaxy`, at the `system` of `star`, or at no map.
 export type MapShownEvent = { player: number, map: string?, star: number? }
+
+--- It has come to the end of a `move_along`, or as near as others leave room; or else it is on the wrong floor, or has been stuck for about eight seconds.
+export type PathEndedEvent = { entity: Entity, arrived: boolean }
 
 --- A character has boarded a vehicle.
 export type BoardedEvent = { entity: Entity, vehicle: Entity }
@@ -485,6 +498,7 @@ export type OnHandlers = {
 	world_select: ((game: Game, event: WorldSelectEvent) -> ())?,
 	map_click: ((game: Game, event: MapClickEvent) -> ())?,
 	map_shown: ((game: Game, event: MapShownEvent) -> ())?,
+	path_ended: ((game: Game, event: PathEndedEvent) -> ())?,
 	boarded: ((game: Game, event: BoardedEvent) -> ())?,
 	left: ((game: Game, event: LeftEvent) -> ())?,
 	fired: ((game: Game, event: FiredEvent) -> ())?,
@@ -572,5 +586,5 @@ declare packs: { [string]: string? }
 --- The player's values for this pack's settings.
 declare settings: { [string]: any }
 
---- Declares a test. Only files in `tests/` have it.
-declare test: (name: string, body: (t: Test) -> ()) -> ()
+--- Declares a test. Each further function is for the match that `game:finish { next }` leads to. Only files in `tests/` have it.
+declare test: (name: string, body: (t: Test) -> (), ...(t: Test, game: Game) -> ()) -> ()

@@ -173,7 +173,7 @@ fn a_test_opens_an_older_versions_save_and_can_start_with_storage() {
 fn statuses_and_abilities_pass_their_tests() {
     let machine = machine_with(&Files::read("tests/statuses"));
     assert_eq!(machine.json("check", 0)["diagnostics"], json!([]));
-    assert_eq!(machine.json("test t", 0)["passed"], 8);
+    assert_eq!(machine.json("test t", 0)["passed"], 14);
 }
 
 #[test]
